@@ -1,0 +1,121 @@
+//! The CSV that `rebond run` prints.
+
+use std::{
+    fmt::{Arguments, Write as _},
+    io,
+};
+
+use bevy::ecs::entity::Entity;
+
+use crate::{
+    Simulation,
+    physics::{BodyId, Bounce, Obstacle, WallId},
+};
+
+const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
+const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
+
+pub(super) struct CsvOutput<W: io::Write> {
+    writer: csv::Writer<W>,
+    cell: String,
+}
+
+impl<W: io::Write> CsvOutput<W> {
+    /// Starts with the header for bounces, or else for bodies.
+    pub fn new(output: W, is_for_bounces: bool) -> io::Result<Self> {
+        let mut writer = csv::Writer::from_writer(output);
+        let columns = if is_for_bounces { BOUNCE_COLUMNS } else { BODY_COLUMNS };
+        writer.write_record(columns.split(',')).map_err(into_io)?;
+        Ok(Self { writer, cell: String::new() })
+    }
+
+    pub fn write_bodies(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let time = simulation.seconds();
+        for body in simulation.bodies() {
+            self.numbers([time])?;
+            self.cell(format_args!("{}", body.id))?;
+            self.cell(format_args!("{}{}", formula_guard(body.name), body.name))?;
+            let (position, velocity) = (body.position, body.velocity);
+            self.numbers([body.mass, position.x, position.y, velocity.x, velocity.y])?;
+            self.cell(format_args!("{}", body.bounces))?;
+            if let Some(wheel) = body.wheel {
+                self.numbers([wheel.turn])?;
+                self.cell(format_args!("{}", wheel.reversals))?;
+            } else {
+                self.cell(format_args!(""))?;
+                self.cell(format_args!(""))?;
+            }
+            self.end_row()?;
+        }
+        Ok(())
+    }
+
+    pub fn write_bounces(
+        &mut self,
+        simulation: &Simulation,
+        mut bounces: Vec<Bounce>,
+    ) -> io::Result<()> {
+        let world = simulation.world();
+        let id = |body: Entity| world.get::<BodyId>(body).map_or(0, |id| id.0);
+        bounces.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| id(a.body).cmp(&id(b.body))));
+        for bounce in bounces {
+            self.numbers([bounce.time])?;
+            self.cell(format_args!("{}", id(bounce.body)))?;
+            match bounce.other {
+                Obstacle::Border => self.cell(format_args!("border"))?,
+                Obstacle::Body(other) => self.cell(format_args!("{}", id(other)))?,
+                Obstacle::Wall(wall) => {
+                    let id = world.get::<WallId>(wall).map_or(0, |id| id.0);
+                    self.cell(format_args!("wall {id}"))?;
+                }
+            }
+            let Bounce { point, normal, velocity_before: before, velocity_after: after, .. } =
+                bounce;
+            self.numbers([point.x, point.y, normal.x, normal.y, bounce.restitution])?;
+            self.numbers([before.x, before.y, after.x, after.y])?;
+            self.end_row()?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+
+    /// Each in the fewest digits that read back to the same bits.
+    fn numbers<const N: usize>(&mut self, numbers: [f64; N]) -> io::Result<()> {
+        // Adding zero turns -0 into 0.
+        numbers.into_iter().map(|number| number + 0.0).try_for_each(|number| {
+            if number == 0.0 || (1e-5..1e16).contains(&number.abs()) {
+                self.cell(format_args!("{number}"))
+            } else {
+                self.cell(format_args!("{number:e}"))
+            }
+        })
+    }
+
+    fn cell(&mut self, text: Arguments) -> io::Result<()> {
+        self.cell.clear();
+        self.cell.write_fmt(text).map_err(io::Error::other)?;
+        self.writer.write_field(&self.cell).map_err(into_io)
+    }
+
+    fn end_row(&mut self) -> io::Result<()> {
+        self.writer.write_record(None::<&[u8]>).map_err(into_io)
+    }
+}
+
+/// The apostrophe that makes a spreadsheet show as text what it would otherwise run as a formula.
+fn formula_guard(name: &str) -> &'static str {
+    let is_formula =
+        name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { "'" } else { "" }
+}
+
+/// Keeps the kind of an I/O error, so that a closed pipe is still known as one.
+fn into_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

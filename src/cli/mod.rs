@@ -1,0 +1,112 @@
+//! The command line.
+
+mod csv_output;
+mod run;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+
+use crate::{
+    Simulation,
+    scene::{BUILT_IN, Override, Scene, SceneError},
+};
+
+const EXAMPLES: &str = "Examples:
+  rebond                                   open the playground
+  rebond half-pipe                         open a built-in scene
+  rebond check my-scene.toml               look for mistakes in a file
+  rebond run gravity --seconds 5 --every 0.1 > drop.csv";
+
+/// A 2D bounce game and sandbox. With no command, it opens a window.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A scene file, or the name of a built-in scene
+    scene: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the built-in scenes
+    List,
+    /// Check a scene for mistakes
+    Check {
+        /// A scene file, or the name of a built-in scene
+        scene: PathBuf,
+    },
+    /// Simulate a scene with no window, and print CSV
+    Run(run::Options),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Window(String),
+}
+
+/// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        Some(Command::List) => list(),
+        Some(Command::Check { scene }) => check(&scene),
+        Some(Command::Run(options)) => run::run(&options),
+        None => play(arguments.scene),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            tell(format_args!("error: {failure}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Unlike `eprintln!`, does not panic when standard error is closed.
+fn tell(message: std::fmt::Arguments) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
+    let scene = Scene::load(scene, overrides)?;
+    for warning in scene.warnings() {
+        tell(format_args!("warning: {warning}"));
+    }
+    Ok(scene)
+}
+
+fn list() -> Result<(), Failure> {
+    let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
+    for built_in in BUILT_IN {
+        let scene = Scene::parse(built_in.text, built_in.name)?;
+        writeln!(io::stdout(), "{:width$}  {}", built_in.name, scene.presentation.description)?;
+    }
+    Ok(())
+}
+
+fn check(path: &Path) -> Result<(), Failure> {
+    let scene = load(path, &[])?;
+    Simulation::new(&scene)?;
+    let (bodies, walls) = (scene.body_count(), scene.walls.len());
+    writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls})", path.display())?;
+    Ok(())
+}
+
+fn play(path: Option<PathBuf>) -> Result<(), Failure> {
+    let _ = path;
+    Err(Failure::Window(String::new()))
+}

@@ -1,0 +1,114 @@
+//! `rebond run`: a scene with no window, as CSV.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{Failure, csv_output::CsvOutput, load};
+use crate::{
+    Simulation,
+    physics::Threads,
+    scene::{Override, limits},
+};
+
+#[derive(Args)]
+pub(super) struct Options {
+    /// A scene file, or the name of a built-in scene
+    scene: PathBuf,
+    /// The time to simulate, rounded to whole ticks
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=1e12))]
+    seconds: f64,
+    /// Print rows at the start, every S seconds, and at the end
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(1e-9..=1e12))]
+    every: Option<f64>,
+    /// Print a row for each bounce instead
+    #[arg(long, conflicts_with = "every")]
+    bounces: bool,
+    /// Ticks per second, instead of the scene's
+    #[arg(long, value_name = "HZ", value_parser = within(limits::TICK_RATE))]
+    tick_rate: Option<f64>,
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Override a setting, as in world.restitution=0.5 or ball.0.mass=2
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<Override>,
+}
+
+fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let advice = if text.contains(',') { ", with a point and not a comma" } else { "" };
+            format!("give a number from {} to {}{advice}", range.start(), range.end())
+        })
+    }
+}
+
+pub(super) fn run(options: &Options) -> Result<(), Failure> {
+    let mut scene = load(&options.scene, &options.overrides)?;
+    let rate = options.tick_rate.unwrap_or(scene.world.tick_rate);
+    scene.world.tick_rate = rate;
+    let threads = options.threads.map_or_else(Threads::default, |count| Threads::new(count.into()));
+    let mut simulation = Simulation::with_threads(&scene, threads.including_caller())?;
+
+    let ticks = (options.seconds * rate).round() as u64;
+    let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
+    let mut output = CsvOutput::new(io::stdout().lock(), options.bounces)?;
+    for tick in 0..ticks {
+        if options.every.is_some_and(|every| is_due(tick, every * rate)) {
+            output.write_bodies(&simulation)?;
+        }
+        if options.bounces {
+            let bounces: Vec<_> = simulation.tick().copied().collect();
+            output.write_bounces(&simulation, bounces)?;
+        } else {
+            simulation.run(1);
+        }
+        progress.reach(tick);
+    }
+    drop(progress);
+    if !options.bounces {
+        output.write_bodies(&simulation)?;
+    }
+    Ok(output.finish()?)
+}
+
+/// Whether `tick` is the nearest one to a multiple of `interval`, which need not be whole.
+fn is_due(tick: u64, interval: f64) -> bool {
+    ((tick as f64 / interval).round() * interval).round() as u64 == tick
+}
+
+/// A bar on standard error that appears once a run has proved long.
+struct Progress {
+    bar: ProgressBar,
+    may_show: bool,
+}
+
+impl Progress {
+    fn new(ticks: u64, prints_as_it_goes: bool) -> Self {
+        use io::IsTerminal;
+        let bar = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::hidden());
+        if let Ok(style) = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left") {
+            bar.set_style(style);
+        }
+        // Rows that scroll past on the same terminal would tear it.
+        let is_torn = prints_as_it_goes && io::stdout().is_terminal();
+        Self { bar, may_show: io::stderr().is_terminal() && !is_torn }
+    }
+
+    fn reach(&self, tick: u64) {
+        if self.may_show {
+            if self.bar.is_hidden() && self.bar.elapsed() > Duration::from_secs(1) {
+                self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            self.bar.set_position(tick);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

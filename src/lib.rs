@@ -1,0 +1,44 @@
+//! Exact and fast 2D bouncing for Bevy.
+//!
+//! Add [`PhysicsPlugin`](physics::PhysicsPlugin) to an app, or run a [`Scene`](scene::Scene) on its
+//! own with a [`Simulation`]. Units are metres, seconds and kilograms; angles are in degrees.
+//!
+//! ```
+//! use rebond::prelude::*;
+//!
+//! let scene = Scene::parse("[[ball]]\nposition = [0, 0]\nvelocity = [2, 0]", "example")?;
+//! let mut simulation = Simulation::new(&scene)?;
+//! let bounces: usize = (0..120).map(|_| simulation.tick().count()).sum();
+//! assert_eq!(bounces, 1);
+//! # Ok::<(), SceneError>(())
+//! ```
+
+#![warn(missing_docs)]
+// The window is the only user of some of the crate's inner parts.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+pub mod physics;
+pub mod scene;
+mod simulation;
+
+#[cfg(feature = "app")]
+mod cli;
+
+#[cfg(feature = "app")]
+pub use cli::run_command_line;
+pub use simulation::{BodyState, Simulation};
+
+/// The items that most programs need.
+pub mod prelude {
+    pub use bevy::math::{DVec2, DVec3};
+
+    pub use crate::{
+        BodyState, Simulation,
+        physics::{
+            Acceleration, BodyId, Bounce, BounceCount, Clock, Hitbox, Law, Mass, Obstacle,
+            PhysicsPlugin, PhysicsSystems, Position, Restitution, Seek, Surface, Threads, Velocity,
+            Wall, WallShape, Wheel, WorldSettings, reverses, turn_angle,
+        },
+        scene::{Scene, SceneError},
+    };
+}

@@ -1,0 +1,103 @@
+//! The components of a body. Spawning a [`Hitbox`] brings the others with their defaults.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::geometry::{RoundedBox, direction};
+
+/// The centre of a body, in metres from the arena's centre, with y up.
+///
+/// The simulation writes it every tick, and so does not mark it as changed.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Position(pub DVec2);
+
+/// In metres per second. Like [`Position`], it is not marked as changed by the simulation.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Velocity(pub DVec2);
+
+impl Velocity {
+    /// From a heading in degrees, where 0 is up and 90 is right, and a speed in metres per second.
+    ///
+    /// ```
+    /// # use rebond::prelude::*;
+    /// assert_eq!(Velocity::from_heading(90.0, 2.0).0, DVec2::new(2.0, 0.0));
+    /// ```
+    pub fn from_heading(heading: f64, speed: f64) -> Self {
+        let unit = direction(heading);
+        Self(DVec2::new(unit.y, unit.x) * speed)
+    }
+
+    /// The heading in degrees, from -180 to 180.
+    pub fn heading(&self) -> f64 {
+        libm::atan2(self.x, self.y).to_degrees()
+    }
+}
+
+/// The pull on a body in this tick, in metres per second squared: gravity plus seek.
+///
+/// It is set anew in [`PhysicsSystems::Accelerate`](super::PhysicsSystems); add your own forces
+/// after that. Drag is not in it, because a bounce turns drag round in the middle of a tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Acceleration(pub DVec2);
+
+/// A body's own K, from 0 to 10. Without this component it has the world's.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+pub struct Restitution(pub f64);
+
+/// In kilograms, above zero. It matters only between bodies.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+pub struct Mass(pub f64);
+
+impl Default for Mass {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+/// How many impacts a body has had.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref)]
+pub struct BounceCount(pub u64);
+
+/// A body's place in the order of spawning. A body without one gets it on its first tick.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u64);
+
+/// The shape that collides. It makes an entity a body.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Position, Velocity, Acceleration, Mass, BounceCount)]
+pub enum Hitbox {
+    /// A circle.
+    Circle {
+        /// In metres, 0.001 or more.
+        radius: f64,
+    },
+    /// An upright box, which never rotates.
+    Box {
+        /// Width and height in metres, each 0.002 or more.
+        size: DVec2,
+    },
+}
+
+impl Default for Hitbox {
+    fn default() -> Self {
+        Self::Circle { radius: 0.2 }
+    }
+}
+
+impl Hitbox {
+    /// Half of its width and height, in metres.
+    #[inline]
+    pub fn half_size(&self) -> DVec2 {
+        match *self {
+            Self::Circle { radius } => DVec2::splat(radius),
+            Self::Box { size } => size * 0.5,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> RoundedBox {
+        match *self {
+            Self::Circle { radius } => RoundedBox { core: DVec2::ZERO, radius },
+            Self::Box { size } => RoundedBox { core: size * 0.5, radius: 0.0 },
+        }
+    }
+}

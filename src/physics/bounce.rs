@@ -1,0 +1,80 @@
+//! The bounce laws, and the message that reports each impact.
+
+use bevy::{math::DVec2, prelude::*};
+
+/// What K multiplies in a bounce off a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Law {
+    /// Only the motion across the wall: `v - (1 + K)(v·n) n`.
+    #[default]
+    Normal,
+    /// The whole velocity, as in many Scratch games: `K (v - 2 (v·n) n)`.
+    Whole,
+}
+
+impl Law {
+    /// The velocity after meeting a wall with this unit `normal`.
+    ///
+    /// Friction takes up to `friction` times the normal impulse from the motion along the wall,
+    /// and never reverses it.
+    ///
+    /// ```
+    /// # use rebond::prelude::*;
+    /// let falling = DVec2::new(10.0, -10.0);
+    /// assert_eq!(Law::Normal.rebound(falling, DVec2::Y, 0.5, 0.0), DVec2::new(10.0, 5.0));
+    /// assert_eq!(Law::Whole.rebound(falling, DVec2::Y, 0.5, 0.0), DVec2::new(5.0, 5.0));
+    /// ```
+    #[inline]
+    pub fn rebound(self, velocity: DVec2, normal: DVec2, restitution: f64, friction: f64) -> DVec2 {
+        let approach = -velocity.dot(normal);
+        let mut along = velocity + normal * approach;
+        if self == Self::Whole {
+            along *= restitution;
+        }
+        let grip = friction * (1.0 + restitution) * approach;
+        if grip > 0.0 {
+            along *= (1.0 - grip / along.length()).max(0.0);
+        }
+        along + normal * (restitution * approach)
+    }
+}
+
+/// What a body bounced off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A side of the arena.
+    Border,
+    /// An entity with a [`Wall`](super::Wall).
+    Wall(Entity),
+    /// Another body, which gets a message of its own.
+    Body(Entity),
+}
+
+/// One impact, as one body felt it. A body's messages come in time order.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bounce {
+    /// The body that bounced.
+    pub body: Entity,
+    /// What it met.
+    pub other: Obstacle,
+    /// The simulated time, in seconds.
+    pub time: f64,
+    /// The body's centre: its last non-contact position.
+    pub position: DVec2,
+    /// Where the two touched.
+    pub point: DVec2,
+    /// The unit normal, pointing toward the body.
+    pub normal: DVec2,
+    /// The K that applied.
+    pub restitution: f64,
+    /// In metres per second.
+    pub velocity_before: DVec2,
+    /// In metres per second, after friction, a spring, and coming to rest.
+    pub velocity_after: DVec2,
+}
+
+/// The most messages that one tick of a small scene sends. Impacts past it still happen and are
+/// counted; without a limit, a crowd of trapped bodies would fill the memory.
+pub(crate) const MESSAGES_PER_TICK: usize = 1 << 20;

@@ -1,0 +1,72 @@
+//! Plain geometry: paths, the shapes they are swept against, and the distances between shapes.
+
+mod bounds;
+mod facet;
+mod path;
+mod piece;
+mod polynomial;
+mod rounded_box;
+mod tree;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use facet::Facet;
+pub(crate) use path::Path;
+pub(crate) use piece::Piece;
+pub(crate) use rounded_box::RoundedBox;
+pub(crate) use tree::Tree;
+
+use bevy::math::DVec2;
+
+/// Distances below this, in metres, are rounding. It is a hundred times the spacing of `f64`s at
+/// the edge of the largest arena.
+pub(crate) const SKIN: f64 = 1e-10;
+
+/// How far apart two shapes are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation {
+    /// Negative when they overlap. Never more than the true distance.
+    pub gap: f64,
+    /// The unit direction in which the body gets clear fastest.
+    pub normal: DVec2,
+}
+
+impl Separation {
+    /// The separation of two points `offset` apart, less `radius`.
+    #[inline]
+    pub fn radial(offset: DVec2, radius: f64, fallback: DVec2) -> Self {
+        let distance = offset.length();
+        let normal = if distance > SKIN { offset * distance.recip() } else { fallback };
+        Self { gap: distance - radius, normal }
+    }
+
+    fn wider(self, other: Self) -> Self {
+        if other.gap > self.gap { other } else { self }
+    }
+}
+
+/// The unit vector at `degrees` counter-clockwise from +x. Multiples of 90 are exact.
+pub(crate) fn direction(degrees: f64) -> DVec2 {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = libm::sincos((degrees - quarters * 90.0).to_radians());
+    // Adding zero turns -0 into 0, which would otherwise show in the CSV.
+    DVec2::ZERO
+        + match quarters.rem_euclid(4.0) as u8 {
+            0 => DVec2::new(cos, sin),
+            1 => DVec2::new(-sin, cos),
+            2 => DVec2::new(-cos, -sin),
+            _ => DVec2::new(sin, -cos),
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quarter_turns_are_exact() {
+        assert_eq!(direction(90.0), DVec2::Y);
+        assert_eq!(direction(-180.0), DVec2::NEG_X);
+        assert_eq!(direction(630.0), DVec2::NEG_Y);
+        assert!((direction(150.0) - DVec2::new(-0.75f64.sqrt(), 0.5)).length() < 1e-15);
+    }
+}

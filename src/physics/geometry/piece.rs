@@ -1,0 +1,155 @@
+//! The simple pieces that walls are cut into, and how a hitbox meets each.
+
+use bevy::math::DVec2;
+
+use super::{Bounds, Facet, RoundedBox, SKIN, Separation};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Piece {
+    /// One side of the arena: everything where `normal · p < offset` is solid.
+    Border {
+        normal: DVec2,
+        offset: f64,
+    },
+    Segment {
+        ends: [DVec2; 2],
+        normal: DVec2,
+    },
+    /// Part of a circle, within one quadrant. `span` holds the unit directions to its ends,
+    /// counter-clockwise, and `tips` says which of them are ends of the wall too.
+    Arc {
+        center: DVec2,
+        radius: f64,
+        span: [DVec2; 2],
+        tips: [bool; 2],
+    },
+}
+
+impl Piece {
+    pub fn segment(from: DVec2, to: DVec2) -> Self {
+        let along = to - from;
+        Self::Segment { ends: [from, to], normal: along.perp() / along.length() }
+    }
+
+    /// A point on a segment or an arc, for `fraction` from 0 to 1. Its x and y are monotone.
+    pub fn point(&self, fraction: f64) -> DVec2 {
+        match *self {
+            Self::Border { normal, offset } => normal * offset,
+            Self::Segment { ends: [from, to], .. } => from.lerp(to, fraction),
+            Self::Arc { center, radius, span: [from, to], .. } => {
+                center + from.lerp(to, fraction).normalize() * radius
+            }
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Border { .. } => Bounds::around(DVec2::ZERO, DVec2::INFINITY),
+            _ => Bounds::between(self.point(0.0), self.point(1.0)),
+        }
+    }
+
+    /// Visits the facets that the centre of `hitbox` may not cross.
+    ///
+    /// Ends are sunk by [`SKIN`], so that a body never feels the joint between flush pieces.
+    #[inline]
+    pub fn facets(&self, hitbox: RoundedBox, visit: &mut impl FnMut(Facet)) {
+        let depth = 0.45 * hitbox.inradius();
+        let sunk = hitbox.shrunk(SKIN);
+        match *self {
+            Self::Border { normal, offset } => {
+                let offset = offset + normal.abs().dot(hitbox.half_size());
+                let endless = [f64::NEG_INFINITY, f64::INFINITY];
+                visit(Facet::flat(normal, offset, endless, f64::INFINITY));
+            }
+            Self::Segment { ends, normal } => {
+                for normal in [normal, -normal] {
+                    let contact = hitbox.contact_offset(normal);
+                    let [a, b] = ends.map(|end| normal.perp_dot(end - contact));
+                    // A box that lies flat touches with its whole side.
+                    let lies_flat = normal.abs().min_element() < 1e-12;
+                    let side = if lies_flat { normal.perp().abs().dot(hitbox.core) } else { 0.0 };
+                    let span = [a.min(b) - side, a.max(b) + side];
+                    visit(Facet::flat(normal, normal.dot(ends[0] - contact), span, depth));
+                }
+                for end in ends {
+                    sunk.facets(end, visit);
+                }
+            }
+            Self::Arc { center, radius, span, tips } => {
+                let corner = hitbox.core * (span[0] + span[1]).signum();
+                visit(Facet::convex(center + corner, radius + hitbox.radius, Some(span), depth));
+                if radius - hitbox.radius > SKIN {
+                    visit(Facet::concave(center - corner, radius - hitbox.radius, span, depth));
+                }
+                for (direction, tip) in span.into_iter().zip(tips) {
+                    // A box's flat side meets a circle where two of its quadrants join.
+                    if tip || !hitbox.is_circle() {
+                        sunk.facets(center + direction * radius, visit);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The separation of `hitbox`, centred on `position`.
+    pub fn separation(&self, position: DVec2, hitbox: RoundedBox) -> Separation {
+        match *self {
+            Self::Border { normal, offset } => {
+                let reach = normal.abs().dot(hitbox.half_size());
+                Separation { gap: normal.dot(position) - offset - reach, normal }
+            }
+            Self::Segment { ends: [from, to], normal } => {
+                let height = normal.dot(position - from);
+                let normal = normal * height.signum();
+                let reach = normal.abs().dot(hitbox.core) + hitbox.radius;
+                let face = Separation { gap: height.abs() - reach, normal };
+                if !hitbox.is_circle() {
+                    face.wider(self.separation_of_bounds(position, hitbox))
+                } else if (position - from).dot(to - from) < 0.0 {
+                    Separation::radial(position - from, hitbox.radius, normal)
+                } else if (position - to).dot(to - from) > 0.0 {
+                    Separation::radial(position - to, hitbox.radius, normal)
+                } else {
+                    face
+                }
+            }
+            Self::Arc { center, radius, span: [from, to], .. } if hitbox.is_circle() => {
+                let offset = position - center;
+                let outward = if from.perp_dot(offset) >= 0.0 && offset.perp_dot(to) >= 0.0 {
+                    offset.try_normalize().unwrap_or(from)
+                } else if offset.dot(from) > offset.dot(to) {
+                    from
+                } else {
+                    to
+                };
+                Separation::radial(offset - outward * radius, hitbox.radius, outward)
+            }
+            Self::Arc { center, radius, span: [from, to], .. } => {
+                // Mirrored into the first quadrant, a box is clear when its near corner is outside
+                // the circle, or its far corner inside.
+                let mirror = (from + to).signum();
+                let offset = (position - center) * mirror;
+                let corner = |at: DVec2| Separation::radial(at.max(DVec2::ZERO), radius, DVec2::Y);
+                let (near, far) = (corner(offset - hitbox.core), corner(offset + hitbox.core));
+                Separation { gap: near.gap, normal: near.normal * mirror }
+                    .wider(Separation { gap: -far.gap, normal: -far.normal * mirror })
+                    .wider(self.separation_of_bounds(position, hitbox))
+            }
+        }
+    }
+
+    fn separation_of_bounds(&self, position: DVec2, hitbox: RoundedBox) -> Separation {
+        let bounds = self.bounds();
+        let offset = position - bounds.center();
+        let gap = offset.abs() - bounds.size() * 0.5 - hitbox.core;
+        let across = Separation { gap: gap.x, normal: DVec2::new(offset.x.signum(), 0.0) };
+        across.wider(Separation { gap: gap.y, normal: DVec2::new(0.0, offset.y.signum()) })
+    }
+
+    /// Where `hitbox`, centred on `position`, touches the piece with this `normal`.
+    pub fn contact_point(&self, position: DVec2, hitbox: RoundedBox, normal: DVec2) -> DVec2 {
+        let bounds = self.bounds();
+        (position + hitbox.contact_offset(normal)).clamp(bounds.min, bounds.max)
+    }
+}

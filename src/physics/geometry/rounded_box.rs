@@ -1,0 +1,92 @@
+//! The one shape that covers a circle, a box, and any two of them added together.
+
+use bevy::math::DVec2;
+
+use super::{Facet, SKIN, Separation};
+
+/// How far behind a sharp box's side a centre still counts as meeting that side. Any deeper, and
+/// it came in through a neighbouring side.
+const SHARP_DEPTH: f64 = 1e-7;
+
+/// The points within `radius` of an upright box of half-size `core`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RoundedBox {
+    pub core: DVec2,
+    pub radius: f64,
+}
+
+impl RoundedBox {
+    #[inline]
+    pub fn half_size(&self) -> DVec2 {
+        self.core + self.radius
+    }
+
+    /// The radius of the largest circle that fits inside.
+    #[inline]
+    pub fn inradius(&self) -> f64 {
+        self.core.min_element() + self.radius
+    }
+
+    #[inline]
+    pub fn is_circle(&self) -> bool {
+        self.core.x == 0.0
+    }
+
+    /// Where one shape's centre may not go, around the other's.
+    #[inline]
+    pub fn plus(self, other: Self) -> Self {
+        Self { core: self.core + other.core, radius: self.radius + other.radius }
+    }
+
+    pub fn shrunk(self, by: f64) -> Self {
+        if self.radius > 0.0 {
+            Self { radius: self.radius - by, ..self }
+        } else {
+            Self { core: self.core - by, ..self }
+        }
+    }
+
+    /// From the centre to the middle of the part that meets a surface with this `normal`.
+    pub fn contact_offset(&self, normal: DVec2) -> DVec2 {
+        let side = |n: f64| if n.abs() < 1e-12 { 0.0 } else { n.signum() };
+        -(self.core * DVec2::new(side(normal.x), side(normal.y)) + normal * self.radius)
+    }
+
+    /// The separation of a point at `offset` from the centre.
+    #[inline]
+    pub fn separation(&self, offset: DVec2) -> Separation {
+        if self.is_circle() {
+            return Separation::radial(offset, self.radius, DVec2::Y);
+        }
+        let beyond = offset.abs() - self.core;
+        let sign = offset.signum();
+        if beyond.min_element() > SKIN {
+            Separation::radial(beyond * sign, self.radius, DVec2::Y)
+        } else if beyond.x > beyond.y {
+            Separation { gap: beyond.x - self.radius, normal: DVec2::new(sign.x, 0.0) }
+        } else {
+            Separation { gap: beyond.y - self.radius, normal: DVec2::new(0.0, sign.y) }
+        }
+    }
+
+    /// Visits its outline, placed at `center`.
+    #[inline]
+    pub fn facets(&self, center: DVec2, visit: &mut impl FnMut(Facet)) {
+        let depth = (0.45 * self.radius).max(SHARP_DEPTH);
+        if self.is_circle() {
+            return visit(Facet::convex(center, self.radius, None, depth));
+        }
+        // Sharp sides stop short, so that a box sliding over a flush one does not catch on it.
+        let trim = if self.radius > 0.0 { 0.0 } else { 2.0 * SKIN };
+        for normal in [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X] {
+            let offset = normal.dot(center) + normal.abs().dot(self.half_size());
+            let middle = normal.perp_dot(center);
+            let reach = normal.perp().abs().dot(self.core) - trim;
+            visit(Facet::flat(normal, offset, [middle - reach, middle + reach], depth));
+            if self.radius > 0.0 {
+                let corner = center + (normal + normal.perp()) * self.core;
+                visit(Facet::convex(corner, self.radius - SKIN, None, depth));
+            }
+        }
+    }
+}

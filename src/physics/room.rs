@@ -1,0 +1,117 @@
+//! Finding room for new bodies, clear of walls and, when bodies collide, of each other.
+
+use bevy::{
+    math::{DVec2, I64Vec2},
+    platform::collections::HashMap,
+};
+
+use super::{
+    geometry::{Bounds, RoundedBox, Separation},
+    walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
+};
+
+/// The space that is left in the arena.
+pub(crate) struct Room<'a> {
+    pub walls: &'a WallIndex,
+    /// Whether bodies keep clear of each other.
+    pub is_exclusive: bool,
+    claims: Vec<Claim>,
+    /// One grid for each size class of body, so that sizes can differ widely.
+    grids: Vec<Grid>,
+}
+
+struct Claim {
+    position: DVec2,
+    hitbox: RoundedBox,
+    /// The claim made before it in the same cell.
+    previous: Option<u32>,
+}
+
+struct Grid {
+    /// A power of two, no smaller than its bodies.
+    cell_size: f64,
+    latest: HashMap<I64Vec2, u32>,
+}
+
+impl Grid {
+    fn cell(&self, point: DVec2) -> I64Vec2 {
+        (point / self.cell_size).floor().as_i64vec2()
+    }
+}
+
+impl<'a> Room<'a> {
+    pub fn new(walls: &'a WallIndex, is_exclusive: bool) -> Self {
+        Self { walls, is_exclusive, claims: Vec::new(), grids: Vec::new() }
+    }
+
+    /// Marks a place as taken.
+    pub fn claim(&mut self, position: DVec2, hitbox: RoundedBox) {
+        if self.is_exclusive {
+            let index = self.claims.len() as u32;
+            let grid = self.grid_for(hitbox);
+            let previous = grid.latest.insert(grid.cell(position), index);
+            self.claims.push(Claim { position, hitbox, previous });
+        }
+    }
+
+    /// Takes back the last `count` claims.
+    pub fn release(&mut self, count: usize) {
+        for _ in 0..count {
+            let Some(claim) = self.claims.pop() else { return };
+            let grid = self.grid_for(claim.hitbox);
+            let cell = grid.cell(claim.position);
+            match claim.previous {
+                Some(previous) => grid.latest.insert(cell, previous),
+                None => grid.latest.remove(&cell),
+            };
+        }
+    }
+
+    pub fn is_free(&self, position: DVec2, hitbox: RoundedBox) -> bool {
+        self.walls.has_room(position, hitbox) && self.overlap(position, hitbox).is_none()
+    }
+
+    /// A free place at or near `position`, on the same side of every wall.
+    pub fn nearest(&self, position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
+        let start = self.walls.nearest_room(position, hitbox)?;
+        let Some(Separation { gap, normal }) = self.overlap(start, hitbox) else {
+            return Some(start);
+        };
+        let spiral = search_outward(start, hitbox.inradius(), self.walls.arena().size().length());
+        std::iter::once(start - normal * gap)
+            .chain(spiral)
+            .find(|&place| self.is_free(place, hitbox) && self.walls.in_sight(start, place))
+    }
+
+    /// The overlap with one of the claimed places, if there is any.
+    fn overlap(&self, position: DVec2, hitbox: RoundedBox) -> Option<Separation> {
+        let in_cell = |latest: &u32| {
+            let claim = |index: u32| &self.claims[index as usize];
+            std::iter::successors(Some(claim(*latest)), |known| known.previous.map(claim))
+                .map(|known| hitbox.plus(known.hitbox).separation(position - known.position))
+                .find(|separation| separation.gap < -TOLERATED_OVERLAP)
+        };
+        self.grids.iter().find_map(|grid| {
+            let area = Bounds::around(position, hitbox.half_size() + 0.5 * grid.cell_size);
+            let (low, high) = (grid.cell(area.min), grid.cell(area.max));
+            if (high - low + 1).element_product() > 16 + grid.latest.len() as i64 {
+                // The earliest, so that the answer does not depend on the map's order.
+                let hits = grid.latest.values().filter(|latest| in_cell(latest).is_some());
+                return hits.min().and_then(in_cell);
+            }
+            (low.y..=high.y)
+                .flat_map(|y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y)))
+                .find_map(|cell| grid.latest.get(&cell).and_then(in_cell))
+        })
+    }
+
+    fn grid_for(&mut self, hitbox: RoundedBox) -> &mut Grid {
+        let cell_size = libm::exp2(libm::log2(2.0 * hitbox.half_size().max_element()).ceil());
+        let known = self.grids.iter().position(|grid| grid.cell_size == cell_size);
+        let index = known.unwrap_or_else(|| {
+            self.grids.push(Grid { cell_size, latest: HashMap::default() });
+            self.grids.len() - 1
+        });
+        &mut self.grids[index]
+    }
+}

@@ -1,0 +1,55 @@
+//! Steering toward a target.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Acceleration, Position, Threads, Velocity, WorldSettings, geometry::SKIN, threads::CHUNK,
+};
+
+/// A pull of constant strength toward a target. Without this resource there is none.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Seek {
+    /// In metres.
+    pub target: DVec2,
+    /// In metres per second squared, at any distance.
+    pub strength: f64,
+}
+
+impl Default for Seek {
+    fn default() -> Self {
+        Self { target: DVec2::ZERO, strength: 2.5 }
+    }
+}
+
+impl Seek {
+    /// The pull on a body throughout a tick of `seconds`.
+    #[inline]
+    pub fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {
+        // Aimed from the start of the tick instead of its middle, orbits would gain energy.
+        let toward = self.target - (position + velocity * (0.5 * seconds));
+        let distance = toward.length();
+        toward * if distance > SKIN { self.strength / distance } else { 0.0 }
+    }
+}
+
+pub(super) fn steer_toward_target(
+    seek: Option<Res<Seek>>,
+    settings: Res<WorldSettings>,
+    threads: Res<Threads>,
+    mut bodies: Query<(&Position, &Velocity, &mut Acceleration)>,
+) {
+    let Some(&seek) = seek.as_deref() else { return };
+    let seconds = settings.tick_seconds();
+    for (positions, velocities, mut pulls) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let pulls = pulls.bypass_change_detection().chunks_mut(CHUNK);
+        let chunks = pulls.zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
+        threads.for_each(chunks, |(pulls, (positions, velocities))| {
+            for (pull, (position, velocity)) in
+                pulls.iter_mut().zip(positions.iter().zip(velocities))
+            {
+                pull.0 += seek.pull(position.0, velocity.0, seconds);
+            }
+        });
+    }
+}

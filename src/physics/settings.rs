@@ -1,0 +1,70 @@
+//! The resources that hold for the whole world. A change acts from the next tick.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::Law;
+
+/// The arena and its laws.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// Width and height of the closed arena in metres, centred on the origin. Up to 10,000.
+    pub size: DVec2,
+    /// In metres per second squared.
+    pub gravity: DVec2,
+    /// K, from 0 to 10, wherever neither the wall nor the body has its own.
+    pub restitution: f64,
+    /// What K multiplies in a bounce off a wall.
+    pub law: Law,
+    /// The friction coefficient, between bodies and on walls without their own.
+    pub friction: f64,
+    /// Air drag per second: alone, it makes speed fall as `exp(-drag t)`.
+    pub drag: f64,
+    /// A wheel reverses when its path turns by more than this. In degrees, from 0 to 180.
+    pub reverse_angle: f64,
+    /// Whether bodies collide with each other.
+    pub ball_collisions: bool,
+    /// No body goes faster than this. In metres per second, up to 10,000.
+    pub max_speed: f64,
+    /// Ticks per second, from 10 to 1,000.
+    pub tick_rate: f64,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self {
+            size: DVec2::new(6.0, 4.0),
+            gravity: DVec2::ZERO,
+            restitution: 1.0,
+            law: Law::Normal,
+            friction: 0.0,
+            drag: 0.0,
+            reverse_angle: 90.0,
+            ball_collisions: false,
+            max_speed: 100.0,
+            tick_rate: 60.0,
+        }
+    }
+}
+
+impl WorldSettings {
+    /// The length of a tick, in seconds.
+    pub fn tick_seconds(&self) -> f64 {
+        self.tick_rate.recip()
+    }
+}
+
+/// How far the simulation has run.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The number of finished ticks.
+    pub ticks: u64,
+}
+
+impl Clock {
+    /// The simulated time in seconds, at the end of the last finished tick.
+    pub fn seconds(&self, settings: &WorldSettings) -> f64 {
+        self.ticks as f64 / settings.tick_rate
+    }
+}

@@ -1,0 +1,81 @@
+//! Spreads chunks of work over the cores, without allocating.
+
+use std::{
+    num::NonZero,
+    sync::{Mutex, OnceLock, PoisonError},
+};
+
+use bevy::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Bodies in one piece of parallel work. Results never depend on which thread takes it.
+pub(crate) const CHUNK: usize = 4096;
+
+/// The threads that the simulation runs on. Any number of them gives the same bits.
+///
+/// This is not Bevy's task pool, which allocates for every task.
+#[derive(Resource)]
+pub struct Threads {
+    count: usize,
+    adopts_caller: bool,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Default for Threads {
+    /// One for each core.
+    fn default() -> Self {
+        Self::new(std::thread::available_parallelism().map_or(1, NonZero::get))
+    }
+}
+
+impl Threads {
+    /// This many threads, started when a scene first needs them.
+    pub fn new(count: usize) -> Self {
+        Self { count: count.max(1), adopts_caller: false, pool: OnceLock::new() }
+    }
+
+    /// Makes the thread that runs the ticks one of them, which saves waking it after each system.
+    /// Any other use of rayon from that thread then lands in this pool too.
+    pub fn including_caller(self) -> Self {
+        Self { adopts_caller: true, ..self }
+    }
+
+    /// Calls `work` on every item, in no fixed order.
+    pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
+    where
+        I: ExactSizeIterator + Send,
+    {
+        let workers = self.count.min(items.len());
+        let Some(pool) = (workers > 1).then(|| self.pool()).flatten() else {
+            return items.for_each(work);
+        };
+        let queue = Mutex::new(items);
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        pool.install(|| fan_out(workers, &|| std::iter::from_fn(next).for_each(&work)));
+    }
+
+    /// `None` where the system has no threads to give.
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let builder = ThreadPoolBuilder::new().num_threads(self.count);
+            let adopt = self.adopts_caller && rayon::current_thread_index().is_none();
+            if adopt { builder.use_current_thread() } else { builder }.build().ok()
+        };
+        self.pool.get_or_init(start).as_ref()
+    }
+}
+
+fn fan_out(workers: usize, work: &(dyn Fn() + Sync)) {
+    if workers == 1 {
+        return work();
+    }
+    rayon::join(|| fan_out(workers / 2, work), || fan_out(workers - workers / 2, work));
+}
+
+/// The first `count` of some scratch buffers that are kept from tick to tick.
+pub(crate) fn scratch<T: Default>(buffers: &mut Vec<T>, count: usize) -> &mut [T] {
+    if buffers.len() < count {
+        buffers.resize_with(count, T::default);
+    }
+    &mut buffers[..count]
+}

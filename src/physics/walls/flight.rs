@@ -1,0 +1,161 @@
+//! One body's journey through a tick, as a series of legs that each follow one parabola.
+
+use bevy::math::DVec2;
+
+use super::{
+    impact::WallImpact,
+    index::{WallFacet, WallIndex},
+    slide::{Slide, Stance},
+};
+use crate::physics::{
+    WorldSettings,
+    geometry::{Path, RoundedBox},
+};
+
+/// The most legs that a body takes in a tick. An impact ends one; past this it waits.
+pub(crate) const LEG_LIMIT: u32 = 2048;
+
+/// All that the walls need to know of a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mover {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// Gravity plus seek.
+    pub pull: DVec2,
+    pub hitbox: RoundedBox,
+    /// Its own K, or else the world's.
+    pub restitution: f64,
+}
+
+/// A stretch of free flight, of sliding or of lying still.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub path: Path,
+    pub duration: f64,
+    slide: Option<Slide>,
+    /// The wall that ends it.
+    hit: Option<WallFacet>,
+}
+
+/// The rules of motion among these walls.
+pub(crate) struct Flight<'a> {
+    pub settings: &'a WorldSettings,
+    pub walls: &'a WallIndex,
+    /// The time to be covered, in seconds.
+    pub span: f64,
+    span_damping: f64,
+}
+
+impl<'a> Flight<'a> {
+    pub fn new(settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
+        let span = settings.tick_seconds();
+        Self { settings, walls, span, span_damping: damping(settings.drag * span) }
+    }
+
+    /// Takes `mover` through the span, and reports each impact with its time.
+    pub fn fly(&self, mover: &mut Mover, mut report: impl FnMut(f64, WallImpact)) {
+        let mut remaining = self.span;
+        for _ in 0..LEG_LIMIT {
+            let leg = self.plan(mover, remaining);
+            remaining -= leg.duration;
+            if let Some(impact) = self.finish(&leg, mover) {
+                report(self.span - remaining, impact);
+            }
+            if remaining <= 0.0 {
+                break;
+            }
+        }
+    }
+
+    /// The path for the whole span, if it plainly meets neither a wall nor the speed limit.
+    #[inline]
+    pub fn open_path(
+        &self,
+        position: DVec2,
+        velocity: DVec2,
+        pull: DVec2,
+        half_size: DVec2,
+    ) -> Option<Path> {
+        let acceleration = (pull - velocity * self.settings.drag) * self.span_damping;
+        let path = Path { position, velocity, acceleration };
+        let fastest = velocity.length_squared().max(path.velocity_at(self.span).length_squared());
+        let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
+            & self.walls.is_open(&path.bounds(self.span).grown(half_size));
+        is_open.then_some(path)
+    }
+
+    /// The next leg, which lasts `remaining` seconds unless something ends it sooner.
+    pub fn plan(&self, mover: &Mover, remaining: f64) -> Leg {
+        let free = self.free_path(mover, remaining);
+        let (path, mut duration, slide) = match self.stance(mover, &free, remaining) {
+            Stance::Free => (free, remaining, None),
+            Stance::Sliding(slide) => (slide.path, slide.duration, Some(slide)),
+            Stance::Held => {
+                let path = Path::straight(mover.position, DVec2::ZERO);
+                return Leg { path, duration: remaining, slide: None, hit: None };
+            }
+            Stance::Thrown(wall) => {
+                return Leg { path: free, duration: 0.0, slide: None, hit: Some(wall) };
+            }
+        };
+        let rides = slide.as_ref().map(|slide| &slide.wall.facet);
+        let mut hit = None;
+        if let Some((time, wall)) = self.walls.sweep(&path, duration, mover.hitbox, rides) {
+            if slide.is_some_and(|slide| slide.strays_within(time)) {
+                // Stop short, and look again from where the parabola is true to the curve.
+                duration = 0.95 * time;
+            } else {
+                (duration, hit) = (time, Some(wall));
+            }
+        }
+        Leg { path, duration, slide, hit }
+    }
+
+    /// Moves `mover` along the first `time` seconds of its leg.
+    pub fn follow(&self, leg: &Leg, mover: &mut Mover, time: f64) {
+        (mover.position, mover.velocity) = match &leg.slide {
+            Some(slide) => self.slide_for(slide, mover.pull, time),
+            None => (leg.path.position_at(time), leg.path.velocity_at(time)),
+        };
+    }
+
+    /// Moves `mover` to the end of its leg, and bounces it if a wall is there.
+    pub fn finish(&self, leg: &Leg, mover: &mut Mover) -> Option<WallImpact> {
+        self.follow(leg, mover, leg.duration);
+        self.strike(mover, leg.hit?, leg.path.acceleration)
+    }
+
+    /// The share of an acceleration that drag leaves, on average, over `duration`.
+    #[inline]
+    pub fn damping(&self, duration: f64) -> f64 {
+        if duration == self.span {
+            self.span_damping
+        } else {
+            damping(self.settings.drag * duration)
+        }
+    }
+
+    #[inline]
+    pub fn within_speed_limit(&self, velocity: DVec2) -> DVec2 {
+        velocity.clamp_length_max(self.settings.max_speed)
+    }
+
+    /// The parabola that ends on the right velocity, given drag and the speed limit.
+    pub fn free_path(&self, mover: &Mover, duration: f64) -> Path {
+        let velocity = self.within_speed_limit(mover.velocity);
+        let mut acceleration =
+            (mover.pull - velocity * self.settings.drag) * self.damping(duration);
+        let wanted = velocity + acceleration * duration;
+        let allowed = self.within_speed_limit(wanted);
+        if allowed != wanted && duration > 1e-9 {
+            acceleration = (allowed - velocity) / duration;
+        }
+        Path { position: mover.position, velocity, acceleration }
+    }
+}
+
+/// `(1 - exp(-x)) / x`. With `x = drag t`, the constant acceleration `(pull - drag v)` times this
+/// ends on the same velocity as the true exponential motion.
+fn damping(x: f64) -> f64 {
+    if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }
+}

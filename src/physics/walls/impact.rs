@@ -1,0 +1,149 @@
+//! What a wall does to a body that meets it: bounce, come to rest, or be launched.
+
+use bevy::{ecs::entity::Entity, math::DVec2};
+
+use super::{Flight, Mover, index::WallFacet};
+use crate::physics::{
+    Bounce, Law, Obstacle,
+    geometry::{Facet, SKIN},
+};
+
+/// At K of 1 or more, only a hop shorter than this share of a tick counts as lying still. It keeps
+/// the hops in a tick well under the limit on legs.
+const SHORTEST_HOP: f64 = 1.0 / 512.0;
+
+/// A landing from less than this height, in metres, is the step between two facets and no impact.
+const SILENT_DROP: f64 = 100.0 * SKIN;
+
+/// A [`Bounce`] that does not yet know its body or its time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WallImpact(Bounce);
+
+impl WallImpact {
+    pub fn message(self, body: Entity, time: f64) -> Bounce {
+        Bounce { body, time, ..self.0 }
+    }
+}
+
+pub(crate) struct Response {
+    pub velocity: DVec2,
+    /// Whether the body stays on the wall.
+    pub settles: bool,
+    is_silent: bool,
+}
+
+/// Whether a body that leaves a surface at `speed` is to lie on it instead, when `pressing` is the
+/// acceleration that brings it back.
+pub(crate) fn comes_to_rest(speed: f64, pressing: f64, restitution: f64, tick: f64) -> bool {
+    let hop = if restitution < 1.0 { tick } else { tick * SHORTEST_HOP };
+    2.0 * speed <= pressing * hop
+}
+
+/// The speed at which a surface with K above 1 throws off a body that lies on it.
+pub(crate) fn wake_speed(pressing: f64, restitution: f64, tick: f64) -> f64 {
+    pressing * tick * (restitution - 1.0).max(4.0 * SHORTEST_HOP)
+}
+
+impl Flight<'_> {
+    /// Bounces `mover`, which has just reached `wall` under `acceleration`.
+    pub(super) fn strike(
+        &self,
+        mover: &mut Mover,
+        wall: WallFacet,
+        acceleration: DVec2,
+    ) -> Option<WallImpact> {
+        let separation = wall.facet.separation(mover.position);
+        let (normal, before) = (separation.normal, mover.velocity);
+        let response = self.respond_to_facet(mover, &wall, normal, acceleration);
+        mover.velocity = response.velocity;
+        if response.settles || separation.gap < -SKIN {
+            mover.position = wall.facet.snap(mover.position);
+        }
+        if response.settles && self.is_wedged(mover, normal, acceleration) {
+            mover.velocity = DVec2::ZERO;
+        }
+        (!response.is_silent).then(|| self.describe(mover, wall.piece, normal, before))
+    }
+
+    /// Reports a bounce off `piece` that has just changed the velocity of `mover` from `before`.
+    pub fn describe(&self, mover: &Mover, piece: u32, normal: DVec2, before: DVec2) -> WallImpact {
+        let &(other, surface): &(Obstacle, _) = self.walls.owner(piece);
+        WallImpact(Bounce {
+            body: Entity::PLACEHOLDER,
+            other,
+            time: 0.0,
+            position: mover.position,
+            point: self.walls.piece(piece).contact_point(mover.position, mover.hitbox, normal),
+            normal,
+            restitution: surface.restitution.unwrap_or(mover.restitution),
+            velocity_before: before,
+            velocity_after: mover.velocity,
+        })
+    }
+
+    pub(super) fn respond_to_facet(
+        &self,
+        mover: &Mover,
+        wall: &WallFacet,
+        normal: DVec2,
+        acceleration: DVec2,
+    ) -> Response {
+        // A ramp can press a body against a wall that gravity alone would not, and so can a curve.
+        let along = normal.perp_dot(mover.velocity);
+        let pressing = (-normal.dot(mover.pull)).max(-normal.dot(acceleration))
+            - wall.facet.curvature() * along * along;
+        self.respond(mover, wall.piece, normal, pressing.max(0.0))
+    }
+
+    /// The velocity after meeting `piece`, against which `pressing` accelerates the body.
+    pub fn respond(&self, mover: &Mover, piece: u32, normal: DVec2, pressing: f64) -> Response {
+        let surface = self.walls.owner(piece).1;
+        let restitution = surface.restitution.unwrap_or(mover.restitution);
+        let friction = surface.friction.unwrap_or(self.settings.friction);
+        let tick = self.settings.tick_seconds();
+        let grazing = Facet::grazing_speed(mover.velocity);
+        let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
+
+        let approach = -normal.dot(mover.velocity);
+        // A body that only lands keeps its sliding speed, under either law.
+        let mut velocity = if rests(approach) {
+            Law::Normal.rebound(mover.velocity, normal, 0.0, friction)
+        } else {
+            self.settings.law.rebound(mover.velocity, normal, restitution, friction)
+        };
+        let mut settles = rests(normal.dot(velocity));
+        if settles {
+            velocity -= normal * normal.dot(velocity);
+            if restitution > 1.0 && pressing > 0.0 {
+                velocity += normal * wake_speed(pressing, restitution, tick);
+                settles = normal.dot(velocity) <= grazing;
+            }
+        }
+        if surface.is_spring() {
+            let launched = DVec2::new(
+                surface.launch_vx.unwrap_or(velocity.x),
+                surface.launch_vy.unwrap_or(velocity.y),
+            );
+            let leaving = normal.dot(launched);
+            if leaving > grazing && !comes_to_rest(leaving, pressing, 1.0, tick) {
+                (velocity, settles) = (launched, false);
+            }
+        }
+        let is_negligible =
+            approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
+        let velocity = self.within_speed_limit(velocity);
+        Response { velocity, settles, is_silent: settles && is_negligible }
+    }
+
+    /// Whether a body that has settled on one wall is now settling on a facing one. The two would
+    /// pass it back and forth without end, and the limit of that is a stop.
+    fn is_wedged(&self, mover: &Mover, normal: DVec2, acceleration: DVec2) -> bool {
+        let mut wedged = false;
+        self.walls.touching(mover.position, mover.hitbox, |other, its_normal| {
+            wedged |= its_normal.dot(normal) < 0.0
+                && -its_normal.dot(mover.velocity) > Facet::grazing_speed(mover.velocity)
+                && self.respond_to_facet(mover, &other, its_normal, acceleration).settles;
+        });
+        wedged
+    }
+}

@@ -1,0 +1,178 @@
+//! The border and every wall, cut into pieces and arranged for quick search.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::wall_map::WallMap;
+use crate::physics::{
+    Obstacle, Surface, Wall, WallId, WorldSettings,
+    geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Tree},
+};
+
+/// Searches reach this much further, so that rounding hides nothing.
+const MARGIN: f64 = 100.0 * SKIN;
+const BORDERS: u32 = 4;
+/// Roughly the most leaves that cutting up long pieces adds to the tree.
+const EXTRA_LEAVES: f64 = 200_000.0;
+
+/// Derived from the [`Wall`] components and the arena's size.
+#[derive(Resource, Default)]
+pub(crate) struct WallIndex {
+    size: DVec2,
+    /// The arena, less [`MARGIN`].
+    interior: Bounds,
+    /// The four borders, then the walls in the order they were added. Each has its `owners` index.
+    pieces: Vec<(Piece, u32)>,
+    owners: Vec<(Obstacle, Surface)>,
+    tree: Tree,
+    map: WallMap,
+}
+
+/// A facet of one of the index's pieces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WallFacet {
+    pub facet: Facet,
+    pub piece: u32,
+}
+
+pub(crate) fn index_walls(
+    settings: Res<WorldSettings>,
+    walls: Query<(&WallId, Entity, Ref<Wall>)>,
+    mut index: ResMut<WallIndex>,
+) {
+    let is_stale = index.size != settings.size
+        || index.owners.len() != walls.count() + 1
+        || walls.iter().any(|(_, _, wall)| wall.is_changed());
+    if is_stale {
+        let in_order = walls.iter().sort::<&WallId>();
+        *index =
+            WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
+    }
+}
+
+impl WallIndex {
+    pub fn new<'a>(size: DVec2, walls: impl Iterator<Item = (Entity, &'a Wall)>) -> Self {
+        let border =
+            |normal: DVec2| Piece::Border { normal, offset: -0.5 * normal.abs().dot(size) };
+        let sides = [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X];
+        let mut pieces = sides.map(|normal| (border(normal), 0)).to_vec();
+        let mut owners = vec![(Obstacle::Border, Surface::default())];
+        for (entity, wall) in walls {
+            wall.shape.pieces(|piece| pieces.push((piece, owners.len() as u32)));
+            owners.push((Obstacle::Wall(entity), wall.surface));
+        }
+        let arena = Bounds::around(DVec2::ZERO, size * 0.5);
+        let mut leaves = leaves(&pieces, size);
+        Self {
+            size,
+            interior: arena.grown(DVec2::splat(-MARGIN)),
+            pieces,
+            owners,
+            map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds)),
+            tree: Tree::new(&mut leaves),
+        }
+    }
+
+    pub fn arena(&self) -> Bounds {
+        Bounds::around(DVec2::ZERO, self.size * 0.5)
+    }
+
+    pub fn piece(&self, piece: u32) -> &Piece {
+        &self.pieces[piece as usize].0
+    }
+
+    /// The wall that a piece belongs to.
+    pub fn owner(&self, piece: u32) -> &(Obstacle, Surface) {
+        &self.owners[self.pieces[piece as usize].1 as usize]
+    }
+
+    /// A quick test. `false` means only that a wall may be in `area`.
+    #[inline]
+    pub fn is_open(&self, area: &Bounds) -> bool {
+        self.interior.contains(area) && self.map.is_free(area)
+    }
+
+    /// Visits each piece that may be in `area`, some more than once. The visitor may shrink the area.
+    #[inline]
+    pub fn search(&self, mut area: Bounds, mut visit: impl FnMut(u32, &mut Bounds)) {
+        let Bounds { min, max } = self.interior;
+        let reached =
+            [area.min.y < min.y, area.max.y > max.y, area.min.x < min.x, area.max.x > max.x];
+        for border in (0..BORDERS).filter(|&border| reached[border as usize]) {
+            visit(border, &mut area);
+        }
+        if !self.map.is_free(&area) {
+            self.tree.search(area, visit);
+        }
+    }
+
+    /// Visits each facet that `hitbox` touches at `position`, with its normal.
+    pub fn touching(
+        &self,
+        position: DVec2,
+        hitbox: RoundedBox,
+        mut visit: impl FnMut(WallFacet, DVec2),
+    ) {
+        self.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
+            self.piece(piece).facets(hitbox, &mut |facet| {
+                if let Some(normal) = facet.touched_at(position) {
+                    visit(WallFacet { facet, piece }, normal);
+                }
+            });
+        });
+    }
+
+    /// The first facet that `hitbox` meets along `path`, and when. Ignores the circle it `rides`.
+    pub fn sweep(
+        &self,
+        path: &Path,
+        duration: f64,
+        hitbox: RoundedBox,
+        rides: Option<&Facet>,
+    ) -> Option<(f64, WallFacet)> {
+        let swept = |time: f64| path.bounds(time).grown(hitbox.half_size());
+        let mut first: Option<(f64, WallFacet)> = None;
+        self.search(swept(duration), |piece, area| {
+            self.piece(piece).facets(hitbox, &mut |facet| {
+                if rides.is_some_and(|ridden| ridden.shares_circle_with(&facet)) {
+                    return;
+                }
+                let Some(time) = facet.first_hit(path, duration) else { return };
+                let wins = first.is_none_or(|(best_time, best)| {
+                    if coincide(&facet, &best.facet, path.position_at(time.min(best_time))) {
+                        piece > best.piece
+                    } else {
+                        (time, piece) < (best_time, best.piece)
+                    }
+                });
+                if wins {
+                    first = Some((time, WallFacet { facet, piece }));
+                    *area = swept(time);
+                }
+            });
+        });
+        first
+    }
+}
+
+/// Whether a body at `point` meets both facets as one surface.
+fn coincide(a: &Facet, b: &Facet, point: DVec2) -> bool {
+    let normals = a.touched_at(point).zip(b.touched_at(point));
+    normals.is_some_and(|(a, b)| a.abs_diff_eq(b, 1e-9))
+}
+
+/// Bounds for the tree. A long slanted piece gets several, since one would be mostly empty.
+fn leaves(pieces: &[(Piece, u32)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
+    let walls = || (BORDERS..).zip(pieces[BORDERS as usize..].iter().map(|(piece, _)| piece));
+    let slant = |piece: &Piece| piece.bounds().size().min_element();
+    let total_slant: f64 = walls().map(|(_, piece)| slant(piece)).sum();
+    let leaf_size = (arena_size.max_element() / 64.0).max(total_slant / EXTRA_LEAVES);
+    let mut leaves = Vec::new();
+    for (index, piece) in walls() {
+        let count = (slant(piece) / leaf_size).ceil().clamp(1.0, 256.0) as u32;
+        let point = |step: u32| piece.point(f64::from(step) / f64::from(count));
+        leaves.extend((0..count).map(|step| {
+            (Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(MARGIN)), index)
+        }));
+    }
+    leaves
+}

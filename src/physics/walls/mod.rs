@@ -1,0 +1,107 @@
+//! Wall collision: sweep each body, back off to the last non-contact position, and bounce.
+
+mod clearance;
+mod flight;
+mod impact;
+mod index;
+mod slide;
+mod wall_map;
+
+pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
+pub(crate) use flight::{Flight, Mover};
+pub(crate) use index::{WallIndex, index_walls};
+
+use bevy::prelude::*;
+
+use super::{
+    Acceleration, Bounce, BounceCount, Clock, Hitbox, Position, Restitution, Threads, Velocity,
+    WorldSettings,
+    bounce::MESSAGES_PER_TICK,
+    threads::{CHUNK, scratch},
+};
+
+/// The columns that moving a body reads and writes.
+pub(super) type MovingBody = (
+    Entity,
+    &'static mut Position,
+    &'static mut Velocity,
+    &'static mut BounceCount,
+    &'static Acceleration,
+    &'static Hitbox,
+    Option<&'static Restitution>,
+);
+
+pub(super) fn collide_with_walls(
+    (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
+    threads: Res<Threads>,
+    mut bodies: Query<MovingBody>,
+    mut messages: MessageWriter<Bounce>,
+    mut outboxes: Local<Vec<Vec<Bounce>>>,
+) {
+    let flight = Flight::new(&settings, &walls);
+    let start = clock.seconds(&settings);
+    let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
+    for (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let outboxes = scratch(&mut outboxes, entities.len().div_ceil(CHUNK));
+        let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(outboxes.iter_mut())
+            .enumerate();
+        threads.for_each(chunks, |(chunk, (((positions, velocities), counts), outbox))| {
+            let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
+            let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
+            let mut blocked = [0u16; CHUNK];
+            let blocked = coast(&flight, positions, velocities, pulls, hitboxes, &mut blocked);
+            let quota = messages_per_body * rows.len();
+            for index in blocked.iter().map(|&index| usize::from(index)) {
+                let row = rows.start + index;
+                let mut mover = Mover {
+                    position: positions[index].0,
+                    velocity: velocities[index].0,
+                    pull: pulls[index].0,
+                    hitbox: hitboxes[index].shape(),
+                    restitution: restitutions.map_or(settings.restitution, |own| own[row].0),
+                };
+                flight.fly(&mut mover, |time, impact| {
+                    counts[index].0 += 1;
+                    if outbox.len() < quota {
+                        outbox.push(impact.message(entities[row], start + time));
+                    }
+                });
+                (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
+            }
+        });
+        for outbox in outboxes {
+            messages.write_batch(outbox.drain(..));
+        }
+    }
+}
+
+/// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
+fn coast<'a>(
+    flight: &Flight,
+    positions: &mut [Position],
+    velocities: &mut [Velocity],
+    pulls: &[Acceleration],
+    hitboxes: &[Hitbox],
+    blocked: &'a mut [u16; CHUNK],
+) -> &'a [u16] {
+    let mut count = 0;
+    let rows = positions.iter_mut().zip(velocities).zip(pulls.iter().zip(hitboxes));
+    for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
+        match flight.open_path(position.0, velocity.0, pull.0, hitbox.half_size()) {
+            Some(path) => {
+                position.0 = path.position_at(flight.span);
+                velocity.0 = path.velocity_at(flight.span);
+            }
+            None => {
+                blocked[count] = index as u16;
+                count += 1;
+            }
+        }
+    }
+    &blocked[..count]
+}

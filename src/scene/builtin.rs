@@ -1,0 +1,42 @@
+//! The scenes that are embedded in the binary.
+
+/// A scene that needs no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuiltIn {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// Its scene file.
+    pub text: &'static str,
+}
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => {
+        &[$(BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../../assets/scenes/", $name, ".toml")),
+        }),*]
+    };
+}
+
+/// Every built-in scene. The window opens on the first.
+pub const BUILT_IN: &[BuiltIn] = embed![
+    "playground",
+    "four-walls",
+    "gravity",
+    "seeker",
+    "ten-seekers",
+    "k-row",
+    "trampoline",
+    "slanted-walls",
+    "hitbox",
+    "wheels",
+    "half-pipe",
+];
+
+impl BuiltIn {
+    /// The one with this name, in any letter case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILT_IN.iter().find(|scene| scene.name.eq_ignore_ascii_case(name))
+    }
+}

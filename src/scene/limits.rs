@@ -1,0 +1,29 @@
+//! The ranges that a scene's values must keep to, in a file and in the panel alike.
+
+use std::ops::RangeInclusive;
+
+pub(crate) type Range = RangeInclusive<f64>;
+
+/// The newest version of the file format.
+pub(crate) const FORMAT: u64 = 1;
+
+pub(crate) const FILE_BYTES: u64 = 64 << 20;
+pub(crate) const BODIES: usize = 5_000_000;
+pub(crate) const WALL_SEGMENTS: usize = 100_000;
+
+pub(crate) const ARENA_SIDE: Range = 0.01..=10_000.0;
+pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
+pub(crate) const RADIUS: Range = 0.001..=10_000.0;
+pub(crate) const BOX_SIDE: Range = 0.002..=10_000.0;
+pub(crate) const MASS: Range = 1e-12..=1e18;
+pub(crate) const VELOCITY: Range = -1e6..=1e6;
+pub(crate) const SPEED: Range = 0.0..=1e6;
+pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;
+pub(crate) const GRAVITY: Range = -10_000.0..=10_000.0;
+pub(crate) const SEEK_STRENGTH: Range = 0.0..=10_000.0;
+pub(crate) const RESTITUTION: Range = 0.0..=10.0;
+pub(crate) const FRICTION: Range = 0.0..=100.0;
+pub(crate) const DRAG: Range = 0.0..=10_000.0;
+pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
+pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
+pub(crate) const TICK_RATE: Range = 10.0..=1_000.0;

@@ -1,0 +1,109 @@
+//! Scatters a swarm over its region, the same way for the same seed.
+
+use bevy::math::DVec2;
+use rand::{RngExt, rngs::Xoshiro256PlusPlus};
+
+use super::Swarm;
+use crate::physics::{
+    geometry::{Bounds, RoundedBox, direction},
+    room::Room,
+};
+
+/// Unlike `StdRng`, this gives the same numbers in every version and on every platform.
+pub(crate) type Random = Xoshiro256PlusPlus;
+
+/// Random darts jam when they cover 55% of the area, and get slow well before.
+const MOST_COVER_FOR_DARTS: f64 = 0.45;
+const DARTS_PER_BODY: usize = 2000;
+
+/// Each body's position and velocity, or `None` if they do not fit.
+pub(crate) fn scatter(
+    swarm: &Swarm,
+    room: &mut Room,
+    random: &mut Random,
+) -> Option<Vec<(DVec2, DVec2)>> {
+    let hitbox = swarm.kind.hitbox.shape();
+    let region = swarm.region.unwrap_or(room.walls.arena());
+    let centers = region.grown(-hitbox.half_size());
+    let area = 4.0 * hitbox.core.element_product() + std::f64::consts::PI * hitbox.radius.powi(2);
+    let cover = swarm.count as f64 * area / region.size().element_product();
+    let cover = if room.is_exclusive { cover } else { 0.0 };
+    if swarm.count > 0 && (centers.size().min_element() < -1e-12 || cover > 1.0 + 1e-12) {
+        return None;
+    }
+    let mut placer = Placer { count: swarm.count, hitbox, centers, room, random };
+    let darts = if cover < MOST_COVER_FOR_DARTS { placer.throw_darts() } else { None };
+    let places = darts.or_else(|| placer.fill_lattice())?;
+    let mut velocity = || direction(360.0 * random.random::<f64>()) * swarm.speed + DVec2::ZERO;
+    Some(places.into_iter().map(|place| (place, velocity())).collect())
+}
+
+struct Placer<'a, 'b> {
+    count: usize,
+    hitbox: RoundedBox,
+    /// Where a body's centre may be.
+    centers: Bounds,
+    room: &'a mut Room<'b>,
+    random: &'a mut Random,
+}
+
+impl Placer<'_, '_> {
+    fn throw_darts(&mut self) -> Option<Vec<DVec2>> {
+        let mut places = Vec::with_capacity(self.count);
+        let mut misses = 0;
+        while places.len() < self.count {
+            let share = DVec2::new(self.random.random(), self.random.random());
+            let place = self.centers.min + self.centers.size() * share;
+            if self.room.is_free(place, self.hitbox) {
+                self.room.claim(place, self.hitbox);
+                places.push(place);
+            } else {
+                misses += 1;
+                if misses > DARTS_PER_BODY + 40 * places.len() {
+                    self.room.release(places.len());
+                    return None;
+                }
+            }
+        }
+        Some(places)
+    }
+
+    /// Takes random sites of the loosest lattice that has enough.
+    fn fill_lattice(&mut self) -> Option<Vec<DVec2>> {
+        let size = 2.0 * self.hitbox.half_size();
+        let per_body = (self.centers.size() + size).element_product() / self.count as f64;
+        let loosest = (1.2 * per_body / size.element_product()).sqrt().max(1.0);
+        // Much tighter than the loosest, the sites would be too many to try.
+        let tightest = (0.25 * loosest).max(1.0);
+        let looser = std::iter::successors(Some(loosest), |spacing| Some(spacing * 0.93));
+        let spacings = looser.take_while(|&spacing| spacing > tightest).chain([tightest]);
+        let mut sites = spacings
+            .flat_map(|spacing| [(spacing, self.hitbox.is_circle()), (spacing, false)])
+            .map(|(spacing, is_staggered)| self.free_sites(size * spacing, is_staggered))
+            .find(|sites| sites.len() >= self.count)?;
+        for taken in 0..self.count {
+            let pick = self.random.random_range(taken as u64..sites.len() as u64);
+            sites.swap(taken, pick as usize);
+            self.room.claim(sites[taken], self.hitbox);
+        }
+        sites.truncate(self.count);
+        Some(sites)
+    }
+
+    fn free_sites(&self, mut pitch: DVec2, is_staggered: bool) -> Vec<DVec2> {
+        if is_staggered {
+            pitch.y *= 0.75f64.sqrt();
+        }
+        let steps = |length: f64, pitch: f64| (length / pitch + 1.0 + 1e-9) as usize;
+        let size = self.centers.size();
+        (0..steps(size.y, pitch.y))
+            .flat_map(|row| {
+                let indent = if is_staggered && row % 2 == 1 { 0.5 } else { 0.0 };
+                (0..steps(size.x - indent * pitch.x, pitch.x)).map(move |column| {
+                    self.centers.min + DVec2::new(column as f64 + indent, row as f64) * pitch
+                })
+            })
+            .filter(|&site| self.room.is_free(site, self.hitbox))
+            .collect()
+    }
+}

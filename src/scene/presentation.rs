@@ -1,0 +1,84 @@
+//! The parts of a scene that the simulation does not read.
+
+use bevy::prelude::*;
+
+use super::BodyKind;
+
+/// A scene's title, and how the window shows and handles it.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Presentation {
+    pub name: String,
+    pub description: String,
+    pub seed: u64,
+    pub follow: Follow,
+    pub overlays: Overlays,
+    pub color_by: ColorBy,
+    /// What a click spawns, if the scene says.
+    pub click: Option<BodyKind>,
+}
+
+/// What moves the seek target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Follow {
+    #[default]
+    Click,
+    Cursor,
+}
+
+impl Follow {
+    pub const WORDS: [(&str, Self); 2] = [("click", Self::Click), ("cursor", Self::Cursor)];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Overlays {
+    pub hitboxes: bool,
+    pub velocity: bool,
+    pub acceleration: bool,
+    pub trails: bool,
+    pub contact: bool,
+    pub wheels: bool,
+    pub tethers: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ColorBy {
+    #[default]
+    Body,
+    Speed,
+}
+
+impl ColorBy {
+    pub const WORDS: [(&str, Self); 2] = [("body", Self::Body), ("speed", Self::Speed)];
+}
+
+/// How a body is drawn, whatever its hitbox.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Appearance {
+    pub look: Look,
+    /// In sRGB. Without one, the body takes its turn in the palette.
+    pub color: Option<[u8; 3]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Look {
+    #[default]
+    Ball,
+    Block,
+    Star,
+    Wheel,
+    Track,
+}
+
+impl Look {
+    pub const WORDS: [(&str, Self); 5] = [
+        ("ball", Self::Ball),
+        ("block", Self::Block),
+        ("star", Self::Star),
+        ("wheel", Self::Wheel),
+        ("track", Self::Track),
+    ];
+
+    pub fn turns(self) -> bool {
+        matches!(self, Self::Wheel | Self::Track)
+    }
+}
