@@ -23,6 +23,16 @@ mod simulation;
 
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "app")]
+mod edit;
+#[cfg(feature = "app")]
+mod panel;
+#[cfg(feature = "app")]
+mod tools;
+#[cfg(feature = "app")]
+mod view;
+#[cfg(feature = "app")]
+mod window;
 
 #[cfg(feature = "app")]
 pub use cli::run_command_line;

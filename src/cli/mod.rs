@@ -107,6 +107,9 @@ fn check(path: &Path) -> Result<(), Failure> {
 }
 
 fn play(path: Option<PathBuf>) -> Result<(), Failure> {
-    let _ = path;
-    Err(Failure::Window(String::new()))
+    let scene = match path {
+        Some(path) => load(&path, &[])?,
+        None => Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?,
+    };
+    crate::window::open(scene).map_err(Failure::Window)
 }

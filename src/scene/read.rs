@@ -58,7 +58,7 @@ const WALL: &[&str] = &[
     "launch_vy",
 ];
 
-pub(crate) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
+const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
 
 /// Where a key goes that was put in the wrong table.
 fn home(key: &str) -> Option<&'static str> {

@@ -54,7 +54,7 @@ impl Piece {
     /// Ends are sunk by [`SKIN`], so that a body never feels the joint between flush pieces.
     #[inline]
     pub fn facets(&self, hitbox: RoundedBox, visit: &mut impl FnMut(Facet)) {
-        let depth = 0.45 * hitbox.inradius();
+        let depth = hitbox.depth();
         let sunk = hitbox.shrunk(SKIN);
         match *self {
             Self::Border { normal, offset } => {

@@ -65,6 +65,7 @@ impl Polynomial {
         }
         // Newton's method, held inside a shrinking bracket.
         let slope = self.derivative();
+        let magnitude = Self(self.0.map(f64::abs));
         let (mut low, mut high) = (from, to);
         let mut t = 0.5 * (low + high);
         for _ in 0..100 {
@@ -75,7 +76,8 @@ impl Polynomial {
                 high = t;
             }
             let newton = t - excess / slope.at(t);
-            if (newton - t).abs() <= f64::EPSILON * t || high - low <= f64::EPSILON * high {
+            // Near the root, rounding in the sum decides the sign, and more steps gain nothing.
+            if excess.abs() <= f64::EPSILON * magnitude.at(t) || high - low <= f64::EPSILON * to {
                 break;
             }
             t = if newton > low && newton < high { newton } else { 0.5 * (low + high) };

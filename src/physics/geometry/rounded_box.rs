@@ -69,10 +69,16 @@ impl RoundedBox {
         }
     }
 
+    /// How far behind one of its facets a centre still counts as meeting that facet.
+    #[inline]
+    pub fn depth(&self) -> f64 {
+        (0.45 * self.radius).max(SHARP_DEPTH)
+    }
+
     /// Visits its outline, placed at `center`.
     #[inline]
     pub fn facets(&self, center: DVec2, visit: &mut impl FnMut(Facet)) {
-        let depth = (0.45 * self.radius).max(SHARP_DEPTH);
+        let depth = self.depth();
         if self.is_circle() {
             return visit(Facet::convex(center, self.radius, None, depth));
         }

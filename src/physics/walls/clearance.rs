@@ -14,7 +14,12 @@ const PROBE: RoundedBox = RoundedBox { core: DVec2::ZERO, radius: 1e-6 };
 impl WallIndex {
     /// Whether `hitbox` overlaps no wall at `position`.
     pub fn has_room(&self, position: DVec2, hitbox: RoundedBox) -> bool {
-        self.deepest_overlap(position, hitbox).is_none()
+        self.overlap(position, hitbox) <= TOLERATED_OVERLAP
+    }
+
+    /// How deep `hitbox` is in a wall at `position`, or zero.
+    pub fn overlap(&self, position: DVec2, hitbox: RoundedBox) -> f64 {
+        -self.deepest(position, hitbox).gap
     }
 
     /// Whether a point could go straight from `from` to `to`.
@@ -39,21 +44,22 @@ impl WallIndex {
 
     /// Where a few pushes out of the deepest overlap lead, if that is clear.
     pub fn pushed_clear(&self, mut position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
-        for _ in 0..16 {
-            match self.deepest_overlap(position, hitbox) {
-                Some(Separation { gap, normal }) => position -= normal * gap,
-                None => return Some(position),
+        for _ in 0..40 {
+            let Separation { gap, normal } = self.deepest(position, hitbox);
+            if -gap <= SKIN {
+                return Some(position);
             }
+            position -= normal * gap;
         }
         None
     }
 
-    fn deepest_overlap(&self, position: DVec2, hitbox: RoundedBox) -> Option<Separation> {
-        let mut deepest: Option<Separation> = None;
+    fn deepest(&self, position: DVec2, hitbox: RoundedBox) -> Separation {
+        let mut deepest = Separation { gap: 0.0, normal: DVec2::ZERO };
         self.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
             let separation = self.piece(piece).separation(position, hitbox);
-            if separation.gap < deepest.map_or(-TOLERATED_OVERLAP, |deepest| deepest.gap) {
-                deepest = Some(separation);
+            if separation.gap < deepest.gap {
+                deepest = separation;
             }
         });
         deepest

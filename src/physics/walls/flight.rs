@@ -9,7 +9,7 @@ use super::{
 };
 use crate::physics::{
     WorldSettings,
-    geometry::{Path, RoundedBox},
+    geometry::{Path, RoundedBox, SKIN},
 };
 
 /// The most legs that a body takes in a tick. An impact ends one; past this it waits.
@@ -55,15 +55,28 @@ impl<'a> Flight<'a> {
     /// Takes `mover` through the span, and reports each impact with its time.
     pub fn fly(&self, mover: &mut Mover, mut report: impl FnMut(f64, WallImpact)) {
         let mut remaining = self.span;
-        for _ in 0..LEG_LIMIT {
+        for legs in 1..=LEG_LIMIT {
             let leg = self.plan(mover, remaining);
             remaining -= leg.duration;
             if let Some(impact) = self.finish(&leg, mover) {
                 report(self.span - remaining, impact);
             }
-            if remaining <= 0.0 {
-                break;
+            if legs == LEG_LIMIT {
+                self.give_up(&leg, mover);
             }
+            if remaining <= 0.0 {
+                return;
+            }
+        }
+    }
+
+    /// Ends the tick of a body whose last allowed leg was `leg`. If it is pinched between lossy
+    /// walls, its endless impacts would take all its speed; any other body just waits.
+    pub fn give_up(&self, leg: &Leg, mover: &mut Mover) {
+        let restitution = |wall: WallFacet| self.walls.owner(wall.piece).1.restitution;
+        let is_lossy = |wall| restitution(wall).unwrap_or(mover.restitution) < 1.0;
+        if leg.duration * mover.velocity.length() < SKIN && leg.hit.is_some_and(is_lossy) {
+            mover.velocity = DVec2::ZERO;
         }
     }
 
@@ -108,6 +121,9 @@ impl<'a> Flight<'a> {
                 (duration, hit) = (time, Some(wall));
             }
         }
+        if let Some(slide) = slide.filter(|slide| slide.strays_within(duration)) {
+            duration = self.clear_duration(&slide, mover, duration);
+        }
         Leg { path, duration, slide, hit }
     }
 
@@ -117,6 +133,14 @@ impl<'a> Flight<'a> {
             Some(slide) => self.slide_for(slide, mover.pull, time),
             None => (leg.path.position_at(time), leg.path.velocity_at(time)),
         };
+        if self.settings.drag > 0.0 {
+            // Drag that is held constant would push a body that turns round within the leg.
+            let work = mover.pull.dot(mover.position - leg.path.position);
+            let most = (leg.path.velocity.length_squared() + 2.0 * work).max(0.0).sqrt();
+            if mover.velocity.length() > most + 1e-6 {
+                mover.velocity = mover.velocity.clamp_length_max(most);
+            }
+        }
     }
 
     /// Moves `mover` to the end of its leg, and bounces it if a wall is there.

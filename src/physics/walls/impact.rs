@@ -59,7 +59,9 @@ impl Flight<'_> {
         if response.settles || separation.gap < -SKIN {
             mover.position = wall.facet.snap(mover.position);
         }
-        if response.settles && self.is_wedged(mover, normal, acceleration) {
+        // Rocking in a hollow would otherwise go on for ever on rounding alone.
+        let is_spent = mover.velocity.length_squared() < mover.pull.length() * SKIN;
+        if response.settles && (is_spent || self.is_wedged(mover, normal, acceleration)) {
             mover.velocity = DVec2::ZERO;
         }
         (!response.is_silent).then(|| self.describe(mover, wall.piece, normal, before))

@@ -101,7 +101,13 @@ impl WallIndex {
             visit(border, &mut area);
         }
         if !self.map.is_free(&area) {
-            self.tree.search(area, visit);
+            // A piece's leaves are often neighbours in the tree.
+            let mut last = u32::MAX;
+            self.tree.search(area, |piece, area| {
+                if std::mem::replace(&mut last, piece) != piece {
+                    visit(piece, area);
+                }
+            });
         }
     }
 

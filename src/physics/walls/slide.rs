@@ -12,6 +12,8 @@ use crate::physics::geometry::{Facet, Path, SKIN};
 const LEG_ANGLE: f64 = 0.04;
 /// In one leg the pull moves a body by at most this share of a curve's radius.
 const LEG_FALL: f64 = 0.002;
+/// How far past the point of lift-off a body may stay on a curve, in radians.
+const LIFT_OFF_ANGLE: f64 = 1e-4;
 /// More distinct walls than this at one place add nothing that matters.
 const MOST_SUPPORTS: usize = 6;
 
@@ -39,6 +41,11 @@ pub(super) struct Slide {
 }
 
 impl Slide {
+    /// How hard the wall pushes on each kilogram, where it has this normal.
+    fn load(&self, pull: DVec2, normal: DVec2, speed: f64) -> f64 {
+        (-normal.dot(pull) - self.wall.facet.curvature() * speed * speed).max(0.0)
+    }
+
     /// Whether the parabola is measurably off the true curve after `time`.
     pub fn strays_within(&self, time: f64) -> bool {
         let distance = self.path.position_at(time).distance(self.path.position);
@@ -131,7 +138,13 @@ impl Flight<'_> {
         if gain < 0.0 {
             slide.duration = slide.duration.min(speed / -gain);
         }
-        let room = wall.facet.distance_to_end(mover.position, tangent);
+        let mut room = wall.facet.distance_to_end(mover.position, tangent);
+        // It also ends just past where a curve stops bearing the body, which then flies off.
+        let unloading = curvature * (tangent.dot(mover.pull) + 2.0 * gain);
+        if unloading > 0.0 {
+            let load = slide.load(mover.pull, normal, speed);
+            room = room.min(load / unloading + LIFT_OFF_ANGLE / curvature.abs());
+        }
         if room < (speed + 0.5 * gain * slide.duration) * slide.duration {
             let arrival = (speed * speed + 2.0 * gain * room).max(0.0).sqrt();
             slide.duration = 2.0 * room / (speed + arrival);
@@ -142,9 +155,22 @@ impl Flight<'_> {
         Some(slide)
     }
 
+    /// Shortens a leg along a curve until it ends in no other wall. The sweep followed only the
+    /// parabola, which can pass a wall that the curve touches.
+    pub(super) fn clear_duration(&self, slide: &Slide, mover: &Mover, mut duration: f64) -> f64 {
+        let overlap = |position: DVec2| self.walls.overlap(position, mover.hitbox);
+        let allowed = overlap(mover.position) + 4.0 * SKIN;
+        while slide.strays_within(duration)
+            && overlap(self.slide_for(slide, mover.pull, duration).0) > allowed
+        {
+            duration *= 0.5;
+        }
+        duration
+    }
+
     /// The acceleration along the wall, where it has these directions and the body this speed.
     fn gain(&self, slide: &Slide, pull: DVec2, [tangent, normal]: [DVec2; 2], speed: f64) -> f64 {
-        let load = (-normal.dot(pull) - slide.wall.facet.curvature() * speed * speed).max(0.0);
+        let load = slide.load(pull, normal, speed);
         let drive = tangent.dot(pull) - slide.friction * load - self.settings.drag * slide.speed;
         let headroom = (self.settings.max_speed - slide.speed).max(0.0) / slide.duration;
         (drive * self.damping(slide.duration)).min(headroom)

@@ -1,0 +1,32 @@
+# Sourced by the other scripts, from the project's root.
+
+# Installs whichever of the named Debian packages are missing, and says so.
+install_missing() {
+    [ "$(uname)" = Linux ] || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu. If something fails, install the equivalents of: $*" >&2
+        return 0
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing system packages: ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# A linker, ALSA's headers, the X11 libraries that the window loads, and a graphics driver.
+install_game_packages() {
+    install_missing gcc libc6-dev pkg-config libasound2-dev \
+        libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers "$@"
+}
+
+# Every script builds with these flags, so that Bevy is compiled only once.
+cargo_with_flags() {
+    cargo "$1" --release --locked --features sound "${@:2}"
+}

@@ -1,0 +1,89 @@
+//! Edits that need room for bodies.
+
+use bevy::{math::DVec2, prelude::*};
+use rand::SeedableRng;
+
+use super::Refusal;
+use crate::{
+    physics::{Hitbox, NextIds, Position, WorldSettings, room::Room, walls::WallIndex},
+    scene::{
+        BodyKind, Swarm, limits,
+        placement::{Random, scatter},
+        spawn::{Motion, spawn_bodies},
+    },
+    simulation::bodies_in_order,
+};
+
+/// Spawns as many of the bodies as there is room for, and refuses if that is none.
+pub(super) fn spawn(
+    world: &mut World,
+    kind: &BodyKind,
+    motions: Vec<Motion>,
+) -> Result<(), Refusal> {
+    if world.query::<&Hitbox>().query(world).count() + motions.len() > limits::BODIES {
+        return Err(Refusal::TooManyBodies);
+    }
+    let hitbox = kind.hitbox.shape();
+    let mut room = room_left(world);
+    let place = |(position, velocity): Motion| {
+        let position = room.nearest(position, hitbox)?;
+        room.claim(position, hitbox);
+        Some((position, velocity))
+    };
+    let placed: Vec<Motion> = motions.into_iter().map_while(place).collect();
+    if placed.is_empty() {
+        return Err(Refusal::NoRoom);
+    }
+    spawn_bodies(world, kind, &placed);
+    Ok(())
+}
+
+pub(super) fn populate(
+    world: &mut World,
+    count: usize,
+    kind: BodyKind,
+    speed: f64,
+) -> Result<(), Refusal> {
+    if count > limits::BODIES {
+        return Err(Refusal::TooManyBodies);
+    }
+    let bodies = bodies_in_order(world);
+    for &(_, body) in bodies.iter().skip(count).rev() {
+        world.despawn(body);
+    }
+    let swarm = Swarm { count: count.saturating_sub(bodies.len()), speed, kind, ..default() };
+    let mut random = Random::seed_from_u64(world.resource::<NextIds>().body);
+    let motions = scatter(&swarm, &mut room_left(world), &mut random).ok_or(Refusal::NoRoom)?;
+    spawn_bodies(world, &kind, &motions);
+    Ok(())
+}
+
+/// Moves bodies clear of each other, the oldest least.
+pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
+    let mut room = Room::new(world.resource::<WallIndex>(), true);
+    let mut places: Vec<(Entity, DVec2)> = Vec::new();
+    let mut query = world.try_query::<(&Position, &Hitbox)>();
+    for (_, body) in bodies_in_order(world) {
+        if let Some(Ok((position, hitbox))) = query.as_mut().map(|query| query.get(world, body)) {
+            let place = room.nearest(position.0, hitbox.shape()).ok_or(Refusal::TooCrowded)?;
+            room.claim(place, hitbox.shape());
+            places.push((body, place));
+        }
+    }
+    for (body, place) in places {
+        world.entity_mut(body).insert(Position(place));
+    }
+    Ok(())
+}
+
+fn room_left(world: &World) -> Room<'_> {
+    let mut room = Room::new(world.resource(), world.resource::<WorldSettings>().ball_collisions);
+    if room.is_exclusive
+        && let Some(mut bodies) = world.try_query::<(&Position, &Hitbox)>()
+    {
+        for (position, hitbox) in bodies.iter(world) {
+            room.claim(position.0, hitbox.shape());
+        }
+    }
+    room
+}

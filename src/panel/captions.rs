@@ -1,0 +1,79 @@
+//! Text over the world: labels, the scene's description, the hint, and notices.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align2, FontId},
+};
+
+use super::theme::ink;
+use crate::{
+    physics::WorldSettings,
+    scene::Presentation,
+    view::{
+        camera::Viewpoint,
+        canvas::Canvas,
+        palette::{self, Rgba},
+    },
+    window::{session::Session, trace},
+};
+
+const HINT: &str = "Click to spawn  ·  drag to throw  ·  hold to pour  ·  right-click to attract";
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (view, canvas): (Res<Viewpoint>, Res<Canvas>),
+    (shown, settings, session): (Res<Presentation>, Res<WorldSettings>, Res<Session>),
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let position = |point: Vec2| egui::pos2(point.x, point.y);
+    let viewport =
+        egui::Rect::from_min_max(position(view.viewport.min), position(view.viewport.max));
+    let corner = |sign: f64| position(view.lens.screen(settings.size * 0.5 * sign));
+    trace::layout(context, "arena", egui::Rect::from_two_pos(corner(-1.0), corner(1.0)));
+    let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
+
+    for label in &canvas.labels {
+        let text = painter.layout_no_wrap(
+            label.text.clone(),
+            FontId::proportional(12.5),
+            ink(label.color),
+        );
+        let wanted = Align2::CENTER_CENTER.anchor_size(position(label.center), text.size());
+        // One that is only partly in sight is moved in whole.
+        if viewport.expand(40.0).intersects(wanted) {
+            let corner = wanted.min.min(viewport.max - text.size()).max(viewport.min);
+            let plate =
+                egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(2.0, 0.0));
+            painter.rect_filled(plate, 3.0, ink(palette::faded(palette::BACKDROP, 0.55)));
+            painter.galley(corner, text, ink(label.color));
+        }
+    }
+
+    let line = |text: &str, y: f32, color: Rgba| {
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            text.to_owned(),
+            FontId::proportional(14.0),
+            ink(color),
+        );
+        job.wrap = egui::text::TextWrapping::truncate_at_width((viewport.width() - 16.0).max(1.0));
+        let text = painter.layout_job(job);
+        painter.galley(egui::pos2(viewport.center().x, y) - text.size() * 0.5, text, ink(color));
+    };
+    line(&shown.description, viewport.top() + 18.0, palette::TEXT);
+    line(HINT, viewport.bottom() - 13.0, palette::FAINT_TEXT);
+
+    if let Some(notice) = session.notice() {
+        egui::Area::new("notice".into())
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(viewport.center_top() + egui::vec2(0.0, 48.0))
+            .interactable(false)
+            .show(context, |ui| {
+                egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
+                    ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
+                    ui.colored_label(ink(palette::WARNING), notice);
+                });
+            });
+    }
+    Ok(())
+}

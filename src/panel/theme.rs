@@ -1,0 +1,65 @@
+//! Dresses egui in the game's palette.
+
+use bevy::prelude::Result;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
+};
+
+use crate::view::palette::{self, Rgba};
+
+pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+}
+
+pub(super) fn install(mut contexts: EguiContexts) -> Result {
+    let context = contexts.ctx_mut()?;
+    let mut fonts = egui::FontDefinitions::default();
+    egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+    context.set_fonts(fonts);
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+        style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.slider_rail_height = 5.0;
+        style.spacing.tooltip_width = 280.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.interaction.selectable_labels = false;
+        paint(&mut style.visuals);
+    });
+    Ok(())
+}
+
+fn paint(visuals: &mut egui::Visuals) {
+    visuals.panel_fill = ink(palette::PANEL);
+    visuals.window_fill = ink(palette::PANEL);
+    visuals.window_stroke = Stroke::new(1.0, ink(palette::BORDER));
+    visuals.extreme_bg_color = ink(palette::BACKDROP);
+    visuals.faint_bg_color = ink(palette::GRID);
+    visuals.weak_text_color = Some(ink(palette::FAINT_TEXT));
+    visuals.warn_fg_color = ink(palette::WARNING);
+    visuals.selection.bg_fill = ink(palette::SELECTED);
+    visuals.selection.stroke = Stroke::new(1.0, ink(palette::TEXT));
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, ink(palette::CONTROL));
+    for (widget, fill) in [
+        (&mut widgets.noninteractive, palette::PANEL),
+        (&mut widgets.inactive, palette::CONTROL),
+        (&mut widgets.hovered, palette::CONTROL_LIT),
+        (&mut widgets.open, palette::CONTROL_LIT),
+        (&mut widgets.active, palette::SELECTED),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill) = (ink(fill), ink(fill));
+        widget.fg_stroke.color = ink(palette::TEXT);
+        widget.corner_radius = CornerRadius::same(4);
+    }
+}

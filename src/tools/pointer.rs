@@ -1,0 +1,118 @@
+//! The pointer's events that belong to the world, in the order they happened.
+
+use bevy::{math::DVec2, prelude::*};
+use bevy_egui::{EguiContexts, egui};
+
+use crate::{
+    edit::Edit,
+    physics::{Seek, WorldSettings},
+    scene::{Follow, Presentation},
+    view::camera::Viewpoint,
+    window::session::Session,
+};
+
+/// What the left button did, at a place in points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stroke {
+    Press(Vec2),
+    Drag(Vec2),
+    Release(Vec2),
+    /// The press ended with no release, as when the window lost the focus.
+    Cancel,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Pointer {
+    /// This frame's. There can be several clicks in one slow frame.
+    pub strokes: Vec<Stroke>,
+    /// Where the pointer is, while it is over the world.
+    pub hover: Option<Vec2>,
+    /// Where the right button pointed in this frame.
+    right_click: Option<Vec2>,
+    is_left_down: bool,
+    is_right_down: bool,
+}
+
+pub(super) fn read_pointer(
+    mut contexts: EguiContexts,
+    view: Res<Viewpoint>,
+    mut pointer: ResMut<Pointer>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let pointer = &mut *pointer;
+    pointer.strokes.clear();
+    pointer.right_click = None;
+    if context.current_pass_index() > 0 {
+        return Ok(());
+    }
+    let is_menu_open = context.any_popup_open();
+    let in_world = |at: egui::Pos2| {
+        !is_menu_open
+            && view.viewport.contains(Vec2::new(at.x, at.y))
+            && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
+    };
+    for event in context.input(|input| input.events.clone()) {
+        match event {
+            egui::Event::PointerButton { pos, button, pressed, .. } => {
+                let (at, is_ours) = (Vec2::new(pos.x, pos.y), pressed && in_world(pos));
+                if button == egui::PointerButton::Primary {
+                    if is_ours || pointer.is_left_down {
+                        pointer.strokes.push(if is_ours {
+                            Stroke::Press(at)
+                        } else {
+                            Stroke::Release(at)
+                        });
+                    }
+                    pointer.is_left_down = is_ours;
+                } else if button == egui::PointerButton::Secondary {
+                    pointer.right_click = is_ours.then_some(at).or(pointer.right_click);
+                    pointer.is_right_down = is_ours;
+                }
+            }
+            egui::Event::PointerMoved(pos) => {
+                let at = Vec2::new(pos.x, pos.y);
+                pointer.strokes.extend(pointer.is_left_down.then_some(Stroke::Drag(at)));
+                pointer.right_click = pointer.is_right_down.then_some(at).or(pointer.right_click);
+            }
+            egui::Event::WindowFocused(false)
+            | egui::Event::Key { key: egui::Key::Escape, pressed: true, .. } => {
+                pointer.strokes.push(Stroke::Cancel);
+                (pointer.is_left_down, pointer.is_right_down) = (false, false);
+            }
+            _ => {}
+        }
+    }
+    // A slider that is dragged out over the world still owns the pointer.
+    let hover =
+        context.pointer_hover_pos().filter(|&at| in_world(at) && context.dragged_id().is_none());
+    pointer.hover = hover.map(|at| Vec2::new(at.x, at.y));
+    Ok(())
+}
+
+/// The nearest place to `at` that is inside the arena.
+pub(super) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
+    view.lens.world(at).clamp(settings.size * -0.5, settings.size * 0.5)
+}
+
+pub(super) fn move_seek_target(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    pointer: Res<Pointer>,
+    seek: Option<Res<Seek>>,
+    mut session: ResMut<Session>,
+    mut last_hover: Local<Option<Vec2>>,
+) {
+    // Only a pointer that moves leads the target, so that a resize does not.
+    let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
+    let follows = seek.is_some() && shown.follow == Follow::Cursor && has_moved;
+    if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
+        let mut seek = seek.as_deref().copied().unwrap_or_else(|| noticeable_seek(&settings));
+        seek.target = in_arena(at, &view, &settings);
+        session.edit(Edit::Seek(Some(seek)));
+    }
+}
+
+/// A pull that is strong enough to lift bodies against the scene's gravity.
+pub(crate) fn noticeable_seek(settings: &WorldSettings) -> Seek {
+    let seek = Seek::default();
+    Seek { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
+}

@@ -1,0 +1,143 @@
+//! The list of shapes that make up a frame. The GPU draws it with one instanced call.
+
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+use super::palette::Rgba;
+
+/// What a [`Shape`] is. The numbers are shared with `shapes.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Disc = 0,
+    /// A rectangle, whose `detail` is the radius of its corners.
+    Slab = 1,
+    Star = 2,
+    /// `detail` is 1 for clockwise and -1 for counter-clockwise.
+    Wheel = 3,
+    /// `detail` is its sense, and `phase` how far its links have advanced.
+    Track = 4,
+    /// A stroke along a circle, reaching `detail` radians either side of its angle. `phase` is half
+    /// the stroke's width.
+    Arc = 5,
+    /// A slice of a disc, reaching `detail` radians either side of its angle.
+    Sector = 6,
+    /// A triangle that points along its angle.
+    Tip = 7,
+}
+
+/// One instance, in points.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Shape {
+    pub center: [f32; 2],
+    pub half_size: [f32; 2],
+    /// In radians, clockwise on the screen.
+    pub angle: f32,
+    pub detail: f32,
+    pub phase: f32,
+    pub color: Rgba,
+    pub form: u32,
+}
+
+impl Shape {
+    #[inline]
+    pub fn new(form: Form, center: Vec2, half_size: Vec2, color: Rgba) -> Self {
+        let (center, half_size) = (center.to_array(), half_size.to_array());
+        Self { center, half_size, color, form: form as u32, ..default() }
+    }
+}
+
+/// Text beside something in the world. The panel's font draws it.
+pub(crate) struct Label {
+    pub center: Vec2,
+    pub text: String,
+    pub color: Rgba,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Canvas {
+    /// From back to front. Entries past `used` are left over from earlier frames, so that a crowd's
+    /// memory is not cleared and filled twice.
+    shapes: Vec<Shape>,
+    used: usize,
+    pub labels: Vec<Label>,
+}
+
+pub(super) fn start_frame(mut canvas: ResMut<Canvas>) {
+    canvas.used = 0;
+    canvas.labels.clear();
+}
+
+impl Canvas {
+    /// Hands the frame's shapes over in exchange for an old buffer, and says how many count.
+    pub(super) fn swap_shapes(&mut self, buffer: &mut Vec<Shape>) -> usize {
+        std::mem::swap(&mut self.shapes, buffer);
+        std::mem::take(&mut self.used)
+    }
+
+    /// Room for `count` shapes, all of which the caller must fill in.
+    pub fn reserve(&mut self, count: usize) -> &mut [Shape] {
+        self.used += count;
+        if self.shapes.len() < self.used {
+            self.shapes.resize(self.used, Shape::default());
+        }
+        &mut self.shapes[self.used - count..self.used]
+    }
+
+    pub fn add(&mut self, shape: Shape) {
+        self.reserve(1)[0] = shape;
+    }
+
+    pub fn label(&mut self, center: Vec2, text: impl Into<String>, color: Rgba) {
+        self.labels.push(Label { center, text: text.into(), color });
+    }
+
+    pub fn disc(&mut self, center: Vec2, radius: f32, color: Rgba) {
+        self.add(Shape::new(Form::Disc, center, Vec2::splat(radius), color));
+    }
+
+    pub fn rectangle(&mut self, rect: Rect, color: Rgba) {
+        self.add(Shape::new(Form::Slab, rect.center(), rect.half_size(), color));
+    }
+
+    /// A stroke with round ends.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {
+        let half_size = 0.5 * Vec2::new(from.distance(to) + width, width);
+        let slab = Shape::new(Form::Slab, from.midpoint(to), half_size, color);
+        self.add(Shape { angle: (to - from).to_angle(), detail: 0.5 * width, ..slab });
+    }
+
+    pub fn arrow(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {
+        let Some(forward) = (to - from).try_normalize() else { return };
+        let head = (4.0 + 2.5 * width).min(from.distance(to));
+        self.line(from, to - forward * head, width, color);
+        let tip =
+            Shape::new(Form::Tip, to - forward * 0.5 * head, head * Vec2::new(0.5, 0.45), color);
+        self.add(Shape { angle: forward.to_angle(), ..tip });
+    }
+
+    /// A stroke along a circle, centred on `middle` and reaching `spread` either side, in radians.
+    pub fn arc(
+        &mut self,
+        center: Vec2,
+        radius: f32,
+        [middle, spread]: [f32; 2],
+        width: f32,
+        color: Rgba,
+    ) {
+        let arc = Shape::new(Form::Arc, center, Vec2::splat(radius + 0.5 * width), color);
+        self.add(Shape { angle: middle, detail: spread, phase: 0.5 * width, ..arc });
+    }
+
+    pub fn circle(&mut self, center: Vec2, radius: f32, width: f32, color: Rgba) {
+        self.arc(center, radius, [0.0, std::f32::consts::PI], width, color);
+    }
+
+    pub fn frame(&mut self, rect: Rect, width: f32, color: Rgba) {
+        let corners =
+            [rect.min, rect.min.with_x(rect.max.x), rect.max, rect.min.with_y(rect.max.y)];
+        for side in 0..4 {
+            self.line(corners[side], corners[(side + 1) % 4], width, color);
+        }
+    }
+}

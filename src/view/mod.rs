@@ -1,0 +1,73 @@
+//! Draws the world. Everything here is derived from the simulation, and changes nothing in it.
+
+pub(crate) mod bodies;
+pub(crate) mod camera;
+pub(crate) mod canvas;
+mod interpolation;
+pub(crate) mod overlays;
+pub(crate) mod palette;
+mod render;
+pub(crate) mod trails;
+pub(crate) mod walls;
+pub(crate) mod wheel_overlay;
+
+use bevy::prelude::*;
+
+use crate::{
+    physics::{Hitbox, PhysicsSystems},
+    scene::Appearance,
+    simulation::Tick,
+    window::FrameSystems,
+};
+
+/// Must come before any body is spawned.
+pub(crate) fn require_components(app: &mut App) {
+    app.register_required_components::<Hitbox, Appearance>()
+        .register_required_components::<Hitbox, interpolation::Previous>()
+        .register_required_components::<Hitbox, interpolation::Drawn>();
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<camera::Viewpoint>()
+        .init_resource::<canvas::Canvas>()
+        .init_resource::<interpolation::LastBounces>()
+        .init_resource::<trails::Trails>()
+        .init_resource::<overlays::LastContact>()
+        .init_resource::<wheel_overlay::WheelOverlay>()
+        .add_plugins(render::plugin)
+        .add_systems(Startup, spawn_camera)
+        .add_systems(
+            Tick,
+            (
+                interpolation::remember_positions.before(PhysicsSystems::Prepare),
+                (interpolation::remember_bounces, trails::extend, overlays::remember_contact)
+                    .after(PhysicsSystems::Finish),
+            ),
+        )
+        .add_systems(
+            Update,
+            (
+                camera::frame_arena,
+                canvas::start_frame,
+                interpolation::interpolate,
+                walls::draw_arena,
+                trails::draw,
+                overlays::draw_seek,
+                walls::draw_walls,
+                bodies::draw,
+                bodies::mark_own_restitution,
+                overlays::draw_body_overlays,
+                overlays::draw_contact,
+                wheel_overlay::draw,
+            )
+                .chain()
+                .in_set(FrameSystems::Draw),
+        );
+}
+
+fn spawn_camera(mut commands: Commands) {
+    let [red, green, blue, _] = palette::ARENA;
+    let clear_color = Color::srgb_u8(red, green, blue).into();
+    // The shader smooths edges, at a fraction of multisampling's cost.
+    commands.spawn((Camera2d, Camera { clear_color, ..default() }, Msaa::Off));
+}

@@ -1,0 +1,110 @@
+//! Marks that explain the motion: the seek target, hitboxes, arrows, and the last contact.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    camera::{Lens, Viewpoint, screen_direction},
+    canvas::Canvas,
+    interpolation::Drawn,
+    palette::{self, Rgba},
+};
+use crate::{
+    physics::{Bounce, Hitbox, Seek, Velocity, WorldSettings},
+    scene::Presentation,
+};
+
+/// Only this many bodies get a tether, an outline or arrows.
+pub(crate) const BODY_BUDGET: usize = 1000;
+/// A velocity arrow reaches where the body would be after this many seconds.
+const VELOCITY_SECONDS: f64 = 0.25;
+/// An acceleration arrow shows what the velocity arrow gains in that time.
+const ACCELERATION_SCALE: f64 = VELOCITY_SECONDS * VELOCITY_SECONDS;
+const LONGEST_ARROW: f32 = 400.0;
+
+#[derive(Resource, Default)]
+pub(super) struct LastContact(Option<Bounce>);
+
+pub(super) fn remember_contact(mut bounces: MessageReader<Bounce>, mut last: ResMut<LastContact>) {
+    if let Some(bounce) = bounces.read().last() {
+        last.0 = Some(*bounce);
+    }
+}
+
+pub(super) fn draw_seek(
+    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    seek: Option<Res<Seek>>,
+    bodies: Query<&Drawn>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let Some(seek) = seek else { return };
+    let target = view.lens.screen(seek.target);
+    for drawn in bodies.iter().take(if shown.overlays.tethers { BODY_BUDGET } else { 0 }) {
+        canvas.line(target, view.lens.screen(drawn.0), 1.0, palette::faded(palette::WALL, 0.25));
+    }
+    canvas.circle(target, 8.0, 1.5, palette::ACCELERATION);
+    for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        canvas.line(target + arm * 4.0, target + arm * 13.0, 1.5, palette::ACCELERATION);
+    }
+}
+
+pub(super) fn draw_body_overlays(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    seek: Option<Res<Seek>>,
+    bodies: Query<(&Drawn, &Hitbox, &Velocity)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let (lens, overlays) = (view.lens, shown.overlays);
+    for (drawn, hitbox, velocity) in bodies.iter().take(BODY_BUDGET) {
+        if overlays.hitboxes {
+            outline(&mut canvas, &lens, drawn.0, hitbox, palette::WARNING);
+        }
+        // Arrows start at the rim, or a short one would hide inside its body.
+        let mut arrow = |reach: DVec2, color: Rgba| {
+            let forward = screen_direction(reach);
+            let start = lens.screen(drawn.0) + forward * lens.points(hitbox.shape().inradius());
+            let length = lens.points(reach.length()).min(LONGEST_ARROW);
+            canvas.arrow(start, start + forward * length, 2.0, color);
+        };
+        if overlays.velocity {
+            arrow(velocity.0 * VELOCITY_SECONDS, palette::VELOCITY);
+        }
+        if overlays.acceleration {
+            // Worked out afresh, so that it follows the panel while the world is paused.
+            let pull =
+                seek.as_ref().map_or(DVec2::ZERO, |seek| seek.pull(drawn.0, velocity.0, 0.0));
+            let total = settings.gravity + pull - velocity.0 * settings.drag;
+            arrow(total * ACCELERATION_SCALE, palette::ACCELERATION);
+        }
+    }
+}
+
+pub(super) fn draw_contact(
+    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    last: Res<LastContact>,
+    hitboxes: Query<&Hitbox>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let Some(bounce) = last.0.filter(|_| shown.overlays.contact) else { return };
+    let Ok(hitbox) = hitboxes.get(bounce.body) else { return };
+    outline(&mut canvas, &view.lens, bounce.position, hitbox, palette::FAINT_TEXT);
+    canvas.disc(view.lens.screen(bounce.position), 2.5, palette::FAINT_TEXT);
+    let (point, normal) = (view.lens.screen(bounce.point), screen_direction(bounce.normal));
+    let length = 30.0 + 2.0 * view.lens.points(hitbox.shape().inradius()).min(60.0);
+    canvas.disc(point, 3.5, palette::TEXT);
+    canvas.arrow(point, point + normal * length, 1.5, palette::TEXT);
+    canvas.label(point + normal * (length + 9.0), "n", palette::TEXT);
+}
+
+pub(crate) fn outline(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    position: DVec2,
+    hitbox: &Hitbox,
+    color: Rgba,
+) {
+    let (center, size) = (lens.screen(position), lens.size(hitbox.half_size()));
+    match hitbox {
+        Hitbox::Circle { .. } => canvas.circle(center, size.x, 1.5, color),
+        Hitbox::Box { .. } => canvas.frame(Rect::from_center_half_size(center, size), 1.5, color),
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds the display and a graphics driver, where Bevy alone would panic without them.
+
+use std::{panic, sync::Arc};
+
+use bevy::{
+    prelude::*,
+    render::{
+        renderer::{
+            RenderAdapter, RenderAdapterInfo, RenderDevice, RenderInstance, RenderQueue,
+            WgpuWrapper,
+        },
+        settings::RenderCreation,
+    },
+    tasks::block_on,
+    winit::{DisplayHandleWrapper, WinitPlugin},
+};
+
+const NO_DISPLAY: &str = "cannot open a window, because no display answers.
+Start Rebond from a desktop (X11 or XWayland), or simulate without a window:
+  rebond run playground --seconds 5";
+
+const NO_LIBRARY: &str = "cannot open a window, because an X11 library is missing.
+On Debian or Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1";
+
+const NO_DRIVER: &str = "cannot draw, because no Vulkan or OpenGL driver works.
+Install or update your graphics driver.
+On Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
+
+/// Connects `app` to the display, and starts a renderer for it.
+pub(super) fn connect(app: &mut App) -> Result<RenderCreation, String> {
+    open_display(app)?;
+    let display = app.world().resource::<DisplayHandleWrapper>().0.clone();
+    // OpenGL can only show a window if it is given the display, which Bevy does not do itself.
+    let start = |backends: wgpu::Backends| {
+        let mut descriptor =
+            wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+        descriptor.backends = backends;
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        block_on(start_renderer(wgpu::Instance::new(descriptor)))
+    };
+    let renderer = match wgpu::Backends::from_env() {
+        Some(chosen) => start(chosen),
+        None => start(wgpu::Backends::PRIMARY).or_else(|| start(wgpu::Backends::GL)),
+    };
+    renderer.ok_or_else(|| NO_DRIVER.to_owned())
+}
+
+/// Bevy reports a failure here only by panicking, so the panic is caught and kept quiet.
+fn open_display(app: &mut App) -> Result<(), String> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let opened = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        app.add_plugins(WinitPlugin::default());
+    }));
+    panic::set_hook(hook);
+    opened.map_err(|cause| {
+        let cause =
+            cause.downcast_ref::<String>().map_or(String::new(), |text| text.to_lowercase());
+        if cause.contains("library") { NO_LIBRARY } else { NO_DISPLAY }.to_owned()
+    })
+}
+
+async fn start_renderer(instance: wgpu::Instance) -> Option<RenderCreation> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+        ..default()
+    };
+    let adapter = instance.request_adapter(&options).await.ok()?;
+    let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..default() };
+    let (device, queue) = adapter.request_device(&descriptor).await.ok()?;
+    Some(RenderCreation::manual(
+        RenderDevice::from(device),
+        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
+        RenderAdapterInfo(WgpuWrapper::new(adapter.get_info())),
+        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
+        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+    ))
+}

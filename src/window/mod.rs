@@ -1,0 +1,76 @@
+//! The window: it puts the simulation, the view, the panel and the tools together.
+
+mod graphics;
+pub(crate) mod playback;
+pub(crate) mod session;
+pub(crate) mod trace;
+
+use bevy::{
+    app::{TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::RenderPlugin,
+    window::WindowResolution,
+};
+
+use crate::{panel, physics::Threads, scene::Scene, simulation, tools, view};
+
+/// The steps of a frame in `Update`, in order. The panel and the tools follow, in egui's pass.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FrameSystems {
+    Edit,
+    Simulate,
+    Draw,
+}
+
+/// Plays `scene` until the window is closed. An error says what the user can do about it.
+pub(crate) fn open(scene: Scene) -> Result<(), String> {
+    let mut app = App::new();
+    app.insert_resource(Threads::default().including_caller())
+        .add_plugins(simulation::plugin)
+        .configure_sets(
+            Update,
+            (FrameSystems::Edit, FrameSystems::Simulate, FrameSystems::Draw).chain(),
+        );
+    view::require_components(&mut app);
+    scene.spawn(app.world_mut()).map_err(|error| error.to_string())?;
+
+    let renderer = graphics::connect(&mut app)?;
+    let plugins = DefaultPlugins.build();
+    // Nothing plays a sound, so there is no reason to open a device.
+    #[cfg(any(feature = "sound", not(target_os = "linux")))]
+    let plugins = plugins.disable::<bevy::audio::AudioPlugin>();
+    app.add_plugins(
+        plugins
+            .disable::<bevy::winit::WinitPlugin>()
+            .set(RenderPlugin { render_creation: renderer, ..default() })
+            .set(WindowPlugin { primary_window: Some(window()), ..default() })
+            .set(LogPlugin { level: Level::ERROR, ..default() })
+            .set(TaskPoolPlugin { task_pool_options: task_pools() }),
+    )
+    .insert_resource(session::Session::new(scene))
+    .add_plugins((session::plugin, playback::plugin, trace::plugin))
+    .add_plugins((view::plugin, panel::plugin, tools::plugin));
+    match app.run() {
+        AppExit::Error(code) if code.get() != 130 => {
+            Err("the window closed unexpectedly".to_owned())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn window() -> Window {
+    Window {
+        title: "Rebond".to_owned(),
+        name: Some("rebond".to_owned()),
+        resolution: WindowResolution::new(1280, 720),
+        ..default()
+    }
+}
+
+/// By default, Bevy gives its systems only one thread of a two-core machine.
+fn task_pools() -> TaskPoolOptions {
+    let defaults = TaskPoolOptions::default();
+    let compute = TaskPoolThreadAssignmentPolicy { min_threads: 2, ..defaults.compute.clone() };
+    TaskPoolOptions { compute, ..defaults }
+}

@@ -1,0 +1,75 @@
+//! A log of what happens in the window, for bug reports and for the tests that drive it.
+//!
+//! `RUST_LOG=rebond=debug` turns it on. Each line is an event's name, then `key=value` pairs.
+
+use bevy::{
+    log::{Level, tracing},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use bevy_egui::egui;
+
+use crate::{
+    edit::Edit,
+    physics::{Bounce, PhysicsSystems, Wheel},
+    simulation::Tick,
+    tools::keys::Command,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    if is_on() {
+        app.add_systems(Tick, log_bounces.after(PhysicsSystems::Finish));
+    }
+}
+
+fn is_on() -> bool {
+    tracing::enabled!(Level::DEBUG)
+}
+
+pub(super) fn edit(edit: &Edit) {
+    match edit {
+        Edit::Settings(world) => debug!(world.restitution, world.reverse_angle, "settings"),
+        Edit::Seek(Some(seek)) => debug!(x = seek.target.x, y = seek.target.y, "seek"),
+        Edit::Seek(None) => debug!("seek-off"),
+        Edit::Spawn(_, motions) => {
+            for (at, velocity) in motions {
+                debug!(x = at.x, y = at.y, vx = velocity.x, vy = velocity.y, "spawn");
+            }
+        }
+        Edit::Populate { count, .. } => debug!(count, "populate"),
+        Edit::Clear => debug!("clear"),
+        Edit::Load(scene) => debug!(bodies = scene.body_count(), "load"),
+    }
+}
+
+pub(crate) fn command(command: Command) {
+    debug!(?command, "command");
+}
+
+/// Logs where a part of the window is, in pixels, whenever that changes.
+pub(crate) fn layout(context: &egui::Context, name: &str, rect: egui::Rect) {
+    if is_on() {
+        let rect = rect * context.pixels_per_point();
+        let previous = context.data_mut(|data| {
+            let known = data.get_temp_mut_or_default::<HashMap<String, egui::Rect>>(egui::Id::NULL);
+            known.insert(name.to_owned(), rect)
+        });
+        if previous != Some(rect) {
+            let (left, top, right, bottom) = (rect.left(), rect.top(), rect.right(), rect.bottom());
+            debug!(left, top, right, bottom, "layout-{}", name.to_lowercase().replace(' ', "-"));
+        }
+    }
+}
+
+fn log_bounces(mut bounces: MessageReader<Bounce>, wheels: Query<&Wheel>) {
+    for bounce in bounces.read() {
+        debug!(
+            x = bounce.point.x,
+            y = bounce.point.y,
+            speed_in = bounce.velocity_before.length(),
+            speed_out = bounce.velocity_after.length(),
+            reversals = wheels.get(bounce.body).ok().map(|wheel| wheel.reversals),
+            "bounce"
+        );
+    }
+}

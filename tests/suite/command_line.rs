@@ -1,0 +1,123 @@
+//! The `rebond` command, with no window.
+
+use std::{
+    io::Read,
+    process::{Command, Stdio},
+};
+
+use rebond::scene::BUILT_IN;
+
+use crate::support::*;
+
+pub fn rebond() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rebond"));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// The exit code, standard output and standard error.
+fn call(arguments: &str) -> (i32, String, String) {
+    let output = rebond().args(arguments.split_whitespace()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn column(arguments: &str, name: &str) -> Vec<String> {
+    let (code, output, errors) = call(arguments);
+    assert_eq!(code, 0, "{errors}");
+    let mut reader = csv::Reader::from_reader(output.as_bytes());
+    let index = reader.headers().unwrap().iter().position(|header| header == name).unwrap();
+    reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
+}
+
+#[test]
+fn list_names_scenes_that_check_accepts() {
+    let listing = call("list").1;
+    let names: Vec<&str> =
+        listing.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(names, BUILT_IN.iter().map(|scene| scene.name).collect::<Vec<_>>());
+    assert!(names.iter().all(|name| call(&format!("check {name}")).0 == 0));
+}
+
+#[test]
+fn run_prints_a_header_and_a_row_for_each_body() {
+    let expected = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals\n0,0,,1,0,0,2.5,1.5,0,,\n";
+    assert_eq!(call("run four-walls --seconds 0"), (0, expected.to_owned(), String::new()));
+}
+
+#[test]
+fn numbers_read_back_to_the_same_bits() {
+    let printed = column("run playground --seconds 5", "vx");
+    let printed: Vec<f64> = printed.iter().map(|text| text.parse().unwrap()).collect();
+    let simulated = run(BUILT_IN[0].text, 5.0);
+    assert_eq!(printed, simulated.bodies().map(|body| body.velocity.x).collect::<Vec<_>>());
+}
+
+#[test]
+fn every_prints_each_time_once() {
+    assert_eq!(column("run gravity --seconds 1.25 --every 0.5", "t"), ["0", "0.5", "1", "1.25"]);
+    assert_eq!(column("run gravity --seconds 1 --every 0.5", "t"), ["0", "0.5", "1"]);
+    assert_eq!(
+        column("run gravity --seconds 0.2 --every 0.001 --tick-rate 10", "t"),
+        ["0", "0.1", "0.2"]
+    );
+}
+
+#[test]
+fn bounces_come_in_time_order() {
+    let header = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out\n";
+    assert!(call("run gravity --seconds 0 --bounces").1 == header);
+    assert_eq!(column("run trampoline --seconds 0.5 --bounces", "other"), ["wall 0"]);
+    let times = column("run playground --seconds 10 --bounces", "t");
+    assert!(times.len() > 100 && times.iter().map(|time| time.parse::<f64>().unwrap()).is_sorted());
+}
+
+#[test]
+fn set_overrides_as_if_it_stood_in_the_file() {
+    let command = "run four-walls --seconds 2 --set World.restitution=50% --set world.law=whole";
+    assert_eq!(column(command, "vx"), ["-0.625"]);
+    assert_eq!(column("run wheels --seconds 0 --set ball.1.mass=3", "mass"), ["1", "3"]);
+    for (setting, word) in
+        [("world.dragg=1", "\"drag\""), ("world.drag=-1", "range"), ("ball.7.mass=1", "no such")]
+    {
+        let (code, _, errors) = call(&format!("run gravity --seconds 1 --set {setting}"));
+        assert!(code == 1 && errors.contains(setting) && errors.contains(word), "{errors}");
+    }
+}
+
+#[test]
+fn a_name_stays_text_in_a_spreadsheet() {
+    assert_eq!(
+        column("run gravity --seconds 0 --set ball.name='=SUM(1,2)'", "name"),
+        ["'=SUM(1,2)"]
+    );
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    let (code, output, errors) = call("run playgruond --seconds 1");
+    assert!(code == 1 && output.is_empty() && errors.contains("\"playground\""), "{errors}");
+    for options in
+        ["", "--seconds -1", "--seconds nan", "--seconds 1 --every 0", "--seconds 1 --threads 0"]
+    {
+        assert_eq!(call(&format!("run gravity {options}")).0, 2, "{options}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let arguments = ["run", "playground", "--seconds", "1e9", "--every", "0.01"];
+    let mut child =
+        rebond().args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_says_what_to_do() {
+    let (code, _, errors) = call("");
+    assert!(code == 1 && errors.starts_with("error: cannot open a window"), "{errors}");
+    assert!(errors.lines().count() <= 3, "{errors}");
+}

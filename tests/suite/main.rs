@@ -1,0 +1,13 @@
+//! Tests that use Rebond from outside: as a library, as a command, and as a window.
+
+mod built_in;
+mod command_line;
+mod files;
+mod properties;
+mod random_scene;
+mod sliding;
+mod support;
+mod walls;
+mod wheels;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,67 @@
+//! Helpers that most tests share.
+
+use rebond::prelude::*;
+
+pub const EARTH: &str = "gravity = [0, -9.81]";
+
+/// A scene from the keys of its world, its balls and its walls, each as in an inline table.
+pub fn scene(world: &str, balls: &[&str], walls: &[&str]) -> String {
+    let list =
+        |tables: &[&str]| tables.iter().map(|keys| format!("{{ {keys} }},")).collect::<String>();
+    format!("world = {{ {world} }}\nball = [{}]\nwall = [{}]\n", list(balls), list(walls))
+}
+
+pub fn start(text: &str) -> Simulation {
+    let scene = Scene::parse(text, "test").unwrap_or_else(|error| panic!("{error}\n{text}"));
+    Simulation::new(&scene).unwrap()
+}
+
+pub fn settings(simulation: &Simulation) -> &WorldSettings {
+    simulation.world().resource()
+}
+
+pub fn advance(simulation: &mut Simulation, seconds: f64) {
+    simulation.run((seconds * settings(simulation).tick_rate).round() as u64);
+}
+
+pub fn run(text: &str, seconds: f64) -> Simulation {
+    let mut simulation = start(text);
+    advance(&mut simulation, seconds);
+    simulation
+}
+
+pub fn body(simulation: &Simulation, id: usize) -> BodyState<'_> {
+    simulation.bodies().nth(id).unwrap()
+}
+
+/// Kinetic plus potential energy, the latter counted from the arena's lowest corner.
+pub fn energy(simulation: &Simulation) -> f64 {
+    let WorldSettings { gravity, size, .. } = *settings(simulation);
+    let lowest = gravity.abs().dot(size * 0.5);
+    let per_kilogram = |body: &BodyState| {
+        0.5 * body.velocity.length_squared() + lowest - gravity.dot(body.position)
+    };
+    simulation.bodies().map(|body| body.mass * per_kilogram(&body)).sum()
+}
+
+/// Runs a scene, and checks that its energy stays within `tolerance` of the start's, as a share.
+#[track_caller]
+pub fn run_conserving(text: &str, seconds: f64, tolerance: f64) -> Simulation {
+    let simulation = run(text, seconds);
+    near(energy(&simulation) / energy(&start(text)), 1.0, tolerance);
+    simulation
+}
+
+#[track_caller]
+pub fn near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value} is not within {tolerance} of {expected}"
+    );
+}
+
+/// Within a millionth on each axis.
+#[track_caller]
+pub fn at(vector: DVec2, x: f64, y: f64) {
+    assert!(vector.abs_diff_eq(DVec2::new(x, y), 1e-6), "{vector} is not [{x}, {y}]");
+}

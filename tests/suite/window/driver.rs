@@ -1,0 +1,202 @@
+//! Starts the real game on a private Xvfb display, drives it with xdotool, and reads its log.
+
+use std::{
+    collections::HashMap,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    sync::{Mutex, MutexGuard, PoisonError, mpsc},
+    time::{Duration, Instant},
+};
+
+use bevy::math::DVec2;
+
+use crate::command_line::rebond;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(45);
+
+/// Software rendering takes every core, so windows take turns.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+/// Killed when dropped, so that a failed test leaves nothing running.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Screen {
+    _server: Process,
+    pub display: String,
+    /// The user's folders, and any file that a test needs.
+    pub home: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut command = Command::new("Xvfb");
+        command.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            "2560x1440x24",
+        ]);
+        let server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Process(server.expect("Xvfb is missing; scripts/test installs it"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
+        Self { _server: server, display, home, _turn: turn }
+    }
+
+    /// The game, set up for this screen.
+    pub fn command(&self) -> Command {
+        let mut command = rebond();
+        command.env("DISPLAY", &self.display).current_dir(&self.home);
+        for folder in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"] {
+            command.env(folder, self.home.path());
+        }
+        command
+    }
+
+    /// Opens a scene with this text, at this scale factor.
+    pub fn open(&self, scene: &str, scale: u32) -> Game<'_> {
+        std::fs::write(self.home.path().join("scene.toml"), scene).unwrap();
+        self.launch(
+            self.command().arg("scene.toml").env("WINIT_X11_SCALE_FACTOR", scale.to_string()),
+        )
+    }
+
+    pub fn launch(&self, command: &mut Command) -> Game<'_> {
+        command.env("RUST_LOG", "rebond=debug").env("NO_COLOR", "1").stderr(Stdio::piped());
+        let mut process = Process(command.spawn().unwrap());
+        let log = BufReader::new(process.0.stderr.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            log.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        let mut game = Game { screen: self, _process: process, lines, history: Vec::new() };
+        game.wait_for("layout-arena", |arena| arena["right"] - arena["left"] > 100.0);
+        // With no window manager, nothing else gives it the keyboard.
+        game.on_window("windowmove %1 0 0 windowfocus --sync %1");
+        game.settle();
+        game
+    }
+}
+
+pub type Fields = HashMap<String, f64>;
+
+pub struct Game<'a> {
+    screen: &'a Screen,
+    _process: Process,
+    lines: mpsc::Receiver<String>,
+    history: Vec<(String, Fields)>,
+}
+
+impl Game<'_> {
+    pub fn xdotool(&self, arguments: &str) {
+        // Its --sync would otherwise wait for ever.
+        let mut command = Command::new("timeout");
+        command.arg(PATIENCE.as_secs().to_string()).arg("xdotool");
+        let status = command
+            .env("DISPLAY", &self.screen.display)
+            .args(arguments.split_whitespace())
+            .status();
+        assert!(status.unwrap().success(), "xdotool {arguments}");
+    }
+
+    pub fn on_window(&self, arguments: &str) {
+        self.xdotool(&format!("search --sync --onlyvisible --name Rebond {arguments}"));
+    }
+
+    /// Reads the log up to the next `event` that `accepts` takes.
+    #[track_caller]
+    pub fn wait_for(&mut self, event: &str, accepts: impl Fn(&Fields) -> bool) -> Fields {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let Ok(line) =
+                self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            else {
+                panic!(
+                    "no {event} after {:?}",
+                    &self.history[self.history.len().saturating_sub(8)..]
+                );
+            };
+            assert!(!line.contains("panicked"), "{line}");
+            let mut words =
+                line.split_once("trace: ").map_or(&*line, |(_, event)| event).split(' ');
+            let name = words.next().unwrap().to_owned();
+            let field = |word: &str| {
+                word.split_once('=')
+                    .and_then(|(key, value)| Some((key.to_owned(), value.parse().ok()?)))
+            };
+            let fields: Fields = words.filter_map(field).collect();
+            self.history.push((name.clone(), fields.clone()));
+            if name == event && accepts(&fields) {
+                return fields;
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn next(&mut self, event: &str) -> Fields {
+        self.wait_for(event, |_| true)
+    }
+
+    /// Waits until the game has dealt with all the input so far, by pressing a key that it logs.
+    #[track_caller]
+    pub fn settle(&mut self) {
+        for _ in 0..2 {
+            self.xdotool("key h");
+            self.next("command");
+        }
+    }
+
+    /// How many times `event` has been read from the log.
+    pub fn count(&self, event: &str) -> usize {
+        self.history.iter().filter(|(name, _)| name == event).count()
+    }
+
+    /// The pixel at these shares of a part's width and height.
+    #[track_caller]
+    pub fn spot(&self, part: &str, across: f64, down: f64) -> DVec2 {
+        let event = format!("layout-{part}");
+        let (_, sides) = self.history.iter().rfind(|(name, _)| *name == event).expect(&event);
+        let (min, max) =
+            (DVec2::new(sides["left"], sides["top"]), DVec2::new(sides["right"], sides["bottom"]));
+        (min + (max - min) * DVec2::new(across, down)).round()
+    }
+
+    /// The pixel that shows this place in a 6 by 4 metre arena.
+    pub fn place(&self, x: f64, y: f64) -> DVec2 {
+        self.spot("arena", 0.5 + x / 6.0, 0.5 - y / 4.0)
+    }
+
+    pub fn click(&self, pixel: DVec2) {
+        self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
+    }
+
+    pub fn drag(&mut self, from: DVec2, to: DVec2) {
+        self.xdotool(&format!("mousemove {} {} mousedown 1", from.x, from.y));
+        self.xdotool(&format!("mousemove {} {}", to.x, to.y));
+        self.xdotool("mouseup 1");
+    }
+
+    /// Holds a slider's handle at `share` of its length until the setting has changed.
+    pub fn slide(&mut self, slider: &str, share: f64) -> Fields {
+        let pixel = self.spot(slider, share, 0.5);
+        self.xdotool(&format!("mousemove {} {} mousedown 1", pixel.x, pixel.y));
+        let settings = self.next("settings");
+        self.xdotool("mouseup 1");
+        settings
+    }
+}
