@@ -2,7 +2,10 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::geometry::{RoundedBox, direction};
+use super::{
+    geometry::{RoundedBox, direction},
+    pairs::Moved,
+};
 
 /// The centre of a body, in metres from the arena's centre, with y up.
 ///
@@ -63,7 +66,7 @@ pub struct BodyId(pub u64);
 
 /// The shape that collides. It makes an entity a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Position, Velocity, Acceleration, Mass, BounceCount)]
+#[require(Position, Velocity, Acceleration, Mass, BounceCount, Moved)]
 pub enum Hitbox {
     /// A circle.
     Circle {

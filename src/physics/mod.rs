@@ -5,6 +5,7 @@ mod admission;
 mod body;
 mod bounce;
 pub(crate) mod geometry;
+pub(crate) mod pairs;
 pub(crate) mod room;
 mod seek;
 mod settings;
@@ -37,7 +38,9 @@ pub enum PhysicsSystems {
     Accelerate,
     /// Adds the pull of [`Seek`].
     Seek,
-    /// Moves each body, and bounces it off walls.
+    /// Moves the bodies that meet other bodies, with their impacts on walls in the same time order.
+    Pairs,
+    /// Moves every other body, and bounces it off walls.
     Walls,
     /// Turns and reverses each [`Wheel`].
     Wheels,
@@ -84,6 +87,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<Threads>()
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
+            .init_resource::<pairs::links::Links>()
             .add_message::<Bounce>()
             .configure_sets(
                 self.schedule,
@@ -91,6 +95,7 @@ impl Plugin for PhysicsPlugin {
                     Step::Prepare,
                     Step::Accelerate,
                     Step::Seek,
+                    Step::Pairs,
                     Step::Walls,
                     Step::Wheels,
                     Step::Finish,
@@ -111,6 +116,7 @@ impl Plugin for PhysicsPlugin {
                         .in_set(Step::Prepare),
                     acceleration::apply_gravity.in_set(Step::Accelerate),
                     seek::steer_toward_target.in_set(Step::Seek),
+                    pairs::collide_bodies.in_set(Step::Pairs),
                     walls::collide_with_walls.in_set(Step::Walls),
                     wheel::turn_wheels.in_set(Step::Wheels),
                     advance_clock.in_set(Step::Finish),

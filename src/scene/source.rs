@@ -117,6 +117,8 @@ fn likely_slip(value: &str) -> &'static str {
         " Put a percentage in quotes, as in \"80%\"."
     } else if is_bare && code.contains(',') {
         " Write decimals with a point, not a comma (0.8), and pairs in brackets ([1, 2])."
+    } else if code.split([' ', '[', ',', '-']).any(|word| word.starts_with('.')) {
+        " Put a zero before the point, as in 0.5."
     } else if code.contains(';') {
         " Separate numbers with commas, and write decimals with a point: [1.5, 2]."
     } else {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, Clock, Hitbox, Mass, NextIds, Position, Restitution, Seek, Velocity, Wall, Wheel,
-    room::Room, walls::WallIndex,
+    pairs::links::Links, room::Room, walls::WallIndex,
 };
 
 /// The position and velocity of a body.
@@ -26,6 +26,7 @@ impl Scene {
         world.insert_resource(self.presentation.clone());
         world.insert_resource(Clock::default());
         world.insert_resource(NextIds::default());
+        world.insert_resource(Links::default());
         set_seek(world, self.seek);
         for wall in &self.walls {
             let id = world.resource_mut::<NextIds>().take_wall();

@@ -52,6 +52,13 @@ impl RoundedBox {
         -(self.core * DVec2::new(side(normal.x), side(normal.y)) + normal * self.radius)
     }
 
+    /// Whether a point at `offset` from the centre is inside.
+    #[inline]
+    pub fn contains(&self, offset: DVec2) -> bool {
+        let beyond = offset.abs() - self.core;
+        beyond.max(DVec2::ZERO).length_squared() <= self.radius * self.radius
+    }
+
     /// The separation of a point at `offset` from the centre.
     #[inline]
     pub fn separation(&self, offset: DVec2) -> Separation {

@@ -37,6 +37,12 @@ pub(crate) struct Leg {
     hit: Option<WallFacet>,
 }
 
+impl Leg {
+    pub fn ends_on_wall(&self) -> bool {
+        self.hit.is_some()
+    }
+}
+
 /// The rules of motion among these walls.
 pub(crate) struct Flight<'a> {
     pub settings: &'a WorldSettings,
@@ -48,7 +54,11 @@ pub(crate) struct Flight<'a> {
 
 impl<'a> Flight<'a> {
     pub fn new(settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        let span = settings.tick_seconds();
+        Self::over(settings.tick_seconds(), settings, walls)
+    }
+
+    /// For a part of a tick.
+    pub fn over(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
         Self { settings, walls, span, span_damping: damping(settings.drag * span) }
     }
 
@@ -80,7 +90,7 @@ impl<'a> Flight<'a> {
         }
     }
 
-    /// The path for the whole span, if it plainly meets neither a wall nor the speed limit.
+    /// The path for the next `duration` seconds, if it plainly meets neither a wall nor the speed limit.
     #[inline]
     pub fn open_path(
         &self,
@@ -88,12 +98,13 @@ impl<'a> Flight<'a> {
         velocity: DVec2,
         pull: DVec2,
         half_size: DVec2,
+        duration: f64,
     ) -> Option<Path> {
-        let acceleration = (pull - velocity * self.settings.drag) * self.span_damping;
+        let acceleration = (pull - velocity * self.settings.drag) * self.damping(duration);
         let path = Path { position, velocity, acceleration };
-        let fastest = velocity.length_squared().max(path.velocity_at(self.span).length_squared());
+        let fastest = velocity.length_squared().max(path.velocity_at(duration).length_squared());
         let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
-            & self.walls.is_open(&path.bounds(self.span).grown(half_size));
+            & self.walls.is_open(&path.bounds(duration).grown(half_size));
         is_open.then_some(path)
     }
 

@@ -8,7 +8,8 @@ mod slide;
 mod wall_map;
 
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
-pub(crate) use flight::{Flight, Mover};
+pub(crate) use flight::{Flight, LEG_LIMIT, Mover};
+pub(crate) use impact::{WallImpact, comes_to_rest, wake_speed};
 pub(crate) use index::{WallIndex, index_walls};
 
 use bevy::prelude::*;
@@ -17,6 +18,7 @@ use super::{
     Acceleration, Bounce, BounceCount, Clock, Hitbox, Position, Restitution, Threads, Velocity,
     WorldSettings,
     bounce::MESSAGES_PER_TICK,
+    pairs::Moved,
     threads::{CHUNK, scratch},
 };
 
@@ -34,15 +36,17 @@ pub(super) type MovingBody = (
 pub(super) fn collide_with_walls(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     threads: Res<Threads>,
-    mut bodies: Query<MovingBody>,
+    mut bodies: Query<(MovingBody, &Moved)>,
     mut messages: MessageWriter<Bounce>,
     mut outboxes: Local<Vec<Vec<Bounce>>>,
 ) {
     let flight = Flight::new(&settings, &walls);
     let start = clock.seconds(&settings);
     let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
-    for (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions) in
-        bodies.contiguous_iter_mut().into_iter().flatten()
+    for (
+        (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions),
+        moved,
+    ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let outboxes = scratch(&mut outboxes, entities.len().div_ceil(CHUNK));
         let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
@@ -53,8 +57,10 @@ pub(super) fn collide_with_walls(
         threads.for_each(chunks, |(chunk, (((positions, velocities), counts), outbox))| {
             let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
             let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
+            let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
             let mut blocked = [0u16; CHUNK];
-            let blocked = coast(&flight, positions, velocities, pulls, hitboxes, &mut blocked);
+            let blocked =
+                coast(&flight, (positions, velocities), (pulls, hitboxes, moved), &mut blocked);
             let quota = messages_per_body * rows.len();
             for index in blocked.iter().map(|&index| usize::from(index)) {
                 let row = rows.start + index;
@@ -83,16 +89,17 @@ pub(super) fn collide_with_walls(
 /// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
 fn coast<'a>(
     flight: &Flight,
-    positions: &mut [Position],
-    velocities: &mut [Velocity],
-    pulls: &[Acceleration],
-    hitboxes: &[Hitbox],
+    (positions, velocities): (&mut [Position], &mut [Velocity]),
+    (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let mut count = 0;
     let rows = positions.iter_mut().zip(velocities).zip(pulls.iter().zip(hitboxes));
     for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
-        match flight.open_path(position.0, velocity.0, pull.0, hitbox.half_size()) {
+        if moved.is_some_and(|moved| moved[index].0) {
+            continue;
+        }
+        match flight.open_path(position.0, velocity.0, pull.0, hitbox.half_size(), flight.span) {
             Some(path) => {
                 position.0 = path.position_at(flight.span);
                 velocity.0 = path.velocity_at(flight.span);

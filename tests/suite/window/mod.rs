@@ -39,7 +39,7 @@ fn nothing_done_in_the_panel_reaches_the_world() {
     game.drag(blank, game.place(0.0, 0.0));
     game.settle();
     game.click(game.spot("k-(restitution)-field", 0.5, 0.5));
-    game.xdotool("sleep 1 key c r ctrl+a 0 comma 2 5 Return");
+    game.xdotool("sleep 1 key c r BackSpace BackSpace 0 comma 2 5 Return");
     assert_eq!(game.next("settings")["world.restitution"], 0.25);
     game.drag(game.place(0.0, 0.0), game.place(1.0, 0.5));
     near(game.next("spawn")["vx"], 4.0, 0.1);
@@ -83,7 +83,7 @@ fn resizing_and_hiding_change_nothing_in_the_simulation() {
             assert_eq!((bounce["y"], bounce["speed_out"]), (0.0, 30.0));
         }
     }
-    game.wait_for("layout-panel", |panel| panel["bottom"] == 900.0);
+    assert_eq!(game.spot("panel", 1.0, 1.0).to_array(), [700.0, 900.0]);
 }
 
 #[test]

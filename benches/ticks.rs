@@ -1,0 +1,89 @@
+//! Times a tick of each workload, at its own size and at ten times that, and counts its allocations.
+//!
+//! An argument picks workloads by name: `cargo bench --bench ticks -- gas`.
+
+mod workloads;
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Instant,
+};
+
+use rebond::prelude::*;
+use workloads::Workload;
+
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+// SAFETY: every call is passed on unchanged to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+struct Timing {
+    bodies: usize,
+    spawn_seconds: f64,
+    tick_milliseconds: f64,
+    /// How many of the timed ticks allocated nothing.
+    quiet_ticks: u64,
+}
+
+fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
+    let scene = Scene::parse(&(workload.scene)(scale), workload.name)?;
+    let start = Instant::now();
+    let mut simulation = Simulation::with_threads(&scene, Threads::default().including_caller())?;
+    let spawn_seconds = start.elapsed().as_secs_f64();
+    simulation.run(workload.warm_up);
+    let (start, mut quiet_ticks) = (Instant::now(), 0);
+    for _ in 0..workload.timed {
+        let before = ALLOCATIONS.load(Relaxed);
+        simulation.run(1);
+        quiet_ticks += u64::from(ALLOCATIONS.load(Relaxed) == before);
+    }
+    let tick_milliseconds = 1e3 * start.elapsed().as_secs_f64() / workload.timed as f64;
+    Ok(Timing { bodies: scene.body_count(), spawn_seconds, tick_milliseconds, quiet_ticks })
+}
+
+fn main() -> Result<(), SceneError> {
+    let names: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_chosen =
+        |workload: &&Workload| names.is_empty() || names.iter().any(|name| name == workload.name);
+    println!("| Workload | Bodies | Spawn, s | Tick, ms | Growth | Ticks with no allocation |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for workload in workloads::MAIN.iter().chain(&workloads::AWKWARD).filter(is_chosen) {
+        let mut smaller: Option<f64> = None;
+        for scale in [1, 10] {
+            // A thread can join only one pool, so each run gets its own.
+            let timing =
+                std::thread::scope(|scope| scope.spawn(|| measure(workload, scale)).join());
+            let Timing { bodies, spawn_seconds, tick_milliseconds, quiet_ticks } =
+                timing.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            let growth =
+                smaller.replace(tick_milliseconds).map(|before| tick_milliseconds / before);
+            let growth = growth.map_or(String::new(), |growth| format!("{growth:.1}×"));
+            println!(
+                "| {} | {bodies} | {spawn_seconds:.2} | {tick_milliseconds:.2} | {growth} | {quiet_ticks} of {} |",
+                workload.name, workload.timed
+            );
+        }
+    }
+    Ok(())
+}

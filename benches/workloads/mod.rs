@@ -1,0 +1,68 @@
+//! The scenes on which speed is measured. The comparison with other engines uses them too.
+
+pub struct Workload {
+    pub name: &'static str,
+    /// Its scene file, with this many times the bodies at the same density.
+    pub scene: fn(usize) -> String,
+    pub warm_up: u64,
+    pub timed: u64,
+}
+
+pub const MAIN: [Workload; 3] = [
+    Workload { name: "swarm", scene: swarm, warm_up: 30, timed: 60 },
+    Workload { name: "gas", scene: gas, warm_up: 30, timed: 120 },
+    Workload { name: "pile", scene: pile, warm_up: 180, timed: 120 },
+];
+
+/// Scenes that would make a tick quadratic without a spatial index.
+pub const AWKWARD: [Workload; 2] = [
+    Workload { name: "maze", scene: maze, warm_up: 30, timed: 60 },
+    Workload { name: "giant", scene: giant, warm_up: 30, timed: 60 },
+];
+
+fn scene([width, height]: [f64; 2], world: &str, count: usize) -> String {
+    format!(
+        "[world]\nsize = [{width}, {height}]\n{world}\n[[swarm]]\ncount = {count}\nradius = 0.05\nspeed = 2\n"
+    )
+}
+
+fn square(side: f64, scale: usize) -> [f64; 2] {
+    [side * (scale as f64).sqrt(); 2]
+}
+
+/// Bodies that meet walls only.
+fn swarm(scale: usize) -> String {
+    scene(square(100.0, scale), "gravity = [0, -9.81]\nrestitution = 0.9", 100_000 * scale)
+}
+
+/// Elastic bodies that fill a fifth of the arena.
+fn gas(scale: usize) -> String {
+    scene(square(28.0, scale), "ball_collisions = true", 20_000 * scale)
+}
+
+/// A pile about 65 bodies deep, still settling. A larger one is wider, and as deep.
+fn pile(scale: usize) -> String {
+    let world = "gravity = [0, -9.81]\nrestitution = 0.3\nball_collisions = true";
+    scene([14.0 * scale as f64, 14.0], world, 10_000 * scale)
+}
+
+/// As many short walls as bodies.
+fn maze(scale: usize) -> String {
+    let (size, count) = (square(100.0, scale), 10_000 * scale);
+    let columns = (count as f64).sqrt().ceil() as usize;
+    let walls = (0..count).map(|index| {
+        let [x, y] =
+            [index % columns, index / columns].map(|step| step as f64 + 0.2 - 0.5 * size[0]);
+        format!("[[wall]]\npoints = [[{x}, {y}], [{}, {}]]\n", x + 0.5, y + 0.3)
+    });
+    scene(size, "gravity = [0, -9.81]", count) + &walls.collect::<String>()
+}
+
+/// A gas round one ball that is a third as wide as the arena.
+fn giant(scale: usize) -> String {
+    let radius = square(28.0, scale)[0] / 6.0;
+    gas(scale)
+        + &format!(
+            "[[ball]]\nposition = [0, 0]\nvelocity = [1, 0]\nradius = {radius}\nmass = 1000\n"
+        )
+}

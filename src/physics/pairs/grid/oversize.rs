@@ -1,0 +1,130 @@
+//! Bodies that do not fit the main grid. Each is filed in one hashed cell of its own scale.
+
+use bevy::math::{DVec2, I64Vec2};
+
+use crate::physics::geometry::Bounds;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Oversize {
+    /// A filing that is out of date stays here, with empty bounds.
+    filings: Vec<Filing>,
+    /// By slot, its latest filing.
+    filed: Vec<u32>,
+    heads: Vec<u32>,
+    scales: Vec<Scale>,
+}
+
+struct Filing {
+    bounds: Bounds,
+    cell: I64Vec2,
+    cell_size: f64,
+    slot: u32,
+    next_in_bucket: u32,
+    next_in_scale: u32,
+}
+
+struct Scale {
+    /// A power of four, so that there are few scales. Its bodies are no wider.
+    cell_size: f64,
+    /// Half the width of its widest body.
+    reach: f64,
+    latest: u32,
+    count: i64,
+}
+
+impl Oversize {
+    pub fn clear(&mut self, bodies: usize) {
+        self.filings.clear();
+        self.scales.clear();
+        for (list, length) in
+            [(&mut self.filed, bodies), (&mut self.heads, bodies.next_power_of_two())]
+        {
+            list.clear();
+            list.resize(length, NONE);
+        }
+    }
+
+    pub fn bounds(&self, slot: u32) -> Option<&Bounds> {
+        self.filings.get(self.filed[slot as usize] as usize).map(|filing| &filing.bounds)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: u32) {
+        if let Some(filing) = self.filings.get_mut(self.filed[slot as usize] as usize) {
+            filing.bounds = Bounds::EMPTY;
+        }
+    }
+
+    pub fn file(&mut self, slot: u32, bounds: Bounds) {
+        self.remove(slot);
+        let width = bounds.size().max_element();
+        let cell_size = f64::from_bits((((width.to_bits() >> 52) + 1) | 1) << 52);
+        let cell = cell_of(bounds.center(), cell_size);
+        let known = self.scales.iter().position(|scale| scale.cell_size == cell_size);
+        let scale = known.unwrap_or_else(|| {
+            self.scales.push(Scale { cell_size, reach: 0.0, latest: NONE, count: 0 });
+            self.scales.len() - 1
+        });
+        let bucket = self.bucket(cell, cell_size);
+        let scale = &mut self.scales[scale];
+        scale.reach = scale.reach.max(0.501 * width);
+        if let Some(filing) = self.filings.get_mut(self.filed[slot as usize] as usize)
+            && (filing.cell, filing.cell_size) == (cell, cell_size)
+        {
+            filing.bounds = bounds;
+            return;
+        }
+        let index = self.filings.len() as u32;
+        scale.count += 1;
+        self.filed[slot as usize] = index;
+        let next_in_bucket = std::mem::replace(&mut self.heads[bucket], index);
+        let next_in_scale = std::mem::replace(&mut scale.latest, index);
+        self.filings.push(Filing { bounds, cell, cell_size, slot, next_in_bucket, next_in_scale });
+    }
+
+    #[inline]
+    pub fn search(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+        for scale in &self.scales {
+            let wide = area.grown(DVec2::splat(scale.reach));
+            let [low, high] = [wide.min, wide.max].map(|corner| cell_of(corner, scale.cell_size));
+            if (high - low + 1).element_product() >= scale.count {
+                let filings = self.chain(scale.latest, |filing| filing.next_in_scale);
+                filings
+                    .filter(|filing| filing.bounds.overlaps(area))
+                    .for_each(|filing| visit(filing.slot));
+                continue;
+            }
+            for y in low.y..=high.y {
+                for cell in (low.x..=high.x).map(|x| I64Vec2::new(x, y)) {
+                    self.chain(self.heads[self.bucket(cell, scale.cell_size)], |filing| {
+                        filing.next_in_bucket
+                    })
+                    .filter(|filing| filing.bounds.overlaps(area))
+                    .filter(|filing| (filing.cell, filing.cell_size) == (cell, scale.cell_size))
+                    .for_each(|filing| visit(filing.slot));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn chain(&self, first: u32, next: impl Fn(&Filing) -> u32) -> impl Iterator<Item = &Filing> {
+        let filing = |index: u32| self.filings.get(index as usize);
+        std::iter::successors(filing(first), move |known| filing(next(known)))
+    }
+
+    /// Neighbours in a row share a cache line.
+    #[inline]
+    fn bucket(&self, cell: I64Vec2, cell_size: f64) -> usize {
+        let row = (cell.y as u64 ^ (cell_size.to_bits() >> 20)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((row >> 32).wrapping_add(cell.x as u64)) as usize & (self.heads.len() - 1)
+    }
+}
+
+/// Shifted to be positive, so that a cast can stand in for the slower `floor`.
+#[inline]
+fn cell_of(point: DVec2, cell_size: f64) -> I64Vec2 {
+    ((point + 65_536.0) / cell_size).as_i64vec2()
+}

@@ -1,0 +1,247 @@
+//! Impacts between bodies and with walls, one at a time in the order they happen.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use bevy::math::DVec2;
+
+use super::{
+    grid::Grid,
+    links::{Link, Links},
+    meeting::{Meeting, Outbox, PairImpact, exchange, relative_path, time_of_impact},
+    member::{Member, Mode},
+    solver::{SLOP, Solver},
+};
+use crate::physics::{
+    geometry::{Bounds, Facet, Path},
+    walls::{Flight, LEG_LIMIT},
+};
+
+/// After this many impacts in a tick between them, two lossy bodies are taken to be collapsing into
+/// lasting contact.
+const COLLAPSE: u32 = 32;
+/// A slice takes this many events for each body, and [`SPARE_EVENTS`] more. Then everything waits.
+const EVENTS_PER_BODY: usize = 32;
+const SPARE_EVENTS: usize = 100_000;
+
+/// Something that will happen, unless a path changes first. Ordered by time, and then by slots.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Event {
+    /// The bits of a time that is not negative, which sort as the time does.
+    time: u64,
+    /// The same slot twice for the end of a leg.
+    slots: [u32; 2],
+    /// The sum of the two members' versions when it was foreseen.
+    versions: u32,
+}
+
+impl Event {
+    #[inline]
+    pub fn meeting(time: f64, slots: [u32; 2], [a, b]: [&Member; 2]) -> Self {
+        Self { time: time.abs().to_bits(), slots, versions: a.version + b.version }
+    }
+
+    #[inline]
+    pub fn end_of_leg(slot: u32, member: &Member) -> Option<Self> {
+        member.ends_early.then(|| Self::meeting(member.until, [slot; 2], [member; 2]))
+    }
+}
+
+/// What the impacts work on.
+pub(super) struct Scene<'a> {
+    pub members: &'a mut [Member],
+    pub first_bounds: &'a [Bounds],
+    pub grid: &'a mut Grid,
+    pub solver: &'a mut Solver,
+    pub outbox: &'a mut Outbox,
+    pub links: &'a mut Links,
+    pub flight: &'a Flight<'a>,
+}
+
+#[derive(Default)]
+pub(super) struct Impacts {
+    queue: BinaryHeap<Reverse<Event>>,
+    /// Members that wait, with the velocity that they take into the next tick.
+    waiting: Vec<(u32, DVec2)>,
+}
+
+impl Impacts {
+    pub fn run(&mut self, scene: &mut Scene, foreseen: impl Iterator<Item = Event>) {
+        self.queue.clear();
+        self.queue.extend(foreseen.filter(|event| scene.is_current(event)).map(Reverse));
+        if scene.solver.slots().len() < scene.members.len() {
+            for index in 0..scene.solver.slots().len() {
+                self.follow_packed(scene, scene.solver.slots()[index]);
+            }
+        }
+        let mut events_left = SPARE_EVENTS + EVENTS_PER_BODY * scene.members.len();
+        while let Some(Reverse(event)) = self.queue.pop() {
+            if !scene.is_current(&event) {
+                continue;
+            }
+            let ([a, b], now) = (event.slots, f64::from_bits(event.time));
+            if events_left == 0 {
+                (0..scene.members.len() as u32).for_each(|slot| self.halt(scene, slot, now));
+                break;
+            }
+            events_left -= 1;
+            if a == b {
+                self.end_leg(scene, a, now);
+            } else {
+                self.meet(scene, event.slots, now);
+            }
+        }
+        for (slot, velocity) in self.waiting.drain(..) {
+            scene.members[slot as usize].path.velocity = velocity;
+        }
+    }
+
+    /// The solver may have taken a body where its neighbours did not expect it.
+    fn follow_packed(&mut self, scene: &mut Scene, slot: u32) {
+        let member = &scene.members[slot as usize];
+        let bounds = member.path.bounds(member.until).grown(member.hitbox.half_size());
+        if !scene.first_bounds[slot as usize].contains(&bounds) {
+            self.foresee(scene, slot, None);
+        }
+    }
+
+    fn end_leg(&mut self, scene: &mut Scene, slot: u32, now: f64) {
+        let (flight, member) = (scene.flight, &mut scene.members[slot as usize]);
+        let mut mover = member.mover();
+        let leg = flight.plan(&mover, (flight.span - member.since).max(0.0));
+        if let Some(impact) = flight.finish(&leg, &mut mover) {
+            scene.outbox.send(member, impact.message(member.entity, now));
+        }
+        if member.legs + 1 >= LEG_LIMIT {
+            flight.give_up(&leg, &mut mover);
+        }
+        self.redirect(scene, slot, (mover.position, mover.velocity), now);
+        self.foresee(scene, slot, None);
+    }
+
+    fn meet(&mut self, scene: &mut Scene, slots: [u32; 2], now: f64) {
+        let flight = scene.flight;
+        let pair = slots.map(|slot| &scene.members[slot as usize]);
+        let [a, b] = pair;
+        if a.mode == Mode::Waiting || b.mode == Mode::Waiting {
+            let slot = slots[usize::from(a.mode == Mode::Waiting)];
+            if scene.members[slot as usize].mode != Mode::Packed {
+                self.halt(scene, slot, now);
+                self.foresee(scene, slot, None);
+            }
+            return;
+        }
+        // A packed body's path is settled. It takes its share of an impact at the end of the slice.
+        let [(at_a, velocity_a), (at_b, velocity_b)] = [0, 1].map(|side| {
+            let (position, velocity) = pair[side].motion_at(flight, now);
+            let is_packed = pair[side].mode == Mode::Packed;
+            (position, if is_packed { scene.solver.outcome(slots[side]).1 } else { velocity })
+        });
+        let acceleration = a.path.acceleration - b.path.acceleration;
+        let relative =
+            Path { position: at_a - at_b, velocity: velocity_a - velocity_b, acceleration };
+        let meeting = Meeting::new(a, b, &relative);
+        if meeting.lasts(flight.settings.tick_seconds())
+            || is_collapsing(&meeting, a, b, flight.span)
+        {
+            return scene.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
+        }
+        if meeting.approach <= Facet::grazing_speed(relative.velocity) {
+            return;
+        }
+        let Meeting { normal, restitution, .. } = meeting;
+        let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
+        let masses = [a.inverse_mass, b.inverse_mass];
+        let after = exchange(before, masses, normal, restitution, flight.settings.friction)
+            .map(|velocity| flight.within_speed_limit(velocity));
+        let impact = PairImpact { time: now, normal, restitution, positions, before, after };
+        scene.outbox.send_pair(scene.members, slots, &impact);
+
+        let is_free = slots.map(|slot| scene.members[slot as usize].mode != Mode::Packed);
+        for side in 0..2 {
+            if is_free[side] {
+                self.redirect(scene, slots[side], (positions[side], after[side]), now);
+            } else {
+                scene.solver.set_velocity(slots[side], after[side]);
+            }
+        }
+        for side in (0..2).filter(|&side| is_free[side]) {
+            // The first search covers the pair itself, if it can: the second body is not refiled yet.
+            self.foresee(scene, slots[side], Some(slots[1]).filter(|_| side == 0 && is_free[1]));
+        }
+    }
+
+    /// Starts a member on a new path, or makes it wait if it has had too many.
+    #[inline]
+    fn redirect(
+        &mut self,
+        scene: &mut Scene,
+        slot: u32,
+        (position, velocity): (DVec2, DVec2),
+        now: f64,
+    ) {
+        let member = &mut scene.members[slot as usize];
+        member.place(position, velocity, now);
+        member.legs += 1;
+        if member.legs < LEG_LIMIT {
+            member.plan(scene.flight);
+        } else {
+            self.halt(scene, slot, now);
+        }
+    }
+
+    fn halt(&mut self, scene: &mut Scene, slot: u32, now: f64) {
+        let member = &mut scene.members[slot as usize];
+        if !matches!(member.mode, Mode::Waiting | Mode::Packed) {
+            let (position, velocity) = member.motion_at(scene.flight, now);
+            self.waiting.push((slot, velocity));
+            member.place(position, DVec2::ZERO, now);
+            (member.mode, member.until, member.ends_early) =
+                (Mode::Waiting, scene.flight.span, false);
+        }
+    }
+
+    /// Files a member's new path, and queues what it leads to, except any meeting with `skipped`.
+    #[inline]
+    fn foresee(&mut self, scene: &mut Scene, slot: u32, skipped: Option<u32>) {
+        let member = &scene.members[slot as usize];
+        let (bounds, now) = (member.bounds(), member.since);
+        scene.grid.refile(slot, bounds, &scene.first_bounds[slot as usize]);
+        self.queue.extend(Event::end_of_leg(slot, member).map(Reverse));
+        let is_settled = |member: &Member| matches!(member.mode, Mode::Packed | Mode::Waiting);
+        scene.grid.search(&bounds, |other_slot| {
+            let other = &scene.members[other_slot as usize];
+            if other_slot == slot
+                || Some(other_slot) == skipped
+                || (is_settled(member) && is_settled(other))
+            {
+                return;
+            }
+            let duration = (member.until.min(other.until) - now).max(0.0);
+            let path = relative_path(member, other, now);
+            if let Some(time) = time_of_impact(&path, member.hitbox.plus(other.hitbox), duration) {
+                self.queue.push(Reverse(Event::meeting(
+                    now + time,
+                    [slot, other_slot],
+                    [member, other],
+                )));
+            }
+        });
+    }
+}
+
+impl Scene<'_> {
+    #[inline]
+    fn is_current(&self, event: &Event) -> bool {
+        let [a, b] = event.slots.map(|slot| self.members[slot as usize].version);
+        a + b == event.versions
+    }
+}
+
+/// Lossy bodies in a row can trade ever smaller impacts without end. Once they have traded many,
+/// one is let go if the overlap that it leads to is slight; the more impacts, the less slight.
+#[inline]
+fn is_collapsing(meeting: &Meeting, a: &Member, b: &Member, span: f64) -> bool {
+    let excess = f64::from((a.legs.min(b.legs) * 2) / COLLAPSE);
+    let slight = SLOP * a.hitbox.inradius().min(b.hitbox.inradius()) * excess * excess;
+    meeting.restitution < 1.0 && meeting.approach * span < slight
+}

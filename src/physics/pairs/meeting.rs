@@ -1,0 +1,166 @@
+//! When two bodies meet, and what that does to them.
+
+use bevy::math::DVec2;
+
+use super::member::Member;
+use crate::physics::{
+    Bounce, Law, Obstacle,
+    bounce::MESSAGES_PER_TICK,
+    geometry::{Facet, Path, RoundedBox, SKIN},
+    walls::comes_to_rest,
+};
+
+/// The motion of `a` as seen from `b`, from `now` on.
+#[inline]
+pub(super) fn relative_path(a: &Member, b: &Member, now: f64) -> Path {
+    let (since_a, since_b) = (now - a.since, now - b.since);
+    Path {
+        position: a.path.position_at(since_a) - b.path.position_at(since_b),
+        velocity: a.path.velocity_at(since_a) - b.path.velocity_at(since_b),
+        acceleration: a.path.acceleration - b.path.acceleration,
+    }
+}
+
+/// The first time within `duration` at which a point on `path` runs into `shape`.
+#[inline]
+pub(super) fn time_of_impact(path: &Path, shape: RoundedBox, duration: f64) -> Option<f64> {
+    let Path { position, velocity, acceleration } = *path;
+    if shape.is_circle() {
+        let closing = -position.dot(velocity);
+        let excess = position.length_squared() - shape.radius * shape.radius;
+        if acceleration == DVec2::ZERO {
+            let discriminant = closing * closing - velocity.length_squared() * excess;
+            let is_closing = closing > Facet::grazing_speed(velocity) * shape.radius;
+            let time = excess.max(0.0) / (closing + discriminant.max(0.0).sqrt());
+            return (is_closing & (discriminant > 0.0) & (time <= duration)).then_some(time);
+        }
+        // Most pairs pass so wide that their difference in acceleration cannot matter.
+        let nearest = (closing / velocity.length_squared()).max(0.0).min(duration);
+        let reach = shape.radius + 0.5 * duration * duration * acceleration.abs().element_sum();
+        if (position + velocity * nearest).length_squared() > reach * reach {
+            return None;
+        }
+    }
+    let separation = shape.separation(position);
+    if separation.gap < 0.0 && -separation.normal.dot(velocity) > Facet::grazing_speed(velocity) {
+        return Some(0.0);
+    }
+    // Bodies that already overlap meet again if they go any deeper.
+    let overlap = if separation.gap < -SKIN { -separation.gap } else { 0.0 };
+    let mut first: Option<f64> = None;
+    shape.shrunk(overlap.min(0.5 * shape.inradius())).facets(DVec2::ZERO, &mut |facet| {
+        first = facet.first_hit(path, first.unwrap_or(duration)).or(first);
+    });
+    first
+}
+
+/// Two bodies at the moment they touch.
+pub(super) struct Meeting {
+    /// From the second body toward the first.
+    pub normal: DVec2,
+    pub approach: f64,
+    /// The acceleration that would bring them together again.
+    pub pressing: f64,
+    pub restitution: f64,
+}
+
+impl Meeting {
+    #[inline]
+    pub fn new(a: &Member, b: &Member, relative: &Path) -> Self {
+        let shape = a.hitbox.plus(b.hitbox);
+        let normal = shape.separation(relative.position).normal;
+        let along = normal.perp_dot(relative.velocity);
+        let swing = if shape.is_circle() { along * along / shape.radius } else { 0.0 };
+        Self {
+            normal,
+            approach: -normal.dot(relative.velocity),
+            pressing: -normal.dot(relative.acceleration) - swing,
+            restitution: 0.5 * (a.restitution + b.restitution),
+        }
+    }
+
+    /// Whether they come to rest on each other instead of bouncing.
+    #[inline]
+    pub fn lasts(&self, tick: f64) -> bool {
+        self.pressing > 0.0 && comes_to_rest(self.approach, self.pressing, self.restitution, tick)
+    }
+}
+
+/// One impact between two bodies. Each pair of values is for the first body, then the second.
+#[derive(Clone, Copy)]
+pub(super) struct PairImpact {
+    pub time: f64,
+    pub normal: DVec2,
+    pub restitution: f64,
+    pub positions: [DVec2; 2],
+    pub before: [DVec2; 2],
+    pub after: [DVec2; 2],
+}
+
+/// The velocities after an impact. Momentum is conserved, and at K = 1 with no friction, energy.
+#[inline]
+pub(super) fn exchange(
+    [a, b]: [DVec2; 2],
+    [inverse_a, inverse_b]: [f64; 2],
+    normal: DVec2,
+    restitution: f64,
+    friction: f64,
+) -> [DVec2; 2] {
+    let change = Law::Normal.rebound(a - b, normal, restitution, friction) - (a - b);
+    let impulse = change / (inverse_a + inverse_b);
+    [a + impulse * inverse_a, b - impulse * inverse_b]
+}
+
+/// The tick's messages.
+#[derive(Default)]
+pub(super) struct Outbox {
+    messages: Vec<Bounce>,
+    /// The simulated time at which the current slice starts.
+    pub start: f64,
+}
+
+impl Outbox {
+    /// Counts a bounce, whose time is from the start of the slice, and keeps its message.
+    #[inline]
+    pub fn send(&mut self, member: &mut Member, bounce: Bounce) {
+        member.bounces += 1;
+        if self.messages.len() < MESSAGES_PER_TICK {
+            self.messages.push(Bounce {
+                body: member.entity,
+                time: self.start + bounce.time,
+                ..bounce
+            });
+        }
+    }
+
+    #[inline]
+    pub fn send_pair(&mut self, members: &mut [Member], slots: [u32; 2], impact: &PairImpact) {
+        let [a, b] = slots.map(|slot| &members[slot as usize]);
+        let offsets =
+            [a.hitbox.contact_offset(impact.normal), b.hitbox.contact_offset(-impact.normal)];
+        // The middle of a box's side is not the point of contact, unless it is the smaller side.
+        let side = |member: &Member| impact.normal.perp().abs().dot(member.hitbox.core);
+        let nearer = usize::from(side(b) < side(a));
+        let point = impact.positions[nearer] + offsets[nearer];
+        let others = [b.entity, a.entity];
+        for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
+            let member = &mut members[slots[index] as usize];
+            let bounce = Bounce {
+                body: member.entity,
+                other: Obstacle::Body(others[index]),
+                time: impact.time,
+                position: impact.positions[index],
+                point,
+                normal: impact.normal * sign,
+                restitution: impact.restitution,
+                velocity_before: impact.before[index],
+                velocity_after: impact.after[index],
+            };
+            self.send(member, bounce);
+        }
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Bounce> {
+        self.messages.drain(..)
+    }
+}

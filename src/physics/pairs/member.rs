@@ -1,0 +1,135 @@
+//! A body's working copy for one tick.
+
+use bevy::{ecs::entity::Entity, math::DVec2};
+
+use crate::physics::{
+    geometry::{Bounds, Path, RoundedBox},
+    walls::{Flight, Mover},
+};
+
+/// Bodies count as near when this share of their size, or less, is between them.
+const MARGIN: f64 = 0.1;
+
+/// How a member is being moved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Its path is exact as it stands.
+    #[default]
+    Coasting,
+    /// Its path is a leg that the wall rules must follow: it is near a wall, or has drag.
+    Guided,
+    /// The solver has moved it. Its path is the straight line that it took.
+    Packed,
+    /// It has used up its impacts, and stays where it is until the next tick.
+    Waiting,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub(super) struct Member {
+    /// Its motion from `since` to `until`, in seconds from the start of the slice.
+    pub path: Path,
+    pub since: f64,
+    pub until: f64,
+    pub hitbox: RoundedBox,
+    /// Goes up whenever the path changes, which makes older predictions stale.
+    pub version: u32,
+    pub mode: Mode,
+    /// Whether a wall or a change of surface ends the path.
+    pub ends_early: bool,
+    /// Whether it was in lasting contact with a body at the end of the last slice.
+    pub is_linked: bool,
+    pub is_moved: bool,
+    pub pull: DVec2,
+    pub inverse_mass: f64,
+    pub restitution: f64,
+    pub id: u64,
+    pub entity: Entity,
+    /// Its place in the order of the ECS's tables. Results never depend on it.
+    pub row: u32,
+    /// Its impacts in this tick.
+    pub bounces: u32,
+    /// Its legs in this tick.
+    pub legs: u32,
+}
+
+impl Default for Member {
+    fn default() -> Self {
+        Self {
+            path: Path::default(),
+            since: 0.0,
+            until: 0.0,
+            hitbox: RoundedBox::default(),
+            version: 0,
+            mode: Mode::Coasting,
+            ends_early: false,
+            is_linked: false,
+            is_moved: false,
+            pull: DVec2::ZERO,
+            inverse_mass: 0.0,
+            restitution: 0.0,
+            id: 0,
+            entity: Entity::PLACEHOLDER,
+            row: 0,
+            bounces: 0,
+            legs: 0,
+        }
+    }
+}
+
+impl Member {
+    #[inline]
+    pub fn mover(&self) -> Mover {
+        let Self { path: Path { position, velocity, .. }, pull, hitbox, restitution, .. } = *self;
+        Mover { position, velocity, pull, hitbox, restitution }
+    }
+
+    /// Puts it at this place and speed at `time`, with no path planned.
+    #[inline]
+    pub fn place(&mut self, position: DVec2, velocity: DVec2, time: f64) {
+        self.path = Path::straight(position, velocity);
+        (self.since, self.is_moved) = (time, true);
+        self.version += 1;
+    }
+
+    /// Finds its path from `since` onward, as far as the walls allow.
+    #[inline]
+    pub fn plan(&mut self, flight: &Flight) {
+        let remaining = (flight.span - self.since).max(0.0);
+        let Path { position, velocity, .. } = self.path;
+        let open =
+            flight.open_path(position, velocity, self.pull, self.hitbox.half_size(), remaining);
+        if let Some(path) = open {
+            let mode = if flight.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
+            (self.path, self.until, self.mode, self.ends_early) = (path, flight.span, mode, false);
+        } else {
+            let leg = flight.plan(&self.mover(), remaining);
+            self.ends_early = leg.duration < remaining || leg.ends_on_wall();
+            self.until = if self.ends_early { self.since + leg.duration } else { flight.span };
+            (self.path, self.mode) = (leg.path, Mode::Guided);
+        }
+    }
+
+    /// Its position and velocity at `time`, which is no later than `until`.
+    #[inline]
+    pub fn motion_at(&self, flight: &Flight, time: f64) -> (DVec2, DVec2) {
+        let elapsed = time - self.since;
+        if self.mode != Mode::Guided {
+            return (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
+        }
+        let mut mover = self.mover();
+        if elapsed > 0.0 {
+            // Planning again gives the same leg, and is cheaper than storing one for every body.
+            let leg = flight.plan(&mover, flight.span - self.since);
+            flight.follow(&leg, &mut mover, elapsed.min(leg.duration));
+        }
+        (mover.position, mover.velocity)
+    }
+
+    /// All that it covers along its path.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let margin = MARGIN * self.hitbox.inradius();
+        self.path.bounds(self.until - self.since).grown(self.hitbox.half_size() + margin)
+    }
+}

@@ -1,0 +1,157 @@
+//! One contact between two bodies, and the impulse rule that walls share.
+
+use bevy::math::DVec2;
+
+use super::{Body, SLOP, Step};
+use crate::physics::{
+    geometry::{Path, RoundedBox, Separation},
+    pairs::{
+        meeting::{PairImpact, exchange, time_of_impact},
+        member::Member,
+    },
+    walls::wake_speed,
+};
+
+/// The share of an overlap that one substep mends.
+const MENDING: f64 = 0.5;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    /// Indices into its strip's bodies.
+    pub bodies: [u32; 2],
+    /// On the first body, in the latest substep.
+    pub impulse: DVec2,
+    shape: RoundedBox,
+    /// The mass that the two have against each other.
+    mass: f64,
+    slop: f32,
+    /// A slower approach is no impact, but a lasting contact.
+    least_impact: f32,
+    restitution: f64,
+}
+
+/// The impulse that stops a body from closing more than `gap`, and holds it within what friction
+/// allows. `impulse` is what has been applied so far, which led to `velocity`.
+#[inline]
+pub(super) fn holding_impulse(
+    impulse: DVec2,
+    velocity: DVec2,
+    Separation { gap, normal }: Separation,
+    [mass, friction]: [f64; 2],
+    step: &Step,
+) -> DVec2 {
+    let wanted = impulse - velocity * mass;
+    let push = positive(normal.dot(wanted) - mass * positive(gap) * step.per_second);
+    let (grip, slip) = (friction * push, normal.perp_dot(wanted));
+    let hold = if slip > grip {
+        grip
+    } else if slip < -grip {
+        -grip
+    } else {
+        slip
+    };
+    normal * push + normal.perp() * hold
+}
+
+/// Unlike `f64::max`, this is one instruction.
+#[inline]
+fn positive(value: f64) -> f64 {
+    if value > 0.0 { value } else { 0.0 }
+}
+
+/// The slowest approach that is an impact, for a body under a pull of this size.
+pub(super) fn least_impact(weight: f64, radius: f64, restitution: f64, step: &Step) -> f64 {
+    match restitution {
+        1.0 => 4.0 * weight * step.seconds,
+        1.0.. => 0.0,
+        0.0 => f64::INFINITY,
+        _ => (weight * step.tick).max(10.0 * SLOP * radius / step.tick),
+    }
+}
+
+impl Contact {
+    #[inline]
+    pub fn new(bodies: [u32; 2], [a, b]: [&Member; 2], impulse: DVec2, step: &Step) -> Self {
+        let restitution = 0.5 * (a.restitution + b.restitution);
+        let radius = a.hitbox.inradius().min(b.hitbox.inradius());
+        let weight = a.pull.length_squared().max(b.pull.length_squared()).sqrt();
+        Self {
+            bodies,
+            impulse,
+            shape: a.hitbox.plus(b.hitbox),
+            mass: (a.inverse_mass + b.inverse_mass).recip(),
+            slop: (SLOP * radius) as f32,
+            least_impact: least_impact(weight, radius, restitution, step) as f32,
+            restitution,
+        }
+    }
+
+    #[inline]
+    pub fn apply(&self, impulse: DVec2, bodies: &mut [Body]) {
+        let [a, b] = self.bodies.map(|index| index as usize);
+        bodies[a].velocity += impulse * bodies[a].inverse_mass;
+        bodies[b].velocity -= impulse * bodies[b].inverse_mass;
+    }
+
+    #[inline]
+    pub fn solve(
+        &mut self,
+        bodies: &mut [Body],
+        step: &Step,
+        report: impl FnOnce([u32; 2], PairImpact),
+    ) {
+        let Ok([a, b]) = bodies.get_disjoint_mut(self.bodies.map(|index| index as usize)) else {
+            return;
+        };
+        let separation = self.shape.separation(a.position - b.position);
+        let Separation { gap, normal } = separation;
+        let approach = normal.dot(b.unsupported - a.unsupported);
+        // Support is left out of this test: it is still a guess, and bouncing on it adds energy.
+        let is_fast = (approach > f64::from(self.least_impact)) & (approach * step.seconds > gap);
+        // A lossy contact under load absorbs a blow. Bouncing there, a deep pile could not stand.
+        if is_fast && (self.impulse == DVec2::ZERO || self.restitution >= 1.0) {
+            match self.bounce(a, b, step) {
+                Some(impact) => report(self.bodies, impact),
+                // A near miss, which the impulse below would wrongly stop.
+                None if self.impulse == DVec2::ZERO && gap > 0.0 => return,
+                None => {}
+            }
+        }
+        let properties = [self.mass, step.friction];
+        let impulse =
+            holding_impulse(self.impulse, a.velocity - b.velocity, separation, properties, step);
+        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
+        a.velocity += change * a.inverse_mass;
+        b.velocity -= change * b.inverse_mass;
+
+        let shift = normal * (MENDING * positive(-gap - f64::from(self.slop)) * self.mass);
+        a.position += shift * a.inverse_mass;
+        b.position -= shift * b.inverse_mass;
+    }
+
+    #[cold]
+    fn bounce(&self, a: &mut Body, b: &mut Body, step: &Step) -> Option<PairImpact> {
+        let path = Path::straight(a.position - b.position, a.unsupported - b.unsupported);
+        let delay = time_of_impact(&path, self.shape, step.seconds)?;
+        let normal = self.shape.separation(path.position_at(delay)).normal;
+        let mut restitution = self.restitution;
+        if restitution > 1.0 {
+            let waking = wake_speed(a.weight.max(b.weight), restitution, step.tick);
+            restitution = restitution.max((waking / -normal.dot(path.velocity)).min(1e6));
+        }
+        let before = [a.unsupported, b.unsupported];
+        let after =
+            exchange(before, [a.inverse_mass, b.inverse_mass], normal, restitution, step.friction);
+        a.strike(after[0]);
+        b.strike(after[1]);
+        let positions = [a.position + before[0] * delay, b.position + before[1] * delay];
+        Some(PairImpact {
+            time: step.time,
+            normal,
+            restitution: self.restitution,
+            positions,
+            before,
+            after,
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! A run of neighbouring bodies with their contacts, which one thread can solve alone.
+
+use std::ops::Range;
+
+use bevy::math::DVec2;
+
+use super::{
+    Body, Details, NONE, Step,
+    contact::Contact,
+    wall_contact::{self, WallContact},
+};
+use crate::physics::{
+    geometry::{Bounds, Separation},
+    pairs::{
+        crowd::Batch,
+        links::{LinkTable, Partner},
+        meeting::{Outbox, PairImpact},
+        member::Member,
+    },
+    walls::{Flight, WallImpact},
+};
+
+/// Contacts are dealt into this many rounds, so that successive ones share no body and the
+/// processor can overlap them.
+const ROUNDS: usize = 4;
+/// A pair is left out if its gap is this share of a radius more than its speeds could close.
+const SPARE_GAP: f64 = 0.2;
+
+/// What setting up a strip reads.
+pub(super) struct Setting<'a> {
+    pub members: &'a [Member],
+    pub slots: &'a [u32],
+    pub indices: &'a [u32],
+    pub table: &'a LinkTable,
+    pub step: Step,
+}
+
+#[derive(Default)]
+pub(super) struct Strip {
+    /// The solver's index of its first body.
+    first: u32,
+    rounds: [Round; ROUNDS],
+    /// Contacts with bodies of other strips, by the solver's indices.
+    crossing: Round,
+    /// Sorted by body.
+    walls: Vec<WallContact>,
+    hits: Vec<Hit>,
+}
+
+#[derive(Default)]
+struct Round {
+    contacts: Vec<Contact>,
+    /// What each contact brought from the last slice.
+    forces: Vec<DVec2>,
+}
+
+impl Round {
+    fn clear(&mut self) {
+        self.contacts.clear();
+        self.forces.clear();
+    }
+
+    #[inline]
+    fn push(&mut self, contact: Contact, force: DVec2) {
+        self.contacts.push(contact);
+        self.forces.push(force);
+    }
+}
+
+/// An impact within the solver, by the solver's indices.
+pub(super) struct Hit {
+    time: f64,
+    /// Orders the hits of one substep.
+    number: usize,
+    bodies: [u32; 2],
+    impact: Result<PairImpact, WallImpact>,
+}
+
+impl Hit {
+    pub fn order(&self) -> (u64, usize) {
+        (self.time.to_bits(), self.number)
+    }
+
+    pub fn send(&self, slots: &[u32], members: &mut [Member], outbox: &mut Outbox) {
+        let slots = self.bodies.map(|index| slots[index as usize]);
+        match &self.impact {
+            Ok(impact) => outbox.send_pair(members, slots, impact),
+            Err(impact) => {
+                let member = &mut members[slots[0] as usize];
+                outbox.send(member, impact.message(member.entity, self.time));
+            }
+        }
+    }
+}
+
+impl Strip {
+    /// Finds the contacts of the bodies with these indices.
+    pub fn set_up(
+        &mut self,
+        range: Range<usize>,
+        setting: &Setting,
+        batches: &[Batch],
+        flight: &Flight,
+    ) {
+        let Setting { members, slots, indices, table, step } = *setting;
+        self.first = range.start as u32;
+        self.rounds.iter_mut().chain([&mut self.crossing]).for_each(Round::clear);
+        let own = &slots[range.clone()];
+        let (mut owner, mut round) = (NONE, 0);
+        for &[slot, other] in
+            batches.iter().flat_map(|batch| batch.pairs_of(own[0]..=own[own.len() - 1]))
+        {
+            let pair = [slot, other].map(|slot| indices[slot as usize]);
+            let [a, b] = [slot, other].map(|slot| &members[slot as usize]);
+            if pair[0] == NONE || !may_touch(a, b, flight.span) {
+                continue;
+            }
+            let force = table.force_between(a.id, b.id);
+            let contact = |bodies| Contact::new(bodies, [a, b], force * step.seconds, &step);
+            if range.contains(&(pair[1] as usize)) {
+                round = if std::mem::replace(&mut owner, slot) == slot {
+                    round + 1
+                } else {
+                    slot as usize
+                };
+                self.rounds[round % ROUNDS]
+                    .push(contact(pair.map(|index| index - self.first)), force);
+            } else {
+                self.crossing.push(contact(pair), force);
+            }
+        }
+
+        self.walls.clear();
+        for (body, member) in (0..).zip(own.iter().map(|&slot| &members[slot as usize])) {
+            let reach =
+                member.path.velocity.length() * flight.span + 0.5 * member.hitbox.inradius();
+            let area = Bounds::around(member.path.position, member.hitbox.half_size() + reach);
+            let first = self.walls.len();
+            flight.walls.search(area, |piece, _| {
+                let separation: Separation =
+                    flight.walls.piece(piece).separation(member.path.position, member.hitbox);
+                if separation.gap < reach
+                    && self.walls[first..].iter().all(|known| known.piece != piece)
+                {
+                    let force = table.force(member.id, Partner::Wall(piece));
+                    let impulse = force * step.seconds;
+                    self.walls.push(WallContact { body, piece, impulse, force, separation });
+                }
+            });
+        }
+    }
+
+    /// Makes this the strip of all the contacts that cross between `strips`.
+    pub fn take_seams(&mut self, strips: &[Self]) {
+        let round = &mut self.rounds[0];
+        round.clear();
+        for strip in strips {
+            round.contacts.extend(&strip.crossing.contacts);
+            round.forces.extend(&strip.crossing.forces);
+        }
+    }
+
+    /// Applies the impulses that the contacts start with.
+    pub fn warm_up(&self, bodies: &mut [Body]) {
+        for contact in self.rounds.iter().flat_map(|round| &round.contacts) {
+            contact.apply(contact.impulse, bodies);
+        }
+        for contact in &self.walls {
+            let body = &mut bodies[contact.body as usize];
+            body.velocity += contact.impulse * body.inverse_mass;
+        }
+    }
+
+    pub fn solve(
+        &mut self,
+        bodies: &mut [Body],
+        details: &[Details],
+        step: &Step,
+        flight: &Flight,
+    ) {
+        let mut note = |bodies: [u32; 2], impact| {
+            let bodies = bodies.map(|index| index + self.first);
+            self.hits.push(Hit { time: step.time, number: 0, bodies, impact });
+        };
+        for round in &mut self.rounds {
+            for contact in &mut round.contacts {
+                contact.solve(bodies, step, |pair, impact| note(pair, Ok(impact)));
+            }
+        }
+        // Walls come last, so that they have the final word.
+        for contacts in self.walls.chunk_by_mut(|a, b| a.body == b.body) {
+            let index = contacts[0].body;
+            let body = (&mut bodies[index as usize], &details[index as usize]);
+            wall_contact::solve(contacts, body, step, flight, |impact| {
+                note([index; 2], Err(impact))
+            });
+        }
+    }
+
+    /// Each pair's indices in the solver, the force that it brought, and its latest impulse.
+    pub fn pair_forces(&self) -> impl Iterator<Item = ([u32; 2], DVec2, DVec2)> {
+        let contacts =
+            self.rounds.iter().flat_map(|round| round.contacts.iter().zip(&round.forces));
+        contacts.map(|(contact, &force)| {
+            (contact.bodies.map(|index| index + self.first), force, contact.impulse)
+        })
+    }
+
+    /// The same for each body and piece of wall.
+    pub fn wall_forces(&self) -> impl Iterator<Item = (u32, u32, DVec2, DVec2)> {
+        self.walls.iter().map(|contact| {
+            (contact.body + self.first, contact.piece, contact.force, contact.impulse)
+        })
+    }
+
+    pub fn hand_over_hits(&mut self, all: &mut Vec<Hit>) {
+        for hit in self.hits.drain(..) {
+            all.push(Hit { number: all.len(), ..hit });
+        }
+    }
+}
+
+#[inline]
+fn may_touch(a: &Member, b: &Member, span: f64) -> bool {
+    let speed = |member: &Member| member.path.velocity_at(span).abs().element_sum();
+    let spare =
+        SPARE_GAP * a.hitbox.inradius().min(b.hitbox.inradius()) + (speed(a) + speed(b)) * span;
+    let shape = a.hitbox.plus(b.hitbox);
+    shape.shrunk(-spare).contains(a.path.position - b.path.position)
+}

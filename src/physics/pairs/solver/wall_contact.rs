@@ -1,0 +1,112 @@
+//! The contacts between one packed body and the walls near it.
+
+use bevy::math::DVec2;
+
+use super::{
+    Body, Details, Step,
+    contact::{holding_impulse, least_impact},
+};
+use crate::physics::{
+    geometry::Separation,
+    walls::{Flight, Mover, WallImpact},
+};
+
+/// Walls that are flush to within this many metres are one surface.
+const FLUSH: f64 = 1e-7;
+
+#[derive(Clone, Copy)]
+pub(super) struct WallContact {
+    /// An index into its strip's bodies.
+    pub body: u32,
+    pub piece: u32,
+    pub impulse: DVec2,
+    /// The force that it brought from the last slice.
+    pub force: DVec2,
+    pub separation: Separation,
+}
+
+/// Solves all of one body's wall contacts for a substep.
+pub(super) fn solve(
+    contacts: &mut [WallContact],
+    (body, details): (&mut Body, &Details),
+    step: &Step,
+    flight: &Flight,
+    mut report: impl FnMut(WallImpact),
+) {
+    let start = body.position;
+    for contact in contacts.iter_mut() {
+        contact.separation = flight.walls.piece(contact.piece).separation(start, details.hitbox);
+    }
+    for index in 0..contacts.len() {
+        let WallContact { piece, impulse, separation, .. } = contacts[index];
+        let Separation { gap, normal } = separation;
+        let approach = (-normal.dot(body.velocity)).max(-normal.dot(body.unsupported));
+        let is_reached = approach * step.seconds > gap;
+        if !is_reached && gap >= 0.0 && impulse == DVec2::ZERO {
+            continue;
+        }
+        let mut holding = DVec2::ZERO;
+        if !is_hidden(&contacts[index], contacts, start, details, flight) {
+            if is_reached && let Some(impact) = bounce(body, details, piece, normal, step, flight) {
+                report(impact);
+            }
+            let friction = flight.walls.owner(piece).1.friction.unwrap_or(step.friction);
+            let properties = [body.inverse_mass.recip(), friction];
+            holding = holding_impulse(impulse, body.velocity, separation, properties, step);
+            body.position -= normal * (gap + normal.dot(body.position - start)).min(0.0);
+        }
+        body.velocity += (holding - impulse) * body.inverse_mass;
+        contacts[index].impulse = holding;
+    }
+}
+
+/// Whether a nearer wall covers this one, as at a joint, or where two walls coincide.
+fn is_hidden(
+    contact: &WallContact,
+    all: &[WallContact],
+    position: DVec2,
+    details: &Details,
+    flight: &Flight,
+) -> bool {
+    let point = |known: &WallContact| {
+        let Separation { gap, normal } = known.separation;
+        flight.walls.piece(known.piece).contact_point(
+            position - normal * gap,
+            details.hitbox,
+            normal,
+        )
+    };
+    all.iter().filter(|other| other.piece != contact.piece).any(|other| {
+        let lead = contact.separation.gap - other.separation.gap;
+        (lead > FLUSH || (lead > -FLUSH && other.piece > contact.piece))
+            && other.separation.normal.dot(point(contact) - point(other)) < FLUSH
+    })
+}
+
+/// Applies the wall's own law, unless the body is only lying on it.
+fn bounce(
+    body: &mut Body,
+    details: &Details,
+    piece: u32,
+    normal: DVec2,
+    step: &Step,
+    flight: &Flight,
+) -> Option<WallImpact> {
+    let Details { pull, hitbox, restitution } = *details;
+    let surface = &flight.walls.owner(piece).1;
+    let in_effect = surface.restitution.unwrap_or(restitution);
+    let before = body.unsupported;
+    if -normal.dot(before) <= least_impact(body.weight, hitbox.inradius(), in_effect, step)
+        && !surface.is_spring()
+    {
+        return None;
+    }
+    let mut mover = Mover { position: body.position, velocity: before, pull, hitbox, restitution };
+    let response = flight.respond(&mover, piece, normal, (-normal.dot(pull)).max(0.0));
+    if response.settles {
+        return None;
+    }
+    mover.velocity = response.velocity;
+    body.strike(response.velocity);
+    Some(flight.describe(&mover, piece, normal, before))
+}
