@@ -37,6 +37,9 @@ mod window;
 #[cfg(feature = "app")]
 pub use cli::run_command_line;
 pub use simulation::{BodyState, Simulation};
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use view::offscreen::OffscreenView;
 
 /// The items that most programs need.
 pub mod prelude {

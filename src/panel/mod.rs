@@ -2,6 +2,7 @@
 
 mod captions;
 mod click;
+mod crowd;
 mod essentials;
 pub(crate) mod help;
 mod overlays;
@@ -54,6 +55,10 @@ struct Controls<'w, 's> {
     shown: ResMut<'w, Presentation>,
     spawner: ResMut<'w, Spawner>,
     wheel_overlay: ResMut<'w, WheelOverlay>,
+    /// Where the slider for the number of bodies is being held.
+    wanted_count: Local<'s, Option<f64>>,
+    /// Whether that slider is out of its section.
+    is_count_in_sight: Local<'s, bool>,
 }
 
 fn show_panel(
@@ -81,7 +86,19 @@ fn show_panel(
             if !is_top_fixed {
                 top(ui, &mut controls, &mut settings);
             }
-            widgets::section(ui, "World", |ui| world::show(ui, &mut controls, &mut settings));
+            crowd::collisions(ui, &mut settings);
+            // Once out it stays out, so that it does not vanish from under the hand that lowers it.
+            *controls.is_count_in_sight |= controls.bodies.count() > crowd::LARGE;
+            if *controls.is_count_in_sight {
+                crowd::count(ui, &mut controls);
+            }
+            ui.separator();
+            widgets::section(ui, "World", |ui| {
+                world::show(ui, &mut settings);
+                if !*controls.is_count_in_sight {
+                    crowd::count(ui, &mut controls);
+                }
+            });
             widgets::section(ui, "Seek", |ui| seek::show(ui, &mut controls));
             widgets::section(ui, "What a click spawns", |ui| {
                 click::show(ui, &mut controls.spawner)
@@ -105,5 +122,4 @@ fn top(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings)
     transport::show(ui, controls);
     ui.separator();
     essentials::show(ui, controls, settings);
-    ui.separator();
 }

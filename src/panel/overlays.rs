@@ -17,6 +17,7 @@ fn explanation(overlay: Overlay) -> &'static str {
         Overlay::Hitboxes => "The outline that collides, whatever the body looks like.",
         Overlay::Velocity => "Blue. As long as the body's travel in a quarter of a second.",
         Overlay::Acceleration => "Orange. Gravity, seek and drag together.",
+        Overlay::Counts => "How many impacts each body has had.",
         Overlay::Trails => "Where each body has just been.",
         Overlay::Contact => {
             "The latest bounce's normal, and the place that the body backed off to."

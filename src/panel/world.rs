@@ -2,10 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{
-    Controls,
-    widgets::{Dial, choice},
-};
+use super::widgets::{Dial, choice};
 use crate::{
     physics::{Law, WorldSettings},
     scene::limits,
@@ -53,7 +50,7 @@ const MAX_SPEED: Dial = Dial {
     decimals: 1,
 };
 
-pub(super) fn show(ui: &mut Ui, _controls: &mut Controls, settings: &mut WorldSettings) {
+pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     let laws = [
         (Law::Normal, "Normal", "K scales only the motion across the wall, as for a real ball."),
         (Law::Whole, "Whole", "K scales the whole velocity, as in many Scratch games."),

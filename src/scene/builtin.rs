@@ -32,6 +32,13 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "hitbox",
     "wheels",
     "half-pipe",
+    "cradle",
+    "billiards",
+    "gas",
+    "galton",
+    "ball-pit",
+    "pi",
+    "swarm",
 ];
 
 impl BuiltIn {

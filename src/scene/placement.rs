@@ -33,7 +33,10 @@ pub(crate) fn scatter(
     }
     let mut placer = Placer { count: swarm.count, hitbox, centers, room, random };
     let darts = if cover < MOST_COVER_FOR_DARTS { placer.throw_darts() } else { None };
-    let places = darts.or_else(|| placer.fill_lattice())?;
+    let mut places = darts.or_else(|| placer.fill_lattice())?;
+    // In rows, neighbours in the arena are neighbours in memory, and stay so for a long time.
+    let row = |place: &DVec2| ((place.y - region.min.y) / (4.0 * hitbox.inradius())) as u64;
+    places.sort_by(|a, b| row(a).cmp(&row(b)).then(a.x.total_cmp(&b.x)));
     let mut velocity = || direction(360.0 * random.random::<f64>()) * swarm.speed + DVec2::ZERO;
     Some(places.into_iter().map(|place| (place, velocity())).collect())
 }

@@ -37,6 +37,7 @@ pub(crate) struct Overlays {
     pub trails: bool,
     pub contact: bool,
     pub wheels: bool,
+    pub counts: bool,
     pub tethers: bool,
 }
 

@@ -42,7 +42,7 @@ const WORLD: &[&str] = &[
 ];
 const SEEK: &[&str] = &["target", "strength", "follow", "tethers"];
 const VIEW: &[&str] =
-    &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "color_by"];
+    &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "counts", "color_by"];
 const KIND: &[&str] = &["radius", "box", "mass", "restitution", "look", "color"];
 const BALL: &[&str] = &["name", "position", "velocity", "heading", "speed"];
 const SWARM: &[&str] = &["count", "speed", "region"];
@@ -163,6 +163,7 @@ fn presentation(top: &Table) -> Result<Presentation, SceneError> {
         view.read("trails", &mut shown.overlays.trails, Field::boolean)?;
         view.read("contact", &mut shown.overlays.contact, Field::boolean)?;
         view.read("wheels", &mut shown.overlays.wheels, Field::boolean)?;
+        view.read("counts", &mut shown.overlays.counts, Field::boolean)?;
         view.read("color_by", &mut shown.color_by, |field| field.word(&ColorBy::WORDS))?;
     }
     if let Some(click) = top.table("click")? {

@@ -37,6 +37,7 @@ pub(crate) enum Overlay {
     Trails,
     Contact,
     Wheels,
+    Counts,
 }
 
 impl Overlay {
@@ -48,6 +49,7 @@ impl Overlay {
             Self::Trails => &mut overlays.trails,
             Self::Contact => &mut overlays.contact,
             Self::Wheels => &mut overlays.wheels,
+            Self::Counts => &mut overlays.counts,
         }
     }
 }
@@ -75,6 +77,7 @@ pub(crate) const SHORTCUTS: &[Shortcut] = &[
     shortcut(Key::T, Command::Toggle(Overlay::Trails), "Trails"),
     shortcut(Key::N, Command::Toggle(Overlay::Contact), "Last contact"),
     shortcut(Key::W, Command::Toggle(Overlay::Wheels), "Wheel test"),
+    shortcut(Key::B, Command::Toggle(Overlay::Counts), "Bounce counts"),
     shortcut(Key::F1, Command::ToggleHelp, "Help"),
 ];
 

@@ -4,6 +4,7 @@ pub(crate) mod bodies;
 pub(crate) mod camera;
 pub(crate) mod canvas;
 mod interpolation;
+pub(crate) mod offscreen;
 pub(crate) mod overlays;
 pub(crate) mod palette;
 mod render;
@@ -35,7 +36,6 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<overlays::LastContact>()
         .init_resource::<wheel_overlay::WheelOverlay>()
         .add_plugins(render::plugin)
-        .add_systems(Startup, spawn_camera)
         .add_systems(
             Tick,
             (
@@ -57,6 +57,7 @@ pub(crate) fn plugin(app: &mut App) {
                 bodies::draw,
                 bodies::mark_own_restitution,
                 overlays::draw_body_overlays,
+                overlays::draw_counts,
                 overlays::draw_contact,
                 wheel_overlay::draw,
             )
@@ -65,9 +66,9 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-fn spawn_camera(mut commands: Commands) {
+pub(crate) fn screen_camera() -> impl Bundle {
     let [red, green, blue, _] = palette::ARENA;
     let clear_color = Color::srgb_u8(red, green, blue).into();
     // The shader smooths edges, at a fraction of multisampling's cost.
-    commands.spawn((Camera2d, Camera { clear_color, ..default() }, Msaa::Off));
+    (Camera2d, Camera { clear_color, ..default() }, Msaa::Off)
 }

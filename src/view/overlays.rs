@@ -9,12 +9,13 @@ use super::{
     palette::{self, Rgba},
 };
 use crate::{
-    physics::{Bounce, Hitbox, Seek, Velocity, WorldSettings},
+    physics::{Bounce, BounceCount, Hitbox, Seek, Velocity, WorldSettings},
     scene::Presentation,
 };
 
 /// Only this many bodies get a tether, an outline or arrows.
 pub(crate) const BODY_BUDGET: usize = 1000;
+const COUNT_BUDGET: usize = 50;
 /// A velocity arrow reaches where the body would be after this many seconds.
 const VELOCITY_SECONDS: f64 = 0.25;
 /// An acceleration arrow shows what the velocity arrow gains in that time.
@@ -75,6 +76,20 @@ pub(super) fn draw_body_overlays(
             let total = settings.gravity + pull - velocity.0 * settings.drag;
             arrow(total * ACCELERATION_SCALE, palette::ACCELERATION);
         }
+    }
+}
+
+pub(super) fn draw_counts(
+    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    bodies: Query<(&Drawn, &Hitbox, &BounceCount)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for (drawn, hitbox, count) in
+        bodies.iter().take(if shown.overlays.counts { COUNT_BUDGET } else { 0 })
+    {
+        // Clear of the label of a body's own K.
+        let above = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 27.0);
+        canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), palette::WARNING);
     }
 }
 

@@ -51,6 +51,7 @@ pub(crate) fn open(scene: Scene) -> Result<(), String> {
     .insert_resource(session::Session::new(scene))
     .add_plugins((session::plugin, playback::plugin, trace::plugin))
     .add_plugins((view::plugin, panel::plugin, tools::plugin));
+    app.world_mut().spawn(view::screen_camera());
     match app.run() {
         AppExit::Error(code) if code.get() != 130 => {
             Err("the window closed unexpectedly".to_owned())

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod command_line;
+mod crowds;
 mod files;
 mod properties;
 mod random_scene;

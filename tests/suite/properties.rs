@@ -56,3 +56,86 @@ fn a_run_repeats_bit_for_bit_on_any_number_of_threads() {
         assert_eq!(hashes, [hashes[0]; 4], "{}", maker.text);
     }
 }
+
+fn crowd(seed: u64, is_lively: bool) -> Maker {
+    let mut maker = Maker::new(seed, is_lively);
+    maker.world().line("ball_collisions = true\nmax_speed = 30").walls(4).balls(3);
+    for _ in 0..2 {
+        maker.line("[[swarm]]\ncount = 40\nspeed = 2").kind(&[0.04, 0.1, 0.15]);
+    }
+    maker
+}
+
+#[test]
+fn colliding_bodies_push_nobody_through_a_wall() {
+    let mut tried = 0;
+    for seed in seeds(24) {
+        let maker = crowd(seed, seed % 4 < 2);
+        if let Some(mut simulation) = maker.start(1) {
+            check_containment(&mut simulation, 150)
+                .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
+            tried += 1;
+        }
+    }
+    assert!(tried * 2 > seeds(24).end);
+}
+
+#[test]
+fn colliding_bodies_never_have_more_energy_than_they_began_with() {
+    for seed in seeds(24) {
+        let maker = crowd(seed, false);
+        let Some(mut simulation) = maker.start(1) else { continue };
+        let first = energy(&simulation);
+        for tick in 0..200 {
+            simulation.run(1);
+            let ratio = energy(&simulation) / first;
+            assert!(ratio < 1.0 + 1e-9, "tick {tick} has {ratio} of it\n{}", maker.text);
+        }
+    }
+}
+
+#[test]
+fn colliding_bodies_conserve_momentum() {
+    for seed in seeds(24) {
+        let mut maker = Maker::new(seed, false);
+        let (restitution, friction) = (maker.pick(&[0.0, 0.4, 1.0]), maker.pick(&[0.0, 0.5]));
+        maker.line("[world]\nsize = [200, 200]\nball_collisions = true");
+        maker.line(format_args!("restitution = {restitution}\nfriction = {friction}"));
+        // Two slabs squeeze the crowd, so that it has lasting contacts too.
+        for side in [-1, 1] {
+            let slab = format!("position = [{}, 0]\nvelocity = [{}, 0]", 2 * side, -2 * side);
+            maker.line(format_args!("[[ball]]\n{slab}\nbox = [0.5, 6]\nmass = 300"));
+        }
+        maker
+            .line("[[swarm]]\ncount = 100\nspeed = 1\nregion = [-1.7, -1.5, 1.7, 1.5]")
+            .kind(&[0.06, 0.12]);
+        let mut simulation = maker.start(1).unwrap();
+        let momentum = |simulation: &Simulation| {
+            simulation.bodies().map(|body| body.velocity * body.mass).sum::<DVec2>()
+        };
+        let before = momentum(&simulation);
+        simulation.run(120);
+        assert!(simulation.bodies().map(|body| body.bounces).sum::<u64>() > 50);
+        assert!(momentum(&simulation).abs_diff_eq(before, 1e-8), "{}", maker.text);
+    }
+}
+
+#[test]
+fn a_colliding_crowd_has_one_state_on_any_number_of_threads() {
+    for world in ["restitution = 1", "restitution = 0.2, friction = 0.2, gravity = [0, -40]"] {
+        let text = format!(
+            "world = {{ size = [12, 6], ball_collisions = true, {world} }}
+            swarm = [
+                {{ count = 300, box = [0.2, 0.1], look = 'track' }},
+                {{ count = 4500, radius = 0.04, speed = 2 }},
+            ]"
+        );
+        let hashes = [1, 2, 7].map(|threads| {
+            let scene = Scene::parse(&text, "crowd").unwrap();
+            let mut simulation = Simulation::with_threads(&scene, Threads::new(threads)).unwrap();
+            simulation.run(40);
+            simulation.state_hash()
+        });
+        assert_eq!(hashes, [hashes[0]; 3]);
+    }
+}

@@ -12,7 +12,8 @@ use super::{
     solver::{SLOP, Solver},
 };
 use crate::physics::{
-    geometry::{Bounds, Facet, Path},
+    geometry::{Facet, Path},
+    threads::prefetch,
     walls::{Flight, LEG_LIMIT},
 };
 
@@ -47,9 +48,8 @@ impl Event {
 }
 
 /// What the impacts work on.
-pub(super) struct Scene<'a> {
+pub(super) struct Stage<'a> {
     pub members: &'a mut [Member],
-    pub first_bounds: &'a [Bounds],
     pub grid: &'a mut Grid,
     pub solver: &'a mut Solver,
     pub outbox: &'a mut Outbox,
@@ -59,74 +59,105 @@ pub(super) struct Scene<'a> {
 
 #[derive(Default)]
 pub(super) struct Impacts {
+    /// Those foreseen from the start, latest first. Knowing what comes lets its memory be fetched.
+    agenda: Vec<Event>,
+    /// Those foreseen since.
     queue: BinaryHeap<Reverse<Event>>,
+    moved: Vec<u32>,
     /// Members that wait, with the velocity that they take into the next tick.
     waiting: Vec<(u32, DVec2)>,
 }
 
 impl Impacts {
-    pub fn run(&mut self, scene: &mut Scene, foreseen: impl Iterator<Item = Event>) {
+    pub fn run(&mut self, stage: &mut Stage, foreseen: impl Iterator<Item = Event>) {
         self.queue.clear();
-        self.queue.extend(foreseen.filter(|event| scene.is_current(event)).map(Reverse));
-        if scene.solver.slots().len() < scene.members.len() {
-            for index in 0..scene.solver.slots().len() {
-                self.follow_packed(scene, scene.solver.slots()[index]);
+        self.moved.clear();
+        self.agenda.clear();
+        self.agenda.extend(foreseen);
+        self.agenda.sort_unstable_by_key(|event| Reverse(*event));
+        if stage.solver.slots().len() < stage.members.len() {
+            for index in 0..stage.solver.slots().len() {
+                self.follow_packed(stage, stage.solver.slots()[index]);
             }
         }
-        let mut events_left = SPARE_EVENTS + EVENTS_PER_BODY * scene.members.len();
-        while let Some(Reverse(event)) = self.queue.pop() {
-            if !scene.is_current(&event) {
+        let mut events_left = SPARE_EVENTS + EVENTS_PER_BODY * stage.members.len();
+        while let Some(event) = self.next(stage) {
+            if !stage.is_current(&event) {
                 continue;
             }
             let ([a, b], now) = (event.slots, f64::from_bits(event.time));
             if events_left == 0 {
-                (0..scene.members.len() as u32).for_each(|slot| self.halt(scene, slot, now));
+                (0..stage.members.len() as u32).for_each(|slot| self.halt(stage, slot, now));
                 break;
             }
             events_left -= 1;
             if a == b {
-                self.end_leg(scene, a, now);
+                self.end_leg(stage, a, now);
             } else {
-                self.meet(scene, event.slots, now);
+                self.meet(stage, event.slots, now);
             }
         }
         for (slot, velocity) in self.waiting.drain(..) {
-            scene.members[slot as usize].path.velocity = velocity;
+            stage.members[slot as usize].path.velocity = velocity;
         }
+    }
+
+    /// The slots of the members that it moved.
+    pub fn moved(&self) -> &[u32] {
+        &self.moved
+    }
+
+    #[inline]
+    fn next(&mut self, stage: &Stage) -> Option<Event> {
+        if self.queue.peek().is_some_and(|new| self.agenda.last().is_none_or(|old| new.0 < *old)) {
+            return self.queue.pop().map(|event| event.0);
+        }
+        // Successive events lie far apart. Each step here needs what the one before it fetched.
+        let ahead = |steps: usize| self.agenda.get(self.agenda.len().wrapping_sub(steps));
+        for &slot in ahead(8).iter().flat_map(|event| &event.slots) {
+            prefetch(stage.members, slot);
+        }
+        if let Some(event) = ahead(5) {
+            stage.grid.expect_cells(stage.members[event.slots[0] as usize].cell);
+        }
+        if let Some(event) = ahead(2) {
+            stage.grid.expect_entries(stage.members[event.slots[0] as usize].cell);
+        }
+        self.agenda.pop()
     }
 
     /// The solver may have taken a body where its neighbours did not expect it.
-    fn follow_packed(&mut self, scene: &mut Scene, slot: u32) {
-        let member = &scene.members[slot as usize];
+    fn follow_packed(&mut self, stage: &mut Stage, slot: u32) {
+        let member = &stage.members[slot as usize];
         let bounds = member.path.bounds(member.until).grown(member.hitbox.half_size());
-        if !scene.first_bounds[slot as usize].contains(&bounds) {
-            self.foresee(scene, slot, None);
+        if !stage.grid.bounds(slot).contains(&bounds) {
+            self.foresee(stage, slot, None);
         }
     }
 
-    fn end_leg(&mut self, scene: &mut Scene, slot: u32, now: f64) {
-        let (flight, member) = (scene.flight, &mut scene.members[slot as usize]);
+    fn end_leg(&mut self, stage: &mut Stage, slot: u32, now: f64) {
+        let (flight, member) = (stage.flight, &mut stage.members[slot as usize]);
         let mut mover = member.mover();
         let leg = flight.plan(&mover, (flight.span - member.since).max(0.0));
         if let Some(impact) = flight.finish(&leg, &mut mover) {
-            scene.outbox.send(member, impact.message(member.entity, now));
+            stage.outbox.send(member, impact.message(member.entity, now));
         }
         if member.legs + 1 >= LEG_LIMIT {
             flight.give_up(&leg, &mut mover);
         }
-        self.redirect(scene, slot, (mover.position, mover.velocity), now);
-        self.foresee(scene, slot, None);
+        self.redirect(stage, slot, (mover.position, mover.velocity), now);
+        self.foresee(stage, slot, None);
     }
 
-    fn meet(&mut self, scene: &mut Scene, slots: [u32; 2], now: f64) {
-        let flight = scene.flight;
-        let pair = slots.map(|slot| &scene.members[slot as usize]);
+    fn meet(&mut self, stage: &mut Stage, slots: [u32; 2], now: f64) {
+        let flight = stage.flight;
+        let pair = slots.map(|slot| &stage.members[slot as usize]);
         let [a, b] = pair;
         if a.mode == Mode::Waiting || b.mode == Mode::Waiting {
             let slot = slots[usize::from(a.mode == Mode::Waiting)];
-            if scene.members[slot as usize].mode != Mode::Packed {
-                self.halt(scene, slot, now);
-                self.foresee(scene, slot, None);
+            if stage.members[slot as usize].mode != Mode::Packed {
+                self.halt(stage, slot, now);
+                self.foresee(stage, slot, None);
             }
             return;
         }
@@ -134,7 +165,7 @@ impl Impacts {
         let [(at_a, velocity_a), (at_b, velocity_b)] = [0, 1].map(|side| {
             let (position, velocity) = pair[side].motion_at(flight, now);
             let is_packed = pair[side].mode == Mode::Packed;
-            (position, if is_packed { scene.solver.outcome(slots[side]).1 } else { velocity })
+            (position, if is_packed { stage.solver.outcome(slots[side]).1 } else { velocity })
         });
         let acceleration = a.path.acceleration - b.path.acceleration;
         let relative =
@@ -143,7 +174,7 @@ impl Impacts {
         if meeting.lasts(flight.settings.tick_seconds())
             || is_collapsing(&meeting, a, b, flight.span)
         {
-            return scene.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
+            return stage.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
         }
         if meeting.approach <= Facet::grazing_speed(relative.velocity) {
             return;
@@ -154,19 +185,19 @@ impl Impacts {
         let after = exchange(before, masses, normal, restitution, flight.settings.friction)
             .map(|velocity| flight.within_speed_limit(velocity));
         let impact = PairImpact { time: now, normal, restitution, positions, before, after };
-        scene.outbox.send_pair(scene.members, slots, &impact);
+        stage.outbox.send_pair(stage.members, slots, &impact);
 
-        let is_free = slots.map(|slot| scene.members[slot as usize].mode != Mode::Packed);
+        let is_free = slots.map(|slot| stage.members[slot as usize].mode != Mode::Packed);
         for side in 0..2 {
             if is_free[side] {
-                self.redirect(scene, slots[side], (positions[side], after[side]), now);
+                self.redirect(stage, slots[side], (positions[side], after[side]), now);
             } else {
-                scene.solver.set_velocity(slots[side], after[side]);
+                stage.solver.set_velocity(slots[side], after[side]);
             }
         }
         for side in (0..2).filter(|&side| is_free[side]) {
             // The first search covers the pair itself, if it can: the second body is not refiled yet.
-            self.foresee(scene, slots[side], Some(slots[1]).filter(|_| side == 0 && is_free[1]));
+            self.foresee(stage, slots[side], Some(slots[1]).filter(|_| side == 0 && is_free[1]));
         }
     }
 
@@ -174,42 +205,44 @@ impl Impacts {
     #[inline]
     fn redirect(
         &mut self,
-        scene: &mut Scene,
+        stage: &mut Stage,
         slot: u32,
         (position, velocity): (DVec2, DVec2),
         now: f64,
     ) {
-        let member = &mut scene.members[slot as usize];
+        let member = &mut stage.members[slot as usize];
+        self.moved.extend((member.version == 0).then_some(slot));
         member.place(position, velocity, now);
         member.legs += 1;
         if member.legs < LEG_LIMIT {
-            member.plan(scene.flight);
+            member.plan(stage.flight);
         } else {
-            self.halt(scene, slot, now);
+            self.halt(stage, slot, now);
         }
     }
 
-    fn halt(&mut self, scene: &mut Scene, slot: u32, now: f64) {
-        let member = &mut scene.members[slot as usize];
+    fn halt(&mut self, stage: &mut Stage, slot: u32, now: f64) {
+        let member = &mut stage.members[slot as usize];
         if !matches!(member.mode, Mode::Waiting | Mode::Packed) {
-            let (position, velocity) = member.motion_at(scene.flight, now);
+            let (position, velocity) = member.motion_at(stage.flight, now);
             self.waiting.push((slot, velocity));
+            self.moved.push(slot);
             member.place(position, DVec2::ZERO, now);
             (member.mode, member.until, member.ends_early) =
-                (Mode::Waiting, scene.flight.span, false);
+                (Mode::Waiting, stage.flight.span, false);
         }
     }
 
     /// Files a member's new path, and queues what it leads to, except any meeting with `skipped`.
     #[inline]
-    fn foresee(&mut self, scene: &mut Scene, slot: u32, skipped: Option<u32>) {
-        let member = &scene.members[slot as usize];
+    fn foresee(&mut self, stage: &mut Stage, slot: u32, skipped: Option<u32>) {
+        let member = &stage.members[slot as usize];
         let (bounds, now) = (member.bounds(), member.since);
-        scene.grid.refile(slot, bounds, &scene.first_bounds[slot as usize]);
+        stage.grid.refile(slot, bounds, member.cell);
         self.queue.extend(Event::end_of_leg(slot, member).map(Reverse));
         let is_settled = |member: &Member| matches!(member.mode, Mode::Packed | Mode::Waiting);
-        scene.grid.search(&bounds, |other_slot| {
-            let other = &scene.members[other_slot as usize];
+        stage.grid.search(&bounds, |other_slot| {
+            let other = &stage.members[other_slot as usize];
             if other_slot == slot
                 || Some(other_slot) == skipped
                 || (is_settled(member) && is_settled(other))
@@ -229,7 +262,7 @@ impl Impacts {
     }
 }
 
-impl Scene<'_> {
+impl Stage<'_> {
     #[inline]
     fn is_current(&self, event: &Event) -> bool {
         let [a, b] = event.slots.map(|slot| self.members[slot as usize].version);

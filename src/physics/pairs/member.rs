@@ -1,6 +1,9 @@
 //! A body's working copy for one tick.
 
-use bevy::{ecs::entity::Entity, math::DVec2};
+use bevy::{
+    ecs::entity::Entity,
+    math::{DVec2, UVec2},
+};
 
 use crate::physics::{
     geometry::{Bounds, Path, RoundedBox},
@@ -39,17 +42,16 @@ pub(super) struct Member {
     pub ends_early: bool,
     /// Whether it was in lasting contact with a body at the end of the last slice.
     pub is_linked: bool,
-    pub is_moved: bool,
     pub pull: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
     pub id: u64,
     pub entity: Entity,
-    /// Its place in the order of the ECS's tables. Results never depend on it.
-    pub row: u32,
-    /// Its impacts in this tick.
+    /// The grid cell that it was sorted into.
+    pub cell: UVec2,
+    /// Its impacts in this slice.
     pub bounces: u32,
-    /// Its legs in this tick.
+    /// Its legs in this slice.
     pub legs: u32,
 }
 
@@ -64,13 +66,12 @@ impl Default for Member {
             mode: Mode::Coasting,
             ends_early: false,
             is_linked: false,
-            is_moved: false,
             pull: DVec2::ZERO,
             inverse_mass: 0.0,
             restitution: 0.0,
             id: 0,
             entity: Entity::PLACEHOLDER,
-            row: 0,
+            cell: UVec2::ZERO,
             bounces: 0,
             legs: 0,
         }
@@ -88,7 +89,7 @@ impl Member {
     #[inline]
     pub fn place(&mut self, position: DVec2, velocity: DVec2, time: f64) {
         self.path = Path::straight(position, velocity);
-        (self.since, self.is_moved) = (time, true);
+        self.since = time;
         self.version += 1;
     }
 

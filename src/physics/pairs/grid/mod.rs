@@ -3,94 +3,43 @@
 //! Bodies are sorted by the cell that holds the middle of their path, so a row of cells is one run
 //! of memory. Those too large or too fast for that are filed in [`Oversize`] instead.
 
+mod layout;
 mod oversize;
 mod sizes;
 
+pub(super) use layout::Layout;
 pub(super) use sizes::Sizes;
-
-use std::ops::Range;
 
 use bevy::math::{DVec2, UVec2};
 
-use crate::physics::geometry::Bounds;
+use crate::physics::{BodyId, geometry::Bounds, threads::prefetch};
+use layout::{Entry, Probe};
 use oversize::Oversize;
 
 #[derive(Default)]
 pub(super) struct Grid {
-    pub layout: Layout,
-    /// The first slot of each cell, and then the end of the last.
+    layout: Layout,
+    /// By cell, its first slot; and then the end of the last.
     starts: Vec<u32>,
-    /// By slot. Empty for a body that is filed as oversize.
-    bounds: Vec<Bounds>,
+    /// By slot.
+    entries: Vec<Entry>,
     oversize: Oversize,
-}
-
-/// The size and number of the cells.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
-    origin: DVec2,
-    cell_size: f64,
-    cells_per_metre: f64,
-    /// How far a body's bounds may stick out of its cell.
-    reach: f64,
-    last_cell: UVec2,
-    /// Columns and rows, each a power of two. A wider world wraps round, so that a few far-flung
-    /// bodies do not force large cells on the rest.
-    shape: UVec2,
-}
-
-impl Layout {
-    /// For `bodies` bodies within `area`, whose bounds have these half-sizes.
-    pub fn new(area: Bounds, sizes: &Sizes, bodies: usize) -> Self {
-        let reach = 1.25 * sizes.quantile(0.95).min(2.0 * sizes.quantile(0.5));
-        let cell_size = 2.0 * reach;
-        let last_cell = (area.size() / cell_size).as_uvec2().min(UVec2::splat(1 << 30));
-        let mut shape = (last_cell + 1).map(u32::next_power_of_two);
-        while shape.as_u64vec2().element_product() > 4 * bodies as u64 + 16 {
-            let longer = usize::from(shape.y >= shape.x);
-            shape[longer] /= 2;
-        }
-        Self {
-            origin: area.min,
-            cell_size,
-            cells_per_metre: cell_size.recip(),
-            reach,
-            last_cell,
-            shape,
-        }
-    }
-
-    #[inline]
-    fn cell(&self, point: DVec2) -> UVec2 {
-        ((point - self.origin) * self.cells_per_metre).as_uvec2().min(self.last_cell)
-    }
-
-    #[inline]
-    fn wrapped(&self, cell: UVec2) -> u32 {
-        (cell.y & (self.shape.y - 1)) * self.shape.x + (cell.x & (self.shape.x - 1))
-    }
-
-    /// The number that bodies are sorted by.
-    #[inline]
-    pub fn key(&self, bounds: &Bounds) -> u32 {
-        self.wrapped(self.cell(bounds.center()))
-    }
-
-    /// Whether a search would still find `bounds`, if they were sorted as `sorted_as`.
-    #[inline]
-    fn fits(&self, bounds: &Bounds, sorted_as: &Bounds) -> bool {
-        let min = self.origin + self.cell(sorted_as.center()).as_dvec2() * self.cell_size;
-        Bounds { min, max: min + self.cell_size }
-            .grown(DVec2::splat(0.999 * self.reach))
-            .contains(bounds)
-    }
+    /// By cell, whether an oversize body is within reach. It spares most searches a look at them.
+    is_shadowed: Vec<bool>,
+    /// How many more cells may be marked, before it is cheaper to take them all as shadowed.
+    marks_left: Option<u64>,
 }
 
 impl Grid {
-    /// Fills `order` with the bodies' indices by cell, and within a cell by `rank`.
-    pub fn sort(&mut self, keys: &[u32], rank: impl Fn(u32) -> u64, order: &mut Vec<u32>) {
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Fills `rows` with the indices of `keys`, by cell and within a cell by rank.
+    pub fn sort(&mut self, layout: Layout, keys: &[u32], ranks: &[BodyId], rows: &mut Vec<u32>) {
+        self.layout = layout;
         self.starts.clear();
-        self.starts.resize(self.layout.shape.element_product() as usize + 1, 0);
+        self.starts.resize(layout.shape.element_product() as usize + 1, 0);
         for &key in keys {
             self.starts[key as usize] += 1;
         }
@@ -99,44 +48,65 @@ impl Grid {
             total += *start;
             *start = total;
         }
-        order.resize(keys.len(), 0);
-        for (index, &key) in keys.iter().enumerate().rev() {
+        rows.resize(keys.len(), 0);
+        for (row, &key) in keys.iter().enumerate().rev() {
             self.starts[key as usize] -= 1;
-            order[self.starts[key as usize] as usize] = index as u32;
+            rows[self.starts[key as usize] as usize] = row as u32;
         }
-        if !(0..keys.len() as u32).is_sorted_by_key(&rank) {
+        if !ranks.is_sorted() {
             for cell in self.starts.windows(2).filter(|cell| cell[1] - cell[0] > 1) {
-                order[cell[0] as usize..cell[1] as usize]
-                    .sort_unstable_by_key(|&index| rank(index));
+                rows[cell[0] as usize..cell[1] as usize]
+                    .sort_unstable_by_key(|&row| ranks[row as usize]);
             }
         }
-        self.bounds.resize(keys.len(), Bounds::EMPTY);
+        self.entries.resize(keys.len(), Entry::ABSENT);
     }
 
-    /// To be filled in sorted order, before [`Self::file_oversize`].
-    pub fn bounds_mut(&mut self) -> &mut [Bounds] {
-        &mut self.bounds
+    /// To be filled in by slot, before [`Self::file_oversize`].
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries
     }
 
-    pub fn file_oversize(&mut self) {
-        self.oversize.clear(self.bounds.len());
-        let most = 2.0 * 0.999 * self.layout.reach;
-        for (slot, bounds) in (0..).zip(&mut self.bounds) {
-            if bounds.size().max_element() > most {
-                self.oversize.file(slot, std::mem::replace(bounds, Bounds::EMPTY));
+    pub fn file_oversize(&mut self, bounds: impl Fn(u32) -> Bounds) {
+        self.oversize.clear(self.entries.len());
+        self.is_shadowed.clear();
+        self.is_shadowed.resize(self.starts.len(), false);
+        self.marks_left = Some(8 * self.entries.len() as u64);
+        for slot in 0..self.entries.len() as u32 {
+            if self.entries[slot as usize] == Entry::ABSENT {
+                self.file_as_oversize(slot, bounds(slot));
             }
         }
     }
 
-    /// Gives a body new bounds. `first` is what it was sorted by.
+    /// Gives new bounds to a body that was sorted into `cell`.
     #[inline]
-    pub fn refile(&mut self, slot: u32, bounds: Bounds, first: &Bounds) {
-        if self.layout.fits(&bounds, first) {
+    pub fn refile(&mut self, slot: u32, bounds: Bounds, cell: UVec2) {
+        let entry = self.layout.entry(&bounds, cell);
+        let old = std::mem::replace(&mut self.entries[slot as usize], entry);
+        if entry == Entry::ABSENT {
+            self.file_as_oversize(slot, bounds);
+        } else if old == Entry::ABSENT {
             self.oversize.remove(slot);
-            self.bounds[slot as usize] = bounds;
-        } else {
-            self.oversize.file(slot, bounds);
-            self.bounds[slot as usize] = Bounds::EMPTY;
+        }
+    }
+
+    fn file_as_oversize(&mut self, slot: u32, bounds: Bounds) {
+        self.oversize.file(slot, bounds);
+        let [low, high] = self.layout.cells(&bounds.grown(DVec2::splat(self.layout.reach)));
+        let cells = (high - low + 1).as_u64vec2().element_product();
+        self.marks_left = self.marks_left.and_then(|left| left.checked_sub(cells));
+        for y in (low.y..=high.y).take_while(|_| self.marks_left.is_some()) {
+            for x in low.x..=high.x {
+                self.is_shadowed[self.layout.key(UVec2::new(x, y)) as usize] = true;
+            }
+        }
+    }
+
+    pub fn bounds(&self, slot: u32) -> Bounds {
+        match self.entries[slot as usize] {
+            entry if entry == Entry::ABSENT => self.oversize.bounds(slot),
+            entry => entry.bounds(),
         }
     }
 
@@ -147,46 +117,93 @@ impl Grid {
             visit(slot);
             true
         });
-        self.oversize.search(area, visit);
+        if self.marks_left.is_none()
+            || area.size().max_element() > 1.99 * self.layout.reach
+            || self.is_shadowed[self.layout.key(self.layout.cell(area.center())) as usize]
+        {
+            self.oversize.search(area, visit);
+        }
     }
 
     /// Visits some neighbours of `slot`, so that over all slots each pair comes up once. The visitor
     /// says whether to go on.
     #[inline]
     pub fn partners(&self, slot: u32, mut visit: impl FnMut(u32) -> bool) {
-        let bounds = &self.bounds[slot as usize];
-        if bounds.min.x.is_finite() {
-            return self.search_sorted(bounds, slot + 1, &mut visit);
+        let bounds = self.bounds(slot);
+        if self.entries[slot as usize] != Entry::ABSENT {
+            return self.search_sorted(&bounds, slot + 1, &mut visit);
         }
-        let Some(bounds) = self.oversize.bounds(slot) else { return };
-        self.search_sorted(bounds, 0, &mut visit);
+        self.search_sorted(&bounds, 0, &mut visit);
         let mut goes_on = true;
-        self.oversize.search(bounds, |other| goes_on = goes_on && (other <= slot || visit(other)));
+        self.oversize.search(&bounds, |other| goes_on = goes_on && (other <= slot || visit(other)));
+    }
+
+    /// Readies the entries round `cell`, which are about to be searched.
+    #[inline]
+    pub fn expect_entries(&self, cell: UVec2) {
+        for up in [u32::MAX, 0, 1] {
+            let slot =
+                self.starts[self.layout.key(cell.wrapping_add(UVec2::new(u32::MAX, up))) as usize];
+            prefetch(&self.entries, slot);
+            prefetch(&self.entries, slot + 4);
+        }
+    }
+
+    /// Readies the memory that [`Self::expect_entries`] reads.
+    #[inline]
+    pub fn expect_cells(&self, cell: UVec2) {
+        for up in [u32::MAX, 0, 1] {
+            prefetch(&self.starts, self.layout.key(cell.wrapping_add(UVec2::new(0, up))));
+        }
+        prefetch(&self.is_shadowed, self.layout.key(cell));
     }
 
     #[inline]
     fn search_sorted(&self, area: &Bounds, first_slot: u32, visit: &mut impl FnMut(u32) -> bool) {
-        let layout = &self.layout;
-        let wide = area.grown(DVec2::splat(layout.reach));
-        let low = layout.cell(wide.min);
-        let high = layout.cell(wide.max).max(low).min(low + layout.shape - 1);
-        let mut scan = |cells: Range<u32>| {
-            let slots =
-                self.starts[cells.start as usize].max(first_slot)..self.starts[cells.end as usize];
-            slots.filter(|&slot| self.bounds[slot as usize].overlaps(area)).all(&mut *visit)
+        let (layout, probe) = (&self.layout, Probe::new(area));
+        let [low, high] = layout.cells(&area.grown(DVec2::splat(layout.reach)));
+        let mut scan = |first_cell: u32, last_cell: u32| {
+            let mut from = self.starts[first_cell as usize].max(first_slot);
+            let to = self.starts[last_cell as usize + 1];
+            while from < to {
+                let mut hits = self.hits(from, probe) & ((1 << (to - from).min(WINDOW)) - 1);
+                while hits != 0 {
+                    if !visit(from + hits.trailing_zeros()) {
+                        return false;
+                    }
+                    hits &= hits - 1;
+                }
+                from += WINDOW;
+            }
+            true
         };
         for row in low.y..=high.y {
-            let [left, right] =
-                [low.x, high.x].map(|column| layout.wrapped(UVec2::new(column, row)));
-            let row_start = layout.wrapped(UVec2::new(0, row));
+            let [row_start, left, right] =
+                [0, low.x, high.x].map(|x| layout.key(UVec2::new(x, row)));
             let goes_on = if left <= right {
-                scan(left..right + 1)
+                scan(left, right)
             } else {
-                scan(left..row_start + layout.shape.x) && scan(row_start..right + 1)
+                scan(left, row_start + layout.shape.x - 1) && scan(row_start, right)
             };
             if !goes_on {
                 return;
             }
         }
     }
+
+    /// A bit for each entry from `first` on that meets `probe`. Testing a fixed number, needed or
+    /// not, is faster than a loop whose length the processor must guess.
+    #[inline]
+    fn hits(&self, first: u32, probe: Probe) -> u32 {
+        let bits = |entries: &[Entry]| {
+            entries
+                .iter()
+                .zip(0..)
+                .fold(0, |bits, (entry, bit)| bits | u32::from(entry.meets(probe)) << bit)
+        };
+        let rest = &self.entries[first as usize..];
+        rest.first_chunk::<{ WINDOW as usize }>().map_or_else(|| bits(rest), |window| bits(window))
+    }
 }
+
+const WINDOW: u32 = 6;

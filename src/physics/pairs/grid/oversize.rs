@@ -46,8 +46,8 @@ impl Oversize {
         }
     }
 
-    pub fn bounds(&self, slot: u32) -> Option<&Bounds> {
-        self.filings.get(self.filed[slot as usize] as usize).map(|filing| &filing.bounds)
+    pub fn bounds(&self, slot: u32) -> Bounds {
+        self.filings[self.filed[slot as usize] as usize].bounds
     }
 
     #[inline]

@@ -22,12 +22,6 @@ impl Sizes {
         self.0[bin.min(BINS as u64 - 1) as usize] += 1;
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        for (count, more) in self.0.iter_mut().zip(other.0) {
-            *count += more;
-        }
-    }
-
     /// A size that this share of them do not exceed.
     pub fn quantile(&self, share: f64) -> f64 {
         let wanted = share * self.0.iter().map(|&count| f64::from(count)).sum::<f64>();

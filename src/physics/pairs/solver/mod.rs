@@ -10,11 +10,11 @@ mod wall_contact;
 use bevy::math::DVec2;
 
 use super::{
-    crowd::Batch,
     groups::Groups,
     links::{Link, LinkTable, Links, Partner},
     meeting::Outbox,
     member::{Member, Mode},
+    neighbours::Batch,
 };
 use crate::physics::{
     Threads,

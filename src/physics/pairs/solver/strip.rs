@@ -12,10 +12,10 @@ use super::{
 use crate::physics::{
     geometry::{Bounds, Separation},
     pairs::{
-        crowd::Batch,
         links::{LinkTable, Partner},
         meeting::{Outbox, PairImpact},
         member::Member,
+        neighbours::Batch,
     },
     walls::{Flight, WallImpact},
 };

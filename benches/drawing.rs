@@ -1,0 +1,119 @@
+//! The CPU time that preparing a frame of 100,000 moving bodies takes, beside Bevy's `Sprite`s.
+//!
+//! It needs a graphics driver, but no window. Neither side draws: the clock stops before the render
+//! graph runs, and each side's time with no bodies is taken off.
+
+use std::time::Instant;
+
+use bevy::{
+    app::{TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
+    camera::{RenderTarget, ScalingMode},
+    log::LogPlugin,
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderSystems, pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::TextureFormat,
+    },
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
+use rebond::{OffscreenView, prelude::*};
+
+const BODIES: usize = 100_000;
+const FRAMES: usize = 15;
+
+#[derive(Resource)]
+struct Prepared(Instant);
+
+fn scene(bodies: usize) -> Result<Scene, SceneError> {
+    let text = format!(
+        "world.size = [150, 100]\nswarm = [{{ count = {bodies}, radius = 0.08, speed = 5 }}]"
+    );
+    Scene::parse(&text, "drawing")
+}
+
+/// An app that renders to an image, with everything on one thread so that its time is CPU time.
+fn renderer() -> (App, RenderTarget) {
+    let defaults = TaskPoolOptions::default();
+    let compute = TaskPoolThreadAssignmentPolicy { max_threads: 1, ..defaults.compute.clone() };
+    let no_window =
+        WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
+    let plugins = DefaultPlugins
+        .set(no_window)
+        .set(TaskPoolPlugin { task_pool_options: TaskPoolOptions { compute, ..defaults } })
+        .disable::<WinitPlugin>()
+        .disable::<LogPlugin>()
+        .disable::<PipelinedRenderingPlugin>();
+    #[cfg(any(feature = "sound", not(target_os = "linux")))]
+    let plugins = plugins.disable::<bevy::audio::AudioPlugin>();
+    let mut app = App::new();
+    app.add_plugins(plugins).insert_resource(Threads::new(1));
+    let stop_clock = |mut prepared: ResMut<Prepared>| prepared.0 = Instant::now();
+    app.sub_app_mut(RenderApp).insert_resource(Prepared(Instant::now())).add_systems(
+        Render,
+        stop_clock.after(RenderSystems::Prepare).before(RenderSystems::Render),
+    );
+    let image = Image::new_target_texture(1280, 720, TextureFormat::Rgba8UnormSrgb, None);
+    let target = app.world_mut().resource_mut::<Assets<Image>>().add(image).into();
+    (app, target)
+}
+
+fn instanced(bodies: usize) -> Result<App, SceneError> {
+    let (mut app, target) = renderer();
+    app.add_plugins(OffscreenView { target, size: Vec2::new(1280.0, 720.0) });
+    scene(bodies)?.spawn(app.world_mut())?;
+    Ok(app)
+}
+
+fn sprites(bodies: usize) -> Result<App, SceneError> {
+    let (mut app, target) = renderer();
+    app.add_plugins((bevy_sprite::SpritePlugin, bevy_sprite_render::SpriteRenderPlugin));
+    app.add_systems(Update, |mut sprites: Query<(&Position, &mut Transform)>| {
+        for (position, mut transform) in &mut sprites {
+            transform.translation = position.as_vec2().extend(0.0);
+        }
+    });
+    let scaling_mode = ScalingMode::AutoMin { min_width: 150.0, min_height: 100.0 };
+    let projection = Projection::from(OrthographicProjection {
+        scaling_mode,
+        ..OrthographicProjection::default_2d()
+    });
+    app.world_mut().spawn((Camera2d, target, projection, Msaa::Off));
+    for body in Simulation::new(&scene(bodies)?)?.bodies() {
+        let sprite = bevy_sprite::Sprite::from_color(Color::WHITE, Vec2::splat(0.16));
+        app.world_mut().spawn((sprite, Position(body.position)));
+    }
+    Ok(app)
+}
+
+/// The median, in milliseconds.
+fn frame_time(mut app: App) -> f64 {
+    app.finish();
+    app.cleanup();
+    let mut times: Vec<f64> = (0..2 * FRAMES)
+        .map(|_| {
+            let start = Instant::now();
+            app.update();
+            let world = app.sub_app(RenderApp).world();
+            let prepared = world.resource::<Prepared>().0;
+            // A software driver would otherwise still be drawing during the next frame.
+            let device = world.resource::<bevy::render::renderer::RenderDevice>();
+            let _ = device.poll(bevy::render::render_resource::PollType::wait_indefinitely());
+            1e3 * prepared.saturating_duration_since(start).as_secs_f64()
+        })
+        .skip(FRAMES)
+        .collect();
+    times.sort_by(f64::total_cmp);
+    times[FRAMES / 2]
+}
+
+fn main() -> Result<(), SceneError> {
+    println!(
+        "| Drawn as | No bodies, ms | {BODIES} bodies, ms | For the bodies, ms |\n|---|--:|--:|--:|"
+    );
+    for (name, start) in [("Instances", instanced as fn(usize) -> _), ("Sprites", sprites)] {
+        let (empty, full) = (frame_time(start(0)?), frame_time(start(BODIES)?));
+        println!("| {name} | {empty:.2} | {full:.2} | {:.2} |", full - empty);
+    }
+    Ok(())
+}

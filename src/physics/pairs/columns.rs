@@ -1,0 +1,156 @@
+//! Copies bodies out of the ECS's columns, sorted by place, and writes the moved ones back.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Moved,
+    crowd::{BATCH, Crowd},
+    grid::{Layout, Sizes},
+    member::Member,
+};
+use crate::physics::{
+    BodyId, Mass, Threads,
+    geometry::{Bounds, Path},
+    threads::{CHUNK, prefetch},
+    walls::{Flight, MovingBody},
+};
+
+/// About this many bodies are enough to size the grid.
+const SAMPLE: usize = 1024;
+/// Rows are read out of order, so each is fetched this many bodies early.
+const LOOK_AHEAD: usize = 12;
+
+pub(super) type Bodies<'w, 's> =
+    Query<'w, 's, (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved)>;
+
+/// What a sample of the bodies will do in a span of time.
+pub(super) struct Survey {
+    /// Of all the bodies.
+    pub count: usize,
+    pub radii_travelled: Sizes,
+    half_sizes: Sizes,
+    area: Bounds,
+}
+
+pub(super) fn survey(bodies: &Bodies, span: f64) -> Survey {
+    let count = bodies.count();
+    let mut survey =
+        Survey { count, radii_travelled: default(), half_sizes: default(), area: Bounds::EMPTY };
+    // Picked by id, so that the sample does not depend on the order of the rows.
+    let cutoff = (u64::MAX / count.max(1) as u64).saturating_mul(SAMPLE as u64);
+    let is_picked = |id: BodyId| id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= cutoff;
+    for ((_, positions, velocities, _, _, hitboxes, _), ids, ..) in
+        bodies.contiguous_iter().into_iter().flatten()
+    {
+        for row in (0..ids.len()).filter(|&row| count <= SAMPLE || is_picked(ids[row])) {
+            let travel = velocities[row].abs().max_element() * span;
+            let radius = hitboxes[row].half_size().max_element();
+            survey.radii_travelled.add(travel / radius);
+            survey.half_sizes.add(radius + 0.5 * travel);
+            survey.area = survey.area.union(Bounds::around(positions[row].0, DVec2::ZERO));
+        }
+    }
+    survey
+}
+
+pub(super) fn sort(
+    bodies: &Bodies,
+    survey: &Survey,
+    flight: &Flight,
+    threads: &Threads,
+    crowd: &mut Crowd,
+) {
+    let layout =
+        Layout::new(flight.walls.arena(), survey.area.size(), &survey.half_sizes, survey.count);
+    crowd.keys.resize(survey.count, 0);
+    crowd.ranks.clear();
+    let mut rest = &mut crowd.keys[..];
+    for ((_, positions, velocities, ..), ids, ..) in bodies.contiguous_iter().into_iter().flatten()
+    {
+        let keys = rest.split_off_mut(..ids.len()).unwrap_or_default();
+        let chunks =
+            keys.chunks_mut(CHUNK).zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
+        threads.for_each(chunks, |(keys, (positions, velocities))| {
+            for (key, (position, velocity)) in keys.iter_mut().zip(positions.iter().zip(velocities))
+            {
+                *key = layout.key(layout.cell_for(position.0, velocity.0, flight.span));
+            }
+        });
+        crowd.ranks.extend_from_slice(ids);
+    }
+    crowd.grid.sort(layout, &crowd.keys, &crowd.ranks, &mut crowd.rows);
+}
+
+/// Fills in the members, plans their first paths, and files them in the grid.
+pub(super) fn gather(bodies: &Bodies, flight: &Flight, threads: &Threads, crowd: &mut Crowd) {
+    crowd.members.resize(crowd.rows.len(), Member::default());
+    let layout = crowd.grid.layout();
+    let mut first_row = 0;
+    for ((entities, positions, velocities, _, pulls, hitboxes, restitutions), ids, masses, _) in
+        bodies.contiguous_iter().into_iter().flatten().filter(|(_, ids, ..)| !ids.is_empty())
+    {
+        let work = (crowd.members.chunks_mut(BATCH).zip(crowd.rows.chunks(BATCH)))
+            .zip(crowd.grid.entries_mut().chunks_mut(BATCH));
+        threads.for_each(work, |((members, rows), entries)| {
+            for (index, ((member, &row), entry)) in
+                members.iter_mut().zip(rows).zip(entries).enumerate()
+            {
+                if let Some(soon) =
+                    rows.get(index + LOOK_AHEAD).map(|row| row.wrapping_sub(first_row as u32))
+                {
+                    prefetch(positions, soon);
+                    prefetch(velocities, soon);
+                    prefetch(hitboxes, soon);
+                    prefetch(pulls, soon);
+                    prefetch(masses, soon);
+                    prefetch(entities, soon);
+                    prefetch(ids, soon);
+                }
+                let row = (row as usize).wrapping_sub(first_row);
+                let Some(id) = ids.get(row) else { continue };
+                *member = Member {
+                    path: Path::straight(positions[row].0, velocities[row].0),
+                    hitbox: hitboxes[row].shape(),
+                    pull: pulls[row].0,
+                    inverse_mass: masses[row].0.recip(),
+                    restitution: restitutions.map_or(flight.settings.restitution, |own| own[row].0),
+                    id: id.0,
+                    entity: entities[row],
+                    is_linked: crowd.table.holds_a_body(id.0),
+                    cell: layout.cell_for(positions[row].0, velocities[row].0, flight.span),
+                    ..default()
+                };
+                member.plan(flight);
+                *entry = layout.entry(&member.bounds(), member.cell);
+            }
+        });
+        first_row += ids.len();
+    }
+    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].bounds());
+}
+
+pub(super) fn scatter(bodies: &mut Bodies, flight: &Flight, threads: &Threads, crowd: &Crowd) {
+    let mut first_row = 0;
+    for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(moved.bypass_change_detection().chunks_mut(CHUNK))
+            .enumerate();
+        threads.for_each(chunks, |(chunk, (((positions, velocities), counts), moved))| {
+            for (index, moved) in moved.iter_mut().enumerate() {
+                let row = first_row + chunk * CHUNK + index;
+                crowd.expect(row + 2 * LOOK_AHEAD);
+                let outcome = crowd.outcome(row, flight);
+                moved.0 = outcome.is_some();
+                if let Some((position, velocity, bounces)) = outcome {
+                    (positions[index].0, velocities[index].0) = (position, velocity);
+                    counts[index].0 += u64::from(bounces);
+                }
+            }
+        });
+        first_row += entities.len();
+    }
+}

@@ -1,0 +1,114 @@
+//! The size and number of the grid's cells.
+
+use bevy::math::{DVec2, UVec2, Vec4};
+
+use super::Sizes;
+use crate::physics::geometry::Bounds;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    origin: DVec2,
+    cell_size: f64,
+    cells_per_metre: f64,
+    /// How far a body's bounds may stick out of its cell.
+    pub reach: f64,
+    /// More than `f32` loses anywhere in the arena.
+    rounding: f64,
+    /// Columns and rows, each a power of two. A wider world wraps round, so that a few far-flung
+    /// bodies do not force large cells on the rest.
+    pub shape: UVec2,
+}
+
+/// Bounds in a form that one instruction compares: the low corner, then the high one negated.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Entry(Vec4);
+
+/// The other side of that comparison.
+#[derive(Clone, Copy)]
+pub(super) struct Probe(Vec4);
+
+impl Entry {
+    /// Overlaps nothing.
+    pub const ABSENT: Self = Self(Vec4::INFINITY);
+
+    #[inline]
+    pub(super) fn meets(self, probe: Probe) -> bool {
+        self.0.cmple(probe.0).all()
+    }
+
+    #[inline]
+    pub(super) fn bounds(self) -> Bounds {
+        let [left, bottom, right, top] = self.0.as_dvec4().to_array();
+        Bounds { min: DVec2::new(left, bottom), max: -DVec2::new(right, top) }
+    }
+}
+
+impl Probe {
+    /// Rounding keeps the order of numbers, so this misses no entry that `area` overlaps.
+    #[inline]
+    pub fn new(area: &Bounds) -> Self {
+        Self(Vec4::from((area.max.as_vec2(), -area.min.as_vec2())))
+    }
+}
+
+impl Layout {
+    /// For `bodies` bodies spread over a part of `arena` of this `extent`, whose bounds have about
+    /// these half-sizes.
+    pub fn new(arena: Bounds, extent: DVec2, half_sizes: &Sizes, bodies: usize) -> Self {
+        let rounding = 2.0 * f64::from(f32::EPSILON) * arena.size().max_element();
+        let reach =
+            1.3 * half_sizes.quantile(0.95).min(2.0 * half_sizes.quantile(0.5)) + 2.0 * rounding;
+        let cell_size = 2.0 * reach;
+        let cells = (extent / cell_size).as_uvec2().min(UVec2::splat(1 << 30));
+        let mut shape = (cells + 2).map(u32::next_power_of_two);
+        while shape.as_u64vec2().element_product() > 4 * bodies as u64 + 16 {
+            let longer = usize::from(shape.y >= shape.x);
+            shape[longer] /= 2;
+        }
+        Self {
+            origin: arena.min,
+            cell_size,
+            cells_per_metre: cell_size.recip(),
+            reach,
+            rounding,
+            shape,
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, point: DVec2) -> UVec2 {
+        ((point - self.origin) * self.cells_per_metre).as_uvec2()
+    }
+
+    /// The cell of a body that moves for `span` seconds.
+    #[inline]
+    pub fn cell_for(&self, position: DVec2, velocity: DVec2, span: f64) -> UVec2 {
+        self.cell(position + velocity * (0.5 * span))
+    }
+
+    /// The number that bodies in `cell` are sorted by.
+    #[inline]
+    pub fn key(&self, cell: UVec2) -> u32 {
+        (cell.y & (self.shape.y - 1)) * self.shape.x + (cell.x & (self.shape.x - 1))
+    }
+
+    /// The cells that `area` covers, from lowest to highest, each once.
+    #[inline]
+    pub fn cells(&self, area: &Bounds) -> [UVec2; 2] {
+        let low = self.cell(area.min).min(UVec2::splat(1 << 31));
+        [low, self.cell(area.max).min(low + self.shape - 1)]
+    }
+
+    /// Absent if a search would not find `bounds` by way of `cell`.
+    #[inline]
+    pub fn entry(&self, bounds: &Bounds, cell: UVec2) -> Entry {
+        let min = self.origin + cell.as_dvec2() * self.cell_size;
+        let room = Bounds { min, max: min + self.cell_size }
+            .grown(DVec2::splat(self.reach - self.rounding));
+        if room.contains(bounds) {
+            Entry(Vec4::from((bounds.min.as_vec2(), -bounds.max.as_vec2())))
+        } else {
+            Entry::ABSENT
+        }
+    }
+}
