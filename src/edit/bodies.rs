@@ -76,14 +76,7 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn room_left(world: &World) -> Room<'_> {
-    let mut room = Room::new(world.resource(), world.resource::<WorldSettings>().ball_collisions);
-    if room.is_exclusive
-        && let Some(mut bodies) = world.try_query::<(&Position, &Hitbox)>()
-    {
-        for (position, hitbox) in bodies.iter(world) {
-            room.claim(position.0, hitbox.shape());
-        }
-    }
-    room
+fn room_left(world: &mut World) -> Room<'_> {
+    let mut bodies = world.query::<(&Position, &Hitbox)>();
+    Room::among(world.resource(), world.resource::<WorldSettings>(), bodies.iter(world))
 }

@@ -1,8 +1,8 @@
-//! Takes in new walls and bodies: numbers them, and moves bodies clear of walls.
+//! Takes in new walls and bodies: numbers them, and mends their overlaps.
 
 use bevy::prelude::*;
 
-use super::{BodyId, Hitbox, Position, Wall, WallId, walls::WallIndex};
+use super::{BodyId, Hitbox, Position, Wall, WallId, WorldSettings, room::Room, walls::WallIndex};
 
 /// The next unused ids.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,11 +36,19 @@ pub(super) fn number_new_walls(
 pub(super) fn admit_new_bodies(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
-    walls: Res<WallIndex>,
-    mut bodies: Query<(Entity, &mut Position, &Hitbox), Without<BodyId>>,
+    (walls, settings): (Res<WallIndex>, Res<WorldSettings>),
+    known: Query<(&Position, &Hitbox), With<BodyId>>,
+    mut new: Query<(Entity, &mut Position, &Hitbox), Without<BodyId>>,
 ) {
-    for (body, mut position, hitbox) in &mut bodies {
-        position.0 = walls.nearest_room(position.0, hitbox.shape()).unwrap_or(position.0);
+    if new.is_empty() {
+        return;
+    }
+    let mut room = Room::among(&walls, &settings, known);
+    for (body, mut position, hitbox) in &mut new {
+        position.0 = (room.nearest(position.0, hitbox.shape()))
+            .or_else(|| walls.nearest_room(position.0, hitbox.shape()))
+            .unwrap_or(position.0);
+        room.claim(position.0, hitbox.shape());
         commands.entity(body).insert(ids.take_body());
     }
 }

@@ -6,6 +6,7 @@ use bevy::{
 };
 
 use super::{
+    Hitbox, Position, WorldSettings,
     geometry::{Bounds, RoundedBox, Separation},
     walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
 };
@@ -42,6 +43,19 @@ impl Grid {
 impl<'a> Room<'a> {
     pub fn new(walls: &'a WallIndex, is_exclusive: bool) -> Self {
         Self { walls, is_exclusive, claims: Vec::new(), grids: Vec::new() }
+    }
+
+    /// What `bodies` leave.
+    pub fn among<'b>(
+        walls: &'a WallIndex,
+        settings: &WorldSettings,
+        bodies: impl IntoIterator<Item = (&'b Position, &'b Hitbox)>,
+    ) -> Self {
+        let mut room = Self::new(walls, settings.ball_collisions);
+        for (position, hitbox) in bodies.into_iter().take_while(|_| settings.ball_collisions) {
+            room.claim(position.0, hitbox.shape());
+        }
+        room
     }
 
     /// Marks a place as taken.

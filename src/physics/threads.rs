@@ -43,14 +43,21 @@ impl Threads {
     /// Calls `work` on every item, in no fixed order.
     pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
-        I: ExactSizeIterator + Send,
+        I: DoubleEndedIterator + ExactSizeIterator + Send,
     {
         let workers = self.count.min(items.len());
         let Some(pool) = (workers > 1).then(|| self.pool()).flatten() else {
             return items.for_each(work);
         };
         let queue = Mutex::new(items);
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        // Each thread keeps to one end, so that it tends to get the items that are in its cache.
+        let next = || {
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            match rayon::current_thread_index() {
+                Some(thread) if thread % 2 == 1 => queue.next_back(),
+                _ => queue.next(),
+            }
+        };
         pool.install(|| fan_out(workers, &|| std::iter::from_fn(next).for_each(&work)));
     }
 

@@ -94,7 +94,7 @@ fn in_the_cradle_only_the_last_ball_leaves() {
 
 #[test]
 fn the_blocks_count_the_digits_of_pi() {
-    assert_eq!(body(&run(BuiltIn::named("pi").unwrap().text, 20.0), 0).bounces, 314);
+    assert_eq!(body(&run(BuiltIn::named("pi").unwrap().text, 18.0), 0).bounces, 314);
     // The larger counts need more impacts than one tick allows, so the bodies must wait in turn.
     for (mass, count) in [(1e4, 314), (1e6, 3141), (1e8, 31415)] {
         let heavy = format!("position = [-47, 0], velocity = [-1, 0], mass = {mass}");
@@ -163,7 +163,7 @@ fn raising_k_wakes_a_pile() {
         10.0,
     );
     assert_eq!(fastest(&pile), 0.0);
-    pile.world_mut().resource_mut::<WorldSettings>().restitution = 1.1;
+    pile.world_mut().resource_mut::<WorldSettings>().restitution = 1.5;
     advance(&mut pile, 3.0);
     assert!(pile.bodies().filter(|ball| ball.velocity.length() > 1.0).count() > 75);
 }

@@ -59,7 +59,8 @@ fn a_run_repeats_bit_for_bit_on_any_number_of_threads() {
 
 fn crowd(seed: u64, is_lively: bool) -> Maker {
     let mut maker = Maker::new(seed, is_lively);
-    maker.world().line("ball_collisions = true\nmax_speed = 30").walls(4).balls(3);
+    maker.world().line("ball_collisions = true\nmax_speed = 30").walls(3).balls(3);
+    maker.line("[[wall]]\npoints = [[-3, -1], [3, 0]]\n[[wall]]\ncenter = [1, 1]\nradius = 0.9");
     for _ in 0..2 {
         maker.line("[[swarm]]\ncount = 40\nspeed = 2").kind(&[0.04, 0.1, 0.15]);
     }

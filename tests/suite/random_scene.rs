@@ -135,6 +135,7 @@ pub fn check_containment(simulation: &mut Simulation, ticks: u32) -> Result<(), 
     let walls: Vec<WallShape> =
         query.iter(simulation.world()).map(|wall| wall.shape.clone()).collect();
     let edge = simulation.world().resource::<WorldSettings>().size * 0.5;
+    let are_colliding = simulation.world().resource::<WorldSettings>().ball_collisions;
     for tick in 0..ticks {
         let before: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
         let bounces: Vec<Bounce> = simulation.tick().copied().collect();
@@ -148,6 +149,16 @@ pub fn check_containment(simulation: &mut Simulation, ticks: u32) -> Result<(), 
             }
             if walls.iter().any(|wall| overlaps(wall, body.position, body.hitbox)) {
                 return fault("in a wall");
+            }
+            if are_colliding {
+                // A packed body slides round a wall's end with no bounce, so only its side can be told.
+                if walls
+                    .iter()
+                    .any(|wall| side(wall, from, edge) != side(wall, body.position, edge))
+                {
+                    return fault("on the other side of a wall");
+                }
+                continue;
             }
             let stops = bounces.iter().filter(|bounce| bounce.body == body.entity);
             let route: Vec<DVec2> = [from]
@@ -166,6 +177,18 @@ pub fn check_containment(simulation: &mut Simulation, ticks: u32) -> Result<(), 
         }
     }
     Ok(())
+}
+
+/// Which side of it a place is on, for a whole circle or a line right across the arena.
+fn side(wall: &WallShape, place: DVec2, edge: DVec2) -> Option<bool> {
+    match *wall {
+        WallShape::Circle { center, radius, arc: None } => Some(place.distance(center) < radius),
+        WallShape::Polyline { ref points, .. } => match points[..] {
+            [a, b] if a.x == -edge.x && b.x == edge.x => Some((b - a).perp_dot(place - a) > 0.0),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 fn overlaps(wall: &WallShape, center: DVec2, hitbox: Hitbox) -> bool {

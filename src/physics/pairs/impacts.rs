@@ -87,7 +87,9 @@ impl Impacts {
             }
             let ([a, b], now) = (event.slots, f64::from_bits(event.time));
             if events_left == 0 {
-                (0..stage.members.len() as u32).for_each(|slot| self.halt(stage, slot, now));
+                for slot in 0..stage.members.len() as u32 {
+                    self.halt(stage, slot, now);
+                }
                 break;
             }
             events_left -= 1;
@@ -153,11 +155,12 @@ impl Impacts {
         let flight = stage.flight;
         let pair = slots.map(|slot| &stage.members[slot as usize]);
         let [a, b] = pair;
-        if a.mode == Mode::Waiting || b.mode == Mode::Waiting {
-            let slot = slots[usize::from(a.mode == Mode::Waiting)];
-            if stage.members[slot as usize].mode != Mode::Packed {
-                self.halt(stage, slot, now);
-                self.foresee(stage, slot, None);
+        // Both wait, just short of the limit, so that next tick they go on as if there were none.
+        if pair.iter().any(|body| body.mode == Mode::Waiting || body.legs + 8 > LEG_LIMIT) {
+            for slot in slots {
+                if self.halt(stage, slot, now) {
+                    self.foresee(stage, slot, None);
+                }
             }
             return;
         }
@@ -221,9 +224,11 @@ impl Impacts {
         }
     }
 
-    fn halt(&mut self, stage: &mut Stage, slot: u32, now: f64) {
+    /// Makes a member wait, unless its path is already settled. Says whether it did.
+    fn halt(&mut self, stage: &mut Stage, slot: u32, now: f64) -> bool {
         let member = &mut stage.members[slot as usize];
-        if !matches!(member.mode, Mode::Waiting | Mode::Packed) {
+        let halts = !member.is_settled();
+        if halts {
             let (position, velocity) = member.motion_at(stage.flight, now);
             self.waiting.push((slot, velocity));
             self.moved.push(slot);
@@ -231,6 +236,7 @@ impl Impacts {
             (member.mode, member.until, member.ends_early) =
                 (Mode::Waiting, stage.flight.span, false);
         }
+        halts
     }
 
     /// Files a member's new path, and queues what it leads to, except any meeting with `skipped`.
@@ -240,12 +246,11 @@ impl Impacts {
         let (bounds, now) = (member.bounds(), member.since);
         stage.grid.refile(slot, bounds, member.cell);
         self.queue.extend(Event::end_of_leg(slot, member).map(Reverse));
-        let is_settled = |member: &Member| matches!(member.mode, Mode::Packed | Mode::Waiting);
         stage.grid.search(&bounds, |other_slot| {
             let other = &stage.members[other_slot as usize];
             if other_slot == slot
                 || Some(other_slot) == skipped
-                || (is_settled(member) && is_settled(other))
+                || (member.is_settled() && other.is_settled())
             {
                 return;
             }

@@ -85,6 +85,12 @@ impl Member {
         Mover { position, velocity, pull, hitbox, restitution }
     }
 
+    /// Whether its path stays as it is for the rest of the slice.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        matches!(self.mode, Mode::Packed | Mode::Waiting)
+    }
+
     /// Puts it at this place and speed at `time`, with no path planned.
     #[inline]
     pub fn place(&mut self, position: DVec2, velocity: DVec2, time: f64) {

@@ -1,6 +1,6 @@
 //! The size and number of the grid's cells.
 
-use bevy::math::{DVec2, UVec2, Vec4};
+use bevy::math::{DVec2, UVec2, Vec2Swizzles, Vec4};
 
 use super::Sizes;
 use crate::physics::geometry::Bounds;
@@ -17,6 +17,8 @@ pub(crate) struct Layout {
     /// Columns and rows, each a power of two. A wider world wraps round, so that a few far-flung
     /// bodies do not force large cells on the rest.
     pub shape: UVec2,
+    /// Whether rows run along y. They run the short way, so that a run of slots is compact.
+    is_transposed: bool,
 }
 
 /// Bounds in a form that one instruction compares: the low corner, then the high one negated.
@@ -59,6 +61,8 @@ impl Layout {
         let reach =
             1.3 * half_sizes.quantile(0.95).min(2.0 * half_sizes.quantile(0.5)) + 2.0 * rounding;
         let cell_size = 2.0 * reach;
+        let is_transposed = extent.x > 1.5 * extent.y;
+        let extent = if is_transposed { extent.yx() } else { extent };
         let cells = (extent / cell_size).as_uvec2().min(UVec2::splat(1 << 30));
         let mut shape = (cells + 2).map(u32::next_power_of_two);
         while shape.as_u64vec2().element_product() > 4 * bodies as u64 + 16 {
@@ -72,12 +76,18 @@ impl Layout {
             reach,
             rounding,
             shape,
+            is_transposed,
         }
     }
 
     #[inline]
     pub fn cell(&self, point: DVec2) -> UVec2 {
-        ((point - self.origin) * self.cells_per_metre).as_uvec2()
+        self.turned(((point - self.origin) * self.cells_per_metre).as_uvec2())
+    }
+
+    #[inline]
+    fn turned(&self, cell: UVec2) -> UVec2 {
+        if self.is_transposed { cell.yx() } else { cell }
     }
 
     /// The cell of a body that moves for `span` seconds.
@@ -102,7 +112,7 @@ impl Layout {
     /// Absent if a search would not find `bounds` by way of `cell`.
     #[inline]
     pub fn entry(&self, bounds: &Bounds, cell: UVec2) -> Entry {
-        let min = self.origin + cell.as_dvec2() * self.cell_size;
+        let min = self.origin + self.turned(cell).as_dvec2() * self.cell_size;
         let room = Bounds { min, max: min + self.cell_size }
             .grown(DVec2::splat(self.reach - self.rounding));
         if room.contains(bounds) {

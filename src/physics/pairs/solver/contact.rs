@@ -43,13 +43,8 @@ pub(super) fn holding_impulse(
     let wanted = impulse - velocity * mass;
     let push = positive(normal.dot(wanted) - mass * positive(gap) * step.per_second);
     let (grip, slip) = (friction * push, normal.perp_dot(wanted));
-    let hold = if slip > grip {
-        grip
-    } else if slip < -grip {
-        -grip
-    } else {
-        slip
-    };
+    // Written so that it compiles to no branch, which would be guessed wrong half the time.
+    let hold = positive(slip + grip) - positive(slip - grip) - grip;
     normal * push + normal.perp() * hold
 }
 
@@ -94,8 +89,15 @@ impl Contact {
     }
 
     #[inline]
+    pub fn separation(&self, bodies: &[Body]) -> Separation {
+        let [a, b] = self.bodies.map(|index| bodies[index as usize].position);
+        self.shape.separation(a - b)
+    }
+
+    #[inline]
     pub fn solve(
         &mut self,
+        separation: Separation,
         bodies: &mut [Body],
         step: &Step,
         report: impl FnOnce([u32; 2], PairImpact),
@@ -103,7 +105,6 @@ impl Contact {
         let Ok([a, b]) = bodies.get_disjoint_mut(self.bodies.map(|index| index as usize)) else {
             return;
         };
-        let separation = self.shape.separation(a.position - b.position);
         let Separation { gap, normal } = separation;
         let approach = normal.dot(b.unsupported - a.unsupported);
         // Support is left out of this test: it is still a guess, and bouncing on it adds energy.

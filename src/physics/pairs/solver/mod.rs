@@ -26,8 +26,10 @@ use strip::{Hit, Strip};
 
 /// The overlap that is left alone, as a share of the smaller body's radius.
 pub(super) const SLOP: f64 = 0.002;
-/// Bodies in one piece of parallel work.
-const STRIP: usize = 1280;
+/// Bodies are solved in strips of at least this many, and in no more strips than this. Thinner
+/// ones would leave most contacts between strips, where one thread must solve them.
+const LEAST_STRIP: usize = 640;
+const MOST_STRIPS: usize = 16;
 /// In one substep, the pull alone moves a body by no more than this share of its radius.
 const SUBSTEP_FALL: f64 = 2e-4;
 const SUBSTEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 480.0..=1920.0;
@@ -47,6 +49,7 @@ pub(crate) struct Solver {
     strips: Vec<Strip>,
     /// Contacts between strips.
     seams: Strip,
+    strip_size: usize,
     step: Step,
     /// By group's root.
     is_restless: Vec<bool>,
@@ -120,7 +123,7 @@ impl Solver {
         self.indices.resize(members.len(), NONE);
         self.bodies.clear();
         self.details.clear();
-        let mut sharpest = 0.0f64;
+        let (mut sharpest, mut fastest_squared) = (0.0f64, 0.0f64);
         for (index, &slot) in (0..).zip(&self.slots) {
             let Member { path, pull, hitbox, inverse_mass, restitution, .. } =
                 members[slot as usize];
@@ -134,9 +137,11 @@ impl Solver {
                 weight,
             });
             self.details.push(Details { pull, hitbox, restitution });
+            fastest_squared = fastest_squared.max(velocity.length_squared());
             sharpest = sharpest.max(weight / hitbox.inradius());
         }
         self.step = step(flight, sharpest);
+        self.strip_size = self.slots.len().div_ceil(MOST_STRIPS).max(LEAST_STRIP);
 
         let setting = strip::Setting {
             members,
@@ -144,11 +149,12 @@ impl Solver {
             indices: &self.indices,
             table,
             step: self.step,
+            fastest: fastest_squared.sqrt(),
         };
-        let strips = scratch(&mut self.strips, self.slots.len().div_ceil(STRIP));
+        let strips = scratch(&mut self.strips, self.slots.len().div_ceil(self.strip_size));
         threads.for_each(strips.iter_mut().enumerate(), |(number, strip)| {
             strip.set_up(
-                number * STRIP..self.slots.len().min((number + 1) * STRIP),
+                number * self.strip_size..self.slots.len().min((number + 1) * self.strip_size),
                 &setting,
                 batches,
                 flight,
@@ -158,13 +164,14 @@ impl Solver {
     }
 
     pub(super) fn run(&mut self, flight: &Flight, threads: &Threads) {
-        let strips = &mut self.strips[..self.slots.len().div_ceil(STRIP)];
+        let strips = &mut self.strips[..self.slots.len().div_ceil(self.strip_size)];
         let mut step = self.step;
         self.seams.warm_up(&mut self.bodies);
         for substep in 0..=step.count {
             step.time = f64::from(substep) * step.seconds;
-            let work = (self.bodies.chunks_mut(STRIP).zip(self.details.chunks(STRIP)))
-                .zip(strips.iter_mut());
+            let work =
+                (self.bodies.chunks_mut(self.strip_size).zip(self.details.chunks(self.strip_size)))
+                    .zip(strips.iter_mut());
             threads.for_each(work, |((bodies, details), strip)| {
                 if substep == 0 {
                     strip.warm_up(bodies);
@@ -226,7 +233,7 @@ impl Solver {
             Some(if is_still(index) { brought } else { impulse * self.step.per_second })
                 .filter(|&force| force != DVec2::ZERO)
         };
-        let strips = &mut self.strips[..self.slots.len().div_ceil(STRIP)];
+        let strips = &mut self.strips[..self.slots.len().div_ceil(self.strip_size)];
         for strip in strips.iter_mut().chain([&mut self.seams]) {
             links.all.extend(strip.pair_forces().filter_map(|([a, b], brought, impulse)| {
                 Some(Link::between(id(a), id(b), carried(a, brought, impulse)?))

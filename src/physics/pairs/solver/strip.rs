@@ -23,6 +23,7 @@ use crate::physics::{
 /// Contacts are dealt into this many rounds, so that successive ones share no body and the
 /// processor can overlap them.
 const ROUNDS: usize = 4;
+const BLOCK: usize = 32;
 /// A pair is left out if its gap is this share of a radius more than its speeds could close.
 const SPARE_GAP: f64 = 0.2;
 
@@ -33,6 +34,8 @@ pub(super) struct Setting<'a> {
     pub indices: &'a [u32],
     pub table: &'a LinkTable,
     pub step: Step,
+    /// The highest speed in the solver.
+    pub fastest: f64,
 }
 
 #[derive(Default)]
@@ -102,7 +105,7 @@ impl Strip {
         batches: &[Batch],
         flight: &Flight,
     ) {
-        let Setting { members, slots, indices, table, step } = *setting;
+        let Setting { members, slots, indices, table, step, fastest } = *setting;
         self.first = range.start as u32;
         self.rounds.iter_mut().chain([&mut self.crossing]).for_each(Round::clear);
         let own = &slots[range.clone()];
@@ -132,8 +135,10 @@ impl Strip {
 
         self.walls.clear();
         for (body, member) in (0..).zip(own.iter().map(|&slot| &members[slot as usize])) {
-            let reach =
-                member.path.velocity.length() * flight.span + 0.5 * member.hitbox.inradius();
+            // A neighbour may knock it toward a wall that its own speed would not reach.
+            let radius = member.hitbox.inradius();
+            let knock = (fastest * flight.span).clamp(0.5 * radius, 4.0 * radius);
+            let reach = member.path.velocity.length() * flight.span + knock;
             let area = Bounds::around(member.path.position, member.hitbox.half_size() + reach);
             let first = self.walls.len();
             flight.walls.search(area, |piece, _| {
@@ -182,9 +187,14 @@ impl Strip {
             let bodies = bodies.map(|index| index + self.first);
             self.hits.push(Hit { time: step.time, number: 0, bodies, impact });
         };
-        for round in &mut self.rounds {
-            for contact in &mut round.contacts {
-                contact.solve(bodies, step, |pair, impact| note(pair, Ok(impact)));
+        // Square roots are slow to finish but quick to start, so a block of them goes first.
+        let mut separations = [Separation { gap: 0.0, normal: DVec2::ZERO }; BLOCK];
+        for block in self.rounds.iter_mut().flat_map(|round| round.contacts.chunks_mut(BLOCK)) {
+            for (separation, contact) in separations.iter_mut().zip(&*block) {
+                *separation = contact.separation(bodies);
+            }
+            for (contact, &separation) in block.iter_mut().zip(&separations) {
+                contact.solve(separation, bodies, step, |pair, impact| note(pair, Ok(impact)));
             }
         }
         // Walls come last, so that they have the final word.

@@ -78,8 +78,12 @@ fn is_hidden(
     };
     all.iter().filter(|other| other.piece != contact.piece).any(|other| {
         let lead = contact.separation.gap - other.separation.gap;
-        (lead > FLUSH || (lead > -FLUSH && other.piece > contact.piece))
-            && other.separation.normal.dot(point(contact) - point(other)) < FLUSH
+        let offset = point(contact) - point(other);
+        // Of two that cover each other, the last added acts.
+        let is_mutual = lead < FLUSH && contact.separation.normal.dot(offset) > -FLUSH;
+        lead > -FLUSH
+            && other.separation.normal.dot(offset) < FLUSH
+            && (!is_mutual || other.piece > contact.piece)
     })
 }
 
