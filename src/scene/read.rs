@@ -138,7 +138,10 @@ fn check_format(field: &Field) -> Result<(), SceneError> {
             "format {newer} is from a later version of Rebond; this one reads up to format {}",
             limits::FORMAT
         ))),
-        _ => Err(field.error(format!("must be {}, or be left out", limits::FORMAT))),
+        _ => Err(field.error(format!(
+            "must be the number {}, with no quotes, or be left out",
+            limits::FORMAT
+        ))),
     }
 }
 

@@ -99,17 +99,24 @@ impl<'a> Source<'a> {
     fn syntax_error(&self, error: &toml::de::Error) -> SceneError {
         let offset = error.span().map_or(0, |span| span.start).min(self.text.len());
         let line = self.text[self.line_starts[self.line_number(offset) - 1]..].lines().next();
-        let (key, value) = line.and_then(|line| line.split_once('=')).unwrap_or_default();
+        let line = line.unwrap_or_default();
+        let key = line.split_once('=').map_or("", |(key, _)| key.trim());
+        let key = if key.contains('#') { "" } else { key };
         let cause = error.message().trim_end_matches('.').replace('\n', "; ");
-        self.origin(offset).error(key.trim(), format!("{cause}.{}", likely_slip(value.trim())))
+        self.origin(offset).error(key, format!("{cause}.{}", likely_slip(line)))
     }
 }
 
-/// Advice for the usual slips in a `value` that is not TOML.
-fn likely_slip(value: &str) -> &'static str {
+/// Advice for the usual slips in a `line` that is not TOML.
+fn likely_slip(line: &str) -> &'static str {
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
     let is_bare = !value.starts_with(['"', '\'', '[']);
     let code = value.split('#').next().unwrap_or_default();
-    if value.starts_with(['“', '”', '‘', '«', '„']) {
+    if line.starts_with("```") {
+        " Remove the lines of backticks round the scene."
+    } else if line.contains(['\u{a0}', '\u{202f}']) {
+        " This line has a no-break space; type an ordinary one instead."
+    } else if value.starts_with(['“', '”', '‘', '«', '„']) {
         " Use straight quotes: \"like this\"."
     } else if value.starts_with('#') {
         " Put a colour in quotes, as in \"#ff8fa3\"."

@@ -28,17 +28,20 @@ type Columns = (
 
 pub(super) fn draw(
     (view, shown): (Res<Viewpoint>, Res<Presentation>),
-    threads: Res<Threads>,
+    (threads, time): (Res<Threads>, Res<Time>),
     bodies: Query<Columns>,
     mut canvas: ResMut<Canvas>,
     mut typical_speed: Local<f64>,
 ) {
     let by_speed = (shown.color_by == ColorBy::Speed).then(|| {
-        let speeds = bodies.iter().take(256).map(|(.., velocity, _)| velocity.length());
+        let columns = bodies.contiguous_iter().into_iter().flatten();
+        let sample = columns
+            .flat_map(|(.., velocities, _)| velocities.iter().step_by(1 + velocities.len() / 256));
+        let speeds = sample.map(|velocity| velocity.length());
         let (count, sum) =
             speeds.fold((1e-9, 0.0), |(count, sum), speed| (count + 1.0, sum + speed));
-        // The scale follows slowly, so that a burst of speed shows as one.
-        let rate = if *typical_speed == 0.0 { 1.0 } else { 0.02 };
+        // The scale lags a little, so that a burst of speed shows as one.
+        let rate = if *typical_speed == 0.0 { 1.0 } else { (3.0 * time.delta_secs_f64()).min(1.0) };
         *typical_speed = typical_speed.lerp(sum / count, rate).max(0.2);
         (palette::speed_ramp(), 120.0 / *typical_speed as f32)
     });

@@ -61,6 +61,8 @@ pub(super) fn collide_with_walls(
             let mut blocked = [0u16; CHUNK];
             let blocked =
                 coast(&flight, (positions, velocities), (pulls, hitboxes, moved), &mut blocked);
+            // Room for a busy tick, so that the buffer seldom has to grow.
+            outbox.reserve(rows.len() / 4);
             let quota = messages_per_body * rows.len();
             for index in blocked.iter().map(|&index| usize::from(index)) {
                 let row = rows.start + index;

@@ -31,7 +31,7 @@ pub(super) const SLOP: f64 = 0.002;
 const LEAST_STRIP: usize = 640;
 const MOST_STRIPS: usize = 16;
 /// In one substep, the pull alone moves a body by no more than this share of its radius.
-const SUBSTEP_FALL: f64 = 2e-4;
+const SUBSTEP_FALL: f64 = 2.2e-4;
 const SUBSTEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 480.0..=1920.0;
 /// A group lies still when each body is slower than the pull would make it in this many seconds.
 const STILL_SECONDS: f64 = 5e-5;

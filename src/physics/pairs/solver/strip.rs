@@ -25,7 +25,7 @@ use crate::physics::{
 const ROUNDS: usize = 4;
 const BLOCK: usize = 32;
 /// A pair is left out if its gap is this share of a radius more than its speeds could close.
-const SPARE_GAP: f64 = 0.2;
+const SPARE_GAP: f64 = 0.05;
 
 /// What setting up a strip reads.
 pub(super) struct Setting<'a> {
