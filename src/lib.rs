@@ -28,6 +28,8 @@ mod edit;
 #[cfg(feature = "app")]
 mod panel;
 #[cfg(feature = "app")]
+mod session;
+#[cfg(feature = "app")]
 mod tools;
 #[cfg(feature = "app")]
 mod view;

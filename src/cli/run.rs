@@ -5,7 +5,7 @@ use std::{io, path::PathBuf, time::Duration};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{Failure, csv_output::CsvOutput, load};
+use super::{Failure, csv_output::CsvOutput, load, tell};
 use crate::{
     Simulation,
     physics::Threads,
@@ -55,12 +55,14 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let ticks = (options.seconds * rate).round() as u64;
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
     let mut output = CsvOutput::new(io::stdout().lock(), options.bounces)?;
+    let mut rows = 0;
     for tick in 0..ticks {
         if options.every.is_some_and(|every| is_due(tick, every * rate)) {
             output.write_bodies(&simulation)?;
         }
         if options.bounces {
             let bounces: Vec<_> = simulation.tick().copied().collect();
+            rows += bounces.len() as u64;
             output.write_bounces(&simulation, bounces)?;
         } else {
             simulation.run(1);
@@ -68,7 +70,15 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
         progress.reach(tick);
     }
     drop(progress);
-    if !options.bounces {
+    if options.bounces {
+        let missing =
+            simulation.bodies().map(|body| body.bounces).sum::<u64>().saturating_sub(rows);
+        if missing > 0 {
+            tell(format_args!(
+                "warning: {missing} bounces have no row, as their ticks had too many"
+            ));
+        }
+    } else {
         output.write_bodies(&simulation)?;
     }
     Ok(output.finish()?)

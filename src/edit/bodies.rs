@@ -53,7 +53,8 @@ pub(super) fn populate(
     }
     let swarm = Swarm { count: count.saturating_sub(bodies.len()), speed, kind, ..default() };
     let mut random = Random::seed_from_u64(world.resource::<NextIds>().body);
-    let motions = scatter(&swarm, &mut room_left(world), &mut random).ok_or(Refusal::NoRoom)?;
+    let motions =
+        scatter(&swarm, &mut room_left(world), &mut random).ok_or(Refusal::NoRoomForAll)?;
     spawn_bodies(world, &kind, &motions);
     Ok(())
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     physics::{Hitbox, Seek, WorldSettings, walls::index_walls},
     scene::{
-        BodyKind, Scene, SceneError, limits,
+        BodyKind, Presentation, Scene, SceneError, limits,
         spawn::{Motion, despawn_all, set_seek},
     },
 };
@@ -27,6 +27,8 @@ pub(crate) enum Edit {
     /// Removes every body.
     Clear,
     Load(Box<Scene>),
+    /// Starts a scene again, with the world's settings and the overlays as they are now.
+    Restart(Box<Scene>),
 }
 
 /// Why an edit changed nothing.
@@ -36,6 +38,10 @@ pub(crate) enum Refusal {
     NoRoom,
     #[error("These bodies do not fit side by side, so they cannot collide. Remove some first.")]
     TooCrowded,
+    #[error(
+        "That many do not fit in the arena. Ask for fewer, or make what a click spawns smaller."
+    )]
+    NoRoomForAll,
     #[error("A scene can hold {} bodies at most.", limits::BODIES)]
     TooManyBodies,
     #[error(transparent)]
@@ -58,6 +64,11 @@ impl Edit {
             Self::Populate { count, kind, speed } => bodies::populate(world, count, kind, speed)?,
             Self::Clear => despawn_all::<Hitbox>(world),
             Self::Load(scene) => scene.spawn(world)?,
+            Self::Restart(mut scene) => {
+                scene.world = world.resource::<WorldSettings>().clone();
+                scene.presentation = world.resource::<Presentation>().clone();
+                scene.spawn(world)?;
+            }
         }
         Ok(())
     }

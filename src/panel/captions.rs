@@ -10,19 +10,20 @@ use super::theme::ink;
 use crate::{
     physics::WorldSettings,
     scene::Presentation,
+    session::{Session, trace},
+    tools::keys::Sheets,
     view::{
         camera::Viewpoint,
         canvas::Canvas,
         palette::{self, Rgba},
     },
-    window::{session::Session, trace},
 };
 
 const HINT: &str = "Click to spawn  ·  drag to throw  ·  hold to pour  ·  right-click to attract";
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (view, canvas): (Res<Viewpoint>, Res<Canvas>),
+    (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
     (shown, settings, session): (Res<Presentation>, Res<WorldSettings>, Res<Session>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -45,7 +46,7 @@ pub(super) fn show(
             let corner = wanted.min.min(viewport.max - text.size()).max(viewport.min);
             let plate =
                 egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(2.0, 0.0));
-            painter.rect_filled(plate, 3.0, ink(palette::faded(palette::BACKDROP, 0.55)));
+            painter.rect_filled(plate, 3.0, ink(palette::faded(palette::BACKDROP, 0.8)));
             painter.galley(corner, text, ink(label.color));
         }
     }
@@ -61,7 +62,11 @@ pub(super) fn show(
         painter.galley(egui::pos2(viewport.center().x, y) - text.size() * 0.5, text, ink(color));
     };
     line(&shown.description, viewport.top() + 18.0, palette::TEXT);
-    line(HINT, viewport.bottom() - 13.0, palette::FAINT_TEXT);
+    line(
+        if sheets.is_panel_hidden { "P brings the panel back" } else { HINT },
+        viewport.bottom() - 13.0,
+        palette::FAINT_TEXT,
+    );
 
     if let Some(notice) = session.notice() {
         egui::Area::new("notice".into())

@@ -4,7 +4,7 @@ use bevy_egui::egui::Ui;
 
 use super::{
     Controls,
-    widgets::{Dial, counted, note},
+    widgets::{Dial, counted, note, shown},
 };
 use crate::{physics::WorldSettings, scene::limits};
 
@@ -32,8 +32,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSet
     RESTITUTION.show(ui, &mut settings.restitution);
     let walls = controls.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
     let exempt = [
-        (controls.own_restitutions.count(), "dotted body", "dotted bodies"),
-        (walls, "marked wall", "marked walls"),
+        (controls.own_restitutions.count(), "body (dot)", "bodies (dot)"),
+        (walls, "wall (label)", "walls (label)"),
     ];
     let exempt: Vec<String> = exempt
         .iter()
@@ -43,13 +43,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSet
     if exempt.is_empty() {
         note(ui, "Applies to every body and wall.");
     } else {
-        note(ui, format!("Own K instead: {}.", exempt.join(", ")));
+        note(ui, format!("These have a K of their own: {}.", exempt.join(", ")));
     }
 
     let angle = REVERSE_ANGLE.show(ui, &mut settings.reverse_angle);
     controls.wheel_overlay.is_forced = angle.hovered() || angle.dragged() || angle.has_focus();
     match settings.reverse_angle {
         180.0.. => note(ui, "Wheels never reverse."),
-        angle => note(ui, format!("A turn of more than {angle:.0}° reverses a wheel.")),
+        angle => note(ui, format!("A turn of more than {}° reverses a wheel.", shown(angle, 0))),
     }
 }

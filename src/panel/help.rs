@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
 use super::theme::ink;
-use crate::{tools::keys::SHORTCUTS, view::palette};
+use crate::{
+    tools::keys::{SHORTCUTS, Sheets},
+    view::palette,
+};
 
 const MOUSE: [(&str, &str); 4] = [
     ("Click", "Spawn a body"),
@@ -13,18 +16,13 @@ const MOUSE: [(&str, &str); 4] = [
     ("Right click", "Set the seek target"),
 ];
 
-#[derive(Resource, Default)]
-pub(crate) struct HelpSheet {
-    pub is_open: bool,
-}
-
-pub(super) fn show(mut contexts: EguiContexts, mut sheet: ResMut<HelpSheet>) -> Result {
+pub(super) fn show(mut contexts: EguiContexts, mut sheets: ResMut<Sheets>) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
-        sheet.is_open = false;
+        sheets.is_help_open = false;
     }
     egui::Window::new("Mouse and keys")
-        .open(&mut sheet.is_open)
+        .open(&mut sheets.is_help_open)
         .collapsible(false)
         .resizable(false)
         .anchor(egui::Align2::CENTER_CENTER, [-0.5 * super::WIDTH, 0.0])
@@ -32,13 +30,17 @@ pub(super) fn show(mut contexts: EguiContexts, mut sheet: ResMut<HelpSheet>) -> 
             let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.keys(), shortcut.meaning));
             let rows =
                 MOUSE.map(|(action, meaning)| (action.to_owned(), meaning)).into_iter().chain(keys);
-            egui::Grid::new("keys").spacing([24.0, 4.0]).show(ui, |ui| {
+            let list = |ui: &mut egui::Ui| {
                 for (action, meaning) in rows {
                     ui.colored_label(ink(palette::ACCENT), action);
                     ui.label(meaning);
                     ui.end_row();
                 }
-            });
+            };
+            let height = (context.viewport_rect().height() - 70.0).max(40.0);
+            let scroll =
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            scroll.show(ui, |ui| egui::Grid::new("keys").spacing([24.0, 1.0]).show(ui, list));
         });
     Ok(())
 }

@@ -4,7 +4,7 @@ mod captions;
 mod click;
 mod crowd;
 mod essentials;
-pub(crate) mod help;
+mod help;
 mod overlays;
 mod seek;
 mod status;
@@ -20,24 +20,26 @@ use crate::{
     edit::Edit,
     physics::{Hitbox, Restitution, Seek, Wall, WorldSettings},
     scene::Presentation,
-    tools::{keys::Command, spawner::Spawner},
+    session::{PassSystems, Session, playback::Playback, trace},
+    tools::{
+        keys::{Command, Sheets},
+        spawner::Spawner,
+    },
     view::{camera::Viewpoint, wheel_overlay::WheelOverlay},
-    window::{playback::Playback, session::Session, trace},
 };
 
 const WIDTH: f32 = 300.0;
+/// A narrower window shows only the world.
+const WIDTH_FOR_PANEL: f32 = 420.0;
 /// In a lower window, all of the panel scrolls, and not just its lower part.
 const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
 
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PanelSystems;
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default()).init_resource::<help::HelpSheet>().add_systems(
+    app.add_plugins(EguiPlugin::default()).add_systems(
         EguiPrimaryContextPass,
         (theme::install.run_if(run_once), show_panel, captions::show, help::show)
             .chain()
-            .in_set(PanelSystems),
+            .in_set(PassSystems::Panel),
     );
 }
 
@@ -63,11 +65,18 @@ struct Controls<'w, 's> {
 
 fn show_panel(
     mut contexts: EguiContexts,
+    sheets: Res<Sheets>,
     mut controls: Controls,
     mut view: ResMut<Viewpoint>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.viewport_rect();
+    view.viewport = Rect::new(0.0, 0.0, window.width(), window.height());
+    view.pixels_per_point = context.pixels_per_point();
+    if sheets.is_panel_hidden || window.width() < WIDTH_FOR_PANEL {
+        controls.wheel_overlay.is_forced = false;
+        return Ok(());
+    }
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
 
@@ -110,9 +119,7 @@ fn show_panel(
         controls.session.edit(Edit::Settings(settings));
     }
 
-    let right = panel.response.rect.left().max(0.0);
-    view.viewport = Rect::new(0.0, 0.0, right, window.height());
-    view.pixels_per_point = context.pixels_per_point();
+    view.viewport.max.x = panel.response.rect.left();
     trace::layout(context, "panel", panel.response.rect);
     Ok(())
 }

@@ -28,6 +28,8 @@ pub(super) fn install(mut contexts: EguiContexts) -> Result {
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.slider_rail_height = 5.0;
+        // A menu scrolls once it is taller than this.
+        style.spacing.default_area_size.y = 700.0;
         style.spacing.tooltip_width = 280.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;

@@ -9,8 +9,8 @@ use super::{Controls, widgets::Dial};
 use crate::{
     edit::Edit,
     scene::{BUILT_IN, Scene},
+    session::trace,
     tools::keys::Command,
-    window::trace,
 };
 
 static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(|| {

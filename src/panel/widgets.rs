@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use crate::{scene::limits::Range, window::trace};
+use crate::{scene::limits::Range, session::trace};
 
 /// A number with a name, a unit, a tooltip, a typed value and a slider.
 pub(super) struct Dial<'a> {
@@ -56,7 +56,7 @@ impl Dial<'_> {
 }
 
 /// With `decimals` digits, and up to three more where the value has them.
-fn shown(value: f64, decimals: usize) -> String {
+pub(super) fn shown(value: f64, decimals: usize) -> String {
     let is_whole = |digits: &usize| {
         let scaled = value * 10f64.powi(*digits as i32);
         (scaled - scaled.round()).abs() < 1e-6

@@ -52,10 +52,18 @@ const MAX_SPEED: Dial = Dial {
 
 pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     let laws = [
-        (Law::Normal, "Normal", "K scales only the motion across the wall, as for a real ball."),
-        (Law::Whole, "Whole", "K scales the whole velocity, as in many Scratch games."),
+        (
+            Law::Normal,
+            "Normal part",
+            "The normal law: K scales only the motion across the wall, as for a real ball.",
+        ),
+        (
+            Law::Whole,
+            "Whole velocity",
+            "The whole law: K scales the whole velocity, as in many Scratch games.",
+        ),
     ];
-    choice(ui, "Bounce law", &mut settings.law, &laws);
+    choice(ui, "K scales", &mut settings.law, &laws);
     let mut down = -settings.gravity.y;
     if GRAVITY.show(ui, &mut down).changed() {
         settings.gravity.y = -down;

@@ -1,6 +1,6 @@
 //! Takes in new walls and bodies: numbers them, and mends their overlaps.
 
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::ContiguousRef, prelude::*};
 
 use super::{BodyId, Hitbox, Position, Wall, WallId, WorldSettings, room::Room, walls::WallIndex};
 
@@ -53,12 +53,27 @@ pub(super) fn admit_new_bodies(
     }
 }
 
-pub(super) fn clear_changed_walls(
+/// Mends the overlaps that come of a changed wall or a resized body.
+pub(super) fn keep_clear_of_walls(
     walls: Res<WallIndex>,
-    mut bodies: Query<(&mut Position, &Hitbox)>,
+    mut bodies: Query<(&mut Position, Ref<Hitbox>)>,
 ) {
-    if walls.is_changed() {
-        for (mut position, hitbox) in &mut bodies {
+    for (mut positions, hitboxes) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let (hitboxes, ticks) = ContiguousRef::split(hitboxes);
+        // With no early exit, this scan vectorises.
+        if !walls.is_changed()
+            && ticks.is_changed_iter().filter(|&is_changed| is_changed).count() == 0
+        {
+            continue;
+        }
+        let rows = positions
+            .bypass_change_detection()
+            .iter_mut()
+            .zip(hitboxes)
+            .zip(ticks.is_changed_iter());
+        for ((position, hitbox), _) in
+            rows.filter(|&(_, is_resized)| is_resized || walls.is_changed())
+        {
             position.0 = walls.nearest_room(position.0, hitbox.shape()).unwrap_or(position.0);
         }
     }

@@ -2,10 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    geometry::{RoundedBox, direction},
-    pairs::Moved,
-};
+use super::geometry::{RoundedBox, direction};
 
 /// The centre of a body, in metres from the arena's centre, with y up.
 ///
@@ -63,6 +60,10 @@ pub struct BounceCount(pub u64);
 /// A body's place in the order of spawning. A body without one gets it on its first tick.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub u64);
+
+/// Whether contact with other bodies has already taken this body through the tick.
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct Moved(pub bool);
 
 /// The shape that collides. It makes an entity a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

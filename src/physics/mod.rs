@@ -108,7 +108,7 @@ impl Plugin for PhysicsPlugin {
                     (
                         admission::number_new_walls,
                         walls::index_walls,
-                        admission::clear_changed_walls,
+                        admission::keep_clear_of_walls,
                         admission::admit_new_bodies,
                         wheel::note_wheel_positions,
                     )

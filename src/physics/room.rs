@@ -11,6 +11,9 @@ use super::{
     walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
 };
 
+/// How many ways out of a crowded place are tried.
+const SPIRALS: usize = 16;
+
 /// The space that is left in the arena.
 pub(crate) struct Room<'a> {
     pub walls: &'a WallIndex,
@@ -91,7 +94,11 @@ impl<'a> Room<'a> {
         let Some(Separation { gap, normal }) = self.overlap(start, hitbox) else {
             return Some(start);
         };
-        let spiral = search_outward(start, hitbox.inradius(), self.walls.arena().size().length());
+        // Each body tries spirals of its own, since earlier ones have taken the places on theirs.
+        let reach = self.walls.arena().size().length();
+        let spiral = (0..SPIRALS).flat_map(|round| {
+            search_outward(start, hitbox.inradius(), reach, self.claims.len() * SPIRALS + round)
+        });
         std::iter::once(start - normal * gap)
             .chain(spiral)
             .find(|&place| self.is_free(place, hitbox) && self.walls.in_sight(start, place))

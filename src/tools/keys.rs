@@ -9,10 +9,9 @@ use bevy_egui::{
 use super::pointer::noticeable_seek;
 use crate::{
     edit::Edit,
-    panel::help::HelpSheet,
     physics::{Seek, WorldSettings},
     scene::{Overlays, Presentation},
-    window::{playback::Playback, session::Session, trace},
+    session::{Session, playback::Playback, trace},
 };
 
 const SLOW_MOTION: f64 = 0.2;
@@ -26,6 +25,7 @@ pub(crate) enum Command {
     ToggleSlowMotion,
     ToggleSeek,
     Toggle(Overlay),
+    TogglePanel,
     ToggleHelp,
 }
 
@@ -54,6 +54,13 @@ impl Overlay {
     }
 }
 
+/// Which parts of the window are up.
+#[derive(Resource, Default)]
+pub(crate) struct Sheets {
+    pub is_help_open: bool,
+    pub is_panel_hidden: bool,
+}
+
 pub(crate) struct Shortcut {
     pub key: Key,
     pub command: Command,
@@ -67,7 +74,7 @@ const fn shortcut(key: Key, command: Command, meaning: &'static str) -> Shortcut
 pub(crate) const SHORTCUTS: &[Shortcut] = &[
     shortcut(Key::Space, Command::TogglePause, "Pause or play"),
     shortcut(Key::ArrowRight, Command::Step, "Step one tick"),
-    shortcut(Key::R, Command::Reset, "Reset the scene"),
+    shortcut(Key::R, Command::Reset, "Start again, keeping the settings"),
     shortcut(Key::C, Command::Clear, "Clear the bodies"),
     shortcut(Key::S, Command::ToggleSlowMotion, "Slow motion"),
     shortcut(Key::G, Command::ToggleSeek, "Seek on or off"),
@@ -78,12 +85,13 @@ pub(crate) const SHORTCUTS: &[Shortcut] = &[
     shortcut(Key::N, Command::Toggle(Overlay::Contact), "Last contact"),
     shortcut(Key::W, Command::Toggle(Overlay::Wheels), "Wheel test"),
     shortcut(Key::B, Command::Toggle(Overlay::Counts), "Bounce counts"),
+    shortcut(Key::P, Command::TogglePanel, "Hide or show the panel"),
     shortcut(Key::F1, Command::ToggleHelp, "Help"),
 ];
 
 impl Shortcut {
     pub fn keys(&self) -> String {
-        self.key.name().to_owned()
+        if self.key == Key::ArrowRight { "Right arrow" } else { self.key.name() }.to_owned()
     }
 }
 
@@ -124,7 +132,7 @@ pub(super) fn obey(
     mut commands: MessageReader<Command>,
     (settings, seek): (Res<WorldSettings>, Option<Res<Seek>>),
     (mut playback, mut session): (ResMut<Playback>, ResMut<Session>),
-    (mut shown, mut help): (ResMut<Presentation>, ResMut<HelpSheet>),
+    (mut shown, mut sheets): (ResMut<Presentation>, ResMut<Sheets>),
     mut last_seek: Local<Option<Seek>>,
 ) {
     for &command in commands.read() {
@@ -143,7 +151,8 @@ pub(super) fn obey(
                 session.edit(Edit::Seek(seek.is_none().then_some(resumed)));
             }
             Command::Toggle(overlay) => *overlay.switch(&mut shown.overlays) ^= true,
-            Command::ToggleHelp => help.is_open ^= true,
+            Command::TogglePanel => sheets.is_panel_hidden ^= true,
+            Command::ToggleHelp => sheets.is_help_open ^= true,
         }
     }
 }

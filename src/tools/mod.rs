@@ -7,20 +7,20 @@ pub(crate) mod spawner;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{panel::PanelSystems, window::FrameSystems};
+use crate::session::{FrameSystems, PassSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<pointer::Pointer>()
         .init_resource::<spawner::Spawner>()
+        .init_resource::<keys::Sheets>()
         .add_message::<keys::Command>()
         .add_systems(
             EguiPrimaryContextPass,
             (
-                // Before the panel, while a menu that this click will close still counts as open.
-                (pointer::read_pointer, keys::read_keys).before(PanelSystems),
+                (pointer::read_pointer, keys::read_keys).in_set(PassSystems::ReadInput),
                 (spawner::spawn_by_hand, pointer::move_seek_target, keys::obey)
                     .chain()
-                    .after(PanelSystems),
+                    .in_set(PassSystems::UseTools),
             ),
         )
         .add_systems(

@@ -7,8 +7,8 @@ use crate::{
     edit::Edit,
     physics::{Seek, WorldSettings},
     scene::{Follow, Presentation},
+    session::Session,
     view::camera::Viewpoint,
-    window::session::Session,
 };
 
 /// What the left button did, at a place in points.

@@ -8,8 +8,8 @@ use crate::{
     edit::Edit,
     physics::{Hitbox, Seek, WorldSettings, geometry::direction},
     scene::{BodyKind, Presentation, placement::Random, spawn::Motion},
+    session::{SceneLoaded, Session},
     view::{bodies, camera::Viewpoint, canvas::Canvas, palette},
-    window::session::{SceneLoaded, Session},
 };
 
 /// A press that moves further than this, in points, is a throw.
@@ -161,7 +161,7 @@ pub(super) fn adopt_scene_defaults(
     seek: Option<Res<Seek>>,
     mut spawner: ResMut<Spawner>,
 ) {
-    if loaded.read().filter(|loaded| loaded.is_new).count() > 0 {
+    if loaded.read().count() > 0 {
         let scale = settings.size.min_element() / 4.0;
         let hitbox = Hitbox::Circle { radius: (0.15 * scale).max(0.001) };
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });

@@ -16,6 +16,7 @@ use crate::{
 /// With more bodies than this that have their own K, labels would hide each other.
 const LABEL_BUDGET: usize = 30;
 const MARK_BUDGET: usize = 5000;
+const OPAQUE_CROWD: f32 = 120_000.0;
 
 type Columns = (
     &'static Drawn,
@@ -43,7 +44,12 @@ pub(super) fn draw(
         // The scale lags a little, so that a burst of speed shows as one.
         let rate = if *typical_speed == 0.0 { 1.0 } else { (3.0 * time.delta_secs_f64()).min(1.0) };
         *typical_speed = typical_speed.lerp(sum / count, rate).max(0.2);
-        (palette::speed_ramp(), 120.0 / *typical_speed as f32)
+        // A vast crowd is drawn sheer, so that its density shows.
+        let opacity = (OPAQUE_CROWD / bodies.count() as f32).clamp(0.05, 1.0);
+        (
+            palette::speed_ramp().map(|color| palette::faded(color, opacity)),
+            120.0 / *typical_speed as f32,
+        )
     });
     let lens = view.lens;
     for (places, hitboxes, looks, ids, velocities, wheels) in

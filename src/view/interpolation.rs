@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::{
     physics::{Bounce, Clock, Position, Threads, WorldSettings, threads::CHUNK},
-    window::playback::Playback,
+    session::playback::Playback,
 };
 
 /// The most bounces of one tick that are drawn exactly. In a larger crowd nobody could tell.

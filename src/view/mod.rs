@@ -17,8 +17,8 @@ use bevy::prelude::*;
 use crate::{
     physics::{Hitbox, PhysicsSystems},
     scene::Appearance,
+    session::FrameSystems,
     simulation::Tick,
-    window::FrameSystems,
 };
 
 /// Must come before any body is spawned.
@@ -52,10 +52,11 @@ pub(crate) fn plugin(app: &mut App) {
                 interpolation::interpolate,
                 walls::draw_arena,
                 trails::draw,
-                overlays::draw_seek,
+                overlays::draw_tethers,
                 walls::draw_walls,
                 bodies::draw,
                 bodies::mark_own_restitution,
+                overlays::draw_target,
                 overlays::draw_body_overlays,
                 overlays::draw_counts,
                 overlays::draw_contact,

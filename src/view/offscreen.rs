@@ -3,7 +3,7 @@
 use bevy::{camera::RenderTarget, prelude::*};
 
 use super::camera::Viewpoint;
-use crate::{simulation, window::playback::Playback};
+use crate::{session::playback::Playback, simulation};
 
 /// Draws the world to `target` in each frame, and runs no ticks. It is public only for the drawing
 /// benchmark, and is no part of the promised API.

@@ -31,7 +31,7 @@ pub(super) fn remember_contact(mut bounces: MessageReader<Bounce>, mut last: Res
     }
 }
 
-pub(super) fn draw_seek(
+pub(super) fn draw_tethers(
     (view, shown): (Res<Viewpoint>, Res<Presentation>),
     seek: Option<Res<Seek>>,
     bodies: Query<&Drawn>,
@@ -42,6 +42,15 @@ pub(super) fn draw_seek(
     for drawn in bodies.iter().take(if shown.overlays.tethers { BODY_BUDGET } else { 0 }) {
         canvas.line(target, view.lens.screen(drawn.0), 1.0, palette::faded(palette::WALL, 0.25));
     }
+}
+
+pub(super) fn draw_target(
+    view: Res<Viewpoint>,
+    seek: Option<Res<Seek>>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let Some(target) = seek.map(|seek| view.lens.screen(seek.target)) else { return };
+    canvas.circle(target, 8.0, 4.5, palette::BACKDROP);
     canvas.circle(target, 8.0, 1.5, palette::ACCELERATION);
     for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
         canvas.line(target + arm * 4.0, target + arm * 13.0, 1.5, palette::ACCELERATION);

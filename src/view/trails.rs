@@ -54,7 +54,7 @@ pub(super) fn extend(
 
 pub(super) fn draw(
     (clock, settings, shown): (Res<Clock>, Res<WorldSettings>, Res<Presentation>),
-    (view, playback): (Res<Viewpoint>, Res<crate::window::playback::Playback>),
+    (view, playback): (Res<Viewpoint>, Res<crate::session::playback::Playback>),
     trails: Res<Trails>,
     bodies: Query<(&Drawn, &Appearance, &BodyId)>,
     mut canvas: ResMut<Canvas>,

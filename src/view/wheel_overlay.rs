@@ -11,7 +11,7 @@ use super::{
 use crate::{
     physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel::TurnTest},
     scene::Presentation,
-    window::playback::Playback,
+    session::playback::Playback,
 };
 
 const WHEEL_BUDGET: usize = 8;

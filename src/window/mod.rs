@@ -1,9 +1,6 @@
 //! The window: it puts the simulation, the view, the panel and the tools together.
 
 mod graphics;
-pub(crate) mod playback;
-pub(crate) mod session;
-pub(crate) mod trace;
 
 use bevy::{
     app::{TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
@@ -13,25 +10,12 @@ use bevy::{
     window::WindowResolution,
 };
 
-use crate::{panel, physics::Threads, scene::Scene, simulation, tools, view};
-
-/// The steps of a frame in `Update`, in order. The panel and the tools follow, in egui's pass.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum FrameSystems {
-    Edit,
-    Simulate,
-    Draw,
-}
+use crate::{panel, physics::Threads, scene::Scene, session, simulation, tools, view};
 
 /// Plays `scene` until the window is closed. An error says what the user can do about it.
 pub(crate) fn open(scene: Scene) -> Result<(), String> {
     let mut app = App::new();
-    app.insert_resource(Threads::default().including_caller())
-        .add_plugins(simulation::plugin)
-        .configure_sets(
-            Update,
-            (FrameSystems::Edit, FrameSystems::Simulate, FrameSystems::Draw).chain(),
-        );
+    app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
     view::require_components(&mut app);
     scene.spawn(app.world_mut()).map_err(|error| error.to_string())?;
 
@@ -49,8 +33,7 @@ pub(crate) fn open(scene: Scene) -> Result<(), String> {
             .set(TaskPoolPlugin { task_pool_options: task_pools() }),
     )
     .insert_resource(session::Session::new(scene))
-    .add_plugins((session::plugin, playback::plugin, trace::plugin))
-    .add_plugins((view::plugin, panel::plugin, tools::plugin));
+    .add_plugins((session::plugin, view::plugin, panel::plugin, tools::plugin));
     app.world_mut().spawn(view::screen_camera());
     match app.run() {
         AppExit::Error(code) if code.get() != 130 => {

@@ -206,3 +206,81 @@ fn each_body_gets_its_own_message() {
     assert_eq!((a.point, a.normal, a.velocity_after), (b.point, -b.normal, b.velocity_before));
     at(a.point, -0.2, 0.0);
 }
+
+const TWO_STACKED: [&str; 2] = ["position = [0, -1.8]", "position = [0, -1.4]"];
+
+#[test]
+fn a_light_body_bears_a_far_heavier_one() {
+    for (mass, height) in [(200, -1.0), (10_000, -1.0), (10_000, -1.4), (1_000_000, -1.4)] {
+        let heavy = format!("position = [0, {height}], box = [0.4, 0.4], mass = {mass}");
+        let world = format!("{COLLIDING}, {EARTH}, restitution = 0.5");
+        let mut stack =
+            start(&scene(&world, &["position = [0, -1.8], box = [0.4, 0.4]", &heavy], &[]));
+        for _ in 0..120 {
+            stack.run(1);
+            assert!(body(&stack, 1).position.y > -1.4 - 0.012, "{mass} kg: {:?}", body(&stack, 1));
+        }
+        near(body(&stack, 1).position.y, -1.4, 0.002);
+    }
+}
+
+#[test]
+fn an_elastic_stack_that_is_struck_adds_no_energy() {
+    let balls = [TWO_STACKED[0], TWO_STACKED[1], "position = [0, 1]"];
+    let mut stack = run(&scene(&format!("{COLLIDING}, {EARTH}"), &balls, &[]), 0.5);
+    let settled = energy(&stack);
+    for _ in 0..30 {
+        advance(&mut stack, 1.0);
+        let ratio = energy(&stack) / settled;
+        assert!((0.999..1.0 + 1e-9).contains(&ratio), "{ratio}");
+    }
+}
+
+#[test]
+fn a_blow_goes_down_a_resting_stack_and_comes_back() {
+    let balls = [TWO_STACKED[0], TWO_STACKED[1], "position = [0, 1]"];
+    let end = run(&scene(&format!("{COLLIDING}, {EARTH}, restitution = 0.9"), &balls, &[]), 0.65);
+    assert!(body(&end, 2).velocity.y > 4.0, "{:?}", body(&end, 2));
+}
+
+#[test]
+fn a_ricochet_does_not_pass_through_a_resting_stack() {
+    let bodies = [
+        "position = [2, -1.8], box = [0.4, 0.4]",
+        "position = [2, -1.4], box = [0.4, 0.4]",
+        "position = [2.6, -1.4], velocity = [90, 0], radius = 0.1, mass = 100, restitution = 1",
+    ];
+    let mut simulation =
+        start(&scene(&format!("{COLLIDING}, {EARTH}, restitution = 0.5"), &bodies, &[]));
+    for _ in 0..2 {
+        simulation.run(1);
+        assert!(body(&simulation, 2).position.x - body(&simulation, 1).position.x > 0.29);
+    }
+}
+
+#[test]
+fn a_body_that_waits_can_still_be_struck() {
+    let bodies = [
+        "position = [0, 0], velocity = [0, 50], box = [0.4, 4]",
+        "position = [-1, 0], velocity = [2, 0]",
+    ];
+    at(body(&run(&scene(COLLIDING, &bodies, &[]), 0.5), 1).velocity, 0.0, 0.0);
+}
+
+#[test]
+fn a_stack_rests_on_a_finely_cut_floor() {
+    let points: String =
+        (0..=10_000).map(|step| format!("[{}, -1],", f64::from(step) / 5000.0 - 1.0)).collect();
+    let boxes = ["position = [0, -0.5], box = [1, 1]", "position = [0, 0.5], box = [1, 1]"];
+    let world = format!("{COLLIDING}, {EARTH}, restitution = 0.5");
+    let end = run(&scene(&world, &boxes, &[&format!("points = [{points}]")]), 0.5);
+    near(body(&end, 1).position.y, 0.5, 0.002);
+}
+
+#[test]
+fn a_thousand_balls_on_one_spot_all_find_room() {
+    assert!(
+        closest(&start(&scene(COLLIDING, &["position = [0, 0], radius = 0.04"; 1000], &[])))
+            > 0.0799
+    );
+}

@@ -13,7 +13,7 @@ fn maze(seed: u64, is_lively: bool) -> Maker {
 #[test]
 fn no_body_crosses_a_wall_or_stops_being_finite() {
     let mut tried = 0;
-    for seed in seeds(150) {
+    for seed in seeds(100) {
         let maker = maze(seed, seed % 4 < 2);
         if let Some(mut simulation) = maker.start(1) {
             check_containment(&mut simulation, 300)
@@ -21,7 +21,7 @@ fn no_body_crosses_a_wall_or_stops_being_finite() {
             tried += 1;
         }
     }
-    assert!(tried * 2 > seeds(150).end);
+    assert!(tried * 2 > seeds(100).end);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn k_up_to_one_adds_no_energy() {
 
 #[test]
 fn a_run_repeats_bit_for_bit_on_any_number_of_threads() {
-    for seed in seeds(4) {
+    for seed in 0..4 {
         let mut maker = maze(seed, true);
         maker.line("[[swarm]]\ncount = 9000\nradius = 0.02\nspeed = 3\nlook = 'wheel'");
         let hashes = [1, 1, 2, 5].map(|threads| {

@@ -116,3 +116,17 @@ fn a_spring_in_the_floor_throws_a_ball_that_slides_onto_it() {
     );
     assert!(body(&end, 0).position.y > -0.6);
 }
+
+#[test]
+fn a_sliding_box_passes_a_flush_post_and_meets_a_circle_level_with_its_base() {
+    let walls = [
+        "points = [[-3, 0], [1, 0]]",
+        "points = [[-1, 0], [-1, -1]]",
+        "center = [2, 0], radius = 1",
+    ];
+    for height in [0.2, 0.2 - 1e-10, 0.2 - 1.5e-10] {
+        let block = format!("position = [-2, {height}], velocity = [2, 0], box = [0.4, 0.4]");
+        let end = run(&scene(EARTH, &[&block], &walls), 2.0);
+        at(body(&end, 0).position, -0.4, 0.2);
+    }
+}

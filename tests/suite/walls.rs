@@ -282,3 +282,12 @@ fn a_wall_spawned_on_a_body_moves_it_clear() {
     simulation.run(1);
     at(body(&simulation, 0).position, 0.0, 0.2);
 }
+
+#[test]
+fn a_body_that_grows_is_moved_clear() {
+    let mut simulation = run(&scene("", &["position = [0, -1.8]"], &[]), 0.1);
+    let ball = body(&simulation, 0).entity;
+    simulation.world_mut().entity_mut(ball).insert(Hitbox::Circle { radius: 0.5 });
+    simulation.run(1);
+    at(body(&simulation, 0).position, 0.0, -1.5);
+}

@@ -56,6 +56,8 @@ impl Piece {
     pub fn facets(&self, hitbox: RoundedBox, visit: &mut impl FnMut(Facet)) {
         let depth = hitbox.depth();
         let sunk = hitbox.shrunk(SKIN);
+        // A box's sides stop short of its corners, so its corners must reach as much further.
+        let trim = if hitbox.is_circle() { 0.0 } else { RoundedBox::TRIM };
         match *self {
             Self::Border { normal, offset } => {
                 let offset = offset + normal.abs().dot(hitbox.half_size());
@@ -68,7 +70,8 @@ impl Piece {
                     let [a, b] = ends.map(|end| normal.perp_dot(end - contact));
                     // A box that lies flat touches with its whole side.
                     let lies_flat = normal.abs().min_element() < 1e-12;
-                    let side = if lies_flat { normal.perp().abs().dot(hitbox.core) } else { 0.0 };
+                    let side =
+                        if lies_flat { normal.perp().abs().dot(hitbox.core) - trim } else { trim };
                     let span = [a.min(b) - side, a.max(b) + side];
                     visit(Facet::flat(normal, normal.dot(ends[0] - contact), span, depth));
                 }
@@ -78,9 +81,11 @@ impl Piece {
             }
             Self::Arc { center, radius, span, tips } => {
                 let corner = hitbox.core * (span[0] + span[1]).signum();
-                visit(Facet::convex(center + corner, radius + hitbox.radius, Some(span), depth));
+                let flare = trim / radius;
+                let wide = [span[0] - span[0].perp() * flare, span[1] + span[1].perp() * flare];
+                visit(Facet::convex(center + corner, radius + hitbox.radius, Some(wide), depth));
                 if radius - hitbox.radius > SKIN {
-                    visit(Facet::concave(center - corner, radius - hitbox.radius, span, depth));
+                    visit(Facet::concave(center - corner, radius - hitbox.radius, wide, depth));
                 }
                 for (direction, tip) in span.into_iter().zip(tips) {
                     // A box's flat side meets a circle where two of its quadrants join.

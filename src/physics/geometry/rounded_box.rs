@@ -16,6 +16,9 @@ pub(crate) struct RoundedBox {
 }
 
 impl RoundedBox {
+    /// Sharp sides stop this short, so that a box sliding over a flush edge does not catch on it.
+    pub const TRIM: f64 = 2.0 * SKIN;
+
     #[inline]
     pub fn half_size(&self) -> DVec2 {
         self.core + self.radius
@@ -89,8 +92,7 @@ impl RoundedBox {
         if self.is_circle() {
             return visit(Facet::convex(center, self.radius, None, depth));
         }
-        // Sharp sides stop short, so that a box sliding over a flush one does not catch on it.
-        let trim = if self.radius > 0.0 { 0.0 } else { 2.0 * SKIN };
+        let trim = if self.radius > 0.0 { 0.0 } else { Self::TRIM };
         for normal in [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X] {
             let offset = normal.dot(center) + normal.abs().dot(self.half_size());
             let middle = normal.perp_dot(center);

@@ -3,13 +3,13 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Moved,
     crowd::{BATCH, Crowd},
     grid::{Layout, Sizes},
     member::Member,
 };
 use crate::physics::{
     BodyId, Mass, Threads,
+    body::Moved,
     geometry::{Bounds, Path},
     threads::{CHUNK, prefetch},
     walls::{Flight, MovingBody},

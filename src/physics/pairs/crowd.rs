@@ -7,9 +7,9 @@ use super::{
     groups::Groups,
     impacts::{Impacts, Stage},
     links::{LinkTable, Links},
-    meeting::Outbox,
     member::{Member, Mode},
     neighbours::Batch,
+    outbox::Outbox,
     solver::Solver,
 };
 use crate::physics::{
@@ -34,7 +34,6 @@ pub(crate) struct Crowd {
     /// By slot.
     pub(super) rows: Vec<u32>,
     pub(super) members: Vec<Member>,
-    is_packed: Vec<bool>,
 
     pub(super) grid: Grid,
     pub(super) table: LinkTable,
@@ -63,14 +62,14 @@ impl Crowd {
 
         self.solver.clear();
         if batches.iter().any(|batch| !batch.seeds.is_empty()) {
-            self.groups.connect(count, batches.iter().flat_map(|batch| &batch.pairs).copied());
-            self.is_packed.clear();
-            self.is_packed.resize(count, false);
-            for &seed in batches.iter().flat_map(|batch| &batch.seeds) {
-                self.is_packed[self.groups.root(seed)] = true;
-            }
-            let packed = (0..count as u32).filter(|&slot| self.is_packed[self.groups.root(slot)]);
+            let packed = self.groups.packed(&self.members, batches, flight);
             self.solver.set_up(packed, &self.members, batches, &self.table, flight, threads);
+            if self.solver.slots().len() < count {
+                let released = |slot| self.groups.is_released(slot, flight.settings.tick_seconds());
+                threads.for_each(batches.iter_mut(), |batch| {
+                    batch.foresee_released(&self.members, released)
+                });
+            }
             self.solver.run(flight, threads);
             self.solver.finish(&mut self.members, &self.groups, flight, links, &mut self.outbox);
         }

@@ -7,8 +7,9 @@ use bevy::math::DVec2;
 use super::{
     grid::Grid,
     links::{Link, Links},
-    meeting::{Meeting, Outbox, PairImpact, exchange, relative_path, time_of_impact},
+    meeting::{Meeting, PairImpact, exchange, relative_path, time_of_impact},
     member::{Member, Mode},
+    outbox::Outbox,
     solver::{SLOP, Solver},
 };
 use crate::physics::{
@@ -20,6 +21,8 @@ use crate::physics::{
 /// After this many impacts in a tick between them, two lossy bodies are taken to be collapsing into
 /// lasting contact.
 const COLLAPSE: u32 = 32;
+/// The deepest that an impact which is let go may take a body, as a share of its radius.
+const MOST_OVERRUN: f64 = 0.02;
 /// A slice takes this many events for each body, and [`SPARE_EVENTS`] more. Then everything waits.
 const EVENTS_PER_BODY: usize = 32;
 const SPARE_EVENTS: usize = 100_000;
@@ -39,6 +42,10 @@ impl Event {
     #[inline]
     pub fn meeting(time: f64, slots: [u32; 2], [a, b]: [&Member; 2]) -> Self {
         Self { time: time.abs().to_bits(), slots, versions: a.version + b.version }
+    }
+
+    pub fn is_meeting_of(&self, includes: impl Fn(u32) -> bool) -> bool {
+        self.slots[0] != self.slots[1] && includes(self.slots[0])
     }
 
     #[inline]
@@ -64,14 +71,16 @@ pub(super) struct Impacts {
     /// Those foreseen since.
     queue: BinaryHeap<Reverse<Event>>,
     moved: Vec<u32>,
-    /// Members that wait, with the velocity that they take into the next tick.
-    waiting: Vec<(u32, DVec2)>,
+    waiting: Vec<u32>,
+    /// By slot, the velocity that a waiting member takes into the next slice.
+    held: Vec<DVec2>,
 }
 
 impl Impacts {
     pub fn run(&mut self, stage: &mut Stage, foreseen: impl Iterator<Item = Event>) {
         self.queue.clear();
         self.moved.clear();
+        self.held.resize(stage.members.len(), DVec2::ZERO);
         self.agenda.clear();
         self.agenda.extend(foreseen);
         self.agenda.sort_unstable_by_key(|event| Reverse(*event));
@@ -99,8 +108,8 @@ impl Impacts {
                 self.meet(stage, event.slots, now);
             }
         }
-        for (slot, velocity) in self.waiting.drain(..) {
-            stage.members[slot as usize].path.velocity = velocity;
+        for slot in self.waiting.drain(..) {
+            stage.members[slot as usize].path.velocity = self.held[slot as usize];
         }
     }
 
@@ -156,30 +165,36 @@ impl Impacts {
         let pair = slots.map(|slot| &stage.members[slot as usize]);
         let [a, b] = pair;
         // Both wait, just short of the limit, so that next tick they go on as if there were none.
-        if pair.iter().any(|body| body.mode == Mode::Waiting || body.legs + 8 > LEG_LIMIT) {
-            for slot in slots {
-                if self.halt(stage, slot, now) {
-                    self.foresee(stage, slot, None);
-                }
-            }
-            return;
+        if pair.iter().any(|body| !body.is_settled() && body.legs + 8 > LEG_LIMIT) {
+            return self.halt_both(stage, slots, now);
         }
-        // A packed body's path is settled. It takes its share of an impact at the end of the slice.
+        // A body whose path is settled takes its share of an impact at the end of the slice.
         let [(at_a, velocity_a), (at_b, velocity_b)] = [0, 1].map(|side| {
             let (position, velocity) = pair[side].motion_at(flight, now);
-            let is_packed = pair[side].mode == Mode::Packed;
-            (position, if is_packed { stage.solver.outcome(slots[side]).1 } else { velocity })
+            match pair[side].mode {
+                Mode::Packed => (position, stage.solver.outcome(slots[side]).1),
+                Mode::Waiting => (position, self.held[slots[side] as usize]),
+                Mode::Coasting | Mode::Guided => (position, velocity),
+            }
         });
         let acceleration = a.path.acceleration - b.path.acceleration;
         let relative =
             Path { position: at_a - at_b, velocity: velocity_a - velocity_b, acceleration };
         let meeting = Meeting::new(a, b, &relative);
-        if meeting.lasts(flight.settings.tick_seconds())
-            || is_collapsing(&meeting, a, b, flight.span)
-        {
-            return stage.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
+        let lasts = meeting.lasts(flight.settings.tick_seconds())
+            || is_collapsing(&meeting, a, b, flight.span);
+        if lasts {
+            stage.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
         }
-        if meeting.approach <= Facet::grazing_speed(relative.velocity) {
+        if lasts || meeting.approach <= Facet::grazing_speed(relative.velocity) {
+            // The other may be leaving only from the next slice on, and be in the way until then.
+            let overrun =
+                -meeting.normal.dot(relative_path(a, b, now).velocity) * (flight.span - now);
+            let is_blocked = (a.is_settled() || b.is_settled())
+                && overrun > MOST_OVERRUN * a.hitbox.inradius().min(b.hitbox.inradius());
+            if is_blocked {
+                self.halt_both(stage, slots, now);
+            }
             return;
         }
         let Meeting { normal, restitution, .. } = meeting;
@@ -190,10 +205,12 @@ impl Impacts {
         let impact = PairImpact { time: now, normal, restitution, positions, before, after };
         stage.outbox.send_pair(stage.members, slots, &impact);
 
-        let is_free = slots.map(|slot| stage.members[slot as usize].mode != Mode::Packed);
+        let is_free = slots.map(|slot| !stage.members[slot as usize].is_settled());
         for side in 0..2 {
             if is_free[side] {
                 self.redirect(stage, slots[side], (positions[side], after[side]), now);
+            } else if stage.members[slots[side] as usize].mode == Mode::Waiting {
+                self.held[slots[side] as usize] = after[side];
             } else {
                 stage.solver.set_velocity(slots[side], after[side]);
             }
@@ -224,13 +241,22 @@ impl Impacts {
         }
     }
 
+    fn halt_both(&mut self, stage: &mut Stage, slots: [u32; 2], now: f64) {
+        for slot in slots {
+            if self.halt(stage, slot, now) {
+                self.foresee(stage, slot, None);
+            }
+        }
+    }
+
     /// Makes a member wait, unless its path is already settled. Says whether it did.
     fn halt(&mut self, stage: &mut Stage, slot: u32, now: f64) -> bool {
         let member = &mut stage.members[slot as usize];
         let halts = !member.is_settled();
         if halts {
             let (position, velocity) = member.motion_at(stage.flight, now);
-            self.waiting.push((slot, velocity));
+            self.held[slot as usize] = velocity;
+            self.waiting.push(slot);
             self.moved.push(slot);
             member.place(position, DVec2::ZERO, now);
             (member.mode, member.until, member.ends_early) =
@@ -280,6 +306,7 @@ impl Stage<'_> {
 #[inline]
 fn is_collapsing(meeting: &Meeting, a: &Member, b: &Member, span: f64) -> bool {
     let excess = f64::from((a.legs.min(b.legs) * 2) / COLLAPSE);
-    let slight = SLOP * a.hitbox.inradius().min(b.hitbox.inradius()) * excess * excess;
+    let slight =
+        (SLOP * excess * excess).min(MOST_OVERRUN) * a.hitbox.inradius().min(b.hitbox.inradius());
     meeting.restitution < 1.0 && meeting.approach * span < slight
 }

@@ -85,6 +85,16 @@ impl Member {
         Mover { position, velocity, pull, hitbox, restitution }
     }
 
+    /// Whether the two start out overlapping by more than this share of the smaller one's radius.
+    #[inline]
+    pub fn overlaps(&self, other: &Self, share: f64) -> bool {
+        let depth = share * self.hitbox.inradius().min(other.hitbox.inradius());
+        self.hitbox
+            .plus(other.hitbox)
+            .shrunk(depth)
+            .contains(self.path.position - other.path.position)
+    }
+
     /// Whether its path stays as it is for the rest of the slice.
     #[inline]
     pub fn is_settled(&self) -> bool {

@@ -13,6 +13,7 @@ pub(crate) mod links;
 mod meeting;
 mod member;
 mod neighbours;
+mod outbox;
 mod solver;
 
 use bevy::prelude::*;
@@ -29,10 +30,6 @@ use links::Links;
 const MOST_SLICES: usize = 32;
 /// In a slice, most bodies travel no more than this many of their radii.
 const RADII_PER_SLICE: f64 = 3.0;
-
-/// Whether contact with other bodies has already taken this body through the tick.
-#[derive(Component, Clone, Copy, Default)]
-pub(crate) struct Moved(pub bool);
 
 pub(super) fn collide_bodies(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),

@@ -51,6 +51,20 @@ impl Batch {
         }
     }
 
+    /// Foresees the impacts of the pairs that were meant for the solver, but are `released`.
+    pub fn foresee_released(&mut self, members: &[Member], released: impl Fn(u32) -> bool) {
+        self.events.retain(|event| !event.is_meeting_of(&released));
+        for &slots in self.pairs.iter().filter(|slots| released(slots[0])) {
+            let [a, b] = slots.map(|slot| &members[slot as usize]);
+            let time = time_of_impact(
+                &relative_path(a, b, 0.0),
+                a.hitbox.plus(b.hitbox),
+                a.until.min(b.until),
+            );
+            self.events.extend(time.map(|time| Event::meeting(time, slots, [a, b])));
+        }
+    }
+
     /// The pairs whose first slot is among `slots`.
     pub fn pairs_of(&self, slots: std::ops::RangeInclusive<u32>) -> &[[u32; 2]] {
         let before = self.pairs.partition_point(|pair| pair[0] < *slots.start());
@@ -64,11 +78,10 @@ impl Batch {
         if a.is_linked || b.is_linked {
             return;
         }
-        let (shape, path) = (a.hitbox.plus(b.hitbox), relative_path(a, b, 0.0));
-        let depth = 2.0 * SLOP * a.hitbox.inradius().min(b.hitbox.inradius());
-        if shape.shrunk(depth).contains(path.position) {
+        if a.overlaps(b, 2.0 * SLOP) {
             return self.seeds.push(slots[0]);
         }
+        let (shape, path) = (a.hitbox.plus(b.hitbox), relative_path(a, b, 0.0));
         let Some(time) = time_of_impact(&path, shape, a.until.min(b.until)) else { return };
         let is_pressed = path.acceleration != bevy::math::DVec2::ZERO;
         if is_pressed && Meeting::new(a, b, &relative_path(a, b, time)).lasts(tick) {
@@ -81,7 +94,5 @@ impl Batch {
 
 /// Whether `member` is well inside the place of `other`.
 fn is_buried(member: &Member, other: &Member) -> bool {
-    let offset = member.path.position - other.path.position;
-    member.hitbox.inradius() < 2.0 * other.hitbox.inradius()
-        && member.hitbox.plus(other.hitbox).contains(offset)
+    member.hitbox.inradius() < 2.0 * other.hitbox.inradius() && member.overlaps(other, 0.5)
 }

@@ -37,7 +37,7 @@ impl WallIndex {
         let reachable = |place: &DVec2| self.in_sight(position, *place);
         // Pushing gives the nearest place, but gets nowhere in a narrow wedge or a tight gap.
         self.pushed_clear(position, hitbox).filter(reachable).or_else(|| {
-            search_outward(position, hitbox.inradius(), arena.size().length())
+            search_outward(position, hitbox.inradius(), arena.size().length(), 0)
                 .find_map(|place| self.pushed_clear(place, hitbox).filter(reachable))
         })
     }
@@ -66,11 +66,19 @@ impl WallIndex {
     }
 }
 
-/// Places on a spiral round `center`, from a fraction of `size` away out to `reach`.
-pub(crate) fn search_outward(center: DVec2, size: f64, reach: f64) -> impl Iterator<Item = DVec2> {
+/// Places on a spiral round `center`, from a fraction of `size` away out to `reach`. Each
+/// `variant` gives other places.
+pub(crate) fn search_outward(
+    center: DVec2,
+    size: f64,
+    reach: f64,
+    variant: usize,
+) -> impl Iterator<Item = DVec2> {
     // The golden angle spreads successive places evenly. Starting upward favours the open side.
     let turn = direction(137.507_764);
-    let first = DVec2::Y * (0.25 * size).max(1e-4);
+    let [angle, stretch] =
+        [0.754_877_666, 0.569_840_291].map(|step| (variant as f64 * step).fract());
+    let first = direction(90.0 + 360.0 * angle) * (0.25 * size).max(1e-4) * (1.0 + stretch);
     std::iter::successors(Some(first), move |offset| Some(turn.rotate(*offset) * 1.04))
         .take_while(move |offset| offset.length() < reach)
         .map(move |offset| center + offset)

@@ -17,8 +17,8 @@ use bevy::prelude::*;
 use super::{
     Acceleration, Bounce, BounceCount, Clock, Hitbox, Position, Restitution, Threads, Velocity,
     WorldSettings,
+    body::Moved,
     bounce::MESSAGES_PER_TICK,
-    pairs::Moved,
     threads::{CHUNK, scratch},
 };
 
@@ -73,9 +73,12 @@ pub(super) fn collide_with_walls(
                     hitbox: hitboxes[index].shape(),
                     restitution: restitutions.map_or(settings.restitution, |own| own[row].0),
                 };
+                let before = counts[index].0;
                 flight.fly(&mut mover, |time, impact| {
                     counts[index].0 += 1;
-                    if outbox.len() < quota {
+                    // A few trapped bodies must not use up the others' messages.
+                    if outbox.len() < quota || counts[index].0 - before <= messages_per_body as u64
+                    {
                         outbox.push(impact.message(entities[row], start + time));
                     }
                 });

@@ -12,9 +12,9 @@ use bevy::math::DVec2;
 use super::{
     groups::Groups,
     links::{Link, LinkTable, Links, Partner},
-    meeting::Outbox,
     member::{Member, Mode},
     neighbours::Batch,
+    outbox::Outbox,
 };
 use crate::physics::{
     Threads,
@@ -33,6 +33,10 @@ const MOST_STRIPS: usize = 16;
 /// In one substep, the pull alone moves a body by no more than this share of its radius.
 const SUBSTEP_FALL: f64 = 2.2e-4;
 const SUBSTEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 480.0..=1920.0;
+/// Few bodies may take more substeps than that, up to this many in all.
+const BODY_SUBSTEPS_PER_SECOND: f64 = 3e6;
+/// A contact is as stiff as its lighter body, so a heavier load than this needs shorter substeps.
+const EASY_MASS_RATIO: f64 = 10.0;
 /// A group lies still when each body is slower than the pull would make it in this many seconds.
 const STILL_SECONDS: f64 = 5e-5;
 
@@ -140,7 +144,11 @@ impl Solver {
             fastest_squared = fastest_squared.max(velocity.length_squared());
             sharpest = sharpest.max(weight / hitbox.inradius());
         }
-        self.step = step(flight, sharpest);
+        let inverse_masses = self.bodies.iter().map(|body| body.inverse_mass);
+        let mass_ratio =
+            inverse_masses.clone().fold(0.0, f64::max) / inverse_masses.fold(f64::MAX, f64::min);
+        self.step =
+            step(flight, sharpest * (mass_ratio / EASY_MASS_RATIO).max(1.0), self.bodies.len());
         self.strip_size = self.slots.len().div_ceil(MOST_STRIPS).max(LEAST_STRIP);
 
         let setting = strip::Setting {
@@ -254,9 +262,10 @@ impl Solver {
     }
 }
 
-/// `sharpest` is the largest pull on any body, divided by its radius.
-fn step(flight: &Flight, sharpest: f64) -> Step {
+/// `sharpest` is the largest pull that a body must bear, divided by its radius.
+fn step(flight: &Flight, sharpest: f64, bodies: usize) -> Step {
     let (least, most) = SUBSTEPS_PER_SECOND.into_inner();
+    let most = most.max(BODY_SUBSTEPS_PER_SECOND / bodies.max(8) as f64);
     let count =
         ((sharpest / SUBSTEP_FALL).sqrt().clamp(least, most) * flight.span - 1e-9).ceil().max(2.0);
     let seconds = flight.span / count;

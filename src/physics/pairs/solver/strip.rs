@@ -13,9 +13,10 @@ use crate::physics::{
     geometry::{Bounds, Separation},
     pairs::{
         links::{LinkTable, Partner},
-        meeting::{Outbox, PairImpact},
+        meeting::PairImpact,
         member::Member,
         neighbours::Batch,
+        outbox::Outbox,
     },
     walls::{Flight, WallImpact},
 };
@@ -47,6 +48,8 @@ pub(super) struct Strip {
     crossing: Round,
     /// Sorted by body.
     walls: Vec<WallContact>,
+    /// The pieces of wall near the body that is being set up.
+    nearby: Vec<(u32, Separation)>,
     hits: Vec<Hit>,
 }
 
@@ -76,7 +79,12 @@ pub(super) struct Hit {
     /// Orders the hits of one substep.
     number: usize,
     bodies: [u32; 2],
-    impact: Result<PairImpact, WallImpact>,
+    impact: Impact,
+}
+
+enum Impact {
+    Pair(PairImpact),
+    Wall(WallImpact),
 }
 
 impl Hit {
@@ -87,8 +95,8 @@ impl Hit {
     pub fn send(&self, slots: &[u32], members: &mut [Member], outbox: &mut Outbox) {
         let slots = self.bodies.map(|index| slots[index as usize]);
         match &self.impact {
-            Ok(impact) => outbox.send_pair(members, slots, impact),
-            Err(impact) => {
+            Impact::Pair(impact) => outbox.send_pair(members, slots, impact),
+            Impact::Wall(impact) => {
                 let member = &mut members[slots[0] as usize];
                 outbox.send(member, impact.message(member.entity, self.time));
             }
@@ -140,18 +148,16 @@ impl Strip {
             let knock = (fastest * flight.span).clamp(0.5 * radius, 4.0 * radius);
             let reach = member.path.velocity.length() * flight.span + knock;
             let area = Bounds::around(member.path.position, member.hitbox.half_size() + reach);
-            let first = self.walls.len();
             flight.walls.search(area, |piece, _| {
-                let separation: Separation =
+                let separation =
                     flight.walls.piece(piece).separation(member.path.position, member.hitbox);
-                if separation.gap < reach
-                    && self.walls[first..].iter().all(|known| known.piece != piece)
-                {
-                    let force = table.force(member.id, Partner::Wall(piece));
-                    let impulse = force * step.seconds;
-                    self.walls.push(WallContact { body, piece, impulse, force, separation });
-                }
+                self.nearby.extend((separation.gap < reach).then_some((piece, separation)));
             });
+            wall_contact::thin_out(&mut self.nearby);
+            self.walls.extend(self.nearby.drain(..).map(|(piece, separation)| {
+                let force = table.force(member.id, Partner::Wall(piece));
+                WallContact { body, piece, impulse: force * step.seconds, force, separation }
+            }));
         }
     }
 
@@ -194,7 +200,9 @@ impl Strip {
                 *separation = contact.separation(bodies);
             }
             for (contact, &separation) in block.iter_mut().zip(&separations) {
-                contact.solve(separation, bodies, step, |pair, impact| note(pair, Ok(impact)));
+                contact.solve(separation, bodies, step, |pair, impact| {
+                    note(pair, Impact::Pair(impact))
+                });
             }
         }
         // Walls come last, so that they have the final word.
@@ -202,7 +210,7 @@ impl Strip {
             let index = contacts[0].body;
             let body = (&mut bodies[index as usize], &details[index as usize]);
             wall_contact::solve(contacts, body, step, flight, |impact| {
-                note([index; 2], Err(impact))
+                note([index; 2], Impact::Wall(impact))
             });
         }
     }

@@ -1,5 +1,7 @@
 //! The contacts between one packed body and the walls near it.
 
+use std::cmp::Reverse;
+
 use bevy::math::DVec2;
 
 use super::{
@@ -13,6 +15,7 @@ use crate::physics::{
 
 /// Walls that are flush to within this many metres are one surface.
 const FLUSH: f64 = 1e-7;
+const FEW_PIECES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct WallContact {
@@ -23,6 +26,21 @@ pub(super) struct WallContact {
     /// The force that it brought from the last slice.
     pub force: DVec2,
     pub separation: Separation,
+}
+
+/// Drops repeats among the pieces near one body. Of very many, it keeps only the nearest in each
+/// direction, so that a finely cut wall costs little more than a plain one.
+pub(super) fn thin_out(pieces: &mut Vec<(u32, Separation)>) {
+    if pieces.len() > FEW_PIECES {
+        let direction =
+            |separation: &Separation| (separation.normal * 8.0).round().as_ivec2().to_array();
+        pieces.sort_unstable_by_key(|(piece, separation)| {
+            (direction(separation), (separation.gap / FLUSH).round() as i64, Reverse(*piece))
+        });
+        pieces.dedup_by_key(|(_, separation)| direction(separation));
+    }
+    pieces.sort_unstable_by_key(|&(piece, _)| piece);
+    pieces.dedup_by_key(|&mut (piece, _)| piece);
 }
 
 /// Solves all of one body's wall contacts for a substep.

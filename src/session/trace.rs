@@ -13,7 +13,6 @@ use crate::{
     edit::Edit,
     physics::{Bounce, PhysicsSystems, Wheel},
     simulation::Tick,
-    tools::keys::Command,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -38,11 +37,11 @@ pub(super) fn edit(edit: &Edit) {
         }
         Edit::Populate { count, .. } => debug!(count, "populate"),
         Edit::Clear => debug!("clear"),
-        Edit::Load(scene) => debug!(bodies = scene.body_count(), "load"),
+        Edit::Load(scene) | Edit::Restart(scene) => debug!(bodies = scene.body_count(), "load"),
     }
 }
 
-pub(crate) fn command(command: Command) {
+pub(crate) fn command(command: impl std::fmt::Debug) {
     debug!(?command, "command");
 }
 

@@ -1,27 +1,49 @@
 //! The open scene, the edits that wait for the next frame, and what to tell the user about them.
 
-use bevy::prelude::*;
+pub(crate) mod playback;
+pub(crate) mod trace;
 
-use super::{FrameSystems, trace};
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
 use crate::{edit::Edit, scene::Scene};
 
 /// How long a notice stays up, in seconds.
 const NOTICE_SECONDS: f32 = 5.0;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_message::<SceneLoaded>()
+/// The steps of a frame in `Update`, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FrameSystems {
+    Edit,
+    Simulate,
+    Draw,
+}
+
+/// The steps that follow, in egui's pass.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PassSystems {
+    /// Before the panel, while a menu that this click will close still counts as open.
+    ReadInput,
+    Panel,
+    UseTools,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let frame = (FrameSystems::Edit, FrameSystems::Simulate, FrameSystems::Draw);
+    let pass = (PassSystems::ReadInput, PassSystems::Panel, PassSystems::UseTools);
+    app.configure_sets(Update, frame.chain())
+        .configure_sets(EguiPrimaryContextPass, pass.chain())
+        .add_plugins((playback::plugin, trace::plugin))
+        .add_message::<SceneLoaded>()
         .add_systems(Startup, |mut loaded: MessageWriter<SceneLoaded>| {
-            loaded.write(SceneLoaded { is_new: true });
+            loaded.write(SceneLoaded);
         })
         .add_systems(Update, (age_notice, apply_edits).chain().in_set(FrameSystems::Edit));
 }
 
-/// Every body and wall has been replaced.
+/// A scene has been opened. Reset does not count.
 #[derive(Message)]
-pub(crate) struct SceneLoaded {
-    /// `false` when the same scene started again.
-    pub is_new: bool,
-}
+pub(crate) struct SceneLoaded;
 
 #[derive(Resource)]
 pub(crate) struct Session {
@@ -42,7 +64,7 @@ impl Session {
     }
 
     pub fn reset(&mut self) {
-        self.edit(Edit::Load(Box::new(self.start.clone())));
+        self.edit(Edit::Restart(Box::new(self.start.clone())));
     }
 
     /// Shows a message in the window for a few seconds.
@@ -70,7 +92,7 @@ fn apply_edits(world: &mut World) {
             match (edit.apply(world), loaded) {
                 (Err(refusal), _) => session.tell(refusal),
                 (Ok(()), Some(scene)) => {
-                    world.write_message(SceneLoaded { is_new: scene != session.start });
+                    world.write_message(SceneLoaded);
                     session.start = scene;
                 }
                 (Ok(()), None) => {}

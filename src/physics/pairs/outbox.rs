@@ -1,0 +1,57 @@
+//! Counts the impacts of a crowd, and collects their messages.
+
+use super::{meeting::PairImpact, member::Member};
+use crate::physics::{Bounce, Obstacle, bounce::MESSAGES_PER_TICK};
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    messages: Vec<Bounce>,
+    /// The simulated time at which the current slice starts.
+    pub start: f64,
+}
+
+impl Outbox {
+    /// Counts a bounce, whose time is from the start of the slice, and keeps its message.
+    #[inline]
+    pub fn send(&mut self, member: &mut Member, bounce: Bounce) {
+        member.bounces += 1;
+        if self.messages.len() < MESSAGES_PER_TICK {
+            self.messages.push(Bounce {
+                body: member.entity,
+                time: self.start + bounce.time,
+                ..bounce
+            });
+        }
+    }
+
+    #[inline]
+    pub fn send_pair(&mut self, members: &mut [Member], slots: [u32; 2], impact: &PairImpact) {
+        let [a, b] = slots.map(|slot| &members[slot as usize]);
+        let offsets =
+            [a.hitbox.contact_offset(impact.normal), b.hitbox.contact_offset(-impact.normal)];
+        // The middle of a box's side is not the point of contact, unless it is the smaller side.
+        let side = |member: &Member| impact.normal.perp().abs().dot(member.hitbox.core);
+        let nearer = usize::from(side(b) < side(a));
+        let point = impact.positions[nearer] + offsets[nearer];
+        let others = [b.entity, a.entity];
+        for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
+            let member = &mut members[slots[index] as usize];
+            let bounce = Bounce {
+                body: member.entity,
+                other: Obstacle::Body(others[index]),
+                time: impact.time,
+                position: impact.positions[index],
+                point,
+                normal: impact.normal * sign,
+                restitution: impact.restitution,
+                velocity_before: impact.before[index],
+                velocity_after: impact.after[index],
+            };
+            self.send(member, bounce);
+        }
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Bounce> {
+        self.messages.drain(..)
+    }
+}
