@@ -36,7 +36,9 @@ pub(crate) fn scatter(
     let mut places = darts.or_else(|| placer.fill_lattice())?;
     // In rows, neighbours in the arena are neighbours in memory, and stay so for a long time.
     let row = |place: &DVec2| ((place.y - region.min.y) / (4.0 * hitbox.inradius())) as u64;
-    places.sort_by(|a, b| row(a).cmp(&row(b)).then(a.x.total_cmp(&b.x)));
+    places.sort_unstable_by(|a, b| {
+        row(a).cmp(&row(b)).then(a.x.total_cmp(&b.x)).then(a.y.total_cmp(&b.y))
+    });
     let mut velocity = || direction(360.0 * random.random::<f64>()) * swarm.speed + DVec2::ZERO;
     Some(places.into_iter().map(|place| (place, velocity())).collect())
 }

@@ -91,7 +91,8 @@ impl<'a> Flight<'a> {
     }
 
     /// The path for the next `duration` seconds, if it plainly meets neither a wall nor the speed limit.
-    #[inline]
+    // As a call, it doubles the time of a tick without collisions.
+    #[inline(always)]
     pub fn open_path(
         &self,
         position: DVec2,

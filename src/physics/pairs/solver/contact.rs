@@ -2,9 +2,12 @@
 
 use bevy::math::DVec2;
 
-use super::{Body, SLOP, Step};
+use super::{
+    Body, SLOP, Step,
+    lanes::{BLOCK, Lanes},
+};
 use crate::physics::{
-    geometry::{Path, RoundedBox, Separation},
+    geometry::{Path, RoundedBox, SKIN, Separation},
     pairs::{
         meeting::{PairImpact, exchange, time_of_impact},
         member::Member,
@@ -48,6 +51,18 @@ pub(super) fn holding_impulse(
     normal * push + normal.perp() * hold
 }
 
+/// `approach` must leave support out: that is still a guess, and bouncing on it adds energy.
+#[inline]
+fn is_impact(approach: f64, threshold: f64, gap: f64, step: &Step) -> bool {
+    (approach > threshold) & (approach * step.seconds > gap)
+}
+
+/// The shift, times the mass, that mends part of an overlap.
+#[inline]
+fn mending(Separation { gap, normal }: Separation, slop: f64, mass: f64) -> DVec2 {
+    normal * (MENDING * positive(-gap - slop) * mass)
+}
+
 /// Unlike `f64::max`, this is one instruction.
 #[inline]
 fn positive(value: f64) -> f64 {
@@ -88,29 +103,23 @@ impl Contact {
         bodies[b].velocity -= impulse * bodies[b].inverse_mass;
     }
 
-    #[inline]
-    pub fn separation(&self, bodies: &[Body]) -> Separation {
-        let [a, b] = self.bodies.map(|index| bodies[index as usize].position);
-        self.shape.separation(a - b)
+    pub fn is_round(&self) -> bool {
+        self.shape.is_circle()
     }
 
-    #[inline]
     pub fn solve(
         &mut self,
-        separation: Separation,
         bodies: &mut [Body],
         step: &Step,
-        report: impl FnOnce([u32; 2], PairImpact),
+        report: &mut impl FnMut([u32; 2], PairImpact),
     ) {
         let Ok([a, b]) = bodies.get_disjoint_mut(self.bodies.map(|index| index as usize)) else {
             return;
         };
+        let separation = self.shape.separation(a.position - b.position);
         let Separation { gap, normal } = separation;
         let approach = normal.dot(b.unsupported - a.unsupported);
-        // Support is left out of this test: it is still a guess, and bouncing on it adds energy.
-        let is_fast = (approach > f64::from(self.least_impact)) & (approach * step.seconds > gap);
-        // A lossy contact under load absorbs a blow. Bouncing there, a deep pile could not stand.
-        if is_fast && (self.impulse == DVec2::ZERO || self.restitution >= 1.0) {
+        if is_impact(approach, self.impact_threshold(), gap, step) {
             match self.bounce(a, b, step) {
                 Some(impact) => report(self.bodies, impact),
                 // A near miss, which the impulse below would wrongly stop.
@@ -121,13 +130,73 @@ impl Contact {
         let properties = [self.mass, step.friction];
         let impulse =
             holding_impulse(self.impulse, a.velocity - b.velocity, separation, properties, step);
-        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
-        a.velocity += change * a.inverse_mass;
-        b.velocity -= change * b.inverse_mass;
+        self.hold(impulse, mending(separation, f64::from(self.slop), self.mass), bodies);
+    }
 
-        let shift = normal * (MENDING * positive(-gap - f64::from(self.slop)) * self.mass);
-        a.position += shift * a.inverse_mass;
-        b.position -= shift * b.inverse_mass;
+    /// Solves up to [`BLOCK`] contacts between circles, no two of which share a body. It is
+    /// [`Self::solve`] with the arithmetic in a loop of its own, over columns, so that it vectorises.
+    pub fn solve_block(
+        block: &mut [Self],
+        lanes: &mut Lanes,
+        bodies: &mut [Body],
+        step: &Step,
+        report: &mut impl FnMut([u32; 2], PairImpact),
+    ) {
+        for (lane, contact) in (0..BLOCK).zip(&*block) {
+            let [a, b] = [&bodies[contact.bodies[0] as usize], &bodies[contact.bodies[1] as usize]];
+            lanes.offset.set(lane, a.position - b.position);
+            lanes.velocity.set(lane, a.velocity - b.velocity);
+            lanes.closing.set(lane, b.unsupported - a.unsupported);
+            lanes.impulse.set(lane, contact.impulse);
+            lanes.radius[lane] = contact.shape.radius;
+            lanes.mass[lane] = contact.mass;
+            lanes.slop[lane] = f64::from(contact.slop);
+            lanes.threshold[lane] = contact.impact_threshold();
+        }
+        for lane in 0..block.len().next_multiple_of(2).min(BLOCK) {
+            let (offset, mass) = (lanes.offset.get(lane), lanes.mass[lane]);
+            let distance = offset.length();
+            let separation = Separation {
+                gap: distance - lanes.radius[lane],
+                normal: offset * distance.recip(),
+            };
+            let (impulse, velocity) = (lanes.impulse.get(lane), lanes.velocity.get(lane));
+            lanes.impulse.set(
+                lane,
+                holding_impulse(impulse, velocity, separation, [mass, step.friction], step),
+            );
+            lanes.shift.set(lane, mending(separation, lanes.slop[lane], mass));
+            let approach = separation.normal.dot(lanes.closing.get(lane));
+            let is_odd = is_impact(approach, lanes.threshold[lane], separation.gap, step)
+                | (distance <= SKIN);
+            lanes.is_odd[lane] = u64::from(is_odd);
+        }
+        for (lane, contact) in (0..BLOCK).zip(block) {
+            if lanes.is_odd[lane] == 0 {
+                contact.hold(lanes.impulse.get(lane), lanes.shift.get(lane), bodies);
+            } else {
+                contact.solve(bodies, step, report);
+            }
+        }
+    }
+
+    /// A lossy contact under load absorbs a blow. If it bounced, a deep pile could not stand.
+    #[inline]
+    fn impact_threshold(&self) -> f64 {
+        let absorbs = (self.impulse.x != 0.0) | (self.impulse.y != 0.0);
+        let absorbs = absorbs & (self.restitution < 1.0);
+        f64::from(std::hint::select_unpredictable(absorbs, f32::INFINITY, self.least_impact))
+    }
+
+    /// Changes its impulse to this one, and moves its bodies apart by `shift` over their masses.
+    #[inline]
+    fn hold(&mut self, impulse: DVec2, shift: DVec2, bodies: &mut [Body]) {
+        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
+        for (index, sign) in self.bodies.into_iter().zip([1.0, -1.0]) {
+            let body = &mut bodies[index as usize];
+            body.velocity += change * (sign * body.inverse_mass);
+            body.position += shift * (sign * body.inverse_mass);
+        }
     }
 
     #[cold]

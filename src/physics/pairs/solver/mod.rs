@@ -4,6 +4,7 @@
 //! mended by moving bodies, never by giving them speed.
 
 mod contact;
+mod lanes;
 mod strip;
 mod wall_contact;
 
@@ -28,8 +29,8 @@ use strip::{Hit, Strip};
 pub(super) const SLOP: f64 = 0.002;
 /// Bodies are solved in strips of at least this many, and in no more strips than this. Thinner
 /// ones would leave most contacts between strips, where one thread must solve them.
-const LEAST_STRIP: usize = 640;
-const MOST_STRIPS: usize = 16;
+const LEAST_STRIP: usize = 1280;
+const MOST_STRIPS: usize = 32;
 /// In one substep, the pull alone moves a body by no more than this share of its radius.
 const SUBSTEP_FALL: f64 = 2.2e-4;
 const SUBSTEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 480.0..=1920.0;

@@ -7,6 +7,7 @@ use bevy::math::DVec2;
 use super::{
     Body, Details, NONE, Step,
     contact::Contact,
+    lanes::{BLOCK, Lanes},
     wall_contact::{self, WallContact},
 };
 use crate::physics::{
@@ -21,10 +22,9 @@ use crate::physics::{
     walls::{Flight, WallImpact},
 };
 
-/// Contacts are dealt into this many rounds, so that successive ones share no body and the
-/// processor can overlap them.
-const ROUNDS: usize = 4;
-const BLOCK: usize = 32;
+/// Contacts between circles are dealt into this many rounds, within each of which no two share a
+/// body. One more round takes the rest, in any order.
+const ROUNDS: usize = 8;
 /// A pair is left out if its gap is this share of a radius more than its speeds could close.
 const SPARE_GAP: f64 = 0.05;
 
@@ -43,7 +43,9 @@ pub(super) struct Setting<'a> {
 pub(super) struct Strip {
     /// The solver's index of its first body.
     first: u32,
-    rounds: [Round; ROUNDS],
+    rounds: [Round; ROUNDS + 1],
+    /// By body, a bit for each round that it is in.
+    dealt: Vec<u8>,
     /// Contacts with bodies of other strips, by the solver's indices.
     crossing: Round,
     /// Sorted by body.
@@ -117,7 +119,8 @@ impl Strip {
         self.first = range.start as u32;
         self.rounds.iter_mut().chain([&mut self.crossing]).for_each(Round::clear);
         let own = &slots[range.clone()];
-        let (mut owner, mut round) = (NONE, 0);
+        self.dealt.clear();
+        self.dealt.resize(own.len(), 0);
         for &[slot, other] in
             batches.iter().flat_map(|batch| batch.pairs_of(own[0]..=own[own.len() - 1]))
         {
@@ -129,13 +132,15 @@ impl Strip {
             let force = table.force_between(a.id, b.id);
             let contact = |bodies| Contact::new(bodies, [a, b], force * step.seconds, &step);
             if range.contains(&(pair[1] as usize)) {
-                round = if std::mem::replace(&mut owner, slot) == slot {
-                    round + 1
-                } else {
-                    slot as usize
-                };
-                self.rounds[round % ROUNDS]
-                    .push(contact(pair.map(|index| index - self.first)), force);
+                let contact = contact(pair.map(|index| index - self.first));
+                let [a, b] = contact.bodies.map(|index| index as usize);
+                let taken =
+                    if contact.is_round() { self.dealt[a] | self.dealt[b] } else { u8::MAX };
+                let round = taken.trailing_ones();
+                for body in [a, b] {
+                    self.dealt[body] |= 1u8.unbounded_shl(round);
+                }
+                self.rounds[round as usize].push(contact, force);
             } else {
                 self.crossing.push(contact(pair), force);
             }
@@ -163,7 +168,7 @@ impl Strip {
 
     /// Makes this the strip of all the contacts that cross between `strips`.
     pub fn take_seams(&mut self, strips: &[Self]) {
-        let round = &mut self.rounds[0];
+        let round = &mut self.rounds[ROUNDS];
         round.clear();
         for strip in strips {
             round.contacts.extend(&strip.crossing.contacts);
@@ -193,17 +198,14 @@ impl Strip {
             let bodies = bodies.map(|index| index + self.first);
             self.hits.push(Hit { time: step.time, number: 0, bodies, impact });
         };
-        // Square roots are slow to finish but quick to start, so a block of them goes first.
-        let mut separations = [Separation { gap: 0.0, normal: DVec2::ZERO }; BLOCK];
-        for block in self.rounds.iter_mut().flat_map(|round| round.contacts.chunks_mut(BLOCK)) {
-            for (separation, contact) in separations.iter_mut().zip(&*block) {
-                *separation = contact.separation(bodies);
-            }
-            for (contact, &separation) in block.iter_mut().zip(&separations) {
-                contact.solve(separation, bodies, step, |pair, impact| {
-                    note(pair, Impact::Pair(impact))
-                });
-            }
+        let mut report = |pair, impact| note(pair, Impact::Pair(impact));
+        let [rounds @ .., rest] = &mut self.rounds;
+        let mut lanes = Lanes::default();
+        for block in rounds.iter_mut().flat_map(|round| round.contacts.chunks_mut(BLOCK)) {
+            Contact::solve_block(block, &mut lanes, bodies, step, &mut report);
+        }
+        for contact in &mut rest.contacts {
+            contact.solve(bodies, step, &mut report);
         }
         // Walls come last, so that they have the final word.
         for contacts in self.walls.chunk_by_mut(|a, b| a.body == b.body) {
