@@ -1,7 +1,6 @@
-//! The CPU time that preparing a frame of 100,000 moving bodies takes, beside Bevy's `Sprite`s.
+//! The time that a frame of moving bodies takes, beside the same drawn as Bevy's `Sprite`s.
 //!
-//! It needs a graphics driver, but no window. Neither side draws: the clock stops before the render
-//! graph runs, and each side's time with no bodies is taken off.
+//! It needs a graphics driver, but no window. Preparing ends just before the render graph runs.
 
 use std::time::Instant;
 
@@ -11,16 +10,17 @@ use bevy::{
     log::LogPlugin,
     prelude::*,
     render::{
-        Render, RenderApp, RenderSystems, pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::TextureFormat,
+        Render, RenderApp, RenderSystems,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::{PollType, TextureFormat},
+        renderer::RenderDevice,
     },
     window::ExitCondition,
     winit::WinitPlugin,
 };
 use rebond::{OffscreenView, prelude::*};
 
-const BODIES: usize = 100_000;
-const FRAMES: usize = 15;
+const FRAMES: usize = 9;
 
 #[derive(Resource)]
 struct Prepared(Instant);
@@ -86,34 +86,31 @@ fn sprites(bodies: usize) -> Result<App, SceneError> {
     Ok(app)
 }
 
-/// The median, in milliseconds.
-fn frame_time(mut app: App) -> f64 {
+/// The median milliseconds of preparing a frame, and of all of it until the GPU has finished.
+fn frame_times(mut app: App) -> [f64; 2] {
     app.finish();
     app.cleanup();
-    let mut times: Vec<f64> = (0..2 * FRAMES)
-        .map(|_| {
-            let start = Instant::now();
-            app.update();
-            let world = app.sub_app(RenderApp).world();
-            let prepared = world.resource::<Prepared>().0;
-            // A software driver would otherwise still be drawing during the next frame.
-            let device = world.resource::<bevy::render::renderer::RenderDevice>();
-            let _ = device.poll(bevy::render::render_resource::PollType::wait_indefinitely());
-            1e3 * prepared.saturating_duration_since(start).as_secs_f64()
-        })
-        .skip(FRAMES)
-        .collect();
-    times.sort_by(f64::total_cmp);
-    times[FRAMES / 2]
+    let mut frame = || {
+        let start = Instant::now();
+        app.update();
+        let world = app.sub_app(RenderApp).world();
+        let _ = world.resource::<RenderDevice>().poll(PollType::wait_indefinitely());
+        [world.resource::<Prepared>().0.saturating_duration_since(start), start.elapsed()]
+    };
+    let mut frames: Vec<_> = (0..2 * FRAMES).map(|_| frame()).skip(FRAMES).collect();
+    [0, 1].map(|part| {
+        frames.sort_by_key(|times| times[part]);
+        1e3 * frames[FRAMES / 2][part].as_secs_f64()
+    })
 }
 
 fn main() -> Result<(), SceneError> {
-    println!(
-        "| Drawn as | No bodies, ms | {BODIES} bodies, ms | For the bodies, ms |\n|---|--:|--:|--:|"
-    );
-    for (name, start) in [("Instances", instanced as fn(usize) -> _), ("Sprites", sprites)] {
-        let (empty, full) = (frame_time(start(0)?), frame_time(start(BODIES)?));
-        println!("| {name} | {empty:.2} | {full:.2} | {:.2} |", full - empty);
+    println!("| Drawn as | Bodies | Preparing, ms | Whole frame, ms |\n|---|--:|--:|--:|");
+    for bodies in [0, 100_000, 1_000_000] {
+        for (name, start) in [("Instances", instanced as fn(usize) -> _), ("Sprites", sprites)] {
+            let [preparing, whole] = frame_times(start(bodies)?);
+            println!("| {name} | {bodies} | {preparing:.2} | {whole:.2} |");
+        }
     }
     Ok(())
 }
