@@ -106,11 +106,14 @@ fn frame_times(mut app: App) -> [f64; 2] {
 
 fn main() -> Result<(), SceneError> {
     println!("| Drawn as | Bodies | Preparing, ms | Whole frame, ms |\n|---|--:|--:|--:|");
-    for bodies in [0, 100_000, 1_000_000] {
-        for (name, start) in [("Instances", instanced as fn(usize) -> _), ("Sprites", sprites)] {
-            let [preparing, whole] = frame_times(start(bodies)?);
-            println!("| {name} | {bodies} | {preparing:.2} | {whole:.2} |");
-        }
+    let report = |name: &str, bodies: usize, app: App| {
+        let [preparing, whole] = frame_times(app);
+        println!("| {name} | {bodies} | {preparing:.2} | {whole:.2} |");
+    };
+    for bodies in [0, 100_000] {
+        report("Instances", bodies, instanced(bodies)?);
+        report("Sprites", bodies, sprites(bodies)?);
     }
+    report("Instances", 1_000_000, instanced(1_000_000)?);
     Ok(())
 }

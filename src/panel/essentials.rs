@@ -31,20 +31,7 @@ const REVERSE_ANGLE: Dial = Dial {
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSettings) {
     RESTITUTION.show(ui, &mut settings.restitution);
     let walls = controls.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
-    let exempt = [
-        (controls.own_restitutions.count(), "body (dot)", "bodies (dot)"),
-        (walls, "wall (label)", "walls (label)"),
-    ];
-    let exempt: Vec<String> = exempt
-        .iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|&(count, one, many)| counted(count, one, many))
-        .collect();
-    if exempt.is_empty() {
-        note(ui, "Applies to every body and wall.");
-    } else {
-        note(ui, format!("These have a K of their own: {}.", exempt.join(", ")));
-    }
+    note(ui, own_restitution_note(controls.own_restitutions.count(), walls));
 
     let angle = REVERSE_ANGLE.show(ui, &mut settings.reverse_angle);
     controls.wheel_overlay.is_forced = angle.hovered() || angle.dragged() || angle.has_focus();
@@ -52,4 +39,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSet
         180.0.. => note(ui, "Wheels never reverse."),
         angle => note(ui, format!("A turn of more than {}° reverses a wheel.", shown(angle, 0))),
     }
+}
+
+fn own_restitution_note(bodies: usize, walls: usize) -> String {
+    let owners = match (bodies, walls) {
+        (0, 0) => return "Applies to every body and wall.".to_owned(),
+        (_, 0) => counted(bodies, "body with a dot", "bodies with a dot"),
+        (0, _) => counted(walls, "labelled wall", "labelled walls"),
+        _ => {
+            format!("{} and {}", counted(bodies, "body", "bodies"), counted(walls, "wall", "walls"))
+        }
+    };
+    format!("{owners} {} own K.", if bodies + walls == 1 { "has its" } else { "have their" })
 }
