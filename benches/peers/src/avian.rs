@@ -51,9 +51,9 @@ pub fn start(setup: &Setup) -> Avian {
             (at(ball.position), LinearVelocity(ball.velocity.as_vec2())),
         ));
         if setup.is_for_accuracy {
-body.insert(SleepingDisabled);
-}
-body.id()
+            body.insert(SleepingDisabled);
+        }
+        body.id()
     });
     let balls = balls.collect();
     // The first update has no time step.
