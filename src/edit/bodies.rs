@@ -61,6 +61,11 @@ pub(super) fn populate(
 
 /// Moves bodies clear of each other, the oldest least.
 pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
+    // Otherwise it would search for a long time before it failed.
+    let area: f64 = world.query::<&Hitbox>().iter(world).map(|hitbox| hitbox.shape().area()).sum();
+    if area > world.resource::<WorldSettings>().size.element_product() {
+        return Err(Refusal::TooCrowded);
+    }
     let mut room = Room::new(world.resource::<WallIndex>(), true);
     let mut places: Vec<(Entity, DVec2)> = Vec::new();
     let mut query = world.try_query::<(&Position, &Hitbox)>();

@@ -73,3 +73,64 @@ impl Edit {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::DVec2;
+
+    use super::*;
+    use crate::Simulation;
+
+    fn start(text: &str) -> Simulation {
+        Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap()
+    }
+
+    fn collide(simulation: &mut Simulation) -> Result<(), Refusal> {
+        let settings = WorldSettings { ball_collisions: true, ..default() };
+        Edit::Settings(settings).apply(simulation.world_mut())
+    }
+
+    #[test]
+    fn turning_collisions_on_moves_bodies_apart() {
+        let mut simulation = start("swarm = [{ count = 2, region = [-0.2, -0.2, 0.2, 0.2] }]");
+        collide(&mut simulation).unwrap();
+        let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
+        assert!(places[0].distance(places[1]) > 0.3999);
+    }
+
+    #[test]
+    fn a_refused_edit_changes_nothing() {
+        for count in [170, 1000] {
+            let mut simulation = start(&format!("swarm = [{{ count = {count} }}]"));
+            let before = simulation.state_hash();
+            assert!(matches!(collide(&mut simulation), Err(Refusal::TooCrowded)));
+            let giant = BodyKind { hitbox: Hitbox::Circle { radius: 3.0 }, ..default() };
+            let spawn = Edit::Spawn(giant, vec![default()]).apply(simulation.world_mut());
+            assert!(matches!(spawn, Err(Refusal::NoRoom)));
+            assert!(!simulation.world().resource::<WorldSettings>().ball_collisions);
+            assert_eq!(simulation.state_hash(), before);
+        }
+    }
+
+    #[test]
+    fn populating_keeps_the_oldest_bodies() {
+        let mut simulation = start("swarm = [{ count = 5 }]");
+        for count in [3, 6] {
+            let edit = Edit::Populate { count, kind: default(), speed: 0.0 };
+            edit.apply(simulation.world_mut()).unwrap();
+        }
+        assert_eq!(simulation.bodies().map(|body| body.id).collect::<Vec<_>>(), [0, 1, 2, 5, 6, 7]);
+    }
+
+    #[test]
+    fn restarting_keeps_the_settings() {
+        let text = "ball = [{ position = [0, 0], velocity = [1, 0] }]";
+        let mut simulation = start(text);
+        simulation.world_mut().resource_mut::<WorldSettings>().restitution = 0.3;
+        simulation.run(10);
+        let scene = Box::new(Scene::parse(text, "test").unwrap());
+        Edit::Restart(scene).apply(simulation.world_mut()).unwrap();
+        assert_eq!(simulation.state_hash(), start(text).state_hash());
+        assert_eq!(simulation.world().resource::<WorldSettings>().restitution, 0.3);
+    }
+}

@@ -25,8 +25,7 @@ pub(crate) fn scatter(
     let hitbox = swarm.kind.hitbox.shape();
     let region = swarm.region.unwrap_or(room.walls.arena());
     let centers = region.grown(-hitbox.half_size());
-    let area = 4.0 * hitbox.core.element_product() + std::f64::consts::PI * hitbox.radius.powi(2);
-    let cover = swarm.count as f64 * area / region.size().element_product();
+    let cover = swarm.count as f64 * hitbox.area() / region.size().element_product();
     let cover = if room.is_exclusive { cover } else { 0.0 };
     if swarm.count > 0 && (centers.size().min_element() < -1e-12 || cover > 1.0 + 1e-12) {
         return None;

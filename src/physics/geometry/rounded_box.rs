@@ -35,6 +35,11 @@ impl RoundedBox {
         self.core.x == 0.0
     }
 
+    pub fn area(&self) -> f64 {
+        let sides = 4.0 * self.radius * self.core.element_sum();
+        4.0 * self.core.element_product() + sides + std::f64::consts::PI * self.radius * self.radius
+    }
+
     /// Where one shape's centre may not go, around the other's.
     #[inline]
     pub fn plus(self, other: Self) -> Self {
