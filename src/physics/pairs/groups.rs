@@ -1,7 +1,7 @@
 //! Sorts bodies into groups that are near each other, and picks those that the solver takes.
 
 use super::{
-    meeting::{Meeting, relative_path, time_of_impact},
+    meeting::{Meeting, relative_path, time_until_meeting},
     member::Member,
     neighbours::Batch,
 };
@@ -115,9 +115,7 @@ impl Groups {
 }
 
 fn is_blow(a: &Member, b: &Member, tick: f64) -> bool {
-    let time =
-        time_of_impact(&relative_path(a, b, 0.0), a.hitbox.plus(b.hitbox), a.until.min(b.until));
-    time.is_some_and(|time| {
+    time_until_meeting(a, b, 0.0).is_some_and(|time| {
         let least = BLOW_TICKS * tick * a.pull.length().max(b.pull.length());
         Meeting::new(a, b, &relative_path(a, b, time)).approach > least.max(0.01)
     })

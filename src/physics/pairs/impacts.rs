@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 use super::{
     grid::Grid,
     links::{Link, Links},
-    meeting::{Meeting, PairImpact, exchange, relative_path, time_of_impact},
+    meeting::{Meeting, PairImpact, exchange, relative_path, time_until_meeting},
     member::{Member, Mode},
     outbox::Outbox,
     solver::{SLOP, Solver},
@@ -190,8 +190,8 @@ impl Impacts {
             // The other may be leaving only from the next slice on, and be in the way until then.
             let overrun =
                 -meeting.normal.dot(relative_path(a, b, now).velocity) * (flight.span - now);
-            let is_blocked = (a.is_settled() || b.is_settled())
-                && overrun > MOST_OVERRUN * a.hitbox.inradius().min(b.hitbox.inradius());
+            let is_blocked =
+                (a.is_settled() || b.is_settled()) && overrun > MOST_OVERRUN * a.smaller_radius(b);
             if is_blocked {
                 self.halt_both(stage, slots, now);
             }
@@ -280,9 +280,7 @@ impl Impacts {
             {
                 return;
             }
-            let duration = (member.until.min(other.until) - now).max(0.0);
-            let path = relative_path(member, other, now);
-            if let Some(time) = time_of_impact(&path, member.hitbox.plus(other.hitbox), duration) {
+            if let Some(time) = time_until_meeting(member, other, now) {
                 self.queue.push(Reverse(Event::meeting(
                     now + time,
                     [slot, other_slot],
@@ -306,7 +304,6 @@ impl Stage<'_> {
 #[inline]
 fn is_collapsing(meeting: &Meeting, a: &Member, b: &Member, span: f64) -> bool {
     let excess = f64::from((a.legs.min(b.legs) * 2) / COLLAPSE);
-    let slight =
-        (SLOP * excess * excess).min(MOST_OVERRUN) * a.hitbox.inradius().min(b.hitbox.inradius());
+    let slight = (SLOP * excess * excess).min(MOST_OVERRUN) * a.smaller_radius(b);
     meeting.restitution < 1.0 && meeting.approach * span < slight
 }

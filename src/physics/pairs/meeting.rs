@@ -20,6 +20,13 @@ pub(super) fn relative_path(a: &Member, b: &Member, now: f64) -> Path {
     }
 }
 
+/// How long after `now` two members meet, if they do before either's path ends.
+#[inline]
+pub(super) fn time_until_meeting(a: &Member, b: &Member, now: f64) -> Option<f64> {
+    let duration = (a.until.min(b.until) - now).max(0.0);
+    time_of_impact(&relative_path(a, b, now), a.hitbox.plus(b.hitbox), duration)
+}
+
 /// The first time within `duration` at which a point on `path` runs into `shape`.
 #[inline]
 pub(super) fn time_of_impact(path: &Path, shape: RoundedBox, duration: f64) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! A body's working copy for one tick.
+//! A body's working copy for one slice of a tick.
 
 use bevy::{
     ecs::entity::Entity,
@@ -85,10 +85,16 @@ impl Member {
         Mover { position, velocity, pull, hitbox, restitution }
     }
 
+    /// The scale of the overlaps and gaps that matter between the two.
+    #[inline]
+    pub fn smaller_radius(&self, other: &Self) -> f64 {
+        self.hitbox.inradius().min(other.hitbox.inradius())
+    }
+
     /// Whether the two start out overlapping by more than this share of the smaller one's radius.
     #[inline]
     pub fn overlaps(&self, other: &Self, share: f64) -> bool {
-        let depth = share * self.hitbox.inradius().min(other.hitbox.inradius());
+        let depth = share * self.smaller_radius(other);
         self.hitbox
             .plus(other.hitbox)
             .shrunk(depth)

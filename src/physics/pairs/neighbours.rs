@@ -3,7 +3,7 @@
 use super::{
     grid::Grid,
     impacts::Event,
-    meeting::{Meeting, relative_path, time_of_impact},
+    meeting::{Meeting, relative_path, time_until_meeting},
     member::Member,
     solver::SLOP,
 };
@@ -56,11 +56,7 @@ impl Batch {
         self.events.retain(|event| !event.is_meeting_of(&released));
         for &slots in self.pairs.iter().filter(|slots| released(slots[0])) {
             let [a, b] = slots.map(|slot| &members[slot as usize]);
-            let time = time_of_impact(
-                &relative_path(a, b, 0.0),
-                a.hitbox.plus(b.hitbox),
-                a.until.min(b.until),
-            );
+            let time = time_until_meeting(a, b, 0.0);
             self.events.extend(time.map(|time| Event::meeting(time, slots, [a, b])));
         }
     }
@@ -81,9 +77,8 @@ impl Batch {
         if a.overlaps(b, 2.0 * SLOP) {
             return self.seeds.push(slots[0]);
         }
-        let (shape, path) = (a.hitbox.plus(b.hitbox), relative_path(a, b, 0.0));
-        let Some(time) = time_of_impact(&path, shape, a.until.min(b.until)) else { return };
-        let is_pressed = path.acceleration != bevy::math::DVec2::ZERO;
+        let Some(time) = time_until_meeting(a, b, 0.0) else { return };
+        let is_pressed = a.path.acceleration != b.path.acceleration;
         if is_pressed && Meeting::new(a, b, &relative_path(a, b, time)).lasts(tick) {
             self.seeds.push(slots[0]);
         } else {

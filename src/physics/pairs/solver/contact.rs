@@ -83,7 +83,7 @@ impl Contact {
     #[inline]
     pub fn new(bodies: [u32; 2], [a, b]: [&Member; 2], impulse: DVec2, step: &Step) -> Self {
         let restitution = 0.5 * (a.restitution + b.restitution);
-        let radius = a.hitbox.inradius().min(b.hitbox.inradius());
+        let radius = a.smaller_radius(b);
         let weight = a.pull.length_squared().max(b.pull.length_squared()).sqrt();
         Self {
             bodies,

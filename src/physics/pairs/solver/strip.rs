@@ -243,8 +243,7 @@ impl Strip {
 #[inline]
 fn may_touch(a: &Member, b: &Member, span: f64) -> bool {
     let speed = |member: &Member| member.path.velocity_at(span).abs().element_sum();
-    let spare =
-        SPARE_GAP * a.hitbox.inradius().min(b.hitbox.inradius()) + (speed(a) + speed(b)) * span;
+    let spare = SPARE_GAP * a.smaller_radius(b) + (speed(a) + speed(b)) * span;
     let shape = a.hitbox.plus(b.hitbox);
     shape.shrunk(-spare).contains(a.path.position - b.path.position)
 }
