@@ -17,6 +17,7 @@
 // The window is the only user of some of the crate's inner parts.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
+mod flow;
 pub mod physics;
 pub mod scene;
 mod simulation;
@@ -25,6 +26,12 @@ mod simulation;
 mod cli;
 #[cfg(feature = "app")]
 mod edit;
+#[cfg(feature = "app")]
+mod files;
+#[cfg(feature = "app")]
+mod history;
+#[cfg(feature = "app")]
+mod language;
 #[cfg(feature = "app")]
 mod panel;
 #[cfg(feature = "app")]
@@ -52,7 +59,7 @@ pub mod prelude {
         physics::{
             Acceleration, BodyId, Bounce, BounceCount, Clock, Hitbox, Law, Mass, Obstacle,
             PhysicsPlugin, PhysicsSystems, Position, Restitution, Seek, Surface, Threads, Velocity,
-            Wall, WallShape, Wheel, WorldSettings, reverses, turn_angle,
+            Wall, WallMotion, WallShape, Wheel, WorldSettings, reverses, turn_angle,
         },
         scene::{Scene, SceneError},
     };

@@ -10,8 +10,8 @@ use bevy::{
 
 use crate::{
     physics::{
-        BodyId, Bounce, BounceCount, Clock, Hitbox, Mass, PhysicsPlugin, Position, Threads,
-        Velocity, Wheel, WorldSettings,
+        BodyId, Bounce, BounceCount, Clock, Hitbox, Mass, PhysicsPlugin, PhysicsSystems, Position,
+        Threads, Velocity, Wheel, WorldSettings,
     },
     scene::{Scene, SceneError},
 };
@@ -20,6 +20,14 @@ use crate::{
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tick;
 
+/// The steps that follow the physics in a [`Tick`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TickSystems {
+    Flow,
+    /// Reads the outcome, and changes nothing in it.
+    Observe,
+}
+
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
 pub(crate) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(Tick);
@@ -27,7 +35,9 @@ pub(crate) fn plugin(app: &mut App) {
     schedule.set_executor(SingleThreadedExecutor::new()).set_build_settings(
         ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() },
     );
-    app.add_schedule(schedule).add_plugins(PhysicsPlugin::in_schedule(Tick));
+    schedule
+        .configure_sets((PhysicsSystems::Finish, TickSystems::Flow, TickSystems::Observe).chain());
+    app.add_schedule(schedule).add_plugins((PhysicsPlugin::in_schedule(Tick), crate::flow::plugin));
 }
 
 /// A scene in motion, on the same systems that the window runs.

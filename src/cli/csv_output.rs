@@ -5,11 +5,11 @@ use std::{
     io,
 };
 
-use bevy::ecs::entity::Entity;
+use bevy::ecs::entity::{Entity, EntityHashMap};
 
 use crate::{
     Simulation,
-    physics::{BodyId, Bounce, Obstacle, WallId},
+    physics::{BodyId, Bounce, Obstacle, WallId, removal::Removals},
 };
 
 const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
@@ -56,7 +56,11 @@ impl<W: io::Write> CsvOutput<W> {
         mut bounces: Vec<Bounce>,
     ) -> io::Result<()> {
         let world = simulation.world();
-        let id = |body: Entity| world.get::<BodyId>(body).map_or(0, |id| id.0);
+        let removals = &world.resource::<Removals>().done;
+        let removed: EntityHashMap<BodyId> =
+            removals.iter().map(|gone| (gone.entity, gone.id)).collect();
+        let id =
+            |body: Entity| world.get::<BodyId>(body).or(removed.get(&body)).map_or(0, |id| id.0);
         bounces.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| id(a.body).cmp(&id(b.body))));
         for bounce in bounces {
             self.numbers([bounce.time])?;

@@ -13,7 +13,8 @@ use clap::{Parser, Subcommand};
 
 use crate::{
     Simulation,
-    scene::{BUILT_IN, Override, Scene, SceneError},
+    files::Source,
+    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -51,6 +52,8 @@ enum Failure {
     Scene(#[from] SceneError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    #[error("cannot save {}: {}", .0.display(), .1)]
+    Save(PathBuf, String),
     #[error("{0}")]
     Window(String),
 }
@@ -93,7 +96,12 @@ fn list() -> Result<(), Failure> {
     let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
     for built_in in BUILT_IN {
         let scene = Scene::parse(built_in.text, built_in.name)?;
-        writeln!(io::stdout(), "{:width$}  {}", built_in.name, scene.presentation.description)?;
+        writeln!(
+            io::stdout(),
+            "{:width$}  {}",
+            built_in.name,
+            scene.presentation.title.description
+        )?;
     }
     Ok(())
 }
@@ -101,15 +109,16 @@ fn list() -> Result<(), Failure> {
 fn check(path: &Path) -> Result<(), Failure> {
     let scene = load(path, &[])?;
     Simulation::new(&scene)?;
-    let (bodies, walls) = (scene.body_count(), scene.walls.len());
+    let (bodies, walls) =
+        (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
     writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls})", path.display())?;
     Ok(())
 }
 
 fn play(path: Option<PathBuf>) -> Result<(), Failure> {
-    let scene = match path {
-        Some(path) => load(&path, &[])?,
-        None => Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?,
+    let (scene, source) = match path {
+        Some(path) => (load(&path, &[])?, Source::of(&path)),
+        None => (Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?, Source::BuiltIn(&BUILT_IN[0])),
     };
-    crate::window::open(scene).map_err(Failure::Window)
+    crate::window::open(scene, source).map_err(Failure::Window)
 }

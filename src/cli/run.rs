@@ -1,6 +1,10 @@
 //! `rebond run`: a scene with no window, as CSV.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -8,8 +12,9 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::{Failure, csv_output::CsvOutput, load, tell};
 use crate::{
     Simulation,
+    files::atomic,
     physics::Threads,
-    scene::{Override, limits},
+    scene::{Override, Scene, limits},
 };
 
 #[derive(Args)]
@@ -25,6 +30,9 @@ pub(super) struct Options {
     /// Print a row for each bounce instead
     #[arg(long, conflicts_with = "every")]
     bounces: bool,
+    /// Also write the final state as a scene, which resumes bit for bit
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     /// Ticks per second, instead of the scene's
     #[arg(long, value_name = "HZ", value_parser = within(limits::TICK_RATE))]
     tick_rate: Option<f64>,
@@ -55,14 +63,17 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let ticks = (options.seconds * rate).round() as u64;
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
     let mut output = CsvOutput::new(io::stdout().lock(), options.bounces)?;
-    let mut rows = 0;
+    let counted = |simulation: &Simulation| {
+        simulation.bodies().map(|body| u128::from(body.bounces)).sum::<u128>()
+    };
+    let mut rows = if options.bounces { counted(&simulation) } else { 0 };
     for tick in 0..ticks {
         if options.every.is_some_and(|every| is_due(tick, every * rate)) {
             output.write_bodies(&simulation)?;
         }
         if options.bounces {
             let bounces: Vec<_> = simulation.tick().copied().collect();
-            rows += bounces.len() as u64;
+            rows += bounces.len() as u128;
             output.write_bounces(&simulation, bounces)?;
         } else {
             simulation.run(1);
@@ -70,9 +81,10 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
         progress.reach(tick);
     }
     drop(progress);
+    // Before the rows, so that a pipe which closes on them does not cost the file.
+    let saved = options.save.as_deref().map_or(Ok(()), |path| save(&simulation, path));
     if options.bounces {
-        let missing =
-            simulation.bodies().map(|body| body.bounces).sum::<u64>().saturating_sub(rows);
+        let missing = counted(&simulation).saturating_sub(rows);
         if missing > 0 {
             tell(format_args!(
                 "warning: {missing} bounces have no row, as their ticks had too many"
@@ -81,7 +93,13 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     } else {
         output.write_bodies(&simulation)?;
     }
-    Ok(output.finish()?)
+    saved.and(output.finish().map_err(Failure::from))
+}
+
+fn save(simulation: &Simulation, path: &Path) -> Result<(), Failure> {
+    let failure = |cause: &dyn ToString| Failure::Save(path.to_owned(), cause.to_string());
+    let text = Scene::capture(simulation.world()).to_toml().map_err(|error| failure(&error))?;
+    atomic::write(path, text.as_bytes()).map_err(|error| failure(&error))
 }
 
 /// Whether `tick` is the nearest one to a multiple of `interval`, which need not be whole.

@@ -1,11 +1,16 @@
 //! Edits that need room for bodies.
 
+use std::collections::HashMap;
+
 use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
-use super::Refusal;
+use super::{Body, Refusal};
 use crate::{
-    physics::{Hitbox, NextIds, Position, WorldSettings, room::Room, walls::WallIndex},
+    physics::{
+        BodyId, Hitbox, Mass, NextIds, Position, Restitution, Velocity, Wheel, WorldSettings,
+        room::Room, walls::WallIndex,
+    },
     scene::{
         BodyKind, Swarm, limits,
         placement::{Random, scatter},
@@ -15,11 +20,7 @@ use crate::{
 };
 
 /// Spawns as many of the bodies as there is room for, and refuses if that is none.
-pub(super) fn spawn(
-    world: &mut World,
-    kind: &BodyKind,
-    motions: Vec<Motion>,
-) -> Result<(), Refusal> {
+pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> Result<(), Refusal> {
     if world.query::<&Hitbox>().query(world).count() + motions.len() > limits::BODIES {
         return Err(Refusal::TooManyBodies);
     }
@@ -30,7 +31,7 @@ pub(super) fn spawn(
         room.claim(position, hitbox);
         Some((position, velocity))
     };
-    let placed: Vec<Motion> = motions.into_iter().map_while(place).collect();
+    let placed: Vec<Motion> = motions.iter().copied().map_while(place).collect();
     if placed.is_empty() {
         return Err(Refusal::NoRoom);
     }
@@ -57,6 +58,40 @@ pub(super) fn populate(
         scatter(&swarm, &mut room_left(world), &mut random).ok_or(Refusal::NoRoomForAll)?;
     spawn_bodies(world, &kind, &motions);
     Ok(())
+}
+
+/// Each goes to the nearest place that is clear of walls. Bodies that it lands on give way in the
+/// next ticks, so that one can be dragged through a pile.
+pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal> {
+    let wanted: HashMap<BodyId, &Body> = changes.iter().map(|body| (body.id, body)).collect();
+    let mut placed = Vec::new();
+    for (entity, id) in world.query::<(Entity, &BodyId)>().iter(world) {
+        if let Some(&body) = wanted.get(id) {
+            let room = world
+                .resource::<WallIndex>()
+                .now()
+                .nearest_room(body.position, body.kind.hitbox.shape());
+            placed.push((entity, body, room.ok_or(Refusal::NoRoom)?));
+        }
+    }
+    let max_speed = world.resource::<WorldSettings>().max_speed;
+    for (entity, Body { name, velocity, kind, .. }, place) in placed {
+        let mut entity = world.entity_mut(entity);
+        let motion = (Position(place), Velocity(velocity.clamp_length_max(max_speed)));
+        entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
+        let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
+        set(&mut entity, kind.appearance.look.turns().then_some(wheel));
+        set(&mut entity, kind.restitution.map(Restitution));
+        set(&mut entity, name.clone().map(Name::new));
+    }
+    Ok(())
+}
+
+fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
+    match component {
+        Some(component) => entity.insert(component),
+        None => entity.remove::<C>(),
+    };
 }
 
 /// Moves bodies clear of each other, the oldest least.

@@ -1,13 +1,22 @@
 //! Every change to the world, from a tool or the panel, is one [`Edit`] applied between ticks.
+//!
+//! An edit names things by id and depends only on the state, so the timeline can replay it.
 
 mod bodies;
+mod fixtures;
 
-use bevy::prelude::*;
+use std::sync::Arc;
+
+use bevy::{math::DVec2, prelude::*};
 
 use crate::{
-    physics::{Hitbox, Seek, WorldSettings, walls::index_walls},
+    language::tr,
+    physics::{BodyId, Hitbox, NextIds, Seek, WorldSettings, walls::index_walls},
     scene::{
-        BodyKind, Presentation, Scene, SceneError, limits,
+        BodyKind, Presentation, Scene, Title,
+        fixture::{Fixture, FixtureId, fixtures_in_order},
+        limits,
+        snapshot::Snapshot,
         spawn::{Motion, despawn_all, set_seek},
     },
 };
@@ -16,6 +25,7 @@ use crate::{
 pub(crate) enum Edit {
     Settings(WorldSettings),
     Seek(Option<Seek>),
+    Title(Title),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
     /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
@@ -26,111 +36,161 @@ pub(crate) enum Edit {
     },
     /// Removes every body.
     Clear,
-    Load(Box<Scene>),
-    /// Starts a scene again, with the world's settings and the overlays as they are now.
-    Restart(Box<Scene>),
+    ChangeBodies(Vec<Body>),
+    /// They take the next ids, in order.
+    Add(Vec<Fixture>),
+    /// A wall that changes its place pushes the bodies in its way.
+    ChangeFixtures(Vec<(FixtureId, Fixture)>),
+    Remove(Vec<Item>),
+    /// Puts this scene's bodies where they start, and keeps everything else as it is now.
+    Restart(Arc<Scene>),
+    Restore(Arc<Snapshot>),
+}
+
+/// Something that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Item {
+    Body(BodyId),
+    Fixture(FixtureId),
+}
+
+/// All of a body that a user can set.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Body {
+    pub id: BodyId,
+    pub name: Option<String>,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub kind: BodyKind,
 }
 
 /// Why an edit changed nothing.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
-    #[error("There is no room for that here. Try a smaller size, or another place.")]
     NoRoom,
-    #[error("These bodies do not fit side by side, so they cannot collide. Remove some first.")]
     TooCrowded,
-    #[error(
-        "That many do not fit in the arena. Ask for fewer, or make what a click spawns smaller."
-    )]
     NoRoomForAll,
-    #[error("A scene can hold {} bodies at most.", limits::BODIES)]
+    NoRoomToRestart,
     TooManyBodies,
-    #[error(transparent)]
-    Scene(#[from] SceneError),
+    TooManyFixtures,
+    Squeezes,
+    TooMuchToPush,
+    OutOfRange,
+}
+
+impl Refusal {
+    pub fn message(self) -> String {
+        match self {
+            Self::NoRoom => tr!("refusal-no-room"),
+            Self::TooCrowded => tr!("refusal-too-crowded"),
+            Self::NoRoomForAll => tr!("refusal-no-room-for-all"),
+            Self::NoRoomToRestart => tr!("refusal-no-room-to-restart"),
+            Self::TooManyBodies => tr!("refusal-too-many-bodies", limit = limits::BODIES),
+            Self::TooManyFixtures => {
+                tr!(
+                    "refusal-too-many-fixtures",
+                    segments = limits::WALL_SEGMENTS,
+                    others = limits::EMITTERS_AND_ZONES
+                )
+            }
+            Self::Squeezes => tr!("refusal-squeezes"),
+            Self::TooMuchToPush => tr!("refusal-too-much-to-push"),
+            Self::OutOfRange => tr!("refusal-out-of-range"),
+        }
+    }
 }
 
 impl Edit {
-    pub fn apply(self, world: &mut World) -> Result<(), Refusal> {
-        // An earlier edit may have changed the walls, with no tick since.
-        let _ = world.run_system_cached(index_walls);
+    pub fn apply(&self, world: &mut World) -> Result<(), Refusal> {
+        refresh_walls(world);
         match self {
-            Self::Settings(settings) => {
-                if settings.ball_collisions && !world.resource::<WorldSettings>().ball_collisions {
-                    bodies::separate(world)?;
-                }
-                world.insert_resource(settings);
+            Self::Settings(settings) => change_settings(world, settings)?,
+            Self::Seek(seek) => set_seek(world, *seek),
+            Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
+            Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
+            Self::Populate { count, kind, speed } => {
+                bodies::populate(world, *count, *kind, *speed)?
             }
-            Self::Seek(seek) => set_seek(world, seek),
-            Self::Spawn(kind, motions) => bodies::spawn(world, &kind, motions)?,
-            Self::Populate { count, kind, speed } => bodies::populate(world, count, kind, speed)?,
             Self::Clear => despawn_all::<Hitbox>(world),
-            Self::Load(scene) => scene.spawn(world)?,
-            Self::Restart(mut scene) => {
-                scene.world = world.resource::<WorldSettings>().clone();
-                scene.presentation = world.resource::<Presentation>().clone();
-                scene.spawn(world)?;
-            }
+            Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
+            Self::Add(new) => fixtures::add(world, new)?,
+            Self::ChangeFixtures(changes) => fixtures::change(world, changes)?,
+            Self::Remove(items) => remove(world, items),
+            Self::Restart(scene) => restart(world, scene)?,
+            Self::Restore(snapshot) => snapshot.restore(world),
         }
+        refresh_walls(world);
         Ok(())
     }
+
+    /// Whether it adds, changes or removes bodies.
+    pub fn is_about_bodies(&self) -> bool {
+        match self {
+            Self::Settings(_)
+            | Self::Seek(_)
+            | Self::Title(_)
+            | Self::Add(_)
+            | Self::ChangeFixtures(_) => false,
+            Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Body(_))),
+            _ => true,
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Spawn(_, motions) => size_of_val(&**motions),
+                Self::ChangeBodies(bodies) => size_of_val(&**bodies),
+                Self::Add(new) => new.iter().map(Fixture::bytes).sum(),
+                Self::ChangeFixtures(changes) => changes.iter().map(|(_, new)| new.bytes()).sum(),
+                Self::Remove(items) => size_of_val(&**items),
+                Self::Restore(snapshot) => snapshot.bytes(),
+                _ => 0,
+            }
+    }
+}
+
+/// Indexes changed walls now, so that tools and previews need not wait for a tick.
+pub(crate) fn refresh_walls(world: &mut World) {
+    let _ = world.run_system_cached(index_walls);
+}
+
+fn change_settings(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {
+    let old = world.resource::<WorldSettings>().clone();
+    if settings.size != old.size {
+        fixtures::resize_arena(world, settings)?;
+    }
+    if settings.ball_collisions && !old.ball_collisions {
+        bodies::separate(world)?;
+    }
+    world.insert_resource(settings.clone());
+    Ok(())
+}
+
+fn remove(world: &mut World, items: &[Item]) {
+    let items: std::collections::HashSet<&Item> = items.iter().collect();
+    let mut things = world.query::<(Entity, AnyOf<(&BodyId, &FixtureId)>)>();
+    let is_named = |(body, fixture): (Option<&BodyId>, Option<&FixtureId>)| {
+        let item = body.copied().map(Item::Body).or(fixture.copied().map(Item::Fixture));
+        item.is_some_and(|item| items.contains(&item))
+    };
+    let named: Vec<Entity> =
+        things.iter(world).filter(|&(_, ids)| is_named(ids)).map(|(entity, _)| entity).collect();
+    for entity in named {
+        world.despawn(entity);
+    }
+}
+
+fn restart(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
+    let mut start = scene.rebuilt_as(world).start().map_err(|_| Refusal::NoRoomToRestart)?;
+    for ((id, _), (known, _)) in start.fixtures.iter_mut().zip(fixtures_in_order(world)) {
+        *id = known;
+    }
+    start.ids.wall = world.resource::<NextIds>().wall;
+    start.restore(world);
+    Ok(())
 }
 
 #[cfg(test)]
-mod tests {
-    use bevy::math::DVec2;
-
-    use super::*;
-    use crate::Simulation;
-
-    fn start(text: &str) -> Simulation {
-        Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap()
-    }
-
-    fn collide(simulation: &mut Simulation) -> Result<(), Refusal> {
-        let settings = WorldSettings { ball_collisions: true, ..default() };
-        Edit::Settings(settings).apply(simulation.world_mut())
-    }
-
-    #[test]
-    fn turning_collisions_on_moves_bodies_apart() {
-        let mut simulation = start("swarm = [{ count = 2, region = [-0.2, -0.2, 0.2, 0.2] }]");
-        collide(&mut simulation).unwrap();
-        let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
-        assert!(places[0].distance(places[1]) > 0.3999);
-    }
-
-    #[test]
-    fn a_refused_edit_changes_nothing() {
-        for count in [170, 1000] {
-            let mut simulation = start(&format!("swarm = [{{ count = {count} }}]"));
-            let before = simulation.state_hash();
-            assert!(matches!(collide(&mut simulation), Err(Refusal::TooCrowded)));
-            let giant = BodyKind { hitbox: Hitbox::Circle { radius: 3.0 }, ..default() };
-            let spawn = Edit::Spawn(giant, vec![default()]).apply(simulation.world_mut());
-            assert!(matches!(spawn, Err(Refusal::NoRoom)));
-            assert!(!simulation.world().resource::<WorldSettings>().ball_collisions);
-            assert_eq!(simulation.state_hash(), before);
-        }
-    }
-
-    #[test]
-    fn populating_keeps_the_oldest_bodies() {
-        let mut simulation = start("swarm = [{ count = 5 }]");
-        for count in [3, 6] {
-            let edit = Edit::Populate { count, kind: default(), speed: 0.0 };
-            edit.apply(simulation.world_mut()).unwrap();
-        }
-        assert_eq!(simulation.bodies().map(|body| body.id).collect::<Vec<_>>(), [0, 1, 2, 5, 6, 7]);
-    }
-
-    #[test]
-    fn restarting_keeps_the_settings() {
-        let text = "ball = [{ position = [0, 0], velocity = [1, 0] }]";
-        let mut simulation = start(text);
-        simulation.world_mut().resource_mut::<WorldSettings>().restitution = 0.3;
-        simulation.run(10);
-        let scene = Box::new(Scene::parse(text, "test").unwrap());
-        Edit::Restart(scene).apply(simulation.world_mut()).unwrap();
-        assert_eq!(simulation.state_hash(), start(text).state_hash());
-        assert_eq!(simulation.world().resource::<WorldSettings>().restitution, 0.3);
-    }
-}
+mod tests;

@@ -6,25 +6,27 @@ use bevy_egui::{
     egui::{self, Align2, FontId},
 };
 
-use super::theme::ink;
+use super::{theme::ink, title};
 use crate::{
+    files::Document,
+    language::tr,
     physics::WorldSettings,
     scene::Presentation,
-    session::{Session, trace},
-    tools::keys::Sheets,
+    session::{Session, Tone, trace},
+    tools::{Toolbox, commands::Sheets},
     view::{
         camera::Viewpoint,
         canvas::Canvas,
-        palette::{self, Rgba},
+        palette::{self, Rgba, colors},
     },
 };
-
-const HINT: &str = "Click to spawn  ·  drag to throw  ·  hold to pour  ·  right-click to attract";
 
 pub(super) fn show(
     mut contexts: EguiContexts,
     (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
-    (shown, settings, session): (Res<Presentation>, Res<WorldSettings>, Res<Session>),
+    (shown, settings): (Res<Presentation>, Res<WorldSettings>),
+    (document, toolbox): (Res<Document>, Res<Toolbox>),
+    mut session: ResMut<Session>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let position = |point: Vec2| egui::pos2(point.x, point.y);
@@ -46,7 +48,7 @@ pub(super) fn show(
             let corner = wanted.min.min(viewport.max - text.size()).max(viewport.min);
             let plate =
                 egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(2.0, 0.0));
-            painter.rect_filled(plate, 3.0, ink(palette::faded(palette::BACKDROP, 0.8)));
+            painter.rect_filled(plate, 3.0, ink(palette::faded(colors().backdrop, 0.8)));
             painter.galley(corner, text, ink(label.color));
         }
     }
@@ -59,26 +61,40 @@ pub(super) fn show(
         );
         job.wrap = egui::text::TextWrapping::truncate_at_width((viewport.width() - 16.0).max(1.0));
         let text = painter.layout_job(job);
-        painter.galley(egui::pos2(viewport.center().x, y) - text.size() * 0.5, text, ink(color));
+        let rect =
+            Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), text.size());
+        // When the view is zoomed in, the world lies under it.
+        if !text.is_empty() {
+            painter.rect_filled(
+                rect.expand2(egui::vec2(6.0, 2.0)),
+                4.0,
+                ink(palette::faded(colors().backdrop, 0.85)),
+            );
+        }
+        painter.galley(rect.min, text, ink(color));
     };
-    line(&shown.description, viewport.top() + 18.0, palette::TEXT);
-    line(
-        if sheets.is_panel_hidden { "P brings the panel back" } else { HINT },
-        viewport.bottom() - 13.0,
-        palette::FAINT_TEXT,
-    );
-
-    if let Some(notice) = session.notice() {
-        egui::Area::new("notice".into())
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(viewport.center_top() + egui::vec2(0.0, 48.0))
-            .interactable(false)
-            .show(context, |ui| {
-                egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
-                    ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
-                    ui.colored_label(ink(palette::WARNING), notice);
-                });
-            });
-    }
+    line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
+    let hint = if sheets.is_panel_hidden { tr!("hint-panel") } else { toolbox.tool.name().tip() };
+    line(&hint, viewport.bottom() - 15.0, colors().faint_text);
+    notice(context, viewport, &mut session);
     Ok(())
+}
+
+fn notice(context: &egui::Context, viewport: egui::Rect, session: &mut Session) {
+    session.notice.take_if(|notice| {
+        let area = egui::Area::new("notice".into())
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))
+            .interactable(notice.tone == Tone::Error);
+        let contents = |ui: &mut egui::Ui| {
+            ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
+            let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
+            ui.colored_label(ink(color), &notice.text);
+            notice.tone == Tone::Error && ui.button(tr!("dismiss")).clicked()
+        };
+        area.show(context, |ui| {
+            egui::Frame::popup(ui.style()).inner_margin(10).show(ui, contents).inner
+        })
+        .inner
+    });
 }

@@ -1,26 +1,23 @@
-//! Contact between bodies, and how many there are.
+//! How many bodies there are.
 
 use bevy_egui::egui::Ui;
 
-use super::{Controls, widgets::Dial};
-use crate::{edit::Edit, physics::WorldSettings, scene::limits};
+use super::{
+    Controls,
+    widgets::{Dial, Unit},
+};
+use crate::{edit::Edit, language::phrase, scene::limits};
 
 /// With more bodies than this, their number is in sight without unfolding anything.
 pub(super) const LARGE: usize = 20_000;
 
 const COUNT: Dial = Dial {
-    name: "Bodies",
-    unit: "",
-    tooltip: "Scatters more of what a click spawns, or removes the newest.",
+    name: phrase!("bodies"),
+    unit: Unit::None,
     usual: 1.0..=1e6,
     allowed: 0.0..=limits::BODIES as f64,
     decimals: 0,
 };
-
-pub(super) fn collisions(ui: &mut Ui, settings: &mut WorldSettings) {
-    let switch = ui.checkbox(&mut settings.ball_collisions, "Bodies collide with each other");
-    switch.on_hover_text("Otherwise they pass through each other, and meet only walls.");
-}
 
 pub(super) fn count(ui: &mut Ui, controls: &mut Controls) {
     let actual = controls.bodies.count();

@@ -5,35 +5,47 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::theme::ink;
 use crate::{
-    tools::keys::{SHORTCUTS, Sheets},
-    view::palette,
+    language::{Phrase, phrase, tr},
+    tools::{SHORTCUTS, commands::Sheets},
+    view::palette::colors,
 };
 
-const MOUSE: [(&str, &str); 4] = [
-    ("Click", "Spawn a body"),
-    ("Drag", "Throw one; Escape cancels"),
-    ("Hold", "Pour them"),
-    ("Right click", "Set the seek target"),
+/// Each has what it does as its tip.
+const MOUSE: [Phrase; 6] = [
+    phrase!("mouse-click"),
+    phrase!("mouse-drag"),
+    phrase!("mouse-hold"),
+    phrase!("mouse-right"),
+    phrase!("mouse-wheel"),
+    phrase!("mouse-middle"),
 ];
+const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
 pub(super) fn show(mut contexts: EguiContexts, mut sheets: ResMut<Sheets>) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
         sheets.is_help_open = false;
     }
-    egui::Window::new("Mouse and keys")
+    egui::Window::new(tr!("help-title"))
+        .id("help".into())
         .open(&mut sheets.is_help_open)
         .collapsible(false)
         .resizable(false)
-        .anchor(egui::Align2::CENTER_CENTER, [-0.5 * super::WIDTH, 0.0])
+        .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .show(context, |ui| {
-            let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.keys(), shortcut.meaning));
-            let rows =
-                MOUSE.map(|(action, meaning)| (action.to_owned(), meaning)).into_iter().chain(keys);
+            let mut rows = MOUSE.map(|action| (action.text(), action.tip())).to_vec();
+            rows.extend(
+                SHORTCUTS.iter().map(|(_, command)| (command.keys(), command.name().text())),
+            );
+            rows.dedup();
+            let columns = if context.viewport_rect().width() > WIDTH_FOR_COLUMNS { 2 } else { 1 };
+            let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
-                for (action, meaning) in rows {
-                    ui.colored_label(ink(palette::ACCENT), action);
-                    ui.label(meaning);
+                for line in 0..length {
+                    for (keys, meaning) in rows.iter().skip(line).step_by(length) {
+                        ui.colored_label(ink(colors().accent), keys);
+                        ui.label(meaning);
+                    }
                     ui.end_row();
                 }
             };

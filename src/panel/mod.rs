@@ -1,14 +1,21 @@
-//! The side panel, and the text that lies over the world.
+//! The panel, the bars round the world, and the text that lies over it.
 
 mod captions;
 mod click;
 mod crowd;
+mod dialogs;
 mod essentials;
 mod help;
+mod inspector;
+mod kind;
+mod menu;
 mod overlays;
 mod seek;
 mod status;
 mod theme;
+mod timeline;
+mod title;
+mod toolbar;
 mod transport;
 mod widgets;
 mod world;
@@ -18,26 +25,33 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::{
     edit::Edit,
-    physics::{Hitbox, Restitution, Seek, Wall, WorldSettings},
+    files::{Document, preferences::Preferences},
+    history::{History, tracks::Tracks},
+    language::phrase,
+    physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings},
     scene::Presentation,
     session::{PassSystems, Session, playback::Playback, trace},
     tools::{
-        keys::{Command, Sheets},
+        Toolbox,
+        commands::{Command, Sheets},
+        selection::Selection,
         spawner::Spawner,
     },
     view::{camera::Viewpoint, wheel_overlay::WheelOverlay},
 };
 
-const WIDTH: f32 = 300.0;
+const WIDTH: f32 = 310.0;
 /// A narrower window shows only the world.
 const WIDTH_FOR_PANEL: f32 = 420.0;
+/// The bars need this much room beside the panel.
+const ROOM_FOR_BARS: Vec2 = Vec2::new(340.0, 220.0);
 /// In a lower window, all of the panel scrolls, and not just its lower part.
 const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default()).add_systems(
         EguiPrimaryContextPass,
-        (theme::install.run_if(run_once), show_panel, captions::show, help::show)
+        (theme::install.run_if(run_once), show_panels, captions::show, help::show, dialogs::show)
             .chain()
             .in_set(PassSystems::Panel),
     );
@@ -48,13 +62,20 @@ pub(crate) fn plugin(app: &mut App) {
 struct Controls<'w, 's> {
     settings: Res<'w, WorldSettings>,
     seek: Option<Res<'w, Seek>>,
+    clock: Res<'w, Clock>,
+    history: Res<'w, History>,
+    selection: Res<'w, Selection>,
     bodies: Query<'w, 's, &'static Hitbox>,
     own_restitutions: Query<'w, 's, &'static Restitution>,
     walls: Query<'w, 's, &'static Wall>,
     session: ResMut<'w, Session>,
+    document: ResMut<'w, Document>,
+    preferences: ResMut<'w, Preferences>,
     commands: MessageWriter<'w, Command>,
     playback: ResMut<'w, Playback>,
+    tracks: ResMut<'w, Tracks>,
     shown: ResMut<'w, Presentation>,
+    toolbox: ResMut<'w, Toolbox>,
     spawner: ResMut<'w, Spawner>,
     wheel_overlay: ResMut<'w, WheelOverlay>,
     /// Where the slider for the number of bodies is being held.
@@ -63,7 +84,15 @@ struct Controls<'w, 's> {
     is_count_in_sight: Local<'s, bool>,
 }
 
-fn show_panel(
+impl Controls<'_, '_> {
+    fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
+        if widgets::command_button(ui, command, button) {
+            self.commands.write(command);
+        }
+    }
+}
+
+fn show_panels(
     mut contexts: EguiContexts,
     sheets: Res<Sheets>,
     mut controls: Controls,
@@ -71,57 +100,64 @@ fn show_panel(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.viewport_rect();
-    view.viewport = Rect::new(0.0, 0.0, window.width(), window.height());
-    view.pixels_per_point = context.pixels_per_point();
-    if sheets.is_panel_hidden || window.width() < WIDTH_FOR_PANEL {
-        controls.wheel_overlay.is_forced = false;
-        return Ok(());
-    }
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
+    controls.wheel_overlay.is_forced = false;
+    if !sheets.is_panel_hidden && window.width() >= WIDTH_FOR_PANEL {
+        side_panel(&mut root, &mut controls);
+        if window.width() - WIDTH >= ROOM_FOR_BARS.x && window.height() >= ROOM_FOR_BARS.y {
+            bars(&mut root, &mut controls);
+        }
+    }
+    let rest = root.available_rect_before_wrap();
+    view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
+    view.pixels_per_point = context.pixels_per_point();
+    Ok(())
+}
 
+fn bars(root: &mut egui::Ui, controls: &mut Controls) {
+    let frame =
+        egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(6, 5));
+    egui::Panel::top("menu").resizable(false).frame(frame).show(root, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            menu::show(ui, controls);
+            toolbar::options(ui, controls);
+        });
+    });
+    egui::Panel::bottom("timeline")
+        .resizable(false)
+        .frame(frame)
+        .show(root, |ui| timeline::show(ui, controls));
+    let tools = egui::Panel::left("tools").resizable(false).exact_size(toolbar::BUTTON + 12.0);
+    tools.frame(frame).show(root, |ui| toolbar::show(ui, controls));
+}
+
+fn side_panel(root: &mut egui::Ui, controls: &mut Controls) {
+    let is_top_fixed = root.available_height() >= HEIGHT_FOR_FIXED_TOP;
     let mut settings = controls.settings.clone();
     let frame =
-        egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(14, 10));
+        egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(12, 8));
     let panel = egui::Panel::right("panel").resizable(false).exact_size(WIDTH).frame(frame);
-    let panel = panel.show(&mut root, |ui| {
+    let panel = panel.show(root, |ui| {
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 8, ..default() });
-        egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, &controls));
-        let is_top_fixed = window.height() >= HEIGHT_FOR_FIXED_TOP;
+        egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
         if is_top_fixed {
-            top(ui, &mut controls, &mut settings);
+            top(ui, controls, &mut settings);
         }
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            // The scroll bar lies over this margin, so that it moves nothing when it appears.
+            ui.set_max_width(WIDTH - 32.0);
             if !is_top_fixed {
-                top(ui, &mut controls, &mut settings);
+                top(ui, controls, &mut settings);
             }
-            crowd::collisions(ui, &mut settings);
-            // Once out it stays out, so that it does not vanish from under the hand that lowers it.
-            *controls.is_count_in_sight |= controls.bodies.count() > crowd::LARGE;
-            if *controls.is_count_in_sight {
-                crowd::count(ui, &mut controls);
-            }
-            ui.separator();
-            widgets::section(ui, "World", |ui| {
-                world::show(ui, &mut settings);
-                if !*controls.is_count_in_sight {
-                    crowd::count(ui, &mut controls);
-                }
-            });
-            widgets::section(ui, "Seek", |ui| seek::show(ui, &mut controls));
-            widgets::section(ui, "What a click spawns", |ui| {
-                click::show(ui, &mut controls.spawner)
-            });
-            widgets::section(ui, "Overlays", |ui| overlays::show(ui, &mut controls));
+            ui.scope(|ui| inspector::show(ui, controls));
+            sections(ui, controls, &mut settings);
         });
     });
     if settings != *controls.settings {
         controls.session.edit(Edit::Settings(settings));
     }
-
-    view.viewport.max.x = panel.response.rect.left();
-    trace::layout(context, "panel", panel.response.rect);
-    Ok(())
+    trace::layout(root.ctx(), "panel", panel.response.rect);
 }
 
 /// The part that is always in sight.
@@ -129,4 +165,24 @@ fn top(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings)
     transport::show(ui, controls);
     ui.separator();
     essentials::show(ui, controls, settings);
+    ui.separator();
+}
+
+fn sections(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings) {
+    widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
+    // Once out it stays out, so that it does not vanish from under the hand that lowers it.
+    *controls.is_count_in_sight |= controls.bodies.count() > crowd::LARGE;
+    if *controls.is_count_in_sight {
+        crowd::count(ui, controls);
+    }
+    widgets::section(ui, phrase!("section-world"), |ui| {
+        world::show(ui, settings);
+        if !*controls.is_count_in_sight {
+            crowd::count(ui, controls);
+        }
+        title::edit(ui, controls);
+    });
+    widgets::section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
+    widgets::section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
+    widgets::section(ui, phrase!("section-overlays"), |ui| overlays::show(ui, controls));
 }

@@ -2,20 +2,17 @@
 
 use bevy_egui::egui::{RichText, Ui};
 
-use super::{Controls, widgets::counted};
+use super::{Controls, widgets::note};
+use crate::language::{fixed, phrase, tr};
 
 pub(super) fn show(ui: &mut Ui, controls: &Controls) {
     let pace = &controls.playback.pace;
     if let Some(share) = pace.lag {
-        let warning = format!("Slower than real time: {:.0}%", share * 100.0);
+        let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
         ui.label(RichText::new(warning).small().color(ui.visuals().warn_fg_color))
-            .on_hover_text("The computer cannot keep up. Every bounce is still the same.");
+            .on_hover_text(phrase!("status-slow").tip());
     }
-    let bodies = counted(controls.bodies.count(), "body", "bodies");
-    let (frames, tick) = (pace.frames_per_second, pace.tick_seconds * 1e3);
-    ui.label(
-        RichText::new(format!("{bodies}  ·  {frames:.0} fps  ·  {tick:.2} ms a tick"))
-            .small()
-            .weak(),
-    );
+    let bodies = tr!("bodies-count", count = controls.bodies.count());
+    let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
+    note(ui, tr!("status", bodies = bodies, frames = frames, tick = tick));
 }

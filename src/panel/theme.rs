@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use crate::view::palette::{self, Rgba};
+use crate::view::palette::{Rgba, colors};
 
 pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
@@ -31,7 +31,10 @@ pub(super) fn install(mut contexts: EguiContexts) -> Result {
         // A menu scrolls once it is taller than this.
         style.spacing.default_area_size.y = 700.0;
         style.spacing.tooltip_width = 280.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            floating_allocated_width: 0.0,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         paint(&mut style.visuals);
     });
@@ -39,29 +42,30 @@ pub(super) fn install(mut contexts: EguiContexts) -> Result {
 }
 
 fn paint(visuals: &mut egui::Visuals) {
-    visuals.panel_fill = ink(palette::PANEL);
-    visuals.window_fill = ink(palette::PANEL);
-    visuals.window_stroke = Stroke::new(1.0, ink(palette::BORDER));
-    visuals.extreme_bg_color = ink(palette::BACKDROP);
-    visuals.faint_bg_color = ink(palette::GRID);
-    visuals.weak_text_color = Some(ink(palette::FAINT_TEXT));
-    visuals.warn_fg_color = ink(palette::WARNING);
-    visuals.selection.bg_fill = ink(palette::SELECTED);
-    visuals.selection.stroke = Stroke::new(1.0, ink(palette::TEXT));
+    visuals.panel_fill = ink(colors().panel);
+    visuals.window_fill = ink(colors().panel);
+    visuals.window_stroke = Stroke::new(1.0, ink(colors().border));
+    visuals.extreme_bg_color = ink(colors().backdrop);
+    visuals.faint_bg_color = ink(colors().grid);
+    visuals.weak_text_color = Some(ink(colors().faint_text));
+    visuals.hyperlink_color = ink(colors().accent);
+    visuals.warn_fg_color = ink(colors().warning);
+    visuals.selection.bg_fill = ink(colors().selected);
+    visuals.selection.stroke = Stroke::new(1.0, ink(colors().text));
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
     visuals.indent_has_left_vline = false;
     let widgets = &mut visuals.widgets;
-    widgets.noninteractive.bg_stroke = Stroke::new(1.0, ink(palette::CONTROL));
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, ink(colors().control));
     for (widget, fill) in [
-        (&mut widgets.noninteractive, palette::PANEL),
-        (&mut widgets.inactive, palette::CONTROL),
-        (&mut widgets.hovered, palette::CONTROL_LIT),
-        (&mut widgets.open, palette::CONTROL_LIT),
-        (&mut widgets.active, palette::SELECTED),
+        (&mut widgets.noninteractive, colors().panel),
+        (&mut widgets.inactive, colors().control),
+        (&mut widgets.hovered, colors().control_lit),
+        (&mut widgets.open, colors().control_lit),
+        (&mut widgets.active, colors().selected),
     ] {
         (widget.bg_fill, widget.weak_bg_fill) = (ink(fill), ink(fill));
-        widget.fg_stroke.color = ink(palette::TEXT);
+        widget.fg_stroke.color = ink(colors().text);
         widget.corner_radius = CornerRadius::same(4);
     }
 }

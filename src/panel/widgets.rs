@@ -1,14 +1,53 @@
 //! Controls that every section uses.
 
+use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 
-use crate::{scene::limits::Range, session::trace};
+use crate::{
+    language::{Phrase, fixed, rounded, tr},
+    scene::limits::Range,
+    session::trace,
+    tools::commands::Command,
+};
+
+const FIELD: egui::Vec2 = egui::vec2(84.0, 20.0);
+
+#[derive(Clone, Copy)]
+pub(super) enum Unit {
+    None,
+    Degrees,
+    Times,
+    Length,
+    Speed,
+    Acceleration,
+    Mass,
+    Seconds,
+    PerSecond,
+    DegreesPerSecond,
+}
+
+impl Unit {
+    pub fn suffix(self) -> String {
+        let symbol = match self {
+            Self::None => return String::new(),
+            Self::Degrees => return "°".to_owned(),
+            Self::DegreesPerSecond => return format!("°/{}", tr!("unit-time")),
+            Self::Times => "×".to_owned(),
+            Self::Length => tr!("unit-length"),
+            Self::Speed => tr!("unit-speed"),
+            Self::Acceleration => format!("{}²", tr!("unit-speed")),
+            Self::Mass => tr!("unit-mass"),
+            Self::Seconds => tr!("unit-time"),
+            Self::PerSecond => format!("/{}", tr!("unit-time")),
+        };
+        format!(" {symbol}")
+    }
+}
 
 /// A number with a name, a unit, a tooltip, a typed value and a slider.
-pub(super) struct Dial<'a> {
-    pub name: &'a str,
-    pub unit: &'a str,
-    pub tooltip: &'a str,
+pub(super) struct Dial {
+    pub name: Phrase,
+    pub unit: Unit,
     /// What the slider covers. One that starts above zero is logarithmic.
     pub usual: Range,
     /// What may be typed.
@@ -16,43 +55,118 @@ pub(super) struct Dial<'a> {
     pub decimals: usize,
 }
 
-impl Dial<'_> {
+impl Dial {
     /// Returns the slider's and the field's responses as one.
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
-        let field = ui.horizontal(|ui| {
-            ui.label(self.name).on_hover_text(self.tooltip);
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                self.field(ui, value)
-            })
-            .inner
-        });
+        let field = self.row(ui, value);
         ui.add_space(-4.0);
         ui.spacing_mut().slider_width = ui.available_width();
+        self.slider(ui, value) | field
+    }
+
+    /// Its name and its typed value.
+    pub fn row(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        row(ui, self.name, 1.0, |ui| self.field(ui, value))
+    }
+
+    /// The same for an x and a y.
+    pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
+        row(ui, self.name, 2.0, |ui| {
+            self.field(ui, &mut value.x) | self.named_field(ui, &mut value.y, "y-field")
+        })
+    }
+
+    /// A value that may be left to something else.
+    pub fn optional(&self, ui: &mut Ui, value: &mut Option<f64>, otherwise: f64) {
+        ui.horizontal(|ui| {
+            let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(otherwise));
+            ui.checkbox(&mut is_set, self.name.text()).on_hover_text(self.name.tip());
+            ui.add_space((ui.available_width() - FIELD.x).max(0.0));
+            is_set |= ui
+                .scope(|ui| {
+                    ui.set_opacity(if is_set { 1.0 } else { 0.45 });
+                    self.field(ui, &mut number).changed()
+                })
+                .inner;
+            *value = is_set.then_some(number);
+        });
+    }
+
+    pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let slider = egui::Slider::new(value, self.usual.clone())
             .show_value(false)
             .logarithmic(*self.usual.start() > 0.0)
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
-        let slider = ui.add(slider).on_hover_text(self.tooltip);
-        trace::layout(ui.ctx(), self.name, slider.rect);
-        slider | field.inner
+        let slider = ui.add(slider).on_hover_text(self.name.tip());
+        trace::layout(ui.ctx(), self.name.0, slider.rect);
+        slider
     }
 
     /// The typed value alone.
     pub fn field(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        self.named_field(ui, value, "field")
+    }
+
+    fn named_field(&self, ui: &mut Ui, value: &mut f64, part: &str) -> egui::Response {
+        // Clicking in and out again must not round the value to the digits that it shows.
+        let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
         let field = egui::DragValue::new(value)
             .range(self.allowed.clone())
             .clamp_existing_to_range(false)
             .speed((self.usual.end() - self.usual.start()) / 400.0)
             .custom_formatter(|value, _| shown(value, self.decimals))
-            .custom_parser(parse_number)
+            .custom_parser(|text| parse_number(text).filter(|_| opened.as_deref() != Some(text)))
             .update_while_editing(false)
-            .suffix(self.unit);
-        let (least, most) = (self.allowed.start(), self.allowed.end());
-        let field = ui.add_sized([76.0, 20.0], field);
-        trace::layout(ui.ctx(), &format!("{} field", self.name), field.rect);
-        field.on_hover_text(format!("Click to type a value from {least} to {most}."))
+            .suffix(self.unit.suffix());
+        let memory = ui.next_auto_id().with("opened");
+        let field = ui.add_sized(FIELD, field);
+        if !field.has_focus() || field.gained_focus() {
+            ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
+        }
+        trace::layout(ui.ctx(), &format!("{}-{part}", self.name.0), field.rect);
+        field.on_hover_ui(|ui| {
+            let [least, most] =
+                [self.allowed.start(), self.allowed.end()].map(|end| rounded(*end, 3));
+            ui.label(self.name.tip());
+            note(ui, tr!("field-range", least = least, most = most));
+        })
     }
+}
+
+/// A name on the left, and room for this many fields on the right.
+pub(super) fn row<R>(
+    ui: &mut Ui,
+    name: Phrase,
+    fields: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let row = ui.horizontal(|ui| {
+        let width =
+            (ui.available_width() - fields * (FIELD.x + ui.spacing().item_spacing.x)).max(1.0);
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        ui.allocate_ui_with_layout(egui::vec2(width, FIELD.y), layout, |ui| {
+            ui.set_min_width(width);
+            ui.add(egui::Label::new(name.text()).truncate()).on_hover_text(name.tip());
+        });
+        contents(ui)
+    });
+    row.inner
+}
+
+/// Changes `text` only when the typing is over, so that it is one step to undo. Says whether it did.
+pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
+    row(ui, name, 2.0, |ui| {
+        let id = ui.id().with(name.0);
+        let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
+        let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, draft));
+            return false;
+        }
+        ui.data_mut(|data| data.remove::<String>(id));
+        field.lost_focus() && std::mem::replace(text, draft) != *text
+    })
 }
 
 /// With `decimals` digits, and up to three more where the value has them.
@@ -61,8 +175,7 @@ pub(super) fn shown(value: f64, decimals: usize) -> String {
         let scaled = value * 10f64.powi(*digits as i32);
         (scaled - scaled.round()).abs() < 1e-6
     };
-    let digits = (decimals..=decimals + 3).find(is_whole).unwrap_or(decimals + 1);
-    format!("{:.digits$}", value + 0.0)
+    fixed(value, (decimals..=decimals + 3).find(is_whole).unwrap_or(decimals + 1))
 }
 
 /// Takes a decimal comma and a percentage too, and nothing that is not finite.
@@ -78,45 +191,65 @@ fn parse_number(text: &str) -> Option<f64> {
 /// A row of buttons, of which one is chosen.
 pub(super) fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
-    name: &str,
+    name: Option<Phrase>,
     value: &mut T,
-    options: &[(T, &str, &str)],
+    options: &[(T, Phrase)],
 ) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        if !name.is_empty() {
-            ui.label(name);
+        if let Some(name) = name {
+            ui.label(name.text());
             ui.add_space(6.0);
         }
-        for &(option, label, tooltip) in options {
-            let button = egui::Button::new(label).selected(*value == option);
-            if ui.add(button).on_hover_text(tooltip).clicked() {
+        for &(option, label) in options {
+            let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
+            trace::layout(ui.ctx(), label.0, button.rect);
+            if button.on_hover_text(label.tip()).clicked() {
                 *value = option;
             }
         }
     });
 }
 
-/// A part of the panel that folds away.
-pub(super) fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    let header = egui::CollapsingHeader::new(title).show_unindented(ui, |ui| {
-        contents(ui);
-        ui.separator();
+pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
+    ui.checkbox(value, name.text()).on_hover_text(name.tip())
+}
+
+/// Says whether `button`, which gives `command`, was clicked.
+pub(super) fn command_button(ui: &mut Ui, command: Command, button: egui::Button) -> bool {
+    let button = ui.add(button);
+    trace::layout(ui.ctx(), command.name().0, button.rect);
+    button.on_hover_ui(|ui| command_tip(ui, command)).clicked()
+}
+
+pub(super) fn command_tip(ui: &mut Ui, command: Command) {
+    let (name, tip) = (command.name().text(), command.name().tip());
+    ui.label(if command.keys().is_empty() {
+        name.clone()
+    } else {
+        format!("{name} ({})", command.keys())
     });
-    trace::layout(ui.ctx(), title, header.header_response.rect);
+    if tip != name {
+        note(ui, tip);
+    }
+}
+
+pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
+    egui::Button::new(egui::RichText::new(icon).size(0.58 * side)).min_size(egui::Vec2::splat(side))
+}
+
+/// A part of the panel that folds away.
+pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
+    let header =
+        egui::CollapsingHeader::new(title.text()).id_salt(title.0).show_unindented(ui, |ui| {
+            contents(ui);
+            ui.separator();
+        });
+    trace::layout(ui.ctx(), title.0, header.header_response.rect);
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(egui::RichText::new(text).small().weak());
-}
-
-/// A count with its noun, as in "1 wall" and "12,000 bodies".
-pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
-    let mut digits = count.to_string();
-    for comma in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(comma, ',');
-    }
-    format!("{digits} {}", if count == 1 { one } else { many })
 }
 
 #[cfg(test)]
@@ -128,11 +261,5 @@ mod tests {
         assert_eq!(parse_number(" 0,5"), Some(0.5));
         assert_eq!(parse_number("80 %"), Some(0.8));
         assert_eq!(["nan", "inf", "1e999", "", "k"].map(parse_number), [None; 5]);
-    }
-
-    #[test]
-    fn counts_are_grouped_in_thousands() {
-        let counts = [1, 999, 1000, 1_234_567].map(|count| counted(count, "body", "bodies"));
-        assert_eq!(counts, ["1 body", "999 bodies", "1,000 bodies", "1,234,567 bodies"]);
     }
 }

@@ -46,7 +46,7 @@ pub(super) fn admit_new_bodies(
     let mut room = Room::among(&walls, &settings, known);
     for (body, mut position, hitbox) in &mut new {
         position.0 = (room.nearest(position.0, hitbox.shape()))
-            .or_else(|| walls.nearest_room(position.0, hitbox.shape()))
+            .or_else(|| walls.now().nearest_room(position.0, hitbox.shape()))
             .unwrap_or(position.0);
         room.claim(position.0, hitbox.shape());
         commands.entity(body).insert(ids.take_body());
@@ -74,7 +74,7 @@ pub(super) fn keep_clear_of_walls(
         for ((position, hitbox), _) in
             rows.filter(|&(_, is_resized)| is_resized || walls.is_changed())
         {
-            position.0 = walls.nearest_room(position.0, hitbox.shape()).unwrap_or(position.0);
+            position.0 = walls.now().nearest_room(position.0, hitbox.shape()).unwrap_or(position.0);
         }
     }
 }

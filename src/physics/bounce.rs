@@ -73,6 +73,8 @@ pub struct Bounce {
     pub velocity_before: DVec2,
     /// In metres per second, after friction, a spring, and coming to rest.
     pub velocity_after: DVec2,
+    /// The velocity of what it met, at the point of contact and just before it.
+    pub other_velocity: DVec2,
 }
 
 /// The most messages that one tick of a small scene sends. Impacts past it still happen and are

@@ -4,13 +4,16 @@ mod acceleration;
 mod admission;
 mod body;
 mod bounce;
+pub(crate) mod forecast;
 pub(crate) mod geometry;
 pub(crate) mod pairs;
+pub(crate) mod removal;
 pub(crate) mod room;
 mod seek;
 mod settings;
 pub(crate) mod threads;
 pub(crate) mod wall;
+mod wall_motion;
 pub(crate) mod walls;
 pub(crate) mod wheel;
 
@@ -21,6 +24,7 @@ pub use seek::Seek;
 pub use settings::{Clock, WorldSettings};
 pub use threads::Threads;
 pub use wall::{Surface, Wall, WallId, WallShape};
+pub use wall_motion::WallMotion;
 pub use wheel::{Wheel, reverses, turn_angle};
 
 use bevy::{
@@ -44,7 +48,7 @@ pub enum PhysicsSystems {
     Walls,
     /// Turns and reverses each [`Wheel`].
     Wheels,
-    /// Advances the [`Clock`].
+    /// Advances the [`Clock`] and the moving walls, and removes the bodies that those have crushed.
     Finish,
 }
 
@@ -88,6 +92,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
             .init_resource::<pairs::links::Links>()
+            .init_resource::<removal::Removals>()
             .add_message::<Bounce>()
             .configure_sets(
                 self.schedule,
@@ -119,7 +124,9 @@ impl Plugin for PhysicsPlugin {
                     pairs::collide_bodies.in_set(Step::Pairs),
                     walls::collide_with_walls.in_set(Step::Walls),
                     wheel::turn_wheels.in_set(Step::Wheels),
-                    advance_clock.in_set(Step::Finish),
+                    (advance_clock, walls::advance_walls, removal::remove_crushed_bodies)
+                        .chain()
+                        .in_set(Step::Finish),
                 ),
             );
         if self.schedule == FixedUpdate.intern() {

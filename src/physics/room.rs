@@ -85,12 +85,12 @@ impl<'a> Room<'a> {
     }
 
     pub fn is_free(&self, position: DVec2, hitbox: RoundedBox) -> bool {
-        self.walls.has_room(position, hitbox) && self.overlap(position, hitbox).is_none()
+        self.walls.now().has_room(position, hitbox) && self.overlap(position, hitbox).is_none()
     }
 
     /// A free place at or near `position`, on the same side of every wall.
     pub fn nearest(&self, position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
-        let start = self.walls.nearest_room(position, hitbox)?;
+        let start = self.walls.now().nearest_room(position, hitbox)?;
         let Some(Separation { gap, normal }) = self.overlap(start, hitbox) else {
             return Some(start);
         };
@@ -101,7 +101,7 @@ impl<'a> Room<'a> {
         });
         std::iter::once(start - normal * gap)
             .chain(spiral)
-            .find(|&place| self.is_free(place, hitbox) && self.walls.in_sight(start, place))
+            .find(|&place| self.is_free(place, hitbox) && self.walls.now().in_sight(start, place))
     }
 
     /// The overlap with one of the claimed places, if there is any.

@@ -1,8 +1,13 @@
 //! The components of a wall.
 
+use std::borrow::Cow;
+
 use bevy::{math::DVec2, prelude::*};
 
-use super::geometry::{Piece, SKIN, direction};
+use super::{
+    WallMotion,
+    geometry::{Bounds, Piece, Pose, SKIN, direction},
+};
 
 /// An obstacle with two sides and no thickness.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -12,6 +17,8 @@ pub struct Wall {
     pub shape: WallShape,
     /// What it does to a body.
     pub surface: Surface,
+    /// How it slides and turns, if it does.
+    pub motion: Option<WallMotion>,
 }
 
 /// A wall's place in the order of spawning. Of coincident walls, only the last acts.
@@ -64,16 +71,53 @@ impl Surface {
 impl Wall {
     /// A plain wall of this shape.
     pub fn new(shape: WallShape) -> Self {
-        Self { shape, surface: Surface::default() }
+        Self { shape, surface: Surface::default(), motion: None }
     }
 
     /// A plain straight wall.
     pub fn line(from: DVec2, to: DVec2) -> Self {
         Self::new(WallShape::Polyline { points: vec![from, to], closed: false })
     }
+
+    /// Where its motion has it in `seconds` from now.
+    pub(crate) fn shape_at(&self, seconds: f64) -> Cow<'_, WallShape> {
+        let posed = |motion: WallMotion| Cow::Owned(self.shape.posed(&motion.pose(seconds)));
+        self.motion.map_or(Cow::Borrowed(&self.shape), posed)
+    }
 }
 
 impl WallShape {
+    pub(crate) fn bounds(&self) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        self.pieces(|piece| bounds = bounds.union(piece.bounds()));
+        bounds
+    }
+
+    /// A circle's centre, or the mean of the points.
+    pub(crate) fn center(&self) -> DVec2 {
+        match self {
+            Self::Polyline { points, .. } => points.iter().sum::<DVec2>() / points.len() as f64,
+            Self::Circle { center, .. } => *center,
+        }
+    }
+
+    pub(crate) fn posed(&self, pose: &Pose) -> Self {
+        match *self {
+            Self::Polyline { ref points, closed } => Self::Polyline {
+                points: points.iter().map(|&point| pose.point(point)).collect(),
+                closed,
+            },
+            Self::Circle { center, radius, arc } => {
+                let turned = |arc: [f64; 2]| {
+                    let (start, sweep) = start_and_sweep(arc);
+                    let start = (start + pose.degrees).rem_euclid(360.0);
+                    [start, start + sweep]
+                };
+                Self::Circle { center: pose.point(center), radius, arc: arc.map(turned) }
+            }
+        }
+    }
+
     /// How much it counts toward the limit on walls. A circle or an arc counts as one.
     pub(crate) fn segment_count(&self) -> usize {
         match self {

@@ -37,6 +37,8 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "gas",
     "galton",
     "ball-pit",
+    "fountain",
+    "turning-ring",
     "pi",
     "swarm",
 ];

@@ -10,6 +10,9 @@ pub(crate) const FORMAT: u64 = 1;
 pub(crate) const FILE_BYTES: u64 = 64 << 20;
 pub(crate) const BODIES: usize = 5_000_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
+pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
+/// The highest id or count, which leaves room to count on from.
+pub(crate) const COUNTER: u64 = 1 << 53;
 
 pub(crate) const ARENA_SIDE: Range = 0.01..=10_000.0;
 pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
@@ -27,3 +30,10 @@ pub(crate) const DRAG: Range = 0.0..=10_000.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
 pub(crate) const TICK_RATE: Range = 10.0..=1_000.0;
+pub(crate) const RATE: Range = 0.0..=10_000.0;
+pub(crate) const SPREAD: Range = 0.0..=360.0;
+pub(crate) const PERIOD: Range = 0.1..=10_000.0;
+pub(crate) const SPIN: Range = -3_600.0..=3_600.0;
+pub(crate) const SHARE: Range = 0.0..=1.0;
+/// For what only the simulation writes, such as a contact's force.
+pub(crate) const VAST: Range = -1e60..=1e60;

@@ -1,28 +1,33 @@
-//! The scene file: read it, check it, and spawn it.
+//! The scene file: read it, check it, spawn it, and write it.
 
 mod builtin;
+mod capture;
 mod error;
 mod field;
+pub(crate) mod fixture;
 pub(crate) mod limits;
 mod overrides;
 pub(crate) mod placement;
 mod presentation;
 mod read;
-mod source;
+pub(crate) mod snapshot;
+pub(crate) mod source;
 pub(crate) mod spawn;
 mod table;
+mod write;
 
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
 pub use overrides::Override;
-pub(crate) use presentation::{Appearance, ColorBy, Follow, Look, Overlays, Presentation};
+pub(crate) use presentation::{Appearance, ColorBy, Follow, Look, Overlays, Presentation, Title};
 
 use std::path::Path;
 
 use bevy::math::DVec2;
 
-use crate::physics::{Hitbox, Seek, Wall, WorldSettings, geometry::Bounds};
+use crate::physics::{Hitbox, Seek, Wheel, WorldSettings, geometry::Bounds, pairs::links::Link};
 use error::Origin;
+use fixture::Fixture;
 
 /// A checked scene, ready to spawn.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,8 +37,16 @@ pub struct Scene {
     pub(crate) seek: Option<Seek>,
     pub(crate) balls: Vec<Ball>,
     pub(crate) swarms: Vec<Swarm>,
-    pub(crate) walls: Vec<Wall>,
+    pub(crate) fixtures: Vec<Fixture>,
+    pub(crate) resumption: Option<Resumption>,
     pub(crate) warnings: Vec<SceneError>,
+}
+
+/// What a scene that was saved in motion has beyond its bodies. These are then left as they lie.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Resumption {
+    pub next_id: u64,
+    pub links: Vec<Link>,
 }
 
 /// All that a body is, apart from its motion.
@@ -54,9 +67,13 @@ impl Default for BodyKind {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ball {
+    /// Without one, it follows the ball before it.
+    pub id: Option<u64>,
     pub name: Option<String>,
     pub position: DVec2,
     pub velocity: DVec2,
+    pub bounces: u64,
+    pub wheel: Option<Box<Wheel>>,
     pub kind: BodyKind,
     pub origin: Origin,
 }
@@ -91,7 +108,7 @@ impl Scene {
 
     /// Its title. Empty if it has none.
     pub fn name(&self) -> &str {
-        &self.presentation.name
+        &self.presentation.title.name
     }
 
     /// Its `[world]` table.

@@ -7,14 +7,19 @@ use super::BodyKind;
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
-    pub name: String,
-    pub description: String,
+    pub title: Title,
     pub seed: u64,
     pub follow: Follow,
     pub overlays: Overlays,
     pub color_by: ColorBy,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Title {
+    pub name: String,
+    pub description: String,
 }
 
 /// What moves the seek target.
@@ -39,6 +44,21 @@ pub(crate) struct Overlays {
     pub wheels: bool,
     pub counts: bool,
     pub tethers: bool,
+}
+
+impl Overlays {
+    /// Those of the `[view]` table, by key.
+    pub fn switches(&mut self) -> [(&'static str, &mut bool); 7] {
+        [
+            ("hitboxes", &mut self.hitboxes),
+            ("velocity", &mut self.velocity),
+            ("acceleration", &mut self.acceleration),
+            ("trails", &mut self.trails),
+            ("contact", &mut self.contact),
+            ("wheels", &mut self.wheels),
+            ("counts", &mut self.counts),
+        ]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

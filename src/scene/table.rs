@@ -6,6 +6,7 @@ use super::{
     SceneError,
     error::{Origin, excerpt, suggestion},
     field::Field,
+    limits::Range,
     source::Source,
 };
 
@@ -79,6 +80,15 @@ impl<'a> Table<'a> {
             *value = given;
         }
         Ok(())
+    }
+
+    /// Reads each of these keys that is there, as a number in its range.
+    pub fn numbers<const N: usize>(
+        &self,
+        keys: [(&str, &mut f64, Range); N],
+    ) -> Result<(), SceneError> {
+        keys.into_iter()
+            .try_for_each(|(key, value, range)| self.read(key, value, |field| field.number(range)))
     }
 
     pub fn required(&self, key: &str, example: &str) -> Result<Field<'a>, SceneError> {

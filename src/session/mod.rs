@@ -3,20 +3,35 @@
 pub(crate) mod playback;
 pub(crate) mod trace;
 
-use bevy::prelude::*;
+use std::{sync::Arc, time::Duration};
+
+use bevy::{platform::time::Instant, prelude::*};
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{edit::Edit, scene::Scene};
+use crate::{
+    edit::{Edit, refresh_walls},
+    history::{History, Moment, SideEffect, tracks::Tracks},
+    language::tr,
+    physics::{Clock, Hitbox},
+    scene::{Scene, SceneError},
+};
 
 /// How long a notice stays up, in seconds.
 const NOTICE_SECONDS: f32 = 5.0;
+/// A frame spends no longer than this on reaching a moment of the timeline.
+const SEEK_BUDGET: Duration = Duration::from_millis(150);
+/// A larger crowd is not kept a second time, body by body, for Reset.
+const LARGEST_SET_UP: usize = 100_000;
 
 /// The steps of a frame in `Update`, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FrameSystems {
     Edit,
+    Files,
     Simulate,
     Draw,
+    /// What the tools show, over the world.
+    DrawTools,
 }
 
 /// The steps that follow, in egui's pass.
@@ -29,16 +44,15 @@ pub(crate) enum PassSystems {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let frame = (FrameSystems::Edit, FrameSystems::Simulate, FrameSystems::Draw);
+    use FrameSystems as Frame;
+    let frame = (Frame::Edit, Frame::Files, Frame::Simulate, Frame::Draw, Frame::DrawTools);
     let pass = (PassSystems::ReadInput, PassSystems::Panel, PassSystems::UseTools);
     app.configure_sets(Update, frame.chain())
         .configure_sets(EguiPrimaryContextPass, pass.chain())
         .add_plugins((playback::plugin, trace::plugin))
         .add_message::<SceneLoaded>()
-        .add_systems(Startup, |mut loaded: MessageWriter<SceneLoaded>| {
-            loaded.write(SceneLoaded);
-        })
-        .add_systems(Update, (age_notice, apply_edits).chain().in_set(FrameSystems::Edit));
+        .add_systems(Startup, announce_scene)
+        .add_systems(Update, (age_notice, serve_requests).chain().in_set(Frame::Edit));
 }
 
 /// A scene has been opened. Reset does not count.
@@ -47,56 +61,174 @@ pub(crate) struct SceneLoaded;
 
 #[derive(Resource)]
 pub(crate) struct Session {
-    /// The scene as it was opened, which Reset returns to.
-    start: Scene,
-    pending: Vec<Edit>,
-    notice: Option<(String, f32)>,
+    /// Its bodies are those that Reset brings back.
+    pub start: Arc<Scene>,
+    /// Goes up with each change that would be worth saving.
+    pub revision: u64,
+    pub notice: Option<Notice>,
+    requests: Vec<Request>,
+    /// The moment that the timeline is on its way to.
+    destination: Option<u64>,
+    /// Whether bodies have been arranged before the first tick, which makes that the new start.
+    is_set_up: bool,
+}
+
+pub(crate) struct Notice {
+    pub text: String,
+    pub tone: Tone,
+    seconds: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    News,
+    Warning,
+    /// It stays until it is dismissed or replaced.
+    Error,
+}
+
+enum Request {
+    Edit(Edit),
+    Steer(Edit),
+    EndStep,
+    Undo,
+    Redo,
 }
 
 impl Session {
     pub fn new(start: Scene) -> Self {
-        let notice = start.warnings().first().map(|warning| (warning.to_string(), NOTICE_SECONDS));
-        Self { start, pending: Vec::new(), notice }
+        let warning = start.warnings().first().map(ToString::to_string);
+        let notice = warning.map(|text| Notice { text, tone: Tone::Warning, seconds: 0.0 });
+        let start = Arc::new(start);
+        Self {
+            start,
+            revision: 0,
+            notice,
+            requests: Vec::new(),
+            destination: None,
+            is_set_up: false,
+        }
     }
 
     pub fn edit(&mut self, edit: Edit) {
-        self.pending.push(edit);
+        self.requests.push(Request::Edit(edit));
+    }
+
+    /// Makes an edit that is no step to undo, and nothing to save.
+    pub fn steer(&mut self, edit: Edit) {
+        self.requests.push(Request::Steer(edit));
+    }
+
+    /// Makes the next edit a new step to undo.
+    pub fn end_step(&mut self) {
+        self.requests.push(Request::EndStep);
+    }
+
+    pub fn undo(&mut self) {
+        self.requests.push(Request::Undo);
+    }
+
+    pub fn redo(&mut self) {
+        self.requests.push(Request::Redo);
     }
 
     pub fn reset(&mut self) {
-        self.edit(Edit::Restart(Box::new(self.start.clone())));
+        self.edit(Edit::Restart(self.start.clone()));
     }
 
-    /// Shows a message in the window for a few seconds.
-    pub fn tell(&mut self, message: impl ToString) {
-        self.notice = Some((message.to_string(), NOTICE_SECONDS));
+    pub fn go_to(&mut self, moment: u64) {
+        self.destination = Some(moment);
     }
 
-    pub fn notice(&self) -> Option<&str> {
-        self.notice.as_ref().map(|(message, _)| message.as_str())
+    /// The moment that the timeline is at, or on its way to.
+    pub fn moment(&self, history: &History) -> u64 {
+        self.destination.unwrap_or(history.timeline.now())
+    }
+
+    /// Shows a message in the window.
+    pub fn tell(&mut self, tone: Tone, text: String) {
+        self.notice = Some(Notice { text, tone, seconds: 0.0 });
+    }
+
+    fn apply(&mut self, world: &mut World, history: &mut History, edit: Edit) {
+        trace::edit(&edit);
+        let is_work = !matches!(edit, Edit::Restart(_) | Edit::Seek(_));
+        let sets_up = is_work && edit.is_about_bodies() && world.resource::<Clock>().ticks == 0;
+        match history.edit(world, edit) {
+            Err(refusal) => return self.tell(Tone::Warning, refusal.message()),
+            Ok(Some(SideEffect::LaterEditsSetAside)) => {
+                self.tell(Tone::News, tr!("notice-set-aside"))
+            }
+            Ok(Some(SideEffect::TooLargeToUndo)) => self.tell(Tone::Warning, tr!("notice-no-undo")),
+            Ok(None) => {}
+        }
+        self.revision += u64::from(is_work);
+        self.is_set_up |= sets_up;
+    }
+}
+
+/// Replaces the open scene, and forgets its history. If it fails, nothing changes.
+pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
+    scene.spawn(world)?;
+    world.insert_resource(Session::new(scene));
+    world.insert_resource(History::default());
+    world.insert_resource(Moment::default());
+    world.insert_resource(Tracks::default());
+    announce_scene(world);
+    Ok(())
+}
+
+fn announce_scene(world: &mut World) {
+    refresh_walls(world);
+    world.write_message(SceneLoaded);
+    trace::contents("load", world);
+}
+
+/// Comes before a tick.
+fn adopt_set_up(world: &mut World) {
+    if std::mem::take(&mut world.resource_mut::<Session>().is_set_up)
+        && world.resource::<Clock>().ticks == 0
+        && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
+    {
+        let set_up = Scene::capture(world);
+        let mut session = world.resource_mut::<Session>();
+        session.start = Arc::new(Scene { fixtures: session.start.fixtures.clone(), ..set_up });
     }
 }
 
 fn age_notice(time: Res<Time>, mut session: ResMut<Session>) {
-    session.notice.take_if(|(_, seconds_left)| {
-        *seconds_left -= time.delta_secs();
-        *seconds_left < 0.0
+    session.notice.take_if(|notice| {
+        notice.seconds += time.delta_secs();
+        notice.tone != Tone::Error && notice.seconds > NOTICE_SECONDS
     });
 }
 
-fn apply_edits(world: &mut World) {
+pub(crate) fn serve_requests(world: &mut World) {
     world.resource_scope(|world, mut session: Mut<Session>| {
-        for edit in std::mem::take(&mut session.pending) {
-            trace::edit(&edit);
-            let loaded = if let Edit::Load(scene) = &edit { Some(*scene.clone()) } else { None };
-            match (edit.apply(world), loaded) {
-                (Err(refusal), _) => session.tell(refusal),
-                (Ok(()), Some(scene)) => {
-                    world.write_message(SceneLoaded);
-                    session.start = scene;
+        world.resource_scope(|world, mut history: Mut<History>| {
+            // An edit was made for the moment that was on show, so it comes before any seeking.
+            for request in std::mem::take(&mut session.requests) {
+                match request {
+                    Request::Edit(edit) => session.apply(world, &mut history, edit),
+                    Request::Steer(edit) => history.steer(world, edit),
+                    Request::EndStep => history.end_step(),
+                    Request::Undo if history.can_undo() => {
+                        history.undo(world);
+                        session.revision += 1;
+                        trace::contents("undo", world);
+                    }
+                    Request::Redo if history.can_redo() => {
+                        history.redo(world);
+                        session.revision += 1;
+                        trace::contents("redo", world);
+                    }
+                    Request::Undo | Request::Redo => {}
                 }
-                (Ok(()), None) => {}
             }
-        }
+            let start = Instant::now();
+            session
+                .destination
+                .take_if(|moment| history.seek(world, *moment, || start.elapsed() < SEEK_BUDGET));
+        });
     });
 }

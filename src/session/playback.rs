@@ -3,7 +3,7 @@
 use bevy::{platform::time::Instant, prelude::*};
 
 use super::FrameSystems;
-use crate::{physics::WorldSettings, simulation::Tick};
+use crate::{history::History, physics::WorldSettings};
 
 /// A longer frame, in seconds, is a stall. The time past this is dropped instead of caught up.
 const LONGEST_FRAME: f64 = 0.125;
@@ -42,6 +42,11 @@ impl Playback {
     /// How far from the previous tick's state to the latest one this frame should be drawn.
     pub fn blend(&self) -> f64 {
         if self.paused { 1.0 } else { self.owed }
+    }
+
+    /// The seconds from the latest tick's end to the moment that is drawn: zero or less.
+    pub fn lag(&self, settings: &WorldSettings) -> f64 {
+        (self.blend() - 1.0) * settings.tick_seconds()
     }
 
     /// The ticks to run after a frame of `seconds`.
@@ -101,10 +106,13 @@ fn run_ticks(world: &mut World) {
     let seconds = world.resource::<Time<Real>>().delta_secs_f64();
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
     let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
+    if due > 0 {
+        super::adopt_set_up(world);
+    }
     let start = Instant::now();
     let mut ticks = 0;
     while ticks < due && start.elapsed().as_secs_f64() < TICK_BUDGET {
-        world.run_schedule(Tick);
+        world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
         ticks += 1;
     }
     let mut playback = world.resource_mut::<Playback>();

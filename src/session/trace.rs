@@ -11,13 +11,13 @@ use bevy_egui::egui;
 
 use crate::{
     edit::Edit,
-    physics::{Bounce, PhysicsSystems, Wheel},
-    simulation::Tick,
+    physics::{Bounce, Hitbox, Wall, Wheel},
+    simulation::{Tick, TickSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
     if is_on() {
-        app.add_systems(Tick, log_bounces.after(PhysicsSystems::Finish));
+        app.add_systems(Tick, log_bounces.in_set(TickSystems::Observe));
     }
 }
 
@@ -37,7 +37,21 @@ pub(super) fn edit(edit: &Edit) {
         }
         Edit::Populate { count, .. } => debug!(count, "populate"),
         Edit::Clear => debug!("clear"),
-        Edit::Load(scene) | Edit::Restart(scene) => debug!(bodies = scene.body_count(), "load"),
+        Edit::Add(new) => debug!(count = new.len(), "add"),
+        Edit::ChangeFixtures(changes) => debug!(count = changes.len(), "change-fixtures"),
+        Edit::ChangeBodies(bodies) => debug!(count = bodies.len(), "change-bodies"),
+        Edit::Remove(items) => debug!(count = items.len(), "remove"),
+        Edit::Title(_) => debug!("title"),
+        Edit::Restart(_) => debug!("restart"),
+        Edit::Restore(_) => {}
+    }
+}
+
+/// Logs what the world holds after an event such as an undo.
+pub(crate) fn contents(event: &str, world: &mut World) {
+    if is_on() {
+        let bodies = world.query::<&Hitbox>().query(world).count();
+        debug!(bodies, walls = world.query::<&Wall>().query(world).count(), "{event}");
     }
 }
 
@@ -55,7 +69,7 @@ pub(crate) fn layout(context: &egui::Context, name: &str, rect: egui::Rect) {
         });
         if previous != Some(rect) {
             let (left, top, right, bottom) = (rect.left(), rect.top(), rect.right(), rect.bottom());
-            debug!(left, top, right, bottom, "layout-{}", name.to_lowercase().replace(' ', "-"));
+            debug!(left, top, right, bottom, "layout-{name}");
         }
     }
 }

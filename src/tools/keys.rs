@@ -1,158 +1,199 @@
-//! Commands, and the keys that give them. Buttons in the panel give the same ones.
+//! The keys that give commands.
+//!
+//! They are read from the window's own events: egui loses the Ctrl of a chord that falls within one
+//! frame, and knows no letters in a Russian layout.
 
-use bevy::prelude::*;
-use bevy_egui::{
-    EguiContexts,
-    egui::{self, Key},
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+    window::WindowEvent,
 };
+use bevy_egui::EguiContexts;
 
-use super::pointer::noticeable_seek;
-use crate::{
-    edit::Edit,
-    physics::{Seek, WorldSettings},
-    scene::{Overlays, Presentation},
-    session::{Session, playback::Playback, trace},
+use super::{
+    Tool,
+    commands::{Command, Overlay},
 };
+use crate::{files::Document, language::tr};
 
-const SLOW_MOTION: f64 = 0.2;
+/// A key's name, after `Ctrl+` and `Shift+` where it needs them. A command's first one is shown.
+pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
+    ("1", Command::Use(Tool::Spawn)),
+    ("2", Command::Use(Tool::Select)),
+    ("3", Command::Use(Tool::Line)),
+    ("4", Command::Use(Tool::Freehand)),
+    ("5", Command::Use(Tool::Box)),
+    ("6", Command::Use(Tool::Circle)),
+    ("7", Command::Use(Tool::Arc)),
+    ("8", Command::Use(Tool::Emitter)),
+    ("9", Command::Use(Tool::Drain)),
+    ("0", Command::Use(Tool::Erase)),
+    ("M", Command::Use(Tool::Pan)),
+    ("F", Command::Fit),
+    ("Space", Command::TogglePause),
+    ("Right", Command::Step),
+    ("Left", Command::StepBack),
+    ("R", Command::Reset),
+    ("C", Command::Clear),
+    ("S", Command::ToggleSlowMotion),
+    ("G", Command::ToggleSeek),
+    ("H", Command::Toggle(Overlay::Hitboxes)),
+    ("V", Command::Toggle(Overlay::Velocity)),
+    ("A", Command::Toggle(Overlay::Acceleration)),
+    ("T", Command::Toggle(Overlay::Trails)),
+    ("N", Command::Toggle(Overlay::Contact)),
+    ("W", Command::Toggle(Overlay::Wheels)),
+    ("B", Command::Toggle(Overlay::Counts)),
+    ("P", Command::TogglePanel),
+    ("F1", Command::ToggleHelp),
+    ("?", Command::ToggleHelp),
+    ("Ctrl+Z", Command::Undo),
+    ("Ctrl+Y", Command::Redo),
+    ("Ctrl+Shift+Z", Command::Redo),
+    ("Ctrl+D", Command::Duplicate),
+    ("Delete", Command::Delete),
+    ("Backspace", Command::Delete),
+    ("Escape", Command::Deselect),
+    ("Ctrl+N", Command::New),
+    ("Ctrl+O", Command::Open),
+    ("Ctrl+S", Command::Save),
+    ("Ctrl+Shift+S", Command::SaveAs),
+    ("Ctrl+C", Command::Copy),
+    ("Ctrl+V", Command::Paste),
+    ("Ctrl+Q", Command::Quit),
+];
 
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Command {
-    TogglePause,
-    Step,
-    Reset,
-    Clear,
-    ToggleSlowMotion,
-    ToggleSeek,
-    Toggle(Overlay),
-    TogglePanel,
-    ToggleHelp,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Overlay {
-    Hitboxes,
-    Velocity,
-    Acceleration,
-    Trails,
-    Contact,
-    Wheels,
-    Counts,
-}
-
-impl Overlay {
-    pub fn switch(self, overlays: &mut Overlays) -> &mut bool {
-        match self {
-            Self::Hitboxes => &mut overlays.hitboxes,
-            Self::Velocity => &mut overlays.velocity,
-            Self::Acceleration => &mut overlays.acceleration,
-            Self::Trails => &mut overlays.trails,
-            Self::Contact => &mut overlays.contact,
-            Self::Wheels => &mut overlays.wheels,
-            Self::Counts => &mut overlays.counts,
+impl Command {
+    /// Its keys, for the user to read. Empty if it has none.
+    pub fn keys(self) -> String {
+        match SHORTCUTS.iter().find(|(_, known)| *known == self).map_or("", |(keys, _)| keys) {
+            "Space" => tr!("key-space"),
+            "Right" => tr!("key-right"),
+            "Left" => tr!("key-left"),
+            keys if cfg!(target_os = "macos") => keys.replace("Ctrl", "Cmd"),
+            keys => keys.to_owned(),
         }
     }
 }
 
-/// Which parts of the window are up.
-#[derive(Resource, Default)]
-pub(crate) struct Sheets {
-    pub is_help_open: bool,
-    pub is_panel_hidden: bool,
+#[derive(Default)]
+pub(super) struct Modifiers {
+    control: bool,
+    shift: bool,
+    alt: bool,
 }
 
-pub(crate) struct Shortcut {
-    pub key: Key,
-    pub command: Command,
-    pub meaning: &'static str,
-}
-
-const fn shortcut(key: Key, command: Command, meaning: &'static str) -> Shortcut {
-    Shortcut { key, command, meaning }
-}
-
-pub(crate) const SHORTCUTS: &[Shortcut] = &[
-    shortcut(Key::Space, Command::TogglePause, "Pause or play"),
-    shortcut(Key::ArrowRight, Command::Step, "Step one tick"),
-    shortcut(Key::R, Command::Reset, "Start again, keeping the settings"),
-    shortcut(Key::C, Command::Clear, "Clear the bodies"),
-    shortcut(Key::S, Command::ToggleSlowMotion, "Slow motion"),
-    shortcut(Key::G, Command::ToggleSeek, "Seek on or off"),
-    shortcut(Key::H, Command::Toggle(Overlay::Hitboxes), "Hitboxes"),
-    shortcut(Key::V, Command::Toggle(Overlay::Velocity), "Velocity arrows"),
-    shortcut(Key::A, Command::Toggle(Overlay::Acceleration), "Acceleration arrows"),
-    shortcut(Key::T, Command::Toggle(Overlay::Trails), "Trails"),
-    shortcut(Key::N, Command::Toggle(Overlay::Contact), "Last contact"),
-    shortcut(Key::W, Command::Toggle(Overlay::Wheels), "Wheel test"),
-    shortcut(Key::B, Command::Toggle(Overlay::Counts), "Bounce counts"),
-    shortcut(Key::P, Command::TogglePanel, "Hide or show the panel"),
-    shortcut(Key::F1, Command::ToggleHelp, "Help"),
-];
-
-impl Shortcut {
-    pub fn keys(&self) -> String {
-        if self.key == Key::ArrowRight { "Right arrow" } else { self.key.name() }.to_owned()
+impl Modifiers {
+    fn command(&mut self, input: &KeyboardInput) -> Option<Command> {
+        let is_down = input.state.is_pressed();
+        match input.logical_key {
+            Key::Control | Key::Super => self.control = is_down,
+            Key::Shift => self.shift = is_down,
+            Key::Alt => self.alt = is_down,
+            _ => {}
+        }
+        let prefix = match (self.control, self.shift) {
+            (true, true) => "Ctrl+Shift+",
+            (true, false) => "Ctrl+",
+            (false, _) => "",
+        };
+        let keys = format!("{prefix}{}", key_name(input));
+        let &(_, command) =
+            SHORTCUTS.iter().find(|(known, _)| *known == keys && is_down && !self.alt)?;
+        let repeats =
+            matches!(command, Command::Step | Command::StepBack | Command::Undo | Command::Redo);
+        (repeats || !input.repeat).then_some(command)
     }
 }
 
-impl Command {
-    /// What it does, and its key.
-    pub fn tooltip(self) -> String {
-        let shortcut = SHORTCUTS.iter().find(|shortcut| shortcut.command == self);
-        shortcut.map_or(String::new(), |known| format!("{} ({})", known.meaning, known.keys()))
+/// A Latin letter goes by its label. Anything else goes by its place, so that French keyboards have
+/// their digits without Shift, and Russian ones their letters.
+fn key_name(input: &KeyboardInput) -> String {
+    let place = format!("{:?}", input.key_code);
+    match &input.logical_key {
+        Key::Character(text)
+            if text.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '?') =>
+        {
+            text.to_uppercase()
+        }
+        Key::Character(text) if text.is_ascii() && place.starts_with("Key") => text.to_string(),
+        _ => ["Key", "Digit", "Arrow"]
+            .iter()
+            .fold(&*place, |name, kind| name.trim_start_matches(kind))
+            .to_owned(),
     }
 }
 
 pub(super) fn read_keys(
     mut contexts: EguiContexts,
+    document: Res<Document>,
+    mut events: MessageReader<WindowEvent>,
     mut commands: MessageWriter<Command>,
+    mut modifiers: Local<Modifiers>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    if context.current_pass_index() > 0 || context.egui_wants_keyboard_input() {
-        return Ok(());
-    }
-    // A click in this same frame may be about to give a field the keys that follow it.
-    let is_before_click = |event: &egui::Event| !matches!(event, egui::Event::PointerButton { .. });
-    let is_over_panel = context.is_pointer_over_egui();
-    let events = context.input(|input| input.events.clone());
-    for event in events.into_iter().take_while(|event| !is_over_panel || is_before_click(event)) {
-        if let egui::Event::Key { key, pressed: true, repeat, modifiers, .. } = event
-            && !(modifiers.command || modifiers.alt)
-        {
-            let key = if key == Key::Questionmark { Key::F1 } else { key };
-            let command =
-                SHORTCUTS.iter().find(|known| known.key == key).map(|known| known.command);
-            commands.write_batch(command.filter(|&command| !repeat || command == Command::Step));
+    let mut is_typing = context.text_edit_focused();
+    for event in events.read() {
+        match event {
+            WindowEvent::KeyboardFocusLost(_) => *modifiers = default(),
+            // A click may be about to give a field the keys that follow it in this frame.
+            WindowEvent::MouseButtonInput(_) => is_typing |= context.is_pointer_over_egui(),
+            WindowEvent::KeyboardInput(input) => {
+                let is_free = |command: &Command| match command {
+                    _ if document.question.is_some() => false,
+                    Command::Save
+                    | Command::SaveAs
+                    | Command::Open
+                    | Command::New
+                    | Command::Quit => true,
+                    // A focused control has its own use for these.
+                    Command::TogglePause
+                    | Command::Step
+                    | Command::StepBack
+                    | Command::Deselect => {
+                        !is_typing
+                            && !context.egui_wants_keyboard_input()
+                            && !context.any_popup_open()
+                    }
+                    _ => !is_typing,
+                };
+                commands.write_batch(modifiers.command(input).filter(is_free));
+            }
+            _ => {}
         }
     }
     Ok(())
 }
 
-pub(super) fn obey(
-    mut commands: MessageReader<Command>,
-    (settings, seek): (Res<WorldSettings>, Option<Res<Seek>>),
-    (mut playback, mut session): (ResMut<Playback>, ResMut<Session>),
-    (mut shown, mut sheets): (ResMut<Presentation>, ResMut<Sheets>),
-    mut last_seek: Local<Option<Seek>>,
-) {
-    for &command in commands.read() {
-        trace::command(command);
-        match command {
-            Command::TogglePause => playback.paused ^= true,
-            Command::Step => playback.step(),
-            Command::Reset => session.reset(),
-            Command::Clear => session.edit(Edit::Clear),
-            Command::ToggleSlowMotion => {
-                playback.speed = if playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
-            }
-            Command::ToggleSeek => {
-                let resumed = last_seek.unwrap_or_else(|| noticeable_seek(&settings));
-                *last_seek = seek.as_deref().copied();
-                session.edit(Edit::Seek(seek.is_none().then_some(resumed)));
-            }
-            Command::Toggle(overlay) => *overlay.switch(&mut shown.overlays) ^= true,
-            Command::TogglePanel => sheets.is_panel_hidden ^= true,
-            Command::ToggleHelp => sheets.is_help_open ^= true,
-        }
+#[cfg(test)]
+mod tests {
+    use bevy::input::ButtonState;
+
+    use super::*;
+
+    fn press(modifiers: &mut Modifiers, key_code: KeyCode, logical_key: Key) -> Option<Command> {
+        let (state, window) = (ButtonState::Pressed, Entity::PLACEHOLDER);
+        modifiers.command(&KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        })
+    }
+
+    #[test]
+    fn shortcuts_work_on_french_and_russian_keyboards() {
+        let mut modifiers = Modifiers::default();
+        let letter = |text: &str| Key::Character(text.into());
+        assert_eq!(
+            press(&mut modifiers, KeyCode::Digit3, letter("\"")),
+            Some(Command::Use(Tool::Line))
+        );
+        assert_eq!(press(&mut modifiers, KeyCode::KeyM, letter(",")), None);
+        press(&mut modifiers, KeyCode::ControlLeft, Key::Control);
+        assert_eq!(press(&mut modifiers, KeyCode::KeyW, letter("z")), Some(Command::Undo));
+        assert_eq!(press(&mut modifiers, KeyCode::KeyZ, letter("я")), Some(Command::Undo));
     }
 }

@@ -11,6 +11,9 @@ use crate::{
     view::camera::Viewpoint,
 };
 
+/// In doublings.
+const ZOOM_PER_NOTCH: f64 = 0.25;
+
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Stroke {
@@ -31,11 +34,14 @@ pub(super) struct Pointer {
     right_click: Option<Vec2>,
     is_left_down: bool,
     is_right_down: bool,
+    /// Where the pointer last was, while the middle button pans.
+    panning_from: Option<Vec2>,
+    pub is_shift_down: bool,
 }
 
 pub(super) fn read_pointer(
     mut contexts: EguiContexts,
-    view: Res<Viewpoint>,
+    (mut view, mut session): (ResMut<Viewpoint>, ResMut<Session>),
     mut pointer: ResMut<Pointer>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -45,16 +51,22 @@ pub(super) fn read_pointer(
     if context.current_pass_index() > 0 {
         return Ok(());
     }
-    let is_menu_open = context.any_popup_open();
+    pointer.is_shift_down = context.input(|input| input.modifiers.shift);
+    let (is_menu_open, viewport) = (context.any_popup_open(), view.viewport);
+    let has_modal = context.memory(|memory| memory.top_modal_layer().is_some());
     let in_world = |at: egui::Pos2| {
         !is_menu_open
-            && view.viewport.contains(Vec2::new(at.x, at.y))
+            && !has_modal
+            && viewport.contains(Vec2::new(at.x, at.y))
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
     };
     for event in context.input(|input| input.events.clone()) {
         match event {
             egui::Event::PointerButton { pos, button, pressed, .. } => {
                 let (at, is_ours) = (Vec2::new(pos.x, pos.y), pressed && in_world(pos));
+                if pressed {
+                    session.end_step();
+                }
                 if button == egui::PointerButton::Primary {
                     if is_ours || pointer.is_left_down {
                         pointer.strokes.push(if is_ours {
@@ -67,17 +79,29 @@ pub(super) fn read_pointer(
                 } else if button == egui::PointerButton::Secondary {
                     pointer.right_click = is_ours.then_some(at).or(pointer.right_click);
                     pointer.is_right_down = is_ours;
+                } else if button == egui::PointerButton::Middle {
+                    pointer.panning_from = is_ours.then_some(at);
                 }
             }
             egui::Event::PointerMoved(pos) => {
                 let at = Vec2::new(pos.x, pos.y);
                 pointer.strokes.extend(pointer.is_left_down.then_some(Stroke::Drag(at)));
                 pointer.right_click = pointer.is_right_down.then_some(at).or(pointer.right_click);
+                if let Some(from) = &mut pointer.panning_from {
+                    view.pan(at - std::mem::replace(from, at));
+                }
+            }
+            egui::Event::MouseWheel { unit, delta, .. } => {
+                let notches =
+                    delta.y / if unit == egui::MouseWheelUnit::Point { 50.0 } else { 1.0 };
+                if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
+                    view.zoom_at(Vec2::new(at.x, at.y), f64::from(notches) * ZOOM_PER_NOTCH);
+                }
             }
             egui::Event::WindowFocused(false)
             | egui::Event::Key { key: egui::Key::Escape, pressed: true, .. } => {
                 pointer.strokes.push(Stroke::Cancel);
-                (pointer.is_left_down, pointer.is_right_down) = (false, false);
+                (pointer.is_left_down, pointer.is_right_down, pointer.panning_from) = default();
             }
             _ => {}
         }
@@ -87,6 +111,31 @@ pub(super) fn read_pointer(
         context.pointer_hover_pos().filter(|&at| in_world(at) && context.dragged_id().is_none());
     pointer.hover = hover.map(|at| Vec2::new(at.x, at.y));
     Ok(())
+}
+
+/// Edits are one step to undo for as long as a button stays down, in the world or on a slider.
+pub(super) fn end_step_on_release(
+    mut contexts: EguiContexts,
+    mut session: ResMut<Session>,
+) -> Result {
+    if !contexts.ctx_mut()?.input(|input| input.pointer.any_down()) {
+        session.end_step();
+    }
+    Ok(())
+}
+
+pub(super) fn pan_by_hand(
+    pointer: Res<Pointer>,
+    mut view: ResMut<Viewpoint>,
+    mut last: Local<Vec2>,
+) {
+    for &stroke in &pointer.strokes {
+        match stroke {
+            Stroke::Press(at) => *last = at,
+            Stroke::Drag(at) => view.pan(at - std::mem::replace(&mut *last, at)),
+            Stroke::Release(_) | Stroke::Cancel => {}
+        }
+    }
 }
 
 /// The nearest place to `at` that is inside the arena.
@@ -107,7 +156,10 @@ pub(super) fn move_seek_target(
     if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
         let mut seek = seek.as_deref().copied().unwrap_or_else(|| noticeable_seek(&settings));
         seek.target = in_arena(at, &view, &settings);
-        session.edit(Edit::Seek(Some(seek)));
+        match pointer.right_click {
+            Some(_) => session.edit(Edit::Seek(Some(seek))),
+            None => session.steer(Edit::Seek(Some(seek))),
+        }
     }
 }
 

@@ -6,16 +6,23 @@ use rand::{RngExt, SeedableRng};
 use super::pointer::{Pointer, Stroke, in_arena};
 use crate::{
     edit::Edit,
+    language::{fixed, tr},
     physics::{Hitbox, Seek, WorldSettings, geometry::direction},
     scene::{BodyKind, Presentation, placement::Random, spawn::Motion},
     session::{SceneLoaded, Session},
-    view::{bodies, camera::Viewpoint, canvas::Canvas, palette},
+    view::{
+        bodies,
+        camera::Viewpoint,
+        canvas::Canvas,
+        forecast::{self, Seer},
+        palette::{self, colors},
+    },
 };
 
 /// A press that moves further than this, in points, is a throw.
-const THROW_DISTANCE: f32 = 8.0;
+pub(super) const THROW_DISTANCE: f32 = 8.0;
 /// A throw covers the length of its drag in this many seconds.
-const THROW_SECONDS: f64 = 0.25;
+pub(super) const THROW_SECONDS: f64 = 0.25;
 /// A press that stays put for this many seconds pours.
 const POUR_DELAY: f32 = 0.4;
 const POURS_PER_SECOND: f32 = 30.0;
@@ -61,6 +68,10 @@ impl Default for Spawner {
 }
 
 impl Spawner {
+    pub(super) fn cancel(&mut self) {
+        self.gesture = None;
+    }
+
     fn follow(&mut self, stroke: Stroke) -> Option<Release> {
         use Gesture::{Aiming, Pouring, Pressed};
         let mut release = None;
@@ -174,7 +185,7 @@ pub(super) fn adopt_scene_defaults(
 
 pub(super) fn draw_aim(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    spawner: Res<Spawner>,
+    (spawner, seer): (Res<Spawner>, Seer),
     mut canvas: ResMut<Canvas>,
 ) {
     let (from, to) = match spawner.gesture {
@@ -183,12 +194,17 @@ pub(super) fn draw_aim(
         _ => return,
     };
     let BodyKind { hitbox, appearance, .. } = spawner.kind;
-    let (place, ghost) = (in_arena(from, &view, &settings), palette::faded(palette::TEXT, 0.3));
+    let (place, ghost) = (in_arena(from, &view, &settings), palette::faded(colors().text, 0.3));
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
-        let speed = throw_velocity(from, to, &view, &settings).length();
-        canvas.arrow(from, to, 2.0, palette::VELOCITY);
-        canvas.label(to - Vec2::Y * 16.0, format!("{speed:.1} m/s"), palette::VELOCITY);
+        let velocity = throw_velocity(from, to, &view, &settings);
+        seer.draw_path(&mut canvas, (place, velocity), &spawner.kind, forecast::BOUNCES);
+        canvas.arrow(from, to, 2.0, colors().velocity);
+        canvas.label(
+            to - Vec2::Y * 16.0,
+            format!("{} {}", fixed(velocity.length(), 1), tr!("unit-speed")),
+            colors().velocity,
+        );
     }
 }
 

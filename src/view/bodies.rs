@@ -6,9 +6,10 @@ use super::{
     camera::{Lens, Viewpoint},
     canvas::{Canvas, Form, Shape},
     interpolation::Drawn,
-    palette::{self, Rgba},
+    palette::{self, Rgba, colors},
 };
 use crate::{
+    language::rounded,
     physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK},
     scene::{Appearance, ColorBy, Look, Presentation},
 };
@@ -77,7 +78,7 @@ pub(super) fn draw(
 pub(super) fn color(appearance: &Appearance, id: BodyId) -> Rgba {
     match appearance.color {
         Some([red, green, blue]) => [red, green, blue, 255],
-        None => palette::BODIES[(id.0 % palette::BODIES.len() as u64) as usize],
+        None => colors().bodies[(id.0 % colors().bodies.len() as u64) as usize],
     }
 }
 
@@ -118,10 +119,10 @@ pub(super) fn mark_own_restitution(
     let has_labels = bodies.count() <= LABEL_BUDGET;
     for (drawn, hitbox, restitution) in bodies.iter().take(MARK_BUDGET) {
         let (center, size) = (view.lens.screen(drawn.0), view.lens.size(hitbox.half_size()));
-        canvas.disc(center, 0.25 * size.min_element(), palette::ARENA);
+        canvas.disc(center, 0.25 * size.min_element(), colors().arena);
         if has_labels {
-            let text = format!("K {}", super::walls::rounded(restitution.0));
-            canvas.label(center - Vec2::Y * (size.y + 11.0), text, palette::TEXT);
+            let text = format!("K {}", rounded(restitution.0, 3));
+            canvas.label(center - Vec2::Y * (size.y + 11.0), text, colors().text);
         }
     }
 }

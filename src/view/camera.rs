@@ -4,10 +4,12 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::physics::WorldSettings;
+use crate::physics::{WorldSettings, geometry::Bounds};
 
 /// Room round the arena, in points, for the lines of text above and below it.
-const MARGIN: Vec2 = Vec2::new(16.0, 36.0);
+const MARGIN: Vec2 = Vec2::new(16.0, 32.0);
+/// Any closer, and `f32` would make the largest shapes wobble.
+const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Viewpoint {
@@ -15,6 +17,39 @@ pub(crate) struct Viewpoint {
     pub viewport: Rect,
     pub pixels_per_point: f32,
     pub lens: Lens,
+    /// The place in the middle of the viewport.
+    pub(super) focus: DVec2,
+    /// In doublings, from the scale at which the whole arena fits.
+    pub(super) zoom: f64,
+}
+
+impl Viewpoint {
+    pub fn fit(&mut self) {
+        (self.focus, self.zoom) = (DVec2::ZERO, 0.0);
+    }
+
+    /// Keeps the place under `pointer` where it is.
+    pub fn zoom_at(&mut self, pointer: Vec2, doublings: f64) {
+        let doublings = (self.zoom + doublings).clamp(*ZOOM.start(), *ZOOM.end()) - self.zoom;
+        let anchor = self.lens.world(pointer);
+        self.focus = anchor + (self.focus - anchor) / doublings.exp2();
+        self.zoom += doublings;
+        self.lens = Lens::centered(
+            self.focus,
+            self.lens.points_per_metre * doublings.exp2(),
+            self.viewport,
+        );
+    }
+
+    pub fn pan(&mut self, points: Vec2) {
+        self.focus -= self.lens.world(points) - self.lens.world(Vec2::ZERO);
+    }
+
+    fn frame(&mut self, arena: DVec2) {
+        self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
+        let fitting = Lens::fitting(arena, self.viewport).points_per_metre;
+        self.lens = Lens::centered(self.focus, fitting * self.zoom.exp2(), self.viewport);
+    }
 }
 
 /// Maps metres to points.
@@ -35,8 +70,17 @@ impl Lens {
     /// Shows all of an arena of this size in `viewport`.
     fn fitting(size: DVec2, viewport: Rect) -> Self {
         let room = (viewport.size() - 2.0 * MARGIN).max(viewport.size() * 0.5).max(Vec2::ONE);
-        let points_per_metre = (room.as_dvec2() / size).min_element();
-        Self { origin: viewport.center().as_dvec2(), points_per_metre }
+        Self::centered(DVec2::ZERO, (room.as_dvec2() / size).min_element(), viewport)
+    }
+
+    fn centered(focus: DVec2, points_per_metre: f64, viewport: Rect) -> Self {
+        let origin =
+            viewport.center().as_dvec2() - DVec2::new(focus.x, -focus.y) * points_per_metre;
+        Self { origin, points_per_metre }
+    }
+
+    pub fn rect(&self, bounds: Bounds) -> Rect {
+        Rect::from_corners(self.screen(bounds.min), self.screen(bounds.max))
     }
 
     #[inline]
@@ -69,7 +113,7 @@ pub(crate) fn screen_direction(world: DVec2) -> Vec2 {
 }
 
 pub(super) fn frame_arena(settings: Res<WorldSettings>, mut view: ResMut<Viewpoint>) {
-    view.lens = Lens::fitting(settings.size, view.viewport);
+    view.frame(settings.size);
 }
 
 #[cfg(test)]
@@ -78,9 +122,22 @@ mod tests {
 
     #[test]
     fn the_arena_fits_with_y_up() {
-        let lens = Lens::fitting(DVec2::new(6.0, 4.0), Rect::new(0.0, 0.0, 1000.0, 472.0));
-        assert_eq!(lens.screen(DVec2::new(3.0, 2.0)), Vec2::new(800.0, 36.0));
-        assert_eq!(lens.world(Vec2::new(400.0, 336.0)), DVec2::new(-1.0, -1.0));
+        let lens = Lens::fitting(DVec2::new(6.0, 4.0), Rect::new(0.0, 0.0, 1000.0, 464.0));
+        assert_eq!(lens.screen(DVec2::new(3.0, 2.0)), Vec2::new(800.0, 32.0));
+        assert_eq!(lens.world(Vec2::new(400.0, 332.0)), DVec2::new(-1.0, -1.0));
+    }
+
+    #[test]
+    fn zooming_keeps_the_place_under_the_pointer() {
+        let mut view = Viewpoint { viewport: Rect::new(40.0, 30.0, 900.0, 700.0), ..default() };
+        view.frame(DVec2::new(6.0, 4.0));
+        let pointer = Vec2::new(700.0, 200.0);
+        let (place, metre) = (view.lens.world(pointer), view.lens.points(1.0));
+        view.zoom_at(pointer, 1.0);
+        view.zoom_at(pointer, 2.0);
+        view.frame(DVec2::new(6.0, 4.0));
+        assert!(view.lens.world(pointer).abs_diff_eq(place, 1e-9));
+        assert_eq!(view.lens.points(1.0), 8.0 * metre);
     }
 
     #[test]

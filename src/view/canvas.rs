@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::palette::Rgba;
+use super::palette::{Rgba, colors};
 
 /// What a [`Shape`] is. The numbers are shared with `shapes.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +105,20 @@ impl Canvas {
         let half_size = 0.5 * Vec2::new(from.distance(to) + width, width);
         let slab = Shape::new(Form::Slab, from.midpoint(to), half_size, color);
         self.add(Shape { angle: (to - from).to_angle(), detail: 0.5 * width, ..slab });
+    }
+
+    pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {
+        let count = (from.distance(to) / 9.0).round().clamp(1.0, 300.0);
+        for dash in 0..count as u16 {
+            let at = |share: f32| from.lerp(to, (f32::from(dash) + share) / count);
+            self.line(at(0.25), at(0.75), width, color);
+        }
+    }
+
+    /// A small square to drag.
+    pub fn handle(&mut self, center: Vec2) {
+        self.rectangle(Rect::from_center_size(center, Vec2::splat(10.0)), colors().accent);
+        self.rectangle(Rect::from_center_size(center, Vec2::splat(6.0)), colors().arena);
     }
 
     pub fn arrow(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {

@@ -3,7 +3,10 @@
 pub(crate) mod bodies;
 pub(crate) mod camera;
 pub(crate) mod canvas;
-mod interpolation;
+pub(crate) mod flow;
+pub(crate) mod forecast;
+mod ghosts;
+pub(crate) mod interpolation;
 pub(crate) mod offscreen;
 pub(crate) mod overlays;
 pub(crate) mod palette;
@@ -18,7 +21,7 @@ use crate::{
     physics::{Hitbox, PhysicsSystems},
     scene::Appearance,
     session::FrameSystems,
-    simulation::Tick,
+    simulation::{Tick, TickSystems},
 };
 
 /// Must come before any body is spawned.
@@ -41,7 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 interpolation::remember_positions.before(PhysicsSystems::Prepare),
                 (interpolation::remember_bounces, trails::extend, overlays::remember_contact)
-                    .after(PhysicsSystems::Finish),
+                    .in_set(TickSystems::Observe),
             ),
         )
         .add_systems(
@@ -51,6 +54,8 @@ pub(crate) fn plugin(app: &mut App) {
                 canvas::start_frame,
                 interpolation::interpolate,
                 walls::draw_arena,
+                flow::draw,
+                ghosts::draw.run_if(resource_exists::<crate::history::tracks::Tracks>),
                 trails::draw,
                 overlays::draw_tethers,
                 walls::draw_walls,
@@ -68,7 +73,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn screen_camera() -> impl Bundle {
-    let [red, green, blue, _] = palette::ARENA;
+    let [red, green, blue, _] = palette::colors().arena;
     let clear_color = Color::srgb_u8(red, green, blue).into();
     // The shader smooths edges, at a fraction of multisampling's cost.
     (Camera2d, Camera { clear_color, ..default() }, Msaa::Off)

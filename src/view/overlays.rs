@@ -6,7 +6,7 @@ use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     interpolation::Drawn,
-    palette::{self, Rgba},
+    palette::{self, Rgba, colors},
 };
 use crate::{
     physics::{Bounce, BounceCount, Hitbox, Seek, Velocity, WorldSettings},
@@ -40,7 +40,7 @@ pub(super) fn draw_tethers(
     let Some(seek) = seek else { return };
     let target = view.lens.screen(seek.target);
     for drawn in bodies.iter().take(if shown.overlays.tethers { BODY_BUDGET } else { 0 }) {
-        canvas.line(target, view.lens.screen(drawn.0), 1.0, palette::faded(palette::WALL, 0.25));
+        canvas.line(target, view.lens.screen(drawn.0), 1.0, palette::faded(colors().wall, 0.25));
     }
 }
 
@@ -50,10 +50,10 @@ pub(super) fn draw_target(
     mut canvas: ResMut<Canvas>,
 ) {
     let Some(target) = seek.map(|seek| view.lens.screen(seek.target)) else { return };
-    canvas.circle(target, 8.0, 4.5, palette::BACKDROP);
-    canvas.circle(target, 8.0, 1.5, palette::ACCELERATION);
+    canvas.circle(target, 8.0, 4.5, colors().backdrop);
+    canvas.circle(target, 8.0, 1.5, colors().acceleration);
     for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        canvas.line(target + arm * 4.0, target + arm * 13.0, 1.5, palette::ACCELERATION);
+        canvas.line(target + arm * 4.0, target + arm * 13.0, 1.5, colors().acceleration);
     }
 }
 
@@ -66,7 +66,7 @@ pub(super) fn draw_body_overlays(
     let (lens, overlays) = (view.lens, shown.overlays);
     for (drawn, hitbox, velocity) in bodies.iter().take(BODY_BUDGET) {
         if overlays.hitboxes {
-            outline(&mut canvas, &lens, drawn.0, hitbox, palette::WARNING);
+            outline(&mut canvas, &lens, drawn.0, hitbox, colors().warning);
         }
         // Arrows start at the rim, or a short one would hide inside its body.
         let mut arrow = |reach: DVec2, color: Rgba| {
@@ -76,14 +76,14 @@ pub(super) fn draw_body_overlays(
             canvas.arrow(start, start + forward * length, 2.0, color);
         };
         if overlays.velocity {
-            arrow(velocity.0 * VELOCITY_SECONDS, palette::VELOCITY);
+            arrow(velocity.0 * VELOCITY_SECONDS, colors().velocity);
         }
         if overlays.acceleration {
             // Worked out afresh, so that it follows the panel while the world is paused.
             let pull =
                 seek.as_ref().map_or(DVec2::ZERO, |seek| seek.pull(drawn.0, velocity.0, 0.0));
             let total = settings.gravity + pull - velocity.0 * settings.drag;
-            arrow(total * ACCELERATION_SCALE, palette::ACCELERATION);
+            arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }
     }
 }
@@ -98,7 +98,7 @@ pub(super) fn draw_counts(
     {
         // Clear of the label of a body's own K.
         let above = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 27.0);
-        canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), palette::WARNING);
+        canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), colors().warning);
     }
 }
 
@@ -110,13 +110,13 @@ pub(super) fn draw_contact(
 ) {
     let Some(bounce) = last.0.filter(|_| shown.overlays.contact) else { return };
     let Ok(hitbox) = hitboxes.get(bounce.body) else { return };
-    outline(&mut canvas, &view.lens, bounce.position, hitbox, palette::FAINT_TEXT);
-    canvas.disc(view.lens.screen(bounce.position), 2.5, palette::FAINT_TEXT);
+    outline(&mut canvas, &view.lens, bounce.position, hitbox, colors().faint_text);
+    canvas.disc(view.lens.screen(bounce.position), 2.5, colors().faint_text);
     let (point, normal) = (view.lens.screen(bounce.point), screen_direction(bounce.normal));
     let length = 30.0 + 2.0 * view.lens.points(hitbox.shape().inradius()).min(60.0);
-    canvas.disc(point, 3.5, palette::TEXT);
-    canvas.arrow(point, point + normal * length, 1.5, palette::TEXT);
-    canvas.label(point + normal * (length + 9.0), "n", palette::TEXT);
+    canvas.disc(point, 3.5, colors().text);
+    canvas.arrow(point, point + normal * length, 1.5, colors().text);
+    canvas.label(point + normal * (length + 9.0), "n", colors().text);
 }
 
 pub(crate) fn outline(

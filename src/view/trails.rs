@@ -4,7 +4,13 @@ use std::collections::VecDeque;
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use super::{bodies, camera::Viewpoint, canvas::Canvas, interpolation::Drawn, palette};
+use super::{
+    bodies,
+    camera::Viewpoint,
+    canvas::Canvas,
+    interpolation::Drawn,
+    palette::{self, colors},
+};
 use crate::{
     physics::{BodyId, Bounce, Clock, Position, WorldSettings},
     scene::{Appearance, Presentation},
@@ -59,14 +65,14 @@ pub(super) fn draw(
     bodies: Query<(&Drawn, &Appearance, &BodyId)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    let now = clock.seconds(&settings) - (1.0 - playback.blend()) * settings.tick_seconds();
+    let now = clock.seconds(&settings) + playback.lag(&settings);
     for (&body, trail) in trails.0.iter().filter(|_| shown.overlays.trails) {
         let Ok((drawn, appearance, &id)) = bodies.get(body) else { continue };
         let color = bodies::color(appearance, id);
         let mut from = view.lens.screen(drawn.0);
         for &(time, place) in trail.iter().rev().filter(|(time, _)| *time <= now) {
             let (to, life) = (view.lens.screen(place), 1.0 - ((now - time) / SECONDS) as f32);
-            canvas.line(from, to, 2.0, palette::blend(palette::ARENA, color, 0.65 * life));
+            canvas.line(from, to, 2.0, palette::blend(colors().arena, color, 0.65 * life));
             from = to;
         }
     }

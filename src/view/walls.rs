@@ -7,12 +7,16 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
-    palette::{self, Rgba},
+    palette::{self, Rgba, colors},
 };
-use crate::physics::{
-    Surface, Wall, WallShape, WorldSettings,
-    geometry::{Piece, direction},
-    wall::start_and_sweep,
+use crate::{
+    language::{Phrase, phrase, rounded, tr},
+    physics::{
+        Surface, Wall, WallMotion, WallShape, WorldSettings,
+        geometry::{Piece, direction},
+        wall::start_and_sweep,
+    },
+    session::playback::Playback,
 };
 
 const WIDTH: f32 = 3.0;
@@ -35,11 +39,11 @@ pub(super) fn draw_arena(
     let (low, high) = (lens.world(arena.min) / step, lens.world(arena.max) / step);
     for column in low.x.ceil() as i64..=high.x.floor() as i64 {
         let x = lens.screen(DVec2::X * column as f64 * step).x;
-        canvas.line(arena.min.with_x(x), arena.max.with_x(x), 1.0, palette::GRID);
+        canvas.line(arena.min.with_x(x), arena.max.with_x(x), 1.0, colors().grid);
     }
     for row in high.y.ceil() as i64..=low.y.floor() as i64 {
         let y = lens.screen(DVec2::Y * row as f64 * step).y;
-        canvas.line(arena.min.with_y(y), arena.max.with_y(y), 1.0, palette::GRID);
+        canvas.line(arena.min.with_y(y), arena.max.with_y(y), 1.0, colors().grid);
     }
     // The window is cleared to the arena's colour, so only the strips round it need filling.
     for strip in [
@@ -48,9 +52,9 @@ pub(super) fn draw_arena(
         Rect { max: outer.max.with_y(arena.min.y), ..outer },
         Rect { min: outer.min.with_y(arena.max.y), ..outer },
     ] {
-        canvas.rectangle(strip, palette::BACKDROP);
+        canvas.rectangle(strip, colors().backdrop);
     }
-    canvas.frame(arena.inflate(1.0), 2.0, palette::BORDER);
+    canvas.frame(arena.inflate(1.0), 2.0, colors().border);
 }
 
 /// The side of a grid square in metres: the smallest power of ten that is easy to see.
@@ -58,8 +62,9 @@ pub(crate) fn grid_step(lens: &Lens) -> f64 {
     10f64.powf(lens.metres(24.0).log10().ceil())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SurfaceKind {
+    #[default]
     Plain,
     Trampoline,
     Spring,
@@ -68,6 +73,14 @@ pub(crate) enum SurfaceKind {
 }
 
 impl SurfaceKind {
+    pub const NAMED: [(Self, Phrase); 5] = [
+        (Self::Plain, phrase!("surface-plain")),
+        (Self::Trampoline, phrase!("surface-trampoline")),
+        (Self::Spring, phrase!("surface-spring")),
+        (Self::Damper, phrase!("surface-damper")),
+        (Self::Rough, phrase!("surface-rough")),
+    ];
+
     pub fn of(surface: &Surface) -> Self {
         match (surface.restitution, surface.friction) {
             _ if surface.is_spring() => Self::Spring,
@@ -80,30 +93,57 @@ impl SurfaceKind {
 
     pub fn color(self) -> Rgba {
         match self {
-            Self::Plain => palette::WALL,
-            Self::Trampoline => palette::TRAMPOLINE,
-            Self::Spring => palette::SPRING,
-            Self::Damper => palette::DAMPER,
-            Self::Rough => palette::ROUGH,
+            Self::Plain => colors().wall,
+            Self::Trampoline => colors().trampoline,
+            Self::Spring => colors().spring,
+            Self::Damper => colors().damper,
+            Self::Rough => colors().rough,
         }
     }
 }
 
-pub(super) fn draw_walls(view: Res<Viewpoint>, walls: Query<&Wall>, mut canvas: ResMut<Canvas>) {
+pub(super) fn draw_walls(
+    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
+    walls: Query<&Wall>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let time = playback.lag(&settings);
     let is_special = |wall: &&Wall| wall.surface != Surface::default();
     let has_labels = walls.iter().filter(is_special).count() <= LABEL_BUDGET;
     let mut marks_left = PATTERN_BUDGET;
     for wall in &walls {
-        let kind = SurfaceKind::of(&wall.surface);
-        stroke(&mut canvas, &view.lens, &wall.shape, WIDTH, kind.color());
+        let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
+        stroke(&mut canvas, &view.lens, &shape, WIDTH, kind.color());
         if kind != SurfaceKind::Plain {
-            wall.shape
-                .pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
+            shape.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
         if has_labels && is_special(&wall) {
-            label(&mut canvas, &view.lens, wall);
+            label(&mut canvas, &view.lens, &shape, wall.surface);
+        }
+        if let Some(motion) = wall.motion {
+            mechanism(&mut canvas, &view.lens, &motion, time);
         }
     }
+}
+
+/// The rail that a wall slides on, and the axle that it turns about.
+fn mechanism(canvas: &mut Canvas, lens: &Lens, motion: &WallMotion, time: f64) {
+    let (pose, color) = (motion.pose(time), colors().border);
+    let axle = lens.screen(pose.point(motion.pivot));
+    if motion.slide != DVec2::ZERO {
+        canvas.dashes(
+            lens.screen(motion.pivot),
+            lens.screen(motion.pivot + motion.slide),
+            1.5,
+            color,
+        );
+    }
+    if motion.spin != 0.0 {
+        let arm = screen_direction(direction(pose.degrees)) * 8.0;
+        canvas.line(axle - arm, axle + arm, 2.0, color);
+        canvas.line(axle - arm.perp(), axle + arm.perp(), 2.0, color);
+    }
+    canvas.disc(axle, 3.0, colors().wall);
 }
 
 pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width: f32, color: Rgba) {
@@ -165,24 +205,21 @@ fn front(surface: &Surface) -> Vec2 {
 }
 
 /// Says what a wall has of its own.
-fn label(canvas: &mut Canvas, lens: &Lens, wall: &Wall) {
+fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) {
     let mut middles = Vec::new();
-    wall.shape.pieces(|piece| middles.push(piece.point(0.5)));
+    shape.pieces(|piece| middles.push(piece.point(0.5)));
     let Some(&middle) = middles.get(middles.len() / 2) else { return };
-    let (middle, surface) = (lens.screen(middle), wall.surface);
+    let middle = lens.screen(middle);
     let (color, front) = (SurfaceKind::of(&surface).color(), front(&surface));
     let mut words = Vec::new();
-    words.extend(surface.restitution.map(|k| format!("K {}", rounded(k))));
-    words.extend(surface.friction.map(|friction| format!("friction {}", rounded(friction))));
+    words.extend(surface.restitution.map(|k| format!("K {}", rounded(k, 3))));
+    words.extend(
+        surface.friction.map(|friction| tr!("label-friction", friction = rounded(friction, 3))),
+    );
     if surface.is_spring() {
         let speed = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
-        words.push(format!("{} m/s", (speed * 10.0).round() / 10.0));
+        words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
         canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, palette::faded(color, 0.6));
     }
-    canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join(", "), color);
-}
-
-/// To three decimals, for a label.
-pub(super) fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
+    canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
 }

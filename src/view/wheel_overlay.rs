@@ -6,9 +6,10 @@ use super::{
     camera::{Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
     interpolation::Drawn,
-    palette,
+    palette::{self, colors},
 };
 use crate::{
+    language::{fixed, tr},
     physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel::TurnTest},
     scene::Presentation,
     session::playback::Playback,
@@ -62,32 +63,35 @@ pub(super) fn draw(
 fn draw_test(canvas: &mut Canvas, test: &TurnTest, f1: Vec2, arm: f32, reverse_angle: f64) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
     let (ahead, spread) = (before.to_angle(), reverse_angle.to_radians() as f32);
-    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), palette::faded(palette::CONE, 0.06));
+    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), palette::faded(colors().cone, 0.06));
     canvas.add(Shape { angle: ahead, detail: spread, ..cone });
-    canvas.arc(f1, arm, [ahead, spread], 1.5, palette::CONE);
+    canvas.arc(f1, arm, [ahead, spread], 1.5, colors().cone);
     for edge in [ahead - spread, ahead + spread] {
-        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, palette::faded(palette::CONE, 0.6));
+        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, palette::faded(colors().cone, 0.6));
     }
 
     let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);
     let (color, verdict) = if angle > reverse_angle {
-        (palette::REVERSAL, format!("{angle:.0}° > {reverse_angle:.0}°: reversed"))
+        (
+            colors().reversal,
+            tr!("label-reversed", angle = fixed(angle, 0), limit = fixed(reverse_angle, 0)),
+        )
     } else {
-        (palette::CONE, format!("{angle:.0}°"))
+        (colors().cone, format!("{angle:.0}°"))
     };
     let turn = before.angle_to(after);
     canvas.arc(f1, arm - 22.0, [ahead + 0.5 * turn, 0.5 * turn.abs()], 2.0, color);
     // F2 is drawn nearer, so that it does not cover F0 after a turn right round.
     let (f0, f2) = (f1 - before * arm, f1 + after * (arm - 14.0));
-    canvas.arrow(f0, f1, 1.5, palette::TEXT);
+    canvas.arrow(f0, f1, 1.5, colors().text);
     canvas.arrow(f1, f2, 2.0, color);
     let aside = before.perp() * if turn > 0.0 { -1.0 } else { 1.0 };
     let f2_label = if angle > 160.0 { -aside * 15.0 } else { after * 2.0 - aside * 14.0 };
     for (name, place, offset) in
         [("F0", f0, -before * 14.0), ("F1", f1, aside * 15.0), ("F2", f2, f2_label)]
     {
-        canvas.disc(place, 3.0, palette::TEXT);
-        canvas.label(place + offset, name, palette::TEXT);
+        canvas.disc(place, 3.0, colors().text);
+        canvas.label(place + offset, name, colors().text);
     }
     canvas.label(f1 - Vec2::Y * (arm + 30.0), verdict, color);
 }

@@ -10,10 +10,16 @@ use bevy::{
     window::WindowResolution,
 };
 
-use crate::{panel, physics::Threads, scene::Scene, session, simulation, tools, view};
+use crate::{
+    files::{self, Source},
+    history, panel,
+    physics::Threads,
+    scene::Scene,
+    session, simulation, tools, view,
+};
 
 /// Plays `scene` until the window is closed. An error says what the user can do about it.
-pub(crate) fn open(scene: Scene) -> Result<(), String> {
+pub(crate) fn open(scene: Scene, source: Source) -> Result<(), String> {
     let mut app = App::new();
     app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
     view::require_components(&mut app);
@@ -28,12 +34,24 @@ pub(crate) fn open(scene: Scene) -> Result<(), String> {
         plugins
             .disable::<bevy::winit::WinitPlugin>()
             .set(RenderPlugin { render_creation: renderer, ..default() })
-            .set(WindowPlugin { primary_window: Some(window()), ..default() })
+            .set(WindowPlugin {
+                primary_window: Some(window()),
+                close_when_requested: false,
+                ..default()
+            })
             .set(LogPlugin { level: Level::ERROR, ..default() })
             .set(TaskPoolPlugin { task_pool_options: task_pools() }),
     )
+    .insert_resource(files::Document::new(source, &scene))
     .insert_resource(session::Session::new(scene))
-    .add_plugins((session::plugin, view::plugin, panel::plugin, tools::plugin));
+    .add_plugins((
+        history::plugin,
+        session::plugin,
+        files::plugin,
+        view::plugin,
+        panel::plugin,
+        tools::plugin,
+    ));
     app.world_mut().spawn(view::screen_camera());
     match app.run() {
         AppExit::Error(code) if code.get() != 130 => {

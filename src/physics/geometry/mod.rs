@@ -5,6 +5,7 @@ mod facet;
 mod path;
 mod piece;
 mod polynomial;
+mod pose;
 mod rounded_box;
 mod tree;
 
@@ -12,6 +13,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use facet::Facet;
 pub(crate) use path::Path;
 pub(crate) use piece::Piece;
+pub(crate) use pose::Pose;
 pub(crate) use rounded_box::RoundedBox;
 pub(crate) use tree::Tree;
 

@@ -15,8 +15,9 @@ pub(crate) enum Piece {
         ends: [DVec2; 2],
         normal: DVec2,
     },
-    /// Part of a circle, within one quadrant. `span` holds the unit directions to its ends,
-    /// counter-clockwise, and `tips` says which of them are ends of the wall too.
+    /// At most a quarter of a circle. `span` holds the unit directions to its ends,
+    /// counter-clockwise, and `tips` says which of them are ends of the wall too. A box's facets
+    /// need it to keep to one quadrant, as it does unless it has moved.
     Arc {
         center: DVec2,
         radius: f64,
@@ -45,8 +46,22 @@ impl Piece {
     pub fn bounds(&self) -> Bounds {
         match self {
             Self::Border { .. } => Bounds::around(DVec2::ZERO, DVec2::INFINITY),
-            _ => Bounds::between(self.point(0.0), self.point(1.0)),
+            _ => match self.quadrants() {
+                Some([first, second]) => first.bounds().union(second.bounds()),
+                None => Bounds::between(self.point(0.0), self.point(1.0)),
+            },
         }
+    }
+
+    /// The two parts of an arc that crosses an axis.
+    fn quadrants(&self) -> Option<[Self; 2]> {
+        let Self::Arc { center, radius, span: [from, to], tips } = *self else { return None };
+        let axis = match ((from * to).cmplt(DVec2::ZERO).bitmask(), (from + to).signum()) {
+            (1, side) => DVec2::Y * side.y,
+            (2, side) => DVec2::X * side.x,
+            _ => return None,
+        };
+        Some([[from, axis], [axis, to]].map(|span| Self::Arc { center, radius, span, tips }))
     }
 
     /// Visits the facets that the centre of `hitbox` may not cross.
@@ -131,6 +146,10 @@ impl Piece {
                 Separation::radial(offset - outward * radius, hitbox.radius, outward)
             }
             Self::Arc { center, radius, span: [from, to], .. } => {
+                if let Some(parts) = self.quadrants() {
+                    let [a, b] = parts.map(|part| part.separation(position, hitbox));
+                    return if a.gap < b.gap { a } else { b };
+                }
                 // Mirrored into the first quadrant, a box is clear when its near corner is outside
                 // the circle, or its far corner inside.
                 let mirror = (from + to).signum();

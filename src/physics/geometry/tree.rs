@@ -3,11 +3,12 @@
 use super::Bounds;
 
 /// Nodes lie in depth-first order, so a search needs no stack.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tree {
     nodes: Vec<Node>,
 }
 
+#[derive(Clone)]
 struct Node {
     bounds: Bounds,
     /// The first node after this one's subtree.

@@ -109,7 +109,9 @@ impl Impacts {
             }
         }
         for slot in self.waiting.drain(..) {
-            stage.members[slot as usize].path.velocity = self.held[slot as usize];
+            let member = &mut stage.members[slot as usize];
+            member.path.position = stage.outbox.carry(stage.flight, member, DVec2::ZERO);
+            member.path.velocity = self.held[slot as usize];
         }
     }
 
@@ -155,6 +157,8 @@ impl Impacts {
         }
         if member.legs + 1 >= LEG_LIMIT {
             flight.give_up(&leg, &mut mover);
+        } else if flight.is_overrun(&leg, &mover) {
+            member.legs = LEG_LIMIT;
         }
         self.redirect(stage, slot, (mover.position, mover.velocity), now);
         self.foresee(stage, slot, None);

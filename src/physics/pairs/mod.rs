@@ -20,6 +20,7 @@ use bevy::prelude::*;
 
 use super::{
     Bounce, Clock, Threads, WorldSettings,
+    removal::Removals,
     walls::{Flight, WallIndex},
 };
 use columns::Bodies;
@@ -36,6 +37,7 @@ pub(super) fn collide_bodies(
     threads: Res<Threads>,
     mut bodies: Bodies,
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
+    mut removals: ResMut<Removals>,
     mut crowd: Local<Crowd>,
 ) {
     if !settings.ball_collisions {
@@ -46,12 +48,13 @@ pub(super) fn collide_bodies(
     let mut survey = columns::survey(&bodies, tick);
     let wanted = (survey.radii_travelled.quantile(0.75) / RADII_PER_SLICE).ceil() as usize;
     let slices = wanted.min(survey.count / 64).clamp(1, MOST_SLICES);
-    let flight = Flight::over(tick / slices as f64, &settings, &walls);
+    let mut flight = Flight::over(tick / slices as f64, &settings, &walls);
     for slice in 0..slices {
         if slices > 1 {
             survey = columns::survey(&bodies, flight.span);
         }
-        crowd.outbox.start = clock.seconds(&settings) + slice as f64 * flight.span;
+        flight.start = slice as f64 * flight.span;
+        crowd.outbox.start = clock.seconds(&settings) + flight.start;
         crowd.table.take(&mut links, survey.count);
         columns::sort(&bodies, &survey, &flight, &threads, &mut crowd);
         columns::gather(&bodies, &flight, &threads, &mut crowd);
@@ -59,4 +62,5 @@ pub(super) fn collide_bodies(
         columns::scatter(&mut bodies, &flight, &threads, &crowd);
     }
     messages.write_batch(crowd.outbox.drain());
+    removals.crushed.append(&mut crowd.outbox.crushed);
 }

@@ -1,13 +1,16 @@
 //! Counts the impacts of a crowd, and collects their messages.
 
+use bevy::{ecs::entity::Entity, math::DVec2};
+
 use super::{meeting::PairImpact, member::Member};
-use crate::physics::{Bounce, Obstacle, bounce::MESSAGES_PER_TICK};
+use crate::physics::{Bounce, Obstacle, bounce::MESSAGES_PER_TICK, walls::Flight};
 
 #[derive(Default)]
 pub(super) struct Outbox {
     messages: Vec<Bounce>,
     /// The simulated time at which the current slice starts.
     pub start: f64,
+    pub crushed: Vec<Entity>,
 }
 
 impl Outbox {
@@ -46,9 +49,17 @@ impl Outbox {
                 restitution: impact.restitution,
                 velocity_before: impact.before[index],
                 velocity_after: impact.after[index],
+                other_velocity: impact.before[1 - index],
             };
             self.send(member, bounce);
         }
+    }
+
+    /// Where moving walls leave a member that drifts by this much. Notes it if they crush it.
+    pub fn carry(&mut self, flight: &Flight, member: &Member, drift: DVec2) -> DVec2 {
+        let carried = flight.carry(member.path.position, drift, member.hitbox, member.since);
+        self.crushed.extend(carried.is_none().then_some(member.entity));
+        carried.unwrap_or(member.path.position)
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = Bounce> {

@@ -2,8 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::WallIndex;
-use crate::physics::geometry::{Bounds, Path, RoundedBox, SKIN, Separation, direction};
+use super::{Drag, WallIndex};
+use crate::physics::geometry::{Bounds, Path, Piece, RoundedBox, SKIN, Separation, direction};
 
 /// A smaller overlap is left alone, so that a body which rests on a wall keeps its exact place.
 pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
@@ -11,7 +11,36 @@ pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
 /// Stands for a body's centre, to test whether a wall lies between two places.
 const PROBE: RoundedBox = RoundedBox { core: DVec2::ZERO, radius: 1e-6 };
 
+/// The walls as they stand at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Clearance<'a> {
+    walls: &'a WallIndex,
+    /// In seconds from the start of the tick. Without it, moving walls are left out.
+    time: Option<f64>,
+    /// With the share of its way that it has gone.
+    drag: Option<(&'a Drag, f64)>,
+}
+
 impl WallIndex {
+    /// The walls as they stand between ticks.
+    pub fn now(&self) -> Clearance<'_> {
+        self.at(0.0)
+    }
+
+    pub fn at(&self, time: f64) -> Clearance<'_> {
+        Clearance { walls: self, time: Some(time), drag: None }
+    }
+
+    pub fn fixed(&self) -> Clearance<'_> {
+        Clearance { walls: self, time: None, drag: None }
+    }
+}
+
+impl<'a> Clearance<'a> {
+    pub(super) fn during(self, drag: &'a Drag, share: f64) -> Self {
+        Self { drag: Some((drag, share)), ..self }
+    }
+
     /// Whether `hitbox` overlaps no wall at `position`.
     pub fn has_room(&self, position: DVec2, hitbox: RoundedBox) -> bool {
         self.overlap(position, hitbox) <= TOLERATED_OVERLAP
@@ -19,12 +48,18 @@ impl WallIndex {
 
     /// How deep `hitbox` is in a wall at `position`, or zero.
     pub fn overlap(&self, position: DVec2, hitbox: RoundedBox) -> f64 {
-        -self.deepest(position, hitbox).gap
+        self.deepest(position, hitbox).map_or(0.0, |(_, separation)| -separation.gap)
     }
 
     /// Whether a point could go straight from `from` to `to`.
     pub fn in_sight(&self, from: DVec2, to: DVec2) -> bool {
-        self.sweep(&Path::straight(from, to - from), 1.0, PROBE, None).is_none()
+        let path = Path::straight(from, to - from);
+        let mut is_clear = true;
+        self.search(Bounds::between(from, to).grown(PROBE.half_size()), |_, piece| {
+            piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
+            is_clear
+        });
+        is_clear
     }
 
     /// A clear place at or near `position`, on the same side of every wall.
@@ -32,37 +67,99 @@ impl WallIndex {
         if self.has_room(position, hitbox) {
             return Some(position);
         }
-        let arena = self.arena().grown(DVec2::splat(-2.0 * PROBE.radius));
+        let arena = self.walls.arena().grown(DVec2::splat(-2.0 * PROBE.radius));
         let position = position.max(arena.min).min(arena.max);
-        let reachable = |place: &DVec2| self.in_sight(position, *place);
         // Pushing gives the nearest place, but gets nowhere in a narrow wedge or a tight gap.
-        self.pushed_clear(position, hitbox).filter(reachable).or_else(|| {
-            search_outward(position, hitbox.inradius(), arena.size().length(), 0)
-                .find_map(|place| self.pushed_clear(place, hitbox).filter(reachable))
-        })
+        let spiral = search_outward(position, hitbox.inradius(), arena.size().length(), 0);
+        self.first_room(position, hitbox, spiral)
+    }
+
+    /// Where a body goes that walls press on: clear of them, or else out sideways from between them.
+    pub fn way_out(&self, position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
+        let Some((_, Separation { normal, .. })) = self.deepest(position, hitbox) else {
+            return Some(position);
+        };
+        let reach = self.walls.arena().size().length();
+        let distances =
+            std::iter::successors(Some(hitbox.inradius()), |distance| Some(distance * 1.3));
+        let sideways = (distances.take_while(|&distance| distance < reach))
+            .flat_map(|distance| [distance, -distance])
+            .map(|distance| position + normal.perp() * distance)
+            .filter(|&place| self.in_sight(position, place));
+        self.first_room(position, hitbox, sideways)
     }
 
     /// Where a few pushes out of the deepest overlap lead, if that is clear.
     pub fn pushed_clear(&self, mut position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
         for _ in 0..40 {
-            let Separation { gap, normal } = self.deepest(position, hitbox);
-            if -gap <= SKIN {
+            let Some((_, Separation { gap, normal })) = self.deepest(position, hitbox) else {
                 return Some(position);
-            }
+            };
             position -= normal * gap;
         }
         None
     }
 
-    fn deepest(&self, position: DVec2, hitbox: RoundedBox) -> Separation {
-        let mut deepest = Separation { gap: 0.0, normal: DVec2::ZERO };
-        self.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
-            let separation = self.piece(piece).separation(position, hitbox);
-            if separation.gap < deepest.gap {
-                deepest = separation;
+    /// The piece that `hitbox` is deepest in, unless that is only by rounding.
+    pub(super) fn deepest(&self, position: DVec2, hitbox: RoundedBox) -> Option<(u32, Separation)> {
+        let mut deepest: Option<(u32, Separation)> = None;
+        self.search(Bounds::around(position, hitbox.half_size()), |index, piece| {
+            let separation = piece.separation(position, hitbox);
+            if separation.gap < deepest.map_or(-SKIN, |(_, known)| known.gap) {
+                deepest = Some((index, separation));
             }
+            true
         });
         deepest
+    }
+
+    /// The distance to the nearest wall that moves or is dragged, from zero up to `most`.
+    pub(super) fn gap_to_moving(&self, position: DVec2, hitbox: RoundedBox, most: f64) -> f64 {
+        let mut gap = most;
+        self.search_moving(Bounds::around(position, hitbox.half_size() + most), |_, piece| {
+            gap = gap.min(piece.separation(position, hitbox).gap);
+        });
+        gap.max(0.0)
+    }
+
+    /// Tries `position`, and then the `others`.
+    fn first_room(
+        &self,
+        position: DVec2,
+        hitbox: RoundedBox,
+        others: impl Iterator<Item = DVec2>,
+    ) -> Option<DVec2> {
+        std::iter::once(position).chain(others).find_map(|place| {
+            self.pushed_clear(place, hitbox).filter(|&clear| self.in_sight(position, clear))
+        })
+    }
+
+    /// Visits the pieces that may be in `area`. The visitor says whether it wants more.
+    #[inline]
+    fn search(&self, area: Bounds, mut visit: impl FnMut(u32, &Piece) -> bool) {
+        self.walls.search(area, |piece, area| {
+            if !self.is_dragged(piece) && !visit(piece, self.walls.piece(piece)) {
+                *area = Bounds::EMPTY;
+            }
+        });
+        self.search_moving(area, |index, piece| _ = visit(index, piece));
+    }
+
+    fn search_moving(&self, area: Bounds, mut visit: impl FnMut(u32, &Piece)) {
+        if let Some(time) = self.time {
+            self.walls.moving.search(area, time, 0.0, |piece, _| {
+                if !self.is_dragged(piece) {
+                    visit(piece, &self.walls.piece_at(piece, time));
+                }
+            });
+        }
+        if let Some((drag, share)) = self.drag {
+            drag.search(area, share, |piece| visit(u32::MAX, piece));
+        }
+    }
+
+    fn is_dragged(&self, piece: u32) -> bool {
+        self.drag.is_some_and(|(drag, _)| drag.moves(self.walls.owner(piece).0))
     }
 }
 

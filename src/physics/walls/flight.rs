@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use super::{
     impact::WallImpact,
     index::{WallFacet, WallIndex},
+    moving_contact::Encounter,
     slide::{Slide, Stance},
 };
 use crate::physics::{
@@ -27,19 +28,28 @@ pub(crate) struct Mover {
     pub restitution: f64,
 }
 
+impl Mover {
+    /// With no pull on it.
+    #[inline]
+    pub fn new(position: DVec2, velocity: DVec2, hitbox: RoundedBox, restitution: f64) -> Self {
+        Self { position, velocity, pull: DVec2::ZERO, hitbox, restitution }
+    }
+}
+
 /// A stretch of free flight, of sliding or of lying still.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     pub path: Path,
     pub duration: f64,
-    slide: Option<Slide>,
-    /// The wall that ends it.
-    hit: Option<WallFacet>,
+    pub(super) slide: Option<Slide>,
+    /// The fixed wall that ends it.
+    pub(super) hit: Option<WallFacet>,
+    pub(super) encounter: Option<Encounter>,
 }
 
 impl Leg {
     pub fn ends_on_wall(&self) -> bool {
-        self.hit.is_some()
+        self.hit.is_some() || self.encounter.is_some()
     }
 }
 
@@ -47,6 +57,8 @@ impl Leg {
 pub(crate) struct Flight<'a> {
     pub settings: &'a WorldSettings,
     pub walls: &'a WallIndex,
+    /// When it begins, in seconds from the start of the tick.
+    pub start: f64,
     /// The time to be covered, in seconds.
     pub span: f64,
     span_damping: f64,
@@ -59,11 +71,13 @@ impl<'a> Flight<'a> {
 
     /// For a part of a tick.
     pub fn over(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        Self { settings, walls, span, span_damping: damping(settings.drag * span) }
+        Self { settings, walls, start: 0.0, span, span_damping: damping(settings.drag * span) }
     }
 
-    /// Takes `mover` through the span, and reports each impact with its time.
-    pub fn fly(&self, mover: &mut Mover, mut report: impl FnMut(f64, WallImpact)) {
+    /// Takes `mover` through the span, and reports each impact with its time. Says whether it
+    /// survives, which it does unless a moving wall crushes it.
+    #[must_use]
+    pub fn fly(&self, mover: &mut Mover, mut report: impl FnMut(f64, WallImpact)) -> bool {
         let mut remaining = self.span;
         for legs in 1..=LEG_LIMIT {
             let leg = self.plan(mover, remaining);
@@ -74,10 +88,16 @@ impl<'a> Flight<'a> {
             if legs == LEG_LIMIT {
                 self.give_up(&leg, mover);
             }
+            if self.is_overrun(&leg, mover) {
+                break;
+            }
             if remaining <= 0.0 {
-                return;
+                return true;
             }
         }
+        let carried = self.carry(mover.position, DVec2::ZERO, mover.hitbox, self.span - remaining);
+        mover.position = carried.unwrap_or(mover.position);
+        carried.is_some()
     }
 
     /// Ends the tick of a body whose last allowed leg was `leg`. If it is pinched between lossy
@@ -110,17 +130,32 @@ impl<'a> Flight<'a> {
     }
 
     /// The next leg, which lasts `remaining` seconds unless something ends it sooner.
+    #[inline]
     pub fn plan(&self, mover: &Mover, remaining: f64) -> Leg {
+        if self.walls.moving.is_empty() {
+            self.plan_among_fixed(mover, remaining)
+        } else {
+            self.plan_among_moving(mover, remaining)
+        }
+    }
+
+    pub(super) fn plan_among_fixed(&self, mover: &Mover, remaining: f64) -> Leg {
         let free = self.free_path(mover, remaining);
         let (path, mut duration, slide) = match self.stance(mover, &free, remaining) {
             Stance::Free => (free, remaining, None),
             Stance::Sliding(slide) => (slide.path, slide.duration, Some(slide)),
             Stance::Held => {
                 let path = Path::straight(mover.position, DVec2::ZERO);
-                return Leg { path, duration: remaining, slide: None, hit: None };
+                return Leg { path, duration: remaining, slide: None, hit: None, encounter: None };
             }
             Stance::Thrown(wall) => {
-                return Leg { path: free, duration: 0.0, slide: None, hit: Some(wall) };
+                return Leg {
+                    path: free,
+                    duration: 0.0,
+                    slide: None,
+                    hit: Some(wall),
+                    encounter: None,
+                };
             }
         };
         let rides = slide.as_ref().map(|slide| &slide.wall.facet);
@@ -136,7 +171,7 @@ impl<'a> Flight<'a> {
         if let Some(slide) = slide.filter(|slide| slide.strays_within(duration)) {
             duration = self.clear_duration(&slide, mover, duration);
         }
-        Leg { path, duration, slide, hit }
+        Leg { path, duration, slide, hit, encounter: None }
     }
 
     /// Moves `mover` along the first `time` seconds of its leg.
@@ -158,7 +193,8 @@ impl<'a> Flight<'a> {
     /// Moves `mover` to the end of its leg, and bounces it if a wall is there.
     pub fn finish(&self, leg: &Leg, mover: &mut Mover) -> Option<WallImpact> {
         self.follow(leg, mover, leg.duration);
-        self.strike(mover, leg.hit?, leg.path.acceleration)
+        let impact = leg.hit.and_then(|wall| self.strike(mover, wall, leg.path.acceleration));
+        self.finish_encounter(leg, mover).or(impact)
     }
 
     /// The share of an acceleration that drag leaves, on average, over `duration`.

@@ -25,6 +25,26 @@ impl WallImpact {
     }
 }
 
+/// How a body touches a piece of wall.
+#[derive(Clone, Copy)]
+pub(crate) struct Touch {
+    pub piece: u32,
+    pub normal: DVec2,
+    /// The acceleration that brings the body back to the wall.
+    pub pressing: f64,
+    pub wall_velocity: DVec2,
+    /// In seconds from the start of the tick. It matters only if the wall moves.
+    pub time: f64,
+}
+
+impl Touch {
+    /// How fast a body with this velocity closes on the wall.
+    #[inline]
+    pub fn approach(&self, velocity: DVec2) -> f64 {
+        -self.normal.dot(velocity - self.wall_velocity)
+    }
+}
+
 pub(crate) struct Response {
     pub velocity: DVec2,
     /// Whether the body stays on the wall.
@@ -54,7 +74,8 @@ impl Flight<'_> {
     ) -> Option<WallImpact> {
         let separation = wall.facet.separation(mover.position);
         let (normal, before) = (separation.normal, mover.velocity);
-        let response = self.respond_to_facet(mover, &wall, normal, acceleration);
+        let touch = touch_facet(mover, &wall, normal, acceleration);
+        let response = self.respond(mover, &touch);
         mover.velocity = response.velocity;
         if response.settles || separation.gap < -SKIN {
             mover.position = wall.facet.snap(mover.position);
@@ -64,54 +85,50 @@ impl Flight<'_> {
         if response.settles && (is_spent || self.is_wedged(mover, normal, acceleration)) {
             mover.velocity = DVec2::ZERO;
         }
-        (!response.is_silent).then(|| self.describe(mover, wall.piece, normal, before))
+        (!response.is_silent).then(|| self.describe(mover, &touch, before))
     }
 
-    /// Reports a bounce off `piece` that has just changed the velocity of `mover` from `before`.
-    pub fn describe(&self, mover: &Mover, piece: u32, normal: DVec2, before: DVec2) -> WallImpact {
-        let &(other, surface): &(Obstacle, _) = self.walls.owner(piece);
+    /// Changes the velocity of `mover` as the wall that it touches does.
+    pub(super) fn bounce(&self, mover: &mut Mover, touch: &Touch) -> Option<WallImpact> {
+        let (before, response) = (mover.velocity, self.respond(mover, touch));
+        mover.velocity = response.velocity;
+        (!response.is_silent).then(|| self.describe(mover, touch, before))
+    }
+
+    /// Reports a bounce that has just changed the velocity of `mover` from `before`.
+    pub fn describe(&self, mover: &Mover, touch: &Touch, before: DVec2) -> WallImpact {
+        let &(other, surface): &(Obstacle, _) = self.walls.owner(touch.piece);
+        let piece = self.walls.piece_at(touch.piece, touch.time);
         WallImpact(Bounce {
             body: Entity::PLACEHOLDER,
             other,
             time: 0.0,
             position: mover.position,
-            point: self.walls.piece(piece).contact_point(mover.position, mover.hitbox, normal),
-            normal,
+            point: piece.contact_point(mover.position, mover.hitbox, touch.normal),
+            normal: touch.normal,
             restitution: surface.restitution.unwrap_or(mover.restitution),
             velocity_before: before,
             velocity_after: mover.velocity,
+            other_velocity: touch.wall_velocity,
         })
     }
 
-    pub(super) fn respond_to_facet(
-        &self,
-        mover: &Mover,
-        wall: &WallFacet,
-        normal: DVec2,
-        acceleration: DVec2,
-    ) -> Response {
-        // A ramp can press a body against a wall that gravity alone would not, and so can a curve.
-        let along = normal.perp_dot(mover.velocity);
-        let pressing = (-normal.dot(mover.pull)).max(-normal.dot(acceleration))
-            - wall.facet.curvature() * along * along;
-        self.respond(mover, wall.piece, normal, pressing.max(0.0))
-    }
-
-    /// The velocity after meeting `piece`, against which `pressing` accelerates the body.
-    pub fn respond(&self, mover: &Mover, piece: u32, normal: DVec2, pressing: f64) -> Response {
-        let surface = self.walls.owner(piece).1;
+    /// The velocity after meeting a wall. The law acts on the velocity relative to the wall.
+    pub fn respond(&self, mover: &Mover, touch: &Touch) -> Response {
+        let Touch { piece, normal, pressing, wall_velocity, .. } = *touch;
+        let (surface, relative) = (self.walls.owner(piece).1, mover.velocity - wall_velocity);
         let restitution = surface.restitution.unwrap_or(mover.restitution);
         let friction = surface.friction.unwrap_or(self.settings.friction);
         let tick = self.settings.tick_seconds();
         let grazing = Facet::grazing_speed(mover.velocity);
         let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
 
-        let approach = -normal.dot(mover.velocity);
+        let approach = touch.approach(mover.velocity);
         // A body that only lands keeps its sliding speed, under either law.
         let mut velocity = if rests(approach) {
-            Law::Normal.rebound(mover.velocity, normal, 0.0, friction)
+            Law::Normal.rebound(relative, normal, 0.0, friction)
         } else {
-            self.settings.law.rebound(mover.velocity, normal, restitution, friction)
+            self.settings.law.rebound(relative, normal, restitution, friction)
         };
         let mut settles = rests(normal.dot(velocity));
         if settles {
@@ -121,12 +138,13 @@ impl Flight<'_> {
                 settles = normal.dot(velocity) <= grazing;
             }
         }
+        velocity += wall_velocity;
         if surface.is_spring() {
             let launched = DVec2::new(
                 surface.launch_vx.unwrap_or(velocity.x),
                 surface.launch_vy.unwrap_or(velocity.y),
             );
-            let leaving = normal.dot(launched);
+            let leaving = -touch.approach(launched);
             if leaving > grazing && !comes_to_rest(leaving, pressing, 1.0, tick) {
                 (velocity, settles) = (launched, false);
             }
@@ -144,8 +162,25 @@ impl Flight<'_> {
         self.walls.touching(mover.position, mover.hitbox, |other, its_normal| {
             wedged |= its_normal.dot(normal) < 0.0
                 && -its_normal.dot(mover.velocity) > Facet::grazing_speed(mover.velocity)
-                && self.respond_to_facet(mover, &other, its_normal, acceleration).settles;
+                && self
+                    .respond(mover, &touch_facet(mover, &other, its_normal, acceleration))
+                    .settles;
         });
         wedged
     }
+}
+
+/// How `mover`, under `acceleration`, touches a fixed wall.
+pub(super) fn touch_facet(
+    mover: &Mover,
+    wall: &WallFacet,
+    normal: DVec2,
+    acceleration: DVec2,
+) -> Touch {
+    // A ramp can press a body against a wall that gravity alone would not, and so can a curve.
+    let along = normal.perp_dot(mover.velocity);
+    let pressing = (-normal.dot(mover.pull)).max(-normal.dot(acceleration))
+        - wall.facet.curvature() * along * along;
+    let (piece, pressing) = (wall.piece, pressing.max(0.0));
+    Touch { piece, normal, pressing, wall_velocity: DVec2::ZERO, time: 0.0 }
 }

@@ -2,7 +2,10 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::wall_map::WallMap;
+use super::{
+    moving::{MovingWall, MovingWalls},
+    wall_map::WallMap,
+};
 use crate::physics::{
     Obstacle, Surface, Wall, WallId, WorldSettings,
     geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Tree},
@@ -15,7 +18,7 @@ const BORDERS: u32 = 4;
 const EXTRA_LEAVES: f64 = 200_000.0;
 
 /// Derived from the [`Wall`] components and the arena's size.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct WallIndex {
     size: DVec2,
     /// The arena, less [`MARGIN`].
@@ -23,8 +26,11 @@ pub(crate) struct WallIndex {
     /// The four borders, then the walls in the order they were added. Each has its `owners` index.
     pieces: Vec<(Piece, u32)>,
     owners: Vec<(Obstacle, Surface)>,
+    /// Of the fixed walls only.
     tree: Tree,
+    /// Of the fixed walls, and of everywhere that the moving ones go.
     map: WallMap,
+    pub moving: MovingWalls,
 }
 
 /// A facet of one of the index's pieces.
@@ -56,19 +62,28 @@ impl WallIndex {
         let sides = [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X];
         let mut pieces = sides.map(|normal| (border(normal), 0)).to_vec();
         let mut owners = vec![(Obstacle::Border, Surface::default())];
+        let (mut fixed, mut moving) = (Vec::new(), Vec::new());
         for (entity, wall) in walls {
+            let first = pieces.len();
             wall.shape.pieces(|piece| pieces.push((piece, owners.len() as u32)));
+            let own = &pieces[first..];
+            match wall.motion.filter(|_| !own.is_empty()) {
+                Some(motion) => moving.push(MovingWall::new(entity, motion, first as u32, own)),
+                None => fixed.extend((first as u32..).zip(own.iter().map(|&(piece, _)| piece))),
+            }
             owners.push((Obstacle::Wall(entity), wall.surface));
         }
         let arena = Bounds::around(DVec2::ZERO, size * 0.5);
-        let mut leaves = leaves(&pieces, size);
+        let mut leaves = leaves(&fixed, size);
+        let envelopes = moving.iter().map(|wall| wall.envelope);
         Self {
             size,
             interior: arena.grown(DVec2::splat(-MARGIN)),
             pieces,
             owners,
-            map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds)),
+            map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes)),
             tree: Tree::new(&mut leaves),
+            moving: MovingWalls::new(moving),
         }
     }
 
@@ -78,6 +93,19 @@ impl WallIndex {
 
     pub fn piece(&self, piece: u32) -> &Piece {
         &self.pieces[piece as usize].0
+    }
+
+    /// Where a piece is at `time` seconds into the tick.
+    #[inline]
+    pub fn piece_at(&self, piece: u32, time: f64) -> Piece {
+        let drawn = self.piece(piece);
+        self.moving.motion(piece).map_or(*drawn, |motion| motion.pose(time).piece(drawn))
+    }
+
+    /// The velocity then of the part of it that is at `point`.
+    #[inline]
+    pub fn velocity(&self, piece: u32, time: f64, point: DVec2) -> DVec2 {
+        self.moving.motion(piece).map_or(DVec2::ZERO, |motion| motion.velocity(time, point))
     }
 
     /// The wall that a piece belongs to.
@@ -91,7 +119,8 @@ impl WallIndex {
         self.interior.contains(area) && self.map.is_free(area)
     }
 
-    /// Visits each piece that may be in `area`, some more than once. The visitor may shrink the area.
+    /// Visits each fixed piece that may be in `area`, some more than once. The visitor may shrink
+    /// the area.
     #[inline]
     pub fn search(&self, mut area: Bounds, mut visit: impl FnMut(u32, &mut Bounds)) {
         let Bounds { min, max } = self.interior;
@@ -167,8 +196,8 @@ fn coincide(a: &Facet, b: &Facet, point: DVec2) -> bool {
 }
 
 /// Bounds for the tree. A long slanted piece gets several, since one would be mostly empty.
-fn leaves(pieces: &[(Piece, u32)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
-    let walls = || (BORDERS..).zip(pieces[BORDERS as usize..].iter().map(|(piece, _)| piece));
+fn leaves(pieces: &[(u32, Piece)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
+    let walls = || pieces.iter().map(|(index, piece)| (*index, piece));
     let slant = |piece: &Piece| piece.bounds().size().min_element();
     let total_slant: f64 = walls().map(|(_, piece)| slant(piece)).sum();
     let leaf_size = (arena_size.max_element() / 64.0).max(total_slant / EXTRA_LEAVES);

@@ -4,13 +4,18 @@ mod clearance;
 mod flight;
 mod impact;
 mod index;
+mod moving;
+mod moving_contact;
+mod shove;
 mod slide;
 mod wall_map;
 
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
 pub(crate) use flight::{Flight, LEG_LIMIT, Mover};
-pub(crate) use impact::{WallImpact, comes_to_rest, wake_speed};
+pub(crate) use impact::{Touch, WallImpact, comes_to_rest, wake_speed};
 pub(crate) use index::{WallIndex, index_walls};
+pub(super) use moving::advance_walls;
+pub(crate) use shove::{Drag, Trapped};
 
 use bevy::prelude::*;
 
@@ -19,6 +24,7 @@ use super::{
     WorldSettings,
     body::Moved,
     bounce::MESSAGES_PER_TICK,
+    removal::Removals,
     threads::{CHUNK, scratch},
 };
 
@@ -33,12 +39,19 @@ pub(super) type MovingBody = (
     Option<&'static Restitution>,
 );
 
+/// What befell one chunk of bodies.
+#[derive(Default)]
+pub(super) struct Outbox {
+    bounces: Vec<Bounce>,
+    crushed: Vec<Entity>,
+}
+
 pub(super) fn collide_with_walls(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     threads: Res<Threads>,
     mut bodies: Query<(MovingBody, &Moved)>,
-    mut messages: MessageWriter<Bounce>,
-    mut outboxes: Local<Vec<Vec<Bounce>>>,
+    (mut messages, mut removals): (MessageWriter<Bounce>, ResMut<Removals>),
+    mut outboxes: Local<Vec<Outbox>>,
 ) {
     let flight = Flight::new(&settings, &walls);
     let start = clock.seconds(&settings);
@@ -62,7 +75,7 @@ pub(super) fn collide_with_walls(
             let blocked =
                 coast(&flight, (positions, velocities), (pulls, hitboxes, moved), &mut blocked);
             // Room for a busy tick, so that the buffer seldom has to grow.
-            outbox.reserve(rows.len() / 4);
+            outbox.bounces.reserve(rows.len() / 4);
             let quota = messages_per_body * rows.len();
             for index in blocked.iter().map(|&index| usize::from(index)) {
                 let row = rows.start + index;
@@ -74,19 +87,22 @@ pub(super) fn collide_with_walls(
                     restitution: restitutions.map_or(settings.restitution, |own| own[row].0),
                 };
                 let before = counts[index].0;
-                flight.fly(&mut mover, |time, impact| {
+                let survives = flight.fly(&mut mover, |time, impact| {
                     counts[index].0 += 1;
                     // A few trapped bodies must not use up the others' messages.
-                    if outbox.len() < quota || counts[index].0 - before <= messages_per_body as u64
+                    if outbox.bounces.len() < quota
+                        || counts[index].0 - before <= messages_per_body as u64
                     {
-                        outbox.push(impact.message(entities[row], start + time));
+                        outbox.bounces.push(impact.message(entities[row], start + time));
                     }
                 });
+                outbox.crushed.extend((!survives).then_some(entities[row]));
                 (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
             }
         });
         for outbox in outboxes {
-            messages.write_batch(outbox.drain(..));
+            messages.write_batch(outbox.bounces.drain(..));
+            removals.crushed.append(&mut outbox.crushed);
         }
     }
 }

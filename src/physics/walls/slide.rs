@@ -5,7 +5,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Flight, Mover, index::WallFacet};
+use super::{Flight, Mover, impact::touch_facet, index::WallFacet};
 use crate::physics::geometry::{Facet, Path, SKIN};
 
 /// The most that one leg turns along a curve, in radians.
@@ -65,7 +65,7 @@ impl Flight<'_> {
         };
         let mut stance = Stance::Free;
         for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
-            if !self.respond_to_facet(mover, &wall, normal, DVec2::ZERO).settles {
+            if !self.respond(mover, &touch_facet(mover, &wall, normal, DVec2::ZERO)).settles {
                 return Stance::Thrown(wall);
             }
             let Some(slide) = self.slide(mover, free.velocity, wall, normal, remaining) else {
@@ -158,7 +158,7 @@ impl Flight<'_> {
     /// Shortens a leg along a curve until it ends in no other wall. The sweep followed only the
     /// parabola, which can pass a wall that the curve touches.
     pub(super) fn clear_duration(&self, slide: &Slide, mover: &Mover, mut duration: f64) -> f64 {
-        let overlap = |position: DVec2| self.walls.overlap(position, mover.hitbox);
+        let overlap = |position: DVec2| self.walls.fixed().overlap(position, mover.hitbox);
         let allowed = overlap(mover.position) + 4.0 * SKIN;
         while slide.strays_within(duration)
             && overlap(self.slide_for(slide, mover.pull, duration).0) > allowed

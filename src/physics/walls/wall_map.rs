@@ -7,7 +7,7 @@ use crate::physics::geometry::Bounds;
 const CELLS: usize = 256;
 const STRIDE: usize = CELLS + 1;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WallMap {
     origin: DVec2,
     cells_per_metre: DVec2,
@@ -16,10 +16,11 @@ pub(super) struct WallMap {
 }
 
 impl WallMap {
-    pub fn new(arena: Bounds, walls: impl ExactSizeIterator<Item = Bounds>) -> Self {
+    pub fn new(arena: Bounds, walls: impl Iterator<Item = Bounds>) -> Self {
         let cells_per_metre = CELLS as f64 / arena.size();
         let mut map = Self { origin: arena.min, cells_per_metre, totals: Vec::new() };
-        if walls.len() == 0 {
+        let mut walls = walls.peekable();
+        if walls.peek().is_none() {
             return map;
         }
         let mut totals = vec![0; STRIDE * STRIDE];

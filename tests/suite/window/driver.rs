@@ -181,6 +181,13 @@ impl Game<'_> {
         self.spot("arena", 0.5 + x / 6.0, 0.5 - y / 4.0)
     }
 
+    /// Clicks the middle of a part of the window, once the frames so far have said where it is.
+    #[track_caller]
+    pub fn press(&mut self, part: &str) {
+        self.settle();
+        self.click(self.spot(part, 0.5, 0.5));
+    }
+
     pub fn click(&self, pixel: DVec2) {
         self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
     }

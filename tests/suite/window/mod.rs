@@ -1,6 +1,7 @@
 //! The real window. These need Xvfb and xdotool, so plain `cargo test` skips them.
 
 mod driver;
+mod sandbox;
 
 use driver::Screen;
 
@@ -38,12 +39,12 @@ fn nothing_done_in_the_panel_reaches_the_world() {
     game.xdotool("click 3 click 4 click 5");
     game.drag(blank, game.place(0.0, 0.0));
     game.settle();
-    game.click(game.spot("k-(restitution)-field", 0.5, 0.5));
+    game.click(game.spot("restitution-field", 0.5, 0.5));
     game.xdotool("sleep 1 key c r BackSpace BackSpace 0 comma 2 5 Return");
     assert_eq!(game.next("settings")["world.restitution"], 0.25);
     game.drag(game.place(0.0, 0.0), game.place(1.0, 0.5));
     near(game.next("spawn")["vx"], 4.0, 0.1);
-    assert_eq!(["spawn", "seek", "clear", "load"].map(|event| game.count(event)), [1, 0, 0, 0]);
+    assert_eq!(["spawn", "seek", "clear", "restart"].map(|event| game.count(event)), [1, 0, 0, 0]);
 }
 
 #[test]
@@ -59,7 +60,7 @@ fn the_two_sliders_change_the_next_bounce_and_the_next_reversal() {
     assert_eq!(game.slide("reverse-angle", 0.995)["world.reverse_angle"], 180.0);
     assert_eq!(game.next("bounce")["reversals"], game.next("bounce")["reversals"]);
 
-    let k = game.slide("k-(restitution)", 0.35)["world.restitution"];
+    let k = game.slide("restitution", 0.35)["world.restitution"];
     near(k, 0.5, 0.1);
     let bounce = game.next("bounce");
     near(bounce["speed_out"] / bounce["speed_in"], k, 1e-12);

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::physics::{
     Threads,
-    geometry::{Path, RoundedBox},
+    geometry::{Bounds, Path, RoundedBox},
     threads::scratch,
     walls::{Flight, WallIndex},
 };
@@ -218,8 +218,16 @@ impl Solver {
         self.is_restless.resize(members.len(), false);
         for (body, &slot) in self.bodies.iter_mut().zip(&self.slots) {
             let member = &members[slot as usize];
-            body.position = keep_out_of_walls(flight.walls, member, body.position);
-            let drift = (body.position - member.path.position) / flight.span;
+            let start = member.path.position;
+            let area = Bounds::between(start, body.position).grown(member.hitbox.half_size());
+            if flight.walls.moving.top_speed(area).is_some() {
+                body.position = outbox.carry(flight, member, body.position - start);
+                let walls = flight.walls.at(flight.start + flight.span);
+                self.is_restless[groups.root(slot)] |= !walls.has_room(start, member.hitbox);
+            } else {
+                body.position = keep_out_of_walls(flight.walls, member, body.position);
+            }
+            let drift = (body.position - start) / flight.span;
             let fastest = [drift, body.velocity, member.path.velocity].map(DVec2::length_squared);
             let still = STILL_SECONDS * body.weight;
             self.is_restless[groups.root(slot)] |=
@@ -318,7 +326,8 @@ fn keep_out_of_walls(walls: &WallIndex, member: &Member, wanted: DVec2) -> DVec2
     if walls.is_open(&path.bounds(1.0).grown(hitbox.half_size())) {
         return wanted;
     }
-    walls.pushed_clear(wanted, hitbox).filter(|&clear| walls.in_sight(start, clear)).unwrap_or_else(
+    let fixed = walls.fixed();
+    fixed.pushed_clear(wanted, hitbox).filter(|&clear| fixed.in_sight(start, clear)).unwrap_or_else(
         || walls.sweep(&path, 1.0, hitbox, None).map_or(start, |(time, _)| path.position_at(time)),
     )
 }

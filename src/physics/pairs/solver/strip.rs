@@ -158,6 +158,12 @@ impl Strip {
                     flight.walls.piece(piece).separation(member.path.position, member.hitbox);
                 self.nearby.extend((separation.gap < reach).then_some((piece, separation)));
             });
+            flight.walls.moving.search(area, flight.start, flight.span, |piece, speed| {
+                let posed = flight.walls.piece_at(piece, flight.start);
+                let separation = posed.separation(member.path.position, member.hitbox);
+                let is_near = separation.gap < reach + speed * flight.span;
+                self.nearby.extend(is_near.then_some((piece, separation)));
+            });
             wall_contact::thin_out(&mut self.nearby);
             self.walls.extend(self.nearby.drain(..).map(|(piece, separation)| {
                 let force = table.force(member.id, Partner::Wall(piece));

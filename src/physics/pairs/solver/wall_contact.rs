@@ -10,7 +10,7 @@ use super::{
 };
 use crate::physics::{
     geometry::Separation,
-    walls::{Flight, Mover, WallImpact},
+    walls::{Flight, Mover, Touch, WallImpact},
 };
 
 /// Walls that are flush to within this many metres are one surface.
@@ -51,26 +51,32 @@ pub(super) fn solve(
     flight: &Flight,
     mut report: impl FnMut(WallImpact),
 ) {
-    let start = body.position;
+    let (start, time) = (body.position, flight.start + step.time);
     for contact in contacts.iter_mut() {
-        contact.separation = flight.walls.piece(contact.piece).separation(start, details.hitbox);
+        contact.separation =
+            flight.walls.piece_at(contact.piece, time).separation(start, details.hitbox);
     }
     for index in 0..contacts.len() {
         let WallContact { piece, impulse, separation, .. } = contacts[index];
         let Separation { gap, normal } = separation;
-        let approach = (-normal.dot(body.velocity)).max(-normal.dot(body.unsupported));
+        let point = start + details.hitbox.contact_offset(normal);
+        let wall_velocity = flight.walls.velocity(piece, time, point);
+        let pressing = (-normal.dot(details.pull)).max(0.0);
+        let touch = Touch { piece, normal, pressing, wall_velocity, time };
+        let approach = touch.approach(body.velocity).max(touch.approach(body.unsupported));
         let is_reached = approach * step.seconds > gap;
         if !is_reached && gap >= 0.0 && impulse == DVec2::ZERO {
             continue;
         }
         let mut holding = DVec2::ZERO;
-        if !is_hidden(&contacts[index], contacts, start, details, flight) {
-            if is_reached && let Some(impact) = bounce(body, details, piece, normal, step, flight) {
+        if !is_hidden(&contacts[index], contacts, (start, time), details, flight) {
+            if is_reached && let Some(impact) = bounce(body, details, &touch, step, flight) {
                 report(impact);
             }
             let friction = flight.walls.owner(piece).1.friction.unwrap_or(step.friction);
             let properties = [body.inverse_mass.recip(), friction];
-            holding = holding_impulse(impulse, body.velocity, separation, properties, step);
+            let relative = body.velocity - wall_velocity;
+            holding = holding_impulse(impulse, relative, separation, properties, step);
             body.position -= normal * (gap + normal.dot(body.position - start)).min(0.0);
         }
         body.velocity += (holding - impulse) * body.inverse_mass;
@@ -82,13 +88,13 @@ pub(super) fn solve(
 fn is_hidden(
     contact: &WallContact,
     all: &[WallContact],
-    position: DVec2,
+    (position, time): (DVec2, f64),
     details: &Details,
     flight: &Flight,
 ) -> bool {
     let point = |known: &WallContact| {
         let Separation { gap, normal } = known.separation;
-        flight.walls.piece(known.piece).contact_point(
+        flight.walls.piece_at(known.piece, time).contact_point(
             position - normal * gap,
             details.hitbox,
             normal,
@@ -109,26 +115,25 @@ fn is_hidden(
 fn bounce(
     body: &mut Body,
     details: &Details,
-    piece: u32,
-    normal: DVec2,
+    touch: &Touch,
     step: &Step,
     flight: &Flight,
 ) -> Option<WallImpact> {
     let Details { pull, hitbox, restitution } = *details;
-    let surface = &flight.walls.owner(piece).1;
+    let surface = &flight.walls.owner(touch.piece).1;
     let in_effect = surface.restitution.unwrap_or(restitution);
     let before = body.unsupported;
-    if -normal.dot(before) <= least_impact(body.weight, hitbox.inradius(), in_effect, step)
+    if touch.approach(before) <= least_impact(body.weight, hitbox.inradius(), in_effect, step)
         && !surface.is_spring()
     {
         return None;
     }
     let mut mover = Mover { position: body.position, velocity: before, pull, hitbox, restitution };
-    let response = flight.respond(&mover, piece, normal, (-normal.dot(pull)).max(0.0));
+    let response = flight.respond(&mover, touch);
     if response.settles {
         return None;
     }
     mover.velocity = response.velocity;
     body.strike(response.velocity);
-    Some(flight.describe(&mover, piece, normal, before))
+    Some(flight.describe(&mover, touch, before))
 }

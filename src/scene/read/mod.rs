@@ -1,19 +1,22 @@
 //! The tables and keys of a scene file.
 
+mod bodies;
+mod fixtures;
+
 use bevy::math::DVec2;
 
 use super::{
-    Appearance, Ball, BodyKind, ColorBy, Follow, Look, Override, Presentation, Scene, SceneError,
-    Swarm,
+    ColorBy, Follow, Override, Presentation, Scene, SceneError,
     error::Origin,
     field::Field,
+    fixture::Fixture,
     limits,
     source::{Source, check_size, with_lowercase_booleans},
     table::Table,
 };
-use crate::physics::{
-    Hitbox, Law, Seek, Velocity, Wall, WallShape, WorldSettings, geometry::Bounds,
-};
+use crate::physics::{Law, Seek, WorldSettings, geometry::Bounds};
+use bodies::{BALL, KIND, PROGRESS, STATE, SWARM, ball, kind, resumption, swarm};
+use fixtures::{EMITTER, MOTION, WALL, emitter, wall, zone};
 
 const TOP: &[&str] = &[
     "format",
@@ -27,6 +30,9 @@ const TOP: &[&str] = &[
     "ball",
     "swarm",
     "wall",
+    "emitter",
+    "drain",
+    "state",
 ];
 const WORLD: &[&str] = &[
     "size",
@@ -43,22 +49,8 @@ const WORLD: &[&str] = &[
 const SEEK: &[&str] = &["target", "strength", "follow", "tethers"];
 const VIEW: &[&str] =
     &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "counts", "color_by"];
-const KIND: &[&str] = &["radius", "box", "mass", "restitution", "look", "color"];
-const BALL: &[&str] = &["name", "position", "velocity", "heading", "speed"];
-const SWARM: &[&str] = &["count", "speed", "region"];
-const WALL: &[&str] = &[
-    "points",
-    "closed",
-    "center",
-    "radius",
-    "arc",
-    "restitution",
-    "friction",
-    "launch_vx",
-    "launch_vy",
-];
 
-const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
+pub(super) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
 
 /// Where a key goes that was put in the wrong table.
 fn home(key: &str) -> Option<&'static str> {
@@ -70,6 +62,10 @@ fn home(key: &str) -> Option<&'static str> {
         (KIND, "under [[ball]] or [[swarm]]"),
         (SWARM, "under [[swarm]]"),
         (WALL, "under [[wall]]"),
+        (MOTION, "under [[wall]]"),
+        (EMITTER, "under [[emitter]]"),
+        (PROGRESS, "under [[ball]]"),
+        (STATE, "under [state]"),
         (VIEW, "under [view]"),
     ];
     homes.iter().find(|(keys, _)| keys.contains(&key)).map(|&(_, home)| home)
@@ -100,8 +96,10 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     if let Some(table) = top.table("seek")? {
         scene.seek = Some(seek(&table, &mut scene.presentation)?);
     }
+    let mut next_id = 0;
     for table in top.tables("ball")? {
-        let ball = ball(&table, &scene.world)?;
+        let ball = ball(&table, &scene.world, next_id)?;
+        next_id = ball.id.unwrap_or(next_id) + 1;
         warn_of_speed(&table, ball.velocity.length(), &mut scene);
         scene.balls.push(ball);
     }
@@ -126,8 +124,22 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
                 table.error(format!("its points take the scene past {limit} wall segments"))
             );
         }
-        scene.walls.push(wall);
+        scene.fixtures.push(Fixture::Wall(wall));
     }
+    let (emitters, drains) = (top.tables("emitter")?, top.tables("drain")?);
+    if let Some(table) = emitters.iter().chain(&drains).nth(limits::EMITTERS_AND_ZONES) {
+        let limit = limits::EMITTERS_AND_ZONES;
+        return Err(table.error(format!("takes the scene past {limit} emitters and drains")));
+    }
+    for table in emitters {
+        let emitter = emitter(&table, &scene.world)?;
+        warn_of_speed(&table, emitter.speed, &mut scene);
+        scene.fixtures.push(Fixture::Emitter(emitter));
+    }
+    for table in drains {
+        scene.fixtures.push(Fixture::Zone(zone(&table)?));
+    }
+    scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
 
@@ -155,18 +167,14 @@ fn warn_of_speed(table: &Table, speed: f64, scene: &mut Scene) {
 
 fn presentation(top: &Table) -> Result<Presentation, SceneError> {
     let mut shown = Presentation::default();
-    top.read("name", &mut shown.name, Field::text)?;
-    top.read("description", &mut shown.description, Field::text)?;
+    top.read("name", &mut shown.title.name, Field::text)?;
+    top.read("description", &mut shown.title.description, Field::text)?;
     top.read("seed", &mut shown.seed, |field| field.whole(u64::MAX))?;
     if let Some(view) = top.table("view")? {
         view.check_keys(&[VIEW], home)?;
-        view.read("hitboxes", &mut shown.overlays.hitboxes, Field::boolean)?;
-        view.read("velocity", &mut shown.overlays.velocity, Field::boolean)?;
-        view.read("acceleration", &mut shown.overlays.acceleration, Field::boolean)?;
-        view.read("trails", &mut shown.overlays.trails, Field::boolean)?;
-        view.read("contact", &mut shown.overlays.contact, Field::boolean)?;
-        view.read("wheels", &mut shown.overlays.wheels, Field::boolean)?;
-        view.read("counts", &mut shown.overlays.counts, Field::boolean)?;
+        for (key, is_on) in shown.overlays.switches() {
+            view.read(key, is_on, Field::boolean)?;
+        }
         view.read("color_by", &mut shown.color_by, |field| field.word(&ColorBy::WORDS))?;
     }
     if let Some(click) = top.table("click")? {
@@ -184,15 +192,13 @@ fn world(table: &Table) -> Result<WorldSettings, SceneError> {
     table.read("restitution", &mut world.restitution, Field::restitution)?;
     table.read("law", &mut world.law, |field| field.word(&LAWS))?;
     table.read("ball_collisions", &mut world.ball_collisions, Field::boolean)?;
-    for (key, value, range) in [
+    table.numbers([
         ("friction", &mut world.friction, limits::FRICTION),
         ("drag", &mut world.drag, limits::DRAG),
         ("reverse_angle", &mut world.reverse_angle, limits::REVERSE_ANGLE),
         ("max_speed", &mut world.max_speed, limits::MAX_SPEED),
         ("tick_rate", &mut world.tick_rate, limits::TICK_RATE),
-    ] {
-        table.read(key, value, |field| field.number(range))?;
-    }
+    ])?;
     Ok(world)
 }
 
@@ -210,28 +216,8 @@ fn point(field: &Field) -> Result<DVec2, SceneError> {
     field.vector(limits::COORDINATE)
 }
 
-fn kind(table: &Table) -> Result<BodyKind, SceneError> {
-    table.exclusive("radius", &["box"])?;
-    let mut kind = BodyKind::default();
-    let mut look = Look::Ball;
-    if let Some(radius) = table.optional("radius", |field| field.number(limits::RADIUS))? {
-        kind.hitbox = Hitbox::Circle { radius };
-    }
-    if let Some(size) = table.optional("box", |field| field.size(limits::BOX_SIDE))? {
-        (kind.hitbox, look) = (Hitbox::Box { size }, Look::Block);
-    }
-    table.read("mass", &mut kind.mass, |field| field.number(limits::MASS))?;
-    table.read("look", &mut look, |field| field.word(&Look::WORDS))?;
-    kind.restitution = table.optional("restitution", Field::restitution)?;
-    kind.appearance = Appearance { look, color: table.optional("color", Field::color)? };
-    Ok(kind)
-}
-
-fn ball(table: &Table, world: &WorldSettings) -> Result<Ball, SceneError> {
-    table.check_keys(&[BALL, KIND], home)?;
-    table.exclusive("velocity", &["heading", "speed"])?;
-    let field = table.required("position", "[0, 1]")?;
-    let (position, edge) = (point(&field)?, world.size * 0.5);
+fn point_in_arena(field: &Field, world: &WorldSettings) -> Result<DVec2, SceneError> {
+    let (position, edge) = (point(field)?, world.size * 0.5);
     if position.abs().cmpgt(edge).any() {
         return Err(field.error(format!(
             "{position} is outside the arena, where x runs from -{0} to {0} and y from -{1} to {1} \
@@ -239,77 +225,14 @@ fn ball(table: &Table, world: &WorldSettings) -> Result<Ball, SceneError> {
             edge.x, edge.y
         )));
     }
-    let mut velocity = DVec2::ZERO;
-    table.read("velocity", &mut velocity, |field| field.vector(limits::VELOCITY))?;
-    if table.get("heading")?.or(table.get("speed")?).is_some() {
-        let heading = table.required("heading", "30")?.number(limits::ANGLE)?;
-        let speed = table.required("speed", "2")?.number(limits::SPEED)?;
-        velocity = Velocity::from_heading(heading, speed).0;
+    Ok(position)
+}
+
+fn region(field: &Field) -> Result<Bounds, SceneError> {
+    let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
+    let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
+    if region.size().min_element() < 0.0 {
+        return Err(field.error("must be [left, bottom, right, top], smaller values first"));
     }
-    let name = table.optional("name", Field::text)?;
-    Ok(Ball { name, position, velocity, kind: kind(table)?, origin: table.origin() })
-}
-
-fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, SceneError> {
-    table.check_keys(&[SWARM, KIND], home)?;
-    let region = |field: &Field| {
-        let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
-        let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
-        if region.size().min_element() < 0.0 {
-            return Err(field.error("must be [left, bottom, right, top], smaller values first"));
-        }
-        if !Bounds::around(DVec2::ZERO, world.size * 0.5).contains(&region) {
-            let [x, y] = (world.size * 0.5).to_array();
-            return Err(field.error(format!("is not within the arena, [-{x}, -{y}, {x}, {y}]")));
-        }
-        Ok(region)
-    };
-    Ok(Swarm {
-        count: table.required("count", "10")?.whole(limits::BODIES as u64)? as usize,
-        speed: table.optional("speed", |field| field.number(limits::SPEED))?.unwrap_or(0.0),
-        region: table.optional("region", region)?,
-        kind: kind(table)?,
-        origin: table.origin(),
-    })
-}
-
-fn wall(table: &Table) -> Result<Wall, SceneError> {
-    table.check_keys(&[WALL], home)?;
-    table.exclusive("points", &["center", "radius", "arc"])?;
-    table.exclusive("center", &["closed"])?;
-    let shape = match table.get("points")? {
-        Some(points) => polyline(&points, table.optional("closed", Field::boolean)?)?,
-        None if table.get("center")?.or(table.get("radius")?).is_none() => {
-            return Err(table.error("needs points = [[x, y], [x, y]], or a center and a radius"));
-        }
-        None => WallShape::Circle {
-            center: point(&table.required("center", "[0, 0]")?)?,
-            radius: table.required("radius", "0.5")?.number(limits::RADIUS)?,
-            arc: table.optional("arc", arc)?,
-        },
-    };
-    let mut wall = Wall::new(shape);
-    let launch = |field: &Field| field.number(limits::VELOCITY);
-    wall.surface.restitution = table.optional("restitution", Field::restitution)?;
-    wall.surface.friction = table.optional("friction", |field| field.number(limits::FRICTION))?;
-    wall.surface.launch_vx = table.optional("launch_vx", launch)?;
-    wall.surface.launch_vy = table.optional("launch_vy", launch)?;
-    Ok(wall)
-}
-
-fn polyline(field: &Field, closed: Option<bool>) -> Result<WallShape, SceneError> {
-    let points = field.items("[[-1, 0], [1, 0]]")?.map(|item| point(&item));
-    let points: Vec<DVec2> = points.collect::<Result<_, _>>()?;
-    if points.iter().all(|point| point.distance(points[0]) < 1e-9) {
-        return Err(field.error("needs at least two different points, as in [[-1, 0], [1, 0]]"));
-    }
-    Ok(WallShape::Polyline { points, closed: closed.unwrap_or(false) })
-}
-
-fn arc(field: &Field) -> Result<[f64; 2], SceneError> {
-    let [from, to] = field.numbers("[from, to]", limits::ANGLE)?;
-    if (to - from).abs() < 1e-6 {
-        return Err(field.error("starts and ends at one angle. For a whole circle, leave it out."));
-    }
-    Ok([from, to])
+    Ok(region)
 }

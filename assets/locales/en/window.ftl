@@ -1,0 +1,325 @@
+## Units
+
+unit-length = m
+unit-speed = m/s
+unit-mass = kg
+unit-time = s
+
+## Tools. A tip is also the line under the arena.
+
+tool-spawn = Spawn
+    .tip = Click to spawn  ·  drag to throw  ·  hold to pour  ·  right-click to attract
+tool-select = Select
+    .tip = Click to select  ·  drag to move or throw  ·  drag a square to reshape  ·  drag round several
+tool-line = Line
+    .tip = Drag to draw a straight wall  ·  hold Shift for steps of 15°
+tool-freehand = Freehand
+    .tip = Drag to draw a wall of any shape  ·  end where you began to close it
+tool-box = Box
+    .tip = Drag from one corner to the other
+tool-circle = Peg or ring
+    .tip = Click for a peg  ·  drag out from the centre for a ring
+tool-arc = Arc
+    .tip = Drag along the curve, from one end to the other
+tool-emitter = Emitter
+    .tip = Click to place a source of bodies  ·  drag to aim it
+tool-drain = Drain
+    .tip = Drag out a rectangle that removes the bodies which enter it
+tool-erase = Eraser
+    .tip = Click or rub to erase walls and bodies
+tool-pan = Move the view
+    .tip = Drag to move the view  ·  the wheel zooms  ·  F fits it all in
+snap-grid = Grid
+    .tip = Snap to a grid, which gets finer as you zoom in.
+snap-angles = 15°
+    .tip = Snap directions to multiples of 15°. Holding Shift does the opposite.
+surface-plain = Plain
+    .tip = Uses the world's K and friction.
+surface-trampoline = Trampoline
+    .tip = Has a K above 1, so each bounce is higher than the last.
+surface-spring = Spring
+    .tip = Throws a body at one speed, however it arrives.
+surface-damper = Damper
+    .tip = Has a low K, so a body hardly bounces.
+surface-rough = Rough
+    .tip = Has friction of its own.
+
+## Commands
+
+play = Play
+pause = Pause
+command-pause = Pause or play
+command-step = One tick forward
+command-step-back = One tick back
+command-reset = Reset
+    .tip = Puts the bodies back where they started. Walls and settings stay.
+command-clear = Clear
+    .tip = Removes every body.
+command-slow-motion = Slow motion
+command-seek = Seek on or off
+command-panel = Hide or show the panel
+command-help = Help
+command-fit = Fit the arena in the window
+command-undo = Undo
+    .tip = Goes back to the moment before your last change.
+command-redo = Redo
+command-duplicate = Duplicate
+command-delete = Delete
+command-deselect = Deselect
+command-new = New scene
+command-open = Open…
+command-save = Save
+command-save-as = Save as…
+command-copy = Copy the scene as text
+command-paste = Paste a scene
+command-quit = Quit
+key-space = Space
+key-right = Right arrow
+key-left = Left arrow
+help-title = Mouse and keys
+hint-panel = P brings the panel back
+mouse-click = Click
+    .tip = Spawn a body
+mouse-drag = Drag
+    .tip = Throw one; Escape cancels
+mouse-hold = Hold
+    .tip = Pour them
+mouse-right = Right click
+    .tip = Set the seek target
+mouse-wheel = Wheel
+    .tip = Zoom at the cursor
+mouse-middle = Middle drag
+    .tip = Move the view
+
+## Time
+
+timeline = Drag back to rewind. Playing on repeats what happened, unless you change something.
+timeline-short = Only { $seconds } s kept
+    .tip = A whole minute of this crowd would take more than 256 MB.
+timeline-ghosts = The grey paths show what happened before your change. Click to remove them.
+playback-speed = Playback speed
+    .tip = Playback speed. Below 1 is slow motion (S). The bounces are the same at any speed.
+notice-set-aside = What you built after this moment is set aside. Undo twice to get it back.
+notice-no-undo = This crowd is too large for that change to be undone.
+
+## The panel
+
+scene-picker = Choose a scene
+untitled = Untitled scene
+field-range = Drag, or click to type a value from { $least } to { $most }.
+restitution = K (restitution)
+    .tip = The share of its speed that a body keeps in a bounce. At 0 it stops dead, at 1 it loses nothing, and above 1 it gains.
+own-k-nobody = Applies to every body and wall.
+own-k-bodies = { $count ->
+        [one] { $count } body with a dot has its own K.
+       *[other] { $count } bodies with a dot have their own K.
+    }
+own-k-walls = { $count ->
+        [one] { $count } labelled wall has its own K.
+       *[other] { $count } labelled walls have their own K.
+    }
+own-k-both = { $count } bodies and walls have their own K.
+reverse-angle = Reverse angle
+    .tip = The half-angle of the green cone ahead of a wheel. A turn that leaves the cone reverses the wheel.
+reverse-never = Wheels never reverse.
+reverse-past = A turn of more than { $angle }° reverses a wheel.
+collisions = Bodies collide with each other
+    .tip = Otherwise they pass through each other, and meet only walls.
+bodies = Bodies
+    .tip = Scatters more of what a click spawns, or removes the newest.
+bodies-count = { $count ->
+        [one] { $count } body
+       *[other] { $count } bodies
+    }
+status = { $bodies }  ·  { $frames } fps  ·  { $tick } ms a tick
+status-slow = Slower than real time: { $percent }%
+    .tip = The computer cannot keep up. Every bounce is still the same.
+
+section-world = World
+law = K scales
+law-normal = Normal part
+    .tip = The normal law: K scales only the motion across the wall, as for a real ball.
+law-whole = Whole velocity
+    .tip = The whole law: K scales the whole velocity, as in many Scratch games.
+gravity-down = Gravity, down
+    .tip = 9.81 on Earth, and 1.62 on the Moon. Below zero it pulls up.
+gravity-right = Gravity, right
+    .tip = Tilts the world. Below zero it pulls left.
+drag = Air drag
+    .tip = At 1, a coasting body keeps 37% of its speed after each second.
+friction = Friction
+    .tip = Slows the motion along a wall, in a bounce and in a slide. 0 is ice, and 1 is rubber.
+max-speed = Speed limit
+    .tip = No body goes faster, however much K adds.
+arena = Arena
+    .tip = The arena's width and height.
+name = Name
+description = Description
+
+section-seek = Seek
+seek-switch = Pull bodies toward a target
+seek-off = A right click in the arena sets one.
+seek-strength = Strength
+    .tip = The pull toward the target. It is the same at any distance.
+follow = Follows
+follow-click = Right click
+    .tip = The target stays where you right-click.
+follow-cursor = Cursor
+    .tip = The target follows the cursor.
+tethers = Tethers
+    .tip = A line from each body to the target.
+
+section-click = What a click spawns
+click-count = How many
+    .tip = The bodies in one click or throw, and in each drop of a pour.
+click-speed = Starting speed
+    .tip = In a random direction. A throw has its own speed.
+
+section-overlays = Overlays
+overlay-hitboxes = Hitboxes
+    .tip = The outline that collides, whatever the body looks like.
+overlay-velocity = Velocity arrows
+    .tip = Blue. As long as the body's travel in a quarter of a second.
+overlay-acceleration = Acceleration arrows
+    .tip = Orange. Gravity, seek and drag together.
+overlay-trails = Trails
+    .tip = Where each body has just been.
+overlay-contact = Last contact
+    .tip = The latest bounce's normal, and the place that the body backed off to.
+overlay-wheels = Wheel test
+    .tip = A wheel's last three positions, magnified, with its cone and its turn.
+overlay-counts = Bounce counts
+    .tip = How many impacts each body has had.
+overlay-budgets = In a crowd, { $trails } bodies get trails, and { $others } get other overlays.
+color-by = Colour by
+color-by-body = Body
+    .tip = Each body has its own colour.
+color-by-speed = Speed
+    .tip = From blue for the slowest to gold for the fastest.
+label-friction = friction { $friction }
+label-reversed = { $angle }° > { $limit }°: reversed
+
+## The inspector
+
+inspector-body = Body { $id }
+inspector-wall = Wall
+inspector-several = { $count } selected
+position = Position
+    .tip = The x and y of its centre, from the middle of the arena, with y up.
+height = Height above the floor
+    .tip = From the arena's floor to the bottom of the hitbox.
+velocity = Velocity
+    .tip = vx and vy.
+heading = Heading
+    .tip = The heading, as in Scratch: 0° is up and 90° is right.
+speed = Speed
+    .tip = The speed along that heading.
+look-ball = Ball
+    .tip = Drawn as a disc.
+look-block = Block
+    .tip = Drawn as a rectangle.
+look-star = Star
+    .tip = Drawn as a star, which shows that only the hitbox collides.
+look-wheel = Wheel
+    .tip = Turns as it goes, and reverses at a sharp turn.
+look-track = Track
+    .tip = A caterpillar track, which reverses like a wheel.
+hitbox = Hitbox
+hitbox-circle = Circle
+    .tip = Collides as a circle.
+hitbox-box = Box
+    .tip = Collides as an upright box.
+radius = Radius
+size = Size
+    .tip = Width and height.
+mass = Mass
+    .tip = It matters only when bodies collide with each other.
+own-k = Own K
+    .tip = A wall's K comes first, then a body's, then the world's.
+color = Colour
+color-any = The next colour of the palette
+color-other = Any other colour
+wall-angle = Angle
+    .tip = Counter-clockwise from pointing right.
+wall-length = Length
+wall-sweep = Part of the circle
+    .tip = Less than 360° leaves a gap.
+own-friction = Own friction
+    .tip = It replaces the world's friction on this wall.
+launch-vx = Sets vx to
+    .tip = The sideways velocity that the spring gives.
+launch-vy = Sets vy to
+    .tip = The upward velocity that the spring gives.
+wall-spins = Turns
+    .tip = It turns about an axle, which the Select tool can drag.
+wall-spin = Turning speed
+    .tip = Counter-clockwise. Below zero it turns clockwise.
+wall-slides = Slides
+    .tip = It swings smoothly back and forth.
+wall-slide = Slides by
+    .tip = How far it goes, in x and in y.
+wall-period = There and back in
+emitter-rate = Rate
+    .tip = Bodies a second. It skips those for which its mouth has no room.
+emitter-spread = Spread
+    .tip = The whole width of the fan.
+emitter-limit = Stops at
+    .tip = It waits while the scene has this many bodies.
+
+## Edits that are refused
+
+refusal-no-room = There is no room for that here. Try a smaller size, or another place.
+refusal-too-crowded = These bodies do not fit side by side, so they cannot collide. Remove some first.
+refusal-no-room-for-all = That many do not fit in the arena. Ask for fewer, or make what a click spawns smaller.
+refusal-no-room-to-restart = The scene's first bodies no longer fit among these walls.
+refusal-too-many-bodies = A scene can hold { $limit } bodies at most.
+refusal-too-many-fixtures = A scene can hold { $segments } wall segments, and { $others } emitters and drains, at most.
+refusal-squeezes = That would leave a body no room.
+refusal-too-much-to-push = That is too far to push so many bodies at once. Move it a little at a time.
+refusal-out-of-range = That is too small, or too far outside the arena.
+
+## Files
+
+menu-file = File
+menu-recent = Recent files
+scene-files = Scenes
+default-file-name = my-scene
+pasted-text = the pasted text
+notice-saved = Saved { $file }
+notice-copied = The scene is on the clipboard, as text.
+question-save-first = Save your changes to “{ $name }” first?
+question-reload = The file has changed on disk, and you have unsaved changes here.
+question-save-start = This crowd does not fit in a file of { $limit } MiB. Save the walls and settings, with the bodies as the scene started?
+question-recover = Rebond did not close properly, and some work was not saved.
+answer-discard = Discard
+answer-keep-mine = Keep my changes
+answer-reload = Reload the file
+answer-save-start = Save the starting scene
+answer-recover = Recover it
+answer-later = Ask next time
+cancel = Cancel
+dismiss = Close
+error-not-opened = The scene could not be opened, so this one stays. { $cause }
+error-not-saved = { $file } could not be saved, and is as it was: { $cause }
+error-too-large = This scene is over the size limit of { $limit } MiB.
+error-nothing-to-paste = The clipboard holds no scene.
+error-no-recovery = No copy can be kept in case of a crash: { $cause }
+error-set-aside = A damaged file was set aside as { $file }, and a new one started.
+error-newer-file = { $file } is from a later version of Rebond. It is left alone, so changes will not be remembered.
+error-unreadable-file = { $file } cannot be read, so changes will not be remembered: { $cause }
+browser-open = Open
+browser-overwrite = Replace
+browser-places = Places
+browser-removable = Removable drives
+browser-home = Home
+browser-desktop = Desktop
+browser-documents = Documents
+browser-downloads = Downloads
+browser-music = Music
+browser-pictures = Pictures
+browser-videos = Videos
+browser-file = File:
+browser-all-files = All files
+browser-exists = already exists. Replace it?
+browser-no-name = Type a name.
+browser-name-taken = That name is taken.

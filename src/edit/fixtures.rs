@@ -1,0 +1,170 @@
+//! Edits to walls, emitters and zones, which must leave every body room.
+
+use std::collections::BTreeMap;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::Refusal;
+use crate::{
+    physics::{
+        BodyId, Hitbox, NextIds, Position, Wall, WallShape, WorldSettings,
+        geometry::{Bounds, RoundedBox},
+        walls::{Drag, Trapped, WallIndex},
+    },
+    scene::{
+        fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},
+        limits,
+    },
+};
+
+/// One edit tests a body against a piece of wall about this many times at most, so that it cannot stall.
+const PUSH_BUDGET: usize = 30_000_000;
+
+pub(super) fn add(world: &mut World, new: &[Fixture]) -> Result<(), Refusal> {
+    let first = world.resource::<NextIds>().wall;
+    let numbered: Vec<_> = (first..).map(FixtureId).zip(new.iter().cloned()).collect();
+    put(world, &numbered)?;
+    world.resource_mut::<NextIds>().wall += new.len() as u64;
+    Ok(())
+}
+
+pub(super) fn change(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusal> {
+    let known = entities(world);
+    let existing: Vec<_> =
+        changes.iter().filter(|(id, _)| known.contains_key(id)).cloned().collect();
+    put(world, &existing)
+}
+
+pub(super) fn resize_arena(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {
+    let walls = index(settings, fixtures_in_order(world).iter().map(|(_, fixture)| fixture));
+    let room =
+        |position, hitbox| walls.now().nearest_room(position, hitbox).ok_or(Refusal::Squeezes);
+    move_bodies(world, |world| new_places(world, room))?;
+    for mut emitter in world.query::<&mut Emitter>().iter_mut(world) {
+        emitter.position = emitter.position.clamp(settings.size * -0.5, settings.size * 0.5);
+    }
+    Ok(())
+}
+
+/// Adds these fixtures, or replaces those with their ids.
+fn put(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusal> {
+    let settings = world.resource::<WorldSettings>().clone();
+    if !changes.iter().all(|(_, fixture)| can_be_saved(fixture, &settings)) {
+        return Err(Refusal::OutOfRange);
+    }
+    let mut all: BTreeMap<_, _> = fixtures_in_order(world).into_iter().collect();
+    all.extend(changes.iter().cloned());
+    if all.values().map(Fixture::segment_count).sum::<usize>() > limits::WALL_SEGMENTS
+        || all.values().filter(|fixture| fixture.wall().is_none()).count()
+            > limits::EMITTERS_AND_ZONES
+    {
+        return Err(Refusal::TooManyFixtures);
+    }
+    let known = entities(world);
+    if changes.iter().any(|(_, fixture)| fixture.wall().is_some()) {
+        let drag = drag(world, &known, changes);
+        let after = index(&settings, all.values());
+        let mut steps_left = (PUSH_BUDGET / (20 + drag.piece_count())) as u32;
+        move_bodies(world, |world| {
+            new_places(world, |position, hitbox| {
+                let pushed = drag.push(world.resource(), position, hitbox, &mut steps_left);
+                let pushed = pushed.map_err(|trapped| match trapped {
+                    Trapped::NoRoom => Refusal::Squeezes,
+                    Trapped::OutOfSteps => Refusal::TooMuchToPush,
+                })?;
+                after.now().nearest_room(pushed, hitbox).ok_or(Refusal::Squeezes)
+            })
+        })?;
+    }
+    for (id, fixture) in changes {
+        let entity = known.get(id).copied().unwrap_or_else(|| world.spawn_empty().id());
+        fixture.clone().insert(*id, world.entity_mut(entity));
+    }
+    Ok(())
+}
+
+fn entities(world: &mut World) -> BTreeMap<FixtureId, Entity> {
+    world.query::<(&FixtureId, Entity)>().iter(world).map(|(&id, entity)| (id, entity)).collect()
+}
+
+fn index<'a>(settings: &WorldSettings, fixtures: impl Iterator<Item = &'a Fixture>) -> WallIndex {
+    WallIndex::new(
+        settings.size,
+        fixtures.filter_map(Fixture::wall).map(|wall| (Entity::PLACEHOLDER, wall)),
+    )
+}
+
+fn drag(
+    world: &World,
+    known: &BTreeMap<FixtureId, Entity>,
+    changes: &[(FixtureId, Fixture)],
+) -> Drag {
+    let shapes: Vec<_> = (changes.iter())
+        .filter_map(|(id, fixture)| {
+            let entity = *known.get(id)?;
+            Some((entity, world.get::<Wall>(entity)?.shape_at(0.0), fixture.wall()?.shape_at(0.0)))
+        })
+        .collect();
+    Drag::new(
+        shapes
+            .iter()
+            .filter(|(_, from, to)| from != to)
+            .map(|(entity, from, to)| (*entity, &**from, &**to)),
+    )
+}
+
+type Places = Result<Vec<(Entity, DVec2)>, Refusal>;
+
+/// The bodies that `place` moves, and where to.
+fn new_places(
+    world: &World,
+    mut place: impl FnMut(DVec2, RoundedBox) -> Result<DVec2, Refusal>,
+) -> Places {
+    let mut places = Vec::new();
+    if let Some(mut bodies) =
+        world.try_query_filtered::<(Entity, &Position, &Hitbox), With<BodyId>>()
+    {
+        for (body, position, hitbox) in bodies.iter(world) {
+            let new = place(position.0, hitbox.shape())?;
+            places.extend((new != position.0).then_some((body, new)));
+        }
+    }
+    Ok(places)
+}
+
+fn move_bodies(world: &mut World, find: impl FnOnce(&World) -> Places) -> Result<(), Refusal> {
+    for (body, place) in find(world)? {
+        world.entity_mut(body).insert(Position(place));
+    }
+    Ok(())
+}
+
+/// Whether a scene file could hold it. The pointer, unlike a typed field, can go anywhere.
+fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
+    let is_in_range =
+        |point: &DVec2| point.to_array().iter().all(|part| limits::COORDINATE.contains(part));
+    match fixture {
+        Fixture::Wall(wall) => {
+            let is_shaped = match &wall.shape {
+                WallShape::Polyline { points, .. } => {
+                    points.iter().all(is_in_range)
+                        && points.iter().any(|point| point.distance(points[0]) > 1e-6)
+                }
+                WallShape::Circle { center, radius, arc } => {
+                    is_in_range(center)
+                        && limits::RADIUS.contains(radius)
+                        && arc.is_none_or(|[from, to]| (to - from).abs() > 1e-3)
+                }
+            };
+            is_shaped
+                && wall
+                    .motion
+                    .is_none_or(|motion| [motion.pivot, motion.slide].iter().all(is_in_range))
+        }
+        Fixture::Emitter(emitter) => emitter.position.abs().cmple(settings.size * 0.5).all(),
+        Fixture::Zone(zone) => {
+            let Bounds { min, max } = zone.region;
+            is_in_range(&min) && is_in_range(&max) && min.cmple(max).all()
+        }
+    }
+}

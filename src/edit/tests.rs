@@ -1,0 +1,107 @@
+use super::*;
+use crate::{
+    Simulation,
+    physics::{Wall, WallShape},
+};
+
+fn start(text: &str) -> Simulation {
+    Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap()
+}
+
+fn collide(simulation: &mut Simulation) -> Result<(), Refusal> {
+    let settings = WorldSettings { ball_collisions: true, ..default() };
+    Edit::Settings(settings).apply(simulation.world_mut())
+}
+
+#[test]
+fn turning_collisions_on_moves_bodies_apart() {
+    let mut simulation = start("swarm = [{ count = 2, region = [-0.2, -0.2, 0.2, 0.2] }]");
+    collide(&mut simulation).unwrap();
+    let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
+    assert!(places[0].distance(places[1]) > 0.3999);
+}
+
+#[test]
+fn a_refused_edit_changes_nothing() {
+    for count in [170, 1000] {
+        let mut simulation = start(&format!("swarm = [{{ count = {count} }}]"));
+        let before = simulation.state_hash();
+        assert!(matches!(collide(&mut simulation), Err(Refusal::TooCrowded)));
+        let giant = BodyKind { hitbox: Hitbox::Circle { radius: 3.0 }, ..default() };
+        let spawn = Edit::Spawn(giant, vec![default()]).apply(simulation.world_mut());
+        assert!(matches!(spawn, Err(Refusal::NoRoom)));
+        assert!(!simulation.world().resource::<WorldSettings>().ball_collisions);
+        assert_eq!(simulation.state_hash(), before);
+    }
+}
+
+#[test]
+fn populating_keeps_the_oldest_bodies() {
+    let mut simulation = start("swarm = [{ count = 5 }]");
+    for count in [3, 6] {
+        let edit = Edit::Populate { count, kind: default(), speed: 0.0 };
+        edit.apply(simulation.world_mut()).unwrap();
+    }
+    assert_eq!(simulation.bodies().map(|body| body.id).collect::<Vec<_>>(), [0, 1, 2, 5, 6, 7]);
+}
+
+#[test]
+fn restarting_keeps_the_settings() {
+    let text = "ball = [{ position = [0, 0], velocity = [1, 0] }]";
+    let mut simulation = start(text);
+    simulation.world_mut().resource_mut::<WorldSettings>().restitution = 0.3;
+    simulation.run(10);
+    let scene = Arc::new(Scene::parse(text, "test").unwrap());
+    Edit::Restart(scene).apply(simulation.world_mut()).unwrap();
+    assert_eq!(simulation.state_hash(), start(text).state_hash());
+    assert_eq!(simulation.world().resource::<WorldSettings>().restitution, 0.3);
+}
+
+fn drag(simulation: &mut Simulation, wall: Wall) -> Result<(), Refusal> {
+    Edit::ChangeFixtures(vec![(FixtureId(0), Fixture::Wall(wall))]).apply(simulation.world_mut())
+}
+
+fn upright(x: f64, half_height: f64) -> Wall {
+    Wall::line(DVec2::new(x, -half_height), DVec2::new(x, half_height))
+}
+
+#[test]
+fn a_dragged_wall_pushes_every_body_ahead_of_it_and_adds_no_speed() {
+    let mut simulation = start(
+        "wall = [{ points = [[-2, -2], [-2, 2]] }]
+        swarm = [{ count = 50, radius = 0.01, region = [-2, -2, 1, 2] }, { count = 50, box = [0.02, 0.1], region = [-2, -2, 1, 2] }]",
+    );
+    drag(&mut simulation, upright(2.0, 2.0)).unwrap();
+    assert!(
+        simulation
+            .bodies()
+            .all(|body| (body.position.x - 2.01).abs() < 1e-9 && body.velocity == DVec2::ZERO)
+    );
+}
+
+#[test]
+fn a_dragged_ring_keeps_what_is_in_it() {
+    let mut simulation = start(
+        "wall = [{ center = [-2, 0], radius = 0.8 }]\nswarm = [{ count = 30, radius = 0.03, region = [-2.5, -0.5, -1.5, 0.5] }]",
+    );
+    let center = DVec2::new(2.0, 1.0);
+    drag(&mut simulation, Wall::new(WallShape::Circle { center, radius: 0.4, arc: None })).unwrap();
+    assert!(simulation.bodies().all(|body| body.position.distance(center) < 0.37 + 1e-9));
+}
+
+#[test]
+fn a_dragged_wall_squeezes_a_body_out_sideways_or_else_is_refused() {
+    let text = |half_height| {
+        format!(
+            "wall = [{{ points = [[2, -{half_height}], [2, {half_height}]] }}]\nball = [{{ position = [2.5, 0.1] }}]"
+        )
+    };
+    let mut open = start(&text(1));
+    drag(&mut open, upright(2.9, 1.0)).unwrap();
+    assert!(open.bodies().all(|body| body.position.y.abs() > 1.0));
+
+    let mut sealed = start(&text(2));
+    let before = Scene::capture(sealed.world());
+    assert_eq!(drag(&mut sealed, upright(2.9, 2.0)), Err(Refusal::Squeezes));
+    assert_eq!(Scene::capture(sealed.world()), before);
+}

@@ -1,0 +1,40 @@
+//! The user's settings, which last from one run to the next.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::store::Stored;
+
+const RECENT_FILES: usize = 8;
+
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Preferences {
+    pub snaps_to_grid: bool,
+    pub snaps_angles: bool,
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { snaps_to_grid: true, snaps_angles: false, recent: Vec::new() }
+    }
+}
+
+impl Stored for Preferences {
+    const FORMAT: i64 = 1;
+}
+
+impl Preferences {
+    pub fn remember(&mut self, path: &Path) {
+        // TOML can hold only Unicode.
+        if path.to_str().is_some() {
+            self.recent.retain(|known| known != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(RECENT_FILES);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+use std::{fs, path::Path};
+
+use bevy::math::DVec2;
+
+use super::{preferences::Preferences, recovery::Recovery, *};
+use crate::{
+    edit::Edit,
+    physics::Wall,
+    scene::{BUILT_IN, Scene, fixture::Fixture},
+    session::{self, SceneLoaded, Tone},
+};
+
+/// The window's world, with no window.
+fn start(folder: &Path) -> World {
+    let mut app = App::new();
+    app.add_plugins((crate::simulation::plugin, crate::history::plugin))
+        .add_message::<SceneLoaded>();
+    app.init_resource::<Preferences>().init_resource::<Time<Real>>();
+    let mut world = std::mem::take(app.world_mut());
+    world.insert_resource(Document::new(Source::Blank, &default()));
+    session::open_scene(&mut world, default()).unwrap();
+    recovery::install(&mut world, Some(folder.join("recovery")));
+    world
+}
+
+fn edit(world: &mut World, edit: Edit) {
+    world.resource_mut::<Session>().edit(edit);
+    session::serve_requests(world);
+}
+
+fn draw_wall(world: &mut World) {
+    edit(world, Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::ZERO, DVec2::X))]));
+}
+
+/// Returns what the window then asks.
+fn request(world: &mut World, request: FileRequest) -> Option<Question> {
+    world.resource_mut::<Document>().request(request);
+    document::serve_requests(world);
+    world.resource::<Document>().question.clone()
+}
+
+fn answer(world: &mut World, answer: Answer) -> Option<Question> {
+    request(world, FileRequest::Answer(answer))
+}
+
+fn walls(world: &World) -> usize {
+    Scene::capture(world).fixtures.len()
+}
+
+fn has_error(world: &World) -> bool {
+    world.resource::<Session>().notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error)
+}
+
+#[test]
+fn nothing_replaces_unsaved_work_without_a_question() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.toml");
+    fs::write(&path, "").unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    for replacement in [
+        FileRequest::New,
+        FileRequest::Open(path),
+        FileRequest::OpenBuiltIn(&BUILT_IN[0]),
+        FileRequest::Quit,
+    ] {
+        assert_eq!(request(&mut world, replacement), Some(Question::SaveFirst));
+        assert_eq!((answer(&mut world, Answer::Cancel), walls(&world)), (None, 1));
+    }
+    assert!(world.resource::<Messages<AppExit>>().is_empty());
+    request(&mut world, FileRequest::New);
+    assert_eq!((answer(&mut world, Answer::No), walls(&world)), (None, 0));
+}
+
+#[test]
+fn a_failed_save_loses_nothing_and_a_good_one_lets_the_next_scene_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    for (name, walls_left) in [("missing/scene.toml", 1), ("scene.toml", 0)] {
+        assert_eq!(request(&mut world, FileRequest::New), Some(Question::SaveFirst));
+        assert_eq!(answer(&mut world, Answer::Yes), Some(Question::WhereToSave));
+        request(&mut world, FileRequest::SaveAs(folder.path().join(name)));
+        assert_eq!((walls(&world), has_error(&world)), (walls_left, walls_left == 1));
+    }
+    let recent = world.resource::<Preferences>().recent[0].clone();
+    assert_eq!((request(&mut world, FileRequest::Open(recent)), walls(&world)), (None, 1));
+}
+
+#[test]
+fn a_changed_file_reloads_unless_it_is_wrong_or_there_is_unsaved_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    let rewrite = |world: &mut World, text: &str| {
+        let watch = &mut world.resource_mut::<Document>().into_inner().watch;
+        assert!(!watch.has_changed(&path) && !watch.has_changed(&path));
+        fs::write(&path, text).unwrap();
+        assert!(!watch.has_changed(&path) && watch.has_changed(&path));
+        request(world, FileRequest::Reload)
+    };
+    assert_eq!(
+        (rewrite(&mut world, "wall = [{ center = [0, 0], radius = 1 }]"), walls(&world)),
+        (None, 1)
+    );
+    assert_eq!((rewrite(&mut world, "wal = 1"), walls(&world), has_error(&world)), (None, 1, true));
+    draw_wall(&mut world);
+    assert_eq!((rewrite(&mut world, ""), walls(&world)), (Some(Question::ReloadAnyway), 2));
+    assert_eq!(
+        (answer(&mut world, Answer::Yes), walls(&world), has_error(&world)),
+        (None, 0, false)
+    );
+}
+
+#[test]
+fn a_crowd_past_the_file_limit_can_be_saved_as_it_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    let crowd = Scene::parse("swarm = [{ count = 600000, radius = 0.001, speed = 1 }]", "test");
+    session::open_scene(&mut world, crowd.unwrap()).unwrap();
+    draw_wall(&mut world);
+    assert_eq!(
+        request(&mut world, FileRequest::SaveAs(path.clone())),
+        Some(Question::SaveTheStart(path.clone()))
+    );
+    answer(&mut world, Answer::Yes);
+    let saved = Scene::load(&path, &[]).unwrap();
+    assert_eq!((saved.body_count(), saved.fixtures.len()), (600_000, 1));
+}
+
+#[test]
+fn work_is_recovered_after_a_crash_but_not_from_a_window_that_is_still_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = start(folder.path());
+    draw_wall(&mut first);
+    recovery::autosave(&mut first);
+    first.resource_mut::<Recovery>().finish_writing().unwrap();
+    assert_eq!(start(folder.path()).resource::<Document>().question, None);
+    drop(first);
+    // Putting the question off keeps the work, and so does a second crash.
+    for reply in [Answer::Cancel, Answer::Yes] {
+        answer(&mut start(folder.path()), reply);
+    }
+    let mut last = start(folder.path());
+    assert_eq!(last.resource::<Document>().question, Some(Question::Recover));
+    assert_eq!((answer(&mut last, Answer::Yes), walls(&last)), (None, 1));
+    assert_eq!(request(&mut last, FileRequest::Quit), Some(Question::SaveFirst));
+    answer(&mut last, Answer::No);
+    assert_eq!(fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
+}

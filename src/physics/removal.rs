@@ -1,0 +1,42 @@
+//! Bodies that leave the world in a tick.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{BodyId, Position};
+
+/// Those of the latest tick. Its [`Bounce`](super::Bounce) messages may still name them.
+#[derive(Resource, Default)]
+pub(crate) struct Removals {
+    pub done: Vec<Removal>,
+    /// Bodies that a moving wall has left no room, and that go at the end of the tick.
+    pub(super) crushed: Vec<Entity>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Removal {
+    pub entity: Entity,
+    pub id: BodyId,
+    pub position: DVec2,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Crushed,
+    Drained,
+}
+
+/// Does nothing to a body that is already gone.
+pub(crate) fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
+    if let (Some(&id), Some(&Position(position))) = (world.get(entity), world.get(entity)) {
+        world.resource_mut::<Removals>().done.push(Removal { entity, id, position, cause });
+        world.despawn(entity);
+    }
+}
+
+pub(super) fn remove_crushed_bodies(mut commands: Commands, mut removals: ResMut<Removals>) {
+    removals.done.clear();
+    for body in removals.crushed.drain(..) {
+        commands.queue(move |world: &mut World| remove_body(world, body, Cause::Crushed));
+    }
+}

@@ -1,0 +1,113 @@
+//! The walls that move, arranged for quick search. Times are in seconds from the start of the tick.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::WallIndex;
+use crate::physics::{
+    Wall, WallMotion, WorldSettings,
+    geometry::{Bounds, Piece, Tree},
+};
+
+#[derive(Clone, Default)]
+pub(crate) struct MovingWalls {
+    /// In the order of their pieces.
+    walls: Vec<MovingWall>,
+    /// Everywhere that each can ever be.
+    envelopes: Tree,
+}
+
+#[derive(Clone)]
+pub(super) struct MovingWall {
+    entity: Entity,
+    motion: WallMotion,
+    pieces: std::ops::Range<u32>,
+    /// Its pieces where they are drawn, before any motion.
+    tree: Tree,
+    top_speed: f64,
+    pub envelope: Bounds,
+}
+
+impl MovingWall {
+    /// `first` is the index of the first of its `pieces`.
+    pub fn new(entity: Entity, motion: WallMotion, first: u32, pieces: &[(Piece, u32)]) -> Self {
+        let mut leaves: Vec<_> =
+            pieces.iter().map(|(piece, _)| piece.bounds()).zip(first..).collect();
+        let farthest = |bounds: &Bounds| {
+            (bounds.min - motion.pivot).abs().max((bounds.max - motion.pivot).abs()).length()
+        };
+        let reach = leaves.iter().map(|(bounds, _)| farthest(bounds)).fold(0.0, f64::max);
+        let home = if motion.spin == 0.0 && motion.turned == 0.0 {
+            leaves.iter().fold(Bounds::EMPTY, |all, (bounds, _)| all.union(*bounds))
+        } else {
+            Bounds::around(motion.pivot, DVec2::splat(reach))
+        };
+        let away = Bounds { min: home.min + motion.slide, max: home.max + motion.slide };
+        Self {
+            entity,
+            motion,
+            pieces: first..first + pieces.len() as u32,
+            tree: Tree::new(&mut leaves),
+            top_speed: motion.top_speed(reach),
+            envelope: home.union(away).grown(DVec2::splat(1e-6)),
+        }
+    }
+}
+
+impl MovingWalls {
+    pub(super) fn new(walls: Vec<MovingWall>) -> Self {
+        let mut envelopes: Vec<_> = walls.iter().map(|wall| wall.envelope).zip(0..).collect();
+        Self { envelopes: Tree::new(&mut envelopes), walls }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.walls.is_empty()
+    }
+
+    /// How the wall that has this piece moves, if it does.
+    #[inline]
+    pub fn motion(&self, piece: u32) -> Option<&WallMotion> {
+        let wall = self.walls.get(self.walls.partition_point(|wall| wall.pieces.end <= piece))?;
+        wall.pieces.contains(&piece).then_some(&wall.motion)
+    }
+
+    /// Visits each piece that may be in `area` within `duration` of `time`, with its top speed.
+    pub fn search(&self, area: Bounds, time: f64, duration: f64, mut visit: impl FnMut(u32, f64)) {
+        self.envelopes.search(area, |wall, _| {
+            let MovingWall { motion, tree, top_speed, .. } = &self.walls[wall as usize];
+            let reach = 0.5 * area.size().length() + top_speed * duration + 1e-6;
+            let home = Bounds::around(motion.pose(time).undo(area.center()), DVec2::splat(reach));
+            tree.search(home, |piece, _| visit(piece, *top_speed));
+        });
+    }
+
+    /// The top speed of the walls that can ever be in `area`, if there are any.
+    pub fn top_speed(&self, area: Bounds) -> Option<f64> {
+        let mut fastest: Option<f64> = None;
+        self.envelopes.search(area, |wall, _| {
+            fastest = Some(self.walls[wall as usize].top_speed.max(fastest.unwrap_or(0.0)));
+        });
+        fastest
+    }
+
+    pub fn advance(&mut self, seconds: f64) {
+        self.walls.iter_mut().for_each(|wall| wall.motion.advance(seconds));
+    }
+}
+
+/// Marks nothing as changed, since that would index every wall anew.
+pub(crate) fn advance_walls(
+    settings: Res<WorldSettings>,
+    mut index: ResMut<WallIndex>,
+    mut walls: Query<&mut Wall>,
+) {
+    let moving = &mut index.bypass_change_detection().moving;
+    moving.advance(settings.tick_seconds());
+    for known in &moving.walls {
+        if let Ok(mut wall) = walls.get_mut(known.entity)
+            && let Some(motion) = &mut wall.bypass_change_detection().motion
+        {
+            (motion.phase, motion.turned) = (known.motion.phase, known.motion.turned);
+        }
+    }
+}

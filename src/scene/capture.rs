@@ -1,0 +1,79 @@
+//! Turns entities and resources back into a scene.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Ball, Presentation, Resumption, Scene,
+    fixture::{Fixture, fixtures_in_order},
+    snapshot::Snapshot,
+};
+use crate::physics::{Seek, WorldSettings, geometry::Bounds};
+
+impl Scene {
+    /// The scene that goes on from where `world` is, bit for bit. The world must have the
+    /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin); what has not had a tick there is left out.
+    pub fn capture(world: &World) -> Self {
+        let Snapshot { settings, seek, fixtures, bodies, mut links, ids, .. } = Snapshot::of(world);
+        let mut balls: Vec<Ball> = (bodies.iter())
+            .flat_map(|batch| {
+                batch.rows.iter().enumerate().map(|(index, row)| Ball {
+                    id: Some(row.id.0),
+                    name: batch.name.clone(),
+                    position: row.position,
+                    velocity: row.velocity,
+                    bounces: row.bounces,
+                    wheel: batch.wheels.get(index).copied().map(Box::new),
+                    kind: batch.kind,
+                    origin: default(),
+                })
+            })
+            .collect();
+        balls.sort_unstable_by_key(|ball| ball.id);
+        links.sort_by_key(|link| (link.body, link.partner));
+        Self {
+            presentation: world.get_resource::<Presentation>().cloned().unwrap_or_default(),
+            world: settings,
+            seek,
+            balls,
+            fixtures: fixtures.into_iter().map(|(_, fixture)| fixture).collect(),
+            resumption: (ids.body > 0).then_some(Resumption { next_id: ids.body, links }),
+            ..default()
+        }
+    }
+
+    /// This scene's bodies as they start, among the walls and settings that `world` has now.
+    pub(crate) fn rebuilt_as(&self, world: &World) -> Self {
+        let rewound = |(id, mut fixture): (super::fixture::FixtureId, Fixture)| {
+            match (&mut fixture, self.fixtures.get(id.0 as usize)) {
+                (Fixture::Wall(wall), first) => {
+                    let first = first.and_then(|first| first.wall()?.motion);
+                    if let Some(motion) = &mut wall.motion {
+                        (motion.phase, motion.turned) =
+                            first.map_or((0.0, 0.0), |first| (first.phase, first.turned));
+                    }
+                }
+                (Fixture::Emitter(emitter), Some(Fixture::Emitter(first))) => {
+                    emitter.due = first.due
+                }
+                (Fixture::Emitter(emitter), _) => emitter.due = 0.0,
+                (Fixture::Zone(_), _) => {}
+            }
+            fixture
+        };
+        let mut scene = Self {
+            presentation: world.resource::<Presentation>().clone(),
+            world: world.resource::<WorldSettings>().clone(),
+            seek: world.get_resource::<Seek>().copied(),
+            fixtures: fixtures_in_order(world).into_iter().map(rewound).collect(),
+            ..self.clone()
+        };
+        let within = |point: DVec2| point.clamp(scene.world.size * -0.5, scene.world.size * 0.5);
+        for ball in &mut scene.balls {
+            ball.position = within(ball.position);
+        }
+        for region in scene.swarms.iter_mut().filter_map(|swarm| swarm.region.as_mut()) {
+            *region = Bounds::between(within(region.min), within(region.max));
+        }
+        scene
+    }
+}

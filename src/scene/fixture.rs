@@ -1,0 +1,102 @@
+//! The parts of a scene that are not bodies: walls, emitters and zones.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::BodyKind;
+use crate::physics::{Wall, WallId, geometry::Bounds};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fixture {
+    Wall(Wall),
+    Emitter(Emitter),
+    Zone(Zone),
+}
+
+/// Names a fixture across undo and rewind, which its entity does not. A wall's is its [`WallId`].
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FixtureId(pub u64);
+
+/// Sends out a stream of bodies.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Emitter {
+    pub position: DVec2,
+    /// Bodies per second.
+    pub rate: f64,
+    pub heading: f64,
+    /// The whole width of its fan, in degrees.
+    pub spread: f64,
+    pub speed: f64,
+    /// It waits while the scene has this many bodies.
+    pub limit: usize,
+    /// How much of the next body is due, from 0 to 1.
+    pub due: f64,
+    pub kind: BodyKind,
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Self {
+            position: DVec2::ZERO,
+            rate: 10.0,
+            heading: 0.0,
+            spread: 0.0,
+            speed: 0.0,
+            limit: 10_000,
+            due: 0.0,
+            kind: default(),
+        }
+    }
+}
+
+/// A rectangle that removes each body whose centre enters it.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Zone {
+    pub region: Bounds,
+}
+
+/// What a query must fetch to tell a [`Fixture`].
+pub(crate) type FixtureParts = AnyOf<(&'static Wall, &'static Emitter, &'static Zone)>;
+
+impl Fixture {
+    pub fn of(parts: (Option<&Wall>, Option<&Emitter>, Option<&Zone>)) -> Option<Self> {
+        let (wall, emitter, zone) = parts;
+        (wall.cloned().map(Self::Wall))
+            .or(emitter.copied().map(Self::Emitter))
+            .or(zone.copied().map(Self::Zone))
+    }
+
+    pub fn wall(&self) -> Option<&Wall> {
+        if let Self::Wall(wall) = self { Some(wall) } else { None }
+    }
+
+    pub fn segment_count(&self) -> usize {
+        self.wall().map_or(0, |wall| wall.shape.segment_count())
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.segment_count() * size_of::<DVec2>()
+    }
+
+    pub fn insert(self, id: FixtureId, mut entity: EntityWorldMut) {
+        match self {
+            Self::Wall(wall) => entity.insert((id, WallId(id.0), wall)),
+            Self::Emitter(emitter) => entity.insert((id, emitter)),
+            Self::Zone(zone) => entity.insert((id, zone)),
+        };
+    }
+}
+
+/// Every fixture, in the order they were added.
+pub(crate) fn fixtures_in_order(world: &World) -> Vec<(FixtureId, Fixture)> {
+    let Some(mut query) = world.try_query::<(AnyOf<(&WallId, &FixtureId)>, FixtureParts)>() else {
+        return Vec::new();
+    };
+    let mut fixtures: Vec<_> = (query.iter(world))
+        .filter_map(|((wall_id, id), parts)| {
+            Some((id.copied().or(wall_id.map(|id| FixtureId(id.0)))?, Fixture::of(parts)?))
+        })
+        .collect();
+    fixtures.sort_unstable_by_key(|&(id, _)| id);
+    fixtures
+}

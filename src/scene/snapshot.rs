@@ -1,0 +1,203 @@
+//! All of the simulation's state at one moment. Restoring it resumes bit for bit.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Appearance, BodyKind, Presentation, Title,
+    fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
+    spawn::{despawn_all, set_seek},
+};
+use crate::physics::{
+    BodyId, BounceCount, Clock, Hitbox, Mass, NextIds, Position, Restitution, Seek, Velocity, Wall,
+    Wheel, WorldSettings,
+    pairs::links::{Link, Links},
+};
+
+/// A body joins a batch of its kind only if that is one of this many latest ones.
+const OPEN_BATCHES: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Snapshot {
+    pub title: Title,
+    pub settings: WorldSettings,
+    pub seek: Option<Seek>,
+    pub fixtures: Vec<(FixtureId, Fixture)>,
+    pub bodies: Vec<Batch>,
+    pub links: Vec<Link>,
+    pub clock: Clock,
+    pub ids: NextIds,
+}
+
+/// Bodies of one kind and name.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Batch {
+    pub kind: BodyKind,
+    pub name: Option<String>,
+    pub rows: Vec<Row>,
+    /// One for each row, or none for bodies that have not turned.
+    pub wheels: Vec<Wheel>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Row {
+    pub id: BodyId,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub bounces: u64,
+}
+
+/// What a query must fetch to tell a [`BodyKind`].
+pub(crate) type KindParts =
+    (&'static Hitbox, &'static Mass, Option<&'static Restitution>, Option<&'static Appearance>);
+
+impl BodyKind {
+    #[inline]
+    pub fn of(parts: (&Hitbox, &Mass, Option<&Restitution>, Option<&Appearance>)) -> Self {
+        let (&hitbox, mass, own, appearance) = parts;
+        let (restitution, appearance) =
+            (own.map(|own| own.0), appearance.copied().unwrap_or_default());
+        Self { hitbox, mass: mass.0, restitution, appearance }
+    }
+}
+
+/// Makes the components known, so that a world which cannot be changed can be queried for them.
+pub(crate) fn register_components(world: &mut World) {
+    world.register_bundle::<(Appearance, Restitution, Name, Wheel, BodyId, Hitbox)>();
+    world.register_bundle::<(FixtureId, crate::physics::WallId, Wall, Emitter, Zone)>();
+}
+
+impl Snapshot {
+    pub fn of(world: &World) -> Self {
+        type Motion = (&'static BodyId, &'static Position, &'static Velocity, &'static BounceCount);
+        let mut bodies = Vec::new();
+        if let Some(mut query) =
+            world.try_query::<(Motion, KindParts, Option<&Name>, Option<&Wheel>)>()
+        {
+            for ((&id, position, velocity, bounces), kind, name, wheel) in query.iter(world) {
+                let row =
+                    Row { id, position: position.0, velocity: velocity.0, bounces: bounces.0 };
+                Batch::file(
+                    &mut bodies,
+                    BodyKind::of(kind),
+                    name.map(Name::as_str),
+                    row,
+                    wheel.copied(),
+                );
+            }
+        }
+        for batch in &mut bodies {
+            batch.rows.shrink_to_fit();
+            batch.wheels.shrink_to_fit();
+        }
+        Self {
+            title: world
+                .get_resource::<Presentation>()
+                .map(|shown| shown.title.clone())
+                .unwrap_or_default(),
+            settings: world.resource::<WorldSettings>().clone(),
+            seek: world.get_resource::<Seek>().copied(),
+            fixtures: fixtures_in_order(world),
+            bodies,
+            links: world.resource::<Links>().all.clone(),
+            clock: *world.resource::<Clock>(),
+            ids: *world.resource::<NextIds>(),
+        }
+    }
+
+    pub fn restore(&self, world: &mut World) {
+        register_components(world);
+        despawn_all::<Hitbox>(world);
+        despawn_all::<Wall>(world);
+        despawn_all::<FixtureId>(world);
+        world.get_resource_or_init::<Presentation>().title = self.title.clone();
+        world.insert_resource(self.settings.clone());
+        world.insert_resource(self.clock);
+        world.insert_resource(self.ids);
+        world.insert_resource(Links { all: self.links.clone() });
+        set_seek(world, self.seek);
+        for (id, fixture) in &self.fixtures {
+            fixture.clone().insert(*id, world.spawn_empty());
+        }
+        for batch in &self.bodies {
+            batch.spawn(world);
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let batch = |batch: &Batch| {
+            let name = batch.name.as_ref().map_or(0, String::len);
+            size_of::<Batch>() + name + size_of_val(&*batch.rows) + size_of_val(&*batch.wheels)
+        };
+        size_of::<Self>()
+            + self.title.name.len()
+            + self.title.description.len()
+            + size_of_val(&*self.links)
+            + self.bodies.iter().map(batch).sum::<usize>()
+            + self.fixtures.iter().map(|(_, fixture)| fixture.bytes()).sum::<usize>()
+    }
+}
+
+impl Batch {
+    /// Adds a body to `batches`.
+    #[inline]
+    pub fn file(
+        batches: &mut Vec<Self>,
+        kind: BodyKind,
+        name: Option<&str>,
+        row: Row,
+        wheel: Option<Wheel>,
+    ) {
+        let fits = |batch: &&mut Self| {
+            batch.kind == kind
+                && batch.name.as_deref() == name
+                && batch.wheels.is_empty() == wheel.is_none()
+        };
+        match batches.iter_mut().rev().take(OPEN_BATCHES).find(fits) {
+            Some(batch) => {
+                batch.rows.push(row);
+                batch.wheels.extend(wheel);
+            }
+            None => {
+                let (name, wheels) = (name.map(str::to_owned), wheel.into_iter().collect());
+                batches.push(Self { kind, name, rows: vec![row], wheels });
+            }
+        }
+    }
+
+    /// New bodies with these positions and velocities, and the next ids.
+    pub fn fresh(kind: BodyKind, motions: &[(DVec2, DVec2)], ids: &mut NextIds) -> Self {
+        let row =
+            |&(position, velocity)| Row { id: ids.take_body(), position, velocity, bounces: 0 };
+        Self { kind, rows: motions.iter().map(row).collect(), ..default() }
+    }
+
+    pub fn spawn(&self, world: &mut World) -> Vec<Entity> {
+        let wheel = |row: usize| self.wheels.get(row).copied().unwrap_or_default();
+        let turns = self.kind.appearance.look.turns() || !self.wheels.is_empty();
+        // Each goes straight to its final table; inserting afterwards would copy every column.
+        let bodies = match (self.kind.restitution.map(Restitution), turns) {
+            (None, false) => self.spawn_with(world, |_| ()),
+            (Some(own), false) => self.spawn_with(world, |_| own),
+            (None, true) => self.spawn_with(world, wheel),
+            (Some(own), true) => self.spawn_with(world, |row| (own, wheel(row))),
+        };
+        if let Some(name) = &self.name {
+            world.insert_batch(bodies.iter().map(|&body| (body, Name::new(name.clone()))));
+        }
+        bodies
+    }
+
+    fn spawn_with<B: Bundle<Effect: bevy::ecs::bundle::NoBundleEffect>>(
+        &self,
+        world: &mut World,
+        extra: impl Fn(usize) -> B,
+    ) -> Vec<Entity> {
+        let shared = (self.kind.hitbox, Mass(self.kind.mass), self.kind.appearance);
+        let bodies = self.rows.iter().enumerate().map(|(index, row)| {
+            let motion = (Position(row.position), Velocity(row.velocity), BounceCount(row.bounces));
+            (row.id, motion, shared, extra(index))
+        });
+        world.spawn_batch(bodies).collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! What keys, buttons and menus can ask for.
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use super::{
+    Tool, Toolbox, pointer::noticeable_seek, reshape, selection::Selection, snap::Snapper,
+};
+use crate::{
+    edit::{Edit, Item},
+    files::{Document, FileRequest},
+    history::History,
+    language::{Phrase, phrase},
+    physics::{BodyId, NextIds, Seek, WorldSettings},
+    scene::{Overlays, Presentation, fixture::FixtureId},
+    session::{Session, playback::Playback, trace},
+    view::camera::Viewpoint,
+};
+
+const SLOW_MOTION: f64 = 0.2;
+/// How far from its original a duplicate appears, in points.
+const DUPLICATE_OFFSET: f32 = 24.0;
+
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    TogglePause,
+    Step,
+    StepBack,
+    Reset,
+    Clear,
+    ToggleSlowMotion,
+    ToggleSeek,
+    Toggle(Overlay),
+    TogglePanel,
+    ToggleHelp,
+    Use(Tool),
+    Fit,
+    Undo,
+    Redo,
+    Duplicate,
+    Delete,
+    Deselect,
+    New,
+    Open,
+    Save,
+    SaveAs,
+    Copy,
+    Paste,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overlay {
+    Hitboxes,
+    Velocity,
+    Acceleration,
+    Trails,
+    Contact,
+    Wheels,
+    Counts,
+}
+
+impl Overlay {
+    pub fn switch(self, overlays: &mut Overlays) -> &mut bool {
+        match self {
+            Self::Hitboxes => &mut overlays.hitboxes,
+            Self::Velocity => &mut overlays.velocity,
+            Self::Acceleration => &mut overlays.acceleration,
+            Self::Trails => &mut overlays.trails,
+            Self::Contact => &mut overlays.contact,
+            Self::Wheels => &mut overlays.wheels,
+            Self::Counts => &mut overlays.counts,
+        }
+    }
+}
+
+impl Command {
+    pub fn name(self) -> Phrase {
+        match self {
+            Self::TogglePause => phrase!("command-pause"),
+            Self::Step => phrase!("command-step"),
+            Self::StepBack => phrase!("command-step-back"),
+            Self::Reset => phrase!("command-reset"),
+            Self::Clear => phrase!("command-clear"),
+            Self::ToggleSlowMotion => phrase!("command-slow-motion"),
+            Self::ToggleSeek => phrase!("command-seek"),
+            Self::Toggle(Overlay::Hitboxes) => phrase!("overlay-hitboxes"),
+            Self::Toggle(Overlay::Velocity) => phrase!("overlay-velocity"),
+            Self::Toggle(Overlay::Acceleration) => phrase!("overlay-acceleration"),
+            Self::Toggle(Overlay::Trails) => phrase!("overlay-trails"),
+            Self::Toggle(Overlay::Contact) => phrase!("overlay-contact"),
+            Self::Toggle(Overlay::Wheels) => phrase!("overlay-wheels"),
+            Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
+            Self::TogglePanel => phrase!("command-panel"),
+            Self::ToggleHelp => phrase!("command-help"),
+            Self::Use(tool) => tool.name(),
+            Self::Fit => phrase!("command-fit"),
+            Self::Undo => phrase!("command-undo"),
+            Self::Redo => phrase!("command-redo"),
+            Self::Duplicate => phrase!("command-duplicate"),
+            Self::Delete => phrase!("command-delete"),
+            Self::Deselect => phrase!("command-deselect"),
+            Self::New => phrase!("command-new"),
+            Self::Open => phrase!("command-open"),
+            Self::Save => phrase!("command-save"),
+            Self::SaveAs => phrase!("command-save-as"),
+            Self::Copy => phrase!("command-copy"),
+            Self::Paste => phrase!("command-paste"),
+            Self::Quit => phrase!("command-quit"),
+        }
+    }
+}
+
+/// Which parts of the window are up.
+#[derive(Resource, Default)]
+pub(crate) struct Sheets {
+    pub is_help_open: bool,
+    pub is_panel_hidden: bool,
+}
+
+/// What commands act on.
+#[derive(SystemParam)]
+pub(super) struct Subjects<'w> {
+    settings: Res<'w, WorldSettings>,
+    seek: Option<Res<'w, Seek>>,
+    history: Res<'w, History>,
+    ids: Res<'w, NextIds>,
+    playback: ResMut<'w, Playback>,
+    session: ResMut<'w, Session>,
+    document: ResMut<'w, Document>,
+    shown: ResMut<'w, Presentation>,
+    sheets: ResMut<'w, Sheets>,
+    toolbox: ResMut<'w, Toolbox>,
+    selection: ResMut<'w, Selection>,
+    view: ResMut<'w, Viewpoint>,
+}
+
+pub(super) fn obey(
+    mut commands: MessageReader<Command>,
+    mut it: Subjects,
+    mut last_seek: Local<Option<Seek>>,
+) {
+    for &command in commands.read() {
+        trace::command(command);
+        match command {
+            Command::TogglePause => it.playback.paused ^= true,
+            Command::Step => it.playback.step(),
+            Command::StepBack => {
+                it.playback.paused = true;
+                let moment = it.session.moment(&it.history);
+                it.session.go_to(moment.saturating_sub(1));
+            }
+            Command::Reset => it.session.reset(),
+            Command::Clear => it.session.edit(Edit::Clear),
+            Command::ToggleSlowMotion => {
+                it.playback.speed = if it.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
+            }
+            Command::ToggleSeek => {
+                let resumed = last_seek.unwrap_or_else(|| noticeable_seek(&it.settings));
+                *last_seek = it.seek.as_deref().copied();
+                it.session.edit(Edit::Seek(last_seek.is_none().then_some(resumed)));
+            }
+            Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
+            Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
+            Command::ToggleHelp => it.sheets.is_help_open ^= true,
+            Command::Use(tool) => it.toolbox.tool = tool,
+            Command::Fit => it.view.fit(),
+            Command::Undo => it.session.undo(),
+            Command::Redo => it.session.redo(),
+            Command::Duplicate => duplicate(&mut it),
+            Command::Delete if !it.selection.is_empty() => {
+                it.session.edit(Edit::Remove(
+                    std::mem::take(&mut it.selection.items).into_iter().collect(),
+                ));
+            }
+            Command::Delete | Command::Deselect => it.selection.items.clear(),
+            Command::New => it.document.request(FileRequest::New),
+            Command::Open => it.document.request(FileRequest::ChooseAndOpen),
+            Command::Save => it.document.request(FileRequest::Save),
+            Command::SaveAs => it.document.request(FileRequest::ChooseAndSave),
+            Command::Copy => it.document.request(FileRequest::Copy),
+            Command::Paste => it.document.request(FileRequest::Paste),
+            Command::Quit => it.document.request(FileRequest::Quit),
+        }
+    }
+}
+
+/// Leaves the copies selected.
+fn duplicate(it: &mut Subjects) {
+    let step = Snapper::grid(&it.view.lens);
+    let offset =
+        DVec2::new(1.0, -1.0) * (it.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
+    let Selection { items, bodies, fixtures } = &mut *it.selection;
+    items.clear();
+    if !fixtures.is_empty() {
+        let copies =
+            fixtures.iter().map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings));
+        it.session.edit(Edit::Add(copies.collect()));
+        items.extend((it.ids.wall..).take(fixtures.len()).map(|id| Item::Fixture(FixtureId(id))));
+    }
+    for alike in bodies.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
+        let motions = alike.iter().map(|(_, body)| (body.position + offset, body.velocity));
+        it.session.edit(Edit::Spawn(alike[0].1.kind, motions.collect()));
+    }
+    items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));
+}

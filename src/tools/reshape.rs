@@ -1,0 +1,234 @@
+//! Moves and reshapes fixtures, as plain functions.
+
+use bevy::math::DVec2;
+
+use super::{snap::tidy, spawner::THROW_SECONDS};
+use crate::{
+    physics::{
+        Velocity, Wall, WallShape, WorldSettings,
+        geometry::{Bounds, Pose, direction},
+        wall::start_and_sweep,
+    },
+    scene::{
+        fixture::{Emitter, Fixture, Zone},
+        limits,
+    },
+};
+
+/// A path with more points has handles only on its ends.
+const MOST_HANDLES: usize = 24;
+
+/// A part of a fixture that can be dragged by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Handle {
+    /// Of a polyline, of a zone's corners, or of an arc's start, middle and end.
+    Point(usize),
+    Radius,
+    Aim,
+    Pivot,
+    Slide,
+}
+
+pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings) -> Fixture {
+    match fixture {
+        Fixture::Wall(wall) => Fixture::Wall(posed(wall, &Pose::shift(offset))),
+        Fixture::Emitter(emitter) => {
+            let position =
+                tidy(emitter.position + offset).clamp(settings.size * -0.5, settings.size * 0.5);
+            Fixture::Emitter(Emitter { position, ..*emitter })
+        }
+        Fixture::Zone(zone) => {
+            let [min, max] = [zone.region.min, zone.region.max].map(|corner| tidy(corner + offset));
+            let mut zone = *zone;
+            zone.region = Bounds { min, max };
+            Fixture::Zone(zone)
+        }
+    }
+}
+
+pub(crate) fn posed(wall: &Wall, pose: &Pose) -> Wall {
+    let mut wall = Wall { shape: wall.shape.posed(pose), ..wall.clone() };
+    match &mut wall.shape {
+        WallShape::Polyline { points, .. } => {
+            points.iter_mut().for_each(|point| *point = tidy(*point))
+        }
+        WallShape::Circle { center, .. } => *center = tidy(*center),
+    }
+    if let Some(motion) = &mut wall.motion {
+        motion.pivot = tidy(pose.point(motion.pivot));
+    }
+    wall
+}
+
+/// The line from a path's first point to its last, or along a closed one's first side.
+pub(crate) fn baseline(points: &[DVec2], closed: bool) -> DVec2 {
+    let mut ends = points.last().filter(|_| !closed).into_iter().chain(points);
+    ends.find(|&&end| end != points[0]).map_or(DVec2::X, |&end| end - points[0])
+}
+
+/// The arc from `start` by way of `middle` to `end`, unless they are in line.
+pub(super) fn arc_through(start: DVec2, middle: DVec2, end: DVec2) -> Option<WallShape> {
+    let (a, b) = (middle - start, end - start);
+    let turn = a.perp_dot(b);
+    let center = start + (b * a.length_squared() - a * b.length_squared()).perp() / (-2.0 * turn);
+    let radius = center.distance(start);
+    let ends = if turn > 0.0 { [start, end] } else { [end, start] };
+    let (from, sweep) = start_and_sweep(ends.map(|end| (end - center).to_angle().to_degrees()));
+    let arc = Some(tidy(DVec2::new(from, from + sweep)).to_array());
+    let shape = WallShape::Circle { center: tidy(center), radius: tidy(DVec2::X * radius).x, arc };
+    (radius < 50.0 * b.length() && limits::RADIUS.contains(&radius)).then_some(shape)
+}
+
+fn arc_points(center: DVec2, radius: f64, arc: [f64; 2]) -> [DVec2; 3] {
+    let (start, sweep) = start_and_sweep(arc);
+    [0.0, 0.5, 1.0].map(|share| center + direction(start + share * sweep) * radius)
+}
+
+pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
+    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
+}
+
+/// Each handle and where it is now. `least_arm` keeps an emitter's from hiding in it.
+pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)> {
+    let numbered =
+        |points: &[DVec2]| (0..).map(Handle::Point).zip(points.iter().copied()).collect::<Vec<_>>();
+    match fixture {
+        Fixture::Zone(zone) => numbered(&corners(zone.region)),
+        Fixture::Emitter(emitter) => {
+            let arm = Velocity::from_heading(
+                emitter.heading,
+                (emitter.speed * THROW_SECONDS).max(least_arm),
+            );
+            vec![(Handle::Aim, emitter.position + arm.0)]
+        }
+        Fixture::Wall(wall) => {
+            let mut handles = match wall.shape {
+                WallShape::Polyline { ref points, .. } => numbered(points),
+                WallShape::Circle { center, radius, arc: Some(arc) } => {
+                    numbered(&arc_points(center, radius, arc))
+                }
+                WallShape::Circle { center, radius, .. } => {
+                    vec![(Handle::Radius, center + DVec2::X * radius)]
+                }
+            };
+            if handles.len() > MOST_HANDLES {
+                handles.drain(1..handles.len() - 1);
+            }
+            if let Some(motion) = wall.motion {
+                let pose = motion.pose(0.0);
+                handles.extend((motion.spin != 0.0).then_some((Handle::Pivot, motion.pivot)));
+                handles.iter_mut().for_each(|(_, place)| *place = pose.point(*place));
+                handles.extend(
+                    (motion.slide != DVec2::ZERO)
+                        .then_some((Handle::Slide, motion.pivot + motion.slide)),
+                );
+            }
+            handles
+        }
+    }
+}
+
+/// The place that a handle's line starts from, for snapping its angle and length.
+pub(super) fn anchor(fixture: &Fixture, handle: Handle) -> Option<DVec2> {
+    let wall = fixture.wall()?;
+    match (handle, &*wall.shape_at(0.0)) {
+        (Handle::Slide, _) => wall.motion.map(|motion| motion.pivot),
+        (Handle::Point(index), WallShape::Polyline { points, closed: false }) => {
+            points.get(if index == 0 { 1 } else { index - 1 }).copied()
+        }
+        _ => None,
+    }
+}
+
+/// `None` if that would make no shape.
+pub(super) fn with_handle(fixture: &Fixture, handle: Handle, to: DVec2) -> Option<Fixture> {
+    Some(match (fixture, handle) {
+        (Fixture::Zone(zone), Handle::Point(corner)) => {
+            let mut zone: Zone = *zone;
+            zone.region = Bounds::between(corners(zone.region)[(corner + 2) % 4], to);
+            Fixture::Zone(zone)
+        }
+        (Fixture::Emitter(emitter), _) => Fixture::Emitter(aimed(*emitter, to)),
+        (Fixture::Wall(wall), _) => Fixture::Wall(wall_with_handle(wall.clone(), handle, to)?),
+        (Fixture::Zone(_), _) => return None,
+    })
+}
+
+pub(super) fn aimed(emitter: Emitter, at: DVec2) -> Emitter {
+    let velocity = Velocity((at - emitter.position) / THROW_SECONDS);
+    Emitter {
+        heading: velocity.heading().round() + 0.0,
+        speed: (velocity.length() * 100.0).round() / 100.0,
+        ..emitter
+    }
+}
+
+fn wall_with_handle(mut wall: Wall, handle: Handle, to: DVec2) -> Option<Wall> {
+    let home = tidy(wall.motion.map_or(to, |motion| motion.pose(0.0).undo(to)));
+    match (handle, &mut wall.shape, &mut wall.motion) {
+        (Handle::Slide, _, Some(motion)) => motion.slide = tidy(to - motion.pivot),
+        (Handle::Pivot, _, Some(motion)) => {
+            // The wall stays where it is, and only the axle moves.
+            let shift = motion.pose(0.0).point(home)
+                - home
+                - (motion.pose(0.0).point(motion.pivot) - motion.pivot);
+            motion.pivot = home;
+            return Some(posed(&wall, &Pose::shift(shift)));
+        }
+        (Handle::Radius, WallShape::Circle { center, radius, .. }, _) => {
+            *radius = tidy(DVec2::X * center.distance(home)).x.max(*limits::RADIUS.start());
+        }
+        (Handle::Point(index), &mut WallShape::Circle { center, radius, arc }, _) => {
+            let mut points = arc_points(center, radius, arc?);
+            points[index] = home;
+            wall.shape = arc_through(points[0], points[1], points[2])?;
+        }
+        (Handle::Point(index), WallShape::Polyline { points, closed }, _) => {
+            if *closed && is_rectangle(points) {
+                let opposite = points[(index + 2) % 4];
+                for side in [1, 3].map(|step| (index + step) % 4) {
+                    points[side] =
+                        tidy(opposite + (home - opposite).project_onto(points[side] - opposite));
+                }
+            }
+            *points.get_mut(index)? = home;
+            points.iter().find(|point| point.distance(home) > 1e-6)?;
+        }
+        _ => return None,
+    }
+    Some(wall)
+}
+
+fn is_rectangle(points: &[DVec2]) -> bool {
+    let [a, b, c, d] = *points else { return false };
+    let is_square_corner = (b - a)
+        .try_normalize()
+        .zip((d - a).try_normalize())
+        .is_some_and(|(x, y)| x.dot(y).abs() < 1e-6);
+    is_square_corner && (a + c).abs_diff_eq(b + d, 1e-6)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_arc_passes_through_its_three_points_whichever_way_it_was_drawn() {
+        let bowl =
+            Some(WallShape::Circle { center: DVec2::ONE, radius: 2.0, arc: Some([180.0, 360.0]) });
+        let [left, bottom, right] = [[-1.0, 1.0], [1.0, -1.0], [3.0, 1.0]].map(DVec2::from);
+        assert_eq!(arc_through(left, bottom, right), bowl);
+        assert_eq!(arc_through(right, bottom, left), bowl);
+        assert_eq!(arc_through(left, DVec2::ONE, right), None);
+    }
+
+    #[test]
+    fn a_box_stays_a_box_when_a_corner_is_dragged() {
+        let square = |to: DVec2| {
+            let points = corners(Bounds::between(DVec2::ZERO, to)).to_vec();
+            Fixture::Wall(Wall::new(WallShape::Polyline { points, closed: true }))
+        };
+        let to = DVec2::new(3.0, 2.0);
+        assert_eq!(with_handle(&square(DVec2::ONE), Handle::Point(2), to), Some(square(to)));
+    }
+}

@@ -1,0 +1,103 @@
+//! The dotted path that a body will take through its next bounces.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, math::DVec2, platform::time::Instant, prelude::*};
+
+use super::{
+    camera::Viewpoint,
+    canvas::Canvas,
+    overlays::outline,
+    palette::{self, colors},
+};
+use crate::{
+    physics::{
+        Seek, WorldSettings,
+        forecast::Forecast,
+        walls::{Mover, WallIndex},
+    },
+    scene::{BodyKind, fixture::Zone, spawn::Motion},
+};
+
+pub(crate) const BOUNCES: usize = 5;
+const SECONDS: f64 = 6.0;
+/// A body that is trapped has thousands of legs in each tick.
+const TIME_BUDGET: Duration = Duration::from_millis(8);
+const DOT_SPACING: f32 = 8.0;
+const DOTS: usize = 2000;
+
+/// What foreseeing a path needs.
+#[derive(SystemParam)]
+pub(crate) struct Seer<'w, 's> {
+    view: Res<'w, Viewpoint>,
+    settings: Res<'w, WorldSettings>,
+    seek: Option<Res<'w, Seek>>,
+    walls: Res<'w, WallIndex>,
+    zones: Query<'w, 's, &'static Zone>,
+}
+
+impl Seer<'_, '_> {
+    pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, bounces: usize) {
+        let route = self.route(motion, kind, bounces);
+        let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
+        for leg in route.windows(2) {
+            let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
+            let color = palette::faded(colors().text, 0.7 - 0.5 * passed as f32 / bounces as f32);
+            while gap < from.distance(to) && dots < DOTS {
+                canvas.disc(from.move_towards(to, gap), 1.4, color);
+                (gap, dots) = (gap + DOT_SPACING, dots + 1);
+            }
+            gap -= from.distance(to);
+            if leg[1].1 {
+                outline(
+                    canvas,
+                    &self.view.lens,
+                    leg[1].0,
+                    &kind.hitbox,
+                    palette::faded(colors().text, 0.2),
+                );
+                passed += 1;
+            }
+        }
+    }
+
+    /// Each place on the way, and whether it bounces there.
+    fn route(
+        &self,
+        (position, velocity): Motion,
+        kind: &BodyKind,
+        bounces: usize,
+    ) -> Vec<(DVec2, bool)> {
+        let hitbox = kind.hitbox.shape();
+        let Some(position) = self.walls.now().nearest_room(position, hitbox) else {
+            return Vec::new();
+        };
+        let mover = Mover::new(
+            position,
+            velocity,
+            hitbox,
+            kind.restitution.unwrap_or(self.settings.restitution),
+        );
+        let mut forecast =
+            Forecast::new(&self.settings, self.seek.as_deref().copied(), &self.walls, mover);
+        let (mut route, mut left, start) = (vec![(position, false)], bounces, Instant::now());
+        for _ in 0..(SECONDS * self.settings.tick_rate) as u32 {
+            let known = route.len();
+            let end = forecast.tick(|bounce| {
+                route.extend((left > 0).then_some((bounce.position, true)));
+                left = left.saturating_sub(1);
+            });
+            let Some(end) = end.filter(|_| left > 0 && start.elapsed() < TIME_BUDGET) else {
+                break;
+            };
+            route.push((end, false));
+            let is_drained = |leg: &[(DVec2, bool)]| {
+                self.zones.iter().any(|zone| zone.region.is_crossed(leg[0].0, leg[1].0))
+            };
+            if route[known - 1..].windows(2).any(is_drained) {
+                break;
+            }
+        }
+        route
+    }
+}

@@ -1,0 +1,131 @@
+//! Walls that slide and turn.
+
+use std::f64::consts::PI;
+
+use rebond::prelude::*;
+
+use crate::{random_scene::*, support::*};
+
+/// At x = -2 + (1 - cos(πt)), so that it passes x = -1 at π m/s after half a second.
+const PADDLE: &str = "points = [[-2, -1], [-2, 1]], slide = [2, 0], period = 2";
+const SPINNING_SQUARE: &str = "points = [[-1, -1], [1, -1], [1, 1], [-1, 1]], closed = true";
+
+#[test]
+fn a_bounce_uses_the_velocity_relative_to_the_wall_at_any_tick_rate() {
+    for (rate, k) in [(60, 1.0), (11, 1.0), (60, 0.5), (1000, 0.0)] {
+        let world = format!("size = [20, 4], tick_rate = {rate}, restitution = {k}");
+        let end = run(&scene(&world, &["position = [-0.8, 0]"], &[PADDLE]), 1.0);
+        let speed = (1.0 + k) * PI;
+        at(body(&end, 0).velocity, speed, 0.0);
+        at(body(&end, 0).position, -0.8 + 0.5 * speed, 0.0);
+    }
+}
+
+#[test]
+fn a_turning_bat_hits_with_the_speed_of_the_part_that_touches() {
+    let bat = "points = [[0, 0], [1.8, 0]], pivot = [0, 0], spin = 90";
+    let mut simulation = start(&scene("", &["position = [-0.2, 1.5]"], &[bat]));
+    let bounce = (0..70).find_map(|_| simulation.tick().next().copied()).unwrap();
+    near(bounce.time, 1.0, 1e-9);
+    at(bounce.other_velocity, -1.5 * PI / 2.0, 0.0);
+    at(bounce.velocity_after, -1.5 * PI, 0.0);
+}
+
+#[test]
+fn a_body_rides_a_lift_and_a_rough_belt_without_bouncing() {
+    for hitbox in ["radius = 0.2", "box = [0.4, 0.4]"] {
+        let lift = "points = [[-1, -1], [1, -1]], slide = [1, 1], period = 4, friction = 1";
+        let world = format!("{EARTH}, restitution = 0.5");
+        let end = run(&scene(&world, &[&format!("position = [0, -0.8], {hitbox}")], &[lift]), 9.0);
+        assert!(
+            body(&end, 0).position.abs_diff_eq(DVec2::new(0.5, -0.3), 1e-5),
+            "{:?}",
+            body(&end, 0)
+        );
+        at(body(&end, 0).velocity, PI / 4.0, PI / 4.0);
+        assert_eq!(body(&end, 0).bounces, 0);
+    }
+}
+
+#[test]
+fn a_smooth_turning_ring_neither_adds_energy_nor_takes_it() {
+    let ring = "center = [0, 0], radius = 1.7, spin = 200";
+    run_conserving(&scene(EARTH, &["position = [0.5, 0], velocity = [3, 1]"], &[ring]), 20.0, 1e-6);
+    let world = format!("{EARTH}, restitution = 0.5");
+    run_conserving(
+        &scene(&world, &["position = [0, -1.5], velocity = [3, 0]"], &[ring]),
+        20.0,
+        1e-3,
+    );
+}
+
+#[test]
+fn a_squeezed_body_slips_out_sideways() {
+    let piston = "points = [[-1, -1], [1, -1]], slide = [0, -0.95], period = 2";
+    for world in ["restitution = 0", "restitution = 1", "restitution = 0.5, ball_collisions = true"]
+    {
+        let end =
+            run(&scene(&format!("{EARTH}, {world}"), &["position = [0.3, -1.8]"], &[piston]), 1.0);
+        let DVec2 { x, y } = body(&end, 0).position;
+        assert!(x.abs() > 1.0 || y > -1.0, "{world}: {x}, {y}");
+    }
+}
+
+#[test]
+fn a_squeezed_body_with_no_way_out_is_crushed() {
+    let piston = "points = [[-3, -1], [3, -1]], slide = [0, -0.95], period = 2";
+    let balls = ["position = [0.3, -1.8]", "position = [0.7, -1.8]", "position = [0, 1]"];
+    for world in ["restitution = 0", "restitution = 1", "restitution = 0.5, ball_collisions = true"]
+    {
+        let mut simulation = run(&scene(&format!("{EARTH}, {world}"), &balls, &[piston]), 0.5);
+        assert_eq!(simulation.bodies().count(), 3);
+        advance(&mut simulation, 0.5);
+        assert_eq!(simulation.bodies().map(|body| body.id).collect::<Vec<_>>(), [2], "{world}");
+    }
+}
+
+#[test]
+fn nothing_gets_out_of_a_turning_drum_or_into_it() {
+    for seed in seeds(40) {
+        let mut maker = Maker::new(seed, seed % 4 < 2);
+        maker.world().line("size = [8, 6]");
+        let (collide, limit) = (maker.pick(&[true, false]), maker.pick(&[1, 20, 20]));
+        maker.line(format_args!("ball_collisions = {collide}\nmax_speed = {limit}"));
+        let shape = maker
+            .pick(&[SPINNING_SQUARE, "center = [0, 0], radius = 1"])
+            .replace("], c", "]\nc")
+            .replace("], r", "]\nr");
+        let (spin, slide) = (maker.pick(&[0, 20, -200, 900]), maker.pick(&[0.0, 0.3, 1.0]));
+        let period = maker.pick(&[0.3, 3.0]);
+        maker.line(format_args!(
+            "[[wall]]\n{shape}\nspin = {spin}\nslide = [{slide}, 0.2]\nperiod = {period}"
+        ));
+        for region in ["[-0.7, -0.7, 0.7, 0.7]", "[-3, 1.5, 3, 3]"] {
+            maker
+                .line(format_args!("[[swarm]]\ncount = 16\nspeed = 2\nregion = {region}"))
+                .kind(&[0.02, 0.1]);
+        }
+        let mut simulation = maker.start(1).unwrap();
+        for tick in 0..120 {
+            simulation.run(1);
+            let time = simulation.seconds();
+            let center = DVec2::new(slide, 0.2) * 0.5 * (1.0 - (2.0 * PI * time / period).cos());
+            let backward = DVec2::from_angle(-(f64::from(spin) * time).to_radians());
+            assert_eq!(simulation.bodies().count(), 32, "tick {tick}\n{}", maker.text);
+            for body in simulation.bodies() {
+                let place = backward.rotate(body.position - center);
+                let reach = if shape.starts_with("points") {
+                    place.abs().max_element()
+                } else {
+                    place.length()
+                };
+                let clearance = if body.id < 16 { 1.0 - reach } else { reach - 1.0 };
+                assert!(
+                    clearance > 0.7 * body.hitbox.half_size().min_element(),
+                    "tick {tick}: {body:?}\n{}",
+                    maker.text
+                );
+            }
+        }
+    }
+}
