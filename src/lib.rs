@@ -23,6 +23,8 @@ pub mod scene;
 mod simulation;
 
 #[cfg(feature = "app")]
+mod catalogue;
+#[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
 mod edit;
@@ -30,6 +32,8 @@ mod edit;
 mod files;
 #[cfg(feature = "app")]
 mod history;
+#[cfg(feature = "app")]
+mod lab;
 #[cfg(feature = "app")]
 mod language;
 #[cfg(feature = "app")]
@@ -57,9 +61,9 @@ pub mod prelude {
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, BodyId, Bounce, BounceCount, Clock, Hitbox, Law, Mass, Obstacle,
-            PhysicsPlugin, PhysicsSystems, Position, Restitution, Seek, Surface, Threads, Velocity,
-            Wall, WallMotion, WallShape, Wheel, WorldSettings, reverses, turn_angle,
+            Acceleration, BodyId, Bounce, BounceCount, Clock, Hitbox, Law, Ledger, Mass, Obstacle,
+            PhysicsPlugin, PhysicsSystems, Position, Restitution, Seek, Surface, Threads, Totals,
+            Velocity, Wall, WallMotion, WallShape, Wheel, WorldSettings, reverses, turn_angle,
         },
         scene::{Scene, SceneError},
     };

@@ -9,11 +9,13 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 
 use crate::{
     Simulation,
-    physics::{BodyId, Bounce, Obstacle, WallId, removal::Removals},
+    physics::{BodyId, Bounce, Ledger, Obstacle, Totals, WallId, Work, removal::Removals},
 };
 
-const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
-const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
+pub(super) const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
+pub(super) const ENERGY_COLUMNS: &str =
+    "t,kinetic,potential,bounces,friction,drag,seek,edits,error";
+pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
 
 pub(super) struct CsvOutput<W: io::Write> {
     writer: csv::Writer<W>,
@@ -21,10 +23,9 @@ pub(super) struct CsvOutput<W: io::Write> {
 }
 
 impl<W: io::Write> CsvOutput<W> {
-    /// Starts with the header for bounces, or else for bodies.
-    pub fn new(output: W, is_for_bounces: bool) -> io::Result<Self> {
+    /// Starts with a header of these comma-separated `columns`.
+    pub fn new(output: W, columns: &str) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(output);
-        let columns = if is_for_bounces { BOUNCE_COLUMNS } else { BODY_COLUMNS };
         writer.write_record(columns.split(',')).map_err(into_io)?;
         Ok(Self { writer, cell: String::new() })
     }
@@ -48,6 +49,15 @@ impl<W: io::Write> CsvOutput<W> {
             self.end_row()?;
         }
         Ok(())
+    }
+
+    pub fn write_ledger(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let (ledger, totals) =
+            (simulation.world().resource::<Ledger>(), Totals::of(simulation.world()));
+        let Work { bounces, friction, drag, seek, edits } = ledger.work;
+        self.numbers([simulation.seconds(), totals.kinetic, totals.potential])?;
+        self.numbers([bounces, friction, drag, seek, edits, ledger.error(&totals)])?;
+        self.end_row()
     }
 
     pub fn write_bounces(

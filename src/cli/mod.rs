@@ -14,6 +14,7 @@ use clap::{Parser, Subcommand};
 use crate::{
     Simulation,
     files::Source,
+    language::Language,
     scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture},
 };
 
@@ -29,6 +30,9 @@ const EXAMPLES: &str = "Examples:
 struct Arguments {
     /// A scene file, or the name of a built-in scene
     scene: Option<PathBuf>,
+    /// The window's language, instead of the system's
+    #[arg(long, value_enum, ignore_case = true)]
+    lang: Option<Language>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -65,7 +69,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::List) => list(),
         Some(Command::Check { scene }) => check(&scene),
         Some(Command::Run(options)) => run::run(&options),
-        None => play(arguments.scene),
+        None => play(arguments.scene, arguments.lang),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -115,10 +119,10 @@ fn check(path: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-fn play(path: Option<PathBuf>) -> Result<(), Failure> {
+fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {
     let (scene, source) = match path {
         Some(path) => (load(&path, &[])?, Source::of(&path)),
         None => (Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?, Source::BuiltIn(&BUILT_IN[0])),
     };
-    crate::window::open(scene, source).map_err(Failure::Window)
+    crate::window::open(scene, source, language).map_err(Failure::Window)
 }

@@ -9,11 +9,15 @@ use std::{
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{Failure, csv_output::CsvOutput, load, tell};
+use super::{
+    Failure,
+    csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS},
+    load, tell,
+};
 use crate::{
     Simulation,
     files::atomic,
-    physics::Threads,
+    physics::{Ledger, Threads},
     scene::{Override, Scene, limits},
 };
 
@@ -30,6 +34,9 @@ pub(super) struct Options {
     /// Print a row for each bounce instead
     #[arg(long, conflicts_with = "every")]
     bounces: bool,
+    /// Print the energy ledger instead, in joules
+    #[arg(long, conflicts_with = "bounces")]
+    energy: bool,
     /// Also write the final state as a scene, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -62,14 +69,22 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
 
     let ticks = (options.seconds * rate).round() as u64;
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
-    let mut output = CsvOutput::new(io::stdout().lock(), options.bounces)?;
+    let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
+        Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
+        Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
+        _ => (BODY_COLUMNS, CsvOutput::write_bodies),
+    };
+    if options.energy {
+        Ledger::open(simulation.world_mut());
+    }
+    let mut output = CsvOutput::new(io::stdout().lock(), columns)?;
     let counted = |simulation: &Simulation| {
         simulation.bodies().map(|body| u128::from(body.bounces)).sum::<u128>()
     };
     let mut rows = if options.bounces { counted(&simulation) } else { 0 };
     for tick in 0..ticks {
         if options.every.is_some_and(|every| is_due(tick, every * rate)) {
-            output.write_bodies(&simulation)?;
+            write_state(&mut output, &simulation)?;
         }
         if options.bounces {
             let bounces: Vec<_> = simulation.tick().copied().collect();
@@ -90,10 +105,9 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
                 "warning: {missing} bounces have no row, as their ticks had too many"
             ));
         }
-    } else {
-        output.write_bodies(&simulation)?;
     }
-    saved.and(output.finish().map_err(Failure::from))
+    let printed = write_state(&mut output, &simulation).and_then(|()| output.finish());
+    saved.and(printed.map_err(Failure::from))
 }
 
 fn save(simulation: &Simulation, path: &Path) -> Result<(), Failure> {

@@ -148,12 +148,14 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
             let is_shaped = match &wall.shape {
                 WallShape::Polyline { points, .. } => {
                     points.iter().all(is_in_range)
-                        && points.iter().any(|point| point.distance(points[0]) > 1e-6)
+                        && points
+                            .iter()
+                            .any(|point| point.distance(points[0]) >= limits::SHORTEST_WALL)
                 }
                 WallShape::Circle { center, radius, arc } => {
                     is_in_range(center)
                         && limits::RADIUS.contains(radius)
-                        && arc.is_none_or(|[from, to]| (to - from).abs() > 1e-3)
+                        && arc.is_none_or(|[from, to]| (to - from).abs() >= limits::NARROWEST_ARC)
                 }
             };
             is_shaped

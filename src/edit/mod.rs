@@ -11,13 +11,13 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::{
     language::tr,
-    physics::{BodyId, Hitbox, NextIds, Seek, WorldSettings, walls::index_walls},
+    physics::{BodyId, Hitbox, Ledger, NextIds, Seek, Totals, WorldSettings, walls::index_walls},
     scene::{
         BodyKind, Presentation, Scene, Title,
         fixture::{Fixture, FixtureId, fixtures_in_order},
         limits,
         snapshot::Snapshot,
-        spawn::{Motion, despawn_all, set_seek},
+        spawn::{Motion, despawn_all, set_resource},
     },
 };
 
@@ -103,9 +103,13 @@ impl Refusal {
 impl Edit {
     pub fn apply(&self, world: &mut World) -> Result<(), Refusal> {
         refresh_walls(world);
+        // A restored world brings its own ledger.
+        let is_entered = world.contains_resource::<Ledger>()
+            && !matches!(self, Self::Restart(_) | Self::Restore(_));
+        let energy_before = is_entered.then(|| Totals::of(world).energy());
         match self {
             Self::Settings(settings) => change_settings(world, settings)?,
-            Self::Seek(seek) => set_seek(world, *seek),
+            Self::Seek(seek) => set_resource(world, *seek),
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
             Self::Populate { count, kind, speed } => {
@@ -120,6 +124,9 @@ impl Edit {
             Self::Restore(snapshot) => snapshot.restore(world),
         }
         refresh_walls(world);
+        if let Some(before) = energy_before {
+            world.resource_mut::<Ledger>().work.edits += Totals::of(world).energy() - before;
+        }
         Ok(())
     }
 
@@ -145,6 +152,7 @@ impl Edit {
                 Self::Add(new) => new.iter().map(Fixture::bytes).sum(),
                 Self::ChangeFixtures(changes) => changes.iter().map(|(_, new)| new.bytes()).sum(),
                 Self::Remove(items) => size_of_val(&**items),
+                Self::Restart(scene) => size_of_val(&*scene.balls),
                 Self::Restore(snapshot) => snapshot.bytes(),
                 _ => 0,
             }

@@ -4,6 +4,7 @@ pub(crate) mod atomic;
 mod document;
 pub(crate) mod preferences;
 mod recovery;
+mod requests;
 pub(crate) mod store;
 mod watch;
 
@@ -29,7 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         hear_window,
         watch::reload_when_changed,
-        document::serve_requests,
+        requests::serve_requests,
         recovery::autosave,
         name_window,
     );

@@ -6,12 +6,18 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::store::Stored;
+use crate::language::Language;
 
 const RECENT_FILES: usize = 8;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Preferences {
+    /// Without one, the system's is used.
+    pub language: Option<Language>,
+    pub is_light: bool,
+    /// Of everything in the window, in percent.
+    pub scale: u16,
     pub snaps_to_grid: bool,
     pub snaps_angles: bool,
     /// The latest first.
@@ -20,7 +26,14 @@ pub(crate) struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { snaps_to_grid: true, snaps_angles: false, recent: Vec::new() }
+        Self {
+            language: None,
+            is_light: false,
+            scale: 100,
+            snaps_to_grid: true,
+            snaps_angles: false,
+            recent: Vec::new(),
+        }
     }
 }
 

@@ -100,8 +100,13 @@ impl Recovery {
             }
         };
         let path = slot.path.clone();
-        let write =
-            move || atomic::write(&path, scene.to_toml().map_err(io::Error::other)?.as_bytes());
+        let write = move || {
+            // A swarm that no longer fits would replace a good copy with one that cannot be opened.
+            if !scene.swarms.is_empty() {
+                scene.start().map_err(io::Error::other)?;
+            }
+            atomic::write(&path, scene.to_toml().map_err(io::Error::other)?.as_bytes())
+        };
         self.writer = Some(std::thread::Builder::new().spawn(write)?);
         Ok(())
     }

@@ -17,7 +17,7 @@ fn start(folder: &Path) -> World {
         .add_message::<SceneLoaded>();
     app.init_resource::<Preferences>().init_resource::<Time<Real>>();
     let mut world = std::mem::take(app.world_mut());
-    world.insert_resource(Document::new(Source::Blank, &default()));
+    world.insert_resource(Document::new(Source::Blank));
     session::open_scene(&mut world, default()).unwrap();
     recovery::install(&mut world, Some(folder.join("recovery")));
     world
@@ -35,7 +35,7 @@ fn draw_wall(world: &mut World) {
 /// Returns what the window then asks.
 fn request(world: &mut World, request: FileRequest) -> Option<Question> {
     world.resource_mut::<Document>().request(request);
-    document::serve_requests(world);
+    requests::serve_requests(world);
     world.resource::<Document>().question.clone()
 }
 
@@ -149,4 +149,35 @@ fn work_is_recovered_after_a_crash_but_not_from_a_window_that_is_still_open() {
     assert_eq!(request(&mut last, FileRequest::Quit), Some(Question::SaveFirst));
     answer(&mut last, Answer::No);
     assert_eq!(fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    world.resource_scope(|world, mut history: Mut<crate::history::History>| history.advance(world));
+    draw_wall(&mut world);
+    world.resource_mut::<Session>().go_to(0);
+    session::serve_requests(&mut world);
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 0);
+    assert_eq!(request(&mut world, FileRequest::Quit), Some(Question::SaveFirst));
+    answer(&mut world, Answer::Yes);
+    assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 1);
+}
+
+#[test]
+fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let mut after = |request: fn(&mut Session)| {
+        request(&mut world.resource_mut());
+        world.resource_mut::<Session>().end_step();
+        session::serve_requests(&mut world);
+        Scene::capture(&world).body_count()
+    };
+    after(|session| session.edit(Edit::Spawn(default(), vec![default()])));
+    assert_eq!(after(Session::reset), 1);
+    assert_eq!([Session::undo, Session::undo, Session::reset].map(after), [1, 0, 0]);
 }

@@ -19,6 +19,10 @@ pub(super) fn drain_bodies(
     mut bounces: MessageReader<Bounce>,
     mut last_bounces: Local<EntityHashMap<f64>>,
 ) {
+    // Otherwise the first drain to be drawn would find the bounces of earlier ticks.
+    if zones.is_empty() {
+        return bounces.clear();
+    }
     let zones: Vec<&Zone> = zones.iter().collect();
     let tree = Tree::new(&mut zones.iter().map(|zone| zone.region).zip(0..).collect::<Vec<_>>());
     // Each stretch between bounces is traced back from its end, as a straight line.

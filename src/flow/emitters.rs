@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{
     physics::{
-        Hitbox, NextIds, Position, Velocity, WorldSettings, geometry::Bounds, room::Room,
+        Hitbox, Ledger, NextIds, Position, Velocity, WorldSettings, geometry::Bounds, room::Room,
         walls::WallIndex,
     },
     scene::{
@@ -38,7 +38,9 @@ pub(super) fn emit_bodies(
         let space = emitter.limit.min(limits::BODIES).saturating_sub(bodies.query(world).count());
         if space > 0 {
             let motions = launch(world, bodies, &emitter, count.min(space));
-            spawn_bodies(world, &emitter.kind, &motions);
+            for body in spawn_bodies(world, &emitter.kind, &motions) {
+                Ledger::enter_body(world, body, 1.0);
+            }
         }
     }
 }

@@ -6,14 +6,12 @@ mod emitters;
 use bevy::prelude::*;
 
 use crate::{
-    scene::fixture::{Emitter, Zone},
+    scene::fixture::Emitter,
     simulation::{Tick, TickSystems},
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (
-        drains::drain_bodies.run_if(any_with_component::<Zone>),
-        emitters::emit_bodies.run_if(any_with_component::<Emitter>),
-    );
+    let systems =
+        (drains::drain_bodies, emitters::emit_bodies.run_if(any_with_component::<Emitter>));
     app.add_systems(Tick, systems.chain().in_set(TickSystems::Flow));
 }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use crate::{
     edit::{Edit, Refusal},
-    physics::Hitbox,
+    physics::{Hitbox, PhysicsSystems},
     scene::snapshot::{Row, Snapshot},
     simulation::{Tick, TickSystems},
 };
@@ -23,10 +23,13 @@ const UNDO_SHARE: f64 = 0.45;
 const UNDO_STEPS: usize = 1000;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<History>()
-        .init_resource::<Moment>()
-        .init_resource::<Tracks>()
-        .add_systems(Tick, tracks::extend.in_set(TickSystems::Observe));
+    app.init_resource::<History>().init_resource::<Moment>().init_resource::<Tracks>().add_systems(
+        Tick,
+        (
+            tracks::begin_tick.before(PhysicsSystems::Prepare),
+            tracks::end_tick.in_set(TickSystems::Observe),
+        ),
+    );
 }
 
 /// Where on the timeline the world is, for the systems that observe a tick.
@@ -34,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Moment {
     pub now: u64,
     /// Whether the tick only serves to reach a moment that the user has scrubbed to.
-    pub is_seeking: bool,
+    pub is_scrubbing: bool,
 }
 
 #[derive(Resource)]
@@ -131,12 +134,17 @@ impl History {
     }
 
     /// Goes toward a moment of the timeline while `has_time` allows, and says whether it is there.
-    pub fn seek(&mut self, world: &mut World, moment: u64, has_time: impl FnMut() -> bool) -> bool {
+    pub fn scrub(
+        &mut self,
+        world: &mut World,
+        moment: u64,
+        has_time: impl FnMut() -> bool,
+    ) -> bool {
         if !self.timeline.is_rewound() && moment < self.timeline.now() {
             self.present = snapshot_within(world, self.undo_budget()).map(Arc::new);
             self.keep_to_budget();
         }
-        let has_arrived = self.timeline.seek(world, moment, has_time);
+        let has_arrived = self.timeline.scrub(world, moment, has_time);
         self.present.take_if(|_| !self.timeline.is_rewound());
         has_arrived
     }
@@ -202,4 +210,4 @@ fn snapshot_within(world: &mut World, budget: usize) -> Option<Snapshot> {
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

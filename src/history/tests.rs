@@ -19,7 +19,7 @@ const PILE: &str = "world = { gravity = [0, -9.81], restitution = 0.4, ball_coll
     swarm = [{ count = 40, radius = 0.1, speed = 2 }, { count = 2, look = 'wheel' }]
     wall = [{ points = [[-1, -1], [1, -1.2]], spin = 30 }]";
 
-fn open(text: &str) -> (World, History) {
+pub fn open(text: &str) -> (World, History) {
     let mut app = App::empty();
     app.add_plugins((crate::simulation::plugin, plugin));
     let mut world = std::mem::take(app.world_mut());
@@ -132,7 +132,7 @@ fn random_edits_all_undone_restore_the_scene_and_all_redone_restore_the_edits() 
 
 #[test]
 fn any_moment_can_be_rewound_to_and_playing_on_repeats_the_same_bits() {
-    for seed in 0..8 {
+    for seed in 0..std::env::var("REBOND_SEEDS").map_or(8, |count| count.parse().unwrap()) {
         let (mut world, mut history) = open(PILE);
         let mut random = Random::seed_from_u64(seed);
         let mut states = Vec::new();
@@ -150,7 +150,7 @@ fn any_moment_can_be_rewound_to_and_playing_on_repeats_the_same_bits() {
             history.advance(&mut world);
         }
         for moment in (0..20).map(|_| random.random_range(0..150)).chain([17, 16, 15, 14, 0]) {
-            assert!(history.seek(&mut world, moment, || true));
+            assert!(history.scrub(&mut world, moment, || true));
             assert!(saved(&world) == states[moment as usize], "seed {seed}, moment {moment}");
         }
         for state in &states {
@@ -178,11 +178,11 @@ fn a_change_in_the_past_replays_the_throw_and_leaves_its_old_path_as_a_ghost() {
     play(&mut world, &mut history, 10);
     step(&mut world, &mut history, Edit::Spawn(default(), vec![(DVec2::ZERO, DVec2::X * 2.0)]));
     play(&mut world, &mut history, 60);
-    history.seek(&mut world, 5, || true);
+    history.scrub(&mut world, 5, || true);
     assert_eq!(step(&mut world, &mut history, Edit::Add(vec![line(1.2)])), None);
     play(&mut world, &mut history, 65);
-    let ghost = world.resource::<Tracks>().ghosts[&BodyId(0)].back().copied().unwrap();
-    assert!(ghost.moment == 70.0 && (ghost.position.x - 2.0).abs() < 1e-12);
+    let ghost = world.resource::<Tracks>().ghosts[&BodyId(0)].samples.back().copied().unwrap();
+    assert!(ghost.moment == 70.0 && (ghost.value.position.x - 2.0).abs() < 1e-12);
     assert!(Scene::capture(&world).balls[0].position.x.abs() < 1e-12);
 }
 
@@ -193,7 +193,7 @@ fn edits_that_a_change_in_the_past_sets_aside_can_be_undone_to() {
     step(&mut world, &mut history, Edit::Add(vec![line(2.0)]));
     play(&mut world, &mut history, 20);
     let present = saved(&world);
-    history.seek(&mut world, 10, || true);
+    history.scrub(&mut world, 10, || true);
     assert_eq!(step(&mut world, &mut history, Edit::Clear), Some(SideEffect::LaterEditsSetAside));
     history.undo(&mut world);
     history.undo(&mut world);

@@ -44,6 +44,13 @@ impl Timeline {
         self.now < self.end
     }
 
+    /// Whether it is rewound to before something that the user made.
+    pub fn has_later_work(&self) -> bool {
+        self.edits
+            .range(self.edits_until(self.now)..)
+            .any(|(made, edit)| *made <= self.end && !matches!(edit, Edit::Seek(_)))
+    }
+
     /// Whether the memory budget holds less than a minute of this scene.
     pub fn is_shortened(&self) -> bool {
         self.is_shortened
@@ -63,7 +70,7 @@ impl Timeline {
     }
 
     /// Goes toward `target` while `has_time` allows, and says whether it is there.
-    pub(super) fn seek(
+    pub(super) fn scrub(
         &mut self,
         world: &mut World,
         target: u64,
@@ -77,7 +84,7 @@ impl Timeline {
             snapshot.restore(world);
             refresh_walls(world);
             self.now = *moment;
-            world.insert_resource(Moment { now: self.now, is_seeking: true });
+            world.insert_resource(Moment { now: self.now, is_scrubbing: true });
         }
         while self.now < target {
             self.step(world, true);
@@ -122,10 +129,10 @@ impl Timeline {
         }
     }
 
-    fn step(&mut self, world: &mut World, is_seeking: bool) {
+    fn step(&mut self, world: &mut World, is_scrubbing: bool) {
         self.now += 1;
         self.end = self.end.max(self.now);
-        world.insert_resource(Moment { now: self.now, is_seeking });
+        world.insert_resource(Moment { now: self.now, is_scrubbing });
         world.run_schedule(Tick);
         for (_, edit) in
             self.edits.range(self.edits_until(self.now - 1)..self.edits_until(self.now))

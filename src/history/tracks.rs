@@ -1,15 +1,18 @@
-//! The paths of a few bodies over the timeline, and the ghosts of those that a change has replaced.
+//! The paths of a few bodies over the timeline, the world's totals, and the ghosts of the paths
+//! that a change has replaced.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
-use crate::physics::{BodyId, Bounce, Clock, Position, Velocity, WorldSettings};
+use crate::physics::{
+    BodyId, Bounce, Clock, Hitbox, Ledger, Mass, Position, Totals, Velocity, WorldSettings,
+};
 
-/// This many bodies are followed: the watched one, and the newest.
+/// This many bodies are followed: the watched one, and of the rest half are old and half new.
 const BODIES: usize = 16;
-const SAMPLES_PER_BODY: usize = 9000;
+const SAMPLES_PER_TRACK: usize = 9000;
 const SAMPLES_PER_SECOND: f64 = 60.0;
 const BOUNCES_PER_TICK: usize = 4;
 const SECONDS: f64 = 62.0;
@@ -17,39 +20,104 @@ const SECONDS: f64 = 62.0;
 const SMALL_CROWD: usize = 20_000;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample {
-    /// On the timeline. A bounce has a fraction.
+pub(crate) struct Sample<T> {
+    /// On the timeline. A bounce has a fraction, and two samples: before it and after.
     pub moment: f64,
     /// On the clock, in seconds.
     pub time: f64,
+    /// Whether an edit, a reset or a gap lies between it and the one before.
+    pub is_start: bool,
+    pub value: T,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Motion {
     pub position: DVec2,
     pub velocity: DVec2,
 }
 
 /// Oldest first.
-pub(crate) type Path = VecDeque<Sample>;
+#[derive(Clone, Debug)]
+pub(crate) struct Track<T> {
+    pub samples: VecDeque<Sample<T>>,
+    /// After the latest tick, which may not have been sampled.
+    latest: Option<Sample<T>>,
+}
+
+impl<T> Default for Track<T> {
+    fn default() -> Self {
+        Self { samples: VecDeque::new(), latest: None }
+    }
+}
+
+impl<T: Copy + PartialEq> Track<T> {
+    /// How many samples there are up to `moment`.
+    pub fn until(&self, moment: f64) -> usize {
+        self.samples.partition_point(|sample| sample.moment <= moment)
+    }
+
+    /// The unbroken stretch that `moment` is in, or that came last before it.
+    pub fn run_at(&self, moment: f64) -> impl Iterator<Item = &Sample<T>> {
+        let here = self.until(moment);
+        let first = self.samples.range(..here).rposition(|sample| sample.is_start).unwrap_or(0);
+        let later = self.samples.range(here..).take_while(|sample| !sample.is_start).count();
+        self.samples.range(first..here + later)
+    }
+
+    /// Whether the tick that ends at `moment` has been followed before.
+    fn has_seen(&self, moment: f64) -> bool {
+        self.latest.is_some_and(|latest| latest.moment >= moment)
+    }
+
+    /// Takes the state before a tick. If that is not where the last one ended, a new stretch starts.
+    fn begin_tick(&mut self, before: Sample<T>) {
+        let goes_on = |latest: Sample<T>| {
+            (latest.moment, latest.time, latest.value) == (before.moment, before.time, before.value)
+        };
+        if !self.has_seen(before.moment + 1.0) && !self.latest.is_some_and(goes_on) {
+            self.samples.push_back(Sample { is_start: true, ..before });
+        }
+    }
+
+    fn end_tick(&mut self, after: Sample<T>, tick_rate: f64) {
+        if !self.has_seen(after.moment) {
+            self.latest = Some(after);
+            let stride = (tick_rate / SAMPLES_PER_SECOND).max(1.0) as u64;
+            self.samples.extend((after.moment as u64).is_multiple_of(stride).then_some(after));
+            let expired = self.until(after.moment - SECONDS * tick_rate);
+            self.samples.drain(..expired.max(self.samples.len().saturating_sub(SAMPLES_PER_TRACK)));
+        }
+    }
+
+    /// Cuts off all that came after `moment`, and returns it.
+    fn branch(&mut self, moment: f64) -> Self {
+        let mut samples = self.samples.split_off(self.until(moment));
+        self.latest = self.samples.back().copied();
+        if let Some(start) = self.latest.filter(|_| !samples.is_empty()) {
+            samples.push_front(start);
+        }
+        Self { samples, latest: None }
+    }
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct Tracks {
     /// The body that the user has selected.
     pub watched: Option<BodyId>,
     /// The entity is only a guess, since a rewind spawns every body anew.
-    live: BTreeMap<BodyId, (Entity, Path)>,
-    pub ghosts: BTreeMap<BodyId, Path>,
+    pub live: BTreeMap<BodyId, (Entity, Track<Motion>)>,
+    pub ghosts: BTreeMap<BodyId, Track<Motion>>,
+    /// While the ledger is open.
+    pub totals: Track<Totals>,
 }
 
 impl Tracks {
     /// Turns all that came after `moment` into ghosts.
     pub(super) fn branch(&mut self, moment: u64) {
-        self.ghosts.clear();
-        for (&id, (_, path)) in &mut self.live {
-            let mut ghost =
-                path.split_off(path.partition_point(|sample| sample.moment <= moment as f64));
-            if !ghost.is_empty() {
-                path.back().into_iter().for_each(|&start| ghost.push_front(start));
-                self.ghosts.insert(id, ghost);
-            }
-        }
+        self.totals.branch(moment as f64);
+        let ghosts =
+            self.live.iter_mut().map(|(&id, (_, track))| (id, track.branch(moment as f64)));
+        self.ghosts = ghosts.filter(|(_, ghost)| !ghost.samples.is_empty()).collect();
     }
 
     pub fn forget_ghosts(&mut self) {
@@ -57,101 +125,138 @@ impl Tracks {
     }
 
     /// Decides whom to follow, and finds their entities.
-    fn enlist(&mut self, bodies: &Bodies) {
-        let is_found =
-            |id: &BodyId, entity: Entity| bodies.get(entity).is_ok_and(|body| body.1 == id);
-        if bodies.count() > SMALL_CROWD {
+    fn enlist(&mut self, bodies: &Bodies, now: f64) {
+        let is_small = bodies.count() <= SMALL_CROWD;
+        if !is_small {
             self.live.retain(|&id, _| Some(id) == self.watched);
-            let is_known =
-                |id| self.live.get(&id).is_some_and(|(entity, _)| is_found(&id, *entity));
-            if self.watched.is_none_or(is_known) {
+            let is_found = |id| {
+                self.live
+                    .get(&id)
+                    .and_then(|(entity, _)| bodies.get(*entity).ok())
+                    .is_some_and(|body| *body.1 == id)
+            };
+            if self.watched.is_none_or(is_found) {
                 return;
             }
         }
         let mut newest: Option<(BodyId, Entity)> = None;
-        let mut is_any_left = false;
         for (entity, &id, ..) in bodies {
             if let Some((known, _)) = self.live.get_mut(&id) {
-                (*known, is_any_left) = (entity, true);
-            } else if Some(id) == self.watched
-                || (self.live.len() < BODIES && bodies.count() <= SMALL_CROWD)
-            {
-                self.live.insert(id, (entity, Path::new()));
-            } else {
+                *known = entity;
+            } else if Some(id) == self.watched || (is_small && self.live.len() < BODIES) {
+                self.live.insert(id, (entity, default()));
+            } else if is_small {
                 newest = newest.max(Some((id, entity)));
             }
         }
-        // A stream would push each body out before it had gone anywhere.
-        let latest = self.live.last_key_value().map(|(&id, (_, path))| (id, path.len()));
-        if let Some((id, entity)) = newest.filter(|_| bodies.count() <= SMALL_CROWD)
-            && latest.is_none_or(|(known, samples)| !is_any_left || (id > known && samples > 20))
-        {
-            self.live.insert(id, (entity, Path::new()));
+        let gone = self
+            .live
+            .iter()
+            .find(|(_, (_, track))| track.latest.is_some_and(|latest| latest.moment < now - 1.0));
+        let gone = gone.map(|(&id, _)| id);
+        // A stream would otherwise push each body out before it had gone anywhere.
+        let has_turn = |id| {
+            self.live
+                .last_key_value()
+                .is_some_and(|(&known, (_, track))| id > known && track.samples.len() > 20)
+        };
+        if let Some((id, entity)) = newest.filter(|&(id, _)| gone.is_some() || has_turn(id)) {
+            self.live.insert(id, (entity, default()));
         }
-        while self.live.len() > BODIES {
-            let Some(&oldest) = self.live.keys().find(|&&id| Some(id) != self.watched) else {
-                break;
-            };
-            self.live.remove(&oldest);
+        if self.live.len() > BODIES {
+            let spare = gone
+                .into_iter()
+                .chain(self.live.keys().copied().skip(BODIES / 2))
+                .find(|&id| Some(id) != self.watched);
+            spare.map(|id| self.live.remove(&id));
         }
+    }
+
+    fn followed<'a>(
+        &'a mut self,
+        bodies: &'a Bodies,
+    ) -> impl Iterator<Item = (Entity, Motion, &'a mut Track<Motion>)> {
+        self.live.iter_mut().filter_map(|(id, (entity, track))| {
+            let (_, _, (position, velocity, ..)) =
+                bodies.get(*entity).ok().filter(|body| body.1 == id)?;
+            Some((*entity, Motion { position: position.0, velocity: velocity.0 }, track))
+        })
     }
 }
 
-type Bodies<'w, 's> =
-    Query<'w, 's, (Entity, &'static BodyId, &'static Position, &'static Velocity)>;
+type Parts = (&'static Position, &'static Velocity, &'static Hitbox, &'static Mass);
+type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, Parts)>;
 
-pub(super) fn extend(
+fn totals(bodies: &Bodies, settings: &WorldSettings) -> Totals {
+    let mut totals = Totals::default();
+    bodies.iter().for_each(|(.., parts)| totals.add(parts, settings));
+    totals
+}
+
+pub(super) fn begin_tick(
     (moment, clock, settings): (Res<Moment>, Res<Clock>, Res<WorldSettings>),
-    bodies: Bodies,
+    (bodies, ledger): (Bodies, Option<Res<Ledger>>),
+    mut tracks: ResMut<Tracks>,
+) {
+    let (moment, time) = (moment.now as f64 - 1.0, clock.seconds(&settings));
+    tracks.enlist(&bodies, moment);
+    for (_, value, track) in tracks.followed(&bodies) {
+        track.begin_tick(Sample { moment, time, is_start: false, value });
+    }
+    // The totals go on through an edit, which is then plain to see.
+    let goes_on =
+        tracks.totals.latest.is_some_and(|latest| (latest.moment, latest.time) == (moment, time));
+    if ledger.is_some() && !goes_on {
+        tracks.totals.begin_tick(Sample {
+            moment,
+            time,
+            is_start: false,
+            value: totals(&bodies, &settings),
+        });
+    }
+}
+
+pub(crate) fn end_tick(
+    (moment, clock, settings): (Res<Moment>, Res<Clock>, Res<WorldSettings>),
+    (bodies, ledger): (Bodies, Option<Res<Ledger>>),
     mut bounces: MessageReader<Bounce>,
     mut tracks: ResMut<Tracks>,
 ) {
-    let (now, time, rate) = (moment.now as f64, clock.seconds(&settings), settings.tick_rate);
-    let stride = (rate / SAMPLES_PER_SECOND).max(1.0) as u64;
-    tracks.enlist(&bodies);
-    tracks
-        .ghosts
-        .retain(|_, ghost| ghost.back().is_some_and(|last| last.moment > now - SECONDS * rate));
-    let mut paths: Vec<_> = (tracks.live.iter_mut())
-        .filter_map(|(id, (entity, path))| {
-            Some((bodies.get(*entity).ok().filter(|body| body.1 == id)?, path, 0))
-        })
-        .filter(|(_, path, _)| path.back().is_none_or(|last| last.moment <= now - 1.0))
-        .collect();
-    if paths.is_empty() {
+    let (moment, time, rate) = (moment.now as f64, clock.seconds(&settings), settings.tick_rate);
+    tracks.ghosts.retain(|_, ghost| {
+        ghost.samples.back().is_some_and(|last| last.moment > moment - SECONDS * rate)
+    });
+    if ledger.is_some() {
+        tracks.totals.end_tick(
+            Sample { moment, time, is_start: false, value: totals(&bodies, &settings) },
+            rate,
+        );
+    }
+    let followed = tracks.followed(&bodies).filter(|(.., track)| !track.has_seen(moment));
+    let mut followed: Vec<_> = followed.map(|body| (body, 0)).collect();
+    if followed.is_empty() {
         return bounces.clear();
     }
     for bounce in bounces.read() {
-        let Some((_, path, count)) = paths.iter_mut().find(|(body, ..)| body.0 == bounce.body)
+        let Some(((.., track), count)) =
+            followed.iter_mut().find(|((body, ..), _)| *body == bounce.body)
         else {
             continue;
         };
         *count += 1;
         if *count <= BOUNCES_PER_TICK {
-            let (moment, Bounce { time, position, .. }) =
-                (now - (time - bounce.time) * rate, *bounce);
-            let velocities = [bounce.velocity_before, bounce.velocity_after];
-            path.extend(velocities.map(|velocity| Sample { moment, time, position, velocity }));
+            let moment = (moment - (time - bounce.time) * rate).clamp(moment - 1.0, moment);
+            let values = [bounce.velocity_before, bounce.velocity_after]
+                .map(|velocity| Motion { position: bounce.position, velocity });
+            track.samples.extend(values.map(|value| Sample {
+                moment,
+                time: bounce.time,
+                is_start: false,
+                value,
+            }));
         }
     }
-    for ((_, _, position, velocity), path, _) in paths {
-        if moment.now.is_multiple_of(stride) {
-            path.push_back(Sample {
-                moment: now,
-                time,
-                position: position.0,
-                velocity: velocity.0,
-            });
-        }
-        let expired = path.partition_point(|sample| sample.moment < now - SECONDS * rate);
-        path.drain(..expired.max(path.len().saturating_sub(SAMPLES_PER_BODY)));
-    }
-}
-
-impl Sample {
-    /// Whether `next` follows on from it, with no reset, undo or skipped time between them.
-    pub fn leads_to(&self, next: &Self, tick_rate: f64) -> bool {
-        let seconds = next.time - self.time;
-        seconds < 0.11 && (seconds * tick_rate - (next.moment - self.moment)).abs() < 1e-3
+    for ((_, value, track), _) in followed {
+        track.end_tick(Sample { moment, time, is_start: false, value }, rate);
     }
 }

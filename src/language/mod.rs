@@ -7,6 +7,7 @@ use std::sync::{
 
 pub(crate) use fluent_bundle::FluentArgs;
 use fluent_bundle::{FluentResource, FluentValue, concurrent::FluentBundle};
+use serde::{Deserialize, Serialize};
 
 /// Names a message. A test checks that each one written with this macro or [`tr`] exists.
 macro_rules! phrase {
@@ -29,10 +30,12 @@ macro_rules! tr {
 
 pub(crate) use {phrase, tr};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Language {
-    #[default]
     En,
+    Fr,
+    Ru,
 }
 
 /// One for the process, since text is made in many places that have no access to the world.
@@ -42,21 +45,55 @@ static BUNDLES: LazyLock<[FluentBundle<FluentResource>; Language::ALL.len()]> =
     LazyLock::new(|| Language::ALL.map(Language::bundle));
 
 impl Language {
-    pub const ALL: [Self; 1] = [Self::En];
+    pub const ALL: [Self; 3] = [Self::En, Self::Fr, Self::Ru];
 
     pub fn current() -> Self {
         Self::ALL[CURRENT.load(Ordering::Relaxed)]
     }
 
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::En => "en",
-        }
+    pub fn make_current(self) {
+        CURRENT.store(self as usize, Ordering::Relaxed);
     }
 
+    pub fn of_system() -> Self {
+        Self::first_among(sys_locale::get_locales())
+    }
+
+    /// The first of these locales that there is a translation for, or else English.
+    fn first_among(mut locales: impl Iterator<Item = String>) -> Self {
+        let known = |locale: String| {
+            Self::ALL
+                .into_iter()
+                .find(|language| locale.split(['-', '_', '.']).next() == Some(language.code()))
+        };
+        locales.find_map(known).unwrap_or(Self::En)
+    }
+
+    pub fn own_name(self) -> &'static str {
+        ["English", "Français", "Русский"][self as usize]
+    }
+
+    /// A number's text, with this language's decimal mark.
+    pub fn localised(self, number: &str) -> String {
+        if self == Self::En { number.to_owned() } else { number.replace('.', ",") }
+    }
+
+    fn code(self) -> &'static str {
+        ["en", "fr", "ru"][self as usize]
+    }
+
+    /// The window's file, and then the scenes'. Their English is in the scene files.
     fn sources(self) -> &'static [&'static str] {
         match self {
             Self::En => &[include_str!("../../assets/locales/en/window.ftl")],
+            Self::Fr => &[
+                include_str!("../../assets/locales/fr/window.ftl"),
+                include_str!("../../assets/locales/fr/scenes.ftl"),
+            ],
+            Self::Ru => &[
+                include_str!("../../assets/locales/ru/window.ftl"),
+                include_str!("../../assets/locales/ru/scenes.ftl"),
+            ],
         }
     }
 
@@ -75,7 +112,7 @@ impl Language {
         bundle
     }
 
-    fn say(
+    pub fn say(
         self,
         key: &str,
         attribute: Option<&str>,
@@ -112,8 +149,8 @@ impl Phrase {
 
 /// With `decimals` digits after the point.
 pub(crate) fn fixed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    let is_zero = text.bytes().all(|letter| b"-0.".contains(&letter));
+    let text = Language::current().localised(&format!("{value:.decimals$}"));
+    let is_zero = text.bytes().all(|letter| b"-0.,".contains(&letter));
     if is_zero { text.trim_start_matches('-') } else { &text }.to_owned()
 }
 
@@ -127,11 +164,16 @@ pub(crate) fn rounded(value: f64, decimals: usize) -> String {
     }
 }
 
+/// Two numbers in brackets. Where the comma is the decimal mark, a semicolon parts them.
+pub(crate) fn pair(x: &str, y: &str) -> String {
+    format!("({x}{} {y})", if Language::current() == Language::En { ',' } else { ';' })
+}
+
 /// A count, with its digits in threes.
 fn grouped(count: u64) -> String {
     let mut digits = count.to_string();
     for gap in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(gap, ',');
+        digits.insert(gap, if Language::current() == Language::En { ',' } else { '\u{a0}' });
     }
     digits
 }

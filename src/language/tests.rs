@@ -1,33 +1,118 @@
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
+
+use bevy_egui::egui::{FontFamily, FontId, epaint::text::Fonts};
 
 use super::*;
+use crate::{catalogue, scene::BUILT_IN};
 
-fn keys_in_code(folder: &Path, keys: &mut BTreeSet<String>) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            keys_in_code(&path, keys);
-        } else if !path.ends_with("language/tests.rs") {
-            let code: String = fs::read_to_string(path).unwrap().split_whitespace().collect();
-            for opening in ["tr!(\"", "phrase!(\""] {
-                let uses =
-                    code.match_indices(opening).filter(|(at, _)| !code[..*at].ends_with("_s"));
-                keys.extend(uses.map(|(at, _)| {
-                    code[at + opening.len()..].split('"').next().unwrap().to_owned()
-                }));
-            }
+fn source_files(folder: &Path) -> Vec<String> {
+    let read = |path: std::path::PathBuf| match path.is_dir() {
+        true => source_files(&path),
+        false if path.ends_with("tests.rs") => Vec::new(),
+        false => vec![fs::read_to_string(path).unwrap()],
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+}
+
+fn all_code() -> String {
+    source_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat()
+}
+
+/// Each key and attribute of a Fluent file, with the arguments that it uses.
+fn outline(source: &str) -> BTreeMap<String, BTreeSet<String>> {
+    assert!(FluentResource::try_new(source.to_owned()).is_ok());
+    let (mut outline, mut message, mut key) =
+        (BTreeMap::<_, BTreeSet<_>>::new(), "", String::new());
+    for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let word = line.split_whitespace().next().unwrap();
+        if line.starts_with(word) {
+            (message, key) = (word, word.to_owned());
+            assert!(!outline.contains_key(word), "{word} is there twice");
+        } else if word.starts_with('.') {
+            key = format!("{message}{word}");
         }
+        let arguments = line.split_whitespace().filter(|word| word.starts_with('$'));
+        outline.entry(key.clone()).or_default().extend(arguments.map(str::to_owned));
     }
+    outline
 }
 
 #[test]
 fn the_code_and_the_english_file_have_the_same_keys() {
-    let mut used = BTreeSet::new();
-    keys_in_code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut used);
-    let lines =
-        Language::En.sources()[0].lines().filter(|line| line.starts_with(char::is_lowercase));
-    let defined: BTreeSet<String> =
-        lines.map(|line| line.split(' ').next().unwrap().to_owned()).collect();
+    let code: String = all_code().split_whitespace().collect();
+    let uses = ["tr!(\"", "phrase!(\""].into_iter().flat_map(|opening| code.match_indices(opening));
+    let uses = uses.filter(|(at, _)| !code[..*at].ends_with("_s"));
+    let used: BTreeSet<String> = uses
+        .map(|(at, opening)| code[at + opening.len()..].split('"').next().unwrap().to_owned())
+        .collect();
+    let defined =
+        outline(Language::En.sources()[0]).into_keys().filter(|key| !key.contains('.')).collect();
     assert_eq!(used.symmetric_difference(&defined).collect::<Vec<_>>(), Vec::<&String>::new());
+}
+
+#[test]
+fn each_translation_has_every_key_with_the_same_arguments() {
+    let english = outline(Language::En.sources()[0]);
+    let mut scene_keys = BTreeSet::new();
+    for built_in in BUILT_IN {
+        let texts = catalogue::entry(built_in).unwrap().texts();
+        scene_keys.extend(texts.iter().map(|(key, _)| format!("scene-{}.{key}", built_in.name)));
+    }
+    for language in [Language::Fr, Language::Ru] {
+        let window = outline(language.sources()[0]);
+        let differing =
+            english.keys().chain(window.keys()).filter(|&key| english.get(key) != window.get(key));
+        assert_eq!(differing.collect::<Vec<_>>(), Vec::<&String>::new(), "{language:?}");
+        let scenes =
+            outline(language.sources()[1]).into_keys().filter(|key| key.contains('.')).collect();
+        assert_eq!(
+            scene_keys.symmetric_difference(&scenes).collect::<Vec<_>>(),
+            Vec::<&String>::new()
+        );
+    }
+}
+
+#[test]
+fn the_font_has_every_glyph_that_is_used() {
+    let mut text = all_code();
+    text.extend(Language::ALL.iter().flat_map(|language| language.sources()).copied());
+    text.extend(BUILT_IN.iter().map(|scene| scene.text));
+    let letters: BTreeSet<char> = text.chars().filter(|letter| !letter.is_whitespace()).collect();
+    let (definitions, font) = (crate::panel::theme::fonts(), FontId::proportional(14.0));
+    // The font for code falls back on the one for text.
+    assert!(
+        definitions.families[&FontFamily::Monospace]
+            .contains(&definitions.families[&font.family][0])
+    );
+    let mut fonts = Fonts::new(Default::default(), definitions);
+    let missing: String =
+        letters.iter().filter(|&&letter| !fonts.has_glyph(&font, letter)).collect();
+    assert_eq!(missing, "");
+    assert!(!fonts.has_glyph(&font, '漢'));
+}
+
+#[test]
+fn the_systems_first_known_language_is_taken() {
+    let among =
+        |locales: &[&str]| Language::first_among(locales.iter().map(|&locale| locale.to_owned()));
+    assert_eq!(
+        [among(&["fr-CA"]), among(&["uk-UA", "ru_RU.UTF-8"]), among(&["fry"])],
+        [Language::Fr, Language::Ru, Language::En]
+    );
+}
+
+#[test]
+fn russian_counts_take_their_three_forms() {
+    let say = |count: u32| {
+        Language::Ru
+            .say("bodies-count", None, Some(&[("count", count)].into_iter().collect()))
+            .unwrap()
+    };
+    assert_eq!([21, 22, 25].map(say), ["21 тело", "22 тела", "25 тел"]);
 }
 
 #[test]

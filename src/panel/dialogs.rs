@@ -23,18 +23,24 @@ pub(super) fn show(
     let name = title::shown(&document, &shown.title).name;
     let cancel = (Answer::Cancel, phrase!("cancel"));
     let (text, answers) = match &document.question {
-        Some(Question::WhichFile | Question::WhereToSave) => {
-            let is_saving = document.question == Some(Question::WhereToSave);
+        Some(
+            question @ (Question::WhichFile | Question::WhereToSave | Question::WhereToExport(_)),
+        ) => {
             let dialog =
-                browser.get_or_insert_with(|| scene_browser(&document, &preferences, is_saving));
-            let request = match dialog.update(context).state() {
-                DialogState::Open => return Ok(()),
-                DialogState::Picked(path) if is_saving => FileRequest::SaveAs(path.clone()),
-                DialogState::Picked(path) => FileRequest::Open(path.clone()),
+                browser.get_or_insert_with(|| file_browser(&document, &preferences, question));
+            let is_escaped = context.input(|input| input.key_pressed(egui::Key::Escape));
+            let request = match (dialog.update(context).state(), question) {
+                (DialogState::Open, _) if !is_escaped => return Ok(()),
+                (DialogState::Picked(path), Question::WhichFile) => FileRequest::Open(path.clone()),
+                (DialogState::Picked(path), Question::WhereToSave) => {
+                    FileRequest::SaveAs(path.clone())
+                }
+                (DialogState::Picked(path), _) => FileRequest::Export(path.clone()),
                 _ => FileRequest::Answer(Answer::Cancel),
             };
-            document.question = None;
-            document.request(request);
+            if context.current_pass_index() == 0 {
+                document.request(request);
+            }
             return Ok(());
         }
         Some(Question::SaveFirst) => (
@@ -102,20 +108,23 @@ fn ask(context: &egui::Context, text: &str, answers: &[(Answer, Phrase)]) -> Opt
         .or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Answer::Cancel))
 }
 
-fn scene_browser(document: &Document, preferences: &Preferences, is_saving: bool) -> FileDialog {
-    let kind = tr!("scene-files");
+fn file_browser(document: &Document, preferences: &Preferences, question: &Question) -> FileDialog {
+    let (kind, extension) = match question {
+        Question::WhereToExport(_) => ("CSV".to_owned(), "csv"),
+        _ => (tr!("scene-files"), "toml"),
+    };
     let stem = document.path().and_then(|path| path.file_stem());
     let name = stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string());
     let mut dialog = browser(document, preferences)
-        .add_file_filter_extensions(&kind, vec!["toml"])
+        .add_file_filter_extensions(&kind, vec![extension])
         .default_file_filter(&kind)
-        .add_save_extension(&kind, "toml")
+        .add_save_extension(&kind, extension)
         .default_save_extension(&kind)
-        .default_file_name(&format!("{name}.toml"));
-    if is_saving {
-        dialog.save_file();
-    } else {
+        .default_file_name(&format!("{name}.{extension}"));
+    if *question == Question::WhichFile {
         dialog.pick_file();
+    } else {
+        dialog.save_file();
     }
     dialog
 }

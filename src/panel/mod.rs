@@ -8,11 +8,14 @@ mod essentials;
 mod help;
 mod inspector;
 mod kind;
+mod lab;
+mod lesson;
 mod menu;
 mod overlays;
+mod preferences;
 mod seek;
 mod status;
-mod theme;
+pub(crate) mod theme;
 mod timeline;
 mod title;
 mod toolbar;
@@ -20,13 +23,14 @@ mod transport;
 mod widgets;
 mod world;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::{
     edit::Edit,
-    files::{Document, preferences::Preferences},
+    files::{Document, FileRequest, preferences::Preferences},
     history::{History, tracks::Tracks},
+    lab::{Lab, vectors::Vectors},
     language::phrase,
     physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings},
     scene::Presentation,
@@ -51,7 +55,14 @@ const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default()).add_systems(
         EguiPrimaryContextPass,
-        (theme::install.run_if(run_once), show_panels, captions::show, help::show, dialogs::show)
+        (
+            theme::follow_preferences,
+            show_panels,
+            captions::show,
+            help::show,
+            dialogs::show,
+            theme::ring_focus,
+        )
             .chain()
             .in_set(PassSystems::Panel),
     );
@@ -78,6 +89,10 @@ struct Controls<'w, 's> {
     toolbox: ResMut<'w, Toolbox>,
     spawner: ResMut<'w, Spawner>,
     wheel_overlay: ResMut<'w, WheelOverlay>,
+    lab: ResMut<'w, Lab>,
+    vectors: ResMut<'w, Vectors>,
+    /// For each mode, what opens the scene that it was left on.
+    last_scenes: Local<'s, HashMap<usize, Option<FileRequest>>>,
     /// Where the slider for the number of bodies is being held.
     wanted_count: Local<'s, Option<f64>>,
     /// Whether that slider is out of its section.
@@ -95,7 +110,7 @@ impl Controls<'_, '_> {
 fn show_panels(
     mut contexts: EguiContexts,
     sheets: Res<Sheets>,
-    mut controls: Controls,
+    (mut controls, mut bench): (Controls, lab::Bench),
     mut view: ResMut<Viewpoint>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -107,6 +122,14 @@ fn show_panels(
         side_panel(&mut root, &mut controls);
         if window.width() - WIDTH >= ROOM_FOR_BARS.x && window.height() >= ROOM_FOR_BARS.y {
             bars(&mut root, &mut controls);
+            if controls.lab.is_open {
+                let drawer = egui::Panel::bottom("lab")
+                    .resizable(false)
+                    .exact_size(lab::HEIGHT.min(0.6 * root.available_height()));
+                let frame = egui::Frame::side_top_panel(root.style())
+                    .inner_margin(egui::Margin::symmetric(10, 6));
+                drawer.frame(frame).show(&mut root, |ui| lab::show(ui, &mut controls, &mut bench));
+            }
         }
     }
     let rest = root.available_rect_before_wrap();
@@ -151,7 +174,9 @@ fn side_panel(root: &mut egui::Ui, controls: &mut Controls) {
                 top(ui, controls, &mut settings);
             }
             ui.scope(|ui| inspector::show(ui, controls));
+            ui.scope(|ui| lesson::show(ui, controls));
             sections(ui, controls, &mut settings);
+            widgets::keep_focus_in_view(ui);
         });
     });
     if settings != *controls.settings {
@@ -185,4 +210,7 @@ fn sections(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSett
     widgets::section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
     widgets::section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
     widgets::section(ui, phrase!("section-overlays"), |ui| overlays::show(ui, controls));
+    widgets::section(ui, phrase!("section-preferences"), |ui| {
+        preferences::show(ui, &mut controls.preferences)
+    });
 }

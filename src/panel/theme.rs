@@ -1,23 +1,66 @@
 //! Dresses egui in the game's palette.
 
-use bevy::prelude::Result;
+use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use crate::view::palette::{Rgba, colors};
+use crate::{
+    files::preferences::Preferences,
+    session::trace,
+    view::palette::{self, Rgba, colors},
+};
 
 pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }
 
-pub(super) fn install(mut contexts: EguiContexts) -> Result {
-    let context = contexts.ctx_mut()?;
+pub(crate) fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
     egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
-    context.set_fonts(fonts);
-    context.set_theme(egui::Theme::Dark);
+    fonts
+}
+
+pub(super) fn follow_preferences(
+    mut contexts: EguiContexts,
+    preferences: Res<Preferences>,
+    mut applied: Local<Option<(bool, u16)>>,
+) -> Result {
+    let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, preferences.scale));
+    if applied.is_none() {
+        context.set_fonts(fonts());
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+    }
+    if applied.replace(wanted) != Some(wanted) {
+        palette::set_light(preferences.is_light);
+        context.set_theme(if preferences.is_light {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
+        context.set_zoom_factor(f32::from(preferences.scale.clamp(50, 300)) / 100.0);
+        dress(context);
+    }
+    Ok(())
+}
+
+/// Shows which control the keys reach.
+pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
+    let context = contexts.ctx_mut()?;
+    if let Some(control) =
+        context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
+    {
+        trace::layout(context, "focus", control.rect);
+        let painter =
+            context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
+        let stroke = Stroke::new(2.0, ink(colors().warning));
+        painter.rect_stroke(control.interact_rect, 5.0, stroke, egui::StrokeKind::Outside);
+    }
+    Ok(())
+}
+
+fn dress(context: &egui::Context) {
     context.global_style_mut(|style| {
         for (text, size) in
             [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)]
@@ -38,7 +81,6 @@ pub(super) fn install(mut contexts: EguiContexts) -> Result {
         style.interaction.selectable_labels = false;
         paint(&mut style.visuals);
     });
-    Ok(())
 }
 
 fn paint(visuals: &mut egui::Visuals) {

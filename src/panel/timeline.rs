@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
-    widgets::{Dial, Unit, icon_button},
+    widgets::{Dial, Unit, command_tip, icon_button},
 };
 use crate::{
     language::{fixed, phrase, tr},
@@ -21,20 +21,21 @@ const SPEED: Dial = Dial {
     decimals: 2,
 };
 /// In a narrower bar, the speed has only its field.
-const WIDTH_FOR_SLIDER: f32 = 600.0;
+const WIDTH_FOR_SLIDER: f32 = 700.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_wide = ui.available_width() > WIDTH_FOR_SLIDER;
     ui.horizontal(|ui| {
         controls.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
         let pause = if controls.playback.paused { icon::PLAY } else { icon::PAUSE };
-        controls.button(
-            ui,
-            Command::TogglePause,
-            icon_button(pause, 24.0).selected(controls.playback.paused),
-        );
+        let pause = ui.add(icon_button(pause, 24.0).selected(controls.playback.paused));
+        controls.playback.paused ^=
+            pause.on_hover_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
         controls.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let lab = egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab")));
+            controls.button(ui, Command::ToggleLab, lab.selected(controls.lab.is_open));
+            ui.separator();
             SPEED.field(ui, &mut controls.playback.speed);
             if is_wide {
                 ui.spacing_mut().slider_width = 70.0;

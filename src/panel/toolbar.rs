@@ -38,6 +38,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ui.add_space(8.0);
         }
         controls.button(ui, Command::Fit, icon_button(icon::FRAME_CORNERS, BUTTON));
+        ui.add_space(8.0);
+        for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
+            if controls.lab.is_open || controls.toolbox.tool == tool {
+                controls.button(
+                    ui,
+                    Command::Use(tool),
+                    icon_button(icon, BUTTON).selected(controls.toolbox.tool == tool),
+                );
+            }
+        }
     });
 }
 

@@ -1,35 +1,30 @@
-//! The top of the panel: the scene picker, and the buttons that run time.
-
-use std::sync::LazyLock;
+//! The top of the panel: the modes, the scene picker, and the buttons that run time.
 
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Controls, title, widgets::icon_button};
+use super::{
+    Controls, title,
+    widgets::{icon_button, wide_button},
+};
 use crate::{
-    files::{FileRequest, Source},
-    language::tr,
-    scene::{BUILT_IN, BuiltIn, Scene, Title},
+    catalogue::{self, Mode},
+    files::FileRequest,
+    language::{phrase, tr},
     session::trace,
     tools::commands::Command,
 };
 
-static TITLES: LazyLock<Vec<(&BuiltIn, Title)>> = LazyLock::new(|| {
-    let title = |scene: &BuiltIn| {
-        Scene::parse(scene.text, scene.name).unwrap_or_default().presentation.title
-    };
-    BUILT_IN.iter().map(|scene| (scene, title(scene))).collect()
-});
-
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    modes(ui, controls);
     ui.horizontal(|ui| {
         scene_picker(ui, controls, ui.available_width() - 36.0);
-        controls.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 24.0));
+        controls.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 22.0));
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         let size =
-            egui::vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 30.0);
+            egui::vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 28.0);
         let paused = controls.playback.paused;
         let pause = if paused { (icon::PLAY, tr!("play")) } else { (icon::PAUSE, tr!("pause")) };
         for ((icon, name), command) in [
@@ -37,8 +32,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ((icon::ARROW_COUNTER_CLOCKWISE, tr!("command-reset")), Command::Reset),
             ((icon::BROOM, tr!("command-clear")), Command::Clear),
         ] {
-            let text = (egui::Atom::grow(), format!("{icon} {name}"), egui::Atom::grow());
-            let button = egui::Button::new(text).gap(0.0).min_size(size);
+            let button = wide_button(format!("{icon} {name}"), size);
             controls.button(
                 ui,
                 command,
@@ -48,28 +42,55 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
+/// Each opens on the scene that it was left on.
+fn modes(ui: &mut Ui, controls: &mut Controls) {
+    let modes = [(Mode::Sandbox, phrase!("mode-sandbox")), (Mode::Learn, phrase!("mode-learn"))];
+    let current = Mode::of(&controls.shown);
+    controls.last_scenes.insert(current as usize, controls.document.reopening());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let size = egui::vec2((ui.available_width() + 2.0) / modes.len() as f32 - 2.0, 26.0);
+        for (mode, name) in modes {
+            let button = ui.add(wide_button(name.text(), size).selected(mode == current));
+            trace::layout(ui.ctx(), name.0, button.rect);
+            if button.on_hover_text(name.tip()).clicked() && mode != current {
+                let first = catalogue::of(mode)
+                    .next()
+                    .map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
+                let last = controls.last_scenes.get(&(mode as usize)).cloned().flatten();
+                last.or(first).into_iter().for_each(|request| controls.document.request(request));
+            }
+        }
+    });
+}
+
 fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
+    let mode = Mode::of(&controls.shown);
     let picker = egui::ComboBox::from_id_salt("scene")
         .selected_text(title::shown(&controls.document, &controls.shown.title).name)
         .width(width)
-        .height(600.0)
+        .height(620.0)
         .truncate();
     let picker = ui.allocate_ui(egui::vec2(width, 22.0), |ui| {
         picker.show_ui(ui, |ui| {
-            if ui
-                .selectable_label(false, format!("{} {}", icon::FILE, tr!("command-new")))
-                .clicked()
-            {
-                controls.document.request(FileRequest::New);
+            if mode == Mode::Sandbox {
+                if ui
+                    .selectable_label(false, format!("{} {}", icon::FILE, tr!("command-new")))
+                    .clicked()
+                {
+                    controls.document.request(FileRequest::New);
+                }
+                ui.separator();
             }
-            ui.separator();
-            for (scene, title) in TITLES.iter() {
+            for entry in catalogue::of(mode) {
+                let title = &entry.shown.title;
                 let item = ui.selectable_label(
-                    controls.document.source == Source::BuiltIn(scene),
-                    &title.name,
+                    controls.document.is(entry.built_in),
+                    entry.translated("name", &title.name),
                 );
-                if item.on_hover_text(&title.description).clicked() {
-                    controls.document.request(FileRequest::OpenBuiltIn(scene));
+                if item.on_hover_text(entry.translated("description", &title.description)).clicked()
+                {
+                    controls.document.request(FileRequest::OpenBuiltIn(entry.built_in));
                 }
             }
         })

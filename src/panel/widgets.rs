@@ -10,7 +10,7 @@ use crate::{
     tools::commands::Command,
 };
 
-const FIELD: egui::Vec2 = egui::vec2(84.0, 20.0);
+const FIELD: egui::Vec2 = egui::vec2(84.0, 22.0);
 
 #[derive(Clone, Copy)]
 pub(super) enum Unit {
@@ -238,6 +238,11 @@ pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
     egui::Button::new(egui::RichText::new(icon).size(0.58 * side)).min_size(egui::Vec2::splat(side))
 }
 
+/// With its text in the middle.
+pub(super) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a> {
+    egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow())).gap(0.0).min_size(size)
+}
+
 /// A part of the panel that folds away.
 pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
     let header =
@@ -246,6 +251,20 @@ pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)
             ui.separator();
         });
     trace::layout(ui.ctx(), title.0, header.header_response.rect);
+}
+
+/// Scrolls to the control in `ui` that Tab has just reached.
+pub(super) fn keep_focus_in_view(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused());
+    let known = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(ui.id().with("focus")), focused)
+    });
+    if let Some(control) =
+        focused.filter(|_| known != focused).and_then(|id| ui.ctx().read_response(id))
+        && ui.min_rect().contains(control.rect.center())
+    {
+        ui.scroll_to_rect(control.rect.expand(8.0), None);
+    }
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {

@@ -6,6 +6,7 @@ mod body;
 mod bounce;
 pub(crate) mod forecast;
 pub(crate) mod geometry;
+pub(crate) mod ledger;
 pub(crate) mod pairs;
 pub(crate) mod removal;
 pub(crate) mod room;
@@ -20,6 +21,7 @@ pub(crate) mod wheel;
 pub(crate) use admission::NextIds;
 pub use body::{Acceleration, BodyId, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
 pub use bounce::{Bounce, Law, Obstacle};
+pub use ledger::{Ledger, Totals, Work};
 pub use seek::Seek;
 pub use settings::{Clock, WorldSettings};
 pub use threads::Threads;
@@ -124,7 +126,12 @@ impl Plugin for PhysicsPlugin {
                     pairs::collide_bodies.in_set(Step::Pairs),
                     walls::collide_with_walls.in_set(Step::Walls),
                     wheel::turn_wheels.in_set(Step::Wheels),
-                    (advance_clock, walls::advance_walls, removal::remove_crushed_bodies)
+                    (
+                        advance_clock,
+                        walls::advance_walls,
+                        walls::mend_interrupted_rides,
+                        removal::remove_crushed_bodies,
+                    )
                         .chain()
                         .in_set(Step::Finish),
                 ),

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{BodyId, Position};
+use super::{BodyId, Ledger, Position};
 
 /// Those of the latest tick. Its [`Bounce`](super::Bounce) messages may still name them.
 #[derive(Resource, Default)]
@@ -30,6 +30,7 @@ pub(crate) enum Cause {
 pub(crate) fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
     if let (Some(&id), Some(&Position(position))) = (world.get(entity), world.get(entity)) {
         world.resource_mut::<Removals>().done.push(Removal { entity, id, position, cause });
+        Ledger::enter_body(world, entity, -1.0);
         world.despawn(entity);
     }
 }

@@ -41,6 +41,20 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "turning-ring",
     "pi",
     "swarm",
+    "lesson-vector",
+    "lesson-velocity",
+    "lesson-acceleration",
+    "lesson-seek",
+    "lesson-particles",
+    "lesson-restitution",
+    "lesson-hitbox",
+    "lesson-trampoline",
+    "lesson-reflection",
+    "lesson-dot-product",
+    "lesson-mistake-sinking",
+    "lesson-mistake-tunnelling",
+    "lesson-mistake-new-vx",
+    "lesson-mistake-acos",
 ];
 
 impl BuiltIn {

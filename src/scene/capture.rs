@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Ball, Presentation, Resumption, Scene,
-    fixture::{Fixture, fixtures_in_order},
+    fixture::{Fixture, FixtureId, fixtures_in_order},
     snapshot::Snapshot,
 };
 use crate::physics::{Seek, WorldSettings, geometry::Bounds};
@@ -43,22 +43,8 @@ impl Scene {
 
     /// This scene's bodies as they start, among the walls and settings that `world` has now.
     pub(crate) fn rebuilt_as(&self, world: &World) -> Self {
-        let rewound = |(id, mut fixture): (super::fixture::FixtureId, Fixture)| {
-            match (&mut fixture, self.fixtures.get(id.0 as usize)) {
-                (Fixture::Wall(wall), first) => {
-                    let first = first.and_then(|first| first.wall()?.motion);
-                    if let Some(motion) = &mut wall.motion {
-                        (motion.phase, motion.turned) =
-                            first.map_or((0.0, 0.0), |first| (first.phase, first.turned));
-                    }
-                }
-                (Fixture::Emitter(emitter), Some(Fixture::Emitter(first))) => {
-                    emitter.due = first.due
-                }
-                (Fixture::Emitter(emitter), _) => emitter.due = 0.0,
-                (Fixture::Zone(_), _) => {}
-            }
-            fixture
+        let rewound = |(id, fixture): (FixtureId, Fixture)| {
+            fixture.with_progress_of(self.fixtures.get(id.0 as usize))
         };
         let mut scene = Self {
             presentation: world.resource::<Presentation>().clone(),

@@ -14,6 +14,8 @@ pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 /// The highest id or count, which leaves room to count on from.
 pub(crate) const COUNTER: u64 = 1 << 53;
 
+pub(crate) const SHORTEST_WALL: f64 = 1e-9;
+pub(crate) const NARROWEST_ARC: f64 = 1e-6;
 pub(crate) const ARENA_SIDE: Range = 0.01..=10_000.0;
 pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
 pub(crate) const RADIUS: Range = 0.001..=10_000.0;

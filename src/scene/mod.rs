@@ -5,6 +5,7 @@ mod capture;
 mod error;
 mod field;
 pub(crate) mod fixture;
+pub(crate) mod lesson;
 pub(crate) mod limits;
 mod overrides;
 pub(crate) mod placement;

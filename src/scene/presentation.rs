@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::BodyKind;
+use super::{BodyKind, lesson::Lesson};
 
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,7 @@ pub(crate) struct Presentation {
     pub color_by: ColorBy,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
+    pub lesson: Option<Lesson>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -5,11 +5,11 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Appearance, BodyKind, Presentation, Title,
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
-    spawn::{despawn_all, set_seek},
+    spawn::{despawn_all, set_resource},
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Mass, NextIds, Position, Restitution, Seek, Velocity, Wall,
-    Wheel, WorldSettings,
+    BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, NextIds, Position, Restitution, Seek,
+    Velocity, Wall, Wheel, WorldSettings,
     pairs::links::{Link, Links},
 };
 
@@ -26,6 +26,7 @@ pub(crate) struct Snapshot {
     pub links: Vec<Link>,
     pub clock: Clock,
     pub ids: NextIds,
+    pub ledger: Option<Ledger>,
 }
 
 /// Bodies of one kind and name.
@@ -101,6 +102,7 @@ impl Snapshot {
             links: world.resource::<Links>().all.clone(),
             clock: *world.resource::<Clock>(),
             ids: *world.resource::<NextIds>(),
+            ledger: world.get_resource().copied(),
         }
     }
 
@@ -114,7 +116,8 @@ impl Snapshot {
         world.insert_resource(self.clock);
         world.insert_resource(self.ids);
         world.insert_resource(Links { all: self.links.clone() });
-        set_seek(world, self.seek);
+        set_resource(world, self.seek);
+        set_resource(world, self.ledger);
         for (id, fixture) in &self.fixtures {
             fixture.clone().insert(*id, world.spawn_empty());
         }

@@ -9,7 +9,7 @@ use super::{
     placement::{Random, scatter},
     snapshot::{Batch, Row, Snapshot},
 };
-use crate::physics::{NextIds, Seek, room::Room, walls::WallIndex};
+use crate::physics::{NextIds, room::Room, walls::WallIndex};
 
 /// The position and velocity of a body.
 pub(crate) type Motion = (DVec2, DVec2);
@@ -98,10 +98,10 @@ impl Scene {
     }
 }
 
-pub(crate) fn set_seek(world: &mut World, seek: Option<Seek>) {
-    match seek {
-        Some(seek) => world.insert_resource(seek),
-        None => drop(world.remove_resource::<Seek>()),
+pub(crate) fn set_resource<R: Resource>(world: &mut World, resource: Option<R>) {
+    match resource {
+        Some(resource) => world.insert_resource(resource),
+        None => drop(world.remove_resource::<R>()),
     }
 }
 

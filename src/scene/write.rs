@@ -8,6 +8,7 @@ use super::{
     Ball, BodyKind, ColorBy, Follow, Look, Overlays, Presentation, Resumption, Scene, SceneError,
     error::Origin,
     fixture::{Emitter, Fixture},
+    lesson::{Mistake, Page},
     limits,
     read::LAWS,
 };
@@ -128,6 +129,16 @@ impl Writer {
         self.unless("name", &*shown.title.name, "")?;
         self.unless("description", &*shown.title.description, "")?;
         self.unless("seed", shown.seed, 0)?;
+        if let Some(lesson) = &shown.lesson {
+            writeln!(self, "\n[lesson]")?;
+            self.key("text", &*lesson.text)?;
+            self.unless("try", &*lesson.task, "")?;
+            self.optional("lab", lesson.page.map(|page| word(&Page::WORDS, page)))?;
+            let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
+            self.optional("mistake", mistake.map(|mistake| word(&Mistake::WORDS, mistake)))?;
+            self.optional("a", lesson.vectors.map(|[a, _]| a))?;
+            self.optional("b", lesson.vectors.map(|[_, b]| b))?;
+        }
         self.world(&scene.world)?;
         if let Some(seek) = scene.seek {
             writeln!(self, "\n[seek]")?;
@@ -141,7 +152,11 @@ impl Writer {
             writeln!(self, "\n[click]")?;
             self.kind(kind)?;
         }
-        for fixture in &scene.fixtures {
+        // Grouped as they will be read.
+        let mut fixtures: Vec<&Fixture> = scene.fixtures.iter().collect();
+        fixtures
+            .sort_by_key(|fixture| (fixture.wall().is_none(), matches!(fixture, Fixture::Zone(_))));
+        for fixture in fixtures {
             match fixture {
                 Fixture::Wall(wall) => self.wall(wall)?,
                 Fixture::Emitter(emitter) => self.emitter(emitter)?,

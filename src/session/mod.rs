@@ -12,14 +12,14 @@ use crate::{
     edit::{Edit, refresh_walls},
     history::{History, Moment, SideEffect, tracks::Tracks},
     language::tr,
-    physics::{Clock, Hitbox},
+    physics::{Clock, Hitbox, Seek},
     scene::{Scene, SceneError},
 };
 
 /// How long a notice stays up, in seconds.
 const NOTICE_SECONDS: f32 = 5.0;
 /// A frame spends no longer than this on reaching a moment of the timeline.
-const SEEK_BUDGET: Duration = Duration::from_millis(150);
+const SCRUB_BUDGET: Duration = Duration::from_millis(150);
 /// A larger crowd is not kept a second time, body by body, for Reset.
 const LARGEST_SET_UP: usize = 100_000;
 
@@ -40,13 +40,16 @@ pub(crate) enum PassSystems {
     /// Before the panel, while a menu that this click will close still counts as open.
     ReadInput,
     Panel,
+    /// Takes the presses that are meant for something drawn over the world.
+    Intercept,
     UseTools,
 }
 
 pub(crate) fn plugin(app: &mut App) {
     use FrameSystems as Frame;
     let frame = (Frame::Edit, Frame::Files, Frame::Simulate, Frame::Draw, Frame::DrawTools);
-    let pass = (PassSystems::ReadInput, PassSystems::Panel, PassSystems::UseTools);
+    let pass =
+        (PassSystems::ReadInput, PassSystems::Panel, PassSystems::Intercept, PassSystems::UseTools);
     app.configure_sets(Update, frame.chain())
         .configure_sets(EguiPrimaryContextPass, pass.chain())
         .add_plugins((playback::plugin, trace::plugin))
@@ -65,6 +68,8 @@ pub(crate) struct Session {
     pub start: Arc<Scene>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
+    /// Whether the user has drawn anything.
+    pub has_additions: bool,
     pub notice: Option<Notice>,
     requests: Vec<Request>,
     /// The moment that the timeline is on its way to.
@@ -91,6 +96,7 @@ enum Request {
     Edit(Edit),
     Steer(Edit),
     EndStep,
+    Reset,
     Undo,
     Redo,
 }
@@ -103,6 +109,7 @@ impl Session {
         Self {
             start,
             revision: 0,
+            has_additions: false,
             notice,
             requests: Vec::new(),
             destination: None,
@@ -133,7 +140,7 @@ impl Session {
     }
 
     pub fn reset(&mut self) {
-        self.edit(Edit::Restart(self.start.clone()));
+        self.requests.push(Request::Reset);
     }
 
     pub fn go_to(&mut self, moment: u64) {
@@ -150,10 +157,35 @@ impl Session {
         self.notice = Some(Notice { text, tone, seconds: 0.0 });
     }
 
+    /// Comes before a tick or a reset.
+    fn adopt_set_up(&mut self, world: &mut World) {
+        if std::mem::take(&mut self.is_set_up)
+            && world.resource::<Clock>().ticks == 0
+            && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
+        {
+            self.start =
+                Arc::new(Scene { fixtures: self.start.fixtures.clone(), ..Scene::capture(world) });
+        }
+    }
+
+    fn note_travel(&mut self, world: &mut World, event: &str) {
+        self.revision += 1;
+        // It may have undone an arrangement that had become the start.
+        self.is_set_up = true;
+        trace::contents(event, world);
+    }
+
     fn apply(&mut self, world: &mut World, history: &mut History, edit: Edit) {
         trace::edit(&edit);
-        let is_work = !matches!(edit, Edit::Restart(_) | Edit::Seek(_));
+        let is_work = match &edit {
+            Edit::Restart(_) | Edit::Seek(None) => false,
+            Edit::Seek(Some(new)) => {
+                world.get_resource::<Seek>().is_some_and(|old| old.strength != new.strength)
+            }
+            _ => true,
+        };
         let sets_up = is_work && edit.is_about_bodies() && world.resource::<Clock>().ticks == 0;
+        self.has_additions |= matches!(edit, Edit::Add(_));
         match history.edit(world, edit) {
             Err(refusal) => return self.tell(Tone::Warning, refusal.message()),
             Ok(Some(SideEffect::LaterEditsSetAside)) => {
@@ -184,18 +216,6 @@ fn announce_scene(world: &mut World) {
     trace::contents("load", world);
 }
 
-/// Comes before a tick.
-fn adopt_set_up(world: &mut World) {
-    if std::mem::take(&mut world.resource_mut::<Session>().is_set_up)
-        && world.resource::<Clock>().ticks == 0
-        && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
-    {
-        let set_up = Scene::capture(world);
-        let mut session = world.resource_mut::<Session>();
-        session.start = Arc::new(Scene { fixtures: session.start.fixtures.clone(), ..set_up });
-    }
-}
-
 fn age_notice(time: Res<Time>, mut session: ResMut<Session>) {
     session.notice.take_if(|notice| {
         notice.seconds += time.delta_secs();
@@ -206,21 +226,24 @@ fn age_notice(time: Res<Time>, mut session: ResMut<Session>) {
 pub(crate) fn serve_requests(world: &mut World) {
     world.resource_scope(|world, mut session: Mut<Session>| {
         world.resource_scope(|world, mut history: Mut<History>| {
-            // An edit was made for the moment that was on show, so it comes before any seeking.
+            // An edit was made for the moment that was on show, so it comes before any scrubbing.
             for request in std::mem::take(&mut session.requests) {
                 match request {
                     Request::Edit(edit) => session.apply(world, &mut history, edit),
                     Request::Steer(edit) => history.steer(world, edit),
                     Request::EndStep => history.end_step(),
+                    Request::Reset => {
+                        session.adopt_set_up(world);
+                        let restart = Edit::Restart(session.start.clone());
+                        session.apply(world, &mut history, restart);
+                    }
                     Request::Undo if history.can_undo() => {
                         history.undo(world);
-                        session.revision += 1;
-                        trace::contents("undo", world);
+                        session.note_travel(world, "undo");
                     }
                     Request::Redo if history.can_redo() => {
                         history.redo(world);
-                        session.revision += 1;
-                        trace::contents("redo", world);
+                        session.note_travel(world, "redo");
                     }
                     Request::Undo | Request::Redo => {}
                 }
@@ -228,7 +251,7 @@ pub(crate) fn serve_requests(world: &mut World) {
             let start = Instant::now();
             session
                 .destination
-                .take_if(|moment| history.seek(world, *moment, || start.elapsed() < SEEK_BUDGET));
+                .take_if(|moment| history.scrub(world, *moment, || start.elapsed() < SCRUB_BUDGET));
         });
     });
 }

@@ -2,8 +2,8 @@
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::FrameSystems;
-use crate::{history::History, physics::WorldSettings};
+use super::{FrameSystems, Session};
+use crate::{files::Document, history::History, physics::WorldSettings};
 
 /// A longer frame, in seconds, is a stall. The time past this is dropped instead of caught up.
 const LONGEST_FRAME: f64 = 0.125;
@@ -105,15 +105,21 @@ impl Pace {
 fn run_ticks(world: &mut World) {
     let seconds = world.resource::<Time<Real>>().delta_secs_f64();
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
+    // What is saved or given up must be what the user saw when the question was asked.
+    let seconds = if world.resource::<Document>().question.is_some() { 0.0 } else { seconds };
     let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
     if due > 0 {
-        super::adopt_set_up(world);
+        world.resource_scope(|world, mut session: Mut<Session>| session.adopt_set_up(world));
     }
     let start = Instant::now();
-    let mut ticks = 0;
+    let (mut ticks, was_paused) = (0, world.resource::<Playback>().paused);
     while ticks < due && start.elapsed().as_secs_f64() < TICK_BUDGET {
         world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
         ticks += 1;
+        // The lab pauses on the very tick of a bounce.
+        if world.resource::<Playback>().paused && !was_paused {
+            break;
+        }
     }
     let mut playback = world.resource_mut::<Playback>();
     let wanted = if playback.paused { 0.0 } else { seconds * playback.speed * tick_rate };

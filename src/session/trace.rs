@@ -11,13 +11,13 @@ use bevy_egui::egui;
 
 use crate::{
     edit::Edit,
-    physics::{Bounce, Hitbox, Wall, Wheel},
+    physics::{Bounce, Hitbox, Wall, Wheel, removal::Removals},
     simulation::{Tick, TickSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
     if is_on() {
-        app.add_systems(Tick, log_bounces.in_set(TickSystems::Observe));
+        app.add_systems(Tick, (log_bounces, log_removals).in_set(TickSystems::Observe));
     }
 }
 
@@ -84,5 +84,11 @@ fn log_bounces(mut bounces: MessageReader<Bounce>, wheels: Query<&Wheel>) {
             reversals = wheels.get(bounce.body).ok().map(|wheel| wheel.reversals),
             "bounce"
         );
+    }
+}
+
+fn log_removals(removals: Res<Removals>) {
+    for gone in &removals.done {
+        debug!(x = gone.position.x, y = gone.position.y, cause = ?gone.cause, "removal");
     }
 }

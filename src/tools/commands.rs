@@ -9,9 +9,10 @@ use crate::{
     edit::{Edit, Item},
     files::{Document, FileRequest},
     history::History,
+    lab::{Lab, events::Events},
     language::{Phrase, phrase},
     physics::{BodyId, NextIds, Seek, WorldSettings},
-    scene::{Overlays, Presentation, fixture::FixtureId},
+    scene::{Overlays, Presentation, fixture::FixtureId, lesson::Page},
     session::{Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
@@ -32,6 +33,8 @@ pub(crate) enum Command {
     Toggle(Overlay),
     TogglePanel,
     ToggleHelp,
+    ToggleLab,
+    Explain,
     Use(Tool),
     Fit,
     Undo,
@@ -92,6 +95,8 @@ impl Command {
             Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
             Self::TogglePanel => phrase!("command-panel"),
             Self::ToggleHelp => phrase!("command-help"),
+            Self::ToggleLab => phrase!("command-lab"),
+            Self::Explain => phrase!("lab-next-bounce"),
             Self::Use(tool) => tool.name(),
             Self::Fit => phrase!("command-fit"),
             Self::Undo => phrase!("command-undo"),
@@ -132,6 +137,8 @@ pub(super) struct Subjects<'w> {
     toolbox: ResMut<'w, Toolbox>,
     selection: ResMut<'w, Selection>,
     view: ResMut<'w, Viewpoint>,
+    lab: ResMut<'w, Lab>,
+    events: ResMut<'w, Events>,
 }
 
 pub(super) fn obey(
@@ -162,6 +169,12 @@ pub(super) fn obey(
             Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
             Command::ToggleHelp => it.sheets.is_help_open ^= true,
+            Command::ToggleLab => it.lab.is_open ^= true,
+            Command::Explain => {
+                it.lab.page =
+                    it.lab.shown().filter(|&page| page == Page::Wheel).unwrap_or(Page::Bounce);
+                (it.lab.is_open, it.events.is_armed, it.playback.paused) = (true, true, false);
+            }
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),
             Command::Undo => it.session.undo(),

@@ -170,19 +170,11 @@ impl Hand<'_, '_> {
         change: impl Fn(&Snapper, FixtureId, &Fixture) -> Option<Fixture>,
     ) {
         let changed = self.selection.fixtures.iter().filter_map(|(id, live)| {
-            let mut first = hold.fixtures
+            let first = hold.fixtures
                 [hold.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?]
             .1
             .clone();
-            match (&mut first, live) {
-                (Fixture::Wall(first), Fixture::Wall(live)) => {
-                    if let (Some(first), Some(live)) = (&mut first.motion, live.motion) {
-                        (first.phase, first.turned) = (live.phase, live.turned);
-                    }
-                }
-                (Fixture::Emitter(first), Fixture::Emitter(live)) => first.due = live.due,
-                _ => {}
-            }
+            let first = first.with_progress_of(Some(live));
             change(&self.snapper, *id, &first).filter(|new| new != live).map(|new| (*id, new))
         });
         let changed: Vec<_> = changed.collect();

@@ -3,6 +3,7 @@
 pub(crate) mod commands;
 mod grab;
 mod keys;
+mod measure;
 mod pick;
 pub(crate) mod pointer;
 pub(crate) mod reshape;
@@ -36,6 +37,8 @@ pub(crate) enum Tool {
     Drain,
     Erase,
     Pan,
+    Ruler,
+    Protractor,
 }
 
 impl Tool {
@@ -53,6 +56,8 @@ impl Tool {
             Self::Drain => phrase!("tool-drain"),
             Self::Erase => phrase!("tool-erase"),
             Self::Pan => phrase!("tool-pan"),
+            Self::Ruler => phrase!("tool-ruler"),
+            Self::Protractor => phrase!("tool-protractor"),
         }
     }
 
@@ -83,13 +88,22 @@ pub(crate) fn plugin(app: &mut App) {
         sketch::sketch_by_hand.run_if(|toolbox: Res<Toolbox>| toolbox.tool.sketches()),
         pick::erase_by_hand.run_if(using(Tool::Erase)),
         pointer::pan_by_hand.run_if(using(Tool::Pan)),
+        measure::measure_by_hand.run_if(using(Tool::Ruler).or_else(using(Tool::Protractor))),
     );
-    let marks = (selection::draw, pick::draw_hover, grab::draw, sketch::draw, spawner::draw_aim);
+    let marks = (
+        selection::draw,
+        pick::draw_hover,
+        grab::draw,
+        sketch::draw,
+        measure::draw,
+        spawner::draw_aim,
+    );
     app.init_resource::<pointer::Pointer>()
         .init_resource::<Toolbox>()
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<grab::Grab>()
+        .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
         .init_resource::<commands::Sheets>()
         .add_message::<commands::Command>()

@@ -16,7 +16,7 @@ const ZOOM_PER_NOTCH: f64 = 0.25;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stroke {
+pub(crate) enum Stroke {
     Press(Vec2),
     Drag(Vec2),
     Release(Vec2),
@@ -25,7 +25,7 @@ pub(super) enum Stroke {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Pointer {
+pub(crate) struct Pointer {
     /// This frame's. There can be several clicks in one slow frame.
     pub strokes: Vec<Stroke>,
     /// Where the pointer is, while it is over the world.
@@ -37,6 +37,22 @@ pub(super) struct Pointer {
     /// Where the pointer last was, while the middle button pans.
     panning_from: Option<Vec2>,
     pub is_shift_down: bool,
+}
+
+impl Pointer {
+    /// Takes from the tools the strokes of each press that `wants` accepts. `is_held` remembers
+    /// from frame to frame that one is going on.
+    pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<Stroke> {
+        let is_claimed = |stroke: &mut Stroke| match *stroke {
+            Stroke::Press(at) => {
+                *is_held = wants(at);
+                *is_held
+            }
+            Stroke::Drag(_) => *is_held,
+            Stroke::Release(_) | Stroke::Cancel => std::mem::take(is_held),
+        };
+        self.strokes.extract_if(.., is_claimed).collect()
+    }
 }
 
 pub(super) fn read_pointer(
@@ -139,7 +155,7 @@ pub(super) fn pan_by_hand(
 }
 
 /// The nearest place to `at` that is inside the arena.
-pub(super) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
+pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
     view.lens.world(at).clamp(settings.size * -0.5, settings.size * 0.5)
 }
 

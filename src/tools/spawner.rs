@@ -174,7 +174,9 @@ pub(super) fn adopt_scene_defaults(
 ) {
     if loaded.read().count() > 0 {
         let scale = settings.size.min_element() / 4.0;
-        let hitbox = Hitbox::Circle { radius: (0.15 * scale).max(0.001) };
+        let hitbox = Hitbox::Circle {
+            radius: ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001),
+        };
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
         spawner.count = 1;
         // With nothing to pull it, a body at rest would never bounce.

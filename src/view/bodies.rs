@@ -77,7 +77,7 @@ pub(super) fn draw(
 #[inline]
 pub(super) fn color(appearance: &Appearance, id: BodyId) -> Rgba {
     match appearance.color {
-        Some([red, green, blue]) => [red, green, blue, 255],
+        Some(color) => palette::own(color),
         None => colors().bodies[(id.0 % colors().bodies.len() as u64) as usize],
     }
 }

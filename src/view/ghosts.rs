@@ -30,24 +30,25 @@ pub(super) fn draw(
     for (id, ghost) in
         tracks.ghosts.iter().filter(|(id, _)| watched.is_none_or(|watched| watched == **id))
     {
-        let until = |moment: f64| ghost.partition_point(|sample| sample.moment <= moment);
-        let shown = ghost.range(until(now - reach)..until(now + reach));
-        for (from, to) in shown
-            .clone()
-            .zip(shown.skip(1))
-            .filter(|(from, to)| from.leads_to(to, settings.tick_rate))
-        {
+        let shown = ghost.samples.range(ghost.until(now - reach)..ghost.until(now + reach));
+        for (from, to) in shown.clone().zip(shown.skip(1)).filter(|(_, to)| !to.is_start) {
             let life = 1.0 - ((to.moment - now).abs() / reach).powi(2) as f32;
             let color = palette::blend(colors().arena, colors().faint_text, 0.6 * life);
-            canvas.line(view.lens.screen(from.position), view.lens.screen(to.position), 1.5, color);
+            canvas.line(
+                view.lens.screen(from.value.position),
+                view.lens.screen(to.value.position),
+                1.5,
+                color,
+            );
         }
         let here = ghost
-            .get(until(now).wrapping_sub(1))
+            .samples
+            .get(ghost.until(now).wrapping_sub(1))
             .filter(|sample| now - sample.moment < 0.02 * settings.tick_rate);
         if let Some(here) = here
             && let Some((_, hitbox)) = bodies.iter().find(|(known, _)| *known == id)
         {
-            outline(&mut canvas, &view.lens, here.position, hitbox, colors().faint_text);
+            outline(&mut canvas, &view.lens, here.value.position, hitbox, colors().faint_text);
         }
     }
 }

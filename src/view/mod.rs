@@ -50,7 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                camera::frame_arena,
+                (clear_to_arena, camera::frame_arena),
                 canvas::start_frame,
                 interpolation::interpolate,
                 walls::draw_arena,
@@ -73,8 +73,11 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn screen_camera() -> impl Bundle {
-    let [red, green, blue, _] = palette::colors().arena;
-    let clear_color = Color::srgb_u8(red, green, blue).into();
     // The shader smooths edges, at a fraction of multisampling's cost.
-    (Camera2d, Camera { clear_color, ..default() }, Msaa::Off)
+    (Camera2d, Msaa::Off)
+}
+
+fn clear_to_arena(mut clear: ResMut<ClearColor>) {
+    let [red, green, blue, _] = palette::colors().arena;
+    clear.0 = Color::srgb_u8(red, green, blue);
 }

@@ -1,5 +1,7 @@
 //! Every colour in the window.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 /// Red, green and blue in sRGB, and opacity.
 pub(crate) type Rgba = [u8; 4];
 
@@ -70,9 +72,59 @@ const DARK: Palette = Palette {
     speeds: [hex(0x3a4fd0), hex(0x49b6ff), hex(0xc58cff), hex(0xff8fa3), hex(0xffe9a8)],
 };
 
+/// For projectors.
+const LIGHT: Palette = Palette {
+    backdrop: hex(0xdde2ec),
+    arena: hex(0xfbfcfe),
+    grid: hex(0xe9edf4),
+    border: hex(0x8a94ad),
+    panel: hex(0xf0f2f7),
+    control: hex(0xd9deea),
+    control_lit: hex(0xc5cde0),
+    text: hex(0x1b2233),
+    faint_text: hex(0x525d78),
+    accent: hex(0x1667c7),
+    selected: hex(0xa5cdf5),
+    warning: hex(0x9a5b00),
+    wall: hex(0x47516b),
+    trampoline: hex(0xd6336c),
+    spring: hex(0x0a8f78),
+    damper: hex(0x7048e8),
+    rough: hex(0xa3611c),
+    velocity: hex(0x1667c7),
+    acceleration: hex(0xcc5500),
+    cone: hex(0x1f8a3b),
+    reversal: hex(0xd92638),
+    drain: hex(0x4c5bd4),
+    bodies: [
+        hex(0xe8577a),
+        hex(0x2f8be0),
+        hex(0x14ad93),
+        hex(0x8b66e8),
+        hex(0xf08224),
+        hex(0x6b7490),
+    ],
+    speeds: [hex(0x2a3aa8), hex(0x2f8be0), hex(0x9a52e0), hex(0xe8477a), hex(0xf0a000)],
+};
+
+/// One for the process, since colours are wanted in many places that have no access to the world.
+static IS_LIGHT: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_light(is_light: bool) {
+    IS_LIGHT.store(is_light, Ordering::Relaxed);
+}
+
 #[inline]
 pub(crate) fn colors() -> &'static Palette {
-    &DARK
+    if IS_LIGHT.load(Ordering::Relaxed) { &LIGHT } else { &DARK }
+}
+
+/// A scene's own colour. These are chosen against the dark, so on the light they are deepened.
+#[inline]
+pub(crate) fn own(color: [u8; 3]) -> Rgba {
+    let is_light = IS_LIGHT.load(Ordering::Relaxed);
+    let [red, green, blue] = color.map(|part| if is_light { part - part / 5 } else { part });
+    [red, green, blue, 255]
 }
 
 pub(crate) fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {

@@ -60,7 +60,13 @@ pub(super) fn draw(
     }
 }
 
-fn draw_test(canvas: &mut Canvas, test: &TurnTest, f1: Vec2, arm: f32, reverse_angle: f64) {
+pub(crate) fn draw_test(
+    canvas: &mut Canvas,
+    test: &TurnTest,
+    f1: Vec2,
+    arm: f32,
+    reverse_angle: f64,
+) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
     let (ahead, spread) = (before.to_angle(), reverse_angle.to_radians() as f32);
     let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), palette::faded(colors().cone, 0.06));

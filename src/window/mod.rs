@@ -11,15 +11,17 @@ use bevy::{
 };
 
 use crate::{
-    files::{self, Source},
-    history, panel,
+    files::{self, Source, preferences::Preferences},
+    history, lab,
+    language::Language,
+    panel,
     physics::Threads,
     scene::Scene,
     session, simulation, tools, view,
 };
 
 /// Plays `scene` until the window is closed. An error says what the user can do about it.
-pub(crate) fn open(scene: Scene, source: Source) -> Result<(), String> {
+pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> Result<(), String> {
     let mut app = App::new();
     app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
     view::require_components(&mut app);
@@ -42,7 +44,7 @@ pub(crate) fn open(scene: Scene, source: Source) -> Result<(), String> {
             .set(LogPlugin { level: Level::ERROR, ..default() })
             .set(TaskPoolPlugin { task_pool_options: task_pools() }),
     )
-    .insert_resource(files::Document::new(source, &scene))
+    .insert_resource(files::Document::new(source))
     .insert_resource(session::Session::new(scene))
     .add_plugins((
         history::plugin,
@@ -51,7 +53,10 @@ pub(crate) fn open(scene: Scene, source: Source) -> Result<(), String> {
         view::plugin,
         panel::plugin,
         tools::plugin,
+        lab::plugin,
     ));
+    let chosen = language.or(app.world().resource::<Preferences>().language);
+    chosen.unwrap_or_else(Language::of_system).make_current();
     app.world_mut().spawn(view::screen_camera());
     match app.run() {
         AppExit::Error(code) if code.get() != 130 => {

@@ -12,7 +12,12 @@ fn every_scene_file_is_embedded_and_runs() {
         let scene = Scene::load(built_in.name, &[]).unwrap();
         assert!(!scene.name().is_empty() && scene.warnings().is_empty(), "{}", built_in.name);
         let end = run(built_in.text, 0.5);
-        assert!(end.bodies().any(|body| body.velocity != DVec2::ZERO), "{}", built_in.name);
+        let is_moving = end.bodies().any(|body| body.velocity != DVec2::ZERO);
+        assert!(
+            is_moving || (built_in.name.starts_with("lesson-") && scene.body_count() == 0),
+            "{}",
+            built_in.name
+        );
     }
 }
 

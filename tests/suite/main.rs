@@ -5,6 +5,7 @@ mod command_line;
 mod crowds;
 mod files;
 mod flow;
+mod ledger;
 mod moving_walls;
 mod properties;
 mod random_scene;

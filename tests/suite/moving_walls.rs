@@ -129,3 +129,13 @@ fn nothing_gets_out_of_a_turning_drum_or_into_it() {
         }
     }
 }
+
+#[test]
+fn thin_boxes_that_jostle_in_the_corners_of_a_fast_drum_stay_in_it() {
+    let drum = format!("{SPINNING_SQUARE}, spin = 1800, slide = [2, -1], period = 1");
+    let world = "size = [12, 12], gravity = [0, -9.8], restitution = 0, ball_collisions = true";
+    let boxes =
+        "swarm = [{ count = 40, speed = 1, box = [0.1, 0.03], region = [-0.6, -0.6, 0.6, 0.6] }]";
+    let end = run(&(scene(world, &[], &[&drum]) + boxes), 2.0);
+    assert_eq!(end.bodies().filter(|body| body.position.abs().max_element() < 1.0).count(), 40);
+}

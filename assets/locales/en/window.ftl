@@ -4,6 +4,7 @@ unit-length = m
 unit-speed = m/s
 unit-mass = kg
 unit-time = s
+unit-energy = J
 
 ## Tools. A tip is also the line under the arena.
 
@@ -29,6 +30,10 @@ tool-erase = Eraser
     .tip = Click or rub to erase walls and bodies
 tool-pan = Move the view
     .tip = Drag to move the view  ·  the wheel zooms  ·  F fits it all in
+tool-ruler = Ruler
+    .tip = Drag to measure a length  ·  click to put the ruler away
+tool-protractor = Protractor
+    .tip = Drag from the corner of an angle, then move its arms  ·  click to put it away
 snap-grid = Grid
     .tip = Snap to a grid, which gets finer as you zoom in.
 snap-angles = 15°
@@ -286,6 +291,7 @@ scene-files = Scenes
 default-file-name = my-scene
 pasted-text = the pasted text
 notice-saved = Saved { $file }
+notice-saved-rewound = Saved this moment as { $file }. What you made after it is not in the file.
 notice-copied = The scene is on the clipboard, as text.
 question-save-first = Save your changes to “{ $name }” first?
 question-reload = The file has changed on disk, and you have unsaved changes here.
@@ -323,3 +329,111 @@ browser-all-files = All files
 browser-exists = already exists. Replace it?
 browser-no-name = Type a name.
 browser-name-taken = That name is taken.
+
+## Modes and settings
+
+mode-sandbox = Sandbox
+    .tip = Build and play freely.
+mode-learn = Learn
+    .tip = Short lessons on how things move and bounce.
+section-preferences = Language and look
+theme = Theme
+theme-dark = Dark
+theme-light = Light
+    .tip = For projectors.
+scale = Size, %
+
+## Lessons
+
+lesson-count = Lesson { $number } of { $count }
+lesson-try = Try it: { $task }
+next = Next
+label-ghost = ghost
+vector-measure = Measure
+vector-sum = Sum
+vector-difference = From A to B
+vector-scale = Scale
+vector-normalise = Normalise
+vector-factor = The number that A is multiplied by
+
+## The lab
+
+command-lab = Lab
+    .tip = Explains a bounce, plots the motion, and accounts for the energy.
+copy = Copy
+lab-bounce = Bounce
+lab-wheel = Wheel
+lab-plots = Plots
+lab-ledger = Energy
+lab-next-bounce = Pause on the next bounce
+    .tip = The selected body's, if one is selected. You can also click a yellow mark in the arena.
+lab-next-reversal = Pause on the next reversal
+    .tip = The selected wheel's, if one is selected. You can also click a yellow mark in the arena.
+lab-earlier = The one before
+lab-later = The one after
+lab-no-bounce = Nothing has bounced yet. The next bounce will be explained here.
+lab-no-turn = No wheel has turned yet. Choose Wheel under “What a click spawns”, and throw one at a wall.
+label-along = along { $speed }
+label-across = across { $speed }
+k-from-world = K = { $k }, the world's
+k-from-body = K = { $k }, the body's own
+k-from-wall = K = { $k }, the wall's own
+k-from-both = K = { $k }, the mean of the two bodies' { $own } and { $other }
+before-and-after = { $before } before, { $after } after
+heading-none = none
+step-given = Arrives with
+step-dot = Dot product
+step-relative = Seen from what it hits
+step-absolute = Seen from the arena
+step-friction = takes up to { $friction } × the change across = { $grip } along the wall
+step-rest = Comes to rest
+step-share = Its share, by mass
+step-share-formula = v before + the other's share of the mass × the change
+step-spring = sets the velocity
+step-other = It is wedged, or was lying on a trampoline
+turn-in = Move in
+turn-out = Move out
+turn-cosine = Cosine
+turn-verdict = Verdict
+turn-reverses = { $angle }° is more than { $limit }°, so the wheel reverses
+turn-keeps = { $angle }° is not more than { $limit }°, so it keeps its sense
+code-dot-first = Use the OLD vx and vy for both
+code-normalise = Divide by both lengths
+code-clamp = Rounding can take it past 1
+scratch-set = set [{ $name }] to ({ $value })
+scratch-if = if <{ $condition }> then
+scratch-sqrt = sqrt of
+scratch-acos = acos of
+notice-code-copied = The code is on the clipboard.
+notice-table-copied = The table is on the clipboard. Paste it into a spreadsheet.
+plot-height = Height
+    .tip = From the arena's floor to the bottom of the selected body.
+plot-speed = Speed
+plot-velocity = vx, vy
+plot-energy = Energy
+    .tip = Of all the bodies together.
+plot-momentum = Momentum
+    .tip = Of all the bodies together.
+plot-all-bodies = All bodies
+plot-empty = There is nothing to plot yet. Spawn or select a body, and let it play.
+plot-export = Export CSV…
+    .tip = Saves the numbers behind this plot.
+plot-copy = Copies the numbers, to paste into a spreadsheet.
+energy-kinetic = Kinetic
+    .tip = Half the mass times the speed squared.
+energy-potential = Potential
+    .tip = The weight times the height above the floor.
+energy-total = Total
+    .tip = Kinetic plus potential, now.
+ledger-held = What the bodies have
+ledger-opening = At the start
+    .tip = The total when the count began.
+ledger-added = What each cause has added since { $time } s
+ledger-bounces = Bounces
+    .tip = Impacts, trampolines, springs and moving walls.
+ledger-drag = Air drag
+    .tip = The speed limit counts here too.
+ledger-edits = Edits
+    .tip = Your changes, and bodies that come or go.
+ledger-error = Unexplained
+    .tip = The change in the total that the entries above do not cover. Only piles leave much.

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, Threads,
+    ledger::kinetic,
     threads::{prefetch, scratch},
     walls::Flight,
 };
@@ -70,7 +71,7 @@ impl Crowd {
                     batch.foresee_released(&self.members, released)
                 });
             }
-            self.solver.run(flight, threads);
+            self.solver.run(flight, threads, &mut self.outbox.work);
             self.solver.finish(&mut self.members, &self.groups, flight, links, &mut self.outbox);
         }
 
@@ -90,6 +91,21 @@ impl Crowd {
         for slot in all.chain(self.solver.slots().iter().chain(self.impacts.moved()).copied()) {
             self.moved_slots[self.rows[slot as usize] as usize] = slot;
         }
+        if flight.is_tallying {
+            self.tally_last_paths(flight);
+        }
+    }
+
+    fn tally_last_paths(&mut self, flight: &Flight) {
+        for slot in 0..self.members.len() {
+            if self.moved_slots[self.rows[slot] as usize] != u32::MAX {
+                let (member, (_, velocity)) =
+                    (&self.members[slot], self.last_motion(slot as u32, flight));
+                self.outbox.tally_path(flight, member, flight.span);
+                let cut = kinetic(flight.within_speed_limit(velocity)) - kinetic(velocity);
+                self.outbox.work.drag += cut / member.inverse_mass;
+            }
+        }
     }
 
     /// Readies the memory that [`Self::outcome`] reads.
@@ -106,11 +122,17 @@ impl Crowd {
     pub(super) fn outcome(&self, row: usize, flight: &Flight) -> Option<(DVec2, DVec2, u32)> {
         let slot = self.moved_slots[row];
         let member = self.members.get(slot as usize)?;
-        let (position, velocity) = match member.mode {
+        let (position, velocity) = self.last_motion(slot, flight);
+        Some((position, flight.within_speed_limit(velocity), member.bounces))
+    }
+
+    #[inline]
+    fn last_motion(&self, slot: u32, flight: &Flight) -> (DVec2, DVec2) {
+        let member = &self.members[slot as usize];
+        match member.mode {
             Mode::Packed => self.solver.outcome(slot),
             Mode::Waiting => (member.path.position, member.path.velocity),
             Mode::Coasting | Mode::Guided => member.motion_at(flight, flight.span),
-        };
-        Some((position, flight.within_speed_limit(velocity), member.bounces))
+        }
     }
 }

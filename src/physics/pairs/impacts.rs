@@ -110,7 +110,10 @@ impl Impacts {
         }
         for slot in self.waiting.drain(..) {
             let member = &mut stage.members[slot as usize];
-            member.path.position = stage.outbox.carry(stage.flight, member, DVec2::ZERO);
+            let carried = stage.outbox.carry(stage.flight, member, DVec2::ZERO);
+            let shove = carried - std::mem::replace(&mut member.path.position, carried);
+            stage.outbox.work.bounces -=
+                stage.flight.settings.gravity.dot(shove) / member.inverse_mass;
             member.path.velocity = self.held[slot as usize];
         }
     }
@@ -160,6 +163,9 @@ impl Impacts {
         } else if flight.is_overrun(&leg, &mover) {
             member.legs = LEG_LIMIT;
         }
+        if flight.is_tallying {
+            stage.outbox.work += mover.work * member.inverse_mass.recip();
+        }
         self.redirect(stage, slot, (mover.position, mover.velocity), now);
         self.foresee(stage, slot, None);
     }
@@ -204,11 +210,21 @@ impl Impacts {
         let Meeting { normal, restitution, .. } = meeting;
         let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
         let masses = [a.inverse_mass, b.inverse_mass];
-        let after = exchange(before, masses, normal, restitution, flight.settings.friction)
-            .map(|velocity| flight.within_speed_limit(velocity));
+        let after = exchange(before, masses, normal, restitution, flight.settings.friction);
         let impact = PairImpact { time: now, normal, restitution, positions, before, after };
-        stage.outbox.send_pair(stage.members, slots, &impact);
+        if flight.is_tallying {
+            pair.iter().for_each(|member| stage.outbox.tally_path(flight, member, now));
+            stage.outbox.tally_impact(flight, &impact, masses);
+        }
+        let after = after.map(|velocity| flight.within_speed_limit(velocity));
+        self.part(stage, slots, &PairImpact { after, ..impact });
+    }
 
+    /// Sends two members on from an impact.
+    #[inline]
+    fn part(&mut self, stage: &mut Stage, slots: [u32; 2], impact: &PairImpact) {
+        let PairImpact { time: now, positions, after, .. } = *impact;
+        stage.outbox.send_pair(stage.members, slots, impact);
         let is_free = slots.map(|slot| !stage.members[slot as usize].is_settled());
         for side in 0..2 {
             if is_free[side] {
@@ -259,6 +275,7 @@ impl Impacts {
         let halts = !member.is_settled();
         if halts {
             let (position, velocity) = member.motion_at(stage.flight, now);
+            stage.outbox.tally_path(stage.flight, member, now);
             self.held[slot as usize] = velocity;
             self.waiting.push(slot);
             self.moved.push(slot);

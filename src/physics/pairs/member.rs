@@ -6,6 +6,7 @@ use bevy::{
 };
 
 use crate::physics::{
+    Work,
     geometry::{Bounds, Path, RoundedBox},
     walls::{Flight, Mover},
 };
@@ -82,7 +83,7 @@ impl Member {
     #[inline]
     pub fn mover(&self) -> Mover {
         let Self { path: Path { position, velocity, .. }, pull, hitbox, restitution, .. } = *self;
-        Mover { position, velocity, pull, hitbox, restitution }
+        Mover { pull, ..Mover::new(position, velocity, hitbox, restitution) }
     }
 
     /// The scale of the overlaps and gaps that matter between the two.
@@ -140,13 +141,28 @@ impl Member {
         if self.mode != Mode::Guided {
             return (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
         }
+        let mover = self.guided_for(flight, elapsed);
+        (mover.position, mover.velocity)
+    }
+
+    /// What its path adds to the ledger from `since` to `time`.
+    pub fn work_until(&self, flight: &Flight, time: f64) -> Work {
+        let work = match self.mode {
+            Mode::Coasting => flight.work_along(&self.path, self.pull, time - self.since),
+            Mode::Guided => self.guided_for(flight, time - self.since).work,
+            Mode::Packed | Mode::Waiting => Work::default(),
+        };
+        work * self.inverse_mass.recip()
+    }
+
+    fn guided_for(&self, flight: &Flight, elapsed: f64) -> Mover {
         let mut mover = self.mover();
         if elapsed > 0.0 {
             // Planning again gives the same leg, and is cheaper than storing one for every body.
             let leg = flight.plan(&mover, flight.span - self.since);
             flight.follow(&leg, &mut mover, elapsed.min(leg.duration));
         }
-        (mover.position, mover.velocity)
+        mover
     }
 
     /// All that it covers along its path.

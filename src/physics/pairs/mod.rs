@@ -19,7 +19,7 @@ mod solver;
 use bevy::prelude::*;
 
 use super::{
-    Bounce, Clock, Threads, WorldSettings,
+    Bounce, Clock, Ledger, Threads, WorldSettings,
     removal::Removals,
     walls::{Flight, WallIndex},
 };
@@ -37,7 +37,7 @@ pub(super) fn collide_bodies(
     threads: Res<Threads>,
     mut bodies: Bodies,
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
-    mut removals: ResMut<Removals>,
+    (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
     mut crowd: Local<Crowd>,
 ) {
     if !settings.ball_collisions {
@@ -49,6 +49,8 @@ pub(super) fn collide_bodies(
     let wanted = (survey.radii_travelled.quantile(0.75) / RADII_PER_SLICE).ceil() as usize;
     let slices = wanted.min(survey.count / 64).clamp(1, MOST_SLICES);
     let mut flight = Flight::over(tick / slices as f64, &settings, &walls);
+    flight.is_tallying = ledger.is_some();
+    crowd.outbox.work = default();
     for slice in 0..slices {
         if slices > 1 {
             survey = columns::survey(&bodies, flight.span);
@@ -63,4 +65,7 @@ pub(super) fn collide_bodies(
     }
     messages.write_batch(crowd.outbox.drain());
     removals.crushed.append(&mut crowd.outbox.crushed);
+    if let Some(mut ledger) = ledger {
+        ledger.work += crowd.outbox.work;
+    }
 }

@@ -2,8 +2,13 @@
 
 use bevy::{ecs::entity::Entity, math::DVec2};
 
-use super::{meeting::PairImpact, member::Member};
-use crate::physics::{Bounce, Obstacle, bounce::MESSAGES_PER_TICK, walls::Flight};
+use super::{
+    meeting::{PairImpact, exchange},
+    member::Member,
+};
+use crate::physics::{
+    Bounce, Obstacle, Work, bounce::MESSAGES_PER_TICK, ledger::kinetic, walls::Flight,
+};
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -11,6 +16,8 @@ pub(super) struct Outbox {
     /// The simulated time at which the current slice starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
+    /// If the flight is tallying.
+    pub work: Work,
 }
 
 impl Outbox {
@@ -60,6 +67,26 @@ impl Outbox {
         let carried = flight.carry(member.path.position, drift, member.hitbox, member.since);
         self.crushed.extend(carried.is_none().then_some(member.entity));
         carried.unwrap_or(member.path.position)
+    }
+
+    /// Enters a member's path up to `time`, where it is about to be given another.
+    #[inline]
+    pub fn tally_path(&mut self, flight: &Flight, member: &Member, time: f64) {
+        if flight.is_tallying {
+            self.work += member.work_until(flight, time);
+        }
+    }
+
+    /// Enters an impact, whose velocities are not yet within the speed limit.
+    pub fn tally_impact(&mut self, flight: &Flight, impact: &PairImpact, inverse_masses: [f64; 2]) {
+        let energy =
+            |[a, b]: [DVec2; 2]| kinetic(a) / inverse_masses[0] + kinetic(b) / inverse_masses[1];
+        let smooth =
+            energy(exchange(impact.before, inverse_masses, impact.normal, impact.restitution, 0.0));
+        self.work.bounces += smooth - energy(impact.before);
+        self.work.friction += energy(impact.after) - smooth;
+        self.work.drag += energy(impact.after.map(|velocity| flight.within_speed_limit(velocity)))
+            - energy(impact.after);
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = Bounce> {

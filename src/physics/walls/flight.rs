@@ -9,8 +9,9 @@ use super::{
     slide::{Slide, Stance},
 };
 use crate::physics::{
-    WorldSettings,
+    Work, WorldSettings,
     geometry::{Path, RoundedBox, SKIN},
+    ledger::kinetic,
 };
 
 /// The most legs that a body takes in a tick. An impact ends one; past this it waits.
@@ -26,13 +27,15 @@ pub(crate) struct Mover {
     pub hitbox: RoundedBox,
     /// Its own K, or else the world's.
     pub restitution: f64,
+    /// For each kilogram, if the flight is tallying.
+    pub work: Work,
 }
 
 impl Mover {
     /// With no pull on it.
     #[inline]
     pub fn new(position: DVec2, velocity: DVec2, hitbox: RoundedBox, restitution: f64) -> Self {
-        Self { position, velocity, pull: DVec2::ZERO, hitbox, restitution }
+        Self { position, velocity, pull: DVec2::ZERO, hitbox, restitution, work: Work::default() }
     }
 }
 
@@ -62,6 +65,8 @@ pub(crate) struct Flight<'a> {
     /// The time to be covered, in seconds.
     pub span: f64,
     span_damping: f64,
+    /// Whether the ledger is open.
+    pub is_tallying: bool,
 }
 
 impl<'a> Flight<'a> {
@@ -71,7 +76,14 @@ impl<'a> Flight<'a> {
 
     /// For a part of a tick.
     pub fn over(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        Self { settings, walls, start: 0.0, span, span_damping: damping(settings.drag * span) }
+        Self {
+            settings,
+            walls,
+            start: 0.0,
+            span,
+            span_damping: damping(settings.drag * span),
+            is_tallying: false,
+        }
     }
 
     /// Takes `mover` through the span, and reports each impact with its time. Says whether it
@@ -96,7 +108,9 @@ impl<'a> Flight<'a> {
             }
         }
         let carried = self.carry(mover.position, DVec2::ZERO, mover.hitbox, self.span - remaining);
+        let before = *mover;
         mover.position = carried.unwrap_or(mover.position);
+        self.tally_impacts(mover, &before);
         carried.is_some()
     }
 
@@ -106,6 +120,7 @@ impl<'a> Flight<'a> {
         let restitution = |wall: WallFacet| self.walls.owner(wall.piece).1.restitution;
         let is_lossy = |wall| restitution(wall).unwrap_or(mover.restitution) < 1.0;
         if leg.duration * mover.velocity.length() < SKIN && leg.hit.is_some_and(is_lossy) {
+            mover.work.bounces -= kinetic(mover.velocity);
             mover.velocity = DVec2::ZERO;
         }
     }
@@ -176,6 +191,9 @@ impl<'a> Flight<'a> {
 
     /// Moves `mover` along the first `time` seconds of its leg.
     pub fn follow(&self, leg: &Leg, mover: &mut Mover, time: f64) {
+        if self.is_tallying {
+            mover.work += self.work_of_leg(leg, mover, time);
+        }
         (mover.position, mover.velocity) = match &leg.slide {
             Some(slide) => self.slide_for(slide, mover.pull, time),
             None => (leg.path.position_at(time), leg.path.velocity_at(time)),
@@ -185,6 +203,7 @@ impl<'a> Flight<'a> {
             let work = mover.pull.dot(mover.position - leg.path.position);
             let most = (leg.path.velocity.length_squared() + 2.0 * work).max(0.0).sqrt();
             if mover.velocity.length() > most + 1e-6 {
+                mover.work.drag += 0.5 * most * most - kinetic(mover.velocity);
                 mover.velocity = mover.velocity.clamp_length_max(most);
             }
         }
@@ -193,8 +212,11 @@ impl<'a> Flight<'a> {
     /// Moves `mover` to the end of its leg, and bounces it if a wall is there.
     pub fn finish(&self, leg: &Leg, mover: &mut Mover) -> Option<WallImpact> {
         self.follow(leg, mover, leg.duration);
+        let before = *mover;
         let impact = leg.hit.and_then(|wall| self.strike(mover, wall, leg.path.acceleration));
-        self.finish_encounter(leg, mover).or(impact)
+        let impact = self.finish_encounter(leg, mover).or(impact);
+        self.tally_impacts(mover, &before);
+        impact
     }
 
     /// The share of an acceleration that drag leaves, on average, over `duration`.

@@ -20,6 +20,10 @@ const SILENT_DROP: f64 = 100.0 * SKIN;
 pub(crate) struct WallImpact(Bounce);
 
 impl WallImpact {
+    pub fn bounce(&self) -> &Bounce {
+        &self.0
+    }
+
     pub fn message(self, body: Entity, time: f64) -> Bounce {
         Bounce { body, time, ..self.0 }
     }
@@ -76,6 +80,7 @@ impl Flight<'_> {
         let (normal, before) = (separation.normal, mover.velocity);
         let touch = touch_facet(mover, &wall, normal, acceleration);
         let response = self.respond(mover, &touch);
+        self.tally_friction(mover, &touch);
         mover.velocity = response.velocity;
         if response.settles || separation.gap < -SKIN {
             mover.position = wall.facet.snap(mover.position);
@@ -91,6 +96,7 @@ impl Flight<'_> {
     /// Changes the velocity of `mover` as the wall that it touches does.
     pub(super) fn bounce(&self, mover: &mut Mover, touch: &Touch) -> Option<WallImpact> {
         let (before, response) = (mover.velocity, self.respond(mover, touch));
+        self.tally_friction(mover, touch);
         mover.velocity = response.velocity;
         (!response.is_silent).then(|| self.describe(mover, touch, before))
     }
@@ -115,10 +121,17 @@ impl Flight<'_> {
 
     /// The velocity after meeting a wall. The law acts on the velocity relative to the wall.
     pub fn respond(&self, mover: &Mover, touch: &Touch) -> Response {
+        self.respond_with(mover, touch, self.friction(touch.piece))
+    }
+
+    pub fn friction(&self, piece: u32) -> f64 {
+        self.walls.owner(piece).1.friction.unwrap_or(self.settings.friction)
+    }
+
+    pub(super) fn respond_with(&self, mover: &Mover, touch: &Touch, friction: f64) -> Response {
         let Touch { piece, normal, pressing, wall_velocity, .. } = *touch;
         let (surface, relative) = (self.walls.owner(piece).1, mover.velocity - wall_velocity);
         let restitution = surface.restitution.unwrap_or(mover.restitution);
-        let friction = surface.friction.unwrap_or(self.settings.friction);
         let tick = self.settings.tick_seconds();
         let grazing = Facet::grazing_speed(mover.velocity);
         let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);

@@ -9,19 +9,20 @@ mod moving_contact;
 mod shove;
 mod slide;
 mod wall_map;
+mod work;
 
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
 pub(crate) use flight::{Flight, LEG_LIMIT, Mover};
 pub(crate) use impact::{Touch, WallImpact, comes_to_rest, wake_speed};
 pub(crate) use index::{WallIndex, index_walls};
-pub(super) use moving::advance_walls;
+pub(super) use moving::{advance_walls, mend_interrupted_rides};
 pub(crate) use shove::{Drag, Trapped};
 
 use bevy::prelude::*;
 
 use super::{
-    Acceleration, Bounce, BounceCount, Clock, Hitbox, Position, Restitution, Threads, Velocity,
-    WorldSettings,
+    Acceleration, Bounce, BounceCount, Clock, Hitbox, Ledger, Mass, Position, Restitution, Threads,
+    Velocity, Work, WorldSettings,
     body::Moved,
     bounce::MESSAGES_PER_TICK,
     removal::Removals,
@@ -44,21 +45,25 @@ pub(super) type MovingBody = (
 pub(super) struct Outbox {
     bounces: Vec<Bounce>,
     crushed: Vec<Entity>,
+    work: Work,
 }
 
 pub(super) fn collide_with_walls(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     threads: Res<Threads>,
-    mut bodies: Query<(MovingBody, &Moved)>,
+    mut bodies: Query<(MovingBody, &Moved, &Mass)>,
+    mut ledger: Option<ResMut<Ledger>>,
     (mut messages, mut removals): (MessageWriter<Bounce>, ResMut<Removals>),
     mut outboxes: Local<Vec<Outbox>>,
 ) {
-    let flight = Flight::new(&settings, &walls);
+    let mut flight = Flight::new(&settings, &walls);
+    flight.is_tallying = ledger.is_some();
     let start = clock.seconds(&settings);
     let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
     for (
         (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions),
         moved,
+        masses,
     ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let outboxes = scratch(&mut outboxes, entities.len().div_ceil(CHUNK));
@@ -71,6 +76,15 @@ pub(super) fn collide_with_walls(
             let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
             let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
             let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
+            if flight.is_tallying {
+                let masses = &masses[rows.clone()];
+                outbox.work = work_of_coasting(
+                    &flight,
+                    (positions, velocities),
+                    (pulls, hitboxes, moved),
+                    masses,
+                );
+            }
             let mut blocked = [0u16; CHUNK];
             let blocked =
                 coast(&flight, (positions, velocities), (pulls, hitboxes, moved), &mut blocked);
@@ -85,6 +99,7 @@ pub(super) fn collide_with_walls(
                     pull: pulls[index].0,
                     hitbox: hitboxes[index].shape(),
                     restitution: restitutions.map_or(settings.restitution, |own| own[row].0),
+                    work: Work::default(),
                 };
                 let before = counts[index].0;
                 let survives = flight.fly(&mut mover, |time, impact| {
@@ -96,6 +111,9 @@ pub(super) fn collide_with_walls(
                         outbox.bounces.push(impact.message(entities[row], start + time));
                     }
                 });
+                if flight.is_tallying {
+                    outbox.work += mover.work * masses[row].0;
+                }
                 outbox.crushed.extend((!survives).then_some(entities[row]));
                 (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
             }
@@ -103,6 +121,9 @@ pub(super) fn collide_with_walls(
         for outbox in outboxes {
             messages.write_batch(outbox.bounces.drain(..));
             removals.crushed.append(&mut outbox.crushed);
+            if let Some(ledger) = &mut ledger {
+                ledger.work += outbox.work;
+            }
         }
     }
 }
@@ -132,4 +153,23 @@ fn coast<'a>(
         }
     }
     &blocked[..count]
+}
+
+/// What [`coast`] is about to do. It is apart, so that a tick with no ledger pays nothing for it.
+fn work_of_coasting(
+    flight: &Flight,
+    (positions, velocities): (&[Position], &[Velocity]),
+    (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
+    masses: &[Mass],
+) -> Work {
+    let mut work = Work::default();
+    for row in (0..positions.len()).filter(|&row| moved.is_none_or(|moved| !moved[row].0)) {
+        let (pull, size) = (pulls[row].0, hitboxes[row].half_size());
+        if let Some(path) =
+            flight.open_path(positions[row].0, velocities[row].0, pull, size, flight.span)
+        {
+            work += flight.work_along(&path, pull, flight.span) * masses[row].0;
+        }
+    }
+    work
 }

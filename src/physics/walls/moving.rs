@@ -4,8 +4,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::WallIndex;
 use crate::physics::{
-    Wall, WallMotion, WorldSettings,
+    Hitbox, Ledger, Mass, Position, Wall, WallMotion, WorldSettings,
     geometry::{Bounds, Piece, Tree},
+    removal::Removals,
 };
 
 #[derive(Clone, Default)]
@@ -108,6 +109,32 @@ pub(crate) fn advance_walls(
             && let Some(motion) = &mut wall.bypass_change_detection().motion
         {
             (motion.phase, motion.turned) = (known.motion.phase, known.motion.turned);
+        }
+    }
+}
+
+/// A body that another has struck in the middle of a ride can end the tick a little way into the
+/// wall. Between ticks every body must be clear, or a restored state would be mended, and differ.
+pub(crate) fn mend_interrupted_rides(
+    (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
+    mut bodies: Query<(Entity, &mut Position, &Hitbox, &Mass)>,
+    (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
+) {
+    if walls.moving.is_empty() || !settings.ball_collisions {
+        return;
+    }
+    for (body, mut position, hitbox, mass) in &mut bodies {
+        let (from, hitbox) = (position.0, hitbox.shape());
+        if walls.is_open(&Bounds::around(from, hitbox.half_size()))
+            || walls.now().has_room(from, hitbox)
+        {
+            continue;
+        }
+        let way_out = walls.now().way_out(from, hitbox);
+        removals.crushed.extend(way_out.is_none().then_some(body));
+        position.bypass_change_detection().0 = way_out.unwrap_or(from);
+        if let Some(ledger) = &mut ledger {
+            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::physics::geometry::{Bounds, Facet, Path, RoundedBox, SKIN, Separation
 const SAMPLE_STEP: f64 = 0.1;
 /// The furthest that a body and a wall close in during one leg of a ride.
 const RIDE_STEP: f64 = 0.25;
+/// A body that is deeper in a wall is mended before it goes on.
+const MOST_SUNK: f64 = 0.1;
 /// A body this near a wall, which would close no more than this in a tick, lies on it.
 const NEAR: f64 = 1e-3;
 
@@ -33,6 +35,17 @@ impl Flight<'_> {
         let leg = self.plan_among_fixed(mover, remaining);
         let area = leg.path.bounds(leg.duration).grown(mover.hitbox.half_size());
         let Some(wall_speed) = self.walls.moving.top_speed(area) else { return leg };
+        // Other bodies can cut one leg after another short of its mending.
+        if self.walls.at(now).overlap(mover.position, mover.hitbox)
+            > MOST_SUNK * mover.hitbox.inradius()
+        {
+            return Leg {
+                duration: 0.0,
+                hit: None,
+                encounter: Some(Encounter::Ride { since: now }),
+                ..leg
+            };
+        }
         if remaining > INSTANT && self.rides(mover, &leg.path, now) {
             let tick = self.settings.tick_seconds();
             let closing = mover.velocity.length() + mover.pull.length() * tick + wall_speed;
@@ -168,10 +181,10 @@ impl Flight<'_> {
         let normal = touch.normal;
         let push = touch.approach(mover.velocity) / mean_normal.dot(normal);
         let borne = mover.velocity + mean_normal * push;
-        let grip =
-            push * self.walls.owner(touch.piece).1.friction.unwrap_or(self.settings.friction);
+        let grip = push * self.friction(touch.piece);
         let slip = normal.perp_dot(borne - touch.wall_velocity);
         let gripped = borne - normal.perp() * slip.max(-grip).min(grip);
+        mover.work.friction += (gripped - borne).dot(gripped.midpoint(mover.velocity));
         mover.position += (gripped - mover.velocity) * (0.5 * duration);
         mover.velocity = self.within_speed_limit(gripped);
     }

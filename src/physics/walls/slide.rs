@@ -6,7 +6,10 @@
 use bevy::math::DVec2;
 
 use super::{Flight, Mover, impact::touch_facet, index::WallFacet};
-use crate::physics::geometry::{Facet, Path, SKIN};
+use crate::physics::{
+    Work,
+    geometry::{Facet, Path, SKIN},
+};
 
 /// The most that one leg turns along a curve, in radians.
 const LEG_ANGLE: f64 = 0.04;
@@ -38,6 +41,18 @@ pub(super) struct Slide {
     tangent: DVec2,
     speed: f64,
     friction: f64,
+    /// The acceleration along the wall, at the start.
+    gain: f64,
+}
+
+/// Where a part of a slide ends, and what acted along its chord.
+#[derive(Clone, Copy, Default)]
+struct Stride {
+    position: DVec2,
+    speed: f64,
+    tangent: DVec2,
+    load: f64,
+    gain: f64,
 }
 
 impl Slide {
@@ -118,9 +133,10 @@ impl Flight<'_> {
         let tangent =
             normal.perp() * if is_moving { along } else { normal.perp_dot(mover.pull) }.signum();
         let speed = if is_moving { along.abs() } else { 0.0 };
-        let friction = self.walls.owner(wall.piece).1.friction.unwrap_or(self.settings.friction);
+        let friction = self.friction(wall.piece);
         let path = Path::straight(mover.position, tangent * speed);
-        let mut slide = Slide { wall, path, duration: remaining, normal, tangent, speed, friction };
+        let mut slide =
+            Slide { wall, path, duration: remaining, normal, tangent, speed, friction, gain: 0.0 };
 
         let curvature = wall.facet.curvature();
         if curvature != 0.0 {
@@ -132,6 +148,7 @@ impl Flight<'_> {
         if !is_moving && gain <= Facet::grazing_speed(mover.pull) {
             return None;
         }
+        slide.gain = gain;
         slide.path.acceleration = tangent * gain - normal * (curvature * speed * speed);
 
         // A leg ends where the body stops, because friction then turns round, and with the wall.
@@ -179,12 +196,7 @@ impl Flight<'_> {
     /// The position and velocity after `time` seconds of `slide`.
     pub(super) fn slide_for(&self, slide: &Slide, pull: DVec2, time: f64) -> (DVec2, DVec2) {
         let facet = &slide.wall.facet;
-        let curvature = facet.curvature();
-        let (position, speed) = if curvature == 0.0 {
-            (slide.path.position_at(time), slide.tangent.dot(slide.path.velocity_at(time)))
-        } else {
-            self.round_the_curve(slide, pull, time)
-        };
+        let Stride { position, speed, .. } = self.stride(slide, pull, time);
         let position = facet.snap(position);
         let tangent =
             facet.separation(position).normal.perp() * slide.normal.perp_dot(slide.tangent);
@@ -193,11 +205,37 @@ impl Flight<'_> {
         (position, if has_stopped { DVec2::ZERO } else { tangent * speed })
     }
 
+    /// Each force along the wall, times the distance.
+    pub(super) fn work_of_slide(&self, slide: &Slide, pull: DVec2, time: f64) -> Work {
+        let Stride { position, speed, tangent, load, gain } = self.stride(slide, pull, time);
+        let (step, rubbing) = (position - slide.path.position, slide.friction * load);
+        // Friction also takes the little speed with which a stopping body would have turned round.
+        let (snapped, velocity) = self.slide_for(slide, pull, time);
+        let stop =
+            if velocity == DVec2::ZERO && slide.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
+        Work {
+            bounces: self.settings.gravity.dot(position - snapped),
+            friction: -rubbing * tangent.dot(step) - stop,
+            drag: (gain - (tangent.dot(pull) - rubbing)) * tangent.dot(step),
+            seek: (pull - self.settings.gravity).dot(step),
+            ..Work::default()
+        }
+    }
+
+    fn stride(&self, slide: &Slide, pull: DVec2, time: f64) -> Stride {
+        if slide.wall.facet.curvature() != 0.0 {
+            return self.round_the_curve(slide, pull, time);
+        }
+        let Slide { path, tangent, normal, speed, gain, .. } = *slide;
+        let (position, load) = (path.position_at(time), slide.load(pull, normal, speed));
+        Stride { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain }
+    }
+
     /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
     /// the change in kinetic energy, so a frictionless swing never runs down or up.
-    fn round_the_curve(&self, slide: &Slide, pull: DVec2, time: f64) -> (DVec2, f64) {
+    fn round_the_curve(&self, slide: &Slide, pull: DVec2, time: f64) -> Stride {
         let curvature = slide.wall.facet.curvature();
-        let (mut position, mut speed) = (slide.path.position, slide.speed);
+        let mut stride = Stride { speed: slide.speed, ..Stride::default() };
         // The sine of half the angle turned. It depends on the chord, and the chord on it.
         let mut sin = 0.0f64;
         for _ in 0..12 {
@@ -206,15 +244,18 @@ impl Flight<'_> {
             let normal = slide.normal * cos + slide.tangent * sin;
             // A chord is shorter than its arc by this factor.
             let time = time * (1.0 - sin * sin / 6.0);
-            let gain = self.gain(slide, pull, [tangent, normal], 0.5 * (slide.speed + speed));
-            speed = slide.speed + gain * time;
+            let mean_speed = 0.5 * (slide.speed + stride.speed);
+            let gain = self.gain(slide, pull, [tangent, normal], mean_speed);
+            let speed = slide.speed + gain * time;
             let chord = 0.5 * (slide.speed + speed) * time;
-            position = slide.path.position + tangent * chord;
+            let (position, load) =
+                (slide.path.position + tangent * chord, slide.load(pull, normal, mean_speed));
+            stride = Stride { position, speed, tangent, load, gain };
             let previous = std::mem::replace(&mut sin, (0.5 * chord * curvature).clamp(-0.5, 0.5));
             if (sin - previous).abs() < 1e-16 {
                 break;
             }
         }
-        (position, speed)
+        stride
     }
 }

@@ -81,7 +81,7 @@ fn motion(table: &Table, center: DVec2) -> Result<Option<WallMotion>, SceneError
 fn polyline(field: &Field, closed: Option<bool>) -> Result<WallShape, SceneError> {
     let points = field.items("[[-1, 0], [1, 0]]")?.map(|item| point(&item));
     let points: Vec<DVec2> = points.collect::<Result<_, _>>()?;
-    if points.iter().all(|point| point.distance(points[0]) < 1e-9) {
+    if points.iter().all(|point| point.distance(points[0]) < limits::SHORTEST_WALL) {
         return Err(field.error("needs at least two different points, as in [[-1, 0], [1, 0]]"));
     }
     Ok(WallShape::Polyline { points, closed: closed.unwrap_or(false) })
@@ -89,7 +89,7 @@ fn polyline(field: &Field, closed: Option<bool>) -> Result<WallShape, SceneError
 
 fn arc(field: &Field) -> Result<[f64; 2], SceneError> {
     let [from, to] = field.numbers("[from, to]", limits::ANGLE)?;
-    if (to - from).abs() < 1e-6 {
+    if (to - from).abs() < limits::NARROWEST_ARC {
         return Err(field.error("starts and ends at one angle. For a whole circle, leave it out."));
     }
     Ok([from, to])

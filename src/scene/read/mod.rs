@@ -10,6 +10,7 @@ use super::{
     error::Origin,
     field::Field,
     fixture::Fixture,
+    lesson::{Lesson, Mistake, Page},
     limits,
     source::{Source, check_size, with_lowercase_booleans},
     table::Table,
@@ -27,6 +28,7 @@ const TOP: &[&str] = &[
     "seek",
     "view",
     "click",
+    "lesson",
     "ball",
     "swarm",
     "wall",
@@ -50,6 +52,8 @@ const SEEK: &[&str] = &["target", "strength", "follow", "tethers"];
 const VIEW: &[&str] =
     &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "counts", "color_by"];
 
+const LESSON: &[&str] = &["text", "try", "lab", "mistake", "a", "b"];
+
 pub(super) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
 
 /// Where a key goes that was put in the wrong table.
@@ -65,6 +69,7 @@ fn home(key: &str) -> Option<&'static str> {
         (MOTION, "under [[wall]]"),
         (EMITTER, "under [[emitter]]"),
         (PROGRESS, "under [[ball]]"),
+        (LESSON, "under [lesson]"),
         (STATE, "under [state]"),
         (VIEW, "under [view]"),
     ];
@@ -139,6 +144,8 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     for table in drains {
         scene.fixtures.push(Fixture::Zone(zone(&table)?));
     }
+    scene.presentation.lesson =
+        top.table("lesson")?.map(|table| lesson(&table, &scene)).transpose()?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
@@ -182,6 +189,25 @@ fn presentation(top: &Table) -> Result<Presentation, SceneError> {
         shown.click = Some(kind(&click)?);
     }
     Ok(shown)
+}
+
+fn lesson(table: &Table, scene: &Scene) -> Result<Lesson, SceneError> {
+    table.check_keys(&[LESSON], home)?;
+    let mut lesson =
+        Lesson { text: table.required("text", "\"A ball falls.\"")?.text()?, ..Lesson::default() };
+    table.read("try", &mut lesson.task, Field::text)?;
+    lesson.page = table.optional("lab", |field| field.word(&Page::WORDS))?;
+    lesson.mistake = table.optional("mistake", |field| match scene.balls[..] {
+        [] => Err(field.error("needs a [[ball]] for its ghost to start from")),
+        _ => field.word(&Mistake::WORDS),
+    })?;
+    if table.get("a")?.or(table.get("b")?).is_some() {
+        lesson.vectors = Some([
+            point(&table.required("a", "[2, 1]")?)?,
+            point(&table.required("b", "[-1, 1]")?)?,
+        ]);
+    }
+    Ok(lesson)
 }
 
 fn world(table: &Table) -> Result<WorldSettings, SceneError> {

@@ -188,6 +188,20 @@ impl Game<'_> {
         self.click(self.spot(part, 0.5, 0.5));
     }
 
+    /// Presses Tab until this part has the keyboard.
+    #[track_caller]
+    pub fn tab_to(&mut self, part: &str) {
+        let middle = self.spot(part, 0.5, 0.5);
+        for _ in 0..30 {
+            self.xdotool("key Tab");
+            self.next("layout-focus");
+            if self.spot("focus", 0.5, 0.5).distance(middle) < 3.0 {
+                return;
+            }
+        }
+        panic!("Tab does not reach {part}");
+    }
+
     pub fn click(&self, pixel: DVec2) {
         self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
     }

@@ -1,6 +1,7 @@
 //! The real window. These need Xvfb and xdotool, so plain `cargo test` skips them.
 
 mod driver;
+mod lab;
 mod sandbox;
 
 use driver::Screen;
@@ -10,8 +11,8 @@ use crate::support::*;
 #[test]
 #[ignore = "needs Xvfb; run scripts/test"]
 fn a_click_spawns_one_body_under_the_cursor_at_either_scale() {
-    let screen = Screen::new();
     for scale in [1, 2] {
+        let screen = Screen::new();
         let mut game = screen.open("", scale);
         let [a, b] = [game.place(-2.0, 1.0), game.place(1.5, -0.5)];
         // Both clicks fall within one frame.

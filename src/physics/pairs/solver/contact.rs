@@ -103,6 +103,10 @@ impl Contact {
         bodies[b].velocity -= impulse * bodies[b].inverse_mass;
     }
 
+    pub fn normal(&self, offset: DVec2) -> DVec2 {
+        self.shape.separation(offset).normal
+    }
+
     pub fn is_round(&self) -> bool {
         self.shape.is_circle()
     }

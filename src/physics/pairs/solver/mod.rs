@@ -7,6 +7,7 @@ mod contact;
 mod lanes;
 mod strip;
 mod wall_contact;
+mod work;
 
 use bevy::math::DVec2;
 
@@ -18,7 +19,7 @@ use super::{
     outbox::Outbox,
 };
 use crate::physics::{
-    Threads,
+    Threads, Work,
     geometry::{Bounds, Path, RoundedBox},
     threads::scratch,
     walls::{Flight, WallIndex},
@@ -59,6 +60,8 @@ pub(crate) struct Solver {
     /// By group's root.
     is_restless: Vec<bool>,
     hits: Vec<Hit>,
+    /// By index, while the ledger is open.
+    paces: Vec<work::Pace>,
 }
 
 /// What every contact reads and writes: one cache line.
@@ -172,12 +175,15 @@ impl Solver {
         self.seams.take_seams(strips);
     }
 
-    pub(super) fn run(&mut self, flight: &Flight, threads: &Threads) {
-        let strips = &mut self.strips[..self.slots.len().div_ceil(self.strip_size)];
+    pub(super) fn run(&mut self, flight: &Flight, threads: &Threads, tally: &mut Work) {
+        if flight.is_tallying {
+            self.start_tally();
+        }
         let mut step = self.step;
         self.seams.warm_up(&mut self.bodies);
         for substep in 0..=step.count {
             step.time = f64::from(substep) * step.seconds;
+            let strips = &mut self.strips[..self.slots.len().div_ceil(self.strip_size)];
             let work =
                 (self.bodies.chunks_mut(self.strip_size).zip(self.details.chunks(self.strip_size)))
                     .zip(strips.iter_mut());
@@ -201,6 +207,9 @@ impl Solver {
             });
             if substep < step.count {
                 self.seams.solve(&mut self.bodies, &self.details, &step, flight);
+                if flight.is_tallying {
+                    self.tally_substep(&step, flight, tally);
+                }
             }
         }
     }

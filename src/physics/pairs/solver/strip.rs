@@ -9,8 +9,10 @@ use super::{
     contact::Contact,
     lanes::{BLOCK, Lanes},
     wall_contact::{self, WallContact},
+    work::{Pace, tally_contact},
 };
 use crate::physics::{
+    Law, Work,
     geometry::{Bounds, Separation},
     pairs::{
         links::{LinkTable, Partner},
@@ -86,7 +88,8 @@ pub(super) struct Hit {
 
 enum Impact {
     Pair(PairImpact),
-    Wall(WallImpact),
+    /// With whether only friction changes the motion along that wall.
+    Wall(WallImpact, bool),
 }
 
 impl Hit {
@@ -98,7 +101,7 @@ impl Hit {
         let slots = self.bodies.map(|index| slots[index as usize]);
         match &self.impact {
             Impact::Pair(impact) => outbox.send_pair(members, slots, impact),
-            Impact::Wall(impact) => {
+            Impact::Wall(impact, _) => {
                 let member = &mut members[slots[0] as usize];
                 outbox.send(member, impact.message(member.entity, self.time));
             }
@@ -217,9 +220,57 @@ impl Strip {
         for contacts in self.walls.chunk_by_mut(|a, b| a.body == b.body) {
             let index = contacts[0].body;
             let body = (&mut bodies[index as usize], &details[index as usize]);
-            wall_contact::solve(contacts, body, step, flight, |impact| {
-                note([index; 2], Impact::Wall(impact))
+            wall_contact::solve(contacts, body, step, flight, |impact, piece| {
+                let only_rubs =
+                    flight.friction(piece) > 0.0 && !flight.walls.owner(piece).1.is_spring();
+                note([index; 2], Impact::Wall(impact, only_rubs))
             });
+        }
+    }
+
+    /// Enters the latest substep's contacts. The slices are the whole solver's.
+    pub fn tally(
+        &self,
+        bodies: &[Body],
+        paces: &[Pace],
+        step: &Step,
+        flight: &Flight,
+        work: &mut Work,
+    ) {
+        for contact in self.rounds.iter().flat_map(|round| &round.contacts) {
+            let [a, b] = contact.bodies.map(|index| (index + self.first) as usize);
+            let normal = contact.normal(bodies[a].position - bodies[b].position);
+            tally_contact(
+                contact.impulse,
+                normal,
+                paces[a].mean - paces[b].mean,
+                step.friction,
+                work,
+            );
+        }
+        for contact in &self.walls {
+            let (velocity, friction) =
+                (paces[(contact.body + self.first) as usize].mean, flight.friction(contact.piece));
+            tally_contact(contact.impulse, contact.separation.normal, velocity, friction, work);
+        }
+        // Impacts are entered whole, with their bodies, so friction's share is moved out of them here.
+        for hit in self.hits.iter().rev().take_while(|hit| hit.time == step.time) {
+            let mass = bodies[hit.bodies[0] as usize].inverse_mass.recip();
+            let (normal, change, velocity) = match &hit.impact {
+                Impact::Pair(PairImpact { normal, before, after, .. }) if step.friction > 0.0 => (
+                    *normal,
+                    after[0] - before[0],
+                    (before[0] - before[1]).midpoint(after[0] - after[1]),
+                ),
+                Impact::Wall(impact, true) if flight.settings.law == Law::Normal => {
+                    let (before, after) =
+                        (impact.bounce().velocity_before, impact.bounce().velocity_after);
+                    (impact.bounce().normal, after - before, before.midpoint(after))
+                }
+                _ => continue,
+            };
+            let rubbing = mass * normal.perp_dot(change) * normal.perp_dot(velocity);
+            (work.friction, work.bounces) = (work.friction + rubbing, work.bounces - rubbing);
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) fn solve(
     (body, details): (&mut Body, &Details),
     step: &Step,
     flight: &Flight,
-    mut report: impl FnMut(WallImpact),
+    mut report: impl FnMut(WallImpact, u32),
 ) {
     let (start, time) = (body.position, flight.start + step.time);
     for contact in contacts.iter_mut() {
@@ -71,9 +71,9 @@ pub(super) fn solve(
         let mut holding = DVec2::ZERO;
         if !is_hidden(&contacts[index], contacts, (start, time), details, flight) {
             if is_reached && let Some(impact) = bounce(body, details, &touch, step, flight) {
-                report(impact);
+                report(impact, piece);
             }
-            let friction = flight.walls.owner(piece).1.friction.unwrap_or(step.friction);
+            let friction = flight.friction(piece);
             let properties = [body.inverse_mass.recip(), friction];
             let relative = body.velocity - wall_velocity;
             holding = holding_impulse(impulse, relative, separation, properties, step);
@@ -128,7 +128,7 @@ fn bounce(
     {
         return None;
     }
-    let mut mover = Mover { position: body.position, velocity: before, pull, hitbox, restitution };
+    let mut mover = Mover { pull, ..Mover::new(body.position, before, hitbox, restitution) };
     let response = flight.respond(&mover, touch);
     if response.settles {
         return None;

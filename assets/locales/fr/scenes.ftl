@@ -1,0 +1,165 @@
+# Model-made translation. The English is in the scene files.
+
+scene-playground =
+    .name = Terrain de jeu
+    .description = Des rampes, des clous, un trampoline et une roue. Des ressorts relancent le tout.
+
+scene-four-walls =
+    .name = Quatre murs
+    .description = Une balle et aucune force. Chaque mur retourne une composante de sa vitesse.
+
+scene-gravity =
+    .name = Gravité
+    .description = À K = 1, chaque sommet est aussi haut que le précédent. Baissez K pour les voir diminuer.
+
+scene-seeker =
+    .name = Un poursuivant
+    .description = Une attraction constante vers la cible. Un clic droit la déplace.
+
+scene-ten-seekers =
+    .name = Dix poursuivants
+    .description = Dix balles au bout d’un lien poursuivent votre curseur.
+
+scene-k-row =
+    .name = K de 0 à 1
+    .description = La même chute pour chaque K. Un sommet vaut K au carré fois le précédent.
+
+scene-trampoline =
+    .name = Trampoline et ressort
+    .description = Un trampoline multiplie la vitesse. Un ressort la fixe, quelle que soit l’arrivée.
+
+scene-slanted-walls =
+    .name = Murs inclinés
+    .description = Un rebond réfléchit la vitesse par rapport à la normale du mur, quelle que soit sa pente.
+
+scene-hitbox =
+    .name = Apparence et collision
+    .description = Seul le contour heurte. L’apparence n’est qu’un dessin.
+
+scene-wheels =
+    .name = Roue et chenille
+    .description = Guidez-les avec le curseur. Un virage qui sort du cône vert les inverse.
+
+scene-half-pipe =
+    .name = Rampe en U
+    .description = Glisser ne coûte rien : la roue se balance sans fin, et s’inverse à chaque bout.
+
+scene-cradle =
+    .name = Pendule de Newton
+    .description = Des balles égales se passent le choc, et seule la dernière s’en va.
+
+scene-billiards =
+    .name = Casse de billard
+    .description = Un seul coup disperse le triangle. Glissez pour lancer une bille, ou R pour recommencer.
+
+scene-gas =
+    .name = Gaz
+    .description = Les balles rapides partagent leur vitesse avec les lentes, et l’énergie totale ne change jamais.
+
+scene-galton =
+    .name = Planche de Galton
+    .description = Chaque clou envoie une balle à gauche ou à droite. Tous ces choix dessinent une cloche.
+
+scene-ball-pit =
+    .name = Piscine à balles
+    .description = Le tas se tasse puis s’immobilise. Lancez-y une balle lourde, ou montez K au-dessus de 1.
+
+scene-fountain =
+    .name = Fontaine
+    .description = Une source, un moulin, une raquette et deux puits. Elle coule sans fin.
+
+scene-turning-ring =
+    .name = Anneau tournant
+    .description = Un anneau rugueux et ouvert. Chaque rebond se calcule avec la vitesse par rapport au mur.
+
+scene-pi =
+    .name = Des blocs qui comptent pi
+    .description = Avec des masses de 1 et 10 000 kg, le petit bloc rebondit 314 fois.
+
+scene-swarm =
+    .name = Essaim
+    .description = Tous poursuivent votre curseur. Le réglage Corps monte jusqu’à un million.
+
+scene-lesson-vector =
+    .name = Un vecteur
+    .description = Une flèche qui a une longueur et une direction.
+    .text = Un vecteur, ce sont deux nombres, x et y, dessinés en flèche. Sa longueur est √(x² + y²). Pour une somme, on ajoute les x et les y. Le diviser par sa longueur le normalise : même direction, longueur 1.
+    .try = Tirez les pointes de A et B pour que leur somme pointe droit vers le haut.
+
+scene-lesson-velocity =
+    .name = La vitesse et quatre murs
+    .description = La position change selon la vitesse, et un mur en retourne une composante.
+    .text = La vitesse est le vecteur qui dit de combien la balle avance en une seconde. Chaque pas ajoute vitesse × temps à sa position. Un mur de côté change le signe de vx, le sol ou le plafond celui de vy. L’autre composante ne bouge pas.
+    .try = Regardez les courbes : laquelle saute sur un mur de côté ? Lancez ensuite votre propre balle.
+
+scene-lesson-acceleration =
+    .name = L’accélération
+    .description = La vitesse change selon l’accélération.
+    .text = L’accélération est à la vitesse ce que la vitesse est à la position. La gravité retire 9,81 m/s à vy chaque seconde, sans toucher à vx. La flèche orange ne change donc jamais, la bleue tourne sans cesse vers elle, et le trajet est une parabole.
+    .try = Ouvrez Monde, et réglez la gravité sur celle de la Lune, 1,62. Que devient la pente de vy ?
+
+scene-lesson-seek =
+    .name = Poursuivre la souris
+    .description = L’accélération pointe vers le curseur.
+    .text = Prenez le vecteur de la balle au curseur, normalisez-le, et multipliez-le par une intensité. C’est l’accélération. La balle dépasse la cible, car une attraction change sa vitesse et non sa place. Sur la cible même, il n’y a pas de direction : testez ce cas, sinon vous divisez par zéro.
+    .try = Gardez le curseur immobile, et mettez la balle en orbite autour. Ajoutez ensuite la résistance de l’air, dans Monde.
+
+scene-lesson-particles =
+    .name = Beaucoup de particules
+    .description = Une seule règle, appliquée à chacun des 500 corps.
+    .text = Rien de nouveau ici. Chaque particule a sa position et sa vitesse, et les mêmes lignes s’exécutent pour toutes : une boucle en Python, des clones dans Scratch. Elles s’ignorent entre elles. Le tourbillon ne vient que de leurs départs différents.
+    .try = Guidez-les avec le curseur. Faites ensuite se heurter les corps entre eux.
+
+scene-lesson-restitution =
+    .name = K et ses deux lois
+    .description = Une balle lâchée de 2 m, avec K = 0,8.
+    .text = K est la part de sa vitesse qu’une balle garde au rebond. La hauteur suit le carré de la vitesse : chaque sommet vaut K² fois le précédent, soit 2 m, 1,28 m, 0,82 m. La loi normale n’agit qu’en travers du mur, comme pour une vraie balle. La loi globale, courante dans Scratch, agit sur tout.
+    .try = Mettez K à 0,5, devinez le premier sommet, et relancez. Lancez ensuite une balle le long du sol avec chaque loi (Monde, K agit sur).
+
+scene-lesson-hitbox =
+    .name = Zone de collision et recul
+    .description = Seul le contour jaune heurte.
+    .text = L’image n’est qu’un dessin. Ce qui heurte, c’est la zone de collision : un cercle ou une boîte droite. Un déplacement qui finirait dans un mur recule jusqu’à la dernière position sans contact, en gris. Le rebond a lieu là, et le corps ne reste jamais coincé dans le mur.
+    .try = Appuyez sur S pour le ralenti. Quelle étoile rebondit avant de sembler toucher ?
+
+scene-lesson-trampoline =
+    .name = Trampolines et ressorts
+    .description = L’un multiplie la vitesse, l’autre la fixe.
+    .text = Un trampoline est un mur dont le K dépasse 1. Il multiplie la vitesse, et le gain grandit à chaque rebond. Un ressort fixe la vitesse à une seule valeur : chaque rebond est aussi haut que le précédent. Tous deux ajoutent de l’énergie, comme le montre le bilan.
+    .try = Lâchez une balle juste au-dessus de chacun. Pour lequel la hauteur de départ compte-t-elle ?
+
+scene-lesson-reflection =
+    .name = Réflexion et normale
+    .description = Une seule formule, quel que soit l’angle du mur.
+    .text = La normale n est le vecteur de longueur 1 qui sort tout droit du mur. Le produit scalaire v·n est la vitesse en travers du mur. Retirez deux fois cette part : elle se retourne, et la part le long du mur reste. C’est v − 2 (v·n) n, et les deux angles sont égaux.
+    .try = Faites une pause au prochain rebond, et comparez le code au vôtre. Inclinez ensuite le mur avec l’outil Sélection, et relancez.
+
+scene-lesson-dot-product =
+    .name = Produit scalaire et inversion
+    .description = Comment une roue sait qu’elle a fait demi-tour.
+    .text = Prenez trois positions de suite, et les deux déplacements entre elles, V1 et V2. Leur produit scalaire, divisé par les deux longueurs, est le cosinus du virage : 1 tout droit, 0 à angle droit, −1 en demi-tour. La roue s’inverse quand le virage dépasse l’angle d’inversion.
+    .try = Trouvez un angle d’inversion pour lequel seuls les murs de côté inversent la roue.
+
+scene-lesson-mistake-sinking =
+    .name = Erreur : la balle qui coule
+    .description = Le fantôme rouge retourne sa vitesse dès qu’il est dehors.
+    .text = Le défaut : le fantôme fait v += a, puis p += v, et retourne v quand il est dehors. Il le fait trop tard, sous le sol, et chaque sommet est un peu plus bas. Vers 88 s, un pas ne suffit plus à le sortir : il se retourne encore, et coule. Le remède : reculer jusqu’au contact, et ne rebondir qu’en allant vers le mur.
+    .try = Augmentez la vitesse de lecture, et attendez 88 s.
+
+scene-lesson-mistake-tunnelling =
+    .name = Erreur : à travers le mur
+    .description = Le fantôme rouge ne cherche un chevauchement qu’après s’être déplacé.
+    .text = Le défaut : le fantôme saute de point en point, et regarde à chacun s’il chevauche un mur. Un saut plus long que la balle peut franchir un mur mince sans le toucher. Le remède : tester tout le trajet de l’ancienne position à la nouvelle, ou avancer par pas plus petits que la balle.
+    .try = Relancez, mettez en pause, et avancez avec la flèche droite quand ils arrivent au mur.
+
+scene-lesson-mistake-new-vx =
+    .name = Erreur : faux à 45 degrés
+    .description = Le fantôme rouge calcule son nouveau vy avec son nouveau vx.
+    .text = Le défaut : le fantôme change d’abord vx, puis se sert de ce nouveau vx pour trouver vy. Sur un mur droit, cela marche par chance. À 45°, (−5 ; 0) devient (0 ; 0) au lieu de (0 ; 5), et il s’arrête net. Le remède : calculer le produit scalaire une seule fois, avec l’ancienne vitesse, puis changer les deux.
+    .try = Comparez le code sous l’arène au vôtre. Votre produit scalaire est-il gardé dans une variable ?
+
+scene-lesson-mistake-acos =
+    .name = Erreur : acos sans normaliser
+    .description = Le fantôme rouge donne à acos un produit scalaire brut.
+    .text = Le défaut : le fantôme calcule acos(V1·V2), en pixels par image. Tant qu’il est rapide, le produit dépasse 1, acos donne NaN, et il rate tous les vrais virages. Une fois lent, le produit est proche de 0, soit 90°, et il s’inverse en ligne droite. Le remède : diviser d’abord par les deux longueurs.
+    .try = Regardez la roue rouge au premier mur, puis quand elle a ralenti.

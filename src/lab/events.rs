@@ -1,0 +1,197 @@
+//! The latest bounces and turns, with all that it takes to explain them.
+
+use std::collections::VecDeque;
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{
+    FEW_BODIES, Lab,
+    explain::{Impact, Source, Turn},
+};
+use crate::{
+    history::{Moment, tracks::Tracks},
+    physics::{
+        BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Wall, Wheel, WorldSettings,
+        wheel::TurnTest,
+    },
+    scene::lesson::Page,
+    session::playback::Playback,
+};
+
+const KEPT: usize = 24;
+/// In play, an event stays on show for this many seconds before a later one replaces it.
+const HOLD_SECONDS: f64 = 0.8;
+
+/// A bounce, a wheel's turn, or both at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub moment: u64,
+    pub body: BodyId,
+    pub position: DVec2,
+    pub hitbox: Hitbox,
+    pub impact: Option<Impact>,
+    pub turn: Option<Turn>,
+}
+
+impl Event {
+    pub fn is_for(&self, page: Page) -> bool {
+        match page {
+            Page::Bounce => self.impact.is_some(),
+            Page::Wheel => self.turn.is_some(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Events {
+    /// Oldest first.
+    recent: VecDeque<Event>,
+    /// The one that is explained.
+    pub subject: Option<Event>,
+    /// Whether to pause on the next one.
+    pub is_armed: bool,
+}
+
+impl Events {
+    /// Those that `page` can explain, up to this moment.
+    pub fn listed(&self, page: Page, now: u64) -> impl DoubleEndedIterator<Item = &Event> {
+        self.recent.iter().filter(move |event| event.is_for(page) && event.moment <= now)
+    }
+
+    pub fn explained(&self, page: Page, now: u64) -> Option<&Event> {
+        self.subject
+            .as_ref()
+            .filter(|event| event.is_for(page) && event.moment <= now)
+            .or(self.listed(page, now).next_back())
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Witness<'w, 's> {
+    settings: Res<'w, WorldSettings>,
+    bodies: Query<
+        'w,
+        's,
+        (&'static BodyId, &'static Hitbox, &'static Mass, Option<&'static Restitution>),
+    >,
+    wheels: Query<'w, 's, (Entity, &'static Wheel)>,
+    walls: Query<'w, 's, &'static Wall>,
+}
+
+impl Witness<'_, '_> {
+    pub fn impact(&self, bounce: &Bounce) -> Option<Impact> {
+        let (_, _, mass, own) = self.bodies.get(bounce.body).ok()?;
+        let WorldSettings { law, friction, max_speed, restitution, .. } = *self.settings;
+        let source = if own.is_some() { Source::Body } else { Source::World };
+        let mut impact = Impact {
+            bounce: *bounce,
+            law,
+            friction,
+            max_speed,
+            source,
+            spring: [None; 2],
+            share: None,
+        };
+        match bounce.other {
+            Obstacle::Border => {}
+            Obstacle::Wall(wall) => {
+                let surface = self.walls.get(wall).ok()?.surface;
+                impact.friction = surface.friction.unwrap_or(friction);
+                impact.spring = [surface.launch_vx, surface.launch_vy];
+                impact.source = surface.restitution.map_or(source, |_| Source::Wall);
+            }
+            Obstacle::Body(other) => {
+                let (_, _, its_mass, its_own) = self.bodies.get(other).ok()?;
+                (impact.law, impact.share) =
+                    (Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)));
+                impact.source =
+                    Source::Mean([own, its_own].map(|own| own.map_or(restitution, |own| own.0)));
+            }
+        }
+        Some(impact)
+    }
+
+    fn event(
+        &self,
+        moment: u64,
+        body: Entity,
+        test: TurnTest,
+        impact: Option<Impact>,
+    ) -> Option<Event> {
+        let (&id, &hitbox, ..) = self.bodies.get(body).ok()?;
+        let turn =
+            Turn::new(test, self.settings.reverse_angle).filter(|_| self.wheels.contains(body));
+        Some(Event { moment, body: id, position: test.f1, hitbox, impact, turn })
+    }
+}
+
+pub(super) fn record(
+    (lab, moment, tracks): (Res<Lab>, Res<Moment>, Res<Tracks>),
+    witness: Witness,
+    mut bounces: MessageReader<Bounce>,
+    (mut events, mut playback): (ResMut<Events>, ResMut<Playback>),
+    mut reversals: Local<EntityHashMap<u64>>,
+) {
+    if !lab.is_open && witness.bodies.count() > FEW_BODIES {
+        return bounces.clear();
+    }
+    let now = moment.now;
+    let is_watched = |body: Entity| {
+        tracks.watched.is_none_or(|id| witness.bodies.get(body).is_ok_and(|found| *found.0 == id))
+    };
+    let of_bounce = |bounce: &Bounce| {
+        let test =
+            TurnTest { f1: bounce.position, v1: bounce.velocity_before, v2: bounce.velocity_after };
+        witness.event(now, bounce.body, test, Some(witness.impact(bounce)?))
+    };
+    let mut new: Vec<Event> = bounces
+        .read()
+        .filter(|bounce| is_watched(bounce.body))
+        .take(KEPT)
+        .filter_map(of_bounce)
+        .collect();
+    bounces.clear();
+    // A wheel also reverses with no bounce, as at the top of a ramp.
+    reversals.retain(|&wheel, _| witness.wheels.contains(wheel));
+    for (body, wheel) in
+        witness.wheels.iter().filter(|(body, _)| is_watched(*body)).take(FEW_BODIES)
+    {
+        if reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals)
+            && let Some(test) = wheel.last_reversal
+            && !new.iter().any(|event| event.position == test.f1)
+        {
+            let per_second = TurnTest {
+                v1: test.v1 * witness.settings.tick_rate,
+                v2: test.v2 * witness.settings.tick_rate,
+                ..test
+            };
+            new.extend(witness.event(now, body, per_second, None));
+        }
+    }
+
+    let is_wanted = |event: &&Event| event.is_for(lab.page);
+    let is_awaited =
+        |event: &&Event| lab.page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
+    let hold = (HOLD_SECONDS * witness.settings.tick_rate) as u64;
+    if let Some(&event) = new
+        .iter()
+        .filter(is_wanted)
+        .find(is_awaited)
+        .filter(|_| events.is_armed && !moment.is_scrubbing)
+    {
+        (events.subject, events.is_armed, playback.paused) = (Some(event), false, true);
+    } else if playback.paused
+        || events.subject.is_none_or(|shown| shown.moment.abs_diff(now) > hold)
+    {
+        events.subject = new.iter().find(is_wanted).copied().or(events.subject);
+    }
+    events.recent.retain(|event| event.moment < now);
+    events.recent.extend(new);
+    let excess = events.recent.len().saturating_sub(KEPT);
+    events.recent.drain(..excess);
+}

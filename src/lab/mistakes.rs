@@ -1,0 +1,161 @@
+//! Ghosts that make the mistakes of beginners' tutorials. They share no code with the physics.
+//!
+//! Like those programs, they count in frames: a velocity is a distance a frame.
+
+use bevy::math::DVec2;
+
+use crate::scene::lesson::Mistake;
+
+/// What a ghost knows of its world.
+pub(super) struct Stage {
+    /// How far its centre may go from the middle.
+    pub room: DVec2,
+    pub radius: f64,
+    pub acceleration: DVec2,
+    /// The share of its velocity that a frame leaves it.
+    pub coasting: f64,
+    pub walls: Vec<[DVec2; 2]>,
+    /// In degrees.
+    pub reverse_angle: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ghost {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// How far it has rolled, clockwise.
+    pub rolled: f64,
+    pub is_reversed: bool,
+    /// What it last gave to `acos`.
+    pub dot: f64,
+}
+
+impl Ghost {
+    pub fn frame(&mut self, mistake: Mistake, stage: &Stage) {
+        let last_move = self.velocity;
+        self.velocity = (self.velocity + stage.acceleration) * stage.coasting;
+        self.position += self.velocity;
+        for axis in 0..2 {
+            let is_outside = self.position[axis].abs() > stage.room[axis];
+            // The fault of sinking: it flips whenever it is outside, even on its way back in.
+            if is_outside
+                && (mistake == Mistake::Sinking || self.position[axis] * self.velocity[axis] > 0.0)
+            {
+                self.velocity[axis] = -self.velocity[axis];
+            }
+        }
+        // The fault of tunnelling is here too: only where it has landed is tested, not the way there.
+        for normal in
+            stage.walls.iter().filter_map(|wall| overlap(wall, self.position, stage.radius))
+        {
+            let velocity = &mut self.velocity;
+            if velocity.dot(normal) < 0.0 && mistake == Mistake::NewVx {
+                velocity.x -= 2.0 * velocity.dot(normal) * normal.x;
+                velocity.y -= 2.0 * velocity.dot(normal) * normal.y;
+            } else if velocity.dot(normal) < 0.0 {
+                *velocity -= 2.0 * velocity.dot(normal) * normal;
+            }
+        }
+        // The fault of acos: the dot product is not divided by the two lengths.
+        self.dot = last_move.dot(self.velocity);
+        self.is_reversed ^= self.dot.acos().to_degrees() > stage.reverse_angle;
+        self.rolled += self.velocity.length() * if self.is_reversed { -1.0 } else { 1.0 };
+    }
+}
+
+/// The direction from a wall to a disc that overlaps it.
+fn overlap([from, to]: &[DVec2; 2], center: DVec2, radius: f64) -> Option<DVec2> {
+    let share = ((center - from).dot(to - from) / from.distance_squared(*to)).clamp(0.0, 1.0);
+    let offset = center - from.lerp(*to, share);
+    offset.try_normalize().filter(|_| offset.length() < radius)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stage(walls: &[[[f64; 2]; 2]]) -> Stage {
+        let walls = walls.iter().map(|wall| wall.map(DVec2::from)).collect();
+        Stage {
+            room: DVec2::new(300.0, 200.0),
+            radius: 5.0,
+            acceleration: DVec2::ZERO,
+            coasting: 1.0,
+            walls,
+            reverse_angle: 45.0,
+        }
+    }
+
+    fn frames(
+        mistake: Mistake,
+        stage: &Stage,
+        position: [f64; 2],
+        velocity: [f64; 2],
+        count: usize,
+    ) -> Vec<Ghost> {
+        let mut ghost =
+            Ghost { position: position.into(), velocity: velocity.into(), ..Ghost::default() };
+        let step = |_| {
+            ghost.frame(mistake, stage);
+            ghost
+        };
+        (0..count).map(step).collect()
+    }
+
+    #[test]
+    fn flipping_when_outside_lowers_each_peak_and_sinks_near_frame_5300() {
+        let stage = Stage { acceleration: DVec2::new(0.0, -0.1), ..stage(&[]) };
+        let heights: Vec<f64> = frames(Mistake::Sinking, &stage, [100.0, 100.0], [5.0, 4.0], 9000)
+            .iter()
+            .map(|ghost| ghost.position.y)
+            .collect();
+        let last_above = heights.iter().rposition(|&y| y > -200.0).unwrap();
+        let peaks =
+            heights[..last_above].windows(3).filter(|y| y[0] < y[1] && y[1] >= y[2]).map(|y| y[1]);
+        assert!(peaks.collect::<Vec<_>>().is_sorted_by(|earlier, later| earlier > later));
+        assert!((5200..5400).contains(&last_above) && heights[8999] < -300.0, "{last_above}");
+    }
+
+    #[test]
+    fn testing_only_after_the_move_stops_a_slow_ball_and_lets_a_fast_one_through() {
+        let stage = stage(&[[[0.0, -200.0], [0.0, 200.0]]]);
+        let end = |speed: f64| {
+            frames(
+                Mistake::Tunnelling,
+                &stage,
+                [-50.0, 0.0],
+                [speed, 0.0],
+                (100.0 / speed) as usize,
+            )
+            .pop()
+            .unwrap()
+        };
+        assert!(end(2.0).position.x < 0.0 && end(20.0).position.x > 0.0);
+    }
+
+    #[test]
+    fn using_the_new_vx_is_right_on_an_upright_wall_and_stops_dead_at_45_degrees() {
+        let end = |wall| {
+            frames(Mistake::NewVx, &stage(&[wall]), [52.0, 0.0], [-5.0, 0.0], 20)
+                .pop()
+                .unwrap()
+                .velocity
+        };
+        assert_eq!(end([[0.0, -50.0], [0.0, 50.0]]), DVec2::new(5.0, 0.0));
+        assert!(end([[-50.0, 50.0], [50.0, -50.0]]).length() < 1e-12);
+    }
+
+    #[test]
+    fn acos_of_a_raw_dot_product_misses_a_fast_turn_and_invents_slow_ones() {
+        let fast = frames(Mistake::Acos, &stage(&[]), [290.0, 0.0], [5.0, 0.0], 10);
+        assert!(
+            fast[9].velocity.x < 0.0
+                && fast.iter().all(|ghost| ghost.dot.acos().is_nan() && !ghost.is_reversed)
+        );
+        let slow = frames(Mistake::Acos, &stage(&[]), [0.0, 0.0], [0.5, 0.0], 3);
+        assert_eq!(
+            slow.iter().map(|ghost| ghost.is_reversed).collect::<Vec<_>>(),
+            [true, false, true]
+        );
+    }
+}

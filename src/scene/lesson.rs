@@ -1,0 +1,65 @@
+//! What makes a scene a lesson.
+
+use bevy::math::DVec2;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Lesson {
+    pub text: String,
+    /// Something to try.
+    pub task: String,
+    /// The page that the lab opens on.
+    pub page: Option<Page>,
+    /// A ghost starts with the first ball, and makes this mistake.
+    pub mistake: Option<Mistake>,
+    /// The tips of A and B.
+    pub vectors: Option<[DVec2; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Page {
+    #[default]
+    Bounce,
+    Wheel,
+    Plot(Quantity),
+    Ledger,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Quantity {
+    #[default]
+    Height,
+    Speed,
+    Velocity,
+    Energy,
+    Momentum,
+}
+
+impl Page {
+    pub const WORDS: [(&str, Self); 8] = [
+        ("bounce", Self::Bounce),
+        ("wheel", Self::Wheel),
+        ("height", Self::Plot(Quantity::Height)),
+        ("speed", Self::Plot(Quantity::Speed)),
+        ("velocity", Self::Plot(Quantity::Velocity)),
+        ("energy", Self::Plot(Quantity::Energy)),
+        ("momentum", Self::Plot(Quantity::Momentum)),
+        ("ledger", Self::Ledger),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mistake {
+    Sinking,
+    Tunnelling,
+    NewVx,
+    Acos,
+}
+
+impl Mistake {
+    pub const WORDS: [(&str, Self); 4] = [
+        ("sinking", Self::Sinking),
+        ("tunnelling", Self::Tunnelling),
+        ("new-vx", Self::NewVx),
+        ("acos", Self::Acos),
+    ];
+}
