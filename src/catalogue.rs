@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::{
+    files::Document,
     language::Language,
     scene::{BUILT_IN, BuiltIn, Presentation, Scene},
 };
@@ -10,12 +11,17 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
     Sandbox,
+    Play,
     Learn,
 }
 
 impl Mode {
     pub fn of(shown: &Presentation) -> Self {
-        if shown.lesson.is_some() { Self::Learn } else { Self::Sandbox }
+        match shown {
+            Presentation { level: Some(_), .. } | Presentation { rally: Some(_), .. } => Self::Play,
+            Presentation { lesson: Some(_), .. } => Self::Learn,
+            _ => Self::Sandbox,
+        }
     }
 }
 
@@ -42,6 +48,17 @@ pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.built_in.name == built_in.name)
 }
 
+/// The one that follows the open scene in its mode.
+pub(crate) fn after(document: &Document) -> Option<&'static Entry> {
+    let mode = Mode::of(&ENTRIES.iter().find(|entry| document.is(entry.built_in))?.shown);
+    of(mode).skip_while(|entry| !document.is(entry.built_in)).nth(1)
+}
+
+/// The middle word of a name such as `level-bank-1`.
+pub(crate) fn chapter(name: &str) -> &str {
+    name.split('-').nth(1).unwrap_or_default()
+}
+
 impl Entry {
     /// Its texts as its file has them, by their keys there.
     pub fn texts(&self) -> Vec<(&'static str, &str)> {
@@ -55,6 +72,7 @@ impl Entry {
                 .iter()
                 .flat_map(|lesson| [("text", &*lesson.text), ("try", &*lesson.task)]),
         );
+        texts.extend(self.shown.level.iter().map(|level| ("hint", &*level.hint)));
         texts.retain(|(_, text)| !text.is_empty());
         texts
     }

@@ -29,7 +29,11 @@ mod cli;
 #[cfg(feature = "app")]
 mod edit;
 #[cfg(feature = "app")]
+mod feel;
+#[cfg(feature = "app")]
 mod files;
+#[cfg(feature = "app")]
+mod game;
 #[cfg(feature = "app")]
 mod history;
 #[cfg(feature = "app")]

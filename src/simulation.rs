@@ -26,6 +26,7 @@ pub(crate) enum TickSystems {
     Flow,
     /// Reads the outcome, and changes nothing in it.
     Observe,
+    Referee,
 }
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
@@ -35,8 +36,10 @@ pub(crate) fn plugin(app: &mut App) {
     schedule.set_executor(SingleThreadedExecutor::new()).set_build_settings(
         ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() },
     );
-    schedule
-        .configure_sets((PhysicsSystems::Finish, TickSystems::Flow, TickSystems::Observe).chain());
+    schedule.configure_sets(
+        (PhysicsSystems::Finish, TickSystems::Flow, TickSystems::Observe, TickSystems::Referee)
+            .chain(),
+    );
     app.add_schedule(schedule).add_plugins((PhysicsPlugin::in_schedule(Tick), crate::flow::plugin));
 }
 

@@ -65,7 +65,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var shade = 1.0;
     if in.form == SLAB {
         outside = slab(at, size, detail * scale);
-    } else if in.form != DISC {
+    } else if in.form == DISC {
+        // A squashed one is an ellipse.
+        outside = (length(at / size) - 1.0) * min(size.x, size.y);
+    } else {
         switch in.form {
             case STAR: {
                 outside = star(at, size.x);

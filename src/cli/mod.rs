@@ -14,8 +14,9 @@ use clap::{Parser, Subcommand};
 use crate::{
     Simulation,
     files::Source,
+    game::round::{self, Loss, MOST_STARS, Outcome},
     language::Language,
-    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture},
+    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture, level::Level},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -41,7 +42,7 @@ struct Arguments {
 enum Command {
     /// Print the built-in scenes
     List,
-    /// Check a scene for mistakes
+    /// Check a scene for mistakes, and that a level's stored solution wins
     Check {
         /// A scene file, or the name of a built-in scene
         scene: PathBuf,
@@ -58,6 +59,8 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("cannot save {}: {}", .0.display(), .1)]
     Save(PathBuf, String),
+    #[error("{}: {}", .0.display(), .1)]
+    Level(PathBuf, String),
     #[error("{0}")]
     Window(String),
 }
@@ -115,8 +118,33 @@ fn check(path: &Path) -> Result<(), Failure> {
     Simulation::new(&scene)?;
     let (bodies, walls) =
         (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
-    writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls})", path.display())?;
+    let verdict =
+        scene.presentation.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
+    let verdict =
+        verdict.map_err(|cause| Failure::Level(path.to_owned(), cause))?.unwrap_or_default();
+    writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls}){verdict}", path.display())?;
     Ok(())
+}
+
+fn check_solution(scene: &Scene, level: &Level) -> Result<String, String> {
+    let solution = level
+        .solution
+        .as_ref()
+        .ok_or("the level has no [solution]. Win it from the sandbox to record one.")?;
+    if let Some(key) = level.forbids(solution) {
+        return Err(format!("solution.{key} goes beyond what [level] lets the player use"));
+    }
+    let cause =
+        match round::play(scene, level, solution, |_| {}).map_err(|error| error.to_string())? {
+            Outcome::Won { stars } => {
+                return Ok(format!("; its solution wins {stars} of {MOST_STARS} stars"));
+            }
+            Outcome::Lost(Loss::Hazard) => "too many bodies are lost",
+            Outcome::Lost(Loss::WrongWay) => "a wheel arrives turning the wrong way",
+            Outcome::Lost(Loss::Stopped) => "everything stops short of the goal",
+            Outcome::Lost(Loss::OutOfTime) => "the time runs out",
+        };
+    Err(format!("its solution does not win: {cause}"))
 }
 
 fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {

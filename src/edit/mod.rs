@@ -15,6 +15,7 @@ use crate::{
     scene::{
         BodyKind, Presentation, Scene, Title,
         fixture::{Fixture, FixtureId, fixtures_in_order},
+        level::Level,
         limits,
         snapshot::Snapshot,
         spawn::{Motion, despawn_all, set_resource},
@@ -26,6 +27,7 @@ pub(crate) enum Edit {
     Settings(WorldSettings),
     Seek(Option<Seek>),
     Title(Title),
+    Level(Option<Box<Level>>),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
     /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
@@ -111,6 +113,9 @@ impl Edit {
             Self::Settings(settings) => change_settings(world, settings)?,
             Self::Seek(seek) => set_resource(world, *seek),
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
+            Self::Level(level) => {
+                world.resource_mut::<Presentation>().level = level.as_deref().cloned()
+            }
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
             Self::Populate { count, kind, speed } => {
                 bodies::populate(world, *count, *kind, *speed)?
@@ -136,6 +141,7 @@ impl Edit {
             Self::Settings(_)
             | Self::Seek(_)
             | Self::Title(_)
+            | Self::Level(_)
             | Self::Add(_)
             | Self::ChangeFixtures(_) => false,
             Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Body(_))),

@@ -36,6 +36,7 @@ pub(crate) enum FileRequest {
     ChooseAndOpen,
     Open(PathBuf),
     OpenBuiltIn(&'static BuiltIn),
+    BackToSandbox,
     Reload,
     Save,
     ChooseAndSave,
@@ -73,7 +74,15 @@ pub(crate) enum Answer {
 /// What will replace the open scene.
 pub(super) enum Successor {
     Scene(Box<Scene>, Source),
+    Shelved,
     Nothing,
+}
+
+impl Successor {
+    /// Whether it is one of the game's own levels or lessons, which leave the sandbox waiting.
+    pub fn is_a_visit(&self) -> bool {
+        matches!(self, Self::Scene(scene, Source::BuiltIn(_)) if Mode::of(&scene.presentation) != Mode::Sandbox)
+    }
 }
 
 #[derive(Resource)]
@@ -135,7 +144,7 @@ impl Document {
     pub fn is_unsaved(&self, session: &Session) -> bool {
         // Trying what a lesson says is not work, unless the user has drawn something too.
         let is_exercise = self.path().is_none()
-            && self.ancestor.is_some_and(|known| Mode::of(&known.shown) != Mode::Sandbox);
+            && self.ancestor.is_some_and(|known| Mode::of(&known.shown) == Mode::Learn);
         self.saved_revision != Some(session.revision) && (!is_exercise || session.has_additions)
     }
 

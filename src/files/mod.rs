@@ -5,6 +5,7 @@ mod document;
 pub(crate) mod preferences;
 mod recovery;
 mod requests;
+mod shelf;
 pub(crate) mod store;
 mod watch;
 
@@ -15,8 +16,12 @@ use bevy::{
     window::{FileDragAndDrop, WindowCloseRequested},
 };
 
-use crate::session::{FrameSystems, Session};
+use crate::{
+    game::progress::Progress,
+    session::{FrameSystems, Session},
+};
 pub(crate) use document::{Answer, Document, FileRequest, Question, Source};
+pub(crate) use shelf::Shelf;
 
 pub(crate) fn plugin(app: &mut App) {
     let folders = directories::ProjectDirs::from("", "", "Rebond");
@@ -26,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         app,
         config.map(|folder| folder.join("settings.toml")),
     );
+    store::install::<Progress>(app, data.as_ref().map(|folder| folder.join("progress.toml")));
     recovery::install(app.world_mut(), data.map(|folder| folder.join("recovery")));
     let systems = (
         hear_window,

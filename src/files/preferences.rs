@@ -18,6 +18,11 @@ pub(crate) struct Preferences {
     pub is_light: bool,
     /// Of everything in the window, in percent.
     pub scale: u16,
+    /// From 0 to 100.
+    pub volume: u8,
+    pub is_muted: bool,
+    pub plays_scale: bool,
+    pub reduces_motion: bool,
     pub snaps_to_grid: bool,
     pub snaps_angles: bool,
     /// The latest first.
@@ -30,6 +35,10 @@ impl Default for Preferences {
             language: None,
             is_light: false,
             scale: 100,
+            volume: 60,
+            is_muted: false,
+            plays_scale: false,
+            reduces_motion: false,
             snaps_to_grid: true,
             snaps_angles: false,
             recent: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, BufRead},
     path::{Path, PathBuf},
     thread::JoinHandle,
     time::{Duration, SystemTime},
@@ -12,12 +12,15 @@ use bevy::prelude::*;
 
 use super::{Document, Question, atomic};
 use crate::{
+    game::scene_to_save,
     language::tr,
     physics::Hitbox,
     scene::Scene,
     session::{Session, Tone},
 };
 
+/// Starts the first line of a copy whose scene has a file.
+const ORIGIN: &str = "# Unsaved changes to ";
 const INTERVAL: Duration = Duration::from_secs(1);
 /// Of a larger crowd only the start is kept, since copying it would make the window stutter.
 const LARGEST_CROWD: usize = 50_000;
@@ -51,6 +54,12 @@ impl Slot {
         &self.path
     }
 
+    /// The file that its scene came from.
+    pub fn origin(&self) -> Option<PathBuf> {
+        let first = io::BufReader::new(File::open(&self.path).ok()?).lines().next()?.ok()?;
+        first.strip_prefix(ORIGIN).map(PathBuf::from)
+    }
+
     pub fn discard(self) {
         let _ = fs::remove_file(&self.path);
         drop(self.lock);
@@ -78,16 +87,22 @@ impl Recovery {
         self.revision = None;
     }
 
-    pub fn adopt(&mut self, orphan: Slot) {
+    pub fn adopt(&mut self, copy: Option<Slot>) {
         self.clear();
-        self.own = Some(orphan);
+        self.own = copy;
+    }
+
+    /// Leaves the copy on the disk, for the caller to keep.
+    pub fn hand_over(&mut self) -> Option<Slot> {
+        let _ = self.finish_writing();
+        self.own.take()
     }
 
     pub fn finish_writing(&mut self) -> io::Result<()> {
         self.writer.take().and_then(|writer| writer.join().ok()).unwrap_or(Ok(()))
     }
 
-    fn start_writing(&mut self, scene: Scene) -> io::Result<()> {
+    fn start_writing(&mut self, scene: Scene, origin: Option<String>) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let slot = match &mut self.own {
             Some(slot) => slot,
@@ -105,7 +120,8 @@ impl Recovery {
             if !scene.swarms.is_empty() {
                 scene.start().map_err(io::Error::other)?;
             }
-            atomic::write(&path, scene.to_toml().map_err(io::Error::other)?.as_bytes())
+            let header = origin.map(|origin| format!("{ORIGIN}{origin}\n")).unwrap_or_default();
+            atomic::write(&path, (header + &scene.to_toml().map_err(io::Error::other)?).as_bytes())
         };
         self.writer = Some(std::thread::Builder::new().spawn(write)?);
         Ok(())
@@ -123,13 +139,17 @@ pub(super) fn autosave(world: &mut World) {
         return;
     }
     let scene = if world.query::<&Hitbox>().query(world).count() <= LARGEST_CROWD {
-        Scene::capture(world)
+        scene_to_save(world)
     } else {
         world.resource::<Session>().start.rebuilt_as(world)
     };
+    let origin = world.resource::<Document>().path().and_then(Path::to_str);
+    let origin = origin.filter(|path| !path.contains(char::is_control)).map(str::to_owned);
     let mut recovery = world.resource_mut::<Recovery>();
     (recovery.revision, recovery.next) = (Some(revision), now + INTERVAL);
-    if let Err(error) = recovery.finish_writing().and_then(|()| recovery.start_writing(scene)) {
+    if let Err(error) =
+        recovery.finish_writing().and_then(|()| recovery.start_writing(scene, origin))
+    {
         // It would otherwise complain after every edit.
         recovery.next = now + 300 * INTERVAL;
         world

@@ -6,18 +6,20 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
 use super::{
-    Answer, Document, FileRequest, Question, Source, atomic,
+    Answer, Document, FileRequest, Question, Shelf, Source, atomic,
     document::{Successor, absolute},
     preferences::Preferences,
     recovery::{Recovery, Slot},
     watch::Watch,
 };
 use crate::{
+    catalogue::Mode,
     edit::Refusal,
+    game::scene_to_save,
     history::History,
     language::tr,
     scene::{Scene, SceneError, limits},
-    session::{Session, Tone, open_scene, trace},
+    session::{Session, Tone, open_scene, playback::Playback, trace},
 };
 
 const BLANK: &str = include_str!("../../assets/blank.toml");
@@ -67,6 +69,9 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
                 Question::SaveFirst,
             )
         }
+        (FileRequest::BackToSandbox, _) => {
+            replace_or_ask(world, Successor::Shelved, Question::SaveFirst)
+        }
         (FileRequest::Quit, _) => replace_or_ask(world, Successor::Nothing, Question::SaveFirst),
         (FileRequest::ChooseAndOpen, _) => ask(world, Question::WhichFile),
         (FileRequest::Save, None) | (FileRequest::ChooseAndSave, _) => {
@@ -82,7 +87,7 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
                     history.scrub(world, u64::MAX, || true)
                 });
             }
-            match text(world, Scene::capture(world), &path) {
+            match text(world, scene_to_save(world), &path) {
                 Some(text) => save(world, &absolute(&path), &text),
                 None => ask(world, Question::SaveTheStart(path)),
             }
@@ -93,7 +98,7 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
             _ => Ok(()),
         },
         (FileRequest::Copy, _) => {
-            let text = Scene::capture(world).to_toml().map_err(|_| too_large())?;
+            let text = scene_to_save(world).to_toml().map_err(|_| too_large())?;
             world
                 .get_resource_mut::<EguiClipboard>()
                 .into_iter()
@@ -134,8 +139,10 @@ fn take_answer(world: &mut World, answer: Answer) -> Result<(), String> {
 fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
     match (world.resource_mut::<Recovery>().orphan.take(), answer) {
         (Some(orphan), Answer::Yes) => {
-            offer(world, Scene::load(orphan.path(), &[]), Source::Nowhere, Question::SaveFirst)?;
-            world.resource_mut::<Recovery>().adopt(orphan);
+            let source = orphan.origin().map_or(Source::Nowhere, Source::File);
+            offer(world, Scene::load(orphan.path(), &[]), source, Question::SaveFirst)?;
+            world.resource_mut::<Document>().saved_revision = None;
+            world.resource_mut::<Recovery>().adopt(Some(orphan));
         }
         (orphan, Answer::No) => orphan.into_iter().for_each(Slot::discard),
         _ => {}
@@ -157,22 +164,41 @@ fn replace_or_ask(
     successor: Successor,
     question: Question,
 ) -> Result<(), String> {
+    if successor.is_a_visit()
+        && Mode::of(world.resource()) == Mode::Sandbox
+        && !world.contains_resource::<Shelf>()
+    {
+        Shelf::put_away(world);
+    }
     let is_unsaved = world.resource::<Document>().is_unsaved(world.resource());
     world.resource_mut::<Document>().successor = Some(successor);
     if is_unsaved { ask(world, question) } else { replace(world) }
 }
 
 fn replace(world: &mut World) -> Result<(), String> {
-    match world.resource_mut::<Document>().successor.take() {
-        None => return Ok(()),
-        Some(Successor::Nothing) => drop(world.write_message(AppExit::Success)),
-        Some(Successor::Scene(scene, source)) => {
+    let Some(successor) = world.resource_mut::<Document>().successor.take() else { return Ok(()) };
+    if !successor.is_a_visit()
+        && let Some(shelf) = world.remove_resource::<Shelf>()
+        && (shelf.is_unsaved() || matches!(successor, Successor::Shelved))
+    {
+        // It comes back into view, so that the user sees what the question is about.
+        shelf.take_down(world);
+        return match successor {
+            Successor::Shelved => Ok(()),
+            other => replace_or_ask(world, other, Question::SaveFirst),
+        };
+    }
+    match successor {
+        Successor::Shelved => return Ok(()),
+        Successor::Nothing => drop(world.write_message(AppExit::Success)),
+        Successor::Scene(scene, source) => {
             let document = Document::new(source);
             open_scene(world, *scene).map_err(not_opened)?;
-            document
-                .path()
-                .into_iter()
-                .for_each(|path| world.resource_mut::<Preferences>().remember(path));
+            if let Some(path) = document.path() {
+                world.resource_mut::<Preferences>().remember(path);
+            } else if let Some(mut playback) = world.get_resource_mut::<Playback>() {
+                playback.paused = false;
+            }
             world.insert_resource(document);
         }
     }

@@ -30,6 +30,9 @@ pub(crate) trait Stored:
 {
     /// The newest version of its file.
     const FORMAT: i64;
+
+    /// Takes in what another window has written since this was read.
+    fn merge(&mut self, _other: Self) {}
 }
 
 #[derive(Resource)]
@@ -99,10 +102,17 @@ fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
 }
 
 fn write<T: Stored>(path: &Path, value: &T) -> io::Result<()> {
+    let mut value = value.clone();
+    match read(path) {
+        Ok(other) => value.merge(other),
+        Err(Trouble::SetAside(_)) => {}
+        Err(Trouble::Newer) => return Err(io::Error::other("it is from a later version")),
+        Err(Trouble::Unreadable(cause)) => return Err(io::Error::other(cause)),
+    }
     let text = format!(
         "format = {}\n{}",
         T::FORMAT,
-        toml::to_string_pretty(value).map_err(io::Error::other)?
+        toml::to_string_pretty(&value).map_err(io::Error::other)?
     );
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     atomic::write(path, text.as_bytes())
@@ -130,7 +140,7 @@ fn write_when_changed<T: Stored>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::preferences::Preferences;
+    use crate::{files::preferences::Preferences, game::progress::Progress};
 
     #[test]
     fn the_sample_of_format_1_opens_whole() {
@@ -143,6 +153,30 @@ mod tests {
         let preferences: Preferences = read(&path).unwrap();
         write(&path, &preferences).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), sample);
+    }
+
+    #[test]
+    fn progress_opens_whole_and_two_windows_keep_each_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, sample) = (
+            folder.path().join("progress.toml"),
+            include_str!("../../tests/samples/progress-1.toml"),
+        );
+        fs::write(&path, sample).unwrap();
+        let mut other = Progress::default();
+        other.record("level-bank-1", 1);
+        write(&path, &other).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), sample);
+        other.record("level-bank-2", 2);
+        write(&path, &other).unwrap();
+        let both: Progress = read(&path).unwrap();
+        assert_eq!(
+            (both.stars("level-bank-1"), both.stars("level-bank-2"), both.best_rally),
+            (3, 2, 240)
+        );
+        fs::write(&path, "format = 2").unwrap();
+        assert!(write(&path, &other).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "format = 2");
     }
 
     #[test]

@@ -181,3 +181,19 @@ fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undo
     assert_eq!(after(Session::reset), 1);
     assert_eq!([Session::undo, Session::undo, Session::reset].map(after), [1, 0, 0]);
 }
+
+#[test]
+fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    let lesson = FileRequest::OpenBuiltIn(crate::scene::BuiltIn::named("lesson-vector").unwrap());
+    for (way_back, question) in
+        [(FileRequest::BackToSandbox, None), (FileRequest::Quit, Some(Question::SaveFirst))]
+    {
+        assert_eq!((request(&mut world, lesson.clone()), walls(&world)), (None, 0));
+        assert_eq!((request(&mut world, way_back), walls(&world)), (question, 1));
+        assert!(world.resource::<crate::history::History>().can_undo());
+    }
+    assert!(world.resource::<Messages<AppExit>>().is_empty());
+}

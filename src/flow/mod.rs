@@ -1,7 +1,7 @@
-//! Bodies that come and go by themselves: emitters and drains.
+//! Bodies that come and go by themselves: emitters and zones.
 
-mod drains;
 mod emitters;
+mod zones;
 
 use bevy::prelude::*;
 
@@ -9,9 +9,9 @@ use crate::{
     scene::fixture::Emitter,
     simulation::{Tick, TickSystems},
 };
+pub(crate) use zones::GemsPassed;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems =
-        (drains::drain_bodies, emitters::emit_bodies.run_if(any_with_component::<Emitter>));
-    app.add_systems(Tick, systems.chain().in_set(TickSystems::Flow));
+    let systems = (zones::enter_zones, emitters::emit_bodies.run_if(any_with_component::<Emitter>));
+    app.init_resource::<GemsPassed>().add_systems(Tick, systems.chain().in_set(TickSystems::Flow));
 }

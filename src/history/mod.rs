@@ -69,6 +69,13 @@ pub(crate) enum SideEffect {
 }
 
 impl History {
+    /// Makes it the history of what the world now holds.
+    pub fn install(self, world: &mut World) {
+        world.insert_resource(Moment { now: self.timeline.now(), is_scrubbing: false });
+        world.insert_resource(Tracks::default());
+        world.insert_resource(self);
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }

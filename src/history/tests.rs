@@ -10,7 +10,7 @@ use crate::{
     },
     scene::{
         BodyKind, Look, Scene, Title,
-        fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
+        fixture::{Emitter, Fixture, FixtureId, Role, Zone, fixtures_in_order},
         placement::Random,
     },
 };
@@ -77,7 +77,11 @@ fn random_edit(random: &mut Random, world: &World) -> Edit {
         9 => {
             Edit::Add(vec![Fixture::Emitter(Emitter { position: a, kind, limit: 80, ..default() })])
         }
-        10 => Edit::Add(vec![Fixture::Zone(Zone { region: Bounds::between(a, a + b * 0.2) })]),
+        10 => Edit::Add(vec![Fixture::Zone(Zone {
+            region: Bounds::between(a, a + b * 0.2),
+            role: Role::WORDS[random.random_range(0..4)].1,
+            sense: None,
+        })]),
         11 => Edit::Remove(vec![Item::Body(body), Item::Fixture(fixture)]),
         12 => Edit::Restart(Arc::new(Scene::parse(PILE, "test").unwrap())),
         _ => {

@@ -22,10 +22,11 @@ use crate::{
     },
 };
 
-/// In points: the longer velocity arrow, the arcs of the angles, and an impact's mark.
+/// In points: the longer velocity arrow, and an impact's mark.
 const ARROW: f32 = 125.0;
-const ARC: f32 = 52.0;
 const MARK: f32 = 5.0;
+/// The radius of the arcs of the angles, as a share of the arrow.
+const ARC: f32 = 0.42;
 
 fn mark(event: &Event, lens: &Lens) -> Vec2 {
     lens.screen(event.impact.map_or(event.position, |impact| impact.bounce.point))
@@ -63,25 +64,27 @@ pub(super) fn draw(
     let Some(event) = events.explained(page, moment.now) else { return };
     outline(&mut canvas, &view.lens, event.position, &event.hitbox, colors().warning);
     match (page, event.impact, event.turn) {
-        (Page::Bounce, Some(impact), _) => bounce(&mut canvas, &view.lens, &impact),
+        (Page::Bounce, Some(impact), _) => {
+            bounce(&mut canvas, &view.lens, &impact, ARROW.min(0.32 * view.viewport.height()))
+        }
         (_, _, Some(turn)) => wheel_overlay::draw_test(
             &mut canvas,
             &turn.test,
             view.lens.screen(event.position),
-            85.0,
+            66.0,
             turn.limit,
         ),
         _ => {}
     }
 }
 
-fn bounce(canvas: &mut Canvas, lens: &Lens, impact: &Impact) {
+fn bounce(canvas: &mut Canvas, lens: &Lens, impact: &Impact, arrow: f32) {
     let bounce = &impact.bounce;
     let (center, point, normal) =
         (lens.screen(bounce.position), lens.screen(bounce.point), screen_direction(bounce.normal));
     canvas.disc(point, MARK, colors().warning);
-    canvas.arrow(point, center + normal * (ARROW + 14.0), 1.5, colors().text);
-    canvas.label(center + normal * (ARROW + 24.0), "n", colors().text);
+    canvas.arrow(point, center + normal * (arrow + 14.0), 1.5, colors().text);
+    canvas.label(center + normal * (arrow + 24.0), "n", colors().text);
 
     let fastest = bounce.velocity_before.length().max(bounce.velocity_after.length());
     // Which way along the wall it was going, which is the side that the way out is drawn on.
@@ -94,16 +97,22 @@ fn bounce(canvas: &mut Canvas, lens: &Lens, impact: &Impact) {
     for ((velocity, sign, color), angle) in ways.into_iter().zip(impact.angles()) {
         let Some(angle) = angle else { continue };
         let reach =
-            screen_direction(velocity) * sign * ARROW * (velocity.length() / fastest) as f32;
+            screen_direction(velocity) * sign * arrow * (velocity.length() / fastest) as f32;
         let [from, to] =
             if sign < 0.0 { [center + reach, center] } else { [center, center + reach] };
         canvas.arrow(from, to, 3.0, color);
         let turn = normal.angle_to(reach);
         if angle > 4.0 {
-            canvas.arc(center, ARC, [normal.to_angle() + 0.5 * turn, 0.5 * turn.abs()], 1.5, color);
+            canvas.arc(
+                center,
+                ARC * arrow,
+                [normal.to_angle() + 0.5 * turn, 0.5 * turn.abs()],
+                1.5,
+                color,
+            );
             let aside = if angle < 25.0 { forward * sign * 24.0 } else { Vec2::ZERO };
             canvas.label(
-                center + Vec2::from_angle(0.5 * turn).rotate(normal) * (ARC + 16.0) + aside,
+                center + Vec2::from_angle(0.5 * turn).rotate(normal) * (ARC * arrow + 16.0) + aside,
                 format!("{}°", fixed(angle, 0)),
                 color,
             );

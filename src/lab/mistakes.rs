@@ -63,6 +63,24 @@ impl Ghost {
     }
 }
 
+/// The heart of the faulty program, and of the cured one, in Python.
+pub(crate) fn listings(mistake: Mistake) -> [&'static str; 2] {
+    match mistake {
+        Mistake::Sinking => {
+            ["if y < floor:\n    vy = -vy", "if y < floor and vy < 0:\n    y, vy = floor, -vy"]
+        }
+        Mistake::Tunnelling => [
+            "x += vx\nif touches_wall(x): vx = -vx",
+            "for step in range(steps):\n    x += vx / steps\n    if touches_wall(x): vx = -vx",
+        ],
+        Mistake::NewVx => [
+            "vx -= 2 * (vx*nx + vy*ny) * nx\nvy -= 2 * (vx*nx + vy*ny) * ny",
+            "dot = vx*nx + vy*ny\nvx -= 2 * dot * nx\nvy -= 2 * dot * ny",
+        ],
+        Mistake::Acos => ["angle = acos(dot)", "angle = acos(dot / (len1 * len2))"],
+    }
+}
+
 /// The direction from a wall to a disc that overlaps it.
 fn overlap([from, to]: &[DVec2; 2], center: DVec2, radius: f64) -> Option<DVec2> {
     let share = ((center - from).dot(to - from) / from.distance_squared(*to)).clamp(0.0, 1.0);

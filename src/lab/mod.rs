@@ -5,7 +5,7 @@ mod diagram;
 pub(crate) mod events;
 mod exhibit;
 pub(crate) mod explain;
-mod mistakes;
+pub(crate) mod mistakes;
 pub(crate) mod series;
 pub(crate) mod vectors;
 
@@ -51,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (follow_lesson, keep_ledger)
                 .chain()
-                .after(FrameSystems::Files)
+                .after(FrameSystems::Game)
                 .before(FrameSystems::Simulate),
         )
         .add_systems(

@@ -6,9 +6,10 @@ use bevy_egui::{
     egui::{self, Align2, FontId},
 };
 
-use super::{theme::ink, title};
+use super::{game, theme::ink, title, widgets::has_rejected_input};
 use crate::{
     files::Document,
+    game::Game,
     language::tr,
     physics::WorldSettings,
     scene::Presentation,
@@ -25,7 +26,7 @@ pub(super) fn show(
     mut contexts: EguiContexts,
     (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
     (shown, settings): (Res<Presentation>, Res<WorldSettings>),
-    (document, toolbox): (Res<Document>, Res<Toolbox>),
+    (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
     mut session: ResMut<Session>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -48,34 +49,48 @@ pub(super) fn show(
             let corner = wanted.min.min(viewport.max - text.size()).max(viewport.min);
             let plate =
                 egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(2.0, 0.0));
-            painter.rect_filled(plate, 3.0, ink(palette::faded(colors().backdrop, 0.8)));
+            painter.rect_filled(plate, 3.0, ink(palette::faded(colors().arena, 0.8)));
             painter.galley(corner, text, ink(label.color));
         }
     }
 
+    // In a narrow window it takes two lines of smaller letters.
     let line = |text: &str, y: f32, color: Rgba| {
-        let mut job = egui::text::LayoutJob::simple_singleline(
-            text.to_owned(),
-            FontId::proportional(14.0),
-            ink(color),
-        );
-        job.wrap = egui::text::TextWrapping::truncate_at_width((viewport.width() - 16.0).max(1.0));
-        let text = painter.layout_job(job);
+        let room = (viewport.width() - 16.0).max(1.0);
+        let mut galley =
+            painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), ink(color));
+        if galley.size().x > room {
+            let mut job = egui::text::LayoutJob::simple(
+                text.to_owned(),
+                FontId::proportional(11.5),
+                ink(color),
+                room,
+            );
+            job.wrap.max_rows = 2;
+            galley = painter.layout_job(job);
+        }
         let rect =
-            Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), text.size());
+            Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
         // When the view is zoomed in, the world lies under it.
         if !text.is_empty() {
             painter.rect_filled(
-                rect.expand2(egui::vec2(6.0, 2.0)),
+                rect.expand2(egui::vec2(6.0, 1.0)),
                 4.0,
                 ink(palette::faded(colors().backdrop, 0.85)),
             );
+            painter.galley(rect.min, galley, ink(color));
         }
-        painter.galley(rect.min, text, ink(color));
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
-    let hint = if sheets.is_panel_hidden { tr!("hint-panel") } else { toolbox.tool.name().tip() };
+    let hint = match playing {
+        Some(playing) => game::instruction(&playing),
+        None if sheets.is_panel_hidden => tr!("hint-panel"),
+        None => toolbox.tool.name().tip(),
+    };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);
+    if has_rejected_input(context) {
+        session.tell(Tone::Warning, tr!("notice-not-a-number"));
+    }
     notice(context, viewport, &mut session);
     Ok(())
 }

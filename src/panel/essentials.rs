@@ -20,7 +20,7 @@ pub(super) const RESTITUTION: Dial = Dial {
     decimals: 2,
 };
 
-const REVERSE_ANGLE: Dial = Dial {
+pub(super) const REVERSE_ANGLE: Dial = Dial {
     name: phrase!("reverse-angle"),
     unit: Unit::Degrees,
     usual: limits::REVERSE_ANGLE,

@@ -12,7 +12,10 @@ use super::{
 use crate::{
     catalogue::{self, Mode},
     files::FileRequest,
-    lab::vectors::{Operation, Vectors},
+    lab::{
+        mistakes,
+        vectors::{Operation, Vectors},
+    },
     language::{pair, phrase, rounded, tr},
     physics::Velocity,
     session::trace,
@@ -31,6 +34,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let Some(lesson) = controls.shown.lesson.clone() else { return };
     steps(ui, controls);
     ui.label(controls.document.translated("text", &lesson.text));
+    let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
+    for (listing, (mark, color)) in
+        listings.zip([(icon::X, colors().reversal), (icon::CHECK, colors().cone)])
+    {
+        ui.horizontal_top(|ui| {
+            ui.colored_label(ink(color), mark);
+            ui.label(RichText::new(listing).font(egui::FontId::monospace(11.5)).color(ink(color)));
+        });
+    }
     if !lesson.task.is_empty() {
         egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(4).show(
             ui,

@@ -5,15 +5,18 @@ mod click;
 mod crowd;
 mod dialogs;
 mod essentials;
+mod game;
 mod help;
 mod inspector;
 mod kind;
 mod lab;
 mod lesson;
+mod level;
 mod menu;
 mod overlays;
 mod preferences;
 mod seek;
+mod sound;
 mod status;
 pub(crate) mod theme;
 mod timeline;
@@ -28,12 +31,14 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::{
     edit::Edit,
-    files::{Document, FileRequest, preferences::Preferences},
+    feel::sound::Speaker,
+    files::{Document, FileRequest, Shelf, preferences::Preferences},
+    game::{Requests, progress::Progress},
     history::{History, tracks::Tracks},
     lab::{Lab, vectors::Vectors},
     language::phrase,
     physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings},
-    scene::Presentation,
+    scene::{Presentation, lesson::Page},
     session::{PassSystems, Session, playback::Playback, trace},
     tools::{
         Toolbox,
@@ -59,6 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
             theme::follow_preferences,
             show_panels,
             captions::show,
+            game::banner::show,
             help::show,
             dialogs::show,
             theme::ring_focus,
@@ -74,6 +80,9 @@ struct Controls<'w, 's> {
     settings: Res<'w, WorldSettings>,
     seek: Option<Res<'w, Seek>>,
     clock: Res<'w, Clock>,
+    shelf: Option<Res<'w, Shelf>>,
+    speaker: Res<'w, Speaker>,
+    progress: Res<'w, Progress>,
     history: Res<'w, History>,
     selection: Res<'w, Selection>,
     bodies: Query<'w, 's, &'static Hitbox>,
@@ -110,31 +119,29 @@ impl Controls<'_, '_> {
 fn show_panels(
     mut contexts: EguiContexts,
     sheets: Res<Sheets>,
-    (mut controls, mut bench): (Controls, lab::Bench),
+    (mut controls, mut bench, mut board): (Controls, lab::Bench, game::Scoreboard),
     mut view: ResMut<Viewpoint>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let window = context.viewport_rect();
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
+    let is_playing = board.game.is_some();
     controls.wheel_overlay.is_forced = false;
-    if !sheets.is_panel_hidden && window.width() >= WIDTH_FOR_PANEL {
-        side_panel(&mut root, &mut controls);
-        if window.width() - WIDTH >= ROOM_FOR_BARS.x && window.height() >= ROOM_FOR_BARS.y {
+    if (is_playing || !sheets.is_panel_hidden) && window.width() >= WIDTH_FOR_PANEL {
+        side_panel(&mut root, &mut controls, &mut board);
+        if !is_playing
+            && window.width() - WIDTH >= ROOM_FOR_BARS.x
+            && window.height() >= ROOM_FOR_BARS.y
+        {
             bars(&mut root, &mut controls);
-            if controls.lab.is_open {
-                let drawer = egui::Panel::bottom("lab")
-                    .resizable(false)
-                    .exact_size(lab::HEIGHT.min(0.6 * root.available_height()));
-                let frame = egui::Frame::side_top_panel(root.style())
-                    .inner_margin(egui::Margin::symmetric(10, 6));
-                drawer.frame(frame).show(&mut root, |ui| lab::show(ui, &mut controls, &mut bench));
-            }
+            lab::drawer(&mut root, &mut controls, &mut bench);
         }
     }
     let rest = root.available_rect_before_wrap();
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
+    view.spare = if controls.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
     Ok(())
 }
 
@@ -155,27 +162,39 @@ fn bars(root: &mut egui::Ui, controls: &mut Controls) {
     tools.frame(frame).show(root, |ui| toolbar::show(ui, controls));
 }
 
-fn side_panel(root: &mut egui::Ui, controls: &mut Controls) {
+fn side_panel(root: &mut egui::Ui, controls: &mut Controls, board: &mut game::Scoreboard) {
+    let is_playing = board.game.is_some();
     let is_top_fixed = root.available_height() >= HEIGHT_FOR_FIXED_TOP;
     let mut settings = controls.settings.clone();
     let frame =
         egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(12, 8));
     let panel = egui::Panel::right("panel").resizable(false).exact_size(WIDTH).frame(frame);
     let panel = panel.show(root, |ui| {
-        let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 8, ..default() });
+        let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
         egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
-        if is_top_fixed {
+        transport::modes(ui, controls, is_playing);
+        if is_top_fixed && !is_playing {
             top(ui, controls, &mut settings);
         }
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(is_playing).auto_shrink(false).show(ui, |ui| {
             // The scroll bar lies over this margin, so that it moves nothing when it appears.
             ui.set_max_width(WIDTH - 32.0);
-            if !is_top_fixed {
-                top(ui, controls, &mut settings);
+            if is_playing {
+                game::show(ui, controls, board);
+            } else {
+                if !is_top_fixed {
+                    top(ui, controls, &mut settings);
+                }
+                ui.scope(|ui| inspector::show(ui, controls));
+                ui.scope(|ui| lesson::show(ui, controls));
+                sections(ui, controls, &mut settings, &mut board.requests);
             }
-            ui.scope(|ui| inspector::show(ui, controls));
-            ui.scope(|ui| lesson::show(ui, controls));
-            sections(ui, controls, &mut settings);
+            widgets::section(ui, phrase!("section-sound"), |ui| {
+                sound::show(ui, &mut controls.preferences, controls.speaker.silence)
+            });
+            widgets::section(ui, phrase!("section-preferences"), |ui| {
+                preferences::show(ui, &mut controls.preferences)
+            });
             widgets::keep_focus_in_view(ui);
         });
     });
@@ -193,7 +212,12 @@ fn top(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings)
     ui.separator();
 }
 
-fn sections(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings) {
+fn sections(
+    ui: &mut egui::Ui,
+    controls: &mut Controls,
+    settings: &mut WorldSettings,
+    requests: &mut Requests,
+) {
     widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
     // Once out it stays out, so that it does not vanish from under the hand that lowers it.
     *controls.is_count_in_sight |= controls.bodies.count() > crowd::LARGE;
@@ -210,7 +234,5 @@ fn sections(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSett
     widgets::section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
     widgets::section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
     widgets::section(ui, phrase!("section-overlays"), |ui| overlays::show(ui, controls));
-    widgets::section(ui, phrase!("section-preferences"), |ui| {
-        preferences::show(ui, &mut controls.preferences)
-    });
+    widgets::section(ui, phrase!("section-level"), |ui| level::show(ui, controls, requests));
 }

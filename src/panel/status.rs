@@ -1,11 +1,19 @@
 //! The foot of the panel: the body count, and how fast things run.
 
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{Button, RichText, Ui};
+use egui_phosphor::regular as icon;
 
-use super::{Controls, widgets::note};
-use crate::language::{fixed, phrase, tr};
+use super::{
+    Controls, sound,
+    widgets::{command_tip, note},
+};
+use crate::{
+    language::{fixed, phrase, tr},
+    session::Tone,
+    tools::commands::Command,
+};
 
-pub(super) fn show(ui: &mut Ui, controls: &Controls) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let pace = &controls.playback.pace;
     if let Some(share) = pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
@@ -14,5 +22,21 @@ pub(super) fn show(ui: &mut Ui, controls: &Controls) {
     }
     let bodies = tr!("bodies-count", count = controls.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
-    note(ui, tr!("status", bodies = bodies, frames = frames, tick = tick));
+    ui.horizontal(|ui| {
+        let silence = controls.speaker.silence;
+        let speaker = if silence.is_some() || controls.preferences.is_muted {
+            icon::SPEAKER_SLASH
+        } else {
+            icon::SPEAKER_HIGH
+        };
+        let button = ui.add(Button::new(speaker).frame(false)).on_hover_ui(|ui| match silence {
+            Some(silence) => drop(ui.label(sound::reason(silence))),
+            None => command_tip(ui, Command::ToggleMute),
+        });
+        match silence.filter(|_| button.clicked()) {
+            Some(silence) => controls.session.tell(Tone::News, sound::reason(silence)),
+            None => controls.preferences.is_muted ^= button.clicked(),
+        }
+        note(ui, tr!("status", bodies = bodies, frames = frames, tick = tick));
+    });
 }

@@ -79,7 +79,11 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     let range = controls.history.timeline.range();
     let mut moment = controls.session.moment(&controls.history).clamp(*range.start(), *range.end());
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
-    let slider = ui.add(egui::Slider::new(&mut moment, range).show_value(false).smart_aim(false));
+    let slider = ui.add(
+        egui::Slider::new(&mut moment, *range.start()..=*range.end().max(&(range.start() + 1)))
+            .show_value(false)
+            .smart_aim(false),
+    );
     trace::layout(ui.ctx(), "timeline", slider.rect);
     if slider.on_hover_text(tr!("timeline")).changed() {
         controls.playback.paused = true;

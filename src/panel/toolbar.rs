@@ -3,9 +3,14 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Controls, click, theme::ink, widgets::icon_button};
+use super::{
+    Controls, click,
+    theme::ink,
+    widgets::{self, icon_button},
+};
 use crate::{
     language::phrase,
+    scene::fixture::Role,
     session::trace,
     tools::{Tool, commands::Command},
     view::walls::SurfaceKind,
@@ -22,7 +27,7 @@ const GROUPS: [&[(Tool, &str)]; 4] = [
         (Tool::Circle, icon::CIRCLE),
         (Tool::Arc, icon::CIRCLE_NOTCH),
     ],
-    &[(Tool::Emitter, icon::SHOWER), (Tool::Drain, icon::TRAY_ARROW_DOWN)],
+    &[(Tool::Emitter, icon::SHOWER), (Tool::Zone, icon::TRAY_ARROW_DOWN)],
     &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
 ];
 
@@ -55,6 +60,10 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     let tool = controls.toolbox.tool;
     if tool == Tool::Spawn {
         click::show_briefly(ui, controls);
+    }
+    if tool == Tool::Zone {
+        widgets::options(ui, &mut controls.toolbox.role, &Role::NAMED);
+        ui.separator();
     }
     if tool.draws_walls() {
         surfaces(ui, &mut controls.toolbox.surface);

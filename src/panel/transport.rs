@@ -16,7 +16,6 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    modes(ui, controls);
     ui.horizontal(|ui| {
         scene_picker(ui, controls, ui.available_width() - 36.0);
         controls.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 22.0));
@@ -43,10 +42,14 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Each opens on the scene that it was left on.
-fn modes(ui: &mut Ui, controls: &mut Controls) {
-    let modes = [(Mode::Sandbox, phrase!("mode-sandbox")), (Mode::Learn, phrase!("mode-learn"))];
-    let current = Mode::of(&controls.shown);
-    controls.last_scenes.insert(current as usize, controls.document.reopening());
+pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, is_playing: bool) {
+    let modes = [
+        (Mode::Sandbox, phrase!("mode-sandbox")),
+        (Mode::Play, phrase!("mode-play")),
+        (Mode::Learn, phrase!("mode-learn")),
+    ];
+    controls.last_scenes.insert(Mode::of(&controls.shown) as usize, controls.document.reopening());
+    let current = if is_playing { Mode::Play } else { working_mode(controls) };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let size = egui::vec2((ui.available_width() + 2.0) / modes.len() as f32 - 2.0, 26.0);
@@ -54,18 +57,32 @@ fn modes(ui: &mut Ui, controls: &mut Controls) {
             let button = ui.add(wide_button(name.text(), size).selected(mode == current));
             trace::layout(ui.ctx(), name.0, button.rect);
             if button.on_hover_text(name.tip()).clicked() && mode != current {
-                let first = catalogue::of(mode)
-                    .next()
-                    .map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
+                let unplayed = catalogue::of(mode)
+                    .find(|entry| controls.progress.stars(entry.built_in.name) == 0);
+                let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
                 let last = controls.last_scenes.get(&(mode as usize)).cloned().flatten();
-                last.or(first).into_iter().for_each(|request| controls.document.request(request));
+                let shelved = controls
+                    .shelf
+                    .as_ref()
+                    .filter(|_| mode == Mode::Sandbox)
+                    .map(|_| FileRequest::BackToSandbox);
+                shelved
+                    .or(last)
+                    .or(first)
+                    .into_iter()
+                    .for_each(|request| controls.document.request(request));
             }
         }
     });
 }
 
+/// A level that is not being played is being made, in the sandbox.
+fn working_mode(controls: &Controls) -> Mode {
+    Some(Mode::of(&controls.shown)).filter(|&mode| mode != Mode::Play).unwrap_or(Mode::Sandbox)
+}
+
 fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
-    let mode = Mode::of(&controls.shown);
+    let mode = working_mode(controls);
     let picker = egui::ComboBox::from_id_salt("scene")
         .selected_text(title::shown(&controls.document, &controls.shown.title).name)
         .width(width)

@@ -44,11 +44,19 @@ impl Unit {
     }
 }
 
+/// Left in egui's memory by a field that could not read what was typed.
+#[derive(Clone, Default)]
+struct Rejected;
+
+pub(super) fn has_rejected_input(context: &egui::Context) -> bool {
+    context.data_mut(|data| data.remove_temp::<Rejected>(egui::Id::NULL).is_some())
+}
+
 /// A number with a name, a unit, a tooltip, a typed value and a slider.
 pub(super) struct Dial {
     pub name: Phrase,
     pub unit: Unit,
-    /// What the slider covers. One that starts above zero is logarithmic.
+    /// What the slider covers. One that spans more than a factor of ten is logarithmic.
     pub usual: Range,
     /// What may be typed.
     pub allowed: Range,
@@ -95,7 +103,7 @@ impl Dial {
     pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let slider = egui::Slider::new(value, self.usual.clone())
             .show_value(false)
-            .logarithmic(*self.usual.start() > 0.0)
+            .logarithmic(*self.usual.start() > 0.0 && *self.usual.end() > 10.0 * self.usual.start())
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
         let slider = ui.add(slider).on_hover_text(self.name.tip());
@@ -111,16 +119,24 @@ impl Dial {
     fn named_field(&self, ui: &mut Ui, value: &mut f64, part: &str) -> egui::Response {
         // Clicking in and out again must not round the value to the digits that it shows.
         let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
+        let (suffix, is_rejected) = (self.unit.suffix(), std::cell::Cell::new(false));
         let field = egui::DragValue::new(value)
             .range(self.allowed.clone())
             .clamp_existing_to_range(false)
             .speed((self.usual.end() - self.usual.start()) / 400.0)
             .custom_formatter(|value, _| shown(value, self.decimals))
-            .custom_parser(|text| parse_number(text).filter(|_| opened.as_deref() != Some(text)))
+            .custom_parser(|text| {
+                let number = parse_number(text.trim().strip_suffix(suffix.trim()).unwrap_or(text));
+                is_rejected.set(number.is_none() && !text.trim().is_empty());
+                number.filter(|_| opened.as_deref() != Some(text))
+            })
             .update_while_editing(false)
-            .suffix(self.unit.suffix());
+            .suffix(&suffix);
         let memory = ui.next_auto_id().with("opened");
         let field = ui.add_sized(FIELD, field);
+        if is_rejected.get() {
+            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Rejected));
+        }
         if !field.has_focus() || field.gained_focus() {
             ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
         }
@@ -193,7 +209,7 @@ pub(super) fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
     name: Option<Phrase>,
     value: &mut T,
-    options: &[(T, Phrase)],
+    all: &[(T, Phrase)],
 ) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -201,18 +217,25 @@ pub(super) fn choice<T: Copy + PartialEq>(
             ui.label(name.text());
             ui.add_space(6.0);
         }
-        for &(option, label) in options {
-            let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
-            trace::layout(ui.ctx(), label.0, button.rect);
-            if button.on_hover_text(label.tip()).clicked() {
-                *value = option;
-            }
-        }
+        options(ui, value, all);
     });
 }
 
+/// The same, within a row that is already there.
+pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
+    for &(option, label) in all {
+        let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
+        trace::layout(ui.ctx(), label.0, button.rect);
+        if button.on_hover_text(label.tip()).clicked() {
+            *value = option;
+        }
+    }
+}
+
 pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
-    ui.checkbox(value, name.text()).on_hover_text(name.tip())
+    let switch = ui.checkbox(value, name.text());
+    trace::layout(ui.ctx(), name.0, switch.rect);
+    switch.on_hover_text(name.tip())
 }
 
 /// Says whether `button`, which gives `command`, was clicked.

@@ -23,7 +23,11 @@ pub(crate) struct Removal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     Crushed,
-    Drained,
+    Drain,
+    Goal,
+    Hazard,
+    /// A wheel reached a goal, turning the wrong way.
+    WrongWay,
 }
 
 /// Does nothing to a body that is already gone.

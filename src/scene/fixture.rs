@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::BodyKind;
-use crate::physics::{Wall, WallId, geometry::Bounds};
+use crate::physics::{Wall, WallId, Wheel, geometry::Bounds};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fixture {
@@ -48,10 +48,51 @@ impl Default for Emitter {
     }
 }
 
-/// A rectangle that removes each body whose centre enters it.
+/// A rectangle that acts on each body whose centre enters it.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Zone {
     pub region: Bounds,
+    pub role: Role,
+    /// A goal or a gem may count only for a wheel that turns this way.
+    pub sense: Option<Sense>,
+}
+
+/// All but a gem remove the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    #[default]
+    Drain,
+    Goal,
+    Hazard,
+    Gem,
+}
+
+impl Role {
+    pub const WORDS: [(&str, Self); 4] = [
+        ("drain", Self::Drain),
+        ("goal", Self::Goal),
+        ("hazard", Self::Hazard),
+        ("gem", Self::Gem),
+    ];
+
+    pub fn has_sense(self) -> bool {
+        matches!(self, Self::Goal | Self::Gem)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    Clockwise,
+    CounterClockwise,
+}
+
+impl Sense {
+    pub const WORDS: [(&str, Self); 2] =
+        [("clockwise", Self::Clockwise), ("counter-clockwise", Self::CounterClockwise)];
+
+    pub fn is_that_of(self, wheel: &Wheel) -> bool {
+        wheel.counter_clockwise == (self == Self::CounterClockwise)
+    }
 }
 
 /// What a query must fetch to tell a [`Fixture`].

@@ -39,3 +39,7 @@ pub(crate) const SPIN: Range = -3_600.0..=3_600.0;
 pub(crate) const SHARE: Range = 0.0..=1.0;
 /// For what only the simulation writes, such as a contact's force.
 pub(crate) const VAST: Range = -1e60..=1e60;
+pub(crate) const LEVEL_SECONDS: Range = 0.1..=600.0;
+pub(crate) const PREVIEW_SECONDS: Range = 0.0..=20.0;
+pub(crate) const PLAYERS_WALL: Range = 0.01..=10_000.0;
+pub(crate) const PLAYERS_WALLS: u64 = 100;

@@ -6,6 +6,7 @@ mod error;
 mod field;
 pub(crate) mod fixture;
 pub(crate) mod lesson;
+pub(crate) mod level;
 pub(crate) mod limits;
 mod overrides;
 pub(crate) mod placement;

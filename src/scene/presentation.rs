@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{BodyKind, lesson::Lesson};
+use super::{
+    BodyKind,
+    lesson::Lesson,
+    level::{Level, RallyRules},
+};
 
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -15,6 +19,8 @@ pub(crate) struct Presentation {
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
     pub lesson: Option<Lesson>,
+    pub level: Option<Level>,
+    pub rally: Option<RallyRules>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -5,6 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Appearance, BodyKind, Presentation, Title,
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
+    level::Level,
     spawn::{despawn_all, set_resource},
 };
 use crate::physics::{
@@ -19,6 +20,7 @@ const OPEN_BATCHES: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshot {
     pub title: Title,
+    pub level: Option<Level>,
     pub settings: WorldSettings,
     pub seek: Option<Seek>,
     pub fixtures: Vec<(FixtureId, Fixture)>,
@@ -95,6 +97,7 @@ impl Snapshot {
                 .get_resource::<Presentation>()
                 .map(|shown| shown.title.clone())
                 .unwrap_or_default(),
+            level: world.get_resource::<Presentation>().and_then(|shown| shown.level.clone()),
             settings: world.resource::<WorldSettings>().clone(),
             seek: world.get_resource::<Seek>().copied(),
             fixtures: fixtures_in_order(world),
@@ -111,7 +114,8 @@ impl Snapshot {
         despawn_all::<Hitbox>(world);
         despawn_all::<Wall>(world);
         despawn_all::<FixtureId>(world);
-        world.get_resource_or_init::<Presentation>().title = self.title.clone();
+        let mut shown = world.get_resource_or_init::<Presentation>();
+        (shown.title, shown.level) = (self.title.clone(), self.level.clone());
         world.insert_resource(self.settings.clone());
         world.insert_resource(self.clock);
         world.insert_resource(self.ids);

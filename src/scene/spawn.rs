@@ -50,6 +50,7 @@ impl Scene {
         let Resumption { next_id, links } = self.resumption.clone().unwrap_or_default();
         Ok(Snapshot {
             title: self.presentation.title.clone(),
+            level: self.presentation.level.clone(),
             settings: self.world.clone(),
             seek: self.seek,
             fixtures: (0..).map(FixtureId).zip(self.fixtures.iter().cloned()).collect(),

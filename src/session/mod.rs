@@ -10,7 +10,7 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
     edit::{Edit, refresh_walls},
-    history::{History, Moment, SideEffect, tracks::Tracks},
+    history::{History, SideEffect},
     language::tr,
     physics::{Clock, Hitbox, Seek},
     scene::{Scene, SceneError},
@@ -28,6 +28,7 @@ const LARGEST_SET_UP: usize = 100_000;
 pub(crate) enum FrameSystems {
     Edit,
     Files,
+    Game,
     Simulate,
     Draw,
     /// What the tools show, over the world.
@@ -47,7 +48,8 @@ pub(crate) enum PassSystems {
 
 pub(crate) fn plugin(app: &mut App) {
     use FrameSystems as Frame;
-    let frame = (Frame::Edit, Frame::Files, Frame::Simulate, Frame::Draw, Frame::DrawTools);
+    let frame =
+        (Frame::Edit, Frame::Files, Frame::Game, Frame::Simulate, Frame::Draw, Frame::DrawTools);
     let pass =
         (PassSystems::ReadInput, PassSystems::Panel, PassSystems::Intercept, PassSystems::UseTools);
     app.configure_sets(Update, frame.chain())
@@ -74,8 +76,10 @@ pub(crate) struct Session {
     requests: Vec<Request>,
     /// The moment that the timeline is on its way to.
     destination: Option<u64>,
-    /// Whether bodies have been arranged before the first tick, which makes that the new start.
-    is_set_up: bool,
+    /// The tick at which the user arranged the bodies, which makes that the new start.
+    set_up_at: Option<u64>,
+    /// Whether `start` is still to be taken from there.
+    is_start_stale: bool,
 }
 
 pub(crate) struct Notice {
@@ -113,7 +117,8 @@ impl Session {
             notice,
             requests: Vec::new(),
             destination: None,
-            is_set_up: false,
+            set_up_at: None,
+            is_start_stale: false,
         }
     }
 
@@ -159,8 +164,8 @@ impl Session {
 
     /// Comes before a tick or a reset.
     fn adopt_set_up(&mut self, world: &mut World) {
-        if std::mem::take(&mut self.is_set_up)
-            && world.resource::<Clock>().ticks == 0
+        if std::mem::take(&mut self.is_start_stale)
+            && self.set_up_at == Some(world.resource::<Clock>().ticks)
             && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
         {
             self.start =
@@ -171,7 +176,7 @@ impl Session {
     fn note_travel(&mut self, world: &mut World, event: &str) {
         self.revision += 1;
         // It may have undone an arrangement that had become the start.
-        self.is_set_up = true;
+        self.is_start_stale = true;
         trace::contents(event, world);
     }
 
@@ -184,7 +189,14 @@ impl Session {
             }
             _ => true,
         };
-        let sets_up = is_work && edit.is_about_bodies() && world.resource::<Clock>().ticks == 0;
+        // In a scene that came with bodies, a pause in the middle of a run is no new start.
+        let (ticks, is_own) = (
+            world.resource::<Clock>().ticks,
+            self.set_up_at.is_some() || self.start.body_count() == 0,
+        );
+        let is_paused =
+            world.get_resource::<playback::Playback>().is_some_and(|playback| playback.paused);
+        let sets_up = is_work && edit.is_about_bodies() && (ticks == 0 || (is_own && is_paused));
         self.has_additions |= matches!(edit, Edit::Add(_));
         match history.edit(world, edit) {
             Err(refusal) => return self.tell(Tone::Warning, refusal.message()),
@@ -195,19 +207,24 @@ impl Session {
             Ok(None) => {}
         }
         self.revision += u64::from(is_work);
-        self.is_set_up |= sets_up;
+        if sets_up {
+            (self.set_up_at, self.is_start_stale) = (Some(ticks), true);
+        }
     }
 }
 
 /// Replaces the open scene, and forgets its history. If it fails, nothing changes.
 pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
     scene.spawn(world)?;
-    world.insert_resource(Session::new(scene));
-    world.insert_resource(History::default());
-    world.insert_resource(Moment::default());
-    world.insert_resource(Tracks::default());
-    announce_scene(world);
+    resume(world, Session::new(scene), History::default());
     Ok(())
+}
+
+/// Makes these the session and the history of what the world now holds.
+pub(crate) fn resume(world: &mut World, session: Session, history: History) {
+    world.insert_resource(session);
+    history.install(world);
+    announce_scene(world);
 }
 
 fn announce_scene(world: &mut World) {

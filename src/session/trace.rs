@@ -42,6 +42,7 @@ pub(super) fn edit(edit: &Edit) {
         Edit::ChangeBodies(bodies) => debug!(count = bodies.len(), "change-bodies"),
         Edit::Remove(items) => debug!(count = items.len(), "remove"),
         Edit::Title(_) => debug!("title"),
+        Edit::Level(_) => debug!("level"),
         Edit::Restart(_) => debug!("restart"),
         Edit::Restore(_) => {}
     }
@@ -53,6 +54,11 @@ pub(crate) fn contents(event: &str, world: &mut World) {
         let bodies = world.query::<&Hitbox>().query(world).count();
         debug!(bodies, walls = world.query::<&Wall>().query(world).count(), "{event}");
     }
+}
+
+/// A loss has no stars.
+pub(crate) fn outcome(stars: u8) {
+    debug!(stars, "outcome");
 }
 
 pub(crate) fn command(command: impl std::fmt::Debug) {

@@ -7,7 +7,8 @@ use super::{
 };
 use crate::{
     edit::{Edit, Item},
-    files::{Document, FileRequest},
+    files::{Document, FileRequest, preferences::Preferences},
+    game::Game,
     history::History,
     lab::{Lab, events::Events},
     language::{Phrase, phrase},
@@ -33,6 +34,7 @@ pub(crate) enum Command {
     Toggle(Overlay),
     TogglePanel,
     ToggleHelp,
+    ToggleMute,
     ToggleLab,
     Explain,
     Use(Tool),
@@ -77,6 +79,14 @@ impl Overlay {
 }
 
 impl Command {
+    /// Whether it is obeyed in a game, where nothing may change the world or its time.
+    fn is_fair(self) -> bool {
+        let is_for_files =
+            [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
+                .contains(&self);
+        is_for_files || matches!(self, Self::ToggleHelp | Self::ToggleMute | Self::Fit)
+    }
+
     pub fn name(self) -> Phrase {
         match self {
             Self::TogglePause => phrase!("command-pause"),
@@ -95,6 +105,7 @@ impl Command {
             Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
             Self::TogglePanel => phrase!("command-panel"),
             Self::ToggleHelp => phrase!("command-help"),
+            Self::ToggleMute => phrase!("command-mute"),
             Self::ToggleLab => phrase!("command-lab"),
             Self::Explain => phrase!("lab-next-bounce"),
             Self::Use(tool) => tool.name(),
@@ -138,17 +149,19 @@ pub(super) struct Subjects<'w> {
     selection: ResMut<'w, Selection>,
     view: ResMut<'w, Viewpoint>,
     lab: ResMut<'w, Lab>,
+    preferences: ResMut<'w, Preferences>,
     events: ResMut<'w, Events>,
 }
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    mut it: Subjects,
+    (mut it, game): (Subjects, Option<Res<Game>>),
     mut last_seek: Local<Option<Seek>>,
 ) {
     for &command in commands.read() {
         trace::command(command);
         match command {
+            _ if game.is_some() && !command.is_fair() => {}
             Command::TogglePause => it.playback.paused ^= true,
             Command::Step => it.playback.step(),
             Command::StepBack => {
@@ -169,6 +182,7 @@ pub(super) fn obey(
             Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
             Command::ToggleHelp => it.sheets.is_help_open ^= true,
+            Command::ToggleMute => it.preferences.is_muted ^= true,
             Command::ToggleLab => it.lab.is_open ^= true,
             Command::Explain => {
                 it.lab.page =

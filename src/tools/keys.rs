@@ -26,9 +26,9 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("6", Command::Use(Tool::Circle)),
     ("7", Command::Use(Tool::Arc)),
     ("8", Command::Use(Tool::Emitter)),
-    ("9", Command::Use(Tool::Drain)),
+    ("9", Command::Use(Tool::Zone)),
     ("0", Command::Use(Tool::Erase)),
-    ("M", Command::Use(Tool::Pan)),
+    ("D", Command::Use(Tool::Pan)),
     ("U", Command::Use(Tool::Ruler)),
     ("O", Command::Use(Tool::Protractor)),
     ("F", Command::Fit),
@@ -48,6 +48,7 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("N", Command::Toggle(Overlay::Contact)),
     ("W", Command::Toggle(Overlay::Wheels)),
     ("B", Command::Toggle(Overlay::Counts)),
+    ("M", Command::ToggleMute),
     ("P", Command::TogglePanel),
     ("F1", Command::ToggleHelp),
     ("?", Command::ToggleHelp),
@@ -133,10 +134,13 @@ pub(super) fn read_keys(
     document: Res<Document>,
     mut events: MessageReader<WindowEvent>,
     mut commands: MessageWriter<Command>,
-    mut modifiers: Local<Modifiers>,
+    (mut modifiers, mut had_focus): (Local<Modifiers>, Local<bool>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let mut is_typing = context.text_edit_focused();
+    // Escape has already taken the focus from the control that it was meant for.
+    let has_focus =
+        std::mem::replace(&mut *had_focus, context.egui_wants_keyboard_input()) || *had_focus;
     for event in events.read() {
         match event {
             WindowEvent::KeyboardFocusLost(_) => *modifiers = default(),
@@ -154,11 +158,7 @@ pub(super) fn read_keys(
                     Command::TogglePause
                     | Command::Step
                     | Command::StepBack
-                    | Command::Deselect => {
-                        !is_typing
-                            && !context.egui_wants_keyboard_input()
-                            && !context.any_popup_open()
-                    }
+                    | Command::Deselect => !is_typing && !has_focus && !context.any_popup_open(),
                     _ => !is_typing,
                 };
                 commands.write_batch(modifiers.command(input).filter(is_free));

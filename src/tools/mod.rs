@@ -16,7 +16,9 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
+    game::Game,
     language::{Phrase, phrase},
+    scene::fixture::Role,
     session::{FrameSystems, PassSystems},
     view::walls::SurfaceKind,
 };
@@ -34,7 +36,7 @@ pub(crate) enum Tool {
     Circle,
     Arc,
     Emitter,
-    Drain,
+    Zone,
     Erase,
     Pan,
     Ruler,
@@ -53,7 +55,7 @@ impl Tool {
             Self::Circle => phrase!("tool-circle"),
             Self::Arc => phrase!("tool-arc"),
             Self::Emitter => phrase!("tool-emitter"),
-            Self::Drain => phrase!("tool-drain"),
+            Self::Zone => phrase!("tool-zone"),
             Self::Erase => phrase!("tool-erase"),
             Self::Pan => phrase!("tool-pan"),
             Self::Ruler => phrase!("tool-ruler"),
@@ -66,7 +68,7 @@ impl Tool {
     }
 
     pub fn sketches(self) -> bool {
-        self.draws_walls() || matches!(self, Self::Emitter | Self::Drain)
+        self.draws_walls() || matches!(self, Self::Emitter | Self::Zone)
     }
 }
 
@@ -75,6 +77,8 @@ pub(crate) struct Toolbox {
     pub tool: Tool,
     /// Of the walls that are drawn next.
     pub surface: SurfaceKind,
+    /// Of the zones that are drawn next.
+    pub role: Role,
 }
 
 fn using(tool: Tool) -> impl Fn(Res<Toolbox>) -> bool {
@@ -114,8 +118,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     commands::obey,
                     drop_gestures,
-                    tools,
-                    pointer::move_seek_target,
+                    (tools, pointer::move_seek_target).run_if(not(resource_exists::<Game>)),
                     pointer::end_step_on_release,
                 )
                     .chain()

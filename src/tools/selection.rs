@@ -18,7 +18,7 @@ use crate::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
         flow::EMITTER_SIZE,
-        forecast::{self, Seer},
+        forecast::Seer,
         interpolation::Drawn,
         palette::{self, Rgba, colors},
         walls,
@@ -127,7 +127,7 @@ pub(super) fn draw(
         ring(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
     }
     if let Some(body) = selection.lone_body() {
-        seer.draw_path(&mut canvas, (body.position, body.velocity), &body.kind, forecast::BOUNCES);
+        seer.draw_path(&mut canvas, (body.position, body.velocity), &body.kind, default());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Draws walls, emitters and drains with the pointer.
+//! Draws walls, emitters and zones with the pointer.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -29,6 +29,8 @@ use crate::{
 /// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
 const SMOOTHING: f32 = 1.2;
 const PEG: f32 = 10.0;
+/// Half the side of a zone that is placed by a click.
+const SPOT: f32 = 26.0;
 const MOST_SAMPLES: usize = 4000;
 
 /// Where the pointer has been since the press.
@@ -73,8 +75,15 @@ impl Sketch {
                     arc: None,
                 }
             }
+            Tool::Zone => {
+                let spot = Bounds::around(
+                    start,
+                    DVec2::splat(snapper.length(snapper.view.lens.metres(SPOT))),
+                );
+                let region = if is_click { spot } else { area? };
+                return Some(Fixture::Zone(Zone { region, role: toolbox.role, sense: None }));
+            }
             _ if is_click => return None,
-            Tool::Drain => return Some(Fixture::Zone(Zone { region: area? })),
             Tool::Box => {
                 WallShape::Polyline { points: reshape::corners(area?).to_vec(), closed: true }
             }

@@ -56,7 +56,11 @@ impl Snapper<'_, '_> {
 
     /// The end of any wall but `except` wins over the grid, so that walls join with no gap.
     pub fn point(&self, at: Vec2, except: Option<FixtureId>) -> DVec2 {
-        self.end_near(at, except).unwrap_or_else(|| self.within(self.offset(self.free(at))))
+        let (place, edge) = (self.within(self.offset(self.free(at))), self.settings.size * 0.5);
+        // A sliver between a drain and the floor would let small bodies through.
+        let is_at_edge =
+            (edge - place.abs()).cmplt(DVec2::splat(self.view.lens.metres(1.5 * MAGNET)));
+        self.end_near(at, except).unwrap_or(DVec2::select(is_at_edge, edge * place.signum(), place))
     }
 
     /// The far end of a line from `anchor`.

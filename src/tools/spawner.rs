@@ -14,7 +14,7 @@ use crate::{
         bodies,
         camera::Viewpoint,
         canvas::Canvas,
-        forecast::{self, Seer},
+        forecast::Seer,
         palette::{self, colors},
     },
 };
@@ -200,7 +200,7 @@ pub(super) fn draw_aim(
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);
-        seer.draw_path(&mut canvas, (place, velocity), &spawner.kind, forecast::BOUNCES);
+        seer.draw_path(&mut canvas, (place, velocity), &spawner.kind, default());
         canvas.arrow(from, to, 2.0, colors().velocity);
         canvas.label(
             to - Vec2::Y * 16.0,

@@ -5,6 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint},
     canvas::{Canvas, Form, Shape},
+    effects::Effects,
     interpolation::Drawn,
     palette::{self, Rgba, colors},
 };
@@ -20,6 +21,7 @@ const MARK_BUDGET: usize = 5000;
 const OPAQUE_CROWD: f32 = 120_000.0;
 
 type Columns = (
+    Entity,
     &'static Drawn,
     &'static Hitbox,
     &'static Appearance,
@@ -31,7 +33,7 @@ type Columns = (
 pub(super) fn draw(
     (view, shown): (Res<Viewpoint>, Res<Presentation>),
     (threads, time): (Res<Threads>, Res<Time>),
-    bodies: Query<Columns>,
+    (bodies, effects): (Query<Columns>, Res<Effects>),
     mut canvas: ResMut<Canvas>,
     mut typical_speed: Local<f64>,
 ) {
@@ -53,7 +55,9 @@ pub(super) fn draw(
         )
     });
     let lens = view.lens;
-    for (places, hitboxes, looks, ids, velocities, wheels) in
+    let squashes =
+        Some(&effects.squashes).filter(|all| !all.is_empty() && bodies.count() <= MARK_BUDGET);
+    for (entities, places, hitboxes, looks, ids, velocities, wheels) in
         bodies.contiguous_iter().into_iter().flatten()
     {
         let chunks = canvas.reserve(places.len()).chunks_mut(CHUNK).enumerate();
@@ -69,6 +73,9 @@ pub(super) fn draw(
                 };
                 let wheel = wheels.map(|wheels| &wheels[row]);
                 *shape = look(&lens, places[row].0, &hitboxes[row], looks[row].look, wheel, color);
+                if let Some(dent) = squashes.and_then(|all| all.get(&entities[row])) {
+                    dent.squash(shape);
+                }
             }
         });
     }

@@ -17,6 +17,8 @@ pub(crate) struct Viewpoint {
     pub viewport: Rect,
     pub pixels_per_point: f32,
     pub lens: Lens,
+    /// More room round the arena, in points, for a diagram that reaches past its walls.
+    pub spare: f32,
     /// The place in the middle of the viewport.
     pub(super) focus: DVec2,
     /// In doublings, from the scale at which the whole arena fits.
@@ -47,7 +49,7 @@ impl Viewpoint {
 
     fn frame(&mut self, arena: DVec2) {
         self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
-        let fitting = Lens::fitting(arena, self.viewport).points_per_metre;
+        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.spare)).points_per_metre;
         self.lens = Lens::centered(self.focus, fitting * self.zoom.exp2(), self.viewport);
     }
 }

@@ -1,28 +1,48 @@
-//! Emitters and drains.
+//! Emitters and zones.
+
+use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    palette::{self, colors},
+    palette::{self, Rgba, colors},
 };
 use crate::{
-    language::tr,
+    game::round::Round,
+    language::{Phrase, phrase},
     physics::Velocity,
-    scene::fixture::{Emitter, Zone},
+    scene::fixture::{Emitter, FixtureId, Role, Sense, Zone},
 };
 
 /// The radius of an emitter's mark, in points.
 pub(crate) const EMITTER_SIZE: f32 = 10.0;
+/// The width of a hazard's teeth, in points.
+const TOOTH: f32 = 12.0;
+
+impl Role {
+    pub const NAMED: [(Self, Phrase); 4] = [
+        (Self::Drain, phrase!("role-drain")),
+        (Self::Goal, phrase!("role-goal")),
+        (Self::Hazard, phrase!("role-hazard")),
+        (Self::Gem, phrase!("role-gem")),
+    ];
+
+    pub fn name(self) -> Phrase {
+        Self::NAMED[self as usize].1
+    }
+}
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    emitters: Query<&Emitter>,
-    zones: Query<&Zone>,
+    (view, round): (Res<Viewpoint>, Option<Res<Round>>),
+    (emitters, zones): (Query<&Emitter>, Query<(&FixtureId, &Zone)>),
     mut canvas: ResMut<Canvas>,
 ) {
-    zones.iter().for_each(|known| zone(&mut canvas, &view.lens, known));
+    let left = zones
+        .iter()
+        .filter(|(id, _)| round.as_ref().is_none_or(|round| !round.collected.contains(id)));
+    left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));
 }
 
@@ -46,13 +66,75 @@ pub(crate) fn emitter(canvas: &mut Canvas, lens: &Lens, emitter: &Emitter) {
 }
 
 pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
-    let (rect, color) = (lens.rect(zone.region), colors().drain);
-    canvas.rectangle(rect, colors().backdrop);
+    let rect = lens.rect(zone.region);
+    let (color, radius) = match zone.role {
+        Role::Gem => (colors().warning, 0.5 * rect.size().min_element()),
+        Role::Goal => (colors().cone, (0.38 * rect.size().min_element()).min(26.0)),
+        Role::Hazard => (colors().reversal, 0.0),
+        Role::Drain => (colors().drain, 0.0),
+    };
     let corners = [rect.min, rect.min.with_x(rect.max.x), rect.max, rect.min.with_y(rect.max.y)];
-    for side in 0..4 {
-        canvas.dashes(corners[side], corners[(side + 1) % 4], 1.5, color);
+    let sides = (0..4).map(|side| (corners[side], corners[(side + 1) % 4]));
+    match zone.role {
+        Role::Gem => {
+            let half_side = radius * if zone.sense.is_some() { 0.36 } else { 0.55 };
+            let heart = palette::blend(color, colors().selected, 0.55);
+            for (share, color) in [(1.0, color), (0.5, heart)] {
+                let half_size = Vec2::splat(share * half_side);
+                let square = Shape::new(Form::Slab, rect.center(), half_size, color);
+                canvas.add(Shape { angle: std::f32::consts::FRAC_PI_4, ..square });
+            }
+        }
+        Role::Goal => {
+            canvas.rectangle(rect, palette::blend(colors().arena, color, 0.16));
+            canvas.frame(rect, 2.0, color);
+            canvas.disc(rect.center(), 0.22 * radius, color);
+            if zone.sense.is_none() {
+                canvas.circle(rect.center(), 0.65 * radius, 2.5, color);
+            }
+        }
+        Role::Hazard => {
+            canvas.rectangle(rect, palette::blend(colors().arena, color, 0.2));
+            sides.for_each(|(from, to)| {
+                teeth(canvas, from, to, (0.3 * rect.size().min_element()).min(6.0), color)
+            });
+        }
+        Role::Drain => {
+            canvas.rectangle(rect, colors().backdrop);
+            sides.for_each(|(from, to)| canvas.dashes(from, to, 1.5, color));
+            if rect.width() > 56.0 && rect.height() > 14.0 {
+                canvas.label(rect.center(), zone.role.name().text(), color);
+            }
+        }
     }
-    if rect.width() > 56.0 && rect.height() > 14.0 {
-        canvas.label(rect.center(), tr!("tool-drain"), color);
+    if let Some(sense) = zone.sense.filter(|_| radius > 0.0) {
+        round_arrows(canvas, rect.center(), 0.9 * radius, sense, color);
+    }
+}
+
+fn teeth(canvas: &mut Canvas, from: Vec2, to: Vec2, depth: f32, color: Rgba) {
+    let (count, inward) = (
+        (from.distance(to) / TOOTH).round().clamp(1.0, 200.0),
+        (to - from).normalize_or_zero().perp() * depth,
+    );
+    for tooth in 0..count as u16 {
+        let at = |share: f32| from.lerp(to, (f32::from(tooth) + share) / count);
+        canvas.line(at(0.0) + inward, at(0.5), 1.5, color);
+        canvas.line(at(0.5), at(1.0) + inward, 1.5, color);
+    }
+}
+
+/// Two arrows that chase each other round a circle.
+fn round_arrows(canvas: &mut Canvas, center: Vec2, radius: f32, sense: Sense, color: Rgba) {
+    let sign = if sense == Sense::Clockwise { 1.0 } else { -1.0 };
+    for middle in [-0.5 * PI, 0.5 * PI] {
+        canvas.arc(center, radius, [middle, 1.0], 2.5, color);
+        let outward = Vec2::from_angle(middle + sign);
+        canvas.arrow(
+            center + outward * radius,
+            center + outward * radius + outward.perp() * sign * 11.0,
+            3.0,
+            color,
+        );
     }
 }

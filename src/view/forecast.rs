@@ -11,20 +11,41 @@ use super::{
     palette::{self, colors},
 };
 use crate::{
+    language::fixed,
     physics::{
         Seek, WorldSettings,
         forecast::Forecast,
         walls::{Mover, WallIndex},
     },
-    scene::{BodyKind, fixture::Zone, spawn::Motion},
+    scene::{
+        BodyKind,
+        fixture::{Role, Zone},
+        spawn::Motion,
+    },
 };
 
-pub(crate) const BOUNCES: usize = 5;
-const SECONDS: f64 = 6.0;
 /// A body that is trapped has thousands of legs in each tick.
 const TIME_BUDGET: Duration = Duration::from_millis(8);
 const DOT_SPACING: f32 = 8.0;
 const DOTS: usize = 2000;
+
+/// How much of a path is shown: up to whichever limit comes first.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub bounces: usize,
+    pub seconds: f64,
+    /// Whether each bounce is labelled with the angle that the path turns by.
+    pub shows_turns: bool,
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self { bounces: 5, seconds: 6.0, shows_turns: false }
+    }
+}
+
+/// A place on the way, with the turn in degrees if it bounces there.
+type Stop = (DVec2, Option<f64>);
 
 /// What foreseeing a path needs.
 #[derive(SystemParam)]
@@ -37,18 +58,19 @@ pub(crate) struct Seer<'w, 's> {
 }
 
 impl Seer<'_, '_> {
-    pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, bounces: usize) {
-        let route = self.route(motion, kind, bounces);
+    pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, reach: Reach) {
+        let route = self.route(motion, kind, reach);
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
         for leg in route.windows(2) {
             let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
-            let color = palette::faded(colors().text, 0.7 - 0.5 * passed as f32 / bounces as f32);
+            let color =
+                palette::faded(colors().text, 0.7 - 0.5 * passed as f32 / reach.bounces as f32);
             while gap < from.distance(to) && dots < DOTS {
                 canvas.disc(from.move_towards(to, gap), 1.4, color);
                 (gap, dots) = (gap + DOT_SPACING, dots + 1);
             }
             gap -= from.distance(to);
-            if leg[1].1 {
+            if let Some(turn) = leg[1].1 {
                 outline(
                     canvas,
                     &self.view.lens,
@@ -57,17 +79,14 @@ impl Seer<'_, '_> {
                     palette::faded(colors().text, 0.2),
                 );
                 passed += 1;
+                if reach.shows_turns && turn.is_finite() {
+                    canvas.label(to, format!("{}°", fixed(turn, 0)), colors().text);
+                }
             }
         }
     }
 
-    /// Each place on the way, and whether it bounces there.
-    fn route(
-        &self,
-        (position, velocity): Motion,
-        kind: &BodyKind,
-        bounces: usize,
-    ) -> Vec<(DVec2, bool)> {
+    fn route(&self, (position, velocity): Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
         let hitbox = kind.hitbox.shape();
         let Some(position) = self.walls.now().nearest_room(position, hitbox) else {
             return Vec::new();
@@ -80,19 +99,24 @@ impl Seer<'_, '_> {
         );
         let mut forecast =
             Forecast::new(&self.settings, self.seek.as_deref().copied(), &self.walls, mover);
-        let (mut route, mut left, start) = (vec![(position, false)], bounces, Instant::now());
-        for _ in 0..(SECONDS * self.settings.tick_rate) as u32 {
+        let (mut route, mut left, start) = (vec![(position, None)], reach.bounces, Instant::now());
+        for _ in 0..(reach.seconds * self.settings.tick_rate) as u32 {
             let known = route.len();
             let end = forecast.tick(|bounce| {
-                route.extend((left > 0).then_some((bounce.position, true)));
+                route.extend((left > 0).then_some((
+                    bounce.position,
+                    Some(bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()),
+                )));
                 left = left.saturating_sub(1);
             });
             let Some(end) = end.filter(|_| left > 0 && start.elapsed() < TIME_BUDGET) else {
                 break;
             };
-            route.push((end, false));
-            let is_drained = |leg: &[(DVec2, bool)]| {
-                self.zones.iter().any(|zone| zone.region.is_crossed(leg[0].0, leg[1].0))
+            route.push((end, None));
+            let is_drained = |leg: &[Stop]| {
+                self.zones.iter().any(|zone| {
+                    zone.role != Role::Gem && zone.region.is_crossed(leg[0].0, leg[1].0)
+                })
             };
             if route[known - 1..].windows(2).any(is_drained) {
                 break;

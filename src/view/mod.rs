@@ -3,6 +3,7 @@
 pub(crate) mod bodies;
 pub(crate) mod camera;
 pub(crate) mod canvas;
+pub(crate) mod effects;
 pub(crate) mod flow;
 pub(crate) mod forecast;
 mod ghosts;
@@ -35,6 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<camera::Viewpoint>()
         .init_resource::<canvas::Canvas>()
         .init_resource::<interpolation::LastBounces>()
+        .init_resource::<effects::Effects>()
         .init_resource::<trails::Trails>()
         .init_resource::<overlays::LastContact>()
         .init_resource::<wheel_overlay::WheelOverlay>()
@@ -59,7 +61,7 @@ pub(crate) fn plugin(app: &mut App) {
                 trails::draw,
                 overlays::draw_tethers,
                 walls::draw_walls,
-                bodies::draw,
+                (bodies::draw, effects::draw, effects::age).chain(),
                 bodies::mark_own_restitution,
                 overlays::draw_target,
                 overlays::draw_body_overlays,

@@ -7,6 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
+    effects::Effects,
     palette::{self, Rgba, colors},
 };
 use crate::{
@@ -104,18 +105,20 @@ impl SurfaceKind {
 
 pub(super) fn draw_walls(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
-    walls: Query<&Wall>,
+    (walls, effects): (Query<(Entity, &Wall)>, Res<Effects>),
     mut canvas: ResMut<Canvas>,
 ) {
     let time = playback.lag(&settings);
     let is_special = |wall: &&Wall| wall.surface != Surface::default();
-    let has_labels = walls.iter().filter(is_special).count() <= LABEL_BUDGET;
+    let has_labels = walls.iter().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let mut marks_left = PATTERN_BUDGET;
-    for wall in &walls {
+    for (entity, wall) in &walls {
         let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
-        stroke(&mut canvas, &view.lens, &shape, WIDTH, kind.color());
+        let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
+        let drawn = flexed.as_ref().unwrap_or(&shape);
+        stroke(&mut canvas, &view.lens, drawn, WIDTH, kind.color());
         if kind != SurfaceKind::Plain {
-            shape.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
+            drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
         if has_labels && is_special(&wall) {
             label(&mut canvas, &view.lens, &shape, wall.surface);

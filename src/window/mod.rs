@@ -11,8 +11,9 @@ use bevy::{
 };
 
 use crate::{
+    feel,
     files::{self, Source, preferences::Preferences},
-    history, lab,
+    game, history, lab,
     language::Language,
     panel,
     physics::Threads,
@@ -28,12 +29,9 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     scene.spawn(app.world_mut()).map_err(|error| error.to_string())?;
 
     let renderer = graphics::connect(&mut app)?;
-    let plugins = DefaultPlugins.build();
-    // Nothing plays a sound, so there is no reason to open a device.
-    #[cfg(any(feature = "sound", not(target_os = "linux")))]
-    let plugins = plugins.disable::<bevy::audio::AudioPlugin>();
     app.add_plugins(
-        plugins
+        DefaultPlugins
+            .build()
             .disable::<bevy::winit::WinitPlugin>()
             .set(RenderPlugin { render_creation: renderer, ..default() })
             .set(WindowPlugin {
@@ -54,6 +52,8 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
         panel::plugin,
         tools::plugin,
         lab::plugin,
+        game::plugin,
+        feel::plugin,
     ));
     let chosen = language.or(app.world().resource::<Preferences>().language);
     chosen.unwrap_or_else(Language::of_system).make_current();

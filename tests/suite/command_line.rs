@@ -121,3 +121,21 @@ fn with_no_display_it_says_what_to_do() {
     assert!(code == 1 && errors.starts_with("error: cannot open a window"), "{errors}");
     assert!(errors.lines().count() <= 3, "{errors}");
 }
+
+#[test]
+fn check_fails_a_level_whose_solution_is_missing_loses_or_cheats() {
+    let folder = tempfile::tempdir().unwrap();
+    let level =
+        "level.shot = 5\nball = [{ position = [0, 0] }]\ngoal = [{ region = [2, -1, 3, 1] }]";
+    for (solution, expected, words) in [
+        ("solution.heading = 90", 0, "wins 3 of 3 stars"),
+        ("", 1, "no [solution]"),
+        ("solution.heading = 0", 1, "the time runs out"),
+        ("solution = { heading = 90, walls = [[0, 1, 1, 1]] }", 1, "solution.walls goes beyond"),
+    ] {
+        let path = folder.path().join("level.toml");
+        std::fs::write(&path, format!("{level}\n{solution}")).unwrap();
+        let (code, output, errors) = call(&format!("check {}", path.display()));
+        assert!(code == expected && (output + &errors).contains(words), "{solution}: {errors}");
+    }
+}

@@ -163,3 +163,107 @@ scene-lesson-mistake-acos =
     .description = Le fantôme rouge donne à acos un produit scalaire brut.
     .text = Le défaut : le fantôme calcule acos(V1·V2), en pixels par image. Tant qu’il est rapide, le produit dépasse 1, acos donne NaN, et il rate tous les vrais virages. Une fois lent, le produit est proche de 0, soit 90°, et il s’inverse en ligne droite. Le remède : diviser d’abord par les deux longueurs.
     .try = Regardez la roue rouge au premier mur, puis quand elle a ralenti.
+
+scene-level-bank-1 =
+    .name = Par le plafond
+    .description = Faites passer la balle par-dessus le mur, jusqu’au but vert.
+    .hint = Visez le plafond au-dessus du mur. Les points montrent où elle ira.
+
+scene-level-bank-2 =
+    .name = Miroirs
+    .description = Contournez le danger par les deux murs inclinés.
+    .hint = Un mur à 45° fait tourner la balle d’un angle droit. Partez presque tout droit vers le haut.
+
+scene-level-bank-3 =
+    .name = Atterrissage en douceur
+    .description = Servez-vous de l’amortisseur pour passer à plat sous l’obstacle.
+    .hint = Un amortisseur prend la vitesse en travers, et laisse la vitesse le long.
+
+scene-level-bank-4 =
+    .name = Trampoline
+    .description = Atteignez le but perché avec l’aide du trampoline.
+    .hint = Le tir est trop faible pour y arriver seul. Envoyez-le sur le trampoline.
+
+scene-level-bank-5 =
+    .name = Ascenseur à ressort
+    .description = Prenez le ressort pour monter au but, derrière vous.
+    .hint = Un ressort relance toujours pareil, quelle que soit l’arrivée. Seul l’endroit compte.
+
+scene-level-bank-6 =
+    .name = Le moulin
+    .description = Évitez la pale qui tourne, en passant par le plafond.
+    .hint = La pale démarre avec votre tir : la même visée donne toujours le même résultat.
+
+scene-level-bank-7 =
+    .name = Cible mouvante
+    .description = Rebondissez sur la raquette mobile, puis sur le mur incliné.
+    .hint = Visez là où sera la raquette, pas là où elle est.
+
+scene-level-engineer-1 =
+    .name = Première rampe
+    .description = Tracez un mur qui envoie dans le but la balle qui tombe.
+    .hint = Mettez un mur sur son chemin, penché vers le but. Les points montrent ce qui va se passer.
+
+scene-level-engineer-2 =
+    .name = Juste assez de rebond
+    .description = Choisissez K pour que la balle saute de corniche en corniche, jusqu’au but.
+    .hint = Chaque saut est K fois aussi long que le précédent.
+
+scene-level-engineer-3 =
+    .name = Aller et retour
+    .description = Contournez la corniche avec deux murs.
+    .hint = Le premier mur l’éloigne, et le second la ramène par-dessous.
+
+scene-level-engineer-4 =
+    .name = Plus haut que sa chute
+    .description = Votre mur est un trampoline. Faites passer la balle par-dessus la barrière.
+    .hint = Plus elle tombe d’abord, plus elle monte ensuite.
+
+scene-level-engineer-5 =
+    .name = À toute allure
+    .description = Placez un mur et choisissez K pour faire passer une balle rapide dans l’ouverture.
+    .hint = Réglez d’abord la direction avec le mur. Ajustez ensuite la portée avec K.
+
+scene-level-shepherd-1 =
+    .name = Autour de la mare
+    .description = Menez 10 des 14 balles au but, en contournant le danger.
+    .hint = Elles virent large. Gardez le pointeur juste devant elles.
+
+scene-level-shepherd-2 =
+    .name = Slalom
+    .description = Menez 12 des 16 balles à travers les portes.
+    .hint = Ralentissez avant chaque virage, en gardant le pointeur près d’elles.
+
+scene-level-shepherd-3 =
+    .name = À travers le moulin
+    .description = Faites passer 14 des 20 balles au-delà de la pale qui tourne.
+    .hint = La pale ne fait que pousser. Contournez-la dans le sens où elle tourne.
+
+scene-level-shepherd-4 =
+    .name = La ruée
+    .description = Elles sont rapides, maintenant. Menez-en 18 sur 24 le long de la spirale.
+    .hint = Gardez-les contre les murs, qui sont sans danger, et loin des dents.
+
+scene-level-wheels-1 =
+    .name = Dans quel sens ?
+    .description = Réglez l’angle d’inversion pour que la roue arrive en tournant comme le montre le but.
+    .hint = Elle part dans le sens horaire, et s’inverse à chaque virage plus grand que l’angle.
+
+scene-level-wheels-2 =
+    .name = Trois virages
+    .description = Arrivez en tournant dans le bon sens. Les gemmes ont aussi des flèches.
+    .hint = Cherchez, pour chaque gemme, combien d’inversions doivent la précéder.
+
+scene-level-wheels-3 =
+    .name = Quatre virages
+    .description = Trouvez l’angle qui convient au but et aux deux gemmes.
+    .hint = Classez les virages par taille. La réponse se trouve entre deux d’entre eux.
+
+scene-level-wheels-4 =
+    .name = À vue d’œil
+    .description = Les derniers virages ne sont pas montrés. Estimez-les, ou apprenez d’un essai.
+    .hint = Un rebond rasant est un petit virage, et un choc de face fait 180°.
+
+scene-rally =
+    .name = Échange
+    .description = Gardez la balle hors de la fosse, et dirigez-la vers les gemmes. Chaque manche va plus vite.

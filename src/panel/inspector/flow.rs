@@ -1,4 +1,4 @@
-//! The values of an emitter or a drain.
+//! The values of an emitter or a zone.
 
 use bevy_egui::egui::Ui;
 
@@ -7,11 +7,11 @@ use crate::{
     language::phrase,
     panel::{
         kind,
-        widgets::{Dial, Unit, row},
+        widgets::{Dial, Unit, choice, row},
     },
     physics::{WorldSettings, geometry::Bounds},
     scene::{
-        fixture::{Emitter, Zone},
+        fixture::{Emitter, Role, Sense, Zone},
         limits,
     },
 };
@@ -48,6 +48,19 @@ pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettin
 }
 
 pub(super) fn zone(ui: &mut Ui, zone: &mut Zone) {
+    choice(ui, None, &mut zone.role, &Role::NAMED);
+    ui.scope(|ui| {
+        if zone.role.has_sense() {
+            let senses = [
+                (None, phrase!("sense-any")),
+                (Some(Sense::Clockwise), phrase!("sense-clockwise")),
+                (Some(Sense::CounterClockwise), phrase!("sense-counter-clockwise")),
+            ];
+            choice(ui, None, &mut zone.sense, &senses);
+        } else {
+            zone.sense = None;
+        }
+    });
     let (mut center, mut size) = (zone.region.center(), zone.region.size());
     if (POSITION.pair(ui, &mut center) | kind::SIZE.pair(ui, &mut size)).changed() {
         zone.region = Bounds::around(center, size * 0.5);

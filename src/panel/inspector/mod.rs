@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         (Some(body), _) => tr!("inspector-body", id = body.id.0.to_string()),
         (_, Some((_, Fixture::Wall(_)))) => tr!("inspector-wall"),
         (_, Some((_, Fixture::Emitter(_)))) => tr!("tool-emitter"),
-        (_, Some((_, Fixture::Zone(_)))) => tr!("tool-drain"),
+        (_, Some((_, Fixture::Zone(zone)))) => zone.role.name().text(),
         _ => tr!("inspector-several", count = selection.len()),
     };
     // A value that is half typed must not land in whatever is selected next.

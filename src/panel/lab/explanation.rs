@@ -24,10 +24,11 @@ use crate::{
 
 /// The code's share of the card's width.
 const CODE_SHARE: f32 = 0.4;
+/// In a narrower card, the code goes under the formulas.
+const WIDTH_FOR_COLUMNS: f32 = 780.0;
 
-pub(super) fn show(ui: &mut Ui, bar: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let page = controls.lab.page;
-    choose_event(bar, controls, bench, page);
     let Some(&event) = bench.events.explained(page, bench.moment.now) else {
         ui.label(if page == Page::Bounce { tr!("lab-no-bounce") } else { tr!("lab-no-turn") });
         return;
@@ -42,7 +43,11 @@ pub(super) fn show(ui: &mut Ui, bar: &mut Ui, controls: &mut Controls, bench: &m
         .resizable(false)
         .exact_size(CODE_SHARE * ui.available_width())
         .frame(frame);
-    side.show(ui, |ui| show_code(ui, controls, program));
+    let is_wide = ui.available_width() >= WIDTH_FOR_COLUMNS;
+    if is_wide {
+        side.show(ui, |ui| show_code(ui, controls, program));
+    }
+    let width = ui.available_width();
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 16.0;
         let rows = impact
@@ -61,10 +66,14 @@ pub(super) fn show(ui: &mut Ui, bar: &mut Ui, controls: &mut Controls, bench: &m
                 ui.end_row();
             }
         });
+        if !is_wide {
+            ui.allocate_ui(egui::vec2(width - 12.0, 260.0), |ui| show_code(ui, controls, program));
+        }
     });
 }
 
-fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench, page: Page) {
+pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+    let page = controls.lab.page;
     let name = if page == Page::Bounce {
         phrase!("lab-next-bounce")
     } else {

@@ -10,7 +10,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
-    widgets::{choice, icon_button},
+    widgets::{icon_button, options},
 };
 use crate::{
     history::Moment,
@@ -20,7 +20,7 @@ use crate::{
     scene::lesson::Page,
 };
 
-pub(super) const HEIGHT: f32 = 246.0;
+const HEIGHT: f32 = 246.0;
 
 /// What the lab's pages read and change, beside the [`Controls`].
 #[derive(SystemParam)]
@@ -32,11 +32,23 @@ pub(super) struct Bench<'w, 's> {
     bodies: Query<'w, 's, (&'static Position, &'static Velocity, &'static Hitbox, &'static Mass)>,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+pub(super) fn drawer(root: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+    if controls.lab.is_open {
+        let drawer = egui::Panel::bottom("lab")
+            .resizable(false)
+            .exact_size(HEIGHT.min(0.6 * root.available_height()));
+        let frame =
+            egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(10, 6));
+        drawer.frame(frame).show(root, |ui| show(ui, controls, bench));
+    }
+}
+
+fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
     if let Page::Plot(quantity) = controls.lab.page {
         controls.lab.quantity = quantity;
     }
-    let tabs = ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
         controls.lab.is_open ^=
             ui.add(icon_button(icon::X, 22.0)).on_hover_text(tr!("dismiss")).clicked();
         let tabs = [
@@ -45,19 +57,18 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
             (Page::Plot(controls.lab.quantity), phrase!("lab-plots")),
             (Page::Ledger, phrase!("lab-ledger")),
         ];
-        choice(ui, None, &mut controls.lab.page, &tabs);
+        options(ui, &mut controls.lab.page, &tabs);
+        ui.add_space(20.0);
+        match &mut controls.lab.page {
+            Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
+            Page::Plot(quantity) => options(ui, quantity, &plot::QUANTITIES),
+            Page::Ledger => {}
+        }
     });
-    let bar = tabs.response.rect.translate(egui::vec2(tabs.response.rect.width() + 24.0, 0.0));
-    let bar = bar.with_max_x(ui.max_rect().right().max(bar.left() + 1.0));
-    let mut bar = ui.new_child(
-        egui::UiBuilder::new()
-            .max_rect(bar)
-            .layout(egui::Layout::left_to_right(egui::Align::Center)),
-    );
     ui.separator();
     match controls.lab.page {
-        Page::Bounce | Page::Wheel => explanation::show(ui, &mut bar, controls, bench),
-        Page::Plot(quantity) => plot::show(ui, &mut bar, controls, bench, quantity),
+        Page::Bounce | Page::Wheel => explanation::show(ui, controls, bench),
+        Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
         Page::Ledger => ledger::show(ui, controls, bench),
     }
 }

@@ -8,13 +8,9 @@ use super::Bench;
 use crate::{
     files::FileRequest,
     lab::series::{Row, Series},
-    language::{fixed, phrase, rounded, tr},
-    panel::{
-        Controls,
-        theme::ink,
-        widgets::{choice, note},
-    },
-    scene::lesson::{Page, Quantity},
+    language::{Phrase, fixed, phrase, rounded, tr},
+    panel::{Controls, theme::ink, widgets::note},
+    scene::lesson::Quantity,
     session::{Tone, trace},
     view::palette::{Rgba, colors},
 };
@@ -22,22 +18,15 @@ use crate::{
 /// Peaks that are closer than this, in points, share one label.
 const LABEL_SPACING: f32 = 48.0;
 
-pub(super) fn show(
-    ui: &mut Ui,
-    bar: &mut Ui,
-    controls: &mut Controls,
-    bench: &Bench,
-    mut quantity: Quantity,
-) {
-    let quantities = [
-        (Quantity::Height, phrase!("plot-height")),
-        (Quantity::Speed, phrase!("plot-speed")),
-        (Quantity::Velocity, phrase!("plot-velocity")),
-        (Quantity::Energy, phrase!("plot-energy")),
-        (Quantity::Momentum, phrase!("plot-momentum")),
-    ];
-    choice(bar, None, &mut quantity, &quantities);
-    controls.lab.page = Page::Plot(quantity);
+pub(super) const QUANTITIES: [(Quantity, Phrase); 5] = [
+    (Quantity::Height, phrase!("plot-height")),
+    (Quantity::Speed, phrase!("plot-speed")),
+    (Quantity::Velocity, phrase!("plot-velocity")),
+    (Quantity::Energy, phrase!("plot-energy")),
+    (Quantity::Momentum, phrase!("plot-momentum")),
+];
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity: Quantity) {
     let Some((owner, series)) =
         series(controls, bench, quantity).filter(|(_, series)| series.rows.len() > 1)
     else {
@@ -57,7 +46,7 @@ pub(super) fn show(
     });
 
     let (now, seconds) = (controls.clock.seconds(&controls.settings), tr!("unit-time"));
-    let plot = Plot::new(("plot", quantity, series.rows[0].moment.to_bits() == 0))
+    let plot = Plot::new(("plot", quantity))
         .include_y(0.0)
         .include_x(series.rows[0].time + 3.0)
         .set_margin_fraction(egui::vec2(0.01, 0.14))
@@ -158,7 +147,11 @@ fn label_peaks(plot: &mut PlotUi, peaks: &[&Row], column: usize, unit: &str) {
                     .color(ink(colors().warning))
                     .allow_hover(false),
             );
-            plot.text(Text::new("", point, text).anchor(Align2::CENTER_BOTTOM).allow_hover(false));
+            plot.text(
+                Text::new("", point, text.line_height(Some(20.0)))
+                    .anchor(Align2::CENTER_BOTTOM)
+                    .allow_hover(false),
+            );
         }
     }
 }

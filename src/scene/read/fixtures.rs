@@ -1,4 +1,4 @@
-//! The tables that hold walls, emitters and drains.
+//! The tables that hold walls, emitters and zones.
 
 use bevy::math::DVec2;
 
@@ -11,7 +11,7 @@ use crate::{
     scene::{
         SceneError,
         field::Field,
-        fixture::{Emitter, Zone},
+        fixture::{Emitter, Role, Sense, Zone},
         limits,
         table::Table,
     },
@@ -112,7 +112,8 @@ pub(super) fn emitter(table: &Table, world: &WorldSettings) -> Result<Emitter, S
     Ok(emitter)
 }
 
-pub(super) fn zone(table: &Table) -> Result<Zone, SceneError> {
-    table.check_keys(&[&["region"]], home)?;
-    Ok(Zone { region: region(&table.required("region", "[-1, -2, 1, -1.5]")?)? })
+pub(super) fn zone(table: &Table, role: Role) -> Result<Zone, SceneError> {
+    table.check_keys(&[if role.has_sense() { &["region", "sense"] } else { &["region"] }], home)?;
+    let region = region(&table.required("region", "[-1, -2, 1, -1.5]")?)?;
+    Ok(Zone { region, role, sense: table.optional("sense", |field| field.word(&Sense::WORDS))? })
 }

@@ -1,5 +1,6 @@
 //! The tables and keys of a scene file.
 
+mod activities;
 mod bodies;
 mod fixtures;
 
@@ -9,13 +10,13 @@ use super::{
     ColorBy, Follow, Override, Presentation, Scene, SceneError,
     error::Origin,
     field::Field,
-    fixture::Fixture,
-    lesson::{Lesson, Mistake, Page},
+    fixture::{Fixture, Role},
     limits,
     source::{Source, check_size, with_lowercase_booleans},
     table::Table,
 };
 use crate::physics::{Law, Seek, WorldSettings, geometry::Bounds};
+use activities::{LESSON, LEVEL};
 use bodies::{BALL, KIND, PROGRESS, STATE, SWARM, ball, kind, resumption, swarm};
 use fixtures::{EMITTER, MOTION, WALL, emitter, wall, zone};
 
@@ -34,6 +35,12 @@ const TOP: &[&str] = &[
     "wall",
     "emitter",
     "drain",
+    "goal",
+    "hazard",
+    "gem",
+    "level",
+    "solution",
+    "rally",
     "state",
 ];
 const WORLD: &[&str] = &[
@@ -52,8 +59,6 @@ const SEEK: &[&str] = &["target", "strength", "follow", "tethers"];
 const VIEW: &[&str] =
     &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "counts", "color_by"];
 
-const LESSON: &[&str] = &["text", "try", "lab", "mistake", "a", "b"];
-
 pub(super) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
 
 /// Where a key goes that was put in the wrong table.
@@ -69,6 +74,7 @@ fn home(key: &str) -> Option<&'static str> {
         (MOTION, "under [[wall]]"),
         (EMITTER, "under [[emitter]]"),
         (PROGRESS, "under [[ball]]"),
+        (LEVEL, "under [level]"),
         (LESSON, "under [lesson]"),
         (STATE, "under [state]"),
         (VIEW, "under [view]"),
@@ -131,21 +137,25 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
         }
         scene.fixtures.push(Fixture::Wall(wall));
     }
-    let (emitters, drains) = (top.tables("emitter")?, top.tables("drain")?);
-    if let Some(table) = emitters.iter().chain(&drains).nth(limits::EMITTERS_AND_ZONES) {
+    let (emitters, mut zones) = (top.tables("emitter")?, Vec::new());
+    for (name, role) in Role::WORDS {
+        zones.extend(top.tables(name)?.into_iter().map(|table| (table, role)));
+    }
+    if let Some(table) =
+        emitters.iter().chain(zones.iter().map(|(table, _)| table)).nth(limits::EMITTERS_AND_ZONES)
+    {
         let limit = limits::EMITTERS_AND_ZONES;
-        return Err(table.error(format!("takes the scene past {limit} emitters and drains")));
+        return Err(table.error(format!("takes the scene past {limit} emitters and zones")));
     }
     for table in emitters {
         let emitter = emitter(&table, &scene.world)?;
         warn_of_speed(&table, emitter.speed, &mut scene);
         scene.fixtures.push(Fixture::Emitter(emitter));
     }
-    for table in drains {
-        scene.fixtures.push(Fixture::Zone(zone(&table)?));
+    for (table, role) in zones {
+        scene.fixtures.push(Fixture::Zone(zone(&table, role)?));
     }
-    scene.presentation.lesson =
-        top.table("lesson")?.map(|table| lesson(&table, &scene)).transpose()?;
+    activities::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
@@ -189,25 +199,6 @@ fn presentation(top: &Table) -> Result<Presentation, SceneError> {
         shown.click = Some(kind(&click)?);
     }
     Ok(shown)
-}
-
-fn lesson(table: &Table, scene: &Scene) -> Result<Lesson, SceneError> {
-    table.check_keys(&[LESSON], home)?;
-    let mut lesson =
-        Lesson { text: table.required("text", "\"A ball falls.\"")?.text()?, ..Lesson::default() };
-    table.read("try", &mut lesson.task, Field::text)?;
-    lesson.page = table.optional("lab", |field| field.word(&Page::WORDS))?;
-    lesson.mistake = table.optional("mistake", |field| match scene.balls[..] {
-        [] => Err(field.error("needs a [[ball]] for its ghost to start from")),
-        _ => field.word(&Mistake::WORDS),
-    })?;
-    if table.get("a")?.or(table.get("b")?).is_some() {
-        lesson.vectors = Some([
-            point(&table.required("a", "[2, 1]")?)?,
-            point(&table.required("b", "[-1, 1]")?)?,
-        ]);
-    }
-    Ok(lesson)
 }
 
 fn world(table: &Table) -> Result<WorldSettings, SceneError> {

@@ -161,6 +161,13 @@ impl Game<'_> {
         }
     }
 
+    /// Reads the log to its end.
+    pub fn wait_for_exit(&mut self) {
+        let end =
+            std::iter::repeat_with(|| self.lines.recv_timeout(PATIENCE)).find_map(Result::err);
+        assert_eq!(end, Some(mpsc::RecvTimeoutError::Disconnected));
+    }
+
     /// How many times `event` has been read from the log.
     pub fn count(&self, event: &str) -> usize {
         self.history.iter().filter(|(name, _)| name == event).count()

@@ -1,6 +1,7 @@
 //! The real window. These need Xvfb and xdotool, so plain `cargo test` skips them.
 
 mod driver;
+mod game;
 mod lab;
 mod sandbox;
 

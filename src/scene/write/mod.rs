@@ -1,5 +1,7 @@
 //! Writes a scene as tidy TOML, leaving out whatever has its default.
 
+mod activities;
+
 use std::fmt::{self, Display, Write};
 
 use bevy::math::DVec2;
@@ -7,8 +9,7 @@ use bevy::math::DVec2;
 use super::{
     Ball, BodyKind, ColorBy, Follow, Look, Overlays, Presentation, Resumption, Scene, SceneError,
     error::Origin,
-    fixture::{Emitter, Fixture},
-    lesson::{Mistake, Page},
+    fixture::{Emitter, Fixture, Role, Sense},
     limits,
     read::LAWS,
 };
@@ -129,16 +130,7 @@ impl Writer {
         self.unless("name", &*shown.title.name, "")?;
         self.unless("description", &*shown.title.description, "")?;
         self.unless("seed", shown.seed, 0)?;
-        if let Some(lesson) = &shown.lesson {
-            writeln!(self, "\n[lesson]")?;
-            self.key("text", &*lesson.text)?;
-            self.unless("try", &*lesson.task, "")?;
-            self.optional("lab", lesson.page.map(|page| word(&Page::WORDS, page)))?;
-            let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
-            self.optional("mistake", mistake.map(|mistake| word(&Mistake::WORDS, mistake)))?;
-            self.optional("a", lesson.vectors.map(|[a, _]| a))?;
-            self.optional("b", lesson.vectors.map(|[_, b]| b))?;
-        }
+        self.activities(scene)?;
         self.world(&scene.world)?;
         if let Some(seek) = scene.seek {
             writeln!(self, "\n[seek]")?;
@@ -154,15 +146,19 @@ impl Writer {
         }
         // Grouped as they will be read.
         let mut fixtures: Vec<&Fixture> = scene.fixtures.iter().collect();
-        fixtures
-            .sort_by_key(|fixture| (fixture.wall().is_none(), matches!(fixture, Fixture::Zone(_))));
+        fixtures.sort_by_key(|fixture| match fixture {
+            Fixture::Zone(zone) => (true, Some(zone.role)),
+            other => (other.wall().is_none(), None),
+        });
         for fixture in fixtures {
             match fixture {
                 Fixture::Wall(wall) => self.wall(wall)?,
                 Fixture::Emitter(emitter) => self.emitter(emitter)?,
                 Fixture::Zone(zone) => {
-                    writeln!(self, "\n[[drain]]")?;
+                    writeln!(self, "\n[[{}]]", word(&Role::WORDS, zone.role))?;
                     self.key("region", zone.region)?;
+                    let sense = zone.sense.filter(|_| zone.role.has_sense());
+                    self.optional("sense", sense.map(|sense| word(&Sense::WORDS, sense)))?;
                 }
             }
         }

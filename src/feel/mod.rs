@@ -1,0 +1,139 @@
+//! How an impact sounds and looks. It reads what a tick did, and changes nothing in it.
+
+pub(crate) mod effects;
+#[cfg(any(feature = "sound", not(target_os = "linux")))]
+mod output;
+pub(crate) mod sound;
+#[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
+mod synth;
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
+
+use crate::{
+    flow::GemsPassed,
+    game::{rally::Rally, round::Round},
+    history::Moment,
+    physics::{
+        Bounce, Hitbox, Obstacle, Wall, Wheel,
+        removal::{Cause, Removals},
+    },
+    scene::fixture::{FixtureId, Zone},
+    session::FrameSystems,
+    simulation::{Tick, TickSystems},
+    view::walls::SurfaceKind,
+};
+
+/// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.
+const SOFTEST: f64 = 0.25;
+/// Of a tick's impacts, only this many of the hardest are felt.
+const HITS_PER_TICK: usize = 4;
+const WHEELS: usize = 50;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Hit>()
+        .add_message::<Cue>()
+        .add_systems(Tick, (feel_bounces, feel_events).in_set(TickSystems::Observe))
+        .add_systems(
+            Update,
+            (sound::play, effects::start).after(FrameSystems::Simulate).before(FrameSystems::Draw),
+        )
+        .add_plugins(sound::plugin);
+}
+
+#[derive(Message, Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    pub bounce: Bounce,
+    /// The speed at which the two closed or parted, whichever was more.
+    pub speed: f64,
+    pub radius: f64,
+    /// `None` for another body.
+    pub surface: Option<SurfaceKind>,
+}
+
+/// Something other than an impact that deserves a sound or a mark.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cue {
+    Reversal { place: DVec2, radius: f64 },
+    Removal(DVec2, Cause),
+    Gem(DVec2),
+    Win,
+    Loss,
+}
+
+fn hardness(bounce: &Bounce) -> f64 {
+    let across = |velocity: DVec2| bounce.normal.dot(velocity - bounce.other_velocity).abs();
+    across(bounce.velocity_before).max(across(bounce.velocity_after))
+}
+
+fn feel_bounces(
+    moment: Res<Moment>,
+    (hitboxes, walls): (Query<&Hitbox>, Query<&Wall>),
+    mut bounces: MessageReader<Bounce>,
+    mut hits: MessageWriter<Hit>,
+) {
+    if moment.is_scrubbing {
+        return bounces.clear();
+    }
+    let mut hardest: [(f64, Option<&Bounce>); HITS_PER_TICK] = [(SOFTEST, None); HITS_PER_TICK];
+    for bounce in bounces.read() {
+        if hardness(bounce) > hardest[0].0 {
+            hardest[0] = (hardness(bounce), Some(bounce));
+            hardest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+    }
+    hits.write_batch(hardest.into_iter().rev().filter_map(|(speed, bounce)| {
+        let bounce = *bounce?;
+        let surface = match bounce.other {
+            Obstacle::Border => Some(SurfaceKind::Plain),
+            Obstacle::Wall(wall) => Some(SurfaceKind::of(&walls.get(wall).ok()?.surface)),
+            Obstacle::Body(_) => None,
+        };
+        Some(Hit {
+            bounce,
+            speed,
+            radius: hitboxes.get(bounce.body).ok()?.shape().inradius(),
+            surface,
+        })
+    }));
+}
+
+#[derive(SystemParam)]
+struct Gems<'w, 's> {
+    passed: Res<'w, GemsPassed>,
+    round: Option<Res<'w, Round>>,
+    rally: Option<Res<'w, Rally>>,
+    zones: Query<'w, 's, (&'static FixtureId, &'static Zone)>,
+}
+
+fn feel_events(
+    (moment, removals, gems): (Res<Moment>, Res<Removals>, Gems),
+    wheels: Query<(Entity, &Wheel, &Hitbox)>,
+    mut cues: MessageWriter<Cue>,
+    mut reversals: Local<EntityHashMap<u64>>,
+) {
+    reversals.retain(|&wheel, _| !moment.is_scrubbing && wheels.contains(wheel));
+    if moment.is_scrubbing {
+        return;
+    }
+    for (body, wheel, hitbox) in wheels.iter().take(WHEELS) {
+        let has_reversed =
+            reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
+        let test = wheel.last_reversal.filter(|_| has_reversed);
+        cues.write_batch(
+            test.map(|test| Cue::Reversal { place: test.f1, radius: hitbox.shape().inradius() }),
+        );
+    }
+    let noticed =
+        removals.done.iter().filter(|gone| gone.cause != Cause::Drain).take(HITS_PER_TICK);
+    cues.write_batch(noticed.map(|gone| Cue::Removal(gone.position, gone.cause)));
+    // The referee comes after this, so a gem that it has was taken in an earlier tick.
+    let is_new = |id: &FixtureId| {
+        gems.round.as_ref().map_or(gems.rally.is_some(), |round| !round.collected.contains(id))
+    };
+    let taken = gems.zones.iter().filter(|(id, _)| gems.passed.0.contains(id) && is_new(id));
+    cues.write_batch(taken.map(|(_, zone)| Cue::Gem(zone.region.center())));
+}

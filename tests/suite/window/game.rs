@@ -1,0 +1,65 @@
+//! Levels in the real window.
+
+use super::driver::Screen;
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn the_first_level_is_won_with_the_mouse_and_remembered_after_a_restart() {
+    let screen = Screen::new();
+    let mut game = screen.launch(&mut screen.command());
+    game.press("mode-play");
+    game.next("load");
+    game.settle();
+    // The ball is at (-4.5, -2.5) in an arena of 12 by 8 metres, and is aimed at the ceiling.
+    game.drag(game.spot("arena", 0.2, 0.7), game.spot("arena", 0.5, 0.02));
+    assert_eq!(game.next("outcome")["stars"], 3.0);
+    game.xdotool("key ctrl+q");
+    game.wait_for_exit();
+
+    let progress =
+        std::fs::read_to_string(screen.home.path().join("rebond/progress.toml")).unwrap();
+    assert!(progress.contains("level-bank-1 = 3"), "{progress}");
+    let mut game = screen.launch(&mut screen.command());
+    game.press("mode-play");
+    // Play opens on the first level that has not been won. The second has two walls.
+    assert_eq!(game.next("load")["walls"], 2.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn the_sandboxs_controls_do_nothing_in_a_level() {
+    let screen = Screen::new();
+    let mut game = screen.launch(screen.command().arg("level-engineer-2"));
+    for key in ["3", "0", "2", "1"] {
+        game.xdotool(&format!("key {key}"));
+        game.drag(game.spot("arena", 0.05, 0.15), game.spot("arena", 0.75, 0.7));
+    }
+    game.xdotool("click 3 key c g s l ctrl+d Delete ctrl+z space");
+    assert_eq!(game.next("outcome")["stars"], 0.0);
+    let edits = ["add", "spawn", "remove", "clear", "seek", "change-bodies", "undo"];
+    assert_eq!(edits.map(|edit| game.count(edit)), [0; 7]);
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_level_that_is_made_in_the_sandbox_is_saved_with_a_solution_that_checks() {
+    let screen = Screen::new();
+    let mut game = screen.open("ball = [{ position = [-2, 0] }]", 1);
+    game.xdotool("key 9");
+    game.press("role-goal");
+    game.drag(game.place(1.5, -0.5), game.place(2.5, 0.5));
+    game.next("add");
+    game.xdotool("key Escape");
+    game.press("section-level");
+    game.xdotool("sleep 1");
+    game.press("level-switch");
+    game.next("level");
+    game.press("level-try");
+    game.settle();
+    game.click(game.place(2.0, 0.0));
+    assert_eq!(game.next("outcome")["stars"], 3.0);
+    game.xdotool("key ctrl+s");
+    game.next("save");
+    let check = screen.command().args(["check", "scene.toml"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&check.stdout).contains("wins 3 of 3 stars"), "{check:?}");
+}
