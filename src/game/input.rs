@@ -11,7 +11,6 @@ use crate::{
     catalogue,
     files::{Document, FileRequest},
     physics::{Clock, Velocity, WorldSettings},
-    scene::level::Level,
     tools::{
         commands::Command,
         pointer::{Pointer, Stroke, in_arena},
@@ -28,6 +27,8 @@ const NUDGE: f64 = 0.5;
 pub(super) struct Hand {
     /// The wall that is being drawn: its fixed end, and the one that follows the pointer.
     pub sketch: Option<[DVec2; 2]>,
+    /// The player's other walls, while one is drawn.
+    others: Vec<[DVec2; 2]>,
     /// Whether the press began while planning. One that asks for a retry must not also shoot.
     is_planning: bool,
     last_hover: Option<Vec2>,
@@ -108,6 +109,7 @@ pub(super) fn point(
                 hand.is_planning = game.stage == Stage::Planning;
                 hand.sketch =
                     draws.then(|| take_wall(&mut game, &view, at).unwrap_or([place(at); 2]));
+                hand.others = game.plan.walls.clone();
                 if game.stage == Stage::Over && rally.is_none() {
                     requests.0.push(Request::Retry);
                 }
@@ -117,20 +119,31 @@ pub(super) fn point(
                     *to = *from + (place(at) - *from).clamp_length_max(longest);
                 }
                 aim(&mut game, at);
+                let wall = hand
+                    .sketch
+                    .filter(|[from, to]| draws && view.lens.points(from.distance(*to)) > REACH);
+                if draws && rally.is_none() && hand.sketch.is_some() {
+                    // It is in the plan at once, so that the preview follows the pointer. One too
+                    // many replaces the oldest, which is quicker than removing that first.
+                    let mut walls: Vec<_> = hand.others.iter().copied().chain(wall).collect();
+                    game.plan.walls = walls.split_off(walls.len().saturating_sub(level.walls));
+                }
                 if matches!(stroke, Stroke::Release(_)) {
-                    let wall = hand
-                        .sketch
-                        .take()
-                        .filter(|[from, to]| view.lens.points(from.distance(*to)) > REACH);
-                    requests.0.extend(release(
-                        &mut game,
-                        &level,
-                        wall.filter(|_| draws),
-                        std::mem::take(&mut hand.is_planning),
-                    ));
+                    hand.sketch = None;
+                    requests.0.extend(wall.filter(|_| rally.is_some()).map(Request::RallyWall));
+                    let starts =
+                        rally.is_some() || level.shot.is_some() || (level.lead && wall.is_none());
+                    if std::mem::take(&mut hand.is_planning) && starts {
+                        requests.0.push(Request::Go);
+                    }
                 }
             }
-            Stroke::Cancel => (hand.sketch, hand.is_planning) = (None, false),
+            Stroke::Cancel => {
+                hand.is_planning = false;
+                if hand.sketch.take().is_some() && draws {
+                    game.plan.walls = std::mem::take(&mut hand.others);
+                }
+            }
         }
     }
 }
@@ -148,25 +161,4 @@ fn take_wall(game: &mut Game, view: &Viewpoint, at: Vec2) -> Option<[DVec2; 2]> 
     [[from, to], [to, from]]
         .into_iter()
         .find(|[_, held]| view.lens.screen(*held).distance(at) < 1.5 * REACH)
-}
-
-fn release(
-    game: &mut Game,
-    level: &Level,
-    wall: Option<[DVec2; 2]>,
-    is_planning: bool,
-) -> Vec<Request> {
-    let is_rally = game.level().is_none();
-    if let Some(wall) = wall.filter(|_| !is_rally) {
-        // One too many replaces the oldest, which is quicker than removing it first.
-        game.plan.walls.push(wall);
-        game.plan.walls.drain(..game.plan.walls.len().saturating_sub(level.walls));
-    }
-    let starts =
-        is_planning && (is_rally || level.shot.is_some() || (level.lead && wall.is_none()));
-    wall.filter(|_| is_rally)
-        .map(Request::RallyWall)
-        .into_iter()
-        .chain(starts.then_some(Request::Go))
-        .collect()
 }

@@ -5,8 +5,12 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::theme::ink;
 use crate::{
+    game::Game,
     language::{Phrase, phrase, tr},
-    tools::{SHORTCUTS, commands::Sheets},
+    tools::{
+        SHORTCUTS,
+        commands::{Command, Sheets},
+    },
     view::palette::colors,
 };
 
@@ -19,9 +23,21 @@ const MOUSE: [Phrase; 6] = [
     phrase!("mouse-wheel"),
     phrase!("mouse-middle"),
 ];
+/// What these commands mean in a game.
+const GAME: [(Command, Phrase); 5] = [
+    (Command::TogglePause, phrase!("keys-go")),
+    (Command::Reset, phrase!("game-retry")),
+    (Command::StepBack, phrase!("keys-turn-aim")),
+    (Command::Step, phrase!("keys-turn-aim")),
+    (Command::Undo, phrase!("keys-remove-wall")),
+];
 const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
-pub(super) fn show(mut contexts: EguiContexts, mut sheets: ResMut<Sheets>) -> Result {
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    mut sheets: ResMut<Sheets>,
+    game: Option<Res<Game>>,
+) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
         sheets.is_help_open = false;
@@ -33,12 +49,9 @@ pub(super) fn show(mut contexts: EguiContexts, mut sheets: ResMut<Sheets>) -> Re
         .resizable(false)
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .show(context, |ui| {
-            let mut rows = MOUSE.map(|action| (action.text(), action.tip())).to_vec();
-            rows.extend(
-                SHORTCUTS.iter().map(|(_, command)| (command.keys(), command.name().text())),
-            );
-            rows.dedup();
-            let columns = if context.viewport_rect().width() > WIDTH_FOR_COLUMNS { 2 } else { 1 };
+            let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
+            let (rows, columns) =
+                (rows(game.is_some()), if is_wide && game.is_none() { 2 } else { 1 });
             let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
                 for line in 0..length {
@@ -55,4 +68,16 @@ pub(super) fn show(mut contexts: EguiContexts, mut sheets: ResMut<Sheets>) -> Re
             scroll.show(ui, |ui| egui::Grid::new("keys").spacing([24.0, 1.0]).show(ui, list));
         });
     Ok(())
+}
+
+fn rows(is_playing: bool) -> Vec<(String, String)> {
+    let mut rows = if is_playing {
+        GAME.map(|(command, meaning)| (command.keys(), meaning.text())).to_vec()
+    } else {
+        MOUSE.map(|action| (action.text(), action.tip())).to_vec()
+    };
+    let obeyed = SHORTCUTS.iter().filter(|(_, command)| !is_playing || command.is_fair());
+    rows.extend(obeyed.map(|(_, command)| (command.keys(), command.name().text())));
+    rows.dedup();
+    rows
 }

@@ -13,7 +13,7 @@ use crate::{
     edit::Edit,
     game::{Request, Requests},
     language::{phrase, tr},
-    scene::{level::Level, limits},
+    scene::{fixture::Role, level::Level, limits},
     session::trace,
 };
 
@@ -72,16 +72,17 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests
     }
     if is_level {
         let size = egui::vec2(ui.available_width(), 28.0);
-        let button = ui
-            .add(wide_button(format!("{} {}", icon::PLAY, tr!("level-try")), size).selected(true));
+        let lack = lack(controls);
+        let button = wide_button(format!("{} {}", icon::FLAG, tr!("level-try")), size);
+        let button = ui.add_enabled(lack.is_none(), button.selected(lack.is_none()));
         trace::layout(ui.ctx(), "level-try", button.rect);
         requests.0.extend(button.clicked().then_some(Request::Try));
         note(
             ui,
-            if level.solution.is_some() {
-                tr!("level-has-solution")
-            } else {
-                tr!("level-no-solution")
+            match (lack, &level.solution) {
+                (Some(lack), _) => lack,
+                (None, Some(_)) => tr!("level-has-solution"),
+                (None, None) => tr!("level-no-solution"),
             },
         );
         let mut title = controls.shown.title.clone();
@@ -99,6 +100,14 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests
     if level != controls.shown.level {
         controls.session.edit(Edit::Level(level.map(Box::new)));
     }
+}
+
+/// What the scene needs before it can be won.
+fn lack(controls: &Controls) -> Option<String> {
+    if controls.bodies.is_empty() && controls.emitters.is_empty() {
+        return Some(tr!("level-needs-body"));
+    }
+    controls.zones.iter().all(|zone| zone.role != Role::Goal).then(|| tr!("level-needs-goal"))
 }
 
 fn means(ui: &mut Ui, level: &mut Level) {

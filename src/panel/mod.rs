@@ -38,7 +38,11 @@ use crate::{
     lab::{Lab, vectors::Vectors},
     language::phrase,
     physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings},
-    scene::{Presentation, lesson::Page},
+    scene::{
+        Presentation,
+        fixture::{Emitter, Zone},
+        lesson::Page,
+    },
     session::{PassSystems, Session, playback::Playback, trace},
     tools::{
         Toolbox,
@@ -88,6 +92,8 @@ struct Controls<'w, 's> {
     bodies: Query<'w, 's, &'static Hitbox>,
     own_restitutions: Query<'w, 's, &'static Restitution>,
     walls: Query<'w, 's, &'static Wall>,
+    emitters: Query<'w, 's, &'static Emitter>,
+    zones: Query<'w, 's, &'static Zone>,
     session: ResMut<'w, Session>,
     document: ResMut<'w, Document>,
     preferences: ResMut<'w, Preferences>,
@@ -172,7 +178,7 @@ fn side_panel(root: &mut egui::Ui, controls: &mut Controls, board: &mut game::Sc
     let panel = panel.show(root, |ui| {
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
         egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
-        transport::modes(ui, controls, is_playing);
+        transport::modes(ui, controls, board);
         if is_top_fixed && !is_playing {
             top(ui, controls, &mut settings);
         }

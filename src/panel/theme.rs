@@ -42,6 +42,7 @@ pub(super) fn follow_preferences(
         context.set_zoom_factor(f32::from(preferences.scale.clamp(50, 300)) / 100.0);
         dress(context);
     }
+    prepare_digits(context);
     Ok(())
 }
 
@@ -58,6 +59,17 @@ pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
         painter.rect_stroke(control.interact_rect, 5.0, stroke, egui::StrokeKind::Outside);
     }
     Ok(())
+}
+
+/// A new glyph reaches the screen a frame late, which would make running numbers flicker. Each digit
+/// is repeated because egui keeps a picture for every offset within a pixel.
+fn prepare_digits(context: &egui::Context) {
+    let digits: String =
+        ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect();
+    for style in [TextStyle::Body, TextStyle::Small] {
+        let font = style.resolve(&context.global_style());
+        context.fonts_mut(|fonts| fonts.layout_no_wrap(digits.clone(), font, Color32::WHITE));
+    }
 }
 
 fn dress(context: &egui::Context) {

@@ -4,12 +4,15 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, title,
+    Controls,
+    game::Scoreboard,
+    title,
     widgets::{icon_button, wide_button},
 };
 use crate::{
     catalogue::{self, Mode},
     files::FileRequest,
+    game::Request,
     language::{phrase, tr},
     session::trace,
     tools::commands::Command,
@@ -42,14 +45,14 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Each opens on the scene that it was left on.
-pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, is_playing: bool) {
+pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
     let modes = [
         (Mode::Sandbox, phrase!("mode-sandbox")),
         (Mode::Play, phrase!("mode-play")),
         (Mode::Learn, phrase!("mode-learn")),
     ];
     controls.last_scenes.insert(Mode::of(&controls.shown) as usize, controls.document.reopening());
-    let current = if is_playing { Mode::Play } else { working_mode(controls) };
+    let current = if board.game.is_some() { Mode::Play } else { working_mode(controls) };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let size = egui::vec2((ui.available_width() + 2.0) / modes.len() as f32 - 2.0, 26.0);
@@ -57,6 +60,11 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, is_playing: bool) {
             let button = ui.add(wide_button(name.text(), size).selected(mode == current));
             trace::layout(ui.ctx(), name.0, button.rect);
             if button.on_hover_text(name.tip()).clicked() && mode != current {
+                if mode == Mode::Sandbox && board.game.as_ref().is_some_and(|game| game.is_trial())
+                {
+                    board.requests.0.push(Request::Edit);
+                    continue;
+                }
                 let unplayed = catalogue::of(mode)
                     .find(|entry| controls.progress.stars(entry.built_in.name) == 0);
                 let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));

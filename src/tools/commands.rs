@@ -80,7 +80,7 @@ impl Overlay {
 
 impl Command {
     /// Whether it is obeyed in a game, where nothing may change the world or its time.
-    fn is_fair(self) -> bool {
+    pub fn is_fair(self) -> bool {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
                 .contains(&self);

@@ -7,7 +7,7 @@ use super::{
     pointer::{Pointer, Stroke},
     reshape,
     selection::Selection,
-    snap::Snapper,
+    snap::{Snapper, tidy},
     spawner::{Spawner, THROW_DISTANCE},
 };
 use crate::{
@@ -80,6 +80,7 @@ impl Sketch {
                     start,
                     DVec2::splat(snapper.length(snapper.view.lens.metres(SPOT))),
                 );
+                let spot = Bounds { min: tidy(spot.min), max: tidy(spot.max) };
                 let region = if is_click { spot } else { area? };
                 return Some(Fixture::Zone(Zone { region, role: toolbox.role, sense: None }));
             }

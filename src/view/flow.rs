@@ -78,7 +78,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
     match zone.role {
         Role::Gem => {
             let half_side = radius * if zone.sense.is_some() { 0.36 } else { 0.55 };
-            let heart = palette::blend(color, colors().selected, 0.55);
+            let heart = palette::blend(color, [u8::MAX; 4], 0.6);
             for (share, color) in [(1.0, color), (0.5, heart)] {
                 let half_size = Vec2::splat(share * half_side);
                 let square = Shape::new(Form::Slab, rect.center(), half_size, color);

@@ -45,7 +45,8 @@ pub(in crate::panel) fn show(
         None => (tr!("outcome-rally-over"), colors().text),
     };
     let won = if let Some(Outcome::Won { stars }) = outcome { Some(stars) } else { None };
-    let next = catalogue::after(&document).filter(|_| won.is_some() && !game.is_trial());
+    let is_trial = game.is_trial();
+    let next = catalogue::after(&document).filter(|_| won.is_some() && !is_trial);
     let place =
         egui::pos2(view.viewport.center().x, view.viewport.min.y + 0.14 * view.viewport.height());
     let area = egui::Area::new("banner".into()).pivot(egui::Align2::CENTER_TOP).fixed_pos(place);
@@ -71,7 +72,8 @@ pub(in crate::panel) fn show(
             });
             ui.add_space(6.0);
             ui.horizontal(|ui| {
-                let size = egui::vec2(if next.is_some() { 0.5 * WIDTH - 3.0 } else { WIDTH }, 32.0);
+                let has_two = next.is_some() || is_trial;
+                let size = egui::vec2(if has_two { 0.5 * WIDTH - 3.0 } else { WIDTH }, 32.0);
                 if ui
                     .add(
                         wide_button(format!("{} (R)", tr!("game-retry")), size)
@@ -80,6 +82,9 @@ pub(in crate::panel) fn show(
                     .clicked()
                 {
                     board.requests.0.push(Request::Retry);
+                }
+                if is_trial && ui.add(wide_button(tr!("game-back-to-editing"), size)).clicked() {
+                    board.requests.0.push(Request::Edit);
                 }
                 if let Some(next) = next {
                     let button = ui.add(

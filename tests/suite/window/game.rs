@@ -46,10 +46,12 @@ fn a_level_that_is_made_in_the_sandbox_is_saved_with_a_solution_that_checks() {
     let screen = Screen::new();
     let mut game = screen.open("ball = [{ position = [-2, 0] }]", 1);
     game.xdotool("key 9");
+    game.next("layout-role-goal");
     game.press("role-goal");
     game.drag(game.place(1.5, -0.5), game.place(2.5, 0.5));
     game.next("add");
     game.xdotool("key Escape");
+    game.next("command");
     game.press("section-level");
     game.xdotool("sleep 1");
     game.press("level-switch");
@@ -58,6 +60,7 @@ fn a_level_that_is_made_in_the_sandbox_is_saved_with_a_solution_that_checks() {
     game.settle();
     game.click(game.place(2.0, 0.0));
     assert_eq!(game.next("outcome")["stars"], 3.0);
+    game.press("mode-sandbox");
     game.xdotool("key ctrl+s");
     game.next("save");
     let check = screen.command().args(["check", "scene.toml"]).output().unwrap();
