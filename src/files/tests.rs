@@ -88,6 +88,20 @@ fn a_failed_save_loses_nothing_and_a_good_one_lets_the_next_scene_in() {
 }
 
 #[test]
+fn a_file_that_is_dropped_on_the_window_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path_buf = folder.path().join("scene.toml");
+    fs::write(&path_buf, "wall = [{ points = [[0, 0], [1, 0]] }]").unwrap();
+    let mut world = start(folder.path());
+    world.init_resource::<Messages<FileDragAndDrop>>();
+    world.init_resource::<Messages<WindowCloseRequested>>();
+    world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    world.run_system_cached(hear_window).unwrap();
+    requests::serve_requests(&mut world);
+    assert_eq!(walls(&world), 1);
+}
+
+#[test]
 fn a_changed_file_reloads_unless_it_is_wrong_or_there_is_unsaved_work() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.toml");

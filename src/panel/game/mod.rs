@@ -19,12 +19,12 @@ use crate::{
         Game, Request, Requests, Stage,
         progress::Progress,
         rally::{BALLS, Rally, TARGETS_PER_STAGE},
-        round::Round,
+        round::{MOST_STARS, Round},
     },
     language::{fixed, phrase, rounded, tr},
     scene::level::Level,
     session::trace,
-    view::palette::colors,
+    view::palette::{blend, colors},
 };
 
 /// What the game's parts of the window read and change.
@@ -180,13 +180,14 @@ pub(super) fn instruction(game: &Game) -> String {
 
 /// A row of stars, of which the first `won` are lit.
 fn stars(painter: &egui::Painter, middle: egui::Pos2, radius: f32, won: u8) {
-    for star in 0..crate::game::round::MOST_STARS {
+    let unlit = blend(colors().control, colors().border, 0.6);
+    for star in 0..MOST_STARS {
         let center = middle + egui::vec2((f32::from(star) - 1.0) * 2.15 * radius, 0.0);
         let corner = |step: u8| {
             let reach = if step.is_multiple_of(2) { radius } else { 0.45 * radius };
             center + egui::Vec2::angled((f32::from(step) * 36.0 - 90.0).to_radians()) * reach
         };
-        let color = ink(if star < won { colors().warning } else { colors().border });
+        let color = ink(if star < won { colors().warning } else { unlit });
         // A star is not convex, so it is filled as five darts.
         for point in (0..10).step_by(2) {
             let dart = vec![corner(point), corner(point + 3), corner(point + 7)];
