@@ -23,6 +23,14 @@ impl Mode {
             _ => Self::Sandbox,
         }
     }
+
+    /// A level that is not being played is being made, in the sandbox.
+    pub fn of_window(shown: &Presentation, is_playing: bool) -> Self {
+        match Self::of(shown) {
+            Self::Play if !is_playing => Self::Sandbox,
+            mode => mode,
+        }
+    }
 }
 
 pub(crate) struct Entry {

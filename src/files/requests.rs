@@ -15,6 +15,7 @@ use super::{
 use crate::{
     catalogue::Mode,
     edit::Refusal,
+    game::Game,
     game::scene_to_save,
     history::History,
     language::tr,
@@ -165,7 +166,7 @@ fn replace_or_ask(
     question: Question,
 ) -> Result<(), String> {
     if successor.is_a_visit()
-        && Mode::of(world.resource()) == Mode::Sandbox
+        && Mode::of_window(world.resource(), world.contains_resource::<Game>()) == Mode::Sandbox
         && !world.contains_resource::<Shelf>()
     {
         Shelf::put_away(world);

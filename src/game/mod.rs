@@ -85,6 +85,8 @@ struct Workshop {
 pub(crate) enum Request {
     /// Plays the scene that has just been opened, if it is a game.
     Enter,
+    /// Ends any game, since the sandbox is back.
+    Leave,
     /// Plays the level that is being made in the sandbox.
     Try,
     /// Takes the level to the sandbox.
@@ -172,8 +174,8 @@ pub(crate) fn scene_to_save(world: &World) -> Scene {
 }
 
 fn notice_scene(mut loaded: MessageReader<SceneLoaded>, mut requests: ResMut<Requests>) {
-    if loaded.read().count() > 0 {
-        requests.0 = vec![Request::Enter];
+    if let Some(news) = loaded.read().last() {
+        requests.0 = vec![if news.is_resumed { Request::Leave } else { Request::Enter }];
     }
 }
 
@@ -186,6 +188,12 @@ fn serve_requests(world: &mut World) {
                 }
                 let scene = world.resource::<Session>().start.clone();
                 enter(world, scene, None);
+            }
+            Request::Leave => {
+                let is_making_level = world.resource::<Presentation>().level.is_some();
+                if leave(world).is_some() || is_making_level {
+                    world.resource_mut::<Playback>().paused = is_making_level;
+                }
             }
             Request::Try if !world.contains_resource::<Game>() => {
                 let workshop = Workshop {

@@ -51,8 +51,11 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
         (Mode::Play, phrase!("mode-play")),
         (Mode::Learn, phrase!("mode-learn")),
     ];
-    controls.last_scenes.insert(Mode::of(&controls.shown) as usize, controls.document.reopening());
-    let current = if board.game.is_some() { Mode::Play } else { working_mode(controls) };
+    let current = Mode::of_window(&controls.shown, board.game.is_some());
+    let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial());
+    if !is_trial {
+        controls.last_scenes.insert(current as usize, controls.document.reopening());
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let size = egui::vec2((ui.available_width() + 2.0) / modes.len() as f32 - 2.0, 26.0);
@@ -60,8 +63,7 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
             let button = ui.add(wide_button(name.text(), size).selected(mode == current));
             trace::layout(ui.ctx(), name.0, button.rect);
             if button.on_hover_text(name.tip()).clicked() && mode != current {
-                if mode == Mode::Sandbox && board.game.as_ref().is_some_and(|game| game.is_trial())
-                {
+                if mode == Mode::Sandbox && is_trial {
                     board.requests.0.push(Request::Edit);
                     continue;
                 }
@@ -84,13 +86,8 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
     });
 }
 
-/// A level that is not being played is being made, in the sandbox.
-fn working_mode(controls: &Controls) -> Mode {
-    Some(Mode::of(&controls.shown)).filter(|&mode| mode != Mode::Play).unwrap_or(Mode::Sandbox)
-}
-
 fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
-    let mode = working_mode(controls);
+    let mode = Mode::of_window(&controls.shown, false);
     let picker = egui::ComboBox::from_id_salt("scene")
         .selected_text(title::shown(&controls.document, &controls.shown.title).name)
         .width(width)

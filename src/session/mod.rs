@@ -56,13 +56,16 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(EguiPrimaryContextPass, pass.chain())
         .add_plugins((playback::plugin, trace::plugin))
         .add_message::<SceneLoaded>()
-        .add_systems(Startup, announce_scene)
+        .add_systems(Startup, |world: &mut World| announce_scene(world, SceneLoaded::default()))
         .add_systems(Update, (age_notice, serve_requests).chain().in_set(Frame::Edit));
 }
 
 /// A scene has been opened. Reset does not count.
-#[derive(Message)]
-pub(crate) struct SceneLoaded;
+#[derive(Message, Default)]
+pub(crate) struct SceneLoaded {
+    /// Whether it is the sandbox, back as it was left.
+    pub is_resumed: bool,
+}
 
 #[derive(Resource)]
 pub(crate) struct Session {
@@ -216,20 +219,24 @@ impl Session {
 /// Replaces the open scene, and forgets its history. If it fails, nothing changes.
 pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
     scene.spawn(world)?;
-    resume(world, Session::new(scene), History::default());
+    take_over(world, Session::new(scene), History::default(), SceneLoaded::default());
     Ok(())
 }
 
 /// Makes these the session and the history of what the world now holds.
 pub(crate) fn resume(world: &mut World, session: Session, history: History) {
-    world.insert_resource(session);
-    history.install(world);
-    announce_scene(world);
+    take_over(world, session, history, SceneLoaded { is_resumed: true });
 }
 
-fn announce_scene(world: &mut World) {
+fn take_over(world: &mut World, session: Session, history: History, news: SceneLoaded) {
+    world.insert_resource(session);
+    history.install(world);
+    announce_scene(world, news);
+}
+
+fn announce_scene(world: &mut World, news: SceneLoaded) {
     refresh_walls(world);
-    world.write_message(SceneLoaded);
+    world.write_message(news);
     trace::contents("load", world);
 }
 

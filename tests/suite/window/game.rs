@@ -66,3 +66,23 @@ fn a_level_that_is_made_in_the_sandbox_is_saved_with_a_solution_that_checks() {
     let check = screen.command().args(["check", "scene.toml"]).output().unwrap();
     assert!(String::from_utf8_lossy(&check.stdout).contains("wins 3 of 3 stars"), "{check:?}");
 }
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_level_that_is_being_edited_waits_while_another_is_played() {
+    let screen = Screen::new();
+    let mut game = screen.launch(screen.command().arg("level-bank-1"));
+    game.press("game-edit");
+    game.settle();
+    game.click(game.spot("arena", 0.2, 0.2));
+    game.next("spawn");
+    game.press("mode-play");
+    assert_eq!(game.next("load")["bodies"], 1.0);
+    game.press("mode-sandbox");
+    assert_eq!(game.next("load")["bodies"], 2.0);
+    game.settle();
+    game.click(game.spot("arena", 0.8, 0.2));
+    game.next("spawn");
+    game.xdotool("key ctrl+z");
+    assert_eq!(game.next("undo")["bodies"], 2.0);
+}
