@@ -30,3 +30,9 @@ install_game_packages() {
 cargo_with_flags() {
     cargo "$1" --release --locked --features sound "${@:2}"
 }
+
+# The tools that type-check and test the web page.
+install_node_modules() {
+    command -v npm >/dev/null || install_missing nodejs npm
+    npm ci --prefix web --no-audit --no-fund --loglevel=error >&2
+}

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use crate::{
-    files::Document,
     language::Language,
     scene::{BUILT_IN, BuiltIn, Presentation, Scene},
 };
@@ -56,10 +55,11 @@ pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.built_in.name == built_in.name)
 }
 
-/// The one that follows the open scene in its mode.
-pub(crate) fn after(document: &Document) -> Option<&'static Entry> {
-    let mode = Mode::of(&ENTRIES.iter().find(|entry| document.is(entry.built_in))?.shown);
-    of(mode).skip_while(|entry| !document.is(entry.built_in)).nth(1)
+/// The one that follows `built_in` in its mode.
+pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
+    of(Mode::of(&entry(built_in)?.shown))
+        .skip_while(|entry| entry.built_in.name != built_in.name)
+        .nth(1)
 }
 
 /// The middle word of a name such as `level-bank-1`.

@@ -1,4 +1,4 @@
-//! Exact and fast 2D bouncing for Bevy.
+//! Exact and fast 2D bouncing for Bevy 0.19. With default features off, it is the physics alone.
 //!
 //! Add [`PhysicsPlugin`](physics::PhysicsPlugin) to an app, or run a [`Scene`](scene::Scene) on its
 //! own with a [`Simulation`]. Units are metres, seconds and kilograms; angles are in degrees.
@@ -12,6 +12,17 @@
 //! assert_eq!(bounces, 1);
 //! # Ok::<(), SceneError>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Spawn a body | [`Hitbox`](physics::Hitbox), with a [`Position`](physics::Position) and a [`Velocity`](physics::Velocity) |
+//! | Spawn a wall | [`Wall`](physics::Wall) |
+//! | Move a wall | [`Paddle`](physics::Paddle), or [`WallMotion`](physics::WallMotion) |
+//! | Hear of impacts | [`Bounce`](physics::Bounce) |
+//! | Predict a path | [`Predictor`](physics::Predictor) |
+//! | Draw a body | [`FollowPosition`](physics::FollowPosition) |
+//! | Add a force | [`PhysicsSystems`](physics::PhysicsSystems) |
+//! | Set gravity and K | [`WorldSettings`](physics::WorldSettings) |
 
 #![warn(missing_docs)]
 // The window is the only user of some of the crate's inner parts.
@@ -24,7 +35,7 @@ mod simulation;
 
 #[cfg(feature = "app")]
 mod catalogue;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 mod cli;
 #[cfg(feature = "app")]
 mod edit;
@@ -43,6 +54,8 @@ mod language;
 #[cfg(feature = "app")]
 mod panel;
 #[cfg(feature = "app")]
+mod picture;
+#[cfg(feature = "app")]
 mod session;
 #[cfg(feature = "app")]
 mod tools;
@@ -51,12 +64,13 @@ mod view;
 #[cfg(feature = "app")]
 mod window;
 
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 pub use cli::run_command_line;
 pub use simulation::{BodyState, Simulation};
-#[cfg(feature = "app")]
-#[doc(hidden)]
+#[cfg(feature = "bench-internals")]
 pub use view::offscreen::OffscreenView;
+#[cfg(all(feature = "app", target_family = "wasm"))]
+pub use window::browser::run_in_browser;
 
 /// The items that most programs need.
 pub mod prelude {
@@ -65,9 +79,10 @@ pub mod prelude {
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, BodyId, Bounce, BounceCount, Clock, Hitbox, Law, Ledger, Mass, Obstacle,
-            PhysicsPlugin, PhysicsSystems, Position, Restitution, Seek, Surface, Threads, Totals,
-            Velocity, Wall, WallMotion, WallShape, Wheel, WorldSettings, reverses, turn_angle,
+            Acceleration, BodyId, Bounce, BounceCount, Clock, FollowPosition, Hitbox, Law, Ledger,
+            Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, Position, PredictedPath,
+            Predictor, Restitution, Seek, Surface, Threads, Totals, Velocity, Wall, WallMotion,
+            WallShape, Waypoint, Wheel, WorldSettings, reverses, turn_angle,
         },
         scene::{Scene, SceneError},
     };

@@ -1,7 +1,5 @@
 //! A scene that runs with no window, one tick at a time.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use bevy::{
     ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor},
     math::DVec2,
@@ -124,14 +122,18 @@ impl Simulation {
         })
     }
 
-    /// A digest of every bit of the bodies' motion, for comparing runs of one build.
+    /// A digest of every bit of the bodies' motion. One version of Rebond gives the same on any
+    /// platform and any number of threads.
     pub fn state_hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for BodyState { position: p, velocity: v, bounces, wheel, .. } in self.bodies() {
-            let turn = wheel.map_or(0.0, |wheel| wheel.turn);
-            ([p.x, p.y, v.x, v.y, turn].map(f64::to_bits), bounces).hash(&mut hasher);
-        }
-        hasher.finish()
+        // FNV-1a, since the standard library's hashers differ between platforms.
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let words =
+            self.bodies().flat_map(|BodyState { position, velocity, bounces, wheel, .. }| {
+                let turn = wheel.map_or(0.0, |wheel| wheel.turn);
+                let numbers = [position.x, position.y, velocity.x, velocity.y, turn];
+                numbers.map(f64::to_bits).into_iter().chain([bounces])
+            });
+        words.flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix)
     }
 
     /// The entities and resources.

@@ -1,6 +1,8 @@
 //! The command line.
 
 mod csv_output;
+mod progress;
+mod render;
 mod run;
 
 use std::{
@@ -16,14 +18,18 @@ use crate::{
     files::Source,
     game::round::{self, Loss, MOST_STARS, Outcome},
     language::Language,
-    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture, level::Level},
+    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture, level::Level, limits},
 };
 
 const EXAMPLES: &str = "Examples:
   rebond                                   open the playground
   rebond half-pipe                         open a built-in scene
+  rebond --lang fr lesson-vector           take a lesson in French
   rebond check my-scene.toml               look for mistakes in a file
-  rebond run gravity --seconds 5 --every 0.1 > drop.csv";
+  rebond run gravity --seconds 5 --every 0.1 > drop.csv
+  rebond render galton --seconds 8 --out galton.gif
+
+`rebond list` names the built-in scenes, and `rebond help run` explains a command.";
 
 /// A 2D bounce game and sandbox. With no command, it opens a window.
 #[derive(Parser)]
@@ -49,6 +55,8 @@ enum Command {
     },
     /// Simulate a scene with no window, and print CSV
     Run(run::Options),
+    /// Draw a scene with no window, as a PNG or a GIF
+    Render(render::Options),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,7 +70,7 @@ enum Failure {
     #[error("{}: {}", .0.display(), .1)]
     Level(PathBuf, String),
     #[error("{0}")]
-    Window(String),
+    Graphics(String),
 }
 
 /// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
@@ -72,6 +80,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::List) => list(),
         Some(Command::Check { scene }) => check(&scene),
         Some(Command::Run(options)) => run::run(&options),
+        Some(Command::Render(options)) => render::render(&options),
         None => play(arguments.scene, arguments.lang),
     };
     match outcome {
@@ -89,6 +98,15 @@ pub fn run_command_line() -> ExitCode {
 /// Unlike `eprintln!`, does not panic when standard error is closed.
 fn tell(message: std::fmt::Arguments) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let advice = if text.contains(',') { ", with a point and not a comma" } else { "" };
+            format!("give a number from {} to {}{advice}", range.start(), range.end())
+        })
+    }
 }
 
 fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
@@ -152,5 +170,5 @@ fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure
         Some(path) => (load(&path, &[])?, Source::of(&path)),
         None => (Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?, Source::BuiltIn(&BUILT_IN[0])),
     };
-    crate::window::open(scene, source, language).map_err(Failure::Window)
+    crate::window::desktop::open(scene, source, language).map_err(Failure::Graphics)
 }

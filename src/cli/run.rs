@@ -1,22 +1,22 @@
 //! `rebond run`: a scene with no window, as CSV.
 
 use std::{
-    io,
-    path::{Path, PathBuf},
-    time::Duration,
+    io::{self, Write},
+    path::PathBuf,
 };
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{
     Failure,
     csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS},
-    load, tell,
+    load,
+    progress::Progress,
+    tell, within,
 };
 use crate::{
     Simulation,
-    files::atomic,
+    files::host::atomic,
     physics::{Ledger, Threads},
     scene::{Override, Scene, limits},
 };
@@ -37,6 +37,9 @@ pub(super) struct Options {
     /// Print the energy ledger instead, in joules
     #[arg(long, conflicts_with = "bounces")]
     energy: bool,
+    /// Print only a digest of the final state, which is the same on every platform
+    #[arg(long, conflicts_with_all = ["every", "bounces", "energy"])]
+    hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -51,15 +54,6 @@ pub(super) struct Options {
     overrides: Vec<Override>,
 }
 
-fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-            let advice = if text.contains(',') { ", with a point and not a comma" } else { "" };
-            format!("give a number from {} to {}{advice}", range.start(), range.end())
-        })
-    }
-}
-
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let mut scene = load(&options.scene, &options.overrides)?;
     let rate = options.tick_rate.unwrap_or(scene.world.tick_rate);
@@ -68,6 +62,25 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let mut simulation = Simulation::with_threads(&scene, threads.including_caller())?;
 
     let ticks = (options.seconds * rate).round() as u64;
+    if !options.hash {
+        return print_rows(options, simulation, ticks, rate);
+    }
+    let progress = Progress::new(ticks, false);
+    for tick in 0..ticks {
+        simulation.run(1);
+        progress.reach(tick);
+    }
+    drop(progress);
+    save(&simulation, options)?;
+    Ok(writeln!(io::stdout(), "{:016x}", simulation.state_hash())?)
+}
+
+fn print_rows(
+    options: &Options,
+    mut simulation: Simulation,
+    ticks: u64,
+    rate: f64,
+) -> Result<(), Failure> {
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
     let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
         Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
@@ -97,7 +110,7 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     }
     drop(progress);
     // Before the rows, so that a pipe which closes on them does not cost the file.
-    let saved = options.save.as_deref().map_or(Ok(()), |path| save(&simulation, path));
+    let saved = save(&simulation, options);
     if options.bounces {
         let missing = counted(&simulation).saturating_sub(rows);
         if missing > 0 {
@@ -110,7 +123,8 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     saved.and(printed.map_err(Failure::from))
 }
 
-fn save(simulation: &Simulation, path: &Path) -> Result<(), Failure> {
+fn save(simulation: &Simulation, options: &Options) -> Result<(), Failure> {
+    let Some(path) = &options.save else { return Ok(()) };
     let failure = |cause: &dyn ToString| Failure::Save(path.to_owned(), cause.to_string());
     let text = Scene::capture(simulation.world()).to_toml().map_err(|error| failure(&error))?;
     atomic::write(path, text.as_bytes()).map_err(|error| failure(&error))
@@ -119,38 +133,4 @@ fn save(simulation: &Simulation, path: &Path) -> Result<(), Failure> {
 /// Whether `tick` is the nearest one to a multiple of `interval`, which need not be whole.
 fn is_due(tick: u64, interval: f64) -> bool {
     ((tick as f64 / interval).round() * interval).round() as u64 == tick
-}
-
-/// A bar on standard error that appears once a run has proved long.
-struct Progress {
-    bar: ProgressBar,
-    may_show: bool,
-}
-
-impl Progress {
-    fn new(ticks: u64, prints_as_it_goes: bool) -> Self {
-        use io::IsTerminal;
-        let bar = ProgressBar::with_draw_target(Some(ticks), ProgressDrawTarget::hidden());
-        if let Ok(style) = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left") {
-            bar.set_style(style);
-        }
-        // Rows that scroll past on the same terminal would tear it.
-        let is_torn = prints_as_it_goes && io::stdout().is_terminal();
-        Self { bar, may_show: io::stderr().is_terminal() && !is_torn }
-    }
-
-    fn reach(&self, tick: u64) {
-        if self.may_show {
-            if self.bar.is_hidden() && self.bar.elapsed() > Duration::from_secs(1) {
-                self.bar.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            self.bar.set_position(tick);
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
 }

@@ -7,21 +7,14 @@ pub(crate) mod sound;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
 mod synth;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    math::DVec2,
-    prelude::*,
-};
+use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use crate::{
-    flow::GemsPassed,
-    game::{rally::Rally, round::Round},
     history::Moment,
     physics::{
         Bounce, Hitbox, Obstacle, Wall, Wheel,
         removal::{Cause, Removals},
     },
-    scene::fixture::{FixtureId, Zone},
     session::FrameSystems,
     simulation::{Tick, TickSystems},
     view::walls::SurfaceKind,
@@ -33,15 +26,22 @@ const SOFTEST: f64 = 0.25;
 const HITS_PER_TICK: usize = 4;
 const WHEELS: usize = 50;
 
+/// They write a tick's [`Hit`]s and [`Cue`]s.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FeelSystems;
+
+/// Sound has a plugin of its own.
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Hit>()
         .add_message::<Cue>()
-        .add_systems(Tick, (feel_bounces, feel_events).in_set(TickSystems::Observe))
+        .add_systems(
+            Tick,
+            (feel_bounces, feel_events).in_set(FeelSystems).in_set(TickSystems::Observe),
+        )
         .add_systems(
             Update,
-            (sound::play, effects::start).after(FrameSystems::Simulate).before(FrameSystems::Draw),
-        )
-        .add_plugins(sound::plugin);
+            effects::start.after(FrameSystems::Simulate).before(FrameSystems::Draw),
+        );
 }
 
 #[derive(Message, Clone, Copy, Debug)]
@@ -101,16 +101,8 @@ fn feel_bounces(
     }));
 }
 
-#[derive(SystemParam)]
-struct Gems<'w, 's> {
-    passed: Res<'w, GemsPassed>,
-    round: Option<Res<'w, Round>>,
-    rally: Option<Res<'w, Rally>>,
-    zones: Query<'w, 's, (&'static FixtureId, &'static Zone)>,
-}
-
 fn feel_events(
-    (moment, removals, gems): (Res<Moment>, Res<Removals>, Gems),
+    (moment, removals): (Res<Moment>, Res<Removals>),
     wheels: Query<(Entity, &Wheel, &Hitbox)>,
     mut cues: MessageWriter<Cue>,
     mut reversals: Local<EntityHashMap<u64>>,
@@ -130,10 +122,4 @@ fn feel_events(
     let noticed =
         removals.done.iter().filter(|gone| gone.cause != Cause::Drain).take(HITS_PER_TICK);
     cues.write_batch(noticed.map(|gone| Cue::Removal(gone.position, gone.cause)));
-    // The referee comes after this, so a gem that it has was taken in an earlier tick.
-    let is_new = |id: &FixtureId| {
-        gems.round.as_ref().map_or(gems.rally.is_some(), |round| !round.collected.contains(id))
-    };
-    let taken = gems.zones.iter().filter(|(id, _)| gems.passed.0.contains(id) && is_new(id));
-    cues.write_batch(taken.map(|(_, zone)| Cue::Gem(zone.region.center())));
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     files::preferences::Preferences,
     physics::{Obstacle, WorldSettings, removal::Cause},
+    session::FrameSystems,
     view::walls::SurfaceKind,
 };
 
@@ -42,8 +43,9 @@ pub(crate) enum Silence {
     NoDevice,
 }
 
-pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Speaker { silence: Some(Silence::NotBuilt), ..default() });
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(Speaker { silence: Some(Silence::NotBuilt), ..default() })
+        .add_systems(Update, play.after(FrameSystems::Simulate));
     #[cfg(any(feature = "sound", not(target_os = "linux")))]
     app.add_plugins(super::output::plugin);
 }
@@ -98,7 +100,7 @@ fn tune(cue: Cue) -> impl Iterator<Item = Note> {
     })
 }
 
-pub(super) fn play(
+fn play(
     (preferences, settings, time): (Res<Preferences>, Res<WorldSettings>, Res<Time<Real>>),
     (mut hits, mut cues): (MessageReader<Hit>, MessageReader<Cue>),
     mut speaker: ResMut<Speaker>,

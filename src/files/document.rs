@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::watch::Watch;
 use crate::{
     catalogue::{self, Entry, Mode},
+    language::tr,
     scene::{BuiltIn, Scene, Title},
     session::Session,
 };
@@ -16,12 +17,14 @@ pub(crate) enum Source {
     Blank,
     /// Pasted or recovered, and so not saved anywhere.
     Nowhere,
+    Link,
     BuiltIn(&'static BuiltIn),
     File(PathBuf),
 }
 
 impl Source {
     /// What [`Scene::load`] takes this for.
+    #[cfg(not(target_family = "wasm"))]
     pub fn of(path_or_name: &Path) -> Self {
         match BuiltIn::named(&path_or_name.to_string_lossy()).filter(|_| !path_or_name.is_file()) {
             Some(built_in) => Self::BuiltIn(built_in),
@@ -41,13 +44,25 @@ pub(crate) enum FileRequest {
     Save,
     ChooseAndSave,
     SaveAs(PathBuf),
-    /// With the text of a CSV file.
-    ChooseAndExport(String),
+    ChooseAndExport(Export),
     Export(PathBuf),
+    KeepPicture(Export),
     Copy,
+    CopyLink,
     Paste,
+    /// What was pasted: a scene, or a link to one.
+    OpenText(String),
+    /// With the fragment of an address.
+    OpenLink(String),
     Quit,
     Answer(Answer),
+}
+
+/// A file that is not a scene.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Export {
+    pub extension: &'static str,
+    pub bytes: Vec<u8>,
 }
 
 /// What the window is asking.
@@ -55,13 +70,28 @@ pub(crate) enum FileRequest {
 pub(crate) enum Question {
     WhichFile,
     WhereToSave,
-    WhereToExport(String),
+    WhereToExport(Export),
     SaveFirst,
     /// The file has changed, and so has the scene in the window.
     ReloadAnyway,
     /// The crowd is too large for this file.
     SaveTheStart(PathBuf),
     Recover,
+}
+
+impl Question {
+    /// Of the file that it asks for.
+    pub fn extension(&self) -> &'static str {
+        if let Self::WhereToExport(export) = self { export.extension } else { "toml" }
+    }
+
+    pub fn answered_with(&self, path: PathBuf) -> FileRequest {
+        match self {
+            Self::WhichFile => FileRequest::Open(path),
+            Self::WhereToExport(_) => FileRequest::Export(path),
+            _ => FileRequest::SaveAs(path),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +135,7 @@ impl Document {
         match &source {
             Source::BuiltIn(built_in) => ancestor = catalogue::entry(built_in),
             Source::File(path) => watch = Watch::of(path),
-            Source::Blank | Source::Nowhere => {}
+            Source::Blank | Source::Nowhere | Source::Link => {}
         }
         let saved_revision = (source != Source::Nowhere).then_some(0);
         Self {
@@ -125,6 +155,20 @@ impl Document {
 
     pub fn path(&self) -> Option<&Path> {
         if let Source::File(path) = &self.source { Some(path) } else { None }
+    }
+
+    pub fn built_in(&self) -> Option<&'static BuiltIn> {
+        if let Source::BuiltIn(built_in) = self.source { Some(built_in) } else { None }
+    }
+
+    /// Its file's name with no extension, or else a name to give a file.
+    pub fn stem(&self) -> String {
+        let stem = self.path().and_then(Path::file_stem);
+        stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string())
+    }
+
+    pub fn name_to_offer(&self, extension: &str) -> String {
+        format!("{}.{extension}", self.stem())
     }
 
     /// The title for a file at `path`. A built-in scene's would not describe what has been made of it.
@@ -149,7 +193,7 @@ impl Document {
     }
 
     pub fn is(&self, built_in: &BuiltIn) -> bool {
-        matches!(self.source, Source::BuiltIn(open) if open.name == built_in.name)
+        self.built_in().is_some_and(|open| open.name == built_in.name)
     }
 
     /// The request that would open it again.
@@ -157,7 +201,7 @@ impl Document {
         match &self.source {
             Source::BuiltIn(built_in) => Some(FileRequest::OpenBuiltIn(built_in)),
             Source::File(path) => Some(FileRequest::Open(path.clone())),
-            Source::Blank | Source::Nowhere => None,
+            Source::Blank | Source::Nowhere | Source::Link => None,
         }
     }
 

@@ -1,63 +1,47 @@
 //! Opening and saving scenes, so that no work is lost without a question.
 
-pub(crate) mod atomic;
 mod document;
+pub(crate) mod host;
+mod link;
 pub(crate) mod preferences;
 mod recovery;
 mod requests;
+mod sharing;
 mod shelf;
 pub(crate) mod store;
 mod watch;
 
-use std::path::PathBuf;
+use bevy::{prelude::*, window::WindowCloseRequested};
 
-use bevy::{
-    prelude::*,
-    window::{FileDragAndDrop, WindowCloseRequested},
-};
-
-use crate::{
-    game::progress::Progress,
-    session::{FrameSystems, Session},
-};
-pub(crate) use document::{Answer, Document, FileRequest, Question, Source};
+use crate::session::{FrameSystems, Session, playback::Playback};
+pub(crate) use document::{Answer, Document, Export, FileRequest, Question, Source};
 pub(crate) use shelf::Shelf;
 
 pub(crate) fn plugin(app: &mut App) {
-    let folders = directories::ProjectDirs::from("", "", "Rebond");
-    let config = folders.as_ref().map(|folders| folders.config_dir().to_owned());
-    let data: Option<PathBuf> = folders.map(|folders| folders.data_dir().to_owned());
+    let folders = host::folders();
     store::install::<preferences::Preferences>(
         app,
-        config.map(|folder| folder.join("settings.toml")),
+        folders.config.map(|folder| folder.join("settings.toml")),
     );
-    store::install::<Progress>(app, data.as_ref().map(|folder| folder.join("progress.toml")));
-    recovery::install(app.world_mut(), data.map(|folder| folder.join("recovery")));
+    recovery::install(app.world_mut(), folders.recovery);
     let systems = (
-        hear_window,
+        host::listen,
+        ask_to_quit.run_if(on_message::<WindowCloseRequested>),
         watch::reload_when_changed,
         requests::serve_requests,
+        hold_time,
         recovery::autosave,
         name_window,
     );
     app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
 }
 
-fn hear_window(
-    mut drops: MessageReader<FileDragAndDrop>,
-    mut closes: MessageReader<WindowCloseRequested>,
-    mut document: ResMut<Document>,
-) {
-    let dropped = drops.read().filter_map(|drop| match drop {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
-        _ => None,
-    });
-    if let Some(path) = dropped.last() {
-        document.request(FileRequest::Open(path));
-    }
-    if closes.read().count() > 0 {
-        document.request(FileRequest::Quit);
-    }
+fn ask_to_quit(mut document: ResMut<Document>) {
+    document.request(FileRequest::Quit);
+}
+
+fn hold_time(document: Res<Document>, mut playback: ResMut<Playback>) {
+    playback.is_held = document.question.is_some();
 }
 
 fn name_window(document: Res<Document>, session: Res<Session>, mut window: Single<&mut Window>) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::store::Stored;
+use super::{host, store::Stored};
 use crate::language::Language;
 
 const RECENT_FILES: usize = 8;
@@ -52,8 +52,8 @@ impl Stored for Preferences {
 
 impl Preferences {
     pub fn remember(&mut self, path: &Path) {
-        // TOML can hold only Unicode.
-        if path.to_str().is_some() {
+        // TOML can hold only Unicode, and a page cannot open an upload again on a later visit.
+        if path.to_str().is_some() && !host::IS_BROWSER {
             self.recent.retain(|known| known != path);
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(RECENT_FILES);

@@ -10,13 +10,12 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Document, Question, atomic};
+use super::{Document, Question, host};
 use crate::{
-    game::scene_to_save,
     language::tr,
     physics::Hitbox,
     scene::Scene,
-    session::{Session, Tone},
+    session::{Session, Tone, scene_to_save},
 };
 
 /// Starts the first line of a copy whose scene has a file.
@@ -121,7 +120,7 @@ impl Recovery {
                 scene.start().map_err(io::Error::other)?;
             }
             let header = origin.map(|origin| format!("{ORIGIN}{origin}\n")).unwrap_or_default();
-            atomic::write(&path, (header + &scene.to_toml().map_err(io::Error::other)?).as_bytes())
+            host::write(&path, (header + &scene.to_toml().map_err(io::Error::other)?).as_bytes())
         };
         self.writer = Some(std::thread::Builder::new().spawn(write)?);
         Ok(())
@@ -131,7 +130,8 @@ impl Recovery {
 pub(super) fn autosave(world: &mut World) {
     let (now, session) = (world.resource::<Time<Real>>().elapsed(), world.resource::<Session>());
     let (revision, recovery) = (session.revision, world.resource::<Recovery>());
-    if !world.resource::<Document>().is_unsaved(session)
+    if recovery.folder.is_none()
+        || !world.resource::<Document>().is_unsaved(session)
         || recovery.revision == Some(revision)
         || now < recovery.next
         || recovery.writer.as_ref().is_some_and(|writer| !writer.is_finished())

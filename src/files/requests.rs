@@ -3,24 +3,24 @@
 use std::path::Path;
 
 use bevy::prelude::*;
-use bevy_egui::EguiClipboard;
 
 use super::{
-    Answer, Document, FileRequest, Question, Shelf, Source, atomic,
+    Answer, Document, FileRequest, Question, Shelf, Source,
     document::{Successor, absolute},
+    host,
+    link::{self, Link, LinkError},
     preferences::Preferences,
     recovery::{Recovery, Slot},
+    sharing,
     watch::Watch,
 };
 use crate::{
     catalogue::Mode,
     edit::Refusal,
-    game::Game,
-    game::scene_to_save,
     history::History,
     language::tr,
     scene::{Scene, SceneError, limits},
-    session::{Session, Tone, open_scene, playback::Playback, trace},
+    session::{InPlay, Session, Tone, open_scene, playback::Playback, scene_to_save, trace},
 };
 
 const BLANK: &str = include_str!("../../assets/blank.toml");
@@ -47,28 +47,40 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
                 .question
                 .take_if(|question| *question == Question::WhichFile);
             let path = absolute(&path);
-            offer(world, Scene::load(&path, &[]), Source::File(path), Question::SaveFirst)
+            offer(world, host::load_scene(&path), Source::File(path), Question::SaveFirst)
         }
         (FileRequest::OpenBuiltIn(built_in), _) => {
             let scene = Scene::parse(built_in.text, built_in.name);
             offer(world, scene, Source::BuiltIn(built_in), Question::SaveFirst)
         }
         (FileRequest::Reload, Some(path)) => {
-            offer(world, Scene::load(&path, &[]), Source::File(path), Question::ReloadAnyway)
+            offer(world, host::load_scene(&path), Source::File(path), Question::ReloadAnyway)
         }
         (FileRequest::Reload, None) => Ok(()),
         (FileRequest::Paste, _) => {
-            let text =
-                world.get_resource_mut::<EguiClipboard>().and_then(|mut board| board.get_text());
-            let text = text
-                .filter(|text| text.contains('='))
-                .ok_or_else(|| tr!("error-nothing-to-paste"))?;
-            offer(
+            host::paste(world);
+            Ok(())
+        }
+        (FileRequest::OpenText(text), _) => match link::fragment_of(&text) {
+            Some(fragment) => serve(world, FileRequest::OpenLink(fragment.to_owned())),
+            None if !text.contains('=') => Err(tr!("error-nothing-to-paste")),
+            None => offer(
                 world,
                 Scene::parse(&text, &tr!("pasted-text")),
                 Source::Nowhere,
                 Question::SaveFirst,
-            )
+            ),
+        },
+        (FileRequest::OpenLink(fragment), _) => {
+            match Link::read(&fragment).map_err(LinkError::message)? {
+                Link::BuiltIn(built_in) => serve(world, FileRequest::OpenBuiltIn(built_in)),
+                Link::Text(text) => offer(
+                    world,
+                    Scene::parse(&text, &tr!("linked-text")),
+                    Source::Link,
+                    Question::SaveFirst,
+                ),
+            }
         }
         (FileRequest::BackToSandbox, _) => {
             replace_or_ask(world, Successor::Shelved, Question::SaveFirst)
@@ -93,25 +105,19 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
                 None => ask(world, Question::SaveTheStart(path)),
             }
         }
-        (FileRequest::ChooseAndExport(text), _) => ask(world, Question::WhereToExport(text)),
+        (FileRequest::ChooseAndExport(export), _) => ask(world, Question::WhereToExport(export)),
         (FileRequest::Export(path), _) => match world.resource_mut::<Document>().question.take() {
-            Some(Question::WhereToExport(text)) => export(world, &path, &text),
+            Some(Question::WhereToExport(export)) => sharing::export(world, &path, &export),
             _ => Ok(()),
         },
-        (FileRequest::Copy, _) => {
-            let text = scene_to_save(world).to_toml().map_err(|_| too_large())?;
-            world
-                .get_resource_mut::<EguiClipboard>()
-                .into_iter()
-                .for_each(|mut board| board.set_text(&text));
-            world.resource_mut::<Session>().tell(Tone::News, tr!("notice-copied"));
-            Ok(())
-        }
+        (FileRequest::KeepPicture(picture), _) => sharing::keep_picture(world, picture),
+        (FileRequest::Copy, _) => sharing::copy_text(world),
+        (FileRequest::CopyLink, _) => sharing::copy_link(world),
         (FileRequest::Answer(answer), _) => take_answer(world, answer),
     }
 }
 
-fn ask(world: &mut World, question: Question) -> Result<(), String> {
+pub(super) fn ask(world: &mut World, question: Question) -> Result<(), String> {
     world.resource_mut::<Document>().question = Some(question);
     trace::contents("question", world);
     Ok(())
@@ -166,7 +172,7 @@ fn replace_or_ask(
     question: Question,
 ) -> Result<(), String> {
     if successor.is_a_visit()
-        && Mode::of_window(world.resource(), world.contains_resource::<Game>()) == Mode::Sandbox
+        && Mode::of_window(world.resource(), world.contains_resource::<InPlay>()) == Mode::Sandbox
         && !world.contains_resource::<Shelf>()
     {
         Shelf::put_away(world);
@@ -216,7 +222,7 @@ fn text(world: &World, mut scene: Scene, path: &Path) -> Option<String> {
 
 fn save(world: &mut World, path: &Path, text: &str) -> Result<(), String> {
     let file = path.display().to_string();
-    write(path, text)?;
+    write(path, text.as_bytes())?;
     let is_all = !world.resource::<History>().timeline.has_later_work();
     let revision = is_all.then_some(world.resource::<Session>().revision);
     let mut document = world.resource_mut::<Document>();
@@ -234,17 +240,8 @@ fn save(world: &mut World, path: &Path, text: &str) -> Result<(), String> {
     replace(world)
 }
 
-fn export(world: &mut World, path: &Path, text: &str) -> Result<(), String> {
-    write(path, text)?;
-    world
-        .resource_mut::<Session>()
-        .tell(Tone::News, tr!("notice-saved", file = path.display().to_string()));
-    trace::contents("export", world);
-    Ok(())
-}
-
-fn write(path: &Path, text: &str) -> Result<(), String> {
-    atomic::write(path, text.as_bytes()).map_err(|error| {
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    host::write(path, bytes).map_err(|error| {
         tr!("error-not-saved", file = path.display().to_string(), cause = error.to_string())
     })
 }
@@ -253,6 +250,6 @@ fn not_opened(error: SceneError) -> String {
     tr!("error-not-opened", cause = error.to_string())
 }
 
-fn too_large() -> String {
+pub(super) fn too_large() -> String {
     tr!("error-too-large", limit = limits::FILE_BYTES >> 20)
 }

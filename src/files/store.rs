@@ -2,7 +2,7 @@
 //! overwritten.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,7 +10,7 @@ use std::{
 use bevy::{ecs::component::Mutable, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::atomic;
+use super::host;
 use crate::{
     language::tr,
     session::{Session, Tone},
@@ -79,7 +79,7 @@ pub(crate) fn install<T: Stored>(app: &mut App, mut path: Option<PathBuf>) {
 
 fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
     let unreadable = |error: io::Error| Trouble::Unreadable(error.to_string());
-    let bytes = match fs::read(path) {
+    let bytes = match host::read_kept(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
         read => read.map_err(unreadable)?,
     };
@@ -96,8 +96,8 @@ fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
         }
     }
     let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
-    let aside = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    fs::rename(path, &aside).map_err(unreadable)?;
+    let aside = names.find(|name| !host::is_taken(name)).unwrap_or_default();
+    host::rename_kept(path, &aside).map_err(unreadable)?;
     Err(Trouble::SetAside(aside))
 }
 
@@ -114,8 +114,7 @@ fn write<T: Stored>(path: &Path, value: &T) -> io::Result<()> {
         T::FORMAT,
         toml::to_string_pretty(&value).map_err(io::Error::other)?
     );
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    atomic::write(path, text.as_bytes())
+    host::write_kept(path, &text)
 }
 
 fn write_when_changed<T: Stored>(
@@ -139,6 +138,8 @@ fn write_when_changed<T: Stored>(
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::{files::preferences::Preferences, game::progress::Progress};
 

@@ -96,7 +96,7 @@ fn a_file_that_is_dropped_on_the_window_opens() {
     world.init_resource::<Messages<FileDragAndDrop>>();
     world.init_resource::<Messages<WindowCloseRequested>>();
     world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-    world.run_system_cached(hear_window).unwrap();
+    world.run_system_cached(host::listen).unwrap();
     requests::serve_requests(&mut world);
     assert_eq!(walls(&world), 1);
 }
@@ -210,4 +210,32 @@ fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
         assert!(world.resource::<crate::history::History>().can_undo());
     }
     assert!(world.resource::<Messages<AppExit>>().is_empty());
+}
+
+#[test]
+fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    let (fragment, _) = sharing::link(&world).unwrap();
+    let mut other = start(folder.path());
+    request(&mut other, FileRequest::OpenLink(fragment[..fragment.len() - 3].to_owned()));
+    assert_eq!((has_error(&other), walls(&other)), (true, 0));
+    request(&mut other, FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
+    assert_eq!(Scene::capture(&other).to_toml(), Scene::capture(&world).to_toml());
+    assert_eq!(request(&mut world, FileRequest::OpenLink(fragment)), Some(Question::SaveFirst));
+}
+
+#[test]
+fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let crowd = Scene::parse("swarm = [{ count = 5000, radius = 0.01, speed = 1 }]", "crowd");
+    session::open_scene(&mut world, crowd.unwrap()).unwrap();
+    draw_wall(&mut world);
+    let (fragment, _) = sharing::link(&world).unwrap();
+    assert!(fragment.len() < 1000);
+    let mut other = start(folder.path());
+    request(&mut other, FileRequest::OpenLink(fragment));
+    assert_eq!((Scene::capture(&other).body_count(), walls(&other)), (5000, 1));
 }

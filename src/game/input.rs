@@ -1,27 +1,16 @@
-//! What the pointer and the keys do in a game: aim, place walls, and lead.
+//! What the pointer does in a game: aim, place walls, and lead.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{
-    Game, Request, Requests, Stage,
-    rally::Rally,
-    round::{Outcome, Round},
-};
+use super::{Game, Request, Requests, Stage, round::Round};
 use crate::{
-    catalogue,
-    files::{Document, FileRequest},
     physics::{Clock, Velocity, WorldSettings},
-    tools::{
-        commands::Command,
-        pointer::{Pointer, Stroke, in_arena},
-    },
+    tools::pointer::{Pointer, Stroke, in_arena},
     view::camera::Viewpoint,
 };
 
 /// In points: how near a wall's end a press must be, and the least drag that draws.
 const REACH: f32 = 12.0;
-/// In degrees, for each press of an arrow key.
-const NUDGE: f64 = 0.5;
 
 #[derive(Resource, Default)]
 pub(super) struct Hand {
@@ -34,116 +23,118 @@ pub(super) struct Hand {
     last_hover: Option<Vec2>,
 }
 
-pub(super) fn obey(
-    mut commands: MessageReader<Command>,
-    round: Option<Res<Round>>,
-    (mut game, mut requests, mut document): (ResMut<Game>, ResMut<Requests>, ResMut<Document>),
+#[derive(SystemParam)]
+pub(super) struct Player<'w> {
+    view: Res<'w, Viewpoint>,
+    settings: Res<'w, WorldSettings>,
+    hand: ResMut<'w, Hand>,
+    game: ResMut<'w, Game>,
+    requests: ResMut<'w, Requests>,
+}
+
+pub(super) fn aim_and_lead(
+    (pointer, clock): (Res<Pointer>, Res<Clock>),
+    (mut player, round): (Player, Option<ResMut<Round>>),
 ) {
-    let has_won = round.is_some_and(|round| matches!(round.outcome, Some(Outcome::Won { .. })));
-    let can_aim = game.level().is_some_and(|level| level.shot.is_some());
-    for &command in commands.read() {
-        match (command, game.stage) {
-            (Command::TogglePause, Stage::Planning) => requests.0.push(Request::Go),
-            (Command::TogglePause, Stage::Running) => game.is_paused ^= true,
-            (Command::TogglePause, Stage::Over) => {
-                match catalogue::after(&document).filter(|_| has_won && !game.is_trial()) {
-                    Some(next) => document.request(FileRequest::OpenBuiltIn(next.built_in)),
-                    None => requests.0.push(Request::Retry),
-                }
-            }
-            (Command::Reset, _) => requests.0.push(Request::Retry),
-            (Command::Undo, Stage::Planning) => drop(game.plan.walls.pop()),
-            (Command::Step | Command::StepBack, Stage::Planning) if can_aim => {
-                let nudge = if command == Command::Step { NUDGE } else { -NUDGE };
-                game.plan.heading = Some((game.plan.heading.unwrap_or(0.0) + nudge) % 360.0);
-            }
-            _ => {}
+    let Some(at) = pointer.hover else { return };
+    if player.hand.last_hover.replace(at) != Some(at) {
+        player.aim(at);
+    }
+    let game = &player.game;
+    let leads = game.level().is_some_and(|level| level.lead) && game.stage == Stage::Running;
+    if let Some(mut round) = round.filter(|_| leads && !game.is_paused) {
+        let (now, target) = (clock.seconds(&player.settings), player.place(at));
+        round.targets.pop_if(|(time, _)| *time == now);
+        if round.targets.last().is_none_or(|&(_, last)| last != target) {
+            round.targets.push((now, target));
         }
     }
 }
 
-pub(super) fn point(
-    (view, settings, clock): (Res<Viewpoint>, Res<WorldSettings>, Res<Clock>),
-    (rally, mut round): (Option<Res<Rally>>, Option<ResMut<Round>>),
-    (mut pointer, mut hand): (ResMut<Pointer>, ResMut<Hand>),
-    (mut game, mut requests): (ResMut<Game>, ResMut<Requests>),
-) {
-    let scene = game.scene.clone();
-    let level = scene.presentation.level.clone().unwrap_or_default();
-    let place = |at: Vec2| (in_arena(at, &view, &settings) * 1000.0).round() / 1000.0 + DVec2::ZERO;
-    let aim = |game: &mut Game, at: Vec2| {
-        if let Some(ball) =
-            scene.balls.first().filter(|_| level.shot.is_some() && game.stage == Stage::Planning)
-        {
-            game.plan.heading = Some(
-                (Velocity(view.lens.world(at) - ball.position).heading() * 10.0).round() / 10.0,
-            );
+pub(super) fn follow_strokes(mut pointer: ResMut<Pointer>, mut player: Player) {
+    for stroke in std::mem::take(&mut pointer.strokes) {
+        match stroke {
+            Stroke::Press(_) if player.game.is_paused => player.game.is_paused = false,
+            Stroke::Press(at) => player.press(at),
+            Stroke::Drag(at) => player.drag(at),
+            Stroke::Release(at) => player.release(at),
+            Stroke::Cancel => player.cancel(),
         }
-    };
-    let moved_to = pointer
-        .hover
-        .filter(|_| std::mem::replace(&mut hand.last_hover, pointer.hover) != pointer.hover);
-    moved_to.into_iter().for_each(|at| aim(&mut game, at));
-    if let Some((round, at)) = round
-        .as_mut()
-        .zip(pointer.hover)
-        .filter(|_| level.lead && game.stage == Stage::Running && !game.is_paused)
-    {
-        let now = clock.seconds(&settings);
-        round.targets.pop_if(|(time, _)| *time == now);
-        if round.targets.last().is_none_or(|&(_, target)| target != place(at)) {
-            round.targets.push((now, place(at)));
+    }
+}
+
+impl Player<'_> {
+    /// To the millimetre, so that a recorded solution is short.
+    fn place(&self, at: Vec2) -> DVec2 {
+        (in_arena(at, &self.view, &self.settings) * 1000.0).round() / 1000.0 + DVec2::ZERO
+    }
+
+    fn aim(&mut self, at: Vec2) {
+        let game = &mut *self.game;
+        let can_aim = game.level().is_some_and(|level| level.shot.is_some());
+        if let Some(ball) =
+            game.scene.balls.first().filter(|_| can_aim && game.stage == Stage::Planning)
+        {
+            let heading = Velocity(self.view.lens.world(at) - ball.position).heading();
+            game.plan.heading = Some((heading * 10.0).round() / 10.0);
         }
     }
 
-    let longest = rally.as_ref().map_or(level.wall_length, |rally| rally.rules.wall_length);
-    for stroke in std::mem::take(&mut pointer.strokes) {
-        let draws = if rally.is_some() {
-            game.stage != Stage::Over
-        } else {
-            level.walls > 0 && game.stage == Stage::Planning
-        };
-        match stroke {
-            Stroke::Press(_) if game.is_paused => game.is_paused = false,
-            Stroke::Press(at) => {
-                hand.is_planning = game.stage == Stage::Planning;
-                hand.sketch =
-                    draws.then(|| take_wall(&mut game, &view, at).unwrap_or([place(at); 2]));
-                hand.others = game.plan.walls.clone();
-                if game.stage == Stage::Over && rally.is_none() {
-                    requests.0.push(Request::Retry);
-                }
-            }
-            Stroke::Drag(at) | Stroke::Release(at) => {
-                if let Some([from, to]) = &mut hand.sketch {
-                    *to = *from + (place(at) - *from).clamp_length_max(longest);
-                }
-                aim(&mut game, at);
-                let wall = hand
-                    .sketch
-                    .filter(|[from, to]| draws && view.lens.points(from.distance(*to)) > REACH);
-                if draws && rally.is_none() && hand.sketch.is_some() {
-                    // It is in the plan at once, so that the preview follows the pointer. One too
-                    // many replaces the oldest, which is quicker than removing that first.
-                    let mut walls: Vec<_> = hand.others.iter().copied().chain(wall).collect();
-                    game.plan.walls = walls.split_off(walls.len().saturating_sub(level.walls));
-                }
-                if matches!(stroke, Stroke::Release(_)) {
-                    hand.sketch = None;
-                    requests.0.extend(wall.filter(|_| rally.is_some()).map(Request::RallyWall));
-                    let starts =
-                        rally.is_some() || level.shot.is_some() || (level.lead && wall.is_none());
-                    if std::mem::take(&mut hand.is_planning) && starts {
-                        requests.0.push(Request::Go);
-                    }
-                }
-            }
-            Stroke::Cancel => {
-                hand.is_planning = false;
-                if hand.sketch.take().is_some() && draws {
-                    game.plan.walls = std::mem::take(&mut hand.others);
-                }
-            }
+    /// The longest wall that may be drawn now, if any may.
+    fn wall_length(&self) -> Option<f64> {
+        match (self.game.level(), self.game.stage) {
+            (Some(level), Stage::Planning) if level.walls > 0 => Some(level.wall_length),
+            (Some(_), _) | (_, Stage::Over) => None,
+            (None, _) => self.game.scene.presentation.rally.map(|rules| rules.wall_length),
+        }
+    }
+
+    /// The sketch, if it is long enough to count.
+    fn drawn_wall(&self) -> Option<[DVec2; 2]> {
+        let is_long = |[from, to]: &[DVec2; 2]| self.view.lens.points(from.distance(*to)) > REACH;
+        self.wall_length().and(self.hand.sketch).filter(is_long)
+    }
+
+    fn press(&mut self, at: Vec2) {
+        let dot = [self.place(at); 2];
+        self.hand.is_planning = self.game.stage == Stage::Planning;
+        self.hand.sketch =
+            self.wall_length().map(|_| take_wall(&mut self.game, &self.view, at).unwrap_or(dot));
+        self.hand.others = self.game.plan.walls.clone();
+        if self.game.stage == Stage::Over && self.game.level().is_some() {
+            self.requests.0.push(Request::Retry);
+        }
+    }
+
+    fn drag(&mut self, at: Vec2) {
+        self.aim(at);
+        let Some(([from, _], longest)) = self.hand.sketch.zip(self.wall_length()) else { return };
+        self.hand.sketch = Some([from, from + (self.place(at) - from).clamp_length_max(longest)]);
+        if let Some(most) = self.game.level().map(|level| level.walls) {
+            // It is in the plan at once, so that the preview follows the pointer. One too many
+            // replaces the oldest, which is quicker than removing that first.
+            let mut walls: Vec<_> =
+                self.hand.others.iter().copied().chain(self.drawn_wall()).collect();
+            self.game.plan.walls = walls.split_off(walls.len().saturating_sub(most));
+        }
+    }
+
+    fn release(&mut self, at: Vec2) {
+        self.drag(at);
+        let (wall, level) = (self.drawn_wall(), self.game.level());
+        self.hand.sketch = None;
+        self.requests.0.extend(wall.filter(|_| level.is_none()).map(Request::RallyWall));
+        let starts =
+            level.is_none_or(|level| level.shot.is_some() || (level.lead && wall.is_none()));
+        if std::mem::take(&mut self.hand.is_planning) && starts {
+            self.requests.0.push(Request::Go);
+        }
+    }
+
+    fn cancel(&mut self) {
+        self.hand.is_planning = false;
+        if self.hand.sketch.take().is_some() && self.wall_length().is_some() {
+            self.game.plan.walls = std::mem::take(&mut self.hand.others);
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Playing a level or a rally in the window. While one is on, the sandbox's controls are not.
 
 mod draw;
+mod gems;
 mod input;
+mod keys;
 pub(crate) mod progress;
 pub(crate) mod rally;
 pub(crate) mod round;
@@ -13,8 +15,8 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
     edit::refresh_walls,
-    feel::Cue,
-    files::{Document, Source},
+    feel::{self, Cue},
+    files::{Document, host, store},
     history::{History, tracks::Tracks},
     lab::Lab,
     language::tr,
@@ -23,7 +25,9 @@ use crate::{
         level::{Level, Plan},
         snapshot::Snapshot,
     },
-    session::{FrameSystems, PassSystems, SceneLoaded, Session, Tone, playback::Playback, trace},
+    session::{
+        FrameSystems, InPlay, PassSystems, SceneLoaded, Session, Tone, playback::Playback, trace,
+    },
     simulation::{Tick, TickSystems},
     tools::{Toolbox, selection::Selection},
 };
@@ -33,12 +37,24 @@ use round::{MOST_STARS, Outcome, Round};
 
 pub(crate) fn plugin(app: &mut App) {
     round::add_referee(app.world_mut());
+    store::install::<Progress>(
+        app,
+        host::folders().data.map(|folder| folder.join("progress.toml")),
+    );
     let playing = resource_exists::<Game>;
     app.init_resource::<Requests>()
         .init_resource::<input::Hand>()
         .add_systems(
             Tick,
             rally::referee.run_if(resource_exists::<Rally>).after(TickSystems::Referee),
+        )
+        .add_systems(
+            Tick,
+            gems::announce.run_if(playing).after(feel::FeelSystems).in_set(TickSystems::Observe),
+        )
+        .add_systems(
+            Update,
+            gems::hide_taken.after(FrameSystems::Simulate).before(FrameSystems::Draw),
         )
         .add_systems(Update, (notice_scene, serve_requests).chain().in_set(FrameSystems::Game))
         .add_systems(
@@ -47,7 +63,10 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (input::obey, input::point).run_if(playing).in_set(PassSystems::Intercept),
+            (keys::obey, input::aim_and_lead, input::follow_strokes)
+                .chain()
+                .run_if(playing)
+                .in_set(PassSystems::Intercept),
         );
 }
 
@@ -168,11 +187,6 @@ impl Game {
     }
 }
 
-/// The scene that Save writes: in a game that is the level, and not the attempt.
-pub(crate) fn scene_to_save(world: &World) -> Scene {
-    world.get_resource::<Game>().map_or_else(|| Scene::capture(world), |game| (*game.scene).clone())
-}
-
 fn notice_scene(mut loaded: MessageReader<SceneLoaded>, mut requests: ResMut<Requests>) {
     if let Some(news) = loaded.read().last() {
         requests.0 = vec![if news.is_resumed { Request::Leave } else { Request::Enter }];
@@ -232,11 +246,13 @@ fn enter(world: &mut World, scene: Arc<Scene>, workshop: Option<Workshop>) {
         world.resource_mut::<Lab>().is_open = false;
         world.insert_resource(Toolbox::default());
         world.insert_resource(input::Hand::default());
+        world.insert_resource(InPlay(scene.clone()));
         world.insert_resource(Game::new(scene, workshop));
     }
 }
 
 fn leave(world: &mut World) -> Option<Game> {
+    world.remove_resource::<InPlay>();
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
     world.remove_resource::<Game>()
@@ -264,12 +280,9 @@ fn edit(world: &mut World) {
 fn conclude(
     (round, rally, document): (Option<Res<Round>>, Option<Res<Rally>>, Res<Document>),
     (mut game, mut progress, mut session): (ResMut<Game>, ResMut<Progress>, ResMut<Session>),
-    mut cues: MessageWriter<Cue>,
+    (mut cues, mut in_play): (MessageWriter<Cue>, ResMut<InPlay>),
 ) {
-    let built_in = match document.source {
-        Source::BuiltIn(built_in) if !game.is_trial() => Some(built_in.name),
-        _ => None,
-    };
+    let built_in = document.built_in().filter(|_| !game.is_trial()).map(|scene| scene.name);
     // Kept as it rises, so that leaving in the middle of a rally loses nothing.
     if let Some(rally) =
         rally.as_ref().filter(|rally| built_in.is_some() && rally.score > progress.best_rally)
@@ -296,6 +309,7 @@ fn conclude(
             .level
             .iter_mut()
             .for_each(|level| level.solution = Some(solution.clone()));
+        in_play.0 = game.scene.clone();
         session.revision += 1;
         session.tell(Tone::News, tr!("notice-solution-recorded"));
     }

@@ -17,7 +17,6 @@ use crate::{
         level::{Level, Plan},
     },
     simulation::{Tick, TickSystems},
-    tools::pointer::noticeable_seek,
 };
 
 pub(crate) const MOST_STARS: u8 = 3;
@@ -73,7 +72,7 @@ pub(super) fn stage(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round)
         scene.fixtures.push(Fixture::Wall(wall));
     }
     if level.lead {
-        scene.seek.get_or_insert(noticeable_seek(&scene.world));
+        scene.seek.get_or_insert(Seek::noticeable_in(&scene.world));
     }
     let count = |is_one: fn(&Fixture) -> bool| {
         scene.fixtures.iter().filter(|fixture| is_one(fixture)).count()

@@ -30,7 +30,8 @@ macro_rules! tr {
 
 pub(crate) use {phrase, tr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Language {
     En,
@@ -56,17 +57,17 @@ impl Language {
     }
 
     pub fn of_system() -> Self {
-        Self::first_among(sys_locale::get_locales())
+        Self::first_among(sys_locale::get_locales()).unwrap_or(Self::En)
     }
 
-    /// The first of these locales that there is a translation for, or else English.
-    fn first_among(mut locales: impl Iterator<Item = String>) -> Self {
+    /// The first of these locales that there is a translation for.
+    pub fn first_among(mut locales: impl Iterator<Item = String>) -> Option<Self> {
         let known = |locale: String| {
             Self::ALL
                 .into_iter()
                 .find(|language| locale.split(['-', '_', '.']).next() == Some(language.code()))
         };
-        locales.find_map(known).unwrap_or(Self::En)
+        locales.find_map(known)
     }
 
     pub fn own_name(self) -> &'static str {

@@ -101,7 +101,7 @@ fn the_systems_first_known_language_is_taken() {
         |locales: &[&str]| Language::first_among(locales.iter().map(|&locale| locale.to_owned()));
     assert_eq!(
         [among(&["fr-CA"]), among(&["uk-UA", "ru_RU.UTF-8"]), among(&["fry"])],
-        [Language::Fr, Language::Ru, Language::En]
+        [Some(Language::Fr), Some(Language::Ru), None]
     );
 }
 

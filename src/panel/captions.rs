@@ -17,7 +17,7 @@ use crate::{
     tools::{Toolbox, commands::Sheets},
     view::{
         camera::Viewpoint,
-        canvas::Canvas,
+        canvas::{Canvas, Label},
         palette::{self, Rgba, colors},
     },
 };
@@ -38,19 +38,12 @@ pub(super) fn show(
     let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
 
     for label in &canvas.labels {
-        let text = painter.layout_no_wrap(
-            label.text.clone(),
-            FontId::proportional(12.5),
-            ink(label.color),
-        );
-        let wanted = Align2::CENTER_CENTER.anchor_size(position(label.center), text.size());
-        // One that is only partly in sight is moved in whole.
-        if viewport.expand(40.0).intersects(wanted) {
-            let corner = wanted.min.min(viewport.max - text.size()).max(viewport.min);
-            let plate =
-                egui::Rect::from_min_size(corner, text.size()).expand2(egui::vec2(2.0, 0.0));
-            painter.rect_filled(plate, 3.0, ink(palette::faded(colors().arena, 0.8)));
-            painter.galley(corner, text, ink(label.color));
+        let font = FontId::proportional(Label::SIZE);
+        let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
+        if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
+            let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
+            painter.rect_filled(plate.into(), Label::ROUNDING, ink(Label::plate()));
+            painter.galley(position(place.min), text, ink(label.color));
         }
     }
 

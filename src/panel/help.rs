@@ -15,13 +15,14 @@ use crate::{
 };
 
 /// Each has what it does as its tip.
-const MOUSE: [Phrase; 6] = [
+const MOUSE: [Phrase; 7] = [
     phrase!("mouse-click"),
     phrase!("mouse-drag"),
     phrase!("mouse-hold"),
     phrase!("mouse-right"),
     phrase!("mouse-wheel"),
     phrase!("mouse-middle"),
+    phrase!("mouse-two-fingers"),
 ];
 /// What these commands mean in a game.
 const GAME: [(Command, Phrase); 5] = [
@@ -76,7 +77,9 @@ fn rows(is_playing: bool) -> Vec<(String, String)> {
     } else {
         MOUSE.map(|action| (action.text(), action.tip())).to_vec()
     };
-    let obeyed = SHORTCUTS.iter().filter(|(_, command)| !is_playing || command.is_fair());
+    let obeyed = SHORTCUTS
+        .iter()
+        .filter(|(_, command)| command.is_offered() && (!is_playing || command.is_fair()));
     rows.extend(obeyed.map(|(_, command)| (command.keys(), command.name().text())));
     rows.dedup();
     rows

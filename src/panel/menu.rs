@@ -7,21 +7,31 @@ use super::{
     Controls,
     widgets::{command_button, icon_button},
 };
-use crate::{files::FileRequest, language::tr, session::trace, tools::commands::Command};
+use crate::{
+    files::{FileRequest, host},
+    language::tr,
+    session::trace,
+    tools::commands::Command,
+};
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let menu = ui.menu_button(format!("{} {}", tr!("menu-file"), icon::CARET_DOWN), |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         items(ui, controls, &[Command::New, Command::Open]);
-        ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
-            ui.menu_button(tr!("menu-recent"), |ui| recent_files(ui, controls));
-        });
+        if !host::IS_BROWSER {
+            ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
+                ui.menu_button(tr!("menu-recent"), |ui| recent_files(ui, controls));
+            });
+        }
         for group in [
             &[Command::Save, Command::SaveAs][..],
-            &[Command::Copy, Command::Paste],
+            &[Command::Copy, Command::CopyLink, Command::Paste],
+            &[Command::Screenshot, Command::Clip],
             &[Command::Quit],
         ] {
-            ui.separator();
+            if group.iter().any(|command| command.is_offered()) {
+                ui.separator();
+            }
             items(ui, controls, group);
         }
     });
@@ -36,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
-    for &command in commands {
+    for &command in commands.iter().filter(|command| command.is_offered()) {
         if command_button(
             ui,
             command,

@@ -16,6 +16,7 @@ mod menu;
 mod overlays;
 mod preferences;
 mod seek;
+mod share;
 mod sound;
 mod status;
 pub(crate) mod theme;
@@ -54,8 +55,10 @@ use crate::{
 };
 
 const WIDTH: f32 = 310.0;
-/// A narrower window shows only the world.
+/// A narrower window shows only the world, unless it is upright.
 const WIDTH_FOR_PANEL: f32 = 420.0;
+/// An upright window, such as a phone's, has the panel below the world in this share of its height.
+const UPRIGHT_SHARE: f32 = 0.42;
 /// The bars need this much room beside the panel.
 const ROOM_FOR_BARS: Vec2 = Vec2::new(340.0, 220.0);
 /// In a lower window, all of the panel scrolls, and not just its lower part.
@@ -134,12 +137,13 @@ fn show_panels(
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
     let is_playing = board.game.is_some();
     controls.wheel_overlay.is_forced = false;
-    if (is_playing || !sheets.is_panel_hidden) && window.width() >= WIDTH_FOR_PANEL {
-        side_panel(&mut root, &mut controls, &mut board);
-        if !is_playing
-            && window.width() - WIDTH >= ROOM_FOR_BARS.x
-            && window.height() >= ROOM_FOR_BARS.y
-        {
+    let is_upright = (WIDTH..WIDTH + ROOM_FOR_BARS.x).contains(&window.width())
+        && window.height() > window.width().max(HEIGHT_FOR_FIXED_TOP);
+    if (is_playing || !sheets.is_panel_hidden) && (is_upright || window.width() >= WIDTH_FOR_PANEL)
+    {
+        main_panel(&mut root, &mut controls, &mut board, is_upright);
+        let room = root.available_size();
+        if !is_playing && room.x >= ROOM_FOR_BARS.x && room.y >= ROOM_FOR_BARS.y {
             bars(&mut root, &mut controls);
             lab::drawer(&mut root, &mut controls, &mut bench);
         }
@@ -168,14 +172,25 @@ fn bars(root: &mut egui::Ui, controls: &mut Controls) {
     tools.frame(frame).show(root, |ui| toolbar::show(ui, controls));
 }
 
-fn side_panel(root: &mut egui::Ui, controls: &mut Controls, board: &mut game::Scoreboard) {
+fn main_panel(
+    root: &mut egui::Ui,
+    controls: &mut Controls,
+    board: &mut game::Scoreboard,
+    is_below: bool,
+) {
     let is_playing = board.game.is_some();
-    let is_top_fixed = root.available_height() >= HEIGHT_FOR_FIXED_TOP;
+    let is_top_fixed = !is_below && root.available_height() >= HEIGHT_FOR_FIXED_TOP;
     let mut settings = controls.settings.clone();
     let frame =
         egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(12, 8));
-    let panel = egui::Panel::right("panel").resizable(false).exact_size(WIDTH).frame(frame);
-    let panel = panel.show(root, |ui| {
+    let panel = match is_below {
+        true => {
+            egui::Panel::bottom("panel-below").exact_size(UPRIGHT_SHARE * root.available_height())
+        }
+        false => egui::Panel::right("panel").exact_size(WIDTH),
+    };
+    let panel = panel.resizable(false).frame(frame).show(root, |ui| {
+        let width = ui.available_width();
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
         egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
         transport::modes(ui, controls, board);
@@ -184,7 +199,7 @@ fn side_panel(root: &mut egui::Ui, controls: &mut Controls, board: &mut game::Sc
         }
         egui::ScrollArea::vertical().id_salt(is_playing).auto_shrink(false).show(ui, |ui| {
             // The scroll bar lies over this margin, so that it moves nothing when it appears.
-            ui.set_max_width(WIDTH - 32.0);
+            ui.set_max_width(width - 8.0);
             if is_playing {
                 game::show(ui, controls, board);
             } else {

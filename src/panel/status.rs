@@ -1,10 +1,10 @@
-//! The foot of the panel: the body count, and how fast things run.
+//! The foot of the panel: the sharing buttons, the body count, and how fast things run.
 
 use bevy_egui::egui::{Button, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, sound,
+    Controls, share, sound,
     widgets::{command_tip, note},
 };
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    share::show(ui, controls);
     let pace = &controls.playback.pace;
     if let Some(share) = pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));

@@ -1,5 +1,7 @@
 //! Dresses egui in the game's palette.
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
@@ -64,11 +66,12 @@ pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
 /// A new glyph reaches the screen a frame late, which would make running numbers flicker. Each digit
 /// is repeated because egui keeps a picture for every offset within a pixel.
 fn prepare_digits(context: &egui::Context) {
-    let digits: String =
-        ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect();
+    static DIGITS: LazyLock<String> = LazyLock::new(|| {
+        ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect()
+    });
     for style in [TextStyle::Body, TextStyle::Small] {
         let font = style.resolve(&context.global_style());
-        context.fonts_mut(|fonts| fonts.layout_no_wrap(digits.clone(), font, Color32::WHITE));
+        context.fonts_mut(|fonts| fonts.layout_no_wrap(DIGITS.clone(), font, Color32::WHITE));
     }
 }
 

@@ -52,6 +52,27 @@ pub enum Obstacle {
 }
 
 /// One impact, as one body felt it. A body's messages come in time order.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// fn break_walls(mut bounces: MessageReader<Bounce>, mut commands: Commands) {
+///     for bounce in bounces.read() {
+///         if let Obstacle::Wall(wall) = bounce.other {
+///             commands.entity(wall).try_despawn();
+///         }
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default());
+/// app.add_systems(FixedUpdate, break_walls.after(PhysicsSystems::Finish));
+/// let brick = app.world_mut().spawn(Wall::rectangle(DVec2::X, DVec2::ONE)).id();
+/// app.world_mut().spawn((Hitbox::default(), Velocity(DVec2::new(30.0, 0.0))));
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert!(app.world().get_entity(brick).is_err());
+/// ```
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bounce {
@@ -61,9 +82,9 @@ pub struct Bounce {
     pub other: Obstacle,
     /// The simulated time, in seconds.
     pub time: f64,
-    /// The body's centre: its last non-contact position.
+    /// The body's centre, in metres: its last non-contact position.
     pub position: DVec2,
-    /// Where the two touched.
+    /// Where the two touched, in metres.
     pub point: DVec2,
     /// The unit normal, pointing toward the body.
     pub normal: DVec2,
@@ -73,7 +94,7 @@ pub struct Bounce {
     pub velocity_before: DVec2,
     /// In metres per second, after friction, a spring, and coming to rest.
     pub velocity_after: DVec2,
-    /// The velocity of what it met, at the point of contact and just before it.
+    /// The velocity of what it met, at the point of contact and just before it. In metres per second.
     pub other_velocity: DVec2,
 }
 

@@ -4,10 +4,12 @@ mod acceleration;
 mod admission;
 mod body;
 mod bounce;
-pub(crate) mod forecast;
+mod follow;
 pub(crate) mod geometry;
 pub(crate) mod ledger;
+mod paddle;
 pub(crate) mod pairs;
+mod prediction;
 pub(crate) mod removal;
 pub(crate) mod room;
 mod seek;
@@ -21,7 +23,10 @@ pub(crate) mod wheel;
 pub(crate) use admission::NextIds;
 pub use body::{Acceleration, BodyId, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
 pub use bounce::{Bounce, Law, Obstacle};
+pub use follow::FollowPosition;
 pub use ledger::{Ledger, Totals, Work};
+pub use paddle::Paddle;
+pub use prediction::{PredictedPath, Predictor, Waypoint};
 pub use seek::Seek;
 pub use settings::{Clock, WorldSettings};
 pub use threads::Threads;
@@ -34,11 +39,27 @@ use bevy::{
     prelude::*,
 };
 
-/// The steps of a tick, in order.
+/// The steps of a tick, in order. Put your own systems before, between or after them.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// fn blow(mut pulls: Query<&mut Acceleration>) {
+///     pulls.iter_mut().for_each(|mut pull| pull.x += 6.0);
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default());
+/// app.add_systems(FixedUpdate, blow.after(PhysicsSystems::Seek).before(PhysicsSystems::Pairs));
+/// let ball = app.world_mut().spawn(Hitbox::default()).id();
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert_eq!(app.world().get::<Velocity>(ball).unwrap().x, 0.1);
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PhysicsSystems {
-    /// Takes in new and changed walls and bodies.
+    /// Takes in new and changed walls and bodies, and where each [`Paddle`] is to go.
     Prepare,
     /// Sets each [`Acceleration`] to gravity.
     Accelerate,
@@ -114,10 +135,12 @@ impl Plugin for PhysicsPlugin {
                 (
                     (
                         admission::number_new_walls,
+                        paddle::start_strides,
                         walls::index_walls,
                         admission::keep_clear_of_walls,
                         admission::admit_new_bodies,
                         wheel::note_wheel_positions,
+                        follow::note_starts,
                     )
                         .chain()
                         .in_set(Step::Prepare),
@@ -129,16 +152,27 @@ impl Plugin for PhysicsPlugin {
                     (
                         advance_clock,
                         walls::advance_walls,
+                        paddle::finish_strides,
+                        walls::index_walls.run_if(any_with_component::<Paddle>),
                         walls::mend_interrupted_rides,
+                        follow::note_ends,
                         removal::remove_crushed_bodies,
                     )
                         .chain()
                         .in_set(Step::Finish),
                 ),
             );
-        if self.schedule == FixedUpdate.intern() {
+        let is_fixed = self.schedule == FixedUpdate.intern();
+        if is_fixed {
             app.add_systems(PreUpdate, follow_tick_rate.run_if(resource_changed::<WorldSettings>));
         }
+        let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
+            time.filter(|_| is_fixed).map_or(1.0, |time| time.overstep_fraction_f64())
+        };
+        app.add_systems(
+            PostUpdate,
+            share_of_tick.pipe(follow::move_transforms).before(TransformSystems::Propagate),
+        );
     }
 }
 
@@ -147,5 +181,8 @@ fn advance_clock(mut clock: ResMut<Clock>) {
 }
 
 fn follow_tick_rate(settings: Res<WorldSettings>, mut time: ResMut<Time<Fixed>>) {
-    time.set_timestep_hz(settings.tick_rate);
+    // Bevy would panic on a rate of zero.
+    if settings.tick_rate.is_finite() && settings.tick_rate > 0.0 {
+        time.set_timestep_hz(settings.tick_rate);
+    }
 }

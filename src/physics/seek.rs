@@ -23,6 +23,12 @@ impl Default for Seek {
 }
 
 impl Seek {
+    /// A pull that is strong enough to lift bodies against this world's gravity.
+    pub(crate) fn noticeable_in(settings: &WorldSettings) -> Self {
+        let seek = Self::default();
+        Self { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
+    }
+
     /// The pull on a body throughout a tick of `seconds`.
     #[inline]
     pub fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {

@@ -4,7 +4,16 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Law;
 
-/// The arena and its laws.
+/// The arena and its laws. Start from the default, and change what you need.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// let mut settings = WorldSettings::default();
+/// settings.gravity = DVec2::new(0.0, -9.81);
+/// App::new().insert_resource(settings).add_plugins(PhysicsPlugin::default());
+/// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WorldSettings {

@@ -9,7 +9,20 @@ use super::{
     geometry::{Bounds, Piece, Pose, SKIN, direction},
 };
 
-/// An obstacle with two sides and no thickness.
+/// An obstacle with two sides and no thickness. Change or despawn it at any time.
+///
+/// ```
+/// use rebond::prelude::*;
+///
+/// let scene = Scene::parse("ball = [{ position = [0, 1], velocity = [0, -2] }]", "drop")?;
+/// let mut simulation = Simulation::new(&scene)?;
+/// let mut trampoline = Wall::line(DVec2::new(-1.0, 0.0), DVec2::new(1.0, 0.0));
+/// trampoline.surface.restitution = Some(1.5);
+/// simulation.world_mut().spawn(trampoline);
+/// simulation.run(30);
+/// assert!(simulation.bodies().all(|ball| ball.velocity.y == 3.0));
+/// # Ok::<(), SceneError>(())
+/// ```
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
@@ -74,9 +87,21 @@ impl Wall {
         Self { shape, surface: Surface::default(), motion: None }
     }
 
-    /// A plain straight wall.
+    /// A plain straight wall between two points, in metres.
     pub fn line(from: DVec2, to: DVec2) -> Self {
         Self::new(WallShape::Polyline { points: vec![from, to], closed: false })
+    }
+
+    /// A plain upright rectangle, of this width and height in metres.
+    pub fn rectangle(center: DVec2, size: DVec2) -> Self {
+        let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+        let points = corners.map(|corner| center + size * DVec2::from(corner)).to_vec();
+        Self::new(WallShape::Polyline { points, closed: true })
+    }
+
+    /// A plain whole circle, of this radius in metres.
+    pub fn circle(center: DVec2, radius: f64) -> Self {
+        Self::new(WallShape::Circle { center, radius, arc: None })
     }
 
     /// Where its motion has it in `seconds` from now.

@@ -24,12 +24,16 @@ pub struct WallMotion {
     pub pivot: DVec2,
     /// How far it has turned, in degrees counter-clockwise.
     pub turned: f64,
+    /// A paddle's velocity, and how far that takes it. They last for one tick.
+    pub(crate) glide: DVec2,
+    pub(crate) stride: DVec2,
 }
 
 impl WallMotion {
     /// No motion yet, with this pivot and a period of four seconds.
     pub fn about(pivot: DVec2) -> Self {
-        Self { slide: DVec2::ZERO, period: 4.0, phase: 0.0, spin: 0.0, pivot, turned: 0.0 }
+        let [slide, glide, stride] = [DVec2::ZERO; 3];
+        Self { slide, period: 4.0, phase: 0.0, spin: 0.0, pivot, turned: 0.0, glide, stride }
     }
 
     pub(crate) fn advance(&mut self, seconds: f64) {
@@ -41,7 +45,7 @@ impl WallMotion {
 
     /// Where it will be in `seconds`.
     pub(crate) fn pose(&self, seconds: f64) -> Pose {
-        let shift = self.slide * 0.5 * (1.0 - self.swing(seconds).x);
+        let shift = self.slide * 0.5 * (1.0 - self.swing(seconds).x) + self.glide * seconds;
         Pose::new(self.pivot, self.turned + self.spin * seconds, shift)
     }
 
@@ -49,12 +53,14 @@ impl WallMotion {
     pub(crate) fn velocity(&self, seconds: f64, point: DVec2) -> DVec2 {
         let swing = self.swing(seconds);
         let arm = point - self.pivot - self.slide * 0.5 * (1.0 - swing.x);
-        self.slide * (PI / self.period * swing.y) + arm.perp() * self.spin.to_radians()
+        self.slide * (PI / self.period * swing.y) + arm.perp() * self.spin.to_radians() + self.glide
     }
 
     /// The highest speed of any part within `reach` of the pivot.
     pub(crate) fn top_speed(&self, reach: f64) -> f64 {
-        self.slide.length() * PI / self.period + self.spin.to_radians().abs() * reach
+        self.slide.length() * PI / self.period
+            + self.spin.to_radians().abs() * reach
+            + self.glide.length()
     }
 
     fn swing(&self, seconds: f64) -> DVec2 {

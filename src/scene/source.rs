@@ -11,7 +11,6 @@ use super::{
     limits,
 };
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub(crate) fn read_file(path: &Path) -> Result<String, SceneError> {
     let origin = Origin::whole(&path.display().to_string());
     let mut bytes = Vec::new();
@@ -27,9 +26,16 @@ pub(crate) fn read_file(path: &Path) -> Result<String, SceneError> {
             return Err(origin.error("", cause));
         }
         Err(error) => return Err(origin.error("", format!("cannot be read: {error}"))),
-        Ok(length) => check_size(length, &origin)?,
+        Ok(_) => {}
     }
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    decode(&bytes, &origin.source)
+}
+
+/// The text of bytes in UTF-8, or in UTF-16 with a byte order mark. `file` names them in messages.
+pub(crate) fn decode(bytes: &[u8], file: &str) -> Result<String, SceneError> {
+    let origin = Origin::whole(file);
+    check_size(bytes.len(), &origin)?;
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     let is_foreign = |letter| letter == '\0' || (is_damaged && letter == '\u{fffd}');
     match text.lines().position(|line| line.contains(is_foreign)) {

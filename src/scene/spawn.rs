@@ -17,6 +17,8 @@ pub(crate) type Motion = (DVec2, DVec2);
 impl Scene {
     /// Replaces the bodies, walls and settings in `world`, which must have the
     /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin). If the bodies do not fit, nothing changes.
+    ///
+    /// Emitters and zones act only in a [`Simulation`](crate::Simulation).
     pub fn spawn(&self, world: &mut World) -> Result<(), SceneError> {
         let start = self.start()?;
         world.insert_resource(self.presentation.clone());

@@ -2,6 +2,7 @@
 
 pub(crate) mod playback;
 pub(crate) mod trace;
+mod watchdog;
 
 use std::{sync::Arc, time::Duration};
 
@@ -47,17 +48,29 @@ pub(crate) enum PassSystems {
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    let pass =
+        (PassSystems::ReadInput, PassSystems::Panel, PassSystems::Intercept, PassSystems::UseTools);
+    app.configure_sets(EguiPrimaryContextPass, pass.chain())
+        .add_plugins((order_frame, playback::plugin, trace::plugin, watchdog::plugin))
+        .add_systems(Startup, |world: &mut World| announce_scene(world, SceneLoaded::default()))
+        .add_systems(Update, (age_notice, serve_requests).chain().in_set(FrameSystems::Edit));
+}
+
+/// All that the view needs of a session, when it draws with no window.
+pub(crate) fn order_frame(app: &mut App) {
     use FrameSystems as Frame;
     let frame =
         (Frame::Edit, Frame::Files, Frame::Game, Frame::Simulate, Frame::Draw, Frame::DrawTools);
-    let pass =
-        (PassSystems::ReadInput, PassSystems::Panel, PassSystems::Intercept, PassSystems::UseTools);
-    app.configure_sets(Update, frame.chain())
-        .configure_sets(EguiPrimaryContextPass, pass.chain())
-        .add_plugins((playback::plugin, trace::plugin))
-        .add_message::<SceneLoaded>()
-        .add_systems(Startup, |world: &mut World| announce_scene(world, SceneLoaded::default()))
-        .add_systems(Update, (age_notice, serve_requests).chain().in_set(Frame::Edit));
+    app.configure_sets(Update, frame.chain()).add_message::<SceneLoaded>();
+}
+
+/// While a level or a rally is played, its scene as the author made it. Nothing may edit the world.
+#[derive(Resource)]
+pub(crate) struct InPlay(pub Arc<Scene>);
+
+/// The scene that Save writes: in a game that is the level, and not the attempt.
+pub(crate) fn scene_to_save(world: &World) -> Scene {
+    world.get_resource::<InPlay>().map_or_else(|| Scene::capture(world), |level| (*level.0).clone())
 }
 
 /// A scene has been opened. Reset does not count.

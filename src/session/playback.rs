@@ -3,7 +3,7 @@
 use bevy::{platform::time::Instant, prelude::*};
 
 use super::{FrameSystems, Session};
-use crate::{files::Document, history::History, physics::WorldSettings};
+use crate::{history::History, physics::WorldSettings};
 
 /// A longer frame, in seconds, is a stall. The time past this is dropped instead of caught up.
 const LONGEST_FRAME: f64 = 0.125;
@@ -17,6 +17,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(crate) struct Playback {
     pub paused: bool,
+    /// Time waits while the user is asked something, so that the answer is about what they saw.
+    pub is_held: bool,
     /// Simulated seconds for each real one.
     pub speed: f64,
     /// Single steps that were asked for and have not run yet.
@@ -28,11 +30,28 @@ pub(crate) struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { paused: false, speed: 1.0, steps: 0, owed: 0.0, pace: Pace::default() }
+        Self {
+            paused: false,
+            is_held: false,
+            speed: 1.0,
+            steps: 0,
+            owed: 0.0,
+            pace: Pace::default(),
+        }
     }
 }
 
 impl Playback {
+    /// For drawing with no window, at this [`blend`](Self::blend).
+    #[cfg(not(target_family = "wasm"))]
+    pub fn showing(blend: f64) -> Self {
+        Self { owed: blend, ..default() }
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.paused && !self.is_held
+    }
+
     /// Pauses, and runs one tick.
     pub fn step(&mut self) {
         self.paused = true;
@@ -105,8 +124,7 @@ impl Pace {
 fn run_ticks(world: &mut World) {
     let seconds = world.resource::<Time<Real>>().delta_secs_f64();
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
-    // What is saved or given up must be what the user saw when the question was asked.
-    let seconds = if world.resource::<Document>().question.is_some() { 0.0 } else { seconds };
+    let seconds = if world.resource::<Playback>().is_held { 0.0 } else { seconds };
     let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
     if due > 0 {
         world.resource_scope(|world, mut session: Mut<Session>| session.adopt_set_up(world));

@@ -2,19 +2,16 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{
-    Tool, Toolbox, pointer::noticeable_seek, reshape, selection::Selection, snap::Snapper,
-};
+use super::{Tool, Toolbox, reshape, selection::Selection, snap::Snapper};
 use crate::{
     edit::{Edit, Item},
-    files::{Document, FileRequest, preferences::Preferences},
-    game::Game,
+    files::{Document, FileRequest, host, preferences::Preferences},
     history::History,
     lab::{Lab, events::Events},
     language::{Phrase, phrase},
     physics::{BodyId, NextIds, Seek, WorldSettings},
     scene::{Overlays, Presentation, fixture::FixtureId, lesson::Page},
-    session::{Session, playback::Playback, trace},
+    session::{InPlay, Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
 
@@ -50,6 +47,9 @@ pub(crate) enum Command {
     SaveAs,
     Copy,
     Paste,
+    CopyLink,
+    Screenshot,
+    Clip,
     Quit,
 }
 
@@ -84,7 +84,19 @@ impl Command {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
                 .contains(&self);
-        is_for_files || matches!(self, Self::ToggleHelp | Self::ToggleMute | Self::Fit)
+        let is_for_sharing = matches!(self, Self::CopyLink | Self::Screenshot | Self::Clip);
+        is_for_files
+            || is_for_sharing
+            || matches!(self, Self::ToggleHelp | Self::ToggleMute | Self::Fit)
+    }
+
+    /// Only a page has an address, and a page neither chooses where to save nor quits.
+    pub fn is_offered(self) -> bool {
+        match self {
+            Self::CopyLink => host::IS_BROWSER,
+            Self::SaveAs | Self::Quit => !host::IS_BROWSER,
+            _ => true,
+        }
     }
 
     pub fn name(self) -> Phrase {
@@ -121,6 +133,9 @@ impl Command {
             Self::SaveAs => phrase!("command-save-as"),
             Self::Copy => phrase!("command-copy"),
             Self::Paste => phrase!("command-paste"),
+            Self::CopyLink => phrase!("command-copy-link"),
+            Self::Screenshot => phrase!("command-screenshot"),
+            Self::Clip => phrase!("command-clip"),
             Self::Quit => phrase!("command-quit"),
         }
     }
@@ -155,13 +170,13 @@ pub(super) struct Subjects<'w> {
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    (mut it, game): (Subjects, Option<Res<Game>>),
+    (mut it, game): (Subjects, Option<Res<InPlay>>),
     mut last_seek: Local<Option<Seek>>,
 ) {
     for &command in commands.read() {
         trace::command(command);
         match command {
-            _ if game.is_some() && !command.is_fair() => {}
+            _ if !command.is_offered() || (game.is_some() && !command.is_fair()) => {}
             Command::TogglePause => it.playback.paused ^= true,
             Command::Step => it.playback.step(),
             Command::StepBack => {
@@ -175,7 +190,7 @@ pub(super) fn obey(
                 it.playback.speed = if it.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
             }
             Command::ToggleSeek => {
-                let resumed = last_seek.unwrap_or_else(|| noticeable_seek(&it.settings));
+                let resumed = last_seek.unwrap_or_else(|| Seek::noticeable_in(&it.settings));
                 *last_seek = it.seek.as_deref().copied();
                 it.session.edit(Edit::Seek(last_seek.is_none().then_some(resumed)));
             }
@@ -206,6 +221,9 @@ pub(super) fn obey(
             Command::SaveAs => it.document.request(FileRequest::ChooseAndSave),
             Command::Copy => it.document.request(FileRequest::Copy),
             Command::Paste => it.document.request(FileRequest::Paste),
+            Command::CopyLink => it.document.request(FileRequest::CopyLink),
+            // The recorder reads these itself.
+            Command::Screenshot | Command::Clip => {}
             Command::Quit => it.document.request(FileRequest::Quit),
         }
     }

@@ -50,6 +50,8 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("B", Command::Toggle(Overlay::Counts)),
     ("M", Command::ToggleMute),
     ("P", Command::TogglePanel),
+    ("I", Command::Screenshot),
+    ("J", Command::Clip),
     ("F1", Command::ToggleHelp),
     ("?", Command::ToggleHelp),
     ("Ctrl+Z", Command::Undo),

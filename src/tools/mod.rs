@@ -11,15 +11,15 @@ pub(crate) mod selection;
 pub(crate) mod sketch;
 mod snap;
 pub(crate) mod spawner;
+mod touch;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
-    game::Game,
     language::{Phrase, phrase},
     scene::fixture::Role,
-    session::{FrameSystems, PassSystems},
+    session::{FrameSystems, InPlay, PassSystems},
     view::walls::SurfaceKind,
 };
 pub(crate) use keys::SHORTCUTS;
@@ -118,7 +118,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     commands::obey,
                     drop_gestures,
-                    (tools, pointer::move_seek_target).run_if(not(resource_exists::<Game>)),
+                    (tools, pointer::move_seek_target).run_if(not(resource_exists::<InPlay>)),
                     pointer::end_step_on_release,
                 )
                     .chain()

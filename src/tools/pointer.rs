@@ -3,6 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use bevy_egui::{EguiContexts, egui};
 
+use super::touch::Fingers;
 use crate::{
     edit::Edit,
     physics::{Seek, WorldSettings},
@@ -37,6 +38,7 @@ pub(crate) struct Pointer {
     /// Where the pointer last was, while the middle button pans.
     panning_from: Option<Vec2>,
     pub is_shift_down: bool,
+    fingers: Fingers,
 }
 
 impl Pointer {
@@ -79,7 +81,10 @@ pub(super) fn read_pointer(
     for event in context.input(|input| input.events.clone()) {
         match event {
             egui::Event::PointerButton { pos, button, pressed, .. } => {
-                let (at, is_ours) = (Vec2::new(pos.x, pos.y), pressed && in_world(pos));
+                let (at, is_ours) = (
+                    Vec2::new(pos.x, pos.y),
+                    pressed && in_world(pos) && !pointer.fingers.are_pinching(),
+                );
                 if pressed {
                     session.end_step();
                 }
@@ -112,6 +117,15 @@ pub(super) fn read_pointer(
                     delta.y / if unit == egui::MouseWheelUnit::Point { 50.0 } else { 1.0 };
                 if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
                     view.zoom_at(Vec2::new(at.x, at.y), f64::from(notches) * ZOOM_PER_NOTCH);
+                }
+            }
+            egui::Event::Touch { id, phase, pos, .. }
+                if phase != egui::TouchPhase::Start || in_world(pos) =>
+            {
+                let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), &mut view);
+                pointer.right_click = tap.or(pointer.right_click);
+                if pointer.fingers.are_pinching() && std::mem::take(&mut pointer.is_left_down) {
+                    pointer.strokes.push(Stroke::Cancel);
                 }
             }
             egui::Event::WindowFocused(false)
@@ -170,17 +184,11 @@ pub(super) fn move_seek_target(
     let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
     let follows = seek.is_some() && shown.follow == Follow::Cursor && has_moved;
     if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
-        let mut seek = seek.as_deref().copied().unwrap_or_else(|| noticeable_seek(&settings));
+        let mut seek = seek.as_deref().copied().unwrap_or_else(|| Seek::noticeable_in(&settings));
         seek.target = in_arena(at, &view, &settings);
         match pointer.right_click {
             Some(_) => session.edit(Edit::Seek(Some(seek))),
             None => session.steer(Edit::Seek(Some(seek))),
         }
     }
-}
-
-/// A pull that is strong enough to lift bodies against the scene's gravity.
-pub(crate) fn noticeable_seek(settings: &WorldSettings) -> Seek {
-    let seek = Seek::default();
-    Seek { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
 }

@@ -26,6 +26,12 @@ pub(crate) struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// For drawing with no window, in this many points.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn filling(size: Vec2) -> Self {
+        Self { viewport: Rect::from_corners(Vec2::ZERO, size), pixels_per_point: 1.0, ..default() }
+    }
+
     pub fn fit(&mut self) {
         (self.focus, self.zoom) = (DVec2::ZERO, 0.0);
     }

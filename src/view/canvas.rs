@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::palette::{Rgba, colors};
+use super::palette::{self, Rgba, colors};
 
 /// What a [`Shape`] is. The numbers are shared with `shapes.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +48,30 @@ impl Shape {
 }
 
 /// Text beside something in the world. The panel's font draws it.
+#[derive(Clone)]
 pub(crate) struct Label {
     pub center: Vec2,
     pub text: String,
     pub color: Rgba,
+}
+
+impl Label {
+    /// In points: the letters' height, and the margins and corners of the plate under them.
+    pub const SIZE: f32 = 12.5;
+    pub const PADDING: Vec2 = Vec2::new(2.0, 0.0);
+    pub const ROUNDING: f32 = 3.0;
+
+    pub fn plate() -> Rgba {
+        palette::faded(colors().arena, 0.8)
+    }
+
+    /// Where its text of this `size` goes. One that is only partly in `sight` is moved in whole.
+    pub fn place(&self, size: Vec2, sight: Rect) -> Option<Rect> {
+        let wanted = Rect::from_center_size(self.center, size);
+        let corner = wanted.min.min(sight.max - size).max(sight.min);
+        (!sight.inflate(40.0).intersect(wanted).is_empty())
+            .then(|| Rect::from_corners(corner, corner + size))
+    }
 }
 
 #[derive(Resource, Default)]
@@ -69,6 +89,10 @@ pub(super) fn start_frame(mut canvas: ResMut<Canvas>) {
 }
 
 impl Canvas {
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes[..self.used]
+    }
+
     /// Hands the frame's shapes over in exchange for an old buffer, and says how many count.
     pub(super) fn swap_shapes(&mut self, buffer: &mut Vec<Shape>) -> usize {
         std::mem::swap(&mut self.shapes, buffer);

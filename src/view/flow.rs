@@ -1,6 +1,6 @@
 //! Emitters and zones.
 
-use std::f32::consts::PI;
+use std::{collections::BTreeSet, f32::consts::PI};
 
 use bevy::prelude::*;
 
@@ -10,7 +10,6 @@ use super::{
     palette::{self, Rgba, colors},
 };
 use crate::{
-    game::round::Round,
     language::{Phrase, phrase},
     physics::Velocity,
     scene::fixture::{Emitter, FixtureId, Role, Sense, Zone},
@@ -34,14 +33,16 @@ impl Role {
     }
 }
 
+/// The zones that are not drawn, such as the gems that a player has taken.
+#[derive(Resource, Default)]
+pub(crate) struct HiddenZones(pub BTreeSet<FixtureId>);
+
 pub(super) fn draw(
-    (view, round): (Res<Viewpoint>, Option<Res<Round>>),
+    (view, hidden): (Res<Viewpoint>, Res<HiddenZones>),
     (emitters, zones): (Query<&Emitter>, Query<(&FixtureId, &Zone)>),
     mut canvas: ResMut<Canvas>,
 ) {
-    let left = zones
-        .iter()
-        .filter(|(id, _)| round.as_ref().is_none_or(|round| !round.collected.contains(id)));
+    let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
     left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));
 }

@@ -12,11 +12,7 @@ use super::{
 };
 use crate::{
     language::fixed,
-    physics::{
-        Seek, WorldSettings,
-        forecast::Forecast,
-        walls::{Mover, WallIndex},
-    },
+    physics::Predictor,
     scene::{
         BodyKind,
         fixture::{Role, Zone},
@@ -51,9 +47,7 @@ type Stop = (DVec2, Option<f64>);
 #[derive(SystemParam)]
 pub(crate) struct Seer<'w, 's> {
     view: Res<'w, Viewpoint>,
-    settings: Res<'w, WorldSettings>,
-    seek: Option<Res<'w, Seek>>,
-    walls: Res<'w, WallIndex>,
+    predictor: Predictor<'w>,
     zones: Query<'w, 's, &'static Zone>,
 }
 
@@ -87,38 +81,24 @@ impl Seer<'_, '_> {
     }
 
     fn route(&self, (position, velocity): Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
-        let hitbox = kind.hitbox.shape();
-        let Some(position) = self.walls.now().nearest_room(position, hitbox) else {
-            return Vec::new();
-        };
-        let mover = Mover::new(
-            position,
-            velocity,
-            hitbox,
-            kind.restitution.unwrap_or(self.settings.restitution),
-        );
-        let mut forecast =
-            Forecast::new(&self.settings, self.seek.as_deref().copied(), &self.walls, mover);
-        let (mut route, mut left, start) = (vec![(position, None)], reach.bounces, Instant::now());
-        for _ in 0..(reach.seconds * self.settings.tick_rate) as u32 {
-            let known = route.len();
-            let end = forecast.tick(|bounce| {
-                route.extend((left > 0).then_some((
-                    bounce.position,
-                    Some(bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()),
-                )));
-                left = left.saturating_sub(1);
+        let mut path = self.predictor.path(position, velocity, kind.hitbox);
+        if let Some(own) = kind.restitution {
+            path = path.with_restitution(own);
+        }
+        let (mut route, mut bounces, start) = (Vec::<Stop>::new(), 0, Instant::now());
+        for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {
+            let is_drained = route.last().is_some_and(|&(last, _)| {
+                let ends_it = |zone: &Zone| {
+                    zone.role != Role::Gem && zone.region.is_crossed(last, waypoint.position)
+                };
+                self.zones.iter().any(ends_it)
             });
-            let Some(end) = end.filter(|_| left > 0 && start.elapsed() < TIME_BUDGET) else {
-                break;
-            };
-            route.push((end, None));
-            let is_drained = |leg: &[Stop]| {
-                self.zones.iter().any(|zone| {
-                    zone.role != Role::Gem && zone.region.is_crossed(leg[0].0, leg[1].0)
-                })
-            };
-            if route[known - 1..].windows(2).any(is_drained) {
+            let turn = waypoint.bounce.map(|bounce| {
+                bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()
+            });
+            route.push((waypoint.position, turn));
+            bounces += usize::from(turn.is_some());
+            if is_drained || bounces == reach.bounces || start.elapsed() > TIME_BUDGET {
                 break;
             }
         }

@@ -8,10 +8,12 @@ pub(crate) mod flow;
 pub(crate) mod forecast;
 mod ghosts;
 pub(crate) mod interpolation;
+#[cfg(feature = "bench-internals")]
 pub(crate) mod offscreen;
 pub(crate) mod overlays;
+pub(crate) mod painter;
 pub(crate) mod palette;
-mod render;
+pub(crate) mod render;
 pub(crate) mod trails;
 pub(crate) mod walls;
 pub(crate) mod wheel_overlay;
@@ -37,10 +39,10 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<canvas::Canvas>()
         .init_resource::<interpolation::LastBounces>()
         .init_resource::<effects::Effects>()
+        .init_resource::<flow::HiddenZones>()
         .init_resource::<trails::Trails>()
         .init_resource::<overlays::LastContact>()
         .init_resource::<wheel_overlay::WheelOverlay>()
-        .add_plugins(render::plugin)
         .add_systems(
             Tick,
             (
@@ -52,7 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (clear_to_arena, camera::frame_arena),
+                camera::frame_arena,
                 canvas::start_frame,
                 interpolation::interpolate,
                 walls::draw_arena,
@@ -72,14 +74,4 @@ pub(crate) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(FrameSystems::Draw),
         );
-}
-
-pub(crate) fn screen_camera() -> impl Bundle {
-    // The shader smooths edges, at a fraction of multisampling's cost.
-    (Camera2d, Msaa::Off)
-}
-
-fn clear_to_arena(mut clear: ResMut<ClearColor>) {
-    let [red, green, blue, _] = palette::colors().arena;
-    clear.0 = Color::srgb_u8(red, green, blue);
 }

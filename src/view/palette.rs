@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use bevy::color::Color;
+
 /// Red, green and blue in sRGB, and opacity.
 pub(crate) type Rgba = [u8; 4];
 
@@ -125,6 +127,10 @@ pub(crate) fn own(color: [u8; 3]) -> Rgba {
     let is_light = IS_LIGHT.load(Ordering::Relaxed);
     let [red, green, blue] = color.map(|part| if is_light { part - part / 5 } else { part });
     [red, green, blue, 255]
+}
+
+pub(crate) fn color([red, green, blue, opacity]: Rgba) -> Color {
+    Color::srgba_u8(red, green, blue, opacity)
 }
 
 pub(crate) fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {

@@ -14,6 +14,9 @@ use bevy::{
     tasks::block_on,
     winit::{DisplayHandleWrapper, WinitPlugin},
 };
+use wgpu::{Adapter, Backends, Device, Instance, InstanceDescriptor, Queue};
+
+type Driver = (Instance, Adapter, Device, Queue);
 
 const NO_DISPLAY: &str = "cannot open a window, because no display answers.
 Start Rebond from a desktop (X11 or XWayland), or simulate without a window:
@@ -31,18 +34,20 @@ pub(super) fn connect(app: &mut App) -> Result<RenderCreation, String> {
     open_display(app)?;
     let display = app.world().resource::<DisplayHandleWrapper>().0.clone();
     // OpenGL can only show a window if it is given the display, which Bevy does not do itself.
-    let start = |backends: wgpu::Backends| {
-        let mut descriptor =
-            wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
-        descriptor.backends = backends;
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        block_on(start_renderer(wgpu::Instance::new(descriptor)))
-    };
-    let renderer = match wgpu::Backends::from_env() {
-        Some(chosen) => start(chosen),
-        None => start(wgpu::Backends::PRIMARY).or_else(|| start(wgpu::Backends::GL)),
-    };
-    renderer.ok_or_else(|| NO_DRIVER.to_owned())
+    let (instance, adapter, device, queue) =
+        find_driver(|| InstanceDescriptor::new_with_display_handle(Box::new(display.clone())))?;
+    Ok(RenderCreation::manual(
+        RenderDevice::from(device),
+        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
+        RenderAdapterInfo(WgpuWrapper::new(adapter.get_info())),
+        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
+        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+    ))
+}
+
+pub(crate) fn without_display() -> Result<(Device, Queue), String> {
+    find_driver(InstanceDescriptor::new_without_display_handle)
+        .map(|(.., device, queue)| (device, queue))
 }
 
 /// Bevy reports a failure here only by panicking, so the panic is caught and kept quiet.
@@ -60,7 +65,20 @@ fn open_display(app: &mut App) -> Result<(), String> {
     })
 }
 
-async fn start_renderer(instance: wgpu::Instance) -> Option<RenderCreation> {
+fn find_driver(describe: impl Fn() -> InstanceDescriptor) -> Result<Driver, String> {
+    let start = |backends: Backends| {
+        let descriptor =
+            InstanceDescriptor { backends, flags: wgpu::InstanceFlags::empty(), ..describe() };
+        block_on(start_driver(Instance::new(descriptor)))
+    };
+    let driver = match Backends::from_env() {
+        Some(chosen) => start(chosen),
+        None => start(Backends::PRIMARY).or_else(|| start(Backends::GL)),
+    };
+    driver.ok_or_else(|| NO_DRIVER.to_owned())
+}
+
+async fn start_driver(instance: Instance) -> Option<Driver> {
     let options = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
         ..default()
@@ -68,11 +86,5 @@ async fn start_renderer(instance: wgpu::Instance) -> Option<RenderCreation> {
     let adapter = instance.request_adapter(&options).await.ok()?;
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..default() };
     let (device, queue) = adapter.request_device(&descriptor).await.ok()?;
-    Some(RenderCreation::manual(
-        RenderDevice::from(device),
-        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
-        RenderAdapterInfo(WgpuWrapper::new(adapter.get_info())),
-        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
-        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
-    ))
+    Some((instance, adapter, device, queue))
 }

@@ -1,13 +1,16 @@
 //! The window: it puts the simulation, the view, the panel and the tools together.
 
-mod graphics;
+#[cfg(target_family = "wasm")]
+pub(crate) mod browser;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod desktop;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod graphics;
 
 use bevy::{
-    app::{TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
+    app::{PluginGroupBuilder, TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
     log::{Level, LogPlugin},
     prelude::*,
-    render::RenderPlugin,
-    window::WindowResolution,
 };
 
 use crate::{
@@ -17,67 +20,47 @@ use crate::{
     language::Language,
     panel,
     physics::Threads,
-    scene::Scene,
+    picture,
+    scene::{Scene, SceneError},
     session, simulation, tools, view,
 };
 
-/// Plays `scene` until the window is closed. An error says what the user can do about it.
-pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> Result<(), String> {
+/// An app that simulates `scene`. It needs nothing of the system yet, so a bad scene fails first.
+fn simulate(scene: Scene, source: Source) -> Result<App, SceneError> {
     let mut app = App::new();
     app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
     view::require_components(&mut app);
-    scene.spawn(app.world_mut()).map_err(|error| error.to_string())?;
+    scene.spawn(app.world_mut())?;
+    app.insert_resource(files::Document::new(source)).insert_resource(session::Session::new(scene));
+    Ok(app)
+}
 
-    let renderer = graphics::connect(&mut app)?;
-    app.add_plugins(
-        DefaultPlugins
-            .build()
-            .disable::<bevy::winit::WinitPlugin>()
-            .set(RenderPlugin { render_creation: renderer, ..default() })
-            .set(WindowPlugin {
-                primary_window: Some(window()),
-                close_when_requested: false,
-                ..default()
-            })
-            .set(LogPlugin { level: Level::ERROR, ..default() })
-            .set(TaskPoolPlugin { task_pool_options: task_pools() }),
-    )
-    .insert_resource(files::Document::new(source))
-    .insert_resource(session::Session::new(scene))
-    .add_plugins((
+fn bevy_plugins(window: Window) -> PluginGroupBuilder {
+    let primary_window = Some(Window { title: "Rebond".to_owned(), ..window });
+    // By default, Bevy gives its systems only one thread of a two-core machine.
+    let pools = TaskPoolOptions::default();
+    let compute = TaskPoolThreadAssignmentPolicy { min_threads: 2, ..pools.compute.clone() };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window, close_when_requested: false, ..default() })
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(TaskPoolPlugin { task_pool_options: TaskPoolOptions { compute, ..pools } })
+}
+
+/// Comes after Bevy's own plugins.
+fn add_game(app: &mut App, language: Option<Language>) {
+    app.add_plugins((
         history::plugin,
         session::plugin,
         files::plugin,
-        view::plugin,
+        (view::plugin, view::render::plugin),
         panel::plugin,
         tools::plugin,
         lab::plugin,
         game::plugin,
-        feel::plugin,
+        (feel::plugin, feel::sound::plugin),
+        picture::recorder::plugin,
     ));
     let chosen = language.or(app.world().resource::<Preferences>().language);
     chosen.unwrap_or_else(Language::of_system).make_current();
-    app.world_mut().spawn(view::screen_camera());
-    match app.run() {
-        AppExit::Error(code) if code.get() != 130 => {
-            Err("the window closed unexpectedly".to_owned())
-        }
-        _ => Ok(()),
-    }
-}
-
-fn window() -> Window {
-    Window {
-        title: "Rebond".to_owned(),
-        name: Some("rebond".to_owned()),
-        resolution: WindowResolution::new(1280, 720),
-        ..default()
-    }
-}
-
-/// By default, Bevy gives its systems only one thread of a two-core machine.
-fn task_pools() -> TaskPoolOptions {
-    let defaults = TaskPoolOptions::default();
-    let compute = TaskPoolThreadAssignmentPolicy { min_threads: 2, ..defaults.compute.clone() };
-    TaskPoolOptions { compute, ..defaults }
+    app.world_mut().spawn(view::render::camera());
 }

@@ -139,3 +139,13 @@ fn check_fails_a_level_whose_solution_is_missing_loses_or_cheats() {
         assert!(code == expected && (output + &errors).contains(words), "{solution}: {errors}");
     }
 }
+
+#[test]
+fn the_hash_tells_states_apart_and_ignores_the_threads() {
+    let hash = |arguments: &str| call(&format!("run gas --hash {arguments}")).1;
+    let mut simulation =
+        rebond::Simulation::new(&rebond::scene::Scene::load("gas", &[]).unwrap()).unwrap();
+    advance(&mut simulation, 1.0);
+    assert_eq!(hash("--seconds 1 --threads 3"), format!("{:016x}\n", simulation.state_hash()));
+    assert_ne!(hash("--seconds 1"), hash("--seconds 1.02"));
+}

@@ -7,6 +7,8 @@ mod files;
 mod flow;
 mod ledger;
 mod moving_walls;
+mod pictures;
+mod plugin;
 mod properties;
 mod random_scene;
 mod saving;

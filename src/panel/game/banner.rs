@@ -46,7 +46,8 @@ pub(in crate::panel) fn show(
     };
     let won = if let Some(Outcome::Won { stars }) = outcome { Some(stars) } else { None };
     let is_trial = game.is_trial();
-    let next = catalogue::after(&document).filter(|_| won.is_some() && !is_trial);
+    let next =
+        document.built_in().and_then(catalogue::after).filter(|_| won.is_some() && !is_trial);
     let place =
         egui::pos2(view.viewport.center().x, view.viewport.min.y + 0.14 * view.viewport.height());
     let area = egui::Area::new("banner".into()).pivot(egui::Align2::CENTER_TOP).fixed_pos(place);

@@ -6,7 +6,7 @@ use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotUi, Points, Text, VLin
 
 use super::Bench;
 use crate::{
-    files::FileRequest,
+    files::{Export, FileRequest},
     lab::series::{Row, Series},
     language::{Phrase, fixed, phrase, rounded, tr},
     panel::{Controls, theme::ink, widgets::note},
@@ -160,7 +160,8 @@ fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
     let save = ui.button(format!("{} {}", icon::EXPORT, tr!("plot-export")));
     trace::layout(ui.ctx(), "plot-export", save.rect);
     if save.on_hover_text(phrase!("plot-export").tip()).clicked() {
-        controls.document.request(FileRequest::ChooseAndExport(series.csv()));
+        let export = Export { extension: "csv", bytes: series.csv().into_bytes() };
+        controls.document.request(FileRequest::ChooseAndExport(export));
     }
     if ui
         .button(format!("{} {}", icon::COPY, tr!("copy")))

@@ -42,7 +42,8 @@ impl MovingWall {
         } else {
             Bounds::around(motion.pivot, DVec2::splat(reach))
         };
-        let away = Bounds { min: home.min + motion.slide, max: home.max + motion.slide };
+        let travel = motion.slide + motion.stride;
+        let away = Bounds { min: home.min + travel, max: home.max + travel };
         Self {
             entity,
             motion,

@@ -131,7 +131,7 @@ impl Game<'_> {
                     &self.history[self.history.len().saturating_sub(8)..]
                 );
             };
-            assert!(!line.contains("panicked"), "{line}");
+            assert!(!line.contains("panicked") && !line.contains("escaped"), "{line}");
             let mut words =
                 line.split_once("trace: ").map_or(&*line, |(_, event)| event).split(' ');
             let name = words.next().unwrap().to_owned();

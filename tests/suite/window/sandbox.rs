@@ -1,7 +1,7 @@
 //! Building a scene in the real window.
 
 use super::driver::Screen;
-use crate::support::*;
+use crate::{pictures::Picture, support::*};
 
 #[test]
 #[ignore = "needs Xvfb; run scripts/test"]
@@ -53,4 +53,27 @@ fn a_scene_is_copied_pasted_and_reloaded() {
     assert_eq!(game.next("file-error")["bodies"], 3.0);
     game.xdotool("key ctrl+v");
     assert_eq!(game.next("load")["bodies"], 1.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn the_buttons_save_a_screenshot_and_a_clip_of_what_came_before_a_pause() {
+    let screen = Screen::new();
+    let ball = "position = [2, 1], velocity = [0.8, 0], color = '#ff0000', restitution = 0";
+    let mut game = screen.open(&scene("", &[ball], &[]), 1);
+    game.xdotool("key r");
+    game.next("restart");
+    game.next("bounce");
+    game.xdotool("key space");
+    for button in ["command-screenshot", "command-screenshot", "command-clip"] {
+        game.press(button);
+        game.next("export");
+    }
+    let folder = screen.home.path().join("Rebond");
+    for name in ["scene-1.png", "scene-2.png"] {
+        near(Picture::of_png(&folder.join(name)).red_spot()[0], 2.8, 0.05);
+    }
+    let frames = Picture::of_gif(&folder.join("scene-1.gif"));
+    let places: Vec<f64> = frames.iter().map(|(frame, _)| frame.red_spot()[0]).collect();
+    assert!(places.iter().any(|&x| x < 2.3) && places[places.len() - 1] > 2.6, "{places:?}");
 }

@@ -3,15 +3,37 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
+
+use tempfile::NamedTempFile;
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, |file| file.write_all(bytes))
 }
 
+/// Fails where [`write`] would before its first byte, so that long work is not done for nothing.
+pub(crate) fn check(path: &Path) -> io::Result<()> {
+    begin(path).map(drop)
+}
+
 /// Fills a new file beside the old one, and renames it over that only once it is on the disk.
 fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let (mut new, path) = begin(path)?;
+    fill(new.as_file_mut())?;
+    if let Ok(old) = fs::metadata(&path) {
+        // Some file systems have no permissions to keep.
+        let _ = new.as_file().set_permissions(old.permissions());
+    }
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    // This makes the rename survive a power cut, on systems where a folder can be opened.
+    let _ = File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// An empty file, and the path that it is to replace.
+fn begin(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let old = fs::metadata(path).ok();
     // A rename would destroy a device or a pipe, and would ignore a file's own protection.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -25,17 +47,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::R
     let folder = path.parent().unwrap_or(&path);
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
     let new = tempfile::Builder::new().prefix(".rebond-").suffix(".tmp").make_in(folder, create);
-    let mut new = new.map_err(|error| io::Error::from(error.kind()))?;
-    fill(new.as_file_mut())?;
-    if let Some(old) = old {
-        // Some file systems have no permissions to keep.
-        let _ = new.as_file().set_permissions(old.permissions());
-    }
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    // This makes the rename survive a power cut, on systems where a folder can be opened.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    Ok((new.map_err(|error| io::Error::from(error.kind()))?, path))
 }
 
 #[cfg(test)]

@@ -1,0 +1,29 @@
+//! What a desktop and a web page do differently. Both give the same functions.
+//!
+//! "Kept" files are the program's own, such as the settings. The others are the user's.
+
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod atomic;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(target_family = "wasm")]
+pub(crate) mod page;
+
+use std::path::PathBuf;
+
+#[cfg(target_family = "wasm")]
+pub(crate) use browser::*;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::*;
+
+pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+/// Where kept files go. `None` where there is no such place.
+#[derive(Default)]
+pub(crate) struct Folders {
+    pub config: Option<PathBuf>,
+    pub data: Option<PathBuf>,
+    pub recovery: Option<PathBuf>,
+}

@@ -1,0 +1,198 @@
+//! Keeps the window's last seconds, and makes the screenshot or the clip that the user asks for.
+
+use std::collections::VecDeque;
+
+use bevy::{
+    prelude::*,
+    render::renderer::{RenderDevice, RenderQueue},
+};
+
+use super::{
+    PictureError,
+    clip::Clip,
+    printer::{Print, Printer},
+    still::{Framing, Still},
+};
+use crate::{
+    files::{Document, Export, FileRequest},
+    language::tr,
+    physics::{Clock, WorldSettings},
+    session::{FrameSystems, SceneLoaded, Session, Tone, playback::Playback},
+    tools::commands::Command,
+    view::{
+        camera::Viewpoint,
+        canvas::{Canvas, Shape},
+    },
+};
+
+const SECONDS: f64 = 5.0;
+/// A clip's frame lasts from the first to the second, in seconds.
+const FRAME: [f64; 2] = [0.03, 0.25];
+const MOST_SHAPES: usize = 64_000_000 / size_of::<Shape>();
+/// A crowd that leaves room for fewer frames is not recorded.
+const FEWEST_FRAMES: usize = 10;
+/// In pixels.
+const CLIP_SIDE: u32 = 720;
+
+pub(crate) fn plugin(app: &mut App) {
+    let systems = (record, take_orders, develop).chain().after(FrameSystems::DrawTools);
+    app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
+}
+
+/// Stills with their seconds, oldest first.
+#[derive(Resource, Default)]
+struct Reel {
+    frames: VecDeque<(Still, f64)>,
+    framing: Option<Framing>,
+    unrecorded_seconds: f64,
+    ticks: u64,
+}
+
+impl Reel {
+    fn add(&mut self, canvas: &Canvas, seconds: f64) {
+        if canvas.shapes().len() * FEWEST_FRAMES > MOST_SHAPES {
+            return self.frames.clear();
+        }
+        self.frames.push_back((Still::of(canvas), seconds));
+        while self.frames.iter().map(|(_, seconds)| seconds).sum::<f64>() > SECONDS
+            || self.frames.iter().map(|(still, _)| still.shapes.len()).sum::<usize>() > MOST_SHAPES
+        {
+            self.frames.pop_front();
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+struct Darkroom {
+    printer: Option<Printer>,
+    jobs: VecDeque<Job>,
+}
+
+/// It is done a frame at a time, so that the game goes on.
+struct Job {
+    frames: VecDeque<(Still, f64)>,
+    count: usize,
+    framing: Framing,
+    printing: Option<(Print, f64)>,
+    /// `None` for a screenshot.
+    clip: Option<Clip>,
+}
+
+/// A pause is left out, so that there is time to reach the button.
+fn record(
+    (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
+    (time, clock, playback): (Res<Time<Real>>, Res<Clock>, Res<Playback>),
+    mut loaded: MessageReader<SceneLoaded>,
+    mut reel: ResMut<Reel>,
+    mut viewport: Local<Rect>,
+) {
+    if loaded.read().count() > 0
+        || std::mem::replace(&mut *viewport, view.viewport) != view.viewport
+    {
+        reel.frames.clear();
+    }
+    reel.framing = Some(Framing::of(&view, settings.size));
+    if playback.is_running() || reel.ticks != clock.ticks || reel.frames.is_empty() {
+        reel.unrecorded_seconds += time.delta_secs_f64();
+        if reel.unrecorded_seconds >= FRAME[0] {
+            let seconds = std::mem::take(&mut reel.unrecorded_seconds).min(FRAME[1]);
+            reel.add(&canvas, seconds);
+            reel.ticks = clock.ticks;
+        }
+    }
+}
+
+fn take_orders(
+    mut commands: MessageReader<Command>,
+    (canvas, reel): (Res<Canvas>, Res<Reel>),
+    (mut darkroom, mut session): (ResMut<Darkroom>, ResMut<Session>),
+) {
+    let Some(framing) = reel.framing else { return };
+    for command in commands.read() {
+        let (frames, framing, clip) = match command {
+            Command::Screenshot => ([(Still::of(&canvas), 0.0)].into(), framing, None),
+            Command::Clip if reel.frames.is_empty() => {
+                session.tell(Tone::Warning, tr!("notice-no-clip"));
+                continue;
+            }
+            Command::Clip => {
+                (reel.frames.clone(), framing.no_larger_than(CLIP_SIDE), Some(Clip::default()))
+            }
+            _ => continue,
+        };
+        // One of each at a time, which bounds the memory.
+        if darkroom.jobs.iter().all(|job| job.clip.is_some() != clip.is_some()) {
+            darkroom.jobs.push_back(Job {
+                count: frames.len(),
+                frames,
+                framing,
+                printing: None,
+                clip,
+            });
+        }
+    }
+}
+
+fn develop(
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    (mut session, mut document): (ResMut<Session>, ResMut<Document>),
+    mut darkroom: ResMut<Darkroom>,
+) {
+    let Darkroom { printer, jobs } = &mut *darkroom;
+    let Some(job) = jobs.front_mut() else { return };
+    let printer = printer.get_or_insert_with(|| {
+        Printer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue))
+    });
+    match job.advance(printer) {
+        Ok(None) => {
+            if job.clip.is_some()
+                && session.notice.as_ref().is_none_or(|notice| notice.tone == Tone::News)
+            {
+                let percent = 100 * (job.count - job.frames.len()) / job.count;
+                session.tell(Tone::News, tr!("notice-making-clip", percent = percent));
+            }
+            return;
+        }
+        Ok(Some(export)) => document.request(FileRequest::KeepPicture(export)),
+        Err(error) => session.tell(Tone::Error, tr!("error-no-picture", cause = error.to_string())),
+    }
+    jobs.pop_front();
+}
+
+impl Job {
+    /// Gives the file once it is whole.
+    fn advance(&mut self, printer: &mut Printer) -> Result<Option<Export>, PictureError> {
+        if let Some((print, seconds)) = self.printing.take_if(|(print, _)| printer.is_ready(print))
+        {
+            let picture = printer.finish(print)?;
+            match &mut self.clip {
+                Some(clip) => clip.add(picture, seconds)?,
+                None => return Ok(Some(Export { extension: "png", bytes: picture.to_png()? })),
+            }
+        }
+        if self.printing.is_none() {
+            let Some((still, seconds)) = self.frames.pop_front() else {
+                let bytes = self.clip.take().unwrap_or_default().finish()?;
+                return Ok(Some(Export { extension: "gif", bytes }));
+            };
+            self.printing = Some((printer.start(still, self.framing), seconds));
+        }
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reel_keeps_to_its_seconds_and_its_memory() {
+        let frames_kept = |shapes: usize| {
+            let (mut reel, mut canvas) = (Reel::default(), Canvas::default());
+            canvas.reserve(shapes);
+            (0..30).for_each(|_| reel.add(&canvas, 0.25));
+            reel.frames.len()
+        };
+        assert_eq!([10, MOST_SHAPES / 12, MOST_SHAPES / 9].map(frames_kept), [20, 12, 0]);
+    }
+}

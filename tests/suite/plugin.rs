@@ -1,0 +1,133 @@
+//! The plugin, in an app of somebody else's.
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rebond::prelude::*;
+
+use crate::support::*;
+
+/// Each update is half a tick long.
+fn app() -> App {
+    let mut app = App::new();
+    let mut settings = WorldSettings::default();
+    settings.tick_rate = 50.0;
+    app.add_plugins((MinimalPlugins, PhysicsPlugin::default()))
+        .insert_resource(settings)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(10)));
+    app
+}
+
+fn prediction(simulation: &mut Simulation, seconds: f64) -> Vec<Waypoint> {
+    let BodyState { position, velocity, hitbox, .. } = body(simulation, 0);
+    let predict = move |predictor: Predictor| {
+        let path = predictor.path(position, velocity, hitbox);
+        path.take_while(|waypoint| waypoint.time <= seconds).collect::<Vec<_>>()
+    };
+    simulation.world_mut().run_system_once(predict).unwrap()
+}
+
+#[test]
+fn a_lone_body_follows_its_prediction_bit_for_bit() {
+    let walls = [
+        "points = [[-2, -1], [0, -1.5]], restitution = 1.2",
+        "center = [1, 0], radius = 1, arc = [180, 360], friction = 0.2",
+        "points = [[-1, 1], [0, 1]], spin = 100, slide = [1, 0]",
+    ];
+    let ball = ["position = [-2, 1], velocity = [3, 1]"];
+    for text in [
+        scene("gravity = [0, -9.81], restitution = 0.7", &ball, &walls),
+        scene("drag = 0.1, law = 'whole'", &ball, &walls)
+            + "seek = { target = [1, 1], strength = 9 }",
+    ] {
+        let mut simulation = start(&text);
+        simulation.run(7);
+        let predicted = prediction(&mut simulation, 10.0);
+        let mut actual = vec![body(&simulation, 0).position];
+        for _ in 0..600 {
+            actual.extend(simulation.tick().map(|bounce| bounce.position));
+            actual.push(body(&simulation, 0).position);
+        }
+        assert!(actual.len() > 606);
+        assert_eq!(predicted.iter().map(|waypoint| waypoint.position).collect::<Vec<_>>(), actual);
+    }
+}
+
+#[test]
+fn a_paddle_stops_on_its_target_and_is_predicted_there() {
+    let mut simulation = start(&scene("", &["position = [0, 1.5], velocity = [0, -1]"], &[]));
+    let wall = Wall::rectangle(DVec2::new(-2.0, -1.0), DVec2::new(1.0, 0.2));
+    let paddle = simulation.world_mut().spawn((wall, Paddle::new(DVec2::NEG_Y, 7.0))).id();
+    let place = |simulation: &Simulation| simulation.world().get::<Position>(paddle).unwrap().0;
+    at(place(&simulation), -2.0, -1.0);
+    simulation.run(6);
+    at(place(&simulation), -1.3, -1.0);
+    simulation.run(12);
+    at(place(&simulation), 0.0, -1.0);
+    let bounce = prediction(&mut simulation, 5.0).iter().find_map(|waypoint| waypoint.bounce);
+    assert_eq!(bounce.unwrap().other, Obstacle::Wall(paddle));
+    at(bounce.unwrap().point, 0.0, -0.9);
+
+    simulation.world_mut().get_mut::<Paddle>(paddle).unwrap().target = DVec2::NAN;
+    simulation.run(3);
+    at(place(&simulation), 0.0, -1.0);
+}
+
+#[test]
+fn no_body_passes_through_a_paddle_that_is_shaken() {
+    for (seed, collide) in [(1, false), (2, true), (3, true)] {
+        let mut simulation = start(&format!(
+            "seed = {seed}
+            world = {{ {EARTH}, restitution = 0.5, ball_collisions = {collide} }}
+            swarm = [{{ count = 40, radius = 0.05, speed = 3, region = [-2, 0, 2, 1.5] }}]"
+        ));
+        let floor = Wall::line(DVec2::new(-4.0, -1.0), DVec2::new(4.0, -1.0));
+        let paddle = simulation.world_mut().spawn((floor, Paddle::new(DVec2::NEG_Y, 40.0))).id();
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        for tick in 0..300 {
+            if tick % 5 == 0 {
+                let target =
+                    DVec2::new(random.random_range(-0.5..0.5), random.random_range(-1.8..0.5));
+                simulation.world_mut().get_mut::<Paddle>(paddle).unwrap().target = target;
+            }
+            simulation.run(1);
+            let height = simulation.world().get::<Position>(paddle).unwrap().y;
+            assert_eq!(simulation.bodies().filter(|body| body.position.y > height).count(), 40);
+        }
+    }
+}
+
+#[test]
+fn a_transform_follows_smoothly_and_jumps_with_its_body() {
+    let mut app = app();
+    let moving = || (Hitbox::default(), Velocity(DVec2::X), Transform::from_xyz(0.0, 0.0, 7.0));
+    let ball =
+        app.world_mut().spawn((moving(), Wheel::default(), FollowPosition::scaled(100.0))).id();
+    let other = app.world_mut().spawn(moving()).id();
+    let frame = |app: &mut App| {
+        app.update();
+        *app.world().get::<Transform>(ball).unwrap()
+    };
+    let frames: Vec<_> = (0..10).map(|_| frame(&mut app)).collect();
+    for pair in frames[2..].windows(2) {
+        assert!((pair[1].translation - pair[0].translation).abs_diff_eq(Vec3::X, 1e-4), "{pair:?}");
+    }
+    assert_eq!(frames[9].translation.z, 7.0);
+    assert_ne!(frames[9].rotation, frames[8].rotation);
+    assert_eq!(app.world().get::<Transform>(other).unwrap().translation.x, 0.0);
+
+    for x in [-2.0, 2.0] {
+        app.world_mut().get_mut::<Position>(ball).unwrap().x = x;
+        near(frame(&mut app).translation.x.into(), 100.0 * x, 1e-4);
+    }
+}
+
+#[test]
+fn a_despawned_wall_stops_nothing_even_when_another_takes_its_place() {
+    let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
+    let first = simulation.world_mut().spawn(Wall::circle(DVec2::X, 0.3)).id();
+    simulation.run(1);
+    simulation.world_mut().despawn(first);
+    let second = simulation.world_mut().spawn(Wall::circle(2.0 * DVec2::X, 0.3)).id();
+    let met: Vec<_> = (0..120).flat_map(|_| simulation.tick().next().copied()).collect();
+    assert_eq!(met.iter().map(|bounce| bounce.other).collect::<Vec<_>>(), [Obstacle::Wall(second)]);
+}

@@ -1,0 +1,132 @@
+// The browser build, as a user meets it. Run scripts/test-web.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { after, before, test } from "node:test";
+import { deflateSync } from "node:zlib";
+import { startSite } from "./driver.js";
+
+const RED_BALL = "[[ball]]\nposition = [-2, 1]\ncolor = '#ff0000'\n";
+const link = (text) => `#scene=1.${deflateSync(text).toString("base64url")}`;
+const native = (...words) => execFileSync(process.env.REBOND, words, { encoding: "utf8" }).trim();
+const near = (value, expected) => assert.ok(Math.abs(value - expected) < 0.05, `${value} is not near ${expected}`);
+
+let site;
+before(async () => (site = await startSite()));
+after(() => site.stop());
+
+test("it draws, a click spawns, and a copied link restores the scene", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  assert.deepEqual(await game.color(game.place(-2, 1)), [255, 0, 0]);
+  await game.page.keyboard.press("Space");
+  const empty = await game.color(game.place(1.2, -1.2));
+  await game.click(game.place(1.2, -1.2));
+  near((await game.next("spawn")).x, 1.2);
+  await game.press("command-copy-link");
+  assert.notDeepEqual(await game.color(game.place(1.2, -1.2)), empty);
+  const copied = await game.page.evaluate(() => navigator.clipboard.readText());
+  assert.ok(copied.startsWith(`${site.address}#scene=1.`), copied);
+  const saved = await game.download(() => game.page.keyboard.press("Control+s"));
+  await game.page.close();
+
+  const friend = await site.visitor(t);
+  await friend.open(new URL(copied).hash);
+  await friend.next("load", ({ bodies }) => bodies === 2);
+  assert.deepEqual(await friend.color(friend.place(-2, 1)), [255, 0, 0]);
+  assert.equal(saved.bytes.toString().match(/\[\[ball\]\]/g).length, 2);
+  assert.deepEqual([...game.errors, ...friend.errors], []);
+});
+
+test("a damaged or oversized link gets a message, and the scene stays", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  for (const bad of [link(RED_BALL).slice(0, -9), link(" ".repeat(3e6)), `#scene=1.${"A".repeat(1e5)}`, "#%ff", link("x = 1")]) {
+    await game.page.evaluate((fragment) => (location.hash = fragment), bad);
+    assert.equal((await game.next("file-error")).bodies, 1);
+  }
+});
+
+test("Open uploads, Save downloads, and leaving unsaved work asks first", async (t) => {
+  const game = await site.visitor(t);
+  await game.open();
+  const [chooser] = await Promise.all([game.page.waitForEvent("filechooser"), game.page.keyboard.press("Control+o")]);
+  await chooser.setFiles({ name: "мяч.toml", mimeType: "text/plain", buffer: Buffer.from(`\ufeff${RED_BALL}`, "utf16le") });
+  await game.next("load", ({ bodies }) => bodies === 1);
+  const { name, bytes } = await game.download(() => game.page.keyboard.press("Control+s"));
+  assert.equal(name, "мяч.toml");
+  assert.match(bytes.toString(), /position = \[-2, 1\]/);
+
+  await game.click(game.place(0, 0));
+  const [question] = await Promise.all([game.page.waitForEvent("dialog"), game.page.close({ runBeforeUnload: true })]);
+  assert.equal(question.type(), "beforeunload");
+  await question.accept();
+});
+
+test("a screenshot and a GIF download", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  const [still, clip] = [await game.download(() => game.press("command-screenshot")), await game.download(() => game.press("command-clip"))];
+  for (const { bytes } of [still, clip]) {
+    const reds = await game.page.evaluate(async (text) => {
+      const picture = await createImageBitmap(await (await fetch(`data:;base64,${text}`)).blob());
+      const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      pen.drawImage(picture, 0, 0);
+      const topLeft = pen.getImageData(0, 0, picture.width / 3, picture.height / 2);
+      return new Uint32Array(topLeft.data.buffer).filter((pixel) => pixel === 0xff0000ff).length;
+    }, bytes.toString("base64"));
+    assert.ok(reds > 500, `${reds} red pixels`);
+  }
+  assert.deepEqual([still.name, clip.name], ["my-scene.png", "my-scene.gif"]);
+});
+
+test("fingers spawn, throw, set the target and zoom", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true });
+  await game.open(link(""));
+  await game.touch([game.place(1, 1)]);
+  near((await game.next("spawn")).x, 1);
+  await game.touch([game.place(-1, 0)], [game.place(-0.5, 0)], [game.place(0, 0)]);
+  near((await game.next("spawn")).vx, 4);
+  await game.touch([game.place(-1, -1), game.place(0, -1)]);
+  near((await game.next("seek")).x, -0.5);
+  const width = () => game.place(3, 0)[0] - game.place(-3, 0)[0];
+  const before = width();
+  await game.touch([game.place(-0.5, 0), game.place(0.5, 0)], [game.place(-1, 0), game.place(1, 0)]);
+  near(width() / before, 2);
+  assert.equal(game.events.filter(({ name }) => name === "spawn").length, 2);
+});
+
+test("a level is won by touch on a phone, and its stars outlast the page", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
+  await game.open("#open=level-bank-1");
+  // This arena is twice the usual size.
+  await game.touch([game.place(-1.09, 0.38)]);
+  assert.ok((await game.next("outcome")).stars > 0);
+  await game.page.waitForFunction(() => localStorage.getItem("rebond/progress.toml")?.includes("level-bank-1"));
+
+  // With the first level won, Play opens on the second.
+  await game.open();
+  await game.touch([game.spot("mode-play")]);
+  await game.touch([game.spot("command-copy-link")]);
+  assert.equal(new URL(game.page.url()).hash, "#open=level-bank-2");
+});
+
+test("every built-in scene ends on the native build's state hash", async (t) => {
+  const { page } = await site.visitor(t);
+  // With the page left behind, the game takes no time from the scenes.
+  await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
+  await page.goto(site.address);
+  await page.waitForFunction(() => document.querySelector("canvas").hasAttribute("tabindex"), null, { polling: 100 });
+  for (const name of native("list").split("\n").map((line) => line.split(" ")[0])) {
+    const hash = await page.evaluate(async (name) => (await import("./rebond.js")).stateHash(name, 10), name);
+    assert.equal(hash, native("run", name, "--seconds", "10", "--hash"), name);
+  }
+});
+
+test("a failed download is explained, in the user's language", async (t) => {
+  const { page } = await site.visitor(t, { locale: "fr-FR" });
+  await page.route("**/rebond.pack", (route) => route.fulfill({ status: 404 }));
+  await page.goto(site.address);
+  await page.getByText("Rebond s’est arrêté").waitFor();
+  assert.match(await page.locator("#cause").textContent(), /404/);
+});
