@@ -25,8 +25,8 @@
 //! | Set gravity and K | [`WorldSettings`](physics::WorldSettings) |
 
 #![warn(missing_docs)]
-// The window is the only user of some of the crate's inner parts.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+// Some inner parts serve only the window or the command line. The full build finds dead code.
+#![cfg_attr(any(not(feature = "app"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 mod flow;
 pub mod physics;

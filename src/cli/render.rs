@@ -75,8 +75,8 @@ pub(super) fn render(options: &Options) -> Result<(), Failure> {
     atomic::check(&options.out).map_err(|error| not_saved(&error))?;
     palette::set_light(options.light);
     options.lang.make_current();
-    let studio = Studio::new(&scene)?;
     let (device, queue) = graphics::without_display().map_err(Failure::Graphics)?;
+    let studio = Studio::new(&scene)?;
     let size = options.size.unwrap_or(if is_clip { 640 } else { 1280 });
     let mut printer = Printer::new(device, queue);
     let print = |(still, framing): (Still, Framing)| {

@@ -26,6 +26,8 @@ const SPEED: Dial = Dial {
     allowed: 0.0..=*limits::MAX_SPEED.end(),
     decimals: 1,
 };
+/// With less, the radius is left to the panel.
+const ROOM_FOR_RADIUS: f32 = 250.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let mut kind = controls.spawner.kind;
@@ -47,7 +49,9 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
         }
     }
     let mut kind = controls.spawner.kind;
-    if let Hitbox::Circle { radius } = &mut kind.hitbox {
+    if let Hitbox::Circle { radius } = &mut kind.hitbox
+        && ui.available_size_before_wrap().x > ROOM_FOR_RADIUS
+    {
         ui.separator();
         ui.label(kind::RADIUS.name.text());
         ui.spacing_mut().slider_width = 90.0;

@@ -22,9 +22,12 @@ const SPEED: Dial = Dial {
 };
 /// In a narrower bar, the speed has only its field.
 const WIDTH_FOR_SLIDER: f32 = 700.0;
+/// In a narrower one still, the lab has only its icon, and the time is left out.
+const WIDTH_FOR_WORDS: f32 = 470.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_wide = ui.available_width() > WIDTH_FOR_SLIDER;
+    let has_words = ui.available_width() > WIDTH_FOR_WORDS;
     ui.horizontal(|ui| {
         controls.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
         let pause = if controls.playback.paused { icon::PLAY } else { icon::PAUSE };
@@ -33,7 +36,10 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             pause.on_hover_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
         controls.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let lab = egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab")));
+            let lab = match has_words {
+                true => egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab"))),
+                false => icon_button(icon::FLASK, 24.0),
+            };
             controls.button(ui, Command::ToggleLab, lab.selected(controls.lab.is_open));
             ui.separator();
             SPEED.field(ui, &mut controls.playback.speed);
@@ -49,7 +55,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 fixed(controls.clock.seconds(&controls.settings), 2),
                 Unit::Seconds.suffix()
             );
-            ui.add_sized([58.0, 20.0], egui::Label::new(time).extend());
+            if has_words {
+                ui.add_sized([58.0, 20.0], egui::Label::new(time).extend());
+            }
             scrubber(ui, controls);
         });
     });

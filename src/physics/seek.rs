@@ -31,7 +31,7 @@ impl Seek {
 
     /// The pull on a body throughout a tick of `seconds`.
     #[inline]
-    pub fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {
+    pub(crate) fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {
         // Aimed from the start of the tick instead of its middle, orbits would gain energy.
         let toward = self.target - (position + velocity * (0.5 * seconds));
         let distance = toward.length();

@@ -76,7 +76,7 @@ pub struct Surface {
 
 impl Surface {
     /// Whether it sets a velocity.
-    pub fn is_spring(&self) -> bool {
+    pub(crate) fn is_spring(&self) -> bool {
         self.launch_vx.is_some() || self.launch_vy.is_some()
     }
 }

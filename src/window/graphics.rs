@@ -45,7 +45,13 @@ pub(super) fn connect(app: &mut App) -> Result<RenderCreation, String> {
     ))
 }
 
+/// Call it before any thread is started.
 pub(crate) fn without_display() -> Result<(Device, Queue), String> {
+    // Mesa would look for a Wayland display to rank the GPUs by, and print an error on a server.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: there is no other thread that could be reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     find_driver(InstanceDescriptor::new_without_display_handle)
         .map(|(.., device, queue)| (device, queue))
 }
