@@ -28,7 +28,7 @@ pub(super) fn time_until_meeting(a: &Member, b: &Member, now: f64) -> Option<f64
 }
 
 /// The first time within `duration` at which a point on `path` runs into `shape`.
-#[inline]
+#[inline(always)]
 pub(super) fn time_of_impact(path: &Path, shape: RoundedBox, duration: f64) -> Option<f64> {
     let Path { position, velocity, acceleration } = *path;
     if shape.is_circle() {
@@ -47,7 +47,13 @@ pub(super) fn time_of_impact(path: &Path, shape: RoundedBox, duration: f64) -> O
             return None;
         }
     }
-    let separation = shape.separation(position);
+    sweep(path, shape, duration)
+}
+
+/// The general case, which is kept out of the loops over pairs.
+#[inline(never)]
+fn sweep(path: &Path, shape: RoundedBox, duration: f64) -> Option<f64> {
+    let (separation, velocity) = (shape.separation(path.position), path.velocity);
     if separation.gap < 0.0 && -separation.normal.dot(velocity) > Facet::grazing_speed(velocity) {
         return Some(0.0);
     }

@@ -117,7 +117,7 @@ impl Member {
     }
 
     /// Finds its path from `since` onward, as far as the walls allow.
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, flight: &Flight) {
         let remaining = (flight.span - self.since).max(0.0);
         let Path { position, velocity, .. } = self.path;
@@ -127,11 +127,16 @@ impl Member {
             let mode = if flight.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
             (self.path, self.until, self.mode, self.ends_early) = (path, flight.span, mode, false);
         } else {
-            let leg = flight.plan(&self.mover(), remaining);
-            self.ends_early = leg.duration < remaining || leg.ends_on_wall();
-            self.until = if self.ends_early { self.since + leg.duration } else { flight.span };
-            (self.path, self.mode) = (leg.path, Mode::Guided);
+            self.plan_near_walls(flight, remaining);
         }
+    }
+
+    #[inline(never)]
+    fn plan_near_walls(&mut self, flight: &Flight, remaining: f64) {
+        let leg = flight.plan(&self.mover(), remaining);
+        self.ends_early = leg.duration < remaining || leg.ends_on_wall();
+        self.until = if self.ends_early { self.since + leg.duration } else { flight.span };
+        (self.path, self.mode) = (leg.path, Mode::Guided);
     }
 
     /// Its position and velocity at `time`, which is no later than `until`.

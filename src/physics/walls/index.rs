@@ -114,7 +114,7 @@ impl WallIndex {
     }
 
     /// A quick test. `false` means only that a wall may be in `area`.
-    #[inline]
+    #[inline(always)]
     pub fn is_open(&self, area: &Bounds) -> bool {
         self.interior.contains(area) && self.map.is_free(area)
     }

@@ -87,7 +87,7 @@ pub(super) fn collide_with_walls(
             }
             let mut blocked = [0u16; CHUNK];
             let blocked =
-                coast(&flight, (positions, velocities), (pulls, hitboxes, moved), &mut blocked);
+                coast(&flight, positions, velocities, (pulls, hitboxes, moved), &mut blocked);
             // Room for a busy tick, so that the buffer seldom has to grow.
             outbox.bounces.reserve(rows.len() / 4);
             let quota = messages_per_body * rows.len();
@@ -129,9 +129,12 @@ pub(super) fn collide_with_walls(
 }
 
 /// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
+// As parameters of a call of its own, the columns are known not to overlap the settings.
+#[inline(never)]
 fn coast<'a>(
     flight: &Flight,
-    (positions, velocities): (&mut [Position], &mut [Velocity]),
+    positions: &mut [Position],
+    velocities: &mut [Velocity],
     (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {

@@ -49,11 +49,13 @@ impl WallMap {
     }
 
     /// `false` means only that a wall is near.
-    #[inline]
+    #[inline(always)]
     pub fn is_free(&self, area: &Bounds) -> bool {
-        if self.totals.is_empty() {
-            return true;
-        }
+        self.totals.is_empty() || self.counts_no_wall(area)
+    }
+
+    #[inline]
+    fn counts_no_wall(&self, area: &Bounds) -> bool {
         let ([left, bottom], [right, top]) = (self.cell(area.min), self.cell(area.max));
         let total = |column: usize, row: usize| self.totals[row * STRIDE + column];
         total(right + 1, top + 1) + total(left, bottom)
