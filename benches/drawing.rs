@@ -18,7 +18,7 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use rebond::{OffscreenView, prelude::*};
+use rebond::{OffscreenView, Scene, SceneError, prelude::*};
 
 const FRAMES: usize = 9;
 

@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use rebond::prelude::*;
+use rebond::{Scene, SceneError, prelude::*};
 use workloads::Workload;
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);

@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example headless`
 
-use rebond::prelude::*;
+use rebond::{Scene, SceneError, prelude::*};
 
 const GAS: &str = "
 [world]

@@ -4,13 +4,13 @@
 //! own with a [`Simulation`]. Units are metres, seconds and kilograms; angles are in degrees.
 //!
 //! ```
-//! use rebond::prelude::*;
+//! use rebond::{Scene, prelude::*};
 //!
 //! let scene = Scene::parse("[[ball]]\nposition = [0, 0]\nvelocity = [2, 0]", "example")?;
 //! let mut simulation = Simulation::new(&scene)?;
 //! let bounces: usize = (0..120).map(|_| simulation.tick().count()).sum();
 //! assert_eq!(bounces, 1);
-//! # Ok::<(), SceneError>(())
+//! # Ok::<(), rebond::SceneError>(())
 //! ```
 //!
 //! | To | Use |
@@ -66,24 +66,25 @@ mod window;
 
 #[cfg(all(feature = "app", not(target_family = "wasm")))]
 pub use cli::run_command_line;
+pub use scene::{Scene, SceneError};
 pub use simulation::{BodyState, Simulation};
 #[cfg(feature = "bench-internals")]
+#[doc(hidden)]
 pub use view::offscreen::OffscreenView;
 #[cfg(all(feature = "app", target_family = "wasm"))]
 pub use window::browser::run_in_browser;
 
-/// The items that most programs need.
+/// The items that most programs need. [`Scene`] is not among them, as Bevy's prelude has that name.
 pub mod prelude {
-    pub use bevy::math::{DVec2, DVec3};
+    pub use bevy::math::DVec2;
 
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, BodyId, Bounce, BounceCount, Clock, FollowPosition, Hitbox, Law, Ledger,
-            Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, Position, PredictedPath,
-            Predictor, Restitution, Seek, Surface, Threads, Totals, Velocity, Wall, WallMotion,
-            WallShape, Waypoint, Wheel, WorldSettings, reverses, turn_angle,
+            Acceleration, Bounce, BounceCount, Clock, Crushed, FollowPosition, Hitbox, Law, Ledger,
+            Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick, Position,
+            PredictedPath, Predictor, Restitution, Seek, Surface, Threads, Totals, Velocity, Wall,
+            WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
         },
-        scene::{Scene, SceneError},
     };
 }

@@ -8,8 +8,8 @@ use bevy::{
 
 use crate::{
     physics::{
-        BodyId, Bounce, BounceCount, Clock, Hitbox, Mass, PhysicsPlugin, PhysicsSystems, Position,
-        Threads, Velocity, Wheel, WorldSettings,
+        BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Mass, PhysicsPlugin, PhysicsSystems,
+        Position, Threads, Velocity, Wheel, WorldSettings,
     },
     scene::{Scene, SceneError},
 };
@@ -88,6 +88,9 @@ impl Simulation {
     /// Runs one tick, and returns its impacts.
     pub fn tick(&mut self) -> impl Iterator<Item = &Bounce> {
         self.world.resource_mut::<Messages<Bounce>>().clear();
+        self.world.resource_mut::<Messages<Crushed>>().clear();
+        // Bevy otherwise remembers every despawn.
+        self.world.clear_trackers();
         self.world.run_schedule(Tick);
         self.world.resource::<Messages<Bounce>>().iter_current_update_messages()
     }
@@ -134,6 +137,11 @@ impl Simulation {
                 numbers.map(f64::to_bits).into_iter().chain([bounces])
             });
         words.flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix)
+    }
+
+    /// The scene that goes on from here, bit for bit.
+    pub fn capture(&self) -> Scene {
+        Scene::of(&self.world)
     }
 
     /// The entities and resources.

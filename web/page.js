@@ -67,14 +67,19 @@ export function parameter(name) {
   return new URLSearchParams(location.search).get(name);
 }
 
+/** Copies of unsaved work belong to this tab, and outlast a reload of it. @param {string} key */
+function storageFor(key) {
+  return key.startsWith("rebond/tab/") ? sessionStorage : localStorage;
+}
+
 /** @param {string} key @returns {string | null} */
 export function readStored(key) {
-  return localStorage.getItem(key);
+  return storageFor(key).getItem(key);
 }
 
 /** With no text, removes it. @param {string} key @param {string} [text] */
 export function writeStored(key, text) {
-  text === undefined ? localStorage.removeItem(key) : localStorage.setItem(key, text);
+  text === undefined ? storageFor(key).removeItem(key) : storageFor(key).setItem(key, text);
 }
 
 /** @param {string} name @returns {Uint8Array | undefined} */

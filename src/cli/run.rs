@@ -18,7 +18,7 @@ use crate::{
     Simulation,
     files::host::atomic,
     physics::{Ledger, Threads},
-    scene::{Override, Scene, limits},
+    scene::{Override, limits},
 };
 
 #[derive(Args)]
@@ -126,7 +126,7 @@ fn print_rows(
 fn save(simulation: &Simulation, options: &Options) -> Result<(), Failure> {
     let Some(path) = &options.save else { return Ok(()) };
     let failure = |cause: &dyn ToString| Failure::Save(path.to_owned(), cause.to_string());
-    let text = Scene::capture(simulation.world()).to_toml().map_err(|error| failure(&error))?;
+    let text = simulation.capture().to_toml().map_err(|error| failure(&error))?;
     atomic::write(path, text.as_bytes()).map_err(|error| failure(&error))
 }
 

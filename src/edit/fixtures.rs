@@ -9,7 +9,7 @@ use crate::{
     physics::{
         BodyId, Hitbox, NextIds, Position, Wall, WallShape, WorldSettings,
         geometry::{Bounds, RoundedBox},
-        walls::{Drag, Trapped, WallIndex},
+        walls::{DraggedWalls, Trapped, WallIndex},
     },
     scene::{
         fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},
@@ -98,14 +98,14 @@ fn drag(
     world: &World,
     known: &BTreeMap<FixtureId, Entity>,
     changes: &[(FixtureId, Fixture)],
-) -> Drag {
+) -> DraggedWalls {
     let shapes: Vec<_> = (changes.iter())
         .filter_map(|(id, fixture)| {
             let entity = *known.get(id)?;
             Some((entity, world.get::<Wall>(entity)?.shape_at(0.0), fixture.wall()?.shape_at(0.0)))
         })
         .collect();
-    Drag::new(
+    DraggedWalls::new(
         shapes
             .iter()
             .filter(|(_, from, to)| from != to)

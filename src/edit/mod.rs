@@ -11,7 +11,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::{
     language::tr,
-    physics::{BodyId, Hitbox, Ledger, NextIds, Seek, Totals, WorldSettings, walls::index_walls},
+    physics::{BodyId, Hitbox, Ledger, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls},
     scene::{
         BodyKind, Presentation, Scene, Title,
         fixture::{Fixture, FixtureId, fixtures_in_order},
@@ -163,11 +163,6 @@ impl Edit {
                 _ => 0,
             }
     }
-}
-
-/// Indexes changed walls now, so that tools and previews need not wait for a tick.
-pub(crate) fn refresh_walls(world: &mut World) {
-    let _ = world.run_system_cached(index_walls);
 }
 
 fn change_settings(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {

@@ -101,7 +101,7 @@ fn a_dragged_wall_squeezes_a_body_out_sideways_or_else_is_refused() {
     assert!(open.bodies().all(|body| body.position.y.abs() > 1.0));
 
     let mut sealed = start(&text(2));
-    let before = Scene::capture(sealed.world());
+    let before = sealed.capture();
     assert_eq!(drag(&mut sealed, upright(2.9, 2.0)), Err(Refusal::Squeezes));
-    assert_eq!(Scene::capture(sealed.world()), before);
+    assert_eq!(sealed.capture(), before);
 }

@@ -247,6 +247,6 @@ mod tests {
             felt.resource_mut::<Messages<Hit>>().drain().count()
         });
         assert!(hits_by_second[0] > 20 && hits_by_second[7..] == [0; 3], "{hits_by_second:?}");
-        assert_eq!(Scene::capture(&felt), Scene::capture(&unfelt));
+        assert_eq!(Scene::of(&felt), Scene::of(&unfelt));
     }
 }

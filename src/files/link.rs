@@ -20,7 +20,7 @@ const LONGEST: usize = 60_000;
 const LONGEST_TEXT: usize = 2 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Link {
+pub(super) enum SceneLink {
     BuiltIn(&'static BuiltIn),
     Text(String),
 }
@@ -42,7 +42,7 @@ impl LinkError {
     }
 }
 
-impl Link {
+impl SceneLink {
     /// `None` if it would be too long.
     pub fn fragment(&self) -> Option<String> {
         match self {
@@ -106,15 +106,18 @@ mod tests {
 
     #[test]
     fn the_sample_of_format_1_opens_whole() {
-        assert_eq!(Link::read(fragment_of(SAMPLE).unwrap()), Ok(Link::Text(SCENE.to_owned())));
+        assert_eq!(
+            SceneLink::read(fragment_of(SAMPLE).unwrap()),
+            Ok(SceneLink::Text(SCENE.to_owned()))
+        );
         assert_eq!(fragment_of(SCENE), None);
     }
 
     #[test]
     fn every_built_in_scene_comes_back_by_name_and_as_text() {
         for built_in in BUILT_IN {
-            for link in [Link::BuiltIn(built_in), Link::Text(built_in.text.to_owned())] {
-                assert_eq!(Link::read(&(link.fragment().unwrap() + ").")), Ok(link));
+            for link in [SceneLink::BuiltIn(built_in), SceneLink::Text(built_in.text.to_owned())] {
+                assert_eq!(SceneLink::read(&(link.fragment().unwrap() + ").")), Ok(link));
             }
         }
     }
@@ -123,19 +126,19 @@ mod tests {
     fn a_link_that_is_cut_or_mistyped_never_gives_another_scene() {
         let whole = fragment_of(SAMPLE).unwrap();
         for at in 0..whole.len() {
-            assert_eq!(Link::read(&whole[..at]), Err(LinkError::Damaged), "cut at {at}");
-            let mistyped = Link::read(&format!("{}A{}", &whole[..at], &whole[at + 1..]));
-            assert!(mistyped.is_err() || mistyped == Link::read(whole), "changed at {at}");
+            assert_eq!(SceneLink::read(&whole[..at]), Err(LinkError::Damaged), "cut at {at}");
+            let mistyped = SceneLink::read(&format!("{}A{}", &whole[..at], &whole[at + 1..]));
+            assert!(mistyped.is_err() || mistyped == SceneLink::read(whole), "changed at {at}");
         }
     }
 
     #[test]
     fn sizes_and_versions_are_refused_by_name() {
         let padded = " ".repeat(LONGEST_TEXT + 1);
-        assert_eq!(Link::read(&pack(&padded).unwrap()), Err(LinkError::TooLarge));
-        assert_eq!(Link::read(&"A".repeat(LONGEST + 1)), Err(LinkError::TooLarge));
-        assert_eq!(Link::read("scene=2.AAAA"), Err(LinkError::Newer));
+        assert_eq!(SceneLink::read(&pack(&padded).unwrap()), Err(LinkError::TooLarge));
+        assert_eq!(SceneLink::read(&"A".repeat(LONGEST + 1)), Err(LinkError::TooLarge));
+        assert_eq!(SceneLink::read("scene=2.AAAA"), Err(LinkError::Newer));
         let numbers = (1..30_000).map(|number| f64::from(number).sqrt().to_string()).collect();
-        assert_eq!([padded, numbers].map(|text| Link::Text(text).fragment()), [None, None]);
+        assert_eq!([padded, numbers].map(|text| SceneLink::Text(text).fragment()), [None, None]);
     }
 }

@@ -1,11 +1,9 @@
 //! A copy of unsaved work, which is offered at the next start if the program did not end cleanly.
 
 use std::{
-    fs::{self, File},
-    io::{self, BufRead},
+    io,
     path::{Path, PathBuf},
-    thread::JoinHandle,
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use bevy::prelude::*;
@@ -14,7 +12,7 @@ use super::{Document, Question, host};
 use crate::{
     language::tr,
     physics::Hitbox,
-    scene::Scene,
+    scene::{Scene, source},
     session::{Session, Tone, scene_to_save},
 };
 
@@ -22,7 +20,7 @@ use crate::{
 const ORIGIN: &str = "# Unsaved changes to ";
 const INTERVAL: Duration = Duration::from_secs(1);
 /// Of a larger crowd only the start is kept, since copying it would make the window stutter.
-const LARGEST_CROWD: usize = 50_000;
+const LARGEST_CROWD: usize = if host::IS_BROWSER { 2000 } else { 50_000 };
 
 #[derive(Resource, Default)]
 pub(super) struct Recovery {
@@ -30,47 +28,41 @@ pub(super) struct Recovery {
     own: Option<Slot>,
     /// The latest copy that another run left behind.
     pub orphan: Option<Slot>,
-    writer: Option<JoinHandle<io::Result<()>>>,
+    writer: Option<host::Task>,
     /// The session's revision in the copy.
     revision: Option<u64>,
     next: Duration,
 }
 
-/// A copy's file. Its lock tells other windows that it is in use, and ends with the process.
+/// A copy's file. Its lock tells other windows that it is in use.
 pub(super) struct Slot {
     path: PathBuf,
-    lock: File,
+    lock: host::Lock,
 }
 
 impl Slot {
     fn take(path: PathBuf) -> io::Result<Self> {
-        let lock = File::create(path.with_extension("lock"))?;
-        lock.try_lock()?;
-        Ok(Self { path, lock })
+        Ok(Self { lock: host::Lock::take(&path)?, path })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The file that its scene came from.
-    pub fn origin(&self) -> Option<PathBuf> {
-        let first = io::BufReader::new(File::open(&self.path).ok()?).lines().next()?.ok()?;
-        first.strip_prefix(ORIGIN).map(PathBuf::from)
+    /// Its scene, and the file that this came from.
+    pub fn read(&self) -> Result<(Scene, Option<PathBuf>), String> {
+        let name = self.path.display().to_string();
+        let bytes = host::read_kept(&self.path).map_err(|error| format!("{name}: {error}"))?;
+        let text = source::decode(&bytes, &name).map_err(|error| error.to_string())?;
+        let origin =
+            text.lines().next().and_then(|first| first.strip_prefix(ORIGIN)).map(PathBuf::from);
+        Ok((Scene::parse(&text, &name).map_err(|error| error.to_string())?, origin))
     }
 
     pub fn discard(self) {
-        let _ = fs::remove_file(&self.path);
-        drop(self.lock);
-        let _ = fs::remove_file(self.path.with_extension("lock"));
+        let _ = host::remove_kept(&self.path);
+        self.lock.discard();
     }
 }
 
 pub(super) fn install(world: &mut World, folder: Option<PathBuf>) {
-    let entries = folder.iter().flat_map(fs::read_dir).flatten().flatten();
-    let mut copies: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    copies.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-    copies.sort();
+    let copies = folder.as_deref().map(host::copies_in).unwrap_or_default();
     let orphan = copies.into_iter().rev().find_map(|path| Slot::take(path).ok());
     if orphan.is_some() {
         world.resource_mut::<Document>().question = Some(Question::Recover);
@@ -98,20 +90,14 @@ impl Recovery {
     }
 
     pub fn finish_writing(&mut self) -> io::Result<()> {
-        self.writer.take().and_then(|writer| writer.join().ok()).unwrap_or(Ok(()))
+        self.writer.take().map_or(Ok(()), host::Task::finish)
     }
 
     fn start_writing(&mut self, scene: Scene, origin: Option<String>) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let slot = match &mut self.own {
             Some(slot) => slot,
-            none => {
-                fs::create_dir_all(folder)?;
-                let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-                none.insert(Slot::take(
-                    folder.join(format!("{seconds}-{}.toml", std::process::id())),
-                )?)
-            }
+            none => none.insert(Slot::take(host::new_copy_in(folder)?)?),
         };
         let path = slot.path.clone();
         let write = move || {
@@ -120,9 +106,9 @@ impl Recovery {
                 scene.start().map_err(io::Error::other)?;
             }
             let header = origin.map(|origin| format!("{ORIGIN}{origin}\n")).unwrap_or_default();
-            host::write(&path, (header + &scene.to_toml().map_err(io::Error::other)?).as_bytes())
+            host::write_kept(&path, &(header + &scene.to_toml().map_err(io::Error::other)?))
         };
-        self.writer = Some(std::thread::Builder::new().spawn(write)?);
+        self.writer = Some(host::Task::start(write)?);
         Ok(())
     }
 }
@@ -130,8 +116,7 @@ impl Recovery {
 pub(super) fn autosave(world: &mut World) {
     let (now, session) = (world.resource::<Time<Real>>().elapsed(), world.resource::<Session>());
     let (revision, recovery) = (session.revision, world.resource::<Recovery>());
-    if recovery.folder.is_none()
-        || !world.resource::<Document>().is_unsaved(session)
+    if !world.resource::<Document>().is_unsaved(session)
         || recovery.revision == Some(revision)
         || now < recovery.next
         || recovery.writer.as_ref().is_some_and(|writer| !writer.is_finished())

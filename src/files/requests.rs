@@ -8,7 +8,7 @@ use super::{
     Answer, Document, FileRequest, Question, Shelf, Source,
     document::{Successor, absolute},
     host,
-    link::{self, Link, LinkError},
+    link::{self, LinkError, SceneLink},
     preferences::Preferences,
     recovery::{Recovery, Slot},
     sharing,
@@ -72,9 +72,9 @@ fn serve(world: &mut World, request: FileRequest) -> Result<(), String> {
             ),
         },
         (FileRequest::OpenLink(fragment), _) => {
-            match Link::read(&fragment).map_err(LinkError::message)? {
-                Link::BuiltIn(built_in) => serve(world, FileRequest::OpenBuiltIn(built_in)),
-                Link::Text(text) => offer(
+            match SceneLink::read(&fragment).map_err(LinkError::message)? {
+                SceneLink::BuiltIn(built_in) => serve(world, FileRequest::OpenBuiltIn(built_in)),
+                SceneLink::Text(text) => offer(
                     world,
                     Scene::parse(&text, &tr!("linked-text")),
                     Source::Link,
@@ -146,8 +146,13 @@ fn take_answer(world: &mut World, answer: Answer) -> Result<(), String> {
 fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
     match (world.resource_mut::<Recovery>().orphan.take(), answer) {
         (Some(orphan), Answer::Yes) => {
-            let source = orphan.origin().map_or(Source::Nowhere, Source::File);
-            offer(world, Scene::load(orphan.path(), &[]), source, Question::SaveFirst)?;
+            let (scene, origin) = orphan.read().map_err(not_opened)?;
+            offer(
+                world,
+                Ok(scene),
+                origin.map_or(Source::Nowhere, Source::File),
+                Question::SaveFirst,
+            )?;
             world.resource_mut::<Document>().saved_revision = None;
             world.resource_mut::<Recovery>().adopt(Some(orphan));
         }
@@ -246,7 +251,7 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     })
 }
 
-fn not_opened(error: SceneError) -> String {
+fn not_opened(error: impl ToString) -> String {
     tr!("error-not-opened", cause = error.to_string())
 }
 

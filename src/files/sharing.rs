@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     Document, Export, Question, host,
-    link::Link,
+    link::SceneLink,
     requests::{ask, too_large, write},
 };
 use crate::{
@@ -34,13 +34,14 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
     // By its name it keeps its translations, and a level earns its stars.
     let is_as_made = session.revision == 0 && Mode::of(world.resource()) != Mode::Sandbox;
-    let named = world.resource::<Document>().built_in().filter(|_| is_as_made).map(Link::BuiltIn);
-    let as_it_is = named.or_else(|| scene_to_save(world).to_toml().ok().map(Link::Text));
+    let named =
+        world.resource::<Document>().built_in().filter(|_| is_as_made).map(SceneLink::BuiltIn);
+    let as_it_is = named.or_else(|| scene_to_save(world).to_toml().ok().map(SceneLink::Text));
     if let Some(fragment) = as_it_is.and_then(|link| link.fragment()) {
         return Some((fragment, tr!("notice-link")));
     }
     let start = Some(session.start.rebuilt_as(world)).filter(|start| start.start().is_ok())?;
-    Some((Link::Text(start.to_toml().ok()?).fragment()?, tr!("notice-link-to-start")))
+    Some((SceneLink::Text(start.to_toml().ok()?).fragment()?, tr!("notice-link-to-start")))
 }
 
 pub(super) fn export(world: &mut World, path: &Path, export: &Export) -> Result<(), String> {

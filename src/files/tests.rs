@@ -44,7 +44,7 @@ fn answer(world: &mut World, answer: Answer) -> Option<Question> {
 }
 
 fn walls(world: &World) -> usize {
-    Scene::capture(world).fixtures.len()
+    Scene::of(world).fixtures.len()
 }
 
 fn has_error(world: &World) -> bool {
@@ -189,7 +189,7 @@ fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undo
         request(&mut world.resource_mut());
         world.resource_mut::<Session>().end_step();
         session::serve_requests(&mut world);
-        Scene::capture(&world).body_count()
+        Scene::of(&world).body_count()
     };
     after(|session| session.edit(Edit::Spawn(default(), vec![default()])));
     assert_eq!(after(Session::reset), 1);
@@ -222,7 +222,7 @@ fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
     request(&mut other, FileRequest::OpenLink(fragment[..fragment.len() - 3].to_owned()));
     assert_eq!((has_error(&other), walls(&other)), (true, 0));
     request(&mut other, FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
-    assert_eq!(Scene::capture(&other).to_toml(), Scene::capture(&world).to_toml());
+    assert_eq!(Scene::of(&other).to_toml(), Scene::of(&world).to_toml());
     assert_eq!(request(&mut world, FileRequest::OpenLink(fragment)), Some(Question::SaveFirst));
 }
 
@@ -237,5 +237,5 @@ fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
     assert!(fragment.len() < 1000);
     let mut other = start(folder.path());
     request(&mut other, FileRequest::OpenLink(fragment));
-    assert_eq!((Scene::capture(&other).body_count(), walls(&other)), (5000, 1));
+    assert_eq!((Scene::of(&other).body_count(), walls(&other)), (5000, 1));
 }

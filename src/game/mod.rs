@@ -14,12 +14,12 @@ use bevy::{math::DVec2, prelude::*};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
-    edit::refresh_walls,
     feel::{self, Cue},
     files::{Document, host, store},
     history::{History, tracks::Tracks},
     lab::Lab,
     language::tr,
+    physics::walls::refresh_walls,
     scene::{
         Presentation, Scene,
         level::{Level, Plan},
@@ -157,7 +157,6 @@ impl Game {
             world.resource_mut::<Session>().tell(Tone::Warning, tr!("refusal-squeezes"));
             return self.plan = self.staged.clone().unwrap_or_default();
         }
-        refresh_walls(world);
         History::default().install(world);
         if let Some((_, round)) = staged {
             world.insert_resource(round);
@@ -214,7 +213,7 @@ fn serve_requests(world: &mut World) {
                     snapshot: Snapshot::of(world),
                     history: std::mem::take(&mut *world.resource_mut::<History>()),
                 };
-                enter(world, Arc::new(Scene::capture(world)), Some(workshop));
+                enter(world, Arc::new(Scene::of(world)), Some(workshop));
             }
             Request::Edit => edit(world),
             Request::RallyWall(ends) => {

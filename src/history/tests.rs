@@ -29,7 +29,7 @@ pub fn open(text: &str) -> (World, History) {
 
 /// Every bit of the state.
 fn saved(world: &World) -> String {
-    Scene::capture(world).to_toml().unwrap()
+    Scene::of(world).to_toml().unwrap()
 }
 
 fn play(world: &mut World, history: &mut History, ticks: u32) {
@@ -187,7 +187,7 @@ fn a_change_in_the_past_replays_the_throw_and_leaves_its_old_path_as_a_ghost() {
     play(&mut world, &mut history, 65);
     let ghost = world.resource::<Tracks>().ghosts[&BodyId(0)].samples.back().copied().unwrap();
     assert!(ghost.moment == 70.0 && (ghost.value.position.x - 2.0).abs() < 1e-12);
-    assert!(Scene::capture(&world).balls[0].position.x.abs() < 1e-12);
+    assert!(Scene::of(&world).balls[0].position.x.abs() < 1e-12);
 }
 
 #[test]

@@ -7,9 +7,7 @@ use bevy::prelude::*;
 
 use super::Moment;
 use crate::{
-    edit::{Edit, refresh_walls},
-    physics::WorldSettings,
-    scene::snapshot::Snapshot,
+    edit::Edit, physics::WorldSettings, physics::walls::refresh_walls, scene::snapshot::Snapshot,
     simulation::Tick,
 };
 

@@ -173,25 +173,37 @@ pub(super) fn record(
             new.extend(witness.event(now, body, per_second, None));
         }
     }
-
-    let is_wanted = |event: &&Event| event.is_for(lab.page);
-    let is_awaited =
-        |event: &&Event| lab.page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
     let hold = (HOLD_SECONDS * witness.settings.tick_rate) as u64;
-    if let Some(&event) = new
-        .iter()
-        .filter(is_wanted)
-        .find(is_awaited)
-        .filter(|_| events.is_armed && !moment.is_scrubbing)
-    {
-        (events.subject, events.is_armed, playback.paused) = (Some(event), false, true);
-    } else if playback.paused
-        || events.subject.is_none_or(|shown| shown.moment.abs_diff(now) > hold)
-    {
-        events.subject = new.iter().find(is_wanted).copied().or(events.subject);
+    events.choose_subject(&new, lab.page, (*moment, hold), &mut playback.paused);
+    events.keep(new, now);
+}
+
+impl Events {
+    /// Pauses on one that the user awaits. Otherwise a subject stays up for `hold` ticks.
+    fn choose_subject(
+        &mut self,
+        new: &[Event],
+        page: Page,
+        (moment, hold): (Moment, u64),
+        paused: &mut bool,
+    ) {
+        let mut wanted = new.iter().copied().filter(|event| event.is_for(page));
+        let is_awaited =
+            |event: &Event| page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
+        let awaited =
+            wanted.clone().find(is_awaited).filter(|_| self.is_armed && !moment.is_scrubbing);
+        if awaited.is_some() {
+            (self.subject, self.is_armed, *paused) = (awaited, false, true);
+        } else if *paused
+            || self.subject.is_none_or(|shown| shown.moment.abs_diff(moment.now) > hold)
+        {
+            self.subject = wanted.next().or(self.subject);
+        }
     }
-    events.recent.retain(|event| event.moment < now);
-    events.recent.extend(new);
-    let excess = events.recent.len().saturating_sub(KEPT);
-    events.recent.drain(..excess);
+
+    fn keep(&mut self, new: Vec<Event>, now: u64) {
+        self.recent.retain(|event| event.moment < now);
+        self.recent.extend(new);
+        self.recent.drain(..self.recent.len().saturating_sub(KEPT));
+    }
 }

@@ -19,8 +19,9 @@ use crate::{
         Presentation,
         lesson::{Page, Quantity},
     },
-    session::{FrameSystems, PassSystems, SceneLoaded},
+    session::{FrameSystems, InPlay, PassSystems, SceneLoaded, playback::Playback},
     simulation::{Tick, TickSystems},
+    tools::commands::Command,
 };
 
 /// With no more bodies than this, the lab takes notes while it is closed, so that it opens on them.
@@ -60,8 +61,25 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (diagram::pick, vectors::drag).chain().in_set(PassSystems::Intercept),
+            (obey, diagram::pick, vectors::drag).chain().in_set(PassSystems::Intercept),
         );
+}
+
+fn obey(
+    mut commands: MessageReader<Command>,
+    in_play: Option<Res<InPlay>>,
+    (mut lab, mut events, mut playback): (ResMut<Lab>, ResMut<events::Events>, ResMut<Playback>),
+) {
+    for command in commands.read().filter(|_| in_play.is_none()) {
+        match command {
+            Command::ToggleLab => lab.is_open ^= true,
+            Command::Explain => {
+                lab.page = lab.shown().filter(|&page| page == Page::Wheel).unwrap_or(Page::Bounce);
+                (lab.is_open, events.is_armed, playback.paused) = (true, true, false);
+            }
+            _ => {}
+        }
+    }
 }
 
 fn follow_lesson(

@@ -24,8 +24,23 @@ pub(crate) struct Row {
     pub time: f64,
     /// As many count as there are columns.
     pub values: [f64; 6],
-    /// `bounce`, `peak`, or nothing.
-    pub event: &'static str,
+    pub event: Option<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Bounce,
+    Peak,
+}
+
+impl Mark {
+    /// As the CSV has it.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Bounce => "bounce",
+            Self::Peak => "peak",
+        }
+    }
 }
 
 impl Series {
@@ -46,14 +61,17 @@ impl Series {
             .rfind(|sample| sample.value.velocity != DVec2::ZERO)
             .map(|sample| sample.time);
         samples.retain(|sample| last_move.is_none_or(|time| sample.time <= time + STILL_SECONDS));
-        let mut rows: Vec<Row> = samples.first().map(|first| row(first, "")).into_iter().collect();
+        let mut rows: Vec<Row> =
+            samples.first().map(|first| row(first, None)).into_iter().collect();
         for pair in samples.windows(2) {
             let [from, to] = [pair[0], pair[1]];
             let is_bounce = from.time == to.time && from.value.velocity != to.value.velocity;
             rows.extend(
-                apex(from, to).filter(|_| from.time < to.time).map(|apex| row(&apex, "peak")),
+                apex(from, to)
+                    .filter(|_| from.time < to.time)
+                    .map(|apex| row(&apex, Some(Mark::Peak))),
             );
-            rows.push(row(to, if is_bounce { "bounce" } else { "" }));
+            rows.push(row(to, is_bounce.then_some(Mark::Bounce)));
         }
         Self { columns: &["height", "speed", "vx", "vy", "x", "y"], rows }
     }
@@ -62,7 +80,7 @@ impl Series {
         let row = |sample: &Sample<Totals>| {
             let Totals { kinetic, potential, momentum } = sample.value;
             let values = [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0];
-            Row { moment: sample.moment, time: sample.time, values, event: "" }
+            Row { moment: sample.moment, time: sample.time, values, event: None }
         };
         Self {
             columns: &["kinetic", "potential", "total", "px", "py"],
@@ -77,7 +95,9 @@ impl Series {
                 && rows[1].values[1] > rows[2].values[1] - 1e-9
         };
         match quantity {
-            Quantity::Height => self.rows.iter().filter(|row| row.event == "peak").collect(),
+            Quantity::Height => {
+                self.rows.iter().filter(|row| row.event == Some(Mark::Peak)).collect()
+            }
             Quantity::Speed => self.rows.windows(3).filter(is_top).map(|rows| &rows[1]).collect(),
             _ => Vec::new(),
         }
@@ -97,7 +117,7 @@ impl Series {
         for row in &self.rows {
             let numbers = [row.time].into_iter().chain(row.values).take(1 + self.columns.len());
             text.extend(numbers.map(|value| number(value) + separator));
-            text.extend([row.event, "\n"]);
+            text.extend([row.event.map_or("", Mark::word), "\n"]);
         }
         text
     }

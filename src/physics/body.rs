@@ -40,6 +40,8 @@ impl Velocity {
 pub struct Acceleration(pub DVec2);
 
 /// A body's own K, from 0 to 10. Without this component it has the world's.
+///
+/// It does nothing on a wall; see [`Wall::with_restitution`](super::Wall::with_restitution).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
 pub struct Restitution(pub f64);
 
@@ -59,7 +61,8 @@ pub struct BounceCount(pub u64);
 
 /// A body's place in the order of spawning. A body without one gets it on its first tick.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId(pub u64);
+#[component(clone_behavior = Ignore)]
+pub(crate) struct BodyId(pub u64);
 
 /// Whether contact with other bodies has already taken this body through the tick.
 #[derive(Component, Clone, Copy, Default)]
@@ -68,6 +71,7 @@ pub(crate) struct Moved(pub bool);
 /// The shape that collides. It makes an entity a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Position, Velocity, Acceleration, Mass, BounceCount, Moved)]
+#[non_exhaustive]
 pub enum Hitbox {
     /// A circle.
     Circle {

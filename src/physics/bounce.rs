@@ -4,6 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 /// What K multiplies in a bounce off a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Law {
     /// Only the motion across the wall: `v - (1 + K)(v·n) n`.
     #[default]

@@ -58,6 +58,11 @@ impl FollowPosition {
 
 type Follower = (&'static mut FollowPosition, &'static Position, Option<&'static Wheel>);
 
+/// If the physics is paused, nothing follows this, and there is then nothing to interpolate.
+pub(super) fn forget_last_tick(mut followers: Query<&mut FollowPosition>) {
+    followers.iter_mut().for_each(|mut follow| follow.stops = None);
+}
+
 pub(super) fn note_starts(mut followers: Query<Follower>) {
     for (mut follow, position, wheel) in &mut followers {
         follow.stops = Some([Stop::of(position, wheel); 2]);

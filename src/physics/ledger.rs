@@ -18,9 +18,10 @@ pub struct Work {
     pub friction: f64,
     /// Air drag, and the speed limit.
     pub drag: f64,
-    /// Every pull but gravity.
+    /// Every pull but gravity, your own forces included.
     pub seek: f64,
-    /// Changes by hand, and bodies that come or go.
+    /// Bodies that are emitted, drained or crushed, and edits in the game's window. What your own
+    /// systems spawn or change is not entered, and shows as [`Ledger::error`].
     pub edits: f64,
 }
 
@@ -95,7 +96,7 @@ impl Totals {
 /// While this resource exists, the simulation tallies its [`Work`]. The motion is the same either way.
 ///
 /// ```
-/// # use rebond::prelude::*;
+/// # use rebond::{Scene, prelude::*};
 /// let text = "world.restitution = 0.5\n[[ball]]\nposition = [0, 0]\nvelocity = [4, 0]";
 /// let mut simulation = Simulation::new(&Scene::parse(text, "example")?)?;
 /// Ledger::open(simulation.world_mut());
@@ -103,7 +104,7 @@ impl Totals {
 /// let ledger = simulation.world().resource::<Ledger>();
 /// assert_eq!(ledger.work.bounces, -6.0);
 /// assert_eq!(ledger.error(&Totals::of(simulation.world())), 0.0);
-/// # Ok::<(), SceneError>(())
+/// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -21,16 +21,19 @@ pub(crate) mod walls;
 pub(crate) mod wheel;
 
 pub(crate) use admission::NextIds;
-pub use body::{Acceleration, BodyId, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
+pub(crate) use body::BodyId;
+pub use body::{Acceleration, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
 pub use bounce::{Bounce, Law, Obstacle};
 pub use follow::FollowPosition;
 pub use ledger::{Ledger, Totals, Work};
 pub use paddle::Paddle;
 pub use prediction::{PredictedPath, Predictor, Waypoint};
+pub use removal::Crushed;
 pub use seek::Seek;
 pub use settings::{Clock, WorldSettings};
 pub use threads::Threads;
-pub use wall::{Surface, Wall, WallId, WallShape};
+pub(crate) use wall::WallId;
+pub use wall::{Surface, Wall, WallShape};
 pub use wall_motion::WallMotion;
 pub use wheel::{Wheel, reverses, turn_angle};
 
@@ -38,6 +41,24 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
+
+/// All of the [`PhysicsSystems`]. Give it a run condition to pause the physics alone.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// #[derive(Resource)]
+/// struct Paused;
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default()).insert_resource(Paused);
+/// app.configure_sets(FixedUpdate, PhysicsTick.run_if(not(resource_exists::<Paused>)));
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert_eq!(app.world().resource::<Clock>().ticks, 0);
+/// ```
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PhysicsTick;
 
 /// The steps of a tick, in order. Put your own systems before, between or after them.
 ///
@@ -117,6 +138,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<pairs::links::Links>()
             .init_resource::<removal::Removals>()
             .add_message::<Bounce>()
+            .add_message::<Crushed>()
             .configure_sets(
                 self.schedule,
                 (
@@ -128,8 +150,10 @@ impl Plugin for PhysicsPlugin {
                     Step::Wheels,
                     Step::Finish,
                 )
-                    .chain(),
+                    .chain()
+                    .in_set(PhysicsTick),
             )
+            .configure_sets(self.schedule, PhysicsTick.run_if(has_tick_rate))
             .add_systems(
                 self.schedule,
                 (
@@ -162,27 +186,38 @@ impl Plugin for PhysicsPlugin {
                         .in_set(Step::Finish),
                 ),
             );
-        let is_fixed = self.schedule == FixedUpdate.intern();
-        if is_fixed {
-            app.add_systems(PreUpdate, follow_tick_rate.run_if(resource_changed::<WorldSettings>));
-        }
-        let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
-            time.filter(|_| is_fixed).map_or(1.0, |time| time.overstep_fraction_f64())
-        };
-        app.add_systems(
+        add_frame_systems(app, self.schedule == FixedUpdate.intern());
+    }
+}
+
+/// What happens in each frame, whether or not it has a tick.
+fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
+    let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
+        time.filter(|_| ticks_in_fixed_update).map_or(1.0, |time| time.overstep_fraction_f64())
+    };
+    // So that a prediction knows the walls in a pause too.
+    app.add_systems(PreUpdate, (admission::number_new_walls, walls::index_walls).chain())
+        .add_systems(
             PostUpdate,
             share_of_tick.pipe(follow::move_transforms).before(TransformSystems::Propagate),
         );
+    if ticks_in_fixed_update {
+        let is_new_rate = resource_changed::<WorldSettings>.and_then(has_tick_rate);
+        app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
+            .add_systems(FixedFirst, follow::forget_last_tick);
     }
+}
+
+fn has_tick_rate(settings: Res<WorldSettings>) -> bool {
+    settings.tick_rate.is_finite() && settings.tick_rate > 0.0
 }
 
 fn advance_clock(mut clock: ResMut<Clock>) {
     clock.ticks += 1;
 }
 
-fn follow_tick_rate(settings: Res<WorldSettings>, mut time: ResMut<Time<Fixed>>) {
-    // Bevy would panic on a rate of zero.
-    if settings.tick_rate.is_finite() && settings.tick_rate > 0.0 {
+fn follow_tick_rate(settings: Res<WorldSettings>, time: Option<ResMut<Time<Fixed>>>) {
+    if let Some(mut time) = time {
         time.set_timestep_hz(settings.tick_rate);
     }
 }

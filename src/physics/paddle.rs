@@ -12,10 +12,11 @@ use super::{Position, Wall, WallMotion, WorldSettings, geometry::SKIN};
 ///
 /// It hits the bodies on its way and gives them speed, where a wall whose shape is changed only
 /// appears at its new place. The simulation moves the wall's shape, clears its `motion`, and keeps
-/// the entity's [`Position`] at the middle of the shape. A body that it leaves no room is despawned.
+/// the entity's [`Position`] at the middle of the shape. A body that it leaves no room is
+/// [`Crushed`](super::Crushed).
 ///
 /// ```
-/// use rebond::prelude::*;
+/// use rebond::{Scene, prelude::*};
 ///
 /// let mut simulation = Simulation::new(&Scene::parse("ball = [{ position = [0, 0] }]", "bat")?)?;
 /// let bat = Wall::line(DVec2::new(-1.0, -1.0), DVec2::new(-1.0, 1.0));
@@ -23,7 +24,7 @@ use super::{Position, Wall, WallMotion, WorldSettings, geometry::SKIN};
 /// simulation.run(30);
 /// // A ball at rest leaves at twice the paddle's speed.
 /// assert!(simulation.bodies().all(|ball| ball.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
-/// # Ok::<(), SceneError>(())
+/// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(on_insert = locate)]

@@ -11,7 +11,8 @@ use super::{
 
 /// A system parameter that predicts paths, with the very functions that move the bodies.
 ///
-/// It knows gravity, drag, [`Seek`] and the walls as the latest tick left them. It leaves out other
+/// It knows gravity, drag, [`Seek`] and the walls as they were at the latest tick or `PreUpdate`.
+/// It leaves out other
 /// bodies and your own forces, and takes each [`Paddle`](super::Paddle) to stand still.
 ///
 /// ```
@@ -42,7 +43,7 @@ impl Predictor<'_> {
     pub fn path(&self, position: DVec2, velocity: DVec2, hitbox: Hitbox) -> PredictedPath<'_> {
         let walls = match self.walls.arena().size() == self.settings.size {
             true => Cow::Borrowed(&*self.walls),
-            // No tick has seen this arena yet.
+            // Nothing has been indexed in this arena yet.
             false => Cow::Owned(WallIndex::new(self.settings.size, std::iter::empty())),
         };
         let (hitbox, restitution) = (hitbox.shape(), self.settings.restitution);

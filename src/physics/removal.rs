@@ -4,6 +4,16 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{BodyId, Ledger, Position};
 
+/// A body has been despawned, because a moving wall or a [`Paddle`](super::Paddle) left it no room.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crushed {
+    /// The entity that it was.
+    pub body: Entity,
+    /// Where it was, in metres.
+    pub position: DVec2,
+}
+
 /// Those of the latest tick. Its [`Bounce`](super::Bounce) messages may still name them.
 #[derive(Resource, Default)]
 pub(crate) struct Removals {
@@ -34,6 +44,9 @@ pub(crate) enum Cause {
 pub(crate) fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
     if let (Some(&id), Some(&Position(position))) = (world.get(entity), world.get(entity)) {
         world.resource_mut::<Removals>().done.push(Removal { entity, id, position, cause });
+        if cause == Cause::Crushed {
+            world.write_message(Crushed { body: entity, position });
+        }
         Ledger::enter_body(world, entity, -1.0);
         world.despawn(entity);
     }

@@ -127,7 +127,9 @@ impl<'a> Room<'a> {
     }
 
     fn grid_for(&mut self, hitbox: RoundedBox) -> &mut Grid {
-        let cell_size = libm::exp2(libm::log2(2.0 * hitbox.half_size().max_element()).ceil());
+        // A program may give a body no size, which would make endless cells.
+        let size = 2.0 * hitbox.half_size().max_element().max(1e-4);
+        let cell_size = libm::exp2(libm::log2(size).ceil());
         let known = self.grids.iter().position(|grid| grid.cell_size == cell_size);
         let index = known.unwrap_or_else(|| {
             self.grids.push(Grid { cell_size, latest: HashMap::default() });

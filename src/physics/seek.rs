@@ -23,6 +23,11 @@ impl Default for Seek {
 }
 
 impl Seek {
+    /// Toward `target`, in metres, by `strength` metres per second squared.
+    pub fn new(target: DVec2, strength: f64) -> Self {
+        Self { target, strength }
+    }
+
     /// A pull that is strong enough to lift bodies against this world's gravity.
     pub(crate) fn noticeable_in(settings: &WorldSettings) -> Self {
         let seek = Self::default();

@@ -35,7 +35,8 @@ pub struct WorldSettings {
     pub ball_collisions: bool,
     /// No body goes faster than this. In metres per second, up to 10,000.
     pub max_speed: f64,
-    /// Ticks per second, from 10 to 1,000.
+    /// Ticks per second, from 10 to 1,000. Set it before the first tick: the simulated time is the
+    /// count of ticks over this, so a later change rescales it.
     pub tick_rate: f64,
 }
 

@@ -35,7 +35,8 @@ impl Threads {
     }
 
     /// Makes the thread that runs the ticks one of them, which saves waking it after each system.
-    /// Any other use of rayon from that thread then lands in this pool too.
+    /// Any other use of rayon from that thread then lands in this pool too. It is for a
+    /// [`Simulation`](crate::Simulation); in an app, any of Bevy's threads may run a system.
     pub fn including_caller(self) -> Self {
         Self { adopts_caller: true, ..self }
     }

@@ -12,16 +12,14 @@ use super::{
 /// An obstacle with two sides and no thickness. Change or despawn it at any time.
 ///
 /// ```
-/// use rebond::prelude::*;
+/// use rebond::{Scene, prelude::*};
 ///
 /// let scene = Scene::parse("ball = [{ position = [0, 1], velocity = [0, -2] }]", "drop")?;
 /// let mut simulation = Simulation::new(&scene)?;
-/// let mut trampoline = Wall::line(DVec2::new(-1.0, 0.0), DVec2::new(1.0, 0.0));
-/// trampoline.surface.restitution = Some(1.5);
-/// simulation.world_mut().spawn(trampoline);
+/// simulation.world_mut().spawn(Wall::line(DVec2::NEG_X, DVec2::X).with_restitution(1.5));
 /// simulation.run(30);
 /// assert!(simulation.bodies().all(|ball| ball.velocity.y == 3.0));
-/// # Ok::<(), SceneError>(())
+/// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,7 +34,8 @@ pub struct Wall {
 
 /// A wall's place in the order of spawning. Of coincident walls, only the last acts.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct WallId(pub u64);
+#[component(clone_behavior = Ignore)]
+pub(crate) struct WallId(pub u64);
 
 /// The line that a wall follows, in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,9 +50,9 @@ pub enum WallShape {
     },
     /// A true circle: a peg from outside, and a ring from inside.
     Circle {
-        /// Its centre.
+        /// In metres.
         center: DVec2,
-        /// Its radius.
+        /// In metres.
         radius: f64,
         /// The part that exists: from and to, in degrees counter-clockwise from +x.
         arc: Option<[f64; 2]>,
@@ -102,6 +101,28 @@ impl Wall {
     /// A plain whole circle, of this radius in metres.
     pub fn circle(center: DVec2, radius: f64) -> Self {
         Self::new(WallShape::Circle { center, radius, arc: None })
+    }
+
+    /// With a K of its own, from 0 to 10.
+    pub fn with_restitution(mut self, restitution: f64) -> Self {
+        self.surface.restitution = Some(restitution);
+        self
+    }
+
+    /// With a friction coefficient of its own.
+    pub fn with_friction(mut self, friction: f64) -> Self {
+        self.surface.friction = Some(friction);
+        self
+    }
+
+    /// Sliding or turning by itself.
+    pub fn with_motion(self, motion: WallMotion) -> Self {
+        Self { motion: Some(motion), ..self }
+    }
+
+    /// Where its motion has taken it, for drawing it.
+    pub fn current_shape(&self) -> Cow<'_, WallShape> {
+        self.shape_at(0.0)
     }
 
     /// Where its motion has it in `seconds` from now.

@@ -36,6 +36,16 @@ impl WallMotion {
         Self { slide, period: 4.0, phase: 0.0, spin: 0.0, pivot, turned: 0.0, glide, stride }
     }
 
+    /// Turning at this many degrees per second, counter-clockwise.
+    pub fn spinning(self, spin: f64) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// Swinging by `slide` metres and back, once in `period` seconds.
+    pub fn sliding(self, slide: DVec2, period: f64) -> Self {
+        Self { slide, period, ..self }
+    }
+
     pub(crate) fn advance(&mut self, seconds: f64) {
         if self.slide != DVec2::ZERO {
             self.phase = (self.phase + seconds / self.period).rem_euclid(1.0);

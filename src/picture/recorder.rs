@@ -39,23 +39,29 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
 }
 
-/// Stills with their seconds, oldest first.
+#[derive(Clone)]
+struct Frame {
+    still: Still,
+    framing: Framing,
+    seconds: f64,
+}
+
 #[derive(Resource, Default)]
 struct Reel {
-    frames: VecDeque<(Still, f64)>,
-    framing: Option<Framing>,
+    /// Oldest first.
+    frames: VecDeque<Frame>,
     unrecorded_seconds: f64,
     ticks: u64,
 }
 
 impl Reel {
-    fn add(&mut self, canvas: &Canvas, seconds: f64) {
+    fn add(&mut self, canvas: &Canvas, framing: Framing, seconds: f64) {
         if canvas.shapes().len() * FEWEST_FRAMES > MOST_SHAPES {
             return self.frames.clear();
         }
-        self.frames.push_back((Still::of(canvas), seconds));
-        while self.frames.iter().map(|(_, seconds)| seconds).sum::<f64>() > SECONDS
-            || self.frames.iter().map(|(still, _)| still.shapes.len()).sum::<usize>() > MOST_SHAPES
+        self.frames.push_back(Frame { still: Still::of(canvas), framing, seconds });
+        while self.frames.iter().map(|frame| frame.seconds).sum::<f64>() > SECONDS
+            || self.frames.iter().map(|frame| frame.still.shapes.len()).sum::<usize>() > MOST_SHAPES
         {
             self.frames.pop_front();
         }
@@ -70,7 +76,7 @@ struct Darkroom {
 
 /// It is done a frame at a time, so that the game goes on.
 struct Job {
-    frames: VecDeque<(Still, f64)>,
+    frames: VecDeque<Frame>,
     count: usize,
     framing: Framing,
     printing: Option<(Print, f64)>,
@@ -91,12 +97,11 @@ fn record(
     {
         reel.frames.clear();
     }
-    reel.framing = Some(Framing::of(&view, settings.size));
     if playback.is_running() || reel.ticks != clock.ticks || reel.frames.is_empty() {
         reel.unrecorded_seconds += time.delta_secs_f64();
         if reel.unrecorded_seconds >= FRAME[0] {
             let seconds = std::mem::take(&mut reel.unrecorded_seconds).min(FRAME[1]);
-            reel.add(&canvas, seconds);
+            reel.add(&canvas, Framing::of(&view, settings.size), seconds);
             reel.ticks = clock.ticks;
         }
     }
@@ -104,19 +109,23 @@ fn record(
 
 fn take_orders(
     mut commands: MessageReader<Command>,
-    (canvas, reel): (Res<Canvas>, Res<Reel>),
-    (mut darkroom, mut session): (ResMut<Darkroom>, ResMut<Session>),
+    (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
+    (reel, mut darkroom, mut session): (Res<Reel>, ResMut<Darkroom>, ResMut<Session>),
 ) {
-    let Some(framing) = reel.framing else { return };
     for command in commands.read() {
+        // The view may have moved in the course of a clip.
+        let of_all = || reel.frames.iter().map(|frame| frame.framing).reduce(Framing::union);
         let (frames, framing, clip) = match command {
-            Command::Screenshot => ([(Still::of(&canvas), 0.0)].into(), framing, None),
-            Command::Clip if reel.frames.is_empty() => {
-                session.tell(Tone::Warning, tr!("notice-no-clip"));
-                continue;
+            Command::Screenshot => {
+                let framing = Framing::of(&view, settings.size);
+                ([Frame { still: Still::of(&canvas), framing, seconds: 0.0 }].into(), framing, None)
+            }
+            Command::Clip if let Some(framing) = of_all() => {
+                (reel.frames.clone(), framing.no_larger_than(CLIP_SIDE), Some(Clip::default()))
             }
             Command::Clip => {
-                (reel.frames.clone(), framing.no_larger_than(CLIP_SIDE), Some(Clip::default()))
+                session.tell(Tone::Warning, tr!("notice-no-clip"));
+                continue;
             }
             _ => continue,
         };
@@ -171,7 +180,7 @@ impl Job {
             }
         }
         if self.printing.is_none() {
-            let Some((still, seconds)) = self.frames.pop_front() else {
+            let Some(Frame { still, seconds, .. }) = self.frames.pop_front() else {
                 let bytes = self.clip.take().unwrap_or_default().finish()?;
                 return Ok(Some(Export { extension: "gif", bytes }));
             };
@@ -190,7 +199,7 @@ mod tests {
         let frames_kept = |shapes: usize| {
             let (mut reel, mut canvas) = (Reel::default(), Canvas::default());
             canvas.reserve(shapes);
-            (0..30).for_each(|_| reel.add(&canvas, 0.25));
+            (0..30).for_each(|_| reel.add(&canvas, Framing::of(&default(), default()), 0.25));
             reel.frames.len()
         };
         assert_eq!([10, MOST_SHAPES / 12, MOST_SHAPES / 9].map(frames_kept), [20, 12, 0]);

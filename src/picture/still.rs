@@ -42,6 +42,10 @@ impl Framing {
         Self { area, pixels_per_point: view.pixels_per_point }
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { area: self.area.union(other.area), ..other }
+    }
+
     pub fn with_longer_side(self, pixels: u32) -> Self {
         Self { pixels_per_point: pixels as f32 / self.area.size().max_element(), ..self }
     }

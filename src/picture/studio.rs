@@ -45,8 +45,9 @@ impl Studio {
     pub fn skip_tick(&mut self) {
         let world = self.app.world_mut();
         world.run_schedule(Tick);
-        // This drops old messages.
+        // These drop old messages, as a frame would.
         world.run_schedule(First);
+        world.clear_trackers();
     }
 
     /// Runs on to this moment, which may lie between two ticks, and draws it.

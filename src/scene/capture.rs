@@ -5,14 +5,20 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Ball, Presentation, Resumption, Scene,
     fixture::{Fixture, FixtureId, fixtures_in_order},
-    snapshot::Snapshot,
+    snapshot::{Snapshot, register_components},
 };
 use crate::physics::{Seek, WorldSettings, geometry::Bounds};
 
 impl Scene {
     /// The scene that goes on from where `world` is, bit for bit. The world must have the
     /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin); what has not had a tick there is left out.
-    pub fn capture(world: &World) -> Self {
+    pub fn capture(world: &mut World) -> Self {
+        register_components(world);
+        Self::of(world)
+    }
+
+    /// For a world that a scene has been spawned in, which knows every component.
+    pub(crate) fn of(world: &World) -> Self {
         let Snapshot { settings, seek, fixtures, bodies, mut links, ids, .. } = Snapshot::of(world);
         let mut balls: Vec<Ball> = (bodies.iter())
             .flat_map(|batch| {

@@ -9,7 +9,11 @@ use super::{
     placement::{Random, scatter},
     snapshot::{Batch, Row, Snapshot},
 };
-use crate::physics::{NextIds, room::Room, walls::WallIndex};
+use crate::physics::{
+    NextIds,
+    room::Room,
+    walls::{WallIndex, refresh_walls},
+};
 
 /// The position and velocity of a body.
 pub(crate) type Motion = (DVec2, DVec2);
@@ -23,6 +27,7 @@ impl Scene {
         let start = self.start()?;
         world.insert_resource(self.presentation.clone());
         start.restore(world);
+        refresh_walls(world);
         Ok(())
     }
 

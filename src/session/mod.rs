@@ -10,10 +10,10 @@ use bevy::{platform::time::Instant, prelude::*};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
-    edit::{Edit, refresh_walls},
+    edit::Edit,
     history::{History, SideEffect},
     language::tr,
-    physics::{Clock, Hitbox, Seek},
+    physics::{Clock, Hitbox, Seek, walls::refresh_walls},
     scene::{Scene, SceneError},
 };
 
@@ -70,7 +70,7 @@ pub(crate) struct InPlay(pub Arc<Scene>);
 
 /// The scene that Save writes: in a game that is the level, and not the attempt.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
-    world.get_resource::<InPlay>().map_or_else(|| Scene::capture(world), |level| (*level.0).clone())
+    world.get_resource::<InPlay>().map_or_else(|| Scene::of(world), |level| (*level.0).clone())
 }
 
 /// A scene has been opened. Reset does not count.
@@ -185,7 +185,7 @@ impl Session {
             && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
         {
             self.start =
-                Arc::new(Scene { fixtures: self.start.fixtures.clone(), ..Scene::capture(world) });
+                Arc::new(Scene { fixtures: self.start.fixtures.clone(), ..Scene::of(world) });
         }
     }
 

@@ -7,10 +7,9 @@ use crate::{
     edit::{Edit, Item},
     files::{Document, FileRequest, host, preferences::Preferences},
     history::History,
-    lab::{Lab, events::Events},
     language::{Phrase, phrase},
     physics::{BodyId, NextIds, Seek, WorldSettings},
-    scene::{Overlays, Presentation, fixture::FixtureId, lesson::Page},
+    scene::{Overlays, Presentation, fixture::FixtureId},
     session::{InPlay, Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
@@ -163,9 +162,7 @@ pub(super) struct Subjects<'w> {
     toolbox: ResMut<'w, Toolbox>,
     selection: ResMut<'w, Selection>,
     view: ResMut<'w, Viewpoint>,
-    lab: ResMut<'w, Lab>,
     preferences: ResMut<'w, Preferences>,
-    events: ResMut<'w, Events>,
 }
 
 pub(super) fn obey(
@@ -198,12 +195,6 @@ pub(super) fn obey(
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
             Command::ToggleHelp => it.sheets.is_help_open ^= true,
             Command::ToggleMute => it.preferences.is_muted ^= true,
-            Command::ToggleLab => it.lab.is_open ^= true,
-            Command::Explain => {
-                it.lab.page =
-                    it.lab.shown().filter(|&page| page == Page::Wheel).unwrap_or(Page::Bounce);
-                (it.lab.is_open, it.events.is_armed, it.playback.paused) = (true, true, false);
-            }
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),
             Command::Undo => it.session.undo(),
@@ -222,8 +213,8 @@ pub(super) fn obey(
             Command::Copy => it.document.request(FileRequest::Copy),
             Command::Paste => it.document.request(FileRequest::Paste),
             Command::CopyLink => it.document.request(FileRequest::CopyLink),
-            // The recorder reads these itself.
-            Command::Screenshot | Command::Clip => {}
+            // The recorder and the lab read their own.
+            Command::Screenshot | Command::Clip | Command::ToggleLab | Command::Explain => {}
             Command::Quit => it.document.request(FileRequest::Quit),
         }
     }

@@ -1,6 +1,6 @@
 //! The scenes that come with the game.
 
-use rebond::{prelude::*, scene::BUILT_IN};
+use rebond::{Scene, prelude::*, scene::BUILT_IN};
 
 use crate::support::*;
 

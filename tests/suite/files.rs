@@ -1,7 +1,7 @@
 //! Reading scene files: what is tolerated, and what is refused with which words.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rebond::{prelude::*, scene::BUILT_IN};
+use rebond::{Scene, SceneError, prelude::*, scene::BUILT_IN};
 
 use crate::support::*;
 

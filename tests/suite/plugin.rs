@@ -1,8 +1,12 @@
 //! The plugin, in an app of somebody else's.
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::RunSystemOnce},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rebond::prelude::*;
+use rebond::{Scene, prelude::*};
 
 use crate::support::*;
 
@@ -130,4 +134,107 @@ fn a_despawned_wall_stops_nothing_even_when_another_takes_its_place() {
     let second = simulation.world_mut().spawn(Wall::circle(2.0 * DVec2::X, 0.3)).id();
     let met: Vec<_> = (0..120).flat_map(|_| simulation.tick().next().copied()).collect();
     assert_eq!(met.iter().map(|bounce| bounce.other).collect::<Vec<_>>(), [Obstacle::Wall(second)]);
+}
+
+#[test]
+fn a_paused_body_holds_still_and_its_path_is_known_before_any_tick() {
+    #[derive(Resource)]
+    struct Paused;
+    let mut app = app();
+    app.configure_sets(FixedUpdate, PhysicsTick.run_if(not(resource_exists::<Paused>)));
+    let wall = app.insert_resource(Paused).world_mut().spawn(Wall::circle(DVec2::X, 0.1)).id();
+    app.update();
+    let first_met = |predictor: Predictor| {
+        predictor
+            .path(DVec2::ZERO, DVec2::X, default())
+            .find_map(|waypoint| waypoint.bounce)
+            .unwrap()
+            .other
+    };
+    assert_eq!(app.world_mut().run_system_once(first_met).unwrap(), Obstacle::Wall(wall));
+
+    let ball = app
+        .world_mut()
+        .spawn((Hitbox::default(), Velocity(DVec2::Y), FollowPosition::default()))
+        .id();
+    app.world_mut().remove_resource::<Paused>();
+    (0..9).for_each(|_| app.update());
+    app.insert_resource(Paused);
+    (0..2).for_each(|_| app.update());
+    for _ in 0..4 {
+        app.update();
+        let y = app.world().get::<Position>(ball).unwrap().y as f32;
+        assert!(y > 0.0 && app.world().get::<Transform>(ball).unwrap().translation.y == y);
+    }
+}
+
+#[test]
+fn a_world_made_by_hand_is_captured_whole() {
+    let mut app = App::new();
+    app.add_plugins(PhysicsPlugin::default()).update();
+    let world = app.world_mut();
+    world.spawn((Hitbox::default(), Velocity(DVec2::X)));
+    world.spawn(
+        Wall::circle(DVec2::X, 0.1)
+            .with_friction(0.5)
+            .with_motion(WallMotion::about(DVec2::ZERO).spinning(9.0)),
+    );
+    world.run_schedule(FixedUpdate);
+    let mut copy = start(&Scene::capture(world).to_toml().unwrap());
+    copy.run(100);
+    (0..100).for_each(|_| world.run_schedule(FixedUpdate));
+    assert_eq!(body(&copy, 0).bounces, 1);
+    assert_eq!(copy.capture().to_toml(), Scene::capture(world).to_toml());
+}
+
+#[test]
+fn a_body_with_no_way_out_is_reported_crushed() {
+    let mut simulation = start(&scene("restitution = 0", &["position = [0, -1]"], &[]));
+    let (ball, lid) =
+        (body(&simulation, 0).entity, Wall::line(DVec2::new(-4.0, 0.0), DVec2::new(4.0, 0.0)));
+    simulation.world_mut().spawn((lid, Paddle::new(DVec2::new(0.0, -1.9), 2.0)));
+    let mut crushed = Vec::new();
+    for _ in 0..90 {
+        simulation.run(1);
+        let messages = simulation.world().resource::<Messages<Crushed>>();
+        crushed.extend(messages.iter_current_update_messages().map(|message| message.body));
+    }
+    assert_eq!((crushed, simulation.bodies().count()), (vec![ball], 0));
+    assert_eq!(simulation.world().removed::<Hitbox>().count(), 0);
+}
+
+#[test]
+fn swapping_which_wall_is_disabled_takes_effect() {
+    let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
+    let [near, far] =
+        [1.0, 2.0].map(|x| simulation.world_mut().spawn(Wall::circle(x * DVec2::X, 0.1)).id());
+    for (off, on) in [(far, near), (near, far)] {
+        simulation.run(1);
+        simulation.world_mut().entity_mut(off).insert(Disabled);
+        simulation.world_mut().entity_mut(on).remove::<Disabled>();
+    }
+    let met = (0..120).find_map(|_| simulation.tick().next().map(|bounce| bounce.other));
+    assert_eq!(met, Some(Obstacle::Wall(far)));
+}
+
+#[test]
+fn sizes_and_rates_out_of_range_neither_hang_nor_spoil_other_bodies() {
+    for radius in [0.0, -0.1, f64::NAN] {
+        let mut simulation = start(&scene("ball_collisions = true", &[], &[]));
+        let world = simulation.world_mut();
+        world.spawn((
+            Hitbox::Circle { radius },
+            Position(DVec2::new(1.0, -1.0)),
+            Velocity(DVec2::NEG_Y),
+        ));
+        let sound = world.spawn((Hitbox::default(), Position(DVec2::Y), Velocity(DVec2::X))).id();
+        world.spawn((
+            Wall::line(DVec2::new(-4.0, 0.0), DVec2::new(4.0, 0.0)),
+            Paddle::new(DVec2::new(0.0, -3.0), 9.0),
+        ));
+        simulation.run(60);
+        simulation.world_mut().resource_mut::<WorldSettings>().tick_rate = 0.0;
+        simulation.run(5);
+        at(simulation.world().get::<Position>(sound).unwrap().0, 1.0, 1.0);
+    }
 }

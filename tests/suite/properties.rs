@@ -1,6 +1,6 @@
 //! What holds in every scene.
 
-use rebond::prelude::*;
+use rebond::{Scene, prelude::*};
 
 use crate::{random_scene::*, support::*};
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rebond::prelude::*;
+use rebond::{Scene, prelude::*};
 
 /// More seeds make a longer search: `REBOND_SEEDS=5000 scripts/test properties`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {

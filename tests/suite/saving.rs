@@ -1,11 +1,11 @@
 //! A saved scene reads back, and resumes bit for bit.
 
-use rebond::{prelude::*, scene::BUILT_IN};
+use rebond::{Scene, prelude::*, scene::BUILT_IN};
 
 use crate::{command_line::rebond, random_scene::*, support::*};
 
 fn saved(simulation: &Simulation) -> String {
-    Scene::capture(simulation.world()).to_toml().unwrap()
+    simulation.capture().to_toml().unwrap()
 }
 
 #[track_caller]

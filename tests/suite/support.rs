@@ -1,6 +1,6 @@
 //! Helpers that most tests share.
 
-use rebond::prelude::*;
+use rebond::{Scene, prelude::*};
 
 pub const EARTH: &str = "gravity = [0, -9.81]";
 

@@ -63,6 +63,21 @@ test("Open uploads, Save downloads, and leaving unsaved work asks first", async 
   await question.accept();
 });
 
+test("unsaved work is offered again after the page has stopped", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  await game.click(game.place(0, 0));
+  await game.page.waitForFunction(() => sessionStorage.length > 0);
+  await game.page.evaluate(() => document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
+  await game.page.getByText("Rebond has stopped").waitFor();
+  await game.page.reload();
+  await game.page.locator("#cover").waitFor({ state: "hidden" });
+  game.errors.length = 0;
+  await game.press("answer-recover");
+  await game.next("load", ({ bodies }) => bodies === 2);
+  await game.page.waitForFunction(() => location.hash === "");
+});
+
 test("a screenshot and a GIF download", async (t) => {
   const game = await site.visitor(t);
   await game.open(link(RED_BALL));

@@ -8,7 +8,7 @@ mod workloads;
 
 use std::time::Instant;
 
-use rebond::prelude::*;
+use rebond::{Scene, prelude::*};
 
 /// The position and velocity of a ball.
 type Motion = (DVec2, DVec2);

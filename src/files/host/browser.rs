@@ -16,8 +16,15 @@ use crate::{
     session::{SceneLoaded, Session},
 };
 
+/// Of unsaved work, in one tab. They pile up only if the user puts off each offer.
+const COPIES: u8 = 20;
+
 pub(crate) fn folders() -> Folders {
-    Folders { config: Some("rebond".into()), data: Some("rebond".into()), recovery: None }
+    Folders {
+        config: Some("rebond".into()),
+        data: Some("rebond".into()),
+        recovery: Some("rebond/tab".into()),
+    }
 }
 
 fn refusal(_: JsValue) -> io::Error {
@@ -40,7 +47,52 @@ pub(crate) fn write_kept(path: &Path, text: &str) -> io::Result<()> {
 
 pub(crate) fn rename_kept(from: &Path, to: &Path) -> io::Result<()> {
     write_kept(to, &read_stored(from)?)?;
-    page::write_stored(&from.to_string_lossy(), None).map_err(refusal)
+    remove_kept(from)
+}
+
+pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
+    page::write_stored(&path.to_string_lossy(), None).map_err(refusal)
+}
+
+pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
+    (1..=COPIES).map(|number| copy_path(folder, number)).filter(|path| is_taken(path)).collect()
+}
+
+pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
+    let mut paths = (1..=COPIES).map(|number| copy_path(folder, number));
+    Ok(paths.find(|path| !is_taken(path)).ok_or(io::ErrorKind::StorageFull)?)
+}
+
+fn copy_path(folder: &Path, number: u8) -> PathBuf {
+    folder.join(format!("unsaved-{number}.toml"))
+}
+
+/// No other tab can reach this one's copies.
+pub(crate) struct Lock;
+
+impl Lock {
+    pub fn take(_guarded: &Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn discard(self) {}
+}
+
+/// A page has one thread, so the work is done at once.
+pub(crate) struct Task(io::Result<()>);
+
+impl Task {
+    pub fn start(work: impl FnOnce() -> io::Result<()>) -> io::Result<Self> {
+        Ok(Self(work()))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        true
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0
+    }
 }
 
 pub(crate) fn is_taken(path: &Path) -> bool {
@@ -87,10 +139,15 @@ pub(crate) fn listen(
     if document.question.is_some() {
         return;
     }
+    let is_from_link = std::mem::take(&mut *awaits_link);
+    // Recovered work is newer than the link that the address still has.
+    if is_new_scene && document.is_unsaved(&session) {
+        page::take("link");
+    }
     if let Some(fragment) = page::take("link") {
         *awaits_link = true;
         document.request(FileRequest::OpenLink(fragment));
-    } else if is_new_scene && !std::mem::take(&mut *awaits_link) {
+    } else if is_new_scene && !is_from_link {
         page::forget_link();
     } else if let Some(name) = page::take("upload") {
         document.request(FileRequest::Open(name.into()));

@@ -1,8 +1,11 @@
 //! Files on a disk, and the system's clipboard.
 
 use std::{
-    fs, io,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
+    thread::{self, JoinHandle},
+    time::SystemTime,
 };
 
 use bevy::{prelude::*, window::FileDragAndDrop};
@@ -34,6 +37,59 @@ pub(crate) fn write_kept(path: &Path, text: &str) -> io::Result<()> {
 
 pub(crate) fn rename_kept(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
+}
+
+pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// The copies of unsaved work, oldest first.
+pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut copies: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    copies.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    copies.sort();
+    copies
+}
+
+pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Ok(folder.join(format!("{seconds}-{}.toml", std::process::id())))
+}
+
+/// Keeps other windows off a file, and ends with the process.
+pub(crate) struct Lock(File, PathBuf);
+
+impl Lock {
+    pub fn take(guarded: &Path) -> io::Result<Self> {
+        let path = guarded.with_extension("lock");
+        let file = File::create(&path)?;
+        file.try_lock()?;
+        Ok(Self(file, path))
+    }
+
+    pub fn discard(self) {
+        drop(self.0);
+        let _ = fs::remove_file(self.1);
+    }
+}
+
+/// Work that goes on beside the window.
+pub(crate) struct Task(JoinHandle<io::Result<()>>);
+
+impl Task {
+    pub fn start(work: impl FnOnce() -> io::Result<()> + Send + 'static) -> io::Result<Self> {
+        thread::Builder::new().spawn(work).map(Self)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.join().unwrap_or(Ok(()))
+    }
 }
 
 pub(crate) fn is_taken(path: &Path) -> bool {

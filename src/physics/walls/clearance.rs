@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Drag, WallIndex};
+use super::{DraggedWalls, WallIndex};
 use crate::physics::geometry::{Bounds, Path, Piece, RoundedBox, SKIN, Separation, direction};
 
 /// A smaller overlap is left alone, so that a body which rests on a wall keeps its exact place.
@@ -18,7 +18,7 @@ pub(crate) struct Clearance<'a> {
     /// In seconds from the start of the tick. Without it, moving walls are left out.
     time: Option<f64>,
     /// With the share of its way that it has gone.
-    drag: Option<(&'a Drag, f64)>,
+    drag: Option<(&'a DraggedWalls, f64)>,
 }
 
 impl WallIndex {
@@ -37,7 +37,7 @@ impl WallIndex {
 }
 
 impl<'a> Clearance<'a> {
-    pub(super) fn during(self, drag: &'a Drag, share: f64) -> Self {
+    pub(super) fn during(self, drag: &'a DraggedWalls, share: f64) -> Self {
         Self { drag: Some((drag, share)), ..self }
     }
 
@@ -80,8 +80,9 @@ impl<'a> Clearance<'a> {
             return Some(position);
         };
         let reach = self.walls.arena().size().length();
-        let distances =
-            std::iter::successors(Some(hitbox.inradius()), |distance| Some(distance * 1.3));
+        let distances = std::iter::successors(Some(hitbox.inradius().max(1e-4)), |distance| {
+            Some(distance * 1.3)
+        });
         let sideways = (distances.take_while(|&distance| distance < reach))
             .flat_map(|distance| [distance, -distance])
             .map(|distance| position + normal.perp() * distance)

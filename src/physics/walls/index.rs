@@ -1,6 +1,6 @@
 //! The border and every wall, cut into pieces and arranged for quick search.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::system::SystemChangeTick, math::DVec2, prelude::*};
 
 use super::{
     moving::{MovingWall, MovingWalls},
@@ -26,6 +26,8 @@ pub(crate) struct WallIndex {
     /// The four borders, then the walls in the order they were added. Each has its `owners` index.
     pieces: Vec<(Piece, u32)>,
     owners: Vec<(Obstacle, Surface)>,
+    /// A checksum of the walls' entities. Disabling one and enabling another changes nothing else.
+    roll: u64,
     /// Of the fixed walls only.
     tree: Tree,
     /// Of the fixed walls, and of everywhere that the moving ones go.
@@ -40,18 +42,32 @@ pub(crate) struct WallFacet {
     pub piece: u32,
 }
 
+/// Indexes the walls now, for what needs them before the next tick.
+pub(crate) fn refresh_walls(world: &mut World) {
+    let _ = world.run_system_cached(index_walls);
+}
+
 pub(crate) fn index_walls(
-    settings: Res<WorldSettings>,
+    (settings, now): (Res<WorldSettings>, SystemChangeTick),
     walls: Query<(&WallId, Entity, Ref<Wall>)>,
     mut index: ResMut<WallIndex>,
 ) {
+    // It runs in several places, and only the first to see a change should pay for it.
+    let built = index.last_changed();
+    let is_newer = |wall: &Ref<Wall>| {
+        wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run())
+    };
+    let present = (walls.iter())
+        .fold(0, |sum: u64, (_, entity, _)| sum.wrapping_add(entity.to_bits().wrapping_pow(2)));
     let is_stale = index.size != settings.size
         || index.owners.len() != walls.count() + 1
-        || walls.iter().any(|(_, _, wall)| wall.is_changed());
+        || index.roll != present
+        || walls.iter().any(|(_, _, wall)| is_newer(&wall));
     if is_stale {
         let in_order = walls.iter().sort::<&WallId>();
         *index =
             WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
+        index.roll = present;
     }
 }
 
@@ -81,6 +97,7 @@ impl WallIndex {
             interior: arena.grown(DVec2::splat(-MARGIN)),
             pieces,
             owners,
+            roll: 0,
             map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes)),
             tree: Tree::new(&mut leaves),
             moving: MovingWalls::new(moving),

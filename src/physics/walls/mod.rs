@@ -14,9 +14,9 @@ mod work;
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
 pub(crate) use flight::{Flight, LEG_LIMIT, Mover};
 pub(crate) use impact::{Touch, WallImpact, comes_to_rest, wake_speed};
-pub(crate) use index::{WallIndex, index_walls};
+pub(crate) use index::{WallIndex, index_walls, refresh_walls};
 pub(super) use moving::{advance_walls, mend_interrupted_rides};
-pub(crate) use shove::{Drag, Trapped};
+pub(crate) use shove::{DraggedWalls, Trapped};
 
 use bevy::prelude::*;
 

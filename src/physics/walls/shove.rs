@@ -67,7 +67,7 @@ fn shove<'a>(
 }
 
 /// Walls on their way from one shape to another, as when the pointer drags them.
-pub(crate) struct Drag {
+pub(crate) struct DraggedWalls {
     walls: EntityHashSet,
     /// Each piece at the start and at the end.
     pieces: Vec<[Piece; 2]>,
@@ -75,7 +75,7 @@ pub(crate) struct Drag {
     travel: f64,
 }
 
-impl Drag {
+impl DraggedWalls {
     /// A wall whose two shapes are not of one build does not travel, but appears at the end.
     pub fn new<'a>(changes: impl Iterator<Item = (Entity, &'a WallShape, &'a WallShape)>) -> Self {
         let (mut walls, mut pieces) = (EntityHashSet::default(), Vec::new());
