@@ -1,4 +1,4 @@
-//! Breakout. The pointer moves the paddle, and a click serves. Dots show where the ball will go.
+//! Breakout. The pointer moves the paddle, dots show where the ball will go, and the title keeps score.
 //!
 //! `cargo run --release --example breakout`
 
@@ -21,12 +21,13 @@ struct Brick;
 struct Dot;
 
 fn main() {
-    let window = Window { title: "Breakout: click to serve".into(), ..default() };
     App::new()
-        .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .add_plugins((SpritePlugin, SpriteRenderPlugin, PhysicsPlugin::default()))
+        .add_plugins((DefaultPlugins, SpritePlugin, SpriteRenderPlugin, PhysicsPlugin::default()))
         .add_systems(Startup, set_up)
-        .add_systems(Update, (steer, show_path, serve.run_if(not(any_with_component::<Hitbox>))))
+        .add_systems(
+            Update,
+            (steer, show_path, keep_score, serve.run_if(not(any_with_component::<Hitbox>))),
+        )
         .add_systems(Update, lay_bricks.run_if(not(any_with_component::<Brick>)))
         .add_systems(FixedUpdate, referee.after(PhysicsSystems::Finish))
         .run();
@@ -74,17 +75,19 @@ fn steer(
     }
 }
 
-fn serve(
-    mut commands: Commands,
-    mouse: Res<ButtonInput<MouseButton>>,
-    paddle: Single<&Position, With<Paddle>>,
+fn serve(mut commands: Commands, paddle: Single<&Position, With<Paddle>>) {
+    let place = paddle.0 + DVec2::new(0.0, 0.2);
+    let ball = (Hitbox::Box { size: BALL }, Position(place), Velocity::from_heading(20.0, SPEED));
+    commands.spawn((ball, FollowPosition::default(), block(Color::WHITE, BALL, place, 0.0)));
+}
+
+fn keep_score(
+    mut window: Single<&mut Window>,
+    (bricks, served): (Query<&Brick>, Query<(), Added<Hitbox>>),
+    mut balls: Local<usize>,
 ) {
-    if mouse.just_pressed(MouseButton::Left) {
-        let place = paddle.0 + DVec2::new(0.0, 0.2);
-        let ball =
-            (Hitbox::Box { size: BALL }, Position(place), Velocity::from_heading(20.0, SPEED));
-        commands.spawn((ball, FollowPosition::default(), block(Color::WHITE, BALL, place, 0.0)));
-    }
+    *balls += served.count();
+    window.title = format!("Breakout: ball {}, {} bricks left", *balls, bricks.count());
 }
 
 fn referee(

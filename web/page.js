@@ -133,6 +133,11 @@ export function requestPaste() {
   (navigator.clipboard?.readText() ?? Promise.reject()).catch(() => lastCopied).then((text) => inbox.set("paste", text));
 }
 
+/** @param {string} name @param {string} text What it holds at first. @returns {string | null} */
+export function askForText(name, text) {
+  return prompt(name, text);
+}
+
 /** @param {string} fragment */
 export function shareLink(fragment) {
   history.replaceState(null, "", `#${fragment}`);

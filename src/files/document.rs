@@ -61,6 +61,7 @@ pub(crate) enum FileRequest {
 /// A file that is not a scene.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Export {
+    pub stem: String,
     pub extension: &'static str,
     pub bytes: Vec<u8>,
 }
@@ -83,6 +84,15 @@ impl Question {
     /// Of the file that it asks for.
     pub fn extension(&self) -> &'static str {
         if let Self::WhereToExport(export) = self { export.extension } else { "toml" }
+    }
+
+    pub fn name_to_offer(&self, document: &Document) -> String {
+        let stem = if let Self::WhereToExport(export) = self {
+            export.stem.clone()
+        } else {
+            document.stem()
+        };
+        format!("{stem}.{}", self.extension())
     }
 
     pub fn answered_with(&self, path: PathBuf) -> FileRequest {
@@ -162,13 +172,15 @@ impl Document {
     }
 
     /// Its file's name with no extension, or else a name to give a file.
-    pub fn stem(&self) -> String {
+    fn stem(&self) -> String {
         let stem = self.path().and_then(Path::file_stem);
         stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string())
     }
 
-    pub fn name_to_offer(&self, extension: &str) -> String {
-        format!("{}.{extension}", self.stem())
+    /// An empty file that is named after the scene.
+    pub fn export(&self, extension: &'static str) -> Export {
+        let stem = self.built_in().map_or_else(|| self.stem(), |scene| scene.name.to_owned());
+        Export { stem, extension, bytes: Vec::new() }
     }
 
     /// The title for a file at `path`. A built-in scene's would not describe what has been made of it.

@@ -30,6 +30,7 @@ pub(super) enum LinkError {
     Damaged,
     TooLarge,
     Newer,
+    UnknownScene,
 }
 
 impl LinkError {
@@ -37,6 +38,7 @@ impl LinkError {
         match self {
             Self::Damaged => tr!("error-link-damaged"),
             Self::TooLarge => tr!("error-link-too-large"),
+            Self::UnknownScene => tr!("error-link-unknown"),
             Self::Newer => tr!("error-link-newer"),
         }
     }
@@ -59,7 +61,7 @@ impl SceneLink {
         // A link in a message often picks up the punctuation that follows it.
         match fragment.trim_end_matches(['.', ',', ')', '!', '?', ';', ' ']).split_once('=') {
             Some(("open", name)) => {
-                BuiltIn::named(name).map(Self::BuiltIn).ok_or(LinkError::Damaged)
+                BuiltIn::named(name).map(Self::BuiltIn).ok_or(LinkError::UnknownScene)
             }
             Some(("scene", packed)) => unpack(packed).map(Self::Text),
             _ => Err(LinkError::Damaged),
@@ -138,6 +140,7 @@ mod tests {
         assert_eq!(SceneLink::read(&pack(&padded).unwrap()), Err(LinkError::TooLarge));
         assert_eq!(SceneLink::read(&"A".repeat(LONGEST + 1)), Err(LinkError::TooLarge));
         assert_eq!(SceneLink::read("scene=2.AAAA"), Err(LinkError::Newer));
+        assert_eq!(SceneLink::read("open=nope"), Err(LinkError::UnknownScene));
         let numbers = (1..30_000).map(|number| f64::from(number).sqrt().to_string()).collect();
         assert_eq!([padded, numbers].map(|text| SceneLink::Text(text).fragment()), [None, None]);
     }

@@ -54,9 +54,7 @@ pub(super) fn export(world: &mut World, path: &Path, export: &Export) -> Result<
 
 /// It asks where only if the usual place fails.
 pub(super) fn keep_picture(world: &mut World, picture: Export) -> Result<(), String> {
-    let document = world.resource::<Document>();
-    let stem = document.built_in().map_or_else(|| document.stem(), |scene| scene.name.to_owned());
-    let path = host::picture_path(&stem, picture.extension);
+    let path = host::picture_path(&picture.stem, picture.extension);
     let saved = path.map_err(|error| tr!("error-no-picture", cause = error.to_string()));
     match saved.and_then(|path| export(world, &path, &picture)) {
         Err(_) if world.resource::<Document>().question.is_none() => {

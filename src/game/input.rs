@@ -5,6 +5,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{Game, Request, Requests, Stage, round::Round};
 use crate::{
     physics::{Clock, Velocity, WorldSettings},
+    scene::level::Level,
     tools::pointer::{Pointer, Stroke, in_arena},
     view::camera::Viewpoint,
 };
@@ -101,6 +102,11 @@ impl Player<'_> {
         self.hand.sketch =
             self.wall_length().map(|_| take_wall(&mut self.game, &self.view, at).unwrap_or(dot));
         self.hand.others = self.game.plan.walls.clone();
+        // A finger cannot hover, so its first touch must already lead.
+        let only_leads = |level: &Level| level.lead && level.shot.is_none() && level.walls == 0;
+        if self.hand.is_planning && self.game.level().is_some_and(only_leads) {
+            self.requests.0.push(Request::Go);
+        }
         if self.game.stage == Stage::Over && self.game.level().is_some() {
             self.requests.0.push(Request::Retry);
         }

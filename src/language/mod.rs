@@ -134,6 +134,11 @@ impl Language {
 pub(crate) struct Phrase(pub &'static str);
 
 impl Phrase {
+    /// Its wording for someone with no mouse or keys, if it has one.
+    pub fn for_touch(self) -> Option<String> {
+        Language::current().say(self.0, Some("touch"), None)
+    }
+
     pub fn text(self) -> String {
         Language::current().say(self.0, None, None).unwrap_or_else(|| self.0.to_owned())
     }

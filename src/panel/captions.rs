@@ -10,7 +10,7 @@ use super::{game, theme::ink, title, widgets::has_rejected_input};
 use crate::{
     files::Document,
     game::Game,
-    language::tr,
+    language::{Phrase, tr},
     physics::WorldSettings,
     scene::Presentation,
     session::{Session, Tone, trace},
@@ -75,10 +75,14 @@ pub(super) fn show(
         }
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
+    let has_touched = context.input(|input| input.has_touch_screen());
+    let for_touch = |phrase: Phrase| phrase.for_touch().filter(|_| has_touched);
     let hint = match playing {
-        Some(playing) => game::instruction(&playing),
+        Some(playing) => game::instruction(&playing)
+            .map(|how| for_touch(how).unwrap_or_else(|| how.text()))
+            .unwrap_or_default(),
         None if sheets.is_panel_hidden => tr!("hint-panel"),
-        None => toolbox.tool.name().tip(),
+        None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);
     if has_rejected_input(context) {

@@ -23,6 +23,7 @@ pub(crate) mod theme;
 mod timeline;
 mod title;
 mod toolbar;
+mod touch;
 mod transport;
 mod widgets;
 mod world;
@@ -58,10 +59,10 @@ const WIDTH: f32 = 310.0;
 /// A narrower window shows only the world, unless it is upright.
 const WIDTH_FOR_PANEL: f32 = 420.0;
 /// An upright window, such as a phone's, has the panel below the world in this share of its height.
-const UPRIGHT_SHARE: f32 = 0.42;
+const UPRIGHT_SHARE: f32 = 0.37;
 /// The bars need this much room beside the panel.
 const ROOM_FOR_BARS: Vec2 = Vec2::new(340.0, 220.0);
-/// In a lower window, all of the panel scrolls, and not just its lower part.
+/// In a lower window, all of the panel scrolls, and not just its middle.
 const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -192,7 +193,9 @@ fn main_panel(
     let panel = panel.resizable(false).frame(frame).show(root, |ui| {
         let width = ui.available_width();
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
-        egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
+        if is_top_fixed {
+            egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
+        }
         transport::modes(ui, controls, board);
         if is_top_fixed && !is_playing {
             top(ui, controls, &mut settings);
@@ -201,13 +204,17 @@ fn main_panel(
             // The scroll bar lies over this margin, so that it moves nothing when it appears.
             ui.set_max_width(width - 8.0);
             if is_playing {
-                game::show(ui, controls, board);
+                game::show(ui, controls, board, is_top_fixed);
             } else {
-                if !is_top_fixed {
+                if is_top_fixed {
+                    ui.scope(|ui| inspector::show(ui, controls));
+                    ui.scope(|ui| lesson::show(ui, controls));
+                } else {
+                    // With little room, a lesson must be the first thing seen.
+                    ui.scope(|ui| lesson::show(ui, controls));
                     top(ui, controls, &mut settings);
+                    ui.scope(|ui| inspector::show(ui, controls));
                 }
-                ui.scope(|ui| inspector::show(ui, controls));
-                ui.scope(|ui| lesson::show(ui, controls));
                 sections(ui, controls, &mut settings, &mut board.requests);
             }
             widgets::section(ui, phrase!("section-sound"), |ui| {
@@ -216,6 +223,9 @@ fn main_panel(
             widgets::section(ui, phrase!("section-preferences"), |ui| {
                 preferences::show(ui, &mut controls.preferences)
             });
+            if !is_top_fixed {
+                status::show(ui, controls);
+            }
             widgets::keep_focus_in_view(ui);
         });
     });

@@ -14,7 +14,6 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    share::show(ui, controls);
     let pace = &controls.playback.pace;
     if let Some(share) = pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
@@ -23,6 +22,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     }
     let bodies = tr!("bodies-count", count = controls.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
+    share::show(ui, controls);
     ui.horizontal(|ui| {
         let silence = controls.speaker.silence;
         let speaker = if silence.is_some() || controls.preferences.is_muted {

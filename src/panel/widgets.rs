@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 
+use super::touch;
 use crate::{
     language::{Phrase, fixed, rounded, tr},
     scene::limits::Range,
@@ -101,12 +102,17 @@ impl Dial {
     }
 
     pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        let before = *value;
         let slider = egui::Slider::new(value, self.usual.clone())
             .show_value(false)
             .logarithmic(*self.usual.start() > 0.0 && *self.usual.end() > 10.0 * self.usual.start())
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
-        let slider = ui.add(slider).on_hover_text(self.name.tip());
+        let mut slider = ui.add(slider).on_hover_text(self.name.tip());
+        if touch::is_scrolling(ui, &slider) {
+            *value = before;
+            slider.flags.remove(egui::response::Flags::CHANGED);
+        }
         trace::layout(ui.ctx(), self.name.0, slider.rect);
         slider
     }
@@ -120,20 +126,27 @@ impl Dial {
         // Clicking in and out again must not round the value to the digits that it shows.
         let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
         let (suffix, is_rejected) = (self.unit.suffix(), std::cell::Cell::new(false));
+        let parse = |text: &str| {
+            let number = parse_number(text.trim().strip_suffix(suffix.trim()).unwrap_or(text));
+            is_rejected.set(number.is_none() && !text.trim().is_empty());
+            number.filter(|_| opened.as_deref() != Some(text))
+        };
         let field = egui::DragValue::new(value)
             .range(self.allowed.clone())
             .clamp_existing_to_range(false)
             .speed((self.usual.end() - self.usual.start()) / 400.0)
             .custom_formatter(|value, _| shown(value, self.decimals))
-            .custom_parser(|text| {
-                let number = parse_number(text.trim().strip_suffix(suffix.trim()).unwrap_or(text));
-                is_rejected.set(number.is_none() && !text.trim().is_empty());
-                number.filter(|_| opened.as_deref() != Some(text))
-            })
+            .custom_parser(parse)
             .update_while_editing(false)
             .suffix(&suffix);
         let memory = ui.next_auto_id().with("opened");
-        let field = ui.add_sized(FIELD, field);
+        let mut field = ui.add_sized(FIELD, field);
+        let typed =
+            touch::typed_after_tap(&field, &self.name.text(), &shown(*value, self.decimals));
+        if let Some(number) = typed.as_deref().and_then(parse) {
+            *value = number.clamp(*self.allowed.start(), *self.allowed.end());
+            field.mark_changed();
+        }
         if is_rejected.get() {
             ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Rejected));
         }
@@ -176,6 +189,9 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
         let id = ui.id().with(name.0);
         let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
         let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
+        if let Some(typed) = touch::typed_after_tap(&field, &name.text(), text) {
+            return std::mem::replace(text, typed) != *text;
+        }
         if field.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, draft));
             return false;

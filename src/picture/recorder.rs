@@ -82,6 +82,10 @@ struct Job {
     printing: Option<(Print, f64)>,
     /// `None` for a screenshot.
     clip: Option<Clip>,
+    /// Named when it was asked for, as another scene may be open by the end.
+    file: Export,
+    /// The latest notice of its progress.
+    report: Option<String>,
 }
 
 /// A pause is left out, so that there is time to reach the button.
@@ -110,7 +114,8 @@ fn record(
 fn take_orders(
     mut commands: MessageReader<Command>,
     (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
-    (reel, mut darkroom, mut session): (Res<Reel>, ResMut<Darkroom>, ResMut<Session>),
+    (reel, document): (Res<Reel>, Res<Document>),
+    (mut darkroom, mut session): (ResMut<Darkroom>, ResMut<Session>),
 ) {
     for command in commands.read() {
         // The view may have moved in the course of a clip.
@@ -131,12 +136,16 @@ fn take_orders(
         };
         // One of each at a time, which bounds the memory.
         if darkroom.jobs.iter().all(|job| job.clip.is_some() != clip.is_some()) {
+            let (count, file) =
+                (frames.len(), document.export(if clip.is_some() { "gif" } else { "png" }));
             darkroom.jobs.push_back(Job {
-                count: frames.len(),
+                count,
                 frames,
                 framing,
                 printing: None,
                 clip,
+                file,
+                report: None,
             });
         }
     }
@@ -153,36 +162,40 @@ fn develop(
         Printer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue))
     });
     match job.advance(printer) {
-        Ok(None) => {
-            if job.clip.is_some()
-                && session.notice.as_ref().is_none_or(|notice| notice.tone == Tone::News)
-            {
-                let percent = 100 * (job.count - job.frames.len()) / job.count;
-                session.tell(Tone::News, tr!("notice-making-clip", percent = percent));
-            }
-            return;
+        Ok(None) => return job.report_progress(&mut session),
+        Ok(Some(bytes)) => {
+            document.request(FileRequest::KeepPicture(Export { bytes, ..job.file.clone() }))
         }
-        Ok(Some(export)) => document.request(FileRequest::KeepPicture(export)),
         Err(error) => session.tell(Tone::Error, tr!("error-no-picture", cause = error.to_string())),
     }
     jobs.pop_front();
 }
 
 impl Job {
+    /// It does not cover a message that has come since it began.
+    fn report_progress(&mut self, session: &mut Session) {
+        let is_free =
+            |report: &String| session.notice.as_ref().is_none_or(|shown| shown.text == *report);
+        if self.clip.is_some() && self.report.as_ref().is_none_or(is_free) {
+            let percent = 100 * (self.count - self.frames.len()) / self.count;
+            let report = self.report.insert(tr!("notice-making-clip", percent = percent));
+            session.tell(Tone::News, report.clone());
+        }
+    }
+
     /// Gives the file once it is whole.
-    fn advance(&mut self, printer: &mut Printer) -> Result<Option<Export>, PictureError> {
+    fn advance(&mut self, printer: &mut Printer) -> Result<Option<Vec<u8>>, PictureError> {
         if let Some((print, seconds)) = self.printing.take_if(|(print, _)| printer.is_ready(print))
         {
             let picture = printer.finish(print)?;
             match &mut self.clip {
                 Some(clip) => clip.add(picture, seconds)?,
-                None => return Ok(Some(Export { extension: "png", bytes: picture.to_png()? })),
+                None => return picture.to_png().map(Some),
             }
         }
         if self.printing.is_none() {
             let Some(Frame { still, seconds, .. }) = self.frames.pop_front() else {
-                let bytes = self.clip.take().unwrap_or_default().finish()?;
-                return Ok(Some(Export { extension: "gif", bytes }));
+                return self.clip.take().unwrap_or_default().finish().map(Some);
             };
             self.printing = Some((printer.start(still, self.framing), seconds));
         }

@@ -103,7 +103,7 @@ fn a_render_that_cannot_be_done_says_why_and_spoils_no_file() {
         ("", "--seconds -1 --out a.gif", 2, "from 0"),
         ("", "--seconds 1 --out a.gif --size 5000", 2, "4096"),
         ("", "--seconds 601 --out a.gif", 1, "600 seconds"),
-        ("", "--seconds 1e9 --out missing/a.png", 1, "cannot save missing"),
+        ("", "--seconds 1e9 --out missing/a.png", 1, "folder does not exist"),
         ("wrold = 1", "--seconds 1 --out a.gif", 1, "world"),
     ] {
         let output = render(folder.path(), text, arguments);

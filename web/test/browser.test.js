@@ -120,10 +120,26 @@ test("a level is won by touch on a phone, and its stars outlast the page", async
   await game.page.waitForFunction(() => localStorage.getItem("rebond/progress.toml")?.includes("level-bank-1"));
 
   // With the first level won, Play opens on the second.
+  await game.page.setViewportSize({ width: 1000, height: 640 });
   await game.open();
   await game.touch([game.spot("mode-play")]);
   await game.touch([game.spot("command-copy-link")]);
   assert.equal(new URL(game.page.url()).hash, "#open=level-bank-2");
+});
+
+test("on a phone, a swipe over a slider scrolls, and a tap on a field asks for its value", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
+  await game.open(link(""));
+  const [x, y] = game.spot("restitution", 0.2);
+  await game.touch([[x, y]], [[x, y - 15]], [[x + 2, y - 30]], [[x + 2, y - 45]]);
+  assert.ok(game.spot("restitution")[1] < y - 20);
+  assert.ok(!game.events.some(({ name }) => name === "settings"));
+  await game.touch([game.spot("restitution", 0.2)], [game.spot("restitution", 0.3)], [game.spot("restitution", 0.1)]);
+  await game.next("settings");
+
+  game.page.once("dialog", (dialog) => dialog.accept("0,37"));
+  await game.touch([game.spot("restitution-field")]);
+  await game.next("settings", ({ restitution }) => restitution === 0.37);
 });
 
 test("every built-in scene ends on the native build's state hash", async (t) => {

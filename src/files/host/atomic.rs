@@ -47,7 +47,12 @@ fn begin(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let folder = path.parent().unwrap_or(&path);
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
     let new = tempfile::Builder::new().prefix(".rebond-").suffix(".tmp").make_in(folder, create);
-    Ok((new.map_err(|error| io::Error::from(error.kind()))?, path))
+    // The error would otherwise name a file that the user never asked for.
+    let plain = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+        kind => kind.into(),
+    };
+    Ok((new.map_err(plain)?, path))
 }
 
 #[cfg(test)]

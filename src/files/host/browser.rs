@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::*;
 use wasm_bindgen::JsValue;
 
-pub(crate) use super::page::share_link;
+pub(crate) use super::page::{prompt, share_link};
 use super::{Folders, page};
 use crate::{
     files::{Document, FileRequest, Shelf},

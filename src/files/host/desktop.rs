@@ -123,6 +123,11 @@ pub(crate) fn paste(world: &mut World) {
 /// A desktop has no address for a link to lead to.
 pub(crate) fn share_link(_fragment: &str) {}
 
+/// Nor has it a dialog for a line of text.
+pub(crate) fn prompt(_name: &str, _text: &str) -> Option<String> {
+    None
+}
+
 pub(crate) fn listen(mut drops: MessageReader<FileDragAndDrop>, mut document: ResMut<Document>) {
     let dropped = drops.read().filter_map(|drop| match drop {
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),

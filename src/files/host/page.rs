@@ -21,6 +21,8 @@ extern "C" {
     pub(crate) fn share_link(fragment: &str);
     #[wasm_bindgen(js_name = forgetLink)]
     pub(super) fn forget_link();
+    #[wasm_bindgen(js_name = askForText)]
+    pub(crate) fn prompt(name: &str, text: &str) -> Option<String>;
     pub(super) fn take(kind: &str) -> Option<String>;
     #[wasm_bindgen(js_name = guardWork)]
     pub(super) fn guard_work(is_unsaved: bool);

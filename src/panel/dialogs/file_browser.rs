@@ -40,7 +40,7 @@ fn file_browser(document: &Document, preferences: &Preferences, question: &Quest
         .default_file_filter(&kind)
         .add_save_extension(&kind, extension)
         .default_save_extension(&kind)
-        .default_file_name(&document.name_to_offer(extension));
+        .default_file_name(&question.name_to_offer(document));
     if *question == Question::WhichFile {
         dialog.pick_file();
     } else {

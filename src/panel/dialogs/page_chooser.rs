@@ -17,9 +17,7 @@ impl FileChooser {
         _: &Preferences,
     ) -> Option<FileRequest> {
         if *question != Question::WhichFile {
-            return Some(
-                question.answered_with(document.name_to_offer(question.extension()).into()),
-            );
+            return Some(question.answered_with(question.name_to_offer(document).into()));
         }
         if context.current_pass_index() == 0 {
             page::choose_file();

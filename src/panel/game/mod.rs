@@ -21,7 +21,7 @@ use crate::{
         rally::{BALLS, Rally, TARGETS_PER_STAGE},
         round::{MOST_STARS, Round},
     },
-    language::{fixed, phrase, rounded, tr},
+    language::{Phrase, fixed, phrase, rounded, tr},
     scene::level::Level,
     session::trace,
     view::palette::{blend, colors},
@@ -37,7 +37,7 @@ pub(super) struct Scoreboard<'w> {
     progress: Res<'w, Progress>,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard, is_roomy: bool) {
     let Some(game) = board.game.as_deref_mut() else { return };
     ui.add_space(4.0);
     ui.label(
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard)
     );
     // It keeps one height, so that the levels below do not move from under the pointer.
     ui.allocate_ui(egui::vec2(ui.available_width(), 150.0), |ui| {
-        ui.set_min_height(150.0);
+        ui.set_min_height(if is_roomy { 150.0 } else { 0.0 });
         buttons(ui, game, &mut board.requests);
         if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
             standing(ui, round, controls.clock.seconds(&controls.settings));
@@ -163,19 +163,19 @@ fn rally_standing(ui: &mut Ui, rally: &Rally, progress: &Progress) {
 }
 
 /// The line under the arena, which says what to do now.
-pub(super) fn instruction(game: &Game) -> String {
-    match (game.level(), game.stage) {
-        _ if game.is_paused => tr!("how-paused"),
-        (_, Stage::Over) => String::new(),
-        (None, Stage::Planning) => tr!("how-start-rally"),
-        (None, _) => tr!("how-rally"),
-        (Some(level), Stage::Running) if level.lead => tr!("how-lead"),
-        (Some(_), Stage::Running) => tr!("how-retry"),
-        (Some(level), _) if level.shot.is_some() => tr!("how-shoot"),
-        (Some(level), _) if level.walls > 0 => tr!("how-build"),
-        (Some(level), _) if level.lead => tr!("how-start-lead"),
-        (Some(_), _) => tr!("how-choose"),
-    }
+pub(super) fn instruction(game: &Game) -> Option<Phrase> {
+    Some(match (game.level(), game.stage) {
+        _ if game.is_paused => phrase!("how-paused"),
+        (_, Stage::Over) => return None,
+        (None, Stage::Planning) => phrase!("how-start-rally"),
+        (None, _) => phrase!("how-rally"),
+        (Some(level), Stage::Running) if level.lead => phrase!("how-lead"),
+        (Some(_), Stage::Running) => phrase!("how-retry"),
+        (Some(level), _) if level.shot.is_some() => phrase!("how-shoot"),
+        (Some(level), _) if level.walls > 0 => phrase!("how-build"),
+        (Some(level), _) if level.lead => phrase!("how-start-lead"),
+        (Some(_), _) => phrase!("how-choose"),
+    })
 }
 
 /// A row of stars, of which the first `won` are lit.

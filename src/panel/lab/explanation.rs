@@ -26,6 +26,7 @@ use crate::{
 const CODE_SHARE: f32 = 0.4;
 /// In a narrower card, the code goes under the formulas.
 const WIDTH_FOR_COLUMNS: f32 = 780.0;
+const WIDTH_FOR_WHOLE_LINES: f32 = 450.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let page = controls.lab.page;
@@ -55,7 +56,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
             .map(impact_rows)
             .or(event.turn.as_ref().map(turn_rows))
             .unwrap_or_default();
-        egui::Grid::new("steps").spacing([12.0, 5.0]).show(ui, |ui| {
+        // On a phone the formulas wrap. Elsewhere each keeps to its line.
+        let longest = if width < WIDTH_FOR_WHOLE_LINES { 0.68 * width } else { f32::INFINITY };
+        egui::Grid::new("steps").spacing([12.0, 5.0]).max_col_width(longest).show(ui, |ui| {
             for (title, text, is_result) in rows {
                 note(ui, title);
                 ui.label(RichText::new(text).color(ink(if is_result {

@@ -35,7 +35,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
     };
     let (lines, unit) = lines(quantity);
     let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..Default::default() });
-    egui::Panel::right("key").resizable(false).exact_size(150.0).frame(frame).show(ui, |ui| {
+    let width = (0.36 * ui.available_width()).clamp(130.0, 150.0);
+    egui::Panel::right("key").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
         note(ui, owner);
         for (_, name, color) in &lines {
             ui.colored_label(ink(*color), format!("{name}, {unit}"));
@@ -160,7 +161,7 @@ fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
     let save = ui.button(format!("{} {}", icon::EXPORT, tr!("plot-export")));
     trace::layout(ui.ctx(), "plot-export", save.rect);
     if save.on_hover_text(phrase!("plot-export").tip()).clicked() {
-        let export = Export { extension: "csv", bytes: series.csv().into_bytes() };
+        let export = Export { bytes: series.csv().into_bytes(), ..controls.document.export("csv") };
         controls.document.request(FileRequest::ChooseAndExport(export));
     }
     if ui
