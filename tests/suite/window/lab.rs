@@ -12,7 +12,8 @@ fn the_peaks_of_a_drop_go_from_the_plot_to_a_csv_file() {
     game.next("question");
     game.xdotool("sleep 1 key Return");
     game.next("export");
-    let mut table = csv::Reader::from_path(screen.home.path().join("моя-сцена.csv")).unwrap();
+    let mut table =
+        csv::Reader::from_path(screen.home.path().join("lesson-restitution.csv")).unwrap();
     let rows = table.records().map(Result::unwrap).filter(|row| &row[7] == "peak");
     let peaks: Vec<String> =
         rows.map(|row| format!("{:.2}", row[1].parse::<f64>().unwrap())).collect();
