@@ -195,6 +195,10 @@ fn main_panel(
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
         if is_top_fixed {
             egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
+            if controls.playback.pace.lag.is_some() {
+                let line = egui::Panel::bottom("lag").exact_size(20.0).show_separator_line(false);
+                line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
+            }
         }
         transport::modes(ui, controls, board);
         if is_top_fixed && !is_playing {
@@ -225,6 +229,7 @@ fn main_panel(
             });
             if !is_top_fixed {
                 status::show(ui, controls);
+                status::lag(ui, controls);
             }
             widgets::keep_focus_in_view(ui);
         });

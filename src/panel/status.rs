@@ -13,13 +13,17 @@ use crate::{
     tools::commands::Command,
 };
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let pace = &controls.playback.pace;
-    if let Some(share) = pace.lag {
+/// It is apart from the rest, whose buttons must not move when it comes and goes.
+pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
+    if let Some(share) = controls.playback.pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
         ui.label(RichText::new(warning).small().color(ui.visuals().warn_fg_color))
             .on_hover_text(phrase!("status-slow").tip());
     }
+}
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let pace = &controls.playback.pace;
     let bodies = tr!("bodies-count", count = controls.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
     share::show(ui, controls);
