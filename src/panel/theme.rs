@@ -32,7 +32,11 @@ pub(super) fn follow_preferences(
     let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, preferences.scale));
     if applied.is_none() {
         context.set_fonts(fonts());
-        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // A slow frame makes a quick tap look long, and a long press means nothing else here.
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
     }
     if applied.replace(wanted) != Some(wanted) {
         palette::set_light(preferences.is_light);

@@ -29,3 +29,13 @@ fn the_panel_works_from_the_keyboard() {
     game.xdotool("key Left");
     assert!(game.next("settings")["world.restitution"] < 1.0);
 }
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_slow_press_on_a_button_still_counts() {
+    let screen = Screen::new();
+    let mut game = screen.open("", 1);
+    let button = game.spot("command-clear", 0.5, 0.5);
+    game.xdotool(&format!("mousemove {} {} mousedown 1 sleep 1.5 mouseup 1", button.x, button.y));
+    game.next("clear");
+}
