@@ -1,6 +1,6 @@
 //! Exact and fast 2D bouncing for Bevy 0.19. With default features off, it is the physics alone.
 //!
-//! Add [`PhysicsPlugin`](physics::PhysicsPlugin) to an app, or run a [`Scene`](scene::Scene) on its
+//! Add [`PhysicsPlugin`](physics::PhysicsPlugin) to an app, or run a [`Scene`] on its
 //! own with a [`Simulation`]. Units are metres, seconds and kilograms; angles are in degrees.
 //!
 //! ```

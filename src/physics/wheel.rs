@@ -52,7 +52,9 @@ pub fn turn_angle(f0: DVec3, f1: DVec3, f2: DVec3) -> Option<f64> {
 /// `reverse_angle` degrees. A turn that the rounding of the points could explain is none.
 ///
 /// ```
-/// # use rebond::prelude::*;
+/// use bevy::math::DVec3;
+/// use rebond::physics::reverses;
+///
 /// let (f0, f1, f2) = (DVec3::ZERO, DVec3::X, DVec3::new(0.0, 1.0, 0.0));
 /// assert!(reverses(f0, f1, f2, 134.0));
 /// assert!(!reverses(f0, f1, f2, 136.0));
