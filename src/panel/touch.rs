@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Response, Ui, style::ScrollAnimation};
 
-use crate::files::host;
+use crate::{files::host, language::Phrase};
 
 /// In points. Until it has gone this far, a finger could mean either.
 const DECIDING_DISTANCE: f32 = 10.0;
@@ -41,7 +41,11 @@ pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
 
 /// What the user types in the browser's own dialog, if a finger has just tapped `field`. A field
 /// that is only drawn cannot call up the keyboard on most tablets.
-pub(super) fn typed_after_tap(field: &Response, name: &str, text: &str) -> Option<String> {
+pub(super) fn typed_after_tap(
+    field: &Response,
+    name: Phrase,
+    text: impl FnOnce() -> String,
+) -> Option<String> {
     let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
     if !(host::IS_BROWSER
         && field.clicked()
@@ -50,5 +54,5 @@ pub(super) fn typed_after_tap(field: &Response, name: &str, text: &str) -> Optio
         return None;
     }
     field.surrender_focus();
-    host::prompt(name, text)
+    host::prompt(&name.text(), &text())
 }

@@ -141,8 +141,7 @@ impl Dial {
             .suffix(&suffix);
         let memory = ui.next_auto_id().with("opened");
         let mut field = ui.add_sized(FIELD, field);
-        let typed =
-            touch::typed_after_tap(&field, &self.name.text(), &shown(*value, self.decimals));
+        let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
             *value = number.clamp(*self.allowed.start(), *self.allowed.end());
             field.mark_changed();
@@ -189,7 +188,7 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
         let id = ui.id().with(name.0);
         let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
         let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
-        if let Some(typed) = touch::typed_after_tap(&field, &name.text(), text) {
+        if let Some(typed) = touch::typed_after_tap(&field, name, || text.clone()) {
             return std::mem::replace(text, typed) != *text;
         }
         if field.has_focus() {
