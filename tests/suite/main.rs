@@ -8,6 +8,7 @@ mod flow;
 mod ledger;
 mod moving_walls;
 mod pictures;
+mod pinned;
 mod plugin;
 mod properties;
 mod random_scene;
