@@ -118,6 +118,6 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
 }
 
 fn room_left(world: &mut World) -> Room<'_> {
-    let mut bodies = world.query::<(&Position, &Hitbox)>();
+    let mut bodies = world.query::<(&BodyId, &Position, &Hitbox)>();
     Room::among(world.resource(), world.resource::<WorldSettings>(), bodies.iter(world))
 }

@@ -105,3 +105,20 @@ fn a_dragged_wall_squeezes_a_body_out_sideways_or_else_is_refused() {
     assert_eq!(drag(&mut sealed, upright(2.9, 2.0)), Err(Refusal::Squeezes));
     assert_eq!(sealed.capture(), before);
 }
+
+#[test]
+fn a_spawn_in_a_crowd_lands_alike_however_the_bodies_are_stored() {
+    let text = "world.ball_collisions = true
+        ball = [{ position = [0.05, 0.1], radius = 0.05 }, { position = [0.1, -0.25], radius = 0.3 }]";
+    let [first, second] = [false, true].map(|is_reordered| {
+        let mut simulation = start(text);
+        let oldest = simulation.bodies().next().unwrap().entity;
+        if is_reordered {
+            simulation.world_mut().entity_mut(oldest).insert(Name::new("")).remove::<Name>();
+        }
+        let motions = vec![(DVec2::new(0.1, 0.2), DVec2::ZERO)];
+        Edit::Spawn(default(), motions).apply(simulation.world_mut()).unwrap();
+        simulation.bodies().last().unwrap().position
+    });
+    assert_eq!(first, second);
+}

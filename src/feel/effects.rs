@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{Cue, Hit};
 use crate::{
     files::preferences::Preferences,
-    physics::{Obstacle, removal::Cause},
+    physics::Obstacle,
     session::SceneLoaded,
     view::{
         effects::{Burst, Dent, Effects},
@@ -49,8 +49,8 @@ pub(super) fn start(
     for &cue in cues.read() {
         let (place, radius, color) = match cue {
             Cue::Reversal { place, radius } => (place, radius, colors().reversal),
-            Cue::Removal(place, Cause::Goal) => (place, 0.0, colors().cone),
-            Cue::Removal(place, _) => (place, 0.0, colors().reversal),
+            Cue::Goal(place) => (place, 0.0, colors().cone),
+            Cue::Removal(place) => (place, 0.0, colors().reversal),
             Cue::Gem(place) => (place, 0.0, colors().warning),
             Cue::Win | Cue::Loss => continue,
         };

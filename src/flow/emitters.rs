@@ -5,7 +5,9 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{
     physics::{
-        Hitbox, Ledger, NextIds, Position, Velocity, WorldSettings, geometry::Bounds, room::Room,
+        BodyId, Hitbox, Ledger, NextIds, Position, Velocity, WorldSettings,
+        geometry::{Bounds, Tree},
+        room::Room,
         walls::WallIndex,
     },
     scene::{
@@ -19,11 +21,14 @@ use crate::{
 
 /// Where a body may leave from, in its own widths to either side, when the middle is taken.
 const LANES: [f64; 5] = [0.0, 1.05, -1.05, 2.1, -2.1];
+/// The emitters share this many bodies that find no room, in a tick. One that has had its share
+/// waits for the next tick, so that a thousand blocked mouths cost little more than one.
+const MISSES_PER_TICK: usize = 2000;
 
 pub(super) fn emit_bodies(
     world: &mut World,
     emitters: &mut QueryState<(&FixtureId, &mut Emitter)>,
-    bodies: &mut QueryState<(&Position, &Hitbox)>,
+    bodies: &mut QueryState<(&BodyId, &Position, &Hitbox)>,
 ) {
     let tick = world.resource::<WorldSettings>().tick_seconds();
     let mut active = Vec::new();
@@ -34,56 +39,78 @@ pub(super) fn emit_bodies(
         emitter.due = (due - count).max(0.0);
         active.extend((count > 0.0).then_some((*emitter, count as usize)));
     }
-    for (emitter, count) in active {
-        let space = emitter.limit.min(limits::BODIES).saturating_sub(bodies.query(world).count());
-        if space > 0 {
-            let motions = launch(world, bodies, &emitter, count.min(space));
-            for body in spawn_bodies(world, &emitter.kind, &motions) {
-                Ledger::enter_body(world, body, 1.0);
-            }
+    let mut total = bodies.query(world).count();
+    active.retain(|(emitter, _)| total < emitter.limit);
+    if active.is_empty() {
+        return;
+    }
+    let (settings, mut next_id) =
+        (world.resource::<WorldSettings>(), world.resource::<NextIds>().body);
+    let mouths = active.iter().map(|(emitter, _)| (mouth(emitter, settings), 0));
+    let mouths = Tree::new(&mut mouths.collect::<Vec<_>>());
+    let is_near = |&(_, position, hitbox): &(&BodyId, &Position, &Hitbox)| {
+        mouths.overlaps(Bounds::around(position.0, hitbox.half_size()))
+    };
+    let all = bodies.iter(world).take_while(|_| settings.ball_collisions);
+    let mut room = Room::among(world.resource::<WallIndex>(), settings, all.filter(is_near));
+    let seed = world.get_resource::<Presentation>().map_or(0, |shown| shown.seed).rotate_left(32);
+    let misses = MISSES_PER_TICK.div_ceil(active.len());
+    let launch = |(emitter, count): (Emitter, usize)| {
+        let count = count.min(emitter.limit.min(limits::BODIES).saturating_sub(total));
+        // Seeded from the state, so that a saved or rewound scene goes on alike.
+        let random = Random::seed_from_u64(seed ^ next_id);
+        let motions = launch(&emitter, (count, misses), &mut room, settings, random);
+        (total, next_id) = (total + motions.len(), next_id + motions.len() as u64);
+        (!motions.is_empty()).then_some((emitter.kind, motions))
+    };
+    for (kind, motions) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
+        for body in spawn_bodies(world, &kind, &motions) {
+            Ledger::enter_body(world, body, 1.0);
         }
     }
 }
 
-/// Those of `count` bodies that find room at the emitter's mouth.
+fn width(emitter: &Emitter) -> f64 {
+    2.0 * emitter.kind.hitbox.half_size().max_element()
+}
+
+/// Holds every place that a body may leave from.
+fn mouth(emitter: &Emitter, settings: &WorldSettings) -> Bounds {
+    let flight = emitter.speed.min(settings.max_speed) * settings.tick_seconds();
+    Bounds::around(emitter.position, DVec2::splat(3.0 * width(emitter) + flight))
+}
+
+/// Those of `count` bodies that find room at the emitter's mouth, until so many `misses` have not.
 fn launch(
-    world: &World,
-    bodies: &mut QueryState<(&Position, &Hitbox)>,
     emitter: &Emitter,
-    count: usize,
+    (count, mut misses): (usize, usize),
+    room: &mut Room,
+    settings: &WorldSettings,
+    mut random: Random,
 ) -> Vec<Motion> {
-    let (walls, settings) = (world.resource::<WallIndex>(), world.resource::<WorldSettings>());
     let (hitbox, speed) = (emitter.kind.hitbox.shape(), emitter.speed.min(settings.max_speed));
-    let width = 2.0 * hitbox.half_size().max_element();
-    let mouth = Bounds::around(
-        emitter.position,
-        DVec2::splat(3.0 * width + speed * settings.tick_seconds()),
-    );
-    let is_near = |(position, hitbox): &(&Position, &Hitbox)| {
-        mouth.overlaps(&Bounds::around(position.0, hitbox.half_size()))
-    };
-    let all = bodies.iter(world).take_while(|_| settings.ball_collisions);
-    let mut room = Room::among(walls, settings, all.filter(is_near));
-    // Seeded from the state, so that a saved or rewound scene goes on alike.
-    let seed = world.get_resource::<Presentation>().map_or(0, |shown| shown.seed);
-    let mut random = Random::seed_from_u64(seed.rotate_left(32) ^ world.resource::<NextIds>().body);
-    let across = Velocity::from_heading(emitter.heading + 90.0, width).0;
-    (0..count)
-        .rev()
-        .filter_map(|later_ones| {
-            let heading = emitter.heading + emitter.spread * (random.random::<f64>() - 0.5);
-            let velocity = Velocity::from_heading(heading, speed).0 + DVec2::ZERO;
-            // Each has flown since its own moment in the tick, so a fast stream has no bunches.
-            let age =
-                ((later_ones as f64 + emitter.due) / emitter.rate).min(settings.tick_seconds());
-            let places = LANES.map(|lane| emitter.position + velocity * age + across * lane);
-            let place = places.into_iter().find_map(|place| {
-                let place = walls.now().pushed_clear(place, hitbox)?;
-                (room.is_free(place, hitbox) && walls.now().in_sight(emitter.position, place))
-                    .then_some(place)
-            })?;
-            room.claim(place, hitbox);
-            Some((place, velocity))
-        })
-        .collect()
+    let (walls, across) =
+        (room.walls.now(), Velocity::from_heading(emitter.heading + 90.0, width(emitter)).0);
+    let mut motions = Vec::new();
+    for later_ones in (0..count).rev() {
+        let heading = emitter.heading + emitter.spread * (random.random::<f64>() - 0.5);
+        let velocity = Velocity::from_heading(heading, speed).0 + DVec2::ZERO;
+        // Each has flown since its own moment in the tick, so a fast stream has no bunches.
+        let age = ((later_ones as f64 + emitter.due) / emitter.rate).min(settings.tick_seconds());
+        let places = LANES.map(|lane| emitter.position + velocity * age + across * lane);
+        let place = places.into_iter().find_map(|place| {
+            let place = walls.pushed_clear(place, hitbox)?;
+            (room.is_free(place, hitbox) && walls.in_sight(emitter.position, place))
+                .then_some(place)
+        });
+        match place {
+            Some(place) => {
+                room.claim(place, hitbox);
+                motions.push((place, velocity));
+            }
+            None if misses > 1 => misses -= 1,
+            None => break,
+        }
+    }
+    motions
 }

@@ -6,12 +6,17 @@ mod zones;
 use bevy::prelude::*;
 
 use crate::{
+    physics::PhysicsSystems,
     scene::fixture::Emitter,
     simulation::{Tick, TickSystems},
 };
-pub(crate) use zones::GemsPassed;
+pub(crate) use zones::{Arrivals, Fate};
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (zones::enter_zones, emitters::emit_bodies.run_if(any_with_component::<Emitter>));
-    app.init_resource::<GemsPassed>().add_systems(Tick, systems.chain().in_set(TickSystems::Flow));
+    let systems = (
+        zones::place_sensors.before(PhysicsSystems::Prepare),
+        zones::enter_zones.after(PhysicsSystems::Walls).before(PhysicsSystems::Wheels),
+        emitters::emit_bodies.run_if(any_with_component::<Emitter>).in_set(TickSystems::Flow),
+    );
+    app.init_resource::<Arrivals>().init_resource::<zones::Sensed>().add_systems(Tick, systems);
 }

@@ -1,77 +1,118 @@
-//! Finds the bodies that entered a zone in this tick, however fast they crossed it.
+//! What zones do to the bodies that enter them, in time order.
 
-use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
+use bevy::{
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    math::DVec2,
+    prelude::*,
+};
 
 use crate::{
     physics::{
-        Bounce, Clock, Position, Velocity, Wheel, WorldSettings,
-        geometry::{Bounds, Tree},
-        removal::{Cause, remove_body},
+        BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
+        removal::Removals,
+        sensor::{Entries, Entry, Sensors},
     },
     scene::fixture::{FixtureId, Role, Zone},
 };
 
-/// The gems that a body passed in the latest tick, turning the right way.
+/// What the zones did in the latest tick, in time order.
 #[derive(Resource, Default)]
-pub(crate) struct GemsPassed(pub Vec<FixtureId>);
+pub(crate) struct Arrivals(pub Vec<Arrival>);
 
-pub(super) fn enter_zones(
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    pub zone: FixtureId,
+    /// Where the body's centre entered it.
+    pub position: DVec2,
+    pub fate: Fate,
+}
+
+/// Of zones that a body enters at one instant, the one that is listed first here acts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fate {
+    /// The only one that lets the body go on.
+    Gem,
+    Hazard,
+    Goal,
+    /// A wheel reached a goal, turning the wrong way.
+    WrongWay,
+    Drain,
+}
+
+impl Arrivals {
+    pub fn gems(&self) -> impl Iterator<Item = FixtureId> {
+        self.0.iter().filter(|arrival| arrival.fate == Fate::Gem).map(|arrival| arrival.zone)
+    }
+}
+
+/// The zone of each of the [`Sensors`].
+#[derive(Resource, Default)]
+pub(super) struct Sensed(Vec<(FixtureId, Zone)>);
+
+pub(super) fn place_sensors(
     zones: Query<(&FixtureId, &Zone)>,
-    (bodies, wheels): (Query<(Entity, &Position, &Velocity)>, Query<&Wheel>),
-    (mut commands, mut gems): (Commands, ResMut<GemsPassed>),
-    mut bounces: MessageReader<Bounce>,
-    mut last_bounces: Local<EntityHashMap<f64>>,
+    (mut sensed, mut sensors): (ResMut<Sensed>, ResMut<Sensors>),
 ) {
-    gems.0.clear();
-    // Otherwise the first zone to be drawn would find the bounces of earlier ticks.
-    if zones.is_empty() {
-        return bounces.clear();
+    let zones = || zones.iter().map(|(&id, &zone)| (id, zone));
+    if !zones().eq(sensed.0.iter().copied()) {
+        sensed.0 = zones().collect();
+        *sensors = Sensors::new(zones().map(|(_, zone)| zone.region).collect());
     }
-    let zones: Vec<_> = zones.iter().sort::<&FixtureId>().collect();
-    let tree =
-        Tree::new(&mut zones.iter().map(|(_, zone)| zone.region).zip(0..).collect::<Vec<_>>());
-    // Each stretch between bounces is traced back from its end, as a straight line.
-    let trace =
-        |end: DVec2, velocity: DVec2, seconds: f64, visit: &mut dyn FnMut(FixtureId, &Zone)| {
-            let start = end - velocity * seconds;
-            tree.search(Bounds::between(start, end), |index, _| {
-                let (&id, zone) = zones[index as usize];
-                if zone.region.is_crossed(start, end) {
-                    visit(id, zone);
-                }
-            });
-        };
-    let mut enter = |body: Entity, id: FixtureId, zone: &Zone| {
-        let turns_right = zone
-            .sense
-            .is_none_or(|sense| wheels.get(body).is_ok_and(|wheel| sense.is_that_of(wheel)));
-        let cause = match zone.role {
-            Role::Gem => return gems.0.extend(turns_right.then_some(id)),
-            Role::Drain => Cause::Drain,
-            Role::Hazard => Cause::Hazard,
-            Role::Goal if turns_right => Cause::Goal,
-            Role::Goal => Cause::WrongWay,
-        };
-        commands.queue(move |world: &mut World| remove_body(world, body, cause));
-    };
-    let (end, tick) = (clock.seconds(&settings), settings.tick_seconds());
-    last_bounces.clear();
+}
+
+/// It runs while each wheel is still as the tick found it.
+pub(super) fn enter_zones(
+    (clock, settings, sensed): (Res<Clock>, Res<WorldSettings>, Res<Sensed>),
+    bodies: Query<(&BodyId, &Hitbox, Option<&Wheel>)>,
+    mut bounces: MessageReader<Bounce>,
+    (mut entries, mut arrivals, mut removals): (
+        ResMut<Entries>,
+        ResMut<Arrivals>,
+        ResMut<Removals>,
+    ),
+) {
+    let zone_of = |entry: &Entry| sensed.0[entry.region];
+    let mut turns: EntityHashMap<Vec<&Bounce>> = (entries.0.iter())
+        .filter(|entry| zone_of(entry).1.sense.is_some())
+        .map(|entry| (entry.body, Vec::new()))
+        .collect();
+    if turns.is_empty() {
+        bounces.clear();
+    }
     for bounce in bounces.read() {
-        let since = last_bounces.insert(bounce.body, bounce.time);
-        let seconds =
-            since.map_or(tick - (end - bounce.time), |since| bounce.time - since).clamp(0.0, tick);
-        trace(bounce.position, bounce.velocity_before, seconds, &mut |id, zone| {
-            enter(bounce.body, id, zone)
-        });
+        turns.entry(bounce.body).and_modify(|own| own.push(bounce));
     }
-    for (body, position, velocity) in &bodies {
-        // Looking up its last bounce is the slower test, so it comes second.
-        let mut is_near = false;
-        trace(position.0, velocity.0, tick, &mut |_, _| is_near = true);
-        if is_near {
-            let seconds = last_bounces.get(&body).map_or(tick, |since| end - since);
-            trace(position.0, velocity.0, seconds, &mut |id, zone| enter(body, id, zone));
+    let judge = |entry: Entry| {
+        let ((&id, hitbox, wheel), (zone, Zone { role, sense, .. })) =
+            (bodies.get(entry.body).ok()?, zone_of(&entry));
+        let turns_right = sense.is_none_or(|sense| {
+            let now = clock.seconds(&settings) + entry.time;
+            let earlier = turns[&entry.body].iter().copied().filter(|bounce| bounce.time < now);
+            let rule = (hitbox, settings.reverse_angle);
+            wheel.is_some_and(|wheel| {
+                sense.is_that_of(&wheel.on_reaching(entry.position, earlier, rule))
+            })
+        });
+        let fate = match role {
+            Role::Gem => turns_right.then_some(Fate::Gem)?,
+            Role::Hazard => Fate::Hazard,
+            Role::Goal if turns_right => Fate::Goal,
+            Role::Goal => Fate::WrongWay,
+            Role::Drain => Fate::Drain,
+        };
+        Some((entry, (fate, id, zone)))
+    };
+    let mut judged: Vec<_> = entries.0.drain(..).filter_map(judge).collect();
+    judged.sort_unstable_by(|a, b| a.0.time.total_cmp(&b.0.time).then(a.1.cmp(&b.1)));
+    arrivals.0.clear();
+    let mut gone = EntityHashSet::default();
+    for (Entry { body, position, .. }, (fate, _, zone)) in judged {
+        if !gone.contains(&body) {
+            arrivals.0.push(Arrival { zone, position, fate });
+            if fate != Fate::Gem {
+                gone.insert(body);
+                removals.requested.push(body);
+            }
         }
     }
 }

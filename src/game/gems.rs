@@ -5,19 +5,19 @@ use bevy::prelude::*;
 use super::round::Round;
 use crate::{
     feel::Cue,
-    flow::GemsPassed,
+    flow::Arrivals,
     scene::fixture::{FixtureId, Zone},
     view::flow::HiddenZones,
 };
 
 /// It comes before the referee, so a gem that the round has was taken in an earlier tick.
 pub(super) fn announce(
-    (passed, round): (Res<GemsPassed>, Option<Res<Round>>),
+    (arrivals, round): (Res<Arrivals>, Option<Res<Round>>),
     zones: Query<(&FixtureId, &Zone)>,
     mut cues: MessageWriter<Cue>,
 ) {
     let is_new = |id: &FixtureId| round.as_ref().is_none_or(|round| !round.collected.contains(id));
-    let taken = zones.iter().filter(|(id, _)| passed.0.contains(id) && is_new(id));
+    let taken = zones.iter().filter(|(id, _)| is_new(id) && arrivals.gems().any(|gem| gem == **id));
     cues.write_batch(taken.map(|(_, zone)| Cue::Gem(zone.region.center())));
 }
 

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{
     edit::{Edit, Item},
-    flow::GemsPassed,
+    flow::Arrivals,
     physics::{Clock, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds},
     scene::{
         Ball, Scene,
@@ -77,7 +77,7 @@ impl Rally {
         let expired =
             self.walls.partition_point(|&(_, drawn)| now(world) - drawn > self.rules.wall_seconds);
         remove(world, self.walls.drain(..expired).map(|(id, _)| id));
-        let passed = world.resource::<GemsPassed>().0.clone();
+        let passed: Vec<FixtureId> = world.resource::<Arrivals>().gems().collect();
         let hit: Vec<FixtureId> = self.targets.extract_if(.., |id| passed.contains(id)).collect();
         for _ in &hit {
             self.score += 10 * u64::from(self.stage());

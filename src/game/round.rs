@@ -1,16 +1,13 @@
 //! One attempt at a level, and its referee. The window and `rebond check` play it alike.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, time::Duration};
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{math::DVec2, platform::time::Instant, prelude::*};
 
 use crate::{
     Simulation,
-    flow::GemsPassed,
-    physics::{
-        Clock, PhysicsSystems, Seek, Velocity, Wall, WorldSettings,
-        removal::{Cause, Removals},
-    },
+    flow::{Arrivals, Fate},
+    physics::{Clock, PhysicsSystems, Position, Seek, Threads, Velocity, Wall, WorldSettings},
     scene::{
         Scene, SceneError,
         fixture::{Fixture, FixtureId, Role},
@@ -48,6 +45,8 @@ pub(crate) struct Round {
     /// Whether nothing can start a body that has stopped, and whether more bodies can come.
     is_inert: bool,
     has_emitters: bool,
+    /// The sum of the bodies' positions, if none was moving at the end of the last tick.
+    still_at: Option<DVec2>,
 }
 
 /// For a world that has the [`Tick`] schedule.
@@ -89,6 +88,7 @@ pub(super) fn stage(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round)
         outcome: None,
         is_inert: !(has_emitters || has_motors || scene.seek.is_some()),
         has_emitters,
+        still_at: None,
     };
     (scene, round)
 }
@@ -100,16 +100,49 @@ pub(crate) fn play(
     plan: &Plan,
     mut watch: impl FnMut(&Simulation),
 ) -> Result<Outcome, SceneError> {
-    let (scene, round) = stage(scene, level, plan);
-    let mut simulation = Simulation::new(&scene)?;
-    add_referee(simulation.world_mut());
-    simulation.world_mut().insert_resource(round);
+    let mut simulation = start(scene, level, plan, Threads::default())?;
     loop {
         simulation.run(1);
         watch(&simulation);
         if let Some(outcome) = simulation.world().resource::<Round>().outcome {
             return Ok(outcome);
         }
+    }
+}
+
+fn start(
+    scene: &Scene,
+    level: &Level,
+    plan: &Plan,
+    threads: Threads,
+) -> Result<Simulation, SceneError> {
+    let (scene, round) = stage(scene, level, plan);
+    let mut simulation = Simulation::with_threads(&scene, threads)?;
+    add_referee(simulation.world_mut());
+    simulation.world_mut().insert_resource(round);
+    Ok(simulation)
+}
+
+/// A level's stored solution, played a little at a time. It has no simulation if it cannot start.
+pub(crate) struct Replay(Option<Simulation>);
+
+impl Replay {
+    /// `None` if the scene has no solution.
+    pub fn of_solution(scene: &Scene) -> Option<Self> {
+        let level = scene.presentation.level.as_ref()?;
+        let plan = level.solution.as_ref()?;
+        let is_allowed = level.forbids(plan).is_none();
+        Some(Self(is_allowed.then(|| start(scene, level, plan, Threads::new(1)).ok()).flatten()))
+    }
+
+    /// Plays on for about this long. `None` if that does not reach the end.
+    pub fn wins_within(&mut self, budget: Duration) -> Option<bool> {
+        let (Some(simulation), start) = (&mut self.0, Instant::now()) else { return Some(false) };
+        while simulation.world().resource::<Round>().outcome.is_none() && start.elapsed() < budget {
+            simulation.run(1);
+        }
+        let outcome = simulation.world().resource::<Round>().outcome;
+        outcome.map(|outcome| matches!(outcome, Outcome::Won { .. }))
     }
 }
 
@@ -135,22 +168,33 @@ fn lead(
 }
 
 fn judge(
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
-    (removals, gems): (Res<Removals>, Res<GemsPassed>),
-    bodies: Query<&Velocity>,
+    (clock, settings, arrivals): (Res<Clock>, Res<WorldSettings>, Res<Arrivals>),
+    bodies: Query<(&Position, &Velocity)>,
     mut round: ResMut<Round>,
 ) {
     if round.outcome.is_some() {
         return;
     }
-    round.collected.extend(&gems.0);
-    round.saved += removals.done.iter().filter(|gone| gone.cause == Cause::Goal).count();
-    let went_wrong_way = removals.done.iter().any(|gone| gone.cause == Cause::WrongWay);
+    let mut loss = Loss::Hazard;
+    for arrival in &arrivals.0 {
+        match arrival.fate {
+            // What follows the win in its tick comes too late.
+            _ if round.saved >= round.needed => break,
+            Fate::Gem => _ = round.collected.insert(arrival.zone),
+            Fate::Goal => round.saved += 1,
+            Fate::WrongWay => loss = Loss::WrongWay,
+            Fate::Hazard | Fate::Drain => {}
+        }
+    }
+    // At the top of a throw a body is still too, but only for an instant.
+    let is_still = round.is_inert && bodies.iter().all(|(_, velocity)| velocity.0 == DVec2::ZERO);
+    let still_at = is_still.then(|| bodies.iter().map(|(position, _)| position.0).sum());
+    let has_stopped = std::mem::replace(&mut round.still_at, still_at) == still_at && is_still;
     round.outcome = if round.saved >= round.needed {
         Some(Outcome::Won { stars: round.stars() })
     } else if round.saved + bodies.count() < round.needed && !round.has_emitters {
-        Some(Outcome::Lost(if went_wrong_way { Loss::WrongWay } else { Loss::Hazard }))
-    } else if round.is_inert && bodies.iter().all(|velocity| velocity.0 == DVec2::ZERO) {
+        Some(Outcome::Lost(loss))
+    } else if has_stopped {
         Some(Outcome::Lost(Loss::Stopped))
     } else {
         (clock.seconds(&settings) >= round.seconds).then_some(Outcome::Lost(Loss::OutOfTime))

@@ -2,16 +2,20 @@ use super::{round::*, *};
 use crate::{
     catalogue::{self, Mode},
     physics::geometry::direction,
+    scene::BUILT_IN,
 };
 
 fn levels() -> impl Iterator<Item = (&'static str, Scene, Level)> {
-    catalogue::of(Mode::Play).filter_map(|entry| {
-        Some((
-            entry.built_in.name,
-            Scene::load(entry.built_in.name, &[]).unwrap(),
-            entry.shown.level.clone()?,
-        ))
-    })
+    let levels = catalogue::of(Mode::Play).filter_map(|entry| {
+        let scene = Scene::load(entry.built_in.name, &[]).unwrap();
+        Some((entry.built_in.name, scene, entry.shown.level.clone()?))
+    });
+    let levels: Vec<_> = levels.collect();
+    assert_eq!(
+        levels.len(),
+        BUILT_IN.iter().filter(|scene| scene.name.starts_with("level-")).count()
+    );
+    levels.into_iter()
 }
 
 fn outcome(scene: &Scene, level: &Level, plan: &Plan) -> Outcome {
@@ -126,4 +130,58 @@ fn stars_count_the_gems_and_a_wheel_must_turn_the_right_way() {
         [3, 2].map(|stars| Outcome::Won { stars })
     );
     assert_eq!(judged(-1.0, "counter-clockwise"), Outcome::Lost(Loss::WrongWay));
+}
+
+/// Of a level's own solution, which may be to do nothing.
+fn verdict(text: &str) -> Outcome {
+    let scene = Scene::parse(text, "test").unwrap();
+    let level = scene.presentation.level.clone().unwrap();
+    outcome(&scene, &level, &level.solution.clone().unwrap_or_default())
+}
+
+#[test]
+fn zones_that_one_tick_crosses_act_in_time_order() {
+    let shot = |heading: u32, [first, second]: [&str; 2]| {
+        verdict(&format!(
+            "level.shot = 60\nsolution.heading = {heading}\nball = [{{ position = [{}, 0], radius = 0.05 }}]
+            {first} = [{{ region = [0.2, -0.1, 0.3, 0.1] }}]\n{second} = [{{ region = [-0.3, -0.1, -0.2, 0.1] }}]",
+            if heading == 270 { 0.5 } else { -0.5 }
+        ))
+    };
+    let [won, lost] = [Outcome::Won { stars: 3 }, Outcome::Lost(Loss::Hazard)];
+    assert_eq!([270, 90].map(|heading| shot(heading, ["hazard", "goal"])), [lost, won]);
+    assert_eq!([270, 90].map(|heading| shot(heading, ["goal", "hazard"])), [won, lost]);
+    // A gem behind the goal comes too late.
+    assert_eq!(
+        [270, 90].map(|heading| shot(heading, ["gem", "goal"])),
+        [won, Outcome::Won { stars: 1 }]
+    );
+}
+
+#[test]
+fn a_wheel_is_judged_as_it_enters_and_not_as_its_tick_ends() {
+    let judged = |sense: &str| {
+        verdict(&format!(
+            "level = {{}}\nball = [{{ position = [2.3, 0], velocity = [60, 0], look = 'wheel' }}]
+            goal = [{{ region = [2.5, -1, 2.6, 1], sense = '{sense}' }}]"
+        ))
+    };
+    assert_eq!(
+        ["clockwise", "counter-clockwise"].map(judged),
+        [Outcome::Won { stars: 3 }, Outcome::Lost(Loss::WrongWay)]
+    );
+}
+
+#[test]
+fn the_top_of_a_throw_is_no_stop_but_lying_on_the_floor_is() {
+    let thrown_over = |left: f64| {
+        verdict(&format!(
+            "world = {{ gravity = [0, -15], restitution = 0.3 }}\nlevel.shot = 5\nsolution.heading = 0
+            ball = [{{ position = [0, 0], radius = 0.05 }}]\ngoal = [{{ region = [{left}, -1.2, 1, -1] }}]"
+        ))
+    };
+    assert_eq!(
+        [-0.3, 0.5].map(thrown_over),
+        [Outcome::Won { stars: 3 }, Outcome::Lost(Loss::Stopped)]
+    );
 }

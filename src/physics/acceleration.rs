@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Acceleration, Threads, WorldSettings, threads::CHUNK};
+use super::{Acceleration, Threads, WorldSettings, columns::Columns, threads::CHUNK};
 
 /// Starts each body's acceleration anew.
 pub(super) fn apply_gravity(
     settings: Res<WorldSettings>,
     threads: Res<Threads>,
-    mut bodies: Query<&mut Acceleration>,
+    mut bodies: Columns<&mut Acceleration>,
 ) {
     let gravity = Acceleration(settings.gravity);
     for mut column in bodies.contiguous_iter_mut().into_iter().flatten() {

@@ -2,7 +2,10 @@
 
 use bevy::{ecs::change_detection::ContiguousRef, prelude::*};
 
-use super::{BodyId, Hitbox, Position, Wall, WallId, WorldSettings, room::Room, walls::WallIndex};
+use super::{
+    BodyId, Hitbox, Position, Wall, WallId, WorldSettings, columns::Columns, room::Room,
+    walls::WallIndex,
+};
 
 /// The next unused ids.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +40,7 @@ pub(super) fn admit_new_bodies(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
     (walls, settings): (Res<WallIndex>, Res<WorldSettings>),
-    known: Query<(&Position, &Hitbox), With<BodyId>>,
+    known: Query<(&BodyId, &Position, &Hitbox)>,
     mut new: Query<(Entity, &mut Position, &Hitbox), Without<BodyId>>,
 ) {
     if new.is_empty() {
@@ -56,7 +59,7 @@ pub(super) fn admit_new_bodies(
 /// Mends the overlaps that come of a changed wall or a resized body.
 pub(super) fn keep_clear_of_walls(
     walls: Res<WallIndex>,
-    mut bodies: Query<(&mut Position, Ref<Hitbox>)>,
+    mut bodies: Columns<(&mut Position, Ref<Hitbox>)>,
 ) {
     for (mut positions, hitboxes) in bodies.contiguous_iter_mut().into_iter().flatten() {
         let (hitboxes, ticks) = ContiguousRef::split(hitboxes);

@@ -4,6 +4,7 @@ mod acceleration;
 mod admission;
 mod body;
 mod bounce;
+mod columns;
 mod follow;
 pub(crate) mod geometry;
 pub(crate) mod ledger;
@@ -13,6 +14,7 @@ mod prediction;
 pub(crate) mod removal;
 pub(crate) mod room;
 mod seek;
+pub(crate) mod sensor;
 mod settings;
 pub(crate) mod threads;
 pub(crate) mod wall;
@@ -137,6 +139,8 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<walls::WallIndex>()
             .init_resource::<pairs::links::Links>()
             .init_resource::<removal::Removals>()
+            .init_resource::<sensor::Sensors>()
+            .init_resource::<sensor::Entries>()
             .add_message::<Bounce>()
             .add_message::<Crushed>()
             .configure_sets(
@@ -158,6 +162,7 @@ impl Plugin for PhysicsPlugin {
                 self.schedule,
                 (
                     (
+                        columns::park_disabled_bodies,
                         admission::number_new_walls,
                         paddle::start_strides,
                         walls::index_walls,
@@ -180,7 +185,7 @@ impl Plugin for PhysicsPlugin {
                         walls::index_walls.run_if(any_with_component::<Paddle>),
                         walls::mend_interrupted_rides,
                         follow::note_ends,
-                        removal::remove_crushed_bodies,
+                        removal::remove_bodies,
                     )
                         .chain()
                         .in_set(Step::Finish),

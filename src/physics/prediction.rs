@@ -105,11 +105,15 @@ impl PredictedPath<'_> {
         {
             (mover.position, mover.velocity) =
                 (path.position_at(seconds), path.velocity_at(seconds));
-        } else if !flight.fly(mover, |time, impact| {
-            let bounce = impact.message(Entity::PLACEHOLDER, start + time);
-            let Bounce { time, position, velocity_after: velocity, .. } = bounce;
-            self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
-        }) {
+        } else if !flight.fly(
+            mover,
+            |_| {},
+            |time, impact| {
+                let bounce = impact.message(Entity::PLACEHOLDER, start + time);
+                let Bounce { time, position, velocity_after: velocity, .. } = bounce;
+                self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
+            },
+        ) {
             return self.mover = None;
         }
         let Mover { position, velocity, .. } = *mover;

@@ -14,11 +14,13 @@ pub struct Crushed {
     pub position: DVec2,
 }
 
-/// Those of the latest tick. Its [`Bounce`](super::Bounce) messages may still name them.
 #[derive(Resource, Default)]
 pub(crate) struct Removals {
+    /// Those of the latest tick. Its [`Bounce`](super::Bounce) messages may still name them.
     pub done: Vec<Removal>,
-    /// Bodies that a moving wall has left no room, and that go at the end of the tick.
+    /// Bodies that are to go at the end of the tick, and so are not crushed in it.
+    pub requested: Vec<Entity>,
+    /// Bodies that a moving wall has left no room. They go then too.
     pub(super) crushed: Vec<Entity>,
 }
 
@@ -32,16 +34,22 @@ pub(crate) struct Removal {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
+    Requested,
     Crushed,
-    Drain,
-    Goal,
-    Hazard,
-    /// A wheel reached a goal, turning the wrong way.
-    WrongWay,
+}
+
+pub(super) fn remove_bodies(mut commands: Commands, mut removals: ResMut<Removals>) {
+    let Removals { done, requested, crushed } = &mut *removals;
+    done.clear();
+    for (bodies, cause) in [(requested, Cause::Requested), (crushed, Cause::Crushed)] {
+        for body in bodies.drain(..) {
+            commands.queue(move |world: &mut World| remove_body(world, body, cause));
+        }
+    }
 }
 
 /// Does nothing to a body that is already gone.
-pub(crate) fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
+fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
     if let (Some(&id), Some(&Position(position))) = (world.get(entity), world.get(entity)) {
         world.resource_mut::<Removals>().done.push(Removal { entity, id, position, cause });
         if cause == Cause::Crushed {
@@ -49,12 +57,5 @@ pub(crate) fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
         }
         Ledger::enter_body(world, entity, -1.0);
         world.despawn(entity);
-    }
-}
-
-pub(super) fn remove_crushed_bodies(mut commands: Commands, mut removals: ResMut<Removals>) {
-    removals.done.clear();
-    for body in removals.crushed.drain(..) {
-        commands.queue(move |world: &mut World| remove_body(world, body, Cause::Crushed));
     }
 }

@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    Hitbox, Position, WorldSettings,
+    BodyId, Hitbox, Position, WorldSettings,
     geometry::{Bounds, RoundedBox, Separation},
     walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
 };
@@ -52,10 +52,13 @@ impl<'a> Room<'a> {
     pub fn among<'b>(
         walls: &'a WallIndex,
         settings: &WorldSettings,
-        bodies: impl IntoIterator<Item = (&'b Position, &'b Hitbox)>,
+        bodies: impl IntoIterator<Item = (&'b BodyId, &'b Position, &'b Hitbox)>,
     ) -> Self {
         let mut room = Self::new(walls, settings.ball_collisions);
-        for (position, hitbox) in bodies.into_iter().take_while(|_| settings.ball_collisions) {
+        let mut bodies: Vec<_> = bodies.into_iter().take_while(|_| room.is_exclusive).collect();
+        // The order of the claims decides which way out is tried, and a rewind changes that of a query.
+        bodies.sort_unstable_by_key(|&(&id, ..)| id);
+        for (_, position, hitbox) in bodies {
             room.claim(position.0, hitbox.shape());
         }
         room

@@ -3,7 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Acceleration, Position, Threads, Velocity, WorldSettings, geometry::SKIN, threads::CHUNK,
+    Acceleration, Position, Threads, Velocity, WorldSettings, columns::Columns, geometry::SKIN,
+    threads::CHUNK,
 };
 
 /// A pull of constant strength toward a target. Without this resource there is none.
@@ -48,7 +49,7 @@ pub(super) fn steer_toward_target(
     seek: Option<Res<Seek>>,
     settings: Res<WorldSettings>,
     threads: Res<Threads>,
-    mut bodies: Query<(&Position, &Velocity, &mut Acceleration)>,
+    mut bodies: Columns<(&Position, &Velocity, &mut Acceleration)>,
 ) {
     let Some(&seek) = seek.as_deref() else { return };
     let seconds = settings.tick_seconds();

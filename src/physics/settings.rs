@@ -62,6 +62,11 @@ impl WorldSettings {
     pub fn tick_seconds(&self) -> f64 {
         self.tick_rate.recip()
     }
+
+    /// The speed that a fall across the arena would give, if `max_speed` cuts that.
+    pub(crate) fn cut_fall_speed(&self) -> Option<f64> {
+        Some((2.0 * self.gravity.abs().dot(self.size)).sqrt()).filter(|&fall| fall > self.max_speed)
+    }
 }
 
 /// How far the simulation has run.

@@ -71,6 +71,19 @@ fn unit(vector: DVec3) -> Option<DVec3> {
 }
 
 impl Wheel {
+    /// What it will be at `position`, after these of the tick's `bounces`.
+    pub(crate) fn on_reaching<'a>(
+        mut self,
+        position: DVec2,
+        bounces: impl IntoIterator<Item = &'a Bounce>,
+        (hitbox, reverse_angle): (&Hitbox, f64),
+    ) -> Self {
+        let radius = hitbox.shape().inradius();
+        bounces.into_iter().for_each(|bounce| self.bounce(bounce, radius, reverse_angle));
+        self.roll_to(position, radius, reverse_angle);
+        self
+    }
+
     fn roll_to(&mut self, position: DVec2, radius: f64, reverse_angle: f64) {
         let from = *self.last_position.get_or_insert(position);
         let step = position - from;

@@ -3,11 +3,11 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Ball, Presentation, Resumption, Scene,
+    Ball, BodyKind, Look, Presentation, Resumption, Scene,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     snapshot::{Snapshot, register_components},
 };
-use crate::physics::{Seek, WorldSettings, geometry::Bounds};
+use crate::physics::{Hitbox, Seek, WorldSettings, geometry::Bounds};
 
 impl Scene {
     /// The scene that goes on from where `world` is, bit for bit. The world must have the
@@ -29,7 +29,7 @@ impl Scene {
                     velocity: row.velocity,
                     bounces: row.bounces,
                     wheel: batch.wheels.get(index).copied().map(Box::new),
-                    kind: batch.kind,
+                    kind: batch.kind.with_wheel(!batch.wheels.is_empty()),
                     origin: default(),
                 })
             })
@@ -67,5 +67,20 @@ impl Scene {
             *region = Bounds::between(within(region.min), within(region.max));
         }
         scene
+    }
+}
+
+impl BodyKind {
+    /// In a file the look says whether a body is a wheel, but a program adds or removes the component.
+    fn with_wheel(mut self, has_wheel: bool) -> Self {
+        if has_wheel != self.appearance.look.turns() {
+            self.appearance.look = match (self.hitbox, has_wheel) {
+                (Hitbox::Circle { .. }, true) => Look::Wheel,
+                (Hitbox::Circle { .. }, false) => Look::Ball,
+                (Hitbox::Box { .. }, true) => Look::Track,
+                (Hitbox::Box { .. }, false) => Look::Block,
+            };
+        }
+        self
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     language::fixed,
-    physics::Predictor,
+    physics::{Predictor, Waypoint, geometry::Path},
     scene::{
         BodyKind,
         fixture::{Role, Zone},
@@ -86,22 +86,35 @@ impl Seer<'_, '_> {
             path = path.with_restitution(own);
         }
         let (mut route, mut bounces, start) = (Vec::<Stop>::new(), 0, Instant::now());
+        let mut last: Option<Waypoint> = None;
         for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {
-            let is_drained = route.last().is_some_and(|&(last, _)| {
-                let ends_it = |zone: &Zone| {
-                    zone.role != Role::Gem && zone.region.is_crossed(last, waypoint.position)
-                };
-                self.zones.iter().any(ends_it)
-            });
+            if let Some(end) =
+                last.replace(waypoint).and_then(|last| self.drained_at(&last, &waypoint))
+            {
+                route.push((end, None));
+                break;
+            }
             let turn = waypoint.bounce.map(|bounce| {
                 bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()
             });
             route.push((waypoint.position, turn));
             bounces += usize::from(turn.is_some());
-            if is_drained || bounces == reach.bounces || start.elapsed() > TIME_BUDGET {
+            if bounces == reach.bounces || start.elapsed() > TIME_BUDGET {
                 break;
             }
         }
         route
+    }
+
+    /// Where a zone takes the body on its way between two waypoints, if one does.
+    fn drained_at(&self, from: &Waypoint, to: &Waypoint) -> Option<DVec2> {
+        let duration = Some(to.time - from.time).filter(|&duration| duration > 1e-9)?;
+        let bend = to.position - from.position - from.velocity * duration;
+        let (position, velocity) = (from.position, from.velocity);
+        let path = Path { position, velocity, acceleration: 2.0 * bend / (duration * duration) };
+        let zones = self.zones.iter().filter(|zone| zone.role != Role::Gem);
+        let near = zones.filter(|zone| zone.region.overlaps(&path.bounds(duration)));
+        let entries = near.filter_map(|zone| path.first_entry(&zone.region, duration));
+        entries.reduce(f64::min).map(|time| path.position_at(time))
     }
 }

@@ -28,6 +28,7 @@ fn the_playground_does_not_run_down() {
     let mut simulation = run(BUILT_IN[0].text, 300.0);
     let before: Vec<u64> = simulation.bodies().map(|body| body.bounces).collect();
     advance(&mut simulation, 10.0);
+    assert!(before.len() > 20 && simulation.bodies().count() == before.len());
     assert!(simulation.bodies().zip(before).all(|(body, before)| body.bounces > before));
 }
 

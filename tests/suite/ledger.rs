@@ -10,9 +10,10 @@ fn account(mut simulation: Simulation, ticks: u32) -> (Work, f64) {
     let mut worst = 0.0f64;
     for _ in 0..ticks {
         simulation.run(1);
-        worst = worst.max(
-            simulation.world().resource::<Ledger>().error(&Totals::of(simulation.world())).abs(),
-        );
+        let error = simulation.world().resource::<Ledger>().error(&Totals::of(simulation.world()));
+        // `max` would pass over one that is not a number.
+        assert!(error.is_finite());
+        worst = worst.max(error.abs());
     }
     (simulation.world().resource::<Ledger>().work, worst)
 }
@@ -64,14 +65,17 @@ fn each_cause_gets_its_own_entry_and_no_other() {
 
 #[test]
 fn a_lone_body_leaves_under_a_microjoule_unexplained() {
-    for seed in seeds(200) {
+    let make = |seed| {
         let mut maker = Maker::new(seed, seed % 4 < 2);
         let collide = maker.pick(&[true, false]);
         maker.world().line(format_args!("ball_collisions = {collide}")).walls(5);
         if seed % 3 == 0 {
             maker.line("spin = 70\nslide = [1, 0.5]");
         }
-        let Some(simulation) = maker.balls(1).start(1) else { continue };
+        maker.balls(1);
+        maker
+    };
+    for (maker, simulation) in started(200, make) {
         let (_, error) = account(simulation, 400);
         assert!(error < 1e-6, "{error}\n{}", maker.text);
     }

@@ -105,7 +105,7 @@ fn nothing_gets_out_of_a_turning_drum_or_into_it() {
                 .line(format_args!("[[swarm]]\ncount = 16\nspeed = 2\nregion = {region}"))
                 .kind(&[0.02, 0.1]);
         }
-        let mut simulation = maker.start(1).unwrap();
+        let mut simulation = maker.start(1);
         for tick in 0..120 {
             simulation.run(1);
             let time = simulation.seconds();

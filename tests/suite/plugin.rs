@@ -238,3 +238,43 @@ fn sizes_and_rates_out_of_range_neither_hang_nor_spoil_other_bodies() {
         at(simulation.world().get::<Position>(sound).unwrap().0, 1.0, 1.0);
     }
 }
+
+#[test]
+fn a_sparse_disabling_component_stops_its_own_bodies_and_no_others() {
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Frozen;
+
+    let text = format!(
+        "world = {{ {EARTH}, ball_collisions = true }}\nseek.strength = 3\nswarm = [{{ count = 20, speed = 2 }}]"
+    );
+    let mut simulation = start(&text);
+    let world = simulation.world_mut();
+    world.register_disabling_component::<Frozen>();
+    let frozen = world.spawn((Hitbox::default(), Velocity(DVec2::X), Frozen)).id();
+    simulation.run(60);
+    assert_eq!(simulation.state_hash(), run(&text, 1.0).state_hash());
+    assert_eq!(simulation.world().get::<Position>(frozen).unwrap().0, DVec2::ZERO);
+    simulation.world_mut().entity_mut(frozen).remove::<Frozen>();
+    simulation.run(1);
+    assert_ne!(simulation.world().get::<Velocity>(frozen).unwrap().0, DVec2::X);
+}
+
+#[test]
+fn a_capture_keeps_the_wheels_that_a_program_adds_or_removes() {
+    let balls = ["position = [0, 1], velocity = [5, 1], look = 'wheel'"];
+    let mut simulation = start(&scene("", &balls, &[]));
+    let unwheeled = body(&simulation, 0).entity;
+    simulation.world_mut().entity_mut(unwheeled).remove::<Wheel>();
+    for hitbox in [Hitbox::default(), Hitbox::Box { size: DVec2::ONE }] {
+        simulation.world_mut().spawn((hitbox, Velocity(DVec2::new(7.0, 0.0)), Wheel::default()));
+    }
+    simulation.run(40);
+    let mut resumed = start(&Scene::capture(simulation.world_mut()).to_toml().unwrap());
+    for simulation in [&mut simulation, &mut resumed] {
+        simulation.run(60);
+    }
+    let reversals = resumed.bodies().map(|body| body.wheel.map(|wheel| wheel.reversals));
+    assert_eq!(reversals.collect::<Vec<_>>(), [None, Some(2), Some(2)]);
+    assert_eq!(resumed.state_hash(), simulation.state_hash());
+}

@@ -12,23 +12,15 @@ fn maze(seed: u64, is_lively: bool) -> Maker {
 
 #[test]
 fn no_body_crosses_a_wall_or_stops_being_finite() {
-    let mut tried = 0;
-    for seed in seeds(100) {
-        let maker = maze(seed, seed % 4 < 2);
-        if let Some(mut simulation) = maker.start(1) {
-            check_containment(&mut simulation, 300)
-                .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
-            tried += 1;
-        }
+    for (maker, mut simulation) in started(100, |seed| maze(seed, seed % 4 < 2)) {
+        check_containment(&mut simulation, 300)
+            .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
     }
-    assert!(tried * 2 > seeds(100).end);
 }
 
 #[test]
 fn k_up_to_one_adds_no_energy() {
-    for seed in seeds(150) {
-        let maker = maze(seed, false);
-        let Some(mut simulation) = maker.start(1) else { continue };
+    for (maker, mut simulation) in started(150, |seed| maze(seed, false)) {
         // With drag, a tick's parabola is off the true path by up to k g dt³/12 (docs/physics.md).
         let WorldSettings { drag, gravity, tick_rate, .. } = *settings(&simulation);
         let mass: f64 = simulation.bodies().map(|body| body.mass).sum();
@@ -45,13 +37,17 @@ fn k_up_to_one_adds_no_energy() {
 
 #[test]
 fn a_run_repeats_bit_for_bit_on_any_number_of_threads() {
-    for seed in 0..4 {
+    let crowded_maze = |seed| {
         let mut maker = maze(seed, true);
         maker.line("[[swarm]]\ncount = 9000\nradius = 0.02\nspeed = 3\nlook = 'wheel'");
+        maker
+    };
+    for (maker, _) in started(5, crowded_maze) {
         let hashes = [1, 1, 2, 5].map(|threads| {
-            let mut simulation = maker.start(threads)?;
+            let mut simulation = maker.start(threads);
             simulation.run(20);
-            Some(simulation.state_hash())
+            assert_eq!(simulation.bodies().count(), 9008);
+            simulation.state_hash()
         });
         assert_eq!(hashes, [hashes[0]; 4], "{}", maker.text);
     }
@@ -69,23 +65,15 @@ fn crowd(seed: u64, is_lively: bool) -> Maker {
 
 #[test]
 fn colliding_bodies_push_nobody_through_a_wall() {
-    let mut tried = 0;
-    for seed in seeds(24) {
-        let maker = crowd(seed, seed % 4 < 2);
-        if let Some(mut simulation) = maker.start(1) {
-            check_containment(&mut simulation, 150)
-                .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
-            tried += 1;
-        }
+    for (maker, mut simulation) in started(24, |seed| crowd(seed, seed % 4 < 2)) {
+        check_containment(&mut simulation, 150)
+            .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
     }
-    assert!(tried * 2 > seeds(24).end);
 }
 
 #[test]
 fn colliding_bodies_never_have_more_energy_than_they_began_with() {
-    for seed in seeds(24) {
-        let maker = crowd(seed, false);
-        let Some(mut simulation) = maker.start(1) else { continue };
+    for (maker, mut simulation) in started(24, |seed| crowd(seed, false)) {
         let first = energy(&simulation);
         for tick in 0..200 {
             simulation.run(1);
@@ -110,7 +98,7 @@ fn colliding_bodies_conserve_momentum() {
         maker
             .line("[[swarm]]\ncount = 100\nspeed = 1\nregion = [-1.7, -1.5, 1.7, 1.5]")
             .kind(&[0.06, 0.12]);
-        let mut simulation = maker.start(1).unwrap();
+        let mut simulation = maker.start(1);
         let momentum = |simulation: &Simulation| {
             simulation.bodies().map(|body| body.velocity * body.mass).sum::<DVec2>()
         };

@@ -3,11 +3,22 @@
 use std::fmt::Write;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rebond::{Scene, prelude::*};
+use rebond::{Scene, SceneError, prelude::*};
 
 /// More seeds make a longer search: `REBOND_SEEDS=5000 scripts/test properties`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("REBOND_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+/// The scenes that `make` gives for the [`seeds`], started. Only a few may lack the room to start.
+pub fn started(usual: u64, make: impl Fn(u64) -> Maker) -> Vec<(Maker, Simulation)> {
+    let all = seeds(usual).map(make).filter_map(|maker| {
+        let simulation = maker.try_start(1).ok()?;
+        Some((maker, simulation))
+    });
+    let all: Vec<_> = all.collect();
+    assert!(4 * all.len() as u64 > 3 * seeds(usual).end, "only {} scenes started", all.len());
+    all
 }
 
 pub struct Maker {
@@ -122,10 +133,15 @@ impl Maker {
         self
     }
 
-    /// `None` for the few scenes whose walls leave a ball no room.
-    pub fn start(&self, threads: usize) -> Option<Simulation> {
+    #[track_caller]
+    pub fn start(&self, threads: usize) -> Simulation {
+        self.try_start(threads).unwrap_or_else(|error| panic!("{error}\n{}", self.text))
+    }
+
+    /// It fails for the few scenes whose walls leave a ball no room.
+    fn try_start(&self, threads: usize) -> Result<Simulation, SceneError> {
         let scene = Scene::parse(&self.text, "random").unwrap();
-        Simulation::with_threads(&scene, Threads::new(threads)).ok()
+        Simulation::with_threads(&scene, Threads::new(threads))
     }
 }
 
@@ -139,6 +155,9 @@ pub fn check_containment(simulation: &mut Simulation, ticks: u32) -> Result<(), 
     for tick in 0..ticks {
         let before: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
         let bounces: Vec<Bounce> = simulation.tick().copied().collect();
+        if before.is_empty() || simulation.bodies().count() != before.len() {
+            return Err(format!("tick {tick}: bodies are missing"));
+        }
         for (body, from) in simulation.bodies().zip(before) {
             let fault = |what: &str| Err(format!("tick {tick}: {what}, from {from}: {body:?}"));
             if !body.position.is_finite() || !body.velocity.is_finite() {

@@ -44,7 +44,7 @@ fn a_pile_resumes_from_its_middle() {
 
 #[test]
 fn random_scenes_with_moving_walls_emitters_and_drains_resume() {
-    for seed in seeds(40) {
+    let make = |seed| {
         let mut maker = Maker::new(seed, seed % 4 < 2);
         let collide = maker.pick(&[true, false]);
         maker.world().line(format_args!("ball_collisions = {collide}\nmax_speed = 20")).walls(3);
@@ -53,7 +53,9 @@ fn random_scenes_with_moving_walls_emitters_and_drains_resume() {
             .line("[[emitter]]\nposition = [0.1, 1.7]\nrate = 23\nspread = 360\nspeed = 2")
             .kind(&[0.05, 0.1]);
         maker.line("[[drain]]\nregion = [-3, -2, -1, -1]");
-        let Some(mut simulation) = maker.start(1) else { continue };
+        maker
+    };
+    for (mut maker, mut simulation) in started(40, make) {
         simulation.run(maker.pick(&[0, 1, 50, 90]));
         assert_resumes(simulation, 40, &maker.text);
     }

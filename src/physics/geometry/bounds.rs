@@ -48,13 +48,6 @@ impl Bounds {
             & (other.max.y <= self.max.y)
     }
 
-    /// Whether the straight line between two points touches it.
-    pub fn is_crossed(&self, from: DVec2, to: DVec2) -> bool {
-        let across = (to - from).perp();
-        self.overlaps(&Self::between(from, to))
-            && across.dot(self.center() - from).abs() <= across.abs().dot(self.size() * 0.5)
-    }
-
     #[inline]
     pub fn center(&self) -> DVec2 {
         (self.min + self.max) * 0.5

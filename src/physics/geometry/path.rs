@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::Bounds;
+use super::{Bounds, polynomial::Polynomial};
 
 /// The parabola `p + v t + a t²/2`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,5 +33,41 @@ impl Path {
         // A parabola strays from its chord by at most a t²/8.
         let bulge = self.acceleration.abs() * (0.125 * duration * duration);
         Bounds::between(self.position, self.position_at(duration)).grown(bulge)
+    }
+
+    /// The first time, up to `duration`, at which it is in `region` or on its edge.
+    pub fn first_entry(&self, region: &Bounds, duration: f64) -> Option<f64> {
+        let coordinates = [0, 1].map(|axis| {
+            let Self { position, velocity, acceleration } = self;
+            Polynomial([position[axis], velocity[axis], 0.5 * acceleration[axis], 0.0, 0.0])
+        });
+        let [x_turns, y_turns] = coordinates.map(|part| part.monotone_stretches(duration)[0]);
+        let cuts = [0.0, x_turns.min(y_turns), x_turns.max(y_turns), duration];
+        // Between two cuts each coordinate is monotone, and so is in range for one interval.
+        cuts.array_windows().find_map(|&[from, to]| {
+            let (mut enters, mut leaves) = (from, to);
+            for (axis, coordinate) in coordinates.iter().enumerate() {
+                let (low, high) = (region.min[axis], region.max[axis]);
+                let [first, last] = [from, to].map(|time| coordinate.at(time));
+                if !(first.max(last) >= low && first.min(last) <= high) {
+                    return None;
+                }
+                let edge_time = |outside: f64| {
+                    let edge = outside.max(low).min(high);
+                    (edge != outside).then(|| coordinate.crossing(edge, from, to))
+                };
+                enters = edge_time(first).map_or(enters, |time| time.max(enters));
+                leaves = edge_time(last).map_or(leaves, |time| time.min(leaves));
+            }
+            (enters <= leaves).then_some(enters)
+        })
+    }
+
+    /// When its speed rises through `limit`, from a start at or below that.
+    pub fn time_to_speed(&self, limit: f64) -> f64 {
+        let Self { velocity: v, acceleration: a, .. } = *self;
+        let excess = [v.dot(v) - limit * limit, 2.0 * v.dot(a), a.dot(a), 0.0, 0.0];
+        let slowest = (-v.dot(a) / a.dot(a)).max(0.0);
+        Polynomial(excess).crossing(0.0, slowest, slowest + 2.0 * limit / a.length())
     }
 }

@@ -43,6 +43,13 @@ impl Tree {
         self.nodes[index].skip = self.nodes.len() as u32;
     }
 
+    /// Whether any item's bounds overlap `area`.
+    pub fn overlaps(&self, area: Bounds) -> bool {
+        let mut is_found = false;
+        self.search(area, |_, area| (is_found, *area) = (true, Bounds::EMPTY));
+        is_found
+    }
+
     /// Visits the items whose bounds overlap `area`, which the visitor may shrink as it learns more.
     #[inline]
     pub fn search(&self, mut area: Bounds, mut visit: impl FnMut(u32, &mut Bounds)) {

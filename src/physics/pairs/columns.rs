@@ -1,6 +1,6 @@
 //! Copies bodies out of the ECS's columns, sorted by place, and writes the moved ones back.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{math::DVec2, prelude::default};
 
 use super::{
     crowd::{BATCH, Crowd},
@@ -10,6 +10,7 @@ use super::{
 use crate::physics::{
     BodyId, Mass, Threads,
     body::Moved,
+    columns::Columns,
     geometry::{Bounds, Path},
     threads::{CHUNK, prefetch},
     walls::{Flight, MovingBody},
@@ -20,8 +21,8 @@ const SAMPLE: usize = 1024;
 /// Rows are read out of order, so each is fetched this many bodies early.
 const LOOK_AHEAD: usize = 12;
 
-pub(super) type Bodies<'w, 's> =
-    Query<'w, 's, (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved)>;
+pub(super) type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved);
+type Bodies<'w, 's> = Columns<'w, 's, Body>;
 
 /// What a sample of the bodies will do in a span of time.
 pub(super) struct Survey {

@@ -94,6 +94,13 @@ impl Crowd {
         if flight.is_tallying {
             self.tally_last_paths(flight);
         }
+        if flight.sensors.is_some() {
+            for member in
+                self.moved_slots.iter().filter_map(|&slot| self.members.get(slot as usize))
+            {
+                self.outbox.sense_path(flight, member, flight.span);
+            }
+        }
     }
 
     fn tally_last_paths(&mut self, flight: &Flight) {

@@ -252,6 +252,7 @@ impl Impacts {
     ) {
         let member = &mut stage.members[slot as usize];
         self.moved.extend((member.version == 0).then_some(slot));
+        stage.outbox.sense_path(stage.flight, member, now);
         member.place(position, velocity, now);
         member.legs += 1;
         if member.legs < LEG_LIMIT {
@@ -276,6 +277,7 @@ impl Impacts {
         if halts {
             let (position, velocity) = member.motion_at(stage.flight, now);
             stage.outbox.tally_path(stage.flight, member, now);
+            stage.outbox.sense_path(stage.flight, member, now);
             self.held[slot as usize] = velocity;
             self.waiting.push(slot);
             self.moved.push(slot);

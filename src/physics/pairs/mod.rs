@@ -20,10 +20,12 @@ use bevy::prelude::*;
 
 use super::{
     Bounce, Clock, Ledger, Threads, WorldSettings,
+    columns::Columns,
     removal::Removals,
+    sensor::{Entries, Sensors},
     walls::{Flight, WallIndex},
 };
-use columns::Bodies;
+use columns::Body;
 use crowd::Crowd;
 use links::Links;
 
@@ -34,8 +36,8 @@ const RADII_PER_SLICE: f64 = 3.0;
 
 pub(super) fn collide_bodies(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
-    threads: Res<Threads>,
-    mut bodies: Bodies,
+    (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
+    mut bodies: Columns<Body>,
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
     (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
     mut crowd: Local<Crowd>,
@@ -49,7 +51,7 @@ pub(super) fn collide_bodies(
     let wanted = (survey.radii_travelled.quantile(0.75) / RADII_PER_SLICE).ceil() as usize;
     let slices = wanted.min(survey.count / 64).clamp(1, MOST_SLICES);
     let mut flight = Flight::over(tick / slices as f64, &settings, &walls);
-    flight.is_tallying = ledger.is_some();
+    (flight.is_tallying, flight.sensors) = (ledger.is_some(), sensors.any());
     crowd.outbox.work = default();
     for slice in 0..slices {
         if slices > 1 {
@@ -65,6 +67,7 @@ pub(super) fn collide_bodies(
     }
     messages.write_batch(crowd.outbox.drain());
     removals.crushed.append(&mut crowd.outbox.crushed);
+    entries.0.append(&mut crowd.outbox.entries);
     if let Some(mut ledger) = ledger {
         ledger.work += crowd.outbox.work;
     }

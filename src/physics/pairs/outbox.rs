@@ -4,10 +4,11 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::{
     meeting::{PairImpact, exchange},
-    member::Member,
+    member::{Member, Mode},
 };
 use crate::physics::{
-    Bounce, Obstacle, Work, bounce::MESSAGES_PER_TICK, ledger::kinetic, walls::Flight,
+    Bounce, Obstacle, Work, bounce::MESSAGES_PER_TICK, ledger::kinetic, sensor::Entry,
+    walls::Flight,
 };
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(super) struct Outbox {
     /// The simulated time at which the current slice starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
+    pub entries: Vec<Entry>,
     /// If the flight is tallying.
     pub work: Work,
 }
@@ -67,6 +69,17 @@ impl Outbox {
         let carried = flight.carry(member.path.position, drift, member.hitbox, member.since);
         self.crushed.extend(carried.is_none().then_some(member.entity));
         carried.unwrap_or(member.path.position)
+    }
+
+    /// Notes the sensors that a member's path has entered by `time`.
+    #[inline]
+    pub fn sense_path(&mut self, flight: &Flight, member: &Member, time: f64) {
+        if let Some(sensors) = flight.sensors {
+            // One that waits has the velocity that it will go on with.
+            let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
+            let leg = (&member.path, flight.start + member.since, duration.max(0.0));
+            sensors.sweep(member.entity, leg, &mut self.entries);
+        }
     }
 
     /// Enters a member's path up to `time`, where it is about to be given another.

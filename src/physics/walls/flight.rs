@@ -12,10 +12,14 @@ use crate::physics::{
     Work, WorldSettings,
     geometry::{Path, RoundedBox, SKIN},
     ledger::kinetic,
+    sensor::Sensors,
 };
 
 /// The most legs that a body takes in a tick. An impact ends one; past this it waits.
 pub(crate) const LEG_LIMIT: u32 = 2048;
+/// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
+/// limit. A weaker one is eased over the leg in which it gets there.
+const STRONG_PULL: f64 = 0.05;
 
 /// All that the walls need to know of a body.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +71,7 @@ pub(crate) struct Flight<'a> {
     span_damping: f64,
     /// Whether the ledger is open.
     pub is_tallying: bool,
+    pub sensors: Option<&'a Sensors>,
 }
 
 impl<'a> Flight<'a> {
@@ -83,16 +88,24 @@ impl<'a> Flight<'a> {
             span,
             span_damping: damping(settings.drag * span),
             is_tallying: false,
+            sensors: None,
         }
     }
 
-    /// Takes `mover` through the span, and reports each impact with its time. Says whether it
-    /// survives, which it does unless a moving wall crushes it.
+    /// Takes `mover` through the span. It gives `trace` each path with its start and duration, and
+    /// reports each impact with its time. Says whether the body survives, which it does unless a
+    /// moving wall crushes it.
     #[must_use]
-    pub fn fly(&self, mover: &mut Mover, mut report: impl FnMut(f64, WallImpact)) -> bool {
+    pub fn fly(
+        &self,
+        mover: &mut Mover,
+        mut trace: impl FnMut((&Path, f64, f64)),
+        mut report: impl FnMut(f64, WallImpact),
+    ) -> bool {
         let mut remaining = self.span;
         for legs in 1..=LEG_LIMIT {
             let leg = self.plan(mover, remaining);
+            trace((&leg.path, self.span - remaining, leg.duration));
             remaining -= leg.duration;
             if let Some(impact) = self.finish(&leg, mover) {
                 report(self.span - remaining, impact);
@@ -110,6 +123,10 @@ impl<'a> Flight<'a> {
         let carried = self.carry(mover.position, DVec2::ZERO, mover.hitbox, self.span - remaining);
         let before = *mover;
         mover.position = carried.unwrap_or(mover.position);
+        if remaining > 0.0 {
+            let shove = (mover.position - before.position) / remaining;
+            trace((&Path::straight(before.position, shove), self.span - remaining, remaining));
+        }
         self.tally_impacts(mover, &before);
         carried.is_some()
     }
@@ -157,7 +174,10 @@ impl<'a> Flight<'a> {
     pub(super) fn plan_among_fixed(&self, mover: &Mover, remaining: f64) -> Leg {
         let free = self.free_path(mover, remaining);
         let (path, mut duration, slide) = match self.stance(mover, &free, remaining) {
-            Stance::Free => (free, remaining, None),
+            Stance::Free => match self.time_to_speed_limit(mover, remaining) {
+                Some(time) => (self.free_path(mover, time), time, None),
+                None => (free, remaining, None),
+            },
             Stance::Sliding(slide) => (slide.path, slide.duration, Some(slide)),
             Stance::Held => {
                 let path = Path::straight(mover.position, DVec2::ZERO);
@@ -234,8 +254,23 @@ impl<'a> Flight<'a> {
         velocity.clamp_length_max(self.settings.max_speed)
     }
 
+    /// When a strong pull takes `mover` up to the speed limit, if it does within `remaining`.
+    /// Eased instead, the pull would be weaker on the way down to a bounce than on the way up.
+    #[inline]
+    fn time_to_speed_limit(&self, mover: &Mover, remaining: f64) -> Option<f64> {
+        let WorldSettings { max_speed, tick_rate, drag, .. } = *self.settings;
+        if mover.pull.length_squared() <= (STRONG_PULL * max_speed * tick_rate).powi(2) {
+            return None;
+        }
+        let velocity = self.within_speed_limit(mover.velocity);
+        let acceleration = (mover.pull - velocity * drag) * self.damping(remaining);
+        let time =
+            Path { position: mover.position, velocity, acceleration }.time_to_speed(max_speed);
+        (time > 1e-9 && time < remaining).then_some(time)
+    }
+
     /// The parabola that ends on the right velocity, given drag and the speed limit.
-    pub fn free_path(&self, mover: &Mover, duration: f64) -> Path {
+    fn free_path(&self, mover: &Mover, duration: f64) -> Path {
         let velocity = self.within_speed_limit(mover.velocity);
         let mut acceleration =
             (mover.pull - velocity * self.settings.drag) * self.damping(duration);

@@ -25,7 +25,10 @@ use super::{
     Velocity, Work, WorldSettings,
     body::Moved,
     bounce::MESSAGES_PER_TICK,
+    columns::Columns,
+    geometry::Path,
     removal::Removals,
+    sensor::{Entries, Entry, Sensors},
     threads::{CHUNK, scratch},
 };
 
@@ -45,19 +48,20 @@ pub(super) type MovingBody = (
 pub(super) struct Outbox {
     bounces: Vec<Bounce>,
     crushed: Vec<Entity>,
+    entries: Vec<Entry>,
     work: Work,
 }
 
 pub(super) fn collide_with_walls(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
-    threads: Res<Threads>,
-    mut bodies: Query<(MovingBody, &Moved, &Mass)>,
+    (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
+    mut bodies: Columns<(MovingBody, &Moved, &Mass)>,
     mut ledger: Option<ResMut<Ledger>>,
     (mut messages, mut removals): (MessageWriter<Bounce>, ResMut<Removals>),
     mut outboxes: Local<Vec<Outbox>>,
 ) {
     let mut flight = Flight::new(&settings, &walls);
-    flight.is_tallying = ledger.is_some();
+    (flight.is_tallying, flight.sensors) = (ledger.is_some(), sensors.any());
     let start = clock.seconds(&settings);
     let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
     for (
@@ -76,14 +80,23 @@ pub(super) fn collide_with_walls(
             let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
             let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
             let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
-            if flight.is_tallying {
-                let masses = &masses[rows.clone()];
-                outbox.work = work_of_coasting(
-                    &flight,
-                    (positions, velocities),
-                    (pulls, hitboxes, moved),
-                    masses,
-                );
+            if flight.is_tallying || flight.sensors.is_some() {
+                outbox.work = Work::default();
+                let columns = (pulls, hitboxes, moved);
+                for (index, path) in open_paths(&flight, (positions, velocities), columns) {
+                    let row = rows.start + index;
+                    if flight.is_tallying {
+                        outbox.work +=
+                            flight.work_along(&path, pulls[index].0, flight.span) * masses[row].0;
+                    }
+                    if let Some(sensors) = flight.sensors {
+                        sensors.sweep(
+                            entities[row],
+                            (&path, 0.0, flight.span),
+                            &mut outbox.entries,
+                        );
+                    }
+                }
             }
             let mut blocked = [0u16; CHUNK];
             let blocked =
@@ -102,7 +115,12 @@ pub(super) fn collide_with_walls(
                     work: Work::default(),
                 };
                 let before = counts[index].0;
-                let survives = flight.fly(&mut mover, |time, impact| {
+                let trace = |leg: (&Path, f64, f64)| {
+                    if let Some(sensors) = flight.sensors {
+                        sensors.sweep(entities[row], leg, &mut outbox.entries);
+                    }
+                };
+                let survives = flight.fly(&mut mover, trace, |time, impact| {
                     counts[index].0 += 1;
                     // A few trapped bodies must not use up the others' messages.
                     if outbox.bounces.len() < quota
@@ -121,6 +139,7 @@ pub(super) fn collide_with_walls(
         for outbox in outboxes {
             messages.write_batch(outbox.bounces.drain(..));
             removals.crushed.append(&mut outbox.crushed);
+            entries.0.append(&mut outbox.entries);
             if let Some(ledger) = &mut ledger {
                 ledger.work += outbox.work;
             }
@@ -158,21 +177,16 @@ fn coast<'a>(
     &blocked[..count]
 }
 
-/// What [`coast`] is about to do. It is apart, so that a tick with no ledger pays nothing for it.
-fn work_of_coasting(
+/// The paths that [`coast`] is about to follow. It is apart, so that a tick with no ledger and no
+/// sensor pays nothing for them.
+fn open_paths(
     flight: &Flight,
     (positions, velocities): (&[Position], &[Velocity]),
     (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
-    masses: &[Mass],
-) -> Work {
-    let mut work = Work::default();
-    for row in (0..positions.len()).filter(|&row| moved.is_none_or(|moved| !moved[row].0)) {
+) -> impl Iterator<Item = (usize, Path)> {
+    let unmoved = (0..positions.len()).filter(move |&row| moved.is_none_or(|moved| !moved[row].0));
+    unmoved.filter_map(move |row| {
         let (pull, size) = (pulls[row].0, hitboxes[row].half_size());
-        if let Some(path) =
-            flight.open_path(positions[row].0, velocities[row].0, pull, size, flight.span)
-        {
-            work += flight.work_along(&path, pull, flight.span) * masses[row].0;
-        }
-    }
-    work
+        Some((row, flight.open_path(positions[row].0, velocities[row].0, pull, size, flight.span)?))
+    })
 }

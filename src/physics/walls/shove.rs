@@ -112,11 +112,7 @@ impl DraggedWalls {
         hitbox: RoundedBox,
         steps_left: &mut u32,
     ) -> Result<DVec2, Trapped> {
-        let mut is_in_the_way = false;
-        self.tree.search(Bounds::around(position, hitbox.half_size()), |_, area| {
-            (is_in_the_way, *area) = (true, Bounds::EMPTY);
-        });
-        if !is_in_the_way {
+        if !self.tree.overlaps(Bounds::around(position, hitbox.half_size())) {
             return Ok(position);
         }
         let moment = |share: f64| walls.now().during(self, share);
