@@ -149,6 +149,16 @@ impl Edit {
         }
     }
 
+    /// Whether, made in `world`, it takes away what earlier bounces were bounces of.
+    pub fn outdates_bounces(&self, world: &World) -> bool {
+        match self {
+            Self::Settings(settings) => settings.size != world.resource::<WorldSettings>().size,
+            Self::Clear | Self::ChangeFixtures(_) | Self::Remove(_) => true,
+            Self::Restart(_) | Self::Restore(_) => true,
+            _ => false,
+        }
+    }
+
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()

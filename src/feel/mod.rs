@@ -10,6 +10,7 @@ mod synth;
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use crate::{
+    flow::{Arrivals, Fate},
     history::Moment,
     physics::{
         Bounce, Hitbox, Obstacle, Wall, Wheel,
@@ -57,8 +58,13 @@ pub(crate) struct Hit {
 /// Something other than an impact that deserves a sound or a mark.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cue {
-    Reversal { place: DVec2, radius: f64 },
-    Removal(DVec2, Cause),
+    Reversal {
+        place: DVec2,
+        radius: f64,
+    },
+    Goal(DVec2),
+    /// A body is lost here.
+    Removal(DVec2),
     Gem(DVec2),
     Win,
     Loss,
@@ -102,7 +108,7 @@ fn feel_bounces(
 }
 
 fn feel_events(
-    (moment, removals): (Res<Moment>, Res<Removals>),
+    (moment, removals, arrivals): (Res<Moment>, Res<Removals>, Res<Arrivals>),
     wheels: Query<(Entity, &Wheel, &Hitbox)>,
     mut cues: MessageWriter<Cue>,
     mut reversals: Local<EntityHashMap<u64>>,
@@ -119,7 +125,12 @@ fn feel_events(
             test.map(|test| Cue::Reversal { place: test.f1, radius: hitbox.shape().inradius() }),
         );
     }
-    let noticed =
-        removals.done.iter().filter(|gone| gone.cause != Cause::Drain).take(HITS_PER_TICK);
-    cues.write_batch(noticed.map(|gone| Cue::Removal(gone.position, gone.cause)));
+    let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
+    let arrived = arrivals.0.iter().filter_map(|arrival| match arrival.fate {
+        Fate::Goal => Some(Cue::Goal(arrival.position)),
+        Fate::Hazard | Fate::WrongWay => Some(Cue::Removal(arrival.position)),
+        Fate::Gem | Fate::Drain => None,
+    });
+    let noticed = crushed.map(|gone| Cue::Removal(gone.position)).chain(arrived);
+    cues.write_batch(noticed.take(HITS_PER_TICK));
 }

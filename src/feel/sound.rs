@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     files::preferences::Preferences,
-    physics::{Obstacle, WorldSettings, removal::Cause},
+    physics::{Obstacle, WorldSettings},
     session::FrameSystems,
     view::walls::SurfaceKind,
 };
@@ -37,10 +37,11 @@ pub(crate) struct Speaker {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code, reason = "a build has only one of them")]
+#[allow(dead_code, reason = "no build has them all")]
 pub(crate) enum Silence {
     NotBuilt,
     NoDevice,
+    Lost,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -87,8 +88,8 @@ fn tune(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Gem(_) => (Timbre::BELL, 0.4, &[19.0, 24.0]),
         Cue::Win => (Timbre::BELL, 0.5, &[12.0, 16.0, 19.0, 24.0]),
         Cue::Loss => (Timbre::BELL, 0.4, &[-5.0, -8.0, -12.0]),
-        Cue::Removal(_, Cause::Goal) => (Timbre::BELL, 0.2, &[12.0]),
-        Cue::Removal(..) => (Timbre::SCUFF, 0.5, &[-12.0]),
+        Cue::Goal(_) => (Timbre::BELL, 0.2, &[12.0]),
+        Cue::Removal(_) => (Timbre::SCUFF, 0.5, &[-12.0]),
         Cue::Reversal { .. } => (Timbre::CLACK, 0.0, &[]),
     };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {

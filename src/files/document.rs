@@ -1,14 +1,14 @@
-//! Where the open scene came from, and the questions that stand between it and the next one.
+//! Where the open scene came from, and whether it is saved.
 
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::watch::Watch;
+use super::{Export, FileRequest, watch::Watch};
 use crate::{
     catalogue::{self, Entry, Mode},
     language::tr,
-    scene::{BuiltIn, Scene, Title},
+    scene::{BuiltIn, Title},
     session::Session,
 };
 
@@ -23,7 +23,7 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// What [`Scene::load`] takes this for.
+    /// What [`Scene::load`](crate::Scene::load) takes this for.
     #[cfg(not(target_family = "wasm"))]
     pub fn of(path_or_name: &Path) -> Self {
         match BuiltIn::named(&path_or_name.to_string_lossy()).filter(|_| !path_or_name.is_file()) {
@@ -33,110 +33,14 @@ impl Source {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum FileRequest {
-    New,
-    ChooseAndOpen,
-    Open(PathBuf),
-    OpenBuiltIn(&'static BuiltIn),
-    BackToSandbox,
-    Reload,
-    Save,
-    ChooseAndSave,
-    SaveAs(PathBuf),
-    ChooseAndExport(Export),
-    Export(PathBuf),
-    KeepPicture(Export),
-    Copy,
-    CopyLink,
-    Paste,
-    /// What was pasted: a scene, or a link to one.
-    OpenText(String),
-    /// With the fragment of an address.
-    OpenLink(String),
-    Quit,
-    Answer(Answer),
-}
-
-/// A file that is not a scene.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Export {
-    pub stem: String,
-    pub extension: &'static str,
-    pub bytes: Vec<u8>,
-}
-
-/// What the window is asking.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Question {
-    WhichFile,
-    WhereToSave,
-    WhereToExport(Export),
-    SaveFirst,
-    /// The file has changed, and so has the scene in the window.
-    ReloadAnyway,
-    /// The crowd is too large for this file.
-    SaveTheStart(PathBuf),
-    Recover,
-}
-
-impl Question {
-    /// Of the file that it asks for.
-    pub fn extension(&self) -> &'static str {
-        if let Self::WhereToExport(export) = self { export.extension } else { "toml" }
-    }
-
-    pub fn name_to_offer(&self, document: &Document) -> String {
-        let stem = if let Self::WhereToExport(export) = self {
-            export.stem.clone()
-        } else {
-            document.stem()
-        };
-        format!("{stem}.{}", self.extension())
-    }
-
-    pub fn answered_with(&self, path: PathBuf) -> FileRequest {
-        match self {
-            Self::WhichFile => FileRequest::Open(path),
-            Self::WhereToExport(_) => FileRequest::Export(path),
-            _ => FileRequest::SaveAs(path),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Yes,
-    No,
-    Cancel,
-}
-
-/// What will replace the open scene.
-pub(super) enum Successor {
-    Scene(Box<Scene>, Source),
-    Shelved,
-    Nothing,
-}
-
-impl Successor {
-    /// Whether it is one of the game's own levels or lessons, which leave the sandbox waiting.
-    pub fn is_a_visit(&self) -> bool {
-        matches!(self, Self::Scene(scene, Source::BuiltIn(_)) if Mode::of(&scene.presentation) != Mode::Sandbox)
-    }
-}
-
 #[derive(Resource)]
 pub(crate) struct Document {
     pub source: Source,
     /// The built-in scene that this one began as.
     ancestor: Option<&'static Entry>,
-    pub question: Option<Question>,
     pub(super) watch: Watch,
     /// The session's revision when it was last the same as its source.
     pub(super) saved_revision: Option<u64>,
-    /// It waits for the answer to a question.
-    pub(super) successor: Option<Successor>,
-    pub(super) requests: Vec<FileRequest>,
 }
 
 impl Document {
@@ -148,19 +52,7 @@ impl Document {
             Source::Blank | Source::Nowhere | Source::Link => {}
         }
         let saved_revision = (source != Source::Nowhere).then_some(0);
-        Self {
-            source,
-            ancestor,
-            question: None,
-            watch,
-            saved_revision,
-            successor: None,
-            requests: Vec::new(),
-        }
-    }
-
-    pub fn request(&mut self, request: FileRequest) {
-        self.requests.push(request);
+        Self { source, ancestor, watch, saved_revision }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -172,7 +64,7 @@ impl Document {
     }
 
     /// Its file's name with no extension, or else a name to give a file.
-    fn stem(&self) -> String {
+    pub(super) fn stem(&self) -> String {
         let stem = self.path().and_then(Path::file_stem);
         stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string())
     }

@@ -1,20 +1,25 @@
 //! Opening and saving scenes, so that no work is lost without a question.
 
+mod dialogue;
 mod document;
 pub(crate) mod host;
 mod link;
 pub(crate) mod preferences;
 mod recovery;
-mod requests;
+mod request;
+mod saving;
 mod sharing;
 mod shelf;
 pub(crate) mod store;
+mod successor;
 mod watch;
 
 use bevy::{prelude::*, window::WindowCloseRequested};
 
 use crate::session::{FrameSystems, Session, playback::Playback};
-pub(crate) use document::{Answer, Document, Export, FileRequest, Question, Source};
+pub(crate) use dialogue::Files;
+pub(crate) use document::{Document, Source};
+pub(crate) use request::{Answer, Export, FileRequest, Question};
 pub(crate) use shelf::Shelf;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -23,12 +28,12 @@ pub(crate) fn plugin(app: &mut App) {
         app,
         folders.config.map(|folder| folder.join("settings.toml")),
     );
-    recovery::install(app.world_mut(), folders.recovery);
+    recovery::install(app.init_resource::<Files>().world_mut(), folders.recovery);
     let systems = (
         host::listen,
         ask_to_quit.run_if(on_message::<WindowCloseRequested>),
         watch::reload_when_changed,
-        requests::serve_requests,
+        dialogue::serve_requests,
         hold_time,
         recovery::autosave,
         name_window,
@@ -36,12 +41,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
 }
 
-fn ask_to_quit(mut document: ResMut<Document>) {
-    document.request(FileRequest::Quit);
+fn ask_to_quit(mut files: ResMut<Files>) {
+    files.request(FileRequest::Quit);
 }
 
-fn hold_time(document: Res<Document>, mut playback: ResMut<Playback>) {
-    playback.is_held = document.question.is_some();
+fn hold_time(files: Res<Files>, mut playback: ResMut<Playback>) {
+    playback.is_held = files.question().is_some();
 }
 
 fn name_window(document: Res<Document>, session: Res<Session>, mut window: Single<&mut Window>) {

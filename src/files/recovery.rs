@@ -8,8 +8,9 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Document, Question, host};
+use super::{Document, Files, host};
 use crate::{
+    history::History,
     language::tr,
     physics::Hitbox,
     scene::{Scene, source},
@@ -18,7 +19,10 @@ use crate::{
 
 /// Starts the first line of a copy whose scene has a file.
 const ORIGIN: &str = "# Unsaved changes to ";
+/// During a drag. A finished step is copied at once, since a phone can end a page with no warning.
 const INTERVAL: Duration = Duration::from_secs(1);
+/// After a failure. It would otherwise complain after every edit.
+const RETRY_INTERVAL: Duration = Duration::from_secs(300);
 /// Of a larger crowd only the start is kept, since copying it would make the window stutter.
 const LARGEST_CROWD: usize = if host::IS_BROWSER { 2000 } else { 50_000 };
 
@@ -32,6 +36,7 @@ pub(super) struct Recovery {
     /// The session's revision in the copy.
     revision: Option<u64>,
     next: Duration,
+    has_failed: bool,
 }
 
 /// A copy's file. Its lock tells other windows that it is in use.
@@ -65,7 +70,7 @@ pub(super) fn install(world: &mut World, folder: Option<PathBuf>) {
     let copies = folder.as_deref().map(host::copies_in).unwrap_or_default();
     let orphan = copies.into_iter().rev().find_map(|path| Slot::take(path).ok());
     if orphan.is_some() {
-        world.resource_mut::<Document>().question = Some(Question::Recover);
+        world.resource_mut::<Files>().offer_recovery();
     }
     world.insert_resource(Recovery { folder, orphan, ..default() });
 }
@@ -118,7 +123,8 @@ pub(super) fn autosave(world: &mut World) {
     let (revision, recovery) = (session.revision, world.resource::<Recovery>());
     if !world.resource::<Document>().is_unsaved(session)
         || recovery.revision == Some(revision)
-        || now < recovery.next
+        || (now < recovery.next
+            && (recovery.has_failed || world.resource::<History>().is_step_open))
         || recovery.writer.as_ref().is_some_and(|writer| !writer.is_finished())
     {
         return;
@@ -131,12 +137,10 @@ pub(super) fn autosave(world: &mut World) {
     let origin = world.resource::<Document>().path().and_then(Path::to_str);
     let origin = origin.filter(|path| !path.contains(char::is_control)).map(str::to_owned);
     let mut recovery = world.resource_mut::<Recovery>();
-    (recovery.revision, recovery.next) = (Some(revision), now + INTERVAL);
-    if let Err(error) =
-        recovery.finish_writing().and_then(|()| recovery.start_writing(scene, origin))
-    {
-        // It would otherwise complain after every edit.
-        recovery.next = now + 300 * INTERVAL;
+    let outcome = recovery.finish_writing().and_then(|()| recovery.start_writing(scene, origin));
+    (recovery.revision, recovery.has_failed) = (Some(revision), outcome.is_err());
+    recovery.next = now + if recovery.has_failed { RETRY_INTERVAL } else { INTERVAL };
+    if let Err(error) = outcome {
         world
             .resource_mut::<Session>()
             .tell(Tone::Warning, tr!("error-no-recovery", cause = error.to_string()));

@@ -15,7 +15,7 @@ fn start(folder: &Path) -> World {
     let mut app = App::new();
     app.add_plugins((crate::simulation::plugin, crate::history::plugin))
         .add_message::<SceneLoaded>();
-    app.init_resource::<Preferences>().init_resource::<Time<Real>>();
+    app.init_resource::<Preferences>().init_resource::<Files>().init_resource::<Time<Real>>();
     let mut world = std::mem::take(app.world_mut());
     world.insert_resource(Document::new(Source::Blank));
     session::open_scene(&mut world, default()).unwrap();
@@ -34,9 +34,13 @@ fn draw_wall(world: &mut World) {
 
 /// Returns what the window then asks.
 fn request(world: &mut World, request: FileRequest) -> Option<Question> {
-    world.resource_mut::<Document>().request(request);
-    requests::serve_requests(world);
-    world.resource::<Document>().question.clone()
+    world.resource_mut::<Files>().request(request);
+    dialogue::serve_requests(world);
+    question(world)
+}
+
+fn question(world: &World) -> Option<Question> {
+    world.resource::<Files>().question().cloned()
 }
 
 fn answer(world: &mut World, answer: Answer) -> Option<Question> {
@@ -97,7 +101,7 @@ fn a_file_that_is_dropped_on_the_window_opens() {
     world.init_resource::<Messages<WindowCloseRequested>>();
     world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
     world.run_system_cached(host::listen).unwrap();
-    requests::serve_requests(&mut world);
+    dialogue::serve_requests(&mut world);
     assert_eq!(walls(&world), 1);
 }
 
@@ -151,14 +155,14 @@ fn work_is_recovered_after_a_crash_but_not_from_a_window_that_is_still_open() {
     draw_wall(&mut first);
     recovery::autosave(&mut first);
     first.resource_mut::<Recovery>().finish_writing().unwrap();
-    assert_eq!(start(folder.path()).resource::<Document>().question, None);
+    assert_eq!(question(&start(folder.path())), None);
     drop(first);
     // Putting the question off keeps the work, and so does a second crash.
     for reply in [Answer::Cancel, Answer::Yes] {
         answer(&mut start(folder.path()), reply);
     }
     let mut last = start(folder.path());
-    assert_eq!(last.resource::<Document>().question, Some(Question::Recover));
+    assert_eq!(question(&last), Some(Question::Recover));
     assert_eq!((answer(&mut last, Answer::Yes), walls(&last)), (None, 1));
     assert_eq!(request(&mut last, FileRequest::Quit), Some(Question::SaveFirst));
     answer(&mut last, Answer::No);
@@ -238,4 +242,64 @@ fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
     let mut other = start(folder.path());
     request(&mut other, FileRequest::OpenLink(fragment));
     assert_eq!((Scene::of(&other).body_count(), walls(&other)), (5000, 1));
+}
+
+#[test]
+fn a_file_that_is_opened_over_its_own_edits_comes_back_with_them_once_they_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    draw_wall(&mut world);
+    assert_eq!(request(&mut world, FileRequest::Open(path.clone())), Some(Question::SaveFirst));
+    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+
+    // So does one that a new scene is saved over, and one that changes during the question.
+    request(&mut world, FileRequest::New);
+    (0..2).for_each(|_| draw_wall(&mut world));
+    request(&mut world, FileRequest::Open(path.clone()));
+    answer(&mut world, Answer::Yes);
+    assert_eq!((request(&mut world, FileRequest::SaveAs(path.clone())), walls(&world)), (None, 2));
+    draw_wall(&mut world);
+    assert_eq!(request(&mut world, FileRequest::Reload), Some(Question::ReloadAnyway));
+    fs::write(&path, "wall = [{ center = [0, 0], radius = 1 }]").unwrap();
+    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+}
+
+#[test]
+fn quitting_waits_for_a_picture_until_it_is_somewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let has_quit = |world: &World| !world.resource::<Messages<AppExit>>().is_empty();
+    world.resource_mut::<Files>().awaits_picture = true;
+    request(&mut world, FileRequest::Quit);
+    let picture = Export { stem: "clip".into(), extension: "gif", bytes: b"GIF".to_vec() };
+    let asked = request(&mut world, FileRequest::ChooseAndExport(picture));
+    world.resource_mut::<Files>().awaits_picture = false;
+    assert_eq!(request(&mut world, FileRequest::Export(folder.path().join("no/clip.gif"))), asked);
+    assert!(asked.is_some() && !has_quit(&world));
+    request(&mut world, FileRequest::Export(folder.path().join("clip.gif")));
+    assert!(has_quit(&world) && fs::read(folder.path().join("clip.gif")).unwrap() == b"GIF");
+}
+
+#[test]
+fn a_solution_is_saved_only_while_it_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut world) = (folder.path().join("level.toml"), start(folder.path()));
+    let text = "level.shot = 5\nsolution.heading = 90\nball = [{ position = [-2, 0] }]
+        goal = [{ region = [2, -1, 3, 1] }]";
+    session::open_scene(&mut world, Scene::parse(text, "level").unwrap()).unwrap();
+    let mut is_saved_after = |change: &dyn Fn(&mut Session)| {
+        change(&mut world.resource_mut());
+        world.resource_mut::<Session>().end_step();
+        session::serve_requests(&mut world);
+        request(&mut world, FileRequest::SaveAs(path.clone()));
+        fs::read_to_string(&path).unwrap().contains("[solution]")
+    };
+    let wall = |x: f64| {
+        Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))])
+    };
+    assert!(is_saved_after(&|session| session.edit(wall(-2.5))));
+    assert!(!is_saved_after(&|session| session.edit(wall(0.0))));
+    assert!(is_saved_after(&Session::undo));
 }

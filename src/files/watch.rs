@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Document, FileRequest};
+use super::{Document, FileRequest, Files};
 
 const INTERVAL: Duration = Duration::from_millis(250);
 
@@ -46,14 +46,14 @@ fn stamp(path: &Path) -> Stamp {
 
 pub(super) fn reload_when_changed(
     time: Res<Time<Real>>,
-    mut document: ResMut<Document>,
+    (mut document, mut files): (ResMut<Document>, ResMut<Files>),
     mut next: Local<Duration>,
 ) {
-    if time.elapsed() >= *next && document.question.is_none() {
+    if time.elapsed() >= *next && files.question().is_none() {
         *next = time.elapsed() + INTERVAL;
         if document.path().map(Path::to_owned).is_some_and(|path| document.watch.has_changed(&path))
         {
-            document.request(FileRequest::Reload);
+            files.request(FileRequest::Reload);
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     catalogue,
-    files::{Document, FileRequest},
+    files::{Document, FileRequest, Files},
     tools::commands::Command,
 };
 
@@ -17,8 +17,8 @@ const NUDGE: f64 = 0.5;
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    round: Option<Res<Round>>,
-    (mut game, mut requests, mut document): (ResMut<Game>, ResMut<Requests>, ResMut<Document>),
+    (round, document): (Option<Res<Round>>, Res<Document>),
+    (mut game, mut requests, mut files): (ResMut<Game>, ResMut<Requests>, ResMut<Files>),
 ) {
     let has_won = round.is_some_and(|round| matches!(round.outcome, Some(Outcome::Won { .. })));
     let can_aim = game.level().is_some_and(|level| level.shot.is_some());
@@ -32,7 +32,7 @@ pub(super) fn obey(
                     .and_then(catalogue::after)
                     .filter(|_| has_won && !game.is_trial())
                 {
-                    Some(next) => document.request(FileRequest::OpenBuiltIn(next.built_in)),
+                    Some(next) => files.request(FileRequest::OpenBuiltIn(next.built_in)),
                     None => requests.0.push(Request::Retry),
                 }
             }

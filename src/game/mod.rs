@@ -1,5 +1,6 @@
 //! Playing a level or a rally in the window. While one is on, the sandbox's controls are not.
 
+pub(crate) mod audit;
 mod draw;
 mod gems;
 mod input;
@@ -8,9 +9,9 @@ pub(crate) mod progress;
 pub(crate) mod rally;
 pub(crate) mod round;
 
-use std::sync::Arc;
+use std::{collections::HashMap, hash::BuildHasher, sync::Arc};
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*, window::WindowFocused};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::{
@@ -44,6 +45,8 @@ pub(crate) fn plugin(app: &mut App) {
     let playing = resource_exists::<Game>;
     app.init_resource::<Requests>()
         .init_resource::<input::Hand>()
+        .init_resource::<Plans>()
+        .init_resource::<audit::Audit>()
         .add_systems(
             Tick,
             rally::referee.run_if(resource_exists::<Rally>).after(TickSystems::Referee),
@@ -56,7 +59,18 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             gems::hide_taken.after(FrameSystems::Simulate).before(FrameSystems::Draw),
         )
-        .add_systems(Update, (notice_scene, serve_requests).chain().in_set(FrameSystems::Game))
+        .add_systems(
+            Update,
+            (
+                notice_scene,
+                pause_on_leaving.run_if(playing),
+                serve_requests,
+                audit::forget,
+                audit::replay_solution.run_if(not(playing)),
+            )
+                .chain()
+                .in_set(FrameSystems::Game),
+        )
         .add_systems(
             Update,
             (conclude, draw::draw).chain().run_if(playing).in_set(FrameSystems::DrawTools),
@@ -117,6 +131,14 @@ pub(crate) enum Request {
 
 #[derive(Resource, Default)]
 pub(crate) struct Requests(pub Vec<Request>);
+
+/// What the player had prepared for each level that was left, by a digest of the level's file.
+#[derive(Resource, Default)]
+struct Plans(HashMap<u64, Plan>);
+
+fn digest(scene: &Scene) -> u64 {
+    FixedHasher.hash_one(scene.to_toml().ok())
+}
 
 impl Game {
     /// A shot must be aimed first.
@@ -192,6 +214,15 @@ fn notice_scene(mut loaded: MessageReader<SceneLoaded>, mut requests: ResMut<Req
     }
 }
 
+/// Nobody is playing a game whose window has lost the focus.
+fn pause_on_leaving(mut changes: MessageReader<WindowFocused>, mut game: ResMut<Game>) {
+    let is_left = changes.read().last().is_some_and(|change| !change.focused);
+    if is_left && game.stage == Stage::Running {
+        game.is_paused = true;
+        trace::event("game-paused");
+    }
+}
+
 fn serve_requests(world: &mut World) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
         match request {
@@ -246,7 +277,9 @@ fn enter(world: &mut World, scene: Arc<Scene>, workshop: Option<Workshop>) {
         world.insert_resource(Toolbox::default());
         world.insert_resource(input::Hand::default());
         world.insert_resource(InPlay(scene.clone()));
-        world.insert_resource(Game::new(scene, workshop));
+        let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
+        trace::plan(&plan);
+        world.insert_resource(Game { plan, ..Game::new(scene, workshop) });
     }
 }
 
@@ -254,7 +287,11 @@ fn leave(world: &mut World) -> Option<Game> {
     world.remove_resource::<InPlay>();
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
-    world.remove_resource::<Game>()
+    let game = world.remove_resource::<Game>()?;
+    if game.plan != Plan::default() {
+        world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan.clone());
+    }
+    Some(game)
 }
 
 /// The sandbox stays paused, so that the bodies are still where the level starts them.

@@ -36,6 +36,8 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct Moment {
     pub now: u64,
+    /// The bounces up to this moment were of bodies or walls that have since been moved or removed.
+    pub since: u64,
     /// Whether the tick only serves to reach a moment that the user has scrubbed to.
     pub is_scrubbing: bool,
 }
@@ -49,7 +51,7 @@ pub(crate) struct History {
     /// The latest moment, while the timeline is rewound from it.
     present: Option<Arc<Snapshot>>,
     /// Whether the next edit is part of the same step as the last.
-    is_step_open: bool,
+    pub is_step_open: bool,
     budget: usize,
 }
 
@@ -71,7 +73,7 @@ pub(crate) enum SideEffect {
 impl History {
     /// Makes it the history of what the world now holds.
     pub fn install(self, world: &mut World) {
-        world.insert_resource(Moment { now: self.timeline.now(), is_scrubbing: false });
+        world.insert_resource(self.timeline.moment(false));
         world.insert_resource(Tracks::default());
         world.insert_resource(self);
     }
@@ -88,6 +90,7 @@ impl History {
     pub fn edit(&mut self, world: &mut World, edit: Edit) -> Result<Option<SideEffect>, Refusal> {
         let is_new_step = !self.is_step_open || self.timeline.is_rewound();
         let before = is_new_step.then(|| snapshot_within(world, self.undo_budget()));
+        let outdates = edit.outdates_bounces(world);
         edit.apply(world)?;
         let mut effect = None;
         if self.timeline.is_rewound() && self.timeline.would_drop_edits(&edit) {
@@ -104,7 +107,7 @@ impl History {
         }
         self.redo.clear();
         self.is_step_open = true;
-        self.record(world, edit);
+        self.record(world, edit, outdates);
         Ok(effect)
     }
 
@@ -112,7 +115,7 @@ impl History {
     /// dropped, so that a mere move of the pointer does not change what happened.
     pub fn steer(&mut self, world: &mut World, edit: Edit) {
         if !self.timeline.is_rewound() && edit.apply(world).is_ok() {
-            self.record(world, edit);
+            self.record(world, edit, false);
         }
     }
 
@@ -165,11 +168,11 @@ impl History {
         let edit = Edit::Restore(snapshot);
         edit.apply(world).ok()?;
         self.end_step();
-        self.record(world, edit);
+        self.record(world, edit, true);
         left
     }
 
-    fn record(&mut self, world: &mut World, edit: Edit) {
+    fn record(&mut self, world: &mut World, edit: Edit, outdates_bounces: bool) {
         let mut tracks = world.resource_mut::<Tracks>();
         if self.timeline.is_rewound() {
             tracks.branch(self.timeline.now());
@@ -177,7 +180,8 @@ impl History {
             tracks.forget_ghosts();
         }
         self.present = None;
-        self.timeline.record(edit);
+        self.timeline.record(edit, outdates_bounces);
+        world.insert_resource(self.timeline.moment(false));
         self.keep_to_budget();
     }
 

@@ -20,6 +20,8 @@ pub(crate) struct Timeline {
     /// Each is taken after the edits of its moment.
     keyframes: VecDeque<(u64, Snapshot)>,
     edits: VecDeque<(u64, Edit)>,
+    /// The moments of those edits that outdate earlier bounces, and of the last one before them.
+    breaks: Vec<u64>,
     /// Ticks since the scene was opened. Unlike the clock, it goes on through a reset or an undo.
     now: u64,
     /// The latest moment that has been played.
@@ -32,6 +34,11 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub fn now(&self) -> u64 {
         self.now
+    }
+
+    pub(super) fn moment(&self, is_scrubbing: bool) -> Moment {
+        let since = self.breaks.iter().rfind(|&&made| made <= self.now).copied().unwrap_or(0);
+        Moment { now: self.now, since, is_scrubbing }
     }
 
     pub fn range(&self) -> RangeInclusive<u64> {
@@ -82,7 +89,7 @@ impl Timeline {
             snapshot.restore(world);
             refresh_walls(world);
             self.now = *moment;
-            world.insert_resource(Moment { now: self.now, is_scrubbing: true });
+            world.insert_resource(self.moment(true));
         }
         while self.now < target {
             self.step(world, true);
@@ -99,7 +106,12 @@ impl Timeline {
     }
 
     /// Notes an edit that has just been applied. What was played after this moment no longer holds.
-    pub(super) fn record(&mut self, edit: Edit) {
+    pub(super) fn record(&mut self, edit: Edit, outdates_bounces: bool) {
+        self.breaks.retain(|&made| made <= self.now);
+        self.breaks.extend(outdates_bounces.then_some(self.now));
+        self.breaks.dedup();
+        let forgotten = self.breaks.partition_point(|made| made < self.range().start());
+        self.breaks.drain(..forgotten.saturating_sub(1));
         while let Some((_, snapshot)) =
             self.keyframes.pop_back_if(|(moment, _)| *moment >= self.now)
         {
@@ -130,7 +142,7 @@ impl Timeline {
     fn step(&mut self, world: &mut World, is_scrubbing: bool) {
         self.now += 1;
         self.end = self.end.max(self.now);
-        world.insert_resource(Moment { now: self.now, is_scrubbing });
+        world.insert_resource(self.moment(is_scrubbing));
         world.run_schedule(Tick);
         for (_, edit) in
             self.edits.range(self.edits_until(self.now - 1)..self.edits_until(self.now))

@@ -271,6 +271,7 @@ mod tests {
             (of_turn(&turn, dialect), DVec2::new(turn.angle, turn.reverses.into()), 0.01)
         });
         let cases: Vec<_> = bounces.chain(turns).collect();
+        assert!(impacts.len() > 50 && cases.len() > impacts.len() + 50);
         let folder = tempfile::tempdir().unwrap();
         let output = run(folder.path(), cases.iter().map(|(code, ..)| code.clone()).collect())
             .output()

@@ -41,7 +41,7 @@ pub(super) fn pick(
     let near = |events: &Events, at: Vec2| {
         let distance = |event: &Event| mark(event, &view.lens).distance(at);
         let listed =
-            events.listed(page, moment.now).rev().filter(|event| distance(event) < 2.0 * MARK);
+            events.listed(page, *moment).rev().filter(|event| distance(event) < 2.0 * MARK);
         listed.min_by(|a, b| distance(a).total_cmp(&distance(b))).copied()
     };
     for stroke in pointer.claim(&mut is_held, |at| near(&events, at).is_some()) {
@@ -57,11 +57,11 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
 ) {
     let Some(page) = lab.shown() else { return };
-    for event in events.listed(page, moment.now) {
+    for event in events.listed(page, *moment) {
         canvas.disc(mark(event, &view.lens), MARK, colors().warning);
         canvas.disc(mark(event, &view.lens), MARK - 2.0, colors().arena);
     }
-    let Some(event) = events.explained(page, moment.now) else { return };
+    let Some(event) = events.explained(page, *moment) else { return };
     outline(&mut canvas, &view.lens, event.position, &event.hitbox, colors().warning);
     match (page, event.impact, event.turn) {
         (Page::Bounce, Some(impact), _) => {

@@ -38,6 +38,10 @@ pub(crate) struct Event {
 }
 
 impl Event {
+    fn holds_at(&self, moment: Moment) -> bool {
+        (moment.since + 1..=moment.now).contains(&self.moment)
+    }
+
     pub fn is_for(&self, page: Page) -> bool {
         match page {
             Page::Bounce => self.impact.is_some(),
@@ -58,16 +62,16 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    /// Those that `page` can explain, up to this moment.
-    pub fn listed(&self, page: Page, now: u64) -> impl DoubleEndedIterator<Item = &Event> {
-        self.recent.iter().filter(move |event| event.is_for(page) && event.moment <= now)
+    /// Those that `page` can explain at this moment.
+    pub fn listed(&self, page: Page, moment: Moment) -> impl DoubleEndedIterator<Item = &Event> {
+        self.recent.iter().filter(move |event| event.is_for(page) && event.holds_at(moment))
     }
 
-    pub fn explained(&self, page: Page, now: u64) -> Option<&Event> {
+    pub fn explained(&self, page: Page, moment: Moment) -> Option<&Event> {
         self.subject
             .as_ref()
-            .filter(|event| event.is_for(page) && event.moment <= now)
-            .or(self.listed(page, now).next_back())
+            .filter(|event| event.is_for(page) && event.holds_at(moment))
+            .or(self.listed(page, moment).next_back())
     }
 }
 
@@ -187,6 +191,8 @@ impl Events {
         (moment, hold): (Moment, u64),
         paused: &mut bool,
     ) {
+        // One from this tick or a later one is of a run that a rewind may have changed.
+        self.subject.take_if(|shown| shown.moment <= moment.since || shown.moment >= moment.now);
         let mut wanted = new.iter().copied().filter(|event| event.is_for(page));
         let is_awaited =
             |event: &Event| page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
@@ -205,5 +211,50 @@ impl Events {
         self.recent.retain(|event| event.moment < now);
         self.recent.extend(new);
         self.recent.drain(..self.recent.len().saturating_sub(KEPT));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{
+        edit::Edit,
+        history::{tests::open, tracks},
+        scene::{
+            Scene,
+            fixture::{Fixture, FixtureId},
+        },
+        simulation::{Tick, TickSystems},
+    };
+
+    #[test]
+    fn a_bounce_is_explained_only_while_its_wall_and_its_run_are_there() {
+        let text = "ball = [{ position = [0, 0], velocity = [4, 0] }]\nwall = [{ center = [2, 0], radius = 1 }]";
+        let moved = Fixture::Wall(Wall::circle(DVec2::ONE, 0.1));
+        let settings = WorldSettings { restitution: 0.5, ..default() };
+        for (edit, stays) in [
+            (Edit::Settings(settings), true),
+            (Edit::ChangeFixtures(vec![(FixtureId(0), moved)]), false),
+            (Edit::Restart(Arc::new(Scene::parse(text, "test").unwrap())), false),
+            (Edit::Clear, false),
+        ] {
+            let (mut world, mut history) = open(text);
+            world.init_resource::<Lab>();
+            world.init_resource::<Events>();
+            world.init_resource::<Playback>();
+            let record = record.in_set(TickSystems::Observe).after(tracks::end_tick);
+            world.resource_mut::<Schedules>().add_systems(Tick, record);
+            let is_explained = |world: &World| {
+                world.resource::<Events>().explained(Page::Bounce, *world.resource()).is_some()
+            };
+            (0..20).for_each(|_| history.advance(&mut world));
+            assert!(is_explained(&world));
+            history.edit(&mut world, edit).unwrap();
+            assert_eq!(is_explained(&world), stays);
+            history.scrub(&mut world, 18, || true);
+            assert!(is_explained(&world));
+        }
     }
 }

@@ -161,9 +161,8 @@ mod tests {
                 open(&format!("{world}\nball = [{{ position = [0, 0.2] }}]"));
             (0..8 * rate).for_each(|_| history.advance(&mut world));
             let series = Series::of_body(&world.resource::<Tracks>().live[&BodyId(0)].1, 5.0, -1.8);
-            for (peak, height) in
-                series.peaks(Quantity::Height).iter().zip([1.28, 0.8192, 0.524288])
-            {
+            let peaks = series.peaks(Quantity::Height);
+            for (peak, height) in peaks[..3].iter().zip([1.28, 0.8192, 0.524288]) {
                 assert!((peak.values[0] - height).abs() < 1e-9, "{} at {rate} Hz", peak.values[0]);
             }
             assert!((series.peaks(Quantity::Speed)[0].values[1] - 39.24f64.sqrt()).abs() < 1e-9);

@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Align2, FontId},
 };
 
-use super::{game, theme::ink, title, widgets::has_rejected_input};
+use super::{game, theme::ink, title, widgets::take_rejection};
 use crate::{
     files::Document,
     game::Game,
@@ -85,8 +85,8 @@ pub(super) fn show(
         None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);
-    if has_rejected_input(context) {
-        session.tell(Tone::Warning, tr!("notice-not-a-number"));
+    if let Some(rejection) = take_rejection(context) {
+        session.tell(Tone::Warning, rejection);
     }
     notice(context, viewport, &mut session);
     Ok(())

@@ -79,7 +79,7 @@ fn steps(ui: &mut Ui, controls: &mut Controls) {
                 let button = ui.add_enabled(index < lessons.len(), egui::Button::new(text));
                 trace::layout(ui.ctx(), name, button.rect);
                 if button.clicked() {
-                    controls.document.request(FileRequest::OpenBuiltIn(lessons[index].built_in));
+                    controls.files.request(FileRequest::OpenBuiltIn(lessons[index].built_in));
                 }
             }
         });

@@ -81,6 +81,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests
             ui,
             match (lack, &level.solution) {
                 (Some(lack), _) => lack,
+                (None, Some(_)) if controls.audit.is_defeated => tr!("level-solution-defeated"),
                 (None, Some(_)) => tr!("level-has-solution"),
                 (None, None) => tr!("level-no-solution"),
             },

@@ -61,7 +61,7 @@ fn recent_files(ui: &mut Ui, controls: &mut Controls) {
     for path in &controls.preferences.recent {
         let name = path.file_name().unwrap_or_default().display().to_string();
         if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-            controls.document.request(FileRequest::Open(path.clone()));
+            controls.files.request(FileRequest::Open(path.clone()));
         }
     }
 }

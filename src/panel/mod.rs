@@ -34,8 +34,8 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use crate::{
     edit::Edit,
     feel::sound::Speaker,
-    files::{Document, FileRequest, Shelf, preferences::Preferences},
-    game::{Requests, progress::Progress},
+    files::{Document, FileRequest, Files, Shelf, preferences::Preferences},
+    game::{Requests, audit::Audit, progress::Progress},
     history::{History, tracks::Tracks},
     lab::{Lab, vectors::Vectors},
     language::phrase,
@@ -76,6 +76,7 @@ pub(crate) fn plugin(app: &mut App) {
             help::show,
             dialogs::show,
             theme::ring_focus,
+            pass_on_copies,
         )
             .chain()
             .in_set(PassSystems::Panel),
@@ -98,8 +99,10 @@ struct Controls<'w, 's> {
     walls: Query<'w, 's, &'static Wall>,
     emitters: Query<'w, 's, &'static Emitter>,
     zones: Query<'w, 's, &'static Zone>,
+    audit: Res<'w, Audit>,
     session: ResMut<'w, Session>,
-    document: ResMut<'w, Document>,
+    document: Res<'w, Document>,
+    files: ResMut<'w, Files>,
     preferences: ResMut<'w, Preferences>,
     commands: MessageWriter<'w, Command>,
     playback: ResMut<'w, Playback>,
@@ -126,6 +129,28 @@ impl Controls<'_, '_> {
     }
 }
 
+/// bevy_egui's own way to copy fails on a page that is served by plain HTTP.
+fn pass_on_copies(mut contexts: EguiContexts, mut files: ResMut<Files>) -> Result {
+    contexts.ctx_mut()?.output_mut(|output| {
+        output.commands.retain(|command| {
+            let egui::OutputCommand::CopyText(text) = command else { return true };
+            files.request(FileRequest::CopyText { text: text.clone(), notice: None });
+            false
+        });
+    });
+    Ok(())
+}
+
+/// Whether a window of this size, in points, has the panel below the world.
+fn is_upright(window: egui::Vec2) -> bool {
+    (WIDTH..WIDTH + ROOM_FOR_BARS.x).contains(&window.x)
+        && window.y > window.x.max(HEIGHT_FOR_FIXED_TOP)
+}
+
+fn has_room_for_panel(window: egui::Vec2) -> bool {
+    is_upright(window) || window.x >= WIDTH_FOR_PANEL
+}
+
 fn show_panels(
     mut contexts: EguiContexts,
     sheets: Res<Sheets>,
@@ -138,11 +163,8 @@ fn show_panels(
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
     let is_playing = board.game.is_some();
     controls.wheel_overlay.is_forced = false;
-    let is_upright = (WIDTH..WIDTH + ROOM_FOR_BARS.x).contains(&window.width())
-        && window.height() > window.width().max(HEIGHT_FOR_FIXED_TOP);
-    if (is_playing || !sheets.is_panel_hidden) && (is_upright || window.width() >= WIDTH_FOR_PANEL)
-    {
-        main_panel(&mut root, &mut controls, &mut board, is_upright);
+    if (is_playing || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
+        main_panel(&mut root, &mut controls, &mut board, is_upright(window.size()));
         let room = root.available_size();
         if !is_playing && room.x >= ROOM_FOR_BARS.x && room.y >= ROOM_FOR_BARS.y {
             bars(&mut root, &mut controls);

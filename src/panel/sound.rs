@@ -34,5 +34,6 @@ pub(super) fn reason(silence: Silence) -> String {
     match silence {
         Silence::NotBuilt => tr!("silence-not-built"),
         Silence::NoDevice => tr!("silence-no-device"),
+        Silence::Lost => tr!("silence-lost"),
     }
 }

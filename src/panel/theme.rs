@@ -8,6 +8,7 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
+use super::preferences::usable_scale;
 use crate::{
     files::preferences::Preferences,
     session::trace,
@@ -26,10 +27,11 @@ pub(crate) fn fonts() -> egui::FontDefinitions {
 
 pub(super) fn follow_preferences(
     mut contexts: EguiContexts,
-    preferences: Res<Preferences>,
+    (preferences, window): (Res<Preferences>, Single<&Window>),
     mut applied: Local<Option<(bool, u16)>>,
 ) -> Result {
-    let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, preferences.scale));
+    let scale = usable_scale(preferences.scale, egui::vec2(window.width(), window.height()));
+    let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, scale));
     if applied.is_none() {
         context.set_fonts(fonts());
         context.options_mut(|options| {
@@ -45,7 +47,7 @@ pub(super) fn follow_preferences(
         } else {
             egui::Theme::Dark
         });
-        context.set_zoom_factor(f32::from(preferences.scale.clamp(50, 300)) / 100.0);
+        context.set_zoom_factor(f32::from(scale) / 100.0);
         dress(context);
     }
     prepare_digits(context);

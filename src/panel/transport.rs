@@ -80,7 +80,7 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
                     .or(last)
                     .or(first)
                     .into_iter()
-                    .for_each(|request| controls.document.request(request));
+                    .for_each(|request| controls.files.request(request));
             }
         }
     });
@@ -100,7 +100,7 @@ fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
                     .selectable_label(false, format!("{} {}", icon::FILE, tr!("command-new")))
                     .clicked()
                 {
-                    controls.document.request(FileRequest::New);
+                    controls.files.request(FileRequest::New);
                 }
                 ui.separator();
             }
@@ -112,7 +112,7 @@ fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
                 );
                 if item.on_hover_text(entry.translated("description", &title.description)).clicked()
                 {
-                    controls.document.request(FileRequest::OpenBuiltIn(entry.built_in));
+                    controls.files.request(FileRequest::OpenBuiltIn(entry.built_in));
                 }
             }
         })

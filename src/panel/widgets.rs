@@ -45,12 +45,12 @@ impl Unit {
     }
 }
 
-/// Left in egui's memory by a field that could not read what was typed.
+/// Why a field did not take what was typed. It is left in egui's memory.
 #[derive(Clone, Default)]
-struct Rejected;
+struct Rejection(String);
 
-pub(super) fn has_rejected_input(context: &egui::Context) -> bool {
-    context.data_mut(|data| data.remove_temp::<Rejected>(egui::Id::NULL).is_some())
+pub(super) fn take_rejection(context: &egui::Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp(egui::Id::NULL)).map(|Rejection(message)| message)
 }
 
 /// A number with a name, a unit, a tooltip, a typed value and a slider.
@@ -122,14 +122,28 @@ impl Dial {
         self.named_field(ui, value, "field")
     }
 
+    fn limits(&self) -> [String; 2] {
+        [self.allowed.start(), self.allowed.end()].map(|end| rounded(*end, 3))
+    }
+
+    /// The typed value, or what to tell the user.
+    fn read(&self, text: &str) -> Result<f64, String> {
+        let digits = text.trim().strip_suffix(self.unit.suffix().trim()).unwrap_or(text);
+        let number = parse_number(digits).ok_or_else(|| tr!("notice-not-a-number"))?;
+        let [least, most] = self.limits();
+        self.allowed.contains(&number).then_some(number).ok_or_else(|| {
+            tr!("notice-out-of-range", name = self.name.text(), least = least, most = most)
+        })
+    }
+
     fn named_field(&self, ui: &mut Ui, value: &mut f64, part: &str) -> egui::Response {
         // Clicking in and out again must not round the value to the digits that it shows.
         let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
-        let (suffix, is_rejected) = (self.unit.suffix(), std::cell::Cell::new(false));
+        let (suffix, rejection) = (self.unit.suffix(), std::cell::Cell::new(None));
         let parse = |text: &str| {
-            let number = parse_number(text.trim().strip_suffix(suffix.trim()).unwrap_or(text));
-            is_rejected.set(number.is_none() && !text.trim().is_empty());
-            number.filter(|_| opened.as_deref() != Some(text))
+            let is_new = opened.as_deref() != Some(text) && !text.trim().is_empty();
+            let typed = is_new.then(|| self.read(text))?;
+            typed.map_err(|message| rejection.set(Some(Rejection(message)))).ok()
         };
         let field = egui::DragValue::new(value)
             .range(self.allowed.clone())
@@ -143,19 +157,19 @@ impl Dial {
         let mut field = ui.add_sized(FIELD, field);
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
-            *value = number.clamp(*self.allowed.start(), *self.allowed.end());
+            *value = number;
             field.mark_changed();
         }
-        if is_rejected.get() {
-            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Rejected));
+        if let Some(rejection) = rejection.take() {
+            trace::event("rejection");
+            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, rejection));
         }
         if !field.has_focus() || field.gained_focus() {
             ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
         }
         trace::layout(ui.ctx(), &format!("{}-{part}", self.name.0), field.rect);
         field.on_hover_ui(|ui| {
-            let [least, most] =
-                [self.allowed.start(), self.allowed.end()].map(|end| rounded(*end, 3));
+            let [least, most] = self.limits();
             ui.label(self.name.tip());
             note(ui, tr!("field-range", least = least, most = most));
         })

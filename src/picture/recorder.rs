@@ -14,7 +14,7 @@ use super::{
     still::{Framing, Still},
 };
 use crate::{
-    files::{Document, Export, FileRequest},
+    files::{Document, Export, FileRequest, Files},
     language::tr,
     physics::{Clock, WorldSettings},
     session::{FrameSystems, SceneLoaded, Session, Tone, playback::Playback},
@@ -153,18 +153,19 @@ fn take_orders(
 
 fn develop(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    (mut session, mut document): (ResMut<Session>, ResMut<Document>),
+    (mut session, mut files): (ResMut<Session>, ResMut<Files>),
     mut darkroom: ResMut<Darkroom>,
 ) {
     let Darkroom { printer, jobs } = &mut *darkroom;
+    files.awaits_picture = !jobs.is_empty();
     let Some(job) = jobs.front_mut() else { return };
     let printer = printer.get_or_insert_with(|| {
         Printer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue))
     });
     match job.advance(printer) {
-        Ok(None) => return job.report_progress(&mut session),
+        Ok(None) => return job.report_progress(&mut session, files.is_quitting()),
         Ok(Some(bytes)) => {
-            document.request(FileRequest::KeepPicture(Export { bytes, ..job.file.clone() }))
+            files.request(FileRequest::KeepPicture(Export { bytes, ..job.file.clone() }))
         }
         Err(error) => session.tell(Tone::Error, tr!("error-no-picture", cause = error.to_string())),
     }
@@ -173,12 +174,15 @@ fn develop(
 
 impl Job {
     /// It does not cover a message that has come since it began.
-    fn report_progress(&mut self, session: &mut Session) {
+    fn report_progress(&mut self, session: &mut Session, is_quitting: bool) {
         let is_free =
             |report: &String| session.notice.as_ref().is_none_or(|shown| shown.text == *report);
-        if self.clip.is_some() && self.report.as_ref().is_none_or(is_free) {
+        if self.clip.is_some() && (is_quitting || self.report.as_ref().is_none_or(is_free)) {
             let percent = 100 * (self.count - self.frames.len()) / self.count;
-            let report = self.report.insert(tr!("notice-making-clip", percent = percent));
+            let report = self.report.insert(match is_quitting {
+                true => tr!("notice-making-clip-to-quit", percent = percent),
+                false => tr!("notice-making-clip", percent = percent),
+            });
             session.tell(Tone::News, report.clone());
         }
     }

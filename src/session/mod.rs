@@ -12,8 +12,8 @@ use bevy_egui::EguiPrimaryContextPass;
 use crate::{
     edit::Edit,
     history::{History, SideEffect},
-    language::tr,
-    physics::{Clock, Hitbox, Seek, walls::refresh_walls},
+    language::{rounded, tr},
+    physics::{Clock, Hitbox, Seek, WorldSettings, walls::refresh_walls},
     scene::{Scene, SceneError},
 };
 
@@ -213,6 +213,14 @@ impl Session {
         let is_paused =
             world.get_resource::<playback::Playback>().is_some_and(|playback| playback.paused);
         let sets_up = is_work && edit.is_about_bodies() && (ticks == 0 || (is_own && is_paused));
+        if let Edit::Settings(new) = &edit
+            && let old = world.resource::<WorldSettings>()
+            && (new.gravity, new.size) != (old.gravity, old.size)
+            && let Some(speed) = new.cut_fall_speed().filter(|_| old.cut_fall_speed().is_none())
+        {
+            let [speed, limit] = [speed, new.max_speed].map(|speed| rounded(speed, 1));
+            self.tell(Tone::Warning, tr!("notice-fall-cut", speed = speed, limit = limit));
+        }
         self.has_additions |= matches!(edit, Edit::Add(_));
         match history.edit(world, edit) {
             Err(refusal) => return self.tell(Tone::Warning, refusal.message()),

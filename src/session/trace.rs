@@ -12,6 +12,7 @@ use bevy_egui::egui;
 use crate::{
     edit::Edit,
     physics::{Bounce, Hitbox, Wall, Wheel, removal::Removals},
+    scene::level::Plan,
     simulation::{Tick, TickSystems},
 };
 
@@ -56,9 +57,23 @@ pub(crate) fn contents(event: &str, world: &mut World) {
     }
 }
 
+/// A level begins with this much prepared.
+pub(crate) fn plan(plan: &Plan) {
+    debug!(walls = plan.walls.len(), "plan");
+}
+
 /// A loss has no stars.
 pub(crate) fn outcome(stars: u8) {
     debug!(stars, "outcome");
+}
+
+/// The ruler or the protractor has been touched. It has no points once it is put away.
+pub(crate) fn instrument(points: usize) {
+    debug!(points, "instrument");
+}
+
+pub(crate) fn event(name: &str) {
+    debug!("{name}");
 }
 
 pub(crate) fn command(command: impl std::fmt::Debug) {

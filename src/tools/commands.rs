@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{Tool, Toolbox, reshape, selection::Selection, snap::Snapper};
 use crate::{
     edit::{Edit, Item},
-    files::{Document, FileRequest, host, preferences::Preferences},
+    files::{FileRequest, Files, host, preferences::Preferences},
     history::History,
     language::{Phrase, phrase},
     physics::{BodyId, NextIds, Seek, WorldSettings},
@@ -156,7 +156,7 @@ pub(super) struct Subjects<'w> {
     ids: Res<'w, NextIds>,
     playback: ResMut<'w, Playback>,
     session: ResMut<'w, Session>,
-    document: ResMut<'w, Document>,
+    files: ResMut<'w, Files>,
     shown: ResMut<'w, Presentation>,
     sheets: ResMut<'w, Sheets>,
     toolbox: ResMut<'w, Toolbox>,
@@ -206,16 +206,17 @@ pub(super) fn obey(
                 ));
             }
             Command::Delete | Command::Deselect => it.selection.items.clear(),
-            Command::New => it.document.request(FileRequest::New),
-            Command::Open => it.document.request(FileRequest::ChooseAndOpen),
-            Command::Save => it.document.request(FileRequest::Save),
-            Command::SaveAs => it.document.request(FileRequest::ChooseAndSave),
-            Command::Copy => it.document.request(FileRequest::Copy),
-            Command::Paste => it.document.request(FileRequest::Paste),
-            Command::CopyLink => it.document.request(FileRequest::CopyLink),
+            Command::New => it.files.request(FileRequest::New),
+            Command::Open => it.files.request(FileRequest::ChooseAndOpen),
+            Command::Save => it.files.request(FileRequest::Save),
+            Command::SaveAs => it.files.request(FileRequest::ChooseAndSave),
+            Command::Copy => it.files.request(FileRequest::Copy),
+            Command::Paste => it.files.request(FileRequest::Paste),
+            Command::CopyLink => it.files.request(FileRequest::CopyLink),
             // The recorder and the lab read their own.
-            Command::Screenshot | Command::Clip | Command::ToggleLab | Command::Explain => {}
-            Command::Quit => it.document.request(FileRequest::Quit),
+            Command::Screenshot | Command::Clip => it.files.awaits_picture = true,
+            Command::ToggleLab | Command::Explain => {}
+            Command::Quit => it.files.request(FileRequest::Quit),
         }
     }
 }

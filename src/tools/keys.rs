@@ -1,20 +1,24 @@
 //! The keys that give commands.
 //!
-//! They are read from the window's own events: egui loses the Ctrl of a chord that falls within one
-//! frame, and knows no letters in a Russian layout.
+//! They are read from the window's own events, which have each key's place as well as its label.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
     window::WindowEvent,
 };
-use bevy_egui::EguiContexts;
+use bevy_egui::{EguiContexts, egui};
 
 use super::{
     Tool,
     commands::{Command, Overlay},
+    feed::Modifiers,
+    typing::Typing,
 };
-use crate::{files::Document, language::tr};
+use crate::{
+    files::{FileRequest, Files, host},
+    language::tr,
+};
 
 /// A key's name, after `Ctrl+` and `Shift+` where it needs them. A command's first one is shown.
 pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
@@ -83,30 +87,20 @@ impl Command {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Modifiers {
-    control: bool,
-    shift: bool,
-    alt: bool,
-}
-
 impl Modifiers {
     fn command(&mut self, input: &KeyboardInput) -> Option<Command> {
+        self.follow(input);
         let is_down = input.state.is_pressed();
-        match input.logical_key {
-            Key::Control | Key::Super => self.control = is_down,
-            Key::Shift => self.shift = is_down,
-            Key::Alt => self.alt = is_down,
-            _ => {}
-        }
-        let prefix = match (self.control, self.shift) {
+        let prefix = match (self.hold(Key::Control) || self.hold(Key::Super), self.hold(Key::Shift))
+        {
             (true, true) => "Ctrl+Shift+",
             (true, false) => "Ctrl+",
             (false, _) => "",
         };
         let keys = format!("{prefix}{}", key_name(input));
-        let &(_, command) =
-            SHORTCUTS.iter().find(|(known, _)| *known == keys && is_down && !self.alt)?;
+        let &(_, command) = SHORTCUTS
+            .iter()
+            .find(|(known, _)| *known == keys && is_down && !self.hold(Key::Alt))?;
         let repeats =
             matches!(command, Command::Step | Command::StepBack | Command::Undo | Command::Redo);
         (repeats || !input.repeat).then_some(command)
@@ -114,10 +108,12 @@ impl Modifiers {
 }
 
 /// A Latin letter goes by its label. Anything else goes by its place, so that French keyboards have
-/// their digits without Shift, and Russian ones their letters.
+/// their digits without Shift, and Russian ones their letters. The keypad has two labels a place.
 fn key_name(input: &KeyboardInput) -> String {
     let place = format!("{:?}", input.key_code);
     match &input.logical_key {
+        Key::Character(text) if place.starts_with("Numpad") => text.to_string(),
+        label if place.starts_with("Numpad") => format!("{label:?}").replace("Arrow", ""),
         Key::Character(text)
             if text.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '?') =>
         {
@@ -133,7 +129,7 @@ fn key_name(input: &KeyboardInput) -> String {
 
 pub(super) fn read_keys(
     mut contexts: EguiContexts,
-    document: Res<Document>,
+    (mut files, mut typing): (ResMut<Files>, ResMut<Typing>),
     mut events: MessageReader<WindowEvent>,
     mut commands: MessageWriter<Command>,
     (mut modifiers, mut had_focus): (Local<Modifiers>, Local<bool>),
@@ -145,27 +141,31 @@ pub(super) fn read_keys(
         std::mem::replace(&mut *had_focus, context.egui_wants_keyboard_input()) || *had_focus;
     for event in events.read() {
         match event {
-            WindowEvent::KeyboardFocusLost(_) => *modifiers = default(),
+            WindowEvent::WindowFocused(_) => *modifiers = default(),
             // A click may be about to give a field the keys that follow it in this frame.
             WindowEvent::MouseButtonInput(_) => is_typing |= context.is_pointer_over_egui(),
-            WindowEvent::KeyboardInput(input) => {
-                let is_free = |command: &Command| match command {
-                    _ if document.question.is_some() => false,
-                    Command::Save
-                    | Command::SaveAs
-                    | Command::Open
-                    | Command::New
-                    | Command::Quit => true,
-                    // A focused control has its own use for these.
-                    Command::TogglePause
-                    | Command::Step
-                    | Command::StepBack
-                    | Command::Deselect => !is_typing && !has_focus && !context.any_popup_open(),
-                    _ => !is_typing,
-                };
-                commands.write_batch(modifiers.command(input).filter(is_free));
-            }
+            WindowEvent::KeyboardInput(input) => match modifiers.command(input) {
+                _ if files.question().is_some() => {}
+                // These go by the scene as it is, with the value that is being typed.
+                command @ Some(
+                    Command::Save | Command::SaveAs | Command::Open | Command::New | Command::Quit,
+                ) if is_typing => typing.end(command),
+                _ if is_typing => {}
+                // A focused control has its own use for these.
+                Some(
+                    Command::TogglePause | Command::Step | Command::StepBack | Command::Deselect,
+                ) if has_focus || context.any_popup_open() => {}
+                command => drop(commands.write_batch(command)),
+            },
             _ => {}
+        }
+    }
+    // A page may read the clipboard only as the browser pastes it.
+    if host::IS_BROWSER && !is_typing && files.is_idle() && context.current_pass_index() == 0 {
+        for event in context.input(|input| input.events.clone()) {
+            if let egui::Event::Paste(text) = event {
+                files.request(FileRequest::OpenText(text));
+            }
         }
     }
     Ok(())
@@ -177,16 +177,32 @@ mod tests {
 
     use super::*;
 
-    fn press(modifiers: &mut Modifiers, key_code: KeyCode, logical_key: Key) -> Option<Command> {
+    fn input(key_code: KeyCode, logical_key: Key) -> KeyboardInput {
         let (state, window) = (ButtonState::Pressed, Entity::PLACEHOLDER);
-        modifiers.command(&KeyboardInput {
-            key_code,
-            logical_key,
-            state,
-            text: None,
-            repeat: false,
-            window,
-        })
+        KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window }
+    }
+
+    fn press(modifiers: &mut Modifiers, key_code: KeyCode, logical_key: Key) -> Option<Command> {
+        modifiers.command(&input(key_code, logical_key))
+    }
+
+    #[test]
+    fn alt_is_let_go_whatever_its_name_has_become() {
+        let (mut modifiers, reset) = (Modifiers::default(), || Key::Character("к".into()));
+        press(&mut modifiers, KeyCode::AltLeft, Key::Alt);
+        assert_eq!(press(&mut modifiers, KeyCode::KeyR, reset()), None);
+        let state = ButtonState::Released;
+        modifiers.command(&KeyboardInput { state, ..input(KeyCode::AltLeft, Key::GroupNext) });
+        assert_eq!(press(&mut modifiers, KeyCode::KeyR, reset()), Some(Command::Reset));
+    }
+
+    #[test]
+    fn the_keypad_gives_its_digits_or_else_its_arrows() {
+        let keys = [Key::Character("4".into()), Key::ArrowLeft];
+        assert_eq!(
+            keys.map(|key| press(&mut default(), KeyCode::Numpad4, key)),
+            [Some(Command::Use(Tool::Freehand)), Some(Command::StepBack)]
+        );
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     language::{fixed, tr},
-    session::SceneLoaded,
+    session::{SceneLoaded, trace},
     view::{
         camera::Viewpoint,
         canvas::Canvas,
@@ -29,13 +29,14 @@ pub(super) struct Instruments {
 pub(super) fn measure_by_hand(
     (pointer, toolbox, view): (Res<Pointer>, Res<Toolbox>, Res<Viewpoint>),
     mut instruments: ResMut<Instruments>,
-    (mut held, mut is_new): (Local<usize>, Local<bool>),
+    (mut held, mut is_new, mut before): (Local<usize>, Local<bool>, Local<Vec<DVec2>>),
 ) {
     let is_ruler = toolbox.tool == Tool::Ruler;
     let points = if is_ruler { &mut instruments.ruler } else { &mut instruments.protractor };
     for &stroke in &pointer.strokes {
         match stroke {
             Stroke::Press(at) => {
+                before.clone_from(points);
                 let near = points
                     .iter()
                     .rposition(|&point| view.lens.screen(point).distance(at) < REACH + 2.0);
@@ -52,8 +53,12 @@ pub(super) fn measure_by_hand(
             }
             Stroke::Release(_)
                 if points.len() > 1 && view.lens.points(points[0].distance(points[1])) > REACH => {}
-            _ => points.clear(),
+            // Coming back from another window is no wish to put it away.
+            Stroke::Release(_) if !pointer.is_activating => points.clear(),
+            Stroke::Release(_) | Stroke::Cancel => points.clone_from(&before),
+            Stroke::Drag(_) => {}
         }
+        trace::instrument(points.len());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Turns the pointer and the keys into edits.
 
 pub(crate) mod commands;
+mod feed;
 mod grab;
 mod keys;
 mod measure;
@@ -12,6 +13,7 @@ pub(crate) mod sketch;
 mod snap;
 pub(crate) mod spawner;
 mod touch;
+mod typing;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -102,7 +104,9 @@ pub(crate) fn plugin(app: &mut App) {
         measure::draw,
         spawner::draw_aim,
     );
-    app.init_resource::<pointer::Pointer>()
+    app.add_plugins(feed::plugin)
+        .init_resource::<pointer::Pointer>()
+        .init_resource::<typing::Typing>()
         .init_resource::<Toolbox>()
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
@@ -114,7 +118,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             EguiPrimaryContextPass,
             (
-                (pointer::read_pointer, keys::read_keys).in_set(PassSystems::ReadInput),
+                (typing::end_typing, pointer::read_pointer, keys::read_keys)
+                    .chain()
+                    .in_set(PassSystems::ReadInput),
                 (
                     commands::obey,
                     drop_gestures,

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use bevy_egui::{EguiContexts, egui};
 
-use super::touch::Fingers;
+use super::{touch::Fingers, typing::Typing};
 use crate::{
     edit::Edit,
     physics::{Seek, WorldSettings},
@@ -14,6 +14,10 @@ use crate::{
 
 /// In doublings.
 const ZOOM_PER_NOTCH: f64 = 0.25;
+/// Of smooth scrolling, at an interface scale of 100%.
+const POINTS_PER_NOTCH: f32 = 50.0;
+/// A press this soon after the window has got the focus back, in seconds, is what gave it.
+const ACTIVATION: f64 = 0.2;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,10 +42,19 @@ pub(crate) struct Pointer {
     /// Where the pointer last was, while the middle button pans.
     panning_from: Option<Vec2>,
     pub is_shift_down: bool,
+    /// Whether the latest press brought the user back from another window.
+    pub is_activating: bool,
+    focused_at: Option<f64>,
     fingers: Fingers,
 }
 
 impl Pointer {
+    /// Ends every press, for which no release will come or count.
+    fn cancel(&mut self) {
+        self.strokes.extend(self.is_left_down.then_some(Stroke::Cancel));
+        (self.is_left_down, self.is_right_down, self.panning_from) = default();
+    }
+
     /// Takes from the tools the strokes of each press that `wants` accepts. `is_held` remembers
     /// from frame to frame that one is going on.
     pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<Stroke> {
@@ -60,7 +73,7 @@ impl Pointer {
 pub(super) fn read_pointer(
     mut contexts: EguiContexts,
     (mut view, mut session): (ResMut<Viewpoint>, ResMut<Session>),
-    mut pointer: ResMut<Pointer>,
+    (mut pointer, mut typing): (ResMut<Pointer>, ResMut<Typing>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let pointer = &mut *pointer;
@@ -78,8 +91,23 @@ pub(super) fn read_pointer(
             && viewport.contains(Vec2::new(at.x, at.y))
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
     };
-    for event in context.input(|input| input.events.clone()) {
+    let (events, now) = context.input(|input| (input.events.clone(), input.time));
+    if events.contains(&egui::Event::WindowFocused(true)) {
+        pointer.focused_at = Some(now);
+    }
+    let zoom = |view: &mut Viewpoint, doublings: f64| {
+        if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
+            view.zoom_at(Vec2::new(at.x, at.y), doublings);
+        }
+    };
+    for event in events {
         match event {
+            // The click that leaves a field does nothing else.
+            egui::Event::PointerButton { pos, pressed: true, .. }
+                if in_world(pos) && context.text_edit_focused() =>
+            {
+                typing.end(None)
+            }
             egui::Event::PointerButton { pos, button, pressed, .. } => {
                 let (at, is_ours) = (
                     Vec2::new(pos.x, pos.y),
@@ -87,6 +115,8 @@ pub(super) fn read_pointer(
                 );
                 if pressed {
                     session.end_step();
+                    pointer.is_activating =
+                        pointer.focused_at.take().is_some_and(|since| now - since < ACTIVATION);
                 }
                 if button == egui::PointerButton::Primary {
                     if is_ours || pointer.is_left_down {
@@ -113,26 +143,33 @@ pub(super) fn read_pointer(
                 }
             }
             egui::Event::MouseWheel { unit, delta, .. } => {
-                let notches =
-                    delta.y / if unit == egui::MouseWheelUnit::Point { 50.0 } else { 1.0 };
-                if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
-                    view.zoom_at(Vec2::new(at.x, at.y), f64::from(notches) * ZOOM_PER_NOTCH);
-                }
+                let notches = match unit {
+                    egui::MouseWheelUnit::Point => {
+                        delta.y * context.zoom_factor() / POINTS_PER_NOTCH
+                    }
+                    _ => delta.y,
+                };
+                zoom(&mut view, f64::from(notches) * ZOOM_PER_NOTCH);
+            }
+            egui::Event::Zoom(factor) => zoom(&mut view, f64::from(factor).log2()),
+            egui::Event::WindowFocused(false)
+            | egui::Event::Touch { phase: egui::TouchPhase::Cancel, .. } => {
+                pointer.cancel();
+                pointer.fingers = default();
+                // egui would wait for a release too.
+                context.stop_dragging();
+                context.input_mut(|input| input.pointer = default());
             }
             egui::Event::Touch { id, phase, pos, .. }
                 if phase != egui::TouchPhase::Start || in_world(pos) =>
             {
                 let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), &mut view);
                 pointer.right_click = tap.or(pointer.right_click);
-                if pointer.fingers.are_pinching() && std::mem::take(&mut pointer.is_left_down) {
-                    pointer.strokes.push(Stroke::Cancel);
+                if pointer.fingers.are_pinching() {
+                    pointer.cancel();
                 }
             }
-            egui::Event::WindowFocused(false)
-            | egui::Event::Key { key: egui::Key::Escape, pressed: true, .. } => {
-                pointer.strokes.push(Stroke::Cancel);
-                (pointer.is_left_down, pointer.is_right_down, pointer.panning_from) = default();
-            }
+            egui::Event::Key { key: egui::Key::Escape, pressed: true, .. } => pointer.cancel(),
             _ => {}
         }
     }

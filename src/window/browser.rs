@@ -5,6 +5,7 @@ use bevy::{
     diagnostic::FrameCount,
     log::{Level, LogPlugin},
     prelude::*,
+    render::error_handler::{RenderErrorHandler, RenderErrorPolicy},
 };
 use wasm_bindgen::prelude::*;
 
@@ -35,9 +36,14 @@ fn start() -> Result<(), SceneError> {
     let log = LogPlugin { level: Level::ERROR, filter, ..default() };
     let is_ready = |frames: Res<FrameCount>| frames.0 == FIRST_SHOWN;
     app.add_plugins(super::bevy_plugins(window).set(log).disable::<PanicHandlerPlugin>())
+        // Bevy would quit, which leaves a page with a dead canvas.
+        .insert_resource(RenderErrorHandler(|error, _, _| {
+            page::show_failure(&format!("{:?} error in drawing. {}", error.ty, error.description));
+            RenderErrorPolicy::StopRendering
+        }))
         .add_systems(Last, (|| page::show_game()).run_if(is_ready));
     let language =
-        page::parameter("lang").and_then(|code| Language::first_among([code].into_iter()));
+        page::asked_language().and_then(|code| Language::first_among([code].into_iter()));
     super::add_game(&mut app, language);
     app.run();
     Ok(())

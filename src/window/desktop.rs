@@ -24,7 +24,7 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     let (name, resolution) = (Some("rebond".to_owned()), WindowResolution::new(1280, 720));
     let plugins = super::bevy_plugins(Window { name, resolution, ..default() });
     app.add_plugins(plugins.disable::<WinitPlugin>().set(renderer))
-        .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>));
+        .add_systems(Update, dress_window.run_if(on_message::<WindowCreated>));
     super::add_game(&mut app, language);
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
@@ -34,7 +34,9 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     }
 }
 
-fn set_icon(_main_thread: NonSendMarker) {
+fn dress_window(_main_thread: NonSendMarker) {
+    #[cfg(target_os = "macos")]
+    super::macos::make_quit_close_the_window();
     WINIT_WINDOWS
         .with_borrow(|all| all.windows.values().for_each(|window| window.set_window_icon(icon())));
 }

@@ -14,7 +14,7 @@ use bevy::{
     tasks::block_on,
     winit::{DisplayHandleWrapper, WinitPlugin},
 };
-use wgpu::{Adapter, Backends, Device, Instance, InstanceDescriptor, Queue};
+use wgpu::{Adapter, Backends, Device, DeviceType, Instance, InstanceDescriptor, Queue};
 
 type Driver = (Instance, Adapter, Device, Queue);
 
@@ -77,11 +77,23 @@ fn find_driver(describe: impl Fn() -> InstanceDescriptor) -> Result<Driver, Stri
             InstanceDescriptor { backends, flags: wgpu::InstanceFlags::empty(), ..describe() };
         block_on(start_driver(Instance::new(descriptor)))
     };
-    let driver = match Backends::from_env() {
-        Some(chosen) => start(chosen),
-        None => start(Backends::PRIMARY).or_else(|| start(Backends::GL)),
-    };
-    driver.ok_or_else(|| NO_DRIVER.to_owned())
+    let choices =
+        Backends::from_env().map_or(vec![Backends::PRIMARY, Backends::GL], |one| vec![one]);
+    let kind = |(_, adapter, ..): &Driver| adapter.get_info().device_type;
+    prefer_hardware(choices.into_iter().filter_map(start), kind).ok_or_else(|| NO_DRIVER.to_owned())
+}
+
+/// The first that runs on a GPU, or else the first. An old GPU has only OpenGL, beside which Mesa
+/// offers Vulkan in software.
+fn prefer_hardware<T>(
+    mut drivers: impl Iterator<Item = T>,
+    kind: fn(&T) -> DeviceType,
+) -> Option<T> {
+    let first = drivers.next()?;
+    if kind(&first) != DeviceType::Cpu {
+        return Some(first);
+    }
+    drivers.find(|driver| kind(driver) != DeviceType::Cpu).or(Some(first))
 }
 
 async fn start_driver(instance: Instance) -> Option<Driver> {
@@ -93,4 +105,18 @@ async fn start_driver(instance: Instance) -> Option<Driver> {
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..default() };
     let (device, queue) = adapter.request_device(&descriptor).await.ok()?;
     Some((instance, adapter, device, queue))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hardware_opengl_comes_before_software_vulkan() {
+        use DeviceType::{Cpu, IntegratedGpu as Gpu};
+        let choose = |kinds: [DeviceType; 2]| {
+            prefer_hardware(["vulkan", "gl"].into_iter().zip(kinds), |driver| driver.1).unwrap().0
+        };
+        assert_eq!([[Cpu, Gpu], [Gpu, Gpu], [Cpu, Cpu]].map(choose), ["gl", "vulkan", "vulkan"]);
+    }
 }

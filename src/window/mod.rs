@@ -6,6 +6,8 @@ pub(crate) mod browser;
 pub(crate) mod desktop;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod graphics;
+#[cfg(target_os = "macos")]
+mod macos;
 
 use bevy::{
     app::{PluginGroupBuilder, TaskPoolOptions, TaskPoolThreadAssignmentPolicy},

@@ -125,6 +125,8 @@ scene-picker = Choose a scene
 untitled = Untitled scene
 field-range = Drag, or click to type a value from { $least } to { $most }.
 notice-not-a-number = That is not a number, so the value stays. Type digits, as in 1.5.
+notice-out-of-range = “{ $name }” goes from { $least } to { $most }, so the value stays.
+notice-fall-cut = A fall across the arena would now reach { $speed } m/s. The speed limit cuts it to { $limit }, which takes energy.
 restitution = K (restitution)
     .tip = The share of its speed that a body keeps in a bounce. At 0 it stops dead, at 1 it loses nothing, and above 1 it gains.
 own-k-nobody = Applies to every body and wall.
@@ -310,6 +312,7 @@ question-save-first = Save your changes to “{ $name }” first?
 question-reload = The file has changed on disk, and you have unsaved changes here.
 question-save-start = This crowd does not fit in a file of { $limit } MiB. Save the walls and settings, with the bodies as the scene started?
 question-recover = Rebond did not close properly, and some work was not saved.
+question-recover-page = Some work from your last visit was not saved.
 answer-discard = Discard
 answer-keep-mine = Keep my changes
 answer-reload = Reload the file
@@ -322,10 +325,12 @@ error-not-opened = The scene could not be opened, so this one stays. { $cause }
 error-not-saved = { $file } could not be saved, and is as it was: { $cause }
 error-too-large = This scene is over the size limit of { $limit } MiB.
 error-nothing-to-paste = The clipboard holds no scene.
+error-not-copied = The clipboard cannot be reached, so nothing was copied.
 linked-text = the link
 notice-link = The link is on the clipboard, and in the address bar.
 notice-link-to-start = This crowd does not fit in a link. The one on the clipboard has the bodies as the scene started.
 notice-making-clip = Making the GIF: { $percent }%
+notice-making-clip-to-quit = Finishing the GIF before quitting: { $percent }%
 notice-no-clip = There is nothing to make a GIF of yet, or the crowd is too large to record.
 error-no-link = This scene is too large for a link. Save it, and send the file.
 error-link-damaged = This link is damaged or cut short, so its scene was not opened. Ask for it again.
@@ -340,6 +345,7 @@ error-unreadable-file = { $file } cannot be read, so changes will not be remembe
 browser-open = Open
 browser-overwrite = Replace
 browser-places = Places
+browser-drives = Drives
 browser-removable = Removable drives
 browser-home = Home
 browser-desktop = Desktop
@@ -366,6 +372,7 @@ theme-dark = Dark
 theme-light = Light
     .tip = For projectors.
 scale = Size, %
+scale-too-large = The panel would not fit in this window.
 
 ## Lessons
 
@@ -473,6 +480,7 @@ reduce-motion = Reduced motion
     .tip = No sparks, ripples, squashing or flexing.
 silence-not-built = This build has no sound. Start Rebond with scripts/play, or build it with --features sound.
 silence-no-device = There is no sound, because no sound device was found.
+silence-lost = The sound device has stopped. Start Rebond again to get the sound back.
 
 ## The game
 
@@ -544,7 +552,9 @@ keys-go = Let go, pause, or go to the next level
 keys-turn-aim = Turn the aim by half a degree
 keys-remove-wall = Remove the latest wall
 level-no-solution = Win it with three stars to record its solution.
-level-has-solution = It has a solution. After a change, win again to renew it.
+level-has-solution = It has a solution, which is tried again after each change.
+level-solution-defeated = Its solution no longer wins, and will not be saved. Undo, or win again.
+notice-solution-left-out = The level's solution no longer wins, so it is left out.
 notice-solution-recorded = This win is now the level's solution.
 level-aim = Task
 level-hint = Hint

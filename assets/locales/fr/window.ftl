@@ -127,6 +127,8 @@ scene-picker = Choisir une scène
 untitled = Scène sans titre
 field-range = Glissez, ou cliquez pour saisir une valeur de { $least } à { $most }.
 notice-not-a-number = Ce n’est pas un nombre, la valeur reste donc. Saisissez des chiffres, comme 1,5.
+notice-out-of-range = « { $name } » va de { $least } à { $most } : la valeur ne change pas.
+notice-fall-cut = Une chute à travers l’arène atteindrait maintenant { $speed } m/s. La vitesse limite la ramène à { $limit }, ce qui ôte de l’énergie.
 restitution = K (restitution)
     .tip = La part de sa vitesse qu’un corps garde au rebond. À 0 il s’arrête net, à 1 il ne perd rien, au-delà il gagne.
 own-k-nobody = Vaut pour tous les corps et tous les murs.
@@ -309,6 +311,7 @@ question-save-first = Enregistrer d’abord vos modifications de « { $name } 
 question-reload = Le fichier a changé sur le disque, et vous avez ici des modifications non enregistrées.
 question-save-start = Cette foule ne tient pas dans un fichier de { $limit } Mio. Enregistrer les murs et les réglages, avec les corps du départ ?
 question-recover = Rebond ne s’est pas fermé normalement, et du travail n’a pas été enregistré.
+question-recover-page = Un travail de votre dernière visite n’a pas été enregistré.
 answer-discard = Abandonner
 answer-keep-mine = Garder mes modifications
 answer-reload = Recharger le fichier
@@ -321,10 +324,12 @@ error-not-opened = La scène n’a pas pu être ouverte, celle-ci reste donc. { 
 error-not-saved = { $file } n’a pas pu être enregistré, et reste intact : { $cause }
 error-too-large = Cette scène dépasse la limite de { $limit } Mio.
 error-nothing-to-paste = Le presse-papiers ne contient pas de scène.
+error-not-copied = Le presse-papiers est inaccessible : rien n’a été copié.
 linked-text = le lien
 notice-link = Le lien est dans le presse-papiers et dans la barre d’adresse.
 notice-link-to-start = Cette foule ne tient pas dans un lien. Celui du presse-papiers contient les corps tels qu’au début de la scène.
 notice-making-clip = Création du GIF : { $percent } %
+notice-making-clip-to-quit = Le GIF se termine avant de quitter : { $percent } %
 notice-no-clip = Il n’y a encore rien à mettre dans un GIF, ou la foule est trop grande pour être filmée.
 error-no-link = Cette scène est trop grande pour un lien. Enregistrez-la et envoyez le fichier.
 error-link-damaged = Ce lien est abîmé ou tronqué : sa scène n’a pas été ouverte. Redemandez-le.
@@ -339,6 +344,7 @@ error-unreadable-file = { $file } est illisible, les changements ne seront donc 
 browser-open = Ouvrir
 browser-overwrite = Remplacer
 browser-places = Emplacements
+browser-drives = Disques
 browser-removable = Disques amovibles
 browser-home = Dossier personnel
 browser-desktop = Bureau
@@ -365,6 +371,7 @@ theme-dark = Sombre
 theme-light = Clair
     .tip = Pour les vidéoprojecteurs.
 scale = Taille, %
+scale-too-large = Le panneau ne tiendrait pas dans cette fenêtre.
 
 ## Lessons
 
@@ -472,6 +479,7 @@ reduce-motion = Animations réduites
     .tip = Ni étincelles, ni ondes, ni écrasement, ni flexion.
 silence-not-built = Cette version n’a pas de son. Lancez Rebond avec scripts/play, ou compilez-le avec --features sound.
 silence-no-device = Il n’y a pas de son, car aucun périphérique audio n’a été trouvé.
+silence-lost = La sortie audio s’est arrêtée. Relancez Rebond pour retrouver le son.
 
 ## The game
 
@@ -543,7 +551,9 @@ keys-go = Lâcher, mettre en pause, ou passer au niveau suivant
 keys-turn-aim = Tourner la visée d’un demi-degré
 keys-remove-wall = Retirer le dernier mur
 level-no-solution = Gagnez avec trois étoiles pour enregistrer sa solution.
-level-has-solution = Il a une solution. Après un changement, gagnez de nouveau pour la refaire.
+level-has-solution = Il a une solution, rejouée après chaque changement.
+level-solution-defeated = Sa solution ne gagne plus et ne sera pas enregistrée. Annulez, ou gagnez à nouveau.
+notice-solution-left-out = La solution du niveau ne gagne plus : elle est omise.
 notice-solution-recorded = Cette victoire est désormais la solution du niveau.
 level-aim = Objectif
 level-hint = Indice

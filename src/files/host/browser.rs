@@ -5,25 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bevy::prelude::*;
+use bevy::{input::gestures::PinchGesture, prelude::*};
 use wasm_bindgen::JsValue;
 
-pub(crate) use super::page::{prompt, share_link};
+pub(crate) use super::page::{may_play_sound, overrule_language, prompt, show_address};
 use super::{Folders, page};
 use crate::{
-    files::{Document, FileRequest, Shelf},
+    files::{Document, FileRequest, Files, Shelf},
     scene::{Scene, SceneError, source},
-    session::{SceneLoaded, Session},
+    session::{SceneLoaded, Session, Tone},
 };
-
-/// Of unsaved work, in one tab. They pile up only if the user puts off each offer.
-const COPIES: u8 = 20;
 
 pub(crate) fn folders() -> Folders {
     Folders {
         config: Some("rebond".into()),
         data: Some("rebond".into()),
-        recovery: Some("rebond/tab".into()),
+        recovery: Some("rebond/recovery".into()),
     }
 }
 
@@ -54,36 +51,39 @@ pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
     page::write_stored(&path.to_string_lossy(), None).map_err(refusal)
 }
 
+/// The copies of unsaved work, oldest first.
 pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
-    (1..=COPIES).map(|number| copy_path(folder, number)).filter(|path| is_taken(path)).collect()
+    page::list_stored(&folder.to_string_lossy()).into_iter().map(PathBuf::from).collect()
 }
 
 pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
-    let mut paths = (1..=COPIES).map(|number| copy_path(folder, number));
-    Ok(paths.find(|path| !is_taken(path)).ok_or(io::ErrorKind::StorageFull)?)
+    Ok(folder.join(format!("{}.toml", page::unique_name())))
 }
 
-fn copy_path(folder: &Path, number: u8) -> PathBuf {
-    folder.join(format!("unsaved-{number}.toml"))
-}
-
-/// No other tab can reach this one's copies.
-pub(crate) struct Lock;
+/// Keeps other tabs off a kept file, and ends with the page.
+pub(crate) struct Lock(String);
 
 impl Lock {
-    pub fn take(_guarded: &Path) -> io::Result<Self> {
-        Ok(Self)
+    pub fn take(guarded: &Path) -> io::Result<Self> {
+        let key = guarded.to_string_lossy().into_owned();
+        page::lock(&key).then(|| Self(key)).ok_or(io::ErrorKind::WouldBlock.into())
     }
 
     pub fn discard(self) {}
 }
 
+impl Drop for Lock {
+    fn drop(&mut self) {
+        page::unlock(&self.0);
+    }
+}
+
 /// A page has one thread, so the work is done at once.
-pub(crate) struct Task(io::Result<()>);
+pub(crate) struct Task;
 
 impl Task {
     pub fn start(work: impl FnOnce() -> io::Result<()>) -> io::Result<Self> {
-        Ok(Self(work()))
+        work().map(|()| Self)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -91,7 +91,7 @@ impl Task {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.0
+        Ok(())
     }
 }
 
@@ -117,41 +117,56 @@ pub(crate) fn picture_path(stem: &str, extension: &str) -> io::Result<PathBuf> {
     Ok(format!("{stem}.{extension}").into())
 }
 
-pub(crate) fn copy(_: &mut World, text: &str) {
-    page::copy_text(text);
+/// The page hands the notice back if it succeeds, and otherwise asks the user to copy by hand.
+pub(crate) fn copy(_: &mut World, text: &str, notice: Option<String>) -> Result<(), String> {
+    page::copy_text(text, notice.as_deref());
+    Ok(())
 }
 
 pub(crate) fn paste(_: &mut World) {
     page::request_paste();
 }
 
+/// What it takes to tell whether the link in the address still gives the open scene.
+#[derive(Default)]
+pub(crate) struct Address {
+    /// Whether that link was the latest thing to be opened.
+    is_opening: bool,
+    is_new_scene: bool,
+    revision: u64,
+}
+
 pub(crate) fn listen(
-    (session, shelf): (Res<Session>, Option<Res<Shelf>>),
-    mut loaded: MessageReader<SceneLoaded>,
-    mut document: ResMut<Document>,
-    mut awaits_link: Local<bool>,
+    (document, shelf): (Res<Document>, Option<Res<Shelf>>),
+    (mut files, mut session): (ResMut<Files>, ResMut<Session>),
+    (mut loaded, mut pinches): (MessageReader<SceneLoaded>, MessageWriter<PinchGesture>),
+    mut address: Local<Address>,
 ) {
-    page::guard_work(
-        document.is_unsaved(&session) || shelf.is_some_and(|shelf| shelf.is_unsaved()),
-    );
-    let is_new_scene = loaded.read().count() > 0;
-    // What arrives waits its turn, so that it does not replace a question.
-    if document.question.is_some() {
+    let is_unsaved = document.is_unsaved(&session) || shelf.is_some_and(|shelf| shelf.is_unsaved());
+    page::guard_work(is_unsaved || files.awaits_picture);
+    pinches.write_batch(page::take_pinch().map(PinchGesture));
+    if let Some(notice) = page::take("notice") {
+        session.tell(Tone::News, notice);
+    }
+    address.is_new_scene |= loaded.read().count() > 0;
+    if !files.is_idle() {
         return;
     }
-    let is_from_link = std::mem::take(&mut *awaits_link);
-    // Recovered work is newer than the link that the address still has.
-    if is_new_scene && document.is_unsaved(&session) {
-        page::take("link");
+    let before =
+        std::mem::replace(&mut *address, Address { revision: session.revision, ..default() });
+    let holds = match before {
+        Address { is_opening: true, is_new_scene, .. } => is_new_scene,
+        Address { is_new_scene, revision, .. } => !is_new_scene && revision == session.revision,
+    };
+    if !holds {
+        page::forget_link();
     }
     if let Some(fragment) = page::take("link") {
-        *awaits_link = true;
-        document.request(FileRequest::OpenLink(fragment));
-    } else if is_new_scene && !is_from_link {
-        page::forget_link();
+        address.is_opening = true;
+        files.request(FileRequest::OpenLink(fragment));
     } else if let Some(name) = page::take("upload") {
-        document.request(FileRequest::Open(name.into()));
+        files.request(FileRequest::Open(name.into()));
     } else if let Some(text) = page::take("paste") {
-        document.request(FileRequest::OpenText(text));
+        files.request(FileRequest::OpenText(text));
     }
 }

@@ -14,8 +14,10 @@ use bevy_egui::EguiClipboard;
 use super::Folders;
 pub(crate) use super::atomic::write;
 use crate::{
-    files::{Document, FileRequest},
+    files::{FileRequest, Files},
+    language::tr,
     scene::{Scene, SceneError},
+    session::{Session, Tone},
 };
 
 pub(crate) fn folders() -> Folders {
@@ -109,31 +111,50 @@ pub(crate) fn picture_path(stem: &str, extension: &str) -> io::Result<PathBuf> {
     Ok(names.find(|name| !is_taken(name)).unwrap_or_default())
 }
 
-pub(crate) fn copy(world: &mut World, text: &str) {
-    if let Some(mut clipboard) = world.get_resource_mut::<EguiClipboard>() {
+pub(crate) fn copy(world: &mut World, text: &str, notice: Option<String>) -> Result<(), String> {
+    // The clipboard reports no failure, so it is read back.
+    let copied = world.get_resource_mut::<EguiClipboard>().and_then(|mut clipboard| {
         clipboard.set_text(text);
+        clipboard.get_text()
+    });
+    if copied.as_deref() != Some(text) {
+        return Err(tr!("error-not-copied"));
     }
+    if let Some(notice) = notice {
+        world.resource_mut::<Session>().tell(Tone::News, notice);
+    }
+    Ok(())
 }
 
 pub(crate) fn paste(world: &mut World) {
     let text = world.get_resource_mut::<EguiClipboard>().and_then(|mut board| board.get_text());
-    world.resource_mut::<Document>().request(FileRequest::OpenText(text.unwrap_or_default()));
+    world.resource_mut::<Files>().request(FileRequest::OpenText(text.unwrap_or_default()));
 }
 
 /// A desktop has no address for a link to lead to.
-pub(crate) fn share_link(_fragment: &str) {}
+pub(crate) fn show_address(fragment: &str) -> String {
+    format!("#{fragment}")
+}
+
+/// Nor one that names a language.
+pub(crate) fn overrule_language() {}
+
+/// Nor does it hold sound back until the user acts.
+pub(crate) fn may_play_sound() -> bool {
+    true
+}
 
 /// Nor has it a dialog for a line of text.
 pub(crate) fn prompt(_name: &str, _text: &str) -> Option<String> {
     None
 }
 
-pub(crate) fn listen(mut drops: MessageReader<FileDragAndDrop>, mut document: ResMut<Document>) {
+pub(crate) fn listen(mut drops: MessageReader<FileDragAndDrop>, mut files: ResMut<Files>) {
     let dropped = drops.read().filter_map(|drop| match drop {
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
         _ => None,
     });
     if let Some(path) = dropped.last() {
-        document.request(FileRequest::Open(path));
+        files.request(FileRequest::Open(path));
     }
 }

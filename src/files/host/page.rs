@@ -8,17 +8,23 @@ extern "C" {
     pub(super) fn read_stored(key: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(catch, js_name = writeStored)]
     pub(super) fn write_stored(key: &str, text: Option<&str>) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = listStored)]
+    pub(super) fn list_stored(folder: &str) -> Vec<String>;
+    #[wasm_bindgen(js_name = uniqueName)]
+    pub(super) fn unique_name() -> String;
+    pub(super) fn lock(key: &str) -> bool;
+    pub(super) fn unlock(key: &str);
     #[wasm_bindgen(js_name = readFile)]
     pub(super) fn read_file(name: &str) -> Option<Vec<u8>>;
     pub(super) fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = chooseFile)]
     pub(crate) fn choose_file();
     #[wasm_bindgen(js_name = copyText)]
-    pub(super) fn copy_text(text: &str);
+    pub(super) fn copy_text(text: &str, notice: Option<&str>);
     #[wasm_bindgen(js_name = requestPaste)]
     pub(super) fn request_paste();
-    #[wasm_bindgen(js_name = shareLink)]
-    pub(crate) fn share_link(fragment: &str);
+    #[wasm_bindgen(js_name = showAddress)]
+    pub(crate) fn show_address(fragment: &str) -> String;
     #[wasm_bindgen(js_name = forgetLink)]
     pub(super) fn forget_link();
     #[wasm_bindgen(js_name = askForText)]
@@ -26,6 +32,14 @@ extern "C" {
     pub(super) fn take(kind: &str) -> Option<String>;
     #[wasm_bindgen(js_name = guardWork)]
     pub(super) fn guard_work(is_unsaved: bool);
+    #[wasm_bindgen(js_name = takePinch)]
+    pub(super) fn take_pinch() -> Option<f32>;
+    #[wasm_bindgen(js_name = mayPlaySound)]
+    pub(crate) fn may_play_sound() -> bool;
+    #[wasm_bindgen(js_name = askedLanguage)]
+    pub(crate) fn asked_language() -> Option<String>;
+    #[wasm_bindgen(js_name = overruleLanguage)]
+    pub(crate) fn overrule_language();
     pub(crate) fn parameter(name: &str) -> Option<String>;
     #[wasm_bindgen(js_name = showGame)]
     pub(crate) fn show_game();

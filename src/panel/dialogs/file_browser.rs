@@ -1,5 +1,7 @@
 //! Asks for a file on a desktop, with a dialog inside the window.
 
+use std::path::{Path, PathBuf};
+
 use bevy::prelude::*;
 use bevy_egui::egui;
 use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
@@ -22,25 +24,44 @@ impl FileChooser {
         document: &Document,
         preferences: &Preferences,
     ) -> Option<FileRequest> {
-        let dialog = self.0.get_or_insert_with(|| file_browser(document, preferences, question));
+        let dialog = self.0.get_or_insert_with(|| {
+            // It starts in the folder of the open file, or of the latest one.
+            let near = document.path().or(preferences.recent.first().map(AsRef::as_ref));
+            file_browser(question, near.and_then(Path::parent), &question.name_to_offer(document))
+        });
         let is_escaped = context.input(|input| input.key_pressed(egui::Key::Escape));
         match dialog.update(context).state() {
             DialogState::Open if !is_escaped => None,
-            DialogState::Picked(path) => Some(question.answered_with(path.clone())),
+            DialogState::Picked(picked) => {
+                let path = with_extension(picked, question.extension());
+                if path == *picked || !path.exists() {
+                    return Some(question.answered_with(path));
+                }
+                // The dialog has not asked about replacing that one, so it starts again on it.
+                *dialog =
+                    file_browser(question, path.parent(), &path.file_name()?.to_string_lossy());
+                None
+            }
             _ => Some(FileRequest::Answer(Answer::Cancel)),
         }
     }
 }
 
-fn file_browser(document: &Document, preferences: &Preferences, question: &Question) -> FileDialog {
+/// The dialog lets a new name go without its extension, and Open would then hide the file.
+fn with_extension(path: &Path, extension: &str) -> PathBuf {
+    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    if has_it || path.exists() { path.to_owned() } else { path.with_added_extension(extension) }
+}
+
+fn file_browser(question: &Question, folder: Option<&Path>, name: &str) -> FileDialog {
     let extension = question.extension();
     let kind = if extension == "toml" { tr!("scene-files") } else { extension.to_uppercase() };
-    let mut dialog = browser(document, preferences)
+    let mut dialog = browser(folder)
         .add_file_filter_extensions(&kind, vec![extension])
         .default_file_filter(&kind)
         .add_save_extension(&kind, extension)
         .default_save_extension(&kind)
-        .default_file_name(&question.name_to_offer(document));
+        .default_file_name(name);
     if *question == Question::WhichFile {
         dialog.pick_file();
     } else {
@@ -49,11 +70,9 @@ fn file_browser(document: &Document, preferences: &Preferences, question: &Quest
     dialog
 }
 
-/// Starts in the folder of the open file, or of the latest one.
-fn browser(document: &Document, preferences: &Preferences) -> FileDialog {
-    let near = document.path().or(preferences.recent.first().map(AsRef::as_ref));
+fn browser(folder: Option<&Path>) -> FileDialog {
     let mut dialog = FileDialog::new();
-    if let Some(folder) = near.and_then(|path| path.parent()).filter(|folder| folder.is_dir()) {
+    if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
         dialog = dialog.initial_directory(folder.to_owned());
     }
     dialog
@@ -62,7 +81,6 @@ fn browser(document: &Document, preferences: &Preferences) -> FileDialog {
         .default_size([720.0, 400.0])
         .show_menu_button(false)
         .show_pinned_folders(false)
-        .show_devices(false)
         .default_file_icon(icon::FILE)
         .default_folder_icon(icon::FOLDER)
         .parent_directory_icon(icon::ARROW_UP)
@@ -80,6 +98,7 @@ fn labels() -> FileDialogLabels {
         cancel: tr!("cancel"),
         overwrite: tr!("browser-overwrite"),
         heading_places: tr!("browser-places"),
+        heading_devices: tr!("browser-drives"),
         heading_removable_devices: tr!("browser-removable"),
         home_dir: tr!("browser-home"),
         desktop_dir: tr!("browser-desktop"),

@@ -10,7 +10,7 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::title;
 use crate::{
-    files::{Answer, Document, FileRequest, Question, preferences::Preferences},
+    files::{Answer, Document, FileRequest, Files, Question, host, preferences::Preferences},
     language::{Phrase, phrase, tr},
     scene::{Presentation, limits},
     session::trace,
@@ -23,19 +23,20 @@ use page_chooser::FileChooser;
 pub(super) fn show(
     mut contexts: EguiContexts,
     (shown, preferences): (Res<Presentation>, Res<Preferences>),
-    mut document: ResMut<Document>,
+    (document, mut files): (Res<Document>, ResMut<Files>),
     mut chooser: Local<FileChooser>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let name = title::shown(&document, &shown.title).name;
     let cancel = (Answer::Cancel, phrase!("cancel"));
-    let (text, answers) = match &document.question {
+    let (text, answers) = match files.question() {
         Some(
             question @ (Question::WhichFile | Question::WhereToSave | Question::WhereToExport(_)),
         ) => {
             let choice = chooser.ask(context, question, &document, &preferences);
             if let Some(request) = choice.filter(|_| context.current_pass_index() == 0) {
-                document.request(request);
+                files.request(request);
+                *chooser = default();
             }
             return Ok(());
         }
@@ -59,7 +60,8 @@ pub(super) fn show(
             vec![(Answer::Yes, phrase!("answer-save-start")), cancel],
         ),
         Some(Question::Recover) => (
-            tr!("question-recover"),
+            // A page cannot tell a reload from a crash.
+            if host::IS_BROWSER { tr!("question-recover-page") } else { tr!("question-recover") },
             vec![
                 (Answer::Yes, phrase!("answer-recover")),
                 (Answer::No, phrase!("answer-discard")),
@@ -73,7 +75,7 @@ pub(super) fn show(
     };
     *chooser = default();
     if let Some(answer) = ask(context, &text, &answers) {
-        document.request(FileRequest::Answer(answer));
+        files.request(FileRequest::Answer(answer));
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use bevy_egui::{
 use super::Scoreboard;
 use crate::{
     catalogue,
-    files::{Document, FileRequest},
+    files::{Document, FileRequest, Files},
     game::{
         Request, Stage,
         round::{Loss, MOST_STARS, Outcome},
@@ -29,7 +29,7 @@ pub(in crate::panel) fn show(
     mut contexts: EguiContexts,
     view: Res<Viewpoint>,
     mut board: Scoreboard,
-    mut document: ResMut<Document>,
+    (document, mut files): (Res<Document>, ResMut<Files>),
 ) -> Result {
     let Some(game) = board.game.as_deref().filter(|game| game.stage == Stage::Over) else {
         return Ok(());
@@ -94,7 +94,7 @@ pub(in crate::panel) fn show(
                     );
                     trace::layout(ui.ctx(), "next", button.rect);
                     if button.clicked() {
-                        document.request(FileRequest::OpenBuiltIn(next.built_in));
+                        files.request(FileRequest::OpenBuiltIn(next.built_in));
                     }
                 }
             });

@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, progress: &Progress) {
         chosen = chosen.or(button.clicked().then_some(rally));
     }
     if let Some(entry) = chosen {
-        controls.document.request(FileRequest::OpenBuiltIn(entry.built_in));
+        controls.files.request(FileRequest::OpenBuiltIn(entry.built_in));
     }
 }
 

@@ -6,6 +6,7 @@ use egui_phosphor::regular as icon;
 
 use super::Bench;
 use crate::{
+    files::FileRequest,
     lab::{
         code::{self, Dialect},
         explain::{Impact, Rule, Source, Step, Turn},
@@ -18,7 +19,7 @@ use crate::{
     },
     physics::{Law, Velocity},
     scene::lesson::Page,
-    session::{Tone, trace},
+    session::trace,
     view::palette::colors,
 };
 
@@ -30,7 +31,7 @@ const WIDTH_FOR_WHOLE_LINES: f32 = 450.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let page = controls.lab.page;
-    let Some(&event) = bench.events.explained(page, bench.moment.now) else {
+    let Some(&event) = bench.events.explained(page, *bench.moment) else {
         ui.label(if page == Page::Bounce { tr!("lab-no-bounce") } else { tr!("lab-no-turn") });
         return;
     };
@@ -91,8 +92,8 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         bench.events.is_armed ^= true;
         controls.playback.paused &= !bench.events.is_armed;
     }
-    let listed: Vec<_> = bench.events.listed(page, bench.moment.now).copied().collect();
-    let Some(&shown) = bench.events.explained(page, bench.moment.now) else { return };
+    let listed: Vec<_> = bench.events.listed(page, *bench.moment).copied().collect();
+    let Some(&shown) = bench.events.explained(page, *bench.moment) else { return };
     let place = listed.iter().position(|event| *event == shown);
     for (icon, tip, index) in [
         (icon::CARET_LEFT, tr!("lab-earlier"), place.and_then(|place| place.checked_sub(1))),
@@ -116,8 +117,9 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if ui.button(format!("{} {}", icon::COPY, tr!("copy"))).clicked() {
-                ui.ctx().copy_text(program(controls.lab.dialect));
-                controls.session.tell(Tone::News, tr!("notice-code-copied"));
+                let (text, notice) =
+                    (program(controls.lab.dialect), Some(tr!("notice-code-copied")));
+                controls.files.request(FileRequest::CopyText { text, notice });
             }
         });
     });

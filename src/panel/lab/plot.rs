@@ -11,7 +11,7 @@ use crate::{
     language::{Phrase, fixed, phrase, rounded, tr},
     panel::{Controls, theme::ink, widgets::note},
     scene::lesson::Quantity,
-    session::{Tone, trace},
+    session::trace,
     view::palette::{Rgba, colors},
 };
 
@@ -162,14 +162,14 @@ fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
     trace::layout(ui.ctx(), "plot-export", save.rect);
     if save.on_hover_text(phrase!("plot-export").tip()).clicked() {
         let export = Export { bytes: series.csv().into_bytes(), ..controls.document.export("csv") };
-        controls.document.request(FileRequest::ChooseAndExport(export));
+        controls.files.request(FileRequest::ChooseAndExport(export));
     }
     if ui
         .button(format!("{} {}", icon::COPY, tr!("copy")))
         .on_hover_text(tr!("plot-copy"))
         .clicked()
     {
-        ui.ctx().copy_text(series.for_pasting());
-        controls.session.tell(Tone::News, tr!("notice-table-copied"));
+        let (text, notice) = (series.for_pasting(), Some(tr!("notice-table-copied")));
+        controls.files.request(FileRequest::CopyText { text, notice });
     }
 }

@@ -118,6 +118,11 @@ impl Game<'_> {
         self.xdotool(&format!("search --sync --onlyvisible --name Rebond {arguments}"));
     }
 
+    /// Gives the keyboard to the desktop, as switching to another window does.
+    pub fn leave(&self) {
+        self.xdotool("search --maxdepth 0 .* windowfocus %1 sleep 0.5");
+    }
+
     /// Reads the log up to the next `event` that `accepts` takes.
     #[track_caller]
     pub fn wait_for(&mut self, event: &str, accepts: impl Fn(&Fields) -> bool) -> Fields {
@@ -173,11 +178,16 @@ impl Game<'_> {
         self.history.iter().filter(|(name, _)| name == event).count()
     }
 
+    /// The last `event` that has been read from the log.
+    #[track_caller]
+    pub fn latest(&self, event: &str) -> &Fields {
+        &self.history.iter().rfind(|(name, _)| name == event).expect(event).1
+    }
+
     /// The pixel at these shares of a part's width and height.
     #[track_caller]
     pub fn spot(&self, part: &str, across: f64, down: f64) -> DVec2 {
-        let event = format!("layout-{part}");
-        let (_, sides) = self.history.iter().rfind(|(name, _)| *name == event).expect(&event);
+        let sides = self.latest(&format!("layout-{part}"));
         let (min, max) =
             (DVec2::new(sides["left"], sides["top"]), DVec2::new(sides["right"], sides["bottom"]));
         (min + (max - min) * DVec2::new(across, down)).round()

@@ -2,6 +2,7 @@
 
 mod driver;
 mod game;
+mod input;
 mod lab;
 mod sandbox;
 

@@ -1,0 +1,103 @@
+//! Gives egui the keys and the focus as they really happened, which bevy_egui does not.
+//!
+//! That reads the modifiers once a frame and by name, sends no change of focus, and passes a wheel's
+//! pixels on as points.
+
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+    window::WindowEvent,
+};
+use bevy_egui::{
+    EguiClipboard, EguiContext, EguiGlobalSettings, EguiInput, EguiPreUpdateSet, egui, helpers,
+    input::ModifierKeysState,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = &mut app
+        .world_mut()
+        .resource_mut::<EguiGlobalSettings>()
+        .into_inner()
+        .input_system_settings;
+    systems.run_write_modifiers_keys_state_system = false;
+    systems.run_write_keyboard_input_messages_system = false;
+    let feed = feed_egui.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, feed);
+}
+
+/// The modifiers that are down, by their places. One can come up under another name, as Alt does
+/// once Alt+Shift has switched the layout.
+#[derive(Default)]
+pub(super) struct Modifiers(Vec<(KeyCode, Key)>);
+
+impl Modifiers {
+    pub fn follow(&mut self, input: &KeyboardInput) {
+        self.0.retain(|(place, _)| *place != input.key_code);
+        if let key @ (Key::Control | Key::Super | Key::Shift | Key::Alt) = &input.logical_key
+            && input.state.is_pressed()
+        {
+            self.0.push((input.key_code, key.clone()));
+        }
+    }
+
+    pub fn hold(&self, key: Key) -> bool {
+        self.0.iter().any(|(_, held)| *held == key)
+    }
+}
+
+fn feed_egui(
+    mut events: MessageReader<WindowEvent>,
+    egui: Single<(&mut EguiContext, &mut EguiInput)>,
+    (mut state, mut clipboard): (ResMut<ModifierKeysState>, ResMut<EguiClipboard>),
+    mut held: Local<Modifiers>,
+) {
+    let (mut context, mut input) = egui.into_inner();
+    for event in &mut input.events {
+        if let egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } = event {
+            *delta /= context.get_mut().pixels_per_point();
+        }
+    }
+    for event in events.read() {
+        match event {
+            WindowEvent::WindowFocused(change) => {
+                *held = default();
+                input.events.push(egui::Event::WindowFocused(change.focused));
+            }
+            WindowEvent::KeyboardInput(key) => held.follow(key),
+            _ => continue,
+        }
+        [state.ctrl, state.win, state.shift, state.alt] =
+            [Key::Control, Key::Super, Key::Shift, Key::Alt].map(|key| held.hold(key));
+        if let WindowEvent::KeyboardInput(key) = event {
+            input.events.extend(translate(key, &state, &mut clipboard).into_iter().flatten());
+        }
+    }
+    input.events.push(egui::Event::ModifiersChanged(state.to_egui_modifiers()));
+}
+
+/// The key's own event, and what it types, copies or pastes.
+fn translate(
+    input: &KeyboardInput,
+    state: &ModifierKeysState,
+    clipboard: &mut EguiClipboard,
+) -> [Option<egui::Event>; 2] {
+    let (pressed, modifiers) = (input.state.is_pressed(), state.to_egui_modifiers());
+    let physical_key = helpers::bevy_to_egui_physical_key(&input.key_code);
+    let key = helpers::bevy_to_egui_key(&input.logical_key).or(physical_key);
+    let effect = match (&input.logical_key, key) {
+        _ if !pressed => None,
+        (Key::Character(text), _) if state.text_input_is_allowed() => {
+            Some(egui::Event::Text(text.replace(char::is_control, "")))
+        }
+        (Key::Space, _) if state.text_input_is_allowed() => Some(egui::Event::Text(" ".into())),
+        _ if !modifiers.command => None,
+        (_, Some(egui::Key::C)) => Some(egui::Event::Copy),
+        (_, Some(egui::Key::X)) => Some(egui::Event::Cut),
+        (_, Some(egui::Key::V)) => clipboard.get_text().map(egui::Event::Paste),
+        _ => None,
+    };
+    [
+        key.map(|key| egui::Event::Key { key, physical_key, pressed, repeat: false, modifiers }),
+        effect,
+    ]
+}
