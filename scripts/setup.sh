@@ -31,6 +31,22 @@ cargo_with_flags() {
     cargo "$1" --release --locked --features sound "${@:2}"
 }
 
+# Puts a Rust that has the web target on the PATH: this one, or conda-forge's where rustup cannot add it.
+use_web_toolchain() {
+    local web=wasm32-unknown-unknown version=1.96.0
+    local conda=${XDG_CACHE_HOME:-$HOME/.cache}/rebond/rust-web
+    [ ! -d "$(rustc --print target-libdir --target $web)" ] || return 0
+    if [ ! -x "$conda/bin/cargo" ]; then
+        if ! command -v micromamba >/dev/null; then
+            rustup target add $web
+            return
+        fi
+        timeout 120 rustup target add $web && return
+        micromamba create -y -q -p "$conda" -c conda-forge "rust=$version" "rust-std-$web=$version" >&2
+    fi
+    PATH=$conda/bin:$PATH
+}
+
 # The tools that type-check and test the web page.
 install_node_modules() {
     command -v npm >/dev/null || install_missing nodejs npm

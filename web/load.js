@@ -1,7 +1,9 @@
 // Downloads the game behind a loading bar, and starts it.
 
-import { element, say, showFailure } from "./page.js";
+import { element, say, showFailure } from "./cover.js";
+import { prepareInput } from "./input.js";
 import start from "./rebond.js";
+import { callRoll } from "./storage.js";
 
 /** @returns {Promise<Response>} */
 async function download() {
@@ -20,38 +22,17 @@ async function download() {
   return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
 }
 
-/** A browser keeps sound off until the user acts, and the game makes its context before that. */
-function wakeSoundOnInput() {
-  window.AudioContext = class extends AudioContext {
-    /** @param {AudioContextOptions} [options] */
-    constructor(options) {
-      super(options);
-      for (const event of ["pointerup", "keydown"]) {
-        addEventListener(event, () => this.state === "suspended" && this.resume(), true);
-      }
-    }
-  };
-}
-
-/** The game takes every key and click from the browser. It has no use for these. */
-function leaveBrowserKeys() {
-  /** @param {KeyboardEvent} event */
-  const isForBrowser = ({ key, ctrlKey, metaKey }) =>
-    ["F5", "F11", "F12"].includes(key) || ((ctrlKey || metaKey) && ["r", "l", "+", "=", "-", "0"].includes(key));
-  addEventListener("keydown", (event) => isForBrowser(event) && event.stopPropagation(), true);
-}
-
 async function load() {
   if (!document.createElement("canvas").getContext("webgl2") || !window.DecompressionStream) {
     element("progress").hidden = true;
     return say("unsupported");
   }
   say("loading");
-  wakeSoundOnInput();
-  leaveBrowserKeys();
+  prepareInput();
   element("game").addEventListener("webglcontextlost", () => showFailure("The WebGL context was lost."));
   addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && showFailure(String(error)));
-  await start({ module_or_path: await download() });
+  const [game] = await Promise.all([download(), callRoll()]);
+  await start({ module_or_path: game });
 }
 
 load().catch((error) => showFailure(String(error)));

@@ -25,7 +25,7 @@ test("it draws, a click spawns, and a copied link restores the scene", async (t)
   near((await game.next("spawn")).x, 1.2);
   await game.press("command-copy-link");
   assert.notDeepEqual(await game.color(game.place(1.2, -1.2)), empty);
-  const copied = await game.page.evaluate(() => navigator.clipboard.readText());
+  const copied = await game.clipboard();
   assert.ok(copied.startsWith(`${site.address}#scene=1.`), copied);
   const saved = await game.download(() => game.page.keyboard.press("Control+s"));
   await game.page.close();
@@ -67,15 +67,170 @@ test("unsaved work is offered again after the page has stopped", async (t) => {
   const game = await site.visitor(t);
   await game.open(link(RED_BALL));
   await game.click(game.place(0, 0));
-  await game.page.waitForFunction(() => sessionStorage.length > 0);
   await game.page.evaluate(() => document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
   await game.page.getByText("Rebond has stopped").waitFor();
-  await game.page.reload();
-  await game.page.locator("#cover").waitFor({ state: "hidden" });
-  game.errors.length = 0;
+  await game.reload();
   await game.press("answer-recover");
   await game.next("load", ({ bodies }) => bodies === 2);
-  await game.page.waitForFunction(() => location.hash === "");
+});
+
+test("unsaved work outlasts its tab, and is not offered while that is open", async (t) => {
+  const first = await site.visitor(t);
+  await first.open(link(RED_BALL));
+  await first.click(first.place(0, 0));
+  const second = await first.newTab();
+  await second.open();
+  assert.ok(!second.has("layout-answer-recover"));
+  await first.page.close();
+  await second.reload();
+  await second.press("answer-recover");
+  await second.next("load", ({ bodies }) => bodies === 2);
+});
+
+test("unsaved work that release 1 kept with the tab is offered", async (t) => {
+  const game = await site.visitor(t);
+  await game.open();
+  await game.page.evaluate((text) => (sessionStorage["rebond/tab/unsaved.toml"] = text), RED_BALL.repeat(3));
+  await game.reload();
+  await game.press("answer-recover");
+  await game.next("load", ({ bodies }) => bodies === 3);
+});
+
+test("the address holds a link only while that gives the open scene", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  assert.ok(game.page.url().endsWith(link(RED_BALL)));
+  await game.click(game.place(0, 0));
+  assert.equal(new URL(game.page.url()).hash, "");
+  await game.press("command-copy-link");
+  assert.match(game.page.url(), /#scene=/);
+  await game.click(game.place(1, 0));
+  assert.equal(new URL(game.page.url()).hash, "");
+});
+
+test("a field takes Ctrl+C, X and V, and Ctrl+S saves what is being typed", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link("world.reverse_angle = 3"));
+  await game.press("reverse-angle-field");
+  await game.keys("Control+c");
+  assert.equal(await game.clipboard(), "3");
+  await game.keys("2", "Control+a", "Control+x", "4", "5", "Enter");
+  await game.press("restitution-field");
+  await game.keys("0", ".", "Control+v");
+  const { bytes } = await game.download(() => game.page.keyboard.press("Control+s"));
+  assert.match(bytes.toString(), /restitution = 0.2\nreverse_angle = 45\n/);
+});
+
+test("a Russian layout leaves the browser its keys", async (t) => {
+  const game = await site.visitor(t);
+  await game.open();
+  const isLeft = (key, code) =>
+    game.page.locator("#game").evaluate((canvas, press) => canvas.dispatchEvent(new KeyboardEvent("keydown", press)), {
+      key, code, ctrlKey: true, bubbles: true, cancelable: true,
+    });
+  assert.deepEqual([await isLeft("к", "KeyR"), await isLeft("м", "KeyV"), await isLeft("я", "KeyZ")], [true, true, false]);
+});
+
+test("with no Clipboard API, as on plain HTTP, copying and pasting still work", async (t) => {
+  const game = await site.visitor(t);
+  await game.page.addInitScript(() => {
+    window.trueClipboard = navigator.clipboard;
+    delete Navigator.prototype.clipboard;
+  });
+  await game.open(link(RED_BALL));
+  await game.press("command-copy-link");
+  assert.match(await game.clipboard(), /#scene=/);
+
+  await game.press("menu-file");
+  await game.press("command-paste");
+  await game.page.locator("#clipboard-text").fill(RED_BALL.repeat(2));
+  await game.page.getByRole("button", { name: "Open" }).click();
+  await game.next("load", ({ bodies }) => bodies === 2);
+});
+
+test("a browser that copies only within a gesture is given one", async (t) => {
+  const game = await site.visitor(t);
+  await game.page.addInitScript(() => {
+    const command = document.execCommand.bind(document);
+    document.execCommand = (name) => window.event?.type === "click" && command(name);
+    navigator.clipboard.writeText = () => Promise.reject(new DOMException("", "NotAllowedError"));
+  });
+  await game.open(link(RED_BALL));
+  await game.press("command-copy-link");
+  await game.page.getByRole("button", { name: "Copy" }).click();
+  await game.page.locator("#clipboard").waitFor({ state: "hidden" });
+  assert.match(await game.clipboard(), /#scene=/);
+});
+
+test("a language that the user chooses overrules the address", async (t) => {
+  const game = await site.visitor(t, { viewport: { width: 1000, height: 1400 } });
+  const language = () => game.page.locator("html").getAttribute("lang");
+  await game.open("&lang=fr");
+  assert.equal(await language(), "fr");
+  await game.press("section-preferences");
+  await game.frames();
+  await game.press("Русский");
+  await game.reload();
+  assert.equal(await language(), "ru");
+});
+
+test("a stored scale does not hide a phone's panel", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
+  await game.page.addInitScript(() => (localStorage["rebond/settings.toml"] = "version = 1\nscale = 200\n"));
+  await game.open();
+  await game.touch([game.spot("mode-play")]);
+  await game.next("plan");
+});
+
+test("a cancelled touch ends a pour", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true });
+  await game.open(link(""));
+  await game.fingers("touchStart", [game.place(0, 0)]);
+  await game.next("spawn");
+  await game.fingers("touchCancel");
+  await game.frames();
+  const poured = game.events.filter(({ name }) => name === "spawn").length;
+  for (let wait = 0; wait < 5; wait++) await game.frames();
+  assert.equal(game.events.filter(({ name }) => name === "spawn").length, poured);
+});
+
+test("a pinch zooms, and a wheel's step is the same on any screen", async (t) => {
+  const steps = [];
+  for (const deviceScaleFactor of [1, 2]) {
+    const game = await site.visitor(t, { deviceScaleFactor, viewport: { width: 800, height: 480 } });
+    await game.open(link(""));
+    const zoom = async (pixels) => {
+      const before = game.arenaWidth();
+      await game.page.locator("#game").evaluate((canvas, wheel) => canvas.dispatchEvent(new WheelEvent("wheel", wheel)), {
+        ...pixels, bubbles: true, cancelable: true,
+      });
+      for (let wait = 0; wait < 8; wait++) await game.frames();
+      return game.arenaWidth() / before;
+    };
+    await game.page.mouse.move(300, 200);
+    await game.frames();
+    steps.push(await zoom({ deltaY: -100 }));
+    near(await zoom({ deltaY: 20, ctrlKey: true }), Math.exp(-0.2));
+    await game.page.close();
+  }
+  assert.ok(steps[0] > 1.1);
+  near(steps[1], steps[0]);
+});
+
+test("a lost sound device is reported", async (t) => {
+  const game = await site.visitor(t);
+  await game.page.addInitScript(() => {
+    const { resume } = AudioContext.prototype;
+    AudioContext.prototype.resume = function () {
+      return resume.call((window.sound = this));
+    };
+  });
+  await game.open();
+  await game.click(game.place(0, 0));
+  await game.page.waitForFunction(() => window.sound?.currentTime > 0.5);
+  assert.ok(!game.has("sound-lost"));
+  await game.page.evaluate(() => window.sound.suspend());
+  await game.next("sound-lost");
 });
 
 test("a screenshot and a GIF download", async (t) => {
@@ -104,10 +259,9 @@ test("fingers spawn, throw, set the target and zoom", async (t) => {
   near((await game.next("spawn")).vx, 4);
   await game.touch([game.place(-1, -1), game.place(0, -1)]);
   near((await game.next("seek")).x, -0.5);
-  const width = () => game.place(3, 0)[0] - game.place(-3, 0)[0];
-  const before = width();
+  const before = game.arenaWidth();
   await game.touch([game.place(-0.5, 0), game.place(0.5, 0)], [game.place(-1, 0), game.place(1, 0)]);
-  near(width() / before, 2);
+  near(game.arenaWidth() / before, 2);
   assert.equal(game.events.filter(({ name }) => name === "spawn").length, 2);
 });
 
@@ -133,7 +287,7 @@ test("on a phone, a swipe over a slider scrolls, and a tap on a field asks for i
   const [x, y] = game.spot("restitution", 0.2);
   await game.touch([[x, y]], [[x, y - 15]], [[x + 2, y - 30]], [[x + 2, y - 45]]);
   assert.ok(game.spot("restitution")[1] < y - 20);
-  assert.ok(!game.events.some(({ name }) => name === "settings"));
+  assert.ok(!game.has("settings"));
   await game.touch([game.spot("restitution", 0.2)], [game.spot("restitution", 0.3)], [game.spot("restitution", 0.1)]);
   await game.next("settings");
 

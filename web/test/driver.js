@@ -58,8 +58,24 @@ class Game {
     });
   }
 
-  async open(fragment = "") {
-    await this.page.goto(`${this.address}?log${fragment}`);
+  /** `rest` is the rest of the query, and the fragment. */
+  async open(rest = "") {
+    await this.page.goto(`${this.address}?log${rest}`);
+    await this.started();
+  }
+
+  async reload() {
+    await this.page.reload();
+    this.events.length = this.errors.length = this.read = 0;
+    await this.started();
+  }
+
+  /** The same user's next tab. */
+  async newTab() {
+    return new Game(await this.page.context().newPage(), this.address);
+  }
+
+  async started() {
     await this.page.locator("#cover").waitFor({ state: "hidden" });
     await this.frames();
   }
@@ -81,6 +97,10 @@ class Game {
     throw new Error(`no ${name} after ${JSON.stringify(this.events.slice(-5))} ${this.errors}`);
   }
 
+  has(name) {
+    return this.events.some((event) => event.name === name);
+  }
+
   /** The pixel at these shares of a part's width and height. */
   spot(part, across = 0.5, down = 0.5) {
     const { left, top, right, bottom } = this.events.findLast(({ name }) => name === `layout-${part}`);
@@ -90,6 +110,10 @@ class Game {
   /** The pixel that shows this place in a 6 by 4 metre arena. */
   place(x, y) {
     return this.spot("arena", 0.5 + x / 6, 0.5 - y / 4);
+  }
+
+  arenaWidth() {
+    return this.place(3, 0)[0] - this.place(-3, 0)[0];
   }
 
   async click(pixel) {
@@ -102,15 +126,29 @@ class Game {
     await this.click(this.spot(part));
   }
 
+  async keys(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.frames();
+    }
+  }
+
   /** Each step says where the fingers are, and then all lift. */
   async touch(...steps) {
-    const devtools = await this.page.context().newCDPSession(this.page);
     for (const [step, fingers] of [...steps, []].entries()) {
-      const type = step === 0 ? "touchStart" : fingers.length ? "touchMove" : "touchEnd";
-      await devtools.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
-      await this.page.evaluate(() => new Promise(requestAnimationFrame));
+      await this.fingers(step === 0 ? "touchStart" : fingers.length ? "touchMove" : "touchEnd", fingers);
     }
     await this.frames();
+  }
+
+  async fingers(type, fingers = []) {
+    this.devtools ??= await this.page.context().newCDPSession(this.page);
+    await this.devtools.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => (window.trueClipboard ?? navigator.clipboard).readText());
   }
 
   /** What the user sees at a pixel, as red, green and blue. */

@@ -1,0 +1,77 @@
+// The input that the browser keeps, and the input that reaches the game only through its page.
+
+import { element } from "./cover.js";
+
+/** A pinch comes as a wheel with Ctrl, of this many pixels for a factor of e. */
+const PIXELS_PER_PINCH = 100;
+/** A true wheel with Ctrl comes in far larger steps than a pinch. */
+const LONGEST_STEP = 25;
+
+/** The natural logarithm of the pinch so far. */
+let pinch = 0;
+let hasPlayed = false;
+
+/** @returns {number | undefined} */
+export function takePinch() {
+  const taken = pinch;
+  pinch = 0;
+  return taken || undefined;
+}
+
+/** Whether the browser has let the sound start. @returns {boolean} */
+export function mayPlaySound() {
+  return hasPlayed;
+}
+
+/** A browser keeps sound off until the user acts, and the game makes its context before that. */
+function wakeSoundOnInput() {
+  window.AudioContext = class extends AudioContext {
+    /** @param {AudioContextOptions} [options] */
+    constructor(options) {
+      super(options);
+      this.addEventListener("statechange", () => (hasPlayed ||= this.state === "running"));
+      for (const event of ["pointerup", "keydown"]) {
+        addEventListener(event, () => !["running", "closed"].includes(this.state) && this.resume(), true);
+      }
+    }
+  };
+}
+
+/** The game takes every key from the browser. It has no use for these, and Ctrl+V must paste. */
+function leaveBrowserKeys() {
+  /** @param {KeyboardEvent} event */
+  const isForBrowser = ({ key, code, ctrlKey, metaKey }) => {
+    // A Russian letter goes by its place, as does a French digit.
+    const name = /^[a-z+=-]$/i.test(key) ? key : code.replace(/^(Key|Digit|Numpad)/, "");
+    return ["F5", "F11", "F12"].includes(key) || ((ctrlKey || metaKey) && /^[rlv+=0-]$/i.test(name));
+  };
+  addEventListener("keydown", (event) => isForBrowser(event) && event.stopPropagation(), true);
+}
+
+/** Safari has events of its own for a pinch. On a touch screen the game follows the fingers itself. */
+function followPinches() {
+  /** @param {WheelEvent} event */
+  const onWheel = (event) => {
+    if (!event.ctrlKey || event.target !== element("game")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    pinch -= Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, event.deltaY)) / PIXELS_PER_PINCH;
+  };
+  addEventListener("wheel", onWheel, { capture: true, passive: false });
+  let lastScale = 1;
+  for (const type of navigator.maxTouchPoints ? [] : ["gesturestart", "gesturechange"]) {
+    addEventListener(type, (event) => {
+      event.preventDefault();
+      const { scale } = /** @type {Event & { scale: number }} */ (event);
+      if (type === "gesturechange") pinch += Math.log(scale / lastScale);
+      lastScale = scale;
+    });
+  }
+}
+
+/** Comes before the game starts. */
+export function prepareInput() {
+  wakeSoundOnInput();
+  leaveBrowserKeys();
+  followPinches();
+}
