@@ -25,6 +25,8 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     let plugins = super::bevy_plugins(Window { name, resolution, ..default() });
     app.add_plugins(plugins.disable::<WinitPlugin>().set(renderer))
         .add_systems(Update, dress_window.run_if(on_message::<WindowCreated>));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    app.add_plugins(super::memory::plugin);
     super::add_game(&mut app, language);
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {

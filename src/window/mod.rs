@@ -8,6 +8,8 @@ pub(crate) mod desktop;
 pub(crate) mod graphics;
 #[cfg(target_os = "macos")]
 mod macos;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 
 use bevy::{
     app::{PluginGroupBuilder, TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
