@@ -11,16 +11,23 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::{
     Simulation,
     files::Source,
     game::round::{self, Loss, MOST_STARS, Outcome},
-    language::Language,
-    scene::{BUILT_IN, Override, Scene, SceneError, fixture::Fixture, level::Level, limits},
+    language::{Language, scene_error},
+    scene::{
+        BUILT_IN, Override, Scene, SceneError,
+        cause::{Cause, cause},
+        fixture::Fixture,
+        level::Level,
+        limits,
+    },
 };
 
+const USAGE: &str = "rebond [OPTIONS] [SCENE]\n       rebond [OPTIONS] <COMMAND>";
 const EXAMPLES: &str = "Examples:
   rebond                                   open the playground
   rebond half-pipe                         open a built-in scene
@@ -33,12 +40,13 @@ const EXAMPLES: &str = "Examples:
 
 /// A 2D bounce game and sandbox. With no command, it opens a window.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(version, after_help = EXAMPLES, override_usage = USAGE)]
 struct Arguments {
     /// A scene file, or the name of a built-in scene
     scene: Option<PathBuf>,
-    /// The window's language, instead of the system's
-    #[arg(long, value_enum, ignore_case = true)]
+    /// The language of the window and of messages about a scene [default: the system's], and of a
+    /// picture's labels [default: en]
+    #[arg(long, global = true, value_enum, ignore_case = true)]
     lang: Option<Language>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -61,14 +69,14 @@ enum Command {
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
-    #[error(transparent)]
+    #[error("{}", scene_error(.0))]
     Scene(#[from] SceneError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("cannot save {}: {}", .0.display(), .1)]
     Save(PathBuf, String),
-    #[error("{}: {}", .0.display(), .1)]
-    Level(PathBuf, String),
+    #[error("{}", Language::current().explain(.0))]
+    Level(Cause),
     #[error("{0}")]
     Graphics(String),
 }
@@ -76,11 +84,19 @@ enum Failure {
 /// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
+    if let (Some(scene), Some(_)) = (&arguments.scene, &arguments.command) {
+        let advice = format!("name the scene after the command, as in `check {}`", scene.display());
+        Arguments::command().error(ErrorKind::ArgumentConflict, advice).exit();
+    }
+    let language = arguments.lang.unwrap_or_else(Language::of_system);
+    language.make_current();
     let outcome = match arguments.command {
         Some(Command::List) => list(),
         Some(Command::Check { scene }) => check(&scene),
         Some(Command::Run(options)) => run::run(&options),
-        Some(Command::Render(options)) => render::render(&options),
+        Some(Command::Render(options)) => {
+            render::render(&options, arguments.lang.unwrap_or(Language::En))
+        }
         None => play(arguments.scene, arguments.lang),
     };
     match outcome {
@@ -89,15 +105,21 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(failure) => {
-            tell(format_args!("error: {failure}"));
+            // A picture's labels may have changed it.
+            language.make_current();
+            tell(cause!("error", "error").then(Cause::from(failure)));
             ExitCode::FAILURE
         }
     }
 }
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.
-fn tell(message: std::fmt::Arguments) {
-    let _ = writeln!(io::stderr(), "{message}");
+fn tell(message: Cause) {
+    let _ = writeln!(io::stderr(), "{}", Language::current().explain(&message));
+}
+
+fn warn(message: Cause) {
+    tell(cause!("warning", "warning").then(message));
 }
 
 fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -112,7 +134,7 @@ fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone 
 fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
     let scene = Scene::load(scene, overrides)?;
     for warning in scene.warnings() {
-        tell(format_args!("warning: {warning}"));
+        warn(warning.message());
     }
     Ok(scene)
 }
@@ -138,31 +160,39 @@ fn check(path: &Path) -> Result<(), Failure> {
         (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
     let verdict =
         scene.presentation.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
-    let verdict =
-        verdict.map_err(|cause| Failure::Level(path.to_owned(), cause))?.unwrap_or_default();
+    let verdict = verdict
+        .map_err(|cause| Failure::Level(Cause::from(path.display()).then(cause)))?
+        .unwrap_or_default();
     writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls}){verdict}", path.display())?;
     Ok(())
 }
 
-fn check_solution(scene: &Scene, level: &Level) -> Result<String, String> {
-    let solution = level
-        .solution
-        .as_ref()
-        .ok_or("the level has no [solution]. Win it from the sandbox to record one.")?;
+fn check_solution(scene: &Scene, level: &Level) -> Result<String, Cause> {
+    let solution = level.solution.as_ref().ok_or_else(|| {
+        cause!("no-solution", "the level has no [solution]. Win it from the sandbox to record one.")
+    })?;
     if let Some(key) = level.forbids(solution) {
-        return Err(format!("solution.{key} goes beyond what [level] lets the player use"));
+        return Err(cause!(
+            "forbidden",
+            "solution.{key} goes beyond what [level] lets the player use",
+            key
+        ));
     }
     let cause =
-        match round::play(scene, level, solution, |_| {}).map_err(|error| error.to_string())? {
+        match round::play(scene, level, solution, |_| {}).map_err(|error| error.message())? {
             Outcome::Won { stars } => {
                 return Ok(format!("; its solution wins {stars} of {MOST_STARS} stars"));
             }
-            Outcome::Lost(Loss::Hazard) => "too many bodies are lost",
-            Outcome::Lost(Loss::WrongWay) => "a wheel arrives turning the wrong way",
-            Outcome::Lost(Loss::Stopped) => "everything stops short of the goal",
-            Outcome::Lost(Loss::OutOfTime) => "the time runs out",
+            Outcome::Lost(Loss::Hazard) => cause!("lost-bodies", "too many bodies are lost"),
+            Outcome::Lost(Loss::WrongWay) => {
+                cause!("lost-way", "a wheel arrives turning the wrong way")
+            }
+            Outcome::Lost(Loss::Stopped) => {
+                cause!("lost-stopped", "everything stops short of the goal")
+            }
+            Outcome::Lost(Loss::OutOfTime) => cause!("lost-time", "the time runs out"),
         };
-    Err(format!("its solution does not win: {cause}"))
+    Err(cause!("lost", "its solution does not win").then(cause))
 }
 
 fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {

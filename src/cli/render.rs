@@ -48,9 +48,6 @@ pub(super) struct Options {
     /// Use the light theme
     #[arg(long)]
     light: bool,
-    /// The labels' language
-    #[arg(long, value_enum, ignore_case = true, default_value = "en")]
-    lang: Language,
     /// Override a setting, as in view.trails=true
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<Override>,
@@ -65,7 +62,7 @@ fn picture_path(path: PathBuf) -> Result<PathBuf, &'static str> {
     is_picture.then_some(path).ok_or("its name must end in .png or .gif")
 }
 
-pub(super) fn render(options: &Options) -> Result<(), Failure> {
+pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure> {
     let not_saved = |cause: &dyn ToString| Failure::Save(options.out.clone(), cause.to_string());
     let scene = load(&options.scene, &options.overrides)?;
     let is_clip = has_extension(&options.out, "gif");
@@ -74,7 +71,7 @@ pub(super) fn render(options: &Options) -> Result<(), Failure> {
     }
     atomic::check(&options.out).map_err(|error| not_saved(&error))?;
     palette::set_light(options.light);
-    options.lang.make_current();
+    labels.make_current();
     let (device, queue) = graphics::without_display().map_err(Failure::Graphics)?;
     let studio = Studio::new(&scene)?;
     let size = options.size.unwrap_or(if is_clip { 640 } else { 1280 });

@@ -12,13 +12,13 @@ use super::{
     csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS},
     load,
     progress::Progress,
-    tell, within,
+    warn, within,
 };
 use crate::{
     Simulation,
     files::host::atomic,
     physics::{Ledger, Threads},
-    scene::{Override, limits},
+    scene::{Override, cause::cause, limits},
 };
 
 #[derive(Args)]
@@ -114,8 +114,10 @@ fn print_rows(
     if options.bounces {
         let missing = counted(&simulation).saturating_sub(rows);
         if missing > 0 {
-            tell(format_args!(
-                "warning: {missing} bounces have no row, as their ticks had too many"
+            warn(cause!(
+                "missing-rows",
+                "{missing} bounces have no row, as their ticks had too many",
+                missing
             ));
         }
     }

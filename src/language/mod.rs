@@ -9,6 +9,8 @@ pub(crate) use fluent_bundle::FluentArgs;
 use fluent_bundle::{FluentResource, FluentValue, concurrent::FluentBundle};
 use serde::{Deserialize, Serialize};
 
+use crate::scene::{SceneError, cause::Cause};
+
 /// Names a message. A test checks that each one written with this macro or [`tr`] exists.
 macro_rules! phrase {
     ($key:literal) => {
@@ -62,10 +64,10 @@ impl Language {
 
     /// The first of these locales that there is a translation for.
     pub fn first_among(mut locales: impl Iterator<Item = String>) -> Option<Self> {
-        let known = |locale: String| {
-            Self::ALL
-                .into_iter()
-                .find(|language| locale.split(['-', '_', '.']).next() == Some(language.code()))
+        let known = |locale: String| match locale.split(['-', '_', '.']).next()? {
+            // How a script asks for messages that it can read.
+            "C" | "POSIX" => Some(Self::En),
+            code => Self::ALL.into_iter().find(|language| language.code() == code),
         };
         locales.find_map(known)
     }
@@ -83,17 +85,20 @@ impl Language {
         ["en", "fr", "ru"][self as usize]
     }
 
-    /// The window's file, and then the scenes'. Their English is in the scene files.
+    /// The window's file, the scenes' and the scene reader's. The English of the last two is in the
+    /// scene files and in the reader.
     fn sources(self) -> &'static [&'static str] {
         match self {
             Self::En => &[include_str!("../../assets/locales/en/window.ftl")],
             Self::Fr => &[
                 include_str!("../../assets/locales/fr/window.ftl"),
                 include_str!("../../assets/locales/fr/scenes.ftl"),
+                include_str!("../../assets/locales/fr/scene-file.ftl"),
             ],
             Self::Ru => &[
                 include_str!("../../assets/locales/ru/window.ftl"),
                 include_str!("../../assets/locales/ru/scenes.ftl"),
+                include_str!("../../assets/locales/ru/scene-file.ftl"),
             ],
         }
     }
@@ -127,6 +132,17 @@ impl Language {
         };
         Some(bundle.format_pattern(pattern, arguments, &mut Vec::new()).into_owned())
     }
+
+    pub fn explain(self, cause: &Cause) -> String {
+        let arguments = cause.arguments.iter().map(|(name, value)| (*name, self.explain(value)));
+        let say = |id| self.say(&format!("cause-{id}"), None, Some(&arguments.collect()));
+        cause.id.and_then(say).unwrap_or_else(|| cause.english.clone())
+    }
+}
+
+/// An error or a warning about a scene file, in the current language.
+pub(crate) fn scene_error(error: &SceneError) -> String {
+    Language::current().explain(&error.message())
 }
 
 /// The key of a message.

@@ -7,7 +7,11 @@ use std::{
 use bevy_egui::egui::{FontFamily, FontId, epaint::text::Fonts};
 
 use super::*;
-use crate::{catalogue, scene::BUILT_IN};
+use crate::{
+    catalogue,
+    scene::{BUILT_IN, Scene},
+    session::Session,
+};
 
 fn source_files(folder: &Path) -> Vec<String> {
     let read = |path: std::path::PathBuf| match path.is_dir() {
@@ -74,6 +78,47 @@ fn each_translation_has_every_key_with_the_same_arguments() {
             Vec::<&String>::new()
         );
     }
+}
+
+#[test]
+fn each_cause_has_both_translations_with_the_same_arguments() {
+    let code = all_code().split_whitespace().collect::<String>().replace("\\\"", "");
+    let mut english = BTreeMap::new();
+    for call in code.split("cause!(\"").skip(1) {
+        let [id, _, text, _] = call.splitn(4, '"').collect::<Vec<_>>()[..] else {
+            panic!("{call}")
+        };
+        let names = text.split('{').skip(1).map(|rest| rest.split_once('}').unwrap().0);
+        let arguments: BTreeSet<String> = names.map(|name| format!("${name}")).collect();
+        let other = english.insert(format!("cause-{id}"), arguments.clone());
+        assert!(other.is_none_or(|other| other == arguments), "{id} has two meanings");
+    }
+    for language in [Language::Fr, Language::Ru] {
+        let causes = outline(language.sources()[2]);
+        let differing =
+            english.keys().chain(causes.keys()).filter(|&key| english.get(key) != causes.get(key));
+        assert_eq!(differing.collect::<Vec<_>>(), Vec::<&String>::new(), "{language:?}");
+    }
+}
+
+#[test]
+fn a_scene_error_is_translated_to_its_last_part() {
+    let error = Scene::parse("[world]\ndrag = [1]", "a.toml").unwrap_err();
+    assert_eq!(
+        Language::ALL.map(|language| language.explain(&error.message())),
+        [
+            "a.toml, line 2: world.drag: must be a number from 0 to 10000, not a list",
+            "a.toml, ligne 2 : world.drag : doit être un nombre de 0 à 10000, et non une liste",
+            "a.toml, строка 2: world.drag: нужно число от 0 до 10000, а не список",
+        ]
+    );
+}
+
+#[test]
+fn the_window_shows_every_warning() {
+    let scene = Scene::parse("world.gravity = [-9,81]\nswarm = [{ count = 1.000 }]", "a").unwrap();
+    let text = Session::new(scene).notice.unwrap().text;
+    assert!(text.contains("[0, -9.81]") && text.contains("write 1000"), "{text}");
 }
 
 #[test]

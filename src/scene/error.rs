@@ -1,14 +1,33 @@
 //! What is wrong with a scene, and where.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
-/// One message that names the file, the line, the key and the cause.
+use super::cause::{Cause, cause};
+
+/// One message that names the file, the line, the key and the cause. It displays in English.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{origin}{}{key}: {cause}", if key.is_empty() { "" } else { ": " })]
+#[error("{}", self.message().english)]
 pub struct SceneError {
     origin: Origin,
     key: String,
-    cause: String,
+    cause: Box<Cause>,
+}
+
+impl SceneError {
+    pub(crate) fn message(&self) -> Cause {
+        let file = &self.origin.source;
+        let place = match self.origin.line {
+            Some(line) => cause!("line", "{file}, line {line}", file, line),
+            None => file.into(),
+        };
+        let key = (!self.key.is_empty()).then(|| Cause::from(&self.key));
+        place.then(key).then(*self.cause.clone())
+    }
+
+    /// Whether both have one kind of cause, at one key.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.cause.id, &self.key) == (other.cause.id, &other.key)
+    }
 }
 
 /// Where a value was written.
@@ -16,7 +35,7 @@ pub struct SceneError {
 pub(crate) struct Origin {
     /// A file's name, or the command-line option that overrode it.
     pub source: Arc<str>,
-    pub line: Option<usize>,
+    pub line: Option<u32>,
 }
 
 impl Origin {
@@ -24,32 +43,37 @@ impl Origin {
         Self { source: source.into(), line: None }
     }
 
-    pub fn error(&self, key: &str, cause: impl Into<String>) -> SceneError {
-        SceneError { origin: self.clone(), key: excerpt(key), cause: cause.into() }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.source)?;
-        self.line.map_or(Ok(()), |line| write!(f, ", line {line}"))
+    pub fn error(&self, key: &str, cause: impl Into<Cause>) -> SceneError {
+        SceneError { origin: self.clone(), key: excerpt(key), cause: Box::new(cause.into()) }
     }
 }
 
 /// A user's text, made short and printable for a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 48;
-    let printable = |letter: char| if letter.is_control() { '\u{fffd}' } else { letter };
-    let ellipsis = text.chars().nth(LONGEST).map(|_| '…');
-    text.chars().take(LONGEST).map(printable).chain(ellipsis).collect()
+    shortened(text, 48)
+}
+
+pub(super) fn shortened(text: &str, longest: usize) -> String {
+    let printable = |letter: char| match letter {
+        '\t' => ' ',
+        _ if letter.is_control() => '\u{fffd}',
+        _ => letter,
+    };
+    let ellipsis = text.chars().nth(longest).map(|_| '…');
+    text.chars().take(longest).map(printable).chain(ellipsis).collect()
+}
+
+/// A number in its shortest form, with an exponent only when it is very large or small.
+pub(super) fn tidy(number: f64) -> String {
+    format!("{number:?}").trim_end_matches(".0").to_owned()
 }
 
 /// "Did you mean …?" if one of `known` is close to `word`, or else the whole list.
-pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> Cause {
     let word = excerpt(word).to_lowercase();
     let scored = known.clone().map(|known| (strsim::jaro_winkler(&word, known), known));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((score, best)) if score > 0.82 => format!("Did you mean \"{best}\"?"),
-        _ => format!("Choose from: {}.", known.collect::<Vec<_>>().join(", ")),
+        Some((score, best)) if score > 0.82 => cause!("nearest", "Did you mean \"{best}\"?", best),
+        _ => cause!("choices", "Choose from: {all}.", all = known.collect::<Vec<_>>().join(", ")),
     }
 }

@@ -1,12 +1,15 @@
 //! One key's value, read as a number, a pair, a word and so on.
 
 use bevy::math::DVec2;
-use toml::de::DeValue;
+use toml::{Spanned, de::DeValue};
 
 use super::{
     SceneError,
-    error::{excerpt, suggestion},
+    cause::{Cause, cause},
+    error::{excerpt, suggestion, tidy},
     limits::{self, Range},
+    pieces::Piece,
+    slips::{self, Spelling},
     source::Source,
 };
 
@@ -16,7 +19,22 @@ pub(super) struct Field<'a> {
     pub table: &'a str,
     pub key: &'a str,
     pub offset: usize,
-    pub value: &'a DeValue<'a>,
+    /// The offset that the value's spans count from.
+    pub base: usize,
+    pub value: &'a Spanned<DeValue<'a>>,
+}
+
+/// A stretch of a list.
+#[derive(Clone, Copy)]
+pub(super) enum Part<'a> {
+    Item(&'a Spanned<DeValue<'a>>),
+    Unparsed(&'a Piece),
+}
+
+impl Part<'_> {
+    pub fn count(self) -> usize {
+        if let Self::Unparsed(piece) = self { piece.count } else { 1 }
+    }
 }
 
 impl<'a> Field<'a> {
@@ -24,63 +42,128 @@ impl<'a> Field<'a> {
         self.key.eq_ignore_ascii_case(key)
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> SceneError {
+    pub fn error(&self, cause: Cause) -> SceneError {
         let dot = if self.table.is_empty() { "" } else { "." };
         self.source.origin(self.offset).error(&format!("{}{dot}{}", self.table, self.key), cause)
     }
 
     pub fn number(&self, range: Range) -> Result<f64, SceneError> {
-        let allowed =
-            || format!("a number from {} to {}", tidy(*range.start()), tidy(*range.end()));
-        let Some(number) = self.as_number() else {
-            let has_comma = self.value.as_str().is_some_and(|text| text.contains(','));
-            let advice = if has_comma { ". Write decimals with a point, not a comma" } else { "" };
-            return Err(self.error(format!("must be {}, not {}{advice}", allowed(), self.shown())));
+        let cause = match self.as_number() {
+            Some(number) if range.contains(&number) => return Ok(number),
+            Some(number) => cause!(
+                "out-of-range",
+                "{number} is out of range: give a number from {least} to {most}",
+                number = tidy(number),
+                least = tidy(*range.start()),
+                most = tidy(*range.end())
+            ),
+            None => cause!(
+                "not-a-number",
+                "must be a number from {least} to {most}, not {value}",
+                least = tidy(*range.start()),
+                most = tidy(*range.end()),
+                value = self.shown()
+            ),
         };
-        if !range.contains(&number) {
-            return Err(self.error(format!(
-                "{} is out of range: give {}",
-                tidy(number),
-                allowed()
-            )));
-        }
-        Ok(number)
+        Err(self.error(cause.then(self.as_text().and_then(|text| slips::quoted(text, self.key)))))
     }
 
     /// A whole number from 0 to `most`.
     pub fn whole(&self, most: u64) -> Result<u64, SceneError> {
-        let exact =
-            self.value.as_integer().map(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
+        let value = self.value.get_ref();
+        let exact = value.as_integer().map(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
         let whole = exact.unwrap_or_else(|| Some(self.as_number().filter(is_whole)? as u64));
-        whole.filter(|&whole| whole <= most).ok_or_else(|| {
-            self.error(format!("must be a whole number from 0 to {most}, not {}", self.shown()))
-        })
+        let doubt = value.as_float().and_then(|float| slips::point_for_thousands(float.as_str()));
+        let Some(whole) = whole.filter(|&whole| whole <= most) else {
+            let cause = cause!(
+                "not-whole",
+                "must be a whole number from 0 to {most}, not {value}",
+                most,
+                value = self.shown()
+            );
+            let slip = self.as_text().and_then(|text| slips::quoted(text, self.key));
+            return Err(self.error(cause.then(slip.or(doubt))));
+        };
+        doubt.into_iter().for_each(|doubt| self.source.warn(self.error(doubt)));
+        Ok(whole)
     }
 
     /// K, as a number or a percentage.
     pub fn restitution(&self) -> Result<f64, SceneError> {
-        let percentage = self.value.as_str().and_then(|text| text.trim().strip_suffix('%'));
+        let percentage = self.as_text().and_then(|text| text.trim().strip_suffix('%'));
         // Moving the point in the text makes "33.3%" the very same number as 0.333.
         let fraction = percentage.and_then(|text| format!("{}e-2", text.trim()).parse().ok());
         let given = fraction.or_else(|| self.as_number());
         given.filter(|k| limits::RESTITUTION.contains(k)).ok_or_else(|| {
+            let cause = cause!(
+                "not-a-k",
+                "{value} is not a K from 0 to 10 (or \"0%\" to \"1000%\")",
+                value = self.shown()
+            );
+            let text = self.as_text().filter(|_| given.is_none());
+            let slip = text.and_then(|text| slips::quoted(text, self.key));
             let meant = self.as_number().filter(|n| (10.0..=1000.0).contains(n)).unwrap_or(80.0);
-            self.error(format!(
-                "{} is not a K from 0 to 10 (or \"0%\" to \"1000%\"). For {meant} percent, \
-                 write {} or \"{meant}%\", with a decimal point and no comma.",
-                self.shown(),
-                meant / 100.0
-            ))
+            self.error(match slip {
+                Some(slip) => cause.then(slip),
+                None => cause!(
+                    "percent-example",
+                    "{cause}. For {meant} percent, write {k} or \"{meant}%\", with a decimal point \
+                     and no comma.",
+                    cause,
+                    k = meant / 100.0,
+                    meant
+                ),
+            })
         })
     }
 
-    /// The items of a list.
-    pub fn items(&self, example: &str) -> Result<impl Iterator<Item = Self> + '_, SceneError> {
-        let list = self.value.as_array().ok_or_else(|| {
-            self.error(format!("must be a list in brackets, as in {example}, not {}", self.shown()))
-        })?;
-        Ok(list.iter().map(|item| Self { value: item.get_ref(), ..*self }))
+    /// What `read` makes of each item of a list.
+    pub fn list<T>(
+        &self,
+        example: &str,
+        mut read: impl FnMut(&Field) -> Result<T, SceneError>,
+    ) -> Result<Vec<T>, SceneError> {
+        let mut all = Vec::new();
+        for part in self.parts().ok_or_else(|| self.not_a_list(example))? {
+            self.visit(part, |item| read(item).map(|value| all.push(value)))?;
+        }
+        Ok(all)
+    }
+
+    /// How many items a list has.
+    pub fn count(&self, example: &str) -> Result<usize, SceneError> {
+        Ok(self.parts().ok_or_else(|| self.not_a_list(example))?.map(Part::count).sum())
+    }
+
+    /// The parts of a list, which are in order unless it is made of `[[name]]` tables.
+    pub fn parts(&self) -> Option<impl Iterator<Item = Part<'a>> + use<'a>> {
+        let (items, pieces) = (self.value.get_ref().as_array()?, &self.source.pieces);
+        let tables = self.table.is_empty().then(|| pieces.tables.get(self.key)).flatten();
+        let unparsed = tables.or(pieces.arrays.get(&(self.base + self.value.span().start)));
+        let unparsed = unparsed.filter(|_| self.source.override_at(self.offset).is_none());
+        Some(unparsed.into_iter().flatten().map(Part::Unparsed).chain(items.iter().map(Part::Item)))
+    }
+
+    pub fn offset_of(&self, part: Part) -> usize {
+        match part {
+            Part::Item(item) => self.source.locate(self.offset, self.base, item.span().start),
+            Part::Unparsed(piece) => piece.range.start,
+        }
+    }
+
+    /// Gives `visit` each item in one of its parts.
+    pub fn visit(
+        &self,
+        part: Part,
+        mut visit: impl FnMut(&Field) -> Result<(), SceneError>,
+    ) -> Result<(), SceneError> {
+        match part {
+            Part::Item(value) => visit(&Field { value, offset: self.offset_of(part), ..*self }),
+            Part::Unparsed(piece) => self.source.parse_piece(piece, |value, base| {
+                visit(&Field { value, base, offset: base + value.span().start, ..*self })
+            }),
+        }
     }
 
     /// A list of exactly `N` numbers, which `form` names.
@@ -89,20 +172,32 @@ impl<'a> Field<'a> {
         form: &str,
         range: Range,
     ) -> Result<[f64; N], SceneError> {
-        let count = self.items(form)?.count();
+        let count = self.count(form)?;
         if count != N {
-            let advice = if count > N { ". Write decimals with a point, not a comma" } else { "" };
-            return Err(self.error(format!("needs {N} numbers, {form}, but has {count}{advice}")));
+            let cause = cause!(
+                "count",
+                "needs {needed} numbers, {form}, but has {count}",
+                needed = N,
+                form,
+                count
+            );
+            let slip = (count > N).then(|| slips::too_many_numbers(self.written(), self.key, N));
+            return Err(self.error(cause.then(slip)));
         }
-        let mut numbers = [0.0; N];
-        for (number, item) in numbers.iter_mut().zip(self.items(form)?) {
-            *number = item.number(range.clone())?;
-        }
+        let (mut numbers, mut index) = ([0.0; N], 0);
+        self.list(form, |item| {
+            (numbers[index], index) = (item.number(range.clone())?, index + 1);
+            Ok(())
+        })?;
         Ok(numbers)
     }
 
     pub fn vector(&self, range: Range) -> Result<DVec2, SceneError> {
-        self.numbers("[x, y]", range).map(DVec2::from)
+        let vector = self.numbers("[x, y]", range)?.into();
+        if let Some(doubt) = slips::comma_for_decimals(self.written(), self.key) {
+            self.source.warn(self.error(doubt));
+        }
+        Ok(vector)
     }
 
     pub fn size(&self, range: Range) -> Result<DVec2, SceneError> {
@@ -110,38 +205,59 @@ impl<'a> Field<'a> {
     }
 
     pub fn text(&self) -> Result<String, SceneError> {
-        let text = self.value.as_str().map(str::to_owned);
-        text.ok_or_else(|| self.error(format!("must be text in quotes, not {}", self.shown())))
+        self.as_text().map(str::to_owned).ok_or_else(|| {
+            let value = self.shown();
+            self.error(cause!("not-text", "must be text in quotes, not {value}", value))
+        })
     }
 
     pub fn word<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, SceneError> {
-        let word = self.value.as_str().unwrap_or_default().trim();
+        let word = self.as_text().unwrap_or_default().trim();
         let choice = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
         choice.map(|&(_, value)| value).ok_or_else(|| {
             let advice = suggestion(word, choices.iter().map(|(name, _)| *name));
-            self.error(format!("{} is not known. {advice}", self.shown()))
+            let value = self.shown();
+            self.error(cause!("unknown-word", "{value} is not known. {advice}", value, advice))
         })
     }
 
     pub fn boolean(&self) -> Result<bool, SceneError> {
-        self.value.as_bool().map_or_else(|| self.word(&[("true", true), ("false", false)]), Ok)
+        let truth = self.value.get_ref().as_bool();
+        truth.map_or_else(|| self.word(&[("true", true), ("false", false)]), Ok)
     }
 
     pub fn color(&self) -> Result<[u8; 3], SceneError> {
-        let digits = self.value.as_str().and_then(|text| text.trim().strip_prefix('#'));
+        let digits = self.as_text().and_then(|text| text.trim().strip_prefix('#'));
         let digits: Option<Vec<u8>> = digits
             .and_then(|text| text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect());
         match digits.as_deref() {
             Some(&[r, g, b]) => Ok([r * 17, g * 17, b * 17]),
             Some(&[r, r2, g, g2, b, b2]) => Ok([r * 16 + r2, g * 16 + g2, b * 16 + b2]),
-            _ => {
-                Err(self.error(format!("must be a colour like \"#ff8fa3\", not {}", self.shown())))
-            }
+            _ => Err(self.error(cause!(
+                "not-a-color",
+                "must be a colour like \"#ff8fa3\", not {value}",
+                value = self.shown()
+            ))),
         }
     }
 
+    fn not_a_list(&self, example: &str) -> SceneError {
+        let cause = cause!(
+            "not-a-list",
+            "must be a list in brackets, as in {example}, not {value}",
+            example,
+            value = self.shown()
+        );
+        let slip = self.as_text().and_then(|text| slips::list(text, self.key));
+        self.error(cause.then(slip.map(Spelling::advice)))
+    }
+
+    fn as_text(&self) -> Option<&'a str> {
+        self.value.get_ref().as_str()
+    }
+
     fn as_number(&self) -> Option<f64> {
-        match self.value {
+        match self.value.get_ref() {
             DeValue::Integer(n) => {
                 i128::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64)
             }
@@ -150,21 +266,26 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// The value as it was typed.
+    fn written(&self) -> &'a str {
+        let span = self.value.span();
+        let text = match self.source.override_at(self.offset) {
+            Some(change) => change.value(),
+            None => &self.source.text[self.base..],
+        };
+        text.get(span).unwrap_or_default()
+    }
+
     /// The value, for a message.
-    fn shown(&self) -> String {
-        match self.value {
-            DeValue::String(text) => format!("\"{}\"", excerpt(text)),
-            DeValue::Integer(n) => excerpt(&n.to_string()),
-            DeValue::Float(n) => excerpt(n.as_str()),
-            DeValue::Boolean(truth) => truth.to_string(),
-            DeValue::Datetime(_) => "a date".to_owned(),
-            DeValue::Array(_) => "a list".to_owned(),
-            DeValue::Table(_) => "a table".to_owned(),
+    fn shown(&self) -> Cause {
+        match self.value.get_ref() {
+            DeValue::String(text) => format!("\"{}\"", excerpt(text)).into(),
+            DeValue::Integer(n) => excerpt(&n.to_string()).into(),
+            DeValue::Float(n) => excerpt(n.as_str()).into(),
+            DeValue::Boolean(truth) => truth.into(),
+            DeValue::Datetime(_) => cause!("a-date", "a date"),
+            DeValue::Array(_) => cause!("a-list", "a list"),
+            DeValue::Table(_) => cause!("a-table", "a table"),
         }
     }
-}
-
-/// A number in its shortest form, with an exponent only when it is very large or small.
-fn tidy(number: f64) -> String {
-    format!("{number:?}").trim_end_matches(".0").to_owned()
 }

@@ -8,7 +8,10 @@ pub(crate) type Range = RangeInclusive<f64>;
 pub(crate) const FORMAT: u64 = 1;
 
 pub(crate) const FILE_BYTES: u64 = 64 << 20;
+/// What the parser may hold at once. The longest wall fits, and no choice of them takes over 1.2 GB.
+pub(crate) const TOKENS: usize = 2_000_000;
 pub(crate) const BODIES: usize = 5_000_000;
+pub(crate) const SWARMS: usize = 100_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
 pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 /// The highest id or count, which leaves room to count on from.

@@ -2,6 +2,8 @@
 
 mod builtin;
 mod capture;
+pub(crate) mod cause;
+mod disk;
 mod error;
 mod field;
 pub(crate) mod fixture;
@@ -9,9 +11,11 @@ pub(crate) mod lesson;
 pub(crate) mod level;
 pub(crate) mod limits;
 mod overrides;
+mod pieces;
 pub(crate) mod placement;
 mod presentation;
 mod read;
+mod slips;
 pub(crate) mod snapshot;
 pub(crate) mod source;
 pub(crate) mod spawn;
@@ -104,7 +108,7 @@ impl Scene {
         let file = path.display().to_string();
         match BuiltIn::named(&file).filter(|_| !path.is_file()) {
             Some(built_in) => read::scene(built_in.text, &file, overrides),
-            None => read::scene(&source::read_file(path)?, &file, overrides),
+            None => read::scene(&source::decode(&disk::read(path)?, &file)?, &file, overrides),
         }
     }
 
@@ -123,7 +127,7 @@ impl Scene {
         self.balls.len() + self.swarms.iter().map(|swarm| swarm.count).sum::<usize>()
     }
 
-    /// What is allowed in it, but will not act as written.
+    /// What is allowed in it, but will not act as written, or probably means something else.
     pub fn warnings(&self) -> &[SceneError] {
         &self.warnings
     }

@@ -4,7 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
 use super::{
-    BodyKind, Resumption, Scene, SceneError,
+    BodyKind, Scene, SceneError,
+    cause::cause,
     fixture::{Fixture, FixtureId},
     placement::{Random, scatter},
     snapshot::{Batch, Row, Snapshot},
@@ -18,58 +19,78 @@ use crate::physics::{
 /// The position and velocity of a body.
 pub(crate) type Motion = (DVec2, DVec2);
 
+/// Bodies are spawned this many at a time, so that a crowd is not held once more on its way.
+const BODIES_AT_ONCE: usize = 1 << 18;
+
+/// Where each ball goes, and how each body of each swarm starts.
+type Places = (Vec<DVec2>, Vec<Vec<Motion>>);
+
 impl Scene {
     /// Replaces the bodies, walls and settings in `world`, which must have the
     /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin). If the bodies do not fit, nothing changes.
     ///
     /// Emitters and zones act only in a [`Simulation`](crate::Simulation).
     pub fn spawn(&self, world: &mut World) -> Result<(), SceneError> {
-        let start = self.start()?;
+        let places = self.place_bodies()?;
         world.insert_resource(self.presentation.clone());
-        start.restore(world);
+        self.start_without_bodies().restore(world);
+        let ids = self.make_batches(places, |batch| drop(batch.spawn(world)));
+        world.insert_resource(ids);
         refresh_walls(world);
         Ok(())
     }
 
     /// Its state before the first tick.
     pub(crate) fn start(&self) -> Result<Snapshot, SceneError> {
-        let (places, swarms) = self.place_bodies()?;
-        let mut ids = NextIds { body: 0, wall: self.fixtures.len() as u64 };
         let mut bodies = Vec::new();
-        for (ball, position) in self.balls.iter().zip(places) {
-            ids.body = ball.id.unwrap_or(ids.body);
-            let velocity = match self.resumption {
-                Some(_) => ball.velocity,
-                None => ball.velocity.clamp_length_max(self.world.max_speed * (1.0 + 1e-12)),
-            };
-            let row = Row { id: ids.take_body(), position, velocity, bounces: ball.bounces };
-            Batch::file(
-                &mut bodies,
-                ball.kind,
-                ball.name.as_deref(),
-                row,
-                ball.wheel.as_deref().copied(),
-            );
-        }
-        for (swarm, motions) in self.swarms.iter().zip(swarms) {
-            bodies.push(Batch::fresh(swarm.kind, &motions, &mut ids));
-        }
-        let Resumption { next_id, links } = self.resumption.clone().unwrap_or_default();
-        Ok(Snapshot {
+        let ids = self.make_batches(self.place_bodies()?, |batch| bodies.push(batch));
+        Ok(Snapshot { bodies, ids, ..self.start_without_bodies() })
+    }
+
+    fn start_without_bodies(&self) -> Snapshot {
+        Snapshot {
             title: self.presentation.title.clone(),
             level: self.presentation.level.clone(),
             settings: self.world.clone(),
             seek: self.seek,
             fixtures: (0..).map(FixtureId).zip(self.fixtures.iter().cloned()).collect(),
-            bodies,
-            links,
-            ids: NextIds { body: ids.body.max(next_id), ..ids },
+            links: self.resumption.as_ref().map(|saved| saved.links.clone()).unwrap_or_default(),
             ..default()
-        })
+        }
     }
 
-    /// Where each ball goes, and how each body of each swarm starts.
-    fn place_bodies(&self) -> Result<(Vec<DVec2>, Vec<Vec<Motion>>), SceneError> {
+    /// Gives `take` all the bodies, and returns the ids that come after them.
+    fn make_batches(&self, (places, swarms): Places, mut take: impl FnMut(Batch)) -> NextIds {
+        let mut ids = NextIds { body: 0, wall: self.fixtures.len() as u64 };
+        let mut places = places.into_iter();
+        for balls in self.balls.chunks(BODIES_AT_ONCE) {
+            let mut batches = Vec::new();
+            for (ball, position) in balls.iter().zip(&mut places) {
+                ids.body = ball.id.unwrap_or(ids.body);
+                let velocity = match self.resumption {
+                    Some(_) => ball.velocity,
+                    None => ball.velocity.clamp_length_max(self.world.max_speed * (1.0 + 1e-12)),
+                };
+                let row = Row { id: ids.take_body(), position, velocity, bounces: ball.bounces };
+                let wheel = ball.wheel.as_deref().copied();
+                Batch::file(&mut batches, ball.kind, ball.name.as_deref(), row, wheel);
+            }
+            batches.into_iter().for_each(&mut take);
+        }
+        drop(places);
+        for (swarm, mut motions) in self.swarms.iter().zip(swarms) {
+            while !motions.is_empty() {
+                let count = motions.len().min(BODIES_AT_ONCE);
+                take(Batch::fresh(swarm.kind, &motions[..count], &mut ids));
+                motions.drain(..count);
+                motions.shrink_to_fit();
+            }
+        }
+        let saved = self.resumption.as_ref().map_or(0, |saved| saved.next_id);
+        NextIds { body: ids.body.max(saved), ..ids }
+    }
+
+    fn place_bodies(&self) -> Result<Places, SceneError> {
         let walls =
             self.fixtures.iter().filter_map(Fixture::wall).map(|wall| (Entity::PLACEHOLDER, wall));
         let walls = WallIndex::new(self.world.size, walls);
@@ -82,8 +103,10 @@ impl Scene {
                 None => room.nearest(ball.position, hitbox),
             };
             let position = position.ok_or_else(|| {
-                let cause =
-                    "there is no room for it there. Move it, or make its radius or box smaller.";
+                let cause = cause!(
+                    "no-room",
+                    "there is no room for it there. Move it, or make its radius or box smaller."
+                );
                 ball.origin.error("ball.position", cause)
             })?;
             room.claim(position, hitbox);
@@ -94,10 +117,10 @@ impl Scene {
             let mut swarm = swarm.clone();
             swarm.speed = swarm.speed.min(self.world.max_speed);
             scatter(&swarm, &mut room, &mut random).ok_or_else(|| {
-                let cause = format!(
-                    "a swarm of {} does not fit its region. Lower the count or the radius, or widen \
+                let cause = cause!("swarm-fit",
+                    "a swarm of {count} does not fit its region. Lower the count or the radius, or widen \
                      the region.",
-                    swarm.count
+                    count = swarm.count
                 );
                 swarm.origin.error("swarm.count", cause)
             })

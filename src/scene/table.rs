@@ -1,11 +1,14 @@
 //! A TOML table whose keys match in any letter case, and are all accounted for.
 
+use std::borrow::Cow;
+
 use toml::de::{DeTable, DeValue};
 
 use super::{
     SceneError,
+    cause::{Cause, cause},
     error::{Origin, excerpt, suggestion},
-    field::Field,
+    field::{Field, Part},
     limits::Range,
     source::Source,
 };
@@ -15,27 +18,33 @@ pub(super) struct Table<'a> {
     /// Empty for the top of the file.
     name: &'a str,
     offset: usize,
+    /// The offset that its spans count from.
+    base: usize,
     entries: &'a DeTable<'a>,
 }
 
 impl<'a> Table<'a> {
     pub fn top(source: &'a Source<'a>, entries: &'a DeTable<'a>) -> Self {
-        Self { source, name: "", offset: 0, entries }
+        Self { source, name: "", offset: 0, base: 0, entries }
     }
 
     pub fn origin(&self) -> Origin {
         self.source.origin(self.offset)
     }
 
-    pub fn error(&self, cause: impl Into<String>) -> SceneError {
+    pub fn error(&self, cause: Cause) -> SceneError {
         self.origin().error(self.name, cause)
+    }
+
+    pub fn warn(&self, cause: Cause) {
+        self.source.warn(self.error(cause));
     }
 
     /// Refuses the first key that is not `known`. `home` may name the table in which it belongs.
     pub fn check_keys(
         &self,
         known: &[&[&'static str]],
-        home: fn(&str) -> Option<&'static str>,
+        home: fn(&str) -> Option<Cause>,
     ) -> Result<(), SceneError> {
         let known = known.iter().flat_map(|keys| keys.iter().copied());
         let is_unknown = |field: &Field| !known.clone().any(|key| field.is(key));
@@ -43,10 +52,11 @@ impl<'a> Table<'a> {
             return Ok(());
         };
         let advice = match home(&stray.key.to_lowercase()) {
-            Some(home) => format!("It belongs {home}."),
+            Some(home) => home,
             None => suggestion(stray.key, known),
         };
-        Err(stray.error(format!("unknown key \"{}\" here. {advice}", excerpt(stray.key))))
+        let key = excerpt(stray.key);
+        Err(stray.error(cause!("unknown-key", "unknown key \"{key}\" here. {advice}", key, advice)))
     }
 
     pub fn get(&self, key: &str) -> Result<Option<Field<'a>>, SceneError> {
@@ -54,7 +64,10 @@ impl<'a> Table<'a> {
         match (matches.next(), matches.next()) {
             (Some(a), Some(b)) => {
                 let later = if a.offset > b.offset { a } else { b };
-                Err(later.error("is given twice, in different letter cases. Keep one."))
+                Err(later.error(cause!(
+                    "two-cases",
+                    "is given twice, in different letter cases. Keep one."
+                )))
             }
             (field, _) => Ok(field),
         }
@@ -92,14 +105,20 @@ impl<'a> Table<'a> {
     }
 
     pub fn required(&self, key: &str, example: &str) -> Result<Field<'a>, SceneError> {
-        self.get(key)?.ok_or_else(|| self.error(format!("needs {key}, as in {key} = {example}")))
+        self.get(key)?.ok_or_else(|| {
+            self.error(cause!("required", "needs {key}, as in {key} = {example}", key, example))
+        })
     }
 
     /// Refuses `key` together with any of `rivals`.
     pub fn exclusive(&self, key: &str, rivals: &[&str]) -> Result<(), SceneError> {
         for rival in rivals {
             if let (Some(_), Some(field)) = (self.get(key)?, self.get(rival)?) {
-                return Err(field.error(format!("cannot go with {key}. Keep one of the two.")));
+                return Err(field.error(cause!(
+                    "rivals",
+                    "cannot go with {key}. Keep one of the two.",
+                    key
+                )));
             }
         }
         Ok(())
@@ -107,25 +126,51 @@ impl<'a> Table<'a> {
 
     /// The `[name]` table.
     pub fn table(&self, name: &'a str) -> Result<Option<Self>, SceneError> {
-        self.optional(name, |field| match field.value {
+        self.optional(name, |field| match field.value.get_ref() {
             DeValue::Table(entries) => Ok(Self { name, offset: field.offset, entries, ..*self }),
-            _ => Err(field.error(format!("must be one table, headed [{name}]"))),
+            _ => Err(field.error(cause!("one-table", "must be one table, headed [{name}]", name))),
         })
     }
 
-    /// Each `[[name]]` table, in file order whatever its letter case.
-    pub fn tables(&self, name: &'a str) -> Result<Vec<Self>, SceneError> {
-        let mut tables = Vec::new();
-        for field in self.fields().filter(|field| field.is(name)) {
-            let misshapen = || field.error(format!("head each one [[{name}]], in double brackets"));
-            for item in field.value.as_array().ok_or_else(misshapen)? {
-                let entries = item.get_ref().as_table().ok_or_else(misshapen)?;
-                let offset = self.offset_of(field.offset, item.span().start);
-                tables.push(Self { name, offset, entries, ..*self });
-            }
+    /// How many `[[name]]` tables there are, without parsing them.
+    pub fn count(&self, name: &str) -> usize {
+        let lists = self.fields().filter(|field| field.is(name));
+        lists.filter_map(|list| list.parts()).flatten().map(Part::count).sum()
+    }
+
+    /// Gives `visit` each `[[name]]` table, in file order whatever its letter case.
+    pub fn each(
+        &self,
+        name: &str,
+        mut visit: impl FnMut(&Table) -> Result<(), SceneError>,
+    ) -> Result<(), SceneError> {
+        let misshapen = |field: &Field| {
+            field.error(cause!("many-tables", "head each one [[{name}]], in double brackets", name))
+        };
+        let lists: Vec<Field> = self.fields().filter(|field| field.is(name)).collect();
+        let mut parts = Vec::new();
+        for list in &lists {
+            parts.extend(list.parts().ok_or_else(|| misshapen(list))?.map(|part| (list, part)));
         }
-        tables.sort_by_key(|table| table.offset);
-        Ok(tables)
+        parts.sort_by_key(|&(list, part)| list.offset_of(part));
+        // An override that came before the whole list was replaced no longer counts.
+        let is_later =
+            |offset: usize| !lists.is_empty() && lists.iter().all(|list| list.offset < offset);
+        let changes: Vec<_> = self.source.overrides().filter(|&(at, _)| is_later(at)).collect();
+        let mut index = 0;
+        for (list, part) in parts {
+            list.visit(part, |item| {
+                let entries = item.value.get_ref().as_table().ok_or_else(|| misshapen(item))?;
+                let mut entries = Cow::Borrowed(entries);
+                for &(offset, change) in &changes {
+                    change.apply_to_item(name, index, &mut entries, offset)?;
+                }
+                index += 1;
+                let Field { source, offset, base, .. } = *item;
+                visit(&Table { source, name, offset, base, entries: &entries })
+            })?;
+        }
+        changes.iter().try_for_each(|(_, change)| change.check_item_exists(name, index))
     }
 
     fn fields(&self) -> impl Iterator<Item = Field<'a>> {
@@ -133,13 +178,9 @@ impl<'a> Table<'a> {
             source: self.source,
             table: self.name,
             key: key.get_ref(),
-            offset: self.offset_of(self.offset, key.span().start),
-            value: value.get_ref(),
+            offset: self.source.locate(self.offset, self.base, key.span().start),
+            base: self.base,
+            value,
         })
-    }
-
-    /// Inside an override's value, offsets count from that value, so its own stands for them.
-    fn offset_of(&self, parent: usize, child: usize) -> usize {
-        if parent > self.source.text.len() { parent.max(child) } else { child }
     }
 }

@@ -12,7 +12,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use crate::{
     edit::Edit,
     history::{History, SideEffect},
-    language::{rounded, tr},
+    language::{rounded, scene_error, tr},
     physics::{Clock, Hitbox, Seek, WorldSettings, walls::refresh_walls},
     scene::{Scene, SceneError},
 };
@@ -104,6 +104,15 @@ pub(crate) struct Notice {
     seconds: f32,
 }
 
+impl Notice {
+    /// All of a scene's warnings, with as long to read each as a notice gets.
+    pub fn of_warnings(scene: &Scene) -> Option<Self> {
+        let lines: Vec<String> = scene.warnings().iter().map(scene_error).collect();
+        let seconds = -NOTICE_SECONDS * lines.len().checked_sub(1)? as f32;
+        Some(Self { text: lines.join("\n"), tone: Tone::Warning, seconds })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
     News,
@@ -123,8 +132,7 @@ enum Request {
 
 impl Session {
     pub fn new(start: Scene) -> Self {
-        let warning = start.warnings().first().map(ToString::to_string);
-        let notice = warning.map(|text| Notice { text, tone: Tone::Warning, seconds: 0.0 });
+        let notice = Notice::of_warnings(&start);
         let start = Arc::new(start);
         Self {
             start,

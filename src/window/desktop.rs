@@ -12,14 +12,19 @@ use bevy::{
 use winit::window::Icon;
 
 use super::graphics;
-use crate::{files::Source, language::Language, scene::Scene};
+use crate::{
+    files::Source,
+    language::{Language, scene_error},
+    scene::Scene,
+    session::{Notice, Session, Tone},
+};
 
 /// What Bevy exits with on Ctrl+C.
 const INTERRUPTED: u8 = 130;
 
 /// Plays `scene` until the window is closed. An error says what the user can do about it.
 pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> Result<(), String> {
-    let mut app = super::simulate(scene, source).map_err(|error| error.to_string())?;
+    let mut app = super::simulate(scene, source).map_err(|error| scene_error(&error))?;
     let renderer = RenderPlugin { render_creation: graphics::connect(&mut app)?, ..default() };
     let (name, resolution) = (Some("rebond".to_owned()), WindowResolution::new(1280, 720));
     let plugins = super::bevy_plugins(Window { name, resolution, ..default() });
@@ -28,6 +33,11 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(super::memory::plugin);
     super::add_game(&mut app, language);
+    // Only now is the stored choice of language known.
+    let session = app.world_mut().resource_mut::<Session>().into_inner();
+    if session.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Warning) {
+        session.notice = Notice::of_warnings(&session.start).or(session.notice.take());
+    }
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
             Err("the window closed unexpectedly".to_owned())

@@ -11,13 +11,15 @@ use crate::support::*;
 
 pub fn rebond() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rebond"));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("LANGUAGE", "en");
     command
 }
 
 /// The exit code, standard output and standard error.
 fn call(arguments: &str) -> (i32, String, String) {
-    let output = rebond().args(arguments.split_whitespace()).output().unwrap();
+    // Only some systems take their language from the environment.
+    let output =
+        rebond().args(["--lang", "en"]).args(arguments.split_whitespace()).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
@@ -82,6 +84,49 @@ fn set_overrides_as_if_it_stood_in_the_file() {
     {
         let (code, _, errors) = call(&format!("run gravity --seconds 1 --set {setting}"));
         assert!(code == 1 && errors.contains(setting) && errors.contains(word), "{errors}");
+    }
+}
+
+#[test]
+fn set_gets_the_advice_that_a_file_gets() {
+    for (setting, right) in [
+        ("ball.radius=15cm", "0.15"),
+        ("ball.mass=1/4", "0.25"),
+        ("world.drag=0,5", "0.5"),
+        ("world.restitution=80,5%", "\"80.5%\""),
+        ("world.gravity=0,-9.81", "[0, -9.81]"),
+        ("world.gravity=[0,−9.81]", "[0, -9.81]"),
+        ("world.gravity=[0,-9,81]", "[0, -9.81]"),
+    ] {
+        let (code, _, errors) = call(&format!("run gravity --seconds 0 --set {setting}"));
+        assert!(code == 1 && errors.ends_with(&format!(". Write {right}\n")), "{errors}");
+    }
+    let (code, _, errors) = call("run gravity --seconds 0 --set world.gravity=[-9,81]");
+    assert!(code == 0 && errors.starts_with("warning: --set") && errors.contains("[0, -9.81]"));
+}
+
+#[test]
+fn messages_about_a_scene_come_in_the_chosen_language() {
+    for (arguments, expected) in [
+        ("check nothing.toml --lang fr", "erreur : nothing.toml : aucun fichier"),
+        ("render nothing.toml --seconds 0 --out a.png --lang ru", "ошибка: nothing.toml: нет ни"),
+        ("run gravity --seconds 0 --set ball.radius=15cm --lang ru", "Напишите 0.15"),
+        ("run gravity --seconds 0 --set world.gravity=[-9,81] --lang FR", "avertissement : --set"),
+    ] {
+        let errors = call(arguments).2;
+        assert!(errors.contains(expected), "{errors}");
+    }
+    assert_eq!(call("gravity list").0, 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn messages_follow_the_systems_language() {
+    for (all, expected) in [("", "ошибка"), ("fr_CA.UTF-8", "erreur"), ("C", "error")] {
+        let mut command = rebond();
+        command.env_clear().env("LANG", "ru_RU.UTF-8").env("LC_ALL", all);
+        let errors = command.args(["check", "nothing.toml"]).output().unwrap().stderr;
+        assert!(String::from_utf8(errors).unwrap().starts_with(expected), "{all}");
     }
 }
 

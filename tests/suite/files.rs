@@ -20,7 +20,7 @@ fn outcome(bytes: &[u8]) -> u64 {
 }
 
 #[track_caller]
-fn refused(text: &str, words: &[&str]) {
+pub fn refused(text: &str, words: &[&str]) {
     let outcome = Scene::parse(text, "my.toml").and_then(|scene| Simulation::new(&scene));
     let message = outcome.err().expect("it should be refused").to_string();
     assert!(message.starts_with("my.toml") && !message.contains('\n'), "{message}");

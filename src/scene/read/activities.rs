@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use super::{home, point};
 use crate::scene::{
     Scene, SceneError,
+    cause::cause,
     field::Field,
     lesson::{Lesson, Mistake, Page},
     level::{Level, Plan, RallyRules},
@@ -40,7 +41,7 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
             .presentation
             .level
             .as_mut()
-            .ok_or_else(|| table.error("needs a [level] table"))?;
+            .ok_or_else(|| table.error(cause!("needs-level", "needs a [level] table")))?;
         level.solution = Some(solution(&table)?);
     }
     Ok(())
@@ -53,7 +54,9 @@ fn lesson(table: &Table, scene: &Scene) -> Result<Lesson, SceneError> {
     table.read("try", &mut lesson.task, Field::text)?;
     lesson.page = table.optional("lab", |field| field.word(&Page::WORDS))?;
     lesson.mistake = table.optional("mistake", |field| match scene.balls[..] {
-        [] => Err(field.error("needs a [[ball]] for its ghost to start from")),
+        [] => {
+            Err(field.error(cause!("needs-ball", "needs a [[ball]] for its ghost to start from")))
+        }
         _ => field.word(&Mistake::WORDS),
     })?;
     if table.get("a")?.or(table.get("b")?).is_some() {
@@ -76,7 +79,9 @@ fn level(table: &Table) -> Result<Level, SceneError> {
     ])?;
     level.needed =
         table.optional("needed", |field| match field.whole(limits::BODIES as u64)? {
-            0 => Err(field.error("must be 1 or more, or the level wins by itself")),
+            0 => {
+                Err(field.error(cause!("needed", "must be 1 or more, or the level wins by itself")))
+            }
             needed => Ok(needed as usize),
         })?;
     table.read("walls", &mut level.walls, |field| {
@@ -85,15 +90,20 @@ fn level(table: &Table) -> Result<Level, SceneError> {
     table.read("choose_angle", &mut level.choose_angle, Field::boolean)?;
     table.read("lead", &mut level.lead, Field::boolean)?;
     level.wall_restitution = table.optional("wall_restitution", Field::restitution)?;
-    level.choose_k = table.optional("choose_k", |field| {
-        match field.numbers("[least, most]", limits::RESTITUTION)? {
-            [least, most] if least <= most => Ok([least, most]),
-            _ => Err(field.error("must be [least, most], the smaller first")),
-        }
-    })?;
+    level.choose_k =
+        table.optional("choose_k", |field| {
+            match field.numbers("[least, most]", limits::RESTITUTION)? {
+                [least, most] if least <= most => Ok([least, most]),
+                _ => Err(field
+                    .error(cause!("smaller-first", "must be [least, most], the smaller first"))),
+            }
+        })?;
     level.shot = table.optional("shot", |field| match level.walls {
         0 => field.number(limits::MAX_SPEED),
-        _ => Err(field.error("cannot go with walls, as both need a drag. Keep one of the two.")),
+        _ => Err(field.error(cause!(
+            "shot-and-walls",
+            "cannot go with walls, as both need a drag. Keep one of the two."
+        ))),
     })?;
     Ok(level)
 }
@@ -109,18 +119,16 @@ fn solution(table: &Table) -> Result<Plan, SceneError> {
     };
     table.read("walls", &mut plan.walls, |list| {
         let ends = |[x0, y0, x1, y1]: [f64; 4]| [DVec2::new(x0, y0), DVec2::new(x1, y1)];
-        list.items("[[-1, 0, 1, 0]]")?
-            .map(|item| item.numbers("[x1, y1, x2, y2]", limits::COORDINATE).map(ends))
-            .collect()
+        list.list("[[-1, 0, 1, 0]]", |item| {
+            item.numbers("[x1, y1, x2, y2]", limits::COORDINATE).map(ends)
+        })
     })?;
     table.read("targets", &mut plan.targets, |list| {
         let target = |[time, x, y]: [f64; 3]| (time, DVec2::new(x, y));
-        let targets = list
-            .items("[[0.5, 1, 2]]")?
-            .map(|item| item.numbers("[time, x, y]", limits::COORDINATE).map(target));
-        match targets.collect::<Result<Vec<_>, _>>()? {
+        let read = |item: &Field| item.numbers("[time, x, y]", limits::COORDINATE).map(target);
+        match list.list("[[0.5, 1, 2]]", read)? {
             targets if targets.is_sorted_by_key(|&(time, _)| time) => Ok(targets),
-            _ => Err(list.error("must be in time order")),
+            _ => Err(list.error(cause!("time-order", "must be in time order"))),
         }
     })?;
     Ok(plan)

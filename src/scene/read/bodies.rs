@@ -10,8 +10,8 @@ use crate::{
         pairs::links::{Link, Partner},
     },
     scene::{
-        Appearance, Ball, BodyKind, Look, Resumption, SceneError, Swarm, field::Field, limits,
-        table::Table,
+        Appearance, Ball, BodyKind, Look, Resumption, SceneError, Swarm, cause::cause,
+        field::Field, limits, table::Table,
     },
 };
 
@@ -53,7 +53,11 @@ pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result
     let name = table.optional("name", Field::text)?;
     let id = table.optional("id", |field| match field.whole(limits::COUNTER)? {
         id if id >= next_id => Ok(id),
-        _ => Err(field.error(format!("must be {next_id} or more, as ids rise through the file"))),
+        _ => Err(field.error(cause!(
+            "ids-rise",
+            "must be {next_id} or more, as ids rise through the file",
+            next_id
+        ))),
     })?;
     let bounces = table.optional("bounces", |field| field.whole(limits::COUNTER))?.unwrap_or(0);
     let kind = kind(table)?;
@@ -66,7 +70,9 @@ fn wheel(table: &Table, look: Look) -> Result<Option<Wheel>, SceneError> {
     if !look.turns() {
         for key in WHEEL {
             if let Some(field) = table.get(key)? {
-                return Err(field.error("needs look = \"wheel\" or \"track\""));
+                return Err(
+                    field.error(cause!("needs-wheel", "needs look = \"wheel\" or \"track\""))
+                );
             }
         }
         return Ok(None);
@@ -86,7 +92,12 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
         let region = region(field)?;
         if !Bounds::around(DVec2::ZERO, world.size * 0.5).contains(&region) {
             let [x, y] = (world.size * 0.5).to_array();
-            return Err(field.error(format!("is not within the arena, [-{x}, -{y}, {x}, {y}]")));
+            return Err(field.error(cause!(
+                "region-outside",
+                "is not within the arena, [-{x}, -{y}, {x}, {y}]",
+                x,
+                y
+            )));
         }
         Ok(region)
     };
@@ -100,24 +111,35 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
 }
 
 pub(super) fn resumption(table: &Table) -> Result<Resumption, SceneError> {
-    const FORM: &str = "[body, other, [fx, fy]]";
     table.check_keys(&[STATE], home)?;
     let mut resumption = Resumption::default();
     table.read("next_id", &mut resumption.next_id, |field| field.whole(limits::COUNTER))?;
     for (key, is_for_walls) in [("contacts", false), ("wall_contacts", true)] {
         let Some(list) = table.get(key)? else { continue };
-        for item in list.items(&format!("[{FORM}]"))? {
-            let [body, other, force] = item.items(FORM)?.collect::<Vec<_>>()[..] else {
-                return Err(item.error(format!("each item must be {FORM}")));
-            };
-            let partner = if is_for_walls {
-                Partner::Wall(other.whole(u32::MAX.into())? as u32)
-            } else {
-                Partner::Body(other.whole(limits::COUNTER)?)
-            };
-            let (body, force) = (body.whole(limits::COUNTER)?, force.vector(limits::VAST)?);
-            resumption.links.push(Link { body, partner, force });
-        }
+        resumption
+            .links
+            .extend(list.list("[[body, other, [fx, fy]]]", |item| link(item, is_for_walls))?);
     }
     Ok(resumption)
+}
+
+fn link(item: &Field, is_for_walls: bool) -> Result<Link, SceneError> {
+    let form = "[body, other, [fx, fy]]";
+    if item.count(form)? != 3 {
+        return Err(item.error(cause!("item-form", "each item must be {form}", form)));
+    }
+    let mut link = Link { body: 0, partner: Partner::Body(0), force: DVec2::ZERO };
+    let mut places = 0..;
+    item.list(form, |part| {
+        match places.next() {
+            Some(0) => link.body = part.whole(limits::COUNTER)?,
+            Some(1) if is_for_walls => {
+                link.partner = Partner::Wall(part.whole(u32::MAX.into())? as u32)
+            }
+            Some(1) => link.partner = Partner::Body(part.whole(limits::COUNTER)?),
+            _ => link.force = part.vector(limits::VAST)?,
+        }
+        Ok(())
+    })?;
+    Ok(link)
 }

@@ -10,6 +10,7 @@ use crate::{
     physics::{Wall, WallMotion, WallShape, WorldSettings},
     scene::{
         SceneError,
+        cause::{Cause, cause},
         field::Field,
         fixture::{Emitter, Role, Sense, Zone},
         limits,
@@ -39,7 +40,10 @@ pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
     let shape = match table.get("points")? {
         Some(points) => polyline(&points, table.optional("closed", Field::boolean)?)?,
         None if table.get("center")?.or(table.get("radius")?).is_none() => {
-            return Err(table.error("needs points = [[x, y], [x, y]], or a center and a radius"));
+            return Err(table.error(cause!(
+                "needs-shape",
+                "needs points = [[x, y], [x, y]], or a center and a radius"
+            )));
         }
         None => WallShape::Circle {
             center: point(&table.required("center", "[0, 0]")?)?,
@@ -61,7 +65,10 @@ fn motion(table: &Table, center: DVec2) -> Result<Option<WallMotion>, SceneError
     if table.get("slide")?.or(table.get("spin")?).is_none() {
         for key in MOTION {
             if let Some(field) = table.get(key)? {
-                return Err(field.error("needs a wall that moves, by slide = [x, y] or spin = 30"));
+                return Err(field.error(cause!(
+                    "needs-motion",
+                    "needs a wall that moves, by slide = [x, y] or spin = 30"
+                )));
             }
         }
         return Ok(None);
@@ -79,18 +86,32 @@ fn motion(table: &Table, center: DVec2) -> Result<Option<WallMotion>, SceneError
 }
 
 fn polyline(field: &Field, closed: Option<bool>) -> Result<WallShape, SceneError> {
-    let points = field.items("[[-1, 0], [1, 0]]")?.map(|item| point(&item));
-    let points: Vec<DVec2> = points.collect::<Result<_, _>>()?;
+    let example = "[[-1, 0], [1, 0]]";
+    if field.count(example)? > limits::WALL_SEGMENTS + 1 {
+        return Err(field.error(too_many_segments()));
+    }
+    let points = field.list(example, point)?;
     if points.iter().all(|point| point.distance(points[0]) < limits::SHORTEST_WALL) {
-        return Err(field.error("needs at least two different points, as in [[-1, 0], [1, 0]]"));
+        return Err(field.error(cause!(
+            "two-points",
+            "needs at least two different points, as in [[-1, 0], [1, 0]]"
+        )));
     }
     Ok(WallShape::Polyline { points, closed: closed.unwrap_or(false) })
+}
+
+pub(super) fn too_many_segments() -> Cause {
+    let limit = limits::WALL_SEGMENTS;
+    cause!("segments", "its points take the scene past {limit} wall segments", limit)
 }
 
 fn arc(field: &Field) -> Result<[f64; 2], SceneError> {
     let [from, to] = field.numbers("[from, to]", limits::ANGLE)?;
     if (to - from).abs() < limits::NARROWEST_ARC {
-        return Err(field.error("starts and ends at one angle. For a whole circle, leave it out."));
+        return Err(field.error(cause!(
+            "empty-arc",
+            "starts and ends at one angle. For a whole circle, leave it out."
+        )));
     }
     Ok([from, to])
 }

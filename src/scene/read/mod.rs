@@ -8,17 +8,17 @@ use bevy::math::DVec2;
 
 use super::{
     ColorBy, Follow, Override, Presentation, Scene, SceneError,
-    error::Origin,
+    cause::{Cause, cause},
     field::Field,
     fixture::{Fixture, Role},
     limits,
-    source::{Source, check_size, with_lowercase_booleans},
+    source::Source,
     table::Table,
 };
 use crate::physics::{Law, Seek, WorldSettings, geometry::Bounds};
 use activities::{LESSON, LEVEL};
 use bodies::{BALL, KIND, PROGRESS, STATE, SWARM, ball, kind, resumption, swarm};
-use fixtures::{EMITTER, MOTION, WALL, emitter, wall, zone};
+use fixtures::{EMITTER, MOTION, WALL, emitter, too_many_segments, wall, zone};
 
 const TOP: &[&str] = &[
     "format",
@@ -61,39 +61,43 @@ const VIEW: &[&str] =
 
 pub(super) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
 
+/// Whether each table of this name is headed `[[name]]`.
+pub(super) fn is_list_of_tables(name: &str) -> bool {
+    let mut names =
+        ["ball", "swarm", "wall", "emitter"].into_iter().chain(Role::WORDS.map(|(name, _)| name));
+    names.any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// Where a key goes that was put in the wrong table.
-fn home(key: &str) -> Option<&'static str> {
+fn home(key: &str) -> Option<Cause> {
     let homes = [
-        (TOP, "at the top of the file, above every table"),
-        (WORLD, "under [world]"),
-        (SEEK, "under [seek]"),
-        (BALL, "under [[ball]]"),
-        (KIND, "under [[ball]] or [[swarm]]"),
-        (SWARM, "under [[swarm]]"),
-        (WALL, "under [[wall]]"),
-        (MOTION, "under [[wall]]"),
-        (EMITTER, "under [[emitter]]"),
-        (PROGRESS, "under [[ball]]"),
-        (LEVEL, "under [level]"),
-        (LESSON, "under [lesson]"),
-        (STATE, "under [state]"),
-        (VIEW, "under [view]"),
+        (WORLD, "[world]"),
+        (SEEK, "[seek]"),
+        (BALL, "[[ball]]"),
+        (SWARM, "[[swarm]]"),
+        (WALL, "[[wall]]"),
+        (MOTION, "[[wall]]"),
+        (EMITTER, "[[emitter]]"),
+        (PROGRESS, "[[ball]]"),
+        (LEVEL, "[level]"),
+        (LESSON, "[lesson]"),
+        (STATE, "[state]"),
+        (VIEW, "[view]"),
     ];
-    homes.iter().find(|(keys, _)| keys.contains(&key)).map(|&(_, home)| home)
+    if TOP.contains(&key) {
+        Some(cause!("home-top", "It belongs at the top of the file, above every table."))
+    } else if KIND.contains(&key) && !WORLD.contains(&key) {
+        Some(cause!("home-body", "It belongs under [[ball]] or [[swarm]]."))
+    } else {
+        let (_, header) = homes.iter().find(|(keys, _)| keys.contains(&key))?;
+        Some(cause!("home", "It belongs under {header}.", header))
+    }
 }
 
 pub(super) fn scene(text: &str, file: &str, overrides: &[Override]) -> Result<Scene, SceneError> {
-    check_size(text.len(), &Origin::whole(file))?;
-    let text = text.trim_start_matches('\u{feff}');
-    let source = Source::new(text, file, overrides);
-    match source.parse() {
-        Ok(document) => tables(&Table::top(&source, &document)),
-        Err(_) => {
-            let mended = with_lowercase_booleans(text);
-            let source = Source::new(&mended, file, overrides);
-            tables(&Table::top(&source, &source.parse()?))
-        }
-    }
+    let source = Source::new(text, file, overrides)?;
+    let scene = tables(&Table::top(&source, &source.parse()?))?;
+    Ok(Scene { warnings: source.take_warnings(), ..scene })
 }
 
 fn tables(top: &Table) -> Result<Scene, SceneError> {
@@ -107,78 +111,112 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     if let Some(table) = top.table("seek")? {
         scene.seek = Some(seek(&table, &mut scene.presentation)?);
     }
-    let mut next_id = 0;
-    for table in top.tables("ball")? {
-        let ball = ball(&table, &scene.world, next_id)?;
-        next_id = ball.id.unwrap_or(next_id) + 1;
-        warn_of_speed(&table, ball.velocity.length(), &mut scene);
-        scene.balls.push(ball);
-    }
-    let mut bodies = scene.balls.len();
-    for table in top.tables("swarm")? {
-        let swarm = swarm(&table, &scene.world)?;
-        bodies += swarm.count;
-        if bodies > limits::BODIES {
-            let limit = limits::BODIES;
-            return Err(table.error(format!("its count takes the scene past {limit} bodies")));
-        }
-        warn_of_speed(&table, swarm.speed, &mut scene);
-        scene.swarms.push(swarm);
-    }
-    let mut segments = 0;
-    for table in top.tables("wall")? {
-        let wall = wall(&table)?;
-        segments += wall.shape.segment_count();
-        if segments > limits::WALL_SEGMENTS {
-            let limit = limits::WALL_SEGMENTS;
-            return Err(
-                table.error(format!("its points take the scene past {limit} wall segments"))
-            );
-        }
-        scene.fixtures.push(Fixture::Wall(wall));
-    }
-    let (emitters, mut zones) = (top.tables("emitter")?, Vec::new());
-    for (name, role) in Role::WORDS {
-        zones.extend(top.tables(name)?.into_iter().map(|table| (table, role)));
-    }
-    if let Some(table) =
-        emitters.iter().chain(zones.iter().map(|(table, _)| table)).nth(limits::EMITTERS_AND_ZONES)
-    {
-        let limit = limits::EMITTERS_AND_ZONES;
-        return Err(table.error(format!("takes the scene past {limit} emitters and zones")));
-    }
-    for table in emitters {
-        let emitter = emitter(&table, &scene.world)?;
-        warn_of_speed(&table, emitter.speed, &mut scene);
-        scene.fixtures.push(Fixture::Emitter(emitter));
-    }
-    for (table, role) in zones {
-        scene.fixtures.push(Fixture::Zone(zone(&table, role)?));
-    }
+    // What has a limit comes before the balls, which may take seconds.
+    read_swarms(top, &mut scene)?;
+    read_fixtures(top, &mut scene)?;
+    read_balls(top, &mut scene)?;
     activities::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
 
-fn check_format(field: &Field) -> Result<(), SceneError> {
-    match field.whole(u64::MAX) {
-        Ok(1..=limits::FORMAT) => Ok(()),
-        Ok(newer @ 1..) => Err(field.error(format!(
-            "format {newer} is from a later version of Rebond; this one reads up to format {}",
-            limits::FORMAT
-        ))),
-        _ => Err(field.error(format!(
-            "must be the number {}, with no quotes, or be left out",
-            limits::FORMAT
-        ))),
-    }
+fn read_swarms(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+    let mut bodies = top.count("ball");
+    top.each("swarm", |table| {
+        let swarm = swarm(table, &scene.world)?;
+        bodies += swarm.count;
+        if bodies > limits::BODIES {
+            let limit = limits::BODIES;
+            return Err(table.error(cause!(
+                "bodies",
+                "its count takes the scene past {limit} bodies",
+                limit
+            )));
+        }
+        if scene.swarms.len() == limits::SWARMS {
+            let limit = limits::SWARMS;
+            return Err(table.error(cause!(
+                "swarms",
+                "takes the scene past {limit} swarms",
+                limit
+            )));
+        }
+        warn_of_speed(table, swarm.speed, &scene.world);
+        scene.swarms.push(swarm);
+        Ok(())
+    })
 }
 
-fn warn_of_speed(table: &Table, speed: f64, scene: &mut Scene) {
-    let limit = scene.world.max_speed;
-    if speed > limit * (1.0 + 1e-12) && scene.warnings.is_empty() {
-        let cause = format!("its speed of {speed} m/s is cut to world.max_speed, which is {limit}");
-        scene.warnings.push(table.error(cause));
+fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+    let mut segments = 0;
+    top.each("wall", |table| {
+        let wall = wall(table)?;
+        segments += wall.shape.segment_count();
+        if segments > limits::WALL_SEGMENTS {
+            return Err(table.error(too_many_segments()));
+        }
+        scene.fixtures.push(Fixture::Wall(wall));
+        Ok(())
+    })?;
+    let (walls, limit) = (scene.fixtures.len(), limits::EMITTERS_AND_ZONES);
+    let mut add = |table: &Table, fixture| {
+        if scene.fixtures.len() == walls + limit {
+            return Err(table.error(cause!(
+                "zones",
+                "takes the scene past {limit} emitters and zones",
+                limit
+            )));
+        }
+        scene.fixtures.push(fixture);
+        Ok(())
+    };
+    top.each("emitter", |table| {
+        let emitter = emitter(table, &scene.world)?;
+        warn_of_speed(table, emitter.speed, &scene.world);
+        add(table, Fixture::Emitter(emitter))
+    })?;
+    for (name, role) in Role::WORDS {
+        top.each(name, |table| add(table, Fixture::Zone(zone(table, role)?)))?;
+    }
+    Ok(())
+}
+
+fn read_balls(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+    let mut next_id = 0;
+    top.each("ball", |table| {
+        let ball = ball(table, &scene.world, next_id)?;
+        next_id = ball.id.unwrap_or(next_id) + 1;
+        warn_of_speed(table, ball.velocity.length(), &scene.world);
+        scene.balls.push(ball);
+        Ok(())
+    })?;
+    scene.balls.shrink_to_fit();
+    Ok(())
+}
+
+fn check_format(field: &Field) -> Result<(), SceneError> {
+    let known = limits::FORMAT;
+    Err(field.error(match field.whole(u64::MAX) {
+        Ok(1..=limits::FORMAT) => return Ok(()),
+        Ok(newer @ 1..) => cause!(
+            "newer-format",
+            "format {newer} is from a later version of Rebond; this one reads up to format {known}",
+            newer,
+            known
+        ),
+        _ => cause!("format", "must be the number {known}, with no quotes, or be left out", known),
+    }))
+}
+
+fn warn_of_speed(table: &Table, speed: f64, world: &WorldSettings) {
+    let limit = world.max_speed;
+    if speed > limit * (1.0 + 1e-12) {
+        table.warn(cause!(
+            "speed-cut",
+            "its speed of {speed} m/s is cut to world.max_speed, which is {limit}",
+            speed,
+            limit
+        ));
     }
 }
 
@@ -236,10 +274,13 @@ fn point(field: &Field) -> Result<DVec2, SceneError> {
 fn point_in_arena(field: &Field, world: &WorldSettings) -> Result<DVec2, SceneError> {
     let (position, edge) = (point(field)?, world.size * 0.5);
     if position.abs().cmpgt(edge).any() {
-        return Err(field.error(format!(
-            "{position} is outside the arena, where x runs from -{0} to {0} and y from -{1} to {1} \
+        return Err(field.error(cause!(
+            "outside",
+            "{position} is outside the arena, where x runs from -{x} to {x} and y from -{y} to {y} \
              metres",
-            edge.x, edge.y
+            position,
+            x = edge.x,
+            y = edge.y
         )));
     }
     Ok(position)
@@ -249,7 +290,10 @@ fn region(field: &Field) -> Result<Bounds, SceneError> {
     let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
     let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
     if region.size().min_element() < 0.0 {
-        return Err(field.error("must be [left, bottom, right, top], smaller values first"));
+        return Err(field.error(cause!(
+            "region-order",
+            "must be [left, bottom, right, top], smaller values first"
+        )));
     }
     Ok(region)
 }
