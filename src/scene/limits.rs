@@ -11,7 +11,12 @@ pub(crate) const FILE_BYTES: u64 = 64 << 20;
 /// What the parser may hold at once. The longest wall fits, and no choice of them takes over 1.2 GB.
 pub(crate) const TOKENS: usize = 2_000_000;
 pub(crate) const BODIES: usize = 5_000_000;
+/// Keeps a scene under 2 GB. A body takes a share of about 250 bytes. Turning doubles that, and so
+/// does being a `[[ball]]`, which the scene holds as well as the world.
+pub(crate) const MEMORY_SHARES: usize = 7_000_000;
 pub(crate) const SWARMS: usize = 100_000;
+/// Balls that others push far from where they are written. Each needs a longer search than the last.
+pub(crate) const DISPLACED_BALLS: usize = 20_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
 pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 /// The highest id or count, which leaves room to count on from.

@@ -5,7 +5,7 @@ use std::{borrow::Cow, cell::RefCell, sync::Arc};
 use encoding_rs::{Encoding, UTF_8};
 use toml::{
     Spanned,
-    de::{DeTable, DeValue},
+    de::{DeTable, DeValue, Error},
 };
 
 use super::{
@@ -85,8 +85,7 @@ impl<'a> Source<'a> {
 
     /// The outline as TOML, with the overrides written into it.
     pub fn parse(&self) -> Result<DeTable<'_>, SceneError> {
-        let parsed = DeTable::parse(&self.outline).map_err(|error| self.syntax_error(&error, 0))?;
-        let mut document = parsed.into_inner();
+        let mut document = self.checked(DeTable::parse_recoverable(&self.outline), 0)?.into_inner();
         if document.is_empty() {
             let cause = cause!(
                 "empty",
@@ -108,13 +107,16 @@ impl<'a> Source<'a> {
     ) -> Result<(), SceneError> {
         let text = &self.text[piece.range.clone()];
         let base = piece.range.start - usize::from(!piece.has_headers);
-        let refusal = |error| self.syntax_error(&error, base);
         let mut each = |list: &Spanned<DeValue>| {
             list.get_ref().as_array().into_iter().flatten().try_for_each(|item| visit(item, base))
         };
         match piece.has_headers {
-            true => DeTable::parse(text).map_err(refusal)?.get_ref().values().try_for_each(each),
-            false => each(&DeValue::parse(&format!("[{text}]")).map_err(refusal)?),
+            true => self
+                .checked(DeTable::parse_recoverable(text), base)?
+                .get_ref()
+                .values()
+                .try_for_each(each),
+            false => each(&self.checked(DeValue::parse_recoverable(&format!("[{text}]")), base)?),
         }
     }
 
@@ -134,10 +136,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn origin(&self, offset: usize) -> Origin {
-        let line = || self.line_starts.partition_point(|&start| start as usize <= offset) as u32;
         match self.override_at(offset) {
             Some(change) => change.origin(),
-            None => Origin { source: self.file.clone(), line: Some(line()) },
+            None => Origin { source: self.file.clone(), line: Some(self.line(offset)) },
         }
     }
 
@@ -153,9 +154,17 @@ impl<'a> Source<'a> {
         self.warnings.take()
     }
 
-    fn syntax_error(&self, error: &toml::de::Error, base: usize) -> SceneError {
-        let at = self.text.floor_char_boundary(base + error.span().map_or(0, |span| span.start));
+    /// Reports the earliest line with an error. The parser's first may only follow from that one.
+    fn checked<T>(&self, (tree, errors): (T, Vec<Error>), base: usize) -> Result<T, SceneError> {
+        let offset = |error: &Error| error.span().map(|span| base + span.start);
+        let line = |error: &&Error| offset(error).map_or(u32::MAX, |at| self.line(at));
+        let Some(error) = errors.iter().min_by_key(line) else { return Ok(tree) };
+        let at = self.text.floor_char_boundary(offset(error).unwrap_or(base));
         let (at, key, cause) = slips::explain(&self.text, at, error.message());
-        self.origin(at).error(key, cause)
+        Err(self.origin(at).error(key, cause))
+    }
+
+    fn line(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start as usize <= offset) as u32
     }
 }

@@ -7,6 +7,7 @@ use super::{
     BodyKind, Scene, SceneError,
     cause::cause,
     fixture::{Fixture, FixtureId},
+    limits,
     placement::{Random, scatter},
     snapshot::{Batch, Row, Snapshot},
 };
@@ -96,6 +97,7 @@ impl Scene {
         let walls = WallIndex::new(self.world.size, walls);
         let mut room = Room::new(&walls, self.world.ball_collisions);
         let mut balls = Vec::with_capacity(self.balls.len());
+        let (mut displaced, limit) = (0, limits::DISPLACED_BALLS);
         for ball in &self.balls {
             let hitbox = ball.kind.hitbox.shape();
             let position = match self.resumption {
@@ -109,6 +111,17 @@ impl Scene {
                 );
                 ball.origin.error("ball.position", cause)
             })?;
+            let is_far = position.distance(ball.position) > 8.0 * hitbox.half_size().max_element();
+            displaced += usize::from(is_far && room.is_exclusive && self.resumption.is_none());
+            if displaced > limit {
+                let cause = cause!(
+                    "displaced",
+                    "over {limit} balls lie on top of others. Give each its own place, or use a \
+                     [[swarm]].",
+                    limit
+                );
+                return Err(ball.origin.error("ball.position", cause));
+            }
             room.claim(position, hitbox);
             balls.push(position);
         }

@@ -159,6 +159,18 @@ fn mutated_text_never_panics_the_reader() {
         "1979-05-27",
         "[]",
         "99999999999999999999",
+        "−",
+        "”",
+        "°",
+        "½",
+        "×",
+        "\u{a0}",
+        "\r",
+        "'",
+        "//",
+        "(",
+        ";",
+        " ",
     ];
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut accepted, mut refused) = (0, 0);

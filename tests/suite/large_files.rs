@@ -95,9 +95,15 @@ fn the_longest_wall_opens_wherever_it_stands() {
 }
 
 #[test]
-fn what_would_take_too_much_memory_is_refused_by_name() {
+fn what_would_take_too_much_memory_or_time_is_refused_by_name() {
     refused(&"a = 1\n".repeat(400_000), &["line 333334", "2000000 tokens"]);
     refused(&"[[swarm]]\ncount = 1\n".repeat(100_001), &["line 200001", "100000 swarms"]);
     refused(&(BALL.repeat(MANY) + "[[swarm]]\ncount = 4990001"), &["line 20001", "5000000 bodies"]);
+    let wheels = "[[swarm]]\nlook = 'wheel'\ncount = 3499999\n";
+    assert_eq!(Scene::parse(&format!("{wheels}{BALL}"), "full").unwrap().body_count(), 3_500_000);
+    refused(&format!("{wheels}{BALL}{BALL}"), &["line 1", "7000000 shares"]);
+    refused(&format!("{wheels}{BALL}look = 'track'"), &["line 4", "7000000 shares"]);
+    let heap = "world = { ball_collisions = true, size = [1000, 1000] }\n".to_owned();
+    refused(&(heap + &BALL.repeat(3 * MANY)), &["20000 balls", "[[swarm]]"]);
     refused(&"[[gem]]\nregion = [0, 0, 1, 1]\n".repeat(MANY), &["line 2001", "1000 emitters"]);
 }

@@ -65,7 +65,7 @@ fn a_number_is_respelt() {
         mass = 1.000,5 → thousands → 1000.5
         mass = 0,5 → comma → 0.5
         mass = .5 → digit on each side → 0.5
-        mass = 5. → digit on each side → 5
+        mass = 5. → \".\" → 5
         mass = 05 → leading zero → 5
         mass = 5; → \";\" → 5
         mass = 5, → \",\" → 5
@@ -153,6 +153,9 @@ fn a_slip_is_found_inside_braces_and_long_lists() {
     refused("[[wall]]\npoints = [\n  [0, 0],\n  [1 2],\n]", &["line 4: points", "Write [1, 2]"]);
     refused("[[wall]]\npoints = [\n  [0, 0],\n  [1,5, 2],\n]", &["line 4", "Write [1.5, 2]"]);
     refused("[[wall]]\npoints = [\n  [0, 0]\n  [1, 2]\n]", &["line 4", "comma between"]);
+    refused("[[wall]]\npoints = [\n  (0, 0),\n  (1, 2)\n]", &["line 3", "Write [0, 0]"]);
+    refused("[[wall]]\npoints = [\n  [0, 0], // left\n  [1, 2]\n]", &["line 3", "[0, 0], # left"]);
+    refused("name = \"Red\nball\"", &["line 1: name", "not closed"]);
     refused("[[ball]]\nposition = [0, 0\nmass = 1", &["line 2: position", "Write [0, 0]"]);
     refused("name = \"\"\"Red\n[world]\n", &["line 1: name", "not closed"]);
 }

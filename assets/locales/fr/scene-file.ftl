@@ -28,10 +28,12 @@ cause-format = doit être le nombre { $known }, sans guillemets, ou être omis
 cause-file-size = le fichier dépasse la limite de { $limit } Mio
 cause-tokens = les réglages et la plus longue table dépassent la limite de { $limit } éléments (mots, signes, espaces et fins de ligne)
 cause-bodies = son count porte la scène à plus de { $limit } corps
+cause-memory = la scène dépasse la limite de mémoire de { $limit } parts. Un corps d’essaim en prend 1 et une [[ball]] 2, ou le double pour une roue ou une chenille
 cause-swarms = porte la scène à plus de { $limit } essaims
 cause-segments = ses points portent la scène à plus de { $limit } segments de mur
 cause-zones = porte la scène à plus de { $limit } sources et zones
 cause-no-room = il n’y a pas la place à cet endroit. Déplacez la balle, ou réduisez radius ou box.
+cause-displaced = plus de { $limit } balles sont posées sur d’autres. Donnez à chacune sa place, ou utilisez un [[swarm]].
 cause-swarm-fit = un essaim de { $count } corps ne tient pas dans sa région. Réduisez count ou radius, ou élargissez region.
 
 ## Slips

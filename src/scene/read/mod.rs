@@ -112,15 +112,16 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
         scene.seek = Some(seek(&table, &mut scene.presentation)?);
     }
     // What has a limit comes before the balls, which may take seconds.
-    read_swarms(top, &mut scene)?;
+    let mut shares = 2 * top.count("ball");
+    read_swarms(top, &mut scene, &mut shares)?;
     read_fixtures(top, &mut scene)?;
-    read_balls(top, &mut scene)?;
+    read_balls(top, &mut scene, &mut shares)?;
     activities::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
 
-fn read_swarms(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+fn read_swarms(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(), SceneError> {
     let mut bodies = top.count("ball");
     top.each("swarm", |table| {
         let swarm = swarm(table, &scene.world)?;
@@ -141,6 +142,11 @@ fn read_swarms(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
                 limit
             )));
         }
+        take_memory(
+            table,
+            shares,
+            swarm.count * if swarm.kind.appearance.look.turns() { 2 } else { 1 },
+        )?;
         warn_of_speed(table, swarm.speed, &scene.world);
         scene.swarms.push(swarm);
         Ok(())
@@ -181,16 +187,30 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     Ok(())
 }
 
-fn read_balls(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+fn read_balls(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(), SceneError> {
     let mut next_id = 0;
     top.each("ball", |table| {
         let ball = ball(table, &scene.world, next_id)?;
         next_id = ball.id.unwrap_or(next_id) + 1;
+        take_memory(table, shares, if ball.wheel.is_some() { 2 } else { 0 })?;
         warn_of_speed(table, ball.velocity.length(), &scene.world);
         scene.balls.push(ball);
         Ok(())
     })?;
     scene.balls.shrink_to_fit();
+    Ok(())
+}
+
+fn take_memory(table: &Table, shares: &mut usize, more: usize) -> Result<(), SceneError> {
+    *shares += more;
+    if *shares > limits::MEMORY_SHARES {
+        return Err(table.error(cause!(
+            "memory",
+            "the scene is past the memory limit of {limit} shares. A swarm's body takes 1 and a \
+             [[ball]] 2, or twice that for a wheel or a track",
+            limit = limits::MEMORY_SHARES
+        )));
+    }
     Ok(())
 }
 

@@ -51,6 +51,9 @@ impl Spelling {
     /// With no slip of its own, the value was right but for its quotes.
     pub fn advice(self) -> Cause {
         let slip = self.slip.unwrap_or_else(|| cause!("needless-quotes", "it takes no quotes"));
+        if self.right.is_empty() {
+            return slip;
+        }
         cause!("write", "{slip}. Write {right}", slip, right = shortened(&self.right, 120))
     }
 }

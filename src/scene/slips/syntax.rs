@@ -204,7 +204,8 @@ impl<'a> Line<'a> {
                     "stray-line",
                     "a line is key = value, a [header], or a comment, which starts with #"
                 );
-                Spelling::new(format!("# {text}"), slip)
+                let is_prose = !key.is_empty() && !rest.starts_with(':') || !text.is_ascii();
+                Spelling::new(if is_prose { format!("# {text}") } else { String::new() }, slip)
             };
             return Some(spelling.advice());
         };
@@ -238,7 +239,8 @@ impl<'a> Line<'a> {
         }
         if is_text && (value.is_empty() || !value.starts_with(['"', '\''])) {
             let color = written.split([' ', ',', '}']).next().filter(|word| word.len() > 1);
-            let text = Some(value).filter(|value| !value.is_empty()).or(color)?;
+            let text =
+                Some(value.trim_end_matches(';')).filter(|value| !value.is_empty()).or(color)?;
             return Some(in_quotes(text, cause!("quotes", "text takes quotes")).advice());
         }
         if !is_inline && code.contains('=') {
@@ -255,8 +257,10 @@ impl<'a> Line<'a> {
 
     fn misspelt_list(&self, value: &str, start: usize) -> Option<Spelling> {
         let has_slip = |spelling: &Spelling| spelling.slip.is_some();
-        let opening = self.code[start..self.at.max(start)].rfind('[').map(|at| start + at);
-        let inner = opening.and_then(|at| self.code[at..].split_inclusive(']').next());
+        let opening = self.code[start..self.code.ceil_char_boundary(self.at + 1).max(start)]
+            .rfind(['[', '('])
+            .map(|at| start + at);
+        let inner = opening.and_then(|at| self.code[at..].split_inclusive([']', ')']).next());
         let whole = Some(value).filter(|value| value.len() <= LONGEST && !self.is_continued);
         let rewritten = |value: &str| {
             let square = value.replace(['(', '{'], "[").replace([')', '}'], "]");
@@ -275,8 +279,8 @@ impl<'a> Line<'a> {
         let is_left_open = value.matches('[').count() > value.matches(']').count();
         (whole.filter(|_| is_left_open).and_then(closed))
             .or_else(|| list(value, self.key).filter(has_slip).filter(|_| start > 0))
-            .or_else(|| list(inner?, self.key).filter(has_slip))
             .or_else(|| rewritten(whole?))
+            .or_else(|| list(inner?, self.key).filter(has_slip))
             .or_else(|| number(self.item(), self.key))
     }
 
@@ -306,7 +310,14 @@ impl<'a> Line<'a> {
             backslash()
         } else if is(&["recursion", "cannot recurse"]) {
             cause!("nesting", "lists or tables are nested too deeply.")
-        } else if is(&["string values", "invalid float", "invalid integer", "invalid boolean"]) {
+        } else if is(&[
+            "string values",
+            "invalid float",
+            "invalid integer",
+            "invalid boolean",
+            "invalid date",
+            "invalid time",
+        ]) {
             cause!("no-kind", "\"{near}\" is not a number, true, false, or text in quotes.", near)
         } else {
             let cause = cause!("syntax", "this is not valid TOML, at \"{near}\"", near);
@@ -359,7 +370,7 @@ fn closed(value: &str) -> Option<Spelling> {
 
 /// A value that is right but for its last sign.
 fn stray_mark(value: &str) -> Option<Spelling> {
-    let right = value.strip_suffix([';', ',', ']', '}', ')'])?;
+    let right = value.strip_suffix([';', ',', '.', ']', '}', ')'])?;
     let slip =
         cause!("stray-mark", "\"{mark}\" does not belong after it", mark = &value[right.len()..]);
     Spelling::checked(right.trim().to_owned(), slip)
