@@ -12,7 +12,7 @@ use super::{
     recovery::{Recovery, Slot},
     saving::{self, Saved},
     sharing,
-    successor::{Successor, not_opened},
+    successor::Successor,
 };
 use crate::{
     catalogue::Mode,
@@ -214,7 +214,8 @@ fn save(world: &mut World, path: Option<&Path>, next: Option<Successor>) -> Tran
 fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
     match (world.resource_mut::<Recovery>().orphan.take(), answer) {
         (Some(orphan), Answer::Yes) => {
-            let (scene, origin) = orphan.read().map_err(not_opened)?;
+            let (scene, origin) =
+                orphan.read().map_err(|cause| tr!("error-not-opened", cause = cause))?;
             let source = origin.map_or(Source::Nowhere, Source::File);
             Successor::Scene(Box::new(scene), source).install(world)?;
             world.resource_mut::<Document>().saved_revision = None;

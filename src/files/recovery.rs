@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use super::{Document, Files, host};
 use crate::{
     history::History,
-    language::tr,
+    language::{scene_error, tr},
     physics::Hitbox,
     scene::{Scene, source},
     session::{Session, Tone, scene_to_save},
@@ -54,10 +54,10 @@ impl Slot {
     pub fn read(&self) -> Result<(Scene, Option<PathBuf>), String> {
         let name = self.path.display().to_string();
         let bytes = host::read_kept(&self.path).map_err(|error| format!("{name}: {error}"))?;
-        let text = source::decode(&bytes, &name).map_err(|error| error.to_string())?;
+        let text = source::decode(&bytes, &name).map_err(|error| scene_error(&error))?;
         let origin =
             text.lines().next().and_then(|first| first.strip_prefix(ORIGIN)).map(PathBuf::from);
-        Ok((Scene::parse(&text, &name).map_err(|error| error.to_string())?, origin))
+        Ok((Scene::parse(&text, &name).map_err(|error| scene_error(&error))?, origin))
     }
 
     pub fn discard(self) {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     catalogue::Mode,
-    language::tr,
+    language::{scene_error, tr},
     scene::{BuiltIn, Scene, SceneError},
     session::{open_scene, playback::Playback},
 };
@@ -64,6 +64,6 @@ impl Successor {
     }
 }
 
-pub(super) fn not_opened(error: impl ToString) -> String {
-    tr!("error-not-opened", cause = error.to_string())
+fn not_opened(error: SceneError) -> String {
+    tr!("error-not-opened", cause = scene_error(&error))
 }

@@ -196,6 +196,14 @@ fn what_probably_means_something_else_opens_with_each_warning() {
 }
 
 #[test]
+fn gravity_that_outruns_the_usual_speed_limit_gets_a_warning() {
+    let all = warnings("world.gravity = [0, -10000]");
+    assert!(all.len() == 1 && all[0].contains("283 m/s. max_speed cuts it to 100"), "{all:?}");
+    assert_eq!(warnings("world = { gravity = [0, -10000], max_speed = 300 }"), [""; 0]);
+    assert_eq!(warnings("world = { gravity = [0, -9.81], max_speed = 2 }"), [""; 0]);
+}
+
+#[test]
 fn ordinary_files_get_no_warning() {
     for pair in ["0,0", "1,2", "-1,2", "3,4", "0,10", "0,-10", "5,10", "-9, 81", "0,-9.81"] {
         let text = format!("world.gravity=[{pair}]\nball=[{{position=[1,2],velocity=[{pair}]}}]");

@@ -120,6 +120,8 @@ cause-needs-motion = нужна подвижная стена, со slide = [x, 
 cause-two-points = нужны хотя бы две разные точки, например [[-1, 0], [1, 0]]
 cause-empty-arc = дуга начинается и кончается на одном угле. Для целой окружности уберите этот ключ.
 cause-speed-cut = скорость { $speed } м/с снижена до world.max_speed, то есть до { $limit }
+cause-fall-cut = падение через всю арену дало бы { $speed } м/с. max_speed снижает скорость до { $limit } и отнимает энергию. Увеличьте max_speed или уменьшите gravity.
+cause-file-fit = в файл размером { $limit } МиБ не помещается столько тел: { $bodies }
 cause-missing-rows = отскоков без строки, так как на их шагах их было слишком много: { $missing }
 
 ## Lessons and levels

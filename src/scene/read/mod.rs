@@ -274,6 +274,16 @@ fn world(table: &Table) -> Result<WorldSettings, SceneError> {
         ("max_speed", &mut world.max_speed, limits::MAX_SPEED),
         ("tick_rate", &mut world.tick_rate, limits::TICK_RATE),
     ])?;
+    // Whoever sets a limit means it.
+    if let (Some(speed), None) = (world.cut_fall_speed(), table.get("max_speed")?) {
+        table.warn(cause!(
+            "fall-cut",
+            "a fall across the arena would reach {speed} m/s. max_speed cuts it to {limit}, which \
+             takes energy. Raise max_speed, or lower gravity.",
+            speed = speed.round(),
+            limit = world.max_speed
+        ));
+    }
     Ok(world)
 }
 

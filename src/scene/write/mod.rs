@@ -8,6 +8,7 @@ use bevy::math::DVec2;
 
 use super::{
     Ball, BodyKind, ColorBy, Follow, Look, Overlays, Presentation, Resumption, Scene, SceneError,
+    cause::cause,
     error::Origin,
     fixture::{Emitter, Fixture, Role, Sense},
     limits,
@@ -27,8 +28,13 @@ impl Scene {
         let mut writer = Writer(String::new());
         writer.scene(self).map(|()| writer.0).map_err(|_| {
             let (bodies, limit) = (self.body_count(), limits::FILE_BYTES >> 20);
-            Origin::whole("the scene")
-                .error("", format!("{bodies} bodies do not fit in a file of {limit} MiB"))
+            let cause = cause!(
+                "file-fit",
+                "{bodies} bodies do not fit in a file of {limit} MiB",
+                bodies,
+                limit
+            );
+            Origin::whole("the scene").error("", cause)
         })
     }
 }
