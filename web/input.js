@@ -9,7 +9,8 @@ const LONGEST_STEP = 25;
 
 /** The natural logarithm of the pinch so far. */
 let pinch = 0;
-let hasPlayed = false;
+/** @type {AudioContext | undefined} */
+let sound;
 
 /** @returns {number | undefined} */
 export function takePinch() {
@@ -20,21 +21,18 @@ export function takePinch() {
 
 /** Whether the browser has let the sound start. @returns {boolean} */
 export function mayPlaySound() {
-  return hasPlayed;
+  return Boolean(sound?.currentTime);
 }
 
-/** A browser keeps sound off until the user acts, and the game makes its context before that. */
+/** A browser keeps sound off until the user acts, and the game asks for it only once, before that. */
 function wakeSoundOnInput() {
-  window.AudioContext = class extends AudioContext {
-    /** @param {AudioContextOptions} [options] */
-    constructor(options) {
-      super(options);
-      this.addEventListener("statechange", () => (hasPlayed ||= this.state === "running"));
-      for (const event of ["pointerup", "keydown"]) {
-        addEventListener(event, () => !["running", "closed"].includes(this.state) && this.resume(), true);
-      }
-    }
+  const { resume } = AudioContext.prototype;
+  AudioContext.prototype.resume = function () {
+    return resume.call((sound = this));
   };
+  for (const event of ["pointerup", "keydown"]) {
+    addEventListener(event, () => sound && !["running", "closed"].includes(sound.state) && sound.resume(), true);
+  }
 }
 
 /** The game takes every key from the browser. It has no use for these, and Ctrl+V must paste. */

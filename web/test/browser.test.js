@@ -217,7 +217,7 @@ test("a pinch zooms, and a wheel's step is the same on any screen", async (t) =>
   near(steps[1], steps[0]);
 });
 
-test("a lost sound device is reported", async (t) => {
+test("a lost sound device is reported, and a click wakes the sound", async (t) => {
   const game = await site.visitor(t);
   await game.page.addInitScript(() => {
     const { resume } = AudioContext.prototype;
@@ -231,6 +231,8 @@ test("a lost sound device is reported", async (t) => {
   assert.ok(!game.has("sound-lost"));
   await game.page.evaluate(() => window.sound.suspend());
   await game.next("sound-lost");
+  await game.click(game.place(0, 0));
+  await game.page.waitForFunction(() => window.sound.state === "running");
 });
 
 test("a screenshot and a GIF download", async (t) => {
