@@ -28,51 +28,17 @@
 // Some inner parts serve only the window or the command line. The full build finds dead code.
 #![cfg_attr(any(not(feature = "app"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
-mod flow;
+#[cfg(feature = "app")]
+mod app;
 pub mod physics;
 pub mod scene;
-mod simulation;
 
 #[cfg(feature = "app")]
-mod catalogue;
-#[cfg(all(feature = "app", not(target_family = "wasm")))]
-mod cli;
-#[cfg(feature = "app")]
-mod edit;
-#[cfg(feature = "app")]
-mod feel;
-#[cfg(feature = "app")]
-mod files;
-#[cfg(feature = "app")]
-mod game;
-#[cfg(feature = "app")]
-mod history;
-#[cfg(feature = "app")]
-mod lab;
-#[cfg(feature = "app")]
-mod language;
-#[cfg(feature = "app")]
-mod panel;
-#[cfg(feature = "app")]
-mod picture;
-#[cfg(feature = "app")]
-mod session;
-#[cfg(feature = "app")]
-mod tools;
-#[cfg(feature = "app")]
-mod view;
-#[cfg(feature = "app")]
-mod window;
-
-#[cfg(all(feature = "app", not(target_family = "wasm")))]
-pub use cli::run_command_line;
-pub use scene::{Scene, SceneError};
-pub use simulation::{BodyState, Simulation};
-#[cfg(feature = "bench-internals")]
-#[doc(hidden)]
-pub use view::offscreen::OffscreenView;
-#[cfg(all(feature = "app", target_family = "wasm"))]
-pub use window::browser::run_in_browser;
+pub use app::entry_points::*;
+pub use scene::{
+    Scene, SceneError,
+    simulation::{BodyState, Simulation},
+};
 
 /// The items that most programs need. [`Scene`] is not among them, as Bevy's prelude has that name.
 pub mod prelude {

@@ -1,4 +1,4 @@
-// What the game asks of its page. src/files/host/page.rs declares the same functions.
+// What the game asks of its page. src/app/files/host/page.rs declares the same functions.
 
 import { copy, paste } from "./clipboard.js";
 import { hasFailed } from "./cover.js";

@@ -1,4 +1,4 @@
-//! The scene file: read it, check it, spawn it, and write it.
+//! The scene file: read it, check it, spawn it, run it, and write it.
 
 mod builtin;
 mod capture;
@@ -7,6 +7,7 @@ mod disk;
 mod error;
 mod field;
 pub(crate) mod fixture;
+pub(crate) mod flow;
 pub(crate) mod lesson;
 pub(crate) mod level;
 pub(crate) mod limits;
@@ -15,11 +16,13 @@ mod pieces;
 pub(crate) mod placement;
 mod presentation;
 mod read;
+pub(crate) mod simulation;
 mod slips;
 pub(crate) mod snapshot;
 pub(crate) mod source;
 pub(crate) mod spawn;
 mod table;
+pub(crate) mod tick;
 mod write;
 
 pub use builtin::{BUILT_IN, BuiltIn};

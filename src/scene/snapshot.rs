@@ -6,7 +6,6 @@ use super::{
     Appearance, BodyKind, Presentation, Title,
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
     level::Level,
-    spawn::{despawn_all, set_resource},
 };
 use crate::physics::{
     BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, NextIds, Position, Restitution, Seek,
@@ -206,5 +205,20 @@ impl Batch {
             (row.id, motion, shared, extra(index))
         });
         world.spawn_batch(bodies).collect()
+    }
+}
+
+pub(crate) fn set_resource<R: Resource>(world: &mut World, resource: Option<R>) {
+    match resource {
+        Some(resource) => world.insert_resource(resource),
+        None => drop(world.remove_resource::<R>()),
+    }
+}
+
+pub(crate) fn despawn_all<C: Component>(world: &mut World) {
+    let entities: Vec<Entity> = world.query_filtered::<Entity, With<C>>().iter(world).collect();
+    // From the end, so that no row has to be moved into the gap.
+    for entity in entities.into_iter().rev() {
+        world.despawn(entity);
     }
 }

@@ -142,22 +142,7 @@ impl Scene {
     }
 }
 
-pub(crate) fn set_resource<R: Resource>(world: &mut World, resource: Option<R>) {
-    match resource {
-        Some(resource) => world.insert_resource(resource),
-        None => drop(world.remove_resource::<R>()),
-    }
-}
-
 /// Spawns bodies of one kind, with the next ids.
 pub(crate) fn spawn_bodies(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> Vec<Entity> {
     Batch::fresh(*kind, motions, &mut world.resource_mut::<NextIds>()).spawn(world)
-}
-
-pub(crate) fn despawn_all<C: Component>(world: &mut World) {
-    let entities: Vec<Entity> = world.query_filtered::<Entity, With<C>>().iter(world).collect();
-    // From the end, so that no row has to be moved into the gap.
-    for entity in entities.into_iter().rev() {
-        world.despawn(entity);
-    }
 }

@@ -1,0 +1,206 @@
+//! The command line.
+
+mod csv_output;
+mod progress;
+mod render;
+mod run;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+
+use crate::{
+    Simulation,
+    app::{
+        files::Source,
+        language::{Language, scene_error},
+        round::{self, Loss, MOST_STARS, Outcome},
+    },
+    scene::{
+        BUILT_IN, Override, Scene, SceneError,
+        cause::{Cause, cause},
+        fixture::Fixture,
+        level::Level,
+        limits,
+    },
+};
+
+const USAGE: &str = "rebond [OPTIONS] [SCENE]\n       rebond [OPTIONS] <COMMAND>";
+const EXAMPLES: &str = "Examples:
+  rebond                                   open the playground
+  rebond half-pipe                         open a built-in scene
+  rebond --lang fr lesson-vector           take a lesson in French
+  rebond check my-scene.toml               look for mistakes in a file
+  rebond run gravity --seconds 5 --every 0.1 > drop.csv
+  rebond render galton --seconds 8 --out galton.gif
+
+`rebond list` names the built-in scenes, and `rebond help run` explains a command.";
+
+/// A 2D bounce game and sandbox. With no command, it opens a window.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, override_usage = USAGE)]
+struct Arguments {
+    /// A scene file, or the name of a built-in scene
+    scene: Option<PathBuf>,
+    /// The language of the window and of messages about a scene [default: the system's], and of a
+    /// picture's labels [default: en]
+    #[arg(long, global = true, value_enum, ignore_case = true)]
+    lang: Option<Language>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the built-in scenes
+    List,
+    /// Check a scene for mistakes, and that a level's stored solution wins
+    Check {
+        /// A scene file, or the name of a built-in scene
+        scene: PathBuf,
+    },
+    /// Simulate a scene with no window, and print CSV
+    Run(run::Options),
+    /// Draw a scene with no window, as a PNG or a GIF
+    Render(render::Options),
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{}", scene_error(.0))]
+    Scene(#[from] SceneError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("cannot save {}: {}", .0.display(), .1)]
+    Save(PathBuf, String),
+    #[error("{}", Language::current().explain(.0))]
+    Level(Cause),
+    #[error("{0}")]
+    Graphics(String),
+}
+
+/// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse();
+    if let (Some(scene), Some(_)) = (&arguments.scene, &arguments.command) {
+        let advice = format!("name the scene after the command, as in `check {}`", scene.display());
+        Arguments::command().error(ErrorKind::ArgumentConflict, advice).exit();
+    }
+    let language = arguments.lang.unwrap_or_else(Language::of_system);
+    language.make_current();
+    let outcome = match arguments.command {
+        Some(Command::List) => list(),
+        Some(Command::Check { scene }) => check(&scene),
+        Some(Command::Run(options)) => run::run(&options),
+        Some(Command::Render(options)) => {
+            render::render(&options, arguments.lang.unwrap_or(Language::En))
+        }
+        None => play(arguments.scene, arguments.lang),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            // A picture's labels may have changed it.
+            language.make_current();
+            tell(cause!("error", "error").then(Cause::from(failure)));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Unlike `eprintln!`, does not panic when standard error is closed.
+fn tell(message: Cause) {
+    let _ = writeln!(io::stderr(), "{}", Language::current().explain(&message));
+}
+
+fn warn(message: Cause) {
+    tell(cause!("warning", "warning").then(message));
+}
+
+fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let advice = if text.contains(',') { ", with a point and not a comma" } else { "" };
+            format!("give a number from {} to {}{advice}", range.start(), range.end())
+        })
+    }
+}
+
+fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
+    let scene = Scene::load(scene, overrides)?;
+    for warning in scene.warnings() {
+        warn(warning.message());
+    }
+    Ok(scene)
+}
+
+fn list() -> Result<(), Failure> {
+    let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
+    for built_in in BUILT_IN {
+        let scene = Scene::parse(built_in.text, built_in.name)?;
+        writeln!(
+            io::stdout(),
+            "{:width$}  {}",
+            built_in.name,
+            scene.presentation.title.description
+        )?;
+    }
+    Ok(())
+}
+
+fn check(path: &Path) -> Result<(), Failure> {
+    let scene = load(path, &[])?;
+    Simulation::new(&scene)?;
+    let (bodies, walls) =
+        (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
+    let verdict =
+        scene.presentation.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
+    let verdict = verdict
+        .map_err(|cause| Failure::Level(Cause::from(path.display()).then(cause)))?
+        .unwrap_or_default();
+    writeln!(io::stdout(), "{}: ok (bodies: {bodies}, walls: {walls}){verdict}", path.display())?;
+    Ok(())
+}
+
+fn check_solution(scene: &Scene, level: &Level) -> Result<String, Cause> {
+    let solution = level.solution.as_ref().ok_or_else(|| {
+        cause!("no-solution", "the level has no [solution]. Win it from the sandbox to record one.")
+    })?;
+    if let Some(key) = level.forbids(solution) {
+        return Err(cause!(
+            "forbidden",
+            "solution.{key} goes beyond what [level] lets the player use",
+            key
+        ));
+    }
+    let cause =
+        match round::play(scene, level, solution, |_| {}).map_err(|error| error.message())? {
+            Outcome::Won { stars } => {
+                return Ok(format!("; its solution wins {stars} of {MOST_STARS} stars"));
+            }
+            Outcome::Lost(Loss::Hazard) => cause!("lost-bodies", "too many bodies are lost"),
+            Outcome::Lost(Loss::WrongWay) => {
+                cause!("lost-way", "a wheel arrives turning the wrong way")
+            }
+            Outcome::Lost(Loss::Stopped) => {
+                cause!("lost-stopped", "everything stops short of the goal")
+            }
+            Outcome::Lost(Loss::OutOfTime) => cause!("lost-time", "the time runs out"),
+        };
+    Err(cause!("lost", "its solution does not win").then(cause))
+}
+
+fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {
+    let (scene, source) = match path {
+        Some(path) => (load(&path, &[])?, Source::of(&path)),
+        None => (Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?, Source::BuiltIn(&BUILT_IN[0])),
+    };
+    crate::app::window::desktop::open(scene, source, language).map_err(Failure::Graphics)
+}

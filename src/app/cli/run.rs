@@ -1,0 +1,138 @@
+//! `rebond run`: a scene with no window, as CSV.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use clap::Args;
+
+use super::{
+    Failure,
+    csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS},
+    load,
+    progress::Progress,
+    warn, within,
+};
+use crate::{
+    Simulation,
+    app::files::host::atomic,
+    physics::{Ledger, Threads},
+    scene::{Override, cause::cause, limits},
+};
+
+#[derive(Args)]
+pub(super) struct Options {
+    /// A scene file, or the name of a built-in scene
+    scene: PathBuf,
+    /// The time to simulate, rounded to whole ticks
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=1e12))]
+    seconds: f64,
+    /// Print rows at the start, every S seconds, and at the end
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(1e-9..=1e12))]
+    every: Option<f64>,
+    /// Print a row for each bounce instead
+    #[arg(long, conflicts_with = "every")]
+    bounces: bool,
+    /// Print the energy ledger instead, in joules
+    #[arg(long, conflicts_with = "bounces")]
+    energy: bool,
+    /// Print only a digest of the final state, which is the same on every platform
+    #[arg(long, conflicts_with_all = ["every", "bounces", "energy"])]
+    hash: bool,
+    /// Also write the final state as a scene, which resumes bit for bit
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Ticks per second, instead of the scene's
+    #[arg(long, value_name = "HZ", value_parser = within(limits::TICK_RATE))]
+    tick_rate: Option<f64>,
+    /// How many threads to use [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Override a setting, as in world.restitution=0.5 or ball.0.mass=2
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<Override>,
+}
+
+pub(super) fn run(options: &Options) -> Result<(), Failure> {
+    let mut scene = load(&options.scene, &options.overrides)?;
+    let rate = options.tick_rate.unwrap_or(scene.world.tick_rate);
+    scene.world.tick_rate = rate;
+    let threads = options.threads.map_or_else(Threads::default, |count| Threads::new(count.into()));
+    let mut simulation = Simulation::with_threads(&scene, threads.including_caller())?;
+
+    let ticks = (options.seconds * rate).round() as u64;
+    if !options.hash {
+        return print_rows(options, simulation, ticks, rate);
+    }
+    let progress = Progress::new(ticks, false);
+    for tick in 0..ticks {
+        simulation.run(1);
+        progress.reach(tick);
+    }
+    drop(progress);
+    save(&simulation, options)?;
+    Ok(writeln!(io::stdout(), "{:016x}", simulation.state_hash())?)
+}
+
+fn print_rows(
+    options: &Options,
+    mut simulation: Simulation,
+    ticks: u64,
+    rate: f64,
+) -> Result<(), Failure> {
+    let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
+    let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
+        Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
+        Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
+        _ => (BODY_COLUMNS, CsvOutput::write_bodies),
+    };
+    if options.energy {
+        Ledger::open(simulation.world_mut());
+    }
+    let mut output = CsvOutput::new(io::stdout().lock(), columns)?;
+    let counted = |simulation: &Simulation| {
+        simulation.bodies().map(|body| u128::from(body.bounces)).sum::<u128>()
+    };
+    let mut rows = if options.bounces { counted(&simulation) } else { 0 };
+    for tick in 0..ticks {
+        if options.every.is_some_and(|every| is_due(tick, every * rate)) {
+            write_state(&mut output, &simulation)?;
+        }
+        if options.bounces {
+            let bounces: Vec<_> = simulation.tick().copied().collect();
+            rows += bounces.len() as u128;
+            output.write_bounces(&simulation, bounces)?;
+        } else {
+            simulation.run(1);
+        }
+        progress.reach(tick);
+    }
+    drop(progress);
+    // Before the rows, so that a pipe which closes on them does not cost the file.
+    let saved = save(&simulation, options);
+    if options.bounces {
+        let missing = counted(&simulation).saturating_sub(rows);
+        if missing > 0 {
+            warn(cause!(
+                "missing-rows",
+                "{missing} bounces have no row, as their ticks had too many",
+                missing
+            ));
+        }
+    }
+    let printed = write_state(&mut output, &simulation).and_then(|()| output.finish());
+    saved.and(printed.map_err(Failure::from))
+}
+
+fn save(simulation: &Simulation, options: &Options) -> Result<(), Failure> {
+    let Some(path) = &options.save else { return Ok(()) };
+    let failure = |cause: &dyn ToString| Failure::Save(path.to_owned(), cause.to_string());
+    let text = simulation.capture().to_toml().map_err(|error| failure(&error))?;
+    atomic::write(path, text.as_bytes()).map_err(|error| failure(&error))
+}
+
+/// Whether `tick` is the nearest one to a multiple of `interval`, which need not be whole.
+fn is_due(tick: u64, interval: f64) -> bool {
+    ((tick as f64 / interval).round() * interval).round() as u64 == tick
+}

@@ -1,0 +1,123 @@
+//! Edits that need room for bodies.
+
+use std::collections::HashMap;
+
+use bevy::{math::DVec2, prelude::*};
+use rand::SeedableRng;
+
+use super::{Body, Refusal};
+use crate::{
+    physics::{
+        BodyId, Hitbox, Mass, NextIds, Position, Restitution, Velocity, Wheel, WorldSettings,
+        room::Room, walls::WallIndex,
+    },
+    scene::{
+        BodyKind, Swarm, limits,
+        placement::{Random, scatter},
+        simulation::bodies_in_order,
+        spawn::{Motion, spawn_bodies},
+    },
+};
+
+/// Spawns as many of the bodies as there is room for, and refuses if that is none.
+pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> Result<(), Refusal> {
+    if world.query::<&Hitbox>().query(world).count() + motions.len() > limits::BODIES {
+        return Err(Refusal::TooManyBodies);
+    }
+    let hitbox = kind.hitbox.shape();
+    let mut room = room_left(world);
+    let place = |(position, velocity): Motion| {
+        let position = room.nearest(position, hitbox)?;
+        room.claim(position, hitbox);
+        Some((position, velocity))
+    };
+    let placed: Vec<Motion> = motions.iter().copied().map_while(place).collect();
+    if placed.is_empty() {
+        return Err(Refusal::NoRoom);
+    }
+    spawn_bodies(world, kind, &placed);
+    Ok(())
+}
+
+pub(super) fn populate(
+    world: &mut World,
+    count: usize,
+    kind: BodyKind,
+    speed: f64,
+) -> Result<(), Refusal> {
+    if count > limits::BODIES {
+        return Err(Refusal::TooManyBodies);
+    }
+    let bodies = bodies_in_order(world);
+    for &(_, body) in bodies.iter().skip(count).rev() {
+        world.despawn(body);
+    }
+    let swarm = Swarm { count: count.saturating_sub(bodies.len()), speed, kind, ..default() };
+    let mut random = Random::seed_from_u64(world.resource::<NextIds>().body);
+    let motions =
+        scatter(&swarm, &mut room_left(world), &mut random).ok_or(Refusal::NoRoomForAll)?;
+    spawn_bodies(world, &kind, &motions);
+    Ok(())
+}
+
+/// Each goes to the nearest place that is clear of walls. Bodies that it lands on give way in the
+/// next ticks, so that one can be dragged through a pile.
+pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal> {
+    let wanted: HashMap<BodyId, &Body> = changes.iter().map(|body| (body.id, body)).collect();
+    let mut placed = Vec::new();
+    for (entity, id) in world.query::<(Entity, &BodyId)>().iter(world) {
+        if let Some(&body) = wanted.get(id) {
+            let room = world
+                .resource::<WallIndex>()
+                .now()
+                .nearest_room(body.position, body.kind.hitbox.shape());
+            placed.push((entity, body, room.ok_or(Refusal::NoRoom)?));
+        }
+    }
+    let max_speed = world.resource::<WorldSettings>().max_speed;
+    for (entity, Body { name, velocity, kind, .. }, place) in placed {
+        let mut entity = world.entity_mut(entity);
+        let motion = (Position(place), Velocity(velocity.clamp_length_max(max_speed)));
+        entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
+        let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
+        set(&mut entity, kind.appearance.look.turns().then_some(wheel));
+        set(&mut entity, kind.restitution.map(Restitution));
+        set(&mut entity, name.clone().map(Name::new));
+    }
+    Ok(())
+}
+
+fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
+    match component {
+        Some(component) => entity.insert(component),
+        None => entity.remove::<C>(),
+    };
+}
+
+/// Moves bodies clear of each other, the oldest least.
+pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
+    // Otherwise it would search for a long time before it failed.
+    let area: f64 = world.query::<&Hitbox>().iter(world).map(|hitbox| hitbox.shape().area()).sum();
+    if area > world.resource::<WorldSettings>().size.element_product() {
+        return Err(Refusal::TooCrowded);
+    }
+    let mut room = Room::new(world.resource::<WallIndex>(), true);
+    let mut places: Vec<(Entity, DVec2)> = Vec::new();
+    let mut query = world.try_query::<(&Position, &Hitbox)>();
+    for (_, body) in bodies_in_order(world) {
+        if let Some(Ok((position, hitbox))) = query.as_mut().map(|query| query.get(world, body)) {
+            let place = room.nearest(position.0, hitbox.shape()).ok_or(Refusal::TooCrowded)?;
+            room.claim(place, hitbox.shape());
+            places.push((body, place));
+        }
+    }
+    for (body, place) in places {
+        world.entity_mut(body).insert(Position(place));
+    }
+    Ok(())
+}
+
+fn room_left(world: &mut World) -> Room<'_> {
+    let mut bodies = world.query::<(&BodyId, &Position, &Hitbox)>();
+    Room::among(world.resource(), world.resource::<WorldSettings>(), bodies.iter(world))
+}

@@ -1,0 +1,215 @@
+//! Every change to the world, from a tool or the panel, is one [`Edit`] applied between ticks.
+//!
+//! An edit names things by id and depends only on the state, so the timeline can replay it.
+
+mod bodies;
+mod fixtures;
+
+use std::sync::Arc;
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::{
+    app::language::tr,
+    physics::{BodyId, Hitbox, Ledger, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls},
+    scene::{
+        BodyKind, Presentation, Scene, Title,
+        fixture::{Fixture, FixtureId, fixtures_in_order},
+        level::Level,
+        limits,
+        snapshot::{Snapshot, despawn_all, set_resource},
+        spawn::Motion,
+    },
+};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    Settings(WorldSettings),
+    Seek(Option<Seek>),
+    Title(Title),
+    Level(Option<Box<Level>>),
+    /// Adds bodies at or near these places.
+    Spawn(BodyKind, Vec<Motion>),
+    /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
+    Populate {
+        count: usize,
+        kind: BodyKind,
+        speed: f64,
+    },
+    /// Removes every body.
+    Clear,
+    ChangeBodies(Vec<Body>),
+    /// They take the next ids, in order.
+    Add(Vec<Fixture>),
+    /// A wall that changes its place pushes the bodies in its way.
+    ChangeFixtures(Vec<(FixtureId, Fixture)>),
+    Remove(Vec<Item>),
+    /// Puts this scene's bodies where they start, and keeps everything else as it is now.
+    Restart(Arc<Scene>),
+    Restore(Arc<Snapshot>),
+}
+
+/// Something that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Item {
+    Body(BodyId),
+    Fixture(FixtureId),
+}
+
+/// All of a body that a user can set.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Body {
+    pub id: BodyId,
+    pub name: Option<String>,
+    pub position: DVec2,
+    pub velocity: DVec2,
+    pub kind: BodyKind,
+}
+
+/// Why an edit changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    NoRoom,
+    TooCrowded,
+    NoRoomForAll,
+    NoRoomToRestart,
+    TooManyBodies,
+    TooManyFixtures,
+    Squeezes,
+    TooMuchToPush,
+    OutOfRange,
+}
+
+impl Refusal {
+    pub fn message(self) -> String {
+        match self {
+            Self::NoRoom => tr!("refusal-no-room"),
+            Self::TooCrowded => tr!("refusal-too-crowded"),
+            Self::NoRoomForAll => tr!("refusal-no-room-for-all"),
+            Self::NoRoomToRestart => tr!("refusal-no-room-to-restart"),
+            Self::TooManyBodies => tr!("refusal-too-many-bodies", limit = limits::BODIES),
+            Self::TooManyFixtures => {
+                tr!(
+                    "refusal-too-many-fixtures",
+                    segments = limits::WALL_SEGMENTS,
+                    others = limits::EMITTERS_AND_ZONES
+                )
+            }
+            Self::Squeezes => tr!("refusal-squeezes"),
+            Self::TooMuchToPush => tr!("refusal-too-much-to-push"),
+            Self::OutOfRange => tr!("refusal-out-of-range"),
+        }
+    }
+}
+
+impl Edit {
+    pub fn apply(&self, world: &mut World) -> Result<(), Refusal> {
+        refresh_walls(world);
+        // A restored world brings its own ledger.
+        let is_entered = world.contains_resource::<Ledger>()
+            && !matches!(self, Self::Restart(_) | Self::Restore(_));
+        let energy_before = is_entered.then(|| Totals::of(world).energy());
+        match self {
+            Self::Settings(settings) => change_settings(world, settings)?,
+            Self::Seek(seek) => set_resource(world, *seek),
+            Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
+            Self::Level(level) => {
+                world.resource_mut::<Presentation>().level = level.as_deref().cloned()
+            }
+            Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
+            Self::Populate { count, kind, speed } => {
+                bodies::populate(world, *count, *kind, *speed)?
+            }
+            Self::Clear => despawn_all::<Hitbox>(world),
+            Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
+            Self::Add(new) => fixtures::add(world, new)?,
+            Self::ChangeFixtures(changes) => fixtures::change(world, changes)?,
+            Self::Remove(items) => remove(world, items),
+            Self::Restart(scene) => restart(world, scene)?,
+            Self::Restore(snapshot) => snapshot.restore(world),
+        }
+        refresh_walls(world);
+        if let Some(before) = energy_before {
+            world.resource_mut::<Ledger>().work.edits += Totals::of(world).energy() - before;
+        }
+        Ok(())
+    }
+
+    /// Whether it adds, changes or removes bodies.
+    pub fn is_about_bodies(&self) -> bool {
+        match self {
+            Self::Settings(_)
+            | Self::Seek(_)
+            | Self::Title(_)
+            | Self::Level(_)
+            | Self::Add(_)
+            | Self::ChangeFixtures(_) => false,
+            Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Body(_))),
+            _ => true,
+        }
+    }
+
+    /// Whether, made in `world`, it takes away what earlier bounces were bounces of.
+    pub fn outdates_bounces(&self, world: &World) -> bool {
+        match self {
+            Self::Settings(settings) => settings.size != world.resource::<WorldSettings>().size,
+            Self::Clear | Self::ChangeFixtures(_) | Self::Remove(_) => true,
+            Self::Restart(_) | Self::Restore(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Spawn(_, motions) => size_of_val(&**motions),
+                Self::ChangeBodies(bodies) => size_of_val(&**bodies),
+                Self::Add(new) => new.iter().map(Fixture::bytes).sum(),
+                Self::ChangeFixtures(changes) => changes.iter().map(|(_, new)| new.bytes()).sum(),
+                Self::Remove(items) => size_of_val(&**items),
+                Self::Restart(scene) => size_of_val(&*scene.balls),
+                Self::Restore(snapshot) => snapshot.bytes(),
+                _ => 0,
+            }
+    }
+}
+
+fn change_settings(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {
+    let old = world.resource::<WorldSettings>().clone();
+    if settings.size != old.size {
+        fixtures::resize_arena(world, settings)?;
+    }
+    if settings.ball_collisions && !old.ball_collisions {
+        bodies::separate(world)?;
+    }
+    world.insert_resource(settings.clone());
+    Ok(())
+}
+
+fn remove(world: &mut World, items: &[Item]) {
+    let items: std::collections::HashSet<&Item> = items.iter().collect();
+    let mut things = world.query::<(Entity, AnyOf<(&BodyId, &FixtureId)>)>();
+    let is_named = |(body, fixture): (Option<&BodyId>, Option<&FixtureId>)| {
+        let item = body.copied().map(Item::Body).or(fixture.copied().map(Item::Fixture));
+        item.is_some_and(|item| items.contains(&item))
+    };
+    let named: Vec<Entity> =
+        things.iter(world).filter(|&(_, ids)| is_named(ids)).map(|(entity, _)| entity).collect();
+    for entity in named {
+        world.despawn(entity);
+    }
+}
+
+fn restart(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
+    let mut start = scene.rebuilt_as(world).start().map_err(|_| Refusal::NoRoomToRestart)?;
+    for ((id, _), (known, _)) in start.fixtures.iter_mut().zip(fixtures_in_order(world)) {
+        *id = known;
+    }
+    start.ids.wall = world.resource::<NextIds>().wall;
+    start.restore(world);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,142 @@
+//! How an impact sounds and looks. It reads what a tick did, and changes nothing in it.
+
+pub(crate) mod effects;
+#[cfg(any(feature = "sound", not(target_os = "linux")))]
+mod output;
+pub(crate) mod sound;
+#[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
+mod synth;
+
+use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
+
+use crate::{
+    app::{history::Moment, session::FrameSystems, view::walls::SurfaceKind},
+    physics::{
+        Bounce, Hitbox, Obstacle, Wall, Wheel,
+        removal::{Cause, Removals},
+    },
+    scene::{
+        flow::{Arrivals, Fate},
+        tick::{Tick, TickSystems},
+    },
+};
+
+/// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.
+const SOFTEST: f64 = 0.25;
+/// Of a tick's impacts, only this many of the hardest are felt.
+const HITS_PER_TICK: usize = 4;
+const WHEELS: usize = 50;
+
+/// They write a tick's [`Hit`]s and [`Cue`]s.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FeelSystems;
+
+/// Apart, since a picture has the effects and no sound.
+pub(crate) fn sound_plugin(app: &mut App) {
+    app.add_plugins(sound::plugin);
+    #[cfg(any(feature = "sound", not(target_os = "linux")))]
+    app.add_plugins(output::plugin);
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Hit>()
+        .add_message::<Cue>()
+        .add_systems(
+            Tick,
+            (feel_bounces, feel_events).in_set(FeelSystems).in_set(TickSystems::Observe),
+        )
+        .add_systems(
+            Update,
+            effects::start.after(FrameSystems::Simulate).before(FrameSystems::Draw),
+        );
+}
+
+#[derive(Message, Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    pub bounce: Bounce,
+    /// The speed at which the two closed or parted, whichever was more.
+    pub speed: f64,
+    pub radius: f64,
+    /// `None` for another body.
+    pub surface: Option<SurfaceKind>,
+}
+
+/// Something other than an impact that deserves a sound or a mark.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cue {
+    Reversal {
+        place: DVec2,
+        radius: f64,
+    },
+    Goal(DVec2),
+    /// A body is lost here.
+    Removal(DVec2),
+    Gem(DVec2),
+    Win,
+    Loss,
+}
+
+fn hardness(bounce: &Bounce) -> f64 {
+    let across = |velocity: DVec2| bounce.normal.dot(velocity - bounce.other_velocity).abs();
+    across(bounce.velocity_before).max(across(bounce.velocity_after))
+}
+
+fn feel_bounces(
+    moment: Res<Moment>,
+    (hitboxes, walls): (Query<&Hitbox>, Query<&Wall>),
+    mut bounces: MessageReader<Bounce>,
+    mut hits: MessageWriter<Hit>,
+) {
+    if moment.is_scrubbing {
+        return bounces.clear();
+    }
+    let mut hardest: [(f64, Option<&Bounce>); HITS_PER_TICK] = [(SOFTEST, None); HITS_PER_TICK];
+    for bounce in bounces.read() {
+        if hardness(bounce) > hardest[0].0 {
+            hardest[0] = (hardness(bounce), Some(bounce));
+            hardest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+    }
+    hits.write_batch(hardest.into_iter().rev().filter_map(|(speed, bounce)| {
+        let bounce = *bounce?;
+        let surface = match bounce.other {
+            Obstacle::Border => Some(SurfaceKind::Plain),
+            Obstacle::Wall(wall) => Some(SurfaceKind::of(&walls.get(wall).ok()?.surface)),
+            Obstacle::Body(_) => None,
+        };
+        Some(Hit {
+            bounce,
+            speed,
+            radius: hitboxes.get(bounce.body).ok()?.shape().inradius(),
+            surface,
+        })
+    }));
+}
+
+fn feel_events(
+    (moment, removals, arrivals): (Res<Moment>, Res<Removals>, Res<Arrivals>),
+    wheels: Query<(Entity, &Wheel, &Hitbox)>,
+    mut cues: MessageWriter<Cue>,
+    mut reversals: Local<EntityHashMap<u64>>,
+) {
+    reversals.retain(|&wheel, _| !moment.is_scrubbing && wheels.contains(wheel));
+    if moment.is_scrubbing {
+        return;
+    }
+    for (body, wheel, hitbox) in wheels.iter().take(WHEELS) {
+        let has_reversed =
+            reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
+        let test = wheel.last_reversal.filter(|_| has_reversed);
+        cues.write_batch(
+            test.map(|test| Cue::Reversal { place: test.f1, radius: hitbox.shape().inradius() }),
+        );
+    }
+    let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
+    let arrived = arrivals.0.iter().filter_map(|arrival| match arrival.fate {
+        Fate::Goal => Some(Cue::Goal(arrival.position)),
+        Fate::Hazard | Fate::WrongWay => Some(Cue::Removal(arrival.position)),
+        Fate::Gem | Fate::Drain => None,
+    });
+    let noticed = crushed.map(|gone| Cue::Removal(gone.position)).chain(arrived);
+    cues.write_batch(noticed.take(HITS_PER_TICK));
+}

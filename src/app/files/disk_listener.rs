@@ -1,0 +1,33 @@
+//! Files that are dropped on the window, or that change on disk.
+
+use std::{path::Path, time::Duration};
+
+use bevy::{prelude::*, window::FileDragAndDrop};
+
+use super::{Document, FileRequest, Files};
+
+const INTERVAL: Duration = Duration::from_millis(250);
+
+pub(super) fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut files: ResMut<Files>) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    });
+    if let Some(path) = dropped.last() {
+        files.request(FileRequest::Open(path));
+    }
+}
+
+pub(super) fn reload_when_changed(
+    time: Res<Time<Real>>,
+    (mut document, mut files): (ResMut<Document>, ResMut<Files>),
+    mut next: Local<Duration>,
+) {
+    if time.elapsed() >= *next && files.question().is_none() {
+        *next = time.elapsed() + INTERVAL;
+        if document.path().map(Path::to_owned).is_some_and(|path| document.watch.has_changed(&path))
+        {
+            files.request(FileRequest::Reload);
+        }
+    }
+}

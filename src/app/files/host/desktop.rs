@@ -1,0 +1,151 @@
+//! Files on a disk, and the system's clipboard.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    thread::{self, JoinHandle},
+    time::SystemTime,
+};
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+
+use super::Folders;
+pub(crate) use super::atomic::write;
+use crate::{
+    app::{
+        language::tr,
+        session::{Session, Tone},
+    },
+    scene::{Scene, SceneError},
+};
+
+pub(crate) fn folders() -> Folders {
+    directories::ProjectDirs::from("", "", "Rebond").map_or_else(default, |folders| Folders {
+        config: Some(folders.config_dir().to_owned()),
+        data: Some(folders.data_dir().to_owned()),
+        recovery: Some(folders.data_dir().join("recovery")),
+    })
+}
+
+pub(crate) fn read_kept(path: &Path) -> io::Result<Vec<u8>> {
+    fs::read(path)
+}
+
+pub(crate) fn write_kept(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    write(path, text.as_bytes())
+}
+
+pub(crate) fn rename_kept(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
+/// The copies of unsaved work, oldest first.
+pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut copies: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    copies.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    copies.sort();
+    copies
+}
+
+pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Ok(folder.join(format!("{seconds}-{}.toml", std::process::id())))
+}
+
+/// Keeps other windows off a file, and ends with the process.
+pub(crate) struct Lock(File, PathBuf);
+
+impl Lock {
+    pub fn take(guarded: &Path) -> io::Result<Self> {
+        let path = guarded.with_extension("lock");
+        let file = File::create(&path)?;
+        file.try_lock()?;
+        Ok(Self(file, path))
+    }
+
+    pub fn discard(self) {
+        drop(self.0);
+        let _ = fs::remove_file(self.1);
+    }
+}
+
+/// Work that goes on beside the window.
+pub(crate) struct Task(JoinHandle<io::Result<()>>);
+
+impl Task {
+    pub fn start(work: impl FnOnce() -> io::Result<()> + Send + 'static) -> io::Result<Self> {
+        thread::Builder::new().spawn(work).map(Self)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.0.join().unwrap_or(Ok(()))
+    }
+}
+
+pub(crate) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
+    Scene::load(path, &[])
+}
+
+/// A name that no file has yet, in a folder of the game's among the user's pictures.
+pub(crate) fn picture_path(stem: &str, extension: &str) -> io::Result<PathBuf> {
+    let user = directories::UserDirs::new().ok_or(io::ErrorKind::NotFound)?;
+    let folder = user.picture_dir().unwrap_or(user.home_dir()).join("Rebond");
+    fs::create_dir_all(&folder)?;
+    let mut names = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
+    Ok(names.find(|name| !is_taken(name)).unwrap_or_default())
+}
+
+pub(crate) fn copy(world: &mut World, text: &str, notice: Option<String>) -> Result<(), String> {
+    // The clipboard reports no failure, so it is read back.
+    let copied = world.get_resource_mut::<EguiClipboard>().and_then(|mut clipboard| {
+        clipboard.set_text(text);
+        clipboard.get_text()
+    });
+    if copied.as_deref() != Some(text) {
+        return Err(tr!("error-not-copied"));
+    }
+    if let Some(notice) = notice {
+        world.resource_mut::<Session>().tell(Tone::News, notice);
+    }
+    Ok(())
+}
+
+pub(crate) fn paste(world: &mut World) -> Option<String> {
+    let text = world.get_resource_mut::<EguiClipboard>().and_then(|mut board| board.get_text());
+    Some(text.unwrap_or_default())
+}
+
+/// A desktop has no address for a link to lead to.
+pub(crate) fn show_address(fragment: &str) -> String {
+    format!("#{fragment}")
+}
+
+/// Nor one that names a language.
+pub(crate) fn overrule_language() {}
+
+/// Nor does it hold sound back until the user acts.
+pub(crate) fn may_play_sound() -> bool {
+    true
+}
+
+/// Nor has it a dialog for a line of text.
+pub(crate) fn prompt(_name: &str, _text: &str) -> Option<String> {
+    None
+}

@@ -1,0 +1,69 @@
+//! Opening and saving scenes, so that no work is lost without a question.
+
+mod dialogue;
+mod disk_listener;
+mod document;
+pub(crate) mod host;
+mod link;
+#[cfg(target_family = "wasm")]
+mod page_listener;
+pub(crate) mod preferences;
+mod recovery;
+mod request;
+mod saving;
+mod sharing;
+mod shelf;
+pub(crate) mod store;
+mod successor;
+mod watch;
+
+use bevy::{prelude::*, window::WindowCloseRequested};
+
+use crate::app::session::{FrameSystems, Session, playback::Playback};
+pub(crate) use dialogue::Files;
+pub(crate) use document::{Document, Source};
+pub(crate) use request::{Answer, Export, FileRequest, Question};
+pub(crate) use shelf::Shelf;
+
+pub(crate) fn plugin(app: &mut App) {
+    let folders = host::folders();
+    store::install::<preferences::Preferences>(
+        app,
+        folders.config.map(|folder| folder.join("settings.toml")),
+    );
+    dialogue::install(app.world_mut(), folders.recovery);
+    let systems = (
+        #[cfg(target_family = "wasm")]
+        page_listener::listen,
+        disk_listener::open_dropped,
+        ask_to_quit.run_if(on_message::<WindowCloseRequested>),
+        disk_listener::reload_when_changed,
+        dialogue::serve_requests,
+        hold_time,
+        recovery::autosave,
+        name_window,
+    );
+    app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
+}
+
+fn ask_to_quit(mut files: ResMut<Files>) {
+    files.request(FileRequest::Quit);
+}
+
+fn hold_time(files: Res<Files>, mut playback: ResMut<Playback>) {
+    playback.is_held = files.question().is_some();
+}
+
+fn name_window(document: Res<Document>, session: Res<Session>, mut window: Single<&mut Window>) {
+    let mark = if document.is_unsaved(&session) { "* " } else { "" };
+    let title = match document.path().and_then(|path| path.file_name()) {
+        Some(name) => format!("{mark}{} - Rebond", name.display()),
+        None => format!("{mark}Rebond"),
+    };
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,104 @@
+//! Writes the open scene to its file.
+
+use std::{path::Path, time::Duration};
+
+use bevy::prelude::*;
+
+use super::{
+    Document, Source, document::absolute, host, preferences::Preferences, recovery::Recovery,
+    watch::Watch,
+};
+use crate::{
+    app::{
+        edit::Refusal,
+        history::History,
+        language::tr,
+        round::Replay,
+        session::{Session, Tone, scene_to_save, trace},
+    },
+    scene::{Scene, limits},
+};
+
+/// A level's solution that takes longer than this to replay is saved unchecked.
+const REPLAY_BUDGET: Duration = Duration::from_secs(2);
+
+pub(super) enum Saved {
+    Whole,
+    /// Nothing was written.
+    TooLarge,
+}
+
+/// A scene on its way to a file, a link or the clipboard.
+pub(super) struct Outgoing {
+    pub scene: Scene,
+    has_lost_solution: bool,
+}
+
+impl Outgoing {
+    /// Leaves out a level's solution that no longer wins. The open scene keeps it, for an undo.
+    pub fn new(mut scene: Scene) -> Self {
+        let has_lost_solution = Replay::of_solution(&scene)
+            .is_some_and(|mut replay| replay.wins_within(REPLAY_BUDGET) == Some(false));
+        if let Some(level) = scene.presentation.level.as_mut().filter(|_| has_lost_solution) {
+            level.solution = None;
+        }
+        Self { scene, has_lost_solution }
+    }
+
+    /// `news` of where it went, with what it lacks.
+    pub fn notice(&self, news: String) -> String {
+        match self.has_lost_solution {
+            true => format!("{news}\n{}", tr!("notice-solution-left-out")),
+            false => news,
+        }
+    }
+}
+
+pub(super) fn save(world: &mut World, path: &Path) -> Result<Saved, String> {
+    write_scene(world, path, scene_to_save(world))
+}
+
+/// With the bodies as the scene started, for a crowd that no file would hold.
+pub(super) fn save_start(world: &mut World, path: &Path) -> Result<(), String> {
+    let start = world.resource::<Session>().start.rebuilt_as(world);
+    start.start().map_err(|_| Refusal::NoRoomToRestart.message())?;
+    match write_scene(world, path, start)? {
+        Saved::Whole => Ok(()),
+        Saved::TooLarge => Err(too_large()),
+    }
+}
+
+fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved, String> {
+    let path = absolute(path);
+    scene.presentation.title =
+        world.resource::<Document>().own_title(&scene.presentation.title, &path);
+    let outgoing = Outgoing::new(scene);
+    let Ok(text) = outgoing.scene.to_toml() else { return Ok(Saved::TooLarge) };
+    write(&path, text.as_bytes())?;
+    let is_all = !world.resource::<History>().timeline.has_later_work();
+    let revision = is_all.then_some(world.resource::<Session>().revision);
+    world.resource_mut::<Preferences>().remember(&path);
+    let (file, mut document) = (path.display().to_string(), world.resource_mut::<Document>());
+    (document.watch, document.saved_revision) = (Watch::of(&path), revision);
+    document.source = Source::File(path);
+    let news = if is_all {
+        world.resource_mut::<Recovery>().clear();
+        tr!("notice-saved", file = file)
+    } else {
+        tr!("notice-saved-rewound", file = file)
+    };
+    let tone = if is_all && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
+    world.resource_mut::<Session>().tell(tone, outgoing.notice(news));
+    trace::contents("save", world);
+    Ok(Saved::Whole)
+}
+
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    host::write(path, bytes).map_err(|error| {
+        tr!("error-not-saved", file = path.display().to_string(), cause = error.to_string())
+    })
+}
+
+pub(super) fn too_large() -> String {
+    tr!("error-too-large", limit = limits::FILE_BYTES >> 20)
+}

@@ -1,0 +1,58 @@
+//! Sends things out of the window, other than to the scene's own file.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+
+use super::{
+    Document, Export, host,
+    link::SceneLink,
+    saving::{Outgoing, too_large, write},
+};
+use crate::app::{
+    catalogue::Mode,
+    language::tr,
+    session::{Session, Tone, scene_to_save, trace},
+};
+
+pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
+    let outgoing = Outgoing::new(scene_to_save(world));
+    let text = outgoing.scene.to_toml().map_err(|_| too_large())?;
+    host::copy(world, &text, Some(outgoing.notice(tr!("notice-copied"))))
+}
+
+pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
+    let (fragment, notice) = link(world).ok_or_else(|| tr!("error-no-link"))?;
+    host::copy(world, &host::show_address(&fragment), Some(notice))
+}
+
+/// The fragment, and what to say of it.
+pub(super) fn link(world: &World) -> Option<(String, String)> {
+    let session = world.resource::<Session>();
+    // By its name it keeps its translations, and a level earns its stars.
+    let is_as_made = session.revision == 0 && Mode::of(world.resource()) != Mode::Sandbox;
+    if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_as_made) {
+        return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
+    }
+    let pack = |scene, news| {
+        let outgoing = Outgoing::new(scene);
+        Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
+    };
+    pack(scene_to_save(world), tr!("notice-link")).or_else(|| {
+        let start = Some(session.start.rebuilt_as(world)).filter(|start| start.start().is_ok())?;
+        pack(start, tr!("notice-link-to-start"))
+    })
+}
+
+pub(super) fn export(world: &mut World, path: &Path, export: &Export) -> Result<(), String> {
+    write(path, &export.bytes)?;
+    let notice = tr!("notice-saved", file = path.display().to_string());
+    world.resource_mut::<Session>().tell(Tone::News, notice);
+    trace::contents("export", world);
+    Ok(())
+}
+
+pub(super) fn keep_picture(world: &mut World, picture: &Export) -> Result<(), String> {
+    let path = host::picture_path(&picture.stem, picture.extension);
+    export(world, &path.map_err(|error| error.to_string())?, picture)
+}

@@ -1,0 +1,309 @@
+use std::{fs, path::Path};
+
+use bevy::math::DVec2;
+
+use super::{preferences::Preferences, recovery::Recovery, *};
+use crate::{
+    app::{
+        edit::Edit,
+        session::{self, SceneLoaded, Tone},
+    },
+    physics::Wall,
+    scene::{BUILT_IN, Scene, fixture::Fixture},
+};
+
+/// The window's world, with no window.
+fn start(folder: &Path) -> World {
+    let mut app = App::new();
+    app.add_plugins((crate::scene::simulation::plugin, crate::app::history::plugin))
+        .add_message::<SceneLoaded>();
+    app.init_resource::<Preferences>().init_resource::<Time<Real>>();
+    let mut world = std::mem::take(app.world_mut());
+    world.insert_resource(Document::new(Source::Blank));
+    session::open_scene(&mut world, default()).unwrap();
+    dialogue::install(&mut world, Some(folder.join("recovery")));
+    world
+}
+
+fn edit(world: &mut World, edit: Edit) {
+    world.resource_mut::<Session>().edit(edit);
+    session::serve_requests(world);
+}
+
+fn draw_wall(world: &mut World) {
+    edit(world, Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::ZERO, DVec2::X))]));
+}
+
+/// Returns what the window then asks.
+fn request(world: &mut World, request: FileRequest) -> Option<Question> {
+    world.resource_mut::<Files>().request(request);
+    dialogue::serve_requests(world);
+    question(world)
+}
+
+fn question(world: &World) -> Option<Question> {
+    world.resource::<Files>().question().cloned()
+}
+
+fn answer(world: &mut World, answer: Answer) -> Option<Question> {
+    request(world, FileRequest::Answer(answer))
+}
+
+fn walls(world: &World) -> usize {
+    Scene::of(world).fixtures.len()
+}
+
+fn has_error(world: &World) -> bool {
+    world.resource::<Session>().notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error)
+}
+
+#[test]
+fn nothing_replaces_unsaved_work_without_a_question() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("other.toml");
+    fs::write(&path, "").unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    for replacement in [
+        FileRequest::New,
+        FileRequest::Open(path),
+        FileRequest::OpenBuiltIn(&BUILT_IN[0]),
+        FileRequest::Quit,
+    ] {
+        assert_eq!(request(&mut world, replacement), Some(Question::SaveFirst));
+        assert_eq!((answer(&mut world, Answer::Cancel), walls(&world)), (None, 1));
+    }
+    assert!(world.resource::<Messages<AppExit>>().is_empty());
+    request(&mut world, FileRequest::New);
+    assert_eq!((answer(&mut world, Answer::No), walls(&world)), (None, 0));
+}
+
+#[test]
+fn a_failed_save_loses_nothing_and_a_good_one_lets_the_next_scene_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    for (name, walls_left) in [("missing/scene.toml", 1), ("scene.toml", 0)] {
+        assert_eq!(request(&mut world, FileRequest::New), Some(Question::SaveFirst));
+        assert_eq!(answer(&mut world, Answer::Yes), Some(Question::WhereToSave));
+        request(&mut world, FileRequest::SaveAs(folder.path().join(name)));
+        assert_eq!((walls(&world), has_error(&world)), (walls_left, walls_left == 1));
+    }
+    let recent = world.resource::<Preferences>().recent[0].clone();
+    assert_eq!((request(&mut world, FileRequest::Open(recent)), walls(&world)), (None, 1));
+}
+
+#[test]
+fn a_file_that_is_dropped_on_the_window_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path_buf = folder.path().join("scene.toml");
+    fs::write(&path_buf, "wall = [{ points = [[0, 0], [1, 0]] }]").unwrap();
+    let mut world = start(folder.path());
+    world.init_resource::<Messages<FileDragAndDrop>>();
+    world.init_resource::<Messages<WindowCloseRequested>>();
+    world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    world.run_system_cached(disk_listener::open_dropped).unwrap();
+    dialogue::serve_requests(&mut world);
+    assert_eq!(walls(&world), 1);
+}
+
+#[test]
+fn a_changed_file_reloads_unless_it_is_wrong_or_there_is_unsaved_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    let rewrite = |world: &mut World, text: &str| {
+        let watch = &mut world.resource_mut::<Document>().into_inner().watch;
+        assert!(!watch.has_changed(&path) && !watch.has_changed(&path));
+        fs::write(&path, text).unwrap();
+        assert!(!watch.has_changed(&path) && watch.has_changed(&path));
+        request(world, FileRequest::Reload)
+    };
+    assert_eq!(
+        (rewrite(&mut world, "wall = [{ center = [0, 0], radius = 1 }]"), walls(&world)),
+        (None, 1)
+    );
+    assert_eq!((rewrite(&mut world, "wal = 1"), walls(&world), has_error(&world)), (None, 1, true));
+    draw_wall(&mut world);
+    assert_eq!((rewrite(&mut world, ""), walls(&world)), (Some(Question::ReloadAnyway), 2));
+    assert_eq!(
+        (answer(&mut world, Answer::Yes), walls(&world), has_error(&world)),
+        (None, 0, false)
+    );
+}
+
+#[test]
+fn a_crowd_past_the_file_limit_can_be_saved_as_it_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    let crowd = Scene::parse("swarm = [{ count = 600000, radius = 0.001, speed = 1 }]", "test");
+    session::open_scene(&mut world, crowd.unwrap()).unwrap();
+    draw_wall(&mut world);
+    assert_eq!(
+        request(&mut world, FileRequest::SaveAs(path.clone())),
+        Some(Question::SaveTheStart(path.clone()))
+    );
+    answer(&mut world, Answer::Yes);
+    let saved = Scene::load(&path, &[]).unwrap();
+    assert_eq!((saved.body_count(), saved.fixtures.len()), (600_000, 1));
+}
+
+#[test]
+fn work_is_recovered_after_a_crash_but_not_from_a_window_that_is_still_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = start(folder.path());
+    draw_wall(&mut first);
+    recovery::autosave(&mut first);
+    first.resource_mut::<Recovery>().finish_writing().unwrap();
+    assert_eq!(question(&start(folder.path())), None);
+    drop(first);
+    // Putting the question off keeps the work, and so does a second crash.
+    for reply in [Answer::Cancel, Answer::Yes] {
+        answer(&mut start(folder.path()), reply);
+    }
+    let mut last = start(folder.path());
+    assert_eq!(question(&last), Some(Question::Recover));
+    assert_eq!((answer(&mut last, Answer::Yes), walls(&last)), (None, 1));
+    assert_eq!(request(&mut last, FileRequest::Quit), Some(Question::SaveFirst));
+    answer(&mut last, Answer::No);
+    assert_eq!(fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    world.resource_scope(|world, mut history: Mut<crate::app::history::History>| {
+        history.advance(world)
+    });
+    draw_wall(&mut world);
+    world.resource_mut::<Session>().go_to(0);
+    session::serve_requests(&mut world);
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 0);
+    assert_eq!(request(&mut world, FileRequest::Quit), Some(Question::SaveFirst));
+    answer(&mut world, Answer::Yes);
+    assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 1);
+}
+
+#[test]
+fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let mut after = |request: fn(&mut Session)| {
+        request(&mut world.resource_mut());
+        world.resource_mut::<Session>().end_step();
+        session::serve_requests(&mut world);
+        Scene::of(&world).body_count()
+    };
+    after(|session| session.edit(Edit::Spawn(default(), vec![default()])));
+    assert_eq!(after(Session::reset), 1);
+    assert_eq!([Session::undo, Session::undo, Session::reset].map(after), [1, 0, 0]);
+}
+
+#[test]
+fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    let lesson = FileRequest::OpenBuiltIn(crate::scene::BuiltIn::named("lesson-vector").unwrap());
+    for (way_back, question) in
+        [(FileRequest::BackToSandbox, None), (FileRequest::Quit, Some(Question::SaveFirst))]
+    {
+        assert_eq!((request(&mut world, lesson.clone()), walls(&world)), (None, 0));
+        assert_eq!((request(&mut world, way_back), walls(&world)), (question, 1));
+        assert!(world.resource::<crate::app::history::History>().can_undo());
+    }
+    assert!(world.resource::<Messages<AppExit>>().is_empty());
+}
+
+#[test]
+fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    draw_wall(&mut world);
+    let (fragment, _) = sharing::link(&world).unwrap();
+    let mut other = start(folder.path());
+    request(&mut other, FileRequest::OpenLink(fragment[..fragment.len() - 3].to_owned()));
+    assert_eq!((has_error(&other), walls(&other)), (true, 0));
+    request(&mut other, FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
+    assert_eq!(Scene::of(&other).to_toml(), Scene::of(&world).to_toml());
+    assert_eq!(request(&mut world, FileRequest::OpenLink(fragment)), Some(Question::SaveFirst));
+}
+
+#[test]
+fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let crowd = Scene::parse("swarm = [{ count = 5000, radius = 0.01, speed = 1 }]", "crowd");
+    session::open_scene(&mut world, crowd.unwrap()).unwrap();
+    draw_wall(&mut world);
+    let (fragment, _) = sharing::link(&world).unwrap();
+    assert!(fragment.len() < 1000);
+    let mut other = start(folder.path());
+    request(&mut other, FileRequest::OpenLink(fragment));
+    assert_eq!((Scene::of(&other).body_count(), walls(&other)), (5000, 1));
+}
+
+#[test]
+fn a_file_that_is_opened_over_its_own_edits_comes_back_with_them_once_they_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    let mut world = start(folder.path());
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    draw_wall(&mut world);
+    assert_eq!(request(&mut world, FileRequest::Open(path.clone())), Some(Question::SaveFirst));
+    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+
+    // So does one that a new scene is saved over, and one that changes during the question.
+    request(&mut world, FileRequest::New);
+    (0..2).for_each(|_| draw_wall(&mut world));
+    request(&mut world, FileRequest::Open(path.clone()));
+    answer(&mut world, Answer::Yes);
+    assert_eq!((request(&mut world, FileRequest::SaveAs(path.clone())), walls(&world)), (None, 2));
+    draw_wall(&mut world);
+    assert_eq!(request(&mut world, FileRequest::Reload), Some(Question::ReloadAnyway));
+    fs::write(&path, "wall = [{ center = [0, 0], radius = 1 }]").unwrap();
+    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+}
+
+#[test]
+fn quitting_waits_for_a_picture_until_it_is_somewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    let has_quit = |world: &World| !world.resource::<Messages<AppExit>>().is_empty();
+    world.resource_mut::<Files>().awaits_picture = true;
+    request(&mut world, FileRequest::Quit);
+    let picture = Export { stem: "clip".into(), extension: "gif", bytes: b"GIF".to_vec() };
+    let asked = request(&mut world, FileRequest::ChooseAndExport(picture));
+    world.resource_mut::<Files>().awaits_picture = false;
+    assert_eq!(request(&mut world, FileRequest::Export(folder.path().join("no/clip.gif"))), asked);
+    assert!(asked.is_some() && !has_quit(&world));
+    request(&mut world, FileRequest::Export(folder.path().join("clip.gif")));
+    assert!(has_quit(&world) && fs::read(folder.path().join("clip.gif")).unwrap() == b"GIF");
+}
+
+#[test]
+fn a_solution_is_saved_only_while_it_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut world) = (folder.path().join("level.toml"), start(folder.path()));
+    let text = "level.shot = 5\nsolution.heading = 90\nball = [{ position = [-2, 0] }]
+        goal = [{ region = [2, -1, 3, 1] }]";
+    session::open_scene(&mut world, Scene::parse(text, "level").unwrap()).unwrap();
+    let mut is_saved_after = |change: &dyn Fn(&mut Session)| {
+        change(&mut world.resource_mut());
+        world.resource_mut::<Session>().end_step();
+        session::serve_requests(&mut world);
+        request(&mut world, FileRequest::SaveAs(path.clone()));
+        fs::read_to_string(&path).unwrap().contains("[solution]")
+    };
+    let wall = |x: f64| {
+        Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))])
+    };
+    assert!(is_saved_after(&|session| session.edit(wall(-2.5))));
+    assert!(!is_saved_after(&|session| session.edit(wall(0.0))));
+    assert!(is_saved_after(&Session::undo));
+}

@@ -1,0 +1,264 @@
+//! The latest bounces and turns, with all that it takes to explain them.
+
+use std::collections::VecDeque;
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{
+    FEW_BODIES, Lab,
+    explain::{Impact, Source, Turn},
+};
+use crate::{
+    app::{
+        history::{Moment, tracks::Tracks},
+        session::playback::Playback,
+    },
+    physics::{
+        BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Wall, Wheel, WorldSettings,
+        wheel::TurnTest,
+    },
+    scene::lesson::Page,
+};
+
+const KEPT: usize = 24;
+/// In play, an event stays on show for this many seconds before a later one replaces it.
+const HOLD_SECONDS: f64 = 0.8;
+
+/// A bounce, a wheel's turn, or both at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Event {
+    pub moment: u64,
+    pub body: BodyId,
+    pub position: DVec2,
+    pub hitbox: Hitbox,
+    pub impact: Option<Impact>,
+    pub turn: Option<Turn>,
+}
+
+impl Event {
+    fn holds_at(&self, moment: Moment) -> bool {
+        (moment.since + 1..=moment.now).contains(&self.moment)
+    }
+
+    pub fn is_for(&self, page: Page) -> bool {
+        match page {
+            Page::Bounce => self.impact.is_some(),
+            Page::Wheel => self.turn.is_some(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Events {
+    /// Oldest first.
+    recent: VecDeque<Event>,
+    /// The one that is explained.
+    pub subject: Option<Event>,
+    /// Whether to pause on the next one.
+    pub is_armed: bool,
+}
+
+impl Events {
+    /// Those that `page` can explain at this moment.
+    pub fn listed(&self, page: Page, moment: Moment) -> impl DoubleEndedIterator<Item = &Event> {
+        self.recent.iter().filter(move |event| event.is_for(page) && event.holds_at(moment))
+    }
+
+    pub fn explained(&self, page: Page, moment: Moment) -> Option<&Event> {
+        self.subject
+            .as_ref()
+            .filter(|event| event.is_for(page) && event.holds_at(moment))
+            .or(self.listed(page, moment).next_back())
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Witness<'w, 's> {
+    settings: Res<'w, WorldSettings>,
+    bodies: Query<
+        'w,
+        's,
+        (&'static BodyId, &'static Hitbox, &'static Mass, Option<&'static Restitution>),
+    >,
+    wheels: Query<'w, 's, (Entity, &'static Wheel)>,
+    walls: Query<'w, 's, &'static Wall>,
+}
+
+impl Witness<'_, '_> {
+    pub fn impact(&self, bounce: &Bounce) -> Option<Impact> {
+        let (_, _, mass, own) = self.bodies.get(bounce.body).ok()?;
+        let WorldSettings { law, friction, max_speed, restitution, .. } = *self.settings;
+        let source = if own.is_some() { Source::Body } else { Source::World };
+        let mut impact = Impact {
+            bounce: *bounce,
+            law,
+            friction,
+            max_speed,
+            source,
+            spring: [None; 2],
+            share: None,
+        };
+        match bounce.other {
+            Obstacle::Border => {}
+            Obstacle::Wall(wall) => {
+                let surface = self.walls.get(wall).ok()?.surface;
+                impact.friction = surface.friction.unwrap_or(friction);
+                impact.spring = [surface.launch_vx, surface.launch_vy];
+                impact.source = surface.restitution.map_or(source, |_| Source::Wall);
+            }
+            Obstacle::Body(other) => {
+                let (_, _, its_mass, its_own) = self.bodies.get(other).ok()?;
+                (impact.law, impact.share) =
+                    (Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)));
+                impact.source =
+                    Source::Mean([own, its_own].map(|own| own.map_or(restitution, |own| own.0)));
+            }
+        }
+        Some(impact)
+    }
+
+    fn event(
+        &self,
+        moment: u64,
+        body: Entity,
+        test: TurnTest,
+        impact: Option<Impact>,
+    ) -> Option<Event> {
+        let (&id, &hitbox, ..) = self.bodies.get(body).ok()?;
+        let turn =
+            Turn::new(test, self.settings.reverse_angle).filter(|_| self.wheels.contains(body));
+        Some(Event { moment, body: id, position: test.f1, hitbox, impact, turn })
+    }
+}
+
+pub(super) fn record(
+    (lab, moment, tracks): (Res<Lab>, Res<Moment>, Res<Tracks>),
+    witness: Witness,
+    mut bounces: MessageReader<Bounce>,
+    (mut events, mut playback): (ResMut<Events>, ResMut<Playback>),
+    mut reversals: Local<EntityHashMap<u64>>,
+) {
+    if !lab.is_open && witness.bodies.count() > FEW_BODIES {
+        return bounces.clear();
+    }
+    let now = moment.now;
+    let is_watched = |body: Entity| {
+        tracks.watched.is_none_or(|id| witness.bodies.get(body).is_ok_and(|found| *found.0 == id))
+    };
+    let of_bounce = |bounce: &Bounce| {
+        let test =
+            TurnTest { f1: bounce.position, v1: bounce.velocity_before, v2: bounce.velocity_after };
+        witness.event(now, bounce.body, test, Some(witness.impact(bounce)?))
+    };
+    let mut new: Vec<Event> = bounces
+        .read()
+        .filter(|bounce| is_watched(bounce.body))
+        .take(KEPT)
+        .filter_map(of_bounce)
+        .collect();
+    bounces.clear();
+    // A wheel also reverses with no bounce, as at the top of a ramp.
+    reversals.retain(|&wheel, _| witness.wheels.contains(wheel));
+    for (body, wheel) in
+        witness.wheels.iter().filter(|(body, _)| is_watched(*body)).take(FEW_BODIES)
+    {
+        if reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals)
+            && let Some(test) = wheel.last_reversal
+            && !new.iter().any(|event| event.position == test.f1)
+        {
+            let per_second = TurnTest {
+                v1: test.v1 * witness.settings.tick_rate,
+                v2: test.v2 * witness.settings.tick_rate,
+                ..test
+            };
+            new.extend(witness.event(now, body, per_second, None));
+        }
+    }
+    let hold = (HOLD_SECONDS * witness.settings.tick_rate) as u64;
+    events.choose_subject(&new, lab.page, (*moment, hold), &mut playback.paused);
+    events.keep(new, now);
+}
+
+impl Events {
+    /// Pauses on one that the user awaits. Otherwise a subject stays up for `hold` ticks.
+    fn choose_subject(
+        &mut self,
+        new: &[Event],
+        page: Page,
+        (moment, hold): (Moment, u64),
+        paused: &mut bool,
+    ) {
+        // One from this tick or a later one is of a run that a rewind may have changed.
+        self.subject.take_if(|shown| shown.moment <= moment.since || shown.moment >= moment.now);
+        let mut wanted = new.iter().copied().filter(|event| event.is_for(page));
+        let is_awaited =
+            |event: &Event| page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
+        let awaited =
+            wanted.clone().find(is_awaited).filter(|_| self.is_armed && !moment.is_scrubbing);
+        if awaited.is_some() {
+            (self.subject, self.is_armed, *paused) = (awaited, false, true);
+        } else if *paused
+            || self.subject.is_none_or(|shown| shown.moment.abs_diff(moment.now) > hold)
+        {
+            self.subject = wanted.next().or(self.subject);
+        }
+    }
+
+    fn keep(&mut self, new: Vec<Event>, now: u64) {
+        self.recent.retain(|event| event.moment < now);
+        self.recent.extend(new);
+        self.recent.drain(..self.recent.len().saturating_sub(KEPT));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{
+        app::{
+            edit::Edit,
+            history::{tests::open, tracks},
+        },
+        scene::{
+            Scene,
+            fixture::{Fixture, FixtureId},
+            tick::{Tick, TickSystems},
+        },
+    };
+
+    #[test]
+    fn a_bounce_is_explained_only_while_its_wall_and_its_run_are_there() {
+        let text = "ball = [{ position = [0, 0], velocity = [4, 0] }]\nwall = [{ center = [2, 0], radius = 1 }]";
+        let moved = Fixture::Wall(Wall::circle(DVec2::ONE, 0.1));
+        let settings = WorldSettings { restitution: 0.5, ..default() };
+        for (edit, stays) in [
+            (Edit::Settings(settings), true),
+            (Edit::ChangeFixtures(vec![(FixtureId(0), moved)]), false),
+            (Edit::Restart(Arc::new(Scene::parse(text, "test").unwrap())), false),
+            (Edit::Clear, false),
+        ] {
+            let (mut world, mut history) = open(text);
+            world.init_resource::<Lab>();
+            world.init_resource::<Events>();
+            world.init_resource::<Playback>();
+            let record = record.in_set(TickSystems::Observe).after(tracks::end_tick);
+            world.resource_mut::<Schedules>().add_systems(Tick, record);
+            let is_explained = |world: &World| {
+                world.resource::<Events>().explained(Page::Bounce, *world.resource()).is_some()
+            };
+            (0..20).for_each(|_| history.advance(&mut world));
+            assert!(is_explained(&world));
+            history.edit(&mut world, edit).unwrap();
+            assert_eq!(is_explained(&world), stays);
+            history.scrub(&mut world, 18, || true);
+            assert!(is_explained(&world));
+        }
+    }
+}

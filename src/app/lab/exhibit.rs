@@ -1,0 +1,119 @@
+//! Runs a lesson's faulty ghost in step with the clock, and draws it beside the true ball.
+
+use std::collections::VecDeque;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::mistakes::{Ghost, Stage};
+use crate::{
+    app::{
+        language::{fixed, tr},
+        session::{SceneLoaded, Session},
+        view::{
+            bodies,
+            camera::Viewpoint,
+            canvas::Canvas,
+            overlays::outline,
+            palette::{self, colors},
+        },
+    },
+    physics::{Clock, Wall, WallShape, Wheel, WorldSettings},
+    scene::{Ball, Look, Presentation, lesson::Mistake},
+};
+
+/// A ghost's program counts in pixels.
+const PIXELS_PER_METRE: f64 = 100.0;
+const FOOTPRINTS: usize = 40;
+/// It catches up by no more frames than this at a time.
+const MOST_FRAMES: u64 = 20_000;
+
+#[derive(Default)]
+pub(super) struct Run {
+    ghost: Ghost,
+    frames: u64,
+    footprints: VecDeque<DVec2>,
+}
+
+pub(super) fn draw(
+    (shown, session, view): (Res<Presentation>, Res<Session>, Res<Viewpoint>),
+    (clock, settings, walls): (Res<Clock>, Res<WorldSettings>, Query<&Wall>),
+    mut loaded: MessageReader<SceneLoaded>,
+    mut canvas: ResMut<Canvas>,
+    mut run: Local<Run>,
+) {
+    let is_new = loaded.read().count() > 0;
+    let Some((mistake, ball)) =
+        shown.lesson.as_ref().and_then(|lesson| lesson.mistake).zip(session.start.balls.first())
+    else {
+        return;
+    };
+    if is_new || clock.ticks < run.frames || run.frames == 0 {
+        let velocity = ball.velocity * PIXELS_PER_METRE / settings.tick_rate;
+        *run = Run {
+            ghost: Ghost { position: ball.position * PIXELS_PER_METRE, velocity, ..default() },
+            ..default()
+        };
+    }
+    let stage = stage(ball, &settings, &walls);
+    for _ in 0..(clock.ticks - run.frames).min(MOST_FRAMES) {
+        let place = run.ghost.position / PIXELS_PER_METRE;
+        run.footprints.push_front(place);
+        run.footprints.truncate(FOOTPRINTS);
+        run.ghost.frame(mistake, &stage);
+        run.frames += 1;
+    }
+
+    let (lens, color, hitbox) = (&view.lens, colors().reversal, &ball.kind.hitbox);
+    let mut place = run.ghost.position / PIXELS_PER_METRE;
+    let mut caption = tr!("label-ghost");
+    if mistake == Mistake::Acos {
+        // Its path is right, so it would hide behind the true wheel.
+        place.y -= 4.0 * hitbox.half_size().y;
+        let turn = (run.ghost.rolled / stage.radius).to_degrees();
+        let wheel = Wheel { turn, counter_clockwise: run.ghost.is_reversed, ..default() };
+        canvas.add(bodies::look(lens, place, hitbox, Look::Wheel, Some(&wheel), color));
+        let angle = run.ghost.dot.acos().to_degrees();
+        let angle =
+            if angle.is_nan() { "NaN".to_owned() } else { format!("{}°", fixed(angle, 0)) };
+        caption = format!("{caption}: acos({}) = {angle}", fixed(run.ghost.dot, 2));
+    } else {
+        for (age, &footprint) in run.footprints.iter().enumerate() {
+            canvas.disc(
+                lens.screen(footprint),
+                2.0,
+                palette::faded(color, 0.6 * (1.0 - age as f32 / FOOTPRINTS as f32)),
+            );
+        }
+        canvas.add(bodies::look(
+            lens,
+            place,
+            hitbox,
+            ball.kind.appearance.look,
+            None,
+            palette::faded(color, 0.2),
+        ));
+        outline(&mut canvas, lens, place, hitbox, color);
+    }
+    let below = lens.screen(place) + Vec2::Y * (lens.points(hitbox.half_size().y) + 13.0);
+    canvas.label(below.clamp(view.viewport.min, view.viewport.max), caption, color);
+}
+
+fn stage(ball: &Ball, settings: &WorldSettings, walls: &Query<&Wall>) -> Stage {
+    let segments = walls.iter().filter_map(|wall| match &wall.shape {
+        WallShape::Polyline { points, .. } => Some(points.windows(2)),
+        WallShape::Circle { .. } => None,
+    });
+    let half_size = ball.kind.hitbox.half_size();
+    Stage {
+        room: (settings.size * 0.5 - half_size) * PIXELS_PER_METRE,
+        radius: half_size.min_element() * PIXELS_PER_METRE,
+        acceleration: settings.gravity * PIXELS_PER_METRE / settings.tick_rate.powi(2),
+        coasting: (-settings.drag / settings.tick_rate).exp(),
+        walls: segments
+            .flatten()
+            .take(200)
+            .map(|ends| [ends[0], ends[1]].map(|end| end * PIXELS_PER_METRE))
+            .collect(),
+        reverse_angle: settings.reverse_angle,
+    }
+}

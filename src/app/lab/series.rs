@@ -1,0 +1,181 @@
+//! The numbers behind a plot, and the same as a table.
+
+use bevy::math::DVec2;
+
+use crate::{
+    app::{
+        history::tracks::{Motion, Sample, Track},
+        language::Language,
+    },
+    physics::Totals,
+    scene::lesson::Quantity,
+};
+
+/// A body that has lain still for longer than this, in seconds, adds no more to its plot.
+const STILL_SECONDS: f64 = 0.5;
+
+/// One unbroken stretch of the timeline.
+pub(crate) struct Series {
+    /// Their names in an exported file, after `t`.
+    pub columns: &'static [&'static str],
+    pub rows: Vec<Row>,
+}
+
+pub(crate) struct Row {
+    pub moment: f64,
+    pub time: f64,
+    /// As many count as there are columns.
+    pub values: [f64; 6],
+    pub event: Option<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Bounce,
+    Peak,
+}
+
+impl Mark {
+    /// As the CSV has it.
+    fn word(self) -> &'static str {
+        match self {
+            Self::Bounce => "bounce",
+            Self::Peak => "peak",
+        }
+    }
+}
+
+impl Series {
+    /// `floor` is the y of the body's centre when it lies on the arena's floor.
+    pub fn of_body(track: &Track<Motion>, moment: f64, floor: f64) -> Self {
+        let row = |sample: &Sample<Motion>, event| {
+            let Motion { position: p, velocity: v } = sample.value;
+            Row {
+                moment: sample.moment,
+                time: sample.time,
+                values: [p.y - floor, v.length(), v.x, v.y, p.x, p.y],
+                event,
+            }
+        };
+        let mut samples: Vec<&Sample<Motion>> = track.run_at(moment).collect();
+        let last_move = samples
+            .iter()
+            .rfind(|sample| sample.value.velocity != DVec2::ZERO)
+            .map(|sample| sample.time);
+        samples.retain(|sample| last_move.is_none_or(|time| sample.time <= time + STILL_SECONDS));
+        let mut rows: Vec<Row> =
+            samples.first().map(|first| row(first, None)).into_iter().collect();
+        for pair in samples.windows(2) {
+            let [from, to] = [pair[0], pair[1]];
+            let is_bounce = from.time == to.time && from.value.velocity != to.value.velocity;
+            rows.extend(
+                apex(from, to)
+                    .filter(|_| from.time < to.time)
+                    .map(|apex| row(&apex, Some(Mark::Peak))),
+            );
+            rows.push(row(to, is_bounce.then_some(Mark::Bounce)));
+        }
+        Self { columns: &["height", "speed", "vx", "vy", "x", "y"], rows }
+    }
+
+    pub fn of_world(track: &Track<Totals>, moment: f64) -> Self {
+        let row = |sample: &Sample<Totals>| {
+            let Totals { kinetic, potential, momentum } = sample.value;
+            let values = [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0];
+            Row { moment: sample.moment, time: sample.time, values, event: None }
+        };
+        Self {
+            columns: &["kinetic", "potential", "total", "px", "py"],
+            rows: track.run_at(moment).map(row).collect(),
+        }
+    }
+
+    /// The rows at which a quantity has a peak, for those that are drawn as one line.
+    pub fn peaks(&self, quantity: Quantity) -> Vec<&Row> {
+        let is_top = |rows: &&[Row]| {
+            rows[1].values[1] > rows[0].values[1] + 1e-9
+                && rows[1].values[1] > rows[2].values[1] - 1e-9
+        };
+        match quantity {
+            Quantity::Height => {
+                self.rows.iter().filter(|row| row.event == Some(Mark::Peak)).collect()
+            }
+            Quantity::Speed => self.rows.windows(3).filter(is_top).map(|rows| &rows[1]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn csv(&self) -> String {
+        self.table(",", |number| (number + 0.0).to_string())
+    }
+
+    /// What a spreadsheet takes when it is pasted: tabs, and the language's own decimal mark.
+    pub fn for_pasting(&self) -> String {
+        self.table("\t", |number| Language::current().localised(&(number + 0.0).to_string()))
+    }
+
+    fn table(&self, separator: &str, number: impl Fn(f64) -> String) -> String {
+        let mut text = [&["t"], self.columns, &["event\n"]].concat().join(separator);
+        for row in &self.rows {
+            let numbers = [row.time].into_iter().chain(row.values).take(1 + self.columns.len());
+            text.extend(numbers.map(|value| number(value) + separator));
+            text.extend([row.event.map_or("", Mark::word), "\n"]);
+        }
+        text
+    }
+}
+
+/// The top of the parabola between two samples, if it lies there.
+fn apex(from: &Sample<Motion>, to: &Sample<Motion>) -> Option<Sample<Motion>> {
+    let (rising, falling) = (from.value.velocity, to.value.velocity);
+    (rising.y > 1e-9 && falling.y <= 1e-9).then(|| {
+        let share = (rising.y / (rising.y - falling.y)).min(1.0);
+        let (seconds, velocity) =
+            ((to.time - from.time) * share, rising.lerp(falling, share).with_y(0.0));
+        let value = Motion {
+            position: from.value.position + rising.midpoint(velocity) * seconds,
+            velocity,
+        };
+        Sample {
+            moment: from.moment + (to.moment - from.moment) * share,
+            time: from.time + seconds,
+            value,
+            ..*to
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        app::history::{tests::open, tracks::Tracks},
+        physics::BodyId,
+    };
+
+    #[test]
+    fn a_drop_from_2_m_at_k_of_08_peaks_at_128_and_082_at_any_tick_rate() {
+        for rate in [10, 60, 1000] {
+            let world = format!(
+                "world = {{ gravity = [0, -9.81], restitution = 0.8, tick_rate = {rate} }}"
+            );
+            let (mut world, mut history) =
+                open(&format!("{world}\nball = [{{ position = [0, 0.2] }}]"));
+            (0..8 * rate).for_each(|_| history.advance(&mut world));
+            let series = Series::of_body(&world.resource::<Tracks>().live[&BodyId(0)].1, 5.0, -1.8);
+            let peaks = series.peaks(Quantity::Height);
+            for (peak, height) in peaks[..3].iter().zip([1.28, 0.8192, 0.524288]) {
+                assert!((peak.values[0] - height).abs() < 1e-9, "{} at {rate} Hz", peak.values[0]);
+            }
+            assert!((series.peaks(Quantity::Speed)[0].values[1] - 39.24f64.sqrt()).abs() < 1e-9);
+            assert!(series.rows.last().unwrap().time < 6.5);
+            let csv = series.csv();
+            assert!(
+                csv.starts_with("t,height,speed,vx,vy,x,y,event\n0,2,0,0,0,0,0.2,\n"),
+                "{}",
+                &csv[..80]
+            );
+            assert!(csv.lines().filter(|line| line.ends_with(",peak")).count() > 5);
+        }
+    }
+}

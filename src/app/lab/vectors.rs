@@ -1,0 +1,126 @@
+//! A lesson's two vectors, A and B, whose tips can be dragged.
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::{
+    app::{
+        language::rounded,
+        tools::pointer::{Pointer, Stroke, in_arena},
+        view::{
+            camera::{Viewpoint, screen_direction},
+            canvas::Canvas,
+            palette::{self, Rgba, colors},
+        },
+    },
+    physics::WorldSettings,
+    scene::Presentation,
+};
+
+/// How near a tip a press must be, in points.
+const REACH: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Operation {
+    #[default]
+    Measure,
+    Sum,
+    Difference,
+    Scale,
+    Normalise,
+}
+
+#[derive(Resource)]
+pub(crate) struct Vectors {
+    pub operation: Operation,
+    pub factor: f64,
+}
+
+impl Default for Vectors {
+    fn default() -> Self {
+        Self { operation: default(), factor: 1.5 }
+    }
+}
+
+impl Vectors {
+    /// The operation's name and its result. A vector of no length has no direction to keep.
+    pub fn result(&self, [a, b]: [DVec2; 2]) -> Option<(String, Option<DVec2>)> {
+        Some(match self.operation {
+            Operation::Measure => return None,
+            Operation::Sum => ("A + B".to_owned(), Some(a + b)),
+            Operation::Difference => ("B − A".to_owned(), Some(b - a)),
+            Operation::Scale => (format!("{} × A", rounded(self.factor, 2)), Some(a * self.factor)),
+            Operation::Normalise => ("A / |A|".to_owned(), a.try_normalize()),
+        })
+    }
+}
+
+pub(super) fn drag(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    (mut pointer, mut shown): (ResMut<Pointer>, ResMut<Presentation>),
+    (mut is_held, mut held): (Local<bool>, Local<usize>),
+) {
+    let Some(tips) = shown.lesson.as_mut().and_then(|lesson| lesson.vectors.as_mut()) else {
+        return;
+    };
+    let places = tips.map(|tip| view.lens.screen(tip));
+    for stroke in
+        pointer.claim(&mut is_held, |at| places.iter().any(|place| place.distance(at) < REACH))
+    {
+        match stroke {
+            Stroke::Press(at) => {
+                *held = usize::from(places[1].distance(at) < places[0].distance(at))
+            }
+            Stroke::Drag(at) => {
+                tips[*held] = (in_arena(at, &view, &settings) * 10.0).round() / 10.0 + DVec2::ZERO
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn draw(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    vectors: Res<Vectors>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let Some([a, b]) = shown.lesson.as_ref().and_then(|lesson| lesson.vectors) else { return };
+    let at = |place: DVec2| view.lens.screen(place);
+    for (axis, name) in [(DVec2::X, "x"), (DVec2::Y, "y")] {
+        let end = axis * settings.size * 0.48;
+        canvas.arrow(at(-end), at(end), 1.0, colors().border);
+        canvas.label(at(end) + screen_direction(axis.perp()) * 12.0, name, colors().faint_text);
+    }
+    let mut dashes = |from: DVec2, to: DVec2, color: Rgba| {
+        canvas.dashes(at(from), at(to), 1.5, palette::faded(color, 0.6))
+    };
+    match vectors.operation {
+        Operation::Measure => {
+            for (tip, color) in [(a, colors().velocity), (b, colors().acceleration)] {
+                dashes(DVec2::ZERO, tip.with_y(0.0), color);
+                dashes(tip.with_y(0.0), tip, color);
+            }
+        }
+        Operation::Sum => {
+            dashes(a, a + b, colors().acceleration);
+            dashes(b, a + b, colors().velocity);
+        }
+        Operation::Normalise => {
+            canvas.circle(at(DVec2::ZERO), view.lens.points(1.0), 1.0, colors().border)
+        }
+        Operation::Difference | Operation::Scale => {}
+    }
+    if let Some((name, Some(result))) = vectors.result([a, b]) {
+        let start = if vectors.operation == Operation::Difference { a } else { DVec2::ZERO };
+        canvas.arrow(at(start), at(start + result), 6.0, colors().cone);
+        canvas.label(
+            at(start + result * 0.8) - screen_direction(result).perp() * Vec2::new(36.0, 20.0),
+            name,
+            colors().cone,
+        );
+    }
+    for (tip, name, color) in [(a, "A", colors().velocity), (b, "B", colors().acceleration)] {
+        canvas.arrow(at(DVec2::ZERO), at(tip), 3.0, color);
+        canvas.circle(at(tip), 10.0, 1.5, color);
+        canvas.label(at(tip) + screen_direction(tip).perp() * 22.0, name, color);
+    }
+}

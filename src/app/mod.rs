@@ -1,0 +1,30 @@
+//! Everything that needs a window or a terminal. Each module imports only from those above it in
+//! `docs/architecture.md`.
+
+mod catalogue;
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+mod edit;
+mod feel;
+mod files;
+mod game;
+mod history;
+mod lab;
+mod language;
+mod panel;
+mod picture;
+mod round;
+mod session;
+mod tools;
+mod view;
+mod window;
+
+pub mod entry_points {
+    #[cfg(not(target_family = "wasm"))]
+    pub use super::cli::run_command_line;
+    #[cfg(feature = "bench-internals")]
+    #[doc(hidden)]
+    pub use super::view::offscreen::OffscreenView;
+    #[cfg(target_family = "wasm")]
+    pub use super::window::browser::run_in_browser;
+}

@@ -1,0 +1,114 @@
+//! Text over the world: labels, the scene's description, the hint, and notices.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align2, FontId},
+};
+
+use super::{game, theme::ink, title, widgets::take_rejection};
+use crate::{
+    app::{
+        files::Document,
+        game::Game,
+        language::{Phrase, tr},
+        session::{Session, Tone, trace},
+        tools::{Toolbox, obey::Sheets},
+        view::{
+            camera::Viewpoint,
+            canvas::{Canvas, Label},
+            palette::{self, Rgba, colors},
+        },
+    },
+    physics::WorldSettings,
+    scene::Presentation,
+};
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
+    (shown, settings): (Res<Presentation>, Res<WorldSettings>),
+    (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
+    mut session: ResMut<Session>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let position = |point: Vec2| egui::pos2(point.x, point.y);
+    let viewport =
+        egui::Rect::from_min_max(position(view.viewport.min), position(view.viewport.max));
+    let corner = |sign: f64| position(view.lens.screen(settings.size * 0.5 * sign));
+    trace::layout(context, "arena", egui::Rect::from_two_pos(corner(-1.0), corner(1.0)));
+    let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
+
+    for label in &canvas.labels {
+        let font = FontId::proportional(Label::SIZE);
+        let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
+        if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
+            let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
+            painter.rect_filled(plate.into(), Label::ROUNDING, ink(Label::plate()));
+            painter.galley(position(place.min), text, ink(label.color));
+        }
+    }
+
+    // In a narrow window it takes two lines of smaller letters.
+    let line = |text: &str, y: f32, color: Rgba| {
+        let room = (viewport.width() - 16.0).max(1.0);
+        let mut galley =
+            painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), ink(color));
+        if galley.size().x > room {
+            let mut job = egui::text::LayoutJob::simple(
+                text.to_owned(),
+                FontId::proportional(11.5),
+                ink(color),
+                room,
+            );
+            job.wrap.max_rows = 2;
+            galley = painter.layout_job(job);
+        }
+        let rect =
+            Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
+        // When the view is zoomed in, the world lies under it.
+        if !text.is_empty() {
+            painter.rect_filled(
+                rect.expand2(egui::vec2(6.0, 1.0)),
+                4.0,
+                ink(palette::faded(colors().backdrop, 0.85)),
+            );
+            painter.galley(rect.min, galley, ink(color));
+        }
+    };
+    line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
+    let has_touched = context.input(|input| input.has_touch_screen());
+    let for_touch = |phrase: Phrase| phrase.for_touch().filter(|_| has_touched);
+    let hint = match playing {
+        Some(playing) => game::instruction(&playing)
+            .map(|how| for_touch(how).unwrap_or_else(|| how.text()))
+            .unwrap_or_default(),
+        None if sheets.is_panel_hidden => tr!("hint-panel"),
+        None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
+    };
+    line(&hint, viewport.bottom() - 15.0, colors().faint_text);
+    if let Some(rejection) = take_rejection(context) {
+        session.tell(Tone::Warning, rejection);
+    }
+    notice(context, viewport, &mut session);
+    Ok(())
+}
+
+fn notice(context: &egui::Context, viewport: egui::Rect, session: &mut Session) {
+    session.notice.take_if(|notice| {
+        let area = egui::Area::new("notice".into())
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))
+            .interactable(notice.tone == Tone::Error);
+        let contents = |ui: &mut egui::Ui| {
+            ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
+            let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
+            ui.colored_label(ink(color), &notice.text);
+            notice.tone == Tone::Error && ui.button(tr!("dismiss")).clicked()
+        };
+        area.show(context, |ui| {
+            egui::Frame::popup(ui.style()).inner_margin(10).show(ui, contents).inner
+        })
+        .inner
+    });
+}

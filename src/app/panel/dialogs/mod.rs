@@ -1,0 +1,109 @@
+//! The questions that opening and saving ask.
+
+#[cfg(not(target_family = "wasm"))]
+mod file_browser;
+#[cfg(target_family = "wasm")]
+mod page_chooser;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+
+use super::title;
+use crate::{
+    app::{
+        files::{Answer, Document, FileRequest, Files, Question, host, preferences::Preferences},
+        language::{Phrase, phrase, tr},
+        session::trace,
+    },
+    scene::{Presentation, limits},
+};
+#[cfg(not(target_family = "wasm"))]
+use file_browser::FileChooser;
+#[cfg(target_family = "wasm")]
+use page_chooser::FileChooser;
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (shown, preferences): (Res<Presentation>, Res<Preferences>),
+    (document, mut files): (Res<Document>, ResMut<Files>),
+    mut chooser: Local<FileChooser>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let name = title::shown(&document, &shown.title).name;
+    let cancel = (Answer::Cancel, phrase!("cancel"));
+    let (text, answers) = match files.question() {
+        Some(
+            question @ (Question::WhichFile | Question::WhereToSave | Question::WhereToExport(_)),
+        ) => {
+            let choice = chooser.ask(context, question, &document, &preferences);
+            if let Some(request) = choice.filter(|_| context.current_pass_index() == 0) {
+                files.request(request);
+                *chooser = default();
+            }
+            return Ok(());
+        }
+        Some(Question::SaveFirst) => (
+            tr!("question-save-first", name = name),
+            vec![
+                (Answer::Yes, phrase!("command-save")),
+                (Answer::No, phrase!("answer-discard")),
+                cancel,
+            ],
+        ),
+        Some(Question::ReloadAnyway) => (
+            tr!("question-reload"),
+            vec![
+                (Answer::Cancel, phrase!("answer-keep-mine")),
+                (Answer::Yes, phrase!("answer-reload")),
+            ],
+        ),
+        Some(Question::SaveTheStart(_)) => (
+            tr!("question-save-start", limit = limits::FILE_BYTES >> 20),
+            vec![(Answer::Yes, phrase!("answer-save-start")), cancel],
+        ),
+        Some(Question::Recover) => (
+            // A page cannot tell a reload from a crash.
+            if host::IS_BROWSER { tr!("question-recover-page") } else { tr!("question-recover") },
+            vec![
+                (Answer::Yes, phrase!("answer-recover")),
+                (Answer::No, phrase!("answer-discard")),
+                (Answer::Cancel, phrase!("answer-later")),
+            ],
+        ),
+        None => {
+            *chooser = default();
+            return Ok(());
+        }
+    };
+    *chooser = default();
+    if let Some(answer) = ask(context, &text, &answers) {
+        files.request(FileRequest::Answer(answer));
+    }
+    Ok(())
+}
+
+/// Enter gives the first answer, which loses nothing, and Escape cancels.
+fn ask(context: &egui::Context, text: &str, answers: &[(Answer, Phrase)]) -> Option<Answer> {
+    let frame = egui::Frame::popup(&context.global_style()).inner_margin(18);
+    let modal = egui::Modal::new("question".into()).frame(frame).show(context, |ui| {
+        ui.set_max_width(420f32.min(context.viewport_rect().width() - 50.0).max(50.0));
+        ui.label(egui::RichText::new(text).size(15.0));
+        ui.add_space(12.0);
+        ui.spacing_mut().button_padding = egui::vec2(12.0, 6.0);
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            for &(answer, label) in answers {
+                let button = ui.button(label.text());
+                trace::layout(context, label.0, button.rect);
+                if context.memory(|memory| memory.focused().is_none()) {
+                    button.request_focus();
+                }
+                chosen = chosen.or(button.clicked().then_some(answer));
+            }
+        });
+        chosen
+    });
+    modal
+        .inner
+        .or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Answer::Cancel))
+}

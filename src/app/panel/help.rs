@@ -1,0 +1,83 @@
+//! The sheet of mouse actions and keys.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+
+use super::theme::ink;
+use crate::app::{
+    game::Game,
+    language::{Phrase, phrase, tr},
+    tools::{SHORTCUTS, commands::Command, obey::Sheets},
+    view::palette::colors,
+};
+
+/// Each has what it does as its tip.
+const MOUSE: [Phrase; 7] = [
+    phrase!("mouse-click"),
+    phrase!("mouse-drag"),
+    phrase!("mouse-hold"),
+    phrase!("mouse-right"),
+    phrase!("mouse-wheel"),
+    phrase!("mouse-middle"),
+    phrase!("mouse-two-fingers"),
+];
+/// What these commands mean in a game.
+const GAME: [(Command, Phrase); 5] = [
+    (Command::TogglePause, phrase!("keys-go")),
+    (Command::Reset, phrase!("game-retry")),
+    (Command::StepBack, phrase!("keys-turn-aim")),
+    (Command::Step, phrase!("keys-turn-aim")),
+    (Command::Undo, phrase!("keys-remove-wall")),
+];
+const WIDTH_FOR_COLUMNS: f32 = 900.0;
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    mut sheets: ResMut<Sheets>,
+    game: Option<Res<Game>>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    if context.input(|input| input.key_pressed(egui::Key::Escape)) {
+        sheets.is_help_open = false;
+    }
+    egui::Window::new(tr!("help-title"))
+        .id("help".into())
+        .open(&mut sheets.is_help_open)
+        .collapsible(false)
+        .resizable(false)
+        .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
+        .show(context, |ui| {
+            let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
+            let (rows, columns) =
+                (rows(game.is_some()), if is_wide && game.is_none() { 2 } else { 1 });
+            let length = rows.len().div_ceil(columns);
+            let list = |ui: &mut egui::Ui| {
+                for line in 0..length {
+                    for (keys, meaning) in rows.iter().skip(line).step_by(length) {
+                        ui.colored_label(ink(colors().accent), keys);
+                        ui.label(meaning);
+                    }
+                    ui.end_row();
+                }
+            };
+            let height = (context.viewport_rect().height() - 70.0).max(40.0);
+            let scroll =
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            scroll.show(ui, |ui| egui::Grid::new("keys").spacing([24.0, 1.0]).show(ui, list));
+        });
+    Ok(())
+}
+
+fn rows(is_playing: bool) -> Vec<(String, String)> {
+    let mut rows = if is_playing {
+        GAME.map(|(command, meaning)| (command.keys(), meaning.text())).to_vec()
+    } else {
+        MOUSE.map(|action| (action.text(), action.tip())).to_vec()
+    };
+    let obeyed = SHORTCUTS
+        .iter()
+        .filter(|(_, command)| command.is_offered() && (!is_playing || command.is_fair()));
+    rows.extend(obeyed.map(|(_, command)| (command.keys(), command.name().text())));
+    rows.dedup();
+    rows
+}

@@ -1,0 +1,47 @@
+//! One body's values.
+
+use bevy_egui::egui::Ui;
+
+use super::{HEADING, POSITION, SPEED};
+use crate::{
+    app::{
+        edit::Body,
+        language::phrase,
+        panel::{
+            kind,
+            widgets::{Dial, row, text_row},
+        },
+    },
+    physics::{Velocity, WorldSettings},
+    scene::limits,
+};
+
+const HEIGHT: Dial =
+    Dial { name: phrase!("height"), allowed: 0.0..=*limits::ARENA_SIDE.end(), ..POSITION };
+pub(super) const VELOCITY: Dial = Dial {
+    name: phrase!("velocity"),
+    allowed: -*limits::MAX_SPEED.end()..=*limits::MAX_SPEED.end(),
+    ..SPEED
+};
+
+pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
+    POSITION.pair(ui, &mut body.position);
+    let lowest = body.kind.hitbox.half_size().y - 0.5 * settings.size.y;
+    let mut height = body.position.y - lowest;
+    if HEIGHT.row(ui, &mut height).changed() {
+        body.position.y = lowest + height;
+    }
+    VELOCITY.pair(ui, &mut body.velocity);
+    let (mut heading, mut speed) = (Velocity(body.velocity).heading(), body.velocity.length());
+    let fields = row(ui, HEADING.name, 2.0, |ui| {
+        HEADING.field(ui, &mut heading) | SPEED.field(ui, &mut speed)
+    });
+    if fields.changed() {
+        body.velocity = Velocity::from_heading(heading, speed).0;
+    }
+    kind::show(ui, &mut body.kind, settings.restitution);
+    let mut name = body.name.clone().unwrap_or_default();
+    if text_row(ui, phrase!("name"), &mut name) {
+        body.name = Some(name).filter(|name| !name.is_empty());
+    }
+}

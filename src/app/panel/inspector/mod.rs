@@ -1,0 +1,132 @@
+//! The selection's values, typed and live.
+
+mod body;
+mod flow;
+mod wall;
+
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls, kind, toolbar,
+    widgets::{Dial, Unit, icon_button},
+};
+use crate::{
+    app::{
+        edit::{Body, Edit},
+        language::{phrase, tr},
+        tools::{commands::Command, sketch},
+        view::walls::SurfaceKind,
+    },
+    physics::Wall,
+    scene::{BodyKind, fixture::Fixture, limits},
+};
+
+const POSITION: Dial = Dial {
+    name: phrase!("position"),
+    unit: Unit::Length,
+    usual: -2.0..=2.0,
+    allowed: limits::COORDINATE,
+    decimals: 2,
+};
+const HEADING: Dial = Dial {
+    name: phrase!("heading"),
+    unit: Unit::Degrees,
+    usual: -180.0..=180.0,
+    allowed: limits::ANGLE,
+    decimals: 0,
+};
+const SPEED: Dial = Dial {
+    name: phrase!("speed"),
+    unit: Unit::Speed,
+    usual: 0.0..=20.0,
+    allowed: 0.0..=*limits::MAX_SPEED.end(),
+    decimals: 2,
+};
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let selection = &*controls.selection;
+    let title = match (selection.lone_body(), selection.lone_fixture()) {
+        _ if selection.is_empty() => return,
+        (Some(body), _) => tr!("inspector-body", id = body.id.0.to_string()),
+        (_, Some((_, Fixture::Wall(_)))) => tr!("inspector-wall"),
+        (_, Some((_, Fixture::Emitter(_)))) => tr!("tool-emitter"),
+        (_, Some((_, Fixture::Zone(zone)))) => zone.role.name().text(),
+        _ => tr!("inspector-several", count = selection.len()),
+    };
+    // A value that is half typed must not land in whatever is selected next.
+    let id = egui::Id::new(("inspector", selection.items.first()));
+    ui.scope_builder(egui::UiBuilder::new().id(id), |ui| {
+        ui.horizontal(|ui| {
+            ui.label(egui::RichText::new(title).size(15.0).color(ui.visuals().hyperlink_color));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                for (command, icon) in [
+                    (Command::Deselect, icon::X),
+                    (Command::Delete, icon::TRASH),
+                    (Command::Duplicate, icon::COPY),
+                ] {
+                    controls.button(ui, command, icon_button(icon, 24.0));
+                }
+            });
+        });
+        if let Some(edit) = fields(ui, controls) {
+            controls.session.edit(edit);
+        }
+    });
+    ui.separator();
+}
+
+fn fields(ui: &mut Ui, controls: &Controls) -> Option<Edit> {
+    let (selection, settings) = (&*controls.selection, &*controls.settings);
+    if let Some(before) = selection.lone_body() {
+        let mut after = before.clone();
+        body::show(ui, &mut after, settings);
+        return (after != *before).then(|| Edit::ChangeBodies(vec![after]));
+    }
+    if let Some((id, before)) = selection.lone_fixture() {
+        let mut after = before.clone();
+        match &mut after {
+            Fixture::Wall(wall) => wall::show(ui, wall, settings),
+            Fixture::Emitter(emitter) => flow::emitter(ui, emitter, settings),
+            Fixture::Zone(zone) => flow::zone(ui, zone),
+        }
+        return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
+    }
+    let walls = selection.fixtures.iter().filter_map(|(id, fixture)| Some((*id, fixture.wall()?)));
+    if let Some((_, first)) = walls.clone().next() {
+        let mut kind = SurfaceKind::of(&first.surface);
+        let is_chosen = ui.horizontal_wrapped(|ui| toolbar::surfaces(ui, &mut kind)).inner;
+        let resurfaced = |wall: &Wall| Wall {
+            surface: sketch::surface(kind, &wall.shape, settings),
+            ..wall.clone()
+        };
+        return is_chosen.then(|| {
+            Edit::ChangeFixtures(
+                walls.map(|(id, wall)| (id, Fixture::Wall(resurfaced(wall)))).collect(),
+            )
+        });
+    }
+    let before = selection.bodies.first()?.1.kind;
+    let mut after = before;
+    kind::show(ui, &mut after, settings.restitution);
+    let changed = |(_, body): &(_, Body)| Body {
+        kind: with_change(body.kind, before, after),
+        ..body.clone()
+    };
+    (after != before).then(|| Edit::ChangeBodies(selection.bodies.iter().map(changed).collect()))
+}
+
+/// Gives `kind` only the values in which `after` differs from `before`.
+fn with_change(mut kind: BodyKind, before: BodyKind, after: BodyKind) -> BodyKind {
+    fn carry<T: PartialEq>(value: &mut T, before: T, after: T) {
+        if before != after {
+            *value = after;
+        }
+    }
+    carry(&mut kind.hitbox, before.hitbox, after.hitbox);
+    carry(&mut kind.mass, before.mass, after.mass);
+    carry(&mut kind.restitution, before.restitution, after.restitution);
+    carry(&mut kind.appearance.look, before.appearance.look, after.appearance.look);
+    carry(&mut kind.appearance.color, before.appearance.color, after.appearance.color);
+    kind
+}

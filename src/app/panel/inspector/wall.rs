@@ -1,0 +1,135 @@
+//! One wall's values.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::Ui;
+
+use super::{HEADING, POSITION, body::VELOCITY};
+use crate::{
+    app::{
+        language::phrase,
+        panel::{
+            kind::{OWN_RESTITUTION, RADIUS},
+            toolbar,
+            widgets::{Dial, Unit, switch},
+            world::FRICTION,
+        },
+        tools::{reshape, sketch},
+        view::walls::SurfaceKind,
+    },
+    physics::{Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep},
+    scene::limits,
+};
+
+const ANGLE: Dial = Dial { name: phrase!("wall-angle"), ..HEADING };
+const LENGTH: Dial = Dial { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
+const SWEEP: Dial = Dial { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
+const OWN_FRICTION: Dial = Dial { name: phrase!("own-friction"), ..FRICTION };
+const LAUNCH_VX: Dial = Dial { name: phrase!("launch-vx"), ..VELOCITY };
+const LAUNCH_VY: Dial = Dial { name: phrase!("launch-vy"), ..VELOCITY };
+const SPIN: Dial = Dial {
+    name: phrase!("wall-spin"),
+    unit: Unit::DegreesPerSecond,
+    usual: -360.0..=360.0,
+    allowed: limits::SPIN,
+    decimals: 0,
+};
+const SLIDE: Dial = Dial { name: phrase!("wall-slide"), ..POSITION };
+const PERIOD: Dial = Dial {
+    name: phrase!("wall-period"),
+    unit: Unit::Seconds,
+    usual: 0.5..=10.0,
+    allowed: limits::PERIOD,
+    decimals: 1,
+};
+
+pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
+    let mut kind = SurfaceKind::of(&wall.surface);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if toolbar::surfaces(ui, &mut kind) {
+            wall.surface = sketch::surface(kind, &wall.shape, settings);
+        }
+    });
+    shape(ui, wall);
+    OWN_RESTITUTION.optional(ui, &mut wall.surface.restitution, settings.restitution);
+    OWN_FRICTION.optional(ui, &mut wall.surface.friction, settings.friction);
+    ui.scope(|ui| {
+        if wall.surface.is_spring() {
+            LAUNCH_VX.optional(ui, &mut wall.surface.launch_vx, 0.0);
+            LAUNCH_VY.optional(ui, &mut wall.surface.launch_vy, 0.0);
+        }
+    });
+    motion(ui, wall, settings);
+}
+
+fn shape(ui: &mut Ui, wall: &mut Wall) {
+    let center = wall.shape.center();
+    let mut position = center;
+    if POSITION.pair(ui, &mut position).changed() {
+        *wall = reshape::posed(wall, &Pose::shift(position - center));
+    }
+    let angle = match &mut wall.shape {
+        WallShape::Polyline { points, closed } => {
+            let before: f64 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>()
+                + if *closed { points[0].distance(points[points.len() - 1]) } else { 0.0 };
+            let mut length = before;
+            if LENGTH.row(ui, &mut length).changed() {
+                points
+                    .iter_mut()
+                    .for_each(|point| *point = center + (*point - center) * (length / before));
+            }
+            Some(reshape::baseline(points, *closed).to_angle().to_degrees())
+        }
+        WallShape::Circle { radius, arc, .. } => {
+            RADIUS.row(ui, radius);
+            let (start, mut sweep) = arc.map_or((0.0, 360.0), start_and_sweep);
+            if SWEEP.row(ui, &mut sweep).changed() {
+                *arc = (sweep < 360.0).then_some([start, start + sweep]);
+            }
+            arc.map(|_| start)
+        }
+    };
+    ui.scope(|ui| {
+        if let Some(mut wanted) = angle
+            && ANGLE.row(ui, &mut wanted).changed()
+        {
+            *wall = reshape::posed(
+                wall,
+                &Pose::new(center, wanted - angle.unwrap_or(0.0), DVec2::ZERO),
+            );
+        }
+    });
+}
+
+fn motion(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
+    let mut motion = wall.motion.unwrap_or(WallMotion::about(wall.shape.center()));
+    let (mut spins, mut slides) = (motion.spin != 0.0, motion.slide != DVec2::ZERO);
+    let switches = ui.horizontal(|ui| {
+        if switch(ui, phrase!("wall-spins"), &mut spins).changed() {
+            motion.spin = if spins { 60.0 } else { 0.0 };
+        }
+        if switch(ui, phrase!("wall-slides"), &mut slides).changed() {
+            // It stops where it is, and starts toward the middle.
+            let shift = motion.pose(0.0).point(motion.pivot) - motion.pivot;
+            wall.shape = wall.shape.posed(&Pose::shift(shift));
+            motion = WallMotion { pivot: motion.pivot + shift, phase: 0.0, ..motion };
+            let reach = 0.25 * settings.size.x * if motion.pivot.x > 0.0 { -1.0 } else { 1.0 };
+            motion.slide = if slides { DVec2::X * reach } else { DVec2::ZERO };
+        }
+        !spins && !slides
+    });
+    if switches.inner {
+        wall.motion = wall.motion.map(|_| motion);
+        return (wall.shape, wall.motion) = (wall.shape_at(0.0).into_owned(), None);
+    }
+    // A value that is dragged through zero must not lose its field.
+    let is_dragging = ui.ctx().dragged_id().is_some();
+    let before = motion;
+    ui.scope(|ui| spins.then(|| SPIN.row(ui, &mut motion.spin)));
+    if slides {
+        SLIDE.pair(ui, &mut motion.slide);
+        PERIOD.row(ui, &mut motion.period);
+    }
+    let has_stopped = (spins && motion.spin == 0.0) || (slides && motion.slide == DVec2::ZERO);
+    wall.motion = Some(if is_dragging && has_stopped { before } else { motion });
+}

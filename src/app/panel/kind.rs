@@ -1,0 +1,97 @@
+//! What a body is: its look, hitbox, mass and K.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{self, Ui};
+
+use super::{
+    essentials::RESTITUTION,
+    theme::ink,
+    widgets::{Dial, Unit, choice, row},
+};
+use crate::{
+    app::{
+        language::{phrase, tr},
+        view::palette::colors,
+    },
+    physics::Hitbox,
+    scene::{BodyKind, Look, limits},
+};
+
+pub(super) const RADIUS: Dial = Dial {
+    name: phrase!("radius"),
+    unit: Unit::Length,
+    usual: 0.01..=1.0,
+    allowed: limits::RADIUS,
+    decimals: 2,
+};
+pub(super) const SIZE: Dial =
+    Dial { name: phrase!("size"), usual: 0.02..=2.0, allowed: limits::BOX_SIDE, ..RADIUS };
+const MASS: Dial = Dial {
+    name: phrase!("mass"),
+    unit: Unit::Mass,
+    usual: 0.1..=20.0,
+    allowed: 0.001..=1e9,
+    decimals: 1,
+};
+pub(super) const OWN_RESTITUTION: Dial = Dial { name: phrase!("own-k"), ..RESTITUTION };
+
+pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
+    let looks = [
+        (Look::Ball, phrase!("look-ball")),
+        (Look::Block, phrase!("look-block")),
+        (Look::Star, phrase!("look-star")),
+        (Look::Wheel, phrase!("look-wheel")),
+        (Look::Track, phrase!("look-track")),
+    ];
+    let (look_before, size) = (kind.appearance.look, kind.hitbox.half_size());
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        choice(ui, None, &mut kind.appearance.look, &looks);
+    });
+    let mut is_box = matches!(kind.hitbox, Hitbox::Box { .. });
+    let mut proportions = DVec2::splat(2.0);
+    // A new look starts with the hitbox that suits it.
+    let has_new_look = kind.appearance.look != look_before;
+    if has_new_look {
+        is_box = matches!(kind.appearance.look, Look::Block | Look::Track);
+        proportions.x = if kind.appearance.look == Look::Track { 5.0 } else { 2.0 };
+    }
+    choice(
+        ui,
+        Some(phrase!("hitbox")),
+        &mut is_box,
+        &[(false, phrase!("hitbox-circle")), (true, phrase!("hitbox-box"))],
+    );
+    if has_new_look || is_box != matches!(kind.hitbox, Hitbox::Box { .. }) {
+        let radius = size.min_element();
+        let size = (proportions * radius).min(DVec2::splat(*limits::BOX_SIDE.end()));
+        kind.hitbox = if is_box { Hitbox::Box { size } } else { Hitbox::Circle { radius } };
+    }
+    match &mut kind.hitbox {
+        Hitbox::Circle { radius } => RADIUS.row(ui, radius),
+        Hitbox::Box { size } => SIZE.pair(ui, size),
+    };
+    MASS.row(ui, &mut kind.mass);
+    OWN_RESTITUTION.optional(ui, &mut kind.restitution, world_restitution);
+    row(ui, phrase!("color"), 2.3, |ui| color(ui, &mut kind.appearance.color));
+}
+
+fn color(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.spacing_mut().button_padding.x = 3.0;
+    let any = egui::Button::new(egui_phosphor::regular::SHUFFLE).selected(color.is_none());
+    if ui.add(any).on_hover_text(tr!("color-any")).clicked() {
+        *color = None;
+    }
+    for swatch @ [red, green, blue, _] in colors().bodies {
+        let is_chosen = *color == Some([red, green, blue]);
+        let button = egui::Button::new("").fill(ink(swatch)).min_size(egui::vec2(19.0, 19.0));
+        if ui.add(button.corner_radius(if is_chosen { 11 } else { 3 })).clicked() {
+            *color = Some([red, green, blue]);
+        }
+    }
+    let mut own = color.unwrap_or([128; 3]);
+    if ui.color_edit_button_srgb(&mut own).on_hover_text(tr!("color-other")).changed() {
+        *color = Some(own);
+    }
+}

@@ -1,0 +1,82 @@
+//! The energy ledger.
+
+use bevy_egui::egui::{self, Ui};
+
+use super::Bench;
+use crate::{
+    app::{
+        language::{Language, Phrase, fixed, phrase, rounded, tr},
+        panel::{Controls, theme::ink, widgets::note},
+        view::palette::{Rgba, colors},
+    },
+    physics::{Totals, Work},
+};
+
+pub(super) fn show(ui: &mut Ui, controls: &Controls, bench: &Bench) {
+    let Some(ledger) = bench.ledger.as_deref() else { return };
+    let mut now = Totals::default();
+    bench.bodies.iter().for_each(|body| now.add(body, &controls.settings));
+    let Work { bounces, friction, drag, seek, edits } = ledger.work;
+    let held = [
+        (phrase!("ledger-opening"), ledger.opening, colors().faint_text),
+        (phrase!("energy-kinetic"), now.kinetic, colors().velocity),
+        (phrase!("energy-potential"), now.potential, colors().acceleration),
+        (phrase!("energy-total"), now.energy(), colors().cone),
+    ];
+    let added = [
+        (phrase!("ledger-bounces"), bounces),
+        (phrase!("friction"), friction),
+        (phrase!("ledger-drag"), drag),
+        (phrase!("section-seek"), seek),
+        (phrase!("ledger-edits"), edits),
+    ];
+    let added = added.map(|(name, joules)| {
+        (name, joules, if joules < 0.0 { colors().reversal } else { colors().cone })
+    });
+    let largest = held.iter().chain(&added).map(|(_, joules, _)| joules.abs()).fold(1e-9, f64::max);
+    let since = rounded(ledger.opened_at as f64 / controls.settings.tick_rate, 2);
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.columns(2, |columns| {
+            note(&mut columns[0], tr!("ledger-held"));
+            held.iter().for_each(|entry| row(&mut columns[0], entry, largest));
+            note(&mut columns[1], tr!("ledger-added", time = since));
+            added.iter().for_each(|entry| row(&mut columns[1], entry, largest));
+            row(
+                &mut columns[1],
+                &(phrase!("ledger-error"), ledger.error(&now), colors().warning),
+                largest,
+            );
+        });
+    });
+}
+
+fn row(ui: &mut Ui, &(name, joules, color): &(Phrase, f64, Rgba), largest: f64) {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width() - 16.0, 22.0), egui::Sense::hover());
+    let amount = match joules.abs() {
+        0.0 | 0.001..1e7 => fixed(joules, 3),
+        _ => Language::current().localised(&format!("{joules:.1e}")),
+    };
+    let (font, painter) = (egui::TextStyle::Body.resolve(ui.style()), ui.painter());
+    let bar = egui::Rect {
+        min: rect.lerp_inside([0.66, 0.25]),
+        max: rect.lerp_inside([0.66 + 0.34 * (joules.abs() / largest).min(1.0) as f32, 0.75]),
+    };
+    painter.text(
+        rect.left_center(),
+        egui::Align2::LEFT_CENTER,
+        name.text(),
+        font.clone(),
+        ink(colors().text),
+    );
+    let amount = format!("{amount} {}", tr!("unit-energy"));
+    painter.text(
+        bar.left_center() - egui::vec2(10.0, 0.0),
+        egui::Align2::RIGHT_CENTER,
+        amount,
+        font,
+        ink(colors().text),
+    );
+    painter.rect_filled(bar, 2.0, ink(color));
+    response.on_hover_text(name.tip());
+}

@@ -1,0 +1,139 @@
+//! Makes the sandbox's scene a level, and sets what its player may use.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls,
+    essentials::RESTITUTION,
+    widgets::{Dial, Unit, note, switch, text_row, wide_button},
+};
+use crate::{
+    app::{
+        edit::Edit,
+        game::{Request, Requests},
+        language::{phrase, tr},
+        session::trace,
+    },
+    scene::{fixture::Role, level::Level, limits},
+};
+
+const SECONDS: Dial = Dial {
+    name: phrase!("level-seconds"),
+    unit: Unit::Seconds,
+    usual: 1.0..=60.0,
+    allowed: limits::LEVEL_SECONDS,
+    decimals: 0,
+};
+const PREVIEW: Dial = Dial {
+    name: phrase!("level-preview"),
+    usual: 0.0..=6.0,
+    allowed: limits::PREVIEW_SECONDS,
+    decimals: 1,
+    ..SECONDS
+};
+const NEEDED: Dial = Dial {
+    name: phrase!("level-needed"),
+    unit: Unit::None,
+    usual: 1.0..=100.0,
+    allowed: 1.0..=limits::BODIES as f64,
+    decimals: 0,
+};
+const WALLS: Dial = Dial {
+    name: phrase!("level-walls"),
+    usual: 0.0..=20.0,
+    allowed: 0.0..=limits::PLAYERS_WALLS as f64,
+    ..NEEDED
+};
+const WALL_LENGTH: Dial = Dial {
+    name: phrase!("level-wall-length"),
+    unit: Unit::Length,
+    usual: 0.5..=6.0,
+    allowed: limits::PLAYERS_WALL,
+    decimals: 1,
+};
+const WALL_RESTITUTION: Dial = Dial { name: phrase!("level-wall-k"), ..RESTITUTION };
+const SHOT: Dial = Dial {
+    name: phrase!("level-shot"),
+    unit: Unit::Speed,
+    usual: 1.0..=20.0,
+    allowed: limits::MAX_SPEED,
+    decimals: 1,
+};
+const K_RANGE: Dial = Dial { name: phrase!("level-k-range"), ..RESTITUTION };
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests) {
+    let (mut level, mut is_level) =
+        (controls.shown.level.clone().unwrap_or_default(), controls.shown.level.is_some());
+    if switch(ui, phrase!("level-switch"), &mut is_level).changed() && is_level {
+        // Its bodies are to stay where they are put.
+        controls.playback.paused = true;
+        level.shot = Some(6.0);
+        level.preview = 1.0;
+    }
+    if is_level {
+        let size = egui::vec2(ui.available_width(), 28.0);
+        let lack = lack(controls);
+        let button = wide_button(format!("{} {}", icon::FLAG, tr!("level-try")), size);
+        let button = ui.add_enabled(lack.is_none(), button.selected(lack.is_none()));
+        trace::layout(ui.ctx(), "level-try", button.rect);
+        requests.0.extend(button.clicked().then_some(Request::Try));
+        note(
+            ui,
+            match (lack, &level.solution) {
+                (Some(lack), _) => lack,
+                (None, Some(_)) if controls.audit.is_defeated => tr!("level-solution-defeated"),
+                (None, Some(_)) => tr!("level-has-solution"),
+                (None, None) => tr!("level-no-solution"),
+            },
+        );
+        let mut title = controls.shown.title.clone();
+        if text_row(ui, phrase!("level-aim"), &mut title.description) {
+            controls.session.edit(Edit::Title(title));
+        }
+        text_row(ui, phrase!("level-hint"), &mut level.hint);
+        SECONDS.row(ui, &mut level.seconds);
+        let mut needed = level.needed.map(|needed| needed as f64);
+        NEEDED.optional(ui, &mut needed, controls.bodies.count().max(1) as f64);
+        level.needed = needed.map(|needed| needed.round() as usize);
+        means(ui, &mut level);
+    }
+    let level = is_level.then_some(level);
+    if level != controls.shown.level {
+        controls.session.edit(Edit::Level(level.map(Box::new)));
+    }
+}
+
+/// What the scene needs before it can be won.
+fn lack(controls: &Controls) -> Option<String> {
+    if controls.bodies.is_empty() && controls.emitters.is_empty() {
+        return Some(tr!("level-needs-body"));
+    }
+    controls.zones.iter().all(|zone| zone.role != Role::Goal).then(|| tr!("level-needs-goal"))
+}
+
+fn means(ui: &mut Ui, level: &mut Level) {
+    note(ui, tr!("level-means"));
+    let could_shoot = level.shot.is_some();
+    SHOT.optional(ui, &mut level.shot, 6.0);
+    PREVIEW.row(ui, &mut level.preview);
+    let mut walls = if level.shot.is_some() && !could_shoot { 0.0 } else { level.walls as f64 };
+    WALLS.row(ui, &mut walls);
+    level.walls = walls.round() as usize;
+    ui.scope(|ui| {
+        if level.walls > 0 {
+            // A shot and a wall both need a drag.
+            level.shot = None;
+            WALL_LENGTH.row(ui, &mut level.wall_length);
+            WALL_RESTITUTION.optional(ui, &mut level.wall_restitution, 1.0);
+        }
+    });
+    let (mut chooses_k, mut range) =
+        (level.choose_k.is_some(), DVec2::from(level.choose_k.unwrap_or([0.0, 1.0])));
+    switch(ui, phrase!("level-choose-k"), &mut chooses_k);
+    ui.scope(|ui| chooses_k.then(|| K_RANGE.pair(ui, &mut range)));
+    level.choose_k = chooses_k.then_some([range.min_element(), range.max_element()]);
+    switch(ui, phrase!("level-choose-angle"), &mut level.choose_angle);
+    switch(ui, phrase!("level-lead"), &mut level.lead);
+}

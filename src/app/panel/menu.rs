@@ -1,0 +1,67 @@
+//! The File menu, and undo and redo.
+
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls,
+    widgets::{command_button, icon_button},
+};
+use crate::app::{
+    files::{FileRequest, host},
+    language::tr,
+    session::trace,
+    tools::commands::Command,
+};
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let menu = ui.menu_button(format!("{} {}", tr!("menu-file"), icon::CARET_DOWN), |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        items(ui, controls, &[Command::New, Command::Open]);
+        if !host::IS_BROWSER {
+            ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
+                ui.menu_button(tr!("menu-recent"), |ui| recent_files(ui, controls));
+            });
+        }
+        for group in [
+            &[Command::Save, Command::SaveAs][..],
+            &[Command::Copy, Command::CopyLink, Command::Paste],
+            &[Command::Screenshot, Command::Clip],
+            &[Command::Quit],
+        ] {
+            if group.iter().any(|command| command.is_offered()) {
+                ui.separator();
+            }
+            items(ui, controls, group);
+        }
+    });
+    trace::layout(ui.ctx(), "menu-file", menu.response.rect);
+    for (command, icon, is_possible) in [
+        (Command::Undo, icon::ARROW_U_UP_LEFT, controls.history.can_undo()),
+        (Command::Redo, icon::ARROW_U_UP_RIGHT, controls.history.can_redo()),
+    ] {
+        ui.add_enabled_ui(is_possible, |ui| controls.button(ui, command, icon_button(icon, 24.0)));
+    }
+    ui.separator();
+}
+
+fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
+    for &command in commands.iter().filter(|command| command.is_offered()) {
+        if command_button(
+            ui,
+            command,
+            egui::Button::new(command.name().text()).shortcut_text(command.keys()),
+        ) {
+            controls.commands.write(command);
+        }
+    }
+}
+
+fn recent_files(ui: &mut Ui, controls: &mut Controls) {
+    for path in &controls.preferences.recent {
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+            controls.files.request(FileRequest::Open(path.clone()));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The buttons that make a picture, a clip or a link.
+
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{Controls, widgets::wide_button};
+use crate::app::{language::tr, tools::commands::Command};
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let mut buttons = vec![
+        (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
+        (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
+        (Command::CopyLink, icon::LINK, tr!("share-link")),
+    ];
+    buttons.retain(|(command, ..)| command.is_offered());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        let gap = ui.spacing().item_spacing.x;
+        let size = egui::vec2((ui.available_width() + gap) / buttons.len() as f32 - gap, 22.0);
+        for (command, icon, name) in buttons {
+            controls.button(ui, command, wide_button(format!("{icon} {name}"), size));
+        }
+    });
+}

@@ -1,0 +1,134 @@
+//! Dresses egui in the game's palette.
+
+use std::sync::LazyLock;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
+};
+
+use super::preferences::usable_scale;
+use crate::app::{
+    files::preferences::Preferences,
+    session::trace,
+    view::palette::{self, Rgba, colors},
+};
+
+pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+}
+
+pub(crate) fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::default();
+    egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+    fonts
+}
+
+pub(super) fn follow_preferences(
+    mut contexts: EguiContexts,
+    (preferences, window): (Res<Preferences>, Single<&Window>),
+    mut applied: Local<Option<(bool, u16)>>,
+) -> Result {
+    let scale = usable_scale(preferences.scale, egui::vec2(window.width(), window.height()));
+    let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, scale));
+    if applied.is_none() {
+        context.set_fonts(fonts());
+        context.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // A slow frame makes a quick tap look long, and a long press means nothing else here.
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
+    }
+    if applied.replace(wanted) != Some(wanted) {
+        palette::set_light(preferences.is_light);
+        context.set_theme(if preferences.is_light {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
+        context.set_zoom_factor(f32::from(scale) / 100.0);
+        dress(context);
+    }
+    prepare_digits(context);
+    Ok(())
+}
+
+/// Shows which control the keys reach.
+pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
+    let context = contexts.ctx_mut()?;
+    if let Some(control) =
+        context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
+    {
+        trace::layout(context, "focus", control.rect);
+        let painter =
+            context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
+        let stroke = Stroke::new(2.0, ink(colors().warning));
+        painter.rect_stroke(control.interact_rect, 5.0, stroke, egui::StrokeKind::Outside);
+    }
+    Ok(())
+}
+
+/// A new glyph reaches the screen a frame late, which would make running numbers flicker. Each digit
+/// is repeated because egui keeps a picture for every offset within a pixel.
+fn prepare_digits(context: &egui::Context) {
+    static DIGITS: LazyLock<String> = LazyLock::new(|| {
+        ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect()
+    });
+    for style in [TextStyle::Body, TextStyle::Small] {
+        let font = style.resolve(&context.global_style());
+        context.fonts_mut(|fonts| fonts.layout_no_wrap(DIGITS.clone(), font, Color32::WHITE));
+    }
+}
+
+fn dress(context: &egui::Context) {
+    context.global_style_mut(|style| {
+        for (text, size) in
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)]
+        {
+            style.text_styles.insert(text, FontId::proportional(size));
+        }
+        style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+        style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.slider_rail_height = 5.0;
+        // A menu scrolls once it is taller than this.
+        style.spacing.default_area_size.y = 700.0;
+        style.spacing.tooltip_width = 280.0;
+        style.spacing.scroll = egui::style::ScrollStyle {
+            floating_allocated_width: 0.0,
+            ..egui::style::ScrollStyle::thin()
+        };
+        style.interaction.selectable_labels = false;
+        paint(&mut style.visuals);
+    });
+}
+
+fn paint(visuals: &mut egui::Visuals) {
+    visuals.panel_fill = ink(colors().panel);
+    visuals.window_fill = ink(colors().panel);
+    visuals.window_stroke = Stroke::new(1.0, ink(colors().border));
+    visuals.extreme_bg_color = ink(colors().backdrop);
+    visuals.faint_bg_color = ink(colors().grid);
+    visuals.weak_text_color = Some(ink(colors().faint_text));
+    visuals.hyperlink_color = ink(colors().accent);
+    visuals.warn_fg_color = ink(colors().warning);
+    visuals.selection.bg_fill = ink(colors().selected);
+    visuals.selection.stroke = Stroke::new(1.0, ink(colors().text));
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, ink(colors().control));
+    for (widget, fill) in [
+        (&mut widgets.noninteractive, colors().panel),
+        (&mut widgets.inactive, colors().control),
+        (&mut widgets.hovered, colors().control_lit),
+        (&mut widgets.open, colors().control_lit),
+        (&mut widgets.active, colors().selected),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill) = (ink(fill), ink(fill));
+        widget.fg_stroke.color = ink(colors().text);
+        widget.corner_radius = CornerRadius::same(4);
+    }
+}

@@ -1,0 +1,100 @@
+//! The bar under the world: scrub through the last minute, step, and set the speed.
+
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls,
+    widgets::{Dial, Unit, command_tip, icon_button},
+};
+use crate::app::{
+    language::{fixed, phrase, tr},
+    session::trace,
+    tools::commands::Command,
+};
+
+const SPEED: Dial = Dial {
+    name: phrase!("playback-speed"),
+    unit: Unit::Times,
+    usual: 0.02..=2.0,
+    allowed: 0.001..=10.0,
+    decimals: 2,
+};
+/// In a narrower bar, the speed has only its field.
+const WIDTH_FOR_SLIDER: f32 = 700.0;
+/// In a narrower one still, the lab has only its icon, and the time is left out.
+const WIDTH_FOR_WORDS: f32 = 470.0;
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let is_wide = ui.available_width() > WIDTH_FOR_SLIDER;
+    let has_words = ui.available_width() > WIDTH_FOR_WORDS;
+    ui.horizontal(|ui| {
+        controls.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
+        let pause = if controls.playback.paused { icon::PLAY } else { icon::PAUSE };
+        let pause = ui.add(icon_button(pause, 24.0).selected(controls.playback.paused));
+        controls.playback.paused ^=
+            pause.on_hover_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
+        controls.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let lab = match has_words {
+                true => egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab"))),
+                false => icon_button(icon::FLASK, 24.0),
+            };
+            controls.button(ui, Command::ToggleLab, lab.selected(controls.lab.is_open));
+            ui.separator();
+            SPEED.field(ui, &mut controls.playback.speed);
+            if is_wide {
+                ui.spacing_mut().slider_width = 70.0;
+                SPEED.slider(ui, &mut controls.playback.speed);
+                ui.label(icon::GAUGE).on_hover_text(SPEED.name.text());
+                ui.separator();
+            }
+            remarks(ui, controls);
+            let time = format!(
+                "{}{}",
+                fixed(controls.clock.seconds(&controls.settings), 2),
+                Unit::Seconds.suffix()
+            );
+            if has_words {
+                ui.add_sized([58.0, 20.0], egui::Label::new(time).extend());
+            }
+            scrubber(ui, controls);
+        });
+    });
+}
+
+fn remarks(ui: &mut Ui, controls: &mut Controls) {
+    ui.scope(|ui| {
+        if !controls.tracks.ghosts.is_empty() {
+            let button = ui.add(icon_button(icon::GHOST, 24.0).selected(true));
+            if button.on_hover_text(tr!("timeline-ghosts")).clicked() {
+                controls.tracks.forget_ghosts();
+            }
+        }
+        let timeline = &controls.history.timeline;
+        if timeline.is_shortened() {
+            let seconds = (timeline.range().end() - timeline.range().start()) as f64
+                / controls.settings.tick_rate;
+            let text =
+                egui::RichText::new(tr!("timeline-short", seconds = fixed(seconds, 0))).small();
+            ui.label(text.color(ui.visuals().warn_fg_color))
+                .on_hover_text(phrase!("timeline-short").tip());
+        }
+    });
+}
+
+fn scrubber(ui: &mut Ui, controls: &mut Controls) {
+    let range = controls.history.timeline.range();
+    let mut moment = controls.session.moment(&controls.history).clamp(*range.start(), *range.end());
+    ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
+    let slider = ui.add(
+        egui::Slider::new(&mut moment, *range.start()..=*range.end().max(&(range.start() + 1)))
+            .show_value(false)
+            .smart_aim(false),
+    );
+    trace::layout(ui.ctx(), "timeline", slider.rect);
+    if slider.on_hover_text(tr!("timeline")).changed() {
+        controls.playback.paused = true;
+        controls.session.go_to(moment);
+    }
+}

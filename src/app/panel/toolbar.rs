@@ -1,0 +1,99 @@
+//! The column of tools, and the options of the one in hand.
+
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls, click,
+    theme::ink,
+    widgets::{self, icon_button},
+};
+use crate::{
+    app::{
+        language::phrase,
+        session::trace,
+        tools::{Tool, commands::Command},
+        view::walls::SurfaceKind,
+    },
+    scene::fixture::Role,
+};
+
+pub(super) const BUTTON: f32 = 34.0;
+
+const GROUPS: [&[(Tool, &str)]; 4] = [
+    &[(Tool::Spawn, icon::TENNIS_BALL), (Tool::Select, icon::CURSOR)],
+    &[
+        (Tool::Line, icon::LINE_SEGMENT),
+        (Tool::Freehand, icon::SCRIBBLE),
+        (Tool::Box, icon::RECTANGLE),
+        (Tool::Circle, icon::CIRCLE),
+        (Tool::Arc, icon::CIRCLE_NOTCH),
+    ],
+    &[(Tool::Emitter, icon::SHOWER), (Tool::Zone, icon::TRAY_ARROW_DOWN)],
+    &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
+];
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+    let scroll = egui::ScrollArea::vertical()
+        .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+    scroll.show(ui, |ui| {
+        for group in GROUPS {
+            for &(tool, icon) in group {
+                let button = icon_button(icon, BUTTON).selected(controls.toolbox.tool == tool);
+                controls.button(ui, Command::Use(tool), button);
+            }
+            ui.add_space(8.0);
+        }
+        controls.button(ui, Command::Fit, icon_button(icon::FRAME_CORNERS, BUTTON));
+        ui.add_space(8.0);
+        for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
+            if controls.lab.is_open || controls.toolbox.tool == tool {
+                controls.button(
+                    ui,
+                    Command::Use(tool),
+                    icon_button(icon, BUTTON).selected(controls.toolbox.tool == tool),
+                );
+            }
+        }
+    });
+}
+
+pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
+    let tool = controls.toolbox.tool;
+    if tool == Tool::Spawn {
+        click::show_briefly(ui, controls);
+    }
+    if tool == Tool::Zone {
+        widgets::options(ui, &mut controls.toolbox.role, &Role::NAMED);
+        ui.separator();
+    }
+    if tool.draws_walls() {
+        surfaces(ui, &mut controls.toolbox.surface);
+        ui.separator();
+    }
+    if tool.sketches() || tool == Tool::Select {
+        let preferences = &mut *controls.preferences;
+        for (is_on, icon, name) in [
+            (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),
+            (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),
+        ] {
+            let button = egui::Button::new(format!("{icon} {}", name.text())).selected(*is_on);
+            *is_on ^= ui.add(button).on_hover_text(name.tip()).clicked();
+        }
+    }
+}
+
+/// Says whether one was clicked.
+pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
+    let mut is_clicked = false;
+    for (kind, name) in SurfaceKind::NAMED {
+        let mark = egui::RichText::new(icon::LINE_VERTICAL).color(ink(kind.color()));
+        let button =
+            ui.add(egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind));
+        trace::layout(ui.ctx(), name.0, button.rect);
+        if button.on_hover_text(name.tip()).clicked() {
+            (*chosen, is_clicked) = (kind, true);
+        }
+    }
+    is_clicked
+}

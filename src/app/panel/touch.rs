@@ -1,0 +1,58 @@
+//! What a finger means on a slider or a field.
+
+use bevy_egui::egui::{self, Response, Ui, style::ScrollAnimation};
+
+use crate::app::{files::host, language::Phrase};
+
+/// In points. Until it has gone this far, a finger could mean either.
+const DECIDING_DISTANCE: f32 = 10.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Swipe {
+    #[default]
+    Undecided,
+    Sliding,
+    Scrolling,
+}
+
+/// Whether `slider` must ignore the finger on it. If that goes up or down, `ui` is scrolled instead.
+pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
+    let known = ui.data_mut(|data| data.remove_temp::<Swipe>(slider.id));
+    let origin = ui.input(|input| input.pointer.press_origin().filter(|_| input.any_touches()));
+    let held =
+        origin.zip(slider.interact_pointer_pos()).filter(|_| slider.is_pointer_button_down_on());
+    // A finger that lifts undecided has tapped, which sets the slider.
+    let Some((origin, at)) = held else { return known == Some(Swipe::Scrolling) };
+    let swipe = match (known.unwrap_or_default(), (at - origin).abs()) {
+        (Swipe::Undecided, travel) if travel.length() > DECIDING_DISTANCE => {
+            if travel.x > travel.y { Swipe::Sliding } else { Swipe::Scrolling }
+        }
+        (swipe, _) => swipe,
+    };
+    ui.data_mut(|data| data.insert_temp(slider.id, swipe));
+    if swipe == Swipe::Scrolling {
+        ui.scroll_with_delta_animation(
+            egui::vec2(0.0, slider.drag_delta().y),
+            ScrollAnimation::none(),
+        );
+    }
+    swipe != Swipe::Sliding
+}
+
+/// What the user types in the browser's own dialog, if a finger has just tapped `field`. A field
+/// that is only drawn cannot call up the keyboard on most tablets.
+pub(super) fn typed_after_tap(
+    field: &Response,
+    name: Phrase,
+    text: impl FnOnce() -> String,
+) -> Option<String> {
+    let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
+    if !(host::IS_BROWSER
+        && field.clicked()
+        && field.ctx.input(|input| input.events.iter().any(is_touch)))
+    {
+        return None;
+    }
+    field.surrender_focus();
+    host::prompt(&name.text(), &text())
+}

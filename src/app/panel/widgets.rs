@@ -1,0 +1,338 @@
+//! Controls that every section uses.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{self, Ui};
+
+use super::touch;
+use crate::{
+    app::{
+        language::{Phrase, fixed, rounded, tr},
+        session::trace,
+        tools::commands::Command,
+    },
+    scene::limits::Range,
+};
+
+const FIELD: egui::Vec2 = egui::vec2(84.0, 22.0);
+
+#[derive(Clone, Copy)]
+pub(super) enum Unit {
+    None,
+    Degrees,
+    Times,
+    Length,
+    Speed,
+    Acceleration,
+    Mass,
+    Seconds,
+    PerSecond,
+    DegreesPerSecond,
+}
+
+impl Unit {
+    pub fn suffix(self) -> String {
+        let symbol = match self {
+            Self::None => return String::new(),
+            Self::Degrees => return "°".to_owned(),
+            Self::DegreesPerSecond => return format!("°/{}", tr!("unit-time")),
+            Self::Times => "×".to_owned(),
+            Self::Length => tr!("unit-length"),
+            Self::Speed => tr!("unit-speed"),
+            Self::Acceleration => format!("{}²", tr!("unit-speed")),
+            Self::Mass => tr!("unit-mass"),
+            Self::Seconds => tr!("unit-time"),
+            Self::PerSecond => format!("/{}", tr!("unit-time")),
+        };
+        format!(" {symbol}")
+    }
+}
+
+/// Why a field did not take what was typed. It is left in egui's memory.
+#[derive(Clone, Default)]
+struct Rejection(String);
+
+pub(super) fn take_rejection(context: &egui::Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp(egui::Id::NULL)).map(|Rejection(message)| message)
+}
+
+/// A number with a name, a unit, a tooltip, a typed value and a slider.
+pub(super) struct Dial {
+    pub name: Phrase,
+    pub unit: Unit,
+    /// What the slider covers. One that spans more than a factor of ten is logarithmic.
+    pub usual: Range,
+    /// What may be typed.
+    pub allowed: Range,
+    pub decimals: usize,
+}
+
+impl Dial {
+    /// Returns the slider's and the field's responses as one.
+    pub fn show(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        let field = self.row(ui, value);
+        ui.add_space(-4.0);
+        ui.spacing_mut().slider_width = ui.available_width();
+        self.slider(ui, value) | field
+    }
+
+    /// Its name and its typed value.
+    pub fn row(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        row(ui, self.name, 1.0, |ui| self.field(ui, value))
+    }
+
+    /// The same for an x and a y.
+    pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
+        row(ui, self.name, 2.0, |ui| {
+            self.field(ui, &mut value.x) | self.named_field(ui, &mut value.y, "y-field")
+        })
+    }
+
+    /// A value that may be left to something else.
+    pub fn optional(&self, ui: &mut Ui, value: &mut Option<f64>, otherwise: f64) {
+        ui.horizontal(|ui| {
+            let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(otherwise));
+            ui.checkbox(&mut is_set, self.name.text()).on_hover_text(self.name.tip());
+            ui.add_space((ui.available_width() - FIELD.x).max(0.0));
+            is_set |= ui
+                .scope(|ui| {
+                    ui.set_opacity(if is_set { 1.0 } else { 0.45 });
+                    self.field(ui, &mut number).changed()
+                })
+                .inner;
+            *value = is_set.then_some(number);
+        });
+    }
+
+    pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        let before = *value;
+        let slider = egui::Slider::new(value, self.usual.clone())
+            .show_value(false)
+            .logarithmic(*self.usual.start() > 0.0 && *self.usual.end() > 10.0 * self.usual.start())
+            .clamping(egui::SliderClamping::Edits)
+            .max_decimals(self.decimals);
+        let mut slider = ui.add(slider).on_hover_text(self.name.tip());
+        if touch::is_scrolling(ui, &slider) {
+            *value = before;
+            slider.flags.remove(egui::response::Flags::CHANGED);
+        }
+        trace::layout(ui.ctx(), self.name.0, slider.rect);
+        slider
+    }
+
+    /// The typed value alone.
+    pub fn field(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        self.named_field(ui, value, "field")
+    }
+
+    fn limits(&self) -> [String; 2] {
+        [self.allowed.start(), self.allowed.end()].map(|end| rounded(*end, 3))
+    }
+
+    /// The typed value, or what to tell the user.
+    fn read(&self, text: &str) -> Result<f64, String> {
+        let digits = text.trim().strip_suffix(self.unit.suffix().trim()).unwrap_or(text);
+        let number = parse_number(digits).ok_or_else(|| tr!("notice-not-a-number"))?;
+        let [least, most] = self.limits();
+        self.allowed.contains(&number).then_some(number).ok_or_else(|| {
+            tr!("notice-out-of-range", name = self.name.text(), least = least, most = most)
+        })
+    }
+
+    fn named_field(&self, ui: &mut Ui, value: &mut f64, part: &str) -> egui::Response {
+        // Clicking in and out again must not round the value to the digits that it shows.
+        let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
+        let (suffix, rejection) = (self.unit.suffix(), std::cell::Cell::new(None));
+        let parse = |text: &str| {
+            let is_new = opened.as_deref() != Some(text) && !text.trim().is_empty();
+            let typed = is_new.then(|| self.read(text))?;
+            typed.map_err(|message| rejection.set(Some(Rejection(message)))).ok()
+        };
+        let field = egui::DragValue::new(value)
+            .range(self.allowed.clone())
+            .clamp_existing_to_range(false)
+            .speed((self.usual.end() - self.usual.start()) / 400.0)
+            .custom_formatter(|value, _| shown(value, self.decimals))
+            .custom_parser(parse)
+            .update_while_editing(false)
+            .suffix(&suffix);
+        let memory = ui.next_auto_id().with("opened");
+        let mut field = ui.add_sized(FIELD, field);
+        let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
+        if let Some(number) = typed.as_deref().and_then(parse) {
+            *value = number;
+            field.mark_changed();
+        }
+        if let Some(rejection) = rejection.take() {
+            trace::event("rejection");
+            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, rejection));
+        }
+        if !field.has_focus() || field.gained_focus() {
+            ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
+        }
+        trace::layout(ui.ctx(), &format!("{}-{part}", self.name.0), field.rect);
+        field.on_hover_ui(|ui| {
+            let [least, most] = self.limits();
+            ui.label(self.name.tip());
+            note(ui, tr!("field-range", least = least, most = most));
+        })
+    }
+}
+
+/// A name on the left, and room for this many fields on the right.
+pub(super) fn row<R>(
+    ui: &mut Ui,
+    name: Phrase,
+    fields: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let row = ui.horizontal(|ui| {
+        let width =
+            (ui.available_width() - fields * (FIELD.x + ui.spacing().item_spacing.x)).max(1.0);
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        ui.allocate_ui_with_layout(egui::vec2(width, FIELD.y), layout, |ui| {
+            ui.set_min_width(width);
+            ui.add(egui::Label::new(name.text()).truncate()).on_hover_text(name.tip());
+        });
+        contents(ui)
+    });
+    row.inner
+}
+
+/// Changes `text` only when the typing is over, so that it is one step to undo. Says whether it did.
+pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
+    row(ui, name, 2.0, |ui| {
+        let id = ui.id().with(name.0);
+        let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
+        let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
+        if let Some(typed) = touch::typed_after_tap(&field, name, || text.clone()) {
+            return std::mem::replace(text, typed) != *text;
+        }
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, draft));
+            return false;
+        }
+        ui.data_mut(|data| data.remove::<String>(id));
+        field.lost_focus() && std::mem::replace(text, draft) != *text
+    })
+}
+
+/// With `decimals` digits, and up to three more where the value has them.
+pub(super) fn shown(value: f64, decimals: usize) -> String {
+    let is_whole = |digits: &usize| {
+        let scaled = value * 10f64.powi(*digits as i32);
+        (scaled - scaled.round()).abs() < 1e-6
+    };
+    fixed(value, (decimals..=decimals + 3).find(is_whole).unwrap_or(decimals + 1))
+}
+
+/// Takes a decimal comma and a percentage too, and nothing that is not finite.
+fn parse_number(text: &str) -> Option<f64> {
+    let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
+    let number = match text.strip_suffix('%') {
+        Some(percent) => percent.parse::<f64>().ok()? / 100.0,
+        None => text.parse().ok()?,
+    };
+    number.is_finite().then_some(number)
+}
+
+/// A row of buttons, of which one is chosen.
+pub(super) fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    name: Option<Phrase>,
+    value: &mut T,
+    all: &[(T, Phrase)],
+) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if let Some(name) = name {
+            ui.label(name.text());
+            ui.add_space(6.0);
+        }
+        options(ui, value, all);
+    });
+}
+
+/// The same, within a row that is already there.
+pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
+    for &(option, label) in all {
+        let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
+        trace::layout(ui.ctx(), label.0, button.rect);
+        if button.on_hover_text(label.tip()).clicked() {
+            *value = option;
+        }
+    }
+}
+
+pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
+    let switch = ui.checkbox(value, name.text());
+    trace::layout(ui.ctx(), name.0, switch.rect);
+    switch.on_hover_text(name.tip())
+}
+
+/// Says whether `button`, which gives `command`, was clicked.
+pub(super) fn command_button(ui: &mut Ui, command: Command, button: egui::Button) -> bool {
+    let button = ui.add(button);
+    trace::layout(ui.ctx(), command.name().0, button.rect);
+    button.on_hover_ui(|ui| command_tip(ui, command)).clicked()
+}
+
+pub(super) fn command_tip(ui: &mut Ui, command: Command) {
+    let (name, tip) = (command.name().text(), command.name().tip());
+    ui.label(if command.keys().is_empty() {
+        name.clone()
+    } else {
+        format!("{name} ({})", command.keys())
+    });
+    if tip != name {
+        note(ui, tip);
+    }
+}
+
+pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
+    egui::Button::new(egui::RichText::new(icon).size(0.58 * side)).min_size(egui::Vec2::splat(side))
+}
+
+/// With its text in the middle.
+pub(super) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a> {
+    egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow())).gap(0.0).min_size(size)
+}
+
+/// A part of the panel that folds away.
+pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
+    let header =
+        egui::CollapsingHeader::new(title.text()).id_salt(title.0).show_unindented(ui, |ui| {
+            contents(ui);
+            ui.separator();
+        });
+    trace::layout(ui.ctx(), title.0, header.header_response.rect);
+}
+
+/// Scrolls to the control in `ui` that Tab has just reached.
+pub(super) fn keep_focus_in_view(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused());
+    let known = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(ui.id().with("focus")), focused)
+    });
+    if let Some(control) =
+        focused.filter(|_| known != focused).and_then(|id| ui.ctx().read_response(id))
+        && ui.min_rect().contains(control.rect.center())
+    {
+        ui.scroll_to_rect(control.rect.expand(8.0), None);
+    }
+}
+
+pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(egui::RichText::new(text).small().weak());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_numbers_are_finite_and_may_have_a_comma() {
+        assert_eq!(parse_number(" 0,5"), Some(0.5));
+        assert_eq!(parse_number("80 %"), Some(0.8));
+        assert_eq!(["nan", "inf", "1e999", "", "k"].map(parse_number), [None; 5]);
+    }
+}

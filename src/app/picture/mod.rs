@@ -1,0 +1,42 @@
+//! Screenshots and clips. They are painted from the canvas by the window's own shader.
+
+pub(crate) mod clip;
+mod colors;
+mod lettering;
+pub(crate) mod printer;
+pub(crate) mod recorder;
+pub(crate) mod still;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod studio;
+
+use bevy::prelude::*;
+
+use crate::app::view::palette::Rgba;
+
+pub(crate) struct Picture {
+    pub size: UVec2,
+    /// Row by row, from the top left.
+    pub pixels: Vec<Rgba>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PictureError {
+    #[error("the graphics driver did not return the picture")]
+    Lost,
+    #[error(transparent)]
+    Png(#[from] png::EncodingError),
+    #[error(transparent)]
+    Gif(#[from] gif::EncodingError),
+}
+
+impl Picture {
+    pub fn to_png(&self) -> Result<Vec<u8>, PictureError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,133 @@
+//! Paints a still off the screen, and brings its pixels back.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::prelude::*;
+use wgpu::{BufferUsages, Device, Queue, TextureFormat, TextureUsages};
+
+use super::{
+    Picture, PictureError,
+    lettering::{Lettering, Text},
+    still::{Framing, Still},
+};
+use crate::app::view::{
+    painter::Painter,
+    palette::{self, Rgba, colors},
+};
+
+const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+pub(crate) struct Printer {
+    device: Device,
+    queue: Queue,
+    painter: Painter,
+    lettering: Lettering,
+}
+
+/// A picture that the GPU is still making. A browser hands it over only between frames.
+pub(crate) struct Print {
+    size: UVec2,
+    buffer: wgpu::Buffer,
+    /// Set once the buffer can be read, or never will be.
+    is_readable: Arc<OnceLock<bool>>,
+    texts: Vec<Text>,
+}
+
+impl Printer {
+    pub fn new(device: Device, queue: Queue) -> Self {
+        Self { painter: Painter::new(&device, FORMAT), lettering: default(), device, queue }
+    }
+
+    pub fn start(&mut self, mut still: Still, framing: Framing) -> Print {
+        let framing = framing.no_larger_than(self.device.limits().max_texture_dimension_2d);
+        let size = framing.pixels();
+        let texts = self.lettering.lay_out(&mut still, framing);
+        for shape in &mut still.shapes {
+            shape.center = (Vec2::from(shape.center) - framing.area.min).into();
+        }
+        self.painter.upload(
+            (&self.device, &self.queue),
+            &still.shapes,
+            size,
+            framing.pixels_per_point,
+        );
+
+        let texture = self.texture(size);
+        let paper = wgpu::LoadOp::Clear(palette::color(colors().arena).to_linear().into());
+        let target = wgpu::RenderPassColorAttachment {
+            view: &texture.create_view(&default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: paper, store: wgpu::StoreOp::Store },
+        };
+        let mut encoder = self.device.create_command_encoder(&default());
+        self.painter.draw(&mut encoder, target, URect { min: UVec2::ZERO, max: size });
+        let buffer = self.copy_out(&mut encoder, &texture);
+        self.queue.submit([encoder.finish()]);
+        let is_readable = Arc::new(OnceLock::new());
+        let outcome = is_readable.clone();
+        buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
+            outcome.get_or_init(|| mapped.is_ok());
+        });
+        Print { size, buffer, is_readable, texts }
+    }
+
+    /// Waits for it, where the platform can wait.
+    pub fn is_ready(&self, print: &Print) -> bool {
+        let patience = if cfg!(target_family = "wasm") {
+            wgpu::PollType::Poll
+        } else {
+            wgpu::PollType::wait_indefinitely()
+        };
+        self.device.poll(patience).is_err() || print.is_readable.get().is_some()
+    }
+
+    /// It must be the latest print, and ready.
+    pub fn finish(&self, print: Print) -> Result<Picture, PictureError> {
+        let Print { size, buffer, is_readable, texts } = print;
+        if is_readable.get() != Some(&true) {
+            return Err(PictureError::Lost);
+        }
+        let bytes = buffer.get_mapped_range(..);
+        let rows = bytes.chunks(row_bytes(size.x) as usize);
+        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied().collect();
+        let mut picture = Picture { size, pixels };
+        self.lettering.write(&texts, &mut picture);
+        Ok(picture)
+    }
+
+    fn texture(&self, size: UVec2) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("picture"),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: FORMAT,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        })
+    }
+
+    fn copy_out(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+    ) -> wgpu::Buffer {
+        let row = row_bytes(texture.width());
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("picture"),
+            size: u64::from(row) * u64::from(texture.height()),
+            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        buffer
+    }
+}
+
+fn row_bytes(width: u32) -> u32 {
+    (width * size_of::<Rgba>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}

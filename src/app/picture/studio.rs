@@ -1,0 +1,73 @@
+//! Runs a scene through the window's own view, with no window.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::still::{Framing, Still};
+use crate::{
+    app::{
+        feel,
+        files::preferences::Preferences,
+        history::Moment,
+        session::{self, playback::Playback},
+        view::{self, camera::Viewpoint},
+    },
+    physics::{Clock, Threads, WorldSettings},
+    scene::{Scene, SceneError, simulation, tick::Tick},
+};
+
+/// In points. Lines and labels are as large beside the arena as in a window with this much room.
+const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);
+
+pub(crate) struct Studio {
+    app: App,
+    /// The moment of the latest still.
+    seconds: f64,
+}
+
+impl Studio {
+    pub fn new(scene: &Scene) -> Result<Self, SceneError> {
+        let mut app = App::new();
+        view::require_components(&mut app);
+        app.insert_resource(Threads::default().including_caller())
+            .add_plugins((simulation::plugin, session::order_frame, view::plugin, feel::plugin))
+            .insert_resource(Viewpoint::filling(VIEWPORT))
+            .init_resource::<Playback>()
+            .init_resource::<Moment>()
+            .init_resource::<Preferences>()
+            .init_resource::<Time>()
+            .init_resource::<Time<Real>>();
+        scene.spawn(app.world_mut())?;
+        Ok(Self { app, seconds: 0.0 })
+    }
+
+    /// Runs one tick that will not be seen.
+    pub fn skip_tick(&mut self) {
+        let world = self.app.world_mut();
+        world.run_schedule(Tick);
+        // These drop old messages, as a frame would.
+        world.run_schedule(First);
+        world.clear_trackers();
+    }
+
+    /// Runs on to this moment, which may lie between two ticks, and draws it.
+    pub fn shoot(&mut self, seconds: f64) -> (Still, Framing) {
+        let world = self.app.world_mut();
+        let settings = world.resource::<WorldSettings>().clone();
+        let due = seconds * settings.tick_rate;
+        // Rounding must not cost a whole tick.
+        while (world.resource::<Clock>().ticks as f64) < due - 1e-6 {
+            world.run_schedule(Tick);
+        }
+        let blend = 1.0 - (world.resource::<Clock>().ticks as f64 - due);
+        world.insert_resource(Playback::showing(blend.clamp(0.0, 1.0)));
+        let elapsed =
+            Duration::from_secs_f64(seconds - std::mem::replace(&mut self.seconds, seconds));
+        world.resource_mut::<Time>().advance_by(elapsed);
+        world.resource_mut::<Time<Real>>().advance_by(elapsed);
+        self.app.update();
+        let world = self.app.world();
+        (Still::of(world.resource()), Framing::of(world.resource(), settings.size))
+    }
+}

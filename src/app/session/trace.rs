@@ -1,0 +1,117 @@
+//! A log of what happens in the window, for bug reports and for the tests that drive it.
+//!
+//! `RUST_LOG=rebond=debug` turns it on. Each line is an event's name, then `key=value` pairs.
+
+use bevy::{
+    log::{Level, tracing},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use bevy_egui::egui;
+
+use crate::{
+    app::edit::Edit,
+    physics::{Bounce, Hitbox, Wall, Wheel, removal::Removals},
+    scene::{
+        level::Plan,
+        tick::{Tick, TickSystems},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    if is_on() {
+        app.add_systems(Tick, (log_bounces, log_removals).in_set(TickSystems::Observe));
+    }
+}
+
+fn is_on() -> bool {
+    tracing::enabled!(Level::DEBUG)
+}
+
+pub(super) fn edit(edit: &Edit) {
+    match edit {
+        Edit::Settings(world) => debug!(world.restitution, world.reverse_angle, "settings"),
+        Edit::Seek(Some(seek)) => debug!(x = seek.target.x, y = seek.target.y, "seek"),
+        Edit::Seek(None) => debug!("seek-off"),
+        Edit::Spawn(_, motions) => {
+            for (at, velocity) in motions {
+                debug!(x = at.x, y = at.y, vx = velocity.x, vy = velocity.y, "spawn");
+            }
+        }
+        Edit::Populate { count, .. } => debug!(count, "populate"),
+        Edit::Clear => debug!("clear"),
+        Edit::Add(new) => debug!(count = new.len(), "add"),
+        Edit::ChangeFixtures(changes) => debug!(count = changes.len(), "change-fixtures"),
+        Edit::ChangeBodies(bodies) => debug!(count = bodies.len(), "change-bodies"),
+        Edit::Remove(items) => debug!(count = items.len(), "remove"),
+        Edit::Title(_) => debug!("title"),
+        Edit::Level(_) => debug!("level"),
+        Edit::Restart(_) => debug!("restart"),
+        Edit::Restore(_) => {}
+    }
+}
+
+/// Logs what the world holds after an event such as an undo.
+pub(crate) fn contents(event: &str, world: &mut World) {
+    if is_on() {
+        let bodies = world.query::<&Hitbox>().query(world).count();
+        debug!(bodies, walls = world.query::<&Wall>().query(world).count(), "{event}");
+    }
+}
+
+/// A level begins with this much prepared.
+pub(crate) fn plan(plan: &Plan) {
+    debug!(walls = plan.walls.len(), "plan");
+}
+
+/// A loss has no stars.
+pub(crate) fn outcome(stars: u8) {
+    debug!(stars, "outcome");
+}
+
+/// The ruler or the protractor has been touched. It has no points once it is put away.
+pub(crate) fn instrument(points: usize) {
+    debug!(points, "instrument");
+}
+
+pub(crate) fn event(name: &str) {
+    debug!("{name}");
+}
+
+pub(crate) fn command(command: impl std::fmt::Debug) {
+    debug!(?command, "command");
+}
+
+/// Logs where a part of the window is, in pixels, whenever that changes.
+pub(crate) fn layout(context: &egui::Context, name: &str, rect: egui::Rect) {
+    if is_on() {
+        let rect = rect * context.pixels_per_point();
+        let previous = context.data_mut(|data| {
+            let known = data.get_temp_mut_or_default::<HashMap<String, egui::Rect>>(egui::Id::NULL);
+            known.insert(name.to_owned(), rect)
+        });
+        if previous != Some(rect) {
+            let (left, top, right, bottom) = (rect.left(), rect.top(), rect.right(), rect.bottom());
+            debug!(left, top, right, bottom, "layout-{name}");
+        }
+    }
+}
+
+fn log_bounces(mut bounces: MessageReader<Bounce>, wheels: Query<&Wheel>) {
+    for bounce in bounces.read() {
+        debug!(
+            x = bounce.point.x,
+            y = bounce.point.y,
+            speed_in = bounce.velocity_before.length(),
+            speed_out = bounce.velocity_after.length(),
+            reversals = wheels.get(bounce.body).ok().map(|wheel| wheel.reversals),
+            "bounce"
+        );
+    }
+}
+
+fn log_removals(removals: Res<Removals>) {
+    for gone in &removals.done {
+        debug!(x = gone.position.x, y = gone.position.y, cause = ?gone.cause, "removal");
+    }
+}

@@ -1,0 +1,254 @@
+//! The select tool: pick, move, drag handles, and throw.
+
+use std::collections::VecDeque;
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use super::{
+    Tool, Toolbox,
+    pick::{Picker, REACH},
+    pointer::{Pointer, Stroke},
+    reshape::{self, Handle},
+    selection::{BodyParts, Selection},
+    sketch::measures,
+    snap::Snapper,
+    spawner::THROW_SECONDS,
+};
+use crate::{
+    app::{
+        edit::{Body, Edit, Item},
+        language::{fixed, tr},
+        session::{Session, playback::Playback},
+        view::{
+            camera::{Lens, Viewpoint},
+            canvas::Canvas,
+            palette::{self, colors},
+        },
+    },
+    physics::geometry::Bounds,
+    scene::fixture::{Fixture, FixtureId, FixtureParts},
+};
+
+/// A press that moves less than this, in points, only selects.
+const LEAST_DRAG: f32 = 4.0;
+/// An aim's handle is at least this far from its owner's rim, in points.
+const LEAST_ARM: f32 = 30.0;
+/// A throw has the pointer's mean velocity over this many seconds.
+const FLICK_SECONDS: f64 = 0.08;
+
+#[derive(Resource, Default)]
+pub(super) struct Grab(Option<Hold>);
+
+struct Hold {
+    grip: Grip,
+    from: Vec2,
+    to: Vec2,
+    has_moved: bool,
+    /// The selection as it was at the press.
+    fixtures: Vec<(FixtureId, Fixture)>,
+    bodies: Vec<Body>,
+    /// When the pointer was where.
+    trail: VecDeque<(f64, DVec2)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Grip {
+    Whole,
+    Handle(Handle),
+    Velocity,
+    Band,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Hand<'w, 's> {
+    pointer: Res<'w, Pointer>,
+    playback: Res<'w, Playback>,
+    time: Res<'w, Time<Real>>,
+    picker: Picker<'w, 's>,
+    snapper: Snapper<'w, 's>,
+    bodies: Query<'w, 's, BodyParts>,
+    fixtures: Query<'w, 's, (&'static FixtureId, FixtureParts)>,
+    selection: ResMut<'w, Selection>,
+    session: ResMut<'w, Session>,
+}
+
+pub(super) fn grab_by_hand(mut hand: Hand, mut grab: ResMut<Grab>) {
+    let mut has_news = false;
+    for stroke in hand.pointer.strokes.clone() {
+        match (stroke, &mut grab.0) {
+            (Stroke::Press(at), _) => grab.0 = Some(hand.take_hold(at)),
+            (Stroke::Drag(at) | Stroke::Release(at), Some(hold)) => {
+                (hold.to, has_news) = (at, true);
+                hold.has_moved |= at.distance(hold.from) > LEAST_DRAG;
+                if matches!(stroke, Stroke::Release(_)) {
+                    hand.follow(hold);
+                    grab.0 = None;
+                }
+            }
+            _ => grab.0 = None,
+        }
+    }
+    // A held body would otherwise fall while the pointer rests.
+    let is_due = |hold: &&mut Hold| {
+        has_news || (!hand.playback.paused && hold.grip == Grip::Whole && !hold.bodies.is_empty())
+    };
+    if let Some(hold) = grab.0.as_mut().filter(is_due) {
+        hand.follow(hold);
+    }
+}
+
+impl Hand<'_, '_> {
+    fn take_hold(&mut self, at: Vec2) -> Hold {
+        let lens = self.snapper.view.lens;
+        let handles = handles(&self.selection, &lens, self.playback.paused).into_iter();
+        let nearest = handles
+            .map(|(grip, place)| (grip, lens.screen(place).distance(at)))
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        let grip = nearest
+            .filter(|&(_, distance)| distance < REACH + 2.0)
+            .map_or_else(|| self.select(at), |(grip, _)| grip);
+        self.selection.refresh(&self.bodies, &self.fixtures);
+        let (fixtures, bodies) = (self.selection.fixtures.clone(), self.selection.bodies.iter());
+        let bodies = bodies.map(|(_, body)| body.clone()).collect();
+        let trail = [(self.time.elapsed_secs_f64(), lens.world(at))].into();
+        Hold { grip, from: at, to: at, has_moved: false, fixtures, bodies, trail }
+    }
+
+    fn select(&mut self, at: Vec2) -> Grip {
+        let (picked, items) = (self.picker.at(at), &mut self.selection.items);
+        let was_selected = picked.is_some_and(|item| items.contains(&item));
+        match (picked, self.pointer.is_shift_down) {
+            (Some(item), true) if was_selected => drop(items.remove(&item)),
+            (_, true) => items.extend(picked),
+            (_, false) if was_selected => {}
+            (_, false) => *items = picked.into_iter().collect(),
+        }
+        if picked.is_some() { Grip::Whole } else { Grip::Band }
+    }
+
+    fn follow(&mut self, hold: &mut Hold) {
+        if !hold.has_moved {
+            return;
+        }
+        let lens = self.snapper.view.lens;
+        match hold.grip {
+            Grip::Band => {
+                let before = hold.fixtures.iter().map(|&(id, _)| Item::Fixture(id));
+                let before = before.chain(hold.bodies.iter().map(|body| Item::Body(body.id)));
+                let area = Bounds::between(lens.world(hold.from), lens.world(hold.to));
+                self.selection.items = before.chain(self.picker.within(area)).collect();
+            }
+            Grip::Velocity => {
+                let aimed = |(_, body): &(Entity, Body)| {
+                    let velocity =
+                        self.snapper.offset(lens.world(hold.to) - body.position) / THROW_SECONDS;
+                    Body { velocity, ..body.clone() }
+                };
+                self.session
+                    .edit(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
+            }
+            Grip::Handle(handle) => self.change_fixtures(hold, |snapper, id, fixture| {
+                let to = match reshape::anchor(fixture, handle) {
+                    Some(anchor) => snapper.end(anchor, hold.to, Some(id)),
+                    None if handle == Handle::Aim => snapper.free(hold.to),
+                    None => snapper.point(hold.to, Some(id)),
+                };
+                reshape::with_handle(fixture, handle, to)
+            }),
+            Grip::Whole => {
+                let offset = self.snapper.free(hold.to) - self.snapper.free(hold.from);
+                self.change_fixtures(hold, |snapper, _, fixture| {
+                    Some(reshape::shifted(fixture, snapper.offset(offset), &snapper.settings))
+                });
+                self.carry_bodies(hold, offset);
+            }
+        }
+    }
+
+    /// Changes each from what it was at the press, apart from what has run on since.
+    fn change_fixtures(
+        &mut self,
+        hold: &Hold,
+        change: impl Fn(&Snapper, FixtureId, &Fixture) -> Option<Fixture>,
+    ) {
+        let changed = self.selection.fixtures.iter().filter_map(|(id, live)| {
+            let first = hold.fixtures
+                [hold.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?]
+            .1
+            .clone();
+            let first = first.with_progress_of(Some(live));
+            change(&self.snapper, *id, &first).filter(|new| new != live).map(|new| (*id, new))
+        });
+        let changed: Vec<_> = changed.collect();
+        if !changed.is_empty() {
+            self.session.edit(Edit::ChangeFixtures(changed));
+        }
+    }
+
+    /// In play they take the pointer's velocity, and so are thrown when let go.
+    fn carry_bodies(&mut self, hold: &mut Hold, offset: DVec2) {
+        if hold.bodies.is_empty() {
+            return;
+        }
+        let (now, place) = (self.time.elapsed_secs_f64(), self.snapper.view.lens.world(hold.to));
+        while hold.trail.get(1).is_some_and(|&(time, _)| now - time >= FLICK_SECONDS) {
+            hold.trail.pop_front();
+        }
+        let flick = (place - hold.trail[0].1) / (now - hold.trail[0].0).max(FLICK_SECONDS);
+        hold.trail.push_back((now, place));
+        let carried = |body: &Body| match self.playback.paused {
+            true => Body { position: self.snapper.offset(body.position + offset), ..body.clone() },
+            false => Body { position: body.position + offset, velocity: flick, ..body.clone() },
+        };
+        self.session.edit(Edit::ChangeBodies(hold.bodies.iter().map(carried).collect()));
+    }
+}
+
+fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(Grip, DVec2)> {
+    if let Some(body) = selection.lone_body().filter(|_| is_paused) {
+        let least = body.kind.hitbox.shape().inradius() + lens.metres(0.5 * LEAST_ARM);
+        let arm = body.velocity.normalize_or(DVec2::X)
+            * (body.velocity.length() * THROW_SECONDS).max(least);
+        return vec![(Grip::Velocity, body.position + arm)];
+    }
+    let all = selection
+        .lone_fixture()
+        .into_iter()
+        .flat_map(|(_, fixture)| reshape::handles(fixture, lens.metres(LEAST_ARM)));
+    all.map(|(handle, place)| (Grip::Handle(handle), place)).collect()
+}
+
+pub(super) fn draw(
+    (view, playback, toolbox): (Res<Viewpoint>, Res<Playback>, Res<Toolbox>),
+    (grab, selection): (Res<Grab>, Res<Selection>),
+    mut canvas: ResMut<Canvas>,
+) {
+    if toolbox.tool != Tool::Select {
+        return;
+    }
+    for (_, place) in handles(&selection, &view.lens, playback.paused) {
+        if let Some(body) = selection.lone_body().filter(|body| body.velocity != DVec2::ZERO) {
+            canvas.arrow(
+                view.lens.screen(body.position),
+                view.lens.screen(place),
+                2.0,
+                colors().velocity,
+            );
+        }
+        canvas.handle(view.lens.screen(place));
+    }
+    let Some(hold) = grab.0.as_ref().filter(|hold| hold.has_moved) else { return };
+    let caption = match (hold.grip, selection.lone_fixture(), selection.lone_body()) {
+        (Grip::Handle(_), Some((_, fixture)), _) => measures(fixture),
+        (Grip::Velocity, _, Some(body)) => {
+            format!("{} {}", fixed(body.velocity.length(), 1), tr!("unit-speed"))
+        }
+        (Grip::Band, ..) => {
+            let band = Rect::from_corners(hold.from, hold.to);
+            canvas.rectangle(band, palette::faded(colors().accent, 0.04));
+            return canvas.frame(band, 1.0, colors().accent);
+        }
+        _ => return,
+    };
+    canvas.label(hold.to - Vec2::Y * 22.0, caption, colors().text);
+}

@@ -1,0 +1,109 @@
+//! The ruler and the protractor.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Tool, Toolbox,
+    pick::REACH,
+    pointer::{Pointer, Stroke},
+};
+use crate::app::{
+    language::{fixed, tr},
+    session::{SceneLoaded, trace},
+    view::{
+        camera::Viewpoint,
+        canvas::Canvas,
+        palette::{self, colors},
+    },
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Instruments {
+    /// Its two ends, or none.
+    ruler: Vec<DVec2>,
+    /// Its corner and the ends of its arms, or none.
+    protractor: Vec<DVec2>,
+}
+
+/// A drag lays the instrument out, or moves one of its points. A click elsewhere puts it away.
+pub(super) fn measure_by_hand(
+    (pointer, toolbox, view): (Res<Pointer>, Res<Toolbox>, Res<Viewpoint>),
+    mut instruments: ResMut<Instruments>,
+    (mut held, mut is_new, mut before): (Local<usize>, Local<bool>, Local<Vec<DVec2>>),
+) {
+    let is_ruler = toolbox.tool == Tool::Ruler;
+    let points = if is_ruler { &mut instruments.ruler } else { &mut instruments.protractor };
+    for &stroke in &pointer.strokes {
+        match stroke {
+            Stroke::Press(at) => {
+                before.clone_from(points);
+                let near = points
+                    .iter()
+                    .rposition(|&point| view.lens.screen(point).distance(at) < REACH + 2.0);
+                (*held, *is_new) = (near.unwrap_or(1), near.is_none());
+                if *is_new {
+                    *points = vec![view.lens.world(at); if is_ruler { 2 } else { 3 }];
+                }
+            }
+            Stroke::Drag(at) if *held < points.len() => {
+                points[*held] = view.lens.world(at);
+                if *is_new && !is_ruler {
+                    points[2] = points[0] + DVec2::X * points[0].distance(points[1]);
+                }
+            }
+            Stroke::Release(_)
+                if points.len() > 1 && view.lens.points(points[0].distance(points[1])) > REACH => {}
+            // Coming back from another window is no wish to put it away.
+            Stroke::Release(_) if !pointer.is_activating => points.clear(),
+            Stroke::Release(_) | Stroke::Cancel => points.clone_from(&before),
+            Stroke::Drag(_) => {}
+        }
+        trace::instrument(points.len());
+    }
+}
+
+pub(super) fn draw(
+    (toolbox, view): (Res<Toolbox>, Res<Viewpoint>),
+    mut loaded: MessageReader<SceneLoaded>,
+    (mut instruments, mut canvas): (ResMut<Instruments>, ResMut<Canvas>),
+) {
+    if loaded.read().count() > 0 {
+        *instruments = default();
+    }
+    let (lens, color) = (&view.lens, colors().warning);
+    if let [start, end] = instruments.ruler[..] {
+        let (from, to) = (lens.screen(start), lens.screen(end));
+        let side = (to - from).normalize_or(Vec2::X).perp();
+        canvas.line(from, to, 1.5, color);
+        for end in [from, to] {
+            canvas.line(end - side * 9.0, end + side * 9.0, 1.5, color);
+        }
+        let decimals = (-lens.metres(1.0).log10()).ceil().max(2.0) as usize;
+        let length =
+            format!("{} {}", fixed(start.distance(end), decimals.min(6)), tr!("unit-length"));
+        canvas.label(from.midpoint(to) - side * Vec2::new(34.0, 14.0), length, color);
+    }
+    if let [corner, first, second] = instruments.protractor[..] {
+        let [corner, first, second] = [corner, first, second].map(|point| lens.screen(point));
+        let (a, b) =
+            ((first - corner).normalize_or(Vec2::X), (second - corner).normalize_or(Vec2::X));
+        let middle = a.to_angle() + 0.5 * a.angle_to(b);
+        canvas.line(corner, first, 1.5, color);
+        canvas.line(corner, second, 1.5, color);
+        canvas.arc(
+            corner,
+            36.0,
+            [middle, 0.5 * a.angle_to(b).abs()],
+            1.5,
+            palette::faded(color, 0.8),
+        );
+        let angle = fixed(a.angle_to(b).abs().to_degrees().into(), 1);
+        canvas.label(corner + Vec2::from_angle(middle) * 58.0, format!("{angle}°"), color);
+    }
+    let in_hand = match toolbox.tool {
+        Tool::Ruler => &instruments.ruler,
+        Tool::Protractor => &instruments.protractor,
+        _ => return,
+    };
+    in_hand.iter().for_each(|&point| canvas.handle(lens.screen(point)));
+}

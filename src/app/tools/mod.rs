@@ -1,0 +1,159 @@
+//! Turns the pointer and the keys into edits.
+
+pub(crate) mod commands;
+mod feed;
+mod grab;
+mod keys;
+mod measure;
+pub(crate) mod obey;
+mod pick;
+pub(crate) mod pointer;
+pub(crate) mod reshape;
+pub(crate) mod selection;
+pub(crate) mod sketch;
+mod snap;
+pub(crate) mod spawner;
+mod touch;
+mod typing;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use crate::{
+    app::{
+        language::{Phrase, phrase},
+        session::{FrameSystems, InPlay, PassSystems},
+        view::walls::SurfaceKind,
+    },
+    scene::fixture::Role,
+};
+pub(crate) use keys::SHORTCUTS;
+
+/// What the left button does in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Spawn,
+    Select,
+    Line,
+    Freehand,
+    Box,
+    Circle,
+    Arc,
+    Emitter,
+    Zone,
+    Erase,
+    Pan,
+    Ruler,
+    Protractor,
+}
+
+impl Tool {
+    /// Its name, whose tip says how to use it.
+    pub const fn name(self) -> Phrase {
+        match self {
+            Self::Spawn => phrase!("tool-spawn"),
+            Self::Select => phrase!("tool-select"),
+            Self::Line => phrase!("tool-line"),
+            Self::Freehand => phrase!("tool-freehand"),
+            Self::Box => phrase!("tool-box"),
+            Self::Circle => phrase!("tool-circle"),
+            Self::Arc => phrase!("tool-arc"),
+            Self::Emitter => phrase!("tool-emitter"),
+            Self::Zone => phrase!("tool-zone"),
+            Self::Erase => phrase!("tool-erase"),
+            Self::Pan => phrase!("tool-pan"),
+            Self::Ruler => phrase!("tool-ruler"),
+            Self::Protractor => phrase!("tool-protractor"),
+        }
+    }
+
+    pub fn draws_walls(self) -> bool {
+        matches!(self, Self::Line | Self::Freehand | Self::Box | Self::Circle | Self::Arc)
+    }
+
+    pub fn sketches(self) -> bool {
+        self.draws_walls() || matches!(self, Self::Emitter | Self::Zone)
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Toolbox {
+    pub tool: Tool,
+    /// Of the walls that are drawn next.
+    pub surface: SurfaceKind,
+    /// Of the zones that are drawn next.
+    pub role: Role,
+}
+
+fn using(tool: Tool) -> impl Fn(Res<Toolbox>) -> bool {
+    move |toolbox| toolbox.tool == tool
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let tools = (
+        spawner::spawn_by_hand.run_if(using(Tool::Spawn)),
+        grab::grab_by_hand.run_if(using(Tool::Select)),
+        sketch::sketch_by_hand.run_if(|toolbox: Res<Toolbox>| toolbox.tool.sketches()),
+        pick::erase_by_hand.run_if(using(Tool::Erase)),
+        pointer::pan_by_hand.run_if(using(Tool::Pan)),
+        measure::measure_by_hand.run_if(using(Tool::Ruler).or_else(using(Tool::Protractor))),
+    );
+    let marks = (
+        selection::draw,
+        pick::draw_hover,
+        grab::draw,
+        sketch::draw,
+        measure::draw,
+        spawner::draw_aim,
+    );
+    app.add_plugins(feed::plugin)
+        .init_resource::<pointer::Pointer>()
+        .init_resource::<typing::Typing>()
+        .init_resource::<Toolbox>()
+        .init_resource::<spawner::Spawner>()
+        .init_resource::<sketch::Sketch>()
+        .init_resource::<grab::Grab>()
+        .init_resource::<measure::Instruments>()
+        .init_resource::<selection::Selection>()
+        .init_resource::<obey::Sheets>()
+        .add_message::<commands::Command>()
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                (typing::end_typing, pointer::read_pointer, keys::read_keys)
+                    .chain()
+                    .in_set(PassSystems::ReadInput),
+                (
+                    obey::obey,
+                    drop_gestures,
+                    (tools, pointer::move_seek_target).run_if(not(resource_exists::<InPlay>)),
+                    pointer::end_step_on_release,
+                )
+                    .chain()
+                    .in_set(PassSystems::UseTools),
+            ),
+        )
+        .add_systems(
+            Update,
+            (spawner::adopt_scene_defaults, selection::resolve, marks.chain())
+                .chain()
+                .in_set(FrameSystems::DrawTools),
+        );
+}
+
+/// A tool that is put down in the middle of a drag would otherwise go on with it later.
+fn drop_gestures(
+    toolbox: Res<Toolbox>,
+    (mut spawner, mut sketch, mut grab): (
+        ResMut<spawner::Spawner>,
+        ResMut<sketch::Sketch>,
+        ResMut<grab::Grab>,
+    ),
+    mut last: Local<Tool>,
+) {
+    if std::mem::replace(&mut *last, toolbox.tool) != toolbox.tool {
+        spawner.cancel();
+        (*sketch, *grab) = default();
+    }
+}

@@ -1,0 +1,121 @@
+//! Carries out each [`Command`].
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
+use crate::{
+    app::{
+        edit::{Edit, Item},
+        files::{FileRequest, Files, preferences::Preferences},
+        history::History,
+        session::{InPlay, Session, playback::Playback, trace},
+        view::camera::Viewpoint,
+    },
+    physics::{BodyId, NextIds, Seek, WorldSettings},
+    scene::{Presentation, fixture::FixtureId},
+};
+
+const SLOW_MOTION: f64 = 0.2;
+/// How far from its original a duplicate appears, in points.
+const DUPLICATE_OFFSET: f32 = 24.0;
+
+/// Which parts of the window are up.
+#[derive(Resource, Default)]
+pub(crate) struct Sheets {
+    pub is_help_open: bool,
+    pub is_panel_hidden: bool,
+}
+
+/// What commands act on.
+#[derive(SystemParam)]
+pub(super) struct Subjects<'w> {
+    settings: Res<'w, WorldSettings>,
+    seek: Option<Res<'w, Seek>>,
+    history: Res<'w, History>,
+    ids: Res<'w, NextIds>,
+    playback: ResMut<'w, Playback>,
+    session: ResMut<'w, Session>,
+    files: ResMut<'w, Files>,
+    shown: ResMut<'w, Presentation>,
+    sheets: ResMut<'w, Sheets>,
+    toolbox: ResMut<'w, Toolbox>,
+    selection: ResMut<'w, Selection>,
+    view: ResMut<'w, Viewpoint>,
+    preferences: ResMut<'w, Preferences>,
+}
+
+pub(super) fn obey(
+    mut commands: MessageReader<Command>,
+    (mut it, game): (Subjects, Option<Res<InPlay>>),
+    mut last_seek: Local<Option<Seek>>,
+) {
+    for &command in commands.read() {
+        trace::command(command);
+        match command {
+            _ if !command.is_offered() || (game.is_some() && !command.is_fair()) => {}
+            Command::TogglePause => it.playback.paused ^= true,
+            Command::Step => it.playback.step(),
+            Command::StepBack => {
+                it.playback.paused = true;
+                let moment = it.session.moment(&it.history);
+                it.session.go_to(moment.saturating_sub(1));
+            }
+            Command::Reset => it.session.reset(),
+            Command::Clear => it.session.edit(Edit::Clear),
+            Command::ToggleSlowMotion => {
+                it.playback.speed = if it.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
+            }
+            Command::ToggleSeek => {
+                let resumed = last_seek.unwrap_or_else(|| Seek::noticeable_in(&it.settings));
+                *last_seek = it.seek.as_deref().copied();
+                it.session.edit(Edit::Seek(last_seek.is_none().then_some(resumed)));
+            }
+            Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
+            Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
+            Command::ToggleHelp => it.sheets.is_help_open ^= true,
+            Command::ToggleMute => it.preferences.is_muted ^= true,
+            Command::Use(tool) => it.toolbox.tool = tool,
+            Command::Fit => it.view.fit(),
+            Command::Undo => it.session.undo(),
+            Command::Redo => it.session.redo(),
+            Command::Duplicate => duplicate(&mut it),
+            Command::Delete if !it.selection.is_empty() => {
+                it.session.edit(Edit::Remove(
+                    std::mem::take(&mut it.selection.items).into_iter().collect(),
+                ));
+            }
+            Command::Delete | Command::Deselect => it.selection.items.clear(),
+            Command::New => it.files.request(FileRequest::New),
+            Command::Open => it.files.request(FileRequest::ChooseAndOpen),
+            Command::Save => it.files.request(FileRequest::Save),
+            Command::SaveAs => it.files.request(FileRequest::ChooseAndSave),
+            Command::Copy => it.files.request(FileRequest::Copy),
+            Command::Paste => it.files.request(FileRequest::Paste),
+            Command::CopyLink => it.files.request(FileRequest::CopyLink),
+            // The recorder and the lab read their own.
+            Command::Screenshot | Command::Clip => it.files.awaits_picture = true,
+            Command::ToggleLab | Command::Explain => {}
+            Command::Quit => it.files.request(FileRequest::Quit),
+        }
+    }
+}
+
+/// Leaves the copies selected.
+fn duplicate(it: &mut Subjects) {
+    let step = Snapper::grid(&it.view.lens);
+    let offset =
+        DVec2::new(1.0, -1.0) * (it.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
+    let Selection { items, bodies, fixtures } = &mut *it.selection;
+    items.clear();
+    if !fixtures.is_empty() {
+        let copies =
+            fixtures.iter().map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings));
+        it.session.edit(Edit::Add(copies.collect()));
+        items.extend((it.ids.wall..).take(fixtures.len()).map(|id| Item::Fixture(FixtureId(id))));
+    }
+    for alike in bodies.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
+        let motions = alike.iter().map(|(_, body)| (body.position + offset, body.velocity));
+        it.session.edit(Edit::Spawn(alike[0].1.kind, motions.collect()));
+    }
+    items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));
+}

@@ -1,0 +1,181 @@
+//! Finds what is under the pointer, and erases it.
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use super::{
+    Tool, Toolbox,
+    pointer::{Pointer, Stroke},
+    selection::{glow, ring},
+};
+use crate::{
+    app::{
+        edit::{Edit, Item},
+        session::Session,
+        view::{
+            camera::Viewpoint,
+            canvas::Canvas,
+            flow::EMITTER_SIZE,
+            interpolation::Drawn,
+            palette::{self, colors},
+        },
+    },
+    physics::{
+        BodyId, Hitbox,
+        geometry::{Bounds, RoundedBox},
+    },
+    scene::fixture::{Fixture, FixtureId, FixtureParts},
+};
+
+/// How near the pointer must be, in points.
+pub(super) const REACH: f32 = 7.0;
+/// In a larger crowd, nothing lights up under the pointer, and a band takes no more bodies.
+const SMALL_CROWD: usize = 20_000;
+
+#[derive(SystemParam)]
+pub(super) struct Picker<'w, 's> {
+    view: Res<'w, Viewpoint>,
+    bodies: Query<'w, 's, (&'static BodyId, &'static Drawn, &'static Hitbox)>,
+    fixtures: Query<'w, 's, (&'static FixtureId, FixtureParts)>,
+}
+
+impl Picker<'_, '_> {
+    /// A wall wins over a body that lies on it, or it could not be picked out of a pile.
+    pub fn at(&self, at: Vec2) -> Option<Item> {
+        let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
+        let bodies = self.bodies.iter().map(|(&id, drawn, hitbox)| {
+            (Item::Body(id), hitbox.shape().separation(place - drawn.0).gap.max(0.6 * reach))
+        });
+        let all = self.fixture_distances(place).chain(bodies);
+        all.filter(|&(_, distance)| distance <= reach)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(item, _)| item)
+    }
+
+    /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
+    pub fn within(&self, area: Bounds) -> Vec<Item> {
+        let is_within = |parts| match Fixture::of(parts) {
+            Some(Fixture::Wall(wall)) => area.contains(&wall.shape_at(0.0).bounds()),
+            Some(Fixture::Emitter(emitter)) => {
+                area.contains(&Bounds::around(emitter.position, DVec2::ZERO))
+            }
+            Some(Fixture::Zone(zone)) => area.contains(&zone.region),
+            None => false,
+        };
+        let fixtures = self.fixtures.iter().filter(|&(_, parts)| is_within(parts));
+        let mut items: Vec<Item> = fixtures.map(|(&id, _)| Item::Fixture(id)).collect();
+        if items.is_empty() {
+            let bodies = self
+                .bodies
+                .iter()
+                .filter(|(_, drawn, _)| area.contains(&Bounds::around(drawn.0, DVec2::ZERO)));
+            items.extend(bodies.take(SMALL_CROWD).map(|(&id, ..)| Item::Body(id)));
+        }
+        items
+    }
+
+    /// All that the pointer touches on its way between two places.
+    fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = Item> {
+        let (steps, reach) =
+            ((from.distance(to) / REACH).ceil().clamp(1.0, 300.0), self.view.lens.metres(REACH));
+        let [from, to] = [from, to].map(|at| self.view.lens.world(at));
+        let places =
+            (1..=steps as u16).map(move |step| from.lerp(to, f64::from(step) / f64::from(steps)));
+        let fixtures = places.flat_map(|place| self.fixture_distances(place));
+        let bodies = self.bodies.iter().map(move |(&id, drawn, hitbox)| {
+            let share = ((drawn.0 - from).dot(to - from) / from.distance_squared(to).max(1e-18))
+                .clamp(0.0, 1.0);
+            (Item::Body(id), hitbox.shape().separation(from.lerp(to, share) - drawn.0).gap)
+        });
+        fixtures
+            .chain(bodies)
+            .filter(move |&(_, distance)| distance <= 0.7 * reach)
+            .map(|(item, _)| item)
+    }
+
+    fn fixture_distances(&self, place: DVec2) -> impl Iterator<Item = (Item, f64)> {
+        let lens = self.view.lens;
+        self.fixtures.iter().map(move |(&id, (wall, emitter, zone))| {
+            let mut distance = f64::INFINITY;
+            if let Some(wall) = wall {
+                let home = wall.motion.map_or(place, |motion| motion.pose(0.0).undo(place));
+                wall.shape
+                    .pieces(|piece| distance = distance.min(piece.separation(home, default()).gap));
+                // A peg is picked by its inside too.
+                if home.distance(wall.shape.center()) < lens.metres(REACH)
+                    && distance < lens.metres(3.0 * REACH)
+                {
+                    distance = 0.0;
+                }
+            } else if let Some(emitter) = emitter {
+                distance = place.distance(emitter.position) - lens.metres(EMITTER_SIZE);
+            } else if let Some(zone) = zone {
+                let outline = RoundedBox { core: zone.region.size() * 0.5 + 1e-12, radius: 0.0 };
+                distance = outline
+                    .separation(place - zone.region.center())
+                    .gap
+                    .max(lens.metres(0.65 * REACH));
+            }
+            (Item::Fixture(id), distance)
+        })
+    }
+}
+
+pub(super) fn erase_by_hand(
+    pointer: Res<Pointer>,
+    picker: Picker,
+    mut session: ResMut<Session>,
+    mut last: Local<Vec2>,
+) {
+    let mut items = Vec::new();
+    for &stroke in &pointer.strokes {
+        match stroke {
+            Stroke::Press(at) => {
+                items.extend(picker.at(at));
+                *last = at;
+            }
+            Stroke::Drag(at) if at.distance(*last) > 0.5 * REACH => {
+                items.extend(picker.along(std::mem::replace(&mut *last, at), at));
+            }
+            _ => {}
+        }
+    }
+    if !items.is_empty() {
+        session.edit(Edit::Remove(items));
+    }
+}
+
+pub(super) fn draw_hover(
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    picker: Picker,
+    mut canvas: ResMut<Canvas>,
+) {
+    let color = match toolbox.tool {
+        Tool::Select => colors().accent,
+        Tool::Erase => colors().reversal,
+        _ => return,
+    };
+    let lens = &picker.view.lens;
+    match pointer
+        .hover
+        .filter(|_| picker.bodies.count() <= SMALL_CROWD)
+        .and_then(|at| picker.at(at))
+    {
+        Some(Item::Body(id)) => {
+            for (_, drawn, hitbox) in picker.bodies.iter().filter(|body| *body.0 == id) {
+                ring(&mut canvas, lens, drawn.0, hitbox, palette::faded(color, 0.5));
+            }
+        }
+        Some(Item::Fixture(id)) => {
+            for fixture in picker
+                .fixtures
+                .iter()
+                .filter(|found| *found.0 == id)
+                .filter_map(|found| Fixture::of(found.1))
+            {
+                glow(&mut canvas, lens, &fixture, 0.0, palette::faded(color, 0.15));
+            }
+        }
+        None => {}
+    }
+}

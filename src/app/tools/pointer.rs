@@ -1,0 +1,229 @@
+//! The pointer's events that belong to the world, in the order they happened.
+
+use bevy::{math::DVec2, prelude::*};
+use bevy_egui::{EguiContexts, egui};
+
+use super::{touch::Fingers, typing::Typing};
+use crate::{
+    app::{edit::Edit, session::Session, view::camera::Viewpoint},
+    physics::{Seek, WorldSettings},
+    scene::{Follow, Presentation},
+};
+
+/// In doublings.
+const ZOOM_PER_NOTCH: f64 = 0.25;
+/// Of smooth scrolling, at an interface scale of 100%.
+const POINTS_PER_NOTCH: f32 = 50.0;
+/// A press this soon after the window has got the focus back, in seconds, is what gave it.
+const ACTIVATION: f64 = 0.2;
+
+/// What the left button did, at a place in points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stroke {
+    Press(Vec2),
+    Drag(Vec2),
+    Release(Vec2),
+    /// The press ended with no release, as when the window lost the focus.
+    Cancel,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Pointer {
+    /// This frame's. There can be several clicks in one slow frame.
+    pub strokes: Vec<Stroke>,
+    /// Where the pointer is, while it is over the world.
+    pub hover: Option<Vec2>,
+    /// Where the right button pointed in this frame.
+    right_click: Option<Vec2>,
+    is_left_down: bool,
+    is_right_down: bool,
+    /// Where the pointer last was, while the middle button pans.
+    panning_from: Option<Vec2>,
+    pub is_shift_down: bool,
+    /// Whether the latest press brought the user back from another window.
+    pub is_activating: bool,
+    focused_at: Option<f64>,
+    fingers: Fingers,
+}
+
+impl Pointer {
+    /// Ends every press, for which no release will come or count.
+    fn cancel(&mut self) {
+        self.strokes.extend(self.is_left_down.then_some(Stroke::Cancel));
+        (self.is_left_down, self.is_right_down, self.panning_from) = default();
+    }
+
+    /// Takes from the tools the strokes of each press that `wants` accepts. `is_held` remembers
+    /// from frame to frame that one is going on.
+    pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<Stroke> {
+        let is_claimed = |stroke: &mut Stroke| match *stroke {
+            Stroke::Press(at) => {
+                *is_held = wants(at);
+                *is_held
+            }
+            Stroke::Drag(_) => *is_held,
+            Stroke::Release(_) | Stroke::Cancel => std::mem::take(is_held),
+        };
+        self.strokes.extract_if(.., is_claimed).collect()
+    }
+}
+
+pub(super) fn read_pointer(
+    mut contexts: EguiContexts,
+    (mut view, mut session): (ResMut<Viewpoint>, ResMut<Session>),
+    (mut pointer, mut typing): (ResMut<Pointer>, ResMut<Typing>),
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let pointer = &mut *pointer;
+    pointer.strokes.clear();
+    pointer.right_click = None;
+    if context.current_pass_index() > 0 {
+        return Ok(());
+    }
+    pointer.is_shift_down = context.input(|input| input.modifiers.shift);
+    let (is_menu_open, viewport) = (context.any_popup_open(), view.viewport);
+    let has_modal = context.memory(|memory| memory.top_modal_layer().is_some());
+    let in_world = |at: egui::Pos2| {
+        !is_menu_open
+            && !has_modal
+            && viewport.contains(Vec2::new(at.x, at.y))
+            && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
+    };
+    let (events, now) = context.input(|input| (input.events.clone(), input.time));
+    if events.contains(&egui::Event::WindowFocused(true)) {
+        pointer.focused_at = Some(now);
+    }
+    let zoom = |view: &mut Viewpoint, doublings: f64| {
+        if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
+            view.zoom_at(Vec2::new(at.x, at.y), doublings);
+        }
+    };
+    for event in events {
+        match event {
+            // The click that leaves a field does nothing else.
+            egui::Event::PointerButton { pos, pressed: true, .. }
+                if in_world(pos) && context.text_edit_focused() =>
+            {
+                typing.end(None)
+            }
+            egui::Event::PointerButton { pos, button, pressed, .. } => {
+                let (at, is_ours) = (
+                    Vec2::new(pos.x, pos.y),
+                    pressed && in_world(pos) && !pointer.fingers.are_pinching(),
+                );
+                if pressed {
+                    session.end_step();
+                    pointer.is_activating =
+                        pointer.focused_at.take().is_some_and(|since| now - since < ACTIVATION);
+                }
+                if button == egui::PointerButton::Primary {
+                    if is_ours || pointer.is_left_down {
+                        pointer.strokes.push(if is_ours {
+                            Stroke::Press(at)
+                        } else {
+                            Stroke::Release(at)
+                        });
+                    }
+                    pointer.is_left_down = is_ours;
+                } else if button == egui::PointerButton::Secondary {
+                    pointer.right_click = is_ours.then_some(at).or(pointer.right_click);
+                    pointer.is_right_down = is_ours;
+                } else if button == egui::PointerButton::Middle {
+                    pointer.panning_from = is_ours.then_some(at);
+                }
+            }
+            egui::Event::PointerMoved(pos) => {
+                let at = Vec2::new(pos.x, pos.y);
+                pointer.strokes.extend(pointer.is_left_down.then_some(Stroke::Drag(at)));
+                pointer.right_click = pointer.is_right_down.then_some(at).or(pointer.right_click);
+                if let Some(from) = &mut pointer.panning_from {
+                    view.pan(at - std::mem::replace(from, at));
+                }
+            }
+            egui::Event::MouseWheel { unit, delta, .. } => {
+                let notches = match unit {
+                    egui::MouseWheelUnit::Point => {
+                        delta.y * context.zoom_factor() / POINTS_PER_NOTCH
+                    }
+                    _ => delta.y,
+                };
+                zoom(&mut view, f64::from(notches) * ZOOM_PER_NOTCH);
+            }
+            egui::Event::Zoom(factor) => zoom(&mut view, f64::from(factor).log2()),
+            egui::Event::WindowFocused(false)
+            | egui::Event::Touch { phase: egui::TouchPhase::Cancel, .. } => {
+                pointer.cancel();
+                pointer.fingers = default();
+                // egui would wait for a release too.
+                context.stop_dragging();
+                context.input_mut(|input| input.pointer = default());
+            }
+            egui::Event::Touch { id, phase, pos, .. }
+                if phase != egui::TouchPhase::Start || in_world(pos) =>
+            {
+                let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), &mut view);
+                pointer.right_click = tap.or(pointer.right_click);
+                if pointer.fingers.are_pinching() {
+                    pointer.cancel();
+                }
+            }
+            egui::Event::Key { key: egui::Key::Escape, pressed: true, .. } => pointer.cancel(),
+            _ => {}
+        }
+    }
+    // A slider that is dragged out over the world still owns the pointer.
+    let hover =
+        context.pointer_hover_pos().filter(|&at| in_world(at) && context.dragged_id().is_none());
+    pointer.hover = hover.map(|at| Vec2::new(at.x, at.y));
+    Ok(())
+}
+
+/// Edits are one step to undo for as long as a button stays down, in the world or on a slider.
+pub(super) fn end_step_on_release(
+    mut contexts: EguiContexts,
+    mut session: ResMut<Session>,
+) -> Result {
+    if !contexts.ctx_mut()?.input(|input| input.pointer.any_down()) {
+        session.end_step();
+    }
+    Ok(())
+}
+
+pub(super) fn pan_by_hand(
+    pointer: Res<Pointer>,
+    mut view: ResMut<Viewpoint>,
+    mut last: Local<Vec2>,
+) {
+    for &stroke in &pointer.strokes {
+        match stroke {
+            Stroke::Press(at) => *last = at,
+            Stroke::Drag(at) => view.pan(at - std::mem::replace(&mut *last, at)),
+            Stroke::Release(_) | Stroke::Cancel => {}
+        }
+    }
+}
+
+/// The nearest place to `at` that is inside the arena.
+pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
+    view.lens.world(at).clamp(settings.size * -0.5, settings.size * 0.5)
+}
+
+pub(super) fn move_seek_target(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    pointer: Res<Pointer>,
+    seek: Option<Res<Seek>>,
+    mut session: ResMut<Session>,
+    mut last_hover: Local<Option<Vec2>>,
+) {
+    // Only a pointer that moves leads the target, so that a resize does not.
+    let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
+    let follows = seek.is_some() && shown.follow == Follow::Cursor && has_moved;
+    if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
+        let mut seek = seek.as_deref().copied().unwrap_or_else(|| Seek::noticeable_in(&settings));
+        seek.target = in_arena(at, &view, &settings);
+        match pointer.right_click {
+            Some(_) => session.edit(Edit::Seek(Some(seek))),
+            None => session.steer(Edit::Seek(Some(seek))),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What is selected, and how that shows.
+
+use std::collections::BTreeSet;
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::{
+    app::{
+        edit::{Body, Item},
+        history::tracks::Tracks,
+        session::{SceneLoaded, playback::Playback},
+        view::{
+            camera::{Lens, Viewpoint},
+            canvas::Canvas,
+            flow::EMITTER_SIZE,
+            forecast::Seer,
+            interpolation::Drawn,
+            palette::{self, Rgba, colors},
+            walls,
+        },
+    },
+    physics::{BodyId, Hitbox, Position, Velocity, WorldSettings},
+    scene::{
+        BodyKind,
+        fixture::{Fixture, FixtureId, FixtureParts},
+        snapshot::KindParts,
+    },
+};
+
+#[derive(Resource, Default)]
+pub(crate) struct Selection {
+    /// One that is gone stays here, so that it is selected again when a rewind brings it back.
+    pub items: BTreeSet<Item>,
+    /// Those that exist, as they are in this frame.
+    pub bodies: Vec<(Entity, Body)>,
+    pub fixtures: Vec<(FixtureId, Fixture)>,
+}
+
+impl Selection {
+    pub fn len(&self) -> usize {
+        self.bodies.len() + self.fixtures.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn lone_body(&self) -> Option<&Body> {
+        self.bodies.first().filter(|_| self.len() == 1).map(|(_, body)| body)
+    }
+
+    pub fn lone_fixture(&self) -> Option<&(FixtureId, Fixture)> {
+        self.fixtures.first().filter(|_| self.len() == 1)
+    }
+}
+
+pub(super) type BodyParts = (
+    Entity,
+    &'static BodyId,
+    &'static Position,
+    &'static Velocity,
+    KindParts,
+    Option<&'static Name>,
+);
+
+pub(super) fn resolve(
+    mut loaded: MessageReader<SceneLoaded>,
+    (bodies, fixtures): (Query<BodyParts>, Query<(&FixtureId, FixtureParts)>),
+    (mut selection, mut tracks, mut view): (ResMut<Selection>, ResMut<Tracks>, ResMut<Viewpoint>),
+) {
+    if loaded.read().count() > 0 {
+        selection.items.clear();
+        view.fit();
+    }
+    selection.refresh(&bodies, &fixtures);
+    tracks.watched = match selection.items.first() {
+        Some(&Item::Body(id)) if selection.items.len() == 1 => Some(id),
+        _ => None,
+    };
+}
+
+impl Selection {
+    pub(super) fn refresh(
+        &mut self,
+        bodies: &Query<BodyParts>,
+        fixtures: &Query<(&FixtureId, FixtureParts)>,
+    ) {
+        self.bodies.clear();
+        self.fixtures.clear();
+        if matches!(self.items.first(), Some(Item::Body(_))) {
+            let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
+            self.bodies.extend(chosen.map(|(entity, &id, position, velocity, kind, name)| {
+                let name = name.map(ToString::to_string);
+                (
+                    entity,
+                    Body {
+                        id,
+                        name,
+                        position: position.0,
+                        velocity: velocity.0,
+                        kind: BodyKind::of(kind),
+                    },
+                )
+            }));
+        }
+        let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
+        self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
+        self.fixtures.sort_by_key(|&(id, _)| id);
+    }
+}
+
+pub(super) fn draw(
+    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
+    (selection, seer): (Res<Selection>, Seer),
+    drawn: Query<&Drawn>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for (_, fixture) in &selection.fixtures {
+        glow(
+            &mut canvas,
+            &view.lens,
+            fixture,
+            playback.lag(&settings),
+            palette::faded(colors().accent, 0.22),
+        );
+    }
+    for (entity, body) in &selection.bodies {
+        let position = drawn.get(*entity).map_or(body.position, |drawn| drawn.0);
+        ring(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
+    }
+    if let Some(body) = selection.lone_body() {
+        seer.draw_path(&mut canvas, (body.position, body.velocity), &body.kind, default());
+    }
+}
+
+pub(super) fn glow(canvas: &mut Canvas, lens: &Lens, fixture: &Fixture, time: f64, color: Rgba) {
+    match fixture {
+        Fixture::Wall(wall) => walls::stroke(canvas, lens, &wall.shape_at(time), 10.0, color),
+        Fixture::Emitter(emitter) => {
+            canvas.circle(lens.screen(emitter.position), EMITTER_SIZE + 3.0, 7.0, color)
+        }
+        Fixture::Zone(zone) => canvas.frame(lens.rect(zone.region), 7.0, color),
+    }
+}
+
+pub(super) fn ring(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    position: DVec2,
+    hitbox: &Hitbox,
+    color: Rgba,
+) {
+    let (center, size) = (lens.screen(position), lens.size(hitbox.half_size()) + 3.5);
+    if hitbox.shape().is_circle() {
+        canvas.circle(center, size.x, 2.0, color);
+    } else {
+        canvas.frame(Rect::from_center_half_size(center, size), 2.0, color);
+    }
+}

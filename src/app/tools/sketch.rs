@@ -1,0 +1,285 @@
+//! Draws walls, emitters and zones with the pointer.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Tool, Toolbox,
+    pointer::{Pointer, Stroke},
+    reshape,
+    selection::Selection,
+    snap::{Snapper, tidy},
+    spawner::{Spawner, THROW_DISTANCE},
+};
+use crate::{
+    app::{
+        edit::{Edit, Item},
+        language::{rounded, tr},
+        session::{Session, Tone},
+        view::{
+            canvas::Canvas,
+            flow,
+            palette::colors,
+            walls::{self, SurfaceKind},
+        },
+    },
+    physics::{
+        NextIds, Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
+    },
+    scene::fixture::{Emitter, Fixture, FixtureId, Zone},
+};
+
+/// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
+const SMOOTHING: f32 = 1.2;
+const PEG: f32 = 10.0;
+/// Half the side of a zone that is placed by a click.
+const SPOT: f32 = 26.0;
+const MOST_SAMPLES: usize = 4000;
+
+/// Where the pointer has been since the press.
+#[derive(Resource, Default)]
+pub(super) struct Sketch(Vec<Vec2>);
+
+impl Sketch {
+    /// What it would add if it ended now.
+    fn fixture(&self, toolbox: &Toolbox, snapper: &Snapper, spawner: &Spawner) -> Option<Fixture> {
+        let (&first, &last) = (self.0.first()?, self.0.last()?);
+        let is_click = self.0.iter().all(|at| at.distance(first) <= THROW_DISTANCE);
+        let start = snapper.point(first, None);
+        let area = Some(Bounds::between(start, snapper.point(last, None)))
+            .filter(|area| area.size().min_element() > 0.0);
+        let shape = match toolbox.tool {
+            Tool::Emitter => {
+                let usual = Emitter {
+                    position: start,
+                    heading: 180.0,
+                    spread: 20.0,
+                    speed: 1.0,
+                    limit: 2000,
+                    kind: spawner.kind,
+                    ..default()
+                };
+                let emitter =
+                    if is_click { usual } else { reshape::aimed(usual, snapper.free(last)) };
+                return Some(Fixture::Emitter(Emitter {
+                    heading: snapper.angle(emitter.heading),
+                    ..emitter
+                }));
+            }
+            Tool::Circle => {
+                let reach = if is_click {
+                    snapper.view.lens.metres(PEG)
+                } else {
+                    start.distance(snapper.free(last))
+                };
+                WallShape::Circle {
+                    center: start,
+                    radius: snapper.length(reach).max(0.001),
+                    arc: None,
+                }
+            }
+            Tool::Zone => {
+                let spot = Bounds::around(
+                    start,
+                    DVec2::splat(snapper.length(snapper.view.lens.metres(SPOT))),
+                );
+                let spot = Bounds { min: tidy(spot.min), max: tidy(spot.max) };
+                let region = if is_click { spot } else { area? };
+                return Some(Fixture::Zone(Zone { region, role: toolbox.role, sense: None }));
+            }
+            _ if is_click => return None,
+            Tool::Box => {
+                WallShape::Polyline { points: reshape::corners(area?).to_vec(), closed: true }
+            }
+            Tool::Arc => self.arc(start, snapper.point(last, None), snapper)?,
+            Tool::Freehand => self.freehand(start, snapper),
+            _ => {
+                let end = Some(snapper.end(start, last, None)).filter(|&end| end != start)?;
+                WallShape::Polyline { points: vec![start, end], closed: false }
+            }
+        };
+        let surface = surface(toolbox.surface, &shape, &snapper.settings);
+        Some(Fixture::Wall(Wall { surface, ..Wall::new(shape) }))
+    }
+
+    /// It bends as far as the pointer strayed from the straight way. A straight drag makes a bowl.
+    fn arc(&self, start: DVec2, end: DVec2, snapper: &Snapper) -> Option<WallShape> {
+        let across = (end - start).try_normalize()?.perp();
+        let heights = self.0.iter().map(|&at| across.dot(snapper.free(at) - start));
+        let mut bulge = heights.max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+        if snapper.view.lens.points(bulge.abs()) < 1.5 * THROW_DISTANCE {
+            bulge = -0.25 * start.distance(end) * across.y.signum();
+        }
+        reshape::arc_through(start, start.midpoint(end) + across * bulge, end)
+    }
+
+    fn freehand(&self, start: DVec2, snapper: &Snapper) -> WallShape {
+        let (mut kept, last) = (vec![self.0[0]], self.0[self.0.len() - 1]);
+        simplify(&self.0, &mut kept);
+        let closed = kept.len() > 3 && last.distance(self.0[0]) < 1.5 * THROW_DISTANCE;
+        let middle = kept[1..kept.len() - 1].iter().map(|&at| snapper.free(at));
+        let end = (!closed).then(|| snapper.point(last, None));
+        let mut points: Vec<DVec2> = [start].into_iter().chain(middle).chain(end).collect();
+        points.dedup();
+        WallShape::Polyline { points, closed }
+    }
+}
+
+/// Ramer, Douglas and Peucker's method. Adds to `kept` the points after the first that matter.
+fn simplify(points: &[Vec2], kept: &mut Vec<Vec2>) {
+    let (from, to) = (points[0], points[points.len() - 1]);
+    let stray = |point: Vec2| {
+        let share =
+            ((point - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        point.distance(from.lerp(to, share))
+    };
+    let furthest = (0..points.len()).max_by(|&a, &b| stray(points[a]).total_cmp(&stray(points[b])));
+    match furthest.filter(|&index| stray(points[index]) > SMOOTHING) {
+        Some(index) => {
+            simplify(&points[..=index], kept);
+            simplify(&points[index..], kept);
+        }
+        None => kept.push(to),
+    }
+}
+
+/// The usual values for a kind of surface.
+pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSettings) -> Surface {
+    let mut surface = Surface::default();
+    match kind {
+        SurfaceKind::Plain => {}
+        SurfaceKind::Trampoline => surface.restitution = Some(1.3),
+        SurfaceKind::Damper => surface.restitution = Some(0.1),
+        SurfaceKind::Rough => surface.friction = Some(0.8),
+        SurfaceKind::Spring => {
+            let normal = match shape {
+                WallShape::Polyline { points, closed: false } => {
+                    reshape::baseline(points, false).perp().normalize()
+                }
+                _ => DVec2::Y,
+            };
+            // Upward, or from an upright wall toward the middle, and high enough to be seen.
+            let normal =
+                normal * normal.dot(DVec2::new(-1e-3 * shape.center().x.signum(), 1.0)).signum();
+            let speed = (1.2 * settings.gravity.length() * settings.size.y)
+                .sqrt()
+                .max(0.5 * settings.size.y);
+            let part =
+                |part: f64| (part.abs() > 0.05).then(|| (part * speed * 10.0).round() / 10.0);
+            (surface.launch_vx, surface.launch_vy) = (part(normal.x), part(normal.y));
+        }
+    }
+    surface
+}
+
+pub(super) fn sketch_by_hand(
+    (pointer, toolbox, spawner, ids): (Res<Pointer>, Res<Toolbox>, Res<Spawner>, Res<NextIds>),
+    snapper: Snapper,
+    (mut sketch, mut session, mut selection): (ResMut<Sketch>, ResMut<Session>, ResMut<Selection>),
+) {
+    let mut id = ids.wall;
+    for &stroke in &pointer.strokes {
+        match stroke {
+            Stroke::Press(at) => sketch.0 = vec![at],
+            _ if sketch.0.is_empty() => {}
+            Stroke::Drag(at) => {
+                sketch.0.truncate(MOST_SAMPLES);
+                sketch.0.push(at);
+            }
+            Stroke::Release(at) => {
+                sketch.0.push(at);
+                if let Some(fixture) = sketch.fixture(&toolbox, &snapper, &spawner) {
+                    session.edit(Edit::Add(vec![fixture]));
+                    selection.items = [Item::Fixture(FixtureId(id))].into();
+                    id += 1;
+                } else {
+                    session.tell(Tone::News, toolbox.tool.name().tip());
+                }
+                sketch.0.clear();
+            }
+            Stroke::Cancel => sketch.0.clear(),
+        }
+    }
+}
+
+pub(super) fn draw(
+    (pointer, toolbox, spawner, sketch): (Res<Pointer>, Res<Toolbox>, Res<Spawner>, Res<Sketch>),
+    snapper: Snapper,
+    mut canvas: ResMut<Canvas>,
+) {
+    let lens = &snapper.view.lens;
+    if let Some(at) =
+        sketch.0.first().or(pointer.hover.as_ref()).filter(|_| toolbox.tool.sketches())
+    {
+        canvas.circle(lens.screen(snapper.point(*at, None)), 4.0, 1.5, colors().accent);
+    }
+    let Some(fixture) = sketch.fixture(&toolbox, &snapper, &spawner) else { return };
+    match &fixture {
+        Fixture::Wall(wall) => {
+            walls::stroke(&mut canvas, lens, &wall.shape, 3.0, toolbox.surface.color())
+        }
+        Fixture::Emitter(emitter) => flow::emitter(&mut canvas, lens, emitter),
+        Fixture::Zone(zone) => flow::zone(&mut canvas, lens, zone),
+    }
+    canvas.label(sketch.0[sketch.0.len() - 1] - Vec2::Y * 22.0, measures(&fixture), colors().text);
+}
+
+/// Its length and angle, or whatever takes their place.
+pub(super) fn measures(fixture: &Fixture) -> String {
+    let metres = |length: f64| {
+        format!("{} {}", rounded(length, if length < 0.1 { 3 } else { 2 }), tr!("unit-length"))
+    };
+    let degrees = |angle: f64| format!("{}°", rounded(angle, 1));
+    let size = |width: f64, height: f64| format!("{} × {}", metres(width), metres(height));
+    match fixture {
+        Fixture::Zone(zone) => size(zone.region.size().x, zone.region.size().y),
+        Fixture::Emitter(emitter) => {
+            format!(
+                "{} {}  ·  {}",
+                rounded(emitter.speed, 1),
+                tr!("unit-speed"),
+                degrees(emitter.heading)
+            )
+        }
+        Fixture::Wall(wall) => match wall.shape {
+            WallShape::Circle { radius, arc: None, .. } => format!("r = {}", metres(radius)),
+            WallShape::Circle { radius, arc: Some(arc), .. } => {
+                format!("r = {}  ·  {}", metres(radius), degrees(start_and_sweep(arc).1))
+            }
+            WallShape::Polyline { ref points, closed: true } if points.len() == 4 => {
+                size(points[0].distance(points[1]), points[1].distance(points[2]))
+            }
+            WallShape::Polyline { ref points, closed } => {
+                let length = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+                format!(
+                    "{}  ·  {}",
+                    metres(length),
+                    degrees(reshape::baseline(points, closed).to_angle().to_degrees())
+                )
+            }
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_freehand_path_keeps_its_corners_and_loses_its_tremble() {
+        let points =
+            [[0.0, 0.0], [10.0, 0.5], [20.0, -0.5], [30.0, 0.0], [30.5, 10.0], [30.0, 20.0]]
+                .map(Vec2::from);
+        let mut kept = Vec::new();
+        simplify(&points, &mut kept);
+        assert_eq!(kept, [points[3], points[5]]);
+    }
+
+    #[test]
+    fn each_kind_of_surface_is_drawn_as_itself() {
+        let wall = Wall::line(DVec2::X, DVec2::ONE);
+        for (kind, _) in SurfaceKind::NAMED {
+            assert_eq!(SurfaceKind::of(&surface(kind, &wall.shape, &default())), kind);
+        }
+        assert!(surface(SurfaceKind::Spring, &wall.shape, &default()).launch_vx < Some(0.0));
+    }
+}

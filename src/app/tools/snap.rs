@@ -1,0 +1,112 @@
+//! Pulls the pointer to the grid, to multiples of 15 degrees, and to the ends of walls.
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use super::pointer::Pointer;
+use crate::{
+    app::{
+        files::preferences::Preferences,
+        view::camera::{Lens, Viewpoint},
+    },
+    physics::{Wall, WallShape, WorldSettings, geometry::direction},
+    scene::fixture::FixtureId,
+};
+
+const ANGLE_STEP: f64 = 15.0;
+/// In points, the least spacing of the grid, and the reach of a wall's end.
+const FINEST_GRID: f32 = 6.0;
+const MAGNET: f32 = 8.0;
+
+#[derive(SystemParam)]
+pub(super) struct Snapper<'w, 's> {
+    pub view: Res<'w, Viewpoint>,
+    pub settings: Res<'w, WorldSettings>,
+    preferences: Res<'w, Preferences>,
+    pointer: Res<'w, Pointer>,
+    walls: Query<'w, 's, (&'static FixtureId, &'static Wall)>,
+}
+
+impl Snapper<'_, '_> {
+    /// The grid's spacing in metres: 1 or 5 times a power of ten.
+    pub fn grid(lens: &Lens) -> f64 {
+        let power = 10f64.powf(lens.metres(FINEST_GRID).log10().ceil());
+        if 0.5 * power >= lens.metres(FINEST_GRID) { 0.5 * power } else { power }
+    }
+
+    /// The place under the pointer, within the arena, with no more digits than a pixel can tell.
+    pub fn free(&self, at: Vec2) -> DVec2 {
+        let step = 10f64.powf(self.view.lens.metres(0.5).log10().floor());
+        self.within(to_multiple(self.view.lens.world(at), step))
+    }
+
+    pub fn offset(&self, offset: DVec2) -> DVec2 {
+        if self.preferences.snaps_to_grid {
+            to_multiple(offset, Self::grid(&self.view.lens))
+        } else {
+            tidy(offset)
+        }
+    }
+
+    pub fn length(&self, length: f64) -> f64 {
+        self.offset(DVec2::X * length).x
+    }
+
+    pub fn angle(&self, degrees: f64) -> f64 {
+        let step = if self.snaps_angles() { ANGLE_STEP } else { 1.0 };
+        (degrees / step).round() * step
+    }
+
+    /// The end of any wall but `except` wins over the grid, so that walls join with no gap.
+    pub fn point(&self, at: Vec2, except: Option<FixtureId>) -> DVec2 {
+        let (place, edge) = (self.within(self.offset(self.free(at))), self.settings.size * 0.5);
+        // A sliver between a drain and the floor would let small bodies through.
+        let is_at_edge =
+            (edge - place.abs()).cmplt(DVec2::splat(self.view.lens.metres(1.5 * MAGNET)));
+        self.end_near(at, except).unwrap_or(DVec2::select(is_at_edge, edge * place.signum(), place))
+    }
+
+    /// The far end of a line from `anchor`.
+    pub fn end(&self, anchor: DVec2, at: Vec2, except: Option<FixtureId>) -> DVec2 {
+        if !self.snaps_angles() {
+            return self.point(at, except);
+        }
+        let reach = self.free(at) - anchor;
+        tidy(
+            anchor
+                + direction(self.angle(reach.to_angle().to_degrees()))
+                    * self.length(reach.length()),
+        )
+    }
+
+    fn snaps_angles(&self) -> bool {
+        self.preferences.snaps_angles != self.pointer.is_shift_down
+    }
+
+    fn within(&self, place: DVec2) -> DVec2 {
+        place.clamp(self.settings.size * -0.5, self.settings.size * 0.5)
+    }
+
+    fn end_near(&self, at: Vec2, except: Option<FixtureId>) -> Option<DVec2> {
+        let fixed =
+            self.walls.iter().filter(|(id, wall)| Some(**id) != except && wall.motion.is_none());
+        let ends = fixed.filter_map(|(_, wall)| match wall.shape {
+            WallShape::Polyline { ref points, .. } => Some([*points.first()?, *points.last()?]),
+            WallShape::Circle { center, radius, arc } => {
+                Some(arc?.map(|end| center + direction(end) * radius))
+            }
+        });
+        let distance = |end: &DVec2| self.view.lens.screen(*end).distance(at);
+        ends.flatten()
+            .filter(|end| distance(end) < MAGNET)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
+
+fn to_multiple(point: DVec2, step: f64) -> DVec2 {
+    tidy((point / step).round() * step)
+}
+
+/// To the nanometre, so that a file says 0.3 and not 0.30000000000000004.
+pub(super) fn tidy(point: DVec2) -> DVec2 {
+    (point * 1e9).round() / 1e9 + DVec2::ZERO
+}

@@ -1,0 +1,249 @@
+//! A click spawns, a drag throws, and holding pours.
+
+use bevy::{math::DVec2, prelude::*};
+use rand::{RngExt, SeedableRng};
+
+use super::pointer::{Pointer, Stroke, in_arena};
+use crate::{
+    app::{
+        edit::Edit,
+        language::{fixed, tr},
+        session::{SceneLoaded, Session},
+        view::{
+            bodies,
+            camera::Viewpoint,
+            canvas::Canvas,
+            forecast::Seer,
+            palette::{self, colors},
+        },
+    },
+    physics::{Hitbox, Seek, WorldSettings, geometry::direction},
+    scene::{BodyKind, Presentation, placement::Random, spawn::Motion},
+};
+
+/// A press that moves further than this, in points, is a throw.
+pub(super) const THROW_DISTANCE: f32 = 8.0;
+/// A throw covers the length of its drag in this many seconds.
+pub(super) const THROW_SECONDS: f64 = 0.25;
+/// A press that stays put for this many seconds pours.
+const POUR_DELAY: f32 = 0.4;
+const POURS_PER_SECOND: f32 = 30.0;
+/// One frame counts for no more than this, so that a click across a slow frame is not a hold.
+const LONGEST_HOLD_STEP: f32 = 0.05;
+
+/// What a click spawns.
+#[derive(Resource)]
+pub(crate) struct Spawner {
+    pub kind: BodyKind,
+    pub count: usize,
+    /// In a random direction, in metres per second.
+    pub speed: f64,
+    gesture: Option<Gesture>,
+    random: Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Gesture {
+    Pressed { at: Vec2, seconds: f32 },
+    Aiming { from: Vec2, to: Vec2 },
+    Pouring { at: Vec2, due: f32 },
+}
+
+/// Bodies to spawn at one place on the screen, and where they are thrown toward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Release {
+    Click(Vec2),
+    Throw(Vec2, Vec2),
+    Pour(Vec2),
+}
+
+impl Default for Spawner {
+    fn default() -> Self {
+        Self {
+            kind: default(),
+            count: 1,
+            speed: 0.0,
+            gesture: None,
+            random: Random::seed_from_u64(0),
+        }
+    }
+}
+
+impl Spawner {
+    pub(super) fn cancel(&mut self) {
+        self.gesture = None;
+    }
+
+    fn follow(&mut self, stroke: Stroke) -> Option<Release> {
+        use Gesture::{Aiming, Pouring, Pressed};
+        let mut release = None;
+        self.gesture = match (self.gesture, stroke) {
+            (_, Stroke::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
+            (Some(Pressed { at, .. }), Stroke::Drag(to)) if at.distance(to) <= THROW_DISTANCE => {
+                self.gesture
+            }
+            (Some(Pressed { at: from, .. } | Aiming { from, .. }), Stroke::Drag(to)) => {
+                Some(Aiming { from, to })
+            }
+            (Some(Pouring { due, .. }), Stroke::Drag(at)) => Some(Pouring { at, due }),
+            (Some(Pressed { at, .. }), Stroke::Release(_)) => {
+                release = Some(Release::Click(at));
+                None
+            }
+            (Some(Aiming { from, .. }), Stroke::Release(to)) => {
+                release = Some(Release::Throw(from, to));
+                None
+            }
+            _ => None,
+        };
+        release
+    }
+
+    /// Lets a frame of `seconds` pass with the button held.
+    fn hold(&mut self, seconds: f32) -> Vec<Release> {
+        match &mut self.gesture {
+            Some(Gesture::Pressed { at, seconds: held }) => {
+                *held += seconds.min(LONGEST_HOLD_STEP);
+                if *held > POUR_DELAY {
+                    self.gesture = Some(Gesture::Pouring { at: *at, due: 1.0 });
+                }
+                Vec::new()
+            }
+            Some(Gesture::Pouring { at, due }) => {
+                *due += seconds.min(0.2) * POURS_PER_SECOND;
+                let pours = *due as usize;
+                *due = due.fract();
+                vec![Release::Pour(*at); pours]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn motions(
+        &mut self,
+        release: Release,
+        view: &Viewpoint,
+        settings: &WorldSettings,
+    ) -> Vec<Motion> {
+        let (at, throw) = match release {
+            Release::Click(at) | Release::Pour(at) => (at, None),
+            Release::Throw(from, to) => (from, Some(throw_velocity(from, to, view, settings))),
+        };
+        let center = in_arena(at, view, settings);
+        // Bodies that started alike would move alike, and look like one.
+        let is_alone = self.count == 1 && !matches!(release, Release::Pour(_));
+        let spray = if is_alone { 0.0 } else { view.lens.metres(90.0) };
+        let mut in_disc = |radius: f64| direction(360.0 * self.random.random::<f64>()) * radius;
+        (0..self.count)
+            .map(|index| {
+                let share = ((index as f64 + 0.5) / self.count as f64).sqrt();
+                let velocity =
+                    throw.unwrap_or_else(|| in_disc(self.speed)) + in_disc(spray * share);
+                (center, velocity.clamp_length_max(settings.max_speed))
+            })
+            .collect()
+    }
+}
+
+fn throw_velocity(from: Vec2, to: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
+    ((view.lens.world(to) - view.lens.world(from)) / THROW_SECONDS)
+        .clamp_length_max(settings.max_speed)
+}
+
+pub(super) fn spawn_by_hand(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    (time, pointer): (Res<Time<Real>>, Res<Pointer>),
+    mut spawner: ResMut<Spawner>,
+    mut session: ResMut<Session>,
+) {
+    let mut releases: Vec<Release> =
+        pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
+    releases.extend(spawner.hold(time.delta_secs()));
+    let motions: Vec<Motion> = releases
+        .into_iter()
+        .flat_map(|release| spawner.motions(release, &view, &settings))
+        .collect();
+    if !motions.is_empty() {
+        session.edit(Edit::Spawn(spawner.kind, motions));
+    }
+}
+
+pub(super) fn adopt_scene_defaults(
+    mut loaded: MessageReader<SceneLoaded>,
+    (shown, settings): (Res<Presentation>, Res<WorldSettings>),
+    seek: Option<Res<Seek>>,
+    mut spawner: ResMut<Spawner>,
+) {
+    if loaded.read().count() > 0 {
+        let scale = settings.size.min_element() / 4.0;
+        let hitbox = Hitbox::Circle {
+            radius: ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001),
+        };
+        spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
+        spawner.count = 1;
+        // With nothing to pull it, a body at rest would never bounce.
+        let is_pulled = settings.gravity != DVec2::ZERO || seek.is_some();
+        spawner.speed = if is_pulled { 0.0 } else { 2.0 * scale };
+    }
+}
+
+pub(super) fn draw_aim(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    (spawner, seer): (Res<Spawner>, Seer),
+    mut canvas: ResMut<Canvas>,
+) {
+    let (from, to) = match spawner.gesture {
+        Some(Gesture::Pressed { at, .. }) => (at, None),
+        Some(Gesture::Aiming { from, to }) => (from, Some(to)),
+        _ => return,
+    };
+    let BodyKind { hitbox, appearance, .. } = spawner.kind;
+    let (place, ghost) = (in_arena(from, &view, &settings), palette::faded(colors().text, 0.3));
+    canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
+    if let Some(to) = to {
+        let velocity = throw_velocity(from, to, &view, &settings);
+        seer.draw_path(&mut canvas, (place, velocity), &spawner.kind, default());
+        canvas.arrow(from, to, 2.0, colors().velocity);
+        canvas.label(
+            to - Vec2::Y * 16.0,
+            format!("{} {}", fixed(velocity.length(), 1), tr!("unit-speed")),
+            colors().velocity,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HERE: Vec2 = Vec2::new(100.0, 100.0);
+
+    #[test]
+    fn a_click_across_a_very_slow_frame_is_one_click() {
+        let mut spawner = Spawner::default();
+        spawner.follow(Stroke::Press(HERE));
+        assert_eq!(spawner.hold(3.0), []);
+        assert_eq!(spawner.hold(3.0), []);
+        assert_eq!(spawner.follow(Stroke::Release(HERE)), Some(Release::Click(HERE)));
+    }
+
+    #[test]
+    fn a_drag_throws_however_long_it_is_held() {
+        let (mut spawner, there) = (Spawner::default(), HERE * 2.0);
+        spawner.follow(Stroke::Press(HERE));
+        spawner.follow(Stroke::Drag(there));
+        assert!((0..100).all(|_| spawner.hold(0.02).is_empty()));
+        assert_eq!(spawner.follow(Stroke::Release(there)), Some(Release::Throw(HERE, there)));
+    }
+
+    #[test]
+    fn holding_pours_at_one_rate_whatever_the_frame_rate() {
+        for frames in [32, 256] {
+            let mut spawner =
+                Spawner { gesture: Some(Gesture::Pouring { at: HERE, due: 0.0 }), ..default() };
+            let poured: usize = (0..frames).map(|_| spawner.hold(1.0 / frames as f32).len()).sum();
+            assert_eq!(poured, 30);
+            assert_eq!(spawner.follow(Stroke::Release(HERE)), None);
+        }
+    }
+}

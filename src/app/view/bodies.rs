@@ -1,0 +1,135 @@
+//! Bodies, as one instance each.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    camera::{Lens, Viewpoint},
+    canvas::{Canvas, Form, Shape},
+    effects::Effects,
+    interpolation::Drawn,
+    palette::{self, Rgba, colors},
+};
+use crate::{
+    app::language::rounded,
+    physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK},
+    scene::{Appearance, ColorBy, Look, Presentation},
+};
+
+/// With more bodies than this that have their own K, labels would hide each other.
+const LABEL_BUDGET: usize = 30;
+const MARK_BUDGET: usize = 5000;
+const OPAQUE_CROWD: f32 = 120_000.0;
+
+type Columns = (
+    Entity,
+    &'static Drawn,
+    &'static Hitbox,
+    &'static Appearance,
+    &'static BodyId,
+    &'static Velocity,
+    Option<&'static Wheel>,
+);
+
+pub(super) fn draw(
+    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    (threads, time): (Res<Threads>, Res<Time>),
+    (bodies, effects): (Query<Columns>, Res<Effects>),
+    mut canvas: ResMut<Canvas>,
+    mut typical_speed: Local<f64>,
+) {
+    let by_speed = (shown.color_by == ColorBy::Speed).then(|| {
+        let columns = bodies.contiguous_iter().into_iter().flatten();
+        let sample = columns
+            .flat_map(|(.., velocities, _)| velocities.iter().step_by(1 + velocities.len() / 256));
+        let speeds = sample.map(|velocity| velocity.length());
+        let (count, sum) =
+            speeds.fold((1e-9, 0.0), |(count, sum), speed| (count + 1.0, sum + speed));
+        // The scale lags a little, so that a burst of speed shows as one.
+        let rate = if *typical_speed == 0.0 { 1.0 } else { (3.0 * time.delta_secs_f64()).min(1.0) };
+        *typical_speed = typical_speed.lerp(sum / count, rate).max(0.2);
+        // A vast crowd is drawn sheer, so that its density shows.
+        let opacity = (OPAQUE_CROWD / bodies.count() as f32).clamp(0.05, 1.0);
+        (
+            palette::speed_ramp().map(|color| palette::faded(color, opacity)),
+            120.0 / *typical_speed as f32,
+        )
+    });
+    let lens = view.lens;
+    let squashes =
+        Some(&effects.squashes).filter(|all| !all.is_empty() && bodies.count() <= MARK_BUDGET);
+    for (entities, places, hitboxes, looks, ids, velocities, wheels) in
+        bodies.contiguous_iter().into_iter().flatten()
+    {
+        let chunks = canvas.reserve(places.len()).chunks_mut(CHUNK).enumerate();
+        threads.for_each(chunks, |(chunk, shapes)| {
+            for (shape, row) in shapes.iter_mut().zip(chunk * CHUNK..) {
+                let color = match &by_speed {
+                    Some((ramp, steps_per_speed)) => {
+                        ramp[usize::from(
+                            (velocities[row].as_vec2().length() * steps_per_speed) as u8,
+                        )]
+                    }
+                    None => color(&looks[row], ids[row]),
+                };
+                let wheel = wheels.map(|wheels| &wheels[row]);
+                *shape = look(&lens, places[row].0, &hitboxes[row], looks[row].look, wheel, color);
+                if let Some(dent) = squashes.and_then(|all| all.get(&entities[row])) {
+                    dent.squash(shape);
+                }
+            }
+        });
+    }
+}
+
+#[inline]
+pub(super) fn color(appearance: &Appearance, id: BodyId) -> Rgba {
+    match appearance.color {
+        Some(color) => palette::own(color),
+        None => colors().bodies[(id.0 % colors().bodies.len() as u64) as usize],
+    }
+}
+
+#[inline]
+pub(crate) fn look(
+    lens: &Lens,
+    position: DVec2,
+    hitbox: &Hitbox,
+    look: Look,
+    wheel: Option<&Wheel>,
+    color: Rgba,
+) -> Shape {
+    let size = lens.size(hitbox.half_size());
+    let round = Vec2::splat(size.min_element());
+    let shape = |form: Form, size: Vec2| Shape::new(form, lens.screen(position), size, color);
+    let sense = if wheel.is_some_and(|wheel| wheel.counter_clockwise) { -1.0 } else { 1.0 };
+    let turn = |period: f64| wheel.map_or(0.0, |wheel| (wheel.turn % period).to_radians() as f32);
+    match look {
+        Look::Ball => shape(Form::Disc, round),
+        Look::Block => Shape { detail: (0.1 * round.x).min(3.0), ..shape(Form::Slab, size) },
+        Look::Star => shape(Form::Star, round),
+        Look::Wheel => Shape { angle: turn(360.0), detail: sense, ..shape(Form::Wheel, round) },
+        Look::Track => {
+            // In a round hitbox it is drawn flatter, or it would pass for a wheel.
+            let size = if size.x == size.y { size * Vec2::new(1.0, 0.5) } else { size };
+            let phase = turn(360_000.0) * round.x / size.min_element();
+            Shape { detail: sense, phase, ..shape(Form::Track, size) }
+        }
+    }
+}
+
+/// A body with its own K has a dark dot, and while there are few, a label.
+pub(super) fn mark_own_restitution(
+    view: Res<Viewpoint>,
+    bodies: Query<(&Drawn, &Hitbox, &Restitution)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let has_labels = bodies.count() <= LABEL_BUDGET;
+    for (drawn, hitbox, restitution) in bodies.iter().take(MARK_BUDGET) {
+        let (center, size) = (view.lens.screen(drawn.0), view.lens.size(hitbox.half_size()));
+        canvas.disc(center, 0.25 * size.min_element(), colors().arena);
+        if has_labels {
+            let text = format!("K {}", rounded(restitution.0, 3));
+            canvas.label(center - Vec2::Y * (size.y + 11.0), text, colors().text);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The dotted path that a body will take through its next bounces.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, math::DVec2, platform::time::Instant, prelude::*};
+
+use super::{
+    camera::Viewpoint,
+    canvas::Canvas,
+    overlays::outline,
+    palette::{self, colors},
+};
+use crate::{
+    app::language::fixed,
+    physics::{Predictor, Waypoint, geometry::Path},
+    scene::{
+        BodyKind,
+        fixture::{Role, Zone},
+        spawn::Motion,
+    },
+};
+
+/// A body that is trapped has thousands of legs in each tick.
+const TIME_BUDGET: Duration = Duration::from_millis(8);
+const DOT_SPACING: f32 = 8.0;
+const DOTS: usize = 2000;
+
+/// How much of a path is shown: up to whichever limit comes first.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub bounces: usize,
+    pub seconds: f64,
+    /// Whether each bounce is labelled with the angle that the path turns by.
+    pub shows_turns: bool,
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self { bounces: 5, seconds: 6.0, shows_turns: false }
+    }
+}
+
+/// A place on the way, with the turn in degrees if it bounces there.
+type Stop = (DVec2, Option<f64>);
+
+/// What foreseeing a path needs.
+#[derive(SystemParam)]
+pub(crate) struct Seer<'w, 's> {
+    view: Res<'w, Viewpoint>,
+    predictor: Predictor<'w>,
+    zones: Query<'w, 's, &'static Zone>,
+}
+
+impl Seer<'_, '_> {
+    pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, reach: Reach) {
+        let route = self.route(motion, kind, reach);
+        let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
+        for leg in route.windows(2) {
+            let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
+            let color =
+                palette::faded(colors().text, 0.7 - 0.5 * passed as f32 / reach.bounces as f32);
+            while gap < from.distance(to) && dots < DOTS {
+                canvas.disc(from.move_towards(to, gap), 1.4, color);
+                (gap, dots) = (gap + DOT_SPACING, dots + 1);
+            }
+            gap -= from.distance(to);
+            if let Some(turn) = leg[1].1 {
+                outline(
+                    canvas,
+                    &self.view.lens,
+                    leg[1].0,
+                    &kind.hitbox,
+                    palette::faded(colors().text, 0.2),
+                );
+                passed += 1;
+                if reach.shows_turns && turn.is_finite() {
+                    canvas.label(to, format!("{}°", fixed(turn, 0)), colors().text);
+                }
+            }
+        }
+    }
+
+    fn route(&self, (position, velocity): Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
+        let mut path = self.predictor.path(position, velocity, kind.hitbox);
+        if let Some(own) = kind.restitution {
+            path = path.with_restitution(own);
+        }
+        let (mut route, mut bounces, start) = (Vec::<Stop>::new(), 0, Instant::now());
+        let mut last: Option<Waypoint> = None;
+        for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {
+            if let Some(end) =
+                last.replace(waypoint).and_then(|last| self.drained_at(&last, &waypoint))
+            {
+                route.push((end, None));
+                break;
+            }
+            let turn = waypoint.bounce.map(|bounce| {
+                bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()
+            });
+            route.push((waypoint.position, turn));
+            bounces += usize::from(turn.is_some());
+            if bounces == reach.bounces || start.elapsed() > TIME_BUDGET {
+                break;
+            }
+        }
+        route
+    }
+
+    /// Where a zone takes the body on its way between two waypoints, if one does.
+    fn drained_at(&self, from: &Waypoint, to: &Waypoint) -> Option<DVec2> {
+        let duration = Some(to.time - from.time).filter(|&duration| duration > 1e-9)?;
+        let bend = to.position - from.position - from.velocity * duration;
+        let (position, velocity) = (from.position, from.velocity);
+        let path = Path { position, velocity, acceleration: 2.0 * bend / (duration * duration) };
+        let zones = self.zones.iter().filter(|zone| zone.role != Role::Gem);
+        let near = zones.filter(|zone| zone.region.overlaps(&path.bounds(duration)));
+        let entries = near.filter_map(|zone| path.first_entry(&zone.region, duration));
+        entries.reduce(f64::min).map(|time| path.position_at(time))
+    }
+}

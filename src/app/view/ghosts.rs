@@ -1,0 +1,54 @@
+//! The paths that bodies took before the past was changed.
+
+use bevy::prelude::*;
+
+use super::{
+    camera::Viewpoint,
+    canvas::Canvas,
+    overlays::outline,
+    palette::{self, colors},
+};
+use crate::{
+    app::history::{Moment, tracks::Tracks},
+    physics::{BodyId, Hitbox, WorldSettings},
+};
+
+/// A ghost's path shows this many seconds either side of now. A lone one shows more.
+const SECONDS: f64 = 1.0;
+const SECONDS_ALONE: f64 = 4.0;
+
+pub(super) fn draw(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    (tracks, moment): (Res<Tracks>, Res<Moment>),
+    bodies: Query<(&BodyId, &Hitbox)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let watched = tracks.watched.filter(|id| tracks.ghosts.contains_key(id));
+    let is_alone = watched.is_some() || tracks.ghosts.len() <= 2;
+    let (now, reach) =
+        (moment.now as f64, if is_alone { SECONDS_ALONE } else { SECONDS } * settings.tick_rate);
+    for (id, ghost) in
+        tracks.ghosts.iter().filter(|(id, _)| watched.is_none_or(|watched| watched == **id))
+    {
+        let shown = ghost.samples.range(ghost.until(now - reach)..ghost.until(now + reach));
+        for (from, to) in shown.clone().zip(shown.skip(1)).filter(|(_, to)| !to.is_start) {
+            let life = 1.0 - ((to.moment - now).abs() / reach).powi(2) as f32;
+            let color = palette::blend(colors().arena, colors().faint_text, 0.6 * life);
+            canvas.line(
+                view.lens.screen(from.value.position),
+                view.lens.screen(to.value.position),
+                1.5,
+                color,
+            );
+        }
+        let here = ghost
+            .samples
+            .get(ghost.until(now).wrapping_sub(1))
+            .filter(|sample| now - sample.moment < 0.02 * settings.tick_rate);
+        if let Some(here) = here
+            && let Some((_, hitbox)) = bodies.iter().find(|(known, _)| *known == id)
+        {
+            outline(&mut canvas, &view.lens, here.value.position, hitbox, colors().faint_text);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Draws the world. Everything here is derived from the simulation, and changes nothing in it.
+
+pub(crate) mod bodies;
+pub(crate) mod camera;
+pub(crate) mod canvas;
+pub(crate) mod effects;
+pub(crate) mod flow;
+pub(crate) mod forecast;
+mod ghosts;
+pub(crate) mod interpolation;
+#[cfg(feature = "bench-internals")]
+pub(crate) mod offscreen;
+pub(crate) mod overlays;
+pub(crate) mod painter;
+pub(crate) mod palette;
+pub(crate) mod render;
+pub(crate) mod trails;
+pub(crate) mod walls;
+pub(crate) mod wheel_overlay;
+
+use bevy::prelude::*;
+
+use crate::{
+    app::session::FrameSystems,
+    physics::{Hitbox, PhysicsSystems},
+    scene::{
+        Appearance,
+        tick::{Tick, TickSystems},
+    },
+};
+
+/// Must come before any body is spawned.
+pub(crate) fn require_components(app: &mut App) {
+    app.register_required_components::<Hitbox, Appearance>()
+        .register_required_components::<Hitbox, interpolation::Previous>()
+        .register_required_components::<Hitbox, interpolation::Drawn>();
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<camera::Viewpoint>()
+        .init_resource::<canvas::Canvas>()
+        .init_resource::<interpolation::LastBounces>()
+        .init_resource::<effects::Effects>()
+        .init_resource::<flow::HiddenZones>()
+        .init_resource::<trails::Trails>()
+        .init_resource::<overlays::LastContact>()
+        .init_resource::<wheel_overlay::WheelOverlay>()
+        .add_systems(
+            Tick,
+            (
+                interpolation::remember_positions.before(PhysicsSystems::Prepare),
+                (interpolation::remember_bounces, trails::extend, overlays::remember_contact)
+                    .in_set(TickSystems::Observe),
+            ),
+        )
+        .add_systems(
+            Update,
+            (
+                camera::frame_arena,
+                canvas::start_frame,
+                interpolation::interpolate,
+                walls::draw_arena,
+                flow::draw,
+                ghosts::draw.run_if(resource_exists::<crate::app::history::tracks::Tracks>),
+                trails::draw,
+                overlays::draw_tethers,
+                walls::draw_walls,
+                (bodies::draw, effects::draw, effects::age).chain(),
+                bodies::mark_own_restitution,
+                overlays::draw_target,
+                overlays::draw_body_overlays,
+                overlays::draw_counts,
+                overlays::draw_contact,
+                wheel_overlay::draw,
+            )
+                .chain()
+                .in_set(FrameSystems::Draw),
+        );
+}

@@ -1,0 +1,24 @@
+//! The window's drawing, aimed at an image for the benchmark.
+
+use bevy::{camera::RenderTarget, prelude::*};
+
+use super::camera::Viewpoint;
+use crate::{app::session::playback::Playback, scene::simulation};
+
+/// Draws the world to `target` in each frame, and runs no ticks. It is no part of the promised API.
+pub struct OffscreenView {
+    /// Where it draws.
+    pub target: RenderTarget,
+    /// In pixels.
+    pub size: Vec2,
+}
+
+impl Plugin for OffscreenView {
+    fn build(&self, app: &mut App) {
+        super::require_components(app);
+        app.add_plugins((simulation::plugin, super::plugin, super::render::plugin))
+            .init_resource::<Playback>()
+            .insert_resource(Viewpoint::filling(self.size));
+        app.world_mut().spawn((super::render::camera(), self.target.clone()));
+    }
+}

@@ -1,0 +1,230 @@
+//! The arena and its walls. Each kind of surface has its own pattern as well as its own colour.
+
+use std::f32::consts::PI;
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    camera::{Lens, Viewpoint, screen_direction},
+    canvas::Canvas,
+    effects::Effects,
+    palette::{self, Rgba, colors},
+};
+use crate::{
+    app::{
+        language::{Phrase, phrase, rounded, tr},
+        session::playback::Playback,
+    },
+    physics::{
+        Surface, Wall, WallMotion, WallShape, WorldSettings,
+        geometry::{Piece, direction},
+        wall::start_and_sweep,
+    },
+};
+
+const WIDTH: f32 = 3.0;
+const LABEL_BUDGET: usize = 24;
+/// The most marks that the patterns of all walls may take in one frame.
+const PATTERN_BUDGET: usize = 10_000;
+const PATTERN_STEP: f32 = 7.0;
+
+pub(super) fn draw_arena(
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let (lens, outer) = (view.lens, view.viewport.inflate(4.0));
+    let arena =
+        Rect::from_corners(lens.screen(settings.size * -0.5), lens.screen(settings.size * 0.5));
+    let arena = arena.intersect(outer);
+
+    let step = grid_step(&lens);
+    let (low, high) = (lens.world(arena.min) / step, lens.world(arena.max) / step);
+    for column in low.x.ceil() as i64..=high.x.floor() as i64 {
+        let x = lens.screen(DVec2::X * column as f64 * step).x;
+        canvas.line(arena.min.with_x(x), arena.max.with_x(x), 1.0, colors().grid);
+    }
+    for row in high.y.ceil() as i64..=low.y.floor() as i64 {
+        let y = lens.screen(DVec2::Y * row as f64 * step).y;
+        canvas.line(arena.min.with_y(y), arena.max.with_y(y), 1.0, colors().grid);
+    }
+    // The window is cleared to the arena's colour, so only the strips round it need filling.
+    for strip in [
+        Rect { max: outer.max.with_x(arena.min.x), ..outer },
+        Rect { min: outer.min.with_x(arena.max.x), ..outer },
+        Rect { max: outer.max.with_y(arena.min.y), ..outer },
+        Rect { min: outer.min.with_y(arena.max.y), ..outer },
+    ] {
+        canvas.rectangle(strip, colors().backdrop);
+    }
+    canvas.frame(arena.inflate(1.0), 2.0, colors().border);
+}
+
+/// The side of a grid square in metres: the smallest power of ten that is easy to see.
+pub(crate) fn grid_step(lens: &Lens) -> f64 {
+    10f64.powf(lens.metres(24.0).log10().ceil())
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SurfaceKind {
+    #[default]
+    Plain,
+    Trampoline,
+    Spring,
+    Damper,
+    Rough,
+}
+
+impl SurfaceKind {
+    pub const NAMED: [(Self, Phrase); 5] = [
+        (Self::Plain, phrase!("surface-plain")),
+        (Self::Trampoline, phrase!("surface-trampoline")),
+        (Self::Spring, phrase!("surface-spring")),
+        (Self::Damper, phrase!("surface-damper")),
+        (Self::Rough, phrase!("surface-rough")),
+    ];
+
+    pub fn of(surface: &Surface) -> Self {
+        match (surface.restitution, surface.friction) {
+            _ if surface.is_spring() => Self::Spring,
+            (Some(restitution), _) if restitution > 1.0 => Self::Trampoline,
+            (Some(restitution), _) if restitution < 1.0 => Self::Damper,
+            (_, Some(friction)) if friction > 0.0 => Self::Rough,
+            _ => Self::Plain,
+        }
+    }
+
+    pub fn color(self) -> Rgba {
+        match self {
+            Self::Plain => colors().wall,
+            Self::Trampoline => colors().trampoline,
+            Self::Spring => colors().spring,
+            Self::Damper => colors().damper,
+            Self::Rough => colors().rough,
+        }
+    }
+}
+
+pub(super) fn draw_walls(
+    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
+    (walls, effects): (Query<(Entity, &Wall)>, Res<Effects>),
+    mut canvas: ResMut<Canvas>,
+) {
+    let time = playback.lag(&settings);
+    let is_special = |wall: &&Wall| wall.surface != Surface::default();
+    let has_labels = walls.iter().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
+    let mut marks_left = PATTERN_BUDGET;
+    for (entity, wall) in &walls {
+        let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
+        let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
+        let drawn = flexed.as_ref().unwrap_or(&shape);
+        stroke(&mut canvas, &view.lens, drawn, WIDTH, kind.color());
+        if kind != SurfaceKind::Plain {
+            drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
+        }
+        if has_labels && is_special(&wall) {
+            label(&mut canvas, &view.lens, &shape, wall.surface);
+        }
+        if let Some(motion) = wall.motion {
+            mechanism(&mut canvas, &view.lens, &motion, time);
+        }
+    }
+}
+
+/// The rail that a wall slides on, and the axle that it turns about.
+fn mechanism(canvas: &mut Canvas, lens: &Lens, motion: &WallMotion, time: f64) {
+    let (pose, color) = (motion.pose(time), colors().border);
+    let axle = lens.screen(pose.point(motion.pivot));
+    if motion.slide != DVec2::ZERO {
+        canvas.dashes(
+            lens.screen(motion.pivot),
+            lens.screen(motion.pivot + motion.slide),
+            1.5,
+            color,
+        );
+    }
+    if motion.spin != 0.0 {
+        let arm = screen_direction(direction(pose.degrees)) * 8.0;
+        canvas.line(axle - arm, axle + arm, 2.0, color);
+        canvas.line(axle - arm.perp(), axle + arm.perp(), 2.0, color);
+    }
+    canvas.disc(axle, 3.0, colors().wall);
+}
+
+pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width: f32, color: Rgba) {
+    if let WallShape::Circle { center, radius, arc } = *shape {
+        let (start, sweep) = arc.map_or((0.0, 360.0), start_and_sweep);
+        let (center, radius) = (lens.screen(center), lens.points(radius));
+        if arc.is_none() && radius < 32.0 {
+            canvas.disc(center, radius, palette::faded(color, 0.08));
+        }
+        let middle = screen_direction(direction(start + 0.5 * sweep)).to_angle();
+        let spread = sweep as f32 * PI / 360.0;
+        return canvas.arc(
+            center,
+            radius,
+            [middle, spread],
+            width.min(0.6 * radius.max(2.0)),
+            color,
+        );
+    }
+    shape.pieces(|piece| {
+        canvas.line(lens.screen(piece.point(0.0)), lens.screen(piece.point(1.0)), width, color);
+    });
+}
+
+/// Marks along the back of a wall: below it, or away from where a spring throws.
+fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_left: &mut usize) {
+    let kind = SurfaceKind::of(&wall.surface);
+    let length = lens.points(piece.point(0.0).distance(piece.point(1.0)));
+    let steps = ((length / PATTERN_STEP).round() as usize).max(1);
+    let Some(left) = marks_left.checked_sub(steps) else { return };
+    *marks_left = left;
+    let point = |step: usize| lens.screen(piece.point(step as f64 / steps as f64));
+    let front = front(&wall.surface);
+    let along = (point(steps) - point(0)).perp();
+    let side = if along.dot(front) > 0.0 { -1.0 } else { 1.0 };
+    let color = palette::faded(kind.color(), 0.6);
+    for step in 0..steps {
+        let (from, to) = (point(step), point(step + 1));
+        let back = (to - from).normalize_or_zero().perp() * side;
+        let (from_depth, to_depth) = if step % 2 == 0 { (1.0, 8.0) } else { (8.0, 1.0) };
+        match kind {
+            SurfaceKind::Trampoline => {
+                canvas.line(from + back * 5.0, to + back * 5.0, 1.5, kind.color())
+            }
+            SurfaceKind::Spring => {
+                canvas.line(from + back * from_depth, to + back * to_depth, 1.5, color)
+            }
+            SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 4.0, 2.8, color),
+            SurfaceKind::Rough => canvas.line(to, from + back * 7.0, 1.2, color),
+            SurfaceKind::Plain => {}
+        }
+    }
+}
+
+/// The side of a wall that is meant to be hit, on the screen.
+fn front(surface: &Surface) -> Vec2 {
+    let launch = DVec2::new(surface.launch_vx.unwrap_or(0.0), surface.launch_vy.unwrap_or(0.0));
+    screen_direction(if launch == DVec2::ZERO { DVec2::new(0.01, 1.0) } else { launch })
+}
+
+/// Says what a wall has of its own.
+fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) {
+    let mut middles = Vec::new();
+    shape.pieces(|piece| middles.push(piece.point(0.5)));
+    let Some(&middle) = middles.get(middles.len() / 2) else { return };
+    let middle = lens.screen(middle);
+    let (color, front) = (SurfaceKind::of(&surface).color(), front(&surface));
+    let mut words = Vec::new();
+    words.extend(surface.restitution.map(|k| format!("K {}", rounded(k, 3))));
+    words.extend(
+        surface.friction.map(|friction| tr!("label-friction", friction = rounded(friction, 3))),
+    );
+    if surface.is_spring() {
+        let speed = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
+        words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
+        canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, palette::faded(color, 0.6));
+    }
+    canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
+}

@@ -1,0 +1,105 @@
+//! The reversal test, magnified: F0, F1 and F2, the green cone, and the measured angle.
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+
+use super::{
+    camera::{Viewpoint, screen_direction},
+    canvas::{Canvas, Form, Shape},
+    interpolation::Drawn,
+    palette::{self, colors},
+};
+use crate::{
+    app::{
+        language::{fixed, tr},
+        session::playback::Playback,
+    },
+    physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel::TurnTest},
+    scene::Presentation,
+};
+
+const WHEEL_BUDGET: usize = 8;
+/// How long a reversal stays on show, in seconds of play.
+const HOLD_SECONDS: f32 = 1.2;
+/// How far F0 and F2 are drawn beyond the wheel's rim, in points.
+const ARM: f32 = 46.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct WheelOverlay {
+    /// Shows it for now, whatever the scene says, while the reverse angle is being set.
+    pub is_forced: bool,
+    seen: EntityHashMap<Seen>,
+}
+
+struct Seen {
+    reversals: u64,
+    hold_left: f32,
+}
+
+pub(super) fn draw(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    (time, playback): (Res<Time>, Res<Playback>),
+    wheels: Query<(Entity, &Wheel, &Drawn, &Hitbox)>,
+    mut overlay: ResMut<WheelOverlay>,
+    mut canvas: ResMut<Canvas>,
+) {
+    if !shown.overlays.wheels && !overlay.is_forced {
+        return overlay.seen.clear();
+    }
+    overlay.seen.retain(|&wheel, _| wheels.contains(wheel));
+    for (entity, wheel, drawn, hitbox) in wheels.iter().take(WHEEL_BUDGET) {
+        let fresh = Seen { reversals: wheel.reversals, hold_left: 0.0 };
+        let seen = overlay.seen.entry(entity).or_insert(fresh);
+        if seen.reversals != wheel.reversals {
+            *seen = Seen { reversals: wheel.reversals, hold_left: HOLD_SECONDS };
+        } else if !playback.paused {
+            seen.hold_left -= time.delta_secs();
+        }
+        let held = wheel.last_reversal.filter(|_| seen.hold_left > 0.0);
+        let Some(test) = held.or(wheel.last_test) else { continue };
+        let f1 = view.lens.screen(if held.is_some() { test.f1 } else { drawn.0 });
+        let arm = ARM + view.lens.points(hitbox.half_size().max_element()).min(80.0);
+        draw_test(&mut canvas, &test, f1, arm, settings.reverse_angle);
+    }
+}
+
+pub(crate) fn draw_test(
+    canvas: &mut Canvas,
+    test: &TurnTest,
+    f1: Vec2,
+    arm: f32,
+    reverse_angle: f64,
+) {
+    let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
+    let (ahead, spread) = (before.to_angle(), reverse_angle.to_radians() as f32);
+    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), palette::faded(colors().cone, 0.06));
+    canvas.add(Shape { angle: ahead, detail: spread, ..cone });
+    canvas.arc(f1, arm, [ahead, spread], 1.5, colors().cone);
+    for edge in [ahead - spread, ahead + spread] {
+        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, palette::faded(colors().cone, 0.6));
+    }
+
+    let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);
+    let (color, verdict) = if angle > reverse_angle {
+        (
+            colors().reversal,
+            tr!("label-reversed", angle = fixed(angle, 0), limit = fixed(reverse_angle, 0)),
+        )
+    } else {
+        (colors().cone, format!("{angle:.0}°"))
+    };
+    let turn = before.angle_to(after);
+    canvas.arc(f1, arm - 22.0, [ahead + 0.5 * turn, 0.5 * turn.abs()], 2.0, color);
+    // F2 is drawn nearer, so that it does not cover F0 after a turn right round.
+    let (f0, f2) = (f1 - before * arm, f1 + after * (arm - 14.0));
+    canvas.arrow(f0, f1, 1.5, colors().text);
+    canvas.arrow(f1, f2, 2.0, color);
+    let aside = before.perp() * if turn > 0.0 { -1.0 } else { 1.0 };
+    let f2_label = if angle > 160.0 { -aside * 15.0 } else { after * 2.0 - aside * 14.0 };
+    for (name, place, offset) in
+        [("F0", f0, -before * 14.0), ("F1", f1, aside * 15.0), ("F2", f2, f2_label)]
+    {
+        canvas.disc(place, 3.0, colors().text);
+        canvas.label(place + offset, name, colors().text);
+    }
+    canvas.label(f1 - Vec2::Y * (arm + 30.0), verdict, color);
+}

@@ -1,0 +1,61 @@
+//! The game in the canvas of `web/index.html`.
+
+use bevy::{
+    app::PanicHandlerPlugin,
+    diagnostic::FrameCount,
+    log::{Level, LogPlugin},
+    prelude::*,
+    render::error_handler::{RenderErrorHandler, RenderErrorPolicy},
+};
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    Simulation,
+    app::{
+        files::{Source, host::page},
+        language::Language,
+    },
+    scene::{BUILT_IN, Scene, SceneError},
+};
+
+/// By this frame the fonts are in, and a link's scene is open.
+const FIRST_SHOWN: u32 = 4;
+
+/// Starts the game in its page.
+pub fn run_in_browser() {
+    std::panic::set_hook(Box::new(|panic| page::show_failure(&panic.to_string())));
+    if let Err(error) = start() {
+        page::show_failure(&error.to_string());
+    }
+}
+
+fn start() -> Result<(), SceneError> {
+    let first = &BUILT_IN[0];
+    let mut app = super::simulate(Scene::parse(first.text, first.name)?, Source::BuiltIn(first))?;
+    let window =
+        Window { canvas: Some("#game".to_owned()), fit_canvas_to_parent: true, ..default() };
+    let filter = page::parameter("log").map_or("", |_| "rebond=debug").to_owned();
+    let log = LogPlugin { level: Level::ERROR, filter, ..default() };
+    let is_ready = |frames: Res<FrameCount>| frames.0 == FIRST_SHOWN;
+    app.add_plugins(super::bevy_plugins(window).set(log).disable::<PanicHandlerPlugin>())
+        // Bevy would quit, which leaves a page with a dead canvas.
+        .insert_resource(RenderErrorHandler(|error, _, _| {
+            page::show_failure(&format!("{:?} error in drawing. {}", error.ty, error.description));
+            RenderErrorPolicy::StopRendering
+        }))
+        .add_systems(Last, (|| page::show_game()).run_if(is_ready));
+    let language =
+        page::asked_language().and_then(|code| Language::first_among([code].into_iter()));
+    super::add_game(&mut app, language);
+    app.run();
+    Ok(())
+}
+
+/// What `rebond run SCENE --seconds S --hash` prints, for a built-in scene.
+#[wasm_bindgen(js_name = stateHash)]
+pub fn state_hash(name: &str, seconds: f64) -> Result<String, JsError> {
+    let scene = Scene::load(name, &[])?;
+    let mut simulation = Simulation::new(&scene)?;
+    simulation.run((seconds * scene.settings().tick_rate).round() as u64);
+    Ok(format!("{:016x}", simulation.state_hash()))
+}

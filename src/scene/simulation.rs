@@ -1,0 +1,151 @@
+//! A scene that runs with no window, one tick at a time.
+
+use bevy::{
+    ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{
+    Scene, SceneError,
+    tick::{Tick, TickSystems},
+};
+use crate::physics::{
+    BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Mass, PhysicsPlugin, PhysicsSystems,
+    Position, Threads, Velocity, Wheel, WorldSettings,
+};
+
+/// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
+pub(crate) fn plugin(app: &mut App) {
+    let mut schedule = Schedule::new(Tick);
+    // The systems form a chain, and each spreads its own work over the cores.
+    schedule.set_executor(SingleThreadedExecutor::new()).set_build_settings(
+        ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() },
+    );
+    schedule.configure_sets(
+        (PhysicsSystems::Finish, TickSystems::Flow, TickSystems::Observe, TickSystems::Referee)
+            .chain(),
+    );
+    app.add_schedule(schedule).add_plugins((PhysicsPlugin::in_schedule(Tick), super::flow::plugin));
+}
+
+/// A scene in motion, on the same systems that the window runs.
+pub struct Simulation {
+    world: World,
+}
+
+/// One body at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState<'a> {
+    /// Its entity in [`Simulation::world`].
+    pub entity: Entity,
+    /// Counts from 0: each ball in file order, then each swarm.
+    pub id: u64,
+    /// Empty if it has none.
+    pub name: &'a str,
+    /// In kilograms.
+    pub mass: f64,
+    /// In metres.
+    pub position: DVec2,
+    /// In metres per second.
+    pub velocity: DVec2,
+    /// The shape that collides.
+    pub hitbox: Hitbox,
+    /// Its impacts so far.
+    pub bounces: u64,
+    /// Its turning, if it is a wheel or a track.
+    pub wheel: Option<&'a Wheel>,
+}
+
+impl Simulation {
+    /// Starts `scene` on every core. Fails if its bodies do not fit.
+    pub fn new(scene: &Scene) -> Result<Self, SceneError> {
+        Self::with_threads(scene, Threads::default())
+    }
+
+    /// Starts `scene` on these threads.
+    pub fn with_threads(scene: &Scene, threads: Threads) -> Result<Self, SceneError> {
+        let mut app = App::empty();
+        app.insert_resource(threads).add_plugins(plugin);
+        let mut world = std::mem::take(app.world_mut());
+        scene.spawn(&mut world)?;
+        Ok(Self { world })
+    }
+
+    /// Runs one tick, and returns its impacts.
+    pub fn tick(&mut self) -> impl Iterator<Item = &Bounce> {
+        self.world.resource_mut::<Messages<Bounce>>().clear();
+        self.world.resource_mut::<Messages<Crushed>>().clear();
+        // Bevy otherwise remembers every despawn.
+        self.world.clear_trackers();
+        self.world.run_schedule(Tick);
+        self.world.resource::<Messages<Bounce>>().iter_current_update_messages()
+    }
+
+    /// Runs this many ticks.
+    pub fn run(&mut self, ticks: u64) {
+        for _ in 0..ticks {
+            let _ = self.tick();
+        }
+    }
+
+    /// The simulated time, in seconds.
+    pub fn seconds(&self) -> f64 {
+        self.world.resource::<Clock>().seconds(self.world.resource::<WorldSettings>())
+    }
+
+    /// Every body, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyState<'_>> {
+        bodies_in_order(&self.world).into_iter().filter_map(|(id, entity)| {
+            let body = self.world.entity(entity);
+            Some(BodyState {
+                entity,
+                id: id.0,
+                name: body.get::<Name>().map_or("", Name::as_str),
+                mass: body.get::<Mass>()?.0,
+                position: body.get::<Position>()?.0,
+                velocity: body.get::<Velocity>()?.0,
+                hitbox: *body.get::<Hitbox>()?,
+                bounces: body.get::<BounceCount>()?.0,
+                wheel: body.get::<Wheel>(),
+            })
+        })
+    }
+
+    /// A digest of every bit of the bodies' motion. One version of Rebond gives the same on any
+    /// platform and any number of threads.
+    pub fn state_hash(&self) -> u64 {
+        // FNV-1a, since the standard library's hashers differ between platforms.
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let words =
+            self.bodies().flat_map(|BodyState { position, velocity, bounces, wheel, .. }| {
+                let turn = wheel.map_or(0.0, |wheel| wheel.turn);
+                let numbers = [position.x, position.y, velocity.x, velocity.y, turn];
+                numbers.map(f64::to_bits).into_iter().chain([bounces])
+            });
+        words.flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix)
+    }
+
+    /// The scene that goes on from here, bit for bit.
+    pub fn capture(&self) -> Scene {
+        Scene::of(&self.world)
+    }
+
+    /// The entities and resources.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The entities and resources, to change between ticks.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+}
+
+pub(crate) fn bodies_in_order(world: &World) -> Vec<(BodyId, Entity)> {
+    let Some(mut query) = world.try_query::<(&BodyId, Entity)>() else { return Vec::new() };
+    let mut bodies: Vec<_> = query.iter(world).map(|(&id, entity)| (id, entity)).collect();
+    bodies.sort_unstable();
+    bodies
+}

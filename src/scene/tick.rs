@@ -1,0 +1,16 @@
+//! The schedule that a scene runs in.
+
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+
+/// One tick, in the window and without it.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tick;
+
+/// The steps that follow the physics in a [`Tick`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TickSystems {
+    Flow,
+    /// Reads the outcome, and changes nothing in it.
+    Observe,
+    Referee,
+}
