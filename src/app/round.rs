@@ -63,7 +63,7 @@ pub(crate) fn stage(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round)
     if let (Some(ball), Some((heading, speed))) =
         (scene.balls.first_mut(), plan.heading.zip(level.shot))
     {
-        ball.velocity = Velocity::from_heading(heading, speed).0;
+        ball.motion.velocity = Velocity::from_heading(heading, speed).0;
     }
     for &[from, to] in &plan.walls {
         let mut wall = Wall::line(from, to);

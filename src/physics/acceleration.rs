@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Acceleration, Threads, WorldSettings, columns::Columns, threads::CHUNK};
 
 /// Starts each body's acceleration anew.
-pub(super) fn apply_gravity(
+pub(super) fn apply_acceleration(
     settings: Res<WorldSettings>,
     threads: Res<Threads>,
     mut bodies: Columns<&mut Acceleration>,

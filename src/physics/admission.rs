@@ -1,4 +1,4 @@
-//! Takes in new walls and bodies: numbers them, and mends their overlaps.
+//! Takes in new walls and bodies: numbers them, and depenetrates them.
 
 use bevy::{ecs::change_detection::ContiguousRef, prelude::*};
 

@@ -32,6 +32,20 @@ impl Velocity {
     }
 }
 
+/// A copy of what a tick changes in a body, for whatever holds one outside its entity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub position: DVec2,
+    pub velocity: DVec2,
+}
+
+impl Motion {
+    #[inline]
+    pub fn new(position: DVec2, velocity: DVec2) -> Self {
+        Self { position, velocity }
+    }
+}
+
 /// The pull on a body in this tick, in metres per second squared: gravity plus seek.
 ///
 /// It is set anew in [`PhysicsSystems::Accelerate`](super::PhysicsSystems); add your own forces

@@ -16,7 +16,18 @@ use bevy::{
     prelude::*,
 };
 
-use super::Hitbox;
+use super::{Acceleration, BounceCount, Hitbox, Position, Restitution, Velocity};
+
+/// The columns that moving a body reads and writes.
+pub(super) type MovingBody = (
+    Entity,
+    &'static mut Position,
+    &'static mut Velocity,
+    &'static mut BounceCount,
+    &'static Acceleration,
+    &'static Hitbox,
+    Option<&'static Restitution>,
+);
 
 /// Marks a body that a sparse component has disabled.
 #[derive(Component)]

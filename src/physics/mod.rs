@@ -5,39 +5,45 @@ mod admission;
 mod body;
 mod bounce;
 mod columns;
+pub(crate) mod contact;
 mod follow;
 pub(crate) mod geometry;
+mod law;
 pub(crate) mod ledger;
+mod mouse_seek;
+mod mover;
 mod paddle;
 pub(crate) mod pairs;
 mod prediction;
 pub(crate) mod removal;
 pub(crate) mod room;
-mod seek;
 pub(crate) mod sensor;
 mod settings;
 pub(crate) mod threads;
 pub(crate) mod wall;
+mod wall_collision;
 mod wall_motion;
 pub(crate) mod walls;
-pub(crate) mod wheel;
+pub(crate) mod wheel_reversal;
 
 pub(crate) use admission::NextIds;
-pub(crate) use body::BodyId;
 pub use body::{Acceleration, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
-pub use bounce::{Bounce, Law, Obstacle};
+pub(crate) use body::{BodyId, Motion};
+pub use bounce::{Bounce, Obstacle};
 pub use follow::FollowPosition;
+pub use law::Law;
 pub use ledger::{Ledger, Totals, Work};
+pub use mouse_seek::Seek;
+pub(crate) use mover::Mover;
 pub use paddle::Paddle;
 pub use prediction::{PredictedPath, Predictor, Waypoint};
 pub use removal::Crushed;
-pub use seek::Seek;
 pub use settings::{Clock, WorldSettings};
 pub use threads::Threads;
 pub(crate) use wall::WallId;
 pub use wall::{Surface, Wall, WallShape};
 pub use wall_motion::WallMotion;
-pub use wheel::{Wheel, reverses, turn_angle};
+pub use wheel_reversal::{Wheel, reverses, turn_angle};
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -168,22 +174,22 @@ impl Plugin for PhysicsPlugin {
                         walls::index_walls,
                         admission::keep_clear_of_walls,
                         admission::admit_new_bodies,
-                        wheel::note_wheel_positions,
+                        wheel_reversal::note_wheel_positions,
                         follow::note_starts,
                     )
                         .chain()
                         .in_set(Step::Prepare),
-                    acceleration::apply_gravity.in_set(Step::Accelerate),
-                    seek::steer_toward_target.in_set(Step::Seek),
+                    acceleration::apply_acceleration.in_set(Step::Accelerate),
+                    mouse_seek::apply_mouse_seek.in_set(Step::Seek),
                     pairs::collide_bodies.in_set(Step::Pairs),
-                    walls::collide_with_walls.in_set(Step::Walls),
-                    wheel::turn_wheels.in_set(Step::Wheels),
+                    wall_collision::apply_wall_collision.in_set(Step::Walls),
+                    wheel_reversal::apply_wheel_reversal.in_set(Step::Wheels),
                     (
                         advance_clock,
                         walls::advance_walls,
                         paddle::finish_strides,
                         walls::index_walls.run_if(any_with_component::<Paddle>),
-                        walls::mend_interrupted_rides,
+                        walls::depenetrate_riders,
                         follow::note_ends,
                         removal::remove_bodies,
                     )

@@ -5,8 +5,8 @@ use std::{borrow::Cow, collections::VecDeque};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Bounce, Hitbox, Seek, WorldSettings,
-    walls::{Flight, Mover, WallIndex},
+    Bounce, Hitbox, Motion, Mover, Seek, WorldSettings,
+    walls::{StepContext, WallIndex, flight},
 };
 
 /// A system parameter that predicts paths, with the very functions that move the bodies.
@@ -48,7 +48,9 @@ impl Predictor<'_> {
         };
         let (hitbox, restitution) = (hitbox.shape(), self.settings.restitution);
         let start = walls.now().nearest_room(position, hitbox);
-        let mover = start.map(|start| Mover::new(start, velocity, hitbox, restitution));
+        let mover = start.map(|start| {
+            Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution)
+        });
         let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
         let (seek, ahead) = (self.seek.as_deref().copied(), first.into_iter().collect());
         PredictedPath { settings: &self.settings, seek, walls, mover, ticks: 0, ahead }
@@ -99,17 +101,18 @@ impl PredictedPath<'_> {
         if let Some(seek) = self.seek {
             mover.pull += seek.pull(mover.position, mover.velocity, seconds);
         }
-        let flight = Flight::new(self.settings, &self.walls);
+        let context = StepContext::new(seconds, self.settings, &self.walls);
         let Mover { position, velocity, pull, hitbox, .. } = *mover;
-        if let Some(path) = flight.open_path(position, velocity, pull, hitbox.half_size(), seconds)
+        if let Some(path) = context.open_path(position, velocity, pull, hitbox.half_size(), seconds)
         {
             (mover.position, mover.velocity) =
                 (path.position_at(seconds), path.velocity_at(seconds));
-        } else if !flight.fly(
+        } else if !flight::fly(
+            &context,
             mover,
             |_| {},
             |time, impact| {
-                let bounce = impact.message(Entity::PLACEHOLDER, start + time);
+                let bounce = Bounce { time: start + time, ..impact };
                 let Bounce { time, position, velocity_after: velocity, .. } = bounce;
                 self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
             },

@@ -63,6 +63,13 @@ impl WorldSettings {
         self.tick_rate.recip()
     }
 
+    /// The share of an acceleration that drag leaves, on average, over `duration`. The constant
+    /// acceleration `(pull - drag v)` times this ends on the velocity of the true exponential motion.
+    pub(crate) fn damping(&self, duration: f64) -> f64 {
+        let x = self.drag * duration;
+        if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }
+    }
+
     /// The speed that a fall across the arena would give, if `max_speed` cuts that.
     pub(crate) fn cut_fall_speed(&self) -> Option<f64> {
         Some((2.0 * self.gravity.abs().dot(self.size)).sqrt()).filter(|&fall| fall > self.max_speed)

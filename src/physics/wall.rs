@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    WallMotion,
+    WallMotion, WorldSettings,
     geometry::{Bounds, Piece, Pose, SKIN, direction},
 };
 
@@ -18,7 +18,7 @@ use super::{
 /// let mut simulation = Simulation::new(&scene)?;
 /// simulation.world_mut().spawn(Wall::line(DVec2::NEG_X, DVec2::X).with_restitution(1.5));
 /// simulation.run(30);
-/// assert!(simulation.bodies().all(|ball| ball.velocity.y == 3.0));
+/// assert!(simulation.bodies().all(|ball| ball.motion.velocity.y == 3.0));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -77,6 +77,15 @@ impl Surface {
     /// Whether it sets a velocity.
     pub(crate) fn is_spring(&self) -> bool {
         self.launch_vx.is_some() || self.launch_vy.is_some()
+    }
+
+    /// `velocity`, with the parts that its spring sets.
+    pub(crate) fn launch(&self, velocity: DVec2) -> DVec2 {
+        DVec2::new(self.launch_vx.unwrap_or(velocity.x), self.launch_vy.unwrap_or(velocity.y))
+    }
+
+    pub(crate) fn friction_in(&self, settings: &WorldSettings) -> f64 {
+        self.friction.unwrap_or(settings.friction)
     }
 }
 

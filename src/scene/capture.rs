@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Ball, BodyKind, Look, Presentation, Resumption, Scene,
+    Body, BodyKind, Look, Presentation, Resumption, Scene,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     snapshot::{Snapshot, register_components},
 };
@@ -20,13 +20,12 @@ impl Scene {
     /// For a world that a scene has been spawned in, which knows every component.
     pub(crate) fn of(world: &World) -> Self {
         let Snapshot { settings, seek, fixtures, bodies, mut links, ids, .. } = Snapshot::of(world);
-        let mut balls: Vec<Ball> = (bodies.iter())
+        let mut balls: Vec<Body> = (bodies.iter())
             .flat_map(|batch| {
-                batch.rows.iter().enumerate().map(|(index, row)| Ball {
-                    id: Some(row.id.0),
+                batch.rows.iter().enumerate().map(|(index, row)| Body {
+                    id: row.id,
                     name: batch.name.clone(),
-                    position: row.position,
-                    velocity: row.velocity,
+                    motion: row.motion,
                     bounces: row.bounces,
                     wheel: batch.wheels.get(index).copied().map(Box::new),
                     kind: batch.kind.with_wheel(!batch.wheels.is_empty()),
@@ -61,7 +60,7 @@ impl Scene {
         };
         let within = |point: DVec2| point.clamp(scene.world.size * -0.5, scene.world.size * 0.5);
         for ball in &mut scene.balls {
-            ball.position = within(ball.position);
+            ball.motion.position = within(ball.motion.position);
         }
         for region in scene.swarms.iter_mut().filter_map(|swarm| swarm.region.as_mut()) {
             *region = Bounds::between(within(region.min), within(region.max));

@@ -32,9 +32,9 @@ pub(crate) use presentation::{Appearance, ColorBy, Follow, Look, Overlays, Prese
 
 use std::path::Path;
 
-use bevy::math::DVec2;
-
-use crate::physics::{Hitbox, Seek, Wheel, WorldSettings, geometry::Bounds, pairs::links::Link};
+use crate::physics::{
+    BodyId, Hitbox, Motion, Seek, Wheel, WorldSettings, geometry::Bounds, pairs::links::Link,
+};
 use error::Origin;
 use fixture::Fixture;
 
@@ -44,7 +44,7 @@ pub struct Scene {
     pub(crate) presentation: Presentation,
     pub(crate) world: WorldSettings,
     pub(crate) seek: Option<Seek>,
-    pub(crate) balls: Vec<Ball>,
+    pub(crate) balls: Vec<Body>,
     pub(crate) swarms: Vec<Swarm>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) resumption: Option<Resumption>,
@@ -74,13 +74,12 @@ impl Default for BodyKind {
     }
 }
 
+/// One whole body, as a `[[ball]]` gives it and an edit changes it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Ball {
-    /// Without one, it follows the ball before it.
-    pub id: Option<u64>,
+pub(crate) struct Body {
+    pub id: BodyId,
     pub name: Option<String>,
-    pub position: DVec2,
-    pub velocity: DVec2,
+    pub motion: Motion,
     pub bounces: u64,
     pub wheel: Option<Box<Wheel>>,
     pub kind: BodyKind,

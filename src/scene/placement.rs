@@ -5,6 +5,7 @@ use rand::{RngExt, rngs::Xoshiro256PlusPlus};
 
 use super::Swarm;
 use crate::physics::{
+    Motion,
     geometry::{Bounds, RoundedBox, direction},
     room::Room,
 };
@@ -16,12 +17,8 @@ pub(crate) type Random = Xoshiro256PlusPlus;
 const MOST_COVER_FOR_DARTS: f64 = 0.45;
 const DARTS_PER_BODY: usize = 2000;
 
-/// Each body's position and velocity, or `None` if they do not fit.
-pub(crate) fn scatter(
-    swarm: &Swarm,
-    room: &mut Room,
-    random: &mut Random,
-) -> Option<Vec<(DVec2, DVec2)>> {
+/// Each body's motion, or `None` if they do not fit.
+pub(crate) fn scatter(swarm: &Swarm, room: &mut Room, random: &mut Random) -> Option<Vec<Motion>> {
     let hitbox = swarm.kind.hitbox.shape();
     let region = swarm.region.unwrap_or(room.walls.arena());
     let centers = region.grown(-hitbox.half_size());
@@ -39,7 +36,7 @@ pub(crate) fn scatter(
         row(a).cmp(&row(b)).then(a.x.total_cmp(&b.x)).then(a.y.total_cmp(&b.y))
     });
     let mut velocity = || direction(360.0 * random.random::<f64>()) * swarm.speed + DVec2::ZERO;
-    Some(places.into_iter().map(|place| (place, velocity())).collect())
+    Some(places.into_iter().map(|place| Motion::new(place, velocity())).collect())
 }
 
 struct Placer<'a, 'b> {

@@ -1,6 +1,6 @@
 //! All of the simulation's state at one moment. Restoring it resumes bit for bit.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 
 use super::{
     Appearance, BodyKind, Presentation, Title,
@@ -8,7 +8,7 @@ use super::{
     level::Level,
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, NextIds, Position, Restitution, Seek,
+    BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, Motion, NextIds, Position, Restitution, Seek,
     Velocity, Wall, Wheel, WorldSettings,
     pairs::links::{Link, Links},
 };
@@ -40,11 +40,11 @@ pub(crate) struct Batch {
     pub wheels: Vec<Wheel>,
 }
 
+/// What tells a body from the others of its batch. A million of these must fit in an undo step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Row {
     pub id: BodyId,
-    pub position: DVec2,
-    pub velocity: DVec2,
+    pub motion: Motion,
     pub bounces: u64,
 }
 
@@ -70,14 +70,15 @@ pub(crate) fn register_components(world: &mut World) {
 
 impl Snapshot {
     pub fn of(world: &World) -> Self {
-        type Motion = (&'static BodyId, &'static Position, &'static Velocity, &'static BounceCount);
+        type RowParts =
+            (&'static BodyId, &'static Position, &'static Velocity, &'static BounceCount);
         let mut bodies = Vec::new();
         if let Some(mut query) =
-            world.try_query::<(Motion, KindParts, Option<&Name>, Option<&Wheel>)>()
+            world.try_query::<(RowParts, KindParts, Option<&Name>, Option<&Wheel>)>()
         {
             for ((&id, position, velocity, bounces), kind, name, wheel) in query.iter(world) {
                 let row =
-                    Row { id, position: position.0, velocity: velocity.0, bounces: bounces.0 };
+                    Row { id, motion: Motion::new(position.0, velocity.0), bounces: bounces.0 };
                 Batch::file(
                     &mut bodies,
                     BodyKind::of(kind),
@@ -171,10 +172,9 @@ impl Batch {
         }
     }
 
-    /// New bodies with these positions and velocities, and the next ids.
-    pub fn fresh(kind: BodyKind, motions: &[(DVec2, DVec2)], ids: &mut NextIds) -> Self {
-        let row =
-            |&(position, velocity)| Row { id: ids.take_body(), position, velocity, bounces: 0 };
+    /// New bodies with these motions, and the next ids.
+    pub fn fresh(kind: BodyKind, motions: &[Motion], ids: &mut NextIds) -> Self {
+        let row = |&motion| Row { id: ids.take_body(), motion, bounces: 0 };
         Self { kind, rows: motions.iter().map(row).collect(), ..default() }
     }
 
@@ -200,9 +200,10 @@ impl Batch {
         extra: impl Fn(usize) -> B,
     ) -> Vec<Entity> {
         let shared = (self.kind.hitbox, Mass(self.kind.mass), self.kind.appearance);
-        let bodies = self.rows.iter().enumerate().map(|(index, row)| {
-            let motion = (Position(row.position), Velocity(row.velocity), BounceCount(row.bounces));
-            (row.id, motion, shared, extra(index))
+        let bodies = self.rows.iter().enumerate().map(|(index, &Row { id, motion, bounces })| {
+            let own =
+                (id, Position(motion.position), Velocity(motion.velocity), BounceCount(bounces));
+            (own, shared, extra(index))
         });
         world.spawn_batch(bodies).collect()
     }

@@ -12,13 +12,10 @@ use super::{
     snapshot::{Batch, Row, Snapshot},
 };
 use crate::physics::{
-    NextIds,
+    Motion, NextIds,
     room::Room,
     walls::{WallIndex, refresh_walls},
 };
-
-/// The position and velocity of a body.
-pub(crate) type Motion = (DVec2, DVec2);
 
 /// Bodies are spawned this many at a time, so that a crowd is not held once more on its way.
 const BODIES_AT_ONCE: usize = 1 << 18;
@@ -67,12 +64,18 @@ impl Scene {
         for balls in self.balls.chunks(BODIES_AT_ONCE) {
             let mut batches = Vec::new();
             for (ball, position) in balls.iter().zip(&mut places) {
-                ids.body = ball.id.unwrap_or(ids.body);
+                ids.body = ball.id.0;
                 let velocity = match self.resumption {
-                    Some(_) => ball.velocity,
-                    None => ball.velocity.clamp_length_max(self.world.max_speed * (1.0 + 1e-12)),
+                    Some(_) => ball.motion.velocity,
+                    None => {
+                        ball.motion.velocity.clamp_length_max(self.world.max_speed * (1.0 + 1e-12))
+                    }
                 };
-                let row = Row { id: ids.take_body(), position, velocity, bounces: ball.bounces };
+                let row = Row {
+                    id: ids.take_body(),
+                    motion: Motion::new(position, velocity),
+                    bounces: ball.bounces,
+                };
                 let wheel = ball.wheel.as_deref().copied();
                 Batch::file(&mut batches, ball.kind, ball.name.as_deref(), row, wheel);
             }
@@ -101,8 +104,8 @@ impl Scene {
         for ball in &self.balls {
             let hitbox = ball.kind.hitbox.shape();
             let position = match self.resumption {
-                Some(_) => walls.now().nearest_room(ball.position, hitbox),
-                None => room.nearest(ball.position, hitbox),
+                Some(_) => walls.now().nearest_room(ball.motion.position, hitbox),
+                None => room.nearest(ball.motion.position, hitbox),
             };
             let position = position.ok_or_else(|| {
                 let cause = cause!(
@@ -111,7 +114,8 @@ impl Scene {
                 );
                 ball.origin.error("ball.position", cause)
             })?;
-            let is_far = position.distance(ball.position) > 8.0 * hitbox.half_size().max_element();
+            let is_far =
+                position.distance(ball.motion.position) > 8.0 * hitbox.half_size().max_element();
             displaced += usize::from(is_far && room.is_exclusive && self.resumption.is_none());
             if displaced > limit {
                 let cause = cause!(

@@ -8,14 +8,14 @@ use rand::SeedableRng;
 use super::{Body, Refusal};
 use crate::{
     physics::{
-        BodyId, Hitbox, Mass, NextIds, Position, Restitution, Velocity, Wheel, WorldSettings,
-        room::Room, walls::WallIndex,
+        BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Velocity, Wheel,
+        WorldSettings, room::Room, walls::WallIndex,
     },
     scene::{
         BodyKind, Swarm, limits,
         placement::{Random, scatter},
         simulation::bodies_in_order,
-        spawn::{Motion, spawn_bodies},
+        spawn::spawn_bodies,
     },
 };
 
@@ -26,10 +26,10 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     }
     let hitbox = kind.hitbox.shape();
     let mut room = room_left(world);
-    let place = |(position, velocity): Motion| {
-        let position = room.nearest(position, hitbox)?;
+    let place = |motion: Motion| {
+        let position = room.nearest(motion.position, hitbox)?;
         room.claim(position, hitbox);
-        Some((position, velocity))
+        Some(Motion { position, ..motion })
     };
     let placed: Vec<Motion> = motions.iter().copied().map_while(place).collect();
     if placed.is_empty() {
@@ -70,14 +70,14 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
             let room = world
                 .resource::<WallIndex>()
                 .now()
-                .nearest_room(body.position, body.kind.hitbox.shape());
+                .nearest_room(body.motion.position, body.kind.hitbox.shape());
             placed.push((entity, body, room.ok_or(Refusal::NoRoom)?));
         }
     }
     let max_speed = world.resource::<WorldSettings>().max_speed;
-    for (entity, Body { name, velocity, kind, .. }, place) in placed {
+    for (entity, Body { name, motion, kind, .. }, place) in placed {
         let mut entity = world.entity_mut(entity);
-        let motion = (Position(place), Velocity(velocity.clamp_length_max(max_speed)));
+        let motion = (Position(place), Velocity(motion.velocity.clamp_length_max(max_speed)));
         entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
         let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
         set(&mut entity, kind.appearance.look.turns().then_some(wheel));

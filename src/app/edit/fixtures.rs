@@ -9,7 +9,7 @@ use crate::{
     physics::{
         BodyId, Hitbox, NextIds, Position, Wall, WallShape, WorldSettings,
         geometry::{Bounds, RoundedBox},
-        walls::{DraggedWalls, Trapped, WallIndex},
+        walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
     },
     scene::{
         fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},
@@ -67,7 +67,8 @@ fn put(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusa
         let mut steps_left = (PUSH_BUDGET / (20 + drag.piece_count())) as u32;
         move_bodies(world, |world| {
             new_places(world, |position, hitbox| {
-                let pushed = drag.push(world.resource(), position, hitbox, &mut steps_left);
+                let pushed =
+                    push_by_drag(&drag, world.resource(), position, hitbox, &mut steps_left);
                 let pushed = pushed.map_err(|trapped| match trapped {
                     Trapped::NoRoom => Refusal::Squeezes,
                     Trapped::OutOfSteps => Refusal::TooMuchToPush,

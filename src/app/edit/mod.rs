@@ -11,14 +11,15 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::{
     app::language::tr,
-    physics::{BodyId, Hitbox, Ledger, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls},
+    physics::{
+        BodyId, Hitbox, Ledger, Motion, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls,
+    },
     scene::{
-        BodyKind, Presentation, Scene, Title,
+        Body, BodyKind, Presentation, Scene, Title,
         fixture::{Fixture, FixtureId, fixtures_in_order},
         level::Level,
         limits,
         snapshot::{Snapshot, despawn_all, set_resource},
-        spawn::Motion,
     },
 };
 
@@ -38,6 +39,7 @@ pub(crate) enum Edit {
     },
     /// Removes every body.
     Clear,
+    /// Gives bodies these names, motions and kinds. Their counts and turns stay.
     ChangeBodies(Vec<Body>),
     /// They take the next ids, in order.
     Add(Vec<Fixture>),
@@ -54,16 +56,6 @@ pub(crate) enum Edit {
 pub(crate) enum Item {
     Body(BodyId),
     Fixture(FixtureId),
-}
-
-/// All of a body that a user can set.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Body {
-    pub id: BodyId,
-    pub name: Option<String>,
-    pub position: DVec2,
-    pub velocity: DVec2,
-    pub kind: BodyKind,
 }
 
 /// Why an edit changed nothing.

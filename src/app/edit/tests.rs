@@ -116,7 +116,7 @@ fn a_spawn_in_a_crowd_lands_alike_however_the_bodies_are_stored() {
         if is_reordered {
             simulation.world_mut().entity_mut(oldest).insert(Name::new("")).remove::<Name>();
         }
-        let motions = vec![(DVec2::new(0.1, 0.2), DVec2::ZERO)];
+        let motions = vec![Motion::new(DVec2::new(0.1, 0.2), DVec2::ZERO)];
         Edit::Spawn(default(), motions).apply(simulation.world_mut()).unwrap();
         simulation.bodies().last().unwrap().position
     });

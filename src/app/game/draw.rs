@@ -9,12 +9,12 @@ use crate::{
         view::{
             camera::{Viewpoint, screen_direction},
             canvas::Canvas,
-            forecast::{Reach, Seer},
+            forecast::{Forecaster, Reach},
             palette::{self, colors},
             walls,
         },
     },
-    physics::{Clock, Velocity, Wall, WorldSettings},
+    physics::{Clock, Motion, Velocity, Wall, WorldSettings},
     scene::fixture::FixtureId,
 };
 
@@ -24,7 +24,7 @@ const AIM: f32 = 46.0;
 pub(super) fn draw(
     (game, hand, view): (Res<Game>, Res<Hand>, Res<Viewpoint>),
     (rally, clock, settings): (Option<Res<Rally>>, Res<Clock>, Res<WorldSettings>),
-    (seer, all_walls): (Seer, Query<(&FixtureId, &Wall)>),
+    (forecaster, all_walls): (Forecaster, Query<(&FixtureId, &Wall)>),
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &view.lens;
@@ -62,11 +62,11 @@ pub(super) fn draw(
             palette::faded(colors().border, 0.5),
         );
     }
-    let mut velocity = ball.velocity;
+    let mut velocity = ball.motion.velocity;
     if let Some((heading, speed)) = game.plan.heading.zip(level.shot) {
         velocity = Velocity::from_heading(heading, speed).0;
         let (center, rim) =
-            (lens.screen(ball.position), lens.points(ball.kind.hitbox.shape().inradius()));
+            (lens.screen(ball.motion.position), lens.points(ball.kind.hitbox.shape().inradius()));
         let forward = screen_direction(velocity);
         canvas.arrow(
             center + forward * (rim + 3.0),
@@ -82,6 +82,6 @@ pub(super) fn draw(
     }
     if level.shot.is_none() || game.plan.heading.is_some() {
         let reach = Reach { bounces: 12, seconds: level.preview, shows_turns: level.choose_angle };
-        seer.draw_path(&mut canvas, (ball.position, velocity), &ball.kind, reach);
+        forecaster.draw_path(&mut canvas, Motion { velocity, ..ball.motion }, &ball.kind, reach);
     }
 }

@@ -79,7 +79,7 @@ impl Player<'_> {
         if let Some(ball) =
             game.scene.balls.first().filter(|_| can_aim && game.stage == Stage::Planning)
         {
-            let heading = Velocity(self.view.lens.world(at) - ball.position).heading();
+            let heading = Velocity(self.view.lens.world(at) - ball.motion.position).heading();
             game.plan.heading = Some((heading * 10.0).round() / 10.0);
         }
     }

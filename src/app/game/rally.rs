@@ -7,9 +7,9 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{
     app::edit::{Edit, Item},
-    physics::{Clock, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds},
+    physics::{Clock, Motion, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds},
     scene::{
-        Ball, Scene,
+        Body, Scene,
         fixture::{Fixture, FixtureId, Role, Zone},
         flow::Arrivals,
         level::RallyRules,
@@ -34,7 +34,7 @@ pub(crate) struct Rally {
     /// The player's, oldest first, with when each was drawn.
     pub walls: VecDeque<(FixtureId, f64)>,
     targets: Vec<FixtureId>,
-    serve: Ball,
+    serve: Body,
     /// How much faster than at first it runs.
     pace: f64,
     random: Random,
@@ -93,7 +93,10 @@ impl Rally {
             if self.balls > 0 {
                 let _ = Edit::Spawn(
                     self.serve.kind,
-                    vec![(self.serve.position, self.serve.velocity * self.pace)],
+                    vec![Motion {
+                        velocity: self.serve.motion.velocity * self.pace,
+                        ..self.serve.motion
+                    }],
                 )
                 .apply(world);
             }
@@ -107,7 +110,7 @@ impl Rally {
             .speedup
             .min(
                 world.resource::<WorldSettings>().max_speed
-                    / (self.pace * self.serve.velocity.length().max(1.0)),
+                    / (self.pace * self.serve.motion.velocity.length().max(1.0)),
             )
             .max(1.0);
         self.pace *= factor;

@@ -3,13 +3,13 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::{
-    app::edit::{Body, Item},
+    app::edit::Item,
     physics::{
-        BodyId, Seek, Wall, WallMotion, WallShape, WorldSettings,
+        BodyId, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
         geometry::{Bounds, Pose},
     },
     scene::{
-        BodyKind, Look, Scene, Title,
+        Body, BodyKind, Look, Scene, Title,
         fixture::{Emitter, Fixture, FixtureId, Role, Zone, fixtures_in_order},
         placement::Random,
     },
@@ -60,14 +60,14 @@ fn random_edit(random: &mut Random, world: &World) -> Edit {
         1 => Edit::Settings(WorldSettings { size: DVec2::new(6.0, 4.0) + a * 0.2, ..settings }),
         2 => Edit::Seek(Some(Seek { target: a, strength: 5.0 })),
         3 => Edit::Title(Title { name: a.to_string(), ..default() }),
-        4 => Edit::Spawn(kind, vec![(a, b); 3]),
+        4 => Edit::Spawn(kind, vec![Motion::new(a, b); 3]),
         5 => Edit::Populate { count: random.random_range(0..60), kind, speed: 1.0 },
         6 => Edit::ChangeBodies(vec![Body {
             id: body,
             name: Some("x".into()),
-            position: a,
-            velocity: b,
+            motion: Motion::new(a, b),
             kind,
+            ..default()
         }]),
         7 => Edit::Add(vec![Fixture::Wall(Wall::line(a, b))]),
         8 => {
@@ -180,14 +180,18 @@ fn a_drag_is_one_step() {
 fn a_change_in_the_past_replays_the_throw_and_leaves_its_old_path_as_a_ghost() {
     let (mut world, mut history) = open("");
     play(&mut world, &mut history, 10);
-    step(&mut world, &mut history, Edit::Spawn(default(), vec![(DVec2::ZERO, DVec2::X * 2.0)]));
+    step(
+        &mut world,
+        &mut history,
+        Edit::Spawn(default(), vec![Motion::new(DVec2::ZERO, DVec2::X * 2.0)]),
+    );
     play(&mut world, &mut history, 60);
     history.scrub(&mut world, 5, || true);
     assert_eq!(step(&mut world, &mut history, Edit::Add(vec![line(1.2)])), None);
     play(&mut world, &mut history, 65);
     let ghost = world.resource::<Tracks>().ghosts[&BodyId(0)].samples.back().copied().unwrap();
     assert!(ghost.moment == 70.0 && (ghost.value.position.x - 2.0).abs() < 1e-12);
-    assert!(Scene::of(&world).balls[0].position.x.abs() < 1e-12);
+    assert!(Scene::of(&world).balls[0].motion.position.x.abs() < 1e-12);
 }
 
 #[test]

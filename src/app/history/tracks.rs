@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 
 use super::Moment;
 use crate::physics::{
-    BodyId, Bounce, Clock, Hitbox, Ledger, Mass, Position, Totals, Velocity, WorldSettings,
+    BodyId, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Position, Totals, Velocity, WorldSettings,
 };
 
 /// This many bodies are followed: the watched one, and of the rest half are old and half new.
@@ -28,12 +28,6 @@ pub(crate) struct Sample<T> {
     /// Whether an edit, a reset or a gap lies between it and the one before.
     pub is_start: bool,
     pub value: T,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Motion {
-    pub position: DVec2,
-    pub velocity: DVec2,
 }
 
 /// Oldest first.

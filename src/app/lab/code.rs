@@ -250,7 +250,7 @@ mod tests {
     use std::process::Command;
 
     use super::*;
-    use crate::{app::lab::explain::tests::all_kinds, physics::wheel::TurnTest};
+    use crate::{app::lab::explain::tests::all_kinds, physics::wheel_reversal::TurnTest};
 
     /// Runs the code of many bounces and turns, and compares what it prints with the simulation.
     fn check(dialect: Dialect, run: impl Fn(&std::path::Path, Vec<String>) -> Command) {

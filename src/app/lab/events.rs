@@ -18,8 +18,8 @@ use crate::{
         session::playback::Playback,
     },
     physics::{
-        BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Wall, Wheel, WorldSettings,
-        wheel::TurnTest,
+        BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel,
+        WorldSettings, contact::RestitutionSource, wheel_reversal::TurnTest,
     },
     scene::lesson::Page,
 };
@@ -92,34 +92,22 @@ pub(super) struct Witness<'w, 's> {
 impl Witness<'_, '_> {
     pub fn impact(&self, bounce: &Bounce) -> Option<Impact> {
         let (_, _, mass, own) = self.bodies.get(bounce.body).ok()?;
-        let WorldSettings { law, friction, max_speed, restitution, .. } = *self.settings;
-        let source = if own.is_some() { Source::Body } else { Source::World };
-        let mut impact = Impact {
-            bounce: *bounce,
-            law,
-            friction,
-            max_speed,
-            source,
-            spring: [None; 2],
-            share: None,
+        let WorldSettings { law, max_speed, restitution, .. } = *self.settings;
+        let surface = match bounce.other {
+            Obstacle::Wall(wall) => self.walls.get(wall).ok()?.surface,
+            _ => Surface::default(),
         };
-        match bounce.other {
-            Obstacle::Border => {}
-            Obstacle::Wall(wall) => {
-                let surface = self.walls.get(wall).ok()?.surface;
-                impact.friction = surface.friction.unwrap_or(friction);
-                impact.spring = [surface.launch_vx, surface.launch_vy];
-                impact.source = surface.restitution.map_or(source, |_| Source::Wall);
-            }
-            Obstacle::Body(other) => {
+        let (source, law, share) = match (bounce.applied.source, bounce.other) {
+            (RestitutionSource::Pair, Obstacle::Body(other)) => {
                 let (_, _, its_mass, its_own) = self.bodies.get(other).ok()?;
-                (impact.law, impact.share) =
-                    (Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)));
-                impact.source =
-                    Source::Mean([own, its_own].map(|own| own.map_or(restitution, |own| own.0)));
+                let both = [own, its_own].map(|own| own.map_or(restitution, |own| own.0));
+                (Source::Mean(both), Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)))
             }
-        }
-        Some(impact)
+            (RestitutionSource::Wall, _) => (Source::Wall, law, None),
+            _ => (own.map_or(Source::World, |_| Source::Body), law, None),
+        };
+        let friction = surface.friction_in(&self.settings);
+        Some(Impact { bounce: *bounce, law, friction, max_speed, source, surface, share })
     }
 
     fn event(

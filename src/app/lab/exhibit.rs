@@ -18,7 +18,7 @@ use crate::{
         },
     },
     physics::{Clock, Wall, WallShape, Wheel, WorldSettings},
-    scene::{Ball, Look, Presentation, lesson::Mistake},
+    scene::{Body, Look, Presentation, lesson::Mistake},
 };
 
 /// A ghost's program counts in pixels.
@@ -48,9 +48,13 @@ pub(super) fn draw(
         return;
     };
     if is_new || clock.ticks < run.frames || run.frames == 0 {
-        let velocity = ball.velocity * PIXELS_PER_METRE / settings.tick_rate;
+        let velocity = ball.motion.velocity * PIXELS_PER_METRE / settings.tick_rate;
         *run = Run {
-            ghost: Ghost { position: ball.position * PIXELS_PER_METRE, velocity, ..default() },
+            ghost: Ghost {
+                position: ball.motion.position * PIXELS_PER_METRE,
+                velocity,
+                ..default()
+            },
             ..default()
         };
     }
@@ -98,7 +102,7 @@ pub(super) fn draw(
     canvas.label(below.clamp(view.viewport.min, view.viewport.max), caption, color);
 }
 
-fn stage(ball: &Ball, settings: &WorldSettings, walls: &Query<&Wall>) -> Stage {
+fn stage(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Stage {
     let segments = walls.iter().filter_map(|wall| match &wall.shape {
         WallShape::Polyline { points, .. } => Some(points.windows(2)),
         WallShape::Circle { .. } => None,

@@ -2,7 +2,9 @@
 
 use bevy::math::DVec2;
 
-use crate::physics::{Bounce, Law, reverses, turn_angle, wheel::TurnTest};
+use crate::physics::{
+    Bounce, Law, Surface, contact, reverses, turn_angle, wheel_reversal::TurnTest,
+};
 
 /// A bounce, with the settings that held for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +14,7 @@ pub(crate) struct Impact {
     pub friction: f64,
     pub max_speed: f64,
     pub source: Source,
-    pub spring: [Option<f64>; 2],
+    pub surface: Surface,
     /// Between two bodies, the other's share of their mass.
     pub share: Option<f64>,
 }
@@ -56,29 +58,11 @@ pub(crate) enum Rule {
 }
 
 impl Impact {
-    /// The steps that lead from the velocity before to the velocity after.
+    /// The steps from the velocity before to the velocity after, by the rules that were applied.
     pub fn steps(&self) -> Vec<Step> {
-        let Bounce { velocity_before: before, velocity_after: actual, .. } = self.bounce;
-        let end = |steps: &[Step]| steps.last().map_or(before, |step| step.after);
-        let tolerance = 1e-9 * (1.0 + before.length());
-        // Whether it rests depends on the pull at that instant, so the outcome is left to tell.
-        let cases = [(false, false), (false, true), (true, false)];
-        let candidates = [true, false]
-            .into_iter()
-            .flat_map(|springs| cases.map(|(lands, rests)| self.work_out(lands, rests, springs)));
-        candidates
-            .into_iter()
-            .find(|steps| end(steps).abs_diff_eq(actual, tolerance))
-            .unwrap_or_else(|| {
-                let mut steps = self.work_out(false, false, false);
-                steps.push(Step { rule: Rule::Other, before: end(&steps), after: actual });
-                steps
-            })
-    }
-
-    /// A body that only `lands` has no bounce at all; one that `rests` has one too small to leave.
-    fn work_out(&self, lands: bool, rests: bool, springs: bool) -> Vec<Step> {
-        let Bounce { normal, velocity_before: first, other_velocity: other, .. } = self.bounce;
+        let Bounce { normal, velocity_before: first, other_velocity: other, applied, .. } =
+            self.bounce;
+        let lands = applied.rule == contact::Rule::Land;
         let (law, restitution) =
             if lands { (Law::Normal, 0.0) } else { (self.law, self.bounce.restitution) };
         let (relative, mut velocity, mut steps) = (first - other, first, Vec::new());
@@ -98,20 +82,24 @@ impl Impact {
         step(grip > 0.0, Rule::Friction { coefficient: self.friction, grip }, &|_| {
             law.rebound(relative, normal, restitution, self.friction)
         });
-        step(rests, Rule::Rest, &|velocity| velocity.reject_from_normalized(normal));
+        step(applied.rule == contact::Rule::Rest, Rule::Rest, &|velocity| {
+            velocity.reject_from_normalized(normal)
+        });
         match self.share {
             Some(share) => {
                 step(true, Rule::Share(share), &|velocity| first + (velocity - relative) * share)
             }
             None => step(true, Rule::Absolute(other), &|velocity| velocity + other),
         }
-        let [vx, vy] = self.spring;
-        step(springs, Rule::Spring(self.spring), &|velocity| {
-            DVec2::new(vx.unwrap_or(velocity.x), vy.unwrap_or(velocity.y))
-        });
+        let spring = Rule::Spring([self.surface.launch_vx, self.surface.launch_vy]);
+        step(applied.is_launched, spring, &|velocity| self.surface.launch(velocity));
         step(true, Rule::Limit(self.max_speed), &|velocity| {
             velocity.clamp_length_max(self.max_speed)
         });
+        let (before, after) = (velocity, self.bounce.velocity_after);
+        if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length())) {
+            steps.push(Step { rule: Rule::Other, before, after });
+        }
         steps
     }
 

@@ -4,10 +4,10 @@ use bevy::math::DVec2;
 
 use crate::{
     app::{
-        history::tracks::{Motion, Sample, Track},
+        history::tracks::{Sample, Track},
         language::Language,
     },
-    physics::Totals,
+    physics::{Motion, Totals},
     scene::lesson::Quantity,
 };
 

@@ -11,7 +11,7 @@ use bevy_egui::egui;
 
 use crate::{
     app::edit::Edit,
-    physics::{Bounce, Hitbox, Wall, Wheel, removal::Removals},
+    physics::{Bounce, Hitbox, Motion, Wall, Wheel, removal::Removals},
     scene::{
         level::Plan,
         tick::{Tick, TickSystems},
@@ -34,7 +34,7 @@ pub(super) fn edit(edit: &Edit) {
         Edit::Seek(Some(seek)) => debug!(x = seek.target.x, y = seek.target.y, "seek"),
         Edit::Seek(None) => debug!("seek-off"),
         Edit::Spawn(_, motions) => {
-            for (at, velocity) in motions {
+            for Motion { position: at, velocity } in motions {
                 debug!(x = at.x, y = at.y, vx = velocity.x, vy = velocity.y, "spawn");
             }
         }

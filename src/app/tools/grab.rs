@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Body, Edit, Item},
+        edit::{Edit, Item},
         language::{fixed, tr},
         session::{Session, playback::Playback},
         view::{
@@ -25,8 +25,11 @@ use crate::{
             palette::{self, colors},
         },
     },
-    physics::geometry::Bounds,
-    scene::fixture::{Fixture, FixtureId, FixtureParts},
+    physics::{Motion, geometry::Bounds},
+    scene::{
+        Body,
+        fixture::{Fixture, FixtureId, FixtureParts},
+    },
 };
 
 /// A press that moves less than this, in points, only selects.
@@ -140,9 +143,9 @@ impl Hand<'_, '_> {
             }
             Grip::Velocity => {
                 let aimed = |(_, body): &(Entity, Body)| {
-                    let velocity =
-                        self.snapper.offset(lens.world(hold.to) - body.position) / THROW_SECONDS;
-                    Body { velocity, ..body.clone() }
+                    let velocity = self.snapper.offset(lens.world(hold.to) - body.motion.position)
+                        / THROW_SECONDS;
+                    Body { motion: Motion { velocity, ..body.motion }, ..body.clone() }
                 };
                 self.session
                     .edit(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
@@ -196,9 +199,13 @@ impl Hand<'_, '_> {
         }
         let flick = (place - hold.trail[0].1) / (now - hold.trail[0].0).max(FLICK_SECONDS);
         hold.trail.push_back((now, place));
-        let carried = |body: &Body| match self.playback.paused {
-            true => Body { position: self.snapper.offset(body.position + offset), ..body.clone() },
-            false => Body { position: body.position + offset, velocity: flick, ..body.clone() },
+        let carried = |body: &Body| {
+            let position = body.motion.position + offset;
+            let motion = match self.playback.paused {
+                true => Motion { position: self.snapper.offset(position), ..body.motion },
+                false => Motion::new(position, flick),
+            };
+            Body { motion, ..body.clone() }
         };
         self.session.edit(Edit::ChangeBodies(hold.bodies.iter().map(carried).collect()));
     }
@@ -207,9 +214,9 @@ impl Hand<'_, '_> {
 fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(Grip, DVec2)> {
     if let Some(body) = selection.lone_body().filter(|_| is_paused) {
         let least = body.kind.hitbox.shape().inradius() + lens.metres(0.5 * LEAST_ARM);
-        let arm = body.velocity.normalize_or(DVec2::X)
-            * (body.velocity.length() * THROW_SECONDS).max(least);
-        return vec![(Grip::Velocity, body.position + arm)];
+        let arm = body.motion.velocity.normalize_or(DVec2::X)
+            * (body.motion.velocity.length() * THROW_SECONDS).max(least);
+        return vec![(Grip::Velocity, body.motion.position + arm)];
     }
     let all = selection
         .lone_fixture()
@@ -227,9 +234,10 @@ pub(super) fn draw(
         return;
     }
     for (_, place) in handles(&selection, &view.lens, playback.paused) {
-        if let Some(body) = selection.lone_body().filter(|body| body.velocity != DVec2::ZERO) {
+        if let Some(body) = selection.lone_body().filter(|body| body.motion.velocity != DVec2::ZERO)
+        {
             canvas.arrow(
-                view.lens.screen(body.position),
+                view.lens.screen(body.motion.position),
                 view.lens.screen(place),
                 2.0,
                 colors().velocity,
@@ -241,7 +249,7 @@ pub(super) fn draw(
     let caption = match (hold.grip, selection.lone_fixture(), selection.lone_body()) {
         (Grip::Handle(_), Some((_, fixture)), _) => measures(fixture),
         (Grip::Velocity, _, Some(body)) => {
-            format!("{} {}", fixed(body.velocity.length(), 1), tr!("unit-speed"))
+            format!("{} {}", fixed(body.motion.velocity.length(), 1), tr!("unit-speed"))
         }
         (Grip::Band, ..) => {
             let band = Rect::from_corners(hold.from, hold.to);

@@ -11,7 +11,7 @@ use crate::{
         session::{InPlay, Session, playback::Playback, trace},
         view::camera::Viewpoint,
     },
-    physics::{BodyId, NextIds, Seek, WorldSettings},
+    physics::{BodyId, Motion, NextIds, Seek, WorldSettings},
     scene::{Presentation, fixture::FixtureId},
 };
 
@@ -114,7 +114,9 @@ fn duplicate(it: &mut Subjects) {
         items.extend((it.ids.wall..).take(fixtures.len()).map(|id| Item::Fixture(FixtureId(id))));
     }
     for alike in bodies.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
-        let motions = alike.iter().map(|(_, body)| (body.position + offset, body.velocity));
+        let motions = alike
+            .iter()
+            .map(|(_, body)| Motion { position: body.motion.position + offset, ..body.motion });
         it.session.edit(Edit::Spawn(alike[0].1.kind, motions.collect()));
     }
     items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));

@@ -6,22 +6,22 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::{
     app::{
-        edit::{Body, Item},
+        edit::Item,
         history::tracks::Tracks,
         session::{SceneLoaded, playback::Playback},
         view::{
             camera::{Lens, Viewpoint},
             canvas::Canvas,
             flow::EMITTER_SIZE,
-            forecast::Seer,
+            forecast::Forecaster,
             interpolation::Drawn,
             palette::{self, Rgba, colors},
             walls,
         },
     },
-    physics::{BodyId, Hitbox, Position, Velocity, WorldSettings},
+    physics::{BodyId, Hitbox, Motion, Position, Velocity, WorldSettings},
     scene::{
-        BodyKind,
+        Body, BodyKind,
         fixture::{Fixture, FixtureId, FixtureParts},
         snapshot::KindParts,
     },
@@ -91,16 +91,8 @@ impl Selection {
             let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
             self.bodies.extend(chosen.map(|(entity, &id, position, velocity, kind, name)| {
                 let name = name.map(ToString::to_string);
-                (
-                    entity,
-                    Body {
-                        id,
-                        name,
-                        position: position.0,
-                        velocity: velocity.0,
-                        kind: BodyKind::of(kind),
-                    },
-                )
+                let (motion, kind) = (Motion::new(position.0, velocity.0), BodyKind::of(kind));
+                (entity, Body { id, name, motion, kind, ..default() })
             }));
         }
         let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
@@ -111,7 +103,7 @@ impl Selection {
 
 pub(super) fn draw(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
-    (selection, seer): (Res<Selection>, Seer),
+    (selection, forecaster): (Res<Selection>, Forecaster),
     drawn: Query<&Drawn>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -125,11 +117,11 @@ pub(super) fn draw(
         );
     }
     for (entity, body) in &selection.bodies {
-        let position = drawn.get(*entity).map_or(body.position, |drawn| drawn.0);
+        let position = drawn.get(*entity).map_or(body.motion.position, |drawn| drawn.0);
         ring(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
     }
     if let Some(body) = selection.lone_body() {
-        seer.draw_path(&mut canvas, (body.position, body.velocity), &body.kind, default());
+        forecaster.draw_path(&mut canvas, body.motion, &body.kind, default());
     }
 }
 

@@ -13,12 +13,12 @@ use crate::{
             bodies,
             camera::Viewpoint,
             canvas::Canvas,
-            forecast::Seer,
+            forecast::Forecaster,
             palette::{self, colors},
         },
     },
-    physics::{Hitbox, Seek, WorldSettings, geometry::direction},
-    scene::{BodyKind, Presentation, placement::Random, spawn::Motion},
+    physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction},
+    scene::{BodyKind, Presentation, placement::Random},
 };
 
 /// A press that moves further than this, in points, is a throw.
@@ -139,7 +139,7 @@ impl Spawner {
                 let share = ((index as f64 + 0.5) / self.count as f64).sqrt();
                 let velocity =
                     throw.unwrap_or_else(|| in_disc(self.speed)) + in_disc(spray * share);
-                (center, velocity.clamp_length_max(settings.max_speed))
+                Motion::new(center, velocity.clamp_length_max(settings.max_speed))
             })
             .collect()
     }
@@ -189,7 +189,7 @@ pub(super) fn adopt_scene_defaults(
 
 pub(super) fn draw_aim(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    (spawner, seer): (Res<Spawner>, Seer),
+    (spawner, forecaster): (Res<Spawner>, Forecaster),
     mut canvas: ResMut<Canvas>,
 ) {
     let (from, to) = match spawner.gesture {
@@ -202,7 +202,7 @@ pub(super) fn draw_aim(
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);
-        seer.draw_path(&mut canvas, (place, velocity), &spawner.kind, default());
+        forecaster.draw_path(&mut canvas, Motion::new(place, velocity), &spawner.kind, default());
         canvas.arrow(from, to, 2.0, colors().velocity);
         canvas.label(
             to - Vec2::Y * 16.0,

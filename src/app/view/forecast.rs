@@ -12,11 +12,10 @@ use super::{
 };
 use crate::{
     app::language::fixed,
-    physics::{Predictor, Waypoint, geometry::Path},
+    physics::{Motion, Predictor, Waypoint, geometry::Path},
     scene::{
         BodyKind,
         fixture::{Role, Zone},
-        spawn::Motion,
     },
 };
 
@@ -43,15 +42,15 @@ impl Default for Reach {
 /// A place on the way, with the turn in degrees if it bounces there.
 type Stop = (DVec2, Option<f64>);
 
-/// What foreseeing a path needs.
+/// What predicting a path needs.
 #[derive(SystemParam)]
-pub(crate) struct Seer<'w, 's> {
+pub(crate) struct Forecaster<'w, 's> {
     view: Res<'w, Viewpoint>,
     predictor: Predictor<'w>,
     zones: Query<'w, 's, &'static Zone>,
 }
 
-impl Seer<'_, '_> {
+impl Forecaster<'_, '_> {
     pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, reach: Reach) {
         let route = self.route(motion, kind, reach);
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
@@ -80,8 +79,8 @@ impl Seer<'_, '_> {
         }
     }
 
-    fn route(&self, (position, velocity): Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
-        let mut path = self.predictor.path(position, velocity, kind.hitbox);
+    fn route(&self, motion: Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
+        let mut path = self.predictor.path(motion.position, motion.velocity, kind.hitbox);
         if let Some(own) = kind.restitution {
             path = path.with_restitution(own);
         }

@@ -13,7 +13,7 @@ use crate::{
         language::{fixed, tr},
         session::playback::Playback,
     },
-    physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel::TurnTest},
+    physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel_reversal::TurnTest},
     scene::Presentation,
 };
 

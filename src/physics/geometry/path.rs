@@ -13,6 +13,10 @@ pub(crate) struct Path {
 }
 
 impl Path {
+    pub fn is_still(&self) -> bool {
+        self.velocity == DVec2::ZERO && self.acceleration == DVec2::ZERO
+    }
+
     pub fn straight(position: DVec2, velocity: DVec2) -> Self {
         Self { position, velocity, acceleration: DVec2::ZERO }
     }

@@ -10,10 +10,10 @@ use super::{
 use crate::physics::{
     BodyId, Mass, Threads,
     body::Moved,
-    columns::Columns,
+    columns::{Columns, MovingBody},
     geometry::{Bounds, Path},
     threads::{CHUNK, prefetch},
-    walls::{Flight, MovingBody},
+    walls::StepContext,
 };
 
 /// About this many bodies are enough to size the grid.
@@ -57,12 +57,12 @@ pub(super) fn survey(bodies: &Bodies, span: f64) -> Survey {
 pub(super) fn sort(
     bodies: &Bodies,
     survey: &Survey,
-    flight: &Flight,
+    context: &StepContext,
     threads: &Threads,
     crowd: &mut Crowd,
 ) {
     let layout =
-        Layout::new(flight.walls.arena(), survey.area.size(), &survey.half_sizes, survey.count);
+        Layout::new(context.walls.arena(), survey.area.size(), &survey.half_sizes, survey.count);
     crowd.keys.resize(survey.count, 0);
     crowd.ranks.clear();
     let mut rest = &mut crowd.keys[..];
@@ -74,7 +74,7 @@ pub(super) fn sort(
         threads.for_each(chunks, |(keys, (positions, velocities))| {
             for (key, (position, velocity)) in keys.iter_mut().zip(positions.iter().zip(velocities))
             {
-                *key = layout.key(layout.cell_for(position.0, velocity.0, flight.span));
+                *key = layout.key(layout.cell_for(position.0, velocity.0, context.span));
             }
         });
         crowd.ranks.extend_from_slice(ids);
@@ -83,7 +83,7 @@ pub(super) fn sort(
 }
 
 /// Fills in the members, plans their first paths, and files them in the grid.
-pub(super) fn gather(bodies: &Bodies, flight: &Flight, threads: &Threads, crowd: &mut Crowd) {
+pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, crowd: &mut Crowd) {
     crowd.members.resize(crowd.rows.len(), Member::default());
     let layout = crowd.grid.layout();
     let mut first_row = 0;
@@ -114,14 +114,15 @@ pub(super) fn gather(bodies: &Bodies, flight: &Flight, threads: &Threads, crowd:
                     hitbox: hitboxes[row].shape(),
                     pull: pulls[row].0,
                     inverse_mass: masses[row].0.recip(),
-                    restitution: restitutions.map_or(flight.settings.restitution, |own| own[row].0),
+                    restitution: restitutions
+                        .map_or(context.settings.restitution, |own| own[row].0),
                     id: id.0,
                     entity: entities[row],
                     is_linked: crowd.table.holds_a_body(id.0),
-                    cell: layout.cell_for(positions[row].0, velocities[row].0, flight.span),
+                    cell: layout.cell_for(positions[row].0, velocities[row].0, context.span),
                     ..default()
                 };
-                member.plan(flight);
+                member.plan(context);
                 *entry = layout.entry(&member.bounds(), member.cell);
             }
         });
@@ -130,7 +131,12 @@ pub(super) fn gather(bodies: &Bodies, flight: &Flight, threads: &Threads, crowd:
     crowd.grid.file_oversize(|slot| crowd.members[slot as usize].bounds());
 }
 
-pub(super) fn scatter(bodies: &mut Bodies, flight: &Flight, threads: &Threads, crowd: &Crowd) {
+pub(super) fn scatter(
+    bodies: &mut Bodies,
+    context: &StepContext,
+    threads: &Threads,
+    crowd: &Crowd,
+) {
     let mut first_row = 0;
     for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
         bodies.contiguous_iter_mut().into_iter().flatten()
@@ -143,8 +149,8 @@ pub(super) fn scatter(bodies: &mut Bodies, flight: &Flight, threads: &Threads, c
         threads.for_each(chunks, |(chunk, (((positions, velocities), counts), moved))| {
             for (index, moved) in moved.iter_mut().enumerate() {
                 let row = first_row + chunk * CHUNK + index;
-                crowd.expect(row + 2 * LOOK_AHEAD);
-                let outcome = crowd.outcome(row, flight);
+                crowd.prefetch(row + 2 * LOOK_AHEAD);
+                let outcome = crowd.outcome(row, context);
                 moved.0 = outcome.is_some();
                 if let Some((position, velocity, bounces)) = outcome {
                     (positions[index].0, velocities[index].0) = (position, velocity);

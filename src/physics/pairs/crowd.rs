@@ -4,19 +4,19 @@ use bevy::math::DVec2;
 
 use super::{
     grid::Grid,
-    groups::Groups,
-    impacts::{Impacts, Stage},
+    impacts::{Impacts, Workspace},
+    islands::Islands,
     links::{LinkTable, Links},
     member::{Member, Mode},
     neighbours::Batch,
-    outbox::Outbox,
+    report::Report,
     solver::Solver,
 };
 use crate::physics::{
-    BodyId, Threads,
+    BodyId, Threads, Work,
     ledger::kinetic,
     threads::{prefetch, scratch},
-    walls::Flight,
+    walls::StepContext,
 };
 
 /// Members in one piece of parallel work.
@@ -38,9 +38,9 @@ pub(crate) struct Crowd {
 
     pub(super) grid: Grid,
     pub(super) table: LinkTable,
-    pub(super) outbox: Outbox,
+    pub(super) report: Report,
     batches: Vec<Batch>,
-    groups: Groups,
+    islands: Islands,
     solver: Solver,
     impacts: Impacts,
 }
@@ -49,7 +49,7 @@ impl Crowd {
     /// Unless it `moves_all`, bodies that meet nothing are left where they are.
     pub(super) fn collide(
         &mut self,
-        flight: &Flight,
+        context: &StepContext,
         threads: &Threads,
         links: &mut Links,
         moves_all: bool,
@@ -58,32 +58,33 @@ impl Crowd {
         let batches = scratch(&mut self.batches, count.div_ceil(BATCH));
         threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
             let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-            batch.search(slots, &self.members, &self.grid, flight.settings.tick_seconds());
+            batch.search(slots, &self.members, &self.grid, context.settings.tick_seconds());
         });
 
         self.solver.clear();
         if batches.iter().any(|batch| !batch.seeds.is_empty()) {
-            let packed = self.groups.packed(&self.members, batches, flight);
-            self.solver.set_up(packed, &self.members, batches, &self.table, flight, threads);
+            let packed = self.islands.packed(&self.members, batches, context);
+            self.solver.set_up(packed, &self.members, batches, &self.table, context, threads);
             if self.solver.slots().len() < count {
-                let released = |slot| self.groups.is_released(slot, flight.settings.tick_seconds());
+                let released =
+                    |slot| self.islands.is_released(slot, context.settings.tick_seconds());
                 threads.for_each(batches.iter_mut(), |batch| {
-                    batch.foresee_released(&self.members, released)
+                    batch.predict_released(&self.members, released)
                 });
             }
-            self.solver.run(flight, threads, &mut self.outbox.work);
-            self.solver.finish(&mut self.members, &self.groups, flight, links, &mut self.outbox);
+            self.solver.run(context, threads, self.report.work.as_mut());
+            self.solver.finish(&mut self.members, &self.islands, context, links, &mut self.report);
         }
 
-        let mut stage = Stage {
+        let mut space = Workspace {
             members: &mut self.members,
             grid: &mut self.grid,
             solver: &mut self.solver,
-            outbox: &mut self.outbox,
+            report: &mut self.report,
             links,
-            flight,
+            context,
         };
-        self.impacts.run(&mut stage, batches.iter().flat_map(|batch| &batch.events).copied());
+        self.impacts.run(&mut space, batches.iter().flat_map(|batch| &batch.events).copied());
 
         self.moved_slots.clear();
         self.moved_slots.resize(count, u32::MAX);
@@ -91,33 +92,33 @@ impl Crowd {
         for slot in all.chain(self.solver.slots().iter().chain(self.impacts.moved()).copied()) {
             self.moved_slots[self.rows[slot as usize] as usize] = slot;
         }
-        if flight.is_tallying {
-            self.tally_last_paths(flight);
+        if self.report.work.is_some() {
+            self.tally_last_paths(context);
         }
-        if flight.sensors.is_some() {
+        if context.sensors.is_some() {
             for member in
                 self.moved_slots.iter().filter_map(|&slot| self.members.get(slot as usize))
             {
-                self.outbox.sense_path(flight, member, flight.span);
+                self.report.sense_path(context, member, context.span);
             }
         }
     }
 
-    fn tally_last_paths(&mut self, flight: &Flight) {
+    fn tally_last_paths(&mut self, context: &StepContext) {
         for slot in 0..self.members.len() {
             if self.moved_slots[self.rows[slot] as usize] != u32::MAX {
                 let (member, (_, velocity)) =
-                    (&self.members[slot], self.last_motion(slot as u32, flight));
-                self.outbox.tally_path(flight, member, flight.span);
-                let cut = kinetic(flight.within_speed_limit(velocity)) - kinetic(velocity);
-                self.outbox.work.drag += cut / member.inverse_mass;
+                    (&self.members[slot], self.last_motion(slot as u32, context));
+                self.report.tally_path(context, member, context.span);
+                let cut = kinetic(context.within_speed_limit(velocity)) - kinetic(velocity);
+                self.report.enter(|| Work { drag: cut / member.inverse_mass, ..Work::default() });
             }
         }
     }
 
     /// Readies the memory that [`Self::outcome`] reads.
     #[inline]
-    pub(super) fn expect(&self, row: usize) {
+    pub(super) fn prefetch(&self, row: usize) {
         prefetch(
             &self.members,
             self.moved_slots.get(row).copied().filter(|&slot| slot != u32::MAX).unwrap_or(0),
@@ -126,20 +127,20 @@ impl Crowd {
 
     /// The position, velocity and number of impacts that a body ends with, if it was moved.
     #[inline]
-    pub(super) fn outcome(&self, row: usize, flight: &Flight) -> Option<(DVec2, DVec2, u32)> {
+    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<(DVec2, DVec2, u32)> {
         let slot = self.moved_slots[row];
         let member = self.members.get(slot as usize)?;
-        let (position, velocity) = self.last_motion(slot, flight);
-        Some((position, flight.within_speed_limit(velocity), member.bounces))
+        let (position, velocity) = self.last_motion(slot, context);
+        Some((position, context.within_speed_limit(velocity), member.bounces))
     }
 
     #[inline]
-    fn last_motion(&self, slot: u32, flight: &Flight) -> (DVec2, DVec2) {
+    fn last_motion(&self, slot: u32, context: &StepContext) -> (DVec2, DVec2) {
         let member = &self.members[slot as usize];
         match member.mode {
             Mode::Packed => self.solver.outcome(slot),
             Mode::Waiting => (member.path.position, member.path.velocity),
-            Mode::Coasting | Mode::Guided => member.motion_at(flight, flight.span),
+            Mode::Coasting | Mode::Guided => member.motion_at(context, context.span),
         }
     }
 }

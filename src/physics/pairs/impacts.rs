@@ -9,13 +9,18 @@ use super::{
     links::{Link, Links},
     meeting::{Meeting, PairImpact, exchange, relative_path, time_until_meeting},
     member::{Member, Mode},
-    outbox::Outbox,
+    report::Report,
     solver::{SLOP, Solver},
 };
 use crate::physics::{
+    Bounce, Mover, Work,
     geometry::{Facet, Path},
     threads::prefetch,
-    walls::{Flight, LEG_LIMIT},
+    walls::{
+        StepContext,
+        flight::{self, LEG_LIMIT},
+        is_overrun,
+    },
 };
 
 /// After this many impacts in a tick between them, two lossy bodies are taken to be collapsing into
@@ -34,7 +39,7 @@ pub(super) struct Event {
     time: u64,
     /// The same slot twice for the end of a leg.
     slots: [u32; 2],
-    /// The sum of the two members' versions when it was foreseen.
+    /// The sum of the two members' versions when it was predicted.
     versions: u32,
 }
 
@@ -55,20 +60,20 @@ impl Event {
 }
 
 /// What the impacts work on.
-pub(super) struct Stage<'a> {
+pub(super) struct Workspace<'a> {
     pub members: &'a mut [Member],
     pub grid: &'a mut Grid,
     pub solver: &'a mut Solver,
-    pub outbox: &'a mut Outbox,
+    pub report: &'a mut Report,
     pub links: &'a mut Links,
-    pub flight: &'a Flight<'a>,
+    pub context: &'a StepContext<'a>,
 }
 
 #[derive(Default)]
 pub(super) struct Impacts {
-    /// Those foreseen from the start, latest first. Knowing what comes lets its memory be fetched.
+    /// Those predicted from the start, latest first. Knowing what comes lets its memory be fetched.
     agenda: Vec<Event>,
-    /// Those foreseen since.
+    /// Those predicted since.
     queue: BinaryHeap<Reverse<Event>>,
     moved: Vec<u32>,
     waiting: Vec<u32>,
@@ -77,43 +82,43 @@ pub(super) struct Impacts {
 }
 
 impl Impacts {
-    pub fn run(&mut self, stage: &mut Stage, foreseen: impl Iterator<Item = Event>) {
+    pub fn run(&mut self, space: &mut Workspace, predicted: impl Iterator<Item = Event>) {
         self.queue.clear();
         self.moved.clear();
-        self.held.resize(stage.members.len(), DVec2::ZERO);
+        self.held.resize(space.members.len(), DVec2::ZERO);
         self.agenda.clear();
-        self.agenda.extend(foreseen);
+        self.agenda.extend(predicted);
         self.agenda.sort_unstable_by_key(|event| Reverse(*event));
-        if stage.solver.slots().len() < stage.members.len() {
-            for index in 0..stage.solver.slots().len() {
-                self.follow_packed(stage, stage.solver.slots()[index]);
+        if space.solver.slots().len() < space.members.len() {
+            for index in 0..space.solver.slots().len() {
+                self.follow_packed(space, space.solver.slots()[index]);
             }
         }
-        let mut events_left = SPARE_EVENTS + EVENTS_PER_BODY * stage.members.len();
-        while let Some(event) = self.next(stage) {
-            if !stage.is_current(&event) {
+        let mut events_left = SPARE_EVENTS + EVENTS_PER_BODY * space.members.len();
+        while let Some(event) = self.next(space) {
+            if !space.is_current(&event) {
                 continue;
             }
             let ([a, b], now) = (event.slots, f64::from_bits(event.time));
             if events_left == 0 {
-                for slot in 0..stage.members.len() as u32 {
-                    self.halt(stage, slot, now);
+                for slot in 0..space.members.len() as u32 {
+                    self.halt(space, slot, now);
                 }
                 break;
             }
             events_left -= 1;
             if a == b {
-                self.end_leg(stage, a, now);
+                self.end_leg(space, a, now);
             } else {
-                self.meet(stage, event.slots, now);
+                self.meet(space, event.slots, now);
             }
         }
         for slot in self.waiting.drain(..) {
-            let member = &mut stage.members[slot as usize];
-            let carried = stage.outbox.carry(stage.flight, member, DVec2::ZERO);
+            let member = &mut space.members[slot as usize];
+            let carried = space.report.carry(space.context, member, DVec2::ZERO);
             let shove = carried - std::mem::replace(&mut member.path.position, carried);
-            stage.outbox.work.bounces -=
-                stage.flight.settings.gravity.dot(shove) / member.inverse_mass;
+            let bounces = -(space.context.settings.gravity.dot(shove) / member.inverse_mass);
+            space.report.enter(|| Work { bounces, ..Work::default() });
             member.path.velocity = self.held[slot as usize];
         }
     }
@@ -124,65 +129,64 @@ impl Impacts {
     }
 
     #[inline]
-    fn next(&mut self, stage: &Stage) -> Option<Event> {
+    fn next(&mut self, space: &Workspace) -> Option<Event> {
         if self.queue.peek().is_some_and(|new| self.agenda.last().is_none_or(|old| new.0 < *old)) {
             return self.queue.pop().map(|event| event.0);
         }
         // Successive events lie far apart. Each step here needs what the one before it fetched.
         let ahead = |steps: usize| self.agenda.get(self.agenda.len().wrapping_sub(steps));
         for &slot in ahead(8).iter().flat_map(|event| &event.slots) {
-            prefetch(stage.members, slot);
+            prefetch(space.members, slot);
         }
         if let Some(event) = ahead(5) {
-            stage.grid.expect_cells(stage.members[event.slots[0] as usize].cell);
+            space.grid.prefetch_cells(space.members[event.slots[0] as usize].cell);
         }
         if let Some(event) = ahead(2) {
-            stage.grid.expect_entries(stage.members[event.slots[0] as usize].cell);
+            space.grid.prefetch_entries(space.members[event.slots[0] as usize].cell);
         }
         self.agenda.pop()
     }
 
     /// The solver may have taken a body where its neighbours did not expect it.
-    fn follow_packed(&mut self, stage: &mut Stage, slot: u32) {
-        let member = &stage.members[slot as usize];
+    fn follow_packed(&mut self, space: &mut Workspace, slot: u32) {
+        let member = &space.members[slot as usize];
         let bounds = member.path.bounds(member.until).grown(member.hitbox.half_size());
-        if !stage.grid.bounds(slot).contains(&bounds) {
-            self.foresee(stage, slot, None);
+        if !space.grid.bounds(slot).contains(&bounds) {
+            self.predict(space, slot, None);
         }
     }
 
-    fn end_leg(&mut self, stage: &mut Stage, slot: u32, now: f64) {
-        let (flight, member) = (stage.flight, &mut stage.members[slot as usize]);
-        let mut mover = member.mover();
-        let leg = flight.plan(&mover, (flight.span - member.since).max(0.0));
-        if let Some(impact) = flight.finish(&leg, &mut mover) {
-            stage.outbox.send(member, impact.message(member.entity, now));
+    fn end_leg(&mut self, space: &mut Workspace, slot: u32, now: f64) {
+        let (context, member) = (space.context, &mut space.members[slot as usize]);
+        let mut mover =
+            Mover { work: space.report.work.map(|_| Work::default()), ..member.mover() };
+        let leg = flight::plan(context, &mover, (context.span - member.since).max(0.0));
+        if let Some(impact) = flight::finish(context, &leg, &mut mover) {
+            space.report.send(member, Bounce { time: now, ..impact });
         }
         if member.legs + 1 >= LEG_LIMIT {
-            flight.give_up(&leg, &mut mover);
-        } else if flight.is_overrun(&leg, &mover) {
+            flight::give_up(context, &leg, &mut mover);
+        } else if is_overrun(context, &leg, &mover) {
             member.legs = LEG_LIMIT;
         }
-        if flight.is_tallying {
-            stage.outbox.work += mover.work * member.inverse_mass.recip();
-        }
-        self.redirect(stage, slot, (mover.position, mover.velocity), now);
-        self.foresee(stage, slot, None);
+        space.report.enter(|| mover.work.unwrap_or_default() * member.inverse_mass.recip());
+        self.redirect(space, slot, (mover.position, mover.velocity), now);
+        self.predict(space, slot, None);
     }
 
-    fn meet(&mut self, stage: &mut Stage, slots: [u32; 2], now: f64) {
-        let flight = stage.flight;
-        let pair = slots.map(|slot| &stage.members[slot as usize]);
+    fn meet(&mut self, space: &mut Workspace, slots: [u32; 2], now: f64) {
+        let context = space.context;
+        let pair = slots.map(|slot| &space.members[slot as usize]);
         let [a, b] = pair;
         // Both wait, just short of the limit, so that next tick they go on as if there were none.
         if pair.iter().any(|body| !body.is_settled() && body.legs + 8 > LEG_LIMIT) {
-            return self.halt_both(stage, slots, now);
+            return self.halt_both(space, slots, now);
         }
         // A body whose path is settled takes its share of an impact at the end of the slice.
         let [(at_a, velocity_a), (at_b, velocity_b)] = [0, 1].map(|side| {
-            let (position, velocity) = pair[side].motion_at(flight, now);
+            let (position, velocity) = pair[side].motion_at(context, now);
             match pair[side].mode {
-                Mode::Packed => (position, stage.solver.outcome(slots[side]).1),
+                Mode::Packed => (position, space.solver.outcome(slots[side]).1),
                 Mode::Waiting => (position, self.held[slots[side] as usize]),
                 Mode::Coasting | Mode::Guided => (position, velocity),
             }
@@ -191,53 +195,51 @@ impl Impacts {
         let relative =
             Path { position: at_a - at_b, velocity: velocity_a - velocity_b, acceleration };
         let meeting = Meeting::new(a, b, &relative);
-        let lasts = meeting.lasts(flight.settings.tick_seconds())
-            || is_collapsing(&meeting, a, b, flight.span);
+        let lasts = meeting.lasts(context.settings.tick_seconds())
+            || is_collapsing(&meeting, a, b, context.span);
         if lasts {
-            stage.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
+            space.links.all.push(Link::between(a.id, b.id, DVec2::ZERO));
         }
         if lasts || meeting.approach <= Facet::grazing_speed(relative.velocity) {
             // The other may be leaving only from the next slice on, and be in the way until then.
             let overrun =
-                -meeting.normal.dot(relative_path(a, b, now).velocity) * (flight.span - now);
+                -meeting.normal.dot(relative_path(a, b, now).velocity) * (context.span - now);
             let is_blocked =
                 (a.is_settled() || b.is_settled()) && overrun > MOST_OVERRUN * a.smaller_radius(b);
             if is_blocked {
-                self.halt_both(stage, slots, now);
+                self.halt_both(space, slots, now);
             }
             return;
         }
         let Meeting { normal, restitution, .. } = meeting;
         let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
         let masses = [a.inverse_mass, b.inverse_mass];
-        let after = exchange(before, masses, normal, restitution, flight.settings.friction);
+        let after = exchange(before, masses, normal, restitution, context.settings.friction);
         let impact = PairImpact { time: now, normal, restitution, positions, before, after };
-        if flight.is_tallying {
-            pair.iter().for_each(|member| stage.outbox.tally_path(flight, member, now));
-            stage.outbox.tally_impact(flight, &impact, masses);
-        }
-        let after = after.map(|velocity| flight.within_speed_limit(velocity));
-        self.part(stage, slots, &PairImpact { after, ..impact });
+        pair.iter().for_each(|member| space.report.tally_path(context, member, now));
+        space.report.tally_impact(context, &impact, masses);
+        let after = after.map(|velocity| context.within_speed_limit(velocity));
+        self.part(space, slots, &PairImpact { after, ..impact });
     }
 
     /// Sends two members on from an impact.
     #[inline]
-    fn part(&mut self, stage: &mut Stage, slots: [u32; 2], impact: &PairImpact) {
+    fn part(&mut self, space: &mut Workspace, slots: [u32; 2], impact: &PairImpact) {
         let PairImpact { time: now, positions, after, .. } = *impact;
-        stage.outbox.send_pair(stage.members, slots, impact);
-        let is_free = slots.map(|slot| !stage.members[slot as usize].is_settled());
+        space.report.send_pair(space.members, slots, impact);
+        let is_free = slots.map(|slot| !space.members[slot as usize].is_settled());
         for side in 0..2 {
             if is_free[side] {
-                self.redirect(stage, slots[side], (positions[side], after[side]), now);
-            } else if stage.members[slots[side] as usize].mode == Mode::Waiting {
+                self.redirect(space, slots[side], (positions[side], after[side]), now);
+            } else if space.members[slots[side] as usize].mode == Mode::Waiting {
                 self.held[slots[side] as usize] = after[side];
             } else {
-                stage.solver.set_velocity(slots[side], after[side]);
+                space.solver.set_velocity(slots[side], after[side]);
             }
         }
         for side in (0..2).filter(|&side| is_free[side]) {
             // The first search covers the pair itself, if it can: the second body is not refiled yet.
-            self.foresee(stage, slots[side], Some(slots[1]).filter(|_| side == 0 && is_free[1]));
+            self.predict(space, slots[side], Some(slots[1]).filter(|_| side == 0 && is_free[1]));
         }
     }
 
@@ -245,58 +247,58 @@ impl Impacts {
     #[inline]
     fn redirect(
         &mut self,
-        stage: &mut Stage,
+        space: &mut Workspace,
         slot: u32,
         (position, velocity): (DVec2, DVec2),
         now: f64,
     ) {
-        let member = &mut stage.members[slot as usize];
+        let member = &mut space.members[slot as usize];
         self.moved.extend((member.version == 0).then_some(slot));
-        stage.outbox.sense_path(stage.flight, member, now);
+        space.report.sense_path(space.context, member, now);
         member.place(position, velocity, now);
         member.legs += 1;
         if member.legs < LEG_LIMIT {
-            member.plan(stage.flight);
+            member.plan(space.context);
         } else {
-            self.halt(stage, slot, now);
+            self.halt(space, slot, now);
         }
     }
 
-    fn halt_both(&mut self, stage: &mut Stage, slots: [u32; 2], now: f64) {
+    fn halt_both(&mut self, space: &mut Workspace, slots: [u32; 2], now: f64) {
         for slot in slots {
-            if self.halt(stage, slot, now) {
-                self.foresee(stage, slot, None);
+            if self.halt(space, slot, now) {
+                self.predict(space, slot, None);
             }
         }
     }
 
     /// Makes a member wait, unless its path is already settled. Says whether it did.
-    fn halt(&mut self, stage: &mut Stage, slot: u32, now: f64) -> bool {
-        let member = &mut stage.members[slot as usize];
+    fn halt(&mut self, space: &mut Workspace, slot: u32, now: f64) -> bool {
+        let member = &mut space.members[slot as usize];
         let halts = !member.is_settled();
         if halts {
-            let (position, velocity) = member.motion_at(stage.flight, now);
-            stage.outbox.tally_path(stage.flight, member, now);
-            stage.outbox.sense_path(stage.flight, member, now);
+            let (position, velocity) = member.motion_at(space.context, now);
+            space.report.tally_path(space.context, member, now);
+            space.report.sense_path(space.context, member, now);
             self.held[slot as usize] = velocity;
             self.waiting.push(slot);
             self.moved.push(slot);
             member.place(position, DVec2::ZERO, now);
             (member.mode, member.until, member.ends_early) =
-                (Mode::Waiting, stage.flight.span, false);
+                (Mode::Waiting, space.context.span, false);
         }
         halts
     }
 
     /// Files a member's new path, and queues what it leads to, except any meeting with `skipped`.
     #[inline]
-    fn foresee(&mut self, stage: &mut Stage, slot: u32, skipped: Option<u32>) {
-        let member = &stage.members[slot as usize];
+    fn predict(&mut self, space: &mut Workspace, slot: u32, skipped: Option<u32>) {
+        let member = &space.members[slot as usize];
         let (bounds, now) = (member.bounds(), member.since);
-        stage.grid.refile(slot, bounds, member.cell);
+        space.grid.refile(slot, bounds, member.cell);
         self.queue.extend(Event::end_of_leg(slot, member).map(Reverse));
-        stage.grid.search(&bounds, |other_slot| {
-            let other = &stage.members[other_slot as usize];
+        space.grid.search(&bounds, |other_slot| {
+            let other = &space.members[other_slot as usize];
             if other_slot == slot
                 || Some(other_slot) == skipped
                 || (member.is_settled() && other.is_settled())
@@ -314,7 +316,7 @@ impl Impacts {
     }
 }
 
-impl Stage<'_> {
+impl Workspace<'_> {
     #[inline]
     fn is_current(&self, event: &Event) -> bool {
         let [a, b] = event.slots.map(|slot| self.members[slot as usize].version);

@@ -5,8 +5,8 @@ use bevy::math::DVec2;
 use super::member::Member;
 use crate::physics::{
     Law,
+    contact::comes_to_rest,
     geometry::{Facet, Path, RoundedBox, SKIN},
-    walls::comes_to_rest,
 };
 
 /// The motion of `a` as seen from `b`, from `now` on.

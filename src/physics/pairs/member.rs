@@ -6,9 +6,9 @@ use bevy::{
 };
 
 use crate::physics::{
-    Work,
+    Motion, Mover, Work,
     geometry::{Bounds, Path, RoundedBox},
-    walls::{Flight, Mover},
+    walls::{StepContext, flight},
 };
 
 /// Bodies count as near when this share of their size, or less, is between them.
@@ -83,7 +83,7 @@ impl Member {
     #[inline]
     pub fn mover(&self) -> Mover {
         let Self { path: Path { position, velocity, .. }, pull, hitbox, restitution, .. } = *self;
-        Mover { pull, ..Mover::new(position, velocity, hitbox, restitution) }
+        Mover::new(Motion::new(position, velocity), pull, hitbox, restitution)
     }
 
     /// The scale of the overlaps and gaps that matter between the two.
@@ -118,54 +118,57 @@ impl Member {
 
     /// Finds its path from `since` onward, as far as the walls allow.
     #[inline(always)]
-    pub fn plan(&mut self, flight: &Flight) {
-        let remaining = (flight.span - self.since).max(0.0);
+    pub fn plan(&mut self, context: &StepContext) {
+        let remaining = (context.span - self.since).max(0.0);
         let Path { position, velocity, .. } = self.path;
         let open =
-            flight.open_path(position, velocity, self.pull, self.hitbox.half_size(), remaining);
+            context.open_path(position, velocity, self.pull, self.hitbox.half_size(), remaining);
         if let Some(path) = open {
-            let mode = if flight.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
-            (self.path, self.until, self.mode, self.ends_early) = (path, flight.span, mode, false);
+            let mode = if context.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
+            (self.path, self.until, self.mode, self.ends_early) = (path, context.span, mode, false);
         } else {
-            self.plan_near_walls(flight, remaining);
+            self.plan_near_walls(context, remaining);
         }
     }
 
     #[inline(never)]
-    fn plan_near_walls(&mut self, flight: &Flight, remaining: f64) {
-        let leg = flight.plan(&self.mover(), remaining);
+    fn plan_near_walls(&mut self, context: &StepContext, remaining: f64) {
+        let leg = flight::plan(context, &self.mover(), remaining);
         self.ends_early = leg.duration < remaining || leg.ends_on_wall();
-        self.until = if self.ends_early { self.since + leg.duration } else { flight.span };
+        self.until = if self.ends_early { self.since + leg.duration } else { context.span };
         (self.path, self.mode) = (leg.path, Mode::Guided);
     }
 
     /// Its position and velocity at `time`, which is no later than `until`.
     #[inline]
-    pub fn motion_at(&self, flight: &Flight, time: f64) -> (DVec2, DVec2) {
+    pub fn motion_at(&self, context: &StepContext, time: f64) -> (DVec2, DVec2) {
         let elapsed = time - self.since;
         if self.mode != Mode::Guided {
             return (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
         }
-        let mover = self.guided_for(flight, elapsed);
+        let mover = self.guided_for(context, elapsed, None);
         (mover.position, mover.velocity)
     }
 
     /// What its path adds to the ledger from `since` to `time`.
-    pub fn work_until(&self, flight: &Flight, time: f64) -> Work {
+    pub fn work_until(&self, context: &StepContext, time: f64) -> Work {
         let work = match self.mode {
-            Mode::Coasting => flight.work_along(&self.path, self.pull, time - self.since),
-            Mode::Guided => self.guided_for(flight, time - self.since).work,
+            Mode::Coasting => context.work_along(&self.path, self.pull, time - self.since),
+            Mode::Guided => self
+                .guided_for(context, time - self.since, Some(Work::default()))
+                .work
+                .unwrap_or_default(),
             Mode::Packed | Mode::Waiting => Work::default(),
         };
         work * self.inverse_mass.recip()
     }
 
-    fn guided_for(&self, flight: &Flight, elapsed: f64) -> Mover {
-        let mut mover = self.mover();
+    fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> Mover {
+        let mut mover = Mover { work, ..self.mover() };
         if elapsed > 0.0 {
             // Planning again gives the same leg, and is cheaper than storing one for every body.
-            let leg = flight.plan(&mover, flight.span - self.since);
-            flight.follow(&leg, &mut mover, elapsed.min(leg.duration));
+            let leg = flight::plan(context, &mover, context.span - self.since);
+            leg.follow(context, &mut mover, elapsed.min(leg.duration));
         }
         mover
     }

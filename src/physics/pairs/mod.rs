@@ -7,13 +7,13 @@
 mod columns;
 mod crowd;
 mod grid;
-mod groups;
 mod impacts;
+mod islands;
 pub(crate) mod links;
 mod meeting;
 mod member;
 mod neighbours;
-mod outbox;
+mod report;
 mod solver;
 
 use bevy::prelude::*;
@@ -23,7 +23,7 @@ use super::{
     columns::Columns,
     removal::Removals,
     sensor::{Entries, Sensors},
-    walls::{Flight, WallIndex},
+    walls::{StepContext, WallIndex},
 };
 use columns::Body;
 use crowd::Crowd;
@@ -50,25 +50,25 @@ pub(super) fn collide_bodies(
     let mut survey = columns::survey(&bodies, tick);
     let wanted = (survey.radii_travelled.quantile(0.75) / RADII_PER_SLICE).ceil() as usize;
     let slices = wanted.min(survey.count / 64).clamp(1, MOST_SLICES);
-    let mut flight = Flight::over(tick / slices as f64, &settings, &walls);
-    (flight.is_tallying, flight.sensors) = (ledger.is_some(), sensors.any());
-    crowd.outbox.work = default();
+    let mut context = StepContext::new(tick / slices as f64, &settings, &walls);
+    context.sensors = sensors.any();
+    crowd.report.work = ledger.as_ref().map(|_| default());
     for slice in 0..slices {
         if slices > 1 {
-            survey = columns::survey(&bodies, flight.span);
+            survey = columns::survey(&bodies, context.span);
         }
-        flight.start = slice as f64 * flight.span;
-        crowd.outbox.start = clock.seconds(&settings) + flight.start;
+        context.start = slice as f64 * context.span;
+        crowd.report.start = clock.seconds(&settings) + context.start;
         crowd.table.take(&mut links, survey.count);
-        columns::sort(&bodies, &survey, &flight, &threads, &mut crowd);
-        columns::gather(&bodies, &flight, &threads, &mut crowd);
-        crowd.collide(&flight, &threads, &mut links, slices > 1);
-        columns::scatter(&mut bodies, &flight, &threads, &crowd);
+        columns::sort(&bodies, &survey, &context, &threads, &mut crowd);
+        columns::gather(&bodies, &context, &threads, &mut crowd);
+        crowd.collide(&context, &threads, &mut links, slices > 1);
+        columns::scatter(&mut bodies, &context, &threads, &crowd);
     }
-    messages.write_batch(crowd.outbox.drain());
-    removals.crushed.append(&mut crowd.outbox.crushed);
-    entries.0.append(&mut crowd.outbox.entries);
-    if let Some(mut ledger) = ledger {
-        ledger.work += crowd.outbox.work;
+    messages.write_batch(crowd.report.drain());
+    removals.crushed.append(&mut crowd.report.crushed);
+    entries.0.append(&mut crowd.report.entries);
+    if let (Some(mut ledger), Some(work)) = (ledger, crowd.report.work) {
+        ledger.work += work;
     }
 }

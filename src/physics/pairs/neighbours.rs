@@ -47,12 +47,12 @@ impl Batch {
             });
         }
         for index in 0..self.pairs.len() {
-            self.foresee(self.pairs[index], members, tick);
+            self.predict(self.pairs[index], members, tick);
         }
     }
 
     /// Foresees the impacts of the pairs that were meant for the solver, but are `released`.
-    pub fn foresee_released(&mut self, members: &[Member], released: impl Fn(u32) -> bool) {
+    pub fn predict_released(&mut self, members: &[Member], released: impl Fn(u32) -> bool) {
         self.events.retain(|event| !event.is_meeting_of(&released));
         for &slots in self.pairs.iter().filter(|slots| released(slots[0])) {
             let [a, b] = slots.map(|slot| &members[slot as usize]);
@@ -69,7 +69,7 @@ impl Batch {
 
     /// Notes whether two bodies that are near each other will bounce, or stay in contact.
     #[inline]
-    fn foresee(&mut self, slots: [u32; 2], members: &[Member], tick: f64) {
+    fn predict(&mut self, slots: [u32; 2], members: &[Member], tick: f64) {
         let [a, b] = slots.map(|slot| &members[slot as usize]);
         if a.is_linked || b.is_linked {
             return;

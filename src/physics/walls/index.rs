@@ -8,7 +8,7 @@ use super::{
 };
 use crate::physics::{
     Obstacle, Surface, Wall, WallId, WorldSettings,
-    geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Tree},
+    geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Separation, Tree},
 };
 
 /// Searches reach this much further, so that rounding hides nothing.
@@ -71,6 +71,23 @@ pub(crate) fn index_walls(
     }
 }
 
+/// Marks nothing as changed, since that would index every wall anew.
+pub(crate) fn advance_walls(
+    settings: Res<WorldSettings>,
+    mut index: ResMut<WallIndex>,
+    mut walls: Query<&mut Wall>,
+) {
+    let moving = &mut index.bypass_change_detection().moving;
+    moving.advance(settings.tick_seconds());
+    for (entity, known) in moving.motions() {
+        if let Ok(mut wall) = walls.get_mut(entity)
+            && let Some(motion) = &mut wall.bypass_change_detection().motion
+        {
+            (motion.phase, motion.turned) = (known.phase, known.turned);
+        }
+    }
+}
+
 impl WallIndex {
     pub fn new<'a>(size: DVec2, walls: impl Iterator<Item = (Entity, &'a Wall)>) -> Self {
         let border =
@@ -126,6 +143,17 @@ impl WallIndex {
     }
 
     /// The wall that a piece belongs to.
+    pub fn separation(
+        &self,
+        piece: u32,
+        time: f64,
+        position: DVec2,
+        hitbox: RoundedBox,
+    ) -> Separation {
+        self.piece_at(piece, time).separation(position, hitbox)
+    }
+
+    #[inline]
     pub fn owner(&self, piece: u32) -> &(Obstacle, Surface) {
         &self.owners[self.pieces[piece as usize].1 as usize]
     }

@@ -2,11 +2,9 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::WallIndex;
 use crate::physics::{
-    Hitbox, Ledger, Mass, Position, Wall, WallMotion, WorldSettings,
+    WallMotion,
     geometry::{Bounds, Piece, Tree},
-    removal::Removals,
 };
 
 #[derive(Clone, Default)]
@@ -92,50 +90,11 @@ impl MovingWalls {
         fastest
     }
 
+    pub(super) fn motions(&self) -> impl Iterator<Item = (Entity, &WallMotion)> {
+        self.walls.iter().map(|wall| (wall.entity, &wall.motion))
+    }
+
     pub fn advance(&mut self, seconds: f64) {
         self.walls.iter_mut().for_each(|wall| wall.motion.advance(seconds));
-    }
-}
-
-/// Marks nothing as changed, since that would index every wall anew.
-pub(crate) fn advance_walls(
-    settings: Res<WorldSettings>,
-    mut index: ResMut<WallIndex>,
-    mut walls: Query<&mut Wall>,
-) {
-    let moving = &mut index.bypass_change_detection().moving;
-    moving.advance(settings.tick_seconds());
-    for known in &moving.walls {
-        if let Ok(mut wall) = walls.get_mut(known.entity)
-            && let Some(motion) = &mut wall.bypass_change_detection().motion
-        {
-            (motion.phase, motion.turned) = (known.motion.phase, known.motion.turned);
-        }
-    }
-}
-
-/// A body that another has struck in the middle of a ride can end the tick a little way into the
-/// wall. Between ticks every body must be clear, or a restored state would be mended, and differ.
-pub(crate) fn mend_interrupted_rides(
-    (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
-    mut bodies: Query<(Entity, &mut Position, &Hitbox, &Mass)>,
-    (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
-) {
-    if walls.moving.is_empty() || !settings.ball_collisions {
-        return;
-    }
-    for (body, mut position, hitbox, mass) in &mut bodies {
-        let (from, hitbox) = (position.0, hitbox.shape());
-        if walls.is_open(&Bounds::around(from, hitbox.half_size()))
-            || walls.now().has_room(from, hitbox)
-        {
-            continue;
-        }
-        let way_out = walls.now().way_out(from, hitbox);
-        removals.crushed.extend(way_out.is_none().then_some(body));
-        position.bypass_change_detection().0 = way_out.unwrap_or(from);
-        if let Some(ledger) = &mut ledger {
-            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
-        }
     }
 }

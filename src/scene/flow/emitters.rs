@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{
     physics::{
-        BodyId, Hitbox, Ledger, NextIds, Position, Velocity, WorldSettings,
+        BodyId, Hitbox, Ledger, Motion, NextIds, Position, Velocity, WorldSettings,
         geometry::{Bounds, Tree},
         room::Room,
         walls::WallIndex,
@@ -15,7 +15,7 @@ use crate::{
         fixture::{Emitter, FixtureId},
         limits,
         placement::Random,
-        spawn::{Motion, spawn_bodies},
+        spawn::spawn_bodies,
     },
 };
 
@@ -106,7 +106,7 @@ fn launch(
         match place {
             Some(place) => {
                 room.claim(place, hitbox);
-                motions.push((place, velocity));
+                motions.push(Motion::new(place, velocity));
             }
             None if misses > 1 => misses -= 1,
             None => break,

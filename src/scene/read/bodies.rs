@@ -5,12 +5,12 @@ use bevy::math::DVec2;
 use super::{home, point, point_in_arena, region};
 use crate::{
     physics::{
-        Hitbox, Velocity, Wheel, WorldSettings,
+        BodyId, Hitbox, Motion, Velocity, Wheel, WorldSettings,
         geometry::Bounds,
         pairs::links::{Link, Partner},
     },
     scene::{
-        Appearance, Ball, BodyKind, Look, Resumption, SceneError, Swarm, cause::cause,
+        Appearance, Body, BodyKind, Look, Resumption, SceneError, Swarm, cause::cause,
         field::Field, limits, table::Table,
     },
 };
@@ -39,7 +39,7 @@ pub(super) fn kind(table: &Table) -> Result<BodyKind, SceneError> {
     Ok(kind)
 }
 
-pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result<Ball, SceneError> {
+pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result<Body, SceneError> {
     table.check_keys(&[BALL, KIND, PROGRESS, WHEEL], home)?;
     table.exclusive("velocity", &["heading", "speed"])?;
     let position = point_in_arena(&table.required("position", "[0, 1]")?, world)?;
@@ -62,7 +62,8 @@ pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result
     let bounces = table.optional("bounces", |field| field.whole(limits::COUNTER))?.unwrap_or(0);
     let kind = kind(table)?;
     let wheel = wheel(table, kind.appearance.look)?.map(Box::new);
-    Ok(Ball { id, name, position, velocity, bounces, wheel, kind, origin: table.origin() })
+    let (id, motion) = (BodyId(id.unwrap_or(next_id)), Motion::new(position, velocity));
+    Ok(Body { id, name, motion, bounces, wheel, kind, origin: table.origin() })
 }
 
 /// How far a ball has turned, if its look turns.

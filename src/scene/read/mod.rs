@@ -191,9 +191,9 @@ fn read_balls(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(), 
     let mut next_id = 0;
     top.each("ball", |table| {
         let ball = ball(table, &scene.world, next_id)?;
-        next_id = ball.id.unwrap_or(next_id) + 1;
+        next_id = ball.id.0 + 1;
         take_memory(table, shares, if ball.wheel.is_some() { 2 } else { 0 })?;
-        warn_of_speed(table, ball.velocity.length(), &scene.world);
+        warn_of_speed(table, ball.motion.velocity.length(), &scene.world);
         scene.balls.push(ball);
         Ok(())
     })?;

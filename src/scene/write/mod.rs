@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Write};
 use bevy::math::DVec2;
 
 use super::{
-    Ball, BodyKind, ColorBy, Follow, Look, Overlays, Presentation, Resumption, Scene, SceneError,
+    Body, BodyKind, ColorBy, Follow, Look, Overlays, Presentation, Resumption, Scene, SceneError,
     cause::cause,
     error::Origin,
     fixture::{Emitter, Fixture, Role, Sense},
@@ -171,7 +171,7 @@ impl Writer {
         let mut next_id = 0;
         for ball in &scene.balls {
             self.ball(ball, next_id)?;
-            next_id = ball.id.unwrap_or(next_id) + 1;
+            next_id = ball.id.0 + 1;
         }
         for swarm in &scene.swarms {
             writeln!(self, "\n[[swarm]]")?;
@@ -223,12 +223,12 @@ impl Writer {
         self.optional("color", color.as_deref())
     }
 
-    fn ball(&mut self, ball: &Ball, next_id: u64) -> fmt::Result {
+    fn ball(&mut self, ball: &Body, next_id: u64) -> fmt::Result {
         writeln!(self, "\n[[ball]]")?;
         self.optional("name", ball.name.as_deref())?;
-        self.optional("id", ball.id.filter(|&id| id != next_id))?;
-        self.key("position", ball.position)?;
-        self.unless("velocity", ball.velocity, DVec2::ZERO)?;
+        self.unless("id", ball.id.0, next_id)?;
+        self.key("position", ball.motion.position)?;
+        self.unless("velocity", ball.motion.velocity, DVec2::ZERO)?;
         self.kind(&ball.kind)?;
         self.unless("bounces", ball.bounces, 0)?;
         let wheel = ball.wheel.as_deref().filter(|_| ball.kind.appearance.look.turns());
@@ -238,7 +238,7 @@ impl Writer {
         self.unless("reversals", reversals, 0)?;
         self.unless("counter_clockwise", counter_clockwise, false)?;
         self.unless("last_move", last_move, DVec2::ZERO)?;
-        self.optional("last_position", last_position.filter(|&last| last != ball.position))
+        self.optional("last_position", last_position.filter(|&last| last != ball.motion.position))
     }
 
     fn wall(&mut self, wall: &Wall) -> fmt::Result {

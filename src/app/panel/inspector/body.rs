@@ -5,7 +5,6 @@ use bevy_egui::egui::Ui;
 use super::{HEADING, POSITION, SPEED};
 use crate::{
     app::{
-        edit::Body,
         language::phrase,
         panel::{
             kind,
@@ -13,7 +12,7 @@ use crate::{
         },
     },
     physics::{Velocity, WorldSettings},
-    scene::limits,
+    scene::{Body, limits},
 };
 
 const HEIGHT: Dial =
@@ -25,19 +24,20 @@ pub(super) const VELOCITY: Dial = Dial {
 };
 
 pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
-    POSITION.pair(ui, &mut body.position);
+    POSITION.pair(ui, &mut body.motion.position);
     let lowest = body.kind.hitbox.half_size().y - 0.5 * settings.size.y;
-    let mut height = body.position.y - lowest;
+    let mut height = body.motion.position.y - lowest;
     if HEIGHT.row(ui, &mut height).changed() {
-        body.position.y = lowest + height;
+        body.motion.position.y = lowest + height;
     }
-    VELOCITY.pair(ui, &mut body.velocity);
-    let (mut heading, mut speed) = (Velocity(body.velocity).heading(), body.velocity.length());
+    VELOCITY.pair(ui, &mut body.motion.velocity);
+    let (mut heading, mut speed) =
+        (Velocity(body.motion.velocity).heading(), body.motion.velocity.length());
     let fields = row(ui, HEADING.name, 2.0, |ui| {
         HEADING.field(ui, &mut heading) | SPEED.field(ui, &mut speed)
     });
     if fields.changed() {
-        body.velocity = Velocity::from_heading(heading, speed).0;
+        body.motion.velocity = Velocity::from_heading(heading, speed).0;
     }
     kind::show(ui, &mut body.kind, settings.restitution);
     let mut name = body.name.clone().unwrap_or_default();

@@ -13,13 +13,13 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Body, Edit},
+        edit::Edit,
         language::{phrase, tr},
         tools::{commands::Command, sketch},
         view::walls::SurfaceKind,
     },
     physics::Wall,
-    scene::{BodyKind, fixture::Fixture, limits},
+    scene::{Body, BodyKind, fixture::Fixture, limits},
 };
 
 const POSITION: Dial = Dial {

@@ -140,7 +140,7 @@ impl Grid {
 
     /// Readies the entries round `cell`, which are about to be searched.
     #[inline]
-    pub fn expect_entries(&self, cell: UVec2) {
+    pub fn prefetch_entries(&self, cell: UVec2) {
         for up in [u32::MAX, 0, 1] {
             let slot =
                 self.starts[self.layout.key(cell.wrapping_add(UVec2::new(u32::MAX, up))) as usize];
@@ -149,9 +149,9 @@ impl Grid {
         }
     }
 
-    /// Readies the memory that [`Self::expect_entries`] reads.
+    /// Readies the memory that [`Self::prefetch_entries`] reads.
     #[inline]
-    pub fn expect_cells(&self, cell: UVec2) {
+    pub fn prefetch_cells(&self, cell: UVec2) {
         for up in [u32::MAX, 0, 1] {
             prefetch(&self.starts, self.layout.key(cell.wrapping_add(UVec2::new(0, up))));
         }

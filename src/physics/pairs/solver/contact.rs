@@ -7,15 +7,15 @@ use super::{
     lanes::{BLOCK, Lanes},
 };
 use crate::physics::{
+    contact::wake_speed,
     geometry::{Path, RoundedBox, SKIN, Separation},
     pairs::{
         meeting::{PairImpact, exchange, time_of_impact},
         member::Member,
     },
-    walls::wake_speed,
 };
 
-/// The share of an overlap that one substep mends.
+/// The share of an overlap that one substep removes.
 const MENDING: f64 = 0.5;
 
 #[derive(Clone, Copy, Default)]
@@ -57,9 +57,9 @@ fn is_impact(approach: f64, threshold: f64, gap: f64, step: &Step) -> bool {
     (approach > threshold) & (approach * step.seconds > gap)
 }
 
-/// The shift, times the mass, that mends part of an overlap.
+/// The shift, times the mass, that removes part of an overlap.
 #[inline]
-fn mending(Separation { gap, normal }: Separation, slop: f64, mass: f64) -> DVec2 {
+fn depenetration(Separation { gap, normal }: Separation, slop: f64, mass: f64) -> DVec2 {
     normal * (MENDING * positive(-gap - slop) * mass)
 }
 
@@ -134,7 +134,7 @@ impl Contact {
         let properties = [self.mass, step.friction];
         let impulse =
             holding_impulse(self.impulse, a.velocity - b.velocity, separation, properties, step);
-        self.hold(impulse, mending(separation, f64::from(self.slop), self.mass), bodies);
+        self.hold(impulse, depenetration(separation, f64::from(self.slop), self.mass), bodies);
     }
 
     /// Solves up to [`BLOCK`] contacts between circles, no two of which share a body. It is
@@ -169,7 +169,7 @@ impl Contact {
                 lane,
                 holding_impulse(impulse, velocity, separation, [mass, step.friction], step),
             );
-            lanes.shift.set(lane, mending(separation, lanes.slop[lane], mass));
+            lanes.shift.set(lane, depenetration(separation, lanes.slop[lane], mass));
             let approach = separation.normal.dot(lanes.closing.get(lane));
             let is_odd = is_impact(approach, lanes.threshold[lane], separation.gap, step)
                 | (distance <= SKIN);

@@ -1,7 +1,7 @@
 //! The solver for lasting contacts: sequential impulses over short substeps.
 //!
 //! Each contact starts from the force that it bore last, so one pass a substep is enough. Overlap is
-//! mended by moving bodies, never by giving them speed.
+//! removed by moving bodies, never by giving them speed.
 
 mod contact;
 mod lanes;
@@ -12,17 +12,17 @@ mod work;
 use bevy::math::DVec2;
 
 use super::{
-    groups::Groups,
+    islands::Islands,
     links::{Link, LinkTable, Links, Partner},
     member::{Member, Mode},
     neighbours::Batch,
-    outbox::Outbox,
+    report::Report,
 };
 use crate::physics::{
     Threads, Work,
     geometry::{Bounds, Path, RoundedBox},
     threads::scratch,
-    walls::{Flight, WallIndex},
+    walls::{StepContext, WallIndex},
 };
 use strip::{Hit, Strip};
 
@@ -39,7 +39,7 @@ const SUBSTEPS_PER_SECOND: std::ops::RangeInclusive<f64> = 480.0..=1920.0;
 const BODY_SUBSTEPS_PER_SECOND: f64 = 3e6;
 /// A contact is as stiff as its lighter body, so a heavier load than this needs shorter substeps.
 const EASY_MASS_RATIO: f64 = 10.0;
-/// A group lies still when each body is slower than the pull would make it in this many seconds.
+/// An island lies still when each body is slower than the pull would make it in this many seconds.
 const STILL_SECONDS: f64 = 5e-5;
 
 const NONE: u32 = u32::MAX;
@@ -57,7 +57,7 @@ pub(crate) struct Solver {
     seams: Strip,
     strip_size: usize,
     step: Step,
-    /// By group's root.
+    /// By island's root.
     is_restless: Vec<bool>,
     hits: Vec<Hit>,
     /// By index, while the ledger is open.
@@ -123,7 +123,7 @@ impl Solver {
         members: &[Member],
         batches: &[Batch],
         table: &LinkTable,
-        flight: &Flight,
+        context: &StepContext,
         threads: &Threads,
     ) {
         self.slots.extend(slots);
@@ -152,7 +152,7 @@ impl Solver {
         let mass_ratio =
             inverse_masses.clone().fold(0.0, f64::max) / inverse_masses.fold(f64::MAX, f64::min);
         self.step =
-            step(flight, sharpest * (mass_ratio / EASY_MASS_RATIO).max(1.0), self.bodies.len());
+            step(context, sharpest * (mass_ratio / EASY_MASS_RATIO).max(1.0), self.bodies.len());
         self.strip_size = self.slots.len().div_ceil(MOST_STRIPS).max(LEAST_STRIP);
 
         let setting = strip::Setting {
@@ -169,28 +169,33 @@ impl Solver {
                 number * self.strip_size..self.slots.len().min((number + 1) * self.strip_size),
                 &setting,
                 batches,
-                flight,
+                context,
             );
         });
         self.seams.take_seams(strips);
     }
 
-    pub(super) fn run(&mut self, flight: &Flight, threads: &Threads, tally: &mut Work) {
-        if flight.is_tallying {
+    pub(super) fn run(
+        &mut self,
+        context: &StepContext,
+        threads: &Threads,
+        mut work: Option<&mut Work>,
+    ) {
+        if work.is_some() {
             self.start_tally();
         }
         let mut step = self.step;
-        self.seams.warm_up(&mut self.bodies);
+        self.seams.warm_start(&mut self.bodies);
         for substep in 0..=step.count {
             step.time = f64::from(substep) * step.seconds;
             let strips = &mut self.strips[..self.slots.len().div_ceil(self.strip_size)];
-            let work =
+            let shares =
                 (self.bodies.chunks_mut(self.strip_size).zip(self.details.chunks(self.strip_size)))
                     .zip(strips.iter_mut());
-            threads.for_each(work, |((bodies, details), strip)| {
+            threads.for_each(shares, |((bodies, details), strip)| {
                 if substep == 0 {
-                    strip.warm_up(bodies);
-                    bodies.iter_mut().for_each(Body::take_back_warm_up);
+                    strip.warm_start(bodies);
+                    bodies.iter_mut().for_each(Body::take_back_warm_start);
                 } else {
                     bodies
                         .iter_mut()
@@ -202,13 +207,13 @@ impl Solver {
                         .iter_mut()
                         .zip(details)
                         .for_each(|(body, details)| body.accelerate(details, &step));
-                    strip.solve(bodies, details, &step, flight);
+                    strip.solve(bodies, details, &step, context);
                 }
             });
             if substep < step.count {
-                self.seams.solve(&mut self.bodies, &self.details, &step, flight);
-                if flight.is_tallying {
-                    self.tally_substep(&step, flight, tally);
+                self.seams.solve(&mut self.bodies, &self.details, &step, context);
+                if let Some(work) = &mut work {
+                    self.tally_substep(&step, context, work);
                 }
             }
         }
@@ -218,10 +223,10 @@ impl Solver {
     pub(super) fn finish(
         &mut self,
         members: &mut [Member],
-        groups: &Groups,
-        flight: &Flight,
+        islands: &Islands,
+        context: &StepContext,
         links: &mut Links,
-        outbox: &mut Outbox,
+        report: &mut Report,
     ) {
         self.is_restless.clear();
         self.is_restless.resize(members.len(), false);
@@ -229,32 +234,32 @@ impl Solver {
             let member = &members[slot as usize];
             let start = member.path.position;
             let area = Bounds::between(start, body.position).grown(member.hitbox.half_size());
-            if flight.walls.moving.top_speed(area).is_some() {
-                body.position = outbox.carry(flight, member, body.position - start);
-                let walls = flight.walls.at(flight.start + flight.span);
-                self.is_restless[groups.root(slot)] |= !walls.has_room(start, member.hitbox);
+            if context.walls.moving.top_speed(area).is_some() {
+                body.position = report.carry(context, member, body.position - start);
+                let walls = context.walls.at(context.start + context.span);
+                self.is_restless[islands.root(slot)] |= !walls.has_room(start, member.hitbox);
             } else {
-                body.position = keep_out_of_walls(flight.walls, member, body.position);
+                body.position = keep_out_of_walls(context.walls, member, body.position);
             }
-            let drift = (body.position - start) / flight.span;
+            let drift = (body.position - start) / context.span;
             let fastest = [drift, body.velocity, member.path.velocity].map(DVec2::length_squared);
             let still = STILL_SECONDS * body.weight;
-            self.is_restless[groups.root(slot)] |=
+            self.is_restless[islands.root(slot)] |=
                 fastest.iter().any(|&speed| speed >= still * still);
         }
-        let is_still = |index: u32| !self.is_restless[groups.root(self.slots[index as usize])];
+        let is_still = |index: u32| !self.is_restless[islands.root(self.slots[index as usize])];
         for (index, (body, &slot)) in (0..).zip(self.bodies.iter_mut().zip(&self.slots)) {
             let member = &mut members[slot as usize];
             let start = member.path.position;
             if is_still(index) {
                 (body.position, body.velocity) = (start, DVec2::ZERO);
             }
-            member.place(start, (body.position - start) / flight.span, 0.0);
-            (member.mode, member.until, member.ends_early) = (Mode::Packed, flight.span, false);
+            member.place(start, (body.position - start) / context.span, 0.0);
+            (member.mode, member.until, member.ends_early) = (Mode::Packed, context.span, false);
         }
 
         let id = |index: u32| members[self.slots[index as usize] as usize].id;
-        // A still group keeps its old forces too, so that the next tick repeats this one exactly.
+        // A still island keeps its old forces too, so that the next tick repeats this one exactly.
         let carried = |index: u32, brought: DVec2, impulse: DVec2| {
             Some(if is_still(index) { brought } else { impulse * self.step.per_second })
                 .filter(|&force| force != DVec2::ZERO)
@@ -275,32 +280,32 @@ impl Solver {
         }
         self.hits.sort_unstable_by_key(Hit::order);
         for hit in self.hits.drain(..) {
-            hit.send(&self.slots, members, outbox);
+            hit.send(&self.slots, members, report);
         }
     }
 }
 
 /// `sharpest` is the largest pull that a body must bear, divided by its radius.
-fn step(flight: &Flight, sharpest: f64, bodies: usize) -> Step {
+fn step(context: &StepContext, sharpest: f64, bodies: usize) -> Step {
     let (least, most) = SUBSTEPS_PER_SECOND.into_inner();
     let most = most.max(BODY_SUBSTEPS_PER_SECOND / bodies.max(8) as f64);
     let count =
-        ((sharpest / SUBSTEP_FALL).sqrt().clamp(least, most) * flight.span - 1e-9).ceil().max(2.0);
-    let seconds = flight.span / count;
+        ((sharpest / SUBSTEP_FALL).sqrt().clamp(least, most) * context.span - 1e-9).ceil().max(2.0);
+    let seconds = context.span / count;
     Step {
         count: count as u32,
         seconds,
         per_second: seconds.recip(),
         time: 0.0,
-        tick: flight.settings.tick_seconds(),
-        friction: flight.settings.friction,
-        coasting: libm::exp(-flight.settings.drag * seconds),
+        tick: context.settings.tick_seconds(),
+        friction: context.settings.friction,
+        coasting: libm::exp(-context.settings.drag * seconds),
     }
 }
 
 impl Body {
-    /// Warming up has added each contact's impulse. This leaves them as if from a substep before.
-    fn take_back_warm_up(&mut self) {
+    /// Warm starting has added each contact's impulse. This leaves them as if from a substep before.
+    fn take_back_warm_start(&mut self) {
         let support = self.velocity - self.unsupported;
         (self.velocity, self.unsupported) = (self.unsupported, self.unsupported - support);
     }

@@ -12,16 +12,16 @@ use super::{
     work::{Pace, tally_contact},
 };
 use crate::physics::{
-    Law, Work,
+    Bounce, Law, Work,
     geometry::{Bounds, Separation},
     pairs::{
         links::{LinkTable, Partner},
         meeting::PairImpact,
         member::Member,
         neighbours::Batch,
-        outbox::Outbox,
+        report::Report,
     },
-    walls::{Flight, WallImpact},
+    walls::StepContext,
 };
 
 /// Contacts between circles are dealt into this many rounds, within each of which no two share a
@@ -89,7 +89,7 @@ pub(super) struct Hit {
 enum Impact {
     Pair(PairImpact),
     /// With whether only friction changes the motion along that wall.
-    Wall(WallImpact, bool),
+    Wall(Bounce, bool),
 }
 
 impl Hit {
@@ -97,13 +97,13 @@ impl Hit {
         (self.time.to_bits(), self.number)
     }
 
-    pub fn send(&self, slots: &[u32], members: &mut [Member], outbox: &mut Outbox) {
+    pub fn send(&self, slots: &[u32], members: &mut [Member], report: &mut Report) {
         let slots = self.bodies.map(|index| slots[index as usize]);
         match &self.impact {
-            Impact::Pair(impact) => outbox.send_pair(members, slots, impact),
+            Impact::Pair(impact) => report.send_pair(members, slots, impact),
             Impact::Wall(impact, _) => {
                 let member = &mut members[slots[0] as usize];
-                outbox.send(member, impact.message(member.entity, self.time));
+                report.send(member, Bounce { time: self.time, ..*impact });
             }
         }
     }
@@ -116,7 +116,7 @@ impl Strip {
         range: Range<usize>,
         setting: &Setting,
         batches: &[Batch],
-        flight: &Flight,
+        context: &StepContext,
     ) {
         let Setting { members, slots, indices, table, step, fastest } = *setting;
         self.first = range.start as u32;
@@ -129,7 +129,7 @@ impl Strip {
         {
             let pair = [slot, other].map(|slot| indices[slot as usize]);
             let [a, b] = [slot, other].map(|slot| &members[slot as usize]);
-            if pair[0] == NONE || !may_touch(a, b, flight.span) {
+            if pair[0] == NONE || !may_touch(a, b, context.span) {
                 continue;
             }
             let force = table.force_between(a.id, b.id);
@@ -153,18 +153,18 @@ impl Strip {
         for (body, member) in (0..).zip(own.iter().map(|&slot| &members[slot as usize])) {
             // A neighbour may knock it toward a wall that its own speed would not reach.
             let radius = member.hitbox.inradius();
-            let knock = (fastest * flight.span).clamp(0.5 * radius, 4.0 * radius);
-            let reach = member.path.velocity.length() * flight.span + knock;
+            let knock = (fastest * context.span).clamp(0.5 * radius, 4.0 * radius);
+            let reach = member.path.velocity.length() * context.span + knock;
             let area = Bounds::around(member.path.position, member.hitbox.half_size() + reach);
-            flight.walls.search(area, |piece, _| {
+            context.walls.search(area, |piece, _| {
                 let separation =
-                    flight.walls.piece(piece).separation(member.path.position, member.hitbox);
+                    context.walls.piece(piece).separation(member.path.position, member.hitbox);
                 self.nearby.extend((separation.gap < reach).then_some((piece, separation)));
             });
-            flight.walls.moving.search(area, flight.start, flight.span, |piece, speed| {
-                let posed = flight.walls.piece_at(piece, flight.start);
+            context.walls.moving.search(area, context.start, context.span, |piece, speed| {
+                let posed = context.walls.piece_at(piece, context.start);
                 let separation = posed.separation(member.path.position, member.hitbox);
-                let is_near = separation.gap < reach + speed * flight.span;
+                let is_near = separation.gap < reach + speed * context.span;
                 self.nearby.extend(is_near.then_some((piece, separation)));
             });
             wall_contact::thin_out(&mut self.nearby);
@@ -186,7 +186,7 @@ impl Strip {
     }
 
     /// Applies the impulses that the contacts start with.
-    pub fn warm_up(&self, bodies: &mut [Body]) {
+    pub fn warm_start(&self, bodies: &mut [Body]) {
         for contact in self.rounds.iter().flat_map(|round| &round.contacts) {
             contact.apply(contact.impulse, bodies);
         }
@@ -201,7 +201,7 @@ impl Strip {
         bodies: &mut [Body],
         details: &[Details],
         step: &Step,
-        flight: &Flight,
+        context: &StepContext,
     ) {
         let mut note = |bodies: [u32; 2], impact| {
             let bodies = bodies.map(|index| index + self.first);
@@ -220,9 +220,9 @@ impl Strip {
         for contacts in self.walls.chunk_by_mut(|a, b| a.body == b.body) {
             let index = contacts[0].body;
             let body = (&mut bodies[index as usize], &details[index as usize]);
-            wall_contact::solve(contacts, body, step, flight, |impact, piece| {
+            wall_contact::solve(contacts, body, step, context, |impact, piece| {
                 let only_rubs =
-                    flight.friction(piece) > 0.0 && !flight.walls.owner(piece).1.is_spring();
+                    context.friction(piece) > 0.0 && !context.surface(piece).is_spring();
                 note([index; 2], Impact::Wall(impact, only_rubs))
             });
         }
@@ -234,7 +234,7 @@ impl Strip {
         bodies: &[Body],
         paces: &[Pace],
         step: &Step,
-        flight: &Flight,
+        context: &StepContext,
         work: &mut Work,
     ) {
         for contact in self.rounds.iter().flat_map(|round| &round.contacts) {
@@ -250,7 +250,7 @@ impl Strip {
         }
         for contact in &self.walls {
             let (velocity, friction) =
-                (paces[(contact.body + self.first) as usize].mean, flight.friction(contact.piece));
+                (paces[(contact.body + self.first) as usize].mean, context.friction(contact.piece));
             tally_contact(contact.impulse, contact.separation.normal, velocity, friction, work);
         }
         // Impacts are entered whole, with their bodies, so friction's share is moved out of them here.
@@ -262,10 +262,9 @@ impl Strip {
                     after[0] - before[0],
                     (before[0] - before[1]).midpoint(after[0] - after[1]),
                 ),
-                Impact::Wall(impact, true) if flight.settings.law == Law::Normal => {
-                    let (before, after) =
-                        (impact.bounce().velocity_before, impact.bounce().velocity_after);
-                    (impact.bounce().normal, after - before, before.midpoint(after))
+                Impact::Wall(impact, true) if context.settings.law == Law::Normal => {
+                    let (before, after) = (impact.velocity_before, impact.velocity_after);
+                    (impact.normal, after - before, before.midpoint(after))
                 }
                 _ => continue,
             };

@@ -9,8 +9,10 @@ use super::{
     contact::{holding_impulse, least_impact},
 };
 use crate::physics::{
+    Bounce, Motion, Mover,
+    contact::Contact,
     geometry::Separation,
-    walls::{Flight, Mover, Touch, WallImpact},
+    walls::{StepContext, impact},
 };
 
 /// Walls that are flush to within this many metres are one surface.
@@ -48,32 +50,32 @@ pub(super) fn solve(
     contacts: &mut [WallContact],
     (body, details): (&mut Body, &Details),
     step: &Step,
-    flight: &Flight,
-    mut report: impl FnMut(WallImpact, u32),
+    context: &StepContext,
+    mut report: impl FnMut(Bounce, u32),
 ) {
-    let (start, time) = (body.position, flight.start + step.time);
+    let (start, time) = (body.position, context.start + step.time);
     for contact in contacts.iter_mut() {
         contact.separation =
-            flight.walls.piece_at(contact.piece, time).separation(start, details.hitbox);
+            context.walls.piece_at(contact.piece, time).separation(start, details.hitbox);
     }
     for index in 0..contacts.len() {
         let WallContact { piece, impulse, separation, .. } = contacts[index];
         let Separation { gap, normal } = separation;
         let point = start + details.hitbox.contact_offset(normal);
-        let wall_velocity = flight.walls.velocity(piece, time, point);
+        let wall_velocity = context.walls.velocity(piece, time, point);
         let pressing = (-normal.dot(details.pull)).max(0.0);
-        let touch = Touch { piece, normal, pressing, wall_velocity, time };
+        let touch = Contact { piece, normal, pressing, wall_velocity, time };
         let approach = touch.approach(body.velocity).max(touch.approach(body.unsupported));
         let is_reached = approach * step.seconds > gap;
         if !is_reached && gap >= 0.0 && impulse == DVec2::ZERO {
             continue;
         }
         let mut holding = DVec2::ZERO;
-        if !is_hidden(&contacts[index], contacts, (start, time), details, flight) {
-            if is_reached && let Some(impact) = bounce(body, details, &touch, step, flight) {
+        if !is_hidden(&contacts[index], contacts, (start, time), details, context) {
+            if is_reached && let Some(impact) = bounce(body, details, &touch, step, context) {
                 report(impact, piece);
             }
-            let friction = flight.friction(piece);
+            let friction = context.friction(piece);
             let properties = [body.inverse_mass.recip(), friction];
             let relative = body.velocity - wall_velocity;
             holding = holding_impulse(impulse, relative, separation, properties, step);
@@ -90,11 +92,11 @@ fn is_hidden(
     all: &[WallContact],
     (position, time): (DVec2, f64),
     details: &Details,
-    flight: &Flight,
+    context: &StepContext,
 ) -> bool {
     let point = |known: &WallContact| {
         let Separation { gap, normal } = known.separation;
-        flight.walls.piece_at(known.piece, time).contact_point(
+        context.walls.piece_at(known.piece, time).contact_point(
             position - normal * gap,
             details.hitbox,
             normal,
@@ -115,12 +117,12 @@ fn is_hidden(
 fn bounce(
     body: &mut Body,
     details: &Details,
-    touch: &Touch,
+    touch: &Contact,
     step: &Step,
-    flight: &Flight,
-) -> Option<WallImpact> {
+    context: &StepContext,
+) -> Option<Bounce> {
     let Details { pull, hitbox, restitution } = *details;
-    let surface = &flight.walls.owner(touch.piece).1;
+    let surface = context.surface(touch.piece);
     let in_effect = surface.restitution.unwrap_or(restitution);
     let before = body.unsupported;
     if touch.approach(before) <= least_impact(body.weight, hitbox.inradius(), in_effect, step)
@@ -128,12 +130,12 @@ fn bounce(
     {
         return None;
     }
-    let mut mover = Mover { pull, ..Mover::new(body.position, before, hitbox, restitution) };
-    let response = flight.respond(&mover, touch);
+    let mut mover = Mover::new(Motion::new(body.position, before), pull, hitbox, restitution);
+    let response = context.respond(&mover, touch);
     if response.settles {
         return None;
     }
     mover.velocity = response.velocity;
     body.strike(response.velocity);
-    Some(flight.describe(&mover, touch, before))
+    impact::message(context, &mover, touch, &response, before)
 }

@@ -1,11 +1,11 @@
 //! What the solver adds to the ledger: each impulse times the mean velocity over its substep.
 //!
-//! The height that mending an overlap adds or takes is not tallied, and so shows as the error.
+//! The height that depenetration adds or takes is not tallied, and so shows as the error.
 
 use bevy::math::DVec2;
 
 use super::{Solver, Step};
-use crate::physics::{Work, walls::Flight};
+use crate::physics::{Work, walls::StepContext};
 
 /// A body's velocity at the start of a substep, and its mean over it.
 #[derive(Clone, Copy, Default)]
@@ -23,19 +23,19 @@ impl Solver {
     }
 
     /// Comes after each substep's contacts are solved.
-    pub(super) fn tally_substep(&mut self, step: &Step, flight: &Flight, work: &mut Work) {
+    pub(super) fn tally_substep(&mut self, step: &Step, context: &StepContext, work: &mut Work) {
         for ((body, details), pace) in self.bodies.iter().zip(&self.details).zip(&mut self.paces) {
             let pulled = pace.start + details.pull * step.seconds;
             let coasted = pulled * step.coasting;
             *pace = Pace { start: body.velocity, mean: pace.start.midpoint(body.velocity) };
             let momentum = pace.mean / body.inverse_mass;
-            work.seek += (details.pull - flight.settings.gravity).dot(momentum) * step.seconds;
+            work.seek += (details.pull - context.settings.gravity).dot(momentum) * step.seconds;
             work.drag += (coasted - pulled).dot(momentum);
             work.bounces += (body.unsupported - coasted).dot(momentum);
         }
         let strips = &self.strips[..self.slots.len().div_ceil(self.strip_size)];
         for strip in strips.iter().chain([&self.seams]) {
-            strip.tally(&self.bodies, &self.paces, step, flight, work);
+            strip.tally(&self.bodies, &self.paces, step, context, work);
         }
     }
 }

@@ -1,22 +1,22 @@
-//! Sorts bodies into groups that are near each other, and picks those that the solver takes.
+//! Sorts bodies into islands that are near each other, and picks those that the solver takes.
 
 use super::{
     meeting::{Meeting, relative_path, time_until_meeting},
     member::Member,
     neighbours::Batch,
 };
-use crate::physics::walls::Flight;
+use crate::physics::walls::StepContext;
 
-/// A blow to a resting group of up to this many bodies is followed exactly, impact by impact.
+/// A blow to a resting island of up to this many bodies is followed exactly, impact by impact.
 const SMALL: u32 = 32;
 /// A blow is an approach faster than the pull gives in this many ticks.
 const BLOW_TICKS: f64 = 3.0;
-/// An overlap of this share of a radius is too deep to leave to exact impacts, which never mend one.
+/// An overlap of this share of a radius is too deep to leave to exact impacts, which never remove one.
 const DEEP: f64 = 0.25;
 
-/// A union-find forest, in which each group's root is its lowest slot.
+/// A union-find forest, in which each island's root is its lowest slot.
 #[derive(Default)]
-pub(super) struct Groups {
+pub(super) struct Islands {
     parents: Vec<u32>,
     /// By root.
     tallies: Vec<Tally>,
@@ -34,7 +34,7 @@ struct Tally {
 }
 
 impl Tally {
-    /// Whether it is elastic and in motion. A larger group needs more speed to count as such,
+    /// Whether it is elastic and in motion. A larger island needs more speed to count as such,
     /// because its lower bodies have far more impacts.
     fn is_agitated(&self, tick: f64) -> bool {
         let least = self.squared_pulls * tick * tick * f64::from(self.count.max(16)) / 256.0;
@@ -46,15 +46,15 @@ impl Tally {
     }
 }
 
-impl Groups {
+impl Islands {
     /// The slots of the bodies that the solver is to move, in order.
     pub fn packed(
         &mut self,
         members: &[Member],
         batches: &[Batch],
-        flight: &Flight,
+        context: &StepContext,
     ) -> impl Iterator<Item = u32> {
-        let tick = flight.settings.tick_seconds();
+        let tick = context.settings.tick_seconds();
         let pairs = || batches.iter().flat_map(|batch| &batch.pairs).copied();
         self.connect(members.len(), pairs());
         self.tallies.clear();
@@ -62,7 +62,7 @@ impl Groups {
         for (member, &root) in members.iter().zip(&self.parents) {
             let tally = &mut self.tallies[root as usize];
             tally.count += 1;
-            tally.is_lossy |= member.restitution < 1.0 || flight.settings.friction > 0.0;
+            tally.is_lossy |= member.restitution < 1.0 || context.settings.friction > 0.0;
             tally.squared_speeds += member.path.velocity.length_squared();
             tally.squared_pulls += member.pull.length_squared();
         }
@@ -80,7 +80,7 @@ impl Groups {
         (0..members.len() as u32).filter(move |&slot| self.tallies[self.root(slot)].is_packed(tick))
     }
 
-    /// Whether [`Self::packed`] left a group with lasting contacts to the exact impacts.
+    /// Whether [`Self::packed`] left an island with lasting contacts to the exact impacts.
     pub fn is_released(&self, slot: u32, tick: f64) -> bool {
         let tally = &self.tallies[self.root(slot)];
         tally.has_lasting_contact && !tally.is_packed(tick)

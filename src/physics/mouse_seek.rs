@@ -1,4 +1,4 @@
-//! Steering toward a target.
+//! Mouse seek: steering toward a target, which the window sets from the pointer.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -45,7 +45,7 @@ impl Seek {
     }
 }
 
-pub(super) fn steer_toward_target(
+pub(super) fn apply_mouse_seek(
     seek: Option<Res<Seek>>,
     settings: Res<WorldSettings>,
     threads: Res<Threads>,

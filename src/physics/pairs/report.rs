@@ -7,22 +7,26 @@ use super::{
     member::{Member, Mode},
 };
 use crate::physics::{
-    Bounce, Obstacle, Work, bounce::MESSAGES_PER_TICK, ledger::kinetic, sensor::Entry,
-    walls::Flight,
+    Bounce, Obstacle, Work,
+    bounce::MESSAGES_PER_TICK,
+    contact::Applied,
+    ledger::kinetic,
+    sensor::Entry,
+    walls::{StepContext, carry},
 };
 
 #[derive(Default)]
-pub(super) struct Outbox {
+pub(super) struct Report {
     messages: Vec<Bounce>,
     /// The simulated time at which the current slice starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
     pub entries: Vec<Entry>,
-    /// If the flight is tallying.
-    pub work: Work,
+    /// While the ledger is open.
+    pub work: Option<Work>,
 }
 
-impl Outbox {
+impl Report {
     /// Counts a bounce, whose time is from the start of the slice, and keeps its message.
     #[inline]
     pub fn send(&mut self, member: &mut Member, bounce: Bounce) {
@@ -59,46 +63,60 @@ impl Outbox {
                 velocity_before: impact.before[index],
                 velocity_after: impact.after[index],
                 other_velocity: impact.before[1 - index],
+                applied: Applied::BETWEEN_BODIES,
             };
             self.send(member, bounce);
         }
     }
 
     /// Where moving walls leave a member that drifts by this much. Notes it if they crush it.
-    pub fn carry(&mut self, flight: &Flight, member: &Member, drift: DVec2) -> DVec2 {
-        let carried = flight.carry(member.path.position, drift, member.hitbox, member.since);
+    pub fn carry(&mut self, context: &StepContext, member: &Member, drift: DVec2) -> DVec2 {
+        let carried = carry(context, member.path.position, drift, member.hitbox, member.since);
         self.crushed.extend(carried.is_none().then_some(member.entity));
         carried.unwrap_or(member.path.position)
     }
 
     /// Notes the sensors that a member's path has entered by `time`.
     #[inline]
-    pub fn sense_path(&mut self, flight: &Flight, member: &Member, time: f64) {
-        if let Some(sensors) = flight.sensors {
+    pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
+        if let Some(sensors) = context.sensors {
             // One that waits has the velocity that it will go on with.
             let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
-            let leg = (&member.path, flight.start + member.since, duration.max(0.0));
+            let leg = (&member.path, context.start + member.since, duration.max(0.0));
             sensors.sweep(member.entity, leg, &mut self.entries);
         }
     }
 
     /// Enters a member's path up to `time`, where it is about to be given another.
     #[inline]
-    pub fn tally_path(&mut self, flight: &Flight, member: &Member, time: f64) {
-        if flight.is_tallying {
-            self.work += member.work_until(flight, time);
+    pub fn tally_path(&mut self, context: &StepContext, member: &Member, time: f64) {
+        self.enter(|| member.work_until(context, time));
+    }
+
+    /// Works out an entry only if the ledger is open.
+    #[inline]
+    pub fn enter(&mut self, entry: impl FnOnce() -> Work) {
+        if let Some(work) = &mut self.work {
+            *work += entry();
         }
     }
 
     /// Enters an impact, whose velocities are not yet within the speed limit.
-    pub fn tally_impact(&mut self, flight: &Flight, impact: &PairImpact, inverse_masses: [f64; 2]) {
+    #[inline]
+    pub fn tally_impact(
+        &mut self,
+        context: &StepContext,
+        impact: &PairImpact,
+        inverse_masses: [f64; 2],
+    ) {
+        let Some(work) = &mut self.work else { return };
         let energy =
             |[a, b]: [DVec2; 2]| kinetic(a) / inverse_masses[0] + kinetic(b) / inverse_masses[1];
         let smooth =
             energy(exchange(impact.before, inverse_masses, impact.normal, impact.restitution, 0.0));
-        self.work.bounces += smooth - energy(impact.before);
-        self.work.friction += energy(impact.after) - smooth;
-        self.work.drag += energy(impact.after.map(|velocity| flight.within_speed_limit(velocity)))
+        work.bounces += smooth - energy(impact.before);
+        work.friction += energy(impact.after) - smooth;
+        work.drag += energy(impact.after.map(|velocity| context.within_speed_limit(velocity)))
             - energy(impact.after);
     }
 

@@ -1,4 +1,4 @@
-//! Wheels and tracks: turning with the distance, and reversing at a sharp turn.
+//! Wheel reversal: wheels and tracks turn with the distance, and reverse at a sharp turn.
 
 use bevy::{
     math::{DVec2, DVec3},
@@ -139,7 +139,7 @@ pub(super) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position)>) {
     }
 }
 
-pub(super) fn turn_wheels(
+pub(super) fn apply_wheel_reversal(
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
     mut wheels: Query<(&mut Wheel, &Position, &Hitbox)>,

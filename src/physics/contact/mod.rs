@@ -1,0 +1,30 @@
+//! What a touch does: bounce, rest or slide. The rules are plain functions, and search no walls.
+
+mod bounce;
+mod rest;
+mod slide;
+
+use bevy::math::DVec2;
+pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
+pub(crate) use rest::{comes_to_rest, wake_speed};
+pub(crate) use slide::Slide;
+
+/// How a body touches a piece of wall.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact {
+    pub piece: u32,
+    pub normal: DVec2,
+    /// The acceleration that brings the body back to the wall.
+    pub pressing: f64,
+    pub wall_velocity: DVec2,
+    /// In seconds from the start of the tick. It matters only if the wall moves.
+    pub time: f64,
+}
+
+impl Contact {
+    /// How fast a body with this velocity closes on the wall.
+    #[inline]
+    pub fn approach(&self, velocity: DVec2) -> f64 {
+        -self.normal.dot(velocity - self.wall_velocity)
+    }
+}

@@ -1,0 +1,17 @@
+//! When ever smaller hops end in rest, and what ends a rest.
+
+/// At K of 1 or more, only a hop shorter than this share of a tick counts as lying still. It keeps
+/// the hops in a tick well under the limit on legs.
+const SHORTEST_HOP: f64 = 1.0 / 512.0;
+
+/// Whether a body that leaves a surface at `speed` is to lie on it instead, when `pressing` is the
+/// acceleration that brings it back.
+pub(crate) fn comes_to_rest(speed: f64, pressing: f64, restitution: f64, tick: f64) -> bool {
+    let hop = if restitution < 1.0 { tick } else { tick * SHORTEST_HOP };
+    2.0 * speed <= pressing * hop
+}
+
+/// The speed at which a surface with K above 1 throws off a body that lies on it.
+pub(crate) fn wake_speed(pressing: f64, restitution: f64, tick: f64) -> f64 {
+    pressing * tick * (restitution - 1.0).max(4.0 * SHORTEST_HOP)
+}

@@ -1,0 +1,164 @@
+//! Wall collision: sweep each body, back off to the last non-contact position, and bounce.
+
+use bevy::prelude::*;
+
+use super::{
+    Acceleration, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Threads, Velocity,
+    Work, WorldSettings,
+    body::Moved,
+    bounce::MESSAGES_PER_TICK,
+    columns::{Columns, MovingBody},
+    geometry::Path,
+    removal::Removals,
+    sensor::{Entries, Entry, Sensors},
+    threads::{CHUNK, scratch},
+    walls::{StepContext, WallIndex, flight},
+};
+
+/// What befell one chunk of bodies.
+#[derive(Default)]
+pub(super) struct Report {
+    bounces: Vec<Bounce>,
+    crushed: Vec<Entity>,
+    entries: Vec<Entry>,
+    work: Option<Work>,
+}
+
+pub(super) fn apply_wall_collision(
+    (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
+    (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
+    mut bodies: Columns<(MovingBody, &Moved, &Mass)>,
+    mut ledger: Option<ResMut<Ledger>>,
+    (mut messages, mut removals): (MessageWriter<Bounce>, ResMut<Removals>),
+    mut reports: Local<Vec<Report>>,
+) {
+    let mut context = StepContext::new(settings.tick_seconds(), &settings, &walls);
+    context.sensors = sensors.any();
+    let no_work = ledger.as_ref().map(|_| Work::default());
+    let start = clock.seconds(&settings);
+    let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
+    for (
+        (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions),
+        moved,
+        masses,
+    ) in bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let reports = scratch(&mut reports, entities.len().div_ceil(CHUNK));
+        let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
+            .zip(reports.iter_mut())
+            .enumerate();
+        threads.for_each(chunks, |(chunk, (((positions, velocities), counts), report))| {
+            let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
+            let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
+            let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
+            report.work = no_work;
+            if no_work.is_some() || context.sensors.is_some() {
+                let columns = (pulls, hitboxes, moved);
+                for (index, path) in open_paths(&context, (positions, velocities), columns) {
+                    let (row, span) = (rows.start + index, context.span);
+                    if let Some(work) = &mut report.work {
+                        *work += context.work_along(&path, pulls[index].0, span) * masses[row].0;
+                    }
+                    if let Some(sensors) = context.sensors {
+                        sensors.sweep(entities[row], (&path, 0.0, span), &mut report.entries);
+                    }
+                }
+            }
+            let mut blocked = [0u16; CHUNK];
+            let blocked =
+                coast(&context, positions, velocities, (pulls, hitboxes, moved), &mut blocked);
+            // Room for a busy tick, so that the buffer seldom has to grow.
+            report.bounces.reserve(rows.len() / 4);
+            let quota = messages_per_body * rows.len();
+            for index in blocked.iter().map(|&index| usize::from(index)) {
+                let row = rows.start + index;
+                let motion = Motion::new(positions[index].0, velocities[index].0);
+                let restitution = restitutions.map_or(settings.restitution, |own| own[row].0);
+                let mut mover =
+                    Mover::new(motion, pulls[index].0, hitboxes[index].shape(), restitution);
+                mover.work = no_work;
+                let before = counts[index].0;
+                let trace = |leg: (&Path, f64, f64)| {
+                    if let Some(sensors) = context.sensors {
+                        sensors.sweep(entities[row], leg, &mut report.entries);
+                    }
+                };
+                let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
+                    counts[index].0 += 1;
+                    // A few trapped bodies must not use up the others' messages.
+                    if report.bounces.len() < quota
+                        || counts[index].0 - before <= messages_per_body as u64
+                    {
+                        report.bounces.push(Bounce {
+                            body: entities[row],
+                            time: start + time,
+                            ..impact
+                        });
+                    }
+                });
+                if let (Some(work), Some(own)) = (&mut report.work, mover.work) {
+                    *work += own * masses[row].0;
+                }
+                report.crushed.extend((!survives).then_some(entities[row]));
+                (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
+            }
+        });
+        for report in reports {
+            messages.write_batch(report.bounces.drain(..));
+            removals.crushed.append(&mut report.crushed);
+            entries.0.append(&mut report.entries);
+            if let (Some(ledger), Some(work)) = (&mut ledger, report.work) {
+                ledger.work += work;
+            }
+        }
+    }
+}
+
+/// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
+// As parameters of a call of its own, the columns are known not to overlap the settings.
+#[inline(never)]
+fn coast<'a>(
+    context: &StepContext,
+    positions: &mut [Position],
+    velocities: &mut [Velocity],
+    (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
+    blocked: &'a mut [u16; CHUNK],
+) -> &'a [u16] {
+    let mut count = 0;
+    let rows = positions.iter_mut().zip(velocities).zip(pulls.iter().zip(hitboxes));
+    for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
+        if moved.is_some_and(|moved| moved[index].0) {
+            continue;
+        }
+        match context.open_path(position.0, velocity.0, pull.0, hitbox.half_size(), context.span) {
+            Some(path) => {
+                position.0 = path.position_at(context.span);
+                velocity.0 = path.velocity_at(context.span);
+            }
+            None => {
+                blocked[count] = index as u16;
+                count += 1;
+            }
+        }
+    }
+    &blocked[..count]
+}
+
+/// The paths that [`coast`] is about to follow. It is apart, so that a tick with no ledger and no
+/// sensor pays nothing for them.
+fn open_paths(
+    context: &StepContext,
+    (positions, velocities): (&[Position], &[Velocity]),
+    (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
+) -> impl Iterator<Item = (usize, Path)> {
+    let unmoved = (0..positions.len()).filter(move |&row| moved.is_none_or(|moved| !moved[row].0));
+    unmoved.filter_map(move |row| {
+        let (pull, size) = (pulls[row].0, hitboxes[row].half_size());
+        Some((
+            row,
+            context.open_path(positions[row].0, velocities[row].0, pull, size, context.span)?,
+        ))
+    })
+}

@@ -1,0 +1,111 @@
+//! Back-off: a body stops at its last non-contact position, and so is never seen in a wall.
+//!
+//! The time of impact with a fixed wall is solved for. The gap to a turning wall is no polynomial,
+//! so it is sampled in steps too short to cross the wall, and then bisected.
+
+use super::{
+    StepContext,
+    leg::{Encounter, Leg},
+};
+use crate::physics::{
+    Mover,
+    contact::Slide,
+    geometry::{RoundedBox, SKIN},
+};
+
+/// Samples near a moving wall are this share of a body's radius apart.
+const SAMPLE_STEP: f64 = 0.1;
+const SAMPLES_PER_LEG: u32 = 64;
+
+/// Cuts `leg` short where it would first enter a fixed wall.
+#[inline]
+pub(super) fn back_off(context: &StepContext, mover: &Mover, mut leg: Leg) -> Leg {
+    if leg.hit.is_some() || (leg.slide.is_none() && leg.path.is_still()) {
+        return leg;
+    }
+    let rides = leg.slide.as_ref().map(|slide| &slide.facet);
+    if let Some((time, wall)) = context.walls.sweep(&leg.path, leg.duration, mover.hitbox, rides) {
+        if leg.slide.is_some_and(|slide| slide.strays_within(time)) {
+            // Stop short, and look again from where the parabola is true to the curve.
+            leg.duration = 0.95 * time;
+        } else {
+            (leg.duration, leg.hit) = (time, Some(wall));
+        }
+    }
+    if let Some(slide) = leg.slide.filter(|slide| slide.strays_within(leg.duration)) {
+        leg.duration = clear_duration(context, &slide, mover, leg.duration);
+    }
+    leg
+}
+
+/// The same for the moving walls, for a leg that starts `now`.
+pub(super) fn back_off_from_moving(
+    context: &StepContext,
+    mover: &Mover,
+    leg: Leg,
+    now: f64,
+) -> Leg {
+    match sweep_moving(context, &leg, mover.hitbox, now) {
+        (duration, None) if duration == leg.duration => leg,
+        (duration, piece) => {
+            let encounter = piece.map(|piece| Encounter::Hit { piece, time: now + duration });
+            Leg { duration, hit: None, encounter, ..leg }
+        }
+    }
+}
+
+/// Shortens a leg along a curve until it ends in no other wall. The sweep followed only the
+/// parabola, which can pass a wall that the curve touches.
+fn clear_duration(context: &StepContext, slide: &Slide, mover: &Mover, mut duration: f64) -> f64 {
+    let overlap = |position| context.walls.fixed().overlap(position, mover.hitbox);
+    let allowed = overlap(mover.position) + 4.0 * SKIN;
+    while slide.strays_within(duration)
+        && overlap(slide.motion_at(mover.pull, duration, context.settings).0) > allowed
+    {
+        duration *= 0.5;
+    }
+    duration
+}
+
+/// How long the leg is known to be clear, and the piece that it then meets, if any.
+fn sweep_moving(
+    context: &StepContext,
+    leg: &Leg,
+    hitbox: RoundedBox,
+    now: f64,
+) -> (f64, Option<u32>) {
+    let path = &leg.path;
+    let speed = path.velocity.length().max(path.velocity_at(leg.duration).length());
+    let area = path.bounds(leg.duration).grown(hitbox.half_size());
+    let mut first = (leg.duration, None);
+    context.walls.moving.search(area, now, leg.duration, |piece, wall_speed| {
+        let gap_at = |time: f64| {
+            context.walls.separation(piece, now + time, path.position_at(time), hitbox).gap
+        };
+        let (mut time, mut gap) = (0.0, gap_at(0.0));
+        let level = gap.min(0.0) - SKIN;
+        for _ in 0..SAMPLES_PER_LEG {
+            let step = gap.max(SAMPLE_STEP * hitbox.inradius()) / (speed + wall_speed);
+            let next = first.0.min(time + step);
+            gap = gap_at(next);
+            if gap < level {
+                first = (bisect(time, next, |time| gap_at(time) < level), Some(piece));
+            }
+            if next >= first.0 {
+                return;
+            }
+            time = next;
+        }
+        first = (time, None);
+    });
+    first
+}
+
+/// The time at which `has_happened` turns true, given that it does between `from` and `to`.
+fn bisect(mut from: f64, mut to: f64, has_happened: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..40 {
+        let middle = 0.5 * (from + to);
+        *if has_happened(middle) { &mut to } else { &mut from } = middle;
+    }
+    from
+}

@@ -1,0 +1,118 @@
+//! The settings and the walls that hold for a tick, or for a slice of one.
+
+use bevy::math::DVec2;
+
+use super::WallIndex;
+use crate::physics::{
+    Mover, Surface, Work, WorldSettings,
+    contact::{self, Contact, Response},
+    geometry::Path,
+    sensor::Sensors,
+};
+
+/// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
+/// limit. A weaker one is eased over the leg in which it gets there.
+const STRONG_PULL: f64 = 0.05;
+
+pub(crate) struct StepContext<'a> {
+    pub settings: &'a WorldSettings,
+    pub walls: &'a WallIndex,
+    /// When it begins, in seconds from the start of the tick.
+    pub start: f64,
+    /// The time to be covered, in seconds.
+    pub span: f64,
+    span_damping: f64,
+    pub sensors: Option<&'a Sensors>,
+}
+
+impl<'a> StepContext<'a> {
+    pub fn new(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
+        Self {
+            settings,
+            walls,
+            start: 0.0,
+            span,
+            span_damping: settings.damping(span),
+            sensors: None,
+        }
+    }
+
+    #[inline]
+    pub fn surface(&self, piece: u32) -> &Surface {
+        &self.walls.owner(piece).1
+    }
+
+    pub fn friction(&self, piece: u32) -> f64 {
+        self.surface(piece).friction_in(self.settings)
+    }
+
+    /// What the touched wall would do to `mover`.
+    #[inline]
+    pub fn respond(&self, mover: &Mover, contact: &Contact) -> Response {
+        contact::bounce(mover, contact, self.surface(contact.piece), self.settings)
+    }
+
+    /// The path for the next `duration` seconds, if it plainly meets neither a wall nor the speed limit.
+    // As a call, it doubles the time of a tick without collisions.
+    #[inline(always)]
+    pub fn open_path(
+        &self,
+        position: DVec2,
+        velocity: DVec2,
+        pull: DVec2,
+        half_size: DVec2,
+        duration: f64,
+    ) -> Option<Path> {
+        let acceleration = (pull - velocity * self.settings.drag) * self.damping(duration);
+        let path = Path { position, velocity, acceleration };
+        let fastest = velocity.length_squared().max(path.velocity_at(duration).length_squared());
+        let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
+            & self.walls.is_open(&path.bounds(duration).grown(half_size));
+        is_open.then_some(path)
+    }
+
+    #[inline]
+    fn damping(&self, duration: f64) -> f64 {
+        if duration == self.span { self.span_damping } else { self.settings.damping(duration) }
+    }
+
+    #[inline]
+    pub fn within_speed_limit(&self, velocity: DVec2) -> DVec2 {
+        velocity.clamp_length_max(self.settings.max_speed)
+    }
+
+    /// When a strong pull takes `mover` up to the speed limit, if it does within `remaining`.
+    /// Eased instead, the pull would be weaker on the way down to a bounce than on the way up.
+    #[inline]
+    pub(super) fn time_to_speed_limit(&self, mover: &Mover, remaining: f64) -> Option<f64> {
+        let WorldSettings { max_speed, tick_rate, drag, .. } = *self.settings;
+        if mover.pull.length_squared() <= (STRONG_PULL * max_speed * tick_rate).powi(2) {
+            return None;
+        }
+        let velocity = self.within_speed_limit(mover.velocity);
+        let acceleration = (mover.pull - velocity * drag) * self.damping(remaining);
+        let time =
+            Path { position: mover.position, velocity, acceleration }.time_to_speed(max_speed);
+        (time > 1e-9 && time < remaining).then_some(time)
+    }
+
+    /// The parabola that ends on the right velocity, given drag and the speed limit.
+    pub(super) fn free_path(&self, mover: &Mover, duration: f64) -> Path {
+        let velocity = self.within_speed_limit(mover.velocity);
+        let mut acceleration =
+            (mover.pull - velocity * self.settings.drag) * self.damping(duration);
+        let wanted = velocity + acceleration * duration;
+        let allowed = self.within_speed_limit(wanted);
+        if allowed != wanted && duration > 1e-9 {
+            acceleration = (allowed - velocity) / duration;
+        }
+        Path { position: mover.position, velocity, acceleration }
+    }
+
+    /// For the first `time` seconds of a free path: each force times the distance along it.
+    pub fn work_along(&self, path: &Path, pull: DVec2, time: f64) -> Work {
+        let step = path.position_at(time) - path.position;
+        let (drag, seek) = (path.acceleration - pull, pull - self.settings.gravity);
+        Work { drag: drag.dot(step), seek: seek.dot(step), ..Work::default() }
+    }
+}

@@ -1,0 +1,79 @@
+//! Lying and sliding on walls.
+//!
+//! Nothing is remembered from tick to tick: a body is on a wall when it touches it and does not move
+//! across it. So a changed setting acts at once, and position and velocity are the whole state.
+
+use bevy::math::DVec2;
+
+use super::{StepContext, impact::facet_contact, index::WallFacet};
+use crate::physics::{
+    Mover,
+    contact::Slide,
+    geometry::{Facet, Path},
+};
+
+/// More distinct walls than this at one place add nothing that matters.
+const MOST_SUPPORTS: usize = 6;
+
+/// How the walls that a body touches decide its next leg.
+pub(super) enum Stance {
+    Free,
+    Sliding(Slide),
+    /// Kept still by a corner or by friction.
+    Held,
+    /// Lying on a spring or a trampoline, which acts at once.
+    Thrown(WallFacet),
+}
+
+type Support = (WallFacet, DVec2);
+
+pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remaining: f64) -> Stance {
+    let supports = supports(context, mover);
+    let supports = || supports.iter().flatten();
+    let sinks_into = |path: &Path, (wall, normal): &Support| {
+        let bend = wall.facet.curvature() * path.velocity.length_squared();
+        normal.dot(path.acceleration) + bend < -Facet::grazing_speed(path.acceleration)
+    };
+    let mut stance = Stance::Free;
+    for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
+        if !context.respond(mover, &facet_contact(mover, &wall, normal, DVec2::ZERO)).settles {
+            return Stance::Thrown(wall);
+        }
+        let friction = context.friction(wall.piece);
+        let Some(slide) =
+            Slide::new(mover, (wall.facet, normal), friction, remaining, context.settings)
+        else {
+            return Stance::Held;
+        };
+        let is_blocked =
+            supports().any(|other| other.0.facet != wall.facet && sinks_into(&slide.path, other));
+        if !is_blocked {
+            return Stance::Sliding(slide);
+        }
+        stance = Stance::Held;
+    }
+    stance
+}
+
+/// The facets that `mover` touches without moving across them.
+fn supports(context: &StepContext, mover: &Mover) -> [Option<Support>; MOST_SUPPORTS] {
+    let mut supports: [Option<Support>; MOST_SUPPORTS] = [None; MOST_SUPPORTS];
+    context.walls.touching(mover.position, mover.hitbox, |wall, normal| {
+        // A curve's normal is as uncertain as the position, times its curvature.
+        let blur = 1.0 + 100.0 * wall.facet.curvature().abs();
+        if normal.dot(mover.velocity).abs() > blur * Facet::grazing_speed(mover.velocity) {
+            return;
+        }
+        let is_same = |(known, its_normal): &Support| {
+            its_normal.abs_diff_eq(normal, 1e-9)
+                && known.facet.curvature() == wall.facet.curvature()
+        };
+        // Of coincident walls, the last added acts.
+        if let Some(slot) = supports.iter_mut().find(|slot| slot.as_ref().is_none_or(is_same))
+            && slot.is_none_or(|(known, _)| known.piece < wall.piece)
+        {
+            *slot = Some((wall, normal));
+        }
+    });
+    supports
+}
