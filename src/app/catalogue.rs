@@ -2,53 +2,23 @@
 
 use std::sync::LazyLock;
 
-use crate::{
-    app::language::Language,
-    scene::{BUILT_IN, BuiltIn, Presentation, Scene},
-};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Sandbox,
-    Play,
-    Learn,
-}
-
-impl Mode {
-    pub fn of(shown: &Presentation) -> Self {
-        match shown {
-            Presentation { level: Some(_), .. } | Presentation { rally: Some(_), .. } => Self::Play,
-            Presentation { lesson: Some(_), .. } => Self::Learn,
-            _ => Self::Sandbox,
-        }
-    }
-
-    /// A level that is not being played is being made, in the sandbox.
-    pub fn of_window(shown: &Presentation, is_playing: bool) -> Self {
-        match Self::of(shown) {
-            Self::Play if !is_playing => Self::Sandbox,
-            mode => mode,
-        }
-    }
-}
+use crate::app::{language::Language, mode::Mode};
+use crate::scene::{BUILT_IN, BuiltIn, Scene};
 
 pub(crate) struct Entry {
     pub built_in: &'static BuiltIn,
-    pub shown: Presentation,
+    pub scene: Scene,
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let entry = |built_in: &'static BuiltIn| {
-        Some(Entry {
-            built_in,
-            shown: Scene::parse(built_in.text, built_in.name).ok()?.presentation,
-        })
+        Some(Entry { built_in, scene: Scene::parse(built_in.text, built_in.name).ok()? })
     };
     BUILT_IN.iter().filter_map(entry).collect()
 });
 
 pub(crate) fn of(mode: Mode) -> impl Iterator<Item = &'static Entry> {
-    ENTRIES.iter().filter(move |entry| Mode::of(&entry.shown) == mode)
+    ENTRIES.iter().filter(move |entry| Mode::of(&entry.scene) == mode)
 }
 
 pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
@@ -57,7 +27,7 @@ pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
 
 /// The one that follows `built_in` in its mode.
 pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
-    of(Mode::of(&entry(built_in)?.shown))
+    of(Mode::of(&entry(built_in)?.scene))
         .skip_while(|entry| entry.built_in.name != built_in.name)
         .nth(1)
 }
@@ -71,16 +41,17 @@ impl Entry {
     /// Its texts as its file has them, by their keys there.
     pub fn texts(&self) -> Vec<(&'static str, &str)> {
         let mut texts = vec![
-            ("name", &*self.shown.title.name),
-            ("description", &*self.shown.title.description),
+            ("name", &*self.scene.presentation.title.name),
+            ("description", &*self.scene.presentation.title.description),
         ];
         texts.extend(
-            self.shown
+            self.scene
+                .presentation
                 .lesson
                 .iter()
                 .flat_map(|lesson| [("text", &*lesson.text), ("try", &*lesson.task)]),
         );
-        texts.extend(self.shown.level.iter().map(|level| ("hint", &*level.hint)));
+        texts.extend(self.scene.rules.level.iter().map(|level| ("hint", &*level.hint)));
         texts.retain(|(_, text)| !text.is_empty());
         texts
     }

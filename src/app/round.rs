@@ -129,7 +129,7 @@ pub(crate) struct Replay(Option<Simulation>);
 impl Replay {
     /// `None` if the scene has no solution.
     pub fn of_solution(scene: &Scene) -> Option<Self> {
-        let level = scene.presentation.level.as_ref()?;
+        let level = scene.rules.level.as_ref()?;
         let plan = level.solution.as_ref()?;
         let is_allowed = level.forbids(plan).is_none();
         Some(Self(is_allowed.then(|| start(scene, level, plan, Threads::new(1)).ok()).flatten()))

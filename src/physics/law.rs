@@ -14,6 +14,8 @@ pub enum Law {
 }
 
 impl Law {
+    pub(crate) const WORDS: [(&str, Self); 2] = [("normal", Self::Normal), ("whole", Self::Whole)];
+
     /// The velocity after meeting a wall with this unit `normal`.
     ///
     /// Friction takes up to `friction` times the normal impulse from the motion along the wall,

@@ -23,7 +23,7 @@ use super::{Position, Wall, WallMotion, WorldSettings, geometry::SKIN};
 /// simulation.world_mut().spawn((bat, Paddle::new(DVec2::ZERO, 2.0)));
 /// simulation.run(30);
 /// // A ball at rest leaves at twice the paddle's speed.
-/// assert!(simulation.bodies().all(|ball| ball.motion.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
+/// assert!(simulation.bodies().all(|ball| ball.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

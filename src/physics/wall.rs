@@ -18,7 +18,7 @@ use super::{
 /// let mut simulation = Simulation::new(&scene)?;
 /// simulation.world_mut().spawn(Wall::line(DVec2::NEG_X, DVec2::X).with_restitution(1.5));
 /// simulation.run(30);
-/// assert!(simulation.bodies().all(|ball| ball.motion.velocity.y == 3.0));
+/// assert!(simulation.bodies().all(|ball| ball.velocity.y == 3.0));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
 #[derive(Component, Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Body, BodyKind, Look, Presentation, Resumption, Scene,
+    Body, BodyKind, Look, Presentation, Resumption, Rules, Scene,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     snapshot::{Snapshot, register_components},
 };
@@ -19,7 +19,8 @@ impl Scene {
 
     /// For a world that a scene has been spawned in, which knows every component.
     pub(crate) fn of(world: &World) -> Self {
-        let Snapshot { settings, seek, fixtures, bodies, mut links, ids, .. } = Snapshot::of(world);
+        let Snapshot { rules, settings, seek, fixtures, bodies, mut links, ids, .. } =
+            Snapshot::of(world);
         let mut balls: Vec<Body> = (bodies.iter())
             .flat_map(|batch| {
                 batch.rows.iter().enumerate().map(|(index, row)| Body {
@@ -37,6 +38,7 @@ impl Scene {
         links.sort_by_key(|link| (link.body, link.partner));
         Self {
             presentation: world.get_resource::<Presentation>().cloned().unwrap_or_default(),
+            rules,
             world: settings,
             seek,
             balls,
@@ -53,6 +55,7 @@ impl Scene {
         };
         let mut scene = Self {
             presentation: world.resource::<Presentation>().clone(),
+            rules: world.resource::<Rules>().clone(),
             world: world.resource::<WorldSettings>().clone(),
             seek: world.get_resource::<Seek>().copied(),
             fixtures: fixtures_in_order(world).into_iter().map(rewound).collect(),

@@ -248,7 +248,7 @@ impl<'a> Field<'a> {
             example,
             value = self.shown()
         );
-        let slip = self.as_text().and_then(|text| slips::list(text, self.key));
+        let slip = slips::list(self.as_text().unwrap_or(self.written()), self.key);
         self.error(cause.then(slip.map(Spelling::advice)))
     }
 

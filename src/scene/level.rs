@@ -56,17 +56,33 @@ pub(crate) struct Plan {
 }
 
 impl Level {
-    /// The key of a solution that goes beyond what the player may use, if there is one.
+    /// As much of `plan` as the player may use. The window and `rebond check` both go by this.
+    pub fn confine(&self, plan: &Plan) -> Plan {
+        let shorten = |&[from, to]: &[DVec2; 2]| match from.distance(to) > self.wall_length + 1e-6 {
+            true => [from, from + (to - from).clamp_length_max(self.wall_length)],
+            false => [from, to],
+        };
+        // One wall too many replaces the oldest, which is quicker than removing that first.
+        let walls = &plan.walls[plan.walls.len().saturating_sub(self.walls)..];
+        let k_and_range = plan.restitution.zip(self.choose_k);
+        Plan {
+            heading: self.shot.and(plan.heading),
+            walls: walls.iter().map(shorten).collect(),
+            restitution: k_and_range.map(|(k, [least, most])| k.max(least).min(most)),
+            reverse_angle: plan.reverse_angle.filter(|_| self.choose_angle),
+            targets: if self.lead { plan.targets.clone() } else { Vec::new() },
+        }
+    }
+
+    /// The key of a solution that goes beyond that, if there is one.
     pub fn forbids(&self, plan: &Plan) -> Option<&'static str> {
-        let is_too_long = |[from, to]: &[DVec2; 2]| from.distance(*to) > self.wall_length + 1e-6;
-        let is_offered =
-            |k: f64| self.choose_k.is_some_and(|[least, most]| (least..=most).contains(&k));
+        let allowed = self.confine(plan);
         let excesses = [
-            ("heading", plan.heading.is_some() && self.shot.is_none()),
-            ("walls", plan.walls.len() > self.walls || plan.walls.iter().any(is_too_long)),
-            ("restitution", !plan.restitution.is_none_or(is_offered)),
-            ("reverse_angle", plan.reverse_angle.is_some() && !self.choose_angle),
-            ("targets", !plan.targets.is_empty() && !self.lead),
+            ("heading", plan.heading != allowed.heading),
+            ("walls", plan.walls != allowed.walls),
+            ("restitution", plan.restitution != allowed.restitution),
+            ("reverse_angle", plan.reverse_angle != allowed.reverse_angle),
+            ("targets", plan.targets != allowed.targets),
         ];
         excesses.into_iter().find(|&(_, is_excess)| is_excess).map(|(key, _)| key)
     }

@@ -1,6 +1,8 @@
-//! The ranges that a scene's values must keep to, in a file and in the panel alike.
+//! The limits on a scene's size, and the ranges that several keys share.
 
 use std::ops::RangeInclusive;
+
+use super::cause::{Cause, cause};
 
 pub(crate) type Range = RangeInclusive<f64>;
 
@@ -24,30 +26,22 @@ pub(crate) const COUNTER: u64 = 1 << 53;
 
 pub(crate) const SHORTEST_WALL: f64 = 1e-9;
 pub(crate) const NARROWEST_ARC: f64 = 1e-6;
-pub(crate) const ARENA_SIDE: Range = 0.01..=10_000.0;
 pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
 pub(crate) const RADIUS: Range = 0.001..=10_000.0;
-pub(crate) const BOX_SIDE: Range = 0.002..=10_000.0;
-pub(crate) const MASS: Range = 1e-12..=1e18;
 pub(crate) const VELOCITY: Range = -1e6..=1e6;
 pub(crate) const SPEED: Range = 0.0..=1e6;
 pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;
-pub(crate) const GRAVITY: Range = -10_000.0..=10_000.0;
-pub(crate) const SEEK_STRENGTH: Range = 0.0..=10_000.0;
 pub(crate) const RESTITUTION: Range = 0.0..=10.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
-pub(crate) const DRAG: Range = 0.0..=10_000.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
-pub(crate) const TICK_RATE: Range = 10.0..=1_000.0;
-pub(crate) const RATE: Range = 0.0..=10_000.0;
-pub(crate) const SPREAD: Range = 0.0..=360.0;
-pub(crate) const PERIOD: Range = 0.1..=10_000.0;
-pub(crate) const SPIN: Range = -3_600.0..=3_600.0;
 pub(crate) const SHARE: Range = 0.0..=1.0;
 /// For what only the simulation writes, such as a contact's force.
 pub(crate) const VAST: Range = -1e60..=1e60;
 pub(crate) const LEVEL_SECONDS: Range = 0.1..=600.0;
-pub(crate) const PREVIEW_SECONDS: Range = 0.0..=20.0;
 pub(crate) const PLAYERS_WALL: Range = 0.01..=10_000.0;
-pub(crate) const PLAYERS_WALLS: u64 = 100;
+
+pub(super) fn too_many_segments() -> Cause {
+    let limit = WALL_SEGMENTS;
+    cause!("segments", "its points take the scene past {limit} wall segments", limit)
+}

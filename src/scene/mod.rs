@@ -8,6 +8,7 @@ mod error;
 mod field;
 pub(crate) mod fixture;
 pub(crate) mod flow;
+pub(crate) mod keys;
 pub(crate) mod lesson;
 pub(crate) mod level;
 pub(crate) mod limits;
@@ -16,6 +17,7 @@ mod pieces;
 pub(crate) mod placement;
 mod presentation;
 mod read;
+mod rules;
 pub(crate) mod simulation;
 mod slips;
 pub(crate) mod snapshot;
@@ -28,7 +30,8 @@ mod write;
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
 pub use overrides::Override;
-pub(crate) use presentation::{Appearance, ColorBy, Follow, Look, Overlays, Presentation, Title};
+pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Presentation, Title};
+pub(crate) use rules::{Follow, Rules};
 
 use std::path::Path;
 
@@ -42,6 +45,7 @@ use fixture::Fixture;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub(crate) presentation: Presentation,
+    pub(crate) rules: Rules,
     pub(crate) world: WorldSettings,
     pub(crate) seek: Option<Seek>,
     pub(crate) balls: Vec<Body>,
@@ -67,10 +71,17 @@ pub(crate) struct BodyKind {
     pub appearance: Appearance,
 }
 
+impl BodyKind {
+    /// With the look that suits its hitbox.
+    pub fn plain(hitbox: Hitbox) -> Self {
+        let look = if matches!(hitbox, Hitbox::Box { .. }) { Look::Block } else { Look::Ball };
+        Self { hitbox, mass: 1.0, restitution: None, appearance: Appearance { look, color: None } }
+    }
+}
+
 impl Default for BodyKind {
     fn default() -> Self {
-        let (hitbox, appearance) = Default::default();
-        Self { hitbox, mass: 1.0, restitution: None, appearance }
+        Self::plain(Hitbox::default())
     }
 }
 

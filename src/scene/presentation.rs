@@ -2,43 +2,23 @@
 
 use bevy::prelude::*;
 
-use super::{
-    BodyKind,
-    lesson::Lesson,
-    level::{Level, RallyRules},
-};
+use super::{BodyKind, lesson::Lesson};
 
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
     pub title: Title,
-    pub seed: u64,
-    pub follow: Follow,
     pub overlays: Overlays,
     pub color_by: ColorBy,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
     pub lesson: Option<Lesson>,
-    pub level: Option<Level>,
-    pub rally: Option<RallyRules>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Title {
     pub name: String,
     pub description: String,
-}
-
-/// What moves the seek target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Follow {
-    #[default]
-    Click,
-    Cursor,
-}
-
-impl Follow {
-    pub const WORDS: [(&str, Self); 2] = [("click", Self::Click), ("cursor", Self::Cursor)];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,21 +31,6 @@ pub(crate) struct Overlays {
     pub wheels: bool,
     pub counts: bool,
     pub tethers: bool,
-}
-
-impl Overlays {
-    /// Those of the `[view]` table, by key.
-    pub fn switches(&mut self) -> [(&'static str, &mut bool); 7] {
-        [
-            ("hitboxes", &mut self.hitboxes),
-            ("velocity", &mut self.velocity),
-            ("acceleration", &mut self.acceleration),
-            ("trails", &mut self.trails),
-            ("contact", &mut self.contact),
-            ("wheels", &mut self.wheels),
-            ("counts", &mut self.counts),
-        ]
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

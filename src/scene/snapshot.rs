@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    Appearance, BodyKind, Presentation, Title,
+    Appearance, BodyKind, Presentation, Rules, Title,
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
-    level::Level,
 };
 use crate::physics::{
     BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, Motion, NextIds, Position, Restitution, Seek,
@@ -19,7 +18,7 @@ const OPEN_BATCHES: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshot {
     pub title: Title,
-    pub level: Option<Level>,
+    pub rules: Rules,
     pub settings: WorldSettings,
     pub seek: Option<Seek>,
     pub fixtures: Vec<(FixtureId, Fixture)>,
@@ -97,7 +96,7 @@ impl Snapshot {
                 .get_resource::<Presentation>()
                 .map(|shown| shown.title.clone())
                 .unwrap_or_default(),
-            level: world.get_resource::<Presentation>().and_then(|shown| shown.level.clone()),
+            rules: world.get_resource().cloned().unwrap_or_default(),
             settings: world.resource::<WorldSettings>().clone(),
             seek: world.get_resource::<Seek>().copied(),
             fixtures: fixtures_in_order(world),
@@ -114,8 +113,8 @@ impl Snapshot {
         despawn_all::<Hitbox>(world);
         despawn_all::<Wall>(world);
         despawn_all::<FixtureId>(world);
-        let mut shown = world.get_resource_or_init::<Presentation>();
-        (shown.title, shown.level) = (self.title.clone(), self.level.clone());
+        world.get_resource_or_init::<Presentation>().title = self.title.clone();
+        world.insert_resource(self.rules.clone());
         world.insert_resource(self.settings.clone());
         world.insert_resource(self.clock);
         world.insert_resource(self.ids);

@@ -48,7 +48,7 @@ impl Scene {
     fn start_without_bodies(&self) -> Snapshot {
         Snapshot {
             title: self.presentation.title.clone(),
-            level: self.presentation.level.clone(),
+            rules: self.rules.clone(),
             settings: self.world.clone(),
             seek: self.seek,
             fixtures: (0..).map(FixtureId).zip(self.fixtures.iter().cloned()).collect(),
@@ -129,7 +129,7 @@ impl Scene {
             room.claim(position, hitbox);
             balls.push(position);
         }
-        let mut random = Random::seed_from_u64(self.presentation.seed);
+        let mut random = Random::seed_from_u64(self.rules.seed);
         let swarms = self.swarms.iter().map(|swarm| {
             let mut swarm = swarm.clone();
             swarm.speed = swarm.speed.min(self.world.max_speed);

@@ -9,7 +9,6 @@ use super::{
     cause::{Cause, cause},
     error::{Origin, excerpt, suggestion},
     field::{Field, Part},
-    limits::Range,
     source::Source,
 };
 
@@ -43,10 +42,9 @@ impl<'a> Table<'a> {
     /// Refuses the first key that is not `known`. `home` may name the table in which it belongs.
     pub fn check_keys(
         &self,
-        known: &[&[&'static str]],
+        known: impl Iterator<Item = &'static str> + Clone,
         home: fn(&str) -> Option<Cause>,
     ) -> Result<(), SceneError> {
-        let known = known.iter().flat_map(|keys| keys.iter().copied());
         let is_unknown = |field: &Field| !known.clone().any(|key| field.is(key));
         let Some(stray) = self.fields().filter(is_unknown).min_by_key(|field| field.offset) else {
             return Ok(());
@@ -82,26 +80,19 @@ impl<'a> Table<'a> {
         self.get(key)?.as_ref().map(parse).transpose()
     }
 
-    /// Replaces the default in `value` if `key` is there.
-    pub fn read<T>(
-        &self,
-        key: &str,
-        value: &mut T,
-        parse: impl FnOnce(&Field<'a>) -> Result<T, SceneError>,
-    ) -> Result<(), SceneError> {
-        if let Some(given) = self.optional(key, parse)? {
-            *value = given;
-        }
-        Ok(())
+    /// Whether it has any of these keys.
+    pub fn has(&self, keys: &[&str]) -> bool {
+        self.fields().any(|field| keys.iter().any(|key| field.is(key)))
     }
 
-    /// Reads each of these keys that is there, as a number in its range.
-    pub fn numbers<const N: usize>(
+    /// Fails at the first of these keys that it has.
+    pub fn refuse<'k>(
         &self,
-        keys: [(&str, &mut f64, Range); N],
+        keys: impl IntoIterator<Item = &'k str>,
+        cause: impl Fn() -> Cause,
     ) -> Result<(), SceneError> {
         keys.into_iter()
-            .try_for_each(|(key, value, range)| self.read(key, value, |field| field.number(range)))
+            .try_for_each(|key| self.get(key)?.map_or(Ok(()), |field| Err(field.error(cause()))))
     }
 
     pub fn required(&self, key: &str, example: &str) -> Result<Field<'a>, SceneError> {
@@ -112,16 +103,8 @@ impl<'a> Table<'a> {
 
     /// Refuses `key` together with any of `rivals`.
     pub fn exclusive(&self, key: &str, rivals: &[&str]) -> Result<(), SceneError> {
-        for rival in rivals {
-            if let (Some(_), Some(field)) = (self.get(key)?, self.get(rival)?) {
-                return Err(field.error(cause!(
-                    "rivals",
-                    "cannot go with {key}. Keep one of the two.",
-                    key
-                )));
-            }
-        }
-        Ok(())
+        let cause = || cause!("rivals", "cannot go with {key}. Keep one of the two.", key);
+        self.get(key)?.map_or(Ok(()), |_| self.refuse(rivals.iter().copied(), cause))
     }
 
     /// The `[name]` table.

@@ -94,6 +94,8 @@ fn a_list_is_respelt() {
         gravity = [0, -9.81 m/s²] → unit → [0, -9.81]
         gravity = [0, -9,81] → comma → [0, -9.81]
         gravity = [0,-9,81] → comma → [0, -9.81]
+        gravity = 9,81 → brackets → [0, -9.81]
+        gravity = 9.81 → brackets → [0, -9.81]
         gravity = -9,81 → brackets → [0, -9.81]
         gravity = (0, -9.81) → brackets → [0, -9.81]
         gravity = {0, -9.81} → brackets → [0, -9.81]

@@ -78,7 +78,7 @@ cause-nesting = des listes ou des tables sont imbriquées trop profondément.
 cause-no-kind = "{ $near }" n’est ni un nombre, ni true, ni false, ni un texte entre guillemets.
 cause-syntax = ce n’est pas du TOML valide, près de "{ $near }"
 cause-point-for-thousands = { $written } est lu comme { $read }, car le point marque les décimales. Pour des milliers, écrivez { $meant }
-cause-comma-for-decimals = [{ $x },{ $y }] est lu comme deux nombres, { $x } et { $y }. Si c’est voulu, mettez une espace après la virgule. Les décimales prennent un point, comme dans [0, { $x }.{ $y }]
+cause-comma-for-decimals = [{ $x },{ $y }] est lu comme deux nombres, { $x } et { $y }. Si c’est voulu, mettez une espace après la virgule. Les décimales prennent un point, comme dans { $meant }
 
 ## Keys and tables
 

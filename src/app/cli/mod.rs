@@ -13,20 +13,18 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{
-    Simulation,
-    app::{
-        files::Source,
-        language::{Language, scene_error},
-        round::{self, Loss, MOST_STARS, Outcome},
-    },
-    scene::{
-        BUILT_IN, Override, Scene, SceneError,
-        cause::{Cause, cause},
-        fixture::Fixture,
-        level::Level,
-        limits,
-    },
+use crate::Simulation;
+use crate::app::{
+    files::Source,
+    language::{Language, scene_error},
+    round::{self, Loss, MOST_STARS, Outcome},
+};
+use crate::scene::{
+    BUILT_IN, Override, Scene, SceneError,
+    cause::{Cause, cause},
+    fixture::Fixture,
+    level::Level,
+    limits,
 };
 
 const USAGE: &str = "rebond [OPTIONS] [SCENE]\n       rebond [OPTIONS] <COMMAND>";
@@ -160,8 +158,7 @@ fn check(path: &Path) -> Result<(), Failure> {
     Simulation::new(&scene)?;
     let (bodies, walls) =
         (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
-    let verdict =
-        scene.presentation.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
+    let verdict = scene.rules.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
     let verdict = verdict
         .map_err(|cause| Failure::Level(Cause::from(path.display()).then(cause)))?
         .unwrap_or_default();

@@ -9,22 +9,20 @@ use clap::{
 };
 
 use super::{Failure, load, progress::Progress, within};
-use crate::{
-    app::{
-        files::host::atomic,
-        language::Language,
-        picture::{
-            Picture, PictureError,
-            clip::Clip,
-            printer::Printer,
-            still::{Framing, Still},
-            studio::Studio,
-        },
-        view::palette,
-        window::graphics,
+use crate::app::{
+    files::host::atomic,
+    language::Language,
+    picture::{
+        Picture, PictureError,
+        clip::Clip,
+        printer::Printer,
+        still::{Framing, Still},
+        studio::Studio,
     },
-    scene::Override,
+    view::palette,
+    window::graphics,
 };
+use crate::scene::Override;
 
 /// A GIF is made in memory, so that a failure leaves no half of one.
 const LONGEST_CLIP: f64 = 600.0;

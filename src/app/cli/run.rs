@@ -14,12 +14,10 @@ use super::{
     progress::Progress,
     warn, within,
 };
-use crate::{
-    Simulation,
-    app::files::host::atomic,
-    physics::{Ledger, Threads},
-    scene::{Override, cause::cause, limits},
-};
+use crate::Simulation;
+use crate::app::files::host::atomic;
+use crate::physics::{Ledger, Threads};
+use crate::scene::{Override, cause::cause, keys};
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -44,7 +42,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Ticks per second, instead of the scene's
-    #[arg(long, value_name = "HZ", value_parser = within(limits::TICK_RATE))]
+    #[arg(long, value_name = "HZ", value_parser = within(const { keys::WORLD.range("tick_rate") }))]
     tick_rate: Option<f64>,
     /// How many threads to use [default: every core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -7,26 +7,25 @@ mod fixtures;
 
 use std::sync::Arc;
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 
-use crate::{
-    app::language::tr,
-    physics::{
-        BodyId, Hitbox, Ledger, Motion, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls,
-    },
-    scene::{
-        Body, BodyKind, Presentation, Scene, Title,
-        fixture::{Fixture, FixtureId, fixtures_in_order},
-        level::Level,
-        limits,
-        snapshot::{Snapshot, despawn_all, set_resource},
-    },
+use crate::app::language::tr;
+use crate::physics::{
+    BodyId, Hitbox, Ledger, Motion, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls,
+};
+use crate::scene::{
+    Body, BodyKind, Follow, Presentation, Rules, Scene, Title,
+    fixture::{Fixture, FixtureId, fixtures_in_order},
+    level::Level,
+    limits,
+    snapshot::{Snapshot, despawn_all, set_resource},
 };
 
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     Settings(WorldSettings),
     Seek(Option<Seek>),
+    Follow(Follow),
     Title(Title),
     Level(Option<Box<Level>>),
     /// Adds bodies at or near these places.
@@ -104,10 +103,9 @@ impl Edit {
         match self {
             Self::Settings(settings) => change_settings(world, settings)?,
             Self::Seek(seek) => set_resource(world, *seek),
+            Self::Follow(follow) => world.resource_mut::<Rules>().follow = *follow,
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
-            Self::Level(level) => {
-                world.resource_mut::<Presentation>().level = level.as_deref().cloned()
-            }
+            Self::Level(level) => world.resource_mut::<Rules>().level = level.as_deref().cloned(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
             Self::Populate { count, kind, speed } => {
                 bodies::populate(world, *count, *kind, *speed)?
@@ -132,6 +130,7 @@ impl Edit {
         match self {
             Self::Settings(_)
             | Self::Seek(_)
+            | Self::Follow(_)
             | Self::Title(_)
             | Self::Level(_)
             | Self::Add(_)

@@ -3,6 +3,7 @@ use crate::{
     Simulation,
     physics::{Wall, WallShape},
 };
+use bevy::math::DVec2;
 
 fn start(text: &str) -> Simulation {
     Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap()

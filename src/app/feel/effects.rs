@@ -3,18 +3,16 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{Cue, Hit};
-use crate::{
-    app::{
-        files::preferences::Preferences,
-        session::SceneLoaded,
-        view::{
-            effects::{Burst, Dent, Effects},
-            palette::colors,
-            walls::SurfaceKind,
-        },
+use crate::app::{
+    files::preferences::Preferences,
+    session::SceneLoaded,
+    view::{
+        effects::{Burst, Dent, Effects},
+        palette::colors,
+        walls::SurfaceKind,
     },
-    physics::Obstacle,
 };
+use crate::physics::Obstacle;
 
 /// An impact at this speed, in metres per second, has half the strength that any can have.
 const HALF_STRENGTH: f64 = 6.0;

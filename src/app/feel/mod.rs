@@ -9,16 +9,14 @@ mod synth;
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use crate::{
-    app::{history::Moment, session::FrameSystems, view::walls::SurfaceKind},
-    physics::{
-        Bounce, Hitbox, Obstacle, Wall, Wheel,
-        removal::{Cause, Removals},
-    },
-    scene::{
-        flow::{Arrivals, Fate},
-        tick::{Tick, TickSystems},
-    },
+use crate::app::{history::Moment, session::FrameSystems, view::walls::SurfaceKind};
+use crate::physics::{
+    Bounce, Hitbox, Obstacle, Wall, Wheel,
+    removal::{Cause, Removals},
+};
+use crate::scene::{
+    flow::{Arrivals, Fate},
+    tick::{Tick, TickSystems},
 };
 
 /// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.

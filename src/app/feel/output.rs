@@ -22,7 +22,7 @@ use super::{
 use crate::app::{
     files::host,
     language::tr,
-    session::{Session, Tone, trace},
+    session::{Notices, Tone, trace},
 };
 
 /// A device that takes no samples for this many seconds of frames has been lost.
@@ -63,7 +63,7 @@ impl Pulse {
 /// Bevy gives the player a sink only if it has a device.
 fn watch_device(
     (sinks, time): (Query<&AudioSink>, Res<Time<Real>>),
-    (mut pulse, mut speaker, mut session): (ResMut<Pulse>, ResMut<Speaker>, ResMut<Session>),
+    (mut pulse, mut speaker, mut notices): (ResMut<Pulse>, ResMut<Speaker>, ResMut<Notices>),
 ) {
     let silence = match sinks.is_empty() {
         true => Some(Silence::NoDevice),
@@ -72,7 +72,7 @@ fn watch_device(
     };
     if std::mem::replace(&mut speaker.silence, silence) != silence && silence == Some(Silence::Lost)
     {
-        session.tell(Tone::Warning, tr!("silence-lost"));
+        notices.tell(Tone::Warning, tr!("silence-lost"));
         trace::event("sound-lost");
     }
 }

@@ -8,10 +8,10 @@ use super::{
     Cue, Hit,
     synth::{Note, Order, Timbre},
 };
-use crate::{
-    app::{files::preferences::Preferences, session::FrameSystems, view::walls::SurfaceKind},
-    physics::{Obstacle, WorldSettings},
+use crate::app::{
+    files::preferences::Preferences, session::FrameSystems, view::walls::SurfaceKind,
 };
+use crate::physics::{Obstacle, WorldSettings};
 
 /// An impact at this speed, in metres per second, is half as loud as any can be.
 const HALF_LOUD: f32 = 5.0;
@@ -132,13 +132,11 @@ fn play(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        app::{
-            feel::synth::{Mixer, SAMPLE_RATE},
-            history::tests::open,
-        },
-        scene::Scene,
+    use crate::app::{
+        feel::synth::{Mixer, SAMPLE_RATE},
+        history::tests::open,
     };
+    use crate::scene::Scene;
 
     fn hit(speed: f64, radius: f64, surface: Option<SurfaceKind>) -> Hit {
         let scene =

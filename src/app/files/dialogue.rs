@@ -18,10 +18,10 @@ use super::{
     successor::Successor,
 };
 use crate::app::{
-    catalogue::Mode,
     history::History,
     language::tr,
-    session::{InPlay, Session, Tone, trace},
+    mode::Mode,
+    session::{Notices, Tone, trace},
 };
 
 const BLANK: &str = include_str!("../../../assets/blank.toml");
@@ -106,7 +106,7 @@ pub(super) fn serve_requests(world: &mut World) {
 }
 
 fn report(world: &mut World, error: String) {
-    world.resource_mut::<Session>().tell(Tone::Error, error);
+    world.resource_mut::<Notices>().tell(Tone::Error, error);
     trace::contents("file-error", world);
 }
 
@@ -236,7 +236,7 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
 
 fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Transition {
     if next.is_a_visit()
-        && Mode::of_window(world.resource(), world.contains_resource::<InPlay>()) == Mode::Sandbox
+        && Mode::current(world) == Mode::Sandbox
         && !world.contains_resource::<Shelf>()
     {
         Shelf::put_away(world);

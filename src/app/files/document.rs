@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::{Export, FileRequest, Question, watch::Watch};
-use crate::{
-    app::{
-        catalogue::{self, Entry, Mode},
-        language::tr,
-        session::Session,
-    },
-    scene::{BuiltIn, Title},
+use crate::app::{
+    catalogue::{self, Entry},
+    language::tr,
+    mode::Mode,
+    session::Session,
 };
+use crate::scene::{BuiltIn, Title};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
@@ -88,11 +87,13 @@ impl Document {
     /// The title for a file at `path`. A built-in scene's would not describe what has been made of it.
     pub fn own_title(&self, title: &Title, path: &Path) -> Title {
         let mut title = title.clone();
-        if let Some(inherited) = self.ancestor.map(|ancestor| &ancestor.shown.title) {
+        if let Some(Entry { scene, .. }) = self.ancestor {
+            let (inherited, is_level) = (&scene.presentation.title, scene.rules.level.is_some());
             if title.name == inherited.name {
                 title.name = path.file_stem().unwrap_or_default().display().to_string();
             }
-            if title.description == inherited.description {
+            // A level's is its aim, which still holds.
+            if title.description == inherited.description && !is_level {
                 title.description.clear();
             }
         }
@@ -102,7 +103,7 @@ impl Document {
     pub fn is_unsaved(&self, session: &Session) -> bool {
         // Trying what a lesson says is not work, unless the user has drawn something too.
         let is_exercise = self.path().is_none()
-            && self.ancestor.is_some_and(|known| Mode::of(&known.shown) == Mode::Learn);
+            && self.ancestor.is_some_and(|known| Mode::of(&known.scene) == Mode::Learn);
         self.saved_revision != Some(session.revision) && (!is_exercise || session.has_additions)
     }
 

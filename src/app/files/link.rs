@@ -11,7 +11,8 @@ use flate2::{
     bufread::{ZlibDecoder, ZlibEncoder},
 };
 
-use crate::{app::language::tr, scene::BuiltIn};
+use crate::app::language::tr;
+use crate::scene::BuiltIn;
 
 const FORMAT: u32 = 1;
 /// In characters. Every current browser takes an address of this length.

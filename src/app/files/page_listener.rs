@@ -3,7 +3,7 @@
 use bevy::{input::gestures::PinchGesture, prelude::*};
 
 use super::{Document, FileRequest, Files, Shelf, host::page};
-use crate::app::session::{SceneLoaded, Session, Tone};
+use crate::app::session::{Notices, SceneLoaded, Session, Tone};
 
 /// What it takes to tell whether the link in the address still gives the open scene.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Address {
 
 pub(super) fn listen(
     (document, shelf): (Res<Document>, Option<Res<Shelf>>),
-    (mut files, mut session): (ResMut<Files>, ResMut<Session>),
+    (session, mut files, mut notices): (Res<Session>, ResMut<Files>, ResMut<Notices>),
     (mut loaded, mut pinches): (MessageReader<SceneLoaded>, MessageWriter<PinchGesture>),
     mut address: Local<Address>,
 ) {
@@ -24,7 +24,7 @@ pub(super) fn listen(
     page::guard_work(is_unsaved || files.awaits_picture);
     pinches.write_batch(page::take_pinch().map(PinchGesture));
     if let Some(notice) = page::take("notice") {
-        session.tell(Tone::News, notice);
+        notices.tell(Tone::News, notice);
     }
     address.is_new_scene |= loaded.read().count() > 0;
     if !files.is_idle() {

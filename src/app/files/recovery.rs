@@ -9,15 +9,13 @@ use std::{
 use bevy::prelude::*;
 
 use super::{Document, host};
-use crate::{
-    app::{
-        history::History,
-        language::{scene_error, tr},
-        session::{Session, Tone, scene_to_save},
-    },
-    physics::Hitbox,
-    scene::{Scene, source},
+use crate::app::{
+    history::History,
+    language::{scene_error, tr},
+    session::{Notices, Session, Tone, scene_to_save},
 };
+use crate::physics::Hitbox;
+use crate::scene::{Scene, source};
 
 /// Starts the first line of a copy whose scene has a file.
 const ORIGIN: &str = "# Unsaved changes to ";
@@ -141,7 +139,7 @@ pub(super) fn autosave(world: &mut World) {
     recovery.next = now + if recovery.has_failed { RETRY_INTERVAL } else { INTERVAL };
     if let Err(error) = outcome {
         world
-            .resource_mut::<Session>()
+            .resource_mut::<Notices>()
             .tell(Tone::Warning, tr!("error-no-recovery", cause = error.to_string()));
     }
 }

@@ -8,16 +8,14 @@ use super::{
     Document, Source, document::absolute, host, preferences::Preferences, recovery::Recovery,
     watch::Watch,
 };
-use crate::{
-    app::{
-        edit::Refusal,
-        history::History,
-        language::tr,
-        round::Replay,
-        session::{Session, Tone, scene_to_save, trace},
-    },
-    scene::{Scene, limits},
+use crate::app::{
+    edit::Refusal,
+    history::History,
+    language::tr,
+    round::Replay,
+    session::{Notices, Session, Tone, scene_to_save, trace},
 };
+use crate::scene::{Scene, limits};
 
 /// A level's solution that takes longer than this to replay is saved unchecked.
 const REPLAY_BUDGET: Duration = Duration::from_secs(2);
@@ -39,7 +37,7 @@ impl Outgoing {
     pub fn new(mut scene: Scene) -> Self {
         let has_lost_solution = Replay::of_solution(&scene)
             .is_some_and(|mut replay| replay.wins_within(REPLAY_BUDGET) == Some(false));
-        if let Some(level) = scene.presentation.level.as_mut().filter(|_| has_lost_solution) {
+        if let Some(level) = scene.rules.level.as_mut().filter(|_| has_lost_solution) {
             level.solution = None;
         }
         Self { scene, has_lost_solution }
@@ -88,7 +86,7 @@ fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved
         tr!("notice-saved-rewound", file = file)
     };
     let tone = if is_all && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
-    world.resource_mut::<Session>().tell(tone, outgoing.notice(news));
+    world.resource_mut::<Notices>().tell(tone, outgoing.notice(news));
     trace::contents("save", world);
     Ok(Saved::Whole)
 }

@@ -10,9 +10,9 @@ use super::{
     saving::{Outgoing, too_large, write},
 };
 use crate::app::{
-    catalogue::Mode,
     language::tr,
-    session::{Session, Tone, scene_to_save, trace},
+    mode::Mode,
+    session::{Notices, Session, Tone, scene_to_save, trace},
 };
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
@@ -30,7 +30,7 @@ pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
     // By its name it keeps its translations, and a level earns its stars.
-    let is_as_made = session.revision == 0 && Mode::of(world.resource()) != Mode::Sandbox;
+    let is_as_made = session.revision == 0 && Mode::of(&session.start) != Mode::Sandbox;
     if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_as_made) {
         return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
     }
@@ -47,7 +47,7 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
 pub(super) fn export(world: &mut World, path: &Path, export: &Export) -> Result<(), String> {
     write(path, &export.bytes)?;
     let notice = tr!("notice-saved", file = path.display().to_string());
-    world.resource_mut::<Session>().tell(Tone::News, notice);
+    world.resource_mut::<Notices>().tell(Tone::News, notice);
     trace::contents("export", world);
     Ok(())
 }

@@ -6,13 +6,11 @@ use super::{
     Document,
     recovery::{Recovery, Slot},
 };
-use crate::{
-    app::{
-        history::History,
-        session::{self, Session},
-    },
-    scene::{Presentation, snapshot::Snapshot},
+use crate::app::{
+    history::History,
+    session::{self, Session},
 };
+use crate::scene::{Presentation, snapshot::Snapshot};
 
 #[derive(Resource)]
 pub(crate) struct Shelf {
@@ -30,7 +28,7 @@ impl Shelf {
         let shelf = Self {
             snapshot: Snapshot::of(world),
             shown: world.resource::<Presentation>().clone(),
-            session: std::mem::replace(&mut *world.resource_mut(), Session::new(default())),
+            session: std::mem::take(&mut *world.resource_mut()),
             history: std::mem::take(&mut *world.resource_mut()),
             document: std::mem::replace(
                 &mut *world.resource_mut(),

@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::host;
 use crate::app::{
     language::tr,
-    session::{Session, Tone},
+    session::{Notices, Tone},
 };
 
 /// A slider changes its value in every frame, so writes are at least this far apart.
@@ -58,7 +58,7 @@ pub(crate) fn install<T: Stored>(app: &mut App, mut path: Option<PathBuf>) {
         let file = path.clone().unwrap_or_default().display().to_string();
         path.take_if(|_| !matches!(trouble, Trouble::SetAside(_)));
         // Told once the language is known.
-        app.add_systems(PostStartup, move |mut session: ResMut<Session>| {
+        app.add_systems(PostStartup, move |mut notices: ResMut<Notices>| {
             let message = match &trouble {
                 Trouble::SetAside(aside) => {
                     tr!("error-set-aside", file = aside.display().to_string())
@@ -68,7 +68,7 @@ pub(crate) fn install<T: Stored>(app: &mut App, mut path: Option<PathBuf>) {
                     tr!("error-unreadable-file", file = &*file, cause = &**cause)
                 }
             };
-            session.tell(Tone::Error, message);
+            notices.tell(Tone::Error, message);
         });
         T::default()
     });
@@ -120,7 +120,7 @@ fn write<T: Stored>(path: &Path, value: &T) -> io::Result<()> {
 fn write_when_changed<T: Stored>(
     (value, time): (Res<T>, Res<Time<Real>>),
     exits: MessageReader<AppExit>,
-    (mut store, mut session): (ResMut<Store<T>>, ResMut<Session>),
+    (mut store, mut notices): (ResMut<Store<T>>, ResMut<Notices>),
 ) {
     if *value != store.written && (time.elapsed() >= store.next || !exits.is_empty()) {
         (store.written, store.next) = (value.clone(), time.elapsed() + INTERVAL);
@@ -128,7 +128,7 @@ fn write_when_changed<T: Stored>(
             && let Err(error) = write(path, &*value)
         {
             let file = path.display().to_string();
-            session.tell(
+            notices.tell(
                 Tone::Warning,
                 tr!("error-not-saved", file = file, cause = error.to_string()),
             );
@@ -207,11 +207,11 @@ mod tests {
         let (path, text) = (folder.path().join("settings.toml"), "format = 99\nsomething = 1");
         fs::write(&path, text).unwrap();
         let mut app = App::new();
-        app.init_resource::<Time<Real>>().insert_resource(Session::new(default()));
+        app.init_resource::<Time<Real>>().init_resource::<Notices>();
         install::<Preferences>(&mut app, Some(path.clone()));
         app.world_mut().resource_mut::<Preferences>().snaps_angles ^= true;
         app.update();
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
-        assert!(app.world().resource::<Session>().notice.is_some());
+        assert!(app.world().resource::<Notices>().shown.is_some());
     }
 }

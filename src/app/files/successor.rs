@@ -7,14 +7,12 @@ use bevy::prelude::*;
 use super::{
     Document, Source, document::absolute, host, preferences::Preferences, recovery::Recovery,
 };
-use crate::{
-    app::{
-        catalogue::Mode,
-        language::{scene_error, tr},
-        session::{open_scene, playback::Playback},
-    },
-    scene::{BuiltIn, Scene, SceneError},
+use crate::app::{
+    language::{scene_error, tr},
+    mode::Mode,
+    session::{open_scene, playback::Playback},
 };
+use crate::scene::{BuiltIn, Scene, SceneError};
 
 pub(super) enum Successor {
     Scene(Box<Scene>, Source),
@@ -43,7 +41,7 @@ impl Successor {
 
     /// Whether it is one of the game's own levels or lessons, which leave the sandbox waiting.
     pub fn is_a_visit(&self) -> bool {
-        matches!(self, Self::Scene(scene, Source::BuiltIn(_)) if Mode::of(&scene.presentation) != Mode::Sandbox)
+        matches!(self, Self::Scene(scene, Source::BuiltIn(_)) if Mode::of(scene) != Mode::Sandbox)
     }
 
     pub fn install(self, world: &mut World) -> Result<(), String> {

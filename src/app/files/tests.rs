@@ -1,21 +1,22 @@
 use std::{fs, path::Path};
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, state::app::StatesPlugin};
 
 use super::{preferences::Preferences, recovery::Recovery, *};
-use crate::{
-    app::{
-        edit::Edit,
-        session::{self, SceneLoaded, Tone},
-    },
-    physics::Wall,
-    scene::{BUILT_IN, Scene, fixture::Fixture},
+use crate::app::{
+    edit::Edit,
+    mode::Mode,
+    session::{self, EditQueue, Notices, SceneLoaded, Tone},
 };
+use crate::physics::Wall;
+use crate::scene::{BUILT_IN, BuiltIn, Scene, fixture::Fixture};
 
 /// The window's world, with no window.
 fn start(folder: &Path) -> World {
     let mut app = App::new();
     app.add_plugins((crate::scene::simulation::plugin, crate::app::history::plugin))
+        .add_plugins(StatesPlugin)
+        .init_state::<Mode>()
         .add_message::<SceneLoaded>();
     app.init_resource::<Preferences>().init_resource::<Time<Real>>();
     let mut world = std::mem::take(app.world_mut());
@@ -26,7 +27,7 @@ fn start(folder: &Path) -> World {
 }
 
 fn edit(world: &mut World, edit: Edit) {
-    world.resource_mut::<Session>().edit(edit);
+    world.resource_mut::<EditQueue>().push(edit);
     session::serve_requests(world);
 }
 
@@ -54,7 +55,7 @@ fn walls(world: &World) -> usize {
 }
 
 fn has_error(world: &World) -> bool {
-    world.resource::<Session>().notice.as_ref().is_some_and(|notice| notice.tone == Tone::Error)
+    world.resource::<Notices>().shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error)
 }
 
 #[test]
@@ -180,7 +181,7 @@ fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
         history.advance(world)
     });
     draw_wall(&mut world);
-    world.resource_mut::<Session>().go_to(0);
+    world.resource_mut::<EditQueue>().go_to(0);
     session::serve_requests(&mut world);
     request(&mut world, FileRequest::SaveAs(path.clone()));
     assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 0);
@@ -193,15 +194,15 @@ fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
 fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undone() {
     let folder = tempfile::tempdir().unwrap();
     let mut world = start(folder.path());
-    let mut after = |request: fn(&mut Session)| {
+    let mut after = |request: fn(&mut EditQueue)| {
         request(&mut world.resource_mut());
-        world.resource_mut::<Session>().end_step();
+        world.resource_mut::<EditQueue>().end_step();
         session::serve_requests(&mut world);
         Scene::of(&world).body_count()
     };
-    after(|session| session.edit(Edit::Spawn(default(), vec![default()])));
-    assert_eq!(after(Session::reset), 1);
-    assert_eq!([Session::undo, Session::undo, Session::reset].map(after), [1, 0, 0]);
+    after(|edits| edits.push(Edit::Spawn(default(), vec![default()])));
+    assert_eq!(after(EditQueue::reset), 1);
+    assert_eq!([EditQueue::undo, EditQueue::undo, EditQueue::reset].map(after), [1, 0, 0]);
 }
 
 #[test]
@@ -293,9 +294,10 @@ fn a_solution_is_saved_only_while_it_wins() {
     let text = "level.shot = 5\nsolution.heading = 90\nball = [{ position = [-2, 0] }]
         goal = [{ region = [2, -1, 3, 1] }]";
     session::open_scene(&mut world, Scene::parse(text, "level").unwrap()).unwrap();
-    let mut is_saved_after = |change: &dyn Fn(&mut Session)| {
+    Mode::Sandbox.enter(&mut world);
+    let mut is_saved_after = |change: &dyn Fn(&mut EditQueue)| {
         change(&mut world.resource_mut());
-        world.resource_mut::<Session>().end_step();
+        world.resource_mut::<EditQueue>().end_step();
         session::serve_requests(&mut world);
         request(&mut world, FileRequest::SaveAs(path.clone()));
         fs::read_to_string(&path).unwrap().contains("[solution]")
@@ -303,7 +305,25 @@ fn a_solution_is_saved_only_while_it_wins() {
     let wall = |x: f64| {
         Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))])
     };
-    assert!(is_saved_after(&|session| session.edit(wall(-2.5))));
-    assert!(!is_saved_after(&|session| session.edit(wall(0.0))));
-    assert!(is_saved_after(&Session::undo));
+    assert!(is_saved_after(&|edits| edits.push(wall(-2.5))));
+    assert!(!is_saved_after(&|edits| edits.push(wall(0.0))));
+    assert!(is_saved_after(&EditQueue::undo));
+}
+
+#[test]
+fn a_saved_copy_of_a_level_keeps_its_aim() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut world) = (folder.path().join("copy.toml"), start(folder.path()));
+    request(&mut world, FileRequest::OpenBuiltIn(BuiltIn::named("level-engineer-1").unwrap()));
+    request(&mut world, FileRequest::SaveAs(path.clone()));
+    assert!(fs::read_to_string(&path).unwrap().contains("description = \"Draw one wall"));
+}
+
+#[test]
+fn a_save_does_not_hide_a_warning_that_has_just_come() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = start(folder.path());
+    world.resource_mut::<Notices>().tell(Tone::Warning, "Refused".into());
+    request(&mut world, FileRequest::SaveAs(folder.path().join("a.toml")));
+    assert!(world.resource::<Notices>().shown.as_ref().unwrap().text.starts_with("Refused\nSaved"));
 }

@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use crate::{
-    app::{
-        history::History,
-        round::Replay,
-        session::{SceneLoaded, Session, playback::Playback, trace},
-    },
-    physics::Clock,
-    scene::{Presentation, Scene},
+use crate::app::{
+    history::History,
+    language::tr,
+    round::Replay,
+    session::{Notices, Session, Tone, playback::Playback, trace},
 };
+use crate::physics::Clock;
+use crate::scene::{Rules, Scene};
 
 const BUDGET_PER_FRAME: Duration = Duration::from_millis(4);
 
@@ -25,14 +24,12 @@ pub(crate) struct Audit {
     subject: Option<[u64; 3]>,
 }
 
-pub(super) fn forget(mut loaded: MessageReader<SceneLoaded>, mut audit: ResMut<Audit>) {
-    if loaded.read().count() > 0 {
-        *audit = default();
-    }
+pub(super) fn forget(mut audit: ResMut<Audit>) {
+    *audit = default();
 }
 
 pub(super) fn replay_solution(world: &mut World) {
-    let (history, level) = (world.resource::<History>(), &world.resource::<Presentation>().level);
+    let (history, level) = (world.resource::<History>(), &world.resource::<Rules>().level);
     let is_steady = !history.is_step_open && world.resource::<Playback>().paused;
     if !is_steady || level.as_ref().is_none_or(|level| level.solution.is_none()) {
         return;
@@ -44,6 +41,9 @@ pub(super) fn replay_solution(world: &mut World) {
             audit.replay = Replay::of_solution(&Scene::of(world));
         }
         if let Some(wins) = audit.replay.as_mut().and_then(|it| it.wins_within(BUDGET_PER_FRAME)) {
+            if !wins && !audit.is_defeated {
+                world.resource_mut::<Notices>().tell(Tone::Warning, tr!("level-solution-defeated"));
+            }
             (audit.is_defeated, audit.replay) = (!wins, None);
             trace::event(if wins { "solution-holds" } else { "solution-defeated" });
         }

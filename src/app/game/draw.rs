@@ -2,21 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::{Game, Stage, input::Hand, rally::Rally};
-use crate::{
-    app::{
-        language::fixed,
-        view::{
-            camera::{Viewpoint, screen_direction},
-            canvas::Canvas,
-            forecast::{Forecaster, Reach},
-            palette::{self, colors},
-            walls,
-        },
+use super::{Game, Phase, input::Hand, rally::Rally};
+use crate::app::{
+    language::fixed,
+    view::{
+        camera::{Viewpoint, screen_direction},
+        canvas::Canvas,
+        forecast::{Forecaster, Reach},
+        palette::{self, colors},
+        walls,
     },
-    physics::{Clock, Motion, Velocity, Wall, WorldSettings},
-    scene::fixture::FixtureId,
 };
+use crate::physics::{Clock, Motion, Velocity, Wall, WorldSettings};
+use crate::scene::fixture::FixtureId;
 
 /// The length of the aiming arrow, in points.
 const AIM: f32 = 46.0;
@@ -31,7 +29,7 @@ pub(super) fn draw(
     for ends in game.plan.walls.iter().chain(&hand.sketch) {
         let [from, to] = ends.map(|end| lens.screen(end));
         canvas.line(from, to, 4.0, colors().accent);
-        if game.stage == Stage::Planning && rally.is_none() {
+        if game.phase == Phase::Planning && rally.is_none() {
             canvas.handle(from);
             canvas.handle(to);
         }
@@ -50,7 +48,7 @@ pub(super) fn draw(
         }
     }
     let (Some(level), Some(ball)) =
-        (game.level().filter(|_| game.stage == Stage::Planning), game.scene.balls.first())
+        (game.level().filter(|_| game.phase == Phase::Planning), game.scene.balls.first())
     else {
         return;
     };

@@ -2,13 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::{
-    app::round::Round,
-    app::{feel::Cue, view::flow::HiddenZones},
-    scene::{
-        fixture::{FixtureId, Zone},
-        flow::Arrivals,
-    },
+use crate::app::{feel::Cue, round::Round, view::flow::HiddenZones};
+use crate::scene::{
+    fixture::{FixtureId, Zone},
+    flow::Arrivals,
 };
 
 /// It comes before the referee, so a gem that the round has was taken in an earlier tick.

@@ -2,16 +2,14 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{Game, Request, Requests, Stage};
-use crate::{
-    app::{
-        round::Round,
-        tools::pointer::{Pointer, Stroke, in_arena},
-        view::camera::Viewpoint,
-    },
-    physics::{Clock, Velocity, WorldSettings},
-    scene::level::Level,
+use super::{Game, Phase, Request, Requests};
+use crate::app::{
+    round::Round,
+    tools::pointer::{Pointer, Stroke, in_arena},
+    view::camera::Viewpoint,
 };
+use crate::physics::{Clock, Velocity, WorldSettings};
+use crate::scene::level::{Level, Plan};
 
 /// In points: how near a wall's end a press must be, and the least drag that draws.
 const REACH: f32 = 12.0;
@@ -45,7 +43,7 @@ pub(super) fn aim_and_lead(
         player.aim(at);
     }
     let game = &player.game;
-    let leads = game.level().is_some_and(|level| level.lead) && game.stage == Stage::Running;
+    let leads = game.level().is_some_and(|level| level.lead) && game.phase == Phase::Running;
     if let Some(mut round) = round.filter(|_| leads && !game.is_paused) {
         let (now, target) = (clock.seconds(&player.settings), player.place(at));
         round.targets.pop_if(|(time, _)| *time == now);
@@ -77,7 +75,7 @@ impl Player<'_> {
         let game = &mut *self.game;
         let can_aim = game.level().is_some_and(|level| level.shot.is_some());
         if let Some(ball) =
-            game.scene.balls.first().filter(|_| can_aim && game.stage == Stage::Planning)
+            game.scene.balls.first().filter(|_| can_aim && game.phase == Phase::Planning)
         {
             let heading = Velocity(self.view.lens.world(at) - ball.motion.position).heading();
             game.plan.heading = Some((heading * 10.0).round() / 10.0);
@@ -86,10 +84,10 @@ impl Player<'_> {
 
     /// The longest wall that may be drawn now, if any may.
     fn wall_length(&self) -> Option<f64> {
-        match (self.game.level(), self.game.stage) {
-            (Some(level), Stage::Planning) if level.walls > 0 => Some(level.wall_length),
-            (Some(_), _) | (_, Stage::Over) => None,
-            (None, _) => self.game.scene.presentation.rally.map(|rules| rules.wall_length),
+        match (self.game.level(), self.game.phase) {
+            (Some(level), Phase::Planning) if level.walls > 0 => Some(level.wall_length),
+            (Some(_), _) | (_, Phase::Over) => None,
+            (None, _) => self.game.scene.rules.rally.map(|rules| rules.wall_length),
         }
     }
 
@@ -101,7 +99,7 @@ impl Player<'_> {
 
     fn press(&mut self, at: Vec2) {
         let dot = [self.place(at); 2];
-        self.hand.is_planning = self.game.stage == Stage::Planning;
+        self.hand.is_planning = self.game.phase == Phase::Planning;
         self.hand.sketch =
             self.wall_length().map(|_| take_wall(&mut self.game, &self.view, at).unwrap_or(dot));
         self.hand.others = self.game.plan.walls.clone();
@@ -110,7 +108,7 @@ impl Player<'_> {
         if self.hand.is_planning && self.game.level().is_some_and(only_leads) {
             self.requests.0.push(Request::Go);
         }
-        if self.game.stage == Stage::Over && self.game.level().is_some() {
+        if self.game.phase == Phase::Over && self.game.level().is_some() {
             self.requests.0.push(Request::Retry);
         }
     }
@@ -119,12 +117,10 @@ impl Player<'_> {
         self.aim(at);
         let Some(([from, _], longest)) = self.hand.sketch.zip(self.wall_length()) else { return };
         self.hand.sketch = Some([from, from + (self.place(at) - from).clamp_length_max(longest)]);
-        if let Some(most) = self.game.level().map(|level| level.walls) {
-            // It is in the plan at once, so that the preview follows the pointer. One too many
-            // replaces the oldest, which is quicker than removing that first.
-            let mut walls: Vec<_> =
-                self.hand.others.iter().copied().chain(self.drawn_wall()).collect();
-            self.game.plan.walls = walls.split_off(walls.len().saturating_sub(most));
+        if let Some(level) = self.game.level() {
+            // It is in the plan at once, so that the preview follows the pointer.
+            let walls = self.hand.others.iter().copied().chain(self.drawn_wall()).collect();
+            self.game.plan = level.confine(&Plan { walls, ..self.game.plan.clone() });
         }
     }
 

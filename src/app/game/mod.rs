@@ -13,27 +13,22 @@ use std::{collections::HashMap, hash::BuildHasher, sync::Arc};
 use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*, window::WindowFocused};
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{
-    app::{
-        feel::{self, Cue},
-        files::{Document, host, store},
-        history::{History, tracks::Tracks},
-        lab::Lab,
-        language::tr,
-        round::{self, MOST_STARS, Outcome, Round},
-        session::{
-            FrameSystems, InPlay, PassSystems, SceneLoaded, Session, Tone, playback::Playback,
-            trace,
-        },
-        tools::{Toolbox, selection::Selection},
-    },
-    physics::walls::refresh_walls,
-    scene::{
-        Presentation, Scene,
-        level::{Level, Plan},
-        snapshot::Snapshot,
-        tick::{Tick, TickSystems},
-    },
+use crate::app::{
+    feel::{self, Cue},
+    files::{Document, host, store},
+    history::{History, tracks::Tracks},
+    language::tr,
+    mode::Mode,
+    round::{self, MOST_STARS, Outcome, Round},
+    session::{FrameSystems, Notices, PassSystems, Session, Tone, playback::Playback, trace},
+    tools::{Toolbox, selection::Selection},
+};
+use crate::physics::walls::refresh_walls;
+use crate::scene::{
+    Rules, Scene,
+    level::{Level, Plan},
+    snapshot::Snapshot,
+    tick::{Tick, TickSystems},
 };
 use progress::Progress;
 use rally::Rally;
@@ -44,18 +39,21 @@ pub(crate) fn plugin(app: &mut App) {
         app,
         host::folders().data.map(|folder| folder.join("progress.toml")),
     );
-    let playing = resource_exists::<Game>;
+    let playing = || in_state(Mode::Play);
     app.init_resource::<Requests>()
         .init_resource::<input::Hand>()
         .init_resource::<Plans>()
         .init_resource::<audit::Audit>()
+        .add_systems(OnEnter(Mode::Play), enter)
+        .add_systems(OnExit(Mode::Play), leave)
+        .add_systems(OnEnter(Mode::Sandbox), (audit::forget, hold_level))
         .add_systems(
             Tick,
             rally::referee.run_if(resource_exists::<Rally>).after(TickSystems::Referee),
         )
         .add_systems(
             Tick,
-            gems::announce.run_if(playing).after(feel::FeelSystems).in_set(TickSystems::Observe),
+            gems::announce.run_if(playing()).after(feel::FeelSystems).in_set(TickSystems::Observe),
         )
         .add_systems(
             Update,
@@ -64,34 +62,33 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                notice_scene,
-                pause_on_leaving.run_if(playing),
+                pause_on_leaving.run_if(playing()),
                 serve_requests,
-                audit::forget,
-                audit::replay_solution.run_if(not(playing)),
+                follow_plan.run_if(playing()),
+                audit::replay_solution.run_if(not(playing())),
             )
                 .chain()
                 .in_set(FrameSystems::Game),
         )
         .add_systems(
             Update,
-            (conclude, draw::draw).chain().run_if(playing).in_set(FrameSystems::DrawTools),
+            (conclude, draw::draw).chain().run_if(playing()).in_set(FrameSystems::DrawTools),
         )
         .add_systems(
             EguiPrimaryContextPass,
             (keys::obey, input::aim_and_lead, input::follow_strokes)
                 .chain()
-                .run_if(playing)
+                .run_if(playing())
                 .in_set(PassSystems::Intercept),
         );
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(crate) struct Game {
     /// As its author made it.
     pub scene: Arc<Scene>,
     pub plan: Plan,
-    pub stage: Stage,
+    pub phase: Phase,
     pub is_paused: bool,
     pub is_hint_shown: bool,
     /// Whether the rally that has just ended beat the best score.
@@ -100,28 +97,28 @@ pub(crate) struct Game {
     last_path: Vec<DVec2>,
     /// The plan that the world shows.
     staged: Option<Plan>,
-    /// The sandbox that it is being tried from.
-    workshop: Option<Workshop>,
+    /// Whether it is being tried from a [`Workshop`].
+    pub is_trial: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Phase {
+    #[default]
     Planning,
     Running,
     Over,
 }
 
+/// The sandbox that a level is being tried from.
+#[derive(Resource)]
 struct Workshop {
+    start: Arc<Scene>,
     snapshot: Snapshot,
     history: History,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Request {
-    /// Plays the scene that has just been opened, if it is a game.
-    Enter,
-    /// Ends any game, since the sandbox is back.
-    Leave,
     /// Plays the level that is being made in the sandbox.
     Try,
     /// Takes the level to the sandbox.
@@ -147,30 +144,11 @@ impl Game {
     pub fn can_go(&self) -> bool {
         let lacks_aim =
             self.level().is_some_and(|level| level.shot.is_some()) && self.plan.heading.is_none();
-        self.stage == Stage::Planning && !lacks_aim
-    }
-
-    fn new(scene: Arc<Scene>, workshop: Option<Workshop>) -> Self {
-        let (plan, last_path, staged) = default();
-        Self {
-            scene,
-            plan,
-            stage: Stage::Planning,
-            is_paused: false,
-            is_hint_shown: false,
-            is_record: false,
-            last_path,
-            staged,
-            workshop,
-        }
+        self.phase == Phase::Planning && !lacks_aim
     }
 
     pub fn level(&self) -> Option<&Level> {
-        self.scene.presentation.level.as_ref()
-    }
-
-    pub fn is_trial(&self) -> bool {
-        self.workshop.is_some()
+        self.scene.rules.level.as_ref()
     }
 
     /// Puts the world at the start, as the plan has it.
@@ -178,13 +156,13 @@ impl Game {
         let staged = self.level().map(|level| round::stage(&self.scene, level, &self.plan));
         if staged.as_ref().map_or(&*self.scene, |(scene, _)| scene).spawn(world).is_err() {
             // Only the player's walls can have taken a body's room.
-            world.resource_mut::<Session>().tell(Tone::Warning, tr!("refusal-squeezes"));
+            world.resource_mut::<Notices>().tell(Tone::Warning, tr!("refusal-squeezes"));
             return self.plan = self.staged.clone().unwrap_or_default();
         }
         History::default().install(world);
         if let Some((_, round)) = staged {
             world.insert_resource(round);
-        } else if let Some(rules) = self.scene.presentation.rally {
+        } else if let Some(rules) = self.scene.rules.rally {
             Rally::start(
                 world,
                 &self.scene,
@@ -202,24 +180,18 @@ impl Game {
             .values()
             .next()
             .filter(|_| self.level().is_some_and(|level| !level.lead));
-        if let Some((_, track)) = first.filter(|_| self.stage != Stage::Planning) {
+        if let Some((_, track)) = first.filter(|_| self.phase != Phase::Planning) {
             self.last_path = track.samples.iter().map(|sample| sample.value.position).collect();
         }
-        (self.stage, self.is_paused, self.is_record, self.staged) =
-            (Stage::Planning, false, false, None);
-    }
-}
-
-fn notice_scene(mut loaded: MessageReader<SceneLoaded>, mut requests: ResMut<Requests>) {
-    if let Some(news) = loaded.read().last() {
-        requests.0 = vec![if news.is_resumed { Request::Leave } else { Request::Enter }];
+        (self.phase, self.is_paused, self.is_record, self.staged) =
+            (Phase::Planning, false, false, None);
     }
 }
 
 /// Nobody is playing a game whose window has lost the focus.
 fn pause_on_leaving(mut changes: MessageReader<WindowFocused>, mut game: ResMut<Game>) {
     let is_left = changes.read().last().is_some_and(|change| !change.focused);
-    if is_left && game.stage == Stage::Running {
+    if is_left && game.phase == Phase::Running {
         game.is_paused = true;
         trace::event("game-paused");
     }
@@ -228,99 +200,93 @@ fn pause_on_leaving(mut changes: MessageReader<WindowFocused>, mut game: ResMut<
 fn serve_requests(world: &mut World) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
         match request {
-            Request::Enter => {
-                if leave(world).is_some() {
-                    world.resource_mut::<Playback>().paused = false;
-                }
-                let scene = world.resource::<Session>().start.clone();
-                enter(world, scene, None);
-            }
-            Request::Leave => {
-                let is_making_level = world.resource::<Presentation>().level.is_some();
-                if leave(world).is_some() || is_making_level {
-                    world.resource_mut::<Playback>().paused = is_making_level;
-                }
-            }
-            Request::Try if !world.contains_resource::<Game>() => {
-                let workshop = Workshop {
-                    snapshot: Snapshot::of(world),
-                    history: std::mem::take(&mut *world.resource_mut::<History>()),
-                };
-                enter(world, Arc::new(Scene::of(world)), Some(workshop));
-            }
-            Request::Edit => edit(world),
+            Request::Try if Mode::current(world) != Mode::Play => try_level(world),
+            Request::Edit if Mode::current(world) == Mode::Play => edit_level(world),
             Request::RallyWall(ends) => {
                 world.try_resource_scope(|world, mut rally: Mut<Rally>| {
                     rally.draw_wall(world, ends)
                 });
             }
-            Request::Go | Request::Retry | Request::Try => {
+            _ => {
                 world.try_resource_scope(|world, mut game: Mut<Game>| match request {
-                    Request::Go if game.can_go() => game.stage = Stage::Running,
+                    Request::Go if game.can_go() => game.phase = Phase::Running,
                     Request::Retry => game.retry(world),
                     _ => {}
                 });
             }
         }
     }
-    world.try_resource_scope(|world, mut game: Mut<Game>| {
+}
+
+fn follow_plan(world: &mut World) {
+    world.resource_scope(|world, mut game: Mut<Game>| {
         if game.staged.as_ref() != Some(&game.plan) {
             game.restage(world);
         }
         let mut playback = world.resource_mut::<Playback>();
-        (playback.paused, playback.speed) = (game.stage != Stage::Running || game.is_paused, 1.0);
+        (playback.paused, playback.speed) = (game.phase != Phase::Running || game.is_paused, 1.0);
     });
 }
 
-fn enter(world: &mut World, scene: Arc<Scene>, workshop: Option<Workshop>) {
-    if scene.presentation.level.is_some() || scene.presentation.rally.is_some() {
-        world.resource_mut::<Selection>().items.clear();
-        world.resource_mut::<Lab>().is_open = false;
-        world.insert_resource(Toolbox::default());
-        world.insert_resource(input::Hand::default());
-        world.insert_resource(InPlay(scene.clone()));
-        let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
-        trace::plan(&plan);
-        world.insert_resource(Game { plan, ..Game::new(scene, workshop) });
-    }
+fn enter(world: &mut World) {
+    let (scene, is_trial) =
+        (world.resource::<Session>().start.clone(), world.contains_resource::<Workshop>());
+    let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
+    trace::plan(&plan);
+    world.resource_mut::<Selection>().items.clear();
+    world.insert_resource(Toolbox::default());
+    world.insert_resource(input::Hand::default());
+    world.insert_resource(Requests::default());
+    world.insert_resource(Game { scene, plan, is_trial, ..default() });
 }
 
-fn leave(world: &mut World) -> Option<Game> {
-    world.remove_resource::<InPlay>();
+fn leave(world: &mut World) {
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
-    let game = world.remove_resource::<Game>()?;
-    if game.plan != Plan::default() {
-        world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan.clone());
+    world.remove_resource::<Workshop>();
+    world.resource_mut::<Playback>().paused = false;
+    if let Some(game) = world.remove_resource::<Game>().filter(|game| game.plan != default()) {
+        world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan);
     }
-    Some(game)
 }
 
-/// The sandbox stays paused, so that the bodies are still where the level starts them.
-fn edit(world: &mut World) {
-    let Some(Game { scene, workshop, .. }) = leave(world) else { return };
-    match workshop {
-        Some(Workshop { snapshot, history }) => {
-            snapshot.restore(world);
-            history.install(world);
-        }
-        None => {
-            let _ = scene.spawn(world);
-            History::default().install(world);
-        }
+/// A level that is being made stays paused, so that its bodies are still where it starts them.
+fn hold_level(rules: Res<Rules>, mut playback: ResMut<Playback>) {
+    playback.paused |= rules.level.is_some();
+}
+
+fn try_level(world: &mut World) {
+    let start = world.resource_scope(|world, mut session: Mut<Session>| {
+        session.adopt_set_up(world);
+        std::mem::replace(&mut session.start, Arc::new(Scene::of(world)))
+    });
+    let history = std::mem::take(&mut *world.resource_mut());
+    world.insert_resource(Workshop { start, snapshot: Snapshot::of(world), history });
+    Mode::Play.enter(world);
+}
+
+fn edit_level(world: &mut World) {
+    let level = world.resource::<Session>().start.clone();
+    if let Some(Workshop { start, snapshot, history }) = world.remove_resource() {
+        snapshot.restore(world);
+        history.install(world);
+        world.resource_mut::<Session>().start = start;
+    } else if level.spawn(world).is_ok() {
+        History::default().install(world);
     }
-    world.resource_mut::<Presentation>().level = scene.presentation.level.clone();
-    world.resource_mut::<Playback>().paused = true;
+    // The trial may have given it a solution.
+    world.insert_resource(level.rules.clone());
     refresh_walls(world);
+    Mode::Sandbox.enter(world);
 }
 
 /// Ends an attempt that the referee has decided, and keeps what it has won.
 fn conclude(
     (round, rally, document): (Option<Res<Round>>, Option<Res<Rally>>, Res<Document>),
     (mut game, mut progress, mut session): (ResMut<Game>, ResMut<Progress>, ResMut<Session>),
-    (mut cues, mut in_play): (MessageWriter<Cue>, ResMut<InPlay>),
+    (mut cues, mut notices): (MessageWriter<Cue>, ResMut<Notices>),
 ) {
-    let built_in = document.built_in().filter(|_| !game.is_trial()).map(|scene| scene.name);
+    let built_in = document.built_in().filter(|_| !game.is_trial).map(|scene| scene.name);
     // Kept as it rises, so that leaving in the middle of a rally loses nothing.
     if let Some(rally) =
         rally.as_ref().filter(|rally| built_in.is_some() && rally.score > progress.best_rally)
@@ -328,28 +294,25 @@ fn conclude(
         (progress.best_rally, game.is_record) = (rally.score, true);
     }
     let outcome = round.as_ref().and_then(|round| round.outcome);
-    if game.stage != Stage::Running
+    if game.phase != Phase::Running
         || (outcome.is_none() && rally.is_none_or(|rally| rally.balls > 0))
     {
         return;
     }
-    game.stage = Stage::Over;
+    game.phase = Phase::Over;
     let stars = if let Some(Outcome::Won { stars }) = outcome { stars } else { 0 };
     cues.write(if stars > 0 || game.is_record { Cue::Win } else { Cue::Loss });
     trace::outcome(stars);
     if let Some(name) = built_in.filter(|_| stars > 0) {
         progress.record(name, stars);
     }
-    if let Some(round) = round.filter(|_| game.is_trial() && stars == MOST_STARS) {
+    if let Some(round) = round.filter(|_| game.is_trial && stars == MOST_STARS) {
         let solution = Plan { targets: round.targets.clone(), ..game.plan.clone() };
-        Arc::make_mut(&mut game.scene)
-            .presentation
-            .level
-            .iter_mut()
-            .for_each(|level| level.solution = Some(solution.clone()));
-        in_play.0 = game.scene.clone();
+        if let Some(level) = &mut Arc::make_mut(&mut session.start).rules.level {
+            level.solution = Some(solution);
+        }
         session.revision += 1;
-        session.tell(Tone::News, tr!("notice-solution-recorded"));
+        notices.tell(Tone::News, tr!("notice-solution-recorded"));
     }
 }
 

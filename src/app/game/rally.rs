@@ -5,16 +5,16 @@ use std::collections::VecDeque;
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
-use crate::{
-    app::edit::{Edit, Item},
-    physics::{Clock, Motion, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds},
-    scene::{
-        Body, Scene,
-        fixture::{Fixture, FixtureId, Role, Zone},
-        flow::Arrivals,
-        level::RallyRules,
-        placement::Random,
-    },
+use crate::app::edit::{Edit, Item};
+use crate::physics::{
+    Clock, Motion, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds,
+};
+use crate::scene::{
+    Body, Scene,
+    fixture::{Fixture, FixtureId, Role, Zone},
+    flow::Arrivals,
+    level::RallyRules,
+    placement::Random,
 };
 
 pub(crate) const BALLS: u32 = 3;
@@ -181,7 +181,7 @@ mod tests {
     ) -> (Rally, Vec<f64>) {
         let scene = Scene::load("rally", &[]).unwrap();
         let mut simulation = Simulation::new(&scene).unwrap();
-        Rally::start(simulation.world_mut(), &scene, scene.presentation.rally.unwrap(), 1);
+        Rally::start(simulation.world_mut(), &scene, scene.rules.rally.unwrap(), 1);
         let mut rally = simulation.world_mut().remove_resource::<Rally>().unwrap();
         let mut speeds: Vec<f64> = Vec::new();
         while rally.balls > 0 && simulation.seconds() < 300.0 && rally.stage() < 6 {

@@ -1,15 +1,13 @@
 use super::*;
 use crate::app::round::*;
-use crate::{
-    app::catalogue::{self, Mode},
-    physics::geometry::direction,
-    scene::BUILT_IN,
-};
+use crate::app::{catalogue, mode::Mode};
+use crate::physics::geometry::direction;
+use crate::scene::BUILT_IN;
 
 fn levels() -> impl Iterator<Item = (&'static str, Scene, Level)> {
     let levels = catalogue::of(Mode::Play).filter_map(|entry| {
         let scene = Scene::load(entry.built_in.name, &[]).unwrap();
-        Some((entry.built_in.name, scene, entry.shown.level.clone()?))
+        Some((entry.built_in.name, scene, entry.scene.rules.level.clone()?))
     });
     let levels: Vec<_> = levels.collect();
     assert_eq!(
@@ -36,7 +34,7 @@ fn every_solution_keeps_to_the_limits_and_wins_three_stars() {
         );
         assert_eq!(outcome(&scene, &level, solution), Outcome::Won { stars: 3 }, "{name}");
         assert_eq!(
-            Scene::parse(&scene.to_toml().unwrap(), name).unwrap().presentation.level.as_ref(),
+            Scene::parse(&scene.to_toml().unwrap(), name).unwrap().rules.level.as_ref(),
             Some(&level)
         );
     }
@@ -136,7 +134,7 @@ fn stars_count_the_gems_and_a_wheel_must_turn_the_right_way() {
 /// Of a level's own solution, which may be to do nothing.
 fn verdict(text: &str) -> Outcome {
     let scene = Scene::parse(text, "test").unwrap();
-    let level = scene.presentation.level.clone().unwrap();
+    let level = scene.rules.level.clone().unwrap();
     outcome(&scene, &level, &level.solution.clone().unwrap_or_default())
 }
 

@@ -7,13 +7,11 @@ use std::{collections::VecDeque, sync::Arc};
 
 use bevy::prelude::*;
 
-use crate::{
-    app::edit::{Edit, Refusal},
-    physics::{Hitbox, PhysicsSystems},
-    scene::{
-        snapshot::{Row, Snapshot},
-        tick::{Tick, TickSystems},
-    },
+use crate::app::edit::{Edit, Refusal};
+use crate::physics::{Hitbox, PhysicsSystems};
+use crate::scene::{
+    snapshot::{Row, Snapshot},
+    tick::{Tick, TickSystems},
 };
 use timeline::Timeline;
 use tracks::Tracks;
@@ -78,6 +76,11 @@ impl History {
         world.insert_resource(self.timeline.moment(false));
         world.insert_resource(Tracks::default());
         world.insert_resource(self);
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.undo_bytes() + self.timeline.bytes()
     }
 
     pub fn can_undo(&self) -> bool {

@@ -2,17 +2,15 @@ use bevy::math::DVec2;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::{
-    app::edit::Item,
-    physics::{
-        BodyId, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
-        geometry::{Bounds, Pose},
-    },
-    scene::{
-        Body, BodyKind, Look, Scene, Title,
-        fixture::{Emitter, Fixture, FixtureId, Role, Zone, fixtures_in_order},
-        placement::Random,
-    },
+use crate::app::edit::Item;
+use crate::physics::{
+    BodyId, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
+    geometry::{Bounds, Pose},
+};
+use crate::scene::{
+    Body, BodyKind, Look, Scene, Title,
+    fixture::{Emitter, Fixture, FixtureId, Role, Zone, fixtures_in_order},
+    placement::Random,
 };
 
 const PILE: &str = "world = { gravity = [0, -9.81], restitution = 0.4, ball_collisions = true }

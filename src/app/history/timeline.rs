@@ -6,11 +6,9 @@ use std::{collections::VecDeque, ops::RangeInclusive};
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::{
-    app::edit::Edit,
-    physics::{WorldSettings, walls::refresh_walls},
-    scene::{snapshot::Snapshot, tick::Tick},
-};
+use crate::app::edit::Edit;
+use crate::physics::{WorldSettings, walls::refresh_walls};
+use crate::scene::{snapshot::Snapshot, tick::Tick};
 
 const SECONDS: f64 = 60.0;
 /// The seconds between snapshots. Few of them save memory, and many make scrubbing quick.
@@ -62,7 +60,6 @@ impl Timeline {
         self.is_shortened
     }
 
-    #[cfg(test)]
     pub(super) fn bytes(&self) -> usize {
         self.bytes
     }

@@ -3,7 +3,8 @@
 use bevy::math::DVec2;
 
 use super::explain::{Impact, Rule, Turn};
-use crate::{app::language::tr, physics::Law};
+use crate::app::language::tr;
+use crate::physics::Law;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -250,7 +251,8 @@ mod tests {
     use std::process::Command;
 
     use super::*;
-    use crate::{app::lab::explain::tests::all_kinds, physics::wheel_reversal::TurnTest};
+    use crate::app::lab::explain::tests::all_kinds;
+    use crate::physics::wheel_reversal::TurnTest;
 
     /// Runs the code of many bounces and turns, and compares what it prints with the simulation.
     fn check(dialect: Dialect, run: impl Fn(&std::path::Path, Vec<String>) -> Command) {

@@ -7,22 +7,20 @@ use super::{
     events::{Event, Events},
     explain::Impact,
 };
-use crate::{
-    app::{
-        history::Moment,
-        language::{fixed, tr},
-        session::playback::Playback,
-        tools::pointer::{Pointer, Stroke},
-        view::{
-            camera::{Lens, Viewpoint, screen_direction},
-            canvas::Canvas,
-            overlays::outline,
-            palette::{self, Rgba, colors},
-            wheel_overlay,
-        },
+use crate::app::{
+    history::Moment,
+    language::{fixed, tr},
+    session::playback::Playback,
+    tools::pointer::{Pointer, Stroke},
+    view::{
+        camera::{Lens, Viewpoint, screen_direction},
+        canvas::Canvas,
+        overlays::outline,
+        palette::{self, Rgba, colors},
+        wheel_overlay,
     },
-    scene::lesson::Page,
 };
+use crate::scene::lesson::Page;
 
 /// In points: the longer velocity arrow, and an impact's mark.
 const ARROW: f32 = 125.0;

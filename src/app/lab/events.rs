@@ -12,17 +12,15 @@ use super::{
     FEW_BODIES, Lab,
     explain::{Impact, Source, Turn},
 };
-use crate::{
-    app::{
-        history::{Moment, tracks::Tracks},
-        session::playback::Playback,
-    },
-    physics::{
-        BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel,
-        WorldSettings, contact::RestitutionSource, wheel_reversal::TurnTest,
-    },
-    scene::lesson::Page,
+use crate::app::{
+    history::{Moment, tracks::Tracks},
+    session::playback::Playback,
 };
+use crate::physics::{
+    BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel, WorldSettings,
+    contact::RestitutionSource, wheel_reversal::TurnTest,
+};
+use crate::scene::lesson::Page;
 
 const KEPT: usize = 24;
 /// In play, an event stays on show for this many seconds before a later one replaces it.
@@ -209,16 +207,14 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::{
-        app::{
-            edit::Edit,
-            history::{tests::open, tracks},
-        },
-        scene::{
-            Scene,
-            fixture::{Fixture, FixtureId},
-            tick::{Tick, TickSystems},
-        },
+    use crate::app::{
+        edit::Edit,
+        history::{tests::open, tracks},
+    };
+    use crate::scene::{
+        Scene,
+        fixture::{Fixture, FixtureId},
+        tick::{Tick, TickSystems},
     };
 
     #[test]

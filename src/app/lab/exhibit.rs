@@ -4,22 +4,20 @@ use std::collections::VecDeque;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::mistakes::{Ghost, Stage};
-use crate::{
-    app::{
-        language::{fixed, tr},
-        session::{SceneLoaded, Session},
-        view::{
-            bodies,
-            camera::Viewpoint,
-            canvas::Canvas,
-            overlays::outline,
-            palette::{self, colors},
-        },
+use super::mistakes::{Arena, Ghost};
+use crate::app::{
+    language::{fixed, tr},
+    session::{SceneLoaded, Session},
+    view::{
+        bodies,
+        camera::Viewpoint,
+        canvas::Canvas,
+        overlays::outline,
+        palette::{self, colors},
     },
-    physics::{Clock, Wall, WallShape, Wheel, WorldSettings},
-    scene::{Body, Look, Presentation, lesson::Mistake},
 };
+use crate::physics::{Clock, Wall, WallShape, Wheel, WorldSettings};
+use crate::scene::{Body, Look, Presentation, lesson::Mistake};
 
 /// A ghost's program counts in pixels.
 const PIXELS_PER_METRE: f64 = 100.0;
@@ -58,12 +56,12 @@ pub(super) fn draw(
             ..default()
         };
     }
-    let stage = stage(ball, &settings, &walls);
+    let arena = arena(ball, &settings, &walls);
     for _ in 0..(clock.ticks - run.frames).min(MOST_FRAMES) {
         let place = run.ghost.position / PIXELS_PER_METRE;
         run.footprints.push_front(place);
         run.footprints.truncate(FOOTPRINTS);
-        run.ghost.frame(mistake, &stage);
+        run.ghost.frame(mistake, &arena);
         run.frames += 1;
     }
 
@@ -73,7 +71,7 @@ pub(super) fn draw(
     if mistake == Mistake::Acos {
         // Its path is right, so it would hide behind the true wheel.
         place.y -= 4.0 * hitbox.half_size().y;
-        let turn = (run.ghost.rolled / stage.radius).to_degrees();
+        let turn = (run.ghost.rolled / arena.radius).to_degrees();
         let wheel = Wheel { turn, counter_clockwise: run.ghost.is_reversed, ..default() };
         canvas.add(bodies::look(lens, place, hitbox, Look::Wheel, Some(&wheel), color));
         let angle = run.ghost.dot.acos().to_degrees();
@@ -102,13 +100,13 @@ pub(super) fn draw(
     canvas.label(below.clamp(view.viewport.min, view.viewport.max), caption, color);
 }
 
-fn stage(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Stage {
+fn arena(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Arena {
     let segments = walls.iter().filter_map(|wall| match &wall.shape {
         WallShape::Polyline { points, .. } => Some(points.windows(2)),
         WallShape::Circle { .. } => None,
     });
     let half_size = ball.kind.hitbox.half_size();
-    Stage {
+    Arena {
         room: (settings.size * 0.5 - half_size) * PIXELS_PER_METRE,
         radius: half_size.min_element() * PIXELS_PER_METRE,
         acceleration: settings.gravity * PIXELS_PER_METRE / settings.tick_rate.powi(2),

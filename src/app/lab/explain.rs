@@ -140,7 +140,9 @@ pub(super) mod tests {
     use bevy::{ecs::system::SystemState, prelude::default};
 
     use super::*;
-    use crate::{Simulation, app::lab::events::Witness, scene::Scene};
+    use crate::Simulation;
+    use crate::app::lab::events::Witness;
+    use crate::scene::Scene;
 
     pub fn impacts(text: &str, ticks: u32) -> Vec<Impact> {
         let mut simulation = Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap();

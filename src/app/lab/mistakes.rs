@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 use crate::scene::lesson::Mistake;
 
 /// What a ghost knows of its world.
-pub(super) struct Stage {
+pub(super) struct Arena {
     /// How far its centre may go from the middle.
     pub room: DVec2,
     pub radius: f64,
@@ -31,12 +31,12 @@ pub(super) struct Ghost {
 }
 
 impl Ghost {
-    pub fn frame(&mut self, mistake: Mistake, stage: &Stage) {
+    pub fn frame(&mut self, mistake: Mistake, arena: &Arena) {
         let last_move = self.velocity;
-        self.velocity = (self.velocity + stage.acceleration) * stage.coasting;
+        self.velocity = (self.velocity + arena.acceleration) * arena.coasting;
         self.position += self.velocity;
         for axis in 0..2 {
-            let is_outside = self.position[axis].abs() > stage.room[axis];
+            let is_outside = self.position[axis].abs() > arena.room[axis];
             // The fault of sinking: it flips whenever it is outside, even on its way back in.
             if is_outside
                 && (mistake == Mistake::Sinking || self.position[axis] * self.velocity[axis] > 0.0)
@@ -46,7 +46,7 @@ impl Ghost {
         }
         // The fault of tunnelling is here too: only where it has landed is tested, not the way there.
         for normal in
-            stage.walls.iter().filter_map(|wall| overlap(wall, self.position, stage.radius))
+            arena.walls.iter().filter_map(|wall| overlap(wall, self.position, arena.radius))
         {
             let velocity = &mut self.velocity;
             if velocity.dot(normal) < 0.0 && mistake == Mistake::NewVx {
@@ -58,7 +58,7 @@ impl Ghost {
         }
         // The fault of acos: the dot product is not divided by the two lengths.
         self.dot = last_move.dot(self.velocity);
-        self.is_reversed ^= self.dot.acos().to_degrees() > stage.reverse_angle;
+        self.is_reversed ^= self.dot.acos().to_degrees() > arena.reverse_angle;
         self.rolled += self.velocity.length() * if self.is_reversed { -1.0 } else { 1.0 };
     }
 }
@@ -92,9 +92,9 @@ fn overlap([from, to]: &[DVec2; 2], center: DVec2, radius: f64) -> Option<DVec2>
 mod tests {
     use super::*;
 
-    fn stage(walls: &[[[f64; 2]; 2]]) -> Stage {
+    fn arena(walls: &[[[f64; 2]; 2]]) -> Arena {
         let walls = walls.iter().map(|wall| wall.map(DVec2::from)).collect();
-        Stage {
+        Arena {
             room: DVec2::new(300.0, 200.0),
             radius: 5.0,
             acceleration: DVec2::ZERO,
@@ -106,7 +106,7 @@ mod tests {
 
     fn frames(
         mistake: Mistake,
-        stage: &Stage,
+        arena: &Arena,
         position: [f64; 2],
         velocity: [f64; 2],
         count: usize,
@@ -114,7 +114,7 @@ mod tests {
         let mut ghost =
             Ghost { position: position.into(), velocity: velocity.into(), ..Ghost::default() };
         let step = |_| {
-            ghost.frame(mistake, stage);
+            ghost.frame(mistake, arena);
             ghost
         };
         (0..count).map(step).collect()
@@ -122,8 +122,8 @@ mod tests {
 
     #[test]
     fn flipping_when_outside_lowers_each_peak_and_sinks_near_frame_5300() {
-        let stage = Stage { acceleration: DVec2::new(0.0, -0.1), ..stage(&[]) };
-        let heights: Vec<f64> = frames(Mistake::Sinking, &stage, [100.0, 100.0], [5.0, 4.0], 9000)
+        let arena = Arena { acceleration: DVec2::new(0.0, -0.1), ..arena(&[]) };
+        let heights: Vec<f64> = frames(Mistake::Sinking, &arena, [100.0, 100.0], [5.0, 4.0], 9000)
             .iter()
             .map(|ghost| ghost.position.y)
             .collect();
@@ -136,11 +136,11 @@ mod tests {
 
     #[test]
     fn testing_only_after_the_move_stops_a_slow_ball_and_lets_a_fast_one_through() {
-        let stage = stage(&[[[0.0, -200.0], [0.0, 200.0]]]);
+        let arena = arena(&[[[0.0, -200.0], [0.0, 200.0]]]);
         let end = |speed: f64| {
             frames(
                 Mistake::Tunnelling,
-                &stage,
+                &arena,
                 [-50.0, 0.0],
                 [speed, 0.0],
                 (100.0 / speed) as usize,
@@ -154,7 +154,7 @@ mod tests {
     #[test]
     fn using_the_new_vx_is_right_on_an_upright_wall_and_stops_dead_at_45_degrees() {
         let end = |wall| {
-            frames(Mistake::NewVx, &stage(&[wall]), [52.0, 0.0], [-5.0, 0.0], 20)
+            frames(Mistake::NewVx, &arena(&[wall]), [52.0, 0.0], [-5.0, 0.0], 20)
                 .pop()
                 .unwrap()
                 .velocity
@@ -165,12 +165,12 @@ mod tests {
 
     #[test]
     fn acos_of_a_raw_dot_product_misses_a_fast_turn_and_invents_slow_ones() {
-        let fast = frames(Mistake::Acos, &stage(&[]), [290.0, 0.0], [5.0, 0.0], 10);
+        let fast = frames(Mistake::Acos, &arena(&[]), [290.0, 0.0], [5.0, 0.0], 10);
         assert!(
             fast[9].velocity.x < 0.0
                 && fast.iter().all(|ghost| ghost.dot.acos().is_nan() && !ghost.is_reversed)
         );
-        let slow = frames(Mistake::Acos, &stage(&[]), [0.0, 0.0], [0.5, 0.0], 3);
+        let slow = frames(Mistake::Acos, &arena(&[]), [0.0, 0.0], [0.5, 0.0], 3);
         assert_eq!(
             slow.iter().map(|ghost| ghost.is_reversed).collect::<Vec<_>>(),
             [true, false, true]

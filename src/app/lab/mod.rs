@@ -12,18 +12,17 @@ pub(crate) mod vectors;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{
-    app::{
-        history::tracks,
-        session::{FrameSystems, InPlay, PassSystems, SceneLoaded, playback::Playback},
-        tools::commands::Command,
-    },
-    physics::{Hitbox, Ledger},
-    scene::{
-        Presentation,
-        lesson::{Page, Quantity},
-        tick::{Tick, TickSystems},
-    },
+use crate::app::{
+    history::tracks,
+    mode::Mode,
+    session::{FrameSystems, PassSystems, SceneLoaded, playback::Playback},
+    tools::commands::Command,
+};
+use crate::physics::{Hitbox, Ledger};
+use crate::scene::{
+    Presentation,
+    lesson::{Page, Quantity},
+    tick::{Tick, TickSystems},
 };
 
 /// With no more bodies than this, the lab takes notes while it is closed, so that it opens on them.
@@ -49,10 +48,13 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Lab>()
         .init_resource::<events::Events>()
         .init_resource::<vectors::Vectors>()
+        .add_systems(OnEnter(Mode::Learn), open_for_lesson)
+        .add_systems(OnExit(Mode::Learn), close)
+        .add_systems(OnEnter(Mode::Play), close)
         .add_systems(Tick, events::record.in_set(TickSystems::Observe).after(tracks::end_tick))
         .add_systems(
             Update,
-            (follow_lesson, keep_ledger)
+            (forget_events.run_if(on_message::<SceneLoaded>), keep_ledger)
                 .chain()
                 .after(FrameSystems::Game)
                 .before(FrameSystems::Simulate),
@@ -69,10 +71,10 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn obey(
     mut commands: MessageReader<Command>,
-    in_play: Option<Res<InPlay>>,
+    mode: Res<State<Mode>>,
     (mut lab, mut events, mut playback): (ResMut<Lab>, ResMut<events::Events>, ResMut<Playback>),
 ) {
-    for command in commands.read().filter(|_| in_play.is_none()) {
+    for command in commands.read().filter(|_| *mode != Mode::Play) {
         match command {
             Command::ToggleLab => lab.is_open ^= true,
             Command::Explain => {
@@ -84,20 +86,18 @@ fn obey(
     }
 }
 
-fn follow_lesson(
-    mut loaded: MessageReader<SceneLoaded>,
-    shown: Res<Presentation>,
-    (mut lab, mut events): (ResMut<Lab>, ResMut<events::Events>),
-    mut was_lesson: Local<bool>,
-) {
-    if loaded.read().count() > 0 {
-        *events = default();
-        // The lab is open for a lesson only if that asks, and does not stay on after it.
-        if std::mem::replace(&mut *was_lesson, shown.lesson.is_some()) || shown.lesson.is_some() {
-            let page = shown.lesson.as_ref().and_then(|lesson| lesson.page);
-            (lab.is_open, lab.page) = (page.is_some(), page.unwrap_or(lab.page));
-        }
-    }
+/// The lab is open for a lesson only if that asks.
+fn open_for_lesson(shown: Res<Presentation>, mut lab: ResMut<Lab>) {
+    let page = shown.lesson.as_ref().and_then(|lesson| lesson.page);
+    (lab.is_open, lab.page) = (page.is_some(), page.unwrap_or(lab.page));
+}
+
+fn close(mut lab: ResMut<Lab>) {
+    lab.is_open = false;
+}
+
+fn forget_events(mut events: ResMut<events::Events>) {
+    *events = default();
 }
 
 fn keep_ledger(world: &mut World, bodies: &mut QueryState<&Hitbox>) {

@@ -2,14 +2,12 @@
 
 use bevy::math::DVec2;
 
-use crate::{
-    app::{
-        history::tracks::{Sample, Track},
-        language::Language,
-    },
-    physics::{Motion, Totals},
-    scene::lesson::Quantity,
+use crate::app::{
+    history::tracks::{Sample, Track},
+    language::Language,
 };
+use crate::physics::{Motion, Totals};
+use crate::scene::lesson::Quantity;
 
 /// A body that has lain still for longer than this, in seconds, adds no more to its plot.
 const STILL_SECONDS: f64 = 0.5;
@@ -148,10 +146,8 @@ fn apex(from: &Sample<Motion>, to: &Sample<Motion>) -> Option<Sample<Motion>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        app::history::{tests::open, tracks::Tracks},
-        physics::BodyId,
-    };
+    use crate::app::history::{tests::open, tracks::Tracks};
+    use crate::physics::BodyId;
 
     #[test]
     fn a_drop_from_2_m_at_k_of_08_peaks_at_128_and_082_at_any_tick_rate() {

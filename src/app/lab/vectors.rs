@@ -2,19 +2,17 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::{
-    app::{
-        language::rounded,
-        tools::pointer::{Pointer, Stroke, in_arena},
-        view::{
-            camera::{Viewpoint, screen_direction},
-            canvas::Canvas,
-            palette::{self, Rgba, colors},
-        },
+use crate::app::{
+    language::rounded,
+    tools::pointer::{Pointer, Stroke, in_arena},
+    view::{
+        camera::{Viewpoint, screen_direction},
+        canvas::Canvas,
+        palette::{self, Rgba, colors},
     },
-    physics::WorldSettings,
-    scene::Presentation,
 };
+use crate::physics::WorldSettings;
+use crate::scene::Presentation;
 
 /// How near a tip a press must be, in points.
 const REACH: f32 = 16.0;

@@ -7,10 +7,8 @@ use std::{
 use bevy_egui::egui::{FontFamily, FontId, epaint::text::Fonts};
 
 use super::*;
-use crate::{
-    app::{catalogue, session::Session},
-    scene::{BUILT_IN, Scene},
-};
+use crate::app::{catalogue, session::Notices};
+use crate::scene::{BUILT_IN, Scene};
 
 fn source_files(folder: &Path) -> Vec<String> {
     let read = |path: std::path::PathBuf| match path.is_dir() {
@@ -116,7 +114,7 @@ fn a_scene_error_is_translated_to_its_last_part() {
 #[test]
 fn the_window_shows_every_warning() {
     let scene = Scene::parse("world.gravity = [-9,81]\nswarm = [{ count = 1.000 }]", "a").unwrap();
-    let text = Session::new(scene).notice.unwrap().text;
+    let text = Notices::of_warnings(&scene).shown.unwrap().text;
     assert!(text.contains("[0, -9.81]") && text.contains("write 1000"), "{text}");
 }
 

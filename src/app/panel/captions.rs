@@ -7,29 +7,27 @@ use bevy_egui::{
 };
 
 use super::{game, theme::ink, title, widgets::take_rejection};
-use crate::{
-    app::{
-        files::Document,
-        game::Game,
-        language::{Phrase, tr},
-        session::{Session, Tone, trace},
-        tools::{Toolbox, obey::Sheets},
-        view::{
-            camera::Viewpoint,
-            canvas::{Canvas, Label},
-            palette::{self, Rgba, colors},
-        },
+use crate::app::{
+    files::Document,
+    game::Game,
+    language::{Phrase, tr},
+    session::{Notices, Tone, trace},
+    tools::{Toolbox, obey::Sheets},
+    view::{
+        camera::Viewpoint,
+        canvas::{Canvas, Label},
+        palette::{self, Rgba, colors},
     },
-    physics::WorldSettings,
-    scene::Presentation,
 };
+use crate::physics::WorldSettings;
+use crate::scene::Presentation;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
     (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
     (shown, settings): (Res<Presentation>, Res<WorldSettings>),
     (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
-    mut session: ResMut<Session>,
+    mut notices: ResMut<Notices>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let position = |point: Vec2| egui::pos2(point.x, point.y);
@@ -88,14 +86,14 @@ pub(super) fn show(
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);
     if let Some(rejection) = take_rejection(context) {
-        session.tell(Tone::Warning, rejection);
+        notices.tell(Tone::Warning, rejection);
     }
-    notice(context, viewport, &mut session);
+    notice(context, viewport, &mut notices);
     Ok(())
 }
 
-fn notice(context: &egui::Context, viewport: egui::Rect, session: &mut Session) {
-    session.notice.take_if(|notice| {
+fn notice(context: &egui::Context, viewport: egui::Rect, notices: &mut Notices) {
+    notices.shown.take_if(|notice| {
         let area = egui::Area::new("notice".into())
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))

@@ -6,49 +6,37 @@ use super::{
     Controls, kind,
     widgets::{Dial, Unit},
 };
-use crate::{
-    app::language::phrase,
-    physics::Hitbox,
-    scene::{BodyKind, limits},
-};
+use crate::app::language::phrase;
+use crate::physics::Hitbox;
+use crate::scene::{BodyKind, limits};
 
-const COUNT: Dial = Dial {
-    name: phrase!("click-count"),
-    unit: Unit::None,
-    usual: 1.0..=1000.0,
-    allowed: 1.0..=10_000.0,
-    decimals: 0,
-};
-const SPEED: Dial = Dial {
-    name: phrase!("click-speed"),
-    unit: Unit::Speed,
-    usual: 0.0..=10.0,
-    allowed: 0.0..=*limits::MAX_SPEED.end(),
-    decimals: 1,
-};
+const COUNT: Dial = Dial::new(phrase!("click-count"), Unit::None, 1.0..=1000.0, 1.0..=10_000.0, 0);
+const SPEED: Dial =
+    Dial::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, 0.0..=*limits::MAX_SPEED.end(), 1);
 /// With less, the radius is left to the panel.
 const ROOM_FOR_RADIUS: f32 = 250.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let mut kind = controls.spawner.kind;
-    kind::show(ui, &mut kind, controls.settings.restitution);
+    let mut kind = controls.options.spawner.kind;
+    kind::show(ui, &mut kind, controls.world.settings.restitution);
     set_kind(controls, kind);
-    let mut count = controls.spawner.count as f64;
+    let mut count = controls.options.spawner.count as f64;
     COUNT.show(ui, &mut count);
-    controls.spawner.count = count.round() as usize;
-    SPEED.show(ui, &mut controls.spawner.speed);
+    controls.options.spawner.count = count.round() as usize;
+    SPEED.show(ui, &mut controls.options.spawner.speed);
 }
 
 /// The two that are wanted most, for the bar above the world.
 pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
     ui.label(COUNT.name.text()).on_hover_text(COUNT.name.tip());
     for count in [1, 10, 100] {
-        let button = Button::new(count.to_string()).selected(controls.spawner.count == count);
+        let button =
+            Button::new(count.to_string()).selected(controls.options.spawner.count == count);
         if ui.add(button).on_hover_text(COUNT.name.tip()).clicked() {
-            controls.spawner.count = count;
+            controls.options.spawner.count = count;
         }
     }
-    let mut kind = controls.spawner.kind;
+    let mut kind = controls.options.spawner.kind;
     if let Hitbox::Circle { radius } = &mut kind.hitbox
         && ui.available_size_before_wrap().x > ROOM_FOR_RADIUS
     {
@@ -63,7 +51,7 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
 
 /// It is saved with the scene.
 fn set_kind(controls: &mut Controls, kind: BodyKind) {
-    if kind != controls.spawner.kind {
-        (controls.spawner.kind, controls.shown.click) = (kind, Some(kind));
+    if kind != controls.options.spawner.kind {
+        (controls.options.spawner.kind, controls.options.shown.click) = (kind, Some(kind));
     }
 }

@@ -1,35 +1,38 @@
 //! How many bodies there are.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Id, Ui};
 
 use super::{
-    Controls,
+    Contents, Controls,
     widgets::{Dial, Unit},
 };
-use crate::{
-    app::{edit::Edit, language::phrase},
-    scene::limits,
-};
+use crate::app::{edit::Edit, language::phrase};
+use crate::scene::limits;
 
 /// With more bodies than this, their number is in sight without unfolding anything.
-pub(super) const LARGE: usize = 20_000;
+const LARGE: usize = 20_000;
 
-const COUNT: Dial = Dial {
-    name: phrase!("bodies"),
-    unit: Unit::None,
-    usual: 1.0..=1e6,
-    allowed: 0.0..=limits::BODIES as f64,
-    decimals: 0,
-};
+const COUNT: Dial =
+    Dial::new(phrase!("bodies"), Unit::None, 1.0..=1e6, 0.0..=limits::BODIES as f64, 0);
+
+/// Once out of its section it stays out, so that it does not vanish under the hand that lowers it.
+pub(super) fn is_in_sight(ui: &Ui, world: &Contents) -> bool {
+    ui.data_mut(|data| {
+        let is_out = data.get_temp_mut_or(Id::new("count in sight"), false);
+        *is_out |= world.bodies.count() > LARGE;
+        *is_out
+    })
+}
 
 pub(super) fn count(ui: &mut Ui, controls: &mut Controls) {
-    let actual = controls.bodies.count();
-    let mut wanted = controls.wanted_count.unwrap_or(actual as f64);
+    let (actual, held) = (controls.world.bodies.count(), Id::new("wanted count"));
+    let mut wanted = ui.data(|data| data.get_temp(held)).flatten().unwrap_or(actual as f64);
     let dial = COUNT.show(ui, &mut wanted);
     // Spawning a million takes a moment, so it waits until the slider is let go.
-    *controls.wanted_count = dial.is_pointer_button_down_on().then_some(wanted);
-    if controls.wanted_count.is_none() && wanted.round() as usize != actual {
-        let (kind, speed) = (controls.spawner.kind, controls.spawner.speed);
-        controls.session.edit(Edit::Populate { count: wanted.round() as usize, kind, speed });
+    let is_held = dial.is_pointer_button_down_on();
+    ui.data_mut(|data| data.insert_temp(held, is_held.then_some(wanted)));
+    if !is_held && wanted.round() as usize != actual {
+        let (kind, speed) = (controls.options.spawner.kind, controls.options.spawner.speed);
+        controls.orders.edits.push(Edit::Populate { count: wanted.round() as usize, kind, speed });
     }
 }

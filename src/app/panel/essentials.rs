@@ -3,35 +3,33 @@
 use bevy_egui::egui::Ui;
 
 use super::{
-    Controls,
+    Contents, Options,
     widgets::{Dial, Unit, note, shown},
 };
-use crate::{
-    app::language::{phrase, tr},
-    physics::WorldSettings,
-    scene::limits,
-};
+use crate::app::language::{phrase, tr};
+use crate::physics::WorldSettings;
+use crate::scene::limits;
 
-pub(super) const RESTITUTION: Dial = Dial {
-    name: phrase!("restitution"),
-    unit: Unit::None,
-    usual: 0.0..=1.5,
-    allowed: limits::RESTITUTION,
-    decimals: 2,
-};
+pub(super) const RESTITUTION: Dial =
+    Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
-pub(super) const REVERSE_ANGLE: Dial = Dial {
-    name: phrase!("reverse-angle"),
-    unit: Unit::Degrees,
-    usual: limits::REVERSE_ANGLE,
-    allowed: limits::REVERSE_ANGLE,
-    decimals: 0,
-};
+pub(super) const REVERSE_ANGLE: Dial = Dial::new(
+    phrase!("reverse-angle"),
+    Unit::Degrees,
+    limits::REVERSE_ANGLE,
+    limits::REVERSE_ANGLE,
+    0,
+);
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSettings) {
+pub(super) fn show(
+    ui: &mut Ui,
+    world: &Contents,
+    options: &mut Options,
+    settings: &mut WorldSettings,
+) {
     RESTITUTION.show(ui, &mut settings.restitution);
-    let walls = controls.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
-    let owners = match (controls.own_restitutions.count(), walls) {
+    let walls = world.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
+    let owners = match (world.own_restitutions.count(), walls) {
         (0, 0) => tr!("own-k-nobody"),
         (bodies, 0) => tr!("own-k-bodies", count = bodies),
         (0, walls) => tr!("own-k-walls", count = walls),
@@ -40,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSet
     note(ui, owners);
 
     let angle = REVERSE_ANGLE.show(ui, &mut settings.reverse_angle);
-    controls.wheel_overlay.is_forced = angle.hovered() || angle.dragged() || angle.has_focus();
+    options.wheel_overlay.is_forced = angle.hovered() || angle.dragged() || angle.has_focus();
     match settings.reverse_angle {
         180.0.. => note(ui, tr!("reverse-never")),
         angle => note(ui, tr!("reverse-past", angle = shown(angle, 0))),

@@ -5,8 +5,8 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::theme::ink;
 use crate::app::{
-    game::Game,
     language::{Phrase, phrase, tr},
+    mode::Mode,
     tools::{SHORTCUTS, commands::Command, obey::Sheets},
     view::palette::colors,
 };
@@ -34,7 +34,7 @@ const WIDTH_FOR_COLUMNS: f32 = 900.0;
 pub(super) fn show(
     mut contexts: EguiContexts,
     mut sheets: ResMut<Sheets>,
-    game: Option<Res<Game>>,
+    mode: Res<State<Mode>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -49,7 +49,7 @@ pub(super) fn show(
         .show(context, |ui| {
             let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
             let (rows, columns) =
-                (rows(game.is_some()), if is_wide && game.is_none() { 2 } else { 1 });
+                (rows(*mode == Mode::Play), if is_wide && *mode != Mode::Play { 2 } else { 1 });
             let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
                 for line in 0..length {

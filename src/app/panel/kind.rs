@@ -8,31 +8,18 @@ use super::{
     theme::ink,
     widgets::{Dial, Unit, choice, row},
 };
-use crate::{
-    app::{
-        language::{phrase, tr},
-        view::palette::colors,
-    },
-    physics::Hitbox,
-    scene::{BodyKind, Look, limits},
+use crate::app::{
+    language::{phrase, tr},
+    view::palette::colors,
 };
+use crate::physics::Hitbox;
+use crate::scene::{BodyKind, Look, keys::KIND};
 
-pub(super) const RADIUS: Dial = Dial {
-    name: phrase!("radius"),
-    unit: Unit::Length,
-    usual: 0.01..=1.0,
-    allowed: limits::RADIUS,
-    decimals: 2,
-};
+pub(super) const RADIUS: Dial =
+    Dial::new(phrase!("radius"), Unit::Length, 0.01..=1.0, KIND.range("radius"), 2);
 pub(super) const SIZE: Dial =
-    Dial { name: phrase!("size"), usual: 0.02..=2.0, allowed: limits::BOX_SIDE, ..RADIUS };
-const MASS: Dial = Dial {
-    name: phrase!("mass"),
-    unit: Unit::Mass,
-    usual: 0.1..=20.0,
-    allowed: 0.001..=1e9,
-    decimals: 1,
-};
+    Dial { name: phrase!("size"), usual: 0.02..=2.0, allowed: KIND.range("box"), ..RADIUS };
+const MASS: Dial = Dial::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
 pub(super) const OWN_RESTITUTION: Dial = Dial { name: phrase!("own-k"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
@@ -64,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
     );
     if has_new_look || is_box != matches!(kind.hitbox, Hitbox::Box { .. }) {
         let radius = size.min_element();
-        let size = (proportions * radius).min(DVec2::splat(*limits::BOX_SIDE.end()));
+        let size = (proportions * radius).min(DVec2::splat(*SIZE.allowed.end()));
         kind.hitbox = if is_box { Hitbox::Box { size } } else { Hitbox::Circle { radius } };
     }
     match &mut kind.hitbox {

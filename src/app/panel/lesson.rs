@@ -9,33 +9,26 @@ use super::{
     theme::ink,
     widgets::{Dial, Unit, choice, note},
 };
-use crate::{
-    app::{
-        catalogue::{self, Mode},
-        files::FileRequest,
-        lab::{
-            mistakes,
-            vectors::{Operation, Vectors},
-        },
-        language::{pair, phrase, rounded, tr},
-        session::trace,
-        view::palette::colors,
+use crate::app::{
+    catalogue,
+    files::FileRequest,
+    lab::{
+        mistakes,
+        vectors::{Operation, Vectors},
     },
-    physics::Velocity,
+    language::{pair, phrase, rounded, tr},
+    mode::Mode,
+    session::trace,
+    view::palette::colors,
 };
+use crate::physics::Velocity;
 
-const FACTOR: Dial = Dial {
-    name: phrase!("vector-factor"),
-    unit: Unit::None,
-    usual: -2.0..=2.0,
-    allowed: -10.0..=10.0,
-    decimals: 1,
-};
+const FACTOR: Dial = Dial::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let Some(lesson) = controls.shown.lesson.clone() else { return };
+    let Some(lesson) = controls.options.shown.lesson.clone() else { return };
     steps(ui, controls);
-    ui.label(controls.document.translated("text", &lesson.text));
+    ui.label(controls.library.document.translated("text", &lesson.text));
     let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
     for (listing, (mark, color)) in
         listings.zip([(icon::X, colors().reversal), (icon::CHECK, colors().cone)])
@@ -53,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 ui.label(
                     RichText::new(tr!(
                         "lesson-try",
-                        task = controls.document.translated("try", &lesson.task)
+                        task = controls.library.document.translated("try", &lesson.task)
                     ))
                     .color(ink(colors().warning)),
                 );
@@ -61,14 +54,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         );
     }
     if let Some(tips) = lesson.vectors {
-        vectors(ui, &mut controls.vectors, tips);
+        vectors(ui, &mut controls.options.vectors, tips);
     }
     ui.separator();
 }
 
 fn steps(ui: &mut Ui, controls: &mut Controls) {
     let lessons: Vec<_> = catalogue::of(Mode::Learn).collect();
-    let Some(place) = lessons.iter().position(|entry| controls.document.is(entry.built_in)) else {
+    let Some(place) = lessons.iter().position(|entry| controls.library.document.is(entry.built_in))
+    else {
         return;
     };
     ui.horizontal(|ui| {
@@ -81,7 +75,10 @@ fn steps(ui: &mut Ui, controls: &mut Controls) {
                 let button = ui.add_enabled(index < lessons.len(), egui::Button::new(text));
                 trace::layout(ui.ctx(), name, button.rect);
                 if button.clicked() {
-                    controls.files.request(FileRequest::OpenBuiltIn(lessons[index].built_in));
+                    controls
+                        .orders
+                        .files
+                        .request(FileRequest::OpenBuiltIn(lessons[index].built_in));
                 }
             }
         });

@@ -9,66 +9,46 @@ use super::{
     essentials::RESTITUTION,
     widgets::{Dial, Unit, note, switch, text_row, wide_button},
 };
-use crate::{
-    app::{
-        edit::Edit,
-        game::{Request, Requests},
-        language::{phrase, tr},
-        session::trace,
-    },
-    scene::{fixture::Role, level::Level, limits},
+use crate::app::{
+    edit::Edit,
+    game::{Request, Requests},
+    language::{phrase, tr},
+    session::trace,
 };
+use crate::scene::{fixture::Role, keys::LEVEL, level::Level};
 
-const SECONDS: Dial = Dial {
-    name: phrase!("level-seconds"),
-    unit: Unit::Seconds,
-    usual: 1.0..=60.0,
-    allowed: limits::LEVEL_SECONDS,
-    decimals: 0,
-};
+const SECONDS: Dial =
+    Dial::new(phrase!("level-seconds"), Unit::Seconds, 1.0..=60.0, LEVEL.range("seconds"), 0);
 const PREVIEW: Dial = Dial {
     name: phrase!("level-preview"),
     usual: 0.0..=6.0,
-    allowed: limits::PREVIEW_SECONDS,
+    allowed: LEVEL.range("preview"),
     decimals: 1,
     ..SECONDS
 };
-const NEEDED: Dial = Dial {
-    name: phrase!("level-needed"),
-    unit: Unit::None,
-    usual: 1.0..=100.0,
-    allowed: 1.0..=limits::BODIES as f64,
-    decimals: 0,
-};
+const NEEDED: Dial =
+    Dial::new(phrase!("level-needed"), Unit::None, 1.0..=100.0, LEVEL.range("needed"), 0);
 const WALLS: Dial = Dial {
     name: phrase!("level-walls"),
     usual: 0.0..=20.0,
-    allowed: 0.0..=limits::PLAYERS_WALLS as f64,
+    allowed: LEVEL.range("walls"),
     ..NEEDED
 };
-const WALL_LENGTH: Dial = Dial {
-    name: phrase!("level-wall-length"),
-    unit: Unit::Length,
-    usual: 0.5..=6.0,
-    allowed: limits::PLAYERS_WALL,
-    decimals: 1,
-};
+const WALL_LENGTH: Dial =
+    Dial::new(phrase!("level-wall-length"), Unit::Length, 0.5..=6.0, LEVEL.range("wall_length"), 1);
 const WALL_RESTITUTION: Dial = Dial { name: phrase!("level-wall-k"), ..RESTITUTION };
-const SHOT: Dial = Dial {
-    name: phrase!("level-shot"),
-    unit: Unit::Speed,
-    usual: 1.0..=20.0,
-    allowed: limits::MAX_SPEED,
-    decimals: 1,
-};
+const SHOT: Dial =
+    Dial::new(phrase!("level-shot"), Unit::Speed, 1.0..=20.0, LEVEL.range("shot"), 1);
 const K_RANGE: Dial = Dial { name: phrase!("level-k-range"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests) {
-    let (mut level, mut is_level) =
-        (controls.shown.level.clone().unwrap_or_default(), controls.shown.level.is_some());
+    let (mut level, mut is_level) = (
+        controls.world.rules.level.clone().unwrap_or_default(),
+        controls.world.rules.level.is_some(),
+    );
     if switch(ui, phrase!("level-switch"), &mut is_level).changed() && is_level {
         // Its bodies are to stay where they are put.
-        controls.playback.paused = true;
+        controls.time.playback.paused = true;
         level.shot = Some(6.0);
         level.preview = 1.0;
     }
@@ -79,38 +59,37 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests
         let button = ui.add_enabled(lack.is_none(), button.selected(lack.is_none()));
         trace::layout(ui.ctx(), "level-try", button.rect);
         requests.0.extend(button.clicked().then_some(Request::Try));
-        note(
-            ui,
-            match (lack, &level.solution) {
-                (Some(lack), _) => lack,
-                (None, Some(_)) if controls.audit.is_defeated => tr!("level-solution-defeated"),
-                (None, Some(_)) => tr!("level-has-solution"),
-                (None, None) => tr!("level-no-solution"),
-            },
-        );
-        let mut title = controls.shown.title.clone();
+        match (lack, &level.solution) {
+            (Some(lack), _) => note(ui, lack),
+            (None, Some(_)) if controls.library.audit.is_defeated => {
+                ui.colored_label(ui.visuals().warn_fg_color, tr!("level-solution-defeated"));
+            }
+            (None, Some(_)) => note(ui, tr!("level-has-solution")),
+            (None, None) => note(ui, tr!("level-no-solution")),
+        }
+        let mut title = controls.options.shown.title.clone();
         if text_row(ui, phrase!("level-aim"), &mut title.description) {
-            controls.session.edit(Edit::Title(title));
+            controls.orders.edits.push(Edit::Title(title));
         }
         text_row(ui, phrase!("level-hint"), &mut level.hint);
         SECONDS.row(ui, &mut level.seconds);
         let mut needed = level.needed.map(|needed| needed as f64);
-        NEEDED.optional(ui, &mut needed, controls.bodies.count().max(1) as f64);
+        NEEDED.optional(ui, &mut needed, controls.world.bodies.count().max(1) as f64);
         level.needed = needed.map(|needed| needed.round() as usize);
         means(ui, &mut level);
     }
     let level = is_level.then_some(level);
-    if level != controls.shown.level {
-        controls.session.edit(Edit::Level(level.map(Box::new)));
+    if level != controls.world.rules.level {
+        controls.orders.edits.push(Edit::Level(level.map(Box::new)));
     }
 }
 
 /// What the scene needs before it can be won.
 fn lack(controls: &Controls) -> Option<String> {
-    if controls.bodies.is_empty() && controls.emitters.is_empty() {
+    if controls.world.bodies.is_empty() && controls.world.emitters.is_empty() {
         return Some(tr!("level-needs-body"));
     }
-    controls.zones.iter().all(|zone| zone.role != Role::Goal).then(|| tr!("level-needs-goal"))
+    controls.world.zones.iter().all(|zone| zone.role != Role::Goal).then(|| tr!("level-needs-goal"))
 }
 
 fn means(ui: &mut Ui, level: &mut Level) {

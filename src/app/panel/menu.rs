@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         items(ui, controls, &[Command::New, Command::Open]);
         if !host::IS_BROWSER {
-            ui.add_enabled_ui(!controls.preferences.recent.is_empty(), |ui| {
+            ui.add_enabled_ui(!controls.options.preferences.recent.is_empty(), |ui| {
                 ui.menu_button(tr!("menu-recent"), |ui| recent_files(ui, controls));
             });
         }
@@ -37,10 +37,12 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     });
     trace::layout(ui.ctx(), "menu-file", menu.response.rect);
     for (command, icon, is_possible) in [
-        (Command::Undo, icon::ARROW_U_UP_LEFT, controls.history.can_undo()),
-        (Command::Redo, icon::ARROW_U_UP_RIGHT, controls.history.can_redo()),
+        (Command::Undo, icon::ARROW_U_UP_LEFT, controls.time.history.can_undo()),
+        (Command::Redo, icon::ARROW_U_UP_RIGHT, controls.time.history.can_redo()),
     ] {
-        ui.add_enabled_ui(is_possible, |ui| controls.button(ui, command, icon_button(icon, 24.0)));
+        ui.add_enabled_ui(is_possible, |ui| {
+            controls.orders.button(ui, command, icon_button(icon, 24.0))
+        });
     }
     ui.separator();
 }
@@ -52,16 +54,16 @@ fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
             command,
             egui::Button::new(command.name().text()).shortcut_text(command.keys()),
         ) {
-            controls.commands.write(command);
+            controls.orders.commands.write(command);
         }
     }
 }
 
 fn recent_files(ui: &mut Ui, controls: &mut Controls) {
-    for path in &controls.preferences.recent {
+    for path in &controls.options.preferences.recent {
         let name = path.file_name().unwrap_or_default().display().to_string();
         if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-            controls.files.request(FileRequest::Open(path.clone()));
+            controls.orders.files.request(FileRequest::Open(path.clone()));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod captions;
 mod click;
+mod controls;
 mod crowd;
 mod dialogs;
 mod essentials;
@@ -28,29 +29,22 @@ mod transport;
 mod widgets;
 mod world;
 
-use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
-use crate::{
-    app::{
-        edit::Edit,
-        feel::sound::Speaker,
-        files::{Document, FileRequest, Files, Shelf, preferences::Preferences},
-        game::{Requests, audit::Audit, progress::Progress},
-        history::{History, tracks::Tracks},
-        lab::{Lab, vectors::Vectors},
-        language::phrase,
-        session::{PassSystems, Session, playback::Playback, trace},
-        tools::{Toolbox, commands::Command, obey::Sheets, selection::Selection, spawner::Spawner},
-        view::{camera::Viewpoint, wheel_overlay::WheelOverlay},
-    },
-    physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings},
-    scene::{
-        Presentation,
-        fixture::{Emitter, Zone},
-        lesson::Page,
-    },
+use crate::app::{
+    edit::Edit,
+    files::{FileRequest, Files},
+    game::Requests,
+    language::phrase,
+    mode::Mode,
+    session::{PassSystems, trace},
+    tools::obey::Sheets,
+    view::camera::Viewpoint,
 };
+use crate::physics::WorldSettings;
+use crate::scene::lesson::Page;
+use controls::{Contents, Controls, Library, Options, Orders};
 
 const WIDTH: f32 = 310.0;
 /// A narrower window shows only the world, unless it is upright.
@@ -78,52 +72,6 @@ pub(crate) fn plugin(app: &mut App) {
             .chain()
             .in_set(PassSystems::Panel),
     );
-}
-
-/// What the panel's sections read and change.
-#[derive(SystemParam)]
-struct Controls<'w, 's> {
-    settings: Res<'w, WorldSettings>,
-    seek: Option<Res<'w, Seek>>,
-    clock: Res<'w, Clock>,
-    shelf: Option<Res<'w, Shelf>>,
-    speaker: Res<'w, Speaker>,
-    progress: Res<'w, Progress>,
-    history: Res<'w, History>,
-    selection: Res<'w, Selection>,
-    bodies: Query<'w, 's, &'static Hitbox>,
-    own_restitutions: Query<'w, 's, &'static Restitution>,
-    walls: Query<'w, 's, &'static Wall>,
-    emitters: Query<'w, 's, &'static Emitter>,
-    zones: Query<'w, 's, &'static Zone>,
-    audit: Res<'w, Audit>,
-    session: ResMut<'w, Session>,
-    document: Res<'w, Document>,
-    files: ResMut<'w, Files>,
-    preferences: ResMut<'w, Preferences>,
-    commands: MessageWriter<'w, Command>,
-    playback: ResMut<'w, Playback>,
-    tracks: ResMut<'w, Tracks>,
-    shown: ResMut<'w, Presentation>,
-    toolbox: ResMut<'w, Toolbox>,
-    spawner: ResMut<'w, Spawner>,
-    wheel_overlay: ResMut<'w, WheelOverlay>,
-    lab: ResMut<'w, Lab>,
-    vectors: ResMut<'w, Vectors>,
-    /// For each mode, what opens the scene that it was left on.
-    last_scenes: Local<'s, HashMap<usize, Option<FileRequest>>>,
-    /// Where the slider for the number of bodies is being held.
-    wanted_count: Local<'s, Option<f64>>,
-    /// Whether that slider is out of its section.
-    is_count_in_sight: Local<'s, bool>,
-}
-
-impl Controls<'_, '_> {
-    fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
-        if widgets::command_button(ui, command, button) {
-            self.commands.write(command);
-        }
-    }
 }
 
 /// bevy_egui's own way to copy fails on a page that is served by plain HTTP.
@@ -158,8 +106,8 @@ fn show_panels(
     let window = context.viewport_rect();
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
-    let is_playing = board.game.is_some();
-    controls.wheel_overlay.is_forced = false;
+    let is_playing = *controls.library.mode == Mode::Play;
+    controls.options.wheel_overlay.is_forced = false;
     if (is_playing || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
         main_panel(&mut root, &mut controls, &mut board, is_upright(window.size()));
         let room = root.available_size();
@@ -171,7 +119,8 @@ fn show_panels(
     let rest = root.available_rect_before_wrap();
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
-    view.spare = if controls.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
+    view.spare =
+        if controls.options.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
     Ok(())
 }
 
@@ -198,9 +147,9 @@ fn main_panel(
     board: &mut game::Scoreboard,
     is_below: bool,
 ) {
-    let is_playing = board.game.is_some();
+    let is_playing = *controls.library.mode == Mode::Play;
     let is_top_fixed = !is_below && root.available_height() >= HEIGHT_FOR_FIXED_TOP;
-    let mut settings = controls.settings.clone();
+    let mut settings = controls.world.settings.clone();
     let frame =
         egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(12, 8));
     let panel = match is_below {
@@ -214,7 +163,7 @@ fn main_panel(
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
         if is_top_fixed {
             egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
-            if controls.playback.pace.lag.is_some() {
+            if controls.time.playback.pace.lag.is_some() {
                 let line = egui::Panel::bottom("lag").exact_size(20.0).show_separator_line(false);
                 line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
             }
@@ -230,21 +179,21 @@ fn main_panel(
                 game::show(ui, controls, board, is_top_fixed);
             } else {
                 if is_top_fixed {
-                    ui.scope(|ui| inspector::show(ui, controls));
+                    ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
                     ui.scope(|ui| lesson::show(ui, controls));
                 } else {
                     // With little room, a lesson must be the first thing seen.
                     ui.scope(|ui| lesson::show(ui, controls));
                     top(ui, controls, &mut settings);
-                    ui.scope(|ui| inspector::show(ui, controls));
+                    ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
                 }
                 sections(ui, controls, &mut settings, &mut board.requests);
             }
             widgets::section(ui, phrase!("section-sound"), |ui| {
-                sound::show(ui, &mut controls.preferences, controls.speaker.silence)
+                sound::show(ui, &mut controls.options.preferences, controls.options.speaker.silence)
             });
             widgets::section(ui, phrase!("section-preferences"), |ui| {
-                preferences::show(ui, &mut controls.preferences)
+                preferences::show(ui, &mut controls.options.preferences)
             });
             if !is_top_fixed {
                 status::show(ui, controls);
@@ -253,8 +202,8 @@ fn main_panel(
             widgets::keep_focus_in_view(ui);
         });
     });
-    if settings != *controls.settings {
-        controls.session.edit(Edit::Settings(settings));
+    if settings != *controls.world.settings {
+        controls.orders.edits.push(Edit::Settings(settings));
     }
     trace::layout(root.ctx(), "panel", panel.response.rect);
 }
@@ -263,7 +212,7 @@ fn main_panel(
 fn top(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings) {
     transport::show(ui, controls);
     ui.separator();
-    essentials::show(ui, controls, settings);
+    essentials::show(ui, &controls.world, &mut controls.options, settings);
     ui.separator();
 }
 
@@ -274,20 +223,21 @@ fn sections(
     requests: &mut Requests,
 ) {
     widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
-    // Once out it stays out, so that it does not vanish from under the hand that lowers it.
-    *controls.is_count_in_sight |= controls.bodies.count() > crowd::LARGE;
-    if *controls.is_count_in_sight {
+    let is_count_in_sight = crowd::is_in_sight(ui, &controls.world);
+    if is_count_in_sight {
         crowd::count(ui, controls);
     }
     widgets::section(ui, phrase!("section-world"), |ui| {
         world::show(ui, settings);
-        if !*controls.is_count_in_sight {
+        if !is_count_in_sight {
             crowd::count(ui, controls);
         }
-        title::edit(ui, controls);
+        title::edit(ui, &mut controls.options, &mut controls.orders);
     });
     widgets::section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
     widgets::section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
-    widgets::section(ui, phrase!("section-overlays"), |ui| overlays::show(ui, controls));
+    widgets::section(ui, phrase!("section-overlays"), |ui| {
+        overlays::show(ui, &controls.world, &mut controls.options)
+    });
     widgets::section(ui, phrase!("section-level"), |ui| level::show(ui, controls, requests));
 }

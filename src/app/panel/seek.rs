@@ -6,36 +6,35 @@ use super::{
     Controls,
     widgets::{Dial, Unit, choice, command_tip, note, switch},
 };
-use crate::{
-    app::{
-        edit::Edit,
-        language::{phrase, tr},
-        tools::commands::Command,
-    },
-    scene::{Follow, limits},
+use crate::app::{
+    edit::Edit,
+    language::{phrase, tr},
+    tools::commands::{Command, Overlay},
 };
+use crate::scene::{Follow, keys::SEEK};
 
-const STRENGTH: Dial = Dial {
-    name: phrase!("seek-strength"),
-    unit: Unit::Acceleration,
-    usual: 0.0..=30.0,
-    allowed: limits::SEEK_STRENGTH,
-    decimals: 1,
-};
+const STRENGTH: Dial =
+    Dial::new(phrase!("seek-strength"), Unit::Acceleration, 0.0..=30.0, SEEK.range("strength"), 1);
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let is_on = ui.checkbox(&mut controls.seek.is_some(), tr!("seek-switch"));
+    let is_on = ui.checkbox(&mut controls.world.seek.is_some(), tr!("seek-switch"));
     if is_on.on_hover_ui(|ui| command_tip(ui, Command::ToggleSeek)).clicked() {
-        controls.commands.write(Command::ToggleSeek);
+        controls.orders.commands.write(Command::ToggleSeek);
     }
-    let Some(mut seek) = controls.seek.as_deref().copied() else {
+    let Some(mut seek) = controls.world.seek.as_deref().copied() else {
         return note(ui, tr!("seek-off"));
     };
     if STRENGTH.show(ui, &mut seek.strength).changed() {
-        controls.session.edit(Edit::Seek(Some(seek)));
+        controls.orders.edits.push(Edit::Seek(Some(seek)));
     }
     let leaders =
         [(Follow::Click, phrase!("follow-click")), (Follow::Cursor, phrase!("follow-cursor"))];
-    choice(ui, Some(phrase!("follow")), &mut controls.shown.follow, &leaders);
-    switch(ui, phrase!("tethers"), &mut controls.shown.overlays.tethers);
+    let mut follow = controls.world.rules.follow;
+    choice(ui, Some(phrase!("follow")), &mut follow, &leaders);
+    if follow != controls.world.rules.follow {
+        controls.orders.edits.push(Edit::Follow(follow));
+    }
+    if switch(ui, phrase!("tethers"), &mut { controls.options.shown.overlays.tethers }).clicked() {
+        controls.orders.commands.write(Command::Toggle(Overlay::Tethers));
+    }
 }

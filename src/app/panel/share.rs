@@ -3,10 +3,10 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Controls, widgets::wide_button};
+use super::{Orders, widgets::wide_button};
 use crate::app::{language::tr, tools::commands::Command};
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+pub(super) fn show(ui: &mut Ui, orders: &mut Orders) {
     let mut buttons = vec![
         (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
         (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         let gap = ui.spacing().item_spacing.x;
         let size = egui::vec2((ui.available_width() + gap) / buttons.len() as f32 - gap, 22.0);
         for (command, icon, name) in buttons {
-            controls.button(ui, command, wide_button(format!("{icon} {name}"), size));
+            orders.button(ui, command, wide_button(format!("{icon} {name}"), size));
         }
     });
 }

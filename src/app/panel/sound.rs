@@ -9,13 +9,7 @@ use crate::app::{
     language::{phrase, tr},
 };
 
-const VOLUME: Dial = Dial {
-    name: phrase!("volume"),
-    unit: Unit::None,
-    usual: 0.0..=100.0,
-    allowed: 0.0..=100.0,
-    decimals: 0,
-};
+const VOLUME: Dial = Dial::new(phrase!("volume"), Unit::None, 0.0..=100.0, 0.0..=100.0, 0);
 
 pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences, silence: Option<Silence>) {
     if let Some(silence) = silence {

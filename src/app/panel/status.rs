@@ -15,7 +15,7 @@ use crate::app::{
 
 /// It is apart from the rest, whose buttons must not move when it comes and goes.
 pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
-    if let Some(share) = controls.playback.pace.lag {
+    if let Some(share) = controls.time.playback.pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
         ui.label(RichText::new(warning).small().color(ui.visuals().warn_fg_color))
             .on_hover_text(phrase!("status-slow").tip());
@@ -23,13 +23,13 @@ pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let pace = &controls.playback.pace;
-    let bodies = tr!("bodies-count", count = controls.bodies.count());
+    let pace = &controls.time.playback.pace;
+    let bodies = tr!("bodies-count", count = controls.world.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
-    share::show(ui, controls);
+    share::show(ui, &mut controls.orders);
     ui.horizontal(|ui| {
-        let silence = controls.speaker.silence;
-        let speaker = if silence.is_some() || controls.preferences.is_muted {
+        let silence = controls.options.speaker.silence;
+        let speaker = if silence.is_some() || controls.options.preferences.is_muted {
             icon::SPEAKER_SLASH
         } else {
             icon::SPEAKER_HIGH
@@ -39,8 +39,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             None => command_tip(ui, Command::ToggleMute),
         });
         match silence.filter(|_| button.clicked()) {
-            Some(silence) => controls.session.tell(Tone::News, sound::reason(silence)),
-            None => controls.preferences.is_muted ^= button.clicked(),
+            Some(silence) => controls.orders.notices.tell(Tone::News, sound::reason(silence)),
+            None => controls.options.preferences.is_muted ^= button.clicked(),
         }
         note(ui, tr!("status", bodies = bodies, frames = frames, tick = tick));
     });

@@ -13,13 +13,7 @@ use crate::app::{
     tools::commands::Command,
 };
 
-const SPEED: Dial = Dial {
-    name: phrase!("playback-speed"),
-    unit: Unit::Times,
-    usual: 0.02..=2.0,
-    allowed: 0.001..=10.0,
-    decimals: 2,
-};
+const SPEED: Dial = Dial::new(phrase!("playback-speed"), Unit::Times, 0.02..=2.0, 0.001..=10.0, 2);
 /// In a narrower bar, the speed has only its field.
 const WIDTH_FOR_SLIDER: f32 = 700.0;
 /// In a narrower one still, the lab has only its icon, and the time is left out.
@@ -29,30 +23,34 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_wide = ui.available_width() > WIDTH_FOR_SLIDER;
     let has_words = ui.available_width() > WIDTH_FOR_WORDS;
     ui.horizontal(|ui| {
-        controls.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
-        let pause = if controls.playback.paused { icon::PLAY } else { icon::PAUSE };
-        let pause = ui.add(icon_button(pause, 24.0).selected(controls.playback.paused));
-        controls.playback.paused ^=
+        controls.orders.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
+        let pause = if controls.time.playback.paused { icon::PLAY } else { icon::PAUSE };
+        let pause = ui.add(icon_button(pause, 24.0).selected(controls.time.playback.paused));
+        controls.time.playback.paused ^=
             pause.on_hover_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
-        controls.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
+        controls.orders.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let lab = match has_words {
                 true => egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab"))),
                 false => icon_button(icon::FLASK, 24.0),
             };
-            controls.button(ui, Command::ToggleLab, lab.selected(controls.lab.is_open));
+            controls.orders.button(
+                ui,
+                Command::ToggleLab,
+                lab.selected(controls.options.lab.is_open),
+            );
             ui.separator();
-            SPEED.field(ui, &mut controls.playback.speed);
+            SPEED.field(ui, &mut controls.time.playback.speed);
             if is_wide {
                 ui.spacing_mut().slider_width = 70.0;
-                SPEED.slider(ui, &mut controls.playback.speed);
+                SPEED.slider(ui, &mut controls.time.playback.speed);
                 ui.label(icon::GAUGE).on_hover_text(SPEED.name.text());
                 ui.separator();
             }
             remarks(ui, controls);
             let time = format!(
                 "{}{}",
-                fixed(controls.clock.seconds(&controls.settings), 2),
+                fixed(controls.world.clock.seconds(&controls.world.settings), 2),
                 Unit::Seconds.suffix()
             );
             if has_words {
@@ -65,16 +63,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 fn remarks(ui: &mut Ui, controls: &mut Controls) {
     ui.scope(|ui| {
-        if !controls.tracks.ghosts.is_empty() {
+        if !controls.time.tracks.ghosts.is_empty() {
             let button = ui.add(icon_button(icon::GHOST, 24.0).selected(true));
             if button.on_hover_text(tr!("timeline-ghosts")).clicked() {
-                controls.tracks.forget_ghosts();
+                controls.time.tracks.forget_ghosts();
             }
         }
-        let timeline = &controls.history.timeline;
+        let timeline = &controls.time.history.timeline;
         if timeline.is_shortened() {
             let seconds = (timeline.range().end() - timeline.range().start()) as f64
-                / controls.settings.tick_rate;
+                / controls.world.settings.tick_rate;
             let text =
                 egui::RichText::new(tr!("timeline-short", seconds = fixed(seconds, 0))).small();
             ui.label(text.color(ui.visuals().warn_fg_color))
@@ -84,8 +82,9 @@ fn remarks(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn scrubber(ui: &mut Ui, controls: &mut Controls) {
-    let range = controls.history.timeline.range();
-    let mut moment = controls.session.moment(&controls.history).clamp(*range.start(), *range.end());
+    let range = controls.time.history.timeline.range();
+    let mut moment =
+        controls.orders.edits.moment(&controls.time.history).clamp(*range.start(), *range.end());
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
     let slider = ui.add(
         egui::Slider::new(&mut moment, *range.start()..=*range.end().max(&(range.start() + 1)))
@@ -94,7 +93,7 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     );
     trace::layout(ui.ctx(), "timeline", slider.rect);
     if slider.on_hover_text(tr!("timeline")).changed() {
-        controls.playback.paused = true;
-        controls.session.go_to(moment);
+        controls.time.playback.paused = true;
+        controls.orders.edits.go_to(moment);
     }
 }

@@ -2,15 +2,13 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{Controls, widgets::text_row};
-use crate::{
-    app::{
-        edit::Edit,
-        files::Document,
-        language::{phrase, tr},
-    },
-    scene::Title,
+use super::{Options, Orders, widgets::text_row};
+use crate::app::{
+    edit::Edit,
+    files::Document,
+    language::{phrase, tr},
 };
+use crate::scene::Title;
 
 /// The title to show, which is the file's name if the scene has none of its own.
 pub(super) fn shown(document: &Document, title: &Title) -> Title {
@@ -25,11 +23,11 @@ pub(super) fn shown(document: &Document, title: &Title) -> Title {
     title
 }
 
-pub(super) fn edit(ui: &mut Ui, controls: &mut Controls) {
-    let mut title = controls.shown.title.clone();
+pub(super) fn edit(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+    let mut title = options.shown.title.clone();
     text_row(ui, phrase!("name"), &mut title.name);
     text_row(ui, phrase!("description"), &mut title.description);
-    if title != controls.shown.title {
-        controls.session.edit(Edit::Title(title));
+    if title != options.shown.title {
+        orders.edits.push(Edit::Title(title));
     }
 }

@@ -8,15 +8,13 @@ use super::{
     theme::ink,
     widgets::{self, icon_button},
 };
-use crate::{
-    app::{
-        language::phrase,
-        session::trace,
-        tools::{Tool, commands::Command},
-        view::walls::SurfaceKind,
-    },
-    scene::fixture::Role,
+use crate::app::{
+    language::phrase,
+    session::trace,
+    tools::{Tool, commands::Command},
+    view::walls::SurfaceKind,
 };
+use crate::scene::fixture::Role;
 
 pub(super) const BUTTON: f32 = 34.0;
 
@@ -39,19 +37,20 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     scroll.show(ui, |ui| {
         for group in GROUPS {
             for &(tool, icon) in group {
-                let button = icon_button(icon, BUTTON).selected(controls.toolbox.tool == tool);
-                controls.button(ui, Command::Use(tool), button);
+                let button =
+                    icon_button(icon, BUTTON).selected(controls.options.toolbox.tool == tool);
+                controls.orders.button(ui, Command::Use(tool), button);
             }
             ui.add_space(8.0);
         }
-        controls.button(ui, Command::Fit, icon_button(icon::FRAME_CORNERS, BUTTON));
+        controls.orders.button(ui, Command::Fit, icon_button(icon::FRAME_CORNERS, BUTTON));
         ui.add_space(8.0);
         for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
-            if controls.lab.is_open || controls.toolbox.tool == tool {
-                controls.button(
+            if controls.options.lab.is_open || controls.options.toolbox.tool == tool {
+                controls.orders.button(
                     ui,
                     Command::Use(tool),
-                    icon_button(icon, BUTTON).selected(controls.toolbox.tool == tool),
+                    icon_button(icon, BUTTON).selected(controls.options.toolbox.tool == tool),
                 );
             }
         }
@@ -59,20 +58,20 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
-    let tool = controls.toolbox.tool;
+    let tool = controls.options.toolbox.tool;
     if tool == Tool::Spawn {
         click::show_briefly(ui, controls);
     }
     if tool == Tool::Zone {
-        widgets::options(ui, &mut controls.toolbox.role, &Role::NAMED);
+        widgets::options(ui, &mut controls.options.toolbox.role, &Role::NAMED);
         ui.separator();
     }
     if tool.draws_walls() {
-        surfaces(ui, &mut controls.toolbox.surface);
+        surfaces(ui, &mut controls.options.toolbox.surface);
         ui.separator();
     }
     if tool.sketches() || tool == Tool::Select {
-        let preferences = &mut *controls.preferences;
+        let preferences = &mut *controls.options.preferences;
         for (is_on, icon, name) in [
             (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),
             (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),

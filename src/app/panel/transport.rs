@@ -10,10 +10,11 @@ use super::{
     widgets::{icon_button, wide_button},
 };
 use crate::app::{
-    catalogue::{self, Mode},
+    catalogue,
     files::FileRequest,
     game::Request,
     language::{phrase, tr},
+    mode::Mode,
     session::trace,
     tools::commands::Command,
 };
@@ -21,13 +22,13 @@ use crate::app::{
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
         scene_picker(ui, controls, ui.available_width() - 36.0);
-        controls.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 22.0));
+        controls.orders.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 22.0));
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         let size =
             egui::vec2((ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0, 28.0);
-        let paused = controls.playback.paused;
+        let paused = controls.time.playback.paused;
         let pause = if paused { (icon::PLAY, tr!("play")) } else { (icon::PAUSE, tr!("pause")) };
         for ((icon, name), command) in [
             (pause, Command::TogglePause),
@@ -35,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ((icon::BROOM, tr!("command-clear")), Command::Clear),
         ] {
             let button = wide_button(format!("{icon} {name}"), size);
-            controls.button(
+            controls.orders.button(
                 ui,
                 command,
                 button.selected(command == Command::TogglePause && paused),
@@ -51,10 +52,10 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
         (Mode::Play, phrase!("mode-play")),
         (Mode::Learn, phrase!("mode-learn")),
     ];
-    let current = Mode::of_window(&controls.shown, board.game.is_some());
-    let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial());
+    let current = **controls.library.mode;
+    let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial);
     if !is_trial {
-        controls.last_scenes.insert(current as usize, controls.document.reopening());
+        controls.library.last_scenes.insert(current, controls.library.document.reopening());
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -68,10 +69,11 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
                     continue;
                 }
                 let unplayed = catalogue::of(mode)
-                    .find(|entry| controls.progress.stars(entry.built_in.name) == 0);
+                    .find(|entry| controls.library.progress.stars(entry.built_in.name) == 0);
                 let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
-                let last = controls.last_scenes.get(&(mode as usize)).cloned().flatten();
+                let last = controls.library.last_scenes.get(&mode).cloned().flatten();
                 let shelved = controls
+                    .library
                     .shelf
                     .as_ref()
                     .filter(|_| mode == Mode::Sandbox)
@@ -80,16 +82,16 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
                     .or(last)
                     .or(first)
                     .into_iter()
-                    .for_each(|request| controls.files.request(request));
+                    .for_each(|request| controls.orders.files.request(request));
             }
         }
     });
 }
 
 fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
-    let mode = Mode::of_window(&controls.shown, false);
+    let mode = **controls.library.mode;
     let picker = egui::ComboBox::from_id_salt("scene")
-        .selected_text(title::shown(&controls.document, &controls.shown.title).name)
+        .selected_text(title::shown(&controls.library.document, &controls.options.shown.title).name)
         .width(width)
         .height(620.0)
         .truncate();
@@ -100,19 +102,19 @@ fn scene_picker(ui: &mut Ui, controls: &mut Controls, width: f32) {
                     .selectable_label(false, format!("{} {}", icon::FILE, tr!("command-new")))
                     .clicked()
                 {
-                    controls.files.request(FileRequest::New);
+                    controls.orders.files.request(FileRequest::New);
                 }
                 ui.separator();
             }
             for entry in catalogue::of(mode) {
-                let title = &entry.shown.title;
+                let title = &entry.scene.presentation.title;
                 let item = ui.selectable_label(
-                    controls.document.is(entry.built_in),
+                    controls.library.document.is(entry.built_in),
                     entry.translated("name", &title.name),
                 );
                 if item.on_hover_text(entry.translated("description", &title.description)).clicked()
                 {
-                    controls.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+                    controls.orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
                 }
             }
         })

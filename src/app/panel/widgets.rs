@@ -4,14 +4,12 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 
 use super::touch;
-use crate::{
-    app::{
-        language::{Phrase, fixed, rounded, tr},
-        session::trace,
-        tools::commands::Command,
-    },
-    scene::limits::Range,
+use crate::app::{
+    language::{Phrase, fixed, rounded, tr},
+    session::trace,
+    tools::commands::Command,
 };
+use crate::scene::limits::Range;
 
 const FIELD: egui::Vec2 = egui::vec2(84.0, 22.0);
 
@@ -67,6 +65,16 @@ pub(super) struct Dial {
 }
 
 impl Dial {
+    pub const fn new(
+        name: Phrase,
+        unit: Unit,
+        usual: Range,
+        allowed: Range,
+        decimals: usize,
+    ) -> Self {
+        Self { name, unit, usual, allowed, decimals }
+    }
+
     /// Returns the slider's and the field's responses as one.
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let field = self.row(ui, value);
@@ -222,7 +230,9 @@ pub(super) fn shown(value: f64, decimals: usize) -> String {
         let scaled = value * 10f64.powi(*digits as i32);
         (scaled - scaled.round()).abs() < 1e-6
     };
-    fixed(value, (decimals..=decimals + 3).find(is_whole).unwrap_or(decimals + 1))
+    // Zeros that say nothing would push a large value out of its field.
+    let least = if value.abs() < 1000.0 { decimals } else { 0 };
+    fixed(value, (least..=decimals + 3).find(is_whole).unwrap_or(least + 1))
 }
 
 /// Takes a decimal comma and a percentage too, and nothing that is not finite.

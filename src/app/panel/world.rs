@@ -3,48 +3,19 @@
 use bevy_egui::egui::Ui;
 
 use super::widgets::{Dial, Unit, choice};
-use crate::{
-    app::language::phrase,
-    physics::{Law, WorldSettings},
-    scene::limits,
-};
+use crate::app::language::phrase;
+use crate::physics::{Law, WorldSettings};
+use crate::scene::keys::WORLD;
 
-const GRAVITY: Dial = Dial {
-    name: phrase!("gravity-down"),
-    unit: Unit::Acceleration,
-    usual: -20.0..=20.0,
-    allowed: limits::GRAVITY,
-    decimals: 2,
-};
+const GRAVITY: Dial =
+    Dial::new(phrase!("gravity-down"), Unit::Acceleration, -20.0..=20.0, WORLD.range("gravity"), 2);
 const SIDEWAYS_GRAVITY: Dial = Dial { name: phrase!("gravity-right"), ..GRAVITY };
-const DRAG: Dial = Dial {
-    name: phrase!("drag"),
-    unit: Unit::PerSecond,
-    usual: 0.0..=3.0,
-    allowed: limits::DRAG,
-    decimals: 2,
-};
-pub(super) const FRICTION: Dial = Dial {
-    name: phrase!("friction"),
-    unit: Unit::None,
-    usual: 0.0..=1.0,
-    allowed: limits::FRICTION,
-    decimals: 2,
-};
-const MAX_SPEED: Dial = Dial {
-    name: phrase!("max-speed"),
-    unit: Unit::Speed,
-    usual: 1.0..=1000.0,
-    allowed: limits::MAX_SPEED,
-    decimals: 1,
-};
-const ARENA: Dial = Dial {
-    name: phrase!("arena"),
-    unit: Unit::Length,
-    usual: 1.0..=21.0,
-    allowed: limits::ARENA_SIDE,
-    decimals: 1,
-};
+const DRAG: Dial = Dial::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
+pub(super) const FRICTION: Dial =
+    Dial::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);
+const MAX_SPEED: Dial =
+    Dial::new(phrase!("max-speed"), Unit::Speed, 1.0..=1000.0, WORLD.range("max_speed"), 1);
+const ARENA: Dial = Dial::new(phrase!("arena"), Unit::Length, 1.0..=21.0, WORLD.range("size"), 1);
 
 pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     let laws = [(Law::Normal, phrase!("law-normal")), (Law::Whole, phrase!("law-whole"))];

@@ -13,19 +13,17 @@ use super::{
     printer::{Print, Printer},
     still::{Framing, Still},
 };
-use crate::{
-    app::{
-        files::{Document, Export, FileRequest, Files},
-        language::tr,
-        session::{FrameSystems, SceneLoaded, Session, Tone, playback::Playback},
-        tools::commands::Command,
-        view::{
-            camera::Viewpoint,
-            canvas::{Canvas, Shape},
-        },
+use crate::app::{
+    files::{Document, Export, FileRequest, Files},
+    language::tr,
+    session::{FrameSystems, Notices, SceneLoaded, Tone, playback::Playback},
+    tools::commands::Command,
+    view::{
+        camera::Viewpoint,
+        canvas::{Canvas, Shape},
     },
-    physics::{Clock, WorldSettings},
 };
+use crate::physics::{Clock, WorldSettings};
 
 const SECONDS: f64 = 5.0;
 /// A clip's frame lasts from the first to the second, in seconds.
@@ -117,7 +115,7 @@ fn take_orders(
     mut commands: MessageReader<Command>,
     (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
     (reel, document): (Res<Reel>, Res<Document>),
-    (mut darkroom, mut session): (ResMut<Darkroom>, ResMut<Session>),
+    (mut darkroom, mut notices): (ResMut<Darkroom>, ResMut<Notices>),
 ) {
     for command in commands.read() {
         // The view may have moved in the course of a clip.
@@ -131,7 +129,7 @@ fn take_orders(
                 (reel.frames.clone(), framing.no_larger_than(CLIP_SIDE), Some(Clip::default()))
             }
             Command::Clip => {
-                session.tell(Tone::Warning, tr!("notice-no-clip"));
+                notices.tell(Tone::Warning, tr!("notice-no-clip"));
                 continue;
             }
             _ => continue,
@@ -155,7 +153,7 @@ fn take_orders(
 
 fn develop(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    (mut session, mut files): (ResMut<Session>, ResMut<Files>),
+    (mut notices, mut files): (ResMut<Notices>, ResMut<Files>),
     mut darkroom: ResMut<Darkroom>,
 ) {
     let Darkroom { printer, jobs } = &mut *darkroom;
@@ -165,27 +163,27 @@ fn develop(
         Printer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue))
     });
     match job.advance(printer) {
-        Ok(None) => return job.report_progress(&mut session, files.is_quitting()),
+        Ok(None) => return job.report_progress(&mut notices, files.is_quitting()),
         Ok(Some(bytes)) => {
             files.request(FileRequest::KeepPicture(Export { bytes, ..job.file.clone() }))
         }
-        Err(error) => session.tell(Tone::Error, tr!("error-no-picture", cause = error.to_string())),
+        Err(error) => notices.tell(Tone::Error, tr!("error-no-picture", cause = error.to_string())),
     }
     jobs.pop_front();
 }
 
 impl Job {
     /// It does not cover a message that has come since it began.
-    fn report_progress(&mut self, session: &mut Session, is_quitting: bool) {
+    fn report_progress(&mut self, notices: &mut Notices, is_quitting: bool) {
         let is_free =
-            |report: &String| session.notice.as_ref().is_none_or(|shown| shown.text == *report);
+            |report: &String| notices.shown.as_ref().is_none_or(|shown| shown.text == *report);
         if self.clip.is_some() && (is_quitting || self.report.as_ref().is_none_or(is_free)) {
             let percent = 100 * (self.count - self.frames.len()) / self.count;
             let report = self.report.insert(match is_quitting {
                 true => tr!("notice-making-clip-to-quit", percent = percent),
                 false => tr!("notice-making-clip", percent = percent),
             });
-            session.tell(Tone::News, report.clone());
+            notices.tell(Tone::News, report.clone());
         }
     }
 

@@ -2,13 +2,11 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::{
-    app::view::{
-        camera::Viewpoint,
-        canvas::{Canvas, Label, Shape},
-    },
-    physics::geometry::Bounds,
+use crate::app::view::{
+    camera::Viewpoint,
+    canvas::{Canvas, Label, Shape},
 };
+use crate::physics::geometry::Bounds;
 
 /// Round the arena, in points.
 const MARGIN: f32 = 12.0;

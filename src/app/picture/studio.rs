@@ -5,17 +5,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::still::{Framing, Still};
-use crate::{
-    app::{
-        feel,
-        files::preferences::Preferences,
-        history::Moment,
-        session::{self, playback::Playback},
-        view::{self, camera::Viewpoint},
-    },
-    physics::{Clock, Threads, WorldSettings},
-    scene::{Scene, SceneError, simulation, tick::Tick},
+use crate::app::{
+    feel,
+    files::preferences::Preferences,
+    history::Moment,
+    session::{self, playback::Playback},
+    view::{self, camera::Viewpoint},
 };
+use crate::physics::{Clock, Threads, WorldSettings};
+use crate::scene::{Scene, SceneError, simulation, tick::Tick};
 
 /// In points. Lines and labels are as large beside the arena as in a window with this much room.
 const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);

@@ -3,7 +3,8 @@
 use bevy::{platform::time::Instant, prelude::*};
 
 use super::{FrameSystems, Session};
-use crate::{app::history::History, physics::WorldSettings};
+use crate::app::history::History;
+use crate::physics::WorldSettings;
 
 /// A longer frame, in seconds, is a stall. The time past this is dropped instead of caught up.
 const LONGEST_FRAME: f64 = 0.125;

@@ -9,13 +9,11 @@ use bevy::{
 };
 use bevy_egui::egui;
 
-use crate::{
-    app::edit::Edit,
-    physics::{Bounce, Hitbox, Motion, Wall, Wheel, removal::Removals},
-    scene::{
-        level::Plan,
-        tick::{Tick, TickSystems},
-    },
+use crate::app::{edit::Edit, history::History};
+use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, removal::Removals};
+use crate::scene::{
+    level::Plan,
+    tick::{Tick, TickSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -45,6 +43,7 @@ pub(super) fn edit(edit: &Edit) {
         Edit::ChangeBodies(bodies) => debug!(count = bodies.len(), "change-bodies"),
         Edit::Remove(items) => debug!(count = items.len(), "remove"),
         Edit::Title(_) => debug!("title"),
+        Edit::Follow(_) => debug!("follow"),
         Edit::Level(_) => debug!("level"),
         Edit::Restart(_) => debug!("restart"),
         Edit::Restore(_) => {}
@@ -55,7 +54,8 @@ pub(super) fn edit(edit: &Edit) {
 pub(crate) fn contents(event: &str, world: &mut World) {
     if is_on() {
         let bodies = world.query::<&Hitbox>().query(world).count();
-        debug!(bodies, walls = world.query::<&Wall>().query(world).count(), "{event}");
+        let history = world.get_resource::<History>().map_or(0, History::bytes);
+        debug!(bodies, walls = world.query::<&Wall>().query(world).count(), history, "{event}");
     }
 }
 

@@ -3,13 +3,11 @@
 use bevy::prelude::*;
 
 use super::Tool;
-use crate::{
-    app::{
-        files::host,
-        language::{Phrase, phrase},
-    },
-    scene::Overlays,
+use crate::app::{
+    files::host,
+    language::{Phrase, phrase},
 };
+use crate::scene::Overlays;
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -54,6 +52,7 @@ pub(crate) enum Overlay {
     Contact,
     Wheels,
     Counts,
+    Tethers,
 }
 
 impl Overlay {
@@ -66,6 +65,7 @@ impl Overlay {
             Self::Contact => &mut overlays.contact,
             Self::Wheels => &mut overlays.wheels,
             Self::Counts => &mut overlays.counts,
+            Self::Tethers => &mut overlays.tethers,
         }
     }
 }
@@ -107,6 +107,7 @@ impl Command {
             Self::Toggle(Overlay::Contact) => phrase!("overlay-contact"),
             Self::Toggle(Overlay::Wheels) => phrase!("overlay-wheels"),
             Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
+            Self::Toggle(Overlay::Tethers) => phrase!("tethers"),
             Self::TogglePanel => phrase!("command-panel"),
             Self::ToggleHelp => phrase!("command-help"),
             Self::ToggleMute => phrase!("command-mute"),

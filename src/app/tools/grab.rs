@@ -14,22 +14,20 @@ use super::{
     snap::Snapper,
     spawner::THROW_SECONDS,
 };
-use crate::{
-    app::{
-        edit::{Edit, Item},
-        language::{fixed, tr},
-        session::{Session, playback::Playback},
-        view::{
-            camera::{Lens, Viewpoint},
-            canvas::Canvas,
-            palette::{self, colors},
-        },
+use crate::app::{
+    edit::{Edit, Item},
+    language::{fixed, tr},
+    session::{EditQueue, playback::Playback},
+    view::{
+        camera::{Lens, Viewpoint},
+        canvas::Canvas,
+        palette::{self, colors},
     },
-    physics::{Motion, geometry::Bounds},
-    scene::{
-        Body,
-        fixture::{Fixture, FixtureId, FixtureParts},
-    },
+};
+use crate::physics::{Motion, geometry::Bounds};
+use crate::scene::{
+    Body,
+    fixture::{Fixture, FixtureId, FixtureParts},
 };
 
 /// A press that moves less than this, in points, only selects.
@@ -72,7 +70,7 @@ pub(super) struct Hand<'w, 's> {
     bodies: Query<'w, 's, BodyParts>,
     fixtures: Query<'w, 's, (&'static FixtureId, FixtureParts)>,
     selection: ResMut<'w, Selection>,
-    session: ResMut<'w, Session>,
+    edits: ResMut<'w, EditQueue>,
 }
 
 pub(super) fn grab_by_hand(mut hand: Hand, mut grab: ResMut<Grab>) {
@@ -147,8 +145,8 @@ impl Hand<'_, '_> {
                         / THROW_SECONDS;
                     Body { motion: Motion { velocity, ..body.motion }, ..body.clone() }
                 };
-                self.session
-                    .edit(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
+                self.edits
+                    .push(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
             }
             Grip::Handle(handle) => self.change_fixtures(hold, |snapper, id, fixture| {
                 let to = match reshape::anchor(fixture, handle) {
@@ -184,7 +182,7 @@ impl Hand<'_, '_> {
         });
         let changed: Vec<_> = changed.collect();
         if !changed.is_empty() {
-            self.session.edit(Edit::ChangeFixtures(changed));
+            self.edits.push(Edit::ChangeFixtures(changed));
         }
     }
 
@@ -207,7 +205,7 @@ impl Hand<'_, '_> {
             };
             Body { motion, ..body.clone() }
         };
-        self.session.edit(Edit::ChangeBodies(hold.bodies.iter().map(carried).collect()));
+        self.edits.push(Edit::ChangeBodies(hold.bodies.iter().map(carried).collect()));
     }
 }
 

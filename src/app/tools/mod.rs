@@ -19,14 +19,13 @@ mod typing;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{
-    app::{
-        language::{Phrase, phrase},
-        session::{FrameSystems, InPlay, PassSystems},
-        view::walls::SurfaceKind,
-    },
-    scene::fixture::Role,
+use crate::app::{
+    language::{Phrase, phrase},
+    mode::Mode,
+    session::{FrameSystems, PassSystems},
+    view::walls::SurfaceKind,
 };
+use crate::scene::fixture::Role;
 pub(crate) use keys::SHORTCUTS;
 
 /// What the left button does in the world.
@@ -127,7 +126,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     obey::obey,
                     drop_gestures,
-                    (tools, pointer::move_seek_target).run_if(not(resource_exists::<InPlay>)),
+                    (tools, pointer::move_seek_target).run_if(not(in_state(Mode::Play))),
                     pointer::end_step_on_release,
                 )
                     .chain()

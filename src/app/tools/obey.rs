@@ -3,17 +3,16 @@
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
-use crate::{
-    app::{
-        edit::{Edit, Item},
-        files::{FileRequest, Files, preferences::Preferences},
-        history::History,
-        session::{InPlay, Session, playback::Playback, trace},
-        view::camera::Viewpoint,
-    },
-    physics::{BodyId, Motion, NextIds, Seek, WorldSettings},
-    scene::{Presentation, fixture::FixtureId},
+use crate::app::{
+    edit::{Edit, Item},
+    files::{FileRequest, Files, preferences::Preferences},
+    history::History,
+    mode::Mode,
+    session::{EditQueue, playback::Playback, trace},
+    view::camera::Viewpoint,
 };
+use crate::physics::{BodyId, Motion, NextIds, Seek, WorldSettings};
+use crate::scene::{Presentation, fixture::FixtureId};
 
 const SLOW_MOTION: f64 = 0.2;
 /// How far from its original a duplicate appears, in points.
@@ -34,7 +33,7 @@ pub(super) struct Subjects<'w> {
     history: Res<'w, History>,
     ids: Res<'w, NextIds>,
     playback: ResMut<'w, Playback>,
-    session: ResMut<'w, Session>,
+    edits: ResMut<'w, EditQueue>,
     files: ResMut<'w, Files>,
     shown: ResMut<'w, Presentation>,
     sheets: ResMut<'w, Sheets>,
@@ -46,29 +45,29 @@ pub(super) struct Subjects<'w> {
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    (mut it, game): (Subjects, Option<Res<InPlay>>),
+    (mut it, mode): (Subjects, Res<State<Mode>>),
     mut last_seek: Local<Option<Seek>>,
 ) {
     for &command in commands.read() {
         trace::command(command);
         match command {
-            _ if !command.is_offered() || (game.is_some() && !command.is_fair()) => {}
+            _ if !command.is_offered() || (*mode == Mode::Play && !command.is_fair()) => {}
             Command::TogglePause => it.playback.paused ^= true,
             Command::Step => it.playback.step(),
             Command::StepBack => {
                 it.playback.paused = true;
-                let moment = it.session.moment(&it.history);
-                it.session.go_to(moment.saturating_sub(1));
+                let moment = it.edits.moment(&it.history);
+                it.edits.go_to(moment.saturating_sub(1));
             }
-            Command::Reset => it.session.reset(),
-            Command::Clear => it.session.edit(Edit::Clear),
+            Command::Reset => it.edits.reset(),
+            Command::Clear => it.edits.push(Edit::Clear),
             Command::ToggleSlowMotion => {
                 it.playback.speed = if it.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
             }
             Command::ToggleSeek => {
                 let resumed = last_seek.unwrap_or_else(|| Seek::noticeable_in(&it.settings));
                 *last_seek = it.seek.as_deref().copied();
-                it.session.edit(Edit::Seek(last_seek.is_none().then_some(resumed)));
+                it.edits.push(Edit::Seek(last_seek.is_none().then_some(resumed)));
             }
             Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
@@ -76,11 +75,11 @@ pub(super) fn obey(
             Command::ToggleMute => it.preferences.is_muted ^= true,
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),
-            Command::Undo => it.session.undo(),
-            Command::Redo => it.session.redo(),
+            Command::Undo => it.edits.undo(),
+            Command::Redo => it.edits.redo(),
             Command::Duplicate => duplicate(&mut it),
             Command::Delete if !it.selection.is_empty() => {
-                it.session.edit(Edit::Remove(
+                it.edits.push(Edit::Remove(
                     std::mem::take(&mut it.selection.items).into_iter().collect(),
                 ));
             }
@@ -110,14 +109,14 @@ fn duplicate(it: &mut Subjects) {
     if !fixtures.is_empty() {
         let copies =
             fixtures.iter().map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings));
-        it.session.edit(Edit::Add(copies.collect()));
+        it.edits.push(Edit::Add(copies.collect()));
         items.extend((it.ids.wall..).take(fixtures.len()).map(|id| Item::Fixture(FixtureId(id))));
     }
     for alike in bodies.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
         let motions = alike
             .iter()
             .map(|(_, body)| Motion { position: body.motion.position + offset, ..body.motion });
-        it.session.edit(Edit::Spawn(alike[0].1.kind, motions.collect()));
+        it.edits.push(Edit::Spawn(alike[0].1.kind, motions.collect()));
     }
     items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));
 }

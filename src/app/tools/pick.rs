@@ -7,24 +7,22 @@ use super::{
     pointer::{Pointer, Stroke},
     selection::{glow, ring},
 };
-use crate::{
-    app::{
-        edit::{Edit, Item},
-        session::Session,
-        view::{
-            camera::Viewpoint,
-            canvas::Canvas,
-            flow::EMITTER_SIZE,
-            interpolation::Drawn,
-            palette::{self, colors},
-        },
+use crate::app::{
+    edit::{Edit, Item},
+    session::EditQueue,
+    view::{
+        camera::Viewpoint,
+        canvas::Canvas,
+        flow::EMITTER_SIZE,
+        interpolation::Drawn,
+        palette::{self, colors},
     },
-    physics::{
-        BodyId, Hitbox,
-        geometry::{Bounds, RoundedBox},
-    },
-    scene::fixture::{Fixture, FixtureId, FixtureParts},
 };
+use crate::physics::{
+    BodyId, Hitbox,
+    geometry::{Bounds, RoundedBox},
+};
+use crate::scene::fixture::{Fixture, FixtureId, FixtureParts};
 
 /// How near the pointer must be, in points.
 pub(super) const REACH: f32 = 7.0;
@@ -123,7 +121,7 @@ impl Picker<'_, '_> {
 pub(super) fn erase_by_hand(
     pointer: Res<Pointer>,
     picker: Picker,
-    mut session: ResMut<Session>,
+    mut edits: ResMut<EditQueue>,
     mut last: Local<Vec2>,
 ) {
     let mut items = Vec::new();
@@ -140,7 +138,7 @@ pub(super) fn erase_by_hand(
         }
     }
     if !items.is_empty() {
-        session.edit(Edit::Remove(items));
+        edits.push(Edit::Remove(items));
     }
 }
 

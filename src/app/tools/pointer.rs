@@ -4,11 +4,9 @@ use bevy::{math::DVec2, prelude::*};
 use bevy_egui::{EguiContexts, egui};
 
 use super::{touch::Fingers, typing::Typing};
-use crate::{
-    app::{edit::Edit, session::Session, view::camera::Viewpoint},
-    physics::{Seek, WorldSettings},
-    scene::{Follow, Presentation},
-};
+use crate::app::{edit::Edit, session::EditQueue, view::camera::Viewpoint};
+use crate::physics::{Seek, WorldSettings};
+use crate::scene::{Follow, Rules};
 
 /// In doublings.
 const ZOOM_PER_NOTCH: f64 = 0.25;
@@ -70,7 +68,7 @@ impl Pointer {
 
 pub(super) fn read_pointer(
     mut contexts: EguiContexts,
-    (mut view, mut session): (ResMut<Viewpoint>, ResMut<Session>),
+    (mut view, mut edits): (ResMut<Viewpoint>, ResMut<EditQueue>),
     (mut pointer, mut typing): (ResMut<Pointer>, ResMut<Typing>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -112,7 +110,7 @@ pub(super) fn read_pointer(
                     pressed && in_world(pos) && !pointer.fingers.are_pinching(),
                 );
                 if pressed {
-                    session.end_step();
+                    edits.end_step();
                     pointer.is_activating =
                         pointer.focused_at.take().is_some_and(|since| now - since < ACTIVATION);
                 }
@@ -181,10 +179,10 @@ pub(super) fn read_pointer(
 /// Edits are one step to undo for as long as a button stays down, in the world or on a slider.
 pub(super) fn end_step_on_release(
     mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
+    mut edits: ResMut<EditQueue>,
 ) -> Result {
     if !contexts.ctx_mut()?.input(|input| input.pointer.any_down()) {
-        session.end_step();
+        edits.end_step();
     }
     Ok(())
 }
@@ -209,21 +207,21 @@ pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> 
 }
 
 pub(super) fn move_seek_target(
-    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    (view, rules, settings): (Res<Viewpoint>, Res<Rules>, Res<WorldSettings>),
     pointer: Res<Pointer>,
     seek: Option<Res<Seek>>,
-    mut session: ResMut<Session>,
+    mut edits: ResMut<EditQueue>,
     mut last_hover: Local<Option<Vec2>>,
 ) {
     // Only a pointer that moves leads the target, so that a resize does not.
     let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
-    let follows = seek.is_some() && shown.follow == Follow::Cursor && has_moved;
+    let follows = seek.is_some() && rules.follow == Follow::Cursor && has_moved;
     if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
         let mut seek = seek.as_deref().copied().unwrap_or_else(|| Seek::noticeable_in(&settings));
         seek.target = in_arena(at, &view, &settings);
         match pointer.right_click {
-            Some(_) => session.edit(Edit::Seek(Some(seek))),
-            None => session.steer(Edit::Seek(Some(seek))),
+            Some(_) => edits.push(Edit::Seek(Some(seek))),
+            None => edits.steer(Edit::Seek(Some(seek))),
         }
     }
 }

@@ -4,27 +4,25 @@ use std::collections::BTreeSet;
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::{
-    app::{
-        edit::Item,
-        history::tracks::Tracks,
-        session::{SceneLoaded, playback::Playback},
-        view::{
-            camera::{Lens, Viewpoint},
-            canvas::Canvas,
-            flow::EMITTER_SIZE,
-            forecast::Forecaster,
-            interpolation::Drawn,
-            palette::{self, Rgba, colors},
-            walls,
-        },
+use crate::app::{
+    edit::Item,
+    history::tracks::Tracks,
+    session::{SceneLoaded, playback::Playback},
+    view::{
+        camera::{Lens, Viewpoint},
+        canvas::Canvas,
+        flow::EMITTER_SIZE,
+        forecast::Forecaster,
+        interpolation::Drawn,
+        palette::{self, Rgba, colors},
+        walls,
     },
-    physics::{BodyId, Hitbox, Motion, Position, Velocity, WorldSettings},
-    scene::{
-        Body, BodyKind,
-        fixture::{Fixture, FixtureId, FixtureParts},
-        snapshot::KindParts,
-    },
+};
+use crate::physics::{BodyId, Hitbox, Motion, Position, Velocity, WorldSettings};
+use crate::scene::{
+    Body, BodyKind,
+    fixture::{Fixture, FixtureId, FixtureParts},
+    snapshot::KindParts,
 };
 
 #[derive(Resource, Default)]

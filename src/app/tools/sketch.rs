@@ -10,23 +10,21 @@ use super::{
     snap::{Snapper, tidy},
     spawner::{Spawner, THROW_DISTANCE},
 };
-use crate::{
-    app::{
-        edit::{Edit, Item},
-        language::{rounded, tr},
-        session::{Session, Tone},
-        view::{
-            canvas::Canvas,
-            flow,
-            palette::colors,
-            walls::{self, SurfaceKind},
-        },
+use crate::app::{
+    edit::{Edit, Item},
+    language::{rounded, tr},
+    session::{EditQueue, Notices, Tone},
+    view::{
+        canvas::Canvas,
+        flow,
+        palette::colors,
+        walls::{self, SurfaceKind},
     },
-    physics::{
-        NextIds, Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
-    },
-    scene::fixture::{Emitter, Fixture, FixtureId, Zone},
 };
+use crate::physics::{
+    NextIds, Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
+};
+use crate::scene::fixture::{Emitter, Fixture, FixtureId, Zone};
 
 /// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
 const SMOOTHING: f32 = 1.2;
@@ -174,7 +172,8 @@ pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSett
 pub(super) fn sketch_by_hand(
     (pointer, toolbox, spawner, ids): (Res<Pointer>, Res<Toolbox>, Res<Spawner>, Res<NextIds>),
     snapper: Snapper,
-    (mut sketch, mut session, mut selection): (ResMut<Sketch>, ResMut<Session>, ResMut<Selection>),
+    (mut sketch, mut selection): (ResMut<Sketch>, ResMut<Selection>),
+    (mut edits, mut notices): (ResMut<EditQueue>, ResMut<Notices>),
 ) {
     let mut id = ids.wall;
     for &stroke in &pointer.strokes {
@@ -188,11 +187,11 @@ pub(super) fn sketch_by_hand(
             Stroke::Release(at) => {
                 sketch.0.push(at);
                 if let Some(fixture) = sketch.fixture(&toolbox, &snapper, &spawner) {
-                    session.edit(Edit::Add(vec![fixture]));
+                    edits.push(Edit::Add(vec![fixture]));
                     selection.items = [Item::Fixture(FixtureId(id))].into();
                     id += 1;
                 } else {
-                    session.tell(Tone::News, toolbox.tool.name().tip());
+                    notices.tell(Tone::News, toolbox.tool.name().tip());
                 }
                 sketch.0.clear();
             }

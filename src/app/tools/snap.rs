@@ -3,14 +3,12 @@
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::pointer::Pointer;
-use crate::{
-    app::{
-        files::preferences::Preferences,
-        view::camera::{Lens, Viewpoint},
-    },
-    physics::{Wall, WallShape, WorldSettings, geometry::direction},
-    scene::fixture::FixtureId,
+use crate::app::{
+    files::preferences::Preferences,
+    view::camera::{Lens, Viewpoint},
 };
+use crate::physics::{Wall, WallShape, WorldSettings, geometry::direction};
+use crate::scene::fixture::FixtureId;
 
 const ANGLE_STEP: f64 = 15.0;
 /// In points, the least spacing of the grid, and the reach of a wall's end.

@@ -4,22 +4,20 @@ use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
 use super::pointer::{Pointer, Stroke, in_arena};
-use crate::{
-    app::{
-        edit::Edit,
-        language::{fixed, tr},
-        session::{SceneLoaded, Session},
-        view::{
-            bodies,
-            camera::Viewpoint,
-            canvas::Canvas,
-            forecast::Forecaster,
-            palette::{self, colors},
-        },
+use crate::app::{
+    edit::Edit,
+    language::{fixed, tr},
+    session::{EditQueue, SceneLoaded},
+    view::{
+        bodies,
+        camera::Viewpoint,
+        canvas::Canvas,
+        forecast::Forecaster,
+        palette::{self, colors},
     },
-    physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction},
-    scene::{BodyKind, Presentation, placement::Random},
 };
+use crate::physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction};
+use crate::scene::{BodyKind, Presentation, placement::Random};
 
 /// A press that moves further than this, in points, is a throw.
 pub(super) const THROW_DISTANCE: f32 = 8.0;
@@ -154,7 +152,7 @@ pub(super) fn spawn_by_hand(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
     (time, pointer): (Res<Time<Real>>, Res<Pointer>),
     mut spawner: ResMut<Spawner>,
-    mut session: ResMut<Session>,
+    mut edits: ResMut<EditQueue>,
 ) {
     let mut releases: Vec<Release> =
         pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
@@ -164,7 +162,7 @@ pub(super) fn spawn_by_hand(
         .flat_map(|release| spawner.motions(release, &view, &settings))
         .collect();
     if !motions.is_empty() {
-        session.edit(Edit::Spawn(spawner.kind, motions));
+        edits.push(Edit::Spawn(spawner.kind, motions));
     }
 }
 

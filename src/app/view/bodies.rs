@@ -9,11 +9,9 @@ use super::{
     interpolation::Drawn,
     palette::{self, Rgba, colors},
 };
-use crate::{
-    app::language::rounded,
-    physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK},
-    scene::{Appearance, ColorBy, Look, Presentation},
-};
+use crate::app::language::rounded;
+use crate::physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK};
+use crate::scene::{Appearance, ColorBy, Look, Presentation};
 
 /// With more bodies than this that have their own K, labels would hide each other.
 const LABEL_BUDGET: usize = 30;

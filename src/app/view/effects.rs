@@ -9,7 +9,8 @@ use super::{
     canvas::{Canvas, Form, Shape},
     palette::{self, Rgba},
 };
-use crate::{app::session::playback::Playback, physics::WallShape};
+use crate::app::session::playback::Playback;
+use crate::physics::WallShape;
 
 const MOST_BURSTS: usize = 48;
 /// How long each lasts, in seconds.

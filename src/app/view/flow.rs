@@ -9,11 +9,9 @@ use super::{
     canvas::{Canvas, Form, Shape},
     palette::{self, Rgba, colors},
 };
-use crate::{
-    app::language::{Phrase, phrase},
-    physics::Velocity,
-    scene::fixture::{Emitter, FixtureId, Role, Sense, Zone},
-};
+use crate::app::language::{Phrase, phrase};
+use crate::physics::Velocity;
+use crate::scene::fixture::{Emitter, FixtureId, Role, Sense, Zone};
 
 /// The radius of an emitter's mark, in points.
 pub(crate) const EMITTER_SIZE: f32 = 10.0;

@@ -10,13 +10,11 @@ use super::{
     overlays::outline,
     palette::{self, colors},
 };
-use crate::{
-    app::language::fixed,
-    physics::{Motion, Predictor, Waypoint, geometry::Path},
-    scene::{
-        BodyKind,
-        fixture::{Role, Zone},
-    },
+use crate::app::language::fixed;
+use crate::physics::{Motion, Predictor, Waypoint, geometry::Path};
+use crate::scene::{
+    BodyKind,
+    fixture::{Role, Zone},
 };
 
 /// A body that is trapped has thousands of legs in each tick.

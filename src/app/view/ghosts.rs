@@ -8,10 +8,8 @@ use super::{
     overlays::outline,
     palette::{self, colors},
 };
-use crate::{
-    app::history::{Moment, tracks::Tracks},
-    physics::{BodyId, Hitbox, WorldSettings},
-};
+use crate::app::history::{Moment, tracks::Tracks};
+use crate::physics::{BodyId, Hitbox, WorldSettings};
 
 /// A ghost's path shows this many seconds either side of now. A lone one shows more.
 const SECONDS: f64 = 1.0;

@@ -20,13 +20,11 @@ pub(crate) mod wheel_overlay;
 
 use bevy::prelude::*;
 
-use crate::{
-    app::session::FrameSystems,
-    physics::{Hitbox, PhysicsSystems},
-    scene::{
-        Appearance,
-        tick::{Tick, TickSystems},
-    },
+use crate::app::session::FrameSystems;
+use crate::physics::{Hitbox, PhysicsSystems};
+use crate::scene::{
+    Appearance,
+    tick::{Tick, TickSystems},
 };
 
 /// Must come before any body is spawned.

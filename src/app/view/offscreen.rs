@@ -3,7 +3,8 @@
 use bevy::{camera::RenderTarget, prelude::*};
 
 use super::camera::Viewpoint;
-use crate::{app::session::playback::Playback, scene::simulation};
+use crate::app::session::playback::Playback;
+use crate::scene::simulation;
 
 /// Draws the world to `target` in each frame, and runs no ticks. It is no part of the promised API.
 pub struct OffscreenView {

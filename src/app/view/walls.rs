@@ -10,16 +10,14 @@ use super::{
     effects::Effects,
     palette::{self, Rgba, colors},
 };
-use crate::{
-    app::{
-        language::{Phrase, phrase, rounded, tr},
-        session::playback::Playback,
-    },
-    physics::{
-        Surface, Wall, WallMotion, WallShape, WorldSettings,
-        geometry::{Piece, direction},
-        wall::start_and_sweep,
-    },
+use crate::app::{
+    language::{Phrase, phrase, rounded, tr},
+    session::playback::Playback,
+};
+use crate::physics::{
+    Surface, Wall, WallMotion, WallShape, WorldSettings,
+    geometry::{Piece, direction},
+    wall::start_and_sweep,
 };
 
 const WIDTH: f32 = 3.0;

@@ -8,14 +8,12 @@ use super::{
     interpolation::Drawn,
     palette::{self, colors},
 };
-use crate::{
-    app::{
-        language::{fixed, tr},
-        session::playback::Playback,
-    },
-    physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel_reversal::TurnTest},
-    scene::Presentation,
+use crate::app::{
+    language::{fixed, tr},
+    session::playback::Playback,
 };
+use crate::physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel_reversal::TurnTest};
+use crate::scene::Presentation;
 
 const WHEEL_BUDGET: usize = 8;
 /// How long a reversal stays on show, in seconds of play.

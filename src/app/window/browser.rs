@@ -9,14 +9,12 @@ use bevy::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{
-    Simulation,
-    app::{
-        files::{Source, host::page},
-        language::Language,
-    },
-    scene::{BUILT_IN, Scene, SceneError},
+use crate::Simulation;
+use crate::app::{
+    files::{Source, host::page},
+    language::Language,
 };
+use crate::scene::{BUILT_IN, Scene, SceneError};
 
 /// By this frame the fonts are in, and a link's scene is open.
 const FIRST_SHOWN: u32 = 4;

@@ -12,14 +12,11 @@ use bevy::{
 use winit::window::Icon;
 
 use super::graphics;
-use crate::{
-    app::{
-        files::Source,
-        language::{Language, scene_error},
-        session::{Notice, Session, Tone},
-    },
-    scene::Scene,
+use crate::app::{
+    files::Source,
+    language::{Language, scene_error},
 };
+use crate::scene::Scene;
 
 /// What Bevy exits with on Ctrl+C.
 const INTERRUPTED: u8 = 130;
@@ -35,11 +32,6 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(super::memory::plugin);
     super::add_game(&mut app, language);
-    // Only now is the stored choice of language known.
-    let session = app.world_mut().resource_mut::<Session>().into_inner();
-    if session.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Warning) {
-        session.notice = Notice::of_warnings(&session.start).or(session.notice.take());
-    }
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
             Err("the window closed unexpectedly".to_owned())

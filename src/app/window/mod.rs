@@ -17,17 +17,15 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{
-    app::{
-        feel,
-        files::{self, Source, preferences::Preferences},
-        game, history, lab,
-        language::Language,
-        panel, picture, session, tools, view,
-    },
-    physics::Threads,
-    scene::{Scene, SceneError, simulation},
+use crate::app::{
+    feel,
+    files::{self, Source, preferences::Preferences},
+    game, history, lab,
+    language::Language,
+    panel, picture, session, tools, view,
 };
+use crate::physics::Threads;
+use crate::scene::{Scene, SceneError, simulation};
 
 /// An app that simulates `scene`. It needs nothing of the system yet, so a bad scene fails first.
 fn simulate(scene: Scene, source: Source) -> Result<App, SceneError> {

@@ -11,7 +11,7 @@ use crate::{
         walls::WallIndex,
     },
     scene::{
-        Presentation,
+        Rules,
         fixture::{Emitter, FixtureId},
         limits,
         placement::Random,
@@ -53,7 +53,7 @@ pub(super) fn emit_bodies(
     };
     let all = bodies.iter(world).take_while(|_| settings.ball_collisions);
     let mut room = Room::among(world.resource::<WallIndex>(), settings, all.filter(is_near));
-    let seed = world.get_resource::<Presentation>().map_or(0, |shown| shown.seed).rotate_left(32);
+    let seed = world.get_resource::<Rules>().map_or(0, |rules| rules.seed).rotate_left(32);
     let misses = MISSES_PER_TICK.div_ceil(active.len());
     let launch = |(emitter, count): (Emitter, usize)| {
         let count = count.min(emitter.limit.min(limits::BODIES).saturating_sub(total));

@@ -7,91 +7,59 @@ mod fixtures;
 use bevy::math::DVec2;
 
 use super::{
-    ColorBy, Follow, Override, Presentation, Scene, SceneError,
+    Override, Scene, SceneError,
     cause::{Cause, cause},
     field::Field,
     fixture::{Fixture, Role},
+    keys::*,
     limits,
     source::Source,
     table::Table,
 };
-use crate::physics::{Law, Seek, WorldSettings, geometry::Bounds};
-use activities::{LESSON, LEVEL};
-use bodies::{BALL, KIND, PROGRESS, STATE, SWARM, ball, kind, resumption, swarm};
-use fixtures::{EMITTER, MOTION, WALL, emitter, too_many_segments, wall, zone};
+use crate::physics::{Seek, WorldSettings};
+use bodies::{ball, kind, resumption, swarm};
+use fixtures::{emitter, wall, zone};
 
-const TOP: &[&str] = &[
-    "format",
-    "name",
-    "description",
-    "seed",
-    "world",
-    "seek",
-    "view",
-    "click",
-    "lesson",
-    "ball",
-    "swarm",
-    "wall",
-    "emitter",
-    "drain",
-    "goal",
-    "hazard",
-    "gem",
-    "level",
-    "solution",
-    "rally",
-    "state",
-];
-const WORLD: &[&str] = &[
-    "size",
-    "gravity",
-    "restitution",
-    "law",
-    "friction",
-    "drag",
-    "reverse_angle",
-    "ball_collisions",
-    "max_speed",
-    "tick_rate",
-];
-const SEEK: &[&str] = &["target", "strength", "follow", "tethers"];
-const VIEW: &[&str] =
-    &["hitboxes", "velocity", "acceleration", "trails", "contact", "wheels", "counts", "color_by"];
+const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain goal hazard gem \
+    level solution rally state";
 
-pub(super) const LAWS: [(&str, Law); 2] = [("normal", Law::Normal), ("whole", Law::Whole)];
+fn top_keys() -> impl Iterator<Item = &'static str> + Clone {
+    TOP.names().chain(TABLES.split(' '))
+}
 
-/// Whether each table of this name is headed `[[name]]`.
-pub(super) fn is_list_of_tables(name: &str) -> bool {
-    let mut names =
-        ["ball", "swarm", "wall", "emitter"].into_iter().chain(Role::WORDS.map(|(name, _)| name));
-    names.any(|known| known.eq_ignore_ascii_case(name))
+fn ball_keys() -> impl Iterator<Item = &'static str> + Clone {
+    let start = NAME.names().chain(BALL.names()).chain(AIM.names());
+    start.chain(KIND.names()).chain(ID.names()).chain(BOUNCES.names())
 }
 
 /// Where a key goes that was put in the wrong table.
 fn home(key: &str) -> Option<Cause> {
     let homes = [
-        (WORLD, "[world]"),
-        (SEEK, "[seek]"),
-        (BALL, "[[ball]]"),
-        (SWARM, "[[swarm]]"),
-        (WALL, "[[wall]]"),
-        (MOTION, "[[wall]]"),
-        (EMITTER, "[[emitter]]"),
-        (PROGRESS, "[[ball]]"),
-        (LEVEL, "[level]"),
-        (LESSON, "[lesson]"),
-        (STATE, "[state]"),
-        (VIEW, "[view]"),
+        (WORLD.has(key), "[world]"),
+        (SEEK.has(key), "[seek]"),
+        (ball_keys().any(|known| known == key), "[[ball]]"),
+        (SWARM.has(key), "[[swarm]]"),
+        (SHAPE.has(key) || SURFACE.has(key) || MOTION.has(key), "[[wall]]"),
+        (EMITTER.has(key), "[[emitter]]"),
+        (LEVEL.has(key), "[level]"),
+        (LESSON.has(key), "[lesson]"),
+        (STATE.has(key), "[state]"),
+        (VIEW.has(key), "[view]"),
     ];
-    if TOP.contains(&key) {
+    if top_keys().any(|known| known == key) {
         Some(cause!("home-top", "It belongs at the top of the file, above every table."))
-    } else if KIND.contains(&key) && !WORLD.contains(&key) {
+    } else if KIND.has(key) && !WORLD.has(key) {
         Some(cause!("home-body", "It belongs under [[ball]] or [[swarm]]."))
     } else {
-        let (_, header) = homes.iter().find(|(keys, _)| keys.contains(&key))?;
+        let (_, header) = homes.iter().find(|(has_it, _)| *has_it)?;
         Some(cause!("home", "It belongs under {header}.", header))
     }
+}
+
+/// Reads a table that has these keys and no others.
+fn whole<T>(table: &Table, keys: &Keys<T>, usual: T) -> Result<T, SceneError> {
+    table.check_keys(keys.names(), home)?;
+    keys.read(table, usual)
 }
 
 pub(super) fn scene(text: &str, file: &str, overrides: &[Override]) -> Result<Scene, SceneError> {
@@ -103,13 +71,20 @@ pub(super) fn scene(text: &str, file: &str, overrides: &[Override]) -> Result<Sc
 fn tables(top: &Table) -> Result<Scene, SceneError> {
     // First, because a later format may have keys that this one does not know.
     top.optional("format", check_format)?;
-    top.check_keys(&[TOP], home)?;
-    let mut scene = Scene { presentation: presentation(top)?, ..Scene::default() };
+    top.check_keys(top_keys(), home)?;
+    let mut scene = TOP.read(top, Scene::default())?;
+    if let Some(table) = top.table("view")? {
+        scene.presentation = whole(&table, &VIEW, scene.presentation)?;
+    }
+    if let Some(table) = top.table("click")? {
+        table.check_keys(KIND.names(), home)?;
+        scene.presentation.click = Some(kind(&table)?);
+    }
     if let Some(table) = top.table("world")? {
         scene.world = world(&table)?;
     }
     if let Some(table) = top.table("seek")? {
-        scene.seek = Some(seek(&table, &mut scene.presentation)?);
+        scene = whole(&table, &SEEK, Scene { seek: Some(Seek::default()), ..scene })?;
     }
     // What has a limit comes before the balls, which may take seconds.
     let mut shares = 2 * top.count("ball");
@@ -159,7 +134,7 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         let wall = wall(table)?;
         segments += wall.shape.segment_count();
         if segments > limits::WALL_SEGMENTS {
-            return Err(table.error(too_many_segments()));
+            return Err(table.error(limits::too_many_segments()));
         }
         scene.fixtures.push(Fixture::Wall(wall));
         Ok(())
@@ -240,42 +215,10 @@ fn warn_of_speed(table: &Table, speed: f64, world: &WorldSettings) {
     }
 }
 
-fn presentation(top: &Table) -> Result<Presentation, SceneError> {
-    let mut shown = Presentation::default();
-    top.read("name", &mut shown.title.name, Field::text)?;
-    top.read("description", &mut shown.title.description, Field::text)?;
-    top.read("seed", &mut shown.seed, |field| field.whole(u64::MAX))?;
-    if let Some(view) = top.table("view")? {
-        view.check_keys(&[VIEW], home)?;
-        for (key, is_on) in shown.overlays.switches() {
-            view.read(key, is_on, Field::boolean)?;
-        }
-        view.read("color_by", &mut shown.color_by, |field| field.word(&ColorBy::WORDS))?;
-    }
-    if let Some(click) = top.table("click")? {
-        click.check_keys(&[KIND], home)?;
-        shown.click = Some(kind(&click)?);
-    }
-    Ok(shown)
-}
-
 fn world(table: &Table) -> Result<WorldSettings, SceneError> {
-    table.check_keys(&[WORLD], home)?;
-    let mut world = WorldSettings::default();
-    table.read("size", &mut world.size, |field| field.size(limits::ARENA_SIDE))?;
-    table.read("gravity", &mut world.gravity, |field| field.vector(limits::GRAVITY))?;
-    table.read("restitution", &mut world.restitution, Field::restitution)?;
-    table.read("law", &mut world.law, |field| field.word(&LAWS))?;
-    table.read("ball_collisions", &mut world.ball_collisions, Field::boolean)?;
-    table.numbers([
-        ("friction", &mut world.friction, limits::FRICTION),
-        ("drag", &mut world.drag, limits::DRAG),
-        ("reverse_angle", &mut world.reverse_angle, limits::REVERSE_ANGLE),
-        ("max_speed", &mut world.max_speed, limits::MAX_SPEED),
-        ("tick_rate", &mut world.tick_rate, limits::TICK_RATE),
-    ])?;
+    let world = whole(table, &WORLD, WorldSettings::default())?;
     // Whoever sets a limit means it.
-    if let (Some(speed), None) = (world.cut_fall_speed(), table.get("max_speed")?) {
+    if let Some(speed) = world.cut_fall_speed().filter(|_| !table.has(&["max_speed"])) {
         table.warn(cause!(
             "fall-cut",
             "a fall across the arena would reach {speed} m/s. max_speed cuts it to {limit}, which \
@@ -287,43 +230,16 @@ fn world(table: &Table) -> Result<WorldSettings, SceneError> {
     Ok(world)
 }
 
-fn seek(table: &Table, shown: &mut Presentation) -> Result<Seek, SceneError> {
-    table.check_keys(&[SEEK], home)?;
-    let mut seek = Seek::default();
-    table.read("target", &mut seek.target, point)?;
-    table.read("strength", &mut seek.strength, |field| field.number(limits::SEEK_STRENGTH))?;
-    table.read("follow", &mut shown.follow, |field| field.word(&Follow::WORDS))?;
-    table.read("tethers", &mut shown.overlays.tethers, Field::boolean)?;
-    Ok(seek)
-}
-
-fn point(field: &Field) -> Result<DVec2, SceneError> {
-    field.vector(limits::COORDINATE)
-}
-
-fn point_in_arena(field: &Field, world: &WorldSettings) -> Result<DVec2, SceneError> {
-    let (position, edge) = (point(field)?, world.size * 0.5);
-    if position.abs().cmpgt(edge).any() {
-        return Err(field.error(cause!(
+fn check_in_arena(table: &Table, position: DVec2, world: &WorldSettings) -> Result<(), SceneError> {
+    let edge = world.size * 0.5;
+    table.refuse(position.abs().cmpgt(edge).any().then_some("position"), || {
+        cause!(
             "outside",
             "{position} is outside the arena, where x runs from -{x} to {x} and y from -{y} to {y} \
              metres",
             position,
             x = edge.x,
             y = edge.y
-        )));
-    }
-    Ok(position)
-}
-
-fn region(field: &Field) -> Result<Bounds, SceneError> {
-    let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
-    let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
-    if region.size().min_element() < 0.0 {
-        return Err(field.error(cause!(
-            "region-order",
-            "must be [left, bottom, right, top], smaller values first"
-        )));
-    }
-    Ok(region)
+        )
+    })
 }

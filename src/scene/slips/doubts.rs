@@ -27,7 +27,8 @@ pub(in crate::scene) fn comma_for_decimals(written: &str, key: &str) -> Option<C
     Some(cause!(
         "comma-for-decimals",
         "[{x},{y}] is read as two numbers, {x} and {y}. If they are meant, put a space after the \
-         comma. Decimals take a point, as in [0, {x}.{y}]",
+         comma. Decimals take a point, as in {meant}",
+        meant = upright(&format!("{x}.{y}"), key),
         x,
         y
     ))
@@ -50,4 +51,11 @@ pub(super) fn lone_decimal<'a>(text: &'a str, key: &str) -> Option<(&'a str, &'a
         _ => y > 20 && y / 10 >= x.unsigned_abs(),
     };
     is_likely.then_some((head, tail))
+}
+
+/// One number as a pair. Whoever gives gravity as one number means downward, and y points up.
+pub(super) fn upright(number: &str, key: &str) -> String {
+    let is_upward =
+        key.eq_ignore_ascii_case("gravity") && number.parse().is_ok_and(|y: f64| y > 0.0);
+    format!("[0, {}{number}]", if is_upward { "-" } else { "" })
 }

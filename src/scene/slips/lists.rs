@@ -2,7 +2,7 @@
 
 use super::{
     LONGEST, Spelling,
-    doubts::lone_decimal,
+    doubts::{lone_decimal, upright},
     is_among,
     numbers::{is_dash, no_comma, number},
 };
@@ -48,9 +48,11 @@ pub(in crate::scene) fn too_many_numbers(written: &str, key: &str, length: usize
 /// The first way to split `text` that gives `length` numbers.
 fn numbers(text: &str, unit: &str, key: &str, length: usize) -> Option<Spelling> {
     let text = Some(text.trim().trim_end_matches(',')).filter(|text| text.len() <= LONGEST)?;
-    if lone_decimal(&text.replace(is_dash, "-"), key).is_some() {
+    if lone_decimal(&text.replace(is_dash, "-"), key).is_some()
+        || (is_among(key, "gravity") && text.parse::<f64>().is_ok())
+    {
         let only = number(&format!("{text}{unit}"), key)?;
-        return Some(Spelling { right: format!("[0, {}]", only.right), ..only });
+        return Some(Spelling { right: upright(&only.right, key), ..only });
     }
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let is_tight = |at: usize| at > 0 && is_digit(at - 1) && is_digit(at + 1);

@@ -16,6 +16,7 @@ use toml::de::DeValue;
 use super::{
     cause::{Cause, cause},
     error::shortened,
+    fixture::Role,
 };
 
 /// Longer values are not respelt, in bytes.
@@ -61,4 +62,11 @@ impl Spelling {
 fn is_among(word: &str, words: &str) -> bool {
     let word = word.to_lowercase();
     words.split(' ').any(|known| known == word)
+}
+
+/// Whether each table of this name is headed `[[name]]`.
+fn is_list_of_tables(name: &str) -> bool {
+    let mut names =
+        ["ball", "swarm", "wall", "emitter"].into_iter().chain(Role::WORDS.map(|(name, _)| name));
+    names.any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -4,14 +4,13 @@ use toml::de::DeValue;
 use toml_parser::lexer::TokenKind;
 
 use super::{
-    LONGEST, Spelling, is_among,
+    LONGEST, Spelling, is_among, is_list_of_tables,
     lists::{commas_between, list, square_brackets, takes_list},
     numbers::{number, unknown_form},
 };
 use crate::scene::{
     cause::{Cause, cause},
     error::excerpt,
-    read::is_list_of_tables,
 };
 
 const QUOTES: &str = "\"'“”‘’«»„`´\u{2033}";

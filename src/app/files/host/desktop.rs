@@ -13,13 +13,11 @@ use bevy_egui::EguiClipboard;
 
 use super::Folders;
 pub(crate) use super::atomic::write;
-use crate::{
-    app::{
-        language::tr,
-        session::{Session, Tone},
-    },
-    scene::{Scene, SceneError},
+use crate::app::{
+    language::tr,
+    session::{Notices, Tone},
 };
+use crate::scene::{Scene, SceneError};
 
 pub(crate) fn folders() -> Folders {
     directories::ProjectDirs::from("", "", "Rebond").map_or_else(default, |folders| Folders {
@@ -122,7 +120,7 @@ pub(crate) fn copy(world: &mut World, text: &str, notice: Option<String>) -> Res
         return Err(tr!("error-not-copied"));
     }
     if let Some(notice) = notice {
-        world.resource_mut::<Session>().tell(Tone::News, notice);
+        world.resource_mut::<Notices>().tell(Tone::News, notice);
     }
     Ok(())
 }

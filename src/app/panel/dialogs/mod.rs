@@ -9,14 +9,12 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
 use super::title;
-use crate::{
-    app::{
-        files::{Answer, Document, FileRequest, Files, Question, host, preferences::Preferences},
-        language::{Phrase, phrase, tr},
-        session::trace,
-    },
-    scene::{Presentation, limits},
+use crate::app::{
+    files::{Answer, Document, FileRequest, Files, Question, host, preferences::Preferences},
+    language::{Phrase, phrase, tr},
+    session::trace,
 };
+use crate::scene::{Presentation, limits};
 #[cfg(not(target_family = "wasm"))]
 use file_browser::FileChooser;
 #[cfg(target_family = "wasm")]

@@ -10,7 +10,7 @@ use super::Scoreboard;
 use crate::app::{
     catalogue,
     files::{Document, FileRequest, Files},
-    game::{Request, Stage},
+    game::{Phase, Request},
     language::tr,
     panel::{
         theme::ink,
@@ -29,7 +29,7 @@ pub(in crate::app::panel) fn show(
     mut board: Scoreboard,
     (document, mut files): (Res<Document>, ResMut<Files>),
 ) -> Result {
-    let Some(game) = board.game.as_deref().filter(|game| game.stage == Stage::Over) else {
+    let Some(game) = board.game.as_deref().filter(|game| game.phase == Phase::Over) else {
         return Ok(());
     };
     let outcome = board.round.as_ref().and_then(|round| round.outcome);
@@ -43,7 +43,7 @@ pub(in crate::app::panel) fn show(
         None => (tr!("outcome-rally-over"), colors().text),
     };
     let won = if let Some(Outcome::Won { stars }) = outcome { Some(stars) } else { None };
-    let is_trial = game.is_trial();
+    let is_trial = game.is_trial;
     let next =
         document.built_in().and_then(catalogue::after).filter(|_| won.is_some() && !is_trial);
     let place =

@@ -14,20 +14,18 @@ use super::{
     title,
     widgets::{Dial, note, wide_button},
 };
-use crate::{
-    app::{
-        game::{
-            Game, Request, Requests, Stage,
-            progress::Progress,
-            rally::{BALLS, Rally, TARGETS_PER_STAGE},
-        },
-        language::{Phrase, fixed, phrase, rounded, tr},
-        round::{MOST_STARS, Round},
-        session::trace,
-        view::palette::{blend, colors},
+use crate::app::{
+    game::{
+        Game, Phase, Request, Requests,
+        progress::Progress,
+        rally::{BALLS, Rally, TARGETS_PER_STAGE},
     },
-    scene::level::Level,
+    language::{Phrase, fixed, phrase, rounded, tr},
+    round::{MOST_STARS, Round},
+    session::trace,
+    view::palette::{blend, colors},
 };
+use crate::scene::level::Level;
 
 /// What the game's parts of the window read and change.
 #[derive(SystemParam)]
@@ -43,19 +41,20 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard,
     let Some(game) = board.game.as_deref_mut() else { return };
     ui.add_space(4.0);
     ui.label(
-        RichText::new(title::shown(&controls.document, &controls.shown.title).name).size(19.0),
+        RichText::new(title::shown(&controls.library.document, &controls.options.shown.title).name)
+            .size(19.0),
     );
     // It keeps one height, so that the levels below do not move from under the pointer.
     ui.allocate_ui(egui::vec2(ui.available_width(), 150.0), |ui| {
         ui.set_min_height(if is_roomy { 150.0 } else { 0.0 });
         buttons(ui, game, &mut board.requests);
         if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
-            standing(ui, round, controls.clock.seconds(&controls.settings));
-            ui.add_enabled_ui(game.stage == Stage::Planning, |ui| choices(ui, game, &level));
+            standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
+            ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
             if game.is_hint_shown {
                 ui.colored_label(
                     ink(colors().warning),
-                    controls.document.translated("hint", &level.hint),
+                    controls.library.document.translated("hint", &level.hint),
                 );
             }
         } else if let Some(rally) = &board.rally {
@@ -63,9 +62,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard,
         }
     });
     ui.separator();
-    let (is_level, is_trial) = (game.level().is_some(), game.is_trial());
+    let (is_level, is_trial) = (game.level().is_some(), game.is_trial);
     if !is_trial {
-        picker::show(ui, controls, &board.progress);
+        picker::show(ui, &controls.library, &mut controls.orders, &board.progress);
     }
     let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = ui.add_enabled(
@@ -82,11 +81,11 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard,
 fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
     ui.horizontal(|ui| {
         let size = egui::vec2(0.5 * (ui.available_width() - ui.spacing().item_spacing.x), 32.0);
-        let (icon, name, request) = match game.stage {
-            Stage::Planning => (icon::PLAY, phrase!("game-go"), Request::Go),
+        let (icon, name, request) = match game.phase {
+            Phase::Planning => (icon::PLAY, phrase!("game-go"), Request::Go),
             _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), Request::Retry),
         };
-        let is_ready = game.stage != Stage::Planning || game.can_go();
+        let is_ready = game.phase != Phase::Planning || game.can_go();
         let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_ready);
         let button = ui.add_enabled(is_ready, button);
         trace::layout(ui.ctx(), name.0, button.rect);
@@ -129,7 +128,7 @@ fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
     let mut choose = |dial: Dial, chosen: &mut Option<f64>, usual: f64| {
         let mut value = chosen.unwrap_or(usual);
         if dial.show(ui, &mut value).changed() {
-            *chosen = Some(value.clamp(*dial.allowed.start(), *dial.allowed.end()));
+            *chosen = Some(value);
         }
     };
     if let Some([least, most]) = level.choose_k {
@@ -139,6 +138,7 @@ fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
     if level.choose_angle {
         choose(REVERSE_ANGLE, &mut game.plan.reverse_angle, game.scene.world.reverse_angle);
     }
+    game.plan = level.confine(&game.plan);
 }
 
 fn rally_standing(ui: &mut Ui, rally: &Rally, progress: &Progress) {
@@ -166,13 +166,13 @@ fn rally_standing(ui: &mut Ui, rally: &Rally, progress: &Progress) {
 
 /// The line under the arena, which says what to do now.
 pub(super) fn instruction(game: &Game) -> Option<Phrase> {
-    Some(match (game.level(), game.stage) {
+    Some(match (game.level(), game.phase) {
         _ if game.is_paused => phrase!("how-paused"),
-        (_, Stage::Over) => return None,
-        (None, Stage::Planning) => phrase!("how-start-rally"),
+        (_, Phase::Over) => return None,
+        (None, Phase::Planning) => phrase!("how-start-rally"),
         (None, _) => phrase!("how-rally"),
-        (Some(level), Stage::Running) if level.lead => phrase!("how-lead"),
-        (Some(_), Stage::Running) => phrase!("how-retry"),
+        (Some(level), Phase::Running) if level.lead => phrase!("how-lead"),
+        (Some(_), Phase::Running) => phrase!("how-retry"),
         (Some(level), _) if level.shot.is_some() => phrase!("how-shoot"),
         (Some(level), _) if level.walls > 0 => phrase!("how-build"),
         (Some(level), _) if level.lead => phrase!("how-start-lead"),

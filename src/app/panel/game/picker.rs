@@ -4,12 +4,13 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use crate::app::{
-    catalogue::{self, Entry, Mode},
+    catalogue::{self, Entry},
     files::FileRequest,
     game::progress::Progress,
     language::{Phrase, phrase, tr},
+    mode::Mode,
     panel::{
-        Controls,
+        Library, Orders,
         theme::ink,
         widgets::{note, wide_button},
     },
@@ -26,7 +27,7 @@ const CHAPTERS: [(&str, Phrase); 4] = [
 ];
 const TILE: egui::Vec2 = egui::vec2(37.0, 34.0);
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, progress: &Progress) {
+pub(super) fn show(ui: &mut Ui, library: &Library, orders: &mut Orders, progress: &Progress) {
     let mut chosen = None;
     for (chapter, name) in CHAPTERS {
         let levels: Vec<_> = catalogue::of(Mode::Play)
@@ -46,15 +47,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, progress: &Progress) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (index, entry) in levels.into_iter().enumerate() {
-                if tile(ui, entry, index + 1, progress, controls.document.is(entry.built_in)) {
+                if tile(ui, entry, index + 1, progress, library.document.is(entry.built_in)) {
                     chosen = Some(entry);
                 }
             }
         });
     }
     ui.add_space(4.0);
-    for rally in catalogue::of(Mode::Play).filter(|entry| entry.shown.rally.is_some()) {
-        let name = rally.translated("name", &rally.shown.title.name);
+    for rally in catalogue::of(Mode::Play).filter(|entry| entry.scene.rules.rally.is_some()) {
+        let name = rally.translated("name", &rally.scene.presentation.title.name);
         let text = format!(
             "{} {name}  ·  {}",
             icon::INFINITY,
@@ -62,13 +63,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, progress: &Progress) {
         );
         let button = ui.add(
             wide_button(text, egui::vec2(ui.available_width(), 28.0))
-                .selected(controls.document.is(rally.built_in)),
+                .selected(library.document.is(rally.built_in)),
         );
         trace::layout(ui.ctx(), rally.built_in.name, button.rect);
         chosen = chosen.or(button.clicked().then_some(rally));
     }
     if let Some(entry) = chosen {
-        controls.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+        orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
     }
 }
 
@@ -89,5 +90,5 @@ fn tile(ui: &mut Ui, entry: &Entry, number: usize, progress: &Progress, is_open:
         progress.stars(entry.built_in.name),
     );
     trace::layout(ui.ctx(), entry.built_in.name, tile.rect);
-    tile.on_hover_text(entry.translated("name", &entry.shown.title.name)).clicked()
+    tile.on_hover_text(entry.translated("name", &entry.scene.presentation.title.name)).clicked()
 }

@@ -3,20 +3,18 @@
 use bevy_egui::egui::Ui;
 
 use super::{HEADING, POSITION, SPEED};
-use crate::{
-    app::{
-        language::phrase,
-        panel::{
-            kind,
-            widgets::{Dial, row, text_row},
-        },
+use crate::app::{
+    language::phrase,
+    panel::{
+        kind,
+        widgets::{Dial, row, text_row},
     },
-    physics::{Velocity, WorldSettings},
-    scene::{Body, limits},
 };
+use crate::physics::{Velocity, WorldSettings};
+use crate::scene::{Body, keys::WORLD, limits};
 
 const HEIGHT: Dial =
-    Dial { name: phrase!("height"), allowed: 0.0..=*limits::ARENA_SIDE.end(), ..POSITION };
+    Dial { name: phrase!("height"), allowed: 0.0..=*WORLD.range("size").end(), ..POSITION };
 pub(super) const VELOCITY: Dial = Dial {
     name: phrase!("velocity"),
     allowed: -*limits::MAX_SPEED.end()..=*limits::MAX_SPEED.end(),

@@ -3,36 +3,25 @@
 use bevy_egui::egui::Ui;
 
 use super::{HEADING, POSITION, SPEED};
-use crate::{
-    app::{
-        language::phrase,
-        panel::{
-            kind,
-            widgets::{Dial, Unit, choice, row},
-        },
+use crate::app::{
+    language::phrase,
+    panel::{
+        kind,
+        widgets::{Dial, Unit, choice, row},
     },
-    physics::{WorldSettings, geometry::Bounds},
-    scene::{
-        fixture::{Emitter, Role, Sense, Zone},
-        limits,
-    },
+};
+use crate::physics::{WorldSettings, geometry::Bounds};
+use crate::scene::{
+    fixture::{Emitter, Role, Sense, Zone},
+    keys::EMITTER,
 };
 
-const RATE: Dial = Dial {
-    name: phrase!("emitter-rate"),
-    unit: Unit::PerSecond,
-    usual: 1.0..=500.0,
-    allowed: limits::RATE,
-    decimals: 0,
-};
-const SPREAD: Dial = Dial { name: phrase!("emitter-spread"), allowed: limits::SPREAD, ..HEADING };
-const LIMIT: Dial = Dial {
-    name: phrase!("emitter-limit"),
-    unit: Unit::None,
-    usual: 0.0..=4000.0,
-    allowed: 0.0..=limits::BODIES as f64,
-    decimals: 0,
-};
+const RATE: Dial =
+    Dial::new(phrase!("emitter-rate"), Unit::PerSecond, 1.0..=500.0, EMITTER.range("rate"), 0);
+const SPREAD: Dial =
+    Dial { name: phrase!("emitter-spread"), allowed: EMITTER.range("spread"), ..HEADING };
+const LIMIT: Dial =
+    Dial::new(phrase!("emitter-limit"), Unit::None, 0.0..=4000.0, EMITTER.range("limit"), 0);
 
 pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettings) {
     if POSITION.pair(ui, &mut emitter.position).changed() {

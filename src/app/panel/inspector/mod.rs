@@ -8,44 +8,27 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, kind, toolbar,
+    Contents, Orders, kind, toolbar,
     widgets::{Dial, Unit, icon_button},
 };
-use crate::{
-    app::{
-        edit::Edit,
-        language::{phrase, tr},
-        tools::{commands::Command, sketch},
-        view::walls::SurfaceKind,
-    },
-    physics::Wall,
-    scene::{Body, BodyKind, fixture::Fixture, limits},
+use crate::app::{
+    edit::Edit,
+    language::{phrase, tr},
+    tools::{commands::Command, sketch},
+    view::walls::SurfaceKind,
 };
+use crate::physics::Wall;
+use crate::scene::{Body, BodyKind, fixture::Fixture, limits};
 
-const POSITION: Dial = Dial {
-    name: phrase!("position"),
-    unit: Unit::Length,
-    usual: -2.0..=2.0,
-    allowed: limits::COORDINATE,
-    decimals: 2,
-};
-const HEADING: Dial = Dial {
-    name: phrase!("heading"),
-    unit: Unit::Degrees,
-    usual: -180.0..=180.0,
-    allowed: limits::ANGLE,
-    decimals: 0,
-};
-const SPEED: Dial = Dial {
-    name: phrase!("speed"),
-    unit: Unit::Speed,
-    usual: 0.0..=20.0,
-    allowed: 0.0..=*limits::MAX_SPEED.end(),
-    decimals: 2,
-};
+const POSITION: Dial =
+    Dial::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
+const HEADING: Dial =
+    Dial::new(phrase!("heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
+const SPEED: Dial =
+    Dial::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, 0.0..=*limits::MAX_SPEED.end(), 2);
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let selection = &*controls.selection;
+pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
+    let selection = &*world.selection;
     let title = match (selection.lone_body(), selection.lone_fixture()) {
         _ if selection.is_empty() => return,
         (Some(body), _) => tr!("inspector-body", id = body.id.0.to_string()),
@@ -65,19 +48,19 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                     (Command::Delete, icon::TRASH),
                     (Command::Duplicate, icon::COPY),
                 ] {
-                    controls.button(ui, command, icon_button(icon, 24.0));
+                    orders.button(ui, command, icon_button(icon, 24.0));
                 }
             });
         });
-        if let Some(edit) = fields(ui, controls) {
-            controls.session.edit(edit);
+        if let Some(edit) = fields(ui, world) {
+            orders.edits.push(edit);
         }
     });
     ui.separator();
 }
 
-fn fields(ui: &mut Ui, controls: &Controls) -> Option<Edit> {
-    let (selection, settings) = (&*controls.selection, &*controls.settings);
+fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
+    let (selection, settings) = (&*world.selection, &*world.settings);
     if let Some(before) = selection.lone_body() {
         let mut after = before.clone();
         body::show(ui, &mut after, settings);

@@ -4,43 +4,42 @@ use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
 use super::{HEADING, POSITION, body::VELOCITY};
-use crate::{
-    app::{
-        language::phrase,
-        panel::{
-            kind::{OWN_RESTITUTION, RADIUS},
-            toolbar,
-            widgets::{Dial, Unit, switch},
-            world::FRICTION,
-        },
-        tools::{reshape, sketch},
-        view::walls::SurfaceKind,
+use crate::app::{
+    language::phrase,
+    panel::{
+        kind::{OWN_RESTITUTION, RADIUS},
+        toolbar,
+        widgets::{Dial, Unit, switch},
+        world::FRICTION,
     },
-    physics::{Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep},
-    scene::limits,
+    tools::{reshape, sketch},
+    view::walls::SurfaceKind,
+};
+use crate::physics::{
+    Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep,
+};
+use crate::scene::{
+    keys::{MOTION, SURFACE},
+    limits,
 };
 
 const ANGLE: Dial = Dial { name: phrase!("wall-angle"), ..HEADING };
 const LENGTH: Dial = Dial { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
 const SWEEP: Dial = Dial { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
-const OWN_FRICTION: Dial = Dial { name: phrase!("own-friction"), ..FRICTION };
+const OWN_FRICTION: Dial =
+    Dial { name: phrase!("own-friction"), allowed: SURFACE.range("friction"), ..FRICTION };
 const LAUNCH_VX: Dial = Dial { name: phrase!("launch-vx"), ..VELOCITY };
 const LAUNCH_VY: Dial = Dial { name: phrase!("launch-vy"), ..VELOCITY };
-const SPIN: Dial = Dial {
-    name: phrase!("wall-spin"),
-    unit: Unit::DegreesPerSecond,
-    usual: -360.0..=360.0,
-    allowed: limits::SPIN,
-    decimals: 0,
-};
+const SPIN: Dial = Dial::new(
+    phrase!("wall-spin"),
+    Unit::DegreesPerSecond,
+    -360.0..=360.0,
+    MOTION.range("spin"),
+    0,
+);
 const SLIDE: Dial = Dial { name: phrase!("wall-slide"), ..POSITION };
-const PERIOD: Dial = Dial {
-    name: phrase!("wall-period"),
-    unit: Unit::Seconds,
-    usual: 0.5..=10.0,
-    allowed: limits::PERIOD,
-    decimals: 1,
-};
+const PERIOD: Dial =
+    Dial::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
 pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
     let mut kind = SurfaceKind::of(&wall.surface);

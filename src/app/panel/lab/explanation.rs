@@ -5,25 +5,23 @@ use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::Bench;
-use crate::{
-    app::{
-        files::FileRequest,
-        lab::{
-            code::{self, Dialect},
-            explain::{Impact, Rule, Source, Step, Turn},
-        },
-        language::{pair, phrase, rounded, tr},
-        panel::{
-            Controls,
-            theme::ink,
-            widgets::{icon_button, note},
-        },
-        session::trace,
-        view::palette::colors,
+use crate::app::{
+    files::FileRequest,
+    lab::{
+        code::{self, Dialect},
+        explain::{Impact, Rule, Source, Step, Turn},
     },
-    physics::{Law, Velocity},
-    scene::lesson::Page,
+    language::{pair, phrase, rounded, tr},
+    panel::{
+        Controls,
+        theme::ink,
+        widgets::{icon_button, note},
+    },
+    session::trace,
+    view::palette::colors,
 };
+use crate::physics::{Law, Velocity};
+use crate::scene::lesson::Page;
 
 /// The code's share of the card's width.
 const CODE_SHARE: f32 = 0.4;
@@ -32,7 +30,7 @@ const WIDTH_FOR_COLUMNS: f32 = 780.0;
 const WIDTH_FOR_WHOLE_LINES: f32 = 450.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
-    let page = controls.lab.page;
+    let page = controls.options.lab.page;
     let Some(&event) = bench.events.explained(page, *bench.moment) else {
         ui.label(if page == Page::Bounce { tr!("lab-no-bounce") } else { tr!("lab-no-turn") });
         return;
@@ -79,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
 }
 
 pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
-    let page = controls.lab.page;
+    let page = controls.options.lab.page;
     let name = if page == Page::Bounce {
         phrase!("lab-next-bounce")
     } else {
@@ -92,7 +90,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
     trace::layout(ui.ctx(), name.0, arm.rect);
     if arm.on_hover_text(name.tip()).clicked() {
         bench.events.is_armed ^= true;
-        controls.playback.paused &= !bench.events.is_armed;
+        controls.time.playback.paused &= !bench.events.is_armed;
     }
     let listed: Vec<_> = bench.events.listed(page, *bench.moment).copied().collect();
     let Some(&shown) = bench.events.explained(page, *bench.moment) else { return };
@@ -103,7 +101,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
     ] {
         let event = index.and_then(|index| listed.get(index));
         if ui.add_enabled(event.is_some(), icon_button(icon, 24.0)).on_hover_text(tip).clicked() {
-            (bench.events.subject, controls.playback.paused) = (event.copied(), true);
+            (bench.events.subject, controls.time.playback.paused) = (event.copied(), true);
         }
     }
     note(ui, tr!("inspector-body", id = shown.body.0.to_string()));
@@ -113,15 +111,18 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (dialect, name) in Dialect::NAMED {
-            if ui.add(egui::Button::new(name).selected(controls.lab.dialect == dialect)).clicked() {
-                controls.lab.dialect = dialect;
+            if ui
+                .add(egui::Button::new(name).selected(controls.options.lab.dialect == dialect))
+                .clicked()
+            {
+                controls.options.lab.dialect = dialect;
             }
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if ui.button(format!("{} {}", icon::COPY, tr!("copy"))).clicked() {
                 let (text, notice) =
-                    (program(controls.lab.dialect), Some(tr!("notice-code-copied")));
-                controls.files.request(FileRequest::CopyText { text, notice });
+                    (program(controls.options.lab.dialect), Some(tr!("notice-code-copied")));
+                controls.orders.files.request(FileRequest::CopyText { text, notice });
             }
         });
     });
@@ -129,7 +130,7 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
         ui,
         |ui| {
             egui::ScrollArea::vertical().id_salt("code").auto_shrink(false).show(ui, |ui| {
-                let text = RichText::new(program(controls.lab.dialect).trim_end())
+                let text = RichText::new(program(controls.options.lab.dialect).trim_end())
                     .font(egui::FontId::monospace(11.5));
                 ui.add(egui::Label::new(text).wrap().selectable(true));
             });

@@ -3,19 +3,17 @@
 use bevy_egui::egui::{self, Ui};
 
 use super::Bench;
-use crate::{
-    app::{
-        language::{Language, Phrase, fixed, phrase, rounded, tr},
-        panel::{Controls, theme::ink, widgets::note},
-        view::palette::{Rgba, colors},
-    },
-    physics::{Totals, Work},
+use crate::app::{
+    language::{Language, Phrase, fixed, phrase, rounded, tr},
+    panel::{Contents, theme::ink, widgets::note},
+    view::palette::{Rgba, colors},
 };
+use crate::physics::{Totals, Work};
 
-pub(super) fn show(ui: &mut Ui, controls: &Controls, bench: &Bench) {
+pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     let Some(ledger) = bench.ledger.as_deref() else { return };
     let mut now = Totals::default();
-    bench.bodies.iter().for_each(|body| now.add(body, &controls.settings));
+    bench.bodies.iter().for_each(|body| now.add(body, &world.settings));
     let Work { bounces, friction, drag, seek, edits } = ledger.work;
     let held = [
         (phrase!("ledger-opening"), ledger.opening, colors().faint_text),
@@ -34,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, controls: &Controls, bench: &Bench) {
         (name, joules, if joules < 0.0 { colors().reversal } else { colors().cone })
     });
     let largest = held.iter().chain(&added).map(|(_, joules, _)| joules.abs()).fold(1e-9, f64::max);
-    let since = rounded(ledger.opened_at as f64 / controls.settings.tick_rate, 2);
+    let since = rounded(ledger.opened_at as f64 / world.settings.tick_rate, 2);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.columns(2, |columns| {
             note(&mut columns[0], tr!("ledger-held"));

@@ -12,15 +12,13 @@ use super::{
     Controls,
     widgets::{icon_button, options},
 };
-use crate::{
-    app::{
-        history::Moment,
-        lab::events::Events,
-        language::{phrase, tr},
-    },
-    physics::{BodyId, Hitbox, Ledger, Mass, Position, Velocity},
-    scene::lesson::Page,
+use crate::app::{
+    history::Moment,
+    lab::events::Events,
+    language::{phrase, tr},
 };
+use crate::physics::{BodyId, Hitbox, Ledger, Mass, Position, Velocity};
+use crate::scene::lesson::Page;
 
 const HEIGHT: f32 = 246.0;
 
@@ -35,7 +33,7 @@ pub(super) struct Bench<'w, 's> {
 }
 
 pub(super) fn drawer(root: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
-    if controls.lab.is_open {
+    if controls.options.lab.is_open {
         let drawer = egui::Panel::bottom("lab")
             .resizable(false)
             .exact_size(HEIGHT.min(0.6 * root.available_height()));
@@ -46,31 +44,31 @@ pub(super) fn drawer(root: &mut Ui, controls: &mut Controls, bench: &mut Bench) 
 }
 
 fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
-    if let Page::Plot(quantity) = controls.lab.page {
-        controls.lab.quantity = quantity;
+    if let Page::Plot(quantity) = controls.options.lab.page {
+        controls.options.lab.quantity = quantity;
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        controls.lab.is_open ^=
+        controls.options.lab.is_open ^=
             ui.add(icon_button(icon::X, 22.0)).on_hover_text(tr!("dismiss")).clicked();
         let tabs = [
             (Page::Bounce, phrase!("lab-bounce")),
             (Page::Wheel, phrase!("lab-wheel")),
-            (Page::Plot(controls.lab.quantity), phrase!("lab-plots")),
+            (Page::Plot(controls.options.lab.quantity), phrase!("lab-plots")),
             (Page::Ledger, phrase!("lab-ledger")),
         ];
-        options(ui, &mut controls.lab.page, &tabs);
+        options(ui, &mut controls.options.lab.page, &tabs);
         ui.add_space(20.0);
-        match &mut controls.lab.page {
+        match &mut controls.options.lab.page {
             Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
             Page::Plot(quantity) => options(ui, quantity, &plot::QUANTITIES),
             Page::Ledger => {}
         }
     });
     ui.separator();
-    match controls.lab.page {
+    match controls.options.lab.page {
         Page::Bounce | Page::Wheel => explanation::show(ui, controls, bench),
         Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
-        Page::Ledger => ledger::show(ui, controls, bench),
+        Page::Ledger => ledger::show(ui, &controls.world, bench),
     }
 }

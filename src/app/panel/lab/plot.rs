@@ -5,17 +5,15 @@ use egui_phosphor::regular as icon;
 use egui_plot::{HoverPosition, Line, Plot, PlotPoint, PlotUi, Points, Text, VLine};
 
 use super::Bench;
-use crate::{
-    app::{
-        files::{Export, FileRequest},
-        lab::series::{Row, Series},
-        language::{Phrase, fixed, phrase, rounded, tr},
-        panel::{Controls, theme::ink, widgets::note},
-        session::trace,
-        view::palette::{Rgba, colors},
-    },
-    scene::lesson::Quantity,
+use crate::app::{
+    files::{Export, FileRequest},
+    lab::series::{Row, Series},
+    language::{Phrase, fixed, phrase, rounded, tr},
+    panel::{Controls, theme::ink, widgets::note},
+    session::trace,
+    view::palette::{Rgba, colors},
 };
+use crate::scene::lesson::Quantity;
 
 /// Peaks that are closer than this, in points, share one label.
 const LABEL_SPACING: f32 = 48.0;
@@ -48,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
         });
     });
 
-    let (now, seconds) = (controls.clock.seconds(&controls.settings), tr!("unit-time"));
+    let (now, seconds) = (controls.world.clock.seconds(&controls.world.settings), tr!("unit-time"));
     let plot = Plot::new(("plot", quantity))
         .include_y(0.0)
         .include_x(series.rows[0].time + 3.0)
@@ -82,14 +80,14 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
         plot.pointer_coordinate().filter(|_| plot.response().clicked())
     });
     if let Some(point) = clicked.inner {
-        controls.playback.paused = true;
-        controls.session.go_to(nearest(&series, point.x).moment.round() as u64);
+        controls.time.playback.paused = true;
+        controls.orders.edits.go_to(nearest(&series, point.x).moment.round() as u64);
     }
 }
 
 /// With whom it is about. If no body is selected, that is the oldest one that is followed.
 fn series(controls: &Controls, bench: &Bench, quantity: Quantity) -> Option<(String, Series)> {
-    let (tracks, now) = (&*controls.tracks, bench.moment.now as f64);
+    let (tracks, now) = (&*controls.time.tracks, bench.moment.now as f64);
     if matches!(quantity, Quantity::Energy | Quantity::Momentum) {
         return Some((tr!("plot-all-bodies"), Series::of_world(&tracks.totals, now)));
     }
@@ -97,7 +95,7 @@ fn series(controls: &Controls, bench: &Bench, quantity: Quantity) -> Option<(Str
         tracks.watched.map_or_else(|| tracks.live.contains_key(id), |watched| watched == **id)
     });
     let (id, hitbox) = candidates.min_by_key(|(id, _)| **id)?;
-    let floor = hitbox.half_size().y - 0.5 * controls.settings.size.y;
+    let floor = hitbox.half_size().y - 0.5 * controls.world.settings.size.y;
     Some((
         tr!("inspector-body", id = id.0.to_string()),
         Series::of_body(&tracks.live.get(id)?.1, now, floor),
@@ -163,8 +161,9 @@ fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
     let save = ui.button(format!("{} {}", icon::EXPORT, tr!("plot-export")));
     trace::layout(ui.ctx(), "plot-export", save.rect);
     if save.on_hover_text(phrase!("plot-export").tip()).clicked() {
-        let export = Export { bytes: series.csv().into_bytes(), ..controls.document.export("csv") };
-        controls.files.request(FileRequest::ChooseAndExport(export));
+        let export =
+            Export { bytes: series.csv().into_bytes(), ..controls.library.document.export("csv") };
+        controls.orders.files.request(FileRequest::ChooseAndExport(export));
     }
     if ui
         .button(format!("{} {}", icon::COPY, tr!("copy")))
@@ -172,6 +171,6 @@ fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
         .clicked()
     {
         let (text, notice) = (series.for_pasting(), Some(tr!("notice-table-copied")));
-        controls.files.request(FileRequest::CopyText { text, notice });
+        controls.orders.files.request(FileRequest::CopyText { text, notice });
     }
 }

@@ -1,0 +1,95 @@
+//! What the panel's sections read and change, by job. A section takes only the parts that it needs.
+
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
+use bevy_egui::egui;
+
+use super::widgets;
+use crate::app::{
+    feel::sound::Speaker,
+    files::{Document, FileRequest, Files, Shelf, preferences::Preferences},
+    game::{audit::Audit, progress::Progress},
+    history::{History, tracks::Tracks},
+    lab::{Lab, vectors::Vectors},
+    mode::Mode,
+    session::{EditQueue, Notices, playback::Playback},
+    tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
+    view::wheel_overlay::WheelOverlay,
+};
+use crate::physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings};
+use crate::scene::{
+    Presentation, Rules,
+    fixture::{Emitter, Zone},
+};
+
+#[derive(SystemParam)]
+pub(super) struct Controls<'w, 's> {
+    pub world: Contents<'w, 's>,
+    pub orders: Orders<'w>,
+    pub time: Timing<'w>,
+    pub options: Options<'w>,
+    pub library: Library<'w, 's>,
+}
+
+/// The simulation, which the panel only reads.
+#[derive(SystemParam)]
+pub(super) struct Contents<'w, 's> {
+    pub settings: Res<'w, WorldSettings>,
+    pub rules: Res<'w, Rules>,
+    pub seek: Option<Res<'w, Seek>>,
+    pub clock: Res<'w, Clock>,
+    pub selection: Res<'w, Selection>,
+    pub bodies: Query<'w, 's, &'static Hitbox>,
+    pub own_restitutions: Query<'w, 's, &'static Restitution>,
+    pub walls: Query<'w, 's, &'static Wall>,
+    pub emitters: Query<'w, 's, &'static Emitter>,
+    pub zones: Query<'w, 's, &'static Zone>,
+}
+
+/// What the panel asks of the rest of the app.
+#[derive(SystemParam)]
+pub(super) struct Orders<'w> {
+    pub edits: ResMut<'w, EditQueue>,
+    pub commands: MessageWriter<'w, Command>,
+    pub files: ResMut<'w, Files>,
+    pub notices: ResMut<'w, Notices>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Timing<'w> {
+    pub playback: ResMut<'w, Playback>,
+    pub history: Res<'w, History>,
+    pub tracks: ResMut<'w, Tracks>,
+}
+
+/// How things are shown and handled, which is no edit.
+#[derive(SystemParam)]
+pub(super) struct Options<'w> {
+    pub shown: ResMut<'w, Presentation>,
+    pub preferences: ResMut<'w, Preferences>,
+    pub speaker: Res<'w, Speaker>,
+    pub toolbox: ResMut<'w, Toolbox>,
+    pub spawner: ResMut<'w, Spawner>,
+    pub wheel_overlay: ResMut<'w, WheelOverlay>,
+    pub lab: ResMut<'w, Lab>,
+    pub vectors: ResMut<'w, Vectors>,
+}
+
+/// The open scene among the others.
+#[derive(SystemParam)]
+pub(super) struct Library<'w, 's> {
+    pub mode: Res<'w, State<Mode>>,
+    pub document: Res<'w, Document>,
+    pub shelf: Option<Res<'w, Shelf>>,
+    pub progress: Res<'w, Progress>,
+    pub audit: Res<'w, Audit>,
+    /// For each mode, what opens the scene that it was left on.
+    pub last_scenes: Local<'s, HashMap<Mode, Option<FileRequest>>>,
+}
+
+impl Orders<'_> {
+    pub fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
+        if widgets::command_button(ui, command, button) {
+            self.commands.write(command);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The message that lies over the world.
+
+use bevy::prelude::*;
+
+use crate::app::language::scene_error;
+use crate::scene::Scene;
+
+/// How long a notice stays up, in seconds.
+const SECONDS: f32 = 5.0;
+/// A warning that is newer than this has not been read yet.
+const UNREAD_SECONDS: f32 = 1.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct Notices {
+    pub shown: Option<Notice>,
+}
+
+pub(crate) struct Notice {
+    pub text: String,
+    pub tone: Tone,
+    seconds: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    News,
+    Warning,
+    /// It stays until it is dismissed or replaced.
+    Error,
+}
+
+impl Notices {
+    /// All of a scene's warnings, with as long to read each as a notice gets.
+    pub fn of_warnings(scene: &Scene) -> Self {
+        let lines: Vec<String> = scene.warnings().iter().map(scene_error).collect();
+        let seconds = SECONDS * (1.0 - lines.len() as f32);
+        let notice = Notice { text: lines.join("\n"), tone: Tone::Warning, seconds };
+        Self { shown: (!lines.is_empty()).then_some(notice) }
+    }
+
+    /// News goes under a warning that has only just come, such as a refused value's before a save.
+    pub fn tell(&mut self, tone: Tone, text: String) {
+        let is_unread = |old: &Notice| old.tone == Tone::Warning && old.seconds < UNREAD_SECONDS;
+        self.shown =
+            Some(match self.shown.take().filter(|old| tone == Tone::News && is_unread(old)) {
+                Some(old) => {
+                    Notice { text: format!("{}\n{text}", old.text), seconds: UNREAD_SECONDS, ..old }
+                }
+                None => Notice { text, tone, seconds: 0.0 },
+            });
+    }
+}
+
+pub(super) fn age(time: Res<Time>, mut notices: ResMut<Notices>) {
+    notices.shown.take_if(|notice| {
+        notice.seconds += time.delta_secs();
+        notice.tone != Tone::Error && notice.seconds > SECONDS
+    });
+}

@@ -1,0 +1,112 @@
+//! The forms that are more than one number, pair or word.
+
+use bevy::math::DVec2;
+
+use crate::{
+    physics::geometry::Bounds,
+    scene::{
+        SceneError,
+        cause::cause,
+        field::Field,
+        limits::{self, Range},
+    },
+};
+
+type Read<T> = Result<T, SceneError>;
+
+pub(super) fn counter(field: &Field) -> Read<u64> {
+    field.whole(limits::COUNTER)
+}
+
+pub(super) fn seed(field: &Field) -> Read<u64> {
+    field.whole(u64::MAX)
+}
+
+pub(super) fn count(field: &Field, range: Range) -> Read<usize> {
+    Ok(field.whole(*range.end() as u64)? as usize)
+}
+
+pub(super) fn point(field: &Field) -> Read<DVec2> {
+    field.vector(limits::COORDINATE)
+}
+
+pub(super) fn region(field: &Field) -> Read<Bounds> {
+    let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
+    let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
+    if region.size().min_element() < 0.0 {
+        return Err(field.error(cause!(
+            "region-order",
+            "must be [left, bottom, right, top], smaller values first"
+        )));
+    }
+    Ok(region)
+}
+
+pub(super) fn points(field: &Field) -> Read<Vec<DVec2>> {
+    let example = "[[-1, 0], [1, 0]]";
+    if field.count(example)? > limits::WALL_SEGMENTS + 1 {
+        return Err(field.error(limits::too_many_segments()));
+    }
+    let points = field.list(example, point)?;
+    if points.iter().all(|point| point.distance(points[0]) < limits::SHORTEST_WALL) {
+        return Err(field.error(cause!(
+            "two-points",
+            "needs at least two different points, as in [[-1, 0], [1, 0]]"
+        )));
+    }
+    Ok(points)
+}
+
+pub(super) fn arc(field: &Field) -> Read<[f64; 2]> {
+    let [from, to] = field.numbers("[from, to]", limits::ANGLE)?;
+    if (to - from).abs() < limits::NARROWEST_ARC {
+        return Err(field.error(cause!(
+            "empty-arc",
+            "starts and ends at one angle. For a whole circle, leave it out."
+        )));
+    }
+    Ok([from, to])
+}
+
+pub(super) fn k_range(field: &Field) -> Read<[f64; 2]> {
+    match field.numbers("[least, most]", limits::RESTITUTION)? {
+        [least, most] if least <= most => Ok([least, most]),
+        _ => Err(field.error(cause!("smaller-first", "must be [least, most], the smaller first"))),
+    }
+}
+
+pub(super) fn walls(field: &Field) -> Read<Vec<[DVec2; 2]>> {
+    field.list("[[-1, 0, 1, 0]]", |item| {
+        let [x0, y0, x1, y1] = item.numbers("[x1, y1, x2, y2]", limits::COORDINATE)?;
+        Ok([DVec2::new(x0, y0), DVec2::new(x1, y1)])
+    })
+}
+
+pub(super) fn targets(field: &Field) -> Read<Vec<(f64, DVec2)>> {
+    let target = |[time, x, y]: [f64; 3]| (time, DVec2::new(x, y));
+    let read = |item: &Field| item.numbers("[time, x, y]", limits::COORDINATE).map(target);
+    match field.list("[[0.5, 1, 2]]", read)? {
+        targets if targets.is_sorted_by_key(|&(time, _)| time) => Ok(targets),
+        _ => Err(field.error(cause!("time-order", "must be in time order"))),
+    }
+}
+
+/// The `range` is that of each contact's second number.
+pub(super) fn contacts(field: &Field, range: Range) -> Read<Vec<(u64, u64, DVec2)>> {
+    let form = "[body, other, [fx, fy]]";
+    field.list("[[body, other, [fx, fy]]]", |item| {
+        if item.count(form)? != 3 {
+            return Err(item.error(cause!("item-form", "each item must be {form}", form)));
+        }
+        let (mut contact, mut places) = ((0, 0, DVec2::ZERO), 0..);
+        item.list(form, |part| {
+            match places.next() {
+                Some(0) => contact.0 = counter(part)?,
+                Some(1) => contact.1 = part.whole(*range.end() as u64)?,
+                _ => contact.2 = part.vector(limits::VAST)?,
+            }
+            Ok(())
+        })?;
+        Ok(contact)
+    })
+}

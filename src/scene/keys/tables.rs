@@ -1,0 +1,184 @@
+//! The keys, table by table. `docs/scene-file.md` says what each means.
+
+use bevy::math::DVec2;
+
+use super::{Key, Keys, Value, forms::*, key};
+use crate::{
+    physics::{
+        Hitbox, Law, Surface, WallMotion,
+        WallShape::{self, Circle, Polyline},
+        Wheel, WorldSettings,
+    },
+    scene::{
+        Body, BodyKind, ColorBy, Follow, Look, Presentation, Scene, Swarm,
+        field::Field,
+        fixture::{Emitter, Sense, Zone},
+        lesson::{Lesson, Mistake, Page},
+        level::{Level, Plan, RallyRules},
+        limits::*,
+    },
+};
+
+/// Each has a body, what it touches, and the force.
+type Contacts = Vec<(u64, u64, DVec2)>;
+
+const BODY_COUNT: Range = 0.0..=BODIES as f64;
+
+pub(crate) const TOP: Keys<Scene> = Keys(&[
+    key!("format"),
+    key!("name", presentation.title.name, Field::text),
+    key!("description", presentation.title.description, Field::text),
+    key!("seed", rules.seed, seed),
+]);
+
+pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
+    key!("size", size, Field::size(0.01..=10_000.0), always),
+    key!("gravity", gravity, Field::vector(-10_000.0..=10_000.0)),
+    key!("restitution", restitution, Field::restitution, always),
+    key!("law", law, Field::word of Law),
+    key!("friction", friction, Field::number(FRICTION)),
+    key!("drag", drag, Field::number(0.0..=10_000.0)),
+    key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
+    key!("ball_collisions", ball_collisions, Field::boolean),
+    key!("max_speed", max_speed, Field::number(MAX_SPEED)),
+    key!("tick_rate", tick_rate, Field::number(10.0..=1_000.0)),
+]);
+
+pub(crate) const SEEK: Keys<Scene> = Keys(&[
+    key!("target", Scene { seek: Some(seek), .. } => seek.target, point),
+    key!("strength", Scene { seek: Some(seek), .. } => seek.strength, Field::number(0.0..=10_000.0)),
+    key!("follow", rules.follow, Field::word of Follow),
+    key!("tethers", presentation.overlays.tethers, Field::boolean),
+]);
+
+pub(crate) const VIEW: Keys<Presentation> = Keys(&[
+    key!("hitboxes", overlays.hitboxes, Field::boolean),
+    key!("velocity", overlays.velocity, Field::boolean),
+    key!("acceleration", overlays.acceleration, Field::boolean),
+    key!("trails", overlays.trails, Field::boolean),
+    key!("contact", overlays.contact, Field::boolean),
+    key!("wheels", overlays.wheels, Field::boolean),
+    key!("counts", overlays.counts, Field::boolean),
+    key!("color_by", color_by, Field::word of ColorBy),
+]);
+
+pub(crate) const KIND: Keys<BodyKind> = Keys(&[
+    key!("radius", BodyKind { hitbox: Hitbox::Circle { radius }, .. } => *radius, Field::number(RADIUS), always),
+    key!("box", BodyKind { hitbox: Hitbox::Box { size }, .. } => *size, Field::size(0.002..=10_000.0), always),
+    key!("mass", mass, Field::number(1e-12..=1e18)),
+    key!("restitution", restitution, Field::restitution),
+    key!("look", appearance.look, Field::word of Look),
+    key!("color", appearance.color, Field::color),
+]);
+
+pub(crate) const NAME: Keys<Body> = Keys(&[key!("name", name, Field::text)]);
+pub(crate) const ID: Keys<Body> = Keys(&[key!("id", ball => ball.id.0, counter)]);
+pub(crate) const BOUNCES: Keys<Body> = Keys(&[key!("bounces", bounces, counter)]);
+
+pub(crate) const BALL: Keys<Body> = Keys(&[
+    key!("position", motion.position, point, required "[0, 1]"),
+    key!("velocity", motion.velocity, Field::vector(VELOCITY)),
+]);
+
+/// Another way to give a ball's velocity.
+pub(crate) const AIM: Keys<(f64, f64)> = Keys(&[
+    key!("heading", (heading, _) => *heading, Field::number(ANGLE), required "30"),
+    key!("speed", (_, speed) => *speed, Field::number(SPEED), required "2"),
+]);
+
+pub(crate) const WHEEL: Keys<Wheel> = Keys(&[
+    key!("turn", turn, Field::number(VAST)),
+    key!("reversals", reversals, counter),
+    key!("counter_clockwise", counter_clockwise, Field::boolean),
+    key!("last_move", last_move, Field::vector(VELOCITY)),
+    key!("last_position", last_position, point),
+]);
+
+pub(crate) const SWARM: Keys<Swarm> = Keys(&[
+    key!("count", count, count(BODY_COUNT), required "10"),
+    key!("speed", speed, Field::number(SPEED)),
+    key!("region", region, region),
+]);
+
+pub(crate) const SHAPE: Keys<WallShape> = Keys(&[
+    key!("points", Polyline { points: all, .. } => *all, points, always),
+    key!("closed", Polyline { closed, .. } => *closed, Field::boolean),
+    key!("center", Circle { center, .. } => *center, point, required "[0, 0]"),
+    key!("radius", Circle { radius, .. } => *radius, Field::number(RADIUS), required "0.5"),
+    key!("arc", Circle { arc: ends, .. } => *ends, arc),
+]);
+
+pub(crate) const SURFACE: Keys<Surface> = Keys(&[
+    key!("restitution", restitution, Field::restitution),
+    key!("friction", friction, Field::number(FRICTION)),
+    key!("launch_vx", launch_vx, Field::number(VELOCITY)),
+    key!("launch_vy", launch_vy, Field::number(VELOCITY)),
+]);
+
+pub(crate) const MOTION: Keys<WallMotion> = Keys(&[
+    key!("slide", slide, point),
+    key!("period", period, Field::number(0.1..=10_000.0)),
+    key!("phase", phase, Field::number(SHARE)),
+    key!("spin", spin, Field::number(-3_600.0..=3_600.0)),
+    key!("pivot", pivot, point),
+    key!("turned", turned, Field::number(ANGLE)),
+]);
+
+pub(crate) const EMITTER: Keys<Emitter> = Keys(&[
+    key!("position", position, point, required "[0, 1]"),
+    key!("rate", rate, Field::number(0.0..=10_000.0), always),
+    key!("heading", heading, Field::number(ANGLE), always),
+    key!("spread", spread, Field::number(0.0..=360.0)),
+    key!("speed", speed, Field::number(SPEED)),
+    key!("limit", limit, count(BODY_COUNT)),
+    key!("due", due, Field::number(SHARE)),
+]);
+
+pub(crate) const ZONE: Keys<Zone> = Keys(&[
+    key!("region", region, region, required "[-1, -2, 1, -1.5]"),
+    key!("sense", sense, Field::word of Sense),
+]);
+
+pub(crate) const LESSON: Keys<Lesson> = Keys(&[
+    key!("text", text, Field::text, required "\"A ball falls.\""),
+    key!("try", task, Field::text),
+    key!("lab", page, Field::word of Page),
+    key!("mistake", mistake, Field::word of Mistake),
+    key!("a", Lesson { vectors: Some([a, _]), .. } => *a, point, required "[2, 1]"),
+    key!("b", Lesson { vectors: Some([_, b]), .. } => *b, point, required "[-1, 1]"),
+]);
+
+pub(crate) const LEVEL: Keys<Level> = Keys(&[
+    key!("hint", hint, Field::text),
+    key!("seconds", seconds, Field::number(LEVEL_SECONDS), always),
+    key!("needed", needed, count(1.0..=BODIES as f64)),
+    key!("shot", shot, Field::number(MAX_SPEED)),
+    key!("preview", preview, Field::number(0.0..=20.0)),
+    key!("walls", walls, count(0.0..=100.0)),
+    key!("wall_length", wall_length, Field::number(PLAYERS_WALL)),
+    key!("wall_restitution", wall_restitution, Field::restitution),
+    key!("choose_k", choose_k, k_range),
+    key!("choose_angle", choose_angle, Field::boolean),
+    key!("lead", lead, Field::boolean),
+]);
+
+pub(crate) const SOLUTION: Keys<Plan> = Keys(&[
+    key!("heading", heading, Field::number(ANGLE)),
+    key!("walls", walls, walls),
+    key!("restitution", restitution, Field::restitution),
+    key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
+    key!("targets", targets, targets),
+]);
+
+pub(crate) const RALLY: Keys<RallyRules> = Keys(&[
+    key!("speedup", speedup, Field::number(1.0..=2.0), always),
+    key!("wall_length", wall_length, Field::number(PLAYERS_WALL), always),
+    key!("wall_seconds", wall_seconds, Field::number(LEVEL_SECONDS), always),
+]);
+
+/// The next id, the contacts between bodies, and those with pieces of wall.
+pub(crate) const STATE: Keys<(u64, [Contacts; 2])> = Keys(&[
+    key!("next_id", (next_id, _) => *next_id, counter, always),
+    key!("contacts", (_, [all, _]) => *all, contacts(0.0..=COUNTER as f64)),
+    key!("wall_contacts", (_, [_, all]) => *all, contacts(0.0..=u32::MAX as f64)),
+]);

@@ -1,0 +1,88 @@
+//! Values as TOML.
+
+use std::fmt::{self, Display, Write};
+
+use bevy::math::DVec2;
+
+use crate::{
+    physics::{Law, geometry::Bounds},
+    scene::{
+        ColorBy, Follow, Look,
+        fixture::Sense,
+        lesson::{Mistake, Page},
+    },
+};
+
+/// Longer lists of points get a line for each.
+const POINTS_ON_A_LINE: usize = 4;
+
+pub(in crate::scene) trait Value {
+    fn toml(&self) -> impl Display;
+
+    fn write(&self, key: &str, text: &mut dyn Write) -> fmt::Result {
+        writeln!(text, "{key} = {}", self.toml())
+    }
+}
+
+macro_rules! values {
+    ($($($kind:ty),+: |$it:ident| $toml:expr;)+) => {$($(
+        impl Value for $kind {
+            fn toml(&self) -> impl Display {
+                let $it = self;
+                $toml
+            }
+        }
+    )+)+};
+}
+
+values! {
+    u64, usize, bool: |plain| plain;
+    f64: |number| fmt::from_fn(|f| shortest(*number, f));
+    String: |text| toml::Value::from(&**text);
+    Law, Follow, ColorBy, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
+    [u8; 3]: |color| format!("\"#{:02x}{:02x}{:02x}\"", color[0], color[1], color[2]);
+    [f64; 2]: |pair| row(*pair);
+    DVec2: |point| row(point.to_array());
+    Bounds: |area| row([area.min.x, area.min.y, area.max.x, area.max.y]);
+    [DVec2; 2]: |ends| row([ends[0].x, ends[0].y, ends[1].x, ends[1].y]);
+    (f64, DVec2): |stop| row([stop.0, stop.1.x, stop.1.y]);
+    (u64, u64, DVec2): |contact| format!("[{}, {}, {}]", contact.0, contact.1, contact.2.toml());
+    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(u64, u64, DVec2)>: |items| list(items, false);
+    Vec<DVec2>: |points| list(points, points.len() <= POINTS_ON_A_LINE);
+}
+
+impl<V: Value> Value for Option<V> {
+    fn toml(&self) -> impl Display {
+        fmt::from_fn(|f| self.iter().try_for_each(|value| value.toml().fmt(f)))
+    }
+
+    fn write(&self, key: &str, text: &mut dyn Write) -> fmt::Result {
+        self.iter().try_for_each(|value| value.write(key, text))
+    }
+}
+
+/// In the fewest digits that read back to the same bits.
+fn shortest(number: f64, f: &mut fmt::Formatter) -> fmt::Result {
+    let is_whole =
+        number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != (-0f64).to_bits();
+    if is_whole { write!(f, "{number}") } else { write!(f, "{number:?}") }
+}
+
+fn row<const N: usize>(numbers: [f64; N]) -> impl Display {
+    fmt::from_fn(move |f| list(&numbers, true).fmt(f))
+}
+
+fn list(items: &[impl Value], is_one_line: bool) -> impl Display {
+    let [open, between, close] =
+        if is_one_line { ["[", ", ", "]"] } else { ["[\n    ", ",\n    ", ",\n]"] };
+    fmt::from_fn(move |f| {
+        for (index, item) in items.iter().enumerate() {
+            write!(f, "{}{}", if index == 0 { open } else { between }, item.toml())?;
+        }
+        f.write_str(if items.is_empty() { "[]" } else { close })
+    })
+}
+
+pub(in crate::scene) fn word<T: PartialEq>(words: &[(&'static str, T)], value: T) -> &'static str {
+    words.iter().find(|(_, known)| *known == value).map_or("", |(word, _)| word)
+}

@@ -1,0 +1,26 @@
+//! What a scene lays down beyond its physics. It changes only by an edit, which undo takes back.
+
+use bevy::prelude::*;
+
+use super::level::{Level, RallyRules};
+
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Rules {
+    /// For swarms and emitters.
+    pub seed: u64,
+    pub follow: Follow,
+    pub level: Option<Level>,
+    pub rally: Option<RallyRules>,
+}
+
+/// What moves the seek target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Follow {
+    #[default]
+    Click,
+    Cursor,
+}
+
+impl Follow {
+    pub const WORDS: [(&str, Self); 2] = [("click", Self::Click), ("cursor", Self::Cursor)];
+}

@@ -1,0 +1,154 @@
+//! Writes a scene as tidy TOML, leaving out whatever has its default.
+
+use std::fmt::{self, Write};
+
+use bevy::prelude::default;
+
+use super::{
+    Body, BodyKind, Resumption, Scene, SceneError,
+    cause::cause,
+    error::Origin,
+    fixture::{Fixture, Role, Zone},
+    keys::*,
+    lesson::Lesson,
+    limits,
+};
+use crate::physics::{Wall, WallMotion, WallShape, Wheel, pairs::links::Partner};
+
+impl Scene {
+    /// The text of its file. Fails if that would be over the size limit, and so could not be read.
+    pub fn to_toml(&self) -> Result<String, SceneError> {
+        let mut writer = Writer(String::new());
+        writer.scene(self).map(|()| writer.0).map_err(|_| {
+            let (bodies, limit) = (self.body_count(), limits::FILE_BYTES >> 20);
+            let cause = cause!(
+                "file-fit",
+                "{bodies} bodies do not fit in a file of {limit} MiB",
+                bodies,
+                limit
+            );
+            Origin::whole("the scene").error("", cause)
+        })
+    }
+}
+
+/// Fails once its text is over the size limit.
+struct Writer(String);
+
+impl Write for Writer {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() as u64 > limits::FILE_BYTES { Err(fmt::Error) } else { Ok(()) }
+    }
+}
+
+impl Writer {
+    fn table<T: Default>(&mut self, header: &str, keys: &Keys<T>, value: &T) -> fmt::Result {
+        writeln!(self, "\n{header}")?;
+        keys.write(self, value, &default())
+    }
+
+    fn scene(&mut self, scene: &Scene) -> fmt::Result {
+        limits::FORMAT.write("format", self)?;
+        TOP.write(self, scene, &default())?;
+        self.activities(scene)?;
+        self.table("[world]", &WORLD, &scene.world)?;
+        scene.seek.map_or(Ok(()), |_| self.table("[seek]", &SEEK, scene))?;
+        let mut view = String::new();
+        VIEW.write(&mut view, &scene.presentation, &default())?;
+        if !view.is_empty() {
+            write!(self, "\n[view]\n{view}")?;
+        }
+        if let Some(kind) = &scene.presentation.click {
+            writeln!(self, "\n[click]")?;
+            self.kind(kind)?;
+        }
+        // Grouped as they will be read.
+        let mut fixtures: Vec<&Fixture> = scene.fixtures.iter().collect();
+        fixtures.sort_by_key(|fixture| match fixture {
+            Fixture::Zone(zone) => (true, Some(zone.role)),
+            other => (other.wall().is_none(), None),
+        });
+        fixtures.into_iter().try_for_each(|fixture| self.fixture(fixture))?;
+        let mut usual = Body::default();
+        for ball in &scene.balls {
+            self.ball(ball, &usual)?;
+            usual.id.0 = ball.id.0 + 1;
+        }
+        for swarm in &scene.swarms {
+            self.table("[[swarm]]", &SWARM, swarm)?;
+            self.kind(&swarm.kind)?;
+        }
+        scene.resumption.iter().try_for_each(|resumption| self.resumption(resumption))
+    }
+
+    fn activities(&mut self, scene: &Scene) -> fmt::Result {
+        if let Some(lesson) = scene.presentation.lesson.clone() {
+            let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
+            self.table("[lesson]", &LESSON, &Lesson { mistake, ..lesson })?;
+        }
+        let Some(level) = &scene.rules.level else {
+            return scene.rules.rally.iter().try_for_each(|it| self.table("[rally]", &RALLY, it));
+        };
+        self.table("[level]", &LEVEL, level)?;
+        level.solution.iter().try_for_each(|plan| self.table("[solution]", &SOLUTION, plan))
+    }
+
+    fn kind(&mut self, kind: &BodyKind) -> fmt::Result {
+        KIND.write(self, kind, &BodyKind::plain(kind.hitbox))
+    }
+
+    fn ball(&mut self, ball: &Body, usual: &Body) -> fmt::Result {
+        writeln!(self, "\n[[ball]]")?;
+        [NAME, ID, BALL].iter().try_for_each(|keys| keys.write(self, ball, usual))?;
+        self.kind(&ball.kind)?;
+        BOUNCES.write(self, ball, usual)?;
+        let usual = Wheel { last_position: Some(ball.motion.position), ..default() };
+        let wheel = ball.wheel.as_deref().filter(|_| ball.kind.appearance.look.turns());
+        wheel.map_or(Ok(()), |wheel| WHEEL.write(self, wheel, &usual))
+    }
+
+    fn fixture(&mut self, fixture: &Fixture) -> fmt::Result {
+        match fixture {
+            Fixture::Wall(wall) => self.wall(wall),
+            Fixture::Emitter(emitter) => {
+                self.table("[[emitter]]", &EMITTER, emitter)?;
+                self.kind(&emitter.kind)
+            }
+            &Fixture::Zone(zone) => {
+                writeln!(self, "\n[[{}]]", word(&Role::WORDS, zone.role))?;
+                let sense = zone.sense.filter(|_| zone.role.has_sense());
+                ZONE.write(self, &Zone { sense, ..zone }, &Zone { sense: None, ..zone })
+            }
+        }
+    }
+
+    fn wall(&mut self, wall: &Wall) -> fmt::Result {
+        writeln!(self, "\n[[wall]]")?;
+        SHAPE.write(
+            self,
+            &wall.shape,
+            &WallShape::Polyline { points: Vec::new(), closed: false },
+        )?;
+        SURFACE.write(self, &wall.surface, &default())?;
+        let Some(motion) = &wall.motion else { return Ok(()) };
+        let mut usual = WallMotion::about(wall.shape.center());
+        // One key must be there to say that it moves, so with no slide, no spin is usual.
+        if motion.slide == usual.slide {
+            usual.spin = f64::NAN;
+        }
+        MOTION.write(self, motion, &usual)
+    }
+
+    fn resumption(&mut self, resumption: &Resumption) -> fmt::Result {
+        let mut contacts = [Vec::new(), Vec::new()];
+        for link in &resumption.links {
+            match link.partner {
+                Partner::Body(id) => contacts[0].push((link.body, id, link.force)),
+                Partner::Wall(piece) => contacts[1].push((link.body, piece.into(), link.force)),
+            }
+        }
+        let header = "# What it takes to resume exactly. The scene opens without it too.\n[state]";
+        self.table(header, &STATE, &(resumption.next_id, contacts))
+    }
+}
