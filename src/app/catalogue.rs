@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
-use crate::app::{language::Language, mode::Mode};
 use crate::scene::{BUILT_IN, BuiltIn, Scene};
+use crate::{
+    app::{language::Language, mode::Mode},
+    scene::Presentation,
+};
 
 pub(crate) struct Entry {
     pub built_in: &'static BuiltIn,
@@ -40,17 +43,9 @@ pub(crate) fn chapter(name: &str) -> &str {
 impl Entry {
     /// Its texts as its file has them, by their keys there.
     pub fn texts(&self) -> Vec<(&'static str, &str)> {
-        let mut texts = vec![
-            ("name", &*self.scene.presentation.title.name),
-            ("description", &*self.scene.presentation.title.description),
-        ];
-        texts.extend(
-            self.scene
-                .presentation
-                .lesson
-                .iter()
-                .flat_map(|lesson| [("text", &*lesson.text), ("try", &*lesson.task)]),
-        );
+        let Presentation { title, lesson, .. } = &self.scene.presentation;
+        let mut texts = vec![("name", &*title.name), ("description", &*title.description)];
+        texts.extend(lesson.iter().flat_map(|it| [("text", &*it.text), ("try", &*it.task)]));
         texts.extend(self.scene.rules.level.iter().map(|level| ("hint", &*level.hint)));
         texts.retain(|(_, text)| !text.is_empty());
         texts

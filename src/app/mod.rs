@@ -1,5 +1,4 @@
-//! Everything that needs a window or a terminal. Each module imports only from those above it in
-//! `docs/architecture.md`.
+//! Everything that needs a window or a terminal. `docs/architecture.md` draws its layers.
 
 mod catalogue;
 #[cfg(not(target_family = "wasm"))]

@@ -61,9 +61,7 @@ pub(super) fn apply_wall_collision(
                     if let Some(work) = &mut report.work {
                         *work += context.work_along(&path, pulls[index].0, span) * masses[row].0;
                     }
-                    if let Some(sensors) = context.sensors {
-                        sensors.sweep(entities[row], (&path, 0.0, span), &mut report.entries);
-                    }
+                    context.sense(entities[row], (&path, 0.0, span), &mut report.entries);
                 }
             }
             let mut blocked = [0u16; CHUNK];
@@ -79,29 +77,21 @@ pub(super) fn apply_wall_collision(
                 let mut mover =
                     Mover::new(motion, pulls[index].0, hitboxes[index].shape(), restitution);
                 mover.work = no_work;
-                let before = counts[index].0;
-                let trace = |leg: (&Path, f64, f64)| {
-                    if let Some(sensors) = context.sensors {
-                        sensors.sweep(entities[row], leg, &mut report.entries);
-                    }
-                };
+                let (body, before) = (entities[row], counts[index].0);
+                let trace = |leg: (&Path, f64, f64)| context.sense(body, leg, &mut report.entries);
                 let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
                     counts[index].0 += 1;
                     // A few trapped bodies must not use up the others' messages.
                     if report.bounces.len() < quota
                         || counts[index].0 - before <= messages_per_body as u64
                     {
-                        report.bounces.push(Bounce {
-                            body: entities[row],
-                            time: start + time,
-                            ..impact
-                        });
+                        report.bounces.push(Bounce { body, time: start + time, ..impact });
                     }
                 });
                 if let (Some(work), Some(own)) = (&mut report.work, mover.work) {
                     *work += own * masses[row].0;
                 }
-                report.crushed.extend((!survives).then_some(entities[row]));
+                report.crushed.extend((!survives).then_some(body));
                 (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
             }
         });
@@ -156,9 +146,7 @@ fn open_paths(
     let unmoved = (0..positions.len()).filter(move |&row| moved.is_none_or(|moved| !moved[row].0));
     unmoved.filter_map(move |row| {
         let (pull, size) = (pulls[row].0, hitboxes[row].half_size());
-        Some((
-            row,
-            context.open_path(positions[row].0, velocities[row].0, pull, size, context.span)?,
-        ))
+        let (position, velocity) = (positions[row].0, velocities[row].0);
+        context.open_path(position, velocity, pull, size, context.span).map(|path| (row, path))
     })
 }

@@ -77,10 +77,9 @@ impl BodyKind {
     fn with_wheel(mut self, has_wheel: bool) -> Self {
         if has_wheel != self.appearance.look.turns() {
             self.appearance.look = match (self.hitbox, has_wheel) {
+                (hitbox, false) => Self::plain(hitbox).appearance.look,
                 (Hitbox::Circle { .. }, true) => Look::Wheel,
-                (Hitbox::Circle { .. }, false) => Look::Ball,
                 (Hitbox::Box { .. }, true) => Look::Track,
-                (Hitbox::Box { .. }, false) => Look::Block,
             };
         }
         self

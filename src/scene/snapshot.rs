@@ -78,13 +78,8 @@ impl Snapshot {
             for ((&id, position, velocity, bounces), kind, name, wheel) in query.iter(world) {
                 let row =
                     Row { id, motion: Motion::new(position.0, velocity.0), bounces: bounces.0 };
-                Batch::file(
-                    &mut bodies,
-                    BodyKind::of(kind),
-                    name.map(Name::as_str),
-                    row,
-                    wheel.copied(),
-                );
+                let (kind, name) = (BodyKind::of(kind), name.map(Name::as_str));
+                Batch::file(&mut bodies, kind, name, row, wheel.copied());
             }
         }
         for batch in &mut bodies {

@@ -125,11 +125,8 @@ impl Writer {
 
     fn wall(&mut self, wall: &Wall) -> fmt::Result {
         writeln!(self, "\n[[wall]]")?;
-        SHAPE.write(
-            self,
-            &wall.shape,
-            &WallShape::Polyline { points: Vec::new(), closed: false },
-        )?;
+        let open = WallShape::Polyline { points: Vec::new(), closed: false };
+        SHAPE.write(self, &wall.shape, &open)?;
         SURFACE.write(self, &wall.surface, &default())?;
         let Some(motion) = &wall.motion else { return Ok(()) };
         let mut usual = WallMotion::about(wall.shape.center());

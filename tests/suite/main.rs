@@ -6,6 +6,7 @@ mod crowds;
 mod files;
 mod flow;
 mod large_files;
+mod layers;
 mod ledger;
 mod moving_walls;
 mod pictures;

@@ -143,12 +143,8 @@ fn list() -> Result<(), Failure> {
     let width = BUILT_IN.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
     for built_in in BUILT_IN {
         let scene = Scene::parse(built_in.text, built_in.name)?;
-        writeln!(
-            io::stdout(),
-            "{:width$}  {}",
-            built_in.name,
-            scene.presentation.title.description
-        )?;
+        let description = scene.presentation.title.description;
+        writeln!(io::stdout(), "{:width$}  {}", built_in.name, description)?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use crate::app::{
 };
 use crate::physics::Wall;
 use crate::scene::{BUILT_IN, BuiltIn, Scene, fixture::Fixture};
+use tempfile::TempDir;
 
 /// The window's world, with no window.
 fn start(folder: &Path) -> World {
@@ -24,6 +25,12 @@ fn start(folder: &Path) -> World {
     session::open_scene(&mut world, default()).unwrap();
     dialogue::install(&mut world, Some(folder.join("recovery")));
     world
+}
+
+fn fresh() -> (TempDir, World) {
+    let folder = tempfile::tempdir().unwrap();
+    let world = start(folder.path());
+    (folder, world)
 }
 
 fn edit(world: &mut World, edit: Edit) {
@@ -81,8 +88,7 @@ fn nothing_replaces_unsaved_work_without_a_question() {
 
 #[test]
 fn a_failed_save_loses_nothing_and_a_good_one_lets_the_next_scene_in() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (folder, mut world) = fresh();
     draw_wall(&mut world);
     for (name, walls_left) in [("missing/scene.toml", 1), ("scene.toml", 0)] {
         assert_eq!(request(&mut world, FileRequest::New), Some(Question::SaveFirst));
@@ -192,8 +198,7 @@ fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
 
 #[test]
 fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undone() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (_folder, mut world) = fresh();
     let mut after = |request: fn(&mut EditQueue)| {
         request(&mut world.resource_mut());
         world.resource_mut::<EditQueue>().end_step();
@@ -207,8 +212,7 @@ fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undo
 
 #[test]
 fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (_folder, mut world) = fresh();
     draw_wall(&mut world);
     let lesson = FileRequest::OpenBuiltIn(crate::scene::BuiltIn::named("lesson-vector").unwrap());
     for (way_back, question) in
@@ -223,8 +227,7 @@ fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
 
 #[test]
 fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (folder, mut world) = fresh();
     draw_wall(&mut world);
     let (fragment, _) = sharing::link(&world).unwrap();
     let mut other = start(folder.path());
@@ -237,8 +240,7 @@ fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
 
 #[test]
 fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (folder, mut world) = fresh();
     let crowd = Scene::parse("swarm = [{ count = 5000, radius = 0.01, speed = 1 }]", "crowd");
     session::open_scene(&mut world, crowd.unwrap()).unwrap();
     draw_wall(&mut world);
@@ -273,8 +275,7 @@ fn a_file_that_is_opened_over_its_own_edits_comes_back_with_them_once_they_are_s
 
 #[test]
 fn quitting_waits_for_a_picture_until_it_is_somewhere() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (folder, mut world) = fresh();
     let has_quit = |world: &World| !world.resource::<Messages<AppExit>>().is_empty();
     world.resource_mut::<Files>().awaits_picture = true;
     request(&mut world, FileRequest::Quit);
@@ -321,8 +322,7 @@ fn a_saved_copy_of_a_level_keeps_its_aim() {
 
 #[test]
 fn a_save_does_not_hide_a_warning_that_has_just_come() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut world = start(folder.path());
+    let (folder, mut world) = fresh();
     world.resource_mut::<Notices>().tell(Tone::Warning, "Refused".into());
     request(&mut world, FileRequest::SaveAs(folder.path().join("a.toml")));
     assert!(world.resource::<Notices>().shown.as_ref().unwrap().text.starts_with("Refused\nSaved"));

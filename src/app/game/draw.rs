@@ -9,7 +9,7 @@ use crate::app::{
         camera::{Viewpoint, screen_direction},
         canvas::Canvas,
         forecast::{Forecaster, Reach},
-        palette::{self, colors},
+        palette::{blend, colors, faded},
         walls,
     },
 };
@@ -38,13 +38,8 @@ pub(super) fn draw(
         let seconds = rally.as_ref().map_or(1.0, |rally| rally.rules.wall_seconds);
         let life = (1.0 - (clock.seconds(&settings) - drawn) / seconds).clamp(0.0, 1.0) as f32;
         for (_, wall) in all_walls.iter().filter(|(known, _)| **known == id) {
-            walls::stroke(
-                &mut canvas,
-                lens,
-                &wall.shape,
-                3.5 + 4.0 * life,
-                palette::blend(colors().arena, colors().accent, 0.25 + 0.75 * life),
-            );
+            let color = blend(colors().arena, colors().accent, 0.25 + 0.75 * life);
+            walls::stroke(&mut canvas, lens, &wall.shape, 3.5 + 4.0 * life, color);
         }
     }
     let (Some(level), Some(ball)) =
@@ -53,12 +48,7 @@ pub(super) fn draw(
         return;
     };
     for step in game.last_path.windows(2) {
-        canvas.line(
-            lens.screen(step[0]),
-            lens.screen(step[1]),
-            1.5,
-            palette::faded(colors().border, 0.5),
-        );
+        canvas.line(lens.screen(step[0]), lens.screen(step[1]), 1.5, faded(colors().border, 0.5));
     }
     let mut velocity = ball.motion.velocity;
     if let Some((heading, speed)) = game.plan.heading.zip(level.shot) {

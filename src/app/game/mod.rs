@@ -163,12 +163,8 @@ impl Game {
         if let Some((_, round)) = staged {
             world.insert_resource(round);
         } else if let Some(rules) = self.scene.rules.rally {
-            Rally::start(
-                world,
-                &self.scene,
-                rules,
-                world.resource::<Time<Real>>().elapsed().as_nanos() as u64,
-            );
+            let seed = world.resource::<Time<Real>>().elapsed().as_nanos() as u64;
+            Rally::start(world, &self.scene, rules, seed);
         }
         self.staged = Some(self.plan.clone());
     }

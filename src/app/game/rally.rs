@@ -91,14 +91,9 @@ impl Rally {
         if world.query::<&Position>().iter(world).next().is_none() {
             self.balls -= 1;
             if self.balls > 0 {
-                let _ = Edit::Spawn(
-                    self.serve.kind,
-                    vec![Motion {
-                        velocity: self.serve.motion.velocity * self.pace,
-                        ..self.serve.motion
-                    }],
-                )
-                .apply(world);
+                let Body { motion, kind, .. } = self.serve;
+                let motion = Motion { velocity: motion.velocity * self.pace, ..motion };
+                let _ = Edit::Spawn(kind, vec![motion]).apply(world);
             }
         }
     }

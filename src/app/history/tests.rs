@@ -178,11 +178,8 @@ fn a_drag_is_one_step() {
 fn a_change_in_the_past_replays_the_throw_and_leaves_its_old_path_as_a_ghost() {
     let (mut world, mut history) = open("");
     play(&mut world, &mut history, 10);
-    step(
-        &mut world,
-        &mut history,
-        Edit::Spawn(default(), vec![Motion::new(DVec2::ZERO, DVec2::X * 2.0)]),
-    );
+    let throw = Edit::Spawn(default(), vec![Motion::new(DVec2::ZERO, DVec2::X * 2.0)]);
+    step(&mut world, &mut history, throw);
     play(&mut world, &mut history, 60);
     history.scrub(&mut world, 5, || true);
     assert_eq!(step(&mut world, &mut history, Edit::Add(vec![line(1.2)])), None);

@@ -16,7 +16,7 @@ use crate::app::{
         camera::{Lens, Viewpoint, screen_direction},
         canvas::Canvas,
         overlays::outline,
-        palette::{self, Rgba, colors},
+        palette::{Rgba, colors, faded},
         wheel_overlay,
     },
 };
@@ -103,13 +103,8 @@ fn bounce(canvas: &mut Canvas, lens: &Lens, impact: &Impact, arrow: f32) {
         canvas.arrow(from, to, 3.0, color);
         let turn = normal.angle_to(reach);
         if angle > 4.0 {
-            canvas.arc(
-                center,
-                ARC * arrow,
-                [normal.to_angle() + 0.5 * turn, 0.5 * turn.abs()],
-                1.5,
-                color,
-            );
+            let span = [normal.to_angle() + 0.5 * turn, 0.5 * turn.abs()];
+            canvas.arc(center, ARC * arrow, span, 1.5, color);
             let aside = if angle < 25.0 { forward * sign * 24.0 } else { Vec2::ZERO };
             canvas.label(
                 center + Vec2::from_angle(0.5 * turn).rotate(normal) * (ARC * arrow + 16.0) + aside,
@@ -132,8 +127,7 @@ fn split(
     [along, across]: [String; 2],
     color: Rgba,
 ) {
-    let (corner, faint) =
-        (center + reach.reject_from_normalized(normal), palette::faded(color, 0.7));
+    let (corner, faint) = (center + reach.reject_from_normalized(normal), faded(color, 0.7));
     canvas.dashes(center, corner, 1.5, faint);
     canvas.dashes(corner, center + reach, 1.5, faint);
     // A label lies level, so it needs more room to the side than above.

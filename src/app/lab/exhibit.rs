@@ -13,7 +13,7 @@ use crate::app::{
         camera::Viewpoint,
         canvas::Canvas,
         overlays::outline,
-        palette::{self, colors},
+        palette::{colors, faded},
     },
 };
 use crate::physics::{Clock, Wall, WallShape, Wheel, WorldSettings};
@@ -83,7 +83,7 @@ pub(super) fn draw(
             canvas.disc(
                 lens.screen(footprint),
                 2.0,
-                palette::faded(color, 0.6 * (1.0 - age as f32 / FOOTPRINTS as f32)),
+                faded(color, 0.6 * (1.0 - age as f32 / FOOTPRINTS as f32)),
             );
         }
         canvas.add(bodies::look(
@@ -92,7 +92,7 @@ pub(super) fn draw(
             hitbox,
             ball.kind.appearance.look,
             None,
-            palette::faded(color, 0.2),
+            faded(color, 0.2),
         ));
         outline(&mut canvas, lens, place, hitbox, color);
     }

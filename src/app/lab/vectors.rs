@@ -8,7 +8,7 @@ use crate::app::{
     view::{
         camera::{Viewpoint, screen_direction},
         canvas::Canvas,
-        palette::{self, Rgba, colors},
+        palette::{Rgba, colors, faded},
     },
 };
 use crate::physics::WorldSettings;
@@ -89,7 +89,7 @@ pub(super) fn draw(
         canvas.label(at(end) + screen_direction(axis.perp()) * 12.0, name, colors().faint_text);
     }
     let mut dashes = |from: DVec2, to: DVec2, color: Rgba| {
-        canvas.dashes(at(from), at(to), 1.5, palette::faded(color, 0.6))
+        canvas.dashes(at(from), at(to), 1.5, faded(color, 0.6))
     };
     match vectors.operation {
         Operation::Measure => {

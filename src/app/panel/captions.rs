@@ -16,7 +16,7 @@ use crate::app::{
     view::{
         camera::Viewpoint,
         canvas::{Canvas, Label},
-        palette::{self, Rgba, colors},
+        palette::{Rgba, colors, faded},
     },
 };
 use crate::physics::WorldSettings;
@@ -53,12 +53,8 @@ pub(super) fn show(
         let mut galley =
             painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), ink(color));
         if galley.size().x > room {
-            let mut job = egui::text::LayoutJob::simple(
-                text.to_owned(),
-                FontId::proportional(11.5),
-                ink(color),
-                room,
-            );
+            let font = FontId::proportional(11.5);
+            let mut job = egui::text::LayoutJob::simple(text.to_owned(), font, ink(color), room);
             job.wrap.max_rows = 2;
             galley = painter.layout_job(job);
         }
@@ -66,11 +62,8 @@ pub(super) fn show(
             Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
         // When the view is zoomed in, the world lies under it.
         if !text.is_empty() {
-            painter.rect_filled(
-                rect.expand2(egui::vec2(6.0, 1.0)),
-                4.0,
-                ink(palette::faded(colors().backdrop, 0.85)),
-            );
+            let plate = ink(faded(colors().backdrop, 0.85));
+            painter.rect_filled(rect.expand2(egui::vec2(6.0, 1.0)), 4.0, plate);
             painter.galley(rect.min, galley, ink(color));
         }
     };

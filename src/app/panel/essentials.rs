@@ -6,20 +6,19 @@ use super::{
     Contents, Options,
     widgets::{Dial, Unit, note, shown},
 };
-use crate::app::language::{phrase, tr};
 use crate::physics::WorldSettings;
 use crate::scene::limits;
+use crate::{
+    app::language::{phrase, tr},
+    scene::{keys::WORLD, limits::Range},
+};
 
 pub(super) const RESTITUTION: Dial =
     Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
-pub(super) const REVERSE_ANGLE: Dial = Dial::new(
-    phrase!("reverse-angle"),
-    Unit::Degrees,
-    limits::REVERSE_ANGLE,
-    limits::REVERSE_ANGLE,
-    0,
-);
+const TURNS: Range = WORLD.range("reverse_angle");
+pub(super) const REVERSE_ANGLE: Dial =
+    Dial::new(phrase!("reverse-angle"), Unit::Degrees, TURNS, TURNS, 0);
 
 pub(super) fn show(
     ui: &mut Ui,

@@ -43,12 +43,8 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
         is_box = matches!(kind.appearance.look, Look::Block | Look::Track);
         proportions.x = if kind.appearance.look == Look::Track { 5.0 } else { 2.0 };
     }
-    choice(
-        ui,
-        Some(phrase!("hitbox")),
-        &mut is_box,
-        &[(false, phrase!("hitbox-circle")), (true, phrase!("hitbox-box"))],
-    );
+    let shapes = [(false, phrase!("hitbox-circle")), (true, phrase!("hitbox-box"))];
+    choice(ui, Some(phrase!("hitbox")), &mut is_box, &shapes);
     if has_new_look || is_box != matches!(kind.hitbox, Hitbox::Box { .. }) {
         let radius = size.min_element();
         let size = (proportions * radius).min(DVec2::splat(*SIZE.allowed.end()));

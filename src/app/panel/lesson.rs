@@ -43,13 +43,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ui,
             |ui| {
                 ui.set_min_width(ui.available_width());
-                ui.label(
-                    RichText::new(tr!(
-                        "lesson-try",
-                        task = controls.library.document.translated("try", &lesson.task)
-                    ))
-                    .color(ink(colors().warning)),
-                );
+                let task = controls.library.document.translated("try", &lesson.task);
+                ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
             },
         );
     }

@@ -3,10 +3,7 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{
-    Controls,
-    widgets::{command_button, icon_button},
-};
+use super::{Controls, widgets::icon_button};
 use crate::app::{
     files::{FileRequest, host},
     language::tr,
@@ -49,13 +46,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
     for &command in commands.iter().filter(|command| command.is_offered()) {
-        if command_button(
-            ui,
-            command,
-            egui::Button::new(command.name().text()).shortcut_text(command.keys()),
-        ) {
-            controls.orders.commands.write(command);
-        }
+        let button = egui::Button::new(command.name().text()).shortcut_text(command.keys());
+        controls.orders.button(ui, command, button);
     }
 }
 

@@ -168,7 +168,7 @@ fn main_panel(
                 line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
             }
         }
-        transport::modes(ui, controls, board);
+        transport::modes(ui, &mut controls.library, &mut controls.orders, board);
         if is_top_fixed && !is_playing {
             top(ui, controls, &mut settings);
         }

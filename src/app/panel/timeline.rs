@@ -34,11 +34,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 true => egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab"))),
                 false => icon_button(icon::FLASK, 24.0),
             };
-            controls.orders.button(
-                ui,
-                Command::ToggleLab,
-                lab.selected(controls.options.lab.is_open),
-            );
+            let lab = lab.selected(controls.options.lab.is_open);
+            controls.orders.button(ui, Command::ToggleLab, lab);
             ui.separator();
             SPEED.field(ui, &mut controls.time.playback.speed);
             if is_wide {
@@ -48,11 +45,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 ui.separator();
             }
             remarks(ui, controls);
-            let time = format!(
-                "{}{}",
-                fixed(controls.world.clock.seconds(&controls.world.settings), 2),
-                Unit::Seconds.suffix()
-            );
+            let seconds = controls.world.clock.seconds(&controls.world.settings);
+            let time = fixed(seconds, 2) + &Unit::Seconds.suffix();
             if has_words {
                 ui.add_sized([58.0, 20.0], egui::Label::new(time).extend());
             }

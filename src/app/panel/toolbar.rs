@@ -47,11 +47,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         ui.add_space(8.0);
         for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
             if controls.options.lab.is_open || controls.options.toolbox.tool == tool {
-                controls.orders.button(
-                    ui,
-                    Command::Use(tool),
-                    icon_button(icon, BUTTON).selected(controls.options.toolbox.tool == tool),
-                );
+                let is_chosen = controls.options.toolbox.tool == tool;
+                let button = icon_button(icon, BUTTON).selected(is_chosen);
+                controls.orders.button(ui, Command::Use(tool), button);
             }
         }
     });

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls,
+    Controls, Library, Orders,
     game::Scoreboard,
     title,
     widgets::{icon_button, wide_button},
@@ -35,27 +35,29 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ((icon::ARROW_COUNTER_CLOCKWISE, tr!("command-reset")), Command::Reset),
             ((icon::BROOM, tr!("command-clear")), Command::Clear),
         ] {
-            let button = wide_button(format!("{icon} {name}"), size);
-            controls.orders.button(
-                ui,
-                command,
-                button.selected(command == Command::TogglePause && paused),
-            );
+            let is_lit = command == Command::TogglePause && paused;
+            let button = wide_button(format!("{icon} {name}"), size).selected(is_lit);
+            controls.orders.button(ui, command, button);
         }
     });
 }
 
 /// Each opens on the scene that it was left on.
-pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
+pub(super) fn modes(
+    ui: &mut Ui,
+    library: &mut Library,
+    orders: &mut Orders,
+    board: &mut Scoreboard,
+) {
     let modes = [
         (Mode::Sandbox, phrase!("mode-sandbox")),
         (Mode::Play, phrase!("mode-play")),
         (Mode::Learn, phrase!("mode-learn")),
     ];
-    let current = **controls.library.mode;
+    let current = **library.mode;
     let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial);
     if !is_trial {
-        controls.library.last_scenes.insert(current, controls.library.document.reopening());
+        library.last_scenes.insert(current, library.document.reopening());
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -69,20 +71,15 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
                     continue;
                 }
                 let unplayed = catalogue::of(mode)
-                    .find(|entry| controls.library.progress.stars(entry.built_in.name) == 0);
+                    .find(|entry| library.progress.stars(entry.built_in.name) == 0);
                 let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
-                let last = controls.library.last_scenes.get(&mode).cloned().flatten();
-                let shelved = controls
-                    .library
-                    .shelf
-                    .as_ref()
-                    .filter(|_| mode == Mode::Sandbox)
-                    .map(|_| FileRequest::BackToSandbox);
-                shelved
-                    .or(last)
-                    .or(first)
-                    .into_iter()
-                    .for_each(|request| controls.orders.files.request(request));
+                let last = library.last_scenes.get(&mode).cloned().flatten();
+                let is_shelved = library.shelf.is_some() && mode == Mode::Sandbox;
+                if let Some(request) =
+                    is_shelved.then_some(FileRequest::BackToSandbox).or(last).or(first)
+                {
+                    orders.files.request(request);
+                }
             }
         }
     });

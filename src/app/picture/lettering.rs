@@ -11,7 +11,7 @@ use super::{
 };
 use crate::app::view::{
     canvas::{Form, Label, Shape},
-    palette::{self, Rgba},
+    palette::{Rgba, blend},
 };
 
 pub(super) struct Lettering(Fonts);
@@ -39,12 +39,8 @@ impl Lettering {
             let galley = fonts.layout_no_wrap(label.text.clone(), font.clone(), Color32::WHITE);
             let size = Vec2::new(galley.size().x, galley.size().y) / scale;
             let place = label.place(size, framing.area)?;
-            let plate = Shape::new(
-                Form::Slab,
-                place.center(),
-                place.half_size() + Label::PADDING,
-                Label::plate(),
-            );
+            let half_size = place.half_size() + Label::PADDING;
+            let plate = Shape::new(Form::Slab, place.center(), half_size, Label::plate());
             still.shapes.push(Shape { detail: Label::ROUNDING, ..plate });
             let corner = ((place.min - framing.area.min) * scale).round();
             Some(Text { galley, corner, color: label.color })
@@ -66,12 +62,8 @@ impl Lettering {
                     {
                         let coverage =
                             f32::from(atlas[(texel.x as usize, texel.y as usize)].a()) / 255.0;
-                        ink(
-                            picture,
-                            corner.round().as_ivec2() + texel - from,
-                            text.color,
-                            coverage,
-                        );
+                        let pixel = corner.round().as_ivec2() + texel - from;
+                        ink(picture, pixel, text.color, coverage);
                     }
                 }
             }
@@ -82,7 +74,6 @@ impl Lettering {
 fn ink(picture: &mut Picture, at: IVec2, [red, green, blue, opacity]: Rgba, coverage: f32) {
     if at.cmpge(IVec2::ZERO).all() && at.as_uvec2().cmplt(picture.size).all() {
         let pixel = &mut picture.pixels[(at.y * picture.size.x as i32 + at.x) as usize];
-        *pixel =
-            palette::blend(*pixel, [red, green, blue, 255], coverage * f32::from(opacity) / 255.0);
+        *pixel = blend(*pixel, [red, green, blue, 255], coverage * f32::from(opacity) / 255.0);
     }
 }

@@ -45,12 +45,8 @@ impl Printer {
         for shape in &mut still.shapes {
             shape.center = (Vec2::from(shape.center) - framing.area.min).into();
         }
-        self.painter.upload(
-            (&self.device, &self.queue),
-            &still.shapes,
-            size,
-            framing.pixels_per_point,
-        );
+        let gpu = (&self.device, &self.queue);
+        self.painter.upload(gpu, &still.shapes, size, framing.pixels_per_point);
 
         let texture = self.texture(size);
         let paper = wgpu::LoadOp::Clear(palette::color(colors().arena).to_linear().into());

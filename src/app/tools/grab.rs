@@ -21,7 +21,7 @@ use crate::app::{
     view::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
-        palette::{self, colors},
+        palette::{colors, faded},
     },
 };
 use crate::physics::{Motion, geometry::Bounds};
@@ -234,12 +234,8 @@ pub(super) fn draw(
     for (_, place) in handles(&selection, &view.lens, playback.paused) {
         if let Some(body) = selection.lone_body().filter(|body| body.motion.velocity != DVec2::ZERO)
         {
-            canvas.arrow(
-                view.lens.screen(body.motion.position),
-                view.lens.screen(place),
-                2.0,
-                colors().velocity,
-            );
+            let from = view.lens.screen(body.motion.position);
+            canvas.arrow(from, view.lens.screen(place), 2.0, colors().velocity);
         }
         canvas.handle(view.lens.screen(place));
     }
@@ -251,7 +247,7 @@ pub(super) fn draw(
         }
         (Grip::Band, ..) => {
             let band = Rect::from_corners(hold.from, hold.to);
-            canvas.rectangle(band, palette::faded(colors().accent, 0.04));
+            canvas.rectangle(band, faded(colors().accent, 0.04));
             return canvas.frame(band, 1.0, colors().accent);
         }
         _ => return,

@@ -13,7 +13,7 @@ use crate::app::{
     view::{
         camera::Viewpoint,
         canvas::Canvas,
-        palette::{self, colors},
+        palette::{colors, faded},
     },
 };
 
@@ -90,13 +90,7 @@ pub(super) fn draw(
         let middle = a.to_angle() + 0.5 * a.angle_to(b);
         canvas.line(corner, first, 1.5, color);
         canvas.line(corner, second, 1.5, color);
-        canvas.arc(
-            corner,
-            36.0,
-            [middle, 0.5 * a.angle_to(b).abs()],
-            1.5,
-            palette::faded(color, 0.8),
-        );
+        canvas.arc(corner, 36.0, [middle, 0.5 * a.angle_to(b).abs()], 1.5, faded(color, 0.8));
         let angle = fixed(a.angle_to(b).abs().to_degrees().into(), 1);
         canvas.label(corner + Vec2::from_angle(middle) * 58.0, format!("{angle}°"), color);
     }

@@ -15,7 +15,7 @@ use crate::app::{
         canvas::Canvas,
         flow::EMITTER_SIZE,
         interpolation::Drawn,
-        palette::{self, colors},
+        palette::{colors, faded},
     },
 };
 use crate::physics::{
@@ -161,7 +161,7 @@ pub(super) fn draw_hover(
     {
         Some(Item::Body(id)) => {
             for (_, drawn, hitbox) in picker.bodies.iter().filter(|body| *body.0 == id) {
-                ring(&mut canvas, lens, drawn.0, hitbox, palette::faded(color, 0.5));
+                ring(&mut canvas, lens, drawn.0, hitbox, faded(color, 0.5));
             }
         }
         Some(Item::Fixture(id)) => {
@@ -171,7 +171,7 @@ pub(super) fn draw_hover(
                 .filter(|found| *found.0 == id)
                 .filter_map(|found| Fixture::of(found.1))
             {
-                glow(&mut canvas, lens, &fixture, 0.0, palette::faded(color, 0.15));
+                glow(&mut canvas, lens, &fixture, 0.0, faded(color, 0.15));
             }
         }
         None => {}

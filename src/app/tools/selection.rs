@@ -14,7 +14,7 @@ use crate::app::{
         flow::EMITTER_SIZE,
         forecast::Forecaster,
         interpolation::Drawn,
-        palette::{self, Rgba, colors},
+        palette::{Rgba, colors, faded},
         walls,
     },
 };
@@ -106,13 +106,8 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
 ) {
     for (_, fixture) in &selection.fixtures {
-        glow(
-            &mut canvas,
-            &view.lens,
-            fixture,
-            playback.lag(&settings),
-            palette::faded(colors().accent, 0.22),
-        );
+        let color = faded(colors().accent, 0.22);
+        glow(&mut canvas, &view.lens, fixture, playback.lag(&settings), color);
     }
     for (entity, body) in &selection.bodies {
         let position = drawn.get(*entity).map_or(body.motion.position, |drawn| drawn.0);

@@ -13,7 +13,7 @@ use crate::app::{
         camera::Viewpoint,
         canvas::Canvas,
         forecast::Forecaster,
-        palette::{self, colors},
+        palette::{colors, faded},
     },
 };
 use crate::physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction};
@@ -196,7 +196,7 @@ pub(super) fn draw_aim(
         _ => return,
     };
     let BodyKind { hitbox, appearance, .. } = spawner.kind;
-    let (place, ghost) = (in_arena(from, &view, &settings), palette::faded(colors().text, 0.3));
+    let (place, ghost) = (in_arena(from, &view, &settings), faded(colors().text, 0.3));
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);

@@ -7,7 +7,7 @@ use super::{
     canvas::{Canvas, Form, Shape},
     effects::Effects,
     interpolation::Drawn,
-    palette::{self, Rgba, colors},
+    palette::{self, Rgba, colors, faded},
 };
 use crate::app::language::rounded;
 use crate::physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK};
@@ -47,10 +47,7 @@ pub(super) fn draw(
         *typical_speed = typical_speed.lerp(sum / count, rate).max(0.2);
         // A vast crowd is drawn sheer, so that its density shows.
         let opacity = (OPAQUE_CROWD / bodies.count() as f32).clamp(0.05, 1.0);
-        (
-            palette::speed_ramp().map(|color| palette::faded(color, opacity)),
-            120.0 / *typical_speed as f32,
-        )
+        (palette::speed_ramp().map(|color| faded(color, opacity)), 120.0 / *typical_speed as f32)
     });
     let lens = view.lens;
     let squashes =

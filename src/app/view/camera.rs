@@ -42,11 +42,8 @@ impl Viewpoint {
         let anchor = self.lens.world(pointer);
         self.focus = anchor + (self.focus - anchor) / doublings.exp2();
         self.zoom += doublings;
-        self.lens = Lens::centered(
-            self.focus,
-            self.lens.points_per_metre * doublings.exp2(),
-            self.viewport,
-        );
+        let scale = self.lens.points_per_metre * doublings.exp2();
+        self.lens = Lens::centered(self.focus, scale, self.viewport);
     }
 
     pub fn pan(&mut self, points: Vec2) {

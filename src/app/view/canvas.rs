@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::palette::{self, Rgba, colors};
+use super::palette::{Rgba, colors, faded};
 
 /// What a [`Shape`] is. The numbers are shared with `shapes.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Label {
     pub const ROUNDING: f32 = 3.0;
 
     pub fn plate() -> Rgba {
-        palette::faded(colors().arena, 0.8)
+        faded(colors().arena, 0.8)
     }
 
     /// Where its text of this `size` goes. One that is only partly in `sight` is moved in whole.

@@ -7,7 +7,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    palette::{self, Rgba},
+    palette::{Rgba, faded},
 };
 use crate::app::session::playback::Playback;
 use crate::physics::WallShape;
@@ -113,12 +113,8 @@ pub(super) fn draw(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResM
     for &Burst { dent, radius, color, has_sparks } in &effects.bursts {
         let (center, radius) = (view.lens.screen(dent.place), view.lens.points(radius));
         if !has_sparks {
-            reversal(
-                &mut canvas,
-                center,
-                radius + 7.0,
-                palette::faded(color, 1.0 - dent.age / (2.0 * BURST)),
-            );
+            let fading = faded(color, 1.0 - dent.age / (2.0 * BURST));
+            reversal(&mut canvas, center, radius + 7.0, fading);
             continue;
         }
         let life = 1.0 - dent.age / BURST;
@@ -131,7 +127,7 @@ pub(super) fn draw(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResM
             screen_direction(dent.normal).to_angle(),
             if dent.normal == DVec2::ZERO { PI } else { 0.48 * PI },
         );
-        canvas.arc(center, reach, [middle, spread], 1.5, palette::faded(color, 0.5 * life * life));
+        canvas.arc(center, reach, [middle, spread], 1.5, faded(color, 0.5 * life * life));
         for spark in 0..(3.0 + 8.0 * dent.strength) as u8 {
             // Scattered by the place, so that no two bursts look alike.
             let scatter = |step: f32| {
@@ -140,12 +136,8 @@ pub(super) fn draw(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResM
             let flight = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0))
                 * reach
                 * (0.8 + 0.8 * scatter(0.377));
-            canvas.line(
-                center + flight * (1.0 - 0.25 * life),
-                center + flight,
-                1.5,
-                palette::faded(color, life),
-            );
+            let tail = center + flight * (1.0 - 0.25 * life);
+            canvas.line(tail, center + flight, 1.5, faded(color, life));
         }
     }
 }
@@ -154,11 +146,7 @@ fn reversal(canvas: &mut Canvas, center: Vec2, radius: f32, color: Rgba) {
     canvas.arc(center, radius, [-0.25 * TAU, 0.9], 2.0, color);
     for side in [-1.0, 1.0] {
         let outward = Vec2::from_angle(-0.25 * TAU + 0.9 * side);
-        canvas.arrow(
-            center + outward * radius,
-            center + outward * radius + outward.perp() * side * 9.0,
-            2.0,
-            color,
-        );
+        let tip = center + outward * radius + outward.perp() * side * 9.0;
+        canvas.arrow(center + outward * radius, tip, 2.0, color);
     }
 }

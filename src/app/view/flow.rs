@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    palette::{self, Rgba, colors},
+    palette::{Rgba, blend, colors, faded},
 };
 use crate::app::language::{Phrase, phrase};
 use crate::physics::Velocity;
@@ -48,12 +48,7 @@ pub(super) fn draw(
 pub(crate) fn emitter(canvas: &mut Canvas, lens: &Lens, emitter: &Emitter) {
     let (center, color) = (lens.screen(emitter.position), colors().accent);
     let forward = screen_direction(Velocity::from_heading(emitter.heading, 1.0).0);
-    let fan = Shape::new(
-        Form::Sector,
-        center,
-        Vec2::splat(3.6 * EMITTER_SIZE),
-        palette::faded(color, 0.1),
-    );
+    let fan = Shape::new(Form::Sector, center, Vec2::splat(3.6 * EMITTER_SIZE), faded(color, 0.1));
     canvas.add(Shape {
         angle: forward.to_angle(),
         detail: (0.5 * emitter.spread).to_radians() as f32,
@@ -77,7 +72,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
     match zone.role {
         Role::Gem => {
             let half_side = radius * if zone.sense.is_some() { 0.36 } else { 0.55 };
-            let heart = palette::blend(color, [u8::MAX; 4], 0.6);
+            let heart = blend(color, [u8::MAX; 4], 0.6);
             for (share, color) in [(1.0, color), (0.5, heart)] {
                 let half_size = Vec2::splat(share * half_side);
                 let square = Shape::new(Form::Slab, rect.center(), half_size, color);
@@ -85,7 +80,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
             }
         }
         Role::Goal => {
-            canvas.rectangle(rect, palette::blend(colors().arena, color, 0.16));
+            canvas.rectangle(rect, blend(colors().arena, color, 0.16));
             canvas.frame(rect, 2.0, color);
             canvas.disc(rect.center(), 0.22 * radius, color);
             if zone.sense.is_none() {
@@ -93,7 +88,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
             }
         }
         Role::Hazard => {
-            canvas.rectangle(rect, palette::blend(colors().arena, color, 0.2));
+            canvas.rectangle(rect, blend(colors().arena, color, 0.2));
             sides.for_each(|(from, to)| {
                 teeth(canvas, from, to, (0.3 * rect.size().min_element()).min(6.0), color)
             });
@@ -129,11 +124,7 @@ fn round_arrows(canvas: &mut Canvas, center: Vec2, radius: f32, sense: Sense, co
     for middle in [-0.5 * PI, 0.5 * PI] {
         canvas.arc(center, radius, [middle, 1.0], 2.5, color);
         let outward = Vec2::from_angle(middle + sign);
-        canvas.arrow(
-            center + outward * radius,
-            center + outward * radius + outward.perp() * sign * 11.0,
-            3.0,
-            color,
-        );
+        let tip = center + outward * radius + outward.perp() * sign * 11.0;
+        canvas.arrow(center + outward * radius, tip, 3.0, color);
     }
 }

@@ -8,7 +8,7 @@ use super::{
     camera::Viewpoint,
     canvas::Canvas,
     overlays::outline,
-    palette::{self, colors},
+    palette::{colors, faded},
 };
 use crate::app::language::fixed;
 use crate::physics::{Motion, Predictor, Waypoint, geometry::Path};
@@ -54,21 +54,14 @@ impl Forecaster<'_, '_> {
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
         for leg in route.windows(2) {
             let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
-            let color =
-                palette::faded(colors().text, 0.7 - 0.5 * passed as f32 / reach.bounces as f32);
+            let color = faded(colors().text, 0.7 - 0.5 * passed as f32 / reach.bounces as f32);
             while gap < from.distance(to) && dots < DOTS {
                 canvas.disc(from.move_towards(to, gap), 1.4, color);
                 (gap, dots) = (gap + DOT_SPACING, dots + 1);
             }
             gap -= from.distance(to);
             if let Some(turn) = leg[1].1 {
-                outline(
-                    canvas,
-                    &self.view.lens,
-                    leg[1].0,
-                    &kind.hitbox,
-                    palette::faded(colors().text, 0.2),
-                );
+                outline(canvas, &self.view.lens, leg[1].0, &kind.hitbox, faded(colors().text, 0.2));
                 passed += 1;
                 if reach.shows_turns && turn.is_finite() {
                     canvas.label(to, format!("{}°", fixed(turn, 0)), colors().text);

@@ -6,7 +6,7 @@ use super::{
     camera::Viewpoint,
     canvas::Canvas,
     overlays::outline,
-    palette::{self, colors},
+    palette::{blend, colors},
 };
 use crate::app::history::{Moment, tracks::Tracks};
 use crate::physics::{BodyId, Hitbox, WorldSettings};
@@ -31,13 +31,9 @@ pub(super) fn draw(
         let shown = ghost.samples.range(ghost.until(now - reach)..ghost.until(now + reach));
         for (from, to) in shown.clone().zip(shown.skip(1)).filter(|(_, to)| !to.is_start) {
             let life = 1.0 - ((to.moment - now).abs() / reach).powi(2) as f32;
-            let color = palette::blend(colors().arena, colors().faint_text, 0.6 * life);
-            canvas.line(
-                view.lens.screen(from.value.position),
-                view.lens.screen(to.value.position),
-                1.5,
-                color,
-            );
+            let color = blend(colors().arena, colors().faint_text, 0.6 * life);
+            let start = view.lens.screen(from.value.position);
+            canvas.line(start, view.lens.screen(to.value.position), 1.5, color);
         }
         let here = ghost
             .samples

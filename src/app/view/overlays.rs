@@ -6,7 +6,7 @@ use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     interpolation::Drawn,
-    palette::{self, Rgba, colors},
+    palette::{Rgba, colors, faded},
 };
 use crate::{
     physics::{Bounce, BounceCount, Hitbox, Seek, Velocity, WorldSettings},
@@ -40,7 +40,7 @@ pub(super) fn draw_tethers(
     let Some(seek) = seek else { return };
     let target = view.lens.screen(seek.target);
     for drawn in bodies.iter().take(if shown.overlays.tethers { BODY_BUDGET } else { 0 }) {
-        canvas.line(target, view.lens.screen(drawn.0), 1.0, palette::faded(colors().wall, 0.25));
+        canvas.line(target, view.lens.screen(drawn.0), 1.0, faded(colors().wall, 0.25));
     }
 }
 

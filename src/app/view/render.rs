@@ -57,12 +57,8 @@ fn upload(
     let (frame, device, format) = (&mut *frame, device.wgpu_device(), target.main_texture_format());
     frame.painter.take_if(|painter| painter.format != format);
     let painter = frame.painter.get_or_insert_with(|| Painter::new(device, format));
-    painter.upload(
-        (device, &queue),
-        &frame.shapes[..frame.count],
-        pixels(&target),
-        frame.pixels_per_point,
-    );
+    let shapes = &frame.shapes[..frame.count];
+    painter.upload((device, &queue), shapes, pixels(&target), frame.pixels_per_point);
 }
 
 fn pixels(target: &ViewTarget) -> UVec2 {

@@ -9,7 +9,7 @@ use super::{
     camera::Viewpoint,
     canvas::Canvas,
     interpolation::Drawn,
-    palette::{self, colors},
+    palette::{blend, colors},
 };
 use crate::{
     physics::{BodyId, Bounce, Clock, Position, WorldSettings},
@@ -72,7 +72,7 @@ pub(super) fn draw(
         let mut from = view.lens.screen(drawn.0);
         for &(time, place) in trail.iter().rev().filter(|(time, _)| *time <= now) {
             let (to, life) = (view.lens.screen(place), 1.0 - ((now - time) / SECONDS) as f32);
-            canvas.line(from, to, 2.0, palette::blend(colors().arena, color, 0.65 * life));
+            canvas.line(from, to, 2.0, blend(colors().arena, color, 0.65 * life));
             from = to;
         }
     }

@@ -8,7 +8,7 @@ use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     effects::Effects,
-    palette::{self, Rgba, colors},
+    palette::{Rgba, colors, faded},
 };
 use crate::app::{
     language::{Phrase, phrase, rounded, tr},
@@ -134,12 +134,8 @@ fn mechanism(canvas: &mut Canvas, lens: &Lens, motion: &WallMotion, time: f64) {
     let (pose, color) = (motion.pose(time), colors().border);
     let axle = lens.screen(pose.point(motion.pivot));
     if motion.slide != DVec2::ZERO {
-        canvas.dashes(
-            lens.screen(motion.pivot),
-            lens.screen(motion.pivot + motion.slide),
-            1.5,
-            color,
-        );
+        let far_end = lens.screen(motion.pivot + motion.slide);
+        canvas.dashes(lens.screen(motion.pivot), far_end, 1.5, color);
     }
     if motion.spin != 0.0 {
         let arm = screen_direction(direction(pose.degrees)) * 8.0;
@@ -154,17 +150,12 @@ pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width:
         let (start, sweep) = arc.map_or((0.0, 360.0), start_and_sweep);
         let (center, radius) = (lens.screen(center), lens.points(radius));
         if arc.is_none() && radius < 32.0 {
-            canvas.disc(center, radius, palette::faded(color, 0.08));
+            canvas.disc(center, radius, faded(color, 0.08));
         }
         let middle = screen_direction(direction(start + 0.5 * sweep)).to_angle();
         let spread = sweep as f32 * PI / 360.0;
-        return canvas.arc(
-            center,
-            radius,
-            [middle, spread],
-            width.min(0.6 * radius.max(2.0)),
-            color,
-        );
+        let thickness = width.min(0.6 * radius.max(2.0));
+        return canvas.arc(center, radius, [middle, spread], thickness, color);
     }
     shape.pieces(|piece| {
         canvas.line(lens.screen(piece.point(0.0)), lens.screen(piece.point(1.0)), width, color);
@@ -182,7 +173,7 @@ fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_l
     let front = front(&wall.surface);
     let along = (point(steps) - point(0)).perp();
     let side = if along.dot(front) > 0.0 { -1.0 } else { 1.0 };
-    let color = palette::faded(kind.color(), 0.6);
+    let color = faded(kind.color(), 0.6);
     for step in 0..steps {
         let (from, to) = (point(step), point(step + 1));
         let back = (to - from).normalize_or_zero().perp() * side;
@@ -222,7 +213,7 @@ fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) 
     if surface.is_spring() {
         let speed = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
         words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
-        canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, palette::faded(color, 0.6));
+        canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, faded(color, 0.6));
     }
     canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
 }

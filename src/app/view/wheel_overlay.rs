@@ -6,7 +6,7 @@ use super::{
     camera::{Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
     interpolation::Drawn,
-    palette::{self, colors},
+    palette::{colors, faded},
 };
 use crate::app::{
     language::{fixed, tr},
@@ -69,11 +69,11 @@ pub(crate) fn draw_test(
 ) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
     let (ahead, spread) = (before.to_angle(), reverse_angle.to_radians() as f32);
-    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), palette::faded(colors().cone, 0.06));
+    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), faded(colors().cone, 0.06));
     canvas.add(Shape { angle: ahead, detail: spread, ..cone });
     canvas.arc(f1, arm, [ahead, spread], 1.5, colors().cone);
     for edge in [ahead - spread, ahead + spread] {
-        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, palette::faded(colors().cone, 0.6));
+        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, faded(colors().cone, 0.6));
     }
 
     let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);

@@ -66,22 +66,6 @@ pub(crate) fn bounce(
     surface: &Surface,
     settings: &WorldSettings,
 ) -> Response {
-    let friction = surface.friction_in(settings);
-    let mut response = with_friction(friction, mover, contact, surface, settings);
-    if friction > 0.0 {
-        let smooth = with_friction(0.0, mover, contact, surface, settings);
-        response.friction_work = kinetic(response.velocity) - kinetic(smooth.velocity);
-    }
-    response
-}
-
-fn with_friction(
-    friction: f64,
-    mover: &Mover,
-    contact: &Contact,
-    surface: &Surface,
-    settings: &WorldSettings,
-) -> Response {
     let Contact { normal, pressing, wall_velocity, .. } = *contact;
     let (restitution, source) = match surface.restitution {
         Some(own) => (own, RestitutionSource::Wall),
@@ -91,34 +75,37 @@ fn with_friction(
     let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
 
     let (relative, approach) = (mover.velocity - wall_velocity, contact.approach(mover.velocity));
-    let (mut velocity, mut rule) = match rests(approach) {
-        true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
-        false => (settings.law.rebound(relative, normal, restitution, friction), Rule::Rebound),
-    };
-    let mut settles = rests(normal.dot(velocity));
-    if settles {
-        rule = if rule == Rule::Land { rule } else { Rule::Rest };
-        velocity -= normal * normal.dot(velocity);
-        if restitution > 1.0 && pressing > 0.0 {
-            velocity += normal * wake_speed(pressing, restitution, tick);
-            settles = normal.dot(velocity) <= grazing;
+    let respond = |friction: f64| {
+        let (mut velocity, mut rule) = match rests(approach) {
+            true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
+            false => (settings.law.rebound(relative, normal, restitution, friction), Rule::Rebound),
+        };
+        let mut settles = rests(normal.dot(velocity));
+        if settles {
+            rule = if rule == Rule::Land { rule } else { Rule::Rest };
+            velocity -= normal * normal.dot(velocity);
+            if restitution > 1.0 && pressing > 0.0 {
+                velocity += normal * wake_speed(pressing, restitution, tick);
+                settles = normal.dot(velocity) <= grazing;
+            }
         }
-    }
-    velocity += wall_velocity;
-    let launched = surface.launch(velocity);
-    let leaving = -contact.approach(launched);
-    let is_launched =
-        surface.is_spring() && leaving > grazing && !comes_to_rest(leaving, pressing, 1.0, tick);
-    if is_launched {
-        (velocity, settles) = (launched, false);
-    }
+        velocity += wall_velocity;
+        let launched = surface.launch(velocity);
+        let leaving = -contact.approach(launched);
+        let is_launched = surface.is_spring()
+            && leaving > grazing
+            && !comes_to_rest(leaving, pressing, 1.0, tick);
+        if is_launched {
+            (velocity, settles) = (launched, false);
+        }
+        let applied = Applied { rule, source, is_launched };
+        (velocity.clamp_length_max(settings.max_speed), settles, applied)
+    };
+    let friction = surface.friction_in(settings);
+    let (velocity, settles, applied) = respond(friction);
+    let friction_work =
+        if friction > 0.0 { kinetic(velocity) - kinetic(respond(0.0).0) } else { 0.0 };
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
-    Response {
-        velocity: velocity.clamp_length_max(settings.max_speed),
-        restitution,
-        applied: Applied { rule, source, is_launched },
-        friction_work: 0.0,
-        settles,
-        is_silent: settles && is_negligible,
-    }
+    let is_silent = settles && is_negligible;
+    Response { velocity, restitution, applied, friction_work, settles, is_silent }
 }

@@ -79,12 +79,10 @@ impl Report {
     /// Notes the sensors that a member's path has entered by `time`.
     #[inline]
     pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
-        if let Some(sensors) = context.sensors {
-            // One that waits has the velocity that it will go on with.
-            let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
-            let leg = (&member.path, context.start + member.since, duration.max(0.0));
-            sensors.sweep(member.entity, leg, &mut self.entries);
-        }
+        // One that waits has the velocity that it will go on with.
+        let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
+        let leg = (&member.path, context.start + member.since, duration.max(0.0));
+        context.sense(member.entity, leg, &mut self.entries);
     }
 
     /// Enters a member's path up to `time`, where it is about to be given another.

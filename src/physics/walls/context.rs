@@ -1,13 +1,13 @@
 //! The settings and the walls that hold for a tick, or for a slice of one.
 
-use bevy::math::DVec2;
+use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::WallIndex;
 use crate::physics::{
     Mover, Surface, Work, WorldSettings,
     contact::{self, Contact, Response},
     geometry::Path,
-    sensor::Sensors,
+    sensor::{Entry, Sensors},
 };
 
 /// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
@@ -44,6 +44,12 @@ impl<'a> StepContext<'a> {
 
     pub fn friction(&self, piece: u32) -> f64 {
         self.surface(piece).friction_in(self.settings)
+    }
+
+    /// Notes the sensors that `body` enters on a path, given with its start and its duration.
+    #[inline]
+    pub fn sense(&self, body: Entity, leg: (&Path, f64, f64), entries: &mut Vec<Entry>) {
+        self.sensors.inspect(|sensors| sensors.sweep(body, leg, entries));
     }
 
     /// What the touched wall would do to `mover`.

@@ -58,16 +58,13 @@ pub(crate) fn message(
     before: DVec2,
 ) -> Option<Bounce> {
     let Contact { piece, normal, time, .. } = *contact;
+    let wall = || context.walls.piece_at(piece, time);
     (!response.is_silent).then(|| Bounce {
         body: Entity::PLACEHOLDER,
         other: context.walls.owner(piece).0,
         time: 0.0,
         position: mover.position,
-        point: context.walls.piece_at(piece, time).contact_point(
-            mover.position,
-            mover.hitbox,
-            normal,
-        ),
+        point: wall().contact_point(mover.position, mover.hitbox, normal),
         normal,
         restitution: response.restitution,
         velocity_before: before,

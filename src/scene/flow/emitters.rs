@@ -3,20 +3,18 @@
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
-use crate::{
-    physics::{
-        BodyId, Hitbox, Ledger, Motion, NextIds, Position, Velocity, WorldSettings,
-        geometry::{Bounds, Tree},
-        room::Room,
-        walls::WallIndex,
-    },
-    scene::{
-        Rules,
-        fixture::{Emitter, FixtureId},
-        limits,
-        placement::Random,
-        spawn::spawn_bodies,
-    },
+use crate::physics::{
+    BodyId, Hitbox, Ledger, Motion, NextIds, Position, Velocity, WorldSettings,
+    geometry::{Bounds, Tree},
+    room::Room,
+    walls::WallIndex,
+};
+use crate::scene::{
+    Rules,
+    fixture::{Emitter, FixtureId},
+    limits,
+    placement::Random,
+    spawn::spawn_bodies,
 };
 
 /// Where a body may leave from, in its own widths to either side, when the middle is taken.

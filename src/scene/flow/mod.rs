@@ -5,12 +5,10 @@ mod zones;
 
 use bevy::prelude::*;
 
-use crate::{
-    physics::PhysicsSystems,
-    scene::{
-        fixture::Emitter,
-        tick::{Tick, TickSystems},
-    },
+use crate::physics::PhysicsSystems;
+use crate::scene::{
+    fixture::Emitter,
+    tick::{Tick, TickSystems},
 };
 pub(crate) use zones::{Arrivals, Fate};
 

@@ -6,14 +6,12 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{
-    physics::{
-        BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
-        removal::Removals,
-        sensor::{Entries, Entry, Sensors},
-    },
-    scene::fixture::{FixtureId, Role, Zone},
+use crate::physics::{
+    BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
+    removal::Removals,
+    sensor::{Entries, Entry, Sensors},
 };
+use crate::scene::fixture::{FixtureId, Role, Zone};
 
 /// What the zones did in the latest tick, in time order.
 #[derive(Resource, Default)]

@@ -2,14 +2,12 @@
 
 use bevy::math::DVec2;
 
-use crate::{
-    physics::geometry::Bounds,
-    scene::{
-        SceneError,
-        cause::cause,
-        field::Field,
-        limits::{self, Range},
-    },
+use crate::physics::geometry::Bounds;
+use crate::scene::{
+    SceneError,
+    cause::cause,
+    field::Field,
+    limits::{self, Range},
 };
 
 type Read<T> = Result<T, SceneError>;

@@ -29,12 +29,8 @@ struct Key<T> {
 /// `required "example"`.
 ///
 /// The place is a field, or `pattern => place` if only some values have it. The form is a function
-/// of a `Field`, and `Field::word of Type` reads one of `Type::WORDS`. With a name alone, it is a key
-/// that the reader and the writer see to themselves.
+/// of a `Field`, and `Field::word of Type` reads one of `Type::WORDS`.
 macro_rules! key {
-    ($name:literal) => {
-        Key { name: $name, range: None, read: |_, _| Ok(()), write: |_, _, _| Ok(()) }
-    };
     ($name:literal, $($field:ident).+, $($rest:tt)+) => {
         key!($name, it => it.$($field).+, $($rest)+)
     };

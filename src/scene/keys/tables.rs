@@ -3,20 +3,18 @@
 use bevy::math::DVec2;
 
 use super::{Key, Keys, Value, forms::*, key};
-use crate::{
-    physics::{
-        Hitbox, Law, Surface, WallMotion,
-        WallShape::{self, Circle, Polyline},
-        Wheel, WorldSettings,
-    },
-    scene::{
-        Body, BodyKind, ColorBy, Follow, Look, Presentation, Scene, Swarm,
-        field::Field,
-        fixture::{Emitter, Sense, Zone},
-        lesson::{Lesson, Mistake, Page},
-        level::{Level, Plan, RallyRules},
-        limits::*,
-    },
+use crate::physics::{
+    Hitbox, Law, Surface, WallMotion,
+    WallShape::{self, Circle, Polyline},
+    Wheel, WorldSettings,
+};
+use crate::scene::{
+    Body, BodyKind, ColorBy, Follow, Look, Presentation, Scene, Swarm,
+    field::Field,
+    fixture::{Emitter, Sense, Zone},
+    lesson::{Lesson, Mistake, Page},
+    level::{Level, Plan, RallyRules},
+    limits::*,
 };
 
 /// Each has a body, what it touches, and the force.
@@ -25,7 +23,6 @@ type Contacts = Vec<(u64, u64, DVec2)>;
 const BODY_COUNT: Range = 0.0..=BODIES as f64;
 
 pub(crate) const TOP: Keys<Scene> = Keys(&[
-    key!("format"),
     key!("name", presentation.title.name, Field::text),
     key!("description", presentation.title.description, Field::text),
     key!("seed", rules.seed, seed),

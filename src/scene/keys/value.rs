@@ -4,13 +4,11 @@ use std::fmt::{self, Display, Write};
 
 use bevy::math::DVec2;
 
-use crate::{
-    physics::{Law, geometry::Bounds},
-    scene::{
-        ColorBy, Follow, Look,
-        fixture::Sense,
-        lesson::{Mistake, Page},
-    },
+use crate::physics::{Law, geometry::Bounds};
+use crate::scene::{
+    ColorBy, Follow, Look,
+    fixture::Sense,
+    lesson::{Mistake, Page},
 };
 
 /// Longer lists of points get a line for each.

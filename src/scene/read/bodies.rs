@@ -3,13 +3,13 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{ball_keys, check_in_arena, home, whole};
-use crate::{
-    physics::{
-        BodyId, Hitbox, Velocity, WorldSettings,
-        geometry::Bounds,
-        pairs::links::{Link, Partner},
-    },
-    scene::{Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, table::Table},
+use crate::physics::{
+    BodyId, Hitbox, Velocity, WorldSettings,
+    geometry::Bounds,
+    pairs::links::{Link, Partner},
+};
+use crate::scene::{
+    Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, table::Table,
 };
 
 pub(super) fn kind(table: &Table) -> Result<BodyKind, SceneError> {

@@ -3,15 +3,13 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{bodies::kind, check_in_arena, home};
-use crate::{
-    physics::{Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds},
-    scene::{
-        SceneError,
-        cause::cause,
-        fixture::{Emitter, Role, Zone},
-        keys::*,
-        table::Table,
-    },
+use crate::physics::{Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds};
+use crate::scene::{
+    SceneError,
+    cause::cause,
+    fixture::{Emitter, Role, Zone},
+    keys::*,
+    table::Table,
 };
 
 pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {

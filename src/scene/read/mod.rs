@@ -24,7 +24,7 @@ const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain
     level solution rally state";
 
 fn top_keys() -> impl Iterator<Item = &'static str> + Clone {
-    TOP.names().chain(TABLES.split(' '))
+    ["format"].into_iter().chain(TOP.names()).chain(TABLES.split(' '))
 }
 
 fn ball_keys() -> impl Iterator<Item = &'static str> + Clone {
@@ -103,25 +103,16 @@ fn read_swarms(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(),
         bodies += swarm.count;
         if bodies > limits::BODIES {
             let limit = limits::BODIES;
-            return Err(table.error(cause!(
-                "bodies",
-                "its count takes the scene past {limit} bodies",
-                limit
-            )));
+            let cause = cause!("bodies", "its count takes the scene past {limit} bodies", limit);
+            return Err(table.error(cause));
         }
         if scene.swarms.len() == limits::SWARMS {
-            let limit = limits::SWARMS;
-            return Err(table.error(cause!(
-                "swarms",
-                "takes the scene past {limit} swarms",
-                limit
-            )));
+            let cause =
+                cause!("swarms", "takes the scene past {limit} swarms", limit = limits::SWARMS);
+            return Err(table.error(cause));
         }
-        take_memory(
-            table,
-            shares,
-            swarm.count * if swarm.kind.appearance.look.turns() { 2 } else { 1 },
-        )?;
+        let each = if swarm.kind.appearance.look.turns() { 2 } else { 1 };
+        take_memory(table, shares, swarm.count * each)?;
         warn_of_speed(table, swarm.speed, &scene.world);
         scene.swarms.push(swarm);
         Ok(())
@@ -142,11 +133,8 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     let (walls, limit) = (scene.fixtures.len(), limits::EMITTERS_AND_ZONES);
     let mut add = |table: &Table, fixture| {
         if scene.fixtures.len() == walls + limit {
-            return Err(table.error(cause!(
-                "zones",
-                "takes the scene past {limit} emitters and zones",
-                limit
-            )));
+            let cause = cause!("zones", "takes the scene past {limit} emitters and zones", limit);
+            return Err(table.error(cause));
         }
         scene.fixtures.push(fixture);
         Ok(())

@@ -100,12 +100,8 @@ fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
 fn standing(ui: &mut Ui, round: &Round, now: f64) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 18.0;
-        let left = format!(
-            "{} {} {}",
-            icon::TIMER,
-            fixed((round.seconds - now).max(0.0), 1),
-            tr!("unit-time")
-        );
+        let seconds = fixed((round.seconds - now).max(0.0), 1);
+        let left = format!("{} {} {}", icon::TIMER, seconds, tr!("unit-time"));
         ui.label(left).on_hover_text(tr!("game-time-left"));
         ui.colored_label(
             ink(colors().cone),
@@ -156,11 +152,8 @@ fn rally_standing(ui: &mut Ui, rally: &Rally, progress: &Progress) {
             }
         });
     });
-    ui.label(tr!(
-        "rally-stage",
-        stage = rally.stage(),
-        left = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE
-    ));
+    let to_go = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE;
+    ui.label(tr!("rally-stage", stage = rally.stage(), left = to_go));
     note(ui, tr!("rally-best", score = progress.best_rally));
 }
 

@@ -35,15 +35,8 @@ pub(super) fn show(ui: &mut Ui, library: &Library, orders: &mut Orders, progress
             .collect();
         let won: usize =
             levels.iter().map(|entry| usize::from(progress.stars(entry.built_in.name))).sum();
-        note(
-            ui,
-            format!(
-                "{}   {} {won} / {}",
-                name.text(),
-                icon::STAR,
-                levels.len() * usize::from(MOST_STARS)
-            ),
-        );
+        let most = levels.len() * usize::from(MOST_STARS);
+        note(ui, format!("{}   {} {won} / {}", name.text(), icon::STAR, most));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             for (index, entry) in levels.into_iter().enumerate() {
@@ -56,11 +49,8 @@ pub(super) fn show(ui: &mut Ui, library: &Library, orders: &mut Orders, progress
     ui.add_space(4.0);
     for rally in catalogue::of(Mode::Play).filter(|entry| entry.scene.rules.rally.is_some()) {
         let name = rally.translated("name", &rally.scene.presentation.title.name);
-        let text = format!(
-            "{} {name}  ·  {}",
-            icon::INFINITY,
-            tr!("rally-best", score = progress.best_rally)
-        );
+        let best = tr!("rally-best", score = progress.best_rally);
+        let text = format!("{} {name}  ·  {}", icon::INFINITY, best);
         let button = ui.add(
             wide_button(text, egui::vec2(ui.available_width(), 28.0))
                 .selected(library.document.is(rally.built_in)),
@@ -83,12 +73,8 @@ fn tile(ui: &mut Ui, entry: &Entry, number: usize, progress: &Progress, is_open:
         egui::FontId::proportional(14.0),
         ink(colors().text),
     );
-    super::stars(
-        ui.painter(),
-        bottom - egui::vec2(0.0, 8.0),
-        4.8,
-        progress.stars(entry.built_in.name),
-    );
+    let won = progress.stars(entry.built_in.name);
+    super::stars(ui.painter(), bottom - egui::vec2(0.0, 8.0), 4.8, won);
     trace::layout(ui.ctx(), entry.built_in.name, tile.rect);
     tile.on_hover_text(entry.translated("name", &entry.scene.presentation.title.name)).clicked()
 }

@@ -60,13 +60,8 @@ fn row(ui: &mut Ui, &(name, joules, color): &(Phrase, f64, Rgba), largest: f64) 
         min: rect.lerp_inside([0.66, 0.25]),
         max: rect.lerp_inside([0.66 + 0.34 * (joules.abs() / largest).min(1.0) as f32, 0.75]),
     };
-    painter.text(
-        rect.left_center(),
-        egui::Align2::LEFT_CENTER,
-        name.text(),
-        font.clone(),
-        ink(colors().text),
-    );
+    let left = egui::Align2::LEFT_CENTER;
+    painter.text(rect.left_center(), left, name.text(), font.clone(), ink(colors().text));
     let amount = format!("{amount} {}", tr!("unit-energy"));
     painter.text(
         bar.left_center() - egui::vec2(10.0, 0.0),
