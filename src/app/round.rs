@@ -56,7 +56,7 @@ pub(crate) fn add_referee(world: &mut World) {
 }
 
 /// The level's scene with the player's choices in it, and its round.
-pub(crate) fn stage(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round) {
+pub(crate) fn set_up(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round) {
     let mut scene = scene.clone();
     scene.world.restitution = plan.restitution.unwrap_or(scene.world.restitution);
     scene.world.reverse_angle = plan.reverse_angle.unwrap_or(scene.world.reverse_angle);
@@ -116,7 +116,7 @@ fn start(
     plan: &Plan,
     threads: Threads,
 ) -> Result<Simulation, SceneError> {
-    let (scene, round) = stage(scene, level, plan);
+    let (scene, round) = set_up(scene, level, plan);
     let mut simulation = Simulation::with_threads(&scene, threads)?;
     add_referee(simulation.world_mut());
     simulation.world_mut().insert_resource(round);

@@ -56,7 +56,7 @@ pub(super) fn admit_new_bodies(
     }
 }
 
-/// Mends the overlaps that come of a changed wall or a resized body.
+/// Depenetrates the bodies that a changed wall or a new size has left in a wall.
 pub(super) fn keep_clear_of_walls(
     walls: Res<WallIndex>,
     mut bodies: Columns<(&mut Position, Ref<Hitbox>)>,

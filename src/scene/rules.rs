@@ -1,4 +1,4 @@
-//! What a scene lays down beyond its physics. It changes only by an edit, which undo takes back.
+//! What a scene lays down beyond its physics. Unlike its presentation, undo takes it back.
 
 use bevy::prelude::*;
 

@@ -6,11 +6,15 @@ use std::{fs, path::Path};
 const APP: &str = "language mode catalogue round edit history session files view feel tools lab \
     game picture panel window cli";
 
+/// Without its tests.
 fn source(path: &Path) -> String {
     match fs::read_dir(path) {
         Ok(folder) => folder.map(|entry| source(&entry.unwrap().path())).collect(),
         Err(_) if path.ends_with("tests.rs") => String::new(),
-        Err(_) => fs::read_to_string(path.with_extension("rs")).unwrap(),
+        Err(_) => {
+            let text = fs::read_to_string(path.with_extension("rs")).unwrap();
+            text.split("mod tests {").next().unwrap().to_owned()
+        }
     }
 }
 

@@ -325,5 +325,6 @@ fn a_save_does_not_hide_a_warning_that_has_just_come() {
     let (folder, mut world) = fresh();
     world.resource_mut::<Notices>().tell(Tone::Warning, "Refused".into());
     request(&mut world, FileRequest::SaveAs(folder.path().join("a.toml")));
-    assert!(world.resource::<Notices>().shown.as_ref().unwrap().text.starts_with("Refused\nSaved"));
+    let notice = world.resource::<Notices>().shown.as_ref().unwrap();
+    assert!(notice.text == "Refused" && notice.news.is_some());
 }

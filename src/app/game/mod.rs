@@ -20,7 +20,9 @@ use crate::app::{
     language::tr,
     mode::Mode,
     round::{self, MOST_STARS, Outcome, Round},
-    session::{FrameSystems, Notices, PassSystems, Session, Tone, playback::Playback, trace},
+    session::{
+        FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone, playback::Playback, trace,
+    },
     tools::{Toolbox, selection::Selection},
 };
 use crate::physics::walls::refresh_walls;
@@ -46,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<audit::Audit>()
         .add_systems(OnEnter(Mode::Play), enter)
         .add_systems(OnExit(Mode::Play), leave)
-        .add_systems(OnEnter(Mode::Sandbox), (audit::forget, hold_level))
+        .add_systems(OnEnter(Mode::Sandbox), hold_level)
         .add_systems(
             Tick,
             rally::referee.run_if(resource_exists::<Rally>).after(TickSystems::Referee),
@@ -64,6 +66,8 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 pause_on_leaving.run_if(playing()),
                 serve_requests,
+                leave_lesson.run_if(in_state(Mode::Learn)),
+                audit::forget.run_if(on_message::<SceneLoaded>),
                 follow_plan.run_if(playing()),
                 audit::replay_solution.run_if(not(playing())),
             )
@@ -96,7 +100,7 @@ pub(crate) struct Game {
     /// Where the first body went in the last attempt.
     last_path: Vec<DVec2>,
     /// The plan that the world shows.
-    staged: Option<Plan>,
+    shown_plan: Option<Plan>,
     /// Whether it is being tried from a [`Workshop`].
     pub is_trial: bool,
 }
@@ -112,7 +116,6 @@ pub(crate) enum Phase {
 /// The sandbox that a level is being tried from.
 #[derive(Resource)]
 struct Workshop {
-    start: Arc<Scene>,
     snapshot: Snapshot,
     history: History,
 }
@@ -152,21 +155,21 @@ impl Game {
     }
 
     /// Puts the world at the start, as the plan has it.
-    fn restage(&mut self, world: &mut World) {
-        let staged = self.level().map(|level| round::stage(&self.scene, level, &self.plan));
-        if staged.as_ref().map_or(&*self.scene, |(scene, _)| scene).spawn(world).is_err() {
+    fn set_up(&mut self, world: &mut World) {
+        let attempt = self.level().map(|level| round::set_up(&self.scene, level, &self.plan));
+        if attempt.as_ref().map_or(&*self.scene, |(scene, _)| scene).spawn(world).is_err() {
             // Only the player's walls can have taken a body's room.
             world.resource_mut::<Notices>().tell(Tone::Warning, tr!("refusal-squeezes"));
-            return self.plan = self.staged.clone().unwrap_or_default();
+            return self.plan = self.shown_plan.clone().unwrap_or_default();
         }
         History::default().install(world);
-        if let Some((_, round)) = staged {
+        if let Some((_, round)) = attempt {
             world.insert_resource(round);
         } else if let Some(rules) = self.scene.rules.rally {
             let seed = world.resource::<Time<Real>>().elapsed().as_nanos() as u64;
             Rally::start(world, &self.scene, rules, seed);
         }
-        self.staged = Some(self.plan.clone());
+        self.shown_plan = Some(self.plan.clone());
     }
 
     fn retry(&mut self, world: &World) {
@@ -179,7 +182,7 @@ impl Game {
         if let Some((_, track)) = first.filter(|_| self.phase != Phase::Planning) {
             self.last_path = track.samples.iter().map(|sample| sample.value.position).collect();
         }
-        (self.phase, self.is_paused, self.is_record, self.staged) =
+        (self.phase, self.is_paused, self.is_record, self.shown_plan) =
             (Phase::Planning, false, false, None);
     }
 }
@@ -216,8 +219,8 @@ fn serve_requests(world: &mut World) {
 
 fn follow_plan(world: &mut World) {
     world.resource_scope(|world, mut game: Mut<Game>| {
-        if game.staged.as_ref() != Some(&game.plan) {
-            game.restage(world);
+        if game.shown_plan.as_ref() != Some(&game.plan) {
+            game.set_up(world);
         }
         let mut playback = world.resource_mut::<Playback>();
         (playback.paused, playback.speed) = (game.phase != Phase::Running || game.is_paused, 1.0);
@@ -226,7 +229,7 @@ fn follow_plan(world: &mut World) {
 
 fn enter(world: &mut World) {
     let (scene, is_trial) =
-        (world.resource::<Session>().start.clone(), world.contains_resource::<Workshop>());
+        (world.resource::<Session>().played(), world.contains_resource::<Workshop>());
     let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
     trace::plan(&plan);
     world.resource_mut::<Selection>().items.clear();
@@ -240,6 +243,7 @@ fn leave(world: &mut World) {
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
     world.remove_resource::<Workshop>();
+    world.resource_mut::<Session>().trial = None;
     world.resource_mut::<Playback>().paused = false;
     if let Some(game) = world.remove_resource::<Game>().filter(|game| game.plan != default()) {
         world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan);
@@ -251,22 +255,25 @@ fn hold_level(rules: Res<Rules>, mut playback: ResMut<Playback>) {
     playback.paused |= rules.level.is_some();
 }
 
+/// A lesson that is made a level is the user's own work from then on.
+fn leave_lesson(world: &mut World) {
+    if world.resource::<Rules>().level.is_some() {
+        Mode::Sandbox.enter(world);
+    }
+}
+
 fn try_level(world: &mut World) {
-    let start = world.resource_scope(|world, mut session: Mut<Session>| {
-        session.adopt_set_up(world);
-        std::mem::replace(&mut session.start, Arc::new(Scene::of(world)))
-    });
+    world.resource_mut::<Session>().trial = Some(Arc::new(Scene::of(world)));
     let history = std::mem::take(&mut *world.resource_mut());
-    world.insert_resource(Workshop { start, snapshot: Snapshot::of(world), history });
+    world.insert_resource(Workshop { snapshot: Snapshot::of(world), history });
     Mode::Play.enter(world);
 }
 
 fn edit_level(world: &mut World) {
-    let level = world.resource::<Session>().start.clone();
-    if let Some(Workshop { start, snapshot, history }) = world.remove_resource() {
+    let level = world.resource::<Session>().played();
+    if let Some(Workshop { snapshot, history }) = world.remove_resource() {
         snapshot.restore(world);
         history.install(world);
-        world.resource_mut::<Session>().start = start;
     } else if level.spawn(world).is_ok() {
         History::default().install(world);
     }
@@ -304,9 +311,10 @@ fn conclude(
     }
     if let Some(round) = round.filter(|_| game.is_trial && stars == MOST_STARS) {
         let solution = Plan { targets: round.targets.clone(), ..game.plan.clone() };
-        if let Some(level) = &mut Arc::make_mut(&mut session.start).rules.level {
+        if let Some(level) = &mut Arc::make_mut(&mut game.scene).rules.level {
             level.solution = Some(solution);
         }
+        session.trial = Some(game.scene.clone());
         session.revision += 1;
         notices.tell(Tone::News, tr!("notice-solution-recorded"));
     }

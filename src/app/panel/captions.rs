@@ -95,6 +95,7 @@ fn notice(context: &egui::Context, viewport: egui::Rect, notices: &mut Notices) 
             ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
             let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
             ui.colored_label(ink(color), &notice.text);
+            notice.news.as_ref().map(|news| ui.label(news));
             notice.tone == Tone::Error && ui.button(tr!("dismiss")).clicked()
         };
         area.show(context, |ui| {

@@ -66,7 +66,7 @@ pub(crate) fn order_frame(app: &mut App) {
 /// The scene that Save writes: in a game that is the level, and not the attempt.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
-        Mode::Play => (*world.resource::<Session>().start).clone(),
+        Mode::Play => (*world.resource::<Session>().played()).clone(),
         _ => Scene::of(world),
     }
 }
@@ -80,8 +80,10 @@ pub(crate) struct SceneLoaded {
 
 #[derive(Resource, Default)]
 pub(crate) struct Session {
-    /// Its bodies are those that Reset brings back. In a game, it is the scene as its author made it.
+    /// Its bodies are those that Reset brings back.
     pub start: Arc<Scene>,
+    /// The level as it stood when its maker began to try it.
+    pub trial: Option<Arc<Scene>>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
     /// Whether the user has drawn anything.
@@ -97,8 +99,13 @@ impl Session {
         Self { start: Arc::new(start), ..default() }
     }
 
+    /// In a game, the scene as its author made it.
+    pub fn played(&self) -> Arc<Scene> {
+        self.trial.as_ref().unwrap_or(&self.start).clone()
+    }
+
     /// Comes before a tick or a reset.
-    pub fn adopt_set_up(&mut self, world: &mut World) {
+    fn adopt_set_up(&mut self, world: &mut World) {
         if std::mem::take(&mut self.is_start_stale)
             && self.set_up_at == Some(world.resource::<Clock>().ticks)
             && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP

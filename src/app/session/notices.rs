@@ -17,6 +17,8 @@ pub(crate) struct Notices {
 
 pub(crate) struct Notice {
     pub text: String,
+    /// What came after a warning, and shows under it.
+    pub news: Option<String>,
     pub tone: Tone,
     seconds: f32,
 }
@@ -34,20 +36,17 @@ impl Notices {
     pub fn of_warnings(scene: &Scene) -> Self {
         let lines: Vec<String> = scene.warnings().iter().map(scene_error).collect();
         let seconds = SECONDS * (1.0 - lines.len() as f32);
-        let notice = Notice { text: lines.join("\n"), tone: Tone::Warning, seconds };
+        let notice = Notice { text: lines.join("\n"), news: None, tone: Tone::Warning, seconds };
         Self { shown: (!lines.is_empty()).then_some(notice) }
     }
 
     /// News goes under a warning that has only just come, such as a refused value's before a save.
     pub fn tell(&mut self, tone: Tone, text: String) {
         let is_unread = |old: &Notice| old.tone == Tone::Warning && old.seconds < UNREAD_SECONDS;
-        self.shown =
-            Some(match self.shown.take().filter(|old| tone == Tone::News && is_unread(old)) {
-                Some(old) => {
-                    Notice { text: format!("{}\n{text}", old.text), seconds: UNREAD_SECONDS, ..old }
-                }
-                None => Notice { text, tone, seconds: 0.0 },
-            });
+        match &mut self.shown {
+            Some(old) if tone == Tone::News && is_unread(old) => old.news = Some(text),
+            shown => *shown = Some(Notice { text, news: None, tone, seconds: 0.0 }),
+        }
     }
 }
 

@@ -17,8 +17,8 @@ pub(crate) struct Response {
     pub velocity: DVec2,
     pub restitution: f64,
     pub applied: Applied,
-    /// The energy that friction added, in joules for each kilogram. The rest of the change in
-    /// kinetic energy is the bounce's.
+    /// The energy that friction added, in joules for each kilogram, while the ledger is open. The
+    /// rest of the change in kinetic energy is the bounce's.
     pub friction_work: f64,
     /// Whether the body stays on the wall.
     pub settles: bool,
@@ -103,8 +103,11 @@ pub(crate) fn bounce(
     };
     let friction = surface.friction_in(settings);
     let (velocity, settles, applied) = respond(friction);
-    let friction_work =
-        if friction > 0.0 { kinetic(velocity) - kinetic(respond(0.0).0) } else { 0.0 };
+    let friction_work = if friction > 0.0 && mover.work.is_some() {
+        kinetic(velocity) - kinetic(respond(0.0).0)
+    } else {
+        0.0
+    };
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
     let is_silent = settles && is_negligible;
     Response { velocity, restitution, applied, friction_work, settles, is_silent }

@@ -51,7 +51,7 @@ impl Batch {
         }
     }
 
-    /// Foresees the impacts of the pairs that were meant for the solver, but are `released`.
+    /// Predicts the impacts of the pairs that were meant for the solver, but are `released`.
     pub fn predict_released(&mut self, members: &[Member], released: impl Fn(u32) -> bool) {
         self.events.retain(|event| !event.is_meeting_of(&released));
         for &slots in self.pairs.iter().filter(|slots| released(slots[0])) {

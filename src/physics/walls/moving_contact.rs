@@ -104,7 +104,7 @@ fn rides(context: &StepContext, mover: &Mover, path: &Path, now: f64) -> bool {
         let surface = context.surface(piece);
         let is_lossy = surface.restitution.unwrap_or(mover.restitution) < 1.0;
         rides = context.respond(&Mover { velocity, ..*mover }, &contact).settles
-            || (is_lossy && !surface.is_spring() && approach.abs() < creep(context, mover));
+            || (is_lossy && !surface.can_throw() && approach.abs() < creep(context, mover));
     });
     rides
 }

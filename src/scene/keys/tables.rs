@@ -161,9 +161,9 @@ pub(crate) const LEVEL: Keys<Level> = Keys(&[
 
 pub(crate) const SOLUTION: Keys<Plan> = Keys(&[
     key!("heading", heading, Field::number(ANGLE)),
-    key!("walls", walls, walls),
     key!("restitution", restitution, Field::restitution),
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
+    key!("walls", walls, walls),
     key!("targets", targets, targets),
 ]);
 

@@ -86,3 +86,26 @@ fn a_level_that_is_being_edited_waits_while_another_is_played() {
     game.xdotool("key ctrl+z");
     assert_eq!(game.next("undo")["bodies"], 2.0);
 }
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_makers_walls_wait_for_the_next_trial_after_a_win() {
+    let screen = Screen::new();
+    let level = "level.walls = 1\nball = [{ position = [1, 0], velocity = [4, 0] }]
+        goal = [{ region = [2, -1, 3, 1] }]";
+    let mut game = screen.open(level, 1);
+    game.press("game-edit");
+    game.settle();
+    game.press("section-level");
+    game.xdotool("sleep 1");
+    game.press("level-try");
+    game.next("plan");
+    game.settle();
+    game.drag(game.place(-2.0, 0.0), game.place(-1.0, 1.0));
+    game.xdotool("key space");
+    assert_eq!(game.next("outcome")["stars"], 3.0);
+    game.press("mode-sandbox");
+    game.settle();
+    game.press("level-try");
+    assert_eq!(game.next("plan")["walls"], 1.0);
+}

@@ -16,7 +16,7 @@ use crate::physics::{
 };
 
 /// The share of an overlap that one substep removes.
-const MENDING: f64 = 0.5;
+const DEPENETRATION: f64 = 0.5;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
@@ -60,7 +60,7 @@ fn is_impact(approach: f64, threshold: f64, gap: f64, step: &Step) -> bool {
 /// The shift, times the mass, that removes part of an overlap.
 #[inline]
 fn depenetration(Separation { gap, normal }: Separation, slop: f64, mass: f64) -> DVec2 {
-    normal * (MENDING * positive(-gap - slop) * mass)
+    normal * (DEPENETRATION * positive(-gap - slop) * mass)
 }
 
 /// Unlike `f64::max`, this is one instruction.

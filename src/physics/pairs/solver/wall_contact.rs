@@ -126,7 +126,7 @@ fn bounce(
     let in_effect = surface.restitution.unwrap_or(restitution);
     let before = body.unsupported;
     if touch.approach(before) <= least_impact(body.weight, hitbox.inradius(), in_effect, step)
-        && !surface.is_spring()
+        && !surface.can_throw()
     {
         return None;
     }
