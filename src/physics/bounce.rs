@@ -67,3 +67,19 @@ pub struct Bounce {
 /// The most messages that one tick of a small scene sends. Impacts past it still happen and are
 /// counted; without a limit, a crowd of trapped bodies would fill the memory.
 pub(crate) const MESSAGES_PER_TICK: usize = 1 << 20;
+
+/// Sends `bounces` on, and gives back the room that one far busier tick has left in their buffer.
+pub(super) fn publish(bounces: &mut Vec<Bounce>, messages: &mut MessageWriter<Bounce>) {
+    let ample = 8 * bounces.len().max(1024);
+    messages.write_batch(bounces.drain(..));
+    bounces.shrink_to(ample);
+}
+
+#[test]
+fn a_buffer_does_not_keep_the_size_of_its_busiest_tick() {
+    let (mut world, mut bounces) = (World::new(), Vec::with_capacity(MESSAGES_PER_TICK));
+    world.init_resource::<Messages<Bounce>>();
+    let mut writer = bevy::ecs::system::SystemState::<MessageWriter<Bounce>>::new(&mut world);
+    publish(&mut bounces, &mut writer.get_mut(&mut world).unwrap());
+    assert!(bounces.capacity() < MESSAGES_PER_TICK / 100);
+}

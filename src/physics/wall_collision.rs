@@ -6,7 +6,7 @@ use super::{
     Acceleration, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Threads, Velocity,
     Work, WorldSettings,
     body::Moved,
-    bounce::MESSAGES_PER_TICK,
+    bounce::{MESSAGES_PER_TICK, publish},
     columns::{Columns, MovingBody},
     geometry::Path,
     removal::Removals,
@@ -96,7 +96,7 @@ pub(super) fn apply_wall_collision(
             }
         });
         for report in reports {
-            messages.write_batch(report.bounces.drain(..));
+            publish(&mut report.bounces, &mut messages);
             removals.crushed.append(&mut report.crushed);
             entries.0.append(&mut report.entries);
             if let (Some(ledger), Some(work)) = (&mut ledger, report.work) {

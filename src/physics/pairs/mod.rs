@@ -65,7 +65,7 @@ pub(super) fn collide_bodies(
         crowd.collide(&context, &threads, &mut links, slices > 1);
         columns::scatter(&mut bodies, &context, &threads, &crowd);
     }
-    messages.write_batch(crowd.report.drain());
+    super::bounce::publish(&mut crowd.report.messages, &mut messages);
     removals.crushed.append(&mut crowd.report.crushed);
     entries.0.append(&mut crowd.report.entries);
     if let (Some(mut ledger), Some(work)) = (ledger, crowd.report.work) {

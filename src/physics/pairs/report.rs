@@ -17,7 +17,7 @@ use crate::physics::{
 
 #[derive(Default)]
 pub(super) struct Report {
-    messages: Vec<Bounce>,
+    pub messages: Vec<Bounce>,
     /// The simulated time at which the current slice starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
@@ -116,9 +116,5 @@ impl Report {
         work.friction += energy(impact.after) - smooth;
         work.drag += energy(impact.after.map(|velocity| context.within_speed_limit(velocity)))
             - energy(impact.after);
-    }
-
-    pub fn drain(&mut self) -> impl Iterator<Item = Bounce> {
-        self.messages.drain(..)
     }
 }
