@@ -70,6 +70,18 @@ impl WorldSettings {
         if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }
     }
 
+    #[inline]
+    pub(crate) fn within_speed_limit(&self, velocity: DVec2) -> DVec2 {
+        // Inlined, its square root and division would be worked out for every body.
+        #[cold]
+        #[inline(never)]
+        fn cut(velocity: DVec2, limit: f64) -> DVec2 {
+            velocity.clamp_length_max(limit)
+        }
+        let is_within = velocity.length_squared() <= self.max_speed * self.max_speed;
+        if is_within { velocity } else { cut(velocity, self.max_speed) }
+    }
+
     /// The speed that a fall across the arena would give, if `max_speed` cuts that.
     pub(crate) fn cut_fall_speed(&self) -> Option<f64> {
         Some((2.0 * self.gravity.abs().dot(self.size)).sqrt()).filter(|&fall| fall > self.max_speed)

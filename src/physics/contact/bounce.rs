@@ -59,7 +59,6 @@ impl Applied {
 }
 
 /// The law acts on the velocity relative to the wall.
-#[inline]
 pub(crate) fn bounce(
     mover: &Mover,
     contact: &Contact,
@@ -75,39 +74,36 @@ pub(crate) fn bounce(
     let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
 
     let (relative, approach) = (mover.velocity - wall_velocity, contact.approach(mover.velocity));
-    let respond = |friction: f64| {
-        let (mut velocity, mut rule) = match rests(approach) {
-            true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
-            false => (settings.law.rebound(relative, normal, restitution, friction), Rule::Rebound),
-        };
-        let mut settles = rests(normal.dot(velocity));
-        if settles {
-            rule = if rule == Rule::Land { rule } else { Rule::Rest };
-            velocity -= normal * normal.dot(velocity);
-            if restitution > 1.0 && pressing > 0.0 {
-                velocity += normal * wake_speed(pressing, restitution, tick);
-                settles = normal.dot(velocity) <= grazing;
-            }
-        }
-        velocity += wall_velocity;
-        let launched = surface.launch(velocity);
-        let leaving = -contact.approach(launched);
-        let is_launched = surface.is_spring()
-            && leaving > grazing
-            && !comes_to_rest(leaving, pressing, 1.0, tick);
-        if is_launched {
-            (velocity, settles) = (launched, false);
-        }
-        let applied = Applied { rule, source, is_launched };
-        (velocity.clamp_length_max(settings.max_speed), settles, applied)
-    };
     let friction = surface.friction_in(settings);
-    let (velocity, settles, applied) = respond(friction);
-    let friction_work = if friction > 0.0 && mover.work.is_some() {
-        kinetic(velocity) - kinetic(respond(0.0).0)
-    } else {
-        0.0
+    let (mut velocity, mut rule) = match rests(approach) {
+        true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
+        false => (settings.law.rebound(relative, normal, restitution, friction), Rule::Rebound),
     };
+    let mut settles = rests(normal.dot(velocity));
+    if settles {
+        rule = if rule == Rule::Land { rule } else { Rule::Rest };
+        velocity -= normal * normal.dot(velocity);
+        if restitution > 1.0 && pressing > 0.0 {
+            velocity += normal * wake_speed(pressing, restitution, tick);
+            settles = normal.dot(velocity) <= grazing;
+        }
+    }
+    velocity += wall_velocity;
+    let launched = surface.launch(velocity);
+    let leaving = -contact.approach(launched);
+    let is_launched =
+        surface.is_spring() && leaving > grazing && !comes_to_rest(leaving, pressing, 1.0, tick);
+    if is_launched {
+        (velocity, settles) = (launched, false);
+    }
+    let applied = Applied { rule, source, is_launched };
+    let velocity = settings.within_speed_limit(velocity);
+    let mut friction_work = 0.0;
+    if friction > 0.0 && mover.work.is_some() {
+        let smooth = Surface { friction: Some(0.0), ..*surface };
+        friction_work =
+            kinetic(velocity) - kinetic(bounce(mover, contact, &smooth, settings).velocity);
+    }
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
     let is_silent = settles && is_negligible;
     Response { velocity, restitution, applied, friction_work, settles, is_silent }

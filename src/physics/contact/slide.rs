@@ -41,14 +41,16 @@ struct Stride {
 
 impl Slide {
     /// The slide along `facet`, or `None` if the body stays put.
+    #[inline(always)]
     pub fn new(
         mover: &Mover,
         (facet, normal): (Facet, DVec2),
         friction: f64,
         remaining: f64,
         settings: &WorldSettings,
+        damping: impl Fn(f64) -> f64,
     ) -> Option<Self> {
-        let along = normal.perp_dot(mover.velocity.clamp_length_max(settings.max_speed));
+        let along = normal.perp_dot(settings.within_speed_limit(mover.velocity));
         let is_moving = along.abs() > Facet::grazing_speed(DVec2::ZERO);
         let tangent =
             normal.perp() * if is_moving { along } else { normal.perp_dot(mover.pull) }.signum();
@@ -63,7 +65,8 @@ impl Slide {
             let falling = (2.0 * LEG_FALL * radius / mover.pull.length()).sqrt();
             slide.duration = remaining.min(LEG_ANGLE * radius / speed).min(falling);
         }
-        let gain = slide.gain(mover.pull, [tangent, normal], speed, settings);
+        let gain =
+            slide.gain(mover.pull, [tangent, normal], speed, damping(slide.duration), settings);
         if !is_moving && gain <= Facet::grazing_speed(mover.pull) {
             return None;
         }
@@ -108,12 +111,13 @@ impl Slide {
         pull: DVec2,
         [tangent, normal]: [DVec2; 2],
         speed: f64,
+        damping: f64,
         settings: &WorldSettings,
     ) -> f64 {
         let load = self.load(pull, normal, speed);
         let drive = tangent.dot(pull) - self.friction * load - settings.drag * self.speed;
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
-        (drive * settings.damping(self.duration)).min(headroom)
+        (drive * damping).min(headroom)
     }
 
     /// The position and velocity after `time` seconds.
@@ -156,7 +160,7 @@ impl Slide {
     /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
     /// the change in kinetic energy, so a frictionless swing never runs down or up.
     fn round_the_curve(&self, pull: DVec2, time: f64, settings: &WorldSettings) -> Stride {
-        let curvature = self.facet.curvature();
+        let (curvature, damping) = (self.facet.curvature(), settings.damping(self.duration));
         let mut stride = Stride { speed: self.speed, ..Stride::default() };
         // The sine of half the angle turned. It depends on the chord, and the chord on it.
         let mut sin = 0.0f64;
@@ -167,7 +171,7 @@ impl Slide {
             // A chord is shorter than its arc by this factor.
             let time = time * (1.0 - sin * sin / 6.0);
             let mean_speed = 0.5 * (self.speed + stride.speed);
-            let gain = self.gain(pull, [tangent, normal], mean_speed, settings);
+            let gain = self.gain(pull, [tangent, normal], mean_speed, damping, settings);
             let speed = self.speed + gain * time;
             let chord = 0.5 * (self.speed + speed) * time;
             let (position, load) =

@@ -110,7 +110,8 @@ impl Crowd {
                 let (member, (_, velocity)) =
                     (&self.members[slot], self.last_motion(slot as u32, context));
                 self.report.tally_path(context, member, context.span);
-                let cut = kinetic(context.within_speed_limit(velocity)) - kinetic(velocity);
+                let cut =
+                    kinetic(context.settings.within_speed_limit(velocity)) - kinetic(velocity);
                 self.report.enter(|| Work { drag: cut / member.inverse_mass, ..Work::default() });
             }
         }
@@ -131,7 +132,7 @@ impl Crowd {
         let slot = self.moved_slots[row];
         let member = self.members.get(slot as usize)?;
         let (position, velocity) = self.last_motion(slot, context);
-        Some((position, context.within_speed_limit(velocity), member.bounces))
+        Some((position, context.settings.within_speed_limit(velocity), member.bounces))
     }
 
     #[inline]

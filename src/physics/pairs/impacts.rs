@@ -218,7 +218,7 @@ impl Impacts {
         let impact = PairImpact { time: now, normal, restitution, positions, before, after };
         pair.iter().for_each(|member| space.report.tally_path(context, member, now));
         space.report.tally_impact(context, &impact, masses);
-        let after = after.map(|velocity| context.within_speed_limit(velocity));
+        let after = after.map(|velocity| context.settings.within_speed_limit(velocity));
         self.part(space, slots, &PairImpact { after, ..impact });
     }
 

@@ -114,7 +114,8 @@ impl Report {
             energy(exchange(impact.before, inverse_masses, impact.normal, impact.restitution, 0.0));
         work.bounces += smooth - energy(impact.before);
         work.friction += energy(impact.after) - smooth;
-        work.drag += energy(impact.after.map(|velocity| context.within_speed_limit(velocity)))
-            - energy(impact.after);
+        work.drag +=
+            energy(impact.after.map(|velocity| context.settings.within_speed_limit(velocity)))
+                - energy(impact.after);
     }
 }

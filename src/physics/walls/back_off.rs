@@ -19,23 +19,22 @@ const SAMPLES_PER_LEG: u32 = 64;
 
 /// Cuts `leg` short where it would first enter a fixed wall.
 #[inline]
-pub(super) fn back_off(context: &StepContext, mover: &Mover, mut leg: Leg) -> Leg {
+pub(super) fn back_off(context: &StepContext, mover: &Mover, leg: &mut Leg) {
     if leg.hit.is_some() || (leg.slide.is_none() && leg.path.is_still()) {
-        return leg;
+        return;
     }
     let rides = leg.slide.as_ref().map(|slide| &slide.facet);
     if let Some((time, wall)) = context.walls.sweep(&leg.path, leg.duration, mover.hitbox, rides) {
-        if leg.slide.is_some_and(|slide| slide.strays_within(time)) {
+        if leg.slide.as_ref().is_some_and(|slide| slide.strays_within(time)) {
             // Stop short, and look again from where the parabola is true to the curve.
             leg.duration = 0.95 * time;
         } else {
             (leg.duration, leg.hit) = (time, Some(wall));
         }
     }
-    if let Some(slide) = leg.slide.filter(|slide| slide.strays_within(leg.duration)) {
-        leg.duration = clear_duration(context, &slide, mover, leg.duration);
+    if let Some(slide) = leg.slide.as_ref().filter(|slide| slide.strays_within(leg.duration)) {
+        leg.duration = clear_duration(context, slide, mover, leg.duration);
     }
-    leg
 }
 
 /// The same for the moving walls, for a leg that starts `now`.

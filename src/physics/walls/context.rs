@@ -78,13 +78,8 @@ impl<'a> StepContext<'a> {
     }
 
     #[inline]
-    fn damping(&self, duration: f64) -> f64 {
+    pub(super) fn damping(&self, duration: f64) -> f64 {
         if duration == self.span { self.span_damping } else { self.settings.damping(duration) }
-    }
-
-    #[inline]
-    pub fn within_speed_limit(&self, velocity: DVec2) -> DVec2 {
-        velocity.clamp_length_max(self.settings.max_speed)
     }
 
     /// When a strong pull takes `mover` up to the speed limit, if it does within `remaining`.
@@ -95,7 +90,7 @@ impl<'a> StepContext<'a> {
         if mover.pull.length_squared() <= (STRONG_PULL * max_speed * tick_rate).powi(2) {
             return None;
         }
-        let velocity = self.within_speed_limit(mover.velocity);
+        let velocity = self.settings.within_speed_limit(mover.velocity);
         let acceleration = (mover.pull - velocity * drag) * self.damping(remaining);
         let time =
             Path { position: mover.position, velocity, acceleration }.time_to_speed(max_speed);
@@ -104,11 +99,11 @@ impl<'a> StepContext<'a> {
 
     /// The parabola that ends on the right velocity, given drag and the speed limit.
     pub(super) fn free_path(&self, mover: &Mover, duration: f64) -> Path {
-        let velocity = self.within_speed_limit(mover.velocity);
+        let velocity = self.settings.within_speed_limit(mover.velocity);
         let mut acceleration =
             (mover.pull - velocity * self.settings.drag) * self.damping(duration);
         let wanted = velocity + acceleration * duration;
-        let allowed = self.within_speed_limit(wanted);
+        let allowed = self.settings.within_speed_limit(wanted);
         if allowed != wanted && duration > 1e-9 {
             acceleration = (allowed - velocity) / duration;
         }

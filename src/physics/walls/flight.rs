@@ -74,15 +74,16 @@ pub(crate) fn give_up(context: &StepContext, leg: &Leg, mover: &mut Mover) {
 /// The next leg, which lasts `remaining` seconds unless something ends it sooner.
 #[inline]
 pub(crate) fn plan(context: &StepContext, mover: &Mover, remaining: f64) -> Leg {
-    let leg = back_off(context, mover, Leg::new(context, mover, remaining));
-    if context.walls.moving.is_empty() {
-        leg
-    } else {
-        plan_among_moving(context, mover, leg, remaining)
+    let mut leg = Leg::new(context, mover, remaining);
+    back_off(context, mover, &mut leg);
+    if !context.walls.moving.is_empty() {
+        leg = plan_among_moving(context, mover, leg, remaining);
     }
+    leg
 }
 
 /// Moves `mover` to the end of its leg, and bounces it if a wall is there.
+#[inline]
 pub(crate) fn finish(context: &StepContext, leg: &Leg, mover: &mut Mover) -> Option<Bounce> {
     leg.follow(context, mover, leg.duration);
     let before = *mover;

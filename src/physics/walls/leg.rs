@@ -28,23 +28,20 @@ pub(super) enum Encounter {
 
 impl Leg {
     /// What `mover` does next, for up to `remaining` seconds, if no other wall gets in its way.
-    #[inline]
+    // As calls, this and the stance copy enough to slow a sliding crowd by a third.
+    #[inline(always)]
     pub(super) fn new(context: &StepContext, mover: &Mover, remaining: f64) -> Self {
         let path = context.free_path(mover, remaining);
-        let free = Self { path, duration: remaining, slide: None, hit: None, encounter: None };
-        match stance(context, mover, &path, remaining) {
+        let (path, duration, slide, hit) = match stance(context, mover, &path, remaining) {
             Stance::Free => match context.time_to_speed_limit(mover, remaining) {
-                Some(duration) => {
-                    Self { path: context.free_path(mover, duration), duration, ..free }
-                }
-                None => free,
+                Some(time) => (context.free_path(mover, time), time, None, None),
+                None => (path, remaining, None, None),
             },
-            Stance::Sliding(slide @ Slide { path, duration, .. }) => {
-                Self { path, duration, slide: Some(slide), ..free }
-            }
-            Stance::Held => Self { path: Path::straight(mover.position, DVec2::ZERO), ..free },
-            Stance::Thrown(wall) => Self { duration: 0.0, hit: Some(wall), ..free },
-        }
+            Stance::Sliding(slide) => (slide.path, slide.duration, Some(slide), None),
+            Stance::Held => (Path::straight(mover.position, DVec2::ZERO), remaining, None, None),
+            Stance::Thrown(wall) => (path, 0.0, None, Some(wall)),
+        };
+        Self { path, duration, slide, hit, encounter: None }
     }
 
     pub fn ends_on_wall(&self) -> bool {
@@ -61,8 +58,11 @@ impl Leg {
         if context.settings.drag > 0.0 {
             // Drag that is held constant would push a body that turns round within the leg.
             let work = mover.pull.dot(mover.position - self.path.position);
-            let most = (self.path.velocity.length_squared() + 2.0 * work).max(0.0).sqrt();
-            if mover.velocity.length() > most + 1e-6 {
+            let most_squared = self.path.velocity.length_squared() + 2.0 * work;
+            if mover.velocity.length_squared() > most_squared
+                && let most = most_squared.max(0.0).sqrt()
+                && mover.velocity.length() > most + 1e-6
+            {
                 mover.enter(|mover| Work {
                     drag: 0.5 * most * most - kinetic(mover.velocity),
                     ..default()
@@ -78,7 +78,7 @@ impl Leg {
             None => context.work_along(&self.path, before.pull, time),
         };
         // A leg starts within the speed limit, and at rest if a corner holds the body.
-        let allowed = kinetic(context.within_speed_limit(before.velocity));
+        let allowed = kinetic(context.settings.within_speed_limit(before.velocity));
         work.drag += allowed - kinetic(before.velocity);
         work.bounces += kinetic(self.path.velocity) - allowed;
         work

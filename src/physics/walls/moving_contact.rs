@@ -53,7 +53,8 @@ pub(super) fn plan_among_moving(
         let tick = context.settings.tick_seconds();
         let closing = mover.velocity.length() + mover.pull.length() * tick + wall_speed;
         let duration = (RIDE_STEP * mover.hitbox.inradius() / closing).min(tick / RIDES_PER_TICK);
-        let leg = back_off(context, mover, Leg::new(context, mover, duration.min(remaining)));
+        let mut leg = Leg::new(context, mover, duration.min(remaining));
+        back_off(context, mover, &mut leg);
         return Leg { encounter: Some(Encounter::Ride { since: now }), ..leg };
     }
     back_off_from_moving(context, mover, leg, now)
@@ -171,7 +172,7 @@ fn bear(
     let friction = (gripped - borne).dot(gripped.midpoint(mover.velocity));
     mover.enter(|_| Work { friction, ..Work::default() });
     mover.position += (gripped - mover.velocity) * (0.5 * duration);
-    mover.velocity = context.within_speed_limit(gripped);
+    mover.velocity = context.settings.within_speed_limit(gripped);
 }
 
 fn creep(context: &StepContext, mover: &Mover) -> f64 {

@@ -27,8 +27,10 @@ pub(super) enum Stance {
 
 type Support = (WallFacet, DVec2);
 
+#[inline(always)]
 pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remaining: f64) -> Stance {
-    let supports = supports(context, mover);
+    let mut supports = [None; MOST_SUPPORTS];
+    find_supports(context, mover, &mut supports);
     let supports = || supports.iter().flatten();
     let sinks_into = |path: &Path, (wall, normal): &Support| {
         let bend = wall.facet.curvature() * path.velocity.length_squared();
@@ -39,12 +41,10 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
         if !context.respond(mover, &facet_contact(mover, &wall, normal, DVec2::ZERO)).settles {
             return Stance::Thrown(wall);
         }
-        let friction = context.friction(wall.piece);
-        let Some(slide) =
-            Slide::new(mover, (wall.facet, normal), friction, remaining, context.settings)
-        else {
-            return Stance::Held;
-        };
+        let (support, friction) = ((wall.facet, normal), context.friction(wall.piece));
+        let damping = |time| context.damping(time);
+        let slide = Slide::new(mover, support, friction, remaining, context.settings, damping);
+        let Some(slide) = slide else { return Stance::Held };
         let is_blocked =
             supports().any(|other| other.0.facet != wall.facet && sinks_into(&slide.path, other));
         if !is_blocked {
@@ -56,8 +56,7 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
 }
 
 /// The facets that `mover` touches without moving across them.
-fn supports(context: &StepContext, mover: &Mover) -> [Option<Support>; MOST_SUPPORTS] {
-    let mut supports: [Option<Support>; MOST_SUPPORTS] = [None; MOST_SUPPORTS];
+fn find_supports(context: &StepContext, mover: &Mover, supports: &mut [Option<Support>]) {
     context.walls.touching(mover.position, mover.hitbox, |wall, normal| {
         // A curve's normal is as uncertain as the position, times its curvature.
         let blur = 1.0 + 100.0 * wall.facet.curvature().abs();
@@ -75,5 +74,4 @@ fn supports(context: &StepContext, mover: &Mover) -> [Option<Support>; MOST_SUPP
             *slot = Some((wall, normal));
         }
     });
-    supports
 }
