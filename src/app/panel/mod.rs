@@ -168,6 +168,8 @@ fn main_panel(
                 line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
             }
         }
+        // With ids that follow the line above, a field would lose what is typed whenever that came.
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id(egui::Id::new("controls")));
         transport::modes(ui, &mut controls.library, &mut controls.orders, board);
         if is_top_fixed && !is_playing {
             top(ui, controls, &mut settings);
