@@ -51,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_state::<Mode>()
         .init_resource::<EditQueue>()
         .init_resource::<Notices>()
-        .add_systems(Startup, |world: &mut World| announce_scene(world, SceneLoaded::default()))
+        .add_systems(Startup, announce_new_scene)
         .add_systems(Update, (notices::age, serve_requests).chain().in_set(FrameSystems::Edit));
 }
 
@@ -72,11 +72,8 @@ pub(crate) fn scene_to_save(world: &World) -> Scene {
 }
 
 /// A scene has been opened. Reset does not count.
-#[derive(Message, Default)]
-pub(crate) struct SceneLoaded {
-    /// Whether it is the sandbox, back as it was left.
-    pub is_resumed: bool,
-}
+#[derive(Message)]
+pub(crate) struct SceneLoaded;
 
 #[derive(Resource, Default)]
 pub(crate) struct Session {
@@ -126,31 +123,32 @@ impl Session {
 /// Replaces the open scene, and forgets its history. If it fails, nothing changes.
 pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
     scene.spawn(world)?;
-    take_over(world, Session::new(scene), History::default(), SceneLoaded::default());
+    take_over(world, Session::new(scene), History::default());
+    announce_new_scene(world);
     Ok(())
 }
 
-/// Makes these the session and the history of what the world now holds.
+/// Makes these the session and the history of the sandbox, which the world holds again.
 pub(crate) fn resume(world: &mut World, session: Session, history: History) {
-    take_over(world, session, history, SceneLoaded { is_resumed: true });
+    take_over(world, session, history);
+    announce_scene(world, Mode::Sandbox, Notices::default());
 }
 
-fn take_over(world: &mut World, session: Session, history: History, news: SceneLoaded) {
+fn take_over(world: &mut World, session: Session, history: History) {
     world.insert_resource(session);
     world.insert_resource(EditQueue::default());
     history.install(world);
-    announce_scene(world, news);
 }
 
-fn announce_scene(world: &mut World, news: SceneLoaded) {
-    let start = &world.resource::<Session>().start;
-    let (mode, notices) = match news.is_resumed {
-        true => (Mode::Sandbox, Notices::default()),
-        false => (Mode::of(start), Notices::of_warnings(start)),
-    };
+fn announce_new_scene(world: &mut World) {
+    let start = world.resource::<Session>().start.clone();
+    announce_scene(world, Mode::of(&start), Notices::of_warnings(&start));
+}
+
+fn announce_scene(world: &mut World, mode: Mode, notices: Notices) {
     world.insert_resource(notices);
     refresh_walls(world);
-    world.write_message(news);
+    world.write_message(SceneLoaded);
     trace::contents("load", world);
     mode.enter(world);
 }

@@ -137,7 +137,7 @@ impl Spawner {
                 let share = ((index as f64 + 0.5) / self.count as f64).sqrt();
                 let velocity =
                     throw.unwrap_or_else(|| in_disc(self.speed)) + in_disc(spray * share);
-                Motion::new(center, velocity.clamp_length_max(settings.max_speed))
+                Motion::new(center, settings.within_speed_limit(velocity))
             })
             .collect()
     }

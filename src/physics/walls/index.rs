@@ -143,6 +143,7 @@ impl WallIndex {
     }
 
     /// The wall that a piece belongs to.
+    #[inline]
     pub fn separation(
         &self,
         piece: u32,

@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard,
     ui.separator();
     let (is_level, is_trial) = (game.level().is_some(), game.is_trial);
     if !is_trial {
-        picker::show(ui, &controls.library, &mut controls.orders, &board.progress);
+        picker::show(ui, &controls.library, &mut controls.orders);
     }
     let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = ui.add_enabled(

@@ -27,7 +27,8 @@ const CHAPTERS: [(&str, Phrase); 4] = [
 ];
 const TILE: egui::Vec2 = egui::vec2(37.0, 34.0);
 
-pub(super) fn show(ui: &mut Ui, library: &Library, orders: &mut Orders, progress: &Progress) {
+pub(super) fn show(ui: &mut Ui, library: &Library, orders: &mut Orders) {
+    let progress = &*library.progress;
     let mut chosen = None;
     for (chapter, name) in CHAPTERS {
         let levels: Vec<_> = catalogue::of(Mode::Play)

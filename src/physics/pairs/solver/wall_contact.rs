@@ -55,8 +55,7 @@ pub(super) fn solve(
 ) {
     let (start, time) = (body.position, context.start + step.time);
     for contact in contacts.iter_mut() {
-        contact.separation =
-            context.walls.piece_at(contact.piece, time).separation(start, details.hitbox);
+        contact.separation = context.walls.separation(contact.piece, time, start, details.hitbox);
     }
     for index in 0..contacts.len() {
         let WallContact { piece, impulse, separation, .. } = contacts[index];
