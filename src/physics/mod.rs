@@ -6,6 +6,7 @@ mod body;
 mod bounce;
 mod columns;
 pub(crate) mod contact;
+mod exact_sum;
 mod follow;
 pub(crate) mod geometry;
 mod law;

@@ -217,9 +217,9 @@ fn max_speed_holds_a_runaway() {
 }
 
 #[test]
-fn a_ball_that_exactly_fills_the_arena_waits_instead_of_hanging() {
+fn a_ball_that_all_but_fills_the_arena_waits_instead_of_hanging() {
     let mut simulation =
-        start(&scene("size = [0.4, 4]", &["position = [0, 0], velocity = [50, 0]"], &[]));
+        start(&scene("size = [0.4000001, 4]", &["position = [0, 0], velocity = [50, 0]"], &[]));
     assert!(simulation.tick().count() >= 1000);
     at(body(&simulation, 0).position, 0.0, 0.0);
 }
@@ -300,5 +300,24 @@ fn a_pull_far_beyond_the_speed_limit_takes_only_what_the_limit_cuts() {
         // It meets the floor at the limit, and keeps that energy ever after.
         let floor = gravity * 0.2;
         near((energy(&end) - floor) / (0.5 * limit * limit), 1.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_ball_that_meets_two_pegs_at_once_goes_straight_back() {
+    let pegs = ["center = [-0.15, 0], radius = 0.1", "center = [0.15, 0], radius = 0.1"];
+    let end =
+        run(&scene("size = [20, 20]", &["position = [0, 1], velocity = [0, -2]"], &pegs), 1.0);
+    assert_eq!(body(&end, 0).velocity.x, 0.0);
+    near(body(&end, 0).velocity.y, 2.0, 1e-12);
+}
+
+#[test]
+fn a_ball_goes_on_along_a_channel_that_it_fits_exactly() {
+    let sides = ["points = [[-2, 0.1], [2, 0.1]]", "points = [[-2, -0.1], [2, -0.1]]"];
+    let ball = "position = [-1, 0], velocity = [2, 0.01], radius = 0.1";
+    for restitution in [0.0, 0.5, 1.0, 2.0] {
+        let end = run(&scene(&format!("restitution = {restitution}"), &[ball], &sides), 1.0);
+        at(body(&end, 0).position, 1.0, 0.0);
     }
 }

@@ -1,13 +1,17 @@
 //! What a touch does: bounce, rest or slide. The rules are plain functions, and search no walls.
 
 mod bounce;
+mod constraints;
 mod rest;
 mod slide;
+mod wave;
 
 use bevy::math::DVec2;
 pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
+pub(crate) use constraints::{Budget, Constraints, Row, Unsolved};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;
+pub(crate) use wave::{Blow, solve_wave};
 
 /// How a body touches a piece of wall.
 #[derive(Clone, Copy)]

@@ -76,8 +76,15 @@ impl Facet {
 
     /// The normal at `point`, if that is on the facet or just behind it.
     pub fn touched_at(&self, point: DVec2) -> Option<DVec2> {
-        let Separation { gap, normal } = self.separation(point);
-        (gap <= 0.5 * SKIN && gap > -self.depth && self.spans(point)).then_some(normal)
+        self.within(0.5 * SKIN, point).map(|separation| separation.normal)
+    }
+
+    /// The separation of `point`, if that is no more than `reach` before the facet, or just behind it.
+    #[inline]
+    pub fn within(&self, reach: f64, point: DVec2) -> Option<Separation> {
+        Some(self.separation(point)).filter(|&Separation { gap, .. }| {
+            gap <= reach && gap > -self.depth && self.spans(point)
+        })
     }
 
     /// The nearest point on the facet's line or circle.

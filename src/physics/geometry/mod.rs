@@ -22,6 +22,8 @@ use bevy::math::DVec2;
 /// Distances below this, in metres, are rounding. It is a hundred times the spacing of `f64`s at
 /// the edge of the largest arena.
 pub(crate) const SKIN: f64 = 1e-10;
+/// Things that are this many metres apart, or less, touch.
+pub(crate) const TOUCH: f64 = 1e-9;
 
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]

@@ -161,9 +161,9 @@ impl Impacts {
         let mut mover =
             Mover { work: space.report.work.map(|_| Work::default()), ..member.mover() };
         let leg = flight::plan(context, &mover, (context.span - member.since).max(0.0));
-        if let Some(impact) = flight::finish(context, &leg, &mut mover) {
+        flight::finish(context, &leg, &mut mover, |impact| {
             space.report.send(member, Bounce { time: now, ..impact });
-        }
+        });
         if member.legs + 1 >= LEG_LIMIT {
             flight::give_up(context, &leg, &mut mover);
         } else if is_overrun(context, &leg, &mover) {

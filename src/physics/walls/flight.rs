@@ -34,9 +34,7 @@ pub(crate) fn fly(
         let leg = plan(context, mover, remaining);
         trace((&leg.path, context.span - remaining, leg.duration));
         remaining -= leg.duration;
-        if let Some(impact) = finish(context, &leg, mover) {
-            report(context.span - remaining, impact);
-        }
+        finish(context, &leg, mover, |impact| report(context.span - remaining, impact));
         if legs == LEG_LIMIT {
             give_up(context, &leg, mover);
         }
@@ -84,13 +82,19 @@ pub(crate) fn plan(context: &StepContext, mover: &Mover, remaining: f64) -> Leg 
 
 /// Moves `mover` to the end of its leg, and bounces it if a wall is there.
 #[inline]
-pub(crate) fn finish(context: &StepContext, leg: &Leg, mover: &mut Mover) -> Option<Bounce> {
+pub(crate) fn finish(
+    context: &StepContext,
+    leg: &Leg,
+    mover: &mut Mover,
+    mut report: impl FnMut(Bounce),
+) {
     leg.follow(context, mover, leg.duration);
     let before = *mover;
-    let impact = leg.hit.and_then(|wall| strike(context, mover, wall, leg.path.acceleration));
-    let impact = finish_encounter(context, leg, mover).or(impact);
+    if let Some(wall) = leg.hit {
+        strike(context, mover, wall, leg.path.acceleration, &mut report);
+    }
+    finish_encounter(context, leg, mover).into_iter().for_each(report);
     enter_impacts(context, mover, &before);
-    impact
 }
 
 /// Enters all that walls have done to `mover` since `before`, apart from their friction.

@@ -2,7 +2,12 @@
 
 use bevy::{ecs::entity::Entity, math::DVec2, prelude::default};
 
-use super::{StepContext, index::WallFacet};
+use super::{
+    StepContext,
+    corner::{pinch, strike_together},
+    index::WallFacet,
+    touch::WallTouches,
+};
 use crate::physics::{
     Bounce, Mover, Work,
     contact::{Contact, Response},
@@ -15,9 +20,20 @@ pub(super) fn strike(
     mover: &mut Mover,
     wall: WallFacet,
     acceleration: DVec2,
-) -> Option<Bounce> {
+    mut report: impl FnMut(Bounce),
+) {
     let (separation, before) = (wall.facet.separation(mover.position), mover.velocity);
     let contact = facet_contact(mover, &wall, separation.normal, acceleration);
+    let touches = WallTouches::new(context.walls, mover.position, mover.hitbox);
+    if touches.oppose(contact.normal) {
+        mover.position = wall.facet.snap(mover.position);
+        return pinch(context, mover, &contact).into_iter().for_each(report);
+    }
+    if touches.iter().count() > 1
+        && strike_together(context, mover, (&touches, acceleration), &mut report)
+    {
+        return;
+    }
     let response = apply(context, mover, &contact);
     if response.settles || separation.gap < -SKIN {
         mover.position = wall.facet.snap(mover.position);
@@ -27,7 +43,7 @@ pub(super) fn strike(
     if response.settles && (is_spent || is_wedged(context, mover, contact.normal, acceleration)) {
         mover.velocity = DVec2::ZERO;
     }
-    message(context, mover, &contact, &response, before)
+    message(context, mover, &contact, &response, before).into_iter().for_each(report);
 }
 
 /// Changes the velocity of `mover` as the wall that it touches does.
@@ -89,7 +105,7 @@ fn is_wedged(context: &StepContext, mover: &Mover, normal: DVec2, acceleration: 
 }
 
 /// How `mover`, under `acceleration`, touches a fixed wall.
-pub(super) fn facet_contact(
+pub(crate) fn facet_contact(
     mover: &Mover,
     wall: &WallFacet,
     normal: DVec2,

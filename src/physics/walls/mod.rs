@@ -3,6 +3,7 @@
 mod back_off;
 mod clearance;
 mod context;
+mod corner;
 mod drag;
 pub(crate) mod flight;
 pub(crate) mod impact;
@@ -12,6 +13,7 @@ mod moving;
 mod moving_contact;
 mod shove;
 mod stance;
+mod touch;
 mod wall_map;
 
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};

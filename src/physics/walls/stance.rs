@@ -5,7 +5,7 @@
 
 use bevy::math::DVec2;
 
-use super::{StepContext, impact::facet_contact, index::WallFacet};
+use super::{StepContext, impact::facet_contact, index::WallFacet, touch::WallTouches};
 use crate::physics::{
     Mover,
     contact::Slide,
@@ -38,7 +38,9 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
     };
     let mut stance = Stance::Free;
     for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
-        if !context.respond(mover, &facet_contact(mover, &wall, normal, DVec2::ZERO)).settles {
+        if !context.respond(mover, &facet_contact(mover, &wall, normal, DVec2::ZERO)).settles
+            && !WallTouches::new(context.walls, mover.position, mover.hitbox).oppose(normal)
+        {
             return Stance::Thrown(wall);
         }
         let (support, friction) = ((wall.facet, normal), context.friction(wall.piece));

@@ -1,0 +1,58 @@
+//! The fixed walls that a body touches at one instant, with each surface counted once.
+
+use bevy::math::DVec2;
+
+use super::{WallIndex, index::WallFacet};
+use crate::physics::geometry::{Bounds, RoundedBox, SKIN, Separation, TOUCH};
+
+/// More distinct walls than this at one place add nothing that matters.
+const MOST: usize = 6;
+/// Normals this close are one surface's, as on either side of a joint.
+const SAME_NORMAL: f64 = 2e-3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct WallTouch {
+    pub wall: WallFacet,
+    pub gap: f64,
+    pub normal: DVec2,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
+
+impl WallTouches {
+    pub fn new(walls: &WallIndex, position: DVec2, hitbox: RoundedBox) -> Self {
+        let mut touches = Self::default();
+        walls.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
+            walls.piece(piece).facets(hitbox, &mut |facet| {
+                if let Some(Separation { gap, normal }) = facet.within(TOUCH, position) {
+                    touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
+                }
+            });
+        });
+        touches
+    }
+
+    fn add(&mut self, new: WallTouch) {
+        let is_same = |known: &WallTouch| known.normal.abs_diff_eq(new.normal, SAME_NORMAL);
+        // The nearer acts, and of coincident walls, the last added.
+        let wins = |known: WallTouch| match known.gap - new.gap {
+            lead if lead.abs() > 0.25 * SKIN => lead > 0.0,
+            _ => known.wall.piece < new.wall.piece,
+        };
+        if let Some(slot) = self.0.iter_mut().find(|slot| slot.as_ref().is_none_or(is_same))
+            && slot.is_none_or(wins)
+        {
+            *slot = Some(new);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &WallTouch> + Clone {
+        self.0.iter().map_while(Option::as_ref)
+    }
+
+    /// Whether a wall faces the one with this `normal`, and leaves no room to bounce between them.
+    pub fn oppose(&self, normal: DVec2) -> bool {
+        self.iter().any(|touch| touch.normal.abs_diff_eq(-normal, 1e-9))
+    }
+}
