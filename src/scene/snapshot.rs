@@ -96,7 +96,7 @@ impl Snapshot {
             seek: world.get_resource::<Seek>().copied(),
             fixtures: fixtures_in_order(world),
             bodies,
-            links: world.resource::<Links>().all.clone(),
+            links: world.resource::<Links>().all(),
             clock: *world.resource::<Clock>(),
             ids: *world.resource::<NextIds>(),
             ledger: world.get_resource().copied(),
@@ -113,7 +113,7 @@ impl Snapshot {
         world.insert_resource(self.settings.clone());
         world.insert_resource(self.clock);
         world.insert_resource(self.ids);
-        world.insert_resource(Links { all: self.links.clone() });
+        world.insert_resource(Links::new(self.links.clone()));
         set_resource(world, self.seek);
         set_resource(world, self.ledger);
         for (id, fixture) in &self.fixtures {

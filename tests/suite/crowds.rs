@@ -4,25 +4,6 @@ use rebond::{prelude::*, scene::BuiltIn};
 
 use crate::support::*;
 
-const COLLIDING: &str = "ball_collisions = true";
-
-fn swarm(world: &str, swarm: &str) -> String {
-    format!("world = {{ {COLLIDING}, {world} }}\nswarm = [{{ {swarm} }}]\n")
-}
-
-fn closest(simulation: &Simulation) -> f64 {
-    let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
-    let pairs = places
-        .iter()
-        .enumerate()
-        .flat_map(|(index, a)| places[..index].iter().map(move |b| a.distance(*b)));
-    pairs.fold(f64::INFINITY, f64::min)
-}
-
-fn fastest(simulation: &Simulation) -> f64 {
-    simulation.bodies().map(|body| body.velocity.length()).fold(0.0, f64::max)
-}
-
 #[test]
 fn a_head_on_impact_uses_the_masses_and_the_mean_k() {
     let balls =

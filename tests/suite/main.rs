@@ -18,6 +18,8 @@ mod saving;
 mod sliding;
 mod slips;
 mod support;
+mod touching;
+mod touching_properties;
 mod walls;
 mod wheels;
 #[cfg(target_os = "linux")]

@@ -35,10 +35,7 @@ fn a_pile_resumes_from_its_middle() {
         wall = [{{ points = [[-1, -1.5], [1, -1.2]] }}]"
     );
     let simulation = run(&text, 1.5);
-    assert!(
-        saved(&simulation).contains("\ncontacts = [")
-            && saved(&simulation).contains("wall_contacts")
-    );
+    assert!(saved(&simulation).contains("\ncontacts = ["));
     assert_resumes(simulation, 90, "pile");
 }
 

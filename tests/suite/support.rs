@@ -3,6 +3,7 @@
 use rebond::{Scene, prelude::*};
 
 pub const EARTH: &str = "gravity = [0, -9.81]";
+pub const COLLIDING: &str = "ball_collisions = true";
 
 /// A scene from the keys of its world, its balls and its walls, each as in an inline table.
 pub fn scene(world: &str, balls: &[&str], walls: &[&str]) -> String {
@@ -32,6 +33,25 @@ pub fn run(text: &str, seconds: f64) -> Simulation {
 
 pub fn body(simulation: &Simulation, id: usize) -> BodyState<'_> {
     simulation.bodies().nth(id).unwrap()
+}
+
+/// A scene of colliding bodies from the keys of its world and its one swarm.
+pub fn swarm(world: &str, swarm: &str) -> String {
+    format!("world = {{ {COLLIDING}, {world} }}\nswarm = [{{ {swarm} }}]\n")
+}
+
+/// The least distance between two centres.
+pub fn closest(simulation: &Simulation) -> f64 {
+    let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
+    let pairs = places
+        .iter()
+        .enumerate()
+        .flat_map(|(index, a)| places[..index].iter().map(move |b| a.distance(*b)));
+    pairs.fold(f64::INFINITY, f64::min)
+}
+
+pub fn fastest(simulation: &Simulation) -> f64 {
+    simulation.bodies().map(|body| body.velocity.length()).fold(0.0, f64::max)
 }
 
 /// Kinetic plus potential energy, the latter counted from the arena's lowest corner.

@@ -146,7 +146,7 @@ impl Constraints {
             }
             if is_solved {
                 // Impulses that have grown until their rounding hides the fault solve nothing.
-                let is_sound = |row: &Row| row.tolerance <= 1e-6 * fastest;
+                let is_sound = |row: &Row| row.impulse == 0.0 || row.tolerance <= 1e-6 * fastest;
                 return self.rows.iter().all(is_sound).then_some(()).ok_or(Unsolved);
             }
             self.descend(budget)?;
@@ -230,6 +230,11 @@ mod tests {
         }
         assert!(column.velocity(2).length() < 1e-11);
         assert_eq!(column.velocity(3), DVec2::Y * 2.0);
+    }
+
+    #[test]
+    fn bodies_at_rest_need_no_impulse() {
+        assert!(column(&[(1.0, 0.0), (2.0, 0.0)]).solve(&mut Budget(100)).is_ok());
     }
 
     #[test]

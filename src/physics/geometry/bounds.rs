@@ -49,6 +49,11 @@ impl Bounds {
     }
 
     #[inline]
+    pub fn in_single_precision(self) -> Self {
+        Self { min: self.min.as_vec2().as_dvec2(), max: self.max.as_vec2().as_dvec2() }
+    }
+
+    #[inline]
     pub fn center(&self) -> DVec2 {
         (self.min + self.max) * 0.5
     }

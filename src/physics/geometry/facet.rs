@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Path, SKIN, Separation, polynomial::Polynomial};
+use super::{Path, SKIN, Separation, TOUCH, polynomial::Polynomial};
 
 /// A body that grazes its way under a facet, or starts on it, is stopped this much deeper.
 const BACKSTOP: f64 = 2.0 * SKIN;
@@ -81,10 +81,23 @@ impl Facet {
 
     /// The separation of `point`, if that is no more than `reach` before the facet, or just behind it.
     #[inline]
-    pub fn within(&self, reach: f64, point: DVec2) -> Option<Separation> {
+    fn within(&self, reach: f64, point: DVec2) -> Option<Separation> {
         Some(self.separation(point)).filter(|&Separation { gap, .. }| {
             gap <= reach && gap > -self.depth && self.spans(point)
         })
+    }
+
+    /// The same for a touch, which on a curve may be as loose as `reach`.
+    #[inline]
+    pub fn touch(&self, reach: f64, point: DVec2) -> Option<Separation> {
+        self.within(if self.curvature() == 0.0 { TOUCH } else { reach }, point)
+    }
+
+    /// The acceleration with which `path` turns into the facet, where that has this `normal`.
+    #[inline]
+    pub fn pressing(&self, path: &Path, normal: DVec2) -> f64 {
+        let along = normal.perp_dot(path.velocity);
+        -normal.dot(path.acceleration) - self.curvature() * along * along
     }
 
     /// The nearest point on the facet's line or circle.

@@ -31,6 +31,22 @@ impl Path {
         self.velocity + self.acceleration * time
     }
 
+    /// The same parabola, from `time` on.
+    #[inline]
+    pub fn later(&self, time: f64) -> Self {
+        Self { position: self.position_at(time), velocity: self.velocity_at(time), ..*self }
+    }
+
+    /// As it is seen from something on the `other` path.
+    #[inline]
+    pub fn seen_from(&self, other: &Self) -> Self {
+        Self {
+            position: self.position - other.position,
+            velocity: self.velocity - other.velocity,
+            acceleration: self.acceleration - other.acceleration,
+        }
+    }
+
     /// Holds every point of the first `duration` seconds.
     #[inline]
     pub fn bounds(&self, duration: f64) -> Bounds {

@@ -8,7 +8,7 @@ use super::{
     member::Member,
 };
 use crate::physics::{
-    BodyId, Mass, Threads,
+    BodyId, Mass, Motion, Threads,
     body::Moved,
     columns::{Columns, MovingBody},
     geometry::{Bounds, Path},
@@ -21,29 +21,29 @@ const SAMPLE: usize = 1024;
 /// Rows are read out of order, so each is fetched this many bodies early.
 const LOOK_AHEAD: usize = 12;
 
-pub(super) type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved);
-type Bodies<'w, 's> = Columns<'w, 's, Body>;
+type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved);
+pub(super) type Bodies<'w, 's> = Columns<'w, 's, Body>;
 
 /// What a sample of the bodies will do in a span of time.
 pub(super) struct Survey {
-    /// Of all the bodies.
+    /// Of all the bodies that are awake.
     pub count: usize,
     pub radii_travelled: Sizes,
     half_sizes: Sizes,
     area: Bounds,
 }
 
-pub(super) fn survey(bodies: &Bodies, span: f64) -> Survey {
-    let count = bodies.count();
+pub(super) fn survey(bodies: &Bodies, count: usize, span: f64) -> Survey {
     let mut survey =
         Survey { count, radii_travelled: default(), half_sizes: default(), area: Bounds::EMPTY };
     // Picked by id, so that the sample does not depend on the order of the rows.
     let cutoff = (u64::MAX / count.max(1) as u64).saturating_mul(SAMPLE as u64);
     let is_picked = |id: BodyId| id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= cutoff;
-    for ((_, positions, velocities, _, _, hitboxes, _), ids, ..) in
+    for ((_, positions, velocities, _, _, hitboxes, _), ids, _, asleep) in
         bodies.contiguous_iter().into_iter().flatten()
     {
-        for row in (0..ids.len()).filter(|&row| count <= SAMPLE || is_picked(ids[row])) {
+        let picked = (0..ids.len()).filter(|&row| count <= SAMPLE || is_picked(ids[row]));
+        for row in picked.filter(|&row| !asleep[row].0) {
             let travel = velocities[row].abs().max_element() * span;
             let radius = hitboxes[row].half_size().max_element();
             survey.radii_travelled.add(travel / radius);
@@ -63,18 +63,18 @@ pub(super) fn sort(
 ) {
     let layout =
         Layout::new(context.walls.arena(), survey.area.size(), &survey.half_sizes, survey.count);
-    crowd.keys.resize(survey.count, 0);
+    let span = crowd.window.length();
+    crowd.keys.resize(bodies.count(), 0);
     crowd.ranks.clear();
     let mut rest = &mut crowd.keys[..];
-    for ((_, positions, velocities, ..), ids, ..) in bodies.contiguous_iter().into_iter().flatten()
+    for ((_, positions, velocities, ..), ids, _, asleep) in
+        bodies.contiguous_iter().into_iter().flatten()
     {
         let keys = rest.split_off_mut(..ids.len()).unwrap_or_default();
-        let chunks =
-            keys.chunks_mut(CHUNK).zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
-        threads.for_each(chunks, |(keys, (positions, velocities))| {
-            for (key, (position, velocity)) in keys.iter_mut().zip(positions.iter().zip(velocities))
-            {
-                *key = layout.key(layout.cell_for(position.0, velocity.0, context.span));
+        threads.for_each(keys.chunks_mut(CHUNK).enumerate(), |(chunk, keys)| {
+            for (key, row) in keys.iter_mut().zip(chunk * CHUNK..) {
+                let cell = || layout.cell_for(positions[row].0, velocities[row].0, span);
+                *key = if asleep[row].0 { layout.nowhere() } else { layout.key(cell()) };
             }
         });
         crowd.ranks.extend_from_slice(ids);
@@ -85,7 +85,7 @@ pub(super) fn sort(
 /// Fills in the members, plans their first paths, and files them in the grid.
 pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, crowd: &mut Crowd) {
     crowd.members.resize(crowd.rows.len(), Member::default());
-    let layout = crowd.grid.layout();
+    let (layout, window) = (crowd.grid.layout(), crowd.window);
     let mut first_row = 0;
     for ((entities, positions, velocities, _, pulls, hitboxes, restitutions), ids, masses, _) in
         bodies.contiguous_iter().into_iter().flatten().filter(|(_, ids, ..)| !ids.is_empty())
@@ -118,19 +118,21 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                         .map_or(context.settings.restitution, |own| own[row].0),
                     id: id.0,
                     entity: entities[row],
-                    is_linked: crowd.table.holds_a_body(id.0),
-                    cell: layout.cell_for(positions[row].0, velocities[row].0, context.span),
+                    is_linked: crowd.table.holds(id.0),
+                    was_still: velocities[row].0 == DVec2::ZERO,
+                    cell: layout.cell_for(positions[row].0, velocities[row].0, window.length()),
                     ..default()
                 };
                 member.plan(context);
-                *entry = layout.entry(&member.bounds(), member.cell);
+                *entry = layout.entry(&member.bounds(window), member.cell);
             }
         });
         first_row += ids.len();
     }
-    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].bounds());
+    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].bounds(window));
 }
 
+/// Leaves [`Moved`] set on the bodies that the wall system is to pass over.
 pub(super) fn scatter(
     bodies: &mut Bodies,
     context: &StepContext,
@@ -151,8 +153,8 @@ pub(super) fn scatter(
                 let row = first_row + chunk * CHUNK + index;
                 crowd.prefetch(row + 2 * LOOK_AHEAD);
                 let outcome = crowd.outcome(row, context);
-                moved.0 = outcome.is_some();
-                if let Some((position, velocity, bounces)) = outcome {
+                moved.0 |= outcome.is_some();
+                if let Some((Motion { position, velocity }, bounces)) = outcome {
                     (positions[index].0, velocities[index].0) = (position, velocity);
                     counts[index].0 += u64::from(bounces);
                 }

@@ -1,19 +1,22 @@
-//! Takes the bodies through a slice of a tick, shared out between the solver and the exact impacts.
+//! Takes the bodies that are awake through a tick.
 
 use bevy::math::DVec2;
 
 use super::{
+    agenda::Agenda,
+    cluster::Clusters,
     grid::Grid,
-    impacts::{Impacts, Workspace},
-    islands::Islands,
+    impacts::Impacts,
     links::{LinkTable, Links},
     member::{Member, Mode},
     neighbours::Batch,
+    packing::Packing,
     report::Report,
-    solver::Solver,
+    space::Space,
+    window::Window,
 };
 use crate::physics::{
-    BodyId, Threads, Work,
+    BodyId, Motion, Threads, Work,
     ledger::kinetic,
     threads::{prefetch, scratch},
     walls::StepContext,
@@ -22,10 +25,11 @@ use crate::physics::{
 /// Members in one piece of parallel work.
 pub(super) const BATCH: usize = 1024;
 
+const NONE: u32 = u32::MAX;
+
 /// Buffers that are kept, so that a steady tick allocates nothing.
 ///
 /// A body has a row, its place in the ECS's tables, and a slot, its place when sorted by the grid.
-/// Results depend on slots alone.
 #[derive(Default)]
 pub(crate) struct Crowd {
     /// By row.
@@ -35,84 +39,109 @@ pub(crate) struct Crowd {
     /// By slot.
     pub(super) rows: Vec<u32>,
     pub(super) members: Vec<Member>,
+    endings: Vec<Motion>,
 
+    /// The first of the tick.
+    pub(super) window: Window,
     pub(super) grid: Grid,
     pub(super) table: LinkTable,
     pub(super) report: Report,
-    batches: Vec<Batch>,
-    islands: Islands,
-    solver: Solver,
+    moved: Vec<u32>,
+    /// For the first window, and for the others.
+    batches: [Vec<Batch>; 2],
+    agenda: Agenda,
+    clusters: Clusters,
+    packing: Packing,
     impacts: Impacts,
 }
 
+/// A body has come near one that sleeps, so the tick must be done again with that one awake.
+pub(super) struct Disturbed;
+
 impl Crowd {
-    /// Unless it `moves_all`, bodies that meet nothing are left where they are.
+    /// Bodies that meet nothing are left where they are.
     pub(super) fn collide(
         &mut self,
         context: &StepContext,
         threads: &Threads,
         links: &mut Links,
-        moves_all: bool,
-    ) {
+    ) -> Result<(), Disturbed> {
         let count = self.members.len();
-        let batches = scratch(&mut self.batches, count.div_ceil(BATCH));
-        threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
-            let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-            batch.search(slots, &self.members, &self.grid, context.settings.tick_seconds());
-        });
-
-        self.solver.clear();
-        if batches.iter().any(|batch| !batch.seeds.is_empty()) {
-            let packed = self.islands.packed(&self.members, batches, context);
-            self.solver.set_up(packed, &self.members, batches, &self.table, context, threads);
-            if self.solver.slots().len() < count {
-                let released =
-                    |slot| self.islands.is_released(slot, context.settings.tick_seconds());
-                threads.for_each(batches.iter_mut(), |batch| {
-                    batch.predict_released(&self.members, released)
-                });
-            }
-            self.solver.run(context, threads, self.report.work.as_mut());
-            self.solver.finish(&mut self.members, &self.islands, context, links, &mut self.report);
-        }
-
-        let mut space = Workspace {
+        self.moved.clear();
+        self.agenda.clear();
+        self.clusters.clear();
+        self.endings.resize(count, Motion::default());
+        self.impacts.start_tick(count);
+        let mut space = Space {
+            context,
+            threads,
+            window: self.window,
             members: &mut self.members,
             grid: &mut self.grid,
-            solver: &mut self.solver,
+            agenda: &mut self.agenda,
+            clusters: &mut self.clusters,
             report: &mut self.report,
-            links,
-            context,
+            table: &self.table,
+            links: &mut links.awake,
+            alarm: links.sleepers.alarm(),
+            moved: &mut self.moved,
+            endings: &mut self.endings,
         };
-        self.impacts.run(&mut space, batches.iter().flat_map(|batch| &batch.events).copied());
-
-        self.moved_slots.clear();
-        self.moved_slots.resize(count, u32::MAX);
-        let all = 0..if moves_all { count as u32 } else { 0 };
-        for slot in all.chain(self.solver.slots().iter().chain(self.impacts.moved()).copied()) {
-            self.moved_slots[self.rows[slot as usize] as usize] = slot;
+        if space.alarm.is_set() {
+            space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
         }
-        if self.report.work.is_some() {
-            self.tally_last_paths(context);
-        }
-        if context.sensors.is_some() {
-            for member in
-                self.moved_slots.iter().filter_map(|&slot| self.members.get(slot as usize))
-            {
-                self.report.sense_path(context, member, context.span);
+        for window in std::iter::successors(Some(self.window), |window| window.next()) {
+            if space.alarm.has_rung() {
+                break;
             }
+            let is_first = window.start() == 0.0;
+            let batches = scratch(&mut self.batches[usize::from(!is_first)], count.div_ceil(BATCH));
+            if !is_first {
+                move_window(&mut space, window, &mut self.keys[..count]);
+            }
+            threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
+                let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
+                batch.search(slots, space.members, space.grid, window);
+            });
+            if batches.iter().any(|batch| !batch.overlapping.is_empty()) {
+                self.packing.pack_overlapping(&mut space, batches);
+            }
+            let is_any_left = is_first && space.moved.len() < count;
+            if is_any_left && !(space.moved.is_empty() && self.table.links().is_empty()) {
+                threads.for_each(batches.iter_mut(), |batch| {
+                    batch.predict_rest(space.members, window)
+                });
+            }
+            space.agenda.foresee(batches.iter().flat_map(|batch| &batch.events).copied());
+            self.impacts.run(&mut space, &mut self.packing);
         }
+        if space.alarm.has_rung() {
+            return Err(Disturbed);
+        }
+        links.awake.extend(self.clusters.links(&self.members));
+        self.finish_paths(context);
+        Ok(())
     }
 
-    fn tally_last_paths(&mut self, context: &StepContext) {
-        for slot in 0..self.members.len() {
-            if self.moved_slots[self.rows[slot] as usize] != u32::MAX {
-                let (member, (_, velocity)) =
-                    (&self.members[slot], self.last_motion(slot as u32, context));
-                self.report.tally_path(context, member, context.span);
-                let cut =
+    fn finish_paths(&mut self, context: &StepContext) {
+        self.moved_slots.clear();
+        self.moved_slots.resize(self.keys.len(), NONE);
+        let is_watched = self.report.work.is_some() || context.sensors.is_some();
+        let may_be_carried = !context.walls.moving.is_empty();
+        for index in 0..self.moved.len() {
+            let slot = self.moved[index];
+            self.moved_slots[self.rows[slot as usize] as usize] = slot;
+            let member = &self.members[slot as usize];
+            if may_be_carried && member.mode == Mode::Waiting {
+                self.endings[slot as usize].position = self.report.carry(context, member);
+            }
+            if is_watched {
+                let velocity = self.last_motion(slot, context).velocity;
+                let drag =
                     kinetic(context.settings.within_speed_limit(velocity)) - kinetic(velocity);
-                self.report.enter(|| Work { drag: cut / member.inverse_mass, ..Work::default() });
+                self.report.enter(|| Work { drag: drag / member.inverse_mass, ..Work::default() });
+                self.report.tally_path(context, member, context.span);
+                self.report.sense_path(context, member, context.span);
             }
         }
     }
@@ -120,28 +149,59 @@ impl Crowd {
     /// Readies the memory that [`Self::outcome`] reads.
     #[inline]
     pub(super) fn prefetch(&self, row: usize) {
-        prefetch(
-            &self.members,
-            self.moved_slots.get(row).copied().filter(|&slot| slot != u32::MAX).unwrap_or(0),
-        );
+        let slot = self.moved_slots.get(row).copied().filter(|&slot| slot != NONE);
+        prefetch(&self.members, slot.unwrap_or(0));
     }
 
-    /// The position, velocity and number of impacts that a body ends with, if it was moved.
+    /// The motion and the number of impacts that a body ends with, if it was moved.
     #[inline]
-    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<(DVec2, DVec2, u32)> {
+    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<(Motion, u32)> {
         let slot = self.moved_slots[row];
         let member = self.members.get(slot as usize)?;
-        let (position, velocity) = self.last_motion(slot, context);
-        Some((position, context.settings.within_speed_limit(velocity), member.bounces))
+        let Motion { position, velocity } = self.last_motion(slot, context);
+        Some((Motion::new(position, context.settings.within_speed_limit(velocity)), member.bounces))
     }
 
     #[inline]
-    fn last_motion(&self, slot: u32, context: &StepContext) -> (DVec2, DVec2) {
+    fn last_motion(&self, slot: u32, context: &StepContext) -> Motion {
         let member = &self.members[slot as usize];
-        match member.mode {
-            Mode::Packed => self.solver.outcome(slot),
-            Mode::Waiting => (member.path.position, member.path.velocity),
-            Mode::Coasting | Mode::Guided => member.motion_at(context, context.span),
+        if member.is_settled() {
+            return self.endings[slot as usize];
         }
+        let (position, velocity) = member.motion_at(context, context.span);
+        Motion::new(position, velocity)
     }
+
+    /// Whether a member lay still from the start of the tick to its end.
+    pub(super) fn is_unchanged(&self, slot: u32, context: &StepContext) -> bool {
+        let member = &self.members[slot as usize];
+        member.was_still
+            && member.since == 0.0
+            && member.bounces == 0
+            && member.path.is_still()
+            && self.last_motion(slot, context) == Motion::new(member.path.position, DVec2::ZERO)
+    }
+
+    /// The pairs that were near each other as the tick began.
+    pub(super) fn first_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        let batches = &self.batches[0][..self.members.len().div_ceil(BATCH)];
+        batches.iter().flat_map(|batch| &batch.pairs).copied()
+    }
+}
+
+/// Files every member under where it is in a later window.
+fn move_window(space: &mut Space, window: Window, keys: &mut [u32]) {
+    let layout = space.grid.layout();
+    space.window = window;
+    let work = space.members.chunks_mut(BATCH).zip(keys.chunks_mut(BATCH));
+    space.threads.for_each(work, |(members, keys)| {
+        for (member, key) in members.iter_mut().zip(keys) {
+            member.cell = layout.cell(member.bounds(window).center());
+            *key = layout.key(member.cell);
+        }
+    });
+    space.grid.sort_again(keys, |slot| {
+        let member = &space.members[slot as usize];
+        (member.bounds(window), member.cell)
+    });
 }

@@ -2,6 +2,8 @@
 
 use bevy::{math::DVec2, prelude::*};
 
+use super::sleep::Sleepers;
+
 /// A lasting contact, with the force that it bore. Starting from that force is what lets a deep
 /// pile stand firm, so it is part of the simulation's state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +18,7 @@ pub(crate) struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Partner {
     Body(u64),
-    /// A piece of the wall index.
+    /// A piece of the wall index. Files may list these, but the simulation needs none.
     Wall(u32),
 }
 
@@ -27,63 +29,96 @@ impl Link {
         let force = if a < b { force } else { -force };
         Self { body: a.min(b), partner: Partner::Body(a.max(b)), force }
     }
+
+    #[inline]
+    pub(super) fn bodies(&self) -> Option<[u64; 2]> {
+        match self.partner {
+            Partner::Body(partner) => Some([self.body, partner]),
+            Partner::Wall(_) => None,
+        }
+    }
 }
 
 /// Their order means nothing.
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Default)]
 pub(crate) struct Links {
-    pub all: Vec<Link>,
+    pub(super) awake: Vec<Link>,
+    pub(super) sleepers: Sleepers,
+}
+
+impl Links {
+    /// Islands that are at rest soon find that out again, and go back to sleep.
+    pub fn new(links: Vec<Link>) -> Self {
+        Self { awake: links, ..default() }
+    }
+
+    pub fn all(&self) -> Vec<Link> {
+        self.awake.iter().chain(self.sleepers.links()).copied().collect()
+    }
 }
 
 const NONE: u32 = u32::MAX;
 
-/// The last slice's links, arranged for looking up by body.
+/// The last tick's links, arranged for looking up by body.
 #[derive(Default)]
 pub(super) struct LinkTable {
     links: Vec<Link>,
-    /// Chains of links whose bodies' ids end in the same bits.
+    by_body: Chains,
+    by_partner: Chains,
+}
+
+/// Chains of links whose ids end in the same bits.
+#[derive(Default)]
+struct Chains {
     heads: Vec<u32>,
     next: Vec<u32>,
 }
 
+impl Chains {
+    fn fill(&mut self, ids: impl ExactSizeIterator<Item = u64>) {
+        self.heads.clear();
+        self.heads.resize(ids.len().next_power_of_two(), NONE);
+        let mask = self.heads.len() - 1;
+        let link = |(index, id)| std::mem::replace(&mut self.heads[id as usize & mask], index);
+        self.next.clear();
+        self.next.extend((0..).zip(ids).map(link));
+    }
+
+    #[inline]
+    fn of<'a>(&'a self, id: u64, links: &'a [Link]) -> impl Iterator<Item = &'a Link> {
+        let head = self.heads.get(id as usize & self.heads.len().wrapping_sub(1));
+        std::iter::successors(head, |&&index| self.next.get(index as usize))
+            .map_while(|&index| links.get(index as usize))
+    }
+}
+
 impl LinkTable {
     /// Takes over `links`, and leaves it empty for the new ones.
-    pub fn take(&mut self, links: &mut Links, bodies: usize) {
+    pub fn take(&mut self, links: &mut Vec<Link>) {
         self.links.clear();
-        std::mem::swap(&mut self.links, &mut links.all);
-        self.heads.clear();
-        self.next.clear();
-        if !self.links.is_empty() {
-            self.heads.resize(bodies.next_power_of_two(), NONE);
-            let mask = self.heads.len() - 1;
-            self.next.extend((0..).zip(&self.links).map(|(index, link)| {
-                std::mem::replace(&mut self.heads[link.body as usize & mask], index)
-            }));
-        }
+        std::mem::swap(&mut self.links, links);
+        self.links.retain(|link| link.bodies().is_some());
+        self.by_body.fill(self.links.iter().map(|link| link.body));
+        self.by_partner.fill(self.links.iter().map(|link| link.bodies().unwrap_or_default()[1]));
+    }
+
+    pub fn links(&self) -> &[Link] {
+        &self.links
     }
 
     #[inline]
-    fn of(&self, body: u64) -> impl Iterator<Item = &Link> {
-        let head = self.heads.get(body as usize & self.heads.len().wrapping_sub(1));
-        std::iter::successors(head, |&&index| self.next.get(index as usize))
-            .map_while(|&index| self.links.get(index as usize))
-            .filter(move |link| link.body == body)
-    }
-
-    #[inline]
-    pub fn holds_a_body(&self, body: u64) -> bool {
-        self.of(body).any(|link| matches!(link.partner, Partner::Body(_)))
-    }
-
-    #[inline]
-    pub fn force(&self, body: u64, partner: Partner) -> DVec2 {
-        self.of(body).find(|link| link.partner == partner).map_or(DVec2::ZERO, |link| link.force)
+    pub fn holds(&self, body: u64) -> bool {
+        !self.links.is_empty()
+            && (self.by_body.of(body, &self.links).any(|link| link.body == body)
+                || (self.by_partner.of(body, &self.links))
+                    .any(|link| link.partner == Partner::Body(body)))
     }
 
     /// The force on `a` from `b`.
     #[inline]
     pub fn force_between(&self, a: u64, b: u64) -> DVec2 {
-        let force = self.force(a.min(b), Partner::Body(a.max(b)));
-        if a < b { force } else { -force }
+        let ids = [a.min(b), a.max(b)];
+        let link = self.by_body.of(ids[0], &self.links).find(|link| link.bodies() == Some(ids));
+        link.map_or(DVec2::ZERO, |link| if a < b { link.force } else { -link.force })
     }
 }

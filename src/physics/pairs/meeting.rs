@@ -5,26 +5,23 @@ use bevy::math::DVec2;
 use super::member::Member;
 use crate::physics::{
     Law,
-    contact::comes_to_rest,
-    geometry::{Facet, Path, RoundedBox, SKIN},
+    geometry::{Facet, Path, RoundedBox, SKIN, Separation, TOUCH},
 };
 
 /// The motion of `a` as seen from `b`, from `now` on.
 #[inline]
 pub(super) fn relative_path(a: &Member, b: &Member, now: f64) -> Path {
-    let (since_a, since_b) = (now - a.since, now - b.since);
-    Path {
-        position: a.path.position_at(since_a) - b.path.position_at(since_b),
-        velocity: a.path.velocity_at(since_a) - b.path.velocity_at(since_b),
-        acceleration: a.path.acceleration - b.path.acceleration,
-    }
+    a.path.later(now - a.since).seen_from(&b.path.later(now - b.since))
 }
 
-/// How long after `now` two members meet, if they do before either's path ends.
+/// When two members meet, if they do before either's path ends. It depends on their paths alone,
+/// and not on when it is asked.
 #[inline]
-pub(super) fn time_until_meeting(a: &Member, b: &Member, now: f64) -> Option<f64> {
-    let duration = (a.until.min(b.until) - now).max(0.0);
-    time_of_impact(&relative_path(a, b, now), a.hitbox.plus(b.hitbox), duration)
+pub(super) fn time_of_meeting(a: &Member, b: &Member) -> Option<f64> {
+    let start = a.since.max(b.since);
+    let duration = (a.until.min(b.until) - start).max(0.0);
+    let delay = time_of_impact(&relative_path(a, b, start), a.hitbox.plus(b.hitbox), duration)?;
+    Some(start + delay)
 }
 
 /// The first time within `duration` at which a point on `path` runs into `shape`.
@@ -53,49 +50,27 @@ pub(super) fn time_of_impact(path: &Path, shape: RoundedBox, duration: f64) -> O
 /// The general case, which is kept out of the loops over pairs.
 #[inline(never)]
 fn sweep(path: &Path, shape: RoundedBox, duration: f64) -> Option<f64> {
-    let (separation, velocity) = (shape.separation(path.position), path.velocity);
-    if separation.gap < 0.0 && -separation.normal.dot(velocity) > Facet::grazing_speed(velocity) {
-        return Some(0.0);
-    }
     // Bodies that already overlap meet again if they go any deeper.
-    let overlap = if separation.gap < -SKIN { -separation.gap } else { 0.0 };
+    let overlap = Some(-shape.separation(path.position).gap).filter(|&depth| depth > 4.0 * SKIN);
+    let shape = shape.shrunk(overlap.unwrap_or(0.0).min(0.5 * shape.inradius()));
     let mut first: Option<f64> = None;
-    shape.shrunk(overlap.min(0.5 * shape.inradius())).facets(DVec2::ZERO, &mut |facet| {
-        first = facet.first_hit(path, first.unwrap_or(duration)).or(first);
+    shape.facets(DVec2::ZERO, &mut |facet| {
+        let presses =
+            facet.touch(TOUCH, path.position).is_some_and(|Separation { normal, .. }| {
+                normal.dot(path.velocity) <= Facet::grazing_speed(path.velocity)
+                    && facet.pressing(path, normal) > Facet::grazing_speed(path.acceleration)
+            });
+        let time =
+            if presses { Some(0.0) } else { facet.first_hit(path, first.unwrap_or(duration)) };
+        first = time.or(first);
     });
     first
 }
 
-/// Two bodies at the moment they touch.
-pub(super) struct Meeting {
-    /// From the second body toward the first.
-    pub normal: DVec2,
-    pub approach: f64,
-    /// The acceleration that would bring them together again.
-    pub pressing: f64,
-    pub restitution: f64,
-}
-
-impl Meeting {
-    #[inline]
-    pub fn new(a: &Member, b: &Member, relative: &Path) -> Self {
-        let shape = a.hitbox.plus(b.hitbox);
-        let normal = shape.separation(relative.position).normal;
-        let along = normal.perp_dot(relative.velocity);
-        let swing = if shape.is_circle() { along * along / shape.radius } else { 0.0 };
-        Self {
-            normal,
-            approach: -normal.dot(relative.velocity),
-            pressing: -normal.dot(relative.acceleration) - swing,
-            restitution: 0.5 * (a.restitution + b.restitution),
-        }
-    }
-
-    /// Whether they come to rest on each other instead of bouncing.
-    #[inline]
-    pub fn lasts(&self, tick: f64) -> bool {
-        self.pressing > 0.0 && comes_to_rest(self.approach, self.pressing, self.restitution, tick)
-    }
+/// The K between two bodies.
+#[inline]
+pub(super) fn mean_restitution(a: f64, b: f64) -> f64 {
+    0.5 * (a + b)
 }
 
 /// One impact between two bodies. Each pair of values is for the first body, then the second.
@@ -107,6 +82,20 @@ pub(super) struct PairImpact {
     pub positions: [DVec2; 2],
     pub before: [DVec2; 2],
     pub after: [DVec2; 2],
+}
+
+impl PairImpact {
+    /// With no time, place or K yet.
+    pub fn new(normal: DVec2, before: [DVec2; 2], after: [DVec2; 2]) -> Self {
+        Self { time: 0.0, normal, restitution: 0.0, positions: [DVec2::ZERO; 2], before, after }
+    }
+
+    /// The energy that friction added, for bodies with these inverse masses.
+    pub fn rubbing(&self, inverse_masses: [f64; 2]) -> f64 {
+        let [before, after] =
+            [self.before, self.after].map(|[a, b]| self.normal.perp_dot(a - b).powi(2));
+        0.5 * (after - before) / (inverse_masses[0] + inverse_masses[1])
+    }
 }
 
 /// The velocities after an impact. Momentum is conserved, and at K = 1 with no friction, energy.

@@ -1,10 +1,11 @@
-//! A body's working copy for one slice of a tick.
+//! A body's working copy for one tick.
 
 use bevy::{
     ecs::entity::Entity,
     math::{DVec2, UVec2},
 };
 
+use super::window::Window;
 use crate::physics::{
     Motion, Mover, Work,
     geometry::{Bounds, Path, RoundedBox},
@@ -13,6 +14,15 @@ use crate::physics::{
 
 /// Bodies count as near when this share of their size, or less, is between them.
 const MARGIN: f64 = 0.1;
+/// A body that goes further than this many radii in a tick is fast, and no pile takes it in.
+pub(super) const FAST: f64 = 4.0;
+/// The same for one in lasting contact.
+const FAST_IF_LINKED: f64 = 32.0;
+/// A lasting contact on a curve may be open or overlap by this share of a radius, and still touch.
+pub(super) const BOND: f64 = 1e-4;
+
+/// A shorter time, in seconds, is rounding.
+pub(super) const INSTANT: f64 = 1e-12;
 
 /// How a member is being moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,7 +32,12 @@ pub(super) enum Mode {
     Coasting,
     /// Its path is a leg that the wall rules must follow: it is near a wall, or has drag.
     Guided,
-    /// The solver has moved it. Its path is the straight line that it took.
+    /// Its path is a leg that it takes with its cluster.
+    Borne {
+        /// Whether friction acts in the cluster.
+        rubs: bool,
+    },
+    /// A pile has moved it. Its path is the straight line that it took.
     Packed,
     /// It has used up its impacts, and stays where it is until the next tick.
     Waiting,
@@ -31,7 +46,7 @@ pub(super) enum Mode {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct Member {
-    /// Its motion from `since` to `until`, in seconds from the start of the slice.
+    /// Its motion from `since` to `until`, in seconds from the start of the tick.
     pub path: Path,
     pub since: f64,
     pub until: f64,
@@ -41,8 +56,14 @@ pub(super) struct Member {
     pub mode: Mode,
     /// Whether a wall or a change of surface ends the path.
     pub ends_early: bool,
-    /// Whether it was in lasting contact with a body at the end of the last slice.
+    /// Whether it is in lasting contact with a body.
     pub is_linked: bool,
+    /// Whether it began the tick with no speed.
+    pub was_still: bool,
+    /// How many paths in a row it has left at the instant that it began them.
+    pub stalls: u8,
+    /// The number of the pile that has moved it, or 0.
+    pub pile: u16,
     pub pull: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
@@ -50,9 +71,9 @@ pub(super) struct Member {
     pub entity: Entity,
     /// The grid cell that it was sorted into.
     pub cell: UVec2,
-    /// Its impacts in this slice.
+    /// Its impacts in this tick.
     pub bounces: u32,
-    /// Its legs in this slice.
+    /// Its legs in this tick.
     pub legs: u32,
 }
 
@@ -67,6 +88,9 @@ impl Default for Member {
             mode: Mode::Coasting,
             ends_early: false,
             is_linked: false,
+            was_still: false,
+            stalls: 0,
+            pile: 0,
             pull: DVec2::ZERO,
             inverse_mass: 0.0,
             restitution: 0.0,
@@ -102,16 +126,34 @@ impl Member {
             .contains(self.path.position - other.path.position)
     }
 
-    /// Whether its path stays as it is for the rest of the slice.
+    /// Whether its path stays as it is for the rest of the tick.
     #[inline]
     pub fn is_settled(&self) -> bool {
         matches!(self.mode, Mode::Packed | Mode::Waiting)
+    }
+
+    /// Whether a pile has dealt with all that happens between the two, or both wait.
+    #[inline]
+    pub fn is_settled_with(&self, other: &Self) -> bool {
+        self.is_settled() && other.is_settled() && self.pile == other.pile
+    }
+
+    #[inline]
+    pub fn is_borne(&self) -> bool {
+        matches!(self.mode, Mode::Borne { .. })
+    }
+
+    #[inline]
+    pub fn is_fast(&self, tick: f64) -> bool {
+        let most = if self.is_linked { FAST_IF_LINKED } else { FAST } * self.hitbox.inradius();
+        (self.path.velocity * tick).length_squared() > most * most
     }
 
     /// Puts it at this place and speed at `time`, with no path planned.
     #[inline]
     pub fn place(&mut self, position: DVec2, velocity: DVec2, time: f64) {
         self.path = Path::straight(position, velocity);
+        self.stalls = if time - self.since < INSTANT { self.stalls.saturating_add(1) } else { 0 };
         self.since = time;
         self.version += 1;
     }
@@ -143,11 +185,21 @@ impl Member {
     #[inline]
     pub fn motion_at(&self, context: &StepContext, time: f64) -> (DVec2, DVec2) {
         let elapsed = time - self.since;
-        if self.mode != Mode::Guided {
-            return (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
+        match self.mode {
+            Mode::Guided => {
+                let mover = self.guided_for(context, elapsed, None);
+                (mover.position, mover.velocity)
+            }
+            Mode::Borne { .. } => self.borne_for(context, elapsed),
+            _ => (self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
         }
-        let mover = self.guided_for(context, elapsed, None);
-        (mover.position, mover.velocity)
+    }
+
+    /// A parabola strays a little into a curved wall, and stops with a little speed left.
+    fn borne_for(&self, context: &StepContext, elapsed: f64) -> (DVec2, DVec2) {
+        let (position, velocity) = (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
+        let clear = context.walls.fixed().pushed_clear(position, self.hitbox);
+        (clear.unwrap_or(position), without_rounding(velocity, self.path.velocity.length()))
     }
 
     /// What its path adds to the ledger from `since` to `time`.
@@ -158,9 +210,22 @@ impl Member {
                 .guided_for(context, time - self.since, Some(Work::default()))
                 .work
                 .unwrap_or_default(),
+            Mode::Borne { rubs } => self.work_when_borne(context, time - self.since, rubs),
             Mode::Packed | Mode::Waiting => Work::default(),
         };
         work * self.inverse_mass.recip()
+    }
+
+    /// Over a whole cluster the pushes do no work, and so what the contacts do is friction's.
+    fn work_when_borne(&self, context: &StepContext, elapsed: f64, rubs: bool) -> Work {
+        let acceleration =
+            context.free_acceleration(self.path.velocity, self.pull, self.until - self.since);
+        let step = self.path.position_at(elapsed) - self.path.position;
+        let (seek, drag) = (self.pull - context.settings.gravity, acceleration - self.pull);
+        let mut work = Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() };
+        *if rubs { &mut work.friction } else { &mut work.bounces } =
+            (self.path.acceleration - acceleration).dot(step);
+        work
     }
 
     fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> Mover {
@@ -175,8 +240,30 @@ impl Member {
 
     /// All that it covers along its path.
     #[inline]
-    pub fn bounds(&self) -> Bounds {
-        let margin = MARGIN * self.hitbox.inradius();
-        self.path.bounds(self.until - self.since).grown(self.hitbox.half_size() + margin)
+    pub fn reach(&self) -> Bounds {
+        self.path.bounds(self.until - self.since).grown(girth(self.hitbox))
     }
+
+    /// What it is filed under in the grid during `window`.
+    #[inline]
+    pub fn bounds(&self, window: Window) -> Bounds {
+        if window.is_whole() || !self.is_fast(window.tick) {
+            return self.reach();
+        }
+        let start = window.start().max(self.since);
+        let duration = (window.end().min(self.until) - start).max(0.0);
+        self.path.later(start - self.since).bounds(duration).grown(girth(self.hitbox))
+    }
+}
+
+/// Half the size of the room that a body takes, with a margin.
+#[inline]
+pub(super) fn girth(hitbox: RoundedBox) -> DVec2 {
+    hitbox.half_size() + MARGIN * hitbox.inradius()
+}
+
+/// Zeroes the parts of `vector` that are the rounding of a sum whose terms have this `size`.
+#[inline]
+pub(super) fn without_rounding(vector: DVec2, size: f64) -> DVec2 {
+    vector.map(|part| if part.abs() <= 1e-12 * size { 0.0 } else { part })
 }

@@ -1,69 +1,92 @@
 //! Contact between bodies.
 //!
-//! Impacts are solved exactly and in time order, together with the walls. Bodies in lasting contact,
-//! and those about to touch them, go to a substepped solver instead. Bodies that meet nothing in a
-//! tick are left to the wall system.
+//! Impacts are solved exactly and in time order, together with the walls, and all those of one
+//! instant as one. A few bodies in lasting contact are a cluster, which is solved directly. More are
+//! a pile, which takes substeps. Bodies that meet nothing in a tick are left to the wall system.
 
+mod agenda;
+mod cluster;
 mod columns;
 mod crowd;
+mod forest;
 mod grid;
+mod group;
 mod impacts;
-mod islands;
+mod instant;
 pub(crate) mod links;
 mod meeting;
 mod member;
 mod neighbours;
+mod packing;
+mod pile;
 mod report;
-mod solver;
+mod sleep;
+mod space;
+mod waves;
+mod window;
 
 use bevy::prelude::*;
 
 use super::{
     Bounce, Clock, Ledger, Threads, WorldSettings,
-    columns::Columns,
     removal::Removals,
     sensor::{Entries, Sensors},
     walls::{StepContext, WallIndex},
 };
-use columns::Body;
+use columns::Bodies;
 use crowd::Crowd;
 use links::Links;
+use window::Window;
 
-/// A tick is cut into no more slices than this, however fast the bodies.
-const MOST_SLICES: usize = 32;
-/// In a slice, most bodies travel no more than this many of their radii.
-const RADII_PER_SLICE: f64 = 3.0;
+/// Islands at rest are looked for once in this many ticks.
+const LULL_TICKS: u64 = 16;
+/// After so many tries at a tick that each wake more sleepers, all are woken.
+const TRIES: u32 = 3;
 
 pub(super) fn collide_bodies(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
-    mut bodies: Columns<Body>,
+    mut bodies: Bodies,
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
     (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
     mut crowd: Local<Crowd>,
 ) {
+    let links = &mut *links;
     if !settings.ball_collisions {
-        return links.all.clear();
+        return *links = Links::default();
     }
-    let tick = settings.tick_seconds();
-    // Fast bodies in a crowd would each sweep past hundreds of others, so their tick is sliced.
-    let mut survey = columns::survey(&bodies, tick);
-    let wanted = (survey.radii_travelled.quantile(0.75) / RADII_PER_SLICE).ceil() as usize;
-    let slices = wanted.min(survey.count / 64).clamp(1, MOST_SLICES);
-    let mut context = StepContext::new(tick / slices as f64, &settings, &walls);
+    let mut context = StepContext::new(settings.tick_seconds(), &settings, &walls);
     context.sensors = sensors.any();
-    crowd.report.work = ledger.as_ref().map(|_| default());
-    for slice in 0..slices {
-        if slices > 1 {
-            survey = columns::survey(&bodies, context.span);
+    links.sleepers.check_settings(&settings);
+    if walls.is_changed() {
+        links.sleepers.check_walls(&walls);
+    }
+    for tries in 0.. {
+        if tries == TRIES || sensors.is_changed() {
+            links.sleepers.disturb_all();
         }
-        context.start = slice as f64 * context.span;
-        crowd.report.start = clock.seconds(&settings) + context.start;
-        crowd.table.take(&mut links, survey.count);
+        links.sleepers.call_roll(&mut bodies, &mut links.awake, &threads);
+        let count = bodies.count() - links.sleepers.count();
+        if count == 0 {
+            return links.awake.clear();
+        }
+        crowd.report.open(clock.seconds(&settings), ledger.is_some());
+        crowd.table.take(&mut links.awake);
+        let mut survey = columns::survey(&bodies, count, context.span);
+        crowd.window = Window::first(context.span, count, survey.radii_travelled.quantile(0.75));
+        if !crowd.window.is_whole() {
+            survey = columns::survey(&bodies, count, crowd.window.length());
+        }
         columns::sort(&bodies, &survey, &context, &threads, &mut crowd);
         columns::gather(&bodies, &context, &threads, &mut crowd);
-        crowd.collide(&context, &threads, &mut links, slices > 1);
-        columns::scatter(&mut bodies, &context, &threads, &crowd);
+        if crowd.collide(&context, &threads, links).is_ok() {
+            break;
+        }
+        crowd.table.links().clone_into(&mut links.awake);
+    }
+    columns::scatter(&mut bodies, &context, &threads, &crowd);
+    if clock.ticks.is_multiple_of(LULL_TICKS) && !links.awake.is_empty() {
+        links.sleepers.lull(&crowd, &mut links.awake, &context);
     }
     super::bounce::publish(&mut crowd.report.messages, &mut messages);
     removals.crushed.append(&mut crowd.report.crushed);

@@ -1,11 +1,14 @@
-//! Finds the pairs of bodies whose paths come near each other, and what each pair will do.
+//! Finds the pairs of bodies whose paths come near each other, and when each pair will meet.
+
+use std::ops::Range;
 
 use super::{
+    agenda::Event,
     grid::Grid,
-    impacts::Event,
-    meeting::{Meeting, relative_path, time_until_meeting},
-    member::Member,
-    solver::SLOP,
+    meeting::time_of_meeting,
+    member::{BOND, Member},
+    pile::SLOP,
+    window::Window,
 };
 
 /// No packing puts this many bodies deep into a smaller one. Past it the rest are not looked for,
@@ -15,28 +18,24 @@ const MOST_OVERLAPS: usize = 24;
 /// What was found among one run of members.
 #[derive(Default)]
 pub(super) struct Batch {
-    /// Sorted by their first slot.
     pub pairs: Vec<[u32; 2]>,
+    /// How many come before those with a fast body, once they are set aside.
+    slow: usize,
     pub events: Vec<Event>,
-    /// Slots of bodies in lasting contact.
-    pub seeds: Vec<u32>,
+    /// Slots of bodies that overlap another, which only a pile can mend.
+    pub overlapping: Vec<u32>,
 }
 
 impl Batch {
-    pub fn search(
-        &mut self,
-        slots: std::ops::Range<u32>,
-        members: &[Member],
-        grid: &Grid,
-        tick: f64,
-    ) {
+    /// At the start of a tick it leaves the linked bodies to [`Self::predict_rest`], since a pile
+    /// will take most of them.
+    pub fn search(&mut self, slots: Range<u32>, members: &[Member], grid: &Grid, window: Window) {
         self.pairs.clear();
         self.events.clear();
-        self.seeds.clear();
+        self.overlapping.clear();
         for slot in slots {
             let member = &members[slot as usize];
-            self.seeds.extend(member.is_linked.then_some(slot));
-            self.events.extend(Event::end_of_leg(slot, member));
+            self.events.extend(Event::end_of_leg(slot, member, window));
             let (first, mut overlaps) = (self.pairs.len(), 0);
             grid.partners(slot, |other| {
                 self.pairs.push([slot, other]);
@@ -46,43 +45,47 @@ impl Batch {
                 overlaps < MOST_OVERLAPS
             });
         }
-        for index in 0..self.pairs.len() {
-            self.predict(self.pairs[index], members, tick);
-        }
-    }
-
-    /// Predicts the impacts of the pairs that were meant for the solver, but are `released`.
-    pub fn predict_released(&mut self, members: &[Member], released: impl Fn(u32) -> bool) {
-        self.events.retain(|event| !event.is_meeting_of(&released));
-        for &slots in self.pairs.iter().filter(|slots| released(slots[0])) {
+        let is_first = window.start() == 0.0;
+        for &slots in &self.pairs {
             let [a, b] = slots.map(|slot| &members[slot as usize]);
-            let time = time_until_meeting(a, b, 0.0);
-            self.events.extend(time.map(|time| Event::meeting(time, slots, [a, b])));
+            let tolerated = if a.is_linked && b.is_linked { BOND } else { 2.0 * SLOP };
+            if is_first
+                && self.overlapping.last() != Some(&slots[0])
+                && a.overlaps(b, tolerated)
+                && !(a.is_fast(window.tick) || b.is_fast(window.tick))
+            {
+                self.overlapping.push(slots[0]);
+            }
+            if !((is_first && (a.is_linked || b.is_linked)) || a.is_settled_with(b)) {
+                self.events.extend(Event::meeting(time_of_meeting(a, b), slots, [a, b], window));
+            }
         }
     }
 
-    /// The pairs whose first slot is among `slots`.
-    pub fn pairs_of(&self, slots: std::ops::RangeInclusive<u32>) -> &[[u32; 2]] {
-        let before = self.pairs.partition_point(|pair| pair[0] < *slots.start());
-        &self.pairs[before..self.pairs.partition_point(|pair| pair[0] <= *slots.end())]
+    pub fn set_fast_aside(&mut self, members: &[Member], tick: f64) {
+        self.slow = 0;
+        for index in 0..self.pairs.len() {
+            if !self.pairs[index].iter().any(|&slot| members[slot as usize].is_fast(tick)) {
+                self.pairs.swap(self.slow, index);
+                self.slow += 1;
+            }
+        }
     }
 
-    /// Notes whether two bodies that are near each other will bounce, or stay in contact.
-    #[inline]
-    fn predict(&mut self, slots: [u32; 2], members: &[Member], tick: f64) {
-        let [a, b] = slots.map(|slot| &members[slot as usize]);
-        if a.is_linked || b.is_linked {
-            return;
-        }
-        if a.overlaps(b, 2.0 * SLOP) {
-            return self.seeds.push(slots[0]);
-        }
-        let Some(time) = time_until_meeting(a, b, 0.0) else { return };
-        let is_pressed = a.path.acceleration != b.path.acceleration;
-        if is_pressed && Meeting::new(a, b, &relative_path(a, b, time)).lasts(tick) {
-            self.seeds.push(slots[0]);
-        } else {
-            self.events.push(Event::meeting(time, slots, [a, b]));
+    pub fn slow_pairs(&self) -> &[[u32; 2]] {
+        &self.pairs[..self.slow]
+    }
+
+    /// Comes after the piles have moved their bodies.
+    pub fn predict_rest(&mut self, members: &[Member], window: Window) {
+        for &slots in &self.pairs {
+            let [a, b] = slots.map(|slot| &members[slot as usize]);
+            let is_due = a.is_linked || b.is_linked || a.is_settled() || b.is_settled();
+            if is_due && !a.is_settled_with(b) {
+                let is_bonded = a.is_linked && b.is_linked && a.overlaps(b, -BOND);
+                let time = if is_bonded { Some(0.0) } else { time_of_meeting(a, b) };
+                self.events.extend(Event::meeting(time, slots, [a, b], window));
+            }
         }
     }
 }

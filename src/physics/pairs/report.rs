@@ -3,7 +3,7 @@
 use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::{
-    meeting::{PairImpact, exchange},
+    meeting::PairImpact,
     member::{Member, Mode},
 };
 use crate::physics::{
@@ -18,7 +18,7 @@ use crate::physics::{
 #[derive(Default)]
 pub(super) struct Report {
     pub messages: Vec<Bounce>,
-    /// The simulated time at which the current slice starts.
+    /// The simulated time at which the tick starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
     pub entries: Vec<Entry>,
@@ -26,8 +26,46 @@ pub(super) struct Report {
     pub work: Option<Work>,
 }
 
+/// An impact that is yet to be reported, with its bodies' slots.
+#[derive(Clone, Copy)]
+pub(super) enum Impact {
+    Pair([u32; 2], PairImpact),
+    Wall(u32, Bounce),
+}
+
+impl Impact {
+    /// Of its first body.
+    pub fn slot(&self) -> u32 {
+        match *self {
+            Self::Pair([slot, _], _) | Self::Wall(slot, _) => slot,
+        }
+    }
+
+    pub fn time(&self) -> f64 {
+        match self {
+            Self::Pair(_, impact) => impact.time,
+            Self::Wall(_, bounce) => bounce.time,
+        }
+    }
+}
+
 impl Report {
-    /// Counts a bounce, whose time is from the start of the slice, and keeps its message.
+    /// Forgets all that it holds.
+    pub fn open(&mut self, start: f64, keeps_ledger: bool) {
+        (self.start, self.work) = (start, keeps_ledger.then(Work::default));
+        self.messages.clear();
+        self.crushed.clear();
+        self.entries.clear();
+    }
+
+    pub fn send_impact(&mut self, members: &mut [Member], impact: &Impact) {
+        match impact {
+            Impact::Pair(slots, impact) => self.send_pair(members, *slots, impact),
+            Impact::Wall(slot, bounce) => self.send(&mut members[*slot as usize], *bounce),
+        }
+    }
+
+    /// Counts a bounce, whose time is from the start of the tick, and keeps its message.
     #[inline]
     pub fn send(&mut self, member: &mut Member, bounce: Bounce) {
         member.bounces += 1;
@@ -69,11 +107,15 @@ impl Report {
         }
     }
 
-    /// Where moving walls leave a member that drifts by this much. Notes it if they crush it.
-    pub fn carry(&mut self, context: &StepContext, member: &Member, drift: DVec2) -> DVec2 {
-        let carried = carry(context, member.path.position, drift, member.hitbox, member.since);
+    /// Where moving walls leave a member that waits. Notes it if they crush it.
+    pub fn carry(&mut self, context: &StepContext, member: &Member) -> DVec2 {
+        let start = member.path.position;
+        let carried = carry(context, start, DVec2::ZERO, member.hitbox, member.since);
         self.crushed.extend(carried.is_none().then_some(member.entity));
-        carried.unwrap_or(member.path.position)
+        let end = carried.unwrap_or(start);
+        let bounces = context.settings.gravity.dot(start - end) / member.inverse_mass;
+        self.enter(|| Work { bounces, ..Work::default() });
+        end
     }
 
     /// Notes the sensors that a member's path has entered by `time`.
@@ -81,7 +123,7 @@ impl Report {
     pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
         // One that waits has the velocity that it will go on with.
         let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
-        let leg = (&member.path, context.start + member.since, duration.max(0.0));
+        let leg = (&member.path, member.since, duration.max(0.0));
         context.sense(member.entity, leg, &mut self.entries);
     }
 
@@ -99,23 +141,22 @@ impl Report {
         }
     }
 
-    /// Enters an impact, whose velocities are not yet within the speed limit.
+    /// Enters a sudden change of velocity, all but the speed limit's part as a bounce's.
     #[inline]
-    pub fn tally_impact(
-        &mut self,
-        context: &StepContext,
-        impact: &PairImpact,
-        inverse_masses: [f64; 2],
-    ) {
-        let Some(work) = &mut self.work else { return };
-        let energy =
-            |[a, b]: [DVec2; 2]| kinetic(a) / inverse_masses[0] + kinetic(b) / inverse_masses[1];
-        let smooth =
-            energy(exchange(impact.before, inverse_masses, impact.normal, impact.restitution, 0.0));
-        work.bounces += smooth - energy(impact.before);
-        work.friction += energy(impact.after) - smooth;
-        work.drag +=
-            energy(impact.after.map(|velocity| context.settings.within_speed_limit(velocity)))
-                - energy(impact.after);
+    pub fn tally_change(&mut self, context: &StepContext, member: &Member, change: [DVec2; 2]) {
+        self.enter(|| {
+            let [before, after] = change.map(kinetic);
+            let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
+            Work { bounces: after - before, drag, ..Work::default() } * member.inverse_mass.recip()
+        });
+    }
+
+    /// Moves friction's part of such changes to its own entry.
+    #[inline]
+    pub fn tally_rubbing(&mut self, energy: impl FnOnce() -> f64) {
+        self.enter(|| {
+            let friction = energy();
+            Work { friction, bounces: -friction, ..Work::default() }
+        });
     }
 }

@@ -115,7 +115,7 @@ impl<'a> Clearance<'a> {
     }
 
     /// The distance to the nearest wall that moves or is dragged, from zero up to `most`.
-    pub(super) fn gap_to_moving(&self, position: DVec2, hitbox: RoundedBox, most: f64) -> f64 {
+    pub fn gap_to_moving(&self, position: DVec2, hitbox: RoundedBox, most: f64) -> f64 {
         let mut gap = most;
         self.search_moving(Bounds::around(position, hitbox.half_size() + most), |_, piece| {
             gap = gap.min(piece.separation(position, hitbox).gap);

@@ -1,4 +1,4 @@
-//! The settings and the walls that hold for a tick, or for a slice of one.
+//! The settings and the walls that hold for a tick.
 
 use bevy::{ecs::entity::Entity, math::DVec2};
 
@@ -17,8 +17,6 @@ const STRONG_PULL: f64 = 0.05;
 pub(crate) struct StepContext<'a> {
     pub settings: &'a WorldSettings,
     pub walls: &'a WallIndex,
-    /// When it begins, in seconds from the start of the tick.
-    pub start: f64,
     /// The time to be covered, in seconds.
     pub span: f64,
     span_damping: f64,
@@ -27,14 +25,7 @@ pub(crate) struct StepContext<'a> {
 
 impl<'a> StepContext<'a> {
     pub fn new(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        Self {
-            settings,
-            walls,
-            start: 0.0,
-            span,
-            span_damping: settings.damping(span),
-            sensors: None,
-        }
+        Self { settings, walls, span, span_damping: settings.damping(span), sensors: None }
     }
 
     #[inline]
@@ -69,12 +60,18 @@ impl<'a> StepContext<'a> {
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
-        let acceleration = (pull - velocity * self.settings.drag) * self.damping(duration);
+        let acceleration = self.free_acceleration(velocity, pull, duration);
         let path = Path { position, velocity, acceleration };
         let fastest = velocity.length_squared().max(path.velocity_at(duration).length_squared());
         let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
             & self.walls.is_open(&path.bounds(duration).grown(half_size));
         is_open.then_some(path)
+    }
+
+    /// What the pull and drag give a body over `duration`.
+    #[inline(always)]
+    pub fn free_acceleration(&self, velocity: DVec2, pull: DVec2, duration: f64) -> DVec2 {
+        (pull - velocity * self.settings.drag) * self.damping(duration)
     }
 
     #[inline]
@@ -86,12 +83,12 @@ impl<'a> StepContext<'a> {
     /// Eased instead, the pull would be weaker on the way down to a bounce than on the way up.
     #[inline]
     pub(super) fn time_to_speed_limit(&self, mover: &Mover, remaining: f64) -> Option<f64> {
-        let WorldSettings { max_speed, tick_rate, drag, .. } = *self.settings;
+        let WorldSettings { max_speed, tick_rate, .. } = *self.settings;
         if mover.pull.length_squared() <= (STRONG_PULL * max_speed * tick_rate).powi(2) {
             return None;
         }
         let velocity = self.settings.within_speed_limit(mover.velocity);
-        let acceleration = (mover.pull - velocity * drag) * self.damping(remaining);
+        let acceleration = self.free_acceleration(velocity, mover.pull, remaining);
         let time =
             Path { position: mover.position, velocity, acceleration }.time_to_speed(max_speed);
         (time > 1e-9 && time < remaining).then_some(time)
@@ -100,8 +97,7 @@ impl<'a> StepContext<'a> {
     /// The parabola that ends on the right velocity, given drag and the speed limit.
     pub(super) fn free_path(&self, mover: &Mover, duration: f64) -> Path {
         let velocity = self.settings.within_speed_limit(mover.velocity);
-        let mut acceleration =
-            (mover.pull - velocity * self.settings.drag) * self.damping(duration);
+        let mut acceleration = self.free_acceleration(velocity, mover.pull, duration);
         let wanted = velocity + acceleration * duration;
         let allowed = self.settings.within_speed_limit(wanted);
         if allowed != wanted && duration > 1e-9 {

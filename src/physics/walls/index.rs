@@ -142,7 +142,6 @@ impl WallIndex {
         self.moving.motion(piece).map_or(DVec2::ZERO, |motion| motion.velocity(time, point))
     }
 
-    /// The wall that a piece belongs to.
     #[inline]
     pub fn separation(
         &self,
@@ -154,6 +153,7 @@ impl WallIndex {
         self.piece_at(piece, time).separation(position, hitbox)
     }
 
+    /// The wall that a piece belongs to.
     #[inline]
     pub fn owner(&self, piece: u32) -> &(Obstacle, Surface) {
         &self.owners[self.pieces[piece as usize].1 as usize]
@@ -184,6 +184,16 @@ impl WallIndex {
                 }
             });
         }
+    }
+
+    /// Whether a moving wall may get to `area` in the first `seconds` of the tick.
+    pub fn can_be_reached(&self, area: Bounds, seconds: f64) -> bool {
+        let around = RoundedBox { core: DVec2::ZERO, radius: 0.5 * area.size().length() };
+        let mut is_reached = false;
+        self.moving.search(area, 0.0, seconds, |piece, speed| {
+            is_reached |= self.separation(piece, 0.0, area.center(), around).gap < speed * seconds;
+        });
+        is_reached
     }
 
     /// Visits each facet that `hitbox` touches at `position`, with its normal.

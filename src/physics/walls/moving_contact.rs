@@ -35,7 +35,7 @@ pub(super) fn plan_among_moving(
     leg: Leg,
     remaining: f64,
 ) -> Leg {
-    let now = context.start + (context.span - remaining);
+    let now = context.span - remaining;
     let area = leg.path.bounds(leg.duration).grown(mover.hitbox.half_size());
     let Some(wall_speed) = context.walls.moving.top_speed(area) else { return leg };
     // Other bodies can cut one leg after another short of being depenetrated.

@@ -33,7 +33,7 @@ pub(crate) fn carry(
     let area = Bounds::between(from, from + drift).grown(hitbox.half_size());
     let Some(speed) = context.walls.moving.top_speed(area) else { return Some(from + drift) };
     let duration = (context.span - since).max(0.0);
-    let moment = |share: f64| context.walls.at(context.start + since + share * duration);
+    let moment = |share: f64| context.walls.at(since + share * duration);
     shove(from, drift, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
 }
 

@@ -22,10 +22,15 @@ pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
 
 impl WallTouches {
     pub fn new(walls: &WallIndex, position: DVec2, hitbox: RoundedBox) -> Self {
+        Self::within(TOUCH, walls, position, hitbox)
+    }
+
+    /// Curved walls count from as far as `reach`.
+    pub fn within(reach: f64, walls: &WallIndex, position: DVec2, hitbox: RoundedBox) -> Self {
         let mut touches = Self::default();
-        walls.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
+        walls.search(Bounds::around(position, hitbox.half_size() + reach), |piece, _| {
             walls.piece(piece).facets(hitbox, &mut |facet| {
-                if let Some(Separation { gap, normal }) = facet.within(TOUCH, position) {
+                if let Some(Separation { gap, normal }) = facet.touch(reach, position) {
                     touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
                 }
             });

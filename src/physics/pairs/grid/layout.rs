@@ -102,6 +102,12 @@ impl Layout {
         (cell.y & (self.shape.y - 1)) * self.shape.x + (cell.x & (self.shape.x - 1))
     }
 
+    /// The key of a body that is to be left out.
+    #[inline]
+    pub fn nowhere(&self) -> u32 {
+        self.shape.element_product()
+    }
+
     /// The cells that `area` covers, from lowest to highest, each once.
     #[inline]
     pub fn cells(&self, area: &Bounds) -> [UVec2; 2] {

@@ -19,9 +19,12 @@ use oversize::Oversize;
 #[derive(Default)]
 pub(super) struct Grid {
     layout: Layout,
-    /// By cell, its first slot; and then the end of the last.
+    /// By cell, its first place; and then the end of the last.
     starts: Vec<u32>,
-    /// By slot.
+    /// By place, and the reverse. Both are empty while each slot is its own place.
+    slots: Vec<u32>,
+    places: Vec<u32>,
+    /// By place.
     entries: Vec<Entry>,
     oversize: Oversize,
     /// By cell, whether an oversize body is within reach. It spares most searches a look at them.
@@ -35,11 +38,14 @@ impl Grid {
         self.layout
     }
 
-    /// Fills `rows` with the indices of `keys`, by cell and within a cell by rank.
+    /// Fills `rows` with the indices of `keys`, by cell and within a cell by rank. It leaves out
+    /// those whose key is [`Layout::nowhere`].
     pub fn sort(&mut self, layout: Layout, keys: &[u32], ranks: &[BodyId], rows: &mut Vec<u32>) {
         self.layout = layout;
+        self.slots.clear();
+        self.places.clear();
         self.starts.clear();
-        self.starts.resize(layout.shape.element_product() as usize + 1, 0);
+        self.starts.resize(layout.nowhere() as usize + 1, 0);
         for &key in keys {
             self.starts[key as usize] += 1;
         }
@@ -53,16 +59,40 @@ impl Grid {
             self.starts[key as usize] -= 1;
             rows[self.starts[key as usize] as usize] = row as u32;
         }
+        rows.truncate(self.starts[layout.nowhere() as usize] as usize);
         if !ranks.is_sorted() {
             for cell in self.starts.windows(2).filter(|cell| cell[1] - cell[0] > 1) {
                 rows[cell[0] as usize..cell[1] as usize]
                     .sort_unstable_by_key(|&row| ranks[row as usize]);
             }
         }
-        self.entries.resize(keys.len(), Entry::ABSENT);
+        self.entries.resize(rows.len(), Entry::ABSENT);
     }
 
-    /// To be filled in by slot, before [`Self::file_oversize`].
+    /// Files every body anew under its slot's key, when they have moved on.
+    pub fn sort_again(&mut self, keys: &[u32], filing: impl Fn(u32) -> (Bounds, UVec2)) {
+        let mut slots = std::mem::take(&mut self.slots);
+        self.sort(self.layout, keys, &[], &mut slots);
+        self.places.resize(slots.len(), 0);
+        for ((place, &slot), entry) in (0..).zip(&slots).zip(&mut self.entries) {
+            let (bounds, cell) = filing(slot);
+            (*entry, self.places[slot as usize]) = (self.layout.entry(&bounds, cell), place);
+        }
+        self.slots = slots;
+        self.file_oversize(|slot| filing(slot).0);
+    }
+
+    #[inline]
+    fn place(&self, slot: u32) -> u32 {
+        self.places.get(slot as usize).copied().unwrap_or(slot)
+    }
+
+    #[inline]
+    fn slot(&self, place: u32) -> u32 {
+        self.slots.get(place as usize).copied().unwrap_or(place)
+    }
+
+    /// To be filled in by slot, between [`Self::sort`] and [`Self::file_oversize`].
     pub fn entries_mut(&mut self) -> &mut [Entry] {
         &mut self.entries
     }
@@ -72,9 +102,9 @@ impl Grid {
         self.is_shadowed.clear();
         self.is_shadowed.resize(self.starts.len(), false);
         self.marks_left = Some(8 * self.entries.len() as u64);
-        for slot in 0..self.entries.len() as u32 {
-            if self.entries[slot as usize] == Entry::ABSENT {
-                self.file_as_oversize(slot, bounds(slot));
+        for place in 0..self.entries.len() as u32 {
+            if self.entries[place as usize] == Entry::ABSENT {
+                self.file_as_oversize(self.slot(place), bounds(self.slot(place)));
             }
         }
     }
@@ -83,7 +113,8 @@ impl Grid {
     #[inline]
     pub fn refile(&mut self, slot: u32, bounds: Bounds, cell: UVec2) {
         let entry = self.layout.entry(&bounds, cell);
-        let old = std::mem::replace(&mut self.entries[slot as usize], entry);
+        let place = self.place(slot) as usize;
+        let old = std::mem::replace(&mut self.entries[place], entry);
         if entry == Entry::ABSENT {
             self.file_as_oversize(slot, bounds);
         } else if old == Entry::ABSENT {
@@ -92,7 +123,8 @@ impl Grid {
     }
 
     fn file_as_oversize(&mut self, slot: u32, bounds: Bounds) {
-        self.oversize.file(slot, bounds);
+        // Rounded as an entry is, so that who is near whom does not depend on the layout.
+        self.oversize.file(slot, bounds.in_single_precision());
         let [low, high] = self.layout.cells(&bounds.grown(DVec2::splat(self.layout.reach)));
         let cells = (high - low + 1).as_u64vec2().element_product();
         self.marks_left = self.marks_left.and_then(|left| left.checked_sub(cells));
@@ -100,13 +132,6 @@ impl Grid {
             for x in low.x..=high.x {
                 self.is_shadowed[self.layout.key(UVec2::new(x, y)) as usize] = true;
             }
-        }
-    }
-
-    pub fn bounds(&self, slot: u32) -> Bounds {
-        match self.entries[slot as usize] {
-            entry if entry == Entry::ABSENT => self.oversize.bounds(slot),
-            entry => entry.bounds(),
         }
     }
 
@@ -121,7 +146,7 @@ impl Grid {
             || area.size().max_element() > 1.99 * self.layout.reach
             || self.is_shadowed[self.layout.key(self.layout.cell(area.center())) as usize]
         {
-            self.oversize.search(area, visit);
+            self.oversize.search(&area.in_single_precision(), visit);
         }
     }
 
@@ -129,10 +154,12 @@ impl Grid {
     /// says whether to go on.
     #[inline]
     pub fn partners(&self, slot: u32, mut visit: impl FnMut(u32) -> bool) {
-        let bounds = self.bounds(slot);
-        if self.entries[slot as usize] != Entry::ABSENT {
-            return self.search_sorted(&bounds, slot + 1, &mut visit);
+        let place = self.place(slot);
+        let entry = self.entries[place as usize];
+        if entry != Entry::ABSENT {
+            return self.search_sorted(&entry.bounds(), place + 1, &mut visit);
         }
+        let bounds = self.oversize.bounds(slot);
         self.search_sorted(&bounds, 0, &mut visit);
         let mut goes_on = true;
         self.oversize.search(&bounds, |other| goes_on = goes_on && (other <= slot || visit(other)));
@@ -159,16 +186,16 @@ impl Grid {
     }
 
     #[inline]
-    fn search_sorted(&self, area: &Bounds, first_slot: u32, visit: &mut impl FnMut(u32) -> bool) {
+    fn search_sorted(&self, area: &Bounds, first_place: u32, visit: &mut impl FnMut(u32) -> bool) {
         let (layout, probe) = (&self.layout, Probe::new(area));
         let [low, high] = layout.cells(&area.grown(DVec2::splat(layout.reach)));
         let mut scan = |first_cell: u32, last_cell: u32| {
-            let mut from = self.starts[first_cell as usize].max(first_slot);
+            let mut from = self.starts[first_cell as usize].max(first_place);
             let to = self.starts[last_cell as usize + 1];
             while from < to {
                 let mut hits = self.hits(from, probe) & ((1 << (to - from).min(WINDOW)) - 1);
                 while hits != 0 {
-                    if !visit(from + hits.trailing_zeros()) {
+                    if !visit(self.slot(from + hits.trailing_zeros())) {
                         return false;
                     }
                     hits &= hits - 1;

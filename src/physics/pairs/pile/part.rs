@@ -1,0 +1,234 @@
+//! A run of neighbouring bodies with their contacts, which one thread can move alone.
+
+use bevy::math::{DVec2, IVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::{
+    PART,
+    body::Body,
+    contact::{Contact, SHEAR},
+    jolts::Jolt,
+    lanes::{Lanes, Outlet},
+    step::{Demand, Step},
+    wall_contact::WallContacts,
+};
+use crate::physics::{
+    Work,
+    ledger::kinetic,
+    pairs::links::{Link, LinkTable},
+    walls::StepContext,
+};
+
+/// A contact takes a share of its bodies' mass if it is this near to closing, as a share of a radius.
+const NEAR: f32 = 0.1;
+/// Directions are counted in whole parts of this, so that their sums are exact.
+const UNIT: f32 = 4096.0;
+
+#[derive(Default)]
+pub(super) struct Part {
+    first: usize,
+    /// To be made into contacts.
+    pub pairs: Vec<[u32; 2]>,
+    rounds: Lanes,
+    /// Contacts in which a body is a box.
+    boxes: Vec<Contact>,
+    pub walls: WallContacts,
+    pub demand: Demand,
+    /// By body of its own.
+    pub grains: Vec<Grain>,
+    forces: Vec<DVec2>,
+    crowding: Vec<IVec3>,
+
+    /// Left by a substep for one thread to deal with.
+    pub jolts: Vec<Jolt>,
+    pub strays: Vec<u32>,
+    /// What friction and drag have done, while the ledger is open.
+    pub work: Work,
+    pub links: Vec<Link>,
+    /// Whether a contact is still getting shallower.
+    pub is_hardening: bool,
+}
+
+/// What each substep needs of a body.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    /// Its slack: the low corner, then the high one negated.
+    slack: Vec4,
+    pull: Vec2,
+    inverse_mass: f32,
+    /// Whether another body has acted on it: at all, and in the latest substep.
+    pub is_touched: bool,
+    pub is_loaded: bool,
+}
+
+fn slack(body: &Body) -> Vec4 {
+    let slack = body.slack();
+    Vec4::from((slack.min.as_vec2(), -slack.max.as_vec2()))
+}
+
+impl Part {
+    /// Gives a pair to the part of each of its bodies, with that body first.
+    #[inline]
+    pub fn deal(parts: &mut [Self], [a, b]: [u32; 2], mut give: impl FnMut(&mut Self, [u32; 2])) {
+        let (low, high) = (a.min(b), a.max(b));
+        give(&mut parts[low as usize / PART], [low, high]);
+        if low as usize / PART != high as usize / PART {
+            give(&mut parts[high as usize / PART], [high, low]);
+        }
+    }
+
+    /// The `bodies` are its own, from the index `first` on.
+    pub fn take_bodies(&mut self, first: usize, bodies: &[Body], context: &StepContext, now: f64) {
+        (self.first, self.work, self.demand) = (first, Work::default(), Demand::default());
+        self.pairs.clear();
+        self.grains.clear();
+        self.grains.extend(bodies.iter().map(|body| Grain {
+            slack: slack(body),
+            pull: body.pull.as_vec2(),
+            inverse_mass: body.inverse_mass as f32,
+            is_touched: false,
+            is_loaded: false,
+        }));
+        self.forces.clear();
+        self.forces.resize(bodies.len() + 1, DVec2::ZERO);
+        self.walls.clear();
+        for (index, body) in (first as u32..).zip(bodies) {
+            self.demand.note_body(body);
+            self.walls.look_around(index, body, context, now, &mut self.demand);
+        }
+    }
+
+    /// Makes the contacts, and fills in its own bodies' `compliances`.
+    pub fn take_pairs(
+        &mut self,
+        bodies: &[Body],
+        table: &LinkTable,
+        compliances: &mut [f32],
+        context: &StepContext,
+    ) {
+        self.rounds.clear();
+        self.boxes.clear();
+        self.crowding.clear();
+        self.crowding.resize(compliances.len() + 1, IVec3::ZERO);
+        let shear = if context.settings.friction > 0.0 { SHEAR } else { 0.0 };
+        for index in 0..self.pairs.len() {
+            let pair = self.pairs[index];
+            let [a, b] = pair.map(|index| &bodies[index as usize]);
+            let mut contact = Contact::new(pair, [a, b], context.span);
+            let (gap, normal) = contact.separation(bodies, Vec4::ZERO);
+            let approach = normal.dot((b.start.velocity - a.start.velocity).as_vec2()).max(0.0);
+            if gap < NEAR * contact.size + approach * context.span as f32 {
+                let force = table.force_between(a.id, b.id).as_vec2();
+                contact.spring = normal.dot(force).max(0.0);
+                contact.shear = if shear > 0.0 { normal.perp_dot(force) } else { 0.0 };
+                self.demand.note_meeting(approach, [a, b], contact.size);
+                let spread = |d: Vec2| Vec3::new(d.x * d.x, d.y * d.y, d.x * d.y) * UNIT;
+                let share = (spread(normal) + spread(normal.perp()) * shear).as_ivec3();
+                for index in pair.map(|index| (index as usize).wrapping_sub(self.first)) {
+                    self.crowding[index.min(compliances.len())] += share;
+                }
+            }
+            self.add(&contact, [a, b]);
+        }
+        for ((compliance, crowding), grain) in
+            compliances.iter_mut().zip(&self.crowding).zip(&self.grains)
+        {
+            // The largest eigenvalue of the sum of the contacts' directions.
+            let Vec3 { x: xx, y: yy, z: xy } = crowding.as_vec3() / UNIT;
+            let most = 0.5 * (xx + yy) + Vec2::new(0.5 * (xx - yy), xy).length();
+            *compliance = (most + 0.25).max(2.0) * grain.inverse_mass;
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, contact: &Contact, [a, b]: [&Body; 2]) {
+        match a.hitbox.is_circle() && b.hitbox.is_circle() {
+            true => self.rounds.push(contact),
+            false => self.boxes.push(*contact),
+        }
+    }
+
+    /// Shares each body's mass among its contacts, so that together they cannot overshoot.
+    pub fn weigh(&mut self, compliances: &[f32]) {
+        let mut weigh = |contact: &Contact| {
+            let mass = mass(contact.bodies, compliances);
+            self.demand.note_load(contact.spring, mass, contact.size);
+            mass
+        };
+        self.rounds.set_masses(&mut weigh);
+        self.boxes.iter_mut().for_each(|contact| contact.mass = weigh(contact));
+    }
+
+    pub fn add_late(&mut self, pair: [u32; 2], bodies: &[Body], compliances: &[f32], tick: f64) {
+        let own = pair.map(|index| &bodies[index as usize]);
+        self.add(&Contact { mass: mass(pair, compliances), ..Contact::new(pair, own, tick) }, own);
+    }
+
+    /// Takes in a body's new leash.
+    pub fn follow(&mut self, index: u32, body: &Body, context: &StepContext, now: f64) {
+        self.grains[index as usize - self.first].slack = slack(body);
+        self.walls.look_again(index, body, context, now);
+    }
+
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
+        self.rounds.iter().chain(self.boxes.iter().copied())
+    }
+
+    /// Takes its own bodies through a substep, from everybody's states `before` it.
+    pub fn advance(
+        &mut self,
+        bodies: &[Body],
+        before: &[Vec4],
+        after: &mut [Vec4],
+        step: &Step,
+        context: &StepContext,
+    ) {
+        match step.friction > 0.0 {
+            true => self.press::<true>(bodies, before, step),
+            false => self.press::<false>(bodies, before, step),
+        }
+        let (seconds, own) = (step.seconds as f32, &before[self.first..]);
+        let rows = self.grains.iter_mut().zip(&mut self.forces).zip(own.iter().zip(&mut *after));
+        for (index, ((grain, force), (before, after))) in (self.first as u32..).zip(rows) {
+            let force = std::mem::take(force).as_vec2();
+            grain.is_loaded = (force.x != 0.0) | (force.y != 0.0);
+            grain.is_touched |= grain.is_loaded;
+            let gain = (grain.pull + force * grain.inverse_mass) * seconds;
+            let velocity = (before.zw() + gain) * step.coasting;
+            // A body in free flight keeps to its parabola, and so to its energy.
+            let lag = if grain.is_loaded { 0.0 } else { 0.5 };
+            let moved = before.xy() + (velocity - gain * lag) * seconds;
+            *after = Vec4::from((moved, velocity));
+            if Vec4::from((moved, -moved)).cmplt(grain.slack).any() {
+                self.strays.push(index);
+            }
+        }
+        if step.keeps_ledger && step.coasting < 1.0 {
+            let own = after.iter().zip(&bodies[self.first..]);
+            let left: f64 =
+                own.map(|(state, body)| kinetic(state.zw().as_dvec2()) / body.inverse_mass).sum();
+            self.work.drag += left * (1.0 - f64::from(step.coasting).powi(-2));
+        }
+        self.work.friction += self.walls.hold(bodies, before, (after, self.first), step, context);
+    }
+
+    fn press<const RUBS: bool>(&mut self, bodies: &[Body], states: &[Vec4], step: &Step) {
+        let (first, forces, jolts) = (self.first as u32, &mut self.forces[..], &mut self.jolts);
+        let mut outlet = Outlet { first, forces, jolts, rubbing: 0.0 };
+        self.rounds.act::<RUBS>(states, step, &mut outlet);
+        for contact in &mut self.boxes {
+            let relative = contact.relative(states);
+            let effect =
+                contact.act::<RUBS>(contact.separation(bodies, relative), relative.zw(), step);
+            outlet
+                .add(contact.bodies, effect.force.as_dvec2().map(|part| step.quantum.round(part)));
+            outlet.jolts.extend(Jolt::new(contact, Jolt::urgency(&effect)));
+            outlet.rubbing += f64::from(effect.rubbing);
+        }
+        self.work.friction += outlet.rubbing * step.seconds;
+    }
+}
+
+#[inline]
+fn mass([a, b]: [u32; 2], compliances: &[f32]) -> f32 {
+    (compliances[a as usize] + compliances[b as usize]).recip()
+}
