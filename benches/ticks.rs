@@ -68,7 +68,8 @@ fn main() -> Result<(), SceneError> {
         |workload: &&Workload| names.is_empty() || names.iter().any(|name| name == workload.name);
     println!("| Workload | Bodies | Spawn, s | Tick, ms | Growth | Ticks with no allocation |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for workload in workloads::MAIN.iter().chain(&workloads::AWKWARD).filter(is_chosen) {
+    let all = workloads::MAIN.iter().chain([&workloads::RESTED]).chain(&workloads::AWKWARD);
+    for workload in all.filter(is_chosen) {
         let mut smaller: Option<f64> = None;
         for scale in [1, 10] {
             // A thread can join only one pool, so each run gets its own.

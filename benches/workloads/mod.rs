@@ -8,11 +8,16 @@ pub struct Workload {
     pub timed: u64,
 }
 
+pub const RADIUS: f64 = 0.05;
+
 pub const MAIN: [Workload; 3] = [
     Workload { name: "swarm", scene: swarm, warm_up: 30, timed: 60 },
     Workload { name: "gas", scene: gas, warm_up: 30, timed: 120 },
     Workload { name: "pile", scene: pile, warm_up: 180, timed: 120 },
 ];
+
+/// The same pile, when it has come to rest.
+pub const RESTED: Workload = Workload { name: "rested", scene: pile, warm_up: 1800, timed: 120 };
 
 /// Scenes that would make a tick quadratic without a spatial index.
 pub const AWKWARD: [Workload; 2] = [
@@ -22,7 +27,7 @@ pub const AWKWARD: [Workload; 2] = [
 
 fn scene([width, height]: [f64; 2], world: &str, count: usize) -> String {
     format!(
-        "[world]\nsize = [{width}, {height}]\n{world}\n[[swarm]]\ncount = {count}\nradius = 0.05\nspeed = 2\n"
+        "[world]\nsize = [{width}, {height}]\n{world}\n[[swarm]]\ncount = {count}\nradius = {RADIUS}\nspeed = 2\n"
     )
 }
 

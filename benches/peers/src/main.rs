@@ -1,6 +1,7 @@
-//! Runs the same scenes in Rebond, Rapier and Avian, and prints accuracy and speed side by side.
+//! Runs the same scenes in Rebond, Box2D, Rapier and Avian, and prints accuracy and speed side by side.
 
 mod avian;
+mod box2d;
 mod rapier;
 #[allow(dead_code, reason = "only the main workloads are compared")]
 #[path = "../../workloads/mod.rs"]
@@ -9,6 +10,10 @@ mod workloads;
 use std::time::Instant;
 
 use rebond::{Scene, prelude::*};
+use workloads::Workload;
+
+/// Single timings swing threefold. So the engines take this many turns each, and the best counts.
+const TURNS: usize = 10;
 
 /// The position and velocity of a ball.
 type Motion = (DVec2, DVec2);
@@ -50,29 +55,49 @@ impl Setup<'_> {
     }
 }
 
-/// What `measure` finds in Rebond, Rapier and Avian, each started from the same bodies.
-fn in_each<T: Send>(
-    text: &str,
-    is_for_accuracy: bool,
-    measure: impl Fn(&mut dyn Engine) -> T + Sync,
-) -> [T; 3] {
-    let scene = Scene::parse(text, "comparison").expect("the scenes here are valid");
-    let placed = Simulation::new(&scene).expect("the scenes here fit");
-    let setup =
-        Setup { world: scene.settings(), balls: placed.bodies().collect(), is_for_accuracy };
-    // On a thread of its own, or Rapier's work would land in Rebond's pool.
-    let ours = std::thread::scope(|scope| {
-        let threads = Threads::default().including_caller();
-        let run =
-            || measure(&mut Simulation::with_threads(&scene, threads).expect("it was placed"));
-        scope.spawn(run).join().expect("Rebond does not panic")
-    });
-    let rapier = measure(&mut rapier::start(&setup));
-    [ours, rapier, measure(&mut avian::start(&setup))]
+#[derive(Clone, Copy)]
+enum Rival {
+    /// On so many threads, or else on every core.
+    Rebond(Option<usize>),
+    Box2d,
+    Rapier,
+    Avian,
 }
 
-fn row(name: &str, cells: [String; 3]) {
-    println!("| {name} | {} |", cells.join(" | "));
+const RIVALS: [Rival; 4] = [Rival::Rebond(None), Rival::Box2d, Rival::Rapier, Rival::Avian];
+
+impl Rival {
+    /// What `measure` finds in it. Each starts from the same bodies.
+    fn try_on<T: Send>(
+        self,
+        text: &str,
+        is_for_accuracy: bool,
+        measure: impl Fn(&mut dyn Engine) -> T + Sync,
+    ) -> T {
+        let scene = Scene::parse(text, "comparison").expect("the scenes here are valid");
+        let placed = Simulation::new(&scene).expect("the scenes here fit");
+        let setup =
+            Setup { world: scene.settings(), balls: placed.bodies().collect(), is_for_accuracy };
+        match self {
+            // On a thread of its own, or Rapier's work would land in Rebond's pool.
+            Self::Rebond(count) => std::thread::scope(|scope| {
+                let threads = count.map_or_else(Threads::default, Threads::new).including_caller();
+                let start = || Simulation::with_threads(&scene, threads).expect("it was placed");
+                scope.spawn(|| measure(&mut start())).join().expect("Rebond does not panic")
+            }),
+            Self::Box2d => measure(&mut box2d::start(&setup)),
+            Self::Rapier => measure(&mut rapier::start(&setup)),
+            Self::Avian => measure(&mut avian::start(&setup)),
+        }
+    }
+}
+
+fn row(name: &str, cells: impl IntoIterator<Item = String>) {
+    println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
+}
+
+fn accuracy(name: &str, text: &str, measure: fn(&mut dyn Engine) -> String) {
+    row(name, RIVALS.map(|rival| rival.try_on(text, true, measure)));
 }
 
 fn energy_left(engine: &mut dyn Engine) -> String {
@@ -100,13 +125,50 @@ fn cradle(engine: &mut dyn Engine) -> String {
     if is_right { "right" } else { "wrong" }.to_owned()
 }
 
+/// The deepest overlap between two balls of a workload, as a share of their diameter.
+fn overlap(engine: &dyn Engine) -> f64 {
+    let diameter = 2.0 * workloads::RADIUS;
+    let mut places: Vec<DVec2> = engine.motions().iter().map(|&(place, _)| place).collect();
+    places.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let distances = places.iter().enumerate().flat_map(|(index, a)| {
+        let near = places[index + 1..].iter().take_while(|b| b.x - a.x < diameter);
+        near.map(|b| a.distance(*b))
+    });
+    1.0 - distances.fold(diameter, f64::min) / diameter
+}
+
+fn tick_milliseconds(engine: &mut dyn Engine, ticks: u64) -> f64 {
+    let start = Instant::now();
+    engine.run(ticks);
+    1e3 * start.elapsed().as_secs_f64() / ticks as f64
+}
+
+/// Each one's best time for a tick.
+fn race<const N: usize>(rivals: [Rival; N], workload: &Workload) -> [f64; N] {
+    let text = (workload.scene)(1);
+    let time = |engine: &mut dyn Engine| {
+        engine.run(workload.warm_up);
+        tick_milliseconds(engine, workload.timed)
+    };
+    (0..TURNS).fold([f64::INFINITY; N], |best, _| {
+        std::array::from_fn(|index| best[index].min(rivals[index].try_on(&text, false, time)))
+    })
+}
+
+fn speed<const N: usize>(name: &str, rivals: [Rival; N], workload: &Workload) {
+    let times = race(rivals, workload);
+    let mut cells = times.map(|time| format!("{time:.1} ({:.1}×)", time / times[0]));
+    cells[0] = format!("{:.2}", times[0]);
+    row(name, cells);
+}
+
 fn main() {
-    println!("| | Rebond | Rapier 0.36 | Avian 0.7 |\n|---|--:|--:|--:|");
+    println!("| | Rebond | Box2D 3 | Rapier 0.36 | Avian 0.7 |\n|---|--:|--:|--:|--:|");
     let gas = "world = { size = [10, 10], ball_collisions = true }
         swarm = [{ count = 1000, radius = 0.05, speed = 2 }]";
-    row("Energy left, 1,000 elastic balls after 60 s", in_each(gas, true, energy_left));
+    accuracy("Energy left, 1,000 elastic balls after 60 s", gas, energy_left);
     let lone = "ball = [{ position = [0, 0], velocity = [2.5, 1.5] }]";
-    row("Position error, one ball in a box after 60 s", in_each(lone, true, position_error));
+    accuracy("Position error, one ball in a box after 60 s", lone, position_error);
     let resting: String = (0..4)
         .map(|n| format!("{{ position = [{}, 0], radius = 0.25 }},", f64::from(n) / 2.0))
         .collect();
@@ -114,17 +176,26 @@ fn main() {
         "world = {{ size = [20, 4], ball_collisions = true }}
         ball = [{{ position = [-1.5, 0], velocity = [2, 0] }}, {resting}]"
     );
-    row("Newton's cradle", in_each(&balls, true, cradle));
+    accuracy("Newton's cradle", &balls, cradle);
 
-    for workload in workloads::MAIN {
-        let times = in_each(&(workload.scene)(1), false, |engine| {
-            engine.run(workload.warm_up);
-            let start = Instant::now();
-            engine.run(workload.timed);
-            1e3 * start.elapsed().as_secs_f64() / workload.timed as f64
-        });
-        let mut cells = times.map(|time| format!("{time:.1} ({:.1}×)", time / times[0]));
-        cells[0] = format!("{:.2}", times[0]);
-        row(&format!("`{}`, ms a tick", workload.name), cells);
+    // An argument picks the workloads to time, by name.
+    let names: Vec<String> = std::env::args().skip(1).collect();
+    let is_chosen = |name: &str| names.is_empty() || names.iter().any(|chosen| chosen == name);
+    for workload in workloads::MAIN.iter().filter(|workload| is_chosen(workload.name)) {
+        speed(&format!("`{}`, ms a tick", workload.name), RIVALS, workload);
+    }
+    let [_, gas, pile] = &workloads::MAIN;
+    if is_chosen(pile.name) {
+        let settled = |engine: &mut dyn Engine| {
+            engine.run(workloads::RESTED.warm_up);
+            (overlap(engine), tick_milliseconds(engine, pile.timed))
+        };
+        let ends = RIVALS.map(|rival| rival.try_on(&(pile.scene)(1), false, settled));
+        row("`pile` after 30 s, ms a tick", ends.map(|(_, time)| format!("{time:.2}")));
+        row("Its deepest overlap, of a diameter", ends.map(|end| format!("{:.1}%", 100.0 * end.0)));
+    }
+    if is_chosen(gas.name) {
+        println!("\n| Rebond | Two threads | One |\n|---|--:|--:|");
+        speed("`gas`, ms a tick", [2, 1].map(|count| Rival::Rebond(Some(count))), gas);
     }
 }
