@@ -15,6 +15,7 @@ mod plugin;
 mod properties;
 mod random_scene;
 mod saving;
+mod sleep;
 mod sliding;
 mod slips;
 mod support;

@@ -6,6 +6,7 @@ use crate::app::edit::Item;
 use crate::physics::{
     BodyId, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
     geometry::{Bounds, Pose},
+    pairs::links::Links,
 };
 use crate::scene::{
     Body, BodyKind, Look, Scene, Title,
@@ -160,6 +161,41 @@ fn any_moment_can_be_rewound_to_and_playing_on_repeats_the_same_bits() {
             history.advance(&mut world);
         }
     }
+}
+
+#[test]
+fn sleep_survives_save_undo_and_rewind() {
+    let (mut world, mut history) = open(
+        "world = { size = [2, 4], gravity = [0, -9.81], restitution = 0.3, friction = 0.3, ball_collisions = true }
+        swarm = [{ count = 100, radius = 0.1 }]",
+    );
+    let motions = |world: &World| Vec::from_iter(Scene::of(world).balls.iter().map(|b| b.motion));
+    let sleeping = |world: &World| world.resource::<Links>().sleeping_bodies();
+    play(&mut world, &mut history, 600);
+    assert_eq!(sleeping(&world), 100);
+    let rest = motions(&world);
+    let stays_at_rest = |world: &mut World, history: &mut History| {
+        for _ in 0..20 {
+            assert_eq!(motions(world), rest);
+            history.advance(world);
+        }
+        assert_eq!(sleeping(world), 100);
+    };
+    let (mut copy, mut other_history) = open(&saved(&world));
+    stays_at_rest(&mut copy, &mut other_history);
+
+    let throw = Edit::Spawn(default(), vec![Motion::new(DVec2::Y, DVec2::NEG_Y * 9.0)]);
+    let stir = |world: &mut World, history: &mut History| {
+        step(world, history, throw.clone());
+        play(world, history, 20);
+        assert!(sleeping(world) == 0 && motions(world)[..100] != rest);
+    };
+    stir(&mut world, &mut history);
+    history.undo(&mut world);
+    stays_at_rest(&mut world, &mut history);
+    stir(&mut world, &mut history);
+    assert!(history.scrub(&mut world, 570, || true));
+    stays_at_rest(&mut world, &mut history);
 }
 
 #[test]

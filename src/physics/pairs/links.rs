@@ -52,6 +52,11 @@ impl Links {
         Self { awake: links, ..default() }
     }
 
+    #[cfg(test)]
+    pub fn sleeping_bodies(&self) -> usize {
+        self.sleepers.count()
+    }
+
     pub fn all(&self) -> Vec<Link> {
         self.awake.iter().chain(self.sleepers.links()).copied().collect()
     }

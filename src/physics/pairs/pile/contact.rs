@@ -5,7 +5,7 @@
 
 use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::{body::Body, step::Step};
+use super::{PART, body::Body, step::Step};
 use crate::physics::{
     geometry::{RoundedBox, SKIN, Separation, direction},
     pairs::meeting::mean_restitution,
@@ -130,6 +130,13 @@ impl Contact {
     #[inline(always)]
     pub fn is_primary(&self) -> bool {
         self.bodies[0] < self.bodies[1]
+    }
+
+    /// Where its bodies are in the first one's part. One of another part is just past the end.
+    #[inline(always)]
+    pub fn places(&self) -> [u16; 2] {
+        let [a, b] = self.bodies.map(|index| index as usize);
+        [a % PART, if a / PART == b / PART { b % PART } else { PART }].map(|place| place as u16)
     }
 
     /// The first body's state less the second's.

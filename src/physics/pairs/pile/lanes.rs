@@ -1,22 +1,29 @@
 //! Contacts between circles, laid out as columns for the processor's vector instructions.
 
-use bevy::math::{DVec2, Vec2, Vec4};
+use bevy::math::{DVec2, Mat4, Vec2, Vec4};
 
-use super::{contact::Contact, jolts::Jolt, step::Step};
+use super::{PART, contact::Contact, jolts::Jolt, step::Step};
 
 const LANES: usize = 8;
 type Column<T = f32> = [T; LANES];
+
+/// Blocks go through each stage this many at a time, so that none waits for its own last result.
+const STRIP: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Lanes {
     blocks: Vec<Block>,
     count: usize,
+    /// No block names a later body.
+    last_body: u32,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Block {
     bodies: [Column<u32>; 2],
+    /// Where in the [`Forces`] each body's share goes.
+    places: [Column<u16>; 2],
     offset: [Column; 2],
     radius: Column,
     size: Column,
@@ -26,12 +33,24 @@ struct Block {
     shear: Column,
 }
 
+/// What passes from one stage of a block's substep to the next.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Draft {
+    /// The parts of [`Contact::relative`].
+    relative: [Column; 4],
+    force: [Column; 2],
+    urgency: Column,
+    rubbing: Column,
+}
+
+/// The force on each of a part's bodies. Place [`PART`] takes those on other parts' bodies. The
+/// length is a power of two, so that a mask can stand in for a bounds check.
+pub(super) type Forces = [DVec2; 2 * PART];
+
 /// Where a part's contacts leave their effects.
 pub(super) struct Outlet<'a> {
-    /// The index of the part's first body.
-    pub first: u32,
-    /// The force on each of its bodies. One more takes those on other parts' bodies.
-    pub forces: &'a mut [DVec2],
+    pub forces: &'a mut Forces,
     pub jolts: &'a mut Vec<Jolt>,
     /// The power of friction.
     pub rubbing: f64,
@@ -40,9 +59,8 @@ pub(super) struct Outlet<'a> {
 impl Outlet<'_> {
     /// The force must be rounded for exact sums.
     #[inline(always)]
-    pub fn add(&mut self, bodies: [u32; 2], force: DVec2) {
-        let last = self.forces.len() - 1;
-        let [a, b] = bodies.map(|index| (index.wrapping_sub(self.first) as usize).min(last));
+    pub fn add(&mut self, places: [u16; 2], force: DVec2) {
+        let [a, b] = places.map(|place| usize::from(place) % self.forces.len());
         self.forces[a] += force;
         self.forces[b] -= force;
     }
@@ -52,6 +70,7 @@ impl Block {
     /// Its contacts are wide open, and do nothing.
     const IDLE: Self = Self {
         bodies: [[0; LANES]; 2],
+        places: [[PART as u16; LANES]; 2],
         offset: [[1.0; LANES]; 2],
         radius: [0.0; LANES],
         size: [0.0; LANES],
@@ -78,54 +97,70 @@ impl Block {
     #[inline(always)]
     fn set(&mut self, lane: usize, contact: &Contact) {
         [self.bodies[0][lane], self.bodies[1][lane]] = contact.bodies;
+        [self.places[0][lane], self.places[1][lane]] = contact.places();
         [self.offset[0][lane], self.offset[1][lane]] = contact.offset.to_array();
         (self.radius[lane], self.size[lane]) = (contact.radius, contact.size);
         (self.mass[lane], self.least_impact[lane]) = (contact.mass, contact.least_impact);
         (self.spring[lane], self.shear[lane]) = (contact.spring, contact.shear);
     }
 
+    /// # Safety
+    /// `states` must reach to every body that the block names.
     #[inline(always)]
-    fn act<const RUBS: bool>(&mut self, states: &[Vec4], step: &Step, outlet: &mut Outlet) {
-        let mut relative = [[0.0; LANES]; 4];
+    unsafe fn gather(&self, states: &[Vec4], draft: &mut Draft) {
+        // SAFETY: the caller has promised it.
+        let state = |body: u32| unsafe { *states.get_unchecked(body as usize) };
+        let row = |lane: usize| state(self.bodies[0][lane]) - state(self.bodies[1][lane]);
         for quad in [0, 4] {
-            let lane = |lane: usize| self.get(quad + lane).relative(states);
-            let rows = bevy::math::Mat4::from_cols(lane(0), lane(1), lane(2), lane(3)).transpose();
-            for (part, column) in relative.iter_mut().enumerate() {
-                rows.col(part).write_to_slice(&mut column[quad..]);
+            let rows = Mat4::from_cols(row(quad), row(quad + 1), row(quad + 2), row(quad + 3));
+            for (part, column) in draft.relative.iter_mut().enumerate() {
+                rows.transpose().col(part).write_to_slice(&mut column[quad..]);
             }
         }
-        let [x, y, speed_x, speed_y] = relative;
-        let (mut forces, mut rubbing) = ([[0.0; LANES]; 2], [0.0; LANES]);
-        let mut urgency = [0.0; LANES];
+    }
+
+    #[inline(always)]
+    fn act<const RUBS: bool>(&mut self, draft: &mut Draft, step: &Step) {
+        let [x, y, speed_x, speed_y] = &draft.relative;
         for lane in 0..LANES {
             let mut contact = self.get(lane);
             let separation = contact.round_separation(Vec2::new(x[lane], y[lane]));
             let effect =
                 contact.act::<RUBS>(separation, Vec2::new(speed_x[lane], speed_y[lane]), step);
-            (self.spring[lane], self.shear[lane]) = (contact.spring, contact.shear);
-            forces[0][lane] = step.quantum.round(f64::from(effect.force.x));
-            forces[1][lane] = step.quantum.round(f64::from(effect.force.y));
-            rubbing[lane] = effect.rubbing;
-            urgency[lane] = Jolt::urgency(&effect);
-        }
-        for lane in 0..LANES {
-            outlet.add(self.get(lane).bodies, DVec2::new(forces[0][lane], forces[1][lane]));
-        }
-        if urgency.iter().fold(false, |any, &urgency| any | (urgency > 0.0)) {
-            for lane in (0..LANES).filter(|&lane| urgency[lane] > 0.0) {
-                outlet.jolts.extend(Jolt::new(&self.get(lane), urgency[lane]));
+            self.spring[lane] = contact.spring;
+            [draft.force[0][lane], draft.force[1][lane]] = effect.force.to_array();
+            draft.urgency[lane] = Jolt::urgency(&effect);
+            if RUBS {
+                (self.shear[lane], draft.rubbing[lane]) = (contact.shear, effect.rubbing);
             }
         }
-        if RUBS && step.keeps_ledger {
-            outlet.rubbing += f64::from(rubbing.iter().sum::<f32>());
+    }
+
+    #[inline(always)]
+    fn scatter<const RUBS: bool>(&self, draft: &Draft, step: &Step, outlet: &mut Outlet) {
+        for lane in 0..LANES {
+            let force = Vec2::new(draft.force[0][lane], draft.force[1][lane]).as_dvec2();
+            let places = [self.places[0][lane], self.places[1][lane]];
+            outlet.add(places, force.map(|part| step.quantum.round(part)));
         }
+        if draft.urgency.iter().fold(false, |any, &urgency| any | (urgency > 0.0)) {
+            self.note_jolts(draft, outlet.jolts);
+        }
+        if RUBS && step.keeps_ledger {
+            outlet.rubbing += f64::from(draft.rubbing.iter().sum::<f32>());
+        }
+    }
+
+    #[cold]
+    fn note_jolts(&self, draft: &Draft, jolts: &mut Vec<Jolt>) {
+        jolts.extend((0..LANES).filter_map(|lane| Jolt::new(&self.get(lane), draft.urgency[lane])));
     }
 }
 
 impl Lanes {
     pub fn clear(&mut self) {
         self.blocks.clear();
-        self.count = 0;
+        (self.count, self.last_body) = (0, 0);
     }
 
     #[inline]
@@ -135,6 +170,7 @@ impl Lanes {
         }
         self.blocks[self.count / LANES].set(self.count % LANES, contact);
         self.count += 1;
+        self.last_body = self.last_body.max(contact.bodies[0]).max(contact.bodies[1]);
     }
 
     #[inline]
@@ -173,8 +209,19 @@ impl Lanes {
 
     #[inline(always)]
     fn act_plainly<const RUBS: bool>(&mut self, states: &[Vec4], step: &Step, outlet: &mut Outlet) {
-        for block in &mut self.blocks {
-            block.act::<RUBS>(states, step, outlet);
+        assert!((self.last_body as usize) < states.len());
+        let (mut drafts, step) = ([Draft::default(); STRIP], &{ *step });
+        for strip in self.blocks.chunks_mut(STRIP) {
+            for (block, draft) in strip.iter().zip(&mut drafts) {
+                // SAFETY: the last body has just been found to have a state.
+                unsafe { block.gather(states, draft) };
+            }
+            for (block, draft) in strip.iter_mut().zip(&mut drafts) {
+                block.act::<RUBS>(draft, step);
+            }
+            for (block, draft) in strip.iter().zip(&drafts) {
+                block.scatter::<RUBS>(draft, step, outlet);
+            }
         }
     }
 }

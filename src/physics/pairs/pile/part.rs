@@ -1,6 +1,6 @@
 //! A run of neighbouring bodies with their contacts, which one thread can move alone.
 
-use bevy::math::{DVec2, IVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
+use bevy::math::{DVec2, IVec3, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
     PART,
@@ -22,6 +22,9 @@ use crate::physics::{
 const NEAR: f32 = 0.1;
 /// Directions are counted in whole parts of this, so that their sums are exact.
 const UNIT: f32 = 4096.0;
+/// A body flies only if it is faster than its pull makes it in this many substeps. Each change between
+/// a spring's rule and the parabola adds a little energy, which would keep a slower one hopping.
+const HOP: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Part {
@@ -35,6 +38,7 @@ pub(super) struct Part {
     pub demand: Demand,
     /// By body of its own.
     pub grains: Vec<Grain>,
+    /// Each substep leaves those of its bodies at zero.
     forces: Vec<DVec2>,
     crowding: Vec<IVec3>,
 
@@ -88,8 +92,7 @@ impl Part {
             is_touched: false,
             is_loaded: false,
         }));
-        self.forces.clear();
-        self.forces.resize(bodies.len() + 1, DVec2::ZERO);
+        self.forces.resize(2 * PART, DVec2::ZERO);
         self.walls.clear();
         for (index, body) in (first as u32..).zip(bodies) {
             self.demand.note_body(body);
@@ -189,16 +192,19 @@ impl Part {
         let (seconds, own) = (step.seconds as f32, &before[self.first..]);
         let rows = self.grains.iter_mut().zip(&mut self.forces).zip(own.iter().zip(&mut *after));
         for (index, ((grain, force), (before, after))) in (self.first as u32..).zip(rows) {
-            let force = std::mem::take(force).as_vec2();
-            grain.is_loaded = (force.x != 0.0) | (force.y != 0.0);
+            // Each vector holds x and y twice: for the displacement, and for the velocity.
+            let force = std::mem::take(force).as_vec2().xyxy();
+            let is_free = force.cmpeq(Vec4::ZERO);
+            grain.is_loaded = !is_free.all();
             grain.is_touched |= grain.is_loaded;
-            let gain = (grain.pull + force * grain.inverse_mass) * seconds;
-            let velocity = (before.zw() + gain) * step.coasting;
-            // A body in free flight keeps to its parabola, and so to its energy.
-            let lag = if grain.is_loaded { 0.0 } else { 0.5 };
-            let moved = before.xy() + (velocity - gain * lag) * seconds;
-            *after = Vec4::from((moved, velocity));
-            if Vec4::from((moved, -moved)).cmplt(grain.slack).any() {
+            let gain = (grain.pull.xyxy() + force * grain.inverse_mass) * seconds;
+            let velocity = (before.zwzw() + gain) * step.coasting;
+            // A body in flight keeps to its parabola, and so to its energy.
+            let flies = is_free & velocity.abs().cmpgt(gain.abs() * HOP);
+            let moved =
+                before.xyxy() + Vec4::select(flies, velocity - gain * 0.5, velocity) * seconds;
+            *after = Vec4::from((moved.xy(), velocity.zw()));
+            if (moved * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmplt(grain.slack).any() {
                 self.strays.push(index);
             }
         }
@@ -212,15 +218,15 @@ impl Part {
     }
 
     fn press<const RUBS: bool>(&mut self, bodies: &[Body], states: &[Vec4], step: &Step) {
-        let (first, forces, jolts) = (self.first as u32, &mut self.forces[..], &mut self.jolts);
-        let mut outlet = Outlet { first, forces, jolts, rubbing: 0.0 };
+        let Some(forces) = self.forces.first_chunk_mut() else { return };
+        let mut outlet = Outlet { forces, jolts: &mut self.jolts, rubbing: 0.0 };
         self.rounds.act::<RUBS>(states, step, &mut outlet);
         for contact in &mut self.boxes {
             let relative = contact.relative(states);
             let effect =
                 contact.act::<RUBS>(contact.separation(bodies, relative), relative.zw(), step);
             outlet
-                .add(contact.bodies, effect.force.as_dvec2().map(|part| step.quantum.round(part)));
+                .add(contact.places(), effect.force.as_dvec2().map(|part| step.quantum.round(part)));
             outlet.jolts.extend(Jolt::new(contact, Jolt::urgency(&effect)));
             outlet.rubbing += f64::from(effect.rubbing);
         }
