@@ -41,6 +41,10 @@ impl Threads {
         Self { adopts_caller: true, ..self }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
     /// Calls `work` on every item, in no fixed order.
     pub(crate) fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where

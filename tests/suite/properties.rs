@@ -128,3 +128,31 @@ fn a_colliding_crowd_has_one_state_on_any_number_of_threads() {
         assert_eq!(hashes, [hashes[0]; 3]);
     }
 }
+
+/// One thread takes these through one queue, and more share them out as strips where they can.
+#[test]
+fn a_large_gas_has_the_same_impacts_in_the_same_order_on_any_number_of_threads() {
+    let extras = [
+        "",
+        "ball = [{ position = [0, 3], velocity = [9, -40], radius = 0.2, mass = 500 }]",
+        "wall = [{ points = [[-3, -4], [3, 5]], restitution = 0.8 }, { points = [[4, -1], [4, 1]], spin = 40 }]",
+    ];
+    for (seed, extra) in extras.into_iter().enumerate() {
+        let text = format!(
+            "seed = {seed}
+            world = {{ {COLLIDING}, size = [14, 22], gravity = [0, -{seed}], friction = 0.0{seed} }}
+            swarm = [{{ count = 6000, radius = 0.05, speed = 2 }}, {{ count = 300, box = [0.06, 0.1], mass = 3 }}]
+            {extra}"
+        );
+        let scene = Scene::parse(&text, "test").unwrap();
+        let [one, two, three] = [1, 2, 3].map(|threads| {
+            let mut gas = Simulation::with_threads(&scene, Threads::new(threads)).unwrap();
+            let mut impacts = Vec::new();
+            for _ in 0..60 {
+                impacts.extend(gas.tick().map(|hit| (hit.body, hit.time, hit.velocity_after)));
+            }
+            (gas.state_hash(), impacts)
+        });
+        assert!(one.1.len() > 10_000 && one == two && one == three, "with {extra}");
+    }
+}

@@ -15,11 +15,9 @@ fn motions(simulation: &Simulation) -> Vec<(DVec2, DVec2)> {
 fn heap(count: u32) -> Simulation {
     let swarm = swarm(
         &format!("{ROUGH}, size = [1.5, 8]"),
-        &format!("count = {count}, radius = 0.1, region = [[-0.75, -2.8], [0.75, 1.5]]"),
+        &format!("count = {count}, radius = 0.1, region = [-0.75, -2.8, 0.75, 1.5]"),
     );
-    let heap = run(&format!("{swarm}wall = [{{ points = [[-0.75, -3], [0.75, -3]] }}]"), 12.0);
-    assert_eq!(fastest(&heap), 0.0);
-    heap
+    run(&format!("{swarm}wall = [{{ points = [[-0.75, -3], [0.75, -3]] }}]"), 12.0)
 }
 
 /// One that has just been opened is awake.
@@ -29,13 +27,21 @@ fn awake_copy(simulation: &mut Simulation) -> Simulation {
 
 #[test]
 fn a_deep_pile_comes_wholly_to_rest_and_overlaps_by_under_a_hundredth() {
-    let text = swarm(&format!("{ROUGH}, size = [2.1, 14]"), "count = 1500, radius = 0.05, speed = 2");
+    let text =
+        swarm(&format!("{ROUGH}, size = [2.1, 14]"), "count = 1500, radius = 0.05, speed = 2");
     let mut pile = run(&text, 20.0);
     assert_eq!(fastest(&pile), 0.0);
     assert!(closest(&pile) > 0.099, "{}", closest(&pile));
     let rest = motions(&pile);
     advance(&mut pile, 5.0);
     assert_eq!(motions(&pile), rest);
+}
+
+#[test]
+fn heaps_of_every_size_come_to_an_exact_stop() {
+    for count in (2..40).step_by(3) {
+        assert_eq!(fastest(&heap(count)), 0.0, "{count} bodies");
+    }
 }
 
 #[test]
@@ -72,8 +78,9 @@ fn sleepers_answer_each_change_as_if_they_had_been_awake() {
             world.despawn(shelf);
         }),
     ];
-    for (count, (name, change)) in [12, 60].into_iter().flat_map(|n| changes.map(|one| (n, one))) {
+    for (count, (name, change)) in [20, 60].into_iter().flat_map(|n| changes.map(|one| (n, one))) {
         let mut asleep = heap(count);
+        assert_eq!(fastest(&asleep), 0.0);
         let (rest, mut awake) = (motions(&asleep), awake_copy(&mut asleep));
         for simulation in [&mut asleep, &mut awake] {
             let off_centre = |body: &BodyState| body.position.distance(DVec2::new(0.0, -3.0));
@@ -83,7 +90,8 @@ fn sleepers_answer_each_change_as_if_they_had_been_awake() {
             advance(simulation, 1.0);
         }
         assert!(motions(&asleep) == motions(&awake), "{name}, on {count}");
-        let has_moved = |body: BodyState| rest.get(body.id as usize).is_some_and(|old| old.0 != body.position);
+        let has_moved =
+            |body: BodyState| rest.get(body.id as usize).is_some_and(|old| old.0 != body.position);
         assert!(asleep.bodies().any(has_moved), "{name} did not wake {count}");
     }
 }

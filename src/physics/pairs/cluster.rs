@@ -136,6 +136,13 @@ impl LegSolver {
                 break;
             }
         }
+        for &index in parties {
+            let Party { mover, acceleration, .. } = &mut all[index];
+            // No contact resists so slow a creep, which would go on for ever.
+            if *acceleration == DVec2::ZERO && mover.velocity.length() < STUCK {
+                mover.velocity = DVec2::ZERO;
+            }
+        }
         let free =
             parties.iter().map(|&index| time_to_new_facet(all, index, own, context, duration));
         Ok(free.fold(duration, f64::min))

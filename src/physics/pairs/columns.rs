@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    crowd::{BATCH, Crowd},
+    crowd::{BATCH, Crowd, Outcome},
     grid::{Layout, Sizes},
     member::Member,
 };
@@ -129,7 +129,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
         });
         first_row += ids.len();
     }
-    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].bounds(window));
+    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].filing(window));
 }
 
 /// Leaves [`Moved`] set on the bodies that the wall system is to pass over.
@@ -137,8 +137,10 @@ pub(super) fn scatter(
     bodies: &mut Bodies,
     context: &StepContext,
     threads: &Threads,
-    crowd: &Crowd,
+    crowd: &mut Crowd,
 ) {
+    crowd.index_outcomes();
+    let crowd = &*crowd;
     let mut first_row = 0;
     for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
         bodies.contiguous_iter_mut().into_iter().flatten()
@@ -154,12 +156,33 @@ pub(super) fn scatter(
                 crowd.prefetch(row + 2 * LOOK_AHEAD);
                 let outcome = crowd.outcome(row, context);
                 moved.0 |= outcome.is_some();
-                if let Some((Motion { position, velocity }, bounces)) = outcome {
+                if let Some(Outcome { end: Motion { position, velocity }, bounces }) = outcome {
                     (positions[index].0, velocities[index].0) = (position, velocity);
                     counts[index].0 += u64::from(bounces);
                 }
             }
         });
+        first_row += entities.len();
+    }
+}
+
+/// The same for a few `outcomes`, each with its row.
+pub(super) fn scatter_some(bodies: &mut Bodies, outcomes: &[(u32, Outcome)]) {
+    let mut first_row = 0;
+    for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let (positions, velocities) =
+            (positions.bypass_change_detection(), velocities.bypass_change_detection());
+        let (counts, moved) = (counts.bypass_change_detection(), moved.bypass_change_detection());
+        for &(row, Outcome { end, bounces }) in outcomes {
+            let row = (row as usize).wrapping_sub(first_row);
+            if row < entities.len() {
+                (positions[row].0, velocities[row].0, moved[row].0) =
+                    (end.position, end.velocity, true);
+                counts[row].0 += u64::from(bounces);
+            }
+        }
         first_row += entities.len();
     }
 }

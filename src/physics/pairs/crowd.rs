@@ -1,5 +1,7 @@
 //! Takes the bodies that are awake through a tick.
 
+use std::ops::Range;
+
 use bevy::math::DVec2;
 
 use super::{
@@ -53,6 +55,13 @@ pub(crate) struct Crowd {
     clusters: Clusters,
     packing: Packing,
     impacts: Impacts,
+}
+
+/// What a body that was moved ends the tick with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Outcome {
+    pub end: Motion,
+    pub bounces: u32,
 }
 
 /// A body has come near one that sleeps, so the tick must be done again with that one awake.
@@ -124,13 +133,10 @@ impl Crowd {
     }
 
     fn finish_paths(&mut self, context: &StepContext) {
-        self.moved_slots.clear();
-        self.moved_slots.resize(self.keys.len(), NONE);
         let is_watched = self.report.work.is_some() || context.sensors.is_some();
         let may_be_carried = !context.walls.moving.is_empty();
-        for index in 0..self.moved.len() {
+        for index in (0..self.moved.len()).take_while(|_| is_watched || may_be_carried) {
             let slot = self.moved[index];
-            self.moved_slots[self.rows[slot as usize] as usize] = slot;
             let member = &self.members[slot as usize];
             if may_be_carried && member.mode == Mode::Waiting {
                 self.endings[slot as usize].position = self.report.carry(context, member);
@@ -153,13 +159,42 @@ impl Crowd {
         prefetch(&self.members, slot.unwrap_or(0));
     }
 
-    /// The motion and the number of impacts that a body ends with, if it was moved.
+    /// Comes before [`Self::outcome`].
+    pub(super) fn index_outcomes(&mut self) {
+        self.moved_slots.clear();
+        self.moved_slots.resize(self.keys.len(), NONE);
+        for &slot in &self.moved {
+            self.moved_slots[self.rows[slot as usize] as usize] = slot;
+        }
+    }
+
     #[inline]
-    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<(Motion, u32)> {
+    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<Outcome> {
         let slot = self.moved_slots[row];
-        let member = self.members.get(slot as usize)?;
+        (slot != NONE).then(|| self.outcome_of_slot(slot, context))
+    }
+
+    /// For the bodies in some `slots` that were moved, each with its row.
+    pub(super) fn outcomes(
+        &self,
+        slots: Range<u32>,
+        context: &StepContext,
+    ) -> impl Iterator<Item = (u32, Outcome)> {
+        let moved = slots.filter(|&slot| self.members[slot as usize].version > 0);
+        moved.map(|slot| (self.rows[slot as usize], self.outcome_of_slot(slot, context)))
+    }
+
+    #[inline]
+    fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
         let Motion { position, velocity } = self.last_motion(slot, context);
-        Some((Motion::new(position, context.settings.within_speed_limit(velocity)), member.bounces))
+        let end = Motion::new(position, context.settings.within_speed_limit(velocity));
+        Outcome { end, bounces: self.members[slot as usize].bounces }
+    }
+
+    /// Whether the tick had only impacts of one or two bodies, and few for each.
+    pub(super) fn was_plain(&self) -> bool {
+        let batches = &self.batches[0][..self.members.len().div_ceil(BATCH)];
+        self.impacts.were_plain && batches.iter().all(|batch| batch.overlapping.is_empty())
     }
 
     #[inline]
@@ -200,8 +235,5 @@ fn move_window(space: &mut Space, window: Window, keys: &mut [u32]) {
             *key = layout.key(member.cell);
         }
     });
-    space.grid.sort_again(keys, |slot| {
-        let member = &space.members[slot as usize];
-        (member.bounds(window), member.cell)
-    });
+    space.grid.sort_again(keys, |slot| space.members[slot as usize].filing(window));
 }

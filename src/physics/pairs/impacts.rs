@@ -5,8 +5,8 @@ use bevy::math::DVec2;
 use super::{
     instant::Instant,
     meeting::{PairImpact, exchange, mean_restitution},
-    member::{BOND, Member},
-    packing::Packing,
+    member::{BOND, Member, girth},
+    packing::{Packing, RATTLE},
     space::Space,
 };
 use crate::physics::{
@@ -28,11 +28,16 @@ const SPARE_EVENTS: usize = 100_000;
 pub(super) struct Impacts {
     instant: Instant,
     events_left: usize,
+    /// The slots of the members near an impact.
+    near: Vec<u32>,
+    /// Whether this tick's were all of one or two bodies, and none of those came near to rattling.
+    pub were_plain: bool,
 }
 
 impl Impacts {
     pub fn start_tick(&mut self, bodies: usize) {
         self.events_left = SPARE_EVENTS + EVENTS_PER_BODY * bodies;
+        self.were_plain = true;
     }
 
     /// Works through the agenda of a window.
@@ -47,13 +52,15 @@ impl Impacts {
                 }
                 self.events_left -= 1;
                 let is_done = match slots[0] == slots[1] {
-                    true => end_leg(space, slots[0], now),
-                    false => meet_alone(space, slots, now),
+                    true => end_leg(space, slots[0], now, &mut self.near),
+                    false => meet_alone(space, slots, now, &mut self.near),
                 };
                 if !is_done {
                     let work = self.instant.resolve(space, packing, slots, now);
                     self.events_left = self.events_left.saturating_sub(work);
                 }
+                self.were_plain &=
+                    is_done && slots.iter().all(|&slot| space.member(slot).legs < RATTLE - 1);
                 packing.note_rattle(space, slots);
             }
             // Last of all in its instant, so that the order of those events does not matter.
@@ -65,15 +72,19 @@ impl Impacts {
 }
 
 /// Takes a member past the end of its leg, unless that involves other bodies. Says whether it did.
-fn end_leg(space: &mut Space, slot: u32, now: f64) -> bool {
+fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, member) = (space.context, space.member(slot));
     if member.is_borne() {
         return false;
     }
     let mut mover = Mover { work: space.report.work.map(|_| Work::default()), ..member.mover() };
     let leg = flight::plan(context, &mover, (context.span - member.since).max(0.0));
-    if leg.ends_on_fixed_wall() && touches_a_third(space, [slot; 2], now) {
-        return false;
+    if leg.ends_on_fixed_wall() {
+        let here = (member.path.position_at(now - member.since), member.hitbox);
+        space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
+        if touches_any(space, &[here], near, now) {
+            return false;
+        }
     }
     let member = &mut space.members[slot as usize];
     flight::finish(context, &leg, &mut mover, |impact| {
@@ -93,14 +104,15 @@ fn end_leg(space: &mut Space, slot: u32, now: f64) -> bool {
 
 /// The common impact: two bodies that touch nothing else, and bounce apart. Says whether it is one.
 #[inline]
-fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64) -> bool {
+fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
     let (context, pair) = (space.context, slots.map(|slot| space.member(slot)));
     let is_free = |body: &&Member| !(body.is_settled() || body.is_linked || is_spent(body));
     if !pair.iter().all(is_free) {
         return false;
     }
     let [a, b] = pair;
-    let [(at_a, velocity_a), (at_b, velocity_b)] = pair.map(|body| body.motion_at(context, now));
+    let ((at_a, velocity_a), (at_b, velocity_b)) =
+        (a.motion_at(context, now), b.motion_at(context, now));
     let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
     let normal = a.hitbox.plus(b.hitbox).separation(at_a - at_b).normal;
     let (approach, restitution) =
@@ -113,28 +125,43 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64) -> bool {
             && (WallTouches::new(context.walls, position, hitbox).iter().next().is_some()
                 || is_on_a_moving_wall(context, position, hitbox, now))
     };
-    if comes_to_rest(slowest, pressing, restitution, context.span)
-        || (0..2).any(touches_a_wall)
-        || touches_a_third(space, slots, now)
-    {
+    if comes_to_rest(slowest, pressing, restitution, context.span) || (0..2).any(touches_a_wall) {
         return false;
     }
 
     let masses = [a.inverse_mass, b.inverse_mass];
     let after = exchange(before, masses, normal, restitution, context.settings.friction);
+    let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
+    // One search serves for what they touch now, and mostly for all that they go on to meet.
+    let ahead = space.window.end().min(context.span) - now;
+    let way = |side: usize| {
+        let Member { pull, hitbox, .. } = *pair[side];
+        let swerve = pull.abs() * (0.5 * ahead * ahead) + 1e-9;
+        Bounds::between(positions[side], positions[side] + allowed[side] * ahead)
+            .grown(girth(hitbox) + swerve)
+    };
+    let searched = way(0).union(way(1));
+    space.others_in(&searched, slots, near);
+    if touches_any(space, &[(at_a, a.hitbox), (at_b, b.hitbox)], near, now) {
+        return false;
+    }
+
     let impact = PairImpact { time: now, normal, restitution, positions, before, after };
     space.report.tally_rubbing(|| impact.rubbing(masses));
-    let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
     space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
         let member = &space.members[slot as usize];
         space.report.tally_path(context, member, now);
         space.report.tally_change(context, member, [before[side], after[side]]);
         space.redirect(slot, Motion::new(positions[side], allowed[side]), now);
-        space.file(slot);
     }
-    space.predict(slots[0], |other| other == slots[1]);
-    space.predict(slots[1], |_| false);
+    for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
+        match searched.contains(&bounds) {
+            true => space.predict_among(slot, &bounds, near),
+            false => space.predict(slot, |other| slots.contains(&other)),
+        }
+    }
+    space.predict_meeting([slots[1], slots[0]]);
     true
 }
 
@@ -157,21 +184,13 @@ pub(super) fn is_spent(member: &Member) -> bool {
     member.legs + 8 > LEG_LIMIT
 }
 
-/// Whether either of two members may touch any other. A pair may be the same member twice.
+/// Whether a hitbox at any of these `places` may touch one of the members that are `near`.
 #[inline]
-fn touches_a_third(space: &Space, slots: [u32; 2], now: f64) -> bool {
-    let place = |member: &Member| member.path.position_at(now - member.since);
-    let pair = slots.map(|slot| space.member(slot)).map(|member| (place(member), member.hitbox));
-    let [a, b] = pair.map(|(place, hitbox)| Bounds::around(place, hitbox.half_size()));
-    let mut touches = false;
-    space.grid.search(&a.union(b), |slot| {
-        if slot != slots[0] && slot != slots[1] {
-            let third = space.member(slot);
-            for (position, hitbox) in pair {
-                let shape = hitbox.plus(third.hitbox).shrunk(-2.0 * TOUCH);
-                touches |= shape.contains(position - place(third));
-            }
-        }
-    });
-    touches
+fn touches_any(space: &Space, places: &[(DVec2, RoundedBox)], near: &[u32], now: f64) -> bool {
+    near.iter().map(|&slot| space.member(slot)).any(|other| {
+        let there = other.path.position_at(now - other.since);
+        places.iter().any(|&(here, hitbox)| {
+            hitbox.plus(other.hitbox).shrunk(-2.0 * TOUCH).contains(here - there)
+        })
+    })
 }

@@ -19,7 +19,7 @@ use crate::physics::{
 /// The deepest that a body may run into one whose path is settled, as a share of its radius.
 const MOST_OVERRUN: f64 = 0.02;
 /// The same for one that a pile has moved. To stop it makes those behind it overlap instead.
-const MOST_PACKED_OVERRUN: f64 = 0.25;
+const MOST_PACKED_OVERRUN: f64 = 0.05;
 
 /// A group that gets nowhere in this many tries is left to a pile, which always does.
 const MOST_STALLS: u8 = 12;
@@ -78,7 +78,7 @@ impl Instant {
         }
 
         let renewed = || self.group.parties.iter().zip(&self.is_renewed).filter(|(_, is)| **is);
-        renewed().for_each(|(party, _)| space.file(party.slot));
+        renewed().for_each(|(party, _)| _ = space.file(party.slot));
         for (party, _) in renewed().filter(|(party, _)| !packing.is_asked(party.slot)) {
             let is_later = |other: u32| {
                 other > party.slot && self.group.index_of(other).is_some_and(|i| self.is_renewed[i])
@@ -123,6 +123,7 @@ impl Instant {
     /// into it waits, and so does it if it would run far into anything.
     fn stop_overruns(&mut self, space: &mut Space, now: f64) {
         let Group { parties, touches, .. } = &self.group;
+        let context = space.context;
         self.overrunning.clear();
         for (touch, partner) in touches.iter().filter_map(|touch| Some((touch, touch.partner()?))) {
             let [a, b] = [touch.party, partner].map(|index| space.member(parties[index].slot));
@@ -134,7 +135,10 @@ impl Instant {
             {
                 let sides = [(touch.party, a, 1.0), (partner, b, -1.0)].into_iter();
                 let stops = sides.filter(|(_, member, sign)| {
-                    !member.is_settled() || sign * overrun(member.path) > MOST_PACKED_OVERRUN * size
+                    // Only the end of a packed path is known to be clear of moving walls.
+                    !member.is_settled()
+                        || (sign * overrun(member.path) > MOST_PACKED_OVERRUN * size
+                            && !context.walls.can_be_reached(member.reach(), context.span))
                 });
                 self.overrunning.extend(stops.map(|(index, ..)| index));
             }

@@ -239,13 +239,18 @@ impl Member {
     }
 
     /// All that it covers along its path.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self) -> Bounds {
         self.path.bounds(self.until - self.since).grown(girth(self.hitbox))
     }
 
-    /// What it is filed under in the grid during `window`.
     #[inline]
+    pub fn filing(&self, window: Window) -> (Bounds, UVec2) {
+        (self.bounds(window), self.cell)
+    }
+
+    /// What it is filed under in the grid during `window`.
+    #[inline(always)]
     pub fn bounds(&self, window: Window) -> Bounds {
         if window.is_whole() || !self.is_fast(window.tick) {
             return self.reach();

@@ -22,6 +22,7 @@ mod pile;
 mod report;
 mod sleep;
 mod space;
+mod strips;
 mod waves;
 mod window;
 
@@ -36,6 +37,7 @@ use super::{
 use columns::Bodies;
 use crowd::Crowd;
 use links::Links;
+use strips::Strips;
 use window::Window;
 
 /// Islands at rest are looked for once in this many ticks.
@@ -49,7 +51,7 @@ pub(super) fn collide_bodies(
     mut bodies: Bodies,
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
     (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
-    mut crowd: Local<Crowd>,
+    (mut crowd, mut strips): (Local<Crowd>, Local<Strips>),
 ) {
     let links = &mut *links;
     if !settings.ball_collisions {
@@ -78,13 +80,20 @@ pub(super) fn collide_bodies(
             survey = columns::survey(&bodies, count, crowd.window.length());
         }
         columns::sort(&bodies, &survey, &context, &threads, &mut crowd);
+        let is_watched = ledger.is_some() || context.sensors.is_some();
+        let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
+        if is_gas && !is_watched && strips.collide(&crowd, &bodies, &context, &threads) {
+            strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
+            messages.write_batch(strips.messages());
+            return;
+        }
         columns::gather(&bodies, &context, &threads, &mut crowd);
         if crowd.collide(&context, &threads, links).is_ok() {
             break;
         }
         crowd.table.links().clone_into(&mut links.awake);
     }
-    columns::scatter(&mut bodies, &context, &threads, &crowd);
+    columns::scatter(&mut bodies, &context, &threads, &mut crowd);
     if clock.ticks.is_multiple_of(LULL_TICKS) && !links.awake.is_empty() {
         links.sleepers.lull(&crowd, &mut links.awake, &context);
     }

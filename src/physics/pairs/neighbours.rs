@@ -21,6 +21,7 @@ pub(super) struct Batch {
     pub pairs: Vec<[u32; 2]>,
     /// How many come before those with a fast body, once they are set aside.
     slow: usize,
+    pub has_fast: bool,
     pub events: Vec<Event>,
     /// Slots of bodies that overlap another, which only a pile can mend.
     pub overlapping: Vec<u32>,
@@ -33,9 +34,14 @@ impl Batch {
         self.pairs.clear();
         self.events.clear();
         self.overlapping.clear();
+        self.has_fast = false;
         for slot in slots {
             let member = &members[slot as usize];
+            self.has_fast |= member.is_fast(window.tick);
             self.events.extend(Event::end_of_leg(slot, member, window));
+            if grid.add_few_partners(slot, member.cell, &mut self.pairs) {
+                continue;
+            }
             let (first, mut overlaps) = (self.pairs.len(), 0);
             grid.partners(slot, |other| {
                 self.pairs.push([slot, other]);
@@ -45,6 +51,7 @@ impl Batch {
                 overlaps < MOST_OVERLAPS
             });
         }
+        self.slow = self.pairs.len();
         let is_first = window.start() == 0.0;
         for &slots in &self.pairs {
             let [a, b] = slots.map(|slot| &members[slot as usize]);

@@ -1,6 +1,8 @@
 //! Picks the bodies that a pile takes: those that exact impacts and clusters cannot deal with, and
 //! all that come near them.
 
+use bevy::math::DVec2;
+
 use super::{
     cluster::MOST_BODIES,
     forest::Forest,
@@ -13,9 +15,13 @@ use super::{
 use crate::physics::{exact_sum::exact_sum, threads::scratch};
 
 /// Lossy bodies that have each had this many impacts in a tick are collapsing into lasting contact.
-const RATTLE: u32 = 32;
+pub(super) const RATTLE: u32 = 32;
 /// An overlap of this share of a radius is too deep to leave to exact impacts, which never remove one.
 const DEEP: f64 = 0.25;
+
+/// A moving wall can wedge a body out at a speed that its path gave no sign of. So near one, leashes
+/// are wider by this share of the smallest radius.
+const DRIVEN_MARGIN: f64 = 0.5;
 
 const NONE: u32 = u32::MAX;
 
@@ -24,6 +30,8 @@ pub(super) struct Packing {
     pile: Pile,
     forest: Forest,
     islands: Vec<Island>,
+    /// The one round a single body.
+    surroundings: Island,
     /// By slot: at the start of a tick a root's island, and later a member's place in one.
     numbers: Vec<u32>,
     /// Slots that must go to a pile in this instant, and those that should if they are in a crowd.
@@ -37,9 +45,11 @@ impl Packing {
     /// Moves each island in which bodies overlap as the tick begins.
     pub fn pack_overlapping(&mut self, space: &mut Space, batches: &mut [Batch]) {
         let count = space.members.len();
-        space.threads.for_each(batches.iter_mut(), |batch| {
-            batch.set_fast_aside(space.members, space.context.span)
-        });
+        if batches.iter().any(|batch| batch.has_fast) {
+            space.threads.for_each(batches.iter_mut(), |batch| {
+                batch.set_fast_aside(space.members, space.context.span)
+            });
+        }
         let pairs = || batches.iter().flat_map(Batch::slow_pairs).copied();
         self.forest.connect(count, pairs());
         self.numbers.clear();
@@ -60,10 +70,20 @@ impl Packing {
         pairs().for_each(|pair| {
             islands.get_mut(number(pair[0])).into_iter().for_each(|island| island.pairs.push(pair));
         });
-        for island in islands {
-            if !is_left_to_impacts(island, space) {
-                self.pile.run(space, island, 0.0, |_| false);
-                self.pile.strays().for_each(|slot| space.predict_if_settled(slot));
+        for number in 0..found as usize {
+            let mut island = &self.islands[number];
+            let is_taken = island.slots.iter().any(|&slot| space.member(slot).is_settled());
+            if is_taken || is_left_to_impacts(island, space) {
+                continue;
+            }
+            if is_driven(island, space) {
+                self.surround(space, island.slots[0], 0.0, driven_margin(island, space));
+                island = &self.surroundings;
+            }
+            self.pile.run(space, island, 0.0, |_| false);
+            match island.margin > 0.0 {
+                true => island.slots.iter().for_each(|&slot| space.predict_if_settled(slot)),
+                false => self.pile.strays().for_each(|slot| space.predict_if_settled(slot)),
             }
         }
     }
@@ -109,9 +129,13 @@ impl Packing {
             if !self.may_join(space, seed) {
                 continue;
             }
-            self.surround(space, seed, now);
-            let island = &self.islands[0];
-            if asked.is_some() || island.slots.len() > MOST_BODIES || is_driven(island, space) {
+            self.surround(space, seed, now, 0.0);
+            let is_driven = is_driven(&self.surroundings, space);
+            if is_driven {
+                self.surround(space, seed, now, driven_margin(&self.surroundings, space));
+            }
+            let island = &self.surroundings;
+            if asked.is_some() || island.slots.len() > MOST_BODIES || is_driven {
                 let is_asked = |slot: u32| self.is_asked.get(slot as usize) == Some(&true);
                 self.pile.run(space, island, now, is_asked);
                 island.slots.iter().for_each(|&slot| space.predict_if_settled(slot));
@@ -126,18 +150,19 @@ impl Packing {
             && (!member.is_fast(space.context.span) || member.is_borne() || self.is_asked(slot))
     }
 
-    /// Makes the first island that of `seed`.
-    fn surround(&mut self, space: &Space, seed: u32, now: f64) {
-        let mut island = std::mem::take(&mut scratch(&mut self.islands, 1)[0]);
+    /// Finds the island of `seed`, when leashes are wider by a `margin`.
+    fn surround(&mut self, space: &Space, seed: u32, now: f64, margin: f64) {
+        let mut island = std::mem::take(&mut self.surroundings);
         island.clear();
         island.slots.push(seed);
+        island.margin = margin;
         self.numbers.resize(space.members.len(), NONE);
         self.numbers[seed as usize] = 0;
-        let leash = |slot: u32| leash(space.member(slot), space.context, now);
+        let leash = |slot: u32| leash(space.member(slot), space.context, now, margin);
         let mut done = 0;
         while let Some(&slot) = island.slots.get(done) {
             let area = leash(slot);
-            space.grid.search(&area, |other| {
+            space.grid.search(&area.grown(DVec2::splat(1.01 * margin)), |other| {
                 let number = self.numbers[other as usize] as usize;
                 let is_known = island.slots.get(number) == Some(&other);
                 if (is_known && number <= done)
@@ -156,7 +181,7 @@ impl Packing {
         }
         // Slots are in order of place, which keeps a pile's parts compact.
         island.slots.sort_unstable();
-        self.islands[0] = island;
+        self.surroundings = island;
     }
 }
 
@@ -168,6 +193,11 @@ fn is_driven(island: &Island, space: &Space) -> bool {
             .slots
             .iter()
             .any(|&slot| walls.can_be_reached(space.member(slot).reach(), space.context.span))
+}
+
+fn driven_margin(island: &Island, space: &Space) -> f64 {
+    let radii = island.slots.iter().map(|&slot| space.member(slot).hitbox.inradius());
+    DRIVEN_MARGIN * radii.fold(f64::INFINITY, f64::min)
 }
 
 /// Whether it is elastic and in motion, and so would lose energy in a pile. A larger island needs

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::physics::{
     Motion, Threads, Work,
+    geometry::Bounds,
     walls::{StepContext, flight::LEG_LIMIT},
 };
 
@@ -104,14 +105,24 @@ impl Space<'_> {
         (member.mode, member.until, member.ends_early) = (Mode::Waiting, self.context.span, false);
     }
 
-    /// Puts a member's new path in the grid.
+    /// Puts a member's new path in the grid, and returns what it is filed under.
     #[inline]
-    pub fn file(&mut self, slot: u32) {
+    pub fn file(&mut self, slot: u32) -> Bounds {
         let member = &self.members[slot as usize];
-        self.grid.refile(slot, member.bounds(self.window), member.cell);
+        let bounds = member.bounds(self.window);
+        self.grid.refile(slot, bounds, member.cell);
         if self.alarm.is_set() {
             self.alarm.watch(member.reach());
         }
+        bounds
+    }
+
+    /// Fills `found` with the members whose paths cross an `area`, apart from these `slots`.
+    #[inline]
+    pub fn others_in(&self, area: &Bounds, slots: [u32; 2], found: &mut Vec<u32>) {
+        found.clear();
+        self.grid.search(area, |slot| found.push(slot));
+        found.retain(|slot| !slots.contains(slot));
     }
 
     pub fn predict_if_settled(&mut self, slot: u32) {
@@ -126,11 +137,32 @@ impl Space<'_> {
         let (member, window) = (&self.members[slot as usize], self.window);
         self.agenda.add(Event::end_of_leg(slot, member, window));
         self.grid.search(&member.bounds(window), |other_slot| {
-            let other = &self.members[other_slot as usize];
-            if other_slot != slot && !skipped(other_slot) && !member.is_settled_with(other) {
-                let (time, slots) = (time_of_meeting(member, other), [slot, other_slot]);
-                self.agenda.add(Event::meeting(time, slots, [member, other], window));
+            if other_slot != slot && !skipped(other_slot) {
+                self.agenda.add(meeting(self.members, [slot, other_slot], window));
             }
         });
     }
+
+    /// The same, when all that lie within its `bounds` are among the `candidates`.
+    #[inline]
+    pub fn predict_among(&mut self, slot: u32, bounds: &Bounds, candidates: &[u32]) {
+        self.agenda.add(Event::end_of_leg(slot, self.member(slot), self.window));
+        for &other in candidates {
+            if self.grid.may_overlap(other, bounds) {
+                self.predict_meeting([slot, other]);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn predict_meeting(&mut self, slots: [u32; 2]) {
+        self.agenda.add(meeting(self.members, slots, self.window));
+    }
+}
+
+#[inline]
+fn meeting(members: &[Member], slots: [u32; 2], window: Window) -> Option<Event> {
+    let [a, b] = slots.map(|slot| &members[slot as usize]);
+    let time = if a.is_settled_with(b) { None } else { time_of_meeting(a, b) };
+    Event::meeting(time, slots, [a, b], window)
 }

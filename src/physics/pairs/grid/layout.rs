@@ -1,6 +1,8 @@
 //! The size and number of the grid's cells.
 
-use bevy::math::{DVec2, UVec2, Vec2Swizzles, Vec4};
+use std::ops::Range;
+
+use bevy::math::{DVec2, UVec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::Sizes;
 use crate::physics::geometry::Bounds;
@@ -17,6 +19,8 @@ pub(crate) struct Layout {
     /// Columns and rows, each a power of two. A wider world wraps round, so that a few far-flung
     /// bodies do not force large cells on the rest.
     pub shape: UVec2,
+    /// The row whose keys come first.
+    first_row: u32,
     /// Whether rows run along y. They run the short way, so that a run of slots is compact.
     is_transposed: bool,
 }
@@ -36,6 +40,11 @@ impl Entry {
     #[inline]
     pub(super) fn meets(self, probe: Probe) -> bool {
         self.0.cmple(probe.0).all()
+    }
+
+    #[inline]
+    pub(super) fn probe(self) -> Probe {
+        Probe(-self.0.zwxy())
     }
 
     #[inline]
@@ -76,8 +85,15 @@ impl Layout {
             reach,
             rounding,
             shape,
+            first_row: 0,
             is_transposed,
         }
+    }
+
+    /// The same cells, for a grid that holds only some `rows`.
+    pub fn strip(self, rows: &Range<u32>) -> Self {
+        let height = (rows.end - rows.start).next_power_of_two();
+        Self { shape: self.shape.with_y(height), first_row: rows.start, ..self }
     }
 
     #[inline]
@@ -99,7 +115,8 @@ impl Layout {
     /// The number that bodies in `cell` are sorted by.
     #[inline]
     pub fn key(&self, cell: UVec2) -> u32 {
-        (cell.y & (self.shape.y - 1)) * self.shape.x + (cell.x & (self.shape.x - 1))
+        let row = cell.y.wrapping_sub(self.first_row) & (self.shape.y - 1);
+        row * self.shape.x + (cell.x & (self.shape.x - 1))
     }
 
     /// The key of a body that is to be left out.

@@ -10,6 +10,8 @@ mod sizes;
 pub(super) use layout::Layout;
 pub(super) use sizes::Sizes;
 
+use std::ops::{Range, RangeInclusive};
+
 use bevy::math::{DVec2, UVec2};
 
 use crate::physics::{BodyId, geometry::Bounds, threads::prefetch};
@@ -31,6 +33,8 @@ pub(super) struct Grid {
     is_shadowed: Vec<bool>,
     /// How many more cells may be marked, before it is cheaper to take them all as shadowed.
     marks_left: Option<u64>,
+    /// The rows covered by each body that has gone more than one from its own.
+    roamers: Vec<RangeInclusive<u32>>,
 }
 
 impl Grid {
@@ -66,7 +70,26 @@ impl Grid {
                     .sort_unstable_by_key(|&row| ranks[row as usize]);
             }
         }
-        self.entries.resize(rows.len(), Entry::ABSENT);
+    }
+
+    /// The first slot in a row of cells, or after the last, as [`Self::sort`] left them.
+    pub fn first_slot(&self, row: u32) -> u32 {
+        self.starts[(row * self.layout.shape.x) as usize]
+    }
+
+    /// Does what [`Self::sort`] would for the bodies in some `rows` of a `whole` grid.
+    pub fn copy_rows(&mut self, whole: &Self, rows: Range<u32>) {
+        let [first, end] = [rows.start, rows.end].map(|row| whole.first_slot(row));
+        let cells = [rows.start, rows.end].map(|row| (row * whole.layout.shape.x) as usize);
+        self.layout = whole.layout.strip(&rows);
+        self.starts.clear();
+        self.starts.extend(whole.starts[cells[0]..cells[1]].iter().map(|start| start - first));
+        self.starts.resize(self.layout.nowhere() as usize + 1, end - first);
+    }
+
+    /// Whether a body has been in these `rows`, and more than one row from its own.
+    pub fn has_roamer_in(&self, rows: RangeInclusive<u32>) -> bool {
+        self.roamers.iter().any(|own| own.start() <= rows.end() && rows.start() <= own.end())
     }
 
     /// Files every body anew under its slot's key, when they have moved on.
@@ -79,7 +102,7 @@ impl Grid {
             (*entry, self.places[slot as usize]) = (self.layout.entry(&bounds, cell), place);
         }
         self.slots = slots;
-        self.file_oversize(|slot| filing(slot).0);
+        self.file_oversize(filing);
     }
 
     #[inline]
@@ -94,17 +117,19 @@ impl Grid {
 
     /// To be filled in by slot, between [`Self::sort`] and [`Self::file_oversize`].
     pub fn entries_mut(&mut self) -> &mut [Entry] {
+        self.entries.resize(self.first_slot(self.layout.shape.y) as usize, Entry::ABSENT);
         &mut self.entries
     }
 
-    pub fn file_oversize(&mut self, bounds: impl Fn(u32) -> Bounds) {
+    pub fn file_oversize(&mut self, filing: impl Fn(u32) -> (Bounds, UVec2)) {
+        self.roamers.clear();
         self.oversize.clear(self.entries.len());
         self.is_shadowed.clear();
         self.is_shadowed.resize(self.starts.len(), false);
         self.marks_left = Some(8 * self.entries.len() as u64);
         for place in 0..self.entries.len() as u32 {
             if self.entries[place as usize] == Entry::ABSENT {
-                self.file_as_oversize(self.slot(place), bounds(self.slot(place)));
+                self.file_as_oversize(self.slot(place), filing(self.slot(place)));
             }
         }
     }
@@ -116,13 +141,17 @@ impl Grid {
         let place = self.place(slot) as usize;
         let old = std::mem::replace(&mut self.entries[place], entry);
         if entry == Entry::ABSENT {
-            self.file_as_oversize(slot, bounds);
+            self.file_as_oversize(slot, (bounds, cell));
         } else if old == Entry::ABSENT {
             self.oversize.remove(slot);
         }
     }
 
-    fn file_as_oversize(&mut self, slot: u32, bounds: Bounds) {
+    fn file_as_oversize(&mut self, slot: u32, (bounds, cell): (Bounds, UVec2)) {
+        let [bottom, top] = [bounds.min, bounds.max].map(|corner| self.layout.cell(corner).y);
+        if bottom.abs_diff(cell.y).max(top.abs_diff(cell.y)) > 1 {
+            self.roamers.push(bottom.min(cell.y)..=top.max(cell.y));
+        }
         // Rounded as an entry is, so that who is near whom does not depend on the layout.
         self.oversize.file(slot, bounds.in_single_precision());
         let [low, high] = self.layout.cells(&bounds.grown(DVec2::splat(self.layout.reach)));
@@ -148,6 +177,12 @@ impl Grid {
         {
             self.oversize.search(&area.in_single_precision(), visit);
         }
+    }
+
+    #[inline]
+    pub fn may_overlap(&self, slot: u32, area: &Bounds) -> bool {
+        let entry = self.entries[self.place(slot) as usize];
+        entry.meets(Probe::new(area)) | (entry == Entry::ABSENT)
     }
 
     /// Visits some neighbours of `slot`, so that over all slots each pair comes up once. The visitor
@@ -189,28 +224,14 @@ impl Grid {
     fn search_sorted(&self, area: &Bounds, first_place: u32, visit: &mut impl FnMut(u32) -> bool) {
         let (layout, probe) = (&self.layout, Probe::new(area));
         let [low, high] = layout.cells(&area.grown(DVec2::splat(layout.reach)));
-        let mut scan = |first_cell: u32, last_cell: u32| {
-            let mut from = self.starts[first_cell as usize].max(first_place);
-            let to = self.starts[last_cell as usize + 1];
-            while from < to {
-                let mut hits = self.hits(from, probe) & ((1 << (to - from).min(WINDOW)) - 1);
-                while hits != 0 {
-                    if !visit(self.slot(from + hits.trailing_zeros())) {
-                        return false;
-                    }
-                    hits &= hits - 1;
-                }
-                from += WINDOW;
-            }
-            true
-        };
-        for row in low.y..=high.y {
+        for row in low.y..high.y + 1 {
             let [row_start, left, right] =
                 [0, low.x, high.x].map(|x| layout.key(UVec2::new(x, row)));
             let goes_on = if left <= right {
-                scan(left, right)
+                self.scan([left, right], first_place, probe, visit)
             } else {
-                scan(left, row_start + layout.shape.x - 1) && scan(row_start, right)
+                self.scan([left, row_start + layout.shape.x - 1], first_place, probe, visit)
+                    && self.scan([row_start, right], first_place, probe, visit)
             };
             if !goes_on {
                 return;
@@ -218,9 +239,64 @@ impl Grid {
         }
     }
 
+    /// Searches a run of cells, and says whether to go on.
+    #[inline(always)]
+    fn scan(
+        &self,
+        [first_cell, last_cell]: [u32; 2],
+        first_place: u32,
+        probe: Probe,
+        visit: &mut impl FnMut(u32) -> bool,
+    ) -> bool {
+        let mut from = self.starts[first_cell as usize].max(first_place);
+        let to = self.starts[last_cell as usize + 1];
+        while from < to {
+            let mut hits = self.hits(from, probe) & ((1 << (to - from).min(WINDOW)) - 1);
+            while hits != 0 {
+                if !visit(self.slot(from + hits.trailing_zeros())) {
+                    return false;
+                }
+                hits &= hits - 1;
+            }
+            from += WINDOW;
+        }
+        true
+    }
+
+    /// Adds the pairs that [`Self::partners`] would find, and says so, in the common case: they lie in
+    /// one short run beside `slot` and one above it. With no loops to mispredict, it is twice as fast.
+    #[inline(always)]
+    pub fn add_few_partners(&self, slot: u32, cell: UVec2, pairs: &mut Vec<[u32; 2]>) -> bool {
+        let (layout, entry) = (&self.layout, self.entries[slot as usize]);
+        let probe = entry.probe();
+        let [low, high] = layout.cells(&entry.bounds().grown(DVec2::splat(layout.reach)));
+        let [left, right] = [low.x, high.x].map(|x| layout.key(UVec2::new(x, cell.y)));
+        let width = layout.shape.x;
+        // Rows below its own come later only where the grid wraps round.
+        let wraps = (left > right) | (left < 2 * width) | (right + 2 * width >= layout.nowhere());
+        if wraps | (entry == Entry::ABSENT) | (high.y > cell.y + 1) | !self.slots.is_empty() {
+            return false;
+        }
+        let start = |cell: u32| self.starts[cell as usize];
+        let (beside, above) = (slot + 1, start(left + width));
+        let (beside_count, above_count) =
+            (start(right + 1) - beside, start(right + width + 1) - above);
+        if beside_count.max(above_count) > WINDOW {
+            return false;
+        }
+        let mut hits = (self.hits(beside, probe) & ((1 << beside_count) - 1))
+            | (self.hits(above, probe) & ((1 << above_count) - 1)) << WINDOW;
+        while hits != 0 {
+            let bit = hits.trailing_zeros();
+            pairs.push([slot, if bit < WINDOW { beside + bit } else { above + bit - WINDOW }]);
+            hits &= hits - 1;
+        }
+        true
+    }
+
     /// A bit for each entry from `first` on that meets `probe`. Testing a fixed number, needed or
     /// not, is faster than a loop whose length the processor must guess.
-    #[inline]
+    #[inline(always)]
     fn hits(&self, first: u32, probe: Probe) -> u32 {
         let bits = |entries: &[Entry]| {
             entries

@@ -29,14 +29,15 @@ pub(super) struct Body {
 
 /// Where a member is expected to stay from `now` on, rounded as the grid has it.
 #[inline]
-pub(crate) fn leash(member: &Member, context: &StepContext, now: f64) -> Bounds {
+pub(crate) fn leash(member: &Member, context: &StepContext, now: f64, margin: f64) -> Bounds {
     let here = || Bounds::around(member.path.position_at(now - member.since), girth(member.hitbox));
-    if member.is_fast(context.span) { here() } else { member.reach() }.in_single_precision()
+    let tight = if member.is_fast(context.span) { here() } else { member.reach() };
+    tight.grown(DVec2::splat(margin)).in_single_precision()
 }
 
 impl Body {
     #[inline]
-    pub fn new(slot: u32, member: &Member, context: &StepContext, now: f64) -> Self {
+    pub fn new(slot: u32, member: &Member, context: &StepContext, now: f64, margin: f64) -> Self {
         let Member { pull, hitbox, inverse_mass, restitution, id, .. } = *member;
         let (position, velocity) = member.motion_at(context, now);
         Self {
@@ -46,7 +47,7 @@ impl Body {
             inverse_mass,
             restitution,
             weight: pull.length(),
-            leash: leash(member, context, now),
+            leash: leash(member, context, now, margin),
             id,
             slot,
             has_strayed: false,

@@ -29,7 +29,7 @@ const DAMPING: f32 = 0.6;
 /// The stiffness along the surface, as a share of that across it.
 pub(super) const SHEAR: f32 = 0.4;
 /// How many times stiffer a contact gets under a steady load, and in about how many seconds.
-const HARDENING: f32 = 3.0;
+const HARDENING: f32 = 5.0;
 const HARDENING_SECONDS: f32 = 0.4;
 
 #[derive(Clone, Copy)]

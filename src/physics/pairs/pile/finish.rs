@@ -7,6 +7,7 @@ use super::{
     body::Body,
     contact::{Contact, DEEPEST_AT_REST},
     part::Part,
+    squeeze::EASED,
     step::Step,
 };
 use crate::physics::{
@@ -42,12 +43,18 @@ impl Pile {
         must_move: impl Fn(u32) -> bool,
     ) {
         let (context, count) = (space.context, self.bodies.len().div_ceil(PART));
+        // Easing a squeeze may push a body into one that nothing has touched so far.
+        let moves_all = step.is_driven && self.is_tight(step);
         self.outcomes.clear();
         let grains = self.parts[..count].iter().flat_map(|part| &part.grains);
         for (index, ((body, &state), grain)) in
             (0..).zip(self.bodies.iter().zip(&self.states[0]).zip(grains))
         {
-            if grain.is_touched || must_move(body.slot) || space.member(body.slot).is_borne() {
+            if moves_all
+                || grain.is_touched
+                || must_move(body.slot)
+                || space.member(body.slot).is_borne()
+            {
                 let end = body.motion(state);
                 let is_calm = grain.is_loaded
                     && end.velocity.length_squared() < (CALM_SECONDS * body.weight).powi(2);
@@ -88,10 +95,12 @@ impl Pile {
     /// Takes speed from the calm bodies, but not what they share across the pull: a whole pile may
     /// be sliding.
     fn settle(&mut self, seconds: f64) {
-        let calm = self.outcomes.iter().filter(|outcome| outcome.is_calm);
-        let mass = |outcome: &Outcome| self.bodies[outcome.index as usize].inverse_mass.recip();
-        let momentum = sum(calm.clone().map(|outcome| outcome.end.velocity * mass(outcome)));
-        let shared = momentum / exact_sum(calm.map(mass));
+        self.calm.clear();
+        self.calm.extend(self.outcomes.iter().filter(|outcome| outcome.is_calm).map(|outcome| {
+            outcome.end.velocity.extend(1.0) / self.bodies[outcome.index as usize].inverse_mass
+        }));
+        let momentum = sum(self.calm.iter().map(|terms| terms.truncate()));
+        let shared = momentum / exact_sum(self.calm.iter().map(|terms| terms.z));
         let loss = -libm::expm1(-SETTLING * seconds);
         for outcome in self.outcomes.iter_mut().filter(|outcome| outcome.is_calm) {
             let body = &self.bodies[outcome.index as usize];
@@ -151,6 +160,14 @@ impl Pile {
         is_disturbed
     }
 
+    fn is_tight(&self, step: &Step) -> bool {
+        let parts = &self.parts[..self.bodies.len().div_ceil(PART)];
+        parts.iter().flat_map(Part::contacts).any(|contact| {
+            let (gap, _) = contact.separation(&self.bodies, contact.relative(&self.states[0]));
+            f64::from(-gap / contact.size) > EASED * step.crush_depth
+        })
+    }
+
     /// Says whether it was needed.
     fn make_room(&mut self, step: &Step, context: &StepContext) -> bool {
         let place =
@@ -193,10 +210,9 @@ impl Pile {
             space.report.crushed.extend(body.is_crushed.then_some(entity));
             space.endings[body.slot as usize] = end;
         }
-        // The grid has had their leashes.
-        match now > 0.0 {
-            true => self.bodies.iter().for_each(|body| space.file(body.slot)),
-            false => self.strays().for_each(|slot| space.file(slot)),
+        match self.has_filed_leashes {
+            true => self.bodies.iter().for_each(|body| _ = space.file(body.slot)),
+            false => self.strays().for_each(|slot| _ = space.file(slot)),
         }
 
         let parts = &self.parts[..self.bodies.len().div_ceil(PART)];
@@ -243,14 +259,16 @@ fn work(body: &Body, end: Motion, context: &StepContext) -> Work {
 fn link(part: &mut Part, bodies: &[Body], states: &[Vec4], step: &Step) {
     let (mut links, mut is_hardening) = (std::mem::take(&mut part.links), false);
     links.clear();
-    for contact in part.contacts().filter(|contact| contact.spring > 0.0 && contact.is_primary()) {
-        let (gap, normal) = contact.separation(bodies, contact.relative(states));
-        let hardening = contact.hardening(gap, step);
-        is_hardening |= hardening > 1.0 && -gap > DEEPEST_AT_REST * contact.size;
-        let force = normal * (contact.spring * hardening) + normal.perp() * contact.shear;
-        let [a, b] = contact.bodies.map(|index| bodies[index as usize].id);
-        links.push(Link::between(a, b, force.as_dvec2()));
-    }
+    part.contacts().filter(|contact| contact.spring > 0.0 && contact.is_primary()).for_each(
+        |contact| {
+            let (gap, normal) = contact.separation(bodies, contact.relative(states));
+            let hardening = contact.hardening(gap, step);
+            is_hardening |= hardening > 1.0 && -gap > DEEPEST_AT_REST * contact.size;
+            let force = normal * (contact.spring * hardening) + normal.perp() * contact.shear;
+            let [a, b] = contact.bodies.map(|index| bodies[index as usize].id);
+            links.push(Link::between(a, b, force.as_dvec2()));
+        },
+    );
     (part.links, part.is_hardening) = (links, is_hardening);
 }
 

@@ -16,7 +16,7 @@ mod wall_contact;
 pub(super) use body::leash;
 pub(super) use contact::SLOP;
 
-use bevy::math::Vec4;
+use bevy::math::{DVec3, Vec4};
 
 use super::space::Space;
 use crate::physics::threads::scratch;
@@ -37,6 +37,8 @@ const MOST_PAIRS: usize = 64;
 pub(super) struct Island {
     pub slots: Vec<u32>,
     pub pairs: Vec<[u32; 2]>,
+    /// What their leashes are widened by, in metres.
+    pub margin: f64,
 }
 
 impl Island {
@@ -66,12 +68,16 @@ pub(super) struct Pile {
     compliances: Vec<f32>,
     parts: Vec<Part>,
     jolts: Jolts,
+    /// Whether the grid holds their leashes in place of their paths.
+    has_filed_leashes: bool,
     /// Those that have left their first leash.
     strays: Vec<u32>,
     /// How many more pairs those may add.
     pairs_left: usize,
     found: Vec<u32>,
     outcomes: Vec<Outcome>,
+    /// The momentum and the mass of each calm body.
+    calm: Vec<DVec3>,
     squeeze: Squeeze,
 }
 
@@ -125,7 +131,7 @@ impl Pile {
         let work = parts.iter_mut().zip(columns).zip(island.slots.chunks(PART)).enumerate();
         threads.for_each(work, |(number, ((part, (bodies, states)), slots))| {
             for ((body, state), &slot) in bodies.iter_mut().zip(states).zip(slots) {
-                *body = Body::new(slot, &members[slot as usize], context, now);
+                *body = Body::new(slot, &members[slot as usize], context, now, island.margin);
                 *state = body.first_state();
             }
             part.take_bodies(number * PART, bodies, context, now);
@@ -138,7 +144,8 @@ impl Pile {
             part.take_pairs(&self.bodies, space.table, own, context);
         });
         threads.for_each(parts.iter_mut(), |part| part.weigh(&self.compliances));
-        if now > 0.0 {
+        self.has_filed_leashes = now > 0.0 || island.margin > 0.0;
+        if self.has_filed_leashes {
             for body in &self.bodies {
                 space.grid.refile(body.slot, body.leash, members[body.slot as usize].cell);
             }

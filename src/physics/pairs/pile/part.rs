@@ -225,8 +225,10 @@ impl Part {
             let relative = contact.relative(states);
             let effect =
                 contact.act::<RUBS>(contact.separation(bodies, relative), relative.zw(), step);
-            outlet
-                .add(contact.places(), effect.force.as_dvec2().map(|part| step.quantum.round(part)));
+            outlet.add(
+                contact.places(),
+                effect.force.as_dvec2().map(|part| step.quantum.round(part)),
+            );
             outlet.jolts.extend(Jolt::new(contact, Jolt::urgency(&effect)));
             outlet.rubbing += f64::from(effect.rubbing);
         }

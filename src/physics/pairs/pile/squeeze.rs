@@ -11,7 +11,7 @@ use crate::physics::{
 };
 
 /// Overlaps are eased to this share of the depth that crushes.
-const EASED: f64 = 0.6;
+pub(super) const EASED: f64 = 0.6;
 /// A squeeze is real if this many rounds leave this share of the deepest overlap.
 const ROUNDS: usize = 24;
 const STUBBORN: f64 = 0.95;

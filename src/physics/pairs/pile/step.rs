@@ -14,7 +14,7 @@ const MOST_IN_ALL: f64 = 4e6;
 const ALWAYS: f64 = 64.0;
 
 /// These are shares of a radius. How deep the most loaded contact may be before it hardens.
-const LOAD_DEPTH: f64 = 0.04;
+const LOAD_DEPTH: f64 = 0.08;
 /// How deep a blow may drive a contact.
 const BLOW_DEPTH: f64 = 0.2;
 /// Where a moving wall is near, the same for a load and for the wall's blow. At the third depth a
