@@ -34,6 +34,7 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "half-pipe",
     "cradle",
     "billiards",
+    "pool-break",
     "gas",
     "galton",
     "ball-pit",

@@ -30,6 +30,7 @@ pub(crate) struct Overlays {
     pub contact: bool,
     pub wheels: bool,
     pub counts: bool,
+    pub sleep: bool,
     pub tethers: bool,
 }
 

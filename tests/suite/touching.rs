@@ -37,6 +37,23 @@ fn a_ball_that_meets_two_at_once_sends_them_off_alike() {
 }
 
 #[test]
+fn a_straight_pool_break_stays_its_own_mirror_image() {
+    let mut table = start(rebond::scene::BuiltIn::named("pool-break").unwrap().text);
+    for _ in 0..20 {
+        advance(&mut table, 0.5);
+        for ball in table.bodies() {
+            let mirrored = |vector: DVec2| vector * DVec2::new(1.0, -1.0);
+            let is_image = |other: BodyState| {
+                other.position.abs_diff_eq(mirrored(ball.position), 1e-12)
+                    && other.velocity.abs_diff_eq(mirrored(ball.velocity), 1e-12)
+            };
+            assert!(table.bodies().any(is_image), "ball {} at {} s", ball.id, table.seconds());
+        }
+    }
+    assert!(table.bodies().all(|ball| ball.bounces > 0) && closest(&table) > 0.06 - 1e-9);
+}
+
+#[test]
 fn a_row_at_k_0_ends_at_one_speed() {
     let striker = "position = [-1, 0], velocity = [2, 0], radius = 0.1";
     let end = run(&struck_row("size = [20, 4], restitution = 0", striker, row([0.0, 0.0], 9)), 2.0);
@@ -102,7 +119,7 @@ fn a_crate_slides_over_the_seams_between_crates() {
 
 #[test]
 fn a_piston_crushes_what_has_no_room_and_the_rest_keep_their_size() {
-    for seed in 0..6 {
+    for seed in 0..30 {
         let mut squeeze = start(&format!(
             "seed = {seed}
             world = {{ {COLLIDING}, {EARTH}, size = [4, 1], restitution = 0 }}

@@ -52,6 +52,10 @@ scene-billiards =
     .name = Casse de billard
     .description = Un seul coup disperse le triangle. Glissez pour lancer une bille, ou R pour recommencer.
 
+scene-pool-break =
+    .name = Casse parfaite
+    .description = Les billes se touchent et le coup est bien droit : chaque moitié de la table est le reflet de l’autre.
+
 scene-gas =
     .name = Gaz
     .description = Les balles rapides partagent leur vitesse avec les lentes, et l’énergie totale ne change jamais.

@@ -52,6 +52,7 @@ pub(crate) enum Overlay {
     Contact,
     Wheels,
     Counts,
+    Sleep,
     Tethers,
 }
 
@@ -65,6 +66,7 @@ impl Overlay {
             Self::Contact => &mut overlays.contact,
             Self::Wheels => &mut overlays.wheels,
             Self::Counts => &mut overlays.counts,
+            Self::Sleep => &mut overlays.sleep,
             Self::Tethers => &mut overlays.tethers,
         }
     }
@@ -107,6 +109,7 @@ impl Command {
             Self::Toggle(Overlay::Contact) => phrase!("overlay-contact"),
             Self::Toggle(Overlay::Wheels) => phrase!("overlay-wheels"),
             Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
+            Self::Toggle(Overlay::Sleep) => phrase!("overlay-sleep"),
             Self::Toggle(Overlay::Tethers) => phrase!("tethers"),
             Self::TogglePanel => phrase!("command-panel"),
             Self::ToggleHelp => phrase!("command-help"),

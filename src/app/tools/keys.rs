@@ -52,6 +52,7 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("N", Command::Toggle(Overlay::Contact)),
     ("W", Command::Toggle(Overlay::Wheels)),
     ("B", Command::Toggle(Overlay::Counts)),
+    ("Z", Command::Toggle(Overlay::Sleep)),
     ("M", Command::ToggleMute),
     ("P", Command::TogglePanel),
     ("I", Command::Screenshot),

@@ -17,6 +17,7 @@ use crate::scene::{Appearance, ColorBy, Look, Presentation};
 const LABEL_BUDGET: usize = 30;
 const MARK_BUDGET: usize = 5000;
 const OPAQUE_CROWD: f32 = 120_000.0;
+const SLEEP_TINT: f32 = 0.85;
 
 type Columns = (
     Entity,
@@ -59,6 +60,9 @@ pub(super) fn draw(
         threads.for_each(chunks, |(chunk, shapes)| {
             for (shape, row) in shapes.iter_mut().zip(chunk * CHUNK..) {
                 let color = match &by_speed {
+                    _ if shown.overlays.sleep && velocities[row].0 == DVec2::ZERO => {
+                        palette::blend(color(&looks[row], ids[row]), colors().asleep, SLEEP_TINT)
+                    }
                     Some((ramp, steps_per_speed)) => {
                         ramp[usize::from(
                             (velocities[row].as_vec2().length() * steps_per_speed) as u8,

@@ -56,6 +56,7 @@ pub(crate) const VIEW: Keys<Presentation> = Keys(&[
     key!("contact", overlays.contact, Field::boolean),
     key!("wheels", overlays.wheels, Field::boolean),
     key!("counts", overlays.counts, Field::boolean),
+    key!("sleep", overlays.sleep, Field::boolean),
     key!("color_by", color_by, Field::word of ColorBy),
 ]);
 
