@@ -78,7 +78,7 @@ pub struct BounceCount(pub u64);
 #[component(clone_behavior = Ignore)]
 pub(crate) struct BodyId(pub u64);
 
-/// Whether contact with other bodies has already taken this body through the tick.
+/// Whether it needs no more moving in this tick: it sleeps, or contact with others has moved it.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Moved(pub bool);
 

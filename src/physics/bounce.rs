@@ -68,11 +68,15 @@ pub struct Bounce {
 /// counted; without a limit, a crowd of trapped bodies would fill the memory.
 pub(crate) const MESSAGES_PER_TICK: usize = 1 << 20;
 
-/// Sends `bounces` on, and gives back the room that one far busier tick has left in their buffer.
+/// Gives back the room that one far busier tick has left in a buffer.
+pub(super) fn shrink(bounces: &mut Vec<Bounce>) {
+    bounces.shrink_to(8 * bounces.len().max(1024));
+}
+
+/// Sends `bounces` on, and leaves their buffer empty.
 pub(super) fn publish(bounces: &mut Vec<Bounce>, messages: &mut MessageWriter<Bounce>) {
-    let ample = 8 * bounces.len().max(1024);
+    shrink(bounces);
     messages.write_batch(bounces.drain(..));
-    bounces.shrink_to(ample);
 }
 
 #[test]

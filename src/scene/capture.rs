@@ -35,7 +35,7 @@ impl Scene {
             })
             .collect();
         balls.sort_unstable_by_key(|ball| ball.id);
-        links.sort_by_key(|link| (link.body, link.partner));
+        links.sort_by_key(|link| link.bodies);
         Self {
             presentation: world.get_resource::<Presentation>().cloned().unwrap_or_default(),
             rules,

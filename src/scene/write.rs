@@ -13,7 +13,7 @@ use super::{
     lesson::Lesson,
     limits,
 };
-use crate::physics::{Wall, WallMotion, WallShape, Wheel, pairs::links::Partner};
+use crate::physics::{Wall, WallMotion, WallShape, Wheel};
 
 impl Scene {
     /// The text of its file. Fails if that would be over the size limit, and so could not be read.
@@ -138,13 +138,9 @@ impl Writer {
     }
 
     fn resumption(&mut self, resumption: &Resumption) -> fmt::Result {
-        let mut contacts = [Vec::new(), Vec::new()];
-        for link in &resumption.links {
-            match link.partner {
-                Partner::Body(id) => contacts[0].push((link.body, id, link.force)),
-                Partner::Wall(piece) => contacts[1].push((link.body, piece.into(), link.force)),
-            }
-        }
+        let links = resumption.links.iter();
+        let contacts =
+            [links.map(|link| (link.bodies[0], link.bodies[1], link.force)).collect(), Vec::new()];
         let header = "# What it takes to resume exactly. The scene opens without it too.\n[state]";
         self.table(header, &STATE, &(resumption.next_id, contacts))
     }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::{grid::Grid, member::Member, window::Window};
 use crate::physics::threads::prefetch;
 
-/// Something that will happen, unless a path changes first. Ordered by time, and then by slots.
+/// Something that will happen, unless a path changes first. Ordered by time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Event {
     /// The bits of a time that is not negative, which sort as the time does.

@@ -38,6 +38,7 @@ impl Impacts {
     pub fn start_tick(&mut self, bodies: usize) {
         self.events_left = SPARE_EVENTS + EVENTS_PER_BODY * bodies;
         self.were_plain = true;
+        self.instant.start_tick();
     }
 
     /// Works through the agenda of a window.
@@ -74,7 +75,7 @@ impl Impacts {
 /// Takes a member past the end of its leg, unless that involves other bodies. Says whether it did.
 fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, member) = (space.context, space.member(slot));
-    if member.is_borne() {
+    if member.is_in_cluster() {
         return false;
     }
     let mut mover = Mover { work: space.report.work.map(|_| Work::default()), ..member.mover() };

@@ -1,7 +1,8 @@
 //! One instant in a group of bodies that touch: its impacts, and then how each body goes on.
 
 use super::{
-    cluster::{LegSolver, MOST_BODIES, take_back_gain},
+    cluster::MOST_BODIES,
+    cluster_leg::{LegSolver, take_back_gain},
     forest::Forest,
     group::{Group, Other, Party, Touch},
     impacts::{is_on_a_moving_wall, is_spent},
@@ -23,6 +24,8 @@ const MOST_PACKED_OVERRUN: f64 = 0.05;
 
 /// A group that gets nowhere in this many tries is left to a pile, which always does.
 const MOST_STALLS: u8 = 12;
+/// So is one with a body whose groups have taken this much work in the tick, and more if it is large.
+const MOST_EFFORT: usize = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct Instant {
@@ -39,9 +42,15 @@ pub(super) struct Instant {
     /// The parties and the touches of one of these.
     parties: Vec<usize>,
     touches: Vec<Touch>,
+    /// By slot. It is empty until the tick has had a group.
+    efforts: Vec<usize>,
 }
 
 impl Instant {
+    pub fn start_tick(&mut self) {
+        self.efforts.clear();
+    }
+
     /// Deals with all that touches the `seeds`, and returns how many bodies that was.
     pub fn resolve(
         &mut self,
@@ -57,7 +66,10 @@ impl Instant {
         self.is_renewed.resize(count, false);
         let members = self.group.parties.iter().map(|party| space.member(party.slot));
         let free = members.filter(|member| !member.is_settled());
-        let is_stalled = free.clone().any(|member| member.stalls > MOST_STALLS);
+        self.efforts.resize(space.members.len(), 0);
+        let efforts = self.group.parties.iter().map(|party| self.efforts[party.slot as usize]);
+        let is_stalled = free.clone().any(|member| member.stalls > MOST_STALLS)
+            || efforts.max() > Some(MOST_EFFORT + 64 * count * count);
         let is_driven = free.clone().count() == count
             && count > 1
             && self.group.parties.iter().any(|Party { mover, .. }| {
@@ -73,6 +85,8 @@ impl Instant {
             self.send_on(space, seeds, now);
             self.stop_overruns(space, now);
             self.bear(space, packing, now);
+            let effort = self.waves.effort + std::mem::take(&mut self.legs.effort);
+            self.group.parties.iter().for_each(|party| self.efforts[party.slot as usize] += effort);
         } else {
             self.group.parties.iter().for_each(|party| packing.ask(space, party.slot));
         }

@@ -8,34 +8,17 @@ use super::sleep::Sleepers;
 /// pile stand firm, so it is part of the simulation's state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Link {
-    /// A [`BodyId`](crate::physics::BodyId): between two bodies, the lower one.
-    pub body: u64,
-    pub partner: Partner,
-    /// On `body`, in newtons.
+    /// Their [`BodyId`](crate::physics::BodyId)s, the lower first.
+    pub bodies: [u64; 2],
+    /// On the first, in newtons.
     pub force: DVec2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Partner {
-    Body(u64),
-    /// A piece of the wall index. Files may list these, but the simulation needs none.
-    Wall(u32),
-}
-
 impl Link {
-    /// A link between two bodies, where `force` acts on the first.
+    /// Where `force` acts on `a`.
     #[inline]
     pub fn between(a: u64, b: u64, force: DVec2) -> Self {
-        let force = if a < b { force } else { -force };
-        Self { body: a.min(b), partner: Partner::Body(a.max(b)), force }
-    }
-
-    #[inline]
-    pub(super) fn bodies(&self) -> Option<[u64; 2]> {
-        match self.partner {
-            Partner::Body(partner) => Some([self.body, partner]),
-            Partner::Wall(_) => None,
-        }
+        Self { bodies: [a.min(b), a.max(b)], force: if a < b { force } else { -force } }
     }
 }
 
@@ -102,9 +85,8 @@ impl LinkTable {
     pub fn take(&mut self, links: &mut Vec<Link>) {
         self.links.clear();
         std::mem::swap(&mut self.links, links);
-        self.links.retain(|link| link.bodies().is_some());
-        self.by_body.fill(self.links.iter().map(|link| link.body));
-        self.by_partner.fill(self.links.iter().map(|link| link.bodies().unwrap_or_default()[1]));
+        self.by_body.fill(self.links.iter().map(|link| link.bodies[0]));
+        self.by_partner.fill(self.links.iter().map(|link| link.bodies[1]));
     }
 
     pub fn links(&self) -> &[Link] {
@@ -114,16 +96,15 @@ impl LinkTable {
     #[inline]
     pub fn holds(&self, body: u64) -> bool {
         !self.links.is_empty()
-            && (self.by_body.of(body, &self.links).any(|link| link.body == body)
-                || (self.by_partner.of(body, &self.links))
-                    .any(|link| link.partner == Partner::Body(body)))
+            && (self.by_body.of(body, &self.links).any(|link| link.bodies[0] == body)
+                || (self.by_partner.of(body, &self.links)).any(|link| link.bodies[1] == body))
     }
 
     /// The force on `a` from `b`.
     #[inline]
     pub fn force_between(&self, a: u64, b: u64) -> DVec2 {
         let ids = [a.min(b), a.max(b)];
-        let link = self.by_body.of(ids[0], &self.links).find(|link| link.bodies() == Some(ids));
+        let link = self.by_body.of(ids[0], &self.links).find(|link| link.bodies == ids);
         link.map_or(DVec2::ZERO, |link| if a < b { link.force } else { -link.force })
     }
 }

@@ -33,7 +33,7 @@ pub(super) enum Mode {
     /// Its path is a leg that the wall rules must follow: it is near a wall, or has drag.
     Guided,
     /// Its path is a leg that it takes with its cluster.
-    Borne {
+    InCluster {
         /// Whether friction acts in the cluster.
         rubs: bool,
     },
@@ -139,8 +139,8 @@ impl Member {
     }
 
     #[inline]
-    pub fn is_borne(&self) -> bool {
-        matches!(self.mode, Mode::Borne { .. })
+    pub fn is_in_cluster(&self) -> bool {
+        matches!(self.mode, Mode::InCluster { .. })
     }
 
     #[inline]
@@ -190,13 +190,13 @@ impl Member {
                 let mover = self.guided_for(context, elapsed, None);
                 (mover.position, mover.velocity)
             }
-            Mode::Borne { .. } => self.borne_for(context, elapsed),
+            Mode::InCluster { .. } => self.in_cluster_for(context, elapsed),
             _ => (self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
         }
     }
 
     /// A parabola strays a little into a curved wall, and stops with a little speed left.
-    fn borne_for(&self, context: &StepContext, elapsed: f64) -> (DVec2, DVec2) {
+    fn in_cluster_for(&self, context: &StepContext, elapsed: f64) -> (DVec2, DVec2) {
         let (position, velocity) = (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
         let clear = context.walls.fixed().pushed_clear(position, self.hitbox);
         (clear.unwrap_or(position), without_rounding(velocity, self.path.velocity.length()))
@@ -210,14 +210,14 @@ impl Member {
                 .guided_for(context, time - self.since, Some(Work::default()))
                 .work
                 .unwrap_or_default(),
-            Mode::Borne { rubs } => self.work_when_borne(context, time - self.since, rubs),
+            Mode::InCluster { rubs } => self.work_in_cluster(context, time - self.since, rubs),
             Mode::Packed | Mode::Waiting => Work::default(),
         };
         work * self.inverse_mass.recip()
     }
 
     /// Over a whole cluster the pushes do no work, and so what the contacts do is friction's.
-    fn work_when_borne(&self, context: &StepContext, elapsed: f64, rubs: bool) -> Work {
+    fn work_in_cluster(&self, context: &StepContext, elapsed: f64, rubs: bool) -> Work {
         let acceleration =
             context.free_acceleration(self.path.velocity, self.pull, self.until - self.since);
         let step = self.path.position_at(elapsed) - self.path.position;

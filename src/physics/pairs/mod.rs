@@ -3,9 +3,18 @@
 //! Impacts are solved exactly and in time order, together with the walls, and all those of one
 //! instant as one. A few bodies in lasting contact are a cluster, which is solved directly. More are
 //! a pile, which takes substeps. Bodies that meet nothing in a tick are left to the wall system.
+//!
+//! | Word | Means |
+//! |---|---|
+//! | Member | A body's working copy for one tick. Its slot is its index among them. |
+//! | Party | A member in a group, which is all that touch at one instant. |
+//! | Link | A lasting contact, whose force warm starts the next tick. |
+//! | Leash | A body's fat bounds in a pile. One that leaves them is a stray. |
+//! | Settled | Having a path that no longer changes in this tick. |
 
 mod agenda;
 mod cluster;
+mod cluster_leg;
 mod columns;
 mod crowd;
 mod forest;
@@ -41,7 +50,7 @@ use strips::Strips;
 use window::Window;
 
 /// Islands at rest are looked for once in this many ticks.
-const LULL_TICKS: u64 = 16;
+const SLEEP_TICKS: u64 = 16;
 /// After so many tries at a tick that each wake more sleepers, all are woken.
 const TRIES: u32 = 3;
 
@@ -67,7 +76,7 @@ pub(super) fn collide_bodies(
         if tries == TRIES || sensors.is_changed() {
             links.sleepers.disturb_all();
         }
-        links.sleepers.call_roll(&mut bodies, &mut links.awake, &threads);
+        links.sleepers.wake_changed(&mut bodies, &mut links.awake, &threads);
         let count = bodies.count() - links.sleepers.count();
         if count == 0 {
             return links.awake.clear();
@@ -94,8 +103,8 @@ pub(super) fn collide_bodies(
         crowd.table.links().clone_into(&mut links.awake);
     }
     columns::scatter(&mut bodies, &context, &threads, &mut crowd);
-    if clock.ticks.is_multiple_of(LULL_TICKS) && !links.awake.is_empty() {
-        links.sleepers.lull(&crowd, &mut links.awake, &context);
+    if clock.ticks.is_multiple_of(SLEEP_TICKS) && !links.awake.is_empty() {
+        links.sleepers.put_to_sleep(&crowd, &mut links.awake, &context);
     }
     super::bounce::publish(&mut crowd.report.messages, &mut messages);
     removals.crushed.append(&mut crowd.report.crushed);

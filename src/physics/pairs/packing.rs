@@ -147,7 +147,9 @@ impl Packing {
     fn may_join(&self, space: &Space, slot: u32) -> bool {
         let member = space.member(slot);
         !member.is_settled()
-            && (!member.is_fast(space.context.span) || member.is_borne() || self.is_asked(slot))
+            && (!member.is_fast(space.context.span)
+                || member.is_in_cluster()
+                || self.is_asked(slot))
     }
 
     /// Finds the island of `seed`, when leashes are wider by a `margin`.

@@ -24,7 +24,7 @@ const AWAKE: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Sleepers {
     /// One that has woken stays here, empty, until the next falls asleep.
-    islands: Vec<Island>,
+    islands: Vec<Sleeper>,
     tree: Tree,
     /// By the index of a body's entity.
     marks: Vec<Mark>,
@@ -36,7 +36,7 @@ pub(super) struct Sleepers {
 }
 
 #[derive(Default)]
-struct Island {
+struct Sleeper {
     /// The indices of its bodies' entities.
     bodies: Vec<u32>,
     links: Vec<Link>,
@@ -54,7 +54,7 @@ struct Mark {
 
 /// Notes the sleepers that bodies come near in a tick.
 pub(super) struct Alarm<'a> {
-    islands: &'a [Island],
+    islands: &'a [Sleeper],
     tree: &'a Tree,
     disturbed: &'a mut Vec<u32>,
 }
@@ -106,7 +106,7 @@ impl Sleepers {
 
     pub fn check_walls(&mut self, walls: &WallIndex) {
         let has_changed =
-            |island: &Island| wall_fingerprint(walls, island.bounds) != Some(island.walls);
+            |island: &Sleeper| wall_fingerprint(walls, island.bounds) != Some(island.walls);
         let islands = (0..).zip(&self.islands).filter(|(_, island)| !island.bodies.is_empty());
         self.disturbed
             .extend(islands.filter(|(_, island)| has_changed(island)).map(|(number, _)| number));
@@ -114,7 +114,7 @@ impl Sleepers {
 
     /// Wakes the islands that are disturbed or have changed, and gives back their `links`. Then it
     /// marks each body that still sleeps as moved, and no other.
-    pub fn call_roll(&mut self, bodies: &mut Bodies, links: &mut Vec<Link>, threads: &Threads) {
+    pub fn wake_changed(&mut self, bodies: &mut Bodies, links: &mut Vec<Link>, threads: &Threads) {
         self.wake_disturbed(links);
         if self.mark_sleepers(bodies, threads) == self.count {
             return;
@@ -179,7 +179,7 @@ impl Sleepers {
     }
 
     /// Takes over the islands that the `crowd`'s tick has left as they were, with their `links`.
-    pub fn lull(&mut self, crowd: &Crowd, links: &mut Vec<Link>, context: &StepContext) {
+    pub fn put_to_sleep(&mut self, crowd: &Crowd, links: &mut Vec<Link>, context: &StepContext) {
         let members = &crowd.members;
         let is_still = |slot: usize| crowd.is_unchanged(slot as u32, context);
         if !(0..members.len()).any(|slot| members[slot].is_linked && is_still(slot)) {
@@ -199,9 +199,11 @@ impl Sleepers {
         let roots: HashMap<u64, usize> =
             candidates.map(|slot| (members[slot].id, root(slot))).collect();
         for link in crowd.table.links().iter().chain(&*links) {
-            if let Some(change) = roots.get(&link.body).and_then(|&root| changes[root].as_mut()) {
+            if let Some(change) =
+                roots.get(&link.bodies[0]).and_then(|&root| changes[root].as_mut())
+            {
                 *change ^= FixedHasher.hash_one((
-                    link.bodies(),
+                    link.bodies,
                     link.force.to_array().map(|part| (part + 0.0).to_bits()),
                 ));
             }
@@ -213,13 +215,13 @@ impl Sleepers {
         let mut numbers = HashMap::new();
         let mut fallen = Vec::new();
         for slots in slots.chunk_by(|&a, &b| root(a) == root(b)) {
-            if let Some(island) = Island::new(slots.iter().map(|&slot| &members[slot]), context) {
+            if let Some(island) = Sleeper::new(slots.iter().map(|&slot| &members[slot]), context) {
                 numbers.insert(root(slots[0]), fallen.len());
                 fallen.push((island, slots));
             }
         }
         links.retain(|link| {
-            let number = roots.get(&link.body).and_then(|root| numbers.get(root));
+            let number = roots.get(&link.bodies[0]).and_then(|root| numbers.get(root));
             number.inspect(|&&number| fallen[number].0.links.push(*link)).is_none()
         });
         if !fallen.is_empty() {
@@ -229,7 +231,7 @@ impl Sleepers {
 
     fn admit(
         &mut self,
-        fallen: Vec<(Island, &[usize])>,
+        fallen: Vec<(Sleeper, &[usize])>,
         members: &[Member],
         settings: &WorldSettings,
     ) {
@@ -258,7 +260,7 @@ impl Sleepers {
     }
 }
 
-impl Island {
+impl Sleeper {
     /// `None` if a moving wall or a sensor has to do with it in every tick.
     fn new<'a>(
         members: impl Iterator<Item = &'a Member> + Clone,

@@ -13,7 +13,10 @@ use super::{
     links::Links,
 };
 use crate::physics::{
-    Bounce, Obstacle, Threads, bounce::MESSAGES_PER_TICK, threads::scratch, walls::StepContext,
+    Bounce, Obstacle, Threads,
+    bounce::{MESSAGES_PER_TICK, shrink},
+    threads::scratch,
+    walls::StepContext,
 };
 
 /// Near a seam a body may go one row from its own, so it meets none from more than this many away.
@@ -23,9 +26,9 @@ const HALO: u32 = BAND + 3;
 const LEAST_ROWS: u32 = 6 * HALO;
 const LEAST_BODIES: usize = 2048;
 /// More than this outgrow the processor's cache.
-const MOST_BODIES: usize = 32_768;
+const CACHE_BODIES: usize = 32_768;
 /// After a failure, strips are left alone for up to this many ticks.
-const LONGEST_PAUSE: u32 = 64;
+const LONGEST_PAUSE: u32 = 32;
 
 #[derive(Default)]
 pub(crate) struct Strips {
@@ -76,8 +79,8 @@ impl Strips {
             strips.iter_mut().for_each(|strip| strip.run(crowd, whole, bodies, context));
         });
         let stands = self.agree() && self.merge_impacts();
+        self.ticks_to_wait = if stands { 0 } else { self.pause };
         self.pause = if stands { 0 } else { (2 * self.pause + 1).min(LONGEST_PAUSE) };
-        self.ticks_to_wait = self.pause / 2;
         stands
     }
 
@@ -95,7 +98,7 @@ impl Strips {
     fn cut(&mut self, whole: &Crowd, threads: usize, context: &StepContext) -> bool {
         let (layout, bodies) = (whole.grid.layout(), whole.rows.len());
         let last_row = layout.cell(context.walls.arena().max).y.min(1 << 30);
-        let wanted = bodies.div_ceil(MOST_BODIES).next_multiple_of(threads);
+        let wanted = bodies.div_ceil(CACHE_BODIES).next_multiple_of(threads);
         let most = (bodies / LEAST_BODIES).min((last_row / LEAST_ROWS) as usize);
         self.count = wanted.min(if most > threads { most - most % threads } else { most });
         // In a grid that wraps round, rows are not places.
@@ -158,6 +161,7 @@ impl Strip {
             && !crowd.grid.has_roamer_in(layout.shape.y..=u32::MAX);
         self.note_outcomes(crowd, whole, slots.start, context);
         std::mem::swap(&mut self.messages, &mut crowd.report.messages);
+        shrink(&mut self.messages);
         self.note_impacts(layout);
     }
 

@@ -32,6 +32,8 @@ pub(super) struct Waves {
     impacts: Vec<(Impact, bool)>,
     /// The energy that friction added.
     pub rubbing: f64,
+    /// What the latest run spent of its budgets.
+    pub effort: usize,
     now: f64,
     /// Indices of touches.
     wave: Vec<usize>,
@@ -69,6 +71,7 @@ impl Waves {
         let (mut budget, mut first) = (Budget(work), None);
         loop {
             let fastest = self.find_wave(group, context, first.is_none());
+            self.effort = work - budget.0;
             if self.wave.is_empty() {
                 return Ok(());
             }
@@ -84,7 +87,10 @@ impl Waves {
                 || self.is_dead(group, context)
                 || self.strike(group, context, &mut budget).is_err()
             {
-                return self.collapse(group, context, &mut Budget(work));
+                let mut last = Budget(work);
+                let outcome = self.collapse(group, context, &mut last);
+                self.effort = 2 * work - budget.0 - last.0;
+                return outcome;
             }
         }
     }

@@ -4,9 +4,7 @@ use bevy::{math::DVec2, prelude::default};
 
 use super::{ball_keys, check_in_arena, home, whole};
 use crate::physics::{
-    BodyId, Hitbox, Velocity, WorldSettings,
-    geometry::Bounds,
-    pairs::links::{Link, Partner},
+    BodyId, Hitbox, Velocity, WorldSettings, geometry::Bounds, pairs::links::Link,
 };
 use crate::scene::{
     Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, table::Table,
@@ -58,9 +56,8 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
 }
 
 pub(super) fn resumption(table: &Table) -> Result<Resumption, SceneError> {
-    let (next_id, [pairs, walls]) = whole(table, &STATE, default())?;
-    let pairs = pairs.into_iter().map(|(body, id, force)| (body, Partner::Body(id), force));
-    let walls = walls.into_iter().map(|(body, id, force)| (body, Partner::Wall(id as u32), force));
-    let links = pairs.chain(walls).map(|(body, partner, force)| Link { body, partner, force });
+    // Files may list the forces on walls too, which follow from the rest.
+    let (next_id, [pairs, _]) = whole(table, &STATE, default())?;
+    let links = pairs.into_iter().map(|(a, b, force)| Link::between(a, b, force));
     Ok(Resumption { next_id, links: links.collect() })
 }

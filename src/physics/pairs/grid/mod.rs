@@ -251,14 +251,14 @@ impl Grid {
         let mut from = self.starts[first_cell as usize].max(first_place);
         let to = self.starts[last_cell as usize + 1];
         while from < to {
-            let mut hits = self.hits(from, probe) & ((1 << (to - from).min(WINDOW)) - 1);
+            let mut hits = self.hits(from, probe) & ((1 << (to - from).min(AT_ONCE)) - 1);
             while hits != 0 {
                 if !visit(self.slot(from + hits.trailing_zeros())) {
                     return false;
                 }
                 hits &= hits - 1;
             }
-            from += WINDOW;
+            from += AT_ONCE;
         }
         true
     }
@@ -281,14 +281,14 @@ impl Grid {
         let (beside, above) = (slot + 1, start(left + width));
         let (beside_count, above_count) =
             (start(right + 1) - beside, start(right + width + 1) - above);
-        if beside_count.max(above_count) > WINDOW {
+        if beside_count.max(above_count) > AT_ONCE {
             return false;
         }
         let mut hits = (self.hits(beside, probe) & ((1 << beside_count) - 1))
-            | (self.hits(above, probe) & ((1 << above_count) - 1)) << WINDOW;
+            | (self.hits(above, probe) & ((1 << above_count) - 1)) << AT_ONCE;
         while hits != 0 {
             let bit = hits.trailing_zeros();
-            pairs.push([slot, if bit < WINDOW { beside + bit } else { above + bit - WINDOW }]);
+            pairs.push([slot, if bit < AT_ONCE { beside + bit } else { above + bit - AT_ONCE }]);
             hits &= hits - 1;
         }
         true
@@ -305,8 +305,8 @@ impl Grid {
                 .fold(0, |bits, (entry, bit)| bits | u32::from(entry.meets(probe)) << bit)
         };
         let rest = &self.entries[first as usize..];
-        rest.first_chunk::<{ WINDOW as usize }>().map_or_else(|| bits(rest), |window| bits(window))
+        rest.first_chunk::<{ AT_ONCE as usize }>().map_or_else(|| bits(rest), |window| bits(window))
     }
 }
 
-const WINDOW: u32 = 6;
+const AT_ONCE: u32 = 6;

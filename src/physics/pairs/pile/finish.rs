@@ -28,7 +28,7 @@ const SETTLING: f64 = 8.0;
 
 /// A body that the pile has moved.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(super) struct Ending {
     pub index: u32,
     pub end: Motion,
     is_calm: bool,
@@ -53,12 +53,12 @@ impl Pile {
             if moves_all
                 || grain.is_touched
                 || must_move(body.slot)
-                || space.member(body.slot).is_borne()
+                || space.member(body.slot).is_in_cluster()
             {
                 let end = body.motion(state);
                 let is_calm = grain.is_loaded
                     && end.velocity.length_squared() < (CALM_SECONDS * body.weight).powi(2);
-                self.outcomes.push(Outcome { index, end, is_calm });
+                self.outcomes.push(Ending { index, end, is_calm });
             }
         }
         let is_held = self.parts[..count].iter().any(|part| part.walls.have_acted);
@@ -133,7 +133,7 @@ impl Pile {
         let ends = all.map(|(body, end)| (end, body.inverse_mass.recip()));
         let ((_, before, _), (centre, after, inertia)) =
             (turning(starts, mass), turning(ends, mass));
-        for Outcome { end, .. } in self.outcomes.iter_mut().filter(|_| inertia > 0.0) {
+        for Ending { end, .. } in self.outcomes.iter_mut().filter(|_| inertia > 0.0) {
             end.velocity += (end.position - centre).perp() * ((before - after) / inertia);
         }
     }
@@ -141,7 +141,7 @@ impl Pile {
     /// Says whether a moving wall has taken the place of any body.
     fn keep_out_of_walls(&mut self, space: &mut Space, now: f64) -> bool {
         let (context, mut is_disturbed) = (space.context, false);
-        for Outcome { index, end, .. } in &mut self.outcomes {
+        for Ending { index, end, .. } in &mut self.outcomes {
             let body = &mut self.bodies[*index as usize];
             let (start, hitbox) = (body.start.position, body.hitbox);
             let area = Bounds::between(start, end.position).grown(hitbox.half_size());
@@ -198,7 +198,7 @@ impl Pile {
     fn hand_over(&mut self, space: &mut Space, now: f64) {
         let context = space.context;
         let per_second = (context.span - now).max(1e-12).recip();
-        for &Outcome { index, end, .. } in &self.outcomes {
+        for &Ending { index, end, .. } in &self.outcomes {
             let body = &self.bodies[index as usize];
             space.report.tally_path(context, &space.members[body.slot as usize], now);
             space.report.enter(|| work(body, end, context));

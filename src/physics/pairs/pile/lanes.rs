@@ -8,7 +8,7 @@ const LANES: usize = 8;
 type Column<T = f32> = [T; LANES];
 
 /// Blocks go through each stage this many at a time, so that none waits for its own last result.
-const STRIP: usize = 8;
+const RUN: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Lanes {
@@ -210,16 +210,16 @@ impl Lanes {
     #[inline(always)]
     fn act_plainly<const RUBS: bool>(&mut self, states: &[Vec4], step: &Step, outlet: &mut Outlet) {
         assert!((self.last_body as usize) < states.len());
-        let (mut drafts, step) = ([Draft::default(); STRIP], &{ *step });
-        for strip in self.blocks.chunks_mut(STRIP) {
-            for (block, draft) in strip.iter().zip(&mut drafts) {
+        let (mut drafts, step) = ([Draft::default(); RUN], &{ *step });
+        for run in self.blocks.chunks_mut(RUN) {
+            for (block, draft) in run.iter().zip(&mut drafts) {
                 // SAFETY: the last body has just been found to have a state.
                 unsafe { block.gather(states, draft) };
             }
-            for (block, draft) in strip.iter_mut().zip(&mut drafts) {
+            for (block, draft) in run.iter_mut().zip(&mut drafts) {
                 block.act::<RUBS>(draft, step);
             }
-            for (block, draft) in strip.iter().zip(&drafts) {
+            for (block, draft) in run.iter().zip(&drafts) {
                 block.scatter::<RUBS>(draft, step, outlet);
             }
         }

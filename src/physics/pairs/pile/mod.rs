@@ -21,7 +21,7 @@ use bevy::math::{DVec3, Vec4};
 use super::space::Space;
 use crate::physics::threads::scratch;
 use body::Body;
-use finish::Outcome;
+use finish::Ending;
 use jolts::Jolts;
 use part::Part;
 use squeeze::Squeeze;
@@ -75,7 +75,7 @@ pub(super) struct Pile {
     /// How many more pairs those may add.
     pairs_left: usize,
     found: Vec<u32>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<Ending>,
     /// The momentum and the mass of each calm body.
     calm: Vec<DVec3>,
     squeeze: Squeeze,

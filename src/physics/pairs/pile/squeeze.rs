@@ -3,7 +3,7 @@
 
 use bevy::math::DVec2;
 
-use super::{body::Body, contact::parting_normal, finish::Outcome};
+use super::{body::Body, contact::parting_normal, finish::Ending};
 use crate::physics::{
     exact_sum::{Quantum, exact_sum},
     geometry::Bounds,
@@ -33,7 +33,7 @@ impl Squeeze {
     /// Says whether any pair was deeper than `crush_depth`.
     pub fn relieve(
         &mut self,
-        outcomes: &mut [Outcome],
+        outcomes: &mut [Ending],
         bodies: &mut [Body],
         crush_depth: f64,
         context: &StepContext,
@@ -67,7 +67,7 @@ impl Squeeze {
 
     fn measure(
         &mut self,
-        outcomes: &[Outcome],
+        outcomes: &[Ending],
         bodies: &[Body],
         crush_depth: f64,
         quantum: Quantum,
@@ -91,7 +91,7 @@ impl Squeeze {
         }
     }
 
-    fn crush(&mut self, outcomes: &[Outcome], bodies: &mut [Body], crush_depth: f64) {
+    fn crush(&mut self, outcomes: &[Ending], bodies: &mut [Body], crush_depth: f64) {
         let indices = |pair: [usize; 2]| pair.map(|place| outcomes[place].index as usize);
         let excess = exact_sum(self.deep.iter().map(|deep| deep.0 - crush_depth));
         let mut count = 1 + (excess / ONE_BODY) as usize;
