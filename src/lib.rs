@@ -16,6 +16,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Spawn a body | [`Hitbox`](physics::Hitbox), with a [`Position`](physics::Position) and a [`Velocity`](physics::Velocity) |
+//! | Make it roll, or hang it on a string | [`Inertia`](physics::Inertia), [`Rope`](physics::Rope) |
 //! | Spawn a wall | [`Wall`](physics::Wall) |
 //! | Move a wall | [`Paddle`](physics::Paddle), or [`WallMotion`](physics::WallMotion) |
 //! | Hear of impacts | [`Bounce`](physics::Bounce) |
@@ -47,10 +48,10 @@ pub mod prelude {
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, Bounce, BounceCount, Clock, Crushed, FollowPosition, Hitbox, Law, Ledger,
-            Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick, Position,
-            PredictedPath, Predictor, Restitution, Seek, Surface, Threads, Totals, Velocity, Wall,
-            WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
+            Acceleration, Bounce, BounceCount, Clock, Crushed, FollowPosition, Hitbox, Inertia,
+            Law, Ledger, Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick,
+            Position, PredictedPath, Predictor, Restitution, Rope, Seek, Spin, Surface, Threads,
+            Totals, Velocity, Wall, WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
         },
     };
 }

@@ -1,5 +1,5 @@
 // Draws each shape of the canvas on one quad. Edges are smoothed from the distance to the outline.
-// The forms and their fields are described in src/view/canvas.rs.
+// The forms and their fields are described in src/app/view/canvas.rs.
 
 const DISC = 0u;
 const SLAB = 1u;
@@ -9,6 +9,7 @@ const TRACK = 4u;
 const ARC = 5u;
 const SECTOR = 6u;
 const TIP = 7u;
+const SPINNER = 8u;
 
 const TAU = 6.2831853;
 
@@ -75,6 +76,9 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             }
             case WHEEL: {
                 shade = wheel(vec2(at.x, at.y * detail), size.x);
+            }
+            case SPINNER: {
+                shade = spinner(at, size.x, detail);
             }
             case TRACK: {
                 let lying = select(at, vec2(at.y, -at.x), size.y > size.x);
@@ -146,6 +150,17 @@ fn wheel(at: vec2<f32>, radius: f32) -> f32 {
     let shaft = slab(vec2(along + 0.14 * radius, across), vec2(0.24, 0.07) * radius, 0.0);
     let lit = min(min(0.86 * radius - away, away - 0.13 * radius), min(head, shaft));
     return mix(0.04, 1.0, cover(lit));
+}
+
+// Brightness: a darker half, which shows at any size, and a spoke between the halves. A ball whose
+// mass lies further out is hollow, as a ring with its `inertia` would be.
+fn spinner(at: vec2<f32>, radius: f32, inertia: f32) -> f32 {
+    let half = mix(0.42, 1.0, cover(at.y));
+    let hollow = 0.78 * radius * sqrt(max(2.0 * inertia - 1.0, 0.0));
+    let in_hollow = cover(length(at) - hollow) * saturate(hollow);
+    let width = clamp(0.09 * radius, 0.6, 3.0);
+    let spoke = cover(length(vec2(min(at.x, 0.0), at.y)) - width) * saturate(0.5 * radius - 1.0);
+    return mix(mix(half, 0.03, in_hollow), mix(0.03, 1.0, in_hollow), spoke);
 }
 
 // Brightness: a belt of pointed links round two wheels, `reach` either side of the centre.

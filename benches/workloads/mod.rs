@@ -10,14 +10,15 @@ pub struct Workload {
 
 pub const RADIUS: f64 = 0.05;
 
-pub const MAIN: [Workload; 3] = [
+pub const MAIN: [Workload; 4] = [
     Workload { name: "swarm", scene: swarm, warm_up: 30, timed: 60 },
     Workload { name: "gas", scene: gas, warm_up: 30, timed: 120 },
     Workload { name: "pile", scene: pile, warm_up: 180, timed: 120 },
+    Workload { name: "discs", scene: discs, warm_up: 180, timed: 120 },
 ];
 
 /// The same pile, when it has come to rest.
-pub const RESTED: Workload = Workload { name: "rested", scene: pile, warm_up: 1800, timed: 120 };
+pub const RESTED: Workload = Workload { name: "rested", scene: pile, warm_up: 1200, timed: 120 };
 
 /// Scenes that would make a tick quadratic without a spatial index.
 pub const AWKWARD: [Workload; 2] = [
@@ -49,6 +50,11 @@ fn gas(scale: usize) -> String {
 fn pile(scale: usize) -> String {
     let world = "gravity = [0, -9.81]\nrestitution = 0.3\nball_collisions = true";
     scene([14.0 * scale as f64, 14.0], world, 10_000 * scale)
+}
+
+/// The same, where every body is a disc that rotates.
+fn discs(scale: usize) -> String {
+    pile(scale).replace("[world]", "[world]\nfriction = 0.3\ninertia = 'disc'")
 }
 
 /// As many short walls as bodies.

@@ -14,6 +14,8 @@ pub enum Obstacle {
     Wall(Entity),
     /// Another body, which gets a message of its own.
     Body(Entity),
+    /// Its own [`Rope`](super::Rope), which has snapped taut.
+    Rope,
 }
 
 /// One impact, as one body felt it. A body's messages come in time order.
@@ -61,6 +63,10 @@ pub struct Bounce {
     pub velocity_after: DVec2,
     /// The velocity of what it met, at the point of contact and just before it. In metres per second.
     pub other_velocity: DVec2,
+    /// In degrees a second, counter-clockwise. It is zero unless the body rotates.
+    pub spin_before: f64,
+    /// Likewise.
+    pub spin_after: f64,
     pub(crate) applied: Applied,
 }
 

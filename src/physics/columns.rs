@@ -16,7 +16,9 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Acceleration, BounceCount, Hitbox, Position, Restitution, Velocity};
+use super::{
+    Acceleration, BounceCount, Hitbox, Inertia, Position, Restitution, Rope, Spin, Velocity,
+};
 
 /// The columns that moving a body reads and writes.
 pub(super) type MovingBody = (
@@ -28,6 +30,10 @@ pub(super) type MovingBody = (
     &'static Hitbox,
     Option<&'static Restitution>,
 );
+
+/// Those that only some bodies have.
+pub(super) type Extras =
+    (Option<&'static Inertia>, Option<&'static mut Spin>, Option<&'static Rope>);
 
 /// Marks a body that a sparse component has disabled.
 #[derive(Component)]

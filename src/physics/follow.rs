@@ -2,11 +2,12 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Position, Wheel};
+use super::{Position, Spin, Wheel};
 
 /// Makes the `Transform` of a body or a [`Paddle`](super::Paddle) follow its [`Position`].
 ///
-/// It sets x and y in `PostUpdate`, and the rotation of a [`Wheel`]. With ticks in `FixedUpdate`,
+/// It sets x and y in `PostUpdate`, and the rotation of a [`Wheel`] or a [`Spin`].
+/// With ticks in `FixedUpdate`,
 /// it is interpolated between the last two, and so is up to one tick behind. Changing the
 /// `Transform` never moves the body.
 ///
@@ -36,9 +37,12 @@ struct Stop {
     turn: f64,
 }
 
+type Turning<'a> = (Option<&'a Wheel>, Option<&'a Spin>);
+
 impl Stop {
-    fn of(position: &Position, wheel: Option<&Wheel>) -> Self {
-        Self { position: position.0, turn: wheel.map_or(0.0, |wheel| wheel.turn) }
+    fn of(position: &Position, (wheel, spin): Turning) -> Self {
+        let turn = wheel.map(|wheel| wheel.turn).or(spin.map(|spin| -spin.angle));
+        Self { position: position.0, turn: turn.unwrap_or(0.0) }
     }
 }
 
@@ -56,7 +60,7 @@ impl FollowPosition {
     }
 }
 
-type Follower = (&'static mut FollowPosition, &'static Position, Option<&'static Wheel>);
+type Follower = (&'static mut FollowPosition, &'static Position, Turning<'static>);
 
 /// If the physics is paused, nothing follows this, and there is then nothing to interpolate.
 pub(super) fn forget_last_tick(mut followers: Query<&mut FollowPosition>) {
@@ -64,15 +68,15 @@ pub(super) fn forget_last_tick(mut followers: Query<&mut FollowPosition>) {
 }
 
 pub(super) fn note_starts(mut followers: Query<Follower>) {
-    for (mut follow, position, wheel) in &mut followers {
-        follow.stops = Some([Stop::of(position, wheel); 2]);
+    for (mut follow, position, turning) in &mut followers {
+        follow.stops = Some([Stop::of(position, turning); 2]);
     }
 }
 
 pub(super) fn note_ends(mut followers: Query<Follower>) {
-    for (mut follow, position, wheel) in &mut followers {
+    for (mut follow, position, turning) in &mut followers {
         if let Some([_, end]) = &mut follow.stops {
-            *end = Stop::of(position, wheel);
+            *end = Stop::of(position, turning);
         }
     }
 }
@@ -80,15 +84,15 @@ pub(super) fn note_ends(mut followers: Query<Follower>) {
 /// `share` says how far through the latest tick to show them.
 pub(super) fn move_transforms(
     In(share): In<f64>,
-    mut followers: Query<(&FollowPosition, &Position, Option<&Wheel>, &mut Transform)>,
+    mut followers: Query<(&FollowPosition, &Position, Turning, &mut Transform)>,
 ) {
-    for (follow, position, wheel, mut transform) in &mut followers {
-        let now = Stop::of(position, wheel);
+    for (follow, position, turning, mut transform) in &mut followers {
+        let now = Stop::of(position, turning);
         // One that has been put somewhere else since the tick jumps there.
         let start = follow.stops.filter(|[_, end]| *end == now).map_or(now, |[start, _]| start);
         let place = (start.position.lerp(now.position, share) * follow.scale).as_vec2();
         let mut moved = transform.with_translation(place.extend(transform.translation.z));
-        if wheel.is_some() {
+        if turning.0.is_some() || turning.1.is_some() {
             let turn = start.turn.lerp(now.turn, share) % 360.0;
             moved.rotation = Quat::from_rotation_z(-turn.to_radians() as f32);
         }

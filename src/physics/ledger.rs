@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Mul};
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Hitbox, Mass, Position, Velocity, WorldSettings};
+use super::{Hitbox, Inertia, Mass, Position, Rotor, Spin, Velocity, WorldSettings};
 
 /// The energy that each cause has added, in joules. A loss is negative.
 ///
@@ -57,32 +57,36 @@ impl Mul<f64> for Work {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// In joules.
+    /// In joules, rotation included.
     pub kinetic: f64,
+    /// The part of that which is rotation's.
+    pub rotation: f64,
     /// In joules. A body has none where gravity would leave it in the empty arena.
     pub potential: f64,
     /// In kilogram metres per second.
     pub momentum: DVec2,
 }
 
+/// What a query must fetch for a body's energy.
+pub(crate) type EnergyParts<'a> =
+    (&'a Position, &'a Velocity, &'a Hitbox, &'a Mass, (Option<&'a Inertia>, Option<&'a Spin>));
+
 impl Totals {
     /// Sums over the bodies of `world`.
     pub fn of(world: &World) -> Self {
         let (settings, mut totals) = (world.resource::<WorldSettings>(), Self::default());
-        if let Some(mut bodies) = world.try_query::<(&Position, &Velocity, &Hitbox, &Mass)>() {
+        if let Some(mut bodies) = world.try_query::<EnergyParts>() {
             bodies.iter(world).for_each(|body| totals.add(body, settings));
         }
         totals
     }
 
-    pub(crate) fn add(
-        &mut self,
-        body: (&Position, &Velocity, &Hitbox, &Mass),
-        settings: &WorldSettings,
-    ) {
-        let (position, velocity, hitbox, mass) = body;
+    pub(crate) fn add(&mut self, body: EnergyParts, settings: &WorldSettings) {
+        let (position, velocity, hitbox, mass, turning) = body;
+        let rotation = Rotor::of(turning, hitbox, settings).kinetic();
         let lowest = settings.gravity.abs().dot(settings.size * 0.5 - hitbox.half_size());
-        self.kinetic += mass.0 * kinetic(velocity.0);
+        self.kinetic += mass.0 * (kinetic(velocity.0) + rotation);
+        self.rotation += mass.0 * rotation;
         self.potential += mass.0 * (lowest - settings.gravity.dot(position.0));
         self.momentum += velocity.0 * mass.0;
     }
@@ -133,8 +137,7 @@ impl Ledger {
     /// Enters a body that has just come, with a `sign` of 1, or is about to go, with -1.
     pub(crate) fn enter_body(world: &mut World, body: Entity, sign: f64) {
         if world.contains_resource::<Self>()
-            && let Ok(parts) =
-                world.entity(body).get_components::<(&Position, &Velocity, &Hitbox, &Mass)>()
+            && let Ok(parts) = world.entity(body).get_components::<EnergyParts>()
         {
             let mut totals = Totals::default();
             totals.add(parts, world.resource());

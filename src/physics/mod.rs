@@ -18,8 +18,10 @@ pub(crate) mod pairs;
 mod prediction;
 pub(crate) mod removal;
 pub(crate) mod room;
+pub(crate) mod rope;
 pub(crate) mod sensor;
 mod settings;
+mod spin;
 pub(crate) mod threads;
 pub(crate) mod wall;
 mod wall_collision;
@@ -39,7 +41,10 @@ pub(crate) use mover::Mover;
 pub use paddle::Paddle;
 pub use prediction::{PredictedPath, Predictor, Waypoint};
 pub use removal::Crushed;
+pub use rope::Rope;
 pub use settings::{Clock, WorldSettings};
+pub(crate) use spin::Rotor;
+pub use spin::{Inertia, Spin};
 pub use threads::Threads;
 pub(crate) use wall::WallId;
 pub use wall::{Surface, Wall, WallShape};
@@ -139,6 +144,8 @@ impl PhysicsPlugin {
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
         use PhysicsSystems as Step;
+        // So that a world which cannot be changed can be queried for them.
+        app.world_mut().register_bundle::<(Inertia, Rope)>();
         app.init_resource::<WorldSettings>()
             .init_resource::<Clock>()
             .init_resource::<Threads>()
@@ -175,6 +182,10 @@ impl Plugin for PhysicsPlugin {
                         walls::index_walls,
                         admission::keep_clear_of_walls,
                         admission::admit_new_bodies,
+                        spin::grant_spin,
+                        (rope::keep_on_ropes, walls::index_walls)
+                            .chain()
+                            .run_if(any_with_component::<Rope>),
                         wheel_reversal::note_wheel_positions,
                         follow::note_starts,
                     )
@@ -191,6 +202,7 @@ impl Plugin for PhysicsPlugin {
                         paddle::finish_strides,
                         walls::index_walls.run_if(any_with_component::<Paddle>),
                         walls::depenetrate_riders,
+                        rope::keep_on_ropes,
                         follow::note_ends,
                         removal::remove_bodies,
                     )

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Motion, Work, geometry::RoundedBox};
+use super::{Motion, Rotor, Work, geometry::RoundedBox, ledger::kinetic, walls::Ring};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mover {
@@ -13,6 +13,9 @@ pub(crate) struct Mover {
     pub hitbox: RoundedBox,
     /// Its own K, or else the world's.
     pub restitution: f64,
+    pub rotor: Rotor,
+    /// That of its string or rod.
+    pub ring: Option<Ring>,
     /// For each kilogram, while the ledger is open.
     pub work: Option<Work>,
 }
@@ -21,7 +24,22 @@ impl Mover {
     #[inline]
     pub fn new(motion: Motion, pull: DVec2, hitbox: RoundedBox, restitution: f64) -> Self {
         let Motion { position, velocity } = motion;
-        Self { position, velocity, pull, hitbox, restitution, work: None }
+        Self {
+            position,
+            velocity,
+            pull,
+            hitbox,
+            restitution,
+            rotor: Rotor::default(),
+            ring: None,
+            work: None,
+        }
+    }
+
+    /// Of its travel and its rotation, for each kilogram.
+    #[inline]
+    pub fn kinetic(&self) -> f64 {
+        kinetic(self.velocity) + self.rotor.kinetic()
     }
 
     /// Works out an entry only if the ledger is open.

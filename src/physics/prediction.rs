@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::VecDeque};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Bounce, Hitbox, Motion, Mover, Seek, WorldSettings,
+    Bounce, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin, WorldSettings,
     walls::{StepContext, WallIndex, flight},
 };
 
@@ -46,14 +46,24 @@ impl Predictor<'_> {
             // Nothing has been indexed in this arena yet.
             false => Cow::Owned(WallIndex::new(self.settings.size, std::iter::empty())),
         };
+        let inertia = Inertia::of(None, &hitbox, &self.settings);
         let (hitbox, restitution) = (hitbox.shape(), self.settings.restitution);
         let start = walls.now().nearest_room(position, hitbox);
         let mover = start.map(|start| {
-            Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution)
+            let mover = Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
+            Mover { rotor: Rotor { inertia, ..default() }, ..mover }
         });
         let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
         let (seek, ahead) = (self.seek.as_deref().copied(), first.into_iter().collect());
-        PredictedPath { settings: &self.settings, seek, walls, mover, ticks: 0, ahead }
+        PredictedPath {
+            settings: &self.settings,
+            seek,
+            walls,
+            mover,
+            spin: default(),
+            ticks: 0,
+            ahead,
+        }
     }
 }
 
@@ -63,10 +73,12 @@ impl Predictor<'_> {
 pub struct PredictedPath<'a> {
     settings: &'a WorldSettings,
     seek: Option<Seek>,
-    /// Copied only if some of them move.
+    /// Copied only if some of them move, or to add a rope.
     walls: Cow<'a, WallIndex>,
     /// `None` once it is crushed.
     mover: Option<Mover>,
+    /// Between ticks a body's spin is in degrees, and rounds as that does.
+    spin: Spin,
     ticks: u64,
     /// What is left of the latest tick.
     ahead: VecDeque<Waypoint>,
@@ -93,6 +105,22 @@ impl PredictedPath<'_> {
         self
     }
 
+    /// For a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
+    pub fn with_spin(mut self, spin: Spin, inertia: Option<Inertia>) -> Self {
+        self.spin = spin;
+        for mover in self.mover.iter_mut().filter(|mover| mover.hitbox.is_circle()) {
+            mover.rotor.inertia = inertia.map_or(mover.rotor.inertia, |own| own.0.max(0.0));
+        }
+        self
+    }
+
+    /// For a body on a string or a rod.
+    pub fn with_rope(mut self, rope: Rope) -> Self {
+        let ring = self.walls.to_mut().add_rope(&rope);
+        self.mover.iter_mut().for_each(|mover| mover.ring = ring);
+        self
+    }
+
     fn tick(&mut self) {
         let Some(mover) = &mut self.mover else { return };
         let seconds = self.settings.tick_seconds();
@@ -101,9 +129,13 @@ impl PredictedPath<'_> {
         if let Some(seek) = self.seek {
             mover.pull += seek.pull(mover.position, mover.velocity, seconds);
         }
+        let radius = mover.hitbox.inradius();
+        mover.rotor.rim =
+            if mover.rotor.rotates() { self.spin.rate.to_radians() * radius } else { 0.0 };
         let context = StepContext::new(seconds, self.settings, &self.walls);
         let Mover { position, velocity, pull, hitbox, .. } = *mover;
         if let Some(path) = context.open_path(position, velocity, pull, hitbox.half_size(), seconds)
+            && mover.ring.is_none()
         {
             (mover.position, mover.velocity) =
                 (path.position_at(seconds), path.velocity_at(seconds));
@@ -119,6 +151,7 @@ impl PredictedPath<'_> {
         ) {
             return self.mover = None;
         }
+        self.spin = self.spin.after(&mover.rotor, radius);
         let Mover { position, velocity, .. } = *mover;
         self.ahead.push_back(Waypoint { time: end, position, velocity, bounce: None });
         if !self.walls.moving.is_empty() {

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::Law;
+use super::{Inertia, Law};
 
 /// The arena and its laws. Start from the default, and change what you need.
 ///
@@ -27,6 +27,13 @@ pub struct WorldSettings {
     pub law: Law,
     /// The friction coefficient, between bodies and on walls without their own.
     pub friction: f64,
+    /// That of every circle without its own.
+    pub inertia: Inertia,
+    /// From 0 to 1. A bounce turns the slip of a body that rotates into `-grip` times itself, as far
+    /// as friction allows.
+    pub grip: f64,
+    /// The torque that resists rolling, over the radius and the normal force.
+    pub rolling_resistance: f64,
     /// Air drag per second: alone, it makes speed fall as `exp(-drag t)`.
     pub drag: f64,
     /// A wheel reverses when its path turns by more than this. In degrees, from 0 to 180.
@@ -48,6 +55,9 @@ impl Default for WorldSettings {
             restitution: 1.0,
             law: Law::Normal,
             friction: 0.0,
+            inertia: Inertia::NONE,
+            grip: 0.0,
+            rolling_resistance: 0.0,
             drag: 0.0,
             reverse_angle: 90.0,
             ball_collisions: false,

@@ -67,6 +67,13 @@ pub struct Surface {
     pub restitution: Option<f64>,
     /// The friction coefficient.
     pub friction: Option<f64>,
+    /// See [`WorldSettings::grip`].
+    pub grip: Option<f64>,
+    /// See [`WorldSettings::rolling_resistance`].
+    pub rolling_resistance: Option<f64>,
+    /// A belt: the speed in metres per second at which the surface moves along itself, toward the
+    /// wall's last point, or counter-clockwise.
+    pub belt: Option<f64>,
     /// A spring: the x velocity that it gives, in metres per second.
     pub launch_vx: Option<f64>,
     /// A spring: the y velocity that it gives, in metres per second.
@@ -127,6 +134,12 @@ impl Wall {
     /// With a friction coefficient of its own.
     pub fn with_friction(mut self, friction: f64) -> Self {
         self.surface.friction = Some(friction);
+        self
+    }
+
+    /// As a belt, whose surface moves at this speed in metres per second.
+    pub fn with_belt(mut self, speed: f64) -> Self {
+        self.surface.belt = Some(speed);
         self
     }
 

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::{
-    Acceleration, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Threads, Velocity,
-    Work, WorldSettings,
+    Acceleration, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Rotor, Spin,
+    Threads, Velocity, Work, WorldSettings,
     body::Moved,
     bounce::{MESSAGES_PER_TICK, publish},
-    columns::{Columns, MovingBody},
+    columns::{Columns, Extras, MovingBody},
     geometry::Path,
     removal::Removals,
     sensor::{Entries, Entry, Sensors},
@@ -22,12 +22,14 @@ pub(super) struct Report {
     crushed: Vec<Entity>,
     entries: Vec<Entry>,
     work: Option<Work>,
+    /// By row, for the bodies that came near a wall.
+    spins: Vec<(usize, Spin)>,
 }
 
 pub(super) fn apply_wall_collision(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
-    mut bodies: Columns<(MovingBody, &Moved, &Mass)>,
+    mut bodies: Columns<(MovingBody, &Moved, &Mass, Extras)>,
     mut ledger: Option<ResMut<Ledger>>,
     (mut messages, mut removals): (MessageWriter<Bounce>, ResMut<Removals>),
     mut reports: Local<Vec<Report>>,
@@ -41,9 +43,14 @@ pub(super) fn apply_wall_collision(
         (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions),
         moved,
         masses,
+        (inertias, mut spins, ropes),
     ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let reports = scratch(&mut reports, entities.len().div_ceil(CHUNK));
+        let mut spins = spins.as_mut().map(|spins| spins.bypass_change_detection());
+        let rotor = |spins: &[Spin], row: usize| {
+            Rotor::of((inertias.map(|own| &own[row]), Some(&spins[row])), &hitboxes[row], &settings)
+        };
         let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
             .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
             .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
@@ -54,7 +61,7 @@ pub(super) fn apply_wall_collision(
             let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
             let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
             report.work = no_work;
-            if no_work.is_some() || context.sensors.is_some() {
+            if ropes.is_none() && (no_work.is_some() || context.sensors.is_some()) {
                 let columns = (pulls, hitboxes, moved);
                 for (index, path) in open_paths(&context, (positions, velocities), columns) {
                     let (row, span) = (rows.start + index, context.span);
@@ -65,8 +72,13 @@ pub(super) fn apply_wall_collision(
                 }
             }
             let mut blocked = [0u16; CHUNK];
-            let blocked =
-                coast(&context, positions, velocities, (pulls, hitboxes, moved), &mut blocked);
+            let blocked = match ropes {
+                None => {
+                    coast(&context, positions, velocities, (pulls, hitboxes, moved), &mut blocked)
+                }
+                // A rope's ring may be anywhere.
+                Some(_) => unmoved(rows.len(), moved, &mut blocked),
+            };
             // Room for a busy tick, so that the buffer seldom has to grow.
             report.bounces.reserve(rows.len() / 4);
             let quota = messages_per_body * rows.len();
@@ -77,6 +89,8 @@ pub(super) fn apply_wall_collision(
                 let mut mover =
                     Mover::new(motion, pulls[index].0, hitboxes[index].shape(), restitution);
                 mover.work = no_work;
+                mover.rotor = spins.as_ref().map_or(mover.rotor, |spins| rotor(spins, row));
+                mover.ring = ropes.and_then(|_| walls.ring_of(entities[row]));
                 let (body, before) = (entities[row], counts[index].0);
                 let trace = |leg: (&Path, f64, f64)| context.sense(body, leg, &mut report.entries);
                 let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
@@ -93,8 +107,21 @@ pub(super) fn apply_wall_collision(
                 }
                 report.crushed.extend((!survives).then_some(body));
                 (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
+                if let Some(spins) = &spins {
+                    report
+                        .spins
+                        .push((row, spins[row].after(&mover.rotor, mover.hitbox.inradius())));
+                }
             }
         });
+        if let Some(spins) = &mut spins {
+            for row in (0..spins.len()).filter(|&row| !(settings.ball_collisions && moved[row].0)) {
+                let end = rotor(spins, row).later(0.0, context.span);
+                spins[row] = spins[row].after(&end, hitboxes[row].shape().inradius());
+            }
+            let near_walls = reports.iter_mut().flat_map(|report| report.spins.drain(..));
+            near_walls.for_each(|(row, spin)| spins[row] = spin);
+        }
         for report in reports {
             publish(&mut report.bounces, &mut messages);
             removals.crushed.append(&mut report.crushed);
@@ -133,6 +160,13 @@ fn coast<'a>(
             }
         }
     }
+    &blocked[..count]
+}
+
+/// Lists in `blocked` all of so many bodies that are not yet `moved`.
+fn unmoved<'a>(count: usize, moved: Option<&[Moved]>, blocked: &'a mut [u16; CHUNK]) -> &'a [u16] {
+    let left = (0..count).filter(|&index| moved.is_none_or(|moved| !moved[index].0));
+    let count = blocked.iter_mut().zip(left).map(|(place, index)| *place = index as u16).count();
     &blocked[..count]
 }
 

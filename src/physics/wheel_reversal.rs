@@ -5,13 +5,15 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Bounce, Hitbox, Position, WorldSettings};
+use super::{Bounce, Hitbox, Inertia, Position, Spin, WorldSettings};
 
 /// A shorter step, in metres, is no movement. It is well above the nudges that keep a sliding body
 /// on its wall.
 const LEAST_MOVE: f64 = 1e-9;
 
 /// Makes a body turn like a wheel. The turning is for show, and does not affect its path.
+///
+/// A wheel that has an [`Inertia`] shows its true [`Spin`] instead, and the reverse angle leaves it alone.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Wheel {
@@ -84,6 +86,14 @@ impl Wheel {
         self
     }
 
+    fn show(&mut self, spin: &Spin, position: DVec2) {
+        let counter_clockwise =
+            if spin.rate == 0.0 { self.counter_clockwise } else { spin.rate > 0.0 };
+        let (turn, last_position) = (0.0 - spin.angle, Some(position));
+        *self =
+            Self { turn, counter_clockwise, last_position, reversals: self.reversals, ..default() };
+    }
+
     fn roll_to(&mut self, position: DVec2, radius: f64, reverse_angle: f64) {
         let from = *self.last_position.get_or_insert(position);
         let step = position - from;
@@ -142,18 +152,28 @@ pub(super) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position)>) {
 pub(super) fn apply_wheel_reversal(
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
-    mut wheels: Query<(&mut Wheel, &Position, &Hitbox)>,
+    mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox)>,
+    spins: Query<(Option<&Inertia>, &Spin)>,
 ) {
     if wheels.is_empty() {
         return bounces.clear();
     }
+    let true_spin = |body: Entity, hitbox: &Hitbox| {
+        let (own, spin) = spins.get(body).ok()?;
+        (Inertia::of(own, hitbox, &settings) > 0.0).then_some(spin)
+    };
     for bounce in bounces.read() {
-        if let Ok((mut wheel, _, hitbox)) = wheels.get_mut(bounce.body) {
+        if let Ok((_, mut wheel, _, hitbox)) = wheels.get_mut(bounce.body)
+            && true_spin(bounce.body, hitbox).is_none()
+        {
             wheel.bounce(bounce, hitbox.shape().inradius(), settings.reverse_angle);
         }
     }
-    for (mut wheel, position, hitbox) in &mut wheels {
-        wheel.roll_to(position.0, hitbox.shape().inradius(), settings.reverse_angle);
+    for (body, mut wheel, position, hitbox) in &mut wheels {
+        match true_spin(body, hitbox) {
+            Some(spin) => wheel.show(spin, position.0),
+            None => wheel.roll_to(position.0, hitbox.shape().inradius(), settings.reverse_angle),
+        }
     }
 }
 

@@ -29,7 +29,12 @@ impl Scene {
                     motion: row.motion,
                     bounces: row.bounces,
                     wheel: batch.wheels.get(index).copied().map(Box::new),
-                    kind: batch.kind.with_wheel(!batch.wheels.is_empty()),
+                    angle: batch.spins.get(index).map_or(0.0, |spin| spin.angle),
+                    rope: batch.rope.map(Box::new),
+                    kind: BodyKind {
+                        spin: batch.spins.get(index).map_or(0.0, |spin| spin.rate),
+                        ..batch.kind.with_wheel(!batch.wheels.is_empty())
+                    },
                     origin: default(),
                 })
             })

@@ -12,6 +12,7 @@ use super::{
     slips::{self, Spelling},
     source::Source,
 };
+use crate::physics::Inertia;
 
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
@@ -116,6 +117,17 @@ impl<'a> Field<'a> {
                 ),
             })
         })
+    }
+
+    /// κ, as a number or the name of a kind of ball.
+    pub fn inertia(&self) -> Result<Inertia, SceneError> {
+        match self.as_text() {
+            Some(text) if !text.trim().starts_with(|first: char| first.is_ascii_digit()) => {
+                self.word(&Inertia::WORDS)
+            }
+            _ if self.as_number() == Some(0.0) => Ok(Inertia::NONE),
+            _ => self.number(0.001..=1.0).map(Inertia),
+        }
     }
 
     /// What `read` makes of each item of a list.

@@ -30,17 +30,19 @@ pub(crate) enum Quantity {
     Height,
     Speed,
     Velocity,
+    Spin,
     Energy,
     Momentum,
 }
 
 impl Page {
-    pub const WORDS: [(&str, Self); 8] = [
+    pub const WORDS: [(&str, Self); 9] = [
         ("bounce", Self::Bounce),
         ("wheel", Self::Wheel),
         ("height", Self::Plot(Quantity::Height)),
         ("speed", Self::Plot(Quantity::Speed)),
         ("velocity", Self::Plot(Quantity::Velocity)),
+        ("spin", Self::Plot(Quantity::Spin)),
         ("energy", Self::Plot(Quantity::Energy)),
         ("momentum", Self::Plot(Quantity::Momentum)),
         ("ledger", Self::Ledger),

@@ -32,6 +32,9 @@ pub(crate) const VELOCITY: Range = -1e6..=1e6;
 pub(crate) const SPEED: Range = 0.0..=1e6;
 pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;
 pub(crate) const RESTITUTION: Range = 0.0..=10.0;
+/// In degrees a second. It allows what a tiny ball reaches by rolling at the top speed.
+pub(crate) const SPIN: Range = -1e10..=1e10;
+pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;

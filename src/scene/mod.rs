@@ -36,7 +36,8 @@ pub(crate) use rules::{Follow, Rules};
 use std::path::Path;
 
 use crate::physics::{
-    BodyId, Hitbox, Motion, Seek, Wheel, WorldSettings, geometry::Bounds, pairs::links::Link,
+    BodyId, Hitbox, Inertia, Motion, Rope, Seek, Wheel, WorldSettings, geometry::Bounds,
+    pairs::links::Link,
 };
 use error::Origin;
 use fixture::Fixture;
@@ -68,6 +69,9 @@ pub(crate) struct BodyKind {
     pub hitbox: Hitbox,
     pub mass: f64,
     pub restitution: Option<f64>,
+    pub inertia: Option<Inertia>,
+    /// What it starts with, in degrees a second.
+    pub spin: f64,
     pub appearance: Appearance,
 }
 
@@ -75,7 +79,18 @@ impl BodyKind {
     /// With the look that suits its hitbox.
     pub fn plain(hitbox: Hitbox) -> Self {
         let look = if matches!(hitbox, Hitbox::Box { .. }) { Look::Block } else { Look::Ball };
-        Self { hitbox, mass: 1.0, restitution: None, appearance: Appearance { look, color: None } }
+        Self {
+            hitbox,
+            mass: 1.0,
+            restitution: None,
+            inertia: None,
+            spin: 0.0,
+            appearance: Appearance { look, color: None },
+        }
+    }
+
+    pub fn rotates(&self, world: &WorldSettings) -> bool {
+        Inertia::of(self.inertia.as_ref(), &self.hitbox, world) > 0.0
     }
 }
 
@@ -93,6 +108,9 @@ pub(crate) struct Body {
     pub motion: Motion,
     pub bounces: u64,
     pub wheel: Option<Box<Wheel>>,
+    /// How far it has rotated, in degrees.
+    pub angle: f64,
+    pub rope: Option<Box<Rope>>,
     pub kind: BodyKind,
     pub origin: Origin,
 }
@@ -138,6 +156,17 @@ impl Scene {
     /// How many bodies it starts with.
     pub fn body_count(&self) -> usize {
         self.balls.len() + self.swarms.iter().map(|swarm| swarm.count).sum::<usize>()
+    }
+
+    /// Whether it has an inertia: the world's, or that of a body or an emitter.
+    pub fn has_inertia(&self) -> bool {
+        let emitted = self.fixtures.iter().filter_map(|fixture| match fixture {
+            Fixture::Emitter(emitter) => Some(&emitter.kind),
+            _ => None,
+        });
+        let balls = self.balls.iter().map(|ball| &ball.kind);
+        let mut kinds = balls.chain(self.swarms.iter().map(|swarm| &swarm.kind)).chain(emitted);
+        self.world.inertia != Inertia::NONE || kinds.any(|kind| kind.rotates(&self.world))
     }
 
     /// What is allowed in it, but will not act as written, or probably means something else.

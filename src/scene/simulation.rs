@@ -11,8 +11,8 @@ use super::{
     tick::{Tick, TickSystems},
 };
 use crate::physics::{
-    BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Mass, PhysicsPlugin, PhysicsSystems,
-    Position, Threads, Velocity, Wheel, WorldSettings,
+    BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Inertia, Mass, PhysicsPlugin,
+    PhysicsSystems, Position, Spin, Threads, Velocity, Wheel, WorldSettings,
 };
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
@@ -56,6 +56,8 @@ pub struct BodyState<'a> {
     pub bounces: u64,
     /// Its turning, if it is a wheel or a track.
     pub wheel: Option<&'a Wheel>,
+    /// Its rotation, if it has an inertia.
+    pub spin: Option<Spin>,
 }
 
 impl Simulation {
@@ -99,6 +101,7 @@ impl Simulation {
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<'_>> {
         bodies_in_order(&self.world).into_iter().filter_map(|(id, entity)| {
             let body = self.world.entity(entity);
+            let inertia = Inertia::of(body.get(), body.get()?, self.world.resource());
             Some(BodyState {
                 entity,
                 id: id.0,
@@ -109,6 +112,7 @@ impl Simulation {
                 hitbox: *body.get::<Hitbox>()?,
                 bounces: body.get::<BounceCount>()?.0,
                 wheel: body.get::<Wheel>(),
+                spin: body.get().copied().filter(|_| inertia > 0.0),
             })
         })
     }
@@ -118,12 +122,14 @@ impl Simulation {
     pub fn state_hash(&self) -> u64 {
         // FNV-1a, since the standard library's hashers differ between platforms.
         let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let words =
-            self.bodies().flat_map(|BodyState { position, velocity, bounces, wheel, .. }| {
+        let words = self.bodies().flat_map(
+            |BodyState { position, velocity, bounces, wheel, spin, .. }| {
                 let turn = wheel.map_or(0.0, |wheel| wheel.turn);
                 let numbers = [position.x, position.y, velocity.x, velocity.y, turn];
-                numbers.map(f64::to_bits).into_iter().chain([bounces])
-            });
+                let spin = spin.into_iter().flat_map(|spin| [spin.rate, spin.angle]);
+                numbers.into_iter().chain(spin).map(f64::to_bits).chain([bounces])
+            },
+        );
         words.flat_map(u64::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix)
     }
 

@@ -7,8 +7,8 @@ use super::{
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Ledger, Mass, Motion, NextIds, Position, Restitution, Seek,
-    Velocity, Wall, Wheel, WorldSettings,
+    BodyId, BounceCount, Clock, Hitbox, Inertia, Ledger, Mass, Motion, NextIds, Position,
+    Restitution, Rope, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
     pairs::links::{Link, Links},
 };
 
@@ -37,6 +37,18 @@ pub(crate) struct Batch {
     pub rows: Vec<Row>,
     /// One for each row, or none for bodies that have not turned.
     pub wheels: Vec<Wheel>,
+    /// One for each row, or none for bodies that have their kind's spin and have not rotated.
+    pub spins: Vec<Spin>,
+    pub rope: Option<Rope>,
+}
+
+/// What only some bodies have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    pub name: Option<&'a str>,
+    pub wheel: Option<Wheel>,
+    pub spin: Option<Spin>,
+    pub rope: Option<Rope>,
 }
 
 /// What tells a body from the others of its batch. A million of these must fit in an undo step.
@@ -48,16 +60,16 @@ pub(crate) struct Row {
 }
 
 /// What a query must fetch to tell a [`BodyKind`].
-pub(crate) type KindParts =
-    (&'static Hitbox, &'static Mass, Option<&'static Restitution>, Option<&'static Appearance>);
+pub(crate) type KindParts<'a> =
+    (&'a Hitbox, &'a Mass, Option<&'a Restitution>, Option<&'a Inertia>, Option<&'a Appearance>);
 
 impl BodyKind {
+    /// With no spin.
     #[inline]
-    pub fn of(parts: (&Hitbox, &Mass, Option<&Restitution>, Option<&Appearance>)) -> Self {
-        let (&hitbox, mass, own, appearance) = parts;
+    pub fn of((&hitbox, mass, own, inertia, appearance): KindParts) -> Self {
         let (restitution, appearance) =
             (own.map(|own| own.0), appearance.copied().unwrap_or_default());
-        Self { hitbox, mass: mass.0, restitution, appearance }
+        Self { hitbox, mass: mass.0, restitution, inertia: inertia.copied(), spin: 0.0, appearance }
     }
 }
 
@@ -72,19 +84,28 @@ impl Snapshot {
         type RowParts =
             (&'static BodyId, &'static Position, &'static Velocity, &'static BounceCount);
         let mut bodies = Vec::new();
-        if let Some(mut query) =
-            world.try_query::<(RowParts, KindParts, Option<&Name>, Option<&Wheel>)>()
-        {
-            for ((&id, position, velocity, bounces), kind, name, wheel) in query.iter(world) {
+        if let Some(mut query) = world.try_query::<(
+            RowParts,
+            KindParts,
+            Option<&Name>,
+            Option<&Wheel>,
+            Option<&Spin>,
+            Option<&Rope>,
+        )>() {
+            for ((&id, position, velocity, bounces), kind, name, wheel, spin, rope) in
+                query.iter(world)
+            {
                 let row =
                     Row { id, motion: Motion::new(position.0, velocity.0), bounces: bounces.0 };
-                let (kind, name) = (BodyKind::of(kind), name.map(Name::as_str));
-                Batch::file(&mut bodies, kind, name, row, wheel.copied());
+                let (name, wheel) = (name.map(Name::as_str), wheel.copied());
+                let extras = Extras { name, wheel, spin: spin.copied(), rope: rope.copied() };
+                Batch::file(&mut bodies, BodyKind::of(kind), row, extras);
             }
         }
         for batch in &mut bodies {
             batch.rows.shrink_to_fit();
             batch.wheels.shrink_to_fit();
+            batch.spins.shrink_to_fit();
         }
         Self {
             title: world
@@ -128,7 +149,11 @@ impl Snapshot {
     pub fn bytes(&self) -> usize {
         let batch = |batch: &Batch| {
             let name = batch.name.as_ref().map_or(0, String::len);
-            size_of::<Batch>() + name + size_of_val(&*batch.rows) + size_of_val(&*batch.wheels)
+            size_of::<Batch>()
+                + name
+                + size_of_val(&*batch.rows)
+                + size_of_val(&*batch.wheels)
+                + size_of_val(&*batch.spins)
         };
         size_of::<Self>()
             + self.title.name.len()
@@ -145,23 +170,26 @@ impl Batch {
     pub fn file(
         batches: &mut Vec<Self>,
         kind: BodyKind,
-        name: Option<&str>,
         row: Row,
-        wheel: Option<Wheel>,
+        Extras { name, wheel, spin, rope }: Extras,
     ) {
         let fits = |batch: &&mut Self| {
             batch.kind == kind
                 && batch.name.as_deref() == name
                 && batch.wheels.is_empty() == wheel.is_none()
+                && batch.spins.is_empty() == spin.is_none()
+                && batch.rope == rope
         };
         match batches.iter_mut().rev().take(OPEN_BATCHES).find(fits) {
             Some(batch) => {
                 batch.rows.push(row);
                 batch.wheels.extend(wheel);
+                batch.spins.extend(spin);
             }
             None => {
                 let (name, wheels) = (name.map(str::to_owned), wheel.into_iter().collect());
-                batches.push(Self { kind, name, rows: vec![row], wheels });
+                let spins = spin.into_iter().collect();
+                batches.push(Self { kind, name, rows: vec![row], wheels, spins, rope });
             }
         }
     }
@@ -182,6 +210,17 @@ impl Batch {
             (None, true) => self.spawn_with(world, wheel),
             (Some(own), true) => self.spawn_with(world, |row| (own, wheel(row))),
         };
+        if !self.spins.is_empty() || self.kind.rotates(world.resource()) {
+            let spin =
+                |row: usize| self.spins.get(row).copied().unwrap_or(Spin::new(self.kind.spin));
+            world.insert_batch(bodies.iter().enumerate().map(|(row, &body)| (body, spin(row))));
+        }
+        if let Some(inertia) = self.kind.inertia {
+            world.insert_batch(bodies.iter().map(|&body| (body, inertia)));
+        }
+        if let Some(rope) = self.rope {
+            world.insert_batch(bodies.iter().map(|&body| (body, rope)));
+        }
         if let Some(name) = &self.name {
             world.insert_batch(bodies.iter().map(|&body| (body, Name::new(name.clone()))));
         }

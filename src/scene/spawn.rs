@@ -9,10 +9,10 @@ use super::{
     fixture::{Fixture, FixtureId},
     limits,
     placement::{Random, scatter},
-    snapshot::{Batch, Row, Snapshot},
+    snapshot::{Batch, Extras, Row, Snapshot},
 };
 use crate::physics::{
-    Motion, NextIds,
+    Motion, NextIds, Spin,
     room::Room,
     walls::{WallIndex, refresh_walls},
 };
@@ -76,8 +76,14 @@ impl Scene {
                     motion: Motion::new(position, velocity),
                     bounces: ball.bounces,
                 };
-                let wheel = ball.wheel.as_deref().copied();
-                Batch::file(&mut batches, ball.kind, ball.name.as_deref(), row, wheel);
+                let spin = Spin { rate: ball.kind.spin, angle: ball.angle };
+                let extras = Extras {
+                    name: ball.name.as_deref(),
+                    wheel: ball.wheel.as_deref().copied(),
+                    spin: (spin != default()).then_some(spin),
+                    rope: ball.rope.as_deref().copied(),
+                };
+                Batch::file(&mut batches, BodyKind { spin: 0.0, ..ball.kind }, row, extras);
             }
             batches.into_iter().for_each(&mut take);
         }
@@ -103,9 +109,13 @@ impl Scene {
         let (mut displaced, limit) = (0, limits::DISPLACED_BALLS);
         for ball in &self.balls {
             let hitbox = ball.kind.hitbox.shape();
-            let position = match self.resumption {
-                Some(_) => walls.now().nearest_room(ball.motion.position, hitbox),
-                None => room.nearest(ball.motion.position, hitbox),
+            let clear_of_walls = || walls.now().nearest_room(ball.motion.position, hitbox);
+            let position = match (&ball.rope, &self.resumption) {
+                (Some(rope), _) => {
+                    clear_of_walls().and_then(|place| rope.room(place, hitbox, &walls))
+                }
+                (None, Some(_)) => clear_of_walls(),
+                (None, None) => room.nearest(ball.motion.position, hitbox),
             };
             let position = position.ok_or_else(|| {
                 let cause = cause!(

@@ -115,6 +115,21 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// The table that is the value of `key`.
+    pub fn inner(&self, key: &'a str, example: &str) -> Result<Option<Self>, SceneError> {
+        self.optional(key, |field| match field.value.get_ref() {
+            DeValue::Table(entries) => {
+                Ok(Self { name: key, offset: field.offset, entries, ..*self })
+            }
+            _ => Err(field.error(cause!(
+                "in-braces",
+                "must be in braces, as in {key} = {example}",
+                key,
+                example
+            ))),
+        })
+    }
+
     /// How many `[[name]]` tables there are, without parsing them.
     pub fn count(&self, name: &str) -> usize {
         let lists = self.fields().filter(|field| field.is(name));

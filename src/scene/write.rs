@@ -13,7 +13,7 @@ use super::{
     lesson::Lesson,
     limits,
 };
-use crate::physics::{Wall, WallMotion, WallShape, Wheel};
+use crate::physics::{Rope, Wall, WallMotion, WallShape, Wheel};
 
 impl Scene {
     /// The text of its file. Fails if that would be over the size limit, and so could not be read.
@@ -102,7 +102,17 @@ impl Writer {
         writeln!(self, "\n[[ball]]")?;
         [NAME, ID, BALL].iter().try_for_each(|keys| keys.write(self, ball, usual))?;
         self.kind(&ball.kind)?;
-        BOUNCES.write(self, ball, usual)?;
+        if let Some(rope) = &ball.rope {
+            let (mut keys, name) = (String::new(), if rope.is_rod { "rod" } else { "string" });
+            let restitution = if rope.is_rod { 0.0 } else { rope.restitution };
+            ROPE.write(
+                &mut keys,
+                &Rope { restitution, ..**rope },
+                &Rope::string(rope.anchor, 0.0),
+            )?;
+            writeln!(self, "{name} = {{ {} }}", keys.trim_end().replace('\n', ", "))?;
+        }
+        HISTORY.write(self, ball, usual)?;
         let usual = Wheel { last_position: Some(ball.motion.position), ..default() };
         let wheel = ball.wheel.as_deref().filter(|_| ball.kind.appearance.look.turns());
         wheel.map_or(Ok(()), |wheel| WHEEL.write(self, wheel, &usual))

@@ -33,6 +33,17 @@ fn column(arguments: &str, name: &str) -> Vec<String> {
 }
 
 #[test]
+fn angle_and_spin_are_columns_only_in_a_scene_with_an_inertia() {
+    let header = |scene: &str| {
+        call(&format!("run {scene} --seconds 0")).1.lines().next().unwrap().to_owned()
+    };
+    assert!(header("gravity").ends_with(",reversals"));
+    assert!(header("gravity --set world.inertia=disc").ends_with(",reversals,angle,spin"));
+    let spins = column("run lesson-true-wheel --seconds 1", "spin");
+    assert!(spins[0].parse::<f64>().unwrap() < 0.0 && spins[1].is_empty(), "{spins:?}");
+}
+
+#[test]
 fn list_names_scenes_that_check_accepts() {
     let listing = call("list").1;
     let names: Vec<&str> =

@@ -133,6 +133,48 @@ impl Maker {
         self
     }
 
+    /// The same as [`Self::world`], mostly with friction, and with the keys of rotation.
+    pub fn spinning_world(&mut self) -> &mut Self {
+        let start = self.text.len();
+        if !self.world().text[start..].contains("friction") {
+            let friction = self.pick(&[0.0, 0.1, 0.3, 1.0]);
+            self.line(format_args!("friction = {friction}"));
+        }
+        let inertia = self.pick(&["'none'", "'sphere'", "'hoop'", "0.05"]);
+        self.line(format_args!("inertia = {inertia}"));
+        self.sometimes(3, "grip", &[0.4, 1.0]);
+        self.sometimes(3, "rolling_resistance", &[0.02, 0.5]);
+        self
+    }
+
+    /// Goes on with the latest wall.
+    pub fn traction(&mut self) {
+        self.sometimes(4, "grip", &[0.0, 1.0]);
+        self.sometimes(4, "rolling_resistance", &[0.0, 0.1]);
+        if self.is_lively {
+            self.sometimes(2, "belt", &[-3.0, 0.5]);
+        }
+    }
+
+    /// Half of them hang on a string or a rod.
+    pub fn spinning_ball(&mut self) {
+        let (position, velocity) = (self.point() * 0.8, self.point() * self.pick(&[0.0, 1.0, 5.0]));
+        self.line(format_args!("[[ball]]\nposition = {position}\nvelocity = {velocity}"));
+        self.kind(&[0.05, 0.1, 0.25]);
+        self.sometimes(2, "inertia", &[0.0, 0.5, 1.0]);
+        self.sometimes(2, "spin", &[-2000.0, 90.0, 10_000.0]);
+        let anchor = position + DVec2::new(self.number(-1.0, 1.0), self.number(0.5, 1.0));
+        let restitution = self.pick(&[0.0, 0.5, 1.0]);
+        match self.pick(&[0, 0, 0, 1, 2, 3]) {
+            1 => self.line(format_args!("rod = {{ anchor = {anchor} }}")),
+            2 => self.line(format_args!("string = {{ anchor = {anchor} }}")),
+            3 => self.line(format_args!(
+                "string = {{ anchor = {anchor}, length = 1.5, restitution = {restitution} }}"
+            )),
+            _ => self,
+        };
+    }
+
     #[track_caller]
     pub fn start(&self, threads: usize) -> Simulation {
         self.try_start(threads).unwrap_or_else(|error| panic!("{error}\n{}", self.text))

@@ -61,7 +61,8 @@ pub fn energy(simulation: &Simulation) -> f64 {
     let per_kilogram = |body: &BodyState| {
         0.5 * body.velocity.length_squared() + lowest - gravity.dot(body.position)
     };
-    simulation.bodies().map(|body| body.mass * per_kilogram(&body)).sum()
+    let travel: f64 = simulation.bodies().map(|body| body.mass * per_kilogram(&body)).sum();
+    travel + Totals::of(simulation.world()).rotation
 }
 
 /// Runs a scene, and checks that its energy stays within `tolerance` of the start's, as a share.

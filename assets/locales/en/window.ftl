@@ -29,6 +29,8 @@ tool-zone = Drain, goal, hazard or gem
     .tip = Drag out a rectangle that acts on each body whose centre enters it
 tool-erase = Eraser
     .tip = Click or rub to erase walls and bodies
+tool-tie = String
+    .tip = Drag from a body to its anchor  ·  click a body to untie it
 tool-pan = Move the view
     .tip = Drag to move the view  ·  the wheel zooms  ·  F fits it all in
 tool-ruler = Ruler
@@ -49,6 +51,8 @@ surface-damper = Damper
     .tip = Has a low K, so a body hardly bounces.
 surface-rough = Rough
     .tip = Has friction of its own.
+surface-belt = Belt
+    .tip = Its surface moves along itself, the way that it was drawn.
 
 ## Commands
 
@@ -169,6 +173,25 @@ drag = Air drag
     .tip = At 1, a coasting body keeps 37% of its speed after each second.
 friction = Friction
     .tip = Slows the motion along a wall, in a bounce and in a slide. 0 is ice, and 1 is rubber.
+inertia = Real spin
+    .tip = How a ball's mass is spread. The further out it lies, the harder the ball is to spin up.
+inertia-none = None
+    .tip = It does not rotate. A wheel then turns by the reverse angle.
+inertia-sphere = Sphere
+    .tip = A solid ball: κ = 2/5.
+inertia-disc = Disc
+    .tip = A solid disc or cylinder: κ = 1/2.
+inertia-shell = Shell
+    .tip = A hollow ball: κ = 2/3.
+inertia-hoop = Hoop
+    .tip = A thin ring: κ = 1.
+spin = Spin
+    .tip = Counter-clockwise. Below zero it spins clockwise.
+spin-needs-friction = Spin acts through friction. Raise it under World.
+grip = Grip
+    .tip = At 0 a spinning ball leaves a bounce rolling. At 1 its slip turns round, as a superball's does.
+rolling-resistance = Rolling resistance
+    .tip = Brings a rolling ball to a stop. About 0.01 on cloth, and 0.1 on grass.
 max-speed = Speed limit
     .tip = No body goes faster, however much K adds.
 arena = Arena
@@ -192,6 +215,12 @@ tethers = Tethers
 section-click = What a click spawns
 click-count = How many
     .tip = The bodies in one click or throw, and in each drop of a pour.
+throw-plain = Plain throw
+    .tip = The ball has the spin that “What a click spawns” gives it.
+throw-topspin = Topspin
+    .tip = A thrown ball spins forward, and leaps on when it lands.
+throw-backspin = Backspin
+    .tip = A thrown ball spins backward, and may come back.
 click-speed = Starting speed
     .tip = In a random direction. A throw has its own speed.
 
@@ -268,6 +297,22 @@ wall-sweep = Part of the circle
     .tip = Less than 360° leaves a gap.
 own-friction = Own friction
     .tip = It replaces the world's friction on this wall.
+rope-string = String
+    .tip = It pulls when taut, and never pushes.
+rope-rod = Rod
+    .tip = It holds its length both ways.
+rope-untie = Untie
+rope-anchor = Anchor
+    .tip = Where its other end is fixed.
+rope-k = String's K
+    .tip = How much the body rebounds when the string snaps taut.
+notice-tie-a-body = Start the drag on a body. Pause first if it moves too fast.
+own-grip = Own grip
+    .tip = It replaces the world's grip on this wall.
+own-rolling = Own rolling loss
+    .tip = It replaces the world's rolling resistance on this wall.
+belt-speed = Belt speed
+    .tip = Toward the wall's last point, or counter-clockwise. Below zero it runs backward.
 launch-vx = Sets vx to
     .tip = The sideways velocity that the spring gives.
 launch-vy = Sets vy to
@@ -411,6 +456,7 @@ label-across = across { $speed }
 k-from-world = K = { $k }, the world's
 k-from-body = K = { $k }, the body's own
 k-from-wall = K = { $k }, the wall's own
+k-from-rope = K = { $k }, the string's own
 k-from-both = K = { $k }, the mean of the two bodies' { $own } and { $other }
 before-and-after = { $before } before, { $after } after
 heading-none = none
@@ -419,6 +465,12 @@ step-dot = Dot product
 step-relative = Seen from what it hits
 step-absolute = Seen from the arena
 step-friction = takes up to { $friction } × the change across = { $grip } along the wall
+step-slip = Slip
+step-impulse = Impulse along, per kg
+step-traction = Friction on the spinning surface
+step-capped = gives at most { $limit }, which caps the impulse: the ball skids
+step-gripped = gives up to { $limit }, which is enough: the ball grips
+step-together = Several contacts met at this instant, and were solved together
 step-rest = Comes to rest
 step-share = Its share, by mass
 step-share-formula = v before + the other's share of the mass × the change
@@ -443,6 +495,8 @@ plot-height = Height
     .tip = From the arena's floor to the bottom of the selected body.
 plot-speed = Speed
 plot-velocity = vx, vy
+plot-spin = Spin
+    .tip = Counter-clockwise, for a ball that really rotates.
 plot-energy = Energy
     .tip = Of all the bodies together.
 plot-momentum = Momentum
@@ -453,7 +507,9 @@ plot-export = Export CSV…
     .tip = Saves the numbers behind this plot.
 plot-copy = Copies the numbers, to paste into a spreadsheet.
 energy-kinetic = Kinetic
-    .tip = Half the mass times the speed squared.
+    .tip = Half the mass times the speed squared, plus any rotation.
+energy-rotation = of which rotation
+    .tip = κ m (ω r)² / 2, for each ball that really rotates.
 energy-potential = Potential
     .tip = The weight times the height above the floor.
 energy-total = Total

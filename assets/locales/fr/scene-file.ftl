@@ -111,6 +111,10 @@ cause-not-a-color = doit être une couleur comme "#ff8fa3", et non { $value }
 cause-not-a-list = doit être une liste entre crochets, comme { $example }, et non { $value }
 cause-item-form = chaque élément doit être { $form }
 cause-ids-rise = doit valoir { $next_id } ou plus, car les id croissent au fil du fichier
+cause-box-spin = une boîte ne tourne jamais : son inertia et son spin sont sans effet
+cause-needs-inertia = son spin est sans effet sans inertie, comme inertia = "disc"
+cause-in-braces = s’écrit entre accolades, comme { $key } = { $example }
+cause-rope-length = la balle est à { $distance } m du point d’attache, ce qu’une longueur de { $length } ne permet pas. Déplacez la balle, ou omettez length.
 cause-needs-wheel = demande look = "wheel" ou "track"
 cause-outside = { $position } est hors de l’arène, où x va de -{ $x } à { $x } et y de -{ $y } à { $y } mètres
 cause-region-outside = n’est pas à l’intérieur de l’arène, [-{ $x }, -{ $y }, { $x }, { $y }]

@@ -56,6 +56,26 @@ scene-pool-break =
     .name = Casse parfaite
     .description = Les billes se touchent et le coup est bien droit : chaque moitié de la table est le reflet de l’autre.
 
+scene-follow-and-draw =
+    .name = Coulé, carreau et rétro
+    .description = Le billard vu de côté. Frappée haut, la bille suit ; un peu bas, elle s’arrête ; plus bas, elle recule.
+
+scene-backspin =
+    .name = Le cerceau qui revient
+    .description = Le rétro dure plus que le lancer. Choisissez Rétro en haut, et glissez pour lancer le vôtre.
+
+scene-cradle-on-strings =
+    .name = Pendule de Newton sur fils
+    .description = Une bille frappe, une bille part. Avec l’outil Sélection, tirez une bille pour la soulever avec ses voisines.
+
+scene-pendulum-wave =
+    .name = Vague de pendules
+    .description = Chacun fait par minute une oscillation de plus que celui du dessous, puis tous se retrouvent. Changez la gravité.
+
+scene-sorting-line =
+    .name = Chaîne de tri
+    .description = Les caisses montent le tapis du milieu, les balles le dévalent. Sélectionnez-le, et changez sa vitesse ou son angle.
+
 scene-gas =
     .name = Gaz
     .description = Les balles rapides partagent leur vitesse avec les lentes, et l’énergie totale ne change jamais.
@@ -143,6 +163,30 @@ scene-lesson-dot-product =
     .description = Comment une roue sait qu’elle a fait demi-tour.
     .text = Prenez trois positions de suite, et les deux déplacements entre elles, V1 et V2. Leur produit scalaire, divisé par les deux longueurs, est le cosinus du virage : 1 tout droit, 0 à angle droit, −1 en demi-tour. La roue s’inverse quand le virage dépasse l’angle d’inversion.
     .try = Trouvez un angle d’inversion pour lequel seuls les murs de côté inversent la roue.
+
+scene-lesson-true-wheel =
+    .name = Une vraie roue
+    .description = En haut, une roue avec une inertie. En bas, une roue qui suit l’angle d’inversion.
+    .text = L’angle d’inversion est une règle économique : tourner avec la distance, et s’inverser à un virage serré. Elle est juste tant que la roue roule, et quand elle s’arrête sur la rampe puis redescend. Elle est fausse au mur : une vraie roue rebondit en tournant encore vers l’avant, et patine jusqu’à ce que le frottement l’inverse. Elle y perd de la vitesse, ce que la règle ignore.
+    .try = Regardez le mur au ralenti (S), et trouvez le patinage sur la courbe. Puis lâchez une roue de haut : la règle la fait tourner en l’air.
+
+scene-lesson-race =
+    .name = Course en roulant
+    .description = De haut en bas : une boule, un disque et un anneau, de même taille et de même masse.
+    .text = Une balle qui roule doit prendre de la vitesse et de la rotation, et la même chute paie les deux. Plus sa masse est loin du centre, plus son κ est grand, et plus la rotation en prend : 2/5 pour une boule, 1/2 pour un disque, 1 pour un anneau. Chacun roule avec a = g sin θ / (1 + κ). Ni la masse ni la taille ne comptent.
+    .try = Sélectionnez l’anneau, alourdissez-le ou réduisez-le : va-t-il plus vite ? Puis mettez le frottement à 0 (Monde) et relancez : qui gagne sur la glace ?
+
+scene-lesson-loop =
+    .name = Le looping
+    .description = Deux boules partent de deux hauteurs. Une seule fait le tour.
+    .text = Au sommet du looping, une balle ne reste sur la piste que si v² vaut au moins g R. En glissant sur la glace, il lui faut partir de 2,5 R. Une boule qui roule garde aussi 2/7 de son énergie en rotation, et doit partir de 2,7 R. Ici R vaut 0,9 m, pour le centre de la balle.
+    .try = Cliquez près de la rampe pour lâcher d’autres balles, et trouvez le départ le plus bas qui fait le tour. Essayez ensuite un anneau (Ce que crée un clic).
+
+scene-lesson-superball =
+    .name = La balle rebondissante
+    .description = Lancée sous une table, elle en ressort.
+    .text = Le sol accroche le bas de la balle, et la fait tourner vers l’avant. Cette rotation rencontre ensuite le dessous de la table, où le haut de la balle file vers l’avant, et l’accroche la renvoie en arrière. Avec une accroche de 1, chaque rebond inverse le glissement, sans perdre d’énergie.
+    .try = Suivez le glissement sur trois rebonds dans le labo. Puis mettez l’accroche à 0 (Monde) et relancez.
 
 scene-lesson-mistake-sinking =
     .name = Erreur : la balle qui coule

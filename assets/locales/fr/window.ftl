@@ -31,6 +31,8 @@ tool-zone = Puits, but, danger ou gemme
     .tip = Tracez un rectangle qui agit sur chaque corps dont le centre y entre
 tool-erase = Gomme
     .tip = Cliquez ou frottez pour effacer des murs et des corps
+tool-tie = Fil
+    .tip = Glissez d’un corps à son point d’attache  ·  cliquez sur un corps pour le détacher
 tool-pan = Déplacer la vue
     .tip = Glissez pour déplacer la vue  ·  la molette zoome  ·  F montre tout
 tool-ruler = Règle
@@ -51,6 +53,8 @@ surface-damper = Amortisseur
     .tip = Son K est faible : un corps y rebondit à peine.
 surface-rough = Rugueux
     .tip = A son propre frottement.
+surface-belt = Tapis
+    .tip = Sa surface défile dans le sens du tracé.
 
 ## Commands
 
@@ -168,6 +172,25 @@ drag = Résistance de l’air
     .tip = À 1, un corps libre garde 37 % de sa vitesse après chaque seconde.
 friction = Frottement
     .tip = Freine le mouvement le long d’un mur, au rebond comme en glissant. 0 pour la glace, 1 pour le caoutchouc.
+inertia = Vraie rotation
+    .tip = La répartition de sa masse. Plus elle est loin du centre, plus la balle est dure à faire tourner.
+inertia-none = Non
+    .tip = Elle ne tourne pas. Une roue suit alors l’angle d’inversion.
+inertia-sphere = Boule
+    .tip = Une boule pleine : κ = 2/5.
+inertia-disc = Disque
+    .tip = Un disque ou un cylindre plein : κ = 1/2.
+inertia-shell = Coque
+    .tip = Une balle creuse : κ = 2/3.
+inertia-hoop = Anneau
+    .tip = Un cerceau mince : κ = 1.
+spin = Rotation
+    .tip = Dans le sens antihoraire. Sous zéro, dans le sens horaire.
+spin-needs-friction = La rotation agit par le frottement. Augmentez-le dans Monde.
+grip = Accroche
+    .tip = À 0, une balle qui tourne repart du rebond en roulant. À 1, son glissement s’inverse, comme pour une balle rebondissante.
+rolling-resistance = Résistance au roulement
+    .tip = Arrête une balle qui roule. Environ 0,01 sur du drap, et 0,1 sur l’herbe.
 max-speed = Vitesse limite
     .tip = Aucun corps ne va plus vite, quoi qu’ajoute K.
 arena = Arène
@@ -191,6 +214,12 @@ tethers = Liens
 section-click = Ce que crée un clic
 click-count = Combien
     .tip = Le nombre de corps par clic, par lancer et par goutte versée.
+throw-plain = Sans effet
+    .tip = La balle garde la rotation réglée dans « Ce que crée un clic ».
+throw-topspin = Lifté
+    .tip = La balle lancée tourne vers l’avant, et fuse au rebond.
+throw-backspin = Rétro
+    .tip = La balle lancée tourne vers l’arrière, et peut revenir.
 click-speed = Vitesse de départ
     .tip = Dans une direction au hasard. Un lancer a sa propre vitesse.
 
@@ -267,6 +296,22 @@ wall-sweep = Part du cercle
     .tip = Moins de 360° laisse une ouverture.
 own-friction = Frottement propre
     .tip = Sur ce mur, il remplace celui du monde.
+rope-string = Fil
+    .tip = Il tire quand il est tendu, et ne pousse jamais.
+rope-rod = Tige
+    .tip = Elle garde sa longueur dans les deux sens.
+rope-untie = Détacher
+rope-anchor = Attache
+    .tip = Là où son autre bout est fixé.
+rope-k = K du fil
+    .tip = Le rebond du corps quand le fil se tend d’un coup.
+notice-tie-a-body = Partez d’un corps. Mettez en pause s’il va trop vite.
+own-grip = Accroche propre
+    .tip = Elle remplace celle du monde sur ce mur.
+own-rolling = Roulement propre
+    .tip = Remplace sur ce mur la résistance au roulement du monde.
+belt-speed = Vitesse du tapis
+    .tip = Vers le dernier point du mur, ou dans le sens antihoraire. Sous zéro, il recule.
 launch-vx = Fixe vx à
     .tip = La vitesse horizontale que donne le ressort.
 launch-vy = Fixe vy à
@@ -410,6 +455,7 @@ label-across = en travers { $speed }
 k-from-world = K = { $k }, celui du monde
 k-from-body = K = { $k }, celui du corps
 k-from-wall = K = { $k }, celui du mur
+k-from-rope = K = { $k }, celui du fil
 k-from-both = K = { $k }, la moyenne de { $own } et { $other }, ceux des deux corps
 before-and-after = { $before } avant, { $after } après
 heading-none = aucune
@@ -418,6 +464,12 @@ step-dot = Produit scalaire
 step-relative = Vu de l’obstacle
 step-absolute = Vu de l’arène
 step-friction = ôte le long du mur jusqu’à { $friction } × l’écart en travers = { $grip }
+step-slip = Glissement
+step-impulse = Impulsion le long, par kg
+step-traction = Frottement sur la surface qui tourne
+step-capped = donne au plus { $limit }, ce qui limite l’impulsion : la balle dérape
+step-gripped = donne jusqu’à { $limit }, ce qui suffit : la balle accroche
+step-together = Plusieurs contacts ont eu lieu à cet instant, et sont résolus ensemble
 step-rest = Se pose
 step-share = Sa part, selon la masse
 step-share-formula = v avant + la part de masse de l’autre × l’écart
@@ -442,6 +494,8 @@ plot-height = Hauteur
     .tip = Du sol de l’arène au bas du corps sélectionné.
 plot-speed = Vitesse
 plot-velocity = vx, vy
+plot-spin = Rotation
+    .tip = Dans le sens antihoraire, pour une balle qui tourne vraiment.
 plot-energy = Énergie
     .tip = De tous les corps réunis.
 plot-momentum = Quantité de mouvement
@@ -452,7 +506,9 @@ plot-export = Export CSV…
     .tip = Enregistre les nombres de cette courbe.
 plot-copy = Copie les nombres, à coller dans un tableur.
 energy-kinetic = Cinétique
-    .tip = La moitié de la masse fois le carré de la vitesse.
+    .tip = La moitié de la masse fois le carré de la vitesse, plus la rotation.
+energy-rotation = dont rotation
+    .tip = κ m (ω r)² / 2, pour chaque balle qui tourne vraiment.
 energy-potential = Potentielle
     .tip = Le poids fois la hauteur depuis le sol.
 energy-total = Totale

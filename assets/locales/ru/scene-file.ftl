@@ -111,6 +111,10 @@ cause-not-a-color = нужен цвет вида "#ff8fa3", а не { $value }
 cause-not-a-list = нужен список в квадратных скобках, например { $example }, а не { $value }
 cause-item-form = каждый элемент должен иметь вид { $form }
 cause-ids-rise = нужно { $next_id } или больше, так как id в файле возрастают
+cause-box-spin = ящик никогда не вращается, поэтому inertia и spin на него не действуют
+cause-needs-inertia = spin не действует без инерции, например inertia = "disc"
+cause-in-braces = пишется в фигурных скобках, например { $key } = { $example }
+cause-rope-length = мяч в { $distance } м от точки подвеса, а длина { $length } этого не позволяет. Передвиньте мяч или уберите length.
 cause-needs-wheel = нужен look = "wheel" или "track"
 cause-outside = точка { $position } лежит вне арены, где x идёт от -{ $x } до { $x }, а y от -{ $y } до { $y } м
 cause-region-outside = выходит за пределы арены, [-{ $x }, -{ $y }, { $x }, { $y }]

@@ -29,7 +29,7 @@ pub fn start(setup: &Setup) -> Avian {
         .insert_resource(Time::<Fixed>::from_duration(tick))
         .insert_resource(TimeUpdateStrategy::ManualDuration(tick))
         .insert_resource(Gravity(setup.world.gravity.as_vec2()))
-        .insert_resource(DefaultFriction(Friction::ZERO))
+        .insert_resource(DefaultFriction(Friction::new(setup.world.friction as f32)))
         .insert_resource(DefaultRestitution(Restitution::new(setup.world.restitution as f32)));
     if setup.is_for_accuracy {
         app.insert_resource(SolverConfig { restitution_threshold: 0.0, ..default() });
@@ -46,16 +46,24 @@ pub fn start(setup: &Setup) -> Avian {
     let meets = if setup.world.ball_collisions { LayerMask::ALL } else { LayerMask::DEFAULT };
     let balls = setup.balls.iter().map(|ball| {
         let mut body = world.spawn((
-            (RigidBody::Dynamic, LockedAxes::ROTATION_LOCKED, Mass(ball.mass as f32)),
+            (RigidBody::Dynamic, Mass(ball.mass as f32)),
             (Collider::circle(ball.hitbox.half_size().x as f32), CollisionLayers::new(0b10, meets)),
             (at(ball.position), LinearVelocity(ball.velocity.as_vec2())),
         ));
+        if ball.spin.is_none() {
+            body.insert(LockedAxes::ROTATION_LOCKED);
+        }
         if setup.is_for_accuracy {
             body.insert(SleepingDisabled);
         }
         body.id()
     });
-    let balls = balls.collect();
+    let balls: Vec<Entity> = balls.collect();
+    if let Some(rod) = setup.rod {
+        let (anchor, length) =
+            (world.spawn((RigidBody::Static, at(rod.anchor))).id(), rod.length as f32);
+        world.spawn(DistanceJoint::new(anchor, balls[0]).with_limits(length, length));
+    }
     // The first update has no time step.
     app.update();
     Avian { app, balls }

@@ -27,7 +27,7 @@ pub fn start(setup: &Setup) -> Box2d {
 
         let mut shape = b2DefaultShapeDef();
         (shape.material.friction, shape.material.restitution) =
-            (0.0, setup.world.restitution as f32);
+            (setup.world.friction as f32, setup.world.restitution as f32);
         for (center, half) in setup.slabs() {
             let slab = b2BodyDef { position: vector(center), ..b2DefaultBodyDef() };
             let outline = b2MakeBox(half.x as f32, half.y as f32);
@@ -37,7 +37,8 @@ pub fn start(setup: &Setup) -> Box2d {
         shape.filter.maskBits = if setup.world.ball_collisions { 3 } else { 1 };
         let balls = setup.balls.iter().map(|ball| {
             let mut body = b2DefaultBodyDef();
-            (body.type_, body.motionLocks.angularZ) = (b2BodyType_b2_dynamicBody, true);
+            (body.type_, body.motionLocks.angularZ) =
+                (b2BodyType_b2_dynamicBody, ball.spin.is_none());
             (body.position, body.linearVelocity) = (vector(ball.position), vector(ball.velocity));
             let (body, radius) = (b2CreateBody(world, &body), ball.hitbox.half_size().x);
             shape.density = (ball.mass / (std::f64::consts::PI * radius * radius)) as f32;
@@ -45,7 +46,15 @@ pub fn start(setup: &Setup) -> Box2d {
             b2CreateCircleShape(body, &shape, &circle);
             body
         });
-        Box2d { world, balls: balls.collect(), tick: setup.world.tick_seconds() as f32 }
+        let balls: Vec<b2BodyId> = balls.collect();
+        if let Some(rod) = setup.rod {
+            let anchor = b2BodyDef { position: vector(rod.anchor), ..b2DefaultBodyDef() };
+            let mut joint = b2DefaultDistanceJointDef();
+            (joint.base.bodyIdA, joint.base.bodyIdB) = (b2CreateBody(world, &anchor), balls[0]);
+            joint.length = rod.length as f32;
+            b2CreateDistanceJoint(world, &joint);
+        }
+        Box2d { world, balls, tick: setup.world.tick_seconds() as f32 }
     }
 }
 

@@ -14,6 +14,8 @@ use workloads::Workload;
 
 /// Single timings swing threefold. So the engines take this many turns each, and the best counts.
 const TURNS: usize = 10;
+/// Those that are many times slower take fewer.
+const SLOW_TURNS: usize = 3;
 
 /// The position and velocity of a ball.
 type Motion = (DVec2, DVec2);
@@ -42,6 +44,8 @@ impl Engine for Simulation {
 struct Setup<'a> {
     world: &'a WorldSettings,
     balls: Vec<BodyState<'a>>,
+    /// The first ball's.
+    rod: Option<Rope>,
     /// Whether to give up speed, and the stillness of piles, for accuracy.
     is_for_accuracy: bool,
 }
@@ -76,8 +80,9 @@ impl Rival {
     ) -> T {
         let scene = Scene::parse(text, "comparison").expect("the scenes here are valid");
         let placed = Simulation::new(&scene).expect("the scenes here fit");
-        let setup =
-            Setup { world: scene.settings(), balls: placed.bodies().collect(), is_for_accuracy };
+        let balls: Vec<BodyState> = placed.bodies().collect();
+        let rod = placed.world().get(balls[0].entity).copied();
+        let setup = Setup { world: scene.settings(), balls, rod, is_for_accuracy };
         match self {
             // On a thread of its own, or Rapier's work would land in Rebond's pool.
             Self::Rebond(count) => std::thread::scope(|scope| {
@@ -105,16 +110,32 @@ fn energy_left(engine: &mut dyn Engine) -> String {
         |engine: &dyn Engine| engine.motions().iter().map(|(_, v)| v.length_squared()).sum::<f64>();
     let before = energy(engine);
     engine.run(3600);
-    match energy(engine) / before {
-        left if (left - 1.0).abs() < 1e-3 => format!("100%, within {:.0e}", (left - 1.0).abs()),
-        left => format!("{:.0}%", 100.0 * left),
-    }
+    percentage(energy(engine) / before)
 }
 
 fn position_error(engine: &mut dyn Engine) -> String {
     engine.run(3600);
     // Each coordinate is a triangle wave: 150 m folded into ±2.8, and 90 m into ±1.8.
     format!("{:.1e} m", engine.motions()[0].0.distance(DVec2::new(1.2, 0.0)))
+}
+
+fn ramp_error(engine: &mut dyn Engine) -> String {
+    engine.run(90);
+    let exact = 4.905 * 1.5 / 1.5;
+    format!("{:.1e} m/s", (engine.motions()[0].1.length() - exact).abs())
+}
+
+fn swing_left(engine: &mut dyn Engine) -> String {
+    engine.run(36_000);
+    let (position, velocity) = engine.motions()[0];
+    percentage(position.y + 1.0 + 0.5 * velocity.length_squared() / 9.81)
+}
+
+fn percentage(share: f64) -> String {
+    match (share - 1.0).abs() {
+        error if error < 1e-3 => format!("100%, within {error:.0e}"),
+        _ => format!("{:.0}%", 100.0 * share),
+    }
 }
 
 fn cradle(engine: &mut dyn Engine) -> String {
@@ -150,8 +171,11 @@ fn race<const N: usize>(rivals: [Rival; N], workload: &Workload) -> [f64; N] {
         engine.run(workload.warm_up);
         tick_milliseconds(engine, workload.timed)
     };
-    (0..TURNS).fold([f64::INFINITY; N], |best, _| {
-        std::array::from_fn(|index| best[index].min(rivals[index].try_on(&text, false, time)))
+    (0..TURNS).fold([f64::INFINITY; N], |best, turn| {
+        std::array::from_fn(|index| match rivals[index] {
+            Rival::Rapier | Rival::Avian if turn >= SLOW_TURNS => best[index],
+            rival => best[index].min(rival.try_on(&text, false, time)),
+        })
     })
 }
 
@@ -177,6 +201,14 @@ fn main() {
         ball = [{{ position = [-1.5, 0], velocity = [2, 0] }}, {resting}]"
     );
     accuracy("Newton's cradle", &balls, cradle);
+    // Gravity leans by 30°, which makes the floor a ramp.
+    let disc =
+        "world = { size = [20, 4], gravity = [4.905, -8.4957], restitution = 0, friction = 0.6 }
+        ball = [{ position = [-5, -1.9], radius = 0.1, inertia = 'disc' }]";
+    accuracy("Speed error, a disc at the foot of a ramp", disc, ramp_error);
+    let pendulum = "world.gravity = [0, -9.81]
+        ball = [{ position = [1, 0], radius = 0.1, rod = { anchor = [0, 0] } }]";
+    accuracy("Energy left, a pendulum after 10 minutes", pendulum, swing_left);
 
     // An argument picks the workloads to time, by name.
     let names: Vec<String> = std::env::args().skip(1).collect();
@@ -184,14 +216,14 @@ fn main() {
     for workload in workloads::MAIN.iter().filter(|workload| is_chosen(workload.name)) {
         speed(&format!("`{}`, ms a tick", workload.name), RIVALS, workload);
     }
-    let [_, gas, pile] = &workloads::MAIN;
+    let [_, gas, pile, _] = &workloads::MAIN;
     if is_chosen(pile.name) {
         let settled = |engine: &mut dyn Engine| {
             engine.run(workloads::RESTED.warm_up);
             (overlap(engine), tick_milliseconds(engine, pile.timed))
         };
         let ends = RIVALS.map(|rival| rival.try_on(&(pile.scene)(1), false, settled));
-        row("`pile` after 30 s, ms a tick", ends.map(|(_, time)| format!("{time:.2}")));
+        row("`pile` after 20 s, ms a tick", ends.map(|(_, time)| format!("{time:.2}")));
         row("Its deepest overlap, of a diameter", ends.map(|end| format!("{:.1}%", 100.0 * end.0)));
     }
     if is_chosen(gas.name) {

@@ -13,7 +13,7 @@ pub struct Rapier {
 pub fn start(setup: &Setup) -> Rapier {
     let vector = |v: DVec2| Vector::new(v.x as f32, v.y as f32);
     let surface = |collider: ColliderBuilder| {
-        collider.restitution(setup.world.restitution as f32).friction(0.0)
+        collider.restitution(setup.world.restitution as f32).friction(setup.world.friction as f32)
     };
     let mut world = PhysicsWorld::new();
     world.gravity = vector(setup.world.gravity);
@@ -28,12 +28,16 @@ pub fn start(setup: &Setup) -> Rapier {
         let body = RigidBodyBuilder::dynamic()
             .translation(vector(ball.position))
             .linvel(vector(ball.velocity))
-            .lock_rotations()
             .can_sleep(!setup.is_for_accuracy);
+        let body = if ball.spin.is_some() { body } else { body.lock_rotations() };
         let collider = surface(ColliderBuilder::ball(ball.hitbox.half_size().x as f32));
         world.insert(body, collider.mass(ball.mass as f32).collision_groups(groups)).0
     });
-    let balls = balls.collect();
+    let balls: Vec<RigidBodyHandle> = balls.collect();
+    if let Some(rod) = setup.rod {
+        let anchor = world.bodies.insert(RigidBodyBuilder::fixed().translation(vector(rod.anchor)));
+        world.insert_impulse_joint(anchor, balls[0], RopeJointBuilder::new(rod.length as f32));
+    }
     Rapier { world, balls }
 }
 

@@ -13,6 +13,8 @@ use crate::{
 };
 
 pub(super) const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
+/// For a scene that has an inertia.
+pub(super) const SPIN_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals,angle,spin";
 pub(super) const ENERGY_COLUMNS: &str =
     "t,kinetic,potential,bounces,friction,drag,seek,edits,error";
 pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
@@ -30,7 +32,10 @@ impl<W: io::Write> CsvOutput<W> {
         Ok(Self { writer, cell: String::new() })
     }
 
-    pub fn write_bodies(&mut self, simulation: &Simulation) -> io::Result<()> {
+    pub fn write_bodies<const HAS_SPIN: bool>(
+        &mut self,
+        simulation: &Simulation,
+    ) -> io::Result<()> {
         let time = simulation.seconds();
         for body in simulation.bodies() {
             self.numbers([time])?;
@@ -45,6 +50,11 @@ impl<W: io::Write> CsvOutput<W> {
             } else {
                 self.cell(format_args!(""))?;
                 self.cell(format_args!(""))?;
+            }
+            match body.spin {
+                Some(spin) if HAS_SPIN => self.numbers([spin.angle, spin.rate])?,
+                None if HAS_SPIN => (0..2).try_for_each(|_| self.cell(format_args!("")))?,
+                _ => {}
             }
             self.end_row()?;
         }
@@ -77,6 +87,7 @@ impl<W: io::Write> CsvOutput<W> {
             self.cell(format_args!("{}", id(bounce.body)))?;
             match bounce.other {
                 Obstacle::Border => self.cell(format_args!("border"))?,
+                Obstacle::Rope => self.cell(format_args!("string"))?,
                 Obstacle::Body(other) => self.cell(format_args!("{}", id(other)))?,
                 Obstacle::Wall(wall) => {
                     let id = world.get::<WallId>(wall).map_or(0, |id| id.0);

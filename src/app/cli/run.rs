@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{
     Failure,
-    csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS},
+    csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS},
     load,
     progress::Progress,
     warn, within,
@@ -61,7 +61,7 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
 
     let ticks = (options.seconds * rate).round() as u64;
     if !options.hash {
-        return print_rows(options, simulation, ticks, rate);
+        return print_rows(options, simulation, (ticks, rate), scene.has_inertia());
     }
     let progress = Progress::new(ticks, false);
     for tick in 0..ticks {
@@ -76,14 +76,15 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
 fn print_rows(
     options: &Options,
     mut simulation: Simulation,
-    ticks: u64,
-    rate: f64,
+    (ticks, rate): (u64, f64),
+    has_inertia: bool,
 ) -> Result<(), Failure> {
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
     let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
         Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
         Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
-        _ => (BODY_COLUMNS, CsvOutput::write_bodies),
+        _ if has_inertia => (SPIN_COLUMNS, CsvOutput::write_bodies::<true>),
+        _ => (BODY_COLUMNS, CsvOutput::write_bodies::<false>),
     };
     if options.energy {
         Ledger::open(simulation.world_mut());

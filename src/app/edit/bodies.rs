@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use super::{Body, Refusal};
 use crate::{
     physics::{
-        BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Velocity, Wheel,
+        BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
         WorldSettings, room::Room, walls::WallIndex,
     },
     scene::{
@@ -67,24 +67,48 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
     let mut placed = Vec::new();
     for (entity, id) in world.query::<(Entity, &BodyId)>().iter(world) {
         if let Some(&body) = wanted.get(id) {
-            let room = world
-                .resource::<WallIndex>()
-                .now()
-                .nearest_room(body.motion.position, body.kind.hitbox.shape());
+            let (walls, hitbox) = (world.resource::<WallIndex>(), body.kind.hitbox.shape());
+            let wanted = body
+                .rope
+                .as_ref()
+                .map_or(body.motion.position, |rope| rope.nearest(body.motion.position));
+            let mut room = walls.now().nearest_room(wanted, hitbox);
+            if let Some(rope) = &body.rope {
+                room = room.and_then(|place| rope.room(place, hitbox, walls));
+            }
             placed.push((entity, body, room.ok_or(Refusal::NoRoom)?));
         }
     }
-    let max_speed = world.resource::<WorldSettings>().max_speed;
-    for (entity, Body { name, motion, kind, .. }, place) in placed {
+    let settings = world.resource::<WorldSettings>().clone();
+    for (entity, Body { name, motion, kind, rope, .. }, place) in placed {
         let mut entity = world.entity_mut(entity);
-        let motion = (Position(place), Velocity(motion.velocity.clamp_length_max(max_speed)));
+        let motion =
+            (Position(place), Velocity(motion.velocity.clamp_length_max(settings.max_speed)));
         entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
         let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
         set(&mut entity, kind.appearance.look.turns().then_some(wheel));
         set(&mut entity, kind.restitution.map(Restitution));
+        let spin = Spin { rate: kind.spin, ..entity.get().copied().unwrap_or_default() };
+        set(&mut entity, kind.inertia);
+        set(&mut entity, kind.rotates(&settings).then_some(spin));
+        set(&mut entity, rope.as_deref().copied());
         set(&mut entity, name.clone().map(Name::new));
     }
     Ok(())
+}
+
+pub(super) fn tie(world: &mut World, id: BodyId, anchor: Option<DVec2>, is_rod: bool) {
+    let mut bodies = world.query::<(Entity, &BodyId, &Position)>();
+    let Some((body, _, &position)) = bodies.iter(world).find(|(_, own, _)| **own == id) else {
+        return;
+    };
+    let rope = anchor.map(|anchor| {
+        let anchor =
+            anchor.map(|part| part.clamp(*limits::COORDINATE.start(), *limits::COORDINATE.end()));
+        let length = anchor.distance(position.0).max(*limits::ROPE_LENGTH.start());
+        Rope { is_rod, ..Rope::string(anchor, length) }
+    });
+    set(&mut world.entity_mut(body), rope);
 }
 
 fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
@@ -94,7 +118,7 @@ fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
     };
 }
 
-/// Moves bodies clear of each other, the oldest least.
+/// Moves bodies clear of each other, the oldest least. Those on ropes stay.
 pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
     // Otherwise it would search for a long time before it failed.
     let area: f64 = world.query::<&Hitbox>().iter(world).map(|hitbox| hitbox.shape().area()).sum();
@@ -107,6 +131,7 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
     for (_, body) in bodies_in_order(world) {
         if let Some(Ok((position, hitbox))) = query.as_mut().map(|query| query.get(world, body)) {
             let place = room.nearest(position.0, hitbox.shape()).ok_or(Refusal::TooCrowded)?;
+            let place = if world.get::<Rope>(body).is_some() { position.0 } else { place };
             room.claim(place, hitbox.shape());
             places.push((body, place));
         }

@@ -7,7 +7,7 @@ mod fixtures;
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
 use crate::app::language::tr;
 use crate::physics::{
@@ -38,8 +38,14 @@ pub(crate) enum Edit {
     },
     /// Removes every body.
     Clear,
-    /// Gives bodies these names, motions and kinds. Their counts and turns stay.
+    /// Gives bodies these names, motions, kinds and ropes. Their counts and turns stay.
     ChangeBodies(Vec<Body>),
+    /// Ties a body to an anchor from where it is, or with none, unties it.
+    Tie {
+        body: BodyId,
+        anchor: Option<DVec2>,
+        is_rod: bool,
+    },
     /// They take the next ids, in order.
     Add(Vec<Fixture>),
     /// A wall that changes its place pushes the bodies in its way.
@@ -112,6 +118,7 @@ impl Edit {
             }
             Self::Clear => despawn_all::<Hitbox>(world),
             Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
+            &Self::Tie { body, anchor, is_rod } => bodies::tie(world, body, anchor, is_rod),
             Self::Add(new) => fixtures::add(world, new)?,
             Self::ChangeFixtures(changes) => fixtures::change(world, changes)?,
             Self::Remove(items) => remove(world, items),

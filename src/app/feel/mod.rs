@@ -98,7 +98,7 @@ fn feel_bounces(
     hits.write_batch(hardest.into_iter().rev().filter_map(|(speed, bounce)| {
         let bounce = *bounce?;
         let surface = match bounce.other {
-            Obstacle::Border => Some(SurfaceKind::Plain),
+            Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
             Obstacle::Wall(wall) => Some(SurfaceKind::of(&walls.get(wall).ok()?.surface)),
             Obstacle::Body(_) => None,
         };

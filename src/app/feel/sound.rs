@@ -57,6 +57,7 @@ impl Speaker {
             Some(SurfaceKind::Spring) => Timbre::TWANG,
             Some(SurfaceKind::Damper) => Timbre::THUD,
             Some(SurfaceKind::Rough) => Timbre::SCUFF,
+            Some(SurfaceKind::Belt) => Timbre::SLAP,
         };
         let mut frequency =
             (440.0 * (CONCERT_RADIUS / hit.radius as f32).sqrt()).clamp(110.0, 1500.0);

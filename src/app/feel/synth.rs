@@ -57,6 +57,12 @@ impl Timbre {
         bend: 0.0,
         hiss: 0.65,
     };
+    pub const SLAP: Self = Self {
+        seconds: 0.08,
+        partials: [(0.55, 0.8), (1.4, 0.2), (1.0, 0.0)],
+        bend: -0.15,
+        hiss: 0.25,
+    };
     pub const BELL: Self =
         Self { seconds: 0.6, partials: [(1.0, 0.75), (2.0, 0.18), (4.0, 0.07)], ..Self::KNOCK };
 }

@@ -14,6 +14,7 @@ use crate::app::{
     },
 };
 use crate::physics::{Clock, Motion, Velocity, Wall, WorldSettings};
+use crate::scene::Body;
 use crate::scene::fixture::FixtureId;
 
 /// The length of the aiming arrow, in points.
@@ -70,6 +71,7 @@ pub(super) fn draw(
     }
     if level.shot.is_none() || game.plan.heading.is_some() {
         let reach = Reach { bounces: 12, seconds: level.preview, shows_turns: level.choose_angle };
-        forecaster.draw_path(&mut canvas, Motion { velocity, ..ball.motion }, &ball.kind, reach);
+        let shot = Body { motion: Motion { velocity, ..ball.motion }, ..ball.clone() };
+        forecaster.draw_path(&mut canvas, &shot, reach);
     }
 }

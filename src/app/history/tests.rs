@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::app::edit::Item;
 use crate::physics::{
-    BodyId, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
+    BodyId, Inertia, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
     geometry::{Bounds, Pose},
     pairs::links::Links,
 };
@@ -54,7 +54,13 @@ fn random_edit(random: &mut Random, world: &World) -> Edit {
         (BodyId(random.random_range(0..50)), FixtureId(random.random_range(0..6)));
     let settings = world.resource::<WorldSettings>().clone();
     let circle = WallShape::Circle { center: a, radius: 0.5, arc: Some([10.0, 300.0]) };
-    match random.random_range(0..15) {
+    match random.random_range(0..17) {
+        15 => Edit::Tie { body, anchor: Some(a).filter(|_| b.x > -2.0), is_rod: b.y > 0.0 },
+        16 => Edit::Settings(WorldSettings {
+            inertia: Inertia::WORDS[random.random_range(0..5)].1,
+            friction: 0.3,
+            ..settings
+        }),
         0 => Edit::Settings(WorldSettings { restitution: b.x.abs() / 2.5, ..settings }),
         1 => Edit::Settings(WorldSettings { size: DVec2::new(6.0, 4.0) + a * 0.2, ..settings }),
         2 => Edit::Seek(Some(Seek { target: a, strength: 5.0 })),

@@ -3,12 +3,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
-use crate::physics::{
-    BodyId, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Position, Totals, Velocity, WorldSettings,
-};
+use crate::physics::{BodyId, Bounce, Clock, Ledger, Totals, WorldSettings, ledger::EnergyParts};
 
 /// This many bodies are followed: the watched one, and of the rest half are old and half new.
 const BODIES: usize = 16;
@@ -28,6 +26,15 @@ pub(crate) struct Sample<T> {
     /// Whether an edit, a reset or a gap lies between it and the one before.
     pub is_start: bool,
     pub value: T,
+}
+
+/// How a body passes one place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Passage {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// In degrees a second.
+    pub spin: f64,
 }
 
 /// Oldest first.
@@ -99,8 +106,8 @@ pub(crate) struct Tracks {
     /// The body that the user has selected.
     pub watched: Option<BodyId>,
     /// The entity is only a guess, since a rewind spawns every body anew.
-    pub live: BTreeMap<BodyId, (Entity, Track<Motion>)>,
-    pub ghosts: BTreeMap<BodyId, Track<Motion>>,
+    pub live: BTreeMap<BodyId, (Entity, Track<Passage>)>,
+    pub ghosts: BTreeMap<BodyId, Track<Passage>>,
     /// While the ledger is open.
     pub totals: Track<Totals>,
 }
@@ -169,17 +176,17 @@ impl Tracks {
     fn followed<'a>(
         &'a mut self,
         bodies: &'a Bodies,
-    ) -> impl Iterator<Item = (Entity, Motion, &'a mut Track<Motion>)> {
+    ) -> impl Iterator<Item = (Entity, Passage, &'a mut Track<Passage>)> {
         self.live.iter_mut().filter_map(|(id, (entity, track))| {
-            let (_, _, (position, velocity, ..)) =
+            let (_, _, (position, velocity, .., (_, spin))) =
                 bodies.get(*entity).ok().filter(|body| body.1 == id)?;
-            Some((*entity, Motion { position: position.0, velocity: velocity.0 }, track))
+            let spin = spin.map_or(0.0, |spin| spin.rate);
+            Some((*entity, Passage { position: position.0, velocity: velocity.0, spin }, track))
         })
     }
 }
 
-type Parts = (&'static Position, &'static Velocity, &'static Hitbox, &'static Mass);
-type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, Parts)>;
+type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, EnergyParts<'static>)>;
 
 fn totals(bodies: &Bodies, settings: &WorldSettings) -> Totals {
     let mut totals = Totals::default();
@@ -240,8 +247,15 @@ pub(crate) fn end_tick(
         *count += 1;
         if *count <= BOUNCES_PER_TICK {
             let moment = (moment - (time - bounce.time) * rate).clamp(moment - 1.0, moment);
-            let values = [bounce.velocity_before, bounce.velocity_after]
-                .map(|velocity| Motion { position: bounce.position, velocity });
+            let values = [
+                (bounce.velocity_before, bounce.spin_before),
+                (bounce.velocity_after, bounce.spin_after),
+            ]
+            .map(|(velocity, spin)| Passage {
+                position: bounce.position,
+                velocity,
+                spin,
+            });
             track.samples.extend(values.map(|value| Sample {
                 moment,
                 time: bounce.time,

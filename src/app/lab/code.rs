@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::explain::{Impact, Rule, Turn};
+use super::explain::{Impact, Rotation, Rule, Turn};
 use crate::app::language::tr;
 use crate::physics::Law;
 
@@ -147,7 +147,9 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
     let (bounce, mut code) = (&impact.bounce, Program { dialect, lines: Vec::new() });
     let [one, two] = [1.0, 2.0].map(|number| code.number(number));
     code.vector(["vx", "vy"], bounce.velocity_before);
-    code.vector(["nx", "ny"], bounce.normal);
+    if !bounce.applied.is_shared {
+        code.vector(["nx", "ny"], bounce.normal);
+    }
     // How much the motion across the wall changed, which is what friction has to work with.
     let mut push = "-dot".to_owned();
     for step in impact.steps() {
@@ -180,6 +182,29 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
                 code.set("vx", "vx + lost * ny");
                 code.set("vy", "vy - lost * nx");
             }
+            Rule::Traction { wanted, limit, .. } => {
+                code.comment(tr!("step-traction"));
+                match impact.textbook_rotation() {
+                    Some(Rotation { inertia, radius, grip }) => {
+                        let rim = bounce.spin_before.to_radians() * radius;
+                        code.given(&[("rim", rim), ("kappa", inertia), ("grip", grip)]);
+                        code.set("slip", "vy * nx - vx * ny - rim");
+                        code.set(
+                            "kick",
+                            format!("-({one} + grip) * slip * kappa / ({one} + kappa)"),
+                        );
+                        code.set("most", format!("{push} * {}", code.number(impact.friction)));
+                    }
+                    None => code.given(&[("kick", wanted), ("most", limit)]),
+                }
+                code.set_if("kick > most", "kick", "most");
+                code.set_if("kick < -most", "kick", "-most");
+                code.set("vx", "vx - kick * ny");
+                code.set("vy", "vy + kick * nx");
+                if impact.textbook_rotation().is_some() {
+                    code.set("rim", "rim - kick / kappa");
+                }
+            }
             Rule::Rest => {
                 code.comment(tr!("step-rest"));
                 code.set("dot", DOT);
@@ -204,8 +229,12 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
                 code.set("scale", format!("{} / {}", code.number(limit), code.length("vx", "vy")));
                 code.set_velocity("v# * scale");
             }
-            Rule::Other => {
-                code.comment(tr!("step-other"));
+            Rule::Together | Rule::Other => {
+                code.comment(if step.rule == Rule::Other {
+                    tr!("step-other")
+                } else {
+                    tr!("step-together")
+                });
                 code.vector(["vx", "vy"], step.after);
             }
         }

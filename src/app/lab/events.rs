@@ -10,15 +10,15 @@ use bevy::{
 
 use super::{
     FEW_BODIES, Lab,
-    explain::{Impact, Source, Turn},
+    explain::{Impact, Rotation, Source, Turn},
 };
 use crate::app::{
     history::{Moment, tracks::Tracks},
     session::playback::Playback,
 };
 use crate::physics::{
-    BodyId, Bounce, Hitbox, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel, WorldSettings,
-    contact::RestitutionSource, wheel_reversal::TurnTest,
+    BodyId, Bounce, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel,
+    WorldSettings, contact::RestitutionSource, wheel_reversal::TurnTest,
 };
 use crate::scene::lesson::Page;
 
@@ -83,16 +83,18 @@ pub(super) struct Witness<'w, 's> {
         's,
         (&'static BodyId, &'static Hitbox, &'static Mass, Option<&'static Restitution>),
     >,
+    inertias: Query<'w, 's, &'static Inertia>,
     wheels: Query<'w, 's, (Entity, &'static Wheel)>,
     walls: Query<'w, 's, &'static Wall>,
 }
 
 impl Witness<'_, '_> {
     pub fn impact(&self, bounce: &Bounce) -> Option<Impact> {
-        let (_, _, mass, own) = self.bodies.get(bounce.body).ok()?;
+        let (_, hitbox, mass, own) = self.bodies.get(bounce.body).ok()?;
         let WorldSettings { law, max_speed, restitution, .. } = *self.settings;
         let surface = match bounce.other {
             Obstacle::Wall(wall) => self.walls.get(wall).ok()?.surface,
+            Obstacle::Rope => Surface { friction: Some(0.0), ..default() },
             _ => Surface::default(),
         };
         let (source, law, share) = match (bounce.applied.source, bounce.other) {
@@ -101,11 +103,15 @@ impl Witness<'_, '_> {
                 let both = [own, its_own].map(|own| own.map_or(restitution, |own| own.0));
                 (Source::Mean(both), Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)))
             }
+            (_, Obstacle::Rope) => (Source::Rope, Law::Normal, None),
             (RestitutionSource::Wall, _) => (Source::Wall, law, None),
             _ => (own.map_or(Source::World, |_| Source::Body), law, None),
         };
         let friction = surface.friction_in(&self.settings);
-        Some(Impact { bounce: *bounce, law, friction, max_speed, source, surface, share })
+        let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), hitbox, &self.settings);
+        let (radius, grip) = (hitbox.half_size().x, surface.grip.unwrap_or(self.settings.grip));
+        let rotation = (inertia > 0.0).then_some(Rotation { inertia, radius, grip });
+        Some(Impact { bounce: *bounce, law, friction, max_speed, source, surface, share, rotation })
     }
 
     fn event(

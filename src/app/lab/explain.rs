@@ -17,6 +17,15 @@ pub(crate) struct Impact {
     pub surface: Surface,
     /// Between two bodies, the other's share of their mass.
     pub share: Option<f64>,
+    /// If the body rotates.
+    pub rotation: Option<Rotation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rotation {
+    pub inertia: f64,
+    pub radius: f64,
+    pub grip: f64,
 }
 
 /// Where a bounce's K came from.
@@ -25,6 +34,7 @@ pub(crate) enum Source {
     World,
     Body,
     Wall,
+    Rope,
     Mean([f64; 2]),
 }
 
@@ -45,6 +55,13 @@ pub(crate) enum Rule {
         coefficient: f64,
         grip: f64,
     },
+    /// Where a surface turns, friction gives the change along it that is `wanted` to end the `slip`,
+    /// up to a `limit`.
+    Traction {
+        slip: f64,
+        wanted: f64,
+        limit: f64,
+    },
     /// Too slow for another hop, it loses its motion across the wall.
     Rest,
     /// Gives back the wall's velocity.
@@ -53,6 +70,8 @@ pub(crate) enum Rule {
     Share(f64),
     Spring([Option<f64>; 2]),
     Limit(f64),
+    /// One of several contacts at one instant, which are solved as one.
+    Together,
     /// What no formula gives: a stop in a wedge, or the toss of a body that lay on a trampoline.
     Other,
 }
@@ -62,6 +81,13 @@ impl Impact {
     pub fn steps(&self) -> Vec<Step> {
         let Bounce { normal, velocity_before: first, other_velocity: other, applied, .. } =
             self.bounce;
+        if applied.is_shared {
+            return vec![Step {
+                rule: Rule::Together,
+                before: first,
+                after: self.bounce.velocity_after,
+            }];
+        }
         let lands = applied.rule == contact::Rule::Land;
         let (law, restitution) =
             if lands { (Law::Normal, 0.0) } else { (self.law, self.bounce.restitution) };
@@ -69,7 +95,10 @@ impl Impact {
         let mut step = |applies: bool, rule: Rule, after: &dyn Fn(DVec2) -> DVec2| {
             if applies
                 && (after(velocity) != velocity
-                    || matches!(rule, Rule::Rebound(..) | Rule::Relative(_)))
+                    || matches!(
+                        rule,
+                        Rule::Rebound(..) | Rule::Relative(_) | Rule::Traction { .. }
+                    ))
             {
                 steps.push(Step { rule, before: velocity, after: after(velocity) });
                 velocity = after(velocity);
@@ -79,9 +108,17 @@ impl Impact {
         let rule = if lands { Rule::Rest } else { Rule::Rebound(law, restitution) };
         step(true, rule, &|_| law.rebound(relative, normal, restitution, 0.0));
         let grip = -self.friction * (1.0 + restitution) * relative.dot(normal);
-        step(grip > 0.0, Rule::Friction { coefficient: self.friction, grip }, &|_| {
-            law.rebound(relative, normal, restitution, self.friction)
-        });
+        step(
+            grip > 0.0 && applied.rub.is_none(),
+            Rule::Friction { coefficient: self.friction, grip },
+            &|_| law.rebound(relative, normal, restitution, self.friction),
+        );
+        if let Some([slip, wanted, limit]) = applied.rub.map(|numbers| numbers.map(f64::from)) {
+            let [wanted, limit] = [wanted, limit].map(|change| change / self.share.unwrap_or(1.0));
+            step(true, Rule::Traction { slip, wanted, limit }, &|velocity| {
+                velocity + normal.perp() * wanted.max(-limit).min(limit)
+            });
+        }
         step(applied.rule == contact::Rule::Rest, Rule::Rest, &|velocity| {
             velocity.reject_from_normalized(normal)
         });
@@ -97,10 +134,17 @@ impl Impact {
             velocity.clamp_length_max(self.max_speed)
         });
         let (before, after) = (velocity, self.bounce.velocity_after);
-        if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length())) {
+        let rounding = applied.rub.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
+        if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length()) + rounding) {
             steps.push(Step { rule: Rule::Other, before, after });
         }
         steps
+    }
+
+    /// The rotation, if the textbook's formula gives the change along the surface: off a wall.
+    pub fn textbook_rotation(&self) -> Option<Rotation> {
+        self.rotation
+            .filter(|_| self.share.is_none() && self.bounce.applied.rule != contact::Rule::Land)
     }
 
     /// The angles that the way in and the way out make with the normal, in degrees.
@@ -168,10 +212,21 @@ pub(super) mod tests {
             { points = [[2, -1.9], [3, -1.9]], launch_vy = 6 },
             { points = [[-0.5, -0.5], [0.5, -0.5]], spin = 80, friction = 0.4 },
         ]";
-        ["restitution = 0.7, friction = 0.05", "restitution = 0.9, law = 'whole', max_speed = 7"]
-            .iter()
-            .flat_map(|world| impacts(&format!("world = {{ gravity = [0, -9.81], ball_collisions = true, {world} }}\n{bodies}"), 900))
-            .collect()
+        [
+            "restitution = 0.7, friction = 0.05",
+            "restitution = 0.9, law = 'whole', max_speed = 7",
+            "restitution = 0.9, friction = 0.2, inertia = 'disc', grip = 0.5",
+        ]
+        .iter()
+        .flat_map(|world| {
+            impacts(
+                &format!(
+                    "world = {{ gravity = [0, -9.81], ball_collisions = true, {world} }}\n{bodies}"
+                ),
+                900,
+            )
+        })
+        .collect()
     }
 
     #[test]
@@ -211,7 +266,7 @@ pub(super) mod tests {
                 rules.extend(impact.steps().iter().map(|step| std::mem::discriminant(&step.rule)));
             }
         }
-        assert_eq!(rules.len(), 8);
+        assert_eq!(rules.len(), 10);
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use bevy::math::DVec2;
 
 use crate::app::{
-    history::tracks::{Sample, Track},
+    history::tracks::{Passage, Sample, Track},
     language::Language,
 };
-use crate::physics::{Motion, Totals};
+use crate::physics::Totals;
 use crate::scene::lesson::Quantity;
 
 /// A body that has lain still for longer than this, in seconds, adds no more to its plot.
@@ -23,7 +23,7 @@ pub(crate) struct Row {
     pub moment: f64,
     pub time: f64,
     /// As many count as there are columns.
-    pub values: [f64; 6],
+    pub values: [f64; 7],
     pub event: Option<Mark>,
 }
 
@@ -45,20 +45,20 @@ impl Mark {
 
 impl Series {
     /// `floor` is the y of the body's centre when it lies on the arena's floor.
-    pub fn of_body(track: &Track<Motion>, moment: f64, floor: f64) -> Self {
-        let row = |sample: &Sample<Motion>, event| {
-            let Motion { position: p, velocity: v } = sample.value;
+    pub fn of_body(track: &Track<Passage>, moment: f64, floor: f64) -> Self {
+        let row = |sample: &Sample<Passage>, event| {
+            let Passage { position: p, velocity: v, spin } = sample.value;
             Row {
                 moment: sample.moment,
                 time: sample.time,
-                values: [p.y - floor, v.length(), v.x, v.y, p.x, p.y],
+                values: [p.y - floor, v.length(), v.x, v.y, p.x, p.y, spin],
                 event,
             }
         };
-        let mut samples: Vec<&Sample<Motion>> = track.run_at(moment).collect();
+        let mut samples: Vec<&Sample<Passage>> = track.run_at(moment).collect();
         let last_move = samples
             .iter()
-            .rfind(|sample| sample.value.velocity != DVec2::ZERO)
+            .rfind(|sample| sample.value.velocity != DVec2::ZERO || sample.value.spin != 0.0)
             .map(|sample| sample.time);
         samples.retain(|sample| last_move.is_none_or(|time| sample.time <= time + STILL_SECONDS));
         let mut rows: Vec<Row> =
@@ -73,13 +73,16 @@ impl Series {
             );
             rows.push(row(to, is_bounce.then_some(Mark::Bounce)));
         }
-        Self { columns: &["height", "speed", "vx", "vy", "x", "y"], rows }
+        let columns = &["height", "speed", "vx", "vy", "x", "y", "spin"];
+        let spins = rows.iter().any(|row| row.values[6] != 0.0);
+        Self { columns: &columns[..6 + usize::from(spins)], rows }
     }
 
     pub fn of_world(track: &Track<Totals>, moment: f64) -> Self {
         let row = |sample: &Sample<Totals>| {
-            let Totals { kinetic, potential, momentum } = sample.value;
-            let values = [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0];
+            let Totals { kinetic, potential, momentum, .. } = sample.value;
+            let values =
+                [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0, 0.0];
             Row { moment: sample.moment, time: sample.time, values, event: None }
         };
         Self {
@@ -124,13 +127,14 @@ impl Series {
 }
 
 /// The top of the parabola between two samples, if it lies there.
-fn apex(from: &Sample<Motion>, to: &Sample<Motion>) -> Option<Sample<Motion>> {
+fn apex(from: &Sample<Passage>, to: &Sample<Passage>) -> Option<Sample<Passage>> {
     let (rising, falling) = (from.value.velocity, to.value.velocity);
     (rising.y > 1e-9 && falling.y <= 1e-9).then(|| {
         let share = (rising.y / (rising.y - falling.y)).min(1.0);
         let (seconds, velocity) =
             ((to.time - from.time) * share, rising.lerp(falling, share).with_y(0.0));
-        let value = Motion {
+        let value = Passage {
+            spin: from.value.spin + (to.value.spin - from.value.spin) * share,
             position: from.value.position + rising.midpoint(velocity) * seconds,
             velocity,
         };

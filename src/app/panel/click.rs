@@ -4,9 +4,9 @@ use bevy_egui::egui::{Button, Ui};
 
 use super::{
     Controls, kind,
-    widgets::{Dial, Unit},
+    widgets::{Dial, Unit, options},
 };
-use crate::app::language::phrase;
+use crate::app::{language::phrase, tools::spawner::ThrowSpin};
 use crate::physics::Hitbox;
 use crate::scene::{BodyKind, limits};
 
@@ -18,7 +18,7 @@ const ROOM_FOR_RADIUS: f32 = 250.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let mut kind = controls.options.spawner.kind;
-    kind::show(ui, &mut kind, controls.world.settings.restitution);
+    kind::show(ui, &mut kind, &controls.world.settings);
     set_kind(controls, kind);
     let mut count = controls.options.spawner.count as f64;
     COUNT.show(ui, &mut count);
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     SPEED.show(ui, &mut controls.options.spawner.speed);
 }
 
-/// The two that are wanted most, for the bar above the world.
+/// Those that are wanted most, for the bar above the world.
 pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
     ui.label(COUNT.name.text()).on_hover_text(COUNT.name.tip());
     for count in [1, 10, 100] {
@@ -37,6 +37,15 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
         }
     }
     let mut kind = controls.options.spawner.kind;
+    if kind.rotates(&controls.world.settings) {
+        ui.separator();
+        let spins = [
+            (ThrowSpin::Own, phrase!("throw-plain")),
+            (ThrowSpin::Top, phrase!("throw-topspin")),
+            (ThrowSpin::Back, phrase!("throw-backspin")),
+        ];
+        options(ui, &mut controls.options.spawner.throw_spin, &spins);
+    }
     if let Hitbox::Circle { radius } = &mut kind.hitbox
         && ui.available_size_before_wrap().x > ROOM_FOR_RADIUS
     {

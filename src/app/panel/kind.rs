@@ -1,10 +1,11 @@
-//! What a body is: its look, hitbox, mass and K.
+//! What a body is: its look, hitbox, mass, K and spin.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 
 use super::{
     essentials::RESTITUTION,
+    spin,
     theme::ink,
     widgets::{Dial, Unit, choice, row},
 };
@@ -12,7 +13,7 @@ use crate::app::{
     language::{phrase, tr},
     view::palette::colors,
 };
-use crate::physics::Hitbox;
+use crate::physics::{Hitbox, WorldSettings};
 use crate::scene::{BodyKind, Look, keys::KIND};
 
 pub(super) const RADIUS: Dial =
@@ -22,7 +23,7 @@ pub(super) const SIZE: Dial =
 const MASS: Dial = Dial::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
 pub(super) const OWN_RESTITUTION: Dial = Dial { name: phrase!("own-k"), ..RESTITUTION };
 
-pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
+pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     let looks = [
         (Look::Ball, phrase!("look-ball")),
         (Look::Block, phrase!("look-block")),
@@ -48,6 +49,9 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
     if has_new_look || is_box != matches!(kind.hitbox, Hitbox::Box { .. }) {
         let radius = size.min_element();
         let size = (proportions * radius).min(DVec2::splat(*SIZE.allowed.end()));
+        if is_box {
+            (kind.inertia, kind.spin) = (None, 0.0);
+        }
         kind.hitbox = if is_box { Hitbox::Box { size } } else { Hitbox::Circle { radius } };
     }
     match &mut kind.hitbox {
@@ -55,7 +59,10 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, world_restitution: f64) {
         Hitbox::Box { size } => SIZE.pair(ui, size),
     };
     MASS.row(ui, &mut kind.mass);
-    OWN_RESTITUTION.optional(ui, &mut kind.restitution, world_restitution);
+    OWN_RESTITUTION.optional(ui, &mut kind.restitution, settings.restitution);
+    if matches!(kind.hitbox, Hitbox::Circle { .. }) {
+        spin::of_body(ui, kind, settings);
+    }
     row(ui, phrase!("color"), 2.3, |ui| color(ui, &mut kind.appearance.color));
 }
 

@@ -19,6 +19,7 @@ mod preferences;
 mod seek;
 mod share;
 mod sound;
+mod spin;
 mod status;
 pub(crate) mod theme;
 mod timeline;

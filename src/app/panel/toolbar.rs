@@ -9,7 +9,7 @@ use super::{
     widgets::{self, icon_button},
 };
 use crate::app::{
-    language::phrase,
+    language::{Phrase, phrase},
     session::trace,
     tools::{Tool, commands::Command},
     view::walls::SurfaceKind,
@@ -17,6 +17,10 @@ use crate::app::{
 use crate::scene::fixture::Role;
 
 pub(super) const BUTTON: f32 = 34.0;
+
+/// By whether it is a rod.
+pub(super) const ROPES: [(bool, Phrase); 2] =
+    [(false, phrase!("rope-string")), (true, phrase!("rope-rod"))];
 
 const GROUPS: [&[(Tool, &str)]; 4] = [
     &[(Tool::Spawn, icon::TENNIS_BALL), (Tool::Select, icon::CURSOR)],
@@ -27,7 +31,11 @@ const GROUPS: [&[(Tool, &str)]; 4] = [
         (Tool::Circle, icon::CIRCLE),
         (Tool::Arc, icon::CIRCLE_NOTCH),
     ],
-    &[(Tool::Emitter, icon::SHOWER), (Tool::Zone, icon::TRAY_ARROW_DOWN)],
+    &[
+        (Tool::Emitter, icon::SHOWER),
+        (Tool::Zone, icon::TRAY_ARROW_DOWN),
+        (Tool::Tie, icon::ANCHOR_SIMPLE),
+    ],
     &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
 ];
 
@@ -64,11 +72,15 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
         widgets::options(ui, &mut controls.options.toolbox.role, &Role::NAMED);
         ui.separator();
     }
+    if tool == Tool::Tie {
+        widgets::options(ui, &mut controls.options.toolbox.ties_rods, &ROPES);
+        ui.separator();
+    }
     if tool.draws_walls() {
         surfaces(ui, &mut controls.options.toolbox.surface);
         ui.separator();
     }
-    if tool.sketches() || tool == Tool::Select {
+    if tool.sketches() || matches!(tool, Tool::Select | Tool::Tie) {
         let preferences = &mut *controls.options.preferences;
         for (is_on, icon, name) in [
             (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),

@@ -27,6 +27,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     SIDEWAYS_GRAVITY.show(ui, &mut settings.gravity.x);
     DRAG.show(ui, &mut settings.drag);
     FRICTION.show(ui, &mut settings.friction);
+    super::spin::of_world(ui, settings);
     MAX_SPEED.show(ui, &mut settings.max_speed);
     ARENA.pair(ui, &mut settings.size);
 }

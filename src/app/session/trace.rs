@@ -37,6 +37,7 @@ pub(super) fn edit(edit: &Edit) {
             }
         }
         Edit::Populate { count, .. } => debug!(count, "populate"),
+        Edit::Tie { anchor, .. } => debug!(tied = u8::from(anchor.is_some()), "tie"),
         Edit::Clear => debug!("clear"),
         Edit::Add(new) => debug!(count = new.len(), "add"),
         Edit::ChangeFixtures(changes) => debug!(count = changes.len(), "change-fixtures"),

@@ -32,6 +32,7 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("8", Command::Use(Tool::Emitter)),
     ("9", Command::Use(Tool::Zone)),
     ("0", Command::Use(Tool::Erase)),
+    ("X", Command::Use(Tool::Tie)),
     ("D", Command::Use(Tool::Pan)),
     ("U", Command::Use(Tool::Ruler)),
     ("O", Command::Use(Tool::Protractor)),

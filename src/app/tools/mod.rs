@@ -13,6 +13,7 @@ pub(crate) mod selection;
 pub(crate) mod sketch;
 mod snap;
 pub(crate) mod spawner;
+mod tie;
 mod touch;
 mod typing;
 
@@ -41,6 +42,7 @@ pub(crate) enum Tool {
     Arc,
     Emitter,
     Zone,
+    Tie,
     Erase,
     Pan,
     Ruler,
@@ -60,6 +62,7 @@ impl Tool {
             Self::Arc => phrase!("tool-arc"),
             Self::Emitter => phrase!("tool-emitter"),
             Self::Zone => phrase!("tool-zone"),
+            Self::Tie => phrase!("tool-tie"),
             Self::Erase => phrase!("tool-erase"),
             Self::Pan => phrase!("tool-pan"),
             Self::Ruler => phrase!("tool-ruler"),
@@ -83,6 +86,8 @@ pub(crate) struct Toolbox {
     pub surface: SurfaceKind,
     /// Of the zones that are drawn next.
     pub role: Role,
+    /// Whether the string tool makes rods.
+    pub ties_rods: bool,
 }
 
 fn using(tool: Tool) -> impl Fn(Res<Toolbox>) -> bool {
@@ -94,6 +99,7 @@ pub(crate) fn plugin(app: &mut App) {
         spawner::spawn_by_hand.run_if(using(Tool::Spawn)),
         grab::grab_by_hand.run_if(using(Tool::Select)),
         sketch::sketch_by_hand.run_if(|toolbox: Res<Toolbox>| toolbox.tool.sketches()),
+        tie::tie_by_hand.run_if(using(Tool::Tie)),
         pick::erase_by_hand.run_if(using(Tool::Erase)),
         pointer::pan_by_hand.run_if(using(Tool::Pan)),
         measure::measure_by_hand.run_if(using(Tool::Ruler).or_else(using(Tool::Protractor))),
@@ -103,6 +109,7 @@ pub(crate) fn plugin(app: &mut App) {
         pick::draw_hover,
         grab::draw,
         sketch::draw,
+        tie::draw,
         measure::draw,
         spawner::draw_aim,
     );
@@ -113,6 +120,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<grab::Grab>()
+        .init_resource::<tie::Tie>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
         .init_resource::<obey::Sheets>()
@@ -144,15 +152,16 @@ pub(crate) fn plugin(app: &mut App) {
 /// A tool that is put down in the middle of a drag would otherwise go on with it later.
 fn drop_gestures(
     toolbox: Res<Toolbox>,
-    (mut spawner, mut sketch, mut grab): (
+    (mut spawner, mut sketch, mut grab, mut tie): (
         ResMut<spawner::Spawner>,
         ResMut<sketch::Sketch>,
         ResMut<grab::Grab>,
+        ResMut<tie::Tie>,
     ),
     mut last: Local<Tool>,
 ) {
     if std::mem::replace(&mut *last, toolbox.tool) != toolbox.tool {
         spawner.cancel();
-        (*sketch, *grab) = default();
+        (*sketch, *grab, *tie) = default();
     }
 }

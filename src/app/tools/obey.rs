@@ -11,8 +11,8 @@ use crate::app::{
     session::{EditQueue, playback::Playback, trace},
     view::camera::Viewpoint,
 };
-use crate::physics::{BodyId, Motion, NextIds, Seek, WorldSettings};
-use crate::scene::{Presentation, fixture::FixtureId};
+use crate::physics::{BodyId, Motion, NextIds, Rope, Seek, WorldSettings};
+use crate::scene::{Body, Presentation, fixture::FixtureId};
 
 const SLOW_MOTION: f64 = 0.2;
 /// How far from its original a duplicate appears, in points.
@@ -117,6 +117,13 @@ fn duplicate(it: &mut Subjects) {
             .iter()
             .map(|(_, body)| Motion { position: body.motion.position + offset, ..body.motion });
         it.edits.push(Edit::Spawn(alike[0].1.kind, motions.collect()));
+    }
+    for (id, (_, body)) in (it.ids.body..).zip(&*bodies) {
+        let Some(rope) = body.rope.as_deref() else { continue };
+        let rope = Some(Box::new(Rope { anchor: rope.anchor + offset, ..*rope }));
+        let motion = Motion { position: body.motion.position + offset, ..body.motion };
+        let copy = Body { id: BodyId(id), motion, kind: body.kind, rope, ..default() };
+        it.edits.push(Edit::ChangeBodies(vec![copy]));
     }
     items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));
 }

@@ -49,6 +49,13 @@ impl Picker<'_, '_> {
             .map(|(item, _)| item)
     }
 
+    pub fn body_at(&self, at: Vec2) -> Option<BodyId> {
+        let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
+        let gaps = (self.bodies.iter())
+            .map(|(&id, drawn, hitbox)| (id, hitbox.shape().separation(place - drawn.0).gap));
+        gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+    }
+
     /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
     pub fn within(&self, area: Bounds) -> Vec<Item> {
         let is_within = |parts| match Fixture::of(parts) {

@@ -18,7 +18,7 @@ use crate::app::{
         walls,
     },
 };
-use crate::physics::{BodyId, Hitbox, Motion, Position, Velocity, WorldSettings};
+use crate::physics::{BodyId, Hitbox, Motion, Position, Rope, Spin, Velocity, WorldSettings};
 use crate::scene::{
     Body, BodyKind,
     fixture::{Fixture, FixtureId, FixtureParts},
@@ -57,7 +57,8 @@ pub(super) type BodyParts = (
     &'static BodyId,
     &'static Position,
     &'static Velocity,
-    KindParts,
+    KindParts<'static>,
+    (Option<&'static Spin>, Option<&'static Rope>),
     Option<&'static Name>,
 );
 
@@ -87,11 +88,24 @@ impl Selection {
         self.fixtures.clear();
         if matches!(self.items.first(), Some(Item::Body(_))) {
             let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
-            self.bodies.extend(chosen.map(|(entity, &id, position, velocity, kind, name)| {
-                let name = name.map(ToString::to_string);
-                let (motion, kind) = (Motion::new(position.0, velocity.0), BodyKind::of(kind));
-                (entity, Body { id, name, motion, kind, ..default() })
-            }));
+            self.bodies.extend(chosen.map(
+                |(entity, &id, position, velocity, kind, (spin, rope), name)| {
+                    let name = name.map(ToString::to_string);
+                    let (motion, kind) = (Motion::new(position.0, velocity.0), BodyKind::of(kind));
+                    let kind = BodyKind { spin: spin.map_or(0.0, |spin| spin.rate), ..kind };
+                    (
+                        entity,
+                        Body {
+                            id,
+                            name,
+                            motion,
+                            kind,
+                            rope: rope.copied().map(Box::new),
+                            ..default()
+                        },
+                    )
+                },
+            ));
         }
         let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
         self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
@@ -114,7 +128,7 @@ pub(super) fn draw(
         ring(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
     }
     if let Some(body) = selection.lone_body() {
-        forecaster.draw_path(&mut canvas, body.motion, &body.kind, default());
+        forecaster.draw_path(&mut canvas, body, default());
     }
 }
 

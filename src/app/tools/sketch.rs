@@ -148,6 +148,10 @@ pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSett
         SurfaceKind::Trampoline => surface.restitution = Some(1.3),
         SurfaceKind::Damper => surface.restitution = Some(0.1),
         SurfaceKind::Rough => surface.friction = Some(0.8),
+        SurfaceKind::Belt => {
+            surface.belt = Some(((2.5 * settings.size.min_element()).round() / 10.0).max(0.01));
+            surface.friction = (settings.friction < 0.3).then_some(0.8);
+        }
         SurfaceKind::Spring => {
             let normal = match shape {
                 WallShape::Polyline { points, closed: false } => {

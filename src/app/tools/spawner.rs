@@ -17,7 +17,7 @@ use crate::app::{
     },
 };
 use crate::physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction};
-use crate::scene::{BodyKind, Presentation, placement::Random};
+use crate::scene::{Body, BodyKind, Presentation, placement::Random};
 
 /// A press that moves further than this, in points, is a throw.
 pub(super) const THROW_DISTANCE: f32 = 8.0;
@@ -29,6 +29,10 @@ const POURS_PER_SECOND: f32 = 30.0;
 /// One frame counts for no more than this, so that a click across a slow frame is not a hold.
 const LONGEST_HOLD_STEP: f32 = 0.05;
 
+/// With topspin or backspin, the rim goes this many times as fast as the throw: enough to bring a
+/// hoop back.
+const THROW_RIM: f64 = 2.0;
+
 /// What a click spawns.
 #[derive(Resource)]
 pub(crate) struct Spawner {
@@ -36,8 +40,19 @@ pub(crate) struct Spawner {
     pub count: usize,
     /// In a random direction, in metres per second.
     pub speed: f64,
+    pub throw_spin: ThrowSpin,
     gesture: Option<Gesture>,
     random: Random,
+}
+
+/// The spin that a throw gives a ball with an inertia.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ThrowSpin {
+    /// That of the ball's kind.
+    #[default]
+    Own,
+    Top,
+    Back,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +76,7 @@ impl Default for Spawner {
             kind: default(),
             count: 1,
             speed: 0.0,
+            throw_spin: default(),
             gesture: None,
             random: Random::seed_from_u64(0),
         }
@@ -70,6 +86,17 @@ impl Default for Spawner {
 impl Spawner {
     pub(super) fn cancel(&mut self) {
         self.gesture = None;
+    }
+
+    /// What it spawns, if that is thrown at this `velocity`.
+    fn thrown(&self, velocity: DVec2, settings: &WorldSettings) -> BodyKind {
+        let sense = match self.throw_spin {
+            ThrowSpin::Top if self.kind.rotates(settings) => -velocity.x.signum(),
+            ThrowSpin::Back if self.kind.rotates(settings) => velocity.x.signum(),
+            _ => return self.kind,
+        };
+        let rim = sense * THROW_RIM * velocity.length();
+        BodyKind { spin: (rim / self.kind.hitbox.half_size().x).to_degrees(), ..self.kind }
     }
 
     fn follow(&mut self, stroke: Stroke) -> Option<Release> {
@@ -157,12 +184,18 @@ pub(super) fn spawn_by_hand(
     let mut releases: Vec<Release> =
         pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
     releases.extend(spawner.hold(time.delta_secs()));
+    let kind = match releases.first() {
+        Some(&Release::Throw(from, to)) => {
+            spawner.thrown(throw_velocity(from, to, &view, &settings), &settings)
+        }
+        _ => spawner.kind,
+    };
     let motions: Vec<Motion> = releases
         .into_iter()
         .flat_map(|release| spawner.motions(release, &view, &settings))
         .collect();
     if !motions.is_empty() {
-        edits.push(Edit::Spawn(spawner.kind, motions));
+        edits.push(Edit::Spawn(kind, motions));
     }
 }
 
@@ -178,7 +211,7 @@ pub(super) fn adopt_scene_defaults(
             radius: ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001),
         };
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
-        spawner.count = 1;
+        (spawner.count, spawner.throw_spin) = (1, default());
         // With nothing to pull it, a body at rest would never bounce.
         let is_pulled = settings.gravity != DVec2::ZERO || seek.is_some();
         spawner.speed = if is_pulled { 0.0 } else { 2.0 * scale };
@@ -200,7 +233,16 @@ pub(super) fn draw_aim(
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);
-        forecaster.draw_path(&mut canvas, Motion::new(place, velocity), &spawner.kind, default());
+        let (motion, kind) = (Motion::new(place, velocity), spawner.thrown(velocity, &settings));
+        forecaster.draw_path(&mut canvas, &Body { motion, kind, ..default() }, default());
+        if kind.rotates(&settings) && kind.spin != 0.0 {
+            curl(
+                &mut canvas,
+                view.lens.screen(place),
+                view.lens.points(hitbox.half_size().x) + 8.0,
+                kind.spin,
+            );
+        }
         canvas.arrow(from, to, 2.0, colors().velocity);
         canvas.label(
             to - Vec2::Y * 16.0,
@@ -208,6 +250,15 @@ pub(super) fn draw_aim(
             colors().velocity,
         );
     }
+}
+
+/// An arrow over a ball, the way that it spins.
+fn curl(canvas: &mut Canvas, center: Vec2, radius: f32, spin: f64) {
+    let (top, sense) = (-std::f32::consts::FRAC_PI_2, -spin.signum() as f32);
+    let [near, tip] = [0.9, 0.9 + 10.0 / radius]
+        .map(|angle| center + Vec2::from_angle(top + sense * angle) * radius);
+    canvas.arc(center, radius, [top, 0.9], 2.0, colors().acceleration);
+    canvas.arrow(near, tip, 2.0, colors().acceleration);
 }
 
 #[cfg(test)]
@@ -232,6 +283,17 @@ mod tests {
         spawner.follow(Stroke::Drag(there));
         assert!((0..100).all(|_| spawner.hold(0.02).is_empty()));
         assert_eq!(spawner.follow(Stroke::Release(there)), Some(Release::Throw(HERE, there)));
+    }
+
+    #[test]
+    fn topspin_rolls_forward_whichever_way_the_throw_goes() {
+        let settings = WorldSettings { inertia: crate::physics::Inertia::HOOP, ..default() };
+        let spin = |throw_spin, x: f64| {
+            Spawner { throw_spin, ..default() }.thrown(DVec2::X * x, &settings).spin
+        };
+        assert!(spin(ThrowSpin::Top, 1.0) < 0.0 && spin(ThrowSpin::Top, -1.0) > 0.0);
+        assert_eq!(spin(ThrowSpin::Back, 1.0), 10f64.to_degrees());
+        assert_eq!(spin(ThrowSpin::Own, 1.0), 0.0);
     }
 
     #[test]

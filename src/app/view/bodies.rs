@@ -9,8 +9,11 @@ use super::{
     interpolation::Drawn,
     palette::{self, Rgba, colors, faded},
 };
-use crate::app::language::rounded;
-use crate::physics::{BodyId, Hitbox, Restitution, Threads, Velocity, Wheel, threads::CHUNK};
+use crate::app::{language::rounded, session::playback::Playback};
+use crate::physics::{
+    BodyId, Hitbox, Inertia, Restitution, Spin, Threads, Velocity, Wheel, WorldSettings,
+    threads::CHUNK,
+};
 use crate::scene::{Appearance, ColorBy, Look, Presentation};
 
 /// With more bodies than this that have their own K, labels would hide each other.
@@ -27,19 +30,22 @@ type Columns = (
     &'static BodyId,
     &'static Velocity,
     Option<&'static Wheel>,
+    (Option<&'static Inertia>, Option<&'static Spin>),
 );
 
 pub(super) fn draw(
     (view, shown): (Res<Viewpoint>, Res<Presentation>),
     (threads, time): (Res<Threads>, Res<Time>),
+    (settings, playback): (Res<WorldSettings>, Res<Playback>),
     (bodies, effects): (Query<Columns>, Res<Effects>),
     mut canvas: ResMut<Canvas>,
     mut typical_speed: Local<f64>,
 ) {
     let by_speed = (shown.color_by == ColorBy::Speed).then(|| {
         let columns = bodies.contiguous_iter().into_iter().flatten();
-        let sample = columns
-            .flat_map(|(.., velocities, _)| velocities.iter().step_by(1 + velocities.len() / 256));
+        let sample = columns.flat_map(|(.., velocities, _, _)| {
+            velocities.iter().step_by(1 + velocities.len() / 256)
+        });
         let speeds = sample.map(|velocity| velocity.length());
         let (count, sum) =
             speeds.fold((1e-9, 0.0), |(count, sum), speed| (count + 1.0, sum + speed));
@@ -50,17 +56,20 @@ pub(super) fn draw(
         let opacity = (OPAQUE_CROWD / bodies.count() as f32).clamp(0.05, 1.0);
         (palette::speed_ramp().map(|color| faded(color, opacity)), 120.0 / *typical_speed as f32)
     });
-    let lens = view.lens;
+    let (lens, lag) = (view.lens, playback.lag(&settings));
     let squashes =
         Some(&effects.squashes).filter(|all| !all.is_empty() && bodies.count() <= MARK_BUDGET);
-    for (entities, places, hitboxes, looks, ids, velocities, wheels) in
+    for (entities, places, hitboxes, looks, ids, velocities, wheels, (inertias, spins)) in
         bodies.contiguous_iter().into_iter().flatten()
     {
         let chunks = canvas.reserve(places.len()).chunks_mut(CHUNK).enumerate();
         threads.for_each(chunks, |(chunk, shapes)| {
             for (shape, row) in shapes.iter_mut().zip(chunk * CHUNK..) {
+                let is_asleep = || {
+                    velocities[row].0 == DVec2::ZERO && spins.is_none_or(|all| all[row].rate == 0.0)
+                };
                 let color = match &by_speed {
-                    _ if shown.overlays.sleep && velocities[row].0 == DVec2::ZERO => {
+                    _ if shown.overlays.sleep && is_asleep() => {
                         palette::blend(color(&looks[row], ids[row]), colors().asleep, SLEEP_TINT)
                     }
                     Some((ramp, steps_per_speed)) => {
@@ -72,6 +81,11 @@ pub(super) fn draw(
                 };
                 let wheel = wheels.map(|wheels| &wheels[row]);
                 *shape = look(&lens, places[row].0, &hitboxes[row], looks[row].look, wheel, color);
+                if let Some(Spin { rate, angle }) = spins.map(|spins| spins[row]) {
+                    let inertia =
+                        Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], &settings);
+                    turn(shape, looks[row].look, inertia, angle + rate * lag);
+                }
                 if let Some(dent) = squashes.and_then(|all| all.get(&entities[row])) {
                     dent.squash(shape);
                 }
@@ -112,6 +126,17 @@ pub(crate) fn look(
             let size = if size.x == size.y { size * Vec2::new(1.0, 0.5) } else { size };
             let phase = turn(360_000.0) * round.x / size.min_element();
             Shape { detail: sense, phase, ..shape(Form::Track, size) }
+        }
+    }
+}
+
+/// Shows the true `angle`, in degrees, of a body that has an `inertia`.
+#[inline]
+pub(crate) fn turn(shape: &mut Shape, look: Look, inertia: f64, angle: f64) {
+    if inertia > 0.0 && look != Look::Track {
+        shape.angle = -(angle % 360.0).to_radians() as f32;
+        if look == Look::Ball {
+            (shape.form, shape.detail) = (Form::Spinner as u32, inertia as f32);
         }
     }
 }

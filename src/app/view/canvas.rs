@@ -23,6 +23,8 @@ pub(crate) enum Form {
     Sector = 6,
     /// A triangle that points along its angle.
     Tip = 7,
+    /// A ball that shows its angle. `detail` is its κ.
+    Spinner = 8,
 }
 
 /// One instance, in points.

@@ -11,9 +11,9 @@ use super::{
     palette::{colors, faded},
 };
 use crate::app::language::fixed;
-use crate::physics::{Motion, Predictor, Waypoint, geometry::Path};
+use crate::physics::{Predictor, Spin, Waypoint, geometry::Path};
 use crate::scene::{
-    BodyKind,
+    Body,
     fixture::{Role, Zone},
 };
 
@@ -49,8 +49,8 @@ pub(crate) struct Forecaster<'w, 's> {
 }
 
 impl Forecaster<'_, '_> {
-    pub fn draw_path(&self, canvas: &mut Canvas, motion: Motion, kind: &BodyKind, reach: Reach) {
-        let route = self.route(motion, kind, reach);
+    pub fn draw_path(&self, canvas: &mut Canvas, body: &Body, reach: Reach) {
+        let (route, kind) = (self.route(body, reach), &body.kind);
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
         for leg in route.windows(2) {
             let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
@@ -70,8 +70,12 @@ impl Forecaster<'_, '_> {
         }
     }
 
-    fn route(&self, motion: Motion, kind: &BodyKind, reach: Reach) -> Vec<Stop> {
-        let mut path = self.predictor.path(motion.position, motion.velocity, kind.hitbox);
+    fn route(&self, Body { motion, kind, rope, .. }: &Body, reach: Reach) -> Vec<Stop> {
+        let mut path = (self.predictor.path(motion.position, motion.velocity, kind.hitbox))
+            .with_spin(Spin::new(kind.spin), kind.inertia);
+        if let Some(rope) = rope {
+            path = path.with_rope(**rope);
+        }
         if let Some(own) = kind.restitution {
             path = path.with_restitution(own);
         }

@@ -14,6 +14,7 @@ pub(crate) mod overlays;
 pub(crate) mod painter;
 pub(crate) mod palette;
 pub(crate) mod render;
+pub(crate) mod ropes;
 pub(crate) mod trails;
 pub(crate) mod walls;
 pub(crate) mod wheel_overlay;
@@ -62,7 +63,7 @@ pub(crate) fn plugin(app: &mut App) {
                 ghosts::draw.run_if(resource_exists::<crate::app::history::tracks::Tracks>),
                 trails::draw,
                 overlays::draw_tethers,
-                walls::draw_walls,
+                (ropes::draw, walls::draw_walls).chain(),
                 (bodies::draw, effects::draw, effects::age).chain(),
                 bodies::mark_own_restitution,
                 overlays::draw_target,

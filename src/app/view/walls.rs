@@ -15,7 +15,7 @@ use crate::app::{
     session::playback::Playback,
 };
 use crate::physics::{
-    Surface, Wall, WallMotion, WallShape, WorldSettings,
+    Clock, Surface, Wall, WallMotion, WallShape, WorldSettings,
     geometry::{Piece, direction},
     wall::start_and_sweep,
 };
@@ -25,6 +25,7 @@ const LABEL_BUDGET: usize = 24;
 /// The most marks that the patterns of all walls may take in one frame.
 const PATTERN_BUDGET: usize = 10_000;
 const PATTERN_STEP: f32 = 7.0;
+const CHEVRON_STEP: f32 = 18.0;
 
 pub(super) fn draw_arena(
     view: Res<Viewpoint>,
@@ -71,20 +72,23 @@ pub(crate) enum SurfaceKind {
     Spring,
     Damper,
     Rough,
+    Belt,
 }
 
 impl SurfaceKind {
-    pub const NAMED: [(Self, Phrase); 5] = [
+    pub const NAMED: [(Self, Phrase); 6] = [
         (Self::Plain, phrase!("surface-plain")),
         (Self::Trampoline, phrase!("surface-trampoline")),
         (Self::Spring, phrase!("surface-spring")),
         (Self::Damper, phrase!("surface-damper")),
         (Self::Rough, phrase!("surface-rough")),
+        (Self::Belt, phrase!("surface-belt")),
     ];
 
     pub fn of(surface: &Surface) -> Self {
         match (surface.restitution, surface.friction) {
             _ if surface.is_spring() => Self::Spring,
+            _ if surface.belt.is_some() => Self::Belt,
             (Some(restitution), _) if restitution > 1.0 => Self::Trampoline,
             (Some(restitution), _) if restitution < 1.0 => Self::Damper,
             (_, Some(friction)) if friction > 0.0 => Self::Rough,
@@ -99,13 +103,14 @@ impl SurfaceKind {
             Self::Spring => colors().spring,
             Self::Damper => colors().damper,
             Self::Rough => colors().rough,
+            Self::Belt => colors().belt,
         }
     }
 }
 
 pub(super) fn draw_walls(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
-    (walls, effects): (Query<(Entity, &Wall)>, Res<Effects>),
+    (walls, effects, clock): (Query<(Entity, &Wall)>, Res<Effects>, Res<Clock>),
     mut canvas: ResMut<Canvas>,
 ) {
     let time = playback.lag(&settings);
@@ -116,8 +121,13 @@ pub(super) fn draw_walls(
         let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
         let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
-        stroke(&mut canvas, &view.lens, drawn, WIDTH, kind.color());
-        if kind != SurfaceKind::Plain {
+        let opacity = if kind == SurfaceKind::Belt { 0.35 } else { 1.0 };
+        stroke(&mut canvas, &view.lens, drawn, WIDTH, faded(kind.color(), opacity));
+        if let Some(speed) = wall.surface.belt {
+            let travel = speed * (clock.seconds(&settings) + time);
+            chevrons(&mut canvas, &view.lens, drawn, (travel, speed), &mut marks_left);
+        }
+        if !matches!(kind, SurfaceKind::Plain | SurfaceKind::Belt) {
             drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
         if has_labels && is_special(&wall) {
@@ -187,9 +197,34 @@ fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_l
             }
             SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 4.0, 2.8, color),
             SurfaceKind::Rough => canvas.line(to, from + back * 7.0, 1.2, color),
-            SurfaceKind::Plain => {}
+            SurfaceKind::Plain | SurfaceKind::Belt => {}
         }
     }
+}
+
+/// Marks that go along with a belt, which has gone `travel` metres at this `speed`.
+fn chevrons(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    shape: &WallShape,
+    (travel, speed): (f64, f64),
+    marks_left: &mut usize,
+) {
+    let step = lens.metres(CHEVRON_STEP);
+    let mut next = travel.rem_euclid(step);
+    shape.pieces(|piece| {
+        let length = piece.point(0.0).distance(piece.point(0.5)) * 2.0;
+        while next < length && *marks_left >= 2 {
+            let [at, ahead] = [0.0, 1e-3].map(|more| piece.point(next / length + more));
+            let way = screen_direction((ahead - at) * speed.signum()) * 4.0;
+            let tip = lens.screen(at) + 0.5 * way;
+            for side in [way.perp(), -way.perp()] {
+                canvas.line(tip, tip - way + side, 1.8, colors().belt);
+            }
+            (next, *marks_left) = (next + step, *marks_left - 2);
+        }
+        next = (next - length).max(0.0);
+    });
 }
 
 /// The side of a wall that is meant to be hit, on the screen.
@@ -210,10 +245,15 @@ fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) 
     words.extend(
         surface.friction.map(|friction| tr!("label-friction", friction = rounded(friction, 3))),
     );
+    words.extend(
+        surface.belt.map(|speed| format!("{} {}", rounded(speed.abs(), 2), tr!("unit-speed"))),
+    );
     if surface.is_spring() {
         let speed = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
         words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
         canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, faded(color, 0.6));
     }
-    canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
+    if !words.is_empty() {
+        canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
+    }
 }

@@ -2,9 +2,9 @@
 
 use bevy::math::DVec2;
 
-use super::{Contact, comes_to_rest, wake_speed};
+use super::{Contact, Rub, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
-    Law, Mover, Surface, WorldSettings,
+    Law, Mover, Rotor, Surface, WorldSettings,
     geometry::{Facet, SKIN},
     ledger::kinetic,
 };
@@ -15,6 +15,8 @@ const SILENT_DROP: f64 = 100.0 * SKIN;
 #[derive(Clone, Copy)]
 pub(crate) struct Response {
     pub velocity: DVec2,
+    /// The speed of its rim, before and after.
+    pub rims: [f64; 2],
     pub restitution: f64,
     pub applied: Applied,
     /// The energy that friction added, in joules for each kilogram, while the ledger is open. The
@@ -27,12 +29,17 @@ pub(crate) struct Response {
 }
 
 /// Which rules made an impact. Its [`Bounce`](crate::physics::Bounce) carries this to the lab.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Applied {
     pub rule: Rule,
     pub source: RestitutionSource,
     /// Whether a spring then set the velocity.
     pub is_launched: bool,
+    /// Whether it was solved together with others of its instant.
+    pub is_shared: bool,
+    /// Where friction acted on a surface that turns: the [`Rub`]'s three numbers, for each kilogram.
+    /// Single precision keeps the message small.
+    pub rub: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,15 +61,27 @@ pub(crate) enum RestitutionSource {
 }
 
 impl Applied {
-    pub const BETWEEN_BODIES: Self =
-        Self { rule: Rule::Rebound, source: RestitutionSource::Pair, is_launched: false };
+    pub const BETWEEN_BODIES: Self = Self {
+        rule: Rule::Rebound,
+        source: RestitutionSource::Pair,
+        is_launched: false,
+        is_shared: false,
+        rub: None,
+    };
+
+    /// For a body with this `inverse_mass`.
+    #[inline]
+    pub fn with_rub(self, rub: Option<Rub>, inverse_mass: f64) -> Self {
+        let numbers = |rub: Rub| [rub.slip, rub.wanted * inverse_mass, rub.limit * inverse_mass];
+        Self { rub: rub.map(|rub| numbers(rub).map(|number| number as f32)), ..self }
+    }
 }
 
 /// The law acts on the velocity relative to the wall.
 pub(crate) fn bounce(
     mover: &Mover,
     contact: &Contact,
-    surface: &Surface,
+    (surface, law): (&Surface, Law),
     settings: &WorldSettings,
 ) -> Response {
     let Contact { normal, pressing, wall_velocity, .. } = *contact;
@@ -74,11 +93,19 @@ pub(crate) fn bounce(
     let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
 
     let (relative, approach) = (mover.velocity - wall_velocity, contact.approach(mover.velocity));
-    let friction = surface.friction_in(settings);
-    let (mut velocity, mut rule) = match rests(approach) {
+    let (traction, is_slow) = (Traction::of_wall(surface, settings), rests(approach));
+    let turns = mover.rotor.rotates() && traction.acts() && (is_slow || law == Law::Normal);
+    let friction = if turns { 0.0 } else { traction.friction };
+    let (mut velocity, mut rule) = match is_slow {
         true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
-        false => (settings.law.rebound(relative, normal, restitution, friction), Rule::Rebound),
+        false => (law.rebound(relative, normal, restitution, friction), Rule::Rebound),
     };
+    let (mut rotor, mut rub) = (mover.rotor, None);
+    if turns {
+        let push = normal.dot(velocity - relative).max(0.0);
+        let done = rub_on(traction, normal.perp_dot(relative), &mut rotor, push, is_slow);
+        (velocity, rub) = (velocity + normal.perp() * done.impulse(), Some(done));
+    }
     let mut settles = rests(normal.dot(velocity));
     if settles {
         rule = if rule == Rule::Land { rule } else { Rule::Rest };
@@ -96,15 +123,29 @@ pub(crate) fn bounce(
     if is_launched {
         (velocity, settles) = (launched, false);
     }
-    let applied = Applied { rule, source, is_launched };
+    let applied =
+        Applied { rule, source, is_launched, is_shared: false, rub: None }.with_rub(rub, 1.0);
     let velocity = settings.within_speed_limit(velocity);
     let mut friction_work = 0.0;
-    if friction > 0.0 && mover.work.is_some() {
-        let smooth = Surface { friction: Some(0.0), ..*surface };
-        friction_work =
-            kinetic(velocity) - kinetic(bounce(mover, contact, &smooth, settings).velocity);
+    if traction.acts() && mover.work.is_some() {
+        let smooth = Surface { friction: Some(0.0), rolling_resistance: Some(0.0), ..*surface };
+        let without = bounce(&Mover { work: None, ..*mover }, contact, (&smooth, law), settings);
+        friction_work = kinetic(velocity) - kinetic(without.velocity)
+            + (rotor.kinetic() - mover.rotor.kinetic());
     }
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
     let is_silent = settles && is_negligible;
-    Response { velocity, restitution, applied, friction_work, settles, is_silent }
+    let rims = [mover.rotor.rim, rotor.rim];
+    Response { velocity, rims, restitution, applied, friction_work, settles, is_silent }
+}
+
+/// For a body that goes along the wall at `speed`. One that `lands` is borne from then on, and so
+/// has rolling resistance and no grip.
+fn rub_on(traction: Traction, speed: f64, rotor: &mut Rotor, push: f64, lands: bool) -> Rub {
+    if lands {
+        return traction.bear(speed, rotor, push);
+    }
+    let rub = traction.rub(speed - rotor.rim, 1.0 + rotor.give(), push);
+    rotor.rim -= rub.impulse() * rotor.give();
+    rub
 }

@@ -5,7 +5,10 @@
 
 use bevy::math::DVec2;
 
-use crate::physics::exact_sum::{Quantum, exact_sum};
+use crate::physics::{
+    Rotor,
+    exact_sum::{Quantum, exact_sum},
+};
 
 /// A speed is met when it is off by less than this share of the largest.
 const TOLERANCE: f64 = 2e-14;
@@ -22,6 +25,10 @@ struct Body {
     /// Before any impulse.
     velocity: DVec2,
     impulse: DVec2,
+    /// The same three for its rim.
+    rim_give: f64,
+    rim: f64,
+    twist: f64,
 }
 
 /// Asks that one body move at `target` along `direction`, as seen from another, as far as an
@@ -30,6 +37,8 @@ struct Body {
 pub(crate) struct Row {
     pub bodies: [u32; 2],
     pub direction: DVec2,
+    /// How much the speed of each body's rim counts toward the target.
+    pub levers: [f64; 2],
     pub target: f64,
     pub limits: [f64; 2],
     /// On the first body. A solve starts from it.
@@ -67,6 +76,21 @@ impl Row {
         Self { bodies, direction, target, limits: [-grip, grip], ..Self::default() }
     }
 
+    /// One that acts on surfaces which turn, and so on the slip.
+    pub fn on_rims(self) -> Self {
+        Self { levers: [-1.0; 2], ..self }
+    }
+
+    /// One that gives up to `most` against two bodies turning on each other. Each of its `arms` is
+    /// the radius at which it acts, over that body's own.
+    pub fn braking(bodies: [u32; 2], arms: [f64; 2], most: f64) -> Self {
+        Self { levers: [arms[0], -arms[1]], ..Self::gripping(bodies, DVec2::ZERO, 0.0, most) }
+    }
+
+    fn lever(&self, [a, b]: [f64; 2]) -> f64 {
+        self.levers[0] * a + self.levers[1] * b
+    }
+
     /// Whether its bound forbids a change of this sign.
     fn is_blocked(&self, change: f64) -> bool {
         (change <= 0.0 && self.impulse <= self.limits[0])
@@ -93,22 +117,37 @@ impl Constraints {
     }
 
     /// Bodies are numbered from 1.
-    pub fn add_body(&mut self, inverse_mass: f64, velocity: DVec2) -> u32 {
-        self.bodies.push(Body { inverse_mass, velocity, impulse: DVec2::ZERO });
+    pub fn add_body(&mut self, inverse_mass: f64, velocity: DVec2, rotor: Rotor) -> u32 {
+        let (rim_give, rim) = (inverse_mass * rotor.give(), rotor.rim);
+        self.bodies.push(Body { inverse_mass, velocity, rim_give, rim, ..Body::default() });
         self.bodies.len() as u32 - 1
     }
 
     /// With the impulses of the latest solve.
     #[inline]
     pub fn velocity(&self, body: u32) -> DVec2 {
-        let Body { inverse_mass, velocity, impulse } = self.bodies[body as usize];
+        let Body { inverse_mass, velocity, impulse, .. } = self.bodies[body as usize];
         velocity + impulse * inverse_mass
+    }
+
+    #[inline]
+    pub fn rim(&self, body: u32) -> f64 {
+        let Body { rim_give, rim, twist, .. } = self.bodies[body as usize];
+        rim + twist * rim_give
+    }
+
+    /// Multiplies the impulses of the latest solve.
+    pub fn scale(&mut self, factor: f64) {
+        for body in &mut self.bodies {
+            (body.impulse, body.twist) = (body.impulse * factor, body.twist * factor);
+        }
     }
 
     /// Makes the latest solve's outcome the start of the next, which needs new rows.
     pub fn commit(&mut self) {
         for body in &mut self.bodies {
             body.velocity += std::mem::take(&mut body.impulse) * body.inverse_mass;
+            body.rim += std::mem::take(&mut body.twist) * body.rim_give;
         }
     }
 
@@ -116,6 +155,7 @@ impl Constraints {
     pub fn energy_gained(&self) -> f64 {
         let gain = |body: &Body| {
             body.impulse.dot(body.velocity + body.impulse * (0.5 * body.inverse_mass))
+                + body.twist * (body.rim + body.twist * (0.5 * body.rim_give))
         };
         exact_sum(self.bodies[1..].iter().map(gain))
     }
@@ -124,10 +164,14 @@ impl Constraints {
         let mut fastest = 0.0f64;
         for row in &mut self.rows {
             let [a, b] = row.bodies.map(|body| &self.bodies[body as usize]);
-            row.mass = (a.inverse_mass + b.inverse_mass).recip();
+            let travel =
+                if row.direction == DVec2::ZERO { 0.0 } else { a.inverse_mass + b.inverse_mass };
+            let turning = row.lever([row.levers[0] * a.rim_give, row.levers[1] * b.rim_give]);
+            row.mass = (travel + turning).recip();
             row.impulse = row.impulse.max(row.limits[0]).min(row.limits[1]);
             let speed = a.velocity.abs().max(b.velocity.abs()).max_element();
             fastest = fastest.max(speed).max(row.target.abs());
+            fastest = fastest.max((row.levers[0] * a.rim).abs()).max((row.levers[1] * b.rim).abs());
         }
         loop {
             budget.spend(self.rows.len())?;
@@ -135,9 +179,10 @@ impl Constraints {
             let mut is_solved = true;
             for index in 0..self.rows.len() {
                 let [a, b] = self.rows[index].bodies.map(|body| self.velocity(body));
+                let rims = self.rows[index].bodies.map(|body| self.rim(body));
                 let row = &mut self.rows[index];
                 row.tolerance = TOLERANCE * fastest + noise / row.mass;
-                row.shortfall = row.target - row.direction.dot(a - b);
+                row.shortfall = row.target - row.direction.dot(a - b) - row.lever(rims);
                 let (is_met, is_blocked) =
                     (row.shortfall.abs() <= row.tolerance, row.is_blocked(row.shortfall));
                 is_solved &= is_met || is_blocked;
@@ -173,7 +218,8 @@ impl Constraints {
             for row in &mut self.rows {
                 let [a, b] = row.bodies.map(|body| &self.bodies[body as usize]);
                 let change = a.impulse * a.inverse_mass - b.impulse * b.inverse_mass;
-                row.response = row.direction.dot(change);
+                row.response = row.direction.dot(change)
+                    + row.lever([a.twist * a.rim_give, b.twist * b.rim_give]);
                 room = room.min(row.room());
             }
             let stiffness = exact_sum(self.rows.iter().map(|row| row.search * row.response));
@@ -197,8 +243,11 @@ impl Constraints {
     fn spread(&mut self, impulse: impl Fn(&Row) -> f64) -> Quantum {
         let largest = self.rows.iter().map(|row| impulse(row).abs()).fold(0.0, f64::max);
         let quantum = Quantum::new(largest, self.rows.len());
-        self.bodies.iter_mut().for_each(|body| body.impulse = DVec2::ZERO);
+        self.bodies.iter_mut().for_each(|body| (body.impulse, body.twist) = (DVec2::ZERO, 0.0));
         for row in &self.rows {
+            for (body, lever) in row.bodies.into_iter().zip(row.levers) {
+                self.bodies[body as usize].twist += quantum.round(lever * impulse(row));
+            }
             let impulse = (row.direction * impulse(row)).map(|part| quantum.round(part));
             self.bodies[row.bodies[0] as usize].impulse += impulse;
             self.bodies[row.bodies[1] as usize].impulse -= impulse;
@@ -215,7 +264,7 @@ mod tests {
         let mut column = Constraints::default();
         column.clear();
         for &(mass, speed) in bodies {
-            let body = column.add_body(mass.recip(), DVec2::Y * speed);
+            let body = column.add_body(mass.recip(), DVec2::Y * speed, Rotor::default());
             column.rows.push(Row::pushing([body, body - 1], DVec2::Y, 0.0));
         }
         column

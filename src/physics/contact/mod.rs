@@ -1,17 +1,22 @@
-//! What a touch does: bounce, rest or slide. The rules are plain functions, and search no walls.
+//! What a touch does: bounce, rest, slide or roll. The rules are plain functions, and search no walls.
 
 mod bounce;
 mod constraints;
 mod rest;
+mod roll;
 mod slide;
+mod traction;
 mod wave;
+mod whirl;
 
 use bevy::math::DVec2;
 pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
 pub(crate) use constraints::{Budget, Constraints, Row, Unsolved};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;
-pub(crate) use wave::{Blow, solve_wave};
+pub(crate) use traction::{Rub, Traction};
+pub(crate) use wave::{Blow, Turning, solve_wave};
+pub(crate) use whirl::{Prop, whirl};
 
 /// How a body touches a piece of wall.
 #[derive(Clone, Copy)]

@@ -1,10 +1,14 @@
-//! Sliding along a flat or a curved wall.
+//! Sliding or rolling along a flat or a curved wall.
 
 use bevy::math::DVec2;
 
+use super::{
+    Traction,
+    roll::{Forces, Roll},
+};
 use crate::physics::{
-    Mover, Work, WorldSettings,
-    geometry::{Facet, Path, SKIN},
+    Mover, Rotor, Work, WorldSettings,
+    geometry::{Facet, Path, SKIN, bisect},
 };
 
 /// The most that one leg turns along a curve, in radians.
@@ -27,6 +31,7 @@ pub(crate) struct Slide {
     friction: f64,
     /// The acceleration along the wall, at the start.
     gain: f64,
+    roll: Option<Roll>,
 }
 
 /// Where a part of a slide ends, and what acted along its chord.
@@ -37,6 +42,8 @@ struct Stride {
     tangent: DVec2,
     load: f64,
     gain: f64,
+    /// How long that acted.
+    time: f64,
 }
 
 impl Slide {
@@ -45,7 +52,7 @@ impl Slide {
     pub fn new(
         mover: &Mover,
         (facet, normal): (Facet, DVec2),
-        friction: f64,
+        (traction, belt): (Traction, f64),
         remaining: f64,
         settings: &WorldSettings,
         damping: impl Fn(f64) -> f64,
@@ -56,8 +63,21 @@ impl Slide {
             normal.perp() * if is_moving { along } else { normal.perp_dot(mover.pull) }.signum();
         let speed = if is_moving { along.abs() } else { 0.0 };
         let path = Path::straight(mover.position, tangent * speed);
-        let mut slide =
-            Self { facet, path, duration: remaining, normal, tangent, speed, friction, gain: 0.0 };
+        let mut slide = Self {
+            facet,
+            path,
+            duration: remaining,
+            normal,
+            tangent,
+            speed,
+            friction: traction.friction,
+            gain: 0.0,
+            roll: None,
+        };
+        if traction.acts() && (mover.rotor.rotates() || belt != 0.0) {
+            slide.start_roll(mover, (traction, belt), settings);
+        }
+        let (tangent, speed) = (slide.tangent, slide.speed);
 
         let curvature = facet.curvature();
         if curvature != 0.0 {
@@ -67,14 +87,15 @@ impl Slide {
         }
         let gain =
             slide.gain(mover.pull, [tangent, normal], speed, damping(slide.duration), settings);
-        if !is_moving && gain <= Facet::grazing_speed(mover.pull) {
+        let is_turning = slide.roll.is_some_and(|roll| roll.rim != 0.0);
+        if speed == 0.0 && gain <= Facet::grazing_speed(mover.pull) && !is_turning {
             return None;
         }
         slide.gain = gain;
         slide.path.acceleration = tangent * gain - normal * (curvature * speed * speed);
 
         // A leg ends where the body stops, because friction then turns round, and with the wall.
-        if gain < 0.0 {
+        if gain < 0.0 && speed > 0.0 {
             slide.duration = slide.duration.min(speed / -gain);
         }
         let mut room = facet.distance_to_end(mover.position, tangent);
@@ -91,7 +112,99 @@ impl Slide {
                 slide.duration *= 0.99;
             }
         }
+        if let Some(roll) = slide.roll {
+            slide.end_with_phase(&roll, mover.pull, settings);
+        }
         Some(slide)
+    }
+
+    #[inline(never)]
+    fn start_roll(&mut self, mover: &Mover, surface: (Traction, f64), settings: &WorldSettings) {
+        let start = |slide: &Self| {
+            let forces =
+                slide.forces(mover.pull, [slide.tangent, slide.normal], slide.speed, settings);
+            let (roll, speed) =
+                Roll::new((slide.speed, slide.sense()), mover.rotor, surface, forces);
+            (roll, speed, roll.gain(forces, 1.0))
+        };
+        // From a standstill, friction may take it against the pull.
+        if self.speed == 0.0 && start(self).2 < 0.0 {
+            self.tangent = -self.tangent;
+        }
+        let (roll, speed, _) = start(self);
+        (self.roll, self.speed, self.path.velocity) = (Some(roll), speed, self.tangent * speed);
+    }
+
+    /// Ends the leg where friction changes: a slip stops or starts, or the rim stops.
+    #[inline(never)]
+    fn end_with_phase(&mut self, roll: &Roll, pull: DVec2, settings: &WorldSettings) {
+        if self.facet.curvature() == 0.0 {
+            let forces = self.forces(pull, [self.tangent, self.normal], self.speed, settings);
+            self.duration = self.duration.min(roll.duration(self.speed, self.gain, forces));
+            return;
+        }
+        let has_ended = |time: f64| {
+            let stride = self.stride(pull, time, settings);
+            let normal = self.facet.separation(stride.position).normal;
+            let forces =
+                self.forces(pull, [normal.perp() * self.sense(), normal], stride.speed, settings);
+            let rim = roll.rim + self.hold(roll, &stride, pull, settings).1 * stride.time;
+            roll.has_ended(stride.speed, rim, forces)
+        };
+        if has_ended(self.duration) {
+            // A phase that cannot even start must not hold the body up.
+            let least = 1e-4 * self.duration;
+            self.duration =
+                if has_ended(0.0) { least } else { bisect(0.0, self.duration, has_ended)[1] };
+        }
+    }
+
+    /// 1 if it goes the way of the normal turned counter-clockwise, and otherwise -1.
+    fn sense(&self) -> f64 {
+        self.normal.perp_dot(self.tangent).signum()
+    }
+
+    fn forces(
+        &self,
+        pull: DVec2,
+        [tangent, normal]: [DVec2; 2],
+        speed: f64,
+        settings: &WorldSettings,
+    ) -> Forces {
+        let drive = tangent.dot(pull) - settings.drag * self.speed;
+        Forces { drive, load: self.load(pull, normal, speed), friction: self.friction }
+    }
+
+    /// The force of friction over a `stride`, and the rim's acceleration.
+    fn hold(
+        &self,
+        roll: &Roll,
+        stride: &Stride,
+        pull: DVec2,
+        settings: &WorldSettings,
+    ) -> (f64, f64) {
+        let drive = stride.tangent.dot(pull) - settings.drag * self.speed;
+        roll.hold(stride.gain, Forces { drive, load: stride.load, friction: self.friction })
+    }
+
+    pub fn rolls(&self) -> bool {
+        self.roll.is_some()
+    }
+
+    /// What becomes of the body's `rotor` in `time` seconds.
+    pub fn rotor_at(
+        &self,
+        rotor: Rotor,
+        pull: DVec2,
+        time: f64,
+        settings: &WorldSettings,
+    ) -> Rotor {
+        let Some(roll) = &self.roll else { return rotor.later(0.0, time) };
+        let stride = self.stride(pull, time, settings);
+        let start = Rotor { rim: roll.rim * self.sense(), ..rotor };
+        let rim =
+            start.later(self.hold(roll, &stride, pull, settings).1 * self.sense(), stride.time).rim;
+        Rotor { rim, turned: rotor.turned + 0.5 * (start.rim + rim) * time, ..rotor }
     }
 
     /// How hard the wall pushes on each kilogram, where it has this normal.
@@ -115,8 +228,14 @@ impl Slide {
         settings: &WorldSettings,
     ) -> f64 {
         let load = self.load(pull, normal, speed);
-        let drive = tangent.dot(pull) - self.friction * load - settings.drag * self.speed;
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
+        if let Some(roll) = &self.roll {
+            let forces = self.forces(pull, [tangent, normal], speed, settings);
+            return roll
+                .gain(forces, settings.damping(self.duration / roll.burden()))
+                .min(headroom);
+        }
+        let drive = tangent.dot(pull) - self.friction * load - settings.drag * self.speed;
         (drive * damping).min(headroom)
     }
 
@@ -127,21 +246,28 @@ impl Slide {
         let position = facet.snap(position);
         let tangent = facet.separation(position).normal.perp() * self.normal.perp_dot(self.tangent);
         let has_stopped = speed.abs() <= Facet::grazing_speed(self.path.velocity)
-            || (speed < 0.0 && self.friction > 0.0);
+            || (speed < 0.0 && self.friction > 0.0 && !self.rolls());
         (position, if has_stopped { DVec2::ZERO } else { tangent * speed })
     }
 
     /// Each force along the wall, times the distance.
-    pub fn work(&self, pull: DVec2, time: f64, settings: &WorldSettings) -> Work {
-        let Stride { position, speed, tangent, load, gain } = self.stride(pull, time, settings);
-        let (step, rubbing) = (position - self.path.position, self.friction * load);
+    pub fn work(&self, before: &Mover, time: f64, settings: &WorldSettings) -> Work {
+        let (pull, stride) = (before.pull, self.stride(before.pull, time, settings));
+        let Stride { position, speed, tangent, load, gain, .. } = stride;
+        let rubbing = match &self.roll {
+            Some(roll) => -self.hold(roll, &stride, pull, settings).0,
+            None => self.friction * load,
+        };
+        let step = position - self.path.position;
+        let turning =
+            self.rotor_at(before.rotor, pull, time, settings).kinetic() - before.rotor.kinetic();
         // Friction also takes the little speed with which a stopping body would have turned round.
         let (snapped, velocity) = self.motion_at(pull, time, settings);
         let stop =
             if velocity == DVec2::ZERO && self.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
         Work {
             bounces: settings.gravity.dot(position - snapped),
-            friction: -rubbing * tangent.dot(step) - stop,
+            friction: turning - rubbing * tangent.dot(step) - stop,
             drag: (gain - (tangent.dot(pull) - rubbing)) * tangent.dot(step),
             seek: (pull - settings.gravity).dot(step),
             ..Work::default()
@@ -154,7 +280,7 @@ impl Slide {
         }
         let Self { path, tangent, normal, speed, gain, .. } = *self;
         let (position, load) = (path.position_at(time), self.load(pull, normal, speed));
-        Stride { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain }
+        Stride { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain, time }
     }
 
     /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
@@ -176,7 +302,7 @@ impl Slide {
             let chord = 0.5 * (self.speed + speed) * time;
             let (position, load) =
                 (self.path.position + tangent * chord, self.load(pull, normal, mean_speed));
-            stride = Stride { position, speed, tangent, load, gain };
+            stride = Stride { position, speed, tangent, load, gain, time };
             let previous = std::mem::replace(&mut sin, (0.5 * chord * curvature).clamp(-0.5, 0.5));
             if (sin - previous).abs() < 1e-16 {
                 break;

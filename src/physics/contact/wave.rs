@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Budget, Constraints, Row, Unsolved};
+use super::{Budget, Constraints, Row, Traction, Unsolved};
+use crate::physics::{Mover, Rotor};
 
 /// A contact in a wave.
 #[derive(Clone, Copy)]
@@ -16,8 +17,44 @@ pub(crate) struct Blow {
     /// The speed at which it parts, if it takes an impulse.
     pub parting: f64,
     pub friction: f64,
+    pub turning: Option<Turning>,
     /// What the wave gave it along the normal.
     pub impulse: f64,
+}
+
+/// What more there is to a contact in which a surface turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Turning {
+    pub grip: f64,
+    pub rolling_resistance: f64,
+    /// See [`Row::braking`].
+    pub arms: [f64; 2],
+}
+
+impl Turning {
+    /// `None` unless one of the two rotates. A wall is no body. Only a contact that `rebounds` has
+    /// grip, and only one that does not has rolling resistance.
+    pub fn new(
+        body: &Mover,
+        other: Option<&Mover>,
+        traction: Traction,
+        rebounds: bool,
+    ) -> Option<Self> {
+        let side = |mover: &Mover| (mover.rotor, mover.hitbox.radius);
+        let sides = [side(body), other.map(side).unwrap_or_default()];
+        let (grip, rolling_resistance) =
+            if rebounds { (traction.grip, 0.0) } else { (0.0, traction.rolling_resistance) };
+        Some(Self { grip, rolling_resistance, arms: Self::arms(sides)? })
+    }
+
+    /// From each side's rotor and radius. Resistance acts at the smaller radius that turns.
+    #[inline]
+    pub fn arms(sides: [(Rotor, f64); 2]) -> Option<[f64; 2]> {
+        let radii =
+            sides.map(|(rotor, radius)| if rotor.rotates() { radius } else { f64::INFINITY });
+        let smaller = radii[0].min(radii[1]);
+        smaller.is_finite().then(|| radii.map(|radius| smaller / radius))
+    }
 }
 
 /// Changes the velocities of the `bodies`, and returns the energy that friction added.
@@ -42,11 +79,22 @@ pub(crate) fn solve_wave(
 
     // Friction follows on its own, since solved with the rebound it too can make energy.
     bodies.rows.clear();
-    for blow in blows.iter().filter(|blow| blow.friction * blow.impulse > 0.0) {
-        let (along, grip) = (blow.normal.perp(), blow.friction * blow.impulse);
-        bodies.rows.push(Row::gripping(blow.bodies, along, along.dot(blow.wall_velocity), grip));
+    let rubs = blows.iter().filter(|blow| blow.friction * blow.impulse > 0.0);
+    // Going on past the end of the slip, by no more than as much again, cannot make energy either.
+    let grips = rubs.clone().map(|blow| blow.turning.map_or(0.0, |turning| turning.grip));
+    let overshoot = 1.0 + grips.reduce(f64::min).unwrap_or(0.0);
+    for blow in rubs {
+        let (along, most) = (blow.normal.perp(), blow.friction * blow.impulse / overshoot);
+        let row = Row::gripping(blow.bodies, along, along.dot(blow.wall_velocity), most);
+        bodies.rows.push(if blow.turning.is_some() { row.on_rims() } else { row });
     }
+    bodies.rows.extend(blows.iter().filter_map(|blow| {
+        let Turning { rolling_resistance, arms, .. } = blow.turning?;
+        let most = rolling_resistance * blow.impulse;
+        (most > 0.0 && overshoot == 1.0).then(|| Row::braking(blow.bodies, arms, most))
+    }));
     bodies.solve(budget)?;
+    bodies.scale(overshoot);
     let rubbing = bodies.energy_gained();
     bodies.commit();
     Ok(rubbing)

@@ -37,6 +37,11 @@ impl Facet {
         Self { shape: Shape::Round { center, radius, side: -1.0, span: Some(span) }, depth }
     }
 
+    /// A whole circle that has no other side.
+    pub fn ring(center: DVec2, radius: f64, side: f64) -> Self {
+        Self { shape: Shape::Round { center, radius, side, span: None }, depth: f64::INFINITY }
+    }
+
     /// Positive where the surface falls away from a body that moves along it. Per metre.
     pub fn curvature(&self) -> f64 {
         match self.shape {
@@ -45,14 +50,14 @@ impl Facet {
         }
     }
 
-    /// Whether both are parts of one circle, seen from the same side.
+    /// Whether both are parts of one circle, seen from the same side. A rod's two rings are one.
     pub fn shares_circle_with(&self, other: &Self) -> bool {
         match (self.shape, other.shape) {
             (
                 Shape::Round { center, radius, side, .. },
                 Shape::Round { center: its_center, radius: its_radius, side: its_side, .. },
             ) => {
-                side == its_side
+                (side == its_side || self.depth.min(other.depth).is_infinite())
                     && center.abs_diff_eq(its_center, SKIN)
                     && (radius - its_radius).abs() < 0.5 * SKIN
             }

@@ -62,6 +62,16 @@ pub(crate) fn direction(degrees: f64) -> DVec2 {
         }
 }
 
+/// The times just before and just after `has_happened` turns true, given that it does between
+/// `from` and `to`.
+pub(crate) fn bisect(mut from: f64, mut to: f64, has_happened: impl Fn(f64) -> bool) -> [f64; 2] {
+    for _ in 0..40 {
+        let middle = 0.5 * (from + to);
+        *if has_happened(middle) { &mut to } else { &mut from } = middle;
+    }
+    [from, to]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

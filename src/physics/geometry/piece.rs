@@ -24,6 +24,12 @@ pub(crate) enum Piece {
         span: [DVec2; 2],
         tips: [bool; 2],
     },
+    /// The circle that a rope keeps a body's centre inside, if `side` is -1, or outside, if it is 1.
+    Ring {
+        center: DVec2,
+        radius: f64,
+        side: f64,
+    },
 }
 
 impl Piece {
@@ -36,6 +42,7 @@ impl Piece {
     pub fn point(&self, fraction: f64) -> DVec2 {
         match *self {
             Self::Border { normal, offset } => normal * offset,
+            Self::Ring { center, .. } => center,
             Self::Segment { ends: [from, to], .. } => from.lerp(to, fraction),
             Self::Arc { center, radius, span: [from, to], .. } => {
                 center + from.lerp(to, fraction).normalize() * radius
@@ -45,7 +52,7 @@ impl Piece {
 
     pub fn bounds(&self) -> Bounds {
         match self {
-            Self::Border { .. } => Bounds::around(DVec2::ZERO, DVec2::INFINITY),
+            Self::Border { .. } | Self::Ring { .. } => Bounds::around(DVec2::ZERO, DVec2::INFINITY),
             _ => match self.quadrants() {
                 Some([first, second]) => first.bounds().union(second.bounds()),
                 None => Bounds::between(self.point(0.0), self.point(1.0)),
@@ -79,6 +86,7 @@ impl Piece {
                 let endless = [f64::NEG_INFINITY, f64::INFINITY];
                 visit(Facet::flat(normal, offset, endless, f64::INFINITY));
             }
+            Self::Ring { center, radius, side } => visit(Facet::ring(center, radius, side)),
             Self::Segment { ends, normal } => {
                 for normal in [normal, -normal] {
                     let contact = hitbox.contact_offset(normal);
@@ -118,6 +126,9 @@ impl Piece {
             Self::Border { normal, offset } => {
                 let reach = normal.abs().dot(hitbox.half_size());
                 Separation { gap: normal.dot(position) - offset - reach, normal }
+            }
+            Self::Ring { center, radius, side } => {
+                Facet::ring(center, radius, side).separation(position)
             }
             Self::Segment { ends: [from, to], normal } => {
                 let height = normal.dot(position - from);

@@ -35,7 +35,7 @@ impl Pose {
     pub fn piece(&self, piece: &Piece) -> Piece {
         let turn = |vector: DVec2| self.rotation.rotate(vector);
         match *piece {
-            Piece::Border { .. } => *piece,
+            Piece::Border { .. } | Piece::Ring { .. } => *piece,
             Piece::Segment { ends, normal } => {
                 Piece::Segment { ends: ends.map(|end| self.point(end)), normal: turn(normal) }
             }

@@ -8,9 +8,9 @@ use super::{
     member::Member,
 };
 use crate::physics::{
-    BodyId, Mass, Motion, Threads,
+    BodyId, Mass, Motion, Rotor, Threads,
     body::Moved,
-    columns::{Columns, MovingBody},
+    columns::{Columns, Extras, MovingBody},
     geometry::{Bounds, Path},
     threads::{CHUNK, prefetch},
     walls::StepContext,
@@ -21,7 +21,7 @@ const SAMPLE: usize = 1024;
 /// Rows are read out of order, so each is fetched this many bodies early.
 const LOOK_AHEAD: usize = 12;
 
-type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved);
+type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved, Extras);
 pub(super) type Bodies<'w, 's> = Columns<'w, 's, Body>;
 
 /// What a sample of the bodies will do in a span of time.
@@ -39,7 +39,7 @@ pub(super) fn survey(bodies: &Bodies, count: usize, span: f64) -> Survey {
     // Picked by id, so that the sample does not depend on the order of the rows.
     let cutoff = (u64::MAX / count.max(1) as u64).saturating_mul(SAMPLE as u64);
     let is_picked = |id: BodyId| id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= cutoff;
-    for ((_, positions, velocities, _, _, hitboxes, _), ids, _, asleep) in
+    for ((_, positions, velocities, _, _, hitboxes, _), ids, _, asleep, _) in
         bodies.contiguous_iter().into_iter().flatten()
     {
         let picked = (0..ids.len()).filter(|&row| count <= SAMPLE || is_picked(ids[row]));
@@ -67,7 +67,7 @@ pub(super) fn sort(
     crowd.keys.resize(bodies.count(), 0);
     crowd.ranks.clear();
     let mut rest = &mut crowd.keys[..];
-    for ((_, positions, velocities, ..), ids, _, asleep) in
+    for ((_, positions, velocities, ..), ids, _, asleep, _) in
         bodies.contiguous_iter().into_iter().flatten()
     {
         let keys = rest.split_off_mut(..ids.len()).unwrap_or_default();
@@ -86,10 +86,17 @@ pub(super) fn sort(
 pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, crowd: &mut Crowd) {
     crowd.members.resize(crowd.rows.len(), Member::default());
     let (layout, window) = (crowd.grid.layout(), crowd.window);
+    crowd.has_spin = false;
     let mut first_row = 0;
-    for ((entities, positions, velocities, _, pulls, hitboxes, restitutions), ids, masses, _) in
-        bodies.contiguous_iter().into_iter().flatten().filter(|(_, ids, ..)| !ids.is_empty())
+    for (
+        (entities, positions, velocities, _, pulls, hitboxes, restitutions),
+        ids,
+        masses,
+        _,
+        (inertias, spins, ropes),
+    ) in bodies.contiguous_iter().into_iter().flatten().filter(|(_, ids, ..)| !ids.is_empty())
     {
+        crowd.has_spin |= spins.is_some();
         let work = (crowd.members.chunks_mut(BATCH).zip(crowd.rows.chunks(BATCH)))
             .zip(crowd.grid.entries_mut().chunks_mut(BATCH));
         threads.for_each(work, |((members, rows), entries)| {
@@ -123,6 +130,14 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                     cell: layout.cell_for(positions[row].0, velocities[row].0, window.length()),
                     ..default()
                 };
+                if let Some(spins) = spins {
+                    let parts = (inertias.map(|own| &own[row]), Some(&spins[row]));
+                    let Rotor { inertia, rim, .. } =
+                        Rotor::of(parts, &hitboxes[row], context.settings);
+                    (member.inertia, member.rim) = (inertia, rim);
+                    member.was_still &= spins[row].rate == 0.0;
+                }
+                member.ring = ropes.and_then(|_| context.walls.ring_of(member.entity));
                 member.plan(context);
                 *entry = layout.entry(&member.bounds(window), member.cell);
             }
@@ -142,8 +157,13 @@ pub(super) fn scatter(
     crowd.index_outcomes();
     let crowd = &*crowd;
     let mut first_row = 0;
-    for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
-        bodies.contiguous_iter_mut().into_iter().flatten()
+    for (
+        (entities, mut positions, mut velocities, mut counts, _, hitboxes, _),
+        _,
+        _,
+        mut moved,
+        (_, mut spins, _),
+    ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
             .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
@@ -156,12 +176,19 @@ pub(super) fn scatter(
                 crowd.prefetch(row + 2 * LOOK_AHEAD);
                 let outcome = crowd.outcome(row, context);
                 moved.0 |= outcome.is_some();
-                if let Some(Outcome { end: Motion { position, velocity }, bounces }) = outcome {
+                if let Some(Outcome { end: Motion { position, velocity }, bounces, .. }) = outcome {
                     (positions[index].0, velocities[index].0) = (position, velocity);
                     counts[index].0 += u64::from(bounces);
                 }
             }
         });
+        for (row, spin) in
+            spins.iter_mut().flat_map(|all| all.bypass_change_detection()).enumerate()
+        {
+            if let Some(Outcome { rotor, .. }) = crowd.outcome(first_row + row, context) {
+                *spin = spin.after(&rotor, hitboxes[row].shape().inradius());
+            }
+        }
         first_row += entities.len();
     }
 }
@@ -169,18 +196,27 @@ pub(super) fn scatter(
 /// The same for a few `outcomes`, each with its row.
 pub(super) fn scatter_some(bodies: &mut Bodies, outcomes: &[(u32, Outcome)]) {
     let mut first_row = 0;
-    for ((entities, mut positions, mut velocities, mut counts, ..), _, _, mut moved) in
-        bodies.contiguous_iter_mut().into_iter().flatten()
+    for (
+        (entities, mut positions, mut velocities, mut counts, _, hitboxes, _),
+        _,
+        _,
+        mut moved,
+        (_, mut spins, _),
+    ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let (positions, velocities) =
             (positions.bypass_change_detection(), velocities.bypass_change_detection());
         let (counts, moved) = (counts.bypass_change_detection(), moved.bypass_change_detection());
-        for &(row, Outcome { end, bounces }) in outcomes {
+        for &(row, Outcome { end, rotor, bounces }) in outcomes {
             let row = (row as usize).wrapping_sub(first_row);
             if row < entities.len() {
                 (positions[row].0, velocities[row].0, moved[row].0) =
                     (end.position, end.velocity, true);
                 counts[row].0 += u64::from(bounces);
+                if let Some(spins) = &mut spins {
+                    let spin = &mut spins.bypass_change_detection()[row];
+                    *spin = spin.after(&rotor, hitboxes[row].shape().inradius());
+                }
             }
         }
         first_row += entities.len();

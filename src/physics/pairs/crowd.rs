@@ -18,7 +18,7 @@ use super::{
     window::Window,
 };
 use crate::physics::{
-    BodyId, Motion, Threads, Work,
+    BodyId, Motion, Rotor, Threads, Work,
     ledger::kinetic,
     threads::{prefetch, scratch},
     walls::StepContext,
@@ -42,6 +42,9 @@ pub(crate) struct Crowd {
     pub(super) rows: Vec<u32>,
     pub(super) members: Vec<Member>,
     endings: Vec<Motion>,
+    turned: Vec<f64>,
+    /// Whether any member may rotate.
+    pub(super) has_spin: bool,
 
     /// The first of the tick.
     pub(super) window: Window,
@@ -61,6 +64,7 @@ pub(crate) struct Crowd {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Outcome {
     pub end: Motion,
+    pub rotor: Rotor,
     pub bounces: u32,
 }
 
@@ -80,6 +84,8 @@ impl Crowd {
         self.agenda.clear();
         self.clusters.clear();
         self.endings.resize(count, Motion::default());
+        self.turned.clear();
+        self.turned.resize(if self.has_spin { count } else { 0 }, 0.0);
         self.impacts.start_tick(count);
         let mut space = Space {
             context,
@@ -95,6 +101,7 @@ impl Crowd {
             alarm: links.sleepers.alarm(),
             moved: &mut self.moved,
             endings: &mut self.endings,
+            turned: &mut self.turned,
         };
         if space.alarm.is_set() {
             space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
@@ -188,7 +195,10 @@ impl Crowd {
     fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
         let Motion { position, velocity } = self.last_motion(slot, context);
         let end = Motion::new(position, context.settings.within_speed_limit(velocity));
-        Outcome { end, bounces: self.members[slot as usize].bounces }
+        let member = &self.members[slot as usize];
+        let mut rotor = member.rotor_at(context, context.span);
+        rotor.turned += self.turned.get(slot as usize).unwrap_or(&0.0);
+        Outcome { end, rotor, bounces: member.bounces }
     }
 
     /// Whether the tick had only impacts of one or two bodies, and few for each.
@@ -214,6 +224,7 @@ impl Crowd {
             && member.since == 0.0
             && member.bounces == 0
             && member.path.is_still()
+            && member.rotor_at(context, context.span).rim == 0.0
             && self.last_motion(slot, context) == Motion::new(member.path.position, DVec2::ZERO)
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::physics::{
     Motion, Mover,
-    contact::Constraints,
+    contact::{Constraints, Traction, Turning},
     geometry::{Bounds, Facet, Path, RoundedBox, Separation, TOUCH},
     walls::{StepContext, WallFacet, WallTouches},
 };
@@ -32,6 +32,9 @@ pub(super) struct Party {
     /// The velocity and the acceleration that it came with.
     pub arrival: DVec2,
     pub acceleration: DVec2,
+    /// The same for its rim.
+    pub arrival_rim: f64,
+    pub rim_gain: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +45,9 @@ pub(super) struct Touch {
     /// Toward `party`.
     pub normal: DVec2,
     pub gap: f64,
-    pub friction: f64,
+    pub traction: Traction,
+    /// The speed of a wall's surface along the tangent.
+    pub belt: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +85,25 @@ impl Touch {
         velocity(self.party) - self.partner().map_or(DVec2::ZERO, velocity)
     }
 
-    /// The same for all its motion.
+    /// The speed of one touching point against the other, along the tangent.
+    pub fn slip(&self, parties: &[Party]) -> f64 {
+        let [a, b] = self.sides(parties, |party| party.mover.rotor.rim);
+        self.normal.perp_dot(self.velocity(parties)) - self.belt - (a + b)
+    }
+
+    /// A value for each side. A wall has the default.
+    #[inline]
+    pub fn sides<T: Default>(&self, parties: &[Party], value: impl Fn(&Party) -> T) -> [T; 2] {
+        let partner = self.partner().map(|index| value(&parties[index]));
+        [value(&parties[self.party]), partner.unwrap_or_default()]
+    }
+
+    pub fn turning(&self, parties: &[Party], rebounds: bool) -> Option<Turning> {
+        let other = self.partner().map(|index| &parties[index].mover);
+        Turning::new(&parties[self.party].mover, other, self.traction, rebounds)
+    }
+
+    /// The first party's motion as the other sees it.
     pub fn path(&self, parties: &[Party]) -> Path {
         let path = |index: usize| parties[index].path();
         path(self.party).seen_from(&self.partner().map(path).unwrap_or_default())
@@ -145,13 +168,16 @@ impl Group {
         self.index_of(slot).unwrap_or_else(|| {
             let (member, motion) = (space.member(slot), space.motion(slot, now));
             let Motion { position, velocity } = motion;
+            let rotor = member.rotor_at(space.context, now);
             self.indices[slot as usize] = self.parties.len() as u32;
             self.parties.push(Party {
                 slot,
-                mover: Mover { position, velocity, ..member.mover() },
+                mover: Mover { position, velocity, rotor, ..member.mover() },
                 inverse_mass: member.inverse_mass,
                 arrival: velocity,
                 acceleration: member.path.acceleration,
+                arrival_rim: rotor.rim,
+                rim_gain: 0.0,
             });
             self.parties.len() - 1
         })
@@ -159,14 +185,15 @@ impl Group {
 
     fn touch_walls(&mut self, party: usize, member: &Member, context: &StepContext) {
         let reach = if member.is_linked { BOND * member.hitbox.inradius() } else { TOUCH };
-        let position = self.parties[party].mover.position;
-        let touches = WallTouches::within(reach, context.walls, position, member.hitbox);
+        let mover = &self.parties[party].mover;
+        let touches = WallTouches::within(reach, context.walls, mover);
         self.touches.extend(touches.iter().map(|touch| Touch {
             party,
             other: Other::Wall(touch.wall),
             normal: touch.normal,
             gap: touch.gap,
-            friction: context.friction(touch.wall.piece),
+            traction: context.traction(touch.wall.piece),
+            belt: context.walls.belt(touch.wall.piece, 0.0, mover.position, touch.normal),
         }));
     }
 
@@ -191,7 +218,8 @@ impl Group {
                 other: Other::Party { index, facet, restitution, is_bond },
                 normal: separation.normal,
                 gap: separation.gap,
-                friction: space.context.settings.friction,
+                traction: Traction::of_world(space.context.settings),
+                belt: 0.0,
             });
         }
     }

@@ -4,14 +4,14 @@ use bevy::math::DVec2;
 
 use super::{
     instant::Instant,
-    meeting::{PairImpact, exchange, mean_restitution},
+    meeting::{PairImpact, mean_restitution},
     member::{BOND, Member, girth},
     packing::{Packing, RATTLE},
     space::Space,
 };
 use crate::physics::{
     Bounce, Motion, Mover, Work,
-    contact::comes_to_rest,
+    contact::{Traction, comes_to_rest},
     geometry::{Bounds, Facet, RoundedBox, TOUCH},
     walls::{
         StepContext, WallTouches,
@@ -97,7 +97,7 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
         member.legs = LEG_LIMIT;
     }
     space.report.enter(|| mover.work.unwrap_or_default() * member.inverse_mass.recip());
-    space.redirect(slot, Motion::new(mover.position, mover.velocity), now);
+    space.redirect(slot, Motion::new(mover.position, mover.velocity), mover.rotor.rim, now);
     space.file(slot);
     space.predict(slot, |_| false);
     true
@@ -122,8 +122,12 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
     let slowest = approach * restitution.min(1.0) - Facet::grazing_speed(velocity_a - velocity_b);
     let touches_a_wall = |side: usize| {
         let (position, hitbox) = (positions[side], pair[side].hitbox);
-        !context.walls.is_open(&Bounds::around(position, hitbox.half_size()))
-            && (WallTouches::new(context.walls, position, hitbox).iter().next().is_some()
+        (pair[side].ring.is_some()
+            || !context.walls.is_open(&Bounds::around(position, hitbox.half_size())))
+            && (WallTouches::new(context.walls, &Mover { position, ..pair[side].mover() })
+                .iter()
+                .next()
+                .is_some()
                 || is_on_a_moving_wall(context, position, hitbox, now))
     };
     if comes_to_rest(slowest, pressing, restitution, context.span) || (0..2).any(touches_a_wall) {
@@ -131,7 +135,12 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
     }
 
     let masses = [a.inverse_mass, b.inverse_mass];
-    let after = exchange(before, masses, normal, restitution, context.settings.friction);
+    let (rotors, traction) = (
+        [a.rotor_at(context, now), b.rotor_at(context, now)],
+        Traction::of_world(context.settings),
+    );
+    let impact = PairImpact::between((before, rotors), masses, (normal, restitution), traction);
+    let PairImpact { after, rims, .. } = impact;
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
     // One search serves for what they touch now, and mostly for all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;
@@ -147,14 +156,19 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
         return false;
     }
 
-    let impact = PairImpact { time: now, normal, restitution, positions, before, after };
+    let impact = PairImpact { time: now, positions, ..impact };
     space.report.tally_rubbing(|| impact.rubbing(masses));
     space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
         let member = &space.members[slot as usize];
         space.report.tally_path(context, member, now);
-        space.report.tally_change(context, member, [before[side], after[side]]);
-        space.redirect(slot, Motion::new(positions[side], allowed[side]), now);
+        space.report.tally_change(
+            context,
+            member,
+            [before[side], after[side]],
+            [rims[0][side], rims[1][side]],
+        );
+        space.redirect(slot, Motion::new(positions[side], allowed[side]), rims[1][side], now);
     }
     for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
         match searched.contains(&bounds) {

@@ -115,18 +115,25 @@ impl Instant {
         let fastest = speeds.fold(0.0, f64::max);
         for (party, is_renewed) in self.group.parties.iter_mut().zip(&mut self.is_renewed) {
             let member = &space.members[party.slot as usize];
-            let is_struck = party.mover.velocity != party.arrival;
+            let rim = party.mover.rotor.rim;
+            let is_struck = party.mover.velocity != party.arrival || rim != party.arrival_rim;
             if is_struck {
                 let velocity = without_rounding(party.mover.velocity, fastest);
-                space.report.tally_change(context, member, [party.arrival, velocity]);
+                space.report.tally_change(
+                    context,
+                    member,
+                    [party.arrival, velocity],
+                    [party.arrival_rim, rim],
+                );
                 party.mover.velocity = context.settings.within_speed_limit(velocity);
             }
             if member.is_settled() {
                 space.endings[party.slot as usize].velocity = party.mover.velocity;
+                space.set_rim(party.slot, rim, now);
             } else if is_struck || member.is_linked || seeds == [party.slot; 2] {
                 space.report.tally_path(context, member, now);
                 let motion = Motion::new(party.mover.position, party.mover.velocity);
-                space.redirect(party.slot, motion, now);
+                space.redirect(party.slot, motion, rim, now);
                 party.acceleration = space.member(party.slot).path.acceleration;
                 *is_renewed = true;
             }

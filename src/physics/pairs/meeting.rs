@@ -4,7 +4,8 @@ use bevy::math::DVec2;
 
 use super::member::Member;
 use crate::physics::{
-    Law,
+    Law, Rotor,
+    contact::{Rub, Traction},
     geometry::{Facet, Path, RoundedBox, SKIN, Separation, TOUCH},
 };
 
@@ -82,19 +83,78 @@ pub(super) struct PairImpact {
     pub positions: [DVec2; 2],
     pub before: [DVec2; 2],
     pub after: [DVec2; 2],
+    /// The speeds of their rims before, and then after.
+    pub rims: [[f64; 2]; 2],
+    /// What friction did, if a surface turns.
+    pub rub: Option<Rub>,
+    /// Whether it was solved together with others.
+    pub is_shared: bool,
 }
 
 impl PairImpact {
     /// With no time, place or K yet.
+    #[inline]
     pub fn new(normal: DVec2, before: [DVec2; 2], after: [DVec2; 2]) -> Self {
-        Self { time: 0.0, normal, restitution: 0.0, positions: [DVec2::ZERO; 2], before, after }
+        let (positions, rims) = ([DVec2::ZERO; 2], [[0.0; 2]; 2]);
+        Self {
+            time: 0.0,
+            normal,
+            restitution: 0.0,
+            positions,
+            before,
+            after,
+            rims,
+            rub: None,
+            is_shared: false,
+        }
+    }
+
+    /// Of two bodies that approach each other, with these inverse masses.
+    #[inline]
+    pub fn between(
+        (before, rotors): ([DVec2; 2], [Rotor; 2]),
+        masses: [f64; 2],
+        (normal, restitution): (DVec2, f64),
+        traction: Traction,
+    ) -> Self {
+        let turns = traction.friction > 0.0 && (rotors[0].rotates() || rotors[1].rotates());
+        let friction = if turns { 0.0 } else { traction.friction };
+        let after = exchange(before, masses, normal, restitution, friction);
+        let rims = [[rotors[0].rim, rotors[1].rim]; 2];
+        let mut impact = Self { restitution, rims, ..Self::new(normal, before, after) };
+        if turns {
+            let push =
+                (1.0 + restitution) * normal.dot(before[1] - before[0]) / (masses[0] + masses[1]);
+            impact.turn(rotors, masses, traction, (push, 1.0));
+        }
+        impact
+    }
+
+    /// Adds a `share` of what friction does to surfaces that turn, after an impulse of `push`.
+    pub fn turn(
+        &mut self,
+        rotors: [Rotor; 2],
+        masses: [f64; 2],
+        traction: Traction,
+        (push, share): (f64, f64),
+    ) {
+        let gives = [0, 1].map(|side| masses[side] * rotors[side].give());
+        let slip =
+            self.normal.perp_dot(self.before[0] - self.before[1]) - (rotors[0].rim + rotors[1].rim);
+        let rub = traction.rub(slip, (masses[0] + masses[1]) + (gives[0] + gives[1]), push);
+        let rub = Rub { wanted: rub.wanted * share, ..rub };
+        self.after[0] += self.normal.perp() * (rub.impulse() * masses[0]);
+        self.after[1] -= self.normal.perp() * (rub.impulse() * masses[1]);
+        self.rims[1] = [0, 1].map(|side| rotors[side].rim - rub.impulse() * gives[side]);
+        self.rub = Some(rub);
     }
 
     /// The energy that friction added, for bodies with these inverse masses.
     pub fn rubbing(&self, inverse_masses: [f64; 2]) -> f64 {
-        let [before, after] =
-            [self.before, self.after].map(|[a, b]| self.normal.perp_dot(a - b).powi(2));
-        0.5 * (after - before) / (inverse_masses[0] + inverse_masses[1])
+        let [before, after] = [self.before, self.after].map(|[a, b]| self.normal.perp_dot(a - b));
+        let [early, late] = self.rims.map(|[a, b]| a + b);
+        0.5 * (after - before) * (before - early + after - late)
+            / (inverse_masses[0] + inverse_masses[1])
     }
 }
 

@@ -7,9 +7,9 @@ use bevy::{
 
 use super::window::Window;
 use crate::physics::{
-    Motion, Mover, Work,
+    Motion, Mover, Rotor, Work,
     geometry::{Bounds, Path, RoundedBox},
-    walls::{StepContext, flight},
+    walls::{Ring, StepContext, flight},
 };
 
 /// Bodies count as near when this share of their size, or less, is between them.
@@ -67,6 +67,11 @@ pub(super) struct Member {
     pub pull: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
+    /// Its [`Rotor`] as of `since`, and what the rim gains in a second while it is in a cluster.
+    pub inertia: f64,
+    pub rim: f64,
+    pub rim_gain: f64,
+    pub ring: Option<Ring>,
     pub id: u64,
     pub entity: Entity,
     /// The grid cell that it was sorted into.
@@ -94,6 +99,10 @@ impl Default for Member {
             pull: DVec2::ZERO,
             inverse_mass: 0.0,
             restitution: 0.0,
+            inertia: 0.0,
+            rim: 0.0,
+            rim_gain: 0.0,
+            ring: None,
             id: 0,
             entity: Entity::PLACEHOLDER,
             cell: UVec2::ZERO,
@@ -107,7 +116,23 @@ impl Member {
     #[inline]
     pub fn mover(&self) -> Mover {
         let Self { path: Path { position, velocity, .. }, pull, hitbox, restitution, .. } = *self;
-        Mover::new(Motion::new(position, velocity), pull, hitbox, restitution)
+        let mover = Mover::new(Motion::new(position, velocity), pull, hitbox, restitution);
+        Mover { rotor: self.rotor(), ring: self.ring, ..mover }
+    }
+
+    #[inline]
+    fn rotor(&self) -> Rotor {
+        Rotor { inertia: self.inertia, rim: self.rim, turned: 0.0 }
+    }
+
+    /// At `time`, with what it has turned along its path.
+    #[inline]
+    pub fn rotor_at(&self, context: &StepContext, time: f64) -> Rotor {
+        match self.mode {
+            _ if !self.rotor().rotates() => Rotor::default(),
+            Mode::Guided => self.guided_for(context, time - self.since, None).rotor,
+            _ => self.rotor().later(self.rim_gain, time - self.since),
+        }
     }
 
     /// The scale of the overlaps and gaps that matter between the two.
@@ -165,7 +190,7 @@ impl Member {
         let Path { position, velocity, .. } = self.path;
         let open =
             context.open_path(position, velocity, self.pull, self.hitbox.half_size(), remaining);
-        if let Some(path) = open {
+        if let Some(path) = open.filter(|_| self.ring.is_none()) {
             let mode = if context.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
             (self.path, self.until, self.mode, self.ends_early) = (path, context.span, mode, false);
         } else {
@@ -223,8 +248,9 @@ impl Member {
         let step = self.path.position_at(elapsed) - self.path.position;
         let (seek, drag) = (self.pull - context.settings.gravity, acceleration - self.pull);
         let mut work = Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() };
+        let turning = self.rotor().later(self.rim_gain, elapsed).kinetic() - self.rotor().kinetic();
         *if rubs { &mut work.friction } else { &mut work.bounces } =
-            (self.path.acceleration - acceleration).dot(step);
+            (self.path.acceleration - acceleration).dot(step) + turning;
         work
     }
 

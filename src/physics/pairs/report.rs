@@ -90,6 +90,8 @@ impl Report {
         let others = [b.entity, a.entity];
         for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
             let member = &mut members[slots[index] as usize];
+            let spin =
+                |rim: f64| if rim == 0.0 { 0.0 } else { (rim / member.hitbox.radius).to_degrees() };
             let bounce = Bounce {
                 body: member.entity,
                 other: Obstacle::Body(others[index]),
@@ -101,7 +103,10 @@ impl Report {
                 velocity_before: impact.before[index],
                 velocity_after: impact.after[index],
                 other_velocity: impact.before[1 - index],
-                applied: Applied::BETWEEN_BODIES,
+                spin_before: spin(impact.rims[0][index]),
+                spin_after: spin(impact.rims[1][index]),
+                applied: Applied { is_shared: impact.is_shared, ..Applied::BETWEEN_BODIES }
+                    .with_rub(impact.rub, member.inverse_mass),
             };
             self.send(member, bounce);
         }
@@ -141,13 +146,21 @@ impl Report {
         }
     }
 
-    /// Enters a sudden change of velocity, all but the speed limit's part as a bounce's.
+    /// Enters a sudden change of velocity and spin, all but the speed limit's part as a bounce's.
     #[inline]
-    pub fn tally_change(&mut self, context: &StepContext, member: &Member, change: [DVec2; 2]) {
+    pub fn tally_change(
+        &mut self,
+        context: &StepContext,
+        member: &Member,
+        change: [DVec2; 2],
+        rims: [f64; 2],
+    ) {
         self.enter(|| {
+            let turning = 0.5 * member.inertia * (rims[1] * rims[1] - rims[0] * rims[0]);
             let [before, after] = change.map(kinetic);
             let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
-            Work { bounces: after - before, drag, ..Work::default() } * member.inverse_mass.recip()
+            Work { bounces: after - before + turning, drag, ..Work::default() }
+                * member.inverse_mass.recip()
         });
     }
 

@@ -13,7 +13,7 @@ use bevy::{
 
 use super::{columns::Bodies, crowd::Crowd, forest::Forest, links::Link, member::Member};
 use crate::physics::{
-    Threads, WorldSettings,
+    Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
     threads::CHUNK,
     walls::{StepContext, WallIndex},
@@ -120,7 +120,7 @@ impl Sleepers {
             return;
         }
         let mut present = vec![0; self.islands.len()];
-        for ((entities, ..), _, _, asleep) in bodies.contiguous_iter().into_iter().flatten() {
+        for ((entities, ..), _, _, asleep, _) in bodies.contiguous_iter().into_iter().flatten() {
             for (entity, _) in entities.iter().zip(asleep).filter(|(_, asleep)| asleep.0) {
                 present[self.marks[entity.index_u32() as usize].island as usize] += 1;
             }
@@ -138,9 +138,15 @@ impl Sleepers {
     /// Returns how many are as they fell asleep.
     fn mark_sleepers(&self, bodies: &mut Bodies, threads: &Threads) -> usize {
         let mut count = 0;
-        let restitution = self.settings.as_ref().map_or(0.0, |settings| settings.restitution);
-        for ((entities, positions, velocities, _, pulls, hitboxes, own), ids, masses, mut asleep) in
-            bodies.contiguous_iter_mut().into_iter().flatten()
+        let usual = WorldSettings::default();
+        let settings = self.settings.as_ref().unwrap_or(&usual);
+        for (
+            (entities, positions, velocities, _, pulls, hitboxes, own),
+            ids,
+            masses,
+            mut asleep,
+            (inertias, spins, _),
+        ) in bodies.contiguous_iter_mut().into_iter().flatten()
         {
             let asleep = asleep.bypass_change_detection();
             if self.count == 0 {
@@ -148,15 +154,22 @@ impl Sleepers {
                 continue;
             }
             let (positions, velocities) = (&*positions, &*velocities);
+            let spins = spins.as_deref();
             threads.for_each(asleep.chunks_mut(8 * CHUNK).enumerate(), |(chunk, asleep)| {
                 for (asleep, row) in asleep.iter_mut().zip(chunk * 8 * CHUNK..) {
                     let mark = self.marks.get(entities[row].index_u32() as usize);
                     asleep.0 = mark.is_some_and(|mark| {
                         let place = (positions[row].0, pulls[row].0, hitboxes[row].shape());
-                        let numbers =
-                            [masses[row].0.recip(), own.map_or(restitution, |own| own[row].0)];
+                        let inertia =
+                            Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], settings);
+                        let numbers = [
+                            masses[row].0.recip(),
+                            own.map_or(settings.restitution, |own| own[row].0),
+                            inertia,
+                        ];
                         mark.island != AWAKE
                             && velocities[row].0 == DVec2::ZERO
+                            && spins.is_none_or(|spins| spins[row].rate == 0.0)
                             && mark.fingerprint == fingerprint(ids[row].0, place, numbers)
                     });
                 }
@@ -244,8 +257,11 @@ impl Sleepers {
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);
                 let place = (member.path.position, member.pull, member.hitbox);
-                let fingerprint =
-                    fingerprint(member.id, place, [member.inverse_mass, member.restitution]);
+                let fingerprint = fingerprint(
+                    member.id,
+                    place,
+                    [member.inverse_mass, member.restitution, member.inertia],
+                );
                 self.marks[index] = Mark { island: free as u32, fingerprint };
             }
             self.count += slots.len();
@@ -291,23 +307,23 @@ impl Sleeper {
     }
 }
 
-/// Of all that decides what a body at rest does: its place, pull and shape, its inverse mass and its K.
+/// Of all that decides what a body at rest does: its place, pull and shape, its inverse mass, K and κ.
 #[inline]
 fn fingerprint(
     id: u64,
     (position, pull, hitbox): (DVec2, DVec2, RoundedBox),
-    numbers: [f64; 2],
+    [inverse_mass, restitution, inertia]: [f64; 3],
 ) -> u64 {
     let mut hasher = FixedHasher.build_hasher();
-    let pairs = [position, pull, hitbox.half_size(), DVec2::from(numbers)];
-    hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()));
+    let pairs = [position, pull, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
+    hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32));
     for pair in pairs {
         hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
     }
     hasher.finish()
 }
 
-/// Of the walls in `area`, in their order. `None` if a moving one can get there.
+/// Of the walls in `area`, in their order, and of all ropes. `None` if a moving one can get there.
 fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
     if walls.moving.top_speed(area).is_some() {
         return None;
@@ -317,6 +333,7 @@ fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
     pieces.sort_unstable();
     pieces.dedup();
     let mut hasher = FixedHasher.build_hasher();
+    hasher.write_u64(walls.ropes);
     for piece in pieces {
         format!("{:?}{:?}", walls.piece(piece), walls.owner(piece).1).hash(&mut hasher);
     }

@@ -36,6 +36,8 @@ pub(super) struct Space<'a> {
     pub moved: &'a mut Vec<u32>,
     /// By slot, what a settled member ends the tick with.
     pub endings: &'a mut [Motion],
+    /// By slot, how far the rim went before the latest path. It is empty if no member rotates.
+    pub turned: &'a mut [f64],
 }
 
 impl Space<'_> {
@@ -59,17 +61,31 @@ impl Space<'_> {
         let member = &mut self.members[slot as usize];
         self.moved.extend((member.version == 0).then_some(slot));
         self.report.sense_path(self.context, member, now);
+        if member.inertia > 0.0 {
+            let rotor = member.rotor_at(self.context, now);
+            self.turned[slot as usize] += rotor.turned;
+            (member.rim, member.rim_gain) = (rotor.rim, 0.0);
+        }
         member.place(motion.position, motion.velocity, now);
         member
     }
 
+    /// Changes the spin of a member whose path is settled.
+    pub fn set_rim(&mut self, slot: u32, rim: f64, now: f64) {
+        let member = &mut self.members[slot as usize];
+        if member.inertia > 0.0 {
+            self.turned[slot as usize] += (member.rim - rim) * (now - member.since);
+            member.rim = rim;
+        }
+    }
+
     /// Starts a member on a path of its own, or makes it wait if it has had too many.
     #[inline]
-    pub fn redirect(&mut self, slot: u32, motion: Motion, now: f64) {
+    pub fn redirect(&mut self, slot: u32, motion: Motion, rim: f64, now: f64) {
         let context = self.context;
         let member = self.place(slot, motion, now);
         member.legs += 1;
-        member.is_linked = false;
+        (member.is_linked, member.rim) = (false, rim);
         if member.legs < LEG_LIMIT {
             member.plan(context);
         } else {

@@ -9,8 +9,8 @@ use super::{
     report::Impact,
 };
 use crate::physics::{
-    Bounce, Mover, Work,
-    contact::{Blow, Budget, Constraints, Contact, Response, Unsolved},
+    Bounce, Law, Mover, Work,
+    contact::{Blow, Budget, Constraints, Contact, Response, Traction, Unsolved},
     contact::{comes_to_rest, solve_wave, wake_speed},
     geometry::Facet,
     walls::{StepContext, impact},
@@ -171,35 +171,48 @@ impl Waves {
         parties: &mut [Party],
         context: &StepContext,
     ) {
-        let before = sides(touch, parties, |party| party.mover.velocity);
+        let before = touch.sides(parties, |party| party.mover.velocity);
         let Verdict { parting, is_silent } = judge(touch, parties, context);
-        let after = match touch.other {
+        let rotors = touch.sides(parties, |party| party.mover.rotor);
+        let unturned = |after| PairImpact {
+            rims: [rotors.map(|rotor| rotor.rim); 2],
+            ..PairImpact::new(touch.normal, before, after)
+        };
+        let impact = match touch.other {
             Other::Wall(_) => {
                 let (response, _) = respond(touch, parties, context);
                 self.rubbing += response.friction_work / parties[touch.party].inverse_mass;
-                [response.velocity, DVec2::ZERO]
+                let rims = response.rims.map(|rim| [rim, 0.0]);
+                PairImpact { rims, ..unturned([response.velocity, DVec2::ZERO]) }
             }
             Other::Party { .. } => {
-                let masses = sides(touch, parties, |party| party.inverse_mass);
-                let stopped = exchange(before, masses, touch.normal, 0.0, 0.0);
+                let masses = touch.sides(parties, |party| party.inverse_mass);
                 let approach = touch.normal.dot(before[1] - before[0]);
-                let after = match approach > 0.0 {
-                    true => {
-                        exchange(before, masses, touch.normal, parting / approach, touch.friction)
-                    }
-                    false => {
-                        let impulse = touch.normal * parting / (masses[0] + masses[1]);
-                        [stopped[0] + impulse * masses[0], stopped[1] - impulse * masses[1]]
-                    }
+                let impact = if approach > 0.0 {
+                    let grip = if is_silent { 0.0 } else { touch.traction.grip };
+                    let law = (touch.normal, parting / approach);
+                    PairImpact::between(
+                        (before, rotors),
+                        masses,
+                        law,
+                        Traction { grip, ..touch.traction },
+                    )
+                } else {
+                    let stopped = exchange(before, masses, touch.normal, 0.0, 0.0);
+                    let impulse = touch.normal * parting / (masses[0] + masses[1]);
+                    unturned([stopped[0] + impulse * masses[0], stopped[1] - impulse * masses[1]])
                 };
-                let impact = PairImpact::new(touch.normal, before, after);
-                self.rubbing += if touch.friction > 0.0 { impact.rubbing(masses) } else { 0.0 };
-                after
+                self.rubbing +=
+                    if touch.traction.friction > 0.0 { impact.rubbing(masses) } else { 0.0 };
+                impact
             }
         };
-        self.note(index, touch, (parties, context), after, is_silent);
-        parties[touch.party].mover.velocity = after[0];
-        touch.partner().inspect(|&partner| parties[partner].mover.velocity = after[1]);
+        self.note(index, touch, (parties, context), impact, is_silent);
+        for (side, party) in [Some(touch.party), touch.partner()].into_iter().flatten().enumerate()
+        {
+            let mover = &mut parties[party].mover;
+            (mover.velocity, mover.rotor.rim) = (impact.after[side], impact.rims[1][side]);
+        }
     }
 
     /// Solves the touches of the wave as one. Unless it `rebounds`, none parts.
@@ -218,17 +231,27 @@ impl Waves {
                 let (Party { mover, inverse_mass, .. }, number) =
                     (&parties[index], &mut self.numbers[index]);
                 if *number == Constraints::WALL {
-                    *number = self.bodies.add_body(*inverse_mass, mover.velocity);
+                    *number = self.bodies.add_body(*inverse_mass, mover.velocity, mover.rotor);
                 }
                 *number
             });
+            let parting = if rebounds { judge(touch, parties, context).parting } else { 0.0 };
+            let is_whole =
+                matches!(touch.other, Other::Wall(wall) if context.law(wall.piece) == Law::Whole);
             self.blows.push(Blow {
                 bodies,
                 normal: touch.normal,
-                wall_velocity: DVec2::ZERO,
+                wall_velocity: if touch.belt == 0.0 {
+                    DVec2::ZERO
+                } else {
+                    touch.normal.perp() * touch.belt
+                },
                 approach: -touch.normal.dot(touch.velocity(parties)),
-                parting: if rebounds { judge(touch, parties, context).parting } else { 0.0 },
-                friction: touch.friction,
+                parting,
+                friction: touch.traction.friction,
+                turning: touch
+                    .turning(parties, parting > 0.0)
+                    .filter(|_| !(is_whole && parting > 0.0)),
                 impulse: 0.0,
             });
         }
@@ -237,8 +260,19 @@ impl Waves {
             let (index, blow) = (self.wave[place], self.blows[place]);
             if blow.impulse > 0.0 && (rebounds || !self.has_struck[index]) {
                 let after = blow.bodies.map(|body| self.bodies.velocity(body));
-                let is_silent = judge(&touches[index], parties, context).is_silent;
-                self.note(index, &touches[index], (parties, context), after, is_silent);
+                let touch = &touches[index];
+                let before = touch.sides(parties, |party| party.mover.velocity);
+                let rims = [
+                    touch.sides(parties, |party| party.mover.rotor.rim),
+                    blow.bodies.map(|body| self.bodies.rim(body)),
+                ];
+                let impact = PairImpact {
+                    rims,
+                    is_shared: true,
+                    ..PairImpact::new(touch.normal, before, after)
+                };
+                let is_silent = judge(touch, parties, context).is_silent;
+                self.note(index, touch, (parties, context), impact, is_silent);
             }
         }
         self.hand_over(parties);
@@ -258,7 +292,7 @@ impl Waves {
         self.strike_together(group, context, budget, false)?;
         // Friction may have closed a contact again.
         if self.blows.iter().any(|blow| blow.friction > 0.0) {
-            self.blows.iter_mut().for_each(|blow| blow.friction = 0.0);
+            self.blows.iter_mut().for_each(|blow| (blow.friction, blow.turning) = (0.0, None));
             solve_wave(&mut self.bodies, &mut self.blows, budget)?;
             self.hand_over(&mut group.parties);
         }
@@ -269,39 +303,40 @@ impl Waves {
         for (party, &number) in parties.iter_mut().zip(&self.numbers) {
             if number != Constraints::WALL {
                 party.mover.velocity = self.bodies.velocity(number);
+                party.mover.rotor.rim = self.bodies.rim(number);
             }
         }
     }
 
-    /// Comes before the parties are given the velocities `after`.
+    /// Comes before the parties are given the outcome of the `impact`.
     fn note(
         &mut self,
         index: usize,
         touch: &Touch,
         (parties, context): (&[Party], &StepContext),
-        after: [DVec2; 2],
+        impact: PairImpact,
         is_silent: bool,
     ) {
         let is_first = !std::mem::replace(&mut self.has_struck[index], true);
         if is_silent {
             return;
         }
-        let after = after.map(|velocity| context.settings.within_speed_limit(velocity));
-        let before = sides(touch, parties, |party| party.mover.velocity);
-        let slots = sides(touch, parties, |party| party.slot);
+        let after = impact.after.map(|velocity| context.settings.within_speed_limit(velocity));
+        let slots = touch.sides(parties, |party| party.slot);
         let impact = match touch.other {
             Other::Party { restitution, .. } => {
-                let positions = sides(touch, parties, |party| party.mover.position);
-                let impact = PairImpact::new(touch.normal, before, after);
+                let positions = touch.sides(parties, |party| party.mover.position);
                 Some(Impact::Pair(
                     slots,
-                    PairImpact { time: self.now, restitution, positions, ..impact },
+                    PairImpact { time: self.now, restitution, positions, after, ..impact },
                 ))
             }
             Other::Wall(_) => {
-                let (response, contact) = respond(touch, parties, context);
-                let mover = Mover { velocity: after[0], ..parties[touch.party].mover };
-                impact::message(context, &mover, &contact, &response, before[0])
+                let (mut response, contact) = respond(touch, parties, context);
+                response.applied.is_shared = impact.is_shared;
+                let mut mover = Mover { velocity: after[0], ..parties[touch.party].mover };
+                mover.rotor.rim = impact.rims[1][0];
+                impact::message(context, &mover, &contact, &response, impact.before[0])
                     .map(|bounce| Impact::Wall(slots[0], Bounce { time: self.now, ..bounce }))
             }
         };
@@ -309,25 +344,19 @@ impl Waves {
     }
 }
 
-/// A value for each side of a touch. A wall has the default.
-fn sides<T: Default>(touch: &Touch, parties: &[Party], value: impl Fn(&Party) -> T) -> [T; 2] {
-    let partner = touch.partner().map(|index| value(&parties[index]));
-    [value(&parties[touch.party]), partner.unwrap_or_default()]
-}
-
 /// For a touch with a wall.
 fn respond(touch: &Touch, parties: &[Party], context: &StepContext) -> (Response, Contact) {
     let Other::Wall(wall) = &touch.other else { unreachable!("two bodies have no wall") };
     let party = &parties[touch.party];
     let mover = Mover { work: Some(Work::default()), ..party.mover };
-    let contact = impact::facet_contact(&mover, wall, touch.normal, party.acceleration);
+    let contact = impact::facet_contact(context, &mover, wall, touch.normal, party.acceleration);
     (context.respond(&mover, &contact), contact)
 }
 
 /// What closes a touch between two bodies. Those that bear each other share an acceleration, which
 /// hides it.
 fn pressing(touch: &Touch, parties: &[Party], is_bond: bool) -> f64 {
-    let [a, b] = sides(touch, parties, |party| party.mover.pull.length());
+    let [a, b] = touch.sides(parties, |party| party.mover.pull.length());
     touch.pressing(parties).max(if is_bond { a.max(b) } else { 0.0 })
 }
 

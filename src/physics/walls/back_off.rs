@@ -10,7 +10,7 @@ use super::{
 use crate::physics::{
     Mover,
     contact::Slide,
-    geometry::{RoundedBox, SKIN},
+    geometry::{RoundedBox, SKIN, bisect},
 };
 
 /// Samples near a moving wall are this share of a body's radius apart.
@@ -24,7 +24,9 @@ pub(super) fn back_off(context: &StepContext, mover: &Mover, leg: &mut Leg) {
         return;
     }
     let rides = leg.slide.as_ref().map(|slide| &slide.facet);
-    if let Some((time, wall)) = context.walls.sweep(&leg.path, leg.duration, mover.hitbox, rides) {
+    if let Some((time, wall)) =
+        context.walls.sweep(&leg.path, leg.duration, (mover.hitbox, mover.ring), rides)
+    {
         if leg.slide.as_ref().is_some_and(|slide| slide.strays_within(time)) {
             // Stop short, and look again from where the parabola is true to the curve.
             leg.duration = 0.95 * time;
@@ -56,7 +58,11 @@ pub(super) fn back_off_from_moving(
 /// Shortens a leg along a curve until it ends in no other wall. The sweep followed only the
 /// parabola, which can pass a wall that the curve touches.
 fn clear_duration(context: &StepContext, slide: &Slide, mover: &Mover, mut duration: f64) -> f64 {
-    let overlap = |position| context.walls.fixed().overlap(position, mover.hitbox);
+    let overlap = |position| {
+        let strain = |piece| -context.walls.piece(piece).separation(position, mover.hitbox).gap;
+        let rings = context.walls.ring_pieces(mover.ring).map(strain);
+        rings.fold(context.walls.fixed().overlap(position, mover.hitbox), f64::max)
+    };
     let allowed = overlap(mover.position) + 4.0 * SKIN;
     while slide.strays_within(duration)
         && overlap(slide.motion_at(mover.pull, duration, context.settings).0) > allowed
@@ -88,7 +94,7 @@ fn sweep_moving(
             let next = first.0.min(time + step);
             gap = gap_at(next);
             if gap < level {
-                first = (bisect(time, next, |time| gap_at(time) < level), Some(piece));
+                first = (bisect(time, next, |time| gap_at(time) < level)[0], Some(piece));
             }
             if next >= first.0 {
                 return;
@@ -98,13 +104,4 @@ fn sweep_moving(
         first = (time, None);
     });
     first
-}
-
-/// The time at which `has_happened` turns true, given that it does between `from` and `to`.
-fn bisect(mut from: f64, mut to: f64, has_happened: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..40 {
-        let middle = 0.5 * (from + to);
-        *if has_happened(middle) { &mut to } else { &mut from } = middle;
-    }
-    from
 }

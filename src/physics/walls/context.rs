@@ -4,8 +4,8 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::WallIndex;
 use crate::physics::{
-    Mover, Surface, Work, WorldSettings,
-    contact::{self, Contact, Response},
+    Law, Mover, Surface, Work, WorldSettings,
+    contact::{self, Contact, Response, Traction},
     geometry::Path,
     sensor::{Entry, Sensors},
 };
@@ -46,7 +46,23 @@ impl<'a> StepContext<'a> {
     /// What the touched wall would do to `mover`.
     #[inline]
     pub fn respond(&self, mover: &Mover, contact: &Contact) -> Response {
-        contact::bounce(mover, contact, self.surface(contact.piece), self.settings)
+        contact::bounce(
+            mover,
+            contact,
+            (self.surface(contact.piece), self.law(contact.piece)),
+            self.settings,
+        )
+    }
+
+    /// The whole law would make a string stop its body dead.
+    #[inline]
+    pub fn law(&self, piece: u32) -> Law {
+        if self.walls.is_ring(piece) { Law::Normal } else { self.settings.law }
+    }
+
+    #[inline]
+    pub fn traction(&self, piece: u32) -> Traction {
+        Traction::of_wall(self.surface(piece), self.settings)
     }
 
     /// The path for the next `duration` seconds, if it plainly meets neither a wall nor the speed limit.

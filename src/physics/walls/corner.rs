@@ -11,7 +11,7 @@ use super::{
 };
 use crate::physics::{
     Bounce, Law, Mover, Work,
-    contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, solve_wave},
+    contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, Turning, solve_wave},
     geometry::Facet,
 };
 
@@ -26,7 +26,7 @@ pub(super) fn pinch(context: &StepContext, mover: &mut Mover, contact: &Contact)
     let (before, normal) = (mover.velocity, contact.normal);
     let response = context.respond(mover, contact);
     mover.velocity -= normal * normal.dot(before);
-    let applied = Applied { rule: Rule::Land, is_launched: false, ..response.applied };
+    let applied = Applied { rule: Rule::Land, is_launched: false, rub: None, ..response.applied };
     message(context, mover, contact, &Response { applied, ..response }, before)
 }
 
@@ -41,7 +41,7 @@ pub(super) fn strike_together(
     let before = *mover;
     let contacts = (touches.iter())
         .filter(|touch| -touch.normal.dot(before.velocity) > Facet::grazing_speed(before.velocity))
-        .map(|touch| facet_contact(&before, &touch.wall, touch.normal, acceleration));
+        .map(|touch| facet_contact(context, &before, &touch.wall, touch.normal, acceleration));
     let interfere = |a: &Contact, b: Contact| {
         a.normal.dot(b.normal).abs() > 1e-12
             || context.friction(a.piece).max(context.friction(b.piece)) > 0.0
@@ -55,28 +55,43 @@ pub(super) fn strike_together(
     SCRATCH.with_borrow_mut(|(bodies, blows)| {
         let responses = contacts.clone().map(|contact| context.respond(&before, &contact));
         // The whole law scales a mirror bounce, once.
-        let rebounds = responses.clone().filter(|response| response.applied.rule != Rule::Land);
-        let scale = rebounds.map(|response| response.restitution).reduce(f64::min);
-        let scale = scale.filter(|_| context.settings.law == Law::Whole).unwrap_or(1.0);
+        let is_whole = |contact: &Contact, response: &Response| {
+            response.applied.rule != Rule::Land && context.law(contact.piece) == Law::Whole
+        };
+        let scaled = contacts.clone().zip(responses.clone()).filter(|(a, b)| is_whole(a, b));
+        let scale =
+            scaled.map(|(_, response)| response.restitution).reduce(f64::min).unwrap_or(1.0);
         bodies.clear();
-        let body = bodies.add_body(1.0, before.velocity * scale);
+        let body = bodies.add_body(1.0, before.velocity * scale, before.rotor);
         blows.clear();
-        blows.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| Blow {
-            bodies: [body, Constraints::WALL],
-            normal: contact.normal,
-            wall_velocity: DVec2::ZERO,
-            approach: contact.approach(before.velocity * scale),
-            parting: -contact.approach(response.velocity).min(0.0),
-            friction: context.friction(contact.piece),
-            impulse: 0.0,
+        blows.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
+            Blow {
+                bodies: [body, Constraints::WALL],
+                normal: contact.normal,
+                wall_velocity: contact.wall_velocity,
+                approach: contact.approach(before.velocity * scale),
+                parting: -contact.approach(response.velocity).min(0.0),
+                friction: context.friction(contact.piece),
+                turning: Turning::new(
+                    &before,
+                    None,
+                    context.traction(contact.piece),
+                    !response.settles,
+                )
+                .filter(|_| !is_whole(&contact, &response)),
+                impulse: 0.0,
+            }
         }));
         let Ok(friction) = solve_wave(bodies, blows, &mut Budget(1000)) else { return false };
         // A hollow that stops a body must not leave it the rounding of the solve.
         let is_stopped = bodies.velocity(body).length() < Facet::grazing_speed(before.velocity);
         let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(body) };
         mover.velocity = context.settings.within_speed_limit(velocity);
+        mover.rotor.rim = bodies.rim(body);
         mover.enter(|_| Work { friction, ..default() });
         for ((contact, response), blow) in contacts.zip(responses).zip(&*blows) {
+            let response =
+                Response { applied: Applied { is_shared: true, ..response.applied }, ..response };
             let impact = message(context, mover, &contact, &response, before.velocity);
             impact.filter(|_| blow.impulse > 0.0).into_iter().for_each(&mut report);
         }

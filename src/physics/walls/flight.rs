@@ -100,9 +100,10 @@ pub(crate) fn finish(
 /// Enters all that walls have done to `mover` since `before`, apart from their friction.
 #[inline]
 fn enter_impacts(context: &StepContext, mover: &mut Mover, before: &Mover) {
-    if let (Some(work), Some(earlier)) = (&mut mover.work, before.work) {
+    if let (Some(mut work), Some(earlier)) = (mover.work, before.work) {
         let lift = -context.settings.gravity.dot(mover.position - before.position);
         let friction = work.friction - earlier.friction;
-        work.bounces += kinetic(mover.velocity) - kinetic(before.velocity) + lift - friction;
+        work.bounces += mover.kinetic() - before.kinetic() + lift - friction;
+        mover.work = Some(work);
     }
 }

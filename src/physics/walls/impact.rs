@@ -23,8 +23,8 @@ pub(super) fn strike(
     mut report: impl FnMut(Bounce),
 ) {
     let (separation, before) = (wall.facet.separation(mover.position), mover.velocity);
-    let contact = facet_contact(mover, &wall, separation.normal, acceleration);
-    let touches = WallTouches::new(context.walls, mover.position, mover.hitbox);
+    let contact = facet_contact(context, mover, &wall, separation.normal, acceleration);
+    let touches = WallTouches::new(context.walls, mover);
     if touches.oppose(contact.normal) {
         mover.position = wall.facet.snap(mover.position);
         return pinch(context, mover, &contact).into_iter().for_each(report);
@@ -59,7 +59,7 @@ pub(super) fn bounce(
 #[inline]
 fn apply(context: &StepContext, mover: &mut Mover, contact: &Contact) -> Response {
     let response = context.respond(mover, contact);
-    mover.velocity = response.velocity;
+    (mover.velocity, mover.rotor.rim) = (response.velocity, response.rims[1]);
     mover.enter(|_| Work { friction: response.friction_work, ..default() });
     response
 }
@@ -86,6 +86,8 @@ pub(crate) fn message(
         velocity_before: before,
         velocity_after: mover.velocity,
         other_velocity: contact.wall_velocity,
+        spin_before: (response.rims[0] / mover.hitbox.inradius()).to_degrees(),
+        spin_after: (mover.rotor.rim / mover.hitbox.inradius()).to_degrees(),
         applied: response.applied,
     })
 }
@@ -94,11 +96,11 @@ pub(crate) fn message(
 /// pass it back and forth without end, and the limit of that is a stop.
 fn is_wedged(context: &StepContext, mover: &Mover, normal: DVec2, acceleration: DVec2) -> bool {
     let mut wedged = false;
-    context.walls.touching(mover.position, mover.hitbox, |other, its_normal| {
+    context.walls.touching(mover, |other, its_normal| {
         wedged |= its_normal.dot(normal) < 0.0
             && -its_normal.dot(mover.velocity) > Facet::grazing_speed(mover.velocity)
             && context
-                .respond(mover, &facet_contact(mover, &other, its_normal, acceleration))
+                .respond(mover, &facet_contact(context, mover, &other, its_normal, acceleration))
                 .settles;
     });
     wedged
@@ -106,6 +108,7 @@ fn is_wedged(context: &StepContext, mover: &Mover, normal: DVec2, acceleration: 
 
 /// How `mover`, under `acceleration`, touches a fixed wall.
 pub(crate) fn facet_contact(
+    context: &StepContext,
     mover: &Mover,
     wall: &WallFacet,
     normal: DVec2,
@@ -116,5 +119,9 @@ pub(crate) fn facet_contact(
     let pressing = (-normal.dot(mover.pull)).max(-normal.dot(acceleration))
         - wall.facet.curvature() * along * along;
     let (piece, pressing) = (wall.piece, pressing.max(0.0));
-    Contact { piece, normal, pressing, wall_velocity: DVec2::ZERO, time: 0.0 }
+    let wall_velocity = match context.walls.belt(piece, 0.0, mover.position, normal) {
+        0.0 => DVec2::ZERO,
+        belt => normal.perp() * belt,
+    };
+    Contact { piece, normal, pressing, wall_velocity, time: 0.0 }
 }

@@ -1,13 +1,20 @@
 //! The border and every wall, cut into pieces and arranged for quick search.
 
-use bevy::{ecs::system::SystemChangeTick, math::DVec2, prelude::*};
+use std::{hash::BuildHasher, num::NonZero, ops::Range};
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemChangeTick},
+    math::DVec2,
+    platform::hash::FixedHasher,
+    prelude::*,
+};
 
 use super::{
     moving::{MovingWall, MovingWalls},
     wall_map::WallMap,
 };
 use crate::physics::{
-    Obstacle, Surface, Wall, WallId, WorldSettings,
+    Mover, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
     geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Separation, Tree},
 };
 
@@ -23,17 +30,25 @@ pub(crate) struct WallIndex {
     size: DVec2,
     /// The arena, less [`MARGIN`].
     interior: Bounds,
-    /// The four borders, then the walls in the order they were added. Each has its `owners` index.
+    /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
+    /// has its `owners` index.
     pieces: Vec<(Piece, u32)>,
     owners: Vec<(Obstacle, Surface)>,
     /// A checksum of the walls' entities. Disabling one and enabling another changes nothing else.
     roll: u64,
+    /// By body, and a checksum of their ropes.
+    rings: EntityHashMap<Ring>,
+    pub ropes: u64,
     /// Of the fixed walls only.
     tree: Tree,
     /// Of the fixed walls, and of everywhere that the moving ones go.
     map: WallMap,
     pub moving: MovingWalls,
 }
+
+/// The first piece of a rope. A rod has one more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ring(NonZero<u32>);
 
 /// A facet of one of the index's pieces.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +65,7 @@ pub(crate) fn refresh_walls(world: &mut World) {
 pub(crate) fn index_walls(
     (settings, now): (Res<WorldSettings>, SystemChangeTick),
     walls: Query<(&WallId, Entity, Ref<Wall>)>,
+    ropes: Query<(Entity, &Rope)>,
     mut index: ResMut<WallIndex>,
 ) {
     // It runs in several places, and only the first to see a change should pay for it.
@@ -59,15 +75,25 @@ pub(crate) fn index_walls(
     };
     let present = (walls.iter())
         .fold(0, |sum: u64, (_, entity, _)| sum.wrapping_add(entity.to_bits().wrapping_pow(2)));
+    let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
+    let tied = ropes().fold(0, |sum: u64, (body, rope)| {
+        let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
+        sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
+    });
     let is_stale = index.size != settings.size
-        || index.owners.len() != walls.count() + 1
+        || index.owners.len() != walls.count() + index.rings.len() + 1
+        || index.ropes != tied
         || index.roll != present
         || walls.iter().any(|(_, _, wall)| is_newer(&wall));
     if is_stale {
         let in_order = walls.iter().sort::<&WallId>();
         *index =
             WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
-        index.roll = present;
+        (index.roll, index.ropes) = (present, tied);
+        for (body, rope) in ropes() {
+            let ring = index.add_rope(rope);
+            index.rings.extend(ring.map(|ring| (body, ring)));
+        }
     }
 }
 
@@ -115,9 +141,68 @@ impl WallIndex {
             pieces,
             owners,
             roll: 0,
+            rings: default(),
+            ropes: 0,
             map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes)),
             tree: Tree::new(&mut leaves),
             moving: MovingWalls::new(moving),
+        }
+    }
+
+    pub fn add_rope(&mut self, rope: &Rope) -> Option<Ring> {
+        let ring = Ring(NonZero::new(self.pieces.len() as u32).filter(|_| rope.is_valid())?);
+        let (center, radius, owner) = (rope.anchor, rope.length, self.owners.len() as u32);
+        let sides = [-1.0, 1.0].into_iter().take(1 + usize::from(rope.is_rod));
+        self.pieces.extend(sides.map(|side| (Piece::Ring { center, radius, side }, owner)));
+        let restitution = Some(if rope.is_rod { 0.0 } else { rope.restitution });
+        let (friction, rolling_resistance) = (Some(0.0), Some(0.0));
+        let surface = Surface { restitution, friction, rolling_resistance, ..default() };
+        self.owners.push((Obstacle::Rope, surface));
+        Some(ring)
+    }
+
+    pub fn ring_of(&self, body: Entity) -> Option<Ring> {
+        self.rings.get(&body).copied()
+    }
+
+    #[inline]
+    pub fn ring_pieces(&self, ring: Option<Ring>) -> Range<u32> {
+        let Some(first) = ring.map(|ring| ring.0.get()) else { return 0..0 };
+        let owner = |piece: u32| self.pieces.get(piece as usize).map(|&(_, owner)| owner);
+        first..first + 1 + u32::from(owner(first + 1) == owner(first))
+    }
+
+    #[inline]
+    pub fn is_ring(&self, piece: u32) -> bool {
+        matches!(self.piece(piece), Piece::Ring { .. })
+    }
+
+    /// How fast a piece's surface moves along the tangent, where it has this `normal` for a body at
+    /// `position`. The tangent is the normal turned counter-clockwise.
+    #[inline]
+    pub fn belt(&self, piece: u32, time: f64, position: DVec2, normal: DVec2) -> f64 {
+        let Some(speed) = self.owner(piece).1.belt else { return 0.0 };
+        let way = match self.piece_at(piece, time) {
+            Piece::Segment { normal: left, .. } => -left.perp(),
+            Piece::Arc { center, .. } => (position - center).normalize_or_zero().perp(),
+            Piece::Border { .. } | Piece::Ring { .. } => DVec2::ZERO,
+        };
+        speed * normal.perp_dot(way)
+    }
+
+    /// The velocity of the surface that a `hitbox` at `position` touches with this `normal`.
+    #[inline]
+    pub fn surface_velocity(
+        &self,
+        piece: u32,
+        time: f64,
+        (position, hitbox): (DVec2, RoundedBox),
+        normal: DVec2,
+    ) -> DVec2 {
+        let wall = self.velocity(piece, time, position + hitbox.contact_offset(normal));
+        match self.belt(piece, time, position, normal) {
+            0.0 => wall,
+            belt => wall + normal.perp() * belt,
         }
     }
 
@@ -186,6 +271,18 @@ impl WallIndex {
         }
     }
 
+    /// The same, and then the pieces of a body's own `ring`.
+    #[inline]
+    pub fn search_with(
+        &self,
+        ring: Option<Ring>,
+        mut area: Bounds,
+        mut visit: impl FnMut(u32, &mut Bounds),
+    ) {
+        self.search(area, &mut visit);
+        self.ring_pieces(ring).for_each(|piece| visit(piece, &mut area));
+    }
+
     /// Whether a moving wall may get to `area` in the first `seconds` of the tick.
     pub fn can_be_reached(&self, area: Bounds, seconds: f64) -> bool {
         let around = RoundedBox { core: DVec2::ZERO, radius: 0.5 * area.size().length() };
@@ -196,14 +293,13 @@ impl WallIndex {
         is_reached
     }
 
-    /// Visits each facet that `hitbox` touches at `position`, with its normal.
+    /// Visits each facet that a body touches, with its normal.
     pub fn touching(
         &self,
-        position: DVec2,
-        hitbox: RoundedBox,
+        &Mover { position, hitbox, ring, .. }: &Mover,
         mut visit: impl FnMut(WallFacet, DVec2),
     ) {
-        self.search(Bounds::around(position, hitbox.half_size()), |piece, _| {
+        self.search_with(ring, Bounds::around(position, hitbox.half_size()), |piece, _| {
             self.piece(piece).facets(hitbox, &mut |facet| {
                 if let Some(normal) = facet.touched_at(position) {
                     visit(WallFacet { facet, piece }, normal);
@@ -217,12 +313,12 @@ impl WallIndex {
         &self,
         path: &Path,
         duration: f64,
-        hitbox: RoundedBox,
+        (hitbox, ring): (RoundedBox, Option<Ring>),
         rides: Option<&Facet>,
     ) -> Option<(f64, WallFacet)> {
         let swept = |time: f64| path.bounds(time).grown(hitbox.half_size());
         let mut first: Option<(f64, WallFacet)> = None;
-        self.search(swept(duration), |piece, area| {
+        self.search_with(ring, swept(duration), |piece, area| {
             self.piece(piece).facets(hitbox, &mut |facet| {
                 if rides.is_some_and(|ridden| ridden.shares_circle_with(&facet)) {
                     return;

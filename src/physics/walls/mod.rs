@@ -19,7 +19,7 @@ mod wall_map;
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
-pub(crate) use index::{WallFacet, WallIndex, advance_walls, index_walls, refresh_walls};
+pub(crate) use index::{Ring, WallFacet, WallIndex, advance_walls, index_walls, refresh_walls};
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use shove::{Trapped, carry, depenetrate_riders, push_by_drag};
 pub(crate) use touch::WallTouches;

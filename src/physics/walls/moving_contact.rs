@@ -166,10 +166,16 @@ fn bear(
     let normal = contact.normal;
     let push = contact.approach(mover.velocity) / mean_normal.dot(normal);
     let borne = mover.velocity + mean_normal * push;
-    let grip = push * context.friction(contact.piece);
-    let slip = normal.perp_dot(borne - contact.wall_velocity);
-    let gripped = borne - normal.perp() * slip.max(-grip).min(grip);
-    let friction = (gripped - borne).dot(gripped.midpoint(mover.velocity));
+    let (traction, rotor) = (context.traction(contact.piece), mover.rotor);
+    let (speed, most) = (normal.perp_dot(borne - contact.wall_velocity), push * traction.friction);
+    let loss = match rotor.rotates() {
+        true => -traction.bear(speed, &mut mover.rotor, push).impulse(),
+        false => speed.max(-most).min(most),
+    };
+    let gripped = borne - normal.perp() * loss;
+    mover.rotor.turned += (mover.rotor.rim - rotor.rim) * (0.5 * duration);
+    let friction = (gripped - borne).dot(gripped.midpoint(mover.velocity))
+        + (mover.rotor.kinetic() - rotor.kinetic());
     mover.enter(|_| Work { friction, ..Work::default() });
     mover.position += (gripped - mover.velocity) * (0.5 * duration);
     mover.velocity = context.settings.within_speed_limit(gripped);
@@ -205,8 +211,8 @@ fn contact_with(
     hitbox: RoundedBox,
 ) -> Contact {
     let Separation { gap, normal } = context.walls.separation(piece, time, path.position, hitbox);
-    let point = path.position + hitbox.contact_offset(normal);
-    let wall_velocity = context.walls.velocity(piece, time, point);
+    let wall_velocity =
+        context.walls.surface_velocity(piece, time, (path.position, hitbox), normal);
     let relative = path.velocity - wall_velocity;
     // Looking a moment ahead takes in the pull, the wall's curve and its acceleration at once.
     let moment = (0.01 * hitbox.inradius() / relative.length()).min(1e-4);

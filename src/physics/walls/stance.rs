@@ -1,14 +1,14 @@
 //! Lying and sliding on walls.
 //!
 //! Nothing is remembered from tick to tick: a body is on a wall when it touches it and does not move
-//! across it. So a changed setting acts at once, and position and velocity are the whole state.
+//! across it. So a changed setting acts at once, and position, velocity and spin are the whole state.
 
 use bevy::math::DVec2;
 
 use super::{StepContext, impact::facet_contact, index::WallFacet, touch::WallTouches};
 use crate::physics::{
     Mover,
-    contact::Slide,
+    contact::{Prop, Slide, whirl},
     geometry::{Facet, Path},
 };
 
@@ -19,8 +19,8 @@ const MOST_SUPPORTS: usize = 6;
 pub(super) enum Stance {
     Free,
     Sliding(Slide),
-    /// Kept still by a corner or by friction.
-    Held,
+    /// Kept on the spot by a corner or by friction, with its rim's acceleration and how long that lasts.
+    Held(f64, f64),
     /// Lying on a spring or a trampoline, which acts at once.
     Thrown(WallFacet),
 }
@@ -38,28 +38,43 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
     };
     let mut stance = Stance::Free;
     for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
-        if !context.respond(mover, &facet_contact(mover, &wall, normal, DVec2::ZERO)).settles
-            && !WallTouches::new(context.walls, mover.position, mover.hitbox).oppose(normal)
+        if !context
+            .respond(mover, &facet_contact(context, mover, &wall, normal, DVec2::ZERO))
+            .settles
+            && !WallTouches::new(context.walls, mover).oppose(normal)
         {
             return Stance::Thrown(wall);
         }
-        let (support, friction) = ((wall.facet, normal), context.friction(wall.piece));
+        let Prop { traction, belt, .. } = prop(context, mover, &(wall, normal));
+        let (support, friction) = ((wall.facet, normal), (traction, belt));
         let damping = |time| context.damping(time);
         let slide = Slide::new(mover, support, friction, remaining, context.settings, damping);
-        let Some(slide) = slide else { return Stance::Held };
-        let is_blocked =
-            supports().any(|other| other.0.facet != wall.facet && sinks_into(&slide.path, other));
-        if !is_blocked {
-            return Stance::Sliding(slide);
-        }
-        stance = Stance::Held;
+        let Some(slide) = slide else { return Stance::Held(0.0, remaining) };
+        let blocks =
+            |other: &&Support| other.0.facet != wall.facet && sinks_into(&slide.path, other);
+        let Some(other) = supports().find(blocks) else { return Stance::Sliding(slide) };
+        let (gain, duration) = match mover.rotor.rotates() {
+            true => whirl(
+                mover.rotor,
+                mover.pull,
+                [&(wall, normal), other].map(|support| prop(context, mover, support)),
+            ),
+            false => (0.0, remaining),
+        };
+        stance = Stance::Held(gain, duration.min(remaining));
     }
     stance
 }
 
+#[inline]
+fn prop(context: &StepContext, mover: &Mover, &(wall, normal): &Support) -> Prop {
+    let belt = context.walls.belt(wall.piece, 0.0, mover.position, normal);
+    Prop { normal, traction: context.traction(wall.piece), belt }
+}
+
 /// The facets that `mover` touches without moving across them.
 fn find_supports(context: &StepContext, mover: &Mover, supports: &mut [Option<Support>]) {
-    context.walls.touching(mover.position, mover.hitbox, |wall, normal| {
+    context.walls.touching(mover, |wall, normal| {
         // A curve's normal is as uncertain as the position, times its curvature.
         let blur = 1.0 + 100.0 * wall.facet.curvature().abs();
         if normal.dot(mover.velocity).abs() > blur * Facet::grazing_speed(mover.velocity) {

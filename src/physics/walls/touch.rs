@@ -3,7 +3,10 @@
 use bevy::math::DVec2;
 
 use super::{WallIndex, index::WallFacet};
-use crate::physics::geometry::{Bounds, RoundedBox, SKIN, Separation, TOUCH};
+use crate::physics::{
+    Mover,
+    geometry::{Bounds, SKIN, Separation, TOUCH},
+};
 
 /// More distinct walls than this at one place add nothing that matters.
 const MOST: usize = 6;
@@ -21,20 +24,24 @@ pub(crate) struct WallTouch {
 pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
 
 impl WallTouches {
-    pub fn new(walls: &WallIndex, position: DVec2, hitbox: RoundedBox) -> Self {
-        Self::within(TOUCH, walls, position, hitbox)
+    pub fn new(walls: &WallIndex, mover: &Mover) -> Self {
+        Self::within(TOUCH, walls, mover)
     }
 
     /// Curved walls count from as far as `reach`.
-    pub fn within(reach: f64, walls: &WallIndex, position: DVec2, hitbox: RoundedBox) -> Self {
-        let mut touches = Self::default();
-        walls.search(Bounds::around(position, hitbox.half_size() + reach), |piece, _| {
-            walls.piece(piece).facets(hitbox, &mut |facet| {
-                if let Some(Separation { gap, normal }) = facet.touch(reach, position) {
-                    touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
-                }
-            });
-        });
+    pub fn within(reach: f64, walls: &WallIndex, mover: &Mover) -> Self {
+        let (Mover { position, hitbox, ring, .. }, mut touches) = (*mover, Self::default());
+        walls.search_with(
+            ring,
+            Bounds::around(position, hitbox.half_size() + reach),
+            |piece, _| {
+                walls.piece(piece).facets(hitbox, &mut |facet| {
+                    if let Some(Separation { gap, normal }) = facet.touch(reach, position) {
+                        touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
+                    }
+                });
+            },
+        );
         touches
     }
 

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Key, Keys, Value, forms::*, key};
 use crate::physics::{
-    Hitbox, Law, Surface, WallMotion,
+    Hitbox, Law, Rope, Surface, WallMotion,
     WallShape::{self, Circle, Polyline},
     Wheel, WorldSettings,
 };
@@ -34,6 +34,9 @@ pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
     key!("restitution", restitution, Field::restitution, always),
     key!("law", law, Field::word of Law),
     key!("friction", friction, Field::number(FRICTION)),
+    key!("inertia", inertia, Field::inertia),
+    key!("grip", grip, Field::number(SHARE)),
+    key!("rolling_resistance", rolling_resistance, Field::number(SHARE)),
     key!("drag", drag, Field::number(0.0..=10_000.0)),
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
     key!("ball_collisions", ball_collisions, Field::boolean),
@@ -65,13 +68,23 @@ pub(crate) const KIND: Keys<BodyKind> = Keys(&[
     key!("box", BodyKind { hitbox: Hitbox::Box { size }, .. } => *size, Field::size(0.002..=10_000.0), always),
     key!("mass", mass, Field::number(1e-12..=1e18)),
     key!("restitution", restitution, Field::restitution),
+    key!("inertia", inertia, Field::inertia),
+    key!("spin", spin, Field::number(SPIN)),
     key!("look", appearance.look, Field::word of Look),
     key!("color", appearance.color, Field::color),
 ]);
 
 pub(crate) const NAME: Keys<Body> = Keys(&[key!("name", name, Field::text)]);
 pub(crate) const ID: Keys<Body> = Keys(&[key!("id", ball => ball.id.0, counter)]);
-pub(crate) const BOUNCES: Keys<Body> = Keys(&[key!("bounces", bounces, counter)]);
+pub(crate) const HISTORY: Keys<Body> =
+    Keys(&[key!("bounces", bounces, counter), key!("angle", angle, Field::number(VAST))]);
+
+/// Of a ball's `string` or `rod`.
+pub(crate) const ROPE: Keys<Rope> = Keys(&[
+    key!("anchor", anchor, point, required "[0, 1]"),
+    key!("length", length, Field::number(ROPE_LENGTH), always),
+    key!("restitution", restitution, Field::restitution),
+]);
 
 pub(crate) const BALL: Keys<Body> = Keys(&[
     key!("position", motion.position, point, required "[0, 1]"),
@@ -109,6 +122,9 @@ pub(crate) const SHAPE: Keys<WallShape> = Keys(&[
 pub(crate) const SURFACE: Keys<Surface> = Keys(&[
     key!("restitution", restitution, Field::restitution),
     key!("friction", friction, Field::number(FRICTION)),
+    key!("grip", grip, Field::number(SHARE)),
+    key!("rolling_resistance", rolling_resistance, Field::number(SHARE)),
+    key!("belt", belt, Field::number(-1_000.0..=1_000.0)),
     key!("launch_vx", launch_vx, Field::number(VELOCITY)),
     key!("launch_vy", launch_vy, Field::number(VELOCITY)),
 ]);

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use bevy::math::DVec2;
 
-use crate::physics::{Law, geometry::Bounds};
+use crate::physics::{Inertia, Law, geometry::Bounds};
 use crate::scene::{
     ColorBy, Follow, Look,
     fixture::Sense,
@@ -38,6 +38,10 @@ values! {
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
     Law, Follow, ColorBy, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Inertia: |it| match word(&Self::WORDS, *it) {
+        "" => it.0.toml().to_string(),
+        name => format!("\"{name}\""),
+    };
     [u8; 3]: |color| format!("\"#{:02x}{:02x}{:02x}\"", color[0], color[1], color[2]);
     [f64; 2]: |pair| row(*pair);
     DVec2: |point| row(point.to_array());

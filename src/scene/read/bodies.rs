@@ -2,18 +2,60 @@
 
 use bevy::{math::DVec2, prelude::default};
 
-use super::{ball_keys, check_in_arena, home, whole};
+use super::{ROPES, ball_keys, check_in_arena, home, whole};
 use crate::physics::{
-    BodyId, Hitbox, Velocity, WorldSettings, geometry::Bounds, pairs::links::Link,
+    BodyId, Hitbox, Rope, Velocity, WorldSettings, geometry::Bounds, pairs::links::Link,
+    rope::TOLERATED_STRAIN,
 };
 use crate::scene::{
-    Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, table::Table,
+    Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, limits::ROPE_LENGTH,
+    table::Table,
 };
 
-pub(super) fn kind(table: &Table) -> Result<BodyKind, SceneError> {
+/// What a click spawns may be meant for another `world`, and has none.
+pub(super) fn kind(table: &Table, world: Option<&WorldSettings>) -> Result<BodyKind, SceneError> {
     table.exclusive("radius", &["box"])?;
     let hitbox = if table.has(&["box"]) { Hitbox::Box { size: DVec2::ONE } } else { default() };
-    KIND.read(table, BodyKind::plain(hitbox))
+    let kind = KIND.read(table, BodyKind::plain(hitbox))?;
+    let is_box = table.has(&["box"]);
+    if is_box && (kind.spin != 0.0 || kind.inertia.is_some_and(|inertia| inertia.0 > 0.0)) {
+        table.warn(cause!("box-spin", "a box never rotates, so its inertia and spin do nothing"));
+    } else if kind.spin != 0.0 && world.is_some_and(|world| !kind.rotates(world)) {
+        table.warn(cause!(
+            "needs-inertia",
+            "its spin does nothing without an inertia, as in inertia = \"disc\""
+        ));
+    }
+    Ok(kind)
+}
+
+/// Moves a ball that is a little beyond its rope, as typed digits leave it, to where that allows.
+fn rope(ball: &Table, position: &mut DVec2) -> Result<Option<Box<Rope>>, SceneError> {
+    ball.exclusive("string", &["rod"])?;
+    let is_rod = ball.has(&["rod"]);
+    let Some(table) = ball.inner(ROPES[usize::from(is_rod)], "{ anchor = [0, 1], length = 1 }")?
+    else {
+        return Ok(None);
+    };
+    table.check_keys(ROPE.names().filter(|&key| !(is_rod && key == "restitution")), |_| None)?;
+    let mut rope = ROPE.read(&table, Rope { is_rod, ..Rope::string(DVec2::ZERO, 0.0) })?;
+    let distance = position.distance(rope.anchor);
+    if rope.length == 0.0 {
+        rope.length = distance.clamp(*ROPE_LENGTH.start(), *ROPE_LENGTH.end());
+    }
+    if rope.strain(*position) > 0.01 * rope.length {
+        return Err(table.error(cause!(
+            "rope-length",
+            "the ball is {distance} m from the anchor, which a length of {length} does not allow. Move \
+             the ball, or leave the length out.",
+            distance = (distance * 1e4).round() / 1e4,
+            length = rope.length
+        )));
+    }
+    if rope.strain(*position) > TOLERATED_STRAIN {
+        *position = rope.nearest(*position);
+    }
+    Ok(Some(Box::new(rope)))
 }
 
 pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result<Body, SceneError> {
@@ -26,11 +68,12 @@ pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result
         let (heading, speed) = AIM.read(table, default())?;
         ball.motion.velocity = Velocity::from_heading(heading, speed).0;
     }
-    ball = [NAME, ID, BOUNCES].iter().try_fold(ball, |ball, keys| keys.read(table, ball))?;
+    ball = [NAME, ID, HISTORY].iter().try_fold(ball, |ball, keys| keys.read(table, ball))?;
     table.refuse((ball.id.0 < next_id).then_some("id"), || {
         cause!("ids-rise", "must be {next_id} or more, as ids rise through the file", next_id)
     })?;
-    ball.kind = kind(table)?;
+    ball.kind = kind(table, Some(world))?;
+    ball.rope = rope(table, &mut ball.motion.position)?;
     if ball.kind.appearance.look.turns() {
         ball.wheel = Some(Box::new(WHEEL.read(table, default())?));
     } else {
@@ -52,7 +95,7 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
             cause!("region-outside", "is not within the arena, [-{x}, -{y}, {x}, {y}]", x, y)
         },
     )?;
-    Ok(Swarm { kind: kind(table)?, origin: table.origin(), ..swarm })
+    Ok(Swarm { kind: kind(table, Some(world))?, origin: table.origin(), ..swarm })
 }
 
 pub(super) fn resumption(table: &Table) -> Result<Resumption, SceneError> {

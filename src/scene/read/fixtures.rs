@@ -41,7 +41,7 @@ pub(super) fn emitter(table: &Table, world: &WorldSettings) -> Result<Emitter, S
     table.check_keys(EMITTER.names().chain(KIND.names()), home)?;
     let emitter = EMITTER.read(table, default())?;
     check_in_arena(table, emitter.position, world)?;
-    Ok(Emitter { kind: kind(table)?, ..emitter })
+    Ok(Emitter { kind: kind(table, Some(world))?, ..emitter })
 }
 
 pub(super) fn zone(table: &Table, role: Role) -> Result<Zone, SceneError> {

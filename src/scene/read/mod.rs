@@ -23,13 +23,15 @@ use fixtures::{emitter, wall, zone};
 const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain goal hazard gem \
     level solution rally state";
 
+const ROPES: [&str; 2] = ["string", "rod"];
+
 fn top_keys() -> impl Iterator<Item = &'static str> + Clone {
     ["format"].into_iter().chain(TOP.names()).chain(TABLES.split(' '))
 }
 
 fn ball_keys() -> impl Iterator<Item = &'static str> + Clone {
     let start = NAME.names().chain(BALL.names()).chain(AIM.names());
-    start.chain(KIND.names()).chain(ID.names()).chain(BOUNCES.names())
+    start.chain(KIND.names()).chain(ID.names()).chain(HISTORY.names()).chain(ROPES)
 }
 
 /// Where a key goes that was put in the wrong table.
@@ -78,7 +80,7 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     }
     if let Some(table) = top.table("click")? {
         table.check_keys(KIND.names(), home)?;
-        scene.presentation.click = Some(kind(&table)?);
+        scene.presentation.click = Some(kind(&table, None)?);
     }
     if let Some(table) = top.table("world")? {
         scene.world = world(&table)?;

@@ -4,13 +4,13 @@ use bevy_egui::egui::Ui;
 
 use super::{HEADING, POSITION, SPEED};
 use crate::app::{
-    language::phrase,
+    language::{phrase, tr},
     panel::{
-        kind,
-        widgets::{Dial, row, text_row},
+        kind, toolbar,
+        widgets::{Dial, options, row, text_row},
     },
 };
-use crate::physics::{Velocity, WorldSettings};
+use crate::physics::{Rope, Velocity, WorldSettings};
 use crate::scene::{Body, keys::WORLD, limits};
 
 const HEIGHT: Dial =
@@ -20,6 +20,11 @@ pub(super) const VELOCITY: Dial = Dial {
     allowed: -*limits::MAX_SPEED.end()..=*limits::MAX_SPEED.end(),
     ..SPEED
 };
+
+const ANCHOR: Dial = Dial { name: phrase!("rope-anchor"), ..POSITION };
+const LENGTH: Dial =
+    Dial { name: phrase!("wall-length"), allowed: limits::ROPE_LENGTH, ..POSITION };
+const SNAP: Dial = Dial { name: phrase!("rope-k"), ..kind::OWN_RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
     POSITION.pair(ui, &mut body.motion.position);
@@ -37,9 +42,28 @@ pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
     if fields.changed() {
         body.motion.velocity = Velocity::from_heading(heading, speed).0;
     }
-    kind::show(ui, &mut body.kind, settings.restitution);
+    kind::show(ui, &mut body.kind, settings);
+    if let Some(own) = &mut body.rope
+        && !rope(ui, own)
+    {
+        body.rope = None;
+    }
     let mut name = body.name.clone().unwrap_or_default();
     if text_row(ui, phrase!("name"), &mut name) {
         body.name = Some(name).filter(|name| !name.is_empty());
     }
+}
+
+/// Says whether it is to be kept.
+fn rope(ui: &mut Ui, rope: &mut Rope) -> bool {
+    let is_cut = ui.horizontal(|ui| {
+        options(ui, &mut rope.is_rod, &toolbar::ROPES);
+        ui.button(format!("{} {}", egui_phosphor::regular::SCISSORS, tr!("rope-untie"))).clicked()
+    });
+    ANCHOR.pair(ui, &mut rope.anchor);
+    LENGTH.row(ui, &mut rope.length);
+    if !rope.is_rod {
+        SNAP.row(ui, &mut rope.restitution);
+    }
+    !is_cut.inner
 }

@@ -35,7 +35,7 @@ pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettin
     let mut limit = emitter.limit as f64;
     LIMIT.row(ui, &mut limit);
     emitter.limit = limit.round() as usize;
-    kind::show(ui, &mut emitter.kind, settings.restitution);
+    kind::show(ui, &mut emitter.kind, settings);
 }
 
 pub(super) fn zone(ui: &mut Ui, zone: &mut Zone) {

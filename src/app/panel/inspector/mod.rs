@@ -91,7 +91,7 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
     }
     let before = selection.bodies.first()?.1.kind;
     let mut after = before;
-    kind::show(ui, &mut after, settings.restitution);
+    kind::show(ui, &mut after, settings);
     let changed = |(_, body): &(_, Body)| Body {
         kind: with_change(body.kind, before, after),
         ..body.clone()
@@ -109,6 +109,8 @@ fn with_change(mut kind: BodyKind, before: BodyKind, after: BodyKind) -> BodyKin
     carry(&mut kind.hitbox, before.hitbox, after.hitbox);
     carry(&mut kind.mass, before.mass, after.mass);
     carry(&mut kind.restitution, before.restitution, after.restitution);
+    carry(&mut kind.inertia, before.inertia, after.inertia);
+    carry(&mut kind.spin, before.spin, after.spin);
     carry(&mut kind.appearance.look, before.appearance.look, after.appearance.look);
     carry(&mut kind.appearance.color, before.appearance.color, after.appearance.color);
     kind

@@ -8,6 +8,7 @@ use crate::app::{
     language::phrase,
     panel::{
         kind::{OWN_RESTITUTION, RADIUS},
+        spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
         widgets::{Dial, Unit, switch},
         world::FRICTION,
@@ -28,6 +29,9 @@ const LENGTH: Dial = Dial { name: phrase!("wall-length"), allowed: limits::RADIU
 const SWEEP: Dial = Dial { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
 const OWN_FRICTION: Dial =
     Dial { name: phrase!("own-friction"), allowed: SURFACE.range("friction"), ..FRICTION };
+const OWN_GRIP: Dial = Dial { name: phrase!("own-grip"), ..GRIP };
+const OWN_ROLLING: Dial = Dial { name: phrase!("own-rolling"), ..ROLLING_RESISTANCE };
+const BELT: Dial = Dial { name: phrase!("belt-speed"), allowed: SURFACE.range("belt"), ..VELOCITY };
 const LAUNCH_VX: Dial = Dial { name: phrase!("launch-vx"), ..VELOCITY };
 const LAUNCH_VY: Dial = Dial { name: phrase!("launch-vy"), ..VELOCITY };
 const SPIN: Dial = Dial::new(
@@ -52,7 +56,10 @@ pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
     shape(ui, wall);
     OWN_RESTITUTION.optional(ui, &mut wall.surface.restitution, settings.restitution);
     OWN_FRICTION.optional(ui, &mut wall.surface.friction, settings.friction);
+    OWN_GRIP.optional(ui, &mut wall.surface.grip, settings.grip);
+    OWN_ROLLING.optional(ui, &mut wall.surface.rolling_resistance, settings.rolling_resistance);
     ui.scope(|ui| {
+        wall.surface.belt.iter_mut().for_each(|speed| _ = BELT.row(ui, speed));
         if wall.surface.is_spring() {
             LAUNCH_VX.optional(ui, &mut wall.surface.launch_vx, 0.0);
             LAUNCH_VY.optional(ui, &mut wall.surface.launch_vy, 0.0);

@@ -9,7 +9,7 @@ use crate::app::{
     files::FileRequest,
     lab::{
         code::{self, Dialect},
-        explain::{Impact, Rule, Source, Step, Turn},
+        explain::{Impact, Rotation, Rule, Source, Step, Turn},
     },
     language::{pair, phrase, rounded, tr},
     panel::{
@@ -173,6 +173,7 @@ fn impact_rows(impact: &Impact) -> Vec<Row> {
         Source::World => tr!("k-from-world", k = k),
         Source::Body => tr!("k-from-body", k = k),
         Source::Wall => tr!("k-from-wall", k = k),
+        Source::Rope => tr!("k-from-rope", k = k),
         Source::Mean([own, other]) => {
             tr!("k-from-both", k = k, own = number(own), other = number(other))
         }
@@ -196,7 +197,42 @@ fn impact_rows(impact: &Impact) -> Vec<Row> {
     let [before, after] = [bounce.velocity_before, bounce.velocity_after]
         .map(|velocity| format!("{} {}", number(velocity.length()), tr!("unit-speed")));
     rows.push((tr!("speed"), tr!("before-and-after", before = before, after = after), false));
+    if impact.rotation.is_some() {
+        let [before, after] = [bounce.spin_before, bounce.spin_after]
+            .map(|spin| format!("{}°/{}", rounded(spin, 0).replace('-', "−"), tr!("unit-time")));
+        rows.push((tr!("spin"), tr!("before-and-after", before = before, after = after), false));
+    }
     rows
+}
+
+/// The slip, and the change along the surface that would end it. `t` is the tangent.
+fn slip_rows(impact: &Impact, step: &Step, slip: f64, wanted: f64) -> [Row; 2] {
+    let (tangent, unit) = (impact.bounce.normal.perp(), tr!("unit-speed"));
+    let (slipping, changing) = match impact.textbook_rotation() {
+        Some(Rotation { inertia, radius, grip }) => (
+            format!(
+                "s = v·t − ω r = {} − {}",
+                number(step.before.dot(tangent)),
+                factor(impact.bounce.spin_before.to_radians() * radius)
+            ),
+            format!(
+                "−(1 + grip) s κ / (1 + κ) = −{} × {} × {} / {}",
+                number(1.0 + grip),
+                factor(slip),
+                number(inertia),
+                number(1.0 + inertia)
+            ),
+        ),
+        None => ("s".to_owned(), "Δv·t".to_owned()),
+    };
+    [
+        (
+            tr!("step-slip"),
+            format!("{slipping} = {} {unit}      t = {}", number(slip), vector(tangent)),
+            false,
+        ),
+        (tr!("step-impulse"), format!("{changing} = {} {unit}", number(wanted)), false),
+    ]
 }
 
 fn step_rows(impact: &Impact, step: &Step, rows: &mut Vec<Row>) {
@@ -227,6 +263,16 @@ fn step_rows(impact: &Impact, step: &Step, rows: &mut Vec<Row>) {
             tr!("step-friction", friction = number(coefficient), grip = number(grip)),
             String::new(),
         ),
+        Rule::Traction { slip, wanted, limit } => {
+            rows.extend(slip_rows(impact, step, slip, wanted));
+            let verdict = match wanted.abs() > limit {
+                true => tr!("step-capped", limit = number(limit)),
+                false => tr!("step-gripped", limit = number(limit)),
+            };
+            let change = factor(wanted.max(-limit).min(limit));
+            (tr!("friction"), verdict, format!("{v} + {change} × {}", vector(normal.perp())))
+        }
+        Rule::Together => (String::new(), tr!("step-together"), String::new()),
         Rule::Rest => (tr!("step-rest"), "v − (v·n) n".to_owned(), format!("{v} − {dot} × {n}")),
         Rule::Absolute(other) => {
             (tr!("step-absolute"), "v + u".to_owned(), format!("{v} + {}", vector(other)))

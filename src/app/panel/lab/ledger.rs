@@ -15,12 +15,15 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     let mut now = Totals::default();
     bench.bodies.iter().for_each(|body| now.add(body, &world.settings));
     let Work { bounces, friction, drag, seek, edits } = ledger.work;
-    let held = [
+    let mut held = vec![
         (phrase!("ledger-opening"), ledger.opening, colors().faint_text),
         (phrase!("energy-kinetic"), now.kinetic, colors().velocity),
         (phrase!("energy-potential"), now.potential, colors().acceleration),
         (phrase!("energy-total"), now.energy(), colors().cone),
     ];
+    if bench.bodies.iter().any(|(.., (_, spin))| spin.is_some()) {
+        held.insert(2, (phrase!("energy-rotation"), now.rotation, colors().belt));
+    }
     let added = [
         (phrase!("ledger-bounces"), bounces),
         (phrase!("friction"), friction),

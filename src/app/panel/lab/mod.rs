@@ -17,7 +17,7 @@ use crate::app::{
     lab::events::Events,
     language::{phrase, tr},
 };
-use crate::physics::{BodyId, Hitbox, Ledger, Mass, Position, Velocity};
+use crate::physics::{BodyId, Hitbox, Ledger, ledger::EnergyParts};
 use crate::scene::lesson::Page;
 
 const HEIGHT: f32 = 246.0;
@@ -29,7 +29,7 @@ pub(super) struct Bench<'w, 's> {
     ledger: Option<Res<'w, Ledger>>,
     events: ResMut<'w, Events>,
     hitboxes: Query<'w, 's, (&'static BodyId, &'static Hitbox)>,
-    bodies: Query<'w, 's, (&'static Position, &'static Velocity, &'static Hitbox, &'static Mass)>,
+    bodies: Query<'w, 's, EnergyParts<'static>>,
 }
 
 pub(super) fn drawer(root: &mut Ui, controls: &mut Controls, bench: &mut Bench) {

@@ -18,10 +18,11 @@ use crate::scene::lesson::Quantity;
 /// Peaks that are closer than this, in points, share one label.
 const LABEL_SPACING: f32 = 48.0;
 
-pub(super) const QUANTITIES: [(Quantity, Phrase); 5] = [
+pub(super) const QUANTITIES: [(Quantity, Phrase); 6] = [
     (Quantity::Height, phrase!("plot-height")),
     (Quantity::Speed, phrase!("plot-speed")),
     (Quantity::Velocity, phrase!("plot-velocity")),
+    (Quantity::Spin, phrase!("plot-spin")),
     (Quantity::Energy, phrase!("plot-energy")),
     (Quantity::Momentum, phrase!("plot-momentum")),
 ];
@@ -111,6 +112,7 @@ fn lines(quantity: Quantity) -> (Vec<(usize, String, Rgba)>, String) {
         Quantity::Velocity => {
             (vec![(2, "vx".to_owned(), blue), (3, "vy".to_owned(), orange)], tr!("unit-speed"))
         }
+        Quantity::Spin => (vec![(6, tr!("plot-spin"), blue)], format!("°/{}", tr!("unit-time"))),
         Quantity::Energy => {
             let lines = vec![
                 (0, tr!("energy-kinetic"), blue),

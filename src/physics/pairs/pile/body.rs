@@ -4,15 +4,18 @@ use bevy::math::{DVec2, Vec4, Vec4Swizzles};
 
 use super::step::Step;
 use crate::physics::{
-    Motion, Mover,
+    Motion, Mover, Rotor,
     geometry::{Bounds, RoundedBox},
     pairs::member::{FAST, Member, girth},
-    walls::StepContext,
+    walls::{Ring, StepContext},
 };
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Body {
     pub start: Motion,
+    /// As it starts.
+    pub rotor: Rotor,
+    pub ring: Option<Ring>,
     pub pull: DVec2,
     pub hitbox: RoundedBox,
     pub inverse_mass: f64,
@@ -25,6 +28,15 @@ pub(super) struct Body {
     pub slot: u32,
     pub has_strayed: bool,
     pub is_crushed: bool,
+}
+
+/// Every body's state, at the start of a substep or at its end.
+#[derive(Default)]
+pub(super) struct States {
+    /// How far each has moved, and its velocity.
+    pub travel: Vec<Vec4>,
+    /// The speed of its rim. Only a pile in which something rotates keeps these up.
+    pub rims: Vec<f32>,
 }
 
 /// Where a member is expected to stay from `now` on, rounded as the grid has it.
@@ -42,6 +54,8 @@ impl Body {
         let (position, velocity) = member.motion_at(context, now);
         Self {
             start: Motion::new(position, velocity),
+            rotor: Rotor { turned: 0.0, ..member.rotor_at(context, now) },
+            ring: member.ring,
             pull,
             hitbox,
             inverse_mass,
@@ -71,8 +85,19 @@ impl Body {
         after.zw().distance(free).into()
     }
 
-    pub fn mover(&self, motion: Motion) -> Mover {
-        Mover::new(motion, self.pull, self.hitbox, self.restitution)
+    pub fn mover(&self, motion: Motion, rim: f32) -> Mover {
+        let mover = Mover::new(motion, self.pull, self.hitbox, self.restitution);
+        Mover { rotor: self.rotor_with(rim), ring: self.ring, ..mover }
+    }
+
+    /// A rim that nothing has changed keeps all its digits.
+    #[inline]
+    pub fn rotor_with(&self, rim: f32) -> Rotor {
+        if rim == self.rotor.rim as f32 {
+            self.rotor
+        } else {
+            Rotor { rim: rim.into(), ..self.rotor }
+        }
     }
 
     /// How far its centre may move within the leash.

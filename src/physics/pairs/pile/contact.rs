@@ -7,6 +7,7 @@ use bevy::math::{DVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{PART, body::Body, step::Step};
 use crate::physics::{
+    contact::Turning,
     geometry::{RoundedBox, SKIN, Separation, direction},
     pairs::meeting::mean_restitution,
 };
@@ -49,11 +50,17 @@ pub(super) struct Contact {
     /// The springs' forces on the first body, across the surface and along it.
     pub spring: f32,
     pub shear: f32,
+    /// Where a surface turns, the share of the stiffness along it that is left, since a rim gives too.
+    pub firmness: f32,
+    /// See [`Turning::arms`].
+    pub arms: [f32; 2],
 }
 
 /// What a contact does in a substep.
 pub(super) struct Effect {
     pub force: Vec2,
+    /// On the rim of each body.
+    pub twists: [f32; 2],
     /// The power of friction.
     pub rubbing: f32,
     pub is_impact: bool,
@@ -114,8 +121,17 @@ impl Contact {
     pub fn new(bodies: [u32; 2], [a, b]: [&Body; 2], tick: f64) -> Self {
         let size = a.hitbox.inradius().min(b.hitbox.inradius());
         let restitution = mean_restitution(a.restitution, b.restitution);
+        let arms = Turning::arms([(a.rotor, a.hitbox.radius), (b.rotor, b.hitbox.radius)]);
+        let firmness = arms.map_or(1.0, |_| {
+            let (travel, give) = (a.inverse_mass + b.inverse_mass, |body: &Body| {
+                body.inverse_mass * body.rotor.give()
+            });
+            travel / (travel + (give(a) + give(b)))
+        });
         Self {
             bodies,
+            firmness: firmness as f32,
+            arms: arms.map_or([0.0; 2], |[a, b]| [a as f32, b as f32]),
             offset: (a.start.position - b.start.position).as_vec2(),
             radius: (a.hitbox.radius + b.hitbox.radius) as f32,
             size: size as f32,
@@ -167,10 +183,10 @@ impl Contact {
 
     /// It has no branches, so that a loop over contacts runs on vector instructions.
     #[inline(always)]
-    pub fn act<const RUBS: bool>(
+    pub fn act<const RUBS: bool, const SPINS: bool>(
         &mut self,
         (gap, normal): (f32, Vec2),
-        velocity: Vec2,
+        (velocity, rims): (Vec2, [f32; 2]),
         step: &Step,
     ) -> Effect {
         let (parting, slip) = (normal.dot(velocity), normal.perp_dot(velocity));
@@ -189,17 +205,30 @@ impl Contact {
         let push =
             if is_loaded { larger(self.spring - DAMPING * damper * ahead, 0.0) } else { 0.0 };
 
-        let (mut force, mut rubbing) = (normal * push, 0.0);
+        let (mut force, mut twists, mut rubbing) = (normal * push, [0.0; 2], 0.0);
         if RUBS {
+            let within = |most: f32, force: f32| smaller(larger(force, -most), most);
+            let (slip, damper) = if SPINS {
+                (slip - (rims[0] + rims[1]), damper * self.firmness)
+            } else {
+                (slip, damper)
+            };
             let grip = step.friction * push;
-            let held = |force: f32| smaller(larger(force, -grip), grip);
-            self.shear = held(self.shear - SHEAR * STIFFNESS * damper * slip);
-            let hold = held(self.shear - SHEAR * DAMPING * damper * slip);
+            self.shear = within(grip, self.shear - SHEAR * STIFFNESS * damper * slip);
+            let hold = within(grip, self.shear - SHEAR * DAMPING * damper * slip);
             force += normal.perp() * hold;
-            rubbing = if self.is_primary() { hold * slip } else { 0.0 };
+            rubbing = hold * slip;
+            if SPINS {
+                let roll = self.arms[0] * rims[0] - self.arms[1] * rims[1];
+                let brake =
+                    within(step.rolling_resistance * push, -SHEAR * DAMPING * damper * roll);
+                twists = [self.arms[0] * brake - hold, -(self.arms[1] * brake) - hold];
+                rubbing += brake * roll;
+            }
+            rubbing = if self.is_primary() { rubbing } else { 0.0 };
         }
         let borne = if is_loaded { self.spring / stiffness + SET * self.size } else { slop };
-        Effect { force, rubbing, is_impact: is_impact | is_thrown, excess: -gap - borne }
+        Effect { force, twists, rubbing, is_impact: is_impact | is_thrown, excess: -gap - borne }
     }
 
     /// The overlap that its spring accounts for.

@@ -11,7 +11,7 @@ use super::{
     step::Step,
 };
 use crate::physics::{
-    Motion, Work,
+    Motion, Rotor, Work,
     exact_sum::exact_sum,
     geometry::{Bounds, Path},
     ledger::kinetic,
@@ -31,6 +31,7 @@ const SETTLING: f64 = 8.0;
 pub(super) struct Ending {
     pub index: u32,
     pub end: Motion,
+    rotor: Rotor,
     is_calm: bool,
 }
 
@@ -48,7 +49,7 @@ impl Pile {
         self.outcomes.clear();
         let grains = self.parts[..count].iter().flat_map(|part| &part.grains);
         for (index, ((body, &state), grain)) in
-            (0..).zip(self.bodies.iter().zip(&self.states[0]).zip(grains))
+            (0..).zip(self.bodies.iter().zip(&self.states[0].travel).zip(grains))
         {
             if moves_all
                 || grain.is_touched
@@ -56,9 +57,20 @@ impl Pile {
                 || space.member(body.slot).is_in_cluster()
             {
                 let end = body.motion(state);
+                let rotor = match step.spins {
+                    true => {
+                        let turned =
+                            self.parts[index as usize / PART].turned[index as usize % PART];
+                        Rotor {
+                            turned: turned.into(),
+                            ..body.rotor_with(self.states[0].rims[index as usize])
+                        }
+                    }
+                    false => body.rotor,
+                };
                 let is_calm = grain.is_loaded
                     && end.velocity.length_squared() < (CALM_SECONDS * body.weight).powi(2);
-                self.outcomes.push(Ending { index, end, is_calm });
+                self.outcomes.push(Ending { index, end, rotor, is_calm });
             }
         }
         let is_held = self.parts[..count].iter().any(|part| part.walls.have_acted);
@@ -66,7 +78,9 @@ impl Pile {
             self.settle(context.span - now);
         } else if !is_held && context.settings.drag == 0.0 {
             self.restore_momentum(context.span - now);
-            if context.settings.friction == 0.0 {
+            if context.settings.friction == 0.0
+                || self.bodies.iter().all(|body| body.rotor.rotates())
+            {
                 self.restore_angular_momentum();
             }
         }
@@ -74,16 +88,16 @@ impl Pile {
         is_disturbed |= step.is_driven && self.make_room(step, context);
 
         let parts = &mut self.parts[..count];
-        space
-            .threads
-            .for_each(parts.iter_mut(), |part| link(part, &self.bodies, &self.states[0], step));
+        space.threads.for_each(parts.iter_mut(), |part| {
+            link(part, &self.bodies, &self.states[0].travel, step)
+        });
         let is_still = now == 0.0
             && !is_disturbed
             && !parts.iter().any(|part| part.is_hardening)
             && self
                 .outcomes
                 .iter()
-                .all(|outcome| is_still(&self.bodies[outcome.index as usize], outcome.end, step));
+                .all(|outcome| is_still(&self.bodies[outcome.index as usize], outcome, step));
         if is_still {
             self.stand_still(space);
         } else {
@@ -106,6 +120,11 @@ impl Pile {
             let body = &self.bodies[outcome.index as usize];
             let kept = shared.reject_from_normalized(body.pull / body.weight);
             outcome.end.velocity -= (outcome.end.velocity - kept) * loss;
+            if outcome.rotor.rim != body.rotor.rim
+                && outcome.rotor.rim.abs() < CALM_SECONDS * body.weight
+            {
+                outcome.rotor.rim *= 1.0 - loss;
+            }
         }
     }
 
@@ -133,8 +152,12 @@ impl Pile {
         let ends = all.map(|(body, end)| (end, body.inverse_mass.recip()));
         let ((_, before, _), (centre, after, inertia)) =
             (turning(starts, mass), turning(ends, mass));
+        let spun = exact_sum(self.outcomes.iter().map(|outcome| {
+            let Body { rotor, hitbox, inverse_mass, .. } = &self.bodies[outcome.index as usize];
+            rotor.inertia * hitbox.radius * (outcome.rotor.rim - rotor.rim) / inverse_mass
+        }));
         for Ending { end, .. } in self.outcomes.iter_mut().filter(|_| inertia > 0.0) {
-            end.velocity += (end.position - centre).perp() * ((before - after) / inertia);
+            end.velocity += (end.position - centre).perp() * ((before - after - spun) / inertia);
         }
     }
 
@@ -163,7 +186,8 @@ impl Pile {
     fn is_tight(&self, step: &Step) -> bool {
         let parts = &self.parts[..self.bodies.len().div_ceil(PART)];
         parts.iter().flat_map(Part::contacts).any(|contact| {
-            let (gap, _) = contact.separation(&self.bodies, contact.relative(&self.states[0]));
+            let (gap, _) =
+                contact.separation(&self.bodies, contact.relative(&self.states[0].travel));
             f64::from(-gap / contact.size) > EASED * step.crush_depth
         })
     }
@@ -183,8 +207,11 @@ impl Pile {
     /// Puts back the places and the forces that it came with, so that the next tick repeats this one.
     fn stand_still(&mut self, space: &mut Space) {
         for outcome in &mut self.outcomes {
-            outcome.end =
-                Motion::new(self.bodies[outcome.index as usize].start.position, DVec2::ZERO);
+            let body = &self.bodies[outcome.index as usize];
+            outcome.end = Motion::new(body.start.position, DVec2::ZERO);
+            if !spins_freely(body, outcome) {
+                outcome.rotor = Rotor { rim: 0.0, ..body.rotor };
+            }
         }
         let parts = &self.parts[..self.bodies.len().div_ceil(PART)];
         for contact in parts.iter().flat_map(Part::contacts).filter(|contact| contact.is_primary())
@@ -198,15 +225,20 @@ impl Pile {
     fn hand_over(&mut self, space: &mut Space, now: f64) {
         let context = space.context;
         let per_second = (context.span - now).max(1e-12).recip();
-        for &Ending { index, end, .. } in &self.outcomes {
+        for &Ending { index, end, rotor, .. } in &self.outcomes {
             let body = &self.bodies[index as usize];
             space.report.tally_path(context, &space.members[body.slot as usize], now);
-            space.report.enter(|| work(body, end, context));
+            space.report.enter(|| work(body, (end, rotor), context));
             let drift = (end.position - body.start.position) * per_second;
             let member = space.place(body.slot, Motion::new(body.start.position, drift), now);
             (member.mode, member.until, member.ends_early) = (Mode::Packed, context.span, false);
             member.pile = self.number;
+            member.rim = rotor.rim;
             let entity = member.entity;
+            if rotor.rotates() {
+                // Its path turns it evenly, at the speed that it ends with.
+                space.turned[body.slot as usize] += rotor.turned - rotor.rim / per_second;
+            }
             space.report.crushed.extend(body.is_crushed.then_some(entity));
             space.endings[body.slot as usize] = end;
         }
@@ -242,16 +274,25 @@ fn turning(bodies: impl Iterator<Item = (Motion, f64)> + Clone, mass: f64) -> (D
     (centre, momentum, exact_sum(arms.map(|(arm, _, mass)| mass * arm.length_squared())))
 }
 
-fn is_still(body: &Body, end: Motion, step: &Step) -> bool {
+/// Whether it spins, and no friction has got at that.
+fn spins_freely(body: &Body, ending: &Ending) -> bool {
+    ending.rotor.rim == body.rotor.rim && body.rotor.rim != 0.0
+}
+
+fn is_still(body: &Body, ending: &Ending, step: &Step) -> bool {
+    let end = ending.end;
     let drift = (end.position - body.start.position) / step.tick;
     let most = (STILL * step.tick * body.weight).powi(2);
     [drift, end.velocity, body.start.velocity].iter().all(|speed| speed.length_squared() < most)
+        && (spins_freely(body, ending)
+            || ending.rotor.rim.powi(2).max(body.rotor.rim.powi(2)) < most)
 }
 
 /// All of a body's change in energy that is not its pull's is entered as a bounce's.
-fn work(body: &Body, end: Motion, context: &StepContext) -> Work {
+fn work(body: &Body, (end, rotor): (Motion, Rotor), context: &StepContext) -> Work {
     let step = end.position - body.start.position;
-    let bounces = kinetic(end.velocity) - kinetic(body.start.velocity) - body.pull.dot(step);
+    let bounces = kinetic(end.velocity) - kinetic(body.start.velocity) - body.pull.dot(step)
+        + (rotor.kinetic() - body.rotor.kinetic());
     let seek = (body.pull - context.settings.gravity).dot(step);
     Work { bounces, seek, ..Work::default() } * body.inverse_mass.recip()
 }
@@ -277,6 +318,10 @@ fn clear_of_fixed_walls(walls: &WallIndex, body: &Body, wanted: DVec2) -> DVec2 
     let (start, hitbox, fixed) = (body.start.position, body.hitbox, walls.fixed());
     let path = Path::straight(start, wanted - start);
     fixed.pushed_clear(wanted, hitbox).filter(|&clear| fixed.in_sight(start, clear)).unwrap_or_else(
-        || walls.sweep(&path, 1.0, hitbox, None).map_or(start, |(time, _)| path.position_at(time)),
+        || {
+            walls
+                .sweep(&path, 1.0, (hitbox, None), None)
+                .map_or(start, |(time, _)| path.position_at(time))
+        },
     )
 }

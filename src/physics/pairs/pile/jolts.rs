@@ -4,14 +4,14 @@ use bevy::math::{DVec2, DVec4, Vec4, Vec4Swizzles};
 
 use super::{
     PART,
-    body::{Body, state},
+    body::{Body, States, state},
     contact::{Contact, Effect, liveliness, parting_normal},
     part::Part,
     step::Step,
 };
 use crate::physics::{
-    Law,
-    contact::wake_speed,
+    Law, Rotor,
+    contact::{Traction, wake_speed},
     geometry::Path,
     pairs::{
         meeting::{PairImpact, mean_restitution, time_of_impact},
@@ -52,6 +52,7 @@ pub(super) struct Jolts {
     /// By body: in how many overlaps and impacts it is, and the sum of their changes times its mass.
     shares: Vec<[u32; 2]>,
     changes: Vec<DVec4>,
+    twists: Vec<f64>,
     pub impacts: Vec<Impact>,
     /// The energy that friction in those added.
     pub rubbing: f64,
@@ -61,6 +62,7 @@ impl Jolts {
     pub fn start(&mut self, bodies: usize) {
         self.shares.resize(bodies, [0; 2]);
         self.changes.resize(bodies, DVec4::ZERO);
+        self.twists.resize(bodies, 0.0);
         self.rubbing = 0.0;
     }
 
@@ -70,7 +72,7 @@ impl Jolts {
         &mut self,
         parts: &mut [Part],
         bodies: &[Body],
-        (before, after): (&[Vec4], &mut [Vec4]),
+        (before, States { travel: after, rims }): (&[Vec4], &mut States),
         step: &Step,
         context: &StepContext,
     ) {
@@ -97,24 +99,27 @@ impl Jolts {
                     let [push, other] = [a, b].map(|i| bodies[i].push(before[i], after[i], step));
                     self.strike(
                         pair,
-                        (positions, velocities),
+                        (positions, velocities, [a, b].map(|i| bodies[i].rotor_with(rims[i]))),
                         (share, push.max(other)),
                         step,
                         context,
                     )
                 }
-                false => Some(shift(pair, positions, f64::from(jolt.urgency) * share)),
+                false => Some((shift(pair, positions, f64::from(jolt.urgency) * share), 0.0)),
             };
-            if let Some(change) = change {
+            if let Some((change, twist)) = change {
                 let change = change.map(|part| step.fine_quantum.round(part));
                 self.changes[a] += change;
                 self.changes[b] -= change;
+                [a, b].into_iter().for_each(|i| self.twists[i] += step.fine_quantum.round(twist));
                 [a, b].into_iter().for_each(|i| parts[i / PART].grains[i % PART].is_touched = true);
             }
         }
         for index in self.due.iter().flat_map(|jolt| jolt.bodies).map(|index| index as usize) {
             if std::mem::take(&mut self.shares[index]) != [0; 2] {
                 let change = std::mem::take(&mut self.changes[index]) * bodies[index].inverse_mass;
+                let give = bodies[index].inverse_mass * bodies[index].rotor.give();
+                rims[index] += (std::mem::take(&mut self.twists[index]) * give) as f32;
                 let sum = after[index].as_dvec4() + change;
                 // A wall may be pushing it past the speed limit, and must not find it held back.
                 let most = context.settings.max_speed.max(after[index].zw().length().into());
@@ -123,15 +128,16 @@ impl Jolts {
         }
     }
 
-    /// The change in the first body's state, times its mass, if the two really meet in this substep.
+    /// The change in the first body's state, times its mass, and the impulse on both rims, if the two
+    /// really meet in this substep.
     fn strike(
         &mut self,
         [a, b]: [&Body; 2],
-        (positions, before): ([DVec2; 2], [DVec2; 2]),
+        (positions, before, rotors): ([DVec2; 2], [DVec2; 2], [Rotor; 2]),
         (share, push): (f64, f64),
         step: &Step,
         context: &StepContext,
-    ) -> Option<DVec4> {
+    ) -> Option<(DVec4, f64)> {
         let (shape, masses) = (a.hitbox.plus(b.hitbox), [a.inverse_mass, b.inverse_mass]);
         let path = Path::straight(positions[0] - positions[1], before[0] - before[1]);
         let restitution = mean_restitution(a.restitution, b.restitution);
@@ -140,28 +146,38 @@ impl Jolts {
         let normal = shape.separation(path.position_at(delay)).normal;
         let approach = -normal.dot(path.velocity);
         let waking = wake_speed(a.weight.max(b.weight), restitution, step.tick);
+        let traction = Traction::of_world(context.settings);
+        let turns = traction.friction > 0.0 && rotors.iter().any(Rotor::rotates);
         let change = if restitution > 1.0 && waking > (restitution * approach).max(-approach) {
             normal * (approach + waking)
         } else if approach > 0.0 {
-            let friction = context.settings.friction;
+            let friction = if turns { 0.0 } else { traction.friction };
             let applied =
                 restitution * if restitution > 1.0 { 1.0 } else { liveliness(push, approach) };
             Law::Normal.rebound(path.velocity, normal, applied, friction) - path.velocity
         } else {
             return None;
         };
-        let impulse = change * (share / (masses[0] + masses[1]));
-        let impact = PairImpact {
+        let mut impulse = change * (share / (masses[0] + masses[1]));
+        let mut impact = PairImpact {
             time: step.time + delay,
             normal,
             restitution,
             positions: [0, 1].map(|side| positions[side] + before[side] * delay),
             before,
             after: [before[0] + impulse * masses[0], before[1] - impulse * masses[1]],
+            rims: [rotors.map(|rotor| rotor.rim); 2],
+            rub: None,
+            is_shared: share < 1.0,
         };
+        if turns {
+            impact.turn(rotors, masses, traction, (normal.dot(impulse), share));
+        }
+        let rub = impact.rub.map(|rub| rub.impulse());
+        rub.inspect(|&rub| impulse += normal.perp() * rub);
         self.rubbing += if step.friction > 0.0 { impact.rubbing(masses) } else { 0.0 };
         self.impacts.push(Impact::Pair([a.slot, b.slot], impact));
-        Some(DVec4::from((impulse * (step.seconds - delay), impulse)))
+        Some((DVec4::from((impulse * (step.seconds - delay), impulse)), -rub.unwrap_or(0.0)))
     }
 }
 

@@ -20,7 +20,7 @@ use bevy::math::{DVec3, Vec4};
 
 use super::space::Space;
 use crate::physics::threads::scratch;
-use body::Body;
+use body::{Body, States};
 use finish::Ending;
 use jolts::Jolts;
 use part::Part;
@@ -62,8 +62,8 @@ pub(super) struct Pile {
     /// By slot. It is right only if that body has the slot.
     indices: Vec<u32>,
     bodies: Vec<Body>,
-    /// How far each has moved, and its velocity: at the start of a substep, and at its end.
-    states: [Vec<Vec4>; 2],
+    /// At the start of a substep, and at its end.
+    states: [States; 2],
     /// Each one's inverse mass, times the number of contacts that share it in any one direction.
     compliances: Vec<f32>,
     parts: Vec<Part>,
@@ -97,12 +97,13 @@ impl Pile {
         for substep in 0..step.count {
             (step.time, step.is_first) = (now + f64::from(substep) * step.seconds, substep == 0);
             let [before, after] = &mut self.states;
-            let work = self.parts[..parts].iter_mut().zip(after.chunks_mut(PART));
+            let chunks = after.travel.chunks_mut(PART).zip(after.rims.chunks_mut(PART));
+            let work = self.parts[..parts].iter_mut().zip(chunks);
             space.threads.for_each(work, |(part, after)| {
                 part.advance(&self.bodies, before, after, &step, space.context);
             });
             let parts = &mut self.parts[..parts];
-            self.jolts.apply(parts, &self.bodies, (before, after), &step, space.context);
+            self.jolts.apply(parts, &self.bodies, (&before.travel, after), &step, space.context);
             self.states.swap(0, 1);
             self.follow_strays(space, &step);
         }
@@ -120,14 +121,18 @@ impl Pile {
         self.indices.resize(space.members.len(), 0);
         (0..).zip(&island.slots).for_each(|(index, &slot)| self.indices[slot as usize] = index);
         self.bodies.resize(count, Body::default());
-        self.states.iter_mut().for_each(|states| states.resize(count, Vec4::ZERO));
+        for states in &mut self.states {
+            states.travel.resize(count, Vec4::ZERO);
+            states.rims.clear();
+            states.rims.resize(count, 0.0);
+        }
         self.compliances.resize(count, 0.0);
         self.strays.clear();
         self.pairs_left = MOST_PAIRS * count;
 
         let parts = scratch(&mut self.parts, count.div_ceil(PART));
         let (members, context, threads) = (&*space.members, space.context, space.threads);
-        let columns = self.bodies.chunks_mut(PART).zip(self.states[0].chunks_mut(PART));
+        let columns = self.bodies.chunks_mut(PART).zip(self.states[0].travel.chunks_mut(PART));
         let work = parts.iter_mut().zip(columns).zip(island.slots.chunks(PART)).enumerate();
         threads.for_each(work, |(number, ((part, (bodies, states)), slots))| {
             for ((body, state), &slot) in bodies.iter_mut().zip(states).zip(slots) {
@@ -151,7 +156,10 @@ impl Pile {
             }
         }
         let demand = parts.iter().map(|part| part.demand).fold(Demand::default(), Demand::or);
-        Step::new(&demand, &self.bodies, context, now, space.report.work.is_some())
+        let step = Step::new(&demand, &self.bodies, context, now, space.report.work.is_some());
+        let rims = self.states[0].rims.iter_mut().zip(&self.bodies).take_while(|_| step.spins);
+        rims.for_each(|(rim, body)| *rim = body.rotor.rim as f32);
+        step
     }
 
     /// Lets out the leash of each body that has reached its end, and finds what it can now touch.
@@ -163,7 +171,7 @@ impl Pile {
                 let body = &mut self.bodies[index as usize];
                 self.strays
                     .extend((!std::mem::replace(&mut body.has_strayed, true)).then_some(index));
-                let known = body.let_out(self.states[0][index as usize], context.span - now);
+                let known = body.let_out(self.states[0].travel[index as usize], context.span - now);
                 let body = &self.bodies[index as usize];
                 parts[number].follow(index, body, context, now);
                 space.grid.refile(body.slot, body.leash, space.member(body.slot).cell);

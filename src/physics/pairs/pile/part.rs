@@ -4,7 +4,7 @@ use bevy::math::{DVec2, IVec3, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles};
 
 use super::{
     PART,
-    body::Body,
+    body::{Body, States},
     contact::{Contact, SHEAR},
     jolts::Jolt,
     lanes::{Lanes, Outlet},
@@ -40,6 +40,9 @@ pub(super) struct Part {
     pub grains: Vec<Grain>,
     /// Each substep leaves those of its bodies at zero.
     forces: Vec<DVec2>,
+    twists: Vec<f64>,
+    /// How far each rim has gone.
+    pub turned: Vec<f32>,
     crowding: Vec<IVec3>,
 
     /// Left by a substep for one thread to deal with.
@@ -59,6 +62,7 @@ pub(super) struct Grain {
     slack: Vec4,
     pull: Vec2,
     inverse_mass: f32,
+    rim_give: f32,
     /// Whether another body has acted on it: at all, and in the latest substep.
     pub is_touched: bool,
     pub is_loaded: bool,
@@ -89,10 +93,14 @@ impl Part {
             slack: slack(body),
             pull: body.pull.as_vec2(),
             inverse_mass: body.inverse_mass as f32,
+            rim_give: (body.inverse_mass * body.rotor.give()) as f32,
             is_touched: false,
             is_loaded: false,
         }));
         self.forces.resize(2 * PART, DVec2::ZERO);
+        self.twists.resize(2 * PART, 0.0);
+        self.turned.clear();
+        self.turned.resize(bodies.len(), 0.0);
         self.walls.clear();
         for (index, body) in (first as u32..).zip(bodies) {
             self.demand.note_body(body);
@@ -180,15 +188,17 @@ impl Part {
     pub fn advance(
         &mut self,
         bodies: &[Body],
-        before: &[Vec4],
-        after: &mut [Vec4],
+        states: &States,
+        (after, rims): (&mut [Vec4], &mut [f32]),
         step: &Step,
         context: &StepContext,
     ) {
-        match step.friction > 0.0 {
-            true => self.press::<true>(bodies, before, step),
-            false => self.press::<false>(bodies, before, step),
+        match (step.friction > 0.0, step.rolling_resistance > 0.0) {
+            (true, _) | (_, true) if step.spins => self.press::<true, true>(bodies, states, step),
+            (true, _) => self.press::<true, false>(bodies, states, step),
+            (false, _) => self.press::<false, false>(bodies, states, step),
         }
+        let before = &states.travel;
         let (seconds, own) = (step.seconds as f32, &before[self.first..]);
         let rows = self.grains.iter_mut().zip(&mut self.forces).zip(own.iter().zip(&mut *after));
         for (index, ((grain, force), (before, after))) in (self.first as u32..).zip(rows) {
@@ -214,21 +224,37 @@ impl Part {
                 own.map(|(state, body)| kinetic(state.zw().as_dvec2()) / body.inverse_mass).sum();
             self.work.drag += left * (1.0 - f64::from(step.coasting).powi(-2));
         }
-        self.work.friction += self.walls.hold(bodies, before, (after, self.first), step, context);
+        if step.spins {
+            let rows = self.grains.iter().zip(&mut self.twists).zip(&states.rims[self.first..]);
+            for (rim, ((grain, twist), before)) in rims.iter_mut().zip(rows) {
+                *rim = before + std::mem::take(twist) as f32 * grain.rim_give * seconds;
+            }
+        }
+        self.work.friction +=
+            self.walls.hold(bodies, before, (after, rims, self.first), step, context);
+        for (turned, rim) in self.turned.iter_mut().zip(rims).take_while(|_| step.spins) {
+            *turned += *rim * seconds;
+        }
     }
 
-    fn press<const RUBS: bool>(&mut self, bodies: &[Body], states: &[Vec4], step: &Step) {
-        let Some(forces) = self.forces.first_chunk_mut() else { return };
-        let mut outlet = Outlet { forces, jolts: &mut self.jolts, rubbing: 0.0 };
-        self.rounds.act::<RUBS>(states, step, &mut outlet);
+    fn press<const RUBS: bool, const SPINS: bool>(
+        &mut self,
+        bodies: &[Body],
+        states: &States,
+        step: &Step,
+    ) {
+        let sums = self.forces.first_chunk_mut().zip(self.twists.first_chunk_mut());
+        let Some((forces, twists)) = sums else { return };
+        let mut outlet = Outlet { forces, twists, jolts: &mut self.jolts, rubbing: 0.0 };
+        self.rounds.act::<RUBS, SPINS>(states, step, &mut outlet);
         for contact in &mut self.boxes {
-            let relative = contact.relative(states);
+            let relative = contact.relative(&states.travel);
+            let speeds = (relative.zw(), contact.bodies.map(|index| states.rims[index as usize]));
             let effect =
-                contact.act::<RUBS>(contact.separation(bodies, relative), relative.zw(), step);
-            outlet.add(
-                contact.places(),
-                effect.force.as_dvec2().map(|part| step.quantum.round(part)),
-            );
+                contact.act::<RUBS, SPINS>(contact.separation(bodies, relative), speeds, step);
+            let force = effect.force.as_dvec2().map(|part| step.quantum.round(part));
+            outlet.add(contact.places(), force);
+            outlet.twist(contact.places(), effect.twists, step);
             outlet.jolts.extend(Jolt::new(contact, Jolt::urgency(&effect)));
             outlet.rubbing += f64::from(effect.rubbing);
         }

@@ -46,12 +46,14 @@ pub(super) struct Demand {
     ram: Option<f64>,
     /// The acceleration of such a wall, which loads a pile as its weight does.
     shake: f64,
+    spins: bool,
 }
 
 impl Demand {
     #[inline]
     pub fn note_body(&mut self, body: &Body) {
         self.weight = self.weight.max(body.weight / body.inverse_mass);
+        self.spins |= body.rotor.rotates();
         self.mass = self.mass.max(body.inverse_mass.recip());
         self.inverse_mass = self.inverse_mass.max(body.inverse_mass);
         let size = body.hitbox.inradius();
@@ -92,6 +94,7 @@ impl Demand {
             inverse_mass: self.inverse_mass.max(other.inverse_mass),
             blow: self.blow.max(other.blow),
             heft: self.heft.max(other.heft),
+            spins: self.spins | other.spins,
             shake: self.shake.max(other.shake),
             ram: self.ram.into_iter().chain(other.ram).reduce(f64::max),
         }
@@ -131,6 +134,9 @@ pub(super) struct Step {
     pub is_first: bool,
     pub tick: f64,
     pub friction: f32,
+    pub rolling_resistance: f32,
+    /// Whether any body rotates.
+    pub spins: bool,
     /// The share of its velocity that drag leaves a body in a substep.
     pub coasting: f32,
     /// For forces, and for impulses and shifts.
@@ -168,6 +174,8 @@ impl Step {
             is_first: true,
             tick: context.span,
             friction: context.settings.friction as f32,
+            rolling_resistance: context.settings.rolling_resistance as f32,
+            spins: demand.spins,
             coasting: libm::exp(-context.settings.drag * seconds) as f32,
             quantum: Quantum::new(1e6 * demand.mass, 16),
             fine_quantum: Quantum::new(context.settings.max_speed.max(1.0) * demand.mass, 16),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::physics::{
     Bounce, Law, Motion, Mover, Work,
-    contact::{Blow, Budget, Constraints, Contact, solve_wave},
+    contact::{Blow, Budget, Constraints, Contact, Turning, solve_wave},
     geometry::Separation,
     ledger::kinetic,
     pairs::report::Impact,
@@ -62,7 +62,7 @@ impl WallContacts {
     ) {
         let (walls, knock) = (context.walls, KNOCK * body.hitbox.inradius());
         let area = body.leash.grown(DVec2::splat(knock));
-        if walls.is_open(&area) {
+        if body.ring.is_none() && walls.is_open(&area) {
             return;
         }
         let (centre, span) = (body.leash.center(), context.span - now);
@@ -83,7 +83,7 @@ impl WallContacts {
                 self.nearby.push(Nearby { piece, separation });
             }
         };
-        walls.search(area, |piece, _| note(piece, None));
+        walls.search_with(body.ring, area, |piece, _| note(piece, None));
         walls.moving.search(area, now, span, |piece, speed| note(piece, Some(speed)));
         thin_out(&mut self.nearby);
         self.all.extend(self.nearby.iter().map(|nearby| (index, nearby.piece)));
@@ -104,7 +104,7 @@ impl WallContacts {
         &mut self,
         bodies: &[Body],
         before: &[Vec4],
-        (after, first): (&mut [Vec4], usize),
+        (after, rims, first): (&mut [Vec4], &mut [f32], usize),
         step: &Step,
         context: &StepContext,
     ) -> f64 {
@@ -119,11 +119,14 @@ impl WallContacts {
                     context.walls.separation(piece, step.time, motion.position, body.hitbox);
                 Nearby { piece, separation }
             }));
-            let mut mover =
-                Mover { work: step.keeps_ledger.then(Work::default), ..body.mover(motion) };
+            let mut mover = Mover {
+                work: step.keeps_ledger.then(Work::default),
+                ..body.mover(motion, rims[index - first])
+            };
             let push = body.push(before[index], *after, step);
             if let Some(moved) = self.hold_body(body, (&mut mover, push), step, context) {
                 *after = state(before[index].xy().as_dvec2() + moved, mover.velocity);
+                rims[index - first] = mover.rotor.rim as f32;
                 rubbing += mover.work.map_or(0.0, |work| work.friction / body.inverse_mass);
                 self.have_acted = true;
             }
@@ -144,8 +147,12 @@ impl WallContacts {
         let (mut is_reached, mut shift) = (false, DVec2::ZERO);
         for nearby in &self.nearby {
             let Nearby { piece, separation: Separation { gap, normal } } = *nearby;
-            let point = mover.position + body.hitbox.contact_offset(normal);
-            let wall_velocity = context.walls.velocity(piece, step.time, point);
+            let wall_velocity = context.walls.surface_velocity(
+                piece,
+                step.time,
+                (mover.position, body.hitbox),
+                normal,
+            );
             let pressing = (-normal.dot(body.pull)).max(0.0);
             let contact = Contact { piece, normal, pressing, wall_velocity, time: step.time };
             // One wall may turn it toward another at any speed that it has.
@@ -169,18 +176,24 @@ impl WallContacts {
         if let [only] = &self.holding[..] {
             let (relative, normal) = (free - floor(only), only.0.normal);
             if normal.dot(relative) < 0.0 {
-                let held =
-                    Law::Normal.rebound(relative, normal, 0.0, context.friction(only.0.piece));
+                let (traction, turning) = (context.traction(only.0.piece), mover.rotor.kinetic());
+                let friction = if mover.rotor.rotates() { 0.0 } else { traction.friction };
+                let mut held = Law::Normal.rebound(relative, normal, 0.0, friction);
+                if mover.rotor.rotates() {
+                    let (speed, push) = (normal.perp_dot(relative), -normal.dot(relative));
+                    held += normal.perp() * traction.bear(speed, &mut mover.rotor, push).impulse();
+                }
                 mover.velocity = floor(only) + held;
                 let along = |velocity: DVec2| kinetic(velocity.reject_from_normalized(normal));
                 mover.enter(|mover| Work {
-                    friction: along(mover.velocity) - along(free),
+                    friction: along(mover.velocity) - along(free)
+                        + (mover.rotor.kinetic() - turning),
                     ..Work::default()
                 });
             }
         } else {
             self.bodies.clear();
-            let number = self.bodies.add_body(1.0, free);
+            let number = self.bodies.add_body(1.0, free, mover.rotor);
             self.blows.clear();
             self.blows.extend(self.holding.iter().map(|held| Blow {
                 bodies: [number, Constraints::WALL],
@@ -189,6 +202,7 @@ impl WallContacts {
                 approach: 1.0,
                 parting: 0.0,
                 friction: context.friction(held.0.piece),
+                turning: Turning::new(mover, None, context.traction(held.0.piece), false),
                 impulse: 0.0,
             }));
             // Between closing walls there is no answer, and the end of the tick crushes it.
@@ -196,6 +210,7 @@ impl WallContacts {
             let walls = self.holding.iter().map(|held| 2.0 * held.0.wall_velocity.length());
             let most = walls.fold(context.settings.max_speed.max(free.length()), f64::max);
             mover.velocity = self.bodies.velocity(number).clamp_length_max(most);
+            mover.rotor.rim = self.bodies.rim(number);
             mover.enter(|_| Work { friction, ..Work::default() });
         }
         Some(shift + lead + mover.velocity * step.seconds)
@@ -227,7 +242,7 @@ impl WallContacts {
         if response.settles {
             return DVec2::ZERO;
         }
-        mover.velocity = response.velocity;
+        (mover.velocity, mover.rotor.rim) = (response.velocity, response.rims[1]);
         mover.enter(|_| Work { friction: response.friction_work, ..Work::default() });
         let there = Mover { position: mover.position + before * delay, ..*mover };
         let bounce = impact::message(context, &there, &contact, &response, before);
@@ -270,13 +285,16 @@ fn is_hidden(
         let piece = context.walls.piece_at(known.piece, time);
         piece.contact_point(mover.position - normal * gap, mover.hitbox, normal)
     };
-    all.iter().filter(|other| other.piece != wall.piece).any(|other| {
-        let lead = wall.separation.gap - other.separation.gap;
-        let offset = point(wall) - point(other);
-        // Of two that cover each other, the last added acts.
-        let is_mutual = lead < FLUSH && wall.separation.normal.dot(offset) > -FLUSH;
-        lead > -FLUSH
-            && other.separation.normal.dot(offset) < FLUSH
-            && (!is_mutual || other.piece > wall.piece)
-    })
+    let is_wall = |known: &Nearby| !context.walls.is_ring(known.piece);
+    all.iter().filter(|other| other.piece != wall.piece && is_wall(other) && is_wall(wall)).any(
+        |other| {
+            let lead = wall.separation.gap - other.separation.gap;
+            let offset = point(wall) - point(other);
+            // Of two that cover each other, the last added acts.
+            let is_mutual = lead < FLUSH && wall.separation.normal.dot(offset) > -FLUSH;
+            lead > -FLUSH
+                && other.separation.normal.dot(offset) < FLUSH
+                && (!is_mutual || other.piece > wall.piece)
+        },
+    )
 }

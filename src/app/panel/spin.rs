@@ -1,0 +1,59 @@
+//! The controls of real rotation, which the world, a body and a wall share.
+
+use bevy_egui::egui::Ui;
+
+use super::widgets::{Dial, Unit, choice, note};
+use crate::app::language::{Phrase, phrase, tr};
+use crate::physics::{Inertia, WorldSettings};
+use crate::scene::{BodyKind, keys::WORLD};
+
+const KINDS: [(Inertia, Phrase); 5] = [
+    (Inertia::NONE, phrase!("inertia-none")),
+    (Inertia::SPHERE, phrase!("inertia-sphere")),
+    (Inertia::DISC, phrase!("inertia-disc")),
+    (Inertia::SHELL, phrase!("inertia-shell")),
+    (Inertia::HOOP, phrase!("inertia-hoop")),
+];
+const SPIN: Dial =
+    Dial::new(phrase!("spin"), Unit::DegreesPerSecond, -3600.0..=3600.0, -1e6..=1e6, 0);
+pub(super) const GRIP: Dial =
+    Dial::new(phrase!("grip"), Unit::None, 0.0..=1.0, WORLD.range("grip"), 2);
+pub(super) const ROLLING_RESISTANCE: Dial = Dial::new(
+    phrase!("rolling-resistance"),
+    Unit::None,
+    0.0..=0.2,
+    WORLD.range("rolling_resistance"),
+    3,
+);
+
+fn inertia(ui: &mut Ui, inertia: &mut Inertia) {
+    let name = phrase!("inertia");
+    ui.label(name.text()).on_hover_text(name.tip());
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        choice(ui, None, inertia, &KINDS);
+    });
+}
+
+pub(super) fn of_world(ui: &mut Ui, settings: &mut WorldSettings) {
+    inertia(ui, &mut settings.inertia);
+    GRIP.show(ui, &mut settings.grip);
+    ROLLING_RESISTANCE.show(ui, &mut settings.rolling_resistance);
+}
+
+/// For a circle.
+pub(super) fn of_body(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
+    let before = kind.inertia.unwrap_or(settings.inertia);
+    let mut after = before;
+    inertia(ui, &mut after);
+    if after != before {
+        kind.inertia = Some(after).filter(|&own| own != settings.inertia);
+        kind.spin = if after == Inertia::NONE { 0.0 } else { kind.spin };
+    }
+    if kind.rotates(settings) {
+        SPIN.row(ui, &mut kind.spin);
+        if settings.friction == 0.0 {
+            note(ui, tr!("spin-needs-friction"));
+        }
+    }
+}

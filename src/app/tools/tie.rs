@@ -1,0 +1,67 @@
+//! The string tool: a drag from a body to its anchor ties it, and a click on it unties it.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    Toolbox,
+    pick::Picker,
+    pointer::{Pointer, Stroke},
+    selection::ring,
+    snap::Snapper,
+    spawner::THROW_DISTANCE,
+};
+use crate::app::{
+    edit::Edit,
+    language::{fixed, tr},
+    session::{EditQueue, Notices, Tone},
+    view::{canvas::Canvas, interpolation::Drawn, palette::colors, ropes},
+};
+use crate::physics::{BodyId, Hitbox, Rope};
+
+/// The body that was pressed, where that was, and where the pointer is.
+#[derive(Resource, Default)]
+pub(super) struct Tie(Option<(BodyId, Vec2, Vec2)>);
+
+pub(super) fn tie_by_hand(
+    (pointer, toolbox): (Res<Pointer>, Res<Toolbox>),
+    (picker, snapper): (Picker, Snapper),
+    (mut tie, mut edits, mut notices): (ResMut<Tie>, ResMut<EditQueue>, ResMut<Notices>),
+) {
+    for &stroke in &pointer.strokes {
+        tie.0 = match (stroke, tie.0) {
+            (Stroke::Press(at), _) => {
+                let body = picker.body_at(at);
+                if body.is_none() {
+                    notices.tell(Tone::News, tr!("notice-tie-a-body"));
+                }
+                body.map(|body| (body, at, at))
+            }
+            (Stroke::Drag(to), Some((body, from, _))) => Some((body, from, to)),
+            (Stroke::Release(to), Some((body, from, _))) => {
+                let anchor = (from.distance(to) > THROW_DISTANCE).then(|| snapper.point(to, None));
+                edits.push(Edit::Tie { body, anchor, is_rod: toolbox.ties_rods });
+                None
+            }
+            _ => None,
+        };
+    }
+}
+
+pub(super) fn draw(
+    (tie, toolbox, snapper): (Res<Tie>, Res<Toolbox>, Snapper),
+    bodies: Query<(&BodyId, &Drawn, &Hitbox)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let Some((body, from, to)) = tie.0 else { return };
+    let Some((_, drawn, hitbox)) = bodies.iter().find(|(id, ..)| **id == body) else { return };
+    let lens = &snapper.view.lens;
+    ring(&mut canvas, lens, drawn.0, hitbox, colors().accent);
+    if from.distance(to) > THROW_DISTANCE {
+        let anchor = snapper.point(to, None);
+        let rope =
+            Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
+        ropes::stroke(&mut canvas, lens, (&rope, drawn.0), DVec2::NEG_Y, colors().accent);
+        let length = format!("{} {}", fixed(rope.length, 2), tr!("unit-length"));
+        canvas.label(to - Vec2::Y * 22.0, length, colors().text);
+    }
+}

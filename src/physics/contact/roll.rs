@@ -1,0 +1,124 @@
+//! Friction on a body that goes along a wall, when the body rotates or the wall is a belt.
+//!
+//! Speeds and forces are along its way, and forces are for each kilogram. The rim's speed is
+//! positive when it rolls forward.
+
+use super::Traction;
+use crate::physics::Rotor;
+
+/// A slower slip or rim than this share of the speeds, plus as many metres a second, is none.
+const STILL: f64 = 1e-10;
+
+/// One phase of the motion, in which friction keeps its direction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Roll {
+    inertia: f64,
+    rolling_resistance: f64,
+    belt: f64,
+    /// At the start.
+    pub rim: f64,
+    /// The sign of the slip, or zero while the surfaces grip.
+    slip: f64,
+    /// The sign of the rim's speed, or zero while it is held still.
+    turn: f64,
+}
+
+/// What acts on the body at one place.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Forces {
+    /// All along the wall but friction.
+    pub drive: f64,
+    pub load: f64,
+    pub friction: f64,
+}
+
+impl Roll {
+    /// The phase that a body starts, and the speed that it starts with. `sense` is 1 if its way is
+    /// the tangent's, and otherwise -1.
+    pub fn new(
+        (speed, sense): (f64, f64),
+        rotor: Rotor,
+        (traction, belt): (Traction, f64),
+        forces: Forces,
+    ) -> (Self, f64) {
+        let (inertia, rolling_resistance) = (rotor.inertia, traction.rolling_resistance);
+        let (belt, rim) = (belt * sense, rotor.rim * sense);
+        let still = STILL * (1.0 + speed + rim.abs());
+        let is_turning = rim.abs() > still;
+        // Which way a `torque` gets it turning, if it beats the resistance.
+        let turn = |torque: f64| match rotor.rotates() {
+            true if is_turning => rim.signum(),
+            true if rolling_resistance == 0.0 => 1.0,
+            true if torque.abs() > rolling_resistance * forces.load => torque.signum(),
+            _ => 0.0,
+        };
+        let mut roll =
+            Self { inertia, rolling_resistance, belt, rim, slip: 0.0, turn: turn(forces.drive) };
+        let mut slip = speed - belt - rim;
+        if slip.abs() <= still {
+            let hold = roll.hold(roll.gain(forces, 1.0), forces).0;
+            if hold.abs() <= forces.friction * forces.load {
+                let speed = if roll.turn == 0.0 { belt.max(0.0) } else { speed };
+                return (Self { rim: speed - belt, ..roll }, speed);
+            }
+            slip = -hold;
+        }
+        roll.slip = slip.signum();
+        roll.turn = turn(roll.slip * forces.friction * forces.load);
+        (Self { rim: if roll.turn == 0.0 { 0.0 } else { rim }, ..roll }, speed)
+    }
+
+    /// How much more there is to move than its mass alone, which weakens drag too.
+    pub fn burden(&self) -> f64 {
+        if self.slip == 0.0 { 1.0 + self.inertia } else { 1.0 }
+    }
+
+    /// The acceleration of its centre, of which drag leaves the share `damping`.
+    pub fn gain(&self, forces: Forces, damping: f64) -> f64 {
+        let Forces { drive, load, friction } = forces;
+        match (self.slip, self.turn) {
+            (0.0, 0.0) => 0.0,
+            (0.0, _) => (drive + self.braking(load)) / self.burden() * damping,
+            (slip, _) => (drive - slip * friction * load) * damping,
+        }
+    }
+
+    fn braking(&self, load: f64) -> f64 {
+        -self.turn * self.rolling_resistance * load
+    }
+
+    /// The force of friction and the rim's acceleration, when the centre's is `gain`.
+    pub fn hold(&self, gain: f64, Forces { drive, load, friction }: Forces) -> (f64, f64) {
+        let sliding = -self.slip * friction * load;
+        match (self.slip, self.turn) {
+            (0.0, 0.0) => (-drive, 0.0),
+            (0.0, _) => (self.braking(load) - self.inertia * gain, gain),
+            (_, 0.0) => (sliding, 0.0),
+            _ => (sliding, (self.braking(load) - sliding) / self.inertia),
+        }
+    }
+
+    /// When the phase ends, if the forces stay as they are.
+    pub fn duration(&self, speed: f64, gain: f64, forces: Forces) -> f64 {
+        let rim_gain = self.hold(gain, forces).1;
+        let stop = |sign: f64, value: f64, gain: f64| match sign * gain < 0.0 && sign * value > 0.0
+        {
+            true => value / -gain,
+            false => f64::INFINITY,
+        };
+        let braked = if self.rolling_resistance > 0.0 { self.turn } else { 0.0 };
+        stop(self.slip, speed - self.belt - self.rim, gain - rim_gain)
+            .min(stop(braked, self.rim, rim_gain))
+    }
+
+    /// Whether the phase is over for a body that has come to this `speed`, `rim` and `forces`.
+    pub fn has_ended(&self, speed: f64, rim: f64, forces: Forces) -> bool {
+        let still = 0.5 * STILL * (1.0 + speed.abs() + rim.abs());
+        let hold = self.hold(self.gain(forces, 1.0), forces).0.abs() * (1.0 - 1e-9);
+        let is_held = self.turn == 0.0 && self.inertia > 0.0;
+        self.slip * (speed - self.belt - rim) < -still
+            || (self.rolling_resistance > 0.0 && self.turn * rim < -still)
+            || (self.slip == 0.0 && hold > forces.friction * forces.load)
+            || (self.slip == 0.0 && is_held && hold > self.rolling_resistance * forces.load)
+    }
+}

@@ -1,0 +1,78 @@
+//! What friction does in an impact to surfaces that can turn.
+//!
+//! The tangent is the normal turned counter-clockwise. The slip is the speed along it of one body's
+//! touching point against the other's, and an impulse along it slows both rims.
+
+use crate::physics::{Rotor, Surface, WorldSettings};
+
+/// How two surfaces hold on each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traction {
+    pub friction: f64,
+    pub grip: f64,
+    pub rolling_resistance: f64,
+}
+
+/// An impulse along a surface, and how it came about.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Rub {
+    pub slip: f64,
+    /// The impulse that would turn the slip into `-grip` times itself.
+    pub wanted: f64,
+    /// The most that friction gives.
+    pub limit: f64,
+}
+
+impl Rub {
+    #[inline]
+    pub fn impulse(&self) -> f64 {
+        self.wanted.max(-self.limit).min(self.limit)
+    }
+}
+
+impl Traction {
+    /// Between two bodies.
+    #[inline]
+    pub fn of_world(settings: &WorldSettings) -> Self {
+        let WorldSettings { friction, grip, rolling_resistance, .. } = *settings;
+        Self { friction, grip, rolling_resistance }
+    }
+
+    #[inline]
+    pub fn of_wall(surface: &Surface, settings: &WorldSettings) -> Self {
+        Self {
+            friction: surface.friction_in(settings),
+            grip: surface.grip.unwrap_or(settings.grip),
+            rolling_resistance: surface.rolling_resistance.unwrap_or(settings.rolling_resistance),
+        }
+    }
+
+    /// Whether it can change a body's spin.
+    #[inline]
+    pub fn acts(&self) -> bool {
+        self.friction > 0.0 || self.rolling_resistance > 0.0
+    }
+
+    /// In a bounce whose impulse along the normal is `push`. A unit of impulse along the surface
+    /// changes the `slip` by `give`.
+    #[inline]
+    pub fn rub(&self, slip: f64, give: f64, push: f64) -> Rub {
+        Rub { slip, wanted: -(1.0 + self.grip) * slip / give, limit: self.friction * push }
+    }
+
+    /// For a body that a wall bears with this `push` for each kilogram, and that goes along the
+    /// wall at `speed`. It changes the `rotor`, and its impulse is the change in that speed.
+    pub fn bear(&self, speed: f64, rotor: &mut Rotor, push: f64) -> Rub {
+        let Rotor { inertia, rim, .. } = *rotor;
+        let most = self.rolling_resistance * push;
+        // Rolling resistance gives what would stop the rim, as far as it can.
+        let braking = |impulse: f64| (impulse - inertia * rim).max(-most).min(most);
+        let wanted = (braking(-speed) - inertia * (speed - rim)) / (1.0 + inertia);
+        let rub = Rub { slip: speed - rim, wanted, limit: self.friction * push };
+        *rotor = Rotor {
+            turned: rotor.turned,
+            ..rotor.later((braking(rub.impulse()) - rub.impulse()) / inertia, 1.0)
+        };
+        rub
+    }
+}
