@@ -121,11 +121,10 @@ impl<'a> Field<'a> {
 
     /// κ, as a number or the name of a kind of ball.
     pub fn inertia(&self) -> Result<Inertia, SceneError> {
-        match self.as_text() {
-            Some(text) if !text.trim().starts_with(|first: char| first.is_ascii_digit()) => {
-                self.word(&Inertia::WORDS)
-            }
-            _ if self.as_number() == Some(0.0) => Ok(Inertia::NONE),
+        let is_digits = |text: &str| text.trim().starts_with(|first: char| first.is_ascii_digit());
+        match self.as_number() {
+            Some(0.0) => Ok(Inertia::NONE),
+            None if !self.as_text().is_some_and(is_digits) => self.word(&Inertia::WORDS),
             _ => self.number(0.001..=1.0).map(Inertia),
         }
     }

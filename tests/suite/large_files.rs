@@ -38,7 +38,7 @@ fn balls_keep_their_order_however_they_are_listed() {
 fn a_saved_pile_reads_back_whole() {
     let pile = "world = { gravity = [0, -9.81], restitution = 0, ball_collisions = true }
         swarm = [{ count = 4000, radius = 0.02, region = [-3, -2, 3, -1] }]";
-    let mut simulation = run(pile, 0.5);
+    let mut simulation = run(pile, 1.0);
     let text = simulation.capture().to_toml().unwrap();
     assert!(text.split_once("[state]").unwrap().1.len() > 200_000);
     assert!(Scene::parse(&text, "pile").unwrap().to_toml().unwrap() == text);
@@ -76,7 +76,7 @@ fn a_mistake_in_any_piece_has_its_own_line() {
     refused(&format!("{balls}radius = -1\n{balls}"), &["line 20001: ball.radius"]);
     refused(&format!("{balls}box = [1, 1\n{}", balls.repeat(20)), &["line 20001", "not closed"]);
     refused(&format!("{balls}[ball]"), &["line 20001", "Write [[ball]]"]);
-    refused(&format!("{balls}[[ball.spin]]\n[[ball.spin]]"), &["unknown key \"spin\""]);
+    refused(&format!("{balls}[[ball.shine]]\n[[ball.shine]]"), &["unknown key \"shine\""]);
     let points = "[0.25, 0.5],\n".repeat(MANY);
     refused(&format!("[[wall]]\npoints = [\n{points}[1 2],\n{points}]"), &["line 10003", "[1, 2]"]);
     refused(&format!("[[wall]]\npoints = [\n{points}[1],\n{points}]"), &["line 10003", "has 1"]);

@@ -110,7 +110,12 @@ fn a_ball_that_is_out_of_reach_gets_a_message_and_one_that_is_nearly_right_is_me
     let error = Scene::parse(&hung([1.5, 0.0], STRING), "test").unwrap_err().to_string();
     assert!(error.contains("1.5 m from the anchor"), "{error}");
     near(body(&start(&hung([0.71, -0.71], STRING)), 0).position.length(), 1.0, 1e-12);
-    for (keys, word) in [("string = [0, 1]", "braces"), ("rod = { length = 1 }", "anchor")] {
+    for (keys, word) in [
+        ("string = [0, 1]", "braces"),
+        ("rod = { length = 1 }", "anchor"),
+        ("rope = { anchor = [0, 1] }", "\"string\""),
+        ("inertia = true", "hoop"),
+    ] {
         let error = Scene::parse(&hung([0.0, 0.0], keys), "test").unwrap_err().to_string();
         assert!(error.contains(word), "{error}");
     }

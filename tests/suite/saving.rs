@@ -70,7 +70,9 @@ fn a_saved_scene_is_tidy_and_keeps_any_text() {
 #[test]
 fn the_sample_of_a_saved_scene_opens_whole() {
     let text = include_str!("../samples/format-1-saved.toml");
-    assert_eq!(saved(&start(text)), text);
+    // The forces on walls are read, and then follow from the rest.
+    let (kept, _) = text.split_once("wall_contacts").unwrap();
+    assert_eq!(saved(&start(text)), kept);
 }
 
 #[test]

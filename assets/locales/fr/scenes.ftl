@@ -66,7 +66,7 @@ scene-backspin =
 
 scene-cradle-on-strings =
     .name = Pendule de Newton sur fils
-    .description = Une bille frappe, une bille part. Avec l’outil Sélection, tirez une bille pour la soulever avec ses voisines.
+    .description = Une bille frappe, une bille part. Pendant la lecture, tirez une bille avec l’outil Sélection pour en lever deux ou trois.
 
 scene-pendulum-wave =
     .name = Vague de pendules
@@ -74,7 +74,7 @@ scene-pendulum-wave =
 
 scene-sorting-line =
     .name = Chaîne de tri
-    .description = Les caisses montent le tapis du milieu, les balles le dévalent. Sélectionnez-le, et changez sa vitesse ou son angle.
+    .description = Les caisses montent le tapis du milieu, les balles le dévalent. Sélectionnez ce tapis, et changez sa vitesse ou son angle.
 
 scene-gas =
     .name = Gaz
@@ -174,19 +174,19 @@ scene-lesson-race =
     .name = Course en roulant
     .description = De haut en bas : une boule, un disque et un anneau, de même taille et de même masse.
     .text = Une balle qui roule doit prendre de la vitesse et de la rotation, et la même chute paie les deux. Plus sa masse est loin du centre, plus son κ est grand, et plus la rotation en prend : 2/5 pour une boule, 1/2 pour un disque, 1 pour un anneau. Chacun roule avec a = g sin θ / (1 + κ). Ni la masse ni la taille ne comptent.
-    .try = Sélectionnez l’anneau, alourdissez-le ou réduisez-le : va-t-il plus vite ? Puis mettez le frottement à 0 (Monde) et relancez : qui gagne sur la glace ?
+    .try = Mettez en pause et relancez. Sélectionnez l’anneau, alourdissez-le ou réduisez-le, puis lancez la lecture : va-t-il plus vite ? Mettez ensuite le frottement à 0 (Monde) : qui gagne sur la glace ?
 
 scene-lesson-loop =
     .name = Le looping
     .description = Deux boules partent de deux hauteurs. Une seule fait le tour.
     .text = Au sommet du looping, une balle ne reste sur la piste que si v² vaut au moins g R. En glissant sur la glace, il lui faut partir de 2,5 R. Une boule qui roule garde aussi 2/7 de son énergie en rotation, et doit partir de 2,7 R. Ici R vaut 0,9 m, pour le centre de la balle.
-    .try = Cliquez près de la rampe pour lâcher d’autres balles, et trouvez le départ le plus bas qui fait le tour. Essayez ensuite un anneau (Ce que crée un clic).
+    .try = Cliquez sur la rampe pour lâcher d’autres balles, et trouvez le départ le plus bas qui fait le tour. Chacune doit la toucher, car une chute perd de l’énergie. Essayez ensuite un anneau (Ce que crée un clic).
 
 scene-lesson-superball =
     .name = La balle rebondissante
     .description = Lancée sous une table, elle en ressort.
     .text = Le sol accroche le bas de la balle, et la fait tourner vers l’avant. Cette rotation rencontre ensuite le dessous de la table, où le haut de la balle file vers l’avant, et l’accroche la renvoie en arrière. Avec une accroche de 1, chaque rebond inverse le glissement, sans perdre d’énergie.
-    .try = Suivez le glissement sur trois rebonds dans le labo. Puis mettez l’accroche à 0 (Monde) et relancez.
+    .try = Relancez, et faites une pause sur chacun des trois premiers rebonds (E) pour suivre le glissement. Puis mettez l’accroche à 0 (Monde) et relancez.
 
 scene-lesson-mistake-sinking =
     .name = Erreur : la balle qui coule

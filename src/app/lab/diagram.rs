@@ -114,17 +114,19 @@ fn bounce(canvas: &mut Canvas, lens: &Lens, impact: &Impact, arrow: f32) {
         }
         let speeds = [bounce.normal.perp_dot(velocity), bounce.normal.dot(velocity)]
             .map(|part| fixed(part.abs(), 2));
-        split(canvas, center, reach, [normal, forward * sign], speeds, color);
+        // Spin can send it back the way that it came, and both sets of labels are then on one side.
+        let is_returning = sign > 0.0 && reach.dot(forward) < 0.0;
+        let outward = if is_returning { -forward } else { forward * sign };
+        split(canvas, (center, reach), [normal, outward], (speeds, is_returning), color);
     }
 }
 
 /// Draws the parts of an arrow that lie along the wall and across it.
 fn split(
     canvas: &mut Canvas,
-    center: Vec2,
-    reach: Vec2,
+    (center, reach): (Vec2, Vec2),
     [normal, outward]: [Vec2; 2],
-    [along, across]: [String; 2],
+    ([along, across], stands_off): ([String; 2], bool),
     color: Rgba,
 ) {
     let (corner, faint) = (center + reach.reject_from_normalized(normal), faded(color, 0.7));
@@ -132,16 +134,17 @@ fn split(
     canvas.dashes(corner, center + reach, 1.5, faint);
     // A label lies level, so it needs more room to the side than above.
     let clear = |toward: Vec2| toward * Vec2::new(48.0, 14.0);
+    let rows = if stands_off { 2.3 } else { 1.0 };
     if corner.distance(center) > 12.0 {
         canvas.label(
-            corner + outward * 10.0 + clear(-normal),
+            corner + outward * 10.0 + clear(-normal) * rows,
             tr!("label-along", speed = along),
             color,
         );
     }
     if corner.distance(center + reach) > 12.0 {
         canvas.label(
-            corner.lerp(center + reach, 0.7) + clear(outward),
+            corner.lerp(center + reach, 0.7) + clear(outward) + clear(-normal) * (rows - 1.0),
             tr!("label-across", speed = across),
             color,
         );

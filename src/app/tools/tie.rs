@@ -1,4 +1,4 @@
-//! The string tool: a drag from a body to its anchor ties it, and a click on it unties it.
+//! The string tool: a drag between a body and its anchor ties it, and a click on it unties it.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -18,9 +18,9 @@ use crate::app::{
 };
 use crate::physics::{BodyId, Hitbox, Rope};
 
-/// The body that was pressed, where that was, and where the pointer is.
+/// The body that was pressed, if any, where that was, and where the pointer is.
 #[derive(Resource, Default)]
-pub(super) struct Tie(Option<(BodyId, Vec2, Vec2)>);
+pub(super) struct Tie(Option<(Option<BodyId>, Vec2, Vec2)>);
 
 pub(super) fn tie_by_hand(
     (pointer, toolbox): (Res<Pointer>, Res<Toolbox>),
@@ -29,17 +29,15 @@ pub(super) fn tie_by_hand(
 ) {
     for &stroke in &pointer.strokes {
         tie.0 = match (stroke, tie.0) {
-            (Stroke::Press(at), _) => {
-                let body = picker.body_at(at);
-                if body.is_none() {
-                    notices.tell(Tone::News, tr!("notice-tie-a-body"));
-                }
-                body.map(|body| (body, at, at))
-            }
+            (Stroke::Press(at), _) => Some((picker.body_at(at), at, at)),
             (Stroke::Drag(to), Some((body, from, _))) => Some((body, from, to)),
-            (Stroke::Release(to), Some((body, from, _))) => {
-                let anchor = (from.distance(to) > THROW_DISTANCE).then(|| snapper.point(to, None));
-                edits.push(Edit::Tie { body, anchor, is_rod: toolbox.ties_rods });
+            (Stroke::Release(to), Some((pressed, from, _))) => {
+                let end = if pressed.is_some() { to } else { from };
+                let anchor = (from.distance(to) > THROW_DISTANCE).then(|| snapper.point(end, None));
+                match pressed.or_else(|| picker.body_at(to)) {
+                    Some(body) => edits.push(Edit::Tie { body, anchor, is_rod: toolbox.ties_rods }),
+                    None => notices.tell(Tone::News, tr!("notice-tie-a-body")),
+                }
                 None
             }
             _ => None,
@@ -53,7 +51,10 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
 ) {
     let Some((body, from, to)) = tie.0 else { return };
-    let Some((_, drawn, hitbox)) = bodies.iter().find(|(id, ..)| **id == body) else { return };
+    let Some((_, drawn, hitbox)) = bodies.iter().find(|(id, ..)| Some(**id) == body) else {
+        let anchor = snapper.view.lens.screen(snapper.point(from, None));
+        return canvas.dashes(anchor, to, 1.5, colors().accent);
+    };
     let lens = &snapper.view.lens;
     ring(&mut canvas, lens, drawn.0, hitbox, colors().accent);
     if from.distance(to) > THROW_DISTANCE {

@@ -9,6 +9,7 @@ use bevy::math::DVec2;
 use super::{
     Override, Scene, SceneError,
     cause::{Cause, cause},
+    error::suggestion,
     field::Field,
     fixture::{Fixture, Role},
     keys::*,
@@ -34,8 +35,13 @@ fn ball_keys() -> impl Iterator<Item = &'static str> + Clone {
     start.chain(KIND.names()).chain(ID.names()).chain(HISTORY.names()).chain(ROPES)
 }
 
-/// Where a key goes that was put in the wrong table.
+/// Where a key goes that was put in the wrong table, or what it is called here.
 fn home(key: &str) -> Option<Cause> {
+    match key {
+        "rope" | "pendulum" | "thread" => return Some(suggestion("string", ROPES.into_iter())),
+        "angular_velocity" | "omega" | "rotation" => return Some(suggestion("spin", KIND.names())),
+        _ => {}
+    }
     let homes = [
         (WORLD.has(key), "[world]"),
         (SEEK.has(key), "[seek]"),

@@ -79,15 +79,15 @@ fn the_buttons_save_a_screenshot_and_a_clip_of_what_came_before_a_pause() {
 }
 
 #[test]
-#[ignore = "needs Xvfb and xdotool; run scripts/test"]
+#[ignore = "needs Xvfb; run scripts/test"]
 fn the_string_tool_ties_a_body_by_a_drag_and_unties_it_by_a_click() {
-    let desktop = Desktop::new();
-    let mut game = desktop.open("cradle", 1);
-    game.xdotool("key space");
-    game.xdotool("key r key x");
-    game.settle();
+    let screen = Screen::new();
+    let mut game = screen.open("ball = [{ position = [0.25, 0] }]", 1);
+    game.press("tool-tie");
     game.drag(game.place(0.25, 0.0), game.place(0.25, 1.5));
     assert_eq!(game.next("tie")["tied"], 1.0);
     game.click(game.place(0.25, 0.0));
     assert_eq!(game.next("tie")["tied"], 0.0);
+    game.drag(game.place(-1.0, 1.0), game.place(0.25, 0.0));
+    assert_eq!(game.next("tie")["tied"], 1.0);
 }

@@ -197,6 +197,18 @@ fn impact_rows(impact: &Impact) -> Vec<Row> {
     let [before, after] = [bounce.velocity_before, bounce.velocity_after]
         .map(|velocity| format!("{} {}", number(velocity.length()), tr!("unit-speed")));
     rows.push((tr!("speed"), tr!("before-and-after", before = before, after = after), false));
+    if let Some((Rotation { radius, .. }, [slip, ..])) =
+        impact.textbook_rotation().zip(bounce.applied.rub)
+    {
+        let along = bounce.normal.perp_dot(bounce.velocity_after - bounce.other_velocity);
+        let [before, after] = [slip.into(), along - bounce.spin_after.to_radians() * radius]
+            .map(|slip| format!("{} {}", number(slip), tr!("unit-speed")));
+        rows.push((
+            tr!("step-slip"),
+            tr!("before-and-after", before = before, after = after),
+            false,
+        ));
+    }
     if impact.rotation.is_some() {
         let [before, after] = [bounce.spin_before, bounce.spin_after]
             .map(|spin| format!("{}°/{}", rounded(spin, 0).replace('-', "−"), tr!("unit-time")));
@@ -216,7 +228,8 @@ fn slip_rows(impact: &Impact, step: &Step, slip: f64, wanted: f64) -> [Row; 2] {
                 factor(impact.bounce.spin_before.to_radians() * radius)
             ),
             format!(
-                "−(1 + grip) s κ / (1 + κ) = −{} × {} × {} / {}",
+                "−(1 + {}) s κ / (1 + κ) = −{} × {} × {} / {}",
+                tr!("grip").to_lowercase(),
                 number(1.0 + grip),
                 factor(slip),
                 number(inertia),

@@ -57,6 +57,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .y_axis_min_width(28.0)
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(|axis| [grid_step(axis.bounds); 3]))
         .grid_color(ink(colors().border))
         .x_axis_formatter(|mark, _| format!("{} {seconds}", rounded(mark.value, 3)))
         .y_axis_formatter(|mark, _| rounded(mark.value, 4))
@@ -84,6 +85,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
         controls.time.playback.paused = true;
         controls.orders.edits.go_to(nearest(&series, point.x).moment.round() as u64);
     }
+}
+
+/// One, two or five times a power of ten, so that a low plot still has a few numbers on its axis.
+fn grid_step((low, high): (f64, f64)) -> f64 {
+    let least = ((high - low) / 5.0).max(1e-9);
+    let power = 10f64.powf(least.log10().floor());
+    power * [1.0, 2.0, 5.0].into_iter().find(|step| step * power >= least).unwrap_or(10.0)
 }
 
 /// With whom it is about. If no body is selected, that is the oldest one that is followed.

@@ -21,6 +21,8 @@ use crate::physics::{
 
 /// A pile lies still when each body is slower than its pull would make it in this share of a tick.
 const STILL: f64 = 0.003;
+/// The same for a body that only creeps.
+const CREEP: f64 = 0.05;
 /// Springs would ring for minutes. So a loaded body that is slower than its pull would make it in
 /// this many seconds loses speed, at this rate per second.
 const CALM_SECONDS: f64 = 0.03;
@@ -51,7 +53,9 @@ impl Pile {
         for (index, ((body, &state), grain)) in
             (0..).zip(self.bodies.iter().zip(&self.states[0].travel).zip(grains))
         {
+            let is_creeping = step.spins && creeps(body, state, step);
             if moves_all
+                || is_creeping
                 || grain.is_touched
                 || must_move(body.slot)
                 || space.member(body.slot).is_in_cluster()
@@ -68,7 +72,7 @@ impl Pile {
                     }
                     false => body.rotor,
                 };
-                let is_calm = grain.is_loaded
+                let is_calm = (grain.is_loaded || is_creeping)
                     && end.velocity.length_squared() < (CALM_SECONDS * body.weight).powi(2);
                 self.outcomes.push(Ending { index, end, rotor, is_calm });
             }
@@ -272,6 +276,13 @@ fn turning(bodies: impl Iterator<Item = (Motion, f64)> + Clone, mass: f64) -> (D
     let momentum =
         exact_sum(arms.clone().map(|(arm, velocity, mass)| mass * arm.perp_dot(velocity)));
     (centre, momentum, exact_sum(arms.map(|(arm, _, mass)| mass * arm.length_squared())))
+}
+
+/// Whether it rolls very slowly, as in a hollow of the pile. Nothing would stop it, or let the pile sleep.
+fn creeps(body: &Body, state: Vec4, step: &Step) -> bool {
+    let speeds = [body.start.velocity, body.motion(state).velocity].map(DVec2::length_squared);
+    body.rotor.rim != 0.0
+        && speeds.iter().all(|&speed| speed < (CREEP * step.tick * body.weight).powi(2))
 }
 
 /// Whether it spins, and no friction has got at that.
