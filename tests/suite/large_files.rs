@@ -38,7 +38,7 @@ fn balls_keep_their_order_however_they_are_listed() {
 fn a_saved_pile_reads_back_whole() {
     let pile = "world = { gravity = [0, -9.81], restitution = 0, ball_collisions = true }
         swarm = [{ count = 4000, radius = 0.02, region = [-3, -2, 3, -1] }]";
-    let mut simulation = run(pile, 1.0);
+    let mut simulation = run(pile, 0.5);
     let text = simulation.capture().to_toml().unwrap();
     assert!(text.split_once("[state]").unwrap().1.len() > 200_000);
     assert!(Scene::parse(&text, "pile").unwrap().to_toml().unwrap() == text);

@@ -38,6 +38,16 @@ fn a_deep_pile_comes_wholly_to_rest_and_overlaps_by_under_a_hundredth() {
 }
 
 #[test]
+fn a_large_packing_in_which_all_touch_exactly_lets_other_bodies_move() {
+    let text = swarm(
+        &format!("{EARTH}, restitution = 0"),
+        "count = 4000, radius = 0.02, region = [-3, -2, 3, -1]",
+    );
+    let packing = run(&format!("{text}ball = [{{ position = [0, 1.5] }}]"), 0.5);
+    near(body(&packing, 0).velocity.y, -4.905, 1e-12);
+}
+
+#[test]
 fn heaps_of_every_size_come_to_an_exact_stop() {
     for count in (2..40).step_by(3) {
         assert_eq!(fastest(&heap(count)), 0.0, "{count} bodies");

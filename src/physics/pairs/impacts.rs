@@ -45,7 +45,11 @@ impl Impacts {
     pub fn run(&mut self, space: &mut Space, packing: &mut Packing) {
         while let Some(event) = space.agenda.next(space.members, space.grid) {
             let (slots, now) = (event.slots, event.time());
-            if event.is_current(space.members) && !space.clusters.holds(slots, space.members) {
+            // Those that a pile is about to take have had their instant, along with all that they touch.
+            if event.is_current(space.members)
+                && !space.clusters.holds(slots, space.members)
+                && !slots.iter().all(|&slot| packing.is_asked(slot))
+            {
                 if self.events_left == 0 {
                     (0..space.members.len() as u32).for_each(|slot| space.halt(slot, now));
                     packing.forget();

@@ -69,7 +69,7 @@ impl Instant {
         self.efforts.resize(space.members.len(), 0);
         let efforts = self.group.parties.iter().map(|party| self.efforts[party.slot as usize]);
         let is_stalled = free.clone().any(|member| member.stalls > MOST_STALLS)
-            || efforts.max() > Some(MOST_EFFORT + 64 * count * count);
+            || efforts.max() > Some(MOST_EFFORT + (64 * count * count).min(2 * MOST_EFFORT));
         let is_driven = free.clone().count() == count
             && count > 1
             && self.group.parties.iter().any(|Party { mover, .. }| {

@@ -20,7 +20,7 @@ use crate::physics::{
 const SPENT: f64 = 1e-7;
 /// So are those that have looked at contacts this many times, and more in a larger group.
 const LEAST_WORK: usize = 100_000;
-const MOST_WORK: usize = 50_000_000;
+const MOST_WORK: usize = 2_000_000;
 /// What a contact in a wave costs beside one that is only looked at.
 const BLOW_WORK: usize = 8;
 /// A lasting contact on a curve ends a leg this far askew, in radians, and is still one.
