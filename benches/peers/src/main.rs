@@ -15,7 +15,7 @@ use workloads::Workload;
 /// Single timings swing threefold. So the engines take this many turns each, and the best counts.
 const TURNS: usize = 10;
 /// Those that are many times slower take fewer.
-const SLOW_TURNS: usize = 3;
+const SLOW_TURNS: usize = 2;
 
 /// The position and velocity of a ball.
 type Motion = (DVec2, DVec2);

@@ -44,11 +44,14 @@ pub(super) struct Instant {
     touches: Vec<Touch>,
     /// By slot. It is empty until the tick has had a group.
     efforts: Vec<usize>,
+    /// Of all the groups that are larger than a cluster. They share a limit, as a packing breaks into many.
+    large_effort: usize,
 }
 
 impl Instant {
     pub fn start_tick(&mut self) {
         self.efforts.clear();
+        self.large_effort = 0;
     }
 
     /// Deals with all that touches the `seeds`, and returns how many bodies that was.
@@ -69,7 +72,8 @@ impl Instant {
         self.efforts.resize(space.members.len(), 0);
         let efforts = self.group.parties.iter().map(|party| self.efforts[party.slot as usize]);
         let is_stalled = free.clone().any(|member| member.stalls > MOST_STALLS)
-            || efforts.max() > Some(MOST_EFFORT + (64 * count * count).min(2 * MOST_EFFORT));
+            || efforts.max() > Some(MOST_EFFORT + (64 * count * count).min(2 * MOST_EFFORT))
+            || (count > MOST_BODIES && self.large_effort > 8 * MOST_EFFORT);
         let is_driven = free.clone().count() == count
             && count > 1
             && self.group.parties.iter().any(|Party { mover, .. }| {
@@ -85,11 +89,12 @@ impl Instant {
             self.send_on(space, seeds, now);
             self.stop_overruns(space, now);
             self.bear(space, packing, now);
-            let effort = self.waves.effort + std::mem::take(&mut self.legs.effort);
-            self.group.parties.iter().for_each(|party| self.efforts[party.slot as usize] += effort);
         } else {
             self.group.parties.iter().for_each(|party| packing.ask(space, party.slot));
         }
+        let effort = std::mem::take(&mut self.waves.effort) + std::mem::take(&mut self.legs.effort);
+        self.group.parties.iter().for_each(|party| self.efforts[party.slot as usize] += effort);
+        self.large_effort += if count > MOST_BODIES { effort } else { 0 };
 
         let renewed = || self.group.parties.iter().zip(&self.is_renewed).filter(|(_, is)| **is);
         renewed().for_each(|(party, _)| _ = space.file(party.slot));
