@@ -1,12 +1,56 @@
-//! The built-in scenes as the window offers them: by mode, and in the user's language.
+//! The built-in scenes as the window offers them: by mode and group, and in the user's language.
 
 use std::sync::LazyLock;
 
 use crate::scene::{BUILT_IN, BuiltIn, Scene};
 use crate::{
-    app::{language::Language, mode::Mode},
+    app::{
+        language::{Language, Phrase, phrase},
+        mode::Mode,
+    },
     scene::Presentation,
 };
+
+/// The scene that the window opens on, for a wide window and for an upright one.
+const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
+
+/// Each with its scenes' names, or the start that they share.
+const GROUPS: [(Mode, Phrase, &str); 14] = [
+    (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
+    (
+        Mode::Sandbox,
+        phrase!("group-bounces"),
+        "four-walls gravity k-row trampoline slanted-walls hitbox turning-ring",
+    ),
+    (Mode::Sandbox, phrase!("group-seek"), "seeker ten-seekers wheels half-pipe"),
+    (Mode::Sandbox, phrase!("group-collisions"), "cradle billiards pool-break gas ball-pit pi"),
+    (
+        Mode::Sandbox,
+        phrase!("group-spin"),
+        "follow-and-draw backspin cradle-on-strings pendulum-wave sorting-line",
+    ),
+    (Mode::Play, phrase!("chapter-bank"), "level-bank-*"),
+    (Mode::Play, phrase!("chapter-engineer"), "level-engineer-*"),
+    (Mode::Play, phrase!("chapter-shepherd"), "level-shepherd-*"),
+    (Mode::Play, phrase!("chapter-wheels"), "level-wheels-*"),
+    (Mode::Play, phrase!("group-endless"), "rally"),
+    (
+        Mode::Learn,
+        phrase!("group-motion"),
+        "lesson-vector lesson-velocity lesson-acceleration lesson-seek lesson-particles",
+    ),
+    (
+        Mode::Learn,
+        phrase!("group-bounces"),
+        "lesson-restitution lesson-hitbox lesson-trampoline lesson-reflection",
+    ),
+    (
+        Mode::Learn,
+        phrase!("group-wheels"),
+        "lesson-dot-product lesson-true-wheel lesson-race lesson-loop lesson-superball",
+    ),
+    (Mode::Learn, phrase!("group-mistakes"), "lesson-mistake-*"),
+];
 
 pub(crate) struct Entry {
     pub built_in: &'static BuiltIn,
@@ -20,8 +64,31 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     BUILT_IN.iter().filter_map(entry).collect()
 });
 
+pub(crate) fn groups(mode: Mode) -> impl Iterator<Item = (Phrase, Vec<&'static Entry>)> {
+    let matching = |pattern: &'static str| {
+        ENTRIES.iter().filter(move |entry| match pattern.strip_suffix('*') {
+            Some(start) => entry.built_in.name.starts_with(start),
+            None => entry.built_in.name == pattern,
+        })
+    };
+    let of_mode = GROUPS.into_iter().filter(move |(known, ..)| *known == mode);
+    of_mode.map(move |(_, name, scenes)| (name, scenes.split(' ').flat_map(matching).collect()))
+}
+
 pub(crate) fn of(mode: Mode) -> impl Iterator<Item = &'static Entry> {
-    ENTRIES.iter().filter(move |entry| Mode::of(&entry.scene) == mode)
+    groups(mode).flat_map(|(_, entries)| entries)
+}
+
+pub(crate) fn levels() -> impl Iterator<Item = &'static Entry> {
+    of(Mode::Play).filter(|entry| entry.scene.rules.level.is_some())
+}
+
+pub(crate) fn opening(is_upright: bool) -> &'static BuiltIn {
+    BuiltIn::named(OPENINGS[usize::from(is_upright)]).unwrap_or(&BUILT_IN[0])
+}
+
+pub(crate) fn is_opening(built_in: &BuiltIn) -> bool {
+    OPENINGS.contains(&built_in.name)
 }
 
 pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
@@ -35,17 +102,14 @@ pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
         .nth(1)
 }
 
-/// The middle word of a name such as `level-bank-1`.
-pub(crate) fn chapter(name: &str) -> &str {
-    name.split('-').nth(1).unwrap_or_default()
-}
-
 impl Entry {
     /// Its texts as its file has them, by their keys there.
     pub fn texts(&self) -> Vec<(&'static str, &str)> {
         let Presentation { title, lesson, .. } = &self.scene.presentation;
         let mut texts = vec![("name", &*title.name), ("description", &*title.description)];
-        texts.extend(lesson.iter().flat_map(|it| [("text", &*it.text), ("try", &*it.task)]));
+        texts.extend(lesson.iter().flat_map(|it| {
+            [("text", &*it.text), ("try", &*it.task), ("try_touch", &*it.touch_task)]
+        }));
         texts.extend(self.scene.rules.level.iter().map(|level| ("hint", &*level.hint)));
         texts.retain(|(_, text)| !text.is_empty());
         texts
@@ -58,5 +122,22 @@ impl Entry {
         translation
             .filter(|_| self.texts().contains(&(key, text)))
             .unwrap_or_else(|| text.to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_scene_is_in_one_group_of_its_mode() {
+        for built_in in BUILT_IN {
+            let mode = Mode::of(&entry(built_in).unwrap().scene);
+            let places = of(mode).filter(|entry| entry.built_in.name == built_in.name);
+            assert_eq!(places.count(), 1, "{}", built_in.name);
+        }
+        let listed = [Mode::Sandbox, Mode::Play, Mode::Learn].into_iter().flat_map(of);
+        assert_eq!(listed.count(), BUILT_IN.len());
+        assert_eq!([false, true].map(|is_upright| opening(is_upright).name), OPENINGS);
     }
 }

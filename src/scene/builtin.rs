@@ -19,7 +19,7 @@ macro_rules! embed {
     };
 }
 
-/// Every built-in scene. The window opens on the first.
+/// Every built-in scene.
 pub const BUILT_IN: &[BuiltIn] = embed![
     "playground",
     "four-walls",
@@ -86,6 +86,8 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "level-wheels-3",
     "level-wheels-4",
     "rally",
+    "welcome",
+    "welcome-upright",
 ];
 
 impl BuiltIn {

@@ -30,7 +30,7 @@ mod write;
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
 pub use overrides::Override;
-pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Presentation, Title};
+pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Palette, Presentation, Title};
 pub(crate) use rules::{Follow, Rules};
 
 use std::path::Path;

@@ -10,6 +10,7 @@ pub(crate) struct Presentation {
     pub title: Title,
     pub overlays: Overlays,
     pub color_by: ColorBy,
+    pub palette: Palette,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
     pub lesson: Option<Lesson>,
@@ -43,6 +44,25 @@ pub(crate) enum ColorBy {
 
 impl ColorBy {
     pub const WORDS: [(&str, Self); 2] = [("body", Self::Body), ("speed", Self::Speed)];
+}
+
+/// The colours of the arena and of the bodies that have none of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Palette {
+    #[default]
+    Night,
+    Lagoon,
+    Ember,
+    Candy,
+}
+
+impl Palette {
+    pub const WORDS: [(&str, Self); 4] = [
+        ("night", Self::Night),
+        ("lagoon", Self::Lagoon),
+        ("ember", Self::Ember),
+        ("candy", Self::Candy),
+    ];
 }
 
 /// How a body is drawn, whatever its hitbox.

@@ -36,18 +36,20 @@ impl Picture {
         options.read_info(fs::File::open(path).unwrap()).unwrap().into_iter().map(shown).collect()
     }
 
-    /// The middle of its pure red, in metres, if it shows a 6 by 4 arena with a narrow margin.
+    /// The middle of its red, in metres, if it shows a 6 by 4 arena with a narrow margin.
     pub fn red_spot(&self) -> [f64; 2] {
-        let red: Vec<_> =
-            (0..self.pixels.len()).filter(|&at| self.pixels[at] == [255, 0, 0, 255]).collect();
-        let mean = |part: &dyn Fn(&usize) -> usize| {
-            red.iter().map(part).sum::<usize>() as f64 / red.len() as f64 + 0.5
+        let is_red = |[red, green, blue, _]: [u8; 4]| red > 150 && green.max(blue) < 50;
+        let red: Vec<_> = (0..self.pixels.len()).filter(|&at| is_red(self.pixels[at])).collect();
+        // A ball's highlight would pull a mean aside.
+        let middle = |part: &dyn Fn(&usize) -> usize| {
+            let ends = [red.iter().map(part).min(), red.iter().map(part).max()];
+            (ends[0].unwrap() + ends[1].unwrap() + 1) as f64 / 2.0
         };
         let (width, height) = (self.width as f64, (self.pixels.len() / self.width) as f64);
         let metre = (width - height) / 2.0;
         [
-            (mean(&|at| at % self.width) - width / 2.0) / metre,
-            (height / 2.0 - mean(&|at| at / self.width)) / metre,
+            (middle(&|at| at % self.width) - width / 2.0) / metre,
+            (height / 2.0 - middle(&|at| at / self.width)) / metre,
         ]
     }
 }

@@ -14,11 +14,11 @@ scene-gravity =
 
 scene-seeker =
     .name = Un poursuivant
-    .description = Une attraction constante vers la cible. Un clic droit la déplace.
+    .description = Une attraction constante vers la cible, à toute distance.
 
 scene-ten-seekers =
     .name = Dix poursuivants
-    .description = Dix balles au bout d’un lien poursuivent votre curseur.
+    .description = Dix balles au bout d’un lien vont là où vous pointez.
 
 scene-k-row =
     .name = K de 0 à 1
@@ -38,7 +38,7 @@ scene-hitbox =
 
 scene-wheels =
     .name = Roue et chenille
-    .description = Guidez-les avec le curseur. Un virage qui sort du cône vert les inverse.
+    .description = Guidez-les. Un virage qui sort du cône vert les inverse.
 
 scene-half-pipe =
     .name = Rampe en U
@@ -50,7 +50,7 @@ scene-cradle =
 
 scene-billiards =
     .name = Casse de billard
-    .description = Un seul coup disperse le triangle. Glissez pour lancer une bille, ou R pour recommencer.
+    .description = Un seul coup disperse le triangle. Glissez pour lancer une bille, ou relancez pour recommencer.
 
 scene-pool-break =
     .name = Casse parfaite
@@ -102,7 +102,7 @@ scene-pi =
 
 scene-swarm =
     .name = Essaim
-    .description = Tous poursuivent votre curseur. Le réglage Corps monte jusqu’à un million.
+    .description = Tous vont là où vous pointez. Le réglage Corps monte jusqu’à un million.
 
 scene-lesson-vector =
     .name = Un vecteur
@@ -123,16 +123,18 @@ scene-lesson-acceleration =
     .try = Ouvrez Monde, et réglez la gravité sur celle de la Lune, 1,62. Que devient la pente de vy ?
 
 scene-lesson-seek =
-    .name = Poursuivre la souris
-    .description = L’accélération pointe vers le curseur.
-    .text = Prenez le vecteur de la balle au curseur, normalisez-le, et multipliez-le par une intensité. C’est l’accélération. La balle dépasse la cible, car une attraction change sa vitesse et non sa place. Sur la cible même, il n’y a pas de direction : testez ce cas, sinon vous divisez par zéro.
+    .name = Poursuivre une cible
+    .description = L’accélération pointe vers la cible.
+    .text = Prenez le vecteur de la balle à la cible, normalisez-le, et multipliez-le par une intensité. C’est l’accélération. La balle dépasse la cible, car une attraction change sa vitesse et non sa place. Sur la cible même, il n’y a pas de direction : testez ce cas, sinon vous divisez par zéro.
     .try = Gardez le curseur immobile, et mettez la balle en orbite autour. Ajoutez ensuite la résistance de l’air, dans Monde.
+    .try_touch = Touchez à deux doigts pour déplacer la cible, et mettez la balle en orbite autour. Ajoutez ensuite la résistance de l’air, dans Monde.
 
 scene-lesson-particles =
     .name = Beaucoup de particules
     .description = Une seule règle, appliquée à chacun des 500 corps.
     .text = Rien de nouveau ici. Chaque particule a sa position et sa vitesse, et les mêmes lignes s’exécutent pour toutes : une boucle en Python, des clones dans Scratch. Elles s’ignorent entre elles. Le tourbillon ne vient que de leurs départs différents.
-    .try = Guidez-les avec le curseur. Faites ensuite se heurter les corps entre eux.
+    .try = Guidez-les avec le curseur. Cochez ensuite « Les corps se heurtent entre eux ».
+    .try_touch = Guidez-les du doigt. Cochez ensuite « Les corps se heurtent entre eux ».
 
 scene-lesson-restitution =
     .name = K et ses deux lois
@@ -145,6 +147,7 @@ scene-lesson-hitbox =
     .description = Seul le contour jaune heurte.
     .text = L’image n’est qu’un dessin. Ce qui heurte, c’est la zone de collision : un cercle ou une boîte droite. Un déplacement qui finirait dans un mur recule jusqu’à la dernière position sans contact, en gris. Le rebond a lieu là, et le corps ne reste jamais coincé dans le mur.
     .try = Appuyez sur S pour le ralenti. Quelle étoile rebondit avant de sembler toucher ?
+    .try_touch = Baissez la vitesse de lecture, dans le Labo. Quelle étoile rebondit avant de sembler toucher ?
 
 scene-lesson-trampoline =
     .name = Trampolines et ressorts
@@ -169,6 +172,7 @@ scene-lesson-true-wheel =
     .description = En haut, une roue avec une inertie. En bas, une roue qui suit l’angle d’inversion.
     .text = L’angle d’inversion est une règle économique : tourner avec la distance, et s’inverser à un virage serré. Elle est juste tant que la roue roule, et quand elle s’arrête sur la rampe puis redescend. Elle est fausse au mur : une vraie roue rebondit en tournant encore vers l’avant, et patine jusqu’à ce que le frottement l’inverse. Elle y perd de la vitesse, ce que la règle ignore.
     .try = Regardez le mur au ralenti (S), et trouvez le patinage sur la courbe. Puis lâchez une roue de haut : la règle la fait tourner en l’air.
+    .try_touch = Baissez la vitesse de lecture dans le Labo, regardez le mur, et trouvez le patinage sur la courbe. Puis lâchez une roue de haut : la règle la fait tourner en l’air.
 
 scene-lesson-race =
     .name = Course en roulant
@@ -181,30 +185,34 @@ scene-lesson-loop =
     .description = Deux boules partent de deux hauteurs. Une seule fait le tour.
     .text = Au sommet du looping, une balle ne reste sur la piste que si v² vaut au moins g R. En glissant sur la glace, il lui faut partir de 2,5 R. Une boule qui roule garde aussi 2/7 de son énergie en rotation, et doit partir de 2,7 R. Ici R vaut 0,9 m, pour le centre de la balle.
     .try = Cliquez sur la rampe pour lâcher d’autres balles, et trouvez le départ le plus bas qui fait le tour. Chacune doit la toucher, car une chute perd de l’énergie. Essayez ensuite un anneau (Ce que crée un clic).
+    .try_touch = Touchez la rampe pour lâcher d’autres balles, et trouvez le départ le plus bas qui fait le tour. Chacune doit y être posée, car une chute perd de l’énergie. Essayez ensuite un anneau (Ce que crée un clic).
 
 scene-lesson-superball =
     .name = La balle rebondissante
     .description = Lancée sous une table, elle en ressort.
     .text = Le sol accroche le bas de la balle, et la fait tourner vers l’avant. Cette rotation rencontre ensuite le dessous de la table, où le haut de la balle file vers l’avant, et l’accroche la renvoie en arrière. Avec une accroche de 1, chaque rebond inverse le glissement, sans perdre d’énergie.
     .try = Relancez, et faites une pause sur chacun des trois premiers rebonds (E) pour suivre le glissement. Puis mettez l’accroche à 0 (Monde) et relancez.
+    .try_touch = Relancez, et suivez le glissement sur trois rebonds avec « Pause au prochain rebond », dans le Labo. Puis mettez l’accroche à 0 (Monde) et relancez.
 
 scene-lesson-mistake-sinking =
     .name = Erreur : la balle qui coule
     .description = Le fantôme rouge retourne sa vitesse dès qu’il est dehors.
     .text = Le défaut : le fantôme fait v += a, puis p += v, et retourne v quand il est dehors. Il le fait trop tard, sous le sol, et chaque sommet est un peu plus bas. Vers 88 s, un pas ne suffit plus à le sortir : il se retourne encore, et coule. Le remède : reculer jusqu’au contact, et ne rebondir qu’en allant vers le mur.
-    .try = Augmentez la vitesse de lecture, et attendez 88 s.
+    .try = Augmentez la vitesse de lecture (1,00×, près de la ligne de temps), et attendez 88 s.
+    .try_touch = Augmentez la vitesse de lecture (1,00×, dans le Labo), et attendez 88 s.
 
 scene-lesson-mistake-tunnelling =
     .name = Erreur : à travers le mur
     .description = Le fantôme rouge ne cherche un chevauchement qu’après s’être déplacé.
     .text = Le défaut : le fantôme saute de point en point, et regarde à chacun s’il chevauche un mur. Un saut plus long que la balle peut franchir un mur mince sans le toucher. Le remède : tester tout le trajet de l’ancienne position à la nouvelle, ou avancer par pas plus petits que la balle.
     .try = Relancez, mettez en pause, et avancez avec la flèche droite quand ils arrivent au mur.
+    .try_touch = Relancez, mettez en pause, et avancez avec le bouton pas à pas du Labo quand ils arrivent au mur.
 
 scene-lesson-mistake-new-vx =
     .name = Erreur : faux à 45 degrés
     .description = Le fantôme rouge calcule son nouveau vy avec son nouveau vx.
     .text = Le défaut : le fantôme change d’abord vx, puis se sert de ce nouveau vx pour trouver vy. Sur un mur droit, cela marche par chance. À 45°, (−5 ; 0) devient (0 ; 0) au lieu de (0 ; 5), et il s’arrête net. Le remède : calculer le produit scalaire une seule fois, avec l’ancienne vitesse, puis changer les deux.
-    .try = Comparez le code sous l’arène au vôtre. Votre produit scalaire est-il gardé dans une variable ?
+    .try = Comparez le code du Labo au vôtre. Votre produit scalaire est-il gardé dans une variable ?
 
 scene-lesson-mistake-acos =
     .name = Erreur : acos sans normaliser
@@ -315,3 +323,11 @@ scene-level-wheels-4 =
 scene-rally =
     .name = Échange
     .description = Gardez la balle hors de la fosse, et dirigez-la vers les gemmes. Chaque manche va plus vite.
+
+scene-welcome =
+    .name = Rebonds et virages
+    .description = K règle la hauteur des rebonds. Un virage assez serré inverse une roue.
+
+scene-welcome-upright =
+    .name = Rebonds et virages
+    .description = K règle la hauteur des rebonds. Un virage assez serré inverse une roue.

@@ -29,7 +29,7 @@ use crate::scene::{
 
 const USAGE: &str = "rebond [OPTIONS] [SCENE]\n       rebond [OPTIONS] <COMMAND>";
 const EXAMPLES: &str = "Examples:
-  rebond                                   open the playground
+  rebond                                   open the window
   rebond half-pipe                         open a built-in scene
   rebond --lang fr lesson-vector           take a lesson in French
   rebond check my-scene.toml               look for mistakes in a file
@@ -193,7 +193,10 @@ fn check_solution(scene: &Scene, level: &Level) -> Result<String, Cause> {
 fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {
     let (scene, source) = match path {
         Some(path) => (load(&path, &[])?, Source::of(&path)),
-        None => (Scene::parse(BUILT_IN[0].text, BUILT_IN[0].name)?, Source::BuiltIn(&BUILT_IN[0])),
+        None => {
+            let first = super::catalogue::opening(false);
+            (Scene::parse(first.text, first.name)?, Source::BuiltIn(first))
+        }
     };
     crate::app::window::desktop::open(scene, source, language).map_err(Failure::Graphics)
 }

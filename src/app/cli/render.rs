@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bevy::math::Vec2;
 use clap::{
     Args,
     builder::{PathBufValueParser, TypedValueParser},
@@ -22,7 +23,11 @@ use crate::app::{
     view::palette,
     window::graphics,
 };
+use crate::physics::Threads;
 use crate::scene::Override;
+
+/// In points.
+const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);
 
 /// A GIF is made in memory, so that a failure leaves no half of one.
 const LONGEST_CLIP: f64 = 600.0;
@@ -73,7 +78,7 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     palette::set_light(options.light);
     labels.make_current();
     let (device, queue) = graphics::without_display().map_err(Failure::Graphics)?;
-    let studio = Studio::new(&scene)?;
+    let studio = Studio::new(&scene, VIEWPORT, Threads::default().including_caller())?;
     let size = options.size.unwrap_or(if is_clip { 640 } else { 1280 });
     let mut printer = Printer::new(device, queue);
     let print = |(still, framing): (Still, Framing)| {

@@ -1,4 +1,4 @@
-//! Starts the sparks, ripples, squashes and flexes that the view draws.
+//! Starts the effects that the view draws.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -7,59 +7,86 @@ use crate::app::{
     files::preferences::Preferences,
     session::SceneLoaded,
     view::{
-        effects::{Burst, Dent, Effects},
+        bodies,
+        effects::{Burst, BurstKind, Dent, Effects, Flash},
         palette::colors,
         walls::SurfaceKind,
+        wheel_overlay::WheelOverlay,
     },
 };
-use crate::physics::Obstacle;
+use crate::physics::{BodyId, Bounce, Obstacle, Wheel, WorldSettings, wheel_reversal::TurnTest};
+use crate::scene::{Appearance, Presentation};
 
 /// An impact at this speed, in metres per second, has half the strength that any can have.
 const HALF_STRENGTH: f64 = 6.0;
 /// A weaker impact makes no sparks, or a busy scene would be all sparks.
 const LEAST_FOR_SPARKS: f32 = 0.2;
 
-pub(super) fn start(
+/// Drops what is under way, and what would start, on a change of scene and under reduced motion.
+pub(super) fn stop(
     preferences: Res<Preferences>,
-    (mut hits, mut cues, mut loaded): (
-        MessageReader<Hit>,
-        MessageReader<Cue>,
-        MessageReader<SceneLoaded>,
-    ),
+    mut loaded: MessageReader<SceneLoaded>,
     mut effects: ResMut<Effects>,
 ) {
-    if loaded.read().count() > 0 || preferences.reduces_motion {
-        *effects = default();
-        hits.clear();
-        return cues.clear();
+    if loaded.read().count() > 0 || preferences.reduces_motion || effects.is_off {
+        effects.clear(preferences.reduces_motion);
     }
+}
+
+pub(super) fn start_for_hits(
+    (settings, shown, overlay): (Res<WorldSettings>, Res<Presentation>, Res<WheelOverlay>),
+    bodies: Query<(&Appearance, &BodyId, Option<&Wheel>)>,
+    mut hits: MessageReader<Hit>,
+    mut effects: ResMut<Effects>,
+) {
     for &Hit { bounce, speed, radius, surface } in hits.read() {
+        let Ok((appearance, &id, wheel)) = bodies.get(bounce.body) else { continue };
         let strength = (speed / (speed + HALF_STRENGTH)) as f32;
         let dent = Dent { place: bounce.point, normal: bounce.normal, strength, age: 0.0 };
+        let own = bodies::color(appearance, id, wheel.map(|it| f32::from(it.counter_clockwise)));
         effects.squashes.insert(bounce.body, dent);
-        if let (Obstacle::Wall(wall), Some(SurfaceKind::Trampoline | SurfaceKind::Spring)) =
-            (bounce.other, surface)
-        {
-            effects.flexes.insert(wall, dent);
+        if let Obstacle::Wall(wall) = bounce.other {
+            effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
+            if matches!(surface, Some(SurfaceKind::Trampoline | SurfaceKind::Spring)) {
+                effects.flexes.insert(wall, dent);
+            }
         }
         if let Some(surface) = surface.filter(|_| strength > LEAST_FOR_SPARKS) {
-            effects.add(Burst { dent, radius, color: surface.color(), has_sparks: true });
+            let color = if surface == SurfaceKind::Plain { own } else { surface.color() };
+            effects.add(Burst { kind: BurstKind::Impact, dent, radius, color });
+        }
+        // While the reverse angle is being set, the turns that fall short of it are marked too.
+        let Bounce { position: f1, velocity_before: v1, velocity_after: v2, .. } = bounce;
+        if wheel.is_some_and(|wheel| wheel.last_test.is_some())
+            && overlay.has_cones()
+            && !shown.overlays.wheels
+            && v1.angle_to(v2).abs().to_degrees() <= settings.reverse_angle
+        {
+            effects.mark_turn(TurnTest { f1, v1, v2 }, radius, false);
         }
     }
+}
+
+pub(super) fn start_for_cues(
+    shown: Res<Presentation>,
+    mut cues: MessageReader<Cue>,
+    mut effects: ResMut<Effects>,
+) {
     for &cue in cues.read() {
-        let (place, radius, color) = match cue {
-            Cue::Reversal { place, radius } => (place, radius, colors().reversal),
-            Cue::Goal(place) => (place, 0.0, colors().cone),
-            Cue::Removal(place) => (place, 0.0, colors().reversal),
-            Cue::Gem(place) => (place, 0.0, colors().warning),
-            Cue::Win | Cue::Loss => continue,
+        let (kind, place, color) = match cue {
+            // The overlay has its own mark.
+            Cue::Reversal { test, radius } if !shown.overlays.wheels => {
+                effects.mark_turn(test, radius, true);
+                continue;
+            }
+            Cue::Spawn(place) => (BurstKind::Arrival, place, colors().accent),
+            Cue::Drain(place) => (BurstKind::Departure, place, colors().drain),
+            Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
+            Cue::Removal(place) => (BurstKind::Impact, place, colors().reversal),
+            Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
+            Cue::Reversal { .. } | Cue::Win | Cue::Loss => continue,
         };
         let dent = Dent { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
-        effects.add(Burst {
-            dent,
-            radius,
-            color,
-            has_sparks: !matches!(cue, Cue::Reversal { .. }),
-        });
+        effects.add(Burst { kind, dent, radius: 0.0, color });
     }
 }

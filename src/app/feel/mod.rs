@@ -13,6 +13,7 @@ use crate::app::{history::Moment, session::FrameSystems, view::walls::SurfaceKin
 use crate::physics::{
     Bounce, Hitbox, Obstacle, Wall, Wheel,
     removal::{Cause, Removals},
+    wheel_reversal::TurnTest,
 };
 use crate::scene::{
     flow::{Arrivals, Fate},
@@ -45,7 +46,10 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            effects::start.after(FrameSystems::Simulate).before(FrameSystems::Draw),
+            (effects::start_for_hits, effects::start_for_cues, effects::stop)
+                .chain()
+                .after(FrameSystems::Simulate)
+                .before(FrameSystems::Draw),
         );
 }
 
@@ -63,9 +67,13 @@ pub(crate) struct Hit {
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cue {
     Reversal {
-        place: DVec2,
+        test: TurnTest,
         radius: f64,
     },
+    /// The user has made a body here.
+    Spawn(DVec2),
+    /// A drain has taken one.
+    Drain(DVec2),
     Goal(DVec2),
     /// A body is lost here.
     Removal(DVec2),
@@ -126,14 +134,15 @@ fn feel_events(
             reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
         let test = wheel.last_reversal.filter(|_| has_reversed);
         cues.write_batch(
-            test.map(|test| Cue::Reversal { place: test.f1, radius: hitbox.shape().inradius() }),
+            test.map(|test| Cue::Reversal { test, radius: hitbox.shape().inradius() }),
         );
     }
     let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
     let arrived = arrivals.0.iter().filter_map(|arrival| match arrival.fate {
         Fate::Goal => Some(Cue::Goal(arrival.position)),
         Fate::Hazard | Fate::WrongWay => Some(Cue::Removal(arrival.position)),
-        Fate::Gem | Fate::Drain => None,
+        Fate::Drain => Some(Cue::Drain(arrival.position)),
+        Fate::Gem => None,
     });
     let noticed = crushed.map(|gone| Cue::Removal(gone.position)).chain(arrived);
     cues.write_batch(noticed.take(HITS_PER_TICK));

@@ -87,7 +87,8 @@ fn tune(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Loss => (Timbre::BELL, 0.4, &[-5.0, -8.0, -12.0]),
         Cue::Goal(_) => (Timbre::BELL, 0.2, &[12.0]),
         Cue::Removal(_) => (Timbre::SCUFF, 0.5, &[-12.0]),
-        Cue::Reversal { .. } => (Timbre::CLACK, 0.0, &[]),
+        Cue::Spawn(_) => (Timbre::BOING, 0.25, &[14.0]),
+        Cue::Reversal { .. } | Cue::Drain(_) => (Timbre::CLACK, 0.0, &[]),
     };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {
         timbre,

@@ -10,7 +10,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    Answer, Document, FileRequest, Question, Shelf, Source, host,
+    Answer, Document, FileRequest, Played, Question, Shelf, Source, host,
     link::{self, LinkError, SceneLink},
     recovery::{self, Recovery, Slot},
     saving::{self, Saved},
@@ -89,6 +89,7 @@ pub(super) fn install(world: &mut World, recovery_folder: Option<PathBuf>) {
     let offer = world.resource::<Recovery>().orphan.as_ref().map(|_| Question::Recover);
     let state = offer.map_or(State::Idle, |offer| State::Asking(offer, None));
     world.insert_resource(Files { state, ..default() });
+    world.init_resource::<Played>();
 }
 
 pub(super) fn serve_requests(world: &mut World) {
@@ -151,6 +152,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
         },
         FileRequest::BackToSandbox => Successor::Shelved,
+        FileRequest::BackToPlayed(mode) if world.resource::<Played>().scene(mode).is_some() => {
+            Successor::Played(mode)
+        }
         FileRequest::Quit => Successor::Nothing,
         FileRequest::Reload => {
             let Some(path) = world.resource::<Document>().path() else { return Ok(State::Idle) };
@@ -175,7 +179,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             Some(text) => return begin(world, FileRequest::OpenText(text)),
             None => return Ok(State::Idle),
         },
-        FileRequest::Answer(_) | FileRequest::Export(_) => return Ok(State::Idle),
+        FileRequest::Answer(_) | FileRequest::Export(_) | FileRequest::BackToPlayed(_) => {
+            return Ok(State::Idle);
+        }
     };
     replace_or_ask(world, next, Question::SaveFirst)
 }
@@ -224,7 +230,7 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
             let (scene, origin) =
                 orphan.read().map_err(|cause| tr!("error-not-opened", cause = cause))?;
             let source = origin.map_or(Source::Nowhere, Source::File);
-            Successor::Scene(Box::new(scene), source).install(world)?;
+            Successor::Scene(Box::new(scene), source).install(world, None)?;
             world.resource_mut::<Document>().saved_revision = None;
             world.resource_mut::<Recovery>().adopt(Some(orphan));
         }
@@ -239,7 +245,8 @@ fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Tra
         && Mode::current(world) == Mode::Sandbox
         && !world.contains_resource::<Shelf>()
     {
-        Shelf::put_away(world);
+        let shelf = Shelf::put_away(world);
+        world.insert_resource(shelf);
     }
     match world.resource::<Document>().is_unsaved(world.resource()) {
         true => Ok(State::Asking(question, Some(next))),
@@ -257,15 +264,12 @@ fn go_on(world: &mut World, next: Option<Successor>) -> Transition {
 }
 
 fn replace(world: &mut World, next: Successor) -> Transition {
-    if !next.is_a_visit()
-        && let Some(shelf) = world.remove_resource::<Shelf>()
-        && (shelf.is_unsaved() || matches!(next, Successor::Shelved))
-    {
+    match if next.is_a_visit() { None } else { world.remove_resource::<Shelf>() } {
         // It comes back into view, so that the user sees what the question is about.
-        shelf.take_down(world);
-        if !matches!(next, Successor::Shelved) {
-            return Ok(State::Asking(Question::SaveFirst, Some(next)));
+        Some(shelf) if shelf.is_unsaved() && !matches!(next, Successor::Shelved) => {
+            Successor::Shelved.install(world, Some(shelf))?;
+            Ok(State::Asking(Question::SaveFirst, Some(next)))
         }
+        shelf => next.install(world, shelf).map(|()| State::Idle),
     }
-    next.install(world).map(|()| State::Idle)
 }

@@ -9,7 +9,7 @@ use crate::app::{
     catalogue::{self, Entry},
     language::tr,
     mode::Mode,
-    session::Session,
+    session::{Effort, Session},
 };
 use crate::scene::{BuiltIn, Title};
 
@@ -101,10 +101,16 @@ impl Document {
     }
 
     pub fn is_unsaved(&self, session: &Session) -> bool {
-        // Trying what a lesson says is not work, unless the user has drawn something too.
-        let is_exercise = self.path().is_none()
-            && self.ancestor.is_some_and(|known| Mode::of(&known.scene) == Mode::Learn);
-        self.saved_revision != Some(session.revision) && (!is_exercise || session.has_additions)
+        let is_lesson = self.ancestor.is_some_and(|known| Mode::of(&known.scene) == Mode::Learn);
+        // Lessons ask the user to move their walls.
+        let free = if is_lesson { Effort::Rearranging } else { Effort::Playing };
+        self.saved_revision != Some(session.revision)
+            && (!self.is_borrowed() || session.effort > free)
+    }
+
+    /// Whether it is not the user's own, and can be opened afresh at any time.
+    pub fn is_borrowed(&self) -> bool {
+        matches!(self.source, Source::BuiltIn(_) | Source::Link)
     }
 
     pub fn is(&self, built_in: &BuiltIn) -> bool {

@@ -23,7 +23,7 @@ use crate::app::session::{FrameSystems, Session, playback::Playback};
 pub(crate) use dialogue::Files;
 pub(crate) use document::{Document, Source};
 pub(crate) use request::{Answer, Export, FileRequest, Question};
-pub(crate) use shelf::Shelf;
+pub(crate) use shelf::{Played, Shelf};
 
 pub(crate) fn plugin(app: &mut App) {
     let folders = host::folders();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::scene::BuiltIn;
+use crate::{app::mode::Mode, scene::BuiltIn};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileRequest {
@@ -11,6 +11,8 @@ pub(crate) enum FileRequest {
     Open(PathBuf),
     OpenBuiltIn(&'static BuiltIn),
     BackToSandbox,
+    /// To the scene that was last played with and left in this mode.
+    BackToPlayed(Mode),
     Reload,
     Save,
     ChooseAndSave,

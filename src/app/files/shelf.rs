@@ -1,6 +1,6 @@
-//! Keeps the sandbox as it was while a level or a lesson is open, so that going there asks nothing.
+//! Keeps scenes as they were left, so that leaving them need ask nothing.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     Document,
@@ -8,12 +8,22 @@ use super::{
 };
 use crate::app::{
     history::History,
+    mode::Mode,
     session::{self, Session},
 };
-use crate::scene::{Presentation, snapshot::Snapshot};
+use crate::scene::{Presentation, Title, snapshot::Snapshot};
 
+/// In bytes. A scene that was only played with is kept without a larger history.
+const LARGEST_HISTORY: usize = 32_000_000;
+
+/// For each mode, the borrowed scene that the user last played with and left.
+#[derive(Resource, Default)]
+pub(crate) struct Played(HashMap<Mode, Shelf>);
+
+/// A scene that is out of sight. As a resource it is the sandbox, while a level or a lesson is open.
 #[derive(Resource)]
 pub(crate) struct Shelf {
+    mode: Mode,
     snapshot: Snapshot,
     shown: Presentation,
     session: Session,
@@ -24,8 +34,9 @@ pub(crate) struct Shelf {
 
 impl Shelf {
     /// Takes the open scene's session, history and document, which the caller must replace.
-    pub(super) fn put_away(world: &mut World) {
-        let shelf = Self {
+    pub(super) fn put_away(world: &mut World) -> Self {
+        Self {
+            mode: Mode::current(world),
             snapshot: Snapshot::of(world),
             shown: world.resource::<Presentation>().clone(),
             session: std::mem::take(&mut *world.resource_mut()),
@@ -35,8 +46,15 @@ impl Shelf {
                 Document::new(super::Source::Blank),
             ),
             copy: world.resource_mut::<Recovery>().hand_over(),
-        };
-        world.insert_resource(shelf);
+        }
+    }
+
+    /// Undoes [`put_away`](Self::put_away), while the world still holds the scene.
+    pub(super) fn put_back(self, world: &mut World) {
+        world.insert_resource(self.session);
+        world.insert_resource(self.history);
+        world.insert_resource(self.document);
+        world.resource_mut::<Recovery>().adopt(self.copy);
     }
 
     pub(super) fn take_down(self, world: &mut World) {
@@ -44,10 +62,46 @@ impl Shelf {
         self.snapshot.restore(world);
         world.insert_resource(self.document);
         world.resource_mut::<Recovery>().adopt(self.copy);
-        session::resume(world, self.session, self.history);
+        session::resume(world, self.mode, self.session, self.history);
+    }
+
+    pub fn scene(&self) -> (&Document, &Title) {
+        (&self.document, &self.shown.title)
     }
 
     pub(super) fn is_unsaved(&self) -> bool {
         self.document.is_unsaved(&self.session)
     }
+}
+
+impl Played {
+    /// The document and the title of the one that `mode` can go back to.
+    pub fn scene(&self, mode: Mode) -> Option<(&Document, &Title)> {
+        self.0.get(&mode).map(Shelf::scene)
+    }
+
+    /// Whether the open scene would be kept here if it were left now.
+    pub(super) fn wants_open_scene(world: &World) -> bool {
+        Mode::current(world) != Mode::Play
+            && is_played_with(world.resource(), world.resource(), world.resource())
+    }
+
+    /// Takes the place of the one before, unless it was not played with.
+    pub(super) fn keep(&mut self, mut shelf: Shelf) {
+        shelf.copy.take().into_iter().for_each(Slot::discard);
+        if is_played_with(&shelf.document, &shelf.session, &shelf.history) {
+            if shelf.history.bytes() > LARGEST_HISTORY {
+                shelf.history = default();
+            }
+            self.0.insert(shelf.mode, shelf);
+        }
+    }
+
+    pub(super) fn take(&mut self, mode: Mode) -> Option<Shelf> {
+        self.0.remove(&mode)
+    }
+}
+
+fn is_played_with(document: &Document, session: &Session, history: &History) -> bool {
+    document.is_borrowed() && !document.is_unsaved(session) && !session.is_untouched(history)
 }

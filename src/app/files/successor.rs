@@ -5,7 +5,8 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use super::{
-    Document, Source, document::absolute, host, preferences::Preferences, recovery::Recovery,
+    Document, Played, Shelf, Source, document::absolute, host, preferences::Preferences,
+    recovery::Recovery,
 };
 use crate::app::{
     language::{scene_error, tr},
@@ -18,6 +19,7 @@ pub(super) enum Successor {
     Scene(Box<Scene>, Source),
     /// The sandbox that has waited through a level or a lesson.
     Shelved,
+    Played(Mode),
     Nothing,
 }
 
@@ -41,27 +43,57 @@ impl Successor {
 
     /// Whether it is one of the game's own levels or lessons, which leave the sandbox waiting.
     pub fn is_a_visit(&self) -> bool {
-        matches!(self, Self::Scene(scene, Source::BuiltIn(_)) if Mode::of(scene) != Mode::Sandbox)
+        match self {
+            Self::Scene(scene, Source::BuiltIn(_)) => Mode::of(scene) != Mode::Sandbox,
+            Self::Played(mode) => *mode != Mode::Sandbox,
+            _ => false,
+        }
     }
 
-    pub fn install(self, world: &mut World) -> Result<(), String> {
-        match self {
-            Self::Shelved => return Ok(()),
-            Self::Nothing => drop(world.write_message(AppExit::Success)),
-            Self::Scene(scene, source) => {
-                let document = Document::new(source);
-                open_scene(world, *scene).map_err(not_opened)?;
-                if let Some(path) = document.path() {
-                    world.resource_mut::<Preferences>().remember(path);
-                } else if let Some(mut playback) = world.get_resource_mut::<Playback>() {
-                    playback.paused = false;
-                }
-                world.insert_resource(document);
+    /// `shelf` is the sandbox that has been waiting, if that is now over.
+    pub fn install(self, world: &mut World, mut shelf: Option<Shelf>) -> Result<(), String> {
+        let returning = match self {
+            Self::Shelved => shelf.take(),
+            Self::Played(mode) => world.resource_mut::<Played>().take(mode),
+            _ => None,
+        };
+        let is_kept = !matches!(self, Self::Nothing) && Played::wants_open_scene(world);
+        let leaving = is_kept.then(|| Shelf::put_away(world));
+        let outcome = match (self, returning) {
+            (_, Some(returning)) => {
+                returning.take_down(world);
+                Ok(true)
             }
+            (Self::Scene(scene, source), _) => open(world, *scene, source).map(|()| true),
+            (Self::Nothing, _) => {
+                world.write_message(AppExit::Success);
+                world.resource_mut::<Recovery>().clear();
+                Ok(true)
+            }
+            _ => Ok(false),
+        };
+        if outcome == Ok(true) {
+            let mut played = world.resource_mut::<Played>();
+            shelf.into_iter().chain(leaving).for_each(|left| played.keep(left));
+        } else {
+            leaving.into_iter().for_each(|open| open.put_back(world));
+            shelf.into_iter().for_each(|waiting| world.insert_resource(waiting));
         }
-        world.resource_mut::<Recovery>().clear();
-        Ok(())
+        outcome.map(drop)
     }
+}
+
+fn open(world: &mut World, scene: Scene, source: Source) -> Result<(), String> {
+    let document = Document::new(source);
+    open_scene(world, scene).map_err(not_opened)?;
+    if let Some(path) = document.path() {
+        world.resource_mut::<Preferences>().remember(path);
+    } else if let Some(mut playback) = world.get_resource_mut::<Playback>() {
+        playback.paused = false;
+    }
+    world.insert_resource(document);
+    world.resource_mut::<Recovery>().clear();
+    Ok(())
 }
 
 fn not_opened(error: SceneError) -> String {

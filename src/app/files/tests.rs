@@ -8,7 +8,7 @@ use crate::app::{
     mode::Mode,
     session::{self, EditQueue, Notices, SceneLoaded, Tone},
 };
-use crate::physics::Wall;
+use crate::physics::{Wall, WorldSettings};
 use crate::scene::{BUILT_IN, BuiltIn, Scene, fixture::Fixture};
 use tempfile::TempDir;
 
@@ -223,6 +223,63 @@ fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
         assert!(world.resource::<crate::app::history::History>().can_undo());
     }
     assert!(world.resource::<Messages<AppExit>>().is_empty());
+}
+
+fn open(name: &str) -> FileRequest {
+    FileRequest::OpenBuiltIn(BuiltIn::named(name).unwrap())
+}
+
+fn play(world: &mut World, restitution: f64) -> Scene {
+    let settings = WorldSettings { restitution, ..world.resource::<WorldSettings>().clone() };
+    world.resource_scope(|world, mut history: Mut<crate::app::history::History>| {
+        history.advance(world)
+    });
+    edit(world, Edit::Settings(settings));
+    edit(world, Edit::Spawn(default(), vec![default()]));
+    Scene::of(world)
+}
+
+#[test]
+fn a_built_in_scene_that_was_played_with_is_left_freely_and_comes_back_as_it_was() {
+    let (_folder, mut world) = fresh();
+    request(&mut world, open("playground"));
+    let played = play(&mut world, 0.25);
+    for next in [open("gas"), open("pi"), FileRequest::BackToPlayed(Mode::Sandbox)] {
+        assert_eq!(request(&mut world, next), None);
+    }
+    assert_eq!(Scene::of(&world), played);
+
+    request(&mut world, open("lesson-restitution"));
+    let lesson = play(&mut world, 0.5);
+    assert_eq!(request(&mut world, open("gas")), None);
+    for (mode, scene) in [(Mode::Learn, lesson), (Mode::Sandbox, played)] {
+        assert_eq!(request(&mut world, FileRequest::BackToPlayed(mode)), None);
+        assert_eq!((Mode::current(&world), Scene::of(&world)), (mode, scene));
+    }
+    assert_eq!(request(&mut world, FileRequest::Quit), None);
+}
+
+#[test]
+fn building_in_a_built_in_scene_and_playing_in_ones_own_file_are_asked_about() {
+    let (folder, mut world) = fresh();
+    request(&mut world, open("playground"));
+    draw_wall(&mut world);
+    assert_eq!(request(&mut world, open("gas")), Some(Question::SaveFirst));
+    answer(&mut world, Answer::No);
+    request(&mut world, FileRequest::SaveAs(folder.path().join("mine.toml")));
+    play(&mut world, 0.5);
+    assert_eq!(request(&mut world, open("pi")), Some(Question::SaveFirst));
+}
+
+#[test]
+fn a_scene_that_does_not_fit_leaves_the_played_one_open() {
+    let (_folder, mut world) = fresh();
+    request(&mut world, open("playground"));
+    let played = play(&mut world, 0.25);
+    let crowd = "world.ball_collisions = true\nswarm = [{ count = 100, radius = 1 }]";
+    request(&mut world, FileRequest::OpenText(crowd.into()));
+    assert!(has_error(&world) && world.resource::<Document>().is_borrowed());
+    assert_eq!(Scene::of(&world), played);
 }
 
 #[test]

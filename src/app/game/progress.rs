@@ -20,6 +20,10 @@ impl Progress {
         self.stars.get(level).map_or(0, |&stars| stars.min(crate::app::round::MOST_STARS))
     }
 
+    pub fn total<'a>(&self, levels: impl Iterator<Item = &'a str>) -> usize {
+        levels.map(|level| usize::from(self.stars(level))).sum()
+    }
+
     pub fn record(&mut self, level: &str, stars: u8) {
         let best = self.stars.entry(level.to_owned()).or_default();
         *best = stars.max(*best);

@@ -105,7 +105,7 @@ fn the_speed_rises_and_the_preview_shortens_through_each_chapter() {
             fastest = simulation.bodies().map(|body| body.velocity.length()).fold(fastest, f64::max)
         };
         play(&scene, &level, level.solution.as_ref().unwrap(), watch).unwrap();
-        let this = (catalogue::chapter(name), fastest, level.preview);
+        let this = (name.split('-').nth(1).unwrap(), fastest, level.preview);
         assert!(
             this.0 != last.0 || (this.1 > last.1 && (level.shot.is_none() || this.2 < last.2)),
             "{name}: {this:?} after {last:?}"

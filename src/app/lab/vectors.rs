@@ -76,7 +76,7 @@ pub(super) fn drag(
     }
 }
 
-pub(super) fn draw(
+pub(crate) fn draw(
     (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
     vectors: Res<Vectors>,
     mut canvas: ResMut<Canvas>,

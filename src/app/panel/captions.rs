@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Align2, FontId},
 };
 
-use super::{game, theme::ink, title, widgets::take_rejection};
+use super::{game, theme::ink, title, touch, tour::Tour, widgets::take_rejection, world_rect};
 use crate::app::{
     files::Document,
     game::Game,
@@ -15,7 +15,8 @@ use crate::app::{
     tools::{Toolbox, obey::Sheets},
     view::{
         camera::Viewpoint,
-        canvas::{Canvas, Label},
+        canvas::Canvas,
+        labels::Label,
         palette::{Rgba, colors, faded},
     },
 };
@@ -27,12 +28,11 @@ pub(super) fn show(
     (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
     (shown, settings): (Res<Presentation>, Res<WorldSettings>),
     (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
-    mut notices: ResMut<Notices>,
+    (tour, mut notices): (Res<Tour>, ResMut<Notices>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let position = |point: Vec2| egui::pos2(point.x, point.y);
-    let viewport =
-        egui::Rect::from_min_max(position(view.viewport.min), position(view.viewport.max));
+    let viewport = world_rect(&view);
     let corner = |sign: f64| position(view.lens.screen(settings.size * 0.5 * sign));
     trace::layout(context, "arena", egui::Rect::from_two_pos(corner(-1.0), corner(1.0)));
     let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
@@ -42,7 +42,7 @@ pub(super) fn show(
         let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
         if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
             let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
-            painter.rect_filled(plate.into(), Label::ROUNDING, ink(Label::plate()));
+            painter.rect_filled(plate.into(), Label::ROUNDING, ink(label.plate(colors().arena)));
             painter.galley(position(place.min), text, ink(label.color));
         }
     }
@@ -68,13 +68,13 @@ pub(super) fn show(
         }
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
-    let has_touched = context.input(|input| input.has_touch_screen());
-    let for_touch = |phrase: Phrase| phrase.for_touch().filter(|_| has_touched);
+    let for_touch = |phrase: Phrase| touch::wording(context, phrase);
     let hint = match playing {
         Some(playing) => game::instruction(&playing)
             .map(|how| for_touch(how).unwrap_or_else(|| how.text()))
             .unwrap_or_default(),
         None if sheets.is_panel_hidden => tr!("hint-panel"),
+        None if tour.step(&document).is_some() => String::new(),
         None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);

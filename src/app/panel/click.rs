@@ -1,9 +1,10 @@
 //! What a click spawns.
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{Button, Ui, Vec2};
 
 use super::{
     Controls, kind,
+    tips::Tip,
     widgets::{Dial, Unit, options},
 };
 use crate::app::{language::phrase, tools::spawner::ThrowSpin};
@@ -28,11 +29,12 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 /// Those that are wanted most, for the bar above the world.
 pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
-    ui.label(COUNT.name.text()).on_hover_text(COUNT.name.tip());
+    ui.label(COUNT.name.text()).tip(COUNT.name.tip());
     for count in [1, 10, 100] {
         let button =
             Button::new(count.to_string()).selected(controls.options.spawner.count == count);
-        if ui.add(button).on_hover_text(COUNT.name.tip()).clicked() {
+        let button = button.min_size(Vec2::splat(ui.spacing().interact_size.y));
+        if ui.add(button).tip(COUNT.name.tip()).clicked() {
             controls.options.spawner.count = count;
         }
     }

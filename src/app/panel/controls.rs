@@ -6,12 +6,12 @@ use bevy_egui::egui;
 use super::widgets;
 use crate::app::{
     feel::sound::Speaker,
-    files::{Document, FileRequest, Files, Shelf, preferences::Preferences},
+    files::{Document, FileRequest, Files, Played, Shelf, preferences::Preferences},
     game::{audit::Audit, progress::Progress},
     history::{History, tracks::Tracks},
     lab::{Lab, vectors::Vectors},
     mode::Mode,
-    session::{EditQueue, Notices, playback::Playback},
+    session::{EditQueue, Notices, Session, playback::Playback},
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
     view::wheel_overlay::WheelOverlay,
 };
@@ -58,6 +58,7 @@ pub(super) struct Orders<'w> {
 pub(super) struct Timing<'w> {
     pub playback: ResMut<'w, Playback>,
     pub history: Res<'w, History>,
+    pub session: Res<'w, Session>,
     pub tracks: ResMut<'w, Tracks>,
 }
 
@@ -79,6 +80,7 @@ pub(super) struct Options<'w> {
 pub(super) struct Library<'w, 's> {
     pub mode: Res<'w, State<Mode>>,
     pub document: Res<'w, Document>,
+    pub played: Res<'w, Played>,
     pub shelf: Option<Res<'w, Shelf>>,
     pub progress: Res<'w, Progress>,
     pub audit: Res<'w, Audit>,

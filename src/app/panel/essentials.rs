@@ -1,9 +1,10 @@
 //! K and the reverse angle, which are always in sight.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Response, Ui};
 
 use super::{
     Contents, Options,
+    tour::{self, Step},
     widgets::{Dial, Unit, note, shown},
 };
 use crate::physics::WorldSettings;
@@ -26,7 +27,7 @@ pub(super) fn show(
     options: &mut Options,
     settings: &mut WorldSettings,
 ) {
-    RESTITUTION.show(ui, &mut settings.restitution);
+    tour::note_control(Step::K, &RESTITUTION.show(ui, &mut settings.restitution));
     let walls = world.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
     let owners = match (world.own_restitutions.count(), walls) {
         (0, 0) => tr!("own-k-nobody"),
@@ -36,10 +37,22 @@ pub(super) fn show(
     };
     note(ui, owners);
 
-    let angle = REVERSE_ANGLE.show(ui, &mut settings.reverse_angle);
-    options.wheel_overlay.is_forced = angle.hovered() || angle.dragged() || angle.has_focus();
+    follow_angle(options, &REVERSE_ANGLE.show(ui, &mut settings.reverse_angle));
     match settings.reverse_angle {
         180.0.. => note(ui, tr!("reverse-never")),
         angle => note(ui, tr!("reverse-past", angle = shown(angle, 0))),
+    }
+}
+
+/// With one line for each.
+pub(super) fn show_briefly(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
+    tour::note_control(Step::K, &RESTITUTION.line(ui, &mut settings.restitution));
+    follow_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
+}
+
+fn follow_angle(options: &mut Options, dial: &Response) {
+    tour::note_control(Step::Angle, dial);
+    if dial.hovered() || dial.dragged() || dial.changed() || dial.has_focus() {
+        options.wheel_overlay.show_cones();
     }
 }

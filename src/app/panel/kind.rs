@@ -5,9 +5,10 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{
     essentials::RESTITUTION,
-    spin,
+    is_phone, spin,
     theme::ink,
-    widgets::{Dial, Unit, choice, row},
+    tips::Tip,
+    widgets::{Dial, Unit, choice, row, tighten},
 };
 use crate::app::{
     language::{phrase, tr},
@@ -33,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     ];
     let (look_before, size) = (kind.appearance.look, kind.hitbox.half_size());
     ui.scope(|ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
+        tighten(ui, 4.0);
         choice(ui, None, &mut kind.appearance.look, &looks);
     });
     let mut is_box = matches!(kind.hitbox, Hitbox::Box { .. });
@@ -63,25 +64,30 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     if matches!(kind.hitbox, Hitbox::Circle { .. }) {
         spin::of_body(ui, kind, settings);
     }
-    row(ui, phrase!("color"), 2.3, |ui| color(ui, &mut kind.appearance.color));
+    let swatches = |ui: &mut Ui| color(ui, &mut kind.appearance.color);
+    match is_phone(ui.ctx()) {
+        true => ui.horizontal_wrapped(swatches).inner,
+        false => row(ui, phrase!("color"), 2.3, swatches),
+    }
 }
 
 fn color(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    ui.spacing_mut().button_padding.x = 3.0;
+    tighten(ui, 3.0);
+    let side = if is_phone(ui.ctx()) { ui.spacing().interact_size.y } else { 22.0 };
     let any = egui::Button::new(egui_phosphor::regular::SHUFFLE).selected(color.is_none());
-    if ui.add(any).on_hover_text(tr!("color-any")).clicked() {
+    if ui.add(any).tip(tr!("color-any")).clicked() {
         *color = None;
     }
     for swatch @ [red, green, blue, _] in colors().bodies {
         let is_chosen = *color == Some([red, green, blue]);
-        let button = egui::Button::new("").fill(ink(swatch)).min_size(egui::vec2(19.0, 19.0));
-        if ui.add(button.corner_radius(if is_chosen { 11 } else { 3 })).clicked() {
+        let button = egui::Button::new("").fill(ink(swatch)).min_size(egui::Vec2::splat(side));
+        if ui.add(button.corner_radius(if is_chosen { 22 } else { 3 })).clicked() {
             *color = Some([red, green, blue]);
         }
     }
     let mut own = color.unwrap_or([128; 3]);
-    if ui.color_edit_button_srgb(&mut own).on_hover_text(tr!("color-other")).changed() {
+    if ui.color_edit_button_srgb(&mut own).tip(tr!("color-other")).changed() {
         *color = Some(own);
     }
 }

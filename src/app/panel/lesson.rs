@@ -5,29 +5,74 @@ use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls,
+    Controls, Library, Options, folds, scenes,
     theme::ink,
+    touch,
     widgets::{Dial, Unit, choice, note},
 };
 use crate::app::{
-    catalogue,
-    files::FileRequest,
-    lab::{
-        mistakes,
-        vectors::{Operation, Vectors},
-    },
+    lab::{mistakes, vectors::Operation},
     language::{pair, phrase, rounded, tr},
-    mode::Mode,
     session::trace,
     view::palette::colors,
 };
 use crate::physics::Velocity;
 
+/// The text leaves this many points to the sections under it.
+const ROOM_BELOW: f32 = 70.0;
 const FACTOR: Dial = Dial::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let Some(lesson) = controls.options.shown.lesson.clone() else { return };
-    steps(ui, controls);
+/// The task stays in sight. The text folds away while anything else is open.
+pub(super) fn show_pinned(ui: &mut Ui, controls: &mut Controls) {
+    if controls.options.shown.lesson.is_none() {
+        return;
+    }
+    let is_open = folds::are_all_shut(ui.ctx());
+    ui.horizontal(|ui| {
+        let caret = if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
+        let header = egui::Button::new(format!("{caret} {}", heading(&controls.library)));
+        if ui.add(header.frame_when_inactive(false)).clicked() {
+            folds::shut_all(ui.ctx());
+        }
+        scenes::neighbours(ui, &controls.library, &mut controls.orders);
+    });
+    let memory = ui.id().with("task height");
+    if is_open {
+        let task_height = ui.data(|data| data.get_temp(memory)).unwrap_or(0.0);
+        let room = (ui.available_height() - task_height - ROOM_BELOW).max(0.0);
+        let scroll = egui::ScrollArea::vertical().id_salt(&controls.options.shown.title.name);
+        scroll.max_height(room).min_scrolled_height(room).show(ui, |ui| text(ui, controls));
+    }
+    let height = ui.scope(|ui| task(ui, controls)).response.rect.height();
+    ui.data_mut(|data| data.insert_temp(memory, height));
+    ui.separator();
+}
+
+pub(super) fn show_whole(ui: &mut Ui, controls: &mut Controls) {
+    if controls.options.shown.lesson.is_some() {
+        steps(ui, controls);
+        text(ui, controls);
+        task(ui, controls);
+        ui.separator();
+    }
+}
+
+pub(super) fn steps(ui: &mut Ui, controls: &mut Controls) {
+    ui.horizontal(|ui| {
+        note(ui, heading(&controls.library));
+        scenes::neighbours(ui, &controls.library, &mut controls.orders);
+    });
+}
+
+fn heading(library: &Library) -> String {
+    match scenes::rank(library) {
+        Some((place, count)) => tr!("lesson-count", number = place + 1, count = count),
+        None => tr!("sheet-lesson"),
+    }
+}
+
+pub(super) fn text(ui: &mut Ui, controls: &Controls) {
+    let Some(lesson) = &controls.options.shown.lesson else { return };
     ui.label(controls.library.document.translated("text", &lesson.text));
     let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
     for (listing, (mark, color)) in
@@ -38,49 +83,30 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ui.label(RichText::new(listing).font(egui::FontId::monospace(11.5)).color(ink(color)));
         });
     }
-    if !lesson.task.is_empty() {
-        egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(4).show(
-            ui,
-            |ui| {
-                ui.set_min_width(ui.available_width());
-                let task = controls.library.document.translated("try", &lesson.task);
-                ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
-            },
-        );
-    }
-    if let Some(tips) = lesson.vectors {
-        vectors(ui, &mut controls.options.vectors, tips);
-    }
-    ui.separator();
 }
 
-fn steps(ui: &mut Ui, controls: &mut Controls) {
-    let lessons: Vec<_> = catalogue::of(Mode::Learn).collect();
-    let Some(place) = lessons.iter().position(|entry| controls.library.document.is(entry.built_in))
-    else {
+pub(super) fn task(ui: &mut Ui, controls: &Controls) {
+    let Some(lesson) = &controls.options.shown.lesson else { return };
+    let (key, task) = match touch::is_in_use(ui.ctx()) && !lesson.touch_task.is_empty() {
+        true => ("try_touch", &lesson.touch_task),
+        false => ("try", &lesson.task),
+    };
+    if !task.is_empty() {
+        let frame = egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(6);
+        let card = frame.show(ui, |ui| {
+            ui.set_min_width(ui.available_width());
+            let task = controls.library.document.translated(key, task);
+            ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
+        });
+        trace::layout(ui.ctx(), "lesson-task", card.response.rect);
+    }
+}
+
+pub(super) fn vectors(ui: &mut Ui, options: &mut Options) {
+    let Some([a, b]) = options.shown.lesson.as_ref().and_then(|lesson| lesson.vectors) else {
         return;
     };
-    ui.horizontal(|ui| {
-        note(ui, tr!("lesson-count", number = place + 1, count = lessons.len()));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            for (text, name, index) in [
-                (format!("{} {}", tr!("next"), icon::CARET_RIGHT), "next", place + 1),
-                (icon::CARET_LEFT.to_owned(), "previous", place.wrapping_sub(1)),
-            ] {
-                let button = ui.add_enabled(index < lessons.len(), egui::Button::new(text));
-                trace::layout(ui.ctx(), name, button.rect);
-                if button.clicked() {
-                    controls
-                        .orders
-                        .files
-                        .request(FileRequest::OpenBuiltIn(lessons[index].built_in));
-                }
-            }
-        });
-    });
-}
-
-fn vectors(ui: &mut Ui, vectors: &mut Vectors, [a, b]: [DVec2; 2]) {
+    let vectors = &mut *options.vectors;
     let operations = [
         (Operation::Measure, phrase!("vector-measure")),
         (Operation::Sum, phrase!("vector-sum")),
@@ -100,8 +126,7 @@ fn vectors(ui: &mut Ui, vectors: &mut Vectors, [a, b]: [DVec2; 2]) {
         ("B".to_owned(), Some(b), colors().acceleration),
     ];
     rows.extend(vectors.result([a, b]).map(|(name, result)| (name, result, colors().cone)));
-    ui.spacing_mut().interact_size.y = 16.0;
-    egui::Grid::new("vectors").spacing([12.0, 2.0]).show(ui, |ui| {
+    egui::Grid::new("vectors").min_row_height(16.0).spacing([12.0, 2.0]).show(ui, |ui| {
         [String::new(), pair("x", "y"), tr!("wall-length"), tr!("heading")]
             .into_iter()
             .for_each(|title| note(ui, title));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Controls, widgets::icon_button};
+use super::{Controls, tips::Tip, widgets::icon_button};
 use crate::app::{
     files::{FileRequest, host},
     language::tr,
@@ -33,15 +33,21 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         }
     });
     trace::layout(ui.ctx(), "menu-file", menu.response.rect);
-    for (command, icon, is_possible) in [
-        (Command::Undo, icon::ARROW_U_UP_LEFT, controls.time.history.can_undo()),
-        (Command::Redo, icon::ARROW_U_UP_RIGHT, controls.time.history.can_redo()),
-    ] {
-        ui.add_enabled_ui(is_possible, |ui| {
-            controls.orders.button(ui, command, icon_button(icon, 24.0))
-        });
-    }
-    ui.separator();
+}
+
+pub(super) fn undo(ui: &mut Ui, controls: &mut Controls, side: f32) {
+    let Controls { time, library, orders, .. } = controls;
+    let goes_back =
+        time.session.is_untouched(&time.history) && library.played.scene(**library.mode).is_some();
+    ui.add_enabled_ui(time.history.can_undo() || goes_back, |ui| {
+        orders.button(ui, Command::Undo, icon_button(icon::ARROW_U_UP_LEFT, side))
+    });
+}
+
+pub(super) fn redo(ui: &mut Ui, controls: &mut Controls, side: f32) {
+    ui.add_enabled_ui(controls.time.history.can_redo(), |ui| {
+        controls.orders.button(ui, Command::Redo, icon_button(icon::ARROW_U_UP_RIGHT, side))
+    });
 }
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
@@ -54,7 +60,7 @@ fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
 fn recent_files(ui: &mut Ui, controls: &mut Controls) {
     for path in &controls.options.preferences.recent {
         let name = path.file_name().unwrap_or_default().display().to_string();
-        if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+        if ui.button(name).tip(path.display().to_string()).clicked() {
             controls.orders.files.request(FileRequest::Open(path.clone()));
         }
     }

@@ -4,8 +4,11 @@ mod captions;
 mod click;
 mod controls;
 mod crowd;
+mod desktop;
 mod dialogs;
 mod essentials;
+mod folds;
+mod gallery;
 mod game;
 mod help;
 mod inspector;
@@ -15,7 +18,10 @@ mod lesson;
 mod level;
 mod menu;
 mod overlays;
+mod phone;
 mod preferences;
+mod scenes;
+mod sections;
 mod seek;
 mod share;
 mod sound;
@@ -23,10 +29,13 @@ mod spin;
 mod status;
 pub(crate) mod theme;
 mod timeline;
+mod tips;
 mod title;
 mod toolbar;
 mod touch;
+mod tour;
 mod transport;
+mod veil;
 mod widgets;
 mod world;
 
@@ -35,37 +44,35 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::app::{
     edit::Edit,
-    files::{FileRequest, Files},
-    game::Requests,
-    language::phrase,
+    files::{FileRequest, Files, host, store},
     mode::Mode,
-    session::{PassSystems, trace},
+    session::{PassSystems, SceneLoaded},
     tools::obey::Sheets,
     view::camera::Viewpoint,
 };
-use crate::physics::WorldSettings;
 use crate::scene::lesson::Page;
 use controls::{Contents, Controls, Library, Options, Orders};
 
-const WIDTH: f32 = 310.0;
 /// A narrower window shows only the world, unless it is upright.
 const WIDTH_FOR_PANEL: f32 = 420.0;
-/// An upright window, such as a phone's, has the panel below the world in this share of its height.
-const UPRIGHT_SHARE: f32 = 0.37;
-/// The bars need this much room beside the panel.
-const ROOM_FOR_BARS: Vec2 = Vec2::new(340.0, 220.0);
-/// In a lower window, all of the panel scrolls, and not just its middle.
-const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
+/// An upright window of such a width, and at least this high, is laid out as a phone.
+const PHONE_WIDTHS: std::ops::Range<f32> = 310.0..650.0;
+const PHONE_HEIGHT: f32 = 480.0;
 
 pub(crate) fn plugin(app: &mut App) {
+    store::install::<tour::Tour>(app, host::folders().data.map(|folder| folder.join("tour.toml")));
     app.add_plugins(EguiPlugin::default()).add_systems(
         EguiPrimaryContextPass,
         (
             theme::follow_preferences,
             show_panels,
+            phone::turn_opening,
             captions::show,
+            veil::show,
+            tour::show,
             game::banner::show,
             help::show,
+            gallery::show,
             dialogs::show,
             theme::ring_focus,
             pass_on_copies,
@@ -87,160 +94,57 @@ fn pass_on_copies(mut contexts: EguiContexts, mut files: ResMut<Files>) -> Resul
     Ok(())
 }
 
-/// Whether a window of this size, in points, has the panel below the world.
+/// Of a window of this size, in points.
 fn is_upright(window: egui::Vec2) -> bool {
-    (WIDTH..WIDTH + ROOM_FOR_BARS.x).contains(&window.x)
-        && window.y > window.x.max(HEIGHT_FOR_FIXED_TOP)
+    PHONE_WIDTHS.contains(&window.x) && window.y > window.x.max(PHONE_HEIGHT)
+}
+
+fn is_phone(context: &egui::Context) -> bool {
+    is_upright(context.viewport_rect().size())
 }
 
 fn has_room_for_panel(window: egui::Vec2) -> bool {
     is_upright(window) || window.x >= WIDTH_FOR_PANEL
 }
 
+fn world_rect(view: &Viewpoint) -> egui::Rect {
+    [view.viewport.min, view.viewport.max].map(|corner| egui::pos2(corner.x, corner.y)).into()
+}
+
 fn show_panels(
     mut contexts: EguiContexts,
-    sheets: Res<Sheets>,
+    (sheets, mut loaded): (Res<Sheets>, MessageReader<SceneLoaded>),
     (mut controls, mut bench, mut board): (Controls, lab::Bench, game::Scoreboard),
-    mut view: ResMut<Viewpoint>,
+    (mut view, mut phone): (ResMut<Viewpoint>, Local<phone::Phone>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let window = context.viewport_rect();
+    let (window, mode) = (context.viewport_rect(), **controls.library.mode);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
-    let is_playing = *controls.library.mode == Mode::Play;
-    controls.options.wheel_overlay.is_forced = false;
-    if (is_playing || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
-        main_panel(&mut root, &mut controls, &mut board, is_upright(window.size()));
-        let room = root.available_size();
-        if !is_playing && room.x >= ROOM_FOR_BARS.x && room.y >= ROOM_FOR_BARS.y {
-            bars(&mut root, &mut controls);
-            lab::drawer(&mut root, &mut controls, &mut bench);
+    folds::follow_selection(context, controls.world.selection.items.first().copied());
+    if loaded.read().count() > 0 {
+        phone.greet(mode, controls.options.lab.is_open);
+        if mode == Mode::Learn {
+            folds::shut_all(context);
         }
     }
+    let mut settings = controls.world.settings.clone();
+    if (mode == Mode::Play || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
+        let parts = (&mut controls, &mut bench, &mut board, &mut settings);
+        if is_phone(context) {
+            phone.show(&mut root, parts)
+        } else {
+            desktop::show(&mut root, parts)
+        }
+    }
+    if settings != *controls.world.settings {
+        controls.orders.edits.push(Edit::Settings(settings));
+    }
     let rest = root.available_rect_before_wrap();
+    tips::confine(context, rest.with_max_y(rest.bottom() - tour::HEIGHT));
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
     view.spare =
         if controls.options.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
     Ok(())
-}
-
-fn bars(root: &mut egui::Ui, controls: &mut Controls) {
-    let frame =
-        egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(6, 5));
-    egui::Panel::top("menu").resizable(false).frame(frame).show(root, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            menu::show(ui, controls);
-            toolbar::options(ui, controls);
-        });
-    });
-    egui::Panel::bottom("timeline")
-        .resizable(false)
-        .frame(frame)
-        .show(root, |ui| timeline::show(ui, controls));
-    let tools = egui::Panel::left("tools").resizable(false).exact_size(toolbar::BUTTON + 12.0);
-    tools.frame(frame).show(root, |ui| toolbar::show(ui, controls));
-}
-
-fn main_panel(
-    root: &mut egui::Ui,
-    controls: &mut Controls,
-    board: &mut game::Scoreboard,
-    is_below: bool,
-) {
-    let is_playing = *controls.library.mode == Mode::Play;
-    let is_top_fixed = !is_below && root.available_height() >= HEIGHT_FOR_FIXED_TOP;
-    let mut settings = controls.world.settings.clone();
-    let frame =
-        egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(12, 8));
-    let panel = match is_below {
-        true => {
-            egui::Panel::bottom("panel-below").exact_size(UPRIGHT_SHARE * root.available_height())
-        }
-        false => egui::Panel::right("panel").exact_size(WIDTH),
-    };
-    let panel = panel.resizable(false).frame(frame).show(root, |ui| {
-        let width = ui.available_width();
-        let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..default() });
-        if is_top_fixed {
-            egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
-            if controls.time.playback.pace.lag.is_some() {
-                let line = egui::Panel::bottom("lag").exact_size(20.0).show_separator_line(false);
-                line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
-            }
-        }
-        // With ids that follow the line above, a field would lose what is typed whenever that came.
-        let ui = &mut ui.new_child(egui::UiBuilder::new().id(egui::Id::new("controls")));
-        transport::modes(ui, &mut controls.library, &mut controls.orders, board);
-        if is_top_fixed && !is_playing {
-            top(ui, controls, &mut settings);
-        }
-        egui::ScrollArea::vertical().id_salt(is_playing).auto_shrink(false).show(ui, |ui| {
-            // The scroll bar lies over this margin, so that it moves nothing when it appears.
-            ui.set_max_width(width - 8.0);
-            if is_playing {
-                game::show(ui, controls, board, is_top_fixed);
-            } else {
-                if is_top_fixed {
-                    ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
-                    ui.scope(|ui| lesson::show(ui, controls));
-                } else {
-                    // With little room, a lesson must be the first thing seen.
-                    ui.scope(|ui| lesson::show(ui, controls));
-                    top(ui, controls, &mut settings);
-                    ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
-                }
-                sections(ui, controls, &mut settings, &mut board.requests);
-            }
-            widgets::section(ui, phrase!("section-sound"), |ui| {
-                sound::show(ui, &mut controls.options.preferences, controls.options.speaker.silence)
-            });
-            widgets::section(ui, phrase!("section-preferences"), |ui| {
-                preferences::show(ui, &mut controls.options.preferences)
-            });
-            if !is_top_fixed {
-                status::show(ui, controls);
-                status::lag(ui, controls);
-            }
-            widgets::keep_focus_in_view(ui);
-        });
-    });
-    if settings != *controls.world.settings {
-        controls.orders.edits.push(Edit::Settings(settings));
-    }
-    trace::layout(root.ctx(), "panel", panel.response.rect);
-}
-
-/// The part that is always in sight.
-fn top(ui: &mut egui::Ui, controls: &mut Controls, settings: &mut WorldSettings) {
-    transport::show(ui, controls);
-    ui.separator();
-    essentials::show(ui, &controls.world, &mut controls.options, settings);
-    ui.separator();
-}
-
-fn sections(
-    ui: &mut egui::Ui,
-    controls: &mut Controls,
-    settings: &mut WorldSettings,
-    requests: &mut Requests,
-) {
-    widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
-    let is_count_in_sight = crowd::is_in_sight(ui, &controls.world);
-    if is_count_in_sight {
-        crowd::count(ui, controls);
-    }
-    widgets::section(ui, phrase!("section-world"), |ui| {
-        world::show(ui, settings);
-        if !is_count_in_sight {
-            crowd::count(ui, controls);
-        }
-        title::edit(ui, &mut controls.options, &mut controls.orders);
-    });
-    widgets::section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
-    widgets::section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
-    widgets::section(ui, phrase!("section-overlays"), |ui| {
-        overlays::show(ui, &controls.world, &mut controls.options)
-    });
-    widgets::section(ui, phrase!("section-level"), |ui| level::show(ui, controls, requests));
 }

@@ -4,6 +4,7 @@ use bevy_egui::egui::Ui;
 
 use super::{
     Contents, Options,
+    tips::Tip,
     widgets::{choice, command_tip, note},
 };
 use crate::app::{
@@ -11,18 +12,26 @@ use crate::app::{
     tools::{SHORTCUTS, commands::Command},
     view::{overlays, trails},
 };
-use crate::scene::ColorBy;
+use crate::scene::{ColorBy, Palette};
 
 pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
     for &(_, command) in SHORTCUTS {
         if let Command::Toggle(overlay) = command {
             ui.checkbox(overlay.switch(&mut options.shown.overlays), command.name().text())
-                .on_hover_ui(|ui| command_tip(ui, command));
+                .tip_ui(|ui| command_tip(ui, command));
         }
     }
     let colorings =
         [(ColorBy::Body, phrase!("color-by-body")), (ColorBy::Speed, phrase!("color-by-speed"))];
     choice(ui, Some(phrase!("color-by")), &mut options.shown.color_by, &colorings);
+    let palettes = [
+        (Palette::Night, phrase!("palette-night")),
+        (Palette::Lagoon, phrase!("palette-lagoon")),
+        (Palette::Ember, phrase!("palette-ember")),
+        (Palette::Candy, phrase!("palette-candy")),
+    ];
+    note(ui, tr!("palette"));
+    choice(ui, None, &mut options.shown.palette, &palettes);
     if world.bodies.count() > trails::BODY_BUDGET {
         note(
             ui,

@@ -2,7 +2,11 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::{has_room_for_panel, widgets::choice};
+use super::{
+    has_room_for_panel,
+    tips::Tip,
+    widgets::{choice, tighten},
+};
 use crate::app::{
     files::{host, preferences::Preferences},
     language::{Language, phrase, tr},
@@ -39,14 +43,15 @@ pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences) {
     choice(ui, Some(phrase!("theme")), &mut preferences.is_light, &themes);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.spacing_mut().button_padding.x = 4.0;
+        tighten(ui, 4.0);
         ui.label(tr!("scale"));
         let window = ui.ctx().viewport_rect().size() * ui.ctx().zoom_factor();
         let current = usable_scale(preferences.scale, window);
         for scale in SCALES {
             let button = egui::Button::new(scale.to_string()).selected(scale == current);
             let button = ui.add_enabled(usable_scale(scale, window) == scale, button);
-            if button.on_disabled_hover_text(tr!("scale-too-large")).clicked() {
+            let button = if button.enabled() { button } else { button.tip(tr!("scale-too-large")) };
+            if button.clicked() {
                 preferences.scale = scale;
             }
         }

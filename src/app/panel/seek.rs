@@ -4,6 +4,8 @@ use bevy_egui::egui::Ui;
 
 use super::{
     Controls,
+    tips::Tip,
+    touch,
     widgets::{Dial, Unit, choice, command_tip, note, switch},
 };
 use crate::app::{
@@ -18,11 +20,12 @@ const STRENGTH: Dial =
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_on = ui.checkbox(&mut controls.world.seek.is_some(), tr!("seek-switch"));
-    if is_on.on_hover_ui(|ui| command_tip(ui, Command::ToggleSeek)).clicked() {
+    if is_on.tip_ui(|ui| command_tip(ui, Command::ToggleSeek)).clicked() {
         controls.orders.commands.write(Command::ToggleSeek);
     }
     let Some(mut seek) = controls.world.seek.as_deref().copied() else {
-        return note(ui, tr!("seek-off"));
+        let how = phrase!("seek-off");
+        return note(ui, touch::wording(ui.ctx(), how).unwrap_or_else(|| how.text()));
     };
     if STRENGTH.show(ui, &mut seek.strength).changed() {
         controls.orders.edits.push(Edit::Seek(Some(seek)));

@@ -1,9 +1,12 @@
 //! The buttons that make a picture, a clip or a link.
 
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icon;
 
-use super::{Orders, widgets::wide_button};
+use super::{
+    Orders,
+    widgets::{share_row, wide_button},
+};
 use crate::app::{language::tr, tools::commands::Command};
 
 pub(super) fn show(ui: &mut Ui, orders: &mut Orders) {
@@ -14,9 +17,7 @@ pub(super) fn show(ui: &mut Ui, orders: &mut Orders) {
     ];
     buttons.retain(|(command, ..)| command.is_offered());
     ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 2.0;
-        let gap = ui.spacing().item_spacing.x;
-        let size = egui::vec2((ui.available_width() + gap) / buttons.len() as f32 - gap, 22.0);
+        let size = share_row(ui, buttons.len(), 22.0);
         for (command, icon, name) in buttons {
             orders.button(ui, command, wide_button(format!("{icon} {name}"), size));
         }

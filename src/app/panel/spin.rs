@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
+use super::tips::Tip;
 use super::widgets::{Dial, Unit, choice, note};
 use crate::app::language::{Phrase, phrase, tr};
 use crate::physics::{Inertia, WorldSettings};
@@ -28,7 +29,7 @@ pub(super) const ROLLING_RESISTANCE: Dial = Dial::new(
 
 fn inertia(ui: &mut Ui, inertia: &mut Inertia) {
     let name = phrase!("inertia");
-    ui.label(name.text()).on_hover_text(name.tip());
+    ui.label(name.text()).tip(name.tip());
     ui.scope(|ui| {
         ui.spacing_mut().button_padding.x = 4.0;
         choice(ui, None, inertia, &KINDS);

@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, share, sound,
+    tips::Tip,
     widgets::{command_tip, note},
 };
 use crate::app::{
@@ -18,7 +19,7 @@ pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
     if let Some(share) = controls.time.playback.pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));
         ui.label(RichText::new(warning).small().color(ui.visuals().warn_fg_color))
-            .on_hover_text(phrase!("status-slow").tip());
+            .tip(phrase!("status-slow").tip());
     }
 }
 
@@ -34,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         } else {
             icon::SPEAKER_HIGH
         };
-        let button = ui.add(Button::new(speaker).frame(false)).on_hover_ui(|ui| match silence {
+        let button = ui.add(Button::new(speaker).frame(false)).tip_ui(|ui| match silence {
             Some(silence) => drop(ui.label(sound::reason(silence))),
             None => command_tip(ui, Command::ToggleMute),
         });

@@ -8,12 +8,15 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use super::preferences::usable_scale;
+use super::{is_phone, preferences::usable_scale};
 use crate::app::{
     files::preferences::Preferences,
     session::trace,
     view::palette::{self, Rgba, colors},
 };
+
+/// The least side of a control on a phone, in points.
+pub(super) const FINGER: f32 = 44.0;
 
 pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
@@ -28,10 +31,11 @@ pub(crate) fn fonts() -> egui::FontDefinitions {
 pub(super) fn follow_preferences(
     mut contexts: EguiContexts,
     (preferences, window): (Res<Preferences>, Single<&Window>),
-    mut applied: Local<Option<(bool, u16)>>,
+    mut applied: Local<Option<(bool, u16, bool, bool)>>,
 ) -> Result {
     let scale = usable_scale(preferences.scale, egui::vec2(window.width(), window.height()));
-    let (context, wanted) = (contexts.ctx_mut()?, (preferences.is_light, scale));
+    let context = contexts.ctx_mut()?;
+    let wanted = (preferences.is_light, scale, preferences.reduces_motion, is_phone(context));
     if applied.is_none() {
         context.set_fonts(fonts());
         context.options_mut(|options| {
@@ -48,7 +52,7 @@ pub(super) fn follow_preferences(
             egui::Theme::Dark
         });
         context.set_zoom_factor(f32::from(scale) / 100.0);
-        dress(context);
+        dress(context, preferences.reduces_motion);
     }
     prepare_digits(context);
     Ok(())
@@ -81,7 +85,8 @@ fn prepare_digits(context: &egui::Context) {
     }
 }
 
-fn dress(context: &egui::Context) {
+fn dress(context: &egui::Context, reduces_motion: bool) {
+    let is_phone = is_phone(context);
     context.global_style_mut(|style| {
         for (text, size) in
             [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)]
@@ -89,12 +94,18 @@ fn dress(context: &egui::Context) {
             style.text_styles.insert(text, FontId::proportional(size));
         }
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);
-        style.spacing.button_padding = egui::vec2(7.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
-        style.spacing.slider_rail_height = 5.0;
+        style.spacing.button_padding = egui::vec2(if is_phone { 15.0 } else { 7.0 }, 3.0);
+        style.spacing.interact_size = egui::vec2(FINGER, if is_phone { FINGER } else { 22.0 });
+        style.spacing.icon_width = if is_phone { 20.0 } else { 14.0 };
+        style.spacing.indent = style.spacing.icon_width + 4.0;
+        style.spacing.slider_rail_height = if is_phone { 8.0 } else { 5.0 };
+        let usual = egui::Style::default();
+        (style.animation_time, style.scroll_animation) = match reduces_motion {
+            true => (0.0, egui::style::ScrollAnimation::none()),
+            false => (usual.animation_time, usual.scroll_animation),
+        };
         // A menu scrolls once it is taller than this.
         style.spacing.default_area_size.y = 700.0;
-        style.spacing.tooltip_width = 280.0;
         style.spacing.scroll = egui::style::ScrollStyle {
             floating_allocated_width: 0.0,
             ..egui::style::ScrollStyle::thin()

@@ -5,7 +5,9 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
-    widgets::{Dial, Unit, command_tip, icon_button},
+    tips::Tip,
+    transport,
+    widgets::{Dial, Unit, icon_button},
 };
 use crate::app::{
     language::{fixed, phrase, tr},
@@ -21,13 +23,14 @@ const WIDTH_FOR_WORDS: f32 = 470.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_wide = ui.available_width() > WIDTH_FOR_SLIDER;
+    // A phone has a pause and a lab button of its own.
+    let is_phone = super::is_phone(ui.ctx());
     let has_words = ui.available_width() > WIDTH_FOR_WORDS;
     ui.horizontal(|ui| {
         controls.orders.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
-        let pause = if controls.time.playback.paused { icon::PLAY } else { icon::PAUSE };
-        let pause = ui.add(icon_button(pause, 24.0).selected(controls.time.playback.paused));
-        controls.time.playback.paused ^=
-            pause.on_hover_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
+        if !is_phone {
+            transport::pause(ui, controls, 24.0);
+        }
         controls.orders.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let lab = match has_words {
@@ -35,13 +38,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 false => icon_button(icon::FLASK, 24.0),
             };
             let lab = lab.selected(controls.options.lab.is_open);
-            controls.orders.button(ui, Command::ToggleLab, lab);
-            ui.separator();
+            if !is_phone {
+                controls.orders.button(ui, Command::ToggleLab, lab);
+                ui.separator();
+            }
             SPEED.field(ui, &mut controls.time.playback.speed);
             if is_wide {
                 ui.spacing_mut().slider_width = 70.0;
                 SPEED.slider(ui, &mut controls.time.playback.speed);
-                ui.label(icon::GAUGE).on_hover_text(SPEED.name.text());
+                ui.label(icon::GAUGE).tip(SPEED.name.text());
                 ui.separator();
             }
             remarks(ui, controls);
@@ -59,7 +64,7 @@ fn remarks(ui: &mut Ui, controls: &mut Controls) {
     ui.scope(|ui| {
         if !controls.time.tracks.ghosts.is_empty() {
             let button = ui.add(icon_button(icon::GHOST, 24.0).selected(true));
-            if button.on_hover_text(tr!("timeline-ghosts")).clicked() {
+            if button.tip(tr!("timeline-ghosts")).clicked() {
                 controls.time.tracks.forget_ghosts();
             }
         }
@@ -69,8 +74,7 @@ fn remarks(ui: &mut Ui, controls: &mut Controls) {
                 / controls.world.settings.tick_rate;
             let text =
                 egui::RichText::new(tr!("timeline-short", seconds = fixed(seconds, 0))).small();
-            ui.label(text.color(ui.visuals().warn_fg_color))
-                .on_hover_text(phrase!("timeline-short").tip());
+            ui.label(text.color(ui.visuals().warn_fg_color)).tip(phrase!("timeline-short").tip());
         }
     });
 }
@@ -86,7 +90,7 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
             .smart_aim(false),
     );
     trace::layout(ui.ctx(), "timeline", slider.rect);
-    if slider.on_hover_text(tr!("timeline")).changed() {
+    if slider.tip(tr!("timeline")).changed() {
         controls.time.playback.paused = true;
         controls.orders.edits.go_to(moment);
     }

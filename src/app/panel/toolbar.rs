@@ -1,11 +1,12 @@
-//! The column of tools, and the options of the one in hand.
+//! The tools, and the options of the one in hand.
 
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
     Controls, click,
-    theme::ink,
+    theme::{FINGER, ink},
+    tips::Tip,
     widgets::{self, icon_button},
 };
 use crate::app::{
@@ -39,28 +40,38 @@ const GROUPS: [&[(Tool, &str)]; 4] = [
     &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
 ];
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
+pub(super) fn column(ui: &mut Ui, controls: &mut Controls) {
     let scroll = egui::ScrollArea::vertical()
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-    scroll.show(ui, |ui| {
-        for group in GROUPS {
-            for &(tool, icon) in group {
-                let button =
-                    icon_button(icon, BUTTON).selected(controls.options.toolbox.tool == tool);
-                controls.orders.button(ui, Command::Use(tool), button);
-            }
-            ui.add_space(8.0);
-        }
-        controls.orders.button(ui, Command::Fit, icon_button(icon::FRAME_CORNERS, BUTTON));
-        ui.add_space(8.0);
-        for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
-            if controls.options.lab.is_open || controls.options.toolbox.tool == tool {
-                let is_chosen = controls.options.toolbox.tool == tool;
-                let button = icon_button(icon, BUTTON).selected(is_chosen);
-                controls.orders.button(ui, Command::Use(tool), button);
-            }
-        }
+    let has_instruments = controls.options.lab.is_open;
+    scroll.show(ui, |ui| buttons(ui, controls, (BUTTON, 8.0), has_instruments));
+}
+
+pub(super) fn grid(ui: &mut Ui, controls: &mut Controls) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+        ui.spacing_mut().button_padding.x = 2.0;
+        buttons(ui, controls, (FINGER, 0.0), true);
     });
+}
+
+fn buttons(ui: &mut Ui, controls: &mut Controls, (side, gap): (f32, f32), has_instruments: bool) {
+    let chosen = controls.options.toolbox.tool;
+    let mut button = |ui: &mut Ui, command: Command, icon: &str| {
+        let button = icon_button(icon, side).selected(command == Command::Use(chosen));
+        controls.orders.button(ui, command, button);
+    };
+    for group in GROUPS {
+        group.iter().for_each(|&(tool, icon)| button(ui, Command::Use(tool), icon));
+        ui.add_space(gap);
+    }
+    button(ui, Command::Fit, icon::FRAME_CORNERS);
+    ui.add_space(gap);
+    for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
+        if has_instruments || chosen == tool {
+            button(ui, Command::Use(tool), icon);
+        }
+    }
 }
 
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
@@ -87,7 +98,7 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
             (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),
         ] {
             let button = egui::Button::new(format!("{icon} {}", name.text())).selected(*is_on);
-            *is_on ^= ui.add(button).on_hover_text(name.tip()).clicked();
+            *is_on ^= ui.add(button).tip(name.tip()).clicked();
         }
     }
 }
@@ -100,7 +111,7 @@ pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
         let button =
             ui.add(egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind));
         trace::layout(ui.ctx(), name.0, button.rect);
-        if button.on_hover_text(name.tip()).clicked() {
+        if button.tip(name.tip()).clicked() {
             (*chosen, is_clicked) = (kind, true);
         }
     }

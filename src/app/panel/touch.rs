@@ -1,4 +1,4 @@
-//! What a finger means on a slider or a field.
+//! What a finger means on a slider or a field, and the words that go with it.
 
 use bevy_egui::egui::{self, Response, Ui, style::ScrollAnimation};
 
@@ -13,6 +13,16 @@ enum Swipe {
     Undecided,
     Sliding,
     Scrolling,
+}
+
+/// Whether words should name gestures, and not keys or buttons.
+pub(super) fn is_in_use(context: &egui::Context) -> bool {
+    super::is_phone(context) || context.input(|input| input.has_touch_screen())
+}
+
+/// `phrase`'s wording for a finger, if one is in use and it has one.
+pub(super) fn wording(context: &egui::Context, phrase: Phrase) -> Option<String> {
+    phrase.for_touch().filter(|_| is_in_use(context))
 }
 
 /// Whether `slider` must ignore the finger on it. If that goes up or down, `ui` is scrolled instead.

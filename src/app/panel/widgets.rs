@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 
-use super::touch;
+use super::{is_phone, tips::Tip, touch};
 use crate::app::{
     language::{Phrase, fixed, rounded, tr},
     session::trace,
@@ -11,7 +11,7 @@ use crate::app::{
 };
 use crate::scene::limits::Range;
 
-const FIELD: egui::Vec2 = egui::vec2(84.0, 22.0);
+const FIELD_WIDTH: f32 = 84.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Unit {
@@ -83,6 +83,22 @@ impl Dial {
         self.slider(ui, value) | field
     }
 
+    /// The same on one line.
+    pub fn line(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
+        let line = ui.horizontal(|ui| {
+            let size = egui::vec2(0.22 * ui.available_width(), ui.spacing().interact_size.y);
+            let layout = egui::Layout::left_to_right(egui::Align::Center);
+            ui.allocate_ui_with_layout(size, layout, |ui| {
+                ui.set_min_size(size);
+                ui.add(egui::Label::new(egui::RichText::new(self.name.text()).size(13.0)).wrap());
+            });
+            ui.spacing_mut().slider_width =
+                ui.available_width() - FIELD_WIDTH - ui.spacing().item_spacing.x;
+            self.slider(ui, value) | self.field(ui, value)
+        });
+        line.inner
+    }
+
     /// Its name and its typed value.
     pub fn row(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         row(ui, self.name, 1.0, |ui| self.field(ui, value))
@@ -99,8 +115,8 @@ impl Dial {
     pub fn optional(&self, ui: &mut Ui, value: &mut Option<f64>, otherwise: f64) {
         ui.horizontal(|ui| {
             let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(otherwise));
-            ui.checkbox(&mut is_set, self.name.text()).on_hover_text(self.name.tip());
-            ui.add_space((ui.available_width() - FIELD.x).max(0.0));
+            ui.checkbox(&mut is_set, self.name.text()).tip(self.name.tip());
+            ui.add_space((ui.available_width() - FIELD_WIDTH).max(0.0));
             is_set |= ui
                 .scope(|ui| {
                     ui.set_opacity(if is_set { 1.0 } else { 0.45 });
@@ -118,7 +134,7 @@ impl Dial {
             .logarithmic(*self.usual.start() > 0.0 && *self.usual.end() > 10.0 * self.usual.start())
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
-        let mut slider = ui.add(slider).on_hover_text(self.name.tip());
+        let mut slider = ui.add(slider).tip(self.name.tip());
         if touch::is_scrolling(ui, &slider) {
             *value = before;
             slider.flags.remove(egui::response::Flags::CHANGED);
@@ -164,7 +180,7 @@ impl Dial {
             .update_while_editing(false)
             .suffix(&suffix);
         let memory = ui.next_auto_id().with("opened");
-        let mut field = ui.add_sized(FIELD, field);
+        let mut field = ui.add_sized([FIELD_WIDTH, ui.spacing().interact_size.y], field);
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
             *value = number;
@@ -178,7 +194,7 @@ impl Dial {
             ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
         }
         trace::layout(ui.ctx(), &format!("{}-{part}", self.name.0), field.rect);
-        field.on_hover_ui(|ui| {
+        field.tip_ui(|ui| {
             let [least, most] = self.limits();
             ui.label(self.name.tip());
             note(ui, tr!("field-range", least = least, most = most));
@@ -195,11 +211,11 @@ pub(super) fn row<R>(
 ) -> R {
     let row = ui.horizontal(|ui| {
         let width =
-            (ui.available_width() - fields * (FIELD.x + ui.spacing().item_spacing.x)).max(1.0);
+            (ui.available_width() - fields * (FIELD_WIDTH + ui.spacing().item_spacing.x)).max(1.0);
         let layout = egui::Layout::left_to_right(egui::Align::Center);
-        ui.allocate_ui_with_layout(egui::vec2(width, FIELD.y), layout, |ui| {
+        ui.allocate_ui_with_layout(egui::vec2(width, ui.spacing().interact_size.y), layout, |ui| {
             ui.set_min_width(width);
-            ui.add(egui::Label::new(name.text()).truncate()).on_hover_text(name.tip());
+            ui.add(egui::Label::new(name.text()).truncate()).tip(name.tip());
         });
         contents(ui)
     });
@@ -267,7 +283,7 @@ pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T
     for &(option, label) in all {
         let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
         trace::layout(ui.ctx(), label.0, button.rect);
-        if button.on_hover_text(label.tip()).clicked() {
+        if button.tip(label.tip()).clicked() {
             *value = option;
         }
     }
@@ -276,14 +292,14 @@ pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T
 pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
     let switch = ui.checkbox(value, name.text());
     trace::layout(ui.ctx(), name.0, switch.rect);
-    switch.on_hover_text(name.tip())
+    switch.tip(name.tip())
 }
 
 /// Says whether `button`, which gives `command`, was clicked.
 pub(super) fn command_button(ui: &mut Ui, command: Command, button: egui::Button) -> bool {
     let button = ui.add(button);
     trace::layout(ui.ctx(), command.name().0, button.rect);
-    button.on_hover_ui(|ui| command_tip(ui, command)).clicked()
+    button.tip_ui(|ui| command_tip(ui, command)).clicked()
 }
 
 pub(super) fn command_tip(ui: &mut Ui, command: Command) {
@@ -299,7 +315,10 @@ pub(super) fn command_tip(ui: &mut Ui, command: Command) {
 }
 
 pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
-    egui::Button::new(egui::RichText::new(icon).size(0.58 * side)).min_size(egui::Vec2::splat(side))
+    let icon = egui::RichText::new(icon).size((0.58 * side).min(20.0));
+    egui::Button::new((egui::Atom::grow(), icon, egui::Atom::grow()))
+        .gap(0.0)
+        .min_size(egui::Vec2::splat(side))
 }
 
 /// With its text in the middle.
@@ -307,14 +326,18 @@ pub(super) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a
     egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow())).gap(0.0).min_size(size)
 }
 
-/// A part of the panel that folds away.
-pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
-    let header =
-        egui::CollapsingHeader::new(title.text()).id_salt(title.0).show_unindented(ui, |ui| {
-            contents(ui);
-            ui.separator();
-        });
-    trace::layout(ui.ctx(), title.0, header.header_response.rect);
+/// Lets more buttons share a row, unless they are to be pressed with a finger.
+pub(super) fn tighten(ui: &mut Ui, padding: f32) {
+    if !is_phone(ui.ctx()) {
+        ui.spacing_mut().button_padding.x = padding;
+    }
+}
+
+/// The size of each of `count` buttons that fill a row.
+pub(super) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
+    ui.spacing_mut().button_padding.x = 2.0;
+    let gap = ui.spacing().item_spacing.x;
+    egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)
 }
 
 /// Scrolls to the control in `ui` that Tab has just reached.

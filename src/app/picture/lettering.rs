@@ -10,7 +10,8 @@ use super::{
     still::{Framing, Still},
 };
 use crate::app::view::{
-    canvas::{Form, Label, Shape},
+    canvas::{Form, Shape},
+    labels::Label,
     palette::{Rgba, blend},
 };
 
@@ -40,7 +41,7 @@ impl Lettering {
             let size = Vec2::new(galley.size().x, galley.size().y) / scale;
             let place = label.place(size, framing.area)?;
             let half_size = place.half_size() + Label::PADDING;
-            let plate = Shape::new(Form::Slab, place.center(), half_size, Label::plate());
+            let plate = Shape::new(Form::Slab, place.center(), half_size, label.plate(still.paper));
             still.shapes.push(Shape { detail: Label::ROUNDING, ..plate });
             let corner = ((place.min - framing.area.min) * scale).round();
             Some(Text { galley, corner, color: label.color })

@@ -1,4 +1,4 @@
-//! Screenshots and clips. They are painted from the canvas by the window's own shader.
+//! Screenshots, clips and thumbnails. They are painted from the canvas by the window's own shader.
 
 pub(crate) mod clip;
 mod colors;
@@ -6,8 +6,8 @@ mod lettering;
 pub(crate) mod printer;
 pub(crate) mod recorder;
 pub(crate) mod still;
-#[cfg(not(target_family = "wasm"))]
 pub(crate) mod studio;
+pub(crate) mod thumbnails;
 
 use bevy::prelude::*;
 

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    render::renderer::{RenderDevice, RenderQueue},
+};
 use wgpu::{BufferUsages, Device, Queue, TextureFormat, TextureUsages};
 
 use super::{
@@ -12,7 +15,7 @@ use super::{
 };
 use crate::app::view::{
     painter::Painter,
-    palette::{self, Rgba, colors},
+    palette::{self, Rgba},
 };
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
@@ -38,6 +41,11 @@ impl Printer {
         Self { painter: Painter::new(&device, FORMAT), lettering: default(), device, queue }
     }
 
+    /// On the window's own device.
+    pub fn of(device: &RenderDevice, queue: &RenderQueue) -> Self {
+        Self::new(device.wgpu_device().clone(), wgpu::Queue::clone(queue))
+    }
+
     pub fn start(&mut self, mut still: Still, framing: Framing) -> Print {
         let framing = framing.no_larger_than(self.device.limits().max_texture_dimension_2d);
         let size = framing.pixels();
@@ -49,7 +57,7 @@ impl Printer {
         self.painter.upload(gpu, &still.shapes, size, framing.pixels_per_point);
 
         let texture = self.texture(size);
-        let paper = wgpu::LoadOp::Clear(palette::color(colors().arena).to_linear().into());
+        let paper = wgpu::LoadOp::Clear(palette::color(still.paper).to_linear().into());
         let target = wgpu::RenderPassColorAttachment {
             view: &texture.create_view(&default()),
             depth_slice: None,
@@ -68,6 +76,11 @@ impl Printer {
         Print { size, buffer, is_readable, texts }
     }
 
+    /// Does not wait for it.
+    pub fn has_come(&self, print: &Print) -> bool {
+        self.device.poll(wgpu::PollType::Poll).is_err() || print.is_readable.get().is_some()
+    }
+
     /// Waits for it, where the platform can wait.
     pub fn is_ready(&self, print: &Print) -> bool {
         let patience = if cfg!(target_family = "wasm") {
@@ -78,7 +91,7 @@ impl Printer {
         self.device.poll(patience).is_err() || print.is_readable.get().is_some()
     }
 
-    /// It must be the latest print, and ready.
+    /// It must be ready, and if it has labels, the latest print.
     pub fn finish(&self, print: Print) -> Result<Picture, PictureError> {
         let Print { size, buffer, is_readable, texts } = print;
         if is_readable.get() != Some(&true) {

@@ -35,7 +35,7 @@ const FEWEST_FRAMES: usize = 10;
 const CLIP_SIDE: u32 = 720;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (record, take_orders, develop).chain().after(FrameSystems::DrawTools);
+    let systems = (record, take_orders, develop).chain().after(FrameSystems::Label);
     app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
 }
 
@@ -159,9 +159,7 @@ fn develop(
     let Darkroom { printer, jobs } = &mut *darkroom;
     files.awaits_picture = !jobs.is_empty();
     let Some(job) = jobs.front_mut() else { return };
-    let printer = printer.get_or_insert_with(|| {
-        Printer::new(device.wgpu_device().clone(), wgpu::Queue::clone(&queue))
-    });
+    let printer = printer.get_or_insert_with(|| Printer::of(&device, &queue));
     match job.advance(printer) {
         Ok(None) => return job.report_progress(&mut notices, files.is_quitting()),
         Ok(Some(bytes)) => {

@@ -4,7 +4,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::app::view::{
     camera::Viewpoint,
-    canvas::{Canvas, Label, Shape},
+    canvas::{Canvas, Shape},
+    labels::Label,
+    palette::{Rgba, colors},
 };
 use crate::physics::geometry::Bounds;
 
@@ -15,11 +17,17 @@ const MARGIN: f32 = 12.0;
 pub(crate) struct Still {
     pub(super) shapes: Vec<Shape>,
     pub(super) labels: Vec<Label>,
+    /// The colour that they are drawn on.
+    pub(super) paper: Rgba,
 }
 
 impl Still {
     pub fn of(canvas: &Canvas) -> Self {
-        Self { shapes: canvas.shapes().to_vec(), labels: canvas.labels.clone() }
+        Self {
+            shapes: canvas.shapes().to_vec(),
+            labels: canvas.labels.clone(),
+            paper: colors().arena,
+        }
     }
 }
 

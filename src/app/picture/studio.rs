@@ -9,14 +9,12 @@ use crate::app::{
     feel,
     files::preferences::Preferences,
     history::Moment,
-    session::{self, playback::Playback},
+    lab::vectors,
+    session::{self, FrameSystems, playback::Playback},
     view::{self, camera::Viewpoint},
 };
 use crate::physics::{Clock, Threads, WorldSettings};
 use crate::scene::{Scene, SceneError, simulation, tick::Tick};
-
-/// In points. Lines and labels are as large beside the arena as in a window with this much room.
-const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);
 
 pub(crate) struct Studio {
     app: App,
@@ -25,12 +23,15 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub fn new(scene: &Scene) -> Result<Self, SceneError> {
+    /// Lines and labels are as large beside the arena as in a `viewport` of this many points.
+    pub fn new(scene: &Scene, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
         let mut app = App::new();
         view::require_components(&mut app);
-        app.insert_resource(Threads::default().including_caller())
+        app.insert_resource(threads)
             .add_plugins((simulation::plugin, session::order_frame, view::plugin, feel::plugin))
-            .insert_resource(Viewpoint::filling(VIEWPORT))
+            .insert_resource(Viewpoint::filling(viewport))
+            .add_systems(Update, vectors::draw.in_set(FrameSystems::DrawTools))
+            .init_resource::<vectors::Vectors>()
             .init_resource::<Playback>()
             .init_resource::<Moment>()
             .init_resource::<Preferences>()

@@ -30,6 +30,8 @@ pub(crate) enum FrameSystems {
     Draw,
     /// What the tools show, over the world.
     DrawTools,
+    /// Finds room for the labels of all that has been drawn.
+    Label,
 }
 
 /// The steps that follow, in egui's pass.
@@ -51,15 +53,15 @@ pub(crate) fn plugin(app: &mut App) {
         .init_state::<Mode>()
         .init_resource::<EditQueue>()
         .init_resource::<Notices>()
+        .add_systems(OnEnter(Mode::Learn), playback::play_at_normal_speed)
         .add_systems(Startup, announce_new_scene)
         .add_systems(Update, (notices::age, serve_requests).chain().in_set(FrameSystems::Edit));
 }
 
 /// All that the view needs of a session, when it draws with no window.
 pub(crate) fn order_frame(app: &mut App) {
-    use FrameSystems as Frame;
-    let frame =
-        (Frame::Edit, Frame::Files, Frame::Game, Frame::Simulate, Frame::Draw, Frame::DrawTools);
+    use FrameSystems::*;
+    let frame = (Edit, Files, Game, Simulate, Draw, DrawTools, Label);
     app.configure_sets(Update, frame.chain()).add_message::<SceneLoaded>();
 }
 
@@ -83,17 +85,32 @@ pub(crate) struct Session {
     pub trial: Option<Arc<Scene>>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
-    /// Whether the user has drawn anything.
-    pub has_additions: bool,
+    /// The most that the user has done to it.
+    pub effort: Effort,
     /// The tick at which the user arranged the bodies, which makes that the new start.
     set_up_at: Option<u64>,
     /// Whether `start` is still to be taken from there.
     is_start_stale: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effort {
+    /// Clicks, throws and sliders.
+    #[default]
+    Playing,
+    /// Moving, changing or removing what it came with.
+    Rearranging,
+    /// Drawing or writing something new.
+    Building,
+}
+
 impl Session {
     pub fn new(start: Scene) -> Self {
         Self { start: Arc::new(start), ..default() }
+    }
+
+    pub fn is_untouched(&self, history: &History) -> bool {
+        self.revision == 0 && !history.can_undo()
     }
 
     /// In a game, the scene as its author made it.
@@ -128,10 +145,10 @@ pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneErr
     Ok(())
 }
 
-/// Makes these the session and the history of the sandbox, which the world holds again.
-pub(crate) fn resume(world: &mut World, session: Session, history: History) {
+/// Makes these the session and the history of the scene that the world holds again.
+pub(crate) fn resume(world: &mut World, mode: Mode, session: Session, history: History) {
     take_over(world, session, history);
-    announce_scene(world, Mode::Sandbox, Notices::default());
+    announce_scene(world, mode, Notices::default());
 }
 
 fn take_over(world: &mut World, session: Session, history: History) {

@@ -44,7 +44,6 @@ impl Default for Playback {
 
 impl Playback {
     /// For drawing with no window, at this [`blend`](Self::blend).
-    #[cfg(not(target_family = "wasm"))]
     pub fn showing(blend: f64) -> Self {
         Self { owed: blend, ..default() }
     }
@@ -120,6 +119,10 @@ impl Pace {
             *tally = Tally::default();
         }
     }
+}
+
+pub(super) fn play_at_normal_speed(mut playback: ResMut<Playback>) {
+    (playback.paused, playback.speed) = (false, 1.0);
 }
 
 fn run_ticks(world: &mut World) {

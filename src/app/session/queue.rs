@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::{Notices, Session, Tone, playback::Playback, trace};
+use super::{Effort, Notices, Session, Tone, playback::Playback, trace};
 use crate::app::{
-    edit::Edit,
+    edit::{Edit, Item},
     history::{History, SideEffect},
     language::{rounded, tr},
 };
@@ -126,7 +126,7 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         let [speed, limit] = [speed, new.max_speed].map(|speed| rounded(speed, 1));
         tell(world, Tone::Warning, tr!("notice-fall-cut", speed = speed, limit = limit));
     }
-    session.has_additions |= matches!(edit, Edit::Add(_));
+    let effort = effort(&edit, sets_up);
     match history.edit(world, edit) {
         Err(refusal) => return tell(world, Tone::Warning, refusal.message()),
         Ok(Some(SideEffect::LaterEditsSetAside)) => {
@@ -136,8 +136,21 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         Ok(None) => {}
     }
     session.revision += u64::from(is_work);
+    session.effort = session.effort.max(effort);
     if sets_up {
         (session.set_up_at, session.is_start_stale) = (Some(ticks), true);
+    }
+}
+
+fn effort(edit: &Edit, sets_up: bool) -> Effort {
+    match edit {
+        Edit::Add(_) | Edit::Title(_) | Edit::Level(_) => Effort::Building,
+        Edit::ChangeFixtures(_) | Edit::Tie { .. } => Effort::Rearranging,
+        Edit::Remove(items) if items.iter().any(|item| matches!(item, Item::Fixture(_))) => {
+            Effort::Rearranging
+        }
+        _ if sets_up => Effort::Rearranging,
+        _ => Effort::Playing,
     }
 }
 

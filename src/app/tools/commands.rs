@@ -21,6 +21,7 @@ pub(crate) enum Command {
     Toggle(Overlay),
     TogglePanel,
     ToggleHelp,
+    ToggleGallery,
     ToggleMute,
     ToggleLab,
     Explain,
@@ -81,7 +82,7 @@ impl Command {
         let is_for_sharing = matches!(self, Self::CopyLink | Self::Screenshot | Self::Clip);
         is_for_files
             || is_for_sharing
-            || matches!(self, Self::ToggleHelp | Self::ToggleMute | Self::Fit)
+            || matches!(self, Self::ToggleHelp | Self::ToggleGallery | Self::ToggleMute | Self::Fit)
     }
 
     /// Only a page has an address, and a page neither chooses where to save nor quits.
@@ -113,6 +114,7 @@ impl Command {
             Self::Toggle(Overlay::Tethers) => phrase!("tethers"),
             Self::TogglePanel => phrase!("command-panel"),
             Self::ToggleHelp => phrase!("command-help"),
+            Self::ToggleGallery => phrase!("command-gallery"),
             Self::ToggleMute => phrase!("command-mute"),
             Self::ToggleLab => phrase!("command-lab"),
             Self::Explain => phrase!("lab-next-bounce"),

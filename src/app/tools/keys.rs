@@ -13,6 +13,7 @@ use super::{
     Tool,
     commands::{Command, Overlay},
     feed::Modifiers,
+    obey::Sheets,
     typing::Typing,
 };
 use crate::app::{
@@ -60,6 +61,7 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("J", Command::Clip),
     ("F1", Command::ToggleHelp),
     ("?", Command::ToggleHelp),
+    ("F2", Command::ToggleGallery),
     ("Ctrl+Z", Command::Undo),
     ("Ctrl+Y", Command::Redo),
     ("Ctrl+Shift+Z", Command::Redo),
@@ -132,7 +134,7 @@ fn key_name(input: &KeyboardInput) -> String {
 pub(super) fn read_keys(
     mut contexts: EguiContexts,
     (mut files, mut typing): (ResMut<Files>, ResMut<Typing>),
-    mut events: MessageReader<WindowEvent>,
+    (mut events, sheets): (MessageReader<WindowEvent>, Res<Sheets>),
     mut commands: MessageWriter<Command>,
     (mut modifiers, mut had_focus): (Local<Modifiers>, Local<bool>),
 ) -> Result {
@@ -153,6 +155,9 @@ pub(super) fn read_keys(
                     Command::Save | Command::SaveAs | Command::Open | Command::New | Command::Quit,
                 ) if is_typing => typing.end(command),
                 _ if is_typing => {}
+                Some(command)
+                    if sheets.is_gallery_open
+                        && !matches!(command, Command::ToggleGallery | Command::Quit) => {}
                 // A focused control has its own use for these.
                 Some(
                     Command::TogglePause | Command::Step | Command::StepBack | Command::Deselect,

@@ -125,6 +125,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<selection::Selection>()
         .init_resource::<obey::Sheets>()
         .add_message::<commands::Command>()
+        .add_systems(Update, obey::hold_time.in_set(FrameSystems::Game))
         .add_systems(
             EguiPrimaryContextPass,
             (

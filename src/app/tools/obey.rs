@@ -5,10 +5,10 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
 use crate::app::{
     edit::{Edit, Item},
-    files::{FileRequest, Files, preferences::Preferences},
+    files::{FileRequest, Files, Played, preferences::Preferences},
     history::History,
     mode::Mode,
-    session::{EditQueue, playback::Playback, trace},
+    session::{EditQueue, Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
 use crate::physics::{BodyId, Motion, NextIds, Rope, Seek, WorldSettings};
@@ -22,6 +22,7 @@ const DUPLICATE_OFFSET: f32 = 24.0;
 #[derive(Resource, Default)]
 pub(crate) struct Sheets {
     pub is_help_open: bool,
+    pub is_gallery_open: bool,
     pub is_panel_hidden: bool,
 }
 
@@ -31,6 +32,8 @@ pub(super) struct Subjects<'w> {
     settings: Res<'w, WorldSettings>,
     seek: Option<Res<'w, Seek>>,
     history: Res<'w, History>,
+    session: Res<'w, Session>,
+    played: Res<'w, Played>,
     ids: Res<'w, NextIds>,
     playback: ResMut<'w, Playback>,
     edits: ResMut<'w, EditQueue>,
@@ -72,9 +75,15 @@ pub(super) fn obey(
             Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
             Command::ToggleHelp => it.sheets.is_help_open ^= true,
+            Command::ToggleGallery => it.sheets.is_gallery_open ^= true,
             Command::ToggleMute => it.preferences.is_muted ^= true,
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),
+            Command::Undo
+                if it.session.is_untouched(&it.history) && it.played.scene(**mode).is_some() =>
+            {
+                it.files.request(FileRequest::BackToPlayed(**mode))
+            }
             Command::Undo => it.edits.undo(),
             Command::Redo => it.edits.redo(),
             Command::Duplicate => duplicate(&mut it),
@@ -97,6 +106,11 @@ pub(super) fn obey(
             Command::Quit => it.files.request(FileRequest::Quit),
         }
     }
+}
+
+/// Nothing is missed, and no level is lost, while the gallery hides the world.
+pub(super) fn hold_time(sheets: Res<Sheets>, mut playback: ResMut<Playback>) {
+    playback.is_held |= sheets.is_gallery_open;
 }
 
 /// Leaves the copies selected.

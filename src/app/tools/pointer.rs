@@ -15,6 +15,9 @@ const POINTS_PER_NOTCH: f32 = 50.0;
 /// A press this soon after the window has got the focus back, in seconds, is what gave it.
 const ACTIVATION: f64 = 0.2;
 
+/// A right click this near the seek target, in points, turns seek off.
+const TARGET_REACH: f32 = 18.0;
+
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stroke {
@@ -33,6 +36,8 @@ pub(crate) struct Pointer {
     pub hover: Option<Vec2>,
     /// Where the right button pointed in this frame.
     right_click: Option<Vec2>,
+    /// Whether that began a press or was a tap, and not a drag.
+    is_right_click_new: bool,
     is_left_down: bool,
     is_right_down: bool,
     /// Where the pointer last was, while the middle button pans.
@@ -74,7 +79,7 @@ pub(super) fn read_pointer(
     let context = contexts.ctx_mut()?;
     let pointer = &mut *pointer;
     pointer.strokes.clear();
-    pointer.right_click = None;
+    (pointer.right_click, pointer.is_right_click_new) = (None, false);
     if context.current_pass_index() > 0 {
         return Ok(());
     }
@@ -126,6 +131,7 @@ pub(super) fn read_pointer(
                 } else if button == egui::PointerButton::Secondary {
                     pointer.right_click = is_ours.then_some(at).or(pointer.right_click);
                     pointer.is_right_down = is_ours;
+                    pointer.is_right_click_new |= is_ours;
                 } else if button == egui::PointerButton::Middle {
                     pointer.panning_from = is_ours.then_some(at);
                 }
@@ -161,6 +167,7 @@ pub(super) fn read_pointer(
             {
                 let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), &mut view);
                 pointer.right_click = tap.or(pointer.right_click);
+                pointer.is_right_click_new |= tap.is_some();
                 if pointer.fingers.are_pinching() {
                     pointer.cancel();
                 }
@@ -208,11 +215,20 @@ pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> 
 
 pub(super) fn move_seek_target(
     (view, rules, settings): (Res<Viewpoint>, Res<Rules>, Res<WorldSettings>),
-    pointer: Res<Pointer>,
+    mut pointer: ResMut<Pointer>,
     seek: Option<Res<Seek>>,
     mut edits: ResMut<EditQueue>,
     mut last_hover: Local<Option<Vec2>>,
 ) {
+    let target = seek.as_ref().map(|seek| view.lens.screen(seek.target));
+    let is_on_target = |(at, target): (Vec2, Vec2)| at.distance(target) < TARGET_REACH;
+    if rules.follow == Follow::Click
+        && pointer.is_right_click_new
+        && pointer.right_click.zip(target).is_some_and(is_on_target)
+    {
+        pointer.is_right_down = false;
+        return edits.push(Edit::Seek(None));
+    }
     // Only a pointer that moves leads the target, so that a resize does not.
     let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
     let follows = seek.is_some() && rules.follow == Follow::Cursor && has_moved;

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::pointer::{Pointer, Stroke, in_arena};
 use crate::app::{
     edit::Edit,
+    feel::Cue,
     language::{fixed, tr},
     session::{EditQueue, SceneLoaded},
     view::{
@@ -179,11 +180,17 @@ pub(super) fn spawn_by_hand(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
     (time, pointer): (Res<Time<Real>>, Res<Pointer>),
     mut spawner: ResMut<Spawner>,
-    mut edits: ResMut<EditQueue>,
+    (mut edits, mut cues): (ResMut<EditQueue>, MessageWriter<Cue>),
 ) {
     let mut releases: Vec<Release> =
         pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
     releases.extend(spawner.hold(time.delta_secs()));
+    cues.write_batch(releases.iter().filter_map(|&release| match release {
+        Release::Click(at) | Release::Throw(at, _) => {
+            Some(Cue::Spawn(in_arena(at, &view, &settings)))
+        }
+        Release::Pour(_) => None,
+    }));
     let kind = match releases.first() {
         Some(&Release::Throw(from, to)) => {
             spawner.thrown(throw_velocity(from, to, &view, &settings), &settings)

@@ -8,6 +8,7 @@ use super::{
     effects::Effects,
     interpolation::Drawn,
     palette::{self, Rgba, colors, faded},
+    senses::{self, Senses},
 };
 use crate::app::{language::rounded, session::playback::Playback};
 use crate::physics::{
@@ -18,6 +19,10 @@ use crate::scene::{Appearance, ColorBy, Look, Presentation};
 
 /// With more bodies than this that have their own K, labels would hide each other.
 const LABEL_BUDGET: usize = 30;
+/// In a larger crowd, bodies have no shadows or streaks, and the arena no glow.
+pub(super) const DETAIL_BUDGET: usize = 2000;
+/// A body with a smaller radius, in points, is drawn flat.
+pub(super) const LEAST_FOR_DEPTH: f32 = 3.0;
 const MARK_BUDGET: usize = 5000;
 const OPAQUE_CROWD: f32 = 120_000.0;
 const SLEEP_TINT: f32 = 0.85;
@@ -37,7 +42,7 @@ pub(super) fn draw(
     (view, shown): (Res<Viewpoint>, Res<Presentation>),
     (threads, time): (Res<Threads>, Res<Time>),
     (settings, playback): (Res<WorldSettings>, Res<Playback>),
-    (bodies, effects): (Query<Columns>, Res<Effects>),
+    (bodies, effects, senses): (Query<Columns>, Res<Effects>, Res<Senses>),
     mut canvas: ResMut<Canvas>,
     mut typical_speed: Local<f64>,
 ) {
@@ -68,19 +73,24 @@ pub(super) fn draw(
                 let is_asleep = || {
                     velocities[row].0 == DVec2::ZERO && spins.is_none_or(|all| all[row].rate == 0.0)
                 };
+                let wheel = wheels.map(|wheels| &wheels[row]);
+                let sense = wheel.map(|wheel| senses.shown(entities[row], wheel));
+                let own = || color(&looks[row], ids[row], sense);
                 let color = match &by_speed {
                     _ if shown.overlays.sleep && is_asleep() => {
-                        palette::blend(color(&looks[row], ids[row]), colors().asleep, SLEEP_TINT)
+                        palette::blend(own(), colors().asleep, SLEEP_TINT)
                     }
                     Some((ramp, steps_per_speed)) => {
                         ramp[usize::from(
                             (velocities[row].as_vec2().length() * steps_per_speed) as u8,
                         )]
                     }
-                    None => color(&looks[row], ids[row]),
+                    None => own(),
                 };
-                let wheel = wheels.map(|wheels| &wheels[row]);
                 *shape = look(&lens, places[row].0, &hitboxes[row], looks[row].look, wheel, color);
+                if let Some(sense) = sense.filter(|_| looks[row].look == Look::Wheel) {
+                    senses::show(shape, sense);
+                }
                 if let Some(Spin { rate, angle }) = spins.map(|spins| spins[row]) {
                     let inertia =
                         Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], &settings);
@@ -94,11 +104,14 @@ pub(super) fn draw(
     }
 }
 
+/// A wheel has a `sense`, as [`Senses::shown`] gives it.
 #[inline]
-pub(super) fn color(appearance: &Appearance, id: BodyId) -> Rgba {
-    match appearance.color {
-        Some(color) => palette::own(color),
-        None => colors().bodies[(id.0 % colors().bodies.len() as u64) as usize],
+pub(crate) fn color(appearance: &Appearance, id: BodyId, sense: Option<f32>) -> Rgba {
+    let all = &colors().bodies;
+    match (appearance.color, sense) {
+        (Some(color), _) => palette::own(color),
+        (None, Some(sense)) => palette::blend(all[0], all[1], sense),
+        (None, None) => all[(id.0 % all.len() as u64) as usize],
     }
 }
 
@@ -114,13 +127,21 @@ pub(crate) fn look(
     let size = lens.size(hitbox.half_size());
     let round = Vec2::splat(size.min_element());
     let shape = |form: Form, size: Vec2| Shape::new(form, lens.screen(position), size, color);
-    let sense = if wheel.is_some_and(|wheel| wheel.counter_clockwise) { -1.0 } else { 1.0 };
+    let is_backward = wheel.is_some_and(|wheel| wheel.counter_clockwise);
+    let (sense, is_flat) = (if is_backward { -1.0 } else { 1.0 }, round.x < LEAST_FOR_DEPTH);
     let turn = |period: f64| wheel.map_or(0.0, |wheel| (wheel.turn % period).to_radians() as f32);
     match look {
-        Look::Ball => shape(Form::Disc, round),
-        Look::Block => Shape { detail: (0.1 * round.x).min(3.0), ..shape(Form::Slab, size) },
+        Look::Ball => shape(if is_flat { Form::Disc } else { Form::Ball }, round),
+        Look::Block => {
+            let form = if is_flat { Form::Slab } else { Form::Block };
+            Shape { detail: (0.15 * round.x).min(4.0), ..shape(form, size) }
+        }
         Look::Star => shape(Form::Star, round),
-        Look::Wheel => Shape { angle: turn(360.0), detail: sense, ..shape(Form::Wheel, round) },
+        Look::Wheel => {
+            let mut wheel = Shape { angle: turn(360.0), ..shape(Form::Wheel, round) };
+            senses::show(&mut wheel, f32::from(is_backward));
+            wheel
+        }
         Look::Track => {
             // In a round hitbox it is drawn flatter, or it would pass for a wheel.
             let size = if size.x == size.y { size * Vec2::new(1.0, 0.5) } else { size };

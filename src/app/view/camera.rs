@@ -7,7 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 use crate::physics::{WorldSettings, geometry::Bounds};
 
 /// Room round the arena, in points, for the lines of text above and below it.
-const MARGIN: Vec2 = Vec2::new(16.0, 32.0);
+pub(crate) const MARGIN: Vec2 = Vec2::new(16.0, 32.0);
 /// Any closer, and `f32` would make the largest shapes wobble.
 const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 
@@ -27,7 +27,6 @@ pub(crate) struct Viewpoint {
 
 impl Viewpoint {
     /// For drawing with no window, in this many points.
-    #[cfg(not(target_family = "wasm"))]
     pub fn filling(size: Vec2) -> Self {
         Self { viewport: Rect::from_corners(Vec2::ZERO, size), pixels_per_point: 1.0, ..default() }
     }
@@ -82,6 +81,11 @@ impl Lens {
         let origin =
             viewport.center().as_dvec2() - DVec2::new(focus.x, -focus.y) * points_per_metre;
         Self { origin, points_per_metre }
+    }
+
+    /// Draws everything this many points further on.
+    pub fn shifted(self, points: Vec2) -> Self {
+        Self { origin: self.origin + points.as_dvec2(), ..self }
     }
 
     pub fn rect(&self, bounds: Bounds) -> Rect {

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::palette::{Rgba, colors, faded};
+use super::{
+    labels::Label,
+    palette::{Rgba, colors},
+};
 
 /// What a [`Shape`] is. The numbers are shared with `shapes.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +15,8 @@ pub(crate) enum Form {
     /// A rectangle, whose `detail` is the radius of its corners.
     Slab = 1,
     Star = 2,
-    /// `detail` is 1 for clockwise and -1 for counter-clockwise.
+    /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` goes from a filled wheel at
+    /// 0 to a hollow one at 1.
     Wheel = 3,
     /// `detail` is its sense, and `phase` how far its links have advanced.
     Track = 4,
@@ -25,6 +29,16 @@ pub(crate) enum Form {
     Tip = 7,
     /// A ball that shows its angle. `detail` is its κ.
     Spinner = 8,
+    /// A disc with shade and a highlight.
+    Ball = 9,
+    /// The same for a slab.
+    Block = 10,
+    /// An ellipse that fades out toward its edge.
+    Glow = 11,
+    /// It narrows and fades away from the end that its angle points to.
+    Streak = 12,
+    /// `center` is one corner. The others lie `half_size` and (`detail`, `phase`) from it.
+    Triangle = 13,
 }
 
 /// One instance, in points.
@@ -49,33 +63,6 @@ impl Shape {
     }
 }
 
-/// Text beside something in the world. The panel's font draws it.
-#[derive(Clone)]
-pub(crate) struct Label {
-    pub center: Vec2,
-    pub text: String,
-    pub color: Rgba,
-}
-
-impl Label {
-    /// In points: the letters' height, and the margins and corners of the plate under them.
-    pub const SIZE: f32 = 12.5;
-    pub const PADDING: Vec2 = Vec2::new(2.0, 0.0);
-    pub const ROUNDING: f32 = 3.0;
-
-    pub fn plate() -> Rgba {
-        faded(colors().arena, 0.8)
-    }
-
-    /// Where its text of this `size` goes. One that is only partly in `sight` is moved in whole.
-    pub fn place(&self, size: Vec2, sight: Rect) -> Option<Rect> {
-        let wanted = Rect::from_center_size(self.center, size);
-        let corner = wanted.min.min(sight.max - size).max(sight.min);
-        (!sight.inflate(40.0).intersect(wanted).is_empty())
-            .then(|| Rect::from_corners(corner, corner + size))
-    }
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Canvas {
     /// From back to front. Entries past `used` are left over from earlier frames, so that a crowd's
@@ -86,11 +73,15 @@ pub(crate) struct Canvas {
 }
 
 pub(super) fn start_frame(mut canvas: ResMut<Canvas>) {
-    canvas.used = 0;
-    canvas.labels.clear();
+    canvas.clear();
 }
 
 impl Canvas {
+    pub fn clear(&mut self) {
+        self.used = 0;
+        self.labels.clear();
+    }
+
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes[..self.used]
     }
@@ -120,6 +111,19 @@ impl Canvas {
 
     pub fn disc(&mut self, center: Vec2, radius: f32, color: Rgba) {
         self.add(Shape::new(Form::Disc, center, Vec2::splat(radius), color));
+    }
+
+    pub fn glow(&mut self, center: Vec2, half_size: Vec2, color: Rgba) {
+        self.add(Shape::new(Form::Glow, center, half_size, color));
+    }
+
+    pub fn triangle(&mut self, [first, second, third]: [Vec2; 3], color: Rgba) {
+        let [detail, phase] = (third - first).to_array();
+        self.add(Shape {
+            detail,
+            phase,
+            ..Shape::new(Form::Triangle, first, second - first, color)
+        });
     }
 
     pub fn rectangle(&mut self, rect: Rect, color: Rgba) {

@@ -1,31 +1,42 @@
-//! Sparks, ripples, squashed bodies and flexing walls. They are only drawn.
+//! Glows, sparks, ripples, squashed bodies, flexing walls, and the marks of wheels' turns.
+//! They are only drawn.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    palette::{Rgba, faded},
+    palette::{Rgba, blend, colors, faded},
 };
-use crate::app::session::playback::Playback;
-use crate::physics::WallShape;
+use crate::app::{
+    language::{fixed, tr},
+    session::playback::Playback,
+};
+use crate::physics::{WallShape, wheel_reversal::TurnTest};
 
-const MOST_BURSTS: usize = 48;
+const MOST_BURSTS: usize = 64;
+const MOST_TURNS: usize = 6;
 /// How long each lasts, in seconds.
 const BURST: f32 = 0.45;
 const SQUASH: f32 = 0.14;
 const FLEX: f32 = 0.5;
+const FLASH: f32 = 0.6;
+const TURN: f32 = 1.4;
 /// At full strength, in points.
 const RIPPLE_SIZE: f32 = 46.0;
 const FLEX_DEPTH: f32 = 22.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Effects {
+    /// Whether the user has asked for reduced motion.
+    pub is_off: bool,
     bursts: Vec<Burst>,
+    turns: Vec<Turn>,
     pub squashes: EntityHashMap<Dent>,
     pub flexes: EntityHashMap<Dent>,
+    pub flashes: EntityHashMap<Flash>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,32 +49,76 @@ pub(crate) struct Dent {
     pub age: f32,
 }
 
-/// A ripple with sparks, or else the ring of two arrows that marks a reversal.
+#[derive(Clone, Copy)]
 pub(crate) struct Burst {
+    pub kind: BurstKind,
     pub dent: Dent,
     /// The body's, in metres.
     pub radius: f64,
     pub color: Rgba,
-    pub has_sparks: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BurstKind {
+    /// A glow, a ripple and sparks.
+    Impact,
+    /// A ring that opens round a new body.
+    Arrival,
+    /// A glow that closes where a body has gone.
+    Departure,
+}
+
+/// A peg that is lit in the colour of what has hit it.
+pub(crate) struct Flash {
+    pub color: Rgba,
+    pub age: f32,
+}
+
+/// The corner in a wheel's path, with its angle and what came of it.
+struct Turn {
+    test: TurnTest,
+    radius: f64,
+    has_reversed: bool,
+    age: f32,
 }
 
 impl Effects {
+    pub fn clear(&mut self, is_off: bool) {
+        *self = Self { is_off, ..default() };
+    }
+
     pub fn add(&mut self, burst: Burst) {
-        if self.bursts.len() < MOST_BURSTS {
+        // What answers a click is never left out.
+        let room = if burst.kind == BurstKind::Arrival { 2 * MOST_BURSTS } else { MOST_BURSTS };
+        if self.bursts.len() < room {
             self.bursts.push(burst);
+        }
+    }
+
+    /// Of a wheel with this `radius`. A mark that would crowd another is left out.
+    pub fn mark_turn(&mut self, test: TurnTest, radius: f64, has_reversed: bool) {
+        let is_near = |other: &Turn| other.test.f1.distance(test.f1) < 2.5 * radius;
+        if self.turns.len() < MOST_TURNS && !self.turns.iter().any(is_near) {
+            self.turns.push(Turn { test, radius, has_reversed, age: 0.0 });
         }
     }
 }
 
+impl Flash {
+    pub(super) fn over(&self, color: Rgba) -> Rgba {
+        blend(self.color, color, (self.age / FLASH).powi(2))
+    }
+}
+
 impl Dent {
-    /// Flattens a disc or a block against what it has hit.
+    /// Flattens a ball or a block against what it has hit.
     pub(super) fn squash(&self, shape: &mut Shape) {
         let flat = 1.0 - 0.4 * self.strength * (1.0 - self.age / SQUASH);
         let (size, normal) = (Vec2::from(shape.half_size), screen_direction(self.normal));
         let scale = Vec2::new(flat, flat.recip().sqrt());
-        if shape.form == Form::Disc as u32 {
+        if shape.form == Form::Ball as u32 {
             (shape.half_size, shape.angle) = ((size * scale).into(), normal.to_angle());
-        } else if shape.form == Form::Slab as u32 {
+        } else if shape.form == Form::Block as u32 {
             shape.half_size =
                 (size * if normal.x.abs() > normal.y.abs() { scale } else { scale.yx() }).into();
         }
@@ -98,55 +153,99 @@ pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: R
     // In a pause they run out, so that they do not hide what is being studied.
     let seconds = time.delta_secs().min(0.05)
         * if playback.paused { 1.0 } else { playback.speed.min(1.0) as f32 };
-    let lives_on = |dent: &mut Dent, life: f32| {
-        dent.age += seconds;
-        dent.age < life
+    let lives_on = |age: &mut f32, life: f32| {
+        *age += seconds;
+        *age < life
     };
-    effects.bursts.retain_mut(|burst| {
-        lives_on(&mut burst.dent, if burst.has_sparks { BURST } else { 2.0 * BURST })
-    });
-    effects.squashes.retain(|_, dent| lives_on(dent, SQUASH));
-    effects.flexes.retain(|_, dent| lives_on(dent, FLEX));
+    effects.bursts.retain_mut(|burst| lives_on(&mut burst.dent.age, BURST));
+    effects.turns.retain_mut(|turn| lives_on(&mut turn.age, TURN));
+    effects.squashes.retain(|_, dent| lives_on(&mut dent.age, SQUASH));
+    effects.flexes.retain(|_, dent| lives_on(&mut dent.age, FLEX));
+    effects.flashes.retain(|_, flash| lives_on(&mut flash.age, FLASH));
 }
 
-pub(super) fn draw(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    for &Burst { dent, radius, color, has_sparks } in &effects.bursts {
-        let (center, radius) = (view.lens.screen(dent.place), view.lens.points(radius));
-        if !has_sparks {
-            let fading = faded(color, 1.0 - dent.age / (2.0 * BURST));
-            reversal(&mut canvas, center, radius + 7.0, fading);
-            continue;
-        }
-        let life = 1.0 - dent.age / BURST;
-        // A grain of sand makes less of a splash than a ball.
-        let size = RIPPLE_SIZE
-            * dent.strength
-            * if radius > 0.0 { (radius / 10.0).clamp(0.25, 1.3) } else { 1.0 };
-        let reach = size * (1.0 - life * life * life);
-        let (middle, spread) = (
-            screen_direction(dent.normal).to_angle(),
-            if dent.normal == DVec2::ZERO { PI } else { 0.48 * PI },
-        );
-        canvas.arc(center, reach, [middle, spread], 1.5, faded(color, 0.5 * life * life));
-        for spark in 0..(3.0 + 8.0 * dent.strength) as u8 {
-            // Scattered by the place, so that no two bursts look alike.
-            let scatter = |step: f32| {
-                (f32::from(spark) * step + 97.0 * dent.place.element_sum() as f32).rem_euclid(1.0)
-            };
-            let flight = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0))
-                * reach
-                * (0.8 + 0.8 * scatter(0.377));
-            let tail = center + flight * (1.0 - 0.25 * life);
-            canvas.line(tail, center + flight, 1.5, faded(color, life));
+/// They light what is behind the walls and the bodies.
+pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
+    for burst in &effects.bursts {
+        let (life, size) = (burst.life(), burst.size(&view.lens));
+        let radius =
+            if burst.kind == BurstKind::Departure { 0.7 * size * life } else { 1.4 * size };
+        let center = view.lens.screen(burst.dent.place);
+        canvas.glow(center, Vec2::splat(radius), faded(burst.color, 0.3 * life * life));
+    }
+}
+
+pub(super) fn draw_turns(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
+    effects.turns.iter().for_each(|turn| turn.draw(&mut canvas, &view.lens));
+}
+
+pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
+    for burst in &effects.bursts {
+        let (center, life) = (view.lens.screen(burst.dent.place), burst.life());
+        let reach = burst.size(&view.lens) * (1.0 - life * life * life);
+        match burst.kind {
+            BurstKind::Impact => sparks(&mut canvas, burst, center, reach),
+            BurstKind::Arrival => canvas.circle(
+                center,
+                1.4 * reach,
+                1.0 + 3.0 * life,
+                faded(burst.color, life * life),
+            ),
+            BurstKind::Departure => {}
         }
     }
 }
 
-fn reversal(canvas: &mut Canvas, center: Vec2, radius: f32, color: Rgba) {
-    canvas.arc(center, radius, [-0.25 * TAU, 0.9], 2.0, color);
-    for side in [-1.0, 1.0] {
-        let outward = Vec2::from_angle(-0.25 * TAU + 0.9 * side);
-        let tip = center + outward * radius + outward.perp() * side * 9.0;
-        canvas.arrow(center + outward * radius, tip, 2.0, color);
+impl Burst {
+    /// It falls from 1 to 0.
+    fn life(&self) -> f32 {
+        1.0 - self.dent.age / BURST
+    }
+
+    /// In points. A grain of sand makes less of a splash than a ball.
+    fn size(&self, lens: &Lens) -> f32 {
+        let radius = lens.points(self.radius);
+        let scale = if radius > 0.0 { (radius / 10.0).clamp(0.25, 1.3) } else { 1.0 };
+        RIPPLE_SIZE * self.dent.strength * scale
+    }
+}
+
+fn sparks(canvas: &mut Canvas, burst: &Burst, center: Vec2, reach: f32) {
+    let (Burst { dent, color, .. }, life) = (*burst, burst.life());
+    let middle = screen_direction(dent.normal).to_angle();
+    let spread = if dent.normal == DVec2::ZERO { PI } else { 0.48 * PI };
+    canvas.arc(center, reach, [middle, spread], 1.5, faded(color, 0.4 * life * life));
+    for spark in 0..(2.0 + 7.0 * dent.strength) as u8 {
+        // Scattered by the place, so that no two bursts look alike.
+        let scatter = |step: f32| {
+            (f32::from(spark) * step + 97.0 * dent.place.element_sum() as f32).rem_euclid(1.0)
+        };
+        let flight = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0))
+            * reach
+            * (0.8 + 0.8 * scatter(0.377));
+        let tail = center + flight * (1.0 - 0.25 * life);
+        canvas.line(tail, center + flight, 1.5, faded(color, life));
+    }
+}
+
+impl Turn {
+    fn draw(&self, canvas: &mut Canvas, lens: &Lens) {
+        let [before, after] = [self.test.v1, self.test.v2].map(screen_direction);
+        let angle = fixed(self.test.v1.angle_to(self.test.v2).abs().to_degrees(), 0);
+        let (color, words) = match self.has_reversed {
+            true => (colors().reversal, tr!("label-turn-reversed", angle = angle)),
+            false => (colors().cone, tr!("label-turn-kept", angle = angle)),
+        };
+        let color = faded(color, (5.0 * (1.0 - self.age / TURN)).min(1.0));
+        let (corner, radius) = (lens.screen(self.test.f1), lens.points(self.radius).min(60.0));
+        let arm = 14.0 + 0.6 * radius;
+        canvas.line(corner - before * arm, corner, 2.5, color);
+        canvas.arrow(corner, corner + after * (arm + 6.0), 2.5, color);
+        let outward = (before - after).normalize_or(Vec2::Y);
+        canvas.label(
+            corner + outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius),
+            words,
+            color,
+        );
     }
 }

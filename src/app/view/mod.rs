@@ -1,5 +1,6 @@
 //! Draws the world. Everything here is derived from the simulation, and changes nothing in it.
 
+pub(crate) mod arena;
 pub(crate) mod bodies;
 pub(crate) mod camera;
 pub(crate) mod canvas;
@@ -8,6 +9,7 @@ pub(crate) mod flow;
 pub(crate) mod forecast;
 mod ghosts;
 pub(crate) mod interpolation;
+pub(crate) mod labels;
 #[cfg(feature = "bench-internals")]
 pub(crate) mod offscreen;
 pub(crate) mod overlays;
@@ -15,6 +17,8 @@ pub(crate) mod painter;
 pub(crate) mod palette;
 pub(crate) mod render;
 pub(crate) mod ropes;
+pub(crate) mod senses;
+mod streaks;
 pub(crate) mod trails;
 pub(crate) mod walls;
 pub(crate) mod wheel_overlay;
@@ -41,6 +45,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<interpolation::LastBounces>()
         .init_resource::<effects::Effects>()
         .init_resource::<flow::HiddenZones>()
+        .init_resource::<senses::Senses>()
+        .init_resource::<streaks::SetOut>()
         .init_resource::<trails::Trails>()
         .init_resource::<overlays::LastContact>()
         .init_resource::<wheel_overlay::WheelOverlay>()
@@ -48,23 +54,29 @@ pub(crate) fn plugin(app: &mut App) {
             Tick,
             (
                 interpolation::remember_positions.before(PhysicsSystems::Prepare),
-                (interpolation::remember_bounces, trails::extend, overlays::remember_contact)
+                (
+                    interpolation::remember_bounces,
+                    streaks::remember_bounces,
+                    trails::extend,
+                    overlays::remember_contact,
+                )
                     .in_set(TickSystems::Observe),
             ),
         )
         .add_systems(
             Update,
             (
-                camera::frame_arena,
-                canvas::start_frame,
-                interpolation::interpolate,
-                walls::draw_arena,
+                (camera::frame_arena, palette::follow_scene, canvas::start_frame),
+                (interpolation::interpolate, senses::follow),
+                (arena::draw_backdrop, effects::draw_glows, arena::draw_border).chain(),
+                arena::fill_closed_walls,
                 flow::draw,
                 ghosts::draw.run_if(resource_exists::<crate::app::history::tracks::Tracks>),
                 trails::draw,
                 overlays::draw_tethers,
-                (ropes::draw, walls::draw_walls).chain(),
-                (bodies::draw, effects::draw, effects::age).chain(),
+                (wheel_overlay::draw_cones, streaks::draw).chain(),
+                (ropes::draw, walls::draw, effects::draw_turns, bodies::draw).chain(),
+                (effects::draw_sparks, effects::age).chain(),
                 bodies::mark_own_restitution,
                 overlays::draw_target,
                 overlays::draw_body_overlays,
@@ -74,5 +86,6 @@ pub(crate) fn plugin(app: &mut App) {
             )
                 .chain()
                 .in_set(FrameSystems::Draw),
-        );
+        )
+        .add_systems(Update, labels::arrange.in_set(FrameSystems::Label));
 }

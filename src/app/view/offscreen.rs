@@ -3,7 +3,7 @@
 use bevy::{camera::RenderTarget, prelude::*};
 
 use super::camera::Viewpoint;
-use crate::app::session::playback::Playback;
+use crate::app::session::{self, playback::Playback};
 use crate::scene::simulation;
 
 /// Draws the world to `target` in each frame, and runs no ticks. It is no part of the promised API.
@@ -17,9 +17,14 @@ pub struct OffscreenView {
 impl Plugin for OffscreenView {
     fn build(&self, app: &mut App) {
         super::require_components(app);
-        app.add_plugins((simulation::plugin, super::plugin, super::render::plugin))
-            .init_resource::<Playback>()
-            .insert_resource(Viewpoint::filling(self.size));
+        app.add_plugins((
+            simulation::plugin,
+            session::order_frame,
+            super::plugin,
+            super::render::plugin,
+        ))
+        .init_resource::<Playback>()
+        .insert_resource(Viewpoint::filling(self.size));
         app.world_mut().spawn((super::render::camera(), self.target.clone()));
     }
 }

@@ -1,8 +1,10 @@
 //! Every colour in the window.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use bevy::color::Color;
+use bevy::prelude::*;
+
+use crate::scene::{Palette, Presentation};
 
 /// Red, green and blue in sRGB, and opacity.
 pub(crate) type Rgba = [u8; 4];
@@ -11,10 +13,20 @@ const fn hex(rgb: u32) -> Rgba {
     (rgb << 8 | 0xff).to_be_bytes()
 }
 
-pub(crate) struct Palette {
+const fn hexes([a, b, c, d, e]: [u32; 5]) -> [Rgba; 5] {
+    [hex(a), hex(b), hex(c), hex(d), hex(e)]
+}
+
+pub(crate) struct Colors {
     pub backdrop: Rgba,
     pub arena: Rgba,
     pub grid: Rgba,
+    /// The light that falls on the middle of the arena.
+    pub glow: Rgba,
+    pub shadow: Rgba,
+    /// What a closed wall encloses, and its opacity.
+    pub ground: Rgba,
+    pub fill: f32,
     pub border: Rgba,
     pub panel: Rgba,
     pub control: Rgba,
@@ -24,6 +36,8 @@ pub(crate) struct Palette {
     pub accent: Rgba,
     pub selected: Rgba,
     pub warning: Rgba,
+    pub prompt: Rgba,
+    pub on_prompt: Rgba,
     pub wall: Rgba,
     pub trampoline: Rgba,
     pub spring: Rgba,
@@ -36,16 +50,20 @@ pub(crate) struct Palette {
     pub cone: Rgba,
     pub reversal: Rgba,
     pub drain: Rgba,
-    /// Bodies with no colour of their own take these in turn.
-    pub bodies: [Rgba; 6],
+    /// Bodies with no colour of their own take these in turn, and wheels the first two by sense.
+    pub bodies: [Rgba; 5],
     /// From slow to fast.
     speeds: [Rgba; 5],
 }
 
-const DARK: Palette = Palette {
+const DARK: Colors = Colors {
     backdrop: hex(0x0d1017),
-    arena: hex(0x161b28),
-    grid: hex(0x1d2334),
+    arena: hex(0x131829),
+    grid: hex(0x1c2339),
+    glow: faded(hex(0x3d55b8), 0.1),
+    shadow: faded(hex(0x000000), 0.6),
+    ground: hex(0x6d83d6),
+    fill: 0.14,
     border: hex(0x46506b),
     panel: hex(0x1b2030),
     control: hex(0x2b3248),
@@ -55,7 +73,9 @@ const DARK: Palette = Palette {
     accent: hex(0x7cc4ff),
     selected: hex(0x2d5f8f),
     warning: hex(0xffd166),
-    wall: hex(0xaab4cc),
+    prompt: hex(0xffd166),
+    on_prompt: hex(0x0d1017),
+    wall: hex(0xc3cce4),
     trampoline: hex(0xff8fa3),
     spring: hex(0x5fe0c8),
     damper: hex(0xb69cff),
@@ -67,22 +87,19 @@ const DARK: Palette = Palette {
     cone: hex(0x5fe07f),
     reversal: hex(0xff6b7a),
     drain: hex(0x8f9bff),
-    bodies: [
-        hex(0xff8fa3),
-        hex(0x7cc4ff),
-        hex(0x5fe0c8),
-        hex(0xb69cff),
-        hex(0xffa45c),
-        hex(0xf2e9d8),
-    ],
+    bodies: hexes([0xffc24b, 0x4eaafe, 0xff6b81, 0x7ff0d4, 0x8e6bfe]),
     speeds: [hex(0x3a4fd0), hex(0x49b6ff), hex(0xc58cff), hex(0xff8fa3), hex(0xffe9a8)],
 };
 
 /// For projectors.
-const LIGHT: Palette = Palette {
+const LIGHT: Colors = Colors {
     backdrop: hex(0xdde2ec),
-    arena: hex(0xfbfcfe),
-    grid: hex(0xe9edf4),
+    arena: hex(0xf0f3fa),
+    grid: hex(0xe1e6f2),
+    glow: hex(0xffffff),
+    shadow: faded(hex(0x1b2233), 0.3),
+    ground: hex(0x6d83d6),
+    fill: 0.3,
     border: hex(0x8a94ad),
     panel: hex(0xf0f2f7),
     control: hex(0xd9deea),
@@ -92,6 +109,8 @@ const LIGHT: Palette = Palette {
     accent: hex(0x1667c7),
     selected: hex(0xa5cdf5),
     warning: hex(0x9a5b00),
+    prompt: hex(0xffc94d),
+    on_prompt: hex(0x0d1017),
     wall: hex(0x47516b),
     trampoline: hex(0xd6336c),
     spring: hex(0x0a8f78),
@@ -104,34 +123,74 @@ const LIGHT: Palette = Palette {
     cone: hex(0x1f8a3b),
     reversal: hex(0xd92638),
     drain: hex(0x4c5bd4),
-    bodies: [
-        hex(0xe8577a),
-        hex(0x2f8be0),
-        hex(0x14ad93),
-        hex(0x8b66e8),
-        hex(0xf08224),
-        hex(0x6b7490),
-    ],
+    bodies: hexes([0xcb7500, 0x2b8ce6, 0xc52146, 0x1c7c80, 0x5a35c4]),
     speeds: [hex(0x2a3aa8), hex(0x2f8be0), hex(0x9a52e0), hex(0xe8477a), hex(0xf0a000)],
 };
 
-/// One for the process, since colours are wanted in many places that have no access to the world.
+/// `theme` with another ground, backdrop, arena, grid, glow and wall, and other bodies.
+const fn tinted(theme: Colors, ground: u32, scenery: [u32; 5], bodies: [u32; 5]) -> Colors {
+    let [backdrop, arena, grid, mut glow, wall] = hexes(scenery);
+    glow[3] = theme.glow[3];
+    Colors {
+        backdrop,
+        arena,
+        grid,
+        glow,
+        wall,
+        ground: hex(ground),
+        bodies: hexes(bodies),
+        ..theme
+    }
+}
+
+/// Each [`Palette`], dark and light.
+#[rustfmt::skip]
+static PALETTES: [[Colors; 2]; Palette::WORDS.len()] = [
+    [DARK, LIGHT],
+    [
+        tinted(DARK, 0x3aa5b5, [0x07131a, 0x0a212c, 0x11303d, 0x1590a8, 0xb4dde0], [0xff8850, 0x5fe3e0, 0xfff0a8, 0x4981d7, 0x33b6a1]),
+        tinted(LIGHT, 0x3aa5b5, [0xd3e6e6, 0xeaf6f5, 0xd7eae9, 0xffffff, 0x2f5a60], [0xe3602d, 0x0f95a5, 0x695800, 0x1f4fc0, 0x094644]),
+    ],
+    [
+        tinted(DARK, 0xc97a5a, [0x150c0e, 0x221317, 0x321d21, 0xb0452c, 0xe8cbbb], [0xffd86c, 0xfa5849, 0xfff6e9, 0xc98bff, 0xff9e5d]),
+        tinted(LIGHT, 0xc97a5a, [0xeddfd0, 0xfbf2e6, 0xf0e3d2, 0xffffff, 0x6b4a3e], [0xbc7c03, 0xaf2630, 0x4a2a2a, 0x8b55d8, 0xeb4e89]),
+    ],
+    [
+        tinted(DARK, 0xa472dc, [0x120b22, 0x1e1338, 0x2b1d4d, 0x9440c8, 0xd9c8f5], [0xf76bb9, 0x86eeff, 0xfff07a, 0x7f74ff, 0x61d587]),
+        tinted(LIGHT, 0xa472dc, [0xe8dcf0, 0xf8effc, 0xeddff5, 0xffffff, 0x5a4578], [0xe03a8d, 0x088ce0, 0xa68200, 0x4e14c0, 0x136d4b]),
+    ],
+];
+
+/// One of each for the process, since colours are wanted in many places that have no access to the
+/// world.
 static IS_LIGHT: AtomicBool = AtomicBool::new(false);
+static PALETTE: AtomicUsize = AtomicUsize::new(0);
 
 pub(crate) fn set_light(is_light: bool) {
     IS_LIGHT.store(is_light, Ordering::Relaxed);
 }
 
+pub(crate) fn is_light() -> bool {
+    IS_LIGHT.load(Ordering::Relaxed)
+}
+
+pub(crate) fn choose(palette: Palette) {
+    PALETTE.store(palette as usize, Ordering::Relaxed);
+}
+
+pub(super) fn follow_scene(shown: Res<Presentation>) {
+    choose(shown.palette);
+}
+
 #[inline]
-pub(crate) fn colors() -> &'static Palette {
-    if IS_LIGHT.load(Ordering::Relaxed) { &LIGHT } else { &DARK }
+pub(crate) fn colors() -> &'static Colors {
+    &PALETTES[PALETTE.load(Ordering::Relaxed)][usize::from(is_light())]
 }
 
 /// A scene's own colour. These are chosen against the dark, so on the light they are deepened.
 #[inline]
 pub(crate) fn own(color: [u8; 3]) -> Rgba {
-    let is_light = IS_LIGHT.load(Ordering::Relaxed);
-    let [red, green, blue] = color.map(|part| if is_light { part - part / 5 } else { part });
+    let [red, green, blue] = color.map(|part| if is_light() { part - part / 5 } else { part });
     [red, green, blue, 255]
 }
 
@@ -139,7 +198,7 @@ pub(crate) fn color([red, green, blue, opacity]: Rgba) -> Color {
     Color::srgba_u8(red, green, blue, opacity)
 }
 
-pub(crate) fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {
+pub(crate) const fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {
     [red, green, blue, (opacity * 255.0) as u8]
 }
 
@@ -158,4 +217,45 @@ pub(crate) fn speed_ramp() -> [Rgba; 256] {
         let place = step * (speeds.len() - 1);
         blend(speeds[place / 256], speeds[place / 256 + 1], (place % 256) as f32 / 256.0)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Full protanopia, deuteranopia and tritanopia in linear RGB, by Machado, Oliveira and
+    /// Fernandes (2009), after ordinary sight.
+    #[rustfmt::skip]
+    const SIGHTS: [[f32; 9]; 4] = [
+        [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        [0.152286, 1.052583, -0.204868, 0.114503, 0.786281, 0.099216, -0.003882, -0.048116, 1.051998],
+        [0.367322, 0.860646, -0.227968, 0.280085, 0.672501, 0.047413, -0.01182, 0.04294, 0.968881],
+        [1.255528, -0.076749, -0.178779, -0.078411, 0.930809, 0.147602, 0.004733, 0.691367, 0.3039],
+    ];
+
+    #[test]
+    fn every_palettes_bodies_differ_to_every_kind_of_sight() {
+        for (colors, sight) in PALETTES.iter().flatten().flat_map(|it| SIGHTS.map(|s| (it, s))) {
+            let seen = colors.bodies.map(|body| {
+                let light = color(body).to_linear().to_vec3();
+                let light = Mat3::from_cols_array(&sight).transpose() * light;
+                Oklaba::from(LinearRgba::from_vec3(light.clamp(Vec3::ZERO, Vec3::ONE))).to_vec3()
+            });
+            for (index, one) in seen.iter().enumerate() {
+                // Five times the least difference that can be noticed.
+                assert!(seen[..index].iter().all(|other| one.distance(*other) > 0.1), "{seen:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn bodies_and_walls_stand_out_from_every_arena() {
+        for colors in PALETTES.iter().flatten() {
+            for thing in colors.bodies.into_iter().chain([colors.wall]) {
+                let [a, b] = [thing, colors.arena].map(|it| color(it).luminance() + 0.05);
+                // WCAG's contrast for graphics.
+                assert!(a.max(b) / a.min(b) >= 3.0, "{thing:x?} on {:x?}", colors.arena);
+            }
+        }
+    }
 }

@@ -18,7 +18,7 @@ use super::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, |mut clear: ResMut<ClearColor>| {
+    app.add_systems(PostUpdate, |mut clear: ResMut<ClearColor>| {
         clear.0 = palette::color(colors().arena)
     });
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };

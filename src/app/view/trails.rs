@@ -12,7 +12,7 @@ use super::{
     palette::{blend, colors},
 };
 use crate::{
-    physics::{BodyId, Bounce, Clock, Position, WorldSettings},
+    physics::{BodyId, Bounce, Clock, Position, Wheel, WorldSettings},
     scene::{Appearance, Presentation},
 };
 
@@ -62,13 +62,13 @@ pub(super) fn draw(
     (clock, settings, shown): (Res<Clock>, Res<WorldSettings>, Res<Presentation>),
     (view, playback): (Res<Viewpoint>, Res<crate::app::session::playback::Playback>),
     trails: Res<Trails>,
-    bodies: Query<(&Drawn, &Appearance, &BodyId)>,
+    bodies: Query<(&Drawn, &Appearance, &BodyId, Option<&Wheel>)>,
     mut canvas: ResMut<Canvas>,
 ) {
     let now = clock.seconds(&settings) + playback.lag(&settings);
     for (&body, trail) in trails.0.iter().filter(|_| shown.overlays.trails) {
-        let Ok((drawn, appearance, &id)) = bodies.get(body) else { continue };
-        let color = bodies::color(appearance, id);
+        let Ok((drawn, appearance, &id, wheel)) = bodies.get(body) else { continue };
+        let color = bodies::color(appearance, id, wheel.map(|it| f32::from(it.counter_clockwise)));
         let mut from = view.lens.screen(drawn.0);
         for &(time, place) in trail.iter().rev().filter(|(time, _)| *time <= now) {
             let (to, life) = (view.lens.screen(place), 1.0 - ((now - time) / SECONDS) as f32);

@@ -1,4 +1,4 @@
-//! The arena and its walls. Each kind of surface has its own pattern as well as its own colour.
+//! Walls. Each kind of surface has its own pattern as well as its own colour.
 
 use std::f32::consts::PI;
 
@@ -8,7 +8,7 @@ use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     effects::Effects,
-    palette::{Rgba, colors, faded},
+    palette::{Rgba, blend, colors, faded},
 };
 use crate::app::{
     language::{Phrase, phrase, rounded, tr},
@@ -20,49 +20,17 @@ use crate::physics::{
     wall::start_and_sweep,
 };
 
-const WIDTH: f32 = 3.0;
+/// In points. Within this, a wall's width follows the size of the arena on the screen.
+const WIDTH: [f32; 2] = [3.0, 6.0];
+/// A whole circle with a smaller radius, in points, is drawn as a solid peg.
+const PEG: f32 = 32.0;
+/// The most walls that cast a shadow.
+const SHADOW_BUDGET: usize = 1000;
 const LABEL_BUDGET: usize = 24;
 /// The most marks that the patterns of all walls may take in one frame.
 const PATTERN_BUDGET: usize = 10_000;
 const PATTERN_STEP: f32 = 7.0;
 const CHEVRON_STEP: f32 = 18.0;
-
-pub(super) fn draw_arena(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
-    mut canvas: ResMut<Canvas>,
-) {
-    let (lens, outer) = (view.lens, view.viewport.inflate(4.0));
-    let arena =
-        Rect::from_corners(lens.screen(settings.size * -0.5), lens.screen(settings.size * 0.5));
-    let arena = arena.intersect(outer);
-
-    let step = grid_step(&lens);
-    let (low, high) = (lens.world(arena.min) / step, lens.world(arena.max) / step);
-    for column in low.x.ceil() as i64..=high.x.floor() as i64 {
-        let x = lens.screen(DVec2::X * column as f64 * step).x;
-        canvas.line(arena.min.with_x(x), arena.max.with_x(x), 1.0, colors().grid);
-    }
-    for row in high.y.ceil() as i64..=low.y.floor() as i64 {
-        let y = lens.screen(DVec2::Y * row as f64 * step).y;
-        canvas.line(arena.min.with_y(y), arena.max.with_y(y), 1.0, colors().grid);
-    }
-    // The window is cleared to the arena's colour, so only the strips round it need filling.
-    for strip in [
-        Rect { max: outer.max.with_x(arena.min.x), ..outer },
-        Rect { min: outer.min.with_x(arena.max.x), ..outer },
-        Rect { max: outer.max.with_y(arena.min.y), ..outer },
-        Rect { min: outer.min.with_y(arena.max.y), ..outer },
-    ] {
-        canvas.rectangle(strip, colors().backdrop);
-    }
-    canvas.frame(arena.inflate(1.0), 2.0, colors().border);
-}
-
-/// The side of a grid square in metres: the smallest power of ten that is easy to see.
-pub(crate) fn grid_step(lens: &Lens) -> f64 {
-    10f64.powf(lens.metres(24.0).log10().ceil())
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SurfaceKind {
@@ -108,7 +76,7 @@ impl SurfaceKind {
     }
 }
 
-pub(super) fn draw_walls(
+pub(super) fn draw(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
     (walls, effects, clock): (Query<(Entity, &Wall)>, Res<Effects>, Res<Clock>),
     mut canvas: ResMut<Canvas>,
@@ -117,12 +85,30 @@ pub(super) fn draw_walls(
     let is_special = |wall: &&Wall| wall.surface != Surface::default();
     let has_labels = walls.iter().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let mut marks_left = PATTERN_BUDGET;
+    let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
+    let lowered = view.lens.shifted(Vec2::new(0.3, 0.6) * width);
+    // One that flexes would leave its shadow behind.
+    let is_still = |(entity, _): &(Entity, &Wall)| !effects.flexes.contains_key(entity);
+    for (_, wall) in walls.iter().take(SHADOW_BUDGET).filter(is_still) {
+        stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
+    }
     for (entity, wall) in &walls {
         let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
         let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
-        let opacity = if kind == SurfaceKind::Belt { 0.35 } else { 1.0 };
-        stroke(&mut canvas, &view.lens, drawn, WIDTH, faded(kind.color(), opacity));
+        let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
+        let color = blend(colors().arena, kind.color(), strength);
+        if let Some((center, radius)) = as_peg(&view.lens, drawn) {
+            let color = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
+            canvas.disc(center, radius, color);
+            canvas.disc(
+                center,
+                radius - width.min(0.45 * radius),
+                blend(colors().arena, color, 0.5),
+            );
+        } else {
+            stroke(&mut canvas, &view.lens, drawn, width, color);
+        }
         if let Some(speed) = wall.surface.belt {
             let travel = speed * (clock.seconds(&settings) + time);
             chevrons(&mut canvas, &view.lens, drawn, (travel, speed), &mut marks_left);
@@ -137,6 +123,12 @@ pub(super) fn draw_walls(
             mechanism(&mut canvas, &view.lens, &motion, time);
         }
     }
+}
+
+/// Its centre and radius on the screen.
+fn as_peg(lens: &Lens, shape: &WallShape) -> Option<(Vec2, f32)> {
+    let WallShape::Circle { center, radius, arc: None } = *shape else { return None };
+    Some((lens.screen(center), lens.points(radius))).filter(|&(_, radius)| radius < PEG)
 }
 
 /// The rail that a wall slides on, and the axle that it turns about.
@@ -159,9 +151,6 @@ pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width:
     if let WallShape::Circle { center, radius, arc } = *shape {
         let (start, sweep) = arc.map_or((0.0, 360.0), start_and_sweep);
         let (center, radius) = (lens.screen(center), lens.points(radius));
-        if arc.is_none() && radius < 32.0 {
-            canvas.disc(center, radius, faded(color, 0.08));
-        }
         let middle = screen_direction(direction(start + 0.5 * sweep)).to_angle();
         let spread = sweep as f32 * PI / 360.0;
         let thickness = width.min(0.6 * radius.max(2.0));
@@ -187,16 +176,16 @@ fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_l
     for step in 0..steps {
         let (from, to) = (point(step), point(step + 1));
         let back = (to - from).normalize_or_zero().perp() * side;
-        let (from_depth, to_depth) = if step % 2 == 0 { (1.0, 8.0) } else { (8.0, 1.0) };
+        let (from_depth, to_depth) = if step % 2 == 0 { (3.0, 10.0) } else { (10.0, 3.0) };
         match kind {
             SurfaceKind::Trampoline => {
-                canvas.line(from + back * 5.0, to + back * 5.0, 1.5, kind.color())
+                canvas.line(from + back * 6.5, to + back * 6.5, 1.8, kind.color())
             }
             SurfaceKind::Spring => {
                 canvas.line(from + back * from_depth, to + back * to_depth, 1.5, color)
             }
-            SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 4.0, 2.8, color),
-            SurfaceKind::Rough => canvas.line(to, from + back * 7.0, 1.2, color),
+            SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 5.5, 2.8, color),
+            SurfaceKind::Rough => canvas.line(to, from + back * 9.0, 1.4, color),
             SurfaceKind::Plain | SurfaceKind::Belt => {}
         }
     }
@@ -254,6 +243,6 @@ fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) 
         canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, faded(color, 0.6));
     }
     if !words.is_empty() {
-        canvas.label(middle - front * Vec2::new(34.0, 19.0), words.join("  ·  "), color);
+        canvas.label(middle - front * Vec2::new(34.0, 21.0), words.join("  ·  "), color);
     }
 }

@@ -18,19 +18,47 @@ use crate::scene::Presentation;
 const WHEEL_BUDGET: usize = 8;
 /// How long a reversal stays on show, in seconds of play.
 const HOLD_SECONDS: f32 = 1.2;
+const LINGER_SECONDS: f32 = 2.5;
 /// How far F0 and F2 are drawn beyond the wheel's rim, in points.
 const ARM: f32 = 46.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct WheelOverlay {
-    /// Shows it for now, whatever the scene says, while the reverse angle is being set.
-    pub is_forced: bool,
+    /// For this many more seconds the cones are shown, whatever the scene says.
+    cones_left: f32,
     seen: EntityHashMap<Seen>,
+}
+
+impl WheelOverlay {
+    /// The reverse angle is being set. A finger cannot hover, so the cones stay a while.
+    pub fn show_cones(&mut self) {
+        self.cones_left = LINGER_SECONDS;
+    }
+
+    pub fn has_cones(&self) -> bool {
+        self.cones_left > 0.0
+    }
 }
 
 struct Seen {
     reversals: u64,
     hold_left: f32,
+}
+
+/// The cones alone, while the reverse angle is being set.
+pub(super) fn draw_cones(
+    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    (time, wheels): (Res<Time>, Query<(&Wheel, &Drawn, &Hitbox)>),
+    (mut overlay, mut canvas): (ResMut<WheelOverlay>, ResMut<Canvas>),
+) {
+    overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
+    let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
+    for (wheel, drawn, hitbox) in wheels.iter().take(count) {
+        let Some(test) = wheel.last_test else { continue };
+        let arm = 0.5 * ARM + view.lens.points(hitbox.half_size().max_element()).min(80.0);
+        let ahead = screen_direction(test.v2).to_angle();
+        cone(&mut canvas, view.lens.screen(drawn.0), ahead, arm, settings.reverse_angle);
+    }
 }
 
 pub(super) fn draw(
@@ -40,7 +68,7 @@ pub(super) fn draw(
     mut overlay: ResMut<WheelOverlay>,
     mut canvas: ResMut<Canvas>,
 ) {
-    if !shown.overlays.wheels && !overlay.is_forced {
+    if !shown.overlays.wheels {
         return overlay.seen.clear();
     }
     overlay.seen.retain(|&wheel, _| wheels.contains(wheel));
@@ -60,6 +88,18 @@ pub(super) fn draw(
     }
 }
 
+/// The turns that do not reverse a wheel.
+fn cone(canvas: &mut Canvas, apex: Vec2, ahead: f32, arm: f32, reverse_angle: f64) {
+    let (color, spread) = (colors().cone, reverse_angle.to_radians() as f32);
+    let sector =
+        Shape::new(Form::Sector, apex, Vec2::splat(arm), faded(color, 0.6 * colors().fill));
+    canvas.add(Shape { angle: ahead, detail: spread, ..sector });
+    canvas.arc(apex, arm, [ahead, spread], 1.5, color);
+    for edge in [ahead - spread, ahead + spread] {
+        canvas.line(apex, apex + Vec2::from_angle(edge) * arm, 1.0, faded(color, 0.6));
+    }
+}
+
 pub(crate) fn draw_test(
     canvas: &mut Canvas,
     test: &TurnTest,
@@ -68,13 +108,8 @@ pub(crate) fn draw_test(
     reverse_angle: f64,
 ) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
-    let (ahead, spread) = (before.to_angle(), reverse_angle.to_radians() as f32);
-    let cone = Shape::new(Form::Sector, f1, Vec2::splat(arm), faded(colors().cone, 0.06));
-    canvas.add(Shape { angle: ahead, detail: spread, ..cone });
-    canvas.arc(f1, arm, [ahead, spread], 1.5, colors().cone);
-    for edge in [ahead - spread, ahead + spread] {
-        canvas.line(f1, f1 + Vec2::from_angle(edge) * arm, 1.0, faded(colors().cone, 0.6));
-    }
+    let ahead = before.to_angle();
+    cone(canvas, f1, ahead, arm, reverse_angle);
 
     let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);
     let (color, verdict) = if angle > reverse_angle {

@@ -11,10 +11,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::Simulation;
 use crate::app::{
+    catalogue,
     files::{Source, host::page},
     language::Language,
 };
-use crate::scene::{BUILT_IN, Scene, SceneError};
+use crate::scene::{Scene, SceneError};
 
 /// By this frame the fonts are in, and a link's scene is open.
 const FIRST_SHOWN: u32 = 4;
@@ -28,7 +29,7 @@ pub fn run_in_browser() {
 }
 
 fn start() -> Result<(), SceneError> {
-    let first = &BUILT_IN[0];
+    let first = catalogue::opening(false);
     let mut app = super::simulate(Scene::parse(first.text, first.name)?, Source::BuiltIn(first))?;
     let window =
         Window { canvas: Some("#game".to_owned()), fit_canvas_to_parent: true, ..default() };

@@ -9,7 +9,7 @@ use crate::physics::{
     Wheel, WorldSettings,
 };
 use crate::scene::{
-    Body, BodyKind, ColorBy, Follow, Look, Presentation, Scene, Swarm,
+    Body, BodyKind, ColorBy, Follow, Look, Palette, Presentation, Scene, Swarm,
     field::Field,
     fixture::{Emitter, Sense, Zone},
     lesson::{Lesson, Mistake, Page},
@@ -61,6 +61,7 @@ pub(crate) const VIEW: Keys<Presentation> = Keys(&[
     key!("counts", overlays.counts, Field::boolean),
     key!("sleep", overlays.sleep, Field::boolean),
     key!("color_by", color_by, Field::word of ColorBy),
+    key!("palette", palette, Field::word of Palette),
 ]);
 
 pub(crate) const KIND: Keys<BodyKind> = Keys(&[
@@ -156,6 +157,7 @@ pub(crate) const ZONE: Keys<Zone> = Keys(&[
 pub(crate) const LESSON: Keys<Lesson> = Keys(&[
     key!("text", text, Field::text, required "\"A ball falls.\""),
     key!("try", task, Field::text),
+    key!("try_touch", touch_task, Field::text),
     key!("lab", page, Field::word of Page),
     key!("mistake", mistake, Field::word of Mistake),
     key!("a", Lesson { vectors: Some([a, _]), .. } => *a, point, required "[2, 1]"),

@@ -6,7 +6,7 @@ use bevy::math::DVec2;
 
 use crate::physics::{Inertia, Law, geometry::Bounds};
 use crate::scene::{
-    ColorBy, Follow, Look,
+    ColorBy, Follow, Look, Palette,
     fixture::Sense,
     lesson::{Mistake, Page},
 };
@@ -37,7 +37,7 @@ values! {
     u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
-    Law, Follow, ColorBy, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),

@@ -14,8 +14,7 @@ use crate::scene::{
 };
 
 const QUOTES: &str = "\"'“”‘’«»„`´\u{2033}";
-const TEXT_KEYS: &str =
-    "name description text try hint color look law follow sense lab mistake color_by";
+const TEXT_KEYS: &str = "name description text try try_touch hint color look law follow sense lab mistake color_by palette";
 
 /// The line that the parser stopped at.
 struct Line<'a> {

@@ -83,7 +83,10 @@ fn a_game_pauses_when_its_window_is_left_and_a_plan_waits_for_its_player() {
     game.press("mode-play");
     assert_eq!(game.next("plan")["walls"], 1.0);
 
-    game.press("rally");
+    game.press("command-gallery");
+    game.next("layout-focus");
+    // Down goes a row at a time, to the last.
+    game.xdotool("sleep 1 key --delay 700 Down Down Down Down Return");
     game.next("load");
     game.settle();
     game.xdotool("key space");

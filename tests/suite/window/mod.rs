@@ -1,6 +1,7 @@
 //! The real window. These need Xvfb and xdotool, so plain `cargo test` skips them.
 
 mod driver;
+mod first_minute;
 mod game;
 mod input;
 mod lab;

@@ -1,7 +1,7 @@
 //! The panel while a level or a rally is played.
 
 pub(super) mod banner;
-mod picker;
+pub(super) mod stars;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{self, RichText, Ui};
@@ -10,20 +10,22 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     essentials::{RESTITUTION, REVERSE_ANGLE},
+    is_phone, scenes,
     theme::ink,
-    title,
-    widgets::{Dial, note, wide_button},
+    tips::Tip,
+    widgets::{Dial, note, share_row, wide_button},
 };
 use crate::app::{
+    catalogue,
     game::{
         Game, Phase, Request, Requests,
         progress::Progress,
         rally::{BALLS, Rally, TARGETS_PER_STAGE},
     },
     language::{Phrase, fixed, phrase, rounded, tr},
-    round::{MOST_STARS, Round},
+    round::Round,
     session::trace,
-    view::palette::{blend, colors},
+    view::palette::colors,
 };
 use crate::scene::level::Level;
 
@@ -37,50 +39,65 @@ pub(super) struct Scoreboard<'w> {
     progress: Res<'w, Progress>,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard, is_roomy: bool) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
+    ui.separator();
+    show_briefly(ui, controls, board);
+    ui.separator();
+    steps(ui, controls, board);
+    ui.separator();
+}
+
+/// What is needed in the course of a game.
+pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scoreboard) {
     let Some(game) = board.game.as_deref_mut() else { return };
-    ui.add_space(4.0);
-    ui.label(
-        RichText::new(title::shown(&controls.library.document, &controls.options.shown.title).name)
-            .size(19.0),
-    );
-    // It keeps one height, so that the levels below do not move from under the pointer.
-    ui.allocate_ui(egui::vec2(ui.available_width(), 150.0), |ui| {
-        ui.set_min_height(if is_roomy { 150.0 } else { 0.0 });
-        buttons(ui, game, &mut board.requests);
-        if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
-            standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
-            ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
-            if game.is_hint_shown {
-                ui.colored_label(
-                    ink(colors().warning),
-                    controls.library.document.translated("hint", &level.hint),
+    buttons(ui, game, &mut board.requests);
+    if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
+        standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
+        ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
+        if game.is_hint_shown {
+            let hint = controls.library.document.translated("hint", &level.hint);
+            ui.colored_label(ink(colors().warning), hint);
+        }
+    } else if let Some(rally) = &board.rally {
+        rally_standing(ui, rally, &board.progress);
+    }
+}
+
+/// The ways to the neighbouring levels, and to the sandbox.
+pub(super) fn steps(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
+    let Some(game) = board.game.as_deref() else { return };
+    let built_in = controls.library.document.built_in().filter(|_| !game.is_trial);
+    if let Some((built_in, (place, _))) = built_in.zip(scenes::rank(&controls.library)) {
+        ui.horizontal(|ui| {
+            if game.level().is_some() {
+                note(
+                    ui,
+                    tr!("level-count", number = place + 1, count = catalogue::levels().count()),
+                );
+                let (rect, _) =
+                    ui.allocate_exact_size(egui::vec2(46.0, 16.0), egui::Sense::hover());
+                stars::row(
+                    ui.painter(),
+                    rect.center(),
+                    7.0,
+                    board.progress.stars(built_in.name).into(),
                 );
             }
-        } else if let Some(rally) = &board.rally {
-            rally_standing(ui, rally, &board.progress);
-        }
-    });
-    ui.separator();
-    let (is_level, is_trial) = (game.level().is_some(), game.is_trial);
-    if !is_trial {
-        picker::show(ui, &controls.library, &mut controls.orders);
+            scenes::neighbours(ui, &controls.library, &mut controls.orders);
+        });
     }
-    let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
-    let edit = ui.add_enabled(
-        is_level,
-        egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text())),
-    );
+    let name = if game.is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
+    let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
+    let edit = ui.add_enabled(game.level().is_some(), edit);
     trace::layout(ui.ctx(), "game-edit", edit.rect);
     if edit.clicked() {
         board.requests.0.push(Request::Edit);
     }
-    ui.separator();
 }
 
 fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
     ui.horizontal(|ui| {
-        let size = egui::vec2(0.5 * (ui.available_width() - ui.spacing().item_spacing.x), 32.0);
+        let size = share_row(ui, 2, 32.0);
         let (icon, name, request) = match game.phase {
             Phase::Planning => (icon::PLAY, phrase!("game-go"), Request::Go),
             _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), Request::Retry),
@@ -89,7 +106,7 @@ fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
         let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_ready);
         let button = ui.add_enabled(is_ready, button);
         trace::layout(ui.ctx(), name.0, button.rect);
-        requests.0.extend(button.on_hover_text(name.tip()).clicked().then_some(request));
+        requests.0.extend(button.tip(name.tip()).clicked().then_some(request));
         if game.level().is_some_and(|level| !level.hint.is_empty()) {
             let hint = wide_button(format!("{} {}", icon::LIGHTBULB, tr!("level-hint")), size);
             game.is_hint_shown ^= ui.add(hint.selected(game.is_hint_shown)).clicked();
@@ -98,19 +115,19 @@ fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
 }
 
 fn standing(ui: &mut Ui, round: &Round, now: f64) {
-    ui.horizontal(|ui| {
+    ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 18.0;
         let seconds = fixed((round.seconds - now).max(0.0), 1);
         let left = format!("{} {} {}", icon::TIMER, seconds, tr!("unit-time"));
-        ui.label(left).on_hover_text(tr!("game-time-left"));
+        ui.label(left).tip(tr!("game-time-left"));
         ui.colored_label(
             ink(colors().cone),
             format!("{} {} / {}", icon::TARGET, round.saved, round.needed),
         )
-        .on_hover_text(tr!("game-saved"));
+        .tip(tr!("game-saved"));
         if round.gems > 0 {
             let gems = format!("{} {} / {}", icon::DIAMOND, round.collected.len(), round.gems);
-            ui.colored_label(ink(colors().warning), gems).on_hover_text(phrase!("role-gem").tip());
+            ui.colored_label(ink(colors().warning), gems).tip(phrase!("role-gem").tip());
         }
     });
 }
@@ -123,7 +140,8 @@ fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
     }
     let mut choose = |dial: Dial, chosen: &mut Option<f64>, usual: f64| {
         let mut value = chosen.unwrap_or(usual);
-        if dial.show(ui, &mut value).changed() {
+        let show = if is_phone(ui.ctx()) { Dial::line } else { Dial::show };
+        if show(&dial, ui, &mut value).changed() {
             *chosen = Some(value);
         }
     };
@@ -171,22 +189,4 @@ pub(super) fn instruction(game: &Game) -> Option<Phrase> {
         (Some(level), _) if level.lead => phrase!("how-start-lead"),
         (Some(_), _) => phrase!("how-choose"),
     })
-}
-
-/// A row of stars, of which the first `won` are lit.
-fn stars(painter: &egui::Painter, middle: egui::Pos2, radius: f32, won: u8) {
-    let unlit = blend(colors().control, colors().border, 0.6);
-    for star in 0..MOST_STARS {
-        let center = middle + egui::vec2((f32::from(star) - 1.0) * 2.15 * radius, 0.0);
-        let corner = |step: u8| {
-            let reach = if step.is_multiple_of(2) { radius } else { 0.45 * radius };
-            center + egui::Vec2::angled((f32::from(step) * 36.0 - 90.0).to_radians()) * reach
-        };
-        let color = ink(if star < won { colors().warning } else { unlit });
-        // A star is not convex, so it is filled as five darts.
-        for point in (0..10).step_by(2) {
-            let dart = vec![corner(point), corner(point + 3), corner(point + 7)];
-            painter.add(egui::Shape::convex_polygon(dart, color, egui::Stroke::NONE));
-        }
-    }
 }

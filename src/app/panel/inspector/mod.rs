@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Contents, Orders, kind, toolbar,
+    Contents, Orders, folds, kind, toolbar,
     widgets::{Dial, Unit, icon_button},
 };
 use crate::app::{
@@ -37,11 +37,17 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
         (_, Some((_, Fixture::Zone(zone)))) => zone.role.name().text(),
         _ => tr!("inspector-several", count = selection.len()),
     };
+    let is_open = folds::has_inspector(ui.ctx());
     // A value that is half typed must not land in whatever is selected next.
     let id = egui::Id::new(("inspector", selection.items.first()));
     ui.scope_builder(egui::UiBuilder::new().id(id), |ui| {
         ui.horizontal(|ui| {
-            ui.label(egui::RichText::new(title).size(15.0).color(ui.visuals().hyperlink_color));
+            let caret = if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
+            let title = egui::RichText::new(format!("{caret} {title}")).size(15.0);
+            let header = egui::Button::new(title.color(ui.visuals().hyperlink_color));
+            if ui.add(header.frame_when_inactive(false)).clicked() {
+                folds::toggle_inspector(ui.ctx());
+            }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 for (command, icon) in [
                     (Command::Deselect, icon::X),
@@ -52,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
                 }
             });
         });
-        if let Some(edit) = fields(ui, world) {
+        if is_open && let Some(edit) = fields(ui, world) {
             orders.edits.push(edit);
         }
     });

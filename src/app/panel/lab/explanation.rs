@@ -15,6 +15,7 @@ use crate::app::{
     panel::{
         Controls,
         theme::ink,
+        tips::Tip,
         widgets::{icon_button, note},
     },
     session::trace,
@@ -51,7 +52,6 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     }
     let width = ui.available_width();
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().interact_size.y = 16.0;
         let rows = impact
             .as_ref()
             .map(impact_rows)
@@ -59,17 +59,21 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
             .unwrap_or_default();
         // On a phone the formulas wrap. Elsewhere each keeps to its line.
         let longest = if width < WIDTH_FOR_WHOLE_LINES { 0.68 * width } else { f32::INFINITY };
-        egui::Grid::new("steps").spacing([12.0, 5.0]).max_col_width(longest).show(ui, |ui| {
-            for (title, text, is_result) in rows {
-                note(ui, title);
-                ui.label(RichText::new(text).color(ink(if is_result {
-                    colors().acceleration
-                } else {
-                    colors().text
-                })));
-                ui.end_row();
-            }
-        });
+        egui::Grid::new("steps")
+            .min_row_height(16.0)
+            .spacing([12.0, 5.0])
+            .max_col_width(longest)
+            .show(ui, |ui| {
+                for (title, text, is_result) in rows {
+                    note(ui, title);
+                    ui.label(RichText::new(text).color(ink(if is_result {
+                        colors().acceleration
+                    } else {
+                        colors().text
+                    })));
+                    ui.end_row();
+                }
+            });
         if !is_wide {
             ui.allocate_ui(egui::vec2(width - 12.0, 260.0), |ui| show_code(ui, controls, program));
         }
@@ -88,7 +92,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
             .selected(bench.events.is_armed),
     );
     trace::layout(ui.ctx(), name.0, arm.rect);
-    if arm.on_hover_text(name.tip()).clicked() {
+    if arm.tip(name.tip()).clicked() {
         bench.events.is_armed ^= true;
         controls.time.playback.paused &= !bench.events.is_armed;
     }
@@ -100,7 +104,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         (icon::CARET_RIGHT, tr!("lab-later"), Some(place.map_or(0, |place| place + 1))),
     ] {
         let event = index.and_then(|index| listed.get(index));
-        if ui.add_enabled(event.is_some(), icon_button(icon, 24.0)).on_hover_text(tip).clicked() {
+        if ui.add_enabled(event.is_some(), icon_button(icon, 24.0)).tip(tip).clicked() {
             (bench.events.subject, controls.time.playback.paused) = (event.copied(), true);
         }
     }

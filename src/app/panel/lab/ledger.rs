@@ -5,10 +5,12 @@ use bevy_egui::egui::{self, Ui};
 use super::Bench;
 use crate::app::{
     language::{Language, Phrase, fixed, phrase, rounded, tr},
-    panel::{Contents, theme::ink, widgets::note},
+    panel::{Contents, theme::ink, tips::Tip, widgets::note},
     view::palette::{Rgba, colors},
 };
 use crate::physics::{Totals, Work};
+
+const WIDTH_FOR_COLUMNS: f32 = 620.0;
 
 pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     let Some(ledger) = bench.ledger.as_deref() else { return };
@@ -37,16 +39,14 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     let largest = held.iter().chain(&added).map(|(_, joules, _)| joules.abs()).fold(1e-9, f64::max);
     let since = rounded(ledger.opened_at as f64 / world.settings.tick_rate, 2);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.columns(2, |columns| {
+        let count = if ui.available_width() < WIDTH_FOR_COLUMNS { 1 } else { 2 };
+        ui.columns(count, |columns| {
             note(&mut columns[0], tr!("ledger-held"));
             held.iter().for_each(|entry| row(&mut columns[0], entry, largest));
-            note(&mut columns[1], tr!("ledger-added", time = since));
-            added.iter().for_each(|entry| row(&mut columns[1], entry, largest));
-            row(
-                &mut columns[1],
-                &(phrase!("ledger-error"), ledger.error(&now), colors().warning),
-                largest,
-            );
+            let last = &mut columns[count - 1];
+            note(last, tr!("ledger-added", time = since));
+            added.iter().for_each(|entry| row(last, entry, largest));
+            row(last, &(phrase!("ledger-error"), ledger.error(&now), colors().warning), largest);
         });
     });
 }
@@ -74,5 +74,5 @@ fn row(ui: &mut Ui, &(name, joules, color): &(Phrase, f64, Rgba), largest: f64) 
         ink(colors().text),
     );
     painter.rect_filled(bar, 2.0, ink(color));
-    response.on_hover_text(name.tip());
+    response.tip(name.tip());
 }

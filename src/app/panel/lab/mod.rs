@@ -9,7 +9,8 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls,
+    Controls, is_phone,
+    tips::Tip,
     widgets::{icon_button, options},
 };
 use crate::app::{
@@ -19,8 +20,6 @@ use crate::app::{
 };
 use crate::physics::{BodyId, Hitbox, Ledger, ledger::EnergyParts};
 use crate::scene::lesson::Page;
-
-const HEIGHT: f32 = 246.0;
 
 /// What the lab's pages read and change, beside the [`Controls`].
 #[derive(SystemParam)]
@@ -32,43 +31,54 @@ pub(super) struct Bench<'w, 's> {
     bodies: Query<'w, 's, EnergyParts<'static>>,
 }
 
-pub(super) fn drawer(root: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
-    if controls.options.lab.is_open {
-        let drawer = egui::Panel::bottom("lab")
-            .resizable(false)
-            .exact_size(HEIGHT.min(0.6 * root.available_height()));
-        let frame =
-            egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(10, 6));
-        drawer.frame(frame).show(root, |ui| show(ui, controls, bench));
-    }
-}
-
-fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
     if let Page::Plot(quantity) = controls.options.lab.page {
         controls.options.lab.quantity = quantity;
     }
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        controls.options.lab.is_open ^=
-            ui.add(icon_button(icon::X, 22.0)).on_hover_text(tr!("dismiss")).clicked();
-        let tabs = [
-            (Page::Bounce, phrase!("lab-bounce")),
-            (Page::Wheel, phrase!("lab-wheel")),
-            (Page::Plot(controls.options.lab.quantity), phrase!("lab-plots")),
-            (Page::Ledger, phrase!("lab-ledger")),
-        ];
-        options(ui, &mut controls.options.lab.page, &tabs);
-        ui.add_space(20.0);
-        match &mut controls.options.lab.page {
-            Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
-            Page::Plot(quantity) => options(ui, quantity, &plot::QUANTITIES),
-            Page::Ledger => {}
-        }
-    });
+    if is_phone(ui.ctx()) {
+        // Two rows that slide sideways leave more room than three that wrap.
+        slide(ui, "pages", |ui| pages(ui, controls));
+        slide(ui, "subjects", |ui| subjects(ui, controls, bench));
+    } else {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            controls.options.lab.is_open ^=
+                ui.add(icon_button(icon::X, 22.0)).tip(tr!("dismiss")).clicked();
+            pages(ui, controls);
+            ui.add_space(20.0);
+            subjects(ui, controls, bench);
+        });
+    }
     ui.separator();
     match controls.options.lab.page {
         Page::Bounce | Page::Wheel => explanation::show(ui, controls, bench),
         Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
         Page::Ledger => ledger::show(ui, &controls.world, bench),
+    }
+}
+
+fn slide(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::horizontal().id_salt(name).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.horizontal(contents)
+    });
+}
+
+fn pages(ui: &mut Ui, controls: &mut Controls) {
+    let tabs = [
+        (Page::Bounce, phrase!("lab-bounce")),
+        (Page::Wheel, phrase!("lab-wheel")),
+        (Page::Plot(controls.options.lab.quantity), phrase!("lab-plots")),
+        (Page::Ledger, phrase!("lab-ledger")),
+    ];
+    options(ui, &mut controls.options.lab.page, &tabs);
+}
+
+/// Chooses what the page is about.
+fn subjects(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+    match &mut controls.options.lab.page {
+        Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
+        Page::Plot(quantity) => options(ui, quantity, &plot::QUANTITIES),
+        Page::Ledger => {}
     }
 }

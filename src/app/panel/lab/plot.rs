@@ -9,7 +9,7 @@ use crate::app::{
     files::{Export, FileRequest},
     lab::series::{Row, Series},
     language::{Phrase, fixed, phrase, rounded, tr},
-    panel::{Controls, theme::ink, widgets::note},
+    panel::{Controls, theme::ink, tips::Tip, widgets::note},
     session::trace,
     view::palette::{Rgba, colors},
 };
@@ -170,16 +170,12 @@ fn label_peaks(plot: &mut PlotUi, peaks: &[&Row], column: usize, unit: &str) {
 fn export(ui: &mut Ui, controls: &mut Controls, series: &Series) {
     let save = ui.button(format!("{} {}", icon::EXPORT, tr!("plot-export")));
     trace::layout(ui.ctx(), "plot-export", save.rect);
-    if save.on_hover_text(phrase!("plot-export").tip()).clicked() {
+    if save.tip(phrase!("plot-export").tip()).clicked() {
         let export =
             Export { bytes: series.csv().into_bytes(), ..controls.library.document.export("csv") };
         controls.orders.files.request(FileRequest::ChooseAndExport(export));
     }
-    if ui
-        .button(format!("{} {}", icon::COPY, tr!("copy")))
-        .on_hover_text(tr!("plot-copy"))
-        .clicked()
-    {
+    if ui.button(format!("{} {}", icon::COPY, tr!("copy"))).tip(tr!("plot-copy")).clicked() {
         let (text, notice) = (series.for_pasting(), Some(tr!("notice-table-copied")));
         controls.orders.files.request(FileRequest::CopyText { text, notice });
     }

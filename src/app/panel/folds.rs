@@ -1,0 +1,65 @@
+//! One part of the panel is unfolded at a time: the selection's values, a section, or else a
+//! lesson's text.
+
+use bevy_egui::egui::{self, Ui};
+
+use crate::app::{edit::Item, language::Phrase, session::trace};
+
+/// It is left in egui's memory.
+#[derive(Clone, Copy, Default)]
+struct Folds {
+    /// It waits behind the inspector.
+    section: Option<Phrase>,
+    has_inspector: bool,
+    selected: Option<Item>,
+}
+
+fn folds<R>(context: &egui::Context, act: impl FnOnce(&mut Folds) -> R) -> R {
+    context.data_mut(|data| act(data.get_temp_mut_or_default(egui::Id::NULL)))
+}
+
+/// A new selection unfolds the inspector.
+pub(super) fn follow_selection(context: &egui::Context, first: Option<Item>) {
+    folds(context, |folds| {
+        if std::mem::replace(&mut folds.selected, first) != first {
+            folds.has_inspector = first.is_some();
+        }
+    });
+}
+
+pub(super) fn has_inspector(context: &egui::Context) -> bool {
+    folds(context, |folds| folds.has_inspector)
+}
+
+pub(super) fn toggle_inspector(context: &egui::Context) {
+    folds(context, |folds| folds.has_inspector ^= true);
+}
+
+pub(super) fn are_all_shut(context: &egui::Context) -> bool {
+    folds(context, |folds| folds.section.is_none() && !folds.has_inspector)
+}
+
+pub(super) fn shut_all(context: &egui::Context) {
+    folds(context, |folds| (folds.section, folds.has_inspector) = (None, false));
+}
+
+pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
+    let is_open = folds(ui.ctx(), |folds| folds.section == Some(title) && !folds.has_inspector);
+    let header = egui::CollapsingHeader::new(title.text()).id_salt(title.0).open(Some(is_open));
+    let header = header.show_unindented(ui, |ui| {
+        contents(ui);
+        ui.separator();
+    });
+    if header.header_response.clicked() {
+        let section = (!is_open).then_some(title);
+        folds(ui.ctx(), |folds| (folds.section, folds.has_inspector) = (section, false));
+    }
+    // What has folded above it may have moved it out of sight.
+    if is_open && header.openness < 1.0 {
+        let body = header.body_response.map_or(header.header_response.rect, |body| body.rect);
+        let height = body.height().min(ui.clip_rect().height() - 60.0).max(0.0);
+        let top = header.header_response.rect;
+        ui.scroll_to_rect(top.with_max_y(top.bottom() + height), None);
+    }
+    trace::layout(ui.ctx(), title.0, header.header_response.rect);
+}

@@ -1,0 +1,194 @@
+//! The built-in scenes as pictures, by mode and in groups.
+
+mod card;
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, RichText, Ui},
+};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Library, Orders, is_phone,
+    scenes::{self, MODES},
+    theme::ink,
+    widgets::{icon_button, share_row, wide_button},
+};
+use crate::app::{
+    catalogue::{self, Entry},
+    files::FileRequest,
+    language::tr,
+    mode::Mode,
+    picture::thumbnails::{Subject, Thumbnails},
+    round::MOST_STARS,
+    session::trace,
+    tools::obey::Sheets,
+    view::{
+        canvas::Canvas,
+        palette::{self, colors},
+    },
+};
+use card::Card;
+
+/// In points. A card is at least this wide, on a phone and elsewhere.
+const CARD_WIDTHS: [f32; 2] = [140.0, 215.0];
+const MOST_WIDTH: f32 = 1500.0;
+const GAP: f32 = 12.0;
+
+#[derive(Default)]
+pub(super) struct Gallery {
+    /// The mode on show, while it is open.
+    tab: Option<Mode>,
+    /// Whether the keyboard has yet to be put on a card.
+    is_new: bool,
+    pictures: HashMap<Subject, egui::TextureHandle>,
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (library, mut orders): (Library, Orders),
+    (mut sheets, mut thumbnails): (ResMut<Sheets>, ResMut<Thumbnails>),
+    (mut gallery, mut canvas): (Local<Gallery>, ResMut<Canvas>),
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    for (subject, picture) in thumbnails.done.drain(..) {
+        let size = picture.size.to_array().map(|side| side as usize);
+        let image = egui::ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
+        gallery.pictures.retain(|&(name, _), _| name != subject.0);
+        gallery.pictures.insert(subject, context.load_texture(subject.0, image, default()));
+    }
+    if !sheets.is_gallery_open {
+        gallery.tab = None;
+        return Ok(());
+    }
+    // It is hidden, and the thumbnails can use the time.
+    canvas.clear();
+    gallery.is_new |= gallery.tab.is_none();
+    let mut tab = gallery.tab.unwrap_or(**library.mode);
+    let (window, margin) = (context.viewport_rect(), if is_phone(context) { 8.0 } else { 20.0 });
+    let size = egui::vec2(window.width().min(MOST_WIDTH), window.height())
+        - egui::Vec2::splat(2.0 * margin);
+    let modal = egui::Modal::new("gallery".into()).backdrop_color(ink(colors().backdrop));
+    let is_over = modal.frame(egui::Frame::NONE).show(context, |ui| {
+        let size = size.max(egui::Vec2::splat(60.0));
+        ui.set_min_size(size);
+        ui.set_max_size(size);
+        let is_left = header(ui, &mut tab, &library, &mut orders);
+        let scroll = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
+        let chosen = scroll.show(ui, |ui| gallery.groups(ui, tab, &library, &mut thumbnails)).inner;
+        if let Some(entry) = chosen {
+            orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+        }
+        is_left || chosen.is_some()
+    });
+    gallery.tab = Some(tab);
+    if is_over.inner || context.input(|input| input.key_pressed(egui::Key::Escape)) {
+        sheets.is_gallery_open = false;
+    }
+    Ok(())
+}
+
+/// Says whether the gallery is to close.
+fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -> bool {
+    let (mut is_left, side) = (false, ui.spacing().interact_size.y.max(34.0));
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - side - GAP).clamp(30.0, 480.0);
+        ui.allocate_ui(egui::vec2(width, side), |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let size = share_row(ui, MODES.len(), side);
+            for (mode, name) in MODES {
+                let button = ui.add(wide_button(name.text(), size).selected(mode == *tab));
+                trace::layout(ui.ctx(), &format!("gallery-{}", name.0), button.rect);
+                *tab = if button.clicked() { mode } else { *tab };
+            }
+        });
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            is_left |= ui.add(icon_button(icon::X, side)).clicked();
+        });
+    });
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        if *tab == Mode::Sandbox
+            && ui.button(format!("{} {}", icon::FILE, tr!("command-new"))).clicked()
+        {
+            orders.files.request(FileRequest::New);
+            is_left = true;
+        }
+        if *tab == Mode::Play {
+            stars(ui, &catalogue::levels().collect::<Vec<_>>(), library);
+        }
+        is_left |= scenes::way_back(ui, library, orders, *tab);
+    });
+    is_left
+}
+
+fn stars(ui: &mut Ui, levels: &[&Entry], library: &Library) {
+    let won = library.progress.total(levels.iter().map(|entry| entry.built_in.name));
+    let most = levels.len() * usize::from(MOST_STARS);
+    ui.colored_label(ink(colors().warning), format!("{} {won} / {most}", icon::STAR));
+}
+
+impl Gallery {
+    /// Gives the scene that was chosen.
+    fn groups(
+        &mut self,
+        ui: &mut Ui,
+        mode: Mode,
+        library: &Library,
+        thumbnails: &mut Thumbnails,
+    ) -> Option<&'static Entry> {
+        let is_phone = is_phone(ui.ctx());
+        // The scroll bar and the focus ring need a margin.
+        let room = ui.available_width() - 10.0 + GAP;
+        let columns = (room / (CARD_WIDTHS[usize::from(!is_phone)] + GAP)).floor().max(1.0);
+        let has_open_scene = catalogue::of(mode).any(|entry| library.document.is(entry.built_in));
+        let mut chosen = None;
+        for (name, mut entries) in catalogue::groups(mode) {
+            entries.retain(|entry| {
+                !catalogue::is_opening(entry.built_in)
+                    || entry.built_in == catalogue::opening(is_phone)
+            });
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(name.text()).size(19.0));
+                if entries.iter().all(|entry| entry.scene.rules.level.is_some()) {
+                    stars(ui, &entries, library);
+                }
+            });
+            for row in entries.chunks(columns as usize) {
+                let card = |&entry| Card::new(ui, entry, library, room / columns - GAP);
+                let cards: Vec<Card> = row.iter().map(card).collect();
+                let height = cards.iter().map(Card::height).fold(0.0, f32::max);
+                ui.horizontal(|ui| {
+                    ui.add_space(3.0);
+                    ui.spacing_mut().item_spacing.x = GAP;
+                    for card in cards {
+                        let entry = card.entry;
+                        let picture =
+                            self.pictures.get(&(entry.built_in.name, palette::is_light()));
+                        let is_first = self.is_new && (card.is_open || !has_open_scene);
+                        let response = card.show(ui, height, picture);
+                        if picture.is_none() && ui.is_rect_visible(response.rect) {
+                            thumbnails.wanted.push(entry);
+                        }
+                        // A modal takes no focus in the pass that measures it.
+                        if is_first && !ui.is_sizing_pass() {
+                            response.request_focus();
+                            response
+                                .scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+                            self.is_new = false;
+                        } else if response.gained_focus() {
+                            ui.scroll_to_rect(response.rect.expand(40.0), None);
+                        }
+                        chosen = chosen.or(response.clicked().then_some(entry));
+                    }
+                });
+                ui.add_space(GAP - ui.spacing().item_spacing.y);
+            }
+        }
+        self.is_new &= ui.is_sizing_pass();
+        chosen
+    }
+}

@@ -1,0 +1,223 @@
+//! The layout of an upright phone: the world fills it, K and the reverse angle lie under the thumb,
+//! and the rest is in a sheet.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Ui},
+};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls, essentials,
+    game::{self, Scoreboard},
+    inspector, is_phone,
+    lab::{self, Bench},
+    lesson, menu, scenes, sections, status,
+    theme::FINGER,
+    timeline, toolbar, transport,
+    widgets::{self, icon_button, share_row, wide_button},
+};
+use crate::app::{
+    catalogue,
+    files::{Document, FileRequest, Files},
+    history::History,
+    language::{Phrase, phrase},
+    mode::Mode,
+    session::{Session, trace},
+    tools::commands::Command,
+};
+use crate::physics::WorldSettings;
+
+/// The most that a sheet takes of the room between the bars.
+const SHEET_SHARE: f32 = 0.55;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sheet {
+    Lesson,
+    Tools,
+    Lab,
+    More,
+}
+
+const TABS: [(Sheet, &str, Phrase); 4] = [
+    (Sheet::Lesson, icon::BOOK_OPEN, phrase!("sheet-lesson")),
+    (Sheet::Tools, icon::PENCIL_SIMPLE, phrase!("sheet-tools")),
+    (Sheet::Lab, icon::FLASK, phrase!("sheet-lab")),
+    (Sheet::More, icon::SLIDERS_HORIZONTAL, phrase!("sheet-more")),
+];
+
+#[derive(Default)]
+pub(super) struct Phone {
+    sheet: Option<Sheet>,
+    was_lab_open: bool,
+}
+
+impl Phone {
+    /// A new scene is seen whole, but a lesson is read first.
+    pub fn greet(&mut self, mode: Mode, is_lab_open: bool) {
+        let sheet = (mode == Mode::Learn).then_some(Sheet::Lesson);
+        *self = Self { sheet, was_lab_open: is_lab_open };
+    }
+
+    pub fn show(
+        &mut self,
+        root: &mut Ui,
+        (controls, bench, board, settings): (
+            &mut Controls,
+            &mut Bench,
+            &mut Scoreboard,
+            &mut WorldSettings,
+        ),
+    ) {
+        // A key opens and closes the lab too.
+        match (
+            std::mem::replace(&mut self.was_lab_open, controls.options.lab.is_open),
+            self.was_lab_open,
+        ) {
+            (false, true) => self.sheet = Some(Sheet::Lab),
+            (true, false) => drop(self.sheet.take_if(|sheet| *sheet == Sheet::Lab)),
+            _ => {}
+        }
+        let is_playing = *controls.library.mode == Mode::Play;
+        let frame =
+            egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(8, 4));
+        let bar = |panel: egui::Panel| panel.resizable(false).frame(frame);
+        bar(egui::Panel::top("phone-top")).show(root, |ui| self.top(ui, controls, is_playing));
+        let id = egui::Id::new(("phone-bottom", is_playing));
+        let bottom = bar(egui::Panel::bottom(id)).show(root, |ui| {
+            if is_playing {
+                return game::show_briefly(ui, controls, board);
+            }
+            ui.scope(|ui| (self.sheet != Some(Sheet::Lab)).then(|| lesson::task(ui, controls)));
+            essentials::show_briefly(ui, &mut controls.options, settings);
+            self.tabs(ui, controls);
+        });
+        trace::layout(root.ctx(), "panel", bottom.response.rect);
+
+        let Some(sheet) = self.sheet else { return };
+        let most = SHEET_SHARE * root.available_height();
+        let panel = bar(egui::Panel::bottom(egui::Id::new(("sheet", sheet as u8))));
+        if sheet == Sheet::Lab {
+            panel.exact_size(1.15 * most).show(root, |ui| {
+                timeline::show(ui, controls);
+                lab::show(ui, controls, bench);
+            });
+            return;
+        }
+        panel.show(root, |ui| {
+            let scroll = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most);
+            scroll.auto_shrink([false, true]).show(ui, |ui| {
+                match sheet {
+                    Sheet::Lesson => lesson_sheet(ui, controls),
+                    Sheet::Tools => tools(ui, controls),
+                    _ => more(ui, controls, board, settings),
+                }
+                widgets::keep_focus_in_view(ui);
+            });
+        });
+    }
+
+    fn top(&mut self, ui: &mut Ui, controls: &mut Controls, is_playing: bool) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
+            let others = if is_playing { 1.0 } else { 3.0 };
+            let width = ui.available_width() - others * (FINGER + ui.spacing().item_spacing.x);
+            scenes::gallery_button(ui, controls, egui::vec2(width, FINGER));
+            if is_playing {
+                let (_, icon, name) = TABS[Sheet::More as usize];
+                let button = icon_button(icon, FINGER).selected(self.sheet.is_some());
+                self.tab(ui, controls, (Sheet::More, name), button);
+            } else {
+                menu::undo(ui, controls, FINGER);
+                transport::pause(ui, controls, FINGER);
+                let reset = icon_button(icon::ARROW_COUNTER_CLOCKWISE, FINGER);
+                controls.orders.button(ui, Command::Reset, reset);
+            }
+        });
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let tabs = &TABS[usize::from(controls.options.shown.lesson.is_none())..];
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let size = share_row(ui, tabs.len(), FINGER);
+            for &(sheet, icon, name) in tabs {
+                let button = wide_button(format!("{icon} {}", name.text()), size);
+                self.tab(ui, controls, (sheet, name), button.selected(self.sheet == Some(sheet)));
+            }
+        });
+    }
+
+    fn tab(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls,
+        (sheet, name): (Sheet, Phrase),
+        button: egui::Button,
+    ) {
+        let button = ui.add(button);
+        trace::layout(ui.ctx(), name.0, button.rect);
+        if button.clicked() {
+            self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
+            // A lesson's lab also draws in the world, which its words refer to.
+            let lesson = controls.options.shown.lesson.as_ref();
+            self.was_lab_open =
+                self.sheet == Some(Sheet::Lab) || lesson.is_some_and(|it| it.page.is_some());
+            controls.options.lab.is_open = self.was_lab_open;
+        }
+    }
+}
+
+fn lesson_sheet(ui: &mut Ui, controls: &mut Controls) {
+    lesson::steps(ui, controls);
+    lesson::text(ui, controls);
+    lesson::vectors(ui, &mut controls.options);
+}
+
+fn tools(ui: &mut Ui, controls: &mut Controls) {
+    toolbar::grid(ui, controls);
+    ui.horizontal_wrapped(|ui| toolbar::options(ui, controls));
+    inspector::show(ui, &controls.world, &mut controls.orders);
+}
+
+fn more(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    board: &mut Scoreboard,
+    settings: &mut WorldSettings,
+) {
+    if *controls.library.mode == Mode::Play {
+        game::steps(ui, controls, board);
+    } else {
+        ui.horizontal_wrapped(|ui| {
+            menu::show(ui, controls);
+            menu::redo(ui, controls, FINGER);
+            let clear = format!("{} {}", icon::BROOM, Command::Clear.name().text());
+            controls.orders.button(ui, Command::Clear, egui::Button::new(clear));
+        });
+        sections::of_scene(ui, controls, settings, &mut board.requests);
+    }
+    sections::of_user(ui, controls);
+    status::show(ui, controls);
+    status::lag(ui, controls);
+}
+
+/// Until it is touched, the first scene takes the shape of the window.
+pub(super) fn turn_opening(
+    mut contexts: EguiContexts,
+    (document, session, history): (Res<Document>, Res<Session>, Res<History>),
+    (mut files, mut was_phone): (ResMut<Files>, Local<bool>),
+) -> Result {
+    let is_phone = is_phone(contexts.ctx_mut()?);
+    let fitting = catalogue::opening(is_phone);
+    if files.is_idle()
+        && std::mem::replace(&mut *was_phone, is_phone) != is_phone
+        && document.built_in().is_some_and(catalogue::is_opening)
+        && !document.is(fitting)
+        && session.is_untouched(&history)
+    {
+        files.request(FileRequest::OpenBuiltIn(fitting));
+    }
+    Ok(())
+}

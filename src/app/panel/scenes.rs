@@ -1,0 +1,123 @@
+//! The ways from one scene to another: the modes, the gallery, a neighbour, and back.
+
+use bevy_egui::egui::{self, Atom, RichText, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{
+    Controls, Library, Orders,
+    game::Scoreboard,
+    tips::Tip,
+    title,
+    widgets::{icon_button, share_row, wide_button},
+};
+use crate::app::{
+    catalogue,
+    files::{FileRequest, Shelf},
+    game::Request,
+    language::{Phrase, phrase, tr},
+    mode::Mode,
+    session::trace,
+    tools::commands::Command,
+};
+
+pub(super) const MODES: [(Mode, Phrase); 3] = [
+    (Mode::Sandbox, phrase!("mode-sandbox")),
+    (Mode::Play, phrase!("mode-play")),
+    (Mode::Learn, phrase!("mode-learn")),
+];
+
+/// Each opens on the scene that it was left on.
+pub(super) fn modes(
+    ui: &mut Ui,
+    library: &mut Library,
+    orders: &mut Orders,
+    board: &mut Scoreboard,
+) {
+    let current = **library.mode;
+    let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial);
+    if !is_trial {
+        library.last_scenes.insert(current, library.document.reopening());
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let size = share_row(ui, MODES.len(), 26.0);
+        for (mode, name) in MODES {
+            let button = ui.add(wide_button(name.text(), size).selected(mode == current));
+            trace::layout(ui.ctx(), name.0, button.rect);
+            if button.tip(name.tip()).clicked() && mode != current {
+                if mode == Mode::Sandbox && is_trial {
+                    board.requests.0.push(Request::Edit);
+                    continue;
+                }
+                let unplayed = catalogue::of(mode)
+                    .find(|entry| library.progress.stars(entry.built_in.name) == 0);
+                let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
+                let last = library.last_scenes.get(&mode).cloned().flatten();
+                let is_shelved = library.shelf.is_some() && mode == Mode::Sandbox;
+                let is_kept =
+                    library.played.scene(mode).is_some_and(|(it, _)| it.reopening() == last);
+                let kept = is_kept.then_some(FileRequest::BackToPlayed(mode));
+                if let Some(request) =
+                    is_shelved.then_some(FileRequest::BackToSandbox).or(kept).or(last).or(first)
+                {
+                    orders.files.request(request);
+                }
+            }
+        }
+    });
+}
+
+/// It has the open scene's name.
+pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::Vec2) {
+    let name = title::shown(&controls.library.document, &controls.options.shown.title).name;
+    let mark = RichText::new(icon::SQUARES_FOUR).size(18.0).color(ui.visuals().hyperlink_color);
+    let button = egui::Button::new((mark, name, Atom::grow(), icon::CARET_DOWN)).min_size(size);
+    ui.allocate_ui(size, |ui| {
+        controls.orders.button(ui, Command::ToggleGallery, button.truncate())
+    });
+}
+
+/// To the scene of `mode` that is kept as it was left, if there is one. Says whether it was clicked.
+pub(super) fn way_back(ui: &mut Ui, library: &Library, orders: &mut Orders, mode: Mode) -> bool {
+    let is_waiting = mode == Mode::Sandbox && *library.mode != mode;
+    let shelved = library.shelf.as_deref().filter(|_| is_waiting).map(Shelf::scene);
+    let request = if shelved.is_some() {
+        FileRequest::BackToSandbox
+    } else {
+        FileRequest::BackToPlayed(mode)
+    };
+    let Some((document, title)) = shelved.or(library.played.scene(mode)) else { return false };
+    let text = tr!("way-back", name = title::shown(document, title).name);
+    let text = RichText::new(format!("{} {text}", icon::ARROW_U_UP_LEFT));
+    let button = egui::Button::new(text.color(ui.visuals().hyperlink_color)).truncate();
+    let button = ui.add(button.frame_when_inactive(false));
+    if button.clicked() {
+        orders.files.request(request);
+    }
+    button.clicked()
+}
+
+/// Where the open scene stands among those of its mode, and how many they are.
+pub(super) fn rank(library: &Library) -> Option<(usize, usize)> {
+    let all = || catalogue::of(**library.mode);
+    Some((all().position(|entry| library.document.is(entry.built_in))?, all().count()))
+}
+
+/// They go to the right of a row.
+pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
+    let Some((place, _)) = rank(library) else { return };
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        let next = egui::Button::new(format!("{} {}", tr!("next"), icon::CARET_RIGHT));
+        for (button, name, index) in [
+            (next, "scene-next", place + 1),
+            (icon_button(icon::CARET_LEFT, 24.0), "scene-previous", place.wrapping_sub(1)),
+        ] {
+            let neighbour = catalogue::of(**library.mode).nth(index);
+            let button = ui.add_enabled(neighbour.is_some(), button);
+            trace::layout(ui.ctx(), name, button.rect);
+            if let Some(entry) = neighbour.filter(|_| button.clicked()) {
+                orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+            }
+        }
+    });
+}

@@ -1,0 +1,46 @@
+//! The sections of the panel that fold away.
+
+use bevy_egui::egui::Ui;
+
+use super::{
+    Controls, click, crowd, folds::section, level, overlays, preferences, seek, sound, title,
+    widgets, world,
+};
+use crate::app::{game::Requests, language::phrase};
+use crate::physics::WorldSettings;
+
+pub(super) fn of_scene(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    settings: &mut WorldSettings,
+    requests: &mut Requests,
+) {
+    widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
+    let is_count_in_sight = crowd::is_in_sight(ui, &controls.world);
+    if is_count_in_sight {
+        crowd::count(ui, controls);
+    }
+    section(ui, phrase!("section-world"), |ui| {
+        world::show(ui, settings);
+        if !is_count_in_sight {
+            crowd::count(ui, controls);
+        }
+        title::edit(ui, &mut controls.options, &mut controls.orders);
+    });
+    section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
+    section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
+    section(ui, phrase!("section-overlays"), |ui| {
+        overlays::show(ui, &controls.world, &mut controls.options)
+    });
+    section(ui, phrase!("section-level"), |ui| level::show(ui, controls, requests));
+}
+
+pub(super) fn of_user(ui: &mut Ui, controls: &mut Controls) {
+    let options = &mut controls.options;
+    section(ui, phrase!("section-sound"), |ui| {
+        sound::show(ui, &mut options.preferences, options.speaker.silence)
+    });
+    section(ui, phrase!("section-preferences"), |ui| {
+        preferences::show(ui, &mut options.preferences)
+    });
+}

@@ -1,0 +1,75 @@
+//! Tooltips. They lie over the world, so that they never cover a control.
+
+use bevy_egui::egui::{self, Align, Align2, Rect, Response, Ui};
+
+/// In points.
+const WIDTH: f32 = 270.0;
+const GAP: f32 = 10.0;
+
+/// Where they may lie. It is left in egui's memory.
+#[derive(Clone, Copy)]
+struct Room(Rect);
+
+pub(super) fn confine(context: &egui::Context, room: Rect) {
+    context.data_mut(|data| data.insert_temp(egui::Id::NULL, Room(room.shrink(GAP))));
+}
+
+pub(super) trait Tip: Sized {
+    fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self;
+
+    fn tip(self, text: impl Into<egui::WidgetText>) -> Self {
+        self.tip_ui(|ui| drop(ui.label(text)))
+    }
+}
+
+impl Tip for Response {
+    fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self {
+        let room = self.ctx.data(|data| data.get_temp::<Room>(egui::Id::NULL));
+        if let Some(Room(mut room)) = room.filter(|room| room.0.is_positive())
+            && egui::Tooltip::should_show_tooltip(&self, false)
+        {
+            // A menu lies over the world too.
+            if self.layer_id.order != egui::Order::Background {
+                room.min.x = room.min.x.max(self.rect.right() + 2.0 * GAP).min(room.max.x);
+            }
+            let (corner, child, width) = place(self.rect, room);
+            let mut tooltip = egui::Tooltip::for_widget(&self).width(width).gap(0.0);
+            let align = egui::RectAlign { parent: Align2::CENTER_CENTER, child };
+            tooltip.popup = tooltip.popup.anchor(corner).align(align).align_alternatives(&[]);
+            tooltip.show(|ui| {
+                ui.set_max_width(width);
+                contents(ui)
+            });
+        }
+        self
+    }
+}
+
+/// A point of `room` near `control`, the corner of the tip that goes there, and its text's width.
+fn place(control: Rect, room: Rect) -> (egui::Pos2, Align2, f32) {
+    let (mut corner, width) = (room.clamp(control.center()), WIDTH.min(room.width()).max(100.0));
+    let side = |is_first_half: bool| if is_first_half { Align::Min } else { Align::Max };
+    let sides = [side(corner.x < room.center().x), side(corner.y < room.center().y)];
+    corner.x = match sides[0] {
+        Align::Min => corner.x.min(room.right() - width),
+        _ => corner.x.max(room.left() + width),
+    };
+    (corner, Align2(sides), width - 2.0 * GAP)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tip_stays_over_the_world_wherever_its_control_is() {
+        let room = Rect::from_x_y_ranges(10.0..=380.0, 60.0..=600.0);
+        for x in [-20.0, 30.0, 190.0, 370.0, 500.0] {
+            for y in [20.0, 300.0, 800.0] {
+                let (corner, align, width) = place(Rect::from_pos(egui::pos2(x, y)), room);
+                let tip = align.anchor_size(corner, egui::vec2(width + 2.0 * GAP, 200.0));
+                assert!(room.contains_rect(tip), "{x} {y} {tip:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The prompt that leads a newcomer through the first scene. It blocks nothing, and is shown once.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Align2, RichText},
+};
+use egui_phosphor::regular as icon;
+use serde::{Deserialize, Serialize};
+
+use super::{theme::ink, touch, world_rect};
+use crate::app::{
+    catalogue,
+    feel::Cue,
+    files::{Document, preferences::Preferences, store::Stored},
+    language::{Phrase, phrase},
+    session::{Session, trace},
+    tools::obey::Sheets,
+    view::{
+        camera::Viewpoint,
+        palette::{colors, faded},
+    },
+};
+use crate::physics::{Seek, WorldSettings};
+
+/// What it may cover at the foot of the world, in points.
+pub(super) const HEIGHT: f32 = 44.0;
+const FAREWELL_SECONDS: f32 = 15.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Step {
+    Click,
+    K,
+    Angle,
+    Seek,
+    Farewell,
+}
+
+const STEPS: [(Step, Phrase); 5] = [
+    (Step::Click, phrase!("tour-click")),
+    (Step::K, phrase!("tour-k")),
+    (Step::Angle, phrase!("tour-angle")),
+    (Step::Seek, phrase!("tour-seek")),
+    (Step::Farewell, phrase!("tour-farewell")),
+];
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Tour {
+    done: BTreeSet<Step>,
+}
+
+impl Stored for Tour {
+    const FORMAT: i64 = 1;
+
+    fn merge(&mut self, other: Self) {
+        self.done.extend(other.done);
+    }
+}
+
+impl Tour {
+    pub fn step(&self, document: &Document) -> Option<(Step, Phrase)> {
+        let next = STEPS.into_iter().find(|(step, _)| !self.done.contains(step));
+        next.filter(|_| document.built_in().is_some_and(catalogue::is_opening))
+    }
+
+    fn end(&mut self) {
+        self.done.extend(STEPS.map(|(step, _)| step));
+    }
+}
+
+/// Says where the control that `step` is about lies in this pass.
+pub(super) fn note_control(step: Step, control: &egui::Response) {
+    control.ctx.data_mut(|data| data.insert_temp(egui::Id::new(step), Some(control.rect)));
+}
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (document, session, view, sheets): (Res<Document>, Res<Session>, Res<Viewpoint>, Res<Sheets>),
+    (settings, seek, mut cues): (Res<WorldSettings>, Option<Res<Seek>>, MessageReader<Cue>),
+    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
+    (mut tour, mut shown): (ResMut<Tour>, Local<Option<(Step, f32)>>),
+) -> Result {
+    let (context, now) = (contexts.ctx_mut()?, time.elapsed_secs());
+    let has_clicked = cues.read().any(|cue| matches!(cue, Cue::Spawn(_)));
+    let Some((step, words)) = tour.step(&document) else {
+        // Whoever has found another scene needs it no more.
+        if shown.take().is_some() {
+            tour.end();
+        }
+        return Ok(());
+    };
+    shown.take_if(|(known, _)| *known != step);
+    let age = now - shown.get_or_insert((step, now)).1;
+    let (start, is_idle) = (&session.start.world, !context.input(|input| input.pointer.any_down()));
+    let steps = [
+        (Step::Click, has_clicked),
+        (Step::K, is_idle && settings.restitution != start.restitution),
+        (Step::Angle, is_idle && settings.reverse_angle != start.reverse_angle),
+        (Step::Seek, seek.is_some()),
+        (Step::Farewell, step == Step::Farewell && (seek.is_none() || age > FAREWELL_SECONDS)),
+    ];
+    for (step, _) in steps.into_iter().filter(|&(_, is_done)| is_done) {
+        if tour.done.insert(step) {
+            trace::event(&format!("tour-{step:?}").to_lowercase());
+        }
+    }
+    let control = context
+        .data_mut(|data| data.remove_temp::<Option<egui::Rect>>(egui::Id::new(step)))
+        .flatten();
+    // Under a sheet or the lab, it would hide too much of what is left.
+    let is_cramped = view.viewport.height() < 0.65 * context.viewport_rect().height();
+    if sheets.is_gallery_open || sheets.is_panel_hidden || is_cramped {
+        return Ok(());
+    }
+    if let Some(control) = control {
+        let pulse = if preferences.reduces_motion { 1.0 } else { 0.65 + 0.35 * (4.0 * age).cos() };
+        let stroke = egui::Stroke::new(2.0, ink(faded(colors().warning, pulse)));
+        let painter = context.layer_painter(egui::LayerId::background());
+        painter.rect_stroke(
+            control.expand2(egui::vec2(5.0, 0.0)),
+            8.0,
+            stroke,
+            egui::StrokeKind::Outside,
+        );
+    }
+    let text = touch::wording(context, words).unwrap_or_else(|| words.text());
+    if prompt(context, world_rect(&view), step, &text) {
+        tour.end();
+    }
+    Ok(())
+}
+
+/// Says whether it was dismissed. Only its button takes a click.
+fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) -> bool {
+    let side = context.global_style().spacing.interact_size.y.max(30.0);
+    let painter = context.layer_painter(egui::LayerId::background());
+    let (font, room) = (egui::FontId::proportional(14.5), world.width() - side - 70.0);
+    let text = painter.layout(text.to_owned(), font, ink(colors().on_prompt), room.max(60.0));
+    let size = egui::vec2(text.size().x + side + 54.0, side.max(text.size().y + 6.0));
+    let pill =
+        Align2::CENTER_BOTTOM.anchor_size(world.center_bottom() - egui::vec2(0.0, 3.0), size);
+    painter.rect_filled(pill, 15.0, ink(colors().prompt));
+    let count = STEPS.len() - 1;
+    let mark = if step == Step::Farewell {
+        icon::CHECK.to_owned()
+    } else {
+        format!("{}/{count}", step as u8 + 1)
+    };
+    let (font, color) = (egui::FontId::proportional(12.5), ink(colors().on_prompt));
+    painter.text(
+        pill.left_center() + egui::vec2(24.0, 0.0),
+        Align2::CENTER_CENTER,
+        mark,
+        font,
+        color,
+    );
+    let corner = pill.left_center() + egui::vec2(46.0, -0.5 * text.size().y);
+    // Twice, for the weight that the one font lacks.
+    painter.galley(corner, text.clone(), color);
+    painter.galley(corner, text, color);
+    let area =
+        egui::Area::new("tour".into()).pivot(Align2::RIGHT_CENTER).fixed_pos(pill.right_center());
+    let cross = egui::Button::new(RichText::new(icon::X).color(color)).frame(false);
+    let button = area.show(context, |ui| ui.add_sized([side, side], cross)).inner;
+    trace::layout(context, "tour-close", button.rect);
+    button.clicked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::files::Source;
+
+    #[test]
+    fn the_sample_of_format_1_goes_on_where_it_stopped() {
+        let mut table: toml::Table =
+            include_str!("../../../tests/samples/tour-1.toml").parse().unwrap();
+        assert_eq!(table.remove("format"), Some(Tour::FORMAT.into()));
+        let tour: Tour = table.try_into().unwrap();
+        let document = Document::new(Source::BuiltIn(catalogue::opening(false)));
+        assert_eq!(tour.step(&document).map(|(step, _)| step), Some(Step::Angle));
+        assert_eq!(tour.step(&Document::new(Source::Blank)), None);
+    }
+}

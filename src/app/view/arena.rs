@@ -1,0 +1,101 @@
+//! The arena's backdrop and border, and the ground that closed walls enclose.
+
+use bevy::{math::DVec2, prelude::*};
+use earcut::Earcut;
+
+use super::{
+    bodies::DETAIL_BUDGET,
+    camera::{Lens, Viewpoint},
+    canvas::Canvas,
+    palette::{blend, colors, faded},
+    walls::SurfaceKind,
+};
+use crate::app::session::playback::Playback;
+use crate::physics::{Hitbox, Wall, WallShape, WorldSettings, geometry::Bounds};
+
+/// The most corners of one outline that is filled, and of all of them.
+const CORNER_BUDGET: [usize; 2] = [1000, 10_000];
+
+pub(super) fn draw_backdrop(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    bodies: Query<&Hitbox>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let (lens, [arena, _]) = (view.lens, in_sight(&view, &settings));
+    let step = grid_step(&lens);
+    let (low, high) = (lens.world(arena.min) / step, lens.world(arena.max) / step);
+    for column in low.x.ceil() as i64..=high.x.floor() as i64 {
+        let x = lens.screen(DVec2::X * column as f64 * step).x;
+        canvas.line(arena.min.with_x(x), arena.max.with_x(x), 1.0, colors().grid);
+    }
+    for row in high.y.ceil() as i64..=low.y.floor() as i64 {
+        let y = lens.screen(DVec2::Y * row as f64 * step).y;
+        canvas.line(arena.min.with_y(y), arena.max.with_y(y), 1.0, colors().grid);
+    }
+    if bodies.count() <= DETAIL_BUDGET {
+        let middle = arena.center() - Vec2::Y * 0.1 * arena.height();
+        canvas.glow(middle, 0.62 * arena.size(), colors().glow);
+    }
+}
+
+/// The part of the arena that is in sight, and all that is.
+fn in_sight(view: &Viewpoint, settings: &WorldSettings) -> [Rect; 2] {
+    let outer = view.viewport.inflate(6.0);
+    [view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size)).intersect(outer), outer]
+}
+
+pub(super) fn draw_border(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    mut canvas: ResMut<Canvas>,
+) {
+    let [arena, outer] = in_sight(&view, &settings);
+    // The window is cleared to the arena's colour, so only the strips round it need filling.
+    for strip in [
+        Rect { max: outer.max.with_x(arena.min.x), ..outer },
+        Rect { min: outer.min.with_x(arena.max.x), ..outer },
+        Rect { max: outer.max.with_y(arena.min.y), ..outer },
+        Rect { min: outer.min.with_y(arena.max.y), ..outer },
+    ] {
+        canvas.rectangle(strip, colors().backdrop);
+    }
+    canvas.frame(arena.inflate(2.0), 4.0, blend(colors().arena, colors().ground, 0.6));
+}
+
+/// The side of a grid square in metres: the smallest power of ten that is easy to see.
+pub(crate) fn grid_step(lens: &Lens) -> f64 {
+    10f64.powf(lens.metres(24.0).log10().ceil())
+}
+
+/// The fill is sheer, since bodies and zones may lie inside.
+pub(super) fn fill_closed_walls(
+    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
+    walls: Query<&Wall>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let (lens, [most, mut corners_left]) = (view.lens, CORNER_BUDGET);
+    let (mut cutter, mut triangles) = (Earcut::new(), Vec::<u32>::new());
+    let is_closed = |wall: &&Wall| match &wall.shape {
+        WallShape::Polyline { points, closed } => *closed && points.len() <= most,
+        WallShape::Circle { arc, .. } => arc.is_none(),
+    };
+    for wall in walls.iter().filter(is_closed) {
+        let color = match SurfaceKind::of(&wall.surface) {
+            SurfaceKind::Plain => colors().ground,
+            kind => kind.color(),
+        };
+        let color = faded(color, colors().fill);
+        match *wall.shape_at(playback.lag(&settings)) {
+            WallShape::Circle { center, radius, .. } => {
+                canvas.disc(lens.screen(center), lens.points(radius), color)
+            }
+            WallShape::Polyline { ref points, .. } if points.len() <= corners_left => {
+                corners_left -= points.len();
+                cutter.earcut(points.iter().map(DVec2::to_array), &[], &mut triangles);
+                for corners in triangles.as_chunks().0 {
+                    canvas.triangle(corners.map(|it| lens.screen(points[it as usize])), color);
+                }
+            }
+            WallShape::Polyline { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Text beside things in the world, and where it goes so as to lie on no wall and on no other text.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{
+    camera::Viewpoint,
+    canvas::Canvas,
+    palette::{Rgba, faded},
+};
+use crate::physics::{Wall, WallShape, WorldSettings, geometry::Bounds};
+
+/// No letter of the font is wider than this on average, in points.
+const LETTER: Vec2 = Vec2::new(7.2, 15.0);
+/// Between a label and the middle of a wall, in points. It leaves room for the wall's pattern.
+const CLEARANCE: f32 = 8.0;
+/// A label moves by up to this many steps of this many points. With no room there, it is left out.
+const STEPS: (u8, f32) = (8, 8.0);
+/// Of the walls in sight, only this many strokes are avoided.
+const STROKE_BUDGET: usize = 20_000;
+
+/// The panel's font draws it.
+#[derive(Clone)]
+pub(crate) struct Label {
+    pub center: Vec2,
+    pub text: String,
+    pub color: Rgba,
+}
+
+impl Label {
+    /// In points: the letters' height, and the margins and corners of the plate under them.
+    pub const SIZE: f32 = 12.5;
+    pub const PADDING: Vec2 = Vec2::new(3.0, 0.0);
+    pub const ROUNDING: f32 = 4.0;
+
+    /// It fades with the text.
+    pub fn plate(&self, arena: Rgba) -> Rgba {
+        faded(arena, 0.92 * f32::from(self.color[3]) / 255.0)
+    }
+
+    /// Where its text of this `size` goes. One that is only partly in `sight` is moved in whole.
+    pub fn place(&self, size: Vec2, sight: Rect) -> Option<Rect> {
+        let wanted = Rect::from_center_size(self.center, size);
+        let corner = wanted.min.min(sight.max - size).max(sight.min);
+        (!sight.inflate(40.0).intersect(wanted).is_empty())
+            .then(|| Rect::from_corners(corner, corner + size))
+    }
+
+    fn room(&self) -> Vec2 {
+        LETTER * Vec2::new(self.text.chars().count() as f32, 1.0) + 2.0 * Self::PADDING
+    }
+}
+
+pub(super) fn arrange(
+    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    walls: Query<&Wall>,
+    mut canvas: ResMut<Canvas>,
+) {
+    if canvas.labels.is_empty() {
+        return;
+    }
+    let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
+    let corners =
+        [arena.min, arena.min.with_x(arena.max.x), arena.max, arena.min.with_y(arena.max.y)];
+    let mut strokes: Vec<_> = (0..4).map(|side| [corners[side], corners[(side + 1) % 4]]).collect();
+    for wall in &walls {
+        let chords = if matches!(wall.shape, WallShape::Circle { .. }) { 8 } else { 1 };
+        wall.shape_at(0.0).pieces(|piece| {
+            let point =
+                |step: u8| view.lens.screen(piece.point(f64::from(step) / f64::from(chords)));
+            let all = (0..chords).map(|step| [point(step), point(step + 1)]);
+            let room = STROKE_BUDGET.saturating_sub(strokes.len());
+            strokes.extend(all.filter(|&ends| crosses(ends, view.viewport)).take(room));
+        });
+    }
+    spread(&mut canvas.labels, &strokes, (arena, view.viewport));
+}
+
+/// Moves each label to the nearest free place. The earlier ones choose first.
+fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], (arena, sight): (Rect, Rect)) {
+    let mut taken: Vec<Rect> = Vec::new();
+    labels.retain_mut(|label| {
+        let Some(wanted) = label.place(label.room(), sight) else { return false };
+        // A picture shows little more than the arena.
+        let bounds = if arena.contains(label.center) { arena.intersect(sight) } else { sight };
+        let surroundings = wanted.inflate(f32::from(STEPS.0) * STEPS.1 + CLEARANCE);
+        let near: Vec<_> = strokes.iter().filter(|&&ends| crosses(ends, surroundings)).collect();
+        let is_free = |place: &Rect| {
+            bounds.contains(place.min)
+                && bounds.contains(place.max)
+                && taken.iter().all(|other| other.intersect(*place).is_empty())
+                && !near.iter().any(|&&ends| crosses(ends, place.inflate(CLEARANCE)))
+        };
+        let ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
+        let shifts = (0..=STEPS.0).flat_map(|steps| {
+            ways.map(|way| IVec2::from(way).as_vec2() * f32::from(steps) * STEPS.1)
+        });
+        let mut places = shifts.map(|by| Rect { min: wanted.min + by, max: wanted.max + by });
+        let Some(place) = places.find(is_free) else { return false };
+        label.center = place.center();
+        taken.push(place);
+        true
+    });
+}
+
+fn crosses([from, to]: [Vec2; 2], rect: Rect) -> bool {
+    let (apart, half) = (from.midpoint(to) - rect.center(), 0.5 * (to - from));
+    apart.abs().cmple(rect.half_size() + half.abs()).all()
+        && apart.perp_dot(half).abs() <= rect.half_size().dot(half.abs().yx())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_that_ask_for_one_place_on_a_wall_end_clear_of_it_and_of_each_other() {
+        let (sight, middle) = (Rect::new(0.0, 0.0, 400.0, 400.0), Vec2::splat(200.0));
+        let label = |center| Label { center, text: "13 m/s".into(), color: default() };
+        let mut labels = vec![label(Vec2::new(300.0, 50.0))];
+        labels.extend([middle; 4].map(label));
+        spread(&mut labels, &[[sight.min, sight.max]], (sight, sight));
+        assert_eq!((labels.len(), labels[0].center), (5, Vec2::new(300.0, 50.0)));
+        let places: Vec<_> =
+            labels.iter().map(|it| Rect::from_center_size(it.center, it.room())).collect();
+        for (index, place) in places.iter().enumerate() {
+            // The wall is the line y = x.
+            assert!(place.min.x > place.max.y || place.min.y > place.max.x, "{place:?}");
+            assert!(places[..index].iter().all(|other| other.intersect(*place).is_empty()));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What lies under each body: its shadow, and the streak behind it if it is fast.
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+
+use super::{
+    bodies::{self, DETAIL_BUDGET, LEAST_FOR_DEPTH},
+    camera::{Viewpoint, screen_direction},
+    canvas::{Canvas, Form, Shape},
+    effects::Effects,
+    interpolation::Drawn,
+    palette::{colors, faded},
+    senses::Senses,
+};
+use crate::app::session::playback::Playback;
+use crate::physics::{BodyId, Bounce, Clock, Hitbox, Velocity, Wheel, WorldSettings};
+use crate::scene::{Appearance, ColorBy, Look, Presentation};
+
+/// A streak reaches back this many seconds, and no more than this many of the body's radii.
+const REACH: (f64, f32) = (0.11, 9.0);
+
+/// When each body last bounced or first appeared, since its streak must not reach back further.
+#[derive(Resource, Default)]
+pub(super) struct SetOut(EntityHashMap<f64>);
+
+pub(super) fn remember_bounces(
+    (clock, settings): (Res<Clock>, Res<WorldSettings>),
+    bodies: Query<Entity, With<Hitbox>>,
+    mut bounces: MessageReader<Bounce>,
+    mut set_out: ResMut<SetOut>,
+) {
+    if bodies.count() > DETAIL_BUDGET {
+        set_out.0.clear();
+        return bounces.clear();
+    }
+    let now = clock.seconds(&settings);
+    set_out.0.retain(|&body, &mut time| time <= now && bodies.contains(body));
+    for body in &bodies {
+        set_out.0.entry(body).or_insert(now);
+    }
+    set_out.0.extend(bounces.read().map(|bounce| (bounce.body, bounce.time)));
+}
+
+type Columns<'a> =
+    (Entity, &'a Drawn, &'a Hitbox, &'a Velocity, &'a Appearance, &'a BodyId, Option<&'a Wheel>);
+
+pub(super) fn draw(
+    (view, shown, effects): (Res<Viewpoint>, Res<Presentation>, Res<Effects>),
+    (clock, settings, playback): (Res<Clock>, Res<WorldSettings>, Res<Playback>),
+    (bodies, set_out, senses): (Query<Columns>, Res<SetOut>, Res<Senses>),
+    mut canvas: ResMut<Canvas>,
+) {
+    if bodies.count() > DETAIL_BUDGET {
+        return;
+    }
+    let now = clock.seconds(&settings) + playback.lag(&settings);
+    let has_streaks = !effects.is_off && !shown.overlays.trails;
+    for (body, drawn, hitbox, velocity, appearance, &id, wheel) in &bodies {
+        let (center, size) = (view.lens.screen(drawn.0), view.lens.size(hitbox.half_size()));
+        let radius = size.min_element();
+        if radius >= LEAST_FOR_DEPTH {
+            let mut shadow =
+                bodies::look(&view.lens, drawn.0, hitbox, appearance.look, None, colors().shadow);
+            shadow.center = (center + Vec2::new(0.5, 1.0) * (0.22 * radius).min(5.0)).into();
+            match appearance.look {
+                Look::Ball | Look::Wheel => canvas.disc(shadow.center.into(), radius, shadow.color),
+                Look::Block => canvas.add(Shape { form: Form::Slab as u32, ..shadow }),
+                Look::Star | Look::Track => {}
+            }
+        }
+        let seconds = set_out.0.get(&body).map_or(0.0, |since| (now - since).min(REACH.0));
+        let length = view.lens.points(velocity.length() * seconds).min(REACH.1 * radius.max(3.0));
+        if has_streaks && length > 1.5 * radius {
+            let color = match shown.color_by {
+                ColorBy::Body => {
+                    bodies::color(appearance, id, wheel.map(|wheel| senses.shown(body, wheel)))
+                }
+                ColorBy::Speed => colors().velocity,
+            };
+            let (forward, half_size) =
+                (screen_direction(velocity.0), Vec2::new(0.5 * length, radius));
+            let streak = Shape::new(
+                Form::Streak,
+                center - forward * half_size.x,
+                half_size,
+                faded(color, 0.5),
+            );
+            canvas.add(Shape { angle: forward.to_angle(), ..streak });
+        }
+    }
+}
