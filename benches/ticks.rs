@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use rebond::{Scene, SceneError, prelude::*};
+use rebond::{Scene, SceneError, physics::Input, prelude::*};
 use workloads::Workload;
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
@@ -52,7 +52,9 @@ fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
     let spawn_seconds = start.elapsed().as_secs_f64();
     simulation.run(workload.warm_up);
     let (start, mut quiet_ticks) = (Instant::now(), 0);
-    for _ in 0..workload.timed {
+    for tick in 0..workload.timed {
+        simulation.world_mut().resource_mut::<Input>().pointer =
+            Some(DVec2::X * 20.0 * (tick as f64 / 40.0).sin());
         let before = ALLOCATIONS.load(Relaxed);
         simulation.run(1);
         quiet_ticks += u64::from(ALLOCATIONS.load(Relaxed) == before);

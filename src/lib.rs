@@ -19,6 +19,8 @@
 //! | Make it roll, or hang it on a string | [`Inertia`](physics::Inertia), [`Rope`](physics::Rope) |
 //! | Spawn a wall | [`Wall`](physics::Wall) |
 //! | Move a wall | [`Paddle`](physics::Paddle), or [`WallMotion`](physics::WallMotion) |
+//! | Let the player move one | [`Control`](physics::Control), [`Input`](physics::Input) |
+//! | Make a hit break, score, grow or split | [`Effects`](physics::Effects) |
 //! | Hear of impacts | [`Bounce`](physics::Bounce) |
 //! | Predict a path | [`Predictor`](physics::Predictor) |
 //! | Draw a body | [`FollowPosition`](physics::FollowPosition) |

@@ -21,9 +21,10 @@ pub const MAIN: [Workload; 4] = [
 pub const RESTED: Workload = Workload { name: "rested", scene: pile, warm_up: 1200, timed: 120 };
 
 /// Scenes that would make a tick quadratic without a spatial index.
-pub const AWKWARD: [Workload; 2] = [
+pub const AWKWARD: [Workload; 3] = [
     Workload { name: "maze", scene: maze, warm_up: 30, timed: 60 },
     Workload { name: "giant", scene: giant, warm_up: 30, timed: 60 },
+    Workload { name: "bricks", scene: bricks, warm_up: 60, timed: 240 },
 ];
 
 fn scene([width, height]: [f64; 2], world: &str, count: usize) -> String {
@@ -76,4 +77,23 @@ fn giant(scale: usize) -> String {
         + &format!(
             "[[ball]]\nposition = [0, 0]\nvelocity = [1, 0]\nradius = {radius}\nmass = 1000\n"
         )
+}
+
+/// Ten bricks for each body, which break as it runs, and a paddle for the benchmark to steer.
+fn bricks(scale: usize) -> String {
+    // Ten times as many would be past the limit on wall segments.
+    let scale = scale.min(2);
+    let (size, count) = (square(60.0, scale), 10_000 * scale);
+    let columns = (size[0] / 0.5) as usize;
+    let walls = (0..count).map(|index| {
+        let left = (index % columns) as f64 * 0.5 - 0.5 * size[0] + 0.05;
+        let bottom = (index / columns) as f64 * 0.5 - 0.25 * size[1];
+        let (right, top) = (left + 0.3, bottom + 0.2);
+        let points =
+            format!("[[{left}, {bottom}], [{right}, {bottom}], [{right}, {top}], [{left}, {top}]]");
+        format!("[[wall]]\npoints = {points}\nclosed = true\nhits = 2\nscore = 1\n")
+    });
+    let y = -0.3 * size[1];
+    let paddle = format!("[[wall]]\npoints = [[-4, {y}], [4, {y}]]\nfollow = 'x'\n");
+    scene(size, "ball_collisions = true", count / 10) + &walls.collect::<String>() + &paddle
 }

@@ -15,13 +15,14 @@ use crate::{
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each with its scenes' names, or the start that they share.
-const GROUPS: [(Mode, Phrase, &str); 14] = [
+const GROUPS: [(Mode, Phrase, &str); 15] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
     (
         Mode::Sandbox,
         phrase!("group-bounces"),
         "four-walls gravity k-row trampoline slanted-walls hitbox turning-ring",
     ),
+    (Mode::Sandbox, phrase!("group-hits"), "growing-ball splitting-ball"),
     (Mode::Sandbox, phrase!("group-seek"), "seeker ten-seekers wheels half-pipe"),
     (Mode::Sandbox, phrase!("group-collisions"), "cradle billiards pool-break gas ball-pit pi"),
     (
@@ -33,7 +34,7 @@ const GROUPS: [(Mode, Phrase, &str); 14] = [
     (Mode::Play, phrase!("chapter-engineer"), "level-engineer-*"),
     (Mode::Play, phrase!("chapter-shepherd"), "level-shepherd-*"),
     (Mode::Play, phrase!("chapter-wheels"), "level-wheels-*"),
-    (Mode::Play, phrase!("group-endless"), "rally"),
+    (Mode::Play, phrase!("group-endless"), "rally pinball breakout"),
     (
         Mode::Learn,
         phrase!("group-motion"),

@@ -18,10 +18,10 @@ pub(crate) enum Mode {
 impl Mode {
     /// The one that `scene` opens in.
     pub fn of(scene: &Scene) -> Self {
-        match (&scene.rules.level, &scene.rules.rally, &scene.presentation.lesson) {
-            (None, None, None) => Self::Sandbox,
-            (None, None, Some(_)) => Self::Learn,
-            _ => Self::Play,
+        match scene.presentation.lesson {
+            _ if scene.rules.is_game() => Self::Play,
+            Some(_) => Self::Learn,
+            None => Self::Sandbox,
         }
     }
 

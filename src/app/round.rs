@@ -6,7 +6,9 @@ use bevy::{math::DVec2, platform::time::Instant, prelude::*};
 
 use crate::{
     Simulation,
-    physics::{Clock, PhysicsSystems, Position, Seek, Threads, Velocity, Wall, WorldSettings},
+    physics::{
+        Clock, Input, PhysicsSystems, Position, Seek, Threads, Velocity, Wall, WorldSettings,
+    },
     scene::{
         Scene, SceneError,
         fixture::{Fixture, FixtureId, Role},
@@ -36,6 +38,8 @@ pub(crate) enum Loss {
 pub(crate) struct Round {
     /// In the window, they are added as the player makes them.
     pub targets: Vec<(f64, DVec2)>,
+    pub pointer: Vec<(f64, DVec2)>,
+    pub keys: Vec<(f64, u8)>,
     pub seconds: f64,
     pub needed: usize,
     pub saved: usize,
@@ -77,9 +81,13 @@ pub(crate) fn set_up(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round
         scene.fixtures.iter().filter(|fixture| is_one(fixture)).count()
     };
     let has_emitters = count(|fixture| matches!(fixture, Fixture::Emitter(_))) > 0;
-    let has_motors = count(|fixture| fixture.wall().is_some_and(|wall| wall.motion.is_some())) > 0;
+    let has_motors = count(|fixture| {
+        fixture.wall().is_some_and(|wall| wall.motion.is_some() || wall.control.is_some())
+    }) > 0;
     let round = Round {
         targets: plan.targets.clone(),
+        pointer: plan.pointer.clone(),
+        keys: plan.keys.clone(),
         seconds: level.seconds,
         needed: level.needed.unwrap_or(scene.body_count()).max(1),
         saved: 0,
@@ -147,6 +155,18 @@ impl Replay {
 }
 
 impl Round {
+    /// Notes what the player does from `now` on.
+    pub fn record(&mut self, now: f64, input: Input) {
+        fn note<T: PartialEq>(log: &mut Vec<(f64, T)>, now: f64, value: T) {
+            log.pop_if(|(time, _)| *time == now);
+            if log.last().is_none_or(|(_, last)| *last != value) {
+                log.push((now, value));
+            }
+        }
+        note(&mut self.keys, now, input.keys);
+        input.pointer.into_iter().for_each(|place| note(&mut self.pointer, now, place));
+    }
+
     /// One for the win, and the others for the gems.
     pub fn stars(&self) -> u8 {
         let extra = usize::from(MOST_STARS - 1);
@@ -157,14 +177,17 @@ impl Round {
 fn lead(
     round: Res<Round>,
     (clock, settings): (Res<Clock>, Res<WorldSettings>),
-    seek: Option<ResMut<Seek>>,
+    (seek, mut input): (Option<ResMut<Seek>>, ResMut<Input>),
 ) {
-    let due = round
-        .targets
-        .partition_point(|&(time, _)| (time * settings.tick_rate).round() <= clock.ticks as f64);
-    if let (Some(mut seek), Some(&(_, target))) = (seek, round.targets[..due].last()) {
+    fn latest<T: Copy>(log: &[(f64, T)], is_due: impl Fn(f64) -> bool) -> Option<T> {
+        log[..log.partition_point(|&(time, _)| is_due(time))].last().map(|&(_, value)| value)
+    }
+    let is_due = |time: f64| (time * settings.tick_rate).round() <= clock.ticks as f64;
+    if let (Some(mut seek), Some(target)) = (seek, latest(&round.targets, is_due)) {
         seek.target = target;
     }
+    (input.pointer, input.keys) =
+        (latest(&round.pointer, is_due), latest(&round.keys, is_due).unwrap_or(0));
 }
 
 fn judge(

@@ -6,6 +6,8 @@ mod body;
 mod bounce;
 mod columns;
 pub(crate) mod contact;
+mod control;
+mod effects;
 mod exact_sum;
 mod follow;
 pub(crate) mod geometry;
@@ -33,6 +35,8 @@ pub(crate) use admission::NextIds;
 pub use body::{Acceleration, BounceCount, Hitbox, Mass, Position, Restitution, Velocity};
 pub(crate) use body::{BodyId, Motion};
 pub use bounce::{Bounce, Obstacle};
+pub use control::{Arrow, Axis, Control, Input};
+pub use effects::{Effects, Painted, Score, WallHit};
 pub use follow::FollowPosition;
 pub use law::Law;
 pub use ledger::{Ledger, Totals, Work};
@@ -106,7 +110,8 @@ pub enum PhysicsSystems {
     Walls,
     /// Turns and reverses each [`Wheel`].
     Wheels,
-    /// Advances the [`Clock`] and the moving walls, and removes the bodies that those have crushed.
+    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, and removes the
+    /// bodies that moving walls have crushed.
     Finish,
 }
 
@@ -155,6 +160,9 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<removal::Removals>()
             .init_resource::<sensor::Sensors>()
             .init_resource::<sensor::Entries>()
+            .init_resource::<Input>()
+            .init_resource::<Score>()
+            .add_message::<WallHit>()
             .add_message::<Bounce>()
             .add_message::<Crushed>()
             .configure_sets(
@@ -180,6 +188,9 @@ impl Plugin for PhysicsPlugin {
                         admission::number_new_walls,
                         paddle::start_strides,
                         walls::index_walls,
+                        (control::start_moves, walls::index_walls)
+                            .chain()
+                            .run_if(control::any_wall_has_one),
                         admission::keep_clear_of_walls,
                         admission::admit_new_bodies,
                         spin::grant_spin,
@@ -200,9 +211,14 @@ impl Plugin for PhysicsPlugin {
                         advance_clock,
                         walls::advance_walls,
                         paddle::finish_strides,
-                        walls::index_walls.run_if(any_with_component::<Paddle>),
+                        control::finish_moves.run_if(control::any_wall_has_one),
+                        walls::index_walls.run_if(
+                            any_with_component::<Paddle>.or_else(control::any_wall_has_one),
+                        ),
                         walls::depenetrate_riders,
                         rope::keep_on_ropes,
+                        effects::apply_effects,
+                        walls::index_walls.run_if(on_message::<WallHit>),
                         follow::note_ends,
                         removal::remove_bodies,
                     )

@@ -63,14 +63,8 @@ pub(super) fn start_strides(
 ) {
     for (paddle, wall, mut position) in &mut paddles {
         position.0 = middle(&wall);
-        let reach = paddle.max_speed.max(0.0).min(settings.max_speed) * settings.tick_seconds();
-        let stride = (paddle.target - position.0).clamp_length_max(reach);
-        // A target that is not a number fails this test too.
-        let motion = (stride.length() > SKIN).then(|| WallMotion {
-            stride,
-            glide: stride * settings.tick_rate,
-            ..WallMotion::about(position.0)
-        });
+        let speed = paddle.max_speed.max(0.0).min(settings.max_speed);
+        let motion = stride(position.0, paddle.target, speed, &settings);
         wall.map_unchanged(|wall| &mut wall.motion).set_if_neq(motion);
     }
 }
@@ -82,8 +76,28 @@ pub(super) fn finish_strides(
 ) {
     for (mut wall, mut position) in &mut paddles {
         if wall.motion.is_some() {
-            (wall.shape, wall.motion) = (wall.shape_at(settings.tick_seconds()).into_owned(), None);
+            finish_stride(&mut wall, &settings);
             position.0 = middle(&wall);
         }
     }
+}
+
+/// One tick's glide toward `target`, unless it is there.
+pub(super) fn stride(
+    from: DVec2,
+    target: DVec2,
+    speed: f64,
+    settings: &WorldSettings,
+) -> Option<WallMotion> {
+    let stride = (target - from).clamp_length_max(speed.max(0.0) * settings.tick_seconds());
+    // A target that is not a number fails this test too.
+    (stride.length() > SKIN).then(|| WallMotion {
+        stride,
+        glide: stride * settings.tick_rate,
+        ..WallMotion::about(from)
+    })
+}
+
+pub(super) fn finish_stride(wall: &mut Wall, settings: &WorldSettings) {
+    (wall.shape, wall.motion) = (wall.shape_at(settings.tick_seconds()).into_owned(), None);
 }

@@ -29,6 +29,7 @@ struct Claim {
     hitbox: RoundedBox,
     /// The claim made before it in the same cell.
     previous: Option<u32>,
+    is_vacated: bool,
 }
 
 struct Grid {
@@ -70,8 +71,30 @@ impl<'a> Room<'a> {
             let index = self.claims.len() as u32;
             let grid = self.grid_for(hitbox);
             let previous = grid.latest.insert(grid.cell(position), index);
-            self.claims.push(Claim { position, hitbox, previous });
+            self.claims.push(Claim { position, hitbox, previous, is_vacated: false });
         }
+    }
+
+    /// Frees a place that was claimed, whenever that was.
+    pub fn vacate(&mut self, position: DVec2, hitbox: RoundedBox) {
+        let grid = self.grid_for(hitbox);
+        let mut next = grid.latest.get(&grid.cell(position)).copied();
+        while let Some(claim) = next.map(|index| &mut self.claims[index as usize]) {
+            claim.is_vacated |= claim.position == position;
+            next = claim.previous;
+        }
+    }
+
+    /// Where a few pushes out of the walls and the claimed places lead, if that is free.
+    pub fn pushed_clear(&self, mut position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
+        for _ in 0..8 {
+            position = self.walls.now().pushed_clear(position, hitbox)?;
+            let Some(Separation { gap, normal }) = self.overlap(position, hitbox) else {
+                return Some(position);
+            };
+            position -= normal * gap;
+        }
+        None
     }
 
     /// Takes back the last `count` claims.
@@ -112,6 +135,7 @@ impl<'a> Room<'a> {
         let in_cell = |latest: &u32| {
             let claim = |index: u32| &self.claims[index as usize];
             std::iter::successors(Some(claim(*latest)), |known| known.previous.map(claim))
+                .filter(|known| !known.is_vacated)
                 .map(|known| hitbox.plus(known.hitbox).separation(position - known.position))
                 .find(|separation| separation.gap < -TOLERATED_OVERLAP)
         };

@@ -42,6 +42,8 @@ pub struct WorldSettings {
     pub ball_collisions: bool,
     /// No body goes faster than this. In metres per second, up to 10,000.
     pub max_speed: f64,
+    /// No body splits while there are this many.
+    pub body_limit: usize,
     /// Ticks per second, from 10 to 1,000. Set it before the first tick: the simulated time is the
     /// count of ticks over this, so a later change rescales it.
     pub tick_rate: f64,
@@ -62,6 +64,7 @@ impl Default for WorldSettings {
             reverse_angle: 90.0,
             ball_collisions: false,
             max_speed: 100.0,
+            body_limit: 10_000,
             tick_rate: 60.0,
         }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    WallMotion, WorldSettings,
+    Control, Effects, WallMotion, WorldSettings,
     geometry::{Bounds, Piece, Pose, SKIN, direction},
 };
 
@@ -30,6 +30,12 @@ pub struct Wall {
     pub surface: Surface,
     /// How it slides and turns, if it does.
     pub motion: Option<WallMotion>,
+    /// What a hit on it does.
+    pub effects: Effects,
+    /// How the player moves it, if they do.
+    pub control: Option<Control>,
+    /// In sRGB, for whatever draws it.
+    pub color: Option<[u8; 3]>,
 }
 
 /// A wall's place in the order of spawning. Of coincident walls, only the last acts.
@@ -78,6 +84,9 @@ pub struct Surface {
     pub launch_vx: Option<f64>,
     /// A spring: the y velocity that it gives, in metres per second.
     pub launch_vy: Option<f64>,
+    /// Solid only from its left as one follows its points, or a circle from outside. A wall that
+    /// moves or has a [`Control`] is solid from both sides.
+    pub one_way: bool,
 }
 
 impl Surface {
@@ -105,7 +114,14 @@ impl Surface {
 impl Wall {
     /// A plain wall of this shape.
     pub fn new(shape: WallShape) -> Self {
-        Self { shape, surface: Surface::default(), motion: None }
+        Self {
+            shape,
+            surface: default(),
+            motion: None,
+            effects: default(),
+            control: None,
+            color: None,
+        }
     }
 
     /// A plain straight wall between two points, in metres.
@@ -146,6 +162,28 @@ impl Wall {
     /// Sliding or turning by itself.
     pub fn with_motion(self, motion: WallMotion) -> Self {
         Self { motion: Some(motion), ..self }
+    }
+
+    /// Solid from one side only.
+    pub fn one_way(mut self) -> Self {
+        self.surface.one_way = true;
+        self
+    }
+
+    /// With these effects of a hit.
+    pub fn with_effects(self, effects: Effects) -> Self {
+        Self { effects, ..self }
+    }
+
+    /// Moved by the player's [`Input`](super::Input). A flipper turns about the pivot of the wall's
+    /// motion, or else about its centre.
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control: Some(control), ..self }
+    }
+
+    /// Whether it has taken all its hits. Bodies then pass as if it were not there.
+    pub fn is_broken(&self) -> bool {
+        self.effects.hits_left() == Some(0)
     }
 
     /// Where its motion has taken it, for drawing it.

@@ -88,6 +88,10 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "rally",
     "welcome",
     "welcome-upright",
+    "pinball",
+    "breakout",
+    "growing-ball",
+    "splitting-ball",
 ];
 
 impl BuiltIn {

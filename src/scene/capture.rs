@@ -19,7 +19,7 @@ impl Scene {
 
     /// For a world that a scene has been spawned in, which knows every component.
     pub(crate) fn of(world: &World) -> Self {
-        let Snapshot { rules, settings, seek, fixtures, bodies, mut links, ids, .. } =
+        let Snapshot { rules, settings, seek, fixtures, bodies, mut links, ids, score, .. } =
             Snapshot::of(world);
         let mut balls: Vec<Body> = (bodies.iter())
             .flat_map(|batch| {
@@ -48,7 +48,11 @@ impl Scene {
             seek,
             balls,
             fixtures: fixtures.into_iter().map(|(_, fixture)| fixture).collect(),
-            resumption: (ids.body > 0).then_some(Resumption { next_id: ids.body, links }),
+            resumption: (ids.body > 0).then_some(Resumption {
+                next_id: ids.body,
+                links,
+                score: score.0.min(super::limits::COUNTER),
+            }),
             ..default()
         }
     }

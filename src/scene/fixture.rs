@@ -119,13 +119,17 @@ impl Fixture {
         size_of::<Self>() + self.segment_count() * size_of::<DVec2>()
     }
 
-    /// With the phase, the turn and the due body of `other`, or else as if it had not run yet.
+    /// With the phase, the turn, the hits taken and the due body of `other`, or else as if it had not run yet.
     pub fn with_progress_of(mut self, other: Option<&Self>) -> Self {
         match &mut self {
-            Self::Wall(Wall { motion: Some(motion), .. }) => {
-                let other = other.and_then(|other| other.wall()?.motion);
-                (motion.phase, motion.turned) =
-                    other.map_or((0.0, 0.0), |other| (other.phase, other.turned));
+            Self::Wall(wall) => {
+                let other = other.and_then(Self::wall);
+                wall.effects.struck = other.map_or(0, |other| other.effects.struck);
+                if let Some(motion) = &mut wall.motion {
+                    let other = other.and_then(|other| other.motion);
+                    (motion.phase, motion.turned) =
+                        other.map_or((0.0, 0.0), |other| (other.phase, other.turned));
+                }
             }
             Self::Emitter(emitter) => {
                 emitter.due = if let Some(Self::Emitter(other)) = other { other.due } else { 0.0 }

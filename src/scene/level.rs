@@ -1,4 +1,4 @@
-//! What makes a scene a level, or a rally.
+//! What makes a scene a level, a rally or an arcade game.
 
 use bevy::math::DVec2;
 
@@ -53,6 +53,9 @@ pub(crate) struct Plan {
     pub reverse_angle: Option<f64>,
     /// When the seek target goes where, in time order.
     pub targets: Vec<(f64, DVec2)>,
+    /// The same for the pointer that paddles follow, and for the keys that are held.
+    pub pointer: Vec<(f64, DVec2)>,
+    pub keys: Vec<(f64, u8)>,
 }
 
 impl Level {
@@ -71,6 +74,8 @@ impl Level {
             restitution: k_and_range.map(|(k, [least, most])| k.max(least).min(most)),
             reverse_angle: plan.reverse_angle.filter(|_| self.choose_angle),
             targets: if self.lead { plan.targets.clone() } else { Vec::new() },
+            pointer: plan.pointer.clone(),
+            keys: plan.keys.clone(),
         }
     }
 
@@ -99,5 +104,22 @@ pub(crate) struct RallyRules {
 impl Default for RallyRules {
     fn default() -> Self {
         Self { speedup: 1.12, wall_length: 2.6, wall_seconds: 2.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ArcadeRules {
+    pub lives: u64,
+    /// What each cleared board multiplies the pace by.
+    pub speedup: f64,
+    /// The whole width of the fan that a serve goes in, in degrees.
+    pub spread: f64,
+    /// Whether a cleared board starts with a new serve.
+    pub serves_again: bool,
+}
+
+impl Default for ArcadeRules {
+    fn default() -> Self {
+        Self { lives: 3, speedup: 1.0, spread: 0.0, serves_again: false }
     }
 }

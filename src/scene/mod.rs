@@ -61,6 +61,7 @@ pub struct Scene {
 pub(crate) struct Resumption {
     pub next_id: u64,
     pub links: Vec<Link>,
+    pub score: u64,
 }
 
 /// All that a body is, apart from its motion.

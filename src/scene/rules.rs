@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::level::{Level, RallyRules};
+use super::level::{ArcadeRules, Level, RallyRules};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rules {
@@ -11,6 +11,13 @@ pub(crate) struct Rules {
     pub follow: Follow,
     pub level: Option<Level>,
     pub rally: Option<RallyRules>,
+    pub arcade: Option<ArcadeRules>,
+}
+
+impl Rules {
+    pub fn is_game(&self) -> bool {
+        self.level.is_some() || self.rally.is_some() || self.arcade.is_some()
+    }
 }
 
 /// What moves the seek target.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Inertia, Mass, PhysicsPlugin,
-    PhysicsSystems, Position, Spin, Threads, Velocity, Wheel, WorldSettings,
+    PhysicsSystems, Position, Spin, Threads, Velocity, WallHit, Wheel, WorldSettings,
 };
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
@@ -79,6 +79,7 @@ impl Simulation {
     pub fn tick(&mut self) -> impl Iterator<Item = &Bounce> {
         self.world.resource_mut::<Messages<Bounce>>().clear();
         self.world.resource_mut::<Messages<Crushed>>().clear();
+        self.world.resource_mut::<Messages<WallHit>>().clear();
         // Bevy otherwise remembers every despawn.
         self.world.clear_trackers();
         self.world.run_schedule(Tick);

@@ -7,8 +7,8 @@ use super::{
     fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Inertia, Ledger, Mass, Motion, NextIds, Position,
-    Restitution, Rope, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
+    BodyId, BounceCount, Clock, Hitbox, Inertia, Input, Ledger, Mass, Motion, NextIds, Position,
+    Restitution, Rope, Score, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
     pairs::links::{Link, Links},
 };
 
@@ -27,6 +27,8 @@ pub(crate) struct Snapshot {
     pub clock: Clock,
     pub ids: NextIds,
     pub ledger: Option<Ledger>,
+    pub score: Score,
+    pub input: Input,
 }
 
 /// Bodies of one kind and name.
@@ -121,6 +123,8 @@ impl Snapshot {
             clock: *world.resource::<Clock>(),
             ids: *world.resource::<NextIds>(),
             ledger: world.get_resource().copied(),
+            score: *world.resource(),
+            input: *world.resource(),
         }
     }
 
@@ -134,6 +138,8 @@ impl Snapshot {
         world.insert_resource(self.settings.clone());
         world.insert_resource(self.clock);
         world.insert_resource(self.ids);
+        world.insert_resource(self.score);
+        world.insert_resource(self.input);
         world.insert_resource(Links::new(self.links.clone()));
         set_resource(world, self.seek);
         set_resource(world, self.ledger);

@@ -12,7 +12,7 @@ use super::{
     snapshot::{Batch, Extras, Row, Snapshot},
 };
 use crate::physics::{
-    Motion, NextIds, Spin,
+    Motion, NextIds, Score, Spin,
     room::Room,
     walls::{WallIndex, refresh_walls},
 };
@@ -53,6 +53,7 @@ impl Scene {
             seek: self.seek,
             fixtures: (0..).map(FixtureId).zip(self.fixtures.iter().cloned()).collect(),
             links: self.resumption.as_ref().map(|saved| saved.links.clone()).unwrap_or_default(),
+            score: Score(self.resumption.as_ref().map_or(0, |saved| saved.score)),
             ..default()
         }
     }

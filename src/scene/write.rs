@@ -13,7 +13,7 @@ use super::{
     lesson::Lesson,
     limits,
 };
-use crate::physics::{Rope, Wall, WallMotion, WallShape, Wheel};
+use crate::physics::{Control, Rope, Surface, Wall, WallMotion, WallShape, Wheel};
 
 impl Scene {
     /// The text of its file. Fails if that would be over the size limit, and so could not be read.
@@ -88,7 +88,10 @@ impl Writer {
             self.table("[lesson]", &LESSON, &Lesson { mistake, ..lesson })?;
         }
         let Some(level) = &scene.rules.level else {
-            return scene.rules.rally.iter().try_for_each(|it| self.table("[rally]", &RALLY, it));
+            return match (&scene.rules.rally, &scene.rules.arcade) {
+                (Some(rally), _) => self.table("[rally]", &RALLY, rally),
+                (_, arcade) => arcade.iter().try_for_each(|it| self.table("[arcade]", &ARCADE, it)),
+            };
         };
         self.table("[level]", &LEVEL, level)?;
         level.solution.iter().try_for_each(|plan| self.table("[solution]", &SOLUTION, plan))
@@ -137,11 +140,17 @@ impl Writer {
         writeln!(self, "\n[[wall]]")?;
         let open = WallShape::Polyline { points: Vec::new(), closed: false };
         SHAPE.write(self, &wall.shape, &open)?;
-        SURFACE.write(self, &wall.surface, &default())?;
+        let one_way = wall.surface.one_way && wall.motion.is_none() && wall.control.is_none();
+        SURFACE.write(self, &Surface { one_way, ..wall.surface }, &default())?;
+        WALL.write(self, wall, &Wall::new(open))?;
+        if let Some(control) = &wall.control {
+            FLIPPER.write(self, control, &Control::FLIPPER)?;
+            PADDLE.write(self, control, &Control::PADDLE)?;
+        }
         let Some(motion) = &wall.motion else { return Ok(()) };
         let mut usual = WallMotion::about(wall.shape.center());
         // One key must be there to say that it moves, so with no slide, no spin is usual.
-        if motion.slide == usual.slide {
+        if motion.slide == usual.slide && wall.control.is_none() {
             usual.spin = f64::NAN;
         }
         MOTION.write(self, motion, &usual)
@@ -152,6 +161,6 @@ impl Writer {
         let contacts =
             [links.map(|link| (link.bodies[0], link.bodies[1], link.force)).collect(), Vec::new()];
         let header = "# What it takes to resume exactly. The scene opens without it too.\n[state]";
-        self.table(header, &STATE, &(resumption.next_id, contacts))
+        self.table(header, &STATE, &([resumption.next_id, resumption.score], contacts))
     }
 }

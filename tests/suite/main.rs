@@ -3,6 +3,7 @@
 mod built_in;
 mod command_line;
 mod crowds;
+mod effects;
 mod files;
 mod flow;
 mod large_files;

@@ -143,3 +143,4 @@ cause-lost-bodies = trop de corps sont perdus
 cause-lost-way = une roue arrive en tournant dans le mauvais sens
 cause-lost-stopped = tout s’arrête avant le but
 cause-lost-time = le temps est écoulé
+cause-one-way-moves = demande un mur immobile. Retirez one_way, ou ce qui déplace le mur.

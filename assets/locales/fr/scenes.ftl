@@ -108,7 +108,7 @@ scene-lesson-vector =
     .name = Un vecteur
     .description = Une flèche qui a une longueur et une direction.
     .text = Un vecteur, ce sont deux nombres, x et y, dessinés en flèche. Sa longueur est √(x² + y²). Pour une somme, on ajoute les x et les y. Le diviser par sa longueur le normalise : même direction, longueur 1.
-    .try = Tirez les pointes de A et B pour que leur somme pointe droit vers le haut.
+    .try = Choisissez Somme. Tirez ensuite les pointes de A et B pour que leur somme pointe droit vers le haut.
 
 scene-lesson-velocity =
     .name = La vitesse et quatre murs
@@ -164,7 +164,7 @@ scene-lesson-reflection =
 scene-lesson-dot-product =
     .name = Produit scalaire et inversion
     .description = Comment une roue sait qu’elle a fait demi-tour.
-    .text = Prenez trois positions de suite, et les deux déplacements entre elles, V1 et V2. Leur produit scalaire, divisé par les deux longueurs, est le cosinus du virage : 1 tout droit, 0 à angle droit, −1 en demi-tour. La roue s’inverse quand le virage dépasse l’angle d’inversion.
+    .text = Prenez trois positions de suite, F0, F1 et F2, et les deux déplacements entre elles, V1 et V2. Leur produit scalaire, divisé par les deux longueurs, est le cosinus du virage : 1 tout droit, 0 à angle droit, −1 en demi-tour. La roue s’inverse quand le virage dépasse l’angle d’inversion.
     .try = Trouvez un angle d’inversion pour lequel seuls les murs de côté inversent la roue.
 
 scene-lesson-true-wheel =
@@ -331,3 +331,19 @@ scene-welcome =
 scene-welcome-upright =
     .name = Rebonds et virages
     .description = K règle la hauteur des rebonds. Un virage assez serré inverse une roue.
+
+scene-pinball =
+    .name = Flipper
+    .description = Gardez la bille en jeu, et abattez toutes les cibles. Celle du haut la divise en trois.
+
+scene-breakout =
+    .name = Casse-briques
+    .description = Cassez toutes les briques. Le bord de la raquette renvoie de côté, et certaines briques divisent la balle.
+
+scene-growing-ball =
+    .name = La balle qui remplit son anneau
+    .description = Chaque rebond la grossit un peu, et le suivant vient donc un peu plus tôt.
+
+scene-splitting-ball =
+    .name = D’une à des milliers
+    .description = Chaque rebond fait deux balles d’une seule. Douze rebonds plus tard, elles sont plus de 4 000.

@@ -5,11 +5,17 @@ use std::{
     io,
 };
 
-use bevy::ecs::entity::{Entity, EntityHashMap};
+use bevy::ecs::{
+    entity::{Entity, EntityHashMap},
+    message::Messages,
+};
 
 use crate::{
     Simulation,
-    physics::{BodyId, Bounce, Ledger, Obstacle, Totals, WallId, Work, removal::Removals},
+    physics::{
+        BodyId, Bounce, Ledger, Mass, Obstacle, Score, Totals, WallId, Work, WorldSettings,
+        removal::Removals,
+    },
 };
 
 pub(super) const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";
@@ -17,11 +23,14 @@ pub(super) const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,rev
 pub(super) const SPIN_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals,angle,spin";
 pub(super) const ENERGY_COLUMNS: &str =
     "t,kinetic,potential,bounces,friction,drag,seek,edits,error";
+pub(super) const TOTALS_COLUMNS: &str = "t,bodies,score,px,py,kinetic,temperature,pressure";
 pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
 
 pub(super) struct CsvOutput<W: io::Write> {
     writer: csv::Writer<W>,
     cell: String,
+    /// The time of the latest row of totals, and the impulse on the border since.
+    blows: (f64, f64),
 }
 
 impl<W: io::Write> CsvOutput<W> {
@@ -29,7 +38,7 @@ impl<W: io::Write> CsvOutput<W> {
     pub fn new(output: W, columns: &str) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(output);
         writer.write_record(columns.split(',')).map_err(into_io)?;
-        Ok(Self { writer, cell: String::new() })
+        Ok(Self { writer, cell: String::new(), blows: (0.0, 0.0) })
     }
 
     pub fn write_bodies<const HAS_SPIN: bool>(
@@ -67,6 +76,37 @@ impl<W: io::Write> CsvOutput<W> {
         let Work { bounces, friction, drag, seek, edits } = ledger.work;
         self.numbers([simulation.seconds(), totals.kinetic, totals.potential])?;
         self.numbers([bounces, friction, drag, seek, edits, ledger.error(&totals)])?;
+        self.end_row()
+    }
+
+    /// Takes in the latest tick's impacts on the border.
+    pub fn feel_border(&mut self, simulation: &Simulation) {
+        let world = simulation.world();
+        let bounces = world.resource::<Messages<Bounce>>().iter_current_update_messages();
+        for bounce in bounces.filter(|bounce| bounce.other == Obstacle::Border) {
+            let change = bounce.normal.dot(bounce.velocity_after - bounce.velocity_before);
+            self.blows.1 += world.get::<Mass>(bounce.body).map_or(0.0, |mass| mass.0 * change);
+        }
+    }
+
+    pub fn write_totals(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let (world, time, count) =
+            (simulation.world(), simulation.seconds(), simulation.bodies().count());
+        let (totals, (since, impulse)) =
+            (Totals::of(world), std::mem::replace(&mut self.blows, (time, 0.0)));
+        let perimeter = 2.0 * world.resource::<WorldSettings>().size.element_sum();
+        let pressure = if time > since { impulse / (perimeter * (time - since)) } else { 0.0 };
+        let temperature = (totals.kinetic - totals.rotation) / count.max(1) as f64;
+        self.numbers([time])?;
+        self.cell(format_args!("{count}"))?;
+        self.cell(format_args!("{}", world.resource::<Score>().0))?;
+        self.numbers([
+            totals.momentum.x,
+            totals.momentum.y,
+            totals.kinetic,
+            temperature,
+            pressure,
+        ])?;
         self.end_row()
     }
 

@@ -9,7 +9,9 @@ use clap::Args;
 
 use super::{
     Failure,
-    csv_output::{BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS},
+    csv_output::{
+        BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS, TOTALS_COLUMNS,
+    },
     load,
     progress::Progress,
     warn, within,
@@ -35,8 +37,11 @@ pub(super) struct Options {
     /// Print the energy ledger instead, in joules
     #[arg(long, conflicts_with = "bounces")]
     energy: bool,
+    /// Print the number of bodies, the score, the momentum, the temperature and the pressure instead
+    #[arg(long, conflicts_with_all = ["bounces", "energy"])]
+    totals: bool,
     /// Print only a digest of the final state, which is the same on every platform
-    #[arg(long, conflicts_with_all = ["every", "bounces", "energy"])]
+    #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals"])]
     hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
@@ -83,6 +88,7 @@ fn print_rows(
     let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
         Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
         Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
+        Options { totals: true, .. } => (TOTALS_COLUMNS, CsvOutput::write_totals),
         _ if has_inertia => (SPIN_COLUMNS, CsvOutput::write_bodies::<true>),
         _ => (BODY_COLUMNS, CsvOutput::write_bodies::<false>),
     };
@@ -104,6 +110,9 @@ fn print_rows(
             output.write_bounces(&simulation, bounces)?;
         } else {
             simulation.run(1);
+        }
+        if options.totals {
+            output.feel_border(&simulation);
         }
         progress.reach(tick);
     }

@@ -11,12 +11,13 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::app::language::tr;
 use crate::physics::{
-    BodyId, Hitbox, Ledger, Motion, NextIds, Seek, Totals, WorldSettings, walls::refresh_walls,
+    BodyId, Hitbox, Input, Ledger, Motion, NextIds, Seek, Totals, WorldSettings,
+    walls::refresh_walls,
 };
 use crate::scene::{
     Body, BodyKind, Follow, Presentation, Rules, Scene, Title,
     fixture::{Fixture, FixtureId, fixtures_in_order},
-    level::Level,
+    level::{ArcadeRules, Level},
     limits,
     snapshot::{Snapshot, despawn_all, set_resource},
 };
@@ -26,6 +27,8 @@ pub(crate) enum Edit {
     Settings(WorldSettings),
     Seek(Option<Seek>),
     Follow(Follow),
+    Input(Input),
+    Arcade(Option<ArcadeRules>),
     Title(Title),
     Level(Option<Box<Level>>),
     /// Adds bodies at or near these places.
@@ -110,6 +113,8 @@ impl Edit {
             Self::Settings(settings) => change_settings(world, settings)?,
             Self::Seek(seek) => set_resource(world, *seek),
             Self::Follow(follow) => world.resource_mut::<Rules>().follow = *follow,
+            Self::Input(input) => world.insert_resource(*input),
+            Self::Arcade(rules) => world.resource_mut::<Rules>().arcade = *rules,
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
             Self::Level(level) => world.resource_mut::<Rules>().level = level.as_deref().cloned(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
@@ -138,6 +143,8 @@ impl Edit {
             Self::Settings(_)
             | Self::Seek(_)
             | Self::Follow(_)
+            | Self::Input(_)
+            | Self::Arcade(_)
             | Self::Title(_)
             | Self::Level(_)
             | Self::Add(_)

@@ -28,8 +28,12 @@ pub(super) fn stop(
     mut loaded: MessageReader<SceneLoaded>,
     mut effects: ResMut<Effects>,
 ) {
-    if loaded.read().count() > 0 || preferences.reduces_motion || effects.is_off {
-        effects.clear(preferences.reduces_motion);
+    if loaded.read().count() > 0 {
+        *effects = default();
+    }
+    effects.is_off = false;
+    if preferences.reduces_motion {
+        effects.keep_still();
     }
 }
 
@@ -43,7 +47,7 @@ pub(super) fn start_for_hits(
         let Ok((appearance, &id, wheel)) = bodies.get(bounce.body) else { continue };
         let strength = (speed / (speed + HALF_STRENGTH)) as f32;
         let dent = Dent { place: bounce.point, normal: bounce.normal, strength, age: 0.0 };
-        let own = bodies::color(appearance, id, wheel.map(|it| f32::from(it.counter_clockwise)));
+        let own = bodies::color(appearance, id, wheel.map(|it| it.counter_clockwise));
         effects.squashes.insert(bounce.body, dent);
         if let Obstacle::Wall(wall) = bounce.other {
             effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
@@ -79,6 +83,8 @@ pub(super) fn start_for_cues(
                 effects.mark_turn(test, radius, true);
                 continue;
             }
+            Cue::Shatter { place, color, .. } => (BurstKind::Shards, place, color),
+            Cue::Score(place, points) => (BurstKind::Score(points), place, colors().warning),
             Cue::Spawn(place) => (BurstKind::Arrival, place, colors().accent),
             Cue::Drain(place) => (BurstKind::Departure, place, colors().drain),
             Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
@@ -87,6 +93,7 @@ pub(super) fn start_for_cues(
             Cue::Reversal { .. } | Cue::Win | Cue::Loss => continue,
         };
         let dent = Dent { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
-        effects.add(Burst { kind, dent, radius: 0.0, color });
+        let radius = if let Cue::Shatter { radius, .. } = cue { radius } else { 0.0 };
+        effects.add(Burst { kind, dent, radius, color });
     }
 }

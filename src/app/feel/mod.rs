@@ -9,9 +9,17 @@ mod synth;
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use crate::app::{history::Moment, session::FrameSystems, view::walls::SurfaceKind};
+use crate::app::{
+    history::Moment,
+    session::FrameSystems,
+    view::{
+        bricks,
+        palette::{Rgba, colors},
+        walls::SurfaceKind,
+    },
+};
 use crate::physics::{
-    Bounce, Hitbox, Obstacle, Wall, Wheel,
+    Bounce, Hitbox, Obstacle, Wall, WallHit, Wheel,
     removal::{Cause, Removals},
     wheel_reversal::TurnTest,
 };
@@ -42,7 +50,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<Cue>()
         .add_systems(
             Tick,
-            (feel_bounces, feel_events).in_set(FeelSystems).in_set(TickSystems::Observe),
+            (feel_bounces, (feel_events, feel_effects).chain())
+                .in_set(FeelSystems)
+                .in_set(TickSystems::Observe),
         )
         .add_systems(
             Update,
@@ -74,6 +84,13 @@ pub(crate) enum Cue {
     Spawn(DVec2),
     /// A drain has taken one.
     Drain(DVec2),
+    /// A wall of this size has broken.
+    Shatter {
+        place: DVec2,
+        radius: f64,
+        color: Rgba,
+    },
+    Score(DVec2, u64),
     Goal(DVec2),
     /// A body is lost here.
     Removal(DVec2),
@@ -146,4 +163,27 @@ fn feel_events(
     });
     let noticed = crushed.map(|gone| Cue::Removal(gone.position)).chain(arrived);
     cues.write_batch(noticed.take(HITS_PER_TICK));
+}
+
+fn feel_effects(
+    (moment, walls): (Res<Moment>, Query<&Wall>),
+    mut hits: MessageReader<WallHit>,
+    mut cues: MessageWriter<Cue>,
+) {
+    for hit in hits.read().take(if moment.is_scrubbing { 0 } else { 2 * HITS_PER_TICK }) {
+        cues.write_batch(
+            (hit.effects.score > 0).then_some(Cue::Score(hit.bounce.point, hit.effects.score)),
+        );
+        if let Some(wall) = walls.get(hit.wall).ok().filter(|_| hit.effects.hits_left() == Some(0))
+        {
+            let (bounds, color) =
+                (wall.shape_at(0.0).bounds(), bricks::color(wall).unwrap_or(colors().wall));
+            cues.write(Cue::Shatter {
+                place: bounds.center(),
+                radius: 0.5 * bounds.size().max_element(),
+                color,
+            });
+        }
+    }
+    hits.clear();
 }

@@ -88,7 +88,8 @@ fn tune(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Goal(_) => (Timbre::BELL, 0.2, &[12.0]),
         Cue::Removal(_) => (Timbre::SCUFF, 0.5, &[-12.0]),
         Cue::Spawn(_) => (Timbre::BOING, 0.25, &[14.0]),
-        Cue::Reversal { .. } | Cue::Drain(_) => (Timbre::CLACK, 0.0, &[]),
+        Cue::Shatter { .. } => (Timbre::BELL, 0.22, &[21.0]),
+        Cue::Reversal { .. } | Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
     };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {
         timbre,

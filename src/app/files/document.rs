@@ -110,7 +110,7 @@ impl Document {
 
     /// Whether it is not the user's own, and can be opened afresh at any time.
     pub fn is_borrowed(&self) -> bool {
-        matches!(self.source, Source::BuiltIn(_) | Source::Link)
+        self.built_in().is_some()
     }
 
     pub fn is(&self, built_in: &BuiltIn) -> bool {

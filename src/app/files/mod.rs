@@ -19,7 +19,7 @@ mod watch;
 
 use bevy::{prelude::*, window::WindowCloseRequested};
 
-use crate::app::session::{FrameSystems, Session, playback::Playback};
+use crate::app::session::{FrameSystems, Session};
 pub(crate) use dialogue::Files;
 pub(crate) use document::{Document, Source};
 pub(crate) use request::{Answer, Export, FileRequest, Question};
@@ -39,7 +39,6 @@ pub(crate) fn plugin(app: &mut App) {
         ask_to_quit.run_if(on_message::<WindowCloseRequested>),
         disk_listener::reload_when_changed,
         dialogue::serve_requests,
-        hold_time,
         recovery::autosave,
         name_window,
     );
@@ -48,10 +47,6 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn ask_to_quit(mut files: ResMut<Files>) {
     files.request(FileRequest::Quit);
-}
-
-fn hold_time(files: Res<Files>, mut playback: ResMut<Playback>) {
-    playback.is_held = files.question().is_some();
 }
 
 fn name_window(document: Res<Document>, session: Res<Session>, mut window: Single<&mut Window>) {

@@ -11,10 +11,13 @@ use crate::app::{
     mode::Mode,
     session::{self, Session},
 };
+use crate::physics::Hitbox;
 use crate::scene::{Presentation, Title, snapshot::Snapshot};
 
 /// In bytes. A scene that was only played with is kept without a larger history.
 const LARGEST_HISTORY: usize = 32_000_000;
+/// A larger one would hold too much memory for a scene that may never be wanted again.
+const LARGEST_CROWD: usize = 250_000;
 
 /// For each mode, the borrowed scene that the user last played with and left.
 #[derive(Resource, Default)]
@@ -80,16 +83,25 @@ impl Played {
         self.0.get(&mode).map(Shelf::scene)
     }
 
+    /// Whether Undo goes back to it, which it does from a built-in scene that is still untouched.
+    pub fn takes_undo(&self, mode: Mode, open: (&Document, &Session, &History)) -> bool {
+        self.0.contains_key(&mode) && open.0.is_borrowed() && open.1.is_untouched(open.2)
+    }
+
     /// Whether the open scene would be kept here if it were left now.
-    pub(super) fn wants_open_scene(world: &World) -> bool {
+    pub(super) fn wants_open_scene(world: &mut World) -> bool {
         Mode::current(world) != Mode::Play
+            && world.query::<&Hitbox>().query(world).count() <= LARGEST_CROWD
             && is_played_with(world.resource(), world.resource(), world.resource())
     }
 
     /// Takes the place of the one before, unless it was not played with.
     pub(super) fn keep(&mut self, mut shelf: Shelf) {
         shelf.copy.take().into_iter().for_each(Slot::discard);
-        if is_played_with(&shelf.document, &shelf.session, &shelf.history) {
+        let bodies: usize = shelf.snapshot.bodies.iter().map(|batch| batch.rows.len()).sum();
+        if is_played_with(&shelf.document, &shelf.session, &shelf.history)
+            && bodies <= LARGEST_CROWD
+        {
             if shelf.history.bytes() > LARGEST_HISTORY {
                 shelf.history = default();
             }

@@ -166,8 +166,11 @@ mod tests {
         fs::write(&path, sample).unwrap();
         let mut other = Progress::default();
         other.record("level-bank-1", 1);
+        other.record_score("pinball", 4200);
         write(&path, &other).unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), sample);
+        let newest = include_str!("../../../tests/samples/progress-2.toml");
+        assert_eq!(fs::read_to_string(&path).unwrap(), newest);
+        other = Progress::default();
         other.record("level-bank-2", 2);
         write(&path, &other).unwrap();
         let both: Progress = read(&path).unwrap();
@@ -175,9 +178,10 @@ mod tests {
             (both.stars("level-bank-1"), both.stars("level-bank-2"), both.best_rally),
             (3, 2, 240)
         );
-        fs::write(&path, "format = 2").unwrap();
+        assert_eq!(both.best("pinball"), 4200);
+        fs::write(&path, "format = 3").unwrap();
         assert!(write(&path, &other).is_err());
-        assert_eq!(fs::read_to_string(&path).unwrap(), "format = 2");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
     }
 
     #[test]

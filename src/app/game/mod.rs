@@ -1,5 +1,6 @@
-//! Playing a level or a rally in the window. While one is on, the sandbox's controls are not.
+//! Playing a level, a rally or an arcade game in the window. While one is on, the sandbox's controls are not.
 
+pub(crate) mod arcade;
 pub(crate) mod audit;
 mod draw;
 mod gems;
@@ -8,9 +9,9 @@ mod keys;
 pub(crate) mod progress;
 pub(crate) mod rally;
 
-use std::{collections::HashMap, hash::BuildHasher, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
-use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*, window::WindowFocused};
+use bevy::{math::DVec2, prelude::*, window::WindowFocused};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{
@@ -21,17 +22,19 @@ use crate::app::{
     mode::Mode,
     round::{self, MOST_STARS, Outcome, Round},
     session::{
-        FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone, playback::Playback, trace,
+        Effort, FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone, playback::Playback,
+        trace,
     },
     tools::{Toolbox, selection::Selection},
 };
-use crate::physics::walls::refresh_walls;
+use crate::physics::{Score, walls::refresh_walls};
 use crate::scene::{
     Rules, Scene,
     level::{Level, Plan},
     snapshot::Snapshot,
     tick::{Tick, TickSystems},
 };
+use arcade::Arcade;
 use progress::Progress;
 use rally::Rally;
 
@@ -51,7 +54,12 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Mode::Sandbox), hold_level)
         .add_systems(
             Tick,
-            rally::referee.run_if(resource_exists::<Rally>).after(TickSystems::Referee),
+            (
+                rally::referee.run_if(resource_exists::<Rally>),
+                arcade::referee.run_if(resource_exists::<Arcade>),
+            )
+                .chain()
+                .after(TickSystems::Referee),
         )
         .add_systems(
             Tick,
@@ -103,6 +111,8 @@ pub(crate) struct Game {
     shown_plan: Option<Plan>,
     /// Whether it is being tried from a [`Workshop`].
     pub is_trial: bool,
+    /// What its best score is kept under.
+    pub name: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -136,10 +146,13 @@ pub(crate) struct Requests(pub Vec<Request>);
 
 /// What the player had prepared for each level that was left, by a digest of the level's file.
 #[derive(Resource, Default)]
-struct Plans(HashMap<u64, Plan>);
+struct Plans(HashMap<u32, Plan>);
 
-fn digest(scene: &Scene) -> u64 {
-    FixedHasher.hash_one(scene.to_toml().ok())
+/// The same in every release, for the same file.
+fn digest(scene: &Scene) -> u32 {
+    let mut digest = flate2::Crc::new();
+    digest.update(scene.to_toml().unwrap_or_default().as_bytes());
+    digest.sum()
 }
 
 impl Game {
@@ -163,11 +176,13 @@ impl Game {
             return self.plan = self.shown_plan.clone().unwrap_or_default();
         }
         History::default().install(world);
+        let seed = world.resource::<Time<Real>>().elapsed().as_nanos() as u64;
         if let Some((_, round)) = attempt {
             world.insert_resource(round);
         } else if let Some(rules) = self.scene.rules.rally {
-            let seed = world.resource::<Time<Real>>().elapsed().as_nanos() as u64;
             Rally::start(world, &self.scene, rules, seed);
+        } else if let Some(rules) = self.scene.rules.arcade {
+            world.insert_resource(Arcade::new(&self.scene, rules, seed));
         }
         self.shown_plan = Some(self.plan.clone());
     }
@@ -222,8 +237,9 @@ fn follow_plan(world: &mut World) {
         if game.shown_plan.as_ref() != Some(&game.plan) {
             game.set_up(world);
         }
+        let pace = world.get_resource::<Arcade>().map_or(1.0, Arcade::pace);
         let mut playback = world.resource_mut::<Playback>();
-        (playback.paused, playback.speed) = (game.phase != Phase::Running || game.is_paused, 1.0);
+        (playback.paused, playback.speed) = (game.phase != Phase::Running || game.is_paused, pace);
     });
 }
 
@@ -236,15 +252,20 @@ fn enter(world: &mut World) {
     world.insert_resource(Toolbox::default());
     world.insert_resource(input::Hand::default());
     world.insert_resource(Requests::default());
-    world.insert_resource(Game { scene, plan, is_trial, ..default() });
+    let built_in = world.resource::<Document>().built_in().filter(|_| !is_trial);
+    let name =
+        built_in.map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.name.into());
+    world.insert_resource(Game { scene, plan, is_trial, name, ..default() });
 }
 
 fn leave(world: &mut World) {
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
+    world.remove_resource::<Arcade>();
     world.remove_resource::<Workshop>();
     world.resource_mut::<Session>().trial = None;
-    world.resource_mut::<Playback>().paused = false;
+    let mut playback = world.resource_mut::<Playback>();
+    (playback.paused, playback.speed) = (false, 1.0);
     if let Some(game) = world.remove_resource::<Game>().filter(|game| game.plan != default()) {
         world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan);
     }
@@ -252,17 +273,21 @@ fn leave(world: &mut World) {
 
 /// A level that is being made stays paused, so that its bodies are still where it starts them.
 fn hold_level(rules: Res<Rules>, mut playback: ResMut<Playback>) {
-    playback.paused |= rules.level.is_some();
+    playback.paused |= rules.is_game();
 }
 
 /// A lesson that is made a level is the user's own work from then on.
 fn leave_lesson(world: &mut World) {
-    if world.resource::<Rules>().level.is_some() {
+    if world.resource::<Rules>().is_game() {
         Mode::Sandbox.enter(world);
     }
 }
 
 fn try_level(world: &mut World) {
+    let mut session = world.resource_mut::<Session>();
+    if session.revision > 0 {
+        session.effort = Effort::Building;
+    }
     world.resource_mut::<Session>().trial = Some(Arc::new(Scene::of(world)));
     let history = std::mem::take(&mut *world.resource_mut());
     world.insert_resource(Workshop { snapshot: Snapshot::of(world), history });
@@ -286,6 +311,7 @@ fn edit_level(world: &mut World) {
 /// Ends an attempt that the referee has decided, and keeps what it has won.
 fn conclude(
     (round, rally, document): (Option<Res<Round>>, Option<Res<Rally>>, Res<Document>),
+    (arcade, score): (Option<Res<Arcade>>, Res<Score>),
     (mut game, mut progress, mut session): (ResMut<Game>, ResMut<Progress>, ResMut<Session>),
     (mut cues, mut notices): (MessageWriter<Cue>, ResMut<Notices>),
 ) {
@@ -296,10 +322,13 @@ fn conclude(
     {
         (progress.best_rally, game.is_record) = (rally.score, true);
     }
+    if arcade.is_some() && !game.is_trial && score.0 > progress.best(&game.name) {
+        progress.record_score(&game.name, score.0);
+        game.is_record = true;
+    }
     let outcome = round.as_ref().and_then(|round| round.outcome);
-    if game.phase != Phase::Running
-        || (outcome.is_none() && rally.is_none_or(|rally| rally.balls > 0))
-    {
+    let has_lives = rally.is_none_or(|it| it.balls > 0) && arcade.is_none_or(|it| it.lives > 0);
+    if game.phase != Phase::Running || (outcome.is_none() && has_lives) {
         return;
     }
     game.phase = Phase::Over;
@@ -310,7 +339,8 @@ fn conclude(
         progress.record(name, stars);
     }
     if let Some(round) = round.filter(|_| game.is_trial && stars == MOST_STARS) {
-        let solution = Plan { targets: round.targets.clone(), ..game.plan.clone() };
+        let Round { targets, pointer, keys, .. } = round.clone();
+        let solution = Plan { targets, pointer, keys, ..game.plan.clone() };
         if let Some(level) = &mut Arc::make_mut(&mut game.scene).rules.level {
             level.solution = Some(solution);
         }

@@ -13,6 +13,8 @@ pub(crate) struct Progress {
     pub best_rally: u64,
     /// The most that each level has given, by its built-in name.
     stars: BTreeMap<String, u8>,
+    /// The best score in each arcade game, by its built-in name or a digest of its file.
+    scores: BTreeMap<String, u64>,
 }
 
 impl Progress {
@@ -24,6 +26,15 @@ impl Progress {
         levels.map(|level| usize::from(self.stars(level))).sum()
     }
 
+    pub fn best(&self, game: &str) -> u64 {
+        self.scores.get(game).copied().unwrap_or(0)
+    }
+
+    pub fn record_score(&mut self, game: &str, score: u64) {
+        // TOML's whole numbers are signed.
+        self.scores.insert(game.to_owned(), score.max(self.best(game)).min(i64::MAX as u64));
+    }
+
     pub fn record(&mut self, level: &str, stars: u8) {
         let best = self.stars.entry(level.to_owned()).or_default();
         *best = stars.max(*best);
@@ -31,10 +42,12 @@ impl Progress {
 }
 
 impl Stored for Progress {
-    const FORMAT: i64 = 1;
+    /// Format 1 has no scores.
+    const FORMAT: i64 = 2;
 
     fn merge(&mut self, other: Self) {
         self.best_rally = self.best_rally.max(other.best_rally);
         other.stars.iter().for_each(|(level, &stars)| self.record(level, stars));
+        other.scores.iter().for_each(|(game, &score)| self.record_score(game, score));
     }
 }

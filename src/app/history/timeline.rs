@@ -50,9 +50,9 @@ impl Timeline {
 
     /// Whether it is rewound to before something that the user made.
     pub fn has_later_work(&self) -> bool {
-        self.edits
-            .range(self.edits_until(self.now)..)
-            .any(|(made, edit)| *made <= self.end && !matches!(edit, Edit::Seek(_)))
+        self.edits.range(self.edits_until(self.now)..).any(|(made, edit)| {
+            *made <= self.end && !matches!(edit, Edit::Seek(_) | Edit::Input(_))
+        })
     }
 
     /// Whether the memory budget holds less than a minute of this scene.
@@ -100,7 +100,9 @@ impl Timeline {
 
     /// Whether recording `edit` now would drop a later one.
     pub(super) fn would_drop_edits(&self, edit: &Edit) -> bool {
-        self.edits.range(self.edits_until(self.now)..).any(|(_, later)| !outlives(later, edit))
+        self.edits
+            .range(self.edits_until(self.now)..)
+            .any(|(_, later)| !outlives(later, edit) && !matches!(later, Edit::Input(_)))
     }
 
     /// Notes an edit that has just been applied. What was played after this moment no longer holds.

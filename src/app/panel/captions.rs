@@ -6,7 +6,14 @@ use bevy_egui::{
     egui::{self, Align2, FontId},
 };
 
-use super::{game, theme::ink, title, touch, tour::Tour, widgets::take_rejection, world_rect};
+use super::{
+    game,
+    theme::ink,
+    title, touch,
+    tour::{self, Tour},
+    widgets::take_rejection,
+    world_rect,
+};
 use crate::app::{
     files::Document,
     game::Game,
@@ -74,7 +81,7 @@ pub(super) fn show(
             .map(|how| for_touch(how).unwrap_or_else(|| how.text()))
             .unwrap_or_default(),
         None if sheets.is_panel_hidden => tr!("hint-panel"),
-        None if tour.step(&document).is_some() => String::new(),
+        None if tour.step(&document).is_some() && tour::has_room(context, &view) => String::new(),
         None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);

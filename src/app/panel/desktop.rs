@@ -92,10 +92,6 @@ fn side_panel(
         scenes::gallery_button(ui, controls, egui::vec2(width - 38.0, 30.0));
         controls.orders.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 30.0));
     });
-    ui.scope(|ui| {
-        let mode = **controls.library.mode;
-        scenes::way_back(ui, &controls.library, &mut controls.orders, mode)
-    });
     if is_top_fixed && !is_playing {
         top(ui, controls, settings);
     }
@@ -103,6 +99,10 @@ fn side_panel(
     egui::ScrollArea::vertical().id_salt(is_playing).auto_shrink(false).show(ui, |ui| {
         // The scroll bar lies over this margin, so that it moves nothing when it appears.
         ui.set_max_width(width - 8.0);
+        ui.scope(|ui| {
+            let mode = **controls.library.mode;
+            scenes::way_back(ui, &controls.library, &mut controls.orders, mode)
+        });
         if is_playing {
             game::show(ui, controls, board);
         } else {

@@ -11,7 +11,7 @@ use super::{
     widgets::{Dial, Unit, choice, row, tighten},
 };
 use crate::app::{
-    language::{phrase, tr},
+    language::{Phrase, phrase, tr},
     view::palette::colors,
 };
 use crate::physics::{Hitbox, WorldSettings};
@@ -64,19 +64,25 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     if matches!(kind.hitbox, Hitbox::Circle { .. }) {
         spin::of_body(ui, kind, settings);
     }
-    let swatches = |ui: &mut Ui| color(ui, &mut kind.appearance.color);
-    match is_phone(ui.ctx()) {
-        true => ui.horizontal_wrapped(swatches).inner,
-        false => row(ui, phrase!("color"), 2.3, swatches),
+    color_row(ui, [phrase!("color"), phrase!("color-any")], &mut kind.appearance.color);
+}
+
+/// With its name, and what having no colour means.
+pub(super) fn color_row(ui: &mut Ui, [name, none]: [Phrase; 2], color: &mut Option<[u8; 3]>) {
+    if is_phone(ui.ctx()) {
+        ui.label(name.text());
+        ui.horizontal_wrapped(|ui| swatches(ui, none, color));
+    } else {
+        row(ui, name, 2.3, |ui| swatches(ui, none, color));
     }
 }
 
-fn color(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
+fn swatches(ui: &mut Ui, none: Phrase, color: &mut Option<[u8; 3]>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     tighten(ui, 3.0);
     let side = if is_phone(ui.ctx()) { ui.spacing().interact_size.y } else { 22.0 };
-    let any = egui::Button::new(egui_phosphor::regular::SHUFFLE).selected(color.is_none());
-    if ui.add(any).tip(tr!("color-any")).clicked() {
+    let any = egui::Button::new(egui_phosphor::regular::DROP_SLASH).selected(color.is_none());
+    if ui.add(any).tip(none.text()).clicked() {
         *color = None;
     }
     for swatch @ [red, green, blue, _] in colors().bodies {

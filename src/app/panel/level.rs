@@ -1,4 +1,4 @@
-//! Makes the sandbox's scene a level, and sets what its player may use.
+//! Makes the sandbox's scene a level or an arcade game, and sets what its player may use.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
@@ -15,7 +15,11 @@ use crate::app::{
     language::{phrase, tr},
     session::trace,
 };
-use crate::scene::{fixture::Role, keys::LEVEL, level::Level};
+use crate::scene::{
+    fixture::Role,
+    keys::{ARCADE, LEVEL},
+    level::Level,
+};
 
 const SECONDS: Dial =
     Dial::new(phrase!("level-seconds"), Unit::Seconds, 1.0..=60.0, LEVEL.range("seconds"), 0);
@@ -40,8 +44,18 @@ const WALL_RESTITUTION: Dial = Dial { name: phrase!("level-wall-k"), ..RESTITUTI
 const SHOT: Dial =
     Dial::new(phrase!("level-shot"), Unit::Speed, 1.0..=20.0, LEVEL.range("shot"), 1);
 const K_RANGE: Dial = Dial { name: phrase!("level-k-range"), ..RESTITUTION };
+const LIVES: Dial =
+    Dial::new(phrase!("arcade-lives"), Unit::None, 1.0..=9.0, ARCADE.range("lives"), 0);
+const SPEEDUP: Dial =
+    Dial::new(phrase!("arcade-speedup"), Unit::Times, 1.0..=2.0, ARCADE.range("speedup"), 2);
+const SPREAD: Dial =
+    Dial::new(phrase!("arcade-spread"), Unit::Degrees, 0.0..=90.0, ARCADE.range("spread"), 0);
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests) {
+    ui.scope(|ui| controls.world.rules.level.is_none().then(|| arcade(ui, controls, requests)));
+    if controls.world.rules.arcade.is_some() {
+        return;
+    }
     let (mut level, mut is_level) = (
         controls.world.rules.level.clone().unwrap_or_default(),
         controls.world.rules.level.is_some(),
@@ -81,6 +95,30 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests
     let level = is_level.then_some(level);
     if level != controls.world.rules.level {
         controls.orders.edits.push(Edit::Level(level.map(Box::new)));
+    }
+}
+
+fn arcade(ui: &mut Ui, controls: &mut Controls, requests: &mut Requests) {
+    let known = controls.world.rules.arcade;
+    let (mut rules, mut is_arcade) = (known.unwrap_or_default(), known.is_some());
+    controls.time.playback.paused |= switch(ui, phrase!("arcade-switch"), &mut is_arcade).changed();
+    if is_arcade {
+        let (size, has_ball) =
+            (egui::vec2(ui.available_width(), 28.0), !controls.world.bodies.is_empty());
+        let button = wide_button(format!("{} {}", icon::FLAG, tr!("arcade-try")), size);
+        let button = ui.add_enabled(has_ball, button.selected(has_ball));
+        trace::layout(ui.ctx(), "arcade-try", button.rect);
+        requests.0.extend(button.clicked().then_some(Request::Try));
+        note(ui, if has_ball { tr!("arcade-rules") } else { tr!("level-needs-body") });
+        let mut lives = rules.lives as f64;
+        LIVES.row(ui, &mut lives);
+        rules.lives = lives.round() as u64;
+        SPEEDUP.row(ui, &mut rules.speedup);
+        SPREAD.row(ui, &mut rules.spread);
+        switch(ui, phrase!("arcade-serve-again"), &mut rules.serves_again);
+    }
+    if is_arcade.then_some(rules) != known {
+        controls.orders.edits.push(Edit::Arcade(is_arcade.then_some(rules)));
     }
 }
 

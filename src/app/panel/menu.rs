@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Controls, tips::Tip, widgets::icon_button};
+use super::{Controls, tips::Tip, touch, widgets::icon_button};
 use crate::app::{
     files::{FileRequest, host},
     language::tr,
@@ -37,8 +37,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 pub(super) fn undo(ui: &mut Ui, controls: &mut Controls, side: f32) {
     let Controls { time, library, orders, .. } = controls;
-    let goes_back =
-        time.session.is_untouched(&time.history) && library.played.scene(**library.mode).is_some();
+    let open = (&*library.document, &*time.session, &*time.history);
+    let goes_back = library.played.takes_undo(**library.mode, open);
     ui.add_enabled_ui(time.history.can_undo() || goes_back, |ui| {
         orders.button(ui, Command::Undo, icon_button(icon::ARROW_U_UP_LEFT, side))
     });
@@ -52,7 +52,8 @@ pub(super) fn redo(ui: &mut Ui, controls: &mut Controls, side: f32) {
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
     for &command in commands.iter().filter(|command| command.is_offered()) {
-        let button = egui::Button::new(command.name().text()).shortcut_text(command.keys());
+        let keys = if touch::is_in_use(ui.ctx()) { String::new() } else { command.keys() };
+        let button = egui::Button::new(command.name().text()).shortcut_text(keys);
         controls.orders.button(ui, command, button);
     }
 }

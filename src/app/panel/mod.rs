@@ -66,7 +66,7 @@ pub(crate) fn plugin(app: &mut App) {
         (
             theme::follow_preferences,
             show_panels,
-            phone::turn_opening,
+            scenes::turn_opening,
             captions::show,
             veil::show,
             tour::show,

@@ -1,17 +1,13 @@
 //! The layout of an upright phone: the world fills it, K and the reverse angle lie under the thumb,
 //! and the rest is in a sheet.
 
-use bevy::prelude::*;
-use bevy_egui::{
-    EguiContexts,
-    egui::{self, Ui},
-};
+use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
     Controls, essentials,
     game::{self, Scoreboard},
-    inspector, is_phone,
+    inspector,
     lab::{self, Bench},
     lesson, menu, scenes, sections, status,
     theme::FINGER,
@@ -19,12 +15,9 @@ use super::{
     widgets::{self, icon_button, share_row, wide_button},
 };
 use crate::app::{
-    catalogue,
-    files::{Document, FileRequest, Files},
-    history::History,
     language::{Phrase, phrase},
     mode::Mode,
-    session::{Session, trace},
+    session::trace,
     tools::commands::Command,
 };
 use crate::physics::WorldSettings;
@@ -56,7 +49,11 @@ pub(super) struct Phone {
 impl Phone {
     /// A new scene is seen whole, but a lesson is read first.
     pub fn greet(&mut self, mode: Mode, is_lab_open: bool) {
-        let sheet = (mode == Mode::Learn).then_some(Sheet::Lesson);
+        let sheet = if mode == Mode::Learn {
+            Some(Sheet::Lesson)
+        } else {
+            is_lab_open.then_some(Sheet::Lab)
+        };
         *self = Self { sheet, was_lab_open: is_lab_open };
     }
 
@@ -89,7 +86,7 @@ impl Phone {
             if is_playing {
                 return game::show_briefly(ui, controls, board);
             }
-            ui.scope(|ui| (self.sheet != Some(Sheet::Lab)).then(|| lesson::task(ui, controls)));
+            ui.scope(|ui| lesson::task(ui, controls));
             essentials::show_briefly(ui, &mut controls.options, settings);
             self.tabs(ui, controls);
         });
@@ -177,7 +174,9 @@ fn lesson_sheet(ui: &mut Ui, controls: &mut Controls) {
 
 fn tools(ui: &mut Ui, controls: &mut Controls) {
     toolbar::grid(ui, controls);
-    ui.horizontal_wrapped(|ui| toolbar::options(ui, controls));
+    // The inspector has the same buttons, for what is selected.
+    let has_options = controls.world.selection.is_empty();
+    ui.horizontal_wrapped(|ui| has_options.then(|| toolbar::options(ui, controls)));
     inspector::show(ui, &controls.world, &mut controls.orders);
 }
 
@@ -201,23 +200,4 @@ fn more(
     sections::of_user(ui, controls);
     status::show(ui, controls);
     status::lag(ui, controls);
-}
-
-/// Until it is touched, the first scene takes the shape of the window.
-pub(super) fn turn_opening(
-    mut contexts: EguiContexts,
-    (document, session, history): (Res<Document>, Res<Session>, Res<History>),
-    (mut files, mut was_phone): (ResMut<Files>, Local<bool>),
-) -> Result {
-    let is_phone = is_phone(contexts.ctx_mut()?);
-    let fitting = catalogue::opening(is_phone);
-    if files.is_idle()
-        && std::mem::replace(&mut *was_phone, is_phone) != is_phone
-        && document.built_in().is_some_and(catalogue::is_opening)
-        && !document.is(fitting)
-        && session.is_untouched(&history)
-    {
-        files.request(FileRequest::OpenBuiltIn(fitting));
-    }
-    Ok(())
 }

@@ -1,6 +1,10 @@
 //! The ways from one scene to another: the modes, the gallery, a neighbour, and back.
 
-use bevy_egui::egui::{self, Atom, RichText, Ui};
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Atom, RichText, Ui},
+};
 use egui_phosphor::regular as icon;
 
 use super::{
@@ -12,11 +16,12 @@ use super::{
 };
 use crate::app::{
     catalogue,
-    files::{FileRequest, Shelf},
+    files::{Document, FileRequest, Files, Shelf},
     game::Request,
+    history::History,
     language::{Phrase, phrase, tr},
     mode::Mode,
-    session::trace,
+    session::{Session, trace},
     tools::commands::Command,
 };
 
@@ -120,4 +125,23 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
             }
         }
     });
+}
+
+/// Until it is touched, the first scene takes the shape of the window.
+pub(super) fn turn_opening(
+    mut contexts: EguiContexts,
+    (document, session, history): (Res<Document>, Res<Session>, Res<History>),
+    (mut files, mut was_phone): (ResMut<Files>, Local<bool>),
+) -> Result {
+    let is_phone = super::is_phone(contexts.ctx_mut()?);
+    let fitting = catalogue::opening(is_phone);
+    if files.is_idle()
+        && std::mem::replace(&mut *was_phone, is_phone) != is_phone
+        && document.built_in().is_some_and(catalogue::is_opening)
+        && !document.is(fitting)
+        && session.is_untouched(&history)
+    {
+        files.request(FileRequest::OpenBuiltIn(fitting));
+    }
+    Ok(())
 }

@@ -119,8 +119,8 @@ fn paint(visuals: &mut egui::Visuals) {
     visuals.panel_fill = ink(colors().panel);
     visuals.window_fill = ink(colors().panel);
     visuals.window_stroke = Stroke::new(1.0, ink(colors().border));
-    visuals.extreme_bg_color = ink(colors().backdrop);
-    visuals.faint_bg_color = ink(colors().grid);
+    visuals.extreme_bg_color = ink(colors().well);
+    visuals.faint_bg_color = ink(colors().control);
     visuals.weak_text_color = Some(ink(colors().faint_text));
     visuals.hyperlink_color = ink(colors().accent);
     visuals.warn_fg_color = ink(colors().warning);

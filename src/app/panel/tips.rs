@@ -26,6 +26,7 @@ impl Tip for Response {
     fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self {
         let room = self.ctx.data(|data| data.get_temp::<Room>(egui::Id::NULL));
         if let Some(Room(mut room)) = room.filter(|room| room.0.is_positive())
+            && self.ctx.memory(|memory| memory.is_above_modal_layer(self.layer_id))
             && egui::Tooltip::should_show_tooltip(&self, false)
         {
             // A menu lies over the world too.

@@ -72,6 +72,11 @@ impl Tour {
     }
 }
 
+/// Above a sheet or the lab, it would hide too much of what is left of the world.
+pub(super) fn has_room(context: &egui::Context, view: &Viewpoint) -> bool {
+    view.viewport.height() > 0.65 * context.viewport_rect().height()
+}
+
 /// Says where the control that `step` is about lies in this pass.
 pub(super) fn note_control(step: Step, control: &egui::Response) {
     control.ctx.data_mut(|data| data.insert_temp(egui::Id::new(step), Some(control.rect)));
@@ -98,8 +103,8 @@ pub(super) fn show(
     let (start, is_idle) = (&session.start.world, !context.input(|input| input.pointer.any_down()));
     let steps = [
         (Step::Click, has_clicked),
-        (Step::K, is_idle && settings.restitution != start.restitution),
-        (Step::Angle, is_idle && settings.reverse_angle != start.reverse_angle),
+        (Step::K, is_idle && (settings.restitution - start.restitution).abs() > 0.15),
+        (Step::Angle, is_idle && (settings.reverse_angle - start.reverse_angle).abs() > 15.0),
         (Step::Seek, seek.is_some()),
         (Step::Farewell, step == Step::Farewell && (seek.is_none() || age > FAREWELL_SECONDS)),
     ];
@@ -111,9 +116,7 @@ pub(super) fn show(
     let control = context
         .data_mut(|data| data.remove_temp::<Option<egui::Rect>>(egui::Id::new(step)))
         .flatten();
-    // Under a sheet or the lab, it would hide too much of what is left.
-    let is_cramped = view.viewport.height() < 0.65 * context.viewport_rect().height();
-    if sheets.is_gallery_open || sheets.is_panel_hidden || is_cramped {
+    if sheets.is_gallery_open || sheets.is_panel_hidden || !has_room(context, &view) {
         return Ok(());
     }
     if let Some(control) = control {
@@ -121,7 +124,7 @@ pub(super) fn show(
         let stroke = egui::Stroke::new(2.0, ink(faded(colors().warning, pulse)));
         let painter = context.layer_painter(egui::LayerId::background());
         painter.rect_stroke(
-            control.expand2(egui::vec2(5.0, 0.0)),
+            control.expand2(egui::vec2(4.0, 0.0)),
             8.0,
             stroke,
             egui::StrokeKind::Outside,

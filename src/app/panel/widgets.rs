@@ -281,7 +281,8 @@ pub(super) fn choice<T: Copy + PartialEq>(
 /// The same, within a row that is already there.
 pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
     for &(option, label) in all {
-        let button = ui.add(egui::Button::new(label.text()).selected(*value == option));
+        let button = wide_button(label.text(), egui::Vec2::splat(ui.spacing().interact_size.y));
+        let button = ui.add(button.selected(*value == option));
         trace::layout(ui.ctx(), label.0, button.rect);
         if button.tip(label.tip()).clicked() {
             *value = option;

@@ -22,7 +22,7 @@ const SIZE: Vec2 = Vec2::new(384.0, 256.0);
 const BORDER: f32 = 14.0;
 /// The share of a frame that goes on them before they are wanted, and the most it spends, in seconds.
 const SHARE: f32 = 0.12;
-const LONGEST: f32 = 0.06;
+const LONGEST: f32 = 0.03;
 /// The first frames are left to the first scene, in seconds.
 const HEAD_START: f32 = 2.0;
 const LARGEST_SWARM: usize = 3000;

@@ -87,6 +87,8 @@ pub(crate) struct Session {
     pub revision: u64,
     /// The most that the user has done to it.
     pub effort: Effort,
+    /// How many times the user has spawned bodies in a pause.
+    placements: u32,
     /// The tick at which the user arranged the bodies, which makes that the new start.
     set_up_at: Option<u64>,
     /// Whether `start` is still to be taken from there.

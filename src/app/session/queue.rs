@@ -15,6 +15,9 @@ use crate::physics::{Clock, Seek, WorldSettings};
 /// A frame spends no longer than this on reaching a moment of the timeline.
 const SCRUB_BUDGET: Duration = Duration::from_millis(150);
 
+/// Whoever places more bodies than this in a pause is arranging them.
+const CASUAL_PLACEMENTS: u32 = 5;
+
 #[derive(Resource, Default)]
 pub(crate) struct EditQueue {
     requests: Vec<Request>,
@@ -126,7 +129,8 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         let [speed, limit] = [speed, new.max_speed].map(|speed| rounded(speed, 1));
         tell(world, Tone::Warning, tr!("notice-fall-cut", speed = speed, limit = limit));
     }
-    let effort = effort(&edit, sets_up);
+    session.placements += u32::from(is_paused && matches!(edit, Edit::Spawn(..)));
+    let effort = effort(&edit, is_paused, session.placements);
     match history.edit(world, edit) {
         Err(refusal) => return tell(world, Tone::Warning, refusal.message()),
         Ok(Some(SideEffect::LaterEditsSetAside)) => {
@@ -142,14 +146,15 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
     }
 }
 
-fn effort(edit: &Edit, sets_up: bool) -> Effort {
+fn effort(edit: &Edit, is_paused: bool, placements: u32) -> Effort {
     match edit {
-        Edit::Add(_) | Edit::Title(_) | Edit::Level(_) => Effort::Building,
+        Edit::Add(_) | Edit::Title(_) | Edit::Level(_) | Edit::Arcade(_) => Effort::Building,
         Edit::ChangeFixtures(_) | Edit::Tie { .. } => Effort::Rearranging,
         Edit::Remove(items) if items.iter().any(|item| matches!(item, Item::Fixture(_))) => {
             Effort::Rearranging
         }
-        _ if sets_up => Effort::Rearranging,
+        Edit::ChangeBodies(_) if is_paused => Effort::Rearranging,
+        _ if placements > CASUAL_PLACEMENTS => Effort::Rearranging,
         _ => Effort::Playing,
     }
 }

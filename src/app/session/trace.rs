@@ -47,7 +47,8 @@ pub(super) fn edit(edit: &Edit) {
         Edit::Follow(_) => debug!("follow"),
         Edit::Level(_) => debug!("level"),
         Edit::Restart(_) => debug!("restart"),
-        Edit::Restore(_) => {}
+        Edit::Arcade(_) => debug!("arcade"),
+        Edit::Restore(_) | Edit::Input(_) => {}
     }
 }
 

@@ -21,6 +21,7 @@ use crate::app::{
     view::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
+        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -252,5 +253,5 @@ pub(super) fn draw(
         }
         _ => return,
     };
-    canvas.label(hold.to - Vec2::Y * 22.0, caption, colors().text);
+    canvas.berthed_label(Berth::Needed, hold.to - Vec2::Y * 22.0, caption, colors().text);
 }

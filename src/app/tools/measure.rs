@@ -13,6 +13,7 @@ use crate::app::{
     view::{
         camera::Viewpoint,
         canvas::Canvas,
+        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -81,7 +82,12 @@ pub(super) fn draw(
         let decimals = (-lens.metres(1.0).log10()).ceil().max(2.0) as usize;
         let length =
             format!("{} {}", fixed(start.distance(end), decimals.min(6)), tr!("unit-length"));
-        canvas.label(from.midpoint(to) - side * Vec2::new(34.0, 14.0), length, color);
+        canvas.berthed_label(
+            Berth::Needed,
+            from.midpoint(to) - side * Vec2::new(34.0, 14.0),
+            length,
+            color,
+        );
     }
     if let [corner, first, second] = instruments.protractor[..] {
         let [corner, first, second] = [corner, first, second].map(|point| lens.screen(point));
@@ -92,7 +98,12 @@ pub(super) fn draw(
         canvas.line(corner, second, 1.5, color);
         canvas.arc(corner, 36.0, [middle, 0.5 * a.angle_to(b).abs()], 1.5, faded(color, 0.8));
         let angle = fixed(a.angle_to(b).abs().to_degrees().into(), 1);
-        canvas.label(corner + Vec2::from_angle(middle) * 58.0, format!("{angle}°"), color);
+        canvas.berthed_label(
+            Berth::Needed,
+            corner + Vec2::from_angle(middle) * 58.0,
+            format!("{angle}°"),
+            color,
+        );
     }
     let in_hand = match toolbox.tool {
         Tool::Ruler => &instruments.ruler,

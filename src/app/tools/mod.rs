@@ -13,6 +13,7 @@ pub(crate) mod selection;
 pub(crate) mod sketch;
 mod snap;
 pub(crate) mod spawner;
+mod steering;
 mod tie;
 mod touch;
 mod typing;
@@ -125,11 +126,15 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<selection::Selection>()
         .init_resource::<obey::Sheets>()
         .add_message::<commands::Command>()
+        .configure_sets(
+            Update,
+            FrameSystems::Draw.run_if(|sheets: Res<obey::Sheets>| !sheets.is_gallery_open),
+        )
         .add_systems(Update, obey::hold_time.in_set(FrameSystems::Game))
         .add_systems(
             EguiPrimaryContextPass,
             (
-                (typing::end_typing, pointer::read_pointer, keys::read_keys)
+                (typing::end_typing, pointer::read_pointer, keys::read_keys, steering::steer)
                     .chain()
                     .in_set(PassSystems::ReadInput),
                 (

@@ -5,13 +5,13 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
 use crate::app::{
     edit::{Edit, Item},
-    files::{FileRequest, Files, Played, preferences::Preferences},
+    files::{Document, FileRequest, Files, Played, preferences::Preferences},
     history::History,
     mode::Mode,
     session::{EditQueue, Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
-use crate::physics::{BodyId, Motion, NextIds, Rope, Seek, WorldSettings};
+use crate::physics::{BodyId, Motion, NextIds, Rope, Seek, WorldSettings, walls::WallIndex};
 use crate::scene::{Body, Presentation, fixture::FixtureId};
 
 const SLOW_MOTION: f64 = 0.2;
@@ -33,6 +33,8 @@ pub(super) struct Subjects<'w> {
     seek: Option<Res<'w, Seek>>,
     history: Res<'w, History>,
     session: Res<'w, Session>,
+    document: Res<'w, Document>,
+    walls: Res<'w, WallIndex>,
     played: Res<'w, Played>,
     ids: Res<'w, NextIds>,
     playback: ResMut<'w, Playback>,
@@ -56,6 +58,9 @@ pub(super) fn obey(
         match command {
             _ if !command.is_offered() || (*mode == Mode::Play && !command.is_fair()) => {}
             Command::TogglePause => it.playback.paused ^= true,
+            // The arrow keys are the flippers' and the paddles' then.
+            Command::Step | Command::StepBack
+                if it.walls.roster.has_controls && !it.playback.paused => {}
             Command::Step => it.playback.step(),
             Command::StepBack => {
                 it.playback.paused = true;
@@ -80,7 +85,7 @@ pub(super) fn obey(
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),
             Command::Undo
-                if it.session.is_untouched(&it.history) && it.played.scene(**mode).is_some() =>
+                if it.played.takes_undo(**mode, (&it.document, &it.session, &it.history)) =>
             {
                 it.files.request(FileRequest::BackToPlayed(**mode))
             }
@@ -108,9 +113,12 @@ pub(super) fn obey(
     }
 }
 
-/// Nothing is missed, and no level is lost, while the gallery hides the world.
-pub(super) fn hold_time(sheets: Res<Sheets>, mut playback: ResMut<Playback>) {
-    playback.is_held |= sheets.is_gallery_open;
+/// Nothing is missed, and no level is lost, behind a question or the gallery.
+pub(super) fn hold_time(
+    (files, sheets): (Res<Files>, Res<Sheets>),
+    mut playback: ResMut<Playback>,
+) {
+    playback.is_held = files.question().is_some() || sheets.is_gallery_open;
 }
 
 /// Leaves the copies selected.

@@ -11,6 +11,7 @@ use crate::app::{
     edit::{Edit, Item},
     session::EditQueue,
     view::{
+        bricks,
         camera::Viewpoint,
         canvas::Canvas,
         flow::EMITTER_SIZE,
@@ -59,7 +60,9 @@ impl Picker<'_, '_> {
     /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
     pub fn within(&self, area: Bounds) -> Vec<Item> {
         let is_within = |parts| match Fixture::of(parts) {
-            Some(Fixture::Wall(wall)) => area.contains(&wall.shape_at(0.0).bounds()),
+            Some(Fixture::Wall(wall)) => {
+                !wall.is_broken() && area.contains(&wall.shape_at(0.0).bounds())
+            }
             Some(Fixture::Emitter(emitter)) => {
                 area.contains(&Bounds::around(emitter.position, DVec2::ZERO))
             }
@@ -101,11 +104,16 @@ impl Picker<'_, '_> {
         let lens = self.view.lens;
         self.fixtures.iter().map(move |(&id, (wall, emitter, zone))| {
             let mut distance = f64::INFINITY;
-            if let Some(wall) = wall {
+            if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
                 let home = wall.motion.map_or(place, |motion| motion.pose(0.0).undo(place));
                 wall.shape
                     .pieces(|piece| distance = distance.min(piece.separation(home, default()).gap));
-                // A peg is picked by its inside too.
+                // A brick or a peg is picked by its inside too.
+                if bricks::is_brick(wall)
+                    && wall.shape.bounds().contains(&Bounds::around(home, DVec2::ZERO))
+                {
+                    distance = distance.min(lens.metres(0.5 * REACH));
+                }
                 if home.distance(wall.shape.center()) < lens.metres(REACH)
                     && distance < lens.metres(3.0 * REACH)
                 {

@@ -47,6 +47,8 @@ pub(crate) struct Pointer {
     pub is_activating: bool,
     focused_at: Option<f64>,
     fingers: Fingers,
+    /// Whether two fingers work two flippers, and not the view.
+    pub is_view_locked: bool,
 }
 
 impl Pointer {
@@ -54,6 +56,19 @@ impl Pointer {
     fn cancel(&mut self) {
         self.strokes.extend(self.is_left_down.then_some(Stroke::Cancel));
         (self.is_left_down, self.is_right_down, self.panning_from) = default();
+    }
+
+    /// Where each finger is, or the mouse while its left button is down.
+    pub fn presses(&self) -> impl Iterator<Item = Vec2> {
+        let begun = self.strokes.iter().filter_map(|stroke| match stroke {
+            Stroke::Press(at) => Some(*at),
+            _ => None,
+        });
+        self.fingers.places().chain(self.hover.filter(|_| self.is_left_down)).chain(begun)
+    }
+
+    pub fn is_right_down(&self) -> bool {
+        self.is_right_down || self.is_right_click_new
     }
 
     /// Takes from the tools the strokes of each press that `wants` accepts. `is_held` remembers
@@ -165,7 +180,8 @@ pub(super) fn read_pointer(
             egui::Event::Touch { id, phase, pos, .. }
                 if phase != egui::TouchPhase::Start || in_world(pos) =>
             {
-                let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), &mut view);
+                let moved = if pointer.is_view_locked { &mut default() } else { &mut *view };
+                let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), moved);
                 pointer.right_click = tap.or(pointer.right_click);
                 pointer.is_right_click_new |= tap.is_some();
                 if pointer.fingers.are_pinching() {

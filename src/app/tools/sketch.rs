@@ -17,6 +17,7 @@ use crate::app::{
     view::{
         canvas::Canvas,
         flow,
+        labels::Berth,
         palette::colors,
         walls::{self, SurfaceKind},
     },
@@ -223,7 +224,12 @@ pub(super) fn draw(
         Fixture::Emitter(emitter) => flow::emitter(&mut canvas, lens, emitter),
         Fixture::Zone(zone) => flow::zone(&mut canvas, lens, zone),
     }
-    canvas.label(sketch.0[sketch.0.len() - 1] - Vec2::Y * 22.0, measures(&fixture), colors().text);
+    canvas.berthed_label(
+        Berth::Needed,
+        sketch.0[sketch.0.len() - 1] - Vec2::Y * 22.0,
+        measures(&fixture),
+        colors().text,
+    );
 }
 
 /// Its length and angle, or whatever takes their place.

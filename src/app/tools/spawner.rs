@@ -14,6 +14,7 @@ use crate::app::{
         camera::Viewpoint,
         canvas::Canvas,
         forecast::Forecaster,
+        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -251,7 +252,8 @@ pub(super) fn draw_aim(
             );
         }
         canvas.arrow(from, to, 2.0, colors().velocity);
-        canvas.label(
+        canvas.berthed_label(
+            Berth::Needed,
             to - Vec2::Y * 16.0,
             format!("{} {}", fixed(velocity.length(), 1), tr!("unit-speed")),
             colors().velocity,

@@ -14,7 +14,7 @@ use crate::app::{
     edit::Edit,
     language::{fixed, tr},
     session::{EditQueue, Notices, Tone},
-    view::{canvas::Canvas, interpolation::Drawn, palette::colors, ropes},
+    view::{canvas::Canvas, interpolation::Drawn, labels::Berth, palette::colors, ropes},
 };
 use crate::physics::{BodyId, Hitbox, Rope};
 
@@ -63,6 +63,6 @@ pub(super) fn draw(
             Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
         ropes::stroke(&mut canvas, lens, (&rope, drawn.0), DVec2::NEG_Y, colors().accent);
         let length = format!("{} {}", fixed(rope.length, 2), tr!("unit-length"));
-        canvas.label(to - Vec2::Y * 22.0, length, colors().text);
+        canvas.berthed_label(Berth::Needed, to - Vec2::Y * 22.0, length, colors().text);
     }
 }

@@ -21,6 +21,10 @@ impl Fingers {
         self.travel.is_some()
     }
 
+    pub fn places(&self) -> impl Iterator<Item = Vec2> {
+        self.places.values().copied()
+    }
+
     /// Gives the place of a tap that has just ended.
     pub fn follow(
         &mut self,

@@ -5,16 +5,18 @@ use earcut::Earcut;
 
 use super::{
     bodies::DETAIL_BUDGET,
+    bricks,
     camera::{Lens, Viewpoint},
     canvas::Canvas,
-    palette::{blend, colors, faded},
-    walls::SurfaceKind,
+    palette::{blend, colors, faded, own as own_color},
+    walls::{PEG, SurfaceKind},
 };
 use crate::app::session::playback::Playback;
 use crate::physics::{Hitbox, Wall, WallShape, WorldSettings, geometry::Bounds};
 
 /// The most corners of one outline that is filled, and of all of them.
 const CORNER_BUDGET: [usize; 2] = [1000, 10_000];
+const MOST_FILLS: usize = 300;
 
 pub(super) fn draw_backdrop(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
@@ -74,12 +76,18 @@ pub(super) fn fill_closed_walls(
 ) {
     let (lens, [most, mut corners_left]) = (view.lens, CORNER_BUDGET);
     let (mut cutter, mut triangles) = (Earcut::new(), Vec::<u32>::new());
-    let is_closed = |wall: &&Wall| match &wall.shape {
-        WallShape::Polyline { points, closed } => *closed && points.len() <= most,
-        WallShape::Circle { arc, .. } => arc.is_none(),
+    let is_closed = |wall: &&Wall| {
+        !bricks::is_brick(wall)
+            && match &wall.shape {
+                WallShape::Polyline { points, closed } => *closed && points.len() <= most,
+                WallShape::Circle { arc, radius, .. } => {
+                    arc.is_none() && lens.points(*radius) >= PEG
+                }
+            }
     };
-    for wall in walls.iter().filter(is_closed) {
+    for wall in walls.iter().filter(is_closed).filter(|wall| !wall.is_broken()).take(MOST_FILLS) {
         let color = match SurfaceKind::of(&wall.surface) {
+            _ if let Some(own) = wall.color => own_color(own),
             SurfaceKind::Plain => colors().ground,
             kind => kind.color(),
         };

@@ -74,7 +74,7 @@ pub(super) fn draw(
                     velocities[row].0 == DVec2::ZERO && spins.is_none_or(|all| all[row].rate == 0.0)
                 };
                 let wheel = wheels.map(|wheels| &wheels[row]);
-                let sense = wheel.map(|wheel| senses.shown(entities[row], wheel));
+                let sense = wheel.map(|wheel| senses.is_backward(entities[row], wheel));
                 let own = || color(&looks[row], ids[row], sense);
                 let color = match &by_speed {
                     _ if shown.overlays.sleep && is_asleep() => {
@@ -104,13 +104,13 @@ pub(super) fn draw(
     }
 }
 
-/// A wheel has a `sense`, as [`Senses::shown`] gives it.
+/// A wheel has a `sense`, which is whether it turns counter-clockwise.
 #[inline]
-pub(crate) fn color(appearance: &Appearance, id: BodyId, sense: Option<f32>) -> Rgba {
+pub(crate) fn color(appearance: &Appearance, id: BodyId, sense: Option<bool>) -> Rgba {
     let all = &colors().bodies;
     match (appearance.color, sense) {
         (Some(color), _) => palette::own(color),
-        (None, Some(sense)) => palette::blend(all[0], all[1], sense),
+        (None, Some(sense)) => all[usize::from(sense)],
         (None, None) => all[(id.0 % all.len() as u64) as usize],
     }
 }
@@ -139,7 +139,7 @@ pub(crate) fn look(
         Look::Star => shape(Form::Star, round),
         Look::Wheel => {
             let mut wheel = Shape { angle: turn(360.0), ..shape(Form::Wheel, round) };
-            senses::show(&mut wheel, f32::from(is_backward));
+            senses::show(&mut wheel, is_backward);
             wheel
         }
         Look::Track => {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    labels::Label,
+    labels::{Berth, Label},
     palette::{Rgba, colors},
 };
 
@@ -15,8 +15,7 @@ pub(crate) enum Form {
     /// A rectangle, whose `detail` is the radius of its corners.
     Slab = 1,
     Star = 2,
-    /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` goes from a filled wheel at
-    /// 0 to a hollow one at 1.
+    /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` is 1 for a hollow one.
     Wheel = 3,
     /// `detail` is its sense, and `phase` how far its links have advanced.
     Track = 4,
@@ -106,7 +105,11 @@ impl Canvas {
     }
 
     pub fn label(&mut self, center: Vec2, text: impl Into<String>, color: Rgba) {
-        self.labels.push(Label { center, text: text.into(), color });
+        self.labels.push(Label { center, text: text.into(), color, berth: Berth::Free });
+    }
+
+    pub fn berthed_label(&mut self, berth: Berth, center: Vec2, text: String, color: Rgba) {
+        self.labels.push(Label { center, text, color, berth });
     }
 
     pub fn disc(&mut self, center: Vec2, radius: f32, color: Rgba) {

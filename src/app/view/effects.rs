@@ -8,6 +8,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
+    labels::Berth,
     palette::{Rgba, blend, colors, faded},
 };
 use crate::app::{
@@ -66,6 +67,10 @@ pub(crate) enum BurstKind {
     Arrival,
     /// A glow that closes where a body has gone.
     Departure,
+    /// The pieces of a broken wall.
+    Shards,
+    /// A number that floats up.
+    Score(u64),
 }
 
 /// A peg that is lit in the colour of what has hit it.
@@ -83,8 +88,9 @@ struct Turn {
 }
 
 impl Effects {
-    pub fn clear(&mut self, is_off: bool) {
-        *self = Self { is_off, ..default() };
+    /// The marks of turns stay, since they stand still and explain the reverse angle.
+    pub fn keep_still(&mut self) {
+        *self = Self { is_off: true, turns: std::mem::take(&mut self.turns), ..default() };
     }
 
     pub fn add(&mut self, burst: Burst) {
@@ -166,7 +172,7 @@ pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: R
 
 /// They light what is behind the walls and the bodies.
 pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    for burst in &effects.bursts {
+    for burst in effects.bursts.iter().filter(|burst| !matches!(burst.kind, BurstKind::Score(_))) {
         let (life, size) = (burst.life(), burst.size(&view.lens));
         let radius =
             if burst.kind == BurstKind::Departure { 0.7 * size * life } else { 1.4 * size };
@@ -192,6 +198,12 @@ pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canva
                 faded(burst.color, life * life),
             ),
             BurstKind::Departure => {}
+            BurstKind::Shards => shards(&mut canvas, burst, center, view.lens.points(burst.radius)),
+            BurstKind::Score(points) => {
+                let (place, color) =
+                    (center - Vec2::Y * (14.0 + reach), faded(burst.color, (3.0 * life).min(1.0)));
+                canvas.berthed_label(Berth::Fixed, place, format!("+{points}"), color);
+            }
         }
     }
 }
@@ -207,6 +219,22 @@ impl Burst {
         let radius = lens.points(self.radius);
         let scale = if radius > 0.0 { (radius / 10.0).clamp(0.25, 1.3) } else { 1.0 };
         RIPPLE_SIZE * self.dent.strength * scale
+    }
+}
+
+/// They fly apart from a wall of this `radius`, and fall.
+fn shards(canvas: &mut Canvas, burst: &Burst, center: Vec2, radius: f32) {
+    let (life, radius) = (burst.life(), radius.min(60.0));
+    for shard in (0..9u8).map(f32::from) {
+        let scatter = |step: f32| (shard * step + 31.0 * burst.dent.place.x as f32).rem_euclid(1.0);
+        let way = Vec2::from_angle(2.0 * PI * scatter(0.618)) * (0.3 + 0.7 * scatter(0.377));
+        let place =
+            center + way * radius * (2.2 - 1.6 * life) + Vec2::Y * 45.0 * (1.0 - life).powi(2);
+        let half_size = Vec2::splat((1.5 + 0.16 * radius) * life.sqrt());
+        canvas.add(Shape {
+            angle: shard + 7.0 * life,
+            ..Shape::new(Form::Tip, place, half_size, burst.color)
+        });
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    camera::Viewpoint,
+    camera::{MARGIN, Viewpoint},
     canvas::Canvas,
     palette::{Rgba, faded},
 };
@@ -16,7 +16,8 @@ const CLEARANCE: f32 = 8.0;
 /// A label moves by up to this many steps of this many points. With no room there, it is left out.
 const STEPS: (u8, f32) = (8, 8.0);
 /// Of the walls in sight, only this many strokes are avoided.
-const STROKE_BUDGET: usize = 20_000;
+const STROKE_BUDGET: usize = 5000;
+const LABEL_BUDGET: usize = 150;
 
 /// The panel's font draws it.
 #[derive(Clone)]
@@ -24,6 +25,16 @@ pub(crate) struct Label {
     pub center: Vec2,
     pub text: String,
     pub color: Rgba,
+    pub berth: Berth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Berth {
+    /// It is written on its thing, with no plate.
+    Fixed,
+    /// A measure that the user is taking. It chooses first, and is shown even with no room.
+    Needed,
+    Free,
 }
 
 impl Label {
@@ -34,7 +45,10 @@ impl Label {
 
     /// It fades with the text.
     pub fn plate(&self, arena: Rgba) -> Rgba {
-        faded(arena, 0.92 * f32::from(self.color[3]) / 255.0)
+        faded(
+            arena,
+            if self.berth == Berth::Fixed { 0.0 } else { 0.92 } * f32::from(self.color[3]) / 255.0,
+        )
     }
 
     /// Where its text of this `size` goes. One that is only partly in `sight` is moved in whole.
@@ -55,14 +69,14 @@ pub(super) fn arrange(
     walls: Query<&Wall>,
     mut canvas: ResMut<Canvas>,
 ) {
-    if canvas.labels.is_empty() {
+    if canvas.labels.iter().all(|label| label.berth == Berth::Fixed) {
         return;
     }
     let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
     let corners =
         [arena.min, arena.min.with_x(arena.max.x), arena.max, arena.min.with_y(arena.max.y)];
     let mut strokes: Vec<_> = (0..4).map(|side| [corners[side], corners[(side + 1) % 4]]).collect();
-    for wall in &walls {
+    for wall in walls.iter().filter(|wall| !wall.is_broken()).take(STROKE_BUDGET) {
         let chords = if matches!(wall.shape, WallShape::Circle { .. }) { 8 } else { 1 };
         wall.shape_at(0.0).pieces(|piece| {
             let point =
@@ -72,13 +86,21 @@ pub(super) fn arrange(
             strokes.extend(all.filter(|&ends| crosses(ends, view.viewport)).take(room));
         });
     }
-    spread(&mut canvas.labels, &strokes, (arena, view.viewport));
+    // The lines of text above and below the arena keep their room.
+    let room = view.viewport.size() - Vec2::Y * 2.0 * (MARGIN.y - 6.0);
+    let sight = Rect::from_center_size(view.viewport.center(), room.max(Vec2::ZERO));
+    spread(&mut canvas.labels, &strokes, (arena, sight));
 }
 
 /// Moves each label to the nearest free place. The earlier ones choose first.
 fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], (arena, sight): (Rect, Rect)) {
     let mut taken: Vec<Rect> = Vec::new();
+    labels.sort_by_key(|label| label.berth);
+    labels.truncate(labels.partition_point(|label| label.berth == Berth::Fixed) + LABEL_BUDGET);
     labels.retain_mut(|label| {
+        if label.berth == Berth::Fixed {
+            return sight.contains(label.center);
+        }
         let Some(wanted) = label.place(label.room(), sight) else { return false };
         // A picture shows little more than the arena.
         let bounds = if arena.contains(label.center) { arena.intersect(sight) } else { sight };
@@ -95,7 +117,7 @@ fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], (arena, sight): (Rect,
             ways.map(|way| IVec2::from(way).as_vec2() * f32::from(steps) * STEPS.1)
         });
         let mut places = shifts.map(|by| Rect { min: wanted.min + by, max: wanted.max + by });
-        let Some(place) = places.find(is_free) else { return false };
+        let Some(place) = places.find(is_free) else { return label.berth == Berth::Needed };
         label.center = place.center();
         taken.push(place);
         true
@@ -115,7 +137,8 @@ mod tests {
     #[test]
     fn labels_that_ask_for_one_place_on_a_wall_end_clear_of_it_and_of_each_other() {
         let (sight, middle) = (Rect::new(0.0, 0.0, 400.0, 400.0), Vec2::splat(200.0));
-        let label = |center| Label { center, text: "13 m/s".into(), color: default() };
+        let label =
+            |center| Label { center, text: "13 m/s".into(), color: default(), berth: Berth::Free };
         let mut labels = vec![label(Vec2::new(300.0, 50.0))];
         labels.extend([middle; 4].map(label));
         spread(&mut labels, &[[sight.min, sight.max]], (sight, sight));

@@ -2,6 +2,7 @@
 
 pub(crate) mod arena;
 pub(crate) mod bodies;
+pub(crate) mod bricks;
 pub(crate) mod camera;
 pub(crate) mod canvas;
 pub(crate) mod effects;
@@ -80,7 +81,7 @@ pub(crate) fn plugin(app: &mut App) {
                 bodies::mark_own_restitution,
                 overlays::draw_target,
                 overlays::draw_body_overlays,
-                overlays::draw_counts,
+                (overlays::draw_counts, overlays::draw_score).chain(),
                 overlays::draw_contact,
                 wheel_overlay::draw,
             )

@@ -6,11 +6,13 @@ use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     interpolation::Drawn,
+    labels::Berth,
     palette::{Rgba, colors, faded},
 };
 use crate::{
-    physics::{Bounce, BounceCount, Hitbox, Seek, Velocity, WorldSettings},
-    scene::Presentation,
+    app::language::tr,
+    physics::{Bounce, BounceCount, Hitbox, Score, Seek, Velocity, WorldSettings},
+    scene::{Presentation, Rules},
 };
 
 /// Only this many bodies get a tether, an outline or arrows.
@@ -99,6 +101,19 @@ pub(super) fn draw_counts(
         // Clear of the label of a body's own K.
         let above = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 27.0);
         canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), colors().warning);
+    }
+}
+
+/// A game has its own in the panel.
+pub(super) fn draw_score(
+    (view, settings, score): (Res<Viewpoint>, Res<WorldSettings>, Res<Score>),
+    rules: Option<Res<Rules>>,
+    mut canvas: ResMut<Canvas>,
+) {
+    if score.0 > 0 && rules.is_none_or(|rules| rules.arcade.is_none()) {
+        let top = view.lens.screen(DVec2::Y * 0.5 * settings.size.y).max(view.viewport.min);
+        let text = tr!("label-score", score = score.0);
+        canvas.berthed_label(Berth::Needed, top + Vec2::Y * 20.0, text, colors().warning);
     }
 }
 

@@ -71,9 +71,11 @@ pub(super) fn draw(
         let length = view.lens.points(velocity.length() * seconds).min(REACH.1 * radius.max(3.0));
         if has_streaks && length > 1.5 * radius {
             let color = match shown.color_by {
-                ColorBy::Body => {
-                    bodies::color(appearance, id, wheel.map(|wheel| senses.shown(body, wheel)))
-                }
+                ColorBy::Body => bodies::color(
+                    appearance,
+                    id,
+                    wheel.map(|wheel| senses.is_backward(body, wheel)),
+                ),
                 ColorBy::Speed => colors().velocity,
             };
             let (forward, half_size) =

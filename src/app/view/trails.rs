@@ -68,7 +68,7 @@ pub(super) fn draw(
     let now = clock.seconds(&settings) + playback.lag(&settings);
     for (&body, trail) in trails.0.iter().filter(|_| shown.overlays.trails) {
         let Ok((drawn, appearance, &id, wheel)) = bodies.get(body) else { continue };
-        let color = bodies::color(appearance, id, wheel.map(|it| f32::from(it.counter_clockwise)));
+        let color = bodies::color(appearance, id, wheel.map(|it| it.counter_clockwise));
         let mut from = view.lens.screen(drawn.0);
         for &(time, place) in trail.iter().rev().filter(|(time, _)| *time <= now) {
             let (to, life) = (view.lens.screen(place), 1.0 - ((now - time) / SECONDS) as f32);

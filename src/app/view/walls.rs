@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
+    bricks,
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     effects::Effects,
@@ -15,15 +16,16 @@ use crate::app::{
     session::playback::Playback,
 };
 use crate::physics::{
-    Clock, Surface, Wall, WallMotion, WallShape, WorldSettings,
+    Clock, Control, Surface, Wall, WallMotion, WallShape, WorldSettings,
     geometry::{Piece, direction},
     wall::start_and_sweep,
 };
+use crate::scene::Rules;
 
 /// In points. Within this, a wall's width follows the size of the arena on the screen.
 const WIDTH: [f32; 2] = [3.0, 6.0];
 /// A whole circle with a smaller radius, in points, is drawn as a solid peg.
-const PEG: f32 = 32.0;
+pub(super) const PEG: f32 = 32.0;
 /// The most walls that cast a shadow.
 const SHADOW_BUDGET: usize = 1000;
 const LABEL_BUDGET: usize = 24;
@@ -79,27 +81,40 @@ impl SurfaceKind {
 pub(super) fn draw(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
     (walls, effects, clock): (Query<(Entity, &Wall)>, Res<Effects>, Res<Clock>),
-    mut canvas: ResMut<Canvas>,
+    (rules, mut canvas): (Option<Res<Rules>>, ResMut<Canvas>),
 ) {
+    let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);
-    let is_special = |wall: &&Wall| wall.surface != Surface::default();
-    let has_labels = walls.iter().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
+    let is_special = |wall: &&Wall| {
+        (wall.surface != Surface::default() || wall.effects != default()) && !bricks::is_brick(wall)
+    };
+    // On a game's table they would only be in the way.
+    let has_labels = rules.is_none_or(|rules| rules.arcade.is_none())
+        && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let mut marks_left = PATTERN_BUDGET;
     let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
     let lowered = view.lens.shifted(Vec2::new(0.3, 0.6) * width);
     // One that flexes would leave its shadow behind.
     let is_still = |(entity, _): &(Entity, &Wall)| !effects.flexes.contains_key(entity);
-    for (_, wall) in walls.iter().take(SHADOW_BUDGET).filter(is_still) {
+    for (_, wall) in
+        standing().take(SHADOW_BUDGET).filter(is_still).filter(|(_, wall)| !bricks::is_brick(wall))
+    {
         stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
     }
-    for (entity, wall) in &walls {
+    for (entity, wall) in standing() {
         let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
         let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
         let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
-        let color = blend(colors().arena, kind.color(), strength);
-        if let Some((center, radius)) = as_peg(&view.lens, drawn) {
-            let color = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
+        let color = blend(colors().arena, bricks::color(wall).unwrap_or(kind.color()), strength);
+        let lit = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
+        if bricks::is_brick(wall) {
+            bricks::draw(&mut canvas, &view.lens, &shape, &wall.effects, lit);
+        } else if wall.surface.one_way {
+            stroke(&mut canvas, &view.lens, drawn, 0.5 * width, color);
+            drawn.pieces(|piece| barbs(&mut canvas, &view.lens, &piece, color, &mut marks_left));
+        } else if let Some((center, radius)) = as_peg(&view.lens, drawn) {
+            let color = lit;
             canvas.disc(center, radius, color);
             canvas.disc(
                 center,
@@ -107,19 +122,24 @@ pub(super) fn draw(
                 blend(colors().arena, color, 0.5),
             );
         } else {
+            let width = if wall.control.is_some() { 1.5 * width } else { width };
             stroke(&mut canvas, &view.lens, drawn, width, color);
         }
         if let Some(speed) = wall.surface.belt {
             let travel = speed * (clock.seconds(&settings) + time);
             chevrons(&mut canvas, &view.lens, drawn, (travel, speed), &mut marks_left);
         }
-        if !matches!(kind, SurfaceKind::Plain | SurfaceKind::Belt) {
+        if !matches!(kind, SurfaceKind::Plain | SurfaceKind::Belt)
+            && as_peg(&view.lens, drawn).is_none()
+        {
             drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
         if has_labels && is_special(&wall) {
-            label(&mut canvas, &view.lens, &shape, wall.surface);
+            label(&mut canvas, &view.lens, &shape, wall);
         }
-        if let Some(motion) = wall.motion {
+        if let Some(motion) =
+            wall.motion.filter(|_| !matches!(wall.control, Some(Control::Follow { .. })))
+        {
             mechanism(&mut canvas, &view.lens, &motion, time);
         }
     }
@@ -191,6 +211,21 @@ fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_l
     }
 }
 
+/// Arrowheads behind a one-way wall, which point the way that it lets bodies through.
+fn barbs(canvas: &mut Canvas, lens: &Lens, piece: &Piece, color: Rgba, marks_left: &mut usize) {
+    let length = lens.points(piece.point(0.0).distance(piece.point(1.0)));
+    let count = ((length / CHEVRON_STEP).round() as usize).max(1).min(*marks_left / 2);
+    *marks_left -= 2 * count;
+    for barb in 0..count {
+        let place = piece.point((barb as f64 + 0.5) / count as f64);
+        let way = screen_direction(piece.front(place)) * 5.0;
+        let tip = lens.screen(place) - 0.6 * way;
+        for side in [way.perp(), -way.perp()] {
+            canvas.line(tip, tip - way + side, 1.8, color);
+        }
+    }
+}
+
 /// Marks that go along with a belt, which has gone `travel` metres at this `speed`.
 fn chevrons(
     canvas: &mut Canvas,
@@ -223,7 +258,8 @@ fn front(surface: &Surface) -> Vec2 {
 }
 
 /// Says what a wall has of its own.
-fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) {
+fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: &Wall) {
+    let Wall { surface, effects, .. } = *wall;
     let mut middles = Vec::new();
     shape.pieces(|piece| middles.push(piece.point(0.5)));
     let Some(&middle) = middles.get(middles.len() / 2) else { return };
@@ -242,6 +278,12 @@ fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, surface: Surface) 
         words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
         canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, faded(color, 0.6));
     }
+    words.extend(effects.hits_left().map(|left| tr!("label-hits", count = left)));
+    words.extend((effects.score > 0).then(|| format!("+{}", effects.score)));
+    words.extend(
+        (effects.grow != 1.0).then(|| tr!("label-grow", factor = rounded(effects.grow, 3))),
+    );
+    words.extend((effects.split > 1).then(|| tr!("label-split", count = effects.split)));
     if !words.is_empty() {
         canvas.label(middle - front * Vec2::new(34.0, 21.0), words.join("  ·  "), color);
     }

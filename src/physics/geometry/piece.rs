@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Bounds, Facet, RoundedBox, SKIN, Separation};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece {
     /// One side of the arena: everything where `normal · p < offset` is solid.
     Border {
@@ -47,6 +47,14 @@ impl Piece {
             Self::Arc { center, radius, span: [from, to], .. } => {
                 center + from.lerp(to, fraction).normalize() * radius
             }
+        }
+    }
+
+    /// Toward the side that a one-way wall is solid from, near `point`.
+    pub fn front(&self, point: DVec2) -> DVec2 {
+        match *self {
+            Self::Segment { normal, .. } | Self::Border { normal, .. } => normal,
+            Self::Arc { center, .. } | Self::Ring { center, .. } => point - center,
         }
     }
 

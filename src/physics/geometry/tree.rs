@@ -43,6 +43,11 @@ impl Tree {
         self.nodes[index].skip = self.nodes.len() as u32;
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     /// Whether any item's bounds overlap `area`.
     pub fn overlaps(&self, area: Bounds) -> bool {
         let mut is_found = false;

@@ -343,7 +343,11 @@ fn time_to_new_facet(
                         Other::Party { .. } => false,
                     });
                     if !is_ridden {
-                        duration = facet.first_hit(&path, duration).unwrap_or(duration);
+                        let is_solid = |&time: &f64| {
+                            !context.walls.lets_through(piece, path.position_at(time), hitbox)
+                        };
+                        duration =
+                            facet.first_hit(&path, duration).filter(is_solid).unwrap_or(duration);
                     }
                 });
             },

@@ -139,7 +139,9 @@ impl<'a> Clearance<'a> {
     #[inline]
     fn search(&self, area: Bounds, mut visit: impl FnMut(u32, &Piece) -> bool) {
         self.walls.search(area, |piece, area| {
-            if !self.is_dragged(piece) && !visit(piece, self.walls.piece(piece)) {
+            // A body may be anywhere in a one-way wall.
+            let is_solid = !self.is_dragged(piece) && !self.walls.is_one_way(piece);
+            if is_solid && !visit(piece, self.walls.piece(piece)) {
                 *area = Bounds::EMPTY;
             }
         });

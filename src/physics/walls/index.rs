@@ -1,49 +1,46 @@
 //! The border and every wall, cut into pieces and arranged for quick search.
 
-use std::{hash::BuildHasher, num::NonZero, ops::Range};
+use std::{num::NonZero, ops::Range};
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemChangeTick},
-    math::DVec2,
-    platform::hash::FixedHasher,
-    prelude::*,
-};
+use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use super::{
-    moving::{MovingWall, MovingWalls},
-    wall_map::WallMap,
-};
+use super::{indexing::Roster, moving::MovingWalls, wall_map::WallMap};
 use crate::physics::{
-    Mover, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
+    Mover, Obstacle, Rope, Surface,
     geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Separation, Tree},
 };
 
 /// Searches reach this much further, so that rounding hides nothing.
-const MARGIN: f64 = 100.0 * SKIN;
+pub(super) const MARGIN: f64 = 100.0 * SKIN;
 const BORDERS: u32 = 4;
-/// Roughly the most leaves that cutting up long pieces adds to the tree.
-const EXTRA_LEAVES: f64 = 200_000.0;
+/// A body that is deeper than this share of its radius in a one-way wall is on its way through.
+const PARTWAY: f64 = 0.01;
 
-/// Derived from the [`Wall`] components and the arena's size.
+/// Derived from the [`Wall`](crate::physics::Wall) components and the arena's size.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct WallIndex {
-    size: DVec2,
+    pub(super) size: DVec2,
     /// The arena, less [`MARGIN`].
-    interior: Bounds,
+    pub(super) interior: Bounds,
     /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
     /// has its `owners` index.
-    pieces: Vec<(Piece, u32)>,
-    owners: Vec<(Obstacle, Surface)>,
-    /// A checksum of the walls' entities. Disabling one and enabling another changes nothing else.
-    roll: u64,
+    pub(super) pieces: Vec<(Piece, u32)>,
+    pub(super) owners: Vec<(Obstacle, Surface)>,
     /// By body, and a checksum of their ropes.
-    rings: EntityHashMap<Ring>,
+    pub(super) rings: EntityHashMap<Ring>,
     pub ropes: u64,
-    /// Of the fixed walls only.
-    tree: Tree,
-    /// Of the fixed walls, and of everywhere that the moving ones go.
-    map: WallMap,
+    /// Of the fixed walls as they stood when all were indexed.
+    pub(super) tree: Tree,
+    /// For each piece, whether what `tree` has of it no longer counts.
+    pub(super) is_struck_off: Vec<bool>,
+    /// Of those walls, and of everywhere that the moving ones go.
+    pub(super) map: WallMap,
+    /// Of the loose walls that stand still now.
+    pub(super) loose: Tree,
+    /// Everywhere that a loose wall can be in this tick.
+    pub(super) unmapped: Tree,
     pub moving: MovingWalls,
+    pub roster: Roster,
 }
 
 /// The first piece of a rope. A rod has one more.
@@ -57,98 +54,7 @@ pub(crate) struct WallFacet {
     pub piece: u32,
 }
 
-/// Indexes the walls now, for what needs them before the next tick.
-pub(crate) fn refresh_walls(world: &mut World) {
-    let _ = world.run_system_cached(index_walls);
-}
-
-pub(crate) fn index_walls(
-    (settings, now): (Res<WorldSettings>, SystemChangeTick),
-    walls: Query<(&WallId, Entity, Ref<Wall>)>,
-    ropes: Query<(Entity, &Rope)>,
-    mut index: ResMut<WallIndex>,
-) {
-    // It runs in several places, and only the first to see a change should pay for it.
-    let built = index.last_changed();
-    let is_newer = |wall: &Ref<Wall>| {
-        wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run())
-    };
-    let present = (walls.iter())
-        .fold(0, |sum: u64, (_, entity, _)| sum.wrapping_add(entity.to_bits().wrapping_pow(2)));
-    let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
-    let tied = ropes().fold(0, |sum: u64, (body, rope)| {
-        let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
-        sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
-    });
-    let is_stale = index.size != settings.size
-        || index.owners.len() != walls.count() + index.rings.len() + 1
-        || index.ropes != tied
-        || index.roll != present
-        || walls.iter().any(|(_, _, wall)| is_newer(&wall));
-    if is_stale {
-        let in_order = walls.iter().sort::<&WallId>();
-        *index =
-            WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
-        (index.roll, index.ropes) = (present, tied);
-        for (body, rope) in ropes() {
-            let ring = index.add_rope(rope);
-            index.rings.extend(ring.map(|ring| (body, ring)));
-        }
-    }
-}
-
-/// Marks nothing as changed, since that would index every wall anew.
-pub(crate) fn advance_walls(
-    settings: Res<WorldSettings>,
-    mut index: ResMut<WallIndex>,
-    mut walls: Query<&mut Wall>,
-) {
-    let moving = &mut index.bypass_change_detection().moving;
-    moving.advance(settings.tick_seconds());
-    for (entity, known) in moving.motions() {
-        if let Ok(mut wall) = walls.get_mut(entity)
-            && let Some(motion) = &mut wall.bypass_change_detection().motion
-        {
-            (motion.phase, motion.turned) = (known.phase, known.turned);
-        }
-    }
-}
-
 impl WallIndex {
-    pub fn new<'a>(size: DVec2, walls: impl Iterator<Item = (Entity, &'a Wall)>) -> Self {
-        let border =
-            |normal: DVec2| Piece::Border { normal, offset: -0.5 * normal.abs().dot(size) };
-        let sides = [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X];
-        let mut pieces = sides.map(|normal| (border(normal), 0)).to_vec();
-        let mut owners = vec![(Obstacle::Border, Surface::default())];
-        let (mut fixed, mut moving) = (Vec::new(), Vec::new());
-        for (entity, wall) in walls {
-            let first = pieces.len();
-            wall.shape.pieces(|piece| pieces.push((piece, owners.len() as u32)));
-            let own = &pieces[first..];
-            match wall.motion.filter(|_| !own.is_empty()) {
-                Some(motion) => moving.push(MovingWall::new(entity, motion, first as u32, own)),
-                None => fixed.extend((first as u32..).zip(own.iter().map(|&(piece, _)| piece))),
-            }
-            owners.push((Obstacle::Wall(entity), wall.surface));
-        }
-        let arena = Bounds::around(DVec2::ZERO, size * 0.5);
-        let mut leaves = leaves(&fixed, size);
-        let envelopes = moving.iter().map(|wall| wall.envelope);
-        Self {
-            size,
-            interior: arena.grown(DVec2::splat(-MARGIN)),
-            pieces,
-            owners,
-            roll: 0,
-            rings: default(),
-            ropes: 0,
-            map: WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes)),
-            tree: Tree::new(&mut leaves),
-            moving: MovingWalls::new(moving),
-        }
-    }
-
     pub fn add_rope(&mut self, rope: &Rope) -> Option<Ring> {
         let ring = Ring(NonZero::new(self.pieces.len() as u32).filter(|_| rope.is_valid())?);
         let (center, radius, owner) = (rope.anchor, rope.length, self.owners.len() as u32);
@@ -247,7 +153,39 @@ impl WallIndex {
     /// A quick test. `false` means only that a wall may be in `area`.
     #[inline(always)]
     pub fn is_open(&self, area: &Bounds) -> bool {
-        self.interior.contains(area) && self.map.is_free(area)
+        self.interior.contains(area)
+            && self.map.is_free(area)
+            && (self.unmapped.is_empty() || self.is_clear_of_loose_walls(area))
+    }
+
+    #[inline(never)]
+    fn is_clear_of_loose_walls(&self, area: &Bounds) -> bool {
+        !self.unmapped.overlaps(*area)
+    }
+
+    /// Whether a piece is of a one-way wall that a body at `position` is behind, or partway through.
+    #[inline]
+    pub fn lets_through(&self, piece: u32, position: DVec2, hitbox: RoundedBox) -> bool {
+        self.is_one_way(piece) && self.is_behind_or_within(piece, position, hitbox)
+    }
+
+    #[inline]
+    pub fn is_one_way(&self, piece: u32) -> bool {
+        self.roster.has_one_way && self.owner(piece).1.one_way
+    }
+
+    #[inline(never)]
+    fn is_behind_or_within(&self, piece: u32, position: DVec2, hitbox: RoundedBox) -> bool {
+        let (shape, owner) = self.pieces[piece as usize];
+        let mut is_through =
+            shape.front(position).dot(shape.separation(position, hitbox).normal) <= 0.0;
+        // Or the next piece's end would stop a body that is within this one.
+        self.search(Bounds::around(position, hitbox.half_size()), |other, _| {
+            let (shape, its_owner) = &self.pieces[other as usize];
+            is_through |= *its_owner == owner
+                && shape.separation(position, hitbox).gap < -PARTWAY * hitbox.inradius();
+        });
+        is_through
     }
 
     /// Visits each fixed piece that may be in `area`, some more than once. The visitor may shrink
@@ -260,11 +198,14 @@ impl WallIndex {
         for border in (0..BORDERS).filter(|&border| reached[border as usize]) {
             visit(border, &mut area);
         }
-        if !self.map.is_free(&area) {
-            // A piece's leaves are often neighbours in the tree.
-            let mut last = u32::MAX;
-            self.tree.search(area, |piece, area| {
-                if std::mem::replace(&mut last, piece) != piece {
+        // A piece's leaves are often neighbours in a tree.
+        let mut last = u32::MAX;
+        let tiers = [(!self.map.is_free(&area), &self.tree), (!self.loose.is_empty(), &self.loose)];
+        for (is_loose, (_, tree)) in [false, true].into_iter().zip(tiers).filter(|(_, it)| it.0) {
+            tree.search(area, |piece, area| {
+                if std::mem::replace(&mut last, piece) != piece
+                    && (is_loose || !self.is_struck_off[piece as usize])
+                {
                     visit(piece, area);
                 }
             });
@@ -301,7 +242,9 @@ impl WallIndex {
     ) {
         self.search_with(ring, Bounds::around(position, hitbox.half_size()), |piece, _| {
             self.piece(piece).facets(hitbox, &mut |facet| {
-                if let Some(normal) = facet.touched_at(position) {
+                if let Some(normal) = facet.touched_at(position)
+                    && !self.lets_through(piece, position, hitbox)
+                {
                     visit(WallFacet { facet, piece }, normal);
                 }
             });
@@ -324,6 +267,9 @@ impl WallIndex {
                     return;
                 }
                 let Some(time) = facet.first_hit(path, duration) else { return };
+                if self.lets_through(piece, path.position_at(time), hitbox) {
+                    return;
+                }
                 let wins = first.is_none_or(|(best_time, best)| {
                     if coincide(&facet, &best.facet, path.position_at(time.min(best_time))) {
                         piece > best.piece
@@ -345,21 +291,4 @@ impl WallIndex {
 fn coincide(a: &Facet, b: &Facet, point: DVec2) -> bool {
     let normals = a.touched_at(point).zip(b.touched_at(point));
     normals.is_some_and(|(a, b)| a.abs_diff_eq(b, 1e-9))
-}
-
-/// Bounds for the tree. A long slanted piece gets several, since one would be mostly empty.
-fn leaves(pieces: &[(u32, Piece)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
-    let walls = || pieces.iter().map(|(index, piece)| (*index, piece));
-    let slant = |piece: &Piece| piece.bounds().size().min_element();
-    let total_slant: f64 = walls().map(|(_, piece)| slant(piece)).sum();
-    let leaf_size = (arena_size.max_element() / 64.0).max(total_slant / EXTRA_LEAVES);
-    let mut leaves = Vec::new();
-    for (index, piece) in walls() {
-        let count = (slant(piece) / leaf_size).ceil().clamp(1.0, 256.0) as u32;
-        let point = |step: u32| piece.point(f64::from(step) / f64::from(count));
-        leaves.extend((0..count).map(|step| {
-            (Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(MARGIN)), index)
-        }));
-    }
-    leaves
 }

@@ -36,7 +36,9 @@ impl WallTouches {
             Bounds::around(position, hitbox.half_size() + reach),
             |piece, _| {
                 walls.piece(piece).facets(hitbox, &mut |facet| {
-                    if let Some(Separation { gap, normal }) = facet.touch(reach, position) {
+                    if let Some(Separation { gap, normal }) = facet.touch(reach, position)
+                        && !walls.lets_through(piece, position, hitbox)
+                    {
                         touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
                     }
                 });

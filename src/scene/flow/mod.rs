@@ -1,6 +1,7 @@
-//! Bodies that come and go by themselves: emitters and zones.
+//! What becomes of bodies beyond the physics: emitters, zones and paint.
 
 mod emitters;
+mod paint;
 mod zones;
 
 use bevy::prelude::*;
@@ -16,7 +17,9 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         zones::place_sensors.before(PhysicsSystems::Prepare),
         zones::enter_zones.after(PhysicsSystems::Walls).before(PhysicsSystems::Wheels),
-        emitters::emit_bodies.run_if(any_with_component::<Emitter>).in_set(TickSystems::Flow),
+        (paint::take_paint, emitters::emit_bodies.run_if(any_with_component::<Emitter>))
+            .chain()
+            .in_set(TickSystems::Flow),
     );
     app.init_resource::<Arrivals>().init_resource::<zones::Sensed>().add_systems(Tick, systems);
 }

@@ -24,6 +24,11 @@ pub(super) fn count(field: &Field, range: Range) -> Read<usize> {
     Ok(field.whole(*range.end() as u64)? as usize)
 }
 
+pub(super) fn whole_number(field: &Field, range: Range) -> Read<u64> {
+    field.number(range.clone())?;
+    field.whole(*range.end() as u64)
+}
+
 pub(super) fn point(field: &Field) -> Read<DVec2> {
     field.vector(limits::COORDINATE)
 }
@@ -83,9 +88,19 @@ pub(super) fn walls(field: &Field) -> Read<Vec<[DVec2; 2]>> {
 pub(super) fn targets(field: &Field) -> Read<Vec<(f64, DVec2)>> {
     let target = |[time, x, y]: [f64; 3]| (time, DVec2::new(x, y));
     let read = |item: &Field| item.numbers("[time, x, y]", limits::COORDINATE).map(target);
-    match field.list("[[0.5, 1, 2]]", read)? {
-        targets if targets.is_sorted_by_key(|&(time, _)| time) => Ok(targets),
-        _ => Err(field.error(cause!("time-order", "must be in time order"))),
+    in_time_order(field, field.list("[[0.5, 1, 2]]", read)?)
+}
+
+pub(super) fn presses(field: &Field) -> Read<Vec<(f64, u8)>> {
+    let press = |[time, keys]: [f64; 2]| (time, keys as u8);
+    let read = |item: &Field| item.numbers("[time, keys]", 0.0..=10_000.0).map(press);
+    in_time_order(field, field.list("[[0.5, 1]]", read)?)
+}
+
+fn in_time_order<T>(field: &Field, items: Vec<(f64, T)>) -> Read<Vec<(f64, T)>> {
+    match items.is_sorted_by_key(|&(time, _)| time) {
+        true => Ok(items),
+        false => Err(field.error(cause!("time-order", "must be in time order"))),
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Key, Keys, Value, forms::*, key};
 use crate::physics::{
-    Hitbox, Law, Rope, Surface, WallMotion,
+    Arrow, Axis, Control, Hitbox, Law, Rope, Surface, Wall, WallMotion,
     WallShape::{self, Circle, Polyline},
     Wheel, WorldSettings,
 };
@@ -13,7 +13,7 @@ use crate::scene::{
     field::Field,
     fixture::{Emitter, Sense, Zone},
     lesson::{Lesson, Mistake, Page},
-    level::{Level, Plan, RallyRules},
+    level::{ArcadeRules, Level, Plan, RallyRules},
     limits::*,
 };
 
@@ -41,6 +41,7 @@ pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
     key!("ball_collisions", ball_collisions, Field::boolean),
     key!("max_speed", max_speed, Field::number(MAX_SPEED)),
+    key!("body_limit", body_limit, count(0.0..=1e6)),
     key!("tick_rate", tick_rate, Field::number(10.0..=1_000.0)),
 ]);
 
@@ -128,6 +129,28 @@ pub(crate) const SURFACE: Keys<Surface> = Keys(&[
     key!("belt", belt, Field::number(-1_000.0..=1_000.0)),
     key!("launch_vx", launch_vx, Field::number(VELOCITY)),
     key!("launch_vy", launch_vy, Field::number(VELOCITY)),
+    key!("one_way", one_way, Field::boolean),
+]);
+
+pub(crate) const WALL: Keys<Wall> = Keys(&[
+    key!("color", color, Field::color),
+    key!("hits", effects.hits, whole_number(1.0..=1e9)),
+    key!("struck", effects.struck, whole_number(0.0..=1e9)),
+    key!("score", effects.score, whole_number(0.0..=1e9)),
+    key!("grow", effects.grow, Field::number(0.01..=100.0)),
+    key!("split", effects.split, whole_number(1.0..=100.0)),
+    key!("paint", effects.paint, Field::color),
+]);
+
+pub(crate) const FLIPPER: Keys<Control> = Keys(&[
+    key!("key", Control::Flipper { key, .. } => *key, Field::word of Arrow, required "\"left\""),
+    key!("flip", Control::Flipper { flip, .. } => *flip, Field::number(-170.0..=170.0), required "60"),
+    key!("flip_speed", Control::Flipper { speed, .. } => *speed, Field::number(1.0..=3_600.0)),
+]);
+
+pub(crate) const PADDLE: Keys<Control> = Keys(&[
+    key!("follow", Control::Follow { axis, .. } => *axis, Field::word of Axis, required "\"x\""),
+    key!("follow_speed", Control::Follow { speed, .. } => *speed, Field::number(0.001..=1_000.0)),
 ]);
 
 pub(crate) const MOTION: Keys<WallMotion> = Keys(&[
@@ -184,6 +207,8 @@ pub(crate) const SOLUTION: Keys<Plan> = Keys(&[
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
     key!("walls", walls, walls),
     key!("targets", targets, targets),
+    key!("pointer", pointer, targets),
+    key!("keys", keys, presses),
 ]);
 
 pub(crate) const RALLY: Keys<RallyRules> = Keys(&[
@@ -192,9 +217,17 @@ pub(crate) const RALLY: Keys<RallyRules> = Keys(&[
     key!("wall_seconds", wall_seconds, Field::number(LEVEL_SECONDS), always),
 ]);
 
-/// The next id, the contacts between bodies, and those with pieces of wall.
-pub(crate) const STATE: Keys<(u64, [Contacts; 2])> = Keys(&[
-    key!("next_id", (next_id, _) => *next_id, counter, always),
+pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
+    key!("lives", lives, whole_number(1.0..=99.0), always),
+    key!("speedup", speedup, Field::number(1.0..=2.0)),
+    key!("spread", spread, Field::number(0.0..=360.0)),
+    key!("serve_again", serves_again, Field::boolean),
+]);
+
+/// The next id and the score, the contacts between bodies, and those with pieces of wall.
+pub(crate) const STATE: Keys<([u64; 2], [Contacts; 2])> = Keys(&[
+    key!("next_id", ([next_id, _], _) => *next_id, counter, always),
+    key!("score", ([_, score], _) => *score, counter),
     key!("contacts", (_, [all, _]) => *all, contacts(0.0..=COUNTER as f64)),
     key!("wall_contacts", (_, [_, all]) => *all, contacts(0.0..=u32::MAX as f64)),
 ]);

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use bevy::math::DVec2;
 
-use crate::physics::{Inertia, Law, geometry::Bounds};
+use crate::physics::{Arrow, Axis, Inertia, Law, geometry::Bounds};
 use crate::scene::{
     ColorBy, Follow, Look, Palette,
     fixture::Sense,
@@ -37,7 +37,7 @@ values! {
     u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
-    Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),
@@ -48,8 +48,9 @@ values! {
     Bounds: |area| row([area.min.x, area.min.y, area.max.x, area.max.y]);
     [DVec2; 2]: |ends| row([ends[0].x, ends[0].y, ends[1].x, ends[1].y]);
     (f64, DVec2): |stop| row([stop.0, stop.1.x, stop.1.y]);
+    (f64, u8): |press| row([press.0, press.1.into()]);
     (u64, u64, DVec2): |contact| format!("[{}, {}, {}]", contact.0, contact.1, contact.2.toml());
-    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(u64, u64, DVec2)>: |items| list(items, false);
+    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>: |items| list(items, false);
     Vec<DVec2>: |points| list(points, points.len() <= POINTS_ON_A_LINE);
 }
 

@@ -1,4 +1,4 @@
-//! The tables that make a scene a lesson, a level or a rally.
+//! The tables that make a scene a lesson, a level, a rally or an arcade game.
 
 use bevy::prelude::default;
 
@@ -7,6 +7,10 @@ use crate::scene::{Scene, SceneError, cause::cause, keys::*, lesson::Lesson, tab
 
 pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     top.exclusive("rally", &["level", "lesson"])?;
+    top.exclusive("arcade", &["level", "rally"])?;
+    if let Some(table) = top.table("arcade")? {
+        scene.rules.arcade = Some(whole(&table, &ARCADE, default())?);
+    }
     if let Some(table) = top.table("lesson")? {
         let vectors = table.has(&["a", "b"]).then(default);
         scene.presentation.lesson = Some(whole(&table, &LESSON, Lesson { vectors, ..default() })?);

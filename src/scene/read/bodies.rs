@@ -100,7 +100,7 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
 
 pub(super) fn resumption(table: &Table) -> Result<Resumption, SceneError> {
     // Files may list the forces on walls too, which follow from the rest.
-    let (next_id, [pairs, _]) = whole(table, &STATE, default())?;
+    let ([next_id, score], [pairs, _]) = whole(table, &STATE, default())?;
     let links = pairs.into_iter().map(|(a, b, force)| Link::between(a, b, force));
-    Ok(Resumption { next_id, links: links.collect() })
+    Ok(Resumption { next_id, links: links.collect(), score })
 }

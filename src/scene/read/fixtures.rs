@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{bodies::kind, check_in_arena, home};
-use crate::physics::{Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds};
+use crate::physics::{Control, Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds};
 use crate::scene::{
     SceneError,
     cause::cause,
@@ -13,7 +13,11 @@ use crate::scene::{
 };
 
 pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
-    table.check_keys(SHAPE.names().chain(SURFACE.names()).chain(MOTION.names()), home)?;
+    let controls = FLIPPER.names().chain(PADDLE.names());
+    let keys = SHAPE.names().chain(SURFACE.names()).chain(MOTION.names()).chain(WALL.names());
+    table.check_keys(keys.chain(controls), home)?;
+    table.exclusive("key", &["slide", "spin", "follow"])?;
+    table.exclusive("follow", &["slide", "spin"])?;
     table.exclusive("points", &["center", "radius", "arc"])?;
     table.exclusive("center", &["closed"])?;
     let blank = if table.has(&["points"]) {
@@ -25,9 +29,21 @@ pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
             cause!("needs-shape", "needs points = [[x, y], [x, y]], or a center and a radius");
         return Err(table.error(cause));
     };
-    let mut wall = Wall::new(SHAPE.read(table, blank)?);
+    let mut wall = WALL.read(table, Wall::new(SHAPE.read(table, blank)?))?;
     wall.surface = SURFACE.read(table, default())?;
-    if table.has(&["slide", "spin"]) {
+    for (keys, blank) in [(&FLIPPER, Control::FLIPPER), (&PADDLE, Control::PADDLE)] {
+        if keys.names().any(|name| table.has(&[name])) {
+            wall.control = Some(keys.read(table, blank)?);
+        }
+    }
+    let moves = table.has(&["slide", "spin", "key", "follow"]);
+    table.refuse((wall.surface.one_way && moves).then_some("one_way"), || {
+        cause!(
+            "one-way-moves",
+            "needs a wall that stands still. Leave out one_way, or what moves the wall."
+        )
+    })?;
+    if table.has(&["slide", "spin", "key"]) {
         wall.motion = Some(MOTION.read(table, WallMotion::about(wall.shape.center()))?);
     } else {
         table.refuse(MOTION.names(), || {

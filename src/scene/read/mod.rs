@@ -22,7 +22,7 @@ use bodies::{ball, kind, resumption, swarm};
 use fixtures::{emitter, wall, zone};
 
 const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain goal hazard gem \
-    level solution rally state";
+    level solution rally arcade state";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 
@@ -48,6 +48,8 @@ fn home(key: &str) -> Option<Cause> {
         (ball_keys().any(|known| known == key), "[[ball]]"),
         (SWARM.has(key), "[[swarm]]"),
         (SHAPE.has(key) || SURFACE.has(key) || MOTION.has(key), "[[wall]]"),
+        (WALL.has(key) || FLIPPER.has(key) || PADDLE.has(key), "[[wall]]"),
+        (ARCADE.has(key), "[arcade]"),
         (EMITTER.has(key), "[[emitter]]"),
         (LEVEL.has(key), "[level]"),
         (LESSON.has(key), "[lesson]"),

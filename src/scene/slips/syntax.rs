@@ -14,7 +14,8 @@ use crate::scene::{
 };
 
 const QUOTES: &str = "\"'“”‘’«»„`´\u{2033}";
-const TEXT_KEYS: &str = "name description text try try_touch hint color look law follow sense lab mistake color_by palette";
+const TEXT_KEYS: &str = "name description text try try_touch hint color look law follow sense lab mistake color_by palette \
+     paint key";
 
 /// The line that the parser stopped at.
 struct Line<'a> {

@@ -109,3 +109,25 @@ fn a_makers_walls_wait_for_the_next_trial_after_a_win() {
     game.press("level-try");
     assert_eq!(game.next("plan")["walls"], 1.0);
 }
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_level_is_won_with_a_flipper_and_its_solution_replays_the_key() {
+    let screen = Screen::new();
+    let level =
+        "level.seconds = 60\nball = [{ position = [1, 0.3] }]\ngoal = [{ region = [-3, 1, 3, 2] }]
+        wall = [{ points = [[0, 0], [2, 0]], pivot = [0, 0], key = 'left', flip = 40 }]";
+    let mut game = screen.open(level, 1);
+    game.press("game-edit");
+    game.press("section-level");
+    game.xdotool("sleep 1");
+    game.press("level-try");
+    game.next("plan");
+    game.xdotool("key space sleep 1 key Left");
+    assert_eq!(game.next("outcome")["stars"], 3.0);
+    game.press("mode-sandbox");
+    game.xdotool("key ctrl+s");
+    game.next("save");
+    let check = screen.command().args(["check", "scene.toml"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&check.stdout).contains("wins 3 of 3 stars"), "{check:?}");
+}

@@ -34,12 +34,11 @@ impl Card {
             (entry.translated("name", &title.name), 15.0, colors().text),
             (entry.translated("description", &title.description), 12.0, colors().faint_text),
         ];
-        if rules.rally.is_some() {
-            lines.push((
-                tr!("rally-best", score = library.progress.best_rally),
-                14.0,
-                colors().warning,
-            ));
+        if rules.is_game() && rules.level.is_none() {
+            let progress = &library.progress;
+            let best =
+                rules.rally.map_or(progress.best(entry.built_in.name), |_| progress.best_rally);
+            lines.push((tr!("rally-best", score = best), 14.0, colors().warning));
         }
         let lay_out = |(text, size, color)| {
             ui.painter().layout(text, FontId::proportional(size), ink(color), width - 2.0 * PADDING)

@@ -22,7 +22,7 @@ use crate::app::{
     mode::Mode,
     picture::thumbnails::{Subject, Thumbnails},
     round::MOST_STARS,
-    session::trace,
+    session::{SceneLoaded, Tone, trace},
     tools::obey::Sheets,
     view::{
         canvas::Canvas,
@@ -32,7 +32,7 @@ use crate::app::{
 use card::Card;
 
 /// In points. A card is at least this wide, on a phone and elsewhere.
-const CARD_WIDTHS: [f32; 2] = [140.0, 215.0];
+const CARD_WIDTHS: [f32; 2] = [140.0, 195.0];
 const MOST_WIDTH: f32 = 1500.0;
 const GAP: f32 = 12.0;
 
@@ -42,12 +42,13 @@ pub(super) struct Gallery {
     tab: Option<Mode>,
     /// Whether the keyboard has yet to be put on a card.
     is_new: bool,
+    had_error: bool,
     pictures: HashMap<Subject, egui::TextureHandle>,
 }
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (library, mut orders): (Library, Orders),
+    (library, mut orders, mut loaded): (Library, Orders, MessageReader<SceneLoaded>),
     (mut sheets, mut thumbnails): (ResMut<Sheets>, ResMut<Thumbnails>),
     (mut gallery, mut canvas): (Local<Gallery>, ResMut<Canvas>),
 ) -> Result {
@@ -58,11 +59,15 @@ pub(super) fn show(
         gallery.pictures.retain(|&(name, _), _| name != subject.0);
         gallery.pictures.insert(subject, context.load_texture(subject.0, image, default()));
     }
+    // A file may be dropped on it, or a scene pasted.
+    let has_error = orders.notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
+    let is_new_error = !std::mem::replace(&mut gallery.had_error, has_error) && has_error;
+    sheets.is_gallery_open &= loaded.read().count() == 0 && !is_new_error;
     if !sheets.is_gallery_open {
         gallery.tab = None;
         return Ok(());
     }
-    // It is hidden, and the thumbnails can use the time.
+    // The tools and the game still draw, behind it.
     canvas.clear();
     gallery.is_new |= gallery.tab.is_none();
     let mut tab = gallery.tab.unwrap_or(**library.mode);
@@ -82,7 +87,7 @@ pub(super) fn show(
         }
         is_left || chosen.is_some()
     });
-    gallery.tab = Some(tab);
+    gallery.is_new |= gallery.tab.replace(tab).is_some_and(|before| before != tab);
     if is_over.inner || context.input(|input| input.key_pressed(egui::Key::Escape)) {
         sheets.is_gallery_open = false;
     }
@@ -144,7 +149,7 @@ impl Gallery {
         let room = ui.available_width() - 10.0 + GAP;
         let columns = (room / (CARD_WIDTHS[usize::from(!is_phone)] + GAP)).floor().max(1.0);
         let has_open_scene = catalogue::of(mode).any(|entry| library.document.is(entry.built_in));
-        let mut chosen = None;
+        let mut rows: Vec<Vec<(&Entry, egui::Response)>> = Vec::new();
         for (name, mut entries) in catalogue::groups(mode) {
             entries.retain(|entry| {
                 !catalogue::is_opening(entry.built_in)
@@ -161,6 +166,7 @@ impl Gallery {
                 let card = |&entry| Card::new(ui, entry, library, room / columns - GAP);
                 let cards: Vec<Card> = row.iter().map(card).collect();
                 let height = cards.iter().map(Card::height).fold(0.0, f32::max);
+                let responses = rows.push_mut(Vec::new());
                 ui.horizontal(|ui| {
                     ui.add_space(3.0);
                     ui.spacing_mut().item_spacing.x = GAP;
@@ -179,16 +185,40 @@ impl Gallery {
                             response
                                 .scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                             self.is_new = false;
-                        } else if response.gained_focus() {
-                            ui.scroll_to_rect(response.rect.expand(40.0), None);
                         }
-                        chosen = chosen.or(response.clicked().then_some(entry));
+                        responses.push((entry, response));
                     }
                 });
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
             }
         }
         self.is_new &= ui.is_sizing_pass();
-        chosen
+        follow_arrows(ui, &rows);
+        rows.iter().flatten().find(|(_, card)| card.clicked()).map(|&(entry, _)| entry)
+    }
+}
+
+/// Left to egui, the arrows would lead to the controls that the gallery hides.
+fn follow_arrows(ui: &Ui, rows: &[Vec<(&Entry, egui::Response)>]) {
+    let places: Vec<_> = (0..rows.len())
+        .flat_map(|row| (0..rows[row].len()).map(move |column| (row, column)))
+        .collect();
+    let card = |(row, column): (usize, usize)| &rows[row][column.min(rows[row].len() - 1)].1;
+    let Some(at) = places.iter().position(|&place| card(place).has_focus()) else { return };
+    let presses = |key| ui.input(|input| input.num_presses(key));
+    let step = |from: usize, [back, on]: [egui::Key; 2], count: usize| {
+        (from + presses(on)).saturating_sub(presses(back)).min(count - 1)
+    };
+    let (row, column) =
+        places[step(at, [egui::Key::ArrowLeft, egui::Key::ArrowRight], places.len())];
+    let next = card((step(row, [egui::Key::ArrowUp, egui::Key::ArrowDown], rows.len()), column));
+    if !next.has_focus() || next.gained_focus() {
+        ui.scroll_to_rect(next.rect.expand(40.0), None);
+    }
+    if presses(egui::Key::Tab) == 0 {
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
+    if !next.has_focus() {
+        next.request_focus();
     }
 }

@@ -75,10 +75,9 @@ pub(in crate::app::panel) fn show(
                 } else if won < MOST_STARS {
                     note(ui, tr!("outcome-more-stars"));
                 }
-            } else if let Some(rally) = &board.rally {
-                ui.label(
-                    RichText::new(rally.score.to_string()).size(40.0).color(ink(colors().warning)),
-                );
+            } else if outcome.is_none() {
+                let score = board.rally.as_ref().map_or(board.score.0, |rally| rally.score);
+                ui.label(RichText::new(score.to_string()).size(40.0).color(ink(colors().warning)));
             }
         });
         ui.add_space(6.0);
@@ -123,7 +122,7 @@ fn heading(ui: &mut Ui, outcome: Option<Outcome>, is_ending: bool, is_record: bo
         Some(Outcome::Lost(Loss::Stopped)) => (tr!("outcome-stopped"), colors().reversal),
         Some(Outcome::Lost(Loss::OutOfTime)) => (tr!("outcome-out-of-time"), colors().reversal),
         None if is_record => (tr!("outcome-record"), colors().cone),
-        None => (tr!("outcome-rally-over"), colors().text),
+        None => (tr!("outcome-game-over"), colors().text),
     };
     if is_ending {
         ui.label(RichText::new(icon::TROPHY).size(54.0).color(ink(colors().warning)));

@@ -19,6 +19,7 @@ use crate::app::{
     catalogue,
     game::{
         Game, Phase, Request, Requests,
+        arcade::Arcade,
         progress::Progress,
         rally::{BALLS, Rally, TARGETS_PER_STAGE},
     },
@@ -27,7 +28,10 @@ use crate::app::{
     session::trace,
     view::palette::colors,
 };
-use crate::scene::level::Level;
+use crate::physics::{Control, Score};
+use crate::scene::{fixture::Fixture, level::Level};
+
+const MOST_SHOWN_LIVES: u64 = 6;
 
 /// What the game's parts of the window read and change.
 #[derive(SystemParam)]
@@ -36,6 +40,8 @@ pub(super) struct Scoreboard<'w> {
     pub requests: ResMut<'w, Requests>,
     round: Option<Res<'w, Round>>,
     rally: Option<Res<'w, Rally>>,
+    arcade: Option<Res<'w, Arcade>>,
+    score: Res<'w, Score>,
     progress: Res<'w, Progress>,
 }
 
@@ -59,7 +65,14 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scorebo
             ui.colored_label(ink(colors().warning), hint);
         }
     } else if let Some(rally) = &board.rally {
-        rally_standing(ui, rally, &board.progress);
+        score(ui, rally.score, [rally.balls, BALLS].map(u64::from));
+        let to_go = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE;
+        ui.label(tr!("rally-stage", stage = rally.stage(), left = to_go));
+        note(ui, tr!("rally-best", score = board.progress.best_rally));
+    } else if let Some(arcade) = &board.arcade {
+        score(ui, board.score.0, [arcade.lives, arcade.rules.lives]);
+        let best = tr!("rally-best", score = board.progress.best(&game.name));
+        note(ui, format!("{}  ·  {best}", tr!("arcade-board", board = arcade.board)));
     }
 }
 
@@ -88,7 +101,7 @@ pub(super) fn steps(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
     }
     let name = if game.is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
-    let edit = ui.add_enabled(game.level().is_some(), edit);
+    let edit = ui.add_enabled(game.scene.rules.rally.is_none(), edit);
     trace::layout(ui.ctx(), "game-edit", edit.rect);
     if edit.clicked() {
         board.requests.0.push(Request::Edit);
@@ -155,31 +168,44 @@ fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
     game.plan = level.confine(&game.plan);
 }
 
-fn rally_standing(ui: &mut Ui, rally: &Rally, progress: &Progress) {
+fn score(ui: &mut Ui, score: u64, [lives, most]: [u64; 2]) {
     ui.horizontal(|ui| {
-        ui.label(RichText::new(rally.score.to_string()).size(40.0).color(ink(colors().warning)));
+        ui.label(
+            RichText::new(score.to_string())
+                .size(if is_phone(ui.ctx()) { 28.0 } else { 40.0 })
+                .color(ink(colors().warning)),
+        );
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            for ball in (0..BALLS).rev() {
+            if most > MOST_SHOWN_LIVES {
+                ui.label(format!("{} {lives}", icon::HEART));
+                return;
+            }
+            for ball in (0..most).rev() {
                 let (rect, _) =
                     ui.allocate_exact_size(egui::Vec2::splat(18.0), egui::Sense::hover());
                 ui.painter().circle_filled(
                     rect.center(),
                     8.0,
-                    ink(if ball < rally.balls { colors().bodies[0] } else { colors().control }),
+                    ink(if ball < lives { colors().bodies[0] } else { colors().control }),
                 );
             }
         });
     });
-    let to_go = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE;
-    ui.label(tr!("rally-stage", stage = rally.stage(), left = to_go));
-    note(ui, tr!("rally-best", score = progress.best_rally));
 }
 
 /// The line under the arena, which says what to do now.
 pub(super) fn instruction(game: &Game) -> Option<Phrase> {
+    let control =
+        game.scene.fixtures.iter().filter_map(Fixture::wall).find_map(|wall| wall.control);
     Some(match (game.level(), game.phase) {
         _ if game.is_paused => phrase!("how-paused"),
         (_, Phase::Over) => return None,
+        (None, Phase::Planning) if game.scene.rules.arcade.is_some() => phrase!("how-serve"),
+        (_, Phase::Running) if matches!(control, Some(Control::Flipper { .. })) => {
+            phrase!("how-flip")
+        }
+        (_, Phase::Running) if control.is_some() => phrase!("how-paddle"),
+        (None, _) if game.scene.rules.arcade.is_some() => phrase!("how-retry"),
         (None, Phase::Planning) => phrase!("how-start-rally"),
         (None, _) => phrase!("how-rally"),
         (Some(level), Phase::Running) if level.lead => phrase!("how-lead"),

@@ -1,6 +1,7 @@
 //! The selection's values, typed and live.
 
 mod body;
+mod effects;
 mod flow;
 mod wall;
 

@@ -3,11 +3,11 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
-use super::{HEADING, POSITION, body::VELOCITY};
+use super::{HEADING, POSITION, body::VELOCITY, effects};
 use crate::app::{
     language::phrase,
     panel::{
-        kind::{OWN_RESTITUTION, RADIUS},
+        kind::{OWN_RESTITUTION, RADIUS, color_row},
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
         widgets::{Dial, Unit, switch},
@@ -17,7 +17,7 @@ use crate::app::{
     view::walls::SurfaceKind,
 };
 use crate::physics::{
-    Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep,
+    Surface, Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep,
 };
 use crate::scene::{
     keys::{MOTION, SURFACE},
@@ -50,7 +50,8 @@ pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         if toolbar::surfaces(ui, &mut kind) {
-            wall.surface = sketch::surface(kind, &wall.shape, settings);
+            let preset = sketch::surface(kind, &wall.shape, settings);
+            wall.surface = Surface { one_way: wall.surface.one_way, ..preset };
         }
     });
     shape(ui, wall);
@@ -65,7 +66,14 @@ pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
             LAUNCH_VY.optional(ui, &mut wall.surface.launch_vy, 0.0);
         }
     });
-    motion(ui, wall, settings);
+    color_row(ui, [phrase!("color"), phrase!("wall-color-none")], &mut wall.color);
+    ui.scope(|ui| wall.control.is_none().then(|| motion(ui, wall, settings)));
+    let has_motor = wall.control.is_none() && wall.motion.is_some();
+    ui.scope(|ui| (!has_motor).then(|| effects::control(ui, wall)));
+    ui.add_enabled_ui(wall.motion.is_none() && wall.control.is_none(), |ui| {
+        switch(ui, phrase!("wall-one-way"), &mut wall.surface.one_way)
+    });
+    effects::show(ui, &mut wall.effects);
 }
 
 fn shape(ui: &mut Ui, wall: &mut Wall) {

@@ -13,7 +13,7 @@ use crate::app::{
     },
     language::{pair, phrase, rounded, tr},
     panel::{
-        Controls,
+        Controls, is_phone,
         theme::ink,
         tips::Tip,
         widgets::{icon_button, note},
@@ -27,8 +27,8 @@ use crate::scene::lesson::Page;
 /// The code's share of the card's width.
 const CODE_SHARE: f32 = 0.4;
 /// In a narrower card, the code goes under the formulas.
-const WIDTH_FOR_COLUMNS: f32 = 780.0;
-const WIDTH_FOR_WHOLE_LINES: f32 = 450.0;
+const WIDTH_FOR_COLUMNS: f32 = 690.0;
+const WIDTH_FOR_WHOLE_LINES: f32 = 470.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let page = controls.options.lab.page;
@@ -104,11 +104,17 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         (icon::CARET_RIGHT, tr!("lab-later"), Some(place.map_or(0, |place| place + 1))),
     ] {
         let event = index.and_then(|index| listed.get(index));
-        if ui.add_enabled(event.is_some(), icon_button(icon, 24.0)).tip(tip).clicked() {
+        if ui
+            .add_enabled(event.is_some(), icon_button(icon, ui.spacing().interact_size.y.max(24.0)))
+            .tip(tip)
+            .clicked()
+        {
             (bench.events.subject, controls.time.playback.paused) = (event.copied(), true);
         }
     }
-    note(ui, tr!("inspector-body", id = shown.body.0.to_string()));
+    if !is_phone(ui.ctx()) {
+        note(ui, tr!("inspector-body", id = shown.body.0.to_string()));
+    }
 }
 
 fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> String) {

@@ -5,7 +5,7 @@ mod ledger;
 mod plot;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icon;
 
 use super::{
@@ -36,9 +36,12 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
         controls.options.lab.quantity = quantity;
     }
     if is_phone(ui.ctx()) {
-        // Two rows that slide sideways leave more room than three that wrap.
-        slide(ui, "pages", |ui| pages(ui, controls));
-        slide(ui, "subjects", |ui| subjects(ui, controls, bench));
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.horizontal_wrapped(|ui| pages(ui, controls));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            subjects(ui, controls, bench)
+        });
     } else {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -55,13 +58,6 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
         Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
         Page::Ledger => ledger::show(ui, &controls.world, bench),
     }
-}
-
-fn slide(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::horizontal().id_salt(name).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        ui.horizontal(contents)
-    });
 }
 
 fn pages(ui: &mut Ui, controls: &mut Controls) {

@@ -70,7 +70,9 @@ impl WallContacts {
         self.nearby.clear();
         let mut note = |piece: u32, speed: Option<f64>| {
             let separation = walls.separation(piece, now, centre, body.hitbox);
-            if separation.gap < reach + speed.unwrap_or(0.0) * span {
+            if separation.gap < reach + speed.unwrap_or(0.0) * span
+                && !walls.lets_through(piece, body.start.position, body.hitbox)
+            {
                 let Separation { normal, .. } = separation;
                 let point = centre + body.hitbox.contact_offset(normal);
                 let first = walls.velocity(piece, now, point);

@@ -1,0 +1,167 @@
+//! A scene that is played for a score, with a few lives: its balls are served until those are gone.
+
+use bevy::prelude::*;
+use rand::{RngExt, SeedableRng};
+
+use crate::app::edit::Edit;
+use crate::physics::{
+    Hitbox, Input, Motion, Velocity, Wall, WallHit, WorldSettings, geometry::direction,
+    walls::refresh_walls,
+};
+use crate::scene::{Body, Scene, level::ArcadeRules, placement::Random};
+
+/// In seconds: from losing a ball to the next serve, and how long one may lie stuck.
+const SERVE_DELAY: f64 = 1.2;
+const PATIENCE: f64 = 3.0;
+/// In metres per second. A slower ball is lying still.
+const CRAWL: f64 = 0.05;
+/// A serve's speed varies by this share, so that no two go alike.
+const VARIATION: f64 = 0.04;
+const FASTEST_PACE: f64 = 3.0;
+
+#[derive(Resource)]
+pub(crate) struct Arcade {
+    pub rules: ArcadeRules,
+    /// With the one in play.
+    pub lives: u64,
+    /// From 1.
+    pub board: u32,
+    serve: Vec<Body>,
+    /// For how many seconds there has been no ball, and for how many none has moved.
+    waiting: Option<f64>,
+    stuck: f64,
+    random: Random,
+}
+
+impl Arcade {
+    pub fn new(scene: &Scene, rules: ArcadeRules, seed: u64) -> Self {
+        let (serve, random) = (scene.balls.clone(), Random::seed_from_u64(seed));
+        Self { rules, lives: rules.lives, board: 1, serve, waiting: None, stuck: 0.0, random }
+    }
+
+    /// Simulated seconds for each real one.
+    pub fn pace(&self) -> f64 {
+        self.rules.speedup.powi(self.board as i32 - 1).min(FASTEST_PACE)
+    }
+
+    fn tick(&mut self, world: &mut World) {
+        let seconds = world.resource::<WorldSettings>().tick_seconds();
+        if !world.resource::<Messages<WallHit>>().is_empty() && mend_cleared_board(world) {
+            (self.board, self.lives) = (self.board + 1, (self.lives + 1).min(self.rules.lives));
+            if self.rules.serves_again {
+                self.take_back(world);
+            }
+        }
+        let speeds = world
+            .query_filtered::<&Velocity, With<Hitbox>>()
+            .iter(world)
+            .map(|it| it.length())
+            .reduce(f64::max);
+        match (&mut self.waiting, speeds) {
+            (Some(waited), _) if *waited >= SERVE_DELAY => self.serve(world),
+            (Some(waited), _) => *waited += seconds,
+            (None, None) => (self.lives, self.waiting) = (self.lives - 1, Some(0.0)),
+            // A ball that a raised flipper holds is not stuck.
+            (None, Some(fastest)) if fastest < CRAWL && world.resource::<Input>().keys == 0 => {
+                self.stuck += seconds;
+                if self.stuck > PATIENCE {
+                    self.take_back(world);
+                }
+            }
+            (None, Some(_)) => self.stuck = 0.0,
+        }
+    }
+
+    /// It costs no life.
+    fn take_back(&mut self, world: &mut World) {
+        let _ = Edit::Clear.apply(world);
+        (self.waiting, self.stuck) = (Some(0.0), 0.0);
+    }
+
+    fn serve(&mut self, world: &mut World) {
+        self.waiting = None;
+        for Body { motion, kind, .. } in &self.serve {
+            let [turn, change] = [(); 2].map(|()| self.random.random::<f64>() - 0.5);
+            let way = direction(self.rules.spread * turn) * (1.0 + 2.0 * VARIATION * change);
+            let motion = Motion { velocity: way.rotate(motion.velocity), ..*motion };
+            let _ = Edit::Spawn(*kind, vec![motion]).apply(world);
+        }
+    }
+}
+
+/// Says whether every wall that can break had broken.
+fn mend_cleared_board(world: &mut World) -> bool {
+    let mut walls = world.query::<&mut Wall>();
+    let left = walls.iter(world).filter_map(|wall| wall.effects.hits_left()).max();
+    if left == Some(0) {
+        walls
+            .iter_mut(world)
+            .filter(|wall| wall.is_broken())
+            .for_each(|mut wall| wall.effects.struck = 0);
+        refresh_walls(world);
+    }
+    left == Some(0)
+}
+
+pub(super) fn referee(world: &mut World) {
+    world.try_resource_scope(|world, mut arcade: Mut<Arcade>| {
+        if arcade.lives > 0 {
+            arcade.tick(world);
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::DVec2;
+
+    use super::*;
+    use crate::Simulation;
+    use crate::physics::{Arrow, Score};
+
+    /// Until the last life is gone, or for five minutes. The player sees the lowest ball.
+    fn play(name: &str, seed: u64, player: impl Fn(Motion, &mut Input)) -> (Arcade, u64, f64) {
+        let scene = Scene::load(name, &[]).unwrap();
+        let mut simulation = Simulation::new(&scene).unwrap();
+        let mut arcade = Arcade::new(&scene, scene.rules.arcade.unwrap(), seed);
+        while arcade.lives > 0 && simulation.seconds() < 300.0 {
+            let balls = simulation.bodies().map(|ball| Motion::new(ball.position, ball.velocity));
+            if let Some(lowest) = balls.min_by(|a, b| a.position.y.total_cmp(&b.position.y)) {
+                player(lowest, &mut simulation.world_mut().resource_mut());
+            }
+            simulation.run(1);
+            arcade.tick(simulation.world_mut());
+        }
+        (arcade, simulation.world().resource::<Score>().0, simulation.seconds())
+    }
+
+    #[test]
+    fn with_no_player_both_games_end() {
+        for name in ["pinball", "breakout"] {
+            let (arcade, _, seconds) = play(name, 1, |_, _| {});
+            assert!(arcade.lives == 0 && seconds < 120.0, "{name}: {seconds}");
+        }
+    }
+
+    #[test]
+    fn a_paddle_under_the_ball_clears_breakouts_board_and_the_next_is_faster() {
+        let (arcade, score, _) = play("breakout", 1, |ball, input| {
+            input.pointer = Some(ball.position + DVec2::X * 0.3 * ball.position.y.sin())
+        });
+        assert!(arcade.board > 1 && arcade.pace() > 1.0, "{score}");
+    }
+
+    #[test]
+    fn flippers_score_far_more_than_none() {
+        let flip = |ball: Motion, input: &mut Input| {
+            let is_due =
+                ball.position.y < -3.85 && ball.position.x.abs() < 1.2 && ball.velocity.y < 0.5;
+            [Arrow::Left, Arrow::Right].into_iter().for_each(|key| input.hold(key, is_due));
+        };
+        let total = |player: &dyn Fn(Motion, &mut Input)| -> u64 {
+            (0..3).map(|seed| play("pinball", seed, player).1).sum()
+        };
+        let (played, idle) = (total(&flip), total(&|_, _| {}));
+        assert!(played > 3 * idle, "{played} {idle}");
+    }
+}

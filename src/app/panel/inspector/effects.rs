@@ -1,0 +1,93 @@
+//! What a hit on a wall does, and how the player moves it.
+
+use bevy_egui::egui::Ui;
+
+use crate::app::{
+    language::{Phrase, phrase, tr},
+    panel::{
+        kind::color_row,
+        widgets::{Dial, Unit, choice, note, switch},
+    },
+};
+use crate::physics::{Arrow, Axis, Control, Effects, Wall, WallMotion, WallShape};
+use crate::scene::keys::{FLIPPER, PADDLE, WALL};
+
+const HITS: Dial = Dial::new(phrase!("wall-hits"), Unit::None, 1.0..=20.0, WALL.range("hits"), 0);
+const SCORE: Dial =
+    Dial::new(phrase!("wall-score"), Unit::None, 0.0..=200.0, WALL.range("score"), 0);
+const GROW: Dial = Dial::new(phrase!("wall-grow"), Unit::Times, 0.5..=1.5, WALL.range("grow"), 2);
+const SPLIT: Dial =
+    Dial::new(phrase!("wall-split"), Unit::None, 1.0..=10.0, WALL.range("split"), 0);
+const FLIP: Dial =
+    Dial::new(phrase!("wall-flip"), Unit::Degrees, -90.0..=90.0, FLIPPER.range("flip"), 0);
+const FLIP_SPEED: Dial = Dial::new(
+    phrase!("speed"),
+    Unit::DegreesPerSecond,
+    0.0..=1500.0,
+    FLIPPER.range("flip_speed"),
+    0,
+);
+const FOLLOW_SPEED: Dial =
+    Dial::new(phrase!("speed"), Unit::Speed, 0.0..=40.0, PADDLE.range("follow_speed"), 1);
+
+const KEYS: [(Arrow, Phrase); 4] = [
+    (Arrow::Left, phrase!("arrow-left")),
+    (Arrow::Right, phrase!("arrow-right")),
+    (Arrow::Up, phrase!("arrow-up")),
+    (Arrow::Down, phrase!("arrow-down")),
+];
+const AXES: [(Axis, Phrase); 3] = [
+    (Axis::X, phrase!("axis-x")),
+    (Axis::Y, phrase!("axis-y")),
+    (Axis::Both, phrase!("axis-both")),
+];
+
+pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
+    note(ui, tr!("wall-effects"));
+    let whole = |ui: &mut Ui, dial: &Dial, value: Option<u64>, usual: f64| {
+        let mut value = value.map(|value| value as f64);
+        dial.optional(ui, &mut value, usual);
+        value.map(|value| value.round() as u64)
+    };
+    let hits = whole(ui, &HITS, effects.hits_left(), 1.0);
+    if hits != effects.hits_left() {
+        (effects.hits, effects.struck) = (hits, 0);
+    }
+    effects.score = whole(ui, &SCORE, Some(effects.score).filter(|&it| it > 0), 10.0).unwrap_or(0);
+    let mut grow = Some(effects.grow).filter(|&it| it != 1.0);
+    GROW.optional(ui, &mut grow, 1.1);
+    effects.grow = grow.unwrap_or(1.0);
+    effects.split = whole(ui, &SPLIT, Some(effects.split).filter(|&it| it > 1), 2.0).unwrap_or(1);
+    color_row(ui, [phrase!("wall-paint"), phrase!("wall-paint-none")], &mut effects.paint);
+}
+
+/// For a wall that has no motion of its own.
+pub(super) fn control(ui: &mut Ui, wall: &mut Wall) {
+    let mut is_flipper = matches!(wall.control, Some(Control::Flipper { .. }));
+    let mut is_paddle = matches!(wall.control, Some(Control::Follow { .. }));
+    ui.horizontal_wrapped(|ui| {
+        if switch(ui, phrase!("wall-flipper"), &mut is_flipper).changed() {
+            let pivot = match &wall.shape {
+                WallShape::Polyline { points, .. } => points[0],
+                round => round.center(),
+            };
+            (wall.control, wall.motion) =
+                is_flipper.then(|| (Control::FLIPPER, WallMotion::about(pivot))).unzip();
+        }
+        if switch(ui, phrase!("wall-paddle"), &mut is_paddle).changed() {
+            (wall.control, wall.motion) = (is_paddle.then_some(Control::PADDLE), None);
+        }
+    });
+    ui.scope(|ui| match &mut wall.control {
+        Some(Control::Flipper { key, flip, speed }) => {
+            choice(ui, Some(phrase!("wall-key")), key, &KEYS);
+            FLIP.row(ui, flip);
+            FLIP_SPEED.row(ui, speed);
+        }
+        Some(Control::Follow { axis, speed }) => {
+            choice(ui, None, axis, &AXES);
+            FOLLOW_SPEED.row(ui, speed);
+        }
+        None => {}
+    });
+}

@@ -1,0 +1,78 @@
+//! Walls that break, drawn solid. A brick shows the hits that it has left.
+
+use bevy::prelude::*;
+
+use super::{
+    camera::Lens,
+    canvas::{Canvas, Form, Shape},
+    labels::Berth,
+    palette::{self, Rgba, blend, colors},
+};
+use crate::app::language::rounded;
+use crate::physics::{Effects, Wall, WallShape};
+
+/// A brick that is narrower than this, in points, has no room for a number.
+const LEAST_FOR_NUMBER: f32 = 13.0;
+const NUMBER_BUDGET: usize = 400;
+
+/// Whether it is a breakable rectangle or whole circle.
+pub(crate) fn is_brick(wall: &Wall) -> bool {
+    wall.effects.hits.is_some()
+        && match &wall.shape {
+            WallShape::Polyline { points, closed: true } if let &[a, b, c, d] = &**points => {
+                let slack = 1e-3 * a.distance(c);
+                (a + c).abs_diff_eq(b + d, slack) && (a.distance(c) - b.distance(d)).abs() < slack
+            }
+            WallShape::Circle { arc: None, .. } => true,
+            _ => false,
+        }
+}
+
+/// Its own, or else one that tells how many hits it has left.
+pub(crate) fn color(wall: &Wall) -> Option<Rgba> {
+    let all = &colors().bodies;
+    let by_hits =
+        wall.effects.hits_left().map(|left| all[(left.max(1) % all.len() as u64) as usize]);
+    wall.color.or(wall.effects.paint).map(palette::own).or(by_hits)
+}
+
+/// `shape` is where it is now.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    shape: &WallShape,
+    effects: &Effects,
+    color: Rgba,
+) {
+    let center = lens.screen(shape.center());
+    let brick = match shape {
+        WallShape::Circle { radius, .. } => {
+            Shape::new(Form::Disc, center, Vec2::splat(lens.points(*radius)), color)
+        }
+        WallShape::Polyline { points, .. } => {
+            let [a, b, c] = [0, 1, 2].map(|corner| lens.screen(points[corner]));
+            let (along, across) =
+                if (b - a).x.abs() >= (c - b).x.abs() { (b - a, c - b) } else { (c - b, b - a) };
+            let half_size = 0.5 * Vec2::new(along.length(), across.length());
+            let (angle, detail) =
+                ((along * along.x.signum()).to_angle(), (0.25 * half_size.min_element()).min(4.0));
+            Shape { angle, detail, ..Shape::new(Form::Block, center, half_size, color) }
+        }
+    };
+    canvas.add(brick);
+    let least = 2.0 * brick.half_size[0].min(brick.half_size[1]);
+    if brick.form == Form::Disc as u32 {
+        canvas.circle(center, 0.4 * least, 0.07 * least, blend(color, colors().arena, 0.45));
+    }
+    let text = match (effects.hits_left(), effects.split, effects.grow) {
+        (Some(left @ 2..), ..) => left.to_string(),
+        (_, split @ 2.., _) => format!("×{split}"),
+        (.., 1.0) => return,
+        (.., grow) => {
+            format!("{}{}%", if grow > 1.0 { "+" } else { "" }, rounded(100.0 * (grow - 1.0), 0))
+        }
+    };
+    if least >= LEAST_FOR_NUMBER && canvas.labels.len() < NUMBER_BUDGET {
+        canvas.berthed_label(Berth::Fixed, center, text, colors().arena);
+    }
+}

@@ -1,0 +1,272 @@
+//! Builds the wall index, and keeps it up with the walls.
+//!
+//! A wall that breaks or goes is only struck off. One that is steered, or has changed its place, is
+//! **loose**: it is kept apart from the large tree and the map, so that moving it costs little.
+
+use std::{hash::BuildHasher, ops::Range};
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemChangeTick},
+    math::DVec2,
+    platform::hash::FixedHasher,
+    prelude::*,
+};
+
+use super::{
+    WallIndex,
+    index::MARGIN,
+    moving::{MovingWall, MovingWalls},
+    wall_map::WallMap,
+};
+use crate::physics::{
+    Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
+    geometry::{Bounds, Piece, Tree},
+};
+
+/// Roughly the most leaves that cutting up long pieces adds to the tree.
+const EXTRA_LEAVES: f64 = 200_000.0;
+/// Once this many more walls have come loose than are changing now, all are indexed anew.
+const MOST_IDLE: usize = 256;
+
+/// Which walls the index has, and where.
+#[derive(Clone, Default)]
+pub(crate) struct Roster {
+    entries: EntityHashMap<Entry>,
+    /// The walls that move or are loose, in their order.
+    lively: Vec<Entity>,
+    /// A checksum of the walls' entities. Disabling one and enabling another changes nothing else.
+    roll: u64,
+    /// Whether it differs from what indexing the same walls anew would give, and by how many walls
+    /// that have come loose.
+    drift: Option<usize>,
+    pub has_effects: bool,
+    pub has_controls: bool,
+    pub has_one_way: bool,
+}
+
+#[derive(Clone)]
+struct Entry {
+    owner: usize,
+    pieces: Range<usize>,
+    is_loose: bool,
+    is_lively: bool,
+    is_steered: bool,
+}
+
+type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>)>;
+
+/// Indexes the walls now, for what needs them before the next tick. The index is then the one that
+/// a restored snapshot of them would have, so that a replay searches in the same order.
+pub(crate) fn refresh_walls(world: &mut World) {
+    let _ = world.run_system_cached(index_walls);
+    if let Some(mut index) = world.get_resource_mut::<WallIndex>()
+        && index.roster.drift.is_some()
+    {
+        *index = default();
+        let _ = world.run_system_cached(index_walls);
+    }
+}
+
+pub(crate) fn index_walls(
+    (settings, now): (Res<WorldSettings>, SystemChangeTick),
+    (walls, ropes): (Walls, Query<(Entity, &Rope)>),
+    mut index: ResMut<WallIndex>,
+    mut changed: Local<Vec<Entity>>,
+) {
+    // It runs in several places, and only the first to see a change should pay for it.
+    let (built, mut roll) = (index.last_changed(), 0u64);
+    changed.clear();
+    for (_, entity, wall) in &walls {
+        roll = roll.wrapping_add(entity.to_bits().wrapping_pow(2));
+        if wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run()) {
+            changed.push(entity);
+        }
+    }
+    let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
+    let tied = ropes().fold(0, |sum: u64, (body, rope)| {
+        let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
+        sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
+    });
+    let has_same_walls = index.roster.roll == roll && index.roster.entries.len() == walls.count();
+    let is_kept = index.size == settings.size
+        && index.ropes == tied
+        && ((has_same_walls && changed.is_empty()) || index.patch(&walls, &changed, roll));
+    if !is_kept {
+        let in_order = walls.iter().sort::<&WallId>();
+        *index =
+            WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
+        (index.roster.roll, index.ropes) = (roll, tied);
+        for (body, rope) in ropes() {
+            let ring = index.add_rope(rope);
+            index.rings.extend(ring.map(|ring| (body, ring)));
+        }
+    }
+}
+
+/// Marks nothing as changed, since the index has all that it needs.
+pub(crate) fn advance_walls(
+    settings: Res<WorldSettings>,
+    mut index: ResMut<WallIndex>,
+    mut walls: Query<&mut Wall>,
+) {
+    let moving = &mut index.bypass_change_detection().moving;
+    moving.advance(settings.tick_seconds());
+    for (entity, known) in moving.motions() {
+        if let Ok(mut wall) = walls.get_mut(entity)
+            && let Some(motion) = &mut wall.bypass_change_detection().motion
+        {
+            (motion.phase, motion.turned) = (known.phase, known.turned);
+        }
+    }
+}
+
+impl Roster {
+    /// Gives the surface that the index is to have of it.
+    fn note(&mut self, wall: &Wall) -> Surface {
+        let one_way = wall.surface.one_way && wall.motion.is_none() && wall.control.is_none();
+        self.has_effects |= wall.effects != Effects::default();
+        self.has_controls |= wall.control.is_some();
+        self.has_one_way |= one_way;
+        Surface { one_way, ..wall.surface }
+    }
+}
+
+impl WallIndex {
+    pub fn new<'a>(size: DVec2, walls: impl Iterator<Item = (Entity, &'a Wall)>) -> Self {
+        let border =
+            |normal: DVec2| Piece::Border { normal, offset: -0.5 * normal.abs().dot(size) };
+        let arena = Bounds::around(DVec2::ZERO, size * 0.5);
+        let mut index = Self {
+            size,
+            interior: arena.grown(DVec2::splat(-MARGIN)),
+            pieces: [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X]
+                .map(|it| (border(it), 0))
+                .into(),
+            owners: vec![(Obstacle::Border, Surface::default())],
+            is_struck_off: vec![false; 4],
+            ..default()
+        };
+        let (mut fixed, mut envelopes, mut lively) = (Vec::new(), Vec::new(), Vec::new());
+        for (entity, wall) in walls {
+            let (first, owner) = (index.pieces.len(), index.owners.len());
+            wall.shape.pieces(|piece| index.pieces.push((piece, owner as u32)));
+            index.owners.push((Obstacle::Wall(entity), index.roster.note(wall)));
+            index.is_struck_off.resize(index.pieces.len(), wall.is_broken());
+            let (pieces, is_steered) = (first..index.pieces.len(), wall.control.is_some());
+            let is_lively = is_steered || wall.motion.is_some();
+            let entry = Entry { owner, pieces, is_loose: is_steered, is_lively, is_steered };
+            match index.as_moving(entity, wall, &entry) {
+                _ if is_steered => {}
+                Some(moving) => envelopes.push(moving.envelope),
+                None => fixed.extend(index.numbered(&entry)),
+            }
+            lively.extend(is_lively.then(|| (entity, wall, entry.clone())));
+            index.roster.entries.insert(entity, entry);
+        }
+        let mut leaves = leaves(&fixed, size);
+        index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
+        index.tree = Tree::new(&mut leaves);
+        index.arrange_lively(lively);
+        index
+    }
+
+    /// Takes in the walls that have gone or `changed`. `false` if all must be indexed anew instead.
+    fn patch(&mut self, walls: &Walls, changed: &[Entity], roll: u64) -> bool {
+        let mut is_lively_stale = false;
+        if std::mem::replace(&mut self.roster.roll, roll) != roll {
+            for (_, gone) in self.roster.entries.extract_if(|&wall, _| !walls.contains(wall)) {
+                self.is_struck_off[gone.pieces].fill(true);
+                is_lively_stale |= gone.is_lively;
+                self.roster.drift.get_or_insert(0);
+            }
+        }
+        if self.roster.entries.len() != walls.count() {
+            return false;
+        }
+        for (_, entity, wall) in walls.iter_many(changed) {
+            let Some(is_lively) = self.patch_wall(entity, &wall) else { return false };
+            is_lively_stale |= is_lively;
+        }
+        if is_lively_stale {
+            let known = self.roster.lively.iter().filter_map(|&entity| {
+                let wall = walls.get(entity).ok()?.2.into_inner();
+                Some((entity, wall, self.roster.entries.get(&entity)?.clone()))
+            });
+            let mut lively: Vec<_> = known.collect();
+            lively.sort_unstable_by_key(|(.., entry)| entry.owner);
+            self.arrange_lively(lively);
+        }
+        self.roster.drift.is_none_or(|loosened| loosened <= changed.len() + MOST_IDLE)
+    }
+
+    /// Says whether it is lively, unless it has changed too much to keep its pieces' numbers.
+    fn patch_wall(&mut self, entity: Entity, wall: &Wall) -> Option<bool> {
+        let surface = self.roster.note(wall);
+        let entry = self.roster.entries.get_mut(&entity)?;
+        let (mut next, mut has_moved) = (entry.pieces.start, false);
+        wall.shape.pieces(|piece| {
+            if next < entry.pieces.end {
+                has_moved |= std::mem::replace(&mut self.pieces[next].0, piece) != piece;
+            }
+            next += 1;
+        });
+        if next != entry.pieces.end || entry.is_steered != wall.control.is_some() {
+            return None;
+        }
+        // Breaking is the one change to a moving wall that is sure to leave the map true.
+        let has_new_motion = (entry.is_lively || wall.motion.is_some()) && !wall.is_broken();
+        if (has_moved || has_new_motion) && !entry.is_loose {
+            self.roster.lively.extend((!entry.is_lively).then_some(entity));
+            (entry.is_loose, entry.is_lively) = (true, true);
+            *self.roster.drift.get_or_insert(0) += 1;
+        }
+        self.is_struck_off[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken());
+        self.owners[entry.owner].1 = surface;
+        Some(entry.is_lively)
+    }
+
+    fn arrange_lively(&mut self, walls: Vec<(Entity, &Wall, Entry)>) {
+        let (mut moving, mut still, mut unmapped) = (Vec::new(), Vec::new(), Vec::new());
+        for (entity, wall, entry) in walls.iter().filter(|(_, wall, _)| !wall.is_broken()) {
+            match self.as_moving(*entity, wall, entry) {
+                Some(wall) => {
+                    unmapped.extend(entry.is_loose.then_some((wall.envelope, 0)));
+                    moving.push(wall);
+                }
+                None => still.extend(self.numbered(entry)),
+            }
+        }
+        let mut leaves = leaves(&still, self.size);
+        unmapped.extend(&leaves);
+        (self.loose, self.unmapped) = (Tree::new(&mut leaves), Tree::new(&mut unmapped));
+        self.moving = MovingWalls::new(moving);
+        self.roster.lively = walls.into_iter().map(|(entity, ..)| entity).collect();
+    }
+
+    fn as_moving(&self, entity: Entity, wall: &Wall, entry: &Entry) -> Option<MovingWall> {
+        let motion = wall.motion.filter(|_| !entry.pieces.is_empty())?;
+        let own = &self.pieces[entry.pieces.clone()];
+        Some(MovingWall::new(entity, motion, entry.pieces.start as u32, own))
+    }
+
+    fn numbered(&self, entry: &Entry) -> impl Iterator<Item = (u32, Piece)> {
+        entry.pieces.clone().map(|piece| (piece as u32, self.pieces[piece].0))
+    }
+}
+
+/// Bounds for the tree. A long slanted piece gets several, since one would be mostly empty.
+fn leaves(pieces: &[(u32, Piece)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
+    let walls = || pieces.iter().map(|(index, piece)| (*index, piece));
+    let slant = |piece: &Piece| piece.bounds().size().min_element();
+    let total_slant: f64 = walls().map(|(_, piece)| slant(piece)).sum();
+    let leaf_size = (arena_size.max_element() / 64.0).max(total_slant / EXTRA_LEAVES);
+    let mut leaves = Vec::new();
+    for (index, piece) in walls() {
+        let count = (slant(piece) / leaf_size).ceil().clamp(1.0, 256.0) as u32;
+        let point = |step: u32| piece.point(f64::from(step) / f64::from(count));
+        leaves.extend((0..count).map(|step| {
+            (Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(MARGIN)), index)
+        }));
+    }
+    leaves
+}
