@@ -15,7 +15,7 @@ use crate::{
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each with its scenes' names, or the start that they share.
-const GROUPS: [(Mode, Phrase, &str); 15] = [
+const GROUPS: [(Mode, Phrase, &str); 16] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
     (
         Mode::Sandbox,
@@ -30,11 +30,12 @@ const GROUPS: [(Mode, Phrase, &str); 15] = [
         phrase!("group-spin"),
         "follow-and-draw backspin cradle-on-strings pendulum-wave sorting-line",
     ),
+    (Mode::Play, phrase!("group-arcade"), "cascade pinball breakout"),
     (Mode::Play, phrase!("chapter-bank"), "level-bank-*"),
     (Mode::Play, phrase!("chapter-engineer"), "level-engineer-*"),
     (Mode::Play, phrase!("chapter-shepherd"), "level-shepherd-*"),
     (Mode::Play, phrase!("chapter-wheels"), "level-wheels-*"),
-    (Mode::Play, phrase!("group-endless"), "rally pinball breakout"),
+    (Mode::Play, phrase!("group-endless"), "rally"),
     (
         Mode::Learn,
         phrase!("group-motion"),

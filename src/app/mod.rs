@@ -1,5 +1,6 @@
 //! Everything that needs a window or a terminal. `docs/architecture.md` draws its layers.
 
+mod cascade;
 mod catalogue;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
@@ -20,6 +21,9 @@ mod view;
 mod window;
 
 pub mod entry_points {
+    #[cfg(feature = "bench-internals")]
+    #[doc(hidden)]
+    pub use super::cascade::bots::{Bot, Record, Skill};
     #[cfg(not(target_family = "wasm"))]
     pub use super::cli::run_command_line;
     #[cfg(feature = "bench-internals")]

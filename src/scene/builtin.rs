@@ -86,6 +86,7 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "level-wheels-3",
     "level-wheels-4",
     "rally",
+    "cascade",
     "welcome",
     "welcome-upright",
     "pinball",

@@ -1,4 +1,4 @@
-//! What makes a scene a level, a rally or an arcade game.
+//! What makes a scene a level, a rally, an arcade game or a run of Cascade.
 
 use bevy::math::DVec2;
 
@@ -122,4 +122,10 @@ impl Default for ArcadeRules {
     fn default() -> Self {
         Self { lives: 3, speedup: 1.0, spread: 0.0, serves_again: false }
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct CascadeRules {
+    /// Without one, the player's latest run goes on, or a new one begins.
+    pub seed: Option<u32>,
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::level::{ArcadeRules, Level, RallyRules};
+use super::level::{ArcadeRules, CascadeRules, Level, RallyRules};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rules {
@@ -12,11 +12,17 @@ pub(crate) struct Rules {
     pub level: Option<Level>,
     pub rally: Option<RallyRules>,
     pub arcade: Option<ArcadeRules>,
+    pub cascade: Option<CascadeRules>,
 }
 
 impl Rules {
     pub fn is_game(&self) -> bool {
-        self.level.is_some() || self.rally.is_some() || self.arcade.is_some()
+        self.level.is_some() || self.rally.is_some() || self.is_table()
+    }
+
+    /// Whether it is a game of quick hits, where the names of things would only be in the way.
+    pub fn is_table(&self) -> bool {
+        self.arcade.is_some() || self.cascade.is_some()
     }
 }
 

@@ -87,6 +87,7 @@ impl Writer {
             let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
             self.table("[lesson]", &LESSON, &Lesson { mistake, ..lesson })?;
         }
+        scene.rules.cascade.iter().try_for_each(|it| self.table("[cascade]", &CASCADE, it))?;
         let Some(level) = &scene.rules.level else {
             return match (&scene.rules.rally, &scene.rules.arcade) {
                 (Some(rally), _) => self.table("[rally]", &RALLY, rally),

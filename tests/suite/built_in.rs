@@ -22,6 +22,7 @@ fn every_scene_file_is_embedded_and_runs() {
         assert!(
             is_moving
                 || built_in.name.starts_with("level-")
+                || built_in.text.contains("[cascade]")
                 || (built_in.name.starts_with("lesson-") && scene.body_count() == 0),
             "{}",
             built_in.name

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 /// From the bottom up.
-const APP: &str = "language mode catalogue round edit history session files view feel tools lab \
-    game picture panel window cli";
+const APP: &str = "language mode catalogue round cascade edit history session files view feel \
+    tools lab game picture panel window cli";
 
 /// Without its tests.
 fn source(path: &Path) -> String {

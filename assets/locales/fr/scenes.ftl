@@ -347,3 +347,7 @@ scene-growing-ball =
 scene-splitting-ball =
     .name = D’une à des milliers
     .description = Chaque rebond fait deux balles d’une seule. Douze rebonds plus tard, elles sont plus de 4 000.
+
+scene-cascade =
+    .name = Cascade
+    .description = Cassez toutes les cibles cerclées avec les tirs que vous avez. Huit tableaux, et un bonus après chacun.

@@ -90,7 +90,7 @@ pub(super) fn start_for_cues(
             Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
             Cue::Removal(place) => (BurstKind::Impact, place, colors().reversal),
             Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
-            Cue::Reversal { .. } | Cue::Win | Cue::Loss => continue,
+            Cue::Reversal { .. } | Cue::Combo(_) | Cue::Win | Cue::Loss => continue,
         };
         let dent = Dent { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
         let radius = if let Cue::Shatter { radius, .. } = cue { radius } else { 0.0 };

@@ -24,6 +24,7 @@ use crate::physics::{
     wheel_reversal::TurnTest,
 };
 use crate::scene::{
+    Rules,
     flow::{Arrivals, Fate},
     tick::{Tick, TickSystems},
 };
@@ -33,6 +34,8 @@ const SOFTEST: f64 = 0.25;
 /// Of a tick's impacts, only this many of the hardest are felt.
 const HITS_PER_TICK: usize = 4;
 const WHEELS: usize = 50;
+/// In a game, the marks of more wheels' reversals would hide the board.
+const WHEELS_IN_A_GAME: usize = 3;
 
 /// They write a tick's [`Hit`]s and [`Cue`]s.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,12 +94,22 @@ pub(crate) enum Cue {
         color: Rgba,
     },
     Score(DVec2, u64),
+    /// So many hits have come of one shot.
+    Combo(u32),
     Goal(DVec2),
     /// A body is lost here.
     Removal(DVec2),
     Gem(DVec2),
     Win,
     Loss,
+}
+
+impl Cue {
+    pub fn shatter(wall: &Wall) -> Self {
+        let (bounds, color) =
+            (wall.shape_at(0.0).bounds(), bricks::color(wall).unwrap_or(colors().wall));
+        Self::Shatter { place: bounds.center(), radius: 0.5 * bounds.size().max_element(), color }
+    }
 }
 
 fn hardness(bounce: &Bounce) -> f64 {
@@ -138,7 +151,7 @@ fn feel_bounces(
 
 fn feel_events(
     (moment, removals, arrivals): (Res<Moment>, Res<Removals>, Res<Arrivals>),
-    wheels: Query<(Entity, &Wheel, &Hitbox)>,
+    (wheels, rules): (Query<(Entity, &Wheel, &Hitbox)>, Res<Rules>),
     mut cues: MessageWriter<Cue>,
     mut reversals: Local<EntityHashMap<u64>>,
 ) {
@@ -146,10 +159,11 @@ fn feel_events(
     if moment.is_scrubbing {
         return;
     }
+    let is_crowded = rules.is_table() && wheels.count() > WHEELS_IN_A_GAME;
     for (body, wheel, hitbox) in wheels.iter().take(WHEELS) {
         let has_reversed =
             reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
-        let test = wheel.last_reversal.filter(|_| has_reversed);
+        let test = wheel.last_reversal.filter(|_| has_reversed && !is_crowded);
         cues.write_batch(
             test.map(|test| Cue::Reversal { test, radius: hitbox.shape().inradius() }),
         );
@@ -174,16 +188,8 @@ fn feel_effects(
         cues.write_batch(
             (hit.effects.score > 0).then_some(Cue::Score(hit.bounce.point, hit.effects.score)),
         );
-        if let Some(wall) = walls.get(hit.wall).ok().filter(|_| hit.effects.hits_left() == Some(0))
-        {
-            let (bounds, color) =
-                (wall.shape_at(0.0).bounds(), bricks::color(wall).unwrap_or(colors().wall));
-            cues.write(Cue::Shatter {
-                place: bounds.center(),
-                radius: 0.5 * bounds.size().max_element(),
-                color,
-            });
-        }
+        let broken = walls.get(hit.wall).ok().filter(|_| hit.effects.hits_left() == Some(0));
+        cues.write_batch(broken.map(Cue::shatter));
     }
     hits.clear();
 }

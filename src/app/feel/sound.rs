@@ -80,6 +80,12 @@ fn semitones(above_middle_c: f32) -> f32 {
     MIDDLE_C * (above_middle_c / 12.0).exp2()
 }
 
+/// In semitones, up a pentatonic scale: a step for each of the first hits, and then for each doubling.
+fn climb(hits: u32) -> f32 {
+    let step = hits.min(8) + (hits / 8).max(1).ilog2().min(7);
+    (12 * (step / 5) + [0, 2, 4, 7, 9][step as usize % 5]) as f32
+}
+
 fn tune(cue: Cue) -> impl Iterator<Item = Note> {
     let (timbre, level, pitches): (_, _, &[f32]) = match cue {
         Cue::Gem(_) => (Timbre::BELL, 0.4, &[19.0, 24.0]),
@@ -89,11 +95,13 @@ fn tune(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Removal(_) => (Timbre::SCUFF, 0.5, &[-12.0]),
         Cue::Spawn(_) => (Timbre::BOING, 0.25, &[14.0]),
         Cue::Shatter { .. } => (Timbre::BELL, 0.22, &[21.0]),
+        Cue::Combo(_) => (Timbre::BELL, 0.45, &[0.0]),
         Cue::Reversal { .. } | Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
     };
+    let rise = if let Cue::Combo(hits) = cue { climb(hits) } else { 0.0 };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {
         timbre,
-        frequency: semitones(pitch),
+        frequency: semitones(pitch + rise),
         level,
         pan: 0.0,
         delay: 0.09 * f32::from(beat),
@@ -175,6 +183,13 @@ mod tests {
         };
         let strengths = (100..1000).step_by(2).map(|hertz| (hertz, strength(hertz)));
         strengths.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0.into()
+    }
+
+    #[test]
+    fn the_pitch_climbs_with_a_combo() {
+        let pitches =
+            [1, 2, 8, 16, 500].map(|hits| tune(Cue::Combo(hits)).next().unwrap().frequency);
+        assert!(pitches.is_sorted_by(|low, high| low < high) && pitches[4] < 2500.0, "{pitches:?}");
     }
 
     #[test]

@@ -149,6 +149,7 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             .map_err(LinkError::message)?
         {
             SceneLink::BuiltIn(built_in) => Successor::built_in(built_in)?,
+            SceneLink::Cascade(seed) => Successor::cascade(seed)?,
             SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
         },
         FileRequest::BackToSandbox => Successor::Shelved,

@@ -1,7 +1,7 @@
 //! A scene in the fragment of a web address, which no server sees.
 //!
 //! `open=NAME` is a built-in scene. `scene=1.DATA` is a scene file, compressed with zlib and written
-//! in URL-safe Base64. The 1 is this format's version.
+//! in URL-safe Base64. The 1 is this format's version. `cascade=SEED` is a run of Cascade.
 
 use std::io::{self, Read};
 
@@ -24,6 +24,7 @@ const LONGEST_TEXT: usize = 2 << 20;
 pub(super) enum SceneLink {
     BuiltIn(&'static BuiltIn),
     Text(String),
+    Cascade(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,7 @@ impl SceneLink {
     pub fn fragment(&self) -> Option<String> {
         match self {
             Self::BuiltIn(built_in) => Some(format!("open={}", built_in.name)),
+            Self::Cascade(seed) => Some(format!("cascade={seed}")),
             Self::Text(text) if text.len() > LONGEST_TEXT => None,
             Self::Text(text) => Some(pack(text).ok()?).filter(|fragment| fragment.len() <= LONGEST),
         }
@@ -64,6 +66,7 @@ impl SceneLink {
             Some(("open", name)) => {
                 BuiltIn::named(name).map(Self::BuiltIn).ok_or(LinkError::UnknownScene)
             }
+            Some(("cascade", seed)) => seed.parse().map(Self::Cascade).or(Err(LinkError::Damaged)),
             Some(("scene", packed)) => unpack(packed).map(Self::Text),
             _ => Err(LinkError::Damaged),
         }
@@ -73,7 +76,10 @@ impl SceneLink {
 /// The fragment of `text`, if that is a web address and not a scene.
 pub(super) fn fragment_of(text: &str) -> Option<&str> {
     let (address, fragment) = text.trim().split_once('#')?;
-    ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme)).then_some(fragment)
+    // A desktop has no address to put before a run's.
+    let is_run = address.is_empty() && fragment.starts_with("cascade=") && !fragment.contains('\n');
+    (is_run || ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme)))
+        .then_some(fragment)
 }
 
 fn pack(text: &str) -> io::Result<String> {
@@ -123,6 +129,15 @@ mod tests {
                 assert_eq!(SceneLink::read(&(link.fragment().unwrap() + ").")), Ok(link));
             }
         }
+    }
+
+    #[test]
+    fn a_run_comes_back_with_or_without_an_address() {
+        for text in ["#cascade=42", " https://example.org/#cascade=42.\n"] {
+            assert_eq!(SceneLink::read(fragment_of(text).unwrap()), Ok(SceneLink::Cascade(42)));
+        }
+        assert_eq!(SceneLink::Cascade(42).fragment().unwrap(), "cascade=42");
+        assert_eq!(SceneLink::read("cascade=-1"), Err(LinkError::Damaged));
     }
 
     #[test]

@@ -29,6 +29,10 @@ pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
 /// The fragment, and what to say of it.
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
+    if let Some(seed) = session.played().rules.cascade.and_then(|rules| rules.seed) {
+        let notice = if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-run-code") };
+        return Some((SceneLink::Cascade(seed).fragment()?, notice));
+    }
     // By its name it keeps its translations, and a level earns its stars.
     let is_as_made = session.revision == 0 && Mode::of(&session.start) != Mode::Sandbox;
     if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_as_made) {

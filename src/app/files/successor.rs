@@ -13,7 +13,7 @@ use crate::app::{
     mode::Mode,
     session::{open_scene, playback::Playback},
 };
-use crate::scene::{BuiltIn, Scene, SceneError};
+use crate::scene::{BuiltIn, Scene, SceneError, level::CascadeRules};
 
 pub(super) enum Successor {
     Scene(Box<Scene>, Source),
@@ -35,6 +35,15 @@ impl Successor {
 
     pub fn built_in(built_in: &'static BuiltIn) -> Result<Self, String> {
         Self::parse(built_in.text, built_in.name, Source::BuiltIn(built_in))
+    }
+
+    pub fn cascade(seed: u32) -> Result<Self, String> {
+        let built_in = BuiltIn::named("cascade").ok_or_else(|| tr!("error-link-unknown"))?;
+        let scene = Scene::parse(built_in.text, built_in.name).map(|mut scene| {
+            scene.rules.cascade = Some(CascadeRules { seed: Some(seed) });
+            scene
+        });
+        Self::of(scene, Source::BuiltIn(built_in))
     }
 
     fn of(scene: Result<Scene, SceneError>, source: Source) -> Result<Self, String> {

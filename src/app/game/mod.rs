@@ -1,7 +1,8 @@
-//! Playing a level, a rally or an arcade game in the window. While one is on, the sandbox's controls are not.
+//! Playing a level or another game in the window. While one is on, the sandbox's controls are not.
 
 pub(crate) mod arcade;
 pub(crate) mod audit;
+pub(crate) mod cascade;
 mod draw;
 mod gems;
 mod input;
@@ -44,8 +45,9 @@ pub(crate) fn plugin(app: &mut App) {
         app,
         host::folders().data.map(|folder| folder.join("progress.toml")),
     );
-    let playing = || in_state(Mode::Play);
-    app.init_resource::<Requests>()
+    let playing = || resource_exists::<Game>;
+    app.add_plugins(cascade::plugin)
+        .init_resource::<Requests>()
         .init_resource::<input::Hand>()
         .init_resource::<Plans>()
         .init_resource::<audit::Audit>()
@@ -77,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
                 leave_lesson.run_if(in_state(Mode::Learn)),
                 audit::forget.run_if(on_message::<SceneLoaded>),
                 follow_plan.run_if(playing()),
-                audit::replay_solution.run_if(not(playing())),
+                audit::replay_solution.run_if(not(in_state(Mode::Play))),
             )
                 .chain()
                 .in_set(FrameSystems::Game),
@@ -215,7 +217,7 @@ fn serve_requests(world: &mut World) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
         match request {
             Request::Try if Mode::current(world) != Mode::Play => try_level(world),
-            Request::Edit if Mode::current(world) == Mode::Play => edit_level(world),
+            Request::Edit if world.contains_resource::<Game>() => edit_level(world),
             Request::RallyWall(ends) => {
                 world.try_resource_scope(|world, mut rally: Mut<Rally>| {
                     rally.draw_wall(world, ends)
@@ -246,12 +248,15 @@ fn follow_plan(world: &mut World) {
 fn enter(world: &mut World) {
     let (scene, is_trial) =
         (world.resource::<Session>().played(), world.contains_resource::<Workshop>());
-    let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
-    trace::plan(&plan);
     world.resource_mut::<Selection>().items.clear();
     world.insert_resource(Toolbox::default());
     world.insert_resource(input::Hand::default());
     world.insert_resource(Requests::default());
+    if let Some(rules) = scene.rules.cascade {
+        return cascade::enter(world, &scene, rules);
+    }
+    let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
+    trace::plan(&plan);
     let built_in = world.resource::<Document>().built_in().filter(|_| !is_trial);
     let name =
         built_in.map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.name.into());
@@ -259,6 +264,7 @@ fn enter(world: &mut World) {
 }
 
 fn leave(world: &mut World) {
+    cascade::leave(world);
     world.remove_resource::<Round>();
     world.remove_resource::<Rally>();
     world.remove_resource::<Arcade>();

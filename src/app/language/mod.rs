@@ -192,7 +192,7 @@ pub(crate) fn pair(x: &str, y: &str) -> String {
 }
 
 /// A count, with its digits in threes.
-fn grouped(count: u64) -> String {
+pub(crate) fn grouped(count: u64) -> String {
     let mut digits = count.to_string();
     for gap in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(gap, if Language::current() == Language::En { ',' } else { '\u{a0}' });

@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 
 use super::{
-    game,
+    cascade, game,
     theme::ink,
     title, touch,
     tour::{self, Tour},
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::app::{
     files::Document,
-    game::Game,
+    game::{Game, cascade::Cascade},
     language::{Phrase, tr},
     session::{Notices, Tone, trace},
     tools::{Toolbox, obey::Sheets},
@@ -35,7 +35,7 @@ pub(super) fn show(
     (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
     (shown, settings): (Res<Presentation>, Res<WorldSettings>),
     (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
-    (tour, mut notices): (Res<Tour>, ResMut<Notices>),
+    (tour, run, mut notices): (Res<Tour>, Option<Res<Cascade>>, ResMut<Notices>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let position = |point: Vec2| egui::pos2(point.x, point.y);
@@ -76,10 +76,11 @@ pub(super) fn show(
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
     let for_touch = |phrase: Phrase| touch::wording(context, phrase);
-    let hint = match playing {
-        Some(playing) => game::instruction(&playing)
-            .map(|how| for_touch(how).unwrap_or_else(|| how.text()))
-            .unwrap_or_default(),
+    let how = playing.map(|it| game::instruction(&it)).or(run.map(|it| cascade::instruction(&it)));
+    let hint = match how {
+        Some(how) => {
+            how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
+        }
         None if sheets.is_panel_hidden => tr!("hint-panel"),
         None if tour.step(&document).is_some() && tour::has_room(context, &view) => String::new(),
         None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),

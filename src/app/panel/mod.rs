@@ -1,6 +1,7 @@
 //! The panel, the bars round the world, and the text that lies over it.
 
 mod captions;
+mod cascade;
 mod click;
 mod controls;
 mod crowd;
@@ -45,6 +46,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use crate::app::{
     edit::Edit,
     files::{FileRequest, Files, host, store},
+    game::cascade::Cascade,
     mode::Mode,
     session::{PassSystems, SceneLoaded},
     tools::obey::Sheets,
@@ -68,6 +70,9 @@ pub(crate) fn plugin(app: &mut App) {
             show_panels,
             scenes::turn_opening,
             captions::show,
+            (cascade::standing::show, cascade::cards::show)
+                .chain()
+                .run_if(resource_exists::<Cascade>),
             veil::show,
             tour::show,
             game::banner::show,

@@ -15,7 +15,7 @@ use super::{
     widgets::{icon_button, share_row, wide_button},
 };
 use crate::app::{
-    catalogue,
+    catalogue::{self, Entry},
     files::{Document, FileRequest, Files, Shelf},
     game::Request,
     history::History,
@@ -54,9 +54,14 @@ pub(super) fn modes(
                     board.requests.0.push(Request::Edit);
                     continue;
                 }
-                let unplayed = catalogue::of(mode)
-                    .find(|entry| library.progress.stars(entry.built_in.name) == 0);
-                let first = unplayed.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
+                // Someone who is partway through the levels goes on with them.
+                let stars = |entry: &&Entry| library.progress.stars(entry.built_in.name);
+                let is_partway = mode == Mode::Play
+                    && board.runs.latest().is_none()
+                    && catalogue::levels().any(|entry| stars(&entry) > 0);
+                let unplayed = catalogue::levels().find(|entry| is_partway && stars(entry) == 0);
+                let first = unplayed.or(catalogue::of(mode).next());
+                let first = first.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
                 let last = library.last_scenes.get(&mode).cloned().flatten();
                 let is_shelved = library.shelf.is_some() && mode == Mode::Sandbox;
                 let is_kept =

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::still::{Framing, Still};
 use crate::app::{
+    cascade::{board::Board, run::Run},
     feel,
     files::preferences::Preferences,
     history::Moment,
@@ -37,7 +38,9 @@ impl Studio {
             .init_resource::<Preferences>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>();
-        scene.spawn(app.world_mut())?;
+        let run = scene.rules.cascade.map(|rules| Run::new(rules.seed.unwrap_or(1)));
+        let first_board = run.map(|run| Board::of(&run).scene(&run, scene));
+        first_board.as_ref().unwrap_or(scene).spawn(app.world_mut())?;
         Ok(Self { app, seconds: 0.0 })
     }
 

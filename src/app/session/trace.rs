@@ -9,7 +9,11 @@ use bevy::{
 };
 use bevy_egui::egui;
 
-use crate::app::{edit::Edit, history::History};
+use crate::app::{
+    cascade::{board::Board, run::Run},
+    edit::Edit,
+    history::History,
+};
 use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, removal::Removals};
 use crate::scene::{
     level::Plan,
@@ -69,6 +73,20 @@ pub(crate) fn plan(plan: &Plan) {
 /// A loss has no stars.
 pub(crate) fn outcome(stars: u8) {
     debug!(stars, "outcome");
+}
+
+/// A run of Cascade has moved on. The stages count from 0, which is aiming.
+pub(crate) fn cascade(run: &Run, board: &Board) {
+    let (shots, targets) = (run.shots_left(board, 0), run.targets_left(board));
+    debug!(
+        seed = run.seed,
+        board = run.board(),
+        stage = run.stage as u8,
+        shots,
+        targets,
+        score = run.score(),
+        "cascade"
+    );
 }
 
 /// The ruler or the protractor has been touched. It has no points once it is put away.

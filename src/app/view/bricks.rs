@@ -20,7 +20,8 @@ pub(crate) fn is_brick(wall: &Wall) -> bool {
     wall.effects.hits.is_some()
         && match &wall.shape {
             WallShape::Polyline { points, closed: true } if let &[a, b, c, d] = &**points => {
-                let slack = 1e-3 * a.distance(c);
+                // Corners that are typed to the millimetre are a little off.
+                let slack = 0.02 * a.distance(c);
                 (a + c).abs_diff_eq(b + d, slack) && (a.distance(c) - b.distance(d)).abs() < slack
             }
             WallShape::Circle { arc: None, .. } => true,
@@ -61,7 +62,7 @@ pub(super) fn draw(
     };
     canvas.add(brick);
     let least = 2.0 * brick.half_size[0].min(brick.half_size[1]);
-    if brick.form == Form::Disc as u32 {
+    if brick.form == Form::Disc as u32 && effects.hits_left() == Some(1) && effects.split == 1 {
         canvas.circle(center, 0.4 * least, 0.07 * least, blend(color, colors().arena, 0.45));
     }
     let text = match (effects.hits_left(), effects.split, effects.grow) {

@@ -32,7 +32,11 @@ impl Viewpoint {
     }
 
     pub fn fit(&mut self) {
-        (self.focus, self.zoom) = (DVec2::ZERO, 0.0);
+        self.look_at(DVec2::ZERO, 0.0);
+    }
+
+    pub fn look_at(&mut self, focus: DVec2, doublings: f64) {
+        (self.focus, self.zoom) = (focus, doublings);
     }
 
     /// Keeps the place under `pointer` where it is.

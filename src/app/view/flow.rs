@@ -11,7 +11,10 @@ use super::{
 };
 use crate::app::language::{Phrase, phrase};
 use crate::physics::Velocity;
-use crate::scene::fixture::{Emitter, FixtureId, Role, Sense, Zone};
+use crate::scene::{
+    Rules,
+    fixture::{Emitter, FixtureId, Role, Sense, Zone},
+};
 
 /// The radius of an emitter's mark, in points.
 pub(crate) const EMITTER_SIZE: f32 = 10.0;
@@ -38,10 +41,14 @@ pub(crate) struct HiddenZones(pub BTreeSet<FixtureId>);
 pub(super) fn draw(
     (view, hidden): (Res<Viewpoint>, Res<HiddenZones>),
     (emitters, zones): (Query<&Emitter>, Query<(&FixtureId, &Zone)>),
-    mut canvas: ResMut<Canvas>,
+    (rules, mut canvas): (Option<Res<Rules>>, ResMut<Canvas>),
 ) {
+    let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
     left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
+    if rules.is_some_and(|rules| rules.is_table()) {
+        canvas.labels.truncate(named);
+    }
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));
 }
 

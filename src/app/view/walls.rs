@@ -88,10 +88,9 @@ pub(super) fn draw(
     let is_special = |wall: &&Wall| {
         (wall.surface != Surface::default() || wall.effects != default()) && !bricks::is_brick(wall)
     };
-    // On a game's table they would only be in the way.
-    let has_labels = rules.is_none_or(|rules| rules.arcade.is_none())
+    let has_labels = rules.is_none_or(|rules| !rules.is_table())
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
-    let mut marks_left = PATTERN_BUDGET;
+    let (mut marks_left, mut last_labelled) = (PATTERN_BUDGET, None::<&Wall>);
     let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
     let lowered = view.lens.shifted(Vec2::new(0.3, 0.6) * width);
     // One that flexes would leave its shadow behind.
@@ -134,7 +133,13 @@ pub(super) fn draw(
         {
             drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
-        if has_labels && is_special(&wall) {
+        // The arcs of one ring share a label.
+        let is_alike = |other: &Wall| {
+            let unpainted = |wall: &Wall| crate::physics::Effects { paint: None, ..wall.effects };
+            (other.surface, unpainted(other), other.shape.center())
+                == (wall.surface, unpainted(wall), wall.shape.center())
+        };
+        if has_labels && is_special(&wall) && !last_labelled.replace(wall).is_some_and(is_alike) {
             label(&mut canvas, &view.lens, &shape, wall);
         }
         if let Some(motion) =

@@ -29,6 +29,10 @@ pub(super) fn whole_number(field: &Field, range: Range) -> Read<u64> {
     field.whole(*range.end() as u64)
 }
 
+pub(super) fn run_number(field: &Field) -> Read<u32> {
+    field.whole(u32::MAX.into()).map(|seed| seed as u32)
+}
+
 pub(super) fn point(field: &Field) -> Read<DVec2> {
     field.vector(limits::COORDINATE)
 }

@@ -13,7 +13,7 @@ use crate::scene::{
     field::Field,
     fixture::{Emitter, Sense, Zone},
     lesson::{Lesson, Mistake, Page},
-    level::{ArcadeRules, Level, Plan, RallyRules},
+    level::{ArcadeRules, CascadeRules, Level, Plan, RallyRules},
     limits::*,
 };
 
@@ -223,6 +223,8 @@ pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
     key!("spread", spread, Field::number(0.0..=360.0)),
     key!("serve_again", serves_again, Field::boolean),
 ]);
+
+pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_number)]);
 
 /// The next id and the score, the contacts between bodies, and those with pieces of wall.
 pub(crate) const STATE: Keys<([u64; 2], [Contacts; 2])> = Keys(&[

@@ -34,7 +34,7 @@ macro_rules! values {
 }
 
 values! {
-    u64, usize, bool: |plain| plain;
+    u32, u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
     Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));

@@ -1,4 +1,4 @@
-//! The tables that make a scene a lesson, a level, a rally or an arcade game.
+//! The tables that make a scene a lesson, a level, or another game.
 
 use bevy::prelude::default;
 
@@ -8,6 +8,12 @@ use crate::scene::{Scene, SceneError, cause::cause, keys::*, lesson::Lesson, tab
 pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     top.exclusive("rally", &["level", "lesson"])?;
     top.exclusive("arcade", &["level", "rally"])?;
+    // Its boards come from the seed, and would replace all of these.
+    let replaced = ["ball", "swarm", "wall", "emitter", "drain", "goal", "hazard", "gem", "seek"];
+    top.exclusive("cascade", &[&replaced[..], &["level", "rally", "arcade", "lesson"]].concat())?;
+    if let Some(table) = top.table("cascade")? {
+        scene.rules.cascade = Some(whole(&table, &CASCADE, default())?);
+    }
     if let Some(table) = top.table("arcade")? {
         scene.rules.arcade = Some(whole(&table, &ARCADE, default())?);
     }

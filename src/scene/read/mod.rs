@@ -22,7 +22,7 @@ use bodies::{ball, kind, resumption, swarm};
 use fixtures::{emitter, wall, zone};
 
 const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain goal hazard gem \
-    level solution rally arcade state";
+    level solution rally arcade cascade state";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 

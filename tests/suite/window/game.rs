@@ -6,9 +6,7 @@ use super::driver::Screen;
 #[ignore = "needs Xvfb; run scripts/test"]
 fn the_first_level_is_won_with_the_mouse_and_remembered_after_a_restart() {
     let screen = Screen::new();
-    let mut game = screen.launch(&mut screen.command());
-    game.press("mode-play");
-    game.next("load");
+    let mut game = screen.launch(screen.command().arg("level-bank-1"));
     game.settle();
     // The ball is at (-4.5, -2.5) in an arena of 12 by 8 metres, and is aimed at the ceiling.
     game.drag(game.spot("arena", 0.2, 0.7), game.spot("arena", 0.5, 0.02));
@@ -130,4 +128,30 @@ fn a_level_is_won_with_a_flipper_and_its_solution_replays_the_key() {
     game.next("save");
     let check = screen.command().args(["check", "scene.toml"]).output().unwrap();
     assert!(String::from_utf8_lossy(&check.stdout).contains("wins 3 of 3 stars"), "{check:?}");
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_run_of_cascade_goes_on_after_a_restart_even_in_mid_shot() {
+    let screen = Screen::new();
+    let shoot = |quits: bool| {
+        let mut game = screen.open("cascade.seed = 7", 1);
+        game.settle();
+        game.click(game.spot("arena", 0.3, 0.5));
+        assert_eq!(game.wait_for("cascade", |run| run["stage"] == 1.0)["shots"], 6.0);
+        if quits {
+            game.xdotool("key ctrl+q");
+            game.wait_for_exit();
+            game = screen.launch(&mut screen.command());
+            game.press("mode-play");
+        }
+        game.xdotool("key space");
+        let end = game.wait_for("cascade", |run| run["stage"] != 1.0);
+        game.xdotool("key ctrl+q");
+        game.wait_for_exit();
+        std::fs::remove_file(screen.home.path().join("rebond/cascade.toml")).unwrap();
+        ["shots", "targets", "score"].map(|key| end[key])
+    };
+    let whole = shoot(false);
+    assert!(whole[2] > 0.0 && shoot(true) == whole, "{whole:?}");
 }

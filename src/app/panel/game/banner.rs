@@ -12,7 +12,7 @@ use crate::app::{
     catalogue,
     files::{Document, FileRequest, Files, preferences::Preferences},
     game::{Phase, Request, progress::Progress},
-    language::tr,
+    language::{grouped, tr},
     panel::{
         theme::ink,
         touch,
@@ -77,7 +77,7 @@ pub(in crate::app::panel) fn show(
                 }
             } else if outcome.is_none() {
                 let score = board.rally.as_ref().map_or(board.score.0, |rally| rally.score);
-                ui.label(RichText::new(score.to_string()).size(40.0).color(ink(colors().warning)));
+                ui.label(RichText::new(grouped(score)).size(40.0).color(ink(colors().warning)));
             }
         });
         ui.add_space(6.0);

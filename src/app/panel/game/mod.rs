@@ -1,4 +1,4 @@
-//! The panel while a level or a rally is played.
+//! The panel while a level or another game is played.
 
 pub(super) mod banner;
 pub(super) mod stars;
@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls,
+    Controls, cascade,
     essentials::{RESTITUTION, REVERSE_ANGLE},
     is_phone, scenes,
     theme::ink,
@@ -20,10 +20,11 @@ use crate::app::{
     game::{
         Game, Phase, Request, Requests,
         arcade::Arcade,
+        cascade::{Cascade, runs::Runs},
         progress::Progress,
         rally::{BALLS, Rally, TARGETS_PER_STAGE},
     },
-    language::{Phrase, fixed, phrase, rounded, tr},
+    language::{Phrase, fixed, grouped, phrase, rounded, tr},
     round::Round,
     session::trace,
     view::palette::colors,
@@ -38,11 +39,13 @@ const MOST_SHOWN_LIVES: u64 = 6;
 pub(super) struct Scoreboard<'w> {
     pub game: Option<ResMut<'w, Game>>,
     pub requests: ResMut<'w, Requests>,
+    pub cascade: Option<ResMut<'w, Cascade>>,
+    pub runs: Res<'w, Runs>,
     round: Option<Res<'w, Round>>,
     rally: Option<Res<'w, Rally>>,
     arcade: Option<Res<'w, Arcade>>,
     score: Res<'w, Score>,
-    progress: Res<'w, Progress>,
+    pub progress: Res<'w, Progress>,
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
@@ -55,6 +58,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard)
 
 /// What is needed in the course of a game.
 pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scoreboard) {
+    if let Some(cascade) = &mut board.cascade {
+        cascade::dials(ui, cascade);
+    }
     let Some(game) = board.game.as_deref_mut() else { return };
     buttons(ui, game, &mut board.requests);
     if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
@@ -78,11 +84,18 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scorebo
 
 /// The ways to the neighbouring levels, and to the sandbox.
 pub(super) fn steps(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
+    if board.cascade.is_some() {
+        cascade::legend(ui);
+        ui.separator();
+        cascade::more(ui, &mut controls.orders, board);
+    }
     let Some(game) = board.game.as_deref() else { return };
     let built_in = controls.library.document.built_in().filter(|_| !game.is_trial);
-    if let Some((built_in, (place, _))) = built_in.zip(scenes::rank(&controls.library)) {
+    if let Some(built_in) = built_in {
         ui.horizontal(|ui| {
-            if game.level().is_some() {
+            if let Some(place) =
+                catalogue::levels().position(|it| it.built_in.name == built_in.name)
+            {
                 note(
                     ui,
                     tr!("level-count", number = place + 1, count = catalogue::levels().count()),
@@ -171,7 +184,7 @@ fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
 fn score(ui: &mut Ui, score: u64, [lives, most]: [u64; 2]) {
     ui.horizontal(|ui| {
         ui.label(
-            RichText::new(score.to_string())
+            RichText::new(grouped(score))
                 .size(if is_phone(ui.ctx()) { 28.0 } else { 40.0 })
                 .color(ink(colors().warning)),
         );

@@ -39,7 +39,7 @@ fn star(painter: &Painter, center: Pos2, radius: f32, color: Rgba) {
 }
 
 /// `count` pieces, `age` seconds after they were thrown up from the foot of `area`.
-pub(super) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
+pub(in crate::app::panel) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
     let life = 1.0 - age / CONFETTI_SECONDS;
     for piece in (0..count).filter(|_| life > 0.0) {
         let scatter = |step: f32| (f32::from(piece) * step).fract();

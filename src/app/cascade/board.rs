@@ -1,0 +1,238 @@
+//! A board: the pegs that a seed gives, and the scene that a shot at them starts from.
+
+use bevy::{math::DVec2, prelude::*};
+use rand::{RngExt, SeedableRng, seq::SliceRandom};
+
+use super::{
+    patterns::{self, Form, OPEN, SHELTERED},
+    run::{Aim, Run, Stage},
+    upgrades::Upgrade,
+};
+use crate::physics::{
+    BodyId, Effects, Hitbox, Motion, Wall, WallShape, WorldSettings,
+    geometry::{Bounds, direction},
+};
+use crate::scene::{
+    Appearance, Body, BodyKind, Look, Palette, Scene,
+    fixture::{Fixture, Role as ZoneRole, Zone},
+    placement::Random,
+};
+
+pub(crate) const BOARDS: usize = 8;
+/// In metres and seconds.
+pub(crate) const ARENA: DVec2 = DVec2::new(9.0, 11.0);
+pub(crate) const CANNON: DVec2 = DVec2::new(0.0, 4.75);
+pub(super) const GRAVITY: f64 = 7.0;
+pub(super) const SPEED: f64 = 7.5;
+pub(crate) const TARGET_RADIUS: f64 = 0.22;
+const BRICK: DVec2 = DVec2::new(0.72, 0.35);
+const NET_HEIGHT: f64 = -4.85;
+/// Between the balls of one shot, in degrees.
+const FAN: f64 = 7.0;
+/// The boards before this one have no bricks to hide behind.
+const FIRST_SHELTERED: usize = 3;
+
+pub(crate) const TARGET_COLOR: [u8; 3] = [0xff, 0x7a, 0x45];
+pub(crate) const PRISM_COLOR: [u8; 3] = [0x5f, 0xe0, 0xa0];
+const PEG_COLOR: [u8; 3] = [0x8a, 0x98, 0xc4];
+
+/// What one board of a run asks and gives, before upgrades.
+struct Difficulty {
+    targets: usize,
+    target_hits: u64,
+    /// The most that a plain peg takes. A brick takes one more.
+    peg_hits: u64,
+    prisms: usize,
+    prism_hits: u64,
+    split: u64,
+}
+
+#[rustfmt::skip]
+const DIFFICULTIES: [Difficulty; BOARDS] = [
+    Difficulty { targets: 8,  target_hits: 1,  peg_hits: 1,  prisms: 3, prism_hits: 1, split: 3 },
+    Difficulty { targets: 10, target_hits: 2,  peg_hits: 1,  prisms: 4, prism_hits: 1, split: 3 },
+    Difficulty { targets: 11, target_hits: 3,  peg_hits: 2,  prisms: 4, prism_hits: 2, split: 3 },
+    Difficulty { targets: 12, target_hits: 5,  peg_hits: 2,  prisms: 5, prism_hits: 2, split: 3 },
+    Difficulty { targets: 13, target_hits: 9,  peg_hits: 3,  prisms: 5, prism_hits: 2, split: 4 },
+    Difficulty { targets: 14, target_hits: 15, peg_hits: 5,  prisms: 6, prism_hits: 3, split: 4 },
+    Difficulty { targets: 15, target_hits: 28, peg_hits: 8,  prisms: 7, prism_hits: 3, split: 5 },
+    Difficulty { targets: 16, target_hits: 50, peg_hits: 12, prisms: 8, prism_hits: 4, split: 6 },
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    Target,
+    /// It splits the ball.
+    Prism,
+    /// A bumper or the net, which scores nothing.
+    Fitting,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Peg {
+    pub role: Role,
+    pub place: DVec2,
+    wall: Wall,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Board {
+    pub pegs: Vec<Peg>,
+}
+
+/// A stream of its own for each `purpose`, so that no choice of the player's changes a later board.
+pub(super) fn stream(seed: u32, purpose: usize) -> Random {
+    Random::seed_from_u64(u64::from(seed) << 8 | purpose as u64)
+}
+
+impl Role {
+    /// For each hit, before the multiplier.
+    pub fn points(self) -> u64 {
+        match self {
+            Self::Plain | Self::Prism => 10,
+            Self::Target => 50,
+            Self::Fitting => 0,
+        }
+    }
+}
+
+impl Peg {
+    fn new(role: Role, mut wall: Wall, effects: Effects) -> Self {
+        wall.color = match role {
+            Role::Plain => Some(PEG_COLOR),
+            Role::Target => Some(TARGET_COLOR),
+            Role::Prism => Some(PRISM_COLOR),
+            Role::Fitting => None,
+        };
+        Self { role, place: wall.shape.center(), wall: wall.with_effects(effects) }
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.wall.effects.hits.unwrap_or(0)
+    }
+}
+
+impl Board {
+    pub fn of(run: &Run) -> Self {
+        let (number, level) = (run.board(), |upgrade| run.upgrades.level(upgrade));
+        let (mut open, mut sheltered, mut order) = (OPEN, SHELTERED, stream(run.seed, BOARDS));
+        open.shuffle(&mut order);
+        sheltered.shuffle(&mut order);
+        let pattern =
+            number.checked_sub(FIRST_SHELTERED).map_or_else(|| open[number], |it| sheltered[it]);
+        let mut random = stream(run.seed, number);
+        let mut spots = patterns::lay_out(pattern, &mut random);
+        spots.shuffle(&mut random);
+
+        let Difficulty { mut targets, target_hits, peg_hits, mut prisms, prism_hits, split } =
+            DIFFICULTIES[number];
+        prisms += 3 * level(Upgrade::Prisms) as usize;
+        let breaking = |hits: u64| Effects::default().breaking_after(hits);
+        let prism = breaking(prism_hits + 2 * u64::from(level(Upgrade::Echo)))
+            .splitting_into(split + 2 * u64::from(level(Upgrade::Fission)));
+        let peg = |(place, form): (DVec2, Form)| {
+            let hits = random.random_range(peg_hits.div_ceil(2)..=peg_hits);
+            match form {
+                Form::Bumper => Peg::new(
+                    Role::Fitting,
+                    Wall::circle(place, 0.36).with_restitution(1.15),
+                    default(),
+                ),
+                Form::Brick(way) => Peg::new(Role::Plain, brick(place, way), breaking(hits + 1)),
+                Form::Peg if targets > 0 => {
+                    targets -= 1;
+                    Peg::new(
+                        Role::Target,
+                        Wall::circle(place, TARGET_RADIUS),
+                        breaking(target_hits),
+                    )
+                }
+                // A lower one would have nothing left to rain on.
+                Form::Peg if prisms > 0 && place.y > -1.8 => {
+                    prisms -= 1;
+                    Peg::new(Role::Prism, Wall::circle(place, 0.26), prism)
+                }
+                Form::Peg => Peg::new(Role::Plain, Wall::circle(place, 0.18), breaking(hits)),
+            }
+        };
+        let mut pegs: Vec<Peg> = spots.into_iter().map(peg).collect();
+        if level(Upgrade::Net) > 0 {
+            let hits = u64::from(level(Upgrade::Net)) * (number as u64 + 1);
+            pegs.push(Peg::new(Role::Fitting, net(), breaking(hits)));
+        }
+        Self { pegs }
+    }
+
+    /// The points that breaking all of it gives, with no multiplier.
+    pub fn worth(&self) -> u64 {
+        self.pegs.iter().map(|peg| peg.hits() * peg.role.points()).sum()
+    }
+
+    /// For the shots that are left when it is clear.
+    pub fn bonus(&self, shots: u32) -> u64 {
+        u64::from(shots) * self.worth().div_ceil(200) * 100
+    }
+
+    /// Its walls are the pegs, in their order. `cover` gives its title and its rules.
+    pub fn scene(&self, run: &Run, cover: &Scene) -> Scene {
+        let Aim { restitution, reverse_angle, .. } = run.aim();
+        let walls = self.pegs.iter().enumerate().map(|(index, peg)| {
+            let mut wall = peg.wall.clone();
+            // The net is mended for each shot.
+            wall.effects.struck = if peg.role == Role::Fitting { 0 } else { run.struck(index) };
+            Fixture::Wall(wall)
+        });
+        let region = Bounds::between(-0.5 * ARENA, DVec2::new(0.5 * ARENA.x, -5.15));
+        let drain = Fixture::Zone(Zone { region, role: ZoneRole::Drain, sense: None });
+        let mut presentation = cover.presentation.clone();
+        presentation.palette = [Palette::Night, Palette::Lagoon, Palette::Candy][run.board() / 3];
+        let gravity = GRAVITY * DVec2::NEG_Y;
+        Scene {
+            presentation,
+            rules: cover.rules.clone(),
+            world: WorldSettings {
+                size: ARENA,
+                gravity,
+                restitution,
+                reverse_angle,
+                max_speed: 14.0,
+                body_limit: 1000,
+                ..default()
+            },
+            balls: if matches!(run.stage, Stage::Aiming | Stage::Flying) {
+                balls(run)
+            } else {
+                Vec::new()
+            },
+            fixtures: walls.chain([drain]).collect(),
+            ..default()
+        }
+    }
+}
+
+fn balls(run: &Run) -> Vec<Body> {
+    let hitbox = Hitbox::Circle { radius: 0.16 + run.upgrades.bonus(Upgrade::Wide, 0.08) };
+    let appearance = Appearance { look: Look::Wheel, color: None };
+    let ball = |(id, turns): (u64, f64)| Body {
+        id: BodyId(id),
+        motion: Motion::new(CANNON, SPEED * direction(run.aim().tilt + turns * FAN - 90.0)),
+        kind: BodyKind { appearance, ..BodyKind::plain(hitbox) },
+        ..default()
+    };
+    let count = 1 + run.upgrades.level(Upgrade::Twin) as usize;
+    (0..).zip([0.0, 1.0, -1.0, 2.0]).take(count).map(ball).collect()
+}
+
+fn brick(center: DVec2, way: DVec2) -> Wall {
+    let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+    let points = corners.map(|corner| center + way.rotate(BRICK * DVec2::from(corner))).to_vec();
+    Wall::new(WallShape::Polyline { points, closed: true })
+}
+
+fn net() -> Wall {
+    let [from, to] = [-0.5, 0.5].map(|end| DVec2::new(end * ARENA.x, NET_HEIGHT));
+    let mut net = Wall::line(from, to);
+    net.surface.launch_vy = Some(9.5);
+    net
+}

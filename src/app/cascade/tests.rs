@@ -1,0 +1,162 @@
+use bevy::math::DVec2;
+use rand::RngExt;
+
+use super::{
+    board::{self, BOARDS, Board, Role},
+    bots::{Bot, Skill, play_out},
+    rehearsal::Rehearsal,
+    run::{Aim, Run, Stage},
+    upgrades::{Upgrade, Upgrades},
+};
+use crate::scene::Scene;
+
+fn run_at(seed: u32, board: usize, upgrades: &[Upgrade]) -> Run {
+    let mut run = Run::new(seed);
+    (run.board, run.upgrades) = (board, Upgrades(upgrades.to_vec()));
+    run
+}
+
+/// What a fan of shots at a fresh board gives in all: points, hits and ticks.
+fn fan(run: &Run, aim: Aim) -> [u64; 3] {
+    let (board, mut rehearsal) = (Board::of(run), Rehearsal::new().unwrap());
+    (-12..=12).fold([0; 3], |[points, hits, ticks], step| {
+        let mut run = run.clone();
+        run.take_aim(Aim { tilt: 5.0 * f64::from(step) + 0.3, ..aim });
+        let (shot, _) = play_out(&run, &board, &mut rehearsal);
+        [points + shot.points, hits + u64::from(shot.combo), ticks + u64::from(shot.ticks)]
+    })
+}
+
+#[test]
+fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
+    for (seed, number) in (0..12).flat_map(|seed| (0..BOARDS).map(move |number| (seed, number))) {
+        let run = run_at(seed, number, &[Upgrade::Wide, Upgrade::Wide, Upgrade::Twin]);
+        let board = Board::of(&run);
+        let count = |role| board.pegs.iter().filter(|peg| peg.role == role).count();
+        assert_eq!(
+            count(Role::Target),
+            if number == 0 { 8 } else { 9 + number },
+            "{seed} {number}"
+        );
+        assert!(count(Role::Prism) >= 2 && count(Role::Plain) >= 20, "{seed} {number}");
+        assert!(board.scene(&run, &Scene::default()).start().is_ok());
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_run_in_every_release() {
+    let record = Bot::new(Skill::Previewing).play(1).unwrap();
+    assert_eq!((record.score, &*record.shots), (42600, &[7, 5, 3][..]));
+}
+
+#[test]
+fn a_friends_targets_stand_in_the_same_places_whatever_was_picked() {
+    let targets = |upgrades| {
+        let pegs = Board::of(&run_at(7, 4, upgrades)).pegs.into_iter();
+        pegs.filter(|peg| peg.role == Role::Target).collect::<Vec<_>>()
+    };
+    assert_eq!(targets(&[]), targets(&Upgrade::ALL));
+}
+
+#[test]
+fn aiming_at_a_place_sends_the_ball_through_it() {
+    for place in [[3.5, 3.6], [-1.0, 3.4], [0.0, 3.5]].map(DVec2::from) {
+        let mut run = Run::new(1);
+        run.take_aim(Aim { tilt: Aim::tilt_toward(place), ..Aim::default() });
+        let (flights, _) = Rehearsal::new().unwrap().preview(&run, &Board::of(&run));
+        let miss = flights[0].path.iter().map(|it| it.distance(place)).fold(f64::MAX, f64::min);
+        assert!(miss < 0.08, "{place}: {miss}");
+    }
+}
+
+#[test]
+fn a_low_k_hits_harder_and_a_high_one_more_often() {
+    let mut run = run_at(3, 3, &[]);
+    let [low, high] = [0.3, 0.8].map(|restitution| Aim { restitution, ..Aim::default() });
+    let damages = [low, high].map(|aim| {
+        run.take_aim(aim);
+        run.damage()
+    });
+    assert_eq!(damages, [3, 1]);
+    assert!(fan(&run, high)[1] > fan(&run, low)[1]);
+}
+
+#[test]
+fn a_low_reverse_angle_scores_more_for_each_hit_and_makes_fewer() {
+    let run = run_at(3, 0, &[]);
+    let [low, high] =
+        [20.0, 160.0].map(|reverse_angle| fan(&run, Aim { reverse_angle, ..Aim::default() }));
+    assert!(low[0] / low[1] > 2 * high[0] / high[1] && low[1] < high[1], "{low:?} {high:?}");
+}
+
+#[test]
+fn each_upgrade_changes_what_shots_do_or_what_is_seen_or_left() {
+    let outcome = |upgrades: &[Upgrade]| {
+        let mut run = run_at(5, 2, upgrades);
+        run.take_aim(Aim { restitution: 2.0, ..Aim::default() });
+        let board = Board::of(&run);
+        let seen = Rehearsal::new().unwrap().preview(&run, &board).0[0].path.len();
+        (fan(&run, run.aim()), seen, run.shots_left(&board, 0))
+    };
+    let plain = outcome(&[]);
+    for upgrade in Upgrade::ALL {
+        assert_ne!(outcome(&[upgrade]), plain, "{upgrade:?}");
+    }
+}
+
+#[test]
+fn no_shot_is_stuck_whatever_the_dials_and_upgrades() {
+    let (mut random, mut rehearsal) = (board::stream(0, 0), Rehearsal::new().unwrap());
+    for seed in 0..60 {
+        let upgrades = [(); 7].map(|()| Upgrade::ALL[random.random_range(0..Upgrade::ALL.len())]);
+        let mut run = run_at(seed, seed as usize % BOARDS, &upgrades);
+        let [tilt, restitution, reverse_angle] =
+            [-90.0..90.0, 0.0..1.2, 0.0..180.0].map(|range| random.random_range(range));
+        run.take_aim(Aim {
+            tilt: if seed % 4 == 0 { 0.0 } else { tilt },
+            restitution,
+            reverse_angle,
+        });
+        let (shot, _) = play_out(&run, &Board::of(&run), &mut rehearsal);
+        assert!(shot.ticks < 40 * 60, "{run:?}: {}", shot.ticks);
+    }
+}
+
+#[test]
+fn a_run_that_is_stored_after_each_shot_ends_as_one_that_is_not() {
+    let play = |is_stored: bool| {
+        let mut run = Run::new(11);
+        let mut rehearsal = Rehearsal::new().unwrap();
+        while !run.is_over() {
+            let board = Board::of(&run);
+            run.take_aim(Aim { tilt: 17.1 * f64::from(run.fired % 8) - 60.0, ..Aim::default() });
+            run.fire();
+            if is_stored {
+                run = toml::from_str(&toml::to_string(&run).unwrap()).unwrap();
+                rehearsal = Rehearsal::new().unwrap();
+            }
+            let (shot, _) = play_out(&run, &board, &mut rehearsal);
+            run.land(&board, &shot);
+            run.choose(Some(run.offer()[0]));
+        }
+        run
+    };
+    assert_eq!(play(true), play(false));
+    assert!(play(true).score() > 0);
+}
+
+#[test]
+fn a_run_with_any_numbers_in_it_can_be_played() {
+    let most = i64::MAX;
+    let text = format!(
+        "board = 99\npoints = {most}\nbanked = {most}\nfired = 4294967295\nstruck = [{most}, 1]
+        upgrades = [{}]\naim = {{ tilt = nan, restitution = inf, reverse_angle = -5 }}",
+        "'springy', 'twin', ".repeat(9)
+    );
+    let mut run: Run = toml::from_str(&text).unwrap();
+    let board = Board::of(&run);
+    run.fire();
+    let (shot, _) = play_out(&run, &board, &mut Rehearsal::new().unwrap());
+    run.land(&board, &shot);
+    assert_eq!(run.stage, Stage::Lost);
+}
