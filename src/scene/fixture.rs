@@ -6,6 +6,7 @@ use super::BodyKind;
 use crate::physics::{Wall, WallId, Wheel, geometry::Bounds};
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are walls, which a box would only slow")]
 pub(crate) enum Fixture {
     Wall(Wall),
     Emitter(Emitter),

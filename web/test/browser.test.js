@@ -178,8 +178,8 @@ test("a stored scale does not hide a phone's panel", async (t) => {
   const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
   await game.page.addInitScript(() => (localStorage["rebond/settings.toml"] = "version = 1\nscale = 200\n"));
   await game.open();
-  await game.touch([game.spot("mode-play")]);
-  await game.next("plan");
+  await game.touch([game.spot("restitution", 0.1)]);
+  await game.next("settings");
 });
 
 test("a cancelled touch ends a pour", async (t) => {
@@ -283,12 +283,27 @@ test("a level is won by touch on a phone, and its stars outlast the page", async
   assert.equal(new URL(game.page.url()).hash, "#open=level-bank-2");
 });
 
-test("on a phone, a swipe over a slider scrolls, and a tap on a field asks for its value", async (t) => {
+test("a run's link gives the native build's shot, and the run outlasts the page", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
+  await game.open("#cascade=7");
+  await game.keys("Space", "Space");
+  const landed = ({ stage, score }) => stage === 0 && score > 0;
+  // A test in src/app/cascade pins the same.
+  const { score } = await game.next("cascade", landed);
+  assert.equal(score, SCORE7);
+  await game.page.waitForFunction(() => localStorage.getItem("rebond/cascade.toml")?.includes("aiming"));
+  await game.reload();
+  assert.equal((await game.next("cascade", landed)).score, score);
+  await game.touch([game.place(-1, 0)], [game.place(1, 0)]);
+  await game.next("cascade", ({ stage }) => stage === 1);
+  assert.deepEqual(game.errors, []);
+});
+
+test("on a phone, a swipe across a slider leaves it alone, and a tap on a field asks for its value", async (t) => {
   const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
   await game.open(link(""));
   const [x, y] = game.spot("restitution", 0.2);
   await game.touch([[x, y]], [[x, y - 15]], [[x + 2, y - 30]], [[x + 2, y - 45]]);
-  assert.ok(game.spot("restitution")[1] < y - 20);
   assert.ok(!game.has("settings"));
   await game.touch([game.spot("restitution", 0.2)], [game.spot("restitution", 0.3)], [game.spot("restitution", 0.1)]);
   await game.next("settings");

@@ -186,7 +186,7 @@ impl Board {
         let region = Bounds::between(-0.5 * ARENA, DVec2::new(0.5 * ARENA.x, -5.15));
         let drain = Fixture::Zone(Zone { region, role: ZoneRole::Drain, sense: None });
         let mut presentation = cover.presentation.clone();
-        presentation.palette = [Palette::Night, Palette::Lagoon, Palette::Candy][run.board() / 3];
+        presentation.palette = [Palette::Night, Palette::Candy][run.board() / 2 % 2];
         let gravity = GRAVITY * DVec2::NEG_Y;
         Scene {
             presentation,

@@ -1,10 +1,13 @@
 //! A shot that is played out of sight, to the same bits as in the window.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    math::{DVec2, DVec3},
+    prelude::*,
+};
 
 use super::{board::Board, run::Run, shot::Shot, upgrades::Upgrade};
 use crate::Simulation;
-use crate::physics::{BodyId, Bounce, Hitbox, Position, Threads, WorldSettings};
+use crate::physics::{BodyId, Bounce, Hitbox, Position, Threads, WorldSettings, reverses};
 use crate::scene::{Scene, SceneError};
 
 /// In ticks: how far a preview goes on after its last bounce, and in all.
@@ -49,7 +52,7 @@ impl Rehearsal {
             (ball, Flight { radius: hitbox.half_size().x, path: vec![at.0], ..default() })
         };
         let mut flights: Vec<_> = fired.iter(world).sort::<&BodyId>().map(flight).collect();
-        let limit = world.resource::<WorldSettings>().reverse_angle.to_radians();
+        let limit = world.resource::<WorldSettings>().reverse_angle;
         let is_on = |flight: &Flight, now: u32| now <= flight.ends_at.unwrap_or(LONGEST_PREVIEW);
         while !shot.is_over && flights.iter().any(|(_, flight)| is_on(flight, shot.ticks + 1)) {
             let bounces = self.advance(&mut shot);
@@ -61,9 +64,10 @@ impl Rehearsal {
                         flight.ends_at = Some(0);
                         continue;
                     }
-                    let turn = bounce.velocity_before.angle_to(bounce.velocity_after).abs();
+                    let [f0, f2] =
+                        [-bounce.velocity_before, bounce.velocity_after].map(|it| it.extend(0.0));
                     flight.path.push(bounce.position);
-                    flight.bounces.push((bounce.position, turn > limit));
+                    flight.bounces.push((bounce.position, reverses(f0, DVec3::ZERO, f2, limit)));
                     if flight.bounces.len() == reach as usize {
                         flight.ends_at = Some(shot.ticks + TAIL);
                     }

@@ -6,7 +6,7 @@ use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    board::{self, BOARDS, Board, CANNON, GRAVITY, Role, SPEED},
+    board::{self, BOARDS, Board, CANNON, GRAVITY, Peg, Role, SPEED},
     shot::Shot,
     upgrades::{Upgrade, Upgrades},
 };
@@ -182,6 +182,22 @@ impl Run {
             (_, 0) => Stage::Lost,
             _ => Stage::Aiming,
         };
+        self.regrow_prism(board);
+    }
+
+    /// With none left, the last targets would have to be picked off one by one.
+    fn regrow_prism(&mut self, board: &Board) {
+        let all = |role| board.pegs.iter().enumerate().filter(move |(_, peg)| peg.role == role);
+        let stands = |&(index, peg): &(usize, &Peg)| self.struck(index) < peg.hits();
+        let target =
+            all(Role::Target).find(stands).filter(|_| !all(Role::Prism).any(|it| stands(&it)));
+        let Some(above) = target.map(|(_, peg)| peg.place + 1.5 * DVec2::Y) else { return };
+        let distance = |(_, peg): &(usize, &Peg)| peg.place.distance(above);
+        if let Some((index, peg)) =
+            all(Role::Prism).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        {
+            self.struck[index] = peg.hits() - 1;
+        }
     }
 
     pub fn offer(&self) -> Vec<Upgrade> {

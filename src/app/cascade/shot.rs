@@ -39,6 +39,8 @@ pub(crate) enum Event {
     Crushed(Entity),
     Blast(DVec2, f64),
     Spark([DVec2; 2]),
+    /// A reversal here has raised the multiplier to this.
+    Charged(DVec2, u64),
 }
 
 struct Mark {
@@ -227,17 +229,19 @@ impl Shot {
         let kick = self.upgrades.bonus(Upgrade::Backspin, 2.5);
         let flywheel = self.upgrades.level(Upgrade::Flywheel);
         let brake = BRAKE / f64::from(1 + flywheel);
-        let (mut reversals, mut lying) = (0, Vec::new());
+        let (mut reversals, mut lying, mut place) = (0, Vec::new(), DVec2::ZERO);
         self.balls.retain(|&ball, _| world.get::<Wheel>(ball).is_some());
-        let mut balls = world.query::<(Entity, &BodyId, &Wheel, &Position, &mut Velocity)>();
-        for (entity, &id, wheel, position, mut velocity) in balls.iter_mut(world) {
+        let mut balls = world.query::<(Entity, &BodyId, &mut Wheel, &Position, &mut Velocity)>();
+        for (entity, &id, mut wheel, position, mut velocity) in balls.iter_mut(world) {
             let ball =
                 self.balls.entry(entity).or_insert(Ball { reversals: wheel.reversals, crawled: 0 });
             if std::mem::replace(&mut ball.reversals, wheel.reversals) < wheel.reversals {
-                reversals += 1;
+                (reversals, place) = (reversals + 1, position.0);
                 // The top of a steep arc reverses a wheel too, and a kick there would never end.
                 let kick = if velocity.length() > CRAWL { kick } else { 0.0 };
                 velocity.0 = velocity.0 * (1.0 - brake) + kick * DVec2::Y;
+                // The kick is no turn.
+                wheel.last_move = velocity.0;
             }
             ball.crawled = if velocity.length() < CRAWL { ball.crawled + 1 } else { 0 };
             if ball.crawled > LONGEST_CRAWL {
@@ -245,8 +249,12 @@ impl Shot {
                 lying.push((id, entity, position.0));
             }
         }
+        let before = self.multiplier();
         // Shared out, or any crowd would fill the multiplier at once.
         self.charge += f64::from(reversals * (1 + flywheel)) / self.balls.len().max(1) as f64;
+        self.events.extend(
+            (self.multiplier() > before).then_some(Event::Charged(place, self.multiplier())),
+        );
         lying.sort_unstable_by_key(|&(id, ..)| id);
         for (_, ball, place) in lying {
             let standing = (0..self.pegs.len()).filter(|&peg| self.pegs[peg].left > 0);

@@ -50,6 +50,12 @@ fn a_seed_gives_the_same_run_in_every_release() {
 }
 
 #[test]
+fn the_shot_that_the_browsers_test_fires_has_this_score() {
+    let run = Run::new(7);
+    assert_eq!(play_out(&run, &Board::of(&run), &mut Rehearsal::new().unwrap()).0.points, 0);
+}
+
+#[test]
 fn a_friends_targets_stand_in_the_same_places_whatever_was_picked() {
     let targets = |upgrades| {
         let pegs = Board::of(&run_at(7, 4, upgrades)).pegs.into_iter();

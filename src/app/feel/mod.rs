@@ -34,8 +34,6 @@ const SOFTEST: f64 = 0.25;
 /// Of a tick's impacts, only this many of the hardest are felt.
 const HITS_PER_TICK: usize = 4;
 const WHEELS: usize = 50;
-/// In a game, the marks of more wheels' reversals would hide the board.
-const WHEELS_IN_A_GAME: usize = 3;
 
 /// They write a tick's [`Hit`]s and [`Cue`]s.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -159,11 +157,12 @@ fn feel_events(
     if moment.is_scrubbing {
         return;
     }
-    let is_crowded = rules.is_table() && wheels.count() > WHEELS_IN_A_GAME;
-    for (body, wheel, hitbox) in wheels.iter().take(WHEELS) {
+    // Cascade shows what a reversal gains instead.
+    let marked = if rules.cascade.is_some() { 0 } else { WHEELS };
+    for (body, wheel, hitbox) in wheels.iter().take(marked) {
         let has_reversed =
             reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
-        let test = wheel.last_reversal.filter(|_| has_reversed && !is_crowded);
+        let test = wheel.last_reversal.filter(|_| has_reversed);
         cues.write_batch(
             test.map(|test| Cue::Reversal { test, radius: hitbox.shape().inradius() }),
         );

@@ -5,10 +5,14 @@ use rand::{RngExt, SeedableRng};
 
 use crate::app::edit::Edit;
 use crate::physics::{
-    Hitbox, Input, Motion, Velocity, Wall, WallHit, WorldSettings, geometry::direction,
+    Hitbox, Input, NextIds, Score, Velocity, Wall, WallHit, WorldSettings, geometry::direction,
     walls::refresh_walls,
 };
-use crate::scene::{Body, Scene, level::ArcadeRules, placement::Random};
+use crate::scene::{
+    level::ArcadeRules,
+    placement::Random,
+    snapshot::{Batch, Row, Snapshot},
+};
 
 /// In seconds: from losing a ball to the next serve, and how long one may lie stuck.
 const SERVE_DELAY: f64 = 1.2;
@@ -26,7 +30,9 @@ pub(crate) struct Arcade {
     pub lives: u64,
     /// From 1.
     pub board: u32,
-    serve: Vec<Body>,
+    /// Whether a serve has been set out, which waits for the player.
+    pub is_served: bool,
+    serve: Vec<Batch>,
     /// For how many seconds there has been no ball, and for how many none has moved.
     waiting: Option<f64>,
     stuck: f64,
@@ -34,9 +40,21 @@ pub(crate) struct Arcade {
 }
 
 impl Arcade {
-    pub fn new(scene: &Scene, rules: ArcadeRules, seed: u64) -> Self {
-        let (serve, random) = (scene.balls.clone(), Random::seed_from_u64(seed));
-        Self { rules, lives: rules.lives, board: 1, serve, waiting: None, stuck: 0.0, random }
+    /// `world` has just been given the scene, which may still hold its maker's hits.
+    pub fn start(world: &mut World, rules: ArcadeRules, seed: u64) -> Self {
+        world.insert_resource(Score(0));
+        mend(world);
+        let (serve, random) = (Snapshot::of(world).bodies, Random::seed_from_u64(seed));
+        Self {
+            rules,
+            lives: rules.lives,
+            board: 1,
+            is_served: false,
+            serve,
+            waiting: None,
+            stuck: 0.0,
+            random,
+        }
     }
 
     /// Simulated seconds for each real one.
@@ -46,7 +64,8 @@ impl Arcade {
 
     fn tick(&mut self, world: &mut World) {
         let seconds = world.resource::<WorldSettings>().tick_seconds();
-        if !world.resource::<Messages<WallHit>>().is_empty() && mend_cleared_board(world) {
+        if !world.resource::<Messages<WallHit>>().is_empty() && is_cleared(world) {
+            mend(world);
             (self.board, self.lives) = (self.board + 1, (self.lives + 1).min(self.rules.lives));
             if self.rules.serves_again {
                 self.take_back(world);
@@ -79,28 +98,29 @@ impl Arcade {
     }
 
     fn serve(&mut self, world: &mut World) {
-        self.waiting = None;
-        for Body { motion, kind, .. } in &self.serve {
-            let [turn, change] = [(); 2].map(|()| self.random.random::<f64>() - 0.5);
-            let way = direction(self.rules.spread * turn) * (1.0 + 2.0 * VARIATION * change);
-            let motion = Motion { velocity: way.rotate(motion.velocity), ..*motion };
-            let _ = Edit::Spawn(*kind, vec![motion]).apply(world);
+        (self.waiting, self.is_served) = (None, true);
+        for mut batch in self.serve.clone() {
+            for Row { id, motion, .. } in &mut batch.rows {
+                let [turn, change] = [(); 2].map(|()| self.random.random::<f64>() - 0.5);
+                let way = direction(self.rules.spread * turn) * (1.0 + 2.0 * VARIATION * change);
+                *id = world.resource_mut::<NextIds>().take_body();
+                motion.velocity = way.rotate(motion.velocity);
+            }
+            batch.spawn(world);
         }
     }
 }
 
-/// Says whether every wall that can break had broken.
-fn mend_cleared_board(world: &mut World) -> bool {
-    let mut walls = world.query::<&mut Wall>();
-    let left = walls.iter(world).filter_map(|wall| wall.effects.hits_left()).max();
-    if left == Some(0) {
-        walls
-            .iter_mut(world)
-            .filter(|wall| wall.is_broken())
-            .for_each(|mut wall| wall.effects.struck = 0);
-        refresh_walls(world);
+/// Whether every wall that can break has broken.
+fn is_cleared(world: &mut World) -> bool {
+    world.query::<&Wall>().iter(world).filter_map(|wall| wall.effects.hits_left()).max() == Some(0)
+}
+
+fn mend(world: &mut World) {
+    for mut wall in world.query::<&mut Wall>().iter_mut(world).filter(|it| it.effects.struck > 0) {
+        wall.effects.struck = 0;
     }
-    left == Some(0)
+    refresh_walls(world);
 }
 
 pub(super) fn referee(world: &mut World) {
@@ -116,14 +136,14 @@ mod tests {
     use bevy::math::DVec2;
 
     use super::*;
-    use crate::Simulation;
-    use crate::physics::{Arrow, Score};
+    use crate::physics::{Arrow, Motion, Rope};
+    use crate::{Scene, Simulation};
 
     /// Until the last life is gone, or for five minutes. The player sees the lowest ball.
     fn play(name: &str, seed: u64, player: impl Fn(Motion, &mut Input)) -> (Arcade, u64, f64) {
         let scene = Scene::load(name, &[]).unwrap();
         let mut simulation = Simulation::new(&scene).unwrap();
-        let mut arcade = Arcade::new(&scene, scene.rules.arcade.unwrap(), seed);
+        let mut arcade = Arcade::start(simulation.world_mut(), scene.rules.arcade.unwrap(), seed);
         while arcade.lives > 0 && simulation.seconds() < 300.0 {
             let balls = simulation.bodies().map(|ball| Motion::new(ball.position, ball.velocity));
             if let Some(lowest) = balls.min_by(|a, b| a.position.y.total_cmp(&b.position.y)) {
@@ -133,6 +153,22 @@ mod tests {
             arcade.tick(simulation.world_mut());
         }
         (arcade, simulation.world().resource::<Score>().0, simulation.seconds())
+    }
+
+    #[test]
+    fn a_game_starts_afresh_and_serves_swarms_and_strings() {
+        let text = "arcade = {}\nstate = { next_id = 9, score = 50 }\nswarm = [{ count = 3 }]
+            ball = [{ position = [0, 0], string = { anchor = [0, 1] } }]
+            wall = [{ points = [[1, 1], [2, 1]], hits = 1, struck = 1 }]";
+        let scene = Scene::parse(text, "test").unwrap();
+        let mut simulation = Simulation::new(&scene).unwrap();
+        let world = simulation.world_mut();
+        let mut arcade = Arcade::start(world, scene.rules.arcade.unwrap(), 1);
+        assert!(world.resource::<Score>().0 == 0 && !is_cleared(world));
+        arcade.take_back(world);
+        arcade.serve(world);
+        assert_eq!(world.query::<&Rope>().iter(world).count(), 1);
+        assert_eq!(simulation.bodies().count(), 4);
     }
 
     #[test]

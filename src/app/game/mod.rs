@@ -9,6 +9,7 @@ mod input;
 mod keys;
 pub(crate) mod progress;
 pub(crate) mod rally;
+mod workshop;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -23,21 +24,20 @@ use crate::app::{
     mode::Mode,
     round::{self, MOST_STARS, Outcome, Round},
     session::{
-        Effort, FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone, playback::Playback,
-        trace,
+        FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone, playback::Playback, trace,
     },
     tools::{Toolbox, selection::Selection},
 };
-use crate::physics::{Score, walls::refresh_walls};
+use crate::physics::Score;
 use crate::scene::{
-    Rules, Scene,
+    Scene,
     level::{Level, Plan},
-    snapshot::Snapshot,
     tick::{Tick, TickSystems},
 };
 use arcade::Arcade;
 use progress::Progress;
 use rally::Rally;
+use workshop::{Workshop, edit_level, hold_level, leave_lesson, try_level};
 
 pub(crate) fn plugin(app: &mut App) {
     round::add_referee(app.world_mut());
@@ -125,13 +125,6 @@ pub(crate) enum Phase {
     Over,
 }
 
-/// The sandbox that a level is being tried from.
-#[derive(Resource)]
-struct Workshop {
-    snapshot: Snapshot,
-    history: History,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Request {
     /// Plays the level that is being made in the sandbox.
@@ -184,7 +177,8 @@ impl Game {
         } else if let Some(rules) = self.scene.rules.rally {
             Rally::start(world, &self.scene, rules, seed);
         } else if let Some(rules) = self.scene.rules.arcade {
-            world.insert_resource(Arcade::new(&self.scene, rules, seed));
+            let arcade = Arcade::start(world, rules, seed);
+            world.insert_resource(arcade);
         }
         self.shown_plan = Some(self.plan.clone());
     }
@@ -239,6 +233,12 @@ fn follow_plan(world: &mut World) {
         if game.shown_plan.as_ref() != Some(&game.plan) {
             game.set_up(world);
         }
+        if world
+            .get_resource_mut::<Arcade>()
+            .is_some_and(|mut it| std::mem::take(&mut it.is_served))
+        {
+            game.phase = Phase::Planning;
+        }
         let pace = world.get_resource::<Arcade>().map_or(1.0, Arcade::pace);
         let mut playback = world.resource_mut::<Playback>();
         (playback.paused, playback.speed) = (game.phase != Phase::Running || game.is_paused, pace);
@@ -275,43 +275,6 @@ fn leave(world: &mut World) {
     if let Some(game) = world.remove_resource::<Game>().filter(|game| game.plan != default()) {
         world.resource_mut::<Plans>().0.insert(digest(&game.scene), game.plan);
     }
-}
-
-/// A level that is being made stays paused, so that its bodies are still where it starts them.
-fn hold_level(rules: Res<Rules>, mut playback: ResMut<Playback>) {
-    playback.paused |= rules.is_game();
-}
-
-/// A lesson that is made a level is the user's own work from then on.
-fn leave_lesson(world: &mut World) {
-    if world.resource::<Rules>().is_game() {
-        Mode::Sandbox.enter(world);
-    }
-}
-
-fn try_level(world: &mut World) {
-    let mut session = world.resource_mut::<Session>();
-    if session.revision > 0 {
-        session.effort = Effort::Building;
-    }
-    world.resource_mut::<Session>().trial = Some(Arc::new(Scene::of(world)));
-    let history = std::mem::take(&mut *world.resource_mut());
-    world.insert_resource(Workshop { snapshot: Snapshot::of(world), history });
-    Mode::Play.enter(world);
-}
-
-fn edit_level(world: &mut World) {
-    let level = world.resource::<Session>().played();
-    if let Some(Workshop { snapshot, history }) = world.remove_resource() {
-        snapshot.restore(world);
-        history.install(world);
-    } else if level.spawn(world).is_ok() {
-        History::default().install(world);
-    }
-    // The trial may have given it a solution.
-    world.insert_resource(level.rules.clone());
-    refresh_walls(world);
-    Mode::Sandbox.enter(world);
 }
 
 /// Ends an attempt that the referee has decided, and keeps what it has won.

@@ -10,6 +10,7 @@ use crate::app::{
     tools::{SHORTCUTS, commands::Command, obey::Sheets},
     view::palette::colors,
 };
+use crate::scene::Rules;
 
 /// Each has what it does as its tip.
 const MOUSE: [Phrase; 7] = [
@@ -29,12 +30,23 @@ const GAME: [(Command, Phrase); 5] = [
     (Command::Step, phrase!("keys-turn-aim")),
     (Command::Undo, phrase!("keys-remove-wall")),
 ];
+const ARCADE: [(Command, Phrase); 4] = [
+    (Command::TogglePause, phrase!("keys-serve")),
+    (Command::Reset, phrase!("game-retry")),
+    (Command::StepBack, phrase!("keys-steer")),
+    (Command::Step, phrase!("keys-steer")),
+];
+const CASCADE: [(Command, Phrase); 3] = [
+    (Command::TogglePause, phrase!("keys-shoot")),
+    (Command::StepBack, phrase!("keys-turn-aim")),
+    (Command::Step, phrase!("keys-turn-aim")),
+];
 const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
     mut sheets: ResMut<Sheets>,
-    mode: Res<State<Mode>>,
+    (mode, rules): (Res<State<Mode>>, Res<Rules>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -48,8 +60,10 @@ pub(super) fn show(
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .show(context, |ui| {
             let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
-            let (rows, columns) =
-                (rows(*mode == Mode::Play), if is_wide && *mode != Mode::Play { 2 } else { 1 });
+            let (rows, columns) = (
+                rows(*mode == Mode::Play, &rules),
+                if is_wide && *mode != Mode::Play { 2 } else { 1 },
+            );
             let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
                 for line in 0..length {
@@ -68,9 +82,16 @@ pub(super) fn show(
     Ok(())
 }
 
-fn rows(is_playing: bool) -> Vec<(String, String)> {
+fn rows(is_playing: bool, rules: &Rules) -> Vec<(String, String)> {
     let mut rows = if is_playing {
-        GAME.map(|(command, meaning)| (command.keys(), meaning.text())).to_vec()
+        let (game, pick): (&[_], _) = match rules {
+            Rules { cascade: Some(_), .. } => {
+                (&CASCADE, Some(("1, 2, 3".into(), tr!("keys-pick"))))
+            }
+            Rules { arcade: Some(_), .. } => (&ARCADE, None),
+            _ => (&GAME, None),
+        };
+        game.iter().map(|(command, meaning)| (command.keys(), meaning.text())).chain(pick).collect()
     } else {
         MOUSE.map(|action| (action.text(), action.tip())).to_vec()
     };

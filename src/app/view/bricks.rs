@@ -1,5 +1,7 @@
 //! Walls that break, drawn solid. A brick shows the hits that it has left.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 
 use super::{
@@ -13,6 +15,7 @@ use crate::physics::{Effects, Wall, WallShape};
 
 /// A brick that is narrower than this, in points, has no room for a number.
 const LEAST_FOR_NUMBER: f32 = 13.0;
+const MOST_MARKS: u64 = 10;
 const NUMBER_BUDGET: usize = 400;
 
 /// Whether it is a breakable rectangle or whole circle.
@@ -62,11 +65,18 @@ pub(super) fn draw(
     };
     canvas.add(brick);
     let least = 2.0 * brick.half_size[0].min(brick.half_size[1]);
-    if brick.form == Form::Disc as u32 && effects.hits_left() == Some(1) && effects.split == 1 {
-        canvas.circle(center, 0.4 * least, 0.07 * least, blend(color, colors().arena, 0.45));
+    let left = effects.hits_left().unwrap_or(1);
+    // A number is taken for the split there, so marks on the rim count the hits.
+    let has_marks = brick.form == Form::Disc as u32 && effects.split > 1 && left <= MOST_MARKS;
+    if has_marks || (brick.form == Form::Disc as u32 && left == 1) {
+        let (dark, step) = (blend(color, colors().arena, 0.55), TAU / left as f32);
+        for mark in 0..left {
+            let span = [step * mark as f32, 0.5 * step - if left > 1 { 0.2 } else { 0.0 }];
+            canvas.arc(center, 0.42 * least, span, 0.07 * least, dark);
+        }
     }
-    let text = match (effects.hits_left(), effects.split, effects.grow) {
-        (Some(left @ 2..), ..) => left.to_string(),
+    let text = match (left, effects.split, effects.grow) {
+        (2.., ..) if !has_marks => left.to_string(),
         (_, split @ 2.., _) => format!("×{split}"),
         (.., 1.0) => return,
         (.., grow) => {

@@ -27,6 +27,7 @@ const FLASH: f32 = 0.6;
 const TURN: f32 = 1.4;
 /// At full strength, in points.
 const RIPPLE_SIZE: f32 = 46.0;
+const SQUASH_DEPTH: f32 = 7.0;
 const FLEX_DEPTH: f32 = 22.0;
 
 #[derive(Resource, Default)]
@@ -119,8 +120,9 @@ impl Flash {
 impl Dent {
     /// Flattens a ball or a block against what it has hit.
     pub(super) fn squash(&self, shape: &mut Shape) {
-        let flat = 1.0 - 0.4 * self.strength * (1.0 - self.age / SQUASH);
         let (size, normal) = (Vec2::from(shape.half_size), screen_direction(self.normal));
+        let most = (SQUASH_DEPTH / size.min_element()).min(0.4);
+        let flat = 1.0 - most * self.strength * (1.0 - self.age / SQUASH);
         let scale = Vec2::new(flat, flat.recip().sqrt());
         if shape.form == Form::Ball as u32 {
             (shape.half_size, shape.angle) = ((size * scale).into(), normal.to_angle());

@@ -22,7 +22,7 @@ use crate::app::{
 use crate::physics::geometry::direction;
 
 /// In seconds.
-const FLASH: f32 = 0.45;
+const FLASH: f32 = 0.55;
 /// In points.
 const DOT_SPACING: f32 = 9.0;
 const SHOTS_IN_A_ROW: u32 = 9;
@@ -128,6 +128,11 @@ fn flash(canvas: &mut Canvas, lens: &Lens, event: Event, age: f32) {
                     + aside * [0.0, 1.0, -0.7, 0.5, -1.0, 0.7, 0.0][usize::from(step)]
             };
             (0..6).for_each(|step| canvas.line(corner(step), corner(step + 1), 2.5, color));
+        }
+        Event::Charged(place, multiplier) => {
+            let (center, color) = (lens.screen(place), faded(colors().reversal, 1.0 - age * age));
+            canvas.circle(center, lens.points(0.25 + 0.3 * f64::from(age)), 2.5, color);
+            canvas.label(center + Vec2::Y * lens.points(0.55), format!("×{multiplier}"), color);
         }
         Event::Scored(..) | Event::Crushed(_) => {}
     }

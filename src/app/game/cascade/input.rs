@@ -13,7 +13,7 @@ use crate::app::{
 };
 
 /// In degrees, for each press of an arrow key.
-const NUDGE: f64 = 0.75;
+const NUDGE: f64 = 0.5;
 
 #[derive(Default)]
 pub(super) struct Hand {
@@ -23,6 +23,10 @@ pub(super) struct Hand {
 }
 
 impl Cascade {
+    fn is_loaded(&self) -> bool {
+        self.run.stage == Stage::Aiming && self.lull <= 0.0
+    }
+
     fn tilt_to(&mut self, tilt: f64) {
         self.run.take_aim(Aim { tilt, ..self.run.aim() });
     }
@@ -32,7 +36,7 @@ pub(super) fn obey_keys(mut commands: MessageReader<Command>, mut cascade: ResMu
     for &command in commands.read() {
         let (tilt, seed) = (cascade.run.aim().tilt, cascade.run.seed);
         match (command, cascade.run.stage) {
-            (Command::TogglePause, Stage::Aiming) => cascade.order = Some(Order::Fire),
+            (Command::TogglePause, _) if cascade.is_loaded() => cascade.order = Some(Order::Fire),
             (Command::TogglePause, Stage::Flying) => cascade.is_hurried = true,
             (Command::Step, _) => cascade.tilt_to(tilt + NUDGE),
             (Command::StepBack, _) => cascade.tilt_to(tilt - NUDGE),
@@ -56,7 +60,7 @@ pub(super) fn follow_pointer(
     for stroke in std::mem::take(&mut pointer.strokes) {
         match stroke {
             Stroke::Press(at) => {
-                hand.is_aiming = cascade.run.stage == Stage::Aiming && !pointer.is_activating;
+                hand.is_aiming = cascade.is_loaded() && !pointer.is_activating;
                 cascade.is_hurried |= cascade.run.stage == Stage::Flying;
                 cascade.tilt_to(toward(at));
             }

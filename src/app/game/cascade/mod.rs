@@ -2,6 +2,7 @@
 
 mod draw;
 mod input;
+mod pace;
 pub(crate) mod runs;
 
 use std::sync::Arc;
@@ -19,9 +20,9 @@ use crate::app::{
         upgrades::Upgrade,
     },
     feel::Cue,
-    files::{host, preferences::Preferences, store},
+    files::{host, store},
     history::History,
-    session::{FrameSystems, PassSystems, Session, playback::Playback, trace},
+    session::{FrameSystems, PassSystems, Session, trace},
     view::camera::Viewpoint,
 };
 use crate::physics::Wall;
@@ -32,16 +33,10 @@ use crate::scene::{
 };
 use runs::Runs;
 
-/// In ticks: how far ahead the rehearsal plays, and how long before and after the last target the
-/// close-up lasts.
+/// How far ahead the rehearsal plays, in ticks.
 const FORESIGHT: u32 = 30;
-const CLOSE_UP: [u32; 2] = [16, 5];
-const SLOW_MOTION: f64 = 0.16;
-/// In doublings.
-const CLOSE_UP_ZOOM: f64 = 1.5;
-const HURRY: f64 = 3.0;
-/// After this many ticks, a shot hurries by itself.
-const LONG_SHOT: u32 = 720;
+/// In seconds.
+const LULL: f32 = 0.35;
 /// The points of this many ticks pop up as one number.
 const POP_UP_TICKS: u32 = 5;
 
@@ -55,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
     .add_systems(
         Update,
         (
-            (follow_run, pace).chain().in_set(FrameSystems::Game),
+            (follow_run, pace::follow_shot).chain().in_set(FrameSystems::Game),
             draw::draw.in_set(FrameSystems::DrawTools),
         )
             .run_if(is_on()),
@@ -85,7 +80,9 @@ pub(crate) struct Cascade {
     close_up: (DVec2, f64),
     /// The points that have yet to pop up.
     unshown: u64,
-    /// Blasts and sparks, with their age in seconds.
+    /// For so many more seconds, a press was meant to hurry the last shot, and fires none.
+    lull: f32,
+    /// Blasts, sparks and charges, with their age in seconds.
     flashes: Vec<(Event, f32)>,
 }
 
@@ -115,6 +112,7 @@ pub(super) fn enter(world: &mut World, cover: &Scene, rules: CascadeRules) {
         preview: default(),
         close_up: default(),
         unshown: 0,
+        lull: 0.0,
         flashes: Vec::new(),
     };
     cascade.set_up(world);
@@ -172,6 +170,7 @@ impl Cascade {
 
     fn land(&mut self, world: &mut World) {
         self.run.land(&self.board, &self.shot);
+        self.lull = LULL;
         world.write_message_batch((self.run.stage == Stage::Lost).then_some(Cue::Loss));
         self.set_up(world);
     }
@@ -197,7 +196,7 @@ impl Cascade {
             match event {
                 Event::Scored(points) => self.unshown += points,
                 Event::Crushed(wall) => cues.extend(world.get::<Wall>(wall).map(Cue::shatter)),
-                Event::Blast(..) | Event::Spark(_) => self.flashes.push((event, 0.0)),
+                _ => self.flashes.push((event, 0.0)),
             }
         }
         let (hit_at, place) = self.shot.last_hit;
@@ -244,30 +243,4 @@ fn follow_run(world: &mut World) {
             *preview = (Some(run.aim()), rehearsal.preview(run, board).0);
         }
     });
-}
-
-/// The rehearsal tells when and where the last target will break, so the camera is there in time.
-fn pace(
-    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
-    (mut playback, mut view): (ResMut<Playback>, ResMut<Viewpoint>),
-    mut cascade: ResMut<Cascade>,
-) {
-    let now = cascade.shot.ticks;
-    let finale = cascade.foresight.as_ref().and_then(|ahead| ahead.cleared);
-    let close = finale.filter(|&(tick, _)| now + CLOSE_UP[0] >= tick && now < tick + CLOSE_UP[1]);
-    playback.paused = cascade.run.stage != Stage::Flying;
-    playback.speed = match close {
-        Some(_) => SLOW_MOTION,
-        None if finale.is_none() && (cascade.is_hurried || now > LONG_SHOT) => HURRY,
-        None => cascade.run.pace(),
-    };
-    let (place, closeness) = &mut cascade.close_up;
-    *place = close.map_or(*place, |(_, place)| place);
-    let wanted = f64::from(close.is_some() && !preferences.reduces_motion);
-    if *closeness != wanted {
-        let step = 2.5 * time.delta_secs_f64();
-        *closeness += (wanted - *closeness).clamp(-step, step);
-        let eased = *closeness * *closeness * (3.0 - 2.0 * *closeness);
-        view.look_at(*place * eased, CLOSE_UP_ZOOM * eased);
-    }
 }

@@ -18,10 +18,27 @@ pub(crate) const BEST: &str = "cascade";
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Runs {
     run: Vec<Run>,
+    /// The seeds whose runs have ended in this window, which a merge must not bring back.
+    #[serde(skip)]
+    ended: Vec<u32>,
 }
 
 impl Stored for Runs {
     const FORMAT: i64 = 1;
+
+    /// Of two runs with one seed, the one that has come further stays.
+    fn merge(&mut self, other: Self) {
+        for theirs in other.run.into_iter().filter(|run| !self.ended.contains(&run.seed)) {
+            match self.run.iter_mut().find(|ours| ours.seed == theirs.seed) {
+                Some(ours) if (ours.board(), ours.fired) < (theirs.board(), theirs.fired) => {
+                    *ours = theirs
+                }
+                Some(_) => {}
+                None => self.run.push(theirs),
+            }
+        }
+        self.run.truncate(MOST_KEPT);
+    }
 }
 
 impl Runs {
@@ -41,7 +58,9 @@ impl Runs {
 
     pub fn keep(&mut self, run: &Run) {
         self.run.retain(|kept| kept.seed != run.seed);
-        if run.has_begun() && !run.is_over() {
+        if run.is_over() {
+            self.ended.push(run.seed);
+        } else if run.has_begun() {
             self.run.insert(0, run.clone());
             self.run.truncate(MOST_KEPT);
         }
@@ -81,6 +100,25 @@ mod tests {
         assert_eq!((run.seed, run.board(), run.stage, run.score()), (42, 2, Stage::Flying, 9150));
         assert_eq!(run.upgrades.0, [Upgrade::Twin, Upgrade::Blast]);
         assert_eq!(toml::Table::try_from(runs).unwrap(), sample);
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_runs_but_not_one_that_has_ended() {
+        let window = |shots: &[(u32, u32)]| {
+            let mut runs = Runs::default();
+            for &(seed, fired) in shots {
+                let mut run = Run::new(seed);
+                run.fired = fired;
+                runs.keep(&run);
+            }
+            runs
+        };
+        let (mut ours, mut lost) = (window(&[(1, 2), (2, 5)]), Run::new(4));
+        lost.stage = Stage::Lost;
+        ours.keep(&lost);
+        ours.merge(window(&[(1, 3), (2, 1), (3, 1), (4, 6)]));
+        let kept: Vec<_> = ours.all().map(|run| (run.seed, run.fired)).collect();
+        assert_eq!(kept, [(2, 5), (1, 3), (3, 1)]);
     }
 
     #[test]

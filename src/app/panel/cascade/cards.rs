@@ -27,7 +27,7 @@ use crate::app::{
 
 const WIDTH: f32 = 380.0;
 /// For this many seconds a card takes no click, which was meant to hurry the shot.
-const GRACE: f32 = 0.5;
+const GRACE: f32 = 0.8;
 const KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
 
 pub(in crate::app::panel) fn show(
@@ -52,7 +52,7 @@ pub(in crate::app::panel) fn show(
     let is_pressed = |key: Key| {
         // By its place too, since a French keyboard's digits need Shift.
         let is_it = |event: &egui::Event| {
-            matches!(*event, egui::Event::Key { key: named, physical_key, pressed: true, .. }
+            matches!(*event, egui::Event::Key { key: named, physical_key, pressed: true, repeat: false, .. }
                 if named == key || physical_key == Some(key))
         };
         has_keys && context.input(|input| input.events.iter().any(is_it))
@@ -62,6 +62,7 @@ pub(in crate::app::panel) fn show(
         .fixed_pos(world.center());
     let contents = |ui: &mut Ui| {
         ui.set_width(WIDTH.min(world.width() - 44.0).max(100.0));
+        ui.set_opacity(if age > GRACE { 1.0 } else { 0.45 });
         match stage {
             Stage::Choosing => offer(ui, &cascade, KEYS.map(is_pressed)),
             _ => ending(ui, &cascade, &mut files, is_pressed(Key::Space)),
@@ -161,6 +162,9 @@ fn ending(ui: &mut Ui, cascade: &Cascade, files: &mut Files, is_space: bool) -> 
         ui.label(RichText::new(grouped(run.score())).size(40.0).color(ink(colors().warning)));
         if cascade.is_record {
             ui.colored_label(ink(colors().cone), tr!("outcome-record"));
+        }
+        if run.stage == Stage::Lost {
+            ui.label(RichText::new(tr!("cascade-advice")).size(13.0));
         }
     });
     ui.add_space(6.0);

@@ -32,6 +32,10 @@ use crate::app::{
 pub(super) fn dials(ui: &mut Ui, cascade: &mut Cascade) {
     let (run, is_brief) = (&mut cascade.run, is_phone(ui.ctx()));
     let (mut aim, show) = (run.aim(), if is_brief { Dial::line } else { Dial::show });
+    // On a phone it is otherwise in the sheet, where a newcomer would not look.
+    if is_brief && run.board() == 0 {
+        legend(ui);
+    }
     let k = Dial {
         name: phrase!("cascade-k"),
         usual: run.restitutions(),
@@ -47,13 +51,13 @@ pub(super) fn dials(ui: &mut Ui, cascade: &mut Cascade) {
     ui.add_enabled_ui(run.stage == Stage::Aiming, |ui| {
         show(&k, ui, &mut aim.restitution);
         let damage = run.damage();
-        match run.crushing_ks().into_iter().find(|&k| k < aim.restitution) {
-            Some(k) => note(
-                ui,
-                tr!("cascade-damage-more", count = damage, k = shown(k, 2), more = damage + 1),
-            ),
-            None => note(ui, tr!("cascade-damage", count = damage)),
-        }
+        let text = match run.crushing_ks().into_iter().find(|&k| k < aim.restitution) {
+            Some(k) => {
+                tr!("cascade-damage-more", count = damage, k = shown(k, 2), more = damage + 1)
+            }
+            None => tr!("cascade-damage", count = damage),
+        };
+        ui.label(RichText::new(text).size(13.0).color(ink(own(TARGET_COLOR))));
         show(&angle, ui, &mut aim.reverse_angle);
         note(ui, tr!("cascade-reversal", angle = shown(aim.reverse_angle, 0)));
     });
@@ -107,6 +111,7 @@ pub(super) fn more(ui: &mut Ui, orders: &mut Orders, board: &mut Scoreboard) {
 
 /// What is on the board, for someone who has not played.
 pub(super) fn legend(ui: &mut Ui) {
+    let height = std::mem::take(&mut ui.spacing_mut().interact_size.y);
     for (mark, color, text) in [
         (icon::TARGET, own(TARGET_COLOR), tr!("cascade-targets")),
         (icon::ARROWS_SPLIT, own(PRISM_COLOR), tr!("cascade-prisms")),
@@ -117,6 +122,7 @@ pub(super) fn legend(ui: &mut Ui) {
             ui.add(egui::Label::new(RichText::new(text).size(13.0)).wrap());
         });
     }
+    ui.spacing_mut().interact_size.y = height;
 }
 
 fn name_of(run: &Run) -> String {

@@ -58,7 +58,7 @@ pub(in crate::app::panel) fn show(
     let contents = |ui: &mut Ui| {
         ui.set_width(WIDTH.min(world.width() - 44.0).max(100.0));
         ui.vertical_centered(|ui| {
-            heading(ui, outcome, is_ending, is_record);
+            heading(ui, outcome, is_ending);
             if let Some(won) = won {
                 let (rect, _) = ui.allocate_exact_size(
                     egui::vec2(ui.available_width(), 58.0),
@@ -78,6 +78,9 @@ pub(in crate::app::panel) fn show(
             } else if outcome.is_none() {
                 let score = board.rally.as_ref().map_or(board.score.0, |rally| rally.score);
                 ui.label(RichText::new(grouped(score)).size(40.0).color(ink(colors().warning)));
+                if is_record {
+                    ui.colored_label(ink(colors().cone), tr!("outcome-record"));
+                }
             }
         });
         ui.add_space(6.0);
@@ -113,7 +116,7 @@ pub(in crate::app::panel) fn show(
     Ok(())
 }
 
-fn heading(ui: &mut Ui, outcome: Option<Outcome>, is_ending: bool, is_record: bool) {
+fn heading(ui: &mut Ui, outcome: Option<Outcome>, is_ending: bool) {
     let (text, color) = match outcome {
         _ if is_ending => (tr!("ending"), colors().cone),
         Some(Outcome::Won { .. }) => (tr!("outcome-won"), colors().cone),
@@ -121,7 +124,6 @@ fn heading(ui: &mut Ui, outcome: Option<Outcome>, is_ending: bool, is_record: bo
         Some(Outcome::Lost(Loss::WrongWay)) => (tr!("outcome-wrong-way"), colors().reversal),
         Some(Outcome::Lost(Loss::Stopped)) => (tr!("outcome-stopped"), colors().reversal),
         Some(Outcome::Lost(Loss::OutOfTime)) => (tr!("outcome-out-of-time"), colors().reversal),
-        None if is_record => (tr!("outcome-record"), colors().cone),
         None => (tr!("outcome-game-over"), colors().text),
     };
     if is_ending {

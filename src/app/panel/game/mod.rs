@@ -62,7 +62,10 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scorebo
         cascade::dials(ui, cascade);
     }
     let Some(game) = board.game.as_deref_mut() else { return };
-    buttons(ui, game, &mut board.requests);
+    // It would lie under the thumb that flips.
+    if board.arcade.is_none() || !is_phone(ui.ctx()) {
+        buttons(ui, game, &mut board.requests);
+    }
     if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
         standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
         ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
@@ -123,7 +126,8 @@ pub(super) fn steps(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard
 
 fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
     ui.horizontal(|ui| {
-        let size = share_row(ui, 2, 32.0);
+        let has_hint = game.level().is_some_and(|level| !level.hint.is_empty());
+        let size = share_row(ui, 1 + usize::from(has_hint), 32.0);
         let (icon, name, request) = match game.phase {
             Phase::Planning => (icon::PLAY, phrase!("game-go"), Request::Go),
             _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), Request::Retry),
@@ -133,7 +137,7 @@ fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
         let button = ui.add_enabled(is_ready, button);
         trace::layout(ui.ctx(), name.0, button.rect);
         requests.0.extend(button.tip(name.tip()).clicked().then_some(request));
-        if game.level().is_some_and(|level| !level.hint.is_empty()) {
+        if has_hint {
             let hint = wide_button(format!("{} {}", icon::LIGHTBULB, tr!("level-hint")), size);
             game.is_hint_shown ^= ui.add(hint.selected(game.is_hint_shown)).clicked();
         }
