@@ -8,14 +8,14 @@ use crate::{
         language::{Language, Phrase, phrase},
         mode::Mode,
     },
-    scene::Presentation,
+    scene::{Presentation, fixture::Fixture},
 };
 
 /// The scene that the window opens on, for a wide window and for an upright one.
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each with its scenes' names, or the start that they share.
-const GROUPS: [(Mode, Phrase, &str); 16] = [
+const GROUPS: [(Mode, Phrase, &str); 18] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
     (
         Mode::Sandbox,
@@ -24,7 +24,11 @@ const GROUPS: [(Mode, Phrase, &str); 16] = [
     ),
     (Mode::Sandbox, phrase!("group-hits"), "growing-ball splitting-ball"),
     (Mode::Sandbox, phrase!("group-seek"), "seeker ten-seekers wheels half-pipe"),
-    (Mode::Sandbox, phrase!("group-collisions"), "cradle billiards pool-break gas ball-pit pi"),
+    (
+        Mode::Sandbox,
+        phrase!("group-collisions"),
+        "cradle billiards pool-break gas gas-lab ball-pit pi",
+    ),
     (
         Mode::Sandbox,
         phrase!("group-spin"),
@@ -51,6 +55,12 @@ const GROUPS: [(Mode, Phrase, &str); 16] = [
         phrase!("group-wheels"),
         "lesson-dot-product lesson-true-wheel lesson-race lesson-loop lesson-superball",
     ),
+    (
+        Mode::Learn,
+        phrase!("group-collisions"),
+        "lesson-collisions lesson-masses lesson-center-of-mass",
+    ),
+    (Mode::Learn, phrase!("group-gases"), "lesson-speeds lesson-boyle lesson-diffusion"),
     (Mode::Learn, phrase!("group-mistakes"), "lesson-mistake-*"),
 ];
 
@@ -106,23 +116,37 @@ pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
 
 impl Entry {
     /// Its texts as its file has them, by their keys there.
-    pub fn texts(&self) -> Vec<(&'static str, &str)> {
-        let Presentation { title, lesson, .. } = &self.scene.presentation;
+    pub fn texts(&self) -> Vec<(String, &str)> {
+        let shown @ Presentation { title, lesson, .. } = &self.scene.presentation;
         let mut texts = vec![("name", &*title.name), ("description", &*title.description)];
         texts.extend(lesson.iter().flat_map(|it| {
             [("text", &*it.text), ("try", &*it.task), ("try_touch", &*it.touch_task)]
         }));
         texts.extend(self.scene.rules.level.iter().map(|level| ("hint", &*level.hint)));
+        let mut texts: Vec<_> =
+            texts.into_iter().map(|(key, text)| (key.to_owned(), text)).collect();
+        for (number, it) in (1..).zip(shown.predictions()) {
+            texts.push((format!("question_{number}"), &it.question));
+            texts.push((format!("explanation_{number}"), &it.explanation));
+            let choices = (1..).zip(&it.choices);
+            texts.extend(
+                choices.map(|(choice, text)| (format!("choice_{number}_{choice}"), &**text)),
+            );
+        }
+        let labels = self.scene.fixtures.iter().filter_map(|fixture| match fixture {
+            Fixture::Label(label) => Some(&*label.text),
+            _ => None,
+        });
+        texts.extend((1..).zip(labels).map(|(number, text)| (format!("label_{number}"), text)));
         texts.retain(|(_, text)| !text.is_empty());
         texts
     }
 
-    /// `text` in the user's language if it is still this scene's own for `key`, or else as it is.
-    pub fn translated(&self, key: &str, text: &str) -> String {
-        let translation =
-            Language::current().say(&format!("scene-{}", self.built_in.name), Some(key), None);
-        translation
-            .filter(|_| self.texts().contains(&(key, text)))
+    /// `text` in the user's language if it is one of this scene's own, or else as it is.
+    pub fn translated(&self, text: &str) -> String {
+        let key = self.texts().into_iter().find(|(_, own)| *own == text).map(|(key, _)| key);
+        let message = format!("scene-{}", self.built_in.name);
+        key.and_then(|key| Language::current().say(&message, Some(&key), None))
             .unwrap_or_else(|| text.to_owned())
     }
 }

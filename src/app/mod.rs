@@ -28,6 +28,9 @@ pub mod entry_points {
     pub use super::cli::run_command_line;
     #[cfg(feature = "bench-internals")]
     #[doc(hidden)]
+    pub use super::panel::lab::rig::GasRig;
+    #[cfg(feature = "bench-internals")]
+    #[doc(hidden)]
     pub use super::view::offscreen::OffscreenView;
     #[cfg(target_family = "wasm")]
     pub use super::window::browser::run_in_browser;

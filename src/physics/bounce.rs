@@ -70,6 +70,13 @@ pub struct Bounce {
     pub(crate) applied: Applied,
 }
 
+impl Bounce {
+    /// The change of velocity along the normal.
+    pub(crate) fn kick(&self) -> f64 {
+        self.normal.dot(self.velocity_after - self.velocity_before)
+    }
+}
+
 /// The most messages that one tick of a small scene sends. Impacts past it still happen and are
 /// counted; without a limit, a crowd of trapped bodies would fill the memory.
 pub(crate) const MESSAGES_PER_TICK: usize = 1 << 20;

@@ -1,4 +1,4 @@
-//! Walls that the player moves: flippers, and paddles that follow the pointer.
+//! Walls that the player moves: flippers, paddles that follow the pointer, and pistons.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -36,11 +36,19 @@ pub enum Control {
         /// In metres per second.
         speed: f64,
     },
+    /// Its middle goes along x to a place, and stays there.
+    Piston {
+        /// That place's x, in metres.
+        target: f64,
+        /// In metres per second.
+        speed: f64,
+    },
 }
 
 impl Control {
     pub(crate) const FLIPPER: Self = Self::Flipper { key: Arrow::Left, flip: 60.0, speed: 720.0 };
     pub(crate) const PADDLE: Self = Self::Follow { axis: Axis::X, speed: 20.0 };
+    pub(crate) const PISTON: Self = Self::Piston { target: 0.0, speed: 1.0 };
 }
 
 /// A key that works flippers.
@@ -119,6 +127,10 @@ pub(super) fn start_moves(
                 let target = DVec2::select(free, pointer.clamp(-room, room), bounds.center());
                 paddle::stride(bounds.center(), target, speed, &settings)
             }),
+            Some(Control::Piston { target, speed }) => {
+                let (middle, edge) = (wall.shape.bounds().center(), 0.5 * settings.size.x);
+                paddle::stride(middle, middle.with_x(target.max(-edge).min(edge)), speed, &settings)
+            }
             None => continue,
         };
         wall.map_unchanged(|wall| &mut wall.motion).set_if_neq(motion);
@@ -132,7 +144,9 @@ pub(super) fn finish_moves(settings: Res<WorldSettings>, mut walls: Query<&mut W
             (Some(Control::Flipper { .. }), Some(motion)) if motion.spin != 0.0 => {
                 wall.motion = Some(motion.spinning(0.0))
             }
-            (Some(Control::Follow { .. }), Some(_)) => paddle::finish_stride(&mut wall, &settings),
+            (Some(Control::Follow { .. } | Control::Piston { .. }), Some(_)) => {
+                paddle::finish_stride(&mut wall, &settings)
+            }
             _ => {}
         }
     }

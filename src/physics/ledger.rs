@@ -4,7 +4,9 @@ use std::ops::{AddAssign, Mul};
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Hitbox, Inertia, Mass, Position, Rotor, Spin, Velocity, WorldSettings};
+use super::{
+    Bounce, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
+};
 
 /// The energy that each cause has added, in joules. A loss is negative.
 ///
@@ -91,6 +93,11 @@ impl Totals {
         self.momentum += velocity.0 * mass.0;
     }
 
+    /// kT, if they are of so many `bodies`.
+    pub(crate) fn temperature(&self, bodies: usize) -> f64 {
+        (self.kinetic - self.rotation) / bodies.max(1) as f64
+    }
+
     /// Kinetic plus potential.
     pub fn energy(&self) -> f64 {
         self.kinetic + self.potential
@@ -119,6 +126,10 @@ pub struct Ledger {
     pub opened_at: u64,
     /// Since then.
     pub work: Work,
+    /// The part of [`Work::edits`] that is heating and cooling.
+    pub(crate) heat: f64,
+    /// The part of [`Work::bounces`] that moving walls have done in impacts.
+    pub(crate) pushes: f64,
 }
 
 impl Ledger {
@@ -126,7 +137,13 @@ impl Ledger {
     pub fn open(world: &mut World) {
         let (opening, opened_at) =
             (Totals::of(world).energy(), world.resource::<super::Clock>().ticks);
-        world.insert_resource(Self { opening, opened_at, work: Work::default() });
+        world.insert_resource(Self {
+            opening,
+            opened_at,
+            work: Work::default(),
+            heat: 0.0,
+            pushes: 0.0,
+        });
     }
 
     /// The change in energy that its entries leave unexplained, in joules.
@@ -143,6 +160,18 @@ impl Ledger {
             totals.add(parts, world.resource());
             world.resource_mut::<Self>().work.edits += sign * totals.energy();
         }
+    }
+}
+
+pub(super) fn enter_pushes(
+    mut bounces: MessageReader<Bounce>,
+    masses: Query<&Mass>,
+    ledger: Option<ResMut<Ledger>>,
+) {
+    let Some(mut ledger) = ledger else { return bounces.clear() };
+    for bounce in bounces.read().filter(|bounce| matches!(bounce.other, Obstacle::Wall(_))) {
+        let push = bounce.normal.dot(bounce.other_velocity) * bounce.kick();
+        ledger.pushes += masses.get(bounce.body).map_or(0.0, |mass| mass.0 * push);
     }
 }
 

@@ -8,7 +8,7 @@ mod columns;
 pub(crate) mod contact;
 mod control;
 mod effects;
-mod exact_sum;
+pub(crate) mod exact_sum;
 mod follow;
 pub(crate) mod geometry;
 mod law;
@@ -208,7 +208,7 @@ impl Plugin for PhysicsPlugin {
                     wall_collision::apply_wall_collision.in_set(Step::Walls),
                     wheel_reversal::apply_wheel_reversal.in_set(Step::Wheels),
                     (
-                        advance_clock,
+                        (advance_clock, ledger::enter_pushes),
                         walls::advance_walls,
                         paddle::finish_strides,
                         control::finish_moves.run_if(control::any_wall_has_one),

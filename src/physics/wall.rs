@@ -36,6 +36,9 @@ pub struct Wall {
     pub control: Option<Control>,
     /// In sRGB, for whatever draws it.
     pub color: Option<[u8; 3]>,
+    /// Whether the lab can take it out and put it back, and whether it is out.
+    pub(crate) is_divider: bool,
+    pub(crate) is_taken_out: bool,
 }
 
 /// A wall's place in the order of spawning. Of coincident walls, only the last acts.
@@ -120,6 +123,8 @@ impl Wall {
             motion: None,
             effects: default(),
             control: None,
+            is_divider: false,
+            is_taken_out: false,
             color: None,
         }
     }
@@ -181,9 +186,9 @@ impl Wall {
         Self { control: Some(control), ..self }
     }
 
-    /// Whether it has taken all its hits. Bodies then pass as if it were not there.
+    /// Whether it has taken all its hits, or is a divider that is out. Bodies then pass as if it were not there.
     pub fn is_broken(&self) -> bool {
-        self.effects.hits_left() == Some(0)
+        self.effects.hits_left() == Some(0) || self.is_taken_out
     }
 
     /// Where its motion has taken it, for drawing it.

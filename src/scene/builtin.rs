@@ -93,6 +93,13 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "breakout",
     "growing-ball",
     "splitting-ball",
+    "gas-lab",
+    "lesson-collisions",
+    "lesson-masses",
+    "lesson-center-of-mass",
+    "lesson-speeds",
+    "lesson-boyle",
+    "lesson-diffusion",
 ];
 
 impl BuiltIn {

@@ -51,7 +51,7 @@ impl Scene {
             resumption: (ids.body > 0).then_some(Resumption {
                 next_id: ids.body,
                 links,
-                score: score.0.min(super::limits::COUNTER),
+                score: score.0.min(super::limits::HIGHEST_COUNT),
             }),
             ..default()
         }

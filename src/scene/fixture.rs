@@ -1,9 +1,9 @@
-//! The parts of a scene that are not bodies: walls, emitters and zones.
+//! The parts of a scene that are not bodies: walls, emitters, zones, counters and labels.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
-use super::BodyKind;
-use crate::physics::{Wall, WallId, Wheel, geometry::Bounds};
+use super::{BodyKind, counter::Counter};
+use crate::physics::{Control, Wall, WallId, Wheel, geometry::Bounds};
 
 #[derive(Clone, Debug, PartialEq)]
 #[allow(clippy::large_enum_variant, reason = "nearly all are walls, which a box would only slow")]
@@ -11,6 +11,8 @@ pub(crate) enum Fixture {
     Wall(Wall),
     Emitter(Emitter),
     Zone(Zone),
+    Counter(Counter),
+    Label(Label),
 }
 
 /// Names a fixture across undo and rewind, which its entity does not. A wall's is its [`WallId`].
@@ -96,15 +98,26 @@ impl Sense {
     }
 }
 
+/// Text in the world.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Label {
+    /// Of its middle.
+    pub position: DVec2,
+    pub text: String,
+}
+
 /// What a query must fetch to tell a [`Fixture`].
-pub(crate) type FixtureParts = AnyOf<(&'static Wall, &'static Emitter, &'static Zone)>;
+pub(crate) type FixtureParts =
+    AnyOf<(&'static Wall, &'static Emitter, &'static Zone, &'static Counter, &'static Label)>;
 
 impl Fixture {
-    pub fn of(parts: (Option<&Wall>, Option<&Emitter>, Option<&Zone>)) -> Option<Self> {
-        let (wall, emitter, zone) = parts;
+    pub fn of(parts: QueryItem<FixtureParts>) -> Option<Self> {
+        let (wall, emitter, zone, counter, label) = parts;
         (wall.cloned().map(Self::Wall))
             .or(emitter.copied().map(Self::Emitter))
             .or(zone.copied().map(Self::Zone))
+            .or(counter.cloned().map(Self::Counter))
+            .or(label.cloned().map(Self::Label))
     }
 
     pub fn wall(&self) -> Option<&Wall> {
@@ -117,15 +130,27 @@ impl Fixture {
 
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.segment_count() * size_of::<DVec2>()
+        size_of::<Self>()
+            + match self {
+                Self::Counter(counter) => size_of_val(&*counter.entered),
+                Self::Label(label) => label.text.len(),
+                _ => self.segment_count() * size_of::<DVec2>(),
+            }
     }
 
-    /// With the phase, the turn, the hits taken and the due body of `other`, or else as if it had not run yet.
+    /// With all that a run has changed as it is in `other`, or else as if it had not run yet.
     pub fn with_progress_of(mut self, other: Option<&Self>) -> Self {
         match &mut self {
             Self::Wall(wall) => {
                 let other = other.and_then(Self::wall);
                 wall.effects.struck = other.map_or(0, |other| other.effects.struck);
+                wall.is_taken_out = other.is_some_and(|other| other.is_taken_out);
+                if let Some(Control::Piston { target, .. }) = &mut wall.control
+                    && let Some(start) = other
+                    && let Some(Control::Piston { target: first, .. }) = start.control
+                {
+                    (*target, wall.shape) = (first, start.shape.clone());
+                }
                 if let Some(motion) = &mut wall.motion {
                     let other = other.and_then(|other| other.motion);
                     (motion.phase, motion.turned) =
@@ -134,6 +159,14 @@ impl Fixture {
             }
             Self::Emitter(emitter) => {
                 emitter.due = if let Some(Self::Emitter(other)) = other { other.due } else { 0.0 }
+            }
+            Self::Counter(counter) => {
+                counter.entered = match other {
+                    Some(Self::Counter(other)) if other.bins == counter.bins => {
+                        other.entered.clone()
+                    }
+                    _ => Vec::new(),
+                }
             }
             _ => {}
         }
@@ -145,6 +178,8 @@ impl Fixture {
             Self::Wall(wall) => entity.insert((id, WallId(id.0), wall)),
             Self::Emitter(emitter) => entity.insert((id, emitter)),
             Self::Zone(zone) => entity.insert((id, zone)),
+            Self::Counter(counter) => entity.insert((id, counter)),
+            Self::Label(label) => entity.insert((id, label)),
         };
     }
 }

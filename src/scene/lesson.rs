@@ -2,6 +2,8 @@
 
 use bevy::math::DVec2;
 
+use super::prediction::Prediction;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Lesson {
     pub text: String,
@@ -15,6 +17,7 @@ pub(crate) struct Lesson {
     pub mistake: Option<Mistake>,
     /// The tips of A and B.
     pub vectors: Option<[DVec2; 2]>,
+    pub predictions: Vec<Prediction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +27,19 @@ pub(crate) enum Page {
     Wheel,
     Plot(Quantity),
     Ledger,
+    Bodies,
+    Impact,
+    Gas(GasPlot),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum GasPlot {
+    #[default]
+    Speeds,
+    Temperature,
+    Pressure,
+    /// Pressure against area.
+    Boyle,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,10 +51,11 @@ pub(crate) enum Quantity {
     Spin,
     Energy,
     Momentum,
+    Counts,
 }
 
 impl Page {
-    pub const WORDS: [(&str, Self); 9] = [
+    pub const WORDS: [(&str, Self); 16] = [
         ("bounce", Self::Bounce),
         ("wheel", Self::Wheel),
         ("height", Self::Plot(Quantity::Height)),
@@ -47,7 +64,14 @@ impl Page {
         ("spin", Self::Plot(Quantity::Spin)),
         ("energy", Self::Plot(Quantity::Energy)),
         ("momentum", Self::Plot(Quantity::Momentum)),
+        ("counts", Self::Plot(Quantity::Counts)),
         ("ledger", Self::Ledger),
+        ("bodies", Self::Bodies),
+        ("impact", Self::Impact),
+        ("gas", Self::Gas(GasPlot::Speeds)),
+        ("temperature", Self::Gas(GasPlot::Temperature)),
+        ("pressure", Self::Gas(GasPlot::Pressure)),
+        ("boyle", Self::Gas(GasPlot::Boyle)),
     ];
 }
 

@@ -20,14 +20,21 @@ pub(crate) const SWARMS: usize = 100_000;
 /// Balls that others push far from where they are written. Each needs a longer search than the last.
 pub(crate) const DISPLACED_BALLS: usize = 20_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
+/// Counters and labels are among them.
 pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
+pub(crate) const LABEL_LETTERS: usize = 200;
+pub(crate) const PREDICTIONS: usize = 100;
+pub(crate) const CHOICES: usize = 8;
 /// The highest id or count, which leaves room to count on from.
-pub(crate) const COUNTER: u64 = 1 << 53;
+pub(crate) const HIGHEST_COUNT: u64 = 1 << 53;
 
 pub(crate) const SHORTEST_WALL: f64 = 1e-9;
 pub(crate) const NARROWEST_ARC: f64 = 1e-6;
 pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
 pub(crate) const RADIUS: Range = 0.001..=10_000.0;
+pub(crate) const MASS: Range = 1e-12..=1e18;
+/// As kT, in joules.
+pub(crate) const TEMPERATURE: Range = 1e-30..=1e30;
 pub(crate) const VELOCITY: Range = -1e6..=1e6;
 pub(crate) const SPEED: Range = 0.0..=1e6;
 pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;

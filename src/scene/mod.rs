@@ -3,18 +3,22 @@
 mod builtin;
 mod capture;
 pub(crate) mod cause;
+pub(crate) mod counter;
 mod disk;
 mod error;
 mod field;
 pub(crate) mod fixture;
 pub(crate) mod flow;
+pub(crate) mod gas;
 pub(crate) mod keys;
 pub(crate) mod lesson;
 pub(crate) mod level;
 pub(crate) mod limits;
+pub(crate) mod line;
 mod overrides;
 mod pieces;
 pub(crate) mod placement;
+pub(crate) mod prediction;
 mod presentation;
 mod read;
 mod rules;
@@ -31,7 +35,7 @@ pub use builtin::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
 pub use overrides::Override;
 pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Palette, Presentation, Title};
-pub(crate) use rules::{Follow, Rules};
+pub(crate) use rules::{Experiment, Follow, Rules};
 
 use std::path::Path;
 

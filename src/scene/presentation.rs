@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{BodyKind, lesson::Lesson};
+use super::{BodyKind, lesson::Lesson, prediction::Prediction};
 
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,12 @@ pub(crate) struct Presentation {
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
     pub lesson: Option<Lesson>,
+}
+
+impl Presentation {
+    pub fn predictions(&self) -> &[Prediction] {
+        self.lesson.as_ref().map_or(&[], |lesson| &lesson.predictions)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +39,10 @@ pub(crate) struct Overlays {
     pub counts: bool,
     pub sleep: bool,
     pub tethers: bool,
+    pub momentum: bool,
+    pub center_of_mass: bool,
+    /// Whether the view moves with the centre of mass.
+    pub follow_center: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

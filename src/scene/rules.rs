@@ -9,6 +9,7 @@ pub(crate) struct Rules {
     /// For swarms and emitters.
     pub seed: u64,
     pub follow: Follow,
+    pub experiment: Experiment,
     pub level: Option<Level>,
     pub rally: Option<RallyRules>,
     pub arcade: Option<ArcadeRules>,
@@ -24,6 +25,14 @@ impl Rules {
     pub fn is_table(&self) -> bool {
         self.arcade.is_some() || self.cascade.is_some()
     }
+}
+
+/// What the lab's apparatus does to the bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Experiment {
+    pub is_on_one_line: bool,
+    /// The temperature that they are held at, as kT in joules.
+    pub thermostat: Option<f64>,
 }
 
 /// What moves the seek target.

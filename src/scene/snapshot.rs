@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::{
     Appearance, BodyKind, Presentation, Rules, Title,
-    fixture::{Emitter, Fixture, FixtureId, Zone, fixtures_in_order},
+    counter::Counter,
+    fixture::{Emitter, Fixture, FixtureId, Label, Zone, fixtures_in_order},
 };
 use crate::physics::{
     BodyId, BounceCount, Clock, Hitbox, Inertia, Input, Ledger, Mass, Motion, NextIds, Position,
@@ -78,7 +79,7 @@ impl BodyKind {
 /// Makes the components known, so that a world which cannot be changed can be queried for them.
 pub(crate) fn register_components(world: &mut World) {
     world.register_bundle::<(Appearance, Restitution, Name, Wheel, BodyId, Hitbox)>();
-    world.register_bundle::<(FixtureId, crate::physics::WallId, Wall, Emitter, Zone)>();
+    world.register_bundle::<(FixtureId, crate::physics::WallId, Wall, Emitter, Zone, Counter, Label)>();
 }
 
 impl Snapshot {

@@ -7,7 +7,7 @@ use super::{
     BodyKind, Scene, SceneError,
     cause::cause,
     fixture::{Fixture, FixtureId},
-    limits,
+    limits, line,
     placement::{Random, scatter},
     snapshot::{Batch, Extras, Row, Snapshot},
 };
@@ -27,13 +27,14 @@ impl Scene {
     /// Replaces the bodies, walls and settings in `world`, which must have the
     /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin). If the bodies do not fit, nothing changes.
     ///
-    /// Emitters and zones act only in a [`Simulation`](crate::Simulation).
+    /// Emitters, zones, counters and `[experiment]` act only in a [`Simulation`](crate::Simulation).
     pub fn spawn(&self, world: &mut World) -> Result<(), SceneError> {
         let places = self.place_bodies()?;
         world.insert_resource(self.presentation.clone());
         self.start_without_bodies().restore(world);
         let ids = self.make_batches(places, |batch| drop(batch.spawn(world)));
         world.insert_resource(ids);
+        line::line_up(world);
         refresh_walls(world);
         Ok(())
     }

@@ -54,6 +54,9 @@ impl Writer {
         self.activities(scene)?;
         self.table("[world]", &WORLD, &scene.world)?;
         scene.seek.map_or(Ok(()), |_| self.table("[seek]", &SEEK, scene))?;
+        if scene.rules.experiment != default() {
+            self.table("[experiment]", &EXPERIMENT, &scene.rules.experiment)?;
+        }
         let mut view = String::new();
         VIEW.write(&mut view, &scene.presentation, &default())?;
         if !view.is_empty() {
@@ -66,8 +69,11 @@ impl Writer {
         // Grouped as they will be read.
         let mut fixtures: Vec<&Fixture> = scene.fixtures.iter().collect();
         fixtures.sort_by_key(|fixture| match fixture {
-            Fixture::Zone(zone) => (true, Some(zone.role)),
-            other => (other.wall().is_none(), None),
+            Fixture::Wall(_) => (0, None),
+            Fixture::Emitter(_) => (1, None),
+            Fixture::Zone(zone) => (2, Some(zone.role)),
+            Fixture::Counter(_) => (3, None),
+            Fixture::Label(_) => (4, None),
         });
         fixtures.into_iter().try_for_each(|fixture| self.fixture(fixture))?;
         let mut usual = Body::default();
@@ -85,7 +91,12 @@ impl Writer {
     fn activities(&mut self, scene: &Scene) -> fmt::Result {
         if let Some(lesson) = scene.presentation.lesson.clone() {
             let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
-            self.table("[lesson]", &LESSON, &Lesson { mistake, ..lesson })?;
+            let lesson = Lesson { mistake, ..lesson };
+            self.table("[lesson]", &LESSON, &lesson)?;
+            lesson
+                .predictions
+                .iter()
+                .try_for_each(|it| self.table("[[prediction]]", &PREDICTION, it))?;
         }
         scene.rules.cascade.iter().try_for_each(|it| self.table("[cascade]", &CASCADE, it))?;
         let Some(level) = &scene.rules.level else {
@@ -129,6 +140,8 @@ impl Writer {
                 self.table("[[emitter]]", &EMITTER, emitter)?;
                 self.kind(&emitter.kind)
             }
+            Fixture::Counter(counter) => self.table("[[counter]]", &COUNTER, counter),
+            Fixture::Label(label) => self.table("[[label]]", &LABEL, label),
             &Fixture::Zone(zone) => {
                 writeln!(self, "\n[[{}]]", word(&Role::WORDS, zone.role))?;
                 let sense = zone.sense.filter(|_| zone.role.has_sense());
@@ -147,6 +160,7 @@ impl Writer {
         if let Some(control) = &wall.control {
             FLIPPER.write(self, control, &Control::FLIPPER)?;
             PADDLE.write(self, control, &Control::PADDLE)?;
+            PISTON.write(self, control, &Control::PISTON)?;
         }
         let Some(motion) = &wall.motion else { return Ok(()) };
         let mut usual = WallMotion::about(wall.shape.center());

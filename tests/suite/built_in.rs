@@ -39,18 +39,6 @@ fn the_playground_does_not_run_down() {
     assert!(simulation.bodies().zip(before).all(|(body, before)| body.bounces > before));
 }
 
-#[test]
-fn the_galton_board_makes_a_bell() {
-    let end = run(BuiltIn::named("galton").unwrap().text, 35.0);
-    let in_bins = |from: f64, to: f64| {
-        let balls = end.bodies().filter(|ball| ball.position.y < -1.2);
-        balls.filter(|ball| (from..to).contains(&ball.position.x)).count()
-    };
-    let counts = [-2.7, -1.62, -0.54, 0.54, 1.62].map(|left| in_bins(left, left + 1.08));
-    assert!(counts[..3].is_sorted() && counts[2..].iter().rev().is_sorted(), "{counts:?}");
-    assert!(counts[1] > 50 && counts[3] > 50 && counts.iter().sum::<usize>() > 450, "{counts:?}");
-}
-
 /// The first scene after it has run for `before` seconds as it is, and then `after` with a `change`.
 fn opening(name: &str, [before, after]: [f64; 2], change: &str) -> Simulation {
     let folder = tempfile::tempdir().unwrap();

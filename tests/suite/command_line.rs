@@ -32,6 +32,20 @@ fn column(arguments: &str, name: &str) -> Vec<String> {
     reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
 }
 
+/// The named columns of each row that `run` prints for a scene's `text`.
+pub fn numbers<const N: usize>(text: &str, options: &str, names: [&str; N]) -> Vec<[f64; N]> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    std::fs::write(&path, text).unwrap();
+    let output = rebond().arg("run").arg(path).args(options.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let mut reader = csv::Reader::from_reader(&*output.stdout);
+    let headers = reader.headers().unwrap();
+    let places = names.map(|name| headers.iter().position(|it| it == name).unwrap());
+    let rows = reader.records().map(Result::unwrap);
+    rows.map(|row| places.map(|place| row[place].parse().unwrap())).collect()
+}
+
 #[test]
 fn angle_and_spin_are_columns_only_in_a_scene_with_an_inertia() {
     let header = |scene: &str| {

@@ -2,10 +2,12 @@
 
 mod built_in;
 mod command_line;
+mod counters;
 mod crowds;
 mod effects;
 mod files;
 mod flow;
+mod gases;
 mod large_files;
 mod layers;
 mod ledger;
@@ -13,6 +15,7 @@ mod moving_walls;
 mod pictures;
 mod pinned;
 mod plugin;
+mod predictions;
 mod properties;
 mod random_scene;
 mod ropes;

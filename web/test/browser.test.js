@@ -290,7 +290,7 @@ test("a run's link gives the native build's shot, and the run outlasts the page"
   const landed = ({ stage, score }) => stage === 0 && score > 0;
   // A test in src/app/cascade pins the same.
   const { score } = await game.next("cascade", landed);
-  assert.equal(score, SCORE7);
+  assert.equal(score, 1090);
   await game.page.waitForFunction(() => localStorage.getItem("rebond/cascade.toml")?.includes("aiming"));
   await game.reload();
   assert.equal((await game.next("cascade", landed)).score, score);

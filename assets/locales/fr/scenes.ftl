@@ -351,3 +351,94 @@ scene-splitting-ball =
 scene-cascade =
     .name = Cascade
     .description = Cassez toutes les cibles cerclées avec les tirs que vous avez. Huit tableaux, et un bonus après chacun.
+
+scene-lesson-collisions =
+    .name = Chocs élastiques et inélastiques
+    .description = La quantité de mouvement se conserve toujours. L’énergie cinétique, seulement à K = 1.
+    .text = La quantité de mouvement d’un corps est p = m v, et son énergie cinétique E = m v² / 2. Dans un choc, l’un gagne la quantité de mouvement que l’autre perd. Ils s’écartent K fois aussi vite qu’ils se sont approchés.
+    .try = Sous Corps, saisissez d’autres masses et vitesses. Pouvez-vous les arrêter net tous les deux ?
+    .question_1 = Chacun fait 1 kg. A heurte B à 2 m/s, avec K = 1. À quelle vitesse va A ensuite ?
+    .explanation_1 = A s’arrête : B prend toute sa quantité de mouvement et toute son énergie. Le choc est élastique.
+    .question_2 = De même avec K = 0 : ils ne se séparent pas. À quelle vitesse continuent-ils ?
+    .explanation_2 = Les mêmes 2 kg·m/s entraînent maintenant 2 kg. Le choc est parfaitement inélastique.
+    .question_3 = A part avec 2 J. À K = 0, quelle énergie cinétique reste-t-il aux deux ?
+    .explanation_3 = Une vitesse moitié donne à chacun un quart de l’énergie. Dans de vrais corps, le reste devient chaleur.
+    .question_4 = Avec K = 0,5, ils s’écartent à 1 m/s. À quelle vitesse va B ?
+    .explanation_4 = Leurs vitesses ont pour somme 2 m/s et pour différence 1 m/s : elles valent 0,5 et 1,5.
+
+scene-lesson-masses =
+    .name = Masses inégales, et π
+    .description = Le léger rebondit sur le lourd, et deux blocs comptent π.
+    .text = À K = 1, un corps de masse M et de vitesse v qui en heurte un de masse m au repos le lance à 2 M v / (M + m). Lui-même continue à (M − m) v / (M + m). Le nombre au-dessus d’un bloc compte ses chocs.
+    .try = Mettez en pause et relancez. Sous Corps, donnez à B 400 kg, puis 2 500 kg. Comment le compte croît-il avec la masse ?
+    .question_1 = B, de 3 kg, heurte A, de 1 kg, à 1 m/s. À quelle vitesse part A ?
+    .explanation_1 = 2 × 3 / (3 + 1) = 1,5 : plus vite que B n’est venu. Si lourd que soit B, A n’atteint jamais le double.
+    .question_2 = Maintenant B fait 1 kg, et A 3 kg. Que fait B après le choc ?
+    .choice_2_1 = Il continue, moins vite
+    .choice_2_2 = Il s’arrête
+    .choice_2_3 = Il rebondit en arrière
+    .explanation_2 = M − m est négatif : B repart en arrière, comme une balle sur un mur.
+    .question_3 = Chacun fait 1 kg. Combien de chocs A subit-il, contre B et contre le mur ?
+    .explanation_3 = B s’arrête et lance A. Le mur renvoie A. Puis A s’arrête et lance B.
+    .question_4 = B fait 100 kg. Combien de chocs A subit-il maintenant ?
+    .explanation_4 = Chaque choc ne prend à B qu’un peu de sa quantité de mouvement. D’abord 3, puis 31 : ces chiffres vous disent-ils quelque chose ?
+    .question_5 = B fait 10 000 kg. Combien de chocs ?
+    .explanation_5 = Les chiffres de π. L’énergie maintient les deux vitesses sur un cercle, que les chocs parcourent à pas égaux.
+
+scene-lesson-center-of-mass =
+    .name = Le centre de masse
+    .description = Un point va tout droit, quoi que les deux se fassent.
+    .text = Le centre de masse, la marque à damier, est la moyenne des positions, chacune comptée selon sa masse. Sa vitesse est la quantité de mouvement totale divisée par la masse totale. Seule une action extérieure, comme un mur, peut la changer.
+    .try = Cochez « Le suivre » dans le labo, et relancez. Que vaut, vue de là, la somme des deux quantités de mouvement ?
+    .question_1 = Le centre part de x = −2 m, à 0,5 m/s. A et B vont se heurter. Quel est son x après 4 s ?
+    .explanation_1 = −2 + 0,5 × 4 = 0. Les deux corps ont dévié, mais leur centre a continué comme si de rien n’était.
+    .question_2 = Avec K = 0, le choc prend l’essentiel de l’énergie. Que devient la vitesse du centre ?
+    .choice_2_1 = Elle diminue
+    .choice_2_2 = Elle ne change pas
+    .choice_2_3 = Elle augmente
+    .explanation_2 = Un choc ne peut prendre que l’énergie du mouvement par rapport au centre.
+    .question_3 = Maintenant A a 1 kg et vx = 1 m/s, et B 3 kg et vx = −1 m/s. Que vaut le vx du centre après le choc ?
+    .explanation_3 = (1 × 1 − 3 × 1) / 4 = −0,5, avant le choc comme après.
+
+scene-lesson-speeds =
+    .name = Les vitesses se répartissent
+    .description = 6 000 disques partent à la même vitesse.
+    .text = Un gaz, ce sont de nombreux petits corps en chocs élastiques. Sa température, kT, est l’énergie cinétique moyenne de l’un d’eux. Les barres comptent les disques à chaque vitesse. Les tirets sont la courbe de Maxwell et Boltzmann.
+    .try = Chauffez le gaz jusqu’à quadrupler sa température. De combien le pic se déplace-t-il ?
+    .question_1 = Chaque disque part à 1 m/s, et K = 1. Quelles sont leurs vitesses après 4 s ?
+    .choice_1_1 = Toutes encore 1 m/s
+    .choice_1_2 = Uniformes de 0 à 2 m/s
+    .choice_1_3 = Une bosse à longue queue rapide
+    .explanation_1 = Un choc de côté accélère un disque et ralentit l’autre. Tout départ aboutit à cette courbe.
+    .question_2 = La température part de 0,5 J. Que vaut-elle une fois les vitesses réparties ?
+    .explanation_2 = Les chocs ne font que partager l’énergie : sa moyenne reste.
+    .question_3 = L’énergie moyenne reste. Que devient la vitesse moyenne ?
+    .explanation_3 = L’énergie varie comme v² : quelques disques rapides en gardent beaucoup, et la plupart vont à moins de 1 m/s. La théorie donne 0,886.
+
+scene-lesson-boyle =
+    .name = La loi de Boyle-Mariotte
+    .description = 10 000 disques tambourinent sur un piston.
+    .text = Chaque rebond pousse un peu une paroi. La pression est la somme de ces poussées, par mètre de paroi et par seconde. Ici la température est maintenue, et le gaz part d’une aire de 60 m² et d’une pression proche de 100 N/m.
+    .try = Décochez « Température fixe », puis poussez et tirez le piston. La page Énergie montre son travail.
+    .question_1 = La pression est proche de 100 N/m. Le piston va réduire l’aire de moitié, à température constante. Que vaudra-t-elle ?
+    .explanation_1 = Deux fois plus serrés, les disques frappent deux fois plus souvent : P × A ne change pas. La place qu’ils occupent ajoute un peu.
+    .question_2 = Et au quart de l’aire, 15 m² ?
+    .explanation_2 = Quatre fois plus, et un dixième en sus. Plus un gaz réel est tassé, plus il dépasse la loi.
+    .question_3 = Maintenant, la moitié de l’aire et le double de la température. Que vaudra la pression ?
+    .explanation_3 = Plus rapides, les disques frappent plus fort et plus souvent. Le tout donne la loi des gaz : P × A = N × kT.
+
+scene-lesson-diffusion =
+    .name = La diffusion
+    .description = Des disques rapides se mélangent lentement.
+    .text = Rien ne pousse deux gaz à se mélanger. Chaque disque erre, et tourne à chaque choc. Le nombre dans la moitié droite compte ses disques jaunes. Les barres comptent ceux qui longent le sol.
+    .try = Relancez, décochez « Les corps se heurtent entre eux », et retirez la cloison. Combien de temps prend le mélange ?
+    .question_1 = La cloison disparaît. En 2 s, un disque parcourt environ 18 m. Combien des 1 000 jaunes sont alors à droite ?
+    .explanation_1 = Un disque tourne tous les 30 cm environ. Une telle marche met quatre fois plus de temps pour aller deux fois plus loin.
+    .question_2 = Et après 25 s ?
+    .explanation_2 = Environ la moitié. Des disques traversent toujours, mais autant reviennent. Ils ne se trient plus jamais.
+
+scene-gas-lab =
+    .name = Deux gaz
+    .description = 20 000 disques. Ouvrez le labo pour retirer la cloison, les chauffer ou déplacer le piston.
+    .label_1 = Léger et chaud
+    .label_2 = Lourd et froid

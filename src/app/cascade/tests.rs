@@ -46,13 +46,13 @@ fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
 #[test]
 fn a_seed_gives_the_same_run_in_every_release() {
     let record = Bot::new(Skill::Previewing).play(1).unwrap();
-    assert_eq!((record.score, &*record.shots), (42600, &[7, 5, 3][..]));
+    assert_eq!((record.score, &*record.shots), (163_660, &[7, 4, 4, 7, 6][..]));
 }
 
 #[test]
 fn the_shot_that_the_browsers_test_fires_has_this_score() {
     let run = Run::new(7);
-    assert_eq!(play_out(&run, &Board::of(&run), &mut Rehearsal::new().unwrap()).0.points, 0);
+    assert_eq!(play_out(&run, &Board::of(&run), &mut Rehearsal::new().unwrap()).0.points, 1090);
 }
 
 #[test]

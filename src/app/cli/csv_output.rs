@@ -5,16 +5,14 @@ use std::{
     io,
 };
 
-use bevy::ecs::{
-    entity::{Entity, EntityHashMap},
-    message::Messages,
-};
+use bevy::ecs::entity::{Entity, EntityHashMap};
 
 use crate::{
     Simulation,
-    physics::{
-        BodyId, Bounce, Ledger, Mass, Obstacle, Score, Totals, WallId, Work, WorldSettings,
-        removal::Removals,
+    physics::{BodyId, Bounce, Ledger, Obstacle, Score, Totals, WallId, Work, removal::Removals},
+    scene::{
+        counter::{Count, Tally},
+        gas::Gauge,
     },
 };
 
@@ -24,13 +22,14 @@ pub(super) const SPIN_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,rev
 pub(super) const ENERGY_COLUMNS: &str =
     "t,kinetic,potential,bounces,friction,drag,seek,edits,error";
 pub(super) const TOTALS_COLUMNS: &str = "t,bodies,score,px,py,kinetic,temperature,pressure";
+pub(super) const COUNT_COLUMNS: &str = "t,counter,bin,left,right,inside,entered";
 pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
 
 pub(super) struct CsvOutput<W: io::Write> {
     writer: csv::Writer<W>,
     cell: String,
-    /// The time of the latest row of totals, and the impulse on the border since.
-    blows: (f64, f64),
+    /// The ticks since the latest row of totals, and the sum of their pressures.
+    blows: (u64, f64),
 }
 
 impl<W: io::Write> CsvOutput<W> {
@@ -38,7 +37,7 @@ impl<W: io::Write> CsvOutput<W> {
     pub fn new(output: W, columns: &str) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(output);
         writer.write_record(columns.split(',')).map_err(into_io)?;
-        Ok(Self { writer, cell: String::new(), blows: (0.0, 0.0) })
+        Ok(Self { writer, cell: String::new(), blows: (0, 0.0) })
     }
 
     pub fn write_bodies<const HAS_SPIN: bool>(
@@ -79,24 +78,32 @@ impl<W: io::Write> CsvOutput<W> {
         self.end_row()
     }
 
-    /// Takes in the latest tick's impacts on the border.
-    pub fn feel_border(&mut self, simulation: &Simulation) {
-        let world = simulation.world();
-        let bounces = world.resource::<Messages<Bounce>>().iter_current_update_messages();
-        for bounce in bounces.filter(|bounce| bounce.other == Obstacle::Border) {
-            let change = bounce.normal.dot(bounce.velocity_after - bounce.velocity_before);
-            self.blows.1 += world.get::<Mass>(bounce.body).map_or(0.0, |mass| mass.0 * change);
+    /// Takes in the latest tick's pressure.
+    pub fn read_gauge(&mut self, simulation: &Simulation) {
+        let pressure = simulation.world().resource::<Gauge>().pressure;
+        self.blows = (self.blows.0 + 1, self.blows.1 + pressure);
+    }
+
+    pub fn write_counts(&mut self, simulation: &Simulation) -> io::Result<()> {
+        for (number, count) in Count::take_in(simulation.world()).iter().enumerate() {
+            for bin in 0..count.counter.bins {
+                self.numbers([simulation.seconds()])?;
+                [number, bin].iter().try_for_each(|index| self.cell(format_args!("{index}")))?;
+                self.numbers([count.counter.edge(bin), count.counter.edge(bin + 1)])?;
+                for tally in [Tally::Inside, Tally::Entered] {
+                    self.cell(format_args!("{}", count.get(tally, bin)))?;
+                }
+                self.end_row()?;
+            }
         }
+        Ok(())
     }
 
     pub fn write_totals(&mut self, simulation: &Simulation) -> io::Result<()> {
         let (world, time, count) =
             (simulation.world(), simulation.seconds(), simulation.bodies().count());
-        let (totals, (since, impulse)) =
-            (Totals::of(world), std::mem::replace(&mut self.blows, (time, 0.0)));
-        let perimeter = 2.0 * world.resource::<WorldSettings>().size.element_sum();
-        let pressure = if time > since { impulse / (perimeter * (time - since)) } else { 0.0 };
-        let temperature = (totals.kinetic - totals.rotation) / count.max(1) as f64;
+        let (totals, (ticks, sum)) = (Totals::of(world), std::mem::take(&mut self.blows));
+        let (temperature, pressure) = (totals.temperature(count), sum / ticks.max(1) as f64);
         self.numbers([time])?;
         self.cell(format_args!("{count}"))?;
         self.cell(format_args!("{}", world.resource::<Score>().0))?;

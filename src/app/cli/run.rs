@@ -10,7 +10,8 @@ use clap::Args;
 use super::{
     Failure,
     csv_output::{
-        BODY_COLUMNS, BOUNCE_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS, TOTALS_COLUMNS,
+        BODY_COLUMNS, BOUNCE_COLUMNS, COUNT_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS,
+        TOTALS_COLUMNS,
     },
     load,
     progress::Progress,
@@ -19,7 +20,7 @@ use super::{
 use crate::Simulation;
 use crate::app::files::host::atomic;
 use crate::physics::{Ledger, Threads};
-use crate::scene::{Override, cause::cause, keys};
+use crate::scene::{Override, cause::cause, fixture::Fixture, gas::Gauge, keys};
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -40,8 +41,11 @@ pub(super) struct Options {
     /// Print the number of bodies, the score, the momentum, the temperature and the pressure instead
     #[arg(long, conflicts_with_all = ["bounces", "energy"])]
     totals: bool,
+    /// Print a row for each bin of each counter instead
+    #[arg(long, conflicts_with_all = ["bounces", "energy", "totals"])]
+    counts: bool,
     /// Print only a digest of the final state, which is the same on every platform
-    #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals"])]
+    #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals", "counts"])]
     hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
@@ -59,6 +63,9 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let mut scene = load(&options.scene, &options.overrides)?;
+    if options.counts && !scene.fixtures.iter().any(|it| matches!(it, Fixture::Counter(_))) {
+        warn(cause!("no-counter", "the scene has no [[counter]], so there are no rows"));
+    }
     let rate = options.tick_rate.unwrap_or(scene.world.tick_rate);
     scene.world.tick_rate = rate;
     let threads = options.threads.map_or_else(Threads::default, |count| Threads::new(count.into()));
@@ -89,11 +96,15 @@ fn print_rows(
         Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
         Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
         Options { totals: true, .. } => (TOTALS_COLUMNS, CsvOutput::write_totals),
+        Options { counts: true, .. } => (COUNT_COLUMNS, CsvOutput::write_counts),
         _ if has_inertia => (SPIN_COLUMNS, CsvOutput::write_bodies::<true>),
         _ => (BODY_COLUMNS, CsvOutput::write_bodies::<false>),
     };
     if options.energy {
         Ledger::open(simulation.world_mut());
+    }
+    if options.totals {
+        simulation.world_mut().init_resource::<Gauge>();
     }
     let mut output = CsvOutput::new(io::stdout().lock(), columns)?;
     let counted = |simulation: &Simulation| {
@@ -112,7 +123,7 @@ fn print_rows(
             simulation.run(1);
         }
         if options.totals {
-            output.feel_border(&simulation);
+            output.read_gauge(&simulation);
         }
         progress.reach(tick);
     }

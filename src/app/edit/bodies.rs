@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
-use super::{Body, Refusal};
+use super::{Body, Refusal, apparatus::check_line};
 use crate::{
     physics::{
         BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
@@ -24,6 +24,7 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     if world.query::<&Hitbox>().query(world).count() + motions.len() > limits::BODIES {
         return Err(Refusal::TooManyBodies);
     }
+    check_line_for(world, kind, motions.len())?;
     let hitbox = kind.hitbox.shape();
     let mut room = room_left(world);
     let place = |motion: Motion| {
@@ -49,6 +50,9 @@ pub(super) fn populate(
         return Err(Refusal::TooManyBodies);
     }
     let bodies = bodies_in_order(world);
+    if count > bodies.len() {
+        check_line_for(world, &kind, count - bodies.len())?;
+    }
     for &(_, body) in bodies.iter().skip(count).rev() {
         world.despawn(body);
     }
@@ -140,6 +144,11 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
         world.entity_mut(body).insert(Position(place));
     }
     Ok(())
+}
+
+fn check_line_for(world: &mut World, kind: &BodyKind, count: usize) -> Result<(), Refusal> {
+    let settings = world.resource::<WorldSettings>().clone();
+    check_line(world, &settings, 2.0 * kind.hitbox.half_size().x * count as f64)
 }
 
 fn room_left(world: &mut World) -> Room<'_> {

@@ -1,4 +1,4 @@
-//! Edits to walls, emitters and zones, which must leave every body room.
+//! Edits to walls and the other fixtures, which must leave every body room.
 
 use std::collections::BTreeMap;
 
@@ -144,6 +144,8 @@ fn move_bodies(world: &mut World, find: impl FnOnce(&World) -> Places) -> Result
 fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
     let is_in_range =
         |point: &DVec2| point.to_array().iter().all(|part| limits::COORDINATE.contains(part));
+    let is_region =
+        |Bounds { min, max }| is_in_range(&min) && is_in_range(&max) && min.cmple(max).all();
     match fixture {
         Fixture::Wall(wall) => {
             let is_shaped = match &wall.shape {
@@ -165,9 +167,8 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
                     .is_none_or(|motion| [motion.pivot, motion.slide].iter().all(is_in_range))
         }
         Fixture::Emitter(emitter) => emitter.position.abs().cmple(settings.size * 0.5).all(),
-        Fixture::Zone(zone) => {
-            let Bounds { min, max } = zone.region;
-            is_in_range(&min) && is_in_range(&max) && min.cmple(max).all()
-        }
+        Fixture::Zone(zone) => is_region(zone.region),
+        Fixture::Counter(counter) => is_region(counter.region),
+        Fixture::Label(label) => is_in_range(&label.position),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An edit names things by id and depends only on the state, so the timeline can replay it.
 
+mod apparatus;
 mod bodies;
 mod fixtures;
 
@@ -15,10 +16,10 @@ use crate::physics::{
     walls::refresh_walls,
 };
 use crate::scene::{
-    Body, BodyKind, Follow, Presentation, Rules, Scene, Title,
+    Body, BodyKind, Experiment, Follow, Presentation, Rules, Scene, Title,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     level::{ArcadeRules, Level},
-    limits,
+    limits, line,
     snapshot::{Snapshot, despawn_all, set_resource},
 };
 
@@ -29,6 +30,15 @@ pub(crate) enum Edit {
     Follow(Follow),
     Input(Input),
     Arcade(Option<ArcadeRules>),
+    Experiment(Experiment),
+    /// Multiplies the temperature, and the thermostat's.
+    Heat(f64),
+    /// Sends the pistons to this x.
+    Piston(f64),
+    /// Takes the dividers out, or puts them back.
+    Dividers {
+        are_out: bool,
+    },
     Title(Title),
     Level(Option<Box<Level>>),
     /// Adds bodies at or near these places.
@@ -73,6 +83,7 @@ pub(crate) enum Refusal {
     TooCrowded,
     NoRoomForAll,
     NoRoomToRestart,
+    NoRoomOnLine,
     TooManyBodies,
     TooManyFixtures,
     Squeezes,
@@ -87,6 +98,7 @@ impl Refusal {
             Self::TooCrowded => tr!("refusal-too-crowded"),
             Self::NoRoomForAll => tr!("refusal-no-room-for-all"),
             Self::NoRoomToRestart => tr!("refusal-no-room-to-restart"),
+            Self::NoRoomOnLine => tr!("refusal-no-room-on-line"),
             Self::TooManyBodies => tr!("refusal-too-many-bodies", limit = limits::BODIES),
             Self::TooManyFixtures => {
                 tr!(
@@ -115,6 +127,10 @@ impl Edit {
             Self::Follow(follow) => world.resource_mut::<Rules>().follow = *follow,
             Self::Input(input) => world.insert_resource(*input),
             Self::Arcade(rules) => world.resource_mut::<Rules>().arcade = *rules,
+            Self::Experiment(experiment) => apparatus::set_up(world, *experiment)?,
+            Self::Heat(factor) => apparatus::heat(world, *factor),
+            Self::Piston(x) => apparatus::send_pistons(world, *x),
+            Self::Dividers { are_out } => apparatus::move_dividers(world, *are_out)?,
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
             Self::Level(level) => world.resource_mut::<Rules>().level = level.as_deref().cloned(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
@@ -130,6 +146,7 @@ impl Edit {
             Self::Restart(scene) => restart(world, scene)?,
             Self::Restore(snapshot) => snapshot.restore(world),
         }
+        line::line_up(world);
         refresh_walls(world);
         if let Some(before) = energy_before {
             world.resource_mut::<Ledger>().work.edits += Totals::of(world).energy() - before;
@@ -145,6 +162,9 @@ impl Edit {
             | Self::Follow(_)
             | Self::Input(_)
             | Self::Arcade(_)
+            | Self::Experiment(_)
+            | Self::Piston(_)
+            | Self::Dividers { .. }
             | Self::Title(_)
             | Self::Level(_)
             | Self::Add(_)
@@ -182,6 +202,9 @@ impl Edit {
 
 fn change_settings(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {
     let old = world.resource::<WorldSettings>().clone();
+    if (settings.size, settings.ball_collisions) != (old.size, old.ball_collisions) {
+        apparatus::check_line(world, settings, 0.0)?;
+    }
     if settings.size != old.size {
         fixtures::resize_arena(world, settings)?;
     }

@@ -123,3 +123,44 @@ fn a_spawn_in_a_crowd_lands_alike_however_the_bodies_are_stored() {
     });
     assert_eq!(first, second);
 }
+
+#[test]
+fn the_ledger_accounts_for_heat_a_piston_and_a_divider_and_a_restart_undoes_the_last_two() {
+    let text = "world.ball_collisions = true
+        swarm = [{ count = 200, radius = 0.02, speed = 3, region = [-3, -2, 0, 2] }]
+        wall = [{ points = [[0, -2], [0, 2]], divider = true }, { points = [[2, -2], [2, 2]], piston = 2 }]";
+    let mut simulation = start(text);
+    let first = fixtures_in_order(simulation.world());
+    Ledger::open(simulation.world_mut());
+    for edit in [Edit::Heat(2.0), Edit::Dividers { are_out: true }, Edit::Piston(1.0)] {
+        edit.apply(simulation.world_mut()).unwrap();
+        simulation.run(90);
+    }
+    let (ledger, totals) =
+        (*simulation.world().resource::<Ledger>(), Totals::of(simulation.world()));
+    assert!((ledger.heat - 900.0).abs() < 1e-9 && ledger.pushes > 200.0, "{ledger:?}");
+    assert!(
+        (totals.kinetic - 1800.0 - ledger.pushes).abs() < 1e-6
+            && ledger.error(&totals).abs() < 1e-6
+    );
+    Edit::Restart(Arc::new(Scene::parse(text, "test").unwrap()))
+        .apply(simulation.world_mut())
+        .unwrap();
+    assert_eq!(fixtures_in_order(simulation.world()), first);
+}
+
+#[test]
+fn a_body_that_is_spawned_on_a_full_line_is_refused() {
+    let mut simulation = start("world.ball_collisions = true\nswarm = [{ count = 13 }]");
+    let line = Experiment { is_on_one_line: true, ..default() };
+    Edit::Experiment(line).apply(simulation.world_mut()).unwrap();
+    let spawn = Edit::Spawn(
+        BodyKind::plain(Hitbox::Circle { radius: 0.3 }),
+        vec![Motion::new(DVec2::ONE, DVec2::ONE)],
+    );
+    assert_eq!(
+        [(); 2].map(|()| spawn.apply(simulation.world_mut())),
+        [Ok(()), Err(Refusal::NoRoomOnLine)]
+    );
+    assert!(simulation.bodies().all(|body| body.position.y == 0.0 && body.velocity.y == 0.0));
+}

@@ -127,8 +127,8 @@ impl Document {
     }
 
     /// One of the scene's texts, in the user's language if it is still a built-in scene's.
-    pub fn translated(&self, key: &str, text: &str) -> String {
-        self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(key, text))
+    pub fn translated(&self, text: &str) -> String {
+        self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(text))
     }
 }
 

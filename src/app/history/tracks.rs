@@ -7,6 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
 use crate::physics::{BodyId, Bounce, Clock, Ledger, Totals, WorldSettings, ledger::EnergyParts};
+use crate::scene::gas::Gauge;
 
 /// This many bodies are followed: the watched one, and of the rest half are old and half new.
 const BODIES: usize = 16;
@@ -35,6 +36,17 @@ pub(crate) struct Passage {
     pub velocity: DVec2,
     /// In degrees a second.
     pub spin: f64,
+}
+
+/// The whole world at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reading {
+    pub totals: Totals,
+    pub temperature: f64,
+    /// The chamber's, in the tick that led here.
+    pub area: f64,
+    /// The pressure's integral over time, since the stretch began.
+    pub blows: f64,
 }
 
 /// Oldest first.
@@ -109,7 +121,7 @@ pub(crate) struct Tracks {
     pub live: BTreeMap<BodyId, (Entity, Track<Passage>)>,
     pub ghosts: BTreeMap<BodyId, Track<Passage>>,
     /// While the ledger is open.
-    pub totals: Track<Totals>,
+    pub totals: Track<Reading>,
 }
 
 impl Tracks {
@@ -188,10 +200,28 @@ impl Tracks {
 
 type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, EnergyParts<'static>)>;
 
-fn totals(bodies: &Bodies, settings: &WorldSettings) -> Totals {
+fn reading(bodies: &Bodies, settings: &WorldSettings, area: f64, blows: f64) -> Reading {
     let mut totals = Totals::default();
     bodies.iter().for_each(|(.., parts)| totals.add(parts, settings));
-    totals
+    Reading { totals, temperature: totals.temperature(bodies.count()), area, blows }
+}
+
+impl Track<Reading> {
+    /// The means of the pressure and of the area over the second up to `moment`, or what there is of it.
+    pub fn pressure_and_area(&self, moment: f64) -> Option<[f64; 2]> {
+        let run = self.samples.range(..self.until(moment));
+        let last = run.clone().next_back()?;
+        // The first sample of a stretch has had no tick.
+        let ticked = run.rev().take_while(|it| !it.is_start && it.time > last.time - 1.0 + 1e-9);
+        let (count, area) =
+            ticked.fold((0, 0.0), |(count, sum), it| (count + 1, sum + it.value.area));
+        let first =
+            self.samples.get(self.until(moment).checked_sub(count + 1)?).filter(|_| count > 0)?;
+        Some([
+            (last.value.blows - first.value.blows) / (last.time - first.time),
+            area / count as f64,
+        ])
+    }
 }
 
 pub(super) fn begin_tick(
@@ -212,7 +242,7 @@ pub(super) fn begin_tick(
             moment,
             time,
             is_start: false,
-            value: totals(&bodies, &settings),
+            value: reading(&bodies, &settings, 0.0, 0.0),
         });
     }
 }
@@ -220,18 +250,18 @@ pub(super) fn begin_tick(
 pub(crate) fn end_tick(
     (moment, clock, settings): (Res<Moment>, Res<Clock>, Res<WorldSettings>),
     (bodies, ledger): (Bodies, Option<Res<Ledger>>),
-    mut bounces: MessageReader<Bounce>,
+    (mut bounces, gauge): (MessageReader<Bounce>, Option<Res<Gauge>>),
     mut tracks: ResMut<Tracks>,
 ) {
     let (moment, time, rate) = (moment.now as f64, clock.seconds(&settings), settings.tick_rate);
     tracks.ghosts.retain(|_, ghost| {
         ghost.samples.back().is_some_and(|last| last.moment > moment - SECONDS * rate)
     });
-    if ledger.is_some() {
-        tracks.totals.end_tick(
-            Sample { moment, time, is_start: false, value: totals(&bodies, &settings) },
-            rate,
-        );
+    if ledger.is_some() && !tracks.totals.has_seen(moment) {
+        let Gauge { pressure, area } = gauge.as_deref().copied().unwrap_or_default();
+        let before = tracks.totals.latest.map_or(0.0, |latest| latest.value.blows);
+        let value = reading(&bodies, &settings, area, before + pressure / rate);
+        tracks.totals.end_tick(Sample { moment, time, is_start: false, value }, rate);
     }
     let followed = tracks.followed(&bodies).filter(|(.., track)| !track.has_seen(moment));
     let mut followed: Vec<_> = followed.map(|body| (body, 0)).collect();

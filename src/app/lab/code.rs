@@ -2,7 +2,10 @@
 
 use bevy::math::DVec2;
 
-use super::explain::{Impact, Rotation, Rule, Turn};
+use super::{
+    explain::{Impact, Rotation, Rule, Turn},
+    scratch::blocks,
+};
 use crate::app::language::tr;
 use crate::physics::Law;
 
@@ -67,7 +70,7 @@ impl Program {
 
     fn length(&self, x: &str, y: &str) -> String {
         match self.dialect {
-            Dialect::Scratch => format!("{} ({x} * {x} + {y} * {y})", tr!("scratch-sqrt")),
+            Dialect::Scratch => format!("sqrt({x} * {x} + {y} * {y})"),
             Dialect::Python => format!("math.hypot({x}, {y})"),
             Dialect::Rust => format!("{x}.hypot({y})"),
         }
@@ -107,7 +110,8 @@ impl Program {
                 let assignment = self.assignment(index, name, value);
                 match dialect {
                     Dialect::Scratch => {
-                        format!("{}\n    {assignment}", tr!("scratch-if", condition = &**condition))
+                        let opening = tr!("scratch-if", condition = blocks(condition));
+                        format!("{opening}\n    {assignment}\n{}", tr!("scratch-end"))
                     }
                     Dialect::Python => format!("if {condition}:\n    {assignment}"),
                     Dialect::Rust => format!("if {condition} {{\n    {assignment}\n}}"),
@@ -130,7 +134,7 @@ impl Program {
             _ => false,
         };
         match self.dialect {
-            Dialect::Scratch => tr!("scratch-set", name = name, value = value),
+            Dialect::Scratch => tr!("scratch-set", name = name, value = blocks(value)),
             Dialect::Python => format!("{name} = {value}"),
             Dialect::Rust if self.lines[..index].iter().any(sets) => format!("{name} = {value};"),
             Dialect::Rust => {
@@ -263,7 +267,7 @@ pub(crate) fn of_turn(turn: &Turn, dialect: Dialect) -> String {
     code.set(
         "angle",
         match dialect {
-            Dialect::Scratch => format!("{} (cosine)", tr!("scratch-acos")),
+            Dialect::Scratch => "acos(cosine)".to_owned(),
             Dialect::Python => "math.degrees(math.acos(cosine))".to_owned(),
             Dialect::Rust => "cosine.acos().to_degrees()".to_owned(),
         },
@@ -323,16 +327,41 @@ mod tests {
         }
     }
 
+    fn python(folder: &std::path::Path, programs: Vec<String>) -> Command {
+        // Each starts with no names, as it would for a user.
+        let script = programs.iter().map(|program| format!("exec({program:?}, {{}})\n"));
+        std::fs::write(folder.join("all.py"), script.collect::<String>()).unwrap();
+        let mut python = Command::new("python3");
+        python.arg(folder.join("all.py"));
+        python
+    }
+
     #[test]
     #[ignore = "needs python3; run scripts/test"]
     fn the_python_gets_the_simulations_answer() {
-        check(Dialect::Python, |folder, programs| {
-            // Each starts with no names, as it would for a user.
-            let script = programs.iter().map(|program| format!("exec({program:?}, {{}})\n"));
-            std::fs::write(folder.join("all.py"), script.collect::<String>()).unwrap();
-            let mut python = Command::new("python3");
-            python.arg(folder.join("all.py"));
-            python
+        check(Dialect::Python, python);
+    }
+
+    #[test]
+    #[ignore = "needs python3; run scripts/test"]
+    fn the_scratch_blocks_get_the_simulations_answer() {
+        // With every operator in brackets of its own, only the words differ from Python's.
+        let as_python = |program: &String| {
+            assert_eq!(program.matches(" then\n").count(), program.matches("\nend\n").count());
+            let words =
+                [("set [", ""), (" v] to", " ="), ("if <", "if "), ("> then", ":"), ("\nend", "")];
+            let more = [
+                ("//", "#"),
+                ("[sqrt v] of ", "sqrt"),
+                ("[acos v] of ", "(lambda x: degrees(acos(x)))"),
+            ];
+            let code =
+                words.iter().chain(&more).fold(program.clone(), |code, (a, b)| code.replace(a, b));
+            let answer = if code.contains("reverse =") { "angle, reverse" } else { "vx, vy" };
+            format!("from math import *\n{code}print({answer})\n")
+        };
+        check(Dialect::Scratch, |folder, programs| {
+            python(folder, programs.iter().map(as_python).collect())
         });
     }
 

@@ -67,6 +67,11 @@ pub(super) fn draw(
         (Page::Bounce, Some(impact), _) => {
             bounce(&mut canvas, &view.lens, &impact, ARROW.min(0.32 * view.viewport.height()))
         }
+        (Page::Impact, ..) if let Some(collision) = event.collision => {
+            for (body, hitbox) in collision.before.iter().zip(&collision.hitboxes) {
+                outline(&mut canvas, &view.lens, body.position, hitbox, colors().warning);
+            }
+        }
         (_, _, Some(turn)) => wheel_overlay::draw_test(
             &mut canvas,
             &turn.test,

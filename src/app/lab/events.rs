@@ -10,6 +10,7 @@ use bevy::{
 
 use super::{
     FEW_BODIES, Lab,
+    collision::{Collision, Particle},
     explain::{Impact, Rotation, Source, Turn},
 };
 use crate::app::{
@@ -35,6 +36,8 @@ pub(crate) struct Event {
     pub hitbox: Hitbox,
     pub impact: Option<Impact>,
     pub turn: Option<Turn>,
+    /// Only one of the two bodies' events has it.
+    pub collision: Option<Collision>,
 }
 
 impl Event {
@@ -46,6 +49,7 @@ impl Event {
         match page {
             Page::Bounce => self.impact.is_some(),
             Page::Wheel => self.turn.is_some(),
+            Page::Impact => self.collision.is_some(),
             _ => false,
         }
     }
@@ -124,7 +128,35 @@ impl Witness<'_, '_> {
         let (&id, &hitbox, ..) = self.bodies.get(body).ok()?;
         let turn =
             Turn::new(test, self.settings.reverse_angle).filter(|_| self.wheels.contains(body));
-        Some(Event { moment, body: id, position: test.f1, hitbox, impact, turn })
+        Some(Event { moment, body: id, position: test.f1, hitbox, impact, turn, collision: None })
+    }
+
+    /// From the two messages of one impact.
+    fn collision(&self, both: [&Bounce; 2]) -> Option<Collision> {
+        let side = |bounce: &Bounce| {
+            let (&id, &hitbox, mass, _) = self.bodies.get(bounce.body).ok()?;
+            let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), &hitbox, &self.settings);
+            let states = [
+                (bounce.velocity_before, bounce.spin_before),
+                (bounce.velocity_after, bounce.spin_after),
+            ];
+            let states = states.map(|(velocity, spin)| {
+                let rim = spin.to_radians() * hitbox.half_size().x;
+                Particle::new(mass.0, bounce.position, velocity, 0.5 * inertia * rim * rim)
+            });
+            Some((id, hitbox, states))
+        };
+        let mut sides = [side(both[0])?, side(both[1])?];
+        sides.sort_by_key(|side| side.0);
+        Some(Collision {
+            bodies: sides.map(|side| side.0),
+            hitboxes: sides.map(|side| side.1),
+            before: sides.map(|side| side.2[0]),
+            after: sides.map(|side| side.2[1]),
+            time: both[0].time,
+            restitution: both[0].restitution,
+            is_shared: both[0].applied.is_shared,
+        })
     }
 }
 
@@ -147,12 +179,17 @@ pub(super) fn record(
             TurnTest { f1: bounce.position, v1: bounce.velocity_before, v2: bounce.velocity_after };
         witness.event(now, bounce.body, test, Some(witness.impact(bounce)?))
     };
-    let mut new: Vec<Event> = bounces
-        .read()
-        .filter(|bounce| is_watched(bounce.body))
-        .take(KEPT)
-        .filter_map(of_bounce)
-        .collect();
+    let (mut new, mut unread) = (Vec::new(), bounces.read());
+    while let Some(bounce) = unread.next().filter(|_| new.len() < KEPT) {
+        // The two messages of an impact between bodies come together.
+        let other = matches!(bounce.other, Obstacle::Body(_)).then(|| unread.next()).flatten();
+        let watched = [bounce].into_iter().chain(other).filter(|it| is_watched(it.body));
+        let known = new.len();
+        new.extend(watched.filter_map(of_bounce));
+        if let Some((event, other)) = new.get_mut(known).zip(other) {
+            event.collision = witness.collision([bounce, other]);
+        }
+    }
     bounces.clear();
     // A wheel also reverses with no bounce, as at the top of a ramp.
     reversals.retain(|&wheel, _| witness.wheels.contains(wheel));
@@ -189,7 +226,7 @@ impl Events {
         self.subject.take_if(|shown| shown.moment <= moment.since || shown.moment >= moment.now);
         let mut wanted = new.iter().copied().filter(|event| event.is_for(page));
         let is_awaited =
-            |event: &Event| page == Page::Bounce || event.turn.is_some_and(|turn| turn.reverses);
+            |event: &Event| page != Page::Wheel || event.turn.is_some_and(|turn| turn.reverses);
         let awaited =
             wanted.clone().find(is_awaited).filter(|_| self.is_armed && !moment.is_scrubbing);
         if awaited.is_some() {
@@ -223,6 +260,35 @@ mod tests {
         tick::{Tick, TickSystems},
     };
 
+    fn recording(text: &str) -> (World, crate::app::history::History) {
+        let (mut world, history) = open(text);
+        world.init_resource::<Lab>();
+        world.init_resource::<Events>();
+        world.init_resource::<Playback>();
+        let record = record.in_set(TickSystems::Observe).after(tracks::end_tick);
+        world.resource_mut::<Schedules>().add_systems(Tick, record);
+        (world, history)
+    }
+
+    #[test]
+    fn an_impact_between_two_bodies_is_listed_once_with_both_before_and_after() {
+        let (mut world, mut history) = recording(
+            "world = { ball_collisions = true, restitution = 0.5 }
+            ball = [{ position = [-1, 0], velocity = [2, 0], mass = 3 }, { position = [0, 0] }]",
+        );
+        (0..30).for_each(|_| history.advance(&mut world));
+        let listed: Vec<_> =
+            world.resource::<Events>().listed(Page::Impact, *world.resource()).collect();
+        let [Event { collision: Some(collision), .. }] = listed[..] else { panic!("{listed:?}") };
+        assert_eq!(collision.after.map(|it| it.velocity.x), [1.25, 2.25]);
+        let [before, after] = [collision.before, collision.after].map(Particle::total);
+        assert_eq!(
+            [before.momentum().x, after.momentum().x, collision.impulse().x],
+            [6.0, 6.0, 2.25]
+        );
+        assert_eq!([before.energy, after.energy], [6.0, 4.875]);
+    }
+
     #[test]
     fn a_bounce_is_explained_only_while_its_wall_and_its_run_are_there() {
         let text = "ball = [{ position = [0, 0], velocity = [4, 0] }]\nwall = [{ center = [2, 0], radius = 1 }]";
@@ -234,12 +300,7 @@ mod tests {
             (Edit::Restart(Arc::new(Scene::parse(text, "test").unwrap())), false),
             (Edit::Clear, false),
         ] {
-            let (mut world, mut history) = open(text);
-            world.init_resource::<Lab>();
-            world.init_resource::<Events>();
-            world.init_resource::<Playback>();
-            let record = record.in_set(TickSystems::Observe).after(tracks::end_tick);
-            world.resource_mut::<Schedules>().add_systems(Tick, record);
+            let (mut world, mut history) = recording(text);
             let is_explained = |world: &World| {
                 world.resource::<Events>().explained(Page::Bounce, *world.resource()).is_some()
             };

@@ -2,15 +2,14 @@
 
 use bevy::math::DVec2;
 
-use crate::app::{
-    history::tracks::{Passage, Sample, Track},
-    language::Language,
-};
+use super::table::Table;
+use crate::app::history::tracks::{Passage, Reading, Sample, Track};
 use crate::physics::Totals;
 use crate::scene::lesson::Quantity;
 
 /// A body that has lain still for longer than this, in seconds, adds no more to its plot.
 const STILL_SECONDS: f64 = 0.5;
+const GAS_ROWS_PER_SECOND: f64 = 10.0;
 
 /// One unbroken stretch of the timeline.
 pub(crate) struct Series {
@@ -78,9 +77,9 @@ impl Series {
         Self { columns: &columns[..6 + usize::from(spins)], rows }
     }
 
-    pub fn of_world(track: &Track<Totals>, moment: f64) -> Self {
-        let row = |sample: &Sample<Totals>| {
-            let Totals { kinetic, potential, momentum, .. } = sample.value;
+    pub fn of_world(track: &Track<Reading>, moment: f64) -> Self {
+        let row = |sample: &Sample<Reading>| {
+            let Totals { kinetic, potential, momentum, .. } = sample.value.totals;
             let values =
                 [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0, 0.0];
             Row { moment: sample.moment, time: sample.time, values, event: None }
@@ -88,6 +87,21 @@ impl Series {
         Self {
             columns: &["kinetic", "potential", "total", "px", "py"],
             rows: track.run_at(moment).map(row).collect(),
+        }
+    }
+
+    /// The pressure and the area are means over the second before.
+    pub fn of_gas(track: &Track<Reading>, moment: f64) -> Self {
+        let row = |sample: &Sample<Reading>| {
+            let [pressure, area] = track.pressure_and_area(sample.moment)?;
+            let values = [sample.value.temperature, pressure, area, 0.0, 0.0, 0.0, 0.0];
+            Some(Row { moment: sample.moment, time: sample.time, values, event: None })
+        };
+        let mut samples: Vec<_> = track.run_at(moment).collect();
+        samples.dedup_by_key(|sample| (sample.time * GAS_ROWS_PER_SECOND + 1e-9) as u64);
+        Self {
+            columns: &["temperature", "pressure", "area"],
+            rows: samples.into_iter().filter_map(row).collect(),
         }
     }
 
@@ -106,23 +120,13 @@ impl Series {
         }
     }
 
-    pub fn csv(&self) -> String {
-        self.table(",", |number| (number + 0.0).to_string())
-    }
-
-    /// What a spreadsheet takes when it is pasted: tabs, and the language's own decimal mark.
-    pub fn for_pasting(&self) -> String {
-        self.table("\t", |number| Language::current().localised(&(number + 0.0).to_string()))
-    }
-
-    fn table(&self, separator: &str, number: impl Fn(f64) -> String) -> String {
-        let mut text = [&["t"], self.columns, &["event\n"]].concat().join(separator);
-        for row in &self.rows {
+    pub fn table(&self) -> Table {
+        let columns = [&["t"], self.columns, &["event"]].concat().into_iter().map(str::to_owned);
+        let row = |row: &Row| {
             let numbers = [row.time].into_iter().chain(row.values).take(1 + self.columns.len());
-            text.extend(numbers.map(|value| number(value) + separator));
-            text.extend([row.event.map_or("", Mark::word), "\n"]);
-        }
-        text
+            (numbers.collect(), Some(row.event.map_or("", Mark::word)))
+        };
+        Table { columns: columns.collect(), rows: self.rows.iter().map(row).collect() }
     }
 }
 
@@ -169,7 +173,7 @@ mod tests {
             }
             assert!((series.peaks(Quantity::Speed)[0].values[1] - 39.24f64.sqrt()).abs() < 1e-9);
             assert!(series.rows.last().unwrap().time < 6.5);
-            let csv = series.csv();
+            let csv = series.table().csv(crate::app::language::Language::En);
             assert!(
                 csv.starts_with("t,height,speed,vx,vy,x,y,event\n0,2,0,0,0,0,0.2,\n"),
                 "{}",

@@ -186,6 +186,17 @@ pub(crate) fn rounded(value: f64, decimals: usize) -> String {
     }
 }
 
+/// With about this many `digits` that count, and a power of ten if it is very large or small.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    match value.abs() {
+        0.0 => rounded(0.0, 0),
+        size @ 1e-4..1e7 => {
+            rounded(value, (digits as f64 - 1.0 - size.log10().floor()).max(0.0) as usize)
+        }
+        _ => Language::current().localised(&format!("{value:.*e}", digits.saturating_sub(2))),
+    }
+}
+
 /// Two numbers in brackets. Where the comma is the decimal mark, a semicolon parts them.
 pub(crate) fn pair(x: &str, y: &str) -> String {
     format!("({x}{} {y})", if Language::current() == Language::En { ',' } else { ';' })

@@ -9,7 +9,7 @@ use crate::app::{
     files::{Document, FileRequest, Files, Played, Shelf, preferences::Preferences},
     game::{audit::Audit, progress::Progress},
     history::{History, tracks::Tracks},
-    lab::{Lab, vectors::Vectors},
+    lab::{Lab, chart::Chart, quiz::Quiz, vectors::Vectors},
     mode::Mode,
     session::{EditQueue, Notices, Session, playback::Playback},
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
@@ -50,6 +50,7 @@ pub(super) struct Contents<'w, 's> {
 pub(super) struct Orders<'w> {
     pub edits: ResMut<'w, EditQueue>,
     pub commands: MessageWriter<'w, Command>,
+    pub figures: MessageWriter<'w, Chart>,
     pub files: ResMut<'w, Files>,
     pub notices: ResMut<'w, Notices>,
 }
@@ -72,6 +73,7 @@ pub(super) struct Options<'w> {
     pub spawner: ResMut<'w, Spawner>,
     pub wheel_overlay: ResMut<'w, WheelOverlay>,
     pub lab: ResMut<'w, Lab>,
+    pub quiz: ResMut<'w, Quiz>,
     pub vectors: ResMut<'w, Vectors>,
 }
 

@@ -21,7 +21,7 @@ pub(super) const RADIUS: Dial =
     Dial::new(phrase!("radius"), Unit::Length, 0.01..=1.0, KIND.range("radius"), 2);
 pub(super) const SIZE: Dial =
     Dial { name: phrase!("size"), usual: 0.02..=2.0, allowed: KIND.range("box"), ..RADIUS };
-const MASS: Dial = Dial::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
+pub(super) const MASS: Dial = Dial::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
 pub(super) const OWN_RESTITUTION: Dial = Dial { name: phrase!("own-k"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {

@@ -5,13 +5,13 @@ use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, Library, Options, folds, scenes,
+    Controls, Library, Options, folds, prediction, scenes,
     theme::ink,
     touch,
     widgets::{Dial, Unit, choice, note},
 };
 use crate::app::{
-    lab::{mistakes, vectors::Operation},
+    lab::{mistakes, quiz::Stage, vectors::Operation},
     language::{pair, phrase, rounded, tr},
     session::trace,
     view::palette::colors,
@@ -20,6 +20,8 @@ use crate::physics::Velocity;
 
 /// The text leaves this many points to the sections under it.
 const ROOM_BELOW: f32 = 70.0;
+/// The most of the window's height that a question takes.
+const CARD_SHARE: f32 = 0.36;
 const FACTOR: Dial = Dial::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
 
 /// The task stays in sight. The text folds away while anything else is open.
@@ -43,7 +45,8 @@ pub(super) fn show_pinned(ui: &mut Ui, controls: &mut Controls) {
         let scroll = egui::ScrollArea::vertical().id_salt(&controls.options.shown.title.name);
         scroll.max_height(room).min_scrolled_height(room).show(ui, |ui| text(ui, controls));
     }
-    let height = ui.scope(|ui| task(ui, controls)).response.rect.height();
+    let id = egui::UiBuilder::new().id(egui::Id::new("task"));
+    let height = ui.scope_builder(id, |ui| task(ui, controls)).response.rect.height();
     ui.data_mut(|data| data.insert_temp(memory, height));
     ui.separator();
 }
@@ -73,7 +76,7 @@ fn heading(library: &Library) -> String {
 
 pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
-    ui.label(controls.library.document.translated("text", &lesson.text));
+    ui.label(controls.library.document.translated(&lesson.text));
     let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
     for (listing, (mark, color)) in
         listings.zip([(icon::X, colors().reversal), (icon::CHECK, colors().cone)])
@@ -85,21 +88,34 @@ pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     }
 }
 
-pub(super) fn task(ui: &mut Ui, controls: &Controls) {
+/// The question in hand, or else what to try.
+pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
-    let (key, task) = match touch::is_in_use(ui.ctx()) && !lesson.touch_task.is_empty() {
-        true => ("try_touch", &lesson.touch_task),
-        false => ("try", &lesson.task),
-    };
-    if !task.is_empty() {
-        let frame = egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(6);
-        let card = frame.show(ui, |ui| {
-            ui.set_min_width(ui.available_width());
-            let task = controls.library.document.translated(key, task);
-            ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
-        });
-        trace::layout(ui.ctx(), "lesson-task", card.response.rect);
+    let is_touch = touch::is_in_use(ui.ctx()) && !lesson.touch_task.is_empty();
+    let task = controls.library.document.translated(if is_touch {
+        &lesson.touch_task
+    } else {
+        &lesson.task
+    });
+    if task.is_empty() && lesson.predictions.is_empty() {
+        return;
     }
+    let frame = egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(6);
+    let card = frame.show(ui, |ui| {
+        ui.set_min_width(ui.available_width());
+        if controls.options.quiz.stage != Stage::Free {
+            // A teacher's question may be of any length.
+            let most = CARD_SHARE * ui.ctx().viewport_rect().height();
+            let scroll = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most);
+            scroll.show(ui, |ui| prediction::show(ui, controls));
+            return;
+        }
+        if !task.is_empty() {
+            ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
+        }
+        prediction::offer_again(ui, controls);
+    });
+    trace::layout(ui.ctx(), "lesson-task", card.response.rect);
 }
 
 pub(super) fn vectors(ui: &mut Ui, options: &mut Options) {

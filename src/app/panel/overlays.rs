@@ -5,14 +5,14 @@ use bevy_egui::egui::Ui;
 use super::{
     Contents, Options,
     tips::Tip,
-    widgets::{choice, command_tip, note},
+    widgets::{choice, command_tip, note, switch},
 };
 use crate::app::{
     language::{phrase, tr},
     tools::{SHORTCUTS, commands::Command},
     view::{overlays, trails},
 };
-use crate::scene::{ColorBy, Palette};
+use crate::scene::{ColorBy, Overlays, Palette};
 
 pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
     for &(_, command) in SHORTCUTS {
@@ -21,6 +21,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
                 .tip_ui(|ui| command_tip(ui, command));
         }
     }
+    of_momentum(ui, &mut options.shown.overlays);
     let colorings =
         [(ColorBy::Body, phrase!("color-by-body")), (ColorBy::Speed, phrase!("color-by-speed"))];
     choice(ui, Some(phrase!("color-by")), &mut options.shown.color_by, &colorings);
@@ -38,4 +39,10 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
             tr!("overlay-budgets", trails = trails::BODY_BUDGET, others = overlays::BODY_BUDGET),
         );
     }
+}
+
+pub(super) fn of_momentum(ui: &mut Ui, overlays: &mut Overlays) {
+    switch(ui, phrase!("overlay-momentum"), &mut overlays.momentum);
+    switch(ui, phrase!("overlay-center"), &mut overlays.center_of_mass);
+    switch(ui, phrase!("overlay-follow-center"), &mut overlays.follow_center);
 }

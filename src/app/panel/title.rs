@@ -14,8 +14,8 @@ use crate::scene::Title;
 pub(super) fn shown(document: &Document, title: &Title) -> Title {
     let mut title =
         document.path().map_or_else(|| title.clone(), |path| document.own_title(title, path));
-    title.name = document.translated("name", &title.name);
-    title.description = document.translated("description", &title.description);
+    title.name = document.translated(&title.name);
+    title.description = document.translated(&title.description);
     if title.name.is_empty() {
         let stem = document.path().and_then(|path| path.file_stem());
         title.name = stem.map_or_else(|| tr!("untitled"), |stem| stem.display().to_string());

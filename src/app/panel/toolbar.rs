@@ -23,7 +23,7 @@ pub(super) const BUTTON: f32 = 34.0;
 pub(super) const ROPES: [(bool, Phrase); 2] =
     [(false, phrase!("rope-string")), (true, phrase!("rope-rod"))];
 
-const GROUPS: [&[(Tool, &str)]; 4] = [
+const GROUPS: [&[(Tool, &str)]; 5] = [
     &[(Tool::Spawn, icon::TENNIS_BALL), (Tool::Select, icon::CURSOR)],
     &[
         (Tool::Line, icon::LINE_SEGMENT),
@@ -37,25 +37,38 @@ const GROUPS: [&[(Tool, &str)]; 4] = [
         (Tool::Zone, icon::TRAY_ARROW_DOWN),
         (Tool::Tie, icon::ANCHOR_SIMPLE),
     ],
+    &[
+        (Tool::Ruler, icon::RULER),
+        (Tool::Protractor, icon::ANGLE),
+        (Tool::Counter, icon::CHART_BAR),
+        (Tool::Label, icon::TEXT_T),
+    ],
     &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
 ];
 
 pub(super) fn column(ui: &mut Ui, controls: &mut Controls) {
     let scroll = egui::ScrollArea::vertical()
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-    let has_instruments = controls.options.lab.is_open;
-    scroll.show(ui, |ui| buttons(ui, controls, (BUTTON, 8.0), has_instruments));
+    // In a low window they shrink before they scroll.
+    let (count, gap) = (GROUPS.iter().map(|group| group.len()).sum::<usize>() + 1, 6.0);
+    let each = (ui.available_height() - gap * GROUPS.len() as f32) / count as f32;
+    let side = (each - 2.0).floor().clamp(26.0, BUTTON);
+    scroll.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().button_padding = egui::Vec2::ZERO;
+        ui.vertical_centered(|ui| buttons(ui, controls, (side, gap)));
+    });
 }
 
 pub(super) fn grid(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
         ui.spacing_mut().button_padding.x = 2.0;
-        buttons(ui, controls, (FINGER, 0.0), true);
+        buttons(ui, controls, (FINGER, 0.0));
     });
 }
 
-fn buttons(ui: &mut Ui, controls: &mut Controls, (side, gap): (f32, f32), has_instruments: bool) {
+fn buttons(ui: &mut Ui, controls: &mut Controls, (side, gap): (f32, f32)) {
     let chosen = controls.options.toolbox.tool;
     let mut button = |ui: &mut Ui, command: Command, icon: &str| {
         let button = icon_button(icon, side).selected(command == Command::Use(chosen));
@@ -66,12 +79,6 @@ fn buttons(ui: &mut Ui, controls: &mut Controls, (side, gap): (f32, f32), has_in
         ui.add_space(gap);
     }
     button(ui, Command::Fit, icon::FRAME_CORNERS);
-    ui.add_space(gap);
-    for (tool, icon) in [(Tool::Ruler, icon::RULER), (Tool::Protractor, icon::ANGLE)] {
-        if has_instruments || chosen == tool {
-            button(ui, Command::Use(tool), icon);
-        }
-    }
 }
 
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {

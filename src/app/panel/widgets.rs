@@ -107,7 +107,8 @@ impl Dial {
     /// The same for an x and a y.
     pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
         row(ui, self.name, 2.0, |ui| {
-            self.field(ui, &mut value.x) | self.named_field(ui, &mut value.y, "y-field")
+            self.field(ui, &mut value.x)
+                | self.named_field(ui, &mut value.y, "y-field", FIELD_WIDTH)
         })
     }
 
@@ -145,7 +146,7 @@ impl Dial {
 
     /// The typed value alone.
     pub fn field(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
-        self.named_field(ui, value, "field")
+        self.named_field(ui, value, "field", FIELD_WIDTH)
     }
 
     fn limits(&self) -> [String; 2] {
@@ -162,7 +163,13 @@ impl Dial {
         })
     }
 
-    fn named_field(&self, ui: &mut Ui, value: &mut f64, part: &str) -> egui::Response {
+    pub fn named_field(
+        &self,
+        ui: &mut Ui,
+        value: &mut f64,
+        part: &str,
+        width: f32,
+    ) -> egui::Response {
         // Clicking in and out again must not round the value to the digits that it shows.
         let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
         let (suffix, rejection) = (self.unit.suffix(), std::cell::Cell::new(None));
@@ -180,7 +187,7 @@ impl Dial {
             .update_while_editing(false)
             .suffix(&suffix);
         let memory = ui.next_auto_id().with("opened");
-        let mut field = ui.add_sized([FIELD_WIDTH, ui.spacing().interact_size.y], field);
+        let mut field = ui.add_sized([width, ui.spacing().interact_size.y], field);
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
             *value = number;
@@ -252,7 +259,7 @@ pub(super) fn shown(value: f64, decimals: usize) -> String {
 }
 
 /// Takes a decimal comma and a percentage too, and nothing that is not finite.
-fn parse_number(text: &str) -> Option<f64> {
+pub(super) fn parse_number(text: &str) -> Option<f64> {
     let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
     let number = match text.strip_suffix('%') {
         Some(percent) => percent.parse::<f64>().ok()? / 100.0,

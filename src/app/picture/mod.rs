@@ -2,6 +2,7 @@
 
 pub(crate) mod clip;
 mod colors;
+mod figure;
 mod lettering;
 pub(crate) mod printer;
 pub(crate) mod recorder;

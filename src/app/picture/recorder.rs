@@ -1,4 +1,4 @@
-//! Keeps the window's last seconds, and makes the screenshot or the clip that the user asks for.
+//! Keeps the window's last seconds, and makes the screenshot, the clip or the figure that the user asks for.
 
 use std::collections::VecDeque;
 
@@ -10,11 +10,13 @@ use bevy::{
 use super::{
     PictureError,
     clip::Clip,
+    figure,
     printer::{Print, Printer},
     still::{Framing, Still},
 };
 use crate::app::{
     files::{Document, Export, FileRequest, Files},
+    lab::chart::Chart,
     language::tr,
     session::{FrameSystems, Notices, SceneLoaded, Tone, playback::Playback},
     tools::commands::Command,
@@ -35,7 +37,7 @@ const FEWEST_FRAMES: usize = 10;
 const CLIP_SIDE: u32 = 720;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (record, take_orders, develop).chain().after(FrameSystems::Label);
+    let systems = (record, take_orders, take_charts, develop).chain().after(FrameSystems::Label);
     app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
 }
 
@@ -134,11 +136,35 @@ fn take_orders(
             }
             _ => continue,
         };
-        // One of each at a time, which bounds the memory.
-        if darkroom.jobs.iter().all(|job| job.clip.is_some() != clip.is_some()) {
-            let (count, file) =
-                (frames.len(), document.export(if clip.is_some() { "gif" } else { "png" }));
-            darkroom.jobs.push_back(Job {
+        let file = document.export(if clip.is_some() { "gif" } else { "png" });
+        darkroom.take(frames, framing, clip, file);
+    }
+}
+
+fn take_charts(
+    mut charts: MessageReader<Chart>,
+    document: Res<Document>,
+    mut darkroom: ResMut<Darkroom>,
+) {
+    for (still, framing) in charts.read().map(figure::draw) {
+        let mut file = document.export("png");
+        file.stem += "-plot";
+        darkroom.take([Frame { still, framing, seconds: 0.0 }].into(), framing, None, file);
+    }
+}
+
+impl Darkroom {
+    /// One clip and one picture at a time, which bounds the memory.
+    fn take(
+        &mut self,
+        frames: VecDeque<Frame>,
+        framing: Framing,
+        clip: Option<Clip>,
+        file: Export,
+    ) {
+        if self.jobs.iter().all(|job| job.clip.is_some() != clip.is_some()) {
+            let count = frames.len();
+            self.jobs.push_back(Job {
                 count,
                 frames,
                 framing,

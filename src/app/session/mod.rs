@@ -13,7 +13,7 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{history::History, mode::Mode};
 use crate::physics::{Clock, Hitbox, walls::refresh_walls};
-use crate::scene::{Scene, SceneError};
+use crate::scene::{Presentation, Scene, SceneError};
 pub(crate) use notices::{Notices, Tone};
 pub(crate) use queue::{EditQueue, serve_requests};
 
@@ -65,10 +65,16 @@ pub(crate) fn order_frame(app: &mut App) {
     app.configure_sets(Update, frame.chain()).add_message::<SceneLoaded>();
 }
 
-/// The scene that Save writes: in a game that is the level, and not the attempt.
+/// The scene that Save writes: in a game that is the level, and not the attempt. A lesson's questions
+/// are about its start.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
         Mode::Play => (*world.resource::<Session>().played()).clone(),
+        _ if !world.resource::<Presentation>().predictions().is_empty() => {
+            let session = world.resource::<Session>();
+            let start = (!session.is_start_stale).then(|| session.start.rebuilt_as(world));
+            start.filter(|start| start.start().is_ok()).unwrap_or_else(|| Scene::of(world))
+        }
         _ => Scene::of(world),
     }
 }

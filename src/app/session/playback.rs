@@ -121,7 +121,7 @@ impl Pace {
     }
 }
 
-pub(super) fn play_at_normal_speed(mut playback: ResMut<Playback>) {
+pub(crate) fn play_at_normal_speed(mut playback: ResMut<Playback>) {
     (playback.paused, playback.speed) = (false, 1.0);
 }
 

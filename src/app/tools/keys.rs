@@ -34,6 +34,8 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("9", Command::Use(Tool::Zone)),
     ("0", Command::Use(Tool::Erase)),
     ("X", Command::Use(Tool::Tie)),
+    ("K", Command::Use(Tool::Counter)),
+    ("Y", Command::Use(Tool::Label)),
     ("D", Command::Use(Tool::Pan)),
     ("U", Command::Use(Tool::Ruler)),
     ("O", Command::Use(Tool::Protractor)),

@@ -1,6 +1,6 @@
 //! The ruler and the protractor.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
     Tool, Toolbox,
@@ -13,10 +13,57 @@ use crate::app::{
     view::{
         camera::Viewpoint,
         canvas::Canvas,
+        interpolation::Drawn,
         labels::Berth,
         palette::{colors, faded},
     },
 };
+use crate::physics::{Hitbox, Wall, WallShape};
+
+/// How far a wall's end or a small body pulls, in points.
+const MAGNET: f32 = 10.0;
+
+/// The places that an instrument snaps to.
+#[derive(SystemParam)]
+pub(super) struct Landmarks<'w, 's> {
+    view: Res<'w, Viewpoint>,
+    pointer: Res<'w, Pointer>,
+    bodies: Query<'w, 's, (&'static Drawn, &'static Hitbox)>,
+    walls: Query<'w, 's, &'static Wall>,
+}
+
+impl Landmarks<'_, '_> {
+    /// The nearest centre of a body, or end, corner or centre of a wall. Shift turns them off.
+    fn near(&self, at: Vec2) -> Option<DVec2> {
+        let (place, magnet) = (self.view.lens.world(at), self.view.lens.metres(MAGNET));
+        let mut nearest: Option<DVec2> = None;
+        let mut offer = |mark: DVec2, reach: f64| {
+            let distance = mark.distance(place);
+            if distance < reach && nearest.is_none_or(|known| distance < known.distance(place)) {
+                nearest = Some(mark);
+            }
+        };
+        // The outer part of a large body is left free, for measuring to its rim.
+        for (drawn, hitbox) in &self.bodies {
+            offer(drawn.0, magnet.max(0.6 * hitbox.shape().inradius()));
+        }
+        for shape in self.walls.iter().filter(|wall| !wall.is_broken()).map(Wall::current_shape) {
+            if let WallShape::Circle { center, .. } = *shape {
+                offer(center, magnet);
+            }
+            if !matches!(*shape, WallShape::Circle { arc: None, .. }) {
+                shape.pieces(|piece| {
+                    [0.0, 1.0].into_iter().for_each(|end| offer(piece.point(end), magnet))
+                });
+            }
+        }
+        nearest.filter(|_| !self.pointer.is_shift_down)
+    }
+
+    fn place(&self, at: Vec2) -> DVec2 {
+        self.near(at).unwrap_or_else(|| self.view.lens.world(at))
+    }
+}
 
 #[derive(Resource, Default)]
 pub(super) struct Instruments {
@@ -29,7 +76,7 @@ pub(super) struct Instruments {
 /// A drag lays the instrument out, or moves one of its points. A click elsewhere puts it away.
 pub(super) fn measure_by_hand(
     (pointer, toolbox, view): (Res<Pointer>, Res<Toolbox>, Res<Viewpoint>),
-    mut instruments: ResMut<Instruments>,
+    (landmarks, mut instruments): (Landmarks, ResMut<Instruments>),
     (mut held, mut is_new, mut before): (Local<usize>, Local<bool>, Local<Vec<DVec2>>),
 ) {
     let is_ruler = toolbox.tool == Tool::Ruler;
@@ -43,11 +90,11 @@ pub(super) fn measure_by_hand(
                     .rposition(|&point| view.lens.screen(point).distance(at) < REACH + 2.0);
                 (*held, *is_new) = (near.unwrap_or(1), near.is_none());
                 if *is_new {
-                    *points = vec![view.lens.world(at); if is_ruler { 2 } else { 3 }];
+                    *points = vec![landmarks.place(at); if is_ruler { 2 } else { 3 }];
                 }
             }
             Stroke::Drag(at) if *held < points.len() => {
-                points[*held] = view.lens.world(at);
+                points[*held] = landmarks.place(at);
                 if *is_new && !is_ruler {
                     points[2] = points[0] + DVec2::X * points[0].distance(points[1]);
                 }
@@ -65,7 +112,7 @@ pub(super) fn measure_by_hand(
 
 pub(super) fn draw(
     (toolbox, view): (Res<Toolbox>, Res<Viewpoint>),
-    mut loaded: MessageReader<SceneLoaded>,
+    (landmarks, mut loaded): (Landmarks, MessageReader<SceneLoaded>),
     (mut instruments, mut canvas): (ResMut<Instruments>, ResMut<Canvas>),
 ) {
     if loaded.read().count() > 0 {
@@ -111,4 +158,7 @@ pub(super) fn draw(
         _ => return,
     };
     in_hand.iter().for_each(|&point| canvas.handle(lens.screen(point)));
+    if let Some(mark) = landmarks.pointer.hover.and_then(|at| landmarks.near(at)) {
+        canvas.circle(lens.screen(mark), 8.0, 2.0, color);
+    }
 }

@@ -43,6 +43,8 @@ pub(crate) enum Tool {
     Arc,
     Emitter,
     Zone,
+    Counter,
+    Label,
     Tie,
     Erase,
     Pan,
@@ -63,6 +65,8 @@ impl Tool {
             Self::Arc => phrase!("tool-arc"),
             Self::Emitter => phrase!("tool-emitter"),
             Self::Zone => phrase!("tool-zone"),
+            Self::Counter => phrase!("tool-counter"),
+            Self::Label => phrase!("tool-label"),
             Self::Tie => phrase!("tool-tie"),
             Self::Erase => phrase!("tool-erase"),
             Self::Pan => phrase!("tool-pan"),
@@ -76,7 +80,8 @@ impl Tool {
     }
 
     pub fn sketches(self) -> bool {
-        self.draws_walls() || matches!(self, Self::Emitter | Self::Zone)
+        self.draws_walls()
+            || matches!(self, Self::Emitter | Self::Zone | Self::Counter | Self::Label)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::app::{
         canvas::Canvas,
         flow::EMITTER_SIZE,
         interpolation::Drawn,
+        labels,
         palette::{colors, faded},
     },
 };
@@ -67,6 +68,10 @@ impl Picker<'_, '_> {
                 area.contains(&Bounds::around(emitter.position, DVec2::ZERO))
             }
             Some(Fixture::Zone(zone)) => area.contains(&zone.region),
+            Some(Fixture::Counter(counter)) => area.contains(&counter.region),
+            Some(Fixture::Label(label)) => {
+                area.contains(&Bounds::between(label.position, label.position))
+            }
             None => false,
         };
         let fixtures = self.fixtures.iter().filter(|&(_, parts)| is_within(parts));
@@ -102,7 +107,7 @@ impl Picker<'_, '_> {
 
     fn fixture_distances(&self, place: DVec2) -> impl Iterator<Item = (Item, f64)> {
         let lens = self.view.lens;
-        self.fixtures.iter().map(move |(&id, (wall, emitter, zone))| {
+        self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label))| {
             let mut distance = f64::INFINITY;
             if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
                 let home = wall.motion.map_or(place, |motion| motion.pose(0.0).undo(place));
@@ -121,12 +126,14 @@ impl Picker<'_, '_> {
                 }
             } else if let Some(emitter) = emitter {
                 distance = place.distance(emitter.position) - lens.metres(EMITTER_SIZE);
-            } else if let Some(zone) = zone {
-                let outline = RoundedBox { core: zone.region.size() * 0.5 + 1e-12, radius: 0.0 };
-                distance = outline
-                    .separation(place - zone.region.center())
-                    .gap
-                    .max(lens.metres(0.65 * REACH));
+            } else if let Some(region) = zone.map(|it| it.region).or(counter.map(|it| it.region)) {
+                let outline = RoundedBox { core: region.size() * 0.5 + 1e-12, radius: 0.0 };
+                distance =
+                    outline.separation(place - region.center()).gap.max(lens.metres(0.65 * REACH));
+            } else if label.is_some_and(|it| {
+                labels::extent(&lens, it).inflate(3.0).contains(lens.screen(place))
+            }) {
+                distance = 0.0;
             }
             (Item::Fixture(id), distance)
         })

@@ -5,12 +5,12 @@ use bevy::math::DVec2;
 use super::{snap::tidy, spawner::THROW_SECONDS};
 use crate::{
     physics::{
-        Velocity, Wall, WallShape, WorldSettings,
+        Control, Velocity, Wall, WallShape, WorldSettings,
         geometry::{Bounds, Pose, direction},
         wall::start_and_sweep,
     },
     scene::{
-        fixture::{Emitter, Fixture, Zone},
+        fixture::{Emitter, Fixture, Label, Zone},
         limits,
     },
 };
@@ -30,6 +30,7 @@ pub(super) enum Handle {
 }
 
 pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings) -> Fixture {
+    let moved = |Bounds { min, max }| Bounds { min: tidy(min + offset), max: tidy(max + offset) };
     match fixture {
         Fixture::Wall(wall) => Fixture::Wall(posed(wall, &Pose::shift(offset))),
         Fixture::Emitter(emitter) => {
@@ -37,11 +38,10 @@ pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings
                 tidy(emitter.position + offset).clamp(settings.size * -0.5, settings.size * 0.5);
             Fixture::Emitter(Emitter { position, ..*emitter })
         }
-        Fixture::Zone(zone) => {
-            let [min, max] = [zone.region.min, zone.region.max].map(|corner| tidy(corner + offset));
-            let mut zone = *zone;
-            zone.region = Bounds { min, max };
-            Fixture::Zone(zone)
+        Fixture::Zone(zone) => Fixture::Zone(Zone { region: moved(zone.region), ..*zone }),
+        Fixture::Counter(counter) => Fixture::Counter(counter.over(moved(counter.region))),
+        Fixture::Label(label) => {
+            Fixture::Label(Label { position: tidy(label.position + offset), ..label.clone() })
         }
     }
 }
@@ -56,6 +56,10 @@ pub(crate) fn posed(wall: &Wall, pose: &Pose) -> Wall {
     }
     if let Some(motion) = &mut wall.motion {
         motion.pivot = tidy(pose.point(motion.pivot));
+    }
+    // It would otherwise go straight back.
+    if let Some(Control::Piston { target, .. }) = &mut wall.control {
+        *target = wall.shape.bounds().center().x;
     }
     wall
 }
@@ -94,6 +98,8 @@ pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)>
         |points: &[DVec2]| (0..).map(Handle::Point).zip(points.iter().copied()).collect::<Vec<_>>();
     match fixture {
         Fixture::Zone(zone) => numbered(&corners(zone.region)),
+        Fixture::Counter(counter) => numbered(&corners(counter.region)),
+        Fixture::Label(_) => Vec::new(),
         Fixture::Emitter(emitter) => {
             let arm = Velocity::from_heading(
                 emitter.heading,
@@ -142,15 +148,17 @@ pub(super) fn anchor(fixture: &Fixture, handle: Handle) -> Option<DVec2> {
 
 /// `None` if that would make no shape.
 pub(super) fn with_handle(fixture: &Fixture, handle: Handle, to: DVec2) -> Option<Fixture> {
+    let stretched = |region, corner: usize| Bounds::between(corners(region)[(corner + 2) % 4], to);
     Some(match (fixture, handle) {
         (Fixture::Zone(zone), Handle::Point(corner)) => {
-            let mut zone: Zone = *zone;
-            zone.region = Bounds::between(corners(zone.region)[(corner + 2) % 4], to);
-            Fixture::Zone(zone)
+            Fixture::Zone(Zone { region: stretched(zone.region, corner), ..*zone })
+        }
+        (Fixture::Counter(counter), Handle::Point(corner)) => {
+            Fixture::Counter(counter.over(stretched(counter.region, corner)))
         }
         (Fixture::Emitter(emitter), _) => Fixture::Emitter(aimed(*emitter, to)),
         (Fixture::Wall(wall), _) => Fixture::Wall(wall_with_handle(wall.clone(), handle, to)?),
-        (Fixture::Zone(_), _) => return None,
+        _ => return None,
     })
 }
 

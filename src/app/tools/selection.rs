@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
 use crate::app::{
     edit::Item,
@@ -14,6 +14,7 @@ use crate::app::{
         flow::EMITTER_SIZE,
         forecast::Forecaster,
         interpolation::Drawn,
+        labels,
         palette::{Rgba, colors, faded},
         walls,
     },
@@ -52,7 +53,7 @@ impl Selection {
     }
 }
 
-pub(super) type BodyParts = (
+pub(crate) type BodyParts = (
     Entity,
     &'static BodyId,
     &'static Position,
@@ -61,6 +62,19 @@ pub(super) type BodyParts = (
     (Option<&'static Spin>, Option<&'static Rope>),
     Option<&'static Name>,
 );
+
+/// With all that an edit may change.
+pub(crate) fn body_of(parts: QueryItem<BodyParts>) -> Body {
+    let (_, &id, position, velocity, kind, (spin, rope), name) = parts;
+    Body {
+        id,
+        name: name.map(ToString::to_string),
+        motion: Motion::new(position.0, velocity.0),
+        kind: BodyKind { spin: spin.map_or(0.0, |spin| spin.rate), ..BodyKind::of(kind) },
+        rope: rope.copied().map(Box::new),
+        ..default()
+    }
+}
 
 pub(super) fn resolve(
     mut loaded: MessageReader<SceneLoaded>,
@@ -88,24 +102,7 @@ impl Selection {
         self.fixtures.clear();
         if matches!(self.items.first(), Some(Item::Body(_))) {
             let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
-            self.bodies.extend(chosen.map(
-                |(entity, &id, position, velocity, kind, (spin, rope), name)| {
-                    let name = name.map(ToString::to_string);
-                    let (motion, kind) = (Motion::new(position.0, velocity.0), BodyKind::of(kind));
-                    let kind = BodyKind { spin: spin.map_or(0.0, |spin| spin.rate), ..kind };
-                    (
-                        entity,
-                        Body {
-                            id,
-                            name,
-                            motion,
-                            kind,
-                            rope: rope.copied().map(Box::new),
-                            ..default()
-                        },
-                    )
-                },
-            ));
+            self.bodies.extend(chosen.map(|parts| (parts.0, body_of(parts))));
         }
         let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
         self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
@@ -139,6 +136,8 @@ pub(super) fn glow(canvas: &mut Canvas, lens: &Lens, fixture: &Fixture, time: f6
             canvas.circle(lens.screen(emitter.position), EMITTER_SIZE + 3.0, 7.0, color)
         }
         Fixture::Zone(zone) => canvas.frame(lens.rect(zone.region), 7.0, color),
+        Fixture::Counter(counter) => canvas.frame(lens.rect(counter.region), 7.0, color),
+        Fixture::Label(label) => canvas.frame(labels::extent(lens, label).inflate(3.0), 5.0, color),
     }
 }
 

@@ -16,7 +16,7 @@ use crate::app::{
     session::{EditQueue, Notices, Tone},
     view::{
         canvas::Canvas,
-        flow,
+        counters, flow,
         labels::Berth,
         palette::colors,
         walls::{self, SurfaceKind},
@@ -25,13 +25,19 @@ use crate::app::{
 use crate::physics::{
     NextIds, Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
 };
-use crate::scene::fixture::{Emitter, Fixture, FixtureId, Zone};
+use crate::scene::{
+    counter::Counter,
+    fixture::{Emitter, Fixture, FixtureId, Label, Zone},
+};
 
 /// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
 const SMOOTHING: f32 = 1.2;
 const PEG: f32 = 10.0;
 /// Half the side of a zone that is placed by a click.
 const SPOT: f32 = 26.0;
+/// The least width of a new counter's bins.
+const BIN: f32 = 40.0;
+const MOST_BINS: usize = 12;
 const MOST_SAMPLES: usize = 4000;
 
 /// Where the pointer has been since the press.
@@ -76,14 +82,24 @@ impl Sketch {
                     arc: None,
                 }
             }
-            Tool::Zone => {
+            Tool::Label => {
+                let position = snapper.point(last, None);
+                return Some(Fixture::Label(Label { position, text: tr!("tool-label") }));
+            }
+            Tool::Zone | Tool::Counter => {
                 let spot = Bounds::around(
                     start,
                     DVec2::splat(snapper.length(snapper.view.lens.metres(SPOT))),
                 );
                 let spot = Bounds { min: tidy(spot.min), max: tidy(spot.max) };
                 let region = if is_click { spot } else { area? };
-                return Some(Fixture::Zone(Zone { region, role: toolbox.role, sense: None }));
+                let bins = (snapper.view.lens.points(region.size().x) / BIN).max(1.0) as usize;
+                return Some(match toolbox.tool {
+                    Tool::Zone => Fixture::Zone(Zone { region, role: toolbox.role, sense: None }),
+                    _ => {
+                        Fixture::Counter(Counter { region, bins: bins.min(MOST_BINS), ..default() })
+                    }
+                });
             }
             _ if is_click => return None,
             Tool::Box => {
@@ -223,6 +239,8 @@ pub(super) fn draw(
         }
         Fixture::Emitter(emitter) => flow::emitter(&mut canvas, lens, emitter),
         Fixture::Zone(zone) => flow::zone(&mut canvas, lens, zone),
+        Fixture::Counter(counter) => counters::outline(&mut canvas, lens, counter),
+        Fixture::Label(_) => {}
     }
     canvas.berthed_label(
         Berth::Needed,
@@ -240,7 +258,10 @@ pub(super) fn measures(fixture: &Fixture) -> String {
     let degrees = |angle: f64| format!("{}°", rounded(angle, 1));
     let size = |width: f64, height: f64| format!("{} × {}", metres(width), metres(height));
     match fixture {
-        Fixture::Zone(zone) => size(zone.region.size().x, zone.region.size().y),
+        Fixture::Zone(Zone { region, .. }) | Fixture::Counter(Counter { region, .. }) => {
+            size(region.size().x, region.size().y)
+        }
+        Fixture::Label(label) => label.text.clone(),
         Fixture::Emitter(emitter) => {
             format!(
                 "{} {}  ·  {}",

@@ -21,6 +21,8 @@ pub(crate) struct Viewpoint {
     pub spare: f32,
     /// The place in the middle of the viewport.
     pub(super) focus: DVec2,
+    /// How far that is carried by the centre of mass, if the view moves with it.
+    pub(super) carried: DVec2,
     /// In doublings, from the scale at which the whole arena fits.
     pub(super) zoom: f64,
 }
@@ -42,11 +44,11 @@ impl Viewpoint {
     /// Keeps the place under `pointer` where it is.
     pub fn zoom_at(&mut self, pointer: Vec2, doublings: f64) {
         let doublings = (self.zoom + doublings).clamp(*ZOOM.start(), *ZOOM.end()) - self.zoom;
-        let anchor = self.lens.world(pointer);
+        let anchor = self.lens.world(pointer) - self.carried;
         self.focus = anchor + (self.focus - anchor) / doublings.exp2();
         self.zoom += doublings;
         let scale = self.lens.points_per_metre * doublings.exp2();
-        self.lens = Lens::centered(self.focus, scale, self.viewport);
+        self.lens = Lens::centered(self.focus + self.carried, scale, self.viewport);
     }
 
     pub fn pan(&mut self, points: Vec2) {
@@ -56,7 +58,8 @@ impl Viewpoint {
     fn frame(&mut self, arena: DVec2) {
         self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
         let fitting = Lens::fitting(arena, self.viewport.inflate(-self.spare)).points_per_metre;
-        self.lens = Lens::centered(self.focus, fitting * self.zoom.exp2(), self.viewport);
+        self.lens =
+            Lens::centered(self.focus + self.carried, fitting * self.zoom.exp2(), self.viewport);
     }
 }
 

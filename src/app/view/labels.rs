@@ -3,11 +3,12 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    camera::{MARGIN, Viewpoint},
+    camera::{Lens, MARGIN, Viewpoint},
     canvas::Canvas,
-    palette::{Rgba, faded},
+    palette::{Rgba, colors, faded},
 };
 use crate::physics::{Wall, WallShape, WorldSettings, geometry::Bounds};
+use crate::{app::files::Document, scene::fixture};
 
 /// No letter of the font is wider than this on average, in points.
 const LETTER: Vec2 = Vec2::new(7.2, 15.0);
@@ -32,6 +33,8 @@ pub(crate) struct Label {
 pub(crate) enum Berth {
     /// It is written on its thing, with no plate.
     Fixed,
+    /// It stays where it is put, and the others keep clear of it.
+    Pinned,
     /// A measure that the user is taking. It chooses first, and is shown even with no room.
     Needed,
     Free,
@@ -59,8 +62,30 @@ impl Label {
             .then(|| Rect::from_corners(corner, corner + size))
     }
 
+    /// The most that `text` and its plate take.
+    pub fn room_for(text: &str) -> Vec2 {
+        let longest = text.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+        LETTER * Vec2::new(longest as f32, text.lines().count().max(1) as f32) + 2.0 * Self::PADDING
+    }
+
     fn room(&self) -> Vec2 {
-        LETTER * Vec2::new(self.text.chars().count() as f32, 1.0) + 2.0 * Self::PADDING
+        Self::room_for(&self.text)
+    }
+}
+
+/// Where a scene's label is on the screen.
+pub(crate) fn extent(lens: &Lens, label: &fixture::Label) -> Rect {
+    Rect::from_center_size(lens.screen(label.position), Label::room_for(&label.text))
+}
+
+pub(super) fn draw_scenes(
+    (view, document): (Res<Viewpoint>, Option<Res<Document>>),
+    labels: Query<&fixture::Label>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for fixture::Label { position, text } in labels {
+        let text = document.as_ref().map_or_else(|| text.clone(), |it| it.translated(text));
+        canvas.berthed_label(Berth::Pinned, view.lens.screen(*position), text, colors().text);
     }
 }
 
@@ -96,12 +121,16 @@ pub(super) fn arrange(
 fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], (arena, sight): (Rect, Rect)) {
     let mut taken: Vec<Rect> = Vec::new();
     labels.sort_by_key(|label| label.berth);
-    labels.truncate(labels.partition_point(|label| label.berth == Berth::Fixed) + LABEL_BUDGET);
+    labels.truncate(labels.partition_point(|label| label.berth <= Berth::Pinned) + LABEL_BUDGET);
     labels.retain_mut(|label| {
         if label.berth == Berth::Fixed {
             return sight.contains(label.center);
         }
         let Some(wanted) = label.place(label.room(), sight) else { return false };
+        if label.berth == Berth::Pinned {
+            taken.extend((taken.len() < LABEL_BUDGET).then_some(wanted));
+            return sight.contains(label.center);
+        }
         // A picture shows little more than the arena.
         let bounds = if arena.contains(label.center) { arena.intersect(sight) } else { sight };
         let surroundings = wanted.inflate(f32::from(STEPS.0) * STEPS.1 + CLEARANCE);

@@ -5,12 +5,14 @@ pub(crate) mod bodies;
 pub(crate) mod bricks;
 pub(crate) mod camera;
 pub(crate) mod canvas;
+pub(crate) mod counters;
 pub(crate) mod effects;
 pub(crate) mod flow;
 pub(crate) mod forecast;
 mod ghosts;
 pub(crate) mod interpolation;
 pub(crate) mod labels;
+pub(crate) mod momentum;
 #[cfg(feature = "bench-internals")]
 pub(crate) mod offscreen;
 pub(crate) mod overlays;
@@ -46,6 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<interpolation::LastBounces>()
         .init_resource::<effects::Effects>()
         .init_resource::<flow::HiddenZones>()
+        .init_resource::<momentum::Center>()
         .init_resource::<senses::Senses>()
         .init_resource::<streaks::SetOut>()
         .init_resource::<trails::Trails>()
@@ -67,11 +70,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (camera::frame_arena, palette::follow_scene, canvas::start_frame),
-                (interpolation::interpolate, senses::follow),
+                (interpolation::interpolate, momentum::locate, camera::frame_arena).chain(),
+                (palette::follow_scene, canvas::start_frame, senses::follow),
                 (arena::draw_backdrop, effects::draw_glows, arena::draw_border).chain(),
                 arena::fill_closed_walls,
-                flow::draw,
+                (flow::draw, momentum::draw_line).chain(),
                 ghosts::draw.run_if(resource_exists::<crate::app::history::tracks::Tracks>),
                 trails::draw,
                 overlays::draw_tethers,
@@ -80,7 +83,8 @@ pub(crate) fn plugin(app: &mut App) {
                 (effects::draw_sparks, effects::age).chain(),
                 bodies::mark_own_restitution,
                 overlays::draw_target,
-                overlays::draw_body_overlays,
+                (counters::draw, labels::draw_scenes, overlays::draw_body_overlays, momentum::draw)
+                    .chain(),
                 (overlays::draw_counts, overlays::draw_score).chain(),
                 overlays::draw_contact,
                 wheel_overlay::draw,

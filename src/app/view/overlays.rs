@@ -7,6 +7,7 @@ use super::{
     canvas::Canvas,
     interpolation::Drawn,
     labels::Berth,
+    momentum::Center,
     palette::{Rgba, colors, faded},
 };
 use crate::{
@@ -61,7 +62,7 @@ pub(super) fn draw_target(
 
 pub(super) fn draw_body_overlays(
     (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
-    seek: Option<Res<Seek>>,
+    (seek, center): (Option<Res<Seek>>, Res<Center>),
     bodies: Query<(&Drawn, &Hitbox, &Velocity)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -70,15 +71,11 @@ pub(super) fn draw_body_overlays(
         if overlays.hitboxes {
             outline(&mut canvas, &lens, drawn.0, hitbox, colors().warning);
         }
-        // Arrows start at the rim, or a short one would hide inside its body.
         let mut arrow = |reach: DVec2, color: Rgba| {
-            let forward = screen_direction(reach);
-            let start = lens.screen(drawn.0) + forward * lens.points(hitbox.shape().inradius());
-            let length = lens.points(reach.length()).min(LONGEST_ARROW);
-            canvas.arrow(start, start + forward * length, 2.0, color);
+            body_arrow(&mut canvas, &lens, (drawn.0, hitbox), reach, (2.0, color))
         };
         if overlays.velocity {
-            arrow(velocity.0 * VELOCITY_SECONDS, colors().velocity);
+            arrow((velocity.0 - center.drift) * VELOCITY_SECONDS, colors().velocity);
         }
         if overlays.acceleration {
             // Worked out afresh, so that it follows the panel while the world is paused.
@@ -88,6 +85,20 @@ pub(super) fn draw_body_overlays(
             arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }
     }
+}
+
+/// It starts at the rim, or a short one would hide inside its body.
+pub(super) fn body_arrow(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    (place, hitbox): (DVec2, &Hitbox),
+    reach: DVec2,
+    (width, color): (f32, Rgba),
+) {
+    let forward = screen_direction(reach);
+    let start = lens.screen(place) + forward * lens.points(hitbox.shape().inradius());
+    let length = lens.points(reach.length()).min(LONGEST_ARROW);
+    canvas.arrow(start, start + forward * length, width, color);
 }
 
 pub(super) fn draw_counts(

@@ -100,6 +100,12 @@ pub(super) fn draw(
     {
         stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
     }
+    for (_, wall) in walls.iter().filter(|(_, wall)| wall.is_taken_out) {
+        wall.shape_at(time).pieces(|piece| {
+            let [from, to] = [0.0, 1.0].map(|end| view.lens.screen(piece.point(end)));
+            canvas.dashes(from, to, 1.0, colors().border);
+        });
+    }
     for (entity, wall) in standing() {
         let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
         let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
@@ -142,11 +148,27 @@ pub(super) fn draw(
         if has_labels && is_special(&wall) && !last_labelled.replace(wall).is_some_and(is_alike) {
             label(&mut canvas, &view.lens, &shape, wall);
         }
-        if let Some(motion) =
-            wall.motion.filter(|_| !matches!(wall.control, Some(Control::Follow { .. })))
-        {
-            mechanism(&mut canvas, &view.lens, &motion, time);
+        match (wall.control, wall.motion) {
+            (Some(Control::Piston { .. }), _) => {
+                rod(&mut canvas, &view.lens, &shape, &settings, width)
+            }
+            (Some(Control::Follow { .. }), _) | (_, None) => {}
+            (_, Some(motion)) => mechanism(&mut canvas, &view.lens, &motion, time),
         }
+    }
+}
+
+/// From a piston to the arena's right side. It collides with nothing.
+fn rod(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, settings: &WorldSettings, width: f32) {
+    let head = shape.bounds().center().with_x(shape.bounds().max.x);
+    let (from, to) = (lens.screen(head), lens.screen(head.with_x(0.5 * settings.size.x)));
+    if to.x > from.x + 3.0 * width {
+        canvas.line(
+            from + Vec2::X * 1.5 * width,
+            to - Vec2::X * width,
+            2.0 * width,
+            colors().border,
+        );
     }
 }
 

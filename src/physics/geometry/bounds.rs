@@ -48,6 +48,14 @@ impl Bounds {
             & (other.max.y <= self.max.y)
     }
 
+    /// Which of so many equal `bins`, side by side, holds `point`. An edge between two is the right one's.
+    #[inline]
+    pub fn bin_at(&self, bins: usize, point: DVec2) -> Option<usize> {
+        let share = (point.x - self.min.x) / self.size().x;
+        self.contains(&Self::between(point, point))
+            .then(|| ((share * bins as f64) as usize).min(bins - 1))
+    }
+
     #[inline]
     pub fn in_single_precision(self) -> Self {
         Self { min: self.min.as_vec2().as_dvec2(), max: self.max.as_vec2().as_dvec2() }

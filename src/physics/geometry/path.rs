@@ -57,6 +57,16 @@ impl Path {
 
     /// The first time, up to `duration`, at which it is in `region` or on its edge.
     pub fn first_entry(&self, region: &Bounds, duration: f64) -> Option<f64> {
+        self.stays(region, duration).find_map(|(_, stay)| stay).map(|[enters, _]| enters)
+    }
+
+    /// Cuts the first `duration` seconds where a coordinate turns back. Gives each stretch's times,
+    /// and those between which it is in `region` or on its edge.
+    pub fn stays(
+        &self,
+        region: &Bounds,
+        duration: f64,
+    ) -> impl Iterator<Item = ([f64; 2], Option<[f64; 2]>)> {
         let coordinates = [0, 1].map(|axis| {
             let Self { position, velocity, acceleration } = self;
             Polynomial([position[axis], velocity[axis], 0.5 * acceleration[axis], 0.0, 0.0])
@@ -64,7 +74,7 @@ impl Path {
         let [x_turns, y_turns] = coordinates.map(|part| part.monotone_stretches(duration)[0]);
         let cuts = [0.0, x_turns.min(y_turns), x_turns.max(y_turns), duration];
         // Between two cuts each coordinate is monotone, and so is in range for one interval.
-        cuts.array_windows().find_map(|&[from, to]| {
+        let stay = move |[from, to]: [f64; 2]| {
             let (mut enters, mut leaves) = (from, to);
             for (axis, coordinate) in coordinates.iter().enumerate() {
                 let (low, high) = (region.min[axis], region.max[axis]);
@@ -79,8 +89,9 @@ impl Path {
                 enters = edge_time(first).map_or(enters, |time| time.max(enters));
                 leaves = edge_time(last).map_or(leaves, |time| time.min(leaves));
             }
-            (enters <= leaves).then_some(enters)
-        })
+            (enters <= leaves).then_some([enters, leaves])
+        };
+        (0..3).map(move |cut| [cuts[cut], cuts[cut + 1]]).map(move |times| (times, stay(times)))
     }
 
     /// When its speed rises through `limit`, from a start at or below that.

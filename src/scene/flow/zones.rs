@@ -9,9 +9,12 @@ use bevy::{
 use crate::physics::{
     BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
     removal::Removals,
-    sensor::{Entries, Entry, Sensors},
+    sensor::{Entries, Entry, Sensor, Sensors},
 };
-use crate::scene::fixture::{FixtureId, Role, Zone};
+use crate::scene::{
+    counter::Counter,
+    fixture::{FixtureId, Role, Zone},
+};
 
 /// What the zones did in the latest tick, in time order.
 #[derive(Resource, Default)]
@@ -20,6 +23,9 @@ pub(crate) struct Arrivals(pub Vec<Arrival>);
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
     pub zone: FixtureId,
+    pub body: Entity,
+    /// In seconds from the start of the tick.
+    pub time: f64,
     /// Where the body's centre entered it.
     pub position: DVec2,
     pub fate: Fate,
@@ -43,19 +49,34 @@ impl Arrivals {
     }
 }
 
-/// The zone of each of the [`Sensors`].
+/// What the [`Sensors`] are: first the zones, and then the counters.
 #[derive(Resource, Default)]
-pub(super) struct Sensed(Vec<(FixtureId, Zone)>);
+pub(super) struct Sensed {
+    zones: Vec<(FixtureId, Zone)>,
+    counters: Vec<Entity>,
+}
+
+impl Sensed {
+    pub fn counter(&self, sensor: usize) -> Option<Entity> {
+        self.counters.get(sensor.checked_sub(self.zones.len())?).copied()
+    }
+}
 
 pub(super) fn place_sensors(
-    zones: Query<(&FixtureId, &Zone)>,
+    (zones, counters): (Query<(&FixtureId, &Zone)>, Query<(Entity, &Counter)>),
     (mut sensed, mut sensors): (ResMut<Sensed>, ResMut<Sensors>),
 ) {
     let zones = || zones.iter().map(|(&id, &zone)| (id, zone));
-    if !zones().eq(sensed.0.iter().copied()) {
-        sensed.0 = zones().collect();
-        *sensors = Sensors::new(zones().map(|(_, zone)| zone.region).collect());
+    let all = || {
+        let of_zones = zones().map(|(_, zone)| Sensor { region: zone.region, bins: None });
+        of_zones.chain(counters.iter().map(|(_, counter)| counter.sensor()))
+    };
+    if !zones().eq(sensed.zones.iter().copied()) || !all().eq(sensors.all().iter().copied()) {
+        sensed.zones = zones().collect();
+        *sensors = Sensors::new(all().collect());
     }
+    sensed.counters.clear();
+    sensed.counters.extend(counters.iter().map(|(entity, _)| entity));
 }
 
 /// It runs while each wheel is still as the tick found it.
@@ -69,8 +90,9 @@ pub(super) fn enter_zones(
         ResMut<Removals>,
     ),
 ) {
-    let zone_of = |entry: &Entry| sensed.0[entry.region];
-    let mut turns: EntityHashMap<Vec<&Bounce>> = (entries.0.iter())
+    let zone_of = |entry: &Entry| sensed.zones[entry.sensor];
+    let entries: Vec<_> = entries.0.extract_if(.., |it| it.sensor < sensed.zones.len()).collect();
+    let mut turns: EntityHashMap<Vec<&Bounce>> = (entries.iter())
         .filter(|entry| zone_of(entry).1.sense.is_some())
         .map(|entry| (entry.body, Vec::new()))
         .collect();
@@ -100,13 +122,13 @@ pub(super) fn enter_zones(
         };
         Some((entry, (fate, id, zone)))
     };
-    let mut judged: Vec<_> = entries.0.drain(..).filter_map(judge).collect();
+    let mut judged: Vec<_> = entries.into_iter().filter_map(judge).collect();
     judged.sort_unstable_by(|a, b| a.0.time.total_cmp(&b.0.time).then(a.1.cmp(&b.1)));
     arrivals.0.clear();
     let mut gone = EntityHashSet::default();
-    for (Entry { body, position, .. }, (fate, _, zone)) in judged {
+    for (Entry { body, time, position, .. }, (fate, _, zone)) in judged {
         if !gone.contains(&body) {
-            arrivals.0.push(Arrival { zone, position, fate });
+            arrivals.0.push(Arrival { zone, body, time, position, fate });
             if fate != Fate::Gem {
                 gone.insert(body);
                 removals.requested.push(body);

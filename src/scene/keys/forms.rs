@@ -13,7 +13,7 @@ use crate::scene::{
 type Read<T> = Result<T, SceneError>;
 
 pub(super) fn counter(field: &Field) -> Read<u64> {
-    field.whole(limits::COUNTER)
+    field.whole(limits::HIGHEST_COUNT)
 }
 
 pub(super) fn seed(field: &Field) -> Read<u64> {
@@ -27,6 +27,38 @@ pub(super) fn count(field: &Field, range: Range) -> Read<usize> {
 pub(super) fn whole_number(field: &Field, range: Range) -> Read<u64> {
     field.number(range.clone())?;
     field.whole(*range.end() as u64)
+}
+
+pub(super) fn positive_count(field: &Field, range: Range) -> Read<usize> {
+    whole_number(field, range).map(|count| count as usize)
+}
+
+pub(super) fn counts(field: &Field) -> Read<Vec<u64>> {
+    field.list("[0, 3, 1]", counter)
+}
+
+pub(super) fn masses(field: &Field) -> Read<Vec<f64>> {
+    field.list("[1, 100]", |item| item.number(limits::MASS))
+}
+
+pub(super) fn label(field: &Field) -> Read<String> {
+    let (text, limit) = (field.text()?, limits::LABEL_LETTERS);
+    if text.chars().count() > limit {
+        return Err(field.error(cause!("long-label", "is longer than {limit} characters", limit)));
+    }
+    Ok(text)
+}
+
+pub(super) fn choices(field: &Field) -> Read<Vec<String>> {
+    let (example, limit) = ("[\"Faster\", \"Slower\"]", limits::CHOICES);
+    if !(2..=limit).contains(&field.count(example)?) {
+        return Err(field.error(cause!(
+            "choice-count",
+            "must list from 2 to {limit} answers",
+            limit
+        )));
+    }
+    field.list(example, |item| item.text())
 }
 
 pub(super) fn run_number(field: &Field) -> Read<u32> {

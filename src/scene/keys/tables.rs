@@ -9,12 +9,14 @@ use crate::physics::{
     Wheel, WorldSettings,
 };
 use crate::scene::{
-    Body, BodyKind, ColorBy, Follow, Look, Palette, Presentation, Scene, Swarm,
+    Body, BodyKind, ColorBy, Experiment, Follow, Look, Palette, Presentation, Scene, Swarm,
+    counter::{Counter, Tally},
     field::Field,
-    fixture::{Emitter, Sense, Zone},
+    fixture::{Emitter, Label, Sense, Zone},
     lesson::{Lesson, Mistake, Page},
     level::{ArcadeRules, CascadeRules, Level, Plan, RallyRules},
     limits::*,
+    prediction::{Measure, Prediction},
 };
 
 /// Each has a body, what it touches, and the force.
@@ -61,14 +63,22 @@ pub(crate) const VIEW: Keys<Presentation> = Keys(&[
     key!("wheels", overlays.wheels, Field::boolean),
     key!("counts", overlays.counts, Field::boolean),
     key!("sleep", overlays.sleep, Field::boolean),
+    key!("momentum", overlays.momentum, Field::boolean),
+    key!("center_of_mass", overlays.center_of_mass, Field::boolean),
+    key!("follow_center", overlays.follow_center, Field::boolean),
     key!("color_by", color_by, Field::word of ColorBy),
     key!("palette", palette, Field::word of Palette),
+]);
+
+pub(crate) const EXPERIMENT: Keys<Experiment> = Keys(&[
+    key!("one_line", is_on_one_line, Field::boolean),
+    key!("thermostat", thermostat, Field::number(TEMPERATURE)),
 ]);
 
 pub(crate) const KIND: Keys<BodyKind> = Keys(&[
     key!("radius", BodyKind { hitbox: Hitbox::Circle { radius }, .. } => *radius, Field::number(RADIUS), always),
     key!("box", BodyKind { hitbox: Hitbox::Box { size }, .. } => *size, Field::size(0.002..=10_000.0), always),
-    key!("mass", mass, Field::number(1e-12..=1e18)),
+    key!("mass", mass, Field::number(MASS)),
     key!("restitution", restitution, Field::restitution),
     key!("inertia", inertia, Field::inertia),
     key!("spin", spin, Field::number(SPIN)),
@@ -140,6 +150,8 @@ pub(crate) const WALL: Keys<Wall> = Keys(&[
     key!("grow", effects.grow, Field::number(0.01..=100.0)),
     key!("split", effects.split, whole_number(1.0..=100.0)),
     key!("paint", effects.paint, Field::color),
+    key!("divider", is_divider, Field::boolean),
+    key!("taken_out", is_taken_out, Field::boolean),
 ]);
 
 pub(crate) const FLIPPER: Keys<Control> = Keys(&[
@@ -151,6 +163,11 @@ pub(crate) const FLIPPER: Keys<Control> = Keys(&[
 pub(crate) const PADDLE: Keys<Control> = Keys(&[
     key!("follow", Control::Follow { axis, .. } => *axis, Field::word of Axis, required "\"x\""),
     key!("follow_speed", Control::Follow { speed, .. } => *speed, Field::number(0.001..=1_000.0)),
+]);
+
+pub(crate) const PISTON: Keys<Control> = Keys(&[
+    key!("piston", Control::Piston { target, .. } => *target, Field::number(COORDINATE), required "2"),
+    key!("piston_speed", Control::Piston { speed, .. } => *speed, Field::number(0.001..=1_000.0)),
 ]);
 
 pub(crate) const MOTION: Keys<WallMotion> = Keys(&[
@@ -175,6 +192,36 @@ pub(crate) const EMITTER: Keys<Emitter> = Keys(&[
 pub(crate) const ZONE: Keys<Zone> = Keys(&[
     key!("region", region, region, required "[-1, -2, 1, -1.5]"),
     key!("sense", sense, Field::word of Sense),
+]);
+
+pub(crate) const COUNTER: Keys<Counter> = Keys(&[
+    key!("region", region, region, required "[-3, -2, 3, -1]"),
+    key!("bins", bins, positive_count(1.0..=1_000.0)),
+    key!("color", color, Field::color),
+    key!("shows", shows, Field::word of Tally),
+    key!("entered", entered, counts),
+]);
+
+pub(crate) const LABEL: Keys<Label> = Keys(&[
+    key!("position", position, point, required "[0, 1.5]"),
+    key!("text", text, label, required "\"Before\""),
+]);
+
+pub(crate) const PREDICTION: Keys<Prediction> = Keys(&[
+    key!("question", question, Field::text, required "\"How fast will it go?\""),
+    key!("choices", choices, choices),
+    key!("answer", answer, positive_count(1.0..=CHOICES as f64)),
+    key!("measure", measure, Field::word of Measure),
+    key!("body", body, Field::text),
+    key!("counter", counter, count(0.0..=EMITTERS_AND_ZONES as f64)),
+    key!("seconds", seconds, Field::number(LEVEL_SECONDS), always),
+    key!("tolerance", tolerance, Field::number(0.0..=1e30)),
+    key!("explanation", explanation, Field::text),
+    key!("restitution", set_up.restitution, Field::restitution),
+    key!("masses", set_up.masses, masses),
+    key!("thermostat", set_up.thermostat, Field::number(TEMPERATURE)),
+    key!("piston", set_up.piston, Field::number(COORDINATE)),
+    key!("take_out", set_up.opens, Field::boolean),
 ]);
 
 pub(crate) const LESSON: Keys<Lesson> = Keys(&[
@@ -230,6 +277,6 @@ pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_num
 pub(crate) const STATE: Keys<([u64; 2], [Contacts; 2])> = Keys(&[
     key!("next_id", ([next_id, _], _) => *next_id, counter, always),
     key!("score", ([_, score], _) => *score, counter),
-    key!("contacts", (_, [all, _]) => *all, contacts(0.0..=COUNTER as f64)),
+    key!("contacts", (_, [all, _]) => *all, contacts(0.0..=HIGHEST_COUNT as f64)),
     key!("wall_contacts", (_, [_, all]) => *all, contacts(0.0..=u32::MAX as f64)),
 ]);

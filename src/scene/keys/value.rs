@@ -7,8 +7,10 @@ use bevy::math::DVec2;
 use crate::physics::{Arrow, Axis, Inertia, Law, geometry::Bounds};
 use crate::scene::{
     ColorBy, Follow, Look, Palette,
+    counter::Tally,
     fixture::Sense,
     lesson::{Mistake, Page},
+    prediction::Measure,
 };
 
 /// Longer lists of points get a line for each.
@@ -37,7 +39,7 @@ values! {
     u32, u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
-    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake, Tally, Measure: |it| toml::Value::from(word(&Self::WORDS, *it));
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),
@@ -50,7 +52,8 @@ values! {
     (f64, DVec2): |stop| row([stop.0, stop.1.x, stop.1.y]);
     (f64, u8): |press| row([press.0, press.1.into()]);
     (u64, u64, DVec2): |contact| format!("[{}, {}, {}]", contact.0, contact.1, contact.2.toml());
-    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>: |items| list(items, false);
+    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>, Vec<String>: |items| list(items, false);
+    Vec<u64>, Vec<f64>: |numbers| list(numbers, true);
     Vec<DVec2>: |points| list(points, points.len() <= POINTS_ON_A_LINE);
 }
 

@@ -9,7 +9,20 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     top.exclusive("rally", &["level", "lesson"])?;
     top.exclusive("arcade", &["level", "rally"])?;
     // Its boards come from the seed, and would replace all of these.
-    let replaced = ["ball", "swarm", "wall", "emitter", "drain", "goal", "hazard", "gem", "seek"];
+    let replaced = [
+        "ball",
+        "swarm",
+        "wall",
+        "emitter",
+        "drain",
+        "goal",
+        "hazard",
+        "gem",
+        "seek",
+        "counter",
+        "label",
+        "experiment",
+    ];
     top.exclusive("cascade", &[&replaced[..], &["level", "rally", "arcade", "lesson"]].concat())?;
     if let Some(table) = top.table("cascade")? {
         scene.rules.cascade = Some(whole(&table, &CASCADE, default())?);

@@ -1,22 +1,24 @@
-//! The tables that hold walls, emitters and zones.
+//! The tables that hold walls, emitters, zones and counters.
 
 use bevy::{math::DVec2, prelude::default};
 
-use super::{bodies::kind, check_in_arena, home};
+use super::{bodies::kind, check_in_arena, home, whole};
 use crate::physics::{Control, Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds};
 use crate::scene::{
     SceneError,
     cause::cause,
+    counter::Counter,
     fixture::{Emitter, Role, Zone},
     keys::*,
     table::Table,
 };
 
 pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
-    let controls = FLIPPER.names().chain(PADDLE.names());
+    let controls = FLIPPER.names().chain(PADDLE.names()).chain(PISTON.names());
     let keys = SHAPE.names().chain(SURFACE.names()).chain(MOTION.names()).chain(WALL.names());
     table.check_keys(keys.chain(controls), home)?;
     table.exclusive("key", &["slide", "spin", "follow"])?;
+    table.exclusive("piston", &["slide", "spin", "key", "follow"])?;
     table.exclusive("follow", &["slide", "spin"])?;
     table.exclusive("points", &["center", "radius", "arc"])?;
     table.exclusive("center", &["closed"])?;
@@ -30,13 +32,16 @@ pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
         return Err(table.error(cause));
     };
     let mut wall = WALL.read(table, Wall::new(SHAPE.read(table, blank)?))?;
+    wall.is_divider |= wall.is_taken_out;
     wall.surface = SURFACE.read(table, default())?;
-    for (keys, blank) in [(&FLIPPER, Control::FLIPPER), (&PADDLE, Control::PADDLE)] {
+    for (keys, blank) in
+        [(&FLIPPER, Control::FLIPPER), (&PADDLE, Control::PADDLE), (&PISTON, Control::PISTON)]
+    {
         if keys.names().any(|name| table.has(&[name])) {
             wall.control = Some(keys.read(table, blank)?);
         }
     }
-    let moves = table.has(&["slide", "spin", "key", "follow"]);
+    let moves = table.has(&["slide", "spin", "key", "follow", "piston"]);
     table.refuse((wall.surface.one_way && moves).then_some("one_way"), || {
         cause!(
             "one-way-moves",
@@ -63,4 +68,12 @@ pub(super) fn emitter(table: &Table, world: &WorldSettings) -> Result<Emitter, S
 pub(super) fn zone(table: &Table, role: Role) -> Result<Zone, SceneError> {
     table.check_keys(ZONE.names().filter(|&key| key != "sense" || role.has_sense()), home)?;
     ZONE.read(table, Zone { region: Bounds::EMPTY, role, sense: None })
+}
+
+pub(super) fn counter(table: &Table) -> Result<Counter, SceneError> {
+    let counter = whole(table, &COUNTER, default())?;
+    table.refuse((counter.entered.len() != counter.bins).then_some("entered"), || {
+        cause!("entered", "needs one number for each bin. Leave it out to start from zero.")
+    })?;
+    Ok(counter)
 }

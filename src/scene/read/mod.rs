@@ -3,8 +3,9 @@
 mod activities;
 mod bodies;
 mod fixtures;
+mod predictions;
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, prelude::default};
 
 use super::{
     Override, Scene, SceneError,
@@ -13,16 +14,16 @@ use super::{
     field::Field,
     fixture::{Fixture, Role},
     keys::*,
-    limits,
+    limits, line,
     source::Source,
     table::Table,
 };
 use crate::physics::{Seek, WorldSettings};
 use bodies::{ball, kind, resumption, swarm};
-use fixtures::{emitter, wall, zone};
+use fixtures::{counter, emitter, wall, zone};
 
-const TABLES: &str = "world seek view click lesson ball swarm wall emitter drain goal hazard gem \
-    level solution rally arcade cascade state";
+const TABLES: &str = "world seek view click experiment lesson prediction ball swarm wall emitter \
+    drain goal hazard gem counter label level solution rally arcade cascade state";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 
@@ -48,13 +49,16 @@ fn home(key: &str) -> Option<Cause> {
         (ball_keys().any(|known| known == key), "[[ball]]"),
         (SWARM.has(key), "[[swarm]]"),
         (SHAPE.has(key) || SURFACE.has(key) || MOTION.has(key), "[[wall]]"),
-        (WALL.has(key) || FLIPPER.has(key) || PADDLE.has(key), "[[wall]]"),
+        (WALL.has(key) || FLIPPER.has(key) || PADDLE.has(key) || PISTON.has(key), "[[wall]]"),
         (ARCADE.has(key), "[arcade]"),
         (EMITTER.has(key), "[[emitter]]"),
         (LEVEL.has(key), "[level]"),
         (LESSON.has(key), "[lesson]"),
         (STATE.has(key), "[state]"),
         (VIEW.has(key), "[view]"),
+        (EXPERIMENT.has(key), "[experiment]"),
+        (COUNTER.has(key), "[[counter]]"),
+        (PREDICTION.has(key), "[[prediction]]"),
     ];
     if top_keys().any(|known| known == key) {
         Some(cause!("home-top", "It belongs at the top of the file, above every table."))
@@ -101,7 +105,9 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     read_swarms(top, &mut scene, &mut shares)?;
     read_fixtures(top, &mut scene)?;
     read_balls(top, &mut scene, &mut shares)?;
+    read_experiment(top, &mut scene)?;
     activities::read(top, &mut scene)?;
+    predictions::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
 }
@@ -143,7 +149,11 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     let (walls, limit) = (scene.fixtures.len(), limits::EMITTERS_AND_ZONES);
     let mut add = |table: &Table, fixture| {
         if scene.fixtures.len() == walls + limit {
-            let cause = cause!("zones", "takes the scene past {limit} emitters and zones", limit);
+            let cause = cause!(
+                "zones",
+                "takes the scene past {limit} emitters, zones, counters and labels",
+                limit
+            );
             return Err(table.error(cause));
         }
         scene.fixtures.push(fixture);
@@ -157,7 +167,24 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     for (name, role) in Role::WORDS {
         top.each(name, |table| add(table, Fixture::Zone(zone(table, role)?)))?;
     }
-    Ok(())
+    top.each("counter", |table| add(table, Fixture::Counter(counter(table)?)))?;
+    top.each("label", |table| add(table, Fixture::Label(whole(table, &LABEL, default())?)))
+}
+
+fn read_experiment(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+    let Some(table) = top.table("experiment")? else { return Ok(()) };
+    scene.rules.experiment = whole(&table, &EXPERIMENT, default())?;
+    let balls = scene.balls.iter().map(|ball| (1, ball.kind));
+    let kinds = balls.chain(scene.swarms.iter().map(|swarm| (swarm.count, swarm.kind)));
+    let width = kinds.map(|(count, kind)| count as f64 * 2.0 * kind.hitbox.half_size().x).sum();
+    // What was saved in motion must open, however it was crowded.
+    let fits = line::has_room(&scene.world, width) || top.has(&["state"]);
+    table.refuse((scene.rules.experiment.is_on_one_line && !fits).then_some("one_line"), || {
+        cause!(
+            "line-fit",
+            "the bodies do not fit in one row. Use fewer or smaller ones, or a wider arena."
+        )
+    })
 }
 
 fn read_balls(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(), SceneError> {

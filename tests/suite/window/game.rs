@@ -136,6 +136,8 @@ fn a_run_of_cascade_goes_on_after_a_restart_even_in_mid_shot() {
     let screen = Screen::new();
     let shoot = |quits: bool| {
         let mut game = screen.open("cascade.seed = 7", 1);
+        // A click that comes with the focus does not shoot.
+        game.xdotool("sleep 0.5");
         game.settle();
         game.click(game.spot("arena", 0.3, 0.5));
         assert_eq!(game.wait_for("cascade", |run| run["stage"] == 1.0)["shots"], 6.0);

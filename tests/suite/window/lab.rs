@@ -12,11 +12,12 @@ fn the_peaks_of_a_drop_go_from_the_plot_to_a_csv_file() {
     game.next("question");
     game.xdotool("sleep 1 key Return");
     game.next("export");
-    let mut table =
-        csv::Reader::from_path(screen.home.path().join("lesson-restitution.csv")).unwrap();
+    let path = screen.home.path().join("lesson-restitution.csv");
+    let mut table = csv::ReaderBuilder::new().delimiter(b';').from_path(path).unwrap();
     let rows = table.records().map(Result::unwrap).filter(|row| &row[7] == "peak");
-    let peaks: Vec<String> =
-        rows.map(|row| format!("{:.2}", row[1].parse::<f64>().unwrap())).collect();
+    let number = |cell: &str| cell.split_once(',').map(|(a, b)| format!("{a}.{b}").parse::<f64>());
+    let peaks: Vec<_> =
+        rows.map(|row| format!("{:.2}", number(&row[1]).unwrap().unwrap())).collect();
     assert_eq!(peaks[..2], ["1.28", "0.82"]);
 }
 
@@ -38,4 +39,33 @@ fn a_slow_press_on_a_button_still_counts() {
     let button = game.spot("command-clear", 0.5, 0.5);
     game.xdotool(&format!("mousemove {} {} mousedown 1 sleep 1.5 mouseup 1", button.x, button.y));
     game.next("clear");
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_lesson_waits_for_a_prediction_and_then_runs_and_compares() {
+    let screen = Screen::new();
+    let mut game = screen.launch(screen.command().arg("lesson-collisions"));
+    game.press("quiz-field");
+    game.xdotool("sleep 0.5 type 0");
+    assert_eq!(game.count("bounce"), 0);
+    game.xdotool("key Return");
+    game.next("compared");
+    assert_eq!(game.count("bounce"), 2);
+    game.settle();
+    game.press("quiz-next");
+    game.next("restart");
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn the_gas_page_heats_and_opens_and_its_histogram_saves_as_a_picture() {
+    let screen = Screen::new();
+    let mut game = screen.launch(screen.command().arg("lesson-diffusion"));
+    game.press("gas-heat");
+    assert_eq!(game.next("heat")["factor"], 1.25);
+    game.press("gas-take-out");
+    assert_eq!(game.next("dividers")["out"], 1.0);
+    game.press("plot-picture");
+    game.next("export");
 }

@@ -31,8 +31,8 @@ impl Card {
     pub fn new(ui: &Ui, entry: &'static Entry, library: &Library, width: f32) -> Self {
         let (title, rules) = (&entry.scene.presentation.title, &entry.scene.rules);
         let mut lines = vec![
-            (entry.translated("name", &title.name), 15.0, colors().text),
-            (entry.translated("description", &title.description), 12.0, colors().faint_text),
+            (entry.translated(&title.name), 15.0, colors().text),
+            (entry.translated(&title.description), 12.0, colors().faint_text),
         ];
         if rules.is_game() && rules.level.is_none() {
             let progress = &library.progress;

@@ -105,7 +105,7 @@ pub(in crate::app::panel) fn show(
             }
             if let Some(next) = next {
                 let name = &next.scene.presentation.title.name;
-                let text = if is_ending { next.translated("name", name) } else { tr!("next") };
+                let text = if is_ending { next.translated(name) } else { tr!("next") };
                 if button("next", text, Some(Command::TogglePause), true) {
                     files.request(FileRequest::OpenBuiltIn(next.built_in));
                 }

@@ -70,7 +70,7 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scorebo
         standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
         ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
         if game.is_hint_shown {
-            let hint = controls.library.document.translated("hint", &level.hint);
+            let hint = controls.library.document.translated(&level.hint);
             ui.colored_label(ink(colors().warning), hint);
         }
     } else if let Some(rally) = &board.rally {

@@ -10,7 +10,7 @@ use crate::app::{
     },
 };
 use crate::physics::{Arrow, Axis, Control, Effects, Wall, WallMotion, WallShape};
-use crate::scene::keys::{FLIPPER, PADDLE, WALL};
+use crate::scene::keys::{FLIPPER, PADDLE, PISTON, WALL};
 
 const HITS: Dial = Dial::new(phrase!("wall-hits"), Unit::None, 1.0..=20.0, WALL.range("hits"), 0);
 const SCORE: Dial =
@@ -29,6 +29,8 @@ const FLIP_SPEED: Dial = Dial::new(
 );
 const FOLLOW_SPEED: Dial =
     Dial::new(phrase!("speed"), Unit::Speed, 0.0..=40.0, PADDLE.range("follow_speed"), 1);
+const PISTON_SPEED: Dial =
+    Dial { usual: 0.0..=4.0, allowed: PISTON.range("piston_speed"), ..FOLLOW_SPEED };
 
 const KEYS: [(Arrow, Phrase); 4] = [
     (Arrow::Left, phrase!("arrow-left")),
@@ -77,6 +79,13 @@ pub(super) fn control(ui: &mut Ui, wall: &mut Wall) {
         if switch(ui, phrase!("wall-paddle"), &mut is_paddle).changed() {
             (wall.control, wall.motion) = (is_paddle.then_some(Control::PADDLE), None);
         }
+        let mut is_piston = matches!(wall.control, Some(Control::Piston { .. }));
+        if switch(ui, phrase!("wall-piston"), &mut is_piston).changed() {
+            let piston = Control::Piston { target: wall.shape.bounds().center().x, speed: 1.0 };
+            (wall.control, wall.motion) = (is_piston.then_some(piston), None);
+        }
+        switch(ui, phrase!("wall-divider"), &mut wall.is_divider);
+        wall.is_taken_out &= wall.is_divider;
     });
     ui.scope(|ui| match &mut wall.control {
         Some(Control::Flipper { key, flip, speed }) => {
@@ -88,6 +97,7 @@ pub(super) fn control(ui: &mut Ui, wall: &mut Wall) {
             choice(ui, None, axis, &AXES);
             FOLLOW_SPEED.row(ui, speed);
         }
+        Some(Control::Piston { speed, .. }) => _ = PISTON_SPEED.row(ui, speed),
         None => {}
     });
 }

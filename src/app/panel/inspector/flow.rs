@@ -52,8 +52,12 @@ pub(super) fn zone(ui: &mut Ui, zone: &mut Zone) {
             zone.sense = None;
         }
     });
-    let (mut center, mut size) = (zone.region.center(), zone.region.size());
+    region(ui, &mut zone.region);
+}
+
+pub(super) fn region(ui: &mut Ui, region: &mut Bounds) {
+    let (mut center, mut size) = (region.center(), region.size());
     if (POSITION.pair(ui, &mut center) | kind::SIZE.pair(ui, &mut size)).changed() {
-        zone.region = Bounds::around(center, size * 0.5);
+        *region = Bounds::around(center, size * 0.5);
     }
 }

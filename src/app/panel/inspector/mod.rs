@@ -3,6 +3,7 @@
 mod body;
 mod effects;
 mod flow;
+mod marks;
 mod wall;
 
 use bevy_egui::egui::{self, Ui};
@@ -36,6 +37,8 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
         (_, Some((_, Fixture::Wall(_)))) => tr!("inspector-wall"),
         (_, Some((_, Fixture::Emitter(_)))) => tr!("tool-emitter"),
         (_, Some((_, Fixture::Zone(zone)))) => zone.role.name().text(),
+        (_, Some((_, Fixture::Counter(_)))) => tr!("tool-counter"),
+        (_, Some((_, Fixture::Label(_)))) => tr!("tool-label"),
         _ => tr!("inspector-several", count = selection.len()),
     };
     let is_open = folds::has_inspector(ui.ctx());
@@ -79,6 +82,8 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
             Fixture::Wall(wall) => wall::show(ui, wall, settings),
             Fixture::Emitter(emitter) => flow::emitter(ui, emitter, settings),
             Fixture::Zone(zone) => flow::zone(ui, zone),
+            Fixture::Counter(counter) => marks::counter(ui, counter),
+            Fixture::Label(label) => marks::label(ui, label),
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }

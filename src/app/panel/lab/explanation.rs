@@ -82,10 +82,10 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
 
 pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
     let page = controls.options.lab.page;
-    let name = if page == Page::Bounce {
-        phrase!("lab-next-bounce")
-    } else {
-        phrase!("lab-next-reversal")
+    let name = match page {
+        Page::Wheel => phrase!("lab-next-reversal"),
+        Page::Impact => phrase!("lab-next-impact"),
+        _ => phrase!("lab-next-bounce"),
     };
     let arm = ui.add(
         egui::Button::new(format!("{} {}", icon::PLAY_PAUSE, name.text()))
@@ -112,7 +112,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
             (bench.events.subject, controls.time.playback.paused) = (event.copied(), true);
         }
     }
-    if !is_phone(ui.ctx()) {
+    if !is_phone(ui.ctx()) && page != Page::Impact {
         note(ui, tr!("inspector-body", id = shown.body.0.to_string()));
     }
 }

@@ -26,16 +26,21 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     if bench.bodies.iter().any(|(.., (_, spin))| spin.is_some()) {
         held.insert(2, (phrase!("energy-rotation"), now.rotation, colors().belt));
     }
-    let added = [
+    let mut added = vec![
         (phrase!("ledger-bounces"), bounces),
         (phrase!("friction"), friction),
         (phrase!("ledger-drag"), drag),
         (phrase!("section-seek"), seek),
         (phrase!("ledger-edits"), edits),
     ];
-    let added = added.map(|(name, joules)| {
+    added.extend((ledger.heat != 0.0).then_some((phrase!("ledger-heat"), ledger.heat)));
+    if ledger.pushes != 0.0 {
+        added.insert(1, (phrase!("ledger-pushes"), ledger.pushes));
+    }
+    let tinted = |(name, joules): (Phrase, f64)| {
         (name, joules, if joules < 0.0 { colors().reversal } else { colors().cone })
-    });
+    };
+    let added: Vec<_> = added.into_iter().map(tinted).collect();
     let largest = held.iter().chain(&added).map(|(_, joules, _)| joules.abs()).fold(1e-9, f64::max);
     let since = rounded(ledger.opened_at as f64 / world.settings.tick_rate, 2);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -53,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
 
 fn row(ui: &mut Ui, &(name, joules, color): &(Phrase, f64, Rgba), largest: f64) {
     let (rect, response) =
-        ui.allocate_exact_size(egui::vec2(ui.available_width() - 16.0, 22.0), egui::Sense::hover());
+        ui.allocate_exact_size(egui::vec2(ui.available_width() - 16.0, 18.0), egui::Sense::hover());
     let amount = match joules.abs() {
         0.0 | 0.001..1e7 => fixed(joules, 3),
         _ => Language::current().localised(&format!("{joules:.1e}")),

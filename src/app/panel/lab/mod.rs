@@ -1,8 +1,14 @@
 //! The lab's drawer, under the world.
 
+mod chain;
+mod chart;
+mod collisions;
 mod explanation;
+mod gas;
 mod ledger;
 mod plot;
+#[cfg(feature = "bench-internals")]
+pub(crate) mod rig;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::Ui;
@@ -15,11 +21,16 @@ use super::{
 };
 use crate::app::{
     history::Moment,
-    lab::events::Events,
+    lab::{events::Events, speeds::SpeedParts},
     language::{phrase, tr},
+    tools::selection::BodyParts,
 };
 use crate::physics::{BodyId, Hitbox, Ledger, ledger::EnergyParts};
-use crate::scene::lesson::Page;
+use crate::scene::{
+    counter::{CountedParts, Counter},
+    fixture::FixtureId,
+    lesson::Page,
+};
 
 /// What the lab's pages read and change, beside the [`Controls`].
 #[derive(SystemParam)]
@@ -29,6 +40,10 @@ pub(super) struct Bench<'w, 's> {
     events: ResMut<'w, Events>,
     hitboxes: Query<'w, 's, (&'static BodyId, &'static Hitbox)>,
     bodies: Query<'w, 's, EnergyParts<'static>>,
+    wholes: Query<'w, 's, BodyParts>,
+    speeds: Query<'w, 's, SpeedParts<'static>>,
+    counters: Query<'w, 's, (&'static FixtureId, &'static Counter)>,
+    counted: Query<'w, 's, CountedParts<'static>>,
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
@@ -57,13 +72,18 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
         Page::Bounce | Page::Wheel => explanation::show(ui, controls, bench),
         Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
         Page::Ledger => ledger::show(ui, &controls.world, bench),
+        Page::Bodies | Page::Impact => collisions::show(ui, controls, bench),
+        Page::Gas(plot) => gas::show(ui, controls, bench, plot),
     }
 }
 
 fn pages(ui: &mut Ui, controls: &mut Controls) {
+    let page = controls.options.lab.page;
     let tabs = [
         (Page::Bounce, phrase!("lab-bounce")),
         (Page::Wheel, phrase!("lab-wheel")),
+        (if page == Page::Impact { page } else { Page::Bodies }, phrase!("lab-collisions")),
+        (if let Page::Gas(_) = page { page } else { Page::Gas(default()) }, phrase!("lab-gas")),
         (Page::Plot(controls.options.lab.quantity), phrase!("lab-plots")),
         (Page::Ledger, phrase!("lab-ledger")),
     ];
@@ -74,7 +94,21 @@ fn pages(ui: &mut Ui, controls: &mut Controls) {
 fn subjects(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
     match &mut controls.options.lab.page {
         Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
-        Page::Plot(quantity) => options(ui, quantity, &plot::QUANTITIES),
+        Page::Plot(quantity) => {
+            let count = plot::QUANTITIES.len() - usize::from(bench.counters.is_empty());
+            options(ui, quantity, &plot::QUANTITIES[..count])
+        }
+        page @ (Page::Bodies | Page::Impact) => {
+            options(
+                ui,
+                page,
+                &[(Page::Bodies, phrase!("plot-bodies")), (Page::Impact, phrase!("lab-impact"))],
+            );
+            if *page == Page::Impact {
+                explanation::choose_event(ui, controls, bench);
+            }
+        }
+        Page::Gas(plot) => options(ui, plot, &gas::PLOTS),
         Page::Ledger => {}
     }
 }

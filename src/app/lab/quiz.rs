@@ -1,0 +1,243 @@
+//! Takes the pupil through a lesson's predictions: ask, run, measure, compare.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::collision::Particle;
+use crate::app::{
+    edit::Edit,
+    history::{Moment, tracks::Tracks},
+    session::{EditQueue, Session, playback::Playback, trace},
+};
+use crate::physics::{BounceCount, Clock, WorldSettings, ledger::EnergyParts};
+use crate::scene::{
+    Experiment, Presentation, Rules,
+    counter::{Count, Tally},
+    prediction::{Measure, Prediction, SetUp},
+};
+
+#[derive(Resource, Default)]
+pub(crate) struct Quiz {
+    /// Which of the lesson's predictions is on.
+    pub index: usize,
+    pub stage: Stage,
+    /// A number, or that of a choice.
+    pub guess: f64,
+    is_set_up_due: bool,
+    /// Whether the run has had a tick, so that a reset can be told from its start.
+    has_begun: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Stage {
+    /// There is no question, and the scene is the pupil's.
+    #[default]
+    Free,
+    Asking,
+    Running,
+    /// With what was measured, if anything could be.
+    Compared(Option<f64>),
+}
+
+impl Quiz {
+    pub fn ask(&mut self, index: usize) {
+        *self = Self { index, stage: Stage::Asking, is_set_up_due: true, ..default() };
+    }
+
+    pub fn run(&mut self, guess: f64) {
+        *self =
+            Self { stage: Stage::Running, guess, is_set_up_due: true, has_begun: false, ..*self };
+    }
+}
+
+/// A lesson that the user has come back to is left as it is.
+pub(super) fn open(
+    (shown, clock): (Res<Presentation>, Res<Clock>),
+    (mut quiz, mut playback): (ResMut<Quiz>, ResMut<Playback>),
+) {
+    if !shown.predictions().is_empty() && clock.ticks == 0 {
+        quiz.ask(0);
+        playback.paused = true;
+    }
+}
+
+/// None of it is a change of the pupil's, to be saved.
+pub(super) fn set_up(
+    (shown, clock, settings, rules): (
+        Res<Presentation>,
+        Res<Clock>,
+        Res<WorldSettings>,
+        Res<Rules>,
+    ),
+    (mut quiz, mut session): (ResMut<Quiz>, ResMut<Session>),
+    (mut edits, mut playback): (ResMut<EditQueue>, ResMut<Playback>),
+) {
+    if quiz.stage == Stage::Running && quiz.has_begun && clock.ticks == 0 {
+        (quiz.stage, playback.paused) = (Stage::Asking, true);
+    }
+    let is_due = std::mem::take(&mut quiz.is_set_up_due);
+    let Some(prediction) = shown.predictions().get(quiz.index).filter(|_| is_due) else { return };
+    let SetUp { restitution, ref masses, thermostat, piston, opens } = prediction.set_up;
+    let is_running = quiz.stage == Stage::Running;
+    let has_masses =
+        session.start.balls.iter().zip(masses).all(|(ball, mass)| ball.kind.mass == *mass);
+    if !has_masses {
+        let balls = &mut Arc::make_mut(&mut session.start).balls;
+        balls.iter_mut().zip(masses).for_each(|(ball, mass)| ball.kind.mass = *mass);
+    }
+    if is_running || clock.ticks > 0 || !has_masses {
+        edits.reset();
+        edits.end_step();
+    }
+    let changes = [
+        restitution
+            .map(|restitution| Edit::Settings(WorldSettings { restitution, ..settings.clone() })),
+        thermostat.map(|_| Edit::Experiment(Experiment { thermostat, ..rules.experiment })),
+        piston.filter(|_| is_running).map(Edit::Piston),
+        (opens && is_running).then_some(Edit::Dividers { are_out: true }),
+    ];
+    changes.into_iter().flatten().for_each(|edit| edits.steer(edit));
+    playback.paused = !is_running;
+}
+
+pub(super) fn is_running(quiz: Res<Quiz>) -> bool {
+    quiz.stage == Stage::Running && !quiz.is_set_up_due
+}
+
+/// Pauses on the very tick that the question is about.
+pub(super) fn watch(world: &mut World) {
+    world.resource_mut::<Quiz>().has_begun = true;
+    let all = world.resource::<Presentation>().predictions();
+    let Some(prediction) = all.get(world.resource::<Quiz>().index) else { return };
+    let last_tick =
+        (prediction.seconds * world.resource::<WorldSettings>().tick_rate).round() as u64;
+    if world.resource::<Clock>().ticks >= last_tick {
+        let stage = Stage::Compared(measure(world, prediction));
+        trace::event("compared");
+        (world.resource_mut::<Quiz>().stage, world.resource_mut::<Playback>().paused) =
+            (stage, true);
+    }
+}
+
+fn measure(world: &World, prediction: &Prediction) -> Option<f64> {
+    let (settings, wanted) = (world.resource::<WorldSettings>(), prediction.body.as_deref());
+    let mut query = world.try_query::<(EnergyParts, &BounceCount, Option<&Name>)>()?;
+    let named =
+        query.iter(world).filter(|(.., name)| wanted.is_none() || name.map(Name::as_str) == wanted);
+    let bodies: Vec<_> =
+        named.map(|(body, bounces, _)| (Particle::of(body, settings), bounces.0 as f64)).collect();
+    let total = Particle::total(bodies.iter().map(|(body, _)| *body));
+    let mean = |part: fn(&Particle) -> f64| {
+        bodies.iter().map(|(body, _)| part(body)).sum::<f64>() / bodies.len() as f64
+    };
+    let counted =
+        |tally| Some(Count::take_in(world).get(prediction.counter)?.all(tally).sum::<u64>() as f64);
+    Some(match prediction.measure? {
+        Measure::Inside => counted(Tally::Inside)?,
+        Measure::Entered => counted(Tally::Entered)?,
+        _ if bodies.is_empty() => return None,
+        Measure::X => total.position.x,
+        Measure::Y => total.position.y,
+        Measure::Vx => total.velocity.x,
+        Measure::Vy => total.velocity.y,
+        Measure::Speed => mean(|body| body.velocity.length()),
+        Measure::Px => total.momentum().x,
+        Measure::Py => total.momentum().y,
+        Measure::Kinetic => total.energy,
+        Measure::Bounces => bodies.iter().map(|(_, bounces)| bounces).sum(),
+        Measure::Temperature => mean(|body| 0.5 * body.mass * body.velocity.length_squared()),
+        Measure::Pressure => {
+            let now = world.resource::<Moment>().now as f64;
+            world.resource::<Tracks>().totals.pressure_and_area(now)?[0]
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+    use crate::app::{
+        history::{History, tests::open},
+        lab::{self, Lab},
+        session::{Notices, serve_requests},
+    };
+    use crate::scene::{BuiltIn, Scene};
+
+    /// What each of a built-in lesson's questions measures, in turn.
+    fn answers(name: &str) -> Vec<f64> {
+        let text = BuiltIn::named(name).unwrap().text;
+        let (mut world, history) = open(text);
+        world.insert_resource(history);
+        world.insert_resource(Session::new(Scene::parse(text, name).unwrap()));
+        world.init_resource::<Lab>();
+        world.init_resource::<Quiz>();
+        world.init_resource::<EditQueue>();
+        world.init_resource::<Notices>();
+        world.init_resource::<Playback>();
+        let answer = |world: &mut World, index| {
+            world.resource_mut::<Quiz>().ask(index);
+            world.resource_mut::<Quiz>().run(0.0);
+            world.run_system_once(set_up).unwrap();
+            serve_requests(world);
+            world.run_system_once(lab::keep_ledger).unwrap();
+            while !world.resource::<Playback>().paused {
+                world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
+                watch(world);
+            }
+            let Stage::Compared(measured) = world.resource::<Quiz>().stage else {
+                panic!("{index}")
+            };
+            measured
+        };
+        let count = world.resource::<Presentation>().predictions().len();
+        let all = (0..count).filter_map(|index| answer(&mut world, index)).collect();
+        assert_eq!(world.resource::<Session>().revision, 0);
+        all
+    }
+
+    #[track_caller]
+    fn check(name: &str, expected: &[f64], tolerance: f64) {
+        let measured = answers(name);
+        let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs() + 1e-9;
+        assert!(
+            measured.len() == expected.len() && measured.iter().zip(expected).all(is_near),
+            "{measured:?}"
+        );
+    }
+
+    #[test]
+    fn the_lessons_on_collisions_measure_what_the_laws_of_conservation_say() {
+        check("lesson-collisions", &[0.0, 1.0, 1.0, 1.5], 0.0);
+        check("lesson-masses", &[1.5, 0.5, 3.0, 31.0, 314.0], 0.0);
+        check("lesson-center-of-mass", &[0.0, 0.5, -0.5], 0.0);
+    }
+
+    #[test]
+    fn the_lesson_on_speeds_ends_at_the_mean_of_maxwell_and_boltzmann() {
+        let mean = std::f64::consts::PI.sqrt() / 2.0;
+        check("lesson-speeds", &[0.5, mean], 0.015);
+    }
+
+    #[test]
+    fn the_lesson_on_boyles_law_measures_n_kt_over_the_area() {
+        // The discs' own area adds twice its share.
+        let pressure = |energy: f64, area: f64| energy / area * (1.0 + 2.0 * 0.7854 / area);
+        check(
+            "lesson-boyle",
+            &[pressure(6e3, 30.0), pressure(6e3, 15.0), pressure(12e3, 30.0)],
+            0.04,
+        );
+    }
+
+    #[test]
+    fn the_lesson_on_diffusion_is_slow_at_first_and_even_at_last() {
+        let [early, late] = answers("lesson-diffusion")[..] else { panic!() };
+        assert!(
+            (150.0..300.0).contains(&early) && (450.0..550.0).contains(&late),
+            "{early} {late}"
+        );
+    }
+}

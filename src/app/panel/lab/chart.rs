@@ -1,0 +1,172 @@
+//! A chart in the lab, with its key and the ways to take it away.
+
+use bevy_egui::egui::{self, Align2, RichText, Ui};
+use egui_phosphor::regular as icon;
+use egui_plot::{
+    Bar, BarChart, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotUi, Points, Text, VLine,
+};
+
+use crate::app::{
+    files::{Export, FileRequest},
+    lab::{
+        chart::{Chart, Curve, Stroke, round_step},
+        table::Table,
+    },
+    language::{Language, Phrase, fixed, phrase, significant, tr},
+    panel::{
+        Controls,
+        theme::ink,
+        tips::Tip,
+        widgets::{note, share_row, wide_button},
+    },
+    session::trace,
+    view::palette::{colors, faded},
+};
+
+/// Peaks that are closer than this, in points, share one label.
+const LABEL_SPACING: f32 = 48.0;
+
+/// Marks the x that is `now`, and gives the x that was clicked.
+pub(super) fn show(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    chart: &Chart,
+    now: Option<f64>,
+    table: impl Fn() -> Table,
+) -> Option<f64> {
+    let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..Default::default() });
+    let width = (0.36 * ui.available_width()).clamp(152.0, 170.0);
+    egui::Panel::right("key").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
+        let buttons = egui::Panel::bottom("export").frame(egui::Frame::NONE);
+        buttons.show_separator_line(false).show(ui, |ui| export(ui, controls, chart, table));
+        egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| key(ui, chart));
+    });
+    plot(ui, chart, now)
+}
+
+pub(super) fn key(ui: &mut Ui, chart: &Chart) {
+    note(ui, &chart.title);
+    let is_histogram = chart.curves.iter().any(|curve| matches!(curve.stroke, Stroke::Bars(_)));
+    for curve in chart.curves.iter().filter(|curve| !curve.name.is_empty()) {
+        let text = match curve.stroke {
+            Stroke::Line => format!("{}, {}", curve.name, chart.y.unit),
+            Stroke::Dashes => format!("- - {}", curve.name),
+            Stroke::Bars(_) => curve.name.clone(),
+        };
+        let size = if is_histogram { 12.5 } else { 14.0 };
+        ui.label(RichText::new(text).size(size).color(ink(curve.color)));
+    }
+}
+
+pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> {
+    let plot = Plot::new(("plot", &chart.x.name, &chart.y.name))
+        .include_x(chart.x.least[0])
+        .include_x(chart.x.least[1])
+        .include_y(chart.y.least[0])
+        .include_y(chart.y.least[1])
+        .set_margin_fraction(egui::vec2(0.01, if chart.y.unit.is_empty() { 0.04 } else { 0.14 }))
+        .allow_zoom([true, false])
+        .allow_drag([now.is_some(), false])
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .y_axis_min_width(28.0)
+        // A low plot still has a few numbers on its axis.
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(|axis| {
+            [round_step((axis.bounds.1 - axis.bounds.0) / 5.0); 3]
+        }))
+        .x_grid_spacer(egui_plot::uniform_grid_spacer(|axis| {
+            [round_step(7.0 * axis.base_step_size); 3]
+        }))
+        .grid_color(ink(colors().border))
+        .x_axis_formatter(|mark, _| format!("{} {}", significant(mark.value, 5), chart.x.unit))
+        .y_axis_formatter(|mark, _| significant(mark.value, 5))
+        .label_formatter(|hover| {
+            let (HoverPosition::NearDataPoint { position, .. }
+            | HoverPosition::Elsewhere { position }) = hover;
+            Some(readings(chart, position.x))
+        });
+    let clicked = plot.show(ui, |plot| {
+        chart.curves.iter().for_each(|it| curve(plot, it));
+        label_peaks(plot, chart);
+        if let Some(now) = now {
+            plot.vline(VLine::new("", now).color(ink(colors().faint_text)).allow_hover(false));
+        }
+        plot.pointer_coordinate().filter(|_| plot.response().clicked())
+    });
+    clicked.inner.map(|point| point.x)
+}
+
+fn curve(plot: &mut PlotUi, Curve { name, color, points, stroke }: &Curve) {
+    if let Stroke::Bars(width) = *stroke {
+        let bar = |x, y| {
+            Bar::new(x, y).width(width).fill(ink(faded(*color, 0.4))).stroke(egui::Stroke::NONE)
+        };
+        let bars = points.iter().map(|top| bar(top.x, top.y)).collect();
+        return plot.bar_chart(BarChart::new(name, bars).allow_hover(false));
+    }
+    let style = if *stroke == Stroke::Line { LineStyle::Solid } else { LineStyle::dashed_dense() };
+    let points: Vec<_> = points.iter().map(|point| point.to_array()).collect();
+    plot.line(Line::new(name, points).color(ink(*color)).width(1.8).style(style));
+}
+
+/// What each curve has nearest to `x`.
+fn readings(chart: &Chart, x: f64) -> String {
+    let mut nearest = (chart.curves.iter().filter(|curve| !curve.name.is_empty()))
+        .filter_map(|curve| {
+            let point =
+                curve.points.iter().min_by(|a, b| (a.x - x).abs().total_cmp(&(b.x - x).abs()))?;
+            Some((&curve.name, point))
+        })
+        .peekable();
+    let x = nearest.peek().map_or(x, |(_, point)| point.x);
+    let values = nearest
+        .map(|(name, point)| format!("\n{name}: {} {}", significant(point.y, 4), chart.y.unit));
+    format!(
+        "{}: {} {}{}",
+        chart.x.name,
+        significant(x, 4),
+        chart.x.unit,
+        values.collect::<String>()
+    )
+}
+
+fn label_peaks(plot: &mut PlotUi, chart: &Chart) {
+    let (mut last_x, color) = (f32::NEG_INFINITY, ink(colors().warning));
+    for point in chart.peaks.iter().map(|peak| PlotPoint::new(peak.x, peak.y)) {
+        if plot.screen_from_plot(point).x - last_x > LABEL_SPACING {
+            last_x = plot.screen_from_plot(point).x;
+            let text = RichText::new(format!("{} {}", fixed(point.y, 2), chart.y.unit));
+            let text = text.size(12.5).color(color).line_height(Some(20.0));
+            plot.points(
+                Points::new("", [point.x, point.y]).radius(2.5).color(color).allow_hover(false),
+            );
+            plot.text(Text::new("", point, text).anchor(Align2::CENTER_BOTTOM).allow_hover(false));
+        }
+    }
+}
+
+fn export(ui: &mut Ui, controls: &mut Controls, chart: &Chart, table: impl Fn() -> Table) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let (size, language) =
+            (share_row(ui, 3, ui.spacing().interact_size.y), Language::current());
+        let mut is_clicked = |text: &str, name: Phrase| {
+            let button = ui.add(wide_button(text.to_owned(), size));
+            trace::layout(ui.ctx(), name.0, button.rect);
+            button.tip(name.text()).clicked()
+        };
+        let orders = &mut controls.orders;
+        if is_clicked("CSV", phrase!("plot-export")) {
+            let bytes = table().csv(language).into_bytes();
+            let export = Export { bytes, ..controls.library.document.export("csv") };
+            orders.files.request(FileRequest::ChooseAndExport(export));
+        }
+        if is_clicked("PNG", phrase!("plot-picture")) {
+            orders.figures.write(chart.clone());
+        }
+        if is_clicked(icon::COPY, phrase!("plot-copy")) {
+            let (text, notice) = (table().for_pasting(language), Some(tr!("notice-table-copied")));
+            orders.files.request(FileRequest::CopyText { text, notice });
+        }
+    });
+}

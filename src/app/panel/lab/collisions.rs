@@ -1,0 +1,316 @@
+//! The table of the bodies, which can be typed into, and the same before and after an impact.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{self, RichText, Ui};
+
+use super::{
+    Bench,
+    chain::{self, Chain},
+};
+use crate::app::{
+    edit::Edit,
+    lab::{
+        chart::momentum_unit,
+        collision::{self, Collision, Particle},
+    },
+    language::{pair, phrase, significant, tr},
+    panel::{
+        Controls, is_phone, kind, overlays,
+        theme::ink,
+        tips::Tip,
+        widgets::{Dial, Unit, note, switch},
+    },
+    tools::selection::body_of,
+    view::{
+        bodies,
+        palette::{Rgba, colors},
+    },
+};
+use crate::physics::{BodyId, ledger::kinetic};
+use crate::scene::{Body, Experiment, lesson::Page, limits};
+
+/// Only the oldest bodies have a row. The totals are of all.
+const ROWS: usize = 40;
+/// In points.
+const CELL: f32 = 62.0;
+const DIAGRAM: f32 = 220.0;
+const WIDTH_FOR_DIAGRAM: f32 = 560.0;
+
+#[derive(Clone, Copy)]
+enum Column {
+    Mass,
+    Position(usize),
+    Velocity(usize),
+    Momentum(usize),
+    Energy,
+}
+
+impl Column {
+    fn all(is_on_one_line: bool) -> Vec<Self> {
+        let axes = 0..if is_on_one_line { 1 } else { 2 };
+        let vectors = [Self::Position, Self::Velocity, Self::Momentum].into_iter();
+        let vectors = vectors.flat_map(|vector| axes.clone().map(vector));
+        [Self::Mass].into_iter().chain(vectors).chain([Self::Energy]).collect()
+    }
+
+    fn heading(self) -> String {
+        let (symbol, unit) = match self {
+            Self::Mass => ("m", tr!("unit-mass")),
+            Self::Position(axis) => (["x", "y"][axis], tr!("unit-length")),
+            Self::Velocity(axis) => (["vx", "vy"][axis], tr!("unit-speed")),
+            Self::Momentum(axis) => (["px", "py"][axis], momentum_unit()),
+            Self::Energy => ("E", tr!("unit-energy")),
+        };
+        format!("{symbol}, {unit}")
+    }
+
+    fn dial(self) -> Dial {
+        let dial = |name, allowed| Dial::new(name, Unit::None, -4.0..=4.0, allowed, 2);
+        match self {
+            Self::Mass => Dial { unit: Unit::None, ..kind::MASS },
+            Self::Position(_) => dial(phrase!("position"), limits::COORDINATE),
+            Self::Velocity(_) => dial(phrase!("table-velocity"), limits::VELOCITY),
+            Self::Momentum(_) => dial(phrase!("table-momentum"), -1e15..=1e15),
+            Self::Energy => dial(phrase!("table-energy"), 0.0..=1e18),
+        }
+    }
+
+    fn of(self, body: &Particle) -> f64 {
+        match self {
+            Self::Mass => body.mass,
+            Self::Position(axis) => body.position[axis],
+            Self::Velocity(axis) => body.velocity[axis],
+            Self::Momentum(axis) => body.momentum()[axis],
+            Self::Energy => body.energy,
+        }
+    }
+
+    /// A momentum or an energy changes the velocity, and leaves the mass and the spin.
+    fn set(self, Body { kind, motion, .. }: &mut Body, before: &Particle, value: f64) {
+        match self {
+            Self::Mass => kind.mass = value,
+            Self::Position(axis) => motion.position[axis] = value,
+            Self::Velocity(axis) => motion.velocity[axis] = value,
+            Self::Momentum(axis) => motion.velocity[axis] = value / kind.mass,
+            Self::Energy => {
+                let travel = kinetic(motion.velocity) + (value - before.energy) / kind.mass;
+                motion.velocity =
+                    motion.velocity.normalize_or(DVec2::X) * (2.0 * travel).max(0.0).sqrt();
+            }
+        }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
+    let event = bench.events.explained(Page::Impact, *bench.moment);
+    let (collision, is_impact) =
+        (event.and_then(|it| it.collision), controls.options.lab.page == Page::Impact);
+    let (rows, total) = census(controls, bench);
+    let follows = controls.options.shown.overlays.follow_center;
+    let chain = |caption: String, bodies: Vec<(Particle, Rgba)>, total: Particle| {
+        let drift = if follows { total.velocity } else { DVec2::ZERO };
+        let mut arrows: Vec<_> =
+            bodies.iter().map(|(it, color)| ((it.velocity - drift) * it.mass, *color)).collect();
+        let rest =
+            (total.velocity - drift) * total.mass - arrows.iter().map(|it| it.0).sum::<DVec2>();
+        arrows.extend((bodies.len() == ROWS).then_some((rest, colors().faint_text)));
+        let caption = if follows { tr!("chain-from-center", caption = caption) } else { caption };
+        Chain { caption, arrows }
+    };
+    let chains: Vec<Chain> = match collision {
+        _ if !is_impact => {
+            vec![chain(
+                tr!("plot-momentum"),
+                rows.iter().map(|(body, it)| (*it, color(body))).collect(),
+                total,
+            )]
+        }
+        Some(Collision { before, after, bodies, .. }) => {
+            let tints = bodies.map(|id| find(bench, id).1);
+            let both = [(tr!("table-before"), before), (tr!("table-after"), after)];
+            both.map(|(name, two)| {
+                chain(name, two.into_iter().zip(tints).collect(), Particle::total(two))
+            })
+            .into()
+        }
+        None => Vec::new(),
+    };
+    let (width, has_diagram) = (ui.available_width(), !chains.is_empty());
+    if width >= WIDTH_FOR_DIAGRAM && has_diagram {
+        let side =
+            egui::Panel::right("chain").resizable(false).exact_size(DIAGRAM.min(0.26 * width));
+        let side = side.frame(egui::Frame::NONE).show_separator_line(false);
+        side.show(ui, |ui| chain::show(ui, &chains, ui.available_size()));
+    }
+    if !is_phone(ui.ctx()) {
+        ui.horizontal_wrapped(|ui| switches(ui, controls));
+    }
+    let columns = Column::all(controls.world.rules.experiment.is_on_one_line);
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::horizontal().show(ui, |ui| match collision {
+            _ if !is_impact => bodies_table(ui, controls, &columns, (&rows, total)),
+            Some(collision) => impact_table(ui, bench, &columns, &collision),
+            None => drop(ui.label(tr!("lab-no-impact"))),
+        });
+        if let Some(collision) = collision.filter(|_| is_impact) {
+            outcome(ui, bench, &collision, columns.len() < 8);
+        }
+        if width < WIDTH_FOR_DIAGRAM && has_diagram {
+            chain::show(ui, &chains, egui::vec2(width - 8.0, 130.0));
+        }
+        if is_phone(ui.ctx()) {
+            ui.horizontal_wrapped(|ui| switches(ui, controls));
+        }
+    });
+}
+
+fn switches(ui: &mut Ui, controls: &mut Controls) {
+    if !controls.world.settings.ball_collisions
+        && switch(ui, phrase!("collisions"), &mut false).changed()
+    {
+        let mut settings = controls.world.settings.clone();
+        settings.ball_collisions = true;
+        controls.orders.edits.push(Edit::Settings(settings));
+    }
+    let mut experiment: Experiment = controls.world.rules.experiment;
+    if switch(ui, phrase!("one-line"), &mut experiment.is_on_one_line).changed() {
+        controls.orders.edits.push(Edit::Experiment(experiment));
+    }
+    overlays::of_momentum(ui, &mut controls.options.shown.overlays);
+}
+
+/// The bodies that have a row, and all of them as one.
+fn census(controls: &Controls, bench: &Bench) -> (Vec<(Body, Particle)>, Particle) {
+    let particle = |body| Particle::of(body, &controls.world.settings);
+    let mut oldest: Vec<_> = bench.wholes.iter().map(|(entity, &id, ..)| (id, entity)).collect();
+    if oldest.len() > ROWS {
+        oldest.select_nth_unstable(ROWS);
+        oldest.truncate(ROWS);
+    }
+    oldest.sort_unstable();
+    let row = |(_, body)| {
+        Some((body_of(bench.wholes.get(body).ok()?), particle(bench.bodies.get(body).ok()?)))
+    };
+    (
+        oldest.into_iter().filter_map(row).collect(),
+        Particle::total(bench.bodies.iter().map(particle)),
+    )
+}
+
+fn color(body: &Body) -> Rgba {
+    bodies::color(&body.kind.appearance, body.id, None)
+}
+
+/// Its name and its colour.
+fn find(bench: &Bench, id: BodyId) -> (String, Rgba) {
+    let body = bench.wholes.iter().find(|body| *body.1 == id).map(body_of);
+    let name = collision::name(id, body.as_ref().and_then(|body| body.name.as_deref()));
+    (name, body.as_ref().map_or(colors().text, color))
+}
+
+fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(("table", titles))
+        .min_col_width(0.0)
+        .min_row_height(15.0)
+        .spacing([4.0, 2.0])
+        .show(ui, |ui| {
+            (0..titles).for_each(|_| note(ui, ""));
+            for column in columns {
+                cell(ui, RichText::new(column.heading()).small().weak())
+                    .tip(column.dial().name.tip());
+            }
+            ui.end_row();
+            rows(ui);
+        });
+}
+
+fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
+    ui.add_sized([CELL, 15.0], egui::Label::new(text).extend())
+}
+
+fn number(value: f64) -> String {
+    // What rounding leaves of a zero is no news.
+    significant((value * 1e9).round() / 1e9, 4).replace('-', "−")
+}
+
+fn fixed_row(ui: &mut Ui, columns: &[Column], body: &Particle, color: Rgba) {
+    columns
+        .iter()
+        .for_each(|it| _ = cell(ui, RichText::new(number(it.of(body))).color(ink(color))));
+    ui.end_row();
+}
+
+fn total_row(ui: &mut Ui, columns: &[Column], total: &Particle) {
+    ui.colored_label(ink(colors().cone), tr!("table-total")).tip(phrase!("table-total").tip());
+    fixed_row(ui, columns, total, colors().cone);
+}
+
+fn bodies_table(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    columns: &[Column],
+    (rows, total): (&[(Body, Particle)], Particle),
+) {
+    grid(ui, columns, 1, |ui| {
+        total_row(ui, columns, &total);
+        ui.spacing_mut().button_padding.x = 2.0;
+        for (before, particle) in rows {
+            ui.colored_label(
+                ink(color(before)),
+                collision::name(before.id, before.name.as_deref()),
+            );
+            for (place, column) in columns.iter().enumerate() {
+                let (mut value, part) = (column.of(particle), format!("{}-{place}", before.id.0));
+                // A value that is half typed stays with its body, when an older one goes.
+                let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", &part)));
+                let field = ui.scope_builder(scope, |ui| {
+                    column.dial().named_field(ui, &mut value, &part, CELL)
+                });
+                if field.inner.changed() {
+                    let mut after = before.clone();
+                    column.set(&mut after, particle, value);
+                    controls.orders.edits.push(Edit::ChangeBodies(vec![after]));
+                }
+            }
+            ui.end_row();
+        }
+    });
+    if rows.len() == ROWS {
+        note(ui, tr!("table-more", count = ROWS));
+    }
+}
+
+fn impact_table(ui: &mut Ui, bench: &Bench, columns: &[Column], collision: &Collision) {
+    let names = collision.bodies.map(|id| find(bench, id));
+    grid(ui, columns, 2, |ui| {
+        for (mut title, two) in
+            [(tr!("table-before"), collision.before), (tr!("table-after"), collision.after)]
+        {
+            for ((name, color), body) in names.iter().zip(&two) {
+                note(ui, std::mem::take(&mut title));
+                ui.colored_label(ink(*color), name);
+                fixed_row(ui, columns, body, colors().text);
+            }
+            note(ui, "");
+            total_row(ui, columns, &Particle::total(two));
+        }
+    });
+}
+
+fn outcome(ui: &mut Ui, bench: &Bench, collision: &Collision, is_on_one_line: bool) {
+    let [x, y] = collision.impulse().to_array().map(number);
+    let [before, after] =
+        [collision.before, collision.after].map(|two| Particle::total(two).energy);
+    let text = tr!(
+        "table-impulse",
+        body = find(bench, collision.bodies[1]).0,
+        impulse = format!("{} {}", if is_on_one_line { x } else { pair(&x, &y) }, momentum_unit()),
+        lost = number(before - after),
+        k = number(collision.restitution),
+        time = significant(collision.time, 4),
+    );
+    ui.colored_label(ink(colors().acceleration), text).tip(phrase!("table-impulse").tip());
+    if collision.is_shared {
+        note(ui, tr!("table-shared"));
+    }
+}

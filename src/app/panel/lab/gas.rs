@@ -1,0 +1,188 @@
+//! The gas page: its readings, its apparatus, and its charts.
+
+use bevy::math::DVec2;
+use bevy_egui::egui::{self, Ui};
+use egui_phosphor::regular as icon;
+
+use super::{Bench, chart, plot};
+use crate::app::{
+    edit::Edit,
+    lab::{
+        chart::{Chart, area_unit},
+        series::Series,
+        speeds::Speeds,
+    },
+    language::{Phrase, grouped, phrase, significant, tr},
+    panel::{
+        Contents, Controls,
+        tips::Tip,
+        widgets::{Dial, Unit, note, share_row, switch, wide_button},
+    },
+    session::trace,
+};
+use crate::physics::{Control, Totals, Wall};
+use crate::scene::{Experiment, fixture::Fixture, gas, lesson::GasPlot, limits};
+
+pub(super) const PLOTS: [(GasPlot, Phrase); 4] = [
+    (GasPlot::Speeds, phrase!("gas-speeds")),
+    (GasPlot::Temperature, phrase!("gas-temperature")),
+    (GasPlot::Pressure, phrase!("gas-pressure")),
+    (GasPlot::Boyle, phrase!("gas-boyle")),
+];
+
+/// One press multiplies or divides the temperature by this.
+const HEAT_STEP: f64 = 1.25;
+/// In points. In less room than three of these take, the parts lie one under another.
+const COLUMN: f32 = 190.0;
+const STACKED_CHART: f32 = 150.0;
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
+    let (world, now) = (&controls.world, bench.moment.now as f64);
+    let mut totals = Totals::default();
+    bench.bodies.iter().for_each(|body| totals.add(body, &world.settings));
+    let count = bench.bodies.count();
+    let temperature = totals.temperature(count);
+    let area = gas::chamber(&world.settings, &world.walls).size().element_product();
+    let means = controls.time.tracks.totals.pressure_and_area(now);
+    let readings = |ui: &mut Ui| readings(ui, count, temperature, area, means);
+    let chart = |ui: &mut Ui, controls: &mut Controls| {
+        if shown == GasPlot::Speeds {
+            let speeds = Speeds::of(|| bench.speeds.iter(), controls.options.lab.speed_bin);
+            controls.options.lab.speed_bin = speeds.width;
+            chart::show(ui, controls, &Chart::of_speeds(&speeds), None, || speeds.table());
+            return;
+        }
+        let series = Series::of_gas(&controls.time.tracks.totals, now);
+        let drawn = Chart::of_gas(&series, shown, count as f64 * temperature);
+        match shown {
+            _ if series.rows.len() < 2 => drop(ui.label(tr!("gas-empty"))),
+            GasPlot::Boyle => _ = chart::show(ui, controls, &drawn, None, || series.table()),
+            _ => plot::over_time(ui, controls, &drawn, &series),
+        }
+    };
+    let apparatus = |ui: &mut Ui, controls: &mut Controls| {
+        apparatus(ui, &controls.world, temperature)
+            .into_iter()
+            .for_each(|edit| controls.orders.edits.push(edit));
+    };
+    let width = ui.available_width();
+    if width < 3.0 * COLUMN {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.allocate_ui(egui::vec2(width - 8.0, STACKED_CHART), |ui| {
+                ui.set_height(STACKED_CHART);
+                chart(ui, controls)
+            });
+            readings(ui);
+            apparatus(ui, controls);
+        });
+        return;
+    }
+    let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 10, ..Default::default() });
+    let side = |id| egui::Panel::left(id).resizable(false).exact_size(COLUMN).frame(frame);
+    let has_two_sides = width >= 4.5 * COLUMN;
+    side("readings").show(ui, |ui| {
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            readings(ui);
+            if !has_two_sides {
+                apparatus(ui, controls);
+            }
+        })
+    });
+    if has_two_sides {
+        side("apparatus").show(ui, |ui| apparatus(ui, controls));
+    }
+    chart(ui, controls);
+}
+
+/// The `means` are the pressure's and the area's over the last second.
+pub(super) fn readings(
+    ui: &mut Ui,
+    count: usize,
+    temperature: f64,
+    area: f64,
+    means: Option<[f64; 2]>,
+) {
+    let amount = |value: Option<f64>, unit: String| {
+        value
+            .filter(|it| it.is_finite())
+            .map_or("–".to_owned(), |it| format!("{} {unit}", significant(it, 3)))
+    };
+    let ratio = means.map(|[pressure, area]| pressure * area / (count as f64 * temperature));
+    let rows = [
+        ("N", phrase!("gas-count"), grouped(count as u64)),
+        ("kT", phrase!("gas-temperature"), amount(Some(temperature), tr!("unit-energy"))),
+        ("P", phrase!("gas-pressure"), amount(means.map(|it| it[0]), tr!("unit-pressure"))),
+        ("A", phrase!("gas-area"), amount(Some(area), area_unit())),
+        ("", phrase!("gas-ratio"), amount(ratio, String::new())),
+    ];
+    for (symbol, name, value) in rows {
+        let row = ui.horizontal(|ui| {
+            ui.set_max_height(18.0);
+            note(ui, format!("{} {symbol}", name.text()));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(value.trim_end())
+            });
+        });
+        row.response.tip(name.tip());
+    }
+}
+
+fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
+    let (mut edit, height) = (None, ui.spacing().interact_size.y.max(24.0));
+    let is_clicked = |ui: &mut Ui, icon: &str, name: Phrase, size| {
+        let button = ui.add(wide_button(format!("{icon} {}", name.text()), size));
+        trace::layout(ui.ctx(), name.0, button.rect);
+        button.tip(name.tip()).clicked()
+    };
+    ui.horizontal(|ui| {
+        let size = share_row(ui, 2, height);
+        let both = [
+            (icon::SNOWFLAKE, phrase!("gas-cool"), 1.0 / HEAT_STEP),
+            (icon::FIRE, phrase!("gas-heat"), HEAT_STEP),
+        ];
+        for (icon, name, factor) in both {
+            if is_clicked(ui, icon, name, size) {
+                edit = Some(Edit::Heat(factor));
+            }
+        }
+    });
+    let experiment = world.rules.experiment;
+    let mut is_held = experiment.thermostat.is_some();
+    if switch(ui, phrase!("gas-hold"), &mut is_held).changed() {
+        let thermostat = Some(temperature).filter(|it| is_held && limits::TEMPERATURE.contains(it));
+        edit = Some(Edit::Experiment(Experiment { thermostat, ..experiment }));
+    }
+    let (edge, size) = (0.5 * world.settings.size, egui::vec2(ui.available_width(), height));
+    let upright = |x: f64| Wall::line(DVec2::new(x, -edge.y), DVec2::new(x, edge.y));
+    let target = world.walls.iter().find_map(|wall| match wall.control {
+        Some(Control::Piston { target, .. }) if !wall.is_broken() => Some(target),
+        _ => None,
+    });
+    if let Some(mut target) = target {
+        let reach = -0.8 * edge.x..=edge.x;
+        if Dial::new(phrase!("gas-piston"), Unit::Length, reach.clone(), reach, 2)
+            .show(ui, &mut target)
+            .changed()
+        {
+            edit = Some(Edit::Piston(target));
+        }
+    } else if is_clicked(ui, icon::PLUS, phrase!("gas-add-piston"), size) {
+        // It crosses the arena in ten seconds, which a gas can mostly keep up with.
+        let piston = Control::Piston { target: edge.x, speed: (0.2 * edge.x).min(1_000.0) };
+        edit = Some(Edit::Add(vec![Fixture::Wall(upright(edge.x).with_control(piston))]));
+    }
+    let is_out = world.walls.iter().find(|wall| wall.is_divider).map(|wall| wall.is_taken_out);
+    let (icon, name) = match is_out {
+        None => (icon::PLUS, phrase!("gas-add-divider")),
+        Some(false) => (icon::ARROW_LINE_UP, phrase!("gas-take-out")),
+        Some(true) => (icon::ARROW_LINE_DOWN, phrase!("gas-put-back")),
+    };
+    if is_clicked(ui, icon, name, size) {
+        let middle = gas::chamber(&world.settings, &world.walls).center().x;
+        edit = Some(match is_out {
+            Some(is_out) => Edit::Dividers { are_out: !is_out },
+            None => Edit::Add(vec![Fixture::Wall(Wall { is_divider: true, ..upright(middle) })]),
+        });
+    }
+    edit
+}

@@ -1,0 +1,89 @@
+//! The bodies as a gas: its temperature, its pressure, its chamber, and heating it.
+
+use bevy::prelude::*;
+
+use super::Rules;
+use crate::physics::{
+    Bounce, Control, Ledger, Mass, Obstacle, Velocity, Wall, WorldSettings, exact_sum::exact_sum,
+    geometry::Bounds, ledger::kinetic,
+};
+
+/// While it exists, each tick leaves its own readings in it.
+#[derive(Resource, Clone, Copy, Default)]
+pub(crate) struct Gauge {
+    /// The normal impulse of impacts on the chamber's sides, for each metre and second.
+    pub pressure: f64,
+    /// Of the chamber.
+    pub area: f64,
+}
+
+pub(crate) fn is_piston(wall: &Wall) -> bool {
+    matches!(wall.control, Some(Control::Piston { .. })) && !wall.is_broken()
+}
+
+/// The arena, up to the leftmost piston.
+pub(crate) fn chamber<'a>(
+    settings: &WorldSettings,
+    walls: impl IntoIterator<Item = &'a Wall>,
+) -> Bounds {
+    let arena = Bounds::around(default(), 0.5 * settings.size);
+    let pistons = walls.into_iter().filter(|wall| is_piston(wall));
+    let right = pistons.map(|wall| wall.shape.bounds().min.x).fold(arena.max.x, f64::min);
+    Bounds { max: arena.max.with_x(right.max(arena.min.x)), ..arena }
+}
+
+/// kT: the mean kinetic energy of a body's travel. The order of the bodies changes no bit of it.
+pub(crate) fn temperature(bodies: &Query<(&Velocity, &Mass)>) -> f64 {
+    let energies: Vec<f64> =
+        bodies.iter().map(|(velocity, mass)| mass.0 * kinetic(velocity.0)).collect();
+    exact_sum(energies.iter().copied()) / energies.len().max(1) as f64
+}
+
+pub(super) fn feel_blows(
+    settings: Res<WorldSettings>,
+    (masses, walls): (Query<&Mass>, Query<&Wall>),
+    mut bounces: MessageReader<Bounce>,
+    gauge: Option<ResMut<Gauge>>,
+) {
+    let Some(mut gauge) = gauge else { return bounces.clear() };
+    let chamber = chamber(&settings, walls);
+    let on_sides = bounces.read().filter(|bounce| match bounce.other {
+        Obstacle::Border => bounce.position.x <= chamber.max.x,
+        Obstacle::Wall(wall) => bounce.normal.x < 0.0 && walls.get(wall).is_ok_and(is_piston),
+        _ => false,
+    });
+    let impulse = |bounce: &Bounce| Some(masses.get(bounce.body).ok()?.0 * bounce.kick());
+    let impulses: Vec<f64> = on_sides.filter_map(impulse).collect();
+    let (size, impulse) = (chamber.size(), exact_sum(impulses.into_iter()));
+    let pressure = impulse * settings.tick_rate / (2.0 * size.element_sum());
+    *gauge = Gauge { pressure, area: size.element_product() };
+}
+
+/// Multiplies the energy of each body's travel, as far as the speed limit allows. Gives what that adds.
+pub(crate) fn heat(world: &mut World, factor: f64) -> f64 {
+    let (settings, mut added) = (world.resource::<WorldSettings>().clone(), 0.0);
+    for (mut velocity, mass) in world.query::<(&mut Velocity, &Mass)>().iter_mut(world) {
+        let new = Velocity(settings.within_speed_limit(velocity.0 * factor.sqrt()));
+        added += mass.0 * (kinetic(new.0) - kinetic(velocity.0));
+        velocity.set_if_neq(new);
+    }
+    if let Some(mut ledger) = world.get_resource_mut::<Ledger>() {
+        ledger.heat += added;
+    }
+    added
+}
+
+pub(super) fn has_thermostat(rules: Option<Res<Rules>>) -> bool {
+    rules.is_some_and(|rules| rules.experiment.thermostat.is_some())
+}
+
+pub(super) fn hold_temperature(world: &mut World, bodies: &mut QueryState<(&Velocity, &Mass)>) {
+    let wanted = world.resource::<Rules>().experiment.thermostat;
+    let factor = wanted.map(|wanted| wanted / temperature(&bodies.query(world)));
+    // A gas at rest has no motion to scale.
+    let added =
+        factor.filter(|factor| factor.is_finite()).map_or(0.0, |factor| heat(world, factor));
+    if let Some(mut ledger) = world.get_resource_mut::<Ledger>() {
+        ledger.work.edits += added;
+    }
+}

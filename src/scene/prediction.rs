@@ -1,0 +1,99 @@
+//! A question that a lesson asks before it runs, and what is then measured.
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Prediction {
+    pub question: String,
+    /// With none, the pupil gives a number, which is compared with the measure.
+    pub choices: Vec<String>,
+    /// The right choice, counting from 1.
+    pub answer: Option<usize>,
+    pub measure: Option<Measure>,
+    /// The name of the one body that is measured.
+    pub body: Option<String>,
+    /// Which counter is, counting from 0.
+    pub counter: usize,
+    /// How long the scene runs.
+    pub seconds: f64,
+    /// How far off a number may be, in the measure's unit.
+    pub tolerance: Option<f64>,
+    pub explanation: String,
+    pub set_up: SetUp,
+}
+
+/// What a question changes. The change lasts until another question changes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SetUp {
+    pub restitution: Option<f64>,
+    /// Of the first balls.
+    pub masses: Vec<f64>,
+    pub thermostat: Option<f64>,
+    /// Where the pistons go once it runs.
+    pub piston: Option<f64>,
+    /// Whether the dividers are taken out then.
+    pub opens: bool,
+}
+
+impl Default for Prediction {
+    fn default() -> Self {
+        Self {
+            question: String::new(),
+            choices: Vec::new(),
+            answer: None,
+            measure: None,
+            body: None,
+            counter: 0,
+            seconds: 3.0,
+            tolerance: None,
+            explanation: String::new(),
+            set_up: SetUp::default(),
+        }
+    }
+}
+
+impl Prediction {
+    /// Whether `guess` is near enough to `measured`: within a twentieth, unless the lesson says.
+    pub fn accepts(&self, guess: f64, measured: f64) -> bool {
+        (guess - measured).abs() <= self.tolerance.unwrap_or(0.05 * measured.abs()) + 1e-6
+    }
+}
+
+/// Of several bodies, a place or a velocity is their centre of mass's, a speed is the mean, and the
+/// rest are sums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    X,
+    Y,
+    Vx,
+    Vy,
+    Speed,
+    Px,
+    Py,
+    Kinetic,
+    Bounces,
+    Temperature,
+    Pressure,
+    Inside,
+    Entered,
+}
+
+impl Measure {
+    pub const WORDS: [(&str, Self); 13] = [
+        ("x", Self::X),
+        ("y", Self::Y),
+        ("vx", Self::Vx),
+        ("vy", Self::Vy),
+        ("speed", Self::Speed),
+        ("px", Self::Px),
+        ("py", Self::Py),
+        ("kinetic", Self::Kinetic),
+        ("bounces", Self::Bounces),
+        ("temperature", Self::Temperature),
+        ("pressure", Self::Pressure),
+        ("inside", Self::Inside),
+        ("entered", Self::Entered),
+    ];
+
+    pub fn is_a_counters(self) -> bool {
+        matches!(self, Self::Inside | Self::Entered)
+    }
+}

@@ -1,0 +1,84 @@
+//! A lesson's questions, and whether the scene has what each is about.
+
+use bevy::prelude::default;
+
+use super::whole;
+use crate::scene::{
+    Scene, SceneError,
+    cause::cause,
+    fixture::Fixture,
+    gas,
+    keys::PREDICTION,
+    limits,
+    prediction::{Measure, Prediction},
+    table::Table,
+};
+
+pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
+    let mut all = Vec::new();
+    top.each("prediction", |table| {
+        if scene.presentation.lesson.is_none() {
+            return Err(table.error(cause!("needs-lesson", "needs a [lesson] table")));
+        }
+        if all.len() == limits::PREDICTIONS {
+            let limit = limits::PREDICTIONS;
+            return Err(table.error(cause!(
+                "predictions",
+                "takes the lesson past {limit} questions",
+                limit
+            )));
+        }
+        let prediction = whole(table, &PREDICTION, default())?;
+        check_answer(table, &prediction)?;
+        warn_of_missing_parts(table, &prediction, scene);
+        all.push(prediction);
+        Ok(())
+    })?;
+    if let Some(lesson) = &mut scene.presentation.lesson {
+        lesson.predictions = all;
+    }
+    Ok(())
+}
+
+fn check_answer(table: &Table, prediction: &Prediction) -> Result<(), SceneError> {
+    let Prediction { choices, answer, measure, .. } = prediction;
+    if !choices.is_empty() {
+        table.required("answer", "1")?;
+    } else if answer.is_none() && measure.is_none() {
+        table.required("measure", "\"speed\"")?;
+    }
+    table.refuse(answer.is_some_and(|it| it > choices.len()).then_some("answer"), || {
+        cause!("answer", "must be the number of one of the choices, counting from 1. For a question that is answered with a number, give a measure instead.")
+    })
+}
+
+/// Only a warning, as a lesson whose parts have been erased in the window must still open.
+fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) {
+    let Prediction { body, set_up, .. } = prediction;
+    let walls = || scene.fixtures.iter().filter_map(Fixture::wall);
+    let counters = scene.fixtures.iter().filter(|it| matches!(it, Fixture::Counter(_))).count();
+    let lacks = [
+        (
+            "body",
+            body.is_some() && scene.balls.iter().all(|ball| ball.name != *body),
+            "[[ball]], name",
+        ),
+        ("masses", set_up.masses.len() > scene.balls.len(), "[[ball]]"),
+        (
+            "measure",
+            prediction.measure.is_some_and(Measure::is_a_counters)
+                && prediction.counter >= counters,
+            "[[counter]]",
+        ),
+        ("piston", set_up.piston.is_some() && !walls().any(gas::is_piston), "[[wall]], piston"),
+        ("take_out", set_up.opens && !walls().any(|wall| wall.is_divider), "[[wall]], divider"),
+    ];
+    for (key, _, part) in lacks.into_iter().filter(|(_, is_missing, _)| *is_missing) {
+        table.warn(cause!(
+            "missing-part",
+            "its {key} is about something that the scene lacks: {part}",
+            key,
+            part
+        ));
+    }
+}
