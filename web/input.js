@@ -24,6 +24,11 @@ export function mayPlaySound() {
   return Boolean(sound?.currentTime);
 }
 
+/** The game's own, which the user has already let play. @returns {AudioContext} */
+export function soundContext() {
+  return sound ?? new AudioContext();
+}
+
 /** A browser keeps sound off until the user acts, and the game asks for it only once, before that. */
 function wakeSoundOnInput() {
   const { resume } = AudioContext.prototype;

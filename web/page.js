@@ -27,7 +27,12 @@ export function readFile(name) {
 export function download(name, bytes) {
   const copy = bytes.slice();
   if (name.endsWith(".toml") || files.has(name)) files.set(name, copy);
-  const address = URL.createObjectURL(new Blob([copy], { type: "application/octet-stream" }));
+  offer(name, new Blob([copy], { type: "application/octet-stream" }));
+}
+
+/** @param {string} name @param {Blob} contents */
+export function offer(name, contents) {
+  const address = URL.createObjectURL(contents);
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }

@@ -15,7 +15,7 @@ use crate::{
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each with its scenes' names, or the start that they share.
-const GROUPS: [(Mode, Phrase, &str); 18] = [
+const GROUPS: [(Mode, Phrase, &str); 19] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
     (
         Mode::Sandbox,
@@ -23,6 +23,7 @@ const GROUPS: [(Mode, Phrase, &str); 18] = [
         "four-walls gravity k-row trampoline slanted-walls hitbox turning-ring",
     ),
     (Mode::Sandbox, phrase!("group-hits"), "growing-ball splitting-ball"),
+    (Mode::Sandbox, phrase!("group-clips"), "clip-*"),
     (Mode::Sandbox, phrase!("group-seek"), "seeker ten-seekers wheels half-pipe"),
     (
         Mode::Sandbox,
@@ -138,6 +139,9 @@ impl Entry {
             _ => None,
         });
         texts.extend((1..).zip(labels).map(|(number, text)| (format!("label_{number}"), text)));
+        let names = self.scene.balls.iter().filter_map(|ball| ball.name.as_deref());
+        let names = (1..).zip(names.filter(|_| shown.overlays.names));
+        texts.extend(names.map(|(number, name)| (format!("name_{number}"), name)));
         texts.retain(|(_, text)| !text.is_empty());
         texts
     }

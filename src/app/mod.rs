@@ -11,6 +11,7 @@ mod game;
 mod history;
 mod lab;
 mod language;
+mod melody;
 mod mode;
 mod panel;
 mod picture;

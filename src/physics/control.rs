@@ -144,9 +144,11 @@ pub(super) fn finish_moves(settings: Res<WorldSettings>, mut walls: Query<&mut W
             (Some(Control::Flipper { .. }), Some(motion)) if motion.spin != 0.0 => {
                 wall.motion = Some(motion.spinning(0.0))
             }
-            (Some(Control::Follow { .. } | Control::Piston { .. }), Some(_)) => {
+            (Some(Control::Piston { .. }), Some(_)) => {
+                wall.home = wall.home.or(Some(wall.shape.bounds().center().x));
                 paddle::finish_stride(&mut wall, &settings)
             }
+            (Some(Control::Follow { .. }), Some(_)) => paddle::finish_stride(&mut wall, &settings),
             _ => {}
         }
     }

@@ -53,7 +53,7 @@ impl Sensors {
     }
 
     /// Adds to `entries` what each notes of `body`, on a `path` from `start` for `duration`.
-    pub(super) fn sweep(
+    pub fn sweep(
         &self,
         body: Entity,
         (path, start, duration): (&Path, f64, f64),

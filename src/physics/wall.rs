@@ -39,6 +39,8 @@ pub struct Wall {
     /// Whether the lab can take it out and put it back, and whether it is out.
     pub(crate) is_divider: bool,
     pub(crate) is_taken_out: bool,
+    /// The x of a piston's middle before it first moved.
+    pub(crate) home: Option<f64>,
 }
 
 /// A wall's place in the order of spawning. Of coincident walls, only the last acts.
@@ -125,6 +127,7 @@ impl Wall {
             control: None,
             is_divider: false,
             is_taken_out: false,
+            home: None,
             color: None,
         }
     }

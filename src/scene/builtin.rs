@@ -100,6 +100,10 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "lesson-speeds",
     "lesson-boyle",
     "lesson-diffusion",
+    "clip-rings",
+    "clip-growth",
+    "clip-race",
+    "clip-splits",
 ];
 
 impl BuiltIn {

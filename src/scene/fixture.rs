@@ -3,7 +3,10 @@
 use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
 use super::{BodyKind, counter::Counter};
-use crate::physics::{Control, Wall, WallId, Wheel, geometry::Bounds};
+use crate::physics::{
+    Control, Wall, WallId, Wheel,
+    geometry::{Bounds, Pose},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 #[allow(clippy::large_enum_variant, reason = "nearly all are walls, which a box would only slow")]
@@ -99,11 +102,19 @@ impl Sense {
 }
 
 /// Text in the world.
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq)]
 pub(crate) struct Label {
     /// Of its middle.
     pub position: DVec2,
     pub text: String,
+    /// Of its letters, in points.
+    pub size: f64,
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self { position: DVec2::ZERO, text: String::new(), size: 14.0 }
+    }
 }
 
 /// What a query must fetch to tell a [`Fixture`].
@@ -145,12 +156,7 @@ impl Fixture {
                 let other = other.and_then(Self::wall);
                 wall.effects.struck = other.map_or(0, |other| other.effects.struck);
                 wall.is_taken_out = other.is_some_and(|other| other.is_taken_out);
-                if let Some(Control::Piston { target, .. }) = &mut wall.control
-                    && let Some(start) = other
-                    && let Some(Control::Piston { target: first, .. }) = start.control
-                {
-                    (*target, wall.shape) = (first, start.shape.clone());
-                }
+                rewind_piston(wall, other);
                 if let Some(motion) = &mut wall.motion {
                     let other = other.and_then(|other| other.motion);
                     (motion.phase, motion.turned) =
@@ -182,6 +188,28 @@ impl Fixture {
             Self::Label(label) => entity.insert((id, label)),
         };
     }
+}
+
+/// Takes it to where it is in `start`, or to its home if it has been put somewhere else since.
+fn rewind_piston(wall: &mut Wall, start: Option<&Wall>) {
+    let Some(Control::Piston { speed, .. }) = wall.control else { return };
+    let middle = |wall: &Wall| wall.shape.bounds().center().x;
+    let home = |wall: &Wall| wall.home.unwrap_or(middle(wall));
+    let (x, target, home) = match start {
+        Some(start)
+            if let Some(Control::Piston { target, .. }) = start.control
+                && home(start) == home(wall) =>
+        {
+            (middle(start), target, start.home)
+        }
+        _ => (home(wall), home(wall), None),
+    };
+    if x != middle(wall) {
+        // In two steps, an upright one lands there exactly.
+        let [there, back] = [-middle(wall), x].map(|by| Pose::shift(DVec2::X * by));
+        wall.shape = wall.shape.posed(&there).posed(&back);
+    }
+    (wall.control, wall.home) = (Some(Control::Piston { target, speed }), home);
 }
 
 /// Every fixture, in the order they were added.

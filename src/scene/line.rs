@@ -1,11 +1,16 @@
-//! Keeps every body on the x axis, as on an air track.
+//! Keeps every body on the x axis, as on an air track. One on a rope is left to that.
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::Rules;
 use crate::physics::{
-    Acceleration, BodyId, Hitbox, Ledger, Position, Totals, Velocity, WorldSettings,
+    Acceleration, BodyId, Hitbox, Ledger, Position, Rope, Totals, Velocity, WorldSettings,
+    exact_sum::exact_sum,
+    walls::{WallIndex, refresh_walls},
 };
+
+/// A body looks for room this many of its radii either way.
+const SEARCH_STEPS: u8 = 40;
 
 pub(super) fn is_wanted(rules: Option<Res<Rules>>) -> bool {
     rules.is_some_and(|rules| rules.experiment.is_on_one_line)
@@ -16,7 +21,25 @@ pub(crate) fn has_room(settings: &WorldSettings, width: f64) -> bool {
     !settings.ball_collisions || width <= settings.size.x
 }
 
-pub(super) fn pull_along(mut pulls: Query<&mut Acceleration>) {
+/// How many metres of bodies more there is room for.
+pub(crate) fn spare_width(world: &mut World) -> f64 {
+    let WorldSettings { size, ball_collisions, .. } = *world.resource();
+    if !(ball_collisions
+        && world.get_resource::<Rules>().is_some_and(|it| it.experiment.is_on_one_line))
+    {
+        return f64::INFINITY;
+    }
+    size.x - width(world)
+}
+
+/// Of all the bodies together.
+pub(crate) fn width(world: &mut World) -> f64 {
+    let mut hitboxes = world.query::<&Hitbox>();
+    let widths: Vec<f64> = hitboxes.iter(world).map(|it| 2.0 * it.half_size().x).collect();
+    exact_sum(widths.into_iter())
+}
+
+pub(super) fn pull_along(mut pulls: Query<&mut Acceleration, Without<Rope>>) {
     pulls.iter_mut().for_each(|mut pull| pull.y = 0.0);
 }
 
@@ -35,25 +58,38 @@ pub(crate) fn line_up(world: &mut World) {
     if !world.resource::<Rules>().experiment.is_on_one_line {
         return;
     }
-    for mut velocity in world.query::<&mut Velocity>().iter_mut(world).filter(|it| it.y != 0.0) {
-        velocity.y = 0.0;
+    let mut bodies = world
+        .query_filtered::<(Entity, &Position, &mut Velocity, &Hitbox, &BodyId), Without<Rope>>();
+    let mut row = Vec::new();
+    for (body, position, mut velocity, hitbox, &id) in bodies.iter_mut(world) {
+        velocity.set_if_neq(Velocity(velocity.with_y(0.0)));
+        row.push((position.0, id, hitbox.shape(), body));
     }
-    let WorldSettings { size, ball_collisions, .. } = *world.resource();
-    let mut bodies = world.query::<(&mut Position, &Hitbox, &BodyId)>();
-    let mut row: Vec<_> = bodies.iter_mut(world).collect();
-    if row.iter().all(|(position, ..)| position.y == 0.0) {
+    if row.iter().all(|(place, ..)| place.y == 0.0) {
         return;
     }
-    row.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.2.cmp(b.2)));
+    row.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
+    let WorldSettings { size, ball_collisions, .. } = *world.resource();
     // From the left, and then back from the right.
-    for sign in [1.0, -1.0] {
+    for sign in [1.0, -1.0].into_iter().filter(|_| ball_collisions) {
         let mut edge = -0.5 * size.x;
-        for (position, hitbox, _) in &mut row {
+        for (place, _, hitbox, _) in &mut row {
             let half = hitbox.half_size().x;
-            let along = (sign * position.x).max(edge + half);
-            position.set_if_neq(Position(DVec2::new(sign * along, 0.0)));
-            edge = if ball_collisions { along + half } else { edge };
+            let along = (sign * place.x).max(edge + half);
+            (place.x, edge) = (sign * along, along + half);
         }
         row.reverse();
+    }
+    refresh_walls(world);
+    for (wanted, _, hitbox, body) in row {
+        let walls = world.resource::<WallIndex>().now();
+        let shifts =
+            (0..SEARCH_STEPS).flat_map(|step| [1.0, -1.0].map(|way| way * f64::from(step)));
+        let mut places =
+            shifts.map(|shift| DVec2::new(wanted.x + shift * hitbox.half_size().x, 0.0));
+        // Where walls leave it no place on the line, it stays where it is.
+        if let Some(place) = places.find(|&place| walls.has_room(place, hitbox)) {
+            world.entity_mut(body).insert(Position(place));
+        }
     }
 }

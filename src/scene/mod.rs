@@ -25,6 +25,7 @@ mod rules;
 pub(crate) mod simulation;
 mod slips;
 pub(crate) mod snapshot;
+pub(crate) mod sound;
 pub(crate) mod source;
 pub(crate) mod spawn;
 mod table;

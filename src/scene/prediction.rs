@@ -1,5 +1,7 @@
 //! A question that a lesson asks before it runs, and what is then measured.
 
+use super::Scene;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Prediction {
     pub question: String,
@@ -20,7 +22,7 @@ pub(crate) struct Prediction {
     pub set_up: SetUp,
 }
 
-/// What a question changes. The change lasts until another question changes it.
+/// What a question changes in the scene.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SetUp {
     pub restitution: Option<f64>,
@@ -31,6 +33,48 @@ pub(crate) struct SetUp {
     pub piston: Option<f64>,
     /// Whether the dividers are taken out then.
     pub opens: bool,
+}
+
+/// The scene's own values of all that its questions change.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Baseline {
+    pub restitution: Option<f64>,
+    pub thermostat: Option<Option<f64>>,
+    pub masses: Vec<f64>,
+}
+
+impl Baseline {
+    pub fn of(scene: &Scene) -> Self {
+        let all = || scene.presentation.predictions().iter().map(|it| &it.set_up);
+        let weighed = all().map(|it| it.masses.len()).max().unwrap_or(0);
+        Self {
+            restitution: all()
+                .any(|it| it.restitution.is_some())
+                .then_some(scene.world.restitution),
+            thermostat: all()
+                .any(|it| it.thermostat.is_some())
+                .then_some(scene.rules.experiment.thermostat),
+            masses: scene.balls.iter().take(weighed).map(|ball| ball.kind.mass).collect(),
+        }
+    }
+
+    /// As a question has them.
+    pub fn with(&self, set_up: &SetUp) -> Self {
+        let masses = set_up.masses.iter().chain(self.masses.iter().skip(set_up.masses.len()));
+        Self {
+            restitution: set_up.restitution.or(self.restitution),
+            thermostat: set_up.thermostat.map(Some).or(self.thermostat),
+            masses: masses.copied().collect(),
+        }
+    }
+
+    pub fn restore(&self, mut scene: Scene) -> Scene {
+        scene.world.restitution = self.restitution.unwrap_or(scene.world.restitution);
+        let held = &mut scene.rules.experiment.thermostat;
+        *held = self.thermostat.unwrap_or(*held);
+        scene.balls.iter_mut().zip(&self.masses).for_each(|(ball, mass)| ball.kind.mass = *mass);
+        scene
+    }
 }
 
 impl Default for Prediction {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{BodyKind, lesson::Lesson, prediction::Prediction};
+use super::{BodyKind, lesson::Lesson, prediction::Prediction, sound::Sound};
 
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
@@ -11,6 +11,7 @@ pub(crate) struct Presentation {
     pub overlays: Overlays,
     pub color_by: ColorBy,
     pub palette: Palette,
+    pub sound: Sound,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,
     pub lesson: Option<Lesson>,
@@ -39,6 +40,9 @@ pub(crate) struct Overlays {
     pub counts: bool,
     pub sleep: bool,
     pub tethers: bool,
+    pub names: bool,
+    /// Whether walls and zones go without their labels.
+    pub clean: bool,
     pub momentum: bool,
     pub center_of_mass: bool,
     /// Whether the view moves with the centre of mass.

@@ -62,6 +62,9 @@ impl Writer {
         if !view.is_empty() {
             write!(self, "\n[view]\n{view}")?;
         }
+        if scene.presentation.sound != default() {
+            self.table("[sound]", &SOUND, &scene.presentation.sound)?;
+        }
         if let Some(kind) = &scene.presentation.click {
             writeln!(self, "\n[click]")?;
             self.kind(kind)?;

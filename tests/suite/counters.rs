@@ -87,6 +87,16 @@ fn among_colliding_bodies_a_bin_has_had_as_many_entries_as_crossings_of_its_edge
 }
 
 #[test]
+fn an_emitters_body_is_counted_from_the_emitter_on() {
+    let text =
+        "emitter = [{ position = [-2.8, 0], heading = 90, speed = 100, rate = 47, radius = 0.01 }]
+        counter = [{ region = [-2.5, -1, -1, 1], bins = 3 }]
+        drain = [{ region = [2, -2, 3, 2] }]";
+    let counts = entered(text, "--seconds 2");
+    assert!(counts.iter().all(|&count| count == 93.0), "{counts:?}");
+}
+
+#[test]
 fn a_drain_ends_the_count_at_the_instant_that_it_takes_the_body() {
     let text = scene("max_speed = 1e4", &["position = [-2, 0], velocity = [5000, 0]"], &[]);
     let text = text + ROW + "\ndrain = [{ region = [0.2, -1, 0.3, 1] }]";

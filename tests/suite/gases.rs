@@ -80,3 +80,17 @@ fn on_one_line_bodies_keep_their_order_and_their_energy_whatever_pulls_sideways(
     let error = rebond::Scene::parse(&text.replace("count = 10", "count = 16"), "a").unwrap_err();
     assert!(error.to_string().contains("do not fit in one row"), "{error}");
 }
+
+#[test]
+fn a_line_takes_no_more_than_fits_and_leaves_ropes_and_walls_their_due() {
+    for part in [
+        "emitter = [{ position = [0, 1], rate = 20 }]",
+        "ball = [{ position = [0, 1], rod = { anchor = [0, 1.8] } }]",
+        "ball = [{ position = [0, 1] }]\nwall = [{ points = [[-1, 0.05], [1, 0.05]] }]",
+    ] {
+        let end = run(&format!("world.{COLLIDING}\nexperiment.one_line = true\n{part}"), 4.0);
+        let saved = end.capture().to_toml().unwrap();
+        assert_eq!(start(&saved).state_hash(), end.state_hash(), "{part}");
+        assert!(end.bodies().count() <= 15 && closest(&end) > 0.399, "{part}");
+    }
+}

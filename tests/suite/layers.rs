@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 /// From the bottom up.
-const APP: &str = "language mode catalogue round cascade edit history session files view feel \
+const APP: &str = "language melody mode catalogue round cascade edit history session files view feel \
     tools lab game picture panel window cli";
 
 /// Without its tests.

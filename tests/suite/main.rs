@@ -28,6 +28,7 @@ mod spin_properties;
 mod support;
 mod touching;
 mod touching_properties;
+mod videos;
 mod walls;
 mod wheels;
 #[cfg(target_os = "linux")]

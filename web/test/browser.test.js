@@ -252,6 +252,27 @@ test("a screenshot and a GIF download", async (t) => {
   assert.deepEqual([still.name, clip.name], ["my-scene.png", "my-scene.gif"]);
 });
 
+test("a melody opens, and a video with sound downloads", async (t) => {
+  const game = await site.visitor(t, { viewport: { width: 800, height: 560 } });
+  await game.open(link(`${RED_BALL}velocity = [-3, 0]`));
+  const [chooser] = await Promise.all([game.page.waitForEvent("filechooser"), game.page.keyboard.press("Control+o")]);
+  const tune = Buffer.from("4d546864000000060000000100604d54726b000000080090455000ff2f00", "hex");
+  await chooser.setFiles({ name: "tune.mid", mimeType: "audio/midi", buffer: tune });
+  await game.next("melody");
+  await game.press("command-video");
+  await game.press("video-from-start");
+  await game.click(game.spot("video-length", 0));
+  const { name, bytes } = await game.download(() => game.press("video-save"));
+  assert.match(name, /^my-scene\.(mp4|webm)$/);
+  const decoded = (...options) => execFileSync("ffmpeg", ["-v", "error", "-i", "-", ...options, "-"], { input: bytes, maxBuffer: 1e9 });
+  const sound = decoded("-ac", "1", "-f", "s8");
+  assert.ok(Math.max(...new Int8Array(sound)) > 5);
+  const picture = decoded("-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo");
+  assert.equal(picture.length, 1280 * 720 * 3);
+  assert.ok(picture.filter((red, at) => at % 3 === 0 && red > 180 && picture[at + 1] < 60).length > 500);
+  assert.deepEqual(game.errors, []);
+});
+
 test("fingers spawn, throw, set the target and zoom", async (t) => {
   const game = await site.visitor(t, { hasTouch: true });
   await game.open(link(""));

@@ -442,3 +442,28 @@ scene-gas-lab =
     .description = 20 000 disques. Ouvrez le labo pour retirer la cloison, les chauffer ou déplacer le piston.
     .label_1 = Léger et chaud
     .label_2 = Lourd et froid
+
+scene-clip-rings =
+    .name = Sortir des anneaux
+    .description = Un anneau casse au huitième coup. La balle trouvera-t-elle la brèche avant ?
+    .label_1 = Va-t-elle sortir ?
+
+scene-clip-growth =
+    .name = Elle grossit à chaque note
+    .description = Chaque rebond la grossit, et l’air accélère.
+    .label_1 = Chaque rebond la fait grossir
+
+scene-clip-race =
+    .name = Course de billes
+    .description = Six couleurs, un seul tube. Choisissez la vôtre avant le départ.
+    .name_1 = Rouge
+    .name_2 = Orange
+    .name_3 = Jaune
+    .name_4 = Vert
+    .name_5 = Bleu
+    .name_6 = Violet
+
+scene-clip-splits =
+    .name = Divisions en chaîne
+    .description = Chaque rebond fait deux balles d’une, jusqu’à ce qu’un plancher cède.
+    .label_1 = Au début, une seule

@@ -17,6 +17,7 @@ use crate::Simulation;
 use crate::app::{
     files::Source,
     language::{Language, scene_error},
+    picture::encoder::VideoError,
     round::{self, Loss, MOST_STARS, Outcome},
 };
 use crate::scene::{
@@ -35,6 +36,7 @@ const EXAMPLES: &str = "Examples:
   rebond check my-scene.toml               look for mistakes in a file
   rebond run gravity --seconds 5 --every 0.1 > drop.csv
   rebond render galton --seconds 8 --out galton.gif
+  rebond render clip-rings --seconds 30 --size 1080x1920 --out rings.mp4
 
 `rebond list` names the built-in scenes, and `rebond help run` explains a command.";
 
@@ -63,7 +65,7 @@ enum Command {
     },
     /// Simulate a scene with no window, and print CSV
     Run(run::Options),
-    /// Draw a scene with no window, as a PNG or a GIF
+    /// Draw a scene with no window, as a PNG, a GIF or an MP4, or play it to a WAV
     Render(render::Options),
 }
 
@@ -79,6 +81,10 @@ enum Failure {
     Level(Cause),
     #[error("{0}")]
     Graphics(String),
+    #[error("{0}")]
+    Melody(String),
+    #[error(transparent)]
+    Video(#[from] VideoError),
 }
 
 /// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
@@ -86,7 +92,7 @@ pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
     if let (Some(scene), Some(_)) = (&arguments.scene, &arguments.command) {
         let advice = format!("name the scene after the command, as in `check {}`", scene.display());
-        Arguments::command().error(ErrorKind::ArgumentConflict, advice).exit();
+        refuse_usage(&advice);
     }
     let language = arguments.lang.unwrap_or_else(Language::of_system);
     language.make_current();
@@ -111,6 +117,10 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn refuse_usage(advice: &str) -> ! {
+    Arguments::command().error(ErrorKind::ArgumentConflict, advice).exit()
 }
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.

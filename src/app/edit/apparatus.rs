@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Refusal, fixtures};
-use crate::physics::{Control, Hitbox, Wall, WorldSettings};
+use crate::physics::{Control, Wall, WorldSettings};
 use crate::scene::{
     Experiment, Rules,
     fixture::{Fixture, fixtures_in_order},
@@ -34,8 +34,7 @@ pub(super) fn check_line(
 }
 
 fn check_row(world: &mut World, settings: &WorldSettings, more: f64) -> Result<(), Refusal> {
-    let width: f64 = world.query::<&Hitbox>().iter(world).map(|it| 2.0 * it.half_size().x).sum();
-    line::has_room(settings, width + more).then_some(()).ok_or(Refusal::NoRoomOnLine)
+    line::has_room(settings, line::width(world) + more).then_some(()).ok_or(Refusal::NoRoomOnLine)
 }
 
 pub(super) fn heat(world: &mut World, factor: f64) {

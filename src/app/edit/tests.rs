@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     Simulation,
-    physics::{Wall, WallShape},
+    physics::{Control, Wall, WallShape},
 };
 use bevy::math::DVec2;
 
@@ -163,4 +163,17 @@ fn a_body_that_is_spawned_on_a_full_line_is_refused() {
         [Ok(()), Err(Refusal::NoRoomOnLine)]
     );
     assert!(simulation.bodies().all(|body| body.position.y == 0.0 && body.velocity.y == 0.0));
+}
+
+#[test]
+fn a_restart_brings_back_a_piston_that_the_scene_did_not_come_with() {
+    let mut simulation = start("");
+    let piston =
+        Fixture::Wall(upright(2.7, 2.0).with_control(Control::Piston { target: 2.7, speed: 1.0 }));
+    [Edit::Add(vec![piston.clone()]), Edit::Piston(0.0)]
+        .iter()
+        .for_each(|it| it.apply(simulation.world_mut()).unwrap());
+    simulation.run(50);
+    Edit::Restart(default()).apply(simulation.world_mut()).unwrap();
+    assert_eq!(fixtures_in_order(simulation.world())[0].1, piston);
 }

@@ -1,13 +1,19 @@
 //! How an impact sounds and looks. It reads what a tick did, and changes nothing in it.
 
+pub(crate) mod band;
 pub(crate) mod effects;
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod output;
 pub(crate) mod sound;
+pub(crate) mod soundtrack;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
 mod synth;
 
-use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    math::DVec2,
+    prelude::*,
+};
 
 use crate::app::{
     history::Moment,
@@ -19,7 +25,7 @@ use crate::app::{
     },
 };
 use crate::physics::{
-    Bounce, Hitbox, Obstacle, Wall, WallHit, Wheel,
+    Bounce, Clock, Hitbox, Obstacle, Wall, WallHit, Wheel, WorldSettings,
     removal::{Cause, Removals},
     wheel_reversal::TurnTest,
 };
@@ -28,10 +34,12 @@ use crate::scene::{
     flow::{Arrivals, Fate},
     tick::{Tick, TickSystems},
 };
+use band::TimedCue;
+pub(crate) use synth::SAMPLE_RATE;
 
 /// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.
 const SOFTEST: f64 = 0.25;
-/// Of a tick's impacts, only this many of the hardest are felt.
+/// Of a tick's impacts, only this many of the hardest are seen.
 const HITS_PER_TICK: usize = 4;
 const WHEELS: usize = 50;
 
@@ -49,9 +57,10 @@ pub(crate) fn sound_plugin(app: &mut App) {
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Hit>()
         .add_message::<Cue>()
+        .add_message::<TimedCue>()
         .add_systems(
             Tick,
-            (feel_bounces, (feel_events, feel_effects).chain())
+            (feel_bounces, (feel_events, feel_effects, band::perform).chain())
                 .in_set(FeelSystems)
                 .in_set(TickSystems::Observe),
         )
@@ -103,6 +112,11 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
+    /// Whether it is heard at its own instant in a tick, and not as the frame shows it.
+    fn is_timed(&self) -> bool {
+        matches!(self, Self::Shatter { .. } | Self::Goal(_) | Self::Removal(_))
+    }
+
     pub fn shatter(wall: &Wall) -> Self {
         let (bounds, color) =
             (wall.shape_at(0.0).bounds(), bricks::color(wall).unwrap_or(colors().wall));
@@ -115,42 +129,61 @@ fn hardness(bounce: &Bounce) -> f64 {
     across(bounce.velocity_before).max(across(bounce.velocity_after))
 }
 
+/// The hardest first. Ties go by time and place, so the order of the messages does not matter.
+fn hardest<'a, const N: usize>(
+    bounces: impl Iterator<Item = &'a Bounce>,
+) -> impl Iterator<Item = &'a Bounce> {
+    let mut kept: [([f64; 4], Option<&Bounce>); N] = [([SOFTEST, 0.0, 0.0, 0.0], None); N];
+    for bounce in bounces {
+        let rank = [hardness(bounce), -bounce.time, bounce.position.x, bounce.position.y];
+        if rank > kept[0].0 {
+            kept[0] = (rank, Some(bounce));
+            kept.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+        }
+    }
+    kept.into_iter().rev().filter_map(|(_, bounce)| bounce)
+}
+
+#[derive(SystemParam)]
+struct Surroundings<'w, 's> {
+    hitboxes: Query<'w, 's, &'static Hitbox>,
+    walls: Query<'w, 's, &'static Wall>,
+}
+
+impl Surroundings<'_, '_> {
+    fn hit(&self, &bounce: &Bounce) -> Option<Hit> {
+        let surface = match bounce.other {
+            Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
+            Obstacle::Wall(wall) => Some(SurfaceKind::of(&self.walls.get(wall).ok()?.surface)),
+            Obstacle::Body(_) => None,
+        };
+        // A body that a zone has taken later in the tick still made its sound.
+        let radius = self
+            .hitboxes
+            .get(bounce.body)
+            .map_or(bounce.position.distance(bounce.point), |it| it.shape().inradius());
+        Some(Hit { bounce, speed: hardness(&bounce), radius, surface })
+    }
+}
+
 fn feel_bounces(
-    moment: Res<Moment>,
-    (hitboxes, walls): (Query<&Hitbox>, Query<&Wall>),
+    (moment, surroundings): (Res<Moment>, Surroundings),
     mut bounces: MessageReader<Bounce>,
     mut hits: MessageWriter<Hit>,
 ) {
     if moment.is_scrubbing {
         return bounces.clear();
     }
-    let mut hardest: [(f64, Option<&Bounce>); HITS_PER_TICK] = [(SOFTEST, None); HITS_PER_TICK];
-    for bounce in bounces.read() {
-        if hardness(bounce) > hardest[0].0 {
-            hardest[0] = (hardness(bounce), Some(bounce));
-            hardest.sort_by(|a, b| a.0.total_cmp(&b.0));
-        }
-    }
-    hits.write_batch(hardest.into_iter().rev().filter_map(|(speed, bounce)| {
-        let bounce = *bounce?;
-        let surface = match bounce.other {
-            Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
-            Obstacle::Wall(wall) => Some(SurfaceKind::of(&walls.get(wall).ok()?.surface)),
-            Obstacle::Body(_) => None,
-        };
-        Some(Hit {
-            bounce,
-            speed,
-            radius: hitboxes.get(bounce.body).ok()?.shape().inradius(),
-            surface,
-        })
-    }));
+    hits.write_batch(
+        hardest::<HITS_PER_TICK>(bounces.read()).filter_map(|it| surroundings.hit(it)),
+    );
 }
 
 fn feel_events(
     (moment, removals, arrivals): (Res<Moment>, Res<Removals>, Res<Arrivals>),
     (wheels, rules): (Query<(Entity, &Wheel, &Hitbox)>, Res<Rules>),
-    mut cues: MessageWriter<Cue>,
+    (clock, settings): (Res<Clock>, Res<WorldSettings>),
+    (mut cues, mut timed): (MessageWriter<Cue>, MessageWriter<TimedCue>),
     mut reversals: Local<EntityHashMap<u64>>,
 ) {
     reversals.retain(|&wheel, _| !moment.is_scrubbing && wheels.contains(wheel));
@@ -168,20 +201,27 @@ fn feel_events(
         );
     }
     let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
-    let arrived = arrivals.0.iter().filter_map(|arrival| match arrival.fate {
-        Fate::Goal => Some(Cue::Goal(arrival.position)),
-        Fate::Hazard | Fate::WrongWay => Some(Cue::Removal(arrival.position)),
-        Fate::Drain => Some(Cue::Drain(arrival.position)),
-        Fate::Gem => None,
+    let end = clock.seconds(&settings);
+    let arrived = arrivals.0.iter().filter_map(|arrival| {
+        let cue = match arrival.fate {
+            Fate::Goal => Cue::Goal(arrival.position),
+            Fate::Hazard | Fate::WrongWay => Cue::Removal(arrival.position),
+            Fate::Drain => Cue::Drain(arrival.position),
+            Fate::Gem => return None,
+        };
+        Some((end - settings.tick_seconds() + arrival.time, cue))
     });
-    let noticed = crushed.map(|gone| Cue::Removal(gone.position)).chain(arrived);
-    cues.write_batch(noticed.take(HITS_PER_TICK));
+    let noticed = crushed.map(|gone| (end, Cue::Removal(gone.position))).chain(arrived);
+    for (time, cue) in noticed.take(HITS_PER_TICK) {
+        cues.write(cue);
+        timed.write(TimedCue(time, cue));
+    }
 }
 
 fn feel_effects(
     (moment, walls): (Res<Moment>, Query<&Wall>),
     mut hits: MessageReader<WallHit>,
-    mut cues: MessageWriter<Cue>,
+    (mut cues, mut timed): (MessageWriter<Cue>, MessageWriter<TimedCue>),
 ) {
     for hit in hits.read().take(if moment.is_scrubbing { 0 } else { 2 * HITS_PER_TICK }) {
         cues.write_batch(
@@ -189,6 +229,7 @@ fn feel_effects(
         );
         let broken = walls.get(hit.wall).ok().filter(|_| hit.effects.hits_left() == Some(0));
         cues.write_batch(broken.map(Cue::shatter));
+        timed.write_batch(broken.map(|wall| TimedCue(hit.bounce.time, Cue::shatter(wall))));
     }
     hits.clear();
 }

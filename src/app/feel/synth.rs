@@ -1,10 +1,19 @@
 //! Makes the samples: a few decaying partials for each note, mixed under a soft limit.
+//!
+//! It uses `libm`, so that the same notes give the same samples on every platform.
 
 use std::f32::consts::TAU;
 
-pub(super) const SAMPLE_RATE: u32 = 44_100;
-/// A note that finds them all busy is dropped, since cutting a voice short would click.
+use crate::scene::sound::Instrument;
+
+pub(crate) const SAMPLE_RATE: u32 = 44_100;
+/// A note that finds them all busy takes the oldest's place, unless that has only just begun.
 const VOICES: usize = 24;
+const YOUNG: i32 = SAMPLE_RATE as i32 / 30;
+/// A voice that must give way fades over this many samples, since a cut would click.
+const FADE: u32 = 256;
+/// In hertz. A higher partial would fold back as a wrong note.
+const HIGHEST: f32 = 18_000.0;
 /// A note swells over this many seconds instead of starting with a click.
 const ATTACK: f32 = 0.003;
 /// No sample goes past this.
@@ -65,6 +74,17 @@ impl Timbre {
     };
     pub const BELL: Self =
         Self { seconds: 0.6, partials: [(1.0, 0.75), (2.0, 0.18), (4.0, 0.07)], ..Self::KNOCK };
+
+    pub fn of(instrument: Instrument) -> Self {
+        let (seconds, partials) = match instrument {
+            // A stiff string's partials are a little sharp.
+            Instrument::Piano => (1.3, [(1.0, 0.6), (2.002, 0.27), (3.007, 0.13)]),
+            Instrument::Marimba => (0.6, [(1.0, 0.8), (4.0, 0.16), (9.9, 0.04)]),
+            Instrument::Harp => (1.7, [(1.0, 0.76), (2.0, 0.08), (3.0, 0.16)]),
+            Instrument::MusicBox => (1.2, [(1.0, 0.72), (3.0, 0.16), (6.27, 0.12)]),
+        };
+        Self { seconds, partials, ..Self::KNOCK }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +114,8 @@ struct Voice {
     /// In turns.
     phases: [f32; 3],
     hiss: f32,
+    /// The samples that it has left, once it has given way.
+    fading: Option<u32>,
 }
 
 pub(super) struct Mixer {
@@ -105,22 +127,33 @@ pub(super) struct Mixer {
 
 impl Mixer {
     pub fn new(volume: f32) -> Self {
-        Self { voices: Vec::with_capacity(VOICES), volume, wanted_volume: volume, noise: 1 }
+        Self { voices: Vec::with_capacity(2 * VOICES), volume, wanted_volume: volume, noise: 1 }
     }
 
     pub fn obey(&mut self, order: Order) {
         match order {
             Order::Volume(volume) => self.wanted_volume = volume,
-            Order::Play(note) if self.voices.len() < VOICES => {
+            Order::Play(note) if self.find_voice() => {
                 self.voices.push(Voice {
                     note,
                     age: -((note.delay * SAMPLE_RATE as f32) as i32),
                     phases: [0.0; 3],
                     hiss: 0.0,
+                    fading: None,
                 });
             }
             Order::Play(_) => {}
         }
+    }
+
+    /// Says whether there is one for a new note.
+    fn find_voice(&mut self) -> bool {
+        let is_whole = |voice: &Voice| voice.fading.is_none();
+        if self.voices.iter().filter(|voice| is_whole(voice)).count() < VOICES {
+            return true;
+        }
+        let oldest = self.voices.iter_mut().find(|voice| is_whole(voice) && voice.age > YOUNG);
+        oldest.map(|voice| voice.fading = Some(FADE)).is_some()
     }
 
     /// The next left and right samples.
@@ -134,7 +167,7 @@ impl Mixer {
             true
         });
         self.volume += (self.wanted_volume - self.volume) / (VOLUME_GLIDE * SAMPLE_RATE as f32);
-        sum.map(|sample: f32| CEILING * sample.tanh() * self.volume)
+        sum.map(|sample: f32| CEILING * libm::tanhf(sample) * self.volume)
     }
 }
 
@@ -150,11 +183,17 @@ impl Voice {
         let step = self.note.frequency * (1.0 + bend * (1.0 - left * left)) / SAMPLE_RATE as f32;
         self.hiss += 0.3 * (noise - self.hiss);
         // It reaches zero exactly, and each higher partial dies sooner.
-        let mut envelope = (time / ATTACK).min(1.0) * left.powi(3);
+        let mut envelope = (time / ATTACK).min(1.0) * left * left * left;
+        if let Some(samples) = &mut self.fading {
+            *samples = samples.checked_sub(1)?;
+            envelope *= *samples as f32 / FADE as f32;
+        }
         let mut sample = hiss * self.hiss * envelope;
         for ((multiple, share), phase) in partials.into_iter().zip(&mut self.phases) {
             *phase = (*phase + step * multiple).fract();
-            sample += share * envelope * (TAU * *phase).sin();
+            if self.note.frequency * multiple < HIGHEST {
+                sample += share * envelope * libm::sinf(TAU * *phase);
+            }
             envelope *= left;
         }
         Some(sample * self.note.level)

@@ -20,6 +20,7 @@ use super::{
 use crate::app::{
     history::History,
     language::tr,
+    melody::{self, Melody},
     mode::Mode,
     session::{Notices, Tone, trace},
 };
@@ -138,6 +139,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
     let (ask, idle) = (|question| Ok(State::Asking(question, None)), |()| State::Idle);
     let next = match request {
         FileRequest::New => Successor::parse(BLANK, "blank", Source::Blank)?,
+        FileRequest::Open(path) if melody::has_midi_name(&path) => {
+            return open_melody(world, &path).map(idle);
+        }
         FileRequest::Open(path) => Successor::load(&path)?,
         FileRequest::OpenBuiltIn(built_in) => Successor::built_in(built_in)?,
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
@@ -152,6 +156,10 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             SceneLink::Cascade(seed) => Successor::cascade(seed)?,
             SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
         },
+        FileRequest::CloseMelody => {
+            world.remove_resource::<Melody>();
+            return Ok(State::Idle);
+        }
         FileRequest::BackToSandbox => Successor::Shelved,
         FileRequest::BackToPlayed(mode) if world.resource::<Played>().scene(mode).is_some() => {
             Successor::Played(mode)
@@ -185,6 +193,15 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         }
     };
     replace_or_ask(world, next, Question::SaveFirst)
+}
+
+/// The scene stays.
+fn open_melody(world: &mut World, path: &Path) -> Result<(), String> {
+    let melody = super::load_melody(path)?;
+    world.resource_mut::<Notices>().tell(Tone::News, tr!("notice-melody", name = &*melody.name));
+    world.insert_resource(melody);
+    trace::event("melody");
+    Ok(())
 }
 
 fn take_answer(

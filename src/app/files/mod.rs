@@ -17,9 +17,15 @@ pub(crate) mod store;
 mod successor;
 mod watch;
 
+use std::path::Path;
+
 use bevy::{prelude::*, window::WindowCloseRequested};
 
-use crate::app::session::{FrameSystems, Session};
+use crate::app::{
+    language::tr,
+    melody::{self, Melody, MidiError},
+    session::{FrameSystems, Session},
+};
 pub(crate) use dialogue::Files;
 pub(crate) use document::{Document, Source};
 pub(crate) use request::{Answer, Export, FileRequest, Question};
@@ -43,6 +49,15 @@ pub(crate) fn plugin(app: &mut App) {
         name_window,
     );
     app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
+}
+
+/// From a MIDI file.
+pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
+    let name = path.file_stem().unwrap_or_default().display().to_string();
+    let bytes = host::read_start(path, melody::LARGEST_FILE + 1).map_err(|error| error.to_string());
+    bytes
+        .and_then(|bytes| Melody::read(name, &bytes).map_err(MidiError::message))
+        .map_err(|cause| tr!("error-no-melody", file = path.display().to_string(), cause = cause))
 }
 
 fn ask_to_quit(mut files: ResMut<Files>) {

@@ -10,6 +10,8 @@ pub(crate) enum FileRequest {
     ChooseAndOpen,
     Open(PathBuf),
     OpenBuiltIn(&'static BuiltIn),
+    /// The scene's own plays again.
+    CloseMelody,
     BackToSandbox,
     /// To the scene that was last played with and left in this mode.
     BackToPlayed(Mode),

@@ -30,7 +30,26 @@ pub(crate) struct Timeline {
     is_shortened: bool,
 }
 
+/// A stretch of the timeline, to be played again in another world.
+pub(crate) struct Replay {
+    pub start: Snapshot,
+    /// Each with the number of ticks that it comes after.
+    pub edits: VecDeque<(u64, Edit)>,
+    /// The ticks from `start` to the stretch, and those of the stretch itself.
+    pub lead_in: u64,
+    pub ticks: u64,
+}
+
 impl Timeline {
+    /// Up to this many `ticks`, which end at the moment on show.
+    pub fn replay(&self, ticks: u64) -> Option<Replay> {
+        let first = self.now.saturating_sub(ticks).max(*self.range().start());
+        let (from, start) = self.keyframes.iter().rfind(|(moment, _)| *moment <= first)?;
+        let edits = self.edits.range(self.edits_until(*from)..self.edits_until(self.now));
+        let edits = edits.map(|(made, edit)| (made - from, edit.clone())).collect();
+        Some(Replay { start: start.clone(), edits, lead_in: first - from, ticks: self.now - first })
+    }
+
     pub fn now(&self) -> u64 {
         self.now
     }

@@ -134,7 +134,7 @@ impl Chart {
     }
 
     /// `ideal` is N kT, for Boyle's curve.
-    pub fn of_gas(series: &Series, plot: GasPlot, ideal: f64) -> Self {
+    pub fn of_gas(series: &Series, plot: GasPlot, ideal: Option<f64>) -> Self {
         let (column, y) = match plot {
             GasPlot::Temperature => (0, Axis::new(tr!("gas-temperature"), tr!("unit-energy"))),
             _ => (1, Axis::new(tr!("gas-pressure"), tr!("unit-pressure"))),
@@ -146,9 +146,13 @@ impl Chart {
             chart.curves[0].points.iter_mut().zip(areas()).for_each(|(point, area)| point.x = area);
             let most = areas().fold(1e-9, f64::max) * 1.1;
             let least = (0.9 * areas().fold(most, f64::min)).clamp(0.01 * most, 0.4 * most);
-            let points = smooth([least, most], |area| ideal / area);
-            let (name, color) = (tr!("gas-ideal"), colors().acceleration);
-            chart.curves.push(Curve { name, color, points, stroke: Stroke::Dashes });
+            let curve = |ideal: f64| Curve {
+                name: tr!("gas-ideal"),
+                color: colors().acceleration,
+                points: smooth([least, most], |area| ideal / area),
+                stroke: Stroke::Dashes,
+            };
+            chart.curves.extend(ideal.map(curve));
             chart.x = Axis::new(tr!("gas-area"), area_unit());
         }
         chart

@@ -12,6 +12,7 @@ pub(crate) mod quiz;
 mod scratch;
 pub(crate) mod series;
 pub(crate) mod speeds;
+pub(crate) mod survey;
 pub(crate) mod table;
 pub(crate) mod vectors;
 

@@ -1,7 +1,5 @@
 //! Takes the pupil through a lesson's predictions: ask, run, measure, compare.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::collision::Particle;
@@ -14,7 +12,7 @@ use crate::physics::{BounceCount, Clock, WorldSettings, ledger::EnergyParts};
 use crate::scene::{
     Experiment, Presentation, Rules,
     counter::{Count, Tally},
-    prediction::{Measure, Prediction, SetUp},
+    prediction::{Baseline, Measure, Prediction, SetUp},
 };
 
 #[derive(Resource, Default)]
@@ -70,7 +68,7 @@ pub(super) fn set_up(
         Res<WorldSettings>,
         Res<Rules>,
     ),
-    (mut quiz, mut session): (ResMut<Quiz>, ResMut<Session>),
+    (mut quiz, session): (ResMut<Quiz>, Res<Session>),
     (mut edits, mut playback): (ResMut<EditQueue>, ResMut<Playback>),
 ) {
     if quiz.stage == Stage::Running && quiz.has_begun && clock.ticks == 0 {
@@ -78,22 +76,20 @@ pub(super) fn set_up(
     }
     let is_due = std::mem::take(&mut quiz.is_set_up_due);
     let Some(prediction) = shown.predictions().get(quiz.index).filter(|_| is_due) else { return };
-    let SetUp { restitution, ref masses, thermostat, piston, opens } = prediction.set_up;
+    let SetUp { piston, opens, .. } = prediction.set_up;
+    let Baseline { restitution, thermostat, masses } = session.baseline.with(&prediction.set_up);
     let is_running = quiz.stage == Stage::Running;
     let has_masses =
-        session.start.balls.iter().zip(masses).all(|(ball, mass)| ball.kind.mass == *mass);
-    if !has_masses {
-        let balls = &mut Arc::make_mut(&mut session.start).balls;
-        balls.iter_mut().zip(masses).for_each(|(ball, mass)| ball.kind.mass = *mass);
-    }
+        session.start.balls.iter().zip(&masses).all(|(ball, mass)| ball.kind.mass == *mass);
     if is_running || clock.ticks > 0 || !has_masses {
-        edits.reset();
+        edits.reset_with_masses(masses);
         edits.end_step();
     }
     let changes = [
         restitution
             .map(|restitution| Edit::Settings(WorldSettings { restitution, ..settings.clone() })),
-        thermostat.map(|_| Edit::Experiment(Experiment { thermostat, ..rules.experiment })),
+        thermostat
+            .map(|thermostat| Edit::Experiment(Experiment { thermostat, ..rules.experiment })),
         piston.filter(|_| is_running).map(Edit::Piston),
         (opens && is_running).then_some(Edit::Dividers { are_out: true }),
     ];
@@ -168,10 +164,13 @@ mod tests {
 
     /// What each of a built-in lesson's questions measures, in turn.
     fn answers(name: &str) -> Vec<f64> {
-        let text = BuiltIn::named(name).unwrap().text;
+        play(BuiltIn::named(name).unwrap().text).0
+    }
+
+    fn play(text: &str) -> (Vec<f64>, World) {
         let (mut world, history) = open(text);
         world.insert_resource(history);
-        world.insert_resource(Session::new(Scene::parse(text, name).unwrap()));
+        world.insert_resource(Session::new(Scene::parse(text, "test").unwrap()));
         world.init_resource::<Lab>();
         world.init_resource::<Quiz>();
         world.init_resource::<EditQueue>();
@@ -195,7 +194,22 @@ mod tests {
         let count = world.resource::<Presentation>().predictions().len();
         let all = (0..count).filter_map(|index| answer(&mut world, index)).collect();
         assert_eq!(world.resource::<Session>().revision, 0);
-        all
+        (all, world)
+    }
+
+    #[test]
+    fn a_questions_set_up_reaches_neither_the_next_question_nor_the_saved_file() {
+        let text = "lesson.text = 'a'\nball = [{ position = [2, 0], velocity = [2, 0] }]
+            prediction = [{ question = 'b', measure = 'px', seconds = 1, restitution = 0.5, masses = [3] },
+                { question = 'c', measure = 'px', seconds = 1 },
+                { question = 'd', measure = 'px', seconds = 1, restitution = 0, masses = [5] }]";
+        let (answers, mut world) = play(text);
+        assert_eq!(answers, [-3.0, -2.0, 0.0]);
+        world.insert_resource(State::new(crate::app::mode::Mode::Learn));
+        assert_eq!(
+            crate::app::session::scene_to_save(&world).to_toml().unwrap(),
+            Scene::parse(text, "a").unwrap().to_toml().unwrap()
+        );
     }
 
     #[track_caller]
@@ -224,7 +238,9 @@ mod tests {
     #[test]
     fn the_lesson_on_boyles_law_measures_n_kt_over_the_area() {
         // The discs' own area adds twice its share.
-        let pressure = |energy: f64, area: f64| energy / area * (1.0 + 2.0 * 0.7854 / area);
+        let pressure = |energy: f64, area: f64| {
+            energy / area * (1.0 + 2.0 * std::f64::consts::FRAC_PI_4 / area)
+        };
         check(
             "lesson-boyle",
             &[pressure(6e3, 30.0), pressure(6e3, 15.0), pressure(12e3, 30.0)],

@@ -45,7 +45,7 @@ pub(super) fn show(
     let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
 
     for label in &canvas.labels {
-        let font = FontId::proportional(Label::SIZE);
+        let font = FontId::proportional(label.size);
         let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
         if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
             let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);

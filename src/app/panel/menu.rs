@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         for group in [
             &[Command::Save, Command::SaveAs][..],
             &[Command::Copy, Command::CopyLink, Command::Paste],
-            &[Command::Screenshot, Command::Clip],
+            &[Command::Screenshot, Command::Clip, Command::Video],
             &[Command::Quit],
         ] {
             if group.iter().any(|command| command.is_offered()) {

@@ -38,6 +38,7 @@ mod touch;
 mod tour;
 mod transport;
 mod veil;
+mod video;
 mod widgets;
 mod world;
 
@@ -77,6 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
             veil::show,
             tour::show,
             game::banner::show,
+            video::show,
             help::show,
             gallery::show,
             dialogs::show,

@@ -22,6 +22,8 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
         }
     }
     of_momentum(ui, &mut options.shown.overlays);
+    switch(ui, phrase!("overlay-names"), &mut options.shown.overlays.names);
+    switch(ui, phrase!("overlay-clean"), &mut options.shown.overlays.clean);
     let colorings =
         [(ColorBy::Body, phrase!("color-by-body")), (ColorBy::Speed, phrase!("color-by-speed"))];
     choice(ui, Some(phrase!("color-by")), &mut options.shown.color_by, &colorings);

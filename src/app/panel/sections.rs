@@ -37,9 +37,7 @@ pub(super) fn of_scene(
 
 pub(super) fn of_user(ui: &mut Ui, controls: &mut Controls) {
     let options = &mut controls.options;
-    section(ui, phrase!("section-sound"), |ui| {
-        sound::show(ui, &mut options.preferences, options.speaker.silence)
-    });
+    section(ui, phrase!("section-sound"), |ui| sound::show(ui, options, &mut controls.orders));
     section(ui, phrase!("section-preferences"), |ui| {
         preferences::show(ui, &mut options.preferences)
     });

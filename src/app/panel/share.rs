@@ -1,4 +1,4 @@
-//! The buttons that make a picture, a clip or a link.
+//! The buttons that make a picture, a clip, a video or a link.
 
 use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icon;
@@ -7,19 +7,23 @@ use super::{
     Orders,
     widgets::{share_row, wide_button},
 };
-use crate::app::{language::tr, tools::commands::Command};
+use crate::app::{language::tr, mode::Mode, tools::commands::Command};
 
-pub(super) fn show(ui: &mut Ui, orders: &mut Orders) {
+pub(super) fn show(ui: &mut Ui, orders: &mut Orders, mode: Mode) {
     let mut buttons = vec![
         (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
         (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
+        (Command::Video, icon::VIDEO_CAMERA, tr!("share-video")),
         (Command::CopyLink, icon::LINK, tr!("share-link")),
     ];
-    buttons.retain(|(command, ..)| command.is_offered());
+    buttons
+        .retain(|(command, ..)| command.is_offered() && (mode != Mode::Play || command.is_fair()));
+    let has_icons = buttons.len() < 4;
     ui.horizontal(|ui| {
         let size = share_row(ui, buttons.len(), 22.0);
         for (command, icon, name) in buttons {
-            orders.button(ui, command, wide_button(format!("{icon} {name}"), size));
+            let text = if has_icons { format!("{icon} {name}") } else { name };
+            orders.button(ui, command, wide_button(text, size));
         }
     });
 }

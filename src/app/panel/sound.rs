@@ -1,18 +1,42 @@
 //! Sound and effects.
 
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{self, Ui};
 
-use super::widgets::{Dial, Unit, switch};
+use super::{
+    Options, Orders,
+    tips::Tip,
+    widgets::{self, Dial, Unit, choice, note, switch},
+};
 use crate::app::{
     feel::sound::Silence,
-    files::preferences::Preferences,
-    language::{phrase, tr},
+    files::FileRequest,
+    language::{Phrase, phrase, tr},
+};
+use crate::scene::{
+    keys::SOUND,
+    sound::{Instrument, Tune},
 };
 
 const VOLUME: Dial = Dial::new(phrase!("volume"), Unit::None, 0.0..=100.0, 0.0..=100.0, 0);
 
-pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences, silence: Option<Silence>) {
-    if let Some(silence) = silence {
+const TUNES: [(Option<Tune>, Phrase); 5] = [
+    (None, phrase!("melody-none")),
+    (Some(Tune::Scale), phrase!("melody-scale")),
+    (Some(Tune::OdeToJoy), phrase!("melody-ode-to-joy")),
+    (Some(Tune::FurElise), phrase!("melody-fur-elise")),
+    (Some(Tune::Korobeiniki), phrase!("melody-korobeiniki")),
+];
+const INSTRUMENTS: [(Instrument, Phrase); 4] = [
+    (Instrument::Piano, phrase!("instrument-piano")),
+    (Instrument::Marimba, phrase!("instrument-marimba")),
+    (Instrument::Harp, phrase!("instrument-harp")),
+    (Instrument::MusicBox, phrase!("instrument-music-box")),
+];
+const GAP: Dial = Dial::new(phrase!("melody-gap"), Unit::Seconds, 0.0..=0.5, SOUND.range("gap"), 2);
+
+pub(super) fn show(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+    let preferences = &mut *options.preferences;
+    if let Some(silence) = options.speaker.silence {
         ui.colored_label(ui.visuals().warn_fg_color, reason(silence));
     }
     let mut volume = f64::from(preferences.volume);
@@ -20,8 +44,35 @@ pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences, silence: Option<S
         (preferences.volume, preferences.is_muted) = (volume.round() as u8, false);
     }
     switch(ui, phrase!("command-mute"), &mut preferences.is_muted);
-    switch(ui, phrase!("play-scale"), &mut preferences.plays_scale);
     switch(ui, phrase!("reduce-motion"), &mut preferences.reduces_motion);
+    melody(ui, options, orders);
+}
+
+fn melody(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+    note(ui, tr!("melody"));
+    let (sound, plays_scale) = (&mut options.shown.sound, &mut options.preferences.plays_scale);
+    let known =
+        options.melody.is_none().then_some(sound.melody.or(plays_scale.then_some(Tune::Scale)));
+    let mut chosen = known;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        widgets::options(ui, &mut chosen, &TUNES.map(|(tune, name)| (Some(tune), name)));
+        let own = options.melody.as_ref().map(|own| own.name.chars().take(24).collect());
+        let button =
+            egui::Button::new(own.unwrap_or_else(|| tr!("melody-open"))).selected(known.is_none());
+        if ui.add(button).tip(phrase!("melody-open").tip()).clicked() {
+            orders.files.request(FileRequest::ChooseAndOpen);
+        }
+    });
+    if let Some(tune) = chosen.filter(|_| chosen != known) {
+        // The scale is a setting, which holds in every scene that has no tune.
+        (sound.melody, *plays_scale) = (tune, tune == Some(Tune::Scale));
+        orders.files.request(FileRequest::CloseMelody);
+    }
+    if chosen != Some(None) {
+        choice(ui, None, &mut sound.instrument, &INSTRUMENTS);
+        GAP.show(ui, &mut sound.gap);
+    }
 }
 
 pub(super) fn reason(silence: Silence) -> String {

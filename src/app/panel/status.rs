@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let pace = &controls.time.playback.pace;
     let bodies = tr!("bodies-count", count = controls.world.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
-    share::show(ui, &mut controls.orders);
+    share::show(ui, &mut controls.orders, **controls.library.mode);
     ui.horizontal(|ui| {
         let silence = controls.options.speaker.silence;
         let speaker = if silence.is_some() || controls.options.preferences.is_muted {

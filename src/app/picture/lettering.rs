@@ -15,6 +15,9 @@ use crate::app::view::{
     palette::{Rgba, blend},
 };
 
+/// In pixels. Larger letters would fill the font's atlas.
+const LARGEST: f32 = 200.0;
+
 pub(super) struct Lettering(Fonts);
 
 pub(super) struct Text {
@@ -35,9 +38,9 @@ impl Lettering {
     pub fn lay_out(&mut self, still: &mut Still, framing: Framing) -> Vec<Text> {
         self.0.begin_pass(default());
         let (mut fonts, scale) = (self.0.with_pixels_per_point(1.0), framing.pixels_per_point);
-        let font = FontId::proportional(Label::SIZE * scale);
         let lay_out = |label: &Label| {
-            let galley = fonts.layout_no_wrap(label.text.clone(), font.clone(), Color32::WHITE);
+            let font = FontId::proportional((label.size * scale).min(LARGEST));
+            let galley = fonts.layout_no_wrap(label.text.clone(), font, Color32::WHITE);
             let size = Vec2::new(galley.size().x, galley.size().y) / scale;
             let place = label.place(size, framing.area)?;
             let half_size = place.half_size() + Label::PADDING;

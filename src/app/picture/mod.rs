@@ -1,14 +1,17 @@
-//! Screenshots, clips and thumbnails. They are painted from the canvas by the window's own shader.
+//! Screenshots, clips, videos and thumbnails. They are painted from the canvas by the window's own shader.
 
 pub(crate) mod clip;
 mod colors;
+pub(crate) mod encoder;
 mod figure;
+pub(crate) mod film;
 mod lettering;
 pub(crate) mod printer;
 pub(crate) mod recorder;
 pub(crate) mod still;
 pub(crate) mod studio;
 pub(crate) mod thumbnails;
+pub(crate) mod video;
 
 use bevy::prelude::*;
 

@@ -71,7 +71,7 @@ impl Reel {
 }
 
 #[derive(Resource, Default)]
-struct Darkroom {
+pub(super) struct Darkroom {
     printer: Option<Printer>,
     jobs: VecDeque<Job>,
 }
@@ -177,7 +177,7 @@ impl Darkroom {
     }
 }
 
-fn develop(
+pub(super) fn develop(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     (mut notices, mut files): (ResMut<Notices>, ResMut<Files>),
     mut darkroom: ResMut<Darkroom>,

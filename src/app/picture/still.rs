@@ -12,6 +12,7 @@ use crate::physics::geometry::Bounds;
 
 /// Round the arena, in points.
 const MARGIN: f32 = 12.0;
+const NARROWER_SIDE: f32 = 450.0;
 
 #[derive(Clone)]
 pub(crate) struct Still {
@@ -56,6 +57,13 @@ impl Framing {
         Self { pixels_per_point: pixels as f32 / self.area.size().max_element(), ..self }
     }
 
+    /// Grown about its middle to the shape of a picture of just so many `pixels`.
+    pub fn filling(self, pixels: UVec2) -> Self {
+        let pixels_per_point = (pixels.as_vec2() / self.area.size()).min_element();
+        let area = Rect::from_center_size(self.area.center(), pixels.as_vec2() / pixels_per_point);
+        Self { area, pixels_per_point }
+    }
+
     pub fn no_larger_than(self, pixels: u32) -> Self {
         self.with_longer_side(self.pixels().max_element().min(pixels))
     }
@@ -63,4 +71,9 @@ impl Framing {
     pub fn pixels(&self) -> UVec2 {
         (self.area.size() * self.pixels_per_point).round().as_uvec2().max(UVec2::ONE)
     }
+}
+
+/// The viewport, in points, for a frame of these `pixels`. Its text is large enough for a phone.
+pub(crate) fn viewport_for(pixels: UVec2) -> Vec2 {
+    pixels.as_vec2() * (NARROWER_SIDE / pixels.min_element() as f32)
 }

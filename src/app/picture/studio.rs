@@ -1,31 +1,58 @@
 //! Runs a scene through the window's own view, with no window.
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 
 use super::still::{Framing, Still};
 use crate::app::{
     cascade::{board::Board, run::Run},
+    edit::Edit,
     feel,
     files::preferences::Preferences,
-    history::Moment,
+    history::{Moment, timeline::Replay},
     lab::vectors,
     session::{self, FrameSystems, playback::Playback},
     view::{self, camera::Viewpoint},
 };
-use crate::physics::{Clock, Threads, WorldSettings};
-use crate::scene::{Scene, SceneError, simulation, tick::Tick};
+use crate::physics::{Threads, WorldSettings, walls::refresh_walls};
+use crate::scene::{Presentation, Scene, SceneError, simulation, tick::Tick};
 
 pub(crate) struct Studio {
     app: App,
     /// The moment of the latest still.
     seconds: f64,
+    ticks: u64,
+    /// So many ticks come before the moment 0.
+    lead_in: u64,
+    edits: VecDeque<(u64, Edit)>,
 }
 
 impl Studio {
     /// Lines and labels are as large beside the arena as in a `viewport` of this many points.
     pub fn new(scene: &Scene, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
+        let mut studio = Self::empty(viewport, threads);
+        let run = scene.rules.cascade.map(|rules| Run::new(rules.seed.unwrap_or(1)));
+        let first_board = run.map(|run| Board::of(&run).scene(&run, scene));
+        first_board.as_ref().unwrap_or(scene).spawn(studio.world())?;
+        Ok(studio)
+    }
+
+    pub fn replaying(
+        replay: Replay,
+        shown: Presentation,
+        viewport: Vec2,
+        threads: Threads,
+    ) -> Self {
+        let mut studio =
+            Self { lead_in: replay.lead_in, edits: replay.edits, ..Self::empty(viewport, threads) };
+        studio.world().insert_resource(shown);
+        replay.start.restore(studio.world());
+        refresh_walls(studio.world());
+        studio
+    }
+
+    fn empty(viewport: Vec2, threads: Threads) -> Self {
         let mut app = App::new();
         view::require_components(&mut app);
         app.insert_resource(threads)
@@ -38,38 +65,63 @@ impl Studio {
             .init_resource::<Preferences>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>();
-        let run = scene.rules.cascade.map(|rules| Run::new(rules.seed.unwrap_or(1)));
-        let first_board = run.map(|run| Board::of(&run).scene(&run, scene));
-        first_board.as_ref().unwrap_or(scene).spawn(app.world_mut())?;
-        Ok(Self { app, seconds: 0.0 })
+        Self { app, seconds: 0.0, ticks: 0, lead_in: 0, edits: VecDeque::new() }
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn has_led_in(&self) -> bool {
+        self.ticks >= self.lead_in
+    }
+
+    fn tick(&mut self) {
+        self.ticks += 1;
+        self.world().run_schedule(Tick);
+        while let Some((_, edit)) = self.edits.pop_front_if(|(after, _)| *after <= self.ticks) {
+            // What is refused here was refused on the timeline too.
+            let _ = edit.apply(self.app.world_mut());
+        }
     }
 
     /// Runs one tick that will not be seen.
     pub fn skip_tick(&mut self) {
-        let world = self.app.world_mut();
-        world.run_schedule(Tick);
-        // These drop old messages, as a frame would.
-        world.run_schedule(First);
-        world.clear_trackers();
+        self.tick();
+        self.forget_messages();
+    }
+
+    /// Drops old messages, as a frame would.
+    pub fn forget_messages(&mut self) {
+        self.world().run_schedule(First);
+        self.world().clear_trackers();
+    }
+
+    /// Runs the ticks up to this moment, and says how far through the last one it lies.
+    pub fn run_to(&mut self, seconds: f64) -> f64 {
+        let due =
+            self.lead_in as f64 + seconds * self.world().resource::<WorldSettings>().tick_rate;
+        // Rounding must not cost a whole tick.
+        while (self.ticks as f64) < due - 1e-6 {
+            self.tick();
+        }
+        (1.0 - (self.ticks as f64 - due)).clamp(0.0, 1.0)
     }
 
     /// Runs on to this moment, which may lie between two ticks, and draws it.
     pub fn shoot(&mut self, seconds: f64) -> (Still, Framing) {
-        let world = self.app.world_mut();
-        let settings = world.resource::<WorldSettings>().clone();
-        let due = seconds * settings.tick_rate;
-        // Rounding must not cost a whole tick.
-        while (world.resource::<Clock>().ticks as f64) < due - 1e-6 {
-            world.run_schedule(Tick);
-        }
-        let blend = 1.0 - (world.resource::<Clock>().ticks as f64 - due);
-        world.insert_resource(Playback::showing(blend.clamp(0.0, 1.0)));
+        let blend = self.run_to(seconds);
         let elapsed =
             Duration::from_secs_f64(seconds - std::mem::replace(&mut self.seconds, seconds));
+        let world = self.world();
+        world.insert_resource(Playback::showing(blend));
         world.resource_mut::<Time>().advance_by(elapsed);
         world.resource_mut::<Time<Real>>().advance_by(elapsed);
         self.app.update();
         let world = self.app.world();
-        (Still::of(world.resource()), Framing::of(world.resource(), settings.size))
+        (
+            Still::of(world.resource()),
+            Framing::of(world.resource(), world.resource::<WorldSettings>().size),
+        )
     }
 }

@@ -13,7 +13,7 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{history::History, mode::Mode};
 use crate::physics::{Clock, Hitbox, walls::refresh_walls};
-use crate::scene::{Presentation, Scene, SceneError};
+use crate::scene::{Presentation, Scene, SceneError, prediction::Baseline};
 pub(crate) use notices::{Notices, Tone};
 pub(crate) use queue::{EditQueue, serve_requests};
 
@@ -72,7 +72,7 @@ pub(crate) fn scene_to_save(world: &World) -> Scene {
         Mode::Play => (*world.resource::<Session>().played()).clone(),
         _ if !world.resource::<Presentation>().predictions().is_empty() => {
             let session = world.resource::<Session>();
-            let start = (!session.is_start_stale).then(|| session.start.rebuilt_as(world));
+            let start = Some(session.baseline.restore(session.restarted(world)));
             start.filter(|start| start.start().is_ok()).unwrap_or_else(|| Scene::of(world))
         }
         _ => Scene::of(world),
@@ -93,6 +93,8 @@ pub(crate) struct Session {
     pub revision: u64,
     /// The most that the user has done to it.
     pub effort: Effort,
+    /// Of a lesson, as it was opened.
+    pub baseline: Baseline,
     /// How many times the user has spawned bodies in a pause.
     placements: u32,
     /// The tick at which the user arranged the bodies, which makes that the new start.
@@ -114,7 +116,7 @@ pub(crate) enum Effort {
 
 impl Session {
     pub fn new(start: Scene) -> Self {
-        Self { start: Arc::new(start), ..default() }
+        Self { baseline: Baseline::of(&start), start: Arc::new(start), ..default() }
     }
 
     pub fn is_untouched(&self, history: &History) -> bool {
@@ -124,6 +126,13 @@ impl Session {
     /// In a game, the scene as its author made it.
     pub fn played(&self) -> Arc<Scene> {
         self.trial.as_ref().unwrap_or(&self.start).clone()
+    }
+
+    /// The scene that Reset would give.
+    pub fn restarted(&self, world: &World) -> Scene {
+        let is_set_up =
+            self.is_start_stale && self.set_up_at == Some(world.resource::<Clock>().ticks);
+        if is_set_up { Scene::of(world) } else { self.start.rebuilt_as(world) }
     }
 
     /// Comes before a tick or a reset.

@@ -1,6 +1,6 @@
 //! The edits that wait for the next frame, and what they make of the session.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 
@@ -29,7 +29,8 @@ enum Request {
     Edit(Edit),
     Steer(Edit),
     EndStep,
-    Reset,
+    /// With these masses for the first balls, from now on.
+    Reset(Vec<f64>),
     Undo,
     Redo,
 }
@@ -58,7 +59,11 @@ impl EditQueue {
     }
 
     pub fn reset(&mut self) {
-        self.requests.push(Request::Reset);
+        self.reset_with_masses(Vec::new());
+    }
+
+    pub fn reset_with_masses(&mut self, masses: Vec<f64>) {
+        self.requests.push(Request::Reset(masses));
     }
 
     pub fn go_to(&mut self, moment: u64) {
@@ -81,8 +86,13 @@ pub(crate) fn serve_requests(world: &mut World) {
                     Request::Edit(edit) => apply(world, &mut session, &mut history, edit),
                     Request::Steer(edit) => history.steer(world, edit),
                     Request::EndStep => history.end_step(),
-                    Request::Reset => {
+                    Request::Reset(masses) => {
                         session.adopt_set_up(world);
+                        for (ball, mass) in
+                            masses.into_iter().enumerate().take(session.start.balls.len())
+                        {
+                            Arc::make_mut(&mut session.start).balls[ball].kind.mass = mass;
+                        }
                         let restart = Edit::Restart(session.start.clone());
                         apply(world, &mut session, &mut history, restart);
                     }

@@ -41,6 +41,7 @@ pub(crate) enum Command {
     CopyLink,
     Screenshot,
     Clip,
+    Video,
     Quit,
 }
 
@@ -134,6 +135,7 @@ impl Command {
             Self::CopyLink => phrase!("command-copy-link"),
             Self::Screenshot => phrase!("command-screenshot"),
             Self::Clip => phrase!("command-clip"),
+            Self::Video => phrase!("command-video"),
             Self::Quit => phrase!("command-quit"),
         }
     }

@@ -61,6 +61,7 @@ pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
     ("P", Command::TogglePanel),
     ("I", Command::Screenshot),
     ("J", Command::Clip),
+    ("Q", Command::Video),
     ("F1", Command::ToggleHelp),
     ("?", Command::ToggleHelp),
     ("F2", Command::ToggleGallery),

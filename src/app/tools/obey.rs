@@ -23,6 +23,7 @@ const DUPLICATE_OFFSET: f32 = 24.0;
 pub(crate) struct Sheets {
     pub is_help_open: bool,
     pub is_gallery_open: bool,
+    pub is_video_open: bool,
     pub is_panel_hidden: bool,
 }
 
@@ -81,6 +82,7 @@ pub(super) fn obey(
             Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
             Command::ToggleHelp => it.sheets.is_help_open ^= true,
             Command::ToggleGallery => it.sheets.is_gallery_open ^= true,
+            Command::Video => it.sheets.is_video_open ^= true,
             Command::ToggleMute => it.preferences.is_muted ^= true,
             Command::Use(tool) => it.toolbox.tool = tool,
             Command::Fit => it.view.fit(),

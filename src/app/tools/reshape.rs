@@ -59,7 +59,7 @@ pub(crate) fn posed(wall: &Wall, pose: &Pose) -> Wall {
     }
     // It would otherwise go straight back.
     if let Some(Control::Piston { target, .. }) = &mut wall.control {
-        *target = wall.shape.bounds().center().x;
+        (*target, wall.home) = (wall.shape.bounds().center().x, None);
     }
     wall
 }

@@ -84,7 +84,11 @@ impl Sketch {
             }
             Tool::Label => {
                 let position = snapper.point(last, None);
-                return Some(Fixture::Label(Label { position, text: tr!("tool-label") }));
+                return Some(Fixture::Label(Label {
+                    position,
+                    text: tr!("tool-label"),
+                    ..default()
+                }));
             }
             Tool::Zone | Tool::Counter => {
                 let spot = Bounds::around(

@@ -105,11 +105,11 @@ impl Canvas {
     }
 
     pub fn label(&mut self, center: Vec2, text: impl Into<String>, color: Rgba) {
-        self.labels.push(Label { center, text: text.into(), color, berth: Berth::Free });
+        self.berthed_label(Berth::Free, center, text.into(), color);
     }
 
     pub fn berthed_label(&mut self, berth: Berth, center: Vec2, text: String, color: Rgba) {
-        self.labels.push(Label { center, text, color, berth });
+        self.labels.push(Label { center, text, color, berth, size: Label::SIZE });
     }
 
     pub fn disc(&mut self, center: Vec2, radius: f32, color: Rgba) {

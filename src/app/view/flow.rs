@@ -12,7 +12,7 @@ use super::{
 use crate::app::language::{Phrase, phrase};
 use crate::physics::Velocity;
 use crate::scene::{
-    Rules,
+    Presentation, Rules,
     fixture::{Emitter, FixtureId, Role, Sense, Zone},
 };
 
@@ -41,12 +41,12 @@ pub(crate) struct HiddenZones(pub BTreeSet<FixtureId>);
 pub(super) fn draw(
     (view, hidden): (Res<Viewpoint>, Res<HiddenZones>),
     (emitters, zones): (Query<&Emitter>, Query<(&FixtureId, &Zone)>),
-    (rules, mut canvas): (Option<Res<Rules>>, ResMut<Canvas>),
+    (rules, shown, mut canvas): (Option<Res<Rules>>, Res<Presentation>, ResMut<Canvas>),
 ) {
     let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
     left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
-    if rules.is_some_and(|rules| rules.is_table()) {
+    if shown.overlays.clean || rules.is_some_and(|rules| rules.is_table()) {
         canvas.labels.truncate(named);
     }
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));

@@ -27,6 +27,8 @@ pub(crate) struct Label {
     pub text: String,
     pub color: Rgba,
     pub berth: Berth,
+    /// Of its letters, in points.
+    pub size: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +43,7 @@ pub(crate) enum Berth {
 }
 
 impl Label {
-    /// In points: the letters' height, and the margins and corners of the plate under them.
+    /// In points: the letters' usual height, and the margins and corners of the plate under them.
     pub const SIZE: f32 = 12.5;
     pub const PADDING: Vec2 = Vec2::new(3.0, 0.0);
     pub const ROUNDING: f32 = 4.0;
@@ -69,13 +71,16 @@ impl Label {
     }
 
     fn room(&self) -> Vec2 {
-        Self::room_for(&self.text)
+        Self::room_for(&self.text) * self.size / Self::SIZE
     }
 }
 
 /// Where a scene's label is on the screen.
 pub(crate) fn extent(lens: &Lens, label: &fixture::Label) -> Rect {
-    Rect::from_center_size(lens.screen(label.position), Label::room_for(&label.text))
+    Rect::from_center_size(
+        lens.screen(label.position),
+        Label::room_for(&label.text) * label.size as f32 / Label::SIZE,
+    )
 }
 
 pub(super) fn draw_scenes(
@@ -83,9 +88,10 @@ pub(super) fn draw_scenes(
     labels: Query<&fixture::Label>,
     mut canvas: ResMut<Canvas>,
 ) {
-    for fixture::Label { position, text } in labels {
+    for fixture::Label { position, text, size } in labels {
         let text = document.as_ref().map_or_else(|| text.clone(), |it| it.translated(text));
-        canvas.berthed_label(Berth::Pinned, view.lens.screen(*position), text, colors().text);
+        let (center, color) = (view.lens.screen(*position), colors().text);
+        canvas.labels.push(Label { center, text, color, berth: Berth::Pinned, size: *size as f32 });
     }
 }
 
@@ -166,8 +172,13 @@ mod tests {
     #[test]
     fn labels_that_ask_for_one_place_on_a_wall_end_clear_of_it_and_of_each_other() {
         let (sight, middle) = (Rect::new(0.0, 0.0, 400.0, 400.0), Vec2::splat(200.0));
-        let label =
-            |center| Label { center, text: "13 m/s".into(), color: default(), berth: Berth::Free };
+        let label = |center| Label {
+            center,
+            text: "13 m/s".into(),
+            color: default(),
+            berth: Berth::Free,
+            size: Label::SIZE,
+        };
         let mut labels = vec![label(Vec2::new(300.0, 50.0))];
         labels.extend([middle; 4].map(label));
         spread(&mut labels, &[[sight.min, sight.max]], (sight, sight));

@@ -85,7 +85,7 @@ pub(crate) fn plugin(app: &mut App) {
                 overlays::draw_target,
                 (counters::draw, labels::draw_scenes, overlays::draw_body_overlays, momentum::draw)
                     .chain(),
-                (overlays::draw_counts, overlays::draw_score).chain(),
+                (overlays::draw_counts, overlays::draw_names, overlays::draw_score).chain(),
                 overlays::draw_contact,
                 wheel_overlay::draw,
             )

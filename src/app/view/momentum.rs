@@ -29,7 +29,8 @@ pub(crate) struct Center {
 
 pub(super) fn locate(
     (shown, playback): (Res<Presentation>, Res<Playback>),
-    (bodies, buttons): (Query<(&Drawn, &Velocity, &Mass)>, Option<Res<ButtonInput<MouseButton>>>),
+    bodies: Query<(&Drawn, &Velocity, &Mass)>,
+    buttons: Option<Res<ButtonInput<MouseButton>>>,
     (mut center, mut view): (ResMut<Center>, ResMut<Viewpoint>),
 ) {
     let overlays = shown.overlays;

@@ -3,22 +3,24 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
+    bodies,
     camera::{Lens, Viewpoint, screen_direction},
     canvas::Canvas,
     interpolation::Drawn,
-    labels::Berth,
+    labels::{Berth, Label},
     momentum::Center,
     palette::{Rgba, colors, faded},
 };
 use crate::{
-    app::language::tr,
-    physics::{Bounce, BounceCount, Hitbox, Score, Seek, Velocity, WorldSettings},
-    scene::{Presentation, Rules},
+    app::{files::Document, language::tr},
+    physics::{BodyId, Bounce, BounceCount, Hitbox, Score, Seek, Velocity, WorldSettings},
+    scene::{Appearance, Presentation, Rules},
 };
 
 /// Only this many bodies get a tether, an outline or arrows.
 pub(crate) const BODY_BUDGET: usize = 1000;
 const COUNT_BUDGET: usize = 50;
+const LONGEST_NAME: usize = 24;
 /// A velocity arrow reaches where the body would be after this many seconds.
 const VELOCITY_SECONDS: f64 = 0.25;
 /// An acceleration arrow shows what the velocity arrow gains in that time.
@@ -112,6 +114,27 @@ pub(super) fn draw_counts(
         // Clear of the label of a body's own K.
         let above = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 27.0);
         canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), colors().warning);
+    }
+}
+
+pub(super) fn draw_names(
+    (view, shown, document): (Res<Viewpoint>, Res<Presentation>, Option<Res<Document>>),
+    bodies: Query<(&Drawn, &Hitbox, &Name, &Appearance, &BodyId)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for (drawn, hitbox, name, look, &id) in
+        bodies.iter().take(if shown.overlays.names { COUNT_BUDGET } else { 0 })
+    {
+        let name = document.as_ref().map_or_else(|| name.to_string(), |it| it.translated(name));
+        let (text, size) = (
+            name.chars().take(LONGEST_NAME).collect::<String>(),
+            view.lens.size(hitbox.half_size()),
+        );
+        // On the side that has more room.
+        let aside =
+            (size.x + 0.5 * Label::room_for(&text).x) * if drawn.0.x > 0.0 { -1.0 } else { 1.0 };
+        let place = view.lens.screen(drawn.0) + Vec2::X * aside;
+        canvas.label(place, text, bodies::color(look, id, None));
     }
 }
 

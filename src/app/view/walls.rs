@@ -20,7 +20,7 @@ use crate::physics::{
     geometry::{Piece, direction},
     wall::start_and_sweep,
 };
-use crate::scene::Rules;
+use crate::scene::{Presentation, Rules};
 
 /// In points. Within this, a wall's width follows the size of the arena on the screen.
 const WIDTH: [f32; 2] = [3.0, 6.0];
@@ -81,14 +81,15 @@ impl SurfaceKind {
 pub(super) fn draw(
     (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
     (walls, effects, clock): (Query<(Entity, &Wall)>, Res<Effects>, Res<Clock>),
-    (rules, mut canvas): (Option<Res<Rules>>, ResMut<Canvas>),
+    (rules, shown, mut canvas): (Option<Res<Rules>>, Res<Presentation>, ResMut<Canvas>),
 ) {
     let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);
     let is_special = |wall: &&Wall| {
         (wall.surface != Surface::default() || wall.effects != default()) && !bricks::is_brick(wall)
     };
-    let has_labels = rules.is_none_or(|rules| !rules.is_table())
+    let has_labels = !shown.overlays.clean
+        && rules.is_none_or(|rules| !rules.is_table())
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let (mut marks_left, mut last_labelled) = (PATTERN_BUDGET, None::<&Wall>);
     let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
@@ -153,6 +154,7 @@ pub(super) fn draw(
                 rod(&mut canvas, &view.lens, &shape, &settings, width)
             }
             (Some(Control::Follow { .. }), _) | (_, None) => {}
+            _ if shown.overlays.clean => {}
             (_, Some(motion)) => mechanism(&mut canvas, &view.lens, &motion, time),
         }
     }

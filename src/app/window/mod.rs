@@ -60,7 +60,7 @@ fn add_game(app: &mut App, language: Option<Language>) {
         lab::plugin,
         game::plugin,
         (feel::plugin, feel::sound_plugin),
-        (picture::recorder::plugin, picture::thumbnails::plugin),
+        (picture::recorder::plugin, picture::thumbnails::plugin, picture::video::plugin),
     ));
     let chosen = language.or(app.world().resource::<Preferences>().language);
     chosen.unwrap_or_else(Language::of_system).make_current();

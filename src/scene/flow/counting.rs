@@ -4,8 +4,8 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::{Arrivals, Fate, zones::Sensed};
 use crate::physics::{
-    Hitbox, Position,
-    geometry::Bounds,
+    Hitbox, Motion, Position,
+    geometry::{Bounds, Path},
     sensor::{Entries, Entry, Sensor, Sensors},
 };
 use crate::scene::{Appearance, counter::Counter, limits};
@@ -20,6 +20,23 @@ pub(super) fn note_starts(
 ) {
     let all = bodies.iter().map(|(body, at, look)| (body, at.0, look.copied().unwrap_or_default()));
     starts.0.extend(all);
+}
+
+/// An emitter's body has already flown straight for its `age`.
+pub(super) fn note_birth(
+    world: &mut World,
+    (body, look): (Entity, Appearance),
+    now: Motion,
+    age: f64,
+) {
+    if !world.resource::<Sensed>().has_counters() {
+        return;
+    }
+    let (path, mut way) =
+        (Path::straight(now.position - now.velocity * age, now.velocity), Vec::new());
+    world.resource::<Sensors>().sweep(body, (&path, 0.0, age), &mut way);
+    world.resource_mut::<Entries>().0.append(&mut way);
+    world.resource_mut::<Starts>().0.push((body, path.position, look));
 }
 
 pub(super) fn count_entries(

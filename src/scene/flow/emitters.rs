@@ -3,6 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
+use super::counting;
 use crate::physics::{
     BodyId, Hitbox, Ledger, Motion, NextIds, Position, Velocity, WorldSettings,
     geometry::{Bounds, Tree},
@@ -12,7 +13,7 @@ use crate::physics::{
 use crate::scene::{
     Rules,
     fixture::{Emitter, FixtureId},
-    limits,
+    limits, line,
     placement::Random,
     spawn::spawn_bodies,
 };
@@ -42,6 +43,7 @@ pub(super) fn emit_bodies(
     if active.is_empty() {
         return;
     }
+    let mut spare = line::spare_width(world);
     let (settings, mut next_id) =
         (world.resource::<WorldSettings>(), world.resource::<NextIds>().body);
     let mouths = active.iter().map(|(emitter, _)| (mouth(emitter, settings), 0));
@@ -55,15 +57,20 @@ pub(super) fn emit_bodies(
     let misses = MISSES_PER_TICK.div_ceil(active.len());
     let launch = |(emitter, count): (Emitter, usize)| {
         let count = count.min(emitter.limit.min(limits::BODIES).saturating_sub(total));
+        let each = 2.0 * emitter.kind.hitbox.half_size().x;
+        let count = count.min((spare / each) as usize);
+        spare -= each * count as f64;
         // Seeded from the state, so that a saved or rewound scene goes on alike.
         let random = Random::seed_from_u64(seed ^ next_id);
         let motions = launch(&emitter, (count, misses), &mut room, settings, random);
         (total, next_id) = (total + motions.len(), next_id + motions.len() as u64);
         (!motions.is_empty()).then_some((emitter.kind, motions))
     };
-    for (kind, motions) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
-        for body in spawn_bodies(world, &kind, &motions) {
+    for (kind, flights) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
+        let motions: Vec<Motion> = flights.iter().map(|(motion, _)| *motion).collect();
+        for (body, (motion, age)) in spawn_bodies(world, &kind, &motions).into_iter().zip(flights) {
             Ledger::enter_body(world, body, 1.0);
+            counting::note_birth(world, (body, kind.appearance), motion, age);
         }
     }
 }
@@ -79,13 +86,14 @@ fn mouth(emitter: &Emitter, settings: &WorldSettings) -> Bounds {
 }
 
 /// Those of `count` bodies that find room at the emitter's mouth, until so many `misses` have not.
+/// Each comes with its age, in seconds.
 fn launch(
     emitter: &Emitter,
     (count, mut misses): (usize, usize),
     room: &mut Room,
     settings: &WorldSettings,
     mut random: Random,
-) -> Vec<Motion> {
+) -> Vec<(Motion, f64)> {
     let (hitbox, speed) = (emitter.kind.hitbox.shape(), emitter.speed.min(settings.max_speed));
     let (walls, across) =
         (room.walls.now(), Velocity::from_heading(emitter.heading + 90.0, width(emitter)).0);
@@ -104,7 +112,7 @@ fn launch(
         match place {
             Some(place) => {
                 room.claim(place, hitbox);
-                motions.push(Motion::new(place, velocity));
+                motions.push((Motion::new(place, velocity), age));
             }
             None if misses > 1 => misses -= 1,
             None => break,

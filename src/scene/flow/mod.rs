@@ -28,9 +28,9 @@ pub(crate) fn plugin(app: &mut App) {
             .after(PhysicsSystems::Walls)
             .before(PhysicsSystems::Wheels),
         (
-            counting::count_entries.run_if(has_counters()),
             paint::take_paint,
             emitters::emit_bodies.run_if(any_with_component::<Emitter>),
+            counting::count_entries.run_if(has_counters()),
             line::keep_to_it.run_if(line::is_wanted),
             gas::hold_temperature.run_if(gas::has_thermostat),
         )

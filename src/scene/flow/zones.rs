@@ -57,13 +57,18 @@ pub(super) struct Sensed {
 }
 
 impl Sensed {
+    pub fn has_counters(&self) -> bool {
+        !self.counters.is_empty()
+    }
+
     pub fn counter(&self, sensor: usize) -> Option<Entity> {
         self.counters.get(sensor.checked_sub(self.zones.len())?).copied()
     }
 }
 
 pub(super) fn place_sensors(
-    (zones, counters): (Query<(&FixtureId, &Zone)>, Query<(Entity, &Counter)>),
+    zones: Query<(&FixtureId, &Zone)>,
+    counters: Query<(Entity, &Counter)>,
     (mut sensed, mut sensors): (ResMut<Sensed>, ResMut<Sensors>),
 ) {
     let zones = || zones.iter().map(|(&id, &zone)| (id, zone));

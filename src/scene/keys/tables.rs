@@ -17,6 +17,7 @@ use crate::scene::{
     level::{ArcadeRules, CascadeRules, Level, Plan, RallyRules},
     limits::*,
     prediction::{Measure, Prediction},
+    sound::{Instrument, Sound, Tune},
 };
 
 /// Each has a body, what it touches, and the force.
@@ -63,11 +64,19 @@ pub(crate) const VIEW: Keys<Presentation> = Keys(&[
     key!("wheels", overlays.wheels, Field::boolean),
     key!("counts", overlays.counts, Field::boolean),
     key!("sleep", overlays.sleep, Field::boolean),
+    key!("names", overlays.names, Field::boolean),
+    key!("clean", overlays.clean, Field::boolean),
     key!("momentum", overlays.momentum, Field::boolean),
     key!("center_of_mass", overlays.center_of_mass, Field::boolean),
     key!("follow_center", overlays.follow_center, Field::boolean),
     key!("color_by", color_by, Field::word of ColorBy),
     key!("palette", palette, Field::word of Palette),
+]);
+
+pub(crate) const SOUND: Keys<Sound> = Keys(&[
+    key!("melody", melody, Field::word of Tune),
+    key!("instrument", instrument, Field::word of Instrument),
+    key!("gap", gap, Field::number(0.0..=10.0)),
 ]);
 
 pub(crate) const EXPERIMENT: Keys<Experiment> = Keys(&[
@@ -152,6 +161,7 @@ pub(crate) const WALL: Keys<Wall> = Keys(&[
     key!("paint", effects.paint, Field::color),
     key!("divider", is_divider, Field::boolean),
     key!("taken_out", is_taken_out, Field::boolean),
+    key!("home", home, Field::number(COORDINATE)),
 ]);
 
 pub(crate) const FLIPPER: Keys<Control> = Keys(&[
@@ -205,6 +215,7 @@ pub(crate) const COUNTER: Keys<Counter> = Keys(&[
 pub(crate) const LABEL: Keys<Label> = Keys(&[
     key!("position", position, point, required "[0, 1.5]"),
     key!("text", text, label, required "\"Before\""),
+    key!("size", size, Field::number(8.0..=48.0)),
 ]);
 
 pub(crate) const PREDICTION: Keys<Prediction> = Keys(&[

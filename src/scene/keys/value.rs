@@ -11,6 +11,7 @@ use crate::scene::{
     fixture::Sense,
     lesson::{Mistake, Page},
     prediction::Measure,
+    sound::{Instrument, Tune},
 };
 
 /// Longer lists of points get a line for each.
@@ -39,7 +40,7 @@ values! {
     u32, u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
-    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake, Tally, Measure: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake, Tally, Measure, Tune, Instrument: |it| toml::Value::from(word(&Self::WORDS, *it));
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),

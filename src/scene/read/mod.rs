@@ -22,7 +22,7 @@ use crate::physics::{Seek, WorldSettings};
 use bodies::{ball, kind, resumption, swarm};
 use fixtures::{counter, emitter, wall, zone};
 
-const TABLES: &str = "world seek view click experiment lesson prediction ball swarm wall emitter \
+const TABLES: &str = "world seek view sound click experiment lesson prediction ball swarm wall emitter \
     drain goal hazard gem counter label level solution rally arcade cascade state";
 
 const ROPES: [&str; 2] = ["string", "rod"];
@@ -56,6 +56,7 @@ fn home(key: &str) -> Option<Cause> {
         (LESSON.has(key), "[lesson]"),
         (STATE.has(key), "[state]"),
         (VIEW.has(key), "[view]"),
+        (SOUND.has(key), "[sound]"),
         (EXPERIMENT.has(key), "[experiment]"),
         (COUNTER.has(key), "[[counter]]"),
         (PREDICTION.has(key), "[[prediction]]"),
@@ -89,6 +90,9 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     let mut scene = TOP.read(top, Scene::default())?;
     if let Some(table) = top.table("view")? {
         scene.presentation = whole(&table, &VIEW, scene.presentation)?;
+    }
+    if let Some(table) = top.table("sound")? {
+        scene.presentation.sound = whole(&table, &SOUND, default())?;
     }
     if let Some(table) = top.table("click")? {
         table.check_keys(KIND.names(), home)?;

@@ -91,3 +91,26 @@ fn the_string_tool_ties_a_body_by_a_drag_and_unties_it_by_a_click() {
     game.drag(game.place(-1.0, 1.0), game.place(0.25, 0.0));
     assert_eq!(game.next("tie")["tied"], 1.0);
 }
+
+#[test]
+#[ignore = "needs Xvfb and ffmpeg; run scripts/test"]
+fn a_video_can_be_cancelled_and_another_saved_while_play_goes_on() {
+    let screen = Screen::new();
+    let mut game = screen.open("ball = [{ position = [0, 0], velocity = [9, 0] }]", 1);
+    let order = |game: &mut super::driver::Game, seconds: &str| {
+        game.press("command-video");
+        game.press("video-from-start");
+        game.press("video-length-field");
+        game.xdotool(&format!("sleep 0.5 key ctrl+a type {seconds}"));
+        game.xdotool("key Return");
+        game.press("video-save");
+    };
+    order(&mut game, "600");
+    game.next("bounce");
+    game.press("video-stop");
+    game.next("video-cancelled");
+    order(&mut game, "1");
+    game.next("video-saved");
+    let videos = std::fs::read_dir(screen.home.path().join("Rebond")).unwrap();
+    assert_eq!(videos.map(|it| it.unwrap().file_name()).collect::<Vec<_>>(), ["scene-1.mp4"]);
+}

@@ -12,6 +12,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, |file| file.write_all(bytes))
 }
 
+/// With the contents of another file, which may be on another disk.
+pub(crate) fn copy(from: &Path, path: &Path) -> io::Result<()> {
+    replace(path, |file| io::copy(&mut File::open(from)?, file).map(drop))
+}
+
 /// Fails where [`write`] would before its first byte, so that long work is not done for nothing.
 pub(crate) fn check(path: &Path) -> io::Result<()> {
     begin(path).map(drop)

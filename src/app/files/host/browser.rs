@@ -103,6 +103,13 @@ pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
     }
 }
 
+/// No more than the `most` bytes.
+pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = page::read_file(&path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
+    bytes.truncate(most);
+    Ok(bytes)
+}
+
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     page::download(&path.to_string_lossy(), bytes);
     Ok(())

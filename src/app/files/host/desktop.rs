@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Read},
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
     time::SystemTime,
@@ -99,6 +99,12 @@ pub(crate) fn is_taken(path: &Path) -> bool {
 
 pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
     Scene::load(path, &[])
+}
+
+/// No more than the `most` bytes.
+pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// A name that no file has yet, in a folder of the game's among the user's pictures.

@@ -10,6 +10,7 @@ use egui_phosphor::regular as icon;
 use crate::app::{
     files::{Answer, Document, FileRequest, Question, preferences::Preferences},
     language::tr,
+    melody::MIDI_EXTENSIONS,
 };
 
 #[derive(Default)]
@@ -55,9 +56,15 @@ fn with_extension(path: &Path, extension: &str) -> PathBuf {
 
 fn file_browser(question: &Question, folder: Option<&Path>, name: &str) -> FileDialog {
     let extension = question.extension();
-    let kind = if extension == "toml" { tr!("scene-files") } else { extension.to_uppercase() };
+    let (kind, shown) = match question {
+        Question::WhichFile => {
+            (tr!("scene-and-melody-files"), [&[extension][..], &MIDI_EXTENSIONS].concat())
+        }
+        Question::WhereToExport(_) => (extension.to_uppercase(), vec![extension]),
+        _ => (tr!("scene-files"), vec![extension]),
+    };
     let mut dialog = browser(folder)
-        .add_file_filter_extensions(&kind, vec![extension])
+        .add_file_filter_extensions(&kind, shown)
         .default_file_filter(&kind)
         .add_save_extension(&kind, extension)
         .default_save_extension(&kind)

@@ -14,12 +14,14 @@ use crate::app::{
 use crate::scene::{
     counter::{Counter, Tally},
     fixture::Label,
-    keys::COUNTER,
+    keys::{COUNTER, LABEL},
     limits,
 };
 
 const BINS: Dial =
     Dial::new(phrase!("counter-bins"), Unit::None, 1.0..=40.0, COUNTER.range("bins"), 0);
+const LETTERS: Dial =
+    Dial::new(phrase!("label-size"), Unit::None, 8.0..=48.0, LABEL.range("size"), 0);
 const TALLIES: [(Tally, Phrase); 2] =
     [(Tally::Inside, phrase!("counter-inside")), (Tally::Entered, phrase!("counter-entered"))];
 
@@ -42,5 +44,6 @@ pub(super) fn label(ui: &mut Ui, label: &mut Label) {
     if text_row(ui, phrase!("label-text"), &mut text) && !text.trim().is_empty() {
         label.text = text.chars().take(limits::LABEL_LETTERS).collect();
     }
+    LETTERS.show(ui, &mut label.size);
     POSITION.pair(ui, &mut label.position);
 }

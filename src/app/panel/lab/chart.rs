@@ -64,7 +64,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         .include_x(chart.x.least[1])
         .include_y(chart.y.least[0])
         .include_y(chart.y.least[1])
-        .set_margin_fraction(egui::vec2(0.01, if chart.y.unit.is_empty() { 0.04 } else { 0.14 }))
+        .set_margin_fraction(egui::vec2(0.04, if chart.y.unit.is_empty() { 0.04 } else { 0.14 }))
         .allow_zoom([true, false])
         .allow_drag([now.is_some(), false])
         .allow_scroll(false)

@@ -11,6 +11,7 @@ use crate::app::{
         chart::{Chart, area_unit},
         series::Series,
         speeds::Speeds,
+        survey::Survey,
     },
     language::{Phrase, grouped, phrase, significant, tr},
     panel::{
@@ -20,7 +21,7 @@ use crate::app::{
     },
     session::trace,
 };
-use crate::physics::{Control, Totals, Wall};
+use crate::physics::{Control, Wall};
 use crate::scene::{Experiment, fixture::Fixture, gas, lesson::GasPlot, limits};
 
 pub(super) const PLOTS: [(GasPlot, Phrase); 4] = [
@@ -38,13 +39,9 @@ const STACKED_CHART: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
     let (world, now) = (&controls.world, bench.moment.now as f64);
-    let mut totals = Totals::default();
-    bench.bodies.iter().for_each(|body| totals.add(body, &world.settings));
-    let count = bench.bodies.count();
-    let temperature = totals.temperature(count);
-    let area = gas::chamber(&world.settings, &world.walls).size().element_product();
-    let means = controls.time.tracks.totals.pressure_and_area(now);
-    let readings = |ui: &mut Ui| readings(ui, count, temperature, area, means);
+    let survey =
+        Survey::of(bench.bodies, (&world.settings, world.walls), (&controls.time.tracks, now));
+    let readings = |ui: &mut Ui| readings(ui, &survey);
     let chart = |ui: &mut Ui, controls: &mut Controls| {
         if shown == GasPlot::Speeds {
             let speeds = Speeds::of(|| bench.speeds.iter(), controls.options.lab.speed_bin);
@@ -53,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
             return;
         }
         let series = Series::of_gas(&controls.time.tracks.totals, now);
-        let drawn = Chart::of_gas(&series, shown, count as f64 * temperature);
+        let drawn = Chart::of_gas(&series, shown, survey.ideal);
         match shown {
             _ if series.rows.len() < 2 => drop(ui.label(tr!("gas-empty"))),
             GasPlot::Boyle => _ = chart::show(ui, controls, &drawn, None, || series.table()),
@@ -61,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
         }
     };
     let apparatus = |ui: &mut Ui, controls: &mut Controls| {
-        apparatus(ui, &controls.world, temperature)
+        apparatus(ui, &controls.world, survey.temperature)
             .into_iter()
             .for_each(|edit| controls.orders.edits.push(edit));
     };
@@ -94,20 +91,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
     chart(ui, controls);
 }
 
-/// The `means` are the pressure's and the area's over the last second.
-pub(super) fn readings(
-    ui: &mut Ui,
-    count: usize,
-    temperature: f64,
-    area: f64,
-    means: Option<[f64; 2]>,
-) {
+pub(super) fn readings(ui: &mut Ui, &Survey { count, temperature, area, means, ideal }: &Survey) {
     let amount = |value: Option<f64>, unit: String| {
         value
             .filter(|it| it.is_finite())
             .map_or("–".to_owned(), |it| format!("{} {unit}", significant(it, 3)))
     };
-    let ratio = means.map(|[pressure, area]| pressure * area / (count as f64 * temperature));
+    let ratio = means.zip(ideal).map(|([pressure, area], ideal)| pressure * area / ideal);
     let rows = [
         ("N", phrase!("gas-count"), grouped(count as u64)),
         ("kT", phrase!("gas-temperature"), amount(Some(temperature), tr!("unit-energy"))),
@@ -155,7 +145,7 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
     let (edge, size) = (0.5 * world.settings.size, egui::vec2(ui.available_width(), height));
     let upright = |x: f64| Wall::line(DVec2::new(x, -edge.y), DVec2::new(x, edge.y));
     let target = world.walls.iter().find_map(|wall| match wall.control {
-        Some(Control::Piston { target, .. }) if !wall.is_broken() => Some(target),
+        Some(Control::Piston { target, .. }) if gas::is_piston(wall) => Some(target),
         _ => None,
     });
     if let Some(mut target) = target {
@@ -178,7 +168,7 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
         Some(true) => (icon::ARROW_LINE_DOWN, phrase!("gas-put-back")),
     };
     if is_clicked(ui, icon, name, size) {
-        let middle = gas::chamber(&world.settings, &world.walls).center().x;
+        let middle = gas::chamber(&world.settings, world.walls).center().x;
         edit = Some(match is_out {
             Some(is_out) => Edit::Dividers { are_out: !is_out },
             None => Edit::Add(vec![Fixture::Wall(Wall { is_divider: true, ..upright(middle) })]),

@@ -57,7 +57,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
         .counters
         .iter()
         .min_by_key(|(id, _)| (!selected.contains(&Item::Fixture(**id)), **id));
-    match Count::take(chosen, &bench.counted).first() {
+    match Count::take(chosen, bench.counted).first() {
         Some(count) => {
             _ = chart::show(ui, controls, &Chart::of_counts(count), None, || table_of_counts(count))
         }

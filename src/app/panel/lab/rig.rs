@@ -9,12 +9,18 @@ use crate::app::{
     lab::{
         self, Lab,
         chart::Chart,
+        series::Series,
         speeds::{SpeedParts, Speeds},
+        survey::Survey,
     },
     session::playback::Playback,
 };
-use crate::physics::{Threads, Totals};
-use crate::scene::{Scene, SceneError, simulation};
+use crate::physics::{Threads, Wall, ledger::EnergyParts};
+use crate::scene::{
+    Scene, SceneError,
+    lesson::{GasPlot, Page},
+    simulation,
+};
 
 /// It is no part of the promised API.
 pub struct GasRig {
@@ -24,12 +30,17 @@ pub struct GasRig {
 }
 
 impl GasRig {
-    /// With the lab open on its histogram, or closed.
-    pub fn new(scene: &Scene, is_open: bool) -> Result<Self, SceneError> {
+    /// With the lab open on the page that a lesson's `lab` key names so, or else closed.
+    pub fn new(scene: &Scene, page: &str) -> Result<Self, SceneError> {
+        let page = Page::WORDS.into_iter().find(|(name, _)| *name == page).map(|(_, page)| page);
         let mut app = App::empty();
         app.insert_resource(Threads::default().including_caller())
             .add_plugins((simulation::plugin, history::plugin, lab::observe))
-            .insert_resource(Lab { is_open, ..default() })
+            .insert_resource(Lab {
+                is_open: page.is_some(),
+                page: page.unwrap_or_default(),
+                ..default()
+            })
             .init_resource::<Playback>();
         let mut world = std::mem::take(app.world_mut());
         scene.spawn(&mut world)?;
@@ -42,21 +53,26 @@ impl GasRig {
         let mut hitboxes = world.query();
         lab::keep_ledger(world, &mut hitboxes);
         history.advance(world);
-        let mut bodies = world.query::<SpeedParts>();
-        let screen = egui::Rect::from_min_size(default(), egui::vec2(900.0, 200.0));
-        let output =
-            context.run_ui(egui::RawInput { screen_rect: Some(screen), ..default() }, |ui| {
-                if world.resource::<Lab>().is_open {
-                    let (count, now) =
-                        (bodies.query(world).count(), world.resource::<Moment>().now as f64);
-                    let means = world.resource::<Tracks>().totals.pressure_and_area(now);
-                    gas::readings(ui, count, Totals::of(world).temperature(count), 1.0, means);
-                    let query = bodies.query(world);
-                    let drawn = Chart::of_speeds(&Speeds::of(|| query.iter(), 0.0));
-                    chart::key(ui, &drawn);
-                    chart::plot(ui, &drawn, None);
-                }
-            });
+        let mut queries =
+            (world.query::<SpeedParts>(), world.query::<EnergyParts>(), world.query::<&Wall>());
+        let screen_rect = Some(egui::Rect::from_min_size(default(), egui::vec2(900.0, 200.0)));
+        let output = context.run_ui(egui::RawInput { screen_rect, ..default() }, |ui| {
+            let Some(Page::Gas(plot)) = world.resource::<Lab>().shown() else { return };
+            let (tracks, now) = (world.resource::<Tracks>(), world.resource::<Moment>().now as f64);
+            let survey = Survey::of(
+                queries.1.iter(world),
+                (world.resource(), queries.2.iter(world)),
+                (tracks, now),
+            );
+            gas::readings(ui, &survey);
+            let bodies = queries.0.query(world);
+            let drawn = match plot {
+                GasPlot::Speeds => Chart::of_speeds(&Speeds::of(|| bodies.iter(), 0.0)),
+                _ => Chart::of_gas(&Series::of_gas(&tracks.totals, now), plot, survey.ideal),
+            };
+            chart::key(ui, &drawn);
+            chart::plot(ui, &drawn, None);
+        });
         context.tessellate(output.shapes, output.pixels_per_point).len()
     }
 }

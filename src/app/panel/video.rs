@@ -1,0 +1,126 @@
+//! The card that orders a video, and shows how far it is.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts,
+    egui::{self, Ui},
+};
+
+use super::{
+    tour,
+    widgets::{Dial, Unit, choice, note, share_row, wide_button},
+    world_rect,
+};
+use crate::app::{
+    files::host,
+    history::History,
+    language::{Phrase, phrase, tr},
+    mode::Mode,
+    picture::video::{Order, Shape, Video},
+    session::trace,
+    tools::obey::Sheets,
+    view::camera::Viewpoint,
+};
+use crate::physics::WorldSettings;
+
+/// In points.
+const WIDTH: f32 = 300.0;
+/// A page keeps the frames until it has them all.
+const LONGEST: f64 = if host::IS_BROWSER { 60.0 } else { 600.0 };
+const LENGTH: Dial =
+    Dial::new(phrase!("video-length"), Unit::Seconds, 0.0..=60.0, 0.0..=LONGEST, 0);
+const STARTS: [(bool, Phrase); 2] =
+    [(false, phrase!("video-last")), (true, phrase!("video-from-start"))];
+const SHAPES: [(Shape, Phrase); 3] = [
+    (Shape::Upright, phrase!("video-upright")),
+    (Shape::Square, phrase!("video-square")),
+    (Shape::Wide, phrase!("video-wide")),
+];
+
+pub(super) fn show(
+    mut contexts: EguiContexts,
+    (view, settings, history, mode): (
+        Res<Viewpoint>,
+        Res<WorldSettings>,
+        Res<History>,
+        Res<State<Mode>>,
+    ),
+    (mut sheets, mut video): (ResMut<Sheets>, ResMut<Video>),
+    mut draft: Local<Option<Order>>,
+) -> Result {
+    sheets.is_video_open &= *mode != Mode::Play && video.progress.is_none();
+    draft.take_if(|_| !sheets.is_video_open);
+    if (draft.is_none() && !sheets.is_video_open && video.progress.is_none())
+        || sheets.is_gallery_open
+    {
+        return Ok(());
+    }
+    let (context, room) = (contexts.ctx_mut()?, world_rect(&view));
+    let area = egui::Area::new(egui::Id::new(("video", video.progress.is_some())))
+        .pivot(egui::Align2::RIGHT_BOTTOM)
+        .fixed_pos(room.right_bottom() - egui::vec2(8.0, 0.5 * tour::HEIGHT));
+    area.show(context, |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
+            ui.set_width(WIDTH.min(room.width() - 40.0).max(120.0));
+            if let Some(share) = video.progress {
+                return video.is_cancelled |= progress(ui, share);
+            }
+            let played = (history.timeline.now() - history.timeline.range().start()) as f64
+                / settings.tick_rate;
+            let order = draft.get_or_insert_with(|| usual_order(&settings, played));
+            if let Some(is_wanted) = ask(ui, order, played) {
+                (video.order, sheets.is_video_open) = (is_wanted.then_some(*order), false);
+            }
+        });
+    });
+    Ok(())
+}
+
+fn usual_order(settings: &WorldSettings, played: f64) -> Order {
+    let shape = match settings.size.x / settings.size.y {
+        ..0.8 => Shape::Upright,
+        ..1.3 => Shape::Square,
+        _ => Shape::Wide,
+    };
+    Order { is_from_start: played < 1.0, seconds: 10.0, shape }
+}
+
+fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
+    let button = ui.add(wide_button(name.text(), size).selected(is_main));
+    trace::layout(ui.ctx(), name.0, button.rect);
+    button.clicked()
+}
+
+/// Says whether the video is wanted, once the user has said.
+fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
+    ui.strong(tr!("video-title"));
+    choice(ui, None, &mut order.is_from_start, &STARTS);
+    choice(ui, None, &mut order.shape, &SHAPES);
+    LENGTH.show(ui, &mut order.seconds);
+    order.seconds = order.seconds.max(1.0);
+    let seconds = if order.is_from_start { order.seconds } else { order.seconds.min(played) };
+    let [width, height] = order.shape.pixels().to_array().map(|side| side.to_string());
+    note(
+        ui,
+        tr!("video-summary", width = width, height = height, seconds = seconds.round() as u64),
+    );
+    let answers = ui.horizontal(|ui| {
+        let size = share_row(ui, 2, ui.spacing().interact_size.y.max(26.0));
+        [(phrase!("cancel"), false), (phrase!("video-save"), true)]
+            .map(|(name, is_wanted)| button(ui, name, size, is_wanted).then_some(is_wanted))
+    });
+    let is_escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    answers.inner.into_iter().flatten().next().or(is_escaped.then_some(false))
+}
+
+/// Says whether it is cancelled.
+fn progress(ui: &mut Ui, share: f32) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.label(tr!("video-progress", percent = (100.0 * share) as u64));
+        let layout = egui::Layout::right_to_left(egui::Align::Center);
+        ui.with_layout(layout, |ui| button(ui, phrase!("video-stop"), egui::vec2(80.0, 0.0), false))
+            .inner
+    });
+    ui.add(egui::ProgressBar::new(share).desired_height(6.0));
+    row.inner
+}
