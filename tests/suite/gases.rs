@@ -94,3 +94,19 @@ fn a_line_takes_no_more_than_fits_and_leaves_ropes_and_walls_their_due() {
         assert!(end.bodies().count() <= 15 && closest(&end) > 0.399, "{part}");
     }
 }
+
+#[test]
+fn a_large_gas_has_the_same_ledger_on_one_thread_and_on_several() {
+    for more in ["", "seek = { strength = 1 }"] {
+        let text =
+            swarm("size = [30, 30], restitution = 0.9", "count = 9000, radius = 0.04, speed = 3")
+                + more;
+        let [one, four] = [1, 4].map(|threads| {
+            let options = format!("--energy --seconds 0.5 --threads {threads}");
+            numbers(&text, &options, ["bounces", "seek", "error"])[0]
+        });
+        assert!(one[0] < -1000.0);
+        (0..3).for_each(|entry| near(four[entry], one[entry], 1e-6));
+        near(four[2], 0.0, 1e-6);
+    }
+}

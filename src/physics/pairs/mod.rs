@@ -38,7 +38,7 @@ mod window;
 use bevy::prelude::*;
 
 use super::{
-    Bounce, Clock, Ledger, Threads, WorldSettings,
+    Bounce, Clock, Ledger, Mass, Threads, WorldSettings,
     removal::Removals,
     sensor::{Entries, Sensors},
     walls::{StepContext, WallIndex},
@@ -57,7 +57,7 @@ const TRIES: u32 = 3;
 pub(super) fn collide_bodies(
     (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
     (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
-    mut bodies: Bodies,
+    (mut bodies, masses): (Bodies, Query<&Mass>),
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
     (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
     (mut crowd, mut strips): (Local<Crowd>, Local<Strips>),
@@ -89,11 +89,15 @@ pub(super) fn collide_bodies(
             survey = columns::survey(&bodies, count, crowd.window.length());
         }
         columns::sort(&bodies, &survey, &context, &threads, &mut crowd);
-        let is_watched = ledger.is_some() || context.sensors.is_some();
+        let is_lossy = settings.drag > 0.0 || settings.friction > 0.0;
+        let is_watched = (ledger.is_some() && is_lossy) || context.sensors.is_some();
         let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
         if is_gas && !is_watched && strips.collide(&crowd, &bodies, &context, &threads) {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
             messages.write_batch(strips.messages());
+            if let Some(mut ledger) = ledger {
+                ledger.work += strips.work(&masses);
+            }
             return;
         }
         columns::gather(&bodies, &context, &threads, &mut crowd);

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use bevy::prelude::Query;
+
 use super::{
     columns::{self, Bodies},
     crowd::{Crowd, Outcome},
@@ -13,8 +15,9 @@ use super::{
     links::Links,
 };
 use crate::physics::{
-    Bounce, Obstacle, Threads,
+    Bounce, Mass, Obstacle, Threads, Work,
     bounce::{MESSAGES_PER_TICK, shrink},
+    ledger::kinetic,
     threads::scratch,
     walls::StepContext,
 };
@@ -94,6 +97,15 @@ impl Strips {
             .map(|&[strip, index]| self.strips[strip as usize].messages[index as usize])
     }
 
+    /// All that the tick has to enter in the ledger.
+    pub(super) fn work(&self, masses: &Query<&Mass>) -> Work {
+        let of_bounce = |bounce: Bounce| {
+            let gain = kinetic(bounce.velocity_after) - kinetic(bounce.velocity_before);
+            masses.get(bounce.body).map_or(0.0, |mass| mass.0 * gain)
+        };
+        Work { bounces: self.messages().map(of_bounce).sum(), ..Work::default() }
+    }
+
     /// Gives each strip about as many bodies, and says whether that is worth doing.
     fn cut(&mut self, whole: &Crowd, threads: usize, context: &StepContext) -> bool {
         let (layout, bodies) = (whole.grid.layout(), whole.rows.len());
@@ -148,7 +160,7 @@ impl Strip {
         crowd.grid.copy_rows(&whole.grid, rows.clone());
         whole.rows[slots.start as usize..slots.end as usize].clone_into(&mut crowd.rows);
         crowd.window = whole.window;
-        crowd.report.open(whole.report.start, false);
+        crowd.report.open(whole.report.start, whole.report.work.is_some());
         let alone = Threads::new(1);
         columns::gather(bodies, context, &alone, crowd);
         let is_done = crowd.collide(context, &alone, &mut Links::default()).is_ok();
@@ -156,6 +168,8 @@ impl Strip {
         let mut seams = [start, end].into_iter().filter(|&row| row > 0 && row < layout.shape.y);
         self.is_sound = is_done
             && crowd.was_plain()
+            // Neighbours would enter a shared body twice. Only an impact's work can be told by its message.
+            && crowd.report.work.is_none_or(|work| [work.friction, work.drag, work.seek] == [0.0; 3])
             && crowd.report.messages.len() < MESSAGES_PER_TICK
             && !seams.any(|seam| crowd.grid.has_roamer_in(seam - 1..=seam))
             && !crowd.grid.has_roamer_in(layout.shape.y..=u32::MAX);

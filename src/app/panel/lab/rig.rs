@@ -15,7 +15,7 @@ use crate::app::{
     },
     session::playback::Playback,
 };
-use crate::physics::{Threads, Wall, ledger::EnergyParts};
+use crate::physics::{Bounce, Threads, Wall, ledger::EnergyParts};
 use crate::scene::{
     Scene, SceneError,
     lesson::{GasPlot, Page},
@@ -34,7 +34,7 @@ impl GasRig {
     pub fn new(scene: &Scene, page: &str) -> Result<Self, SceneError> {
         let page = Page::WORDS.into_iter().find(|(name, _)| *name == page).map(|(_, page)| page);
         let mut app = App::empty();
-        app.insert_resource(Threads::default().including_caller())
+        app.insert_resource(Threads::default())
             .add_plugins((simulation::plugin, history::plugin, lab::observe))
             .insert_resource(Lab {
                 is_open: page.is_some(),
@@ -52,6 +52,7 @@ impl GasRig {
         let Self { world, history, context } = self;
         let mut hitboxes = world.query();
         lab::keep_ledger(world, &mut hitboxes);
+        world.resource_mut::<Messages<Bounce>>().update();
         history.advance(world);
         let mut queries =
             (world.query::<SpeedParts>(), world.query::<EnergyParts>(), world.query::<&Wall>());
