@@ -9,12 +9,51 @@ import { offer } from "./page.js";
 /** The best first. */
 const TYPES = ["video/mp4;codecs=avc1.640020,mp4a.40.2", "video/webm;codecs=vp8,opus", "video/mp4"];
 const BITS_PER_SECOND = 8_000_000;
+/** So many frames are unpacked before they are due, since each answer waits behind a frame of the game. */
+const AHEAD = 16;
+/** In milliseconds: about how long sound takes to reach the recorder, which the picture waits too. */
+const SOUND_LAG = 30;
 
-const videoType = () => TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
+const videoType = () => TYPES.find((type) => "OffscreenCanvas" in window && window.MediaRecorder?.isTypeSupported(type));
+const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** None if the browser cannot record. @returns {string | undefined} */
 export function videoExtension() {
   return videoType()?.match(/\/(\w+)/)?.[1];
+}
+
+/** Packed frames, of which those that are nearly due are kept as pictures. */
+class Reel {
+  /** @type {Map<number, ImageBitmap>} */
+  #ready = new Map();
+  #asked = 0;
+  #drawn = -1;
+
+  /** @param {Blob[]} frames */
+  constructor(frames) {
+    this.frames = frames;
+  }
+
+  /** @param {number} due */
+  unpack(due) {
+    const work = [];
+    for (let frame = Math.max(due, this.#asked); frame < Math.min(due + AHEAD, this.frames.length); frame++) {
+      work.push(createImageBitmap(this.frames[frame]).then((picture) => this.#ready.set(frame, picture)));
+      this.#asked = frame + 1;
+    }
+    return Promise.all(work);
+  }
+
+  /** The latest picture that is due. @param {number} due @param {CanvasRenderingContext2D} pen */
+  draw(due, pen) {
+    const past = [...this.#ready].filter(([frame]) => frame <= due).sort(([a], [b]) => b - a);
+    for (const [frame, picture] of past) {
+      if (frame > this.#drawn) pen.drawImage(picture, 0, 0);
+      this.#drawn = Math.max(this.#drawn, frame);
+      this.#ready.delete(frame);
+      picture.close();
+    }
+  }
 }
 
 export class Video {
@@ -50,7 +89,7 @@ export class Video {
     const copy = new OffscreenCanvas(this.#canvas.width, this.#canvas.height);
     copy.getContext("2d", { willReadFrequently: true })?.drawImage(this.#canvas, 0, 0);
     const frame = copy.convertToBlob({ type: "image/jpeg", quality: 0.95 });
-    frame.then(() => this.backlog--, (error) => (this.outcome = String(error)));
+    frame.then(() => this.backlog--, (error) => this.fail(error));
     this.#frames.push(frame);
   }
 
@@ -58,7 +97,12 @@ export class Video {
   close() {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#record().then(() => (this.outcome = ""), (error) => (this.outcome = String(error)));
+    this.#record().then(() => (this.outcome = ""), (error) => this.fail(error));
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.outcome = String(error);
   }
 
   cancel() {
@@ -68,10 +112,22 @@ export class Video {
   async #record() {
     const frames = await Promise.all(this.#frames);
     const context = soundContext();
+    await Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, 3000))]);
+    let film;
+    while (!film && !this.#isCancelled) film = await this.#take(frames, context);
+    if (film?.size === 0) throw new Error("the recorder has given nothing");
+    if (film && !this.#isCancelled) offer(this.name, film);
+  }
+
+  /** None if the page was hidden meanwhile, which stops the picture. @param {Blob[]} frames @param {AudioContext} context */
+  async #take(frames, context) {
+    await nextFrame();
+    const reel = new Reel(frames);
+    await reel.unpack(0);
+    reel.draw(0, this.pen);
     const sound = new AudioBufferSourceNode(context, { buffer: this.#soundtrack() });
     const speaker = new MediaStreamAudioDestinationNode(context);
     sound.connect(speaker);
-    await this.#show(frames[0]);
     const stream = new MediaStream([...this.#canvas.captureStream().getTracks(), ...speaker.stream.getTracks()]);
     const recorder = new MediaRecorder(stream, { mimeType: videoType(), videoBitsPerSecond: BITS_PER_SECOND });
     /** @type {Blob[]} */
@@ -81,35 +137,28 @@ export class Video {
       recorder.addEventListener("stop", resolve);
       recorder.addEventListener("error", () => reject(new Error("the recorder has failed")));
     });
+    let wasHidden = false;
+    document.addEventListener("visibilitychange", () => (wasHidden = true), { once: true });
+    const start = performance.now() + SOUND_LAG;
+    // A frame that would be late is left out, so that the sound stays with the picture.
+    const due = () => Math.max(0, Math.floor(((performance.now() - start) * this.fps) / 1000));
     try {
       recorder.start(1000);
       sound.start();
-      await Promise.race([this.#play(frames), stopped]);
+      while (due() < frames.length && recorder.state === "recording" && !wasHidden && !this.#isCancelled) {
+        if (context.state !== "running") throw new Error("the browser keeps the sound off");
+        reel.draw(due(), this.pen);
+        this.played = due() / frames.length;
+        reel.unpack(due()).catch(() => recorder.dispatchEvent(new Event("error")));
+        await nextFrame();
+      }
     } finally {
       recorder.stop();
       sound.stop();
       stream.getTracks().forEach((track) => track.stop());
     }
     await stopped;
-    if (!this.#isCancelled) offer(this.name, new Blob(parts, { type: recorder.mimeType }));
-  }
-
-  /** A frame that would be late is left out, so that the sound stays with the picture. @param {Blob[]} frames */
-  async #play(frames) {
-    const start = performance.now();
-    const due = () => ((performance.now() - start) * this.fps) / 1000;
-    for (let frame = 0; frame < frames.length && !this.#isCancelled; frame = Math.max(frame + 1, Math.floor(due()))) {
-      await this.#show(frames[frame]);
-      this.played = frame / frames.length;
-      await new Promise((resolve) => setTimeout(resolve, ((frame + 1 - due()) * 1000) / this.fps));
-    }
-  }
-
-  /** @param {Blob} frame */
-  async #show(frame) {
-    const picture = await createImageBitmap(frame);
-    this.pen.drawImage(picture, 0, 0);
-    picture.close();
+    return wasHidden ? undefined : new Blob(parts, { type: recorder.mimeType });
   }
 
   /** @returns {AudioBuffer} */

@@ -34,7 +34,7 @@ use crate::scene::{
     flow::{Arrivals, Fate},
     tick::{Tick, TickSystems},
 };
-use band::TimedCue;
+pub(crate) use band::TimedCue;
 pub(crate) use synth::SAMPLE_RATE;
 
 /// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.
@@ -112,7 +112,7 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
-    /// Whether it is heard at its own instant in a tick, and not as the frame shows it.
+    /// Whether it is heard at its own instant in a tick, and so needs a [`TimedCue`] too.
     fn is_timed(&self) -> bool {
         matches!(self, Self::Shatter { .. } | Self::Goal(_) | Self::Removal(_))
     }

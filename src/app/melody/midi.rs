@@ -50,7 +50,7 @@ pub(super) fn chords(bytes: &[u8]) -> Result<Vec<Chord>, MidiError> {
         let start = if header.format == Format::Sequential { end } else { 0 };
         let track = tracks.next().and_then(Result::ok);
         end = track
-            .and_then(|it| read_track(it, start, &mut notes))
+            .and_then(|it| read_track(is_whole(it.unread(), bytes), it, start, &mut notes))
             .ok_or(MidiError::Damaged(number))?;
     }
     // A player's fingers do not land on one tick. This is about 30 ms.
@@ -72,9 +72,30 @@ pub(super) fn chords(bytes: &[u8]) -> Result<Vec<Chord>, MidiError> {
     if chords.is_empty() { Err(MidiError::NoNotes) } else { Ok(chords) }
 }
 
+/// Whether a track within the `file` is as long as its header says.
+fn is_whole(track: &[u8], file: &[u8]) -> bool {
+    let before = file.get(..track.as_ptr().addr().wrapping_sub(file.as_ptr().addr()));
+    before.is_some_and(|before| before.ends_with(&(track.len() as u32).to_be_bytes()))
+}
+
 /// Adds each note's tick and key to `notes`. Gives the last tick, unless the track breaks off.
-fn read_track(mut events: EventIter, mut tick: u64, notes: &mut Vec<(u64, u8)>) -> Option<u64> {
+fn read_track(
+    is_whole: bool,
+    mut events: EventIter,
+    mut tick: u64,
+    notes: &mut Vec<(u64, u8)>,
+) -> Option<u64> {
     loop {
+        match events.unread() {
+            // Some programs leave out the event that ends a track.
+            [] => return is_whole.then_some(tick),
+            // Some write an SMPTE offset that is out of range, and it is of no use here.
+            [0, 0xff, 0x54, 5, _, _, _, _, _, rest @ ..] => {
+                events = EventIter::new(rest);
+                continue;
+            }
+            _ => {}
+        }
         let (status, event) = (events.running_status(), events.next()?.ok()?);
         tick += u64::from(event.delta.as_int());
         match event.kind {
@@ -117,6 +138,15 @@ mod tests {
         assert_eq!(chords(&file(0, &[&tune])).unwrap(), [[72], [74]]);
         assert_eq!(chords(&file(2, &[&tune, &bass[..7]])).unwrap(), [[72], [74], [48]][..]);
         assert_eq!(chords(&file(0, &[&drums])), Err(MidiError::NoNotes));
+    }
+
+    #[test]
+    fn a_whole_track_needs_no_end_and_no_true_smpte_offset() {
+        let header = &file(1, &[&[], &[]])[..14];
+        let unended = [header, b"MTrk\0\0\0\0", b"MTrk\0\0\0\x04\0\x90\x3c\x5a"].concat();
+        assert_eq!(chords(&unended).unwrap(), [[60]]);
+        let offset = [0, 0xff, 0x54, 5, 0, 0, 0, 99, 200, 0, 0x90, 60, 90];
+        assert_eq!(chords(&file(0, &[&offset])).unwrap(), [[60]]);
     }
 
     #[test]

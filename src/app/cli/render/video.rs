@@ -44,7 +44,8 @@ pub(super) fn sound(mut film: Film, out: &Path) -> Result<(), VideoError> {
         progress.reach(film.done);
     }
     wav.finish().map_err(VideoError::of)?;
-    atomic::copy(&draft, out).map_err(VideoError::of)
+    let copied = atomic::copy(&draft, out, || go_on().is_err());
+    copied.or_else(|error| go_on().and(Err(VideoError::of(error))))
 }
 
 pub(super) fn film(
@@ -62,7 +63,9 @@ pub(super) fn film(
     let mut encoder = Encoder::start(codec, (picture.size, fps), || Ok(out))?;
     encoder.add(picture, sound);
     loop {
-        go_on()?;
+        if let Err(stopped) = go_on() {
+            return if encoder.cancel() { Ok(()) } else { Err(stopped) };
+        }
         if let Some(outcome) = encoder.outcome() {
             // The terminal sends Ctrl+C to ffmpeg too.
             return outcome.map(drop).or_else(|error| go_on().and(Err(error)));

@@ -55,7 +55,7 @@ impl Programme<'_> {
 
 /// A cue, with the simulated time at which it came.
 #[derive(Message)]
-pub(super) struct TimedCue(pub f64, pub Cue);
+pub(crate) struct TimedCue(pub f64, pub Cue);
 
 pub(super) fn perform(
     (clock, settings, moment): (Res<Clock>, Res<WorldSettings>, Res<Moment>),
@@ -87,8 +87,8 @@ pub(super) fn perform(
             &programme.shown.sound,
         );
     }
-    // They would be out of tune with a melody.
-    for &TimedCue(time, cue) in cues.read().filter(|_| programme.melody().is_none()) {
+    // A scene that is made to play a tune plays nothing else.
+    for &TimedCue(time, cue) in cues.read().filter(|_| programme.shown.sound.melody.is_none()) {
         band.notes.extend(jingle(cue).map(|note| (offset + time, note)));
     }
     band.notes.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -12,9 +12,14 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, |file| file.write_all(bytes))
 }
 
-/// With the contents of another file, which may be on another disk.
-pub(crate) fn copy(from: &Path, path: &Path) -> io::Result<()> {
-    replace(path, |file| io::copy(&mut File::open(from)?, file).map(drop))
+/// With the contents of another file, which may be on another disk. That takes long enough for a user to
+/// cancel it.
+pub(crate) fn copy(from: &Path, path: &Path, is_cancelled: impl Fn() -> bool) -> io::Result<()> {
+    replace(path, |file| {
+        io::copy(&mut File::open(from)?, file)?;
+        file.sync_all()?;
+        if is_cancelled() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
+    })
 }
 
 /// Fails where [`write`] would before its first byte, so that long work is not done for nothing.
@@ -78,6 +83,16 @@ mod tests {
         assert_eq!(outcome.unwrap_err().kind(), io::ErrorKind::StorageFull);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_cancelled_copy_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let (draft, path) = (folder.path().join("draft"), folder.path().join("clip.mp4"));
+        write(&draft, b"new").and(write(&path, b"old")).unwrap();
+        assert!(copy(&draft, &path, || true).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
 
     #[test]

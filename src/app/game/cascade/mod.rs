@@ -19,13 +19,13 @@ use crate::app::{
         shot::{Event, Shot},
         upgrades::Upgrade,
     },
-    feel::Cue,
+    feel::{Cue, TimedCue},
     files::{host, store},
     history::History,
     session::{FrameSystems, PassSystems, Session, trace},
     view::camera::Viewpoint,
 };
-use crate::physics::Wall;
+use crate::physics::{Clock, Wall};
 use crate::scene::{
     Scene,
     level::CascadeRules,
@@ -199,6 +199,8 @@ impl Cascade {
                 _ => self.flashes.push((event, 0.0)),
             }
         }
+        let now = world.resource::<Clock>().seconds(world.resource());
+        world.write_message_batch(cues.iter().map(|&shatter| TimedCue(now, shatter)));
         let (hit_at, place) = self.shot.last_hit;
         let is_calm = self.shot.ball_count() < 4 && hit_at == self.shot.ticks;
         if self.unshown > 0 && (is_calm || self.shot.ticks.is_multiple_of(POP_UP_TICKS)) {

@@ -85,8 +85,8 @@ impl Encoder {
             let folder = folder.path();
             own.run(folder, &encode, |pipe| own.feed(folder, &frames, pipe))?;
             own.run(folder, JOIN, |_| Ok(()))?;
-            let keep =
-                |path: PathBuf| atomic::copy(&folder.join("whole.mp4"), &path).map(|()| path);
+            let (whole, is_cancelled) = (folder.join("whole.mp4"), || own.is_cancelled.load(Relaxed));
+            let keep = |path: PathBuf| atomic::copy(&whole, &path, is_cancelled).map(|()| path);
             destination().and_then(keep).map_err(VideoError::of)
         };
         let worker = thread::Builder::new().spawn(work).map_err(VideoError::of)?;
@@ -118,15 +118,20 @@ impl Encoder {
         let worker = self.worker.take_if(|worker| worker.is_finished())?;
         Some(worker.join().unwrap_or(Err(VideoError::Cancelled)))
     }
-}
 
-impl Drop for Encoder {
-    fn drop(&mut self) {
+    /// Says whether it was too late, and the video is saved.
+    pub fn cancel(&mut self) -> bool {
         self.shared.is_cancelled.store(true, Relaxed);
         self.close();
         // The worker may be held up by a full pipe.
         self.shared.with_ffmpeg(Child::kill);
-        self.worker.take().map(JoinHandle::join);
+        matches!(self.worker.take().map(JoinHandle::join), Some(Ok(Ok(_))))
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        self.cancel();
     }
 }
 

@@ -19,8 +19,8 @@ extern "C" {
     type Video;
     #[wasm_bindgen(catch, constructor)]
     fn new(name: &str, width: u32, height: u32, fps: u32, rate: u32) -> Result<Video, JsValue>;
-    #[wasm_bindgen(method)]
-    fn add(video: &Video, pixels: &[u8], samples: &[i16]);
+    #[wasm_bindgen(catch, method)]
+    fn add(video: &Video, pixels: &[u8], samples: &[i16]) -> Result<(), JsValue>;
     #[wasm_bindgen(method)]
     fn close(video: &Video);
     #[wasm_bindgen(method)]
@@ -31,6 +31,8 @@ extern "C" {
     fn played(video: &Video) -> f32;
     #[wasm_bindgen(method, getter)]
     fn outcome(video: &Video) -> Option<String>;
+    #[wasm_bindgen(method)]
+    fn fail(video: &Video, error: JsValue);
 }
 
 /// Proof that a video can be made, with its file's extension.
@@ -61,7 +63,9 @@ impl Encoder {
     }
 
     pub fn add(&mut self, picture: Picture, samples: Vec<Sample>) {
-        self.0.add(picture.pixels.as_flattened(), samples.as_flattened());
+        if let Err(error) = self.0.add(picture.pixels.as_flattened(), samples.as_flattened()) {
+            self.0.fail(error);
+        }
     }
 
     pub fn close(&mut self) {
