@@ -22,9 +22,15 @@
 //! | Let the player move one | [`Control`](physics::Control), [`Input`](physics::Input) |
 //! | Make a hit break, score, grow or split | [`Effects`](physics::Effects) |
 //! | Hear of impacts | [`Bounce`](physics::Bounce) |
+//! | Hear of one entity's own | [`Collided`](physics::Collided) |
+//! | Choose what meets what | [`CollisionLayers`](physics::CollisionLayers) |
+//! | Note who comes and goes | [`Sensor`](physics::Sensor) |
+//! | Cast a ray or a shape | [`SpatialQuery`](physics::SpatialQuery) |
+//! | Send out or take in bodies | [`FlowPlugin`](scene::FlowPlugin) |
+//! | Save, restore and replay | [`Checkpoint`](physics::Checkpoint) |
 //! | Predict a path | [`Predictor`](physics::Predictor) |
 //! | Draw a body | [`FollowPosition`](physics::FollowPosition) |
-//! | Add a force | [`PhysicsSystems`](physics::PhysicsSystems) |
+//! | Push a body | [`ConstantForce`](physics::ConstantForce), [`ApplyImpulse`](physics::ApplyImpulse), [`PhysicsSystems`](physics::PhysicsSystems) |
 //! | Set gravity and K | [`WorldSettings`](physics::WorldSettings) |
 
 #![warn(missing_docs)]
@@ -47,13 +53,18 @@ pub use scene::{
 pub mod prelude {
     pub use bevy::math::DVec2;
 
+    #[cfg(feature = "debug-draw")]
+    pub use crate::physics::PhysicsDebugPlugin;
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, Bounce, BounceCount, Clock, Crushed, FollowPosition, Hitbox, Inertia,
-            Law, Ledger, Mass, Obstacle, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick,
-            Position, PredictedPath, Predictor, Restitution, Rope, Seek, Spin, Surface, Threads,
-            Totals, Velocity, Wall, WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
+            Acceleration, ApplyImpulse, Bounce, BounceCount, CastHit, Checkpoint, Clock, Collided,
+            CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition, Hitbox,
+            Inertia, Law, LayerMask, Ledger, Mass, Obstacle, Occupants, Paddle, PhysicsPlugin,
+            PhysicsSystems, PhysicsTick, Position, PredictedPath, Predictor, Restitution, Rollback,
+            RollbackApp, Rope, Seek, Sensor, SensorEntered, SensorLeft, SpatialQuery,
+            SpatialQueryFilter, Spin, Surface, Threads, Totals, Velocity, Wall, WallMotion,
+            WallShape, Waypoint, Wheel, WorldSettings,
         },
     };
 }

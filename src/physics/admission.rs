@@ -1,9 +1,16 @@
 //! Takes in new walls and bodies: numbers them, and depenetrates them.
 
-use bevy::{ecs::change_detection::ContiguousRef, prelude::*};
+use bevy::{
+    ecs::change_detection::{ContiguousComponentTicksRef, ContiguousRef},
+    prelude::*,
+};
 
 use super::{
-    BodyId, Hitbox, Position, Wall, WallId, WorldSettings, columns::Columns, room::Room,
+    BodyId, CollisionLayers, Hitbox, Position, Wall, WallId, WorldSettings,
+    audit::Sound,
+    columns::Columns,
+    marking::Marked,
+    room::{Placed, Room},
     walls::WallIndex,
 };
 
@@ -36,48 +43,63 @@ pub(super) fn number_new_walls(
     }
 }
 
+type Newcomer<'a> = (Entity, &'a mut Position, &'a Hitbox, Option<&'a CollisionLayers>);
+
 pub(super) fn admit_new_bodies(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
     (walls, settings): (Res<WallIndex>, Res<WorldSettings>),
-    known: Query<(&BodyId, &Position, &Hitbox)>,
-    mut new: Query<(Entity, &mut Position, &Hitbox), Without<BodyId>>,
+    known: Query<Placed, Sound>,
+    mut new: Query<Newcomer, (Without<BodyId>, Sound)>,
 ) {
-    if new.is_empty() {
+    let layers = new.iter().map(|(.., layers)| layers.copied().unwrap_or_default());
+    let Some(all) = layers
+        .reduce(|a, b| CollisionLayers::new(a.memberships | b.memberships, a.filters | b.filters))
+    else {
         return;
-    }
-    let mut room = Room::among(&walls, &settings, known);
-    for (body, mut position, hitbox) in &mut new {
-        position.0 = (room.nearest(position.0, hitbox.shape()))
-            .or_else(|| walls.now().nearest_room(position.0, hitbox.shape()))
-            .unwrap_or(position.0);
-        room.claim(position.0, hitbox.shape());
+    };
+    // A new bullet need not look among thousands that it would pass through.
+    let matters = |&(.., layers): &Placed| all.interacts_with(layers.copied().unwrap_or_default());
+    let mut room = Room::among(&walls, &settings, known.iter().filter(matters));
+    for (body, mut position, hitbox, layers) in &mut new {
+        let hitbox = hitbox.on(layers);
+        let place = room.nearest(position.0, hitbox);
+        let place = place.or_else(|| walls.now().nearest_room(position.0, hitbox));
+        position.set_if_neq(Position(place.unwrap_or(position.0)));
+        room.claim(position.0, hitbox);
         commands.entity(body).insert(ids.take_body());
     }
 }
 
-/// Depenetrates the bodies that a changed wall or a new size has left in a wall.
+type NewLayers = Option<Ref<'static, CollisionLayers>>;
+
+/// Depenetrates the bodies that a changed wall, a new size or new layers have left in a wall.
 pub(super) fn keep_clear_of_walls(
     walls: Res<WallIndex>,
-    mut bodies: Columns<(&mut Position, Ref<Hitbox>)>,
+    mut bodies: Columns<(&mut Position, Ref<Hitbox>, NewLayers)>,
+    mut unlayered: RemovedComponents<CollisionLayers>,
 ) {
-    for (mut positions, hitboxes) in bodies.contiguous_iter_mut().into_iter().flatten() {
-        let (hitboxes, ticks) = ContiguousRef::split(hitboxes);
+    let is_any_due = walls.is_changed() | (unlayered.read().count() > 0);
+    for (positions, hitboxes, layers) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let ((hitboxes, sizes), layers) =
+            (ContiguousRef::split(hitboxes), layers.map(ContiguousRef::split));
+        let changes = || std::iter::once(&sizes).chain(layers.as_ref().map(|(_, ticks)| ticks));
         // With no early exit, this scan vectorises.
-        if !walls.is_changed()
-            && ticks.is_changed_iter().filter(|&is_changed| is_changed).count() == 0
-        {
+        let counts = changes().map(|ticks| ticks.is_changed_iter().filter(|&it| it).count());
+        if !is_any_due && counts.sum::<usize>() == 0 {
             continue;
         }
-        let rows = positions
-            .bypass_change_detection()
-            .iter_mut()
-            .zip(hitboxes)
-            .zip(ticks.is_changed_iter());
-        for ((position, hitbox), _) in
-            rows.filter(|&(_, is_resized)| is_resized || walls.is_changed())
-        {
-            position.0 = walls.now().nearest_room(position.0, hitbox.shape()).unwrap_or(position.0);
+        let mut positions = Marked::new(positions);
+        let mut positions = positions.rows();
+        for (row, hitbox) in hitboxes.iter().enumerate() {
+            let is_new = |it: &ContiguousComponentTicksRef| {
+                it.changed()[row].is_newer_than(it.last_run(), it.this_run())
+            };
+            if is_any_due || changes().any(is_new) {
+                let hitbox = hitbox.on(layers.as_ref().map(|(all, _)| &all[row]));
+                let place = walls.now().nearest_room(positions[row].0, hitbox);
+                positions.set(row, place.map_or(positions[row], Position));
+            }
         }
     }
 }

@@ -2,16 +2,24 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::geometry::{RoundedBox, direction};
+use super::{
+    CollisionLayers,
+    geometry::{RoundedBox, direction},
+};
 
 /// The centre of a body, in metres from the arena's centre, with y up.
 ///
-/// The simulation writes it every tick, and so does not mark it as changed.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+/// A tick marks it as changed only if it has moved the body. So it is with [`Velocity`],
+/// [`Spin`](super::Spin) and [`BounceCount`].
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub struct Position(pub DVec2);
 
-/// In metres per second. Like [`Position`], it is not marked as changed by the simulation.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+/// In metres per second.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub struct Velocity(pub DVec2);
 
 impl Velocity {
@@ -46,21 +54,27 @@ impl Motion {
     }
 }
 
-/// The pull on a body in this tick, in metres per second squared: gravity plus seek.
+/// The pull on a body in this tick, in metres per second squared: gravity, its force and seek.
 ///
 /// It is set anew in [`PhysicsSystems::Accelerate`](super::PhysicsSystems); add your own forces
 /// after that. Drag is not in it, because a bounce turns drag round in the middle of a tick.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub struct Acceleration(pub DVec2);
 
 /// A body's own K, from 0 to 10. Without this component it has the world's.
 ///
 /// It does nothing on a wall; see [`Wall::with_restitution`](super::Wall::with_restitution).
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 pub struct Restitution(pub f64);
 
 /// In kilograms, above zero. It matters only between bodies.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub struct Mass(pub f64);
 
 impl Default for Mass {
@@ -70,7 +84,9 @@ impl Default for Mass {
 }
 
 /// How many impacts a body has had.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub struct BounceCount(pub u64);
 
 /// A body's place in the order of spawning. A body without one gets it on its first tick.
@@ -83,7 +99,9 @@ pub(crate) struct BodyId(pub u64);
 pub(crate) struct Moved(pub bool);
 
 /// The shape that collides. It makes an entity a body.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 #[require(Position, Velocity, Acceleration, Mass, BounceCount, Moved)]
 #[non_exhaustive]
 pub enum Hitbox {
@@ -118,8 +136,14 @@ impl Hitbox {
     #[inline]
     pub(crate) fn shape(&self) -> RoundedBox {
         match *self {
-            Self::Circle { radius } => RoundedBox { core: DVec2::ZERO, radius },
-            Self::Box { size } => RoundedBox { core: size * 0.5, radius: 0.0 },
+            Self::Circle { radius } => RoundedBox::new(DVec2::ZERO, radius),
+            Self::Box { size } => RoundedBox::new(size * 0.5, 0.0),
         }
+    }
+
+    /// The shape of a body that has these `layers`, if any.
+    #[inline]
+    pub(crate) fn on(&self, layers: Option<&CollisionLayers>) -> RoundedBox {
+        RoundedBox { layers: layers.copied().unwrap_or_default(), ..self.shape() }
     }
 }

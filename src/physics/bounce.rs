@@ -18,6 +18,16 @@ pub enum Obstacle {
     Rope,
 }
 
+impl Obstacle {
+    /// That of the wall or the body.
+    pub fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Wall(entity) | Self::Body(entity) => Some(entity),
+            Self::Border | Self::Rope => None,
+        }
+    }
+}
+
 /// One impact, as one body felt it. A body's messages come in time order.
 ///
 /// ```

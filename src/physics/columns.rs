@@ -17,7 +17,8 @@ use bevy::{
 };
 
 use super::{
-    Acceleration, BounceCount, Hitbox, Inertia, Position, Restitution, Rope, Spin, Velocity,
+    Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Position, Restitution, Rope, Spin,
+    Velocity, audit::Sound,
 };
 
 /// The columns that moving a body reads and writes.
@@ -32,15 +33,19 @@ pub(super) type MovingBody = (
 );
 
 /// Those that only some bodies have.
-pub(super) type Extras =
-    (Option<&'static Inertia>, Option<&'static mut Spin>, Option<&'static Rope>);
+pub(super) type Extras = (
+    Option<&'static Inertia>,
+    Option<&'static mut Spin>,
+    Option<&'static Rope>,
+    Option<&'static CollisionLayers>,
+);
 
 /// Marks a body that a sparse component has disabled.
 #[derive(Component)]
 pub(super) struct Parked;
 
 #[derive(Deref, DerefMut)]
-pub(super) struct Columns<'w, 's, D: QueryData, F: QueryFilter = Without<Parked>>(
+pub(super) struct Columns<'w, 's, D: QueryData, F: QueryFilter = (Without<Parked>, Sound)>(
     Query<'w, 's, D, F>,
 );
 

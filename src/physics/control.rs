@@ -17,7 +17,8 @@ use super::{Wall, WallMotion, WorldSettings, paddle, walls::WallIndex};
 /// assert!(simulation.bodies().all(|ball| ball.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Control {
     /// It turns about its pivot while a key is held, and back when that is let go.
@@ -52,7 +53,8 @@ impl Control {
 }
 
 /// A key that works flippers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[allow(missing_docs, reason = "their names say it")]
 pub enum Arrow {
     Left,
@@ -67,7 +69,8 @@ impl Arrow {
 }
 
 /// The ways that a paddle can go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[allow(missing_docs, reason = "their names say it")]
 pub enum Axis {
     X,
@@ -81,7 +84,9 @@ impl Axis {
 }
 
 /// What the player is doing. Each tick reads it, and none changes it.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct Input {
     /// In metres. Without it, paddles stay where they are.

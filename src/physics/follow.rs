@@ -22,7 +22,9 @@ use super::{Position, Spin, Wheel};
 /// app.update();
 /// assert_eq!(app.world().get::<Transform>(ball).unwrap().translation, Vec3::new(100.0, 50.0, 0.0));
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 #[require(Transform)]
 pub struct FollowPosition {
     /// Units of `Transform` for each metre.
@@ -31,7 +33,8 @@ pub struct FollowPosition {
     stops: Option<[Stop; 2]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Stop {
     position: DVec2,
     turn: f64,

@@ -1,9 +1,10 @@
 //! The bounce laws.
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, reflect::Reflect};
 
 /// What K multiplies in a bounce off a wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Law {
     /// Only the motion across the wall: `v - (1 + K)(v·n) n`.

@@ -6,12 +6,14 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Bounce, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
+    audit::Sound,
 };
 
 /// The energy that each cause has added, in joules. A loss is negative.
 ///
 /// Each entry is tallied where it happens, from the force or the impulse that acts.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Work {
     /// Impacts, springs, and the push of moving walls.
@@ -77,7 +79,7 @@ impl Totals {
     /// Sums over the bodies of `world`.
     pub fn of(world: &World) -> Self {
         let (settings, mut totals) = (world.resource::<WorldSettings>(), Self::default());
-        if let Some(mut bodies) = world.try_query::<EnergyParts>() {
+        if let Some(mut bodies) = world.try_query_filtered::<EnergyParts, Sound>() {
             bodies.iter(world).for_each(|body| totals.add(body, settings));
         }
         totals
@@ -117,7 +119,9 @@ impl Totals {
 /// assert_eq!(ledger.error(&Totals::of(simulation.world())), 0.0);
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource)]
 #[non_exhaustive]
 pub struct Ledger {
     /// The energy when it was opened, in joules.

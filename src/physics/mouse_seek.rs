@@ -8,7 +8,9 @@ use super::{
 };
 
 /// A pull of constant strength toward a target. Without this resource there is none.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct Seek {
     /// In metres.

@@ -26,7 +26,9 @@ use super::{Position, Wall, WallMotion, WorldSettings, geometry::SKIN};
 /// assert!(simulation.bodies().all(|ball| ball.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[component(on_insert = locate)]
 #[require(Position)]
 #[non_exhaustive]

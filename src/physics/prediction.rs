@@ -5,7 +5,8 @@ use std::{borrow::Cow, collections::VecDeque};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
-    Bounce, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin, WorldSettings,
+    Bounce, CollisionLayers, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin,
+    WorldSettings,
     walls::{StepContext, WallIndex, flight},
 };
 
@@ -41,13 +42,24 @@ impl Predictor<'_> {
     ///
     /// A body that overlaps a wall starts from the nearest place with room, as a spawned one does.
     pub fn path(&self, position: DVec2, velocity: DVec2, hitbox: Hitbox) -> PredictedPath<'_> {
-        let walls = match self.walls.arena().size() == self.settings.size {
+        self.path_on_layers(position, velocity, hitbox, default())
+    }
+
+    /// The same, for a body with these `layers`.
+    pub fn path_on_layers(
+        &self,
+        position: DVec2,
+        velocity: DVec2,
+        hitbox: Hitbox,
+        layers: CollisionLayers,
+    ) -> PredictedPath<'_> {
+        let walls = match self.walls.is_for(&self.settings) {
             true => Cow::Borrowed(&*self.walls),
             // Nothing has been indexed in this arena yet.
-            false => Cow::Owned(WallIndex::new(self.settings.size, std::iter::empty())),
+            false => Cow::Owned(WallIndex::new(&self.settings, std::iter::empty())),
         };
         let inertia = Inertia::of(None, &hitbox, &self.settings);
-        let (hitbox, restitution) = (hitbox.shape(), self.settings.restitution);
+        let (hitbox, restitution) = (hitbox.on(Some(&layers)), self.settings.restitution);
         let start = walls.now().nearest_room(position, hitbox);
         let mover = start.map(|start| {
             let mover = Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
@@ -69,13 +81,13 @@ impl Predictor<'_> {
 
 /// An iterator over a path's start, each bounce, and the end of each tick, in time order.
 ///
-/// It ends only if the body has no room, so limit it, as with `take_while`.
+/// It ends only if the body has no room or escapes, so limit it, as with `take_while`.
 pub struct PredictedPath<'a> {
     settings: &'a WorldSettings,
     seek: Option<Seek>,
     /// Copied only if some of them move, or to add a rope.
     walls: Cow<'a, WallIndex>,
-    /// `None` once it is crushed.
+    /// `None` once it is gone.
     mover: Option<Mover>,
     /// Between ticks a body's spin is in degrees, and rounds as that does.
     spin: Spin,
@@ -154,6 +166,9 @@ impl PredictedPath<'_> {
         self.spin = self.spin.after(&mover.rotor, radius);
         let Mover { position, velocity, .. } = *mover;
         self.ahead.push_back(Waypoint { time: end, position, velocity, bounce: None });
+        if self.settings.open && position.abs().cmpgt(self.settings.reach()).any() {
+            self.mover = None;
+        }
         if !self.walls.moving.is_empty() {
             self.walls.to_mut().moving.advance(seconds);
         }

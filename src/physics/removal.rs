@@ -2,12 +2,22 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{BodyId, Ledger, Position};
+use super::{BodyId, Ledger, Position, WorldSettings, columns::Columns};
 
 /// A body has been despawned, because a moving wall or a [`Paddle`](super::Paddle) left it no room.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Crushed {
+    /// The entity that it was.
+    pub body: Entity,
+    /// Where it was, in metres.
+    pub position: DVec2,
+}
+
+/// A body has been despawned, because it was beyond the [reach](WorldSettings::reach) of an open world.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Escaped {
     /// The entity that it was.
     pub body: Entity,
     /// Where it was, in metres.
@@ -36,6 +46,19 @@ pub(crate) struct Removal {
 pub(crate) enum Cause {
     Requested,
     Crushed,
+    Escaped,
+}
+
+pub(super) fn remove_escapees(
+    settings: Res<WorldSettings>,
+    bodies: Columns<(Entity, &Position, &BodyId)>,
+    mut commands: Commands,
+) {
+    let reach = settings.reach();
+    let is_beyond = |(_, at, _): &(Entity, &Position, &BodyId)| at.abs().cmpgt(reach).any();
+    for (body, ..) in bodies.iter().filter(is_beyond) {
+        commands.queue(move |world: &mut World| remove_body(world, body, Cause::Escaped));
+    }
 }
 
 pub(super) fn remove_bodies(mut commands: Commands, mut removals: ResMut<Removals>) {
@@ -52,8 +75,10 @@ pub(super) fn remove_bodies(mut commands: Commands, mut removals: ResMut<Removal
 fn remove_body(world: &mut World, entity: Entity, cause: Cause) {
     if let (Some(&id), Some(&Position(position))) = (world.get(entity), world.get(entity)) {
         world.resource_mut::<Removals>().done.push(Removal { entity, id, position, cause });
-        if cause == Cause::Crushed {
-            world.write_message(Crushed { body: entity, position });
+        match cause {
+            Cause::Crushed => _ = world.write_message(Crushed { body: entity, position }),
+            Cause::Escaped => _ = world.write_message(Escaped { body: entity, position }),
+            Cause::Requested => {}
         }
         Ledger::enter_body(world, entity, -1.0);
         world.despawn(entity);

@@ -6,13 +6,16 @@ use bevy::{
 };
 
 use super::{
-    BodyId, Hitbox, Position, WorldSettings,
+    BodyId, CollisionLayers, Hitbox, Position, WorldSettings,
     geometry::{Bounds, RoundedBox, Separation},
     walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
 };
 
 /// How many ways out of a crowded place are tried.
 const SPIRALS: usize = 16;
+
+/// What a query must fetch to tell the room that a body takes.
+pub(crate) type Placed<'a> = (&'a BodyId, &'a Position, &'a Hitbox, Option<&'a CollisionLayers>);
 
 /// The space that is left in the arena.
 pub(crate) struct Room<'a> {
@@ -53,14 +56,14 @@ impl<'a> Room<'a> {
     pub fn among<'b>(
         walls: &'a WallIndex,
         settings: &WorldSettings,
-        bodies: impl IntoIterator<Item = (&'b BodyId, &'b Position, &'b Hitbox)>,
+        bodies: impl IntoIterator<Item = Placed<'b>>,
     ) -> Self {
         let mut room = Self::new(walls, settings.ball_collisions);
         let mut bodies: Vec<_> = bodies.into_iter().take_while(|_| room.is_exclusive).collect();
         // The order of the claims decides which way out is tried, and a rewind changes that of a query.
         bodies.sort_unstable_by_key(|&(&id, ..)| id);
-        for (_, position, hitbox) in bodies {
-            room.claim(position.0, hitbox.shape());
+        for (_, position, hitbox, layers) in bodies {
+            room.claim(position.0, hitbox.on(layers));
         }
         room
     }
@@ -121,13 +124,13 @@ impl<'a> Room<'a> {
             return Some(start);
         };
         // Each body tries spirals of its own, since earlier ones have taken the places on theirs.
-        let reach = self.walls.arena().size().length();
+        let reach = self.walls.extent().size().length();
         let spiral = (0..SPIRALS).flat_map(|round| {
             search_outward(start, hitbox.inradius(), reach, self.claims.len() * SPIRALS + round)
         });
-        std::iter::once(start - normal * gap)
-            .chain(spiral)
-            .find(|&place| self.is_free(place, hitbox) && self.walls.now().in_sight(start, place))
+        std::iter::once(start - normal * gap).chain(spiral).find(|&place| {
+            self.is_free(place, hitbox) && self.walls.now().in_sight(start, place, hitbox)
+        })
     }
 
     /// The overlap with one of the claimed places, if there is any.
@@ -135,7 +138,7 @@ impl<'a> Room<'a> {
         let in_cell = |latest: &u32| {
             let claim = |index: u32| &self.claims[index as usize];
             std::iter::successors(Some(claim(*latest)), |known| known.previous.map(claim))
-                .filter(|known| !known.is_vacated)
+                .filter(|known| !known.is_vacated && known.hitbox.meets(&hitbox))
                 .map(|known| hitbox.plus(known.hitbox).separation(position - known.position))
                 .find(|separation| separation.gap < -TOLERATED_OVERLAP)
         };

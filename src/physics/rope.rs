@@ -3,7 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Hitbox, Ledger, Mass, Position, WorldSettings,
+    CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
+    audit::Sound,
     geometry::{Bounds, RoundedBox, SKIN},
     removal::Removals,
     walls::WallIndex,
@@ -23,7 +24,9 @@ use super::{
 /// app.world_mut().run_schedule(FixedUpdate);
 /// assert_eq!(app.world().get::<Position>(ball).unwrap().x, 0.5);
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Rope {
     /// In metres.
@@ -75,22 +78,24 @@ impl Rope {
         let step = |&place: &DVec2| walls.now().pushed_clear(self.nearest(place), hitbox);
         let mut places = std::iter::successors(Some(position), step).take(200);
         let found = places.find(|&place| self.strain(place) <= TOLERATED_STRAIN);
-        found.filter(|&place| place == position || walls.now().in_sight(position, place))
+        found.filter(|&place| place == position || walls.now().in_sight(position, place, hitbox))
     }
 }
 
 /// A smaller strain, in metres, is left alone, so that a body which hangs keeps its exact place.
 pub(crate) const TOLERATED_STRAIN: f64 = 5.0 * SKIN;
 
+type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
+
 /// Mends what piles, moving walls and edits leave. A body that a moving wall holds beyond its
 /// string is crushed, as it is against a ring. Where a fixed wall does, the rope takes that length.
 pub(super) fn keep_on_ropes(
     (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
-    mut bodies: Query<(Entity, &mut Position, &mut Rope, &Hitbox, &Mass)>,
+    mut bodies: Query<(Entity, &mut Position, &mut Rope, Shape, &Mass), Sound>,
     (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
 ) {
-    for (body, mut position, mut rope, hitbox, mass) in &mut bodies {
-        let (from, hitbox) = (position.0, hitbox.shape());
+    for (body, mut position, mut rope, (hitbox, layers), mass) in &mut bodies {
+        let (from, hitbox) = (position.0, hitbox.on(layers));
         if !rope.is_valid() || rope.strain(from) <= TOLERATED_STRAIN {
             continue;
         }
@@ -102,7 +107,7 @@ pub(super) fn keep_on_ropes(
                 removals.crushed.push(body);
             }
         }
-        position.bypass_change_detection().0 = room.unwrap_or(from);
+        position.set_if_neq(Position(room.unwrap_or(from)));
         if let Some(ledger) = &mut ledger {
             ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
         }

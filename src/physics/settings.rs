@@ -14,11 +14,16 @@ use super::{Inertia, Law};
 /// settings.gravity = DVec2::new(0.0, -9.81);
 /// App::new().insert_resource(settings).add_plugins(PhysicsPlugin::default());
 /// ```
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct WorldSettings {
-    /// Width and height of the closed arena in metres, centred on the origin. Up to 10,000.
+    /// Width and height of the arena in metres, centred on the origin. Up to 10,000.
     pub size: DVec2,
+    /// Whether it has no border. A body then has [`Escaped`](super::Escaped) once it is beyond
+    /// [`Self::reach`].
+    pub open: bool,
     /// In metres per second squared.
     pub gravity: DVec2,
     /// K, from 0 to 10, wherever neither the wall nor the body has its own.
@@ -53,6 +58,7 @@ impl Default for WorldSettings {
     fn default() -> Self {
         Self {
             size: DVec2::new(6.0, 4.0),
+            open: false,
             gravity: DVec2::ZERO,
             restitution: 1.0,
             law: Law::Normal,
@@ -74,6 +80,15 @@ impl WorldSettings {
     /// The length of a tick, in seconds.
     pub fn tick_seconds(&self) -> f64 {
         self.tick_rate.recip()
+    }
+
+    /// How far from the origin a body can be along x and y, in metres. In an open world that is ten
+    /// times the arena's longer side, up to 10,000.
+    pub fn reach(&self) -> DVec2 {
+        match self.open {
+            true => DVec2::splat((10.0 * self.size.max_element()).min(10_000.0)),
+            false => self.size * 0.5,
+        }
     }
 
     /// The share of an acceleration that drag leaves, on average, over `duration`. The constant
@@ -102,7 +117,9 @@ impl WorldSettings {
 }
 
 /// How far the simulation has run.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct Clock {
     /// The number of finished ticks.

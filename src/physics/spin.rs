@@ -22,7 +22,9 @@ use super::{Hitbox, WorldSettings};
 /// assert_eq!(app.world().get::<Velocity>(disc).unwrap().x, 2.0);
 /// assert!(app.world().get::<Spin>(disc).unwrap().rate < 0.0);
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[require(Spin)]
 pub struct Inertia(pub f64);
 
@@ -57,9 +59,9 @@ impl Inertia {
 }
 
 /// The rotation of a body that has an [`Inertia`], counter-clockwise.
-///
-/// Like [`Position`](super::Position), it is not marked as changed by the simulation.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Spin {
     /// In degrees a second.

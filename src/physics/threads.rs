@@ -14,10 +14,12 @@ pub(crate) const CHUNK: usize = 4096;
 /// The threads that the simulation runs on. Any number of them gives the same bits.
 ///
 /// This is not Bevy's task pool, which allocates for every task.
-#[derive(Resource)]
+#[derive(Resource, Reflect)]
+#[reflect(Resource, Default)]
 pub struct Threads {
     count: usize,
     adopts_caller: bool,
+    #[reflect(ignore)]
     pool: OnceLock<Option<ThreadPool>>,
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Control, Effects, WallMotion, WorldSettings,
+    CollisionLayers, Control, Effects, WallMotion, WorldSettings,
     geometry::{Bounds, Piece, Pose, SKIN, direction},
 };
 
@@ -21,7 +21,9 @@ use super::{
 /// assert!(simulation.bodies().all(|ball| ball.velocity.y == 3.0));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Wall {
     /// Where it is.
@@ -49,7 +51,8 @@ pub struct Wall {
 pub(crate) struct WallId(pub u64);
 
 /// The line that a wall follows, in metres.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum WallShape {
     /// Straight pieces from each point to the next.
@@ -71,7 +74,8 @@ pub enum WallShape {
 }
 
 /// What a wall has of its own. `None` leaves a value to the body or the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Surface {
     /// K, from 0 to 10. Above 1 the wall is a trampoline.
@@ -92,6 +96,8 @@ pub struct Surface {
     /// Solid only from its left as one follows its points, or a circle from outside. A wall that
     /// moves or has a [`Control`] is solid from both sides.
     pub one_way: bool,
+    /// Which bodies it stops.
+    pub layers: CollisionLayers,
 }
 
 impl Surface {
@@ -175,6 +181,12 @@ impl Wall {
     /// Solid from one side only.
     pub fn one_way(mut self) -> Self {
         self.surface.one_way = true;
+        self
+    }
+
+    /// Stopping only the bodies that these layers interact with.
+    pub fn with_layers(mut self, layers: CollisionLayers) -> Self {
+        self.surface.layers = layers;
         self
     }
 

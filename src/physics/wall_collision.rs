@@ -1,16 +1,17 @@
 //! Wall collision: sweep each body, back off to the last non-contact position, and bounce.
 
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::Tick, prelude::*};
 
 use super::{
-    Acceleration, Bounce, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Rotor, Spin,
-    Threads, Velocity, Work, WorldSettings,
+    Acceleration, Bounce, BounceCount, Clock, Hitbox, Ledger, Mass, Motion, Mover, Position, Rotor,
+    Spin, Threads, Velocity, Work, WorldSettings,
     body::Moved,
     bounce::{MESSAGES_PER_TICK, publish},
     columns::{Columns, Extras, MovingBody},
     geometry::Path,
+    marking::{Marked, Rows, write},
     removal::Removals,
-    sensor::{Entries, Entry, Sensors},
+    sensor::{Entries, Sensors},
     threads::{CHUNK, scratch},
     walls::{StepContext, WallIndex, flight},
 };
@@ -20,7 +21,7 @@ use super::{
 pub(super) struct Report {
     bounces: Vec<Bounce>,
     crushed: Vec<Entity>,
-    entries: Vec<Entry>,
+    entries: Entries,
     work: Option<Work>,
     /// By row, for the bodies that came near a wall.
     spins: Vec<(usize, Spin)>,
@@ -40,92 +41,111 @@ pub(super) fn apply_wall_collision(
     let start = clock.seconds(&settings);
     let messages_per_body = (MESSAGES_PER_TICK / bodies.count().max(1)).max(2);
     for (
-        (entities, mut positions, mut velocities, mut counts, pulls, hitboxes, restitutions),
+        (entities, positions, velocities, counts, pulls, hitboxes, restitutions),
         moved,
         masses,
-        (inertias, mut spins, ropes),
+        (inertias, spins, ropes, layers),
     ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
         let reports = scratch(&mut reports, entities.len().div_ceil(CHUNK));
-        let mut spins = spins.as_mut().map(|spins| spins.bypass_change_detection());
+        let (mut positions, mut velocities) = (Marked::new(positions), Marked::new(velocities));
+        let (mut counts, mut spins) = (Marked::new(counts), spins.map(Marked::new));
+        let mut spins = spins.as_mut().map(Marked::rows);
+        let shape = |row: usize| hitboxes[row].on(layers.map(|own| &own[row]));
         let rotor = |spins: &[Spin], row: usize| {
             Rotor::of((inertias.map(|own| &own[row]), Some(&spins[row])), &hitboxes[row], &settings)
         };
-        let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
-            .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
-            .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
+        let chunks = (positions.chunks(CHUNK))
+            .zip(velocities.chunks(CHUNK))
+            .zip(counts.chunks(CHUNK))
             .zip(reports.iter_mut())
             .enumerate();
-        threads.for_each(chunks, |(chunk, (((positions, velocities), counts), report))| {
-            let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
-            let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
-            let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
-            report.work = no_work;
-            if ropes.is_none() && (no_work.is_some() || context.sensors.is_some()) {
-                let columns = (pulls, hitboxes, moved);
-                for (index, path) in open_paths(&context, (positions, velocities), columns) {
-                    let (row, span) = (rows.start + index, context.span);
-                    if let Some(work) = &mut report.work {
-                        *work += context.work_along(&path, pulls[index].0, span) * masses[row].0;
+        threads.for_each(
+            chunks,
+            |(chunk, (((mut positions, mut velocities), mut counts), report))| {
+                let rows = chunk * CHUNK..chunk * CHUNK + positions.len();
+                let (pulls, hitboxes) = (&pulls[rows.clone()], &hitboxes[rows.clone()]);
+                let moved = settings.ball_collisions.then(|| &moved[rows.clone()]);
+                report.work = no_work;
+                if ropes.is_none() && (no_work.is_some() || context.sensors.is_some()) {
+                    let columns = (pulls, hitboxes, moved);
+                    for (index, path) in open_paths(&context, (&positions, &velocities), columns) {
+                        let (row, span) = (rows.start + index, context.span);
+                        if let Some(work) = &mut report.work {
+                            *work +=
+                                context.work_along(&path, pulls[index].0, span) * masses[row].0;
+                        }
+                        context.sense(
+                            (entities[row], shape(row)),
+                            (&path, 0.0, span),
+                            &mut report.entries,
+                        );
                     }
-                    context.sense(entities[row], (&path, 0.0, span), &mut report.entries);
                 }
-            }
-            let mut blocked = [0u16; CHUNK];
-            let blocked = match ropes {
-                None => {
-                    coast(&context, positions, velocities, (pulls, hitboxes, moved), &mut blocked)
-                }
-                // A rope's ring may be anywhere.
-                Some(_) => unmoved(rows.len(), moved, &mut blocked),
-            };
-            // Room for a busy tick, so that the buffer seldom has to grow.
-            report.bounces.reserve(rows.len() / 4);
-            let quota = messages_per_body * rows.len();
-            for index in blocked.iter().map(|&index| usize::from(index)) {
-                let row = rows.start + index;
-                let motion = Motion::new(positions[index].0, velocities[index].0);
-                let restitution = restitutions.map_or(settings.restitution, |own| own[row].0);
-                let mut mover =
-                    Mover::new(motion, pulls[index].0, hitboxes[index].shape(), restitution);
-                mover.work = no_work;
-                mover.rotor = spins.as_ref().map_or(mover.rotor, |spins| rotor(spins, row));
-                mover.ring = ropes.and_then(|_| walls.ring_of(entities[row]));
-                let (body, before) = (entities[row], counts[index].0);
-                let trace = |leg: (&Path, f64, f64)| context.sense(body, leg, &mut report.entries);
-                let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
-                    counts[index].0 += 1;
-                    // A few trapped bodies must not use up the others' messages.
-                    if report.bounces.len() < quota
-                        || counts[index].0 - before <= messages_per_body as u64
-                    {
-                        report.bounces.push(Bounce { body, time: start + time, ..impact });
+                let mut blocked = [0u16; CHUNK];
+                let blocked = match ropes {
+                    None => {
+                        let rest = (pulls, hitboxes, moved, positions.now);
+                        let (Rows { values: at, ticks: moves, .. }, Rows { values, ticks, .. }) =
+                            (&mut positions, &mut velocities);
+                        coast(&context, at, moves, values, ticks, rest, &mut blocked)
                     }
-                });
-                if let (Some(work), Some(own)) = (&mut report.work, mover.work) {
-                    *work += own * masses[row].0;
+                    // A rope's ring may be anywhere.
+                    Some(_) => unmoved(rows.len(), moved, &mut blocked),
+                };
+                // Room for a busy tick, so that the buffer seldom has to grow.
+                report.bounces.reserve(rows.len() / 4);
+                let quota = messages_per_body * rows.len();
+                for index in blocked.iter().map(|&index| usize::from(index)) {
+                    let row = rows.start + index;
+                    let motion = Motion::new(positions[index].0, velocities[index].0);
+                    let restitution = restitutions.map_or(settings.restitution, |own| own[row].0);
+                    let mut mover = Mover::new(motion, pulls[index].0, shape(row), restitution);
+                    mover.work = no_work;
+                    mover.rotor = spins.as_ref().map_or(mover.rotor, |spins| rotor(spins, row));
+                    mover.ring = ropes.and_then(|_| walls.ring_of(entities[row]));
+                    let (body, before) = (entities[row], counts[index].0);
+                    let trace = |leg: (&Path, f64, f64)| {
+                        context.sense((body, shape(row)), leg, &mut report.entries)
+                    };
+                    let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
+                        counts.set(index, BounceCount(counts[index].0 + 1));
+                        // A few trapped bodies must not use up the others' messages.
+                        if report.bounces.len() < quota
+                            || counts[index].0 - before <= messages_per_body as u64
+                        {
+                            report.bounces.push(Bounce { body, time: start + time, ..impact });
+                        }
+                    });
+                    if let (Some(work), Some(own)) = (&mut report.work, mover.work) {
+                        *work += own * masses[row].0;
+                    }
+                    report.crushed.extend((!survives).then_some(body));
+                    positions.set(index, Position(mover.position));
+                    velocities.set(index, Velocity(mover.velocity));
+                    if let Some(spins) = &spins {
+                        report
+                            .spins
+                            .push((row, spins[row].after(&mover.rotor, mover.hitbox.inradius())));
+                    }
                 }
-                report.crushed.extend((!survives).then_some(body));
-                (positions[index].0, velocities[index].0) = (mover.position, mover.velocity);
-                if let Some(spins) = &spins {
-                    report
-                        .spins
-                        .push((row, spins[row].after(&mover.rotor, mover.hitbox.inradius())));
-                }
-            }
-        });
+            },
+        );
         if let Some(spins) = &mut spins {
+            let mut near_walls = reports.iter_mut().flat_map(|it| it.spins.drain(..)).peekable();
             for row in (0..spins.len()).filter(|&row| !(settings.ball_collisions && moved[row].0)) {
-                let end = rotor(spins, row).later(0.0, context.span);
-                spins[row] = spins[row].after(&end, hitboxes[row].shape().inradius());
+                let coasting = || {
+                    let end = rotor(spins, row).later(0.0, context.span);
+                    spins[row].after(&end, hitboxes[row].shape().inradius())
+                };
+                let spin = near_walls.next_if(|it| it.0 == row).map_or_else(coasting, |it| it.1);
+                spins.set(row, spin);
             }
-            let near_walls = reports.iter_mut().flat_map(|report| report.spins.drain(..));
-            near_walls.for_each(|(row, spin)| spins[row] = spin);
         }
         for report in reports {
             publish(&mut report.bounces, &mut messages);
             removals.crushed.append(&mut report.crushed);
-            entries.0.append(&mut report.entries);
+            entries.append(&mut report.entries);
             if let (Some(ledger), Some(work)) = (&mut ledger, report.work) {
                 ledger.work += work;
             }
@@ -139,20 +159,30 @@ pub(super) fn apply_wall_collision(
 fn coast<'a>(
     context: &StepContext,
     positions: &mut [Position],
+    position_ticks: &mut [Tick],
     velocities: &mut [Velocity],
-    (pulls, hitboxes, moved): (&[Acceleration], &[Hitbox], Option<&[Moved]>),
+    velocity_ticks: &mut [Tick],
+    (pulls, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let mut count = 0;
-    let rows = positions.iter_mut().zip(velocities).zip(pulls.iter().zip(hitboxes));
+    let velocities = velocities.iter_mut().zip(velocity_ticks);
+    let rows =
+        positions.iter_mut().zip(position_ticks).zip(velocities).zip(pulls.iter().zip(hitboxes));
     for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
         if moved.is_some_and(|moved| moved[index].0) {
             continue;
         }
-        match context.open_path(position.0, velocity.0, pull.0, hitbox.half_size(), context.span) {
+        match context.open_path(
+            position.0.0,
+            velocity.0.0,
+            pull.0,
+            hitbox.half_size(),
+            context.span,
+        ) {
             Some(path) => {
-                position.0 = path.position_at(context.span);
-                velocity.0 = path.velocity_at(context.span);
+                write(position, Position(path.position_at(context.span)), now);
+                write(velocity, Velocity(path.velocity_at(context.span)), now);
             }
             None => {
                 blocked[count] = index as u16;

@@ -2,14 +2,15 @@
 
 use std::f64::consts::PI;
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, reflect::Reflect};
 
 use super::geometry::{Pose, direction};
 
 /// How a wall moves. Its shape says where it is when `phase` and `turned` are zero.
 ///
 /// Nothing slows it. The simulation advances `phase` and `turned` without marking the wall as changed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct WallMotion {
     /// It swings smoothly this far from where it is drawn, and back. In metres.

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Bounce, Hitbox, Inertia, Position, Spin, WorldSettings};
+use super::{Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, audit::Sound};
 
 /// A shorter step, in metres, is no movement. It is well above the nudges that keep a sliding body
 /// on its wall.
@@ -14,7 +14,9 @@ const LEAST_MOVE: f64 = 1e-9;
 /// Makes a body turn like a wheel. The turning is for show, and does not affect its path.
 ///
 /// A wheel that has an [`Inertia`] shows its true [`Spin`] instead, and the reverse angle leaves it alone.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Wheel {
     /// The total rotation in degrees, clockwise positive.
@@ -34,7 +36,8 @@ pub struct Wheel {
 }
 
 /// The inputs of one reversal test.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct TurnTest {
     pub f1: DVec2,
     pub v1: DVec2,
@@ -141,7 +144,7 @@ impl Wheel {
 }
 
 /// Takes F1 afresh before the move, so that a wheel that was placed by hand does not count the jump.
-pub(super) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position)>) {
+pub(super) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position), Sound>) {
     for (mut wheel, position) in &mut wheels {
         if wheel.last_position.is_none_or(|last| last.distance(position.0) >= LEAST_MOVE) {
             wheel.last_position = Some(position.0);
@@ -152,7 +155,7 @@ pub(super) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position)>) {
 pub(super) fn apply_wheel_reversal(
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
-    mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox)>,
+    mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox), Sound>,
     spins: Query<(Option<&Inertia>, &Spin)>,
 ) {
     if wheels.is_empty() {

@@ -70,7 +70,7 @@ impl Scene {
             fixtures: fixtures_in_order(world).into_iter().map(rewound).collect(),
             ..self.clone()
         };
-        let within = |point: DVec2| point.clamp(scene.world.size * -0.5, scene.world.size * 0.5);
+        let within = |point: DVec2| point.clamp(-scene.world.reach(), scene.world.reach());
         for ball in &mut scene.balls {
             ball.motion.position = within(ball.motion.position);
         }

@@ -4,12 +4,13 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{Appearance, fixture::FixtureId};
 use crate::physics::{
-    Position,
+    Position, Rollback,
     geometry::Bounds,
-    sensor::{Sensor, Sensors},
+    sensor::{Region, Sensors},
 };
 
 #[derive(Component, Clone, Debug, PartialEq)]
+#[require(Rollback)]
 pub(crate) struct Counter {
     pub region: Bounds,
     /// They lie side by side.
@@ -45,8 +46,8 @@ impl Counter {
         Self { region, entered: Vec::new(), ..*self }
     }
 
-    pub fn sensor(&self) -> Sensor {
-        Sensor { region: self.region, bins: Some(self.bins) }
+    pub fn sensor(&self) -> Region {
+        Region { region: self.region, bins: Some(self.bins) }
     }
 
     pub fn bin_at(&self, place: DVec2) -> Option<usize> {
@@ -81,11 +82,13 @@ impl<'a> Count<'a> {
     ) -> Vec<Self> {
         let mut counters: Vec<_> = counters.into_iter().collect();
         counters.sort_unstable_by_key(|(id, _)| **id);
-        let sensors = Sensors::new(counters.iter().map(|(_, it)| it.sensor()).collect());
+        let mut sensors = Sensors::default();
+        sensors.set_regions(counters.iter().map(|(_, it)| it.sensor()).collect());
         let empty =
             |(_, counter): (_, &'a Counter)| Self { counter, inside: vec![0; counter.bins] };
         let mut counts: Vec<Self> = counters.into_iter().map(empty).collect();
-        for (&Position(place), look) in bodies.into_iter().take_while(|_| !sensors.all().is_empty())
+        for (&Position(place), look) in
+            bodies.into_iter().take_while(|_| !sensors.regions().is_empty())
         {
             sensors.near(Bounds::between(place, place), |index| {
                 let Self { counter, inside } = &mut counts[index];

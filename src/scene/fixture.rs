@@ -1,10 +1,14 @@
 //! The parts of a scene that are not bodies: walls, emitters, zones, counters and labels.
 
-use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
+use bevy::{
+    ecs::{lifecycle::HookContext, query::QueryItem, world::DeferredWorld},
+    math::DVec2,
+    prelude::*,
+};
 
 use super::{BodyKind, counter::Counter};
 use crate::physics::{
-    Control, Wall, WallId, Wheel,
+    CollisionLayers, Control, Hitbox, NextIds, Rollback, Wall, WallId, Wheel,
     geometry::{Bounds, Pose},
 };
 
@@ -20,23 +24,93 @@ pub(crate) enum Fixture {
 
 /// Names a fixture across undo and rewind, which its entity does not. A wall's is its [`WallId`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[component(clone_behavior = Ignore)]
 pub(crate) struct FixtureId(pub u64);
 
-/// Sends out a stream of bodies.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Emitter {
+/// Numbers a fixture that a program has spawned.
+fn number(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.commands().entity(entity).queue_silenced(|mut fixture: EntityWorldMut| {
+        if !fixture.contains::<FixtureId>() {
+            let id =
+                fixture.world_scope(|world| world.get_resource_or_init::<NextIds>().take_wall());
+            fixture.insert(FixtureId(id.0));
+        }
+    });
+}
+
+/// Sends out a stream of bodies, as far as there is room for them. It needs the
+/// [`FlowPlugin`](super::FlowPlugin).
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+#[component(on_add = number)]
+#[require(Rollback)]
+pub struct Emitter {
+    /// In metres.
     pub position: DVec2,
     /// Bodies per second.
     pub rate: f64,
+    /// In degrees, where 0 is up and 90 is right.
     pub heading: f64,
     /// The whole width of its fan, in degrees.
     pub spread: f64,
+    /// In metres per second.
     pub speed: f64,
-    /// It waits while the scene has this many bodies.
+    /// It waits while the world has this many bodies.
     pub limit: usize,
     /// How much of the next body is due, from 0 to 1.
-    pub due: f64,
-    pub kind: BodyKind,
+    pub(crate) due: f64,
+    pub(crate) kind: BodyKind,
+}
+
+impl Emitter {
+    /// At `position`, in metres, for `rate` default bodies a second, with no speed, up to 10,000 in all.
+    pub fn new(position: DVec2, rate: f64) -> Self {
+        Self { position, rate, ..default() }
+    }
+
+    /// With this [`heading`](Self::heading) and [`speed`](Self::speed).
+    pub fn aimed(self, heading: f64, speed: f64) -> Self {
+        Self { heading, speed, ..self }
+    }
+
+    /// In a fan that is this many degrees wide.
+    pub fn with_spread(self, spread: f64) -> Self {
+        Self { spread, ..self }
+    }
+
+    /// Waiting while the world has this many bodies.
+    pub fn with_limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// For bodies of this shape, and of this mass in kilograms.
+    pub fn of(mut self, hitbox: Hitbox, mass: f64) -> Self {
+        let appearance = BodyKind::plain(hitbox).appearance;
+        self.kind = BodyKind { hitbox, mass, appearance, ..self.kind };
+        self
+    }
+
+    /// For bodies with a K of their own.
+    pub fn with_restitution(mut self, restitution: f64) -> Self {
+        self.kind.restitution = Some(restitution);
+        self
+    }
+
+    /// For bodies with these layers.
+    pub fn with_layers(mut self, layers: CollisionLayers) -> Self {
+        self.kind.layers = layers;
+        self
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        let Self { position, rate, heading, spread, speed, due, kind, .. } = *self;
+        let k = kind.restitution.unwrap_or(0.0);
+        (position.element_sum() + rate + heading + spread + speed + due + kind.mass + k).is_finite()
+            && kind.hitbox.is_sound()
+            && kind.mass > 0.0
+            && k >= 0.0
+    }
 }
 
 impl Default for Emitter {
@@ -54,49 +128,81 @@ impl Default for Emitter {
     }
 }
 
-/// A rectangle that acts on each body whose centre enters it.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Zone {
-    pub region: Bounds,
+/// A rectangle that acts on each body whose centre enters it. It needs the
+/// [`FlowPlugin`](super::FlowPlugin), and sends [`ZoneEntered`](super::ZoneEntered).
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
+#[component(on_add = number)]
+#[require(Rollback)]
+pub struct Zone {
+    pub(crate) region: Bounds,
+    /// What it does.
     pub role: Role,
     /// A goal or a gem may count only for a wheel that turns this way.
     pub sense: Option<Sense>,
 }
 
-/// All but a gem remove the body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+impl Zone {
+    /// Of this width and height in metres.
+    pub fn new(role: Role, center: DVec2, size: DVec2) -> Self {
+        Self { region: Bounds::around(center, 0.5 * size.abs()), role, sense: None }
+    }
+
+    /// In metres.
+    pub fn center(&self) -> DVec2 {
+        self.region.center()
+    }
+
+    /// Its width and height, in metres.
+    pub fn size(&self) -> DVec2 {
+        self.region.size()
+    }
+}
+
+/// What a [`Zone`] is for. All but a gem despawn the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Role {
+    /// It only takes bodies away.
     #[default]
     Drain,
+    /// It saves them.
     Goal,
+    /// It loses them.
     Hazard,
+    /// It lets them through.
     Gem,
 }
 
 impl Role {
-    pub const WORDS: [(&str, Self); 4] = [
+    pub(crate) const WORDS: [(&str, Self); 4] = [
         ("drain", Self::Drain),
         ("goal", Self::Goal),
         ("hazard", Self::Hazard),
         ("gem", Self::Gem),
     ];
 
-    pub fn has_sense(self) -> bool {
+    pub(crate) fn has_sense(self) -> bool {
         matches!(self, Self::Goal | Self::Gem)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sense {
+/// The way that a wheel turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[allow(missing_docs, reason = "their names say it")]
+pub enum Sense {
     Clockwise,
     CounterClockwise,
 }
 
 impl Sense {
-    pub const WORDS: [(&str, Self); 2] =
+    pub(crate) const WORDS: [(&str, Self); 2] =
         [("clockwise", Self::Clockwise), ("counter-clockwise", Self::CounterClockwise)];
 
-    pub fn is_that_of(self, wheel: &Wheel) -> bool {
+    pub(crate) fn is_that_of(self, wheel: &Wheel) -> bool {
         wheel.counter_clockwise == (self == Self::CounterClockwise)
     }
 }

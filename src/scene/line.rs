@@ -4,7 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Rules;
 use crate::physics::{
-    Acceleration, BodyId, Hitbox, Ledger, Position, Rope, Totals, Velocity, WorldSettings,
+    Acceleration, BodyId, CollisionLayers, Hitbox, Ledger, Position, Rope, Totals, Velocity,
+    WorldSettings,
     exact_sum::exact_sum,
     walls::{WallIndex, refresh_walls},
 };
@@ -58,12 +59,18 @@ pub(crate) fn line_up(world: &mut World) {
     if !world.resource::<Rules>().experiment.is_on_one_line {
         return;
     }
-    let mut bodies = world
-        .query_filtered::<(Entity, &Position, &mut Velocity, &Hitbox, &BodyId), Without<Rope>>();
+    let mut bodies = world.query_filtered::<(
+        Entity,
+        &Position,
+        &mut Velocity,
+        &Hitbox,
+        Option<&CollisionLayers>,
+        &BodyId,
+    ), Without<Rope>>();
     let mut row = Vec::new();
-    for (body, position, mut velocity, hitbox, &id) in bodies.iter_mut(world) {
+    for (body, position, mut velocity, hitbox, layers, &id) in bodies.iter_mut(world) {
         velocity.set_if_neq(Velocity(velocity.with_y(0.0)));
-        row.push((position.0, id, hitbox.shape(), body));
+        row.push((position.0, id, hitbox.on(layers), body));
     }
     if row.iter().all(|(place, ..)| place.y == 0.0) {
         return;

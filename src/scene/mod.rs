@@ -34,14 +34,19 @@ mod write;
 
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use error::SceneError;
+pub use fixture::{Emitter, Role, Sense, Zone};
+pub use flow::{Emitted, Fate, FlowPlugin, ZoneEntered};
 pub use overrides::Override;
 pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Palette, Presentation, Title};
 pub(crate) use rules::{Experiment, Follow, Rules};
 
 use std::path::Path;
 
+use bevy::prelude::Reflect;
+
 use crate::physics::{
-    BodyId, Hitbox, Inertia, Motion, Rope, Seek, Wheel, WorldSettings, geometry::Bounds,
+    BodyId, CollisionLayers, Hitbox, Inertia, Motion, Rope, Seek, Wheel, WorldSettings,
+    geometry::{Bounds, RoundedBox},
     pairs::links::Link,
 };
 use error::Origin;
@@ -70,7 +75,8 @@ pub(crate) struct Resumption {
 }
 
 /// All that a body is, apart from its motion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BodyKind {
     pub hitbox: Hitbox,
     pub mass: f64,
@@ -78,6 +84,7 @@ pub(crate) struct BodyKind {
     pub inertia: Option<Inertia>,
     /// What it starts with, in degrees a second.
     pub spin: f64,
+    pub layers: CollisionLayers,
     pub appearance: Appearance,
 }
 
@@ -91,8 +98,18 @@ impl BodyKind {
             restitution: None,
             inertia: None,
             spin: 0.0,
+            layers: CollisionLayers::DEFAULT,
             appearance: Appearance { look, color: None },
         }
+    }
+
+    pub fn shape(&self) -> RoundedBox {
+        self.hitbox.on(Some(&self.layers))
+    }
+
+    /// Only a body with layers of its own has the component, so that the others pay nothing for it.
+    pub fn own_layers(&self) -> Option<CollisionLayers> {
+        (self.layers != CollisionLayers::DEFAULT).then_some(self.layers)
     }
 
     pub fn rotates(&self, world: &WorldSettings) -> bool {

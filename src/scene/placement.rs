@@ -19,11 +19,11 @@ const DARTS_PER_BODY: usize = 2000;
 
 /// Each body's motion, or `None` if they do not fit.
 pub(crate) fn scatter(swarm: &Swarm, room: &mut Room, random: &mut Random) -> Option<Vec<Motion>> {
-    let hitbox = swarm.kind.hitbox.shape();
+    let hitbox = swarm.kind.shape();
     let region = swarm.region.unwrap_or(room.walls.arena());
     let centers = region.grown(-hitbox.half_size());
     let cover = swarm.count as f64 * hitbox.area() / region.size().element_product();
-    let cover = if room.is_exclusive { cover } else { 0.0 };
+    let cover = if room.is_exclusive && hitbox.meets(&hitbox) { cover } else { 0.0 };
     if swarm.count > 0 && (centers.size().min_element() < -1e-12 || cover > 1.0 + 1e-12) {
         return None;
     }

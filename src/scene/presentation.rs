@@ -80,14 +80,17 @@ impl Palette {
 }
 
 /// How a body is drawn, whatever its hitbox.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
 pub(crate) struct Appearance {
     pub look: Look,
     /// In sRGB. Without one, the body takes its turn in the palette.
     pub color: Option<[u8; 3]>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Look {
     #[default]
     Ball,

@@ -7,12 +7,13 @@ use bevy::{
 };
 
 use super::{
-    Scene, SceneError,
+    Emitted, FlowPlugin, Scene, SceneError, ZoneEntered,
     tick::{Tick, TickSystems},
 };
 use crate::physics::{
-    BodyId, Bounce, BounceCount, Clock, Crushed, Hitbox, Inertia, Mass, PhysicsPlugin,
-    PhysicsSystems, Position, Spin, Threads, Velocity, WallHit, Wheel, WorldSettings,
+    BodyId, Bounce, BounceCount, Clock, Crushed, Escaped, Hitbox, Inertia, Mass, PhysicsPlugin,
+    PhysicsSystems, Position, SensorEntered, SensorLeft, Spin, Threads, Velocity, WallHit, Wheel,
+    WorldSettings, audit::Audit,
 };
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
@@ -26,7 +27,8 @@ pub(crate) fn plugin(app: &mut App) {
         (PhysicsSystems::Finish, TickSystems::Flow, TickSystems::Observe, TickSystems::Referee)
             .chain(),
     );
-    app.add_schedule(schedule).add_plugins((PhysicsPlugin::in_schedule(Tick), super::flow::plugin));
+    let physics = PhysicsPlugin::in_schedule(Tick).unchecked();
+    app.add_schedule(schedule).add_plugins((physics, FlowPlugin::in_schedule(Tick)));
 }
 
 /// A scene in motion, on the same systems that the window runs.
@@ -77,12 +79,11 @@ impl Simulation {
 
     /// Runs one tick, and returns its impacts.
     pub fn tick(&mut self) -> impl Iterator<Item = &Bounce> {
-        self.world.resource_mut::<Messages<Bounce>>().clear();
-        self.world.resource_mut::<Messages<Crushed>>().clear();
-        self.world.resource_mut::<Messages<WallHit>>().clear();
+        forget_messages(&mut self.world);
         // Bevy otherwise remembers every despawn.
         self.world.clear_trackers();
         self.world.run_schedule(Tick);
+        self.world.resource_mut::<Audit>().is_wanted = false;
         self.world.resource::<Messages<Bounce>>().iter_current_update_messages()
     }
 
@@ -146,8 +147,17 @@ impl Simulation {
 
     /// The entities and resources, to change between ticks.
     pub fn world_mut(&mut self) -> &mut World {
+        self.world.resource_mut::<Audit>().is_wanted = true;
         &mut self.world
     }
+}
+
+/// An app does so in each frame.
+fn forget_messages(world: &mut World) {
+    macro_rules! clear {
+        ($($kind:ty),+) => { $(world.resource_mut::<Messages<$kind>>().clear();)+ };
+    }
+    clear!(Bounce, WallHit, Crushed, Escaped, SensorEntered, SensorLeft, Emitted, ZoneEntered);
 }
 
 pub(crate) fn bodies_in_order(world: &World) -> Vec<(BodyId, Entity)> {

@@ -8,8 +8,8 @@ use super::{
     fixture::{Emitter, Fixture, FixtureId, Label, Zone, fixtures_in_order},
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Inertia, Input, Ledger, Mass, Motion, NextIds, Position,
-    Restitution, Rope, Score, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
+    BodyId, BounceCount, Clock, CollisionLayers, Hitbox, Inertia, Input, Ledger, Mass, Motion,
+    NextIds, Position, Restitution, Rope, Score, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
     pairs::links::{Link, Links},
 };
 
@@ -63,16 +63,23 @@ pub(crate) struct Row {
 }
 
 /// What a query must fetch to tell a [`BodyKind`].
-pub(crate) type KindParts<'a> =
-    (&'a Hitbox, &'a Mass, Option<&'a Restitution>, Option<&'a Inertia>, Option<&'a Appearance>);
+pub(crate) type KindParts<'a> = (
+    &'a Hitbox,
+    &'a Mass,
+    Option<&'a Restitution>,
+    Option<&'a Inertia>,
+    Option<&'a Appearance>,
+    Option<&'a CollisionLayers>,
+);
 
 impl BodyKind {
     /// With no spin.
     #[inline]
-    pub fn of((&hitbox, mass, own, inertia, appearance): KindParts) -> Self {
+    pub fn of((&hitbox, mass, own, inertia, appearance, layers): KindParts) -> Self {
         let (restitution, appearance) =
             (own.map(|own| own.0), appearance.copied().unwrap_or_default());
-        Self { hitbox, mass: mass.0, restitution, inertia: inertia.copied(), spin: 0.0, appearance }
+        let (inertia, layers) = (inertia.copied(), layers.copied().unwrap_or_default());
+        Self { hitbox, mass: mass.0, restitution, inertia, spin: 0.0, layers, appearance }
     }
 }
 
@@ -224,6 +231,9 @@ impl Batch {
         }
         if let Some(inertia) = self.kind.inertia {
             world.insert_batch(bodies.iter().map(|&body| (body, inertia)));
+        }
+        if let Some(layers) = self.kind.own_layers() {
+            world.insert_batch(bodies.iter().map(|&body| (body, layers)));
         }
         if let Some(rope) = self.rope {
             world.insert_batch(bodies.iter().map(|&body| (body, rope)));

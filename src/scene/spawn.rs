@@ -27,7 +27,7 @@ impl Scene {
     /// Replaces the bodies, walls and settings in `world`, which must have the
     /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin). If the bodies do not fit, nothing changes.
     ///
-    /// Emitters, zones, counters and `[experiment]` act only in a [`Simulation`](crate::Simulation).
+    /// Emitters, zones, counters and `[experiment]` act only with the [`FlowPlugin`](super::FlowPlugin).
     pub fn spawn(&self, world: &mut World) -> Result<(), SceneError> {
         let places = self.place_bodies()?;
         world.insert_resource(self.presentation.clone());
@@ -105,12 +105,12 @@ impl Scene {
     fn place_bodies(&self) -> Result<Places, SceneError> {
         let walls =
             self.fixtures.iter().filter_map(Fixture::wall).map(|wall| (Entity::PLACEHOLDER, wall));
-        let walls = WallIndex::new(self.world.size, walls);
+        let walls = WallIndex::new(&self.world, walls);
         let mut room = Room::new(&walls, self.world.ball_collisions);
         let mut balls = Vec::with_capacity(self.balls.len());
         let (mut displaced, limit) = (0, limits::DISPLACED_BALLS);
         for ball in &self.balls {
-            let hitbox = ball.kind.hitbox.shape();
+            let hitbox = ball.kind.shape();
             let clear_of_walls = || walls.now().nearest_room(ball.motion.position, hitbox);
             let position = match (&ball.rope, &self.resumption) {
                 (Some(rope), _) => {

@@ -110,3 +110,17 @@ fn a_large_gas_has_the_same_ledger_on_one_thread_and_on_several() {
         near(four[2], 0.0, 1e-6);
     }
 }
+
+#[test]
+fn a_dense_gas_only_warms_as_a_piston_squeezes_it() {
+    let mut simulation = start(
+        "world = { size = [6, 8], ball_collisions = true }
+        swarm = [{ count = 1500, radius = 0.05, speed = 4 }]
+        wall = [{ points = [[3, -4], [3, 4]], piston = -0.2, piston_speed = 1.2 }]",
+    );
+    let energies = [(); 16].map(|()| {
+        simulation.run(10);
+        energy(&simulation)
+    });
+    assert!(energies.is_sorted() && energies[15] > 4.0 * energies[0], "{energies:?}");
+}

@@ -1,7 +1,10 @@
 //! Tests that use Rebond from outside: as a library, as a command, and as a window.
 
 mod built_in;
+mod casts;
+mod collision_layers;
 mod command_line;
+mod components;
 mod counters;
 mod crowds;
 mod effects;
@@ -12,14 +15,17 @@ mod large_files;
 mod layers;
 mod ledger;
 mod moving_walls;
+mod open_world;
 mod pictures;
 mod pinned;
 mod plugin;
 mod predictions;
 mod properties;
 mod random_scene;
+mod rollback;
 mod ropes;
 mod saving;
+mod sensors;
 mod sleep;
 mod sliding;
 mod slips;

@@ -86,3 +86,22 @@ pub fn near(value: f64, expected: f64, tolerance: f64) {
 pub fn at(vector: DVec2, x: f64, y: f64) {
     assert!(vector.abs_diff_eq(DVec2::new(x, y), 1e-6), "{vector} is not [{x}, {y}]");
 }
+
+/// Takes out the messages of one kind that the latest tick has sent.
+pub fn messages<M: bevy::prelude::Message>(world: &mut bevy::prelude::World) -> Vec<M> {
+    world.resource_mut::<bevy::prelude::Messages<M>>().drain().collect()
+}
+
+/// A hitbox as half of a box's size and a radius round that.
+pub fn rounded(hitbox: Hitbox) -> (DVec2, f64) {
+    match hitbox {
+        Hitbox::Circle { radius } => (DVec2::ZERO, radius),
+        _ => (hitbox.half_size(), 0.0),
+    }
+}
+
+/// The distance between two such shapes whose centres are `offset` apart. It is negative if they overlap.
+pub fn gap(a: (DVec2, f64), b: (DVec2, f64), offset: DVec2) -> f64 {
+    let beyond = offset.abs() - a.0 - b.0;
+    beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - a.1 - b.1
+}

@@ -230,6 +230,8 @@ max-speed = Speed limit
     .tip = No body goes faster, however much K adds.
 arena = Arena
     .tip = The arena's width and height.
+open-world = No border
+    .tip = Bodies fly out of the arena, and are removed once they are far from it.
 name = Name
 description = Description
 

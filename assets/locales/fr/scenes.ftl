@@ -367,11 +367,11 @@ scene-lesson-collisions =
     .explanation_4 = Leurs vitesses ont pour somme 2 m/s et pour différence 1 m/s : elles valent 0,5 et 1,5.
 
 scene-lesson-masses =
-    .name = Masses inégales, et π
-    .description = Le léger rebondit sur le lourd, et deux blocs comptent π.
+    .name = Masses inégales, et pi
+    .description = Le léger rebondit sur le lourd, et deux blocs comptent pi.
     .text = À K = 1, un corps de masse M et de vitesse v qui en heurte un de masse m au repos le lance à 2 M v / (M + m). Lui-même continue à (M − m) v / (M + m). Le nombre au-dessus d’un bloc compte ses chocs.
-    .try = Mettez en pause et relancez. Sous Corps, donnez à B 400 kg, puis 2 500 kg. Comment le compte croît-il avec la masse ?
-    .question_1 = B, de 3 kg, heurte A, de 1 kg, à 1 m/s. À quelle vitesse part A ?
+    .try = Mettez en pause et relancez. Sous Corps, donnez à B 400 kg, puis 900 kg. Comment le compte croît-il avec la masse ?
+    .question_1 = B, de 3 kg, heurte A, de 1 kg, à 1 m/s. À quelle vitesse part A, en valeur absolue ?
     .explanation_1 = 2 × 3 / (3 + 1) = 1,5 : plus vite que B n’est venu. Si lourd que soit B, A n’atteint jamais le double.
     .question_2 = Maintenant B fait 1 kg, et A 3 kg. Que fait B après le choc ?
     .choice_2_1 = Il continue, moins vite
@@ -383,7 +383,7 @@ scene-lesson-masses =
     .question_4 = B fait 100 kg. Combien de chocs A subit-il maintenant ?
     .explanation_4 = Chaque choc ne prend à B qu’un peu de sa quantité de mouvement. D’abord 3, puis 31 : ces chiffres vous disent-ils quelque chose ?
     .question_5 = B fait 10 000 kg. Combien de chocs ?
-    .explanation_5 = Les chiffres de π. L’énergie maintient les deux vitesses sur un cercle, que les chocs parcourent à pas égaux.
+    .explanation_5 = Les chiffres de pi. L’énergie maintient les deux vitesses sur un cercle, que les chocs parcourent à pas égaux.
 
 scene-lesson-center-of-mass =
     .name = Le centre de masse
@@ -404,7 +404,7 @@ scene-lesson-speeds =
     .name = Les vitesses se répartissent
     .description = 6 000 disques partent à la même vitesse.
     .text = Un gaz, ce sont de nombreux petits corps en chocs élastiques. Sa température, kT, est l’énergie cinétique moyenne de l’un d’eux. Les barres comptent les disques à chaque vitesse. Les tirets sont la courbe de Maxwell et Boltzmann.
-    .try = Chauffez le gaz jusqu’à quadrupler sa température. De combien le pic se déplace-t-il ?
+    .try = Lisez sur l’axe la vitesse du pic. Chauffez le gaz jusqu’à environ 2 J, soit quatre fois plus. Que devient-elle ?
     .question_1 = Chaque disque part à 1 m/s, et K = 1. Quelles sont leurs vitesses après 4 s ?
     .choice_1_1 = Toutes encore 1 m/s
     .choice_1_2 = Uniformes de 0 à 2 m/s

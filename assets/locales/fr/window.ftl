@@ -229,6 +229,8 @@ max-speed = Vitesse limite
     .tip = Aucun corps ne va plus vite, quoi qu’ajoute K.
 arena = Arène
     .tip = La largeur et la hauteur de l’arène.
+open-world = Sans bord
+    .tip = Les corps sortent de l’arène, et sont retirés une fois loin d’elle.
 name = Nom
 description = Description
 

@@ -9,7 +9,9 @@ use super::{Body, Refusal, apparatus::check_line};
 use crate::{
     physics::{
         BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
-        WorldSettings, room::Room, walls::WallIndex,
+        WorldSettings,
+        room::{Placed, Room},
+        walls::WallIndex,
     },
     scene::{
         BodyKind, Swarm, limits,
@@ -25,7 +27,7 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
         return Err(Refusal::TooManyBodies);
     }
     check_line_for(world, kind, motions.len())?;
-    let hitbox = kind.hitbox.shape();
+    let hitbox = kind.shape();
     let mut room = room_left(world);
     let place = |motion: Motion| {
         let position = room.nearest(motion.position, hitbox)?;
@@ -71,7 +73,7 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
     let mut placed = Vec::new();
     for (entity, id) in world.query::<(Entity, &BodyId)>().iter(world) {
         if let Some(&body) = wanted.get(id) {
-            let (walls, hitbox) = (world.resource::<WallIndex>(), body.kind.hitbox.shape());
+            let (walls, hitbox) = (world.resource::<WallIndex>(), body.kind.shape());
             let wanted = body
                 .rope
                 .as_ref()
@@ -94,6 +96,7 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
         set(&mut entity, kind.restitution.map(Restitution));
         let spin = Spin { rate: kind.spin, ..entity.get().copied().unwrap_or_default() };
         set(&mut entity, kind.inertia);
+        set(&mut entity, kind.own_layers());
         set(&mut entity, kind.rotates(&settings).then_some(spin));
         set(&mut entity, rope.as_deref().copied());
         set(&mut entity, name.clone().map(Name::new));
@@ -126,17 +129,19 @@ fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
 pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
     // Otherwise it would search for a long time before it failed.
     let area: f64 = world.query::<&Hitbox>().iter(world).map(|hitbox| hitbox.shape().area()).sum();
-    if area > world.resource::<WorldSettings>().size.element_product() {
+    if area > 4.0 * world.resource::<WorldSettings>().reach().element_product() {
         return Err(Refusal::TooCrowded);
     }
     let mut room = Room::new(world.resource::<WallIndex>(), true);
     let mut places: Vec<(Entity, DVec2)> = Vec::new();
-    let mut query = world.try_query::<(&Position, &Hitbox)>();
+    let mut query = world.try_query::<Placed>();
     for (_, body) in bodies_in_order(world) {
-        if let Some(Ok((position, hitbox))) = query.as_mut().map(|query| query.get(world, body)) {
-            let place = room.nearest(position.0, hitbox.shape()).ok_or(Refusal::TooCrowded)?;
+        if let Some(Ok((_, position, hitbox, layers))) =
+            query.as_mut().map(|query| query.get(world, body))
+        {
+            let place = room.nearest(position.0, hitbox.on(layers)).ok_or(Refusal::TooCrowded)?;
             let place = if world.get::<Rope>(body).is_some() { position.0 } else { place };
-            room.claim(place, hitbox.shape());
+            room.claim(place, hitbox.on(layers));
             places.push((body, place));
         }
     }
@@ -152,6 +157,6 @@ fn check_line_for(world: &mut World, kind: &BodyKind, count: usize) -> Result<()
 }
 
 fn room_left(world: &mut World) -> Room<'_> {
-    let mut bodies = world.query::<(&BodyId, &Position, &Hitbox)>();
+    let mut bodies = world.query::<Placed>();
     Room::among(world.resource(), world.resource::<WorldSettings>(), bodies.iter(world))
 }

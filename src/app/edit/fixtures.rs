@@ -7,8 +7,9 @@ use bevy::{math::DVec2, prelude::*};
 use super::Refusal;
 use crate::{
     physics::{
-        BodyId, Hitbox, NextIds, Position, Wall, WallShape, WorldSettings,
+        NextIds, Position, Wall, WallShape, WorldSettings,
         geometry::{Bounds, RoundedBox},
+        room::Placed,
         walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
     },
     scene::{
@@ -41,7 +42,7 @@ pub(super) fn resize_arena(world: &mut World, settings: &WorldSettings) -> Resul
         |position, hitbox| walls.now().nearest_room(position, hitbox).ok_or(Refusal::Squeezes);
     move_bodies(world, |world| new_places(world, room))?;
     for mut emitter in world.query::<&mut Emitter>().iter_mut(world) {
-        emitter.position = emitter.position.clamp(settings.size * -0.5, settings.size * 0.5);
+        emitter.position = emitter.position.clamp(-settings.reach(), settings.reach());
     }
     Ok(())
 }
@@ -90,7 +91,7 @@ fn entities(world: &mut World) -> BTreeMap<FixtureId, Entity> {
 
 fn index<'a>(settings: &WorldSettings, fixtures: impl Iterator<Item = &'a Fixture>) -> WallIndex {
     WallIndex::new(
-        settings.size,
+        settings,
         fixtures.filter_map(Fixture::wall).map(|wall| (Entity::PLACEHOLDER, wall)),
     )
 }
@@ -103,14 +104,15 @@ fn drag(
     let shapes: Vec<_> = (changes.iter())
         .filter_map(|(id, fixture)| {
             let entity = *known.get(id)?;
-            Some((entity, world.get::<Wall>(entity)?.shape_at(0.0), fixture.wall()?.shape_at(0.0)))
+            let [from, to] = [world.get::<Wall>(entity)?, fixture.wall()?];
+            Some((entity, to.surface.layers, from.shape_at(0.0), to.shape_at(0.0)))
         })
         .collect();
     DraggedWalls::new(
         shapes
             .iter()
-            .filter(|(_, from, to)| from != to)
-            .map(|(entity, from, to)| (*entity, &**from, &**to)),
+            .filter(|(.., from, to)| from != to)
+            .map(|(entity, layers, from, to)| (*entity, *layers, [&**from, &**to])),
     )
 }
 
@@ -122,11 +124,9 @@ fn new_places(
     mut place: impl FnMut(DVec2, RoundedBox) -> Result<DVec2, Refusal>,
 ) -> Places {
     let mut places = Vec::new();
-    if let Some(mut bodies) =
-        world.try_query_filtered::<(Entity, &Position, &Hitbox), With<BodyId>>()
-    {
-        for (body, position, hitbox) in bodies.iter(world) {
-            let new = place(position.0, hitbox.shape())?;
+    if let Some(mut bodies) = world.try_query::<(Entity, Placed)>() {
+        for (body, (_, position, hitbox, layers)) in bodies.iter(world) {
+            let new = place(position.0, hitbox.on(layers))?;
             places.extend((new != position.0).then_some((body, new)));
         }
     }
@@ -166,7 +166,7 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
                     .motion
                     .is_none_or(|motion| [motion.pivot, motion.slide].iter().all(is_in_range))
         }
-        Fixture::Emitter(emitter) => emitter.position.abs().cmple(settings.size * 0.5).all(),
+        Fixture::Emitter(emitter) => emitter.position.abs().cmple(settings.reach()).all(),
         Fixture::Zone(zone) => is_region(zone.region),
         Fixture::Counter(counter) => is_region(counter.region),
         Fixture::Label(label) => is_in_range(&label.position),

@@ -177,7 +177,9 @@ impl Edit {
     /// Whether, made in `world`, it takes away what earlier bounces were bounces of.
     pub fn outdates_bounces(&self, world: &World) -> bool {
         match self {
-            Self::Settings(settings) => settings.size != world.resource::<WorldSettings>().size,
+            Self::Settings(settings) => {
+                settings.reach() != world.resource::<WorldSettings>().reach()
+            }
             Self::Clear | Self::ChangeFixtures(_) | Self::Remove(_) => true,
             Self::Restart(_) | Self::Restore(_) => true,
             _ => false,
@@ -205,7 +207,7 @@ fn change_settings(world: &mut World, settings: &WorldSettings) -> Result<(), Re
     if (settings.size, settings.ball_collisions) != (old.size, old.ball_collisions) {
         apparatus::check_line(world, settings, 0.0)?;
     }
-    if settings.size != old.size {
+    if settings.reach() != old.reach() {
         fixtures::resize_arena(world, settings)?;
     }
     if settings.ball_collisions && !old.ball_collisions {

@@ -45,7 +45,7 @@ pub(crate) struct Reading {
     pub temperature: f64,
     /// The chamber's, in the tick that led here.
     pub area: f64,
-    /// The pressure's integral over time, since the stretch began.
+    /// The pressure's integral over time. Only its differences within a stretch mean anything.
     pub blows: f64,
 }
 
@@ -207,6 +207,10 @@ fn reading(bodies: &Bodies, settings: &WorldSettings, area: f64, blows: f64) -> 
 }
 
 impl Track<Reading> {
+    fn blows(&self) -> f64 {
+        self.latest.map_or(0.0, |latest| latest.value.blows)
+    }
+
     /// The means of the pressure and of the area over the second up to `moment`, or what there is of it.
     pub fn pressure_and_area(&self, moment: f64) -> Option<[f64; 2]> {
         let run = self.samples.range(..self.until(moment));
@@ -238,11 +242,12 @@ pub(super) fn begin_tick(
     let goes_on =
         tracks.totals.latest.is_some_and(|latest| (latest.moment, latest.time) == (moment, time));
     if ledger.is_some() && !goes_on {
+        let blows = tracks.totals.blows();
         tracks.totals.begin_tick(Sample {
             moment,
             time,
             is_start: false,
-            value: reading(&bodies, &settings, 0.0, 0.0),
+            value: reading(&bodies, &settings, 0.0, blows),
         });
     }
 }
@@ -259,7 +264,7 @@ pub(crate) fn end_tick(
     });
     if ledger.is_some() && !tracks.totals.has_seen(moment) {
         let Gauge { pressure, area } = gauge.as_deref().copied().unwrap_or_default();
-        let before = tracks.totals.latest.map_or(0.0, |latest| latest.value.blows);
+        let before = tracks.totals.blows();
         let value = reading(&bodies, &settings, area, before + pressure / rate);
         tracks.totals.end_tick(Sample { moment, time, is_start: false, value }, rate);
     }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::widgets::{Dial, Unit, choice};
+use super::widgets::{Dial, Unit, choice, switch};
 use crate::app::language::phrase;
 use crate::physics::{Law, WorldSettings};
 use crate::scene::keys::WORLD;
@@ -30,4 +30,5 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     super::spin::of_world(ui, settings);
     MAX_SPEED.show(ui, &mut settings.max_speed);
     ARENA.pair(ui, &mut settings.size);
+    switch(ui, phrase!("open-world"), &mut settings.open);
 }

@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 fn log_escapes(settings: Res<WorldSettings>, bodies: Query<(&Position, &Hitbox)>) {
     // Written so that a position that is not a number fails it too.
     let is_inside =
-        |(position, _): &(&Position, &Hitbox)| position.abs().cmple(0.5 * settings.size).all();
+        |(position, _): &(&Position, &Hitbox)| position.abs().cmple(settings.reach()).all();
     if let Some((position, hitbox)) = bodies.iter().find(|body| !is_inside(body)) {
         debug!(x = position.x, y = position.y, ?hitbox, "escaped");
     }

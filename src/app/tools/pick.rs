@@ -127,7 +127,7 @@ impl Picker<'_, '_> {
             } else if let Some(emitter) = emitter {
                 distance = place.distance(emitter.position) - lens.metres(EMITTER_SIZE);
             } else if let Some(region) = zone.map(|it| it.region).or(counter.map(|it| it.region)) {
-                let outline = RoundedBox { core: region.size() * 0.5 + 1e-12, radius: 0.0 };
+                let outline = RoundedBox::new(region.size() * 0.5 + 1e-12, 0.0);
                 distance =
                     outline.separation(place - region.center()).gap.max(lens.metres(0.65 * REACH));
             } else if label.is_some_and(|it| {

@@ -43,7 +43,7 @@ pub(super) fn draw_backdrop(
 /// The part of the arena that is in sight, and all that is.
 fn in_sight(view: &Viewpoint, settings: &WorldSettings) -> [Rect; 2] {
     let outer = view.viewport.inflate(6.0);
-    [view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size)).intersect(outer), outer]
+    [view.lens.rect(Bounds::around(DVec2::ZERO, settings.reach())).intersect(outer), outer]
 }
 
 pub(super) fn draw_border(
@@ -51,6 +51,9 @@ pub(super) fn draw_border(
     mut canvas: ResMut<Canvas>,
 ) {
     let [arena, outer] = in_sight(&view, &settings);
+    if settings.open {
+        return;
+    }
     // The window is cleared to the arena's colour, so only the strips round it need filling.
     for strip in [
         Rect { max: outer.max.with_x(arena.min.x), ..outer },

@@ -22,14 +22,14 @@ pub(crate) const EMITTER_SIZE: f32 = 10.0;
 const TOOTH: f32 = 12.0;
 
 impl Role {
-    pub const NAMED: [(Self, Phrase); 4] = [
+    pub(crate) const NAMED: [(Self, Phrase); 4] = [
         (Self::Drain, phrase!("role-drain")),
         (Self::Goal, phrase!("role-goal")),
         (Self::Hazard, phrase!("role-hazard")),
         (Self::Gem, phrase!("role-gem")),
     ];
 
-    pub fn name(self) -> Phrase {
+    pub(crate) fn name(self) -> Phrase {
         Self::NAMED[self as usize].1
     }
 }

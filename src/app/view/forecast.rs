@@ -71,8 +71,13 @@ impl Forecaster<'_, '_> {
     }
 
     fn route(&self, Body { motion, kind, rope, .. }: &Body, reach: Reach) -> Vec<Stop> {
-        let mut path = (self.predictor.path(motion.position, motion.velocity, kind.hitbox))
-            .with_spin(Spin::new(kind.spin), kind.inertia);
+        let mut path = (self.predictor.path_on_layers(
+            motion.position,
+            motion.velocity,
+            kind.hitbox,
+            kind.layers,
+        ))
+        .with_spin(Spin::new(kind.spin), kind.inertia);
         if let Some(rope) = rope {
             path = path.with_rope(**rope);
         }

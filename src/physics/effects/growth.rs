@@ -21,17 +21,18 @@ pub(super) fn grow(world: &mut World, room: &mut Room, body: Entity, scale: f64)
     if scale == 1.0 {
         return;
     }
+    let layers = world.get(body);
     room.vacate(from, hitbox.shape());
     let fit = |scale: f64| {
-        let place = room.pushed_clear(from, scaled(hitbox, scale * (1.0 + PLAY)).shape())?;
-        room.walls.now().in_sight(from, place).then_some((scale, place))
+        let place = room.pushed_clear(from, scaled(hitbox, scale * (1.0 + PLAY)).on(layers))?;
+        room.walls.now().in_sight(from, place, hitbox.on(layers)).then_some((scale, place))
     };
     let (scale, position) = match scale < 1.0 {
         true => (scale, from),
         false => fit(scale).unwrap_or_else(|| largest(fit, scale, from)),
     };
     let hitbox = scaled(hitbox, scale);
-    room.claim(position, hitbox.shape());
+    room.claim(position, hitbox.on(layers));
     if scale != 1.0 {
         Ledger::enter_body(world, body, -1.0);
         world.entity_mut(body).insert((hitbox, Position(position)));

@@ -9,7 +9,9 @@ use bevy::{
 };
 
 use super::{
-    BodyId, Bounce, Hitbox, Obstacle, Position, Wall, WallId, WorldSettings, room::Room,
+    BodyId, Bounce, Obstacle, Wall, WallId, WorldSettings,
+    audit::Sound,
+    room::{Placed, Room},
     walls::WallIndex,
 };
 
@@ -28,7 +30,8 @@ use super::{
 /// assert_eq!((simulation.world().resource::<Score>().0, simulation.bodies().count()), (10, 3));
 /// # Ok::<(), rebond::SceneError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Effects {
     /// It breaks after so many. The last still bounces. Its entity stays, to be mended or despawned.
@@ -85,11 +88,15 @@ impl Effects {
 }
 
 /// What hits have scored so far.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 pub struct Score(pub u64);
 
 /// The colour that a hit has given a body, in sRGB, for whatever draws it to take.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 pub struct Painted(pub [u8; 3]);
 
 /// A hit on a wall that has [`Effects`]. They come in time order.
@@ -116,7 +123,7 @@ struct Change {
 pub(super) fn apply_effects(
     world: &mut World,
     mut cursor: Local<MessageCursor<Bounce>>,
-    bodies: &mut QueryState<(&BodyId, &Position, &Hitbox)>,
+    bodies: &mut QueryState<Placed<'static>, Sound>,
 ) {
     let bounces = world.resource::<Messages<Bounce>>();
     if !world.resource::<WallIndex>().roster.has_effects {

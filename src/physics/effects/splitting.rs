@@ -21,6 +21,7 @@ pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: 
     let (step, width) =
         (STEP.min(SPREAD / count.div_ceil(2) as f64), 2.0 * hitbox.half_size().max_element());
     let (rope, mut added) = (world.get::<Rope>(bounce.body).copied(), 0);
+    let shape = hitbox.on(world.get(bounce.body));
     for copy in 0..count {
         // By the id, so that pairs do not all lean one way.
         let side = if (copy as u64 ^ id.0).is_multiple_of(2) { 1.0 } else { -1.0 };
@@ -32,11 +33,12 @@ pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: 
         let ahead = velocity.normalize_or(bounce.normal) * width;
         let mut places = std::iter::once(from).chain(DISTANCES.map(|widths| from + ahead * widths));
         let is_free = |&place: &_| {
-            room.is_free(place, hitbox.shape())
-                && (place == from || (rope.is_none() && room.walls.now().in_sight(from, place)))
+            room.is_free(place, shape)
+                && (place == from
+                    || (rope.is_none() && room.walls.now().in_sight(from, place, shape)))
         };
         let Some(place) = places.find(is_free) else { continue };
-        room.claim(place, hitbox.shape());
+        room.claim(place, shape);
         let id = world.resource_mut::<NextIds>().take_body();
         let copy = world.entity_mut(bounce.body).clone_and_spawn();
         world.entity_mut(copy).insert((id, Position(place), Velocity(velocity), BounceCount(0)));

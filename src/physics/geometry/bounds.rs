@@ -1,8 +1,9 @@
 //! Upright bounding rectangles.
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, reflect::Reflect};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bounds {
     pub min: DVec2,
     pub max: DVec2,

@@ -175,6 +175,15 @@ impl Facet {
         None
     }
 
+    /// Every time, up to `duration`, at which `path` crosses its whole line or circle.
+    pub fn crossings(&self, path: &Path, duration: f64) -> impl Iterator<Item = f64> {
+        let (gap, mut latest) = (self.gap_along(path), 0.0);
+        gap.monotone_stretches(duration).into_iter().filter_map(move |to| {
+            let from = std::mem::replace(&mut latest, to);
+            ((gap.at(from) < 0.0) != (gap.at(to) < 0.0)).then(|| gap.crossing(0.0, from, to))
+        })
+    }
+
     /// A speed across a surface below this is the rounding of a `velocity` along it.
     pub fn grazing_speed(velocity: DVec2) -> f64 {
         1e-12 * (1.0 + velocity.x.abs() + velocity.y.abs())

@@ -6,6 +6,7 @@ mod path;
 mod piece;
 mod polynomial;
 mod pose;
+mod ray;
 mod rounded_box;
 mod tree;
 
@@ -14,6 +15,7 @@ pub(crate) use facet::Facet;
 pub(crate) use path::Path;
 pub(crate) use piece::Piece;
 pub(crate) use pose::Pose;
+pub(crate) use ray::Ray;
 pub(crate) use rounded_box::RoundedBox;
 pub(crate) use tree::Tree;
 

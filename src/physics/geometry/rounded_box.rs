@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Facet, SKIN, Separation};
+use super::{Facet, Path, SKIN, Separation};
+use crate::physics::CollisionLayers;
 
 /// How far behind a sharp box's side a centre still counts as meeting that side. Any deeper, and
 /// it came in through a neighbouring side.
@@ -13,11 +14,23 @@ const SHARP_DEPTH: f64 = 1e-7;
 pub(crate) struct RoundedBox {
     pub core: DVec2,
     pub radius: f64,
+    /// They go with the shape, since every test of the shape asks them first.
+    pub layers: CollisionLayers,
 }
 
 impl RoundedBox {
     /// Sharp sides stop this short, so that a box sliding over a flush edge does not catch on it.
     pub const TRIM: f64 = 2.0 * SKIN;
+
+    #[inline]
+    pub const fn new(core: DVec2, radius: f64) -> Self {
+        Self { core, radius, layers: CollisionLayers::DEFAULT }
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.layers.interacts_with(other.layers)
+    }
 
     #[inline]
     pub fn half_size(&self) -> DVec2 {
@@ -43,7 +56,7 @@ impl RoundedBox {
     /// Where one shape's centre may not go, around the other's.
     #[inline]
     pub fn plus(self, other: Self) -> Self {
-        Self { core: self.core + other.core, radius: self.radius + other.radius }
+        Self { core: self.core + other.core, radius: self.radius + other.radius, ..self }
     }
 
     pub fn shrunk(self, by: f64) -> Self {
@@ -81,6 +94,25 @@ impl RoundedBox {
             Separation { gap: beyond.x - self.radius, normal: DVec2::new(sign.x, 0.0) }
         } else {
             Separation { gap: beyond.y - self.radius, normal: DVec2::new(0.0, sign.y) }
+        }
+    }
+
+    /// Visits the times between which a point on `path`, from the centre, is inside.
+    pub fn stays(&self, path: &Path, duration: f64, mut visit: impl FnMut([f64; 2])) {
+        // A path crosses each side's line twice at most, and each corner's circle four times.
+        let (mut cuts, mut count) = ([duration; 26], 1);
+        cuts[0] = 0.0;
+        self.facets(DVec2::ZERO, &mut |facet| {
+            for time in facet.crossings(path, duration).take(25 - count) {
+                (cuts[count], count) = (time, count + 1);
+            }
+        });
+        cuts[..count].sort_unstable_by(f64::total_cmp);
+        for &[from, to] in cuts[..=count].array_windows() {
+            if self.contains(path.position_at(from.midpoint(to))) && (from < to || duration == 0.0)
+            {
+                visit([from, to]);
+            }
         }
     }
 

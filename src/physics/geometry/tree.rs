@@ -1,11 +1,14 @@
 //! A bounding volume hierarchy over things that do not move.
 
-use super::Bounds;
+use std::sync::Arc;
+
+use super::{Bounds, Ray};
 
 /// Nodes lie in depth-first order, so a search needs no stack.
 #[derive(Clone, Default)]
 pub(crate) struct Tree {
-    nodes: Vec<Node>,
+    /// Shared, so that a checkpoint need not copy them.
+    nodes: Arc<[Node]>,
 }
 
 #[derive(Clone)]
@@ -18,29 +21,12 @@ struct Node {
 
 impl Tree {
     pub fn new(leaves: &mut [(Bounds, u32)]) -> Self {
-        let mut tree = Self { nodes: Vec::with_capacity(2 * leaves.len()) };
-        if !leaves.is_empty() {
-            tree.grow(leaves);
+        if leaves.is_empty() {
+            return Self::default();
         }
-        tree
-    }
-
-    fn grow(&mut self, leaves: &mut [(Bounds, u32)]) {
-        let bounds = leaves.iter().fold(Bounds::EMPTY, |all, (leaf, _)| all.union(*leaf));
-        let index = self.nodes.len();
-        let item = (leaves.len() == 1).then(|| leaves[0].1);
-        self.nodes.push(Node { bounds, skip: 0, item });
-        if item.is_none() {
-            let axis = usize::from(bounds.size().y > bounds.size().x);
-            let half = leaves.len() / 2;
-            leaves.select_nth_unstable_by(half, |(a, _), (b, _)| {
-                a.center()[axis].total_cmp(&b.center()[axis])
-            });
-            let (low, high) = leaves.split_at_mut(half);
-            self.grow(low);
-            self.grow(high);
-        }
-        self.nodes[index].skip = self.nodes.len() as u32;
+        let mut nodes = Vec::with_capacity(2 * leaves.len());
+        grow(&mut nodes, leaves);
+        Self { nodes: nodes.into() }
     }
 
     #[inline]
@@ -70,4 +56,49 @@ impl Tree {
             }
         }
     }
+
+    /// Visits the items whose bounds `ray` meets within `reach`, the nearer first as a rule, so that
+    /// the visitor can shorten the reach and spare the rest.
+    pub fn cast(&self, ray: &Ray, reach: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
+        if self.nodes.first().is_some_and(|root| ray.distance_to(&root.bounds) <= *reach) {
+            self.cast_below(0, ray, reach, visit);
+        }
+    }
+
+    fn cast_below(
+        &self,
+        index: usize,
+        ray: &Ray,
+        reach: &mut f64,
+        visit: &mut impl FnMut(u32, &mut f64),
+    ) {
+        if let Some(item) = self.nodes[index].item {
+            return visit(item, reach);
+        }
+        let halves = [index + 1, self.nodes[index + 1].skip as usize];
+        let [low, high] = halves.map(|half| (ray.distance_to(&self.nodes[half].bounds), half));
+        for (distance, half) in if low.0 <= high.0 { [low, high] } else { [high, low] } {
+            if distance <= *reach {
+                self.cast_below(half, ray, reach, visit);
+            }
+        }
+    }
+}
+
+fn grow(nodes: &mut Vec<Node>, leaves: &mut [(Bounds, u32)]) {
+    let bounds = leaves.iter().fold(Bounds::EMPTY, |all, (leaf, _)| all.union(*leaf));
+    let index = nodes.len();
+    let item = (leaves.len() == 1).then(|| leaves[0].1);
+    nodes.push(Node { bounds, skip: 0, item });
+    if item.is_none() {
+        let axis = usize::from(bounds.size().y > bounds.size().x);
+        let half = leaves.len() / 2;
+        leaves.select_nth_unstable_by(half, |(a, _), (b, _)| {
+            a.center()[axis].total_cmp(&b.center()[axis])
+        });
+        let (low, high) = leaves.split_at_mut(half);
+        grow(nodes, low);
+        grow(nodes, high);
+    }
+    nodes[index].skip = nodes.len() as u32;
 }

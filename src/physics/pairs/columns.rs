@@ -8,10 +8,11 @@ use super::{
     member::Member,
 };
 use crate::physics::{
-    BodyId, Mass, Motion, Rotor, Threads,
+    BodyId, BounceCount, Mass, Motion, Position, Rotor, Threads, Velocity,
     body::Moved,
     columns::{Columns, Extras, MovingBody},
     geometry::{Bounds, Path},
+    marking::Marked,
     threads::{CHUNK, prefetch},
     walls::StepContext,
 };
@@ -62,7 +63,7 @@ pub(super) fn sort(
     crowd: &mut Crowd,
 ) {
     let layout =
-        Layout::new(context.walls.arena(), survey.area.size(), &survey.half_sizes, survey.count);
+        Layout::new(context.walls.extent(), survey.area.size(), &survey.half_sizes, survey.count);
     let span = crowd.window.length();
     crowd.keys.resize(bodies.count(), 0);
     crowd.ranks.clear();
@@ -86,17 +87,18 @@ pub(super) fn sort(
 pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, crowd: &mut Crowd) {
     crowd.members.resize(crowd.rows.len(), Member::default());
     let (layout, window) = (crowd.grid.layout(), crowd.window);
-    crowd.has_spin = false;
+    (crowd.has_spin, crowd.has_layers) = (false, false);
     let mut first_row = 0;
     for (
         (entities, positions, velocities, _, pulls, hitboxes, restitutions),
         ids,
         masses,
         _,
-        (inertias, spins, ropes),
+        (inertias, spins, ropes, layers),
     ) in bodies.contiguous_iter().into_iter().flatten().filter(|(_, ids, ..)| !ids.is_empty())
     {
         crowd.has_spin |= spins.is_some();
+        crowd.has_layers |= layers.is_some();
         let work = (crowd.members.chunks_mut(BATCH).zip(crowd.rows.chunks(BATCH)))
             .zip(crowd.grid.entries_mut().chunks_mut(BATCH));
         threads.for_each(work, |((members, rows), entries)| {
@@ -118,7 +120,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                 let Some(id) = ids.get(row) else { continue };
                 *member = Member {
                     path: Path::straight(positions[row].0, velocities[row].0),
-                    hitbox: hitboxes[row].shape(),
+                    hitbox: hitboxes[row].on(layers.map(|own| &own[row])),
                     pull: pulls[row].0,
                     inverse_mass: masses[row].0.recip(),
                     restitution: restitutions
@@ -158,35 +160,42 @@ pub(super) fn scatter(
     let crowd = &*crowd;
     let mut first_row = 0;
     for (
-        (entities, mut positions, mut velocities, mut counts, _, hitboxes, _),
+        (entities, positions, velocities, counts, _, hitboxes, _),
         _,
         _,
         mut moved,
-        (_, mut spins, _),
+        (_, spins, ..),
     ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
-        let chunks = (positions.bypass_change_detection().chunks_mut(CHUNK))
-            .zip(velocities.bypass_change_detection().chunks_mut(CHUNK))
-            .zip(counts.bypass_change_detection().chunks_mut(CHUNK))
+        let (mut positions, mut velocities) = (Marked::new(positions), Marked::new(velocities));
+        let mut counts = Marked::new(counts);
+        let chunks = (positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)))
+            .zip(counts.chunks(CHUNK))
             .zip(moved.bypass_change_detection().chunks_mut(CHUNK))
             .enumerate();
-        threads.for_each(chunks, |(chunk, (((positions, velocities), counts), moved))| {
-            for (index, moved) in moved.iter_mut().enumerate() {
-                let row = first_row + chunk * CHUNK + index;
-                crowd.prefetch(row + 2 * LOOK_AHEAD);
-                let outcome = crowd.outcome(row, context);
-                moved.0 |= outcome.is_some();
-                if let Some(Outcome { end: Motion { position, velocity }, bounces, .. }) = outcome {
-                    (positions[index].0, velocities[index].0) = (position, velocity);
-                    counts[index].0 += u64::from(bounces);
+        threads.for_each(
+            chunks,
+            |(chunk, (((mut positions, mut velocities), mut counts), moved))| {
+                for (index, moved) in moved.iter_mut().enumerate() {
+                    let row = first_row + chunk * CHUNK + index;
+                    crowd.prefetch(row + 2 * LOOK_AHEAD);
+                    let outcome = crowd.outcome(row, context);
+                    moved.0 |= outcome.is_some();
+                    if let Some(Outcome { end: Motion { position, velocity }, bounces, .. }) =
+                        outcome
+                    {
+                        positions.set(index, Position(position));
+                        velocities.set(index, Velocity(velocity));
+                        counts.set(index, BounceCount(counts[index].0 + u64::from(bounces)));
+                    }
                 }
-            }
-        });
-        for (row, spin) in
-            spins.iter_mut().flat_map(|all| all.bypass_change_detection()).enumerate()
-        {
-            if let Some(Outcome { rotor, .. }) = crowd.outcome(first_row + row, context) {
-                *spin = spin.after(&rotor, hitboxes[row].shape().inradius());
+            },
+        );
+        if let Some(mut spins) = spins.map(Marked::new).as_mut().map(Marked::rows) {
+            for (row, hitbox) in hitboxes.iter().enumerate() {
+                if let Some(Outcome { rotor, .. }) = crowd.outcome(first_row + row, context) {
+                    spins.set(row, spins[row].after(&rotor, hitbox.shape().inradius()));
+                }
             }
         }
         first_row += entities.len();
@@ -197,25 +206,26 @@ pub(super) fn scatter(
 pub(super) fn scatter_some(bodies: &mut Bodies, outcomes: &[(u32, Outcome)]) {
     let mut first_row = 0;
     for (
-        (entities, mut positions, mut velocities, mut counts, _, hitboxes, _),
+        (entities, positions, velocities, counts, _, hitboxes, _),
         _,
         _,
         mut moved,
-        (_, mut spins, _),
+        (_, spins, ..),
     ) in bodies.contiguous_iter_mut().into_iter().flatten()
     {
-        let (positions, velocities) =
-            (positions.bypass_change_detection(), velocities.bypass_change_detection());
-        let (counts, moved) = (counts.bypass_change_detection(), moved.bypass_change_detection());
+        let mut columns = (Marked::new(positions), Marked::new(velocities), Marked::new(counts));
+        let (mut positions, mut velocities) = (columns.0.rows(), columns.1.rows());
+        let (mut counts, moved) = (columns.2.rows(), moved.bypass_change_detection());
+        let mut spins = spins.map(Marked::new);
         for &(row, Outcome { end, rotor, bounces }) in outcomes {
             let row = (row as usize).wrapping_sub(first_row);
             if row < entities.len() {
-                (positions[row].0, velocities[row].0, moved[row].0) =
-                    (end.position, end.velocity, true);
-                counts[row].0 += u64::from(bounces);
-                if let Some(spins) = &mut spins {
-                    let spin = &mut spins.bypass_change_detection()[row];
-                    *spin = spin.after(&rotor, hitboxes[row].shape().inradius());
+                moved[row].0 = true;
+                positions.set(row, Position(end.position));
+                velocities.set(row, Velocity(end.velocity));
+                counts.set(row, BounceCount(counts[row].0 + u64::from(bounces)));
+                if let Some(mut spins) = spins.as_mut().map(Marked::rows) {
+                    spins.set(row, spins[row].after(&rotor, hitboxes[row].shape().inradius()));
                 }
             }
         }

@@ -45,6 +45,7 @@ pub(crate) struct Crowd {
     turned: Vec<f64>,
     /// Whether any member may rotate.
     pub(super) has_spin: bool,
+    pub(super) has_layers: bool,
 
     /// The first of the tick.
     pub(super) window: Window,
@@ -117,7 +118,7 @@ impl Crowd {
             }
             threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
                 let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-                batch.search(slots, space.members, space.grid, window);
+                batch.search(slots, (space.members, self.has_layers), space.grid, window);
             });
             if batches.iter().any(|batch| !batch.overlapping.is_empty()) {
                 self.packing.pack_overlapping(&mut space, batches);

@@ -151,7 +151,8 @@ impl Group {
             space.grid.search(&area, |other| self.found.push(other));
             while let Some(other) = self.found.pop() {
                 let is_done = self.index_of(other).is_some_and(|known| known <= index);
-                if !(is_done || member.is_settled_with(space.member(other))) {
+                let partner = space.member(other);
+                if !(is_done || member.is_settled_with(partner)) && member.meets(partner) {
                     self.touch_body(index, other, [slot, other] == seeds, space, now);
                 }
             }

@@ -210,6 +210,7 @@ fn touches_any(space: &Space, places: &[(DVec2, RoundedBox)], near: &[u32], now:
         let there = other.path.position_at(now - other.since);
         places.iter().any(|&(here, hitbox)| {
             hitbox.plus(other.hitbox).shrunk(-2.0 * TOUCH).contains(here - there)
+                && hitbox.meets(&other.hitbox)
         })
     })
 }

@@ -74,7 +74,11 @@ impl Instant {
         let is_stalled = free.clone().any(|member| member.stalls > MOST_STALLS)
             || efforts.max() > Some(MOST_EFFORT + (64 * count * count).min(2 * MOST_EFFORT))
             || (count > MOST_BODIES && self.large_effort > 8 * MOST_EFFORT);
-        let is_driven = free.clone().count() == count
+        // In a gas, an impact beside a moving wall is only a coincidence, and a pile would cool it.
+        let is_gas = space.context.settings.friction == 0.0
+            && free.clone().all(|member| member.restitution >= 1.0 && !member.is_linked);
+        let is_driven = !is_gas
+            && free.clone().count() == count
             && count > 1
             && self.group.parties.iter().any(|Party { mover, .. }| {
                 is_on_a_moving_wall(space.context, mover.position, mover.hitbox, now)

@@ -135,6 +135,12 @@ impl Member {
         }
     }
 
+    /// Whether their layers let them touch.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.hitbox.meets(&other.hitbox)
+    }
+
     /// The scale of the overlaps and gaps that matter between the two.
     #[inline]
     pub fn smaller_radius(&self, other: &Self) -> f64 {

@@ -72,8 +72,11 @@ pub(super) fn collide_bodies(
     if walls.is_changed() {
         links.sleepers.check_walls(&walls);
     }
+    if sensors.is_changed() {
+        sensors.areas().for_each(|area| links.sleepers.alarm().watch(area));
+    }
     for tries in 0.. {
-        if tries == TRIES || sensors.is_changed() {
+        if tries == TRIES {
             links.sleepers.disturb_all();
         }
         links.sleepers.wake_changed(&mut bodies, &mut links.awake, &threads);
@@ -112,7 +115,7 @@ pub(super) fn collide_bodies(
     }
     super::bounce::publish(&mut crowd.report.messages, &mut messages);
     removals.crushed.append(&mut crowd.report.crushed);
-    entries.0.append(&mut crowd.report.entries);
+    entries.append(&mut crowd.report.entries);
     if let (Some(mut ledger), Some(work)) = (ledger, crowd.report.work) {
         ledger.work += work;
     }

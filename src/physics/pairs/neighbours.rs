@@ -30,7 +30,13 @@ pub(super) struct Batch {
 impl Batch {
     /// At the start of a tick it leaves the linked bodies to [`Self::predict_rest`], since a pile
     /// will take most of them.
-    pub fn search(&mut self, slots: Range<u32>, members: &[Member], grid: &Grid, window: Window) {
+    pub fn search(
+        &mut self,
+        slots: Range<u32>,
+        (members, has_layers): (&[Member], bool),
+        grid: &Grid,
+        window: Window,
+    ) {
         self.pairs.clear();
         self.events.clear();
         self.overlapping.clear();
@@ -44,12 +50,18 @@ impl Batch {
             }
             let (first, mut overlaps) = (self.pairs.len(), 0);
             grid.partners(slot, |other| {
+                if has_layers && !member.meets(&members[other as usize]) {
+                    return true;
+                }
                 self.pairs.push([slot, other]);
                 if self.pairs.len() - first > MOST_OVERLAPS {
                     overlaps += usize::from(is_buried(member, &members[other as usize]));
                 }
                 overlaps < MOST_OVERLAPS
             });
+        }
+        if has_layers {
+            self.pairs.retain(|&[a, b]| members[a as usize].meets(&members[b as usize]));
         }
         self.slow = self.pairs.len();
         let is_first = window.start() == 0.0;

@@ -169,6 +169,7 @@ impl Packing {
                 let is_known = island.slots.get(number) == Some(&other);
                 if (is_known && number <= done)
                     || !self.may_join(space, other)
+                    || !space.member(slot).meets(space.member(other))
                     || !leash(other).overlaps(&area)
                 {
                     return;

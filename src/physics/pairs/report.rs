@@ -10,8 +10,9 @@ use crate::physics::{
     Bounce, Obstacle, Work,
     bounce::MESSAGES_PER_TICK,
     contact::Applied,
+    geometry::Path,
     ledger::kinetic,
-    sensor::Entry,
+    sensor::Entries,
     walls::{StepContext, carry},
 };
 
@@ -21,7 +22,7 @@ pub(super) struct Report {
     /// The simulated time at which the tick starts.
     pub start: f64,
     pub crushed: Vec<Entity>,
-    pub entries: Vec<Entry>,
+    pub entries: Entries,
     /// While the ledger is open.
     pub work: Option<Work>,
 }
@@ -126,10 +127,13 @@ impl Report {
     /// Notes the sensors that a member's path has entered by `time`.
     #[inline]
     pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
-        // One that waits has the velocity that it will go on with.
-        let duration = if member.mode == Mode::Waiting { 0.0 } else { time - member.since };
-        let leg = (&member.path, member.since, duration.max(0.0));
-        context.sense(member.entity, leg, &mut self.entries);
+        if context.sensors.is_some() {
+            // One that waits has the velocity that it will go on with.
+            let still = Path::straight(member.path.position, DVec2::ZERO);
+            let path = if member.mode == Mode::Waiting { &still } else { &member.path };
+            let leg = (path, member.since, (time - member.since).max(0.0));
+            context.sense((member.entity, member.hitbox), leg, &mut self.entries);
+        }
     }
 
     /// Enters a member's path up to `time`, where it is about to be given another.

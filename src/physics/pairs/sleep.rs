@@ -15,6 +15,7 @@ use super::{columns::Bodies, crowd::Crowd, forest::Forest, links::Link, member::
 use crate::physics::{
     Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
+    sensor::Entries,
     threads::CHUNK,
     walls::{StepContext, WallIndex},
 };
@@ -145,7 +146,7 @@ impl Sleepers {
             ids,
             masses,
             mut asleep,
-            (inertias, spins, _),
+            (inertias, spins, _, layers),
         ) in bodies.contiguous_iter_mut().into_iter().flatten()
         {
             let asleep = asleep.bypass_change_detection();
@@ -159,7 +160,11 @@ impl Sleepers {
                 for (asleep, row) in asleep.iter_mut().zip(chunk * 8 * CHUNK..) {
                     let mark = self.marks.get(entities[row].index_u32() as usize);
                     asleep.0 = mark.is_some_and(|mark| {
-                        let place = (positions[row].0, pulls[row].0, hitboxes[row].shape());
+                        let place = (
+                            positions[row].0,
+                            pulls[row].0,
+                            hitboxes[row].on(layers.map(|own| &own[row])),
+                        );
                         let inertia =
                             Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], settings);
                         let numbers = [
@@ -292,10 +297,10 @@ impl Sleeper {
         let widest = members.clone().map(|member| member.hitbox.inradius()).fold(0.0, f64::max);
         let bounds = bounds.grown(DVec2::splat(2.0 * widest));
         let walls = wall_fingerprint(context.walls, bounds)?;
-        let mut entries = Vec::new();
+        let mut entries = Entries::default();
         for member in members.clone() {
             let place = Path::straight(member.path.position, DVec2::ZERO);
-            context.sense(member.entity, (&place, 0.0, 0.0), &mut entries);
+            context.sense((member.entity, member.hitbox), (&place, 0.0, 0.0), &mut entries);
         }
         entries.is_empty().then(|| Self {
             bodies: members.clone().map(|member| member.entity.index_u32()).collect(),
@@ -307,7 +312,7 @@ impl Sleeper {
     }
 }
 
-/// Of all that decides what a body at rest does: its place, pull and shape, its inverse mass, K and κ.
+/// Of all that decides what a body at rest does: its place, pull, shape, layers, inverse mass, K and κ.
 #[inline]
 fn fingerprint(
     id: u64,
@@ -317,6 +322,7 @@ fn fingerprint(
     let mut hasher = FixedHasher.build_hasher();
     let pairs = [position, pull, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
     hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32));
+    hitbox.layers.hash(&mut hasher);
     for pair in pairs {
         hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
     }

@@ -107,7 +107,8 @@ impl Space<'_> {
         let (context, member, end) = (self.context, self.member(slot), self.endings[slot as usize]);
         let (start, fixed) = (member.path.position, context.walls.fixed());
         let clear = fixed.pushed_clear(member.path.position_at(now - member.since), member.hitbox);
-        let here = clear.filter(|&clear| fixed.in_sight(start, clear)).unwrap_or(start);
+        let here =
+            clear.filter(|&clear| fixed.in_sight(start, clear, member.hitbox)).unwrap_or(start);
         let bounces = context.settings.gravity.dot(end.position - here) / member.inverse_mass;
         self.report.enter(|| Work { bounces, ..Work::default() });
         self.place(slot, Motion::new(here, end.velocity), now);
@@ -179,6 +180,6 @@ impl Space<'_> {
 #[inline]
 fn meeting(members: &[Member], slots: [u32; 2], window: Window) -> Option<Event> {
     let [a, b] = slots.map(|slot| &members[slot as usize]);
-    let time = if a.is_settled_with(b) { None } else { time_of_meeting(a, b) };
+    let time = if a.is_settled_with(b) || !a.meets(b) { None } else { time_of_meeting(a, b) };
     Event::meeting(time, slots, [a, b], window)
 }

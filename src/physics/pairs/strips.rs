@@ -109,7 +109,7 @@ impl Strips {
     /// Gives each strip about as many bodies, and says whether that is worth doing.
     fn cut(&mut self, whole: &Crowd, threads: usize, context: &StepContext) -> bool {
         let (layout, bodies) = (whole.grid.layout(), whole.rows.len());
-        let last_row = layout.cell(context.walls.arena().max).y.min(1 << 30);
+        let last_row = layout.cell(context.walls.extent().max).y.min(1 << 30);
         let wanted = bodies.div_ceil(CACHE_BODIES).next_multiple_of(threads);
         let most = (bodies / LEAST_BODIES).min((last_row / LEAST_ROWS) as usize);
         self.count = wanted.min(if most > threads { most - most % threads } else { most });

@@ -84,6 +84,9 @@ fn sweep_moving(
     let area = path.bounds(leg.duration).grown(hitbox.half_size());
     let mut first = (leg.duration, None);
     context.walls.moving.search(area, now, leg.duration, |piece, wall_speed| {
+        if context.walls.ignores(piece, hitbox.layers) {
+            return;
+        }
         let gap_at = |time: f64| {
             context.walls.separation(piece, now + time, path.position_at(time), hitbox).gap
         };

@@ -3,13 +3,16 @@
 use bevy::math::DVec2;
 
 use super::{DraggedWalls, WallIndex};
-use crate::physics::geometry::{Bounds, Path, Piece, RoundedBox, SKIN, Separation, direction};
+use crate::physics::{
+    CollisionLayers,
+    geometry::{Bounds, Path, Piece, RoundedBox, SKIN, Separation, direction},
+};
 
 /// A smaller overlap is left alone, so that a body which rests on a wall keeps its exact place.
 pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
 
 /// Stands for a body's centre, to test whether a wall lies between two places.
-const PROBE: RoundedBox = RoundedBox { core: DVec2::ZERO, radius: 1e-6 };
+const PROBE: RoundedBox = RoundedBox::new(DVec2::ZERO, 1e-6);
 
 /// The walls as they stand at one moment.
 #[derive(Clone, Copy)]
@@ -51,14 +54,18 @@ impl<'a> Clearance<'a> {
         self.deepest(position, hitbox).map_or(0.0, |(_, separation)| -separation.gap)
     }
 
-    /// Whether a point could go straight from `from` to `to`.
-    pub fn in_sight(&self, from: DVec2, to: DVec2) -> bool {
+    /// Whether the centre of `hitbox` could go straight from `from` to `to`.
+    pub fn in_sight(&self, from: DVec2, to: DVec2, hitbox: RoundedBox) -> bool {
         let path = Path::straight(from, to - from);
         let mut is_clear = true;
-        self.search(Bounds::between(from, to).grown(PROBE.half_size()), |_, piece| {
-            piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
-            is_clear
-        });
+        self.search(
+            Bounds::between(from, to).grown(PROBE.half_size()),
+            hitbox.layers,
+            |_, piece| {
+                piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
+                is_clear
+            },
+        );
         is_clear
     }
 
@@ -67,7 +74,7 @@ impl<'a> Clearance<'a> {
         if self.has_room(position, hitbox) {
             return Some(position);
         }
-        let arena = self.walls.arena().grown(DVec2::splat(-2.0 * PROBE.radius));
+        let arena = self.walls.extent().grown(DVec2::splat(-2.0 * PROBE.radius));
         let position = position.max(arena.min).min(arena.max);
         // Pushing gives the nearest place, but gets nowhere in a narrow wedge or a tight gap.
         let spiral = search_outward(position, hitbox.inradius(), arena.size().length(), 0);
@@ -79,14 +86,14 @@ impl<'a> Clearance<'a> {
         let Some((_, Separation { normal, .. })) = self.deepest(position, hitbox) else {
             return Some(position);
         };
-        let reach = self.walls.arena().size().length();
+        let reach = self.walls.extent().size().length();
         let distances = std::iter::successors(Some(hitbox.inradius().max(1e-4)), |distance| {
             Some(distance * 1.3)
         });
         let sideways = (distances.take_while(|&distance| distance < reach))
             .flat_map(|distance| [distance, -distance])
             .map(|distance| position + normal.perp() * distance)
-            .filter(|&place| self.in_sight(position, place));
+            .filter(|&place| self.in_sight(position, place, hitbox));
         self.first_room(position, hitbox, sideways)
     }
 
@@ -104,7 +111,7 @@ impl<'a> Clearance<'a> {
     /// The piece that `hitbox` is deepest in, unless that is only by rounding.
     pub(super) fn deepest(&self, position: DVec2, hitbox: RoundedBox) -> Option<(u32, Separation)> {
         let mut deepest: Option<(u32, Separation)> = None;
-        self.search(Bounds::around(position, hitbox.half_size()), |index, piece| {
+        self.search(Bounds::around(position, hitbox.half_size()), hitbox.layers, |index, piece| {
             let separation = piece.separation(position, hitbox);
             if separation.gap < deepest.map_or(-SKIN, |(_, known)| known.gap) {
                 deepest = Some((index, separation));
@@ -117,9 +124,13 @@ impl<'a> Clearance<'a> {
     /// The distance to the nearest wall that moves or is dragged, from zero up to `most`.
     pub fn gap_to_moving(&self, position: DVec2, hitbox: RoundedBox, most: f64) -> f64 {
         let mut gap = most;
-        self.search_moving(Bounds::around(position, hitbox.half_size() + most), |_, piece| {
-            gap = gap.min(piece.separation(position, hitbox).gap);
-        });
+        self.search_moving(
+            Bounds::around(position, hitbox.half_size() + most),
+            hitbox.layers,
+            |_, piece| {
+                gap = gap.min(piece.separation(position, hitbox).gap);
+            },
+        );
         gap.max(0.0)
     }
 
@@ -131,38 +142,51 @@ impl<'a> Clearance<'a> {
         others: impl Iterator<Item = DVec2>,
     ) -> Option<DVec2> {
         std::iter::once(position).chain(others).find_map(|place| {
-            self.pushed_clear(place, hitbox).filter(|&clear| self.in_sight(position, clear))
+            self.pushed_clear(place, hitbox).filter(|&clear| self.in_sight(position, clear, hitbox))
         })
     }
 
     /// Visits the pieces that may be in `area`. The visitor says whether it wants more.
     #[inline]
-    fn search(&self, area: Bounds, mut visit: impl FnMut(u32, &Piece) -> bool) {
+    fn search(
+        &self,
+        area: Bounds,
+        layers: CollisionLayers,
+        mut visit: impl FnMut(u32, &Piece) -> bool,
+    ) {
         self.walls.search(area, |piece, area| {
             // A body may be anywhere in a one-way wall.
-            let is_solid = !self.is_dragged(piece) && !self.walls.is_one_way(piece);
+            let is_solid = self.stands(piece, layers) && !self.walls.is_one_way(piece);
             if is_solid && !visit(piece, self.walls.piece(piece)) {
                 *area = Bounds::EMPTY;
             }
         });
-        self.search_moving(area, |index, piece| _ = visit(index, piece));
+        self.search_moving(area, layers, |index, piece| _ = visit(index, piece));
     }
 
-    fn search_moving(&self, area: Bounds, mut visit: impl FnMut(u32, &Piece)) {
+    fn search_moving(
+        &self,
+        area: Bounds,
+        layers: CollisionLayers,
+        mut visit: impl FnMut(u32, &Piece),
+    ) {
         if let Some(time) = self.time {
             self.walls.moving.search(area, time, 0.0, |piece, _| {
-                if !self.is_dragged(piece) {
+                if self.stands(piece, layers) {
                     visit(piece, &self.walls.piece_at(piece, time));
                 }
             });
         }
         if let Some((drag, share)) = self.drag {
-            drag.search(area, share, |piece| visit(u32::MAX, piece));
+            drag.search(area, layers, share, |piece| visit(u32::MAX, piece));
         }
     }
 
-    fn is_dragged(&self, piece: u32) -> bool {
-        self.drag.is_some_and(|(drag, _)| drag.moves(self.walls.owner(piece).0))
+    /// Whether a piece is where the index has it, for a body on these `layers`.
+    #[inline]
+    fn stands(&self, piece: u32, layers: CollisionLayers) -> bool {
+        !self.walls.ignores(piece, layers)
+            && !self.drag.is_some_and(|(drag, _)| drag.moves(self.walls.owner(piece).0))
     }
 }
 

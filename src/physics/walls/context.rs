@@ -6,8 +6,8 @@ use super::WallIndex;
 use crate::physics::{
     Law, Mover, Surface, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
-    geometry::Path,
-    sensor::{Entry, Sensors},
+    geometry::{Path, RoundedBox},
+    sensor::{Entries, Sensors},
 };
 
 /// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
@@ -39,7 +39,7 @@ impl<'a> StepContext<'a> {
 
     /// Notes the sensors that `body` enters on a path, given with its start and its duration.
     #[inline]
-    pub fn sense(&self, body: Entity, leg: (&Path, f64, f64), entries: &mut Vec<Entry>) {
+    pub fn sense(&self, body: (Entity, RoundedBox), leg: (&Path, f64, f64), entries: &mut Entries) {
         self.sensors.inspect(|sensors| sensors.sweep(body, leg, entries));
     }
 

@@ -3,7 +3,7 @@
 use bevy::{ecs::entity::EntityHashSet, math::DVec2, prelude::*};
 
 use crate::physics::{
-    Obstacle, WallShape,
+    CollisionLayers, Obstacle, WallShape,
     geometry::{Bounds, Piece, Tree, direction},
     wall::start_and_sweep,
 };
@@ -12,21 +12,26 @@ pub(crate) struct DraggedWalls {
     walls: EntityHashSet,
     /// Each piece at the start and at the end.
     pieces: Vec<[Piece; 2]>,
+    layers: Vec<CollisionLayers>,
     pub(super) tree: Tree,
     pub(super) travel: f64,
 }
 
 impl DraggedWalls {
     /// A wall whose two shapes are not of one build does not travel, but appears at the end.
-    pub fn new<'a>(changes: impl Iterator<Item = (Entity, &'a WallShape, &'a WallShape)>) -> Self {
-        let (mut walls, mut pieces) = (EntityHashSet::default(), Vec::new());
-        for (entity, from, to) in changes {
+    pub fn new<'a>(
+        changes: impl Iterator<Item = (Entity, CollisionLayers, [&'a WallShape; 2])>,
+    ) -> Self {
+        let (mut walls, mut pieces, mut layers) =
+            (EntityHashSet::default(), Vec::new(), Vec::new());
+        for (entity, own, shapes) in changes {
             walls.insert(entity);
-            let [from, to] = [from, to].map(matching_pieces);
+            let [from, to] = shapes.map(matching_pieces);
             let is_alike = from.len() == to.len()
                 && from.first().map(std::mem::discriminant)
                     == to.first().map(std::mem::discriminant);
             pieces.extend(from.into_iter().zip(to).filter(|_| is_alike).map(<[Piece; 2]>::from));
+            layers.resize(pieces.len(), own);
         }
         let mut leaves = Vec::with_capacity(pieces.len());
         let mut travel = 0.0f64;
@@ -38,7 +43,7 @@ impl DraggedWalls {
             travel = travel.max(furthest + swing);
             leaves.push((from.bounds().union(to.bounds()).grown(DVec2::splat(swing)), index));
         }
-        Self { walls, tree: Tree::new(&mut leaves), pieces, travel }
+        Self { walls, tree: Tree::new(&mut leaves), pieces, layers, travel }
     }
 
     pub fn piece_count(&self) -> usize {
@@ -50,10 +55,18 @@ impl DraggedWalls {
     }
 
     /// Visits the pieces that may be in `area` at this share of the way.
-    pub(super) fn search(&self, area: Bounds, share: f64, mut visit: impl FnMut(&Piece)) {
+    pub(super) fn search(
+        &self,
+        area: Bounds,
+        layers: CollisionLayers,
+        share: f64,
+        mut visit: impl FnMut(&Piece),
+    ) {
         self.tree.search(area, |index, _| {
             let [from, to] = &self.pieces[index as usize];
-            between(from, to, share).iter().for_each(&mut visit);
+            if self.layers[index as usize].interacts_with(layers) {
+                between(from, to, share).iter().for_each(&mut visit);
+            }
         });
     }
 }

@@ -6,8 +6,8 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::{indexing::Roster, moving::MovingWalls, wall_map::WallMap};
 use crate::physics::{
-    Mover, Obstacle, Rope, Surface,
-    geometry::{Bounds, Facet, Path, Piece, RoundedBox, SKIN, Separation, Tree},
+    CollisionLayers, Mover, Obstacle, Rope, Surface, WorldSettings,
+    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, SKIN, Separation, Tree},
 };
 
 /// Searches reach this much further, so that rounding hides nothing.
@@ -19,8 +19,11 @@ const PARTWAY: f64 = 0.01;
 /// Derived from the [`Wall`](crate::physics::Wall) components and the arena's size.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct WallIndex {
+    /// The arena's size, and that of all the room for bodies, which is more in an open world.
     pub(super) size: DVec2,
-    /// The arena, less [`MARGIN`].
+    pub(super) extent: DVec2,
+    pub(super) is_open: bool,
+    /// What the border holds, less [`MARGIN`].
     pub(super) interior: Bounds,
     /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
     /// has its `owners` index.
@@ -116,6 +119,15 @@ impl WallIndex {
         Bounds::around(DVec2::ZERO, self.size * 0.5)
     }
 
+    /// Everywhere that a body can be between ticks.
+    pub fn extent(&self) -> Bounds {
+        Bounds::around(DVec2::ZERO, self.extent * 0.5)
+    }
+
+    pub fn is_for(&self, settings: &WorldSettings) -> bool {
+        (self.size, self.is_open) == (settings.size, settings.open)
+    }
+
     pub fn piece(&self, piece: u32) -> &Piece {
         &self.pieces[piece as usize].0
     }
@@ -163,10 +175,19 @@ impl WallIndex {
         !self.unmapped.overlaps(*area)
     }
 
-    /// Whether a piece is of a one-way wall that a body at `position` is behind, or partway through.
+    /// Whether a piece is on other layers, or of a one-way wall that a body at `position` is behind,
+    /// or partway through.
     #[inline]
     pub fn lets_through(&self, piece: u32, position: DVec2, hitbox: RoundedBox) -> bool {
-        self.is_one_way(piece) && self.is_behind_or_within(piece, position, hitbox)
+        self.ignores(piece, hitbox.layers)
+            || (self.is_one_way(piece) && self.is_behind_or_within(piece, position, hitbox))
+    }
+
+    /// The border and ropes hold every body.
+    #[inline]
+    pub fn ignores(&self, piece: u32, layers: CollisionLayers) -> bool {
+        (self.roster.has_layers || layers != CollisionLayers::DEFAULT)
+            && matches!(self.owner(piece), (Obstacle::Wall(_), it) if !it.layers.interacts_with(layers))
     }
 
     #[inline]
@@ -224,9 +245,22 @@ impl WallIndex {
         self.ring_pieces(ring).for_each(|piece| visit(piece, &mut area));
     }
 
+    /// Visits each piece that `ray` may meet within `reach`, as the walls stand between ticks. The
+    /// visitor may shorten the reach.
+    pub fn cast(&self, ray: &Ray, reach: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
+        (0..BORDERS).filter(|_| !self.is_open).for_each(|border| visit(border, reach));
+        self.tree.cast(ray, reach, &mut |piece, reach| {
+            if !self.is_struck_off[piece as usize] {
+                visit(piece, reach);
+            }
+        });
+        self.loose.cast(ray, reach, visit);
+        self.moving.cast(ray, reach, visit);
+    }
+
     /// Whether a moving wall may get to `area` in the first `seconds` of the tick.
     pub fn can_be_reached(&self, area: Bounds, seconds: f64) -> bool {
-        let around = RoundedBox { core: DVec2::ZERO, radius: 0.5 * area.size().length() };
+        let around = RoundedBox::new(DVec2::ZERO, 0.5 * area.size().length());
         let mut is_reached = false;
         self.moving.search(area, 0.0, seconds, |piece, speed| {
             is_reached |= self.separation(piece, 0.0, area.center(), around).gap < speed * seconds;

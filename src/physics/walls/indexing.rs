@@ -20,6 +20,7 @@ use super::{
 };
 use crate::physics::{
     Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
+    audit::Sound,
     geometry::{Bounds, Piece, Tree},
 };
 
@@ -27,6 +28,8 @@ use crate::physics::{
 const EXTRA_LEAVES: f64 = 200_000.0;
 /// Once this many more walls have come loose than are changing now, all are indexed anew.
 const MOST_IDLE: usize = 256;
+/// An open world has its border here, in metres, where no body lasts long enough to meet it.
+const OUT_OF_REACH: f64 = 1e9;
 
 /// Which walls the index has, and where.
 #[derive(Clone, Default)]
@@ -42,6 +45,7 @@ pub(crate) struct Roster {
     pub has_effects: bool,
     pub has_controls: bool,
     pub has_one_way: bool,
+    pub has_layers: bool,
 }
 
 #[derive(Clone)]
@@ -53,7 +57,7 @@ struct Entry {
     is_steered: bool,
 }
 
-type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>)>;
+type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>), Sound>;
 
 /// Indexes the walls now, for what needs them before the next tick. The index is then the one that
 /// a restored snapshot of them would have, so that a replay searches in the same order.
@@ -77,30 +81,35 @@ pub(crate) fn index_walls(
     let (built, mut roll) = (index.last_changed(), 0u64);
     changed.clear();
     for (_, entity, wall) in &walls {
-        roll = roll.wrapping_add(entity.to_bits().wrapping_pow(2));
+        roll = enrol(roll, entity);
         if wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run()) {
             changed.push(entity);
         }
     }
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
-    let tied = ropes().fold(0, |sum: u64, (body, rope)| {
-        let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
-        sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
-    });
+    let tied = ropes().fold(0, tie);
     let has_same_walls = index.roster.roll == roll && index.roster.entries.len() == walls.count();
-    let is_kept = index.size == settings.size
+    let is_kept = index.is_for(&settings)
         && index.ropes == tied
         && ((has_same_walls && changed.is_empty()) || index.patch(&walls, &changed, roll));
     if !is_kept {
         let in_order = walls.iter().sort::<&WallId>();
-        *index =
-            WallIndex::new(settings.size, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
+        *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
         (index.roster.roll, index.ropes) = (roll, tied);
         for (body, rope) in ropes() {
             let ring = index.add_rope(rope);
             index.rings.extend(ring.map(|ring| (body, ring)));
         }
     }
+}
+
+fn enrol(roll: u64, wall: Entity) -> u64 {
+    roll.wrapping_add(wall.to_bits().wrapping_pow(2))
+}
+
+fn tie(sum: u64, (body, rope): (Entity, &Rope)) -> u64 {
+    let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
+    sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
 }
 
 /// Marks nothing as changed, since the index has all that it needs.
@@ -127,18 +136,25 @@ impl Roster {
         self.has_effects |= wall.effects != Effects::default();
         self.has_controls |= wall.control.is_some();
         self.has_one_way |= one_way;
+        self.has_layers |= wall.surface.layers != default();
         Surface { one_way, ..wall.surface }
     }
 }
 
 impl WallIndex {
-    pub fn new<'a>(size: DVec2, walls: impl Iterator<Item = (Entity, &'a Wall)>) -> Self {
-        let border =
-            |normal: DVec2| Piece::Border { normal, offset: -0.5 * normal.abs().dot(size) };
+    pub fn new<'a>(
+        settings: &WorldSettings,
+        walls: impl Iterator<Item = (Entity, &'a Wall)>,
+    ) -> Self {
+        let (size, is_open) = (settings.size, settings.open);
+        let edge = if is_open { DVec2::splat(OUT_OF_REACH) } else { size * 0.5 };
+        let border = |normal: DVec2| Piece::Border { normal, offset: -normal.abs().dot(edge) };
         let arena = Bounds::around(DVec2::ZERO, size * 0.5);
         let mut index = Self {
             size,
-            interior: arena.grown(DVec2::splat(-MARGIN)),
+            extent: 2.0 * settings.reach(),
+            is_open,
+            interior: Bounds::around(DVec2::ZERO, edge).grown(DVec2::splat(-MARGIN)),
             pieces: [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X]
                 .map(|it| (border(it), 0))
                 .into(),
@@ -168,6 +184,23 @@ impl WallIndex {
         index.tree = Tree::new(&mut leaves);
         index.arrange_lively(lively);
         index
+    }
+
+    /// Follows walls and roped bodies to the new entities that they have in `world`.
+    pub fn map_entities(&mut self, mapper: &mut impl EntityMapper, world: &World) {
+        for (obstacle, _) in &mut self.owners {
+            if let Obstacle::Wall(wall) = obstacle {
+                *wall = mapper.get_mapped(*wall);
+            }
+        }
+        let Roster { entries, lively, roll, .. } = &mut self.roster;
+        *entries = entries.drain().map(|(wall, entry)| (mapper.get_mapped(wall), entry)).collect();
+        lively.iter_mut().for_each(|wall| *wall = mapper.get_mapped(*wall));
+        *roll = entries.keys().copied().fold(0, enrol);
+        self.moving.map_entities(mapper);
+        self.rings =
+            self.rings.drain().map(|(body, ring)| (mapper.get_mapped(body), ring)).collect();
+        self.ropes = self.rings.keys().filter_map(|&it| Some((it, world.get(it)?))).fold(0, tie);
     }
 
     /// Takes in the walls that have gone or `changed`. `false` if all must be indexed anew instead.

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
     WallMotion,
-    geometry::{Bounds, Piece, Tree},
+    geometry::{Bounds, Piece, Ray, Tree},
 };
 
 #[derive(Clone, Default)]
@@ -79,6 +79,21 @@ impl MovingWalls {
             let home = Bounds::around(motion.pose(time).undo(area.center()), DVec2::splat(reach));
             tree.search(home, |piece, _| visit(piece, *top_speed));
         });
+    }
+
+    /// Visits each piece that `ray` may meet within `reach`, at the start of the tick.
+    pub fn cast(&self, ray: &Ray, reach: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
+        self.envelopes.cast(ray, reach, &mut |wall, reach| {
+            let MovingWall { motion, tree, .. } = &self.walls[wall as usize];
+            let pose = motion.pose(0.0);
+            let (origin, ahead) = (pose.undo(ray.origin), pose.undo(ray.origin + ray.direction));
+            let half_size = DVec2::splat(ray.half_size.length() + 1e-6);
+            tree.cast(&Ray { origin, direction: ahead - origin, half_size }, reach, visit);
+        });
+    }
+
+    pub(super) fn map_entities(&mut self, mapper: &mut impl EntityMapper) {
+        self.walls.iter_mut().for_each(|wall| wall.entity = mapper.get_mapped(wall.entity));
     }
 
     /// The top speed of the walls that can ever be in `area`, if there are any.

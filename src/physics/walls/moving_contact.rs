@@ -95,7 +95,10 @@ fn rides(context: &StepContext, mover: &Mover, path: &Path, now: f64) -> bool {
     let area = Bounds::around(mover.position, mover.hitbox.half_size() + near);
     let mut rides = false;
     context.walls.moving.search(area, now, 0.0, |piece, _| {
-        if rides || context.walls.separation(piece, now, mover.position, mover.hitbox).gap > near {
+        if rides
+            || context.walls.ignores(piece, mover.hitbox.layers)
+            || context.walls.separation(piece, now, mover.position, mover.hitbox).gap > near
+        {
             return;
         }
         let contact = contact_with(context, piece, now, path, mover.hitbox);
@@ -147,7 +150,10 @@ fn normal_at_start(
     let area = Bounds::around(leg.path.position, hitbox.half_size() + nearest.gap);
     context.walls.moving.search(area, since, 0.0, |piece, _| {
         let separation = context.walls.separation(piece, since, leg.path.position, hitbox);
-        if separation.gap < nearest.gap && separation.normal.dot(normal) > 0.9 {
+        if separation.gap < nearest.gap
+            && separation.normal.dot(normal) > 0.9
+            && !context.walls.ignores(piece, hitbox.layers)
+        {
             nearest = separation;
         }
     });

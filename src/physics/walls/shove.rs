@@ -4,7 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{DraggedWalls, StepContext, WallIndex, clearance::Clearance};
 use crate::physics::{
-    Hitbox, Ledger, Mass, Position, WorldSettings,
+    CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
+    audit::Sound,
     geometry::{Bounds, RoundedBox},
     removal::Removals,
 };
@@ -82,14 +83,14 @@ fn shove<'a>(
 /// wall. Between ticks every body must be clear, or a restored state would be moved clear, and differ.
 pub(crate) fn depenetrate_riders(
     (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
-    mut bodies: Query<(Entity, &mut Position, &Hitbox, &Mass)>,
+    mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Sound>,
     (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
 ) {
     if walls.moving.is_empty() || !settings.ball_collisions {
         return;
     }
-    for (body, mut position, hitbox, mass) in &mut bodies {
-        let (from, hitbox) = (position.0, hitbox.shape());
+    for (body, mut position, hitbox, layers, mass) in &mut bodies {
+        let (from, hitbox) = (position.0, hitbox.on(layers));
         if walls.is_open(&Bounds::around(from, hitbox.half_size()))
             || walls.now().has_room(from, hitbox)
         {
@@ -97,7 +98,7 @@ pub(crate) fn depenetrate_riders(
         }
         let way_out = walls.now().way_out(from, hitbox);
         removals.crushed.extend(way_out.is_none().then_some(body));
-        position.bypass_change_detection().0 = way_out.unwrap_or(from);
+        position.set_if_neq(Position(way_out.unwrap_or(from)));
         if let Some(ledger) = &mut ledger {
             ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
         }

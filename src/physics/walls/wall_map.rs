@@ -1,5 +1,7 @@
 //! A coarse map of the arena that says in constant time whether a rectangle is free of walls.
 
+use std::sync::Arc;
+
 use bevy::math::DVec2;
 
 use crate::physics::geometry::Bounds;
@@ -12,13 +14,13 @@ pub(super) struct WallMap {
     origin: DVec2,
     cells_per_metre: DVec2,
     /// For each cell corner, how many cells below and left of it hold a wall. Empty without walls.
-    totals: Vec<u32>,
+    totals: Arc<[u32]>,
 }
 
 impl WallMap {
     pub fn new(arena: Bounds, walls: impl Iterator<Item = Bounds>) -> Self {
         let cells_per_metre = CELLS as f64 / arena.size();
-        let mut map = Self { origin: arena.min, cells_per_metre, totals: Vec::new() };
+        let mut map = Self { origin: arena.min, cells_per_metre, totals: Arc::default() };
         let mut walls = walls.peekable();
         if walls.peek().is_none() {
             return map;
@@ -37,7 +39,7 @@ impl WallMap {
                 totals[corner] = in_row + totals[corner - STRIDE];
             }
         }
-        map.totals = totals;
+        map.totals = totals.into();
         map
     }
 

@@ -6,7 +6,7 @@ use super::{Arrivals, Fate, zones::Sensed};
 use crate::physics::{
     Hitbox, Motion, Position,
     geometry::{Bounds, Path},
-    sensor::{Entries, Entry, Sensor, Sensors},
+    sensor::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{Appearance, counter::Counter, limits};
 
@@ -34,8 +34,8 @@ pub(super) fn note_birth(
     }
     let (path, mut way) =
         (Path::straight(now.position - now.velocity * age, now.velocity), Vec::new());
-    world.resource::<Sensors>().sweep(body, (&path, 0.0, age), &mut way);
-    world.resource_mut::<Entries>().0.append(&mut way);
+    world.resource::<Sensors>().sweep_regions(body, (&path, 0.0, age), &mut way);
+    world.resource_mut::<Entries>().regions.append(&mut way);
     world.resource_mut::<Starts>().0.push((body, path.position, look));
 }
 
@@ -44,14 +44,14 @@ pub(super) fn count_entries(
     (mut entries, mut starts): (ResMut<Entries>, ResMut<Starts>),
     (positions, mut counters): (Query<&Position>, Query<&mut Counter>),
 ) {
-    entries.0.sort_by_key(|entry| entry.body);
+    entries.regions.sort_by_key(|entry| entry.body);
     let ways: EntityHashMap<&[Entry]> =
-        entries.0.chunk_by(|a, b| a.body == b.body).map(|way| (way[0].body, way)).collect();
+        entries.regions.chunk_by(|a, b| a.body == b.body).map(|way| (way[0].body, way)).collect();
     let removed = arrivals.0.iter().filter(|arrival| arrival.fate != Fate::Gem);
     let removed: EntityHashMap<_> = removed.map(|it| (it.body, (it.time, it.position))).collect();
     // For each counter, how many more entries each bin has than the one before.
-    let steps = |sensor: &Sensor| vec![0; sensor.bins.map_or(0, |bins| bins + 1)];
-    let mut steps: Vec<Vec<i64>> = sensors.all().iter().map(steps).collect();
+    let steps = |sensor: &Region| vec![0; sensor.bins.map_or(0, |bins| bins + 1)];
+    let mut steps: Vec<Vec<i64>> = sensors.regions().iter().map(steps).collect();
     for (body, start, look) in starts.0.drain(..) {
         let way = ways.get(&body).copied().unwrap_or_default();
         let last =
@@ -83,7 +83,7 @@ pub(super) fn count_entries(
         }
     }
     drop(ways);
-    entries.0.clear();
+    entries.regions.clear();
 }
 
 /// A body that goes from one bin to another passes through all between them.

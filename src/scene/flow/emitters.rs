@@ -5,9 +5,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::counting;
 use crate::physics::{
-    BodyId, Hitbox, Ledger, Motion, NextIds, Position, Velocity, WorldSettings,
+    Ledger, Motion, NextIds, Velocity, WorldSettings,
+    audit::Sound,
     geometry::{Bounds, Tree},
-    room::Room,
+    room::{Placed, Room},
     walls::WallIndex,
 };
 use crate::scene::{
@@ -24,38 +25,57 @@ const LANES: [f64; 5] = [0.0, 1.05, -1.05, 2.1, -2.1];
 /// waits for the next tick, so that a thousand blocked mouths cost little more than one.
 const MISSES_PER_TICK: usize = 2000;
 
+/// An [`Emitter`] has spawned a body, to which you can now add a sprite or components of your own.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Emitted {
+    /// The entity with the [`Emitter`].
+    pub emitter: Entity,
+    /// The new body.
+    pub body: Entity,
+}
+
 pub(super) fn emit_bodies(
     world: &mut World,
-    emitters: &mut QueryState<(&FixtureId, &mut Emitter)>,
-    bodies: &mut QueryState<(&BodyId, &Position, &Hitbox)>,
+    emitters: &mut QueryState<(&FixtureId, &mut Emitter, Entity)>,
+    bodies: &mut QueryState<Placed<'static>, Sound>,
 ) {
     let tick = world.resource::<WorldSettings>().tick_seconds();
     let mut active = Vec::new();
-    for (_, mut emitter) in emitters.iter_mut(world).sort::<&FixtureId>() {
+    for (_, mut emitter, entity) in emitters.iter_mut(world).sort::<&FixtureId>() {
+        if !emitter.is_sound() {
+            // It is brought to a stop, so that the warning comes once.
+            if std::mem::take(&mut emitter.rate) != 0.0 {
+                log::warn!(
+                    "entity {entity}: its Emitter is out of range, so its rate is set to 0."
+                );
+            }
+            continue;
+        }
         let due = emitter.due + emitter.rate * tick;
         // Rounding must not hold back a body that is due on this very tick.
         let count = (due + 1e-9).floor();
         emitter.due = (due - count).max(0.0);
-        active.extend((count > 0.0).then_some((*emitter, count as usize)));
+        active.extend((count > 0.0).then_some((*emitter, count as usize, entity)));
     }
     let mut total = bodies.query(world).count();
-    active.retain(|(emitter, _)| total < emitter.limit);
+    active.retain(|(emitter, ..)| total < emitter.limit);
     if active.is_empty() {
         return;
     }
     let mut spare = line::spare_width(world);
     let (settings, mut next_id) =
         (world.resource::<WorldSettings>(), world.resource::<NextIds>().body);
-    let mouths = active.iter().map(|(emitter, _)| (mouth(emitter, settings), 0));
+    let mouths = active.iter().map(|(emitter, ..)| (mouth(emitter, settings), 0));
     let mouths = Tree::new(&mut mouths.collect::<Vec<_>>());
-    let is_near = |&(_, position, hitbox): &(&BodyId, &Position, &Hitbox)| {
+    let is_near = |&(_, position, hitbox, _): &Placed| {
         mouths.overlaps(Bounds::around(position.0, hitbox.half_size()))
     };
     let all = bodies.iter(world).take_while(|_| settings.ball_collisions);
     let mut room = Room::among(world.resource::<WallIndex>(), settings, all.filter(is_near));
     let seed = world.get_resource::<Rules>().map_or(0, |rules| rules.seed).rotate_left(32);
     let misses = MISSES_PER_TICK.div_ceil(active.len());
-    let launch = |(emitter, count): (Emitter, usize)| {
+    let launch = |(emitter, count, entity): (Emitter, usize, Entity)| {
         let count = count.min(emitter.limit.min(limits::BODIES).saturating_sub(total));
         let each = 2.0 * emitter.kind.hitbox.half_size().x;
         let count = count.min((spare / each) as usize);
@@ -64,13 +84,14 @@ pub(super) fn emit_bodies(
         let random = Random::seed_from_u64(seed ^ next_id);
         let motions = launch(&emitter, (count, misses), &mut room, settings, random);
         (total, next_id) = (total + motions.len(), next_id + motions.len() as u64);
-        (!motions.is_empty()).then_some((emitter.kind, motions))
+        (!motions.is_empty()).then_some((entity, emitter.kind, motions))
     };
-    for (kind, flights) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
+    for (emitter, kind, flights) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
         let motions: Vec<Motion> = flights.iter().map(|(motion, _)| *motion).collect();
         for (body, (motion, age)) in spawn_bodies(world, &kind, &motions).into_iter().zip(flights) {
             Ledger::enter_body(world, body, 1.0);
             counting::note_birth(world, (body, kind.appearance), motion, age);
+            world.write_message(Emitted { emitter, body });
         }
     }
 }
@@ -94,7 +115,7 @@ fn launch(
     settings: &WorldSettings,
     mut random: Random,
 ) -> Vec<(Motion, f64)> {
-    let (hitbox, speed) = (emitter.kind.hitbox.shape(), emitter.speed.min(settings.max_speed));
+    let (hitbox, speed) = (emitter.kind.shape(), emitter.speed.min(settings.max_speed));
     let (walls, across) =
         (room.walls.now(), Velocity::from_heading(emitter.heading + 90.0, width(emitter)).0);
     let mut motions = Vec::new();
@@ -106,7 +127,7 @@ fn launch(
         let places = LANES.map(|lane| emitter.position + velocity * age + across * lane);
         let place = places.into_iter().find_map(|place| {
             let place = walls.pushed_clear(place, hitbox)?;
-            (room.is_free(place, hitbox) && walls.in_sight(emitter.position, place))
+            (room.is_free(place, hitbox) && walls.in_sight(emitter.position, place, hitbox))
                 .then_some(place)
         });
         match place {

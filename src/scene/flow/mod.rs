@@ -5,40 +5,92 @@ mod emitters;
 mod paint;
 mod zones;
 
-use bevy::prelude::*;
-
-use crate::physics::PhysicsSystems;
-use crate::scene::{
-    counter::Counter,
-    fixture::Emitter,
-    gas, line,
-    tick::{Tick, TickSystems},
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
 };
-pub(crate) use zones::{Arrivals, Fate};
 
-pub(crate) fn plugin(app: &mut App) {
-    let has_counters = || any_with_component::<Counter>;
-    let systems = (
-        (zones::place_sensors, counting::note_starts.run_if(has_counters()))
-            .before(PhysicsSystems::Prepare),
-        (line::pull_along.run_if(line::is_wanted))
-            .after(PhysicsSystems::Seek)
-            .before(PhysicsSystems::Pairs),
-        (zones::enter_zones, gas::feel_blows)
-            .after(PhysicsSystems::Walls)
-            .before(PhysicsSystems::Wheels),
-        (
-            paint::take_paint,
-            emitters::emit_bodies.run_if(any_with_component::<Emitter>),
-            counting::count_entries.run_if(has_counters()),
-            line::keep_to_it.run_if(line::is_wanted),
-            gas::hold_temperature.run_if(gas::has_thermostat),
-        )
-            .chain()
-            .in_set(TickSystems::Flow),
-    );
-    app.init_resource::<Arrivals>()
-        .init_resource::<zones::Sensed>()
-        .init_resource::<counting::Starts>()
-        .add_systems(Tick, systems);
+use crate::physics::{PhysicsSystems, PhysicsTick, RollbackApp};
+use crate::scene::{
+    Appearance, Rules,
+    counter::Counter,
+    fixture::{Emitter, FixtureId, Zone},
+    gas, line,
+    tick::TickSystems,
+};
+pub use emitters::Emitted;
+pub(crate) use zones::Arrivals;
+pub use zones::{Fate, ZoneEntered};
+
+/// Makes each [`Emitter`] and [`Zone`] act in an app, and all that a spawned [`Scene`](super::Scene)
+/// has. Add it beside the [`PhysicsPlugin`](crate::physics::PhysicsPlugin), in the same schedule.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::{prelude::*, scene::{Emitter, FlowPlugin, Role, Zone, ZoneEntered}};
+///
+/// let mut app = App::new();
+/// let world = app.add_plugins((PhysicsPlugin::default(), FlowPlugin::default())).world_mut();
+/// world.spawn(Emitter::new(DVec2::ZERO, 10.0).aimed(90.0, 4.0));
+/// world.spawn(Zone::new(Role::Goal, DVec2::new(2.5, 0.0), DVec2::ONE));
+/// (0..63).for_each(|_| world.run_schedule(FixedUpdate));
+/// assert_eq!(world.resource::<Messages<ZoneEntered>>().len(), 5);
+/// ```
+pub struct FlowPlugin {
+    schedule: InternedScheduleLabel,
+}
+
+impl Default for FlowPlugin {
+    /// Acts in `FixedUpdate`.
+    fn default() -> Self {
+        Self::in_schedule(FixedUpdate)
+    }
+}
+
+impl FlowPlugin {
+    /// Acts in `schedule`.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+impl Plugin for FlowPlugin {
+    fn build(&self, app: &mut App) {
+        let has_counters = || any_with_component::<Counter>;
+        let systems = (
+            (zones::place_sensors, counting::note_starts.run_if(has_counters()))
+                .before(PhysicsSystems::Prepare),
+            (line::pull_along.run_if(line::is_wanted))
+                .after(PhysicsSystems::Seek)
+                .before(PhysicsSystems::Pairs),
+            (zones::enter_zones, gas::feel_blows)
+                .after(PhysicsSystems::Walls)
+                .before(PhysicsSystems::Wheels),
+            (
+                paint::take_paint,
+                emitters::emit_bodies.run_if(any_with_component::<Emitter>),
+                counting::count_entries.run_if(has_counters()),
+                line::keep_to_it.run_if(line::is_wanted),
+                gas::hold_temperature.run_if(gas::has_thermostat),
+            )
+                .chain()
+                .in_set(TickSystems::Flow),
+        );
+        app.init_resource::<Arrivals>()
+            .init_resource::<Rules>()
+            .init_resource::<zones::Sensed>()
+            .init_resource::<counting::Starts>()
+            .add_message::<Emitted>()
+            .add_message::<ZoneEntered>()
+            .rollback_component::<FixtureId>()
+            .rollback_component::<Emitter>()
+            .rollback_component::<Zone>()
+            .rollback_component::<Counter>()
+            .rollback_component::<Appearance>()
+            .configure_sets(self.schedule, TickSystems::Flow.after(PhysicsSystems::Finish))
+            .add_systems(self.schedule, systems.in_set(PhysicsTick));
+        if let Some(registry) = app.world().get_resource::<AppTypeRegistry>() {
+            registry.write().register::<(Emitter, Zone)>();
+        }
+    }
 }

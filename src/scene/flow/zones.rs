@@ -9,7 +9,7 @@ use bevy::{
 use crate::physics::{
     BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
     removal::Removals,
-    sensor::{Entries, Entry, Sensor, Sensors},
+    sensor::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{
     counter::Counter,
@@ -31,16 +31,38 @@ pub(crate) struct Arrival {
     pub fate: Fate,
 }
 
-/// Of zones that a body enters at one instant, the one that is listed first here acts first.
+/// What a [`Zone`] does with a body. Of zones that a body enters at one instant, the one that is
+/// listed first here acts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Fate {
-    /// The only one that lets the body go on.
+#[non_exhaustive]
+pub enum Fate {
+    /// It is in a gem. This is the only one that lets the body go on, and it comes in each tick
+    /// that the body spends there.
     Gem,
+    /// It is lost.
     Hazard,
+    /// It is saved.
     Goal,
-    /// A wheel reached a goal, turning the wrong way.
+    /// It has reached a goal, but not as a wheel that turns the right way.
     WrongWay,
+    /// It is taken away.
     Drain,
+}
+
+/// A body's centre has come into a [`Zone`]. They come in time order.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ZoneEntered {
+    /// The entity with the [`Zone`].
+    pub zone: Entity,
+    /// The body. Unless the zone is a gem, it is despawned as the tick ends.
+    pub body: Entity,
+    /// The simulated time, in seconds.
+    pub time: f64,
+    /// The body's centre then, in metres.
+    pub position: DVec2,
+    /// What becomes of it.
+    pub fate: Fate,
 }
 
 impl Arrivals {
@@ -52,7 +74,7 @@ impl Arrivals {
 /// What the [`Sensors`] are: first the zones, and then the counters.
 #[derive(Resource, Default)]
 pub(super) struct Sensed {
-    zones: Vec<(FixtureId, Zone)>,
+    zones: Vec<(FixtureId, Zone, Entity)>,
     counters: Vec<Entity>,
 }
 
@@ -67,18 +89,18 @@ impl Sensed {
 }
 
 pub(super) fn place_sensors(
-    zones: Query<(&FixtureId, &Zone)>,
+    zones: Query<(&FixtureId, &Zone, Entity)>,
     counters: Query<(Entity, &Counter)>,
     (mut sensed, mut sensors): (ResMut<Sensed>, ResMut<Sensors>),
 ) {
-    let zones = || zones.iter().map(|(&id, &zone)| (id, zone));
+    let zones = || zones.iter().map(|(&id, &zone, entity)| (id, zone, entity));
     let all = || {
-        let of_zones = zones().map(|(_, zone)| Sensor { region: zone.region, bins: None });
+        let of_zones = zones().map(|(_, zone, _)| Region { region: zone.region, bins: None });
         of_zones.chain(counters.iter().map(|(_, counter)| counter.sensor()))
     };
-    if !zones().eq(sensed.zones.iter().copied()) || !all().eq(sensors.all().iter().copied()) {
+    if !zones().eq(sensed.zones.iter().copied()) || !all().eq(sensors.regions().iter().copied()) {
         sensed.zones = zones().collect();
-        *sensors = Sensors::new(all().collect());
+        sensors.set_regions(all().collect());
     }
     sensed.counters.clear();
     sensed.counters.extend(counters.iter().map(|(entity, _)| entity));
@@ -88,7 +110,7 @@ pub(super) fn place_sensors(
 pub(super) fn enter_zones(
     (clock, settings, sensed): (Res<Clock>, Res<WorldSettings>, Res<Sensed>),
     bodies: Query<(&BodyId, &Hitbox, Option<&Wheel>)>,
-    mut bounces: MessageReader<Bounce>,
+    (mut bounces, mut messages): (MessageReader<Bounce>, MessageWriter<ZoneEntered>),
     (mut entries, mut arrivals, mut removals): (
         ResMut<Entries>,
         ResMut<Arrivals>,
@@ -96,7 +118,8 @@ pub(super) fn enter_zones(
     ),
 ) {
     let zone_of = |entry: &Entry| sensed.zones[entry.sensor];
-    let entries: Vec<_> = entries.0.extract_if(.., |it| it.sensor < sensed.zones.len()).collect();
+    let entries: Vec<_> =
+        entries.regions.extract_if(.., |it| it.sensor < sensed.zones.len()).collect();
     let mut turns: EntityHashMap<Vec<&Bounce>> = (entries.iter())
         .filter(|entry| zone_of(entry).1.sense.is_some())
         .map(|entry| (entry.body, Vec::new()))
@@ -108,7 +131,7 @@ pub(super) fn enter_zones(
         turns.entry(bounce.body).and_modify(|own| own.push(bounce));
     }
     let judge = |entry: Entry| {
-        let ((&id, hitbox, wheel), (zone, Zone { role, sense, .. })) =
+        let ((&id, hitbox, wheel), (zone, Zone { role, sense, .. }, _)) =
             (bodies.get(entry.body).ok()?, zone_of(&entry));
         let turns_right = sense.is_none_or(|sense| {
             let now = clock.seconds(&settings) + entry.time;
@@ -131,9 +154,11 @@ pub(super) fn enter_zones(
     judged.sort_unstable_by(|a, b| a.0.time.total_cmp(&b.0.time).then(a.1.cmp(&b.1)));
     arrivals.0.clear();
     let mut gone = EntityHashSet::default();
-    for (Entry { body, time, position, .. }, (fate, _, zone)) in judged {
+    for (Entry { body, time, position, sensor }, (fate, _, zone)) in judged {
         if !gone.contains(&body) {
             arrivals.0.push(Arrival { zone, body, time, position, fate });
+            let (zone, time) = (sensed.zones[sensor].2, clock.seconds(&settings) + time);
+            messages.write(ZoneEntered { zone, body, time, position, fate });
             if fate != Fate::Gem {
                 gone.insert(body);
                 removals.requested.push(body);

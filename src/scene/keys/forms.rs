@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use crate::physics::geometry::Bounds;
+use crate::physics::{LayerMask, geometry::Bounds};
 use crate::scene::{
     SceneError,
     cause::cause,
@@ -35,6 +35,12 @@ pub(super) fn positive_count(field: &Field, range: Range) -> Read<usize> {
 
 pub(super) fn counts(field: &Field) -> Read<Vec<u64>> {
     field.list("[0, 3, 1]", counter)
+}
+
+pub(super) fn layer_numbers(field: &Field) -> Read<LayerMask> {
+    let layers =
+        field.list("[0, 2]", |item| item.whole(31).map(|it| LayerMask::layer(it as u32)))?;
+    Ok(layers.into_iter().fold(LayerMask::NONE, |all, layer| all | layer))
 }
 
 pub(super) fn masses(field: &Field) -> Read<Vec<f64>> {

@@ -33,6 +33,7 @@ pub(crate) const TOP: Keys<Scene> = Keys(&[
 
 pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
     key!("size", size, Field::size(0.01..=10_000.0), always),
+    key!("open", open, Field::boolean),
     key!("gravity", gravity, Field::vector(-10_000.0..=10_000.0)),
     key!("restitution", restitution, Field::restitution, always),
     key!("law", law, Field::word of Law),
@@ -91,6 +92,8 @@ pub(crate) const KIND: Keys<BodyKind> = Keys(&[
     key!("restitution", restitution, Field::restitution),
     key!("inertia", inertia, Field::inertia),
     key!("spin", spin, Field::number(SPIN)),
+    key!("layers", layers.memberships, layer_numbers),
+    key!("collides_with", layers.filters, layer_numbers),
     key!("look", appearance.look, Field::word of Look),
     key!("color", appearance.color, Field::color),
 ]);
@@ -149,6 +152,8 @@ pub(crate) const SURFACE: Keys<Surface> = Keys(&[
     key!("launch_vx", launch_vx, Field::number(VELOCITY)),
     key!("launch_vy", launch_vy, Field::number(VELOCITY)),
     key!("one_way", one_way, Field::boolean),
+    key!("layers", layers.memberships, layer_numbers),
+    key!("collides_with", layers.filters, layer_numbers),
 ]);
 
 pub(crate) const WALL: Keys<Wall> = Keys(&[

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use bevy::math::DVec2;
 
-use crate::physics::{Arrow, Axis, Inertia, Law, geometry::Bounds};
+use crate::physics::{Arrow, Axis, Inertia, Law, LayerMask, geometry::Bounds};
 use crate::scene::{
     ColorBy, Follow, Look, Palette,
     counter::Tally,
@@ -45,6 +45,7 @@ values! {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),
     };
+    LayerMask: |mask| format!("{:?}", Vec::from_iter((0..32).filter(|&it| mask.intersects(Self::layer(it)))));
     [u8; 3]: |color| format!("\"#{:02x}{:02x}{:02x}\"", color[0], color[1], color[2]);
     [f64; 2]: |pair| row(*pair);
     DVec2: |point| row(point.to_array());

@@ -87,7 +87,7 @@ pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result
 pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, SceneError> {
     table.check_keys(SWARM.names().chain(KIND.names()), home)?;
     let (swarm, arena) =
-        (SWARM.read(table, default())?, Bounds::around(DVec2::ZERO, world.size * 0.5));
+        (SWARM.read(table, default())?, Bounds::around(DVec2::ZERO, world.reach()));
     table.refuse(
         swarm.region.filter(|region| !arena.contains(region)).map(|_| "region"),
         || {

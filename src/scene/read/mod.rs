@@ -260,7 +260,7 @@ fn world(table: &Table) -> Result<WorldSettings, SceneError> {
 }
 
 fn check_in_arena(table: &Table, position: DVec2, world: &WorldSettings) -> Result<(), SceneError> {
-    let edge = world.size * 0.5;
+    let edge = world.reach();
     table.refuse(position.abs().cmpgt(edge).any().then_some("position"), || {
         cause!(
             "outside",

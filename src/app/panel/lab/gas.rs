@@ -39,8 +39,10 @@ const STACKED_CHART: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
     let (world, now) = (&controls.world, bench.moment.now as f64);
-    let survey =
+    let mut survey =
         Survey::of(bench.bodies, (&world.settings, world.walls), (&controls.time.tracks, now));
+    // After a reset they are still those of the run before.
+    survey.means.take_if(|_| world.clock.ticks == 0);
     let readings = |ui: &mut Ui| readings(ui, &survey);
     let chart = |ui: &mut Ui, controls: &mut Controls| {
         if shown == GasPlot::Speeds {

@@ -85,7 +85,8 @@ impl Encoder {
             let folder = folder.path();
             own.run(folder, &encode, |pipe| own.feed(folder, &frames, pipe))?;
             own.run(folder, JOIN, |_| Ok(()))?;
-            let (whole, is_cancelled) = (folder.join("whole.mp4"), || own.is_cancelled.load(Relaxed));
+            let (whole, is_cancelled) =
+                (folder.join("whole.mp4"), || own.is_cancelled.load(Relaxed));
             let keep = |path: PathBuf| atomic::copy(&whole, &path, is_cancelled).map(|()| path);
             destination().and_then(keep).map_err(VideoError::of)
         };

@@ -328,11 +328,12 @@ fn link(part: &mut Part, bodies: &[Body], states: &[Vec4], step: &Step) {
 fn clear_of_fixed_walls(walls: &WallIndex, body: &Body, wanted: DVec2) -> DVec2 {
     let (start, hitbox, fixed) = (body.start.position, body.hitbox, walls.fixed());
     let path = Path::straight(start, wanted - start);
-    fixed.pushed_clear(wanted, hitbox).filter(|&clear| fixed.in_sight(start, clear)).unwrap_or_else(
-        || {
+    fixed
+        .pushed_clear(wanted, hitbox)
+        .filter(|&clear| fixed.in_sight(start, clear, hitbox))
+        .unwrap_or_else(|| {
             walls
                 .sweep(&path, 1.0, (hitbox, None), None)
                 .map_or(start, |(time, _)| path.position_at(time))
-        },
-    )
+        })
 }

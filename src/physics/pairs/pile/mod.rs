@@ -178,10 +178,11 @@ impl Pile {
                 space.alarm.watch(body.leash);
                 space.grid.search(&body.leash, |slot| {
                     let other = self.indices[slot as usize];
-                    let is_new = self
-                        .bodies
-                        .get(other as usize)
-                        .is_some_and(|other| other.slot == slot && !other.leash.overlaps(&known));
+                    let is_new = self.bodies.get(other as usize).is_some_and(|other| {
+                        other.slot == slot
+                            && !other.leash.overlaps(&known)
+                            && other.hitbox.meets(&body.hitbox)
+                    });
                     self.found.extend(is_new.then_some(other));
                 });
                 for other in self.found.drain(..).take(self.pairs_left) {

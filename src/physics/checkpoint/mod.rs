@@ -1,0 +1,188 @@
+//! Rollback: saves the whole state of a world, and puts it back in place.
+
+mod parts;
+
+use std::sync::Arc;
+
+use bevy::{
+    ecs::{
+        component::Mutable,
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::{DefaultQueryFilters, Disabled},
+    },
+    prelude::*,
+};
+
+use super::{
+    pairs::links::{Link, Links},
+    spatial_query::BodyTrees,
+    walls::WallIndex,
+    *,
+};
+use parts::{Column, Part, Single};
+
+/// Makes a [`Checkpoint`] cover an entity. One with a [`Position`] or a [`Wall`] needs no such mark.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct Rollback;
+
+type Covered = Or<(With<Position>, With<Wall>, With<Rollback>)>;
+
+/// The entity that this one first was, before it was despawned and a checkpoint brought it back.
+#[derive(Component, Clone, Copy)]
+#[component(clone_behavior = Ignore)]
+struct Original(Entity);
+
+/// All of the simulation's state between two ticks. After it is restored, the same input gives the same bits.
+///
+/// It has every component and resource of Rebond's, `Name`, `Disabled`, and what you add with
+/// [`RollbackApp`]. It is for the world that it was saved from; a [`Scene`](crate::Scene) goes to another.
+/// A clone shares its memory.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// let mut app = App::new();
+/// let world = app.add_plugins(PhysicsPlugin::default()).world_mut();
+/// let ball = world.spawn((Hitbox::default(), Velocity(DVec2::X))).id();
+/// let start = Checkpoint::save(world);
+/// world.run_schedule(FixedUpdate);
+/// start.restore(world);
+/// assert_eq!(world.get::<Position>(ball).unwrap().0, DVec2::ZERO);
+/// ```
+#[derive(Clone)]
+pub struct Checkpoint(Arc<Saved>);
+
+struct Saved {
+    /// Each entity, and the one that it first was.
+    entities: Vec<[Entity; 2]>,
+    parts: Vec<Box<dyn Part>>,
+    links: Vec<Link>,
+    /// Its history decides the order of its searches, and so is part of the state.
+    walls: WallIndex,
+}
+
+type Saver = fn(&mut World) -> Box<dyn Part>;
+
+#[derive(Resource, Clone, Default)]
+struct Savers(Vec<Saver>);
+
+/// Adds state of your own to each [`Checkpoint`].
+pub trait RollbackApp {
+    /// Saves this component on the entities that a checkpoint covers. Fields that are marked
+    /// `#[entities]` follow an entity that it brings back.
+    fn rollback_component<C: Component<Mutability = Mutable> + Clone>(&mut self) -> &mut Self;
+
+    /// Saves this resource, or that there is none.
+    fn rollback_resource<R: Resource + Clone>(&mut self) -> &mut Self;
+}
+
+impl RollbackApp for App {
+    fn rollback_component<C: Component<Mutability = Mutable> + Clone>(&mut self) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Savers>().0.push(Column::<C>::save);
+        self
+    }
+
+    fn rollback_resource<R: Resource + Clone>(&mut self) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Savers>().0.push(Single::<R>::save);
+        self
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    macro_rules! roll_back {
+        ($how:ident: $($kind:ty),+) => { $(app.$how::<$kind>();)+ };
+    }
+    // A paddle sets its position as it is inserted, so that comes after it.
+    roll_back!(rollback_component: Rollback, Wall, WallId, Paddle, Position, Velocity, Mass,
+        BounceCount, BodyId, Hitbox, Restitution, Spin, Inertia, Rope, Wheel, CollisionLayers,
+        ConstantForce, Painted, Sensor, Occupants, Faulty, FollowPosition, Name, Disabled);
+    roll_back!(rollback_resource: WorldSettings, Clock, NextIds, Seek, Score, Input, Ledger);
+}
+
+impl Checkpoint {
+    /// Saves a world that has the [`PhysicsPlugin`]. It first takes in the bodies and walls that
+    /// are new, as the next tick would.
+    pub fn save(world: &mut World) -> Self {
+        world.flush();
+        if world.resource::<audit::Audit>().is_wanted {
+            let _ = world.run_system_cached(audit::check_walls);
+            let _ = world.run_system_cached(audit::check_newcomers);
+        }
+        let _ = world.run_system_cached(admission::number_new_walls);
+        let _ = world.run_system_cached(walls::index_walls);
+        let _ = world.run_system_cached(admission::admit_new_bodies);
+        let Savers(savers) = world.resource::<Savers>().clone();
+        Self(Arc::new(with_disabled(world, |world| Saved {
+            entities: covered(world),
+            parts: savers.into_iter().map(|save| save(world)).collect(),
+            links: world.resource::<Links>().all(),
+            walls: world.resource::<WallIndex>().clone(),
+        })))
+    }
+
+    /// Puts the world back as it was. Entities that have come since are despawned.
+    ///
+    /// One that has gone since comes back as a new entity, with only the saved components, and no
+    /// observers. The result leads from each such entity as it was to what it is now.
+    pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
+        world.flush();
+        let mut heirs = with_disabled(world, |world| {
+            let mut heirs = self.0.match_entities(world);
+            self.0.parts.iter().for_each(|part| part.restore(world, &mut heirs));
+            heirs
+        });
+        let mut walls = self.0.walls.clone();
+        if !heirs.is_empty() {
+            walls.map_entities(&mut heirs, world);
+        }
+        world.insert_resource(walls);
+        world.insert_resource(Links::new(self.0.links.clone()));
+        world.resource::<BodyTrees>().forget();
+        // So that the index can tell a change that follows at once from its own.
+        world.increment_change_tick();
+        heirs
+    }
+}
+
+impl Saved {
+    /// Despawns and spawns until the world has one entity for each that was saved.
+    fn match_entities(&self, world: &mut World) -> EntityHashMap<Entity> {
+        let (now, mut heirs) = (covered(world), EntityHashMap::default());
+        if now == self.entities {
+            return heirs;
+        }
+        let wanted: EntityHashSet = self.entities.iter().map(|&[_, original]| original).collect();
+        let mut living = EntityHashMap::default();
+        // From the end, so that the rows before keep their order.
+        for [entity, original] in now.into_iter().rev() {
+            match wanted.contains(&original) {
+                true => _ = living.insert(original, entity),
+                false => _ = world.try_despawn(entity),
+            }
+        }
+        for &[entity, original] in &self.entities {
+            // One that has only lost what made it covered is still there.
+            let found = living.get(&original).into_iter().chain([&entity]).copied();
+            let heir = found.into_iter().find(|&it| world.get_entity(it).is_ok());
+            let heir = heir.unwrap_or_else(|| world.spawn(Original(original)).id());
+            heirs.extend((heir != entity).then_some((entity, heir)));
+        }
+        heirs
+    }
+}
+
+fn covered(world: &mut World) -> Vec<[Entity; 2]> {
+    let mut query = world.query_filtered::<(Entity, Option<&Original>), Covered>();
+    query.iter(world).map(|(entity, first)| [entity, first.map_or(entity, |it| it.0)]).collect()
+}
+
+/// The queries that `work` makes see disabled entities too.
+fn with_disabled<T>(world: &mut World, work: impl FnOnce(&mut World) -> T) -> T {
+    let filters = std::mem::replace(&mut *world.resource_mut(), DefaultQueryFilters::empty());
+    let outcome = work(world);
+    *world.resource_mut() = filters;
+    outcome
+}

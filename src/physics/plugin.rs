@@ -1,0 +1,238 @@
+//! The plugin, and the order of a tick's systems.
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+
+use super::*;
+
+/// All of the [`PhysicsSystems`]. Give it a run condition to pause the physics alone.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// #[derive(Resource)]
+/// struct Paused;
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default()).insert_resource(Paused);
+/// app.configure_sets(FixedUpdate, PhysicsTick.run_if(not(resource_exists::<Paused>)));
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert_eq!(app.world().resource::<Clock>().ticks, 0);
+/// ```
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PhysicsTick;
+
+/// The steps of a tick, in order. Put your own systems before, between or after them.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// fn blow(mut pulls: Query<&mut Acceleration>) {
+///     pulls.iter_mut().for_each(|mut pull| pull.x += 6.0);
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default());
+/// app.add_systems(FixedUpdate, blow.after(PhysicsSystems::Seek).before(PhysicsSystems::Pairs));
+/// let ball = app.world_mut().spawn(Hitbox::default()).id();
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert_eq!(app.world().get::<Velocity>(ball).unwrap().x, 0.1);
+/// ```
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PhysicsSystems {
+    /// Takes in new and changed walls and bodies, and where each [`Paddle`] is to go.
+    Prepare,
+    /// Sets each [`Acceleration`] to gravity, and adds each [`ConstantForce`].
+    Accelerate,
+    /// Adds the pull of [`Seek`].
+    Seek,
+    /// Moves the bodies that meet other bodies, with their impacts on walls in the same time order.
+    Pairs,
+    /// Moves every other body, and bounces it off walls.
+    Walls,
+    /// Turns and reverses each [`Wheel`].
+    Wheels,
+    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, tells of
+    /// sensors and observers, and removes the bodies that are crushed or have escaped.
+    Finish,
+}
+
+/// Adds the simulation to an app.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, PhysicsPlugin::default()));
+/// let velocity = Velocity(DVec2::new(6.0, 0.0));
+/// let ball = app.world_mut().spawn((Hitbox::Circle { radius: 0.2 }, velocity)).id();
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert_eq!(app.world().get::<Position>(ball).unwrap().x, 0.1);
+/// ```
+pub struct PhysicsPlugin {
+    schedule: InternedScheduleLabel,
+    checks_values: bool,
+}
+
+impl Default for PhysicsPlugin {
+    /// Ticks in `FixedUpdate`, and keeps its timestep at [`WorldSettings::tick_rate`].
+    fn default() -> Self {
+        Self::in_schedule(FixedUpdate)
+    }
+}
+
+impl PhysicsPlugin {
+    /// Ticks once for each run of `schedule`.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), checks_values: true }
+    }
+
+    /// Without the search for [`Faulty`] values, which looks at every body in every tick.
+    pub fn unchecked(self) -> Self {
+        Self { checks_values: false, ..self }
+    }
+}
+
+impl Plugin for PhysicsPlugin {
+    fn build(&self, app: &mut App) {
+        // So that a world which cannot be changed can be queried for them.
+        app.world_mut().register_bundle::<(Inertia, Rope, CollisionLayers, Faulty)>();
+        app.world_mut().get_resource_or_init::<audit::Audit>().is_wanted = self.checks_values;
+        app.init_resource::<WorldSettings>()
+            .init_resource::<Clock>()
+            .init_resource::<Threads>()
+            .init_resource::<NextIds>()
+            .init_resource::<walls::WallIndex>()
+            .init_resource::<pairs::links::Links>()
+            .init_resource::<removal::Removals>()
+            .init_resource::<sensor::Sensors>()
+            .init_resource::<sensor::Entries>()
+            .init_resource::<spatial_query::BodyTrees>()
+            .init_resource::<Input>()
+            .init_resource::<Score>()
+            .add_message::<WallHit>()
+            .add_message::<Bounce>()
+            .add_message::<Crushed>()
+            .add_message::<Escaped>()
+            .add_message::<SensorEntered>()
+            .add_message::<SensorLeft>();
+        checkpoint::plugin(app);
+        register_types(app);
+        add_tick_systems(app, self.schedule);
+        add_frame_systems(app, self.schedule == FixedUpdate.intern());
+    }
+}
+
+fn register_types(app: &App) {
+    // A `Simulation` has none, and starts sooner for that.
+    if let Some(registry) = app.world().get_resource::<AppTypeRegistry>() {
+        let mut registry = registry.write();
+        registry.register::<(Position, Velocity, Acceleration, Restitution, Mass, BounceCount)>();
+        registry.register::<(Hitbox, Inertia, Spin, Rope, Wheel, CollisionLayers, ConstantForce)>();
+        registry.register::<(Wall, Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
+        registry
+            .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();
+    }
+}
+
+fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
+    use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
+    let is_open = |settings: Res<WorldSettings>| settings.open;
+    let prepare = (
+        (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
+        columns::park_disabled_bodies,
+        admission::number_new_walls,
+        paddle::start_strides,
+        walls::index_walls,
+        (control::start_moves, walls::index_walls).chain().run_if(control::any_wall_has_one),
+        admission::keep_clear_of_walls,
+        admission::admit_new_bodies,
+        spin::grant_spin,
+        (rope::keep_on_ropes, walls::index_walls).chain().run_if(any_with_component::<Rope>),
+        wheel_reversal::note_wheel_positions,
+        follow::note_starts,
+        spatial_query::forget_body_trees,
+    );
+    let pairs = (
+        audit::check_bodies.run_if(audit::is_wanted),
+        sensor::place_sensors,
+        pairs::collide_bodies,
+    );
+    let finish = (
+        (advance_clock, ledger::enter_pushes),
+        walls::advance_walls,
+        paddle::finish_strides,
+        control::finish_moves.run_if(control::any_wall_has_one),
+        walls::index_walls.run_if(any_with_component::<Paddle>.or_else(control::any_wall_has_one)),
+        walls::depenetrate_riders,
+        rope::keep_on_ropes,
+        effects::apply_effects,
+        walls::index_walls.run_if(on_message::<WallHit>),
+        follow::note_ends,
+        spatial_query::forget_body_trees,
+        observers::tell_observers,
+        sensor::report_occupants,
+        removal::remove_bodies,
+        removal::remove_escapees.run_if(is_open),
+    );
+    let steps = (Prepare, Accelerate, Seek, Pairs, Walls, Wheels, Finish);
+    app.configure_sets(schedule, steps.chain().in_set(PhysicsTick))
+        .configure_sets(schedule, PhysicsTick.run_if(has_tick_rate))
+        .add_systems(
+            schedule,
+            (
+                prepare.chain().in_set(Prepare),
+                (acceleration::apply_acceleration, acceleration::apply_forces)
+                    .chain()
+                    .in_set(Accelerate),
+                mouse_seek::apply_mouse_seek.in_set(Seek),
+                pairs.chain().in_set(Pairs),
+                (wall_collision::apply_wall_collision, audit::note_move).chain().in_set(Walls),
+                wheel_reversal::apply_wheel_reversal.in_set(Wheels),
+                finish.chain().in_set(Finish),
+            ),
+        );
+}
+
+/// What happens in each frame, whether or not it has a tick.
+fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
+    let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
+        time.filter(|_| ticks_in_fixed_update).map_or(1.0, |time| time.overstep_fraction_f64())
+    };
+    // So that predictions and queries know the world in a pause too.
+    let look = (
+        audit::check_walls.run_if(audit::is_wanted),
+        admission::number_new_walls,
+        walls::index_walls,
+        spatial_query::forget_body_trees,
+    );
+    app.add_systems(PreUpdate, look.chain()).add_systems(
+        PostUpdate,
+        share_of_tick.pipe(follow::move_transforms).before(TransformSystems::Propagate),
+    );
+    if ticks_in_fixed_update {
+        let is_new_rate = resource_changed::<WorldSettings>.and_then(has_tick_rate);
+        app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
+            .add_systems(FixedFirst, follow::forget_last_tick);
+    }
+}
+
+fn has_tick_rate(settings: Res<WorldSettings>) -> bool {
+    settings.tick_rate.is_finite() && settings.tick_rate > 0.0
+}
+
+fn advance_clock(mut clock: ResMut<Clock>) {
+    clock.ticks += 1;
+}
+
+fn follow_tick_rate(settings: Res<WorldSettings>, time: Option<ResMut<Time<Fixed>>>) {
+    if let Some(mut time) = time {
+        time.set_timestep_hz(settings.tick_rate);
+    }
+}
