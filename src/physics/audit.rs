@@ -30,7 +30,7 @@ pub(crate) type Sound = Without<Faulty>;
 pub(crate) struct Audit {
     /// Whether anything unchecked can have changed the world. A scene file and an edit are checked.
     pub is_wanted: bool,
-    /// When the simulation last moved bodies. Only later changes to their motion need a look.
+    /// When the simulation last moved bodies. Only later changes need a look.
     moved_at: Tick,
 }
 
@@ -175,11 +175,12 @@ pub(super) fn check_newcomers(
 
 type SetAside = (With<Faulty>, With<BodyId>);
 
+type Own<C> = Option<Ref<'static, C>>;
 type Watched = (
     Entity,
-    (Ref<'static, Position>, Ref<'static, Velocity>, Option<Ref<'static, Spin>>),
-    (Ref<'static, Acceleration>, Ref<'static, Hitbox>, Ref<'static, Mass>),
-    (Option<Ref<'static, Restitution>>, Option<Ref<'static, Inertia>>, Option<Ref<'static, Rope>>),
+    (Ref<'static, Position>, Ref<'static, Velocity>, Ref<'static, Acceleration>),
+    (Ref<'static, Hitbox>, Ref<'static, Mass>),
+    (Own<Spin>, Own<Restitution>, Own<Inertia>, Own<Rope>),
 );
 
 /// After the last force is added. It reads the values only of bodies that a program has changed.
@@ -192,17 +193,16 @@ pub(super) fn check_bodies(
     fn ticks<'a, T>(column: Option<ContiguousRef<'a, T>>) -> &'a [Tick] {
         column.map_or(&[], |column| column.changed_ticks_slice())
     }
-    let mut suspects = Vec::new();
-    for (entities, (position, velocity, spin), (pull, hitbox, mass), (k, inertia, rope)) in
+    let (now, mut suspects) = (now.this_run().get(), Vec::new());
+    let span = now.wrapping_sub(audit.moved_at.get());
+    let is_new = |tick: &Tick| now.wrapping_sub(tick.get()) < span;
+    for (entities, (position, velocity, pull), (hitbox, mass), (spin, k, inertia, rope)) in
         columns.contiguous_iter().into_iter().flatten()
     {
-        let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(spin)];
-        let usual = [ticks(Some(pull)), ticks(Some(hitbox)), ticks(Some(mass))];
-        let others = usual.into_iter().chain([ticks(k), ticks(inertia), ticks(rope)]);
-        let all = motion.map(|it| (it, audit.moved_at)).into_iter();
-        for (ticks, since) in all.chain(others.map(|it| (it, now.last_run()))) {
-            let span = now.this_run().get().wrapping_sub(since.get());
-            let is_new = |tick: &Tick| now.this_run().get().wrapping_sub(tick.get()) < span;
+        let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(pull))];
+        let kind = [ticks(Some(hitbox)), ticks(Some(mass))];
+        let extras = [ticks(spin), ticks(k), ticks(inertia), ticks(rope)];
+        for ticks in motion.into_iter().chain(kind).chain(extras) {
             // With no early exit, this scan vectorises.
             if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
                 let changed = entities.iter().zip(ticks).filter(|(_, tick)| is_new(tick));
