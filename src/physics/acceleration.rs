@@ -34,7 +34,9 @@ pub trait ApplyImpulse {
 
 impl ApplyImpulse for EntityWorldMut<'_> {
     fn apply_impulse(&mut self, impulse: DVec2) -> &mut Self {
-        if let (Some(&Mass(mass)), Some(&Velocity(velocity))) = (self.get(), self.get()) {
+        if let (Some(&Mass(mass)), Some(&Velocity(velocity))) = (self.get(), self.get())
+            && mass > 0.0
+        {
             let body = self.id();
             self.world_scope(|world| Ledger::enter_body(world, body, -1.0));
             self.insert(Velocity(velocity + impulse / mass));

@@ -7,7 +7,7 @@ use bevy::{
 
 use super::{
     BodyId, CollisionLayers, Hitbox, Position, Wall, WallId, WorldSettings,
-    audit::Sound,
+    audit::{Audit, Sound},
     columns::Columns,
     marking::Marked,
     room::{Placed, Room},
@@ -33,11 +33,16 @@ impl NextIds {
     }
 }
 
-pub(super) fn number_new_walls(
+/// Numbers the new ones, and gives a wall the layers that its entity has.
+pub(super) fn admit_walls(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
     walls: Query<Entity, (With<Wall>, Without<WallId>)>,
+    mut layered: Query<(&mut Wall, &CollisionLayers)>,
 ) {
+    for (wall, &layers) in &mut layered {
+        wall.map_unchanged(|wall| &mut wall.surface.layers).set_if_neq(layers);
+    }
     for wall in &walls {
         commands.entity(wall).insert(ids.take_wall());
     }
@@ -73,9 +78,9 @@ pub(super) fn admit_new_bodies(
 
 type NewLayers = Option<Ref<'static, CollisionLayers>>;
 
-/// Depenetrates the bodies that a changed wall, a new size or new layers have left in a wall.
+/// Depenetrates the bodies that a changed wall, a new size, new layers or a program have left in a wall.
 pub(super) fn keep_clear_of_walls(
-    walls: Res<WallIndex>,
+    (walls, audit): (Res<WallIndex>, Res<Audit>),
     mut bodies: Columns<(&mut Position, Ref<Hitbox>, NewLayers)>,
     mut unlayered: RemovedComponents<CollisionLayers>,
 ) {
@@ -86,7 +91,10 @@ pub(super) fn keep_clear_of_walls(
         let changes = || std::iter::once(&sizes).chain(layers.as_ref().map(|(_, ticks)| ticks));
         // With no early exit, this scan vectorises.
         let counts = changes().map(|ticks| ticks.is_changed_iter().filter(|&it| it).count());
-        if !is_any_due && counts.sum::<usize>() == 0 {
+        let is_put = audit.is_new(positions.this_run_tick());
+        let is_any_put = audit.is_wanted
+            && positions.changed_ticks_slice().iter().fold(false, |any, it| any | is_put(it));
+        if !is_any_due && !is_any_put && counts.sum::<usize>() == 0 {
             continue;
         }
         let mut positions = Marked::new(positions);
@@ -95,7 +103,8 @@ pub(super) fn keep_clear_of_walls(
             let is_new = |it: &ContiguousComponentTicksRef| {
                 it.changed()[row].is_newer_than(it.last_run(), it.this_run())
             };
-            if is_any_due || changes().any(is_new) {
+            if is_any_due || changes().any(is_new) || (is_any_put && is_put(&positions.ticks[row]))
+            {
                 let hitbox = hitbox.on(layers.as_ref().map(|(all, _)| &all[row]));
                 let place = walls.now().nearest_room(positions[row].0, hitbox);
                 positions.set(row, place.map_or(positions[row], Position));

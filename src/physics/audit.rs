@@ -34,6 +34,14 @@ pub(crate) struct Audit {
     moved_at: Tick,
 }
 
+impl Audit {
+    /// Tells whether a change has come since bodies last moved.
+    pub(super) fn is_new(&self, now: Tick) -> impl Fn(&Tick) -> bool + use<> {
+        let span = now.get().wrapping_sub(self.moved_at.get());
+        move |tick| now.get().wrapping_sub(tick.get()) < span
+    }
+}
+
 pub(super) fn is_wanted(audit: Res<Audit>) -> bool {
     audit.is_wanted
 }
@@ -55,6 +63,7 @@ pub(super) struct Body {
     inertia: Option<&'static Inertia>,
     spin: Option<&'static Spin>,
     rope: Option<&'static Rope>,
+    sensor: Option<&'static Sensor>,
 }
 
 fn is_positive(number: f64) -> bool {
@@ -91,7 +100,8 @@ impl BodyItem<'_, '_> {
             (self.restitution.is_none_or(|it| is_coefficient(it.0)), "Restitution"),
             (self.inertia.is_none_or(|it| is_coefficient(it.0)), "Inertia"),
             (self.spin.is_none_or(|it| it.rate.is_finite()), "Spin"),
-            (self.rope.is_none_or(|it| is_coefficient(it.restitution)), "Rope"),
+            (self.rope.is_none_or(|it| it.is_valid() && is_coefficient(it.restitution)), "Rope"),
+            (self.sensor.is_none_or(|it| it.shape.is_sound()), "Sensor"),
             (is_vector(self.pull.0), "Acceleration or ConstantForce"),
         ])
     }
@@ -160,10 +170,13 @@ pub(super) fn check_walls(
     }
 }
 
+/// Each entity has one verdict.
+type Alone = (Without<Hitbox>, Without<Wall>);
+
 /// Before they are given room, and in the way of others.
 pub(super) fn check_newcomers(
     bodies: Query<Body, Without<BodyId>>,
-    sensors: Query<(Entity, Has<Faulty>, &Sensor, &Position), Without<Hitbox>>,
+    sensors: Query<(Entity, Has<Faulty>, &Sensor, &Position), Alone>,
     mut verdicts: Verdicts,
 ) {
     bodies.iter().for_each(|body| verdicts.pass(body.entity, body.is_faulty, body.fault()));
@@ -193,9 +206,7 @@ pub(super) fn check_bodies(
     fn ticks<'a, T>(column: Option<ContiguousRef<'a, T>>) -> &'a [Tick] {
         column.map_or(&[], |column| column.changed_ticks_slice())
     }
-    let (now, mut suspects) = (now.this_run().get(), Vec::new());
-    let span = now.wrapping_sub(audit.moved_at.get());
-    let is_new = |tick: &Tick| now.wrapping_sub(tick.get()) < span;
+    let (is_new, mut suspects) = (audit.is_new(now.this_run()), Vec::new());
     for (entities, (position, velocity, pull), (hitbox, mass), (spin, k, inertia, rope)) in
         columns.contiguous_iter().into_iter().flatten()
     {

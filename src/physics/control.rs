@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Wall, WallMotion, WorldSettings, paddle, walls::WallIndex};
+use super::{Wall, WallMotion, WorldSettings, audit::Sound, paddle, walls::WallIndex};
 
 /// How the player moves a [`Wall`]. It strikes bodies with its true speed.
 ///
@@ -113,7 +113,7 @@ pub(super) fn any_wall_has_one(walls: Res<WallIndex>) -> bool {
 
 pub(super) fn start_moves(
     (settings, input): (Res<WorldSettings>, Res<Input>),
-    mut walls: Query<&mut Wall>,
+    mut walls: Query<&mut Wall, Sound>,
 ) {
     for wall in &mut walls {
         let motion = match wall.control {
@@ -143,7 +143,7 @@ pub(super) fn start_moves(
 }
 
 /// Between ticks they stand still, which is what a prediction and a saved scene need.
-pub(super) fn finish_moves(settings: Res<WorldSettings>, mut walls: Query<&mut Wall>) {
+pub(super) fn finish_moves(settings: Res<WorldSettings>, mut walls: Query<&mut Wall, Sound>) {
     for mut wall in &mut walls {
         match (wall.control, wall.motion) {
             (Some(Control::Flipper { .. }), Some(motion)) if motion.spin != 0.0 => {

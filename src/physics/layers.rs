@@ -45,8 +45,8 @@ impl Not for LayerMask {
     }
 }
 
-/// The layers of a body or a [`Sensor`](super::Sensor). A wall has
-/// [`Wall::with_layers`](super::Wall::with_layers) instead.
+/// The layers of a body, a [`Sensor`](super::Sensor) or a wall. On a wall it is copied into the
+/// [`Surface`](super::Surface), as [`Wall::with_layers`](super::Wall::with_layers) does.
 ///
 /// Two things meet only if each is on a layer that the other collides with. The border and a body's
 /// own rope always hold it. Bodies meet each other only with

@@ -158,7 +158,8 @@ impl Ledger {
     /// Enters a body that has just come, with a `sign` of 1, or is about to go, with -1.
     pub(crate) fn enter_body(world: &mut World, body: Entity, sign: f64) {
         if world.contains_resource::<Self>()
-            && let Ok(parts) = world.entity(body).get_components::<EnergyParts>()
+            && let Ok(body) = world.get_entity(body)
+            && let Ok(parts) = body.get_components::<EnergyParts>()
         {
             let mut totals = Totals::default();
             totals.add(parts, world.resource());

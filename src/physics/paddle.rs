@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Position, Wall, WallMotion, WorldSettings, geometry::SKIN};
+use super::{Position, Wall, WallMotion, WorldSettings, audit::Sound, geometry::SKIN};
 
 /// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.
 ///
@@ -61,10 +61,10 @@ fn locate(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 pub(super) fn start_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&Paddle, &mut Wall, &mut Position)>,
+    mut paddles: Query<(&Paddle, &mut Wall, &mut Position), Sound>,
 ) {
     for (paddle, wall, mut position) in &mut paddles {
-        position.0 = middle(&wall);
+        position.set_if_neq(Position(middle(&wall)));
         let speed = paddle.max_speed.max(0.0).min(settings.max_speed);
         let motion = stride(position.0, paddle.target, speed, &settings);
         wall.map_unchanged(|wall| &mut wall.motion).set_if_neq(motion);
@@ -74,7 +74,7 @@ pub(super) fn start_strides(
 /// Between ticks a paddle is a fixed wall, which is what a prediction and a saved scene need.
 pub(super) fn finish_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&mut Wall, &mut Position), With<Paddle>>,
+    mut paddles: Query<(&mut Wall, &mut Position), (With<Paddle>, Sound)>,
 ) {
     for (mut wall, mut position) in &mut paddles {
         if wall.motion.is_some() {

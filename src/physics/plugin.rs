@@ -93,7 +93,8 @@ impl PhysicsPlugin {
         Self { schedule: schedule.intern(), checks_values: true }
     }
 
-    /// Without the search for [`Faulty`] values, which looks at every body in every tick.
+    /// Without the look at every body in every tick, which finds [`Faulty`] values, and moves a body
+    /// clear that a program has put in a wall.
     pub fn unchecked(self) -> Self {
         Self { checks_values: false, ..self }
     }
@@ -147,7 +148,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let prepare = (
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
-        admission::number_new_walls,
+        admission::admit_walls,
         paddle::start_strides,
         walls::index_walls,
         (control::start_moves, walls::index_walls).chain().run_if(control::any_wall_has_one),
@@ -176,8 +177,8 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         walls::index_walls.run_if(on_message::<WallHit>),
         follow::note_ends,
         spatial_query::forget_body_trees,
-        observers::tell_observers,
-        sensor::report_occupants,
+        // A body that an observer despawns must still have passed its sensors.
+        (observers::tell_observers, sensor::report_occupants).chain_ignore_deferred(),
         removal::remove_bodies,
         removal::remove_escapees.run_if(is_open),
     );
@@ -205,21 +206,24 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
         time.filter(|_| ticks_in_fixed_update).map_or(1.0, |time| time.overstep_fraction_f64())
     };
-    // So that predictions and queries know the world in a pause too.
-    let look = (
-        audit::check_walls.run_if(audit::is_wanted),
-        admission::number_new_walls,
-        walls::index_walls,
-        spatial_query::forget_body_trees,
-    );
-    app.add_systems(PreUpdate, look.chain()).add_systems(
+    // So that predictions and queries know the world in a pause too, and alike in each tick of a frame.
+    let look = || {
+        (
+            audit::check_walls.run_if(audit::is_wanted),
+            admission::admit_walls,
+            walls::index_walls,
+            spatial_query::forget_body_trees,
+        )
+            .chain()
+    };
+    app.add_systems(PreUpdate, look()).add_systems(
         PostUpdate,
         share_of_tick.pipe(follow::move_transforms).before(TransformSystems::Propagate),
     );
     if ticks_in_fixed_update {
         let is_new_rate = resource_changed::<WorldSettings>.and_then(has_tick_rate);
         app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
-            .add_systems(FixedFirst, follow::forget_last_tick);
+            .add_systems(FixedFirst, (follow::forget_last_tick, look()));
     }
 }
 

@@ -96,7 +96,7 @@ pub(super) fn keep_on_ropes(
 ) {
     for (body, mut position, mut rope, (hitbox, layers), mass) in &mut bodies {
         let (from, hitbox) = (position.0, hitbox.on(layers));
-        if !rope.is_valid() || rope.strain(from) <= TOLERATED_STRAIN {
+        if !(rope.is_valid() && from.is_finite()) || rope.strain(from) <= TOLERATED_STRAIN {
             continue;
         }
         let room = rope.room(from, hitbox, &walls);

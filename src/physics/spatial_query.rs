@@ -60,10 +60,10 @@ pub struct CastHit {
 
 /// A system parameter that casts rays and shapes, and tells what lies at a place.
 ///
-/// A body is solid, and a wall is only its line. Sensors are never found. It sees the world as the latest
-/// tick or `PreUpdate` left it, without what has been despawned since.
+/// A body is solid, and a wall is only its line. Sensors are never found. It sees the walls as they stood
+/// when the latest tick or frame began or ended, and never what has been despawned.
 ///
-/// The first query for each layer mask after that indexes the bodies on those layers. Every other takes a time
+/// After that, the first query for each layer mask notes where its bodies are. Every other takes a time
 /// that grows with the logarithm of the world. It reads [`Position`], [`Hitbox`] and [`CollisionLayers`], so
 /// a system that also writes one of them needs a `ParamSet`.
 ///
@@ -241,7 +241,7 @@ impl SpatialQuery<'_, '_> {
 
     /// What a piece belongs to, if the `filter` lets it be found.
     fn wall(&self, piece: u32, filter: &SpatialQueryFilter) -> Option<Obstacle> {
-        let &(obstacle, ref surface) = self.index.owner(piece);
+        let &(obstacle, ref surface) = self.index.is_built().then(|| self.index.owner(piece))?;
         let is_there = |wall| self.walls.contains(wall) && !filter.excluded.contains(&wall);
         let is_wanted = surface.layers.memberships.intersects(filter.mask);
         (is_wanted && obstacle.entity().is_none_or(is_there)).then_some(obstacle)

@@ -109,7 +109,7 @@ impl Emitter {
         (position.element_sum() + rate + heading + spread + speed + due + kind.mass + k).is_finite()
             && kind.hitbox.is_sound()
             && kind.mass > 0.0
-            && k >= 0.0
+            && k.min(rate) >= 0.0
     }
 }
 

@@ -107,6 +107,14 @@ fn a_sleeper_whose_layers_change_falls_through() {
 }
 
 #[test]
+fn a_wall_takes_the_layers_of_its_entity() {
+    let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
+    simulation.world_mut().spawn((Wall::circle(DVec2::X, 0.1), CollisionLayers::NONE));
+    advance(&mut simulation, 2.0);
+    at(body(&simulation, 0).position, 2.0, 0.0);
+}
+
+#[test]
 fn a_layer_past_the_last_is_refused() {
     let error = Scene::parse("ball = [{ position = [0, 0], layers = [32] }]", "test").unwrap_err();
     assert!(error.to_string().contains("from 0 to 31"), "{error}");

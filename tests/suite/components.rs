@@ -241,3 +241,17 @@ fn debug_drawing_outlines_what_is_on_its_layers_to_scale() {
         points.map(|point| point.length().round() as u32).collect();
     assert_eq!(Vec::from_iter(radii), [20, 50, 100]);
 }
+
+#[test]
+fn an_observer_may_despawn_a_body_as_it_is_painted() {
+    let wall = "points = [[1, -1], [1, 1]], paint = '#f00', split = 3, grow = 1.1";
+    let mut simulation = start(&scene("", &["position = [0, 0], velocity = [9, 0]"], &[wall]));
+    Ledger::open(simulation.world_mut());
+    simulation.world_mut().add_observer(
+        |on: On<Add, rebond::physics::Painted>, mut commands: Commands| {
+            commands.entity(on.entity).despawn()
+        },
+    );
+    simulation.run(9);
+    assert_eq!(simulation.bodies().count(), 0);
+}

@@ -125,3 +125,20 @@ fn a_program_s_own_state_comes_back_and_follows_new_entities() {
     );
     assert_eq!((world.resource::<Lives>().0, Scene::capture(world)), (3, before));
 }
+
+#[test]
+fn a_body_that_a_program_puts_in_a_wall_fares_alike_after_a_restore() {
+    let hashes = [false, true].map(|goes_back| {
+        let mut simulation =
+            run(&scene("", &["position = [0, 0]"], &["points = [[1, -1], [1, 1]]"]), 0.1);
+        let ball = body(&simulation, 0).entity;
+        if goes_back {
+            Checkpoint::save(simulation.world_mut()).restore(simulation.world_mut());
+        }
+        simulation.world_mut().get_mut::<Position>(ball).unwrap().x = 0.9;
+        simulation.run(1);
+        at(body(&simulation, 0).position, 0.8, 0.0);
+        simulation.state_hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}

@@ -174,3 +174,30 @@ fn emitters_and_zones_act_in_any_app_and_pause_with_it() {
     (0..90).for_each(|_| world.run_schedule(FixedUpdate));
     assert_eq!(world.query::<&Hitbox>().iter(world).count(), 0);
 }
+
+#[test]
+fn a_bullet_that_its_observer_despawns_has_still_passed_the_sensor() {
+    let mut simulation = start(&scene("", &["position = [2, 0], velocity = [99, 0]"], &[]));
+    let bullet = body(&simulation, 0).entity;
+    let world = simulation.world_mut();
+    world.spawn((Sensor::circle(0.01), Position(DVec2::new(2.4, 0.0))));
+    world
+        .entity_mut(bullet)
+        .observe(|on: On<Collided>, mut commands: Commands| commands.entity(on.entity).despawn());
+    simulation.run(1);
+    assert_eq!((passages(simulation.world_mut()).len(), simulation.bodies().count()), (4, 0));
+}
+
+#[test]
+fn a_companion_stays_in_the_sensor_that_a_body_carries() {
+    let balls =
+        ["position = [0, 0], velocity = [-9, 0]", "position = [1.15, 0], velocity = [-9, 0]"];
+    let mut simulation = start(&scene("open = true", &balls, &[]));
+    let carrier = body(&simulation, 1).entity;
+    simulation.world_mut().entity_mut(carrier).insert(Sensor::circle(1.0));
+    let counts = [(); 4].map(|()| {
+        simulation.run(1);
+        passages(simulation.world_mut()).len()
+    });
+    assert_eq!(counts, [1, 0, 0, 0]);
+}

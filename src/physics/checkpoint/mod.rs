@@ -9,6 +9,7 @@ use bevy::{
         component::Mutable,
         entity::{EntityHashMap, EntityHashSet},
         entity_disabling::{DefaultQueryFilters, Disabled},
+        query::QueryData,
     },
     prelude::*,
 };
@@ -21,13 +22,14 @@ use super::{
 };
 use parts::{Column, Part, Single};
 
-/// Makes a [`Checkpoint`] cover an entity. One with a [`Position`] or a [`Wall`] needs no such mark.
+/// Makes a [`Checkpoint`] cover an entity. One that has a [`Position`] or a [`Wall`] all its life needs
+/// no such mark.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Rollback;
 
-type Covered = Or<(With<Position>, With<Wall>, With<Rollback>)>;
+type Covered = Or<(With<Position>, With<Wall>, With<Rollback>, With<Original>)>;
 
 /// The entity that this one first was, before it was despawned and a checkpoint brought it back.
 #[derive(Component, Clone, Copy)]
@@ -36,7 +38,7 @@ struct Original(Entity);
 
 /// All of the simulation's state between two ticks. After it is restored, the same input gives the same bits.
 ///
-/// It has every component and resource of Rebond's, `Name`, `Disabled`, and what you add with
+/// It has all that decides the next tick, `Name`, `Disabled`, and what you add with
 /// [`RollbackApp`]. It is for the world that it was saved from; a [`Scene`](crate::Scene) goes to another.
 /// A clone shares its memory.
 ///
@@ -95,11 +97,14 @@ pub(super) fn plugin(app: &mut App) {
     macro_rules! roll_back {
         ($how:ident: $($kind:ty),+) => { $(app.$how::<$kind>();)+ };
     }
+    // Ours go first, so that an observer of a program's own component finds the body whole.
+    let theirs = app.world_mut().remove_resource::<Savers>().unwrap_or_default();
     // A paddle sets its position as it is inserted, so that comes after it.
     roll_back!(rollback_component: Rollback, Wall, WallId, Paddle, Position, Velocity, Mass,
         BounceCount, BodyId, Hitbox, Restitution, Spin, Inertia, Rope, Wheel, CollisionLayers,
         ConstantForce, Painted, Sensor, Occupants, Faulty, FollowPosition, Name, Disabled);
     roll_back!(rollback_resource: WorldSettings, Clock, NextIds, Seek, Score, Input, Ledger);
+    app.world_mut().resource_mut::<Savers>().0.extend(theirs.0);
 }
 
 impl Checkpoint {
@@ -111,29 +116,27 @@ impl Checkpoint {
             let _ = world.run_system_cached(audit::check_walls);
             let _ = world.run_system_cached(audit::check_newcomers);
         }
-        let _ = world.run_system_cached(admission::number_new_walls);
+        let _ = world.run_system_cached(admission::admit_walls);
         let _ = world.run_system_cached(walls::index_walls);
         let _ = world.run_system_cached(admission::admit_new_bodies);
         let Savers(savers) = world.resource::<Savers>().clone();
-        Self(Arc::new(with_disabled(world, |world| Saved {
+        world.resource::<BodyTrees>().forget();
+        Self(Arc::new(Saved {
             entities: covered(world),
             parts: savers.into_iter().map(|save| save(world)).collect(),
             links: world.resource::<Links>().all(),
             walls: world.resource::<WallIndex>().clone(),
-        })))
+        }))
     }
 
-    /// Puts the world back as it was. Entities that have come since are despawned.
+    /// Puts the world back as it was. Entities that have come to be covered since are despawned.
     ///
     /// One that has gone since comes back as a new entity, with only the saved components, and no
     /// observers. The result leads from each such entity as it was to what it is now.
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
         world.flush();
-        let mut heirs = with_disabled(world, |world| {
-            let mut heirs = self.0.match_entities(world);
-            self.0.parts.iter().for_each(|part| part.restore(world, &mut heirs));
-            heirs
-        });
+        let mut heirs = self.0.match_entities(world);
+        self.0.parts.iter().for_each(|part| part.restore(world, &mut heirs));
         let mut walls = self.0.walls.clone();
         if !heirs.is_empty() {
             walls.map_entities(&mut heirs, world);
@@ -175,14 +178,14 @@ impl Saved {
 }
 
 fn covered(world: &mut World) -> Vec<[Entity; 2]> {
-    let mut query = world.query_filtered::<(Entity, Option<&Original>), Covered>();
+    let mut query = query::<(Entity, Option<&Original>)>(world);
     query.iter(world).map(|(entity, first)| [entity, first.map_or(entity, |it| it.0)]).collect()
 }
 
-/// The queries that `work` makes see disabled entities too.
-fn with_disabled<T>(world: &mut World, work: impl FnOnce(&mut World) -> T) -> T {
+/// Of the covered entities, the disabled ones too.
+fn query<D: QueryData>(world: &mut World) -> QueryState<D, Covered> {
     let filters = std::mem::replace(&mut *world.resource_mut(), DefaultQueryFilters::empty());
-    let outcome = work(world);
+    let query = world.query_filtered();
     *world.resource_mut() = filters;
-    outcome
+    query
 }

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::Covered;
+use super::query;
 
 pub(super) trait Part: Send + Sync {
     /// `heirs` has the entities that are no longer those that were saved.
@@ -21,7 +21,7 @@ impl<C: Component<Mutability = Mutable> + Clone> Column<C> {
     pub fn save(world: &mut World) -> Box<dyn Part> {
         let mut rows = Vec::new();
         if is_in_use::<C>(world) {
-            let mut query = world.query_filtered::<(Entity, &C), Covered>();
+            let mut query = query::<(Entity, &C)>(world);
             rows.reserve(query.iter(world).len());
             query.iter(world).for_each(|(entity, value)| rows.push((entity, value.clone())));
         }
@@ -41,7 +41,7 @@ impl<C: Component<Mutability = Mutable> + Clone> Part for Column<C> {
         if self.0.is_empty() && !is_in_use::<C>(world) {
             return;
         }
-        let mut query = world.query_filtered::<(Entity, &mut C), Covered>();
+        let mut query = query::<(Entity, &mut C)>(world);
         if heirs.is_empty() {
             // As a rule, every row is where it was.
             let (mut rows, mut is_done) = (self.0.iter(), true);

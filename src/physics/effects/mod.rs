@@ -177,8 +177,9 @@ fn strike(world: &mut World, entity: Entity, bounce: Bounce) -> Option<Effects> 
     let effects = wall.effects;
     let score = &mut world.resource_mut::<Score>().into_inner().0;
     *score = score.saturating_add(effects.score);
-    if let Some(color) = effects.paint {
-        world.entity_mut(bounce.body).insert(Painted(color));
+    // An observer may have despawned it.
+    if let (Some(color), Ok(mut body)) = (effects.paint, world.get_entity_mut(bounce.body)) {
+        body.insert(Painted(color));
     }
     world.write_message(WallHit { wall: entity, bounce, effects });
     Some(effects)

@@ -15,8 +15,8 @@ const DISTANCES: [f64; 4] = [1.05, 2.1, 3.15, 4.2];
 
 /// Adds up to `count` copies of the body of a `bounce`, and says how many. The body keeps its course.
 pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: usize) -> usize {
-    let parts =
-        world.entity(bounce.body).get_components::<(&BodyId, &Position, &Velocity, &Hitbox)>();
+    let Ok(body) = world.get_entity(bounce.body) else { return 0 };
+    let parts = body.get_components::<(&BodyId, &Position, &Velocity, &Hitbox)>();
     let Ok((&id, &Position(from), &Velocity(velocity), &hitbox)) = parts else { return 0 };
     let (step, width) =
         (STEP.min(SPREAD / count.div_ceil(2) as f64), 2.0 * hitbox.half_size().max_element());
@@ -40,8 +40,12 @@ pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: 
         let Some(place) = places.find(is_free) else { continue };
         room.claim(place, shape);
         let id = world.resource_mut::<NextIds>().take_body();
-        let copy = world.entity_mut(bounce.body).clone_and_spawn();
-        world.entity_mut(copy).insert((id, Position(place), Velocity(velocity), BounceCount(0)));
+        // An observer may despawn either.
+        let Ok(copy) = world.get_entity_mut(bounce.body).map(|mut it| it.clone_and_spawn()) else {
+            break;
+        };
+        let Ok(mut new) = world.get_entity_mut(copy) else { continue };
+        new.insert((id, Position(place), Velocity(velocity), BounceCount(0)));
         if let Some(mut wheel) = world.get_mut::<Wheel>(copy) {
             (wheel.last_position, wheel.last_move) = (Some(place), velocity);
         }

@@ -23,12 +23,15 @@ pub(crate) struct Region {
 struct Placed {
     entity: Entity,
     center: DVec2,
+    /// That of the body that carries it, and how far that takes it in the tick.
+    velocity: DVec2,
+    travel: DVec2,
     shape: RoundedBox,
 }
 
 impl Placed {
     fn bounds(&self) -> Bounds {
-        Bounds::around(self.center, self.shape.half_size())
+        Bounds::between(self.center, self.center + self.travel).grown(self.shape.half_size())
     }
 }
 
@@ -123,9 +126,10 @@ impl Sensors {
     ) {
         self.sweep_regions(body, leg, &mut entries.regions);
         self.shape_tree.search(path.bounds(duration).grown(hitbox.half_size()), |index, _| {
-            let Placed { entity: sensor, center, shape } = self.shapes[index as usize];
+            let Placed { entity: sensor, center, velocity, shape, .. } =
+                self.shapes[index as usize];
             if sensor != body && shape.meets(&hitbox) {
-                let seen = Path { position: path.position - center, ..*path };
+                let seen = path.seen_from(&Path::straight(center, velocity).later(start));
                 // A body that slides along its edge would otherwise go in and out with the rounding.
                 shape.plus(hitbox).shrunk(TOUCH).stays(&seen, duration, |times| {
                     let ends = times.map(|time| (start + time, path.position_at(time)));

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap
 
 use super::{Entries, Placed, Sensors, Stay};
 use crate::physics::{
-    BodyId, Clock, CollisionLayers, Hitbox, Position, WorldSettings, audit::Sound,
+    BodyId, Clock, CollisionLayers, Hitbox, Position, Velocity, WorldSettings, audit::Sound,
 };
 
 /// Two stays with less than this between them, in seconds, are one.
@@ -12,8 +12,8 @@ const SEAM: f64 = 1e-12;
 
 /// A shape at the entity's [`Position`], which notes the bodies that overlap it and stops none.
 ///
-/// It follows each body's true path, so no speed skips it. It stands still within a tick, and may be
-/// moved between ticks. On a body, it goes where the body goes and leaves that body out.
+/// It follows each body's true path, so no speed skips it. On a body, it leaves that body out, and keeps
+/// through a tick the velocity that the body began it with. Any other stands still, and may be moved between ticks.
 /// [`CollisionLayers`] choose what it notes.
 ///
 /// ```
@@ -116,16 +116,18 @@ pub struct SensorLeft {
     pub position: DVec2,
 }
 
+type Parts<'a> = (Entity, &'a Sensor, &'a Position, Option<&'a CollisionLayers>);
+
 pub(crate) fn place_sensors(
-    all: Query<(Entity, &Sensor, &Position, Option<&CollisionLayers>), Sound>,
-    mut sensors: ResMut<Sensors>,
+    (all, carriers): (Query<Parts, Sound>, Query<&Velocity, With<Hitbox>>),
+    (settings, mut sensors): (Res<WorldSettings>, ResMut<Sensors>),
 ) {
     let all = || {
         let sound = all.iter().filter(|(_, sensor, ..)| sensor.shape.is_sound());
-        sound.map(|(entity, sensor, at, layers)| Placed {
-            entity,
-            center: at.0,
-            shape: sensor.shape.on(layers),
+        sound.map(|(entity, sensor, &Position(center), layers)| {
+            let velocity = carriers.get(entity).map_or(DVec2::ZERO, |velocity| velocity.0);
+            let travel = velocity * settings.tick_seconds();
+            Placed { entity, center, velocity, travel, shape: sensor.shape.on(layers) }
         })
     };
     if !all().eq(sensors.shapes.iter().copied()) {

@@ -124,6 +124,11 @@ impl WallIndex {
         Bounds::around(DVec2::ZERO, self.extent * 0.5)
     }
 
+    /// Until it is, it has not even a border.
+    pub fn is_built(&self) -> bool {
+        !self.pieces.is_empty()
+    }
+
     pub fn is_for(&self, settings: &WorldSettings) -> bool {
         (self.size, self.is_open) == (settings.size, settings.open)
     }

@@ -1,6 +1,6 @@
 //! Spawns the bodies that emitters sent out in this tick.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::entity::EntityHashSet, math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
 use super::counting;
@@ -39,19 +39,20 @@ pub(super) fn emit_bodies(
     world: &mut World,
     emitters: &mut QueryState<(&FixtureId, &mut Emitter, Entity)>,
     bodies: &mut QueryState<Placed<'static>, Sound>,
+    mut warned: Local<EntityHashSet>,
 ) {
     let tick = world.resource::<WorldSettings>().tick_seconds();
     let mut active = Vec::new();
     for (_, mut emitter, entity) in emitters.iter_mut(world).sort::<&FixtureId>() {
         if !emitter.is_sound() {
-            // It is brought to a stop, so that the warning comes once.
-            if std::mem::take(&mut emitter.rate) != 0.0 {
+            if warned.insert(entity) {
                 log::warn!(
-                    "entity {entity}: its Emitter is out of range, so its rate is set to 0."
+                    "entity {entity}: its Emitter is out of range, and waits until that is mended."
                 );
             }
             continue;
         }
+        warned.remove(&entity);
         let due = emitter.due + emitter.rate * tick;
         // Rounding must not hold back a body that is due on this very tick.
         let count = (due + 1e-9).floor();
