@@ -60,6 +60,7 @@ impl Bot {
     }
 
     /// The upgrades' names.
+    #[cfg(feature = "bench-internals")]
     pub fn upgrades() -> Vec<String> {
         Upgrade::ALL.iter().map(|upgrade| format!("{upgrade:?}")).collect()
     }
@@ -85,6 +86,7 @@ impl Bot {
 
     /// The shots that it has left after one board, from 0, less the targets that it leaves. It has
     /// its one upgrade once.
+    #[cfg(feature = "bench-internals")]
     pub fn margin(&self, seed: u32, number: usize) -> Result<f64, SceneError> {
         let mut run = Run::new(seed);
         run.board = number.min(BOARDS - 1);
