@@ -71,7 +71,8 @@ pub(super) fn tidy(number: f64) -> String {
 /// "Did you mean …?" if one of `known` is close to `word`, or else the whole list.
 pub(super) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> Cause {
     let word = excerpt(word).to_lowercase();
-    let scored = known.clone().map(|known| (strsim::jaro_winkler(&word, known), known));
+    let scored =
+        known.clone().map(|known| (strsim::jaro_winkler(&word, &known.to_lowercase()), known));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, best)) if score > 0.82 => cause!("nearest", "Did you mean \"{best}\"?", best),
         _ => cause!("choices", "Choose from: {all}.", all = known.collect::<Vec<_>>().join(", ")),

@@ -90,11 +90,15 @@ impl<'a> Field<'a> {
         Ok(whole)
     }
 
+    /// The digits of a percentage.
+    pub fn before_percent(&self) -> Option<&'a str> {
+        self.as_text()?.trim().strip_suffix('%').map(str::trim)
+    }
+
     /// K, as a number or a percentage.
     pub fn restitution(&self) -> Result<f64, SceneError> {
-        let percentage = self.as_text().and_then(|text| text.trim().strip_suffix('%'));
         // Moving the point in the text makes "33.3%" the very same number as 0.333.
-        let fraction = percentage.and_then(|text| format!("{}e-2", text.trim()).parse().ok());
+        let fraction = self.before_percent().and_then(|text| format!("{text}e-2").parse().ok());
         let given = fraction.or_else(|| self.as_number());
         given.filter(|k| limits::RESTITUTION.contains(k)).ok_or_else(|| {
             let cause = cause!(

@@ -1,6 +1,9 @@
 //! A question that a lesson asks before it runs, and what is then measured.
 
-use super::Scene;
+use super::{
+    Scene,
+    cause::{Cause, cause},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Prediction {
@@ -16,10 +19,18 @@ pub(crate) struct Prediction {
     pub counter: usize,
     /// How long the scene runs.
     pub seconds: f64,
-    /// How far off a number may be, in the measure's unit.
-    pub tolerance: Option<f64>,
+    pub tolerance: Tolerance,
     pub explanation: String,
     pub set_up: SetUp,
+}
+
+/// How far off a number may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tolerance {
+    /// In the measure's unit.
+    Amount(f64),
+    /// Of what is measured.
+    Percent(f64),
 }
 
 /// What a question changes in the scene.
@@ -87,7 +98,7 @@ impl Default for Prediction {
             body: None,
             counter: 0,
             seconds: 3.0,
-            tolerance: None,
+            tolerance: Tolerance::Percent(5.0),
             explanation: String::new(),
             set_up: SetUp::default(),
         }
@@ -95,18 +106,30 @@ impl Default for Prediction {
 }
 
 impl Prediction {
-    /// Whether `guess` is near enough to `measured`: within a twentieth, unless the lesson says.
     pub fn accepts(&self, guess: f64, measured: f64) -> bool {
-        (guess - measured).abs() <= self.tolerance.unwrap_or(0.05 * measured.abs()) + 1e-6
+        let tolerance = match self.tolerance {
+            Tolerance::Amount(amount) => amount,
+            Tolerance::Percent(percent) => 0.01 * percent * measured.abs(),
+        };
+        (guess - measured).abs() <= tolerance + 1e-6
     }
 }
 
-/// Of several bodies, a place or a velocity is their centre of mass's, a speed is the mean, and the
-/// rest are sums.
+pub(super) fn not_a_choice() -> Cause {
+    cause!(
+        "answer",
+        "must be the number of one of the choices, counting from 1. For a question that is answered with a number, give a measure instead."
+    )
+}
+
+/// Of several bodies, a place or a velocity is their centre of mass's, a height or a speed is the
+/// mean, and the rest are sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     X,
     Y,
+    /// From the floor to the body's bottom.
+    Height,
     Vx,
     Vy,
     Speed,
@@ -121,9 +144,10 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    pub const WORDS: [(&str, Self); 13] = [
+    pub const WORDS: [(&str, Self); 14] = [
         ("x", Self::X),
         ("y", Self::Y),
+        ("height", Self::Height),
         ("vx", Self::Vx),
         ("vy", Self::Vy),
         ("speed", Self::Speed),
@@ -139,5 +163,23 @@ impl Measure {
 
     pub fn is_a_counters(self) -> bool {
         matches!(self, Self::Inside | Self::Entered)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tolerance_is_an_amount_or_a_percentage_and_is_saved_as_it_was_given() {
+        for (written, most) in [("10", 10.0), ("\"10%\"", 20.0)] {
+            let text = format!(
+                "lesson.text = 'a'\nprediction = [{{ question = 'b', measure = 'x', tolerance = {written} }}]"
+            );
+            let scene = Scene::parse(&text, "a").unwrap();
+            let accepts = |guess| scene.presentation.predictions()[0].accepts(guess, -200.0);
+            assert!(accepts(most - 200.0) && !accepts(most - 199.9));
+            assert!(scene.to_toml().unwrap().contains(&format!("tolerance = {written}\n")));
+        }
     }
 }

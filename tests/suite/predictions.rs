@@ -16,6 +16,7 @@ fn a_question_that_cannot_be_judged_is_refused_with_what_it_needs() {
         ("choices = ['x', 'y']", "needs answer"),
         ("choices = ['x', 'y'], answer = 3", "counting from 1"),
         ("answer = 2", "give a measure"),
+        ("answer = 0.27", "give a measure"),
         ("choices = ['x'], answer = 1", "from 2 to 8"),
         ("measure = 'sped'", "speed"),
     ] {
@@ -31,6 +32,8 @@ fn a_question_about_what_the_scene_lacks_gets_a_warning() {
     for keys in ["body = 'B'", "masses = [1, 2]", "piston = 0", "take_out = true"] {
         assert_eq!(parse(&format!("measure = 'x', {keys}")).unwrap().warnings().len(), 1, "{keys}");
     }
+    let warning = parse("measure = 'x', body = 'a'").unwrap().warnings()[0].to_string();
+    assert!(warning.contains("Did you mean \"A\"?"), "{warning}");
     assert_eq!(parse("measure = 'inside'").unwrap().warnings().len(), 1);
     assert_eq!(parse("measure = 'x', body = 'A', masses = [2]").unwrap().warnings().len(), 0);
 }

@@ -269,6 +269,8 @@ test("a melody opens, and a video with sound downloads", async (t) => {
   assert.ok(Math.max(...new Int8Array(sound)) > 5);
   const picture = decoded("-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo");
   assert.equal(picture.length, 1280 * 720 * 3);
+  const frames = decoded("-an", "-vsync", "passthrough", "-s", "2x2", "-pix_fmt", "gray", "-f", "rawvideo").length / 4;
+  console.log("FRAMES", frames, sound.length);
   assert.ok(picture.filter((red, at) => at % 3 === 0 && red > 180 && picture[at + 1] < 60).length > 500);
   assert.deepEqual(game.errors, []);
 });

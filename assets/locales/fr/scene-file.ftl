@@ -38,6 +38,7 @@ cause-needs-lesson = demande une table [lesson]
 cause-predictions = porte la leçon à plus de { $limit } questions
 cause-choice-count = doit proposer de 2 à { $limit } réponses
 cause-answer = doit être le numéro d’un des choix (choices), à partir de 1. Pour une question à réponse chiffrée, donnez plutôt measure.
+cause-unknown-body = aucune [[ball]] ne porte le nom « { $name } ». { $advice }
 cause-missing-part = sa clé { $key } porte sur ce qui manque à la scène : { $part }
 cause-no-counter = la scène n’a aucun [[counter]], il n’y a donc aucune ligne
 cause-zones = porte la scène à plus de { $limit } sources, zones, compteurs et étiquettes

@@ -38,6 +38,7 @@ cause-needs-lesson = нужна таблица [lesson]
 cause-predictions = в уроке получается больше { $limit } вопросов
 cause-choice-count = нужно от 2 до { $limit } вариантов ответа
 cause-answer = нужен номер одного из вариантов (choices), считая с 1. Если ответ — число, укажите вместо этого measure.
+cause-unknown-body = ни у одного [[ball]] нет имени «{ $name }». { $advice }
 cause-missing-part = ключ { $key } относится к тому, чего в сцене нет: { $part }
 cause-no-counter = в сцене нет ни одного [[counter]], поэтому строк нет
 cause-zones = в сцене получается больше { $limit } источников, зон, счётчиков и надписей

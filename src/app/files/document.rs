@@ -130,6 +130,16 @@ impl Document {
     pub fn translated(&self, text: &str) -> String {
         self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(text))
     }
+
+    /// The same for a paragraph, in which no line may break between a number and its unit.
+    pub fn paragraph(&self, text: &str) -> String {
+        let mut before = ' ';
+        let bind = |letter| match std::mem::replace(&mut before, letter) {
+            '0'..='9' if letter == ' ' => '\u{a0}',
+            _ => letter,
+        };
+        self.translated(text).chars().map(bind).collect()
+    }
 }
 
 pub(super) fn absolute(path: &Path) -> PathBuf {

@@ -192,11 +192,7 @@ impl Chart {
 
     pub fn of_counts(count: &Count) -> Self {
         let counter = count.counter;
-        let name = if counter.shows == Tally::Inside {
-            tr!("counter-inside")
-        } else {
-            tr!("counter-entered")
-        };
+        let name = counters::caption(counter);
         let bar = |(bin, number): (usize, u64)| {
             DVec2::new(counter.edge(bin).midpoint(counter.edge(bin + 1)), number as f64)
         };

@@ -121,12 +121,14 @@ fn measure(world: &World, prediction: &Prediction) -> Option<f64> {
     let mut query = world.try_query::<(EnergyParts, &BounceCount, Option<&Name>)>()?;
     let named =
         query.iter(world).filter(|(.., name)| wanted.is_none() || name.map(Name::as_str) == wanted);
-    let bodies: Vec<_> =
-        named.map(|(body, bounces, _)| (Particle::of(body, settings), bounces.0 as f64)).collect();
-    let total = Particle::total(bodies.iter().map(|(body, _)| *body));
-    let mean = |part: fn(&Particle) -> f64| {
-        bodies.iter().map(|(body, _)| part(body)).sum::<f64>() / bodies.len() as f64
-    };
+    let (mut bodies, mut bounces, mut heights) = (Vec::new(), 0.0, 0.0);
+    for (body @ (position, _, hitbox, ..), count, _) in named {
+        bodies.push(Particle::of(body, settings));
+        bounces += count.0 as f64;
+        heights += position.0.y - hitbox.half_size().y + 0.5 * settings.size.y;
+    }
+    let (total, count) = (Particle::total(bodies.iter().copied()), bodies.len() as f64);
+    let mean = |part: fn(&Particle) -> f64| bodies.iter().map(part).sum::<f64>() / count;
     let counted =
         |tally| Some(Count::take_in(world).get(prediction.counter)?.all(tally).sum::<u64>() as f64);
     Some(match prediction.measure? {
@@ -135,13 +137,14 @@ fn measure(world: &World, prediction: &Prediction) -> Option<f64> {
         _ if bodies.is_empty() => return None,
         Measure::X => total.position.x,
         Measure::Y => total.position.y,
+        Measure::Height => heights / count,
         Measure::Vx => total.velocity.x,
         Measure::Vy => total.velocity.y,
         Measure::Speed => mean(|body| body.velocity.length()),
         Measure::Px => total.momentum().x,
         Measure::Py => total.momentum().y,
         Measure::Kinetic => total.energy,
-        Measure::Bounces => bodies.iter().map(|(_, bounces)| bounces).sum(),
+        Measure::Bounces => bounces,
         Measure::Temperature => mean(|body| 0.5 * body.mass * body.velocity.length_squared()),
         Measure::Pressure => {
             let now = world.resource::<Moment>().now as f64;
@@ -210,6 +213,27 @@ mod tests {
             crate::app::session::scene_to_save(&world).to_toml().unwrap(),
             Scene::parse(text, "a").unwrap().to_toml().unwrap()
         );
+    }
+
+    #[test]
+    fn a_height_is_from_the_floor_to_the_bottom_of_the_body() {
+        let text = "lesson.text = 'a'\nworld.gravity = [0, -10]\nball = [{ position = [0, 1] }]
+            prediction = [{ question = 'b', measure = 'height', seconds = 0.5 }]";
+        assert!((play(text).0[0] - (3.0 - 0.2 - 1.25)).abs() < 1e-12);
+    }
+
+    #[test]
+    fn starting_a_question_again_leaves_no_spike_in_the_pressure() {
+        let text = "lesson.text = 'a'\nswarm = [{ count = 2000, radius = 0.01, speed = 10 }]
+            prediction = [{ question = 'b', measure = 'pressure', seconds = 2 },
+                { question = 'c', measure = 'pressure', seconds = 1 }]";
+        let (answers, world) = play(text);
+        let now = world.resource::<Moment>().now as f64;
+        let rows = lab::series::Series::of_gas(&world.resource::<Tracks>().totals, now).rows;
+        assert!(rows.len() >= 9);
+        for row in rows {
+            assert!((row.values[1] / answers[0] - 1.0).abs() < 0.3, "{}", row.values[1]);
+        }
     }
 
     #[track_caller]

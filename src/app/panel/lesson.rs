@@ -76,7 +76,7 @@ fn heading(library: &Library) -> String {
 
 pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
-    ui.label(controls.library.document.translated(&lesson.text));
+    ui.label(controls.library.document.paragraph(&lesson.text));
     let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
     for (listing, (mark, color)) in
         listings.zip([(icon::X, colors().reversal), (icon::CHECK, colors().cone)])
@@ -92,7 +92,7 @@ pub(super) fn text(ui: &mut Ui, controls: &Controls) {
 pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
     let is_touch = touch::is_in_use(ui.ctx()) && !lesson.touch_task.is_empty();
-    let task = controls.library.document.translated(if is_touch {
+    let task = controls.library.document.paragraph(if is_touch {
         &lesson.touch_task
     } else {
         &lesson.task

@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let document = &*controls.library.document;
     if !matches!(quiz.stage, Stage::Compared(_)) {
         note(ui, tr!("quiz-count", number = quiz.index + 1, count = all.len()));
-        ui.colored_label(ink(colors().warning), document.translated(&prediction.question));
+        ui.colored_label(ink(colors().warning), document.paragraph(&prediction.question));
     }
     match quiz.stage {
         Stage::Asking | Stage::Free => {
@@ -153,7 +153,7 @@ fn compare(
         _ => {}
     }
     if !prediction.explanation.is_empty() {
-        ui.label(document.translated(&prediction.explanation));
+        ui.label(document.paragraph(&prediction.explanation));
     }
 }
 
@@ -179,7 +179,7 @@ fn amount(value: f64, prediction: &Prediction) -> String {
 
 fn unit(measure: Option<Measure>) -> String {
     match measure {
-        Some(Measure::X | Measure::Y) => tr!("unit-length"),
+        Some(Measure::X | Measure::Y | Measure::Height) => tr!("unit-length"),
         Some(Measure::Vx | Measure::Vy | Measure::Speed) => tr!("unit-speed"),
         Some(Measure::Px | Measure::Py) => momentum_unit(),
         Some(Measure::Kinetic | Measure::Temperature) => tr!("unit-energy"),

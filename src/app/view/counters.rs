@@ -8,15 +8,17 @@ use super::{
     labels::{Berth, Label},
     palette::{self, Rgba, colors, faded},
 };
-use crate::app::language::grouped;
+use crate::app::language::{grouped, tr};
 use crate::scene::{
-    counter::{Count, CountedParts, Counter},
+    counter::{Count, CountedParts, Counter, Tally},
     fixture::FixtureId,
 };
 
 /// In points: the room for a number above the highest bar, and the least width of a marked bin.
 const HEADROOM: f32 = 20.0;
 const NARROWEST: f32 = 5.0;
+const ROOM_FOR_CAPTION: Vec2 = Vec2::new(150.0, 30.0);
+const CAPTION_SIZE: f32 = 18.0;
 /// The bars of a few bodies are not drawn full height.
 const LEAST_SCALE: u64 = 5;
 
@@ -27,7 +29,9 @@ pub(super) fn draw(
 ) {
     for count in Count::take(counters, bodies) {
         outline(&mut canvas, &view.lens, count.counter);
-        histogram(&mut canvas, &view.lens, &count);
+        // A lone bar would always be full.
+        let show = if count.counter.bins == 1 { total } else { histogram };
+        show(&mut canvas, &view.lens, &count);
     }
 }
 
@@ -45,21 +49,36 @@ pub(crate) fn outline(canvas: &mut Canvas, lens: &Lens, counter: &Counter) {
     }
 }
 
+/// It says what it counts where there is room.
+fn total(canvas: &mut Canvas, lens: &Lens, count: &Count) {
+    let (counter, rect) = (count.counter, lens.rect(count.counter.region));
+    let number = grouped(count.get(counter.shows, 0));
+    let is_roomy = rect.size().cmpge(ROOM_FOR_CAPTION).all();
+    let (text, size) = match is_roomy {
+        true => (format!("{}  {number}", caption(counter)), CAPTION_SIZE),
+        false => (number, Label::SIZE),
+    };
+    let (center, color) = (rect.center(), colors().text);
+    canvas.labels.push(Label { center, text, color, berth: Berth::Pinned, size });
+}
+
+pub(crate) fn caption(counter: &Counter) -> String {
+    match counter.shows {
+        Tally::Inside => tr!("counter-inside"),
+        Tally::Entered => tr!("counter-entered"),
+    }
+}
+
 fn histogram(canvas: &mut Canvas, lens: &Lens, count: &Count) {
     let (counter, rect) = (count.counter, lens.rect(count.counter.region));
     let (width, color) = (rect.width() / counter.bins as f32, color(counter));
     let most = count.all(counter.shows).max().unwrap_or(0);
     let step = (rect.height() - HEADROOM).max(0.5 * rect.height()) / most.max(LEAST_SCALE) as f32;
-    let has_numbers = counter.bins == 1 || Label::room_for(&grouped(most)).x - 6.0 <= width;
+    let has_numbers = Label::room_for(&grouped(most)).x - 6.0 <= width;
     for (bin, number) in count.all(counter.shows).enumerate() {
         let left = rect.min.x + width * bin as f32;
-        // A lone bar would always be full.
-        let top = if counter.bins == 1 {
-            rect.center().y + 10.0
-        } else {
-            rect.max.y - step * number as f32
-        };
-        if counter.bins > 1 && number > 0 {
+        let top = rect.max.y - step * number as f32;
+        if number > 0 {
             canvas.rectangle(Rect::new(left, top, left + width, rect.max.y), faded(color, 0.2));
             canvas.line(Vec2::new(left + 1.0, top), Vec2::new(left + width - 1.0, top), 2.5, color);
         }

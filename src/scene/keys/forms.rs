@@ -8,6 +8,7 @@ use crate::scene::{
     cause::cause,
     field::Field,
     limits::{self, Range},
+    prediction::{self, Tolerance},
 };
 
 type Read<T> = Result<T, SceneError>;
@@ -65,6 +66,19 @@ pub(super) fn choices(field: &Field) -> Read<Vec<String>> {
         )));
     }
     field.list(example, |item| item.text())
+}
+
+pub(super) fn choice_number(field: &Field) -> Read<usize> {
+    positive_count(field, 1.0..=limits::CHOICES as f64)
+        .map_err(|_| field.error(prediction::not_a_choice()))
+}
+
+pub(super) fn tolerance(field: &Field) -> Read<Tolerance> {
+    let range = 0.0..=1e30;
+    match field.before_percent().and_then(|digits| digits.parse().ok()) {
+        Some(percent) if range.contains(&percent) => Ok(Tolerance::Percent(percent)),
+        _ => field.number(range).map(Tolerance::Amount),
+    }
 }
 
 pub(super) fn run_number(field: &Field) -> Read<u32> {

@@ -10,7 +10,7 @@ use crate::scene::{
     counter::Tally,
     fixture::Sense,
     lesson::{Mistake, Page},
-    prediction::Measure,
+    prediction::{Measure, Tolerance},
     sound::{Instrument, Tune},
 };
 
@@ -44,6 +44,10 @@ values! {
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),
+    };
+    Tolerance: |it| match it {
+        Self::Amount(amount) => amount.toml().to_string(),
+        Self::Percent(percent) => format!("\"{}%\"", percent.toml()),
     };
     LayerMask: |mask| format!("{:?}", Vec::from_iter((0..32).filter(|&it| mask.intersects(Self::layer(it)))));
     [u8; 3]: |color| format!("\"#{:02x}{:02x}{:02x}\"", color[0], color[1], color[2]);

@@ -6,13 +6,16 @@ use super::whole;
 use crate::scene::{
     Scene, SceneError,
     cause::cause,
+    error::{excerpt, suggestion},
     fixture::Fixture,
     gas,
     keys::PREDICTION,
     limits,
-    prediction::{Measure, Prediction},
+    prediction::{Measure, Prediction, not_a_choice},
     table::Table,
 };
+
+const NAMES_OFFERED: usize = 12;
 
 pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     let mut all = Vec::new();
@@ -47,9 +50,7 @@ fn check_answer(table: &Table, prediction: &Prediction) -> Result<(), SceneError
     } else if answer.is_none() && measure.is_none() {
         table.required("measure", "\"speed\"")?;
     }
-    table.refuse(answer.is_some_and(|it| it > choices.len()).then_some("answer"), || {
-        cause!("answer", "must be the number of one of the choices, counting from 1. For a question that is answered with a number, give a measure instead.")
-    })
+    table.refuse(answer.is_some_and(|it| it > choices.len()).then_some("answer"), not_a_choice)
 }
 
 /// Only a warning, as a lesson whose parts have been erased in the window must still open.
@@ -57,12 +58,19 @@ fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) 
     let Prediction { body, set_up, .. } = prediction;
     let walls = || scene.fixtures.iter().filter_map(Fixture::wall);
     let counters = scene.fixtures.iter().filter(|it| matches!(it, Fixture::Counter(_))).count();
+    let names = scene.balls.iter().filter_map(|ball| ball.name.as_deref());
+    let stranger = body.as_deref().filter(|body| names.clone().all(|name| name != *body));
+    let has_names = names.clone().next().is_some();
+    if let Some(typed) = stranger.filter(|_| has_names) {
+        table.warn(cause!(
+            "unknown-body",
+            "no [[ball]] has the name \"{name}\". {advice}",
+            name = excerpt(typed),
+            advice = suggestion(typed, names.take(NAMES_OFFERED))
+        ));
+    }
     let lacks = [
-        (
-            "body",
-            body.is_some() && scene.balls.iter().all(|ball| ball.name != *body),
-            "[[ball]], name",
-        ),
+        ("body", stranger.is_some() && !has_names, "[[ball]], name"),
         ("masses", set_up.masses.len() > scene.balls.len(), "[[ball]]"),
         (
             "measure",

@@ -38,7 +38,7 @@ pub(super) struct Bench<'w, 's> {
     moment: Res<'w, Moment>,
     ledger: Option<Res<'w, Ledger>>,
     events: ResMut<'w, Events>,
-    hitboxes: Query<'w, 's, (&'static BodyId, &'static Hitbox)>,
+    hitboxes: Query<'w, 's, (&'static BodyId, &'static Hitbox, Option<&'static Name>)>,
     bodies: Query<'w, 's, EnergyParts<'static>>,
     wholes: Query<'w, 's, BodyParts>,
     speeds: Query<'w, 's, SpeedParts<'static>>,

@@ -71,13 +71,14 @@ fn series(controls: &Controls, bench: &Bench, quantity: Quantity) -> Option<(Str
     if matches!(quantity, Quantity::Energy | Quantity::Momentum) {
         return Some((tr!("plot-all-bodies"), Series::of_world(&tracks.totals, now)));
     }
-    let candidates = bench.hitboxes.iter().filter(|(id, _)| {
+    let candidates = bench.hitboxes.iter().filter(|(id, ..)| {
         tracks.watched.map_or_else(|| tracks.live.contains_key(id), |watched| watched == **id)
     });
-    let (id, hitbox) = candidates.min_by_key(|(id, _)| **id)?;
+    let (id, hitbox, name) = candidates.min_by_key(|(id, ..)| **id)?;
     let floor = hitbox.half_size().y - 0.5 * controls.world.settings.size.y;
-    Some((
-        tr!("inspector-body", id = id.0.to_string()),
-        Series::of_body(&tracks.live.get(id)?.1, now, floor),
-    ))
+    let owner = match name {
+        Some(name) => controls.library.document.translated(name),
+        None => tr!("inspector-body", id = id.0.to_string()),
+    };
+    Some((owner, Series::of_body(&tracks.live.get(id)?.1, now, floor)))
 }
