@@ -200,19 +200,20 @@ impl SpatialQuery<'_, '_> {
         let ray = Ray { origin, direction, half_size: shape.half_size() };
         self.index.cast(&ray, &mut reach, &mut |number, reach| {
             let Some(obstacle) = self.wall(number, filter) else { return };
-            let piece = self.index.piece_at(number, 0.0);
-            let mut meeting = Meeting::new(piece.separation(origin, shape));
-            piece.facets(shape, &mut |facet| {
-                let is_solid = |distance: f64, normal: DVec2| {
-                    let front = piece.front(path.position_at(distance));
-                    (shape != POINT || distance > TOUCH)
-                        && (!self.index.is_one_way(number) || front.dot(normal) > 0.0)
-                };
-                meeting.try_facet(facet, &path, *reach, is_solid);
-            });
-            if let Meeting(Some((distance, normal))) = meeting {
-                let point = touching_point(&piece, path.position_at(distance), shape, normal);
-                offer(CastHit { obstacle, distance, point, normal }, reach);
+            for piece in self.index.piece_at(number, 0.0).by_quadrant() {
+                let mut meeting = Meeting::new(piece.separation(origin, shape));
+                piece.facets(shape, &mut |facet| {
+                    let is_solid = |distance: f64, normal: DVec2| {
+                        let front = piece.front(path.position_at(distance));
+                        (shape != POINT || distance > TOUCH)
+                            && (!self.index.is_one_way(number) || front.dot(normal) > 0.0)
+                    };
+                    meeting.try_facet(facet, &path, *reach, is_solid);
+                });
+                if let Meeting(Some((distance, normal))) = meeting {
+                    let point = touching_point(&piece, path.position_at(distance), shape, normal);
+                    offer(CastHit { obstacle, distance, point, normal }, reach);
+                }
             }
         });
         let BodyTree { tree, bodies } = &*self.tree(filter.mask);
@@ -268,17 +269,13 @@ impl SpatialQuery<'_, '_> {
     }
 }
 
-/// A box's flat side may touch a piece anywhere along it: at one of the piece's ends, or at the crown of an arc.
+/// A box's flat side may touch a piece anywhere along it, with one of the piece's ends.
 fn touching_point(piece: &Piece, center: DVec2, shape: RoundedBox, normal: DVec2) -> DVec2 {
     let usual = piece.contact_point(center, shape, normal);
-    let crown = match *piece {
-        Piece::Arc { center, radius, .. } => center + normal * radius,
-        _ => usual,
-    };
     let miss = |point: &DVec2| {
         piece.separation(*point, POINT).gap.abs() + shape.separation(*point - center).gap.abs()
     };
-    let all = [usual, crown, piece.point(0.0), piece.point(1.0)];
+    let all = [usual, piece.point(0.0), piece.point(1.0)];
     all.into_iter().find(|point| miss(point) < 1e-7).unwrap_or(usual)
 }
 

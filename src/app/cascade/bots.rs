@@ -3,11 +3,11 @@
 use rand::RngExt;
 
 use super::{
-    board::{self, BOARDS, Board, Role},
+    board::{self, Board, Role},
     rehearsal::Rehearsal,
     run::{Aim, Run, Stage},
     shot::Shot,
-    upgrades::{Upgrade, Upgrades},
+    upgrades::Upgrade,
 };
 use crate::scene::{SceneError, placement::Random};
 
@@ -89,9 +89,10 @@ impl Bot {
     #[cfg(feature = "bench-internals")]
     pub fn margin(&self, seed: u32, number: usize) -> Result<f64, SceneError> {
         let mut run = Run::new(seed);
-        run.board = number.min(BOARDS - 1);
-        run.upgrades =
-            Upgrades(Vec::from_iter(self.only.and_then(|it| Upgrade::ALL.get(it).copied())));
+        run.board = number.min(board::BOARDS - 1);
+        run.upgrades = super::upgrades::Upgrades(Vec::from_iter(
+            self.only.and_then(|it| Upgrade::ALL.get(it).copied()),
+        ));
         let (mut rehearsal, mut random) = (Rehearsal::new()?, board::stream(seed, 255));
         let board = Board::of(&run);
         while run.stage == Stage::Aiming {

@@ -79,6 +79,12 @@ impl Piece {
         Some([[from, axis], [axis, to]].map(|span| Self::Arc { center, radius, span, tips }))
     }
 
+    /// Itself, or the parts of an arc that has turned across an axis.
+    pub fn by_quadrant(self) -> impl Iterator<Item = Self> {
+        let parts = self.quadrants();
+        parts.into_iter().flatten().chain(parts.is_none().then_some(self))
+    }
+
     /// Visits the facets that the centre of `hitbox` may not cross.
     ///
     /// Ends are sunk by [`SKIN`], so that a body never feels the joint between flush pieces.
