@@ -395,6 +395,7 @@ wall-divider = Divider
     .tip = The lab's Gas page takes it out and puts it back.
 counter-bins = Bins
     .tip = How many parts it has, side by side.
+counter-total = { $caption }: { $number }
 counter-inside = Inside
     .tip = The bodies whose centres are in each bin now.
 counter-entered = Entered

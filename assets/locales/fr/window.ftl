@@ -394,6 +394,7 @@ wall-divider = Cloison
     .tip = La page Gaz du labo la retire et la remet.
 counter-bins = Cases
     .tip = Le nombre de ses parties, côte à côte.
+counter-total = { $caption } : { $number }
 counter-inside = Dedans
     .tip = Les corps dont le centre est dans chaque case en ce moment.
 counter-entered = Entrées

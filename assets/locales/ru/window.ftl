@@ -398,6 +398,7 @@ wall-divider = Перегородка
     .tip = Её убирают и возвращают на странице «Газ» лаборатории.
 counter-bins = Ячейки
     .tip = Сколько в нём частей, стоящих бок о бок.
+counter-total = { $caption }: { $number }
 counter-inside = Внутри
     .tip = Тела, центры которых сейчас в каждой ячейке.
 counter-entered = Вошло

@@ -55,7 +55,7 @@ fn total(canvas: &mut Canvas, lens: &Lens, count: &Count) {
     let number = grouped(count.get(counter.shows, 0));
     let is_roomy = rect.size().cmpge(ROOM_FOR_CAPTION).all();
     let (text, size) = match is_roomy {
-        true => (format!("{}  {number}", caption(counter)), CAPTION_SIZE),
+        true => (tr!("counter-total", caption = caption(counter), number = number), CAPTION_SIZE),
         false => (number, Label::SIZE),
     };
     let (center, color) = (rect.center(), colors().text);

@@ -25,6 +25,8 @@ use crate::app::{
 
 /// Peaks that are closer than this, in points, share one label.
 const LABEL_SPACING: f32 = 48.0;
+/// Half the width of a number and its unit on the x axis, in points.
+const HALF_MARK: f64 = 20.0;
 
 /// Marks the x that is `now`, and gives the x that was clicked.
 pub(super) fn show(
@@ -59,6 +61,7 @@ pub(super) fn key(ui: &mut Ui, chart: &Chart) {
 }
 
 pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> {
+    let width = f64::from(ui.available_width());
     let plot = Plot::new(("plot", &chart.x.name, &chart.y.name))
         .include_x(chart.x.least[0])
         .include_x(chart.x.least[1])
@@ -78,7 +81,13 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
             [round_step(7.0 * axis.base_step_size); 3]
         }))
         .grid_color(ink(colors().border))
-        .x_axis_formatter(|mark, _| format!("{} {}", significant(mark.value, 5), chart.x.unit))
+        .x_axis_formatter(|mark, range| {
+            // The last one would stick out, into the key.
+            match (range.end() - mark.value) / (range.end() - range.start()) * width < HALF_MARK {
+                true => String::new(),
+                false => format!("{} {}", significant(mark.value, 5), chart.x.unit),
+            }
+        })
         .y_axis_formatter(|mark, _| significant(mark.value, 5))
         .label_formatter(|hover| {
             let (HoverPosition::NearDataPoint { position, .. }
