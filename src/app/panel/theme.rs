@@ -88,6 +88,9 @@ fn prepare_digits(context: &egui::Context) {
 fn dress(context: &egui::Context, reduces_motion: bool) {
     let is_phone = is_phone(context);
     context.global_style_mut(|style| {
+        // Bevy blends in linear light, which leaves egui's dark letters on a light ground too thin.
+        style.visuals.text_options.color_transfer_function =
+            egui::epaint::FontColorTransferFunction::TwoCoverageMinusCoverageSq;
         for (text, size) in
             [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0)]
         {
