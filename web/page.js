@@ -94,12 +94,15 @@ export function guardWork(isUnsaved) {
   hasUnsavedWork = isUnsaved;
 }
 
-function noticeLink() {
-  if (location.hash) inbox.set("link", location.hash.slice(1));
+/** @param {string} address */
+function noticeLink(address) {
+  const { hash } = new URL(address);
+  if (hash) inbox.set("link", hash.slice(1));
 }
 
-noticeLink();
-addEventListener("hashchange", noticeLink);
+noticeLink(location.href);
+// The event comes late, and by then a frame may have taken the fragment off.
+addEventListener("hashchange", ({ newURL }) => noticeLink(newURL));
 addEventListener("beforeunload", (event) => hasUnsavedWork && !hasFailed && event.preventDefault());
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

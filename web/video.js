@@ -14,7 +14,7 @@ const AHEAD = 16;
 /** In milliseconds: about how long sound takes to reach the recorder, which the picture waits too. */
 const SOUND_LAG = 30;
 
-const videoType = () => TYPES.find((type) => "OffscreenCanvas" in window && window.MediaRecorder?.isTypeSupported(type));
+const videoType = () => TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** None if the browser cannot record. @returns {string | undefined} */
@@ -85,10 +85,8 @@ export class Video {
     this.pen.putImageData(new ImageData(new Uint8ClampedArray(pixels), this.#canvas.width), 0, 0);
     this.#sounds.push(samples.slice());
     this.backlog++;
-    // A page that draws without a pause has no idle time, which is when a plain canvas would pack it.
-    const copy = new OffscreenCanvas(this.#canvas.width, this.#canvas.height);
-    copy.getContext("2d", { willReadFrequently: true })?.drawImage(this.#canvas, 0, 0);
-    const frame = copy.convertToBlob({ type: "image/jpeg", quality: 0.95 });
+    // `toBlob` waits for idle time, of which a busy page has none, and then takes a second a frame.
+    const frame = fetch(this.#canvas.toDataURL("image/jpeg", 0.95)).then((packed) => packed.blob());
     frame.then(() => this.backlog--, (error) => this.fail(error));
     this.#frames.push(frame);
   }

@@ -9,6 +9,9 @@ import { startSite } from "./driver.js";
 const RED_BALL = "[[ball]]\nposition = [-2, 1]\ncolor = '#ff0000'\n";
 const link = (text) => `#scene=1.${deflateSync(text).toString("base64url")}`;
 const native = (...words) => execFileSync(process.env.REBOND, words, { encoding: "utf8" }).trim();
+/** A ball is shaded, so few of its pixels have its very colour. */
+const isRed = ([red, green, blue]) => red > 180 && green < 60 && blue < 60;
+const countReds = (bytes, step) => bytes.filter((_, at) => at % step === 0 && isRed(bytes.slice(at, at + 3))).length;
 const near = (value, expected) => assert.ok(Math.abs(value - expected) < 0.05, `${value} is not near ${expected}`);
 
 let site;
@@ -18,7 +21,7 @@ after(() => site.stop());
 test("it draws, a click spawns, and a copied link restores the scene", async (t) => {
   const game = await site.visitor(t);
   await game.open(link(RED_BALL));
-  assert.deepEqual(await game.color(game.place(-2, 1)), [255, 0, 0]);
+  assert.ok(isRed(await game.color(game.place(-2, 1))));
   await game.page.keyboard.press("Space");
   const empty = await game.color(game.place(1.2, -1.2));
   await game.click(game.place(1.2, -1.2));
@@ -33,7 +36,7 @@ test("it draws, a click spawns, and a copied link restores the scene", async (t)
   const friend = await site.visitor(t);
   await friend.open(new URL(copied).hash);
   await friend.next("load", ({ bodies }) => bodies === 2);
-  assert.deepEqual(await friend.color(friend.place(-2, 1)), [255, 0, 0]);
+  assert.ok(isRed(await friend.color(friend.place(-2, 1))));
   assert.equal(saved.bytes.toString().match(/\[\[ball\]\]/g).length, 2);
   assert.deepEqual([...game.errors, ...friend.errors], []);
 });
@@ -240,13 +243,14 @@ test("a screenshot and a GIF download", async (t) => {
   await game.open(link(RED_BALL));
   const [still, clip] = [await game.download(() => game.press("command-screenshot")), await game.download(() => game.press("command-clip"))];
   for (const { bytes } of [still, clip]) {
-    const reds = await game.page.evaluate(async (text) => {
+    const pixels = await game.page.evaluate(async (text) => {
       const picture = await createImageBitmap(await (await fetch(`data:;base64,${text}`)).blob());
       const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
       pen.drawImage(picture, 0, 0);
       const topLeft = pen.getImageData(0, 0, picture.width / 3, picture.height / 2);
-      return new Uint32Array(topLeft.data.buffer).filter((pixel) => pixel === 0xff0000ff).length;
+      return topLeft.data;
     }, bytes.toString("base64"));
+    const reds = countReds(pixels, 4);
     assert.ok(reds > 500, `${reds} red pixels`);
   }
   assert.deepEqual([still.name, clip.name], ["my-scene.png", "my-scene.gif"]);
@@ -261,7 +265,7 @@ test("a melody opens, and a video with sound downloads", async (t) => {
   await game.next("melody");
   await game.press("command-video");
   await game.press("video-from-start");
-  await game.click(game.spot("video-length", 0));
+  await game.click(game.spot("video-length", 0.02));
   const { name, bytes } = await game.download(() => game.press("video-save"));
   assert.match(name, /^my-scene\.(mp4|webm)$/);
   const decoded = (...options) => execFileSync("ffmpeg", ["-v", "error", "-i", "-", ...options, "-"], { input: bytes, maxBuffer: 1e9 });
@@ -269,9 +273,9 @@ test("a melody opens, and a video with sound downloads", async (t) => {
   assert.ok(Math.max(...new Int8Array(sound)) > 5);
   const picture = decoded("-frames:v", "1", "-pix_fmt", "rgb24", "-f", "rawvideo");
   assert.equal(picture.length, 1280 * 720 * 3);
-  const frames = decoded("-an", "-vsync", "passthrough", "-s", "2x2", "-pix_fmt", "gray", "-f", "rawvideo").length / 4;
-  console.log("FRAMES", frames, sound.length);
-  assert.ok(picture.filter((red, at) => at % 3 === 0 && red > 180 && picture[at + 1] < 60).length > 500);
+  const moments = new Set(decoded("-an", "-f", "framemd5").toString().match(/\w{32}$/gm));
+  assert.ok(moments.size > 1, "the picture stands still");
+  assert.ok(countReds(picture, 3) > 500);
   assert.deepEqual(game.errors, []);
 });
 
