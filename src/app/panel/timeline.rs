@@ -6,7 +6,7 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     tips::Tip,
-    transport,
+    touch, transport,
     widgets::{Dial, Unit, icon_button},
 };
 use crate::app::{
@@ -84,11 +84,15 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     let mut moment =
         controls.orders.edits.moment(&controls.time.history).clamp(*range.start(), *range.end());
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
-    let slider = ui.add(
+    let mut slider = ui.add(
         egui::Slider::new(&mut moment, *range.start()..=*range.end().max(&(range.start() + 1)))
             .show_value(false)
             .smart_aim(false),
     );
+    if let Some(share) = touch::quick_tap(ui, &slider) {
+        moment = range.start() + (share * (range.end() - range.start()) as f64).round() as u64;
+        slider.mark_changed();
+    }
     trace::layout(ui.ctx(), "timeline", slider.rect);
     if slider.tip(tr!("timeline")).changed() {
         controls.time.playback.paused = true;

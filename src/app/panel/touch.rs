@@ -1,6 +1,6 @@
 //! What a finger means on a slider or a field, and the words that go with it.
 
-use bevy_egui::egui::{self, Response, Ui, style::ScrollAnimation};
+use bevy_egui::egui::{self, PointerButton, Response, Ui, style::ScrollAnimation};
 
 use crate::app::{files::host, language::Phrase};
 
@@ -23,6 +23,24 @@ pub(super) fn is_in_use(context: &egui::Context) -> bool {
 /// `phrase`'s wording for a finger, if one is in use and it has one.
 pub(super) fn wording(context: &egui::Context, phrase: Phrase) -> Option<String> {
     phrase.for_touch().filter(|_| is_in_use(context))
+}
+
+/// How far along `slider` a tap has come that began and ended within this frame, as a trackpad's
+/// can. egui's sliders miss it.
+pub(super) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
+    let place = |events: &[egui::Event], is_press: bool| {
+        events.iter().find_map(|event| match *event {
+            egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                (pressed == is_press && slider.interact_rect.contains(pos)).then_some(pos)
+            }
+            _ => None,
+        })
+    };
+    let at = ui.input(|input| place(&input.events, true).and(place(&input.events, false)))?;
+    // The handle's centre stops short of the ends by its radius.
+    let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
+    (slider.enabled() && slider.contains_pointer())
+        .then(|| egui::remap_clamp(at.x, rail, 0.0..=1.0).into())
 }
 
 /// Whether `slider` must ignore the finger on it. If that goes up or down, `ui` is scrolled instead.

@@ -129,16 +129,24 @@ impl Dial {
     }
 
     pub fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
-        let before = *value;
+        let (before, least, most) = (*value, *self.usual.start(), *self.usual.end());
+        let is_logarithmic = least > 0.0 && most > 10.0 * least;
         let slider = egui::Slider::new(value, self.usual.clone())
             .show_value(false)
-            .logarithmic(*self.usual.start() > 0.0 && *self.usual.end() > 10.0 * self.usual.start())
+            .logarithmic(is_logarithmic)
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
         let mut slider = ui.add(slider).tip(self.name.tip());
         if touch::is_scrolling(ui, &slider) {
             *value = before;
             slider.flags.remove(egui::response::Flags::CHANGED);
+        } else if let Some(share) = touch::quick_tap(ui, &slider) {
+            let tapped = match is_logarithmic {
+                true => least * (most / least).powf(share),
+                false => egui::lerp(least..=most, share),
+            };
+            *value = egui::emath::round_to_decimals(tapped, self.decimals).clamp(least, most);
+            slider.mark_changed();
         }
         trace::layout(ui.ctx(), self.name.0, slider.rect);
         slider

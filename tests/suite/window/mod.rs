@@ -68,6 +68,11 @@ fn the_two_sliders_change_the_next_bounce_and_the_next_reversal() {
     near(k, 0.5, 0.1);
     let bounce = game.next("bounce");
     near(bounce["speed_out"] / bounce["speed_in"], k, 1e-12);
+
+    // As quick as a tap on a trackpad: down and up within one frame.
+    let middle = game.spot("reverse-angle", 0.5, 0.5);
+    game.click(middle);
+    near(game.next("settings")["world.reverse_angle"], 90.0, 1.5);
 }
 
 #[test]
