@@ -46,15 +46,19 @@ struct Timing {
 }
 
 fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
-    let scene = Scene::parse(&(workload.scene)(scale), workload.name)?;
+    let text = (workload.scene)(scale);
+    let (scene, has_paddle) = (Scene::parse(&text, workload.name)?, text.contains("follow"));
     let start = Instant::now();
     let mut simulation = Simulation::with_threads(&scene, Threads::default().including_caller())?;
     let spawn_seconds = start.elapsed().as_secs_f64();
     simulation.run(workload.warm_up);
     let (start, mut quiet_ticks) = (Instant::now(), 0);
     for tick in 0..workload.timed {
-        simulation.world_mut().resource_mut::<Input>().pointer =
-            Some(DVec2::X * 20.0 * (tick as f64 / 40.0).sin());
+        // A world that has been lent out is searched for bad values, so only a paddle's is.
+        if has_paddle {
+            simulation.world_mut().resource_mut::<Input>().pointer =
+                Some(DVec2::X * 20.0 * (tick as f64 / 40.0).sin());
+        }
         let before = ALLOCATIONS.load(Relaxed);
         simulation.run(1);
         quiet_ticks += u64::from(ALLOCATIONS.load(Relaxed) == before);

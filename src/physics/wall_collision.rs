@@ -8,7 +8,7 @@ use super::{
     body::Moved,
     bounce::{MESSAGES_PER_TICK, publish},
     columns::{Columns, Extras, MovingBody},
-    geometry::Path,
+    geometry::{Bounds, Path},
     marking::{Marked, Rows, write},
     removal::Removals,
     sensor::{Entries, Sensors},
@@ -88,7 +88,17 @@ pub(super) fn apply_wall_collision(
                         let rest = (pulls, hitboxes, moved, positions.now);
                         let (Rows { values: at, ticks: moves, .. }, Rows { values, ticks, .. }) =
                             (&mut positions, &mut velocities);
-                        coast(&context, at, moves, values, ticks, rest, &mut blocked)
+                        // With no search for walls in it, the loop keeps its values in registers.
+                        match walls.bare_interior() {
+                            Some(interior) => {
+                                let open = (&context, move |area: &Bounds| interior.contains(area));
+                                coast(open, at, moves, values, ticks, rest, &mut blocked)
+                            }
+                            None => {
+                                let open = (&context, |area: &Bounds| walls.is_open(area));
+                                coast(open, at, moves, values, ticks, rest, &mut blocked)
+                            }
+                        }
                     }
                     // A rope's ring may be anywhere.
                     Some(_) => unmoved(rows.len(), moved, &mut blocked),
@@ -157,7 +167,7 @@ pub(super) fn apply_wall_collision(
 // As parameters of a call of its own, the columns are known not to overlap the settings.
 #[inline(never)]
 fn coast<'a>(
-    context: &StepContext,
+    (context, is_open): (&StepContext, impl Fn(&Bounds) -> bool),
     positions: &mut [Position],
     position_ticks: &mut [Tick],
     velocities: &mut [Velocity],
@@ -165,7 +175,7 @@ fn coast<'a>(
     (pulls, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
-    let mut count = 0;
+    let (mut count, span) = (0, context.span);
     let velocities = velocities.iter_mut().zip(velocity_ticks);
     let rows =
         positions.iter_mut().zip(position_ticks).zip(velocities).zip(pulls.iter().zip(hitboxes));
@@ -173,16 +183,11 @@ fn coast<'a>(
         if moved.is_some_and(|moved| moved[index].0) {
             continue;
         }
-        match context.open_path(
-            position.0.0,
-            velocity.0.0,
-            pull.0,
-            hitbox.half_size(),
-            context.span,
-        ) {
+        let start = [position.0.0, velocity.0.0, pull.0];
+        match context.path_within(&is_open, start, hitbox.half_size(), span) {
             Some(path) => {
-                write(position, Position(path.position_at(context.span)), now);
-                write(velocity, Velocity(path.velocity_at(context.span)), now);
+                write(position, Position(path.position_at(span)), now);
+                write(velocity, Velocity(path.velocity_at(span)), now);
             }
             None => {
                 blocked[count] = index as u16;

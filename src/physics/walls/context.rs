@@ -6,7 +6,7 @@ use super::WallIndex;
 use crate::physics::{
     Law, Mover, Surface, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
-    geometry::{Path, RoundedBox},
+    geometry::{Bounds, Path, RoundedBox},
     sensor::{Entries, Sensors},
 };
 
@@ -76,11 +76,24 @@ impl<'a> StepContext<'a> {
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
+        let is_open = |area: &Bounds| self.walls.is_open(area);
+        self.path_within(is_open, [position, velocity, pull], half_size, duration)
+    }
+
+    /// The same, with its own test for walls.
+    #[inline(always)]
+    pub fn path_within(
+        &self,
+        is_open: impl Fn(&Bounds) -> bool,
+        [position, velocity, pull]: [DVec2; 3],
+        half_size: DVec2,
+        duration: f64,
+    ) -> Option<Path> {
         let acceleration = self.free_acceleration(velocity, pull, duration);
         let path = Path { position, velocity, acceleration };
         let fastest = velocity.length_squared().max(path.velocity_at(duration).length_squared());
         let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
-            & self.walls.is_open(&path.bounds(duration).grown(half_size));
+            & is_open(&path.bounds(duration).grown(half_size));
         is_open.then_some(path)
     }
 

@@ -175,6 +175,11 @@ impl WallIndex {
             && (self.unmapped.is_empty() || self.is_clear_of_loose_walls(area))
     }
 
+    /// All that [`Self::is_open`] would test an area against, if the border is the only wall.
+    pub fn bare_interior(&self) -> Option<Bounds> {
+        (self.map.is_empty() && self.unmapped.is_empty()).then_some(self.interior)
+    }
+
     #[inline(never)]
     fn is_clear_of_loose_walls(&self, area: &Bounds) -> bool {
         !self.unmapped.overlaps(*area)

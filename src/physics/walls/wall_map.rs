@@ -53,7 +53,12 @@ impl WallMap {
     /// `false` means only that a wall is near.
     #[inline(always)]
     pub fn is_free(&self, area: &Bounds) -> bool {
-        self.totals.is_empty() || self.counts_no_wall(area)
+        self.is_empty() || self.counts_no_wall(area)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.totals.is_empty()
     }
 
     #[inline]
