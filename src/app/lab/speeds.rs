@@ -22,14 +22,14 @@ pub(crate) struct Kind {
     hitbox: Hitbox,
     own_color: Option<[u8; 3]>,
     pub color: Rgba,
-    count: usize,
+    speeds: Vec<f64>,
     energy: f64,
     pub bins: [u32; BINS],
 }
 
 impl Kind {
     pub fn temperature(&self) -> f64 {
-        self.energy / self.count as f64
+        self.energy / self.speeds.len() as f64
     }
 
     fn has(&self, (_, mass, hitbox, look): SpeedParts) -> bool {
@@ -48,19 +48,21 @@ pub(crate) struct Speeds {
 
 impl Speeds {
     /// It keeps the last `width` while that will do, so that a heated gas is seen to spread.
-    pub fn of<'a, I: Iterator<Item = SpeedParts<'a>>>(bodies: impl Fn() -> I, width: f64) -> Self {
+    pub fn of<'a>(bodies: impl Iterator<Item = SpeedParts<'a>>, width: f64) -> Self {
         let (mut kinds, mut energy, mut count) = (Vec::<Kind>::new(), 0.0, 0.0f64);
-        for body @ (velocity, &Mass(mass), &hitbox, look) in bodies() {
+        for body @ (velocity, &Mass(mass), &hitbox, look) in bodies {
             let own = mass * kinetic(velocity.0);
             (energy, count) = (energy + own, count + 1.0);
             if let Some(kind) = kinds.iter_mut().find(|kind| kind.has(body)) {
-                (kind.count, kind.energy) = (kind.count + 1, kind.energy + own);
+                kind.speeds.push(velocity.length());
+                kind.energy += own;
             } else if kinds.len() < KNOWN_KINDS {
                 let (own_color, color, bins) = (look.and_then(|it| it.color), default(), [0; BINS]);
-                kinds.push(Kind { mass, hitbox, own_color, color, count: 1, energy: own, bins });
+                let speeds = vec![velocity.length()];
+                kinds.push(Kind { mass, hitbox, own_color, color, speeds, energy: own, bins });
             }
         }
-        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.count));
+        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.speeds.len()));
         kinds.truncate(SHOWN_KINDS);
         kinds.sort_by(|a, b| a.mass.total_cmp(&b.mass).then(a.own_color.cmp(&b.own_color)));
         for (kind, usual) in kinds.iter_mut().zip([1, 0, 2, 3].map(|it| colors().bodies[it])) {
@@ -75,11 +77,13 @@ impl Speeds {
         } else {
             round_step(1.2 * wanted)
         };
-        for body in bodies() {
-            // Equal speeds that lie on an edge are not parted by rounding.
-            let bin = (body.0.length() / width + 1e-9) as usize;
-            let kind = kinds.iter_mut().find(|kind| kind.has(body));
-            kind.and_then(|kind| kind.bins.get_mut(bin)).into_iter().for_each(|count| *count += 1);
+        for Kind { speeds, bins, .. } in &mut kinds {
+            for speed in &*speeds {
+                // Equal speeds that lie on an edge are not parted by rounding.
+                if let Some(count) = bins.get_mut((speed / width + 1e-9) as usize) {
+                    *count += 1;
+                }
+            }
         }
         Self { kinds, width, temperature }
     }
@@ -96,7 +100,7 @@ impl Speeds {
     pub fn expected(&self, kind: &Kind, speed: f64) -> f64 {
         let steepness = kind.mass / self.temperature;
         let density = steepness * speed * (-0.5 * steepness * speed * speed).exp();
-        if density.is_finite() { kind.count as f64 * self.width * density } else { 0.0 }
+        if density.is_finite() { kind.speeds.len() as f64 * self.width * density } else { 0.0 }
     }
 
     pub fn table(&self) -> Table {
@@ -128,8 +132,7 @@ mod tests {
         let measure = |simulation: &Simulation| {
             let world = simulation.world();
             let mut query = world.try_query::<SpeedParts>().unwrap();
-            let bodies: Vec<_> = query.iter(world).collect();
-            let speeds = Speeds::of(|| bodies.iter().copied(), 0.0);
+            let speeds = Speeds::of(query.iter(world), 0.0);
             let gap = |kind: &Kind| {
                 let gaps = (0..).zip(kind.bins).scan(0.0, |sum, (bin, count)| {
                     *sum += f64::from(count) - speeds.expected(kind, speeds.middle(bin));

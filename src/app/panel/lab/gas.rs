@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
     let readings = |ui: &mut Ui| readings(ui, &survey);
     let chart = |ui: &mut Ui, controls: &mut Controls| {
         if shown == GasPlot::Speeds {
-            let speeds = Speeds::of(|| bench.speeds.iter(), controls.options.lab.speed_bin);
+            let speeds = Speeds::of(bench.speeds.iter(), controls.options.lab.speed_bin);
             controls.options.lab.speed_bin = speeds.width;
             chart::show(ui, controls, &Chart::of_speeds(&speeds), None, || speeds.table());
             return;

@@ -68,7 +68,7 @@ impl GasRig {
             gas::readings(ui, &survey);
             let bodies = queries.0.query(world);
             let drawn = match plot {
-                GasPlot::Speeds => Chart::of_speeds(&Speeds::of(|| bodies.iter(), 0.0)),
+                GasPlot::Speeds => Chart::of_speeds(&Speeds::of(bodies.iter(), 0.0)),
                 _ => Chart::of_gas(&Series::of_gas(&tracks.totals, now), plot, survey.ideal),
             };
             chart::key(ui, &drawn);
