@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{self, Atom, RichText, Ui},
+    egui::{self, Atom, AtomExt, RichText, Ui},
 };
 use egui_phosphor::regular as icon;
 
@@ -81,7 +81,8 @@ pub(super) fn modes(
 pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::Vec2) {
     let name = title::shown(&controls.library.document, &controls.options.shown.title).name;
     let mark = RichText::new(icon::SQUARES_FOUR).size(18.0).color(ui.visuals().hyperlink_color);
-    let button = egui::Button::new((mark, name, Atom::grow(), icon::CARET_DOWN)).min_size(size);
+    let parts = (mark, name.atom_shrink(true), Atom::grow(), icon::CARET_DOWN);
+    let button = egui::Button::new(parts).min_size(size);
     ui.allocate_ui(size, |ui| {
         controls.orders.button(ui, Command::ToggleGallery, button.truncate())
     });

@@ -89,3 +89,12 @@ fn on_a_phone_the_world_fills_most_of_the_screen_and_controls_fit_a_finger() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_long_name_pushes_no_button_off_a_phone() {
+    let screen = Screen::new();
+    let mut game = screen.open(&format!("name = '{}'", "A long name. ".repeat(5)), 1);
+    resize(&mut game, 390.0, 844.0);
+    assert!(game.spot("command-reset", 1.0, 1.0).x <= 390.0);
+}
