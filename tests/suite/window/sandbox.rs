@@ -102,7 +102,8 @@ fn a_video_can_be_cancelled_and_another_saved_while_play_goes_on() {
         game.press("video-from-start");
         game.press("video-length-field");
         game.xdotool(&format!("sleep 0.5 key ctrl+a type {seconds}"));
-        game.xdotool("key Return");
+        // A key in the same frame as Return would still go to the field.
+        game.xdotool("key Return sleep 1.5");
         game.press("video-save");
     };
     order(&mut game, "600");
