@@ -32,6 +32,7 @@ pub(crate) mod rope;
 pub(crate) mod sensor;
 mod settings;
 mod spatial_query;
+pub(crate) mod speed_limit;
 mod spin;
 pub(crate) mod threads;
 pub(crate) mod wall;

@@ -35,7 +35,7 @@ use super::{Position, Wall, WallMotion, WorldSettings, audit::Sound, geometry::S
 pub struct Paddle {
     /// Where the middle of the wall is to go, in metres.
     pub target: DVec2,
-    /// The fastest that it goes there, in metres per second. The world's `max_speed` caps it.
+    /// The fastest that it goes there, in metres per second. A `max_speed` that the world sets caps it.
     pub max_speed: f64,
 }
 

@@ -46,6 +46,9 @@ pub struct WorldSettings {
     /// Whether bodies collide with each other.
     pub ball_collisions: bool,
     /// No body goes faster than this. In metres per second, up to 10,000.
+    ///
+    /// It starts as [`Self::NO_SPEED_LIMIT`]. Then only what a K above 1 or a moving wall adds is
+    /// limited: to 100 m/s, or five times the arena's longer side a second if that is more.
     pub max_speed: f64,
     /// No body splits while there are this many.
     pub body_limit: usize,
@@ -69,7 +72,7 @@ impl Default for WorldSettings {
             drag: 0.0,
             reverse_angle: 90.0,
             ball_collisions: false,
-            max_speed: 100.0,
+            max_speed: Self::NO_SPEED_LIMIT,
             body_limit: 10_000,
             tick_rate: 60.0,
         }
@@ -96,23 +99,6 @@ impl WorldSettings {
     pub(crate) fn damping(&self, duration: f64) -> f64 {
         let x = self.drag * duration;
         if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }
-    }
-
-    #[inline]
-    pub(crate) fn within_speed_limit(&self, velocity: DVec2) -> DVec2 {
-        // Inlined, its square root and division would be worked out for every body.
-        #[cold]
-        #[inline(never)]
-        fn cut(velocity: DVec2, limit: f64) -> DVec2 {
-            velocity.clamp_length_max(limit)
-        }
-        let is_within = velocity.length_squared() <= self.max_speed * self.max_speed;
-        if is_within { velocity } else { cut(velocity, self.max_speed) }
-    }
-
-    /// The speed that a fall across the arena would give, if `max_speed` cuts that.
-    pub(crate) fn cut_fall_speed(&self) -> Option<f64> {
-        Some((2.0 * self.gravity.abs().dot(self.size)).sqrt()).filter(|&fall| fall > self.max_speed)
     }
 }
 

@@ -35,12 +35,13 @@ pub(crate) const RADIUS: Range = 0.001..=10_000.0;
 pub(crate) const MASS: Range = 1e-12..=1e18;
 /// As kT, in joules.
 pub(crate) const TEMPERATURE: Range = 1e-30..=1e30;
-pub(crate) const VELOCITY: Range = -1e6..=1e6;
-pub(crate) const SPEED: Range = 0.0..=1e6;
+/// It holds every velocity that the simulation can reach, so that every save opens.
+pub(crate) const VELOCITY: Range = -3e8..=3e8;
+pub(crate) const SPEED: Range = 0.0..=3e8;
 pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;
 pub(crate) const RESTITUTION: Range = 0.0..=10.0;
 /// In degrees a second. It allows what a tiny ball reaches by rolling at the top speed.
-pub(crate) const SPIN: Range = -1e10..=1e10;
+pub(crate) const SPIN: Range = -1e14..=1e14;
 pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;

@@ -79,7 +79,7 @@ fn the_blocks_count_the_digits_of_pi() {
     // The larger counts need more impacts than one tick allows, so the bodies must wait in turn.
     for (mass, count) in [(1e4, 314), (1e6, 3141), (1e8, 31415)] {
         let heavy = format!("position = [-47, 0], velocity = [-1, 0], mass = {mass}");
-        let world = format!("{COLLIDING}, size = [100, 4], max_speed = 10000");
+        let world = format!("{COLLIDING}, size = [100, 4]");
         let end = run_conserving(&scene(&world, &["position = [-49, 0]", &heavy], &[]), 30.0, 1e-9);
         assert_eq!(body(&end, 0).bounces, count);
     }
@@ -101,7 +101,7 @@ fn a_gas_keeps_its_energy_for_a_minute() {
 #[test]
 fn a_fast_gas_of_mixed_shapes_and_sizes_is_exact_too() {
     let text = format!(
-        "world = {{ {COLLIDING}, {EARTH}, max_speed = 10000 }}
+        "world = {{ {COLLIDING}, {EARTH} }}
         ball = [{{ position = [0, 0], radius = 1, mass = 50 }}]
         swarm = [{{ count = 100, box = [0.2, 0.1], speed = 30 }}, {{ count = 300, radius = 0.02, speed = 30 }}]"
     );

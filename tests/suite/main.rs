@@ -29,6 +29,7 @@ mod sensors;
 mod sleep;
 mod sliding;
 mod slips;
+mod speed_limit;
 mod spin;
 mod spin_properties;
 mod support;

@@ -181,8 +181,7 @@ fn what_has_no_one_spelling_is_named() {
 
 #[test]
 fn what_probably_means_something_else_opens_with_each_warning() {
-    let text =
-        "world.gravity = [-9,81]\nswarm = [{ count = 1.000, speed = 200 }, { count = 2.000 }]";
+    let text = "world.gravity = [-9,81]\nworld.max_speed = 100\nswarm = [{ count = 1.000, speed = 200 }, { count = 2.000 }]";
     let scene = Scene::parse(text, "my.toml").unwrap();
     assert_eq!((scene.settings().gravity, scene.body_count()), (DVec2::new(-9.0, 81.0), 3));
     let all = warnings(text);
@@ -198,10 +197,8 @@ fn what_probably_means_something_else_opens_with_each_warning() {
 }
 
 #[test]
-fn gravity_that_outruns_the_usual_speed_limit_gets_a_warning() {
-    let all = warnings("world.gravity = [0, -10000]");
-    assert!(all.len() == 1 && all[0].contains("283 m/s. max_speed cuts it to 100"), "{all:?}");
-    assert_eq!(warnings("world = { gravity = [0, -10000], max_speed = 300 }"), [""; 0]);
+fn strong_gravity_gets_no_warning() {
+    assert_eq!(warnings("world.gravity = [0, -10000]"), [""; 0]);
     assert_eq!(warnings("world = { gravity = [0, -9.81], max_speed = 2 }"), [""; 0]);
 }
 

@@ -196,7 +196,7 @@ fn a_joint_in_a_floor_deflects_nothing() {
 #[test]
 fn a_bullet_neither_tunnels_nor_loses_time() {
     let bullet = "position = [-1.013, 0], velocity = [900, 0], radius = 0.01";
-    let end = run(&scene("max_speed = 1000", &[bullet], &["points = [[0, -2], [0, 2]]"]), 2.0);
+    let end = run(&scene("", &[bullet], &["points = [[0, -2], [0, 2]]"]), 2.0);
     at(body(&end, 0).position, -0.933, 0.0);
     at(body(&end, 0).velocity, 900.0, 0.0);
 }
@@ -206,14 +206,6 @@ fn a_slow_graze_reflects() {
     let end = run(&scene("", &["position = [-2.795, 0], velocity = [-0.01, 1]"], &[]), 1.0);
     at(body(&end, 0).position, -2.795, 1.0);
     at(body(&end, 0).velocity, 0.01, 1.0);
-}
-
-#[test]
-fn max_speed_holds_a_runaway() {
-    let end =
-        run(&scene("restitution = 2", &["position = [0, 0], velocity = [2.5, 1.5]"], &[]), 120.0);
-    near(body(&end, 0).velocity.length(), 100.0, 1e-6);
-    assert!(body(&end, 0).position.abs().cmple(DVec2::new(2.800001, 1.800001)).all());
 }
 
 #[test]

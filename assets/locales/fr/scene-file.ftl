@@ -134,7 +134,6 @@ cause-needs-motion = demande un mur mobile, par slide = [x, y] ou spin = 30
 cause-two-points = demande au moins deux points différents, comme [[-1, 0], [1, 0]]
 cause-empty-arc = commence et finit au même angle. Pour un cercle entier, omettez-le.
 cause-speed-cut = sa vitesse de { $speed } m/s est ramenée à world.max_speed, qui vaut { $limit }
-cause-fall-cut = une chute à travers l’arène atteindrait { $speed } m/s. max_speed la ramène à { $limit }, ce qui ôte de l’énergie. Augmentez max_speed, ou baissez gravity.
 cause-file-fit = { $bodies } corps ne tiennent pas dans un fichier de { $limit } Mio
 cause-missing-rows = des rebonds n’ont pas de ligne, car leurs pas en comptaient trop : { $missing }
 

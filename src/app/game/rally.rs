@@ -104,7 +104,7 @@ impl Rally {
             .rules
             .speedup
             .min(
-                world.resource::<WorldSettings>().max_speed
+                world.resource::<WorldSettings>().runaway_speed()
                     / (self.pace * self.serve.motion.velocity.length().max(1.0)),
             )
             .max(1.0);

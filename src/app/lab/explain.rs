@@ -3,7 +3,8 @@
 use bevy::math::DVec2;
 
 use crate::physics::{
-    Bounce, Law, Surface, contact, reverses, turn_angle, wheel_reversal::TurnTest,
+    Bounce, Law, Surface, contact, reverses, speed_limit::LEAST_RUNAWAY_SPEED, turn_angle,
+    wheel_reversal::TurnTest,
 };
 
 /// A bounce, with the settings that held for it.
@@ -133,7 +134,16 @@ impl Impact {
         step(true, Rule::Limit(self.max_speed), &|velocity| {
             velocity.clamp_length_max(self.max_speed)
         });
-        let (before, after) = (velocity, self.bounce.velocity_after);
+        let (after, speed) = (self.bounce.velocity_after, self.bounce.velocity_after.length());
+        let is_runaway = speed > 0.999 * LEAST_RUNAWAY_SPEED;
+        step(is_runaway, Rule::Limit(speed), &|velocity| {
+            if velocity.length() > speed * (1.0 + 1e-6) {
+                velocity.clamp_length_max(speed)
+            } else {
+                velocity
+            }
+        });
+        let before = velocity;
         let rounding = applied.rub.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
         if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length()) + rounding) {
             steps.push(Step { rule: Rule::Other, before, after });
@@ -267,6 +277,13 @@ pub(super) mod tests {
             }
         }
         assert_eq!(rules.len(), 10);
+    }
+
+    #[test]
+    fn a_runaway_is_explained_by_the_speed_limit() {
+        let text = "world.restitution = 2\nball = [{ position = [2, 0], velocity = [80, 0] }]";
+        let rules: Vec<Rule> = impacts(text, 1)[0].steps().iter().map(|step| step.rule).collect();
+        assert_eq!(rules, [Rule::Rebound(Law::Normal, 2.0), Rule::Limit(100.0)]);
     }
 
     #[test]

@@ -12,8 +12,7 @@ use crate::physics::Hitbox;
 use crate::scene::{BodyKind, limits};
 
 const COUNT: Dial = Dial::new(phrase!("click-count"), Unit::None, 1.0..=1000.0, 1.0..=10_000.0, 0);
-const SPEED: Dial =
-    Dial::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, 0.0..=*limits::MAX_SPEED.end(), 1);
+const SPEED: Dial = Dial::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, limits::SPEED, 1);
 /// With less, the radius is left to the panel.
 const ROOM_FOR_RADIUS: f32 = 250.0;
 

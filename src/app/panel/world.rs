@@ -4,7 +4,7 @@ use bevy_egui::egui::Ui;
 
 use super::widgets::{Dial, Unit, choice, switch};
 use crate::app::language::phrase;
-use crate::physics::{Law, WorldSettings};
+use crate::physics::{Law, WorldSettings, speed_limit::LEAST_RUNAWAY_SPEED};
 use crate::scene::keys::WORLD;
 
 const GRAVITY: Dial =
@@ -28,7 +28,9 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     DRAG.show(ui, &mut settings.drag);
     FRICTION.show(ui, &mut settings.friction);
     super::spin::of_world(ui, settings);
-    MAX_SPEED.show(ui, &mut settings.max_speed);
+    let mut limit = settings.speed_limit();
+    MAX_SPEED.optional(ui, &mut limit, LEAST_RUNAWAY_SPEED);
+    settings.max_speed = limit.unwrap_or(WorldSettings::NO_SPEED_LIMIT);
     ARENA.pair(ui, &mut settings.size);
     switch(ui, phrase!("open-world"), &mut settings.open);
 }

@@ -116,6 +116,10 @@ pub(crate) fn bounce(
         }
     }
     velocity += wall_velocity;
+    if settings.can_run_away(restitution) && velocity.length() > settings.runaway_speed() {
+        (velocity, rotor.rim) =
+            stop_runaway(mover, contact, (surface, law), settings, (velocity, rotor.rim));
+    }
     let launched = surface.launch(velocity);
     let leaving = -contact.approach(launched);
     let is_launched =
@@ -137,6 +141,21 @@ pub(crate) fn bounce(
     let is_silent = settles && is_negligible;
     let rims = [mover.rotor.rim, rotor.rim];
     Response { velocity, rims, restitution, applied, friction_work, settles, is_silent }
+}
+
+/// Cuts a velocity and a rim's speed that a K above 1 gave, but not below what K = 1 would give.
+#[cold]
+fn stop_runaway(
+    mover: &Mover,
+    contact: &Contact,
+    (surface, law): (&Surface, Law),
+    settings: &WorldSettings,
+    (velocity, rim): (DVec2, f64),
+) -> (DVec2, f64) {
+    let elastic = Surface { restitution: Some(1.0), launch_vx: None, launch_vy: None, ..*surface };
+    let elastic = bounce(&Mover { work: None, ..*mover }, contact, (&elastic, law), settings);
+    let (speed, limit) = (elastic.velocity.length(), settings.runaway_speed());
+    (velocity.clamp_length_max(speed.max(limit)), if speed < limit { rim } else { elastic.rims[1] })
 }
 
 /// For a body that goes along the wall at `speed`. One that `lands` is borne from then on, and so

@@ -11,6 +11,7 @@ use crate::physics::{
     Motion, Mover,
     contact::{Constraints, Traction, Turning},
     geometry::{Bounds, Facet, Path, RoundedBox, Separation, TOUCH},
+    speed_limit::{clamp_speed, top_speed},
     walls::{StepContext, WallFacet, WallTouches},
 };
 
@@ -160,6 +161,32 @@ impl Group {
         }
     }
 
+    /// The fastest that its impacts may send a body off, where a K above 1 could run away.
+    pub fn runaway_limit(&self, context: &StepContext) -> f64 {
+        let restitution = |touch: &Touch| match touch.other {
+            Other::Party { restitution, .. } => restitution,
+            Other::Wall(wall) => {
+                let own = self.parties[touch.party].mover.restitution;
+                context.surface(wall.piece).restitution.unwrap_or(own)
+            }
+        };
+        let launches = self.touches.iter().filter_map(|touch| match touch.other {
+            Other::Wall(wall) => {
+                Some(context.surface(wall.piece).launch(self.parties[touch.party].arrival))
+            }
+            Other::Party { .. } => None,
+        });
+        let highest = self.touches.iter().map(restitution).fold(0.0, f64::max);
+        let arrivals = self.parties.iter().map(|party| party.arrival);
+        context.settings.runaway_limit(highest, || top_speed(arrivals.chain(launches)))
+    }
+
+    pub fn clamp_speeds(&mut self, limit: f64) {
+        for Party { mover, .. } in &mut self.parties {
+            mover.velocity = clamp_speed(mover.velocity, limit);
+        }
+    }
+
     pub fn index_of(&self, slot: u32) -> Option<usize> {
         let index = self.indices[slot as usize] as usize;
         self.parties.get(index).is_some_and(|party| party.slot == slot).then_some(index)
@@ -213,7 +240,10 @@ impl Group {
         let separation = nearest.map_or_else(|| shape.separation(offset), |nearest| nearest.1);
         if nearest.is_some() || separation.gap < -TOUCH || (is_seed && !is_bond) {
             let (index, facet) = (self.join(space, slot, now), nearest.map(|nearest| nearest.0));
-            let restitution = mean_restitution(a.restitution, b.restitution);
+            let restitution = space.context.settings.acting_restitution(
+                mean_restitution(a.restitution, b.restitution),
+                [party, index].map(|index| self.parties[index].arrival),
+            );
             self.touches.push(Touch {
                 party,
                 other: Other::Party { index, facet, restitution, is_bond },

@@ -13,6 +13,7 @@ use crate::physics::{
     Bounce, Motion, Mover, Work,
     contact::{Traction, comes_to_rest},
     geometry::{Bounds, Facet, RoundedBox, TOUCH},
+    speed_limit::{clamp_speed, top_speed},
     walls::{
         StepContext, WallTouches,
         flight::{self, LEG_LIMIT},
@@ -120,8 +121,9 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
         (a.motion_at(context, now), b.motion_at(context, now));
     let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
     let normal = a.hitbox.plus(b.hitbox).separation(at_a - at_b).normal;
-    let (approach, restitution) =
-        (normal.dot(velocity_b - velocity_a), mean_restitution(a.restitution, b.restitution));
+    let approach = normal.dot(velocity_b - velocity_a);
+    let restitution =
+        context.settings.acting_restitution(mean_restitution(a.restitution, b.restitution), before);
     let pressing = normal.dot(b.path.acceleration - a.path.acceleration).max(0.0);
     let slowest = approach * restitution.min(1.0) - Facet::grazing_speed(velocity_a - velocity_b);
     let touches_a_wall = |side: usize| {
@@ -144,7 +146,8 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
         Traction::of_world(context.settings),
     );
     let impact = PairImpact::between((before, rotors), masses, (normal, restitution), traction);
-    let PairImpact { after, rims, .. } = impact;
+    let limit = context.settings.runaway_limit(restitution, || top_speed(before));
+    let (after, rims) = (impact.after.map(|velocity| clamp_speed(velocity, limit)), impact.rims);
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
     // One search serves for what they touch now, and mostly for all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;

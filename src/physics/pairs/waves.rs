@@ -13,6 +13,7 @@ use crate::physics::{
     contact::{Blow, Budget, Constraints, Contact, Response, Traction, Unsolved},
     contact::{comes_to_rest, solve_wave, wake_speed},
     geometry::Facet,
+    speed_limit::clamp_speed,
     walls::{StepContext, impact},
 };
 
@@ -35,6 +36,7 @@ pub(super) struct Waves {
     /// What the latest run spent of its budgets.
     pub effort: usize,
     now: f64,
+    runaway_limit: f64,
     /// Indices of touches.
     wave: Vec<usize>,
     /// By touch.
@@ -60,8 +62,14 @@ impl Waves {
         context: &StepContext,
         now: f64,
     ) -> Result<(), Unsolved> {
-        let count = group.touches.len();
-        (self.now, self.rubbing) = (now, 0.0);
+        (self.now, self.rubbing, self.runaway_limit) = (now, 0.0, group.runaway_limit(context));
+        self.solve(group, context)?;
+        group.clamp_speeds(self.runaway_limit);
+        Ok(())
+    }
+
+    fn solve(&mut self, group: &mut Group, context: &StepContext) -> Result<(), Unsolved> {
+        let (count, limit) = (group.touches.len(), self.speed_limit(context));
         self.impacts.clear();
         self.has_struck.clear();
         self.has_struck.resize(count, false);
@@ -76,10 +84,8 @@ impl Waves {
                 return Ok(());
             }
             // At a K above 1, waves would otherwise gain speed without bound.
-            if fastest > 4.0 * context.settings.max_speed && first.is_some() {
-                for Party { mover, .. } in &mut group.parties {
-                    mover.velocity = context.settings.within_speed_limit(mover.velocity);
-                }
+            if fastest > 4.0 * limit && first.is_some() {
+                group.clamp_speeds(limit);
                 continue;
             }
             if fastest < SPENT * *first.get_or_insert(fastest)
@@ -93,6 +99,10 @@ impl Waves {
                 return outcome;
             }
         }
+    }
+
+    fn speed_limit(&self, context: &StepContext) -> f64 {
+        self.runaway_limit.min(context.settings.max_speed)
     }
 
     pub fn impacts(&self) -> impl Iterator<Item = &Impact> {
@@ -321,7 +331,7 @@ impl Waves {
         if is_silent {
             return;
         }
-        let after = impact.after.map(|velocity| context.settings.within_speed_limit(velocity));
+        let after = impact.after.map(|velocity| clamp_speed(velocity, self.speed_limit(context)));
         let slots = touch.sides(parties, |party| party.slot);
         let impact = match touch.other {
             Other::Party { restitution, .. } => {

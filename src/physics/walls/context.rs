@@ -8,6 +8,7 @@ use crate::physics::{
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
     sensor::{Entries, Sensors},
+    speed_limit::clamp_speed,
 };
 
 /// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
@@ -46,12 +47,22 @@ impl<'a> StepContext<'a> {
     /// What the touched wall would do to `mover`.
     #[inline]
     pub fn respond(&self, mover: &Mover, contact: &Contact) -> Response {
-        contact::bounce(
-            mover,
-            contact,
-            (self.surface(contact.piece), self.law(contact.piece)),
-            self.settings,
-        )
+        let (surface, law) = (self.surface(contact.piece), self.law(contact.piece));
+        let mut response = contact::bounce(mover, contact, (surface, law), self.settings);
+        if contact.wall_velocity != DVec2::ZERO && !response.applied.is_launched {
+            response.velocity = self.short_of_runaway(mover, contact, &response);
+        }
+        response
+    }
+
+    /// A piston or a paddle goes only where it is sent, and so feeds no runaway.
+    fn short_of_runaway(&self, mover: &Mover, contact: &Contact, response: &Response) -> DVec2 {
+        if self.walls.moving.motion(contact.piece).is_some_and(|it| it.glide != DVec2::ZERO) {
+            return response.velocity;
+        }
+        let [arrival, wall_speed] = [mover.velocity, contact.wall_velocity].map(DVec2::length);
+        let limit = self.settings.moving_wall_limit(arrival, wall_speed, response.restitution);
+        clamp_speed(response.velocity, limit)
     }
 
     /// The whole law would make a string stop its body dead.

@@ -13,6 +13,7 @@ use crate::physics::{
     Bounce, Law, Mover, Work,
     contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, Turning, solve_wave},
     geometry::Facet,
+    speed_limit::clamp_speed,
 };
 
 thread_local! {
@@ -86,7 +87,9 @@ pub(super) fn strike_together(
         // A hollow that stops a body must not leave it the rounding of the solve.
         let is_stopped = bodies.velocity(body).length() < Facet::grazing_speed(before.velocity);
         let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(body) };
-        mover.velocity = context.settings.within_speed_limit(velocity);
+        let restitution = responses.clone().map(|it| it.restitution).fold(0.0, f64::max);
+        let limit = context.settings.runaway_limit(restitution, || before.velocity.length());
+        mover.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
         mover.rotor.rim = bodies.rim(body);
         mover.enter(|_| Work { friction, ..default() });
         for ((contact, response), blow) in contacts.zip(responses).zip(&*blows) {

@@ -24,6 +24,8 @@ const LANES: [f64; 5] = [0.0, 1.05, -1.05, 2.1, -2.1];
 /// The emitters share this many bodies that find no room, in a tick. One that has had its share
 /// waits for the next tick, so that a thousand blocked mouths cost little more than one.
 const MISSES_PER_TICK: usize = 2000;
+/// How many ever shorter first flights are tried, before a body starts at the mouth itself.
+const AGE_HALVINGS: usize = 8;
 
 /// An [`Emitter`] has spawned a body, to which you can now add a sprite or components of your own.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -125,6 +127,12 @@ fn launch(
         let velocity = Velocity::from_heading(heading, speed).0 + DVec2::ZERO;
         // Each has flown since its own moment in the tick, so a fast stream has no bunches.
         let age = ((later_ones as f64 + emitter.due) / emitter.rate).min(settings.tick_seconds());
+        // A fast body must not start beyond a wall that it has yet to meet.
+        let mut ages = std::iter::successors(Some(age), |age| Some(0.5 * age)).take(AGE_HALVINGS);
+        let is_in_sight = |age: &f64| {
+            walls.in_sight(emitter.position, emitter.position + velocity * *age, hitbox)
+        };
+        let age = ages.find(is_in_sight).unwrap_or(0.0);
         let places = LANES.map(|lane| emitter.position + velocity * age + across * lane);
         let place = places.into_iter().find_map(|place| {
             let place = walls.pushed_clear(place, hitbox)?;

@@ -99,7 +99,7 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
         scene.presentation.click = Some(kind(&table, None)?);
     }
     if let Some(table) = top.table("world")? {
-        scene.world = world(&table)?;
+        scene.world = whole(&table, &WORLD, WorldSettings::default())?;
     }
     if let Some(table) = top.table("seek")? {
         scene = whole(&table, &SEEK, Scene { seek: Some(Seek::default()), ..scene })?;
@@ -242,21 +242,6 @@ fn warn_of_speed(table: &Table, speed: f64, world: &WorldSettings) {
             limit
         ));
     }
-}
-
-fn world(table: &Table) -> Result<WorldSettings, SceneError> {
-    let world = whole(table, &WORLD, WorldSettings::default())?;
-    // Whoever sets a limit means it.
-    if let Some(speed) = world.cut_fall_speed().filter(|_| !table.has(&["max_speed"])) {
-        table.warn(cause!(
-            "fall-cut",
-            "a fall across the arena would reach {speed} m/s. max_speed cuts it to {limit}, which \
-             takes energy. Raise max_speed, or lower gravity.",
-            speed = speed.round(),
-            limit = world.max_speed
-        ));
-    }
-    Ok(world)
 }
 
 fn check_in_arena(table: &Table, position: DVec2, world: &WorldSettings) -> Result<(), SceneError> {

@@ -15,11 +15,8 @@ use crate::scene::{Body, keys::WORLD, limits};
 
 const HEIGHT: Dial =
     Dial { name: phrase!("height"), allowed: 0.0..=*WORLD.range("size").end(), ..POSITION };
-pub(super) const VELOCITY: Dial = Dial {
-    name: phrase!("velocity"),
-    allowed: -*limits::MAX_SPEED.end()..=*limits::MAX_SPEED.end(),
-    ..SPEED
-};
+pub(super) const VELOCITY: Dial =
+    Dial { name: phrase!("velocity"), allowed: limits::VELOCITY, ..SPEED };
 
 const ANCHOR: Dial = Dial { name: phrase!("rope-anchor"), ..POSITION };
 const LENGTH: Dial =

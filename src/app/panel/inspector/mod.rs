@@ -26,8 +26,7 @@ const POSITION: Dial =
     Dial::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
 const HEADING: Dial =
     Dial::new(phrase!("heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
-const SPEED: Dial =
-    Dial::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, 0.0..=*limits::MAX_SPEED.end(), 2);
+const SPEED: Dial = Dial::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, limits::SPEED, 2);
 
 pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
     let selection = &*world.selection;

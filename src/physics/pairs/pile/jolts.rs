@@ -17,6 +17,7 @@ use crate::physics::{
         meeting::{PairImpact, mean_restitution, time_of_impact},
         report::Impact,
     },
+    speed_limit::top_speed,
     walls::StepContext,
 };
 
@@ -56,6 +57,9 @@ pub(super) struct Jolts {
     pub impacts: Vec<Impact>,
     /// The energy that friction in those added.
     pub rubbing: f64,
+    /// The highest K among a substep's impacts, and the fastest that a body came to one.
+    restitution: f64,
+    fastest: f64,
 }
 
 impl Jolts {
@@ -77,6 +81,7 @@ impl Jolts {
         context: &StepContext,
     ) {
         self.due.clear();
+        (self.restitution, self.fastest) = (0.0, 0.0);
         for part in &mut *parts {
             self.due.append(&mut part.jolts);
             self.impacts.append(&mut part.walls.impacts);
@@ -115,6 +120,8 @@ impl Jolts {
                 [a, b].into_iter().for_each(|i| parts[i / PART].grains[i % PART].is_touched = true);
             }
         }
+        let limit = context.settings.runaway_limit(self.restitution, || self.fastest);
+        let limit = limit.min(context.settings.max_speed);
         for index in self.due.iter().flat_map(|jolt| jolt.bodies).map(|index| index as usize) {
             if std::mem::take(&mut self.shares[index]) != [0; 2] {
                 let change = std::mem::take(&mut self.changes[index]) * bodies[index].inverse_mass;
@@ -122,7 +129,7 @@ impl Jolts {
                 rims[index] += (std::mem::take(&mut self.twists[index]) * give) as f32;
                 let sum = after[index].as_dvec4() + change;
                 // A wall may be pushing it past the speed limit, and must not find it held back.
-                let most = context.settings.max_speed.max(after[index].zw().length().into());
+                let most = limit.max(after[index].zw().length().into());
                 after[index] = state(sum.xy(), sum.zw().clamp_length_max(most));
             }
         }
@@ -141,6 +148,9 @@ impl Jolts {
         let (shape, masses) = (a.hitbox.plus(b.hitbox), [a.inverse_mass, b.inverse_mass]);
         let path = Path::straight(positions[0] - positions[1], before[0] - before[1]);
         let restitution = mean_restitution(a.restitution, b.restitution);
+        let restitution = context.settings.acting_restitution(restitution, before);
+        self.restitution = self.restitution.max(restitution);
+        self.fastest = self.fastest.max(top_speed(before));
         let is_thrown = restitution > 1.0 && shape.contains(path.position);
         let delay = if is_thrown { 0.0 } else { time_of_impact(&path, shape, step.seconds)? };
         let normal = shape.separation(path.position_at(delay)).normal;

@@ -178,7 +178,7 @@ impl Step {
             spins: demand.spins,
             coasting: libm::exp(-context.settings.drag * seconds) as f32,
             quantum: Quantum::new(1e6 * demand.mass, 16),
-            fine_quantum: Quantum::new(context.settings.max_speed.max(1.0) * demand.mass, 16),
+            fine_quantum: Quantum::new(context.settings.runaway_speed().max(1.0) * demand.mass, 16),
             is_driven: demand.ram.is_some(),
             yield_depth: demand.ram.map_or(f32::MAX.sqrt(), |_| (YIELD_DEPTH * sag) as f32),
             crush_depth: CRUSH_DEPTH * sag,

@@ -210,7 +210,7 @@ impl WallContacts {
             // Between closing walls there is no answer, and the end of the tick crushes it.
             let friction = solve_wave(&mut self.bodies, &mut self.blows, &mut Budget(200)).ok()?;
             let walls = self.holding.iter().map(|held| 2.0 * held.0.wall_velocity.length());
-            let most = walls.fold(context.settings.max_speed.max(free.length()), f64::max);
+            let most = walls.fold(context.settings.runaway_speed().max(free.length()), f64::max);
             mover.velocity = self.bodies.velocity(number).clamp_length_max(most);
             mover.rotor.rim = self.bodies.rim(number);
             mover.enter(|_| Work { friction, ..Work::default() });
