@@ -30,6 +30,8 @@ impl Obstacle {
 
 /// One impact, as one body felt it. A body's messages come in time order.
 ///
+/// A body that meets several walls at once, as at the seam of two bricks, sends one for each.
+///
 /// ```
 /// use bevy::prelude::*;
 /// use rebond::prelude::*;
@@ -81,9 +83,16 @@ pub struct Bounce {
 }
 
 impl Bounce {
-    /// The change of velocity along the normal.
+    /// What it adds to its body's [`BounceCount`](super::BounceCount).
+    #[inline]
+    pub(crate) fn count(&self) -> u64 {
+        u64::from(!self.applied.is_repeat)
+    }
+
+    /// The change of velocity along the normal. A repeat adds none.
     pub(crate) fn kick(&self) -> f64 {
-        self.normal.dot(self.velocity_after - self.velocity_before)
+        let change = self.normal.dot(self.velocity_after - self.velocity_before);
+        if self.applied.is_repeat { 0.0 } else { change }
     }
 }
 

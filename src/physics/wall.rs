@@ -45,7 +45,7 @@ pub struct Wall {
     pub(crate) home: Option<f64>,
 }
 
-/// A wall's place in the order of spawning. Of coincident walls, only the last acts.
+/// A wall's place in the order of spawning. Of coincident walls, the last turns a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct WallId(pub u64);

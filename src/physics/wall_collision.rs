@@ -119,7 +119,7 @@ pub(super) fn apply_wall_collision(
                         context.sense((body, shape(row)), leg, &mut report.entries)
                     };
                     let survives = flight::fly(&context, &mut mover, trace, |time, impact| {
-                        counts.set(index, BounceCount(counts[index].0 + 1));
+                        counts.set(index, BounceCount(counts[index].0 + impact.count()));
                         // A few trapped bodies must not use up the others' messages.
                         if report.bounces.len() < quota
                             || counts[index].0 - before <= messages_per_body as u64

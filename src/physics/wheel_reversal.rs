@@ -110,6 +110,12 @@ impl Wheel {
     }
 
     fn bounce(&mut self, bounce: &Bounce, radius: f64, reverse_angle: f64) {
+        // All that it meets at one instant make one turn, though each has a message.
+        let is_known =
+            |test: TurnTest| (test.f1, test.v2) == (bounce.position, bounce.velocity_after);
+        if bounce.applied.is_shared && self.last_test.is_some_and(is_known) {
+            return;
+        }
         self.roll_to(bounce.position, radius, reverse_angle);
         let moving = |velocity: &DVec2| velocity.length() >= LEAST_MOVE;
         if let Some(before) = Some(bounce.velocity_before).filter(moving) {

@@ -25,6 +25,7 @@ mod random_scene;
 mod rollback;
 mod ropes;
 mod saving;
+mod seams;
 mod sensors;
 mod sleep;
 mod sliding;

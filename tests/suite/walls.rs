@@ -46,6 +46,25 @@ fn the_two_laws_differ_along_the_wall() {
 }
 
 #[test]
+fn the_whole_law_acts_once_in_a_corner_with_or_without_friction() {
+    for friction in [0.0, 1e-9] {
+        let world = format!("restitution = 0.5, law = 'whole', friction = {friction}");
+        let end = run(&scene(&world, &["position = [-2.3, -1.3], velocity = [-1, -1]"], &[]), 1.0);
+        at(body(&end, 0).velocity, 0.5, 0.5);
+    }
+}
+
+#[test]
+fn the_whole_law_acts_on_a_body_that_another_strikes_at_the_same_instant() {
+    let balls =
+        ["position = [0, -1.3], velocity = [1, -1]", "position = [0, -0.4], velocity = [1, -2]"];
+    let end =
+        run(&scene(&format!("{COLLIDING}, restitution = 0.5, law = 'whole'"), &balls, &[]), 1.0);
+    at(body(&end, 0).velocity, 0.5, 0.5);
+    at(body(&end, 1).velocity, 1.0, 1.0);
+}
+
+#[test]
 fn k_is_the_walls_then_the_bodys_then_the_worlds() {
     let balls = [
         "position = [-2, -0.3], velocity = [0, -1], restitution = 0.25",

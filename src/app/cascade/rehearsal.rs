@@ -37,7 +37,7 @@ impl Rehearsal {
 
     /// Gives the tick's bounces.
     pub fn advance(&mut self, shot: &mut Shot) -> Vec<Bounce> {
-        let bounces = self.0.tick().copied().collect();
+        let bounces = self.0.tick().filter(|it| !it.applied.is_repeat).copied().collect();
         shot.referee(self.0.world_mut());
         shot.events.clear();
         bounces

@@ -93,7 +93,7 @@ impl Forecaster<'_, '_> {
                 route.push((end, None));
                 break;
             }
-            let turn = waypoint.bounce.map(|bounce| {
+            let turn = waypoint.bounce.filter(|it| !it.applied.is_repeat).map(|bounce| {
                 bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()
             });
             route.push((waypoint.position, turn));

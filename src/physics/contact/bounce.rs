@@ -19,6 +19,8 @@ pub(crate) struct Response {
     pub rims: [f64; 2],
     pub restitution: f64,
     pub applied: Applied,
+    /// Whether the whole law made it, so that K multiplied the whole velocity.
+    pub is_whole: bool,
     /// The energy that friction added, in joules for each kilogram, while the ledger is open. The
     /// rest of the change in kinetic energy is the bounce's.
     pub friction_work: f64,
@@ -37,6 +39,8 @@ pub(crate) struct Applied {
     pub is_launched: bool,
     /// Whether it was solved together with others of its instant.
     pub is_shared: bool,
+    /// Whether its message only tells one more wall of an impact that another message counts.
+    pub is_repeat: bool,
     /// Where friction acted on a surface that turns: the [`Rub`]'s three numbers, for each kilogram.
     /// Single precision keeps the message small.
     pub rub: Option<[f32; 3]>,
@@ -66,6 +70,7 @@ impl Applied {
         source: RestitutionSource::Pair,
         is_launched: false,
         is_shared: false,
+        is_repeat: false,
         rub: None,
     };
 
@@ -128,7 +133,8 @@ pub(crate) fn bounce(
         (velocity, settles) = (launched, false);
     }
     let applied =
-        Applied { rule, source, is_launched, is_shared: false, rub: None }.with_rub(rub, 1.0);
+        Applied { rule, source, is_launched, is_shared: false, is_repeat: false, rub: None }
+            .with_rub(rub, 1.0);
     let velocity = settings.within_speed_limit(velocity);
     let mut friction_work = 0.0;
     if traction.acts() && mover.work.is_some() {
@@ -140,7 +146,8 @@ pub(crate) fn bounce(
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
     let is_silent = settles && is_negligible;
     let rims = [mover.rotor.rim, rotor.rim];
-    Response { velocity, rims, restitution, applied, friction_work, settles, is_silent }
+    let is_whole = law == Law::Whole && !is_slow;
+    Response { velocity, rims, restitution, applied, is_whole, friction_work, settles, is_silent }
 }
 
 /// Cuts a velocity and a rim's speed that a K above 1 gave, but not below what K = 1 would give.

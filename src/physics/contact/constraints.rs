@@ -8,6 +8,7 @@ use bevy::math::DVec2;
 use crate::physics::{
     Rotor,
     exact_sum::{Quantum, exact_sum},
+    ledger::kinetic,
 };
 
 /// A speed is met when it is off by less than this share of the largest.
@@ -134,6 +135,13 @@ impl Constraints {
     pub fn rim(&self, body: u32) -> f64 {
         let Body { rim_give, rim, twist, .. } = self.bodies[body as usize];
         rim + twist * rim_give
+    }
+
+    /// Multiplies a body's velocity relative to `frame`, before a solve. Returns the energy added.
+    pub fn scale_velocity(&mut self, body: u32, factor: f64, frame: DVec2) -> f64 {
+        let Body { velocity, inverse_mass, .. } = &mut self.bodies[body as usize];
+        let before = std::mem::replace(velocity, frame + (*velocity - frame) * factor);
+        (kinetic(*velocity) - kinetic(before)) / *inverse_mass
     }
 
     /// Multiplies the impulses of the latest solve.

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Budget, Constraints, Row, Traction, Unsolved};
+use super::{Budget, Constraints, Contact, Response, Row, Traction, Unsolved};
 use crate::physics::{Mover, Rotor};
 
 /// A contact in a wave.
@@ -18,8 +18,35 @@ pub(crate) struct Blow {
     pub parting: f64,
     pub friction: f64,
     pub turning: Option<Turning>,
+    /// Under the whole law, the K that multiplies the first body's whole velocity.
+    pub whole_restitution: Option<f64>,
     /// What the wave gave it along the normal.
     pub impulse: f64,
+}
+
+impl Blow {
+    /// Of `mover`, which is this `body`, on a fixed wall that alone would give this `response`.
+    pub fn on_wall(
+        body: u32,
+        mover: &Mover,
+        contact: &Contact,
+        response: &Response,
+        traction: Traction,
+    ) -> Self {
+        let parting = if response.settles { 0.0 } else { -contact.approach(response.velocity) };
+        Self {
+            bodies: [body, Constraints::WALL],
+            normal: contact.normal,
+            wall_velocity: contact.wall_velocity,
+            approach: contact.approach(mover.velocity),
+            parting: parting.max(0.0),
+            friction: traction.friction,
+            turning: Turning::new(mover, None, traction, !response.settles)
+                .filter(|_| !response.is_whole),
+            whole_restitution: response.is_whole.then_some(response.restitution),
+            impulse: 0.0,
+        }
+    }
 }
 
 /// What more there is to a contact in which a surface turns.
@@ -63,13 +90,15 @@ pub(crate) fn solve_wave(
     blows: &mut [Blow],
     budget: &mut Budget,
 ) -> Result<f64, Unsolved> {
+    let whole_law_gain = apply_whole_law(bodies, blows);
     // Unequal K at one instant can make energy from nothing. All then take the least.
     let shares = || blows.iter().map(|blow| blow.parting / blow.approach).filter(|k| !k.is_nan());
     let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
     let is_passive =
         most <= 1.0 + 1e-9 && blows.iter().all(|blow| blow.wall_velocity == DVec2::ZERO);
     let outcome = push(bodies, blows, |blow| blow.parting, budget);
-    if most > least + 1e-9 && (outcome.is_err() || (is_passive && bodies.energy_gained() > 0.0)) {
+    let has_gained = || is_passive && whole_law_gain + bodies.energy_gained() > 0.0;
+    if most > least + 1e-9 && (outcome.is_err() || has_gained()) {
         push(bodies, blows, |blow| least * blow.approach.max(0.0), budget)?;
     } else {
         outcome?;
@@ -98,6 +127,21 @@ pub(crate) fn solve_wave(
     let rubbing = bodies.energy_gained();
     bodies.commit();
     Ok(rubbing)
+}
+
+/// Multiplies each body's velocity, once, by the least K of the walls that it meets under the whole
+/// law. Returns the energy that this adds.
+fn apply_whole_law(bodies: &mut Constraints, blows: &[Blow]) -> f64 {
+    let whole =
+        || blows.iter().filter_map(|blow| Some((blow, blow.whole_restitution?))).enumerate();
+    let mut gain = 0.0;
+    for (place, (blow, restitution)) in whole() {
+        let mut same_body = whole().filter(|(_, (other, _))| other.bodies == blow.bodies);
+        if same_body.all(|(its_place, (_, its))| (restitution, place) <= (its, its_place)) {
+            gain += bodies.scale_velocity(blow.bodies[0], restitution, blow.wall_velocity);
+        }
+    }
+    gain
 }
 
 fn push(

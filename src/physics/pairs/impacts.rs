@@ -94,7 +94,7 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
     }
     let member = &mut space.members[slot as usize];
     flight::finish(context, &leg, &mut mover, |impact| {
-        space.report.send(member, Bounce { time: now, ..impact });
+        space.report.send_wall(context, member, Bounce { time: now, ..impact });
     });
     if member.legs + 1 >= LEG_LIMIT {
         flight::give_up(context, &leg, &mut mover);

@@ -88,7 +88,9 @@ impl Instant {
         } else if !(is_stalled || is_driven)
             && self.waves.run(&mut self.group, space.context, now).is_ok()
         {
-            self.waves.impacts().for_each(|impact| space.report.send_impact(space.members, impact));
+            self.waves
+                .impacts()
+                .for_each(|impact| space.report.send_impact(space.context, space.members, impact));
             space.report.tally_rubbing(|| self.waves.rubbing);
             self.send_on(space, seeds, now);
             self.stop_overruns(space, now);

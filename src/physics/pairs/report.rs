@@ -13,7 +13,7 @@ use crate::physics::{
     geometry::Path,
     ledger::kinetic,
     sensor::Entries,
-    walls::{StepContext, carry},
+    walls::{StepContext, carry, for_each_wall_met},
 };
 
 #[derive(Default)]
@@ -59,17 +59,24 @@ impl Report {
         self.entries.clear();
     }
 
-    pub fn send_impact(&mut self, members: &mut [Member], impact: &Impact) {
+    pub fn send_impact(&mut self, context: &StepContext, members: &mut [Member], impact: &Impact) {
         match impact {
             Impact::Pair(slots, impact) => self.send_pair(members, *slots, impact),
-            Impact::Wall(slot, bounce) => self.send(&mut members[*slot as usize], *bounce),
+            Impact::Wall(slot, bounce) => {
+                self.send_wall(context, &mut members[*slot as usize], *bounce)
+            }
         }
+    }
+
+    pub fn send_wall(&mut self, context: &StepContext, member: &mut Member, bounce: Bounce) {
+        let (walls, hitbox) = (context.walls, member.hitbox);
+        for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(member, bounce));
     }
 
     /// Counts a bounce, whose time is from the start of the tick, and keeps its message.
     #[inline]
-    pub fn send(&mut self, member: &mut Member, bounce: Bounce) {
-        member.bounces += 1;
+    fn send(&mut self, member: &mut Member, bounce: Bounce) {
+        member.bounces += bounce.count() as u32;
         if self.messages.len() < MESSAGES_PER_TICK {
             self.messages.push(Bounce {
                 body: member.entity,

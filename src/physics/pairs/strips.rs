@@ -103,7 +103,8 @@ impl Strips {
             let gain = kinetic(bounce.velocity_after) - kinetic(bounce.velocity_before);
             masses.get(bounce.body).map_or(0.0, |mass| mass.0 * gain)
         };
-        Work { bounces: self.messages().map(of_bounce).sum(), ..Work::default() }
+        let impacts = self.messages().filter(|bounce| !bounce.applied.is_repeat);
+        Work { bounces: impacts.map(of_bounce).sum(), ..Work::default() }
     }
 
     /// Gives each strip about as many bodies, and says whether that is worth doing.
@@ -196,12 +197,14 @@ impl Strip {
     fn note_impacts(&mut self, layout: Layout) {
         self.impacts.clear();
         let mut end = self.messages.len();
-        while let Some(&Bounce { time, point, other, .. }) = self.messages[..end].last() {
-            let start = end.saturating_sub(if matches!(other, Obstacle::Body(_)) { 2 } else { 1 });
+        while let Some(last) = self.messages[..end].iter().rposition(|it| !it.applied.is_repeat) {
+            let Bounce { time, point, other, .. } = self.messages[last];
+            let start = last.saturating_sub(usize::from(matches!(other, Obstacle::Body(_))));
             if self.rows.contains(&layout.cell(point).y) {
                 self.impacts.push((time, start as u32..end as u32));
             }
             end = start;
         }
+        self.is_sound &= end == 0;
     }
 }

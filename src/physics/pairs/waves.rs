@@ -9,7 +9,7 @@ use super::{
     report::Impact,
 };
 use crate::physics::{
-    Bounce, Law, Mover, Work,
+    Bounce, Mover, Work,
     contact::{Blow, Budget, Constraints, Contact, Response, Traction, Unsolved},
     contact::{comes_to_rest, solve_wave, wake_speed},
     geometry::Facet,
@@ -245,9 +245,19 @@ impl Waves {
                 }
                 *number
             });
+            if rebounds && let Other::Wall(_) = touch.other {
+                let ((response, contact), mover) =
+                    (respond(touch, parties, context), &parties[touch.party].mover);
+                self.blows.push(Blow::on_wall(
+                    bodies[0],
+                    mover,
+                    &contact,
+                    &response,
+                    touch.traction,
+                ));
+                continue;
+            }
             let parting = if rebounds { judge(touch, parties, context).parting } else { 0.0 };
-            let is_whole =
-                matches!(touch.other, Other::Wall(wall) if context.law(wall.piece) == Law::Whole);
             self.blows.push(Blow {
                 bodies,
                 normal: touch.normal,
@@ -259,9 +269,8 @@ impl Waves {
                 approach: -touch.normal.dot(touch.velocity(parties)),
                 parting,
                 friction: touch.traction.friction,
-                turning: touch
-                    .turning(parties, parting > 0.0)
-                    .filter(|_| !(is_whole && parting > 0.0)),
+                turning: touch.turning(parties, parting > 0.0),
+                whole_restitution: None,
                 impulse: 0.0,
             });
         }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::physics::{
     Bounce, Law, Mover, Work,
-    contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, Turning, solve_wave},
+    contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, solve_wave},
     geometry::Facet,
     speed_limit::clamp_speed,
 };
@@ -46,6 +46,7 @@ pub(super) fn strike_together(
     let interfere = |a: &Contact, b: Contact| {
         a.normal.dot(b.normal).abs() > 1e-12
             || context.friction(a.piece).max(context.friction(b.piece)) > 0.0
+            || context.settings.law == Law::Whole
     };
     let mut numbered = contacts.clone().enumerate();
     if !numbered.any(|(index, a)| contacts.clone().take(index).any(|b| interfere(&a, b)))
@@ -55,33 +56,11 @@ pub(super) fn strike_together(
     }
     SCRATCH.with_borrow_mut(|(bodies, blows)| {
         let responses = contacts.clone().map(|contact| context.respond(&before, &contact));
-        // The whole law scales a mirror bounce, once.
-        let is_whole = |contact: &Contact, response: &Response| {
-            response.applied.rule != Rule::Land && context.law(contact.piece) == Law::Whole
-        };
-        let scaled = contacts.clone().zip(responses.clone()).filter(|(a, b)| is_whole(a, b));
-        let scale =
-            scaled.map(|(_, response)| response.restitution).reduce(f64::min).unwrap_or(1.0);
         bodies.clear();
-        let body = bodies.add_body(1.0, before.velocity * scale, before.rotor);
+        let body = bodies.add_body(1.0, before.velocity, before.rotor);
         blows.clear();
         blows.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
-            Blow {
-                bodies: [body, Constraints::WALL],
-                normal: contact.normal,
-                wall_velocity: contact.wall_velocity,
-                approach: contact.approach(before.velocity * scale),
-                parting: -contact.approach(response.velocity).min(0.0),
-                friction: context.friction(contact.piece),
-                turning: Turning::new(
-                    &before,
-                    None,
-                    context.traction(contact.piece),
-                    !response.settles,
-                )
-                .filter(|_| !is_whole(&contact, &response)),
-                impulse: 0.0,
-            }
+            Blow::on_wall(body, &before, &contact, &response, context.traction(contact.piece))
         }));
         let Ok(friction) = solve_wave(bodies, blows, &mut Budget(1000)) else { return false };
         // A hollow that stops a body must not leave it the rounding of the solve.
@@ -93,10 +72,12 @@ pub(super) fn strike_together(
         mover.rotor.rim = bodies.rim(body);
         mover.enter(|_| Work { friction, ..default() });
         for ((contact, response), blow) in contacts.zip(responses).zip(&*blows) {
-            let response =
-                Response { applied: Applied { is_shared: true, ..response.applied }, ..response };
-            let impact = message(context, mover, &contact, &response, before.velocity);
-            impact.filter(|_| blow.impulse > 0.0).into_iter().for_each(&mut report);
+            let applied =
+                Applied { is_shared: true, is_repeat: blow.impulse <= 0.0, ..response.applied };
+            let response = Response { applied, ..response };
+            message(context, mover, &contact, &response, before.velocity)
+                .into_iter()
+                .for_each(&mut report);
         }
         true
     })

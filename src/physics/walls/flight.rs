@@ -8,6 +8,7 @@ use super::{
     impact::strike,
     leg::Leg,
     moving_contact::{finish_encounter, is_overrun, plan_among_moving},
+    seam::for_each_wall_met,
     shove::carry,
 };
 use crate::physics::{
@@ -34,7 +35,10 @@ pub(crate) fn fly(
         let leg = plan(context, mover, remaining);
         trace((&leg.path, context.span - remaining, leg.duration));
         remaining -= leg.duration;
-        finish(context, &leg, mover, |impact| report(context.span - remaining, impact));
+        let (time, hitbox) = (context.span - remaining, mover.hitbox);
+        finish(context, &leg, mover, |impact| {
+            for_each_wall_met(context.walls, impact, hitbox, time, |bounce| report(time, bounce));
+        });
         if legs == LEG_LIMIT {
             give_up(context, &leg, mover);
         }

@@ -11,7 +11,7 @@ use crate::physics::{
 /// More distinct walls than this at one place add nothing that matters.
 const MOST: usize = 6;
 /// Normals this close are one surface's, as on either side of a joint.
-const SAME_NORMAL: f64 = 2e-3;
+pub(super) const SAME_NORMAL: f64 = 2e-3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct WallTouch {

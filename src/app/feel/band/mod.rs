@@ -75,7 +75,9 @@ pub(super) fn perform(
     // Two bodies that meet have a message each, with opposite normals, and make one sound.
     let is_echo =
         |it: &Bounce| matches!(it.other, Obstacle::Body(_)) && it.normal.to_array() < [0.0; 2];
-    let heard = hardest::<HEARD_PER_TICK>(bounces.read().filter(|it| !is_echo(it)));
+    let heard = hardest::<HEARD_PER_TICK>(
+        bounces.read().filter(|it| !is_echo(it) && !it.applied.is_repeat),
+    );
     let mut hits: Vec<Hit> = heard.filter_map(|it| surroundings.hit(it)).collect();
     hits.sort_by(|a, b| a.bounce.time.total_cmp(&b.bounce.time));
     for hit in &hits {

@@ -259,7 +259,7 @@ impl Pile {
         for impact in self.jolts.impacts.drain(..) {
             // A body that keeps its own path will have its own impacts.
             if space.member(impact.slot()).mode == Mode::Packed {
-                space.report.send_impact(space.members, &impact);
+                space.report.send_impact(context, space.members, &impact);
             }
         }
     }

@@ -205,6 +205,7 @@ impl WallContacts {
                 parting: 0.0,
                 friction: context.friction(held.0.piece),
                 turning: Turning::new(mover, None, context.traction(held.0.piece), false),
+                whole_restitution: None,
                 impulse: 0.0,
             }));
             // Between closing walls there is no answer, and the end of the tick crushes it.
