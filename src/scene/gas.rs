@@ -4,14 +4,14 @@ use bevy::prelude::*;
 
 use super::Rules;
 use crate::physics::{
-    Bounce, Control, Ledger, Mass, Obstacle, Velocity, Wall, WorldSettings, exact_sum::exact_sum,
-    geometry::Bounds, ledger::kinetic,
+    Control, Ledger, Mass, Velocity, Wall, WorldSettings, exact_sum::exact_sum, geometry::Bounds,
+    ledger::kinetic,
 };
 
 /// While it exists, each tick leaves its own readings in it.
 #[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct Gauge {
-    /// The normal impulse of impacts on the chamber's sides, for each metre and second.
+    /// The normal impulse on the chamber's sides, for each metre and second.
     pub pressure: f64,
     /// Of the chamber.
     pub area: f64,
@@ -37,26 +37,6 @@ pub(crate) fn temperature(bodies: &Query<(&Velocity, &Mass)>) -> f64 {
     let energies: Vec<f64> =
         bodies.iter().map(|(velocity, mass)| mass.0 * kinetic(velocity.0)).collect();
     exact_sum(energies.iter().copied()) / energies.len().max(1) as f64
-}
-
-pub(super) fn feel_blows(
-    settings: Res<WorldSettings>,
-    (masses, walls): (Query<&Mass>, Query<&Wall>),
-    mut bounces: MessageReader<Bounce>,
-    gauge: Option<ResMut<Gauge>>,
-) {
-    let Some(mut gauge) = gauge else { return bounces.clear() };
-    let chamber = chamber(&settings, walls);
-    let on_sides = bounces.read().filter(|bounce| match bounce.other {
-        Obstacle::Border => bounce.position.x <= chamber.max.x,
-        Obstacle::Wall(wall) => bounce.normal.x < 0.0 && walls.get(wall).is_ok_and(is_piston),
-        _ => false,
-    });
-    let impulse = |bounce: &Bounce| Some(masses.get(bounce.body).ok()?.0 * bounce.kick());
-    let impulses: Vec<f64> = on_sides.filter_map(impulse).collect();
-    let (size, impulse) = (chamber.size(), exact_sum(impulses.into_iter()));
-    let pressure = impulse * settings.tick_rate / (2.0 * size.element_sum());
-    *gauge = Gauge { pressure, area: size.element_product() };
 }
 
 /// Multiplies the energy of each body's travel, as far as the speed limit allows. Gives what that adds.

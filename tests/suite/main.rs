@@ -20,6 +20,7 @@ mod pictures;
 mod pinned;
 mod plugin;
 mod predictions;
+mod pressure;
 mod properties;
 mod random_scene;
 mod rollback;

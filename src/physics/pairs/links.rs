@@ -41,7 +41,11 @@ impl Links {
     }
 
     pub fn all(&self) -> Vec<Link> {
-        self.awake.iter().chain(self.sleepers.links()).copied().collect()
+        self.iter().copied().collect()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Link> {
+        self.awake.iter().chain(self.sleepers.links())
     }
 }
 

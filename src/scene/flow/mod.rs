@@ -3,6 +3,7 @@
 mod counting;
 mod emitters;
 mod paint;
+mod pressure;
 mod zones;
 
 use bevy::{
@@ -63,7 +64,7 @@ impl Plugin for FlowPlugin {
             (line::pull_along.run_if(line::is_wanted))
                 .after(PhysicsSystems::Seek)
                 .before(PhysicsSystems::Pairs),
-            (zones::enter_zones, gas::feel_blows)
+            (zones::enter_zones, pressure::measure_pressure)
                 .after(PhysicsSystems::Walls)
                 .before(PhysicsSystems::Wheels),
             (

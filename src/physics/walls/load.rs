@@ -1,0 +1,105 @@
+//! The forces with which walls bear a body that lies, slides or rolls on them.
+//!
+//! They are worked out after a tick, from all the other forces on the body. So they are the same
+//! whether it moved alone, in a cluster or in a pile, or slept.
+
+use std::cmp::Reverse;
+
+use bevy::math::DVec2;
+
+use super::StepContext;
+use crate::physics::{
+    Mover, Obstacle,
+    contact::comes_to_rest,
+    geometry::{Bounds, Separation},
+};
+
+/// The widest gap across which a wall bears a body, as a fraction of the body's radius.
+pub(crate) const BEARING_GAP: f64 = 1e-3;
+/// A slower slip, in metres per second, gives friction no direction.
+const LEAST_SLIP: f64 = 1e-4;
+
+/// A wall's push on a body.
+#[derive(Clone, Copy)]
+pub(crate) struct Load {
+    pub obstacle: Obstacle,
+    pub normal: DVec2,
+    /// Along the normal, in newtons for each kilogram.
+    pub force: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Support {
+    piece: u32,
+    normal: DVec2,
+    /// The normal, plus the sliding friction that goes with a unit push.
+    reaction: DVec2,
+}
+
+/// The loads on `mover` as the tick ends. Its pull must include the forces of other bodies, and
+/// `is_pressed` says whether there are any.
+pub(crate) fn loads(
+    context: &StepContext,
+    mover: &Mover,
+    is_pressed: bool,
+) -> impl Iterator<Item = Load> {
+    let supports = supports(context, mover, is_pressed);
+    let shares = balance(mover.pull, &supports).into_iter().flatten();
+    shares.filter(|&(_, force)| force > 0.0).map(|(Support { piece, normal, .. }, force)| Load {
+        obstacle: context.walls.owner(piece).0,
+        normal,
+        force,
+    })
+}
+
+/// The pieces that it is in lasting contact with, the last added first.
+fn supports(context: &StepContext, mover: &Mover, is_pressed: bool) -> Vec<Support> {
+    let Mover { position, velocity, hitbox, pull, .. } = *mover;
+    let (walls, now, reach) = (context.walls, context.span, BEARING_GAP * hitbox.inradius());
+    let mut supports = Vec::new();
+    let mut look_at = |piece: u32| {
+        let Separation { gap, normal } = walls.separation(piece, now, position, hitbox);
+        if gap > reach || walls.lets_through(piece, position, hitbox) {
+            return;
+        }
+        let relative = velocity - walls.surface_velocity(piece, now, (position, hitbox), normal);
+        let landing = (normal.dot(relative).powi(2) + 2.0 * pull.length() * gap.max(0.0)).sqrt();
+        // Under other bodies it does not hop, whatever its K.
+        let own = context.surface(piece).restitution.unwrap_or(mover.restitution);
+        if comes_to_rest(landing, pull.length(), if is_pressed { 0.0 } else { own }, now) {
+            let slip = normal.perp_dot(relative) - mover.rotor.rim;
+            let friction =
+                if slip.abs() > LEAST_SLIP { context.friction(piece).copysign(slip) } else { 0.0 };
+            supports.push(Support { piece, normal, reaction: normal - normal.perp() * friction });
+        }
+    };
+    let area = Bounds::around(position, hitbox.half_size() + reach);
+    walls.search_with(mover.ring, area, |piece, _| look_at(piece));
+    walls.moving.search(area, now, 0.0, |piece, _| look_at(piece));
+    supports.sort_unstable_by_key(|support| Reverse(support.piece));
+    supports.dedup_by(|a, b| a.normal.abs_diff_eq(b.normal, 1e-9));
+    supports
+}
+
+/// The pushes that keep a body under `pull` out of all its `supports`. In a plane, two are enough.
+fn balance(pull: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
+    let alone = |&support: &Support| {
+        let force = (-support.normal.dot(pull)).max(0.0);
+        let left = pull + support.reaction * force;
+        let holds = supports.iter().all(|it| it.normal.dot(left) >= -1e-9 * pull.length());
+        holds.then_some([(support, force), (support, 0.0)])
+    };
+    let together = |(&a, &b): (&Support, &Support)| {
+        let spread = a.reaction.perp_dot(b.reaction);
+        let forces = [b.reaction.perp_dot(pull) / spread, pull.perp_dot(a.reaction) / spread];
+        (spread.abs() > 1e-6 && forces[0] >= 0.0 && forces[1] >= 0.0)
+            .then_some([(a, forces[0]), (b, forces[1])])
+    };
+    let pairs = supports
+        .iter()
+        .enumerate()
+        .flat_map(|(index, a)| supports[..index].iter().map(move |b| (a, b)));
+    let total = |shares: &[(Support, f64); 2]| shares[0].1 + shares[1].1;
+    let least = || pairs.filter_map(together).min_by(|a, b| total(a).total_cmp(&total(b)));
+    supports.iter().find_map(alone).or_else(least)
+}

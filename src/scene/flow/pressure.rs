@@ -1,0 +1,119 @@
+//! Measures the pressure on the chamber's sides: that of impacts, and that of bodies which lie there.
+
+use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, prelude::*};
+
+use crate::physics::{
+    Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
+    Obstacle, Position, Restitution, Rotor, Spin, Velocity, Wall, WorldSettings,
+    audit::Sound,
+    exact_sum::exact_sum,
+    geometry::Bounds,
+    pairs::links::Links,
+    walls::{BEARING_GAP, StepContext, WallIndex, loads},
+};
+use crate::scene::gas::{Gauge, chamber, is_piston};
+
+#[derive(QueryData)]
+pub(super) struct Body {
+    entity: Entity,
+    id: &'static BodyId,
+    position: &'static Position,
+    velocity: &'static Velocity,
+    pull: &'static Acceleration,
+    mass: &'static Mass,
+    hitbox: &'static Hitbox,
+    restitution: Option<&'static Restitution>,
+    layers: Option<&'static CollisionLayers>,
+    rotation: (Option<&'static Inertia>, Option<&'static Spin>),
+}
+
+/// A body near a wall, with what else has acted on it in the tick.
+struct Neighbour<'a> {
+    entity: Entity,
+    /// Of the bodies that it is in lasting contact with, in newtons.
+    forces: Vec<DVec2>,
+    /// On the chamber's sides.
+    impacts: Vec<&'a Bounce>,
+}
+
+#[allow(clippy::too_many_arguments, reason = "a system")]
+pub(super) fn measure_pressure(
+    settings: Res<WorldSettings>,
+    clock: Res<Clock>,
+    index: Res<WallIndex>,
+    links: Res<Links>,
+    bodies: Query<Body, Sound>,
+    walls: Query<&Wall>,
+    mut bounces: MessageReader<Bounce>,
+    gauge: Option<ResMut<Gauge>>,
+) {
+    let Some(mut gauge) = gauge else { return bounces.clear() };
+    let chamber = chamber(&settings, walls);
+    let is_side = |obstacle: Obstacle, position: DVec2, normal: DVec2| match obstacle {
+        Obstacle::Border => position.x <= chamber.max.x,
+        Obstacle::Wall(wall) => normal.x < 0.0 && walls.get(wall).is_ok_and(is_piston),
+        _ => false,
+    };
+    let (mut neighbours, mut impulses) = (near_walls(&bodies, &index, &links), Vec::new());
+    for bounce in bounces.read().filter(|it| is_side(it.other, it.position, it.normal)) {
+        if let Ok(body) = bodies.get(bounce.body) {
+            impulses.push(body.mass.0 * bounce.kick());
+            neighbours.entry(body.id.0).and_modify(|it| it.impacts.push(bounce));
+        }
+    }
+
+    let context = StepContext::new(settings.tick_seconds(), &settings, &index);
+    let start = clock.seconds(&settings);
+    for Neighbour { entity, forces, impacts } in neighbours.values() {
+        let Ok(body) = bodies.get(*entity) else { continue };
+        let mover = body.mover(forces, &context);
+        let loads = loads(&context, &mover, !forces.is_empty());
+        for load in loads.filter(|load| is_side(load.obstacle, mover.position, load.normal)) {
+            // One that has landed in this tick has lain there only since.
+            let landing = impacts.iter().rfind(|it| it.normal.abs_diff_eq(load.normal, 1e-9));
+            let seconds = context.span - landing.map_or(0.0, |it| it.time - start);
+            impulses.push(body.mass.0 * load.force * seconds);
+        }
+    }
+    let (size, impulse) = (chamber.size(), exact_sum(impulses.into_iter()));
+    let pressure = impulse * settings.tick_rate / (2.0 * size.element_sum());
+    *gauge = Gauge { pressure, area: size.element_product() };
+}
+
+/// By id, the bodies that something may press on a wall.
+fn near_walls<'a>(
+    bodies: &Query<Body, Sound>,
+    index: &WallIndex,
+    links: &Links,
+) -> HashMap<u64, Neighbour<'a>> {
+    let has_links = links.iter().next().is_some();
+    let is_near = |body: &BodyItem| {
+        let reach = body.hitbox.half_size() * (1.0 + BEARING_GAP);
+        (has_links || body.pull.0 != DVec2::ZERO)
+            && !index.is_open(&Bounds::around(body.position.0, reach))
+    };
+    let neighbour = |entity| Neighbour { entity, forces: Vec::new(), impacts: Vec::new() };
+    let mut near: HashMap<_, _> =
+        bodies.iter().filter(is_near).map(|body| (body.id.0, neighbour(body.entity))).collect();
+    for link in links.iter() {
+        for (id, force) in link.bodies.into_iter().zip([link.force, -link.force]) {
+            near.entry(id).and_modify(|it| it.forces.push(force));
+        }
+    }
+    near
+}
+
+impl BodyItem<'_, '_> {
+    /// With these `forces` added to its pull.
+    fn mover(&self, forces: &[DVec2], context: &StepContext) -> Mover {
+        let force = [0, 1].map(|axis| exact_sum(forces.iter().map(|force| force[axis])));
+        let pull = self.pull.0 + DVec2::from(force) / self.mass.0;
+        let restitution = self.restitution.map_or(context.settings.restitution, |own| own.0);
+        let motion = Motion::new(self.position.0, self.velocity.0);
+        Mover {
+            rotor: Rotor::of(self.rotation, self.hitbox, context.settings),
+            ring: context.walls.ring_of(self.entity),
+            ..Mover::new(motion, pull, self.hitbox.on(self.layers), restitution)
+        }
+    }
+}
