@@ -89,9 +89,14 @@ impl Wheel {
         self
     }
 
+    /// With the sense of a true spin at this `rate`. One that stands keeps the sense that it had.
+    pub(crate) fn spinning_at(self, rate: f64) -> Self {
+        let counter_clockwise = if rate == 0.0 { self.counter_clockwise } else { rate > 0.0 };
+        Self { counter_clockwise, ..self }
+    }
+
     fn show(&mut self, spin: &Spin, position: DVec2) {
-        let counter_clockwise =
-            if spin.rate == 0.0 { self.counter_clockwise } else { spin.rate > 0.0 };
+        let Self { counter_clockwise, .. } = self.spinning_at(spin.rate);
         let (turn, last_position) = (0.0 - spin.angle, Some(position));
         *self =
             Self { turn, counter_clockwise, last_position, reversals: self.reversals, ..default() };

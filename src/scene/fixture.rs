@@ -202,8 +202,13 @@ impl Sense {
     pub(crate) const WORDS: [(&str, Self); 2] =
         [("clockwise", Self::Clockwise), ("counter-clockwise", Self::CounterClockwise)];
 
-    pub(crate) fn is_that_of(self, wheel: &Wheel) -> bool {
-        wheel.counter_clockwise == (self == Self::CounterClockwise)
+    pub(crate) fn of_wheel(wheel: &Wheel) -> Self {
+        if wheel.counter_clockwise { Self::CounterClockwise } else { Self::Clockwise }
+    }
+
+    /// `None` for a body that does not turn.
+    pub(crate) fn of_spin(rate: f64) -> Option<Self> {
+        (rate != 0.0).then_some(if rate > 0.0 { Self::CounterClockwise } else { Self::Clockwise })
     }
 }
 

@@ -215,7 +215,12 @@ impl Batch {
     }
 
     pub fn spawn(&self, world: &mut World) -> Vec<Entity> {
-        let wheel = |row: usize| self.wheels.get(row).copied().unwrap_or_default();
+        let rotates = self.kind.rotates(world.resource());
+        let spin = |row: usize| self.spins.get(row).copied().unwrap_or(Spin::new(self.kind.spin));
+        let wheel = |row: usize| {
+            let wheel = self.wheels.get(row).copied().unwrap_or_default();
+            if rotates { wheel.spinning_at(spin(row).rate) } else { wheel }
+        };
         let turns = self.kind.appearance.look.turns() || !self.wheels.is_empty();
         // Each goes straight to its final table; inserting afterwards would copy every column.
         let bodies = match (self.kind.restitution.map(Restitution), turns) {
@@ -224,9 +229,7 @@ impl Batch {
             (None, true) => self.spawn_with(world, wheel),
             (Some(own), true) => self.spawn_with(world, |row| (own, wheel(row))),
         };
-        if !self.spins.is_empty() || self.kind.rotates(world.resource()) {
-            let spin =
-                |row: usize| self.spins.get(row).copied().unwrap_or(Spin::new(self.kind.spin));
+        if !self.spins.is_empty() || rotates {
             world.insert_batch(bodies.iter().enumerate().map(|(row, &body)| (body, spin(row))));
         }
         if let Some(inertia) = self.kind.inertia {

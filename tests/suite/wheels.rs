@@ -1,6 +1,9 @@
 //! Turning and reversing.
 
-use rebond::prelude::*;
+use rebond::{
+    prelude::*,
+    scene::{Fate, ZoneEntered},
+};
 
 use crate::support::*;
 
@@ -81,4 +84,45 @@ fn only_wheels_and_tracks_turn() {
     let end = run(&scene("", &bodies, &[]), 1.0);
     near(body(&end, 0).wheel.unwrap().turn, 4f64.to_degrees(), 1e-9);
     assert_eq!(body(&end, 1).wheel, None);
+}
+
+/// What a goal that wants this `sense` makes of the first wheel that reaches it.
+fn fate(world: &str, wheel: &str, walls: &[&str], sense: &str) -> Fate {
+    let wheel = format!("{wheel}, look = 'wheel', inertia = 'disc'");
+    let goal = format!("goal = [{{ region = [0, -1, 1, 1], sense = '{sense}' }}]");
+    let mut simulation = start(&(scene(world, &[&wheel], walls) + &goal));
+    let first = (0..120).find_map(|_| {
+        simulation.run(1);
+        messages::<ZoneEntered>(simulation.world_mut()).pop()
+    });
+    first.unwrap().fate
+}
+
+#[test]
+fn a_goal_judges_a_wheel_with_inertia_by_its_true_spin() {
+    use Fate::{Goal, WrongWay};
+    for (spin, fates) in [(720, [WrongWay, Goal]), (-720, [Goal, WrongWay]), (0, [WrongWay; 2])] {
+        for start in ["[-1, 0], velocity = [1, 0]", "[2, 0], velocity = [-1, 0]", "[0.5, 0]"] {
+            let wheel = format!("position = {start}, spin = {spin}");
+            assert_eq!(
+                ["clockwise", "counter-clockwise"].map(|it| fate("", &wheel, &[], it)),
+                fates
+            );
+        }
+    }
+}
+
+#[test]
+fn a_goal_takes_the_spin_from_before_a_later_bounce_of_the_same_tick() {
+    let (floor, wheel) = (["points = [[-1, -0.25], [1, -0.25]]"], "velocity = [9, -9], spin = 10");
+    for (x, sense) in [(-0.01, "counter-clockwise"), (-0.1, "clockwise")] {
+        let wheel = format!("position = [{x}, 0], {wheel}");
+        assert_eq!(fate("friction = 1", &wheel, &floor, sense), Fate::Goal);
+    }
+}
+
+#[test]
+fn a_wheel_with_inertia_has_its_true_sense_before_the_first_tick() {
+    let wheel = ["position = [0, 0], velocity = [1, 0], inertia = 'disc', spin = 720"];
+    assert!(run_wheels("", &wheel, "", 0.0)[0].counter_clockwise);
 }

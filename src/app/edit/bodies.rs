@@ -92,6 +92,7 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
             (Position(place), Velocity(motion.velocity.clamp_length_max(settings.max_speed)));
         entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
         let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
+        let wheel = if kind.rotates(&settings) { wheel.spinning_at(kind.spin) } else { wheel };
         set(&mut entity, kind.appearance.look.turns().then_some(wheel));
         set(&mut entity, kind.restitution.map(Restitution));
         let spin = Spin { rate: kind.spin, ..entity.get().copied().unwrap_or_default() };

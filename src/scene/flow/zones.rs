@@ -7,13 +7,13 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, Bounce, Clock, Hitbox, Wheel, WorldSettings,
+    BodyId, Bounce, Clock, Hitbox, Inertia, Spin, Wheel, WorldSettings,
     removal::Removals,
     sensor::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{
     counter::Counter,
-    fixture::{FixtureId, Role, Zone},
+    fixture::{FixtureId, Role, Sense, Zone},
 };
 
 /// What the zones did in the latest tick, in time order.
@@ -106,10 +106,14 @@ pub(super) fn place_sensors(
     sensed.counters.extend(counters.iter().map(|(entity, _)| entity));
 }
 
-/// It runs while each wheel is still as the tick found it.
+/// What a zone needs of a body.
+type Judged<'a> =
+    (&'a BodyId, &'a Hitbox, Option<&'a Wheel>, Option<&'a Inertia>, Option<&'a Spin>);
+
+/// It runs while each [`Wheel`] is still as the tick found it, and each [`Spin`] as the tick left it.
 pub(super) fn enter_zones(
     (clock, settings, sensed): (Res<Clock>, Res<WorldSettings>, Res<Sensed>),
-    bodies: Query<(&BodyId, &Hitbox, Option<&Wheel>)>,
+    bodies: Query<Judged>,
     (mut bounces, mut messages): (MessageReader<Bounce>, MessageWriter<ZoneEntered>),
     (mut entries, mut arrivals, mut removals): (
         ResMut<Entries>,
@@ -131,16 +135,22 @@ pub(super) fn enter_zones(
         turns.entry(bounce.body).and_modify(|own| own.push(bounce));
     }
     let judge = |entry: Entry| {
-        let ((&id, hitbox, wheel), (zone, Zone { role, sense, .. }, _)) =
+        let ((&id, hitbox, wheel, inertia, spin), (zone, Zone { role, sense, .. }, _)) =
             (bodies.get(entry.body).ok()?, zone_of(&entry));
-        let turns_right = sense.is_none_or(|sense| {
+        let sense_on_entry = || {
+            let (wheel, bounces) = (wheel?, &turns[&entry.body]);
             let now = clock.seconds(&settings) + entry.time;
-            let earlier = turns[&entry.body].iter().copied().filter(|bounce| bounce.time < now);
-            let rule = (hitbox, settings.reverse_angle);
-            wheel.is_some_and(|wheel| {
-                sense.is_that_of(&wheel.on_reaching(entry.position, earlier, rule))
-            })
-        });
+            let (earlier, later) = bounces.split_at(bounces.partition_point(|it| it.time < now));
+            match spin.filter(|_| Inertia::of(inertia, hitbox, &settings) > 0.0) {
+                Some(spin) => Sense::of_spin(later.first().map_or(spin.rate, |it| it.spin_before)),
+                None => {
+                    let rule = (hitbox, settings.reverse_angle);
+                    let wheel = wheel.on_reaching(entry.position, earlier.iter().copied(), rule);
+                    Some(Sense::of_wheel(&wheel))
+                }
+            }
+        };
+        let turns_right = sense.is_none() || sense == sense_on_entry();
         let fate = match role {
             Role::Gem => turns_right.then_some(Fate::Gem)?,
             Role::Hazard => Fate::Hazard,
