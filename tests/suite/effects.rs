@@ -183,3 +183,57 @@ fn a_wall_that_a_program_moves_or_despawns_acts_where_it_now_is() {
         std::iter::repeat_with(|| simulation.tick().next().copied()).flatten().next().unwrap();
     assert_eq!((bounce.other, bounce.point.x), (Obstacle::Wall(moved), 1.0));
 }
+
+#[test]
+fn a_board_that_splits_and_grows_fills_up_and_comes_to_rest() {
+    let (ring, funnel) = (
+        "center = [0, 0], radius = 1.9",
+        "points = [[-2, 1.5], [2, 1.5], [0, -1.9]], closed = true",
+    );
+    for (hitbox, board, size) in [
+        ("radius = 0.2", ring, 1.88),
+        ("box = [0.3, 0.3]", ring, 1.33),
+        ("radius = 0.2", funnel, 1.13),
+    ] {
+        let ball = format!("position = [0.3, 0], velocity = [5, 3], {hitbox}");
+        let board = format!("{board}, split = 2, grow = 1.1");
+        let mut simulation =
+            start(&scene(&format!("{EARTH}, body_limit = 200"), &[&ball], &[&board]));
+        Ledger::open(simulation.world_mut());
+        let busiest = (0..1800).map(|_| simulation.tick().count()).max().unwrap();
+        assert!(busiest < 2 * 200, "{busiest}");
+        assert_eq!((simulation.bodies().count(), fastest(&simulation)), (200, 0.0));
+        assert!(simulation.bodies().all(|ball| ball.hitbox.half_size().x > size));
+        let world = simulation.world();
+        near(world.resource::<Ledger>().error(&Totals::of(world)), 0.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_ball_that_has_filled_a_corridor_goes_on_along_it() {
+    let corridor =
+        "points = [[-2.9, -0.3], [2.9, -0.3], [2.9, 0.3], [-2.9, 0.3]], closed = true, grow = 1.2";
+    let end = run(&scene("", &["position = [0, 0], velocity = [2, 3]"], &[corridor]), 10.0);
+    at(body(&end, 0).velocity.abs(), 2.0, 0.0);
+    near(body(&end, 0).hitbox.half_size().x, 0.3, 0.002);
+}
+
+#[test]
+fn a_ball_that_grows_in_a_corner_or_on_a_floor_keeps_its_speed() {
+    let wall = "points = [[-1, 1], [-2, 0], [-1, -1]], grow = 1.2";
+    for (ball, wall) in [
+        ("velocity = [0, -2]", "points = [[-3, -1], [3, -1]], grow = 1.2"),
+        ("velocity = [-2, 0.1]", wall),
+    ] {
+        let end = run(&scene("", &[&format!("position = [0, 0], {ball}")], &[wall]), 5.0);
+        assert!(body(&end, 0).hitbox.half_size().x > 0.23 && fastest(&end) >= 2.0);
+    }
+}
+
+#[test]
+fn a_body_that_only_its_neighbours_keep_from_growing_keeps_its_speed() {
+    let text = swarm("", "count = 40, radius = 0.1, speed = 3")
+        + "wall = [{ center = [0, 0], radius = 0.5, grow = 1.5 }]";
+    let end = run_conserving(&text, 5.0, 1e-9);
+    assert!(end.bodies().any(|ball| ball.hitbox.half_size().x > 0.3));
+}

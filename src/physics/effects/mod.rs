@@ -40,7 +40,8 @@ pub struct Effects {
     pub struck: u64,
     /// What each adds to the [`Score`].
     pub score: u64,
-    /// Multiplies the body's size, as far as there is room. Its mass and velocity stay.
+    /// Multiplies the body's size, as far as there is room. Its mass and velocity stay, until it
+    /// has filled its room and stops.
     pub grow: f64,
     /// The body becomes so many, up to [`WorldSettings::body_limit`]. Each is a clone of its entity.
     pub split: u64,
@@ -113,7 +114,6 @@ pub struct WallHit {
 
 /// What a tick's hits make of one body.
 struct Change {
-    body: Entity,
     scale: f64,
     /// Of bodies to add.
     copies: u64,
@@ -143,7 +143,7 @@ pub(super) fn apply_effects(
         let Some(effects) = strike(world, wall, bounce) else { continue };
         if effects.grow != 1.0 || effects.split > 1 {
             let place = *places.entry(bounce.body).or_insert(changes.len());
-            let fresh = Change { body: bounce.body, scale: 1.0, copies: 0, latest: bounce };
+            let fresh = Change { scale: 1.0, copies: 0, latest: bounce };
             changes.extend((place == changes.len()).then_some(fresh));
             let change = &mut changes[place];
             (change.scale, change.latest) = (change.scale * effects.grow, bounce);
@@ -159,8 +159,8 @@ pub(super) fn apply_effects(
     // It is only borrowed, which must not pass for a change.
     let walls = std::mem::take(world.resource_mut::<WallIndex>().bypass_change_detection());
     let mut room = Room::among(&walls, world.resource(), bodies.iter(world));
-    for Change { body, scale, copies, latest } in changes {
-        growth::grow(world, &mut room, body, scale);
+    for Change { scale, copies, latest } in changes {
+        growth::grow(world, &mut room, &latest, scale);
         spare -= splitting::split(world, &mut room, &latest, copies.min(spare as u64) as usize);
     }
     *world.resource_mut::<WallIndex>().bypass_change_detection() = walls;

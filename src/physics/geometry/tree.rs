@@ -16,7 +16,16 @@ struct Node {
     bounds: Bounds,
     /// The first node after this one's subtree.
     skip: u32,
+    /// That of all its leaves, if they have the same. A long item has many.
     item: Option<u32>,
+}
+
+impl Node {
+    /// For the node at this `index`.
+    #[inline]
+    fn leaf_item(&self, index: usize) -> Option<u32> {
+        self.item.filter(|_| self.skip as usize == index + 1)
+    }
 }
 
 impl Tree {
@@ -42,13 +51,15 @@ impl Tree {
     }
 
     /// Visits the items whose bounds overlap `area`, which the visitor may shrink as it learns more.
+    /// One with several leaves may be visited again, but never twice in a row.
     #[inline]
     pub fn search(&self, mut area: Bounds, mut visit: impl FnMut(u32, &mut Bounds)) {
-        let mut index = 0;
+        let (mut index, mut latest) = (0, Some(u32::MAX));
         while let Some(node) = self.nodes.get(index) {
-            if node.bounds.overlaps(&area) {
-                if let Some(item) = node.item {
+            if node.bounds.overlaps(&area) && node.item != latest {
+                if let Some(item) = node.leaf_item(index) {
                     visit(item, &mut area);
+                    latest = node.item;
                 }
                 index += 1;
             } else {
@@ -72,7 +83,7 @@ impl Tree {
         reach: &mut f64,
         visit: &mut impl FnMut(u32, &mut f64),
     ) {
-        if let Some(item) = self.nodes[index].item {
+        if let Some(item) = self.nodes[index].leaf_item(index) {
             return visit(item, reach);
         }
         let halves = [index + 1, self.nodes[index + 1].skip as usize];
@@ -88,9 +99,9 @@ impl Tree {
 fn grow(nodes: &mut Vec<Node>, leaves: &mut [(Bounds, u32)]) {
     let bounds = leaves.iter().fold(Bounds::EMPTY, |all, (leaf, _)| all.union(*leaf));
     let index = nodes.len();
-    let item = (leaves.len() == 1).then(|| leaves[0].1);
+    let item = Some(leaves[0].1).filter(|&first| leaves.iter().all(|leaf| leaf.1 == first));
     nodes.push(Node { bounds, skip: 0, item });
-    if item.is_none() {
+    if leaves.len() > 1 {
         let axis = usize::from(bounds.size().y > bounds.size().x);
         let half = leaves.len() / 2;
         leaves.select_nth_unstable_by(half, |(a, _), (b, _)| {

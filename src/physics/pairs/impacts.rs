@@ -164,7 +164,9 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
     }
 
     let impact = PairImpact { time: now, positions, ..impact };
-    space.report.tally_rubbing(|| impact.rubbing(masses));
+    if traction.friction > 0.0 {
+        space.report.tally_rubbing(|| impact.rubbing(masses));
+    }
     space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
         let member = &space.members[slot as usize];

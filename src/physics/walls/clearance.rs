@@ -99,10 +99,16 @@ impl<'a> Clearance<'a> {
 
     /// Where a few pushes out of the deepest overlap lead, if that is clear.
     pub fn pushed_clear(&self, mut position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
-        for _ in 0..40 {
+        let mut recent = [DVec2::NAN; 4];
+        for push in 0..40 {
             let Some((_, Separation { gap, normal })) = self.deepest(position, hitbox) else {
                 return Some(position);
             };
+            // Pushes that go round in a circle would never end.
+            if recent.iter().any(|known| known.abs_diff_eq(position, 1e-3 * SKIN)) {
+                break;
+            }
+            recent[push % recent.len()] = position;
             position -= normal * gap;
         }
         None

@@ -229,14 +229,10 @@ impl WallIndex {
         for border in (0..BORDERS).filter(|&border| reached[border as usize]) {
             visit(border, &mut area);
         }
-        // A piece's leaves are often neighbours in a tree.
-        let mut last = u32::MAX;
         let tiers = [(!self.map.is_free(&area), &self.tree), (!self.loose.is_empty(), &self.loose)];
         for (is_loose, (_, tree)) in [false, true].into_iter().zip(tiers).filter(|(_, it)| it.0) {
             tree.search(area, |piece, area| {
-                if std::mem::replace(&mut last, piece) != piece
-                    && (is_loose || !self.is_struck_off[piece as usize])
-                {
+                if is_loose || !self.is_struck_off[piece as usize] {
                     visit(piece, area);
                 }
             });

@@ -14,6 +14,8 @@ use crate::physics::{
 
 /// More distinct walls than this at one place add nothing that matters.
 const MOST_SUPPORTS: usize = 6;
+/// A hollow is a socket if its radius exceeds the ball's by less than this fraction of that.
+const SOCKET_PLAY: f64 = 0.005;
 
 /// How the walls that a body touches decide its next leg.
 pub(super) enum Stance {
@@ -38,6 +40,9 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
     };
     let mut stance = Stance::Free;
     for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
+        if sits_in_socket(context, mover, &(wall, normal)) {
+            return Stance::Held(0.0, remaining);
+        }
         if !context
             .respond(mover, &facet_contact(context, mover, &wall, normal, DVec2::ZERO))
             .settles
@@ -64,6 +69,27 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
         stance = Stance::Held(gain, duration.min(remaining));
     }
     stance
+}
+
+/// Whether a body stands still in a hollow that it all but fills. A swing there would move it by
+/// next to nothing, and take dozens of legs in a tick.
+#[inline]
+fn sits_in_socket(context: &StepContext, mover: &Mover, &(wall, normal): &Support) -> bool {
+    let curvature = wall.facet.curvature();
+    let is_close_fit = -curvature * SOCKET_PLAY * mover.hitbox.inradius() > 1.0;
+    if !(is_close_fit && mover.velocity == DVec2::ZERO && mover.rotor.rim == 0.0) {
+        return false;
+    }
+    let position = mover.position - (normal + mover.pull.normalize_or_zero()) / curvature;
+    if wall.facet.touched_at(position).is_some() {
+        return true;
+    }
+    // The bottom may be on another piece of the same circle.
+    let mut has_bottom = false;
+    context.walls.touching(&Mover { position, ..*mover }, |other, _| {
+        has_bottom |= other.facet.shares_circle_with(&wall.facet);
+    });
+    has_bottom
 }
 
 #[inline]
