@@ -33,15 +33,32 @@ impl NextIds {
     }
 }
 
-/// Numbers the new ones, and gives a wall the layers that its entity has.
+/// Notes that a wall's surface has the layers of its entity, and what it had before.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub(super) struct CopiedLayers {
+    copied: CollisionLayers,
+    own: CollisionLayers,
+}
+
+type Layered<'a> = (Entity, &'a mut Wall, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
+
+/// Numbers the new ones, and gives a wall the layers of its entity for as long as that has any.
 pub(super) fn admit_walls(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
     walls: Query<Entity, (With<Wall>, Without<WallId>)>,
-    mut layered: Query<(&mut Wall, &CollisionLayers)>,
+    mut layered: Query<Layered>,
 ) {
-    for (wall, &layers) in &mut layered {
-        wall.map_unchanged(|wall| &mut wall.surface.layers).set_if_neq(layers);
+    for (entity, wall, (layers, known)) in &mut layered {
+        let mut surface = wall.map_unchanged(|wall| &mut wall.surface.layers);
+        // If it is no longer the copy, the program has set it since.
+        let own = known.filter(|it| it.copied == *surface).map_or(*surface, |it| it.own);
+        surface.set_if_neq(layers.copied().unwrap_or(own));
+        match layers.map(|&copied| CopiedLayers { copied, own }) {
+            Some(note) if Some(&note) != known => _ = commands.entity(entity).insert(note),
+            Some(_) => {}
+            None => _ = commands.entity(entity).remove::<CopiedLayers>(),
+        }
     }
     for wall in &walls {
         commands.entity(wall).insert(ids.take_wall());
@@ -82,9 +99,8 @@ type NewLayers = Option<Ref<'static, CollisionLayers>>;
 pub(super) fn keep_clear_of_walls(
     (walls, audit): (Res<WallIndex>, Res<Audit>),
     mut bodies: Columns<(&mut Position, Ref<Hitbox>, NewLayers)>,
-    mut unlayered: RemovedComponents<CollisionLayers>,
 ) {
-    let is_any_due = walls.is_changed() | (unlayered.read().count() > 0);
+    let is_any_due = walls.is_changed();
     for (positions, hitboxes, layers) in bodies.contiguous_iter_mut().into_iter().flatten() {
         let ((hitboxes, sizes), layers) =
             (ContiguousRef::split(hitboxes), layers.map(ContiguousRef::split));

@@ -11,8 +11,8 @@ use bevy::{
 };
 
 use super::{
-    Acceleration, BodyId, Control, Hitbox, Inertia, Mass, Position, Restitution, Rope, Sensor,
-    Spin, Surface, Velocity, Wall, WallShape, columns::Columns,
+    Acceleration, BodyId, Control, Hitbox, Inertia, Mass, Position, Restitution, Rope, Seek,
+    Sensor, Spin, Surface, Velocity, Wall, WallShape, WorldSettings, columns::Columns,
 };
 
 /// Marks a body, a wall or a sensor that has a value out of range: one that is not finite, a size or
@@ -88,6 +88,54 @@ impl Hitbox {
     pub(crate) fn is_sound(&self) -> bool {
         self.half_size().to_array().into_iter().all(is_positive)
     }
+}
+
+impl Seek {
+    pub(super) fn is_sound(&self) -> bool {
+        is_vector(self.target) && is_vector(DVec2::splat(self.strength))
+    }
+}
+
+impl WorldSettings {
+    fn fault(&self) -> Option<&'static str> {
+        first_fault([
+            (self.size.to_array().into_iter().all(is_positive) && is_vector(self.size), "size"),
+            (is_vector(self.gravity), "gravity"),
+            (is_coefficient(self.restitution), "restitution"),
+            (is_coefficient(self.friction), "friction"),
+            (is_coefficient(self.inertia.0), "inertia"),
+            (is_coefficient(self.grip), "grip"),
+            (is_coefficient(self.rolling_resistance), "rolling_resistance"),
+            (self.drag.is_finite(), "drag"),
+            (self.reverse_angle.is_finite(), "reverse_angle"),
+            (self.max_speed >= 0.0, "max_speed"),
+            (is_positive(self.tick_rate), "tick_rate"),
+        ])
+    }
+}
+
+pub(super) fn has_sound_settings(settings: Res<WorldSettings>) -> bool {
+    settings.fault().is_none()
+}
+
+/// As [`has_sound_settings`], with one warning each time that they or the seek go bad.
+pub(super) fn check_resources(
+    settings: Res<WorldSettings>,
+    seek: Option<Res<Seek>>,
+    mut known_fault: Local<Option<&'static str>>,
+    mut was_seek_faulty: Local<bool>,
+) -> bool {
+    let (fault, is_seek_faulty) = (settings.fault(), seek.is_some_and(|seek| !seek.is_sound()));
+    if let Some(what) = fault.filter(|_| fault != *known_fault) {
+        log::warn!(
+            "WorldSettings::{what} is out of range. Time stands still until that is mended."
+        );
+    }
+    if is_seek_faulty && !*was_seek_faulty {
+        log::warn!("Seek is out of range. It pulls nothing until that is mended.");
+    }
+    (*known_fault, *was_seek_faulty) = (fault, is_seek_faulty);
+    fault.is_none()
 }
 
 impl BodyItem<'_, '_> {

@@ -9,11 +9,15 @@ use super::{
 
 /// The centre of a body, in metres from the arena's centre, with y up.
 ///
+/// A body that is spawned without one starts at its `Transform`, over the scale of its
+/// [`FollowPosition`](super::FollowPosition), or else at the origin.
+///
 /// A tick marks it as changed only if it has moved the body. So it is with [`Velocity`],
 /// [`Spin`](super::Spin) and [`BounceCount`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[component(on_add = super::start_position::replace_placeholder)]
 pub struct Position(pub DVec2);
 
 /// In metres per second.
@@ -102,7 +106,7 @@ pub(crate) struct Moved(pub bool);
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
-#[require(Position, Velocity, Acceleration, Mass, BounceCount, Moved)]
+#[require(Position = Position::PLACEHOLDER, Velocity, Acceleration, Mass, BounceCount, Moved)]
 #[non_exhaustive]
 pub enum Hitbox {
     /// A circle.

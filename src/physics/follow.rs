@@ -6,10 +6,10 @@ use super::{Position, Spin, Wheel};
 
 /// Makes the `Transform` of a body or a [`Paddle`](super::Paddle) follow its [`Position`].
 ///
-/// It sets x and y in `PostUpdate`, and the rotation of a [`Wheel`] or a [`Spin`].
-/// With ticks in `FixedUpdate`,
-/// it is interpolated between the last two, and so is up to one tick behind. Changing the
-/// `Transform` never moves the body.
+/// It sets x and y in `PostUpdate`, and the rotation of a [`Wheel`] or a [`Spin`]. These are the
+/// world's, so under a parent it undoes the parent's `Transform`. With ticks in `FixedUpdate`, it is
+/// interpolated between the last two, and so is up to one tick behind. Once a body has started,
+/// changing the `Transform` never moves it.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -84,21 +84,55 @@ pub(super) fn note_ends(mut followers: Query<Follower>) {
     }
 }
 
+type Shown<'a> = (&'a FollowPosition, &'a Position, Turning<'a>);
+type Roots<'w, 's> = Query<'w, 's, (Shown<'static>, &'static mut Transform), Without<ChildOf>>;
+
 /// `share` says how far through the latest tick to show them.
 pub(super) fn move_transforms(
     In(share): In<f64>,
-    mut followers: Query<(&FollowPosition, &Position, Turning, &mut Transform)>,
+    mut transforms: ParamSet<(Roots, Query<&mut Transform>)>,
+    children: Query<(Entity, Shown), With<ChildOf>>,
+    parents: Query<&ChildOf>,
 ) {
-    for (follow, position, turning, mut transform) in &mut followers {
-        let now = Stop::of(position, turning);
-        // One that has been put somewhere else since the tick jumps there.
-        let start = follow.stops.filter(|[_, end]| *end == now).map_or(now, |[start, _]| start);
-        let place = (start.position.lerp(now.position, share) * follow.scale).as_vec2();
-        let mut moved = transform.with_translation(place.extend(transform.translation.z));
-        if turning.0.is_some() || turning.1.is_some() {
-            let turn = start.turn.lerp(now.turn, share) % 360.0;
-            moved.rotation = Quat::from_rotation_z(-turn.to_radians() as f32);
-        }
-        transform.set_if_neq(moved);
+    for (shown, mut transform) in &mut transforms.p0() {
+        transform.set_if_neq(followed(shown, share, *transform));
     }
+    // A parent may follow a body too, and so is placed first.
+    let mut children = Vec::from_iter(&children);
+    children.sort_by_cached_key(|&(child, _)| parents.iter_ancestors(child).count());
+    let mut transforms = transforms.p1();
+    for (child, shown) in children {
+        let parent = compose(parents.iter_ancestors(child).map(|it| transforms.get(it).ok()));
+        let Ok(mut local) = transforms.get_mut(child) else { continue };
+        let global = followed(shown, share, (parent * *local).compute_transform());
+        let place = parent.affine().inverse().transform_point3(global.translation);
+        let mut moved = local.with_translation(place.with_z(local.translation.z));
+        if shown.2.0.is_some() || shown.2.1.is_some() {
+            moved.rotation = parent.rotation().inverse() * global.rotation;
+        }
+        // A parent with no size cannot be undone.
+        if moved.is_finite() {
+            local.set_if_neq(moved);
+        }
+    }
+}
+
+/// The transform in the world of the first of a `lineage`, which goes from child to parent.
+/// `GlobalTransform` would be a frame late.
+pub(super) fn compose<'a>(lineage: impl Iterator<Item = Option<&'a Transform>>) -> GlobalTransform {
+    let transforms = lineage.map_while(|it| it.copied().map(GlobalTransform::from));
+    transforms.fold(GlobalTransform::IDENTITY, |child, parent| parent * child)
+}
+
+fn followed((follow, position, turning): Shown, share: f64, transform: Transform) -> Transform {
+    let now = Stop::of(position, turning);
+    // One that has been put somewhere else since the tick jumps there.
+    let start = follow.stops.filter(|[_, end]| *end == now).map_or(now, |[start, _]| start);
+    let place = (start.position.lerp(now.position, share) * follow.scale).as_vec2();
+    let mut moved = transform.with_translation(place.extend(transform.translation.z));
+    if turning.0.is_some() || turning.1.is_some() {
+        let turn = start.turn.lerp(now.turn, share) % 360.0;
+        moved.rotation = Quat::from_rotation_z(-turn.to_radians() as f32);
+    }
+    moved
 }

@@ -2,7 +2,12 @@
 
 use std::ops::{BitOr, Not};
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
+
+use super::Hitbox;
 
 /// A set of the 32 layers, with a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
@@ -45,8 +50,8 @@ impl Not for LayerMask {
     }
 }
 
-/// The layers of a body, a [`Sensor`](super::Sensor) or a wall. On a wall it is copied into the
-/// [`Surface`](super::Surface), as [`Wall::with_layers`](super::Wall::with_layers) does.
+/// The layers of a body, a [`Sensor`](super::Sensor) or a wall. On a wall it takes the place of
+/// those from [`Wall::with_layers`](super::Wall::with_layers), until it is removed.
 ///
 /// Two things meet only if each is on a layer that the other collides with. The border and a body's
 /// own rope always hold it. Bodies meet each other only with
@@ -62,11 +67,20 @@ impl Not for LayerMask {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
+#[component(on_remove = mark_hitbox)]
 pub struct CollisionLayers {
     /// The layers that it is on.
     pub memberships: LayerMask,
     /// The layers that it collides with.
     pub filters: LayerMask,
+}
+
+/// The body may now be in a wall. Bevy forgets a removal after two frames, which can be before the
+/// next tick, but it keeps a change.
+fn mark_hitbox(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut hitbox) = world.get_mut::<Hitbox>(entity) {
+        hitbox.set_changed();
+    }
 }
 
 impl Default for CollisionLayers {

@@ -34,6 +34,7 @@ mod settings;
 mod spatial_query;
 pub(crate) mod speed_limit;
 mod spin;
+mod start_position;
 pub(crate) mod threads;
 pub(crate) mod wall;
 mod wall_collision;

@@ -53,7 +53,7 @@ pub(super) fn apply_mouse_seek(
     threads: Res<Threads>,
     mut bodies: Columns<(&Position, &Velocity, &mut Acceleration)>,
 ) {
-    let Some(&seek) = seek.as_deref() else { return };
+    let Some(&seek) = seek.as_deref().filter(|seek| seek.is_sound()) else { return };
     let seconds = settings.tick_seconds();
     for (positions, velocities, mut pulls) in bodies.contiguous_iter_mut().into_iter().flatten() {
         let pulls = pulls.bypass_change_detection().chunks_mut(CHUNK);

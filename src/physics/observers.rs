@@ -5,7 +5,8 @@ use bevy::{ecs::observer::ObservedBy, prelude::*};
 use super::{Bounce, Hitbox, Obstacle, Wall};
 
 /// An impact, for the observers of the body or the wall that had it. They hear of it at the end of
-/// the tick. An entity that has no observer of its own costs nothing, and triggers none.
+/// the tick. A global observer hears of every impact: once for each body in it, and once for its wall.
+/// Without one, an entity that has no observer of its own costs nothing.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -23,7 +24,7 @@ use super::{Bounce, Hitbox, Obstacle, Wall};
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Collided {
-    /// The observed body or wall.
+    /// The body or the wall that is told.
     pub entity: Entity,
     /// The impact, as the body felt it.
     pub bounce: Bounce,
@@ -31,17 +32,26 @@ pub struct Collided {
 
 type Observed = (With<ObservedBy>, Or<(With<Hitbox>, With<Wall>)>);
 
+fn has_global_observer(world: &World) -> bool {
+    let observers =
+        world.event_key::<Collided>().and_then(|it| world.observers().try_get_observers(it));
+    observers.is_some_and(|observers| !observers.global_observers().is_empty())
+}
+
 pub(super) fn tell_observers(
+    world: &World,
     observed: Query<(), Observed>,
     mut bounces: MessageReader<Bounce>,
     mut commands: Commands,
 ) {
-    if observed.is_empty() {
+    let tells_all = has_global_observer(world);
+    if !tells_all && observed.is_empty() {
         return bounces.clear();
     }
     let hits = bounces.read().flat_map(|&bounce| {
         let wall = if let Obstacle::Wall(wall) = bounce.other { Some(wall) } else { None };
-        let told = wall.into_iter().chain([bounce.body]).filter(|&it| observed.contains(it));
+        let told =
+            wall.into_iter().chain([bounce.body]).filter(|&it| tells_all || observed.contains(it));
         told.map(move |entity| Collided { entity, bounce })
     });
     let mut hits: Vec<_> = hits.collect();

@@ -146,6 +146,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let prepare = (
+        start_position::settle,
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
         admission::admit_walls,
@@ -183,8 +184,12 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         removal::remove_escapees.run_if(is_open),
     );
     let steps = (Prepare, Accelerate, Seek, Pairs, Walls, Wheels, Finish);
+    // Each step looks again, since a system with no order may spoil the settings between two.
+    for step in [Accelerate, Seek, Pairs, Walls, Wheels, Finish] {
+        app.configure_sets(schedule, step.run_if(audit::has_sound_settings));
+    }
     app.configure_sets(schedule, steps.chain().in_set(PhysicsTick))
-        .configure_sets(schedule, PhysicsTick.run_if(has_tick_rate))
+        .configure_sets(schedule, PhysicsTick.run_if(audit::check_resources))
         .add_systems(
             schedule,
             (
@@ -215,20 +220,19 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
             spatial_query::forget_body_trees,
         )
             .chain()
+            .run_if(audit::has_sound_settings)
     };
     app.add_systems(PreUpdate, look()).add_systems(
         PostUpdate,
-        share_of_tick.pipe(follow::move_transforms).before(TransformSystems::Propagate),
+        (start_position::settle, share_of_tick.pipe(follow::move_transforms))
+            .chain()
+            .before(TransformSystems::Propagate),
     );
     if ticks_in_fixed_update {
-        let is_new_rate = resource_changed::<WorldSettings>.and_then(has_tick_rate);
+        let is_new_rate = resource_changed::<WorldSettings>.and_then(audit::has_sound_settings);
         app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
             .add_systems(FixedFirst, (follow::forget_last_tick, look()));
     }
-}
-
-fn has_tick_rate(settings: Res<WorldSettings>) -> bool {
-    settings.tick_rate.is_finite() && settings.tick_rate > 0.0
 }
 
 fn advance_clock(mut clock: ResMut<Clock>) {

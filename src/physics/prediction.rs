@@ -66,7 +66,8 @@ impl Predictor<'_> {
             Mover { rotor: Rotor { inertia, ..default() }, ..mover }
         });
         let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
-        let (seek, ahead) = (self.seek.as_deref().copied(), first.into_iter().collect());
+        let (seek, ahead) =
+            (self.seek.as_deref().copied().filter(Seek::is_sound), first.into_iter().collect());
         PredictedPath {
             settings: &self.settings,
             seek,

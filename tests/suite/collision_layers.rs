@@ -115,6 +115,34 @@ fn a_wall_takes_the_layers_of_its_entity() {
 }
 
 #[test]
+fn a_wall_whose_entity_loses_its_layers_has_its_own_again() {
+    for (own, x) in [(CollisionLayers::DEFAULT, -0.6), (CollisionLayers::NONE, 2.0)] {
+        let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
+        let other = CollisionLayers::new(LayerMask::layer(5), LayerMask::layer(5));
+        let wall = simulation
+            .world_mut()
+            .spawn((Wall::circle(DVec2::X, 0.1).with_layers(own), other))
+            .id();
+        simulation.run(1);
+        simulation.world_mut().entity_mut(wall).remove::<CollisionLayers>();
+        simulation.run(119);
+        at(body(&simulation, 0).position, x, 0.0);
+        assert_eq!(simulation.world().get::<Wall>(wall).unwrap().surface.layers, own);
+    }
+}
+
+#[test]
+fn a_body_that_loses_its_layers_long_before_a_tick_is_moved_out_of_a_wall() {
+    let ghost = "position = [0, 0.1], layers = [3], collides_with = [3]";
+    let mut simulation = run(&scene("", &[ghost], &["points = [[-1, 0], [1, 0]]"]), 0.1);
+    let ghost = body(&simulation, 0).entity;
+    simulation.world_mut().entity_mut(ghost).remove::<CollisionLayers>();
+    (0..3).for_each(|_| simulation.world_mut().clear_trackers());
+    simulation.run(1);
+    at(body(&simulation, 0).position, 0.0, 0.2);
+}
+
+#[test]
 fn a_layer_past_the_last_is_refused() {
     let error = Scene::parse("ball = [{ position = [0, 0], layers = [32] }]", "test").unwrap_err();
     assert!(error.to_string().contains("from 0 to 31"), "{error}");

@@ -53,6 +53,21 @@ fn observers_hear_of_their_own_entity_s_impacts_and_no_others() {
 }
 
 #[test]
+fn a_global_observer_hears_of_every_body_and_wall() {
+    #[derive(Resource, Default)]
+    struct Heard(Vec<Entity>);
+    let balls = ["position = [0, 0], velocity = [1, 0]", "position = [0, 1], velocity = [0, 0.9]"];
+    let mut simulation = start(&scene("", &balls, &[]));
+    let [first, second] = [0, 1].map(|id| body(&simulation, id).entity);
+    let world = simulation.world_mut();
+    let wall = world.spawn(Wall::circle(DVec2::X, 0.1)).id();
+    world.init_resource::<Heard>();
+    world.add_observer(|hit: On<Collided>, mut heard: ResMut<Heard>| heard.0.push(hit.entity));
+    advance(&mut simulation, 1.0);
+    assert_eq!(simulation.world().resource::<Heard>().0, [wall, first, second]);
+}
+
+#[test]
 fn a_tick_marks_as_changed_just_what_it_has_changed() {
     let heap =
         format!("{EARTH}, restitution = 0.2, friction = 0.3, inertia = 'disc', size = [2, 3]");
@@ -203,6 +218,35 @@ fn a_bad_value_gets_one_warning_and_harms_no_other_body() {
             };
             assert!(warning.contains(what) && warning.contains(&suspect.to_string()), "{warning}");
         }
+    }
+}
+
+#[test]
+fn bad_settings_stop_time_and_a_bad_seek_pulls_nothing_until_they_are_mended() {
+    let text = swarm(EARTH, "count = 20, radius = 0.1, speed = 3");
+    let spoilers: [fn(&mut WorldSettings); 7] = [
+        |it| it.gravity.y = f64::NAN,
+        |it| it.gravity.x = f64::INFINITY,
+        |it| it.size.x = f64::NAN,
+        |it| it.restitution = f64::NAN,
+        |it| it.drag = f64::NAN,
+        |it| it.friction = -1.0,
+        |it| it.max_speed = f64::NAN,
+    ];
+    for spoil in spoilers {
+        let mut simulation = run(&text, 0.5);
+        let sound = settings(&simulation).clone();
+        spoil(&mut simulation.world_mut().resource_mut());
+        simulation.run(9);
+        simulation.world_mut().insert_resource(sound);
+        simulation.run(30);
+        assert_eq!(simulation.state_hash(), run(&text, 1.0).state_hash());
+    }
+    for seek in [Seek::new(DVec2::NAN, 1.0), Seek::new(DVec2::X, f64::INFINITY)] {
+        let mut simulation = run(&text, 0.5);
+        simulation.world_mut().insert_resource(seek);
+        simulation.run(30);
+        assert_eq!(simulation.state_hash(), run(&text, 1.0).state_hash());
     }
 }
 

@@ -126,6 +126,54 @@ fn a_transform_follows_smoothly_and_jumps_with_its_body() {
 }
 
 #[test]
+fn a_follower_is_shown_at_its_position_under_any_parents() {
+    let mut app = app();
+    let world = app.add_plugins(TransformPlugin).world_mut();
+    let tilted = Transform::from_xyz(30.0, -9.0, 2.0).with_rotation(Quat::from_rotation_z(1.0));
+    let stage = world.spawn(tilted.with_scale(Vec3::splat(2.0))).id();
+    let follower = |y: f64| {
+        let motion = (Position(DVec2::Y * y), Velocity(DVec2::X), Wheel::default());
+        (Hitbox::default(), motion, FollowPosition::scaled(100.0))
+    };
+    let [grandchild, child, free] = [(); 3].map(|()| world.spawn(follower(1.0)).id());
+    world.entity_mut(child).insert(ChildOf(stage)).add_child(grandchild);
+    for _ in 0..9 {
+        app.world_mut().get_mut::<Transform>(stage).unwrap().translation.x += 5.0;
+        app.update();
+        let shown = |it| app.world().get::<GlobalTransform>(it).unwrap().compute_transform();
+        for nested in [child, grandchild].map(shown) {
+            assert!(nested.translation.abs_diff_eq(shown(free).translation.with_z(2.0), 1e-3));
+            assert!(nested.rotation.abs_diff_eq(shown(free).rotation, 1e-4));
+        }
+    }
+}
+
+#[test]
+fn a_body_or_a_sensor_with_no_position_starts_at_its_transform() {
+    let mut app = app();
+    let (world, placed) = (app.world_mut(), Transform::from_xyz(1.0, 0.5, 3.0));
+    let (ball, pixels) = (Hitbox::default(), Transform::from_xyz(100.0, 50.0, 0.0));
+    let parent = world.spawn(placed).id();
+    let from_transform = [
+        world.spawn((ball, placed)).id(),
+        world.spawn((Sensor::circle(0.1), placed)).id(),
+        world.spawn((ball, pixels, FollowPosition::scaled(100.0))).id(),
+        world.spawn((ball, FollowPosition::default())).insert(placed).id(),
+        world.spawn((ball, Transform::IDENTITY)).insert(ChildOf(parent)).id(),
+    ];
+    let at_origin = [
+        world.spawn(ball).id(),
+        world.spawn((ball, placed, Position(DVec2::ZERO))).id(),
+        world.spawn((ball, placed)).insert(Position(DVec2::ZERO)).id(),
+    ];
+    at(world.get::<Position>(from_transform[0]).unwrap().0, 1.0, 0.5);
+    (0..4).for_each(|_| app.update());
+    let position = |entity| app.world().get::<Position>(entity).unwrap().0;
+    assert_eq!(from_transform.map(position), [DVec2::new(1.0, 0.5); 5]);
+    assert_eq!(at_origin.map(position), [DVec2::ZERO; 3]);
+}
+
+#[test]
 fn a_despawned_wall_stops_nothing_even_when_another_takes_its_place() {
     let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
     let first = simulation.world_mut().spawn(Wall::circle(DVec2::X, 0.3)).id();
@@ -204,6 +252,17 @@ fn a_body_with_no_way_out_is_reported_crushed() {
 }
 
 #[test]
+fn a_wall_that_is_nudged_still_stops_a_body() {
+    let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
+    let upright = |x: f64| Wall::line(DVec2::new(x, -1.0), DVec2::new(x, 1.0));
+    let wall = simulation.world_mut().spawn(upright(1.0)).id();
+    simulation.run(1);
+    simulation.world_mut().entity_mut(wall).insert(upright(1.001));
+    simulation.run(119);
+    at(body(&simulation, 0).position, -0.398, 0.0);
+}
+
+#[test]
 fn swapping_which_wall_is_disabled_takes_effect() {
     let mut simulation = start(&scene("", &["position = [0, 0], velocity = [1, 0]"], &[]));
     let [near, far] =
@@ -215,6 +274,33 @@ fn swapping_which_wall_is_disabled_takes_effect() {
     }
     let met = (0..120).find_map(|_| simulation.tick().next().map(|bounce| bounce.other));
     assert_eq!(met, Some(Obstacle::Wall(far)));
+}
+
+#[test]
+fn any_three_walls_can_be_swapped_for_any_others() {
+    let mut simulation = start(&scene("", &["position = [0, 1.7]"], &[]));
+    let peg = |index: u8| Wall::circle(DVec2::new(0.5 * f64::from(index) - 1.5, 0.0), 0.1);
+    let walls = [0, 1, 2, 3, 4, 5, 6].map(|index| simulation.world_mut().spawn(peg(index)).id());
+    let triples = || (0u8..128).filter(|disabled| disabled.count_ones() == 3);
+    for disabled in triples().flat_map(|first| triples().flat_map(move |second| [first, second])) {
+        for (index, &wall) in walls.iter().enumerate() {
+            let mut wall = simulation.world_mut().entity_mut(wall);
+            if disabled & (1 << index) != 0 {
+                wall.insert(Disabled)
+            } else {
+                wall.remove::<Disabled>()
+            };
+        }
+        simulation.run(1);
+        let missed = |query: SpatialQuery| {
+            let is_missed = |&index: &u8| {
+                let below = DVec2::new(0.5 * f64::from(index) - 1.5, -1.0);
+                query.cast_ray(below, DVec2::Y, 1.5, &default()).is_none()
+            };
+            (0..7).filter(is_missed).map(|index| 1 << index).sum::<u8>()
+        };
+        assert_eq!(simulation.world_mut().run_system_cached(missed).unwrap(), disabled);
+    }
 }
 
 #[test]

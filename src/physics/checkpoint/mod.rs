@@ -15,6 +15,7 @@ use bevy::{
 };
 
 use super::{
+    admission::CopiedLayers,
     pairs::links::{Link, Links},
     spatial_query::BodyTrees,
     walls::WallIndex,
@@ -102,7 +103,7 @@ pub(super) fn plugin(app: &mut App) {
     // A paddle sets its position as it is inserted, so that comes after it.
     roll_back!(rollback_component: Rollback, Wall, WallId, Paddle, Position, Velocity, Mass,
         BounceCount, BodyId, Hitbox, Restitution, Spin, Inertia, Rope, Wheel, CollisionLayers,
-        ConstantForce, Painted, Sensor, Occupants, Faulty, FollowPosition, Name, Disabled);
+        CopiedLayers, ConstantForce, Painted, Sensor, Occupants, Faulty, FollowPosition, Name, Disabled);
     roll_back!(rollback_resource: WorldSettings, Clock, NextIds, Seek, Score, Input, Ledger);
     app.world_mut().resource_mut::<Savers>().0.extend(theirs.0);
 }
@@ -112,6 +113,7 @@ impl Checkpoint {
     /// are new, as the next tick would.
     pub fn save(world: &mut World) -> Self {
         world.flush();
+        let _ = world.run_system_cached(start_position::settle);
         if world.resource::<audit::Audit>().is_wanted {
             let _ = world.run_system_cached(audit::check_walls);
             let _ = world.run_system_cached(audit::check_newcomers);

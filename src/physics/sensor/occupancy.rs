@@ -31,7 +31,7 @@ const SEAM: f64 = 1e-12;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
-#[require(Position, Occupants)]
+#[require(Position = Position::PLACEHOLDER, Occupants)]
 #[non_exhaustive]
 pub struct Sensor {
     /// A circle or an upright box.

@@ -37,8 +37,8 @@ pub(crate) struct Roster {
     entries: EntityHashMap<Entry>,
     /// The walls that move or are loose, in their order.
     lively: Vec<Entity>,
-    /// A checksum of the walls' entities. Disabling one and enabling another changes nothing else.
-    roll: u64,
+    /// The walls of `entries` as a query last gave them, which is quicker to compare.
+    query_order: Vec<Entity>,
     /// Whether it differs from what indexing the same walls anew would give, and by how many walls
     /// that have come loose.
     drift: Option<usize>,
@@ -78,33 +78,37 @@ pub(crate) fn index_walls(
     mut changed: Local<Vec<Entity>>,
 ) {
     // It runs in several places, and only the first to see a change should pay for it.
-    let (built, mut roll) = (index.last_changed(), 0u64);
+    let (built, mut known) = (index.last_changed(), index.roster.query_order.iter());
+    let mut is_in_known_order = true;
     changed.clear();
     for (_, entity, wall) in &walls {
-        roll = enrol(roll, entity);
+        is_in_known_order &= known.next() == Some(&entity);
         if wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run()) {
             changed.push(entity);
         }
     }
+    is_in_known_order &= known.len() == 0;
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
-    let tied = ropes().fold(0, tie);
-    let has_same_walls = index.roster.roll == roll && index.roster.entries.len() == walls.count();
+    let (tied, entries) = (ropes().fold(0, tie), &index.roster.entries);
+    let has_same_walls = is_in_known_order
+        || (entries.len() == walls.count() && entries.keys().all(|&wall| walls.contains(wall)));
     let is_kept = index.is_for(&settings)
         && index.ropes == tied
-        && ((has_same_walls && changed.is_empty()) || index.patch(&walls, &changed, roll));
+        && ((has_same_walls && changed.is_empty())
+            || index.patch(&walls, &changed, has_same_walls));
     if !is_kept {
         let in_order = walls.iter().sort::<&WallId>();
         *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
-        (index.roster.roll, index.ropes) = (roll, tied);
+        index.ropes = tied;
         for (body, rope) in ropes() {
             let ring = index.add_rope(rope);
             index.rings.extend(ring.map(|ring| (body, ring)));
         }
     }
-}
-
-fn enrol(roll: u64, wall: Entity) -> u64 {
-    roll.wrapping_add(wall.to_bits().wrapping_pow(2))
+    if !(is_kept && is_in_known_order) {
+        let order = walls.iter().map(|(_, entity, _)| entity).collect();
+        index.bypass_change_detection().roster.query_order = order;
+    }
 }
 
 fn tie(sum: u64, (body, rope): (Entity, &Rope)) -> u64 {
@@ -178,6 +182,7 @@ impl WallIndex {
             }
             lively.extend(is_lively.then(|| (entity, wall, entry.clone())));
             index.roster.entries.insert(entity, entry);
+            index.roster.query_order.push(entity);
         }
         let mut leaves = leaves(&fixed, size);
         index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
@@ -193,10 +198,9 @@ impl WallIndex {
                 *wall = mapper.get_mapped(*wall);
             }
         }
-        let Roster { entries, lively, roll, .. } = &mut self.roster;
+        let Roster { entries, lively, query_order, .. } = &mut self.roster;
         *entries = entries.drain().map(|(wall, entry)| (mapper.get_mapped(wall), entry)).collect();
-        lively.iter_mut().for_each(|wall| *wall = mapper.get_mapped(*wall));
-        *roll = entries.keys().copied().fold(0, enrol);
+        lively.iter_mut().chain(query_order).for_each(|wall| *wall = mapper.get_mapped(*wall));
         self.moving.map_entities(mapper);
         self.rings =
             self.rings.drain().map(|(body, ring)| (mapper.get_mapped(body), ring)).collect();
@@ -204,9 +208,9 @@ impl WallIndex {
     }
 
     /// Takes in the walls that have gone or `changed`. `false` if all must be indexed anew instead.
-    fn patch(&mut self, walls: &Walls, changed: &[Entity], roll: u64) -> bool {
+    fn patch(&mut self, walls: &Walls, changed: &[Entity], has_same_walls: bool) -> bool {
         let mut is_lively_stale = false;
-        if std::mem::replace(&mut self.roster.roll, roll) != roll {
+        if !has_same_walls {
             for (_, gone) in self.roster.entries.extract_if(|&wall, _| !walls.contains(wall)) {
                 self.is_struck_off[gone.pieces].fill(true);
                 is_lively_stale |= gone.is_lively;
