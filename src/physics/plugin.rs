@@ -104,6 +104,7 @@ impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
         // So that a world which cannot be changed can be queried for them.
         app.world_mut().register_bundle::<(Inertia, Rope, CollisionLayers, Faulty)>();
+        app.world_mut().register_bundle::<(ConstantForce, Sensor, Paddle)>();
         app.world_mut().get_resource_or_init::<audit::Audit>().is_wanted = self.checks_values;
         app.init_resource::<WorldSettings>()
             .init_resource::<Clock>()

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Body, BodyKind, Look, Presentation, Resumption, Rules, Scene,
+    Body, BodyKind, Look, Presentation, Resumption, Rules, Scene, attachments,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     snapshot::{Snapshot, register_components},
 };
@@ -11,7 +11,11 @@ use crate::physics::{Hitbox, Seek, WorldSettings, geometry::Bounds};
 
 impl Scene {
     /// The scene that goes on from where `world` is, bit for bit. The world must have the
-    /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin); what has not had a tick there is left out.
+    /// [`PhysicsPlugin`](crate::physics::PhysicsPlugin); what is disabled, or has not had a tick there,
+    /// is left out.
+    ///
+    /// It keeps each `ConstantForce`, `Sensor` and `Paddle`, which no file can: [`Self::to_toml`]
+    /// then fails, and names them.
     pub fn capture(world: &mut World) -> Self {
         register_components(world);
         Self::of(world)
@@ -41,7 +45,9 @@ impl Scene {
             .collect();
         balls.sort_unstable_by_key(|ball| ball.id);
         links.sort_by_key(|link| link.bodies);
+        let fixture_ids = Vec::from_iter(fixtures.iter().map(|(id, _)| id.0));
         Self {
+            attachments: attachments::capture(world, &fixture_ids),
             presentation: world.get_resource::<Presentation>().cloned().unwrap_or_default(),
             rules,
             world: settings,

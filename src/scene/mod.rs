@@ -1,5 +1,6 @@
 //! The scene file: read it, check it, spawn it, run it, and write it.
 
+mod attachments;
 mod builtin;
 mod capture;
 pub(crate) mod cause;
@@ -63,6 +64,7 @@ pub struct Scene {
     pub(crate) swarms: Vec<Swarm>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) resumption: Option<Resumption>,
+    pub(crate) attachments: Vec<attachments::Attachment>,
     pub(crate) warnings: Vec<SceneError>,
 }
 

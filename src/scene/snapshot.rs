@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Appearance, BodyKind, Presentation, Rules, Title,
+    attachments::SceneSensor,
     counter::Counter,
     fixture::{Emitter, Fixture, FixtureId, Label, Zone, fixtures_in_order},
 };
@@ -141,6 +142,7 @@ impl Snapshot {
         despawn_all::<Hitbox>(world);
         despawn_all::<Wall>(world);
         despawn_all::<FixtureId>(world);
+        despawn_all::<SceneSensor>(world);
         world.get_resource_or_init::<Presentation>().title = self.title.clone();
         world.insert_resource(self.rules.clone());
         world.insert_resource(self.settings.clone());

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
 use super::{
-    BodyKind, Scene, SceneError,
+    BodyKind, Scene, SceneError, attachments,
     cause::cause,
     fixture::{Fixture, FixtureId},
     limits, line,
@@ -34,6 +34,7 @@ impl Scene {
         self.start_without_bodies().restore(world);
         let ids = self.make_batches(places, |batch| drop(batch.spawn(world)));
         world.insert_resource(ids);
+        attachments::spawn(&self.attachments, world);
         line::line_up(world);
         refresh_walls(world);
         Ok(())

@@ -16,8 +16,10 @@ use super::{
 use crate::physics::{Control, Rope, Surface, Wall, WallMotion, WallShape, Wheel};
 
 impl Scene {
-    /// The text of its file. Fails if that would be over the size limit, and so could not be read.
+    /// The text of its file. Fails if that would be over the size limit, and so could not be read,
+    /// or if it was [captured](Self::capture) with components that no file can hold.
     pub fn to_toml(&self) -> Result<String, SceneError> {
+        self.refuse_attachments()?;
         let mut writer = Writer(String::new());
         writer.scene(self).map(|()| writer.0).map_err(|_| {
             let (bodies, limit) = (self.body_count(), limits::FILE_BYTES >> 20);

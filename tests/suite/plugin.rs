@@ -236,6 +236,39 @@ fn a_world_made_by_hand_is_captured_whole() {
 }
 
 #[test]
+fn a_capture_keeps_forces_sensors_and_paddles_and_a_file_refuses_them_by_name() {
+    let mut first = start(&scene("", &["position = [0, 1]", "position = [0, -1]"], &[]));
+    let pushed = body(&first, 0).entity;
+    let world = first.world_mut();
+    world.entity_mut(pushed).insert((ConstantForce(DVec2::X), Sensor::circle(0.3)));
+    world.spawn((Sensor::circle(0.5), Position(DVec2::ONE)));
+    let gone = world.spawn(Wall::circle(DVec2::NEG_X, 0.1)).id();
+    first.run(1);
+    let bat = Wall::line(DVec2::new(-1.0, -1.5), DVec2::new(-1.0, -0.5));
+    first.world_mut().spawn((bat, Paddle::new(DVec2::NEG_Y, 1.0)));
+    first.world_mut().despawn(gone);
+    first.run(1);
+
+    let captured = first.capture();
+    let mut second = Simulation::new(&captured).unwrap();
+    for simulation in [&mut first, &mut second] {
+        captured.spawn(simulation.world_mut()).unwrap();
+        simulation.run(88);
+        at(body(simulation, 0).velocity, 1.5, 0.0);
+        at(body(simulation, 1).velocity, 2.0, 0.0);
+        let world = simulation.world_mut();
+        let mut occupied =
+            Vec::from_iter(world.query::<&Occupants>().iter(world).map(|it| it.iter().len()));
+        occupied.sort_unstable();
+        assert_eq!(occupied, [0, 1]);
+    }
+    assert_eq!(first.state_hash(), second.state_hash());
+    let refusal = captured.to_toml().unwrap_err().to_string();
+    assert!(refusal.contains("ConstantForce, Sensor, Paddle"), "{refusal}");
+    assert!(captured.without_attachments().to_toml().unwrap().contains("[[wall]]"));
+}
+
+#[test]
 fn a_body_with_no_way_out_is_reported_crushed() {
     let mut simulation = start(&scene("restitution = 0", &["position = [0, -1]"], &[]));
     let (ball, lid) =

@@ -32,7 +32,11 @@ fn play(simulation: &mut Simulation, ticks: u32, whim: f64) -> Vec<(u64, String,
             times.extend(messages(simulation.world_mut()).iter().map(|it: &SensorEntered| it.time));
             times.extend(messages(simulation.world_mut()).iter().map(|it: &SensorLeft| it.time));
         }
-        (simulation.state_hash(), simulation.capture().to_toml().unwrap(), times)
+        (
+            simulation.state_hash(),
+            simulation.capture().without_attachments().to_toml().unwrap(),
+            times,
+        )
     });
     steps.collect()
 }

@@ -135,6 +135,7 @@ cause-two-points = demande au moins deux points différents, comme [[-1, 0], [1,
 cause-empty-arc = commence et finit au même angle. Pour un cercle entier, omettez-le.
 cause-speed-cut = sa vitesse de { $speed } m/s est ramenée à world.max_speed, qui vaut { $limit }
 cause-file-fit = { $bodies } corps ne tiennent pas dans un fichier de { $limit } Mio
+cause-attachments = un fichier ne peut pas contenir ces composants : { $components }. Pour les omettre, appelez Scene::without_attachments.
 cause-missing-rows = des rebonds n’ont pas de ligne, car leurs pas en comptaient trop : { $missing }
 
 ## Lessons and levels

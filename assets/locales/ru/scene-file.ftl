@@ -135,6 +135,7 @@ cause-two-points = нужны хотя бы две разные точки, на
 cause-empty-arc = дуга начинается и кончается на одном угле. Для целой окружности уберите этот ключ.
 cause-speed-cut = скорость { $speed } м/с снижена до world.max_speed, то есть до { $limit }
 cause-file-fit = в файл размером { $limit } МиБ не помещается столько тел: { $bodies }
+cause-attachments = в файле нельзя хранить эти компоненты: { $components }. Чтобы опустить их, вызовите Scene::without_attachments.
 cause-missing-rows = отскоков без строки, так как на их шагах их было слишком много: { $missing }
 
 ## Lessons and levels
