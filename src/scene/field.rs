@@ -1,14 +1,13 @@
 //! One key's value, read as a number, a pair, a word and so on.
 
 use bevy::math::DVec2;
-use toml::{Spanned, de::DeValue};
 
 use super::{
     SceneError,
     cause::{Cause, cause},
+    document::{NodeId, Value},
     error::{excerpt, suggestion, tidy},
     limits::{self, Range},
-    pieces::Piece,
     slips::{self, Spelling},
     source::Source,
 };
@@ -20,22 +19,7 @@ pub(super) struct Field<'a> {
     pub table: &'a str,
     pub key: &'a str,
     pub offset: usize,
-    /// The offset that the value's spans count from.
-    pub base: usize,
-    pub value: &'a Spanned<DeValue<'a>>,
-}
-
-/// A stretch of a list.
-#[derive(Clone, Copy)]
-pub(super) enum Part<'a> {
-    Item(&'a Spanned<DeValue<'a>>),
-    Unparsed(&'a Piece),
-}
-
-impl Part<'_> {
-    pub fn count(self) -> usize {
-        if let Self::Unparsed(piece) = self { piece.count } else { 1 }
-    }
+    pub node: NodeId,
 }
 
 impl<'a> Field<'a> {
@@ -71,11 +55,15 @@ impl<'a> Field<'a> {
 
     /// A whole number from 0 to `most`.
     pub fn whole(&self, most: u64) -> Result<u64, SceneError> {
-        let value = self.value.get_ref();
-        let exact = value.as_integer().map(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-        let whole = exact.unwrap_or_else(|| Some(self.as_number().filter(is_whole)? as u64));
-        let doubt = value.as_float().and_then(|float| slips::point_for_thousands(float.as_str()));
+        let (whole, doubt) = match self.value() {
+            Value::Integer { digits, radix } => (u64::from_str_radix(digits, radix).ok(), None),
+            Value::Float(digits) => {
+                let whole = self.as_number().filter(is_whole).map(|number| number as u64);
+                (whole, slips::point_for_thousands(digits))
+            }
+            _ => (None, None),
+        };
         let Some(whole) = whole.filter(|&whole| whole <= most) else {
             let cause = cause!(
                 "not-whole",
@@ -139,46 +127,19 @@ impl<'a> Field<'a> {
         example: &str,
         mut read: impl FnMut(&Field) -> Result<T, SceneError>,
     ) -> Result<Vec<T>, SceneError> {
-        let mut all = Vec::new();
-        for part in self.parts().ok_or_else(|| self.not_a_list(example))? {
-            self.visit(part, |item| read(item).map(|value| all.push(value)))?;
-        }
-        Ok(all)
+        self.items().ok_or_else(|| self.not_a_list(example))?.map(|item| read(&item)).collect()
     }
 
     /// How many items a list has.
     pub fn count(&self, example: &str) -> Result<usize, SceneError> {
-        Ok(self.parts().ok_or_else(|| self.not_a_list(example))?.map(Part::count).sum())
+        Ok(self.items().ok_or_else(|| self.not_a_list(example))?.count())
     }
 
-    /// The parts of a list, which are in order unless it is made of `[[name]]` tables.
-    pub fn parts(&self) -> Option<impl Iterator<Item = Part<'a>> + use<'a>> {
-        let (items, pieces) = (self.value.get_ref().as_array()?, &self.source.pieces);
-        let tables = self.table.is_empty().then(|| pieces.tables.get(self.key)).flatten();
-        let unparsed = tables.or(pieces.arrays.get(&(self.base + self.value.span().start)));
-        let unparsed = unparsed.filter(|_| self.source.override_at(self.offset).is_none());
-        Some(unparsed.into_iter().flatten().map(Part::Unparsed).chain(items.iter().map(Part::Item)))
-    }
-
-    pub fn offset_of(&self, part: Part) -> usize {
-        match part {
-            Part::Item(item) => self.source.locate(self.offset, self.base, item.span().start),
-            Part::Unparsed(piece) => piece.range.start,
-        }
-    }
-
-    /// Gives `visit` each item in one of its parts.
-    pub fn visit(
-        &self,
-        part: Part,
-        mut visit: impl FnMut(&Field) -> Result<(), SceneError>,
-    ) -> Result<(), SceneError> {
-        match part {
-            Part::Item(value) => visit(&Field { value, offset: self.offset_of(part), ..*self }),
-            Part::Unparsed(piece) => self.source.parse_piece(piece, |value, base| {
-                visit(&Field { value, base, offset: base + value.span().start, ..*self })
-            }),
-        }
+    /// `None` if it is not a list.
+    pub fn items(self) -> Option<impl Iterator<Item = Self>> {
+        let document = &self.source.document;
+        let item = move |node| Self { node, offset: document.span(node).start, ..self };
+        Some(document.items(self.node)?.map(item))
     }
 
     /// A list of exactly `N` numbers, which `form` names.
@@ -199,11 +160,10 @@ impl<'a> Field<'a> {
             let slip = (count > N).then(|| slips::too_many_numbers(self.written(), self.key, N));
             return Err(self.error(cause.then(slip)));
         }
-        let (mut numbers, mut index) = ([0.0; N], 0);
-        self.list(form, |item| {
-            (numbers[index], index) = (item.number(range.clone())?, index + 1);
-            Ok(())
-        })?;
+        let mut numbers = [0.0; N];
+        for (number, item) in numbers.iter_mut().zip(self.items().into_iter().flatten()) {
+            *number = item.number(range.clone())?;
+        }
         Ok(numbers)
     }
 
@@ -237,8 +197,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn boolean(&self) -> Result<bool, SceneError> {
-        let truth = self.value.get_ref().as_bool();
-        truth.map_or_else(|| self.word(&[("true", true), ("false", false)]), Ok)
+        match self.value() {
+            Value::Boolean(truth) => Ok(truth),
+            _ => self.word(&[("true", true), ("false", false)]),
+        }
     }
 
     pub fn color(&self) -> Result<[u8; 3], SceneError> {
@@ -267,40 +229,38 @@ impl<'a> Field<'a> {
         self.error(cause.then(slip.map(Spelling::advice)))
     }
 
+    fn value(&self) -> Value<'a> {
+        self.source.document.value(self.node)
+    }
+
     fn as_text(&self) -> Option<&'a str> {
-        self.value.get_ref().as_str()
+        if let Value::String(text) = self.value() { Some(text) } else { None }
     }
 
     fn as_number(&self) -> Option<f64> {
-        match self.value.get_ref() {
-            DeValue::Integer(n) => {
-                i128::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as f64)
+        match self.value() {
+            Value::Integer { digits, radix } => {
+                i128::from_str_radix(digits, radix).ok().map(|n| n as f64)
             }
-            DeValue::Float(n) => n.as_str().parse().ok(),
+            Value::Float(digits) => digits.parse().ok(),
             _ => None,
         }
     }
 
     /// The value as it was typed.
     fn written(&self) -> &'a str {
-        let span = self.value.span();
-        let text = match self.source.override_at(self.offset) {
-            Some(change) => change.value(),
-            None => &self.source.text[self.base..],
-        };
-        text.get(span).unwrap_or_default()
+        self.source.written(self.source.document.span(self.node))
     }
 
     /// The value, for a message.
     fn shown(&self) -> Cause {
-        match self.value.get_ref() {
-            DeValue::String(text) => format!("\"{}\"", excerpt(text)).into(),
-            DeValue::Integer(n) => excerpt(&n.to_string()).into(),
-            DeValue::Float(n) => excerpt(n.as_str()).into(),
-            DeValue::Boolean(truth) => truth.into(),
-            DeValue::Datetime(_) => cause!("a-date", "a date"),
-            DeValue::Array(_) => cause!("a-list", "a list"),
-            DeValue::Table(_) => cause!("a-table", "a table"),
+        match self.value() {
+            Value::String(text) => format!("\"{}\"", excerpt(text)).into(),
+            Value::Integer { .. } | Value::Float(_) => excerpt(self.written()).into(),
+            Value::Boolean(truth) => truth.into(),
+            Value::Datetime => cause!("a-date", "a date"),
+            Value::Array => cause!("a-list", "a list"),
+            Value::Table => cause!("a-table", "a table"),
         }
     }
 }

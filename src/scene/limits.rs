@@ -10,10 +10,12 @@ pub(crate) type Range = RangeInclusive<f64>;
 pub(crate) const FORMAT: u64 = 1;
 
 pub(crate) const FILE_BYTES: u64 = 64 << 20;
-/// What the parser may hold at once. The longest wall fits, and no choice of them takes over 1.2 GB.
-pub(crate) const TOKENS: usize = 2_000_000;
+/// What the parser may hold at once, at 24 bytes each. No scene's save comes near it.
+pub(crate) const TOKENS: usize = 72_000_000;
+/// In one table, which is searched key by key. No table of a scene has half as many.
+pub(crate) const KEYS: usize = 100;
 pub(crate) const BODIES: usize = 5_000_000;
-/// Keeps a scene under 2 GB. A body takes a share of about 250 bytes. Turning doubles that, and so
+/// Keeps a scene near 2 GB. A body takes a share of about 250 bytes. Turning doubles that, and so
 /// does being a `[[ball]]`, which the scene holds as well as the world.
 pub(crate) const MEMORY_SHARES: usize = 7_000_000;
 pub(crate) const SWARMS: usize = 100_000;

@@ -6,6 +6,7 @@ mod capture;
 pub(crate) mod cause;
 pub(crate) mod counter;
 mod disk;
+mod document;
 mod error;
 mod field;
 pub(crate) mod fixture;
@@ -17,7 +18,6 @@ pub(crate) mod level;
 pub(crate) mod limits;
 pub(crate) mod line;
 mod overrides;
-mod pieces;
 pub(crate) mod placement;
 pub(crate) mod prediction;
 mod presentation;
@@ -164,7 +164,10 @@ impl Scene {
         let file = path.display().to_string();
         match BuiltIn::named(&file).filter(|_| !path.is_file()) {
             Some(built_in) => read::scene(built_in.text, &file, overrides),
-            None => read::scene(&source::decode(&disk::read(path)?, &file)?, &file, overrides),
+            None => {
+                let text = source::decode(&disk::read(path)?, &file)?;
+                read::scene(&text, &file, overrides)
+            }
         }
     }
 

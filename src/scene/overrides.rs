@@ -1,15 +1,11 @@
 //! Settings given outside the file, as in `--set world.restitution=0.5`.
 
-use std::{borrow::Cow, str::FromStr};
-
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue},
-};
+use std::str::FromStr;
 
 use super::{
     SceneError,
     cause::cause,
+    document::{Document, Key, NodeId},
     error::{Origin, excerpt},
 };
 
@@ -45,82 +41,48 @@ impl Override {
         &self.value
     }
 
-    /// Writes it into `document`, marked as coming from `offset`. A list's tables get it later, from
-    /// [`Self::apply_to_item`], as they may not be parsed yet.
-    pub(super) fn apply<'a>(
-        &'a self,
-        document: &mut DeTable<'a>,
-        offset: usize,
-    ) -> Result<(), SceneError> {
-        let is_for_items = |(key, value): (&Spanned<Cow<str>>, &Spanned<DeValue>)| {
-            value.get_ref().is_array() && self.within(key.get_ref()).is_some()
+    /// Writes it into `document`, as if its value stood at `offset`.
+    pub(super) fn apply(&self, document: &mut Document, offset: usize) -> Result<(), SceneError> {
+        // A shell strips quotes, so whatever is not TOML is taken as a word.
+        let value = document.add_value(&self.value, offset);
+        let path = Vec::from_iter(self.key.split('.').map(|it| (it, document.new_key(it, offset))));
+        let (name, _) = path[0];
+        let list = document.get(NodeId::ROOT, name).and_then(|list| document.items(list.value));
+        let Some(items) = list.filter(|_| path.len() > 1).map(Vec::from_iter) else {
+            return self.write(document, NodeId::ROOT, &path, value);
         };
-        match document.iter().any(is_for_items) {
-            true => Ok(()),
-            false => self.write(document, &self.key, offset),
-        }
-    }
-
-    /// Writes it into `item`, if it picks the table at `index` of `list`.
-    pub(super) fn apply_to_item<'a>(
-        &'a self,
-        list: &str,
-        index: usize,
-        item: &mut Cow<DeTable<'a>>,
-        offset: usize,
-    ) -> Result<(), SceneError> {
-        match self.within(list) {
-            Some((picked, path)) if picked.is_none_or(|picked| picked == index) => {
-                self.write(item.to_mut(), path, offset)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn check_item_exists(&self, list: &str, count: usize) -> Result<(), SceneError> {
-        match self.within(list) {
-            Some((picked, _)) if picked.unwrap_or(0) >= count => Err(self.no_such(list)),
-            _ => Ok(()),
-        }
-    }
-
-    /// If its key leads into `list`: the index that it picks, if any, and the rest of the key.
-    fn within(&self, list: &str) -> Option<(Option<usize>, &str)> {
-        let (_, rest) =
-            self.key.split_once('.').filter(|(name, _)| name.eq_ignore_ascii_case(list))?;
-        let (first, after) = rest.split_once('.').unwrap_or((rest, ""));
-        Some(first.parse().map_or((None, rest), |index| (Some(index), after)))
-    }
-
-    fn write<'a>(
-        &'a self,
-        table: &mut DeTable<'a>,
-        path: &'a str,
-        offset: usize,
-    ) -> Result<(), SceneError> {
-        if path.is_empty() {
-            let cause = cause!("set-key", "name a key in that table, as in ball.0.mass");
-            return Err(self.origin().error("", cause));
-        }
-        let (name, rest) = path.split_once('.').unzip();
-        let name = name.unwrap_or(path);
-        let known = table.keys().find(|key| key.get_ref().eq_ignore_ascii_case(name)).cloned();
-        let new_key = Spanned::new(offset..offset, name.into());
-        let Some(rest) = rest else {
-            // A shell strips quotes, so whatever is not TOML is taken as a word.
-            let word =
-                Spanned::new(0..self.value.len(), DeValue::String(self.value.as_str().into()));
-            known.and_then(|key| table.remove(&key));
-            table.insert(new_key, DeValue::parse(&self.value).unwrap_or(word));
-            return Ok(());
+        let (picked, path) = match path[1].0.parse::<usize>() {
+            Ok(index) => (items.get(index..=index).unwrap_or_default(), &path[2..]),
+            Err(_) => (&items[..], &path[1..]),
         };
-        let empty = Spanned::new(0..0, DeValue::Table(DeTable::new()));
-        match table.entry(known.unwrap_or(new_key)).or_insert(empty).get_mut() {
-            // No table of a scene is in another, or has a number for a key.
-            DeValue::Table(inner) if !rest.contains('.') && rest.parse::<usize>().is_err() => {
-                self.write(inner, rest, offset)
+        if picked.is_empty() {
+            return Err(self.no_such(name));
+        }
+        picked.iter().try_for_each(|&item| self.write(document, item, path, value))
+    }
+
+    fn write(
+        &self,
+        document: &mut Document,
+        table: NodeId,
+        path: &[(&str, Key)],
+        value: NodeId,
+    ) -> Result<(), SceneError> {
+        match *path {
+            [] | [("", _)] => {
+                let cause = cause!("set-key", "name a key in that table, as in ball.0.mass");
+                Err(self.origin().error("", cause))
             }
-            _ => Err(self.no_such(path.rsplit_once('.').map_or(name, |(parent, _)| parent))),
+            [(_, key)] if document.is_table(table) => {
+                document.set(table, key, value);
+                Ok(())
+            }
+            // No table of a scene is two deep in another, or has a number for a key.
+            [(_, key), (last, _)] if document.is_table(table) && last.parse::<usize>().is_err() => {
+                let inner = document.get_or_insert_table(table, key);
+                self.write(document, inner, &path[1..], value)
+            }
+            _ => Err(self.no_such(self.key.rsplit_once('.').unwrap_or_default().0)),
         }
     }
 

@@ -1,20 +1,15 @@
 //! From a file's bytes to a TOML document.
 
-use std::{borrow::Cow, cell::RefCell, sync::Arc};
+use std::{cell::RefCell, ops::Range, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8};
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue, Error},
-};
 
 use super::{
     Override, SceneError,
     cause::cause,
+    document::{self, Document, NodeId},
     error::Origin,
-    limits,
-    pieces::{Piece, Pieces},
-    slips,
+    limits, slips,
 };
 
 /// The text of bytes in UTF-8, or in UTF-16 with a byte order mark. `file` names them in messages.
@@ -26,10 +21,9 @@ pub(crate) fn decode(bytes: &[u8], file: &str) -> Result<String, SceneError> {
     let damage = is_damaged.then(|| text.find('\u{fffd}')).flatten();
     match damage.into_iter().chain(text.find('\0')).min() {
         Some(at) => {
-            let line = Some(text[..at].split('\n').count() as u32);
             let cause =
                 cause!("encoding", "this is not UTF-8 or UTF-16 text. Save the file as UTF-8.");
-            Err(Origin { line, ..origin }.error("", cause))
+            Err(Origin { line: Some(line_at(&text, at)), ..origin }.error("", cause))
         }
         None => Ok(text.into_owned()),
     }
@@ -44,102 +38,92 @@ fn check_size(bytes: usize, origin: &Origin) -> Result<(), SceneError> {
     Ok(())
 }
 
+fn line_at(text: &str, offset: usize) -> u32 {
+    text[..offset].split('\n').count() as u32
+}
+
+/// Words an error of the parser's.
+fn explain(text: &str, error: &document::Error, file: Origin) -> SceneError {
+    let offset = text.floor_char_boundary(error.offset());
+    let (offset, key, cause) = match error {
+        document::Error::Syntax { message, .. } => slips::explain(text, offset, message),
+        document::Error::TooManyKeys { .. } => {
+            let cause = cause!(
+                "keys",
+                "one table has over {limit} keys, which none of a scene's can. Is this a scene file?",
+                limit = limits::KEYS
+            );
+            (offset, "", cause)
+        }
+        document::Error::TooManyTokens { .. } => {
+            let cause = cause!(
+                "tokens",
+                "the file's keys and values, with the signs and gaps of this list, are over the \
+                 limit of {limit} tokens",
+                limit = limits::TOKENS
+            );
+            (offset, "", cause)
+        }
+    };
+    Origin { line: Some(line_at(text, offset)), ..file }.error(key, cause)
+}
+
 /// A file that is being read. Each offset in it has an origin, and those past it stand for overrides.
 pub(super) struct Source<'a> {
-    pub text: Cow<'a, str>,
-    pub pieces: Pieces,
-    outline: String,
+    pub document: Document,
+    text: &'a str,
     file: Arc<str>,
-    overrides: &'a [Override],
+    /// Each with the offset that its value counts as written from.
+    overrides: Vec<(usize, &'a Override)>,
     line_starts: Vec<u32>,
     warnings: RefCell<Vec<SceneError>>,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(text: &'a str, file: &str, overrides: &'a [Override]) -> Result<Self, SceneError> {
+    /// Parses `text`, and writes the overrides into its document.
+    pub fn parse(text: &'a str, file: &str, overrides: &'a [Override]) -> Result<Self, SceneError> {
         let origin = Origin::whole(file);
         check_size(text.len(), &origin)?;
         let text = text.trim_start_matches('\u{feff}');
-        let pieces = Pieces::of(text).map_err(|at| {
-            let cause = cause!(
-                "tokens",
-                "the settings and the longest table are over the limit of {limit} tokens (words, \
-                 signs, gaps and line ends)",
-                limit = limits::TOKENS
-            );
-            let line = Some(text[..at].split('\n').count() as u32);
-            Origin { line, ..origin.clone() }.error("", cause)
-        })?;
-        let text = pieces.with_lowercase_booleans(text);
+        let document =
+            Document::parse(text).map_err(|error| explain(text, &error, origin.clone()))?;
         let later_lines = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
-        Ok(Self {
-            line_starts: std::iter::once(0).chain(later_lines).collect(),
-            outline: pieces.outline(&text),
+        let mut source = Self {
+            document,
             text,
-            pieces,
-            file: origin.source,
-            overrides,
+            file: origin.source.clone(),
+            overrides: Vec::new(),
+            line_starts: std::iter::once(0).chain(later_lines).collect(),
             warnings: RefCell::default(),
-        })
-    }
-
-    /// The outline as TOML, with the overrides written into it.
-    pub fn parse(&self) -> Result<DeTable<'_>, SceneError> {
-        let mut document = self.checked(DeTable::parse_recoverable(&self.outline), 0)?.into_inner();
-        if document.is_empty() {
+        };
+        if source.document.entries(NodeId::ROOT).next().is_none() {
             let cause = cause!(
                 "empty",
                 "the file is empty, or holds only comments, so the arena is empty. Was it saved?"
             );
-            self.warn(Origin::whole(&self.file).error("", cause));
+            source.warn(origin.error("", cause));
         }
-        for (offset, change) in self.overrides() {
-            change.apply(&mut document, offset)?;
+        let mut offset = text.len() + 1;
+        for change in overrides {
+            change.apply(&mut source.document, offset)?;
+            source.overrides.push((offset, change));
+            offset += change.value().len() + 1;
         }
-        Ok(document)
-    }
-
-    /// Gives `visit` each item of `piece`, and the offset that its spans count from.
-    pub fn parse_piece(
-        &self,
-        piece: &Piece,
-        mut visit: impl FnMut(&Spanned<DeValue>, usize) -> Result<(), SceneError>,
-    ) -> Result<(), SceneError> {
-        let text = &self.text[piece.range.clone()];
-        let base = piece.range.start - usize::from(!piece.has_headers);
-        let mut each = |list: &Spanned<DeValue>| {
-            list.get_ref().as_array().into_iter().flatten().try_for_each(|item| visit(item, base))
-        };
-        match piece.has_headers {
-            true => self
-                .checked(DeTable::parse_recoverable(text), base)?
-                .get_ref()
-                .values()
-                .try_for_each(each),
-            false => each(&self.checked(DeValue::parse_recoverable(&format!("[{text}]")), base)?),
-        }
-    }
-
-    /// Each override, with the offset that stands for it.
-    pub fn overrides(&self) -> impl Iterator<Item = (usize, &'a Override)> + use<'a> {
-        (self.text.len() + 1..).zip(self.overrides)
-    }
-
-    pub fn override_at(&self, offset: usize) -> Option<&'a Override> {
-        self.overrides.get(offset.checked_sub(self.text.len() + 1)?)
-    }
-
-    /// The offset of a span's `start`, which counts from `base`, inside what is at `parent`.
-    pub fn locate(&self, parent: usize, base: usize, start: usize) -> usize {
-        // Inside an override's value, spans count from that value, so its own offset stands for them.
-        if parent.max(start) > self.text.len() { parent.max(start) } else { base + start }
+        Ok(source)
     }
 
     pub fn origin(&self, offset: usize) -> Origin {
         match self.override_at(offset) {
-            Some(change) => change.origin(),
+            Some((_, change)) => change.origin(),
             None => Origin { source: self.file.clone(), line: Some(self.line(offset)) },
         }
+    }
+
+    /// What was typed at `span`.
+    pub fn written(&self, span: Range<usize>) -> &'a str {
+        let change = self.override_at(span.start);
+        let (base, text) = change.map_or((0, self.text), |(base, change)| (base, change.value()));
+        text.get(span.start - base..span.end - base).unwrap_or_default()
     }
 
     /// Keeps the first warning of each kind at each key, so that a crowd's cannot bury the others.
@@ -154,14 +138,8 @@ impl<'a> Source<'a> {
         self.warnings.take()
     }
 
-    /// Reports the earliest line with an error. The parser's first may only follow from that one.
-    fn checked<T>(&self, (tree, errors): (T, Vec<Error>), base: usize) -> Result<T, SceneError> {
-        let offset = |error: &Error| error.span().map(|span| base + span.start);
-        let line = |error: &&Error| offset(error).map_or(u32::MAX, |at| self.line(at));
-        let Some(error) = errors.iter().min_by_key(line) else { return Ok(tree) };
-        let at = self.text.floor_char_boundary(offset(error).unwrap_or(base));
-        let (at, key, cause) = slips::explain(&self.text, at, error.message());
-        Err(self.origin(at).error(key, cause))
+    fn override_at(&self, offset: usize) -> Option<(usize, &'a Override)> {
+        self.overrides.iter().copied().rfind(|&(start, _)| start <= offset)
     }
 
     fn line(&self, offset: usize) -> u32 {

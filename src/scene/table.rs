@@ -1,14 +1,11 @@
 //! A TOML table whose keys match in any letter case, and are all accounted for.
 
-use std::borrow::Cow;
-
-use toml::de::{DeTable, DeValue};
-
 use super::{
     SceneError,
     cause::{Cause, cause},
+    document::{Entry, NodeId},
     error::{Origin, excerpt, suggestion},
-    field::{Field, Part},
+    field::Field,
     source::Source,
 };
 
@@ -17,14 +14,12 @@ pub(super) struct Table<'a> {
     /// Empty for the top of the file.
     name: &'a str,
     offset: usize,
-    /// The offset that its spans count from.
-    base: usize,
-    entries: &'a DeTable<'a>,
+    node: NodeId,
 }
 
 impl<'a> Table<'a> {
-    pub fn top(source: &'a Source<'a>, entries: &'a DeTable<'a>) -> Self {
-        Self { source, name: "", offset: 0, base: 0, entries }
+    pub fn top(source: &'a Source<'a>) -> Self {
+        Self { source, name: "", offset: 0, node: NodeId::ROOT }
     }
 
     pub fn origin(&self) -> Origin {
@@ -57,18 +52,8 @@ impl<'a> Table<'a> {
         Err(stray.error(cause!("unknown-key", "unknown key \"{key}\" here. {advice}", key, advice)))
     }
 
-    pub fn get(&self, key: &str) -> Result<Option<Field<'a>>, SceneError> {
-        let mut matches = self.fields().filter(|field| field.is(key));
-        match (matches.next(), matches.next()) {
-            (Some(a), Some(b)) => {
-                let later = if a.offset > b.offset { a } else { b };
-                Err(later.error(cause!(
-                    "two-cases",
-                    "is given twice, in different letter cases. Keep one."
-                )))
-            }
-            (field, _) => Ok(field),
-        }
+    pub fn get(&self, key: &str) -> Option<Field<'a>> {
+        self.fields().find(|field| field.is(key))
     }
 
     /// The value of `key` as `parse` reads it, if it is there.
@@ -77,7 +62,7 @@ impl<'a> Table<'a> {
         key: &str,
         parse: impl FnOnce(&Field<'a>) -> Result<T, SceneError>,
     ) -> Result<Option<T>, SceneError> {
-        self.get(key)?.as_ref().map(parse).transpose()
+        self.get(key).as_ref().map(parse).transpose()
     }
 
     /// Whether it has any of these keys.
@@ -92,11 +77,11 @@ impl<'a> Table<'a> {
         cause: impl Fn() -> Cause,
     ) -> Result<(), SceneError> {
         keys.into_iter()
-            .try_for_each(|key| self.get(key)?.map_or(Ok(()), |field| Err(field.error(cause()))))
+            .try_for_each(|key| self.get(key).map_or(Ok(()), |field| Err(field.error(cause()))))
     }
 
     pub fn required(&self, key: &str, example: &str) -> Result<Field<'a>, SceneError> {
-        self.get(key)?.ok_or_else(|| {
+        self.get(key).ok_or_else(|| {
             self.error(cause!("required", "needs {key}, as in {key} = {example}", key, example))
         })
     }
@@ -104,81 +89,61 @@ impl<'a> Table<'a> {
     /// Refuses `key` together with any of `rivals`.
     pub fn exclusive(&self, key: &str, rivals: &[&str]) -> Result<(), SceneError> {
         let cause = || cause!("rivals", "cannot go with {key}. Keep one of the two.", key);
-        self.get(key)?.map_or(Ok(()), |_| self.refuse(rivals.iter().copied(), cause))
+        self.get(key).map_or(Ok(()), |_| self.refuse(rivals.iter().copied(), cause))
     }
 
     /// The `[name]` table.
     pub fn table(&self, name: &'a str) -> Result<Option<Self>, SceneError> {
-        self.optional(name, |field| match field.value.get_ref() {
-            DeValue::Table(entries) => Ok(Self { name, offset: field.offset, entries, ..*self }),
-            _ => Err(field.error(cause!("one-table", "must be one table, headed [{name}]", name))),
+        self.optional(name, |field| {
+            self.nested(name, field).ok_or_else(|| {
+                field.error(cause!("one-table", "must be one table, headed [{name}]", name))
+            })
         })
     }
 
     /// The table that is the value of `key`.
     pub fn inner(&self, key: &'a str, example: &str) -> Result<Option<Self>, SceneError> {
-        self.optional(key, |field| match field.value.get_ref() {
-            DeValue::Table(entries) => {
-                Ok(Self { name: key, offset: field.offset, entries, ..*self })
-            }
-            _ => Err(field.error(cause!(
-                "in-braces",
-                "must be in braces, as in {key} = {example}",
-                key,
-                example
-            ))),
+        self.optional(key, |field| {
+            self.nested(key, field).ok_or_else(|| {
+                let cause =
+                    cause!("in-braces", "must be in braces, as in {key} = {example}", key, example);
+                field.error(cause)
+            })
         })
     }
 
-    /// How many `[[name]]` tables there are, without parsing them.
+    /// How many `[[name]]` tables there are.
     pub fn count(&self, name: &str) -> usize {
-        let lists = self.fields().filter(|field| field.is(name));
-        lists.filter_map(|list| list.parts()).flatten().map(Part::count).sum()
+        self.get(name).and_then(|list| list.items()).map_or(0, Iterator::count)
     }
 
-    /// Gives `visit` each `[[name]]` table, in file order whatever its letter case.
+    /// Gives `visit` each `[[name]]` table, in file order.
     pub fn each(
         &self,
-        name: &str,
+        name: &'a str,
         mut visit: impl FnMut(&Table) -> Result<(), SceneError>,
     ) -> Result<(), SceneError> {
         let misshapen = |field: &Field| {
             field.error(cause!("many-tables", "head each one [[{name}]], in double brackets", name))
         };
-        let lists: Vec<Field> = self.fields().filter(|field| field.is(name)).collect();
-        let mut parts = Vec::new();
-        for list in &lists {
-            parts.extend(list.parts().ok_or_else(|| misshapen(list))?.map(|part| (list, part)));
-        }
-        parts.sort_by_key(|&(list, part)| list.offset_of(part));
-        // An override that came before the whole list was replaced no longer counts.
-        let is_later =
-            |offset: usize| !lists.is_empty() && lists.iter().all(|list| list.offset < offset);
-        let changes: Vec<_> = self.source.overrides().filter(|&(at, _)| is_later(at)).collect();
-        let mut index = 0;
-        for (list, part) in parts {
-            list.visit(part, |item| {
-                let entries = item.value.get_ref().as_table().ok_or_else(|| misshapen(item))?;
-                let mut entries = Cow::Borrowed(entries);
-                for &(offset, change) in &changes {
-                    change.apply_to_item(name, index, &mut entries, offset)?;
-                }
-                index += 1;
-                let Field { source, offset, base, .. } = *item;
-                visit(&Table { source, name, offset, base, entries: &entries })
-            })?;
-        }
-        changes.iter().try_for_each(|(_, change)| change.check_item_exists(name, index))
+        let Some(list) = self.get(name) else { return Ok(()) };
+        let mut items = list.items().ok_or_else(|| misshapen(&list))?;
+        items.try_for_each(|item| visit(&self.nested(name, &item).ok_or_else(|| misshapen(&item))?))
+    }
+
+    /// The value of `field`, if that is a table.
+    fn nested(&self, name: &'a str, field: &Field) -> Option<Self> {
+        let table = Self { source: self.source, name, offset: field.offset, node: field.node };
+        self.source.document.is_table(field.node).then_some(table)
     }
 
     fn fields(&self) -> impl Iterator<Item = Field<'a>> {
-        self.entries.iter().map(|(key, value)| Field {
+        self.source.document.entries(self.node).map(|Entry { key, offset, value }| Field {
             source: self.source,
             table: self.name,
-            key: key.get_ref(),
-            offset: self.source.locate(self.offset, self.base, key.span().start),
-            base: self.base,
-            value,
+            key,
+            offset,
+            node: value,
         })
     }
 }

@@ -1,6 +1,6 @@
-//! Files that are long enough to be parsed in pieces.
+//! Long files, which must read as short ones do.
 
-use rebond::{Scene, prelude::*};
+use rebond::{Scene, prelude::*, scene::BUILT_IN};
 
 use crate::{files::refused, support::*};
 
@@ -34,6 +34,36 @@ fn balls_keep_their_order_however_they_are_listed() {
     }
 }
 
+/// As Python's `tomli_w` writes it: each inner table has a header, and each number a line.
+const HEADED: &str = "[[ball]]\nposition = [\n    0,\n    0,\n]\n
+[[ball]]\nposition = [\n    1,\n    0,\n]\n\n[ball.string]\nanchor = [\n    1,\n    1,\n]\n
+[[wall]]\npoints = [\n    [\n        2,\n        0,\n    ],\n    [\n        2,\n        1,\n    ],\n]\n
+[[ball]]\nposition = [\n    -1,\n    0,\n]\n\n[world]\ndrag = 1\n\n[ball.rod]\nanchor = [\n    -1,\n    1,\n]\n";
+
+#[test]
+fn padding_any_file_changes_nothing() {
+    let padding = format!("# {}\n", "[[ball]], ".repeat(7000));
+    let saved = |text: &str| Scene::parse(text, "padded").unwrap().to_toml().unwrap();
+    for text in BUILT_IN.iter().map(|scene| scene.text).chain([HEADED]) {
+        let before_first_tables = text.replacen("\n[", &format!("\n{padding}["), 8);
+        let in_first_lists = text.replacen("position = [", &format!("position = [{padding}"), 3);
+        for padded in [format!("{padding}{text}"), before_first_tables, in_first_lists] {
+            assert!(saved(&padded) == saved(text), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_inner_table_belongs_to_the_ball_above_it_however_far_down() {
+    let simulation = start(&(BALL.repeat(MANY) + HEADED));
+    let rope =
+        |body: BodyState| Some((body.id, simulation.world().get::<Rope>(body.entity)?.anchor.x));
+    assert_eq!(
+        Vec::from_iter(simulation.bodies().filter_map(rope)),
+        [(10_001, 1.0), (10_002, -1.0)]
+    );
+}
+
 #[test]
 fn a_saved_pile_reads_back_whole() {
     let pile = "world = { gravity = [0, -9.81], restitution = 0, ball_collisions = true }
@@ -54,7 +84,7 @@ fn a_crowd_keeps_its_ids_while_it_is_spawned_in_parts() {
 }
 
 #[test]
-fn overrides_reach_every_piece() {
+fn overrides_reach_every_ball() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, BALL.repeat(MANY) + &BALL.to_uppercase()).unwrap();
     let load = |settings: &[&str]| {
@@ -70,7 +100,7 @@ fn overrides_reach_every_piece() {
 }
 
 #[test]
-fn a_mistake_in_any_piece_has_its_own_line() {
+fn a_mistake_deep_in_a_file_has_its_own_line() {
     let balls = BALL.repeat(MANY);
     refused(&format!("{balls}radius = 15cm\n{balls}"), &["line 20001: radius", "Write 0.15"]);
     refused(&format!("{balls}radius = -1\n{balls}"), &["line 20001: ball.radius"]);
@@ -96,7 +126,7 @@ fn the_longest_wall_opens_wherever_it_stands() {
 
 #[test]
 fn what_would_take_too_much_memory_or_time_is_refused_by_name() {
-    refused(&"a = 1\n".repeat(400_000), &["line 333334", "2000000 tokens"]);
+    refused(&each(|key| format!("a{key} = 1\n")), &["line 101", "100 keys"]);
     refused(&"[[swarm]]\ncount = 1\n".repeat(100_001), &["line 200001", "100000 swarms"]);
     refused(&(BALL.repeat(MANY) + "[[swarm]]\ncount = 4990001"), &["line 20001", "5000000 bodies"]);
     let wheels = "[[swarm]]\nlook = 'wheel'\ncount = 3499999\n";

@@ -26,7 +26,8 @@ cause-format = doit être le nombre { $known }, sans guillemets, ou être omis
 ## Limits
 
 cause-file-size = le fichier dépasse la limite de { $limit } Mio
-cause-tokens = les réglages et la plus longue table dépassent la limite de { $limit } éléments (mots, signes, espaces et fins de ligne)
+cause-tokens = les clés et les valeurs du fichier, avec les signes et les espaces de cette liste, dépassent la limite de { $limit } éléments
+cause-keys = une table a plus de { $limit } clés, ce qui n’arrive dans aucune scène. Est-ce bien un fichier de scène ?
 cause-bodies = son count porte la scène à plus de { $limit } corps
 cause-memory = la scène dépasse la limite de mémoire de { $limit } parts. Un corps d’essaim en prend 1 et une [[ball]] 2, ou le double pour une roue ou une chenille
 cause-swarms = porte la scène à plus de { $limit } essaims
@@ -96,7 +97,6 @@ cause-unknown-key = la clé "{ $key }" est inconnue ici. { $advice }
 cause-home = Sa place est sous { $header }.
 cause-home-top = Sa place est en haut du fichier, avant toute table.
 cause-home-body = Sa place est sous [[ball]] ou [[swarm]].
-cause-two-cases = est donné deux fois, avec des majuscules différentes. N’en gardez qu’un.
 cause-required = il manque { $key }, comme dans { $key } = { $example }
 cause-rivals = ne va pas avec { $key }. Gardez l’un des deux.
 cause-one-table = doit être une seule table, sous l’en-tête [{ $name }]

@@ -42,7 +42,7 @@ macro_rules! key {
             range: key!(@first $(Some($range),)? None),
             read: |table, it| {
                 if let $pattern = it
-                    && let Some(field) = key!(@first $($(Some(table.required($name, $example)?),)?)? table.get($name)?)
+                    && let Some(field) = key!(@first $($(Some(table.required($name, $example)?),)?)? table.get($name))
                 {
                     $place = $($form)::+(&field $(, $range)? $(, &<$words>::WORDS)?)?.into();
                 }

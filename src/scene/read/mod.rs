@@ -78,8 +78,8 @@ fn whole<T>(table: &Table, keys: &Keys<T>, usual: T) -> Result<T, SceneError> {
 }
 
 pub(super) fn scene(text: &str, file: &str, overrides: &[Override]) -> Result<Scene, SceneError> {
-    let source = Source::new(text, file, overrides)?;
-    let scene = tables(&Table::top(&source, &source.parse()?))?;
+    let source = Source::parse(text, file, overrides)?;
+    let scene = tables(&Table::top(&source))?;
     Ok(Scene { warnings: source.take_warnings(), ..scene })
 }
 

@@ -66,7 +66,6 @@ fn is_among(word: &str, words: &str) -> bool {
 
 /// Whether each table of this name is headed `[[name]]`.
 fn is_list_of_tables(name: &str) -> bool {
-    let mut names =
-        ["ball", "swarm", "wall", "emitter"].into_iter().chain(Role::WORDS.map(|(name, _)| name));
-    names.any(|known| known.eq_ignore_ascii_case(name))
+    is_among(name, "ball swarm wall emitter counter label prediction")
+        || Role::WORDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
 }

@@ -105,7 +105,7 @@ impl<'a> Line<'a> {
     }
 
     fn repeated(&self, message: &str) -> Option<Cause> {
-        if !message.starts_with("duplicate key") && !message.starts_with("cannot extend") {
+        if !message.starts_with("duplicate key") {
             return None;
         }
         let name = self.text[self.at..].split(|letter| !is_in_key(letter)).next().map(excerpt)?;
@@ -307,7 +307,7 @@ impl<'a> Line<'a> {
             equals_sign()
         } else if is(&["missing escaped", "too few unicode", "invalid value"]) {
             backslash()
-        } else if is(&["recursion", "cannot recurse"]) {
+        } else if is(&["cannot recurse"]) {
             cause!("nesting", "lists or tables are nested too deeply.")
         } else if is(&[
             "string values",

@@ -1,0 +1,139 @@
+//! Runs the TOML parser over a text, and chooses the error to report.
+
+use toml_parser::{
+    ErrorSink, Expected, ParseError, Source,
+    lexer::{Token, TokenKind},
+    parser::{self, Event, EventReceiver, RecursionGuard, ValidateWhitespace},
+};
+
+use super::{Content, Document, Node, NodeId, Span, builder::Builder};
+use crate::scene::limits;
+
+/// The deepest that values and keys may be nested, as in the `toml` crate.
+const DEPTH: u32 = 80;
+
+#[derive(Debug)]
+pub(in crate::scene) enum Error {
+    /// With the parser's own words.
+    Syntax {
+        offset: usize,
+        message: String,
+    },
+    TooManyKeys {
+        offset: usize,
+    },
+    TooManyTokens {
+        offset: usize,
+    },
+}
+
+impl Error {
+    pub fn offset(&self) -> usize {
+        let (Self::Syntax { offset, .. }
+        | Self::TooManyKeys { offset }
+        | Self::TooManyTokens { offset }) = *self;
+        offset
+    }
+}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Self {
+        let expected = error.expected().unwrap_or_default().iter().filter_map(|it| match it {
+            Expected::Literal("\n") => Some("newline".to_owned()),
+            Expected::Literal(text) => Some(format!("`{text}`")),
+            Expected::Description(text) => Some((*text).to_owned()),
+            _ => None,
+        });
+        let message = match Vec::from_iter(expected).join(", ") {
+            expected if expected.is_empty() => error.description().to_owned(),
+            expected => format!("{}, expected {expected}", error.description()),
+        };
+        Self::Syntax { offset: offset_of(&error), message }
+    }
+}
+
+fn offset_of(error: &ParseError) -> usize {
+    error.unexpected().or(error.context()).map_or(0, |span| span.start())
+}
+
+impl Document {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let (source, mut document) = (Source::new(text), Self::new());
+        let mut builder = Builder::new(&mut document, source, 0);
+        // The parser takes a slice of tokens, and a whole file's could fill a gigabyte. So it gets
+        // one expression at a time, which ends with the first line end outside all brackets.
+        let (mut expression, mut depth) = (Vec::new(), 0usize);
+        for token in source.lex() {
+            expression.push(token);
+            match token.kind() {
+                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                    depth = depth.saturating_sub(1);
+                }
+                TokenKind::Newline if depth > 0 => {}
+                TokenKind::Newline | TokenKind::Eof => {
+                    run(parser::parse_document, source, &expression, &mut builder)?;
+                    expression.clear();
+                }
+                _ => {}
+            }
+        }
+        Ok(document)
+    }
+
+    /// Adds a value that is in no table yet, and counts as written from `offset`. Text that is not
+    /// TOML becomes a string.
+    pub fn add_value(&mut self, text: &str, offset: usize) -> NodeId {
+        let (source, first) = (Source::new(text), NodeId::ROOT.plus(self.nodes.len()));
+        let tokens = Vec::from_iter(source.lex());
+        let parsed =
+            run(parser::parse_value, source, &tokens, &mut Builder::new(self, source, offset));
+        // Unlike a file, this has no other way to give the text "True".
+        if parsed.is_ok()
+            && !matches!(
+                self.nodes.get(first.index()),
+                None | Some(Node { content: Content::Boolean(_), .. })
+            )
+        {
+            return first;
+        }
+        let content =
+            text.parse().map_or_else(|_| Content::String(self.keep(text)), Content::Boolean);
+        self.push(Node::new(Span::new(offset..offset + text.len()), content))
+    }
+}
+
+/// Fails with the first error on the earliest line. The parser's first may only follow from that one.
+fn run(
+    parse: fn(&[Token], &mut dyn EventReceiver, &mut dyn ErrorSink),
+    source: Source,
+    tokens: &[Token],
+    builder: &mut Builder,
+) -> Result<(), Error> {
+    let is_on_earlier_line = |offset: usize, other: usize| {
+        source.input().as_bytes().get(offset..other).is_some_and(|between| between.contains(&b'\n'))
+    };
+    let (mut built, mut earliest) = (Ok(()), None::<ParseError>);
+    let mut build = |event: Event| {
+        if built.is_ok() {
+            built = match builder.document.nodes.len() + tokens.len() > limits::TOKENS {
+                true => Err(Error::TooManyTokens { offset: event.span().start() }),
+                false => builder.take(event),
+            };
+        }
+    };
+    let mut report = |error: ParseError| {
+        if earliest.as_ref().is_none_or(|it| is_on_earlier_line(offset_of(&error), offset_of(it))) {
+            earliest = Some(error);
+        }
+    };
+    let mut validated = ValidateWhitespace::new(&mut build, source);
+    parse(tokens, &mut RecursionGuard::new(&mut validated, DEPTH), &mut report);
+    match (earliest.map(Error::from), built) {
+        (Some(later), Err(error)) if is_on_earlier_line(error.offset(), later.offset()) => {
+            Err(error)
+        }
+        (Some(error), _) => Err(error),
+        (None, built) => built,
+    }
+}
