@@ -197,6 +197,48 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_cost_the_saved_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = |name: &str| {
+        let mut command = rebond();
+        command.current_dir(&folder).args(["run", "gas", "--seconds", "5", "--save", name]);
+        command
+    };
+    let mut child =
+        command("piped.toml").args(["--every", "0.02"]).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    assert!(
+        child.wait().unwrap().success() && command("whole.toml").output().unwrap().status.success()
+    );
+    let [piped, whole] =
+        ["piped.toml", "whole.toml"].map(|it| std::fs::read(folder.path().join(it)));
+    assert!(piped.unwrap() == whole.unwrap());
+}
+
+#[test]
+fn a_bad_place_to_save_is_refused_before_the_run() {
+    for (path, cause) in [("no/such/out.toml", "folder does not exist"), ("src/", "folder")] {
+        let (code, output, errors) =
+            call(&format!("run gas --seconds 1e9 --every 1 --save {path}"));
+        assert!(code == 1 && output.is_empty() && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_that_fails_halfway_leaves_the_old_file_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("out.toml"), "old").unwrap();
+    let script = "ulimit -f 1; exec \"$0\" run gas --seconds 0 --hash --save out.toml";
+    let mut shell = Command::new("sh");
+    let output =
+        shell.current_dir(&folder).args(["-c", script]).arg(rebond().get_program()).output();
+    assert_eq!(output.unwrap().status.code(), Some(1));
+    assert_eq!(std::fs::read(folder.path().join("out.toml")).unwrap(), b"old");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_says_what_to_do() {
     let (code, _, errors) = call("");

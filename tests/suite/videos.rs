@@ -27,15 +27,29 @@ fn studio() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("scene.toml"), SHUTTLE).unwrap();
     fs::write(folder.path().join("-tune.mid"), TUNE).unwrap();
-    fs::create_dir(folder.path().join("tmp")).unwrap();
     folder
 }
 
 fn render(folder: &Path, arguments: &str) -> Command {
     let mut command = rebond();
-    command.current_dir(folder).env("TMPDIR", folder.join("tmp"));
+    // An ffmpeg from a snap package could not see a temporary folder, so none may be needed.
+    command.current_dir(folder).env("TMPDIR", folder.join("missing"));
     command.args(["render", "scene.toml", "--lang", "en"]).args(arguments.split(' '));
     command
+}
+
+fn drafts(folder: &Path) -> usize {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    names.filter(|path| path.extension().is_some_and(|it| it == "tmp")).count()
+}
+
+/// Makes a shell script the `ffmpeg` of the folder `bin`.
+#[cfg(unix)]
+fn install_ffmpeg(folder: &Path, script: &str) {
+    // A file that this process had open for writing might be too busy to run.
+    let install =
+        "mkdir -p bin && printf '#!/bin/sh\\n%s' \"$0\" >bin/ffmpeg && chmod +x bin/ffmpeg";
+    succeed(Command::new("sh").current_dir(folder).args(["-c", install, script]));
 }
 
 #[track_caller]
@@ -127,6 +141,9 @@ fn an_mp4_has_its_size_rate_length_and_streams_and_its_sound_keeps_time() {
     let streams = tool("ffprobe", &format!("-of csv=p=0 -show_entries {entries}"));
     let streams: Vec<_> = streams.lines().map(|line| line.trim_end_matches(',')).collect();
     assert_eq!(streams, ["h264,180,320,yuv420p,60/1,4.000000", "aac,44100,2,0/0,4.000000"]);
+    let tags = "stream=color_range,color_space,color_transfer,color_primaries";
+    let tags = tool("ffprobe", &format!("-of csv=p=0 -select_streams v -show_entries {tags}"));
+    assert!(tags.starts_with("tv,bt709,bt709,bt709"), "{tags}");
     tool("ffmpeg", "heard.wav");
     let (starts, times) =
         (onsets(&left_side(&folder.path().join("heard.wav")), 0.02), bounce_times());
@@ -135,40 +152,64 @@ fn an_mp4_has_its_size_rate_length_and_streams_and_its_sound_keeps_time() {
     // The arena is 170 of the frame's 180 pixels wide, so this is the shape of a plain picture of it.
     tool("ffmpeg", "-ss 0.25 -frames:v 1 -vf crop=180:122 -pix_fmt rgba seen.png");
     near(Picture::of_png(&folder.path().join("seen.png")).red_spot()[0], -1.234 + 7.3 * 0.25, 0.06);
-    assert_eq!(fs::read_dir(folder.path().join("tmp")).unwrap().count(), 0);
+    assert_eq!(drafts(folder.path()), 0);
 }
 
 #[cfg(unix)]
 #[test]
 #[ignore = "needs ffmpeg and a graphics driver; run scripts/test"]
-fn a_render_that_is_stopped_or_whose_encoder_fails_leaves_the_old_file_and_no_other() {
-    use std::os::unix::fs::PermissionsExt;
+fn a_render_that_is_stopped_twice_leaves_the_old_file_and_no_other() {
+    use std::os::unix::process::ExitStatusExt;
     let folder = studio();
-    let drafts = || fs::read_dir(folder.path().join("tmp")).unwrap().count();
-    for name in ["a.mp4", "a.wav"] {
+    for (name, least_drafts) in [("a.mp4", 3), ("a.wav", 1)] {
         fs::write(folder.path().join(name), "old").unwrap();
         let mut child = render(folder.path(), &format!("--seconds 3600 --size 64 --out {name}"))
             .spawn()
             .unwrap();
-        while drafts() == 0 && child.try_wait().unwrap().is_none() {
+        while drafts(folder.path()) < least_drafts && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
-        succeed(Command::new("sh").args(["-c", &format!("kill {}", child.id())]));
-        assert_eq!((child.wait().unwrap().code(), drafts()), (Some(1), 0));
+        succeed(Command::new("sh").args(["-c", &format!("kill {0}; kill {0}", child.id())]));
+        assert_eq!((child.wait().unwrap().signal(), drafts(folder.path())), (Some(15), 0));
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), b"old");
     }
-    let ffmpeg = folder.path().join("ffmpeg");
-    fs::write(&ffmpeg, "#!/bin/sh\necho libx264 aac\necho the disk is full >&2\nexit 1").unwrap();
-    fs::set_permissions(&ffmpeg, fs::Permissions::from_mode(0o755)).unwrap();
-    let output = render(folder.path(), "--seconds 60 --out a.mp4")
-        .env("PATH", folder.path())
-        .output()
-        .unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("the disk is full"), "{output:?}");
-    assert_eq!(
-        ["a.mp4", "a.wav"].map(|name| fs::read(folder.path().join(name)).unwrap()),
-        [b"old"; 2]
-    );
-    assert_eq!((fs::read_dir(&folder).unwrap().count(), drafts()), (6, 0));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs a graphics driver; run scripts/test"]
+fn an_ffmpeg_on_a_relative_path_is_found_and_its_failure_has_a_cause() {
+    let folder = studio();
+    fs::write(folder.path().join("a.mp4"), "old").unwrap();
+    let lists_codecs = "[ $2 = -encoders ] && echo libx264 aac && exit";
+    for (script, causes) in [
+        (format!("{lists_codecs}; echo the disk is full >&2; exit 1"), ["disk is full", "ffmpeg"]),
+        (format!("{lists_codecs}; exit 127"), ["127", "A library"]),
+        ("echo no libx264.so.164 >&2; exit 127".to_owned(), ["libx264.so.164", "does not run"]),
+    ] {
+        install_ffmpeg(folder.path(), &script);
+        let output = render(folder.path(), "--seconds 60 --out a.mp4").env("PATH", "bin").output();
+        let errors = String::from_utf8(output.unwrap().stderr).unwrap();
+        assert!(causes.iter().all(|cause| errors.contains(cause)), "{errors}");
+        assert_eq!(fs::read(folder.path().join("a.mp4")).unwrap(), b"old");
+        assert_eq!(drafts(folder.path()), 0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs a graphics driver; run scripts/test"]
+fn a_video_that_cannot_replace_the_old_file_is_kept_beside_it() {
+    let folder = studio();
+    // A folder that takes the name meanwhile refuses the rename, as an open file does on Windows.
+    let script = "[ $2 = -encoders ] && echo libx264 aac && exit
+        for last; do :; done; /bin/cat >/dev/null; /bin/mkdir -p a.mp4; echo new >${last#file:}";
+    install_ffmpeg(folder.path(), script);
+    let mut command = render(folder.path(), "--seconds 0.1 --size 64 --out a.mp4");
+    let output = command.env("PATH", "bin").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("a-2.mp4"), "{output:?}");
+    assert_eq!(fs::read(folder.path().join("a-2.mp4")).unwrap(), b"new\n");
+    assert_eq!((output.status.code(), drafts(folder.path())), (Some(1), 0));
 }
 
 #[test]
@@ -192,5 +233,5 @@ fn what_cannot_be_rendered_is_refused_before_any_work() {
             "{arguments}: {errors}"
         );
     }
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }

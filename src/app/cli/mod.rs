@@ -4,6 +4,7 @@ mod csv_output;
 mod progress;
 mod render;
 mod run;
+mod signals;
 
 use std::{
     io::{self, Write},
@@ -15,7 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::Simulation;
 use crate::app::{
-    files::Source,
+    files::{Source, host::atomic},
     language::{Language, scene_error},
     picture::encoder::VideoError,
     round::{self, Loss, MOST_STARS, Outcome},
@@ -87,6 +88,12 @@ enum Failure {
     Video(#[from] VideoError),
 }
 
+impl Failure {
+    fn of_saving(path: &Path, cause: impl ToString) -> Self {
+        Self::Save(path.to_owned(), cause.to_string())
+    }
+}
+
 /// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
@@ -105,6 +112,8 @@ pub fn run_command_line() -> ExitCode {
         }
         None => play(arguments.scene, arguments.lang),
     };
+    // The terminal sends Ctrl+C to ffmpeg too, whose failure is then no news.
+    signals::end_if_received();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -147,6 +156,12 @@ fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
         warn(warning.message());
     }
     Ok(scene)
+}
+
+/// Comes before the work whose result is to go to `path`.
+fn prepare_output(path: &Path) -> Result<(), Failure> {
+    let prepared = signals::watch().and_then(|()| atomic::check(path));
+    prepared.map_err(|error| Failure::of_saving(path, error))
 }
 
 fn list() -> Result<(), Failure> {

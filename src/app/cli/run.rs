@@ -13,13 +13,13 @@ use super::{
         BODY_COLUMNS, BOUNCE_COLUMNS, COUNT_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS,
         TOTALS_COLUMNS,
     },
-    load,
+    load, prepare_output,
     progress::Progress,
     warn, within,
 };
 use crate::Simulation;
 use crate::app::files::host::atomic;
-use crate::physics::{Ledger, Threads};
+use crate::physics::{Clock, Ledger, Threads};
 use crate::scene::{Override, cause::cause, fixture::Fixture, gas::Gauge, keys};
 
 #[derive(Args)]
@@ -63,6 +63,7 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<(), Failure> {
     let mut scene = load(&options.scene, &options.overrides)?;
+    options.save.as_deref().map(prepare_output).transpose()?;
     if options.counts && !scene.fixtures.iter().any(|it| matches!(it, Fixture::Counter(_))) {
         warn(cause!("no-counter", "the scene has no [[counter]], so there are no rows"));
     }
@@ -75,12 +76,7 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
     if !options.hash {
         return print_rows(options, simulation, (ticks, rate), scene.has_inertia());
     }
-    let progress = Progress::new(ticks, false);
-    for tick in 0..ticks {
-        simulation.run(1);
-        progress.reach(tick);
-    }
-    drop(progress);
+    run_to_end(&mut simulation, ticks, Progress::new(ticks, false));
     save(&simulation, options)?;
     Ok(writeln!(io::stdout(), "{:016x}", simulation.state_hash())?)
 }
@@ -111,7 +107,7 @@ fn print_rows(
         simulation.bodies().map(|body| u128::from(body.bounces)).sum::<u128>()
     };
     let mut rows = if options.bounces { counted(&simulation) } else { 0 };
-    for tick in 0..ticks {
+    let printed = (0..ticks).try_for_each(|tick| {
         if options.every.is_some_and(|every| is_due(tick, every * rate)) {
             write_state(&mut output, &simulation)?;
         }
@@ -126,11 +122,15 @@ fn print_rows(
             output.read_gauge(&simulation);
         }
         progress.reach(tick);
+        io::Result::Ok(())
+    });
+    // The file is still wanted when the rows no longer are, as after `| head`.
+    match options.save {
+        Some(_) => run_to_end(&mut simulation, ticks, progress),
+        None => drop(progress),
     }
-    drop(progress);
-    // Before the rows, so that a pipe which closes on them does not cost the file.
     let saved = save(&simulation, options);
-    if options.bounces {
+    if options.bounces && printed.is_ok() {
         let missing = counted(&simulation).saturating_sub(rows);
         if missing > 0 {
             warn(cause!(
@@ -140,15 +140,22 @@ fn print_rows(
             ));
         }
     }
-    let printed = write_state(&mut output, &simulation).and_then(|()| output.finish());
+    let printed =
+        printed.and_then(|()| write_state(&mut output, &simulation)).and_then(|()| output.finish());
     saved.and(printed.map_err(Failure::from))
+}
+
+fn run_to_end(simulation: &mut Simulation, ticks: u64, progress: Progress) {
+    for tick in simulation.world().resource::<Clock>().ticks..ticks {
+        simulation.run(1);
+        progress.reach(tick);
+    }
 }
 
 fn save(simulation: &Simulation, options: &Options) -> Result<(), Failure> {
     let Some(path) = &options.save else { return Ok(()) };
-    let failure = |cause: &dyn ToString| Failure::Save(path.to_owned(), cause.to_string());
-    let text = simulation.capture().to_toml().map_err(|error| failure(&error))?;
-    atomic::write(path, text.as_bytes()).map_err(|error| failure(&error))
+    let text = simulation.capture().to_toml().map_err(|error| Failure::of_saving(path, error))?;
+    atomic::deliver(path, text.as_bytes()).map_err(|error| Failure::of_saving(path, error))
 }
 
 /// Whether `tick` is the nearest one to a multiple of `interval`, which need not be whole.

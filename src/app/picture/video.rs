@@ -133,8 +133,7 @@ impl Job {
         ));
         let stem = document.export("mp4").stem;
         let destination = move || host::picture_path(&stem, "mp4");
-        let encoder = (destination().map_err(VideoError::of))
-            .and_then(|_| Encoder::start(codec, (pixels, FPS), destination));
+        let encoder = Encoder::start(codec, (pixels, FPS), destination);
         Ok(Self {
             film: Film::new(studio, seconds, FPS.into()),
             printer: Printer::of(world.resource(), world.resource()),

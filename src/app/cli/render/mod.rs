@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bevy::math::Vec2;
 
-use super::{Failure, load, progress::Progress};
+use super::{Failure, load, prepare_output, progress::Progress};
 use crate::app::{
     files::{self, Document, Source, host::atomic},
     language::Language,
@@ -36,14 +36,14 @@ const AFTERGLOW: f64 = 1.0;
 
 pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure> {
     let (format, out) = (options.out.0, &options.out.1);
-    let not_saved = |cause: &dyn ToString| Failure::Save(out.clone(), cause.to_string());
     let (size, fps) = options.size_and_fps();
     let scene = load(&options.scene, &options.overrides)?;
     let melody = options.melody.as_deref().map(melody).transpose()?;
     if options.seconds > format.longest() {
-        return Err(not_saved(&format!("it can last {} seconds at most", format.longest())));
+        let cause = format!("it can last {} seconds at most", format.longest());
+        return Err(Failure::of_saving(out, cause));
     }
-    atomic::check(out).map_err(|error| not_saved(&error))?;
+    prepare_output(out)?;
     let codec = (format == Format::Mp4).then(Codec::find).transpose()?;
     let driver = (format != Format::Wav).then(graphics::without_display).transpose();
     let printer =
@@ -58,7 +58,8 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     let rate = scene.settings().tick_rate;
     let seconds = (options.seconds * rate).round() / rate;
     let Some(mut printer) = printer else {
-        return Ok(video::sound(Film::new(studio, seconds, rate), out)?);
+        let made = video::sound(Film::new(studio, seconds, rate), out);
+        return made.map_err(|error| Failure::of_saving(out, error));
     };
     let mut kept = None;
     let print = |(still, framing): (Still, Framing)| {
@@ -78,8 +79,8 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
         None if format == Format::Gif => clip(studio, print, seconds, fps.into()),
         None => still(studio, print, seconds, rate),
     };
-    atomic::write(out, &bytes.map_err(|error| not_saved(&error))?)
-        .map_err(|error| not_saved(&error))
+    let bytes = bytes.map_err(|error| Failure::of_saving(out, error))?;
+    atomic::deliver(out, &bytes).map_err(|error| Failure::of_saving(out, error))
 }
 
 /// From the file at this path, or else the built-in tune of this name.

@@ -1,20 +1,10 @@
-//! The formats that are written as they are made, and that Ctrl+C must leave no trace of.
+//! The formats that are written as they are made.
 
-use std::{
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    thread,
-    time::Duration,
-};
-
-use signal_hook::{consts::TERM_SIGNALS, flag};
+use std::{path::Path, thread, time::Duration};
 
 use crate::app::{
     cli::progress::Progress,
-    files::host::atomic,
+    files::host::atomic::Draft,
     picture::{
         Picture, PictureError,
         encoder::{Codec, Encoder, VideoError, wav::Wav},
@@ -23,29 +13,15 @@ use crate::app::{
     },
 };
 
-/// Gives what fails once the user has asked to stop. A second request ends the process at once.
-fn watch_signals() -> Result<impl Fn() -> Result<(), VideoError>, VideoError> {
-    let is_asked = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        flag::register_conditional_shutdown(signal, 1, is_asked.clone()).map_err(VideoError::of)?;
-        flag::register(signal, is_asked.clone()).map_err(VideoError::of)?;
-    }
-    Ok(move || if is_asked.load(Ordering::Relaxed) { Err(VideoError::Cancelled) } else { Ok(()) })
-}
-
-pub(super) fn sound(mut film: Film, out: &Path) -> Result<(), VideoError> {
-    let (go_on, progress) = (watch_signals()?, Progress::new(film.frames, false));
-    let folder = tempfile::tempdir().map_err(VideoError::of)?;
-    let draft = folder.path().join("sound.wav");
-    let mut wav = Wav::create(&draft).map_err(VideoError::of)?;
+pub(super) fn sound(mut film: Film, out: &Path) -> hound::Result<()> {
+    let (draft, progress) = (Draft::beside(out)?, Progress::new(film.frames, false));
+    let mut wav = Wav::new(draft.open()?)?;
     while !film.is_over() {
-        go_on()?;
-        wav.add(&film.listen()).map_err(VideoError::of)?;
+        wav.add(&film.listen())?;
         progress.reach(film.done);
     }
-    wav.finish().map_err(VideoError::of)?;
-    let copied = atomic::copy(&draft, out, || go_on().is_err());
-    copied.or_else(|error| go_on().and(Err(VideoError::of(error))))
+    wav.finish()?;
+    Ok(draft.deliver(out)?)
 }
 
 pub(super) fn film(
@@ -54,21 +30,17 @@ pub(super) fn film(
     (codec, fps): (Codec, u32),
     out: &Path,
 ) -> Result<(), VideoError> {
-    let (go_on, progress) = (watch_signals()?, Progress::new(film.frames, false));
+    let progress = Progress::new(film.frames, false);
     let mut shoot = |film: &mut Film| {
         let (still, framing, sound) = film.shoot();
         print((still, framing)).map(|picture| (picture, sound)).map_err(VideoError::of)
     };
     let ((picture, sound), out) = (shoot(&mut film)?, out.to_owned());
-    let mut encoder = Encoder::start(codec, (picture.size, fps), || Ok(out))?;
+    let mut encoder = Encoder::start(codec, (picture.size, fps), move || Ok(out.clone()))?;
     encoder.add(picture, sound);
     loop {
-        if let Err(stopped) = go_on() {
-            return if encoder.cancel() { Ok(()) } else { Err(stopped) };
-        }
         if let Some(outcome) = encoder.outcome() {
-            // The terminal sends Ctrl+C to ffmpeg too.
-            return outcome.map(drop).or_else(|error| go_on().and(Err(error)));
+            return outcome.map(drop);
         }
         if film.is_over() {
             encoder.close();

@@ -1,68 +1,183 @@
 //! Replaces a file so that a failure or a kill leaves the old one whole.
+//!
+//! The new contents go into a [`Draft`] beside it, which is renamed once it is on the disk.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
+    io::{self, ErrorKind, Write},
+    path::{self, Path, PathBuf},
+    process::{Child, Command},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use tempfile::NamedTempFile;
+use crate::app::language::tr;
 
+/// Each draft, with the program that is writing it, if any.
+type Drafts = BTreeMap<PathBuf, Option<Child>>;
+
+fn drafts() -> MutexGuard<'static, Drafts> {
+    static DRAFTS: Mutex<Drafts> = Mutex::new(BTreeMap::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For contents that the program still has if this fails.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, |file| file.write_all(bytes))
+    replaceable(path)?;
+    let draft = Draft::beside(path)?;
+    draft.fill(bytes)?;
+    draft.replace(path)
 }
 
-/// With the contents of another file, which may be on another disk. That takes long enough for a user to
-/// cancel it.
-pub(crate) fn copy(from: &Path, path: &Path, is_cancelled: impl Fn() -> bool) -> io::Result<()> {
-    replace(path, |file| {
-        io::copy(&mut File::open(from)?, file)?;
-        file.sync_all()?;
-        if is_cancelled() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
-    })
+/// For the result of long work, as [`Draft::deliver`] is.
+pub(crate) fn deliver(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = Draft::beside(path)?;
+    draft.fill(bytes)?;
+    draft.deliver(path)
 }
 
-/// Fails where [`write`] would before its first byte, so that long work is not done for nothing.
+/// Fails where [`write`] is sure to, so that long work is not done for nothing.
 pub(crate) fn check(path: &Path) -> io::Result<()> {
-    begin(path).map(drop)
+    replaceable(path).and_then(|_| Draft::beside(path)).map(drop)
 }
 
-/// Fills a new file beside the old one, and renames it over that only once it is on the disk.
-fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let (mut new, path) = begin(path)?;
-    fill(new.as_file_mut())?;
-    if let Ok(old) = fs::metadata(&path) {
-        // Some file systems have no permissions to keep.
-        let _ = new.as_file().set_permissions(old.permissions());
+/// Deletes every draft, for a process that is about to end. No other is made or renamed until the
+/// result is dropped.
+pub(crate) fn discard_all() -> impl Sized {
+    let mut drafts = drafts();
+    // First, as Windows cannot delete a file that a program has open.
+    drafts.values_mut().flatten().for_each(stop);
+    drafts.keys().for_each(|path| _ = fs::remove_file(path));
+    drafts
+}
+
+/// An unfinished file. Dropping it stops the program that is writing it, and deletes it.
+pub(crate) struct Draft(PathBuf);
+
+impl Draft {
+    /// An empty one in the folder of `path`. It is not hidden, or an ffmpeg from a snap package could
+    /// not open it.
+    pub fn beside(path: &Path) -> io::Result<Self> {
+        let path = resolve(path)?;
+        let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+        let mut drafts = drafts();
+        let new = (tempfile::Builder::new().prefix("rebond-draft-").suffix(".tmp"))
+            .disable_cleanup(true)
+            .make_in(path.parent().unwrap_or(&path), create);
+        // The error would otherwise name a file that the user never asked for.
+        let new = new.map_err(|error| match error.kind() {
+            ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+            kind => kind.into(),
+        })?;
+        drafts.insert(new.path().to_owned(), None);
+        Ok(Self(new.path().to_owned()))
     }
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    // This makes the rename survive a power cut, on systems where a folder can be opened.
-    let _ = File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all());
-    Ok(())
+
+    /// It is absolute.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn open(&self) -> io::Result<File> {
+        File::options().write(true).open(&self.0)
+    }
+
+    /// Starts a program that writes it.
+    pub fn start_writer(&self, command: &mut Command) -> io::Result<()> {
+        let mut drafts = drafts();
+        drafts.insert(self.0.clone(), Some(command.spawn()?));
+        Ok(())
+    }
+
+    /// Acts on that program, if it has been started.
+    pub fn with_writer<T>(&self, act: impl FnOnce(&mut Child) -> T) -> Option<T> {
+        drafts().get_mut(&self.0)?.as_mut().map(act)
+    }
+
+    /// Puts it in the place of `path`. If that is refused, as Windows does while a player has the old
+    /// file open, it is kept under another name, which the error gives.
+    pub fn deliver(self, path: &Path) -> io::Result<()> {
+        self.open()?.sync_all()?;
+        self.replace(path).map_err(|error| {
+            let kept = self.keep_beside(path).display().to_string();
+            io::Error::new(
+                error.kind(),
+                tr!("error-kept-as", cause = error.to_string(), file = kept),
+            )
+        })
+    }
+
+    fn fill(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.open()?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    }
+
+    fn replace(&self, path: &Path) -> io::Result<()> {
+        if let Some(old) = replaceable(path)? {
+            // Some file systems have no permissions to keep.
+            let _ = fs::set_permissions(&self.0, old.permissions());
+        }
+        let path = resolve(path)?;
+        let mut drafts = drafts();
+        fs::rename(&self.0, &path)?;
+        drafts.remove(&self.0);
+        drop(drafts);
+        // This makes the rename survive a power cut, on systems where a folder can be opened.
+        let _ = File::open(path.parent().unwrap_or(&path)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
+    /// Makes it a lasting file, named as `clip-2.mp4` is after `clip.mp4`, and returns its path.
+    fn keep_beside(&self, path: &Path) -> PathBuf {
+        drafts().remove(&self.0);
+        let mut numbered = (2..).map(|number| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{number}"));
+            self.0.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+        });
+        let free = numbered.find(|name| name.symlink_metadata().is_err());
+        free.filter(|name| fs::rename(&self.0, name).is_ok()).unwrap_or_else(|| self.0.clone())
+    }
 }
 
-/// An empty file, and the path that it is to replace.
-fn begin(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
-    let old = fs::metadata(path).ok();
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        if let Some(mut writer) = drafts.remove(&self.0) {
+            writer.iter_mut().for_each(stop);
+            let _ = fs::remove_file(&self.0);
+        }
+    }
+}
+
+fn stop(writer: &mut Child) {
+    let _ = writer.kill().and_then(|()| writer.wait());
+}
+
+/// Through a link, it is the link's target that is replaced.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| path::absolute(path))
+}
+
+/// The file that is at `path` now, if any. Fails if no draft may take its place.
+fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    let text = path.to_string_lossy();
+    if matches!(text.rsplit(path::is_separator).next(), Some("" | "." | "..")) {
+        return Err(io::Error::new(
+            ErrorKind::IsADirectory,
+            "it names a folder, and no file in it",
+        ));
+    }
     // A rename would destroy a device or a pipe, and would ignore a file's own protection.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("it is not an ordinary file"));
+    match fs::metadata(path) {
+        Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        Ok(old) if old.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        old => old.map(Some),
     }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    // Through a link, it is the link's target that is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
-    let new = tempfile::Builder::new().prefix(".rebond-").suffix(".tmp").make_in(folder, create);
-    // The error would otherwise name a file that the user never asked for.
-    let plain = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
-        kind => kind.into(),
-    };
-    Ok((new.map_err(plain)?, path))
 }
 
 #[cfg(test)]
@@ -70,29 +185,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_disk_that_fills_halfway_leaves_the_old_file_and_no_other() {
+    fn a_dropped_draft_leaves_the_old_file_and_no_other() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("scene.toml");
         write(&path, b"old").unwrap();
-        let outcome = replace(&path, |file| {
-            file.write_all(b"half of the n")?;
-            // A kill at this moment would find the old file too.
-            assert_eq!(fs::read(&path).unwrap(), b"old");
-            Err(io::ErrorKind::StorageFull.into())
-        });
-        assert_eq!(outcome.unwrap_err().kind(), io::ErrorKind::StorageFull);
+        let draft = Draft::beside(&path).unwrap();
+        draft.fill(b"half of the n").unwrap();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+        drop(draft);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]
-    fn a_cancelled_copy_leaves_the_old_file_and_no_other() {
+    fn a_result_that_cannot_take_its_name_is_kept_under_a_free_one() {
         let folder = tempfile::tempdir().unwrap();
-        let (draft, path) = (folder.path().join("draft"), folder.path().join("clip.mp4"));
-        write(&draft, b"new").and(write(&path, b"old")).unwrap();
-        assert!(copy(&draft, &path, || true).is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+        let [path, taken, free] =
+            ["a.b.mp4", "a.b-2.mp4", "a.b-3.mp4"].map(|name| folder.path().join(name));
+        fs::create_dir(&path).and(fs::write(&taken, b"other")).unwrap();
+        let message = deliver(&path, b"new").unwrap_err().to_string();
+        assert!(message.contains("a.b-3.mp4"), "{message}");
+        assert_eq!([taken, free].map(|it| fs::read_to_string(it).unwrap()), ["other", "new"]);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
     }
 
     #[test]
@@ -105,6 +219,7 @@ mod tests {
         fs::set_permissions(&path, permissions).unwrap();
         assert!(write(&path, b"new").is_err() && write(folder.path(), b"new").is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert!(fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()).eq([path]));
     }
 
     #[cfg(unix)]

@@ -19,6 +19,9 @@ use crate::app::language::tr;
 pub(crate) enum VideoError {
     #[error("{}", tr!("video-no-ffmpeg"))]
     NoFfmpeg,
+    /// With what it said.
+    #[error("{}", broken_ffmpeg(.0))]
+    BrokenFfmpeg(String),
     #[error("{}", tr!("video-no-codec"))]
     NoCodec,
     #[error("{}", tr!("video-no-recorder"))]
@@ -28,6 +31,9 @@ pub(crate) enum VideoError {
     /// With what the encoder said.
     #[error("{}", failure(.0))]
     Failed(String),
+    /// With the file's name, and the cause.
+    #[error("{}", not_saved(.0, .1))]
+    NotSaved(String, String),
 }
 
 impl VideoError {
@@ -38,4 +44,12 @@ impl VideoError {
 
 fn failure(cause: &str) -> String {
     tr!("video-failed", cause = cause)
+}
+
+fn broken_ffmpeg(cause: &str) -> String {
+    tr!("video-broken-ffmpeg", cause = cause)
+}
+
+fn not_saved(file: &str, cause: &str) -> String {
+    tr!("error-not-saved", file = file, cause = cause)
 }

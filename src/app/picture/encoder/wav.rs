@@ -1,6 +1,6 @@
 //! Samples as a WAV file, written as they come.
 
-use std::{fs::File, io::BufWriter, path::Path};
+use std::{fs::File, io::BufWriter};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
@@ -9,14 +9,14 @@ use crate::app::feel::{SAMPLE_RATE, soundtrack::Sample};
 pub(crate) struct Wav(WavWriter<BufWriter<File>>);
 
 impl Wav {
-    pub fn create(path: &Path) -> hound::Result<Self> {
+    pub fn new(file: File) -> hound::Result<Self> {
         let spec = WavSpec {
             channels: 2,
             sample_rate: SAMPLE_RATE,
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        WavWriter::create(path, spec).map(Self)
+        WavWriter::new(BufWriter::new(file), spec).map(Self)
     }
 
     pub fn add(&mut self, samples: &[Sample]) -> hound::Result<()> {
