@@ -85,6 +85,11 @@ impl Column {
         }
     }
 
+    /// Positions and velocities have no useful sum.
+    fn is_additive(self) -> bool {
+        matches!(self, Self::Mass | Self::Momentum(_) | Self::Energy)
+    }
+
     /// A momentum or an energy changes the velocity, and leaves the mass and the spin.
     fn set(self, Body { kind, motion, .. }: &mut Body, before: &Particle, value: f64) {
         match self {
@@ -98,6 +103,20 @@ impl Column {
                     motion.velocity.normalize_or(DVec2::X) * (2.0 * travel).max(0.0).sqrt();
             }
         }
+    }
+}
+
+/// A row about all the bodies.
+#[derive(Clone, Copy, PartialEq)]
+enum Summary {
+    Total,
+    CenterOfMass,
+}
+
+impl Summary {
+    /// `None` leaves the cell empty.
+    fn value(self, column: Column, all: &Particle) -> Option<f64> {
+        (column.is_additive() == (self == Self::Total)).then(|| column.of(all))
     }
 }
 
@@ -233,16 +252,20 @@ fn number(value: f64) -> String {
     significant((value * 1e9).round() / 1e9, 4).replace('-', "−")
 }
 
-fn fixed_row(ui: &mut Ui, columns: &[Column], body: &Particle, color: Rgba) {
-    columns
-        .iter()
-        .for_each(|it| _ = cell(ui, RichText::new(number(it.of(body))).color(ink(color))));
+fn fixed_row(ui: &mut Ui, values: impl Iterator<Item = Option<f64>>, color: Rgba) {
+    for value in values {
+        cell(ui, RichText::new(value.map(number).unwrap_or_default()).color(ink(color)));
+    }
     ui.end_row();
 }
 
-fn total_row(ui: &mut Ui, columns: &[Column], total: &Particle) {
-    ui.colored_label(ink(colors().cone), tr!("table-total")).tip(phrase!("table-total").tip());
-    fixed_row(ui, columns, total, colors().cone);
+fn summary_row(ui: &mut Ui, summary: Summary, columns: &[Column], all: &Particle) {
+    let (name, color) = match summary {
+        Summary::Total => (phrase!("table-total"), colors().cone),
+        Summary::CenterOfMass => (phrase!("table-center"), colors().text),
+    };
+    ui.colored_label(ink(color), name.text()).tip(name.tip());
+    fixed_row(ui, columns.iter().map(|&column| summary.value(column, all)), color);
 }
 
 fn bodies_table(
@@ -252,7 +275,8 @@ fn bodies_table(
     (rows, total): (&[(Body, Particle)], Particle),
 ) {
     grid(ui, columns, 1, |ui| {
-        total_row(ui, columns, &total);
+        summary_row(ui, Summary::Total, columns, &total);
+        summary_row(ui, Summary::CenterOfMass, columns, &total);
         ui.spacing_mut().button_padding.x = 2.0;
         for (before, particle) in rows {
             ui.colored_label(
@@ -289,10 +313,10 @@ fn impact_table(ui: &mut Ui, bench: &Bench, columns: &[Column], collision: &Coll
             for ((name, color), body) in names.iter().zip(&two) {
                 note(ui, std::mem::take(&mut title));
                 ui.colored_label(ink(*color), name);
-                fixed_row(ui, columns, body, colors().text);
+                fixed_row(ui, columns.iter().map(|column| Some(column.of(body))), colors().text);
             }
             note(ui, "");
-            total_row(ui, columns, &Particle::total(two));
+            summary_row(ui, Summary::Total, columns, &Particle::total(two));
         }
     });
 }
@@ -312,5 +336,21 @@ fn outcome(ui: &mut Ui, bench: &Bench, collision: &Collision, is_on_one_line: bo
     ui.colored_label(ink(colors().acceleration), text).tip(phrase!("table-impulse").tip());
     if collision.is_shared {
         note(ui, tr!("table-shared"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_total_has_only_sums_and_the_centre_of_mass_has_the_rest() {
+        let body = |mass, x, vx| Particle::new(mass, DVec2::X * x, DVec2::X * vx, 0.0);
+        let all = Particle::total([body(3.0, -3.0, 1.0), body(1.0, 1.0, -1.0)]);
+        let row = |summary: Summary| -> Vec<_> {
+            Column::all(true).into_iter().map(|column| summary.value(column, &all)).collect()
+        };
+        assert_eq!(row(Summary::Total), [Some(4.0), None, None, Some(2.0), Some(2.0)]);
+        assert_eq!(row(Summary::CenterOfMass), [None, Some(-2.0), Some(0.5), None, None]);
     }
 }
