@@ -108,6 +108,21 @@ pub(crate) fn entry(built_in: &BuiltIn) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.built_in.name == built_in.name)
 }
 
+/// The built-in scene that `scene` is an exact copy of, however it was opened.
+pub(crate) fn identify(scene: &Scene) -> Option<&'static Entry> {
+    origin(scene).filter(|entry| entry.scene.to_toml().ok() == scene.to_toml().ok())
+}
+
+/// The built-in scene that `scene` was made from, if it still has that one's description.
+pub(crate) fn origin(scene: &Scene) -> Option<&'static Entry> {
+    let title = &scene.presentation.title;
+    let alike = ENTRIES
+        .iter()
+        .filter(|entry| entry.scene.presentation.title.description == title.description);
+    // The two opening scenes have the same words.
+    alike.min_by_key(|entry| entry.scene.world.size != scene.world.size)
+}
+
 /// The one that follows `built_in` in its mode.
 pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
     of(Mode::of(&entry(built_in)?.scene))
@@ -168,6 +183,10 @@ mod tests {
         }
         let listed = [Mode::Sandbox, Mode::Play, Mode::Learn].into_iter().flat_map(of);
         assert_eq!(listed.count(), BUILT_IN.len());
+        for entry in ENTRIES.iter() {
+            assert!(!entry.scene.presentation.title.description.is_empty());
+            assert_eq!(identify(&entry.scene).unwrap().built_in.name, entry.built_in.name);
+        }
         assert_eq!([false, true].map(|is_upright| opening(is_upright).name), OPENINGS);
     }
 }

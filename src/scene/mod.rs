@@ -64,6 +64,8 @@ pub struct Scene {
     pub(crate) swarms: Vec<Swarm>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) resumption: Option<Resumption>,
+    /// The balls and swarms that Reset brings back, if it was saved later than that.
+    pub(crate) start_bodies: Option<(Vec<Body>, Vec<Swarm>)>,
     pub(crate) attachments: Vec<attachments::Attachment>,
     pub(crate) warnings: Vec<SceneError>,
 }

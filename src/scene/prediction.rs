@@ -46,15 +46,24 @@ pub(crate) struct SetUp {
     pub opens: bool,
 }
 
-/// The scene's own values of all that its questions change.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Baseline {
-    pub restitution: Option<f64>,
-    pub thermostat: Option<Option<f64>>,
-    pub masses: Vec<f64>,
+impl SetUp {
+    /// `lesson` as the question has it, before it runs.
+    pub fn applied_to(&self, lesson: &Scene) -> Scene {
+        let Self { restitution, thermostat, ref masses, .. } = *self;
+        let (thermostat, masses) = (thermostat.map(Some), masses.clone());
+        Parameters { restitution, thermostat, masses }.applied_to(lesson.clone())
+    }
 }
 
-impl Baseline {
+/// Values for the things that questions change.
+pub(crate) struct Parameters {
+    restitution: Option<f64>,
+    thermostat: Option<Option<f64>>,
+    masses: Vec<f64>,
+}
+
+impl Parameters {
+    /// The scene's own, for all that its questions change.
     pub fn of(scene: &Scene) -> Self {
         let all = || scene.presentation.predictions().iter().map(|it| &it.set_up);
         let weighed = all().map(|it| it.masses.len()).max().unwrap_or(0);
@@ -69,17 +78,7 @@ impl Baseline {
         }
     }
 
-    /// As a question has them.
-    pub fn with(&self, set_up: &SetUp) -> Self {
-        let masses = set_up.masses.iter().chain(self.masses.iter().skip(set_up.masses.len()));
-        Self {
-            restitution: set_up.restitution.or(self.restitution),
-            thermostat: set_up.thermostat.map(Some).or(self.thermostat),
-            masses: masses.copied().collect(),
-        }
-    }
-
-    pub fn restore(&self, mut scene: Scene) -> Scene {
+    pub fn applied_to(&self, mut scene: Scene) -> Scene {
         scene.world.restitution = self.restitution.unwrap_or(scene.world.restitution);
         let held = &mut scene.rules.experiment.thermostat;
         *held = self.thermostat.unwrap_or(*held);

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use bevy::prelude::default;
 
 use super::{
-    Body, BodyKind, Resumption, Scene, SceneError,
+    Body, BodyKind, Resumption, Scene, SceneError, Swarm,
     cause::cause,
     error::Origin,
     fixture::{Fixture, Role, Zone},
@@ -81,16 +81,27 @@ impl Writer {
             Fixture::Label(_) => (4, None),
         });
         fixtures.into_iter().try_for_each(|fixture| self.fixture(fixture))?;
+        self.bodies("", &scene.balls, &scene.swarms)?;
+        if let Some((balls, swarms)) = &scene.start_bodies {
+            writeln!(self, "\n# The bodies that Reset brings back.\n[start]")?;
+            self.bodies("start.", balls, swarms)?;
+        }
+        scene.resumption.iter().try_for_each(|resumption| self.resumption(resumption))
+    }
+
+    /// Each header's name begins with `parent`.
+    fn bodies(&mut self, parent: &str, balls: &[Body], swarms: &[Swarm]) -> fmt::Result {
         let mut usual = Body::default();
-        for ball in &scene.balls {
+        for ball in balls {
+            writeln!(self, "\n[[{parent}ball]]")?;
             self.ball(ball, &usual)?;
             usual.id.0 = ball.id.0 + 1;
         }
-        for swarm in &scene.swarms {
-            self.table("[[swarm]]", &SWARM, swarm)?;
+        for swarm in swarms {
+            self.table(&format!("[[{parent}swarm]]"), &SWARM, swarm)?;
             self.kind(&swarm.kind)?;
         }
-        scene.resumption.iter().try_for_each(|resumption| self.resumption(resumption))
+        Ok(())
     }
 
     fn activities(&mut self, scene: &Scene) -> fmt::Result {
@@ -119,7 +130,6 @@ impl Writer {
     }
 
     fn ball(&mut self, ball: &Body, usual: &Body) -> fmt::Result {
-        writeln!(self, "\n[[ball]]")?;
         [NAME, ID, BALL].iter().try_for_each(|keys| keys.write(self, ball, usual))?;
         self.kind(&ball.kind)?;
         if let Some(rope) = &ball.rope {

@@ -102,3 +102,10 @@ fn a_crowd_too_large_for_a_file_leaves_the_old_one() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("64 MiB"));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
 }
+
+#[test]
+fn the_sample_with_a_start_opens_whole_and_runs_from_its_present() {
+    let text = include_str!("../samples/format-1-start.toml");
+    assert_eq!(rebond::Scene::parse(text, "start").unwrap().to_toml().unwrap(), text);
+    assert_eq!(Vec::from_iter(start(text).bodies().map(|body| body.position.y)), [-1.0]);
+}

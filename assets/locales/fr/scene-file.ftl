@@ -140,6 +140,7 @@ cause-missing-rows = des rebonds n’ont pas de ligne, car leurs pas en comptaie
 
 ## Lessons and levels
 
+cause-lesson-in-game = n’est pas affichée, car [{ $game }] fait de la scène un jeu. Pour la leçon, retirez [{ $game }].
 cause-needs-level = demande une table [level]
 cause-needs-ball = demande une [[ball]] d’où son fantôme puisse partir
 cause-needed = doit valoir 1 ou plus, sinon le niveau se gagne tout seul

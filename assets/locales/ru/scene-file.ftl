@@ -140,6 +140,7 @@ cause-missing-rows = отскоков без строки, так как на и
 
 ## Lessons and levels
 
+cause-lesson-in-game = не показывается, так как [{ $game }] делает сцену игрой. Чтобы открыть урок, уберите [{ $game }].
 cause-needs-level = нужна таблица [level]
 cause-needs-ball = нужен [[ball]], от которого стартует призрак
 cause-needed = нужно 1 или больше, иначе уровень выигрывается сам собой

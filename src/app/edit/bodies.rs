@@ -23,9 +23,7 @@ use crate::{
 
 /// Spawns as many of the bodies as there is room for, and refuses if that is none.
 pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> Result<(), Refusal> {
-    if world.query::<&Hitbox>().query(world).count() + motions.len() > limits::BODIES {
-        return Err(Refusal::TooManyBodies);
-    }
+    check_count(world, motions.len())?;
     check_line_for(world, kind, motions.len())?;
     let hitbox = kind.shape();
     let mut room = room_left(world);
@@ -39,6 +37,28 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
         return Err(Refusal::NoRoom);
     }
     spawn_bodies(world, kind, &placed);
+    Ok(())
+}
+
+/// An anchor goes as far aside as its body has to.
+pub(super) fn add(world: &mut World, bodies: &[Body]) -> Result<(), Refusal> {
+    check_count(world, bodies.len())?;
+    let width = bodies.iter().map(|body| 2.0 * body.kind.hitbox.half_size().x).sum();
+    check_line(world, &world.resource::<WorldSettings>().clone(), width)?;
+    let mut room = room_left(world);
+    let place = |body: &Body| {
+        let position = room.nearest(body.motion.position, body.kind.shape())?;
+        room.claim(position, body.kind.shape());
+        Some(position)
+    };
+    let places: Option<Vec<DVec2>> = bodies.iter().map(place).collect();
+    for (body, position) in bodies.iter().zip(places.ok_or(Refusal::NoRoomForAll)?) {
+        let shift = position - body.motion.position;
+        let rope = body.rope.as_deref().map(|rope| Rope { anchor: rope.anchor + shift, ..*rope });
+        for entity in spawn_bodies(world, &body.kind, &[Motion { position, ..body.motion }]) {
+            set(&mut world.entity_mut(entity), rope);
+        }
+    }
     Ok(())
 }
 
@@ -150,6 +170,11 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
         world.entity_mut(body).insert(Position(place));
     }
     Ok(())
+}
+
+fn check_count(world: &mut World, added: usize) -> Result<(), Refusal> {
+    let count = world.query::<&Hitbox>().query(world).count() + added;
+    if count > limits::BODIES { Err(Refusal::TooManyBodies) } else { Ok(()) }
 }
 
 fn check_line_for(world: &mut World, kind: &BodyKind, count: usize) -> Result<(), Refusal> {

@@ -43,6 +43,8 @@ pub(crate) enum Edit {
     Level(Option<Box<Level>>),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
+    /// Adds a copy of each of these bodies, at or near its place, or else none.
+    AddBodies(Vec<Body>),
     /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
     Populate {
         count: usize,
@@ -134,6 +136,7 @@ impl Edit {
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
             Self::Level(level) => world.resource_mut::<Rules>().level = level.as_deref().cloned(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
+            Self::AddBodies(bodies) => bodies::add(world, bodies)?,
             Self::Populate { count, kind, speed } => {
                 bodies::populate(world, *count, *kind, *speed)?
             }
@@ -152,6 +155,11 @@ impl Edit {
             world.resource_mut::<Ledger>().work.edits += Totals::of(world).energy() - before;
         }
         Ok(())
+    }
+
+    /// Whether it adds bodies at places that the user chose.
+    pub fn places_bodies(&self) -> bool {
+        matches!(self, Self::Spawn(..) | Self::AddBodies(_))
     }
 
     /// Whether it adds, changes or removes bodies.
@@ -191,7 +199,7 @@ impl Edit {
         size_of::<Self>()
             + match self {
                 Self::Spawn(_, motions) => size_of_val(&**motions),
-                Self::ChangeBodies(bodies) => size_of_val(&**bodies),
+                Self::AddBodies(bodies) | Self::ChangeBodies(bodies) => size_of_val(&**bodies),
                 Self::Add(new) => new.iter().map(Fixture::bytes).sum(),
                 Self::ChangeFixtures(changes) => changes.iter().map(|(_, new)| new.bytes()).sum(),
                 Self::Remove(items) => size_of_val(&**items),

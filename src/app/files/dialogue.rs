@@ -24,6 +24,7 @@ use crate::app::{
     mode::Mode,
     session::{Notices, Tone, trace},
 };
+use crate::scene::BuiltIn;
 
 const BLANK: &str = include_str!("../../../assets/blank.toml");
 
@@ -143,19 +144,22 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             return open_melody(world, &path).map(idle);
         }
         FileRequest::Open(path) => Successor::load(&path)?,
-        FileRequest::OpenBuiltIn(built_in) => Successor::built_in(built_in)?,
+        FileRequest::OpenBuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
             Some(fragment) => return begin(world, FileRequest::OpenLink(fragment.to_owned())),
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
             None => Successor::parse(&text, &tr!("pasted-text"), Source::Nowhere)?,
         },
-        FileRequest::OpenLink(fragment) => match SceneLink::read(&fragment)
-            .map_err(LinkError::message)?
-        {
-            SceneLink::BuiltIn(built_in) => Successor::built_in(built_in)?,
-            SceneLink::Cascade(seed) => Successor::cascade(seed)?,
-            SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
-        },
+        FileRequest::OpenLink(fragment) => {
+            let next = match SceneLink::read(&fragment).map_err(LinkError::message)? {
+                SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
+                SceneLink::Cascade(seed) => Successor::cascade(seed)?,
+                SceneLink::Text(text) => {
+                    Successor::parse(&text, &tr!("linked-text"), Source::Link)?
+                }
+            };
+            return replace_or_ask(world, next, Question::SaveBeforeLink);
+        }
         FileRequest::CloseMelody => {
             world.remove_resource::<Melody>();
             return Ok(State::Idle);
@@ -195,6 +199,14 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
     replace_or_ask(world, next, Question::SaveFirst)
 }
 
+/// A game or a lesson that was left unfinished goes on. Picking the open one starts it again.
+fn resumed_or_fresh(world: &World, built_in: &'static BuiltIn) -> Result<Successor, String> {
+    match world.resource::<Played>().has_unfinished(built_in) {
+        true if !world.resource::<Document>().is(built_in) => Ok(Successor::Unfinished(built_in)),
+        _ => Successor::built_in(built_in),
+    }
+}
+
 /// The scene stays.
 fn open_melody(world: &mut World, path: &Path) -> Result<(), String> {
     let melody = super::load_melody(path)?;
@@ -211,10 +223,9 @@ fn take_answer(
     next: Option<Successor>,
 ) -> Transition {
     match (question, answer) {
-        (Question::SaveFirst, Answer::Yes) => save(world, None, next),
-        (Question::SaveFirst, Answer::No) | (Question::ReloadAnyway, Answer::Yes) => {
-            go_on(world, next)
-        }
+        (Question::SaveFirst | Question::SaveBeforeLink, Answer::Yes) => save(world, None, next),
+        (Question::SaveFirst | Question::SaveBeforeLink, Answer::No)
+        | (Question::ReloadAnyway, Answer::Yes) => go_on(world, next),
         (Question::SaveTheStart(path), Answer::Yes) => {
             saving::save_start(world, &path)?;
             go_on(world, next)

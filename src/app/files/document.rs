@@ -11,7 +11,7 @@ use crate::app::{
     mode::Mode,
     session::{Effort, Session},
 };
-use crate::scene::{BuiltIn, Title};
+use crate::scene::{BuiltIn, Scene, Title};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
@@ -38,7 +38,7 @@ impl Source {
 pub(crate) struct Document {
     pub source: Source,
     /// The built-in scene that this one began as.
-    ancestor: Option<&'static Entry>,
+    pub(super) ancestor: Option<&'static Entry>,
     pub(super) watch: Watch,
     /// The session's revision when it was last the same as its source.
     pub(super) saved_revision: Option<u64>,
@@ -56,6 +56,15 @@ impl Document {
         Self { source, ancestor, watch, saved_revision }
     }
 
+    /// For `scene`, which may have come from a built-in one by way of a link or the clipboard.
+    pub(super) fn of(scene: &Scene, source: Source) -> Self {
+        let mut document = Self::new(source);
+        if matches!(document.source, Source::Link | Source::Nowhere) {
+            document.ancestor = catalogue::origin(scene);
+        }
+        document
+    }
+
     pub fn path(&self) -> Option<&Path> {
         if let Source::File(path) = &self.source { Some(path) } else { None }
     }
@@ -65,7 +74,7 @@ impl Document {
     }
 
     /// Its file's name with no extension, or else a name to give a file.
-    fn stem(&self) -> String {
+    pub fn stem(&self) -> String {
         let stem = self.path().and_then(Path::file_stem);
         stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string())
     }

@@ -1,10 +1,13 @@
 //! Opening and saving scenes, so that no work is lost without a question.
 
+pub(crate) mod activity;
 mod dialogue;
 mod disk_listener;
 mod document;
 pub(crate) mod host;
 mod link;
+#[cfg(any(target_family = "wasm", target_os = "macos"))]
+mod open_work;
 #[cfg(target_family = "wasm")]
 mod page_listener;
 pub(crate) mod preferences;
@@ -28,11 +31,13 @@ use crate::app::{
 };
 pub(crate) use dialogue::Files;
 pub(crate) use document::{Document, Source};
+#[cfg(any(target_family = "wasm", target_os = "macos"))]
+pub(crate) use open_work::OpenWork;
 pub(crate) use request::{Answer, Export, FileRequest, Question};
 pub(crate) use shelf::{Played, Shelf};
 
 pub(crate) fn plugin(app: &mut App) {
-    let folders = host::folders();
+    let folders = app.world().resource::<host::Folders>().clone();
     store::install::<preferences::Preferences>(
         app,
         folders.config.map(|folder| folder.join("settings.toml")),
@@ -57,7 +62,7 @@ pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
     let bytes = host::read_start(path, melody::LARGEST_FILE + 1).map_err(|error| error.to_string());
     bytes
         .and_then(|bytes| Melody::read(name, &bytes).map_err(MidiError::message))
-        .map_err(|cause| tr!("error-no-melody", file = path.display().to_string(), cause = cause))
+        .map_err(|cause| tr!("error-no-melody", file = host::shown_name(path), cause = cause))
 }
 
 fn ask_to_quit(mut files: ResMut<Files>) {

@@ -2,7 +2,7 @@
 
 use bevy::{input::gestures::PinchGesture, prelude::*};
 
-use super::{Document, FileRequest, Files, Shelf, host::page};
+use super::{FileRequest, Files, OpenWork, host::page};
 use crate::app::session::{Notices, SceneLoaded, Session, Tone};
 
 /// What it takes to tell whether the link in the address still gives the open scene.
@@ -15,21 +15,21 @@ pub(super) struct Address {
 }
 
 pub(super) fn listen(
-    (document, shelf): (Res<Document>, Option<Res<Shelf>>),
+    work: OpenWork,
     (session, mut files, mut notices): (Res<Session>, ResMut<Files>, ResMut<Notices>),
     (mut loaded, mut pinches): (MessageReader<SceneLoaded>, MessageWriter<PinchGesture>),
     mut address: Local<Address>,
 ) {
-    let is_unsaved = document.is_unsaved(&session) || shelf.is_some_and(|shelf| shelf.is_unsaved());
-    page::guard_work(is_unsaved || files.awaits_picture);
+    page::guard_work(work.is_at_risk(&files));
     pinches.write_batch(page::take_pinch().map(PinchGesture));
     if let Some(notice) = page::take("notice") {
         notices.tell(Tone::News, notice);
     }
     address.is_new_scene |= loaded.read().count() > 0;
-    if !files.is_idle() {
+    if address.is_opening && !files.is_idle() {
         return;
     }
+    // This comes before the frame's requests, so an edit does not take off a link that follows it.
     let before =
         std::mem::replace(&mut *address, Address { revision: session.revision, ..default() });
     let holds = match before {
@@ -38,6 +38,9 @@ pub(super) fn listen(
     };
     if !holds {
         page::forget_link();
+    }
+    if !files.is_idle() {
+        return;
     }
     if let Some(fragment) = page::take("link") {
         address.is_opening = true;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::{Document, host};
 use crate::app::{
-    history::History,
+    history::{History, Start},
     language::{scene_error, tr},
     session::{Notices, Session, Tone, scene_to_save},
 };
@@ -129,7 +129,7 @@ pub(super) fn autosave(world: &mut World) {
     let scene = if world.query::<&Hitbox>().query(world).count() <= LARGEST_CROWD {
         scene_to_save(world)
     } else {
-        world.resource::<Session>().start.rebuilt_as(world)
+        Start::compact_scene(world)
     };
     let origin = world.resource::<Document>().path().and_then(Path::to_str);
     let origin = origin.filter(|path| !path.contains(char::is_control)).map(str::to_owned);

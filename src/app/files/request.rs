@@ -53,6 +53,8 @@ pub(crate) enum Question {
     WhereToSave,
     WhereToExport(Export),
     SaveFirst,
+    /// The same when the user may not know why, as the page's address has asked for a scene.
+    SaveBeforeLink,
     /// The file has changed, and so has the scene in the window.
     ReloadAnyway,
     /// The crowd is too large for this file.

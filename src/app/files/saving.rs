@@ -10,7 +10,7 @@ use super::{
 };
 use crate::app::{
     edit::Refusal,
-    history::History,
+    history::{History, Start},
     language::tr,
     round::Replay,
     session::{Notices, Session, Tone, scene_to_save, trace},
@@ -30,25 +30,30 @@ pub(super) enum Saved {
 pub(super) struct Outgoing {
     pub scene: Scene,
     has_lost_solution: bool,
+    /// Whether the timeline is rewound to before something that the user made.
+    lacks_later_work: bool,
 }
 
 impl Outgoing {
     /// Leaves out a level's solution that no longer wins. The open scene keeps it, for an undo.
-    pub fn new(mut scene: Scene) -> Self {
+    pub fn new(world: &World, mut scene: Scene) -> Self {
         let has_lost_solution = Replay::of_solution(&scene)
             .is_some_and(|mut replay| replay.wins_within(REPLAY_BUDGET) == Some(false));
         if let Some(level) = scene.rules.level.as_mut().filter(|_| has_lost_solution) {
             level.solution = None;
         }
-        Self { scene, has_lost_solution }
+        let lacks_later_work = world.resource::<History>().timeline.has_later_work();
+        Self { scene, has_lost_solution, lacks_later_work }
     }
 
     /// `news` of where it went, with what it lacks.
     pub fn notice(&self, news: String) -> String {
-        match self.has_lost_solution {
-            true => format!("{news}\n{}", tr!("notice-solution-left-out")),
-            false => news,
-        }
+        let lines = [
+            Some(news),
+            self.lacks_later_work.then(|| tr!("notice-later-work-left-out")),
+            self.has_lost_solution.then(|| tr!("notice-solution-left-out")),
+        ];
+        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -58,7 +63,7 @@ pub(super) fn save(world: &mut World, path: &Path) -> Result<Saved, String> {
 
 /// With the bodies as the scene started, for a crowd that no file would hold.
 pub(super) fn save_start(world: &mut World, path: &Path) -> Result<(), String> {
-    let start = world.resource::<Session>().start.rebuilt_as(world);
+    let start = Start::compact_scene(world);
     start.start().map_err(|_| Refusal::NoRoomToRestart.message())?;
     match write_scene(world, path, start)? {
         Saved::Whole => Ok(()),
@@ -70,23 +75,24 @@ fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved
     let path = absolute(path);
     scene.presentation.title =
         world.resource::<Document>().own_title(&scene.presentation.title, &path);
-    let outgoing = Outgoing::new(scene);
+    let outgoing = Outgoing::new(world, scene);
     let Ok(text) = outgoing.scene.to_toml() else { return Ok(Saved::TooLarge) };
     write(&path, text.as_bytes())?;
-    let is_all = !world.resource::<History>().timeline.has_later_work();
+    let is_all = !outgoing.lacks_later_work;
     let revision = is_all.then_some(world.resource::<Session>().revision);
     world.resource_mut::<Preferences>().remember(&path);
-    let (file, mut document) = (path.display().to_string(), world.resource_mut::<Document>());
+    let (file, mut document) = (host::shown_name(&path), world.resource_mut::<Document>());
     (document.watch, document.saved_revision) = (Watch::of(&path), revision);
     document.source = Source::File(path);
-    let news = if is_all {
+    if is_all {
         world.resource_mut::<Recovery>().clear();
-        tr!("notice-saved", file = file)
-    } else {
-        tr!("notice-saved-rewound", file = file)
-    };
+    }
+    let news = tr!("notice-saved", file = file);
     let tone = if is_all && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
     world.resource_mut::<Notices>().tell(tone, outgoing.notice(news));
+    if !outgoing.scene.presentation.predictions().is_empty() {
+        world.resource_mut::<Session>().adopt_lesson(outgoing.scene);
+    }
     trace::contents("save", world);
     Ok(Saved::Whole)
 }

@@ -10,13 +10,14 @@ use super::{
     saving::{Outgoing, too_large, write},
 };
 use crate::app::{
+    history::Start,
     language::tr,
     mode::Mode,
     session::{Notices, Session, Tone, scene_to_save, trace},
 };
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
-    let outgoing = Outgoing::new(scene_to_save(world));
+    let outgoing = Outgoing::new(world, scene_to_save(world));
     let text = outgoing.scene.to_toml().map_err(|_| too_large())?;
     host::copy(world, &text, Some(outgoing.notice(tr!("notice-copied"))))
 }
@@ -33,17 +34,17 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
         let notice = if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-run-code") };
         return Some((SceneLink::Cascade(seed).fragment()?, notice));
     }
-    // By its name it keeps its translations, and a level earns its stars.
-    let is_as_made = session.revision == 0 && Mode::of(&session.start) != Mode::Sandbox;
+    // A game or a lesson that is as it was made needs only its name.
+    let is_as_made = session.revision == 0 && Mode::of(&session.opened) != Mode::Sandbox;
     if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_as_made) {
         return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
     }
     let pack = |scene, news| {
-        let outgoing = Outgoing::new(scene);
+        let outgoing = Outgoing::new(world, scene);
         Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
     };
     pack(scene_to_save(world), tr!("notice-link")).or_else(|| {
-        let start = Some(session.start.rebuilt_as(world)).filter(|start| start.start().is_ok())?;
+        let start = Some(Start::compact_scene(world)).filter(|start| start.start().is_ok())?;
         pack(start, tr!("notice-link-to-start"))
     })
 }

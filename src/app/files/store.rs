@@ -11,13 +11,12 @@ use bevy::{ecs::component::Mutable, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::host;
-use crate::app::{
-    language::tr,
-    session::{Notices, Tone},
-};
+use crate::app::{language::tr, session::Notices};
 
 /// A slider changes its value in every frame, so writes are at least this far apart.
 const INTERVAL: Duration = Duration::from_millis(500);
+/// A write that has failed is tried again after this long, and once more at the exit.
+const RETRY_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(crate) trait Stored:
     Resource
@@ -31,16 +30,22 @@ pub(crate) trait Stored:
     /// The newest version of its file.
     const FORMAT: i64;
 
-    /// Takes in what another window has written since this was read.
-    fn merge(&mut self, _other: Self) {}
+    /// Takes in the file's contents, which another window may have changed. `base` is this value as
+    /// it was when this window last read or wrote it.
+    fn merge(&mut self, _base: &Self, _file: Self) {}
+
+    /// Brings what an earlier release stored up to date.
+    fn migrate(&mut self) {}
 }
 
 #[derive(Resource)]
 struct Store<T: Stored> {
-    /// `None` if nothing may be written.
+    /// `None` if the system has no place for it.
     path: Option<PathBuf>,
+    /// The value as it was at the last read, or the last write that succeeded.
     written: T,
     next: Duration,
+    has_failed: bool,
 }
 
 /// Why a file's contents were not used.
@@ -52,29 +57,41 @@ enum Trouble {
     Unreadable(String),
 }
 
+impl Trouble {
+    fn message(&self, path: &Path) -> String {
+        let file = path.display().to_string();
+        match self {
+            Self::SetAside(aside) => tr!("error-set-aside", file = aside.display().to_string()),
+            Self::Newer => tr!("error-newer-file", file = file),
+            Self::Unreadable(cause) => tr!("error-unreadable-file", file = file, cause = &**cause),
+        }
+    }
+}
+
+/// The same as [`install`], for the file of this name in the user's data folder.
+pub(crate) fn install_data<T: Stored>(app: &mut App, name: &str) {
+    let path = app.world().resource::<host::Folders>().data.as_ref().map(|data| data.join(name));
+    install::<T>(app, path);
+}
+
 /// Inserts the resource from its file, and writes it back whenever it changes.
-pub(crate) fn install<T: Stored>(app: &mut App, mut path: Option<PathBuf>) {
+pub(crate) fn install<T: Stored>(app: &mut App, path: Option<PathBuf>) {
     let value = path.as_deref().map_or_else(|| Ok(T::default()), read).unwrap_or_else(|trouble| {
-        let file = path.clone().unwrap_or_default().display().to_string();
-        path.take_if(|_| !matches!(trouble, Trouble::SetAside(_)));
+        let file = path.clone().unwrap_or_default();
         // Told once the language is known.
         app.add_systems(PostStartup, move |mut notices: ResMut<Notices>| {
-            let message = match &trouble {
-                Trouble::SetAside(aside) => {
-                    tr!("error-set-aside", file = aside.display().to_string())
-                }
-                Trouble::Newer => tr!("error-newer-file", file = &*file),
-                Trouble::Unreadable(cause) => {
-                    tr!("error-unreadable-file", file = &*file, cause = &**cause)
-                }
-            };
-            notices.tell(Tone::Error, message);
+            notices.alert(trouble.message(&file));
         });
         T::default()
     });
-    app.insert_resource(Store { path, written: value.clone(), next: Duration::ZERO })
-        .insert_resource(value)
-        .add_systems(Last, write_when_changed::<T>);
+    app.insert_resource(Store {
+        path,
+        written: value.clone(),
+        next: Duration::ZERO,
+        has_failed: false,
+    })
+    .insert_resource(value)
+    .add_systems(Last, write_when_changed::<T>);
 }
 
 fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
@@ -88,7 +105,8 @@ fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
         match table.remove("format").and_then(|format| format.as_integer()) {
             Some(format) if format > T::FORMAT => return Err(Trouble::Newer),
             Some(1..) => {
-                if let Ok(value) = table.try_into() {
+                if let Ok(mut value) = table.try_into::<T>() {
+                    value.migrate();
                     return Ok(value);
                 }
             }
@@ -101,38 +119,40 @@ fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
     Err(Trouble::SetAside(aside))
 }
 
-fn write<T: Stored>(path: &Path, value: &T) -> io::Result<()> {
+/// Tells of a damaged file that it sets aside. An error is for the user to read.
+fn write<T: Stored>(path: &Path, base: &T, value: &T, notices: &mut Notices) -> Result<(), String> {
     let mut value = value.clone();
     match read(path) {
-        Ok(other) => value.merge(other),
-        Err(Trouble::SetAside(_)) => {}
-        Err(Trouble::Newer) => return Err(io::Error::other("it is from a later version")),
-        Err(Trouble::Unreadable(cause)) => return Err(io::Error::other(cause)),
+        Ok(file) => value.merge(base, file),
+        Err(trouble @ Trouble::SetAside(_)) => notices.alert(trouble.message(path)),
+        Err(trouble) => return Err(trouble.message(path)),
     }
-    let text = format!(
-        "format = {}\n{}",
-        T::FORMAT,
-        toml::to_string_pretty(&value).map_err(io::Error::other)?
-    );
-    host::write_kept(path, &text)
+    toml::to_string_pretty(&value)
+        .map_err(io::Error::other)
+        .and_then(|text| host::write_kept(path, &format!("format = {}\n{text}", T::FORMAT)))
+        .map_err(|error| {
+            tr!("error-not-stored", file = path.display().to_string(), cause = error.to_string())
+        })
 }
 
 fn write_when_changed<T: Stored>(
-    (value, time): (Res<T>, Res<Time<Real>>),
+    value: Res<T>,
+    time: Res<Time<Real>>,
     exits: MessageReader<AppExit>,
-    (mut store, mut notices): (ResMut<Store<T>>, ResMut<Notices>),
+    mut store: ResMut<Store<T>>,
+    mut notices: ResMut<Notices>,
 ) {
-    if *value != store.written && (time.elapsed() >= store.next || !exits.is_empty()) {
-        (store.written, store.next) = (value.clone(), time.elapsed() + INTERVAL);
-        if let Some(path) = &store.path
-            && let Err(error) = write(path, &*value)
-        {
-            let file = path.display().to_string();
-            notices.tell(
-                Tone::Warning,
-                tr!("error-not-saved", file = file, cause = error.to_string()),
-            );
-        }
+    let is_due = time.elapsed() >= store.next || !exits.is_empty();
+    let Some(path) = store.path.as_ref().filter(|_| is_due && *value != store.written) else {
+        return;
+    };
+    let outcome = write(path, &store.written, &*value, &mut notices);
+    let had_failed = std::mem::replace(&mut store.has_failed, outcome.is_err());
+    store.next = time.elapsed() + if store.has_failed { RETRY_INTERVAL } else { INTERVAL };
+    match outcome {
+        Ok(()) => store.written = value.clone(),
+        Err(_) if had_failed => {}
+        Err(message) => notices.alert(message),
     }
 }
 
@@ -142,6 +162,52 @@ mod tests {
 
     use super::*;
     use crate::app::{files::preferences::Preferences, game::progress::Progress};
+
+    fn write<T: Stored>(path: &Path, value: &T) -> Result<(), String> {
+        super::write(path, &T::default(), value, &mut default())
+    }
+
+    fn app_with<T: Stored>(path: &Path) -> App {
+        let mut app = App::new();
+        app.init_resource::<Time<Real>>().init_resource::<Notices>();
+        install::<T>(&mut app, Some(path.to_owned()));
+        app
+    }
+
+    fn alerts(app: &App) -> usize {
+        app.world().resource::<Notices>().alerts.len()
+    }
+
+    #[test]
+    fn a_write_that_fails_is_told_once_and_tried_until_it_succeeds() {
+        let folder = tempfile::tempdir().unwrap();
+        let data = folder.path().join("data");
+        let path = data.join("progress.toml");
+        let mut app = app_with::<Progress>(&path);
+        let wait = |app: &mut App| {
+            app.world_mut().resource_mut::<Time<Real>>().advance_by(RETRY_INTERVAL);
+            app.update();
+        };
+        fs::write(&data, "A file is in the folder's way.").unwrap();
+        app.world_mut().resource_mut::<Progress>().record_score("pinball", 70);
+        wait(&mut app);
+        assert_eq!(std::mem::take(&mut app.world_mut().resource_mut::<Notices>().alerts).len(), 1);
+        wait(&mut app);
+        fs::remove_file(&data).unwrap();
+        wait(&mut app);
+        assert_eq!((read::<Progress>(&path).unwrap().best("pinball"), alerts(&app)), (70, 0));
+    }
+
+    #[test]
+    fn a_file_that_is_damaged_while_the_game_runs_is_set_aside_with_a_word() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("progress.toml");
+        let mut app = app_with::<Progress>(&path);
+        fs::write(&path, "[").unwrap();
+        app.world_mut().resource_mut::<Progress>().record_score("pinball", 70);
+        app.update();
+        assert_eq!((fs::read_dir(&folder).unwrap().count(), alerts(&app)), (2, 1));
+    }
 
     #[test]
     fn the_sample_of_format_1_opens_whole() {
@@ -175,7 +241,7 @@ mod tests {
         write(&path, &other).unwrap();
         let both: Progress = read(&path).unwrap();
         assert_eq!(
-            (both.stars("level-bank-1"), both.stars("level-bank-2"), both.best_rally),
+            (both.stars("level-bank-1"), both.stars("level-bank-2"), both.best("rally")),
             (3, 2, 240)
         );
         assert_eq!(both.best("pinball"), 4200);
@@ -210,12 +276,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, text) = (folder.path().join("settings.toml"), "format = 99\nsomething = 1");
         fs::write(&path, text).unwrap();
-        let mut app = App::new();
-        app.init_resource::<Time<Real>>().init_resource::<Notices>();
-        install::<Preferences>(&mut app, Some(path.clone()));
+        let mut app = app_with::<Preferences>(&path);
         app.world_mut().resource_mut::<Preferences>().snaps_angles ^= true;
         app.update();
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
-        assert!(app.world().resource::<Notices>().shown.is_some());
+        assert_eq!(alerts(&app), 1);
     }
 }

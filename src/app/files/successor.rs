@@ -11,7 +11,7 @@ use super::{
 use crate::app::{
     language::{scene_error, tr},
     mode::Mode,
-    session::{open_scene, playback::Playback},
+    session::{Notices, Tone, open_scene, playback::Playback},
 };
 use crate::scene::{BuiltIn, Scene, SceneError, level::CascadeRules};
 
@@ -20,6 +20,7 @@ pub(super) enum Successor {
     /// The sandbox that has waited through a level or a lesson.
     Shelved,
     Played(Mode),
+    Unfinished(&'static BuiltIn),
     Nothing,
 }
 
@@ -55,6 +56,7 @@ impl Successor {
         match self {
             Self::Scene(scene, Source::BuiltIn(_)) => Mode::of(scene) != Mode::Sandbox,
             Self::Played(mode) => *mode != Mode::Sandbox,
+            Self::Unfinished(_) => true,
             _ => false,
         }
     }
@@ -64,9 +66,14 @@ impl Successor {
         let returning = match self {
             Self::Shelved => shelf.take(),
             Self::Played(mode) => world.resource_mut::<Played>().take(mode),
+            Self::Unfinished(built_in) => world.resource_mut::<Played>().take_unfinished(built_in),
             _ => None,
         };
-        let is_kept = !matches!(self, Self::Nothing) && Played::wants_open_scene(world);
+        let fresh = if let Self::Scene(_, Source::BuiltIn(it)) = self { Some(it) } else { None };
+        let is_reload = matches!(&self, Self::Scene(_, file @ Source::File(_))
+            if *file == world.resource::<Document>().source);
+        let is_kept =
+            !matches!(self, Self::Nothing) && !is_reload && Played::wants_open_scene(world);
         let leaving = is_kept.then(|| Shelf::put_away(world));
         let outcome = match (self, returning) {
             (_, Some(returning)) => {
@@ -84,6 +91,8 @@ impl Successor {
         if outcome == Ok(true) {
             let mut played = world.resource_mut::<Played>();
             shelf.into_iter().chain(leaving).for_each(|left| played.keep(left));
+            // An attempt that has just been started again is over.
+            fresh.and_then(|built_in| played.take_unfinished(built_in));
         } else {
             leaving.into_iter().for_each(|open| open.put_back(world));
             shelf.into_iter().for_each(|waiting| world.insert_resource(waiting));
@@ -93,12 +102,16 @@ impl Successor {
 }
 
 fn open(world: &mut World, scene: Scene, source: Source) -> Result<(), String> {
-    let document = Document::new(source);
+    let document = Document::of(&scene, source);
     open_scene(world, scene).map_err(not_opened)?;
-    if let Some(path) = document.path() {
-        world.resource_mut::<Preferences>().remember(path);
-    } else if let Some(mut playback) = world.get_resource_mut::<Playback>() {
-        playback.paused = false;
+    match &document.source {
+        Source::File(path) => world.resource_mut::<Preferences>().remember(path),
+        // Bodies stay where they are put, and so become the start.
+        Source::Blank => {
+            world.resource_mut::<Playback>().paused = true;
+            world.resource_mut::<Notices>().tell(Tone::News, tr!("notice-new-scene"));
+        }
+        _ => world.resource_mut::<Playback>().paused = false,
     }
     world.insert_resource(document);
     world.resource_mut::<Recovery>().clear();

@@ -19,7 +19,10 @@ fn start(folder: &Path) -> World {
         .add_plugins(StatesPlugin)
         .init_state::<Mode>()
         .add_message::<SceneLoaded>();
-    app.init_resource::<Preferences>().init_resource::<Time<Real>>();
+    app.init_resource::<Preferences>()
+        .init_resource::<Notices>()
+        .init_resource::<session::playback::Playback>()
+        .init_resource::<Time<Real>>();
     let mut world = std::mem::take(app.world_mut());
     world.insert_resource(Document::new(Source::Blank));
     session::open_scene(&mut world, default()).unwrap();
@@ -292,7 +295,38 @@ fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
     assert_eq!((has_error(&other), walls(&other)), (true, 0));
     request(&mut other, FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
     assert_eq!(Scene::of(&other).to_toml(), Scene::of(&world).to_toml());
-    assert_eq!(request(&mut world, FileRequest::OpenLink(fragment)), Some(Question::SaveFirst));
+    assert_eq!(
+        request(&mut world, FileRequest::OpenLink(fragment)),
+        Some(Question::SaveBeforeLink)
+    );
+    assert_eq!(
+        (answer(&mut world, Answer::No), world.resource::<Document>().source.clone()),
+        (None, Source::Link)
+    );
+}
+
+#[test]
+fn a_link_from_a_rewound_timeline_says_what_it_leaves_out() {
+    let (_folder, mut world) = fresh();
+    play(&mut world, 0.5);
+    let lines = |world: &World| sharing::link(world).unwrap().1.lines().count();
+    assert_eq!(lines(&world), 1);
+    world.resource_mut::<EditQueue>().go_to(0);
+    session::serve_requests(&mut world);
+    assert_eq!(lines(&world), 2);
+}
+
+#[test]
+fn a_link_to_a_built_in_scene_keeps_its_translations_after_an_edit() {
+    let (folder, mut world) = fresh();
+    for built_in in ["playground", "welcome-upright", "lesson-reflection"] {
+        request(&mut world, open(built_in));
+        play(&mut world, 0.5);
+        let mut other = start(folder.path());
+        request(&mut other, FileRequest::OpenLink(sharing::link(&world).unwrap().0));
+        let ancestor = other.resource::<Document>().ancestor;
+        assert_eq!(ancestor.map(|entry| entry.built_in.name), Some(built_in));
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ const CRAWL: f64 = 0.05;
 const VARIATION: f64 = 0.04;
 const FASTEST_PACE: f64 = 3.0;
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub(crate) struct Arcade {
     pub rules: ArcadeRules,
     /// With the one in play.

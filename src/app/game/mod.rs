@@ -17,8 +17,12 @@ use bevy::{math::DVec2, prelude::*, window::WindowFocused};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{
+    catalogue,
     feel::{self, Cue},
-    files::{Document, host, store},
+    files::{
+        activity::{self, Activity},
+        store,
+    },
     history::{History, tracks::Tracks},
     language::tr,
     mode::Mode,
@@ -30,7 +34,7 @@ use crate::app::{
 };
 use crate::physics::Score;
 use crate::scene::{
-    Scene,
+    BuiltIn, Scene,
     level::{Level, Plan},
     tick::{Tick, TickSystems},
 };
@@ -41,10 +45,11 @@ use workshop::{Workshop, edit_level, hold_level, leave_lesson, try_level};
 
 pub(crate) fn plugin(app: &mut App) {
     round::add_referee(app.world_mut());
-    store::install::<Progress>(
-        app,
-        host::folders().data.map(|folder| folder.join("progress.toml")),
-    );
+    store::install_data::<Progress>(app, "progress.toml");
+    activity::register::<Game>(app);
+    activity::register::<Round>(app);
+    activity::register::<Rally>(app);
+    activity::register::<Arcade>(app);
     let playing = || resource_exists::<Game>;
     app.add_plugins(cascade::plugin)
         .init_resource::<Requests>()
@@ -74,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                pause_on_leaving.run_if(playing()),
+                pause_when_unseen.run_if(playing()),
                 serve_requests,
                 leave_lesson.run_if(in_state(Mode::Learn)),
                 audit::forget.run_if(on_message::<SceneLoaded>),
@@ -97,13 +102,15 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Game {
     /// As its author made it.
     pub scene: Arc<Scene>,
     pub plan: Plan,
     pub phase: Phase,
     pub is_paused: bool,
+    /// Whether time has run in this attempt. An arcade game plans again before each serve.
+    has_begun: bool,
     pub is_hint_shown: bool,
     /// Whether the rally that has just ended beat the best score.
     pub is_record: bool,
@@ -113,7 +120,7 @@ pub(crate) struct Game {
     shown_plan: Option<Plan>,
     /// Whether it is being tried from a [`Workshop`].
     pub is_trial: bool,
-    /// What its best score is kept under.
+    /// What its stars or its best score are kept under.
     pub name: String,
 }
 
@@ -150,7 +157,24 @@ fn digest(scene: &Scene) -> u32 {
     digest.sum()
 }
 
+impl Activity for Game {
+    fn is_under_way(&self) -> bool {
+        self.has_begun && self.phase != Phase::Over
+    }
+}
+
+impl Activity for Round {}
+impl Activity for Rally {}
+impl Activity for Arcade {}
+
 impl Game {
+    /// It goes on at the player's word.
+    pub fn pause(&mut self) {
+        if self.phase == Phase::Running && !std::mem::replace(&mut self.is_paused, true) {
+            trace::event("game-paused");
+        }
+    }
+
     /// A shot must be aimed first.
     pub fn can_go(&self) -> bool {
         let lacks_aim =
@@ -195,15 +219,20 @@ impl Game {
         }
         (self.phase, self.is_paused, self.is_record, self.shown_plan) =
             (Phase::Planning, false, false, None);
+        self.has_begun = false;
     }
 }
 
-/// Nobody is playing a game whose window has lost the focus.
-fn pause_on_leaving(mut changes: MessageReader<WindowFocused>, mut game: ResMut<Game>) {
+/// Nobody is playing a game that is covered, that has just come back, or whose window is left.
+fn pause_when_unseen(
+    mut changes: MessageReader<WindowFocused>,
+    mut loaded: MessageReader<SceneLoaded>,
+    playback: Res<Playback>,
+    mut game: ResMut<Game>,
+) {
     let is_left = changes.read().last().is_some_and(|change| !change.focused);
-    if is_left && game.phase == Phase::Running {
-        game.is_paused = true;
-        trace::event("game-paused");
+    if loaded.read().count() > 0 || is_left || playback.is_held {
+        game.pause();
     }
 }
 
@@ -219,7 +248,9 @@ fn serve_requests(world: &mut World) {
             }
             _ => {
                 world.try_resource_scope(|world, mut game: Mut<Game>| match request {
-                    Request::Go if game.can_go() => game.phase = Phase::Running,
+                    Request::Go if game.can_go() => {
+                        (game.phase, game.has_begun) = (Phase::Running, true)
+                    }
                     Request::Retry => game.retry(world),
                     _ => {}
                 });
@@ -257,9 +288,9 @@ fn enter(world: &mut World) {
     }
     let plan = world.resource_mut::<Plans>().0.remove(&digest(&scene)).unwrap_or_default();
     trace::plan(&plan);
-    let built_in = world.resource::<Document>().built_in().filter(|_| !is_trial);
-    let name =
-        built_in.map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.name.into());
+    // The scene alone decides, so that every way of opening it leads to the same records.
+    let name = catalogue::identify(&scene)
+        .map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.built_in.name.into());
     world.insert_resource(Game { scene, plan, is_trial, name, ..default() });
 }
 
@@ -279,20 +310,15 @@ fn leave(world: &mut World) {
 
 /// Ends an attempt that the referee has decided, and keeps what it has won.
 fn conclude(
-    (round, rally, document): (Option<Res<Round>>, Option<Res<Rally>>, Res<Document>),
+    (round, rally): (Option<Res<Round>>, Option<Res<Rally>>),
     (arcade, score): (Option<Res<Arcade>>, Res<Score>),
     (mut game, mut progress, mut session): (ResMut<Game>, ResMut<Progress>, ResMut<Session>),
     (mut cues, mut notices): (MessageWriter<Cue>, ResMut<Notices>),
 ) {
-    let built_in = document.built_in().filter(|_| !game.is_trial).map(|scene| scene.name);
-    // Kept as it rises, so that leaving in the middle of a rally loses nothing.
-    if let Some(rally) =
-        rally.as_ref().filter(|rally| built_in.is_some() && rally.score > progress.best_rally)
-    {
-        (progress.best_rally, game.is_record) = (rally.score, true);
-    }
-    if arcade.is_some() && !game.is_trial && score.0 > progress.best(&game.name) {
-        progress.record_score(&game.name, score.0);
+    // Kept as it rises, so that leaving in the middle of a game loses nothing.
+    let points = rally.as_ref().map(|rally| rally.score).or(arcade.as_ref().map(|_| score.0));
+    if let Some(points) = points.filter(|&it| !game.is_trial && it > progress.best(&game.name)) {
+        progress.record_score(&game.name, points);
         game.is_record = true;
     }
     let outcome = round.as_ref().and_then(|round| round.outcome);
@@ -304,8 +330,8 @@ fn conclude(
     let stars = if let Some(Outcome::Won { stars }) = outcome { stars } else { 0 };
     cues.write(if stars > 0 || game.is_record { Cue::Win } else { Cue::Loss });
     trace::outcome(stars);
-    if let Some(name) = built_in.filter(|_| stars > 0) {
-        progress.record(name, stars);
+    if stars > 0 && !game.is_trial && BuiltIn::named(&game.name).is_some() {
+        progress.record(&game.name, stars);
     }
     if let Some(round) = round.filter(|_| game.is_trial && stars == MOST_STARS) {
         let Round { targets, pointer, keys, .. } = round.clone();

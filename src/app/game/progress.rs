@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::files::store::Stored;
 
+/// Its best score has a key of its own in the file.
+const RALLY: &str = "rally";
+/// Release 2 often kept these games' best scores under the digests that their files then had.
+const MISFILED: [(&str, &str); 2] = [("scene-fef9fbe2", "pinball"), ("scene-69ec299e", "breakout")];
+
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Progress {
-    pub best_rally: u64,
+    best_rally: u64,
     /// The most that each level has given, by its built-in name.
     stars: BTreeMap<String, u8>,
     /// The best score in each arcade game, by its built-in name or a digest of its file.
@@ -27,12 +32,16 @@ impl Progress {
     }
 
     pub fn best(&self, game: &str) -> u64 {
-        self.scores.get(game).copied().unwrap_or(0)
+        if game == RALLY { self.best_rally } else { self.scores.get(game).copied().unwrap_or(0) }
     }
 
     pub fn record_score(&mut self, game: &str, score: u64) {
+        let best = match game {
+            RALLY => &mut self.best_rally,
+            _ => self.scores.entry(game.to_owned()).or_default(),
+        };
         // TOML's whole numbers are signed.
-        self.scores.insert(game.to_owned(), score.max(self.best(game)).min(i64::MAX as u64));
+        *best = score.max(*best).min(i64::MAX as u64);
     }
 
     pub fn record(&mut self, level: &str, stars: u8) {
@@ -45,9 +54,21 @@ impl Stored for Progress {
     /// Format 1 has no scores.
     const FORMAT: i64 = 2;
 
-    fn merge(&mut self, other: Self) {
+    fn merge(&mut self, _: &Self, other: Self) {
         self.best_rally = self.best_rally.max(other.best_rally);
         other.stars.iter().for_each(|(level, &stars)| self.record(level, stars));
-        other.scores.iter().for_each(|(game, &score)| self.record_score(game, score));
+        // `record_score` would take a score that release 2 misfiled under "rally" for Rally's own.
+        for (game, score) in other.scores {
+            let best = self.scores.entry(game).or_default();
+            *best = score.max(*best);
+        }
+    }
+
+    fn migrate(&mut self) {
+        for (digest, game) in MISFILED {
+            if let Some(score) = self.scores.remove(digest) {
+                self.record_score(game, score);
+            }
+        }
     }
 }

@@ -24,7 +24,7 @@ const MOST_WALLS: usize = 2;
 /// Of a target, as a share of the arena's height.
 const TARGET_SIZE: f64 = 0.12;
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub(crate) struct Rally {
     pub rules: RallyRules,
     pub score: u64,

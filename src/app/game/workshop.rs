@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::app::{
-    history::History,
+    history::{History, Start},
     mode::Mode,
     session::{Effort, Session, playback::Playback},
 };
@@ -32,6 +32,7 @@ pub(super) fn leave_lesson(world: &mut World) {
 }
 
 pub(super) fn try_level(world: &mut World) {
+    Start::update(world);
     let mut session = world.resource_mut::<Session>();
     if session.revision > 0 {
         session.effort = Effort::Building;

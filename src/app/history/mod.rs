@@ -1,5 +1,6 @@
 //! Undo, redo and the timeline. Every edit and every tick of the window goes through here.
 
+mod start;
 pub(crate) mod timeline;
 pub(crate) mod tracks;
 
@@ -13,6 +14,7 @@ use crate::scene::{
     snapshot::{Row, Snapshot},
     tick::{Tick, TickSystems},
 };
+pub(crate) use start::Start;
 use timeline::Timeline;
 use tracks::Tracks;
 
@@ -23,7 +25,8 @@ const UNDO_SHARE: f64 = 0.45;
 const UNDO_STEPS: usize = 1000;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<History>().init_resource::<Moment>().init_resource::<Tracks>().add_systems(
+    app.init_resource::<History>().init_resource::<Moment>().init_resource::<Tracks>();
+    app.init_resource::<Start>().add_systems(
         Tick,
         (
             tracks::begin_tick.before(PhysicsSystems::Prepare),
@@ -46,13 +49,26 @@ pub(crate) struct Moment {
 pub(crate) struct History {
     pub timeline: Timeline,
     /// The whole world before each step, so undoing one also winds back to when it was made.
-    undo: VecDeque<Arc<Snapshot>>,
-    redo: VecDeque<Arc<Snapshot>>,
+    undo: VecDeque<Step>,
+    redo: VecDeque<Step>,
     /// The latest moment, while the timeline is rewound from it.
-    present: Option<Arc<Snapshot>>,
+    present: Option<Step>,
     /// Whether the next edit is part of the same step as the last.
     pub is_step_open: bool,
     budget: usize,
+}
+
+/// What undo or redo goes to.
+struct Step {
+    snapshot: Arc<Snapshot>,
+    start: Start,
+}
+
+impl Step {
+    fn within(world: &mut World, budget: usize) -> Option<Self> {
+        let snapshot = Arc::new(snapshot_within(world, budget)?);
+        Some(Self { snapshot, start: world.resource::<Start>().clone() })
+    }
 }
 
 impl Default for History {
@@ -94,7 +110,7 @@ impl History {
     /// Applies an edit as part of the open step, or of a new one.
     pub fn edit(&mut self, world: &mut World, edit: Edit) -> Result<Option<SideEffect>, Refusal> {
         let is_new_step = !self.is_step_open || self.timeline.is_rewound();
-        let before = is_new_step.then(|| snapshot_within(world, self.undo_budget()));
+        let before = is_new_step.then(|| Step::within(world, self.undo_budget()));
         let outdates = edit.outdates_bounces(world);
         edit.apply(world)?;
         let mut effect = None;
@@ -103,7 +119,7 @@ impl History {
             effect = Some(SideEffect::LaterEditsSetAside);
         }
         match before {
-            Some(Some(before)) => self.undo.push_back(Arc::new(before)),
+            Some(Some(before)) => self.undo.push_back(before),
             Some(None) => {
                 self.undo.clear();
                 effect = Some(SideEffect::TooLargeToUndo);
@@ -144,6 +160,7 @@ impl History {
 
     /// Runs one tick.
     pub fn advance(&mut self, world: &mut World) {
+        Start::update(world);
         self.timeline.advance(world, self.timeline_budget());
         self.present.take_if(|_| !self.timeline.is_rewound());
     }
@@ -155,8 +172,9 @@ impl History {
         moment: u64,
         has_time: impl FnMut() -> bool,
     ) -> bool {
+        Start::update(world);
         if !self.timeline.is_rewound() && moment < self.timeline.now() {
-            self.present = snapshot_within(world, self.undo_budget()).map(Arc::new);
+            self.present = Step::within(world, self.undo_budget());
             self.keep_to_budget();
         }
         let has_arrived = self.timeline.scrub(world, moment, has_time);
@@ -164,14 +182,12 @@ impl History {
         has_arrived
     }
 
-    /// Restores `snapshot`, and returns the latest state that had been reached.
-    fn leave_for(&mut self, world: &mut World, snapshot: Arc<Snapshot>) -> Option<Arc<Snapshot>> {
-        let left = self
-            .present
-            .take()
-            .or_else(|| snapshot_within(world, self.undo_budget()).map(Arc::new));
-        let edit = Edit::Restore(snapshot);
+    /// Restores `step`, and returns the latest state that had been reached.
+    fn leave_for(&mut self, world: &mut World, step: Step) -> Option<Step> {
+        let left = self.present.take().or_else(|| Step::within(world, self.undo_budget()));
+        let edit = Edit::Restore(step.snapshot);
         edit.apply(world).ok()?;
+        world.insert_resource(step.start);
         self.end_step();
         self.record(world, edit, true);
         left
@@ -204,7 +220,7 @@ impl History {
             .iter()
             .chain(&self.redo)
             .chain(&self.present)
-            .map(|snapshot| snapshot.bytes())
+            .map(|step| step.snapshot.bytes() + step.start.bytes())
             .sum()
     }
 

@@ -211,5 +211,5 @@ impl Timeline {
 /// After a change to the walls or the settings, later throws and pours happen again, so that the
 /// two runs can be compared.
 fn outlives(later: &Edit, change: &Edit) -> bool {
-    matches!(later, Edit::Spawn(..)) && !change.is_about_bodies()
+    later.places_bodies() && !change.is_about_bodies()
 }

@@ -6,8 +6,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::mistakes::{Arena, Ghost};
 use crate::app::{
+    history::Start,
     language::{fixed, tr},
-    session::{SceneLoaded, Session},
+    session::SceneLoaded,
     view::{
         bodies,
         camera::Viewpoint,
@@ -33,7 +34,7 @@ pub(super) struct Run {
 }
 
 pub(super) fn draw(
-    (shown, session, view): (Res<Presentation>, Res<Session>, Res<Viewpoint>),
+    (shown, start, view): (Res<Presentation>, Res<Start>, Res<Viewpoint>),
     (clock, settings, walls): (Res<Clock>, Res<WorldSettings>, Query<&Wall>),
     mut loaded: MessageReader<SceneLoaded>,
     mut canvas: ResMut<Canvas>,
@@ -41,7 +42,7 @@ pub(super) fn draw(
 ) {
     let is_new = loaded.read().count() > 0;
     let Some((mistake, ball)) =
-        shown.lesson.as_ref().and_then(|lesson| lesson.mistake).zip(session.start.balls.first())
+        shown.lesson.as_ref().and_then(|lesson| lesson.mistake).zip(start.first_ball())
     else {
         return;
     };

@@ -20,6 +20,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{
+    files::activity,
     history::tracks,
     mode::Mode,
     session::{
@@ -71,6 +72,7 @@ pub(crate) fn observe(app: &mut App) {
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    activity::register::<quiz::Quiz>(app);
     app.add_plugins(observe)
         .init_resource::<vectors::Vectors>()
         .add_message::<chart::Chart>()

@@ -5,17 +5,18 @@ use bevy::prelude::*;
 use super::collision::Particle;
 use crate::app::{
     edit::Edit,
+    files::activity::Activity,
     history::{Moment, tracks::Tracks},
     session::{EditQueue, Session, playback::Playback, trace},
 };
 use crate::physics::{BounceCount, Clock, WorldSettings, ledger::EnergyParts};
 use crate::scene::{
-    Experiment, Presentation, Rules,
+    Presentation,
     counter::{Count, Tally},
-    prediction::{Baseline, Measure, Prediction, SetUp},
+    prediction::{Measure, Prediction, SetUp},
 };
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Quiz {
     /// Which of the lesson's predictions is on.
     pub index: usize,
@@ -38,6 +39,12 @@ pub(crate) enum Stage {
     Compared(Option<f64>),
 }
 
+impl Activity for Quiz {
+    fn is_under_way(&self) -> bool {
+        self.index > 0 || matches!(self.stage, Stage::Running | Stage::Compared(_))
+    }
+}
+
 impl Quiz {
     pub fn ask(&mut self, index: usize) {
         *self = Self { index, stage: Stage::Asking, is_set_up_due: true, ..default() };
@@ -49,51 +56,38 @@ impl Quiz {
     }
 }
 
-/// A lesson that the user has come back to is left as it is.
 pub(super) fn open(
-    (shown, clock): (Res<Presentation>, Res<Clock>),
-    (mut quiz, mut playback): (ResMut<Quiz>, ResMut<Playback>),
+    shown: Res<Presentation>,
+    mut quiz: ResMut<Quiz>,
+    mut playback: ResMut<Playback>,
 ) {
-    if !shown.predictions().is_empty() && clock.ticks == 0 {
+    if !shown.predictions().is_empty() {
         quiz.ask(0);
         playback.paused = true;
     }
 }
 
-/// None of it is a change of the pupil's, to be saved.
+/// A question is about the lesson as it was written, so it starts from that, and nothing of the
+/// pupil's may change the run.
 pub(super) fn set_up(
-    (shown, clock, settings, rules): (
-        Res<Presentation>,
-        Res<Clock>,
-        Res<WorldSettings>,
-        Res<Rules>,
-    ),
-    (mut quiz, session): (ResMut<Quiz>, Res<Session>),
-    (mut edits, mut playback): (ResMut<EditQueue>, ResMut<Playback>),
+    shown: Res<Presentation>,
+    clock: Res<Clock>,
+    mut quiz: ResMut<Quiz>,
+    mut session: ResMut<Session>,
+    mut edits: ResMut<EditQueue>,
+    mut playback: ResMut<Playback>,
 ) {
     if quiz.stage == Stage::Running && quiz.has_begun && clock.ticks == 0 {
         (quiz.stage, playback.paused) = (Stage::Asking, true);
     }
+    let is_running = quiz.stage == Stage::Running;
+    session.is_locked = is_running;
     let is_due = std::mem::take(&mut quiz.is_set_up_due);
     let Some(prediction) = shown.predictions().get(quiz.index).filter(|_| is_due) else { return };
+    edits.start_from(prediction.set_up.applied_to(&session.opened));
     let SetUp { piston, opens, .. } = prediction.set_up;
-    let Baseline { restitution, thermostat, masses } = session.baseline.with(&prediction.set_up);
-    let is_running = quiz.stage == Stage::Running;
-    let has_masses =
-        session.start.balls.iter().zip(&masses).all(|(ball, mass)| ball.kind.mass == *mass);
-    if is_running || clock.ticks > 0 || !has_masses {
-        edits.reset_with_masses(masses);
-        edits.end_step();
-    }
-    let changes = [
-        restitution
-            .map(|restitution| Edit::Settings(WorldSettings { restitution, ..settings.clone() })),
-        thermostat
-            .map(|thermostat| Edit::Experiment(Experiment { thermostat, ..rules.experiment })),
-        piston.filter(|_| is_running).map(Edit::Piston),
-        (opens && is_running).then_some(Edit::Dividers { are_out: true }),
-    ];
-    changes.into_iter().flatten().for_each(|edit| edits.steer(edit));
+    let moves = [piston.map(Edit::Piston), opens.then_some(Edit::Dividers { are_out: true })];
+    moves.into_iter().flatten().filter(|_| is_running).for_each(|edit| edits.steer(edit));
     playback.paused = !is_running;
 }
 
@@ -173,7 +167,7 @@ mod tests {
     fn play(text: &str) -> (Vec<f64>, World) {
         let (mut world, history) = open(text);
         world.insert_resource(history);
-        world.insert_resource(Session::new(Scene::parse(text, "test").unwrap()));
+        Session::begin(&mut world, Scene::parse(text, "test").unwrap());
         world.init_resource::<Lab>();
         world.init_resource::<Quiz>();
         world.init_resource::<EditQueue>();

@@ -114,7 +114,9 @@ fn a_scene_error_is_translated_to_its_last_part() {
 #[test]
 fn the_window_shows_every_warning() {
     let scene = Scene::parse("world.gravity = [-9,81]\nswarm = [{ count = 1.000 }]", "a").unwrap();
-    let text = Notices::of_warnings(&scene).shown.unwrap().text;
+    let mut notices = Notices::default();
+    notices.show_warnings(&scene);
+    let text = notices.shown.unwrap().text;
     assert!(text.contains("[0, -9.81]") && text.contains("write 1000"), "{text}");
 }
 

@@ -94,21 +94,31 @@ pub(super) fn show(
 }
 
 fn notice(context: &egui::Context, viewport: egui::Rect, notices: &mut Notices) {
-    notices.shown.take_if(|notice| {
-        let area = egui::Area::new("notice".into())
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))
-            .interactable(notice.tone == Tone::Error);
-        let contents = |ui: &mut egui::Ui| {
-            ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
+    if notices.shown.is_none() && notices.alerts.is_empty() {
+        return;
+    }
+    let has_error = notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
+    let stays = has_error || !notices.alerts.is_empty();
+    let area = egui::Area::new("notice".into())
+        .pivot(Align2::CENTER_TOP)
+        .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))
+        .interactable(stays);
+    let contents = |ui: &mut egui::Ui| {
+        ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
+        for alert in &notices.alerts {
+            ui.colored_label(ink(colors().warning), alert);
+        }
+        if let Some(notice) = &notices.shown {
             let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
             ui.colored_label(ink(color), &notice.text);
             notice.news.as_ref().map(|news| ui.label(news));
-            notice.tone == Tone::Error && ui.button(tr!("dismiss")).clicked()
-        };
-        area.show(context, |ui| {
-            egui::Frame::popup(ui.style()).inner_margin(10).show(ui, contents).inner
-        })
-        .inner
-    });
+        }
+        stays && ui.button(tr!("dismiss")).clicked()
+    };
+    let frame = |ui: &mut egui::Ui| {
+        egui::Frame::popup(ui.style()).inner_margin(10).show(ui, contents).inner
+    };
+    if area.show(context, frame).inner {
+        *notices = default();
+    }
 }

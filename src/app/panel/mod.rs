@@ -47,7 +47,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::app::{
     edit::Edit,
-    files::{FileRequest, Files, host, store},
+    files::{FileRequest, Files, store},
     game::cascade::Cascade,
     mode::Mode,
     session::{PassSystems, SceneLoaded},
@@ -64,7 +64,7 @@ const PHONE_WIDTHS: std::ops::Range<f32> = 310.0..650.0;
 const PHONE_HEIGHT: f32 = 480.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    store::install::<tour::Tour>(app, host::folders().data.map(|folder| folder.join("tour.toml")));
+    store::install_data::<tour::Tour>(app, "tour.toml");
     app.add_plugins(EguiPlugin::default()).add_systems(
         EguiPrimaryContextPass,
         (

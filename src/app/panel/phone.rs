@@ -80,7 +80,11 @@ impl Phone {
         let frame =
             egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(8, 4));
         let bar = |panel: egui::Panel| panel.resizable(false).frame(frame);
+        let had_sheet = self.sheet.is_some();
         bar(egui::Panel::top("phone-top")).show(root, |ui| self.top(ui, controls, is_playing));
+        if let Some(game) = board.game.as_mut().filter(|_| self.sheet.is_some() && !had_sheet) {
+            game.pause();
+        }
         let id = egui::Id::new(("phone-bottom", is_playing));
         let bottom = bar(egui::Panel::bottom(id)).show(root, |ui| {
             if is_playing {

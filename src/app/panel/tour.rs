@@ -56,7 +56,7 @@ pub(super) struct Tour {
 impl Stored for Tour {
     const FORMAT: i64 = 1;
 
-    fn merge(&mut self, other: Self) {
+    fn merge(&mut self, _: &Self, other: Self) {
         self.done.extend(other.done);
     }
 }
@@ -100,7 +100,8 @@ pub(super) fn show(
     };
     shown.take_if(|(known, _)| *known != step);
     let age = now - shown.get_or_insert((step, now)).1;
-    let (start, is_idle) = (&session.start.world, !context.input(|input| input.pointer.any_down()));
+    let (start, is_idle) =
+        (&session.opened.world, !context.input(|input| input.pointer.any_down()));
     let steps = [
         (Step::Click, has_clicked),
         (Step::K, is_idle && (settings.restitution - start.restitution).abs() > 0.15),

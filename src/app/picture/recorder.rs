@@ -37,6 +37,7 @@ const FEWEST_FRAMES: usize = 10;
 const CLIP_SIDE: u32 = 720;
 
 pub(crate) fn plugin(app: &mut App) {
+    let develop = develop.run_if(resource_exists::<RenderDevice>);
     let systems = (record, take_orders, take_charts, develop).chain().after(FrameSystems::Label);
     app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
 }

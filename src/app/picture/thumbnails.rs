@@ -1,6 +1,6 @@
 //! The gallery's pictures, drawn from the scenes themselves in time that frames can spare.
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{platform::time::Instant, prelude::*, render::renderer::RenderDevice};
 
 use super::{
     Picture,
@@ -30,9 +30,10 @@ const LARGEST_SWARM: usize = 3000;
 const FEW_BODIES: usize = 12;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Thumbnails>()
-        .init_non_send::<Workbench>()
-        .add_systems(Update, develop.after(FrameSystems::Label));
+    app.init_resource::<Thumbnails>().init_non_send::<Workbench>().add_systems(
+        Update,
+        develop.run_if(resource_exists::<RenderDevice>).after(FrameSystems::Label),
+    );
 }
 
 /// A scene's name, and whether the theme is light.

@@ -13,10 +13,10 @@ use super::{
 use crate::app::{
     feel::soundtrack::Sample,
     files::{Document, Files, Source, host, preferences::Preferences},
-    history::History,
+    history::{History, Start},
     language::{scene_error, tr},
     melody::Melody,
-    session::{Notices, Session, Tone, trace},
+    session::{Notices, Tone, trace},
     view::palette,
 };
 use crate::physics::{Threads, WorldSettings};
@@ -114,7 +114,7 @@ impl Job {
         let (pixels, rate) = (order.shape.pixels(), world.resource::<WorldSettings>().tick_rate);
         let (viewport, threads) = (viewport_for(pixels), Threads::default());
         let (mut studio, seconds) = if order.is_from_start {
-            let scene = world.resource::<Session>().restarted(world);
+            let scene = Start::scene(world);
             (
                 Studio::new(&scene, viewport, threads).map_err(|error| scene_error(&error))?,
                 order.seconds,

@@ -11,14 +11,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use crate::app::{history::History, mode::Mode};
-use crate::physics::{Clock, Hitbox, walls::refresh_walls};
-use crate::scene::{Presentation, Scene, SceneError, prediction::Baseline};
+use crate::app::{
+    history::{History, Start},
+    mode::Mode,
+};
+use crate::physics::walls::refresh_walls;
+use crate::scene::{Presentation, Scene, SceneError, prediction::Parameters};
 pub(crate) use notices::{Notices, Tone};
-pub(crate) use queue::{EditQueue, serve_requests};
-
-/// A larger crowd is not kept a second time, body by body, for Reset.
-const LARGEST_SET_UP: usize = 100_000;
+pub(crate) use queue::{Added, EditQueue, serve_requests};
 
 /// The steps of a frame in `Update`, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(EguiPrimaryContextPass, pass.chain())
         .add_plugins((order_frame, playback::plugin, trace::plugin, watchdog::plugin))
         .init_state::<Mode>()
+        .add_message::<Added>()
         .init_resource::<EditQueue>()
         .init_resource::<Notices>()
         .add_systems(OnEnter(Mode::Learn), playback::play_at_normal_speed)
@@ -71,11 +72,11 @@ pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
         Mode::Play => (*world.resource::<Session>().played()).clone(),
         _ if !world.resource::<Presentation>().predictions().is_empty() => {
-            let session = world.resource::<Session>();
-            let start = Some(session.baseline.restore(session.restarted(world)));
+            let own = Parameters::of(&world.resource::<Session>().opened);
+            let start = Some(own.applied_to(Start::scene(world)));
             start.filter(|start| start.start().is_ok()).unwrap_or_else(|| Scene::of(world))
         }
-        _ => Scene::of(world),
+        _ => Start::with_present(world),
     }
 }
 
@@ -85,22 +86,20 @@ pub(crate) struct SceneLoaded;
 
 #[derive(Resource, Default)]
 pub(crate) struct Session {
-    /// Its bodies are those that Reset brings back.
-    pub start: Arc<Scene>,
+    /// The scene as it was opened.
+    pub opened: Arc<Scene>,
     /// The level as it stood when its maker began to try it.
     pub trial: Option<Arc<Scene>>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
     /// The most that the user has done to it.
     pub effort: Effort,
-    /// Of a lesson, as it was opened.
-    pub baseline: Baseline,
     /// How many times the user has spawned bodies in a pause.
     placements: u32,
-    /// The tick at which the user arranged the bodies, which makes that the new start.
-    set_up_at: Option<u64>,
-    /// Whether `start` is still to be taken from there.
-    is_start_stale: bool,
+    /// The revision at which the world was last made from `opened`.
+    opened_revision: u64,
+    /// While a lesson's question runs, the user may change nothing that it measures.
+    pub is_locked: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,8 +114,11 @@ pub(crate) enum Effort {
 }
 
 impl Session {
-    pub fn new(start: Scene) -> Self {
-        Self { baseline: Baseline::of(&start), start: Arc::new(start), ..default() }
+    /// Starts one for `scene`, which `world` has just been given.
+    pub fn begin(world: &mut World, scene: Scene) {
+        let opened = Arc::new(scene);
+        world.insert_resource(Start::new(opened.clone()));
+        world.insert_resource(Self { opened, ..default() });
     }
 
     pub fn is_untouched(&self, history: &History) -> bool {
@@ -125,31 +127,22 @@ impl Session {
 
     /// In a game, the scene as its author made it.
     pub fn played(&self) -> Arc<Scene> {
-        self.trial.as_ref().unwrap_or(&self.start).clone()
+        self.trial.as_ref().unwrap_or(&self.opened).clone()
     }
 
-    /// The scene that Reset would give.
-    pub fn restarted(&self, world: &World) -> Scene {
-        let is_set_up =
-            self.is_start_stale && self.set_up_at == Some(world.resource::<Clock>().ticks);
-        if is_set_up { Scene::of(world) } else { self.start.rebuilt_as(world) }
+    /// Makes a lesson that has just been saved the one that its questions are about.
+    pub fn adopt_lesson(&mut self, lesson: Scene) {
+        (self.opened, self.opened_revision) = (Arc::new(lesson), self.revision);
     }
 
-    /// Comes before a tick or a reset.
-    fn adopt_set_up(&mut self, world: &mut World) {
-        if std::mem::take(&mut self.is_start_stale)
-            && self.set_up_at == Some(world.resource::<Clock>().ticks)
-            && world.query::<&Hitbox>().query(world).count() <= LARGEST_SET_UP
-        {
-            self.start =
-                Arc::new(Scene { fixtures: self.start.fixtures.clone(), ..Scene::of(world) });
-        }
+    /// Whether the user is making a scene, and not just playing with one.
+    fn is_building(&self) -> bool {
+        self.effort > Effort::Playing
+            || (self.opened.body_count() == 0 && self.opened.fixtures.is_empty())
     }
 
     fn note_travel(&mut self, world: &mut World, event: &str) {
         self.revision += 1;
-        // It may have undone an arrangement that had become the start.
-        self.is_start_stale = true;
         trace::contents(event, world);
     }
 }
@@ -157,30 +150,32 @@ impl Session {
 /// Replaces the open scene, and forgets its history. If it fails, nothing changes.
 pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
     scene.spawn(world)?;
-    take_over(world, Session::new(scene), History::default());
+    Session::begin(world, scene);
+    take_over(world, History::default());
     announce_new_scene(world);
     Ok(())
 }
 
 /// Makes these the session and the history of the scene that the world holds again.
 pub(crate) fn resume(world: &mut World, mode: Mode, session: Session, history: History) {
-    take_over(world, session, history);
-    announce_scene(world, mode, Notices::default());
+    world.insert_resource(session);
+    take_over(world, history);
+    world.resource_mut::<Notices>().shown = None;
+    announce_scene(world, mode);
 }
 
-fn take_over(world: &mut World, session: Session, history: History) {
-    world.insert_resource(session);
+fn take_over(world: &mut World, history: History) {
     world.insert_resource(EditQueue::default());
     history.install(world);
 }
 
 fn announce_new_scene(world: &mut World) {
-    let start = world.resource::<Session>().start.clone();
-    announce_scene(world, Mode::of(&start), Notices::of_warnings(&start));
+    let scene = world.resource::<Session>().opened.clone();
+    world.resource_mut::<Notices>().show_warnings(&scene);
+    announce_scene(world, Mode::of(&scene));
 }
 
-fn announce_scene(world: &mut World, mode: Mode, notices: Notices) {
-    world.insert_resource(notices);
+fn announce_scene(world: &mut World, mode: Mode) {
     refresh_walls(world);
     world.write_message(SceneLoaded);
     trace::contents("load", world);

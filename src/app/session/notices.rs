@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::trace;
 use crate::app::language::scene_error;
 use crate::scene::Scene;
 
@@ -13,6 +14,9 @@ const UNREAD_SECONDS: f32 = 1.0;
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
     pub shown: Option<Notice>,
+    /// What has gone wrong with the user's stored files. They stay until they are dismissed,
+    /// whatever scene opens and whatever else is told.
+    pub alerts: Vec<String>,
 }
 
 pub(crate) struct Notice {
@@ -32,12 +36,19 @@ pub(crate) enum Tone {
 }
 
 impl Notices {
-    /// All of a scene's warnings, with as long to read each as a notice gets.
-    pub fn of_warnings(scene: &Scene) -> Self {
+    /// Replaces the notice with all of a scene's warnings, with as long to read each as a notice gets.
+    pub fn show_warnings(&mut self, scene: &Scene) {
         let lines: Vec<String> = scene.warnings().iter().map(scene_error).collect();
         let seconds = SECONDS * (1.0 - lines.len() as f32);
         let notice = Notice { text: lines.join("\n"), news: None, tone: Tone::Warning, seconds };
-        Self { shown: (!lines.is_empty()).then_some(notice) }
+        self.shown = (!lines.is_empty()).then_some(notice);
+    }
+
+    pub fn alert(&mut self, text: String) {
+        if !self.alerts.contains(&text) {
+            trace::event("alert");
+            self.alerts.push(text);
+        }
     }
 
     /// News goes under a warning that has only just come, such as a refused value's before a save.

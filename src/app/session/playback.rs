@@ -2,7 +2,7 @@
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::{FrameSystems, Session};
+use super::FrameSystems;
 use crate::app::history::History;
 use crate::physics::WorldSettings;
 
@@ -130,9 +130,6 @@ fn run_ticks(world: &mut World) {
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
     let seconds = if world.resource::<Playback>().is_held { 0.0 } else { seconds };
     let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
-    if due > 0 {
-        world.resource_scope(|world, mut session: Mut<Session>| session.adopt_set_up(world));
-    }
     let start = Instant::now();
     let (mut ticks, was_paused) = (0, world.resource::<Playback>().paused);
     while ticks < due && start.elapsed().as_secs_f64() < TICK_BUDGET {

@@ -6,11 +6,12 @@ use bevy::{platform::time::Instant, prelude::*};
 
 use super::{Effort, Notices, Session, Tone, playback::Playback, trace};
 use crate::app::{
-    edit::{Edit, Item},
-    history::{History, SideEffect},
+    edit::{Edit, Item, Refusal},
+    history::{History, SideEffect, Start},
     language::{rounded, tr},
 };
-use crate::physics::{Clock, Seek, WorldSettings};
+use crate::physics::{BodyId, Clock, NextIds, Seek, WorldSettings};
+use crate::scene::{Scene, fixture::FixtureId};
 
 /// A frame spends no longer than this on reaching a moment of the timeline.
 const SCRUB_BUDGET: Duration = Duration::from_millis(150);
@@ -25,12 +26,17 @@ pub(crate) struct EditQueue {
     destination: Option<u64>,
 }
 
+/// What the edits of one [`EditQueue::add`] have put in the world.
+#[derive(Message)]
+pub(crate) struct Added(pub Vec<Item>);
+
 enum Request {
     Edit(Edit),
+    Add(Vec<Edit>),
     Steer(Edit),
     EndStep,
-    /// With these masses for the first balls, from now on.
-    Reset(Vec<f64>),
+    Reset,
+    StartFrom(Arc<Scene>),
     Undo,
     Redo,
 }
@@ -38,6 +44,11 @@ enum Request {
 impl EditQueue {
     pub fn push(&mut self, edit: Edit) {
         self.requests.push(Request::Edit(edit));
+    }
+
+    /// Makes these edits, and then sends the ids that they gave out as [`Added`].
+    pub fn add(&mut self, edits: Vec<Edit>) {
+        self.requests.push(Request::Add(edits));
     }
 
     /// Makes an edit that is no step to undo, and nothing to save.
@@ -59,11 +70,12 @@ impl EditQueue {
     }
 
     pub fn reset(&mut self) {
-        self.reset_with_masses(Vec::new());
+        self.requests.push(Request::Reset);
     }
 
-    pub fn reset_with_masses(&mut self, masses: Vec<f64>) {
-        self.requests.push(Request::Reset(masses));
+    /// Puts the whole world at the start of `scene`. Undo brings back what the user had changed.
+    pub fn start_from(&mut self, scene: Scene) {
+        self.requests.push(Request::StartFrom(Arc::new(scene)));
     }
 
     pub fn go_to(&mut self, moment: u64) {
@@ -83,18 +95,18 @@ pub(crate) fn serve_requests(world: &mut World) {
             // An edit was made for the moment that was on show, so it comes before any scrubbing.
             for request in requests {
                 match request {
+                    Request::Edit(_) | Request::Add(_) | Request::Undo | Request::Redo
+                        if session.is_locked =>
+                    {
+                        tell(world, Tone::News, tr!("notice-locked"))
+                    }
                     Request::Edit(edit) => apply(world, &mut session, &mut history, edit),
+                    Request::Add(edits) => add(world, &mut session, &mut history, edits),
                     Request::Steer(edit) => history.steer(world, edit),
                     Request::EndStep => history.end_step(),
-                    Request::Reset(masses) => {
-                        session.adopt_set_up(world);
-                        for (ball, mass) in
-                            masses.into_iter().enumerate().take(session.start.balls.len())
-                        {
-                            Arc::make_mut(&mut session.start).balls[ball].kind.mass = mass;
-                        }
-                        let restart = Edit::Restart(session.start.clone());
-                        apply(world, &mut session, &mut history, restart);
+                    Request::Reset => reset(world, &mut session, &mut history),
+                    Request::StartFrom(scene) => {
+                        start_from(world, &mut session, &mut history, scene)
                     }
                     Request::Undo if history.can_undo() => {
                         history.undo(world);
@@ -107,12 +119,54 @@ pub(crate) fn serve_requests(world: &mut World) {
                     Request::Undo | Request::Redo => {}
                 }
             }
+            if destination.take_if(|_| session.is_locked).is_some() {
+                tell(world, Tone::News, tr!("notice-locked"));
+            }
             let start = Instant::now();
             destination
                 .take_if(|moment| history.scrub(world, *moment, || start.elapsed() < SCRUB_BUDGET));
         });
     });
     world.resource_mut::<EditQueue>().destination = destination;
+}
+
+fn add(world: &mut World, session: &mut Session, history: &mut History, edits: Vec<Edit>) {
+    let before = *world.resource::<NextIds>();
+    edits.into_iter().for_each(|edit| apply(world, session, history, edit));
+    let after = *world.resource::<NextIds>();
+    let bodies = (before.body..after.body).map(|id| Item::Body(BodyId(id)));
+    let fixtures = (before.wall..after.wall).map(|id| Item::Fixture(FixtureId(id)));
+    world.write_message(Added(bodies.chain(fixtures).collect()));
+}
+
+fn reset(world: &mut World, session: &mut Session, history: &mut History) {
+    if world.resource::<Start>().lacks_bodies && session.is_building() {
+        tell(world, Tone::News, tr!("notice-not-in-start"));
+    }
+    let restart = Start::reset(world);
+    apply(world, session, history, restart);
+}
+
+fn start_from(world: &mut World, session: &mut Session, history: &mut History, scene: Arc<Scene>) {
+    let Ok(start) = scene.start() else {
+        return tell(world, Tone::Warning, Refusal::NoRoomToRestart.message());
+    };
+    let restore = Edit::Restore(Arc::new(start));
+    let is_changed =
+        std::mem::replace(&mut session.opened_revision, session.revision) != session.revision;
+    if is_changed || world.resource::<Clock>().ticks > 0 || history.timeline.is_rewound() {
+        history.end_step();
+        // A snapshot always fits the world that it replaces.
+        let _ = history.edit(world, restore);
+        history.end_step();
+        trace::event("restart");
+    } else {
+        history.steer(world, restore);
+    }
+    world.insert_resource(Start::new(scene));
+    if is_changed {
+        tell(world, Tone::News, tr!("notice-lesson-restored"));
+    }
 }
 
 fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: Edit) {
@@ -124,13 +178,12 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         }
         _ => true,
     };
-    // In a scene that came with bodies, a pause in the middle of a run is no new start.
-    let (ticks, is_own) = (
-        world.resource::<Clock>().ticks,
-        session.set_up_at.is_some() || session.start.body_count() == 0,
-    );
     let is_paused = world.get_resource::<Playback>().is_some_and(|playback| playback.paused);
-    let sets_up = is_work && edit.is_about_bodies() && (ticks == 0 || (is_own && is_paused));
+    let arranges = is_work && edit.is_about_bodies();
+    let before = Start::before(world, &edit, is_paused);
+    let is_spawn = edit.places_bodies();
+    let is_spawn_in_play = is_spawn && !is_paused && !Start::is_now(world);
+    let is_reset = matches!(edit, Edit::Restart(_));
     if let Edit::Settings(new) = &edit
         && let old = world.resource::<WorldSettings>()
         && (new.gravity, new.size) != (old.gravity, old.size)
@@ -139,7 +192,7 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         let [speed, limit] = [speed, new.max_speed].map(|speed| rounded(speed, 1));
         tell(world, Tone::Warning, tr!("notice-fall-cut", speed = speed, limit = limit));
     }
-    session.placements += u32::from(is_paused && matches!(edit, Edit::Spawn(..)));
+    session.placements += u32::from(is_paused && is_spawn);
     let effort = effort(&edit, is_paused, session.placements);
     match history.edit(world, edit) {
         Err(refusal) => return tell(world, Tone::Warning, refusal.message()),
@@ -151,8 +204,12 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
     }
     session.revision += u64::from(is_work);
     session.effort = session.effort.max(effort);
-    if sets_up {
-        (session.set_up_at, session.is_start_stale) = (Some(ticks), true);
+    world.resource_mut::<Start>().lacks_bodies |= is_spawn_in_play;
+    if is_reset {
+        world.resource_mut::<Start>().note_reset();
+    }
+    if arranges {
+        Start::follow(world, before);
     }
 }
 

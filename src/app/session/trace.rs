@@ -40,6 +40,7 @@ pub(super) fn edit(edit: &Edit) {
                 debug!(x = at.x, y = at.y, vx = velocity.x, vy = velocity.y, "spawn");
             }
         }
+        Edit::AddBodies(bodies) => debug!(count = bodies.len(), "add-bodies"),
         Edit::Populate { count, .. } => debug!(count, "populate"),
         Edit::Tie { anchor, .. } => debug!(tied = u8::from(anchor.is_some()), "tie"),
         Edit::Clear => debug!("clear"),

@@ -4,15 +4,15 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
 use crate::app::{
-    edit::{Edit, Item},
+    edit::Edit,
     files::{Document, FileRequest, Files, Played, preferences::Preferences},
     history::History,
     mode::Mode,
     session::{EditQueue, Session, playback::Playback, trace},
     view::camera::Viewpoint,
 };
-use crate::physics::{BodyId, Motion, NextIds, Rope, Seek, WorldSettings, walls::WallIndex};
-use crate::scene::{Body, Presentation, fixture::FixtureId};
+use crate::physics::{Seek, WorldSettings, walls::WallIndex};
+use crate::scene::{Body, Presentation};
 
 const SLOW_MOTION: f64 = 0.2;
 /// How far from its original a duplicate appears, in points.
@@ -37,7 +37,6 @@ pub(super) struct Subjects<'w> {
     document: Res<'w, Document>,
     walls: Res<'w, WallIndex>,
     played: Res<'w, Played>,
-    ids: Res<'w, NextIds>,
     playback: ResMut<'w, Playback>,
     edits: ResMut<'w, EditQueue>,
     files: ResMut<'w, Files>,
@@ -115,12 +114,16 @@ pub(super) fn obey(
     }
 }
 
-/// Nothing is missed, and no level is lost, behind a question or the gallery.
+/// Nothing is missed, and no level is lost, behind a question, the gallery or a game's help.
 pub(super) fn hold_time(
-    (files, sheets): (Res<Files>, Res<Sheets>),
+    files: Res<Files>,
+    sheets: Res<Sheets>,
+    mode: Res<State<Mode>>,
     mut playback: ResMut<Playback>,
 ) {
-    playback.is_held = files.question().is_some() || sheets.is_gallery_open;
+    playback.is_held = files.question().is_some()
+        || sheets.is_gallery_open
+        || (sheets.is_help_open && *mode == Mode::Play);
 }
 
 /// Leaves the copies selected.
@@ -128,26 +131,20 @@ fn duplicate(it: &mut Subjects) {
     let step = Snapper::grid(&it.view.lens);
     let offset =
         DVec2::new(1.0, -1.0) * (it.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
-    let Selection { items, bodies, fixtures } = &mut *it.selection;
-    items.clear();
-    if !fixtures.is_empty() {
-        let copies =
-            fixtures.iter().map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings));
-        it.edits.push(Edit::Add(copies.collect()));
-        items.extend((it.ids.wall..).take(fixtures.len()).map(|id| Item::Fixture(FixtureId(id))));
-    }
-    for alike in bodies.chunk_by(|(_, a), (_, b)| a.kind == b.kind) {
-        let motions = alike
-            .iter()
-            .map(|(_, body)| Motion { position: body.motion.position + offset, ..body.motion });
-        it.edits.push(Edit::Spawn(alike[0].1.kind, motions.collect()));
-    }
-    for (id, (_, body)) in (it.ids.body..).zip(&*bodies) {
-        let Some(rope) = body.rope.as_deref() else { continue };
-        let rope = Some(Box::new(Rope { anchor: rope.anchor + offset, ..*rope }));
-        let motion = Motion { position: body.motion.position + offset, ..body.motion };
-        let copy = Body { id: BodyId(id), motion, kind: body.kind, rope, ..default() };
-        it.edits.push(Edit::ChangeBodies(vec![copy]));
-    }
-    items.extend((it.ids.body..).take(bodies.len()).map(|id| Item::Body(BodyId(id))));
+    let Selection { bodies, fixtures, .. } = &*it.selection;
+    let fixtures: Vec<_> = fixtures
+        .iter()
+        .map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings))
+        .collect();
+    let shifted = |(_, body): &(Entity, Body)| {
+        let mut copy = body.clone();
+        copy.motion.position += offset;
+        copy.rope.iter_mut().for_each(|rope| rope.anchor += offset);
+        copy
+    };
+    let edits = [
+        (!fixtures.is_empty()).then_some(Edit::Add(fixtures)),
+        (!bodies.is_empty()).then(|| Edit::AddBodies(bodies.iter().map(shifted).collect())),
+    ];
+    it.edits.add(edits.into_iter().flatten().collect());
 }

@@ -7,7 +7,7 @@ use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 use crate::app::{
     edit::Item,
     history::tracks::Tracks,
-    session::{SceneLoaded, playback::Playback},
+    session::{Added, SceneLoaded, playback::Playback},
     view::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
@@ -78,9 +78,13 @@ pub(crate) fn body_of(parts: QueryItem<BodyParts>) -> Body {
 
 pub(super) fn resolve(
     mut loaded: MessageReader<SceneLoaded>,
+    mut added: MessageReader<Added>,
     (bodies, fixtures): (Query<BodyParts>, Query<(&FixtureId, FixtureParts)>),
     (mut selection, mut tracks, mut view): (ResMut<Selection>, ResMut<Tracks>, ResMut<Viewpoint>),
 ) {
+    if let Some(Added(items)) = added.read().filter(|Added(items)| !items.is_empty()).last() {
+        selection.items = items.iter().copied().collect();
+    }
     if loaded.read().count() > 0 {
         selection.items.clear();
         view.fit();

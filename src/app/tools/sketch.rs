@@ -6,12 +6,11 @@ use super::{
     Tool, Toolbox,
     pointer::{Pointer, Stroke},
     reshape,
-    selection::Selection,
     snap::{Snapper, tidy},
     spawner::{Spawner, THROW_DISTANCE},
 };
 use crate::app::{
-    edit::{Edit, Item},
+    edit::Edit,
     language::{rounded, tr},
     session::{EditQueue, Notices, Tone},
     view::{
@@ -23,7 +22,7 @@ use crate::app::{
     },
 };
 use crate::physics::{
-    NextIds, Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
+    Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
 };
 use crate::scene::{
     counter::Counter,
@@ -195,12 +194,14 @@ pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSett
 }
 
 pub(super) fn sketch_by_hand(
-    (pointer, toolbox, spawner, ids): (Res<Pointer>, Res<Toolbox>, Res<Spawner>, Res<NextIds>),
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    spawner: Res<Spawner>,
     snapper: Snapper,
-    (mut sketch, mut selection): (ResMut<Sketch>, ResMut<Selection>),
-    (mut edits, mut notices): (ResMut<EditQueue>, ResMut<Notices>),
+    mut sketch: ResMut<Sketch>,
+    mut edits: ResMut<EditQueue>,
+    mut notices: ResMut<Notices>,
 ) {
-    let mut id = ids.wall;
     for &stroke in &pointer.strokes {
         match stroke {
             Stroke::Press(at) => sketch.0 = vec![at],
@@ -212,9 +213,7 @@ pub(super) fn sketch_by_hand(
             Stroke::Release(at) => {
                 sketch.0.push(at);
                 if let Some(fixture) = sketch.fixture(&toolbox, &snapper, &spawner) {
-                    edits.push(Edit::Add(vec![fixture]));
-                    selection.items = [Item::Fixture(FixtureId(id))].into();
-                    id += 1;
+                    edits.add(vec![Edit::Add(vec![fixture])]);
                 } else {
                     notices.tell(Tone::News, toolbox.tool.name().tip());
                 }

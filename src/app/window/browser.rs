@@ -12,7 +12,10 @@ use wasm_bindgen::prelude::*;
 use crate::Simulation;
 use crate::app::{
     catalogue,
-    files::{Source, host::page},
+    files::{
+        Source,
+        host::{self, page},
+    },
     language::Language,
 };
 use crate::scene::{Scene, SceneError};
@@ -45,7 +48,7 @@ fn start() -> Result<(), SceneError> {
         .add_systems(Last, (|| page::show_game()).run_if(is_ready));
     let language =
         page::asked_language().and_then(|code| Language::first_among([code].into_iter()));
-    super::add_game(&mut app, language);
+    super::add_game(&mut app, language, host::folders());
     app.run();
     Ok(())
 }

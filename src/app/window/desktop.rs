@@ -13,7 +13,7 @@ use winit::window::Icon;
 
 use super::graphics;
 use crate::app::{
-    files::Source,
+    files::{Source, host},
     language::{Language, scene_error},
 };
 use crate::scene::Scene;
@@ -31,7 +31,9 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
         .add_systems(Update, dress_window.run_if(on_message::<WindowCreated>));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(super::memory::plugin);
-    super::add_game(&mut app, language);
+    #[cfg(target_os = "macos")]
+    app.add_plugins(super::macos::plugin);
+    super::add_game(&mut app, language, host::folders());
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
             Err("the window closed unexpectedly".to_owned())

@@ -10,6 +10,8 @@ pub(crate) mod graphics;
 mod macos;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
+#[cfg(test)]
+mod tests;
 
 use bevy::{
     app::{PluginGroupBuilder, TaskPoolOptions, TaskPoolThreadAssignmentPolicy},
@@ -19,7 +21,7 @@ use bevy::{
 
 use crate::app::{
     feel,
-    files::{self, Source, preferences::Preferences},
+    files::{self, Source, host::Folders, preferences::Preferences},
     game, history, lab,
     language::Language,
     panel, picture, session, tools, view,
@@ -33,7 +35,8 @@ fn simulate(scene: Scene, source: Source) -> Result<App, SceneError> {
     app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
     view::require_components(&mut app);
     scene.spawn(app.world_mut())?;
-    app.insert_resource(files::Document::new(source)).insert_resource(session::Session::new(scene));
+    session::Session::begin(app.world_mut(), scene);
+    app.insert_resource(files::Document::new(source));
     Ok(app)
 }
 
@@ -49,8 +52,8 @@ fn bevy_plugins(window: Window) -> PluginGroupBuilder {
 }
 
 /// Comes after Bevy's own plugins.
-fn add_game(app: &mut App, language: Option<Language>) {
-    app.add_plugins((
+fn add_game(app: &mut App, language: Option<Language>, folders: Folders) {
+    app.insert_resource(folders).add_plugins((
         history::plugin,
         session::plugin,
         files::plugin,

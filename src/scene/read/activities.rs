@@ -49,6 +49,16 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
             )
         })?;
     }
+    // The window saves a lesson that has been made a game with both tables, so such a file opens.
+    if let Some((lesson, game)) =
+        top.table("lesson")?.zip(["level", "arcade"].into_iter().find(|game| top.has(&[game])))
+    {
+        lesson.warn(cause!(
+            "lesson-in-game",
+            "is not shown, since [{game}] makes the scene a game. For the lesson, remove [{game}].",
+            game
+        ));
+    }
     if let Some(table) = top.table("rally")? {
         scene.rules.rally = Some(whole(&table, &RALLY, default())?);
     }

@@ -23,7 +23,7 @@ use bodies::{ball, kind, resumption, swarm};
 use fixtures::{counter, emitter, wall, zone};
 
 const TABLES: &str = "world seek view sound click experiment lesson prediction ball swarm wall emitter \
-    drain goal hazard gem counter label level solution rally arcade cascade state";
+    drain goal hazard gem counter label level solution rally arcade cascade start state";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 
@@ -109,6 +109,14 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     read_swarms(top, &mut scene, &mut shares)?;
     read_fixtures(top, &mut scene)?;
     read_balls(top, &mut scene, &mut shares)?;
+    if let Some(table) = top.table("start")? {
+        table.check_keys(["ball", "swarm"].into_iter(), home)?;
+        let mut start = Scene { world: scene.world.clone(), ..default() };
+        shares += 2 * table.count("ball");
+        read_swarms(&table, &mut start, &mut shares)?;
+        read_balls(&table, &mut start, &mut shares)?;
+        scene.start_bodies = Some((start.balls, start.swarms));
+    }
     read_experiment(top, &mut scene)?;
     activities::read(top, &mut scene)?;
     predictions::read(top, &mut scene)?;

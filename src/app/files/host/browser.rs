@@ -95,11 +95,21 @@ pub(crate) fn is_taken(path: &Path) -> bool {
     read_stored(path).is_ok()
 }
 
+/// Where a scene goes that is saved under a new name. It never replaces another of that name.
+pub(crate) fn new_scene_path(name: &str) -> PathBuf {
+    Path::new(&page::unique_name()).join(name)
+}
+
+/// The folder of a user's file is only the page's own.
+pub(crate) fn shown_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
 pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
-    let name = path.to_string_lossy();
-    match page::read_file(&name) {
+    let name = shown_name(path);
+    match page::read_file(&path.to_string_lossy()) {
         Some(bytes) => Scene::parse(&source::decode(&bytes, &name)?, &name),
-        None => Scene::load(path, &[]),
+        None => Scene::load(name, &[]),
     }
 }
 

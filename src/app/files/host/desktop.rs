@@ -97,6 +97,10 @@ pub(crate) fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+pub(crate) fn shown_name(path: &Path) -> String {
+    path.display().to_string()
+}
+
 pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
     Scene::load(path, &[])
 }

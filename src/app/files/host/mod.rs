@@ -13,6 +13,8 @@ pub(crate) mod page;
 
 use std::path::PathBuf;
 
+use bevy::prelude::Resource;
+
 #[cfg(target_family = "wasm")]
 pub(crate) use browser::*;
 #[cfg(not(target_family = "wasm"))]
@@ -21,7 +23,7 @@ pub(crate) use desktop::*;
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// Where kept files go. `None` where there is no such place.
-#[derive(Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Folders {
     pub config: Option<PathBuf>,
     pub data: Option<PathBuf>,

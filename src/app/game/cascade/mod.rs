@@ -20,7 +20,7 @@ use crate::app::{
         upgrades::Upgrade,
     },
     feel::{Cue, TimedCue},
-    files::{host, store},
+    files::store,
     history::History,
     session::{FrameSystems, PassSystems, Session, trace},
     view::camera::Viewpoint,
@@ -41,7 +41,7 @@ const LULL: f32 = 0.35;
 const POP_UP_TICKS: u32 = 5;
 
 pub(super) fn plugin(app: &mut App) {
-    store::install::<Runs>(app, host::folders().data.map(|folder| folder.join("cascade.toml")));
+    store::install_data::<Runs>(app, "cascade.toml");
     let is_on = || resource_exists::<Cascade>;
     app.add_systems(
         Tick,

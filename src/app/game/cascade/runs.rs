@@ -9,26 +9,23 @@ use crate::app::{
     files::store::Stored,
 };
 
-const MOST_KEPT: usize = 4;
 /// What the best score of all runs is kept under.
 pub(crate) const BEST: &str = "cascade";
 
-/// The latest first.
+/// The latest first. A run goes only when it is won or lost.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Runs {
     run: Vec<Run>,
-    /// The seeds whose runs have ended in this window, which a merge must not bring back.
-    #[serde(skip)]
-    ended: Vec<u32>,
 }
 
 impl Stored for Runs {
     const FORMAT: i64 = 1;
 
-    /// Of two runs with one seed, the one that has come further stays.
-    fn merge(&mut self, other: Self) {
-        for theirs in other.run.into_iter().filter(|run| !self.ended.contains(&run.seed)) {
+    /// Only a run that another window has played since counts, so one that has ended here stays
+    /// gone. Of two runs with one seed, the one that has come further stays.
+    fn merge(&mut self, base: &Self, file: Self) {
+        for theirs in file.run.into_iter().filter(|run| !base.run.contains(run)) {
             match self.run.iter_mut().find(|ours| ours.seed == theirs.seed) {
                 Some(ours) if (ours.board(), ours.fired) < (theirs.board(), theirs.fired) => {
                     *ours = theirs
@@ -37,13 +34,12 @@ impl Stored for Runs {
                 None => self.run.push(theirs),
             }
         }
-        self.run.truncate(MOST_KEPT);
     }
 }
 
 impl Runs {
     pub fn all(&self) -> impl Iterator<Item = &Run> {
-        self.run.iter().take(MOST_KEPT)
+        self.run.iter()
     }
 
     pub fn latest(&self) -> Option<u32> {
@@ -58,11 +54,8 @@ impl Runs {
 
     pub fn keep(&mut self, run: &Run) {
         self.run.retain(|kept| kept.seed != run.seed);
-        if run.is_over() {
-            self.ended.push(run.seed);
-        } else if run.has_begun() {
+        if run.has_begun() && !run.is_over() {
             self.run.insert(0, run.clone());
-            self.run.truncate(MOST_KEPT);
         }
     }
 }
@@ -102,23 +95,46 @@ mod tests {
         assert_eq!(toml::Table::try_from(runs).unwrap(), sample);
     }
 
+    /// From each run's seed and the shots that it has fired.
+    fn window(shots: &[(u32, u32)]) -> Runs {
+        let mut runs = Runs::default();
+        for &(seed, fired) in shots {
+            let mut run = Run::new(seed);
+            run.fired = fired;
+            runs.keep(&run);
+        }
+        runs
+    }
+
+    fn shots(runs: &Runs) -> Vec<(u32, u32)> {
+        runs.all().map(|run| (run.seed, run.fired)).collect()
+    }
+
     #[test]
-    fn two_windows_keep_each_others_runs_but_not_one_that_has_ended() {
-        let window = |shots: &[(u32, u32)]| {
-            let mut runs = Runs::default();
-            for &(seed, fired) in shots {
-                let mut run = Run::new(seed);
-                run.fired = fired;
-                runs.keep(&run);
-            }
-            runs
-        };
-        let (mut ours, mut lost) = (window(&[(1, 2), (2, 5)]), Run::new(4));
+    fn two_windows_keep_each_others_runs() {
+        let mut ours = window(&[(1, 2), (2, 5)]);
+        ours.merge(&default(), window(&[(1, 3), (2, 1), (3, 1)]));
+        assert_eq!(shots(&ours), [(2, 5), (1, 3), (3, 1)]);
+    }
+
+    #[test]
+    fn a_lost_run_goes_unless_another_window_has_played_on_in_it() {
+        let base = window(&[(4, 2)]);
+        let mut lost = base.resume(Some(4));
         lost.stage = Stage::Lost;
-        ours.keep(&lost);
-        ours.merge(window(&[(1, 3), (2, 1), (3, 1), (4, 6)]));
-        let kept: Vec<_> = ours.all().map(|run| (run.seed, run.fired)).collect();
-        assert_eq!(kept, [(2, 5), (1, 3), (3, 1)]);
+        for (in_file, left) in [(2, vec![]), (6, vec![(4, 6)])] {
+            let mut ours = base.clone();
+            ours.keep(&lost);
+            ours.merge(&base, window(&[(4, in_file)]));
+            assert_eq!(shots(&ours), left);
+        }
+    }
+
+    #[test]
+    fn no_number_of_new_runs_pushes_an_old_one_out() {
+        let mut ours = window(&(1..=30).map(|seed| (seed, 1)).collect::<Vec<_>>());
+        ours.merge(&default(), window(&[(31, 1)]));
+        assert_eq!((ours.all().count(), ours.resume(Some(1)).fired), (31, 1));
     }
 
     #[test]

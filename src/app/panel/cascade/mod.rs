@@ -28,6 +28,9 @@ use crate::app::{
     view::palette::{colors, own},
 };
 
+/// Older unfinished runs are folded away.
+const RUNS_IN_SIGHT: usize = 3;
+
 /// K and the reverse angle, for the next shot.
 pub(super) fn dials(ui: &mut Ui, cascade: &mut Cascade) {
     let (run, is_brief) = (&mut cascade.run, is_phone(ui.ctx()));
@@ -99,7 +102,18 @@ pub(super) fn more(ui: &mut Ui, orders: &mut Orders, board: &mut Scoreboard) {
             }
         });
     });
-    for run in board.runs.all().filter(|run| run.seed != seed) {
+    let others: Vec<&Run> = board.runs.all().filter(|run| run.seed != seed).collect();
+    let (latest, older) = others.split_at(others.len().min(RUNS_IN_SIGHT));
+    offer_runs(ui, latest, cascade);
+    if !older.is_empty() {
+        egui::CollapsingHeader::new(tr!("cascade-older", count = older.len()))
+            .id_salt("older runs")
+            .show_unindented(ui, |ui| offer_runs(ui, older, cascade));
+    }
+}
+
+fn offer_runs(ui: &mut Ui, runs: &[&Run], cascade: &mut Cascade) {
+    for run in runs {
         let text = tr!("cascade-resume", run = name_of(run), board = run.board() + 1);
         let text = RichText::new(format!("{} {text}", icon::ARROW_U_UP_LEFT));
         let button = egui::Button::new(text.color(ui.visuals().hyperlink_color)).truncate();

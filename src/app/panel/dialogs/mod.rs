@@ -40,8 +40,11 @@ pub(super) fn show(
             }
             return Ok(());
         }
-        Some(Question::SaveFirst) => (
-            tr!("question-save-first", name = name),
+        Some(question @ (Question::SaveFirst | Question::SaveBeforeLink)) => (
+            match question {
+                Question::SaveFirst => tr!("question-save-first", name = name),
+                _ => tr!("question-save-before-link", name = name),
+            },
             vec![
                 (Answer::Yes, phrase!("command-save")),
                 (Answer::No, phrase!("answer-discard")),
@@ -74,34 +77,43 @@ pub(super) fn show(
         }
     };
     *chooser = default();
-    if let Some(answer) = ask(context, &text, &answers) {
+    if let Some(answer) = modal(context, &text, |ui| answer_buttons(ui, &answers)) {
         files.request(FileRequest::Answer(answer));
     }
     Ok(())
 }
 
-/// Enter gives the first answer, which loses nothing, and Escape cancels.
-fn ask(context: &egui::Context, text: &str, answers: &[(Answer, Phrase)]) -> Option<Answer> {
+/// Shows `text` over what `ask` adds. Escape cancels.
+fn modal(
+    context: &egui::Context,
+    text: &str,
+    ask: impl FnOnce(&mut egui::Ui) -> Option<Answer>,
+) -> Option<Answer> {
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(18);
     let modal = egui::Modal::new("question".into()).frame(frame).show(context, |ui| {
         ui.set_max_width(420f32.min(context.viewport_rect().width() - 50.0).max(50.0));
         ui.label(egui::RichText::new(text).size(15.0));
         ui.add_space(12.0);
-        ui.spacing_mut().button_padding = egui::vec2(12.0, 6.0);
-        let mut chosen = None;
-        ui.horizontal_wrapped(|ui| {
-            for &(answer, label) in answers {
-                let button = ui.button(label.text());
-                trace::layout(context, label.0, button.rect);
-                if context.memory(|memory| memory.focused().is_none()) {
-                    button.request_focus();
-                }
-                chosen = chosen.or(button.clicked().then_some(answer));
-            }
-        });
-        chosen
+        ask(ui)
     });
     modal
         .inner
         .or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Answer::Cancel))
+}
+
+/// Enter gives the first answer, which loses nothing.
+fn answer_buttons(ui: &mut egui::Ui, answers: &[(Answer, Phrase)]) -> Option<Answer> {
+    ui.spacing_mut().button_padding = egui::vec2(12.0, 6.0);
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for &(answer, label) in answers {
+            let button = ui.button(label.text());
+            trace::layout(ui.ctx(), label.0, button.rect);
+            if ui.memory(|memory| memory.focused().is_none()) {
+                button.request_focus();
+            }
+            chosen = chosen.or(button.clicked().then_some(answer));
+        }
+    });
+    chosen
 }

@@ -35,9 +35,7 @@ impl Card {
             (entry.translated(&title.description), 12.0, colors().faint_text),
         ];
         if rules.is_game() && rules.level.is_none() {
-            let progress = &library.progress;
-            let best =
-                rules.rally.map_or(progress.best(entry.built_in.name), |_| progress.best_rally);
+            let best = library.progress.best(entry.built_in.name);
             lines.push((tr!("rally-best", score = best), 14.0, colors().warning));
         }
         let lay_out = |(text, size, color)| {

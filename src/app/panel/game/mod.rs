@@ -77,7 +77,7 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scorebo
         score(ui, rally.score, [rally.balls, BALLS].map(u64::from));
         let to_go = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE;
         ui.label(tr!("rally-stage", stage = rally.stage(), left = to_go));
-        note(ui, tr!("rally-best", score = board.progress.best_rally));
+        note(ui, tr!("rally-best", score = board.progress.best(&game.name)));
     } else if let Some(arcade) = &board.arcade {
         score(ui, board.score.0, [arcade.lives, arcade.rules.lives]);
         let best = tr!("rally-best", score = board.progress.best(&game.name));

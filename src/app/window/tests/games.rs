@@ -1,0 +1,190 @@
+//! The ways into a game and out of it, and what is kept of it.
+
+use std::fs;
+
+use super::*;
+use crate::app::{
+    game::{Game, Phase, Request, Requests, arcade::Arcade, cascade::Cascade, progress::Progress},
+    session::{Notices, Session},
+};
+use crate::physics::Score;
+
+const GAMES: [&str; 2] = ["pinball", "breakout"];
+
+impl Rig {
+    fn play(&mut self, request: Request) {
+        self.change(|requests: &mut Requests| requests.0.push(request));
+    }
+
+    fn score(&mut self, points: u64) {
+        self.change(|score: &mut Score| score.0 = points);
+    }
+
+    /// The table of best scores in the user's file.
+    fn stored_scores(&mut self) -> toml::Table {
+        self.frames(12);
+        let text = fs::read_to_string(self.home.path().join("progress.toml")).unwrap();
+        text.parse::<toml::Table>().unwrap()["scores"].as_table().unwrap().clone()
+    }
+}
+
+#[test]
+fn every_route_into_a_game_files_its_best_under_that_game() {
+    type Route = fn(&mut Rig, &str);
+    fn text(name: &str) -> String {
+        Scene::load(name, &[]).unwrap().to_toml().unwrap()
+    }
+    let routes: [Route; 4] = [
+        Rig::pick,
+        |rig, name| rig.request(FileRequest::OpenLink(format!("open={name}"))),
+        |rig, name| rig.request(FileRequest::OpenText(text(name))),
+        |rig, name| {
+            let path = rig.home.path().join("copy.toml");
+            fs::write(&path, text(name)).unwrap();
+            rig.request(FileRequest::Open(path));
+        },
+    ];
+    let (mut rig, mut points) = (Rig::launch("pinball"), 100);
+    let mut expected = toml::Table::new();
+    let mut check = |rig: &mut Rig, name: &str| {
+        points += 1;
+        rig.score(points);
+        expected.insert(name.to_owned(), toml::Value::Integer(points as i64));
+        assert_eq!(rig.stored_scores(), expected);
+    };
+    check(&mut rig, "pinball");
+    for before in ["cascade", "rally", "level-bank-1", "lesson-collisions", "gravity"] {
+        for route in routes {
+            for (index, name) in GAMES.into_iter().enumerate() {
+                // The second is entered straight from the first.
+                if index == 0 {
+                    rig.pick(before);
+                    rig.discard();
+                }
+                route(&mut rig, name);
+                rig.discard();
+                check(&mut rig, name);
+            }
+        }
+    }
+}
+
+impl Rig {
+    /// Declines to save, if it is asked.
+    fn discard(&mut self) {
+        if self.get::<Files>().question().is_some() {
+            self.request(FileRequest::Answer(files::Answer::No));
+        }
+    }
+}
+
+#[test]
+fn a_changed_game_has_a_best_of_its_own_and_a_trial_has_none() {
+    let mut rig = Rig::launch("gravity");
+    let mut changed = Scene::load("pinball", &[]).unwrap();
+    changed.world.drag = 0.5;
+    rig.request(FileRequest::OpenText(changed.to_toml().unwrap()));
+    rig.score(70);
+    rig.play(Request::Edit);
+    rig.play(Request::Try);
+    assert!(rig.get::<Game>().is_trial);
+    rig.score(900);
+    let scores = Vec::from_iter(rig.stored_scores());
+    assert!(
+        matches!(&scores[..], [(name, toml::Value::Integer(70))] if name.starts_with("scene-"))
+    );
+}
+
+#[test]
+fn help_and_the_gallery_pause_a_game_until_its_player_goes_on() {
+    let mut rig = Rig::launch("pinball");
+    rig.play(Request::Go);
+    for sheet in [Command::ToggleHelp, Command::ToggleGallery] {
+        rig.command(sheet);
+        let ticks = rig.ticks();
+        rig.frames(20);
+        rig.command(sheet);
+        assert_eq!((rig.ticks(), rig.get::<Game>().is_paused), (ticks, true));
+        rig.change(|game: &mut Game| game.is_paused = false);
+        assert!(rig.ticks() > ticks);
+    }
+}
+
+#[test]
+fn a_game_waits_as_it_was_while_its_player_is_in_the_sandbox() {
+    for name in ["breakout", "rally"] {
+        let mut rig = Rig::launch("gravity");
+        rig.pick(name);
+        rig.play(Request::Go);
+        rig.frames(10);
+        rig.change(Game::pause);
+        let state = |rig: &Rig| {
+            let lives = rig.world().get_resource::<Arcade>().map(|arcade| arcade.lives);
+            (Scene::of(rig.world()), rig.ticks(), lives, rig.get::<Game>().phase)
+        };
+        let left = state(&rig);
+        assert!(left.1 > 0 && left.3 == Phase::Running);
+        let ways_back = [
+            FileRequest::BackToPlayed(Mode::Play),
+            FileRequest::OpenBuiltIn(BuiltIn::named(name).unwrap()),
+        ];
+        for way_back in ways_back {
+            rig.request(FileRequest::BackToSandbox);
+            assert_eq!(Mode::current(rig.world()), Mode::Sandbox);
+            rig.request(way_back);
+            assert!(state(&rig) == left && rig.get::<Game>().is_paused);
+        }
+    }
+}
+
+#[test]
+fn damaged_progress_is_still_told_of_after_a_link_has_opened() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("progress.toml"), "[").unwrap();
+    let mut rig = Rig::launch_in(home, "welcome");
+    rig.request(FileRequest::OpenLink("open=pinball".to_owned()));
+    let alerts = &rig.get::<Notices>().alerts;
+    assert!(alerts.len() == 1 && alerts[0].contains("progress.damaged-1.toml"), "{alerts:?}");
+}
+
+#[test]
+fn what_release_2_stored_opens_whole_and_its_misfiled_scores_are_carried_over() {
+    let (home, samples) = (tempfile::tempdir().unwrap(), Path::new("tests/samples/release-2"));
+    for name in ["settings.toml", "progress.toml", "cascade.toml", "tour.toml"] {
+        fs::copy(samples.join(name), home.path().join(name)).unwrap();
+    }
+    let mut rig = Rig::launch_in(home, "gravity");
+    assert_eq!(rig.get::<Notices>().alerts, [""; 0]);
+    let progress = rig.get::<Progress>();
+    assert_eq!(["pinball", "breakout", "cascade"].map(|game| progress.best(game)), [125, 10, 420]);
+    let preferences = rig.get::<Preferences>();
+    assert!(preferences.is_muted && preferences.recent == [Path::new("scenes/my run.toml")]);
+    rig.pick("cascade");
+    let run = &rig.get::<Cascade>().run;
+    assert_eq!((run.seed, run.fired, run.score()), (147474, 1, 420));
+
+    let read = |name| fs::read_to_string(samples.join(name)).unwrap();
+    for request in
+        [FileRequest::Open(samples.join("save.toml")), FileRequest::OpenText(read("link.txt"))]
+    {
+        rig.request(request);
+        assert_eq!(rig.get::<Session>().opened.to_toml().unwrap(), read("save.toml"));
+    }
+}
+
+#[test]
+fn one_unfinished_game_does_not_push_out_another() {
+    let mut rig = Rig::launch("gravity");
+    let games = [("breakout", 7000), ("pinball", 9000)];
+    for (name, points) in games {
+        rig.pick(name);
+        rig.play(Request::Go);
+        rig.change(Game::pause);
+        rig.score(points);
+    }
+    rig.pick("cascade");
+    for (name, points) in games {
+        rig.pick(name);
+        assert_eq!((rig.get::<Score>().0, rig.get::<Game>().is_paused), (points, true));
+    }
+}

@@ -1,0 +1,84 @@
+//! A lesson's questions, among whatever else the pupil does.
+
+use super::*;
+use crate::app::{
+    catalogue,
+    lab::quiz::{Quiz, Stage},
+};
+use crate::physics::WorldSettings;
+
+impl Rig {
+    /// Gives an answer to the question that is on, and returns what is measured.
+    fn answer(&mut self, meddle: impl FnOnce(&mut Self)) -> Option<f64> {
+        self.change(|playback: &mut Playback| playback.speed = 1.0);
+        self.change(|quiz: &mut Quiz| quiz.run(0.0));
+        meddle(self);
+        self.change(|playback: &mut Playback| playback.speed = 100.0);
+        loop {
+            match self.get::<Quiz>().stage {
+                Stage::Running => self.frames(1),
+                Stage::Compared(measured) => return measured,
+                other => panic!("{other:?}"),
+            }
+        }
+    }
+
+    fn meddle(&mut self) {
+        self.spawn(0.3, 0.9);
+        let changed =
+            WorldSettings { restitution: 0.123, drag: 1.0, ..self.get::<WorldSettings>().clone() };
+        self.change(|edits: &mut EditQueue| edits.push(Edit::Settings(changed)));
+    }
+}
+
+#[test]
+fn nothing_that_a_pupil_adds_or_changes_alters_an_answer_in_any_lesson() {
+    let (mut rig, mut count) = (Rig::launch("gravity"), 0);
+    for lesson in catalogue::of(Mode::Learn) {
+        let questions = lesson.scene.presentation.predictions().len();
+        rig.pick(lesson.built_in.name);
+        for index in 0..questions {
+            rig.change(|quiz: &mut Quiz| quiz.ask(index));
+            let undisturbed = rig.answer(|_| {});
+            rig.change(|quiz: &mut Quiz| quiz.ask(index));
+            rig.meddle();
+            let disturbed = rig.answer(Rig::meddle);
+            assert_eq!(disturbed.is_some(), undisturbed.is_some());
+            if let Some((a, b)) = disturbed.zip(undisturbed) {
+                // A pressure is a difference of running sums, which rounds by what came before.
+                assert!((a - b).abs() <= 1e-12 * b.abs(), "{} {index}: {a}", lesson.built_in.name);
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 19, "{count}");
+}
+
+#[test]
+fn a_lesson_is_at_the_same_question_after_a_visit_to_the_sandbox() {
+    let mut rig = Rig::launch("gravity");
+    rig.pick("lesson-collisions");
+    rig.change(|quiz: &mut Quiz| quiz.ask(2));
+    for is_answered in [false, true] {
+        let expected =
+            if is_answered { Stage::Compared(rig.answer(|_| {})) } else { Stage::Asking };
+        let motions = rig.motions();
+        rig.request(FileRequest::BackToSandbox);
+        assert_eq!(rig.get::<Quiz>().stage, Stage::Free);
+        rig.request(FileRequest::BackToPlayed(Mode::Learn));
+        let quiz = rig.get::<Quiz>();
+        assert_eq!((quiz.index, quiz.stage, rig.motions()), (2, expected, motions));
+    }
+    assert_eq!(rig.get::<Quiz>().stage, Stage::Compared(Some(1.0)));
+}
+
+#[test]
+fn a_lesson_that_is_started_again_does_not_come_back_at_its_old_question() {
+    let mut rig = Rig::launch("gravity");
+    rig.pick("lesson-collisions");
+    rig.change(|quiz: &mut Quiz| quiz.ask(2));
+    rig.pick("lesson-collisions");
+    rig.request(FileRequest::BackToSandbox);
+    rig.pick("lesson-collisions");
+    assert_eq!(rig.get::<Quiz>().index, 0);
+}
