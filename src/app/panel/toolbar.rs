@@ -98,7 +98,7 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
         surfaces(ui, &mut controls.options.toolbox.surface);
         ui.separator();
     }
-    if tool.sketches() || matches!(tool, Tool::Select | Tool::Tie) {
+    if tool.sketches() || matches!(tool, Tool::Select | Tool::Label | Tool::Tie) {
         let preferences = &mut *controls.options.preferences;
         for (is_on, icon, name) in [
             (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),

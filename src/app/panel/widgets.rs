@@ -242,16 +242,7 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
     row(ui, name, 2.0, |ui| {
         let id = ui.id().with(name.0);
         let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
-        let is_offered =
-            ui.data_mut(|data| data.remove_temp::<()>(egui::Id::new(name.0))).is_some();
-        let edit = egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY);
-        let egui::text_edit::TextEditOutput { response: field, mut state, .. } = edit.show(ui);
-        if is_offered {
-            let ends = [0, draft.chars().count()].map(egui::text::CCursor::new);
-            state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
-            state.store(ui.ctx(), field.id);
-            field.request_focus();
-        }
+        let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
         if let Some(typed) = touch::typed_after_tap(&field, name, || text.clone()) {
             return std::mem::replace(text, typed) != *text;
         }
@@ -262,11 +253,6 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
         ui.data_mut(|data| data.remove::<String>(id));
         field.lost_focus() && std::mem::replace(text, draft) != *text
     })
-}
-
-/// Makes the next [`text_row`] of this name take the keyboard, with its text selected.
-pub(super) fn offer_text(ui: &Ui, name: Phrase) {
-    ui.data_mut(|data| data.insert_temp(egui::Id::new(name.0), ()));
 }
 
 /// With `decimals` digits, and up to three more where the value has them.

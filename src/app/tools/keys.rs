@@ -10,9 +10,10 @@ use bevy::{
 use bevy_egui::{EguiContexts, egui};
 
 use super::{
-    Tool,
+    Tool, Toolbox,
     commands::{Command, Overlay},
     feed::Modifiers,
+    label::Draft,
     obey::Sheets,
     typing::Typing,
 };
@@ -139,10 +140,12 @@ pub(super) fn read_keys(
     (mut files, mut typing): (ResMut<Files>, ResMut<Typing>),
     (mut events, sheets): (MessageReader<WindowEvent>, Res<Sheets>),
     mut commands: MessageWriter<Command>,
+    toolbox: Res<Toolbox>,
+    draft: Res<Draft>,
     (mut modifiers, mut had_focus): (Local<Modifiers>, Local<bool>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let mut is_typing = context.text_edit_focused();
+    let mut is_typing = context.text_edit_focused() || draft.is_open();
     // Escape has already taken the focus from the control that it was meant for.
     let has_focus =
         std::mem::replace(&mut *had_focus, context.egui_wants_keyboard_input()) || *had_focus;
@@ -150,7 +153,9 @@ pub(super) fn read_keys(
         match event {
             WindowEvent::WindowFocused(_) => *modifiers = default(),
             // A click may be about to give a field the keys that follow it in this frame.
-            WindowEvent::MouseButtonInput(_) => is_typing |= context.is_pointer_over_egui(),
+            WindowEvent::MouseButtonInput(_) => {
+                is_typing |= context.is_pointer_over_egui() || toolbox.tool == Tool::Label
+            }
             WindowEvent::KeyboardInput(input) => match modifiers.command(input) {
                 _ if files.question().is_some() => {}
                 // These go by the scene as it is, with the value that is being typed.

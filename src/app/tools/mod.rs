@@ -4,6 +4,7 @@ pub(crate) mod commands;
 mod feed;
 mod grab;
 mod keys;
+mod label;
 mod measure;
 pub(crate) mod obey;
 mod pick;
@@ -80,8 +81,7 @@ impl Tool {
     }
 
     pub fn sketches(self) -> bool {
-        self.draws_walls()
-            || matches!(self, Self::Emitter | Self::Zone | Self::Counter | Self::Label)
+        self.draws_walls() || matches!(self, Self::Emitter | Self::Zone | Self::Counter)
     }
 }
 
@@ -105,6 +105,7 @@ pub(crate) fn plugin(app: &mut App) {
         spawner::spawn_by_hand.run_if(using(Tool::Spawn)),
         grab::grab_by_hand.run_if(using(Tool::Select)),
         sketch::sketch_by_hand.run_if(|toolbox: Res<Toolbox>| toolbox.tool.sketches()),
+        label::label_by_hand,
         tie::tie_by_hand.run_if(using(Tool::Tie)),
         pick::erase_by_hand.run_if(using(Tool::Erase)),
         pointer::pan_by_hand.run_if(using(Tool::Pan)),
@@ -125,6 +126,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Toolbox>()
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
+        .init_resource::<label::Draft>()
         .init_resource::<grab::Grab>()
         .init_resource::<tie::Tie>()
         .init_resource::<measure::Instruments>()

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use bevy_egui::{EguiContexts, egui};
 
-use super::{touch::Fingers, typing::Typing};
+use super::{Tool, Toolbox, touch::Fingers, typing::Typing};
 use crate::app::{edit::Edit, session::EditQueue, view::camera::Viewpoint};
 use crate::physics::{Seek, WorldSettings};
 use crate::scene::{Follow, Rules};
@@ -90,6 +90,7 @@ pub(super) fn read_pointer(
     mut contexts: EguiContexts,
     (mut view, mut edits): (ResMut<Viewpoint>, ResMut<EditQueue>),
     (mut pointer, mut typing): (ResMut<Pointer>, ResMut<Typing>),
+    toolbox: Res<Toolbox>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let pointer = &mut *pointer;
@@ -118,9 +119,9 @@ pub(super) fn read_pointer(
     };
     for event in events {
         match event {
-            // The click that leaves a field does nothing else.
+            // The click that leaves a field does nothing else, unless it opens the next field.
             egui::Event::PointerButton { pos, pressed: true, .. }
-                if in_world(pos) && context.text_edit_focused() =>
+                if in_world(pos) && context.text_edit_focused() && toolbox.tool != Tool::Label =>
             {
                 typing.end(None)
             }

@@ -26,7 +26,8 @@ use crate::physics::{
 };
 use crate::scene::{
     counter::Counter,
-    fixture::{Emitter, Fixture, FixtureId, Label, Zone},
+    fixture::{Emitter, Fixture, Zone},
+    limits,
 };
 
 /// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
@@ -80,14 +81,6 @@ impl Sketch {
                     radius: snapper.length(reach).max(0.001),
                     arc: None,
                 }
-            }
-            Tool::Label => {
-                let position = snapper.point(last, None);
-                return Some(Fixture::Label(Label {
-                    position,
-                    text: tr!("tool-label"),
-                    ..default()
-                }));
             }
             Tool::Zone | Tool::Counter => {
                 let spot = Bounds::around(

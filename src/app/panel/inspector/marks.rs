@@ -8,7 +8,7 @@ use crate::app::{
     panel::{
         kind::color_row,
         tips::Tip,
-        widgets::{Dial, Unit, choice, offer_text, text_row},
+        widgets::{Dial, Unit, choice, text_row},
     },
 };
 use crate::scene::{
@@ -40,15 +40,6 @@ pub(super) fn counter(ui: &mut Ui, counter: &mut Counter) {
 
 pub(super) fn label(ui: &mut Ui, label: &mut Label) {
     let mut text = label.text.clone();
-    // What is typed just after a label is placed would otherwise be taken for shortcuts.
-    let (id, place) = (ui.id().with("offered"), label.position);
-    if text == tr!("tool-label")
-        && ui.data(|data| data.get_temp(id)) != Some(place)
-        && !ui.input(|it| it.pointer.any_down())
-    {
-        ui.data_mut(|data| data.insert_temp(id, place));
-        offer_text(ui, phrase!("label-text"));
-    }
     // One with no text could never be found again.
     if text_row(ui, phrase!("label-text"), &mut text) && !text.trim().is_empty() {
         label.text = text.chars().take(limits::LABEL_LETTERS).collect();
