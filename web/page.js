@@ -2,6 +2,7 @@
 
 import { copy, paste } from "./clipboard.js";
 import { hasFailed } from "./cover.js";
+import { uniqueName } from "./storage.js";
 
 export { askedLanguage, overruleLanguage, parameter, showFailure, showGame } from "./cover.js";
 export { mayPlaySound, takePinch } from "./input.js";
@@ -12,22 +13,26 @@ const LARGEST_UPLOAD = 64 * 1024 * 1024 + 1;
 
 /** @typedef {"link" | "upload" | "paste" | "notice"} Kind */
 
-/** The scenes that were uploaded or saved on this visit. @type {Map<string, Uint8Array>} */
+/**
+ * The scenes that were uploaded or saved on this visit, by path. Each has a folder of its own, since
+ * two files of one name are not the same file.
+ * @type {Map<string, Uint8Array>}
+ */
 const files = new Map();
 /** What has arrived and waits for the game. @type {Map<Kind, string>} */
 const inbox = new Map();
 let hasUnsavedWork = false;
 
-/** @param {string} name @returns {Uint8Array | undefined} */
-export function readFile(name) {
-  return files.get(name);
+/** @param {string} path @returns {Uint8Array | undefined} */
+export function readFile(path) {
+  return files.get(path);
 }
 
-/** @param {string} name @param {Uint8Array} bytes A view of the game's memory, which does not last. */
-export function download(name, bytes) {
+/** @param {string} path @param {Uint8Array} bytes A view of the game's memory, which does not last. */
+export function download(path, bytes) {
   const copy = bytes.slice();
-  if (name.endsWith(".toml") || files.has(name)) files.set(name, copy);
-  offer(name, new Blob([copy], { type: "application/octet-stream" }));
+  if (path.endsWith(".toml") || files.has(path)) files.set(path, copy);
+  offer(path.slice(path.lastIndexOf("/") + 1), new Blob([copy], { type: "application/octet-stream" }));
 }
 
 /** @param {string} name @param {Blob} contents */
@@ -40,15 +45,16 @@ export function offer(name, contents) {
 /** @param {File | null | undefined} file */
 async function receive(file) {
   if (!file) return;
+  const path = `${uniqueName()}/${file.name}`;
   // One that cannot be read, such as a folder, is left for the game to report as missing.
   await file.slice(0, LARGEST_UPLOAD).arrayBuffer().then(
-    (bytes) => files.set(file.name, new Uint8Array(bytes)),
-    () => files.delete(file.name),
+    (bytes) => files.set(path, new Uint8Array(bytes)),
+    () => {},
   );
-  inbox.set("upload", file.name);
+  inbox.set("upload", path);
 }
 
-/** Opens the browser's dialog. The file's name then comes as an "upload". */
+/** Opens the browser's dialog. The file's path then comes as an "upload". */
 export function chooseFile() {
   const input = Object.assign(document.createElement("input"), { type: "file" });
   input.addEventListener("change", () => receive(input.files?.item(0)));

@@ -30,7 +30,7 @@ test("it draws, a click spawns, and a copied link restores the scene", async (t)
   assert.notDeepEqual(await game.color(game.place(1.2, -1.2)), empty);
   const copied = await game.clipboard();
   assert.ok(copied.startsWith(`${site.address}#scene=1.`), copied);
-  const saved = await game.download(() => game.page.keyboard.press("Control+s"));
+  const saved = await game.saveAs();
   await game.page.close();
 
   const friend = await site.visitor(t);
@@ -64,6 +64,23 @@ test("Open uploads, Save downloads, and leaving unsaved work asks first", async 
   const [question] = await Promise.all([game.page.waitForEvent("dialog"), game.page.close({ runBeforeUnload: true })]);
   assert.equal(question.type(), "beforeunload");
   await question.accept();
+});
+
+test("a new scene is saved under a name, and never replaces an upload of that name", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  assert.equal((await game.saveAs("red")).name, "red.toml");
+  await game.press("menu-file");
+  await game.press("command-new");
+  await game.click(game.place(0, 0));
+  const [chooser] = await Promise.all([game.page.waitForEvent("filechooser"), game.page.keyboard.press("Control+o")]);
+  await chooser.setFiles({ name: "my-scene.toml", mimeType: "text/plain", buffer: Buffer.from(RED_BALL.repeat(3)) });
+  await game.next("question");
+  await game.press("command-save");
+  await game.next("layout-file-name");
+  const { name, bytes } = await game.download(() => game.keys("Enter"));
+  assert.deepEqual([name, bytes.toString().match(/\[\[ball\]\]/g).length], ["my-scene.toml", 1]);
+  await game.next("load", ({ bodies }) => bodies === 3);
 });
 
 test("unsaved work is offered again after the page has stopped", async (t) => {
@@ -120,7 +137,7 @@ test("a field takes Ctrl+C, X and V, and Ctrl+S saves what is being typed", asyn
   await game.keys("2", "Control+a", "Control+x", "4", "5", "Enter");
   await game.press("restitution-field");
   await game.keys("0", ".", "Control+v");
-  const { bytes } = await game.download(() => game.page.keyboard.press("Control+s"));
+  const { bytes } = await game.saveAs();
   assert.match(bytes.toString(), /restitution = 0.2\nreverse_angle = 45\n/);
 });
 

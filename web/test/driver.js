@@ -161,6 +161,14 @@ class Game {
     }, [...picture]);
   }
 
+  /** Saves a scene that has no file yet, under this name or else the one that is offered. */
+  async saveAs(name = "") {
+    await this.keys("Control+s");
+    await this.next("question");
+    await this.frames();
+    return this.download(() => this.keys(...name, "Enter"));
+  }
+
   /** Does `action`, and gives the name and bytes of what it downloads. */
   async download(action) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);

@@ -86,11 +86,11 @@ impl Command {
             || matches!(self, Self::ToggleHelp | Self::ToggleGallery | Self::ToggleMute | Self::Fit)
     }
 
-    /// Only a page has an address, and a page neither chooses where to save nor quits.
+    /// Only a page has an address, and a page does not quit.
     pub fn is_offered(self) -> bool {
         match self {
             Self::CopyLink => host::IS_BROWSER,
-            Self::SaveAs | Self::Quit => !host::IS_BROWSER,
+            Self::Quit => !host::IS_BROWSER,
             _ => true,
         }
     }

@@ -1,13 +1,22 @@
-//! Asks for a file in a web page, where the browser has the dialogs.
+//! Asks for a file in a web page, where the browser has all the dialogs but one for a name.
 
 use bevy_egui::egui;
 
-use crate::app::files::{
-    Answer, Document, FileRequest, Question, host::page, preferences::Preferences,
+use super::{answer_buttons, modal};
+use crate::app::{
+    files::{
+        Answer, Document, FileRequest, Question,
+        host::{self, page},
+        preferences::Preferences,
+    },
+    language::{phrase, tr},
+    panel::touch,
+    session::trace,
 };
 
+/// It holds the name that is being typed.
 #[derive(Default)]
-pub(in crate::app::panel) struct FileChooser;
+pub(in crate::app::panel) struct FileChooser(Option<String>);
 
 impl FileChooser {
     /// An upload comes later, as a request of its own.
@@ -18,12 +27,48 @@ impl FileChooser {
         document: &Document,
         _: &Preferences,
     ) -> Option<FileRequest> {
-        if *question != Question::WhichFile {
-            return Some(question.answered_with(document.name_to_offer(question).into()));
+        match question {
+            Question::WhichFile => {
+                if context.current_pass_index() == 0 {
+                    page::choose_file();
+                }
+                Some(FileRequest::Answer(Answer::Cancel))
+            }
+            Question::WhereToSave => self.ask_for_name(context, document.stem()),
+            _ => Some(question.answered_with(document.name_to_offer(question).into())),
         }
-        if context.current_pass_index() == 0 {
-            page::choose_file();
+    }
+
+    fn ask_for_name(&mut self, context: &egui::Context, offered: String) -> Option<FileRequest> {
+        let is_new = self.0.is_none();
+        let name = self.0.get_or_insert(offered);
+        let answer = modal(context, &tr!("question-file-name"), |ui| {
+            let mut edit = egui::TextEdit::singleline(name).char_limit(120).show(ui);
+            let field = &edit.response;
+            trace::layout(context, "file-name", field.rect);
+            if is_new {
+                let [first, last] = [0, name.chars().count()].map(egui::text::CCursor::new);
+                edit.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(first, last)));
+                edit.state.store(context, field.id);
+                field.request_focus();
+            }
+            if let Some(typed) = touch::typed_after_tap(field, phrase!("name"), || name.clone()) {
+                *name = typed;
+            }
+            let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Enter));
+            ui.add_space(12.0);
+            let answers =
+                [(Answer::Yes, phrase!("command-save")), (Answer::Cancel, phrase!("cancel"))];
+            answer_buttons(ui, &answers).or(is_entered.then_some(Answer::Yes))
+        })?;
+        let stem = name.trim().trim_end_matches(".toml").replace(['/', '\\'], "-");
+        match answer {
+            Answer::Yes if stem.is_empty() => {
+                self.0 = None;
+                None
+            }
+            Answer::Yes => Some(FileRequest::SaveAs(host::new_scene_path(&format!("{stem}.toml")))),
+            _ => Some(FileRequest::Answer(Answer::Cancel)),
         }
-        Some(FileRequest::Answer(Answer::Cancel))
     }
 }
