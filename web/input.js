@@ -43,7 +43,9 @@ function wakeSoundOnInput() {
 /** The game takes every key from the browser. It has no use for these, and Ctrl+V must paste. */
 function leaveBrowserKeys() {
   /** @param {KeyboardEvent} event */
-  const isForBrowser = ({ key, code, ctrlKey, metaKey }) => {
+  const isForBrowser = (event) => {
+    const { key, code, metaKey } = event;
+    const ctrlKey = event.ctrlKey && !event.getModifierState("AltGraph");
     // A Russian letter goes by its place, as does a French digit.
     const name = /^[a-z+=-]$/i.test(key) ? key : code.replace(/^(Key|Digit|Numpad)/, "");
     return ["F5", "F11", "F12"].includes(key) || ((ctrlKey || metaKey) && /^[rlv+=0-]$/i.test(name));

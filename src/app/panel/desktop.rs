@@ -62,7 +62,9 @@ pub(super) fn show(
     if controls.options.lab.is_open {
         let height = LAB_HEIGHT.min(0.6 * root.available_height());
         let drawer = egui::Panel::bottom("lab").resizable(false).exact_size(height);
-        drawer.frame(of_lab).show(root, |ui| lab::show(ui, controls, bench));
+        drawer
+            .frame(of_lab)
+            .show(root, |ui| widgets::confined(ui, |ui| lab::show(ui, controls, bench)));
     }
 }
 

@@ -101,8 +101,10 @@ impl Phone {
         let panel = bar(egui::Panel::bottom(egui::Id::new(("sheet", sheet as u8))));
         if sheet == Sheet::Lab {
             panel.exact_size(1.15 * most).show(root, |ui| {
-                timeline::show(ui, controls);
-                lab::show(ui, controls, bench);
+                widgets::confined(ui, |ui| {
+                    timeline::show(ui, controls);
+                    lab::show(ui, controls, bench);
+                })
             });
             return;
         }

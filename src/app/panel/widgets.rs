@@ -356,6 +356,12 @@ pub(super) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
     egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)
 }
 
+/// Fills a panel of a fixed size. If its contents overflowed it, egui would give the world as much
+/// of the panel's other side.
+pub(super) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    contents(&mut ui.new_child(egui::UiBuilder::new()));
+}
+
 /// Scrolls to the control in `ui` that Tab has just reached.
 pub(super) fn keep_focus_in_view(ui: &Ui) {
     let focused = ui.memory(|memory| memory.focused());

@@ -33,7 +33,8 @@ pub(super) struct Modifiers(Vec<(KeyCode, Key)>);
 impl Modifiers {
     pub fn follow(&mut self, input: &KeyboardInput) {
         self.0.retain(|(place, _)| *place != input.key_code);
-        if let key @ (Key::Control | Key::Super | Key::Shift | Key::Alt) = &input.logical_key
+        if let key @ (Key::Control | Key::Super | Key::Shift | Key::Alt | Key::AltGraph) =
+            &input.logical_key
             && input.state.is_pressed()
         {
             self.0.push((input.key_code, key.clone()));
@@ -41,7 +42,9 @@ impl Modifiers {
     }
 
     pub fn hold(&self, key: Key) -> bool {
-        self.0.iter().any(|(_, held)| *held == key)
+        let is_down = |key: Key| self.0.iter().any(|(_, held)| *held == key);
+        // A browser on Windows reports a press of Ctrl with each one of AltGr.
+        !(key == Key::Control && is_down(Key::AltGraph)) && is_down(key)
     }
 }
 

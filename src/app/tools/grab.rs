@@ -35,6 +35,8 @@ use crate::scene::{
 const LEAST_DRAG: f32 = 4.0;
 /// An aim's handle is at least this far from its owner's rim, in points.
 const LEAST_ARM: f32 = 30.0;
+/// A fixture's handles keep this far from its middle, in points, so that a small one can be moved.
+const LEAST_SPREAD: f32 = 26.0;
 /// A throw has the pointer's mean velocity over this many seconds.
 const FLICK_SECONDS: f64 = 0.08;
 
@@ -56,7 +58,8 @@ struct Hold {
 #[derive(Clone, Copy, PartialEq)]
 enum Grip {
     Whole,
-    Handle(Handle),
+    /// With the way from where it is drawn to the place that it stands for, in points.
+    Handle(Handle, Vec2),
     Velocity,
     Band,
 }
@@ -149,11 +152,15 @@ impl Hand<'_, '_> {
                 self.edits
                     .push(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
             }
-            Grip::Handle(handle) => self.change_fixtures(hold, |snapper, id, fixture| {
-                let to = match reshape::anchor(fixture, handle) {
-                    Some(anchor) => snapper.end(anchor, hold.to, Some(id)),
-                    None if handle == Handle::Aim => snapper.free(hold.to),
-                    None => snapper.point(hold.to, Some(id)),
+            Grip::Handle(handle, shift) => self.change_fixtures(hold, |snapper, id, fixture| {
+                let at = hold.to + shift;
+                let to = match (handle, reshape::anchor(fixture, handle)) {
+                    (Handle::Radius, Some(center)) => {
+                        center + DVec2::X * snapper.length(center.distance(snapper.free(at)))
+                    }
+                    (_, Some(anchor)) => snapper.end(anchor, at, Some(id)),
+                    (Handle::Aim, None) => snapper.free(at),
+                    (_, None) => snapper.point(at, Some(id)),
                 };
                 reshape::with_handle(fixture, handle, to)
             }),
@@ -217,11 +224,23 @@ fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(Grip, DV
             * (body.motion.velocity.length() * THROW_SECONDS).max(least);
         return vec![(Grip::Velocity, body.motion.position + arm)];
     }
-    let all = selection
-        .lone_fixture()
-        .into_iter()
-        .flat_map(|(_, fixture)| reshape::handles(fixture, lens.metres(LEAST_ARM)));
-    all.map(|(handle, place)| (Grip::Handle(handle), place)).collect()
+    selection.lone_fixture().map(|(_, it)| fixture_handles(it, lens)).unwrap_or_default()
+}
+
+/// Those of a small fixture stand off from it. At their true places they would cover it.
+fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(Grip, DVec2)> {
+    let mut handles = reshape::handles(fixture, lens.metres(LEAST_ARM));
+    let spread = lens.metres(LEAST_SPREAD);
+    let small = reshape::bounds(fixture).filter(|it| it.size().max_element() < 2.0 * spread);
+    handles.retain(|(handle, _)| small.is_none() || *handle != Handle::Pivot);
+    let drawn = |(handle, place): (Handle, DVec2)| {
+        let shown = small.map_or(place, |bounds| {
+            let way = place - bounds.center();
+            bounds.center() + way.normalize_or(DVec2::Y) * way.length().max(spread)
+        });
+        (Grip::Handle(handle, lens.screen(place) - lens.screen(shown)), shown)
+    };
+    handles.into_iter().map(drawn).collect()
 }
 
 pub(super) fn draw(
@@ -242,7 +261,7 @@ pub(super) fn draw(
     }
     let Some(hold) = grab.0.as_ref().filter(|hold| hold.has_moved) else { return };
     let caption = match (hold.grip, selection.lone_fixture(), selection.lone_body()) {
-        (Grip::Handle(_), Some((_, fixture)), _) => measures(fixture),
+        (Grip::Handle(..), Some((_, fixture)), _) => measures(fixture),
         (Grip::Velocity, _, Some(body)) => {
             format!("{} {}", fixed(body.motion.velocity.length(), 1), tr!("unit-speed"))
         }
@@ -254,4 +273,28 @@ pub(super) fn draw(
         _ => return,
     };
     canvas.berthed_label(Berth::Needed, hold.to - Vec2::Y * 22.0, caption, colors().text);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::Wall;
+
+    #[test]
+    fn no_handle_is_within_reach_of_a_press_on_a_small_wall() {
+        // This lens shows a metre as a point.
+        let (lens, center) = (Lens::default(), DVec2::new(40.0, 70.0));
+        for half in [2.0, 6.0, 12.0] {
+            let walls = [
+                Wall::circle(center, half),
+                Wall::rectangle(center, DVec2::splat(2.0 * half)),
+                Wall::line(center - DVec2::X * half, center + DVec2::X * half),
+            ];
+            for wall in walls {
+                let handles = fixture_handles(&Fixture::Wall(wall), &lens);
+                let gaps = handles.iter().map(|(_, place)| place.distance(center) - half);
+                assert!(gaps.reduce(f64::min).unwrap() > f64::from(REACH + 2.0), "{half}");
+            }
+        }
+    }
 }

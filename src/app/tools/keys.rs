@@ -106,9 +106,10 @@ impl Modifiers {
             (false, _) => "",
         };
         let keys = format!("{prefix}{}", key_name(input));
-        let &(_, command) = SHORTCUTS
-            .iter()
-            .find(|(known, _)| *known == keys && is_down && !self.hold(Key::Alt))?;
+        // With either Alt, a key types another character.
+        let is_alternative = self.hold(Key::Alt) || self.hold(Key::AltGraph);
+        let &(_, command) =
+            SHORTCUTS.iter().find(|(known, _)| *known == keys && is_down && !is_alternative)?;
         let repeats =
             matches!(command, Command::Step | Command::StepBack | Command::Undo | Command::Redo);
         (repeats || !input.repeat).then_some(command)
@@ -209,6 +210,28 @@ mod tests {
         let state = ButtonState::Released;
         modifiers.command(&KeyboardInput { state, ..input(KeyCode::AltLeft, Key::GroupNext) });
         assert_eq!(press(&mut modifiers, KeyCode::KeyR, reset()), Some(Command::Reset));
+    }
+
+    #[test]
+    fn what_alt_graph_types_is_no_shortcut_even_with_the_ctrl_that_windows_adds() {
+        for has_ctrl in [false, true] {
+            let mut modifiers = Modifiers::default();
+            if has_ctrl {
+                press(&mut modifiers, KeyCode::ControlLeft, Key::Control);
+            }
+            press(&mut modifiers, KeyCode::AltRight, Key::AltGraph);
+            let typed = [
+                (KeyCode::Digit3, "#"),
+                (KeyCode::Digit5, "["),
+                (KeyCode::Digit0, "@"),
+                (KeyCode::KeyE, "€"),
+                (KeyCode::KeyS, "ś"),
+            ];
+            for (place, text) in typed {
+                assert_eq!(press(&mut modifiers, place, Key::Character(text.into())), None);
+            }
+            assert!(!modifiers.hold(Key::Control));
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ pub(crate) mod reshape;
 pub(crate) mod selection;
 pub(crate) mod sketch;
 mod snap;
+mod solids;
 pub(crate) mod spawner;
 mod steering;
 mod tie;

@@ -18,6 +18,7 @@ use crate::app::{
         interpolation::Drawn,
         labels,
         palette::{colors, faded},
+        walls,
     },
 };
 use crate::physics::{
@@ -114,7 +115,7 @@ impl Picker<'_, '_> {
                 wall.shape
                     .pieces(|piece| distance = distance.min(piece.separation(home, default()).gap));
                 // A brick or a peg is picked by its inside too.
-                if bricks::is_brick(wall)
+                if (bricks::is_brick(wall) || walls::as_peg(&lens, &wall.shape).is_some())
                     && wall.shape.bounds().contains(&Bounds::around(home, DVec2::ZERO))
                 {
                     distance = distance.min(lens.metres(0.5 * REACH));

@@ -107,6 +107,7 @@ pub(super) fn read_pointer(
             && !has_modal
             && viewport.contains(Vec2::new(at.x, at.y))
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
+            && !is_on_control(context, at)
     };
     let (events, now) = context.input(|input| (input.events.clone(), input.time));
     if events.contains(&egui::Event::WindowFocused(true)) {
@@ -198,6 +199,14 @@ pub(super) fn read_pointer(
         context.pointer_hover_pos().filter(|&at| in_world(at) && context.dragged_id().is_none());
     pointer.hover = hover.map(|at| Vec2::new(at.x, at.y));
     Ok(())
+}
+
+/// Whether a control lay there in the last frame. The panels share the world's layer.
+fn is_on_control(context: &egui::Context, at: egui::Pos2) -> bool {
+    context.viewport(|viewport| {
+        let mut widgets = viewport.prev_pass.widgets.get_layer(egui::LayerId::background());
+        widgets.any(|widget| widget.sense.interactive() && widget.interact_rect.contains(at))
+    })
 }
 
 /// Edits are one step to undo for as long as a button stays down, in the world or on a slider.

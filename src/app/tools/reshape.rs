@@ -92,6 +92,16 @@ pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
 }
 
+/// Where it lies now, if it has an outline.
+pub(super) fn bounds(fixture: &Fixture) -> Option<Bounds> {
+    match fixture {
+        Fixture::Wall(wall) => Some(wall.shape_at(0.0).bounds()),
+        Fixture::Zone(zone) => Some(zone.region),
+        Fixture::Counter(counter) => Some(counter.region),
+        Fixture::Emitter(_) | Fixture::Label(_) => None,
+    }
+}
+
 /// Each handle and where it is now. `least_arm` keeps an emitter's from hiding in it.
 pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)> {
     let numbered =
@@ -139,6 +149,7 @@ pub(super) fn anchor(fixture: &Fixture, handle: Handle) -> Option<DVec2> {
     let wall = fixture.wall()?;
     match (handle, &*wall.shape_at(0.0)) {
         (Handle::Slide, _) => wall.motion.map(|motion| motion.pivot),
+        (Handle::Radius, WallShape::Circle { center, .. }) => Some(*center),
         (Handle::Point(index), WallShape::Polyline { points, closed: false }) => {
             points.get(if index == 0 { 1 } else { index - 1 }).copied()
         }

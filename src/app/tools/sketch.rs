@@ -30,9 +30,10 @@ use crate::scene::{
     limits,
 };
 
-/// In points: how far a freehand path may stray from the pointer's, and the radius of a peg.
+/// In points: how far a freehand path may stray from the pointer's.
 const SMOOTHING: f32 = 1.2;
-const PEG: f32 = 10.0;
+/// A peg's radius, as a share of the arena's shorter side.
+const PEG: f64 = 0.02;
 /// Half the side of a zone that is placed by a click.
 const SPOT: f32 = 26.0;
 /// The least width of a new counter's bins.
@@ -71,14 +72,13 @@ impl Sketch {
                 }));
             }
             Tool::Circle => {
-                let reach = if is_click {
-                    snapper.view.lens.metres(PEG)
-                } else {
-                    start.distance(snapper.free(last))
+                let radius = match is_click {
+                    true => peg_radius(&snapper.settings),
+                    false => snapper.length(start.distance(snapper.free(last))),
                 };
                 WallShape::Circle {
                     center: start,
-                    radius: snapper.length(reach).max(0.001),
+                    radius: radius.max(*limits::RADIUS.start()),
                     arc: None,
                 }
             }
@@ -133,6 +133,13 @@ impl Sketch {
         points.dedup();
         WallShape::Polyline { points, closed }
     }
+}
+
+/// It suits the scene at any zoom, and has two digits.
+fn peg_radius(settings: &WorldSettings) -> f64 {
+    let radius = PEG * settings.size.min_element();
+    let step = 10f64.powf(radius.log10().floor() - 1.0);
+    tidy(DVec2::X * (radius / step).round() * step).x
 }
 
 /// Ramer, Douglas and Peucker's method. Adds to `kept` the points after the first that matter.
@@ -298,6 +305,12 @@ mod tests {
         let mut kept = Vec::new();
         simplify(&points, &mut kept);
         assert_eq!(kept, [points[3], points[5]]);
+    }
+
+    #[test]
+    fn a_peg_has_a_size_that_suits_its_arena() {
+        let radius = |x, y| peg_radius(&WorldSettings { size: DVec2::new(x, y), ..default() });
+        assert_eq!([radius(15.0, 10.0), radius(6.0, 4.0), radius(0.33, 7.0)], [0.2, 0.08, 0.0066]);
     }
 
     #[test]

@@ -45,8 +45,10 @@ impl Snapper<'_, '_> {
         }
     }
 
+    /// It never snaps to nothing.
     pub fn length(&self, length: f64) -> f64 {
-        self.offset(DVec2::X * length).x
+        let least = if self.preferences.snaps_to_grid { Self::grid(&self.view.lens) } else { 0.0 };
+        self.offset(DVec2::X * length.max(least)).x
     }
 
     pub fn angle(&self, degrees: f64) -> f64 {

@@ -3,7 +3,10 @@
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
-use super::pointer::{Pointer, Stroke, in_arena};
+use super::{
+    pointer::{Pointer, Stroke, in_arena},
+    solids::Solids,
+};
 use crate::app::{
     edit::Edit,
     feel::Cue,
@@ -151,12 +154,13 @@ impl Spawner {
         release: Release,
         view: &Viewpoint,
         settings: &WorldSettings,
+        solids: &Solids,
     ) -> Vec<Motion> {
         let (at, throw) = match release {
             Release::Click(at) | Release::Pour(at) => (at, None),
             Release::Throw(from, to) => (from, Some(throw_velocity(from, to, view, settings))),
         };
-        let center = in_arena(at, view, settings);
+        let center = solids.outside(in_arena(at, view, settings), self.kind.shape());
         // Bodies that started alike would move alike, and look like one.
         let is_alone = self.count == 1 && !matches!(release, Release::Pour(_));
         let spray = if is_alone { 0.0 } else { view.lens.metres(90.0) };
@@ -180,6 +184,7 @@ fn throw_velocity(from: Vec2, to: Vec2, view: &Viewpoint, settings: &WorldSettin
 pub(super) fn spawn_by_hand(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
     (time, pointer): (Res<Time<Real>>, Res<Pointer>),
+    solids: Solids,
     mut spawner: ResMut<Spawner>,
     (mut edits, mut cues): (ResMut<EditQueue>, MessageWriter<Cue>),
 ) {
@@ -200,7 +205,7 @@ pub(super) fn spawn_by_hand(
     };
     let motions: Vec<Motion> = releases
         .into_iter()
-        .flat_map(|release| spawner.motions(release, &view, &settings))
+        .flat_map(|release| spawner.motions(release, &view, &settings, &solids))
         .collect();
     if !motions.is_empty() {
         edits.push(Edit::Spawn(kind, motions));
@@ -229,6 +234,7 @@ pub(super) fn adopt_scene_defaults(
 pub(super) fn draw_aim(
     (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
     (spawner, forecaster): (Res<Spawner>, Forecaster),
+    solids: Solids,
     mut canvas: ResMut<Canvas>,
 ) {
     let (from, to) = match spawner.gesture {
@@ -237,7 +243,8 @@ pub(super) fn draw_aim(
         _ => return,
     };
     let BodyKind { hitbox, appearance, .. } = spawner.kind;
-    let (place, ghost) = (in_arena(from, &view, &settings), faded(colors().text, 0.3));
+    let place = solids.outside(in_arena(from, &view, &settings), spawner.kind.shape());
+    let ghost = faded(colors().text, 0.3);
     canvas.add(bodies::look(&view.lens, place, &hitbox, appearance.look, None, ghost));
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);

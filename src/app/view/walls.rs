@@ -175,7 +175,7 @@ fn rod(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, settings: &WorldSett
 }
 
 /// Its centre and radius on the screen.
-fn as_peg(lens: &Lens, shape: &WallShape) -> Option<(Vec2, f32)> {
+pub(crate) fn as_peg(lens: &Lens, shape: &WallShape) -> Option<(Vec2, f32)> {
     let WallShape::Circle { center, radius, arc: None } = *shape else { return None };
     Some((lens.screen(center), lens.points(radius))).filter(|&(_, radius)| radius < PEG)
 }

@@ -6,6 +6,7 @@ mod game;
 mod input;
 mod lab;
 mod sandbox;
+mod tools;
 
 use driver::Screen;
 
