@@ -18,6 +18,11 @@ use crate::app::{
 };
 use crate::scene::Scene;
 
+/// In points. The first window is smaller on a screen that has no room for this.
+const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+/// What a window's frame and the desktop's bars may take of a screen, in points.
+const SCREEN_MARGIN: Vec2 = Vec2::new(40.0, 100.0);
+
 /// What Bevy exits with on Ctrl+C.
 const INTERRUPTED: u8 = 130;
 
@@ -25,8 +30,10 @@ const INTERRUPTED: u8 = 130;
 pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> Result<(), String> {
     let mut app = super::simulate(scene, source).map_err(|error| scene_error(&error))?;
     let renderer = RenderPlugin { render_creation: graphics::connect(&mut app)?, ..default() };
-    let (name, resolution) = (Some("rebond".to_owned()), WindowResolution::new(1280, 720));
-    let plugins = super::bevy_plugins(Window { name, resolution, ..default() });
+    let (name, resolution) =
+        (Some("rebond".to_owned()), WindowResolution::from(USUAL_SIZE.as_uvec2()));
+    // It is shown once it has been fitted to its screen.
+    let plugins = super::bevy_plugins(Window { name, resolution, visible: false, ..default() });
     app.add_plugins(plugins.disable::<WinitPlugin>().set(renderer))
         .add_systems(Update, dress_window.run_if(on_message::<WindowCreated>));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -42,11 +49,25 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     }
 }
 
-fn dress_window(_main_thread: NonSendMarker) {
-    #[cfg(target_os = "macos")]
-    super::macos::make_quit_close_the_window();
-    WINIT_WINDOWS
-        .with_borrow(|all| all.windows.values().for_each(|window| window.set_window_icon(icon())));
+fn dress_window(_main_thread: NonSendMarker, mut window: Single<&mut Window>) {
+    WINIT_WINDOWS.with_borrow(|all| {
+        for native in all.windows.values() {
+            native.set_window_icon(icon());
+            let Some(screen) = native.current_monitor() else { continue };
+            let screen = screen.size().to_logical(native.scale_factor());
+            let size = first_size(Vec2::new(screen.width, screen.height));
+            if size != USUAL_SIZE {
+                window.resolution.set(size.x, size.y);
+                window.position.center(MonitorSelection::Current);
+            }
+        }
+    });
+    window.visible = true;
+}
+
+/// Both are in points.
+fn first_size(screen: Vec2) -> Vec2 {
+    USUAL_SIZE.min((screen - SCREEN_MARGIN).max(0.5 * screen)).floor()
 }
 
 fn icon() -> Option<Icon> {
@@ -59,8 +80,19 @@ fn icon() -> Option<Icon> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn the_icon_has_a_form_that_windows_take() {
-        assert!(super::icon().is_some());
+        assert!(icon().is_some());
+    }
+
+    #[test]
+    fn the_first_window_leaves_room_on_a_laptop_at_any_scale() {
+        let sizes = [1.0, 1.5, 2.0].map(|scale| first_size(Vec2::new(1920.0, 1080.0) / scale));
+        assert_eq!(
+            sizes.map(|size| size.to_array()),
+            [[1280.0, 720.0], [1240.0, 620.0], [920.0, 440.0]]
+        );
     }
 }
