@@ -11,6 +11,7 @@ pub(crate) mod contact;
 mod control;
 #[cfg(feature = "debug-draw")]
 mod debug_draw;
+mod diagnostics;
 mod effects;
 pub(crate) mod exact_sum;
 mod follow;
@@ -52,6 +53,7 @@ pub use checkpoint::{Checkpoint, Rollback, RollbackApp};
 pub use control::{Arrow, Axis, Control, Input};
 #[cfg(feature = "debug-draw")]
 pub use debug_draw::PhysicsDebugPlugin;
+pub use diagnostics::SolverDiagnostics;
 pub use effects::{Effects, Painted, Score, WallHit};
 pub use follow::FollowPosition;
 pub use law::Law;

@@ -109,6 +109,7 @@ impl Plugin for PhysicsPlugin {
         app.init_resource::<WorldSettings>()
             .init_resource::<Clock>()
             .init_resource::<Threads>()
+            .init_resource::<SolverDiagnostics>()
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
             .init_resource::<pairs::links::Links>()
@@ -140,6 +141,7 @@ fn register_types(app: &App) {
         registry.register::<(Wall, Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
         registry
             .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();
+        registry.register::<SolverDiagnostics>();
     }
 }
 

@@ -93,7 +93,7 @@ fn a_gas_keeps_its_energy_for_a_minute() {
             &format!("count = {count}, radius = 0.05, speed = 2"),
         );
         let end = run_conserving(&text, 60.0, 1e-9);
-        assert!(closest(&end) > 0.1 - 1e-9);
+        assert!(closest(&end) > 0.1 - 1e-9 && end.bodies().all(|ball| ball.bounces > 0));
         assert!(end.bodies().all(|ball| ball.position.abs().max_element() <= 4.950001));
     }
 }
@@ -105,7 +105,9 @@ fn a_fast_gas_of_mixed_shapes_and_sizes_is_exact_too() {
         ball = [{{ position = [0, 0], radius = 1, mass = 50 }}]
         swarm = [{{ count = 100, box = [0.2, 0.1], speed = 30 }}, {{ count = 300, radius = 0.02, speed = 30 }}]"
     );
-    run_conserving(&text, 2.0, 1e-9);
+    let end = run_conserving(&text, 2.0, 1e-9);
+    assert!(end.bodies().all(|body| body.bounces > 20));
+    assert!(closest(&end) > 0.04 - 1e-9);
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn a_one_way_floor_bears_a_pile() {
     let world = format!("{EARTH}, restitution = 0.2, size = [2, 6]");
     let text = swarm(&world, "count = 150, radius = 0.06, region = [-1, 0.1, 1, 3]");
     let end = run(&format!("{text}wall = [{{ {FLOOR} }}]"), 6.0);
-    assert!(end.bodies().all(|ball| ball.position.y > 0.059));
+    assert_eq!(end.bodies().filter(|ball| ball.position.y > 0.059).count(), 150);
 }
 
 #[test]

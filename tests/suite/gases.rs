@@ -1,6 +1,6 @@
 //! Pressure and temperature, pistons and dividers, and bodies on one line.
 
-use rebond::prelude::*;
+use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
 
 use crate::{command_line::numbers, support::*};
 
@@ -77,7 +77,7 @@ fn on_one_line_bodies_keep_their_order_and_their_energy_whatever_pulls_sideways(
     let (first, last) = (start(&text), run_conserving(&text, 10.0, 1e-9));
     assert!(closest(&first) > 0.4 - 1e-9 && body(&last, 0).bounces > 10);
     assert_eq!(order(&first), order(&last));
-    let error = rebond::Scene::parse(&text.replace("count = 10", "count = 16"), "a").unwrap_err();
+    let error = Scene::parse(&text.replace("count = 10", "count = 16"), "a").unwrap_err();
     assert!(error.to_string().contains("do not fit in one row"), "{error}");
 }
 
@@ -99,11 +99,19 @@ fn a_line_takes_no_more_than_fits_and_leaves_ropes_and_walls_their_due() {
 fn a_large_gas_has_the_same_ledger_on_one_thread_and_on_several() {
     for more in ["", "seek = { strength = 1 }"] {
         let text =
-            swarm("size = [30, 30], restitution = 0.9", "count = 9000, radius = 0.04, speed = 3")
+            swarm("size = [12, 40], restitution = 0.9", "count = 9000, radius = 0.04, speed = 3")
                 + more;
         let [one, four] = [1, 4].map(|threads| {
-            let options = format!("--energy --seconds 0.5 --threads {threads}");
-            numbers(&text, &options, ["bounces", "seek", "error"])[0]
+            let scene = Scene::parse(&text, "gas").unwrap();
+            let mut gas = Simulation::with_threads(&scene, Threads::new(threads)).unwrap();
+            Ledger::open(gas.world_mut());
+            gas.run(30);
+            let paths = *gas.world().resource::<SolverDiagnostics>();
+            // Strips cannot enter the work of seek, and so give up each tick that has any.
+            let expected = if more.is_empty() { paths.strip_ticks } else { paths.strip_fallbacks };
+            assert_eq!(expected > 15, threads > 1, "{paths:?}");
+            let ledger = gas.world().resource::<Ledger>();
+            [ledger.work.bounces, ledger.work.seek, ledger.error(&Totals::of(gas.world()))]
         });
         assert!(one[0] < -1000.0);
         (0..3).for_each(|entry| near(four[entry], one[entry], 1e-6));

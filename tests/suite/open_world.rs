@@ -39,7 +39,9 @@ fn walls_and_bodies_meet_beyond_the_arena() {
 #[test]
 fn a_cloud_that_spreads_out_keeps_its_momentum_and_its_energy() {
     let text = swarm("open = true", "count = 3000, radius = 0.02, speed = 5");
-    let [before, after] = [0.0, 2.0].map(|seconds| Totals::of(run(&text, seconds).world()));
+    let (first, last) = (start(&text), run(&text, 2.0));
+    assert!(last.bodies().filter(|body| body.bounces > 0).count() > 2000);
+    let [before, after] = [first, last].map(|cloud| Totals::of(cloud.world()));
     assert!(after.momentum.abs_diff_eq(before.momentum, 1e-8));
     near(after.kinetic / before.kinetic, 1.0, 1e-12);
 }

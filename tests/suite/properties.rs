@@ -1,6 +1,6 @@
 //! What holds in every scene.
 
-use rebond::{Scene, prelude::*};
+use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
 
 use crate::{random_scene::*, support::*};
 
@@ -151,6 +151,8 @@ fn a_large_gas_has_the_same_impacts_in_the_same_order_on_any_number_of_threads()
             for _ in 0..60 {
                 impacts.extend(gas.tick().map(|hit| (hit.body, hit.time, hit.velocity_after)));
             }
+            let paths = *gas.world().resource::<SolverDiagnostics>();
+            assert_eq!(paths.strip_ticks >= 15, threads > 1, "{paths:?} with {extra}");
             (gas.state_hash(), impacts)
         });
         assert!(one.1.len() > 10_000 && one == two && one == three, "with {extra}");

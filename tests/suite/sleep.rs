@@ -1,7 +1,7 @@
 //! Islands at rest: they stay exactly so, and answer any change as if they had been awake.
 
 use bevy::prelude::{Entity, World};
-use rebond::{Scene, prelude::*};
+use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
 
 use crate::support::*;
 
@@ -9,6 +9,10 @@ const ROUGH: &str = "gravity = [0, -9.81], restitution = 0.3, friction = 0.3";
 
 fn motions(simulation: &Simulation) -> Vec<(DVec2, DVec2)> {
     simulation.bodies().map(|body| (body.position, body.velocity)).collect()
+}
+
+fn sleepers(simulation: &Simulation) -> usize {
+    simulation.world().resource::<SolverDiagnostics>().sleeping_bodies
 }
 
 /// A heap of `count` on a shelf that spans the arena.
@@ -34,7 +38,7 @@ fn a_deep_pile_comes_wholly_to_rest_and_overlaps_by_under_a_hundredth() {
     assert!(closest(&pile) > 0.099, "{}", closest(&pile));
     let rest = motions(&pile);
     advance(&mut pile, 5.0);
-    assert_eq!(motions(&pile), rest);
+    assert_eq!((motions(&pile), sleepers(&pile)), (rest, 1500));
 }
 
 #[test]
@@ -62,6 +66,7 @@ fn a_saved_heap_lies_as_still_as_it_did() {
         copy.run(1);
         assert_eq!(motions(&copy), motions(&heap));
     }
+    assert_eq!([&heap, &copy].map(sleepers), [60; 2]);
 }
 
 #[test]
@@ -90,7 +95,7 @@ fn sleepers_answer_each_change_as_if_they_had_been_awake() {
     ];
     for (count, (name, change)) in [20, 60].into_iter().flat_map(|n| changes.map(|one| (n, one))) {
         let mut asleep = heap(count);
-        assert_eq!(fastest(&asleep), 0.0);
+        assert_eq!((fastest(&asleep), sleepers(&asleep)), (0.0, count as usize));
         let (rest, mut awake) = (motions(&asleep), awake_copy(&mut asleep));
         for simulation in [&mut asleep, &mut awake] {
             let off_centre = |body: &BodyState| body.position.distance(DVec2::new(0.0, -3.0));

@@ -42,7 +42,7 @@ pub fn swarm(world: &str, swarm: &str) -> String {
 
 /// The least distance between two centres.
 pub fn closest(simulation: &Simulation) -> f64 {
-    let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
+    let places = finite(simulation.bodies().map(|body| body.position));
     let pairs = places
         .iter()
         .enumerate()
@@ -51,7 +51,15 @@ pub fn closest(simulation: &Simulation) -> f64 {
 }
 
 pub fn fastest(simulation: &Simulation) -> f64 {
-    simulation.bodies().map(|body| body.velocity.length()).fold(0.0, f64::max)
+    let velocities = finite(simulation.bodies().map(|body| body.velocity));
+    velocities.into_iter().map(DVec2::length).fold(0.0, f64::max)
+}
+
+/// `min` and `max` pass over what is not a number, and an empty world would meet any bound.
+fn finite(vectors: impl Iterator<Item = DVec2>) -> Vec<DVec2> {
+    let vectors: Vec<DVec2> = vectors.collect();
+    assert!(!vectors.is_empty() && vectors.iter().all(|vector| vector.is_finite()));
+    vectors
 }
 
 /// Kinetic plus potential energy, the latter counted from the arena's lowest corner.

@@ -38,7 +38,7 @@ mod window;
 use bevy::prelude::*;
 
 use super::{
-    Bounce, Clock, Ledger, Mass, Threads, WorldSettings,
+    Bounce, Clock, Ledger, Mass, SolverDiagnostics, Threads, WorldSettings,
     removal::Removals,
     sensor::{Entries, Sensors},
     walls::{StepContext, WallIndex},
@@ -61,8 +61,10 @@ pub(super) fn collide_bodies(
     (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
     (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
     (mut crowd, mut strips): (Local<Crowd>, Local<Strips>),
+    mut diagnostics: ResMut<SolverDiagnostics>,
 ) {
     let links = &mut *links;
+    diagnostics.sleeping_bodies = 0;
     if !settings.ball_collisions {
         return *links = Links::default();
     }
@@ -80,6 +82,7 @@ pub(super) fn collide_bodies(
             links.sleepers.disturb_all();
         }
         links.sleepers.wake_changed(&mut bodies, &mut links.awake, &threads);
+        diagnostics.sleeping_bodies = links.sleepers.count();
         let count = bodies.count() - links.sleepers.count();
         if count == 0 {
             return links.awake.clear();
@@ -95,7 +98,10 @@ pub(super) fn collide_bodies(
         let is_lossy = settings.drag > 0.0 || settings.friction > 0.0;
         let is_watched = (ledger.is_some() && is_lossy) || context.sensors.is_some();
         let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
-        if is_gas && !is_watched && strips.collide(&crowd, &bodies, &context, &threads) {
+        if is_gas
+            && !is_watched
+            && strips.collide(&crowd, &bodies, &context, &threads, &mut diagnostics)
+        {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
             messages.write_batch(strips.messages());
             if let Some(mut ledger) = ledger {

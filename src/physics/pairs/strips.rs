@@ -15,7 +15,7 @@ use super::{
     links::Links,
 };
 use crate::physics::{
-    Bounce, Mass, Obstacle, Threads, Work,
+    Bounce, Mass, Obstacle, SolverDiagnostics, Threads, Work,
     bounce::{MESSAGES_PER_TICK, shrink},
     ledger::kinetic,
     threads::scratch,
@@ -67,9 +67,11 @@ impl Strips {
         bodies: &Bodies,
         context: &StepContext,
         threads: &Threads,
+        diagnostics: &mut SolverDiagnostics,
     ) -> bool {
         if self.ticks_to_wait > 0 {
             self.ticks_to_wait -= 1;
+            diagnostics.strip_fallbacks += 1;
             return false;
         }
         if !self.cut(whole, threads.count(), context) {
@@ -84,6 +86,8 @@ impl Strips {
         let stands = self.agree() && self.merge_impacts();
         self.ticks_to_wait = if stands { 0 } else { self.pause };
         self.pause = if stands { 0 } else { (2 * self.pause + 1).min(LONGEST_PAUSE) };
+        diagnostics.strip_ticks += u64::from(stands);
+        diagnostics.strip_fallbacks += u64::from(!stands);
         stands
     }
 
