@@ -117,6 +117,12 @@ impl Surface {
         DVec2::new(self.launch_vx.unwrap_or(velocity.x), self.launch_vy.unwrap_or(velocity.y))
     }
 
+    /// The K between it and a body whose own is `body`.
+    #[inline]
+    pub(crate) fn restitution_with(&self, body: f64) -> f64 {
+        self.restitution.unwrap_or(body)
+    }
+
     pub(crate) fn friction_in(&self, settings: &WorldSettings) -> f64 {
         self.friction.unwrap_or(settings.friction)
     }

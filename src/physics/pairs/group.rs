@@ -79,6 +79,19 @@ impl Touch {
         }
     }
 
+    pub fn restitution(&self, parties: &[Party], context: &StepContext) -> f64 {
+        match self.other {
+            Other::Party { restitution, .. } => restitution,
+            Other::Wall(wall) => {
+                context.surface(wall.piece).restitution_with(parties[self.party].mover.restitution)
+            }
+        }
+    }
+
+    pub fn is_spring(&self, context: &StepContext) -> bool {
+        matches!(self.other, Other::Wall(wall) if context.surface(wall.piece).is_spring())
+    }
+
     /// The first party's velocity as the other sees it.
     #[inline]
     pub fn velocity(&self, parties: &[Party]) -> DVec2 {
@@ -163,13 +176,7 @@ impl Group {
 
     /// The fastest that its impacts may send a body off, where a K above 1 could run away.
     pub fn runaway_limit(&self, context: &StepContext) -> f64 {
-        let restitution = |touch: &Touch| match touch.other {
-            Other::Party { restitution, .. } => restitution,
-            Other::Wall(wall) => {
-                let own = self.parties[touch.party].mover.restitution;
-                context.surface(wall.piece).restitution.unwrap_or(own)
-            }
-        };
+        let restitution = |touch: &Touch| touch.restitution(&self.parties, context);
         let launches = self.touches.iter().filter_map(|touch| match touch.other {
             Other::Wall(wall) => {
                 Some(context.surface(wall.piece).launch(self.parties[touch.party].arrival))

@@ -124,10 +124,7 @@ impl Waves {
             }
         }
         // A spring sets a velocity, which no solve can share out.
-        let is_spring = |index: &usize| match group.touches[*index].other {
-            Other::Wall(wall) => context.surface(wall.piece).is_spring(),
-            Other::Party { .. } => false,
-        };
+        let is_spring = |index: &usize| group.touches[*index].is_spring(context);
         if self.wave.iter().any(is_spring) {
             self.wave.retain(is_spring);
         }
@@ -136,13 +133,8 @@ impl Waves {
 
     /// Whether nothing in the group rebounds, so that the waves' limit can be had at once.
     fn is_dead(&self, group: &Group, context: &StepContext) -> bool {
-        let is_dead = |touch: &Touch| match touch.other {
-            Other::Party { restitution, .. } => restitution == 0.0,
-            Other::Wall(wall) => {
-                let surface = context.surface(wall.piece);
-                let own = group.parties[touch.party].mover.restitution;
-                surface.restitution.unwrap_or(own) == 0.0 && !surface.is_spring()
-            }
+        let is_dead = |touch: &Touch| {
+            touch.restitution(&group.parties, context) == 0.0 && !touch.is_spring(context)
         };
         self.has_struck.contains(&true) && group.touches.iter().all(is_dead)
     }
@@ -160,8 +152,7 @@ impl Waves {
         let mut shared = 0;
         for place in 0..self.wave.len() {
             let index = self.wave[place];
-            let is_spring = matches!(touches[index].other,
-                Other::Wall(wall) if context.surface(wall.piece).is_spring());
+            let is_spring = touches[index].is_spring(context);
             if is_spring || ends(&index).into_iter().flatten().all(|party| self.shares[party] == 1)
             {
                 self.strike_alone(index, &touches[index], parties, context);

@@ -64,7 +64,7 @@ pub(crate) fn fly(
 /// Ends the tick of a body whose last allowed leg was `leg`. If it is pinched between lossy
 /// walls, its endless impacts would take all its speed; any other body just waits.
 pub(crate) fn give_up(context: &StepContext, leg: &Leg, mover: &mut Mover) {
-    let is_lossy = |piece| context.surface(piece).restitution.unwrap_or(mover.restitution) < 1.0;
+    let is_lossy = |piece| context.surface(piece).restitution_with(mover.restitution) < 1.0;
     if leg.duration * mover.velocity.length() < SKIN
         && leg.hit.is_some_and(|wall| is_lossy(wall.piece))
     {

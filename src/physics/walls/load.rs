@@ -65,7 +65,7 @@ fn supports(context: &StepContext, mover: &Mover, is_pressed: bool) -> Vec<Suppo
         let relative = velocity - walls.surface_velocity(piece, now, (position, hitbox), normal);
         let landing = (normal.dot(relative).powi(2) + 2.0 * pull.length() * gap.max(0.0)).sqrt();
         // Under other bodies it does not hop, whatever its K.
-        let own = context.surface(piece).restitution.unwrap_or(mover.restitution);
+        let own = context.surface(piece).restitution_with(mover.restitution);
         if comes_to_rest(landing, pull.length(), if is_pressed { 0.0 } else { own }, now) {
             let slip = normal.perp_dot(relative) - mover.rotor.rim;
             let friction =

@@ -106,7 +106,7 @@ fn rides(context: &StepContext, mover: &Mover, path: &Path, now: f64) -> bool {
         // One that is leaving comes back as fast.
         let velocity = path.velocity + contact.normal * 2.0 * approach.min(0.0);
         let surface = context.surface(piece);
-        let is_lossy = surface.restitution.unwrap_or(mover.restitution) < 1.0;
+        let is_lossy = surface.restitution_with(mover.restitution) < 1.0;
         rides = context.respond(&Mover { velocity, ..*mover }, &contact).settles
             || (is_lossy && !surface.can_throw() && approach.abs() < creep(context, mover));
     });

@@ -231,7 +231,7 @@ impl WallContacts {
         let before = mover.velocity;
         let strikes = self.holding.iter().filter_map(|&(contact, gap)| {
             let (surface, approach) = (context.surface(contact.piece), contact.approach(before));
-            let restitution = surface.restitution.unwrap_or(body.restitution);
+            let restitution = surface.restitution_with(body.restitution);
             let least = least_impact(body.weight, body.hitbox.inradius(), restitution, step.tick);
             // One that lies on the wall and is pressed into it does not bounce.
             let is_free = gap > FLUSH && liveliness(push, approach) > 0.5;
