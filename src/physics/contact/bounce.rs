@@ -30,6 +30,13 @@ pub(crate) struct Response {
     pub is_silent: bool,
 }
 
+impl Response {
+    /// How fast the body leaves the wall of `contact`.
+    pub fn parting(&self, contact: &Contact) -> f64 {
+        if self.settles { 0.0 } else { (-contact.approach(self.velocity)).max(0.0) }
+    }
+}
+
 /// Which rules made an impact. Its [`Bounce`](crate::physics::Bounce) carries this to the lab.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Applied {

@@ -33,13 +33,12 @@ impl Blow {
         response: &Response,
         traction: Traction,
     ) -> Self {
-        let parting = if response.settles { 0.0 } else { -contact.approach(response.velocity) };
         Self {
             bodies: [body, Constraints::WALL],
             normal: contact.normal,
             wall_velocity: contact.wall_velocity,
             approach: contact.approach(mover.velocity),
-            parting: parting.max(0.0),
+            parting: response.parting(contact),
             friction: traction.friction,
             turning: Turning::new(mover, None, traction, !response.settles)
                 .filter(|_| !response.is_whole),

@@ -372,9 +372,8 @@ fn pressing(touch: &Touch, parties: &[Party], is_bond: bool) -> f64 {
 
 fn judge(touch: &Touch, parties: &[Party], context: &StepContext) -> Verdict {
     let Other::Party { restitution, is_bond, .. } = touch.other else {
-        let (response, _) = respond(touch, parties, context);
-        let parting = if response.settles { 0.0 } else { touch.normal.dot(response.velocity) };
-        return Verdict { parting: parting.max(0.0), is_silent: response.is_silent };
+        let (response, contact) = respond(touch, parties, context);
+        return Verdict { parting: response.parting(&contact), is_silent: response.is_silent };
     };
     let approach = -touch.normal.dot(touch.velocity(parties));
     let rests = |speed| is_slow(touch, parties, context, speed);
