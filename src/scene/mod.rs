@@ -167,6 +167,7 @@ impl Scene {
         match BuiltIn::named(&file).filter(|_| !path.is_file()) {
             Some(built_in) => read::scene(built_in.text, &file, overrides),
             None => {
+                // In a statement of its own, so that the bytes are freed before the parse.
                 let text = source::decode(&disk::read(path)?, &file)?;
                 read::scene(&text, &file, overrides)
             }

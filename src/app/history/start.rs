@@ -69,11 +69,10 @@ impl Start {
 
     /// The scene that Reset would give.
     pub fn scene(world: &World) -> Scene {
-        let start = world.resource::<Self>();
-        if start.is_stale && is_small(world) {
+        if world.resource::<Self>().is_stale && is_small(world) {
             Scene::of(world)
         } else {
-            start.scene.rebuilt_as(world)
+            Self::compact_scene(world)
         }
     }
 

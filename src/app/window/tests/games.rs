@@ -55,12 +55,10 @@ fn every_route_into_a_game_files_its_best_under_that_game() {
     check(&mut rig, "pinball");
     for before in ["cascade", "rally", "level-bank-1", "lesson-collisions", "gravity"] {
         for route in routes {
-            for (index, name) in GAMES.into_iter().enumerate() {
-                // The second is entered straight from the first.
-                if index == 0 {
-                    rig.pick(before);
-                    rig.discard();
-                }
+            rig.pick(before);
+            rig.discard();
+            // The second is entered straight from the first.
+            for name in GAMES {
                 route(&mut rig, name);
                 rig.discard();
                 check(&mut rig, name);
