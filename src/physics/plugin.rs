@@ -167,7 +167,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let pairs = (
         audit::check_bodies.run_if(audit::is_wanted),
         sensor::place_sensors,
-        pairs::collide_bodies,
+        pairs::apply_body_collision,
     );
     let finish = (
         (advance_clock, ledger::enter_pushes),

@@ -7,7 +7,11 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Bounce, CollisionLayers, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin,
     WorldSettings,
-    walls::{StepContext, WallIndex, flight},
+    wall_collision::collide_with_walls,
+    walls::{
+        StepContext, WallIndex,
+        flight::{Fate, FlightLog},
+    },
 };
 
 /// A system parameter that predicts paths, with the very functions that move the bodies.
@@ -152,16 +156,12 @@ impl PredictedPath<'_> {
         {
             (mover.position, mover.velocity) =
                 (path.position_at(seconds), path.velocity_at(seconds));
-        } else if !flight::fly(
-            &context,
+        } else if collide_with_walls(
             mover,
-            |_| {},
-            |time, impact| {
-                let bounce = Bounce { time: start + time, ..impact };
-                let Bounce { time, position, velocity_after: velocity, .. } = bounce;
-                self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
-            },
-        ) {
+            &context,
+            &mut Waypoints { start, ahead: &mut self.ahead },
+        ) == Fate::Crushed
+        {
             return self.mover = None;
         }
         self.spin = self.spin.after(&mover.rotor, radius);
@@ -185,5 +185,19 @@ impl Iterator for PredictedPath<'_> {
             self.tick();
         }
         self.ahead.pop_front()
+    }
+}
+
+/// Makes a waypoint of each bounce, in a tick that begins at `start`.
+struct Waypoints<'a> {
+    start: f64,
+    ahead: &'a mut VecDeque<Waypoint>,
+}
+
+impl FlightLog for Waypoints<'_> {
+    fn bounce(&mut self, bounce: Bounce) {
+        let bounce = Bounce { time: self.start + bounce.time, ..bounce };
+        let Bounce { time, position, velocity_after: velocity, .. } = bounce;
+        self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
     }
 }

@@ -68,6 +68,26 @@ impl Threads {
         pool.install(|| fan_out(workers, &|| std::iter::from_fn(next).for_each(&work)));
     }
 
+    /// The same, and gives what `combine` makes of the results. Their order must not matter to it.
+    pub(crate) fn fold<I, T>(
+        &self,
+        items: I,
+        work: impl Fn(I::Item) -> T + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) -> T
+    where
+        I: DoubleEndedIterator + ExactSizeIterator + Send,
+        T: Default + Send,
+    {
+        let total = Mutex::new(T::default());
+        self.for_each(items, |item| {
+            let own = work(item);
+            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            *total = combine(std::mem::take(&mut *total), own);
+        });
+        total.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// `None` where the system has no threads to give.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {

@@ -190,7 +190,11 @@ impl Writer {
         let links = resumption.links.iter();
         let contacts =
             [links.map(|link| (link.bodies[0], link.bodies[1], link.force)).collect(), Vec::new()];
+        let mut rolling: Vec<f64> =
+            resumption.links.iter().map(|link| link.rolling_force).collect();
+        rolling
+            .truncate(rolling.iter().rposition(|&force| force != 0.0).map_or(0, |last| last + 1));
         let header = "# What it takes to resume exactly. The scene opens without it too.\n[state]";
-        self.table(header, &STATE, &([resumption.next_id, resumption.score], contacts))
+        self.table(header, &STATE, &([resumption.next_id, resumption.score], contacts, rolling))
     }
 }

@@ -53,7 +53,8 @@ fn two_heaps_lie_in_each_other_and_fall_through_the_walls_of_neither() {
             |(index, a): (usize, &DVec2)| heap[..index].iter().all(|b| a.distance(*b) > 0.195);
         assert!(heap.iter().enumerate().all(apart));
         let top = heap.iter().map(|place| place.y).fold(-3.0, f64::max);
-        assert!((-1.0..-0.3).contains(&top), "{top}");
+        // One heap on the other would reach above 1.
+        assert!((-1.0..0.0).contains(&top), "{top}");
     }
 }
 

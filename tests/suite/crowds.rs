@@ -76,7 +76,6 @@ fn in_the_cradle_only_the_last_ball_leaves() {
 #[test]
 fn the_blocks_count_the_digits_of_pi() {
     assert_eq!(body(&run(BuiltIn::named("pi").unwrap().text, 18.0), 0).bounces, 314);
-    // The larger counts need more impacts than one tick allows, so the bodies must wait in turn.
     for (mass, count) in [(1e4, 314), (1e6, 3141), (1e8, 31415)] {
         let heavy = format!("position = [-47, 0], velocity = [-1, 0], mass = {mass}");
         let world = format!("{COLLIDING}, size = [100, 4]");
@@ -132,7 +131,8 @@ fn a_pile_settles_lies_still_and_wakes() {
         Velocity(DVec2::Y * -10.0),
     );
     pile.world_mut().spawn(hammer);
-    advance(&mut pile, 0.25);
+    // It lands after a tenth of a second.
+    advance(&mut pile, 0.15);
     assert!(pile.bodies().filter(|ball| ball.velocity.length() > 0.5).count() > 20);
 }
 
@@ -242,7 +242,7 @@ fn a_ricochet_does_not_pass_through_a_resting_stack() {
 }
 
 #[test]
-fn a_body_that_waits_can_still_be_struck() {
+fn a_body_that_fits_between_two_walls_can_be_struck() {
     let bodies = [
         "position = [0, 0], velocity = [0, 50], box = [0.4, 4]",
         "position = [-1, 0], velocity = [2, 0]",

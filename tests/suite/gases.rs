@@ -108,7 +108,7 @@ fn a_large_gas_has_the_same_ledger_on_one_thread_and_on_several() {
             gas.run(30);
             let paths = *gas.world().resource::<SolverDiagnostics>();
             // Strips cannot enter the work of seek, and so give up each tick that has any.
-            let expected = if more.is_empty() { paths.strip_ticks } else { paths.strip_fallbacks };
+            let expected = if more.is_empty() { paths.strip_ticks } else { paths.fallbacks.strips };
             assert_eq!(expected > 15, threads > 1, "{paths:?}");
             let ledger = gas.world().resource::<Ledger>();
             [ledger.work.bounces, ledger.work.seek, ledger.error(&Totals::of(gas.world()))]

@@ -87,7 +87,12 @@ fn sleepers_answer_each_change_as_if_they_had_been_awake() {
         ("K", |world, _| world.resource_mut::<WorldSettings>().restitution = 1.5),
         ("a member's K", |world, lowest| _ = world.entity_mut(lowest).insert(Restitution(2.0))),
         ("a member's speed", |world, lowest| world.get_mut::<Velocity>(lowest).unwrap().y = 4.0),
-        ("a member less", |world, lowest| _ = world.despawn(lowest)),
+        ("the lowest members less", |world, _| {
+            let mut bodies = world.query::<(Entity, &Position)>();
+            let lowest = bodies.iter(world).filter(|(_, position)| position.y < -2.85);
+            let lowest: Vec<Entity> = lowest.map(|(body, _)| body).collect();
+            lowest.into_iter().for_each(|body| _ = world.despawn(body));
+        }),
         ("a wall less", |world, _| {
             let shelf = shelf(world);
             world.despawn(shelf);

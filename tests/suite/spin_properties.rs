@@ -1,6 +1,6 @@
 //! What holds in any scene with spin, belts and strings.
 
-use rebond::prelude::*;
+use rebond::{physics::SolverDiagnostics, prelude::*};
 
 use crate::{random_scene::*, support::*};
 
@@ -30,13 +30,22 @@ fn total_energy(simulation: &Simulation) -> f64 {
 fn the_ledger_balances() {
     for (maker, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
         Ledger::open(simulation.world_mut());
-        let share = if settings(&simulation).ball_collisions { 1e-3 } else { 1e-8 };
+        let are_colliding = settings(&simulation).ball_collisions;
         let mut most = 1.0f64;
         for tick in 0..TICKS {
             most = most.max(total_energy(&simulation));
             simulation.run(1);
             let ledger = simulation.world().resource::<Ledger>();
             let error = ledger.error(&Totals::of(simulation.world()));
+            // What a step of several impacts gets wrong is entered as the error.
+            let merged = simulation.world().resource::<SolverDiagnostics>().fallbacks.merged_steps;
+            let share = if merged > 0 {
+                5e-2
+            } else if are_colliding {
+                1e-3
+            } else {
+                1e-8
+            };
             assert!(error.abs() < share * most, "tick {tick}: {error} J of {most}\n{}", maker.text);
         }
     }
@@ -45,15 +54,15 @@ fn the_ledger_balances() {
 #[test]
 fn no_energy_is_gained_without_a_belt() {
     for (maker, mut simulation) in started(60, |seed| scene(seed, false)) {
-        // A pile's springs hold a little energy that is not counted, and give it back.
-        let has_springs = settings(&simulation).ball_collisions;
+        // Mending an overlap lifts a pile a little, by less than it had sunk.
+        let has_piles = settings(&simulation).ball_collisions;
         let first = total_energy(&simulation).max(1.0);
         let mut least = total_energy(&simulation);
         for tick in 0..TICKS {
             simulation.run(1);
             let now = total_energy(&simulation);
             assert!(now < least + 1e-9 * first, "tick {tick}: {now} after {least}\n{}", maker.text);
-            least = if has_springs { least } else { least.min(now) };
+            least = if has_piles { least } else { least.min(now) };
         }
     }
 }

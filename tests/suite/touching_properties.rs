@@ -105,8 +105,7 @@ fn momentum_is_kept() {
     }
 }
 
-/// Friction has a moment about a body's centre, which only spin could take up. A body in a pile takes
-/// a blow from outside it at the end of the tick, when it has moved on a little (docs/physics.md).
+/// Friction has a moment about a body's centre, which only spin could take up.
 #[test]
 fn angular_momentum_is_kept_where_nothing_rubs() {
     for seed in seeds(24) {

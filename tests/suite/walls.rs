@@ -228,11 +228,20 @@ fn a_slow_graze_reflects() {
 }
 
 #[test]
-fn a_ball_that_all_but_fills_the_arena_waits_instead_of_hanging() {
+fn a_ball_with_too_many_impacts_loses_their_speed_and_no_time() {
     let mut simulation =
-        start(&scene("size = [0.4000001, 4]", &["position = [0, 0], velocity = [50, 0]"], &[]));
+        start(&scene("size = [0.4000001, 4]", &["position = [0, 0], velocity = [50, 6]"], &[]));
     assert!(simulation.tick().count() >= 1000);
-    at(body(&simulation, 0).position, 0.0, 0.0);
+    at(body(&simulation, 0).position, 0.0, 0.1);
+    at(body(&simulation, 0).velocity, 0.0, 6.0);
+    assert_eq!(
+        simulation
+            .world()
+            .resource::<rebond::physics::SolverDiagnostics>()
+            .fallbacks
+            .trapped_bodies,
+        1
+    );
 }
 
 #[test]

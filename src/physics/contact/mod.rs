@@ -1,7 +1,10 @@
 //! What a touch does: bounce, rest, slide or roll. The rules are plain functions, and search no walls.
 
+mod batch;
 mod bounce;
 mod constraints;
+mod mass_scaling;
+mod pair;
 mod rest;
 mod roll;
 mod slide;
@@ -11,11 +14,12 @@ mod whirl;
 
 use bevy::math::DVec2;
 pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
-pub(crate) use constraints::{Budget, Constraints, Row, Unsolved};
+pub(crate) use constraints::{Constraints, ContactConstraint, Convergence, Goal, Impulse};
+pub(crate) use pair::{PairImpact, mean_restitution};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;
 pub(crate) use traction::{Rub, Traction};
-pub(crate) use wave::{Blow, Turning, solve_wave};
+pub(crate) use wave::{WaveContact, rolling_arms, solve_wave};
 pub(crate) use whirl::{Prop, whirl};
 
 /// How a body touches a piece of wall.

@@ -1,13 +1,13 @@
 //! One wave of an impact: the contacts that are approached at one instant, solved together.
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, prelude::default};
 
-use super::{Budget, Constraints, Contact, Response, Row, Traction, Unsolved};
-use crate::physics::{Mover, Rotor};
+use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response, Traction};
+use crate::physics::{Mover, Rotor, Threads};
 
 /// A contact in a wave.
 #[derive(Clone, Copy)]
-pub(crate) struct Blow {
+pub(crate) struct WaveContact {
     /// By their numbers among the [`Constraints`].
     pub bodies: [u32; 2],
     /// Toward the first.
@@ -16,16 +16,15 @@ pub(crate) struct Blow {
     pub approach: f64,
     /// The speed at which it parts, if it takes an impulse.
     pub parting: f64,
-    pub friction: f64,
-    pub turning: Option<Turning>,
+    pub traction: Traction,
+    /// See [`rolling_arms`].
+    pub arms: [f64; 2],
     /// Under the whole law, the K that multiplies the first body's whole velocity.
     pub whole_restitution: Option<f64>,
-    /// What the wave gave it along the normal.
-    pub impulse: f64,
 }
 
-impl Blow {
-    /// Of `mover`, which is this `body`, on a fixed wall that alone would give this `response`.
+impl WaveContact {
+    /// Of `mover`, which is this `body`, on a wall that alone would give this `response`.
     pub fn on_wall(
         body: u32,
         mover: &Mover,
@@ -33,125 +32,113 @@ impl Blow {
         response: &Response,
         traction: Traction,
     ) -> Self {
+        let turns = mover.rotor.rotates() && !response.is_whole;
         Self {
             bodies: [body, Constraints::WALL],
             normal: contact.normal,
             wall_velocity: contact.wall_velocity,
             approach: contact.approach(mover.velocity),
             parting: response.parting(contact),
-            friction: traction.friction,
-            turning: Turning::new(mover, None, traction, !response.settles)
-                .filter(|_| !response.is_whole),
+            traction,
+            arms: [f64::from(u8::from(turns)), 0.0],
             whole_restitution: response.is_whole.then_some(response.restitution),
-            impulse: 0.0,
+        }
+    }
+
+    /// Only surfaces that turn have grip, and only in a rebound.
+    fn grip(&self) -> f64 {
+        if self.parting > 0.0 && self.arms != [0.0; 2] { self.traction.grip } else { 0.0 }
+    }
+
+    fn constraint(&self, parting: f64) -> ContactConstraint {
+        ContactConstraint {
+            bodies: self.bodies,
+            normal: self.normal,
+            least_speed: parting + self.normal.dot(self.wall_velocity),
+            surface_speed: self.normal.perp_dot(self.wall_velocity),
+            ignores_spin: self.arms == [0.0; 2],
+            arms: self.arms,
+            ..default()
         }
     }
 }
 
-/// What more there is to a contact in which a surface turns.
-#[derive(Clone, Copy)]
-pub(crate) struct Turning {
-    pub grip: f64,
-    pub rolling_resistance: f64,
-    /// See [`Row::braking`].
-    pub arms: [f64; 2],
+/// From each side's rotor and radius: the radius at which rolling resistance acts, over that side's
+/// own. It acts at the smaller one that turns.
+#[inline]
+pub(crate) fn rolling_arms(sides: [(Rotor, f64); 2]) -> [f64; 2] {
+    let radii = sides.map(|(rotor, radius)| if rotor.rotates() { radius } else { f64::INFINITY });
+    let smaller = radii[0].min(radii[1]);
+    radii.map(|radius| if radius.is_finite() { smaller / radius } else { 0.0 })
 }
 
-impl Turning {
-    /// `None` unless one of the two rotates. A wall is no body. Only a contact that `rebounds` has
-    /// grip, and only one that does not has rolling resistance.
-    pub fn new(
-        body: &Mover,
-        other: Option<&Mover>,
-        traction: Traction,
-        rebounds: bool,
-    ) -> Option<Self> {
-        let side = |mover: &Mover| (mover.rotor, mover.hitbox.radius);
-        let sides = [side(body), other.map(side).unwrap_or_default()];
-        let (grip, rolling_resistance) =
-            if rebounds { (traction.grip, 0.0) } else { (0.0, traction.rolling_resistance) };
-        Some(Self { grip, rolling_resistance, arms: Self::arms(sides)? })
-    }
-
-    /// From each side's rotor and radius. Resistance acts at the smaller radius that turns.
-    #[inline]
-    pub fn arms(sides: [(Rotor, f64); 2]) -> Option<[f64; 2]> {
-        let radii =
-            sides.map(|(rotor, radius)| if rotor.rotates() { radius } else { f64::INFINITY });
-        let smaller = radii[0].min(radii[1]);
-        smaller.is_finite().then(|| radii.map(|radius| smaller / radius))
-    }
+/// How a wave went.
+pub(crate) struct WaveResult {
+    pub convergence: Convergence,
+    /// The energy that friction added.
+    pub friction_work: f64,
 }
 
-/// Changes the velocities of the `bodies`, and returns the energy that friction added.
+/// Changes the velocities of the `bodies`, with up to so many `iterations` for each solve.
 pub(crate) fn solve_wave(
     bodies: &mut Constraints,
-    blows: &mut [Blow],
-    budget: &mut Budget,
-) -> Result<f64, Unsolved> {
-    let whole_law_gain = apply_whole_law(bodies, blows);
-    // Unequal K at one instant can make energy from nothing. All then take the least.
-    let shares = || blows.iter().map(|blow| blow.parting / blow.approach).filter(|k| !k.is_nan());
-    let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
-    let is_passive =
-        most <= 1.0 + 1e-9 && blows.iter().all(|blow| blow.wall_velocity == DVec2::ZERO);
-    let outcome = push(bodies, blows, |blow| blow.parting, budget);
-    let has_gained = || is_passive && whole_law_gain + bodies.energy_gained() > 0.0;
-    if most > least + 1e-9 && (outcome.is_err() || has_gained()) {
-        push(bodies, blows, |blow| least * blow.approach.max(0.0), budget)?;
-    } else {
-        outcome?;
-    }
-    bodies.commit();
-    blows.iter_mut().zip(&bodies.rows).for_each(|(blow, row)| blow.impulse = row.impulse);
+    wave: &[WaveContact],
+    iterations: u32,
+) -> WaveResult {
+    let (goal, threads) = (Goal::exact(iterations), Threads::new(1));
+    let push = |bodies: &mut Constraints, parting: &dyn Fn(&WaveContact) -> f64| {
+        bodies.contacts.clear();
+        bodies.contacts.extend(wave.iter().map(|contact| contact.constraint(parting(contact))));
+        bodies.solve(goal, &threads)
+    };
+    let before = bodies.free_kinetic_energy();
+    apply_whole_law(bodies, wave);
+    let mut convergence = push(bodies, &|contact| contact.parting);
 
-    // Friction follows on its own, since solved with the rebound it too can make energy.
-    bodies.rows.clear();
-    let rubs = blows.iter().filter(|blow| blow.friction * blow.impulse > 0.0);
-    // Going on past the end of the slip, by no more than as much again, cannot make energy either.
-    let grips = rubs.clone().map(|blow| blow.turning.map_or(0.0, |turning| turning.grip));
-    let overshoot = 1.0 + grips.reduce(f64::min).unwrap_or(0.0);
-    for blow in rubs {
-        let (along, most) = (blow.normal.perp(), blow.friction * blow.impulse / overshoot);
-        let row = Row::gripping(blow.bodies, along, along.dot(blow.wall_velocity), most);
-        bodies.rows.push(if blow.turning.is_some() { row.on_rims() } else { row });
+    // Unequal K at one instant can make energy from nothing. All then take the least.
+    let shares = || wave.iter().map(|it| it.parting / it.approach).filter(|k| !k.is_nan());
+    let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
+    let is_passive = most <= 1.0 + 1e-9 && wave.iter().all(|it| it.wall_velocity == DVec2::ZERO);
+    if most > least + 1e-9
+        && is_passive
+        && (!convergence.is_exact || bodies.kinetic_energy() > before)
+    {
+        let spent = convergence.iterations;
+        convergence = push(bodies, &|contact| least * contact.approach.max(0.0));
+        convergence.iterations += spent;
     }
-    bodies.rows.extend(blows.iter().filter_map(|blow| {
-        let Turning { rolling_resistance, arms, .. } = blow.turning?;
-        let most = rolling_resistance * blow.impulse;
-        (most > 0.0 && overshoot == 1.0).then(|| Row::braking(blow.bodies, arms, most))
-    }));
-    bodies.solve(budget)?;
-    bodies.scale(overshoot);
-    let rubbing = bodies.energy_gained();
-    bodies.commit();
-    Ok(rubbing)
+    if !wave.iter().any(|contact| contact.traction.acts()) {
+        return WaveResult { convergence, friction_work: 0.0 };
+    }
+
+    // Friction follows on its own, since solved with the rebound it too can make energy. Going on
+    // past the end of the slip, by no more than as much again, cannot.
+    let pushed = bodies.kinetic_energy();
+    let rubs = wave.iter().zip(&bodies.contacts);
+    let rubs = rubs.filter(|(contact, it)| contact.traction.friction * it.impulse.normal > 0.0);
+    let overshoot = 1.0 + rubs.map(|(contact, _)| contact.grip()).reduce(f64::min).unwrap_or(0.0);
+    for (contact, constraint) in wave.iter().zip(&mut bodies.contacts) {
+        constraint.friction = contact.traction.friction / overshoot;
+        if contact.parting == 0.0 && overshoot == 1.0 {
+            constraint.rolling_resistance = contact.traction.rolling_resistance;
+        }
+    }
+    convergence.iterations +=
+        bodies.solve(Goal { is_friction_only: true, ..goal }, &threads).iterations;
+    if overshoot > 1.0 {
+        bodies.contacts.iter_mut().for_each(|contact| contact.impulse.tangent *= overshoot);
+        bodies.apply();
+    }
+    WaveResult { convergence, friction_work: bodies.kinetic_energy() - pushed }
 }
 
 /// Multiplies each body's velocity, once, by the least K of the walls that it meets under the whole
-/// law. Returns the energy that this adds.
-fn apply_whole_law(bodies: &mut Constraints, blows: &[Blow]) -> f64 {
-    let whole =
-        || blows.iter().filter_map(|blow| Some((blow, blow.whole_restitution?))).enumerate();
-    let mut gain = 0.0;
-    for (place, (blow, restitution)) in whole() {
-        let mut same_body = whole().filter(|(_, (other, _))| other.bodies == blow.bodies);
-        if same_body.all(|(its_place, (_, its))| (restitution, place) <= (its, its_place)) {
-            gain += bodies.scale_velocity(blow.bodies[0], restitution, blow.wall_velocity);
+/// law. A body's contacts with walls come together.
+fn apply_whole_law(bodies: &mut Constraints, wave: &[WaveContact]) {
+    for own in wave.chunk_by(|a, b| a.bodies == b.bodies) {
+        let whole = own.iter().filter_map(|contact| Some((contact.whole_restitution?, contact)));
+        if let Some((restitution, contact)) = whole.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            bodies.scale_velocity(contact.bodies[0], restitution, contact.wall_velocity);
         }
     }
-    gain
-}
-
-fn push(
-    bodies: &mut Constraints,
-    blows: &[Blow],
-    parting: impl Fn(&Blow) -> f64,
-    budget: &mut Budget,
-) -> Result<(), Unsolved> {
-    bodies.rows.clear();
-    bodies.rows.extend(blows.iter().map(|blow| {
-        Row::pushing(blow.bodies, blow.normal, parting(blow) + blow.normal.dot(blow.wall_velocity))
-    }));
-    bodies.solve(budget)
 }

@@ -86,7 +86,7 @@ impl Facet {
 
     /// The separation of `point`, if that is no more than `reach` before the facet, or just behind it.
     #[inline]
-    fn within(&self, reach: f64, point: DVec2) -> Option<Separation> {
+    pub fn within(&self, reach: f64, point: DVec2) -> Option<Separation> {
         Some(self.separation(point)).filter(|&Separation { gap, .. }| {
             gap <= reach && gap > -self.depth && self.spans(point)
         })
@@ -111,7 +111,8 @@ impl Facet {
         point - normal * gap
     }
 
-    fn spans(&self, point: DVec2) -> bool {
+    /// Whether `point` lies between its ends.
+    pub fn spans(&self, point: DVec2) -> bool {
         match self.shape {
             Shape::Flat { normal, span: [low, high], .. } => {
                 (low - SKIN..=high + SKIN).contains(&normal.perp_dot(point))

@@ -8,6 +8,7 @@ mod polynomial;
 mod pose;
 mod ray;
 mod rounded_box;
+mod time_of_impact;
 mod tree;
 
 pub(crate) use bounds::Bounds;
@@ -17,15 +18,12 @@ pub(crate) use piece::Piece;
 pub(crate) use pose::Pose;
 pub(crate) use ray::Ray;
 pub(crate) use rounded_box::RoundedBox;
+pub(crate) use time_of_impact::time_of_impact;
 pub(crate) use tree::Tree;
 
 use bevy::math::DVec2;
 
-/// Distances below this, in metres, are rounding. It is a hundred times the spacing of `f64`s at
-/// the edge of the largest arena.
-pub(crate) const SKIN: f64 = 1e-10;
-/// Things that are this many metres apart, or less, touch.
-pub(crate) const TOUCH: f64 = 1e-9;
+pub(crate) use super::tolerances::{SKIN, TOUCH};
 
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,8 @@ use bevy::{math::DVec2, prelude::default};
 use super::{
     crowd::{BATCH, Crowd, Outcome},
     grid::{Layout, Sizes},
-    member::Member,
+    member::{Member, Mode},
+    window::Window,
 };
 use crate::physics::{
     BodyId, BounceCount, Mass, Motion, Position, Rotor, Threads, Velocity,
@@ -26,15 +27,15 @@ type Body = (MovingBody, &'static BodyId, &'static Mass, &'static mut Moved, Ext
 pub(super) type Bodies<'w, 's> = Columns<'w, 's, Body>;
 
 /// What a sample of the bodies will do in a span of time.
-pub(super) struct Survey {
+struct Survey {
     /// Of all the bodies that are awake.
-    pub count: usize,
-    pub radii_travelled: Sizes,
+    count: usize,
+    radii_travelled: Sizes,
     half_sizes: Sizes,
     area: Bounds,
 }
 
-pub(super) fn survey(bodies: &Bodies, count: usize, span: f64) -> Survey {
+fn survey(bodies: &Bodies, count: usize, span: f64) -> Survey {
     let mut survey =
         Survey { count, radii_travelled: default(), half_sizes: default(), area: Bounds::EMPTY };
     // Picked by id, so that the sample does not depend on the order of the rows.
@@ -55,13 +56,19 @@ pub(super) fn survey(bodies: &Bodies, count: usize, span: f64) -> Survey {
     survey
 }
 
+/// Chooses the tick's windows and its grid, and sorts the bodies into that. So many are `awake`.
 pub(super) fn sort(
     bodies: &Bodies,
-    survey: &Survey,
+    awake: usize,
     context: &StepContext,
     threads: &Threads,
     crowd: &mut Crowd,
 ) {
+    let mut survey = survey(bodies, awake, context.span);
+    crowd.window = Window::first(context.span, awake, survey.radii_travelled.quantile(0.75));
+    if !crowd.window.is_whole() {
+        survey = self::survey(bodies, awake, crowd.window.length());
+    }
     let layout =
         Layout::new(context.walls.extent(), survey.area.size(), &survey.half_sizes, survey.count);
     let span = crowd.window.length();
@@ -140,7 +147,10 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                     member.was_still &= spins[row].rate == 0.0;
                 }
                 member.ring = ropes.and_then(|_| context.walls.ring_of(member.entity));
-                member.plan(context);
+                match member.is_linked {
+                    true => (member.mode, member.until) = (Mode::Deferred, context.span),
+                    false => member.plan(context),
+                }
                 *entry = layout.entry(&member.bounds(window), member.cell);
             }
         });

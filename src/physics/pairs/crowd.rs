@@ -1,25 +1,22 @@
 //! Takes the bodies that are awake through a tick.
 
-use std::ops::Range;
-
-use bevy::math::DVec2;
+use std::{mem::take, ops::Range};
 
 use super::{
-    agenda::Agenda,
-    cluster::Clusters,
+    event_queue::EventQueue,
     grid::Grid,
     impacts::Impacts,
-    links::{LinkTable, Links},
-    member::{Member, Mode},
+    islands::Islands,
+    links::LinkTable,
+    member::{Member, PastLeg},
     neighbours::Batch,
-    packing::Packing,
     report::Report,
+    sleep::Alarm,
     space::Space,
     window::Window,
 };
 use crate::physics::{
-    BodyId, Motion, Rotor, Threads, Work,
-    ledger::kinetic,
+    BodyId, Motion, Rotor, SolverDiagnostics, Threads,
     threads::{prefetch, scratch},
     walls::StepContext,
 };
@@ -41,7 +38,6 @@ pub(crate) struct Crowd {
     /// By slot.
     pub(super) rows: Vec<u32>,
     pub(super) members: Vec<Member>,
-    endings: Vec<Motion>,
     turned: Vec<f64>,
     /// Whether any member may rotate.
     pub(super) has_spin: bool,
@@ -52,13 +48,13 @@ pub(crate) struct Crowd {
     pub(super) grid: Grid,
     pub(super) table: LinkTable,
     pub(super) report: Report,
-    moved: Vec<u32>,
+    history: Vec<PastLeg>,
+    pub(super) islands: Islands,
     /// For the first window, and for the others.
     batches: [Vec<Batch>; 2],
-    agenda: Agenda,
-    clusters: Clusters,
-    packing: Packing,
+    queue: EventQueue,
     impacts: Impacts,
+    has_deferred: bool,
 }
 
 /// What a body that was moved ends the tick with.
@@ -69,94 +65,98 @@ pub(super) struct Outcome {
     pub bounces: u32,
 }
 
-/// A body has come near one that sleeps, so the tick must be done again with that one awake.
-pub(super) struct Disturbed;
-
 impl Crowd {
-    /// Bodies that meet nothing are left where they are.
-    pub(super) fn collide(
-        &mut self,
-        context: &StepContext,
-        threads: &Threads,
-        links: &mut Links,
-    ) -> Result<(), Disturbed> {
-        let count = self.members.len();
-        self.moved.clear();
-        self.agenda.clear();
-        self.clusters.clear();
-        self.endings.resize(count, Motion::default());
+    /// Takes the impacts of one or two bodies. Those that meet nothing are left where they are.
+    pub(super) fn take_events(&mut self, context: &StepContext, threads: &Threads, alarm: Alarm) {
+        let (count, has_layers) = (self.members.len(), self.has_layers);
+        self.history.clear();
+        self.queue.clear();
+        self.islands.clear();
         self.turned.clear();
         self.turned.resize(if self.has_spin { count } else { 0 }, 0.0);
         self.impacts.start_tick(count);
-        let mut space = Space {
+        self.has_deferred = !self.table.links().is_empty();
+        let (mut batches, mut impacts, mut keys) =
+            (take(&mut self.batches), take(&mut self.impacts), take(&mut self.keys));
+        let mut space = self.space(context, threads, alarm);
+        if space.alarm.is_set() {
+            space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
+        }
+        for window in std::iter::successors(Some(space.window), |window| window.next()) {
+            if space.alarm.has_rung() {
+                break;
+            }
+            let is_first = window.start() == 0.0;
+            let batches = scratch(&mut batches[usize::from(!is_first)], count.div_ceil(BATCH));
+            if !is_first {
+                move_window(&mut space, window, &mut keys[..count]);
+            }
+            threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
+                let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
+                batch.search(slots, (space.members, has_layers), space.grid, window);
+            });
+            batches.iter().flat_map(|batch| &batch.overlapping).for_each(|&slot| space.defer(slot));
+            space.queue.schedule_all(batches.iter().flat_map(|batch| &batch.events).copied());
+            impacts.run(&mut space);
+        }
+        self.has_deferred = space.has_deferred;
+        (self.batches, self.impacts, self.keys) = (batches, impacts, keys);
+    }
+
+    /// Has the contact solver move the bodies that were deferred, and all that come near them.
+    pub(super) fn solve_islands(
+        &mut self,
+        context: &StepContext,
+        threads: &Threads,
+        alarm: Alarm,
+        diagnostics: &mut SolverDiagnostics,
+    ) {
+        if self.has_deferred && !alarm.has_rung() {
+            let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
+            let first = &batches[..self.members.len().div_ceil(BATCH)];
+            islands.solve(&mut self.space(context, threads, alarm), first, diagnostics);
+            (self.islands, self.batches[0]) = (islands, batches);
+        }
+    }
+
+    fn space<'a>(
+        &'a mut self,
+        context: &'a StepContext,
+        threads: &'a Threads,
+        alarm: Alarm<'a>,
+    ) -> Space<'a> {
+        Space {
             context,
             threads,
             window: self.window,
             members: &mut self.members,
             grid: &mut self.grid,
-            agenda: &mut self.agenda,
-            clusters: &mut self.clusters,
+            queue: &mut self.queue,
             report: &mut self.report,
             table: &self.table,
-            links: &mut links.awake,
-            alarm: links.sleepers.alarm(),
-            moved: &mut self.moved,
-            endings: &mut self.endings,
+            alarm,
+            history: &mut self.history,
+            has_deferred: self.has_deferred,
             turned: &mut self.turned,
-        };
-        if space.alarm.is_set() {
-            space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
         }
-        for window in std::iter::successors(Some(self.window), |window| window.next()) {
-            if space.alarm.has_rung() {
-                break;
-            }
-            let is_first = window.start() == 0.0;
-            let batches = scratch(&mut self.batches[usize::from(!is_first)], count.div_ceil(BATCH));
-            if !is_first {
-                move_window(&mut space, window, &mut self.keys[..count]);
-            }
-            threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
-                let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-                batch.search(slots, (space.members, self.has_layers), space.grid, window);
-            });
-            if batches.iter().any(|batch| !batch.overlapping.is_empty()) {
-                self.packing.pack_overlapping(&mut space, batches);
-            }
-            let is_any_left = is_first && space.moved.len() < count;
-            if is_any_left && !(space.moved.is_empty() && self.table.links().is_empty()) {
-                threads.for_each(batches.iter_mut(), |batch| {
-                    batch.predict_rest(space.members, window)
-                });
-            }
-            space.agenda.foresee(batches.iter().flat_map(|batch| &batch.events).copied());
-            self.impacts.run(&mut space, &mut self.packing);
-        }
-        if space.alarm.has_rung() {
-            return Err(Disturbed);
-        }
-        links.awake.extend(self.clusters.links(&self.members));
-        self.finish_paths(context);
-        Ok(())
     }
 
-    fn finish_paths(&mut self, context: &StepContext) {
-        let is_watched = self.report.work.is_some() || context.sensors.is_some();
-        let may_be_carried = !context.walls.moving.is_empty();
-        for index in (0..self.moved.len()).take_while(|_| is_watched || may_be_carried) {
-            let slot = self.moved[index];
-            let member = &self.members[slot as usize];
-            if may_be_carried && member.mode == Mode::Waiting {
-                self.endings[slot as usize].position = self.report.carry(context, member);
-            }
-            if is_watched {
-                let velocity = self.last_motion(slot, context).velocity;
-                let drag =
-                    kinetic(context.settings.within_speed_limit(velocity)) - kinetic(velocity);
-                self.report.enter(|| Work { drag: drag / member.inverse_mass, ..Work::default() });
-                self.report.tally_path(context, member, context.span);
-                self.report.sense_path(context, member, context.span);
-            }
+    /// Reports the last path of each body that the event queue has moved.
+    pub(super) fn finish_paths(&mut self, context: &StepContext) {
+        let is_watched = self.report.keeps_ledger() || context.sensors.is_some();
+        for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
+            let member = &self.members[leg.slot as usize];
+            let velocity = member.motion_at(context, context.span).1;
+            let rim = member.rotor_at(context, context.span).rim;
+            self.report.tally_impact(
+                leg.slot,
+                context,
+                member,
+                context.span,
+                [velocity; 2],
+                [rim; 2],
+            );
+            self.report.sense_path(context, member, context.span);
         }
     }
 
@@ -171,7 +171,7 @@ impl Crowd {
     pub(super) fn index_outcomes(&mut self) {
         self.moved_slots.clear();
         self.moved_slots.resize(self.keys.len(), NONE);
-        for &slot in &self.moved {
+        for slot in self.history.iter().map(|leg| leg.slot).chain(self.islands.slots()) {
             self.moved_slots[self.rows[slot as usize] as usize] = slot;
         }
     }
@@ -194,9 +194,9 @@ impl Crowd {
 
     #[inline]
     fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
-        let Motion { position, velocity } = self.last_motion(slot, context);
-        let end = Motion::new(position, context.settings.within_speed_limit(velocity));
         let member = &self.members[slot as usize];
+        let (position, velocity) = member.motion_at(context, context.span);
+        let end = Motion::new(position, context.settings.within_speed_limit(velocity));
         let mut rotor = member.rotor_at(context, context.span);
         rotor.turned += self.turned.get(slot as usize).unwrap_or(&0.0);
         Outcome { end, rotor, bounces: member.bounces }
@@ -204,35 +204,7 @@ impl Crowd {
 
     /// Whether the tick had only impacts of one or two bodies, and few for each.
     pub(super) fn was_plain(&self) -> bool {
-        let batches = &self.batches[0][..self.members.len().div_ceil(BATCH)];
-        self.impacts.were_plain && batches.iter().all(|batch| batch.overlapping.is_empty())
-    }
-
-    #[inline]
-    fn last_motion(&self, slot: u32, context: &StepContext) -> Motion {
-        let member = &self.members[slot as usize];
-        if member.is_settled() {
-            return self.endings[slot as usize];
-        }
-        let (position, velocity) = member.motion_at(context, context.span);
-        Motion::new(position, velocity)
-    }
-
-    /// Whether a member lay still from the start of the tick to its end.
-    pub(super) fn is_unchanged(&self, slot: u32, context: &StepContext) -> bool {
-        let member = &self.members[slot as usize];
-        member.was_still
-            && member.since == 0.0
-            && member.bounces == 0
-            && member.path.is_still()
-            && member.rotor_at(context, context.span).rim == 0.0
-            && self.last_motion(slot, context) == Motion::new(member.path.position, DVec2::ZERO)
-    }
-
-    /// The pairs that were near each other as the tick began.
-    pub(super) fn first_pairs(&self) -> impl Iterator<Item = [u32; 2]> {
-        let batches = &self.batches[0][..self.members.len().div_ceil(BATCH)];
-        batches.iter().flat_map(|batch| &batch.pairs).copied()
+        !self.has_deferred && self.impacts.has_spare_events()
     }
 }
 

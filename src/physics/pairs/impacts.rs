@@ -1,19 +1,20 @@
-//! Impacts between bodies and with walls, in the order they happen.
+//! Impacts between two bodies and with walls, in the order they happen.
+//!
+//! Anything more is deferred to the contact solver: three bodies at one instant, a contact that is
+//! to last, or impacts that would never end.
 
 use bevy::math::DVec2;
 
 use super::{
-    instant::Instant,
-    meeting::{PairImpact, mean_restitution},
-    member::{BOND, Member, girth},
-    packing::{Packing, RATTLE},
+    member::{Member, Mode, girth},
     space::Space,
 };
 use crate::physics::{
     Bounce, Motion, Mover, Work,
-    contact::{Traction, comes_to_rest},
-    geometry::{Bounds, Facet, RoundedBox, TOUCH},
+    contact::{PairImpact, Traction, comes_to_rest, mean_restitution},
+    geometry::{Bounds, Facet, RoundedBox},
     speed_limit::{clamp_speed, top_speed},
+    tolerances::{CONTACT_GAP, TOUCH},
     walls::{
         StepContext, WallTouches,
         flight::{self, LEG_LIMIT},
@@ -21,57 +22,46 @@ use crate::physics::{
     },
 };
 
-/// A tick takes this many events for each body, and [`SPARE_EVENTS`] more. Then everything waits.
-const EVENTS_PER_BODY: usize = 128;
-const SPARE_EVENTS: usize = 100_000;
+/// A tick takes this many events for each body, and [`SPARE_EVENTS`] more.
+const EVENTS_PER_BODY: usize = 64;
+const SPARE_EVENTS: usize = 40_000;
+/// Lossy bodies that have each had this many impacts in a tick are collapsing into lasting contact.
+/// The second is for two with no other near, whose impacts set off no more.
+const COLLAPSE_IMPACTS: [u32; 2] = [16, 2048];
 
 #[derive(Default)]
 pub(super) struct Impacts {
-    instant: Instant,
     events_left: usize,
     /// The slots of the members near an impact.
     near: Vec<u32>,
-    /// Whether this tick's were all of one or two bodies, and none of those came near to rattling.
-    pub were_plain: bool,
 }
 
 impl Impacts {
     pub fn start_tick(&mut self, bodies: usize) {
         self.events_left = SPARE_EVENTS + EVENTS_PER_BODY * bodies;
-        self.were_plain = true;
-        self.instant.start_tick();
     }
 
-    /// Works through the agenda of a window.
-    pub fn run(&mut self, space: &mut Space, packing: &mut Packing) {
-        while let Some(event) = space.agenda.next(space.members, space.grid) {
+    /// Whether the tick is far from its limit on events, which then cannot have changed its result.
+    pub fn has_spare_events(&self) -> bool {
+        self.events_left > SPARE_EVENTS
+    }
+
+    /// Works through the events of a window.
+    pub fn run(&mut self, space: &mut Space) {
+        while let Some(event) = space.queue.next(space.members, space.grid) {
             let (slots, now) = (event.slots, event.time());
-            // Those that a pile is about to take have had their instant, along with all that they touch.
-            if event.is_current(space.members)
-                && !space.clusters.holds(slots, space.members)
-                && !slots.iter().all(|&slot| packing.is_asked(slot))
-            {
-                if self.events_left == 0 {
-                    (0..space.members.len() as u32).for_each(|slot| space.halt(slot, now));
-                    packing.forget();
-                    return space.agenda.clear();
-                }
-                self.events_left -= 1;
-                let is_done = match slots[0] == slots[1] {
-                    true => end_leg(space, slots[0], now, &mut self.near),
-                    false => meet_alone(space, slots, now, &mut self.near),
-                };
-                if !is_done {
-                    let work = self.instant.resolve(space, packing, slots, now);
-                    self.events_left = self.events_left.saturating_sub(work);
-                }
-                self.were_plain &=
-                    is_done && slots.iter().all(|&slot| space.member(slot).legs < RATTLE - 1);
-                packing.note_rattle(space, slots);
+            if !event.is_current(space.members) {
+                continue;
             }
-            // Last of all in its instant, so that the order of those events does not matter.
-            if packing.is_due() && !space.agenda.has_event_by(now) {
-                packing.pack_due(space, now);
+            self.events_left = self.events_left.saturating_sub(1);
+            let is_done = self.events_left > 0
+                && slots.iter().all(|&slot| space.member(slot).mode != Mode::Deferred)
+                && match slots[0] == slots[1] {
+                    true => end_leg(space, slots[0], now, &mut self.near),
+                    false => collide(space, slots, now, &mut self.near),
+                };
+            if !is_done {
+                slots.into_iter().for_each(|slot| space.defer(slot));
             }
         }
     }
@@ -80,104 +70,91 @@ impl Impacts {
 /// Takes a member past the end of its leg, unless that involves other bodies. Says whether it did.
 fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, member) = (space.context, space.member(slot));
-    if member.is_in_cluster() {
-        return false;
-    }
-    let mut mover = Mover { work: space.report.work.map(|_| Work::default()), ..member.mover() };
+    let work = space.report.keeps_ledger().then(Work::default);
+    let mut mover = Mover { work, ..member.mover() };
     let leg = flight::plan(context, &mover, (context.span - member.since).max(0.0));
-    if leg.ends_on_fixed_wall() {
+    if leg.ends_on_wall() {
         let here = (member.path.position_at(now - member.since), member.hitbox);
         space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
         if touches_any(space, &[here], near, now) {
             return false;
         }
     }
+
+    // Its path is ended first, so that all that it reports can be dropped again.
+    space.end_path(slot, now);
     let member = &mut space.members[slot as usize];
-    flight::finish(context, &leg, &mut mover, |impact| {
+    leg.follow(context, &mut mover, leg.duration);
+    flight::bounce(context, &leg, &mut mover, |impact| {
         space.report.send_wall(context, member, Bounce { time: now, ..impact });
     });
-    if member.legs + 1 >= LEG_LIMIT {
-        flight::give_up(context, &leg, &mut mover);
-    } else if is_overrun(context, &leg, &mover) {
-        member.legs = LEG_LIMIT;
-    }
-    space.report.enter(|| mover.work.unwrap_or_default() * member.inverse_mass.recip());
-    space.redirect(slot, Motion::new(mover.position, mover.velocity), mover.rotor.rim, now);
+    member.wall_legs += 1;
+    let goes_on = member.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &mover);
+    space.report.enter(slot, || mover.work.unwrap_or_default() * member.inverse_mass.recip());
+    member.start_path(Motion::new(mover.position, mover.velocity), mover.rotor.rim, now, context);
     space.file(slot);
     space.predict(slot, |_| false);
-    true
+    goes_on
 }
 
-/// The common impact: two bodies that touch nothing else, and bounce apart. Says whether it is one.
+/// The common impact: two bodies that meet nothing else, and bounce apart. Says whether it is one.
 #[inline]
-fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
-    let (context, pair) = (space.context, slots.map(|slot| space.member(slot)));
-    let is_free = |body: &&Member| !(body.is_settled() || body.is_linked || is_spent(body));
-    if !pair.iter().all(is_free) {
-        return false;
-    }
-    let [a, b] = pair;
-    let ((at_a, velocity_a), (at_b, velocity_b)) =
-        (a.motion_at(context, now), b.motion_at(context, now));
-    let (positions, before) = ([at_a, at_b], [velocity_a, velocity_b]);
-    let normal = a.hitbox.plus(b.hitbox).separation(at_a - at_b).normal;
-    let approach = normal.dot(velocity_b - velocity_a);
+fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
+    let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.member(slot)));
+    let motions = [a.motion_at(context, now), b.motion_at(context, now)];
+    let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
+    let normal = a.hitbox.plus(b.hitbox).separation(positions[0] - positions[1]).normal;
+    let approach = normal.dot(before[1] - before[0]);
     let restitution =
         context.settings.acting_restitution(mean_restitution(a.restitution, b.restitution), before);
+
     let pressing = normal.dot(b.path.acceleration - a.path.acceleration).max(0.0);
-    let slowest = approach * restitution.min(1.0) - Facet::grazing_speed(velocity_a - velocity_b);
-    let touches_a_wall = |side: usize| {
-        let (position, hitbox) = (positions[side], pair[side].hitbox);
-        (pair[side].ring.is_some()
-            || !context.walls.is_open(&Bounds::around(position, hitbox.half_size())))
-            && (WallTouches::new(context.walls, &Mover { position, ..pair[side].mover() })
-                .iter()
-                .next()
-                .is_some()
-                || is_on_a_moving_wall(context, position, hitbox, now))
-    };
-    if comes_to_rest(slowest, pressing, restitution, context.span) || (0..2).any(touches_a_wall) {
+    let slowest = approach * restitution.min(1.0) - Facet::grazing_speed(before[0] - before[1]);
+    if comes_to_rest(slowest, pressing, restitution, context.span)
+        || (0..2).any(|side| meets_a_wall(pair[side], motions[side], now, context))
+    {
         return false;
     }
 
     let masses = [a.inverse_mass, b.inverse_mass];
-    let (rotors, traction) = (
-        [a.rotor_at(context, now), b.rotor_at(context, now)],
-        Traction::of_world(context.settings),
-    );
-    let impact = PairImpact::between((before, rotors), masses, (normal, restitution), traction);
+    let rotors = [a.rotor_at(context, now), b.rotor_at(context, now)];
+    let traction = Traction::of_world(context.settings);
+    let mut impact =
+        PairImpact::new(now, normal, restitution, motions, [rotors[0].rim, rotors[1].rim]);
+    impact.solve(rotors, masses, restitution * approach, traction);
     let limit = context.settings.runaway_limit(restitution, || top_speed(before));
     let (after, rims) = (impact.after.map(|velocity| clamp_speed(velocity, limit)), impact.rims);
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
+
     // One search serves for what they touch now, and mostly for all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;
     let way = |side: usize| {
         let Member { pull, hitbox, .. } = *pair[side];
-        let swerve = pull.abs() * (0.5 * ahead * ahead) + 1e-9;
+        let swerve = pull.abs() * (0.5 * ahead * ahead) + TOUCH;
         Bounds::between(positions[side], positions[side] + allowed[side] * ahead)
             .grown(girth(hitbox) + swerve)
     };
     let searched = way(0).union(way(1));
     space.others_in(&searched, slots, near);
-    if touches_any(space, &[(at_a, a.hitbox), (at_b, b.hitbox)], near, now) {
+    let is_collapsing = restitution < 1.0
+        && a.bounces.min(b.bounces) >= COLLAPSE_IMPACTS[usize::from(near.is_empty())];
+    if is_collapsing
+        || touches_any(space, &[(positions[0], a.hitbox), (positions[1], b.hitbox)], near, now)
+    {
         return false;
     }
 
-    let impact = PairImpact { time: now, positions, ..impact };
     if traction.friction > 0.0 {
-        space.report.tally_rubbing(|| impact.rubbing(masses));
+        space.report.tally_friction(slots[0], || impact.friction_work(masses));
     }
     space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
-        let member = &space.members[slot as usize];
-        space.report.tally_path(context, member, now);
-        space.report.tally_change(
-            context,
-            member,
-            [before[side], after[side]],
-            [rims[0][side], rims[1][side]],
-        );
-        space.redirect(slot, Motion::new(positions[side], allowed[side]), rims[1][side], now);
+        let (member, rims) = (&space.members[slot as usize], [rims[0][side], rims[1][side]]);
+        space.report.tally_impact(slot, context, member, now, [before[side], after[side]], rims);
+        space.end_path(slot, now);
+        let motion = Motion::new(positions[side], allowed[side]);
+        space.members[slot as usize].wall_legs = 0;
+        space.members[slot as usize].start_path(motion, rims[1], now, context);
     }
     for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
         match searched.contains(&bounds) {
@@ -189,23 +166,25 @@ fn meet_alone(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>)
     true
 }
 
-/// Only a pile keeps a body out of a moving wall while others press it there.
-pub(super) fn is_on_a_moving_wall(
-    context: &StepContext,
-    position: DVec2,
-    hitbox: RoundedBox,
-    now: f64,
-) -> bool {
-    let reach = BOND * hitbox.inradius();
-    !context.walls.moving.is_empty()
-        && context.walls.at(now).gap_to_moving(position, hitbox, reach) < reach
-}
-
-/// Whether it is to wait. That is just short of the limit, so that next tick it goes on as if there
-/// were none.
+/// Whether a member that has this position and velocity runs into a wall now, or is on one that moves.
 #[inline]
-pub(super) fn is_spent(member: &Member) -> bool {
-    member.legs + 8 > LEG_LIMIT
+fn meets_a_wall(
+    member: &Member,
+    (position, velocity): (DVec2, DVec2),
+    now: f64,
+    context: &StepContext,
+) -> bool {
+    let (walls, hitbox) = (context.walls, member.hitbox);
+    if member.ring.is_none() && walls.is_open(&Bounds::around(position, hitbox.half_size())) {
+        return false;
+    }
+    let (touches, reach) = (
+        WallTouches::new(walls, &Mover { position, ..member.mover() }),
+        CONTACT_GAP * hitbox.inradius(),
+    );
+    touches.iter().any(|touch| -touch.normal.dot(velocity) > Facet::grazing_speed(velocity))
+        || (!walls.moving.is_empty()
+            && walls.at(now).gap_to_moving(position, hitbox, reach) < reach)
 }
 
 /// Whether a hitbox at any of these `places` may touch one of the members that are `near`.

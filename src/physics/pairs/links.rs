@@ -12,13 +12,27 @@ pub(crate) struct Link {
     pub bodies: [u64; 2],
     /// On the first, in newtons.
     pub force: DVec2,
+    /// Against its rolling, in newtons at the smaller radius that turns.
+    pub rolling_force: f64,
 }
 
 impl Link {
-    /// Where `force` acts on `a`.
+    /// Where the forces act on the first of two `ids`.
     #[inline]
-    pub fn between(a: u64, b: u64, force: DVec2) -> Self {
-        Self { bodies: [a.min(b), a.max(b)], force: if a < b { force } else { -force } }
+    pub fn between([a, b]: [u64; 2], force: DVec2, rolling_force: f64) -> Self {
+        let sign = if a < b { 1.0 } else { -1.0 };
+        Self {
+            bodies: [a.min(b), a.max(b)],
+            force: force * sign,
+            rolling_force: rolling_force * sign,
+        }
+    }
+
+    /// Its two forces on the body with this `id`.
+    #[inline]
+    pub fn on(&self, id: u64) -> (DVec2, f64) {
+        let sign = if id == self.bodies[0] { 1.0 } else { -1.0 };
+        (self.force * sign, self.rolling_force * sign)
     }
 }
 
@@ -104,11 +118,9 @@ impl LinkTable {
                 || (self.by_partner.of(body, &self.links)).any(|link| link.bodies[1] == body))
     }
 
-    /// The force on `a` from `b`.
     #[inline]
-    pub fn force_between(&self, a: u64, b: u64) -> DVec2 {
+    pub fn between(&self, [a, b]: [u64; 2]) -> Option<Link> {
         let ids = [a.min(b), a.max(b)];
-        let link = self.by_body.of(ids[0], &self.links).find(|link| link.bodies == ids);
-        link.map_or(DVec2::ZERO, |link| if a < b { link.force } else { -link.force })
+        self.by_body.of(ids[0], &self.links).find(|link| link.bodies == ids).copied()
     }
 }

@@ -8,21 +8,13 @@ use bevy::{
 use super::window::Window;
 use crate::physics::{
     Motion, Mover, Rotor, Work,
-    geometry::{Bounds, Path, RoundedBox},
+    geometry::{Bounds, Path, RoundedBox, time_of_impact},
+    tolerances::FAT_MARGIN,
     walls::{Ring, StepContext, flight},
 };
 
-/// Bodies count as near when this share of their size, or less, is between them.
-const MARGIN: f64 = 0.1;
-/// A body that goes further than this many radii in a tick is fast, and no pile takes it in.
-pub(super) const FAST: f64 = 4.0;
-/// The same for one in lasting contact.
-const FAST_IF_LINKED: f64 = 32.0;
-/// A lasting contact on a curve may be open or overlap by this share of a radius, and still touch.
-pub(super) const BOND: f64 = 1e-4;
-
-/// A shorter time, in seconds, is rounding.
-pub(super) const INSTANT: f64 = 1e-12;
+/// A body that goes further than this many radii in a tick is filed anew for each window.
+const FAST: f64 = 4.0;
 
 /// How a member is being moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,15 +24,24 @@ pub(super) enum Mode {
     Coasting,
     /// Its path is a leg that the wall rules must follow: it is near a wall, or has drag.
     Guided,
-    /// Its path is a leg that it takes with its cluster.
-    InCluster {
-        /// Whether friction acts in the cluster.
-        rubs: bool,
-    },
-    /// A pile has moved it. Its path is the straight line that it took.
-    Packed,
-    /// It has used up its impacts, and stays where it is until the next tick.
-    Waiting,
+    /// It is left to the contact solver. Until then its path is a guess.
+    Deferred,
+}
+
+/// A path that a member has left.
+pub(super) struct PastLeg {
+    pub slot: u32,
+    /// Whether the member began the tick with it.
+    pub is_first: bool,
+    pub path: Path,
+    pub duration: f64,
+    pub rim: f64,
+}
+
+impl PastLeg {
+    pub fn reach(&self, hitbox: RoundedBox) -> Bounds {
+        self.path.bounds(self.duration).grown(girth(hitbox))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,21 +57,16 @@ pub(super) struct Member {
     pub mode: Mode,
     /// Whether a wall or a change of surface ends the path.
     pub ends_early: bool,
-    /// Whether it is in lasting contact with a body.
+    /// Whether it began the tick in lasting contact with a body.
     pub is_linked: bool,
     /// Whether it began the tick with no speed.
     pub was_still: bool,
-    /// How many paths in a row it has left at the instant that it began them.
-    pub stalls: u8,
-    /// The number of the pile that has moved it, or 0.
-    pub pile: u16,
     pub pull: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
-    /// Its [`Rotor`] as of `since`, and what the rim gains in a second while it is in a cluster.
+    /// Its [`Rotor`] as of `since`.
     pub inertia: f64,
     pub rim: f64,
-    pub rim_gain: f64,
     pub ring: Option<Ring>,
     pub id: u64,
     pub entity: Entity,
@@ -78,8 +74,8 @@ pub(super) struct Member {
     pub cell: UVec2,
     /// Its impacts in this tick.
     pub bounces: u32,
-    /// Its legs in this tick.
-    pub legs: u32,
+    /// Its legs in this tick that a wall has ended, since it last met a body.
+    pub wall_legs: u32,
 }
 
 impl Default for Member {
@@ -94,20 +90,17 @@ impl Default for Member {
             ends_early: false,
             is_linked: false,
             was_still: false,
-            stalls: 0,
-            pile: 0,
             pull: DVec2::ZERO,
             inverse_mass: 0.0,
             restitution: 0.0,
             inertia: 0.0,
             rim: 0.0,
-            rim_gain: 0.0,
             ring: None,
             id: 0,
             entity: Entity::PLACEHOLDER,
             cell: UVec2::ZERO,
             bounces: 0,
-            legs: 0,
+            wall_legs: 0,
         }
     }
 }
@@ -131,7 +124,7 @@ impl Member {
         match self.mode {
             _ if !self.rotor().rotates() => Rotor::default(),
             Mode::Guided => self.guided_for(context, time - self.since, None).rotor,
-            _ => self.rotor().later(self.rim_gain, time - self.since),
+            _ => self.rotor().later(0.0, time - self.since),
         }
     }
 
@@ -157,36 +150,36 @@ impl Member {
             .contains(self.path.position - other.path.position)
     }
 
-    /// Whether its path stays as it is for the rest of the tick.
-    #[inline]
-    pub fn is_settled(&self) -> bool {
-        matches!(self.mode, Mode::Packed | Mode::Waiting)
-    }
-
-    /// Whether a pile has dealt with all that happens between the two, or both wait.
-    #[inline]
-    pub fn is_settled_with(&self, other: &Self) -> bool {
-        self.is_settled() && other.is_settled() && self.pile == other.pile
-    }
-
-    #[inline]
-    pub fn is_in_cluster(&self) -> bool {
-        matches!(self.mode, Mode::InCluster { .. })
-    }
-
     #[inline]
     pub fn is_fast(&self, tick: f64) -> bool {
-        let most = if self.is_linked { FAST_IF_LINKED } else { FAST } * self.hitbox.inradius();
-        (self.path.velocity * tick).length_squared() > most * most
+        (self.path.velocity * tick).length_squared() > (FAST * self.hitbox.inradius()).powi(2)
     }
 
-    /// Puts it at this place and speed at `time`, with no path planned.
+    /// When two members meet, if they do before either's path ends. It depends on their paths alone,
+    /// and not on when it is asked.
     #[inline]
-    pub fn place(&mut self, position: DVec2, velocity: DVec2, time: f64) {
-        self.path = Path::straight(position, velocity);
-        self.stalls = if time - self.since < INSTANT { self.stalls.saturating_add(1) } else { 0 };
-        self.since = time;
+    pub fn time_of_impact(&self, other: &Self) -> Option<f64> {
+        let start = self.since.max(other.since);
+        let duration = (self.until.min(other.until) - start).max(0.0);
+        let path =
+            self.path.later(start - self.since).seen_from(&other.path.later(start - other.since));
+        Some(start + time_of_impact(&path, self.hitbox.plus(other.hitbox), duration)?)
+    }
+
+    /// Sends it on from this place and speed at `time`.
+    #[inline]
+    pub fn start_path(&mut self, motion: Motion, rim: f64, time: f64, context: &StepContext) {
+        (self.path, self.rim, self.since) =
+            (Path::straight(motion.position, motion.velocity), rim, time);
         self.version += 1;
+        self.plan(context);
+    }
+
+    /// Gives it the state that the contact solver has left it in, at the `end` of the tick.
+    pub fn end_tick(&mut self, motion: Motion, rim: f64, end: f64) {
+        (self.path, self.rim) = (Path::straight(motion.position, motion.velocity), rim);
+        (self.since, self.until, self.mode, self.version, self.bounces) =
+            (end, end, Mode::Deferred, 1, 0);
     }
 
     /// Finds its path from `since` onward, as far as the walls allow.
@@ -221,16 +214,8 @@ impl Member {
                 let mover = self.guided_for(context, elapsed, None);
                 (mover.position, mover.velocity)
             }
-            Mode::InCluster { .. } => self.in_cluster_for(context, elapsed),
             _ => (self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
         }
-    }
-
-    /// A parabola strays a little into a curved wall, and stops with a little speed left.
-    fn in_cluster_for(&self, context: &StepContext, elapsed: f64) -> (DVec2, DVec2) {
-        let (position, velocity) = (self.path.position_at(elapsed), self.path.velocity_at(elapsed));
-        let clear = context.walls.fixed().pushed_clear(position, self.hitbox);
-        (clear.unwrap_or(position), without_rounding(velocity, self.path.velocity.length()))
     }
 
     /// What its path adds to the ledger from `since` to `time`.
@@ -241,23 +226,9 @@ impl Member {
                 .guided_for(context, time - self.since, Some(Work::default()))
                 .work
                 .unwrap_or_default(),
-            Mode::InCluster { rubs } => self.work_in_cluster(context, time - self.since, rubs),
-            Mode::Packed | Mode::Waiting => Work::default(),
+            Mode::Deferred => Work::default(),
         };
         work * self.inverse_mass.recip()
-    }
-
-    /// Over a whole cluster the pushes do no work, and so what the contacts do is friction's.
-    fn work_in_cluster(&self, context: &StepContext, elapsed: f64, rubs: bool) -> Work {
-        let acceleration =
-            context.free_acceleration(self.path.velocity, self.pull, self.until - self.since);
-        let step = self.path.position_at(elapsed) - self.path.position;
-        let (seek, drag) = (self.pull - context.settings.gravity, acceleration - self.pull);
-        let mut work = Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() };
-        let turning = self.rotor().later(self.rim_gain, elapsed).kinetic() - self.rotor().kinetic();
-        *if rubs { &mut work.friction } else { &mut work.bounces } =
-            (self.path.acceleration - acceleration).dot(step) + turning;
-        work
     }
 
     fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> Mover {
@@ -296,11 +267,5 @@ impl Member {
 /// Half the size of the room that a body takes, with a margin.
 #[inline]
 pub(super) fn girth(hitbox: RoundedBox) -> DVec2 {
-    hitbox.half_size() + MARGIN * hitbox.inradius()
-}
-
-/// Zeroes the parts of `vector` that are the rounding of a sum whose terms have this `size`.
-#[inline]
-pub(super) fn without_rounding(vector: DVec2, size: f64) -> DVec2 {
-    vector.map(|part| if part.abs() <= 1e-12 * size { 0.0 } else { part })
+    hitbox.half_size() + FAT_MARGIN * hitbox.inradius()
 }

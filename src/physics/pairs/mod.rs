@@ -1,128 +1,130 @@
 //! Contact between bodies.
 //!
-//! Impacts are solved exactly and in time order, together with the walls, and all those of one
-//! instant as one. A few bodies in lasting contact are a cluster, which is solved directly. More are
-//! a pile, which takes substeps. Bodies that meet nothing in a tick are left to the wall system.
+//! An event queue takes the impacts of two bodies exactly and in time order, together with the walls.
+//! It defers the rest to the contact solver, an island at a time. Bodies that meet nothing in a tick
+//! are left to the wall system.
 //!
-//! | Word | Means |
-//! |---|---|
-//! | Member | A body's working copy for one tick. Its slot is its index among them. |
-//! | Party | A member in a group, which is all that touch at one instant. |
-//! | Link | A lasting contact, whose force warm starts the next tick. |
-//! | Leash | A body's fat bounds in a pile. One that leaves them is a stray. |
-//! | Settled | Having a path that no longer changes in this tick. |
+//! A member is a body's working copy for one tick, and its slot is its index among them. A link is a
+//! lasting contact, whose force warm starts the next tick.
 
-mod agenda;
-mod cluster;
-mod cluster_leg;
 mod columns;
 mod crowd;
-mod forest;
+mod event_queue;
 mod grid;
-mod group;
 mod impacts;
-mod instant;
+mod islands;
 pub(crate) mod links;
-mod meeting;
 mod member;
 mod neighbours;
-mod packing;
-mod pile;
 mod report;
 mod sleep;
 mod space;
 mod strips;
-mod waves;
+mod union_find;
 mod window;
 
 use bevy::prelude::*;
 
 use super::{
-    Bounce, Clock, Ledger, Mass, SolverDiagnostics, Threads, WorldSettings,
-    removal::Removals,
-    sensor::{Entries, Sensors},
-    walls::{StepContext, WallIndex},
+    Mass,
+    output::{Outlets, Surroundings},
+    walls::StepContext,
 };
 use columns::Bodies;
 use crowd::Crowd;
 use links::Links;
+use sleep::Sleepers;
 use strips::Strips;
-use window::Window;
 
 /// Islands at rest are looked for once in this many ticks.
-const SLEEP_TICKS: u64 = 16;
+const SLEEP_TICKS: u64 = 4;
 /// After so many tries at a tick that each wake more sleepers, all are woken.
 const TRIES: u32 = 3;
 
-pub(super) fn collide_bodies(
-    (settings, clock, walls): (Res<WorldSettings>, Res<Clock>, Res<WallIndex>),
-    (threads, sensors, mut entries): (Res<Threads>, Res<Sensors>, ResMut<Entries>),
-    (mut bodies, masses): (Bodies, Query<&Mass>),
-    (mut links, mut messages): (ResMut<Links>, MessageWriter<Bounce>),
-    (mut removals, ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
-    (mut crowd, mut strips): (Local<Crowd>, Local<Strips>),
-    mut diagnostics: ResMut<SolverDiagnostics>,
+/// Buffers that are kept from tick to tick.
+#[derive(Default)]
+pub(super) struct Scratch {
+    crowd: Crowd,
+    strips: Strips,
+}
+
+pub(super) fn apply_body_collision(
+    world: Surroundings,
+    mut bodies: Bodies,
+    masses: Query<&Mass>,
+    mut links: ResMut<Links>,
+    mut outlets: Outlets,
+    mut scratch: Local<Scratch>,
 ) {
-    let links = &mut *links;
-    diagnostics.sleeping_bodies = 0;
-    if !settings.ball_collisions {
+    let (links, Scratch { crowd, strips }) = (&mut *links, &mut *scratch);
+    let (context, threads) = (world.context(), &*world.threads);
+    outlets.diagnostics.start_tick();
+    if !world.settings.ball_collisions {
         return *links = Links::default();
     }
-    let mut context = StepContext::new(settings.tick_seconds(), &settings, &walls);
-    context.sensors = sensors.any();
-    links.sleepers.check_settings(&settings);
-    if walls.is_changed() {
-        links.sleepers.check_walls(&walls);
-    }
-    if sensors.is_changed() {
-        sensors.areas().for_each(|area| links.sleepers.alarm().watch(area));
-    }
+    disturb_sleepers(&mut links.sleepers, &world);
+
+    // A tick in which a body comes near one that sleeps is done again, with that one awake.
     for tries in 0.. {
         if tries == TRIES {
             links.sleepers.disturb_all();
         }
-        links.sleepers.wake_changed(&mut bodies, &mut links.awake, &threads);
+        links.sleepers.wake_changed(&mut bodies, &mut links.awake, threads);
+        let diagnostics = &mut *outlets.diagnostics;
         diagnostics.sleeping_bodies = links.sleepers.count();
-        let count = bodies.count() - links.sleepers.count();
-        if count == 0 {
+        let awake = bodies.count() - links.sleepers.count();
+        if awake == 0 {
             return links.awake.clear();
         }
-        crowd.report.open(clock.seconds(&settings), ledger.is_some());
+        crowd.report.open(world.start(), outlets.ledger.is_some());
         crowd.table.take(&mut links.awake);
-        let mut survey = columns::survey(&bodies, count, context.span);
-        crowd.window = Window::first(context.span, count, survey.radii_travelled.quantile(0.75));
-        if !crowd.window.is_whole() {
-            survey = columns::survey(&bodies, count, crowd.window.length());
-        }
-        columns::sort(&bodies, &survey, &context, &threads, &mut crowd);
-        let is_lossy = settings.drag > 0.0 || settings.friction > 0.0;
-        let is_watched = (ledger.is_some() && is_lossy) || context.sensors.is_some();
+        columns::sort(&bodies, awake, &context, threads, crowd);
+
         let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
         if is_gas
-            && !is_watched
-            && strips.collide(&crowd, &bodies, &context, &threads, &mut diagnostics)
+            && suits_strips(crowd, &context)
+            && strips.collide(crowd, &bodies, &context, threads, diagnostics)
         {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
-            messages.write_batch(strips.messages());
-            if let Some(mut ledger) = ledger {
-                ledger.work += strips.work(&masses);
-            }
-            return;
+            outlets.messages.write_batch(strips.messages());
+            return outlets
+                .ledger
+                .iter_mut()
+                .for_each(|ledger| ledger.work += strips.work(&masses));
         }
-        columns::gather(&bodies, &context, &threads, &mut crowd);
-        if crowd.collide(&context, &threads, links).is_ok() {
+        let before = *diagnostics;
+        columns::gather(&bodies, &context, threads, crowd);
+        crowd.take_events(&context, threads, links.sleepers.alarm());
+        crowd.solve_islands(&context, threads, links.sleepers.alarm(), diagnostics);
+        if !links.sleepers.alarm().has_rung() {
             break;
         }
+        *diagnostics = before;
         crowd.table.links().clone_into(&mut links.awake);
     }
-    columns::scatter(&mut bodies, &context, &threads, &mut crowd);
-    if clock.ticks.is_multiple_of(SLEEP_TICKS) && !links.awake.is_empty() {
-        links.sleepers.put_to_sleep(&crowd, &mut links.awake, &context);
+
+    crowd.finish_paths(&context);
+    columns::scatter(&mut bodies, &context, threads, crowd);
+    if world.clock.ticks.is_multiple_of(SLEEP_TICKS) {
+        links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.members, &context);
     }
-    super::bounce::publish(&mut crowd.report.messages, &mut messages);
-    removals.crushed.append(&mut crowd.report.crushed);
-    entries.append(&mut crowd.report.entries);
-    if let (Some(mut ledger), Some(work)) = (ledger, crowd.report.work) {
-        ledger.work += work;
+    crowd.islands.groups().iter().for_each(|group| links.awake.extend_from_slice(&group.links));
+    outlets.publish(crowd.report.close());
+}
+
+/// Notes the sleepers that a changed setting, wall or sensor concerns.
+fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
+    sleepers.check_settings(&world.settings);
+    if world.walls.is_changed() {
+        sleepers.check_walls(&world.walls);
     }
+    if world.sensors.is_changed() {
+        world.sensors.areas().for_each(|area| sleepers.alarm().watch(area));
+    }
+}
+
+/// Two strips would both report a body that they share. Only an impact can be told by its message.
+fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
+    let is_lossy = context.settings.drag > 0.0 || context.settings.friction > 0.0;
+    !(crowd.report.keeps_ledger() && is_lossy) && context.sensors.is_none()
 }

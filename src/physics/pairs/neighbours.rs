@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    agenda::Event,
+    event_queue::Event,
     grid::Grid,
-    meeting::time_of_meeting,
-    member::{BOND, Member},
-    pile::SLOP,
+    member::{Member, Mode},
     window::Window,
 };
+use crate::physics::tolerances::FREE_OVERLAP;
 
 /// No packing puts this many bodies deep into a smaller one. Past it the rest are not looked for,
 /// so that a heap spawned on one spot does not take quadratic time.
@@ -19,17 +18,12 @@ const MOST_OVERLAPS: usize = 24;
 #[derive(Default)]
 pub(super) struct Batch {
     pub pairs: Vec<[u32; 2]>,
-    /// How many come before those with a fast body, once they are set aside.
-    slow: usize,
-    pub has_fast: bool,
     pub events: Vec<Event>,
-    /// Slots of bodies that overlap another, which only a pile can mend.
+    /// Slots of bodies that start in another, which only the contact solver can mend.
     pub overlapping: Vec<u32>,
 }
 
 impl Batch {
-    /// At the start of a tick it leaves the linked bodies to [`Self::predict_rest`], since a pile
-    /// will take most of them.
     pub fn search(
         &mut self,
         slots: Range<u32>,
@@ -40,10 +34,8 @@ impl Batch {
         self.pairs.clear();
         self.events.clear();
         self.overlapping.clear();
-        self.has_fast = false;
         for slot in slots {
             let member = &members[slot as usize];
-            self.has_fast |= member.is_fast(window.tick);
             self.events.extend(Event::end_of_leg(slot, member, window));
             if grid.add_few_partners(slot, member.cell, &mut self.pairs) {
                 continue;
@@ -63,47 +55,16 @@ impl Batch {
         if has_layers {
             self.pairs.retain(|&[a, b]| members[a as usize].meets(&members[b as usize]));
         }
-        self.slow = self.pairs.len();
         let is_first = window.start() == 0.0;
         for &slots in &self.pairs {
             let [a, b] = slots.map(|slot| &members[slot as usize]);
-            let tolerated = if a.is_linked && b.is_linked { BOND } else { 2.0 * SLOP };
-            if is_first
-                && self.overlapping.last() != Some(&slots[0])
-                && a.overlaps(b, tolerated)
-                && !(a.is_fast(window.tick) || b.is_fast(window.tick))
-            {
-                self.overlapping.push(slots[0]);
+            if a.mode == Mode::Deferred && b.mode == Mode::Deferred {
+                continue;
             }
-            if !((is_first && (a.is_linked || b.is_linked)) || a.is_settled_with(b)) {
-                self.events.extend(Event::meeting(time_of_meeting(a, b), slots, [a, b], window));
-            }
-        }
-    }
-
-    pub fn set_fast_aside(&mut self, members: &[Member], tick: f64) {
-        self.slow = 0;
-        for index in 0..self.pairs.len() {
-            if !self.pairs[index].iter().any(|&slot| members[slot as usize].is_fast(tick)) {
-                self.pairs.swap(self.slow, index);
-                self.slow += 1;
-            }
-        }
-    }
-
-    pub fn slow_pairs(&self) -> &[[u32; 2]] {
-        &self.pairs[..self.slow]
-    }
-
-    /// Comes after the piles have moved their bodies.
-    pub fn predict_rest(&mut self, members: &[Member], window: Window) {
-        for &slots in &self.pairs {
-            let [a, b] = slots.map(|slot| &members[slot as usize]);
-            let is_due = a.is_linked || b.is_linked || a.is_settled() || b.is_settled();
-            if is_due && !a.is_settled_with(b) {
-                let is_bonded = a.is_linked && b.is_linked && a.overlaps(b, -BOND);
-                let time = if is_bonded { Some(0.0) } else { time_of_meeting(a, b) };
-                self.events.extend(Event::meeting(time, slots, [a, b], window));
+            if is_first && a.overlaps(b, 2.0 * FREE_OVERLAP) {
+                self.overlapping.extend(slots);
+            } else {
+                self.events.extend(Event::meeting(a.time_of_impact(b), slots, [a, b], window));
             }
         }
     }

@@ -1,62 +1,58 @@
 //! Counts the impacts of a crowd, and collects their messages.
 
-use bevy::{ecs::entity::Entity, math::DVec2};
+use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
-use super::{
-    meeting::PairImpact,
-    member::{Member, Mode},
-};
+use super::member::Member;
 use crate::physics::{
     Bounce, Obstacle, Work,
     bounce::MESSAGES_PER_TICK,
-    contact::Applied,
-    geometry::Path,
+    contact::{Applied, PairImpact},
     ledger::kinetic,
-    sensor::Entries,
-    walls::{StepContext, carry, for_each_wall_met},
+    output::TickOutput,
+    solver::Impact,
+    walls::{StepContext, for_each_wall_met},
 };
 
 #[derive(Default)]
 pub(super) struct Report {
-    pub messages: Vec<Bounce>,
-    /// The simulated time at which the tick starts.
-    pub start: f64,
-    pub crushed: Vec<Entity>,
-    pub entries: Entries,
-    /// While the ledger is open.
-    pub work: Option<Work>,
-}
-
-/// An impact that is yet to be reported, with its bodies' slots.
-#[derive(Clone, Copy)]
-pub(super) enum Impact {
-    Pair([u32; 2], PairImpact),
-    Wall(u32, Bounce),
-}
-
-impl Impact {
-    /// Of its first body.
-    pub fn slot(&self) -> u32 {
-        match *self {
-            Self::Pair([slot, _], _) | Self::Wall(slot, _) => slot,
-        }
-    }
-
-    pub fn time(&self) -> f64 {
-        match self {
-            Self::Pair(_, impact) => impact.time,
-            Self::Wall(_, bounce) => bounce.time,
-        }
-    }
+    pub output: TickOutput,
+    keeps_ledger: bool,
+    /// The ledger's entries, each with the slot of its body.
+    work: Vec<(u32, Work)>,
 }
 
 impl Report {
     /// Forgets all that it holds.
     pub fn open(&mut self, start: f64, keeps_ledger: bool) {
-        (self.start, self.work) = (start, keeps_ledger.then(Work::default));
-        self.messages.clear();
-        self.crushed.clear();
-        self.entries.clear();
+        (self.output.start, self.keeps_ledger) = (start, keeps_ledger);
+        self.work.clear();
+        self.output.bounces.clear();
+        self.output.crushed.clear();
+        self.output.entries.clear();
+    }
+
+    pub fn keeps_ledger(&self) -> bool {
+        self.keeps_ledger
+    }
+
+    pub fn work(&self) -> Work {
+        let mut sum = Work::default();
+        self.work.iter().for_each(|entry| sum += entry.1);
+        sum
+    }
+
+    pub fn close(&mut self) -> &mut TickOutput {
+        self.output.work = self.keeps_ledger.then(|| self.work());
+        &mut self.output
+    }
+
+    /// Forgets all that it holds of some `bodies`, whose slots pass the test.
+    pub fn drop_bodies(&mut self, bodies: &EntityHashSet, is_dropped: impl Fn(u32) -> bool) {
+        if !bodies.is_empty() {
+            self.output.bounces.retain(|bounce| !bodies.contains(&bounce.body));
+            self.output.entries.retain(|body| !bodies.contains(&body));
+            self.work.retain(|entry| !is_dropped(entry.0));
+        }
     }
 
     pub fn send_impact(&mut self, context: &StepContext, members: &mut [Member], impact: &Impact) {
@@ -77,10 +73,10 @@ impl Report {
     #[inline]
     fn send(&mut self, member: &mut Member, bounce: Bounce) {
         member.bounces += bounce.count() as u32;
-        if self.messages.len() < MESSAGES_PER_TICK {
-            self.messages.push(Bounce {
+        if self.output.bounces.len() < MESSAGES_PER_TICK {
+            self.output.bounces.push(Bounce {
                 body: member.entity,
-                time: self.start + bounce.time,
+                time: self.output.start + bounce.time,
                 ..bounce
             });
         }
@@ -120,65 +116,48 @@ impl Report {
         }
     }
 
-    /// Where moving walls leave a member that waits. Notes it if they crush it.
-    pub fn carry(&mut self, context: &StepContext, member: &Member) -> DVec2 {
-        let start = member.path.position;
-        let carried = carry(context, start, DVec2::ZERO, member.hitbox, member.since);
-        self.crushed.extend(carried.is_none().then_some(member.entity));
-        let end = carried.unwrap_or(start);
-        let bounces = context.settings.gravity.dot(start - end) / member.inverse_mass;
-        self.enter(|| Work { bounces, ..Work::default() });
-        end
-    }
-
     /// Notes the sensors that a member's path has entered by `time`.
     #[inline]
     pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
-        if context.sensors.is_some() {
-            // One that waits has the velocity that it will go on with.
-            let still = Path::straight(member.path.position, DVec2::ZERO);
-            let path = if member.mode == Mode::Waiting { &still } else { &member.path };
-            let leg = (path, member.since, (time - member.since).max(0.0));
-            context.sense((member.entity, member.hitbox), leg, &mut self.entries);
-        }
-    }
-
-    /// Enters a member's path up to `time`, where it is about to be given another.
-    #[inline]
-    pub fn tally_path(&mut self, context: &StepContext, member: &Member, time: f64) {
-        self.enter(|| member.work_until(context, time));
+        let leg = (&member.path, member.since, (time - member.since).max(0.0));
+        context.sense((member.entity, member.hitbox), leg, &mut self.output.entries);
     }
 
     /// Works out an entry only if the ledger is open.
     #[inline]
-    pub fn enter(&mut self, entry: impl FnOnce() -> Work) {
-        if let Some(work) = &mut self.work {
-            *work += entry();
+    pub fn enter(&mut self, slot: u32, entry: impl FnOnce() -> Work) {
+        if self.keeps_ledger {
+            self.work.push((slot, entry()));
         }
     }
 
-    /// Enters a sudden change of velocity and spin, all but the speed limit's part as a bounce's.
+    /// Enters a member's path up to `time`, and then a `change` of its velocity and of its rim's.
+    /// All of that but the speed limit's part is a bounce's.
     #[inline]
-    pub fn tally_change(
+    pub fn tally_impact(
         &mut self,
+        slot: u32,
         context: &StepContext,
         member: &Member,
+        time: f64,
         change: [DVec2; 2],
         rims: [f64; 2],
     ) {
-        self.enter(|| {
+        self.enter(slot, || {
             let turning = 0.5 * member.inertia * (rims[1] * rims[1] - rims[0] * rims[0]);
             let [before, after] = change.map(kinetic);
             let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
-            Work { bounces: after - before + turning, drag, ..Work::default() }
-                * member.inverse_mass.recip()
+            let mut work = member.work_until(context, time);
+            work += Work { bounces: after - before + turning, drag, ..Work::default() }
+                * member.inverse_mass.recip();
+            work
         });
     }
 
-    /// Moves friction's part of such changes to its own entry.
+    /// Moves friction's part of an impact to its own entry.
     #[inline]
-    pub fn tally_rubbing(&mut self, energy: impl FnOnce() -> f64) {
-        self.enter(|| {
+    pub fn tally_friction(&mut self, slot: u32, energy: impl FnOnce() -> f64) {
+        self.enter(slot, || {
             let friction = energy();
             Work { friction, bounces: -friction, ..Work::default() }
         });

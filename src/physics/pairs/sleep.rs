@@ -5,13 +5,9 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use bevy::{
-    math::DVec2,
-    platform::{collections::HashMap, hash::FixedHasher},
-    prelude::*,
-};
+use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*};
 
-use super::{columns::Bodies, crowd::Crowd, forest::Forest, links::Link, member::Member};
+use super::{columns::Bodies, islands::Group, links::Link, member::Member};
 use crate::physics::{
     Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
@@ -33,7 +29,6 @@ pub(super) struct Sleepers {
     count: usize,
     /// Islands that are to be woken.
     disturbed: Vec<u32>,
-    forest: Forest,
 }
 
 #[derive(Default)]
@@ -196,52 +191,25 @@ impl Sleepers {
         }
     }
 
-    /// Takes over the islands that the `crowd`'s tick has left as they were, with their `links`.
-    pub fn put_to_sleep(&mut self, crowd: &Crowd, links: &mut Vec<Link>, context: &StepContext) {
-        let members = &crowd.members;
-        let is_still = |slot: usize| crowd.is_unchanged(slot as u32, context);
-        if !(0..members.len()).any(|slot| members[slot].is_linked && is_still(slot)) {
-            return;
-        }
-        self.forest.connect(members.len(), crowd.first_pairs());
-        // By root, what its links have changed by, while it may sleep.
-        let mut changes = vec![None; members.len()];
-        let root = |slot: usize| self.forest.root(slot);
-        (0..members.len())
-            .filter(|&slot| members[slot].is_linked)
-            .for_each(|slot| changes[root(slot)] = Some(0));
-        (0..members.len())
-            .filter(|&slot| !is_still(slot))
-            .for_each(|slot| changes[root(slot)] = None);
-        let candidates = (0..members.len()).filter(|&slot| changes[root(slot)].is_some());
-        let roots: HashMap<u64, usize> =
-            candidates.map(|slot| (members[slot].id, root(slot))).collect();
-        for link in crowd.table.links().iter().chain(&*links) {
-            if let Some(change) =
-                roots.get(&link.bodies[0]).and_then(|&root| changes[root].as_mut())
+    /// Takes over the islands that their tick has left exactly as they were, with their links.
+    pub fn put_to_sleep(
+        &mut self,
+        groups: &mut [Group],
+        members: &[Member],
+        context: &StepContext,
+    ) {
+        let mut fallen = Vec::new();
+        for group in groups.iter_mut().filter(|group| group.is_at_rest && !group.links.is_empty()) {
+            let own = group.slots.iter().map(|&slot| &members[slot as usize]);
+            if own.clone().all(|member| member.was_still)
+                && let Some(island) = Sleeper::new(own, context)
             {
-                *change ^= FixedHasher.hash_one((
-                    link.bodies,
-                    link.force.to_array().map(|part| (part + 0.0).to_bits()),
+                fallen.push((
+                    Sleeper { links: std::mem::take(&mut group.links), ..island },
+                    &group.slots[..],
                 ));
             }
         }
-
-        let mut slots: Vec<usize> =
-            (0..members.len()).filter(|&slot| changes[root(slot)] == Some(0)).collect();
-        slots.sort_by_key(|&slot| root(slot));
-        let mut numbers = HashMap::new();
-        let mut fallen = Vec::new();
-        for slots in slots.chunk_by(|&a, &b| root(a) == root(b)) {
-            if let Some(island) = Sleeper::new(slots.iter().map(|&slot| &members[slot]), context) {
-                numbers.insert(root(slots[0]), fallen.len());
-                fallen.push((island, slots));
-            }
-        }
-        links.retain(|link| {
-            let number = roots.get(&link.bodies[0]).and_then(|root| numbers.get(root));
-            number.inspect(|&&number| fallen[number].0.links.push(*link)).is_none()
-        });
         if !fallen.is_empty() {
             self.admit(fallen, members, context.settings);
         }
@@ -249,7 +217,7 @@ impl Sleepers {
 
     fn admit(
         &mut self,
-        fallen: Vec<(Sleeper, &[usize])>,
+        fallen: Vec<(Sleeper, &[u32])>,
         members: &[Member],
         settings: &WorldSettings,
     ) {
@@ -257,7 +225,7 @@ impl Sleepers {
         for (island, slots) in fallen {
             free +=
                 self.islands[free..].iter().take_while(|island| !island.bodies.is_empty()).count();
-            for member in slots.iter().map(|&slot| &members[slot]) {
+            for member in slots.iter().map(|&slot| &members[slot as usize]) {
                 let index = member.entity.index_u32() as usize;
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);

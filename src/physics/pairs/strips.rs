@@ -12,7 +12,7 @@ use super::{
     columns::{self, Bodies},
     crowd::{Crowd, Outcome},
     grid::Layout,
-    links::Links,
+    sleep::Sleepers,
 };
 use crate::physics::{
     Bounce, Mass, Obstacle, SolverDiagnostics, Threads, Work,
@@ -71,7 +71,7 @@ impl Strips {
     ) -> bool {
         if self.ticks_to_wait > 0 {
             self.ticks_to_wait -= 1;
-            diagnostics.strip_fallbacks += 1;
+            diagnostics.fallbacks.strips += 1;
             return false;
         }
         if !self.cut(whole, threads.count(), context) {
@@ -87,7 +87,7 @@ impl Strips {
         self.ticks_to_wait = if stands { 0 } else { self.pause };
         self.pause = if stands { 0 } else { (2 * self.pause + 1).min(LONGEST_PAUSE) };
         diagnostics.strip_ticks += u64::from(stands);
-        diagnostics.strip_fallbacks += u64::from(!stands);
+        diagnostics.fallbacks.strips += u64::from(!stands);
         stands
     }
 
@@ -165,21 +165,22 @@ impl Strip {
         crowd.grid.copy_rows(&whole.grid, rows.clone());
         whole.rows[slots.start as usize..slots.end as usize].clone_into(&mut crowd.rows);
         crowd.window = whole.window;
-        crowd.report.open(whole.report.start, whole.report.work.is_some());
+        crowd.report.open(whole.report.output.start, whole.report.keeps_ledger());
         let alone = Threads::new(1);
         columns::gather(bodies, context, &alone, crowd);
-        let is_done = crowd.collide(context, &alone, &mut Links::default()).is_ok();
+        crowd.take_events(context, &alone, Sleepers::default().alarm());
+        crowd.finish_paths(context);
+        let work = crowd.report.work();
 
         let mut seams = [start, end].into_iter().filter(|&row| row > 0 && row < layout.shape.y);
-        self.is_sound = is_done
-            && crowd.was_plain()
+        self.is_sound = crowd.was_plain()
             // Neighbours would enter a shared body twice. Only an impact's work can be told by its message.
-            && crowd.report.work.is_none_or(|work| [work.friction, work.drag, work.seek] == [0.0; 3])
-            && crowd.report.messages.len() < MESSAGES_PER_TICK
+            && [work.friction, work.drag, work.seek] == [0.0; 3]
+            && crowd.report.output.bounces.len() < MESSAGES_PER_TICK
             && !seams.any(|seam| crowd.grid.has_roamer_in(seam - 1..=seam))
             && !crowd.grid.has_roamer_in(layout.shape.y..=u32::MAX);
         self.note_outcomes(crowd, whole, slots.start, context);
-        std::mem::swap(&mut self.messages, &mut crowd.report.messages);
+        std::mem::swap(&mut self.messages, &mut crowd.report.output.bounces);
         shrink(&mut self.messages);
         self.note_impacts(layout);
     }

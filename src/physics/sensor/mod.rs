@@ -76,6 +76,12 @@ impl Entries {
         self.stays.append(&mut other.stays);
     }
 
+    /// Keeps those of the bodies that pass the test.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(Entity) -> bool) {
+        self.regions.retain(|entry| is_kept(entry.body));
+        self.stays.retain(|stay| is_kept(stay.body));
+    }
+
     pub(super) fn clear(&mut self) {
         self.regions.clear();
         self.stays.clear();

@@ -19,7 +19,7 @@ const SAMPLES_PER_LEG: u32 = 64;
 
 /// Cuts `leg` short where it would first enter a fixed wall.
 #[inline]
-pub(super) fn back_off(context: &StepContext, mover: &Mover, leg: &mut Leg) {
+pub(super) fn back_off_from_fixed(context: &StepContext, mover: &Mover, leg: &mut Leg) {
     if leg.hit.is_some() || (leg.slide.is_none() && leg.path.is_still()) {
         return;
     }

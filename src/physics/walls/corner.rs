@@ -11,14 +11,17 @@ use super::{
 };
 use crate::physics::{
     Bounce, Law, Mover, Work,
-    contact::{Applied, Blow, Budget, Constraints, Contact, Response, Rule, solve_wave},
+    contact::{Applied, Constraints, Contact, Response, Rule, WaveContact, solve_wave},
     geometry::Facet,
     speed_limit::clamp_speed,
 };
 
+/// A wedge of a tenth of a degree takes about so many.
+const CORNER_ITERATIONS: u32 = 20_000;
+
 thread_local! {
     /// Kept, so that a steady tick allocates nothing.
-    static SCRATCH: RefCell<(Constraints, Vec<Blow>)> = RefCell::default();
+    static SCRATCH: RefCell<(Constraints, Vec<WaveContact>)> = RefCell::default();
 }
 
 /// Takes a body that fits exactly between two walls along them: its endless bounces have no other
@@ -54,15 +57,24 @@ pub(super) fn strike_together(
     {
         return false;
     }
-    SCRATCH.with_borrow_mut(|(bodies, blows)| {
+    SCRATCH.with_borrow_mut(|(bodies, wave)| {
         let responses = contacts.clone().map(|contact| context.respond(&before, &contact));
         bodies.clear();
         let body = bodies.add_body(1.0, before.velocity, before.rotor);
-        blows.clear();
-        blows.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
-            Blow::on_wall(body, &before, &contact, &response, context.traction(contact.piece))
+        wave.clear();
+        wave.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
+            WaveContact::on_wall(
+                body,
+                &before,
+                &contact,
+                &response,
+                context.traction(contact.piece),
+            )
         }));
-        let Ok(friction) = solve_wave(bodies, blows, &mut Budget(1000)) else { return false };
+        let result = solve_wave(bodies, wave, CORNER_ITERATIONS);
+        if !result.convergence.is_exact {
+            return false;
+        }
         // A hollow that stops a body must not leave it the rounding of the solve.
         let is_stopped = bodies.velocity(body).length() < Facet::grazing_speed(before.velocity);
         let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(body) };
@@ -70,10 +82,13 @@ pub(super) fn strike_together(
         let limit = context.settings.runaway_limit(restitution, || before.velocity.length());
         mover.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
         mover.rotor.rim = bodies.rim(body);
-        mover.enter(|_| Work { friction, ..default() });
-        for ((contact, response), blow) in contacts.zip(responses).zip(&*blows) {
-            let applied =
-                Applied { is_shared: true, is_repeat: blow.impulse <= 0.0, ..response.applied };
+        mover.enter(|_| Work { friction: result.friction_work, ..default() });
+        for ((contact, response), solved) in contacts.zip(responses).zip(&bodies.contacts) {
+            let applied = Applied {
+                is_shared: true,
+                is_repeat: solved.impulse.normal <= 0.0,
+                ..response.applied
+            };
             let response = Response { applied, ..response };
             message(context, mover, &contact, &response, before.velocity)
                 .into_iter()

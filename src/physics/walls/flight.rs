@@ -1,75 +1,120 @@
-//! One body's journey through a tick: plan a leg, follow it, bounce, and again.
+//! The steps of one body's flight among the walls: it is swept, backs off, and bounces.
 
-use bevy::{math::DVec2, prelude::default};
+use bevy::math::DVec2;
 
 use super::{
     StepContext,
-    back_off::back_off,
+    back_off::back_off_from_fixed,
     impact::strike,
     leg::Leg,
-    moving_contact::{finish_encounter, is_overrun, plan_among_moving},
+    moving_contact::{finish_encounter, plan_among_moving},
     seam::for_each_wall_met,
     shove::carry,
 };
-use crate::physics::{
-    Bounce, Mover, Work,
-    geometry::{Path, SKIN},
-    ledger::kinetic,
-};
+use crate::physics::{Bounce, Mover, geometry::Path};
 
-/// The most legs that a body takes in a tick. An impact ends one; past this it waits.
+/// The most legs that a body takes in full in a tick. An impact ends one.
 pub(crate) const LEG_LIMIT: u32 = 2048;
+/// After those it is trapped: it takes so many more with no rebound, and then stops.
+const TRAPPED_LEGS: u32 = 64;
 
-/// Takes `mover` through the span. It gives `trace` each path with its start and duration, and
-/// reports each impact with its time. Says whether the body survives, which it does unless a
-/// moving wall crushes it.
-#[must_use]
-pub(crate) fn fly(
-    context: &StepContext,
-    mover: &mut Mover,
-    mut trace: impl FnMut((&Path, f64, f64)),
-    mut report: impl FnMut(f64, Bounce),
-) -> bool {
-    let mut remaining = context.span;
-    for legs in 1..=LEG_LIMIT {
-        let leg = plan(context, mover, remaining);
-        trace((&leg.path, context.span - remaining, leg.duration));
-        remaining -= leg.duration;
-        let (time, hitbox) = (context.span - remaining, mover.hitbox);
-        finish(context, &leg, mover, |impact| {
-            for_each_wall_met(context.walls, impact, hitbox, time, |bounce| report(time, bounce));
-        });
-        if legs == LEG_LIMIT {
-            give_up(context, &leg, mover);
-        }
-        if is_overrun(context, &leg, mover) {
-            break;
-        }
-        if remaining <= 0.0 {
-            return true;
-        }
-    }
-    let carried =
-        carry(context, mover.position, DVec2::ZERO, mover.hitbox, context.span - remaining);
-    let before = *mover;
-    mover.position = carried.unwrap_or(mover.position);
-    if remaining > 0.0 {
-        let shove = (mover.position - before.position) / remaining;
-        trace((&Path::straight(before.position, shove), context.span - remaining, remaining));
-    }
-    enter_impacts(context, mover, &before);
-    carried.is_some()
+/// What a body's flight tells of. Times are in seconds from the start of the tick.
+pub(crate) trait FlightLog {
+    fn path(&mut self, _path: &Path, _start: f64, _duration: f64) {}
+    fn bounce(&mut self, bounce: Bounce);
 }
 
-/// Ends the tick of a body whose last allowed leg was `leg`. If it is pinched between lossy
-/// walls, its endless impacts would take all its speed; any other body just waits.
-pub(crate) fn give_up(context: &StepContext, leg: &Leg, mover: &mut Mover) {
-    let is_lossy = |piece| context.surface(piece).restitution_with(mover.restitution) < 1.0;
-    if leg.duration * mover.velocity.length() < SKIN
-        && leg.hit.is_some_and(|wall| is_lossy(wall.piece))
-    {
-        mover.enter(|mover| Work { bounces: -kinetic(mover.velocity), ..default() });
-        mover.velocity = DVec2::ZERO;
+/// How a body's flight has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Flown,
+    /// It had too many impacts, and has lost the speed of the rest.
+    Trapped,
+    /// A moving wall has left it no room.
+    Crushed,
+}
+
+/// A body on its way through a tick.
+pub(crate) struct Flight<'a, Log> {
+    context: &'a StepContext<'a>,
+    body: &'a mut Mover,
+    log: &'a mut Log,
+    time_left: f64,
+    legs: u32,
+    is_overrun: bool,
+}
+
+impl<'a, Log: FlightLog> Flight<'a, Log> {
+    #[inline]
+    pub fn new(context: &'a StepContext, body: &'a mut Mover, log: &'a mut Log) -> Self {
+        Self { context, body, log, time_left: context.span, legs: 0, is_overrun: false }
+    }
+
+    /// The body's next leg, as far as the first wall in its way. `None` once the flight is over.
+    #[inline]
+    pub fn sweep(&self) -> Option<Leg> {
+        let goes_on =
+            self.time_left > 0.0 && !self.is_overrun && self.legs < LEG_LIMIT + TRAPPED_LEGS;
+        goes_on.then(|| plan(self.context, self.body, self.time_left))
+    }
+
+    /// Moves the body to its last non-contact position, which is the end of the leg.
+    #[inline]
+    pub fn back_off(&mut self, leg: &Leg) {
+        self.log.path(&leg.path, self.context.span - self.time_left, leg.duration);
+        leg.follow(self.context, self.body, leg.duration);
+        (self.time_left, self.legs) = (self.time_left - leg.duration, self.legs + 1);
+    }
+
+    /// Bounces the body off the wall that ends the leg, if one does.
+    #[inline]
+    pub fn bounce(&mut self, leg: &Leg) {
+        let (context, hitbox, time) =
+            (self.context, self.body.hitbox, self.context.span - self.time_left);
+        bounce(context, leg, self.body, |impact| {
+            let impact = Bounce { time, ..impact };
+            for_each_wall_met(context.walls, impact, hitbox, time, |bounce| {
+                self.log.bounce(bounce)
+            });
+        });
+        if let Some(wall) = leg.hit.filter(|_| self.legs >= LEG_LIMIT) {
+            let normal = wall.facet.separation(self.body.position).normal;
+            self.change(|body| body.velocity = body.velocity.reject_from_normalized(normal));
+        }
+        self.is_overrun = super::is_overrun(context, leg, self.body);
+    }
+
+    /// A moving wall shoves a body that cannot get away from it.
+    #[inline]
+    pub fn finish(mut self) -> Fate {
+        let fate = if self.legs >= LEG_LIMIT { Fate::Trapped } else { Fate::Flown };
+        if self.time_left <= 0.0 && !self.is_overrun {
+            return fate;
+        }
+        let (context, from, time) =
+            (self.context, self.body.position, self.context.span - self.time_left);
+        let carried = carry(context, from, self.body.hitbox, time);
+        let to = carried.unwrap_or(from);
+        if self.time_left > 0.0 {
+            self.log.path(
+                &Path::straight(from, (to - from) / self.time_left),
+                time,
+                self.time_left,
+            );
+        }
+        let velocity = if self.is_overrun { self.body.velocity } else { DVec2::ZERO };
+        self.change(|body| (body.position, body.velocity) = (to, velocity));
+        carried.map_or(Fate::Crushed, |_| fate)
+    }
+
+    /// A change that no law makes. The ledger has a moving wall's as a bounce's, and any other as its error.
+    #[cold]
+    fn change(&mut self, change: impl FnOnce(&mut Mover)) {
+        let before = *self.body;
+        change(self.body);
+        if self.is_overrun || self.body.velocity == before.velocity {
+            enter_impacts(self.context, self.body, &before);
+        }
     }
 }
 
@@ -77,22 +122,21 @@ pub(crate) fn give_up(context: &StepContext, leg: &Leg, mover: &mut Mover) {
 #[inline]
 pub(crate) fn plan(context: &StepContext, mover: &Mover, remaining: f64) -> Leg {
     let mut leg = Leg::new(context, mover, remaining);
-    back_off(context, mover, &mut leg);
+    back_off_from_fixed(context, mover, &mut leg);
     if !context.walls.moving.is_empty() {
         leg = plan_among_moving(context, mover, leg, remaining);
     }
     leg
 }
 
-/// Moves `mover` to the end of its leg, and bounces it if a wall is there.
+/// Bounces `mover`, which is at the end of its leg, if a wall is there.
 #[inline]
-pub(crate) fn finish(
+pub(crate) fn bounce(
     context: &StepContext,
     leg: &Leg,
     mover: &mut Mover,
     mut report: impl FnMut(Bounce),
 ) {
-    leg.follow(context, mover, leg.duration);
     let before = *mover;
     if let Some(wall) = leg.hit {
         strike(context, mover, wall, leg.path.acceleration, &mut report);

@@ -264,16 +264,6 @@ impl WallIndex {
         self.moving.cast(ray, reach, visit);
     }
 
-    /// Whether a moving wall may get to `area` in the first `seconds` of the tick.
-    pub fn can_be_reached(&self, area: Bounds, seconds: f64) -> bool {
-        let around = RoundedBox::new(DVec2::ZERO, 0.5 * area.size().length());
-        let mut is_reached = false;
-        self.moving.search(area, 0.0, seconds, |piece, speed| {
-            is_reached |= self.separation(piece, 0.0, area.center(), around).gap < speed * seconds;
-        });
-        is_reached
-    }
-
     /// Visits each facet that a body touches, with its normal.
     pub fn touching(
         &self,

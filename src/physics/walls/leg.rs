@@ -54,10 +54,6 @@ impl Leg {
         self.hit.is_some() || self.encounter.is_some()
     }
 
-    pub fn ends_on_fixed_wall(&self) -> bool {
-        self.hit.is_some() && self.encounter.is_none()
-    }
-
     /// Moves `mover` along its first `time` seconds.
     pub fn follow(&self, context: &StepContext, mover: &mut Mover, time: f64) {
         mover.enter(|mover| self.work(context, mover, time));

@@ -1,6 +1,7 @@
 //! The wall index, and one body's flight among the walls.
 
 mod back_off;
+pub(crate) mod chunk;
 mod clearance;
 mod context;
 mod corner;
@@ -22,10 +23,10 @@ mod wall_map;
 pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
-pub(crate) use index::{Ring, WallFacet, WallIndex};
+pub(crate) use index::{Ring, WallIndex};
 pub(crate) use indexing::{advance_walls, index_walls, refresh_walls};
 pub(crate) use load::{BEARING_GAP, loads};
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use seam::for_each_wall_met;
-pub(crate) use shove::{Trapped, carry, depenetrate_riders, push_by_drag};
+pub(crate) use shove::{Trapped, depenetrate_riders, push_by_drag};
 pub(crate) use touch::WallTouches;

@@ -6,7 +6,7 @@ use bevy::math::DVec2;
 
 use super::{
     StepContext,
-    back_off::{back_off, back_off_from_moving},
+    back_off::{back_off_from_fixed, back_off_from_moving},
     impact::bounce,
     leg::{Encounter, Leg},
 };
@@ -54,7 +54,7 @@ pub(super) fn plan_among_moving(
         let closing = mover.velocity.length() + mover.pull.length() * tick + wall_speed;
         let duration = (RIDE_STEP * mover.hitbox.inradius() / closing).min(tick / RIDES_PER_TICK);
         let mut leg = Leg::new(context, mover, duration.min(remaining));
-        back_off(context, mover, &mut leg);
+        back_off_from_fixed(context, mover, &mut leg);
         return Leg { encounter: Some(Encounter::Ride { since: now }), ..leg };
     }
     back_off_from_moving(context, mover, leg, now)

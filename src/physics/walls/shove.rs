@@ -8,10 +8,9 @@ use crate::physics::{
     audit::Sound,
     geometry::{Bounds, RoundedBox},
     removal::Removals,
+    tolerances::SHIFT_STEP,
 };
 
-/// In one step a wall goes this share of a body's radius into it, and so never past its centre.
-const STEP: f64 = 0.4;
 const STEPS_PER_TICK: u32 = 4096;
 
 /// Why a body could not be kept ahead of a wall.
@@ -21,21 +20,19 @@ pub(crate) enum Trapped {
     OutOfSteps,
 }
 
-/// Where moving walls leave a body that waits from `since` to the end of the span, or that
-/// moves evenly by `drift`. `None` if they crush it.
-pub(crate) fn carry(
+/// Where moving walls leave a body that they push from `since` to the end of the span. `None` if they
+/// crush it.
+pub(super) fn carry(
     context: &StepContext,
     from: DVec2,
-    drift: DVec2,
     hitbox: RoundedBox,
     since: f64,
 ) -> Option<DVec2> {
-    let drift = drift.clamp_length_max(0.25 * f64::from(STEPS_PER_TICK) * STEP * hitbox.inradius());
-    let area = Bounds::between(from, from + drift).grown(hitbox.half_size());
-    let Some(speed) = context.walls.moving.top_speed(area) else { return Some(from + drift) };
+    let area = Bounds::around(from, hitbox.half_size());
+    let Some(speed) = context.walls.moving.top_speed(area) else { return Some(from) };
     let duration = (context.span - since).max(0.0);
     let moment = |share: f64| context.walls.at(since + share * duration);
-    shove(from, drift, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
+    shove(from, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
 }
 
 /// Where the drag leaves a body, among the other `walls`.
@@ -50,30 +47,27 @@ pub(crate) fn push_by_drag(
         return Ok(position);
     }
     let moment = |share: f64| walls.now().during(drag, share);
-    shove(position, DVec2::ZERO, hitbox, drag.travel, moment, steps_left)
+    shove(position, hitbox, drag.travel, moment, steps_left)
 }
 
 /// Keeps a body clear of the walls at each `moment`, from 0 to 1, in which none goes beyond `travel`.
 fn shove<'a>(
     mut position: DVec2,
-    drift: DVec2,
     hitbox: RoundedBox,
     travel: f64,
     moment: impl Fn(f64) -> Clearance<'a>,
     steps_left: &mut u32,
 ) -> Result<DVec2, Trapped> {
-    let (slack, closing) = (STEP * hitbox.inradius(), travel + drift.length());
+    let slack = SHIFT_STEP * hitbox.inradius();
     let mut share = 0.0;
     while share < 1.0 {
         *steps_left = steps_left.checked_sub(1).ok_or(Trapped::OutOfSteps)?;
-        let gap = if closing > slack {
-            moment(share).gap_to_moving(position, hitbox, closing * (1.0 - share))
+        let gap = if travel > slack {
+            moment(share).gap_to_moving(position, hitbox, travel * (1.0 - share))
         } else {
             0.0
         };
-        let next = (share + ((gap + slack) / closing).min(slack / drift.length())).min(1.0);
-        position += drift * (next - share);
-        share = next;
+        share = (share + (gap + slack) / travel).min(1.0);
         position = moment(share).way_out(position, hitbox).ok_or(Trapped::NoRoom)?;
     }
     Ok(position)

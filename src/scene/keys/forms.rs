@@ -179,3 +179,7 @@ pub(super) fn contacts(field: &Field, range: Range) -> Read<Vec<(u64, u64, DVec2
         Ok(contact)
     })
 }
+
+pub(super) fn forces(field: &Field) -> Read<Vec<f64>> {
+    field.list("[force]", |item| item.number(limits::VAST))
+}

@@ -289,10 +289,12 @@ pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
 
 pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_number)]);
 
-/// The next id and the score, the contacts between bodies, and those with pieces of wall.
-pub(crate) const STATE: Keys<([u64; 2], [Contacts; 2])> = Keys(&[
-    key!("next_id", ([next_id, _], _) => *next_id, counter, always),
-    key!("score", ([_, score], _) => *score, counter),
-    key!("contacts", (_, [all, _]) => *all, contacts(0.0..=HIGHEST_COUNT as f64)),
-    key!("wall_contacts", (_, [_, all]) => *all, contacts(0.0..=u32::MAX as f64)),
+/// The next id and the score; the contacts between bodies, and those with pieces of wall; and the
+/// force against rolling in each of the former.
+pub(crate) const STATE: Keys<([u64; 2], [Contacts; 2], Vec<f64>)> = Keys(&[
+    key!("next_id", ([next_id, _], _, _) => *next_id, counter, always),
+    key!("score", ([_, score], _, _) => *score, counter),
+    key!("contacts", (_, [all, _], _) => *all, contacts(0.0..=HIGHEST_COUNT as f64)),
+    key!("rolling_forces", (_, _, all) => *all, forces),
+    key!("wall_contacts", (_, [_, all], _) => *all, contacts(0.0..=u32::MAX as f64)),
 ]);

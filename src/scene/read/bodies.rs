@@ -100,7 +100,8 @@ pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, Scene
 
 pub(super) fn resumption(table: &Table) -> Result<Resumption, SceneError> {
     // Files may list the forces on walls too, which follow from the rest.
-    let ([next_id, score], [pairs, _]) = whole(table, &STATE, default())?;
-    let links = pairs.into_iter().map(|(a, b, force)| Link::between(a, b, force));
+    let ([next_id, score], [pairs, _], rolling) = whole(table, &STATE, default())?;
+    let pairs = pairs.into_iter().zip(rolling.into_iter().chain(std::iter::repeat(0.0)));
+    let links = pairs.map(|((a, b, force), rolling)| Link::between([a, b], force, rolling));
     Ok(Resumption { next_id, links: links.collect(), score })
 }

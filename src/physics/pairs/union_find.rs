@@ -2,11 +2,11 @@
 
 /// Each set's root is its lowest number.
 #[derive(Default)]
-pub(super) struct Forest {
+pub(super) struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Forest {
+impl UnionFind {
     pub fn connect(&mut self, count: usize, pairs: impl Iterator<Item = [u32; 2]>) {
         self.parents.clear();
         self.parents.extend(0..count as u32);

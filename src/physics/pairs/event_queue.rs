@@ -47,42 +47,37 @@ impl Event {
 }
 
 #[derive(Default)]
-pub(super) struct Agenda {
+pub(super) struct EventQueue {
     /// Those predicted from the start, latest first. Knowing what comes lets its memory be fetched.
-    foreseen: Vec<Event>,
+    scheduled: Vec<Event>,
     /// Those predicted since.
-    queue: BinaryHeap<Reverse<Event>>,
+    later: BinaryHeap<Reverse<Event>>,
 }
 
-impl Agenda {
+impl EventQueue {
     pub fn clear(&mut self) {
-        self.foreseen.clear();
-        self.queue.clear();
+        self.scheduled.clear();
+        self.later.clear();
     }
 
-    pub fn foresee(&mut self, events: impl Iterator<Item = Event>) {
-        self.foreseen.extend(events);
-        self.foreseen.sort_unstable_by_key(|event| Reverse(event.time));
+    pub fn schedule_all(&mut self, events: impl Iterator<Item = Event>) {
+        self.scheduled.extend(events);
+        self.scheduled.sort_unstable_by_key(|event| Reverse(event.time));
     }
 
     #[inline]
     pub fn add(&mut self, event: Option<Event>) {
-        event.into_iter().for_each(|event| self.queue.push(Reverse(event)));
-    }
-
-    pub fn has_event_by(&self, time: f64) -> bool {
-        let next = self.foreseen.last().into_iter().chain(self.queue.peek().map(|event| &event.0));
-        next.into_iter().any(|event| event.time() <= time)
+        event.into_iter().for_each(|event| self.later.push(Reverse(event)));
     }
 
     #[inline]
     pub fn next(&mut self, members: &[Member], grid: &Grid) -> Option<Event> {
-        let foreseen = self.foreseen.last();
-        if self.queue.peek().is_some_and(|new| foreseen.is_none_or(|old| new.0.time < old.time)) {
-            return self.queue.pop().map(|event| event.0);
+        let scheduled = self.scheduled.last();
+        if self.later.peek().is_some_and(|new| scheduled.is_none_or(|old| new.0.time < old.time)) {
+            return self.later.pop().map(|event| event.0);
         }
         // Successive events lie far apart. Each step here needs what the one before it fetched.
-        let ahead = |steps: usize| self.foreseen.get(self.foreseen.len().wrapping_sub(steps));
+        let ahead = |steps: usize| self.scheduled.get(self.scheduled.len().wrapping_sub(steps));
         for &slot in ahead(8).iter().flat_map(|event| &event.slots) {
             prefetch(members, slot);
         }
@@ -92,6 +87,6 @@ impl Agenda {
         if let Some(event) = ahead(2) {
             grid.prefetch_entries(members[event.slots[0] as usize].cell);
         }
-        self.foreseen.pop()
+        self.scheduled.pop()
     }
 }

@@ -1,0 +1,146 @@
+//! Mass scaling, which lets the contact solver bear a heavy body on a light one.
+//!
+//! A light body passes a heavy one's weight on only slowly. So each is given the mass that it bears,
+//! as inertia about the velocity that it has got to. Round by round that velocity becomes the true
+//! one, as in the proximal point method. A round with the true masses then gives the answer. Where
+//! that cannot settle in time, the scaled answer stands, in which loaded light bodies are sluggish.
+
+use super::{Constraints, Convergence, Goal, Impulse, batch::BodyVector};
+use crate::physics::Threads;
+
+/// A body gets the mass that it bears, over this.
+const BORNE_MASS_RATIO: f64 = 3.0;
+/// So many scaled rounds come before each try with the true masses.
+const ROUNDS: u32 = 4;
+/// The iterations of such a try. A short scaled round has half as many.
+pub(super) const ROUND_ITERATIONS: u32 = 16;
+/// A round in which the largest impulse grows by this factor is followed by a short one.
+const LOAD_GROWTH: f64 = 1.5;
+/// A scaled round ends when it has left this fraction of the residual.
+const ROUND_GAIN: f64 = 0.03;
+/// The true masses magnify a residual. Their answer stands if it is under this fraction of the speeds.
+const TRUE_RESIDUAL: f64 = 1e-5;
+
+#[derive(Default)]
+pub(super) struct MassScaling {
+    /// By body, the velocity that its added inertia is about: at first that which it starts with.
+    pub starts: Vec<BodyVector>,
+    /// The free velocities and inverse masses that are not in use.
+    others: [Vec<BodyVector>; 2],
+    loads: Vec<f64>,
+    /// Of the latest scaled round.
+    impulses: Vec<Impulse>,
+    velocities: Vec<BodyVector>,
+}
+
+impl Constraints {
+    /// `heaviest` is the least inverse mass.
+    pub(super) fn solve_with_mass_scaling(
+        &mut self,
+        goal: Goal,
+        heaviest: f64,
+        threads: &Threads,
+    ) -> Convergence {
+        let round = |most: u32, tolerance: f64| Goal {
+            least_iterations: 0,
+            most_iterations: most,
+            tolerance,
+            ..goal
+        };
+        let (mut scaled, mut is_growing, mut iterations) = (Convergence::default(), true, 0);
+        let wanted = |residual: f64| {
+            if residual <= goal.tolerance { goal.least_iterations } else { goal.most_iterations }
+        };
+        self.scaling.others[0].clone_from(&self.free);
+        self.scaling.others[1].clone_from(&self.inverse_masses);
+        loop {
+            for _ in 0..ROUNDS {
+                self.scale_masses(heaviest, scaled.residual.max(goal.weight_speed));
+                let left = wanted(scaled.residual).saturating_sub(iterations);
+                // While the loads grow, so must the masses, which takes a new round.
+                let most = if is_growing { 0 } else { left - left / 3 }.max(ROUND_ITERATIONS / 2);
+                let load = self.contacts.iter().map(|it| it.impulse.normal).fold(0.0, f64::max);
+                let tolerance = ROUND_GAIN * scaled.residual;
+                scaled = self.iterate_to(round(most, tolerance), threads);
+                // Inertia about a velocity that is far off would fling the heavy bodies.
+                if scaled.is_exact
+                    || scaled.residual <= tolerance.max(ROUND_GAIN * goal.weight_speed)
+                {
+                    self.scaling.starts.copy_from_slice(&self.velocities[0][..self.free.len()]);
+                }
+                is_growing = self.largest_impulse > LOAD_GROWTH * load;
+                iterations += scaled.iterations;
+            }
+            self.scaling.impulses.clear();
+            self.scaling.impulses.extend(self.contacts.iter().map(|contact| contact.impulse));
+            self.scaling.velocities.clone_from(&self.velocities[0]);
+            self.swap_masses();
+            // The added inertia must not have given the true masses any energy.
+            let gains =
+                self.kinetic_energy() > self.free_kinetic_energy() + self.asked_work().max(0.0);
+            let tried = self.iterate_to(round(ROUND_ITERATIONS.max(iterations / 16), 0.0), threads);
+            iterations += tried.iterations;
+
+            // Without a wall, momentum must be kept, and only the true masses keep it.
+            let is_held = goal.may_scale_masses
+                && self
+                    .contacts
+                    .iter()
+                    .any(|it| it.bodies[1] == Self::WALL && it.impulse.normal > 0.0);
+            let stands = tried.is_exact
+                || !is_held
+                || gains
+                || tried.residual <= scaled.residual.max(TRUE_RESIDUAL * self.top_speed);
+            let residual = if stands { tried.residual } else { scaled.residual };
+            let is_last = tried.is_exact || iterations + 2 * ROUND_ITERATIONS > wanted(residual);
+            if stands && is_last {
+                self.scale_back(goal, tried);
+                return Convergence { iterations, ..tried };
+            }
+            self.swap_masses();
+            if stands {
+                self.scaling.starts.copy_from_slice(&self.velocities[0][..self.free.len()]);
+                continue;
+            }
+            self.contacts
+                .iter_mut()
+                .zip(&self.scaling.impulses)
+                .for_each(|(it, &own)| it.impulse = own);
+            if is_last {
+                self.velocities[0].clone_from(&self.scaling.velocities);
+                self.scale_back(goal, scaled);
+                self.swap_masses();
+                return Convergence { iterations, residual, is_exact: false, is_scaled: true };
+            }
+        }
+    }
+
+    fn swap_masses(&mut self) {
+        std::mem::swap(&mut self.free, &mut self.scaling.others[0]);
+        std::mem::swap(&mut self.inverse_masses, &mut self.scaling.others[1]);
+    }
+
+    /// Gives each body the mass that its largest impulse would change by `speed`, up to the `heaviest`.
+    fn scale_masses(&mut self, heaviest: f64, speed: f64) {
+        let MassScaling { starts, others: [free, inverse_masses], loads, .. } = &mut self.scaling;
+        loads.clear();
+        loads.resize(free.len(), 0.0);
+        for contact in &self.contacts {
+            for body in contact.bodies {
+                loads
+                    .get_mut(body as usize)
+                    .into_iter()
+                    .for_each(|it| *it = it.max(contact.impulse.normal));
+            }
+        }
+        for (body, &load) in loads.iter().enumerate() {
+            let inverse = inverse_masses[body];
+            let scaled =
+                ((BORNE_MASS_RATIO * speed).max(starts[body].largest()) / load).max(heaviest);
+            let share = if load > 0.0 { (scaled / inverse.linear().x).min(1.0) } else { 1.0 };
+            self.inverse_masses[body] =
+                BodyVector::new(inverse.linear() * share, inverse.rim() * share);
+            self.free[body] = starts[body].lerp(free[body], share);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What an impact does to two bodies. It is the law of a wall, on their relative velocity.
+
+use bevy::math::DVec2;
+
+use super::{Rub, Traction};
+use crate::physics::Rotor;
+
+/// The K between two bodies.
+#[inline]
+pub(crate) fn mean_restitution(a: f64, b: f64) -> f64 {
+    0.5 * (a + b)
+}
+
+/// One impact between two bodies. Each pair of values is for the first body, then the second.
+#[derive(Clone, Copy)]
+pub(crate) struct PairImpact {
+    pub time: f64,
+    pub normal: DVec2,
+    pub restitution: f64,
+    pub positions: [DVec2; 2],
+    pub before: [DVec2; 2],
+    pub after: [DVec2; 2],
+    /// The speeds of their rims before, and then after.
+    pub rims: [[f64; 2]; 2],
+    /// What friction did, if a surface turns.
+    pub rub: Option<Rub>,
+    /// Whether it was solved together with others.
+    pub is_shared: bool,
+}
+
+impl PairImpact {
+    /// One that has changed nothing yet, from each body's position and velocity.
+    #[inline]
+    pub fn new(
+        time: f64,
+        normal: DVec2,
+        restitution: f64,
+        motions: [(DVec2, DVec2); 2],
+        rims: [f64; 2],
+    ) -> Self {
+        let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
+        Self {
+            time,
+            normal,
+            restitution,
+            positions,
+            before,
+            after: before,
+            rims: [rims; 2],
+            rub: None,
+            is_shared: false,
+        }
+    }
+
+    /// Makes the bodies part at this speed. Momentum is conserved, and at K = 1 with no friction, energy.
+    #[inline]
+    pub fn solve(
+        &mut self,
+        rotors: [Rotor; 2],
+        inverse_masses: [f64; 2],
+        parting: f64,
+        traction: Traction,
+    ) {
+        let (normal, relative) = (self.normal, self.before[0] - self.before[1]);
+        let travel = inverse_masses[0] + inverse_masses[1];
+        let push = (parting - normal.dot(relative)) / travel;
+        let mut impulse = normal * push;
+        if traction.friction > 0.0 {
+            let turning = [0, 1].map(|side| inverse_masses[side] * rotors[side].give());
+            let turns = turning != [0.0; 2];
+            let traction = if turns { traction } else { Traction { grip: 0.0, ..traction } };
+            let slip = normal.perp_dot(relative) - (rotors[0].rim + rotors[1].rim);
+            let rub = traction.rub(slip, travel + (turning[0] + turning[1]), push);
+            impulse += normal.perp() * rub.impulse();
+            self.rims[1] = [0, 1].map(|side| rotors[side].rim - rub.impulse() * turning[side]);
+            self.rub = turns.then_some(rub);
+        }
+        self.after = [
+            self.before[0] + impulse * inverse_masses[0],
+            self.before[1] - impulse * inverse_masses[1],
+        ];
+    }
+
+    /// The energy that friction added, for bodies with these inverse masses.
+    pub fn friction_work(&self, inverse_masses: [f64; 2]) -> f64 {
+        let [before, after] = [self.before, self.after].map(|[a, b]| self.normal.perp_dot(a - b));
+        let [early, late] = self.rims.map(|[a, b]| a + b);
+        0.5 * (after - before) * (before - early + after - late)
+            / (inverse_masses[0] + inverse_masses[1])
+    }
+}

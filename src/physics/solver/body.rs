@@ -1,0 +1,226 @@
+//! What an island knows of a body, and of a pair of bodies.
+
+use bevy::{ecs::entity::Entity, math::DVec2};
+
+use super::without_rounding;
+use crate::physics::{
+    Motion, Mover, Rotor,
+    contact::Impulse,
+    geometry::{Bounds, Path, RoundedBox},
+    tolerances::{FAT_MARGIN, SPECULATIVE_MARGIN, STEP_TRAVEL},
+    walls::{Ring, StepContext},
+};
+
+/// The fields that each contact reads come first, so that they share cache lines.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Body {
+    /// As the step begins.
+    pub position: DVec2,
+    /// An impact within the step counts as if the body had begun that much aside, with the new velocity.
+    pub(super) offset: DVec2,
+    pub velocity: DVec2,
+    /// What it is expected to be in this step.
+    pub(super) acceleration: DVec2,
+    /// Where it looks for contacts in this step.
+    pub(super) reach: Bounds,
+    pub hitbox: RoundedBox,
+    pub rotor: Rotor,
+    pub inverse_mass: f64,
+    pub restitution: f64,
+    pub pull: DVec2,
+    /// Whether another body bears on it.
+    pub is_loaded: bool,
+    pub is_crushed: bool,
+    /// Whether it has left its first fat bounds.
+    pub has_strayed: bool,
+    pub ring: Option<Ring>,
+    /// Every body that it can touch within these is among the island's pairs.
+    pub fat_bounds: Bounds,
+    /// All the places where it has ended a step.
+    visited: Bounds,
+    /// As the latest step began.
+    pub(super) previous: Motion,
+    /// As the tick began.
+    pub(super) start: Motion,
+    pub(super) start_rim: f64,
+    pub id: u64,
+    pub entity: Entity,
+}
+
+/// Two bodies of an island, and what the second gave the first in each second of the latest step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pair {
+    pub bodies: [u32; 2],
+    /// In newtons.
+    pub force: DVec2,
+    pub rolling_force: f64,
+}
+
+impl Pair {
+    /// The parts of its force, for a contact with this `normal`.
+    #[inline]
+    pub(super) fn force_along(&self, normal: DVec2) -> Impulse {
+        let (push, tangent) = (normal.dot(self.force).max(0.0), normal.perp_dot(self.force));
+        Impulse { normal: push, tangent, rolling: self.rolling_force }
+    }
+}
+
+impl Body {
+    #[inline]
+    pub fn new(
+        mover: &Mover,
+        inverse_mass: f64,
+        (id, entity): (u64, Entity),
+        fat_bounds: Bounds,
+        is_loaded: bool,
+    ) -> Self {
+        let Mover { position, velocity, pull, hitbox, restitution, rotor, ring, .. } = *mover;
+        Self {
+            position,
+            offset: DVec2::ZERO,
+            velocity,
+            acceleration: DVec2::ZERO,
+            reach: Bounds::EMPTY,
+            hitbox,
+            rotor,
+            inverse_mass,
+            restitution,
+            pull,
+            is_loaded,
+            is_crushed: false,
+            has_strayed: false,
+            ring,
+            fat_bounds,
+            visited: Bounds::between(position, position),
+            previous: Motion::new(position, velocity),
+            start: Motion::new(position, velocity),
+            start_rim: rotor.rim,
+            id,
+            entity,
+        }
+    }
+
+    #[inline]
+    pub(super) fn size(&self) -> f64 {
+        self.hitbox.inradius()
+    }
+
+    /// From the start of the step.
+    #[inline]
+    pub(super) fn path(&self) -> Path {
+        let Self { position, offset, velocity, acceleration, .. } = *self;
+        Path { position: position + offset, velocity, acceleration }
+    }
+
+    /// As it is at `time` into the step.
+    pub(super) fn mover_at(&self, time: f64) -> Mover {
+        let Path { position, velocity, .. } = self.path().later(time);
+        let mover =
+            Mover::new(Motion::new(position, velocity), self.pull, self.hitbox, self.restitution);
+        Mover { rotor: self.rotor, ring: self.ring, ..mover }
+    }
+
+    /// Changes its motion from `time` into the step on.
+    pub(super) fn deflect(&mut self, change: DVec2, rim: f64, time: f64) {
+        let size = self.velocity.abs().max(change.abs()).max_element();
+        self.velocity = without_rounding(self.velocity + change, size);
+        self.offset -= change * time;
+        self.rotor.turned -= (rim - self.rotor.rim) * time;
+        self.rotor.rim = rim;
+    }
+
+    #[inline]
+    pub(super) fn free_acceleration(&self, duration: f64, context: &StepContext) -> DVec2 {
+        match context.settings.drag > 0.0 {
+            true => context.free_acceleration(self.velocity, self.pull, duration),
+            false => self.pull,
+        }
+    }
+
+    /// Its velocity after a step in which it touches nothing.
+    #[inline]
+    pub(super) fn free_velocity(&self, duration: f64, context: &StepContext) -> DVec2 {
+        self.velocity + self.free_acceleration(duration, context) * duration
+    }
+
+    /// Sets where it looks for contacts, and says whether that leaves its fat bounds.
+    #[inline]
+    pub(super) fn look_ahead(&mut self, duration: f64) -> bool {
+        let margin = self.hitbox.half_size() + SPECULATIVE_MARGIN * self.size();
+        self.reach = self.path().bounds(duration).grown(margin);
+        !self.fat_bounds.contains(&self.reach)
+    }
+
+    /// New fat bounds, for a step of this `duration` and some of the time that is `remaining`.
+    pub(super) fn wider_bounds(&self, duration: f64, remaining: f64) -> Bounds {
+        let (path, size) = (self.path(), self.size());
+        // A knock is soon followed by another, so the far future would only add pairs.
+        let ahead = remaining.min(duration + 4.0 * STEP_TRAVEL * size / path.velocity.length());
+        let wanted = path.bounds(ahead).grown(self.hitbox.half_size() + 2.0 * FAT_MARGIN * size);
+        self.fat_bounds.union(wanted.union(self.reach).in_single_precision())
+    }
+
+    /// Ends a step with the `solved` velocity and rim. Where a contact has acted, the velocity at
+    /// the end has this `weight` in the mean, and otherwise the body keeps to its parabola.
+    #[inline]
+    pub(super) fn advance(
+        &mut self,
+        solved: (DVec2, f64),
+        weight: f64,
+        duration: f64,
+        context: &StepContext,
+    ) {
+        let free = self.free_velocity(duration, context);
+        self.previous = Motion::new(self.position, self.velocity);
+        let weight = if solved.0 == free { 0.5 } else { weight };
+        let size = self.velocity.abs().max(free.abs()).max_element();
+        let end = without_rounding(DVec2::X * solved.1, size.max(self.rotor.rim.abs())).x;
+        let velocity = context.settings.within_speed_limit(without_rounding(solved.0, size));
+        self.position += std::mem::take(&mut self.offset)
+            + (self.velocity * (1.0 - weight) + velocity * weight) * duration;
+        self.rotor.turned += (self.rotor.rim * (1.0 - weight) + end * weight) * duration;
+        (self.velocity, self.rotor.rim) = (velocity, end);
+        self.visited = self.visited.union(Bounds::between(self.position, self.position));
+    }
+
+    /// All that it has covered in the tick.
+    pub fn trail(&self) -> Bounds {
+        self.visited
+            .union(Bounds::between(self.position, self.position))
+            .grown(self.hitbox.half_size())
+    }
+
+    /// The square of its top speed in the `tick`, over that which its weight gives it in one, or in
+    /// the `longest_step` if that is shorter.
+    pub(super) fn unrest(&self, tick: f64, longest_step: f64) -> f64 {
+        let drift = (self.position - self.start.position) / tick;
+        let rim =
+            if self.spins_freely() { 0.0 } else { self.rotor.rim.abs().max(self.start_rim.abs()) };
+        let speeds =
+            [self.velocity, drift, self.start.velocity].into_iter().map(DVec2::length_squared);
+        let top = speeds.fold(rim * rim, f64::max);
+        if top > 0.0 {
+            top / (self.pull.length_squared() * tick.min(longest_step).powi(2))
+        } else {
+            0.0
+        }
+    }
+
+    /// Whether no friction has got at its spin.
+    fn spins_freely(&self) -> bool {
+        self.rotor.rim == self.start_rim
+    }
+
+    /// Puts it back where it began, with no speed, so that the next tick repeats this one.
+    pub(super) fn stay(&mut self, tick: f64) {
+        (self.position, self.velocity) = (self.start.position, DVec2::ZERO);
+        self.rotor.rim = if self.spins_freely() { self.start_rim } else { 0.0 };
+        self.rotor.turned = self.rotor.rim * tick;
+    }
+}
+
+#[inline(always)]
+pub(super) fn both(bodies: &[Body], [a, b]: [u32; 2]) -> [&Body; 2] {
+    [&bodies[a as usize], &bodies[b as usize]]
+}

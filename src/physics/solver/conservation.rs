@@ -1,0 +1,112 @@
+//! Mends what an answer that is not exact has done to an island's energy and angular momentum.
+
+use bevy::math::DVec2;
+
+use super::{Body, Island};
+use crate::physics::{
+    Motion, SolverDiagnostics, WorldSettings, exact_sum::exact_sum, ledger::kinetic,
+    tolerances::SPEED_ROUNDING,
+};
+
+/// A correction leaves this fraction of the loaded bodies' kinetic energy, since to stop a pile dead
+/// would keep its forces from their balance. It leaves the second of what all the bodies then have.
+const LEAST_KEPT: [f64; 2] = [0.25, 0.99];
+
+impl Island {
+    /// Slows the bodies by whatever energy the tick has made from nothing.
+    pub(super) fn take_back_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
+        let gain = |body: &Body| {
+            let turning =
+                0.5 * body.rotor.inertia * (body.rotor.rim.powi(2) - body.start_rim.powi(2));
+            let pull = body.pull.dot(body.position - body.start.position);
+            (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - pull)
+                / body.inverse_mass
+        };
+        self.gains.clear();
+        self.gains.extend(self.bodies.iter().take_while(|_| !self.account.is_driven).map(gain));
+        let gain = exact_sum(self.gains.iter().copied());
+        if gain <= 0.0 {
+            return;
+        }
+        let left = self.slow_down(gain, |body| body.is_loaded, LEAST_KEPT[0]);
+        self.slow_down(left, |_| true, LEAST_KEPT[1]);
+        let kinetic =
+            self.bodies.iter().map(|body| kinetic(body.start.velocity) / body.inverse_mass);
+        diagnostics.fallbacks.energy_corrections +=
+            u64::from(gain > SPEED_ROUNDING * kinetic.sum::<f64>());
+    }
+
+    /// Takes some `energy` from the chosen bodies, and returns the part that they could not give.
+    fn slow_down(
+        &mut self,
+        energy: f64,
+        is_chosen: impl Fn(&Body) -> bool,
+        least_kept: f64,
+    ) -> f64 {
+        let sum = |term: &dyn Fn(&Body) -> f64| {
+            exact_sum(
+                self.bodies
+                    .iter()
+                    .filter(|body| is_chosen(body))
+                    .map(|body| term(body) / body.inverse_mass),
+            )
+        };
+        if energy == 0.0 {
+            return 0.0;
+        }
+        // An island that touches no wall must keep its momentum.
+        let shared = match self.is_near_walls {
+            true => DVec2::ZERO,
+            false => {
+                DVec2::new(sum(&|body| body.velocity.x), sum(&|body| body.velocity.y))
+                    / sum(&|_| 1.0)
+            }
+        };
+        let kinetic = sum(&|body| kinetic(body.velocity - shared) + body.rotor.kinetic());
+        let taken = energy.min((1.0 - least_kept) * kinetic);
+        if taken > SPEED_ROUNDING * kinetic {
+            let scale = (1.0 - taken / kinetic).sqrt();
+            for body in self.bodies.iter_mut().filter(|body| is_chosen(body)) {
+                body.velocity = shared + (body.velocity - shared) * scale;
+                body.rotor.rim *= scale;
+            }
+        }
+        energy - taken
+    }
+
+    /// Gives an island on which no torque acts from outside the angular momentum that it began with.
+    pub(super) fn restore_angular_momentum(&mut self, settings: &WorldSettings) {
+        let pull = self.bodies[0].pull;
+        // Friction has a moment about a body's centre, which only spin can take up.
+        let is_kept =
+            |body: &Body| body.pull == pull && (settings.friction == 0.0 || body.rotor.rotates());
+        if self.is_exact
+            || self.is_near_walls
+            || settings.drag > 0.0
+            || !self.bodies.iter().all(is_kept)
+        {
+            return;
+        }
+        let sum = |term: &dyn Fn(&Body) -> f64| {
+            exact_sum(self.bodies.iter().map(|body| term(body) / body.inverse_mass))
+        };
+        let about_centre = |state: &dyn Fn(&Body) -> (Motion, f64)| {
+            let centre =
+                DVec2::new(sum(&|it| state(it).0.position.x), sum(&|it| state(it).0.position.y))
+                    / sum(&|_| 1.0);
+            let momentum = sum(&|body| {
+                let (Motion { position, velocity }, rim) = state(body);
+                (position - centre).perp_dot(velocity)
+                    + body.rotor.inertia * body.hitbox.radius * rim
+            });
+            (centre, momentum)
+        };
+        let (_, before) = about_centre(&|body| (body.start, body.start_rim));
+        let (centre, after) =
+            about_centre(&|body| (Motion::new(body.position, body.velocity), body.rotor.rim));
+        let rate = (before - after) / sum(&|body| body.position.distance_squared(centre));
+        for body in self.bodies.iter_mut().filter(|_| rate.is_finite()) {
+            body.velocity += (body.position - centre).perp() * rate;
+        }
+    }
+}

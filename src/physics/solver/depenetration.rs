@@ -1,0 +1,301 @@
+//! Eases overlapping bodies apart by moving them, with no speed added. Friction plays no part, so a
+//! jam slips.
+
+use bevy::{math::DVec2, prelude::default};
+
+use super::{
+    Body, Island, Pair, Surroundings,
+    body::both,
+    contacts::{PAIR_CHUNK, separation},
+    wall_contacts::keep_out_of_walls,
+};
+use crate::physics::{
+    Rotor,
+    contact::{ContactConstraint, Goal},
+    exact_sum::Quantum,
+    tolerances::{
+        ADDED_OVERLAP, CRUSHING_OVERLAP, FREE_OVERLAP, LOADED_OVERLAP, MOVING_OVERLAP,
+        RESTING_OVERLAP, SHIFT_STEP,
+    },
+};
+
+/// Each round looks at the contacts anew. A tick has so many, and more for bodies that are added.
+const MOST_ROUNDS: [u32; 2] = [24, 64];
+/// The iterations of the first round. Each that gains too little doubles them, up to the second
+/// number times the square root of the count of bodies.
+const ITERATIONS: [u32; 2] = [16, 24];
+/// A round has stalled if it leaves this fraction of the deepest overlap.
+const STALLED: f64 = 0.85;
+/// So many stalls at the most iterations show that there is no room.
+const MOST_STALLS: u32 = 4;
+/// What a stalled contact is shifted sideways by, in sizes, so that a straight row can buckle.
+const BUCKLING: f64 = 0.15;
+
+/// How the bodies share the shifts.
+#[derive(Clone, Copy, PartialEq)]
+enum Mobility<'a> {
+    /// The centre of mass stays.
+    ByMass,
+    /// A heavy body gives way to a light one that has no room.
+    Equal,
+    /// Likewise, but some bodies stay.
+    Pinned(&'a [bool]),
+}
+
+/// The deepest overlaps, in sizes.
+#[derive(Clone, Copy, Default)]
+struct Depths {
+    loaded: f64,
+    free: f64,
+}
+
+impl Depths {
+    fn deepest(self) -> f64 {
+        self.loaded.max(self.free)
+    }
+}
+
+impl Island {
+    /// A body that was put on top of others stays there. Of two, it is the one with the later id.
+    pub(super) fn ease_added_bodies(&mut self, around: &mut Surroundings) {
+        let deep = || {
+            self.pairs.iter().filter_map(|pair| {
+                let [a, b] = both(&self.bodies, pair.bodies);
+                let is_deep = -separation(a, b)?.gap > ADDED_OVERLAP * a.size().min(b.size());
+                is_deep.then(|| {
+                    if a.id < b.id { pair.bodies } else { [pair.bodies[1], pair.bodies[0]] }
+                })
+            })
+        };
+        let mut is_pinned = vec![false; self.bodies.len()];
+        deep().for_each(|[_, later]| {
+            is_pinned[later as usize] = !self.bodies[later as usize].is_loaded
+        });
+        deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
+        self.ease(
+            Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP },
+            MOST_ROUNDS[1],
+            Mobility::Pinned(&is_pinned),
+            around,
+        );
+        self.account.note_added(&self.bodies, around.context);
+        self.bodies.iter_mut().for_each(|body| body.start.position = body.position);
+    }
+
+    /// Comes after each step.
+    pub(super) fn depenetrate(&mut self, around: &mut Surroundings) {
+        let is_squeezed = self.contacts.walls.iter().any(|wall| wall.moves);
+        let allowed = if is_squeezed { CRUSHING_OVERLAP } else { MOVING_OVERLAP };
+        let is_precise = self.is_small() || self.head == 0.0;
+        // A calm step changes little, and the next measures anyway.
+        if !(is_squeezed
+            || is_precise
+            || self.is_agitated
+            || self.contacts.deepest > CRUSHING_OVERLAP)
+        {
+            return;
+        }
+        // An overlap that is mended while its bodies still move need not lift a pile later.
+        if self.is_agitated && self.is_small() && self.depths(around).deepest() > RESTING_OVERLAP {
+            self.push_apart(LOADED_OVERLAP, ITERATIONS[1], Mobility::ByMass, around);
+        }
+        let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
+        self.ease(
+            Depths { loaded: allowed, free: 2.0 * free },
+            if is_squeezed { MOST_ROUNDS[1] } else { MOST_ROUNDS[0] },
+            Mobility::ByMass,
+            around,
+        );
+    }
+
+    /// For an overlap that the forces have not mended, as in a row that is wedged between two walls.
+    pub(super) fn ease_for_rest(&mut self, around: &mut Surroundings) {
+        let allowed = Depths { loaded: RESTING_OVERLAP, free: RESTING_OVERLAP };
+        self.ease(allowed, MOST_ROUNDS[0], Mobility::Equal, around);
+    }
+
+    /// Eases until no overlap is deeper than is `allowed`.
+    fn ease(
+        &mut self,
+        allowed: Depths,
+        rounds: u32,
+        mut mobility: Mobility,
+        around: &mut Surroundings,
+    ) {
+        let most_iterations = ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
+        let (mut iterations, mut stalls, mut last) = (ITERATIONS[0], 0, f64::INFINITY);
+        for round in 0..rounds {
+            let depths = self.depths(around);
+            let deepest = depths.deepest();
+            // What is left of a shallow overlap can wait for the next step.
+            let is_eased = depths.loaded <= allowed.loaded && depths.free <= allowed.free;
+            if is_eased
+                || (round > 0
+                    && deepest <= allowed.loaded
+                    && rounds == MOST_ROUNDS[0]
+                    && !self.can_afford(1))
+            {
+                return;
+            }
+            self.is_disturbed = true;
+            let deepest = if depths.loaded > allowed.loaded { deepest } else { depths.free };
+            let has_stalled = deepest > STALLED * last && deepest > last - 0.5 * SHIFT_STEP;
+            let is_stuck = has_stalled && iterations == most_iterations;
+            if is_stuck && deepest <= RESTING_OVERLAP {
+                return;
+            }
+            last = deepest;
+            mobility = if has_stalled && mobility == Mobility::ByMass {
+                Mobility::Equal
+            } else {
+                mobility
+            };
+            iterations = most_iterations.min(if has_stalled { 3 * iterations } else { iterations });
+            stalls += u32::from(is_stuck);
+            if stalls > MOST_STALLS {
+                if deepest <= CRUSHING_OVERLAP || !self.crush() {
+                    break;
+                }
+                (stalls, last) = (MOST_STALLS - 1, f64::INFINITY);
+                continue;
+            }
+            if is_stuck {
+                mobility = Mobility::Equal;
+                self.buckle(stalls, around);
+            }
+            self.push_apart(0.5 * allowed.loaded, iterations, mobility, around);
+        }
+        around.diagnostics.fallbacks.overlaps += 1;
+    }
+
+    fn depths(&mut self, around: &mut Surroundings) -> Depths {
+        self.look_ahead(0.0, around);
+        let measure = |pairs: &[Pair]| {
+            let mut own = Depths::default();
+            for pair in pairs {
+                let [a, b] = both(&self.bodies, pair.bodies);
+                if a.reach.overlaps(&b.reach)
+                    && let Some(separation) = separation(a, b)
+                {
+                    let deepest =
+                        if a.is_loaded || b.is_loaded { &mut own.loaded } else { &mut own.free };
+                    *deepest = deepest.max(-separation.gap / a.size().min(b.size()));
+                }
+            }
+            own
+        };
+        let deeper = |a: Depths, b: Depths| Depths {
+            loaded: a.loaded.max(b.loaded),
+            free: a.free.max(b.free),
+        };
+        around.threads.fold(self.pairs.chunks(PAIR_CHUNK), measure, deeper)
+    }
+
+    /// Solves for the least shifts that end the overlaps, as if they were velocities for one second.
+    fn push_apart(
+        &mut self,
+        loaded_overlap: f64,
+        iterations: u32,
+        mobility: Mobility,
+        around: &mut Surroundings,
+    ) {
+        self.is_exact = false;
+        self.find_walls(0.0, around.context);
+        self.constraints.clear();
+        for (index, body) in self.bodies.iter().enumerate() {
+            let inverse_mass = match mobility {
+                Mobility::ByMass => body.inverse_mass,
+                Mobility::Pinned(is_pinned) if is_pinned[index] => 0.0,
+                _ => 1.0,
+            };
+            self.constraints.add_body(inverse_mass, DVec2::ZERO, Rotor::default());
+        }
+        let between = self.pairs.iter().filter_map(|pair| {
+            let [a, b] = both(&self.bodies, pair.bodies);
+            let (separation, size) =
+                (separation(a.reach.overlaps(&b.reach).then_some(a)?, b)?, a.size().min(b.size()));
+            let slop = if a.is_loaded || b.is_loaded { loaded_overlap } else { FREE_OVERLAP };
+            let excess = (-separation.gap - slop * size).clamp(0.0, SHIFT_STEP * size);
+            let least_speed = excess - separation.gap.max(0.0);
+            Some(ContactConstraint {
+                bodies: pair.bodies,
+                normal: separation.normal,
+                least_speed,
+                ..default()
+            })
+        });
+        let facing = self
+            .contacts
+            .walls
+            .iter()
+            .filter(|wall| wall.facet.spans(self.bodies[wall.body as usize].position));
+        let with_walls = facing.map(|wall| ContactConstraint {
+            bodies: [wall.body, crate::physics::contact::Constraints::WALL],
+            normal: wall.separation.normal,
+            least_speed: -wall.separation.gap,
+            ..default()
+        });
+        self.constraints.contacts.extend(between.chain(with_walls));
+        let tolerance = 0.1 * FREE_OVERLAP * self.smallest_size;
+        let goal = Goal {
+            least_iterations: 0,
+            tolerance,
+            may_scale_masses: true,
+            ..Goal::exact(iterations)
+        };
+        let convergence = self.constraints.solve(goal, around.threads);
+        self.spend(convergence, around.diagnostics);
+        for (index, body) in (0..).zip(&mut self.bodies) {
+            shift(body, self.constraints.velocity(index), self.time, around);
+        }
+    }
+
+    /// Shifts the bodies of each deep overlap past each other, by turns one way and the other.
+    fn buckle(&mut self, turn: u32, around: &Surroundings) {
+        let quantum = Quantum::new(self.smallest_size, 1 << 20);
+        let mut shifts = vec![DVec2::ZERO; self.bodies.len()];
+        for (bodies, depth, normal) in self.overlaps() {
+            let [a, b] = both(&self.bodies, bodies);
+            let sign = if (a.id.min(b.id) + u64::from(turn)) % 2 == 0 { 1.0 } else { -1.0 };
+            let aside = normal.perp() * (sign * BUCKLING * a.size().min(b.size()));
+            let aside = aside.map(|part| quantum.round(part))
+                * f64::from(u8::from(depth > RESTING_OVERLAP));
+            shifts[bodies[0] as usize] += aside;
+            shifts[bodies[1] as usize] -= aside;
+        }
+        self.bodies
+            .iter_mut()
+            .zip(shifts)
+            .for_each(|(body, by)| shift(body, by, self.time, around));
+    }
+
+    /// Crushes the lighter body of the deepest overlap, and of equals the later, if a moving wall is near.
+    fn crush(&mut self) -> bool {
+        let rank = |body: &u32| {
+            (self.bodies[*body as usize].inverse_mass.to_bits(), self.bodies[*body as usize].id)
+        };
+        let victims = self.overlaps().filter_map(|(bodies, depth, _)| {
+            Some((depth.to_bits(), bodies.into_iter().max_by_key(rank)?))
+        });
+        let victim = victims.max_by_key(|(depth, body)| (*depth, rank(body)));
+        let victim = victim.filter(|_| self.contacts.walls.iter().any(|wall| wall.moves));
+        victim.inspect(|&(_, body)| self.bodies[body as usize].is_crushed = true).is_some()
+    }
+
+    /// Each pair that overlaps, with its depth in sizes, and its normal.
+    fn overlaps(&self) -> impl Iterator<Item = ([u32; 2], f64, DVec2)> {
+        self.pairs.iter().filter_map(|pair| {
+            let [a, b] = both(&self.bodies, pair.bodies);
+            let separation = separation(a, b).filter(|separation| separation.gap < 0.0)?;
+            Some((pair.bodies, -separation.gap / a.size().min(b.size()), separation.normal))
+        })
+    }
+}
+
+fn shift(body: &mut Body, by: DVec2, time: f64, around: &Surroundings) {
+    if by != DVec2::ZERO {
+        let from = body.position;
+        body.position += by.clamp_length_max(SHIFT_STEP * body.size());
+        keep_out_of_walls(body, from, [time; 2], around.context);
+    }
+}

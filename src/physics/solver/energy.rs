@@ -1,0 +1,139 @@
+//! An island's energy: what each cause has added to it.
+//!
+//! The rest of the solver only says what it has done. Whatever is not entered here shows as the
+//! ledger's error.
+
+use bevy::math::DVec2;
+
+use super::Body;
+use crate::physics::{
+    Motion, Work,
+    contact::{Constraints, mean_restitution},
+    ledger::kinetic,
+    walls::StepContext,
+};
+
+#[derive(Default)]
+pub(crate) struct EnergyAccount {
+    /// Of this island's tick, while the ledger is open.
+    pub work: Option<Work>,
+    /// Whether a moving wall, a belt, a spring or a K above 1 may have added energy.
+    pub is_driven: bool,
+    /// What the forces along the normals have done, where K is not 1.
+    pushes: f64,
+}
+
+impl EnergyAccount {
+    pub fn open(&mut self, keeps_ledger: bool) {
+        (self.work, self.is_driven, self.pushes) = (keeps_ledger.then(Work::default), false, 0.0);
+    }
+
+    /// A body is about to be given a velocity, of which the speed limit allows the second, and a `rim`.
+    pub(super) fn note_impact(
+        &mut self,
+        body: &Body,
+        time: f64,
+        [given, allowed]: [DVec2; 2],
+        rim: f64,
+    ) {
+        if let Some(work) = &mut self.work {
+            let turning = 0.5 * body.rotor.inertia * (rim * rim - body.rotor.rim * body.rotor.rim);
+            let bounces = kinetic(given) - kinetic(body.path().velocity_at(time)) + turning;
+            let drag = kinetic(allowed) - kinetic(given);
+            *work += Work { bounces, drag, ..Work::default() } * body.inverse_mass.recip();
+        }
+    }
+
+    /// Moves friction's part of an impact to its own entry.
+    pub(super) fn note_friction(&mut self, friction: f64) {
+        if let Some(work) = &mut self.work {
+            *work += Work { friction, bounces: -friction, ..Work::default() };
+        }
+    }
+
+    /// Each impulse times the mean speed along it, before the `bodies` are given their new velocities.
+    pub(super) fn note_solve(
+        &mut self,
+        bodies: &[Body],
+        solved: &Constraints,
+        context: &StepContext,
+    ) {
+        let Some(work) = &mut self.work else { return };
+        let mean = |index: u32| match bodies.get(index as usize) {
+            Some(body) => (
+                body.velocity.midpoint(solved.velocity(index)),
+                body.rotor.rim.midpoint(solved.rim(index)),
+            ),
+            None => (DVec2::ZERO, 0.0),
+        };
+        let mut pushes = 0.0;
+        for contact in &solved.contacts {
+            let ([(a, rim_a), (b, rim_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
+            let slip = contact.normal.perp_dot(a - b) - (rim_a + rim_b);
+            let roll = contact.arms[0] * rim_a - contact.arms[1] * rim_b;
+            work.friction += impulse.tangent * slip + impulse.rolling * roll;
+            let [first, second] =
+                contact.bodies.map(|body| bodies.get(body as usize).map(|it| it.restitution));
+            let restitution = first.map(|first| mean_restitution(first, second.unwrap_or(first)));
+            if self.is_driven || restitution < Some(1.0) {
+                pushes += impulse.normal * contact.normal.dot(a - b);
+            }
+        }
+        self.pushes += pushes;
+        for (index, body) in (0..).zip(bodies) {
+            let velocity = solved.velocity(index);
+            work.drag += (kinetic(context.settings.within_speed_limit(velocity))
+                - kinetic(velocity))
+                / body.inverse_mass;
+        }
+    }
+
+    /// The `bodies` have taken a step of this `duration`.
+    pub(super) fn note_step(
+        &mut self,
+        bodies: &[Body],
+        duration: f64,
+        end_weight: f64,
+        context: &StepContext,
+    ) {
+        let Some(work) = &mut self.work else { return };
+        for body in bodies {
+            let (Motion { position, velocity }, seek) =
+                (body.previous, body.pull - context.settings.gravity);
+            let (step, drag) = (
+                body.position - position,
+                context.free_acceleration(velocity, body.pull, duration) - body.pull,
+            );
+            // What a contact stops within a step is an impact, which comes sooner than halfway.
+            let (change, smooth) = (body.velocity - velocity, body.pull.length() * duration);
+            let sudden = change - change.clamp_length_max(smooth);
+            let is_lossy = body.restitution < 1.0 || self.is_driven;
+            let bounces =
+                if is_lossy { (0.5 - end_weight) * duration * body.pull.dot(sudden) } else { 0.0 };
+            self.pushes += bounces / body.inverse_mass;
+            *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
+                * body.inverse_mass.recip();
+        }
+    }
+
+    /// The `bodies` have made room for one that was added.
+    pub(super) fn note_added(&mut self, bodies: &[Body], context: &StepContext) {
+        if let Some(work) = &mut self.work {
+            let lift = |body: &Body| {
+                context.settings.gravity.dot(body.start.position - body.position)
+                    / body.inverse_mass
+            };
+            work.edits += bodies.iter().map(lift).sum::<f64>();
+        }
+    }
+
+    /// An island that is at rest has been put back as it began.
+    pub(super) fn close(&mut self, is_at_rest: bool) {
+        if let Some(work) = &mut self.work {
+            // With nothing to drive them, pushes that gain are a mistake.
+            work.bounces += self.pushes;
+            work.bounces = if self.is_driven { work.bounces } else { work.bounces.min(0.0) };
+            *work = if is_at_rest { Work::default() } else { *work };
+        }
+    }
+}

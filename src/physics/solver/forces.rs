@@ -1,0 +1,383 @@
+//! The forces that keep an island's contacts closed over a step.
+//!
+//! A body moves by the mean of its velocities at the two ends of the step, and each normal is taken
+//! as it is halfway. A push then does no work, so a frictionless island keeps its energy on curves too.
+//! Where a contact closes within the step, the end counts for more, so that nothing sinks in.
+
+use bevy::{math::DVec2, prelude::default};
+
+use super::{
+    Body, Island, SETUP_ITERATIONS, Surroundings,
+    contacts::{Contact, Obstacle, PAIR_CHUNK},
+    wall_contacts::WallContact,
+};
+use crate::physics::{
+    contact::{Constraints, ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
+    exact_sum::exact_sum,
+    tolerances::{
+        CONTACT_GAP, LOADED_OVERLAP, MOVING_OVERLAP, RECOVERY_SECONDS, SOLVER_OVERSHOOT,
+        SOLVER_ROUNDING, SOLVER_SINKING,
+    },
+    walls::StepContext,
+};
+
+/// Iterations a second, with no work to spare: the least that a moving island takes, and the most
+/// that one takes to meet its tolerance.
+const ITERATION_RATE: [f64; 2] = [1800.0, 60_000.0];
+/// A pile gives as a spring would whose stiffness is the square of that rate. So a deep one takes
+/// this many in the time in which a fall from its top would pass its smallest body.
+const ITERATIONS_PER_SIZE: f64 = 28.0;
+/// Bodies that start out stacked have no forces yet, and may take so many times the most to find them.
+const COLD_START: f64 = 4.0;
+/// The least and the most for one step, however short.
+const STEP_ITERATIONS: [f64; 2] = [8.0, 32.0];
+/// A moving wall has jammed when a contact takes this many times the impulse that would turn the
+/// whole island round.
+const JAM_IMPULSE: f64 = 4.0;
+
+/// Which contacts a solve takes in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Include {
+    /// The step is to end before any other closes.
+    Lasting,
+    /// The open ones too, which push only as far as is needed to stop at the gap.
+    Speculative,
+}
+
+/// What the constraints of one solve have in common.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    bodies: &'a [Body],
+    walls: &'a [WallContact],
+    context: &'a StepContext<'a>,
+    time: f64,
+    duration: f64,
+    end_weight: f64,
+}
+
+impl Step<'_> {
+    /// The gap that a contact may close.
+    #[inline]
+    fn room(&self, contact: &Contact) -> f64 {
+        // A lasting contact's gap is rounding, which would take a large force to mend in a short step.
+        let share = if contact.is_lasting && !contact.has_struck {
+            self.duration / self.context.span
+        } else {
+            1.0
+        };
+        let mut room = contact.gap.max(0.0) * share;
+        if contact.is_deflected {
+            let (body, obstacle) = self.sides(contact);
+            room += contact.normal.dot(obstacle.offset(body));
+        }
+        if contact.has_struck { room } else { room.max(0.0) }
+    }
+
+    /// Its speed of parting as the step begins.
+    #[inline]
+    fn parting(&self, contact: &Contact) -> f64 {
+        let (body, obstacle) = self.sides(contact);
+        contact.normal.dot(obstacle.sees(body).velocity)
+    }
+
+    #[inline]
+    fn sides(&self, contact: &Contact) -> (&Body, Obstacle<'_>) {
+        (&self.bodies[contact.bodies[0] as usize], Obstacle::of(contact, self.bodies, self.walls))
+    }
+
+    /// Says whether an open contact may have to stop its bodies, and gives it the plane for that.
+    fn speculate(&self, contact: &mut Contact) -> bool {
+        let (body, obstacle) = self.sides(contact);
+        if contact.closing_time.is_finite() {
+            contact.move_plane_to_closing(body, &obstacle);
+            return true;
+        }
+        // A body that only passes by must not feel the plane.
+        let path = obstacle.sees(body);
+        let travel = contact.normal.dot(path.position_at(self.duration) - path.position);
+        let is_beside = contact.is_seam
+            || matches!(obstacle, Obstacle::Wall(wall) if !wall.facet.spans(body.position));
+        contact.has_struck || (!is_beside && self.room(contact) + travel > 0.0)
+    }
+
+    /// The least weight of the end that keeps a contact from sinking in, when it is stopped by then.
+    #[inline]
+    fn least_end_weight(&self, contact: &Contact) -> f64 {
+        let (room, travel) = (self.room(contact), -self.parting(contact) * self.duration);
+        if travel > 0.0 { 1.0 - (room.max(0.0) + CONTACT_GAP * contact.size) / travel } else { 0.0 }
+    }
+
+    /// The normal to push along, and the least speed along it at the end of the step.
+    #[inline(always)]
+    fn target(&self, contact: &Contact) -> (DVec2, f64) {
+        let (duration, weight) = (self.duration, self.end_weight);
+        if duration == 0.0 {
+            return (contact.normal, 0.0);
+        }
+        // What the residual has let sink in is made up slowly.
+        let excess =
+            if contact.is_in_pile { -contact.gap - LOADED_OVERLAP * contact.size } else { 0.0 };
+        let recovery = excess.clamp(0.0, MOVING_OVERLAP * contact.size) * RECOVERY_SECONDS.recip();
+        let closing = self.room(contact) / duration;
+        if weight == 1.0 && !contact.is_with_wall() {
+            return (contact.normal, recovery - closing);
+        }
+        let (body, obstacle) = self.sides(contact);
+        let (path, mut normal) = (obstacle.sees(body), contact.normal);
+        if contact.is_curved && (contact.is_lasting || contact.is_with_wall()) {
+            let start = path.position - obstacle.offset(body);
+            normal = obstacle.separation(start.midpoint(path.position_at(duration))).normal;
+        }
+        normal = obstacle.turned(normal, 0.5 * duration);
+        // The speed at which a loaded contact parts is a residual, which must not be turned round.
+        let parting = contact.normal.dot(path.velocity);
+        let parting = if contact.is_lasting
+            && (contact.is_loaded || contact.is_with_wall() && body.is_loaded)
+        {
+            parting.min(0.0)
+        } else {
+            parting
+        };
+        // The mean speed along the normal must not close more than the gap.
+        let bending = (normal - contact.normal).dot(path.velocity);
+        let allowed = (closing + (1.0 - weight) * parting).max(closing.min(0.0));
+        (normal, recovery - ((1.0 - weight) * bending + allowed) / weight)
+    }
+
+    /// With no impulse yet. In a step of no length, it only stops the approach.
+    #[inline(always)]
+    fn constraint(&self, contact: &Contact) -> ContactConstraint {
+        let (normal, least_speed) = self.target(contact);
+        let mut constraint =
+            ContactConstraint { bodies: contact.bodies, normal, least_speed, ..default() };
+        let mut traction = Traction::of_world(self.context.settings);
+        if let Some(wall) = contact.is_with_wall().then(|| &self.walls[contact.source as usize]) {
+            let body = &self.bodies[wall.body as usize];
+            let travel = wall.sees(body).position_at(self.duration) - body.position;
+            let velocity =
+                wall.velocity + wall.acceleration * self.duration + travel.perp() * wall.spin;
+            let belt =
+                self.context.walls.belt(wall.piece, self.time, body.position, contact.normal);
+            constraint.least_speed += normal.dot(velocity);
+            constraint.surface_speed =
+                normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
+            traction = self.context.traction(wall.piece);
+        }
+        (constraint.friction, constraint.rolling_resistance) =
+            (traction.friction, traction.rolling_resistance);
+        if traction.rolling_resistance > 0.0 {
+            let side = |side: usize| {
+                self.bodies
+                    .get(contact.bodies[side] as usize)
+                    .map(|it| (it.rotor, it.hitbox.radius))
+            };
+            constraint.arms =
+                rolling_arms([side(0).unwrap_or_default(), side(1).unwrap_or_default()]);
+        }
+        constraint
+    }
+}
+
+impl Island {
+    /// Stops the closed contacts that are still approached, which is the limit of endless waves. Says
+    /// whether there were any. The forces then need not, and stay a good start for the next step.
+    pub(super) fn stop_approaches(&mut self, duration: f64, around: &mut Surroundings) -> bool {
+        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], around.context);
+        let step = Step { bodies, walls, context, time: self.time, duration: 0.0, end_weight: 1.0 };
+        let closed = || self.contacts.all.iter().filter(|contact| contact.is_closed);
+        let sinks = |it: &Contact| -step.parting(it) * duration > 1e-3 * CONTACT_GAP * it.size;
+        if !closed().any(sinks) {
+            return false;
+        }
+        self.constraints.clear();
+        bodies
+            .iter()
+            .for_each(|it| _ = self.constraints.add_body(it.inverse_mass, it.velocity, it.rotor));
+        self.constraints.contacts.extend(closed().map(|contact| step.constraint(contact)));
+        self.solve_constraints(0.0, around);
+        self.account.note_solve(&self.bodies, &self.constraints, context);
+        for (index, body) in (0..).zip(&mut self.bodies) {
+            body.deflect(
+                self.constraints.velocity(index) - body.velocity,
+                self.constraints.rim(index),
+                0.0,
+            );
+        }
+        true
+    }
+
+    /// Leaves the velocities at the end of the step in the constraints, and the forces in the pairs.
+    pub(super) fn solve_forces(
+        &mut self,
+        duration: f64,
+        include: Include,
+        around: &mut Surroundings,
+    ) {
+        self.prepare_constraints(duration, include, around);
+        if self.contacts.wall_forces.is_empty() {
+            if self.is_cold() {
+                self.warm_start_stacks(duration);
+            }
+            self.warm_start_walls();
+        }
+        let convergence = self.solve_constraints(duration, around);
+        self.is_exact &= convergence.is_exact;
+        around.diagnostics.residual = around.diagnostics.residual.max(convergence.residual);
+        // The residual would count for too much in the forces of a step that was cut short.
+        if convergence.is_exact
+            || duration > 0.25 * self.planned_duration
+            || self.contacts.wall_forces.is_empty() && include == Include::Lasting
+        {
+            self.keep_forces(duration);
+        }
+    }
+
+    /// Makes a constraint of each contact that is included.
+    fn prepare_constraints(&mut self, duration: f64, include: Include, around: &Surroundings) {
+        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], around.context);
+        // A pile whose forces are not exact would ring at a weight of a half.
+        let is_pile = self.is_loaded.contains(&true);
+        let end_weight =
+            if !is_pile || self.spare_work > 2.0 * SETUP_ITERATIONS * self.work_per_iteration() {
+                0.5
+            } else {
+                1.0
+            };
+        let mut step = Step { bodies, walls, context, time: self.time, duration, end_weight };
+        let (solved, all) = (&mut self.contacts.solved, &mut self.contacts.all);
+        solved.clear();
+        for (index, contact) in (0..).zip(all.iter_mut()) {
+            if contact.closing_time == 0.0
+                || contact.is_lasting
+                || (include == Include::Speculative && step.speculate(contact))
+            {
+                solved.push(index);
+                if step.end_weight < 1.0 {
+                    step.end_weight = step.end_weight.max(step.least_end_weight(contact));
+                }
+            }
+        }
+        self.contacts.end_weight = step.end_weight;
+
+        self.constraints.clear_bodies();
+        for body in bodies {
+            let velocities = [body.velocity, body.free_velocity(duration, context)];
+            self.constraints.add_accelerated_body(body.inverse_mass, velocities, body.rotor);
+        }
+        self.constraints.contacts.resize(solved.len(), default());
+        let (pairs, wall_forces) = (&self.pairs, &self.contacts.wall_forces);
+        let work = self.constraints.contacts.chunks_mut(PAIR_CHUNK).zip(solved.chunks(PAIR_CHUNK));
+        around.threads.for_each(work, |(constraints, indices)| {
+            for (constraint, &index) in constraints.iter_mut().zip(indices) {
+                let contact = &all[index as usize];
+                *constraint = step.constraint(contact);
+                let force = match contact.is_with_wall() {
+                    true => wall_forces.get(contact.source as usize).copied().unwrap_or_default(),
+                    false => pairs[contact.source as usize].force_along(constraint.normal),
+                };
+                constraint.impulse = force * duration;
+            }
+        });
+    }
+
+    /// Whether its bodies start out touching, with no forces from an earlier step.
+    fn is_cold(&self) -> bool {
+        let is_still = |contact: &Contact| contact.is_lasting && !contact.is_with_wall();
+        !self.is_loaded.contains(&true)
+            && self.contacts.all.iter().any(is_still)
+            && self.bodies.iter().filter(|body| body.velocity != DVec2::ZERO).count()
+                <= self.bodies.len() / 2
+    }
+
+    fn solve_constraints(&mut self, duration: f64, around: &mut Surroundings) -> Convergence {
+        let bearing = ITERATIONS_PER_SIZE * (2.0 * self.head).sqrt() / self.smallest_size;
+        let least = (bearing.clamp(ITERATION_RATE[0], ITERATION_RATE[1]) * duration)
+            .max(STEP_ITERATIONS[0]);
+        let most = (ITERATION_RATE[1] * duration).max(STEP_ITERATIONS[1])
+            * if self.is_cold() { COLD_START } else { 1.0 };
+        let least = least.max(0.5 * self.spare_work / self.work_per_iteration());
+        let goal = Goal {
+            least_iterations: least as u32,
+            most_iterations: most.max(least) as u32,
+            tolerance: SOLVER_SINKING[usize::from(!self.is_small())] * self.smallest_size
+                / duration,
+            weight_speed: self.strongest_pull * duration,
+            overshoot: if duration > 0.0 { SOLVER_OVERSHOOT } else { 0.0 },
+            precision: SOLVER_ROUNDING[usize::from(duration > 0.0)],
+            may_scale_masses: true,
+            most_impulse: self.jam_impulse(duration),
+            is_friction_only: false,
+        };
+        let mut convergence = self.constraints.solve(goal, around.threads);
+        self.spend(convergence, around.diagnostics);
+
+        let is_jammed = |it: &ContactConstraint| it.impulse.normal >= goal.most_impulse;
+        if goal.most_impulse.is_finite() && self.constraints.contacts.iter().any(is_jammed) {
+            around.diagnostics.fallbacks.jams += 1;
+            for contact in &mut self.constraints.contacts {
+                (contact.friction, contact.rolling_resistance, contact.impulse) =
+                    (0.0, 0.0, default());
+            }
+            convergence = self.constraints.solve(goal, around.threads);
+            self.spend(convergence, around.diagnostics);
+        }
+        self.account.is_driven |= self
+            .constraints
+            .contacts
+            .iter()
+            .rev()
+            .take_while(|it| it.bodies[1] == Constraints::WALL)
+            .any(|it| it.surface_speed != 0.0);
+        convergence
+    }
+
+    /// It is infinite unless a moving wall is near. Nothing slows a wall, so a jam has no other bound.
+    fn jam_impulse(&mut self, duration: f64) -> f64 {
+        let moving = self.contacts.walls.iter().filter(|wall| wall.moves);
+        let speeds =
+            moving.map(|wall| wall.velocity.length() + wall.acceleration.length() * duration);
+        let Some(wall_speed) = speeds.reduce(f64::max) else { return f64::INFINITY };
+        self.account.is_driven = true;
+        let change = wall_speed + self.strongest_pull * duration.max(1e-3);
+        let momenta =
+            self.bodies.iter().map(|body| (body.velocity.length() + change) / body.inverse_mass);
+        JAM_IMPULSE * exact_sum(momenta)
+    }
+
+    fn keep_forces(&mut self, duration: f64) {
+        let contacts = &mut self.contacts;
+        contacts.wall_forces.clear();
+        contacts.wall_forces.resize(contacts.walls.len(), Impulse::default());
+        self.pairs
+            .iter_mut()
+            .for_each(|pair| (pair.force, pair.rolling_force) = (DVec2::ZERO, 0.0));
+        self.is_loaded.fill(false);
+        for (constraint, &index) in self.constraints.contacts.iter().zip(&contacts.solved) {
+            let (contact, force) =
+                (&contacts.all[index as usize], constraint.impulse * duration.recip());
+            if contact.is_with_wall() {
+                contacts.wall_forces[contact.source as usize] = force;
+            } else if force.normal > 0.0 {
+                let pair = &mut self.pairs[contact.source as usize];
+                pair.force =
+                    constraint.normal * force.normal + constraint.normal.perp() * force.tangent;
+                pair.rolling_force = force.rolling;
+                contact.bodies.into_iter().for_each(|body| self.is_loaded[body as usize] = true);
+            }
+        }
+    }
+
+    /// Expects of each body the acceleration that the latest solve has given it.
+    pub(super) fn adopt_accelerations(&mut self, duration: f64, context: &StepContext) {
+        for (index, body) in (0..).zip(&mut self.bodies) {
+            let (free, solved) =
+                (body.free_velocity(duration, context), self.constraints.velocity(index));
+            let change = super::without_rounding(solved - body.velocity, free.abs().max_element());
+            body.acceleration = if solved == free {
+                body.free_acceleration(duration, context)
+            } else {
+                change / duration
+            };
+        }
+    }
+}

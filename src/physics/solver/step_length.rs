@@ -1,0 +1,83 @@
+//! How long a step may be: short enough for its contacts to count as flat, as far as work allows.
+
+use super::{
+    Island, Pair, Surroundings,
+    body::both,
+    contacts::{Obstacle, PAIR_CHUNK, separation},
+};
+use crate::physics::tolerances::{CALM_TRAVEL, STEP_ANGLE, STEP_FALL, STEP_TRAVEL};
+
+/// Steps a second. The least keeps a low tick rate from changing the result. The most bounds the
+/// work, once there is none to spare.
+pub(super) const STEP_RATE: [f64; 2] = [60.0, 1920.0];
+
+impl Island {
+    /// Chooses the length of the next step, and finds its contacts.
+    pub(super) fn plan_step(&mut self, around: &mut Surroundings) -> f64 {
+        let (context, remaining) = (around.context, around.context.span - self.time);
+        let shortest = STEP_RATE[1].recip() * if self.can_afford(8) { 0.125 } else { 1.0 };
+        // Equal steps leave no sliver at the end of the tick.
+        let even =
+            |longest: f64| remaining / (remaining / longest.max(shortest) - 1e-6).ceil().max(1.0);
+        let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_pull).sqrt();
+        let longest = even(falling.min(STEP_RATE[0].recip()));
+
+        let fastest = self.look_ahead(longest, around).sqrt();
+        let is_slow = 2.0 * fastest * longest <= STEP_TRAVEL * self.smallest_size;
+        let duration =
+            if is_slow { longest } else { even(self.longest_between_bodies(longest, around)) };
+        self.is_agitated = fastest * duration > CALM_TRAVEL * self.smallest_size;
+        if duration < longest {
+            self.look_ahead(duration, around);
+        }
+        self.find_walls(duration, context);
+        let duration = even(self.longest_at_walls(duration));
+        self.find_contacts(duration, around);
+        if !self.can_afford(8) {
+            return duration;
+        }
+        let shorter = even(self.longest_on_curves(duration));
+        for contact in self.contacts.all.iter_mut().filter(|it| it.closing_time > shorter) {
+            contact.closing_time = f64::INFINITY;
+        }
+        shorter
+    }
+
+    fn longest_between_bodies(&self, longest: f64, around: &Surroundings) -> f64 {
+        let rate = |pair: &Pair| {
+            let [a, b] = both(&self.bodies, pair.bodies);
+            let (speed, travel) =
+                ((a.velocity - b.velocity).length_squared(), STEP_TRAVEL * a.size().min(b.size()));
+            let matters = speed * longest * longest > travel * travel && a.reach.overlaps(&b.reach);
+            Some(speed.sqrt() / (separation(matters.then_some(a)?, b)?.gap.max(0.0) + travel))
+        };
+        let highest = |pairs: &[Pair]| pairs.iter().filter_map(rate).fold(0.0, f64::max);
+        longest.min(around.threads.fold(self.pairs.chunks(PAIR_CHUNK), highest, f64::max).recip())
+    }
+
+    fn longest_at_walls(&self, longest: f64) -> f64 {
+        let limits = self.contacts.walls.iter().map(|wall| {
+            let body = &self.bodies[wall.body as usize];
+            let (velocity, gap) = (wall.sees(body).velocity, wall.separation.gap.max(0.0));
+            let approach = (-wall.separation.normal.dot(velocity)).max(0.0);
+            let turning = velocity.length() * wall.facet.curvature().abs() + wall.spin.abs();
+            ((gap + STEP_TRAVEL * body.size()) / approach)
+                .min(gap / velocity.length() + 0.25 * STEP_TRAVEL / turning)
+        });
+        limits.fold(longest, f64::min)
+    }
+
+    fn longest_on_curves(&self, longest: f64) -> f64 {
+        let curved = self.contacts.all.iter().filter(|it| it.is_lasting && it.is_curved);
+        let limits = curved.map(|contact| {
+            let obstacle = Obstacle::of(contact, &self.bodies, &self.contacts.walls);
+            let curvature = match obstacle {
+                Obstacle::Body(shape, _) => shape.radius.recip(),
+                Obstacle::Wall(wall) => wall.facet.curvature().abs(),
+            };
+            let speed = obstacle.sees(&self.bodies[contact.bodies[0] as usize]).velocity.length();
+            STEP_ANGLE / (speed * curvature)
+        });
+        limits.fold(longest, f64::min)
+    }
+}

@@ -1,0 +1,93 @@
+//! The impulses that a solve starts from, where the last step has left none.
+
+use bevy::math::DVec2;
+
+use super::Island;
+use crate::physics::{
+    Threads,
+    contact::{Constraints, ContactConstraint, Goal, Impulse},
+    exact_sum::Quantum,
+    tolerances::SAME_NORMAL,
+};
+
+/// Enough for one body's walls, unless they are a narrow wedge.
+const WALL_ITERATIONS: u32 = 32;
+
+impl Island {
+    /// Passes each body's weight down to those that it lies on, from the top. For bodies that start
+    /// out stacked that is the answer, which iteration would take long to find in a tall stack. It
+    /// does nothing unless every load can go straight down to a wall.
+    pub(super) fn warm_start_stacks(&mut self, duration: f64) {
+        let (bodies, contacts) = (&self.bodies, &mut self.constraints.contacts);
+        let up = -bodies[0].pull.normalize_or_zero();
+        // Each contact that friction would let bear the upper body's weight, with that body's side.
+        let bearing = (0..contacts.len()).filter_map(|index| {
+            let ContactConstraint { bodies, normal, friction, .. } = contacts[index];
+            let side = usize::from(normal.dot(up) < 0.0);
+            let holds = normal.perp_dot(up).abs() < (friction + SAME_NORMAL) * normal.dot(up).abs();
+            (holds && bodies[side] != Constraints::WALL).then_some((bodies[side], side, index))
+        });
+        let mut bearing: Vec<_> = bearing.collect();
+        let height = |body: u32| bodies[body as usize].position.dot(up);
+        bearing.sort_unstable_by(|a, b| height(b.0).total_cmp(&height(a.0)).then(a.cmp(b)));
+
+        let weight = |body: &super::Body| body.pull * (duration / body.inverse_mass);
+        let mut loads: Vec<DVec2> = vec![DVec2::ZERO; bodies.len()];
+        let heaviest = bodies.iter().map(|body| weight(body).length()).fold(0.0, f64::max);
+        let quantum = Quantum::new(heaviest, bodies.len());
+        for supports in bearing.chunk_by(|a, b| a.0 == b.0) {
+            let body = supports[0].0 as usize;
+            let share =
+                (std::mem::take(&mut loads[body]) + weight(&bodies[body])) / supports.len() as f64;
+            for &(_, side, index) in supports {
+                let contact = &mut contacts[index];
+                let on_first = if side == 0 { -share } else { share };
+                let tangent =
+                    if contact.friction > 0.0 { contact.normal.perp_dot(on_first) } else { 0.0 };
+                contact.impulse = Impulse {
+                    normal: contact.normal.dot(on_first).max(0.0),
+                    tangent,
+                    rolling: 0.0,
+                };
+                if let Some(load) = loads.get_mut(contact.bodies[1 - side] as usize) {
+                    *load += share.map(|part| quantum.round(part));
+                }
+            }
+        }
+        if loads.iter().any(|&load| load != DVec2::ZERO) {
+            contacts.iter_mut().for_each(|contact| contact.impulse = Impulse::default());
+        }
+    }
+
+    /// Gives each body's walls the impulses that balance all else on it, so that they need not be kept.
+    pub(super) fn warm_start_walls(&mut self) {
+        let contacts = &self.constraints.contacts;
+        let first = contacts.partition_point(|it| it.bodies[1] != Constraints::WALL);
+        let (few, numbers) = &mut self.subproblem;
+        if first == contacts.len() {
+            return;
+        }
+        numbers.clear();
+        numbers.resize(self.bodies.len(), Constraints::WALL);
+        few.clear();
+        for contact in &contacts[first..] {
+            let (index, body) = (contact.bodies[0], &self.bodies[contact.bodies[0] as usize]);
+            if numbers[index as usize] == Constraints::WALL {
+                numbers[index as usize] = few.add_body(
+                    body.inverse_mass,
+                    self.constraints.free_velocity(index),
+                    body.rotor,
+                );
+            }
+            few.contacts.push(ContactConstraint {
+                bodies: [numbers[index as usize], Constraints::WALL],
+                ..*contact
+            });
+        }
+        few.add_fixed_impulses(&contacts[..first], numbers);
+        few.solve(Goal::exact(WALL_ITERATIONS), &Threads::new(1));
+        for (contact, solved) in self.constraints.contacts[first..].iter_mut().zip(&few.contacts) {
+            contact.impulse = solved.impulse;
+        }
+    }
+}

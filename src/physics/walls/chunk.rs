@@ -1,0 +1,290 @@
+//! A run of rows of the ECS's tables, which one thread moves among the walls.
+
+use bevy::{ecs::change_detection::Tick, prelude::*};
+
+use super::{
+    StepContext,
+    flight::{Fate, FlightLog},
+};
+use crate::physics::{
+    Acceleration, Bounce, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
+    Position, Restitution, Rotor, Spin, Velocity,
+    body::Moved,
+    columns::{Columns, Extras, MovingBody},
+    geometry::{Bounds, Path, RoundedBox},
+    marking::{Marked, Rows, write},
+    output::TickOutput,
+    threads::{CHUNK, Threads, scratch},
+};
+
+pub(in crate::physics) type Bodies<'w, 's> =
+    Columns<'w, 's, (MovingBody, &'static Moved, &'static Mass, Extras)>;
+
+pub(crate) struct Chunk<'a> {
+    entities: &'a [Entity],
+    positions: Rows<'a, Position>,
+    velocities: Rows<'a, Velocity>,
+    counts: Rows<'a, BounceCount>,
+    spins: Option<Rows<'a, Spin>>,
+    pulls: &'a [Acceleration],
+    hitboxes: &'a [Hitbox],
+    masses: &'a [Mass],
+    /// Only bodies that collide with each other can have been moved already.
+    moved: Option<&'a [Moved]>,
+    restitutions: Option<&'a [Restitution]>,
+    inertias: Option<&'a [Inertia]>,
+    layers: Option<&'a [CollisionLayers]>,
+    has_ropes: bool,
+    context: &'a StepContext<'a>,
+    output: &'a mut TickOutput,
+}
+
+/// Calls `work` on each chunk of the `bodies`. Each has one of the `outputs`.
+/// Returns how many chunks there were.
+pub(in crate::physics) fn for_each_chunk(
+    bodies: &mut Bodies,
+    context: &StepContext,
+    threads: &Threads,
+    outputs: &mut Vec<TickOutput>,
+    work: impl Fn(Chunk) + Sync,
+) -> usize {
+    let mut count = 0;
+    for (moving, moved, masses, extras) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let (entities, positions, velocities, counts, pulls, hitboxes, restitutions) = moving;
+        let (inertias, spins, ropes, layers) = extras;
+        let (mut positions, mut velocities) = (Marked::new(positions), Marked::new(velocities));
+        let (mut counts, mut spins) = (Marked::new(counts), spins.map(Marked::new));
+        let first = count;
+        count = first + entities.len().div_ceil(CHUNK);
+        let mut spins = spins.as_mut().map(|spins| spins.chunks(CHUNK));
+        let written =
+            positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)).zip(counts.chunks(CHUNK));
+        let written = written.zip(&mut scratch(outputs, count)[first..]).enumerate();
+        let chunk = |(number, (((positions, velocities), counts), output)), spins| {
+            let rows = number * CHUNK..entities.len().min((number + 1) * CHUNK);
+            Chunk {
+                positions,
+                velocities,
+                counts,
+                spins,
+                output,
+                context,
+                entities: &entities[rows.clone()],
+                pulls: &pulls[rows.clone()],
+                hitboxes: &hitboxes[rows.clone()],
+                masses: &masses[rows.clone()],
+                moved: context.settings.ball_collisions.then(|| &moved[rows.clone()]),
+                restitutions: restitutions.map(|own| &own[rows.clone()]),
+                inertias: inertias.map(|own| &own[rows.clone()]),
+                layers: layers.map(|own| &own[rows.clone()]),
+                has_ropes: ropes.is_some(),
+            }
+        };
+        match spins.take() {
+            Some(spins) => {
+                threads.for_each(written.zip(spins), |(it, spins)| work(chunk(it, Some(spins))))
+            }
+            None => threads.for_each(written, |it| work(chunk(it, None))),
+        }
+    }
+    count
+}
+
+/// Where one body's flight is written down.
+pub(crate) struct BodyLog<'a> {
+    body: (Entity, RoundedBox),
+    bounces: u64,
+    context: &'a StepContext<'a>,
+    output: &'a mut TickOutput,
+}
+
+impl FlightLog for BodyLog<'_> {
+    #[inline]
+    fn path(&mut self, path: &Path, start: f64, duration: f64) {
+        self.context.sense(self.body, (path, start, duration), &mut self.output.entries);
+    }
+
+    #[inline]
+    fn bounce(&mut self, bounce: Bounce) {
+        self.bounces += bounce.count();
+        self.output.send(Bounce { body: self.body.0, ..bounce }, self.bounces);
+    }
+}
+
+impl Chunk<'_> {
+    /// Moves each body along its path if that comes near no wall, and otherwise by `fly`.
+    #[inline]
+    pub fn move_bodies(
+        mut self,
+        start: &TickOutput,
+        fly: impl Fn(&mut Mover, &mut BodyLog) -> Fate,
+    ) {
+        self.output.open_like(start, self.entities.len());
+        let mut near_walls = [0u16; CHUNK];
+        let near_walls = self.coast(&mut near_walls);
+        self.turn_freely(near_walls);
+        for row in near_walls.iter().map(|&row| usize::from(row)) {
+            let (mut mover, entity) = (self.mover(row), self.entities[row]);
+            let mut log = BodyLog {
+                body: (entity, mover.hitbox),
+                bounces: 0,
+                context: self.context,
+                output: self.output,
+            };
+            let fate = fly(&mut mover, &mut log);
+            self.counts.set(row, BounceCount(self.counts[row].0 + log.bounces));
+            self.positions.set(row, Position(mover.position));
+            self.velocities.set(row, Velocity(mover.velocity));
+            if let Some(spins) = &mut self.spins {
+                spins.set(row, spins[row].after(&mover.rotor, mover.hitbox.inradius()));
+            }
+            self.output.enter(|| mover.work.unwrap_or_default() * self.masses[row].0);
+            self.output.crushed.extend((fate == Fate::Crushed).then_some(entity));
+            self.output.trapped += u64::from(fate == Fate::Trapped);
+        }
+    }
+
+    fn shape(&self, row: usize) -> RoundedBox {
+        self.hitboxes[row].on(self.layers.map(|own| &own[row]))
+    }
+
+    fn rotor(&self, row: usize) -> Rotor {
+        let parts = (self.inertias.map(|own| &own[row]), self.spins.as_ref().map(|own| &own[row]));
+        Rotor::of(parts, &self.hitboxes[row], self.context.settings)
+    }
+
+    #[inline]
+    fn mover(&self, row: usize) -> Mover {
+        let motion = Motion::new(self.positions[row].0, self.velocities[row].0);
+        let restitution =
+            self.restitutions.map_or(self.context.settings.restitution, |own| own[row].0);
+        Mover {
+            rotor: self.rotor(row),
+            ring: self.has_ropes.then(|| self.context.walls.ring_of(self.entities[row])).flatten(),
+            work: self.output.work.map(|_| default()),
+            ..Mover::new(motion, self.pulls[row].0, self.shape(row), restitution)
+        }
+    }
+
+    fn unmoved(&self) -> impl Iterator<Item = usize> + use<'_> {
+        let moved = self.moved;
+        (0..self.entities.len()).filter(move |&row| moved.is_none_or(|moved| !moved[row].0))
+    }
+
+    /// Moves the bodies that come near no wall, and lists the rows of the others.
+    fn coast<'a>(&mut self, near_walls: &'a mut [u16; CHUNK]) -> &'a [u16] {
+        // A rope's ring may be anywhere.
+        if self.has_ropes {
+            let count = near_walls
+                .iter_mut()
+                .zip(self.unmoved())
+                .map(|(place, row)| *place = row as u16)
+                .count();
+            return &near_walls[..count];
+        }
+        if self.output.work.is_some() || self.context.sensors.is_some() {
+            self.report_open_paths();
+        }
+        let (context, rest) =
+            (self.context, (self.pulls, self.hitboxes, self.moved, self.positions.now));
+        let (Rows { values: at, ticks: moves, .. }, Rows { values, ticks, .. }) =
+            (&mut self.positions, &mut self.velocities);
+        // With no search for walls in it, the loop keeps its values in registers.
+        match context.walls.bare_interior() {
+            Some(interior) => coast(
+                (context, move |area: &Bounds| interior.contains(area)),
+                at,
+                moves,
+                values,
+                ticks,
+                rest,
+                near_walls,
+            ),
+            None => coast(
+                (context, |area: &Bounds| context.walls.is_open(area)),
+                at,
+                moves,
+                values,
+                ticks,
+                rest,
+                near_walls,
+            ),
+        }
+    }
+
+    /// Tells of the paths that [`coast`] is about to follow. It is apart, so that a tick with no
+    /// ledger and no sensor pays nothing for them.
+    fn report_open_paths(&mut self) {
+        let (context, span) = (self.context, self.context.span);
+        for row in
+            (0..self.entities.len()).filter(|&row| self.moved.is_none_or(|moved| !moved[row].0))
+        {
+            let (pull, shape) =
+                (self.pulls[row].0, self.hitboxes[row].on(self.layers.map(|own| &own[row])));
+            if let Some(path) = context.open_path(
+                self.positions[row].0,
+                self.velocities[row].0,
+                pull,
+                shape.half_size(),
+                span,
+            ) {
+                self.output.enter(|| context.work_along(&path, pull, span) * self.masses[row].0);
+                context.sense(
+                    (self.entities[row], shape),
+                    (&path, 0.0, span),
+                    &mut self.output.entries,
+                );
+            }
+        }
+    }
+
+    /// Turns the bodies that have coasted.
+    fn turn_freely(&mut self, near_walls: &[u16]) {
+        let mut near_walls = near_walls.iter().map(|&row| usize::from(row)).peekable();
+        for row in 0..self.spins.as_ref().map_or(0, |spins| spins.len()) {
+            if near_walls.next_if_eq(&row).is_none() && self.moved.is_none_or(|moved| !moved[row].0)
+            {
+                let (end, radius) =
+                    (self.rotor(row).later(0.0, self.context.span), self.shape(row).inradius());
+                self.spins
+                    .iter_mut()
+                    .for_each(|spins| spins.set(row, spins[row].after(&end, radius)));
+            }
+        }
+    }
+}
+
+/// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
+// As parameters of a call of its own, the columns are known not to overlap the settings.
+#[inline(never)]
+fn coast<'a>(
+    (context, is_open): (&StepContext, impl Fn(&Bounds) -> bool),
+    positions: &mut [Position],
+    position_ticks: &mut [Tick],
+    velocities: &mut [Velocity],
+    velocity_ticks: &mut [Tick],
+    (pulls, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
+    blocked: &'a mut [u16; CHUNK],
+) -> &'a [u16] {
+    let (mut count, span) = (0, context.span);
+    let velocities = velocities.iter_mut().zip(velocity_ticks);
+    let rows =
+        positions.iter_mut().zip(position_ticks).zip(velocities).zip(pulls.iter().zip(hitboxes));
+    for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
+        if moved.is_some_and(|moved| moved[index].0) {
+            continue;
+        }
+        let start = [position.0.0, velocity.0.0, pull.0];
+        match context.path_within(&is_open, start, hitbox.half_size(), span) {
+            Some(path) => {
+                write(position, Position(path.position_at(span)), now);
+                write(velocity, Velocity(path.velocity_at(span)), now);
+            }
+            None => {
+                blocked[count] = index as u16;
+                count += 1;
+            }
+        }
+    }
+    &blocked[..count]
+}
