@@ -10,7 +10,7 @@ use super::{
     audit::{Audit, Sound},
     columns::Columns,
     marking::Marked,
-    room::{Placed, Room},
+    room::Room,
     walls::WallIndex,
 };
 
@@ -67,22 +67,16 @@ pub(super) fn admit_walls(
 
 type Newcomer<'a> = (Entity, &'a mut Position, &'a Hitbox, Option<&'a CollisionLayers>);
 
+/// A new body stays on top of those that are there, which the contact solver eases away. It keeps clear
+/// only of walls, and of the others that come in the same tick.
 pub(super) fn admit_new_bodies(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
-    (walls, settings): (Res<WallIndex>, Res<WorldSettings>),
-    known: Query<Placed, Sound>,
+    walls: Res<WallIndex>,
+    settings: Res<WorldSettings>,
     mut new: Query<Newcomer, (Without<BodyId>, Sound)>,
 ) {
-    let layers = new.iter().map(|(.., layers)| layers.copied().unwrap_or_default());
-    let Some(all) = layers
-        .reduce(|a, b| CollisionLayers::new(a.memberships | b.memberships, a.filters | b.filters))
-    else {
-        return;
-    };
-    // A new bullet need not look among thousands that it would pass through.
-    let matters = |&(.., layers): &Placed| all.interacts_with(layers.copied().unwrap_or_default());
-    let mut room = Room::among(&walls, &settings, known.iter().filter(matters));
+    let mut room = Room::new(&walls, settings.ball_collisions);
     for (body, mut position, hitbox, layers) in &mut new {
         let hitbox = hitbox.on(layers);
         let place = room.nearest(position.0, hitbox);

@@ -27,9 +27,13 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     check_line_for(world, kind, motions.len())?;
     let hitbox = kind.shape();
     let mut room = room_left(world);
+    let mut new = Room::new(room.walls, room.is_exclusive);
     let place = |motion: Motion| {
-        let position = room.nearest(motion.position, hitbox)?;
-        room.claim(position, hitbox);
+        // It stays on top of other bodies, which give way, provided that there is room somewhere.
+        let free = room.nearest(motion.position, hitbox)?;
+        let position = new.nearest(motion.position, hitbox)?;
+        room.claim(free, hitbox);
+        new.claim(position, hitbox);
         Some(Motion { position, ..motion })
     };
     let placed: Vec<Motion> = motions.iter().copied().map_while(place).collect();
