@@ -195,6 +195,23 @@ bodies-count = { $count ->
        *[other] { $count } bodies
     }
 status = { $bodies }  ·  { $frames } fps  ·  { $tick } ms a tick
+solver-latest = Contact solver, in the latest tick
+solver-islands = Islands
+solver-sleeping = Bodies asleep
+solver-steps = Steps
+solver-iterations = Iterations
+solver-residual = Residual
+solver-residual-unit = mm/s
+solver-fallbacks = Fallbacks so far
+solver-merged-steps = Impacts merged in a step
+solver-dropped-impacts = Impacts with no rebound
+solver-mass-scalings = Masses scaled
+solver-jams = Jams that slipped
+solver-energy-corrections = Energy taken back
+solver-overlaps = Overlaps with no room
+solver-island-merges = Islands merged
+solver-trapped-bodies = Trapped bodies slowed
+solver-strips = Gas on one thread
 status-slow = Slower than real time: { $percent }%
     .tip = The computer cannot keep up. Every bounce is still the same.
 

@@ -198,6 +198,23 @@ bodies-count = { $count ->
        *[other] { $count } тел
     }
 status = { $bodies }  ·  { $frames } к/с  ·  { $tick } мс на шаг
+solver-latest = Решатель контактов, последний шаг
+solver-islands = Острова
+solver-sleeping = Спящие тела
+solver-steps = Подшаги
+solver-iterations = Итерации
+solver-residual = Невязка
+solver-residual-unit = мм/с
+solver-fallbacks = Упрощения с начала
+solver-merged-steps = Удары объединены
+solver-dropped-impacts = Удары без отскока
+solver-mass-scalings = Массы изменены
+solver-jams = Заклинивания сняты
+solver-energy-corrections = Лишняя энергия убрана
+solver-overlaps = Неустранимые наложения
+solver-island-merges = Острова объединены
+solver-trapped-bodies = Зажатые тела замедлены
+solver-strips = Газ в одном потоке
 status-slow = Медленнее реального времени: { $percent } %
     .tip = Компьютер не успевает. Отскоки остаются теми же.
 

@@ -9,7 +9,10 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 
 use crate::{
     Simulation,
-    physics::{BodyId, Bounce, Ledger, Obstacle, Score, Totals, WallId, Work, removal::Removals},
+    physics::{
+        BodyId, Bounce, Ledger, Obstacle, Score, SolverDiagnostics, Totals, WallId, Work,
+        removal::Removals,
+    },
     scene::{
         counter::{Count, Tally},
         gas::Gauge,
@@ -23,6 +26,8 @@ pub(super) const ENERGY_COLUMNS: &str =
     "t,kinetic,potential,bounces,friction,drag,seek,edits,error";
 pub(super) const TOTALS_COLUMNS: &str = "t,bodies,score,px,py,kinetic,temperature,pressure";
 pub(super) const COUNT_COLUMNS: &str = "t,counter,bin,left,right,inside,entered";
+pub(super) const SOLVER_COLUMNS: &str = "t,islands,sleeping,steps,iterations,residual,merged_steps,\
+    dropped_impacts,mass_scalings,jams,energy_corrections,overlaps,island_merges,trapped_bodies,strips";
 pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
 
 pub(super) struct CsvOutput<W: io::Write> {
@@ -75,6 +80,22 @@ impl<W: io::Write> CsvOutput<W> {
         let Work { bounces, friction, drag, seek, edits } = ledger.work;
         self.numbers([simulation.seconds(), totals.kinetic, totals.potential])?;
         self.numbers([bounces, friction, drag, seek, edits, ledger.error(&totals)])?;
+        self.end_row()
+    }
+
+    pub fn write_solver(&mut self, simulation: &Simulation) -> io::Result<()> {
+        let SolverDiagnostics {
+            islands,
+            sleeping_bodies,
+            steps,
+            iterations,
+            residual,
+            fallbacks,
+            ..
+        } = *simulation.world().resource();
+        self.numbers([simulation.seconds(), islands as f64, sleeping_bodies as f64])?;
+        self.numbers([steps as f64, iterations as f64, residual])?;
+        self.numbers(fallbacks.counts().map(|count| count as f64))?;
         self.end_row()
     }
 

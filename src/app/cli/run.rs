@@ -10,8 +10,8 @@ use clap::Args;
 use super::{
     Failure,
     csv_output::{
-        BODY_COLUMNS, BOUNCE_COLUMNS, COUNT_COLUMNS, CsvOutput, ENERGY_COLUMNS, SPIN_COLUMNS,
-        TOTALS_COLUMNS,
+        BODY_COLUMNS, BOUNCE_COLUMNS, COUNT_COLUMNS, CsvOutput, ENERGY_COLUMNS, SOLVER_COLUMNS,
+        SPIN_COLUMNS, TOTALS_COLUMNS,
     },
     load, prepare_output,
     progress::Progress,
@@ -44,8 +44,11 @@ pub(super) struct Options {
     /// Print a row for each bin of each counter instead
     #[arg(long, conflicts_with_all = ["bounces", "energy", "totals"])]
     counts: bool,
+    /// Print how the contact solver has done its work instead
+    #[arg(long, conflicts_with_all = ["bounces", "energy", "totals", "counts"])]
+    solver: bool,
     /// Print only a digest of the final state, which is the same on every platform
-    #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals", "counts"])]
+    #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals", "counts", "solver"])]
     hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
     #[arg(long, value_name = "FILE")]
@@ -93,6 +96,7 @@ fn print_rows(
         Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
         Options { totals: true, .. } => (TOTALS_COLUMNS, CsvOutput::write_totals),
         Options { counts: true, .. } => (COUNT_COLUMNS, CsvOutput::write_counts),
+        Options { solver: true, .. } => (SOLVER_COLUMNS, CsvOutput::write_solver),
         _ if has_inertia => (SPIN_COLUMNS, CsvOutput::write_bodies::<true>),
         _ => (BODY_COLUMNS, CsvOutput::write_bodies::<false>),
     };

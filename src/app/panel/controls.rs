@@ -16,7 +16,7 @@ use crate::app::{
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
     view::wheel_overlay::WheelOverlay,
 };
-use crate::physics::{Clock, Hitbox, Restitution, Seek, Wall, WorldSettings};
+use crate::physics::{Clock, Hitbox, Restitution, Seek, SolverDiagnostics, Wall, WorldSettings};
 use crate::scene::{
     Presentation, Rules,
     fixture::{Emitter, Zone},
@@ -38,6 +38,7 @@ pub(super) struct Contents<'w, 's> {
     pub rules: Res<'w, Rules>,
     pub seek: Option<Res<'w, Seek>>,
     pub clock: Res<'w, Clock>,
+    pub solver: Res<'w, SolverDiagnostics>,
     pub selection: Res<'w, Selection>,
     pub bodies: Query<'w, 's, &'static Hitbox>,
     pub own_restitutions: Query<'w, 's, &'static Restitution>,

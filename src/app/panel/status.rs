@@ -1,6 +1,6 @@
 //! The foot of the panel: the sharing buttons, the body count, and how fast things run.
 
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::{Button, RichText, Sides, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
@@ -9,10 +9,11 @@ use super::{
     widgets::{command_tip, note},
 };
 use crate::app::{
-    language::{fixed, phrase, tr},
+    language::{fixed, phrase, rounded, tr},
     session::Tone,
     tools::commands::Command,
 };
+use crate::physics::SolverDiagnostics;
 
 /// It is apart from the rest, whose buttons must not move when it comes and goes.
 pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
@@ -43,6 +44,44 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             Some(silence) => controls.orders.notices.tell(Tone::News, sound::reason(silence)),
             None => controls.options.preferences.is_muted ^= button.clicked(),
         }
-        note(ui, tr!("status", bodies = bodies, frames = frames, tick = tick));
+        let status = tr!("status", bodies = bodies, frames = frames, tick = tick);
+        let status = ui.label(RichText::new(status).small().weak());
+        if controls.world.settings.ball_collisions {
+            status.tip_ui(|ui| show_solver(ui, &controls.world.solver));
+        }
     });
+}
+
+/// The contact solver's counters, with each fallback that it has taken.
+fn show_solver(ui: &mut Ui, solver: &SolverDiagnostics) {
+    let residual = format!("{} {}", rounded(solver.residual * 1e3, 3), tr!("solver-residual-unit"));
+    let latest = [
+        (phrase!("solver-islands"), solver.islands.to_string()),
+        (phrase!("solver-sleeping"), solver.sleeping_bodies.to_string()),
+        (phrase!("solver-steps"), solver.steps.to_string()),
+        (phrase!("solver-iterations"), solver.iterations.to_string()),
+        (phrase!("solver-residual"), residual),
+    ];
+    let fallbacks = [
+        phrase!("solver-merged-steps"),
+        phrase!("solver-dropped-impacts"),
+        phrase!("solver-mass-scalings"),
+        phrase!("solver-jams"),
+        phrase!("solver-energy-corrections"),
+        phrase!("solver-overlaps"),
+        phrase!("solver-island-merges"),
+        phrase!("solver-trapped-bodies"),
+        phrase!("solver-strips"),
+    ];
+    let taken =
+        fallbacks.into_iter().zip(solver.fallbacks.counts()).filter(|&(_, count)| count > 0);
+    let taken: Vec<_> = taken.map(|(name, count)| (name, count.to_string())).collect();
+    for (title, rows) in [(tr!("solver-latest"), &latest[..]), (tr!("solver-fallbacks"), &taken)] {
+        if !rows.is_empty() {
+            note(ui, title);
+        }
+        for (name, value) in rows {
+            Sides::new().show(ui, |ui| ui.label(name.text()), |ui| ui.label(value));
+        }
+    }
 }
