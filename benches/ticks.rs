@@ -1,6 +1,7 @@
 //! Times a tick of each workload, at its own size and at ten times that, and counts its allocations.
 //!
-//! An argument picks workloads by name: `cargo bench --bench ticks -- gas`.
+//! An argument picks workloads by name: `cargo bench --bench ticks -- gas`. `small` picks the scenes
+//! of under 200 bodies, whose dearest tick is given.
 
 mod workloads;
 
@@ -67,6 +68,20 @@ fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
     Ok(Timing { bodies: scene.body_count(), spawn_seconds, tick_milliseconds, quiet_ticks })
 }
 
+/// The milliseconds of each tick of ten seconds. Every run is the same, so each is the best of five.
+fn small_ticks(scene: &Scene) -> Result<Vec<f64>, SceneError> {
+    let mut ticks = vec![f64::INFINITY; 600];
+    for _ in 0..5 {
+        let mut simulation = Simulation::with_threads(scene, Threads::new(1))?;
+        for best in &mut ticks {
+            let start = Instant::now();
+            simulation.run(1);
+            *best = best.min(1e3 * start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(ticks)
+}
+
 fn main() -> Result<(), SceneError> {
     let names: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -90,6 +105,20 @@ fn main() -> Result<(), SceneError> {
                 "| {} | {bodies} | {spawn_seconds:.2} | {tick_milliseconds:.2} | {growth} | {quiet_ticks} of {} |",
                 workload.name, workload.timed
             );
+        }
+    }
+    if names.is_empty() || names.iter().any(|name| name == "small") {
+        println!(
+            "\n| Small scene | Bodies | Mean tick, ms | Dearest tick, ms |\n|---|--:|--:|--:|"
+        );
+        for (name, text) in workloads::SMALL {
+            let scene = Scene::parse(text, name)?;
+            let ticks = small_ticks(&scene)?;
+            let (mean, dearest) = (
+                ticks.iter().sum::<f64>() / ticks.len() as f64,
+                ticks.into_iter().fold(0.0, f64::max),
+            );
+            println!("| {name} | {} | {mean:.2} | {dearest:.2} |", scene.body_count());
         }
     }
     Ok(())

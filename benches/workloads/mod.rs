@@ -27,6 +27,34 @@ pub const AWKWARD: [Workload; 3] = [
     Workload { name: "bricks", scene: bricks, warm_up: 60, timed: 240 },
 ];
 
+/// Scenes of under 200 bodies that are hard for a contact solver.
+pub const SMALL: [(&str, &str); 4] = [
+    (
+        "boulder",
+        "world = { gravity = [0, -9.81], ball_collisions = true, restitution = 0.3, friction = 0.5, inertia = 'sphere' }
+        ball = [{ position = [0, 1.2], radius = 0.4, mass = 100 }]
+        swarm = [{ count = 60, radius = 0.03, mass = 0.05, region = [-1, -1.5, 1, 0] }]
+        wall = [{ center = [0, 0], radius = 1.9 }]",
+    ),
+    (
+        "jar",
+        "world = { size = [1, 5], gravity = [0, -9.81], ball_collisions = true, restitution = 0.4, friction = 0.3, inertia = 'sphere' }
+        swarm = [{ count = 199, radius = 0.05 }]",
+    ),
+    (
+        "wrecking ball",
+        "world = { size = [1.6, 12], gravity = [0, -9.81], ball_collisions = true, restitution = 0.2, friction = 0.3 }
+        ball = [{ position = [0.03, 5], radius = 0.3, mass = 1000 }]
+        swarm = [{ count = 150, radius = 0.05, region = [-0.8, -6, 0.8, -3] }]",
+    ),
+    (
+        "drum",
+        "world = { gravity = [0, -9.81], ball_collisions = true, restitution = 0.5, friction = 0.4, inertia = 'sphere' }
+        swarm = [{ count = 199, radius = 0.06, region = [-1.2, -1.2, 1.2, 1.2] }]
+        wall = [{ center = [0, 0], radius = 1.9, spin = 60 }, { points = [[-1.9, 0], [-1.3, 0]], spin = 60, pivot = [0, 0] }]",
+    ),
+];
+
 fn scene([width, height]: [f64; 2], world: &str, count: usize) -> String {
     format!(
         "[world]\nsize = [{width}, {height}]\n{world}\n[[swarm]]\ncount = {count}\nradius = {RADIUS}\nspeed = 2\n"
