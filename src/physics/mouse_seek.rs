@@ -3,8 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Acceleration, Position, Threads, Velocity, WorldSettings, columns::Columns, geometry::SKIN,
-    threads::CHUNK,
+    Acceleration, Position, Threads, Velocity, WorldSettings, columns::Columns, threads::CHUNK,
+    tolerances::SKIN,
 };
 
 /// A pull of constant strength toward a target. Without this resource there is none.

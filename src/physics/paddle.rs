@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Position, Wall, WallMotion, WorldSettings, audit::Sound, geometry::SKIN};
+use super::{Position, Wall, WallMotion, WorldSettings, audit::Sound, tolerances::SKIN};
 
 /// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.
 ///

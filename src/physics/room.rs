@@ -8,7 +8,8 @@ use bevy::{
 use super::{
     BodyId, CollisionLayers, Hitbox, Position, WorldSettings,
     geometry::{Bounds, RoundedBox, Separation},
-    walls::{TOLERATED_OVERLAP, WallIndex, search_outward},
+    tolerances::{LEAST_SEARCH_STEP, TOLERATED_OVERLAP},
+    walls::{WallIndex, search_outward},
 };
 
 /// How many ways out of a crowded place are tried.
@@ -158,7 +159,7 @@ impl<'a> Room<'a> {
 
     fn grid_for(&mut self, hitbox: RoundedBox) -> &mut Grid {
         // A program may give a body no size, which would make endless cells.
-        let size = 2.0 * hitbox.half_size().max_element().max(1e-4);
+        let size = 2.0 * hitbox.half_size().max_element().max(LEAST_SEARCH_STEP);
         let cell_size = libm::exp2(libm::log2(size).ceil());
         let known = self.grids.iter().position(|grid| grid.cell_size == cell_size);
         let index = known.unwrap_or_else(|| {

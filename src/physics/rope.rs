@@ -5,8 +5,9 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
     audit::Sound,
-    geometry::{Bounds, RoundedBox, SKIN},
+    geometry::{Bounds, RoundedBox},
     removal::Removals,
+    tolerances::{SKIN, TOLERATED_STRAIN},
     walls::WallIndex,
 };
 
@@ -81,9 +82,6 @@ impl Rope {
         found.filter(|&place| place == position || walls.now().in_sight(position, place, hitbox))
     }
 }
-
-/// A smaller strain, in metres, is left alone, so that a body which hangs keeps its exact place.
-pub(crate) const TOLERATED_STRAIN: f64 = 5.0 * SKIN;
 
 type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
 

@@ -7,8 +7,9 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     CollisionLayers, Hitbox, LayerMask, Obstacle, Position, Wall,
     audit::Sound,
-    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, TOUCH, Tree},
-    walls::{TOLERATED_OVERLAP, WallIndex},
+    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
+    tolerances::{TOLERATED_OVERLAP, TOUCH},
+    walls::WallIndex,
 };
 
 /// No cast goes further, in metres. It is more than any world's width.

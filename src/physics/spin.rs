@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Hitbox, WorldSettings};
+use super::{Hitbox, WorldSettings, tolerances::SPEED_ROUNDING};
 
 /// κ = I / (m r²), up to 1. It makes a circle really rotate; a box ignores it.
 ///
@@ -132,7 +132,7 @@ impl Rotor {
     pub fn later(self, gain: f64, seconds: f64) -> Self {
         let change = gain * seconds;
         // A stop must not leave it the rounding.
-        let has_stopped = (self.rim + change).abs() <= 1e-12 * change.abs();
+        let has_stopped = (self.rim + change).abs() <= SPEED_ROUNDING * change.abs();
         let rim = if has_stopped { 0.0 } else { self.rim + change };
         Self { rim, turned: self.turned + 0.5 * (self.rim + rim) * seconds, ..self }
     }

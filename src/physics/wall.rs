@@ -6,7 +6,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     CollisionLayers, Control, Effects, WallMotion, WorldSettings,
-    geometry::{Bounds, Piece, Pose, SKIN, direction},
+    geometry::{Bounds, Piece, Pose, direction},
+    tolerances::SKIN,
 };
 
 /// An obstacle with two sides and no thickness. Change or despawn it at any time.

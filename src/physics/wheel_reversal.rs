@@ -5,11 +5,9 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, audit::Sound};
-
-/// A shorter step, in metres, is no movement. It is well above the nudges that keep a sliding body
-/// on its wall.
-const LEAST_MOVE: f64 = 1e-9;
+use super::{
+    Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, audit::Sound, tolerances::LEAST_MOVE,
+};
 
 /// Makes a body turn like a wheel. The turning is for show, and does not affect its path.
 ///

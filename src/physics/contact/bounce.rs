@@ -4,13 +4,9 @@ use bevy::math::DVec2;
 
 use super::{Contact, Rub, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
-    Law, Mover, Rotor, Surface, WorldSettings,
-    geometry::{Facet, SKIN},
-    ledger::kinetic,
+    Law, Mover, Rotor, Surface, WorldSettings, geometry::Facet, ledger::kinetic,
+    tolerances::SILENT_DROP,
 };
-
-/// A landing from less than this height, in metres, is the step between two facets and no impact.
-const SILENT_DROP: f64 = 100.0 * SKIN;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Response {

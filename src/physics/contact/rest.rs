@@ -1,8 +1,6 @@
 //! When ever smaller hops end in rest, and what ends a rest.
 
-/// At K of 1 or more, only a hop shorter than this share of a tick counts as lying still. It keeps
-/// the hops in a tick well under the limit on legs.
-const SHORTEST_HOP: f64 = 1.0 / 512.0;
+use crate::physics::tolerances::SHORTEST_HOP;
 
 /// Whether a body that leaves a surface at `speed` is to lie on it instead, when `pressing` is the
 /// acceleration that brings it back.

@@ -4,10 +4,10 @@
 //! positive when it rolls forward.
 
 use super::Traction;
-use crate::physics::Rotor;
-
-/// A slower slip or rim than this share of the speeds, plus as many metres a second, is none.
-const STILL: f64 = 1e-10;
+use crate::physics::{
+    Rotor,
+    tolerances::{RATIO_ROUNDING, ROLLING_SLIP},
+};
 
 /// One phase of the motion, in which friction keeps its direction.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ impl Roll {
     ) -> (Self, f64) {
         let (inertia, rolling_resistance) = (rotor.inertia, traction.rolling_resistance);
         let (belt, rim) = (belt * sense, rotor.rim * sense);
-        let still = STILL * (1.0 + speed + rim.abs());
+        let still = ROLLING_SLIP * (1.0 + speed + rim.abs());
         let is_turning = rim.abs() > still;
         // Which way a `torque` gets it turning, if it beats the resistance.
         let turn = |torque: f64| match rotor.rotates() {
@@ -113,8 +113,8 @@ impl Roll {
 
     /// Whether the phase is over for a body that has come to this `speed`, `rim` and `forces`.
     pub fn has_ended(&self, speed: f64, rim: f64, forces: Forces) -> bool {
-        let still = 0.5 * STILL * (1.0 + speed.abs() + rim.abs());
-        let hold = self.hold(self.gain(forces, 1.0), forces).0.abs() * (1.0 - 1e-9);
+        let still = 0.5 * ROLLING_SLIP * (1.0 + speed.abs() + rim.abs());
+        let hold = self.hold(self.gain(forces, 1.0), forces).0.abs() * (1.0 - RATIO_ROUNDING);
         let is_held = self.turn == 0.0 && self.inertia > 0.0;
         self.slip * (speed - self.belt - rim) < -still
             || (self.rolling_resistance > 0.0 && self.turn * rim < -still)

@@ -8,15 +8,9 @@ use super::{
 };
 use crate::physics::{
     Mover, Rotor, Work, WorldSettings,
-    geometry::{Facet, Path, SKIN, bisect},
+    geometry::{Facet, Path, bisect},
+    tolerances::{LEG_ANGLE, LEG_FALL, LIFT_OFF_ANGLE, SKIN},
 };
-
-/// The most that one leg turns along a curve, in radians.
-const LEG_ANGLE: f64 = 0.04;
-/// In one leg the pull moves a body by at most this share of a curve's radius.
-const LEG_FALL: f64 = 0.002;
-/// How far past the point of lift-off a body may stay on a curve, in radians.
-const LIFT_OFF_ANGLE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slide {

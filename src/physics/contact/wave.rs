@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response, Traction};
-use crate::physics::{Mover, Rotor, Threads};
+use crate::physics::{Mover, Rotor, Threads, tolerances::RATIO_ROUNDING};
 
 /// A contact in a wave.
 #[derive(Clone, Copy)]
@@ -98,8 +98,9 @@ pub(crate) fn solve_wave(
     // Unequal K at one instant can make energy from nothing. All then take the least.
     let shares = || wave.iter().map(|it| it.parting / it.approach).filter(|k| !k.is_nan());
     let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
-    let is_passive = most <= 1.0 + 1e-9 && wave.iter().all(|it| it.wall_velocity == DVec2::ZERO);
-    if most > least + 1e-9
+    let is_passive =
+        most <= 1.0 + RATIO_ROUNDING && wave.iter().all(|it| it.wall_velocity == DVec2::ZERO);
+    if most > least + RATIO_ROUNDING
         && is_passive
         && (!convergence.is_exact || bodies.kinetic_energy() > before)
     {

@@ -3,10 +3,7 @@
 use bevy::math::DVec2;
 
 use super::Traction;
-use crate::physics::Rotor;
-
-/// A slower slip, in metres per second, is none.
-const STILL: f64 = 1e-9;
+use crate::physics::{Rotor, tolerances::CORNER_SLIP};
 
 /// One of the walls that hold it.
 #[derive(Clone, Copy)]
@@ -22,7 +19,7 @@ pub(crate) fn whirl(rotor: Rotor, pull: DVec2, props: [Prop; 2]) -> (f64, f64) {
     // Each force turns round where the rim passes one of these speeds.
     let turns = [0.0, -props[0].belt, -props[1].belt];
     for way in [1.0, -1.0] {
-        let gain = torque(rotor.rim + way * 2.0 * STILL, pull, props) * rotor.give();
+        let gain = torque(rotor.rim + way * 2.0 * CORNER_SLIP, pull, props) * rotor.give();
         let distances = turns.iter().map(|turn| (turn - rotor.rim) * way);
         let nearest = distances.filter(|&distance| distance > 0.0).fold(f64::INFINITY, f64::min);
         if gain * way > 0.0 {
@@ -30,7 +27,8 @@ pub(crate) fn whirl(rotor: Rotor, pull: DVec2, props: [Prop; 2]) -> (f64, f64) {
         }
     }
     // The last trace of slip goes in a moment.
-    let trace = turns.iter().map(|turn| turn - rotor.rim).find(|trace| trace.abs() <= 2.0 * STILL);
+    let trace =
+        turns.iter().map(|turn| turn - rotor.rim).find(|trace| trace.abs() <= 2.0 * CORNER_SLIP);
     trace
         .filter(|trace| trace.abs() > 1e-15)
         .map_or((0.0, f64::INFINITY), |trace| (trace * 1e6, 1e-6))

@@ -4,15 +4,13 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
     Acceleration, Bounce, CollisionLayers, Hitbox, Ledger, Position, Spin, Velocity, Wheel,
-    geometry::RoundedBox, room::Room,
+    geometry::RoundedBox,
+    room::Room,
+    tolerances::{GROWTH_PLAY, WEDGED_PLAY},
 };
 
 /// The least and the most that half of a body's side may be, in metres, as in a scene file.
 const HALF_SIZES: [f64; 2] = [0.001, 5000.0];
-/// It leaves this share of its size as play, since a body that fitted exactly could never move.
-const PLAY: f64 = 0.002;
-/// A body is wedged if one that is larger by this share would fit nowhere near.
-const WEDGED: f64 = 0.01;
 const HALVINGS: u32 = 10;
 /// Steps toward the bottom of a wedged body's room, each a third of the one before. The last
 /// is too short to leave a gap that it could hop in.
@@ -76,7 +74,7 @@ impl Growth<'_> {
 
     /// A place near `start` for the body at this scale.
     fn fit(&self, scale: f64, start: DVec2) -> Option<DVec2> {
-        let place = self.room.pushed_clear(start, self.shape(scale * (1.0 + PLAY)))?;
+        let place = self.room.pushed_clear(start, self.shape(scale * (1.0 + GROWTH_PLAY)))?;
         self.room.walls.now().in_sight(self.position, place, self.shape(1.0)).then_some(place)
     }
 
@@ -86,7 +84,8 @@ impl Growth<'_> {
         if let Some(whole) = fit(wanted) {
             return whole;
         }
-        let Some(mut best) = (wanted > 1.0 + PLAY).then(|| fit(1.0 + PLAY)).flatten() else {
+        let Some(mut best) = (wanted > 1.0 + GROWTH_PLAY).then(|| fit(1.0 + GROWTH_PLAY)).flatten()
+        else {
             return (1.0, self.position);
         };
         let mut too_large = wanted;
@@ -103,7 +102,7 @@ impl Growth<'_> {
     /// Where `pull` would bring a wedged body to lie. Dropped there through its play, it would rattle.
     fn seat(&self, scale: f64, mut position: DVec2, pull: DVec2) -> DVec2 {
         let shape = self.shape(scale);
-        let mut step = pull.normalize_or_zero() * (WEDGED * shape.inradius());
+        let mut step = pull.normalize_or_zero() * (WEDGED_PLAY * shape.inradius());
         for _ in 0..SEATING_STEPS {
             position = self.room.pushed_clear(position + step, shape).unwrap_or(position);
             step /= 3.0;
@@ -115,7 +114,7 @@ impl Growth<'_> {
     fn passage(&self, scale: f64, position: DVec2, normal: DVec2) -> Option<DVec2> {
         let shape = self.shape(scale);
         let is_open = |way: &DVec2| {
-            self.room.is_free(position + *way * (4.0 * WEDGED * shape.inradius()), shape)
+            self.room.is_free(position + *way * (4.0 * WEDGED_PLAY * shape.inradius()), shape)
         };
         [normal.perp(), -normal.perp(), normal].into_iter().find(is_open)
     }
@@ -124,7 +123,7 @@ impl Growth<'_> {
     /// In a corner or between two pegs it does.
     fn is_wedged(&self, scale: f64, normal: DVec2) -> bool {
         let aside = normal.perp() * (0.5 * scale * self.hitbox.half_size().min_element());
-        let fits = |step| self.fit(scale * (1.0 + WEDGED), self.position + step).is_some();
+        let fits = |step| self.fit(scale * (1.0 + WEDGED_PLAY), self.position + step).is_some();
         !(fits(aside) || fits(-aside))
     }
 }

@@ -2,10 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Path, SKIN, Separation, TOUCH, polynomial::Polynomial};
-
-/// A body that grazes its way under a facet, or starts on it, is stopped this much deeper.
-const BACKSTOP: f64 = 2.0 * SKIN;
+use super::{Path, Separation, polynomial::Polynomial};
+use crate::physics::tolerances::{BACKSTOP, SKIN, SPEED_ROUNDING, TOUCH};
 
 /// A line or curve that a body's centre may not cross from its front.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -187,7 +185,7 @@ impl Facet {
 
     /// A speed across a surface below this is the rounding of a `velocity` along it.
     pub fn grazing_speed(velocity: DVec2) -> f64 {
-        1e-12 * (1.0 + velocity.x.abs() + velocity.y.abs())
+        SPEED_ROUNDING * (1.0 + velocity.x.abs() + velocity.y.abs())
     }
 
     /// The gap as a function of time. For a circle it is `(d² - r²) / 2r`, which has the same

@@ -23,7 +23,7 @@ pub(crate) use tree::Tree;
 
 use bevy::math::DVec2;
 
-pub(crate) use super::tolerances::{SKIN, TOUCH};
+use super::tolerances::SKIN;
 
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]

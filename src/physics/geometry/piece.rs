@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Bounds, Facet, RoundedBox, SKIN, Separation};
+use super::{Bounds, Facet, RoundedBox, Separation};
+use crate::physics::tolerances::{RIGHT_ANGLE, SKIN};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece {
@@ -106,7 +107,7 @@ impl Piece {
                     let contact = hitbox.contact_offset(normal);
                     let [a, b] = ends.map(|end| normal.perp_dot(end - contact));
                     // A box that lies flat touches with its whole side.
-                    let lies_flat = normal.abs().min_element() < 1e-12;
+                    let lies_flat = normal.abs().min_element() < RIGHT_ANGLE;
                     let side =
                         if lies_flat { normal.perp().abs().dot(hitbox.core) - trim } else { trim };
                     let span = [a.min(b) - side, a.max(b) + side];

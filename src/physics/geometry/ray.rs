@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Bounds, TOUCH};
+use super::Bounds;
+use crate::physics::tolerances::TOUCH;
 
 pub(crate) struct Ray {
     pub origin: DVec2,

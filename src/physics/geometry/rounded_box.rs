@@ -2,12 +2,11 @@
 
 use bevy::math::DVec2;
 
-use super::{Facet, Path, SKIN, Separation};
-use crate::physics::CollisionLayers;
-
-/// How far behind a sharp box's side a centre still counts as meeting that side. Any deeper, and
-/// it came in through a neighbouring side.
-const SHARP_DEPTH: f64 = 1e-7;
+use super::{Facet, Path, Separation};
+use crate::physics::{
+    CollisionLayers,
+    tolerances::{RIGHT_ANGLE, SHARP_DEPTH, SKIN},
+};
 
 /// The points within `radius` of an upright box of half-size `core`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,7 +68,7 @@ impl RoundedBox {
 
     /// From the centre to the middle of the part that meets a surface with this `normal`.
     pub fn contact_offset(&self, normal: DVec2) -> DVec2 {
-        let side = |n: f64| if n.abs() < 1e-12 { 0.0 } else { n.signum() };
+        let side = |n: f64| if n.abs() < RIGHT_ANGLE { 0.0 } else { n.signum() };
         -(self.core * DVec2::new(side(normal.x), side(normal.y)) + normal * self.radius)
     }
 

@@ -2,7 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::{Facet, Path, RoundedBox, SKIN, Separation, TOUCH};
+use super::{Facet, Path, RoundedBox, Separation};
+use crate::physics::tolerances::{SKIN, TOUCH};
 
 /// The first time within `duration` at which a point on `path` runs into `shape`.
 #[inline(always)]

@@ -6,7 +6,10 @@ mod occupancy;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::geometry::{Bounds, Path, RoundedBox, TOUCH, Tree};
+use super::{
+    geometry::{Bounds, Path, RoundedBox, Tree},
+    tolerances::TOUCH,
+};
 pub use occupancy::{Occupants, Sensor, SensorEntered, SensorLeft};
 pub(super) use occupancy::{place_sensors, report_occupants};
 

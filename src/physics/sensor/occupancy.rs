@@ -5,10 +5,8 @@ use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap
 use super::{Entries, Placed, Sensors, Stay};
 use crate::physics::{
     BodyId, Clock, CollisionLayers, Hitbox, Position, Velocity, WorldSettings, audit::Sound,
+    tolerances::INSTANT,
 };
-
-/// Two stays with less than this between them, in seconds, are one.
-const SEAM: f64 = 1e-12;
 
 /// A shape at the entity's [`Position`], which notes the bodies that overlap it and stops none.
 ///
@@ -202,7 +200,7 @@ fn follow(
 ) -> Option<Occupant> {
     let mut until = (0.0, inside.map_or(DVec2::ZERO, |occupant| occupant.position));
     for &Stay { body, ends: [(from, position), to], .. } in way {
-        if let Some(occupant) = inside.take_if(|_| from > until.0 + SEAM) {
+        if let Some(occupant) = inside.take_if(|_| from > until.0 + INSTANT) {
             pass(Occupant { position: until.1, ..occupant }, until.0, false);
         }
         if inside.is_none() {
@@ -210,7 +208,7 @@ fn follow(
         }
         until = if to.0 >= until.0 { to } else { until };
     }
-    if let Some(occupant) = inside.take_if(|_| span > until.0 + SEAM) {
+    if let Some(occupant) = inside.take_if(|_| span > until.0 + INSTANT) {
         pass(Occupant { position: until.1, ..occupant }, until.0, false);
     }
     inside

@@ -15,8 +15,8 @@ use crate::physics::{
     contact::{Constraints, ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
     exact_sum::exact_sum,
     tolerances::{
-        CONTACT_GAP, LOADED_OVERLAP, MOVING_OVERLAP, RECOVERY_SECONDS, SOLVER_OVERSHOOT,
-        SOLVER_ROUNDING, SOLVER_SINKING,
+        CONTACT_GAP, LOADED_OVERLAP, MOVING_OVERLAP, NEGLIGIBLE_SINKING, RECOVERY_SECONDS,
+        SOLVER_OVERSHOOT, SOLVER_ROUNDING, SOLVER_SINKING,
     },
     walls::StepContext,
 };
@@ -185,7 +185,7 @@ impl Island {
         let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], around.context);
         let step = Step { bodies, walls, context, time: self.time, duration: 0.0, end_weight: 1.0 };
         let closed = || self.contacts.all.iter().filter(|contact| contact.is_closed);
-        let sinks = |it: &Contact| -step.parting(it) * duration > 1e-3 * CONTACT_GAP * it.size;
+        let sinks = |it: &Contact| -step.parting(it) * duration > NEGLIGIBLE_SINKING * it.size;
         if !closed().any(sinks) {
             return false;
         }

@@ -11,7 +11,9 @@ use super::{
 use crate::physics::{
     contact::{Constraints, comes_to_rest},
     geometry::{Bounds, Facet, Path, Separation},
-    tolerances::{CONTACT_GAP, SAME_NORMAL, SHIFT_STEP, SKIN, SPECULATIVE_MARGIN, TOUCH},
+    tolerances::{
+        CONTACT_GAP, SAME_NORMAL, SHIFT_STEP, SHORTEST_HOP, SKIN, SPECULATIVE_MARGIN, TOUCH,
+    },
     walls::{StepContext, WallIndex},
 };
 
@@ -140,8 +142,8 @@ impl Island {
                 if wall.separation.gap <= wall.closed_gap(body) && wall.facet.spans(body.position) {
                     let (path, normal) = (wall.sees(body), wall.separation.normal);
                     let pressing = wall.facet.pressing(&path, normal).max(0.0);
-                    let is_lying =
-                        2.0 * normal.dot(path.velocity).abs() <= pressing * context.span / 512.0;
+                    let is_lying = 2.0 * normal.dot(path.velocity).abs()
+                        <= pressing * context.span * SHORTEST_HOP;
                     body.acceleration += normal * if is_lying { pressing } else { 0.0 };
                 }
                 self.is_near_walls = true;

@@ -10,11 +10,10 @@ use super::{
 use crate::physics::{
     Mover,
     contact::Slide,
-    geometry::{RoundedBox, SKIN, bisect},
+    geometry::{RoundedBox, bisect},
+    tolerances::{SAMPLE_STEP, SKIN},
 };
 
-/// Samples near a moving wall are this share of a body's radius apart.
-const SAMPLE_STEP: f64 = 0.1;
 const SAMPLES_PER_LEG: u32 = 64;
 
 /// Cuts `leg` short where it would first enter a fixed wall.

@@ -5,11 +5,9 @@ use bevy::math::DVec2;
 use super::{DraggedWalls, WallIndex};
 use crate::physics::{
     CollisionLayers,
-    geometry::{Bounds, Path, Piece, RoundedBox, SKIN, Separation, direction},
+    geometry::{Bounds, Path, Piece, RoundedBox, Separation, direction},
+    tolerances::{LEAST_SEARCH_STEP, SKIN, TOLERATED_OVERLAP},
 };
-
-/// A smaller overlap is left alone, so that a body which rests on a wall keeps its exact place.
-pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
 
 /// Stands for a body's centre, to test whether a wall lies between two places.
 const PROBE: RoundedBox = RoundedBox::new(DVec2::ZERO, 1e-6);
@@ -87,9 +85,10 @@ impl<'a> Clearance<'a> {
             return Some(position);
         };
         let reach = self.walls.extent().size().length();
-        let distances = std::iter::successors(Some(hitbox.inradius().max(1e-4)), |distance| {
-            Some(distance * 1.3)
-        });
+        let distances =
+            std::iter::successors(Some(hitbox.inradius().max(LEAST_SEARCH_STEP)), |distance| {
+                Some(distance * 1.3)
+            });
         let sideways = (distances.take_while(|&distance| distance < reach))
             .flat_map(|distance| [distance, -distance])
             .map(|distance| position + normal.perp() * distance)
@@ -208,7 +207,8 @@ pub(crate) fn search_outward(
     let turn = direction(137.507_764);
     let [angle, stretch] =
         [0.754_877_666, 0.569_840_291].map(|step| (variant as f64 * step).fract());
-    let first = direction(90.0 + 360.0 * angle) * (0.25 * size).max(1e-4) * (1.0 + stretch);
+    let first =
+        direction(90.0 + 360.0 * angle) * (0.25 * size).max(LEAST_SEARCH_STEP) * (1.0 + stretch);
     std::iter::successors(Some(first), move |offset| Some(turn.rotate(*offset) * 1.04))
         .take_while(move |offset| offset.length() < reach)
         .map(move |offset| center + offset)

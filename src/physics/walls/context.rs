@@ -9,11 +9,8 @@ use crate::physics::{
     geometry::{Bounds, Path, RoundedBox},
     sensor::{Entries, Sensors},
     speed_limit::clamp_speed,
+    tolerances::{SHORTEST_EASING, STRONG_PULL},
 };
-
-/// A pull that adds more than this share of the speed limit in a tick is followed exactly up to the
-/// limit. A weaker one is eased over the leg in which it gets there.
-const STRONG_PULL: f64 = 0.05;
 
 pub(crate) struct StepContext<'a> {
     pub settings: &'a WorldSettings,
@@ -131,7 +128,7 @@ impl<'a> StepContext<'a> {
         let acceleration = self.free_acceleration(velocity, mover.pull, remaining);
         let time =
             Path { position: mover.position, velocity, acceleration }.time_to_speed(max_speed);
-        (time > 1e-9 && time < remaining).then_some(time)
+        (time > SHORTEST_EASING && time < remaining).then_some(time)
     }
 
     /// The parabola that ends on the right velocity, given drag and the speed limit.
@@ -140,7 +137,7 @@ impl<'a> StepContext<'a> {
         let mut acceleration = self.free_acceleration(velocity, mover.pull, duration);
         let wanted = velocity + acceleration * duration;
         let allowed = self.settings.within_speed_limit(wanted);
-        if allowed != wanted && duration > 1e-9 {
+        if allowed != wanted && duration > SHORTEST_EASING {
             acceleration = (allowed - velocity) / duration;
         }
         Path { position: mover.position, velocity, acceleration }

@@ -14,6 +14,7 @@ use crate::physics::{
     contact::{Applied, Constraints, Contact, Response, Rule, WaveContact, solve_wave},
     geometry::Facet,
     speed_limit::clamp_speed,
+    tolerances::RIGHT_ANGLE,
 };
 
 /// A wedge of a tenth of a degree takes about so many.
@@ -47,7 +48,7 @@ pub(super) fn strike_together(
         .filter(|touch| -touch.normal.dot(before.velocity) > Facet::grazing_speed(before.velocity))
         .map(|touch| facet_contact(context, &before, &touch.wall, touch.normal, acceleration));
     let interfere = |a: &Contact, b: Contact| {
-        a.normal.dot(b.normal).abs() > 1e-12
+        a.normal.dot(b.normal).abs() > RIGHT_ANGLE
             || context.friction(a.piece).max(context.friction(b.piece)) > 0.0
             || context.settings.law == Law::Whole
     };

@@ -11,7 +11,8 @@ use super::{
 use crate::physics::{
     Bounce, Mover, Work,
     contact::{Contact, Response},
-    geometry::{Facet, SKIN},
+    geometry::Facet,
+    tolerances::SKIN,
 };
 
 /// Bounces `mover`, which has just reached a fixed `wall` under `acceleration`.

@@ -7,14 +7,11 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{indexing::Roster, moving::MovingWalls, wall_map::WallMap};
 use crate::physics::{
     CollisionLayers, Mover, Obstacle, Rope, Surface, WorldSettings,
-    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, SKIN, Separation, Tree},
+    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
+    tolerances::{EQUAL_NORMAL, ONE_WAY_DEPTH},
 };
 
-/// Searches reach this much further, so that rounding hides nothing.
-pub(super) const MARGIN: f64 = 100.0 * SKIN;
 const BORDERS: u32 = 4;
-/// A body that is deeper than this share of its radius in a one-way wall is on its way through.
-const PARTWAY: f64 = 0.01;
 
 /// Derived from the [`Wall`](crate::physics::Wall) components and the arena's size.
 #[derive(Resource, Clone, Default)]
@@ -23,7 +20,7 @@ pub(crate) struct WallIndex {
     pub(super) size: DVec2,
     pub(super) extent: DVec2,
     pub(super) is_open: bool,
-    /// What the border holds, less [`MARGIN`].
+    /// What the border holds, less [`SEARCH_MARGIN`].
     pub(super) interior: Bounds,
     /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
     /// has its `owners` index.
@@ -214,7 +211,7 @@ impl WallIndex {
         self.search(Bounds::around(position, hitbox.half_size()), |other, _| {
             let (shape, its_owner) = &self.pieces[other as usize];
             is_through |= *its_owner == owner
-                && shape.separation(position, hitbox).gap < -PARTWAY * hitbox.inradius();
+                && shape.separation(position, hitbox).gap < -ONE_WAY_DEPTH * hitbox.inradius();
         });
         is_through
     }
@@ -320,5 +317,5 @@ impl WallIndex {
 /// Whether a body at `point` meets both facets as one surface.
 fn coincide(a: &Facet, b: &Facet, point: DVec2) -> bool {
     let normals = a.touched_at(point).zip(b.touched_at(point));
-    normals.is_some_and(|(a, b)| a.abs_diff_eq(b, 1e-9))
+    normals.is_some_and(|(a, b)| a.abs_diff_eq(b, EQUAL_NORMAL))
 }

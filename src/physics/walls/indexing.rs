@@ -14,7 +14,6 @@ use bevy::{
 
 use super::{
     WallIndex,
-    index::MARGIN,
     moving::{MovingWall, MovingWalls},
     wall_map::WallMap,
 };
@@ -22,6 +21,7 @@ use crate::physics::{
     Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
     audit::Sound,
     geometry::{Bounds, Piece, Tree},
+    tolerances::SEARCH_MARGIN,
 };
 
 /// Roughly the most leaves that cutting up long pieces adds to the tree.
@@ -158,7 +158,7 @@ impl WallIndex {
             size,
             extent: 2.0 * settings.reach(),
             is_open,
-            interior: Bounds::around(DVec2::ZERO, edge).grown(DVec2::splat(-MARGIN)),
+            interior: Bounds::around(DVec2::ZERO, edge).grown(DVec2::splat(-SEARCH_MARGIN)),
             pieces: [DVec2::Y, DVec2::NEG_Y, DVec2::X, DVec2::NEG_X]
                 .map(|it| (border(it), 0))
                 .into(),
@@ -302,7 +302,10 @@ fn leaves(pieces: &[(u32, Piece)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
         let count = (slant(piece) / leaf_size).ceil().clamp(1.0, 256.0) as u32;
         let point = |step: u32| piece.point(f64::from(step) / f64::from(count));
         leaves.extend((0..count).map(|step| {
-            (Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(MARGIN)), index)
+            (
+                Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(SEARCH_MARGIN)),
+                index,
+            )
         }));
     }
     leaves

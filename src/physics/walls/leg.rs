@@ -7,7 +7,9 @@ use super::{
     index::WallFacet,
     stance::{Stance, stance},
 };
-use crate::physics::{Mover, Rotor, Work, contact::Slide, geometry::Path, ledger::kinetic};
+use crate::physics::{
+    Mover, Rotor, Work, contact::Slide, geometry::Path, ledger::kinetic, tolerances::DRAG_GAIN,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
@@ -70,7 +72,7 @@ impl Leg {
             let most_squared = self.path.velocity.length_squared() + 2.0 * work;
             if mover.velocity.length_squared() > most_squared
                 && let most = most_squared.max(0.0).sqrt()
-                && mover.velocity.length() > most + 1e-6
+                && mover.velocity.length() > most + DRAG_GAIN
             {
                 mover.enter(|mover| Work {
                     drag: 0.5 * most * most - kinetic(mover.velocity),

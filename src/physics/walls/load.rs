@@ -12,12 +12,8 @@ use crate::physics::{
     Mover, Obstacle,
     contact::comes_to_rest,
     geometry::{Bounds, Separation},
+    tolerances::{BEARING_GAP, EQUAL_NORMAL, LEAST_SLIP, PARALLEL_SUPPORTS, RATIO_ROUNDING},
 };
-
-/// The widest gap across which a wall bears a body, as a fraction of the body's radius.
-pub(crate) const BEARING_GAP: f64 = 1e-3;
-/// A slower slip, in metres per second, gives friction no direction.
-const LEAST_SLIP: f64 = 1e-4;
 
 /// A wall's push on a body.
 #[derive(Clone, Copy)]
@@ -77,7 +73,7 @@ fn supports(context: &StepContext, mover: &Mover, is_pressed: bool) -> Vec<Suppo
     walls.search_with(mover.ring, area, |piece, _| look_at(piece));
     walls.moving.search(area, now, 0.0, |piece, _| look_at(piece));
     supports.sort_unstable_by_key(|support| Reverse(support.piece));
-    supports.dedup_by(|a, b| a.normal.abs_diff_eq(b.normal, 1e-9));
+    supports.dedup_by(|a, b| a.normal.abs_diff_eq(b.normal, EQUAL_NORMAL));
     supports
 }
 
@@ -86,13 +82,14 @@ fn balance(pull: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
     let alone = |&support: &Support| {
         let force = (-support.normal.dot(pull)).max(0.0);
         let left = pull + support.reaction * force;
-        let holds = supports.iter().all(|it| it.normal.dot(left) >= -1e-9 * pull.length());
+        let holds =
+            supports.iter().all(|it| it.normal.dot(left) >= -RATIO_ROUNDING * pull.length());
         holds.then_some([(support, force), (support, 0.0)])
     };
     let together = |(&a, &b): (&Support, &Support)| {
         let spread = a.reaction.perp_dot(b.reaction);
         let forces = [b.reaction.perp_dot(pull) / spread, pull.perp_dot(a.reaction) / spread];
-        (spread.abs() > 1e-6 && forces[0] >= 0.0 && forces[1] >= 0.0)
+        (spread.abs() > PARALLEL_SUPPORTS && forces[0] >= 0.0 && forces[1] >= 0.0)
             .then_some([(a, forces[0]), (b, forces[1])])
     };
     let pairs = supports

@@ -20,12 +20,12 @@ mod stance;
 mod touch;
 mod wall_map;
 
-pub(crate) use clearance::{TOLERATED_OVERLAP, search_outward};
+pub(crate) use clearance::search_outward;
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
 pub(crate) use index::{Ring, WallIndex};
 pub(crate) use indexing::{advance_walls, index_walls, refresh_walls};
-pub(crate) use load::{BEARING_GAP, loads};
+pub(crate) use load::loads;
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use seam::for_each_wall_met;
 pub(crate) use shove::{Trapped, depenetrate_riders, push_by_drag};

@@ -5,6 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use crate::physics::{
     WallMotion,
     geometry::{Bounds, Piece, Ray, Tree},
+    tolerances::POSE_ROUNDING,
 };
 
 #[derive(Clone, Default)]
@@ -48,7 +49,7 @@ impl MovingWall {
             pieces: first..first + pieces.len() as u32,
             tree: Tree::new(&mut leaves),
             top_speed: motion.top_speed(reach),
-            envelope: home.union(away).grown(DVec2::splat(1e-6)),
+            envelope: home.union(away).grown(DVec2::splat(POSE_ROUNDING)),
         }
     }
 }
@@ -75,7 +76,7 @@ impl MovingWalls {
     pub fn search(&self, area: Bounds, time: f64, duration: f64, mut visit: impl FnMut(u32, f64)) {
         self.envelopes.search(area, |wall, _| {
             let MovingWall { motion, tree, top_speed, .. } = &self.walls[wall as usize];
-            let reach = 0.5 * area.size().length() + top_speed * duration + 1e-6;
+            let reach = 0.5 * area.size().length() + top_speed * duration + POSE_ROUNDING;
             let home = Bounds::around(motion.pose(time).undo(area.center()), DVec2::splat(reach));
             tree.search(home, |piece, _| visit(piece, *top_speed));
         });
@@ -87,7 +88,7 @@ impl MovingWalls {
             let MovingWall { motion, tree, .. } = &self.walls[wall as usize];
             let pose = motion.pose(0.0);
             let (origin, ahead) = (pose.undo(ray.origin), pose.undo(ray.origin + ray.direction));
-            let half_size = DVec2::splat(ray.half_size.length() + 1e-6);
+            let half_size = DVec2::splat(ray.half_size.length() + POSE_ROUNDING);
             tree.cast(&Ray { origin, direction: ahead - origin, half_size }, reach, visit);
         });
     }

@@ -14,19 +14,10 @@ use crate::physics::{
     Bounce, Mover, Work,
     contact::Contact,
     geometry::{Bounds, Facet, Path, RoundedBox, Separation},
+    tolerances::{INSTANT, LOOK_AHEAD, RIDE_DEPTH, RIDE_GAP, RIDE_STEP},
 };
 
-/// These three are shares of a body's radius. A body and a wall close in by no more than this
-/// during one leg of a ride.
-const RIDE_STEP: f64 = 0.25;
-/// A body that is deeper in a wall is depenetrated before it goes on.
-const MOST_SUNK: f64 = 0.1;
-/// A body this near a wall, which would close no more than this in a tick, lies on it.
-const NEAR: f64 = 1e-3;
-
 const RIDES_PER_TICK: f64 = 8.0;
-/// A shorter time, in seconds, is what rounding has left of a tick.
-const INSTANT: f64 = 1e-12;
 
 /// What the moving walls make of a `leg` among the fixed ones.
 pub(super) fn plan_among_moving(
@@ -40,7 +31,7 @@ pub(super) fn plan_among_moving(
     let Some(wall_speed) = context.walls.moving.top_speed(area) else { return leg };
     // Other bodies can cut one leg after another short of being depenetrated.
     if context.walls.at(now).overlap(mover.position, mover.hitbox)
-        > MOST_SUNK * mover.hitbox.inradius()
+        > RIDE_DEPTH * mover.hitbox.inradius()
     {
         return Leg {
             duration: 0.0,
@@ -91,7 +82,7 @@ pub(crate) fn is_overrun(context: &StepContext, leg: &Leg, mover: &Mover) -> boo
 }
 
 fn rides(context: &StepContext, mover: &Mover, path: &Path, now: f64) -> bool {
-    let near = NEAR * mover.hitbox.inradius();
+    let near = RIDE_GAP * mover.hitbox.inradius();
     let area = Bounds::around(mover.position, mover.hitbox.half_size() + near);
     let mut rides = false;
     context.walls.moving.search(area, now, 0.0, |piece, _| {
@@ -146,7 +137,7 @@ fn normal_at_start(
     since: f64,
     normal: DVec2,
 ) -> DVec2 {
-    let mut nearest = Separation { gap: NEAR * hitbox.inradius(), normal };
+    let mut nearest = Separation { gap: RIDE_GAP * hitbox.inradius(), normal };
     let area = Bounds::around(leg.path.position, hitbox.half_size() + nearest.gap);
     context.walls.moving.search(area, since, 0.0, |piece, _| {
         let separation = context.walls.separation(piece, since, leg.path.position, hitbox);
@@ -188,7 +179,7 @@ fn bear(
 }
 
 fn creep(context: &StepContext, mover: &Mover) -> f64 {
-    NEAR * mover.hitbox.inradius() * context.settings.tick_rate
+    RIDE_GAP * mover.hitbox.inradius() * context.settings.tick_rate
 }
 
 fn lay_on(context: &StepContext, piece: u32, time: f64, mover: &mut Mover) {
@@ -221,7 +212,7 @@ fn contact_with(
         context.walls.surface_velocity(piece, time, (path.position, hitbox), normal);
     let relative = path.velocity - wall_velocity;
     // Looking a moment ahead takes in the pull, the wall's curve and its acceleration at once.
-    let moment = (0.01 * hitbox.inradius() / relative.length()).min(1e-4);
+    let moment = (0.01 * hitbox.inradius() / relative.length()).min(LOOK_AHEAD);
     let later =
         context.walls.separation(piece, time + moment, path.position_at(moment), hitbox).gap;
     let pressing = 2.0 * (gap + normal.dot(relative) * moment - later) / (moment * moment);

@@ -4,11 +4,12 @@
 
 use bevy::math::DVec2;
 
-use super::{WallIndex, touch::SAME_NORMAL};
+use super::WallIndex;
 use crate::physics::{
     Bounce, Obstacle,
     contact::Applied,
-    geometry::{Bounds, Facet, RoundedBox, TOUCH},
+    geometry::{Bounds, Facet, RoundedBox},
+    tolerances::{SAME_NORMAL, TOUCH},
 };
 
 /// Visits a `bounce`, which came `time` seconds into the tick, and then a repeat of it for each

@@ -10,12 +10,11 @@ use crate::physics::{
     Mover,
     contact::{Prop, Slide, whirl},
     geometry::{Facet, Path},
+    tolerances::{EQUAL_NORMAL, SOCKET_PLAY},
 };
 
 /// More distinct walls than this at one place add nothing that matters.
 const MOST_SUPPORTS: usize = 6;
-/// A hollow is a socket if its radius exceeds the ball's by less than this fraction of that.
-const SOCKET_PLAY: f64 = 0.005;
 
 /// How the walls that a body touches decide its next leg.
 pub(super) enum Stance {
@@ -107,7 +106,7 @@ fn find_supports(context: &StepContext, mover: &Mover, supports: &mut [Option<Su
             return;
         }
         let is_same = |(known, its_normal): &Support| {
-            its_normal.abs_diff_eq(normal, 1e-9)
+            its_normal.abs_diff_eq(normal, EQUAL_NORMAL)
                 && known.facet.curvature() == wall.facet.curvature()
         };
         // Of coincident walls, the last added acts.

@@ -5,13 +5,12 @@ use bevy::math::DVec2;
 use super::{WallIndex, index::WallFacet};
 use crate::physics::{
     Mover,
-    geometry::{Bounds, SKIN, Separation, TOUCH},
+    geometry::{Bounds, Separation},
+    tolerances::{EQUAL_NORMAL, SAME_NORMAL, SKIN, TOUCH},
 };
 
 /// More distinct walls than this at one place add nothing that matters.
 const MOST: usize = 6;
-/// Normals this close are one surface's, as on either side of a joint.
-pub(super) const SAME_NORMAL: f64 = 2e-3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct WallTouch {
@@ -67,6 +66,6 @@ impl WallTouches {
 
     /// Whether a wall faces the one with this `normal`, and leaves no room to bounce between them.
     pub fn oppose(&self, normal: DVec2) -> bool {
-        self.iter().any(|touch| touch.normal.abs_diff_eq(-normal, 1e-9))
+        self.iter().any(|touch| touch.normal.abs_diff_eq(-normal, EQUAL_NORMAL))
     }
 }

@@ -9,7 +9,8 @@ use crate::physics::{
     exact_sum::exact_sum,
     geometry::Bounds,
     pairs::links::Links,
-    walls::{BEARING_GAP, StepContext, WallIndex, loads},
+    tolerances::BEARING_GAP,
+    walls::{StepContext, WallIndex, loads},
 };
 use crate::scene::gas::{Gauge, chamber, is_piston};
 

@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::default};
 use super::{ROPES, ball_keys, check_in_arena, home, whole};
 use crate::physics::{
     BodyId, Hitbox, Rope, Velocity, WorldSettings, geometry::Bounds, pairs::links::Link,
-    rope::TOLERATED_STRAIN,
+    tolerances::TOLERATED_STRAIN,
 };
 use crate::scene::{
     Body, BodyKind, Resumption, SceneError, Swarm, cause::cause, keys::*, limits::ROPE_LENGTH,
