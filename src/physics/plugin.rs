@@ -5,7 +5,17 @@ use bevy::{
     prelude::*,
 };
 
-use super::*;
+use super::{
+    components::{follow, rope, spin, start_position},
+    diagnostics::{audit, ledger},
+    queries::{sensor, spatial_query},
+    storage::columns,
+    systems::{
+        acceleration, admission, control, effects, mouse_seek, observers, paddle, removal,
+        wall_collision, wheel_reversal,
+    },
+    *,
+};
 
 /// All of the [`PhysicsSystems`]. Give it a run condition to pause the physics alone.
 ///
@@ -112,7 +122,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<SolverDiagnostics>()
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
-            .init_resource::<pairs::links::Links>()
+            .init_resource::<body_collision::links::Links>()
             .init_resource::<removal::Removals>()
             .init_resource::<sensor::Sensors>()
             .init_resource::<sensor::Entries>()
@@ -167,7 +177,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let pairs = (
         audit::check_bodies.run_if(audit::is_wanted),
         sensor::place_sensors,
-        pairs::apply_body_collision,
+        body_collision::apply_body_collision,
     );
     let finish = (
         (advance_clock, ledger::enter_pushes),

@@ -6,7 +6,7 @@ use super::{Appearance, fixture::FixtureId};
 use crate::physics::{
     Position, Rollback,
     geometry::Bounds,
-    sensor::{Region, Sensors},
+    queries::sensor::{Region, Sensors},
 };
 
 #[derive(Component, Clone, Debug, PartialEq)]

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Rules;
 use crate::physics::{
-    Control, Ledger, Mass, Velocity, Wall, WorldSettings, exact_sum::exact_sum, geometry::Bounds,
-    ledger::kinetic,
+    Control, Ledger, Mass, Velocity, Wall, WorldSettings, diagnostics::ledger::kinetic,
+    exact_sum::exact_sum, geometry::Bounds,
 };
 
 /// While it exists, each tick leaves its own readings in it.

@@ -47,8 +47,8 @@ use bevy::prelude::Reflect;
 
 use crate::physics::{
     BodyId, CollisionLayers, Hitbox, Inertia, Motion, Rope, Seek, Wheel, WorldSettings,
+    body_collision::links::Link,
     geometry::{Bounds, RoundedBox},
-    pairs::links::Link,
 };
 use error::Origin;
 use fixture::Fixture;

@@ -13,7 +13,7 @@ use super::{
 use crate::physics::{
     BodyId, Bounce, BounceCount, Clock, Crushed, Escaped, Hitbox, Inertia, Mass, PhysicsPlugin,
     PhysicsSystems, Position, SensorEntered, SensorLeft, Spin, Threads, Velocity, WallHit, Wheel,
-    WorldSettings, audit::Audit,
+    WorldSettings, diagnostics::audit::Audit,
 };
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.

@@ -11,7 +11,7 @@ use super::{
 use crate::physics::{
     BodyId, BounceCount, Clock, CollisionLayers, Hitbox, Inertia, Input, Ledger, Mass, Motion,
     NextIds, Position, Restitution, Rope, Score, Seek, Spin, Velocity, Wall, Wheel, WorldSettings,
-    pairs::links::{Link, Links},
+    body_collision::links::{Link, Links},
 };
 
 /// A body joins a batch of its kind only if that is one of this many latest ones.

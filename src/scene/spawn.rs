@@ -13,7 +13,7 @@ use super::{
 };
 use crate::physics::{
     Motion, NextIds, Score, Spin,
-    room::Room,
+    queries::room::Room,
     walls::{WallIndex, refresh_walls},
 };
 

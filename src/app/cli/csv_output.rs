@@ -7,16 +7,14 @@ use std::{
 
 use bevy::ecs::entity::{Entity, EntityHashMap};
 
-use crate::{
-    Simulation,
-    physics::{
-        BodyId, Bounce, Ledger, Obstacle, Score, SolverDiagnostics, Totals, WallId, Work,
-        removal::Removals,
-    },
-    scene::{
-        counter::{Count, Tally},
-        gas::Gauge,
-    },
+use crate::Simulation;
+use crate::physics::{
+    BodyId, Bounce, Ledger, Obstacle, Score, SolverDiagnostics, Totals, WallId, Work,
+    systems::removal::Removals,
+};
+use crate::scene::{
+    counter::{Count, Tally},
+    gas::Gauge,
 };
 
 pub(super) const BODY_COLUMNS: &str = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals";

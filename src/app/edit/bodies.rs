@@ -6,19 +6,17 @@ use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
 use super::{Body, Refusal, apparatus::check_line};
-use crate::{
-    physics::{
-        BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
-        WorldSettings,
-        room::{Placed, Room},
-        walls::WallIndex,
-    },
-    scene::{
-        BodyKind, Swarm, limits,
-        placement::{Random, scatter},
-        simulation::bodies_in_order,
-        spawn::spawn_bodies,
-    },
+use crate::physics::{
+    BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
+    WorldSettings,
+    queries::room::{Placed, Room},
+    walls::WallIndex,
+};
+use crate::scene::{
+    BodyKind, Swarm, limits,
+    placement::{Random, scatter},
+    simulation::bodies_in_order,
+    spawn::spawn_bodies,
 };
 
 /// Spawns as many of the bodies as there is room for, and refuses if that is none.

@@ -5,17 +5,15 @@ use std::collections::BTreeMap;
 use bevy::{math::DVec2, prelude::*};
 
 use super::Refusal;
-use crate::{
-    physics::{
-        NextIds, Position, Wall, WallShape, WorldSettings,
-        geometry::{Bounds, RoundedBox},
-        room::Placed,
-        walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
-    },
-    scene::{
-        fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},
-        limits,
-    },
+use crate::physics::{
+    NextIds, Position, Wall, WallShape, WorldSettings,
+    geometry::{Bounds, RoundedBox},
+    queries::room::Placed,
+    walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
+};
+use crate::scene::{
+    fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},
+    limits,
 };
 
 /// One edit tests a body against a piece of wall about this many times at most, so that it cannot stall.

@@ -14,7 +14,9 @@ use crate::app::{
         wheel_overlay::WheelOverlay,
     },
 };
-use crate::physics::{BodyId, Bounce, Obstacle, Wheel, WorldSettings, wheel_reversal::TurnTest};
+use crate::physics::{
+    BodyId, Bounce, Obstacle, Wheel, WorldSettings, systems::wheel_reversal::TurnTest,
+};
 use crate::scene::{Appearance, Presentation};
 
 /// An impact at this speed, in metres per second, has half the strength that any can have.

@@ -15,7 +15,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::app::{
+use super::{
     history::Moment,
     session::FrameSystems,
     view::{
@@ -26,8 +26,10 @@ use crate::app::{
 };
 use crate::physics::{
     Bounce, Clock, Hitbox, Obstacle, Wall, WallHit, Wheel, WorldSettings,
-    removal::{Cause, Removals},
-    wheel_reversal::TurnTest,
+    systems::{
+        removal::{Cause, Removals},
+        wheel_reversal::TurnTest,
+    },
 };
 use crate::scene::{
     Rules,

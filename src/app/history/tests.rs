@@ -5,8 +5,8 @@ use super::*;
 use crate::app::edit::Item;
 use crate::physics::{
     BodyId, Inertia, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
+    body_collision::links::Links,
     geometry::{Bounds, Pose},
-    pairs::links::Links,
 };
 use crate::scene::{
     Body, BodyKind, Look, Scene, Title,

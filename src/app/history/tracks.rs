@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
-use crate::physics::{BodyId, Bounce, Clock, Ledger, Totals, WorldSettings, ledger::EnergyParts};
+use crate::physics::{
+    BodyId, Bounce, Clock, Ledger, Totals, WorldSettings, diagnostics::ledger::EnergyParts,
+};
 use crate::scene::gas::Gauge;
 
 /// This many bodies are followed: the watched one, and of the rest half are old and half new.

@@ -285,7 +285,7 @@ mod tests {
 
     use super::*;
     use crate::app::lab::explain::tests::all_kinds;
-    use crate::physics::wheel_reversal::TurnTest;
+    use crate::physics::systems::wheel_reversal::TurnTest;
 
     /// Runs the code of many bounces and turns, and compares what it prints with the simulation.
     fn check(dialect: Dialect, run: impl Fn(&std::path::Path, Vec<String>) -> Command) {

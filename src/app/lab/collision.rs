@@ -9,7 +9,7 @@ use crate::app::{
 };
 use crate::physics::{
     BodyId, Hitbox, Mass, Rotor, WorldSettings,
-    ledger::{EnergyParts, kinetic},
+    diagnostics::ledger::{EnergyParts, kinetic},
 };
 use crate::scene::lesson::Page;
 

@@ -19,7 +19,7 @@ use crate::app::{
 };
 use crate::physics::{
     BodyId, Bounce, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel,
-    WorldSettings, contact::RestitutionSource, wheel_reversal::TurnTest,
+    WorldSettings, contact::RestitutionSource, systems::wheel_reversal::TurnTest,
 };
 use crate::scene::lesson::Page;
 

@@ -3,8 +3,8 @@
 use bevy::math::DVec2;
 
 use crate::physics::{
-    Bounce, Law, Surface, contact, reverses, speed_limit::LEAST_RUNAWAY_SPEED, turn_angle,
-    wheel_reversal::TurnTest,
+    Bounce, Law, Surface, contact, reverses, speed_limit::LEAST_RUNAWAY_SPEED,
+    systems::wheel_reversal::TurnTest, turn_angle,
 };
 
 /// A bounce, with the settings that held for it.

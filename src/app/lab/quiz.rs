@@ -9,7 +9,7 @@ use crate::app::{
     history::{Moment, tracks::Tracks},
     session::{EditQueue, Session, playback::Playback, trace},
 };
-use crate::physics::{BounceCount, Clock, WorldSettings, ledger::EnergyParts};
+use crate::physics::{BounceCount, Clock, WorldSettings, diagnostics::ledger::EnergyParts};
 use crate::scene::{
     Presentation,
     counter::{Count, Tally},

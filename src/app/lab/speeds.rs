@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{chart::round_step, table::Table};
 use crate::app::view::palette::{self, Rgba, colors};
-use crate::physics::{Hitbox, Mass, Velocity, ledger::kinetic};
+use crate::physics::{Hitbox, Mass, Velocity, diagnostics::ledger::kinetic};
 use crate::scene::Appearance;
 
 const BINS: usize = 40;

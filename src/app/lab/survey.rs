@@ -1,7 +1,7 @@
 //! The gas's readings at one moment.
 
 use crate::app::history::tracks::Tracks;
-use crate::physics::{Totals, Wall, WorldSettings, ledger::EnergyParts};
+use crate::physics::{Totals, Wall, WorldSettings, diagnostics::ledger::EnergyParts};
 use crate::scene::gas;
 
 pub(crate) struct Survey {

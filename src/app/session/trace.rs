@@ -14,7 +14,7 @@ use crate::app::{
     edit::Edit,
     history::History,
 };
-use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, removal::Removals};
+use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, systems::removal::Removals};
 use crate::scene::{
     level::Plan,
     tick::{Tick, TickSystems},

@@ -3,16 +3,14 @@
 use bevy::math::DVec2;
 
 use super::{snap::tidy, spawner::THROW_SECONDS};
-use crate::{
-    physics::{
-        Control, Velocity, Wall, WallShape, WorldSettings,
-        geometry::{Bounds, Pose, direction},
-        wall::start_and_sweep,
-    },
-    scene::{
-        fixture::{Emitter, Fixture, Label, Zone},
-        limits,
-    },
+use crate::physics::{
+    Control, Velocity, Wall, WallShape, WorldSettings,
+    components::wall::start_and_sweep,
+    geometry::{Bounds, Pose, direction},
+};
+use crate::scene::{
+    fixture::{Emitter, Fixture, Label, Zone},
+    limits,
 };
 
 /// A path with more points has handles only on its ends.

@@ -22,7 +22,7 @@ use crate::app::{
     },
 };
 use crate::physics::{
-    Surface, Wall, WallShape, WorldSettings, geometry::Bounds, wall::start_and_sweep,
+    Surface, Wall, WallShape, WorldSettings, components::wall::start_and_sweep, geometry::Bounds,
 };
 use crate::scene::{
     counter::Counter,

@@ -13,7 +13,7 @@ use super::{
 use crate::app::{language::rounded, session::playback::Playback};
 use crate::physics::{
     BodyId, Hitbox, Inertia, Restitution, Spin, Threads, Velocity, Wheel, WorldSettings,
-    threads::CHUNK,
+    storage::threads::CHUNK,
 };
 use crate::scene::{Appearance, ColorBy, Look, Presentation};
 

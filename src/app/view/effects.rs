@@ -15,7 +15,7 @@ use crate::app::{
     language::{fixed, tr},
     session::playback::Playback,
 };
-use crate::physics::{WallShape, wheel_reversal::TurnTest};
+use crate::physics::{WallShape, systems::wheel_reversal::TurnTest};
 
 const MOST_BURSTS: usize = 64;
 const MOST_TURNS: usize = 6;

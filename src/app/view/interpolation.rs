@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::app::session::playback::Playback;
-use crate::physics::{Bounce, Clock, Position, Threads, WorldSettings, threads::CHUNK};
+use crate::physics::{Bounce, Clock, Position, Threads, WorldSettings, storage::threads::CHUNK};
 
 /// The most bounces of one tick that are drawn exactly. In a larger crowd nobody could tell.
 const BOUNCE_BUDGET: usize = 512;

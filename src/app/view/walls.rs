@@ -17,8 +17,8 @@ use crate::app::{
 };
 use crate::physics::{
     Clock, Control, Surface, Wall, WallMotion, WallShape, WorldSettings,
+    components::wall::start_and_sweep,
     geometry::{Piece, direction},
-    wall::start_and_sweep,
 };
 use crate::scene::{Presentation, Rules};
 

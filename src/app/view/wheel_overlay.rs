@@ -12,7 +12,7 @@ use crate::app::{
     language::{fixed, tr},
     session::playback::Playback,
 };
-use crate::physics::{Hitbox, Wheel, WorldSettings, turn_angle, wheel_reversal::TurnTest};
+use crate::physics::{Hitbox, Wheel, WorldSettings, systems::wheel_reversal::TurnTest, turn_angle};
 use crate::scene::Presentation;
 
 const WHEEL_BUDGET: usize = 8;

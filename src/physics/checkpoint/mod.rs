@@ -15,9 +15,12 @@ use bevy::{
 };
 
 use super::{
-    admission::CopiedLayers,
-    pairs::links::{Link, Links},
-    spatial_query::BodyTrees,
+    body_collision::links::{Link, Links},
+    components::start_position,
+    diagnostics::audit,
+    queries::spatial_query::BodyTrees,
+    systems::admission,
+    systems::admission::CopiedLayers,
     walls::WallIndex,
     *,
 };

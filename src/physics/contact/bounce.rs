@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Contact, Rub, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
-    Law, Mover, Rotor, Surface, WorldSettings, geometry::Facet, ledger::kinetic,
+    Law, Mover, Rotor, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
     tolerances::SILENT_DROP,
 };
 

@@ -5,12 +5,14 @@
 
 use bevy::math::DVec2;
 
-use super::batch::{Batch, BodyVector, Iteration, Model, PARTITION, Progress};
-use super::mass_scaling::{MassScaling, ROUND_ITERATIONS};
+use super::{
+    batch::{Batch, BodyVector, Iteration, Model, PARTITION, Progress},
+    mass_scaling::{MassScaling, ROUND_ITERATIONS},
+};
 use crate::physics::{
     Rotor, Threads,
     exact_sum::{Quantum, exact_sum},
-    threads::scratch,
+    storage::threads::scratch,
     tolerances::SOLVER_ROUNDING,
 };
 

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Body, Island};
 use crate::physics::{
-    Motion, SolverDiagnostics, WorldSettings, exact_sum::exact_sum, ledger::kinetic,
+    Motion, SolverDiagnostics, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
     tolerances::SPEED_ROUNDING,
 };
 

@@ -10,7 +10,7 @@ use super::{
 use crate::physics::{
     contact::{Constraints, Impulse, comes_to_rest, mean_restitution},
     geometry::{Facet, Path, RoundedBox, Separation, direction, time_of_impact},
-    threads::scratch,
+    storage::threads::scratch,
     tolerances::{
         CONTACT_GAP, INSTANT, RESIDUAL_APPROACH, SEAM_OVERLAP, SKIN, SPECULATIVE_MARGIN, TOUCH,
     },

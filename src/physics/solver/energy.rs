@@ -9,7 +9,7 @@ use super::Body;
 use crate::physics::{
     Motion, Work,
     contact::{Constraints, mean_restitution},
-    ledger::kinetic,
+    diagnostics::ledger::kinetic,
     walls::StepContext,
 };
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::physics::{
     Bounce, Mover, Work,
-    bounce::MESSAGES_PER_TICK,
+    components::bounce::MESSAGES_PER_TICK,
     contact::{
         self, Constraints, PairImpact, Response, Traction, WaveContact, rolling_arms, solve_wave,
         wake_speed,

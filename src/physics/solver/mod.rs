@@ -25,7 +25,7 @@ use super::{
     contact::{Constraints, Convergence},
     exact_sum::exact_sum,
     geometry::{Bounds, Path},
-    sensor::Entries,
+    queries::sensor::Entries,
     tolerances::{ADDED_OVERLAP, INSTANT, RESTING, RESTING_OVERLAP, RESTING_SPREAD},
     walls::StepContext,
 };

@@ -9,12 +9,14 @@ use super::{
 use crate::physics::{
     Acceleration, Bounce, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
     Position, Restitution, Rotor, Spin, Velocity,
-    body::Moved,
-    columns::{Columns, Extras, MovingBody},
+    components::body::Moved,
     geometry::{Bounds, Path, RoundedBox},
-    marking::{Marked, Rows, write},
-    output::TickOutput,
-    threads::{CHUNK, Threads, scratch},
+    storage::{
+        columns::{Columns, Extras, MovingBody},
+        marking::{Marked, Rows, write},
+        output::TickOutput,
+        threads::{CHUNK, Threads, scratch},
+    },
 };
 
 pub(in crate::physics) type Bodies<'w, 's> =

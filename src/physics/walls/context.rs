@@ -7,7 +7,7 @@ use crate::physics::{
     Law, Mover, Surface, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
-    sensor::{Entries, Sensors},
+    queries::sensor::{Entries, Sensors},
     speed_limit::clamp_speed,
     tolerances::{SHORTEST_EASING, STRONG_PULL},
 };

@@ -4,8 +4,8 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2, prelude::*};
 
 use crate::physics::{
     CollisionLayers, Obstacle, WallShape,
+    components::wall::start_and_sweep,
     geometry::{Bounds, Piece, Tree, direction},
-    wall::start_and_sweep,
 };
 
 pub(crate) struct DraggedWalls {

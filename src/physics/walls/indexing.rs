@@ -19,7 +19,7 @@ use super::{
 };
 use crate::physics::{
     Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
-    audit::Sound,
+    diagnostics::audit::Sound,
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
 };

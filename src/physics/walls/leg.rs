@@ -8,7 +8,8 @@ use super::{
     stance::{Stance, stance},
 };
 use crate::physics::{
-    Mover, Rotor, Work, contact::Slide, geometry::Path, ledger::kinetic, tolerances::DRAG_GAIN,
+    Mover, Rotor, Work, contact::Slide, diagnostics::ledger::kinetic, geometry::Path,
+    tolerances::DRAG_GAIN,
 };
 
 #[derive(Clone, Copy, Debug)]

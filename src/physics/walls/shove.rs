@@ -5,9 +5,9 @@ use bevy::{math::DVec2, prelude::*};
 use super::{DraggedWalls, StepContext, WallIndex, clearance::Clearance};
 use crate::physics::{
     CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
-    audit::Sound,
+    diagnostics::audit::Sound,
     geometry::{Bounds, RoundedBox},
-    removal::Removals,
+    systems::removal::Removals,
     tolerances::SHIFT_STEP,
 };
 

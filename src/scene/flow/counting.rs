@@ -6,7 +6,7 @@ use super::{Arrivals, Fate, zones::Sensed};
 use crate::physics::{
     Hitbox, Motion, Position,
     geometry::{Bounds, Path},
-    sensor::{Entries, Entry, Region, Sensors},
+    queries::sensor::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{Appearance, counter::Counter, limits};
 

@@ -6,9 +6,9 @@ use rand::{RngExt, SeedableRng};
 use super::counting;
 use crate::physics::{
     Ledger, Motion, NextIds, Velocity, WorldSettings,
-    audit::Sound,
+    diagnostics::audit::Sound,
     geometry::{Bounds, Tree},
-    room::{Placed, Room},
+    queries::room::{Placed, Room},
     walls::WallIndex,
 };
 use crate::scene::{

@@ -5,10 +5,10 @@ use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, p
 use crate::physics::{
     Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
     Obstacle, Position, Restitution, Rotor, Spin, Velocity, Wall, WorldSettings,
-    audit::Sound,
+    body_collision::links::Links,
+    diagnostics::audit::Sound,
     exact_sum::exact_sum,
     geometry::Bounds,
-    pairs::links::Links,
     tolerances::BEARING_GAP,
     walls::{StepContext, WallIndex, loads},
 };

@@ -8,8 +8,8 @@ use bevy::{
 
 use crate::physics::{
     BodyId, Bounce, Clock, Hitbox, Inertia, Spin, Wheel, WorldSettings,
-    removal::Removals,
-    sensor::{Entries, Entry, Region, Sensors},
+    queries::sensor::{Entries, Entry, Region, Sensors},
+    systems::removal::Removals,
 };
 use crate::scene::{
     counter::Counter,

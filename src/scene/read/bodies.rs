@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::default};
 
 use super::{ROPES, ball_keys, check_in_arena, home, whole};
 use crate::physics::{
-    BodyId, Hitbox, Rope, Velocity, WorldSettings, geometry::Bounds, pairs::links::Link,
+    BodyId, Hitbox, Rope, Velocity, WorldSettings, body_collision::links::Link, geometry::Bounds,
     tolerances::TOLERATED_STRAIN,
 };
 use crate::scene::{

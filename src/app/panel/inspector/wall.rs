@@ -17,7 +17,8 @@ use crate::app::{
     view::walls::SurfaceKind,
 };
 use crate::physics::{
-    Surface, Wall, WallMotion, WallShape, WorldSettings, geometry::Pose, wall::start_and_sweep,
+    Surface, Wall, WallMotion, WallShape, WorldSettings, components::wall::start_and_sweep,
+    geometry::Pose,
 };
 use crate::scene::{
     keys::{MOTION, SURFACE},

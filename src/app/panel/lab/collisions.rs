@@ -26,7 +26,7 @@ use crate::app::{
         palette::{Rgba, colors},
     },
 };
-use crate::physics::{BodyId, ledger::kinetic};
+use crate::physics::{BodyId, diagnostics::ledger::kinetic};
 use crate::scene::{Body, Experiment, lesson::Page, limits};
 
 /// Only the oldest bodies have a row. The totals are of all.

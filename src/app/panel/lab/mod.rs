@@ -25,7 +25,7 @@ use crate::app::{
     language::{phrase, tr},
     tools::selection::BodyParts,
 };
-use crate::physics::{BodyId, Hitbox, Ledger, ledger::EnergyParts};
+use crate::physics::{BodyId, Hitbox, Ledger, diagnostics::ledger::EnergyParts};
 use crate::scene::{
     counter::{CountedParts, Counter},
     fixture::FixtureId,

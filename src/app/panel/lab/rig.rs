@@ -15,7 +15,7 @@ use crate::app::{
     },
     session::playback::Playback,
 };
-use crate::physics::{Bounce, Threads, Wall, ledger::EnergyParts};
+use crate::physics::{Bounce, Threads, Wall, diagnostics::ledger::EnergyParts};
 use crate::scene::{
     Scene, SceneError,
     lesson::{GasPlot, Page},

@@ -1,0 +1,223 @@
+//! Takes the bodies that are awake through a tick.
+
+use std::{mem::take, ops::Range};
+
+use super::{
+    event_queue::EventQueue,
+    grid::Grid,
+    impacts::Impacts,
+    islands::Islands,
+    links::LinkTable,
+    member::{Member, PastLeg},
+    neighbours::Batch,
+    report::Report,
+    sleep::Alarm,
+    space::Space,
+    window::Window,
+};
+use crate::physics::{
+    BodyId, Motion, Rotor, SolverDiagnostics, Threads,
+    storage::threads::{prefetch, scratch},
+    walls::StepContext,
+};
+
+/// Members in one piece of parallel work.
+pub(super) const BATCH: usize = 1024;
+
+const NONE: u32 = u32::MAX;
+
+/// Buffers that are kept, so that a steady tick allocates nothing.
+///
+/// A body has a row, its place in the ECS's tables, and a slot, its place when sorted by the grid.
+#[derive(Default)]
+pub(crate) struct Crowd {
+    /// By row.
+    pub(super) keys: Vec<u32>,
+    pub(super) ranks: Vec<BodyId>,
+    moved_slots: Vec<u32>,
+    /// By slot.
+    pub(super) rows: Vec<u32>,
+    pub(super) members: Vec<Member>,
+    turned: Vec<f64>,
+    /// Whether any member may rotate.
+    pub(super) has_spin: bool,
+    pub(super) has_layers: bool,
+
+    /// The first of the tick.
+    pub(super) window: Window,
+    pub(super) grid: Grid,
+    pub(super) table: LinkTable,
+    pub(super) report: Report,
+    history: Vec<PastLeg>,
+    pub(super) islands: Islands,
+    /// For the first window, and for the others.
+    batches: [Vec<Batch>; 2],
+    queue: EventQueue,
+    impacts: Impacts,
+    has_deferred: bool,
+}
+
+/// What a body that was moved ends the tick with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Outcome {
+    pub end: Motion,
+    pub rotor: Rotor,
+    pub bounces: u32,
+}
+
+impl Crowd {
+    /// Takes the impacts of one or two bodies. Those that meet nothing are left where they are.
+    pub(super) fn take_events(&mut self, context: &StepContext, threads: &Threads, alarm: Alarm) {
+        let (count, has_layers) = (self.members.len(), self.has_layers);
+        self.history.clear();
+        self.queue.clear();
+        self.islands.clear();
+        self.turned.clear();
+        self.turned.resize(if self.has_spin { count } else { 0 }, 0.0);
+        self.impacts.start_tick(count);
+        self.has_deferred = !self.table.links().is_empty();
+        let (mut batches, mut impacts, mut keys) =
+            (take(&mut self.batches), take(&mut self.impacts), take(&mut self.keys));
+        let mut space = self.space(context, threads, alarm);
+        if space.alarm.is_set() {
+            space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
+        }
+        for window in std::iter::successors(Some(space.window), |window| window.next()) {
+            if space.alarm.has_rung() {
+                break;
+            }
+            let is_first = window.start() == 0.0;
+            let batches = scratch(&mut batches[usize::from(!is_first)], count.div_ceil(BATCH));
+            if !is_first {
+                move_window(&mut space, window, &mut keys[..count]);
+            }
+            threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
+                let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
+                batch.search(slots, (space.members, has_layers), space.grid, window);
+            });
+            batches.iter().flat_map(|batch| &batch.overlapping).for_each(|&slot| space.defer(slot));
+            space.queue.schedule_all(batches.iter().flat_map(|batch| &batch.events).copied());
+            impacts.run(&mut space);
+        }
+        self.has_deferred = space.has_deferred;
+        (self.batches, self.impacts, self.keys) = (batches, impacts, keys);
+    }
+
+    /// Has the contact solver move the bodies that were deferred, and all that come near them.
+    pub(super) fn solve_islands(
+        &mut self,
+        context: &StepContext,
+        threads: &Threads,
+        alarm: Alarm,
+        diagnostics: &mut SolverDiagnostics,
+    ) {
+        if self.has_deferred && !alarm.has_rung() {
+            let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
+            let first = &batches[..self.members.len().div_ceil(BATCH)];
+            islands.solve(&mut self.space(context, threads, alarm), first, diagnostics);
+            (self.islands, self.batches[0]) = (islands, batches);
+        }
+    }
+
+    fn space<'a>(
+        &'a mut self,
+        context: &'a StepContext,
+        threads: &'a Threads,
+        alarm: Alarm<'a>,
+    ) -> Space<'a> {
+        Space {
+            context,
+            threads,
+            window: self.window,
+            members: &mut self.members,
+            grid: &mut self.grid,
+            queue: &mut self.queue,
+            report: &mut self.report,
+            table: &self.table,
+            alarm,
+            history: &mut self.history,
+            has_deferred: self.has_deferred,
+            turned: &mut self.turned,
+        }
+    }
+
+    /// Reports the last path of each body that the event queue has moved.
+    pub(super) fn finish_paths(&mut self, context: &StepContext) {
+        let is_watched = self.report.keeps_ledger() || context.sensors.is_some();
+        for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
+            let member = &self.members[leg.slot as usize];
+            let velocity = member.motion_at(context, context.span).1;
+            let rim = member.rotor_at(context, context.span).rim;
+            self.report.tally_impact(
+                leg.slot,
+                context,
+                member,
+                context.span,
+                [velocity; 2],
+                [rim; 2],
+            );
+            self.report.sense_path(context, member, context.span);
+        }
+    }
+
+    /// Readies the memory that [`Self::outcome`] reads.
+    #[inline]
+    pub(super) fn prefetch(&self, row: usize) {
+        let slot = self.moved_slots.get(row).copied().filter(|&slot| slot != NONE);
+        prefetch(&self.members, slot.unwrap_or(0));
+    }
+
+    /// Comes before [`Self::outcome`].
+    pub(super) fn index_outcomes(&mut self) {
+        self.moved_slots.clear();
+        self.moved_slots.resize(self.keys.len(), NONE);
+        for slot in self.history.iter().map(|leg| leg.slot).chain(self.islands.slots()) {
+            self.moved_slots[self.rows[slot as usize] as usize] = slot;
+        }
+    }
+
+    #[inline]
+    pub(super) fn outcome(&self, row: usize, context: &StepContext) -> Option<Outcome> {
+        let slot = self.moved_slots[row];
+        (slot != NONE).then(|| self.outcome_of_slot(slot, context))
+    }
+
+    /// For the bodies in some `slots` that were moved, each with its row.
+    pub(super) fn outcomes(
+        &self,
+        slots: Range<u32>,
+        context: &StepContext,
+    ) -> impl Iterator<Item = (u32, Outcome)> {
+        let moved = slots.filter(|&slot| self.members[slot as usize].version > 0);
+        moved.map(|slot| (self.rows[slot as usize], self.outcome_of_slot(slot, context)))
+    }
+
+    #[inline]
+    fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
+        let member = &self.members[slot as usize];
+        let (position, velocity) = member.motion_at(context, context.span);
+        let end = Motion::new(position, context.settings.within_speed_limit(velocity));
+        let mut rotor = member.rotor_at(context, context.span);
+        rotor.turned += self.turned.get(slot as usize).unwrap_or(&0.0);
+        Outcome { end, rotor, bounces: member.bounces }
+    }
+
+    /// Whether the tick had only impacts of one or two bodies, and few for each.
+    pub(super) fn was_plain(&self) -> bool {
+        !self.has_deferred && self.impacts.has_spare_events()
+    }
+}
+
+/// Files every member under where it is in a later window.
+fn move_window(space: &mut Space, window: Window, keys: &mut [u32]) {
+    let layout = space.grid.layout();
+    space.window = window;
+    let work = space.members.chunks_mut(BATCH).zip(keys.chunks_mut(BATCH));
+    space.threads.for_each(work, |(members, keys)| {
+        for (member, key) in members.iter_mut().zip(keys) {
+            member.cell = layout.cell(member.bounds(window).center());
+            *key = layout.key(member.cell);
+        }
+    });
+    space.grid.sort_again(keys, |slot| space.members[slot as usize].filing(window));
+}

@@ -1,0 +1,383 @@
+//! Sorts the bodies that the event queue has deferred into islands, and has the contact solver move them.
+//!
+//! An island is all that come near each other in a tick. Whatever the event queue did to one of its
+//! bodies is dropped, and the solver takes it through the whole tick.
+
+use bevy::{ecs::entity::EntityHashSet, math::DVec2};
+
+use super::{
+    grid::Grid,
+    links::Link,
+    member::{Member, Mode},
+    neighbours::Batch,
+    sleep::Alarm,
+    space::Space,
+    union_find::UnionFind,
+};
+use crate::physics::{
+    Motion, Mover, Rotor, SolverDiagnostics, Work,
+    exact_sum::exact_sum,
+    geometry::{Bounds, Path},
+    queries::sensor::Entries,
+    solver::{Body, BroadPhase, Impact, Island, Pair, Surroundings},
+    tolerances::RESTING_LOAD,
+};
+
+/// A tick is solved again so many times at most, with the islands that have met as one.
+const MOST_MERGES: u32 = 2;
+/// Bodies or pairs in one piece of parallel work.
+const CHUNK: usize = 2048;
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Islands {
+    /// By slot: all that its paths cover, and how it began the tick if the event queue has moved it.
+    bounds: Vec<Bounds>,
+    starts: Vec<u32>,
+    pairs: Vec<[u32; 2]>,
+    /// Bodies of two islands that a knock has brought together.
+    meetings: Vec<[u32; 2]>,
+    union_find: UnionFind,
+    /// By slot: its island, and its place in that.
+    numbers: Vec<u32>,
+    places: Vec<u32>,
+    /// By island.
+    groups: Vec<Group>,
+    count: usize,
+    island: Island,
+    /// By place in it.
+    ids: Vec<u64>,
+    results: Results,
+}
+
+#[derive(Default)]
+pub(super) struct Group {
+    pub slots: Vec<u32>,
+    pairs: Vec<[u32; 2]>,
+    pub links: Vec<Link>,
+    pub is_at_rest: bool,
+}
+
+/// What the solver has done, until it is known to stand.
+#[derive(Default)]
+struct Results {
+    endings: Vec<Ending>,
+    impacts: Vec<Impact>,
+    entries: Entries,
+    work: Work,
+    /// The bodies that have left their fat bounds, with all that they covered.
+    strays: Vec<(u32, Bounds)>,
+}
+
+struct Ending {
+    slot: u32,
+    motion: Motion,
+    rotor: Rotor,
+    is_crushed: bool,
+}
+
+/// The grid, as one island sees it.
+struct IslandGrid<'a, 'b> {
+    grid: &'a mut Grid,
+    alarm: &'a mut Alarm<'b>,
+    members: &'a [Member],
+    slots: &'a [u32],
+    numbers: &'a [u32],
+    places: &'a [u32],
+}
+
+impl BroadPhase for IslandGrid<'_, '_> {
+    fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>) {
+        let slot = self.slots[body as usize] as usize;
+        self.grid.refile(slot as u32, bounds, self.members[slot].cell);
+        self.alarm.watch(bounds);
+        self.grid.search(&bounds, |other| {
+            let is_own = self.numbers[other as usize] == self.numbers[slot];
+            found.extend(is_own.then(|| self.places[other as usize]));
+        });
+    }
+}
+
+impl Islands {
+    pub fn clear(&mut self) {
+        self.count = 0;
+        self.results.endings.clear();
+    }
+
+    pub fn groups(&mut self) -> &mut [Group] {
+        &mut self.groups[..self.count]
+    }
+
+    /// The slots of the bodies that the solver has moved.
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.results.endings.iter().map(|ending| ending.slot)
+    }
+
+    /// The `batches` hold the pairs that were near each other as the tick began.
+    pub fn solve(
+        &mut self,
+        space: &mut Space,
+        batches: &[Batch],
+        diagnostics: &mut SolverDiagnostics,
+    ) {
+        self.find_pairs(space, batches);
+        self.meetings.clear();
+        let before = *diagnostics;
+        for merges in 0.. {
+            *diagnostics = before;
+            diagnostics.fallbacks.island_merges += u64::from(merges);
+            self.sort(space.members);
+            self.results.clear();
+            (0..self.count).for_each(|number| self.solve_island(number, space, diagnostics));
+            if space.alarm.has_rung() {
+                return;
+            }
+            if merges == MOST_MERGES || !self.find_meetings(space.grid) {
+                break;
+            }
+            for &(slot, _) in &self.results.strays {
+                space.grid.refile(
+                    slot,
+                    self.bounds[slot as usize],
+                    space.members[slot as usize].cell,
+                );
+            }
+        }
+        self.commit(space);
+    }
+
+    /// Finds the pairs whose paths come near each other at any time in the tick.
+    fn find_pairs(&mut self, space: &mut Space, batches: &[Batch]) {
+        let (members, window) = (&*space.members, space.window);
+        self.bounds.resize(members.len(), Bounds::EMPTY);
+        space.threads.for_each(
+            self.bounds.chunks_mut(CHUNK).zip(members.chunks(CHUNK)),
+            |(bounds, members)| {
+                bounds
+                    .iter_mut()
+                    .zip(members)
+                    .for_each(|(bounds, it)| *bounds = it.reach().in_single_precision());
+            },
+        );
+        self.starts.clear();
+        self.starts.resize(members.len(), NONE);
+        for (index, leg) in space.history.iter().enumerate().rev() {
+            let (slot, covered) = (leg.slot as usize, leg.reach(members[leg.slot as usize].hitbox));
+            self.bounds[slot] = self.bounds[slot].union(covered.in_single_precision());
+            self.starts[slot] = index as u32;
+        }
+        let is_stale = |slot: &u32| {
+            self.starts[*slot as usize] != NONE
+                || (!window.is_whole() && members[*slot as usize].is_fast(window.tick))
+        };
+        self.pairs.clear();
+        for batch in batches {
+            self.pairs.extend(
+                batch.pairs.iter().filter(|pair| !(is_stale(&pair[0]) || is_stale(&pair[1]))),
+            );
+        }
+        let stale = || (0..members.len() as u32).filter(is_stale);
+        stale().for_each(|slot| {
+            space.grid.refile(slot, self.bounds[slot as usize], members[slot as usize].cell)
+        });
+        for slot in stale() {
+            space.grid.search(&self.bounds[slot as usize], |other| {
+                let is_new = other > slot || !is_stale(&other);
+                let meets = is_new && members[slot as usize].meets(&members[other as usize]);
+                self.pairs.extend(meets.then_some([slot, other]));
+            });
+        }
+    }
+
+    /// Makes a group of each set of joined bodies that has a deferred one.
+    fn sort(&mut self, members: &[Member]) {
+        self.union_find.connect(members.len(), self.pairs.iter().chain(&self.meetings).copied());
+        self.numbers.clear();
+        self.numbers.resize(members.len(), NONE);
+        self.places.resize(members.len(), 0);
+        self.count = 0;
+        for slot in (0..members.len()).filter(|&slot| members[slot].mode == Mode::Deferred) {
+            let number = &mut self.numbers[self.union_find.root(slot)];
+            if *number == NONE {
+                (*number, self.count) = (self.count as u32, self.count + 1);
+            }
+        }
+        self.groups.resize_with(self.groups.len().max(self.count), Group::default);
+        for group in &mut self.groups[..self.count] {
+            group.slots.clear();
+            group.pairs.clear();
+            group.links.clear();
+            group.is_at_rest = false;
+        }
+        for slot in 0..members.len() {
+            self.numbers[slot] = self.numbers[self.union_find.root(slot)];
+            if let Some(group) = self.groups.get_mut(self.numbers[slot] as usize) {
+                self.places[slot] = group.slots.len() as u32;
+                group.slots.push(slot as u32);
+            }
+        }
+        for pair in &self.pairs {
+            if let Some(group) = self.groups.get_mut(self.numbers[pair[0] as usize] as usize) {
+                group.pairs.push([self.places[pair[0] as usize], self.places[pair[1] as usize]]);
+            }
+        }
+    }
+
+    fn solve_island(
+        &mut self,
+        number: usize,
+        space: &mut Space,
+        diagnostics: &mut SolverDiagnostics,
+    ) {
+        let (group, members) = (&self.groups[number], &*space.members);
+        // One that was deferred for its walls alone is left to the wall system.
+        if matches!(group.slots[..], [slot] if !members[slot as usize].is_linked) {
+            return;
+        }
+        self.load_island(number, space);
+        let (Self { groups, island, numbers, places, results, ids, .. }, table) =
+            (self, space.table);
+        let (group, context, threads) = (&mut groups[number], space.context, space.threads);
+        let (grid, alarm, slots) = (&mut *space.grid, &mut space.alarm, &group.slots[..]);
+        let broad_phase =
+            &mut IslandGrid { grid, alarm, members: space.members, slots, numbers, places };
+        let entries = &mut results.entries;
+        group.is_at_rest =
+            island.solve(&mut Surroundings { context, threads, broad_phase, diagnostics, entries });
+
+        let ids = |pair: &Pair| [ids[pair.bodies[0] as usize], ids[pair.bodies[1] as usize]];
+        let loaded = island.pairs.iter().filter(|pair| pair.force != DVec2::ZERO);
+        let links = loaded.map(|pair| Link::between(ids(pair), pair.force, pair.rolling_force));
+        // With the forces that it came with, the next tick repeats this one.
+        let old = island.pairs.iter().filter_map(|pair| table.between(ids(pair)));
+        let load = |link: Link| link.force.abs().element_sum();
+        let [before, after] = match group.is_at_rest {
+            true => [exact_sum(old.clone().map(load)), exact_sum(links.clone().map(load))],
+            false => [0.0; 2],
+        };
+        group.is_at_rest &= (after - before).abs() <= RESTING_LOAD * after;
+        match group.is_at_rest {
+            true => group.links.extend(old),
+            false => group.links.extend(links),
+        }
+        results.take(island, slots);
+    }
+
+    fn load_island(&mut self, number: usize, space: &Space) {
+        let (group, island, members) = (&self.groups[number], &mut self.island, &*space.members);
+        let body = |slot: u32| {
+            let member = &members[slot as usize];
+            let mut mover = member.mover();
+            if let Some(first) = space.history.get(self.starts[slot as usize] as usize) {
+                let (Path { position, velocity, .. }, rotor) =
+                    (first.path, Rotor { rim: first.rim, ..mover.rotor });
+                mover = Mover { position, velocity, rotor, ..mover };
+            }
+            let bounds = self.bounds[slot as usize];
+            Body::new(
+                &mover,
+                member.inverse_mass,
+                (member.id, member.entity),
+                bounds,
+                member.is_linked,
+            )
+        };
+        island.bodies.resize(group.slots.len(), body(group.slots[0]));
+        space.threads.for_each(
+            island.bodies.chunks_mut(CHUNK).zip(group.slots.chunks(CHUNK)),
+            |(bodies, slots)| {
+                bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = body(slot));
+            },
+        );
+        self.ids.clear();
+        self.ids.extend(island.bodies.iter().map(|body| body.id));
+        island.pairs.resize(group.pairs.len(), Pair::default());
+        space.threads.for_each(
+            island.pairs.chunks_mut(CHUNK).zip(group.pairs.chunks(CHUNK)),
+            |(pairs, places)| {
+                for (pair, &bodies) in pairs.iter_mut().zip(places) {
+                    let ids = [self.ids[bodies[0] as usize], self.ids[bodies[1] as usize]];
+                    let (force, rolling_force) =
+                        space.table.between(ids).map(|link| link.on(ids[0])).unwrap_or_default();
+                    *pair = Pair { bodies, force, rolling_force };
+                }
+            },
+        );
+        island.account.open(space.report.keeps_ledger());
+    }
+
+    /// Says whether a stray has run into a body that its island did not know of.
+    fn find_meetings(&mut self, grid: &Grid) -> bool {
+        let (known, strays) = (self.meetings.len(), &mut self.results.strays);
+        strays.sort_unstable_by_key(|stray| stray.0);
+        for &(slot, trail) in strays.iter() {
+            grid.search(&trail, |other| {
+                let stray = strays.binary_search_by_key(&other, |stray| stray.0);
+                let covered = stray.map_or(self.bounds[other as usize], |place| strays[place].1);
+                let is_foreign = self.numbers[other as usize] != self.numbers[slot as usize];
+                self.meetings
+                    .extend((is_foreign && covered.overlaps(&trail)).then_some([slot, other]));
+            });
+        }
+        self.meetings.len() > known
+    }
+
+    /// Puts what the solver has done in place of what the event queue did.
+    fn commit(&mut self, space: &mut Space) {
+        let is_taken = |slot: u32| self.numbers[slot as usize] != NONE;
+        let undone = space.history.iter().filter(|leg| is_taken(leg.slot));
+        let undone: EntityHashSet =
+            undone.map(|leg| space.members[leg.slot as usize].entity).collect();
+        space.report.drop_bodies(&undone, is_taken);
+        space.history.retain(|leg| !is_taken(leg.slot));
+        for group in self.groups[..self.count].iter().filter(|group| group.slots.len() == 1) {
+            space.members[group.slots[0] as usize].version = 0;
+        }
+        for &Ending { slot, motion, rotor, is_crushed } in &self.results.endings {
+            let member = &mut space.members[slot as usize];
+            member.end_tick(motion, rotor.rim, space.context.span);
+            space
+                .turned
+                .get_mut(slot as usize)
+                .into_iter()
+                .for_each(|turned| *turned = rotor.turned);
+            space.report.output.crushed.extend(is_crushed.then_some(member.entity));
+        }
+        for impact in &self.results.impacts {
+            space.report.send_impact(space.context, space.members, impact);
+        }
+        space.report.output.entries.append(&mut self.results.entries);
+        space.report.enter(NONE, || self.results.work);
+    }
+}
+
+impl Results {
+    fn clear(&mut self) {
+        self.endings.clear();
+        self.impacts.clear();
+        self.entries.clear();
+        self.strays.clear();
+        self.work = Work::default();
+    }
+
+    /// Takes over what an `island` has done, whose bodies have these `slots`.
+    fn take(&mut self, island: &mut Island, slots: &[u32]) {
+        for (body, &slot) in island.bodies.iter().zip(slots) {
+            let motion = Motion::new(body.position, body.velocity);
+            self.endings.push(Ending {
+                slot,
+                motion,
+                rotor: body.rotor,
+                is_crushed: body.is_crushed,
+            });
+            self.strays.extend(body.has_strayed.then(|| (slot, body.trail())));
+        }
+        self.impacts.extend(island.impacts.done.drain(..).map(|impact| match impact {
+            Impact::Pair(bodies, impact) => {
+                Impact::Pair(bodies.map(|body| slots[body as usize]), impact)
+            }
+            Impact::Wall(body, bounce) => Impact::Wall(slots[body as usize], bounce),
+        }));
+        self.work += island.account.work.unwrap_or_default();
+    }
+}

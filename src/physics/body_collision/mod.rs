@@ -1,0 +1,130 @@
+//! Contact between bodies.
+//!
+//! An event queue takes the impacts of two bodies exactly and in time order, together with the walls.
+//! It defers the rest to the contact solver, an island at a time. Bodies that meet nothing in a tick
+//! are left to the wall system.
+//!
+//! A member is a body's working copy for one tick, and its slot is its index among them. A link is a
+//! lasting contact, whose force warm starts the next tick.
+
+mod columns;
+mod crowd;
+mod event_queue;
+mod grid;
+mod impacts;
+mod islands;
+pub(crate) mod links;
+mod member;
+mod neighbours;
+mod report;
+mod sleep;
+mod space;
+mod strips;
+mod union_find;
+mod window;
+
+use bevy::prelude::*;
+
+use super::{
+    Mass,
+    storage::output::{Outlets, Surroundings},
+    walls::StepContext,
+};
+use columns::Bodies;
+use crowd::Crowd;
+use links::Links;
+use sleep::Sleepers;
+use strips::Strips;
+
+/// Islands at rest are looked for once in this many ticks.
+const SLEEP_TICKS: u64 = 4;
+/// After so many tries at a tick that each wake more sleepers, all are woken.
+const TRIES: u32 = 3;
+
+/// Buffers that are kept from tick to tick.
+#[derive(Default)]
+pub(super) struct Scratch {
+    crowd: Crowd,
+    strips: Strips,
+}
+
+pub(super) fn apply_body_collision(
+    world: Surroundings,
+    mut bodies: Bodies,
+    masses: Query<&Mass>,
+    mut links: ResMut<Links>,
+    mut outlets: Outlets,
+    mut scratch: Local<Scratch>,
+) {
+    let (links, Scratch { crowd, strips }) = (&mut *links, &mut *scratch);
+    let (context, threads) = (world.context(), &*world.threads);
+    outlets.diagnostics.start_tick();
+    if !world.settings.ball_collisions {
+        return *links = Links::default();
+    }
+    disturb_sleepers(&mut links.sleepers, &world);
+
+    // A tick in which a body comes near one that sleeps is done again, with that one awake.
+    for tries in 0.. {
+        if tries == TRIES {
+            links.sleepers.disturb_all();
+        }
+        links.sleepers.wake_changed(&mut bodies, &mut links.awake, threads);
+        let diagnostics = &mut *outlets.diagnostics;
+        diagnostics.sleeping_bodies = links.sleepers.count();
+        let awake = bodies.count() - links.sleepers.count();
+        if awake == 0 {
+            return links.awake.clear();
+        }
+        crowd.report.open(world.start(), outlets.ledger.is_some());
+        crowd.table.take(&mut links.awake);
+        columns::sort(&bodies, awake, &context, threads, crowd);
+
+        let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
+        if is_gas
+            && suits_strips(crowd, &context)
+            && strips.collide(crowd, &bodies, &context, threads, diagnostics)
+        {
+            strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
+            outlets.messages.write_batch(strips.messages());
+            return outlets
+                .ledger
+                .iter_mut()
+                .for_each(|ledger| ledger.work += strips.work(&masses));
+        }
+        let before = *diagnostics;
+        columns::gather(&bodies, &context, threads, crowd);
+        crowd.take_events(&context, threads, links.sleepers.alarm());
+        crowd.solve_islands(&context, threads, links.sleepers.alarm(), diagnostics);
+        if !links.sleepers.alarm().has_rung() {
+            break;
+        }
+        *diagnostics = before;
+        crowd.table.links().clone_into(&mut links.awake);
+    }
+
+    crowd.finish_paths(&context);
+    columns::scatter(&mut bodies, &context, threads, crowd);
+    if world.clock.ticks.is_multiple_of(SLEEP_TICKS) {
+        links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.members, &context);
+    }
+    crowd.islands.groups().iter().for_each(|group| links.awake.extend_from_slice(&group.links));
+    outlets.publish(crowd.report.close());
+}
+
+/// Notes the sleepers that a changed setting, wall or sensor concerns.
+fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
+    sleepers.check_settings(&world.settings);
+    if world.walls.is_changed() {
+        sleepers.check_walls(&world.walls);
+    }
+    if world.sensors.is_changed() {
+        world.sensors.areas().for_each(|area| sleepers.alarm().watch(area));
+    }
+}
+
+/// Two strips would both report a body that they share. Only an impact can be told by its message.
+fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
+    let is_lossy = context.settings.drag > 0.0 || context.settings.friction > 0.0;
+    !(crowd.report.keeps_ledger() && is_lossy) && context.sensors.is_none()
+}

@@ -1,0 +1,165 @@
+//! Counts the impacts of a crowd, and collects their messages.
+
+use bevy::{ecs::entity::EntityHashSet, math::DVec2};
+
+use super::member::Member;
+use crate::physics::{
+    Bounce, Obstacle, Work,
+    components::bounce::MESSAGES_PER_TICK,
+    contact::{Applied, PairImpact},
+    diagnostics::ledger::kinetic,
+    solver::Impact,
+    storage::output::TickOutput,
+    walls::{StepContext, for_each_wall_met},
+};
+
+#[derive(Default)]
+pub(super) struct Report {
+    pub output: TickOutput,
+    keeps_ledger: bool,
+    /// The ledger's entries, each with the slot of its body.
+    work: Vec<(u32, Work)>,
+}
+
+impl Report {
+    /// Forgets all that it holds.
+    pub fn open(&mut self, start: f64, keeps_ledger: bool) {
+        (self.output.start, self.keeps_ledger) = (start, keeps_ledger);
+        self.work.clear();
+        self.output.bounces.clear();
+        self.output.crushed.clear();
+        self.output.entries.clear();
+    }
+
+    pub fn keeps_ledger(&self) -> bool {
+        self.keeps_ledger
+    }
+
+    pub fn work(&self) -> Work {
+        let mut sum = Work::default();
+        self.work.iter().for_each(|entry| sum += entry.1);
+        sum
+    }
+
+    pub fn close(&mut self) -> &mut TickOutput {
+        self.output.work = self.keeps_ledger.then(|| self.work());
+        &mut self.output
+    }
+
+    /// Forgets all that it holds of some `bodies`, whose slots pass the test.
+    pub fn drop_bodies(&mut self, bodies: &EntityHashSet, is_dropped: impl Fn(u32) -> bool) {
+        if !bodies.is_empty() {
+            self.output.bounces.retain(|bounce| !bodies.contains(&bounce.body));
+            self.output.entries.retain(|body| !bodies.contains(&body));
+            self.work.retain(|entry| !is_dropped(entry.0));
+        }
+    }
+
+    pub fn send_impact(&mut self, context: &StepContext, members: &mut [Member], impact: &Impact) {
+        match impact {
+            Impact::Pair(slots, impact) => self.send_pair(members, *slots, impact),
+            Impact::Wall(slot, bounce) => {
+                self.send_wall(context, &mut members[*slot as usize], *bounce)
+            }
+        }
+    }
+
+    pub fn send_wall(&mut self, context: &StepContext, member: &mut Member, bounce: Bounce) {
+        let (walls, hitbox) = (context.walls, member.hitbox);
+        for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(member, bounce));
+    }
+
+    /// Counts a bounce, whose time is from the start of the tick, and keeps its message.
+    #[inline]
+    fn send(&mut self, member: &mut Member, bounce: Bounce) {
+        member.bounces += bounce.count() as u32;
+        if self.output.bounces.len() < MESSAGES_PER_TICK {
+            self.output.bounces.push(Bounce {
+                body: member.entity,
+                time: self.output.start + bounce.time,
+                ..bounce
+            });
+        }
+    }
+
+    #[inline]
+    pub fn send_pair(&mut self, members: &mut [Member], slots: [u32; 2], impact: &PairImpact) {
+        let [a, b] = slots.map(|slot| &members[slot as usize]);
+        let offsets =
+            [a.hitbox.contact_offset(impact.normal), b.hitbox.contact_offset(-impact.normal)];
+        // The middle of a box's side is not the point of contact, unless it is the smaller side.
+        let side = |member: &Member| impact.normal.perp().abs().dot(member.hitbox.core);
+        let nearer = usize::from(side(b) < side(a));
+        let point = impact.positions[nearer] + offsets[nearer];
+        let others = [b.entity, a.entity];
+        for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
+            let member = &mut members[slots[index] as usize];
+            let spin =
+                |rim: f64| if rim == 0.0 { 0.0 } else { (rim / member.hitbox.radius).to_degrees() };
+            let bounce = Bounce {
+                body: member.entity,
+                other: Obstacle::Body(others[index]),
+                time: impact.time,
+                position: impact.positions[index],
+                point,
+                normal: impact.normal * sign,
+                restitution: impact.restitution,
+                velocity_before: impact.before[index],
+                velocity_after: impact.after[index],
+                other_velocity: impact.before[1 - index],
+                spin_before: spin(impact.rims[0][index]),
+                spin_after: spin(impact.rims[1][index]),
+                applied: Applied { is_shared: impact.is_shared, ..Applied::BETWEEN_BODIES }
+                    .with_rub(impact.rub, member.inverse_mass),
+            };
+            self.send(member, bounce);
+        }
+    }
+
+    /// Notes the sensors that a member's path has entered by `time`.
+    #[inline]
+    pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
+        let leg = (&member.path, member.since, (time - member.since).max(0.0));
+        context.sense((member.entity, member.hitbox), leg, &mut self.output.entries);
+    }
+
+    /// Works out an entry only if the ledger is open.
+    #[inline]
+    pub fn enter(&mut self, slot: u32, entry: impl FnOnce() -> Work) {
+        if self.keeps_ledger {
+            self.work.push((slot, entry()));
+        }
+    }
+
+    /// Enters a member's path up to `time`, and then a `change` of its velocity and of its rim's.
+    /// All of that but the speed limit's part is a bounce's.
+    #[inline]
+    pub fn tally_impact(
+        &mut self,
+        slot: u32,
+        context: &StepContext,
+        member: &Member,
+        time: f64,
+        change: [DVec2; 2],
+        rims: [f64; 2],
+    ) {
+        self.enter(slot, || {
+            let turning = 0.5 * member.inertia * (rims[1] * rims[1] - rims[0] * rims[0]);
+            let [before, after] = change.map(kinetic);
+            let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
+            let mut work = member.work_until(context, time);
+            work += Work { bounces: after - before + turning, drag, ..Work::default() }
+                * member.inverse_mass.recip();
+            work
+        });
+    }
+
+    /// Moves friction's part of an impact to its own entry.
+    #[inline]
+    pub fn tally_friction(&mut self, slot: u32, energy: impl FnOnce() -> f64) {
+        self.enter(slot, || {
+            let friction = energy();
+            Work { friction, bounces: -friction, ..Work::default() }
+        });
+    }
+}

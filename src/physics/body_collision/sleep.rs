@@ -1,0 +1,315 @@
+//! Islands that are known to repeat the same tick, and so are not worked out again.
+//!
+//! Sleep changes no result. An island falls asleep only after a tick that left it exactly as it was,
+//! and is woken before anything about it or near it differs. So sleep need not be saved.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*};
+
+use super::{columns::Bodies, islands::Group, links::Link, member::Member};
+use crate::physics::{
+    Inertia, Threads, WorldSettings,
+    geometry::{Bounds, Path, RoundedBox, Tree},
+    queries::sensor::Entries,
+    storage::threads::CHUNK,
+    walls::{StepContext, WallIndex},
+};
+
+const AWAKE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Sleepers {
+    /// One that has woken stays here, empty, until the next falls asleep.
+    islands: Vec<Sleeper>,
+    tree: Tree,
+    /// By the index of a body's entity.
+    marks: Vec<Mark>,
+    settings: Option<WorldSettings>,
+    count: usize,
+    /// Islands that are to be woken.
+    disturbed: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Sleeper {
+    /// The indices of its bodies' entities.
+    bodies: Vec<u32>,
+    links: Vec<Link>,
+    bounds: Bounds,
+    /// Of each body's reach.
+    tree: Tree,
+    walls: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    island: u32,
+    fingerprint: u64,
+}
+
+/// Notes the sleepers that bodies come near in a tick.
+pub(super) struct Alarm<'a> {
+    islands: &'a [Sleeper],
+    tree: &'a Tree,
+    disturbed: &'a mut Vec<u32>,
+}
+
+impl Alarm<'_> {
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        !self.islands.is_empty()
+    }
+
+    #[inline]
+    pub fn watch(&mut self, area: Bounds) {
+        self.tree.search(area, |island, _| {
+            if self.disturbed.last() != Some(&island)
+                && self.islands[island as usize].tree.overlaps(area)
+            {
+                self.disturbed.push(island);
+            }
+        });
+    }
+
+    pub fn has_rung(&self) -> bool {
+        !self.disturbed.is_empty()
+    }
+}
+
+impl Sleepers {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.islands.iter().flat_map(|island| &island.links)
+    }
+
+    pub fn alarm(&mut self) -> Alarm<'_> {
+        Alarm { islands: &self.islands, tree: &self.tree, disturbed: &mut self.disturbed }
+    }
+
+    pub fn disturb_all(&mut self) {
+        self.disturbed.extend(0..self.islands.len() as u32);
+    }
+
+    pub fn check_settings(&mut self, settings: &WorldSettings) {
+        if self.settings.as_ref().is_some_and(|known| known != settings) {
+            self.disturb_all();
+        }
+    }
+
+    pub fn check_walls(&mut self, walls: &WallIndex) {
+        let has_changed =
+            |island: &Sleeper| wall_fingerprint(walls, island.bounds) != Some(island.walls);
+        let islands = (0..).zip(&self.islands).filter(|(_, island)| !island.bodies.is_empty());
+        self.disturbed
+            .extend(islands.filter(|(_, island)| has_changed(island)).map(|(number, _)| number));
+    }
+
+    /// Wakes the islands that are disturbed or have changed, and gives back their `links`. Then it
+    /// marks each body that still sleeps as moved, and no other.
+    pub fn wake_changed(&mut self, bodies: &mut Bodies, links: &mut Vec<Link>, threads: &Threads) {
+        self.wake_disturbed(links);
+        if self.mark_sleepers(bodies, threads) == self.count {
+            return;
+        }
+        let mut present = vec![0; self.islands.len()];
+        for ((entities, ..), _, _, asleep, _) in bodies.contiguous_iter().into_iter().flatten() {
+            for (entity, _) in entities.iter().zip(asleep).filter(|(_, asleep)| asleep.0) {
+                present[self.marks[entity.index_u32() as usize].island as usize] += 1;
+            }
+        }
+        let islands = (0..).zip(self.islands.iter().zip(present));
+        self.disturbed.extend(
+            islands
+                .filter(|(_, (island, count))| island.bodies.len() != *count)
+                .map(|(number, _)| number),
+        );
+        self.wake_disturbed(links);
+        self.mark_sleepers(bodies, threads);
+    }
+
+    /// Returns how many are as they fell asleep.
+    fn mark_sleepers(&self, bodies: &mut Bodies, threads: &Threads) -> usize {
+        let mut count = 0;
+        let usual = WorldSettings::default();
+        let settings = self.settings.as_ref().unwrap_or(&usual);
+        for (
+            (entities, positions, velocities, _, pulls, hitboxes, own),
+            ids,
+            masses,
+            mut asleep,
+            (inertias, spins, _, layers),
+        ) in bodies.contiguous_iter_mut().into_iter().flatten()
+        {
+            let asleep = asleep.bypass_change_detection();
+            if self.count == 0 {
+                asleep.fill(default());
+                continue;
+            }
+            let (positions, velocities) = (&*positions, &*velocities);
+            let spins = spins.as_deref();
+            threads.for_each(asleep.chunks_mut(8 * CHUNK).enumerate(), |(chunk, asleep)| {
+                for (asleep, row) in asleep.iter_mut().zip(chunk * 8 * CHUNK..) {
+                    let mark = self.marks.get(entities[row].index_u32() as usize);
+                    asleep.0 = mark.is_some_and(|mark| {
+                        let place = (
+                            positions[row].0,
+                            pulls[row].0,
+                            hitboxes[row].on(layers.map(|own| &own[row])),
+                        );
+                        let inertia =
+                            Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], settings);
+                        let numbers = [
+                            masses[row].0.recip(),
+                            own.map_or(settings.restitution, |own| own[row].0),
+                            inertia,
+                        ];
+                        mark.island != AWAKE
+                            && velocities[row].0 == DVec2::ZERO
+                            && spins.is_none_or(|spins| spins[row].rate == 0.0)
+                            && mark.fingerprint == fingerprint(ids[row].0, place, numbers)
+                    });
+                }
+            });
+            count += asleep.iter().filter(|asleep| asleep.0).count();
+        }
+        count
+    }
+
+    fn wake_disturbed(&mut self, links: &mut Vec<Link>) {
+        for number in self.disturbed.drain(..) {
+            let island = std::mem::take(&mut self.islands[number as usize]);
+            island.bodies.iter().for_each(|&index| self.marks[index as usize].island = AWAKE);
+            links.extend(island.links);
+            self.count -= island.bodies.len();
+        }
+        if self.count == 0 {
+            (self.islands, self.tree, self.settings) = default();
+        }
+    }
+
+    /// Takes over the islands that their tick has left exactly as they were, with their links.
+    pub fn put_to_sleep(
+        &mut self,
+        groups: &mut [Group],
+        members: &[Member],
+        context: &StepContext,
+    ) {
+        let mut fallen = Vec::new();
+        for group in groups.iter_mut().filter(|group| group.is_at_rest && !group.links.is_empty()) {
+            let own = group.slots.iter().map(|&slot| &members[slot as usize]);
+            if own.clone().all(|member| member.was_still)
+                && let Some(island) = Sleeper::new(own, context)
+            {
+                fallen.push((
+                    Sleeper { links: std::mem::take(&mut group.links), ..island },
+                    &group.slots[..],
+                ));
+            }
+        }
+        if !fallen.is_empty() {
+            self.admit(fallen, members, context.settings);
+        }
+    }
+
+    fn admit(
+        &mut self,
+        fallen: Vec<(Sleeper, &[u32])>,
+        members: &[Member],
+        settings: &WorldSettings,
+    ) {
+        let mut free = 0;
+        for (island, slots) in fallen {
+            free +=
+                self.islands[free..].iter().take_while(|island| !island.bodies.is_empty()).count();
+            for member in slots.iter().map(|&slot| &members[slot as usize]) {
+                let index = member.entity.index_u32() as usize;
+                let awake = Mark { island: AWAKE, fingerprint: 0 };
+                self.marks.resize(self.marks.len().max(index + 1), awake);
+                let place = (member.path.position, member.pull, member.hitbox);
+                let fingerprint = fingerprint(
+                    member.id,
+                    place,
+                    [member.inverse_mass, member.restitution, member.inertia],
+                );
+                self.marks[index] = Mark { island: free as u32, fingerprint };
+            }
+            self.count += slots.len();
+            self.islands.resize_with(self.islands.len().max(free + 1), default);
+            self.islands[free] = island;
+        }
+        let asleep = self.islands.iter().zip(0..).filter(|(island, _)| !island.bodies.is_empty());
+        self.tree = Tree::new(
+            &mut asleep.map(|(island, number)| (island.bounds, number)).collect::<Vec<_>>(),
+        );
+        self.settings = Some(settings.clone());
+    }
+}
+
+impl Sleeper {
+    /// `None` if a moving wall or a sensor has to do with it in every tick.
+    fn new<'a>(
+        members: impl Iterator<Item = &'a Member> + Clone,
+        context: &StepContext,
+    ) -> Option<Self> {
+        // Awake, a body's first path is a free fall, and all near that counts as near.
+        let reach = |member: &Member| {
+            let fall = member.pull.length() * context.span * context.span;
+            let rounding = 1e-6 * member.path.position.abs().max_element();
+            member.reach().grown(DVec2::splat(fall + rounding))
+        };
+        let bounds = members.clone().map(reach).fold(Bounds::EMPTY, Bounds::union);
+        let widest = members.clone().map(|member| member.hitbox.inradius()).fold(0.0, f64::max);
+        let bounds = bounds.grown(DVec2::splat(2.0 * widest));
+        let walls = wall_fingerprint(context.walls, bounds)?;
+        let mut entries = Entries::default();
+        for member in members.clone() {
+            let place = Path::straight(member.path.position, DVec2::ZERO);
+            context.sense((member.entity, member.hitbox), (&place, 0.0, 0.0), &mut entries);
+        }
+        entries.is_empty().then(|| Self {
+            bodies: members.clone().map(|member| member.entity.index_u32()).collect(),
+            links: Vec::new(),
+            bounds,
+            tree: Tree::new(&mut members.map(reach).zip(0..).collect::<Vec<_>>()),
+            walls,
+        })
+    }
+}
+
+/// Of all that decides what a body at rest does: its place, pull, shape, layers, inverse mass, K and κ.
+#[inline]
+fn fingerprint(
+    id: u64,
+    (position, pull, hitbox): (DVec2, DVec2, RoundedBox),
+    [inverse_mass, restitution, inertia]: [f64; 3],
+) -> u64 {
+    let mut hasher = FixedHasher.build_hasher();
+    let pairs = [position, pull, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
+    hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32));
+    hitbox.layers.hash(&mut hasher);
+    for pair in pairs {
+        hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
+    }
+    hasher.finish()
+}
+
+/// Of the walls in `area`, in their order, and of all ropes. `None` if a moving one can get there.
+fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
+    if walls.moving.top_speed(area).is_some() {
+        return None;
+    }
+    let mut pieces = Vec::new();
+    walls.search(area, |piece, _| pieces.push(piece));
+    pieces.sort_unstable();
+    pieces.dedup();
+    let mut hasher = FixedHasher.build_hasher();
+    hasher.write_u64(walls.ropes);
+    for piece in pieces {
+        format!("{:?}{:?}", walls.piece(piece), walls.owner(piece).1).hash(&mut hasher);
+    }
+    Some(hasher.finish())
+}

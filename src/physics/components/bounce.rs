@@ -1,0 +1,121 @@
+//! The message that reports each impact.
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::physics::contact::Applied;
+
+/// What a body bounced off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// A side of the arena.
+    Border,
+    /// An entity with a [`Wall`](crate::physics::Wall).
+    Wall(Entity),
+    /// Another body, which gets a message of its own.
+    Body(Entity),
+    /// Its own [`Rope`](crate::physics::Rope), which has snapped taut.
+    Rope,
+}
+
+impl Obstacle {
+    /// That of the wall or the body.
+    pub fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Wall(entity) | Self::Body(entity) => Some(entity),
+            Self::Border | Self::Rope => None,
+        }
+    }
+}
+
+/// One impact, as one body felt it. A body's messages come in time order.
+///
+/// A body that meets several walls at once, as at the seam of two bricks, sends one for each.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// fn break_walls(mut bounces: MessageReader<Bounce>, mut commands: Commands) {
+///     for bounce in bounces.read() {
+///         if let Obstacle::Wall(wall) = bounce.other {
+///             commands.entity(wall).try_despawn();
+///         }
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default());
+/// app.add_systems(FixedUpdate, break_walls.after(PhysicsSystems::Finish));
+/// let brick = app.world_mut().spawn(Wall::rectangle(DVec2::X, DVec2::ONE)).id();
+/// app.world_mut().spawn((Hitbox::default(), Velocity(DVec2::new(30.0, 0.0))));
+/// app.world_mut().run_schedule(FixedUpdate);
+/// assert!(app.world().get_entity(brick).is_err());
+/// ```
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bounce {
+    /// The body that bounced.
+    pub body: Entity,
+    /// What it met.
+    pub other: Obstacle,
+    /// The simulated time, in seconds.
+    pub time: f64,
+    /// The body's centre, in metres: its last non-contact position.
+    pub position: DVec2,
+    /// Where the two touched, in metres.
+    pub point: DVec2,
+    /// The unit normal, pointing toward the body.
+    pub normal: DVec2,
+    /// The K that applied.
+    pub restitution: f64,
+    /// In metres per second.
+    pub velocity_before: DVec2,
+    /// In metres per second, after friction, a spring, and coming to rest.
+    pub velocity_after: DVec2,
+    /// The velocity of what it met, at the point of contact and just before it. In metres per second.
+    pub other_velocity: DVec2,
+    /// In degrees a second, counter-clockwise. It is zero unless the body rotates.
+    pub spin_before: f64,
+    /// Likewise.
+    pub spin_after: f64,
+    pub(crate) applied: Applied,
+}
+
+impl Bounce {
+    /// What it adds to its body's [`BounceCount`](crate::physics::BounceCount).
+    #[inline]
+    pub(crate) fn count(&self) -> u64 {
+        u64::from(!self.applied.is_repeat)
+    }
+
+    /// The change of velocity along the normal. A repeat adds none.
+    pub(crate) fn kick(&self) -> f64 {
+        let change = self.normal.dot(self.velocity_after - self.velocity_before);
+        if self.applied.is_repeat { 0.0 } else { change }
+    }
+}
+
+/// The most messages that one tick of a small scene sends. Impacts past it still happen and are
+/// counted; without a limit, a crowd of trapped bodies would fill the memory.
+pub(crate) const MESSAGES_PER_TICK: usize = 1 << 20;
+
+/// Gives back the room that one far busier tick has left in a buffer.
+pub(in crate::physics) fn shrink(bounces: &mut Vec<Bounce>) {
+    bounces.shrink_to(8 * bounces.len().max(1024));
+}
+
+/// Sends `bounces` on, and leaves their buffer empty.
+pub(in crate::physics) fn publish(bounces: &mut Vec<Bounce>, messages: &mut MessageWriter<Bounce>) {
+    shrink(bounces);
+    messages.write_batch(bounces.drain(..));
+}
+
+#[test]
+fn a_buffer_does_not_keep_the_size_of_its_busiest_tick() {
+    let (mut world, mut bounces) = (World::new(), Vec::with_capacity(MESSAGES_PER_TICK));
+    world.init_resource::<Messages<Bounce>>();
+    let mut writer = bevy::ecs::system::SystemState::<MessageWriter<Bounce>>::new(&mut world);
+    publish(&mut bounces, &mut writer.get_mut(&mut world).unwrap());
+    assert!(bounces.capacity() < MESSAGES_PER_TICK / 100);
+}

@@ -1,0 +1,55 @@
+//! Starts a body or a sensor that was given no [`Position`] at its `Transform`.
+
+use std::iter;
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    math::DVec2,
+    prelude::*,
+};
+
+use super::follow::compose;
+use crate::physics::{FollowPosition, Position};
+
+impl Position {
+    /// Tells one that a [`Hitbox`](crate::physics::Hitbox) has brought from one that a program gave. It is
+    /// replaced before anything can read it.
+    pub(crate) const PLACEHOLDER: Self = Self(DVec2::MAX);
+}
+
+/// The position that was taken at the spawn. A `Transform` or a parent may still be inserted after
+/// that. Sparse storage keeps the entity in its table, whose order numbers the bodies.
+#[derive(Component)]
+#[component(storage = "SparseSet", clone_behavior = Ignore)]
+pub(in crate::physics) struct Provisional(Position);
+
+fn of_transform(world: &World, entity: Entity) -> Position {
+    let lineage = iter::successors(Some(entity), |&it| Some(world.get::<ChildOf>(it)?.parent()));
+    let place = compose(lineage.map(|it| world.get(it))).translation().truncate().as_dvec2();
+    Position(place / world.get::<FollowPosition>(entity).map_or(1.0, |follow| follow.scale))
+}
+
+pub(in crate::physics) fn replace_placeholder(
+    mut world: DeferredWorld,
+    HookContext { entity, .. }: HookContext,
+) {
+    if world.get(entity) == Some(&Position::PLACEHOLDER) {
+        let start = of_transform(&world, entity);
+        world.get_mut(entity).into_iter().for_each(|mut position| *position = start);
+        world.commands().entity(entity).try_insert(Provisional(start));
+    }
+}
+
+/// Looks at the `Transform` once more, unless the program has set the position meanwhile.
+pub(in crate::physics) fn settle(new: Query<Entity, With<Provisional>>, mut commands: Commands) {
+    for entity in &new {
+        commands.entity(entity).queue_silenced(|mut body: EntityWorldMut| {
+            let start = of_transform(body.world(), body.id());
+            if let Some(Provisional(taken)) = body.take()
+                && let Some(mut position) = body.get_mut::<Position>().filter(|it| **it == taken)
+            {
+                position.set_if_neq(start);
+            }
+        });
+    }
+}

@@ -1,0 +1,278 @@
+//! Finds the values that a program has put out of range, and sets their entities aside.
+
+use bevy::{
+    ecs::{
+        change_detection::{ContiguousRef, Tick},
+        query::QueryData,
+        system::{SystemChangeTick, SystemParam},
+    },
+    math::DVec2,
+    prelude::*,
+};
+
+use crate::physics::{
+    Acceleration, BodyId, Control, Hitbox, Inertia, Mass, Position, Restitution, Rope, Seek,
+    Sensor, Spin, Surface, Velocity, Wall, WallShape, WorldSettings, storage::columns::Columns,
+};
+
+/// Marks a body, a wall or a sensor that has a value out of range: one that is not finite, a size or
+/// a mass that is not above zero, or a negative K or friction.
+///
+/// One warning in the log names it. It stands still and meets nothing, until the value is mended.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct Faulty;
+
+pub(crate) type Sound = Without<Faulty>;
+
+#[derive(Resource, Default)]
+pub(crate) struct Audit {
+    /// Whether anything unchecked can have changed the world. A scene file and an edit are checked.
+    pub is_wanted: bool,
+    /// When the simulation last moved bodies. Only later changes need a look.
+    moved_at: Tick,
+}
+
+impl Audit {
+    /// Tells whether a change has come since bodies last moved.
+    pub(in crate::physics) fn is_new(&self, now: Tick) -> impl Fn(&Tick) -> bool + use<> {
+        let span = now.get().wrapping_sub(self.moved_at.get());
+        move |tick| now.get().wrapping_sub(tick.get()) < span
+    }
+}
+
+pub(in crate::physics) fn is_wanted(audit: Res<Audit>) -> bool {
+    audit.is_wanted
+}
+
+pub(in crate::physics) fn note_move(now: SystemChangeTick, mut audit: ResMut<Audit>) {
+    audit.moved_at = now.this_run();
+}
+
+#[derive(QueryData)]
+pub(in crate::physics) struct Body {
+    entity: Entity,
+    is_faulty: Has<Faulty>,
+    hitbox: &'static Hitbox,
+    mass: &'static Mass,
+    position: &'static Position,
+    velocity: &'static Velocity,
+    pull: &'static Acceleration,
+    restitution: Option<&'static Restitution>,
+    inertia: Option<&'static Inertia>,
+    spin: Option<&'static Spin>,
+    rope: Option<&'static Rope>,
+    sensor: Option<&'static Sensor>,
+}
+
+fn is_positive(number: f64) -> bool {
+    number > 0.0 && number.is_finite()
+}
+
+fn is_coefficient(number: f64) -> bool {
+    number == 0.0 || is_positive(number)
+}
+
+/// A longer one could not be squared.
+fn is_vector(vector: DVec2) -> bool {
+    vector.length_squared().is_finite()
+}
+
+/// The name of the first that is not sound.
+fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Option<&'static str> {
+    checks.into_iter().find(|(is_sound, _)| !is_sound).map(|(_, name)| name)
+}
+
+impl Hitbox {
+    pub(crate) fn is_sound(&self) -> bool {
+        self.half_size().to_array().into_iter().all(is_positive)
+    }
+}
+
+impl Seek {
+    pub(in crate::physics) fn is_sound(&self) -> bool {
+        is_vector(self.target) && is_vector(DVec2::splat(self.strength))
+    }
+}
+
+impl WorldSettings {
+    fn fault(&self) -> Option<&'static str> {
+        first_fault([
+            (self.size.to_array().into_iter().all(is_positive) && is_vector(self.size), "size"),
+            (is_vector(self.gravity), "gravity"),
+            (is_coefficient(self.restitution), "restitution"),
+            (is_coefficient(self.friction), "friction"),
+            (is_coefficient(self.inertia.0), "inertia"),
+            (is_coefficient(self.grip), "grip"),
+            (is_coefficient(self.rolling_resistance), "rolling_resistance"),
+            (self.drag.is_finite(), "drag"),
+            (self.reverse_angle.is_finite(), "reverse_angle"),
+            (self.max_speed >= 0.0, "max_speed"),
+            (is_positive(self.tick_rate), "tick_rate"),
+        ])
+    }
+}
+
+pub(in crate::physics) fn has_sound_settings(settings: Res<WorldSettings>) -> bool {
+    settings.fault().is_none()
+}
+
+/// As [`has_sound_settings`], with one warning each time that they or the seek go bad.
+pub(in crate::physics) fn check_resources(
+    settings: Res<WorldSettings>,
+    seek: Option<Res<Seek>>,
+    mut known_fault: Local<Option<&'static str>>,
+    mut was_seek_faulty: Local<bool>,
+) -> bool {
+    let (fault, is_seek_faulty) = (settings.fault(), seek.is_some_and(|seek| !seek.is_sound()));
+    if let Some(what) = fault.filter(|_| fault != *known_fault) {
+        log::warn!(
+            "WorldSettings::{what} is out of range. Time stands still until that is mended."
+        );
+    }
+    if is_seek_faulty && !*was_seek_faulty {
+        log::warn!("Seek is out of range. It pulls nothing until that is mended.");
+    }
+    (*known_fault, *was_seek_faulty) = (fault, is_seek_faulty);
+    fault.is_none()
+}
+
+impl BodyItem<'_, '_> {
+    fn fault(&self) -> Option<&'static str> {
+        first_fault([
+            (self.hitbox.is_sound(), "Hitbox"),
+            (is_positive(self.mass.0) && self.mass.is_normal(), "Mass"),
+            (is_vector(self.position.0), "Position"),
+            (is_vector(self.velocity.0), "Velocity"),
+            (self.restitution.is_none_or(|it| is_coefficient(it.0)), "Restitution"),
+            (self.inertia.is_none_or(|it| is_coefficient(it.0)), "Inertia"),
+            (self.spin.is_none_or(|it| it.rate.is_finite()), "Spin"),
+            (self.rope.is_none_or(|it| it.is_valid() && is_coefficient(it.restitution)), "Rope"),
+            (self.sensor.is_none_or(|it| it.shape.is_sound()), "Sensor"),
+            (is_vector(self.pull.0), "Acceleration or ConstantForce"),
+        ])
+    }
+}
+
+fn fault_of_wall(
+    Wall { shape, surface, motion, effects, control, .. }: &Wall,
+) -> Option<&'static str> {
+    let is_shaped = match shape {
+        WallShape::Polyline { points, .. } => points.iter().copied().all(is_vector),
+        &WallShape::Circle { center, radius, arc } => {
+            is_vector(center) && is_positive(radius) && arc.is_none_or(|it| is_vector(it.into()))
+        }
+    };
+    let Surface { restitution, friction, grip, rolling_resistance, belt, .. } = *surface;
+    let shares = [restitution, friction, grip, rolling_resistance];
+    let speeds = [belt, surface.launch_vx, surface.launch_vy];
+    let moves_soundly = motion.is_none_or(|it| {
+        let angles = DVec2::new(it.spin + it.turned, it.phase);
+        [it.slide, it.pivot, angles].into_iter().all(is_vector) && is_positive(it.period)
+    });
+    let is_steered_soundly = control.is_none_or(|control| match control {
+        Control::Flipper { flip: goal, speed, .. } | Control::Piston { target: goal, speed } => {
+            goal.is_finite() && !speed.is_nan()
+        }
+        Control::Follow { speed, .. } => !speed.is_nan(),
+    });
+    first_fault([
+        (is_shaped, "wall's shape"),
+        (shares.into_iter().flatten().all(is_coefficient), "wall's K or friction"),
+        (speeds.into_iter().flatten().all(f64::is_finite), "wall's belt or spring"),
+        (moves_soundly && is_steered_soundly, "wall's motion"),
+        (is_positive(effects.grow), "wall's growth"),
+    ])
+}
+
+#[derive(SystemParam)]
+pub(in crate::physics) struct Verdicts<'w, 's> {
+    names: Query<'w, 's, &'static Name>,
+    commands: Commands<'w, 's>,
+}
+
+impl Verdicts<'_, '_> {
+    fn pass(&mut self, entity: Entity, was_faulty: bool, fault: Option<&str>) {
+        match (fault, was_faulty) {
+            (Some(what), false) => {
+                let name = self.names.get(entity).map(|name| format!(" ({name})"));
+                log::warn!(
+                    "entity {entity}{}: its {what} is out of range. It is set aside until that is mended.",
+                    name.unwrap_or_default()
+                );
+                self.commands.entity(entity).try_insert(Faulty);
+            }
+            (None, true) => _ = self.commands.entity(entity).try_remove::<Faulty>(),
+            _ => {}
+        }
+    }
+}
+
+pub(in crate::physics) fn check_walls(
+    walls: Query<(Entity, Has<Faulty>, &Wall), Changed<Wall>>,
+    mut verdicts: Verdicts,
+) {
+    for (entity, was_faulty, wall) in &walls {
+        verdicts.pass(entity, was_faulty, fault_of_wall(wall));
+    }
+}
+
+/// Each entity has one verdict.
+type Alone = (Without<Hitbox>, Without<Wall>);
+
+/// Before they are given room, and in the way of others.
+pub(in crate::physics) fn check_newcomers(
+    bodies: Query<Body, Without<BodyId>>,
+    sensors: Query<(Entity, Has<Faulty>, &Sensor, &Position), Alone>,
+    mut verdicts: Verdicts,
+) {
+    bodies.iter().for_each(|body| verdicts.pass(body.entity, body.is_faulty, body.fault()));
+    for (entity, was_faulty, sensor, position) in &sensors {
+        let checks = [(sensor.shape.is_sound(), "Sensor"), (is_vector(position.0), "Position")];
+        verdicts.pass(entity, was_faulty, first_fault(checks));
+    }
+}
+
+type SetAside = (With<Faulty>, With<BodyId>);
+
+type Own<C> = Option<Ref<'static, C>>;
+type Watched = (
+    Entity,
+    (Ref<'static, Position>, Ref<'static, Velocity>, Ref<'static, Acceleration>),
+    (Ref<'static, Hitbox>, Ref<'static, Mass>),
+    (Own<Spin>, Own<Restitution>, Own<Inertia>, Own<Rope>),
+);
+
+/// After the last force is added. It reads the values only of bodies that a program has changed.
+pub(in crate::physics) fn check_bodies(
+    (audit, now): (Res<Audit>, SystemChangeTick),
+    columns: Columns<Watched>,
+    (bodies, faulty): (Query<Body>, Query<Body, SetAside>),
+    mut verdicts: Verdicts,
+) {
+    fn ticks<'a, T>(column: Option<ContiguousRef<'a, T>>) -> &'a [Tick] {
+        column.map_or(&[], |column| column.changed_ticks_slice())
+    }
+    let (is_new, mut suspects) = (audit.is_new(now.this_run()), Vec::new());
+    for (entities, (position, velocity, pull), (hitbox, mass), (spin, k, inertia, rope)) in
+        columns.contiguous_iter().into_iter().flatten()
+    {
+        let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(pull))];
+        let kind = [ticks(Some(hitbox)), ticks(Some(mass))];
+        let extras = [ticks(spin), ticks(k), ticks(inertia), ticks(rope)];
+        for ticks in motion.into_iter().chain(kind).chain(extras) {
+            // With no early exit, this scan vectorises.
+            if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
+                let changed = entities.iter().zip(ticks).filter(|(_, tick)| is_new(tick));
+                let changed = bodies.iter_many(changed.map(|(body, _)| body));
+                suspects.extend(changed.filter(|it| it.fault().is_some()).map(|it| it.entity));
+            }
+        }
+    }
+    suspects.sort_unstable();
+    suspects.dedup();
+    for body in bodies.iter_many(suspects).chain(&faulty) {
+        verdicts.pass(body.entity, body.is_faulty, body.fault());
+    }
+}

@@ -1,0 +1,203 @@
+//! Where a body will go if no other body gets in its way.
+
+use std::{borrow::Cow, collections::VecDeque};
+
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
+
+use crate::physics::{
+    Bounce, CollisionLayers, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin,
+    WorldSettings,
+    systems::wall_collision::collide_with_walls,
+    walls::{
+        StepContext, WallIndex,
+        flight::{Fate, FlightLog},
+    },
+};
+
+/// A system parameter that predicts paths, with the very functions that move the bodies.
+///
+/// It knows gravity, drag, [`Seek`] and the walls as they were at the latest tick or `PreUpdate`.
+/// It leaves out other
+/// bodies and your own forces, and takes each [`Paddle`](crate::physics::Paddle) to stand still.
+///
+/// ```
+/// use bevy::{ecs::system::RunSystemOnce, prelude::*};
+/// use rebond::prelude::*;
+///
+/// fn first_bounce(predictor: Predictor) -> Option<Bounce> {
+///     let path = predictor.path(DVec2::ZERO, DVec2::new(2.0, 0.0), Hitbox::Circle { radius: 0.2 });
+///     path.take_while(|waypoint| waypoint.time < 5.0).find_map(|waypoint| waypoint.bounce)
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins(PhysicsPlugin::default());
+/// let bounce = app.world_mut().run_system_once(first_bounce).unwrap().unwrap();
+/// assert!((bounce.time - 1.4).abs() < 1e-9);
+/// ```
+#[derive(SystemParam)]
+pub struct Predictor<'w> {
+    settings: Res<'w, WorldSettings>,
+    seek: Option<Res<'w, Seek>>,
+    walls: Res<'w, WallIndex>,
+}
+
+impl Predictor<'_> {
+    /// The path from `position`, in metres, at `velocity`, in metres per second.
+    ///
+    /// A body that overlaps a wall starts from the nearest place with room, as a spawned one does.
+    pub fn path(&self, position: DVec2, velocity: DVec2, hitbox: Hitbox) -> PredictedPath<'_> {
+        self.path_on_layers(position, velocity, hitbox, default())
+    }
+
+    /// The same, for a body with these `layers`.
+    pub fn path_on_layers(
+        &self,
+        position: DVec2,
+        velocity: DVec2,
+        hitbox: Hitbox,
+        layers: CollisionLayers,
+    ) -> PredictedPath<'_> {
+        let walls = match self.walls.is_for(&self.settings) {
+            true => Cow::Borrowed(&*self.walls),
+            // Nothing has been indexed in this arena yet.
+            false => Cow::Owned(WallIndex::new(&self.settings, std::iter::empty())),
+        };
+        let inertia = Inertia::of(None, &hitbox, &self.settings);
+        let (hitbox, restitution) = (hitbox.on(Some(&layers)), self.settings.restitution);
+        let start = walls.now().nearest_room(position, hitbox);
+        let mover = start.map(|start| {
+            let mover = Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
+            Mover { rotor: Rotor { inertia, ..default() }, ..mover }
+        });
+        let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
+        let (seek, ahead) =
+            (self.seek.as_deref().copied().filter(Seek::is_sound), first.into_iter().collect());
+        PredictedPath {
+            settings: &self.settings,
+            seek,
+            walls,
+            mover,
+            spin: default(),
+            ticks: 0,
+            ahead,
+        }
+    }
+}
+
+/// An iterator over a path's start, each bounce, and the end of each tick, in time order.
+///
+/// It ends only if the body has no room or escapes, so limit it, as with `take_while`.
+pub struct PredictedPath<'a> {
+    settings: &'a WorldSettings,
+    seek: Option<Seek>,
+    /// Copied only if some of them move, or to add a rope.
+    walls: Cow<'a, WallIndex>,
+    /// `None` once it is gone.
+    mover: Option<Mover>,
+    /// Between ticks a body's spin is in degrees, and rounds as that does.
+    spin: Spin,
+    ticks: u64,
+    /// What is left of the latest tick.
+    ahead: VecDeque<Waypoint>,
+}
+
+/// A moment on a [`PredictedPath`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// In seconds from the start of the path.
+    pub time: f64,
+    /// In metres.
+    pub position: DVec2,
+    /// In metres per second, after any bounce.
+    pub velocity: DVec2,
+    /// The impact here, if there is one. Its `time` is this one's, and its `body` is a placeholder.
+    pub bounce: Option<Bounce>,
+}
+
+impl PredictedPath<'_> {
+    /// For a body with a [`Restitution`](crate::physics::Restitution) of its own.
+    pub fn with_restitution(mut self, restitution: f64) -> Self {
+        self.mover.iter_mut().for_each(|mover| mover.restitution = restitution);
+        self
+    }
+
+    /// For a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
+    pub fn with_spin(mut self, spin: Spin, inertia: Option<Inertia>) -> Self {
+        self.spin = spin;
+        for mover in self.mover.iter_mut().filter(|mover| mover.hitbox.is_circle()) {
+            mover.rotor.inertia = inertia.map_or(mover.rotor.inertia, |own| own.0.max(0.0));
+        }
+        self
+    }
+
+    /// For a body on a string or a rod.
+    pub fn with_rope(mut self, rope: Rope) -> Self {
+        let ring = self.walls.to_mut().add_rope(&rope);
+        self.mover.iter_mut().for_each(|mover| mover.ring = ring);
+        self
+    }
+
+    fn tick(&mut self) {
+        let Some(mover) = &mut self.mover else { return };
+        let seconds = self.settings.tick_seconds();
+        let [start, end] = [self.ticks, self.ticks + 1].map(|n| n as f64 / self.settings.tick_rate);
+        mover.pull = self.settings.gravity;
+        if let Some(seek) = self.seek {
+            mover.pull += seek.pull(mover.position, mover.velocity, seconds);
+        }
+        let radius = mover.hitbox.inradius();
+        mover.rotor.rim =
+            if mover.rotor.rotates() { self.spin.rate.to_radians() * radius } else { 0.0 };
+        let context = StepContext::new(seconds, self.settings, &self.walls);
+        let Mover { position, velocity, pull, hitbox, .. } = *mover;
+        if let Some(path) = context.open_path(position, velocity, pull, hitbox.half_size(), seconds)
+            && mover.ring.is_none()
+        {
+            (mover.position, mover.velocity) =
+                (path.position_at(seconds), path.velocity_at(seconds));
+        } else if collide_with_walls(
+            mover,
+            &context,
+            &mut Waypoints { start, ahead: &mut self.ahead },
+        ) == Fate::Crushed
+        {
+            return self.mover = None;
+        }
+        self.spin = self.spin.after(&mover.rotor, radius);
+        let Mover { position, velocity, .. } = *mover;
+        self.ahead.push_back(Waypoint { time: end, position, velocity, bounce: None });
+        if self.settings.open && position.abs().cmpgt(self.settings.reach()).any() {
+            self.mover = None;
+        }
+        if !self.walls.moving.is_empty() {
+            self.walls.to_mut().moving.advance(seconds);
+        }
+        self.ticks += 1;
+    }
+}
+
+impl Iterator for PredictedPath<'_> {
+    type Item = Waypoint;
+
+    fn next(&mut self) -> Option<Waypoint> {
+        if self.ahead.is_empty() {
+            self.tick();
+        }
+        self.ahead.pop_front()
+    }
+}
+
+/// Makes a waypoint of each bounce, in a tick that begins at `start`.
+struct Waypoints<'a> {
+    start: f64,
+    ahead: &'a mut VecDeque<Waypoint>,
+}
+
+impl FlightLog for Waypoints<'_> {
+    fn bounce(&mut self, bounce: Bounce) {
+        let bounce = Bounce { time: self.start + bounce.time, ..bounce };
+        let Bounce { time, position, velocity_after: velocity, .. } = bounce;
+        self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
+    }
+}

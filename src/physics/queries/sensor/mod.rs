@@ -1,0 +1,190 @@
+//! Places that take note of bodies, along the path that each really takes.
+//!
+//! A [`Sensor`] notes a body's whole shape. A [`Region`] notes its centre, for zones and counters.
+
+mod occupancy;
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::physics::{
+    geometry::{Bounds, Path, RoundedBox, Tree},
+    tolerances::TOUCH,
+};
+pub use occupancy::{Occupants, Sensor, SensorEntered, SensorLeft};
+pub(in crate::physics) use occupancy::{place_sensors, report_occupants};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Region {
+    pub region: Bounds,
+    /// With none, it notes each body that is in it. With some, it notes the places by which a body
+    /// goes in, out, or from bin to bin, and nothing of one that stays.
+    pub bins: Option<usize>,
+}
+
+/// A [`Sensor`] as it stands for a tick.
+#[derive(Clone, Copy, PartialEq)]
+struct Placed {
+    entity: Entity,
+    center: DVec2,
+    /// That of the body that carries it, and how far that takes it in the tick.
+    velocity: DVec2,
+    travel: DVec2,
+    shape: RoundedBox,
+}
+
+impl Placed {
+    fn bounds(&self) -> Bounds {
+        Bounds::between(self.center, self.center + self.travel).grown(self.shape.half_size())
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Sensors {
+    regions: Vec<Region>,
+    region_tree: Tree,
+    shapes: Vec<Placed>,
+    shape_tree: Tree,
+}
+
+/// What they have noted in the tick.
+#[derive(Resource, Default)]
+pub(crate) struct Entries {
+    /// A body may have several for one region, and they are in time order.
+    pub regions: Vec<Entry>,
+    stays: Vec<Stay>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub body: Entity,
+    /// Its index among the regions.
+    pub sensor: usize,
+    /// In seconds from the start of the tick.
+    pub time: f64,
+    pub position: DVec2,
+}
+
+/// A stretch of one leg, in which a body overlaps a [`Sensor`].
+#[derive(Clone, Copy)]
+struct Stay {
+    sensor: Entity,
+    body: Entity,
+    /// The time and the place of its start, and of its end.
+    ends: [(f64, DVec2); 2],
+}
+
+impl Entries {
+    pub(in crate::physics) fn append(&mut self, other: &mut Self) {
+        self.regions.append(&mut other.regions);
+        self.stays.append(&mut other.stays);
+    }
+
+    /// Keeps those of the bodies that pass the test.
+    pub(in crate::physics) fn retain(&mut self, is_kept: impl Fn(Entity) -> bool) {
+        self.regions.retain(|entry| is_kept(entry.body));
+        self.stays.retain(|stay| is_kept(stay.body));
+    }
+
+    pub(in crate::physics) fn clear(&mut self) {
+        self.regions.clear();
+        self.stays.clear();
+    }
+
+    pub(in crate::physics) fn is_empty(&self) -> bool {
+        self.regions.is_empty() && self.stays.is_empty()
+    }
+}
+
+fn tree_of(bounds: impl Iterator<Item = Bounds>) -> Tree {
+    Tree::new(&mut bounds.zip(0..).collect::<Vec<_>>())
+}
+
+impl Sensors {
+    pub fn set_regions(&mut self, all: Vec<Region>) {
+        (self.region_tree, self.regions) = (tree_of(all.iter().map(|it| it.region)), all);
+    }
+
+    fn set_shapes(&mut self, all: Vec<Placed>) {
+        (self.shape_tree, self.shapes) = (tree_of(all.iter().map(Placed::bounds)), all);
+    }
+
+    pub fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    pub(in crate::physics) fn areas(&self) -> impl Iterator<Item = Bounds> {
+        self.regions.iter().map(|it| it.region).chain(self.shapes.iter().map(Placed::bounds))
+    }
+
+    /// Visits the index of each region that overlaps `area`.
+    pub fn near(&self, area: Bounds, mut visit: impl FnMut(usize)) {
+        self.region_tree.search(area, |sensor, _| visit(sensor as usize));
+    }
+
+    /// `None` if there are none, so that a tick pays nothing for them.
+    pub(in crate::physics) fn any(&self) -> Option<&Self> {
+        (!(self.regions.is_empty() && self.shapes.is_empty())).then_some(self)
+    }
+
+    /// Adds to `entries` what each notes of a body, on a `path` from `start` for `duration`.
+    pub(in crate::physics) fn sweep(
+        &self,
+        (body, hitbox): (Entity, RoundedBox),
+        leg @ (path, start, duration): (&Path, f64, f64),
+        entries: &mut Entries,
+    ) {
+        self.sweep_regions(body, leg, &mut entries.regions);
+        self.shape_tree.search(path.bounds(duration).grown(hitbox.half_size()), |index, _| {
+            let Placed { entity: sensor, center, velocity, shape, .. } =
+                self.shapes[index as usize];
+            if sensor != body && shape.meets(&hitbox) {
+                let seen = path.seen_from(&Path::straight(center, velocity).later(start));
+                // A body that slides along its edge would otherwise go in and out with the rounding.
+                shape.plus(hitbox).shrunk(TOUCH).stays(&seen, duration, |times| {
+                    let ends = times.map(|time| (start + time, path.position_at(time)));
+                    entries.stays.push(Stay { sensor, body, ends });
+                });
+            }
+        });
+    }
+
+    pub fn sweep_regions(
+        &self,
+        body: Entity,
+        (path, start, duration): (&Path, f64, f64),
+        entries: &mut Vec<Entry>,
+    ) {
+        let (known, area) = (entries.len(), path.bounds(duration));
+        self.near(area, |sensor| {
+            let Region { region, bins } = self.regions[sensor];
+            let entry = |(time, position)| Entry { body, sensor, time: start + time, position };
+            if let Some(bins) = bins {
+                let [low, high] = [area.min, area.max].map(|corner| region.bin_at(bins, corner));
+                if low.is_none() || low != high {
+                    entries.extend(waypoints(path, duration, &region).map(entry));
+                }
+                return;
+            }
+            // A body that rattles in a region would otherwise have an entry for each leg.
+            let is_known = entries[..known]
+                .iter()
+                .rev()
+                .take_while(|entry| entry.body == body)
+                .any(|entry| entry.sensor == sensor);
+            if !is_known && let Some(time) = path.first_entry(&region, duration) {
+                entries.push(entry((time, path.position_at(time))));
+            }
+        });
+    }
+}
+
+/// Times and places on `path`. From each to the next it goes one way, and keeps in `region` or out.
+fn waypoints(path: &Path, duration: f64, region: &Bounds) -> impl Iterator<Item = (f64, DVec2)> {
+    let at = |time: f64| (time, path.position_at(time));
+    // Rounding may leave a crossing just outside.
+    let within = |time: f64| (time, path.position_at(time).clamp(region.min, region.max));
+    let stays = path.stays(region, duration).filter(|([from, to], _)| from < to);
+    stays.filter_map(|(times, stay)| Some((times, stay?))).flat_map(
+        move |([from, to], [enters, leaves])| [at(from), within(enters), within(leaves), at(to)],
+    )
+}

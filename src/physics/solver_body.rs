@@ -1,0 +1,53 @@
+//! A body's working copy, which the contact rules read and change within a tick.
+
+use bevy::math::DVec2;
+
+use super::{Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox, walls::Ring};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mover {
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// Gravity plus seek.
+    pub pull: DVec2,
+    pub hitbox: RoundedBox,
+    /// Its own K, or else the world's.
+    pub restitution: f64,
+    pub rotor: Rotor,
+    /// That of its string or rod.
+    pub ring: Option<Ring>,
+    /// For each kilogram, while the ledger is open.
+    pub work: Option<Work>,
+}
+
+impl Mover {
+    #[inline]
+    pub fn new(motion: Motion, pull: DVec2, hitbox: RoundedBox, restitution: f64) -> Self {
+        let Motion { position, velocity } = motion;
+        Self {
+            position,
+            velocity,
+            pull,
+            hitbox,
+            restitution,
+            rotor: Rotor::default(),
+            ring: None,
+            work: None,
+        }
+    }
+
+    /// Of its travel and its rotation, for each kilogram.
+    #[inline]
+    pub fn kinetic(&self) -> f64 {
+        kinetic(self.velocity) + self.rotor.kinetic()
+    }
+
+    /// Works out an entry only if the ledger is open.
+    #[inline]
+    pub fn enter(&mut self, entry: impl FnOnce(&Self) -> Work) {
+        if let Some(mut work) = self.work {
+            work += entry(self);
+            self.work = Some(work);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Queries whose columns can always be read as slices.
+//!
+//! Once an app registers a disabling component with sparse storage, Bevy gives no query slices,
+//! since disabled entities then share tables with the rest. So these queries ignore such
+//! components, and the bodies that have one are moved to tables of their own.
+
+use bevy::{
+    ecs::{
+        change_detection::Tick,
+        component::{ComponentId, Components, StorageType},
+        entity_disabling::DefaultQueryFilters,
+        query::{FilteredAccessSet, QueryData, QueryFilter},
+        system::{SystemMeta, SystemParam, SystemParamValidationError},
+        world::unsafe_world_cell::UnsafeWorldCell,
+    },
+    prelude::*,
+};
+
+use crate::physics::{
+    Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Position, Restitution, Rope, Spin,
+    Velocity, diagnostics::audit::Sound,
+};
+
+/// The columns that moving a body reads and writes.
+pub(in crate::physics) type MovingBody = (
+    Entity,
+    &'static mut Position,
+    &'static mut Velocity,
+    &'static mut BounceCount,
+    &'static Acceleration,
+    &'static Hitbox,
+    Option<&'static Restitution>,
+);
+
+/// Those that only some bodies have.
+pub(in crate::physics) type Extras = (
+    Option<&'static Inertia>,
+    Option<&'static mut Spin>,
+    Option<&'static Rope>,
+    Option<&'static CollisionLayers>,
+);
+
+/// Marks a body that a sparse component has disabled.
+#[derive(Component)]
+pub(in crate::physics) struct Parked;
+
+#[derive(Deref, DerefMut)]
+pub(in crate::physics) struct Columns<
+    'w,
+    's,
+    D: QueryData,
+    F: QueryFilter = (Without<Parked>, Sound),
+>(Query<'w, 's, D, F>);
+
+// SAFETY: it registers the access of the very state that it makes its query from.
+unsafe impl<D: QueryData + 'static, F: QueryFilter + 'static> SystemParam
+    for Columns<'_, '_, D, F>
+{
+    type State = QueryState<D, F>;
+    type Item<'w, 's> = Columns<'w, 's, D, F>;
+
+    fn init_state(world: &mut World) -> Self::State {
+        let (mut dense, all) =
+            (DefaultQueryFilters::empty(), world.resource::<DefaultQueryFilters>());
+        for id in all.disabling_ids().filter(|&id| !is_sparse(id, world.components())) {
+            dense.register_disabling_component(id);
+        }
+        let all = std::mem::replace(&mut *world.resource_mut(), dense);
+        let state = Query::init_state(world);
+        world.insert_resource(all);
+        state
+    }
+
+    fn init_access(
+        state: &Self::State,
+        system: &mut SystemMeta,
+        access: &mut FilteredAccessSet,
+        world: &mut World,
+    ) {
+        Query::init_access(state, system, access, world);
+    }
+
+    unsafe fn get_param<'w, 's>(
+        state: &'s mut Self::State,
+        system: &SystemMeta,
+        world: UnsafeWorldCell<'w>,
+        tick: Tick,
+    ) -> Result<Self::Item<'w, 's>, SystemParamValidationError> {
+        // SAFETY: the caller promises what a query needs.
+        unsafe { Query::get_param(state, system, world, tick) }.map(Columns)
+    }
+}
+
+fn is_sparse(id: ComponentId, components: &Components) -> bool {
+    components.get_info(id).is_none_or(|info| info.storage_type() != StorageType::Table)
+}
+
+pub(in crate::physics) fn park_disabled_bodies(
+    (filters, components): (Res<DefaultQueryFilters>, &Components),
+    all: Columns<(Entity, Has<Parked>), With<Hitbox>>,
+    enabled: Query<(), With<Hitbox>>,
+    mut commands: Commands,
+) {
+    if filters.disabling_ids().any(|id| is_sparse(id, components)) {
+        for (body, is_parked) in all.iter() {
+            match (enabled.contains(body), is_parked) {
+                (true, true) => _ = commands.entity(body).remove::<Parked>(),
+                (false, false) => _ = commands.entity(body).insert(Parked),
+                _ => {}
+            }
+        }
+    }
+}

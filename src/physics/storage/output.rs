@@ -1,0 +1,113 @@
+//! The side results of moving bodies: messages, sensor entries, removals and the ledger's entries.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use crate::physics::{
+    Bounce, Clock, Ledger, SolverDiagnostics, Threads, Work, WorldSettings,
+    components::bounce::{MESSAGES_PER_TICK, publish},
+    queries::sensor::{Entries, Sensors},
+    systems::removal::Removals,
+    walls::{StepContext, WallIndex},
+};
+
+/// What a system that moves bodies reads.
+#[derive(SystemParam)]
+pub(in crate::physics) struct Surroundings<'w> {
+    pub settings: Res<'w, WorldSettings>,
+    pub clock: Res<'w, Clock>,
+    pub walls: Res<'w, WallIndex>,
+    pub sensors: Res<'w, Sensors>,
+    pub threads: Res<'w, Threads>,
+}
+
+impl Surroundings<'_> {
+    pub fn context(&self) -> StepContext<'_> {
+        let mut context =
+            StepContext::new(self.settings.tick_seconds(), &self.settings, &self.walls);
+        context.sensors = self.sensors.any();
+        context
+    }
+
+    /// The simulated time at which the tick starts.
+    pub fn start(&self) -> f64 {
+        self.clock.seconds(&self.settings)
+    }
+}
+
+/// What has befallen some bodies in a tick.
+#[derive(Default)]
+pub(crate) struct TickOutput {
+    pub bounces: Vec<Bounce>,
+    pub crushed: Vec<Entity>,
+    pub entries: Entries,
+    /// While the ledger is open.
+    pub work: Option<Work>,
+    pub trapped: u64,
+    /// The simulated time at which the tick starts.
+    pub start: f64,
+    /// The messages that each body is sure to get, and that all of these bodies may have.
+    messages_per_body: u64,
+    quota: usize,
+}
+
+impl TickOutput {
+    /// Readies it for so many `bodies` of the tick that `start` was opened for.
+    pub fn open_like(&mut self, start: &Self, bodies: usize) {
+        (self.start, self.work, self.messages_per_body) =
+            (start.start, start.work, start.messages_per_body);
+        self.quota = start.messages_per_body as usize * bodies;
+        // Room for a busy tick, so that the buffer seldom has to grow.
+        self.bounces.reserve(bodies / 4);
+    }
+
+    /// Keeps the message of a body's latest `bounce`, of so many in the tick. A few trapped bodies
+    /// must not use up the others' messages.
+    #[inline]
+    pub fn send(&mut self, bounce: Bounce, count: u64) {
+        if self.bounces.len() < self.quota || count <= self.messages_per_body {
+            self.bounces.push(Bounce { time: self.start + bounce.time, ..bounce });
+        }
+    }
+
+    /// Works out an entry only if the ledger is open.
+    #[inline]
+    pub fn enter(&mut self, entry: impl FnOnce() -> Work) {
+        if let Some(work) = &mut self.work {
+            *work += entry();
+        }
+    }
+}
+
+/// Where the side results go.
+#[derive(SystemParam)]
+pub(in crate::physics) struct Outlets<'w> {
+    pub messages: MessageWriter<'w, Bounce>,
+    pub ledger: Option<ResMut<'w, Ledger>>,
+    pub diagnostics: ResMut<'w, SolverDiagnostics>,
+    removals: ResMut<'w, Removals>,
+    entries: ResMut<'w, Entries>,
+}
+
+impl Outlets<'_> {
+    /// For a tick of so many `bodies`, which begins at `start`.
+    pub fn open(&self, start: f64, bodies: usize) -> TickOutput {
+        let messages_per_body = (MESSAGES_PER_TICK / bodies.max(1)).max(2) as u64;
+        TickOutput {
+            start,
+            work: self.ledger.as_ref().map(|_| default()),
+            messages_per_body,
+            ..default()
+        }
+    }
+
+    /// Leaves the `output` empty.
+    pub fn publish(&mut self, output: &mut TickOutput) {
+        publish(&mut output.bounces, &mut self.messages);
+        self.removals.crushed.append(&mut output.crushed);
+        self.entries.append(&mut output.entries);
+        self.diagnostics.fallbacks.trapped_bodies += std::mem::take(&mut output.trapped);
+        if let (Some(ledger), Some(work)) = (&mut self.ledger, output.work.take()) {
+            ledger.work += work;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Takes in new walls and bodies: numbers them, and depenetrates them.
+
+use bevy::{
+    ecs::change_detection::{ContiguousComponentTicksRef, ContiguousRef},
+    prelude::*,
+};
+
+use crate::physics::{
+    BodyId, CollisionLayers, Hitbox, Position, Wall, WallId, WorldSettings,
+    diagnostics::audit::{Audit, Sound},
+    queries::room::Room,
+    storage::{columns::Columns, marking::Marked},
+    walls::WallIndex,
+};
+
+/// The next unused ids.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NextIds {
+    pub body: u64,
+    pub wall: u64,
+}
+
+impl NextIds {
+    pub fn take_body(&mut self) -> BodyId {
+        self.body += 1;
+        BodyId(self.body - 1)
+    }
+
+    pub fn take_wall(&mut self) -> WallId {
+        self.wall += 1;
+        WallId(self.wall - 1)
+    }
+}
+
+/// Notes that a wall's surface has the layers of its entity, and what it had before.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub(in crate::physics) struct CopiedLayers {
+    copied: CollisionLayers,
+    own: CollisionLayers,
+}
+
+type Layered<'a> = (Entity, &'a mut Wall, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
+
+/// Numbers the new ones, and gives a wall the layers of its entity for as long as that has any.
+pub(in crate::physics) fn admit_walls(
+    mut commands: Commands,
+    mut ids: ResMut<NextIds>,
+    walls: Query<Entity, (With<Wall>, Without<WallId>)>,
+    mut layered: Query<Layered>,
+) {
+    for (entity, wall, (layers, known)) in &mut layered {
+        let mut surface = wall.map_unchanged(|wall| &mut wall.surface.layers);
+        // If it is no longer the copy, the program has set it since.
+        let own = known.filter(|it| it.copied == *surface).map_or(*surface, |it| it.own);
+        surface.set_if_neq(layers.copied().unwrap_or(own));
+        match layers.map(|&copied| CopiedLayers { copied, own }) {
+            Some(note) if Some(&note) != known => _ = commands.entity(entity).insert(note),
+            Some(_) => {}
+            None => _ = commands.entity(entity).remove::<CopiedLayers>(),
+        }
+    }
+    for wall in &walls {
+        commands.entity(wall).insert(ids.take_wall());
+    }
+}
+
+type Newcomer<'a> = (Entity, &'a mut Position, &'a Hitbox, Option<&'a CollisionLayers>);
+
+/// A new body stays on top of those that are there, which the contact solver eases away. It keeps clear
+/// only of walls, and of the others that come in the same tick.
+pub(in crate::physics) fn admit_new_bodies(
+    mut commands: Commands,
+    mut ids: ResMut<NextIds>,
+    walls: Res<WallIndex>,
+    settings: Res<WorldSettings>,
+    mut new: Query<Newcomer, (Without<BodyId>, Sound)>,
+) {
+    let mut room = Room::new(&walls, settings.ball_collisions);
+    for (body, mut position, hitbox, layers) in &mut new {
+        let hitbox = hitbox.on(layers);
+        let place = room.nearest(position.0, hitbox);
+        let place = place.or_else(|| walls.now().nearest_room(position.0, hitbox));
+        position.set_if_neq(Position(place.unwrap_or(position.0)));
+        room.claim(position.0, hitbox);
+        commands.entity(body).insert(ids.take_body());
+    }
+}
+
+type NewLayers = Option<Ref<'static, CollisionLayers>>;
+
+/// Depenetrates the bodies that a changed wall, a new size, new layers or a program have left in a wall.
+pub(in crate::physics) fn keep_clear_of_walls(
+    (walls, audit): (Res<WallIndex>, Res<Audit>),
+    mut bodies: Columns<(&mut Position, Ref<Hitbox>, NewLayers)>,
+) {
+    let is_any_due = walls.is_changed();
+    for (positions, hitboxes, layers) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let ((hitboxes, sizes), layers) =
+            (ContiguousRef::split(hitboxes), layers.map(ContiguousRef::split));
+        let changes = || std::iter::once(&sizes).chain(layers.as_ref().map(|(_, ticks)| ticks));
+        // With no early exit, this scan vectorises.
+        let counts = changes().map(|ticks| ticks.is_changed_iter().filter(|&it| it).count());
+        let is_put = audit.is_new(positions.this_run_tick());
+        let is_any_put = audit.is_wanted
+            && positions.changed_ticks_slice().iter().fold(false, |any, it| any | is_put(it));
+        if !is_any_due && !is_any_put && counts.sum::<usize>() == 0 {
+            continue;
+        }
+        let mut positions = Marked::new(positions);
+        let mut positions = positions.rows();
+        for (row, hitbox) in hitboxes.iter().enumerate() {
+            let is_new = |it: &ContiguousComponentTicksRef| {
+                it.changed()[row].is_newer_than(it.last_run(), it.this_run())
+            };
+            if is_any_due || changes().any(is_new) || (is_any_put && is_put(&positions.ticks[row]))
+            {
+                let hitbox = hitbox.on(layers.as_ref().map(|(all, _)| &all[row]));
+                let place = walls.now().nearest_room(positions[row].0, hitbox);
+                positions.set(row, place.map_or(positions[row], Position));
+            }
+        }
+    }
+}

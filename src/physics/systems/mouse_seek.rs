@@ -1,0 +1,70 @@
+//! Mouse seek: steering toward a target, which the window sets from the pointer.
+
+use bevy::{math::DVec2, prelude::*};
+
+use crate::physics::{
+    Acceleration, Position, Threads, Velocity, WorldSettings,
+    storage::{columns::Columns, threads::CHUNK},
+    tolerances::SKIN,
+};
+
+/// A pull of constant strength toward a target. Without this resource there is none.
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub struct Seek {
+    /// In metres.
+    pub target: DVec2,
+    /// In metres per second squared, at any distance.
+    pub strength: f64,
+}
+
+impl Default for Seek {
+    fn default() -> Self {
+        Self { target: DVec2::ZERO, strength: 2.5 }
+    }
+}
+
+impl Seek {
+    /// Toward `target`, in metres, by `strength` metres per second squared.
+    pub fn new(target: DVec2, strength: f64) -> Self {
+        Self { target, strength }
+    }
+
+    /// A pull that is strong enough to lift bodies against this world's gravity.
+    pub(crate) fn noticeable_in(settings: &WorldSettings) -> Self {
+        let seek = Self::default();
+        Self { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
+    }
+
+    /// The pull on a body throughout a tick of `seconds`.
+    #[inline]
+    pub(crate) fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {
+        // Aimed from the start of the tick instead of its middle, orbits would gain energy.
+        let toward = self.target - (position + velocity * (0.5 * seconds));
+        let distance = toward.length();
+        toward * if distance > SKIN { self.strength / distance } else { 0.0 }
+    }
+}
+
+pub(in crate::physics) fn apply_mouse_seek(
+    seek: Option<Res<Seek>>,
+    settings: Res<WorldSettings>,
+    threads: Res<Threads>,
+    mut bodies: Columns<(&Position, &Velocity, &mut Acceleration)>,
+) {
+    let Some(&seek) = seek.as_deref().filter(|seek| seek.is_sound()) else { return };
+    let seconds = settings.tick_seconds();
+    for (positions, velocities, mut pulls) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let pulls = pulls.bypass_change_detection().chunks_mut(CHUNK);
+        let chunks = pulls.zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
+        threads.for_each(chunks, |(pulls, (positions, velocities))| {
+            for (pull, (position, velocity)) in
+                pulls.iter_mut().zip(positions.iter().zip(velocities))
+            {
+                pull.0 += seek.pull(position.0, velocity.0, seconds);
+            }
+        });
+    }
+}

@@ -1,0 +1,107 @@
+//! Walls that a program steers.
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    math::DVec2,
+    prelude::*,
+};
+
+use crate::physics::{
+    Position, Wall, WallMotion, WorldSettings, diagnostics::audit::Sound, tolerances::SKIN,
+};
+
+/// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.
+///
+/// It hits the bodies on its way and gives them speed, where a wall whose shape is changed only
+/// appears at its new place. The simulation moves the wall's shape, clears its `motion`, and keeps
+/// the entity's [`Position`] at the middle of the shape. A body that it leaves no room is
+/// [`Crushed`](crate::physics::Crushed).
+///
+/// ```
+/// use rebond::{Scene, prelude::*};
+///
+/// let mut simulation = Simulation::new(&Scene::parse("ball = [{ position = [0, 0] }]", "bat")?)?;
+/// let bat = Wall::line(DVec2::new(-1.0, -1.0), DVec2::new(-1.0, 1.0));
+/// simulation.world_mut().spawn((bat, Paddle::new(DVec2::ZERO, 2.0)));
+/// simulation.run(30);
+/// // A ball at rest leaves at twice the paddle's speed.
+/// assert!(simulation.bodies().all(|ball| ball.velocity.abs_diff_eq(DVec2::new(4.0, 0.0), 1e-9)));
+/// # Ok::<(), rebond::SceneError>(())
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
+#[component(on_insert = locate)]
+#[require(Position)]
+#[non_exhaustive]
+pub struct Paddle {
+    /// Where the middle of the wall is to go, in metres.
+    pub target: DVec2,
+    /// The fastest that it goes there, in metres per second. A `max_speed` that the world sets caps it.
+    pub max_speed: f64,
+}
+
+impl Paddle {
+    /// Heads for `target`, in metres, at up to `max_speed` metres per second.
+    pub fn new(target: DVec2, max_speed: f64) -> Self {
+        Self { target, max_speed }
+    }
+}
+
+fn middle(wall: &Wall) -> DVec2 {
+    wall.shape.bounds().center()
+}
+
+/// So that it is drawn in the right place before its first tick.
+fn locate(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(middle) = world.get::<Wall>(entity).map(middle)
+        && let Some(mut position) = world.get_mut::<Position>(entity)
+    {
+        position.0 = middle;
+    }
+}
+
+pub(in crate::physics) fn start_strides(
+    settings: Res<WorldSettings>,
+    mut paddles: Query<(&Paddle, &mut Wall, &mut Position), Sound>,
+) {
+    for (paddle, wall, mut position) in &mut paddles {
+        position.set_if_neq(Position(middle(&wall)));
+        let speed = paddle.max_speed.max(0.0).min(settings.max_speed);
+        let motion = stride(position.0, paddle.target, speed, &settings);
+        wall.map_unchanged(|wall| &mut wall.motion).set_if_neq(motion);
+    }
+}
+
+/// Between ticks a paddle is a fixed wall, which is what a prediction and a saved scene need.
+pub(in crate::physics) fn finish_strides(
+    settings: Res<WorldSettings>,
+    mut paddles: Query<(&mut Wall, &mut Position), (With<Paddle>, Sound)>,
+) {
+    for (mut wall, mut position) in &mut paddles {
+        if wall.motion.is_some() {
+            finish_stride(&mut wall, &settings);
+            position.0 = middle(&wall);
+        }
+    }
+}
+
+/// One tick's glide toward `target`, unless it is there.
+pub(in crate::physics) fn stride(
+    from: DVec2,
+    target: DVec2,
+    speed: f64,
+    settings: &WorldSettings,
+) -> Option<WallMotion> {
+    let stride = (target - from).clamp_length_max(speed.max(0.0) * settings.tick_seconds());
+    // A target that is not a number fails this test too.
+    (stride.length() > SKIN).then(|| WallMotion {
+        stride,
+        glide: stride * settings.tick_rate,
+        ..WallMotion::about(from)
+    })
+}
+
+pub(in crate::physics) fn finish_stride(wall: &mut Wall, settings: &WorldSettings) {
+    (wall.shape, wall.motion) = (wall.shape_at(settings.tick_seconds()).into_owned(), None);
+}
