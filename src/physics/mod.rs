@@ -42,7 +42,7 @@ pub use plugin::{PhysicsPlugin, PhysicsSystems, PhysicsTick};
 pub use queries::prediction::{PredictedPath, Predictor, Waypoint};
 pub use queries::sensor::{Occupants, Sensor, SensorEntered, SensorLeft};
 pub use queries::spatial_query::{CastHit, SpatialQuery, SpatialQueryFilter};
-pub(crate) use solver_body::Mover;
+pub(crate) use solver_body::SolverBody;
 pub use storage::threads::Threads;
 pub use systems::acceleration::{ApplyImpulse, ConstantForce};
 pub(crate) use systems::admission::NextIds;

@@ -199,7 +199,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let steps = (Prepare, Accelerate, Seek, Pairs, Walls, Wheels, Finish);
     // Each step looks again, since a system with no order may spoil the settings between two.
     for step in [Accelerate, Seek, Pairs, Walls, Wheels, Finish] {
-        app.configure_sets(schedule, step.run_if(audit::has_sound_settings));
+        app.configure_sets(schedule, step.run_if(audit::has_valid_settings));
     }
     app.configure_sets(schedule, steps.chain().in_set(PhysicsTick))
         .configure_sets(schedule, PhysicsTick.run_if(audit::check_resources))
@@ -233,7 +233,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
             spatial_query::forget_body_trees,
         )
             .chain()
-            .run_if(audit::has_sound_settings)
+            .run_if(audit::has_valid_settings)
     };
     app.add_systems(PreUpdate, look()).add_systems(
         PostUpdate,
@@ -242,7 +242,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
             .before(TransformSystems::Propagate),
     );
     if ticks_in_fixed_update {
-        let is_new_rate = resource_changed::<WorldSettings>.and_then(audit::has_sound_settings);
+        let is_new_rate = resource_changed::<WorldSettings>.and_then(audit::has_valid_settings);
         app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
             .add_systems(FixedFirst, (follow::forget_last_tick, look()));
     }

@@ -5,11 +5,11 @@ use bevy::math::DVec2;
 use super::{Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox, walls::Ring};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mover {
+pub(crate) struct SolverBody {
     pub position: DVec2,
     pub velocity: DVec2,
     /// Gravity plus seek.
-    pub pull: DVec2,
+    pub applied_acceleration: DVec2,
     pub hitbox: RoundedBox,
     /// Its own K, or else the world's.
     pub restitution: f64,
@@ -20,14 +20,19 @@ pub(crate) struct Mover {
     pub work: Option<Work>,
 }
 
-impl Mover {
+impl SolverBody {
     #[inline]
-    pub fn new(motion: Motion, pull: DVec2, hitbox: RoundedBox, restitution: f64) -> Self {
+    pub fn new(
+        motion: Motion,
+        applied_acceleration: DVec2,
+        hitbox: RoundedBox,
+        restitution: f64,
+    ) -> Self {
         let Motion { position, velocity } = motion;
         Self {
             position,
             velocity,
-            pull,
+            applied_acceleration,
             hitbox,
             restitution,
             rotor: Rotor::default(),

@@ -62,7 +62,7 @@ pub(crate) const CORNER_SLIP: f64 = 1e-9;
 pub(crate) const SOCKET_PLAY: f64 = 0.005;
 /// An acceleration that adds more than this fraction of the speed limit in a tick is followed exactly
 /// up to the limit. A weaker one is eased over the leg in which it gets there.
-pub(crate) const STRONG_PULL: f64 = 0.05;
+pub(crate) const STRONG_ACCELERATION: f64 = 0.05;
 /// Samples of the gap to a moving wall are so many sizes apart, which is too little to cross it.
 pub(crate) const SAMPLE_STEP: f64 = 0.1;
 /// A body and the moving wall that it rides close in by so many sizes in a leg at most, so that it

@@ -103,11 +103,11 @@ impl Emitter {
         self
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let Self { position, rate, heading, spread, speed, due, kind, .. } = *self;
         let k = kind.restitution.unwrap_or(0.0);
         (position.element_sum() + rate + heading + spread + speed + due + kind.mass + k).is_finite()
-            && kind.hitbox.is_sound()
+            && kind.hitbox.is_valid()
             && kind.mass > 0.0
             && k.min(rate) >= 0.0
     }

@@ -110,11 +110,13 @@ impl Impact {
         step(true, rule, &|_| law.rebound(relative, normal, restitution, 0.0));
         let grip = -self.friction * (1.0 + restitution) * relative.dot(normal);
         step(
-            grip > 0.0 && applied.rub.is_none(),
+            grip > 0.0 && applied.friction_impulse.is_none(),
             Rule::Friction { coefficient: self.friction, grip },
             &|_| law.rebound(relative, normal, restitution, self.friction),
         );
-        if let Some([slip, wanted, limit]) = applied.rub.map(|numbers| numbers.map(f64::from)) {
+        if let Some([slip, wanted, limit]) =
+            applied.friction_impulse.map(|numbers| numbers.map(f64::from))
+        {
             let [wanted, limit] = [wanted, limit].map(|change| change / self.share.unwrap_or(1.0));
             step(true, Rule::Traction { slip, wanted, limit }, &|velocity| {
                 velocity + normal.perp() * wanted.max(-limit).min(limit)
@@ -144,7 +146,8 @@ impl Impact {
             }
         });
         let before = velocity;
-        let rounding = applied.rub.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
+        let rounding =
+            applied.friction_impulse.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
         if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length()) + rounding) {
             steps.push(Step { rule: Rule::Other, before, after });
         }

@@ -81,8 +81,9 @@ pub(super) fn draw_body_overlays(
         }
         if overlays.acceleration {
             // Worked out afresh, so that it follows the panel while the world is paused.
-            let pull =
-                seek.as_ref().map_or(DVec2::ZERO, |seek| seek.pull(drawn.0, velocity.0, 0.0));
+            let pull = seek
+                .as_ref()
+                .map_or(DVec2::ZERO, |seek| seek.applied_acceleration(drawn.0, velocity.0, 0.0));
             let total = settings.gravity + pull - velocity.0 * settings.drag;
             arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }

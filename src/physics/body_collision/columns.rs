@@ -99,7 +99,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
     (crowd.has_spin, crowd.has_layers) = (false, false);
     let mut first_row = 0;
     for (
-        (entities, positions, velocities, _, pulls, hitboxes, restitutions),
+        (entities, positions, velocities, _, accelerations, hitboxes, restitutions),
         ids,
         masses,
         _,
@@ -120,7 +120,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                     prefetch(positions, soon);
                     prefetch(velocities, soon);
                     prefetch(hitboxes, soon);
-                    prefetch(pulls, soon);
+                    prefetch(accelerations, soon);
                     prefetch(masses, soon);
                     prefetch(entities, soon);
                     prefetch(ids, soon);
@@ -130,7 +130,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                 *member = Member {
                     path: Path::straight(positions[row].0, velocities[row].0),
                     hitbox: hitboxes[row].on(layers.map(|own| &own[row])),
-                    pull: pulls[row].0,
+                    applied_acceleration: accelerations[row].0,
                     inverse_mass: masses[row].0.recip(),
                     restitution: restitutions
                         .map_or(context.settings.restitution, |own| own[row].0),
@@ -143,9 +143,9 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                 };
                 if let Some(spins) = spins {
                     let parts = (inertias.map(|own| &own[row]), Some(&spins[row]));
-                    let Rotor { inertia, rim, .. } =
+                    let Rotor { inertia, surface_speed, .. } =
                         Rotor::of(parts, &hitboxes[row], context.settings);
-                    (member.inertia, member.rim) = (inertia, rim);
+                    (member.inertia, member.surface_speed) = (inertia, surface_speed);
                     member.was_still &= spins[row].rate == 0.0;
                 }
                 member.ring = ropes.and_then(|_| context.walls.ring_of(member.entity));

@@ -147,14 +147,14 @@ impl Crowd {
         for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
             let member = &self.members[leg.slot as usize];
             let velocity = member.motion_at(context, context.span).1;
-            let rim = member.rotor_at(context, context.span).rim;
+            let surface_speed = member.rotor_at(context, context.span).surface_speed;
             self.report.tally_impact(
                 leg.slot,
                 context,
                 member,
                 context.span,
                 [velocity; 2],
-                [rim; 2],
+                [surface_speed; 2],
             );
             self.report.sense_path(context, member, context.span);
         }

@@ -10,7 +10,7 @@ use super::{
     space::Space,
 };
 use crate::physics::{
-    Bounce, Motion, Mover, Work,
+    Bounce, Motion, SolverBody, Work,
     contact::{PairImpact, Traction, comes_to_rest, mean_restitution},
     geometry::{Bounds, Facet, RoundedBox},
     speed_limit::{clamp_speed, top_speed},
@@ -71,8 +71,8 @@ impl Impacts {
 fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, member) = (space.context, space.member(slot));
     let work = space.report.keeps_ledger().then(Work::default);
-    let mut mover = Mover { work, ..member.mover() };
-    let leg = flight::plan(context, &mover, (context.span - member.since).max(0.0));
+    let mut body = SolverBody { work, ..member.solver_body() };
+    let leg = flight::plan(context, &body, (context.span - member.since).max(0.0));
     if leg.ends_on_wall() {
         let here = (member.path.position_at(now - member.since), member.hitbox);
         space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
@@ -84,14 +84,19 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
     // Its path is ended first, so that all that it reports can be dropped again.
     space.end_path(slot, now);
     let member = &mut space.members[slot as usize];
-    leg.follow(context, &mut mover, leg.duration);
-    flight::bounce(context, &leg, &mut mover, |impact| {
+    leg.follow(context, &mut body, leg.duration);
+    flight::bounce(context, &leg, &mut body, |impact| {
         space.report.send_wall(context, member, Bounce { time: now, ..impact });
     });
     member.wall_legs += 1;
-    let goes_on = member.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &mover);
-    space.report.enter(slot, || mover.work.unwrap_or_default() * member.inverse_mass.recip());
-    member.start_path(Motion::new(mover.position, mover.velocity), mover.rotor.rim, now, context);
+    let goes_on = member.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &body);
+    space.report.enter(slot, || body.work.unwrap_or_default() * member.inverse_mass.recip());
+    member.start_path(
+        Motion::new(body.position, body.velocity),
+        body.rotor.surface_speed,
+        now,
+        context,
+    );
     space.file(slot);
     space.predict(slot, |_| false);
     goes_on
@@ -119,18 +124,24 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     let masses = [a.inverse_mass, b.inverse_mass];
     let rotors = [a.rotor_at(context, now), b.rotor_at(context, now)];
     let traction = Traction::of_world(context.settings);
-    let mut impact =
-        PairImpact::new(now, normal, restitution, motions, [rotors[0].rim, rotors[1].rim]);
+    let mut impact = PairImpact::new(
+        now,
+        normal,
+        restitution,
+        motions,
+        [rotors[0].surface_speed, rotors[1].surface_speed],
+    );
     impact.solve(rotors, masses, restitution * approach, traction);
     let limit = context.settings.runaway_limit(restitution, || top_speed(before));
-    let (after, rims) = (impact.after.map(|velocity| clamp_speed(velocity, limit)), impact.rims);
+    let (after, surface_speeds) =
+        (impact.after.map(|velocity| clamp_speed(velocity, limit)), impact.surface_speeds);
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
 
     // One search serves for what they touch now, and mostly for all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;
     let way = |side: usize| {
-        let Member { pull, hitbox, .. } = *pair[side];
-        let swerve = pull.abs() * (0.5 * ahead * ahead) + TOUCH;
+        let Member { applied_acceleration, hitbox, .. } = *pair[side];
+        let swerve = applied_acceleration.abs() * (0.5 * ahead * ahead) + TOUCH;
         Bounds::between(positions[side], positions[side] + allowed[side] * ahead)
             .grown(girth(hitbox) + swerve)
     };
@@ -149,12 +160,20 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     }
     space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
-        let (member, rims) = (&space.members[slot as usize], [rims[0][side], rims[1][side]]);
-        space.report.tally_impact(slot, context, member, now, [before[side], after[side]], rims);
+        let (member, surface_speeds) =
+            (&space.members[slot as usize], [surface_speeds[0][side], surface_speeds[1][side]]);
+        space.report.tally_impact(
+            slot,
+            context,
+            member,
+            now,
+            [before[side], after[side]],
+            surface_speeds,
+        );
         space.end_path(slot, now);
         let motion = Motion::new(positions[side], allowed[side]);
         space.members[slot as usize].wall_legs = 0;
-        space.members[slot as usize].start_path(motion, rims[1], now, context);
+        space.members[slot as usize].start_path(motion, surface_speeds[1], now, context);
     }
     for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
         match searched.contains(&bounds) {
@@ -179,7 +198,7 @@ fn meets_a_wall(
         return false;
     }
     let (touches, reach) = (
-        WallTouches::new(walls, &Mover { position, ..member.mover() }),
+        WallTouches::new(walls, &SolverBody { position, ..member.solver_body() }),
         CONTACT_GAP * hitbox.inradius(),
     );
     touches.iter().any(|touch| -touch.normal.dot(velocity) > Facet::grazing_speed(velocity))

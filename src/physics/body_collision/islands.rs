@@ -15,11 +15,11 @@ use super::{
     union_find::UnionFind,
 };
 use crate::physics::{
-    Motion, Mover, Rotor, SolverDiagnostics, Work,
+    Motion, Rotor, SolverBody, SolverDiagnostics, Work,
     exact_sum::exact_sum,
     geometry::{Bounds, Path},
     queries::sensor::Entries,
-    solver::{Body, BroadPhase, Impact, Island, Pair, Surroundings},
+    solver::{BroadPhase, Impact, Island, IslandBody, Pair, Surroundings},
     tolerances::RESTING_LOAD,
 };
 
@@ -66,7 +66,7 @@ struct Results {
     entries: Entries,
     work: Work,
     /// The bodies that have left their fat bounds, with all that they covered.
-    strays: Vec<(u32, Bounds)>,
+    outgrown: Vec<(u32, Bounds)>,
 }
 
 struct Ending {
@@ -135,7 +135,7 @@ impl Islands {
             if merges == MOST_MERGES || !self.find_meetings(space.grid) {
                 break;
             }
-            for &(slot, _) in &self.results.strays {
+            for &(slot, _) in &self.results.outgrown {
                 space.grid.refile(
                     slot,
                     self.bounds[slot as usize],
@@ -267,15 +267,15 @@ impl Islands {
         let (group, island, members) = (&self.groups[number], &mut self.island, &*space.members);
         let body = |slot: u32| {
             let member = &members[slot as usize];
-            let mut mover = member.mover();
+            let mut solver_body = member.solver_body();
             if let Some(first) = space.history.get(self.starts[slot as usize] as usize) {
                 let (Path { position, velocity, .. }, rotor) =
-                    (first.path, Rotor { rim: first.rim, ..mover.rotor });
-                mover = Mover { position, velocity, rotor, ..mover };
+                    (first.path, Rotor { surface_speed: first.surface_speed, ..solver_body.rotor });
+                solver_body = SolverBody { position, velocity, rotor, ..solver_body };
             }
             let bounds = self.bounds[slot as usize];
-            Body::new(
-                &mover,
+            IslandBody::new(
+                &solver_body,
                 member.inverse_mass,
                 (member.id, member.entity),
                 bounds,
@@ -308,12 +308,14 @@ impl Islands {
 
     /// Says whether a stray has run into a body that its island did not know of.
     fn find_meetings(&mut self, grid: &Grid) -> bool {
-        let (known, strays) = (self.meetings.len(), &mut self.results.strays);
-        strays.sort_unstable_by_key(|stray| stray.0);
-        for &(slot, trail) in strays.iter() {
+        let (known, outgrown) = (self.meetings.len(), &mut self.results.outgrown);
+        outgrown.sort_unstable_by_key(|outgrown_body| outgrown_body.0);
+        for &(slot, trail) in outgrown.iter() {
             grid.search(&trail, |other| {
-                let stray = strays.binary_search_by_key(&other, |stray| stray.0);
-                let covered = stray.map_or(self.bounds[other as usize], |place| strays[place].1);
+                let outgrown_body =
+                    outgrown.binary_search_by_key(&other, |outgrown_body| outgrown_body.0);
+                let covered =
+                    outgrown_body.map_or(self.bounds[other as usize], |place| outgrown[place].1);
                 let is_foreign = self.numbers[other as usize] != self.numbers[slot as usize];
                 self.meetings
                     .extend((is_foreign && covered.overlaps(&trail)).then_some([slot, other]));
@@ -335,7 +337,7 @@ impl Islands {
         }
         for &Ending { slot, motion, rotor, is_crushed } in &self.results.endings {
             let member = &mut space.members[slot as usize];
-            member.end_tick(motion, rotor.rim, space.context.span);
+            member.end_tick(motion, rotor.surface_speed, space.context.span);
             space
                 .turned
                 .get_mut(slot as usize)
@@ -356,7 +358,7 @@ impl Results {
         self.endings.clear();
         self.impacts.clear();
         self.entries.clear();
-        self.strays.clear();
+        self.outgrown.clear();
         self.work = Work::default();
     }
 
@@ -370,7 +372,7 @@ impl Results {
                 rotor: body.rotor,
                 is_crushed: body.is_crushed,
             });
-            self.strays.extend(body.has_strayed.then(|| (slot, body.trail())));
+            self.outgrown.extend(body.has_outgrown_bounds.then(|| (slot, body.trail())));
         }
         self.impacts.extend(island.impacts.done.drain(..).map(|impact| match impact {
             Impact::Pair(bodies, impact) => {

@@ -7,7 +7,7 @@ use bevy::{
 
 use super::window::Window;
 use crate::physics::{
-    Motion, Mover, Rotor, Work,
+    Motion, Rotor, SolverBody, Work,
     geometry::{Bounds, Path, RoundedBox, time_of_impact},
     tolerances::FAT_MARGIN,
     walls::{Ring, StepContext, flight},
@@ -35,7 +35,7 @@ pub(super) struct PastLeg {
     pub is_first: bool,
     pub path: Path,
     pub duration: f64,
-    pub rim: f64,
+    pub surface_speed: f64,
 }
 
 impl PastLeg {
@@ -61,12 +61,12 @@ pub(super) struct Member {
     pub is_linked: bool,
     /// Whether it began the tick with no speed.
     pub was_still: bool,
-    pub pull: DVec2,
+    pub applied_acceleration: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
     /// Its [`Rotor`] as of `since`.
     pub inertia: f64,
-    pub rim: f64,
+    pub surface_speed: f64,
     pub ring: Option<Ring>,
     pub id: u64,
     pub entity: Entity,
@@ -90,11 +90,11 @@ impl Default for Member {
             ends_early: false,
             is_linked: false,
             was_still: false,
-            pull: DVec2::ZERO,
+            applied_acceleration: DVec2::ZERO,
             inverse_mass: 0.0,
             restitution: 0.0,
             inertia: 0.0,
-            rim: 0.0,
+            surface_speed: 0.0,
             ring: None,
             id: 0,
             entity: Entity::PLACEHOLDER,
@@ -107,15 +107,26 @@ impl Default for Member {
 
 impl Member {
     #[inline]
-    pub fn mover(&self) -> Mover {
-        let Self { path: Path { position, velocity, .. }, pull, hitbox, restitution, .. } = *self;
-        let mover = Mover::new(Motion::new(position, velocity), pull, hitbox, restitution);
-        Mover { rotor: self.rotor(), ring: self.ring, ..mover }
+    pub fn solver_body(&self) -> SolverBody {
+        let Self {
+            path: Path { position, velocity, .. },
+            applied_acceleration,
+            hitbox,
+            restitution,
+            ..
+        } = *self;
+        let body = SolverBody::new(
+            Motion::new(position, velocity),
+            applied_acceleration,
+            hitbox,
+            restitution,
+        );
+        SolverBody { rotor: self.rotor(), ring: self.ring, ..body }
     }
 
     #[inline]
     fn rotor(&self) -> Rotor {
-        Rotor { inertia: self.inertia, rim: self.rim, turned: 0.0 }
+        Rotor { inertia: self.inertia, surface_speed: self.surface_speed, turned: 0.0 }
     }
 
     /// At `time`, with what it has turned along its path.
@@ -168,16 +179,23 @@ impl Member {
 
     /// Sends it on from this place and speed at `time`.
     #[inline]
-    pub fn start_path(&mut self, motion: Motion, rim: f64, time: f64, context: &StepContext) {
-        (self.path, self.rim, self.since) =
-            (Path::straight(motion.position, motion.velocity), rim, time);
+    pub fn start_path(
+        &mut self,
+        motion: Motion,
+        surface_speed: f64,
+        time: f64,
+        context: &StepContext,
+    ) {
+        (self.path, self.surface_speed, self.since) =
+            (Path::straight(motion.position, motion.velocity), surface_speed, time);
         self.version += 1;
         self.plan(context);
     }
 
     /// Gives it the state that the contact solver has left it in, at the `end` of the tick.
-    pub fn end_tick(&mut self, motion: Motion, rim: f64, end: f64) {
-        (self.path, self.rim) = (Path::straight(motion.position, motion.velocity), rim);
+    pub fn end_tick(&mut self, motion: Motion, surface_speed: f64, end: f64) {
+        (self.path, self.surface_speed) =
+            (Path::straight(motion.position, motion.velocity), surface_speed);
         (self.since, self.until, self.mode, self.version, self.bounces) =
             (end, end, Mode::Deferred, 1, 0);
     }
@@ -187,8 +205,13 @@ impl Member {
     pub fn plan(&mut self, context: &StepContext) {
         let remaining = (context.span - self.since).max(0.0);
         let Path { position, velocity, .. } = self.path;
-        let open =
-            context.open_path(position, velocity, self.pull, self.hitbox.half_size(), remaining);
+        let open = context.open_path(
+            position,
+            velocity,
+            self.applied_acceleration,
+            self.hitbox.half_size(),
+            remaining,
+        );
         if let Some(path) = open.filter(|_| self.ring.is_none()) {
             let mode = if context.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
             (self.path, self.until, self.mode, self.ends_early) = (path, context.span, mode, false);
@@ -199,7 +222,7 @@ impl Member {
 
     #[inline(never)]
     fn plan_near_walls(&mut self, context: &StepContext, remaining: f64) {
-        let leg = flight::plan(context, &self.mover(), remaining);
+        let leg = flight::plan(context, &self.solver_body(), remaining);
         self.ends_early = leg.duration < remaining || leg.ends_on_wall();
         self.until = if self.ends_early { self.since + leg.duration } else { context.span };
         (self.path, self.mode) = (leg.path, Mode::Guided);
@@ -211,8 +234,8 @@ impl Member {
         let elapsed = time - self.since;
         match self.mode {
             Mode::Guided => {
-                let mover = self.guided_for(context, elapsed, None);
-                (mover.position, mover.velocity)
+                let body = self.guided_for(context, elapsed, None);
+                (body.position, body.velocity)
             }
             _ => (self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
         }
@@ -221,7 +244,9 @@ impl Member {
     /// What its path adds to the ledger from `since` to `time`.
     pub fn work_until(&self, context: &StepContext, time: f64) -> Work {
         let work = match self.mode {
-            Mode::Coasting => context.work_along(&self.path, self.pull, time - self.since),
+            Mode::Coasting => {
+                context.work_along(&self.path, self.applied_acceleration, time - self.since)
+            }
             Mode::Guided => self
                 .guided_for(context, time - self.since, Some(Work::default()))
                 .work
@@ -231,14 +256,14 @@ impl Member {
         work * self.inverse_mass.recip()
     }
 
-    fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> Mover {
-        let mut mover = Mover { work, ..self.mover() };
+    fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> SolverBody {
+        let mut body = SolverBody { work, ..self.solver_body() };
         if elapsed > 0.0 {
             // Planning again gives the same leg, and is cheaper than storing one for every body.
-            let leg = flight::plan(context, &mover, context.span - self.since);
-            leg.follow(context, &mut mover, elapsed.min(leg.duration));
+            let leg = flight::plan(context, &body, context.span - self.since);
+            leg.follow(context, &mut body, elapsed.min(leg.duration));
         }
-        mover
+        body
     }
 
     /// All that it covers along its path.

@@ -94,8 +94,13 @@ impl Report {
         let others = [b.entity, a.entity];
         for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
             let member = &mut members[slots[index] as usize];
-            let spin =
-                |rim: f64| if rim == 0.0 { 0.0 } else { (rim / member.hitbox.radius).to_degrees() };
+            let spin = |surface_speed: f64| {
+                if surface_speed == 0.0 {
+                    0.0
+                } else {
+                    (surface_speed / member.hitbox.radius).to_degrees()
+                }
+            };
             let bounce = Bounce {
                 body: member.entity,
                 other: Obstacle::Body(others[index]),
@@ -107,10 +112,10 @@ impl Report {
                 velocity_before: impact.before[index],
                 velocity_after: impact.after[index],
                 other_velocity: impact.before[1 - index],
-                spin_before: spin(impact.rims[0][index]),
-                spin_after: spin(impact.rims[1][index]),
+                spin_before: spin(impact.surface_speeds[0][index]),
+                spin_after: spin(impact.surface_speeds[1][index]),
                 applied: Applied { is_shared: impact.is_shared, ..Applied::BETWEEN_BODIES }
-                    .with_rub(impact.rub, member.inverse_mass),
+                    .with_friction(impact.friction_impulse, member.inverse_mass),
             };
             self.send(member, bounce);
         }
@@ -141,10 +146,12 @@ impl Report {
         member: &Member,
         time: f64,
         change: [DVec2; 2],
-        rims: [f64; 2],
+        surface_speeds: [f64; 2],
     ) {
         self.enter(slot, || {
-            let turning = 0.5 * member.inertia * (rims[1] * rims[1] - rims[0] * rims[0]);
+            let turning = 0.5
+                * member.inertia
+                * (surface_speeds[1] * surface_speeds[1] - surface_speeds[0] * surface_speeds[0]);
             let [before, after] = change.map(kinetic);
             let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
             let mut work = member.work_until(context, time);

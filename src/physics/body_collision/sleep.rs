@@ -137,7 +137,7 @@ impl Sleepers {
         let usual = WorldSettings::default();
         let settings = self.settings.as_ref().unwrap_or(&usual);
         for (
-            (entities, positions, velocities, _, pulls, hitboxes, own),
+            (entities, positions, velocities, _, accelerations, hitboxes, own),
             ids,
             masses,
             mut asleep,
@@ -157,7 +157,7 @@ impl Sleepers {
                     asleep.0 = mark.is_some_and(|mark| {
                         let place = (
                             positions[row].0,
-                            pulls[row].0,
+                            accelerations[row].0,
                             hitboxes[row].on(layers.map(|own| &own[row])),
                         );
                         let inertia =
@@ -229,7 +229,7 @@ impl Sleepers {
                 let index = member.entity.index_u32() as usize;
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);
-                let place = (member.path.position, member.pull, member.hitbox);
+                let place = (member.path.position, member.applied_acceleration, member.hitbox);
                 let fingerprint = fingerprint(
                     member.id,
                     place,
@@ -257,7 +257,7 @@ impl Sleeper {
     ) -> Option<Self> {
         // Awake, a body's first path is a free fall, and all near that counts as near.
         let reach = |member: &Member| {
-            let fall = member.pull.length() * context.span * context.span;
+            let fall = member.applied_acceleration.length() * context.span * context.span;
             let rounding = 1e-6 * member.path.position.abs().max_element();
             member.reach().grown(DVec2::splat(fall + rounding))
         };
@@ -284,11 +284,12 @@ impl Sleeper {
 #[inline]
 fn fingerprint(
     id: u64,
-    (position, pull, hitbox): (DVec2, DVec2, RoundedBox),
+    (position, applied_acceleration, hitbox): (DVec2, DVec2, RoundedBox),
     [inverse_mass, restitution, inertia]: [f64; 3],
 ) -> u64 {
     let mut hasher = FixedHasher.build_hasher();
-    let pairs = [position, pull, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
+    let pairs =
+        [position, applied_acceleration, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
     hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32));
     hitbox.layers.hash(&mut hasher);
     for pair in pairs {

@@ -41,7 +41,13 @@ impl Space<'_> {
     pub fn end_path(&mut self, slot: u32, now: f64) {
         let member = &self.members[slot as usize];
         let (is_first, duration) = (member.version == 0, now - member.since);
-        self.history.push(PastLeg { slot, is_first, path: member.path, duration, rim: member.rim });
+        self.history.push(PastLeg {
+            slot,
+            is_first,
+            path: member.path,
+            duration,
+            surface_speed: member.surface_speed,
+        });
         self.report.sense_path(self.context, member, now);
         if member.inertia > 0.0 {
             self.turned[slot as usize] += member.rotor_at(self.context, now).turned;

@@ -49,7 +49,7 @@ pub(crate) struct Strips {
 struct Strip {
     rows: Range<u32>,
     /// Whether it had only impacts of one or two bodies, and none went far near a seam.
-    is_sound: bool,
+    is_valid: bool,
     /// For the bodies of its own that it has moved, each with its row in the ECS's tables.
     outcomes: Vec<(u32, Outcome)>,
     /// The same for all near its lower seam, and its upper one.
@@ -134,7 +134,7 @@ impl Strips {
 
     fn agree(&self) -> bool {
         let strips = &self.strips[..self.count];
-        strips.iter().all(|strip| strip.is_sound)
+        strips.iter().all(|strip| strip.is_valid)
             && strips.array_windows().all(|[low, high]| low.bands[1] == high.bands[0])
     }
 
@@ -173,7 +173,7 @@ impl Strip {
         let work = crowd.report.work();
 
         let mut seams = [start, end].into_iter().filter(|&row| row > 0 && row < layout.shape.y);
-        self.is_sound = crowd.was_plain()
+        self.is_valid = crowd.was_plain()
             // Neighbours would enter a shared body twice. Only an impact's work can be told by its message.
             && [work.friction, work.drag, work.seek] == [0.0; 3]
             && crowd.report.output.bounces.len() < MESSAGES_PER_TICK
@@ -210,6 +210,6 @@ impl Strip {
             }
             end = start;
         }
-        self.is_sound &= end == 0;
+        self.is_valid &= end == 0;
     }
 }

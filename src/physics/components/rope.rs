@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
     CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     geometry::{Bounds, RoundedBox},
     systems::removal::Removals,
     tolerances::{SKIN, TOLERATED_STRAIN},
@@ -89,7 +89,7 @@ type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
 /// string is crushed, as it is against a ring. Where a fixed wall does, the rope takes that length.
 pub(in crate::physics) fn keep_on_ropes(
     (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
-    mut bodies: Query<(Entity, &mut Position, &mut Rope, Shape, &Mass), Sound>,
+    mut bodies: Query<(Entity, &mut Position, &mut Rope, Shape, &Mass), Valid>,
     (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
 ) {
     for (body, mut position, mut rope, (hitbox, layers), mass) in &mut bodies {

@@ -80,8 +80,8 @@ impl Spin {
     #[inline]
     pub(crate) fn after(self, rotor: &Rotor, radius: f64) -> Self {
         // Converting back and forth would let a steady rate drift.
-        let is_steady = rotor.rim == self.rate.to_radians() * radius;
-        let rate = if is_steady { self.rate } else { (rotor.rim / radius).to_degrees() };
+        let is_steady = rotor.surface_speed == self.rate.to_radians() * radius;
+        let rate = if is_steady { self.rate } else { (rotor.surface_speed / radius).to_degrees() };
         Self { rate, angle: self.angle + (rotor.turned / radius).to_degrees() }
     }
 }
@@ -92,7 +92,7 @@ pub(crate) struct Rotor {
     /// κ, or zero if it does not rotate.
     pub inertia: f64,
     /// ω r, in metres per second, counter-clockwise.
-    pub rim: f64,
+    pub surface_speed: f64,
     /// How far the rim has gone in this tick, in metres.
     pub turned: f64,
 }
@@ -106,8 +106,9 @@ impl Rotor {
     ) -> Self {
         let Some(spin) = spin else { return Self::default() };
         let inertia = Inertia::of(own, hitbox, settings);
-        let rim = if inertia > 0.0 { spin.rate.to_radians() * hitbox.half_size().x } else { 0.0 };
-        Self { inertia, rim, turned: 0.0 }
+        let surface_speed =
+            if inertia > 0.0 { spin.rate.to_radians() * hitbox.half_size().x } else { 0.0 };
+        Self { inertia, surface_speed, turned: 0.0 }
     }
 
     #[inline]
@@ -117,14 +118,14 @@ impl Rotor {
 
     /// What the rim gains from a push on it that would give the centre 1 m/s.
     #[inline]
-    pub fn give(&self) -> f64 {
+    pub fn inverse_inertia(&self) -> f64 {
         if self.rotates() { self.inertia.recip() } else { 0.0 }
     }
 
     /// For each kilogram.
     #[inline]
     pub fn kinetic(&self) -> f64 {
-        0.5 * self.inertia * self.rim * self.rim
+        0.5 * self.inertia * self.surface_speed * self.surface_speed
     }
 
     /// After so many `seconds`, in each of which its rim gains `gain`.
@@ -132,9 +133,13 @@ impl Rotor {
     pub fn later(self, gain: f64, seconds: f64) -> Self {
         let change = gain * seconds;
         // A stop must not leave it the rounding.
-        let has_stopped = (self.rim + change).abs() <= SPEED_ROUNDING * change.abs();
-        let rim = if has_stopped { 0.0 } else { self.rim + change };
-        Self { rim, turned: self.turned + 0.5 * (self.rim + rim) * seconds, ..self }
+        let has_stopped = (self.surface_speed + change).abs() <= SPEED_ROUNDING * change.abs();
+        let surface_speed = if has_stopped { 0.0 } else { self.surface_speed + change };
+        Self {
+            surface_speed,
+            turned: self.turned + 0.5 * (self.surface_speed + surface_speed) * seconds,
+            ..self
+        }
     }
 }
 

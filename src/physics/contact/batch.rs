@@ -23,8 +23,8 @@ impl BodyVector {
     pub const ZERO: Self = Self([0.0; 4]);
 
     #[inline(always)]
-    pub fn new(linear: DVec2, rim: f64) -> Self {
-        Self([linear.x, linear.y, rim, 0.0])
+    pub fn new(linear: DVec2, surface_speed: f64) -> Self {
+        Self([linear.x, linear.y, surface_speed, 0.0])
     }
 
     #[inline(always)]
@@ -33,7 +33,7 @@ impl BodyVector {
     }
 
     #[inline(always)]
-    pub fn rim(&self) -> f64 {
+    pub fn surface_speed(&self) -> f64 {
         self.0[2]
     }
 
@@ -59,7 +59,7 @@ pub(super) enum Model {
 
 impl Model {
     pub fn of(contacts: &[ContactConstraint], inverse_masses: &[BodyVector]) -> Self {
-        let rotates = || inverse_masses.iter().any(|inverse| inverse.rim() > 0.0);
+        let rotates = || inverse_masses.iter().any(|inverse| inverse.surface_speed() > 0.0);
         if rotates() && contacts.iter().any(|contact| contact.rolling_resistance > 0.0) {
             Self::RollingResistance
         } else if contacts.iter().any(|contact| contact.friction > 0.0) {
@@ -154,7 +154,7 @@ struct NormalPart {
 #[repr(C, align(32))]
 struct TangentPart {
     friction: Column,
-    surface_speed: Column,
+    wall_speed: Column,
     /// 1 where friction acts on the rims, and otherwise 0.
     lever: Column,
     unknown: Unknown,
@@ -271,7 +271,7 @@ impl Batch {
             let bodies =
                 [wall.min(contact.bodies[0] as usize), wall.min(contact.bodies[1] as usize)];
             let split = |body: usize| match inverse_masses.get(body) {
-                Some(inverse) => DVec2::new(inverse.0[0], inverse.rim()) * splits[body],
+                Some(inverse) => DVec2::new(inverse.0[0], inverse.surface_speed()) * splits[body],
                 None => DVec2::ZERO,
             };
             let (a, b) = (split(bodies[0]), split(bodies[1]));
@@ -291,7 +291,7 @@ impl Batch {
             if let Some(part) = self.tangents.get_mut(block) {
                 let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
                 (part.friction[lane], part.lever[lane]) = (contact.friction, lever);
-                part.surface_speed[lane] = contact.surface_speed;
+                part.wall_speed[lane] = contact.wall_speed;
                 part.unknown.set(
                     lane,
                     ((a.x + b.x) + lever * (a.y + b.y)).recip(),
@@ -391,7 +391,7 @@ impl Batch {
 
     /// Updates each contact's impulses, and adds them to its bodies' sums.
     #[inline(always)]
-    fn sweep<const RUBS: bool, const ROLLS: bool, const MEASURES: bool>(
+    fn sweep<const HAS_FRICTION: bool, const HAS_ROLLING: bool, const MEASURES: bool>(
         &mut self,
         iteration: &Iteration,
         velocities: &[BodyVector],
@@ -402,8 +402,8 @@ impl Batch {
         let nowhere = sums.len() as u32 - 1;
         let (mut no_tangent, mut no_rolling) = (TangentPart::default(), RollingPart::default());
         for (block, part) in self.normals.iter_mut().enumerate() {
-            let tangent = if RUBS { &mut self.tangents[block] } else { &mut no_tangent };
-            let rolling = if ROLLS { &mut self.rollings[block] } else { &mut no_rolling };
+            let tangent = if HAS_FRICTION { &mut self.tangents[block] } else { &mut no_tangent };
+            let rolling = if HAS_ROLLING { &mut self.rollings[block] } else { &mut no_rolling };
             let [normal_x, normal_y] = part.normal;
 
             if MEASURES || iteration.task != Task::WarmStart {
@@ -413,7 +413,8 @@ impl Batch {
                 };
                 let relative = |axis: usize| lanes(|i| of(0, i).0[axis] - of(1, i).0[axis]);
                 let (x, y) = (relative(0), relative(1));
-                let rims = [lanes(|i| of(0, i).rim()), lanes(|i| of(1, i).rim())];
+                let surface_speeds =
+                    [lanes(|i| of(0, i).surface_speed()), lanes(|i| of(1, i).surface_speed())];
                 // Each side counts half, so that a contact in two batches counts as any other.
                 let counts = lanes(|i| {
                     let (first, second) =
@@ -429,13 +430,12 @@ impl Batch {
                 let push = part.unknown.impulse;
                 let within =
                     |share: Column| [lanes(|i| -share[i] * push[i]), lanes(|i| share[i] * push[i])];
-                if RUBS {
+                if HAS_FRICTION {
                     // No slip, as far as μ times the push can stop it.
                     let slip = lanes(|i| {
-                        let turning = tangent.lever[i] * (rims[0][i] + rims[1][i]);
-                        (normal_x[i] * y[i] - normal_y[i] * x[i])
-                            - turning
-                            - tangent.surface_speed[i]
+                        let turning =
+                            tangent.lever[i] * (surface_speeds[0][i] + surface_speeds[1][i]);
+                        (normal_x[i] * y[i] - normal_y[i] * x[i]) - turning - tangent.wall_speed[i]
                     });
                     let bounds = within(tangent.friction);
                     tangent.unknown.update::<MEASURES>(
@@ -445,10 +445,11 @@ impl Batch {
                         (&mut gauges, &counts),
                     );
                 }
-                if ROLLS {
+                if HAS_ROLLING {
                     // No rolling, likewise.
                     let roll = lanes(|i| {
-                        rolling.arms[0][i] * rims[0][i] - rolling.arms[1][i] * rims[1][i]
+                        rolling.arms[0][i] * surface_speeds[0][i]
+                            - rolling.arms[1][i] * surface_speeds[1][i]
                     });
                     let bounds = within(rolling.resistance);
                     rolling.unknown.update::<MEASURES>(
@@ -461,18 +462,19 @@ impl Batch {
             }
 
             let round = |column: Column| lanes(|i| iteration.quantum.round(column[i]));
-            let (push, rub) = (part.unknown.extrapolated, tangent.unknown.extrapolated);
+            let (push, friction_impulse) =
+                (part.unknown.extrapolated, tangent.unknown.extrapolated);
             let (mut x, mut y) =
                 (lanes(|i| normal_x[i] * push[i]), lanes(|i| normal_y[i] * push[i]));
             let mut twists = [[0.0; LANES]; 2];
-            if RUBS {
+            if HAS_FRICTION {
                 (x, y) = (
-                    lanes(|i| x[i] - normal_y[i] * rub[i]),
-                    lanes(|i| y[i] + normal_x[i] * rub[i]),
+                    lanes(|i| x[i] - normal_y[i] * friction_impulse[i]),
+                    lanes(|i| y[i] + normal_x[i] * friction_impulse[i]),
                 );
-                twists = [round(lanes(|i| -tangent.lever[i] * rub[i])); 2];
+                twists = [round(lanes(|i| -tangent.lever[i] * friction_impulse[i])); 2];
             }
-            if ROLLS {
+            if HAS_ROLLING {
                 let brake = |side: usize| {
                     round(lanes(|i| rolling.arms[side][i] * rolling.unknown.extrapolated[i]))
                 };
@@ -485,7 +487,7 @@ impl Batch {
                     // SAFETY: `load` has given every lane a place among the sums.
                     let sum = unsafe { sums.get_unchecked_mut(part.places[side][i] as usize) };
                     (sum.0[0], sum.0[1]) = (sum.0[0] + sign * x[i], sum.0[1] + sign * y[i]);
-                    if RUBS {
+                    if HAS_FRICTION {
                         sum.0[2] += twists[side][i];
                     }
                 }

@@ -2,9 +2,9 @@
 
 use bevy::math::DVec2;
 
-use super::{Contact, Rub, Traction, comes_to_rest, wake_speed};
+use super::{Contact, FrictionImpulse, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
-    Law, Mover, Rotor, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
+    Law, Rotor, SolverBody, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
     tolerances::SILENT_DROP,
 };
 
@@ -12,7 +12,7 @@ use crate::physics::{
 pub(crate) struct Response {
     pub velocity: DVec2,
     /// The speed of its rim, before and after.
-    pub rims: [f64; 2],
+    pub surface_speeds: [f64; 2],
     pub restitution: f64,
     pub applied: Applied,
     /// Whether the whole law made it, so that K multiplied the whole velocity.
@@ -44,9 +44,9 @@ pub(crate) struct Applied {
     pub is_shared: bool,
     /// Whether its message only tells one more wall of an impact that another message counts.
     pub is_repeat: bool,
-    /// Where friction acted on a surface that turns: the [`Rub`]'s three numbers, for each kilogram.
+    /// Where friction acted on a surface that turns: the [`FrictionImpulse`]'s three numbers, for each kilogram.
     /// Single precision keeps the message small.
-    pub rub: Option<[f32; 3]>,
+    pub friction_impulse: Option<[f32; 3]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,20 +74,34 @@ impl Applied {
         is_launched: false,
         is_shared: false,
         is_repeat: false,
-        rub: None,
+        friction_impulse: None,
     };
 
     /// For a body with this `inverse_mass`.
     #[inline]
-    pub fn with_rub(self, rub: Option<Rub>, inverse_mass: f64) -> Self {
-        let numbers = |rub: Rub| [rub.slip, rub.wanted * inverse_mass, rub.limit * inverse_mass];
-        Self { rub: rub.map(|rub| numbers(rub).map(|number| number as f32)), ..self }
+    pub fn with_friction(
+        self,
+        friction_impulse: Option<FrictionImpulse>,
+        inverse_mass: f64,
+    ) -> Self {
+        let numbers = |friction_impulse: FrictionImpulse| {
+            [
+                friction_impulse.slip,
+                friction_impulse.wanted * inverse_mass,
+                friction_impulse.limit * inverse_mass,
+            ]
+        };
+        Self {
+            friction_impulse: friction_impulse
+                .map(|friction_impulse| numbers(friction_impulse).map(|number| number as f32)),
+            ..self
+        }
     }
 }
 
 /// The law acts on the velocity relative to the wall.
 pub(crate) fn bounce(
-    mover: &Mover,
+    body: &SolverBody,
     contact: &Contact,
     (surface, law): (&Surface, Law),
     settings: &WorldSettings,
@@ -95,24 +109,24 @@ pub(crate) fn bounce(
     let Contact { normal, pressing, wall_velocity, .. } = *contact;
     let (restitution, source) = match surface.restitution {
         Some(own) => (own, RestitutionSource::Wall),
-        None => (mover.restitution, RestitutionSource::Body),
+        None => (body.restitution, RestitutionSource::Body),
     };
-    let (tick, grazing) = (settings.tick_seconds(), Facet::grazing_speed(mover.velocity));
+    let (tick, grazing) = (settings.tick_seconds(), Facet::grazing_speed(body.velocity));
     let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
 
-    let (relative, approach) = (mover.velocity - wall_velocity, contact.approach(mover.velocity));
+    let (relative, approach) = (body.velocity - wall_velocity, contact.approach(body.velocity));
     let (traction, is_slow) = (Traction::of_wall(surface, settings), rests(approach));
-    let turns = mover.rotor.rotates() && traction.acts() && (is_slow || law == Law::Normal);
+    let turns = body.rotor.rotates() && traction.acts() && (is_slow || law == Law::Normal);
     let friction = if turns { 0.0 } else { traction.friction };
     let (mut velocity, mut rule) = match is_slow {
         true => (Law::Normal.rebound(relative, normal, 0.0, friction), Rule::Land),
         false => (law.rebound(relative, normal, restitution, friction), Rule::Rebound),
     };
-    let (mut rotor, mut rub) = (mover.rotor, None);
+    let (mut rotor, mut friction_impulse) = (body.rotor, None);
     if turns {
         let push = normal.dot(velocity - relative).max(0.0);
-        let done = rub_on(traction, normal.perp_dot(relative), &mut rotor, push, is_slow);
-        (velocity, rub) = (velocity + normal.perp() * done.impulse(), Some(done));
+        let done = friction_on(traction, normal.perp_dot(relative), &mut rotor, push, is_slow);
+        (velocity, friction_impulse) = (velocity + normal.perp() * done.impulse(), Some(done));
     }
     let mut settles = rests(normal.dot(velocity));
     if settles {
@@ -125,8 +139,8 @@ pub(crate) fn bounce(
     }
     velocity += wall_velocity;
     if settings.can_run_away(restitution) && velocity.length() > settings.runaway_speed() {
-        (velocity, rotor.rim) =
-            stop_runaway(mover, contact, (surface, law), settings, (velocity, rotor.rim));
+        (velocity, rotor.surface_speed) =
+            stop_runaway(body, contact, (surface, law), settings, (velocity, rotor.surface_speed));
     }
     let launched = surface.launch(velocity);
     let leaving = -contact.approach(launched);
@@ -135,46 +149,72 @@ pub(crate) fn bounce(
     if is_launched {
         (velocity, settles) = (launched, false);
     }
-    let applied =
-        Applied { rule, source, is_launched, is_shared: false, is_repeat: false, rub: None }
-            .with_rub(rub, 1.0);
+    let applied = Applied {
+        rule,
+        source,
+        is_launched,
+        is_shared: false,
+        is_repeat: false,
+        friction_impulse: None,
+    }
+    .with_friction(friction_impulse, 1.0);
     let velocity = settings.within_speed_limit(velocity);
     let mut friction_work = 0.0;
-    if traction.acts() && mover.work.is_some() {
+    if traction.acts() && body.work.is_some() {
         let smooth = Surface { friction: Some(0.0), rolling_resistance: Some(0.0), ..*surface };
-        let without = bounce(&Mover { work: None, ..*mover }, contact, (&smooth, law), settings);
+        let without =
+            bounce(&SolverBody { work: None, ..*body }, contact, (&smooth, law), settings);
         friction_work = kinetic(velocity) - kinetic(without.velocity)
-            + (rotor.kinetic() - mover.rotor.kinetic());
+            + (rotor.kinetic() - body.rotor.kinetic());
     }
     let is_negligible = approach <= grazing || approach * approach < 2.0 * pressing * SILENT_DROP;
     let is_silent = settles && is_negligible;
-    let rims = [mover.rotor.rim, rotor.rim];
+    let surface_speeds = [body.rotor.surface_speed, rotor.surface_speed];
     let is_whole = law == Law::Whole && !is_slow;
-    Response { velocity, rims, restitution, applied, is_whole, friction_work, settles, is_silent }
+    Response {
+        velocity,
+        surface_speeds,
+        restitution,
+        applied,
+        is_whole,
+        friction_work,
+        settles,
+        is_silent,
+    }
 }
 
 /// Cuts a velocity and a rim's speed that a K above 1 gave, but not below what K = 1 would give.
 #[cold]
 fn stop_runaway(
-    mover: &Mover,
+    body: &SolverBody,
     contact: &Contact,
     (surface, law): (&Surface, Law),
     settings: &WorldSettings,
-    (velocity, rim): (DVec2, f64),
+    (velocity, surface_speed): (DVec2, f64),
 ) -> (DVec2, f64) {
     let elastic = Surface { restitution: Some(1.0), launch_vx: None, launch_vy: None, ..*surface };
-    let elastic = bounce(&Mover { work: None, ..*mover }, contact, (&elastic, law), settings);
+    let elastic = bounce(&SolverBody { work: None, ..*body }, contact, (&elastic, law), settings);
     let (speed, limit) = (elastic.velocity.length(), settings.runaway_speed());
-    (velocity.clamp_length_max(speed.max(limit)), if speed < limit { rim } else { elastic.rims[1] })
+    (
+        velocity.clamp_length_max(speed.max(limit)),
+        if speed < limit { surface_speed } else { elastic.surface_speeds[1] },
+    )
 }
 
 /// For a body that goes along the wall at `speed`. One that `lands` is borne from then on, and so
 /// has rolling resistance and no grip.
-fn rub_on(traction: Traction, speed: f64, rotor: &mut Rotor, push: f64, lands: bool) -> Rub {
+fn friction_on(
+    traction: Traction,
+    speed: f64,
+    rotor: &mut Rotor,
+    push: f64,
+    lands: bool,
+) -> FrictionImpulse {
     if lands {
         return traction.bear(speed, rotor, push);
     }
-    let rub = traction.rub(speed - rotor.rim, 1.0 + rotor.give(), push);
-    rotor.rim -= rub.impulse() * rotor.give();
-    rub
+    let friction_impulse =
+        traction.friction_impulse(speed - rotor.surface_speed, 1.0 + rotor.inverse_inertia(), push);
+    rotor.surface_speed -= friction_impulse.impulse() * rotor.inverse_inertia();
+    friction_impulse
 }

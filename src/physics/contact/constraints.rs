@@ -53,7 +53,7 @@ pub(crate) struct ContactConstraint {
     /// The least relative speed along the normal.
     pub least_speed: f64,
     /// The relative speed along the tangent at which nothing slips.
-    pub surface_speed: f64,
+    pub wall_speed: f64,
     pub friction: f64,
     /// Whether friction acts on the bodies' centres, and so leaves their spin alone.
     pub ignores_spin: bool,
@@ -161,10 +161,12 @@ impl Constraints {
         [start, velocity]: [DVec2; 2],
         rotor: Rotor,
     ) -> u32 {
-        self.scaling.starts.push(BodyVector::new(start, rotor.rim));
-        self.free.push(BodyVector::new(velocity, rotor.rim));
-        self.inverse_masses
-            .push(BodyVector::new(DVec2::splat(inverse_mass), inverse_mass * rotor.give()));
+        self.scaling.starts.push(BodyVector::new(start, rotor.surface_speed));
+        self.free.push(BodyVector::new(velocity, rotor.surface_speed));
+        self.inverse_masses.push(BodyVector::new(
+            DVec2::splat(inverse_mass),
+            inverse_mass * rotor.inverse_inertia(),
+        ));
         self.free.len() as u32 - 1
     }
 
@@ -175,8 +177,8 @@ impl Constraints {
     }
 
     #[inline]
-    pub fn rim(&self, body: u32) -> f64 {
-        self.velocities[0].get(body as usize).map_or(0.0, BodyVector::rim)
+    pub fn surface_speed(&self, body: u32) -> f64 {
+        self.velocities[0].get(body as usize).map_or(0.0, BodyVector::surface_speed)
     }
 
     /// Before any impulse.
@@ -205,14 +207,15 @@ impl Constraints {
                 if let Some(sum) = sums.get_mut(numbers[bodies[side] as usize] as usize) {
                     let twist =
                         quantum.round(sign * arms[side] * impulse.rolling - impulse.tangent);
-                    *sum = BodyVector::new(sum.linear() + linear * sign, sum.rim() + twist);
+                    *sum =
+                        BodyVector::new(sum.linear() + linear * sign, sum.surface_speed() + twist);
                 }
             }
         }
         for ((free, sum), inverse) in self.free.iter_mut().zip(sums).zip(&self.inverse_masses) {
             *free = BodyVector::new(
                 free.linear() + sum.linear() * inverse.linear(),
-                free.rim() + sum.rim() * inverse.rim(),
+                free.surface_speed() + sum.surface_speed() * inverse.surface_speed(),
             );
         }
     }
@@ -220,7 +223,7 @@ impl Constraints {
     /// Multiplies a body's velocity relative to `frame`, before a solve.
     pub fn scale_velocity(&mut self, body: u32, factor: f64, frame: DVec2) {
         let free = &mut self.free[body as usize];
-        *free = BodyVector::new(frame + (free.linear() - frame) * factor, free.rim());
+        *free = BodyVector::new(frame + (free.linear() - frame) * factor, free.surface_speed());
     }
 
     /// With the impulses of the latest solve.
@@ -235,8 +238,11 @@ impl Constraints {
 
     pub(super) fn energy_of(&self, velocities: &[BodyVector]) -> f64 {
         exact_sum(velocities.iter().zip(&self.inverse_masses).map(|(velocity, inverse)| {
-            let turning =
-                if inverse.rim() > 0.0 { velocity.rim().powi(2) / inverse.rim() } else { 0.0 };
+            let turning = if inverse.surface_speed() > 0.0 {
+                velocity.surface_speed().powi(2) / inverse.surface_speed()
+            } else {
+                0.0
+            };
             let travel = if inverse.linear().x > 0.0 {
                 velocity.linear().length_squared() / inverse.linear().x
             } else {
@@ -278,7 +284,10 @@ impl Constraints {
                 (&self.free[body], &self.velocities[0][body], &self.inverse_masses[body]);
             let over = |power: f64, inverse: f64| if inverse > 0.0 { power / inverse } else { 0.0 };
             over((solved.linear() - free.linear()).dot(velocity.linear()), inverse.linear().x)
-                + over((solved.rim() - free.rim()) * velocity.rim(), inverse.rim())
+                + over(
+                    (solved.surface_speed() - free.surface_speed()) * velocity.surface_speed(),
+                    inverse.surface_speed(),
+                )
         };
         let total = |velocities: &[BodyVector]| {
             exact_sum((0..self.free.len()).map(|body| power(body, &velocities[body])))
@@ -299,7 +308,7 @@ impl Constraints {
         let quantum =
             Quantum::new(64.0 * self.top_speed * self.largest_impulse, self.contacts.len());
         let work = |it: &ContactConstraint| {
-            it.impulse.normal * it.least_speed + it.impulse.tangent * it.surface_speed
+            it.impulse.normal * it.least_speed + it.impulse.tangent * it.wall_speed
         };
         self.contacts.iter().map(|contact| quantum.round(work(contact))).sum()
     }
@@ -307,7 +316,7 @@ impl Constraints {
     pub(super) fn iterate_to(&mut self, goal: Goal, threads: &Threads) -> Convergence {
         let model = Model::of(&self.contacts, &self.inverse_masses);
         let (mut progress, speed) = self.prepare(model, goal, threads);
-        let lightest = self.inverse_masses.iter().map(|it| it.linear().x.max(it.rim()));
+        let lightest = self.inverse_masses.iter().map(|it| it.linear().x.max(it.surface_speed()));
         let lightest = lightest.fold(0.0, f64::max);
         let mut iteration = Iteration::warm_start(model, goal.most_impulse, &progress);
         self.iterate(&iteration, threads);
@@ -363,7 +372,7 @@ impl Constraints {
             if let Some(other) = batches.get_mut(second).filter(|_| second != first) {
                 other.indices.push(index);
             }
-            speed = speed.max(contact.least_speed).max(contact.surface_speed.abs());
+            speed = speed.max(contact.least_speed).max(contact.wall_speed.abs());
         }
         threads.for_each(batches.iter_mut().enumerate(), |(number, batch)| {
             let masses = (&self.inverse_masses[..], &self.splits[..]);
@@ -386,18 +395,21 @@ impl Constraints {
                 let mut terms = [x * x, y * y, x * y, 0.0, 0.0, 0.0];
                 if model != Model::Frictionless {
                     let inverse = &self.inverse_masses[body as usize];
-                    let turning = if contact.ignores_spin { 0.0 } else { inverse.rim() };
-                    let rim =
+                    let turning = if contact.ignores_spin { 0.0 } else { inverse.surface_speed() };
+                    let surface_speed =
                         if turning > 0.0 { turning / (turning + inverse.linear().x) } else { 0.0 };
-                    let [along, rim] =
-                        if contact.friction > 0.0 { [1.0 - rim, rim] } else { [0.0; 2] };
-                    let mixed = (along * rim).sqrt() * [1.0, -1.0][side];
+                    let [along, surface_speed] = if contact.friction > 0.0 {
+                        [1.0 - surface_speed, surface_speed]
+                    } else {
+                        [0.0; 2]
+                    };
+                    let mixed = (along * surface_speed).sqrt() * [1.0, -1.0][side];
                     let rolls = contact.rolling_resistance * contact.arms[side] > 0.0;
                     terms = [
                         x * x + along * y * y,
                         y * y + along * x * x,
                         x * y * (1.0 - along),
-                        rim + if rolls { ROLLING_WEIGHT } else { 0.0 },
+                        surface_speed + if rolls { ROLLING_WEIGHT } else { 0.0 },
                         mixed * x,
                         mixed * y,
                     ];
@@ -406,13 +418,16 @@ impl Constraints {
             }
         }
         self.splits.clear();
-        self.splits.extend(self.spreads.iter().map(|&[xx, yy, xy, rim, mixed_x, mixed_y]| {
-            let travel = 0.5 * (xx + yy) + DVec2::new(0.5 * (xx - yy), xy).length();
-            let mixed = mixed_x * mixed_x + mixed_y * mixed_y;
-            let most = 0.5 * (travel + rim) + (0.25 * (travel - rim).powi(2) + mixed).sqrt();
-            // The iteration is stable up to 4/3, and a lone contact is then met in one.
-            (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0)
-        }));
+        self.splits.extend(self.spreads.iter().map(
+            |&[xx, yy, xy, surface_speed, mixed_x, mixed_y]| {
+                let travel = 0.5 * (xx + yy) + DVec2::new(0.5 * (xx - yy), xy).length();
+                let mixed = mixed_x * mixed_x + mixed_y * mixed_y;
+                let most = 0.5 * (travel + surface_speed)
+                    + (0.25 * (travel - surface_speed).powi(2) + mixed).sqrt();
+                // The iteration is stable up to 4/3, and a lone contact is then met in one.
+                (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0)
+            },
+        ));
     }
 
     fn iterate(&mut self, iteration: &Iteration, threads: &Threads) -> Progress {

@@ -139,7 +139,7 @@ impl Constraints {
                 ((BORNE_MASS_RATIO * speed).max(starts[body].largest()) / load).max(heaviest);
             let share = if load > 0.0 { (scaled / inverse.linear().x).min(1.0) } else { 1.0 };
             self.inverse_masses[body] =
-                BodyVector::new(inverse.linear() * share, inverse.rim() * share);
+                BodyVector::new(inverse.linear() * share, inverse.surface_speed() * share);
             self.free[body] = starts[body].lerp(free[body], share);
         }
     }

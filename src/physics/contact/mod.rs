@@ -3,6 +3,7 @@
 mod batch;
 mod bounce;
 mod constraints;
+mod corner_spin;
 mod mass_scaling;
 mod pair;
 mod rest;
@@ -10,17 +11,16 @@ mod roll;
 mod slide;
 mod traction;
 mod wave;
-mod whirl;
 
 use bevy::math::DVec2;
 pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
 pub(crate) use constraints::{Constraints, ContactConstraint, Convergence, Goal, Impulse};
+pub(crate) use corner_spin::{CornerWall, spin_in_corner};
 pub(crate) use pair::{PairImpact, mean_restitution};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;
-pub(crate) use traction::{Rub, Traction};
+pub(crate) use traction::{FrictionImpulse, Traction};
 pub(crate) use wave::{WaveContact, rolling_arms, solve_wave};
-pub(crate) use whirl::{Prop, whirl};
 
 /// How a body touches a piece of wall.
 #[derive(Clone, Copy)]

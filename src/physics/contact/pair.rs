@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Rub, Traction};
+use super::{FrictionImpulse, Traction};
 use crate::physics::Rotor;
 
 /// The K between two bodies.
@@ -21,9 +21,9 @@ pub(crate) struct PairImpact {
     pub before: [DVec2; 2],
     pub after: [DVec2; 2],
     /// The speeds of their rims before, and then after.
-    pub rims: [[f64; 2]; 2],
+    pub surface_speeds: [[f64; 2]; 2],
     /// What friction did, if a surface turns.
-    pub rub: Option<Rub>,
+    pub friction_impulse: Option<FrictionImpulse>,
     /// Whether it was solved together with others.
     pub is_shared: bool,
 }
@@ -36,7 +36,7 @@ impl PairImpact {
         normal: DVec2,
         restitution: f64,
         motions: [(DVec2, DVec2); 2],
-        rims: [f64; 2],
+        surface_speeds: [f64; 2],
     ) -> Self {
         let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
         Self {
@@ -46,8 +46,8 @@ impl PairImpact {
             positions,
             before,
             after: before,
-            rims: [rims; 2],
-            rub: None,
+            surface_speeds: [surface_speeds; 2],
+            friction_impulse: None,
             is_shared: false,
         }
     }
@@ -66,14 +66,18 @@ impl PairImpact {
         let push = (parting - normal.dot(relative)) / travel;
         let mut impulse = normal * push;
         if traction.friction > 0.0 {
-            let turning = [0, 1].map(|side| inverse_masses[side] * rotors[side].give());
+            let turning = [0, 1].map(|side| inverse_masses[side] * rotors[side].inverse_inertia());
             let turns = turning != [0.0; 2];
             let traction = if turns { traction } else { Traction { grip: 0.0, ..traction } };
-            let slip = normal.perp_dot(relative) - (rotors[0].rim + rotors[1].rim);
-            let rub = traction.rub(slip, travel + (turning[0] + turning[1]), push);
-            impulse += normal.perp() * rub.impulse();
-            self.rims[1] = [0, 1].map(|side| rotors[side].rim - rub.impulse() * turning[side]);
-            self.rub = turns.then_some(rub);
+            let slip =
+                normal.perp_dot(relative) - (rotors[0].surface_speed + rotors[1].surface_speed);
+            let friction_impulse =
+                traction.friction_impulse(slip, travel + (turning[0] + turning[1]), push);
+            impulse += normal.perp() * friction_impulse.impulse();
+            self.surface_speeds[1] = [0, 1].map(|side| {
+                rotors[side].surface_speed - friction_impulse.impulse() * turning[side]
+            });
+            self.friction_impulse = turns.then_some(friction_impulse);
         }
         self.after = [
             self.before[0] + impulse * inverse_masses[0],
@@ -84,7 +88,7 @@ impl PairImpact {
     /// The energy that friction added, for bodies with these inverse masses.
     pub fn friction_work(&self, inverse_masses: [f64; 2]) -> f64 {
         let [before, after] = [self.before, self.after].map(|[a, b]| self.normal.perp_dot(a - b));
-        let [early, late] = self.rims.map(|[a, b]| a + b);
+        let [early, late] = self.surface_speeds.map(|[a, b]| a + b);
         0.5 * (after - before) * (before - early + after - late)
             / (inverse_masses[0] + inverse_masses[1])
     }

@@ -16,7 +16,7 @@ pub(super) struct Roll {
     rolling_resistance: f64,
     belt: f64,
     /// At the start.
-    pub rim: f64,
+    pub surface_speed: f64,
     /// The sign of the slip, or zero while the surfaces grip.
     slip: f64,
     /// The sign of the rim's speed, or zero while it is held still.
@@ -42,30 +42,36 @@ impl Roll {
         forces: Forces,
     ) -> (Self, f64) {
         let (inertia, rolling_resistance) = (rotor.inertia, traction.rolling_resistance);
-        let (belt, rim) = (belt * sense, rotor.rim * sense);
-        let still = ROLLING_SLIP * (1.0 + speed + rim.abs());
-        let is_turning = rim.abs() > still;
+        let (belt, surface_speed) = (belt * sense, rotor.surface_speed * sense);
+        let still = ROLLING_SLIP * (1.0 + speed + surface_speed.abs());
+        let is_turning = surface_speed.abs() > still;
         // Which way a `torque` gets it turning, if it beats the resistance.
         let turn = |torque: f64| match rotor.rotates() {
-            true if is_turning => rim.signum(),
+            true if is_turning => surface_speed.signum(),
             true if rolling_resistance == 0.0 => 1.0,
             true if torque.abs() > rolling_resistance * forces.load => torque.signum(),
             _ => 0.0,
         };
-        let mut roll =
-            Self { inertia, rolling_resistance, belt, rim, slip: 0.0, turn: turn(forces.drive) };
-        let mut slip = speed - belt - rim;
+        let mut roll = Self {
+            inertia,
+            rolling_resistance,
+            belt,
+            surface_speed,
+            slip: 0.0,
+            turn: turn(forces.drive),
+        };
+        let mut slip = speed - belt - surface_speed;
         if slip.abs() <= still {
             let hold = roll.hold(roll.gain(forces, 1.0), forces).0;
             if hold.abs() <= forces.friction * forces.load {
                 let speed = if roll.turn == 0.0 { belt.max(0.0) } else { speed };
-                return (Self { rim: speed - belt, ..roll }, speed);
+                return (Self { surface_speed: speed - belt, ..roll }, speed);
             }
             slip = -hold;
         }
         roll.slip = slip.signum();
         roll.turn = turn(roll.slip * forces.friction * forces.load);
-        (Self { rim: if roll.turn == 0.0 { 0.0 } else { rim }, ..roll }, speed)
+        (Self { surface_speed: if roll.turn == 0.0 { 0.0 } else { surface_speed }, ..roll }, speed)
     }
 
     /// How much more there is to move than its mass alone, which weakens drag too.
@@ -100,24 +106,24 @@ impl Roll {
 
     /// When the phase ends, if the forces stay as they are.
     pub fn duration(&self, speed: f64, gain: f64, forces: Forces) -> f64 {
-        let rim_gain = self.hold(gain, forces).1;
+        let surface_acceleration = self.hold(gain, forces).1;
         let stop = |sign: f64, value: f64, gain: f64| match sign * gain < 0.0 && sign * value > 0.0
         {
             true => value / -gain,
             false => f64::INFINITY,
         };
         let braked = if self.rolling_resistance > 0.0 { self.turn } else { 0.0 };
-        stop(self.slip, speed - self.belt - self.rim, gain - rim_gain)
-            .min(stop(braked, self.rim, rim_gain))
+        stop(self.slip, speed - self.belt - self.surface_speed, gain - surface_acceleration)
+            .min(stop(braked, self.surface_speed, surface_acceleration))
     }
 
-    /// Whether the phase is over for a body that has come to this `speed`, `rim` and `forces`.
-    pub fn has_ended(&self, speed: f64, rim: f64, forces: Forces) -> bool {
-        let still = 0.5 * ROLLING_SLIP * (1.0 + speed.abs() + rim.abs());
+    /// Whether the phase is over for a body that has come to this `speed`, `surface_speed` and `forces`.
+    pub fn has_ended(&self, speed: f64, surface_speed: f64, forces: Forces) -> bool {
+        let still = 0.5 * ROLLING_SLIP * (1.0 + speed.abs() + surface_speed.abs());
         let hold = self.hold(self.gain(forces, 1.0), forces).0.abs() * (1.0 - RATIO_ROUNDING);
         let is_held = self.turn == 0.0 && self.inertia > 0.0;
-        self.slip * (speed - self.belt - rim) < -still
-            || (self.rolling_resistance > 0.0 && self.turn * rim < -still)
+        self.slip * (speed - self.belt - surface_speed) < -still
+            || (self.rolling_resistance > 0.0 && self.turn * surface_speed < -still)
             || (self.slip == 0.0 && hold > forces.friction * forces.load)
             || (self.slip == 0.0 && is_held && hold > self.rolling_resistance * forces.load)
     }

@@ -7,7 +7,7 @@ use super::{
     roll::{Forces, Roll},
 };
 use crate::physics::{
-    Mover, Rotor, Work, WorldSettings,
+    Rotor, SolverBody, Work, WorldSettings,
     geometry::{Facet, Path, bisect},
     tolerances::{LEG_ANGLE, LEG_FALL, LIFT_OFF_ANGLE, SKIN},
 };
@@ -44,19 +44,19 @@ impl Slide {
     /// The slide along `facet`, or `None` if the body stays put.
     #[inline(always)]
     pub fn new(
-        mover: &Mover,
+        body: &SolverBody,
         (facet, normal): (Facet, DVec2),
         (traction, belt): (Traction, f64),
         remaining: f64,
         settings: &WorldSettings,
         damping: impl Fn(f64) -> f64,
     ) -> Option<Self> {
-        let along = normal.perp_dot(settings.within_speed_limit(mover.velocity));
+        let along = normal.perp_dot(settings.within_speed_limit(body.velocity));
         let is_moving = along.abs() > Facet::grazing_speed(DVec2::ZERO);
-        let tangent =
-            normal.perp() * if is_moving { along } else { normal.perp_dot(mover.pull) }.signum();
+        let tangent = normal.perp()
+            * if is_moving { along } else { normal.perp_dot(body.applied_acceleration) }.signum();
         let speed = if is_moving { along.abs() } else { 0.0 };
-        let path = Path::straight(mover.position, tangent * speed);
+        let path = Path::straight(body.position, tangent * speed);
         let mut slide = Self {
             facet,
             path,
@@ -68,21 +68,26 @@ impl Slide {
             gain: 0.0,
             roll: None,
         };
-        if traction.acts() && (mover.rotor.rotates() || belt != 0.0) {
-            slide.start_roll(mover, (traction, belt), settings);
+        if traction.acts() && (body.rotor.rotates() || belt != 0.0) {
+            slide.start_roll(body, (traction, belt), settings);
         }
         let (tangent, speed) = (slide.tangent, slide.speed);
 
         let curvature = facet.curvature();
         if curvature != 0.0 {
             let radius = curvature.abs().recip();
-            let falling = (2.0 * LEG_FALL * radius / mover.pull.length()).sqrt();
+            let falling = (2.0 * LEG_FALL * radius / body.applied_acceleration.length()).sqrt();
             slide.duration = remaining.min(LEG_ANGLE * radius / speed).min(falling);
         }
-        let gain =
-            slide.gain(mover.pull, [tangent, normal], speed, damping(slide.duration), settings);
-        let is_turning = slide.roll.is_some_and(|roll| roll.rim != 0.0);
-        if speed == 0.0 && gain <= Facet::grazing_speed(mover.pull) && !is_turning {
+        let gain = slide.gain(
+            body.applied_acceleration,
+            [tangent, normal],
+            speed,
+            damping(slide.duration),
+            settings,
+        );
+        let is_turning = slide.roll.is_some_and(|roll| roll.surface_speed != 0.0);
+        if speed == 0.0 && gain <= Facet::grazing_speed(body.applied_acceleration) && !is_turning {
             return None;
         }
         slide.gain = gain;
@@ -92,11 +97,11 @@ impl Slide {
         if gain < 0.0 && speed > 0.0 {
             slide.duration = slide.duration.min(speed / -gain);
         }
-        let mut room = facet.distance_to_end(mover.position, tangent);
+        let mut room = facet.distance_to_end(body.position, tangent);
         // It also ends just past where a curve stops bearing the body, which then flies off.
-        let unloading = curvature * (tangent.dot(mover.pull) + 2.0 * gain);
+        let unloading = curvature * (tangent.dot(body.applied_acceleration) + 2.0 * gain);
         if unloading > 0.0 {
-            let load = slide.load(mover.pull, normal, speed);
+            let load = slide.load(body.applied_acceleration, normal, speed);
             room = room.min(load / unloading + LIFT_OFF_ANGLE / curvature.abs());
         }
         if room < (speed + 0.5 * gain * slide.duration) * slide.duration {
@@ -107,18 +112,27 @@ impl Slide {
             }
         }
         if let Some(roll) = slide.roll {
-            slide.end_with_phase(&roll, mover.pull, settings);
+            slide.end_with_phase(&roll, body.applied_acceleration, settings);
         }
         Some(slide)
     }
 
     #[inline(never)]
-    fn start_roll(&mut self, mover: &Mover, surface: (Traction, f64), settings: &WorldSettings) {
+    fn start_roll(
+        &mut self,
+        body: &SolverBody,
+        surface: (Traction, f64),
+        settings: &WorldSettings,
+    ) {
         let start = |slide: &Self| {
-            let forces =
-                slide.forces(mover.pull, [slide.tangent, slide.normal], slide.speed, settings);
+            let forces = slide.forces(
+                body.applied_acceleration,
+                [slide.tangent, slide.normal],
+                slide.speed,
+                settings,
+            );
             let (roll, speed) =
-                Roll::new((slide.speed, slide.sense()), mover.rotor, surface, forces);
+                Roll::new((slide.speed, slide.sense()), body.rotor, surface, forces);
             (roll, speed, roll.gain(forces, 1.0))
         };
         // From a standstill, friction may take it against the pull.
@@ -131,19 +145,34 @@ impl Slide {
 
     /// Ends the leg where friction changes: a slip stops or starts, or the rim stops.
     #[inline(never)]
-    fn end_with_phase(&mut self, roll: &Roll, pull: DVec2, settings: &WorldSettings) {
+    fn end_with_phase(
+        &mut self,
+        roll: &Roll,
+        applied_acceleration: DVec2,
+        settings: &WorldSettings,
+    ) {
         if self.facet.curvature() == 0.0 {
-            let forces = self.forces(pull, [self.tangent, self.normal], self.speed, settings);
+            let forces = self.forces(
+                applied_acceleration,
+                [self.tangent, self.normal],
+                self.speed,
+                settings,
+            );
             self.duration = self.duration.min(roll.duration(self.speed, self.gain, forces));
             return;
         }
         let has_ended = |time: f64| {
-            let stride = self.stride(pull, time, settings);
+            let stride = self.stride(applied_acceleration, time, settings);
             let normal = self.facet.separation(stride.position).normal;
-            let forces =
-                self.forces(pull, [normal.perp() * self.sense(), normal], stride.speed, settings);
-            let rim = roll.rim + self.hold(roll, &stride, pull, settings).1 * stride.time;
-            roll.has_ended(stride.speed, rim, forces)
+            let forces = self.forces(
+                applied_acceleration,
+                [normal.perp() * self.sense(), normal],
+                stride.speed,
+                settings,
+            );
+            let surface_speed = roll.surface_speed
+                + self.hold(roll, &stride, applied_acceleration, settings).1 * stride.time;
+            roll.has_ended(stride.speed, surface_speed, forces)
         };
         if has_ended(self.duration) {
             // A phase that cannot even start must not hold the body up.
@@ -160,13 +189,17 @@ impl Slide {
 
     fn forces(
         &self,
-        pull: DVec2,
+        applied_acceleration: DVec2,
         [tangent, normal]: [DVec2; 2],
         speed: f64,
         settings: &WorldSettings,
     ) -> Forces {
-        let drive = tangent.dot(pull) - settings.drag * self.speed;
-        Forces { drive, load: self.load(pull, normal, speed), friction: self.friction }
+        let drive = tangent.dot(applied_acceleration) - settings.drag * self.speed;
+        Forces {
+            drive,
+            load: self.load(applied_acceleration, normal, speed),
+            friction: self.friction,
+        }
     }
 
     /// The force of friction over a `stride`, and the rim's acceleration.
@@ -174,10 +207,10 @@ impl Slide {
         &self,
         roll: &Roll,
         stride: &Stride,
-        pull: DVec2,
+        applied_acceleration: DVec2,
         settings: &WorldSettings,
     ) -> (f64, f64) {
-        let drive = stride.tangent.dot(pull) - settings.drag * self.speed;
+        let drive = stride.tangent.dot(applied_acceleration) - settings.drag * self.speed;
         roll.hold(stride.gain, Forces { drive, load: stride.load, friction: self.friction })
     }
 
@@ -189,21 +222,29 @@ impl Slide {
     pub fn rotor_at(
         &self,
         rotor: Rotor,
-        pull: DVec2,
+        applied_acceleration: DVec2,
         time: f64,
         settings: &WorldSettings,
     ) -> Rotor {
         let Some(roll) = &self.roll else { return rotor.later(0.0, time) };
-        let stride = self.stride(pull, time, settings);
-        let start = Rotor { rim: roll.rim * self.sense(), ..rotor };
-        let rim =
-            start.later(self.hold(roll, &stride, pull, settings).1 * self.sense(), stride.time).rim;
-        Rotor { rim, turned: rotor.turned + 0.5 * (start.rim + rim) * time, ..rotor }
+        let stride = self.stride(applied_acceleration, time, settings);
+        let start = Rotor { surface_speed: roll.surface_speed * self.sense(), ..rotor };
+        let surface_speed = start
+            .later(
+                self.hold(roll, &stride, applied_acceleration, settings).1 * self.sense(),
+                stride.time,
+            )
+            .surface_speed;
+        Rotor {
+            surface_speed,
+            turned: rotor.turned + 0.5 * (start.surface_speed + surface_speed) * time,
+            ..rotor
+        }
     }
 
     /// How hard the wall pushes on each kilogram, where it has this normal.
-    fn load(&self, pull: DVec2, normal: DVec2, speed: f64) -> f64 {
-        (-normal.dot(pull) - self.facet.curvature() * speed * speed).max(0.0)
+    fn load(&self, applied_acceleration: DVec2, normal: DVec2, speed: f64) -> f64 {
+        (-normal.dot(applied_acceleration) - self.facet.curvature() * speed * speed).max(0.0)
     }
 
     /// Whether the parabola is measurably off the true curve after `time`.
@@ -215,28 +256,34 @@ impl Slide {
     /// The acceleration along the wall, where it has these directions and the body this speed.
     fn gain(
         &self,
-        pull: DVec2,
+        applied_acceleration: DVec2,
         [tangent, normal]: [DVec2; 2],
         speed: f64,
         damping: f64,
         settings: &WorldSettings,
     ) -> f64 {
-        let load = self.load(pull, normal, speed);
+        let load = self.load(applied_acceleration, normal, speed);
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
         if let Some(roll) = &self.roll {
-            let forces = self.forces(pull, [tangent, normal], speed, settings);
+            let forces = self.forces(applied_acceleration, [tangent, normal], speed, settings);
             return roll
                 .gain(forces, settings.damping(self.duration / roll.burden()))
                 .min(headroom);
         }
-        let drive = tangent.dot(pull) - self.friction * load - settings.drag * self.speed;
+        let drive =
+            tangent.dot(applied_acceleration) - self.friction * load - settings.drag * self.speed;
         (drive * damping).min(headroom)
     }
 
     /// The position and velocity after `time` seconds.
-    pub fn motion_at(&self, pull: DVec2, time: f64, settings: &WorldSettings) -> (DVec2, DVec2) {
+    pub fn motion_at(
+        &self,
+        applied_acceleration: DVec2,
+        time: f64,
+        settings: &WorldSettings,
+    ) -> (DVec2, DVec2) {
         let facet = &self.facet;
-        let Stride { position, speed, .. } = self.stride(pull, time, settings);
+        let Stride { position, speed, .. } = self.stride(applied_acceleration, time, settings);
         let position = facet.snap(position);
         let tangent = facet.separation(position).normal.perp() * self.normal.perp_dot(self.tangent);
         let has_stopped = speed.abs() <= Facet::grazing_speed(self.path.velocity)
@@ -245,41 +292,48 @@ impl Slide {
     }
 
     /// Each force along the wall, times the distance.
-    pub fn work(&self, before: &Mover, time: f64, settings: &WorldSettings) -> Work {
-        let (pull, stride) = (before.pull, self.stride(before.pull, time, settings));
+    pub fn work(&self, before: &SolverBody, time: f64, settings: &WorldSettings) -> Work {
+        let (applied_acceleration, stride) =
+            (before.applied_acceleration, self.stride(before.applied_acceleration, time, settings));
         let Stride { position, speed, tangent, load, gain, .. } = stride;
-        let rubbing = match &self.roll {
-            Some(roll) => -self.hold(roll, &stride, pull, settings).0,
+        let friction_force = match &self.roll {
+            Some(roll) => -self.hold(roll, &stride, applied_acceleration, settings).0,
             None => self.friction * load,
         };
         let step = position - self.path.position;
-        let turning =
-            self.rotor_at(before.rotor, pull, time, settings).kinetic() - before.rotor.kinetic();
+        let turning = self.rotor_at(before.rotor, applied_acceleration, time, settings).kinetic()
+            - before.rotor.kinetic();
         // Friction also takes the little speed with which a stopping body would have turned round.
-        let (snapped, velocity) = self.motion_at(pull, time, settings);
+        let (snapped, velocity) = self.motion_at(applied_acceleration, time, settings);
         let stop =
             if velocity == DVec2::ZERO && self.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
         Work {
             bounces: settings.gravity.dot(position - snapped),
-            friction: turning - rubbing * tangent.dot(step) - stop,
-            drag: (gain - (tangent.dot(pull) - rubbing)) * tangent.dot(step),
-            seek: (pull - settings.gravity).dot(step),
+            friction: turning - friction_force * tangent.dot(step) - stop,
+            drag: (gain - (tangent.dot(applied_acceleration) - friction_force)) * tangent.dot(step),
+            seek: (applied_acceleration - settings.gravity).dot(step),
             ..Work::default()
         }
     }
 
-    fn stride(&self, pull: DVec2, time: f64, settings: &WorldSettings) -> Stride {
+    fn stride(&self, applied_acceleration: DVec2, time: f64, settings: &WorldSettings) -> Stride {
         if self.facet.curvature() != 0.0 {
-            return self.round_the_curve(pull, time, settings);
+            return self.round_the_curve(applied_acceleration, time, settings);
         }
         let Self { path, tangent, normal, speed, gain, .. } = *self;
-        let (position, load) = (path.position_at(time), self.load(pull, normal, speed));
+        let (position, load) =
+            (path.position_at(time), self.load(applied_acceleration, normal, speed));
         Stride { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain, time }
     }
 
     /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
     /// the change in kinetic energy, so a frictionless swing never runs down or up.
-    fn round_the_curve(&self, pull: DVec2, time: f64, settings: &WorldSettings) -> Stride {
+    fn round_the_curve(
+        &self,
+        applied_acceleration: DVec2,
+        time: f64,
+        settings: &WorldSettings,
+    ) -> Stride {
         let (curvature, damping) = (self.facet.curvature(), settings.damping(self.duration));
         let mut stride = Stride { speed: self.speed, ..Stride::default() };
         // The sine of half the angle turned. It depends on the chord, and the chord on it.
@@ -291,11 +345,14 @@ impl Slide {
             // A chord is shorter than its arc by this factor.
             let time = time * (1.0 - sin * sin / 6.0);
             let mean_speed = 0.5 * (self.speed + stride.speed);
-            let gain = self.gain(pull, [tangent, normal], mean_speed, damping, settings);
+            let gain =
+                self.gain(applied_acceleration, [tangent, normal], mean_speed, damping, settings);
             let speed = self.speed + gain * time;
             let chord = 0.5 * (self.speed + speed) * time;
-            let (position, load) =
-                (self.path.position + tangent * chord, self.load(pull, normal, mean_speed));
+            let (position, load) = (
+                self.path.position + tangent * chord,
+                self.load(applied_acceleration, normal, mean_speed),
+            );
             stride = Stride { position, speed, tangent, load, gain, time };
             let previous = std::mem::replace(&mut sin, (0.5 * chord * curvature).clamp(-0.5, 0.5));
             if (sin - previous).abs() < 1e-16 {

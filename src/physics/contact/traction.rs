@@ -15,7 +15,7 @@ pub(crate) struct Traction {
 
 /// An impulse along a surface, and how it came about.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Rub {
+pub(crate) struct FrictionImpulse {
     pub slip: f64,
     /// The impulse that would turn the slip into `-grip` times itself.
     pub wanted: f64,
@@ -23,7 +23,7 @@ pub(crate) struct Rub {
     pub limit: f64,
 }
 
-impl Rub {
+impl FrictionImpulse {
     #[inline]
     pub fn impulse(&self) -> f64 {
         self.wanted.max(-self.limit).min(self.limit)
@@ -54,25 +54,33 @@ impl Traction {
     }
 
     /// In a bounce whose impulse along the normal is `push`. A unit of impulse along the surface
-    /// changes the `slip` by `give`.
+    /// changes the `slip` by `inverse_mass`.
     #[inline]
-    pub fn rub(&self, slip: f64, give: f64, push: f64) -> Rub {
-        Rub { slip, wanted: -(1.0 + self.grip) * slip / give, limit: self.friction * push }
+    pub fn friction_impulse(&self, slip: f64, inverse_mass: f64, push: f64) -> FrictionImpulse {
+        FrictionImpulse {
+            slip,
+            wanted: -(1.0 + self.grip) * slip / inverse_mass,
+            limit: self.friction * push,
+        }
     }
 
     /// For a body that a wall bears with this `push` for each kilogram, and that goes along the
     /// wall at `speed`. It changes the `rotor`, and its impulse is the change in that speed.
-    pub fn bear(&self, speed: f64, rotor: &mut Rotor, push: f64) -> Rub {
-        let Rotor { inertia, rim, .. } = *rotor;
+    pub fn bear(&self, speed: f64, rotor: &mut Rotor, push: f64) -> FrictionImpulse {
+        let Rotor { inertia, surface_speed, .. } = *rotor;
         let most = self.rolling_resistance * push;
         // Rolling resistance gives what would stop the rim, as far as it can.
-        let braking = |impulse: f64| (impulse - inertia * rim).max(-most).min(most);
-        let wanted = (braking(-speed) - inertia * (speed - rim)) / (1.0 + inertia);
-        let rub = Rub { slip: speed - rim, wanted, limit: self.friction * push };
+        let braking = |impulse: f64| (impulse - inertia * surface_speed).max(-most).min(most);
+        let wanted = (braking(-speed) - inertia * (speed - surface_speed)) / (1.0 + inertia);
+        let friction_impulse =
+            FrictionImpulse { slip: speed - surface_speed, wanted, limit: self.friction * push };
         *rotor = Rotor {
             turned: rotor.turned,
-            ..rotor.later((braking(rub.impulse()) - rub.impulse()) / inertia, 1.0)
+            ..rotor.later(
+                (braking(friction_impulse.impulse()) - friction_impulse.impulse()) / inertia,
+                1.0,
+            )
         };
-        rub
+        friction_impulse
     }
 }

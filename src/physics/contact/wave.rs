@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response, Traction};
-use crate::physics::{Mover, Rotor, Threads, tolerances::RATIO_ROUNDING};
+use crate::physics::{Rotor, SolverBody, Threads, tolerances::RATIO_ROUNDING};
 
 /// A contact in a wave.
 #[derive(Clone, Copy)]
@@ -24,20 +24,20 @@ pub(crate) struct WaveContact {
 }
 
 impl WaveContact {
-    /// Of `mover`, which is this `body`, on a wall that alone would give this `response`.
+    /// Of `solver_body`, which is this `body`, on a wall that alone would give this `response`.
     pub fn on_wall(
         body: u32,
-        mover: &Mover,
+        solver_body: &SolverBody,
         contact: &Contact,
         response: &Response,
         traction: Traction,
     ) -> Self {
-        let turns = mover.rotor.rotates() && !response.is_whole;
+        let turns = solver_body.rotor.rotates() && !response.is_whole;
         Self {
             bodies: [body, Constraints::WALL],
             normal: contact.normal,
             wall_velocity: contact.wall_velocity,
-            approach: contact.approach(mover.velocity),
+            approach: contact.approach(solver_body.velocity),
             parting: response.parting(contact),
             traction,
             arms: [f64::from(u8::from(turns)), 0.0],
@@ -55,7 +55,7 @@ impl WaveContact {
             bodies: self.bodies,
             normal: self.normal,
             least_speed: parting + self.normal.dot(self.wall_velocity),
-            surface_speed: self.normal.perp_dot(self.wall_velocity),
+            wall_speed: self.normal.perp_dot(self.wall_velocity),
             ignores_spin: self.arms == [0.0; 2],
             arms: self.arms,
             ..default()
@@ -115,9 +115,11 @@ pub(crate) fn solve_wave(
     // Friction follows on its own, since solved with the rebound it too can make energy. Going on
     // past the end of the slip, by no more than as much again, cannot.
     let pushed = bodies.kinetic_energy();
-    let rubs = wave.iter().zip(&bodies.contacts);
-    let rubs = rubs.filter(|(contact, it)| contact.traction.friction * it.impulse.normal > 0.0);
-    let overshoot = 1.0 + rubs.map(|(contact, _)| contact.grip()).reduce(f64::min).unwrap_or(0.0);
+    let frictions = wave.iter().zip(&bodies.contacts);
+    let frictions =
+        frictions.filter(|(contact, it)| contact.traction.friction * it.impulse.normal > 0.0);
+    let overshoot =
+        1.0 + frictions.map(|(contact, _)| contact.grip()).reduce(f64::min).unwrap_or(0.0);
     for (contact, constraint) in wave.iter().zip(&mut bodies.contacts) {
         constraint.friction = contact.traction.friction / overshoot;
         if contact.parting == 0.0 && overshoot == 1.0 {

@@ -24,7 +24,7 @@ use crate::physics::{
 #[reflect(Component, Default)]
 pub struct Faulty;
 
-pub(crate) type Sound = Without<Faulty>;
+pub(crate) type Valid = Without<Faulty>;
 
 #[derive(Resource, Default)]
 pub(crate) struct Audit {
@@ -58,7 +58,7 @@ pub(in crate::physics) struct Body {
     mass: &'static Mass,
     position: &'static Position,
     velocity: &'static Velocity,
-    pull: &'static Acceleration,
+    applied_acceleration: &'static Acceleration,
     restitution: Option<&'static Restitution>,
     inertia: Option<&'static Inertia>,
     spin: Option<&'static Spin>,
@@ -79,19 +79,19 @@ fn is_vector(vector: DVec2) -> bool {
     vector.length_squared().is_finite()
 }
 
-/// The name of the first that is not sound.
+/// The name of the first that is not valid.
 fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Option<&'static str> {
-    checks.into_iter().find(|(is_sound, _)| !is_sound).map(|(_, name)| name)
+    checks.into_iter().find(|(is_valid, _)| !is_valid).map(|(_, name)| name)
 }
 
 impl Hitbox {
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         self.half_size().to_array().into_iter().all(is_positive)
     }
 }
 
 impl Seek {
-    pub(in crate::physics) fn is_sound(&self) -> bool {
+    pub(in crate::physics) fn is_valid(&self) -> bool {
         is_vector(self.target) && is_vector(DVec2::splat(self.strength))
     }
 }
@@ -114,25 +114,25 @@ impl WorldSettings {
     }
 }
 
-pub(in crate::physics) fn has_sound_settings(settings: Res<WorldSettings>) -> bool {
+pub(in crate::physics) fn has_valid_settings(settings: Res<WorldSettings>) -> bool {
     settings.fault().is_none()
 }
 
-/// As [`has_sound_settings`], with one warning each time that they or the seek go bad.
+/// As [`has_valid_settings`], with one warning each time that they or the seek go bad.
 pub(in crate::physics) fn check_resources(
     settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
     mut known_fault: Local<Option<&'static str>>,
     mut was_seek_faulty: Local<bool>,
 ) -> bool {
-    let (fault, is_seek_faulty) = (settings.fault(), seek.is_some_and(|seek| !seek.is_sound()));
+    let (fault, is_seek_faulty) = (settings.fault(), seek.is_some_and(|seek| !seek.is_valid()));
     if let Some(what) = fault.filter(|_| fault != *known_fault) {
         log::warn!(
             "WorldSettings::{what} is out of range. Time stands still until that is mended."
         );
     }
     if is_seek_faulty && !*was_seek_faulty {
-        log::warn!("Seek is out of range. It pulls nothing until that is mended.");
+        log::warn!("Seek is out of range. It accelerations nothing until that is mended.");
     }
     (*known_fault, *was_seek_faulty) = (fault, is_seek_faulty);
     fault.is_none()
@@ -141,7 +141,7 @@ pub(in crate::physics) fn check_resources(
 impl BodyItem<'_, '_> {
     fn fault(&self) -> Option<&'static str> {
         first_fault([
-            (self.hitbox.is_sound(), "Hitbox"),
+            (self.hitbox.is_valid(), "Hitbox"),
             (is_positive(self.mass.0) && self.mass.is_normal(), "Mass"),
             (is_vector(self.position.0), "Position"),
             (is_vector(self.velocity.0), "Velocity"),
@@ -149,8 +149,8 @@ impl BodyItem<'_, '_> {
             (self.inertia.is_none_or(|it| is_coefficient(it.0)), "Inertia"),
             (self.spin.is_none_or(|it| it.rate.is_finite()), "Spin"),
             (self.rope.is_none_or(|it| it.is_valid() && is_coefficient(it.restitution)), "Rope"),
-            (self.sensor.is_none_or(|it| it.shape.is_sound()), "Sensor"),
-            (is_vector(self.pull.0), "Acceleration or ConstantForce"),
+            (self.sensor.is_none_or(|it| it.shape.is_valid()), "Sensor"),
+            (is_vector(self.applied_acceleration.0), "Acceleration or ConstantForce"),
         ])
     }
 }
@@ -167,11 +167,11 @@ fn fault_of_wall(
     let Surface { restitution, friction, grip, rolling_resistance, belt, .. } = *surface;
     let shares = [restitution, friction, grip, rolling_resistance];
     let speeds = [belt, surface.launch_vx, surface.launch_vy];
-    let moves_soundly = motion.is_none_or(|it| {
+    let is_motion_valid = motion.is_none_or(|it| {
         let angles = DVec2::new(it.spin + it.turned, it.phase);
         [it.slide, it.pivot, angles].into_iter().all(is_vector) && is_positive(it.period)
     });
-    let is_steered_soundly = control.is_none_or(|control| match control {
+    let is_control_valid = control.is_none_or(|control| match control {
         Control::Flipper { flip: goal, speed, .. } | Control::Piston { target: goal, speed } => {
             goal.is_finite() && !speed.is_nan()
         }
@@ -181,7 +181,7 @@ fn fault_of_wall(
         (is_shaped, "wall's shape"),
         (shares.into_iter().flatten().all(is_coefficient), "wall's K or friction"),
         (speeds.into_iter().flatten().all(f64::is_finite), "wall's belt or spring"),
-        (moves_soundly && is_steered_soundly, "wall's motion"),
+        (is_motion_valid && is_control_valid, "wall's motion"),
         (is_positive(effects.grow), "wall's growth"),
     ])
 }
@@ -229,7 +229,7 @@ pub(in crate::physics) fn check_newcomers(
 ) {
     bodies.iter().for_each(|body| verdicts.pass(body.entity, body.is_faulty, body.fault()));
     for (entity, was_faulty, sensor, position) in &sensors {
-        let checks = [(sensor.shape.is_sound(), "Sensor"), (is_vector(position.0), "Position")];
+        let checks = [(sensor.shape.is_valid(), "Sensor"), (is_vector(position.0), "Position")];
         verdicts.pass(entity, was_faulty, first_fault(checks));
     }
 }
@@ -255,10 +255,15 @@ pub(in crate::physics) fn check_bodies(
         column.map_or(&[], |column| column.changed_ticks_slice())
     }
     let (is_new, mut suspects) = (audit.is_new(now.this_run()), Vec::new());
-    for (entities, (position, velocity, pull), (hitbox, mass), (spin, k, inertia, rope)) in
-        columns.contiguous_iter().into_iter().flatten()
+    for (
+        entities,
+        (position, velocity, applied_acceleration),
+        (hitbox, mass),
+        (spin, k, inertia, rope),
+    ) in columns.contiguous_iter().into_iter().flatten()
     {
-        let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(pull))];
+        let motion =
+            [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(applied_acceleration))];
         let kind = [ticks(Some(hitbox)), ticks(Some(mass))];
         let extras = [ticks(spin), ticks(k), ticks(inertia), ticks(rope)];
         for ticks in motion.into_iter().chain(kind).chain(extras) {

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 use bevy_color::{Color, palettes::css};
 use bevy_gizmos::{config::GizmoConfigStore, gizmos::Gizmos};
 
-use super::audit::Sound;
+use super::audit::Valid;
 use crate::physics::{
     CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Velocity, Wall,
     WorldSettings,
@@ -82,7 +82,7 @@ impl Plugin for PhysicsDebugPlugin {
 
 fn draw_walls(
     (pen, settings): (Res<PhysicsDebugPlugin>, Res<WorldSettings>),
-    walls: Query<&Wall, Sound>,
+    walls: Query<&Wall, Valid>,
     mut gizmos: Gizmos,
 ) {
     if !settings.open && pen.shows(None) {
@@ -102,7 +102,7 @@ type Extras<'a> = (Option<&'a Spin>, Option<&'a Rope>);
 
 fn draw_bodies(
     pen: Res<PhysicsDebugPlugin>,
-    bodies: Query<(Body, Extras), Sound>,
+    bodies: Query<(Body, Extras), Valid>,
     mut gizmos: Gizmos,
 ) {
     for ((&hitbox, &Position(center), velocity, _), (spin, rope)) in
@@ -121,7 +121,7 @@ fn draw_bodies(
 
 fn draw_sensors(
     pen: Res<PhysicsDebugPlugin>,
-    sensors: Query<(&Sensor, &Position, &Occupants, Option<&CollisionLayers>), Sound>,
+    sensors: Query<(&Sensor, &Position, &Occupants, Option<&CollisionLayers>), Valid>,
     mut gizmos: Gizmos,
 ) {
     for (sensor, center, occupants, _) in sensors.iter().filter(|(.., layers)| pen.shows(*layers)) {

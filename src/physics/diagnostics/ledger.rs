@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Mul};
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::audit::Sound;
+use super::audit::Valid;
 use crate::physics::{
     Bounce, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
 };
@@ -79,7 +79,7 @@ impl Totals {
     /// Sums over the bodies of `world`.
     pub fn of(world: &World) -> Self {
         let (settings, mut totals) = (world.resource::<WorldSettings>(), Self::default());
-        if let Some(mut bodies) = world.try_query_filtered::<EnergyParts, Sound>() {
+        if let Some(mut bodies) = world.try_query_filtered::<EnergyParts, Valid>() {
             bodies.iter(world).for_each(|body| totals.add(body, settings));
         }
         totals

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::VecDeque};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
-    Bounce, CollisionLayers, Hitbox, Inertia, Motion, Mover, Rope, Rotor, Seek, Spin,
+    Bounce, CollisionLayers, Hitbox, Inertia, Motion, Rope, Rotor, Seek, SolverBody, Spin,
     WorldSettings,
     systems::wall_collision::collide_with_walls,
     walls::{
@@ -65,18 +65,19 @@ impl Predictor<'_> {
         let inertia = Inertia::of(None, &hitbox, &self.settings);
         let (hitbox, restitution) = (hitbox.on(Some(&layers)), self.settings.restitution);
         let start = walls.now().nearest_room(position, hitbox);
-        let mover = start.map(|start| {
-            let mover = Mover::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
-            Mover { rotor: Rotor { inertia, ..default() }, ..mover }
+        let body = start.map(|start| {
+            let body =
+                SolverBody::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
+            SolverBody { rotor: Rotor { inertia, ..default() }, ..body }
         });
         let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
         let (seek, ahead) =
-            (self.seek.as_deref().copied().filter(Seek::is_sound), first.into_iter().collect());
+            (self.seek.as_deref().copied().filter(Seek::is_valid), first.into_iter().collect());
         PredictedPath {
             settings: &self.settings,
             seek,
             walls,
-            mover,
+            body,
             spin: default(),
             ticks: 0,
             ahead,
@@ -93,7 +94,7 @@ pub struct PredictedPath<'a> {
     /// Copied only if some of them move, or to add a rope.
     walls: Cow<'a, WallIndex>,
     /// `None` once it is gone.
-    mover: Option<Mover>,
+    body: Option<SolverBody>,
     /// Between ticks a body's spin is in degrees, and rounds as that does.
     spin: Spin,
     ticks: u64,
@@ -118,15 +119,15 @@ pub struct Waypoint {
 impl PredictedPath<'_> {
     /// For a body with a [`Restitution`](crate::physics::Restitution) of its own.
     pub fn with_restitution(mut self, restitution: f64) -> Self {
-        self.mover.iter_mut().for_each(|mover| mover.restitution = restitution);
+        self.body.iter_mut().for_each(|body| body.restitution = restitution);
         self
     }
 
     /// For a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
     pub fn with_spin(mut self, spin: Spin, inertia: Option<Inertia>) -> Self {
         self.spin = spin;
-        for mover in self.mover.iter_mut().filter(|mover| mover.hitbox.is_circle()) {
-            mover.rotor.inertia = inertia.map_or(mover.rotor.inertia, |own| own.0.max(0.0));
+        for body in self.body.iter_mut().filter(|body| body.hitbox.is_circle()) {
+            body.rotor.inertia = inertia.map_or(body.rotor.inertia, |own| own.0.max(0.0));
         }
         self
     }
@@ -134,41 +135,42 @@ impl PredictedPath<'_> {
     /// For a body on a string or a rod.
     pub fn with_rope(mut self, rope: Rope) -> Self {
         let ring = self.walls.to_mut().add_rope(&rope);
-        self.mover.iter_mut().for_each(|mover| mover.ring = ring);
+        self.body.iter_mut().for_each(|body| body.ring = ring);
         self
     }
 
     fn tick(&mut self) {
-        let Some(mover) = &mut self.mover else { return };
+        let Some(body) = &mut self.body else { return };
         let seconds = self.settings.tick_seconds();
         let [start, end] = [self.ticks, self.ticks + 1].map(|n| n as f64 / self.settings.tick_rate);
-        mover.pull = self.settings.gravity;
+        body.applied_acceleration = self.settings.gravity;
         if let Some(seek) = self.seek {
-            mover.pull += seek.pull(mover.position, mover.velocity, seconds);
+            body.applied_acceleration +=
+                seek.applied_acceleration(body.position, body.velocity, seconds);
         }
-        let radius = mover.hitbox.inradius();
-        mover.rotor.rim =
-            if mover.rotor.rotates() { self.spin.rate.to_radians() * radius } else { 0.0 };
+        let radius = body.hitbox.inradius();
+        body.rotor.surface_speed =
+            if body.rotor.rotates() { self.spin.rate.to_radians() * radius } else { 0.0 };
         let context = StepContext::new(seconds, self.settings, &self.walls);
-        let Mover { position, velocity, pull, hitbox, .. } = *mover;
-        if let Some(path) = context.open_path(position, velocity, pull, hitbox.half_size(), seconds)
-            && mover.ring.is_none()
+        let SolverBody { position, velocity, applied_acceleration, hitbox, .. } = *body;
+        if let Some(path) =
+            context.open_path(position, velocity, applied_acceleration, hitbox.half_size(), seconds)
+            && body.ring.is_none()
         {
-            (mover.position, mover.velocity) =
-                (path.position_at(seconds), path.velocity_at(seconds));
+            (body.position, body.velocity) = (path.position_at(seconds), path.velocity_at(seconds));
         } else if collide_with_walls(
-            mover,
+            body,
             &context,
             &mut Waypoints { start, ahead: &mut self.ahead },
         ) == Fate::Crushed
         {
-            return self.mover = None;
+            return self.body = None;
         }
-        self.spin = self.spin.after(&mover.rotor, radius);
-        let Mover { position, velocity, .. } = *mover;
+        self.spin = self.spin.after(&body.rotor, radius);
+        let SolverBody { position, velocity, .. } = *body;
         self.ahead.push_back(Waypoint { time: end, position, velocity, bounce: None });
         if self.settings.open && position.abs().cmpgt(self.settings.reach()).any() {
-            self.mover = None;
+            self.body = None;
         }
         if !self.walls.moving.is_empty() {
             self.walls.to_mut().moving.advance(seconds);

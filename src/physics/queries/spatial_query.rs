@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
     CollisionLayers, Hitbox, LayerMask, Obstacle, Position, Wall,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
     tolerances::{TOLERATED_OVERLAP, TOUCH},
     walls::WallIndex,
@@ -86,8 +86,8 @@ pub struct CastHit {
 pub struct SpatialQuery<'w, 's> {
     index: Res<'w, WallIndex>,
     trees: Res<'w, BodyTrees>,
-    walls: Query<'w, 's, (), (With<Wall>, Sound)>,
-    bodies: Query<'w, 's, Body, Sound>,
+    walls: Query<'w, 's, (), (With<Wall>, Valid)>,
+    bodies: Query<'w, 's, Body, Valid>,
 }
 
 type Body = (Entity, &'static Position, &'static Hitbox, Option<&'static CollisionLayers>);
@@ -134,7 +134,7 @@ impl SpatialQuery<'_, '_> {
         max_distance: f64,
         filter: &SpatialQueryFilter,
     ) -> Option<CastHit> {
-        let shape = shape.is_sound().then(|| shape.shape())?;
+        let shape = shape.is_valid().then(|| shape.shape())?;
         self.cast(shape, (origin, direction, max_distance), filter)
     }
 
@@ -150,7 +150,7 @@ impl SpatialQuery<'_, '_> {
         center: DVec2,
         filter: &SpatialQueryFilter,
     ) -> Vec<Entity> {
-        if shape.is_sound() {
+        if shape.is_valid() {
             self.intersections(shape.shape(), center, filter)
         } else {
             Vec::new()
@@ -259,7 +259,7 @@ impl SpatialQuery<'_, '_> {
             return tree.clone();
         }
         let bodies: Vec<_> = (self.bodies.iter())
-            .filter(|(_, position, hitbox, _)| position.is_finite() && hitbox.is_sound())
+            .filter(|(_, position, hitbox, _)| position.is_finite() && hitbox.is_valid())
             .map(|(body, position, hitbox, layers)| (body, position.0, hitbox.on(layers)))
             .filter(|(.., hitbox)| hitbox.layers.memberships.intersects(mask))
             .collect();

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::without_rounding;
 use crate::physics::{
-    Motion, Mover, Rotor,
+    Motion, Rotor, SolverBody,
     contact::Impulse,
     geometry::{Bounds, Path, RoundedBox},
     tolerances::{FAT_MARGIN, SPECULATIVE_MARGIN, STEP_TRAVEL},
@@ -14,7 +14,7 @@ use crate::physics::{
 /// The fields that each contact reads come first, so that they share cache lines.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(crate) struct Body {
+pub(crate) struct IslandBody {
     /// As the step begins.
     pub position: DVec2,
     /// An impact within the step counts as if the body had begun that much aside, with the new velocity.
@@ -28,12 +28,12 @@ pub(crate) struct Body {
     pub rotor: Rotor,
     pub inverse_mass: f64,
     pub restitution: f64,
-    pub pull: DVec2,
+    pub applied_acceleration: DVec2,
     /// Whether another body bears on it.
     pub is_loaded: bool,
     pub is_crushed: bool,
     /// Whether it has left its first fat bounds.
-    pub has_strayed: bool,
+    pub has_outgrown_bounds: bool,
     pub ring: Option<Ring>,
     /// Every body that it can touch within these is among the island's pairs.
     pub fat_bounds: Bounds,
@@ -43,7 +43,7 @@ pub(crate) struct Body {
     pub(super) previous: Motion,
     /// As the tick began.
     pub(super) start: Motion,
-    pub(super) start_rim: f64,
+    pub(super) start_surface_speed: f64,
     pub id: u64,
     pub entity: Entity,
 }
@@ -66,16 +66,25 @@ impl Pair {
     }
 }
 
-impl Body {
+impl IslandBody {
     #[inline]
     pub fn new(
-        mover: &Mover,
+        body: &SolverBody,
         inverse_mass: f64,
         (id, entity): (u64, Entity),
         fat_bounds: Bounds,
         is_loaded: bool,
     ) -> Self {
-        let Mover { position, velocity, pull, hitbox, restitution, rotor, ring, .. } = *mover;
+        let SolverBody {
+            position,
+            velocity,
+            applied_acceleration,
+            hitbox,
+            restitution,
+            rotor,
+            ring,
+            ..
+        } = *body;
         Self {
             position,
             offset: DVec2::ZERO,
@@ -86,16 +95,16 @@ impl Body {
             rotor,
             inverse_mass,
             restitution,
-            pull,
+            applied_acceleration,
             is_loaded,
             is_crushed: false,
-            has_strayed: false,
+            has_outgrown_bounds: false,
             ring,
             fat_bounds,
             visited: Bounds::between(position, position),
             previous: Motion::new(position, velocity),
             start: Motion::new(position, velocity),
-            start_rim: rotor.rim,
+            start_surface_speed: rotor.surface_speed,
             id,
             entity,
         }
@@ -114,27 +123,31 @@ impl Body {
     }
 
     /// As it is at `time` into the step.
-    pub(super) fn mover_at(&self, time: f64) -> Mover {
+    pub(super) fn solver_body_at(&self, time: f64) -> SolverBody {
         let Path { position, velocity, .. } = self.path().later(time);
-        let mover =
-            Mover::new(Motion::new(position, velocity), self.pull, self.hitbox, self.restitution);
-        Mover { rotor: self.rotor, ring: self.ring, ..mover }
+        let body = SolverBody::new(
+            Motion::new(position, velocity),
+            self.applied_acceleration,
+            self.hitbox,
+            self.restitution,
+        );
+        SolverBody { rotor: self.rotor, ring: self.ring, ..body }
     }
 
     /// Changes its motion from `time` into the step on.
-    pub(super) fn deflect(&mut self, change: DVec2, rim: f64, time: f64) {
+    pub(super) fn deflect(&mut self, change: DVec2, surface_speed: f64, time: f64) {
         let size = self.velocity.abs().max(change.abs()).max_element();
         self.velocity = without_rounding(self.velocity + change, size);
         self.offset -= change * time;
-        self.rotor.turned -= (rim - self.rotor.rim) * time;
-        self.rotor.rim = rim;
+        self.rotor.turned -= (surface_speed - self.rotor.surface_speed) * time;
+        self.rotor.surface_speed = surface_speed;
     }
 
     #[inline]
     pub(super) fn free_acceleration(&self, duration: f64, context: &StepContext) -> DVec2 {
         match context.settings.drag > 0.0 {
-            true => context.free_acceleration(self.velocity, self.pull, duration),
-            false => self.pull,
+            true => context.free_acceleration(self.velocity, self.applied_acceleration, duration),
+            false => self.applied_acceleration,
         }
     }
 
@@ -175,12 +188,12 @@ impl Body {
         self.previous = Motion::new(self.position, self.velocity);
         let weight = if solved.0 == free { 0.5 } else { weight };
         let size = self.velocity.abs().max(free.abs()).max_element();
-        let end = without_rounding(DVec2::X * solved.1, size.max(self.rotor.rim.abs())).x;
+        let end = without_rounding(DVec2::X * solved.1, size.max(self.rotor.surface_speed.abs())).x;
         let velocity = context.settings.within_speed_limit(without_rounding(solved.0, size));
         self.position += std::mem::take(&mut self.offset)
             + (self.velocity * (1.0 - weight) + velocity * weight) * duration;
-        self.rotor.turned += (self.rotor.rim * (1.0 - weight) + end * weight) * duration;
-        (self.velocity, self.rotor.rim) = (velocity, end);
+        self.rotor.turned += (self.rotor.surface_speed * (1.0 - weight) + end * weight) * duration;
+        (self.velocity, self.rotor.surface_speed) = (velocity, end);
         self.visited = self.visited.union(Bounds::between(self.position, self.position));
     }
 
@@ -195,13 +208,16 @@ impl Body {
     /// the `longest_step` if that is shorter.
     pub(super) fn unrest(&self, tick: f64, longest_step: f64) -> f64 {
         let drift = (self.position - self.start.position) / tick;
-        let rim =
-            if self.spins_freely() { 0.0 } else { self.rotor.rim.abs().max(self.start_rim.abs()) };
+        let surface_speed = if self.spins_freely() {
+            0.0
+        } else {
+            self.rotor.surface_speed.abs().max(self.start_surface_speed.abs())
+        };
         let speeds =
             [self.velocity, drift, self.start.velocity].into_iter().map(DVec2::length_squared);
-        let top = speeds.fold(rim * rim, f64::max);
+        let top = speeds.fold(surface_speed * surface_speed, f64::max);
         if top > 0.0 {
-            top / (self.pull.length_squared() * tick.min(longest_step).powi(2))
+            top / (self.applied_acceleration.length_squared() * tick.min(longest_step).powi(2))
         } else {
             0.0
         }
@@ -209,18 +225,18 @@ impl Body {
 
     /// Whether no friction has got at its spin.
     fn spins_freely(&self) -> bool {
-        self.rotor.rim == self.start_rim
+        self.rotor.surface_speed == self.start_surface_speed
     }
 
     /// Puts it back where it began, with no speed, so that the next tick repeats this one.
     pub(super) fn stay(&mut self, tick: f64) {
         (self.position, self.velocity) = (self.start.position, DVec2::ZERO);
-        self.rotor.rim = if self.spins_freely() { self.start_rim } else { 0.0 };
-        self.rotor.turned = self.rotor.rim * tick;
+        self.rotor.surface_speed = if self.spins_freely() { self.start_surface_speed } else { 0.0 };
+        self.rotor.turned = self.rotor.surface_speed * tick;
     }
 }
 
 #[inline(always)]
-pub(super) fn both(bodies: &[Body], [a, b]: [u32; 2]) -> [&Body; 2] {
+pub(super) fn both(bodies: &[IslandBody], [a, b]: [u32; 2]) -> [&IslandBody; 2] {
     [&bodies[a as usize], &bodies[b as usize]]
 }

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Body, Island};
+use super::{Island, IslandBody};
 use crate::physics::{
     Motion, SolverDiagnostics, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
     tolerances::SPEED_ROUNDING,
@@ -15,11 +15,13 @@ const LEAST_KEPT: [f64; 2] = [0.25, 0.99];
 impl Island {
     /// Slows the bodies by whatever energy the tick has made from nothing.
     pub(super) fn take_back_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
-        let gain = |body: &Body| {
-            let turning =
-                0.5 * body.rotor.inertia * (body.rotor.rim.powi(2) - body.start_rim.powi(2));
-            let pull = body.pull.dot(body.position - body.start.position);
-            (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - pull)
+        let gain = |body: &IslandBody| {
+            let turning = 0.5
+                * body.rotor.inertia
+                * (body.rotor.surface_speed.powi(2) - body.start_surface_speed.powi(2));
+            let applied_acceleration =
+                body.applied_acceleration.dot(body.position - body.start.position);
+            (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - applied_acceleration)
                 / body.inverse_mass
         };
         self.gains.clear();
@@ -40,10 +42,10 @@ impl Island {
     fn slow_down(
         &mut self,
         energy: f64,
-        is_chosen: impl Fn(&Body) -> bool,
+        is_chosen: impl Fn(&IslandBody) -> bool,
         least_kept: f64,
     ) -> f64 {
-        let sum = |term: &dyn Fn(&Body) -> f64| {
+        let sum = |term: &dyn Fn(&IslandBody) -> f64| {
             exact_sum(
                 self.bodies
                     .iter()
@@ -68,7 +70,7 @@ impl Island {
             let scale = (1.0 - taken / kinetic).sqrt();
             for body in self.bodies.iter_mut().filter(|body| is_chosen(body)) {
                 body.velocity = shared + (body.velocity - shared) * scale;
-                body.rotor.rim *= scale;
+                body.rotor.surface_speed *= scale;
             }
         }
         energy - taken
@@ -76,10 +78,12 @@ impl Island {
 
     /// Gives an island on which no torque acts from outside the angular momentum that it began with.
     pub(super) fn restore_angular_momentum(&mut self, settings: &WorldSettings) {
-        let pull = self.bodies[0].pull;
+        let applied_acceleration = self.bodies[0].applied_acceleration;
         // Friction has a moment about a body's centre, which only spin can take up.
-        let is_kept =
-            |body: &Body| body.pull == pull && (settings.friction == 0.0 || body.rotor.rotates());
+        let is_kept = |body: &IslandBody| {
+            body.applied_acceleration == applied_acceleration
+                && (settings.friction == 0.0 || body.rotor.rotates())
+        };
         if self.is_exact
             || self.is_near_walls
             || settings.drag > 0.0
@@ -87,23 +91,24 @@ impl Island {
         {
             return;
         }
-        let sum = |term: &dyn Fn(&Body) -> f64| {
+        let sum = |term: &dyn Fn(&IslandBody) -> f64| {
             exact_sum(self.bodies.iter().map(|body| term(body) / body.inverse_mass))
         };
-        let about_centre = |state: &dyn Fn(&Body) -> (Motion, f64)| {
+        let about_centre = |state: &dyn Fn(&IslandBody) -> (Motion, f64)| {
             let centre =
                 DVec2::new(sum(&|it| state(it).0.position.x), sum(&|it| state(it).0.position.y))
                     / sum(&|_| 1.0);
             let momentum = sum(&|body| {
-                let (Motion { position, velocity }, rim) = state(body);
+                let (Motion { position, velocity }, surface_speed) = state(body);
                 (position - centre).perp_dot(velocity)
-                    + body.rotor.inertia * body.hitbox.radius * rim
+                    + body.rotor.inertia * body.hitbox.radius * surface_speed
             });
             (centre, momentum)
         };
-        let (_, before) = about_centre(&|body| (body.start, body.start_rim));
-        let (centre, after) =
-            about_centre(&|body| (Motion::new(body.position, body.velocity), body.rotor.rim));
+        let (_, before) = about_centre(&|body| (body.start, body.start_surface_speed));
+        let (centre, after) = about_centre(&|body| {
+            (Motion::new(body.position, body.velocity), body.rotor.surface_speed)
+        });
         let rate = (before - after) / sum(&|body| body.position.distance_squared(centre));
         for body in self.bodies.iter_mut().filter(|_| rate.is_finite()) {
             body.velocity += (body.position - centre).perp() * rate;

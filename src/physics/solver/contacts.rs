@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    Body, Island, Pair, Surroundings,
+    Island, IslandBody, Pair, Surroundings,
     body::both,
     wall_contacts::{WallContact, is_near_walls},
 };
@@ -65,7 +65,7 @@ pub(super) struct Contacts {
     /// By constraint, its contact.
     pub solved: Vec<u32>,
     /// The contacts that may have an impact. The rest are lasting, or do not close.
-    pub lively: Vec<u32>,
+    pub candidates: Vec<u32>,
     /// The bodies that may meet a wall.
     pub near_walls: Vec<u32>,
     /// The deepest overlap as the step begins, in sizes.
@@ -77,16 +77,16 @@ pub(super) struct Contacts {
 /// What one piece of parallel work has found.
 #[derive(Default)]
 struct Chunk {
-    strays: Vec<u32>,
+    outgrown: Vec<u32>,
     near_walls: Vec<u32>,
     contacts: Vec<Contact>,
-    lively: Vec<u32>,
+    candidates: Vec<u32>,
 }
 
 impl Contacts {
     fn coming(&self) -> impl Iterator<Item = f64> {
         let times = self
-            .lively
+            .candidates
             .iter()
             .map(|&index| &self.all[index as usize])
             .filter(|it| !it.is_lasting)
@@ -114,13 +114,13 @@ impl Contacts {
 #[derive(Clone, Copy)]
 pub(super) enum Obstacle<'a> {
     /// The two hitboxes added together, round the second body.
-    Body(RoundedBox, &'a Body),
+    Body(RoundedBox, &'a IslandBody),
     Wall(&'a WallContact),
 }
 
 impl<'a> Obstacle<'a> {
     #[inline]
-    pub fn of(contact: &Contact, bodies: &'a [Body], walls: &'a [WallContact]) -> Self {
+    pub fn of(contact: &Contact, bodies: &'a [IslandBody], walls: &'a [WallContact]) -> Self {
         match bodies.get(contact.bodies[1] as usize) {
             Some(other) => {
                 Self::Body(bodies[contact.bodies[0] as usize].hitbox.plus(other.hitbox), other)
@@ -131,7 +131,7 @@ impl<'a> Obstacle<'a> {
 
     /// The path of `body` as the obstacle sees it.
     #[inline]
-    pub fn sees(&self, body: &Body) -> Path {
+    pub fn sees(&self, body: &IslandBody) -> Path {
         match self {
             Self::Body(_, other) => body.path().seen_from(&other.path()),
             Self::Wall(wall) => wall.sees(body),
@@ -157,7 +157,7 @@ impl<'a> Obstacle<'a> {
 
     /// How far impacts within the step have moved the two apart.
     #[inline]
-    pub fn offset(&self, body: &Body) -> DVec2 {
+    pub fn offset(&self, body: &IslandBody) -> DVec2 {
         match self {
             Self::Body(_, other) => body.offset - other.offset,
             Self::Wall(_) => body.offset,
@@ -166,8 +166,10 @@ impl<'a> Obstacle<'a> {
 
     /// The acceleration that closes a contact. Bodies that bear a load share theirs, which hides it.
     #[inline]
-    pub fn pressing(&self, body: &Body, path: &Path, normal: DVec2) -> f64 {
-        let weight = |body: &Body| if body.is_loaded { body.pull.length_squared() } else { 0.0 };
+    pub fn pressing(&self, body: &IslandBody, path: &Path, normal: DVec2) -> f64 {
+        let weight = |body: &IslandBody| {
+            if body.is_loaded { body.applied_acceleration.length_squared() } else { 0.0 }
+        };
         match self {
             Self::Body(_, other) => {
                 (-normal.dot(path.acceleration)).max(weight(body).max(weight(other)).sqrt())
@@ -243,7 +245,7 @@ impl Contact {
 
     /// Finds whether it lasts, given the gap up to which it is closed.
     #[inline]
-    pub fn classify(&mut self, body: &Body, obstacle: &Obstacle, closed: f64, tick: f64) {
+    pub fn classify(&mut self, body: &IslandBody, obstacle: &Obstacle, closed: f64, tick: f64) {
         self.is_closed = self.gap <= closed;
         if self.is_closed {
             let path = obstacle.sees(body);
@@ -252,7 +254,7 @@ impl Contact {
             // Most are slow by far, which takes no square root to tell.
             let is_plain = body.is_loaded
                 && self.restitution < 1.0
-                && 2.0 * speed <= body.pull.abs().max_element() * tick;
+                && 2.0 * speed <= body.applied_acceleration.abs().max_element() * tick;
             self.is_lasting = is_plain
                 || self.is_slow(speed, &path, obstacle.pressing(body, &path, self.normal), tick);
         }
@@ -260,7 +262,7 @@ impl Contact {
 
     /// Finds when it closes, between `now` and the end of the step. One that lasts is closed now.
     #[inline]
-    pub fn predict(&mut self, body: &Body, obstacle: &Obstacle, now: f64, duration: f64) {
+    pub fn predict(&mut self, body: &IslandBody, obstacle: &Obstacle, now: f64, duration: f64) {
         self.closing_time = now;
         if self.is_lasting {
             return;
@@ -278,7 +280,7 @@ impl Contact {
     }
 
     /// Makes its plane the one on which it closes.
-    pub fn move_plane_to_closing(&mut self, body: &Body, obstacle: &Obstacle) {
+    pub fn move_plane_to_closing(&mut self, body: &IslandBody, obstacle: &Obstacle) {
         let path = obstacle.sees(body);
         let point = path.position_at(self.closing_time);
         let Separation { gap, normal } = obstacle.separation(point);
@@ -289,7 +291,7 @@ impl Contact {
 
 /// The separation of two bodies as they stand. Those that meet only at a seam have none.
 #[inline(always)]
-pub(super) fn separation(a: &Body, b: &Body) -> Option<Separation> {
+pub(super) fn separation(a: &IslandBody, b: &IslandBody) -> Option<Separation> {
     let (shape, offset) = (a.hitbox.plus(b.hitbox), a.position - b.position);
     if a.is_crushed || b.is_crushed {
         return None;
@@ -304,14 +306,14 @@ pub(super) fn separation(a: &Body, b: &Body) -> Option<Separation> {
 
 /// Bodies on one spot have nothing but their ids to tell them apart.
 #[cold]
-fn apart(a: &Body, b: &Body) -> DVec2 {
+fn apart(a: &IslandBody, b: &IslandBody) -> DVec2 {
     (direction(137.5 * a.id as f64) - direction(137.5 * b.id as f64)).normalize_or(DVec2::Y)
 }
 
 /// With whether it may have an impact.
 #[inline(always)]
 fn between(
-    bodies: &[Body],
+    bodies: &[IslandBody],
     pair: &Pair,
     index: usize,
     duration: f64,
@@ -364,8 +366,8 @@ impl Island {
             scratch(&mut self.contacts.chunks, self.bodies.len().div_ceil(BODY_CHUNK)),
         );
         let work = self.bodies.chunks_mut(BODY_CHUNK).zip(chunks.iter_mut()).enumerate();
-        let look = |(number, (bodies, chunk)): (usize, (&mut [Body], &mut Chunk))| {
-            chunk.strays.clear();
+        let look = |(number, (bodies, chunk)): (usize, (&mut [IslandBody], &mut Chunk))| {
+            chunk.outgrown.clear();
             chunk.near_walls.clear();
             let mut fastest = 0.0f64;
             for (index, body) in ((number * BODY_CHUNK) as u32..).zip(bodies) {
@@ -374,7 +376,7 @@ impl Island {
                 } else {
                     body.free_acceleration(duration, context)
                 };
-                chunk.strays.extend(body.look_ahead(duration).then_some(index));
+                chunk.outgrown.extend(body.look_ahead(duration).then_some(index));
                 chunk.near_walls.extend(is_near_walls(body, context).then_some(index));
                 fastest = fastest.max(body.velocity.length_squared());
             }
@@ -384,11 +386,11 @@ impl Island {
         let remaining = (context.span - self.time).max(duration);
         self.contacts.near_walls.clear();
         self.contacts.near_walls.extend(chunks.iter().flat_map(|chunk| &chunk.near_walls));
-        for &index in chunks.iter().flat_map(|chunk| &chunk.strays) {
+        for &index in chunks.iter().flat_map(|chunk| &chunk.outgrown) {
             let body = &mut self.bodies[index as usize];
             let (wider, hitbox) = (body.wider_bounds(duration, remaining), body.hitbox);
             let known = std::mem::replace(&mut body.fat_bounds, wider);
-            body.has_strayed = true;
+            body.has_outgrown_bounds = true;
             around.broad_phase.refile(index, wider, &mut self.contacts.found);
             let is_new = |other: &u32| {
                 let other = &self.bodies[*other as usize];
@@ -403,17 +405,17 @@ impl Island {
 
     /// Finds the contacts between bodies, after those with walls have been found.
     pub(super) fn find_contacts(&mut self, duration: f64, around: &Surroundings) {
-        let (Contacts { all, walls, chunks, wall_forces, lively, .. }, bodies) =
+        let (Contacts { all, walls, chunks, wall_forces, candidates, .. }, bodies) =
             (&mut self.contacts, &self.bodies);
         let (chunks, context) =
             (scratch(chunks, self.pairs.len().div_ceil(PAIR_CHUNK)), around.context);
         let work = chunks.iter_mut().zip(self.pairs.chunks_mut(PAIR_CHUNK)).enumerate();
         let find = |(number, (chunk, pairs)): (usize, (&mut Chunk, &mut [Pair]))| {
             chunk.contacts.clear();
-            chunk.lively.clear();
+            chunk.candidates.clear();
             let mut deepest = 0.0f64;
             for (index, pair) in (number * PAIR_CHUNK..).zip(pairs) {
-                let Some((contact, is_lively)) = between(bodies, pair, index, duration, context)
+                let Some((contact, is_candidate)) = between(bodies, pair, index, duration, context)
                 else {
                     (pair.force, pair.rolling_force) = (DVec2::ZERO, 0.0);
                     continue;
@@ -421,19 +423,19 @@ impl Island {
                 if -contact.gap > deepest * contact.size {
                     deepest = -contact.gap / contact.size;
                 }
-                chunk.lively.extend(is_lively.then_some(chunk.contacts.len() as u32));
+                chunk.candidates.extend(is_candidate.then_some(chunk.contacts.len() as u32));
                 chunk.contacts.push(contact);
             }
             deepest
         };
         let deepest = around.threads.fold(work, find, f64::max);
         all.clear();
-        lively.clear();
+        candidates.clear();
         for chunk in chunks.iter() {
-            lively.extend(chunk.lively.iter().map(|place| place + all.len() as u32));
+            candidates.extend(chunk.candidates.iter().map(|place| place + all.len() as u32));
             all.extend_from_slice(&chunk.contacts);
         }
-        lively.extend(all.len() as u32..(all.len() + walls.len()) as u32);
+        candidates.extend(all.len() as u32..(all.len() + walls.len()) as u32);
         all.extend(
             walls
                 .iter()
@@ -446,12 +448,12 @@ impl Island {
 
     /// Finds anew when each contact closes, after the accelerations have changed.
     pub(super) fn predict_impacts(&mut self, duration: f64) {
-        let Contacts { all, walls, lively, .. } = &mut self.contacts;
-        lively.clear();
+        let Contacts { all, walls, candidates, .. } = &mut self.contacts;
+        candidates.clear();
         for (index, contact) in (0..).zip(all).filter(|(_, contact)| !contact.is_lasting) {
             let obstacle = Obstacle::of(contact, &self.bodies, walls);
             contact.predict(&self.bodies[contact.bodies[0] as usize], &obstacle, 0.0, duration);
-            lively.push(index);
+            candidates.push(index);
         }
     }
 }

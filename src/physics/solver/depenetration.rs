@@ -4,7 +4,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Body, Island, Pair, Surroundings,
+    Island, IslandBody, Pair, Surroundings,
     body::both,
     contacts::{PAIR_CHUNK, separation},
     wall_contacts::keep_out_of_walls,
@@ -292,7 +292,7 @@ impl Island {
     }
 }
 
-fn shift(body: &mut Body, by: DVec2, time: f64, around: &Surroundings) {
+fn shift(body: &mut IslandBody, by: DVec2, time: f64, around: &Surroundings) {
     if by != DVec2::ZERO {
         let from = body.position;
         body.position += by.clamp_length_max(SHIFT_STEP * body.size());

@@ -5,7 +5,7 @@
 
 use bevy::math::DVec2;
 
-use super::Body;
+use super::IslandBody;
 use crate::physics::{
     Motion, Work,
     contact::{Constraints, mean_restitution},
@@ -28,16 +28,19 @@ impl EnergyAccount {
         (self.work, self.is_driven, self.pushes) = (keeps_ledger.then(Work::default), false, 0.0);
     }
 
-    /// A body is about to be given a velocity, of which the speed limit allows the second, and a `rim`.
+    /// A body is about to be given a velocity, of which the speed limit allows the second, and a `surface_speed`.
     pub(super) fn note_impact(
         &mut self,
-        body: &Body,
+        body: &IslandBody,
         time: f64,
         [given, allowed]: [DVec2; 2],
-        rim: f64,
+        surface_speed: f64,
     ) {
         if let Some(work) = &mut self.work {
-            let turning = 0.5 * body.rotor.inertia * (rim * rim - body.rotor.rim * body.rotor.rim);
+            let turning = 0.5
+                * body.rotor.inertia
+                * (surface_speed * surface_speed
+                    - body.rotor.surface_speed * body.rotor.surface_speed);
             let bounces = kinetic(given) - kinetic(body.path().velocity_at(time)) + turning;
             let drag = kinetic(allowed) - kinetic(given);
             *work += Work { bounces, drag, ..Work::default() } * body.inverse_mass.recip();
@@ -54,7 +57,7 @@ impl EnergyAccount {
     /// Each impulse times the mean speed along it, before the `bodies` are given their new velocities.
     pub(super) fn note_solve(
         &mut self,
-        bodies: &[Body],
+        bodies: &[IslandBody],
         solved: &Constraints,
         context: &StepContext,
     ) {
@@ -62,15 +65,15 @@ impl EnergyAccount {
         let mean = |index: u32| match bodies.get(index as usize) {
             Some(body) => (
                 body.velocity.midpoint(solved.velocity(index)),
-                body.rotor.rim.midpoint(solved.rim(index)),
+                body.rotor.surface_speed.midpoint(solved.surface_speed(index)),
             ),
             None => (DVec2::ZERO, 0.0),
         };
         let mut pushes = 0.0;
         for contact in &solved.contacts {
-            let ([(a, rim_a), (b, rim_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
-            let slip = contact.normal.perp_dot(a - b) - (rim_a + rim_b);
-            let roll = contact.arms[0] * rim_a - contact.arms[1] * rim_b;
+            let ([(a, spin_a), (b, spin_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
+            let slip = contact.normal.perp_dot(a - b) - (spin_a + spin_b);
+            let roll = contact.arms[0] * spin_a - contact.arms[1] * spin_b;
             work.friction += impulse.tangent * slip + impulse.rolling * roll;
             let [first, second] =
                 contact.bodies.map(|body| bodies.get(body as usize).map(|it| it.restitution));
@@ -91,7 +94,7 @@ impl EnergyAccount {
     /// The `bodies` have taken a step of this `duration`.
     pub(super) fn note_step(
         &mut self,
-        bodies: &[Body],
+        bodies: &[IslandBody],
         duration: f64,
         end_weight: f64,
         context: &StepContext,
@@ -99,17 +102,22 @@ impl EnergyAccount {
         let Some(work) = &mut self.work else { return };
         for body in bodies {
             let (Motion { position, velocity }, seek) =
-                (body.previous, body.pull - context.settings.gravity);
+                (body.previous, body.applied_acceleration - context.settings.gravity);
             let (step, drag) = (
                 body.position - position,
-                context.free_acceleration(velocity, body.pull, duration) - body.pull,
+                context.free_acceleration(velocity, body.applied_acceleration, duration)
+                    - body.applied_acceleration,
             );
             // What a contact stops within a step is an impact, which comes sooner than halfway.
-            let (change, smooth) = (body.velocity - velocity, body.pull.length() * duration);
+            let (change, smooth) =
+                (body.velocity - velocity, body.applied_acceleration.length() * duration);
             let sudden = change - change.clamp_length_max(smooth);
             let is_lossy = body.restitution < 1.0 || self.is_driven;
-            let bounces =
-                if is_lossy { (0.5 - end_weight) * duration * body.pull.dot(sudden) } else { 0.0 };
+            let bounces = if is_lossy {
+                (0.5 - end_weight) * duration * body.applied_acceleration.dot(sudden)
+            } else {
+                0.0
+            };
             self.pushes += bounces / body.inverse_mass;
             *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
                 * body.inverse_mass.recip();
@@ -117,9 +125,9 @@ impl EnergyAccount {
     }
 
     /// The `bodies` have made room for one that was added.
-    pub(super) fn note_added(&mut self, bodies: &[Body], context: &StepContext) {
+    pub(super) fn note_added(&mut self, bodies: &[IslandBody], context: &StepContext) {
         if let Some(work) = &mut self.work {
-            let lift = |body: &Body| {
+            let lift = |body: &IslandBody| {
                 context.settings.gravity.dot(body.start.position - body.position)
                     / body.inverse_mass
             };

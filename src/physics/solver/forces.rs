@@ -7,7 +7,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Body, Island, SETUP_ITERATIONS, Surroundings,
+    Island, IslandBody, SETUP_ITERATIONS, Surroundings,
     contacts::{Contact, Obstacle, PAIR_CHUNK},
     wall_contacts::WallContact,
 };
@@ -47,7 +47,7 @@ pub(super) enum Include {
 /// What the constraints of one solve have in common.
 #[derive(Clone, Copy)]
 struct Step<'a> {
-    bodies: &'a [Body],
+    bodies: &'a [IslandBody],
     walls: &'a [WallContact],
     context: &'a StepContext<'a>,
     time: f64,
@@ -81,7 +81,7 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn sides(&self, contact: &Contact) -> (&Body, Obstacle<'_>) {
+    fn sides(&self, contact: &Contact) -> (&IslandBody, Obstacle<'_>) {
         (&self.bodies[contact.bodies[0] as usize], Obstacle::of(contact, self.bodies, self.walls))
     }
 
@@ -159,7 +159,7 @@ impl Step<'_> {
             let belt =
                 self.context.walls.belt(wall.piece, self.time, body.position, contact.normal);
             constraint.least_speed += normal.dot(velocity);
-            constraint.surface_speed =
+            constraint.wall_speed =
                 normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
             traction = self.context.traction(wall.piece);
         }
@@ -199,7 +199,7 @@ impl Island {
         for (index, body) in (0..).zip(&mut self.bodies) {
             body.deflect(
                 self.constraints.velocity(index) - body.velocity,
-                self.constraints.rim(index),
+                self.constraints.surface_speed(index),
                 0.0,
             );
         }
@@ -301,7 +301,7 @@ impl Island {
             most_iterations: most.max(least) as u32,
             tolerance: SOLVER_SINKING[usize::from(!self.is_small())] * self.smallest_size
                 / duration,
-            weight_speed: self.strongest_pull * duration,
+            weight_speed: self.strongest_acceleration * duration,
             overshoot: if duration > 0.0 { SOLVER_OVERSHOOT } else { 0.0 },
             precision: SOLVER_ROUNDING[usize::from(duration > 0.0)],
             may_scale_masses: true,
@@ -327,7 +327,7 @@ impl Island {
             .iter()
             .rev()
             .take_while(|it| it.bodies[1] == Constraints::WALL)
-            .any(|it| it.surface_speed != 0.0);
+            .any(|it| it.wall_speed != 0.0);
         convergence
     }
 
@@ -338,7 +338,7 @@ impl Island {
             moving.map(|wall| wall.velocity.length() + wall.acceleration.length() * duration);
         let Some(wall_speed) = speeds.reduce(f64::max) else { return f64::INFINITY };
         self.account.is_driven = true;
-        let change = wall_speed + self.strongest_pull * duration.max(1e-3);
+        let change = wall_speed + self.strongest_acceleration * duration.max(1e-3);
         let momenta =
             self.bodies.iter().map(|body| (body.velocity.length() + change) / body.inverse_mass);
         JAM_IMPULSE * exact_sum(momenta)

@@ -6,13 +6,13 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use bevy::math::DVec2;
 
 use super::{
-    Body, Island, Surroundings,
+    Island, IslandBody, Surroundings,
     body::both,
     contacts::{Contact, Obstacle},
     wall_contacts::WallContact,
 };
 use crate::physics::{
-    Bounce, Mover, Work,
+    Bounce, SolverBody, Work,
     components::bounce::MESSAGES_PER_TICK,
     contact::{
         self, Constraints, PairImpact, Response, Traction, WaveContact, rolling_arms, solve_wave,
@@ -103,8 +103,8 @@ impl Island {
         let context = around.context;
         self.impacts.queue.clear();
         self.impacts.least_approach = 0.0;
-        (0..self.contacts.lively.len())
-            .for_each(|place| self.schedule(self.contacts.lively[place], until, context));
+        (0..self.contacts.candidates.len())
+            .for_each(|place| self.schedule(self.contacts.candidates[place], until, context));
         if self.impacts.queue.is_empty() {
             return false;
         }
@@ -124,10 +124,10 @@ impl Island {
                 }
             }
         }
-        let (all, lively) = (&self.contacts.all, &mut self.contacts.lively);
-        lively.extend((0..).zip(all).filter(|(_, it)| it.is_deflected).map(|(index, _)| index));
-        lively.sort_unstable();
-        lively.dedup();
+        let (all, candidates) = (&self.contacts.all, &mut self.contacts.candidates);
+        candidates.extend((0..).zip(all).filter(|(_, it)| it.is_deflected).map(|(index, _)| index));
+        candidates.sort_unstable();
+        candidates.dedup();
         true
     }
 
@@ -257,22 +257,22 @@ impl Island {
             }
             Obstacle::Body(..) => {}
             Obstacle::Wall(&WallContact { piece, .. }) => {
-                let (mover, time) = (
-                    Mover {
+                let (solver_body, time) = (
+                    SolverBody {
                         work: self.account.work.map(|_| Work::default()),
-                        ..body.mover_at(time)
+                        ..body.solver_body_at(time)
                     },
                     self.time + time,
                 );
                 let wall_velocity = context.walls.surface_velocity(
                     piece,
                     time,
-                    (mover.position, body.hitbox),
+                    (solver_body.position, body.hitbox),
                     normal,
                 );
                 let touch = contact::Contact { piece, normal, pressing, wall_velocity, time };
-                let response = context.respond(&mover, &touch);
-                verdict.approach = touch.approach(mover.velocity);
+                let response = context.respond(&solver_body, &touch);
+                verdict.approach = touch.approach(solver_body.velocity);
                 (verdict.parting, verdict.wall) =
                     (response.parting(&touch), Some((touch, response)));
             }
@@ -324,7 +324,8 @@ impl Island {
         let mut impact = self.unstruck(&contact, verdict.normal, now);
         let mut friction_work = 0.0;
         if let Some((_, response)) = &verdict.wall {
-            (impact.after[0], impact.rims[1][0]) = (response.velocity, response.rims[1]);
+            (impact.after[0], impact.surface_speeds[1][0]) =
+                (response.velocity, response.surface_speeds[1]);
             friction_work =
                 response.friction_work / self.bodies[contact.bodies[0] as usize].inverse_mass;
         } else {
@@ -342,7 +343,7 @@ impl Island {
         self.account.note_friction(friction_work);
         self.record(index, &verdict, &impact, context);
         for (side, body) in contact.bodies.into_iter().enumerate() {
-            self.deflect(body, (impact.after[side], impact.rims[1][side]), now, context);
+            self.deflect(body, (impact.after[side], impact.surface_speeds[1][side]), now, context);
         }
     }
 
@@ -384,7 +385,7 @@ impl Island {
         let highest = contacts().map(|contact| contact.restitution).fold(0.0, f64::max);
         let limit = context.settings.runaway_limit(highest, || top_speed(arrivals));
         let solved = |body: u32| {
-            (clamp_speed(bodies.velocity(number(body)), limit), bodies.rim(number(body)))
+            (clamp_speed(bodies.velocity(number(body)), limit), bodies.surface_speed(number(body)))
         };
         for (&index, constraint) in wave.iter().zip(&bodies.contacts) {
             let contact = self.contacts.all[index as usize];
@@ -393,7 +394,8 @@ impl Island {
             {
                 let [a, b] = contact.bodies.map(solved);
                 let mut impact = self.unstruck(&contact, verdict.normal, now);
-                (impact.after, impact.rims[1], impact.is_shared) = ([a.0, b.0], [a.1, b.1], true);
+                (impact.after, impact.surface_speeds[1], impact.is_shared) =
+                    ([a.0, b.0], [a.1, b.1], true);
                 self.record(index, &verdict, &impact, context);
             }
         }
@@ -410,16 +412,16 @@ impl Island {
     ) -> WaveContact {
         let (bodies, body) = (contact.bodies.map(number), &self.bodies[contact.bodies[0] as usize]);
         if let Some((touch, response)) = &verdict.wall {
-            let mover = body.mover_at(contact.closing_time);
+            let solver_body = body.solver_body_at(contact.closing_time);
             return WaveContact::on_wall(
                 bodies[0],
-                &mover,
+                &solver_body,
                 touch,
                 response,
                 context.traction(touch.piece),
             );
         }
-        let side = |body: &Body| (body.rotor, body.hitbox.radius);
+        let side = |body: &IslandBody| (body.rotor, body.hitbox.radius);
         WaveContact {
             bodies,
             normal: verdict.normal,
@@ -436,9 +438,9 @@ impl Island {
     fn unstruck(&self, contact: &Contact, normal: DVec2, now: f64) -> PairImpact {
         let sides = contact.bodies.map(|body| self.bodies.get(body as usize));
         let paths = sides.map(|body| body.map(|it| it.path().later(now)).unwrap_or_default());
-        let rims = sides.map(|body| body.map_or(0.0, |it| it.rotor.rim));
+        let surface_speeds = sides.map(|body| body.map_or(0.0, |it| it.rotor.surface_speed));
         let motions = paths.map(|path| (path.position, path.velocity));
-        PairImpact::new(self.time + now, normal, contact.restitution, motions, rims)
+        PairImpact::new(self.time + now, normal, contact.restitution, motions, surface_speeds)
     }
 
     /// Comes before the bodies are given the outcome of the `impact`.
@@ -469,9 +471,10 @@ impl Island {
             None => Some(Impact::Pair(contact.bodies, PairImpact { after, ..*impact })),
             Some((touch, mut response)) => {
                 response.applied.is_shared = impact.is_shared;
-                let mut mover = Mover { velocity: after[0], ..body.mover_at(contact.closing_time) };
-                mover.rotor.rim = impact.rims[1][0];
-                let bounce = message(context, &mover, &touch, &response, impact.before[0]);
+                let mut solver_body =
+                    SolverBody { velocity: after[0], ..body.solver_body_at(contact.closing_time) };
+                solver_body.rotor.surface_speed = impact.surface_speeds[1][0];
+                let bounce = message(context, &solver_body, &touch, &response, impact.before[0]);
                 bounce.map(|bounce| {
                     Impact::Wall(contact.bodies[0], Bounce { time: impact.time, ..bounce })
                 })
@@ -485,13 +488,13 @@ impl Island {
     fn deflect(
         &mut self,
         body: u32,
-        (velocity, rim): (DVec2, f64),
+        (velocity, surface_speed): (DVec2, f64),
         now: f64,
         context: &StepContext,
     ) {
         let Some(body) = self.bodies.get_mut(body as usize) else { return };
         let allowed = context.settings.within_speed_limit(velocity);
-        self.account.note_impact(body, now, [velocity, allowed], rim);
-        body.deflect(allowed - body.path().velocity_at(now), rim, now);
+        self.account.note_impact(body, now, [velocity, allowed], surface_speed);
+        body.deflect(allowed - body.path().velocity_at(now), surface_speed, now);
     }
 }

@@ -15,7 +15,7 @@ mod step_length;
 mod wall_contacts;
 mod warm_start;
 
-pub(crate) use body::{Body, Pair};
+pub(crate) use body::{IslandBody, Pair};
 pub(crate) use impacts::Impact;
 
 use bevy::math::DVec2;
@@ -61,7 +61,7 @@ pub(crate) struct Surroundings<'a> {
 /// Bodies that are near each other. Its buffers serve one island after another.
 #[derive(Default)]
 pub(crate) struct Island {
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<IslandBody>,
     /// Those whose fat bounds overlap.
     pub pairs: Vec<Pair>,
     pub account: EnergyAccount,
@@ -83,7 +83,7 @@ pub(crate) struct Island {
     head: f64,
     /// That of the smallest body, and the strongest free acceleration.
     smallest_size: f64,
-    strongest_pull: f64,
+    strongest_acceleration: f64,
     /// By body, the energy that the tick has added.
     gains: Vec<f64>,
     /// Whether a wall has been in reach in this tick.
@@ -130,10 +130,12 @@ impl Island {
             (0.0, FREE_CUTS, true, false);
         self.is_near_walls = false;
         self.contacts.all.clear();
-        let (mut size, mut pull, mut loaded) = (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
+        let (mut size, mut applied_acceleration, mut loaded) =
+            (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
         self.is_loaded.clear();
         for body in &self.bodies {
-            (size, pull) = (size.min(body.size()), pull.max(body.pull.abs()));
+            (size, applied_acceleration) =
+                (size.min(body.size()), applied_acceleration.max(body.applied_acceleration.abs()));
             loaded = if body.is_loaded {
                 loaded.union(Bounds::between(body.position, body.position))
             } else {
@@ -141,8 +143,8 @@ impl Island {
             };
             self.is_loaded.push(body.is_loaded);
         }
-        (self.smallest_size, self.strongest_pull) = (size, pull.length());
-        self.head = loaded.size().max(DVec2::ZERO).dot(pull);
+        (self.smallest_size, self.strongest_acceleration) = (size, applied_acceleration.length());
+        self.head = loaded.size().max(DVec2::ZERO).dot(applied_acceleration);
         self.impacts.start_tick(self.bodies.len(), sixtieths);
     }
 
@@ -223,7 +225,7 @@ impl Island {
                 for (index, body) in ((chunk * BODY_CHUNK) as u32..).zip(bodies) {
                     body.is_loaded = self.is_loaded[index as usize];
                     body.advance(
-                        (solved.velocity(index), solved.rim(index)),
+                        (solved.velocity(index), solved.surface_speed(index)),
                         weight,
                         duration,
                         context,

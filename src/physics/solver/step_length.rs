@@ -19,7 +19,7 @@ impl Island {
         // Equal steps leave no sliver at the end of the tick.
         let even =
             |longest: f64| remaining / (remaining / longest.max(shortest) - 1e-6).ceil().max(1.0);
-        let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_pull).sqrt();
+        let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_acceleration).sqrt();
         let longest = even(falling.min(STEP_RATE[0].recip()));
 
         let fastest = self.look_ahead(longest, around).sqrt();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bevy::math::DVec2;
 
 use super::{
-    Body, Island,
+    Island, IslandBody,
     contacts::{Contact, Obstacle},
 };
 use crate::physics::{
@@ -42,7 +42,7 @@ pub(super) struct WallContact {
 impl WallContact {
     /// The path of `body` in the wall's own frame.
     #[inline]
-    pub fn sees(&self, body: &Body) -> Path {
+    pub fn sees(&self, body: &IslandBody) -> Path {
         let Path { position, velocity, acceleration } = body.path();
         let velocity = velocity - self.velocity;
         let coriolis = velocity.perp() * (2.0 * self.spin);
@@ -55,16 +55,16 @@ impl WallContact {
     }
 
     /// The acceleration that would bring `body` back to the wall, if that did not hold it.
-    pub fn pressing(&self, body: &Body, normal: DVec2) -> f64 {
+    pub fn pressing(&self, body: &IslandBody, normal: DVec2) -> f64 {
         let path = self.sees(body);
-        let acceleration = path.acceleration - body.acceleration + body.pull;
+        let acceleration = path.acceleration - body.acceleration + body.applied_acceleration;
         self.facet.pressing(&Path { acceleration, ..path }, normal).max(0.0)
     }
 
     pub fn contact(
         &self,
         index: usize,
-        bodies: &[Body],
+        bodies: &[IslandBody],
         duration: f64,
         context: &StepContext,
     ) -> Contact {
@@ -86,7 +86,7 @@ impl WallContact {
 
     /// A body that slides on a curve, rides a moving wall or is pressed by others keeps to its wall
     /// only roughly. One that falls toward it must really get there.
-    fn closed_gap(&self, body: &Body) -> f64 {
+    fn closed_gap(&self, body: &IslandBody) -> f64 {
         let is_rough = self.moves || body.is_loaded || self.facet.curvature() < 0.0;
         if is_rough { CONTACT_GAP * body.size() } else { TOUCH }
     }
@@ -94,7 +94,7 @@ impl WallContact {
 
 /// Visits the pieces that may stop `body` in an `area`, between two times of the tick.
 fn solid_pieces(
-    body: &Body,
+    body: &IslandBody,
     from: DVec2,
     area: Bounds,
     times: [f64; 2],
@@ -113,13 +113,13 @@ fn solid_pieces(
 /// The margin within which a body looks for walls, and the area of that. Its neighbours may knock
 /// it further than it is heading.
 #[inline]
-fn surroundings(body: &Body) -> (f64, Bounds) {
+fn surroundings(body: &IslandBody) -> (f64, Bounds) {
     let margin = 4.0 * SPECULATIVE_MARGIN * body.size();
     (margin, body.reach.grown(DVec2::splat(margin)))
 }
 
 #[inline]
-pub(super) fn is_near_walls(body: &Body, context: &StepContext) -> bool {
+pub(super) fn is_near_walls(body: &IslandBody, context: &StepContext) -> bool {
     !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&surroundings(body).1))
 }
 
@@ -155,7 +155,7 @@ impl Island {
 
 fn add_facets(
     index: u32,
-    body: &Body,
+    body: &IslandBody,
     piece: u32,
     [now, duration]: [f64; 2],
     margin: f64,
@@ -204,7 +204,7 @@ fn add_facets(
 
 /// Brings to the front the facets that count, and returns how many those are. Of one surface's the
 /// nearest counts, and of coincident walls, the last added.
-fn thin_out(walls: &mut [WallContact], body: &Body) -> usize {
+fn thin_out(walls: &mut [WallContact], body: &IslandBody) -> usize {
     let same = if walls.len() > FEW_FACETS { ROUGH_DIRECTION } else { SAME_NORMAL };
     walls.sort_unstable_by_key(|wall| {
         let gap = (wall.separation.gap.max(0.0) / (0.5 * SKIN)).round() as u64;
@@ -236,7 +236,7 @@ fn thin_out(walls: &mut [WallContact], body: &Body) -> usize {
 /// is pushed, it ends clear of every wall, and on the side where it began.
 #[inline]
 pub(super) fn keep_out_of_walls(
-    body: &mut Body,
+    body: &mut IslandBody,
     from: DVec2,
     times: [f64; 2],
     context: &StepContext,
@@ -249,7 +249,7 @@ pub(super) fn keep_out_of_walls(
 
 #[inline(never)]
 fn follow_walls(
-    body: &mut Body,
+    body: &mut IslandBody,
     from: DVec2,
     area: Bounds,
     [start, end]: [f64; 2],
@@ -264,7 +264,7 @@ fn follow_walls(
         shift += 1;
         let share = f64::from(shift) / f64::from(shifts);
         let (time, wanted) = (start + (end - start) * share, body.position - step * (1.0 - share));
-        let deepest = |body: &Body, position: DVec2| {
+        let deepest = |body: &IslandBody, position: DVec2| {
             let mut deepest = (Separation { gap: -SKIN, normal: DVec2::ZERO }, None);
             let area = Bounds::around(position, hitbox.half_size());
             solid_pieces(body, clear, area, [time; 2], walls, |piece| {
@@ -290,7 +290,12 @@ fn follow_walls(
             );
             let restitution = walls.owner(piece).1.restitution_with(body.restitution);
             let is_pressed = body.is_loaded
-                || comes_to_rest(approach, body.pull.length(), restitution, context.span);
+                || comes_to_rest(
+                    approach,
+                    body.applied_acceleration.length(),
+                    restitution,
+                    context.span,
+                );
             if is_pressed && shift == shifts && end > start {
                 body.velocity += normal * approach.max(0.0);
             }

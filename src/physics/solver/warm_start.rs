@@ -19,7 +19,7 @@ impl Island {
     /// does nothing unless every load can go straight down to a wall.
     pub(super) fn warm_start_stacks(&mut self, duration: f64) {
         let (bodies, contacts) = (&self.bodies, &mut self.constraints.contacts);
-        let up = -bodies[0].pull.normalize_or_zero();
+        let up = -bodies[0].applied_acceleration.normalize_or_zero();
         // Each contact that friction would let bear the upper body's weight, with that body's side.
         let bearing = (0..contacts.len()).filter_map(|index| {
             let ContactConstraint { bodies, normal, friction, .. } = contacts[index];
@@ -31,7 +31,8 @@ impl Island {
         let height = |body: u32| bodies[body as usize].position.dot(up);
         bearing.sort_unstable_by(|a, b| height(b.0).total_cmp(&height(a.0)).then(a.cmp(b)));
 
-        let weight = |body: &super::Body| body.pull * (duration / body.inverse_mass);
+        let weight =
+            |body: &super::IslandBody| body.applied_acceleration * (duration / body.inverse_mass);
         let mut loads: Vec<DVec2> = vec![DVec2::ZERO; bodies.len()];
         let heaviest = bodies.iter().map(|body| weight(body).length()).fold(0.0, f64::max);
         let quantum = Quantum::new(heaviest, bodies.len());

@@ -18,7 +18,7 @@ use bevy::{
 
 use crate::physics::{
     Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Position, Restitution, Rope, Spin,
-    Velocity, diagnostics::audit::Sound,
+    Velocity, diagnostics::audit::Valid,
 };
 
 /// The columns that moving a body reads and writes.
@@ -49,7 +49,7 @@ pub(in crate::physics) struct Columns<
     'w,
     's,
     D: QueryData,
-    F: QueryFilter = (Without<Parked>, Sound),
+    F: QueryFilter = (Without<Parked>, Valid),
 >(Query<'w, 's, D, F>);
 
 // SAFETY: it registers the access of the very state that it makes its query from.

@@ -7,7 +7,7 @@ use bevy::{
 
 use crate::physics::{
     BodyId, CollisionLayers, Hitbox, Position, Wall, WallId, WorldSettings,
-    diagnostics::audit::{Audit, Sound},
+    diagnostics::audit::{Audit, Valid},
     queries::room::Room,
     storage::{columns::Columns, marking::Marked},
     walls::WallIndex,
@@ -73,7 +73,7 @@ pub(in crate::physics) fn admit_new_bodies(
     mut ids: ResMut<NextIds>,
     walls: Res<WallIndex>,
     settings: Res<WorldSettings>,
-    mut new: Query<Newcomer, (Without<BodyId>, Sound)>,
+    mut new: Query<Newcomer, (Without<BodyId>, Valid)>,
 ) {
     let mut room = Room::new(&walls, settings.ball_collisions);
     for (body, mut position, hitbox, layers) in &mut new {

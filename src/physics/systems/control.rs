@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::paddle;
 use crate::physics::{
-    Wall, WallMotion, WorldSettings, diagnostics::audit::Sound, walls::WallIndex,
+    Wall, WallMotion, WorldSettings, diagnostics::audit::Valid, walls::WallIndex,
 };
 
 /// How the player moves a [`Wall`]. It strikes bodies with its true speed.
@@ -116,7 +116,7 @@ pub(in crate::physics) fn any_wall_has_one(walls: Res<WallIndex>) -> bool {
 
 pub(in crate::physics) fn start_moves(
     (settings, input): (Res<WorldSettings>, Res<Input>),
-    mut walls: Query<&mut Wall, Sound>,
+    mut walls: Query<&mut Wall, Valid>,
 ) {
     for wall in &mut walls {
         let motion = match wall.control {
@@ -148,7 +148,7 @@ pub(in crate::physics) fn start_moves(
 /// Between ticks they stand still, which is what a prediction and a saved scene need.
 pub(in crate::physics) fn finish_moves(
     settings: Res<WorldSettings>,
-    mut walls: Query<&mut Wall, Sound>,
+    mut walls: Query<&mut Wall, Valid>,
 ) {
     for mut wall in &mut walls {
         match (wall.control, wall.motion) {

@@ -40,7 +40,12 @@ impl Seek {
 
     /// The pull on a body throughout a tick of `seconds`.
     #[inline]
-    pub(crate) fn pull(&self, position: DVec2, velocity: DVec2, seconds: f64) -> DVec2 {
+    pub(crate) fn applied_acceleration(
+        &self,
+        position: DVec2,
+        velocity: DVec2,
+        seconds: f64,
+    ) -> DVec2 {
         // Aimed from the start of the tick instead of its middle, orbits would gain energy.
         let toward = self.target - (position + velocity * (0.5 * seconds));
         let distance = toward.length();
@@ -54,16 +59,19 @@ pub(in crate::physics) fn apply_mouse_seek(
     threads: Res<Threads>,
     mut bodies: Columns<(&Position, &Velocity, &mut Acceleration)>,
 ) {
-    let Some(&seek) = seek.as_deref().filter(|seek| seek.is_sound()) else { return };
+    let Some(&seek) = seek.as_deref().filter(|seek| seek.is_valid()) else { return };
     let seconds = settings.tick_seconds();
-    for (positions, velocities, mut pulls) in bodies.contiguous_iter_mut().into_iter().flatten() {
-        let pulls = pulls.bypass_change_detection().chunks_mut(CHUNK);
-        let chunks = pulls.zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
-        threads.for_each(chunks, |(pulls, (positions, velocities))| {
-            for (pull, (position, velocity)) in
-                pulls.iter_mut().zip(positions.iter().zip(velocities))
+    for (positions, velocities, mut accelerations) in
+        bodies.contiguous_iter_mut().into_iter().flatten()
+    {
+        let accelerations = accelerations.bypass_change_detection().chunks_mut(CHUNK);
+        let chunks = accelerations.zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
+        threads.for_each(chunks, |(accelerations, (positions, velocities))| {
+            for (applied_acceleration, (position, velocity)) in
+                accelerations.iter_mut().zip(positions.iter().zip(velocities))
             {
-                pull.0 += seek.pull(position.0, velocity.0, seconds);
+                applied_acceleration.0 +=
+                    seek.applied_acceleration(position.0, velocity.0, seconds);
             }
         });
     }

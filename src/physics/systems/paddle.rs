@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use crate::physics::{
-    Position, Wall, WallMotion, WorldSettings, diagnostics::audit::Sound, tolerances::SKIN,
+    Position, Wall, WallMotion, WorldSettings, diagnostics::audit::Valid, tolerances::SKIN,
 };
 
 /// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.
@@ -63,7 +63,7 @@ fn locate(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 pub(in crate::physics) fn start_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&Paddle, &mut Wall, &mut Position), Sound>,
+    mut paddles: Query<(&Paddle, &mut Wall, &mut Position), Valid>,
 ) {
     for (paddle, wall, mut position) in &mut paddles {
         position.set_if_neq(Position(middle(&wall)));
@@ -76,7 +76,7 @@ pub(in crate::physics) fn start_strides(
 /// Between ticks a paddle is a fixed wall, which is what a prediction and a saved scene need.
 pub(in crate::physics) fn finish_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&mut Wall, &mut Position), (With<Paddle>, Sound)>,
+    mut paddles: Query<(&mut Wall, &mut Position), (With<Paddle>, Valid)>,
 ) {
     for (mut wall, mut position) in &mut paddles {
         if wall.motion.is_some() {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::physics::{
-    Mover,
+    SolverBody,
     storage::output::{Outlets, Surroundings, TickOutput},
     walls::{
         StepContext,
@@ -15,7 +15,7 @@ use crate::physics::{
 /// Sweeps one body through a tick: it backs off to its last non-contact position, and bounces there.
 #[inline]
 pub(in crate::physics) fn collide_with_walls(
-    body: &mut Mover,
+    body: &mut SolverBody,
     context: &StepContext,
     log: &mut impl FlightLog,
 ) -> Fate {

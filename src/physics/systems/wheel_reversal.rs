@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use crate::physics::{
-    Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, diagnostics::audit::Sound,
+    Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, diagnostics::audit::Valid,
     tolerances::LEAST_MOVE,
 };
 
@@ -154,7 +154,7 @@ impl Wheel {
 }
 
 /// Takes F1 afresh before the move, so that a wheel that was placed by hand does not count the jump.
-pub(in crate::physics) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position), Sound>) {
+pub(in crate::physics) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &Position), Valid>) {
     for (mut wheel, position) in &mut wheels {
         if wheel.last_position.is_none_or(|last| last.distance(position.0) >= LEAST_MOVE) {
             wheel.last_position = Some(position.0);
@@ -165,7 +165,7 @@ pub(in crate::physics) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &P
 pub(in crate::physics) fn apply_wheel_reversal(
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
-    mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox), Sound>,
+    mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox), Valid>,
     spins: Query<(Option<&Inertia>, &Spin)>,
 ) {
     if wheels.is_empty() {

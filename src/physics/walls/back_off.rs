@@ -8,7 +8,7 @@ use super::{
     leg::{Encounter, Leg},
 };
 use crate::physics::{
-    Mover,
+    SolverBody,
     contact::Slide,
     geometry::{RoundedBox, bisect},
     tolerances::{SAMPLE_STEP, SKIN},
@@ -18,13 +18,13 @@ const SAMPLES_PER_LEG: u32 = 64;
 
 /// Cuts `leg` short where it would first enter a fixed wall.
 #[inline]
-pub(super) fn back_off_from_fixed(context: &StepContext, mover: &Mover, leg: &mut Leg) {
+pub(super) fn back_off_from_fixed(context: &StepContext, body: &SolverBody, leg: &mut Leg) {
     if leg.hit.is_some() || (leg.slide.is_none() && leg.path.is_still()) {
         return;
     }
     let rides = leg.slide.as_ref().map(|slide| &slide.facet);
     if let Some((time, wall)) =
-        context.walls.sweep(&leg.path, leg.duration, (mover.hitbox, mover.ring), rides)
+        context.walls.sweep(&leg.path, leg.duration, (body.hitbox, body.ring), rides)
     {
         if leg.slide.as_ref().is_some_and(|slide| slide.strays_within(time)) {
             // Stop short, and look again from where the parabola is true to the curve.
@@ -34,18 +34,18 @@ pub(super) fn back_off_from_fixed(context: &StepContext, mover: &Mover, leg: &mu
         }
     }
     if let Some(slide) = leg.slide.as_ref().filter(|slide| slide.strays_within(leg.duration)) {
-        leg.duration = clear_duration(context, slide, mover, leg.duration);
+        leg.duration = clear_duration(context, slide, body, leg.duration);
     }
 }
 
 /// The same for the moving walls, for a leg that starts `now`.
 pub(super) fn back_off_from_moving(
     context: &StepContext,
-    mover: &Mover,
+    body: &SolverBody,
     leg: Leg,
     now: f64,
 ) -> Leg {
-    match sweep_moving(context, &leg, mover.hitbox, now) {
+    match sweep_moving(context, &leg, body.hitbox, now) {
         (duration, None) if duration == leg.duration => leg,
         (duration, piece) => {
             let encounter = piece.map(|piece| Encounter::Hit { piece, time: now + duration });
@@ -56,15 +56,21 @@ pub(super) fn back_off_from_moving(
 
 /// Shortens a leg along a curve until it ends in no other wall. The sweep followed only the
 /// parabola, which can pass a wall that the curve touches.
-fn clear_duration(context: &StepContext, slide: &Slide, mover: &Mover, mut duration: f64) -> f64 {
+fn clear_duration(
+    context: &StepContext,
+    slide: &Slide,
+    body: &SolverBody,
+    mut duration: f64,
+) -> f64 {
     let overlap = |position| {
-        let strain = |piece| -context.walls.piece(piece).separation(position, mover.hitbox).gap;
-        let rings = context.walls.ring_pieces(mover.ring).map(strain);
-        rings.fold(context.walls.fixed().overlap(position, mover.hitbox), f64::max)
+        let strain = |piece| -context.walls.piece(piece).separation(position, body.hitbox).gap;
+        let rings = context.walls.ring_pieces(body.ring).map(strain);
+        rings.fold(context.walls.fixed().overlap(position, body.hitbox), f64::max)
     };
-    let allowed = overlap(mover.position) + 4.0 * SKIN;
+    let allowed = overlap(body.position) + 4.0 * SKIN;
     while slide.strays_within(duration)
-        && overlap(slide.motion_at(mover.pull, duration, context.settings).0) > allowed
+        && overlap(slide.motion_at(body.applied_acceleration, duration, context.settings).0)
+            > allowed
     {
         duration *= 0.5;
     }

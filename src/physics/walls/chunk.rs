@@ -7,8 +7,8 @@ use super::{
     flight::{Fate, FlightLog},
 };
 use crate::physics::{
-    Acceleration, Bounce, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
-    Position, Restitution, Rotor, Spin, Velocity,
+    Acceleration, Bounce, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position,
+    Restitution, Rotor, SolverBody, Spin, Velocity,
     components::body::Moved,
     geometry::{Bounds, Path, RoundedBox},
     storage::{
@@ -28,7 +28,7 @@ pub(crate) struct Chunk<'a> {
     velocities: Rows<'a, Velocity>,
     counts: Rows<'a, BounceCount>,
     spins: Option<Rows<'a, Spin>>,
-    pulls: &'a [Acceleration],
+    accelerations: &'a [Acceleration],
     hitboxes: &'a [Hitbox],
     masses: &'a [Mass],
     /// Only bodies that collide with each other can have been moved already.
@@ -52,7 +52,8 @@ pub(in crate::physics) fn for_each_chunk(
 ) -> usize {
     let mut count = 0;
     for (moving, moved, masses, extras) in bodies.contiguous_iter_mut().into_iter().flatten() {
-        let (entities, positions, velocities, counts, pulls, hitboxes, restitutions) = moving;
+        let (entities, positions, velocities, counts, accelerations, hitboxes, restitutions) =
+            moving;
         let (inertias, spins, ropes, layers) = extras;
         let (mut positions, mut velocities) = (Marked::new(positions), Marked::new(velocities));
         let (mut counts, mut spins) = (Marked::new(counts), spins.map(Marked::new));
@@ -72,7 +73,7 @@ pub(in crate::physics) fn for_each_chunk(
                 output,
                 context,
                 entities: &entities[rows.clone()],
-                pulls: &pulls[rows.clone()],
+                accelerations: &accelerations[rows.clone()],
                 hitboxes: &hitboxes[rows.clone()],
                 masses: &masses[rows.clone()],
                 moved: context.settings.ball_collisions.then(|| &moved[rows.clone()]),
@@ -119,28 +120,28 @@ impl Chunk<'_> {
     pub fn move_bodies(
         mut self,
         start: &TickOutput,
-        fly: impl Fn(&mut Mover, &mut BodyLog) -> Fate,
+        fly: impl Fn(&mut SolverBody, &mut BodyLog) -> Fate,
     ) {
         self.output.open_like(start, self.entities.len());
         let mut near_walls = [0u16; CHUNK];
         let near_walls = self.coast(&mut near_walls);
         self.turn_freely(near_walls);
         for row in near_walls.iter().map(|&row| usize::from(row)) {
-            let (mut mover, entity) = (self.mover(row), self.entities[row]);
+            let (mut solver_body, entity) = (self.solver_body(row), self.entities[row]);
             let mut log = BodyLog {
-                body: (entity, mover.hitbox),
+                body: (entity, solver_body.hitbox),
                 bounces: 0,
                 context: self.context,
                 output: self.output,
             };
-            let fate = fly(&mut mover, &mut log);
+            let fate = fly(&mut solver_body, &mut log);
             self.counts.set(row, BounceCount(self.counts[row].0 + log.bounces));
-            self.positions.set(row, Position(mover.position));
-            self.velocities.set(row, Velocity(mover.velocity));
+            self.positions.set(row, Position(solver_body.position));
+            self.velocities.set(row, Velocity(solver_body.velocity));
             if let Some(spins) = &mut self.spins {
-                spins.set(row, spins[row].after(&mover.rotor, mover.hitbox.inradius()));
+                spins.set(row, spins[row].after(&solver_body.rotor, solver_body.hitbox.inradius()));
             }
-            self.output.enter(|| mover.work.unwrap_or_default() * self.masses[row].0);
+            self.output.enter(|| solver_body.work.unwrap_or_default() * self.masses[row].0);
             self.output.crushed.extend((fate == Fate::Crushed).then_some(entity));
             self.output.trapped += u64::from(fate == Fate::Trapped);
         }
@@ -156,15 +157,15 @@ impl Chunk<'_> {
     }
 
     #[inline]
-    fn mover(&self, row: usize) -> Mover {
+    fn solver_body(&self, row: usize) -> SolverBody {
         let motion = Motion::new(self.positions[row].0, self.velocities[row].0);
         let restitution =
             self.restitutions.map_or(self.context.settings.restitution, |own| own[row].0);
-        Mover {
+        SolverBody {
             rotor: self.rotor(row),
             ring: self.has_ropes.then(|| self.context.walls.ring_of(self.entities[row])).flatten(),
             work: self.output.work.map(|_| default()),
-            ..Mover::new(motion, self.pulls[row].0, self.shape(row), restitution)
+            ..SolverBody::new(motion, self.accelerations[row].0, self.shape(row), restitution)
         }
     }
 
@@ -188,7 +189,7 @@ impl Chunk<'_> {
             self.report_open_paths();
         }
         let (context, rest) =
-            (self.context, (self.pulls, self.hitboxes, self.moved, self.positions.now));
+            (self.context, (self.accelerations, self.hitboxes, self.moved, self.positions.now));
         let (Rows { values: at, ticks: moves, .. }, Rows { values, ticks, .. }) =
             (&mut self.positions, &mut self.velocities);
         // With no search for walls in it, the loop keeps its values in registers.
@@ -221,16 +222,20 @@ impl Chunk<'_> {
         for row in
             (0..self.entities.len()).filter(|&row| self.moved.is_none_or(|moved| !moved[row].0))
         {
-            let (pull, shape) =
-                (self.pulls[row].0, self.hitboxes[row].on(self.layers.map(|own| &own[row])));
+            let (applied_acceleration, shape) = (
+                self.accelerations[row].0,
+                self.hitboxes[row].on(self.layers.map(|own| &own[row])),
+            );
             if let Some(path) = context.open_path(
                 self.positions[row].0,
                 self.velocities[row].0,
-                pull,
+                applied_acceleration,
                 shape.half_size(),
                 span,
             ) {
-                self.output.enter(|| context.work_along(&path, pull, span) * self.masses[row].0);
+                self.output.enter(|| {
+                    context.work_along(&path, applied_acceleration, span) * self.masses[row].0
+                });
                 context.sense(
                     (self.entities[row], shape),
                     (&path, 0.0, span),
@@ -265,18 +270,21 @@ fn coast<'a>(
     position_ticks: &mut [Tick],
     velocities: &mut [Velocity],
     velocity_ticks: &mut [Tick],
-    (pulls, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
+    (accelerations, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let (mut count, span) = (0, context.span);
     let velocities = velocities.iter_mut().zip(velocity_ticks);
-    let rows =
-        positions.iter_mut().zip(position_ticks).zip(velocities).zip(pulls.iter().zip(hitboxes));
-    for (index, ((position, velocity), (pull, hitbox))) in rows.enumerate() {
+    let rows = positions
+        .iter_mut()
+        .zip(position_ticks)
+        .zip(velocities)
+        .zip(accelerations.iter().zip(hitboxes));
+    for (index, ((position, velocity), (applied_acceleration, hitbox))) in rows.enumerate() {
         if moved.is_some_and(|moved| moved[index].0) {
             continue;
         }
-        let start = [position.0.0, velocity.0.0, pull.0];
+        let start = [position.0.0, velocity.0.0, applied_acceleration.0];
         match context.path_within(&is_open, start, hitbox.half_size(), span) {
             Some(path) => {
                 write(position, Position(path.position_at(span)), now);

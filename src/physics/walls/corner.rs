@@ -10,7 +10,7 @@ use super::{
     touch::WallTouches,
 };
 use crate::physics::{
-    Bounce, Law, Mover, Work,
+    Bounce, Law, SolverBody, Work,
     contact::{Applied, Constraints, Contact, Response, Rule, WaveContact, solve_wave},
     geometry::Facet,
     speed_limit::clamp_speed,
@@ -27,23 +27,32 @@ thread_local! {
 
 /// Takes a body that fits exactly between two walls along them: its endless bounces have no other
 /// limit.
-pub(super) fn pinch(context: &StepContext, mover: &mut Mover, contact: &Contact) -> Option<Bounce> {
-    let (before, normal) = (mover.velocity, contact.normal);
-    let response = context.respond(mover, contact);
-    mover.velocity -= normal * normal.dot(before);
-    let applied = Applied { rule: Rule::Land, is_launched: false, rub: None, ..response.applied };
-    message(context, mover, contact, &Response { applied, ..response }, before)
+pub(super) fn pinch(
+    context: &StepContext,
+    solver_body: &mut SolverBody,
+    contact: &Contact,
+) -> Option<Bounce> {
+    let (before, normal) = (solver_body.velocity, contact.normal);
+    let response = context.respond(solver_body, contact);
+    solver_body.velocity -= normal * normal.dot(before);
+    let applied = Applied {
+        rule: Rule::Land,
+        is_launched: false,
+        friction_impulse: None,
+        ..response.applied
+    };
+    message(context, solver_body, contact, &Response { applied, ..response }, before)
 }
 
-/// Bounces `mover` off all the walls that it approaches, and says whether it did. It leaves those
+/// Bounces `solver_body` off all the walls that it approaches, and says whether it did. It leaves those
 /// that give the same in any order, and springs, to be taken one by one.
 pub(super) fn strike_together(
     context: &StepContext,
-    mover: &mut Mover,
+    solver_body: &mut SolverBody,
     (touches, acceleration): (&WallTouches, DVec2),
     mut report: impl FnMut(Bounce),
 ) -> bool {
-    let before = *mover;
+    let before = *solver_body;
     let contacts = (touches.iter())
         .filter(|touch| -touch.normal.dot(before.velocity) > Facet::grazing_speed(before.velocity))
         .map(|touch| facet_contact(context, &before, &touch.wall, touch.normal, acceleration));
@@ -81,9 +90,9 @@ pub(super) fn strike_together(
         let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(body) };
         let restitution = responses.clone().map(|it| it.restitution).fold(0.0, f64::max);
         let limit = context.settings.runaway_limit(restitution, || before.velocity.length());
-        mover.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
-        mover.rotor.rim = bodies.rim(body);
-        mover.enter(|_| Work { friction: result.friction_work, ..default() });
+        solver_body.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
+        solver_body.rotor.surface_speed = bodies.surface_speed(body);
+        solver_body.enter(|_| Work { friction: result.friction_work, ..default() });
         for ((contact, response), solved) in contacts.zip(responses).zip(&bodies.contacts) {
             let applied = Applied {
                 is_shared: true,
@@ -91,7 +100,7 @@ pub(super) fn strike_together(
                 ..response.applied
             };
             let response = Response { applied, ..response };
-            message(context, mover, &contact, &response, before.velocity)
+            message(context, solver_body, &contact, &response, before.velocity)
                 .into_iter()
                 .for_each(&mut report);
         }

@@ -11,7 +11,7 @@ use super::{
     seam::for_each_wall_met,
     shove::carry,
 };
-use crate::physics::{Bounce, Mover, geometry::Path};
+use crate::physics::{Bounce, SolverBody, geometry::Path};
 
 /// The most legs that a body takes in full in a tick. An impact ends one.
 pub(crate) const LEG_LIMIT: u32 = 2048;
@@ -37,7 +37,7 @@ pub(crate) enum Fate {
 /// A body on its way through a tick.
 pub(crate) struct Flight<'a, Log> {
     context: &'a StepContext<'a>,
-    body: &'a mut Mover,
+    body: &'a mut SolverBody,
     log: &'a mut Log,
     time_left: f64,
     legs: u32,
@@ -46,7 +46,7 @@ pub(crate) struct Flight<'a, Log> {
 
 impl<'a, Log: FlightLog> Flight<'a, Log> {
     #[inline]
-    pub fn new(context: &'a StepContext, body: &'a mut Mover, log: &'a mut Log) -> Self {
+    pub fn new(context: &'a StepContext, body: &'a mut SolverBody, log: &'a mut Log) -> Self {
         Self { context, body, log, time_left: context.span, legs: 0, is_overrun: false }
     }
 
@@ -109,7 +109,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
 
     /// A change that no law makes. The ledger has a moving wall's as a bounce's, and any other as its error.
     #[cold]
-    fn change(&mut self, change: impl FnOnce(&mut Mover)) {
+    fn change(&mut self, change: impl FnOnce(&mut SolverBody)) {
         let before = *self.body;
         change(self.body);
         if self.is_overrun || self.body.velocity == before.velocity {
@@ -120,38 +120,38 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
 
 /// The next leg, which lasts `remaining` seconds unless something ends it sooner.
 #[inline]
-pub(crate) fn plan(context: &StepContext, mover: &Mover, remaining: f64) -> Leg {
-    let mut leg = Leg::new(context, mover, remaining);
-    back_off_from_fixed(context, mover, &mut leg);
+pub(crate) fn plan(context: &StepContext, solver_body: &SolverBody, remaining: f64) -> Leg {
+    let mut leg = Leg::new(context, solver_body, remaining);
+    back_off_from_fixed(context, solver_body, &mut leg);
     if !context.walls.moving.is_empty() {
-        leg = plan_among_moving(context, mover, leg, remaining);
+        leg = plan_among_moving(context, solver_body, leg, remaining);
     }
     leg
 }
 
-/// Bounces `mover`, which is at the end of its leg, if a wall is there.
+/// Bounces `solver_body`, which is at the end of its leg, if a wall is there.
 #[inline]
 pub(crate) fn bounce(
     context: &StepContext,
     leg: &Leg,
-    mover: &mut Mover,
+    solver_body: &mut SolverBody,
     mut report: impl FnMut(Bounce),
 ) {
-    let before = *mover;
+    let before = *solver_body;
     if let Some(wall) = leg.hit {
-        strike(context, mover, wall, leg.path.acceleration, &mut report);
+        strike(context, solver_body, wall, leg.path.acceleration, &mut report);
     }
-    finish_encounter(context, leg, mover).into_iter().for_each(report);
-    enter_impacts(context, mover, &before);
+    finish_encounter(context, leg, solver_body).into_iter().for_each(report);
+    enter_impacts(context, solver_body, &before);
 }
 
-/// Enters all that walls have done to `mover` since `before`, apart from their friction.
+/// Enters all that walls have done to `solver_body` since `before`, apart from their friction.
 #[inline]
-fn enter_impacts(context: &StepContext, mover: &mut Mover, before: &Mover) {
-    if let (Some(mut work), Some(earlier)) = (mover.work, before.work) {
-        let lift = -context.settings.gravity.dot(mover.position - before.position);
+fn enter_impacts(context: &StepContext, solver_body: &mut SolverBody, before: &SolverBody) {
+    if let (Some(mut work), Some(earlier)) = (solver_body.work, before.work) {
+        let lift = -context.settings.gravity.dot(solver_body.position - before.position);
         let friction = work.friction - earlier.friction;
-        work.bounces += mover.kinetic() - before.kinetic() + lift - friction;
-        mover.work = Some(work);
+        work.bounces += solver_body.kinetic() - before.kinetic() + lift - friction;
+        solver_body.work = Some(work);
     }
 }

@@ -9,67 +9,71 @@ use super::{
     touch::WallTouches,
 };
 use crate::physics::{
-    Bounce, Mover, Work,
+    Bounce, SolverBody, Work,
     contact::{Contact, Response},
     geometry::Facet,
     tolerances::SKIN,
 };
 
-/// Bounces `mover`, which has just reached a fixed `wall` under `acceleration`.
+/// Bounces `solver_body`, which has just reached a fixed `wall` under `acceleration`.
 pub(super) fn strike(
     context: &StepContext,
-    mover: &mut Mover,
+    solver_body: &mut SolverBody,
     wall: WallFacet,
     acceleration: DVec2,
     mut report: impl FnMut(Bounce),
 ) {
-    let (separation, before) = (wall.facet.separation(mover.position), mover.velocity);
-    let contact = facet_contact(context, mover, &wall, separation.normal, acceleration);
-    let touches = WallTouches::new(context.walls, mover);
+    let (separation, before) = (wall.facet.separation(solver_body.position), solver_body.velocity);
+    let contact = facet_contact(context, solver_body, &wall, separation.normal, acceleration);
+    let touches = WallTouches::new(context.walls, solver_body);
     if touches.oppose(contact.normal) {
-        mover.position = wall.facet.snap(mover.position);
-        return pinch(context, mover, &contact).into_iter().for_each(report);
+        solver_body.position = wall.facet.snap(solver_body.position);
+        return pinch(context, solver_body, &contact).into_iter().for_each(report);
     }
     if touches.iter().count() > 1
-        && strike_together(context, mover, (&touches, acceleration), &mut report)
+        && strike_together(context, solver_body, (&touches, acceleration), &mut report)
     {
         return;
     }
-    let response = apply(context, mover, &contact);
+    let response = apply(context, solver_body, &contact);
     if response.settles || separation.gap < -SKIN {
-        mover.position = wall.facet.snap(mover.position);
+        solver_body.position = wall.facet.snap(solver_body.position);
     }
     // Rocking in a hollow would otherwise go on for ever on rounding alone.
-    let is_spent = mover.velocity.length_squared() < mover.pull.length() * SKIN;
-    if response.settles && (is_spent || is_wedged(context, mover, contact.normal, acceleration)) {
-        mover.velocity = DVec2::ZERO;
+    let is_spent =
+        solver_body.velocity.length_squared() < solver_body.applied_acceleration.length() * SKIN;
+    if response.settles
+        && (is_spent || is_wedged(context, solver_body, contact.normal, acceleration))
+    {
+        solver_body.velocity = DVec2::ZERO;
     }
-    message(context, mover, &contact, &response, before).into_iter().for_each(report);
+    message(context, solver_body, &contact, &response, before).into_iter().for_each(report);
 }
 
-/// Changes the velocity of `mover` as the wall that it touches does.
+/// Changes the velocity of `solver_body` as the wall that it touches does.
 pub(super) fn bounce(
     context: &StepContext,
-    mover: &mut Mover,
+    solver_body: &mut SolverBody,
     contact: &Contact,
 ) -> Option<Bounce> {
-    let (before, response) = (mover.velocity, apply(context, mover, contact));
-    message(context, mover, contact, &response, before)
+    let (before, response) = (solver_body.velocity, apply(context, solver_body, contact));
+    message(context, solver_body, contact, &response, before)
 }
 
 #[inline]
-fn apply(context: &StepContext, mover: &mut Mover, contact: &Contact) -> Response {
-    let response = context.respond(mover, contact);
-    (mover.velocity, mover.rotor.rim) = (response.velocity, response.rims[1]);
-    mover.enter(|_| Work { friction: response.friction_work, ..default() });
+fn apply(context: &StepContext, solver_body: &mut SolverBody, contact: &Contact) -> Response {
+    let response = context.respond(solver_body, contact);
+    (solver_body.velocity, solver_body.rotor.surface_speed) =
+        (response.velocity, response.surface_speeds[1]);
+    solver_body.enter(|_| Work { friction: response.friction_work, ..default() });
     response
 }
 
-/// Of a `response` that has just changed the velocity of `mover` from `before`. The caller knows
+/// Of a `response` that has just changed the velocity of `solver_body` from `before`. The caller knows
 /// the body and the time.
 pub(crate) fn message(
     context: &StepContext,
-    mover: &Mover,
+    solver_body: &SolverBody,
     contact: &Contact,
     response: &Response,
     before: DVec2,
@@ -80,47 +84,55 @@ pub(crate) fn message(
         body: Entity::PLACEHOLDER,
         other: context.walls.owner(piece).0,
         time: 0.0,
-        position: mover.position,
-        point: wall().contact_point(mover.position, mover.hitbox, normal),
+        position: solver_body.position,
+        point: wall().contact_point(solver_body.position, solver_body.hitbox, normal),
         normal,
         restitution: response.restitution,
         velocity_before: before,
-        velocity_after: mover.velocity,
+        velocity_after: solver_body.velocity,
         other_velocity: contact.wall_velocity,
-        spin_before: (response.rims[0] / mover.hitbox.inradius()).to_degrees(),
-        spin_after: (mover.rotor.rim / mover.hitbox.inradius()).to_degrees(),
+        spin_before: (response.surface_speeds[0] / solver_body.hitbox.inradius()).to_degrees(),
+        spin_after: (solver_body.rotor.surface_speed / solver_body.hitbox.inradius()).to_degrees(),
         applied: response.applied,
     })
 }
 
 /// Whether a body that has settled on one wall is now settling on a facing one. The two would
 /// pass it back and forth without end, and the limit of that is a stop.
-fn is_wedged(context: &StepContext, mover: &Mover, normal: DVec2, acceleration: DVec2) -> bool {
+fn is_wedged(
+    context: &StepContext,
+    solver_body: &SolverBody,
+    normal: DVec2,
+    acceleration: DVec2,
+) -> bool {
     let mut wedged = false;
-    context.walls.touching(mover, |other, its_normal| {
+    context.walls.touching(solver_body, |other, its_normal| {
         wedged |= its_normal.dot(normal) < 0.0
-            && -its_normal.dot(mover.velocity) > Facet::grazing_speed(mover.velocity)
+            && -its_normal.dot(solver_body.velocity) > Facet::grazing_speed(solver_body.velocity)
             && context
-                .respond(mover, &facet_contact(context, mover, &other, its_normal, acceleration))
+                .respond(
+                    solver_body,
+                    &facet_contact(context, solver_body, &other, its_normal, acceleration),
+                )
                 .settles;
     });
     wedged
 }
 
-/// How `mover`, under `acceleration`, touches a fixed wall.
+/// How `solver_body`, under `acceleration`, touches a fixed wall.
 pub(crate) fn facet_contact(
     context: &StepContext,
-    mover: &Mover,
+    solver_body: &SolverBody,
     wall: &WallFacet,
     normal: DVec2,
     acceleration: DVec2,
 ) -> Contact {
     // A ramp can press a body against a wall that gravity alone would not, and so can a curve.
-    let along = normal.perp_dot(mover.velocity);
-    let pressing = (-normal.dot(mover.pull)).max(-normal.dot(acceleration))
+    let along = normal.perp_dot(solver_body.velocity);
+    let pressing = (-normal.dot(solver_body.applied_acceleration)).max(-normal.dot(acceleration))
         - wall.facet.curvature() * along * along;
     let (piece, pressing) = (wall.piece, pressing.max(0.0));
-    let wall_velocity = match context.walls.belt(piece, 0.0, mover.position, normal) {
+    let wall_velocity = match context.walls.belt(piece, 0.0, solver_body.position, normal) {
         0.0 => DVec2::ZERO,
         belt => normal.perp() * belt,
     };

@@ -6,7 +6,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::{indexing::Roster, moving::MovingWalls, wall_map::WallMap};
 use crate::physics::{
-    CollisionLayers, Mover, Obstacle, Rope, Surface, WorldSettings,
+    CollisionLayers, Obstacle, Rope, SolverBody, Surface, WorldSettings,
     geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
     tolerances::{EQUAL_NORMAL, ONE_WAY_DEPTH},
 };
@@ -264,7 +264,7 @@ impl WallIndex {
     /// Visits each facet that a body touches, with its normal.
     pub fn touching(
         &self,
-        &Mover { position, hitbox, ring, .. }: &Mover,
+        &SolverBody { position, hitbox, ring, .. }: &SolverBody,
         mut visit: impl FnMut(WallFacet, DVec2),
     ) {
         self.search_with(ring, Bounds::around(position, hitbox.half_size()), |piece, _| {

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::physics::{
     Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
 };
@@ -57,7 +57,7 @@ struct Entry {
     is_steered: bool,
 }
 
-type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>), Sound>;
+type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>), Valid>;
 
 /// Indexes the walls now, for what needs them before the next tick. The index is then the one that
 /// a restored snapshot of them would have, so that a replay searches in the same order.

@@ -9,7 +9,7 @@ use bevy::math::DVec2;
 
 use super::StepContext;
 use crate::physics::{
-    Mover, Obstacle,
+    Obstacle, SolverBody,
     contact::comes_to_rest,
     geometry::{Bounds, Separation},
     tolerances::{BEARING_GAP, EQUAL_NORMAL, LEAST_SLIP, PARALLEL_SUPPORTS, RATIO_ROUNDING},
@@ -32,15 +32,15 @@ struct Support {
     reaction: DVec2,
 }
 
-/// The loads on `mover` as the tick ends. Its pull must include the forces of other bodies, and
+/// The loads on `body` as the tick ends. Its pull must include the forces of other bodies, and
 /// `is_pressed` says whether there are any.
 pub(crate) fn loads(
     context: &StepContext,
-    mover: &Mover,
+    body: &SolverBody,
     is_pressed: bool,
 ) -> impl Iterator<Item = Load> {
-    let supports = supports(context, mover, is_pressed);
-    let shares = balance(mover.pull, &supports).into_iter().flatten();
+    let supports = supports(context, body, is_pressed);
+    let shares = balance(body.applied_acceleration, &supports).into_iter().flatten();
     shares.filter(|&(_, force)| force > 0.0).map(|(Support { piece, normal, .. }, force)| Load {
         obstacle: context.walls.owner(piece).0,
         normal,
@@ -49,8 +49,8 @@ pub(crate) fn loads(
 }
 
 /// The pieces that it is in lasting contact with, the last added first.
-fn supports(context: &StepContext, mover: &Mover, is_pressed: bool) -> Vec<Support> {
-    let Mover { position, velocity, hitbox, pull, .. } = *mover;
+fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<Support> {
+    let SolverBody { position, velocity, hitbox, applied_acceleration, .. } = *body;
     let (walls, now, reach) = (context.walls, context.span, BEARING_GAP * hitbox.inradius());
     let mut supports = Vec::new();
     let mut look_at = |piece: u32| {
@@ -59,36 +59,47 @@ fn supports(context: &StepContext, mover: &Mover, is_pressed: bool) -> Vec<Suppo
             return;
         }
         let relative = velocity - walls.surface_velocity(piece, now, (position, hitbox), normal);
-        let landing = (normal.dot(relative).powi(2) + 2.0 * pull.length() * gap.max(0.0)).sqrt();
+        let landing = (normal.dot(relative).powi(2)
+            + 2.0 * applied_acceleration.length() * gap.max(0.0))
+        .sqrt();
         // Under other bodies it does not hop, whatever its K.
-        let own = context.surface(piece).restitution_with(mover.restitution);
-        if comes_to_rest(landing, pull.length(), if is_pressed { 0.0 } else { own }, now) {
-            let slip = normal.perp_dot(relative) - mover.rotor.rim;
+        let own = context.surface(piece).restitution_with(body.restitution);
+        if comes_to_rest(
+            landing,
+            applied_acceleration.length(),
+            if is_pressed { 0.0 } else { own },
+            now,
+        ) {
+            let slip = normal.perp_dot(relative) - body.rotor.surface_speed;
             let friction =
                 if slip.abs() > LEAST_SLIP { context.friction(piece).copysign(slip) } else { 0.0 };
             supports.push(Support { piece, normal, reaction: normal - normal.perp() * friction });
         }
     };
     let area = Bounds::around(position, hitbox.half_size() + reach);
-    walls.search_with(mover.ring, area, |piece, _| look_at(piece));
+    walls.search_with(body.ring, area, |piece, _| look_at(piece));
     walls.moving.search(area, now, 0.0, |piece, _| look_at(piece));
     supports.sort_unstable_by_key(|support| Reverse(support.piece));
     supports.dedup_by(|a, b| a.normal.abs_diff_eq(b.normal, EQUAL_NORMAL));
     supports
 }
 
-/// The pushes that keep a body under `pull` out of all its `supports`. In a plane, two are enough.
-fn balance(pull: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
+/// The pushes that keep a body under `applied_acceleration` out of all its `supports`. In a plane, two are enough.
+fn balance(applied_acceleration: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
     let alone = |&support: &Support| {
-        let force = (-support.normal.dot(pull)).max(0.0);
-        let left = pull + support.reaction * force;
-        let holds =
-            supports.iter().all(|it| it.normal.dot(left) >= -RATIO_ROUNDING * pull.length());
+        let force = (-support.normal.dot(applied_acceleration)).max(0.0);
+        let left = applied_acceleration + support.reaction * force;
+        let holds = supports
+            .iter()
+            .all(|it| it.normal.dot(left) >= -RATIO_ROUNDING * applied_acceleration.length());
         holds.then_some([(support, force), (support, 0.0)])
     };
     let together = |(&a, &b): (&Support, &Support)| {
         let spread = a.reaction.perp_dot(b.reaction);
-        let forces = [b.reaction.perp_dot(pull) / spread, pull.perp_dot(a.reaction) / spread];
+        let forces = [
+            b.reaction.perp_dot(applied_acceleration) / spread,
+            applied_acceleration.perp_dot(a.reaction) / spread,
+        ];
         (spread.abs() > PARALLEL_SUPPORTS && forces[0] >= 0.0 && forces[1] >= 0.0)
             .then_some([(a, forces[0]), (b, forces[1])])
     };

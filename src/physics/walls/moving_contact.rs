@@ -11,7 +11,7 @@ use super::{
     leg::{Encounter, Leg},
 };
 use crate::physics::{
-    Bounce, Mover, Work,
+    Bounce, SolverBody, Work,
     contact::Contact,
     geometry::{Bounds, Facet, Path, RoundedBox, Separation},
     tolerances::{INSTANT, LOOK_AHEAD, RIDE_DEPTH, RIDE_GAP, RIDE_STEP},
@@ -22,16 +22,16 @@ const RIDES_PER_TICK: f64 = 8.0;
 /// What the moving walls make of a `leg` among the fixed ones.
 pub(super) fn plan_among_moving(
     context: &StepContext,
-    mover: &Mover,
+    body: &SolverBody,
     leg: Leg,
     remaining: f64,
 ) -> Leg {
     let now = context.span - remaining;
-    let area = leg.path.bounds(leg.duration).grown(mover.hitbox.half_size());
+    let area = leg.path.bounds(leg.duration).grown(body.hitbox.half_size());
     let Some(wall_speed) = context.walls.moving.top_speed(area) else { return leg };
     // Other bodies can cut one leg after another short of being depenetrated.
-    if context.walls.at(now).overlap(mover.position, mover.hitbox)
-        > RIDE_DEPTH * mover.hitbox.inradius()
+    if context.walls.at(now).overlap(body.position, body.hitbox)
+        > RIDE_DEPTH * body.hitbox.inradius()
     {
         return Leg {
             duration: 0.0,
@@ -40,91 +40,97 @@ pub(super) fn plan_among_moving(
             ..leg
         };
     }
-    if remaining > INSTANT && rides(context, mover, &leg.path, now) {
+    if remaining > INSTANT && rides(context, body, &leg.path, now) {
         let tick = context.settings.tick_seconds();
-        let closing = mover.velocity.length() + mover.pull.length() * tick + wall_speed;
-        let duration = (RIDE_STEP * mover.hitbox.inradius() / closing).min(tick / RIDES_PER_TICK);
-        let mut leg = Leg::new(context, mover, duration.min(remaining));
-        back_off_from_fixed(context, mover, &mut leg);
+        let closing =
+            body.velocity.length() + body.applied_acceleration.length() * tick + wall_speed;
+        let duration = (RIDE_STEP * body.hitbox.inradius() / closing).min(tick / RIDES_PER_TICK);
+        let mut leg = Leg::new(context, body, duration.min(remaining));
+        back_off_from_fixed(context, body, &mut leg);
         return Leg { encounter: Some(Encounter::Ride { since: now }), ..leg };
     }
-    back_off_from_moving(context, mover, leg, now)
+    back_off_from_moving(context, body, leg, now)
 }
 
 pub(super) fn finish_encounter(
     context: &StepContext,
     leg: &Leg,
-    mover: &mut Mover,
+    body: &mut SolverBody,
 ) -> Option<Bounce> {
     match leg.encounter? {
         Encounter::Hit { piece, time } => {
-            let contact = contact_after(context, leg, mover, piece, time);
-            let impact = bounce(context, mover, &contact);
-            lay_on(context, piece, time, mover);
+            let contact = contact_after(context, leg, body, piece, time);
+            let impact = bounce(context, body, &contact);
+            lay_on(context, piece, time, body);
             impact
         }
-        Encounter::Ride { since } => depenetrate(context, leg, mover, since),
+        Encounter::Ride { since } => depenetrate(context, leg, body, since),
     }
 }
 
-/// Whether a moving wall has left `mover` no way to go on: it is squeezed, or cannot outrun it.
-pub(crate) fn is_overrun(context: &StepContext, leg: &Leg, mover: &Mover) -> bool {
+/// Whether a moving wall has left `body` no way to go on: it is squeezed, or cannot outrun it.
+pub(crate) fn is_overrun(context: &StepContext, leg: &Leg, body: &SolverBody) -> bool {
     match leg.encounter {
         None => false,
         Some(Encounter::Ride { since }) => {
-            !context.walls.at(since + leg.duration).has_room(mover.position, mover.hitbox)
+            !context.walls.at(since + leg.duration).has_room(body.position, body.hitbox)
         }
         Some(Encounter::Hit { piece, time }) => {
-            let contact = contact_after(context, leg, mover, piece, time);
-            contact.approach(mover.velocity) > 1e3 * Facet::grazing_speed(mover.velocity)
+            let contact = contact_after(context, leg, body, piece, time);
+            contact.approach(body.velocity) > 1e3 * Facet::grazing_speed(body.velocity)
         }
     }
 }
 
-fn rides(context: &StepContext, mover: &Mover, path: &Path, now: f64) -> bool {
-    let near = RIDE_GAP * mover.hitbox.inradius();
-    let area = Bounds::around(mover.position, mover.hitbox.half_size() + near);
+fn rides(context: &StepContext, body: &SolverBody, path: &Path, now: f64) -> bool {
+    let near = RIDE_GAP * body.hitbox.inradius();
+    let area = Bounds::around(body.position, body.hitbox.half_size() + near);
     let mut rides = false;
     context.walls.moving.search(area, now, 0.0, |piece, _| {
         if rides
-            || context.walls.ignores(piece, mover.hitbox.layers)
-            || context.walls.separation(piece, now, mover.position, mover.hitbox).gap > near
+            || context.walls.ignores(piece, body.hitbox.layers)
+            || context.walls.separation(piece, now, body.position, body.hitbox).gap > near
         {
             return;
         }
-        let contact = contact_with(context, piece, now, path, mover.hitbox);
+        let contact = contact_with(context, piece, now, path, body.hitbox);
         let approach = contact.approach(path.velocity);
         // One that is leaving comes back as fast.
         let velocity = path.velocity + contact.normal * 2.0 * approach.min(0.0);
         let surface = context.surface(piece);
-        let is_lossy = surface.restitution_with(mover.restitution) < 1.0;
-        rides = context.respond(&Mover { velocity, ..*mover }, &contact).settles
-            || (is_lossy && !surface.can_throw() && approach.abs() < creep(context, mover));
+        let is_lossy = surface.restitution_with(body.restitution) < 1.0;
+        rides = context.respond(&SolverBody { velocity, ..*body }, &contact).settles
+            || (is_lossy && !surface.can_throw() && approach.abs() < creep(context, body));
     });
     rides
 }
 
 /// Takes the body out of the walls that it sank into during a leg, and gives it their push.
-fn depenetrate(context: &StepContext, leg: &Leg, mover: &mut Mover, since: f64) -> Option<Bounce> {
+fn depenetrate(
+    context: &StepContext,
+    leg: &Leg,
+    body: &mut SolverBody,
+    since: f64,
+) -> Option<Bounce> {
     let now = since + leg.duration;
     let mut impact = None;
     for _ in 0..8 {
-        let Some((piece, _)) = context.walls.at(now).deepest(mover.position, mover.hitbox) else {
+        let Some((piece, _)) = context.walls.at(now).deepest(body.position, body.hitbox) else {
             return impact;
         };
-        let contact = contact_after(context, leg, mover, piece, now);
-        let approach = contact.approach(mover.velocity);
-        let is_blow = approach > 2.0 * contact.pressing * leg.duration + creep(context, mover);
-        if is_blow && !context.respond(mover, &contact).settles {
-            impact = bounce(context, mover, &contact);
+        let contact = contact_after(context, leg, body, piece, now);
+        let approach = contact.approach(body.velocity);
+        let is_blow = approach > 2.0 * contact.pressing * leg.duration + creep(context, body);
+        if is_blow && !context.respond(body, &contact).settles {
+            impact = bounce(context, body, &contact);
         } else if approach > 0.0 {
-            let earlier = normal_at_start(context, leg, mover.hitbox, since, contact.normal);
-            bear(context, mover, &contact, (earlier + contact.normal).normalize(), leg.duration);
+            let earlier = normal_at_start(context, leg, body.hitbox, since, contact.normal);
+            bear(context, body, &contact, (earlier + contact.normal).normalize(), leg.duration);
         }
-        lay_on(context, piece, now, mover);
+        lay_on(context, piece, now, body);
     }
-    let clear = context.walls.at(now).pushed_clear(mover.position, mover.hitbox);
-    mover.position = clear.unwrap_or(mover.position);
+    let clear = context.walls.at(now).pushed_clear(body.position, body.hitbox);
+    body.position = clear.unwrap_or(body.position);
     impact
 }
 
@@ -155,48 +161,48 @@ fn normal_at_start(
 /// normal instead of the mean one, the push would take energy from a body that rounds a curve.
 fn bear(
     context: &StepContext,
-    mover: &mut Mover,
+    body: &mut SolverBody,
     contact: &Contact,
     mean_normal: DVec2,
     duration: f64,
 ) {
     let normal = contact.normal;
-    let push = contact.approach(mover.velocity) / mean_normal.dot(normal);
-    let borne = mover.velocity + mean_normal * push;
-    let (traction, rotor) = (context.traction(contact.piece), mover.rotor);
+    let push = contact.approach(body.velocity) / mean_normal.dot(normal);
+    let borne = body.velocity + mean_normal * push;
+    let (traction, rotor) = (context.traction(contact.piece), body.rotor);
     let (speed, most) = (normal.perp_dot(borne - contact.wall_velocity), push * traction.friction);
     let loss = match rotor.rotates() {
-        true => -traction.bear(speed, &mut mover.rotor, push).impulse(),
+        true => -traction.bear(speed, &mut body.rotor, push).impulse(),
         false => speed.max(-most).min(most),
     };
     let gripped = borne - normal.perp() * loss;
-    mover.rotor.turned += (mover.rotor.rim - rotor.rim) * (0.5 * duration);
-    let friction = (gripped - borne).dot(gripped.midpoint(mover.velocity))
-        + (mover.rotor.kinetic() - rotor.kinetic());
-    mover.enter(|_| Work { friction, ..Work::default() });
-    mover.position += (gripped - mover.velocity) * (0.5 * duration);
-    mover.velocity = context.settings.within_speed_limit(gripped);
+    body.rotor.turned += (body.rotor.surface_speed - rotor.surface_speed) * (0.5 * duration);
+    let friction = (gripped - borne).dot(gripped.midpoint(body.velocity))
+        + (body.rotor.kinetic() - rotor.kinetic());
+    body.enter(|_| Work { friction, ..Work::default() });
+    body.position += (gripped - body.velocity) * (0.5 * duration);
+    body.velocity = context.settings.within_speed_limit(gripped);
 }
 
-fn creep(context: &StepContext, mover: &Mover) -> f64 {
-    RIDE_GAP * mover.hitbox.inradius() * context.settings.tick_rate
+fn creep(context: &StepContext, body: &SolverBody) -> f64 {
+    RIDE_GAP * body.hitbox.inradius() * context.settings.tick_rate
 }
 
-fn lay_on(context: &StepContext, piece: u32, time: f64, mover: &mut Mover) {
+fn lay_on(context: &StepContext, piece: u32, time: f64, body: &mut SolverBody) {
     let Separation { gap, normal } =
-        context.walls.separation(piece, time, mover.position, mover.hitbox);
-    mover.position -= normal * gap;
+        context.walls.separation(piece, time, body.position, body.hitbox);
+    body.position -= normal * gap;
 }
 
 fn contact_after(
     context: &StepContext,
     leg: &Leg,
-    mover: &Mover,
+    body: &SolverBody,
     piece: u32,
     time: f64,
 ) -> Contact {
-    let path = Path { position: mover.position, velocity: mover.velocity, ..leg.path };
-    contact_with(context, piece, time, &path, mover.hitbox)
+    let path = Path { position: body.position, velocity: body.velocity, ..leg.path };
+    contact_with(context, piece, time, &path, body.hitbox)
 }
 
 /// How a body that starts along `path` at `time` touches `piece`.

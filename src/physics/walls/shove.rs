@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{DraggedWalls, StepContext, WallIndex, clearance::Clearance};
 use crate::physics::{
     CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     geometry::{Bounds, RoundedBox},
     systems::removal::Removals,
     tolerances::SHIFT_STEP,
@@ -77,7 +77,7 @@ fn shove<'a>(
 /// wall. Between ticks every body must be clear, or a restored state would be moved clear, and differ.
 pub(crate) fn depenetrate_riders(
     (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
-    mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Sound>,
+    mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Valid>,
     (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
 ) {
     if walls.moving.is_empty() || !settings.ball_collisions {

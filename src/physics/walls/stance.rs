@@ -7,8 +7,8 @@ use bevy::math::DVec2;
 
 use super::{StepContext, impact::facet_contact, index::WallFacet, touch::WallTouches};
 use crate::physics::{
-    Mover,
-    contact::{Prop, Slide, whirl},
+    SolverBody,
+    contact::{CornerWall, Slide, spin_in_corner},
     geometry::{Facet, Path},
     tolerances::{EQUAL_NORMAL, SOCKET_PLAY},
 };
@@ -29,9 +29,14 @@ pub(super) enum Stance {
 type Support = (WallFacet, DVec2);
 
 #[inline(always)]
-pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remaining: f64) -> Stance {
+pub(super) fn stance(
+    context: &StepContext,
+    body: &SolverBody,
+    free: &Path,
+    remaining: f64,
+) -> Stance {
     let mut supports = [None; MOST_SUPPORTS];
-    find_supports(context, mover, &mut supports);
+    find_supports(context, body, &mut supports);
     let supports = || supports.iter().flatten();
     let sinks_into = |path: &Path, (wall, normal): &Support| {
         let bend = wall.facet.curvature() * path.velocity.length_squared();
@@ -39,29 +44,27 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
     };
     let mut stance = Stance::Free;
     for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
-        if sits_in_socket(context, mover, &(wall, normal)) {
+        if sits_in_socket(context, body, &(wall, normal)) {
             return Stance::Held(0.0, remaining);
         }
-        if !context
-            .respond(mover, &facet_contact(context, mover, &wall, normal, DVec2::ZERO))
-            .settles
-            && !WallTouches::new(context.walls, mover).oppose(normal)
+        if !context.respond(body, &facet_contact(context, body, &wall, normal, DVec2::ZERO)).settles
+            && !WallTouches::new(context.walls, body).oppose(normal)
         {
             return Stance::Thrown(wall);
         }
-        let Prop { traction, belt, .. } = prop(context, mover, &(wall, normal));
+        let CornerWall { traction, belt, .. } = corner_wall(context, body, &(wall, normal));
         let (support, friction) = ((wall.facet, normal), (traction, belt));
         let damping = |time| context.damping(time);
-        let slide = Slide::new(mover, support, friction, remaining, context.settings, damping);
+        let slide = Slide::new(body, support, friction, remaining, context.settings, damping);
         let Some(slide) = slide else { return Stance::Held(0.0, remaining) };
         let blocks =
             |other: &&Support| other.0.facet != wall.facet && sinks_into(&slide.path, other);
         let Some(other) = supports().find(blocks) else { return Stance::Sliding(slide) };
-        let (gain, duration) = match mover.rotor.rotates() {
-            true => whirl(
-                mover.rotor,
-                mover.pull,
-                [&(wall, normal), other].map(|support| prop(context, mover, support)),
+        let (gain, duration) = match body.rotor.rotates() {
+            true => spin_in_corner(
+                body.rotor,
+                body.applied_acceleration,
+                [&(wall, normal), other].map(|support| corner_wall(context, body, support)),
             ),
             false => (0.0, remaining),
         };
@@ -73,36 +76,37 @@ pub(super) fn stance(context: &StepContext, mover: &Mover, free: &Path, remainin
 /// Whether a body stands still in a hollow that it all but fills. A swing there would move it by
 /// next to nothing, and take dozens of legs in a tick.
 #[inline]
-fn sits_in_socket(context: &StepContext, mover: &Mover, &(wall, normal): &Support) -> bool {
+fn sits_in_socket(context: &StepContext, body: &SolverBody, &(wall, normal): &Support) -> bool {
     let curvature = wall.facet.curvature();
-    let is_close_fit = -curvature * SOCKET_PLAY * mover.hitbox.inradius() > 1.0;
-    if !(is_close_fit && mover.velocity == DVec2::ZERO && mover.rotor.rim == 0.0) {
+    let is_close_fit = -curvature * SOCKET_PLAY * body.hitbox.inradius() > 1.0;
+    if !(is_close_fit && body.velocity == DVec2::ZERO && body.rotor.surface_speed == 0.0) {
         return false;
     }
-    let position = mover.position - (normal + mover.pull.normalize_or_zero()) / curvature;
+    let position =
+        body.position - (normal + body.applied_acceleration.normalize_or_zero()) / curvature;
     if wall.facet.touched_at(position).is_some() {
         return true;
     }
     // The bottom may be on another piece of the same circle.
     let mut has_bottom = false;
-    context.walls.touching(&Mover { position, ..*mover }, |other, _| {
+    context.walls.touching(&SolverBody { position, ..*body }, |other, _| {
         has_bottom |= other.facet.shares_circle_with(&wall.facet);
     });
     has_bottom
 }
 
 #[inline]
-fn prop(context: &StepContext, mover: &Mover, &(wall, normal): &Support) -> Prop {
-    let belt = context.walls.belt(wall.piece, 0.0, mover.position, normal);
-    Prop { normal, traction: context.traction(wall.piece), belt }
+fn corner_wall(context: &StepContext, body: &SolverBody, &(wall, normal): &Support) -> CornerWall {
+    let belt = context.walls.belt(wall.piece, 0.0, body.position, normal);
+    CornerWall { normal, traction: context.traction(wall.piece), belt }
 }
 
-/// The facets that `mover` touches without moving across them.
-fn find_supports(context: &StepContext, mover: &Mover, supports: &mut [Option<Support>]) {
-    context.walls.touching(mover, |wall, normal| {
+/// The facets that `body` touches without moving across them.
+fn find_supports(context: &StepContext, body: &SolverBody, supports: &mut [Option<Support>]) {
+    context.walls.touching(body, |wall, normal| {
         // A curve's normal is as uncertain as the position, times its curvature.
         let blur = 1.0 + 100.0 * wall.facet.curvature().abs();
-        if normal.dot(mover.velocity).abs() > blur * Facet::grazing_speed(mover.velocity) {
+        if normal.dot(body.velocity).abs() > blur * Facet::grazing_speed(body.velocity) {
             return;
         }
         let is_same = |(known, its_normal): &Support| {

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{WallIndex, index::WallFacet};
 use crate::physics::{
-    Mover,
+    SolverBody,
     geometry::{Bounds, Separation},
     tolerances::{EQUAL_NORMAL, SAME_NORMAL, SKIN, TOUCH},
 };
@@ -23,13 +23,13 @@ pub(crate) struct WallTouch {
 pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
 
 impl WallTouches {
-    pub fn new(walls: &WallIndex, mover: &Mover) -> Self {
-        Self::within(TOUCH, walls, mover)
+    pub fn new(walls: &WallIndex, body: &SolverBody) -> Self {
+        Self::within(TOUCH, walls, body)
     }
 
     /// Curved walls count from as far as `reach`.
-    pub fn within(reach: f64, walls: &WallIndex, mover: &Mover) -> Self {
-        let (Mover { position, hitbox, ring, .. }, mut touches) = (*mover, Self::default());
+    pub fn within(reach: f64, walls: &WallIndex, body: &SolverBody) -> Self {
+        let (SolverBody { position, hitbox, ring, .. }, mut touches) = (*body, Self::default());
         walls.search_with(
             ring,
             Bounds::around(position, hitbox.half_size() + reach),

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::counting;
 use crate::physics::{
     Ledger, Motion, NextIds, Velocity, WorldSettings,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     geometry::{Bounds, Tree},
     queries::room::{Placed, Room},
     walls::WallIndex,
@@ -40,13 +40,13 @@ pub struct Emitted {
 pub(super) fn emit_bodies(
     world: &mut World,
     emitters: &mut QueryState<(&FixtureId, &mut Emitter, Entity)>,
-    bodies: &mut QueryState<Placed<'static>, Sound>,
+    bodies: &mut QueryState<Placed<'static>, Valid>,
     mut warned: Local<EntityHashSet>,
 ) {
     let tick = world.resource::<WorldSettings>().tick_seconds();
     let mut active = Vec::new();
     for (_, mut emitter, entity) in emitters.iter_mut(world).sort::<&FixtureId>() {
-        if !emitter.is_sound() {
+        if !emitter.is_valid() {
             if warned.insert(entity) {
                 log::warn!(
                     "entity {entity}: its Emitter is out of range, and waits until that is mended."

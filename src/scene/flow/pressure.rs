@@ -3,10 +3,10 @@
 use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, prelude::*};
 
 use crate::physics::{
-    Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Mover,
-    Obstacle, Position, Restitution, Rotor, Spin, Velocity, Wall, WorldSettings,
+    Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Obstacle,
+    Position, Restitution, Rotor, SolverBody, Spin, Velocity, Wall, WorldSettings,
     body_collision::links::Links,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     exact_sum::exact_sum,
     geometry::Bounds,
     tolerances::BEARING_GAP,
@@ -20,7 +20,7 @@ pub(super) struct Body {
     id: &'static BodyId,
     position: &'static Position,
     velocity: &'static Velocity,
-    pull: &'static Acceleration,
+    applied_acceleration: &'static Acceleration,
     mass: &'static Mass,
     hitbox: &'static Hitbox,
     restitution: Option<&'static Restitution>,
@@ -43,7 +43,7 @@ pub(super) fn measure_pressure(
     clock: Res<Clock>,
     index: Res<WallIndex>,
     links: Res<Links>,
-    bodies: Query<Body, Sound>,
+    bodies: Query<Body, Valid>,
     walls: Query<&Wall>,
     mut bounces: MessageReader<Bounce>,
     gauge: Option<ResMut<Gauge>>,
@@ -67,9 +67,9 @@ pub(super) fn measure_pressure(
     let start = clock.seconds(&settings);
     for Neighbour { entity, forces, impacts } in neighbours.values() {
         let Ok(body) = bodies.get(*entity) else { continue };
-        let mover = body.mover(forces, &context);
-        let loads = loads(&context, &mover, !forces.is_empty());
-        for load in loads.filter(|load| is_side(load.obstacle, mover.position, load.normal)) {
+        let solver_body = body.solver_body(forces, &context);
+        let loads = loads(&context, &solver_body, !forces.is_empty());
+        for load in loads.filter(|load| is_side(load.obstacle, solver_body.position, load.normal)) {
             // One that has landed in this tick has lain there only since.
             let landing = impacts.iter().rfind(|it| it.normal.abs_diff_eq(load.normal, 1e-9));
             let seconds = context.span - landing.map_or(0.0, |it| it.time - start);
@@ -83,14 +83,14 @@ pub(super) fn measure_pressure(
 
 /// By id, the bodies that something may press on a wall.
 fn near_walls<'a>(
-    bodies: &Query<Body, Sound>,
+    bodies: &Query<Body, Valid>,
     index: &WallIndex,
     links: &Links,
 ) -> HashMap<u64, Neighbour<'a>> {
     let has_links = links.iter().next().is_some();
     let is_near = |body: &BodyItem| {
         let reach = body.hitbox.half_size() * (1.0 + BEARING_GAP);
-        (has_links || body.pull.0 != DVec2::ZERO)
+        (has_links || body.applied_acceleration.0 != DVec2::ZERO)
             && !index.is_open(&Bounds::around(body.position.0, reach))
     };
     let neighbour = |entity| Neighbour { entity, forces: Vec::new(), impacts: Vec::new() };
@@ -106,15 +106,20 @@ fn near_walls<'a>(
 
 impl BodyItem<'_, '_> {
     /// With these `forces` added to its pull.
-    fn mover(&self, forces: &[DVec2], context: &StepContext) -> Mover {
+    fn solver_body(&self, forces: &[DVec2], context: &StepContext) -> SolverBody {
         let force = [0, 1].map(|axis| exact_sum(forces.iter().map(|force| force[axis])));
-        let pull = self.pull.0 + DVec2::from(force) / self.mass.0;
+        let applied_acceleration = self.applied_acceleration.0 + DVec2::from(force) / self.mass.0;
         let restitution = self.restitution.map_or(context.settings.restitution, |own| own.0);
         let motion = Motion::new(self.position.0, self.velocity.0);
-        Mover {
+        SolverBody {
             rotor: Rotor::of(self.rotation, self.hitbox, context.settings),
             ring: context.walls.ring_of(self.entity),
-            ..Mover::new(motion, pull, self.hitbox.on(self.layers), restitution)
+            ..SolverBody::new(
+                motion,
+                applied_acceleration,
+                self.hitbox.on(self.layers),
+                restitution,
+            )
         }
     }
 }

@@ -208,7 +208,7 @@ fn impact_rows(impact: &Impact) -> Vec<Row> {
         .map(|velocity| format!("{} {}", number(velocity.length()), tr!("unit-speed")));
     rows.push((tr!("speed"), tr!("before-and-after", before = before, after = after), false));
     if let Some((Rotation { radius, .. }, [slip, ..])) =
-        impact.textbook_rotation().zip(bounce.applied.rub)
+        impact.textbook_rotation().zip(bounce.applied.friction_impulse)
     {
         let along = bounce.normal.perp_dot(bounce.velocity_after - bounce.other_velocity);
         let [before, after] = [slip.into(), along - bounce.spin_after.to_radians() * radius]

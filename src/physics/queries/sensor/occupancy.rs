@@ -5,7 +5,7 @@ use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap
 use super::{Entries, Placed, Sensors, Stay};
 use crate::physics::{
     BodyId, Clock, CollisionLayers, Hitbox, Position, Velocity, WorldSettings,
-    diagnostics::audit::Sound, tolerances::INSTANT,
+    diagnostics::audit::Valid, tolerances::INSTANT,
 };
 
 /// A shape at the entity's [`Position`], which notes the bodies that overlap it and stops none.
@@ -117,11 +117,11 @@ pub struct SensorLeft {
 type Parts<'a> = (Entity, &'a Sensor, &'a Position, Option<&'a CollisionLayers>);
 
 pub(crate) fn place_sensors(
-    (all, carriers): (Query<Parts, Sound>, Query<&Velocity, With<Hitbox>>),
+    (all, carriers): (Query<Parts, Valid>, Query<&Velocity, With<Hitbox>>),
     (settings, mut sensors): (Res<WorldSettings>, ResMut<Sensors>),
 ) {
     let all = || {
-        let sound = all.iter().filter(|(_, sensor, ..)| sensor.shape.is_sound());
+        let sound = all.iter().filter(|(_, sensor, ..)| sensor.shape.is_valid());
         sound.map(|(entity, sensor, &Position(center), layers)| {
             let velocity = carriers.get(entity).map_or(DVec2::ZERO, |velocity| velocity.0);
             let travel = velocity * settings.tick_seconds();

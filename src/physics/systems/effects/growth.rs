@@ -35,7 +35,7 @@ pub(super) fn grow(world: &mut World, room: &mut Room, latest: &Bounce, scale: f
     if wanted == 1.0 {
         return;
     }
-    let (layers, pull) =
+    let (layers, applied_acceleration) =
         (body.get().copied(), body.get::<Acceleration>().copied().unwrap_or_default());
     room.vacate(from, hitbox.shape());
     let growth = Growth { room, position: from, hitbox, layers };
@@ -45,7 +45,7 @@ pub(super) fn grow(world: &mut World, room: &mut Room, latest: &Bounce, scale: f
     let stops = scale < wanted && among_walls.is_wedged(scale, latest.normal);
     let mut passage = None;
     if stops {
-        position = growth.seat(scale, position, pull.0);
+        position = growth.seat(scale, position, applied_acceleration.0);
         passage = among_walls.passage(scale, position, latest.normal);
     }
     let hitbox = scaled(hitbox, scale);
@@ -99,10 +99,10 @@ impl Growth<'_> {
         best
     }
 
-    /// Where `pull` would bring a wedged body to lie. Dropped there through its play, it would rattle.
-    fn seat(&self, scale: f64, mut position: DVec2, pull: DVec2) -> DVec2 {
+    /// Where `applied_acceleration` would bring a wedged body to lie. Dropped there through its play, it would rattle.
+    fn seat(&self, scale: f64, mut position: DVec2, applied_acceleration: DVec2) -> DVec2 {
         let shape = self.shape(scale);
-        let mut step = pull.normalize_or_zero() * (WEDGED_PLAY * shape.inradius());
+        let mut step = applied_acceleration.normalize_or_zero() * (WEDGED_PLAY * shape.inradius());
         for _ in 0..SEATING_STEPS {
             position = self.room.pushed_clear(position + step, shape).unwrap_or(position);
             step /= 3.0;

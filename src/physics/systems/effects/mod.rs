@@ -10,7 +10,7 @@ use bevy::{
 
 use crate::physics::{
     BodyId, Bounce, Obstacle, Wall, WallId, WorldSettings,
-    diagnostics::audit::Sound,
+    diagnostics::audit::Valid,
     queries::room::{Placed, Room},
     walls::WallIndex,
 };
@@ -123,7 +123,7 @@ struct Change {
 pub(in crate::physics) fn apply_effects(
     world: &mut World,
     mut cursor: Local<MessageCursor<Bounce>>,
-    bodies: &mut QueryState<Placed<'static>, Sound>,
+    bodies: &mut QueryState<Placed<'static>, Valid>,
 ) {
     let bounces = world.resource::<Messages<Bounce>>();
     if !world.resource::<WallIndex>().roster.has_effects {
