@@ -273,3 +273,12 @@ fn the_hash_tells_states_apart_and_ignores_the_threads() {
     assert_eq!(hash("--seconds 1 --threads 3"), format!("{:016x}\n", simulation.state_hash()));
     assert_ne!(hash("--seconds 1"), hash("--seconds 1.02"));
 }
+
+#[test]
+fn run_prints_the_solvers_counters() {
+    let stack = ["position = [0, -1.8]", "position = [0, -1.4]"];
+    let text = crate::support::scene("ball_collisions = true, gravity = [0, -9.81]", &stack, &[]);
+    let columns = ["islands", "sleeping", "steps", "strips"];
+    assert_eq!(numbers(&text, "--solver --seconds 0.0167", columns), [[1.0, 0.0, 1.0, 0.0]]);
+    assert_eq!(numbers(&text, "--solver --seconds 1", columns), [[0.0, 2.0, 0.0, 0.0]]);
+}
