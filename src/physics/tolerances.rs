@@ -128,7 +128,7 @@ pub(crate) const RESTING_OVERLAP: f64 = 0.017;
 pub(crate) const MOVING_OVERLAP: f64 = 0.09;
 /// An overlap that a moving wall keeps deeper than this, in sizes, crushes a body.
 pub(crate) const CRUSHING_OVERLAP: f64 = 0.05;
-/// Only adding a body makes an overlap of so many sizes.
+/// A body that begins a tick so many sizes deep in another is taken to have been added there.
 pub(crate) const ADDED_OVERLAP: f64 = 0.2;
 /// A body is shifted this many sizes at most between two looks at the walls, and so never past one.
 pub(crate) const SHIFT_STEP: f64 = 0.4;

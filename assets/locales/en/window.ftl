@@ -210,6 +210,7 @@ solver-jams = Jams that slipped
 solver-energy-corrections = Energy taken back
 solver-overlaps = Overlaps with no room
 solver-island-merges = Islands merged
+solver-event-limits = Ticks with too many impacts
 solver-trapped-bodies = Trapped bodies slowed
 solver-strips = Gas on one thread
 status-slow = Slower than real time: { $percent }%

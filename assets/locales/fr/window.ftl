@@ -209,6 +209,7 @@ solver-jams = Blocages qui ont glissé
 solver-energy-corrections = Énergie reprise
 solver-overlaps = Chevauchements sans issue
 solver-island-merges = Îlots fusionnés
+solver-event-limits = Pas avec trop de chocs
 solver-trapped-bodies = Corps coincés ralentis
 solver-strips = Gaz sur un seul fil
 status-slow = Plus lent que le temps réel : { $percent } %

@@ -213,6 +213,7 @@ solver-jams = Заклинивания сняты
 solver-energy-corrections = Лишняя энергия убрана
 solver-overlaps = Неустранимые наложения
 solver-island-merges = Острова объединены
+solver-event-limits = Шаги с избытком ударов
 solver-trapped-bodies = Зажатые тела замедлены
 solver-strips = Газ в одном потоке
 status-slow = Медленнее реального времени: { $percent } %

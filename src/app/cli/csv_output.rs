@@ -25,7 +25,8 @@ pub(super) const ENERGY_COLUMNS: &str =
 pub(super) const TOTALS_COLUMNS: &str = "t,bodies,score,px,py,kinetic,temperature,pressure";
 pub(super) const COUNT_COLUMNS: &str = "t,counter,bin,left,right,inside,entered";
 pub(super) const SOLVER_COLUMNS: &str = "t,islands,sleeping,steps,iterations,residual,merged_steps,\
-    dropped_impacts,mass_scalings,jams,energy_corrections,overlaps,island_merges,trapped_bodies,strips";
+    dropped_impacts,mass_scalings,jams,energy_corrections,overlaps,island_merges,\
+    event_limits,trapped_bodies,strips";
 pub(super) const BOUNCE_COLUMNS: &str = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out";
 
 pub(super) struct CsvOutput<W: io::Write> {

@@ -70,6 +70,7 @@ fn show_solver(ui: &mut Ui, solver: &SolverDiagnostics) {
         phrase!("solver-energy-corrections"),
         phrase!("solver-overlaps"),
         phrase!("solver-island-merges"),
+        phrase!("solver-event-limits"),
         phrase!("solver-trapped-bodies"),
         phrase!("solver-strips"),
     ];

@@ -74,7 +74,8 @@ impl Crowd {
         self.islands.clear();
         self.turned.clear();
         self.turned.resize(if self.has_spin { count } else { 0 }, 0.0);
-        self.impacts.start_tick(count);
+        // Sleepers count too, or the limit would differ after a save.
+        self.impacts.start_tick(count.max(self.keys.len()));
         self.has_deferred = !self.table.links().is_empty();
         let (mut batches, mut impacts, mut keys) =
             (take(&mut self.batches), take(&mut self.impacts), take(&mut self.keys));
@@ -111,6 +112,7 @@ impl Crowd {
         alarm: Alarm,
         diagnostics: &mut SolverDiagnostics,
     ) {
+        diagnostics.fallbacks.event_limits += u64::from(self.impacts.is_spent());
         if self.has_deferred && !alarm.has_rung() {
             let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
             let first = &batches[..self.members.len().div_ceil(BATCH)];

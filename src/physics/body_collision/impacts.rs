@@ -46,6 +46,10 @@ impl Impacts {
         self.events_left > SPARE_EVENTS
     }
 
+    pub fn is_spent(&self) -> bool {
+        self.events_left == 0
+    }
+
     /// Works through the events of a window.
     pub fn run(&mut self, space: &mut Space) {
         while let Some(event) = space.queue.next(space.members, space.grid) {

@@ -9,7 +9,7 @@ use super::{
     grid::Grid,
     links::Link,
     member::{Member, Mode},
-    neighbours::Batch,
+    neighbours::{Batch, MOST_OVERLAPS, is_buried},
     sleep::Alarm,
     space::Space,
     union_find::UnionFind,
@@ -20,11 +20,12 @@ use crate::physics::{
     geometry::{Bounds, Path},
     queries::sensor::Entries,
     solver::{BroadPhase, Impact, Island, IslandBody, Pair, Surroundings},
+    speed_limit::top_speed,
     tolerances::RESTING_LOAD,
 };
 
 /// A tick is solved again so many times at most, with the islands that have met as one.
-const MOST_MERGES: u32 = 2;
+const MOST_MERGES: u32 = 3;
 /// Bodies or pairs in one piece of parallel work.
 const CHUNK: usize = 2048;
 const NONE: u32 = u32::MAX;
@@ -132,7 +133,12 @@ impl Islands {
             if space.alarm.has_rung() {
                 return;
             }
-            if merges == MOST_MERGES || !self.find_meetings(space.grid) {
+            // A knock that has gone on to yet another body may go as far as the fastest can.
+            let speeds = self.results.endings.iter().map(|ending| ending.motion.velocity);
+            let margin = if merges == 0 { 0.0 } else { top_speed(speeds) * space.context.span };
+            let has_met = self.find_meetings(space, margin);
+            if !has_met || merges == MOST_MERGES {
+                diagnostics.fallbacks.overlaps += u64::from(has_met);
                 break;
             }
             for &(slot, _) in &self.results.outgrown {
@@ -181,10 +187,16 @@ impl Islands {
             space.grid.refile(slot, self.bounds[slot as usize], members[slot as usize].cell)
         });
         for slot in stale() {
+            let (member, mut buried) = (&members[slot as usize], 0);
             space.grid.search(&self.bounds[slot as usize], |other| {
-                let is_new = other > slot || !is_stale(&other);
-                let meets = is_new && members[slot as usize].meets(&members[other as usize]);
-                self.pairs.extend(meets.then_some([slot, other]));
+                let partner = &members[other as usize];
+                if (other > slot || !is_stale(&other))
+                    && member.meets(partner)
+                    && buried < MOST_OVERLAPS
+                {
+                    self.pairs.push([slot, other]);
+                    buried += usize::from(is_buried(member, partner));
+                }
             });
         }
     }
@@ -306,20 +318,26 @@ impl Islands {
         island.account.open(space.report.keeps_ledger());
     }
 
-    /// Says whether a stray has run into a body that its island did not know of.
-    fn find_meetings(&mut self, grid: &Grid) -> bool {
+    /// Says whether a body has run into one that its island did not know of. If so, it joins all
+    /// that are within a `margin` too.
+    fn find_meetings(&mut self, space: &Space, margin: f64) -> bool {
         let (known, outgrown) = (self.meetings.len(), &mut self.results.outgrown);
-        outgrown.sort_unstable_by_key(|outgrown_body| outgrown_body.0);
+        outgrown.sort_unstable_by_key(|body| body.0);
         for &(slot, trail) in outgrown.iter() {
-            grid.search(&trail, |other| {
-                let outgrown_body =
-                    outgrown.binary_search_by_key(&other, |outgrown_body| outgrown_body.0);
-                let covered =
-                    outgrown_body.map_or(self.bounds[other as usize], |place| outgrown[place].1);
-                let is_foreign = self.numbers[other as usize] != self.numbers[slot as usize];
-                self.meetings
-                    .extend((is_foreign && covered.overlaps(&trail)).then_some([slot, other]));
+            let is_foreign = |other: u32| {
+                self.numbers[other as usize] != self.numbers[slot as usize]
+                    && space.member(slot).meets(space.member(other))
+            };
+            let mut has_met = false;
+            space.grid.search(&trail, |other| {
+                let place = outgrown.binary_search_by_key(&other, |body| body.0);
+                let covered = place.map_or(self.bounds[other as usize], |place| outgrown[place].1);
+                has_met |= is_foreign(other) && covered.overlaps(&trail);
             });
+            if has_met {
+                let join = |other| self.meetings.extend(is_foreign(other).then_some([slot, other]));
+                space.grid.search(&trail.grown(DVec2::splat(margin)), join);
+            }
         }
         self.meetings.len() > known
     }

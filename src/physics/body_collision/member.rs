@@ -145,16 +145,10 @@ impl Member {
         self.hitbox.meets(&other.hitbox)
     }
 
-    /// The scale of the overlaps and gaps that matter between the two.
-    #[inline]
-    pub fn smaller_radius(&self, other: &Self) -> f64 {
-        self.hitbox.inradius().min(other.hitbox.inradius())
-    }
-
     /// Whether the two start out overlapping by more than this share of the smaller one's radius.
     #[inline]
     pub fn overlaps(&self, other: &Self, share: f64) -> bool {
-        let depth = share * self.smaller_radius(other);
+        let depth = share * self.hitbox.inradius().min(other.hitbox.inradius());
         self.hitbox
             .plus(other.hitbox)
             .shrunk(depth)

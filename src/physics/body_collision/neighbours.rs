@@ -11,8 +11,8 @@ use super::{
 use crate::physics::tolerances::FREE_OVERLAP;
 
 /// No packing puts this many bodies deep into a smaller one. Past it the rest are not looked for,
-/// so that a heap spawned on one spot does not take quadratic time.
-const MOST_OVERLAPS: usize = 24;
+/// so that a heap on one spot does not have a pair for every two of its bodies.
+pub(super) const MOST_OVERLAPS: usize = 24;
 
 /// What was found among one run of members.
 #[derive(Default)]
@@ -71,6 +71,6 @@ impl Batch {
 }
 
 /// Whether `member` is well inside the place of `other`.
-fn is_buried(member: &Member, other: &Member) -> bool {
+pub(super) fn is_buried(member: &Member, other: &Member) -> bool {
     member.hitbox.inradius() < 2.0 * other.hitbox.inradius() && member.overlaps(other, 0.5)
 }

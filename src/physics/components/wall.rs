@@ -107,12 +107,6 @@ impl Surface {
         self.launch_vx.is_some() || self.launch_vy.is_some()
     }
 
-    /// Whether it may throw off a body that comes too slowly to rebound. If not, piles and moving
-    /// walls skip the bounce rule for such a body.
-    pub(crate) fn can_throw(&self) -> bool {
-        self.is_spring()
-    }
-
     /// `velocity`, with the parts that its spring sets.
     pub(crate) fn launch(&self, velocity: DVec2) -> DVec2 {
         DVec2::new(self.launch_vx.unwrap_or(velocity.x), self.launch_vy.unwrap_or(velocity.y))

@@ -31,7 +31,7 @@ pub struct SolverDiagnostics {
 pub struct Fallbacks {
     /// Steps whose impacts were too many to end a step each, and were taken within it.
     pub merged_steps: u64,
-    /// Steps that had too many impacts, so that the rest did not rebound.
+    /// Ticks of an island that had too many impacts, so that some did not rebound in full.
     pub dropped_impacts: u64,
     /// Solves that did not converge in time, and whose answer counts loaded light bodies as heavier.
     pub mass_scalings: u64,
@@ -43,7 +43,9 @@ pub struct Fallbacks {
     pub overlaps: u64,
     /// Ticks that were solved again, because a body was knocked into another island.
     pub island_merges: u64,
-    /// Ticks of a lone body that had too many impacts, so that the rest did not rebound.
+    /// Ticks with too many events, whose rest went to the contact solver.
+    pub event_limits: u64,
+    /// Ticks of a body that lost speed between walls: it had too many impacts, or no way out.
     pub trapped_bodies: u64,
     /// Ticks of a large gas on one thread: strips were tried and dropped, or were paused after that.
     pub strips: u64,
@@ -51,7 +53,7 @@ pub struct Fallbacks {
 
 impl Fallbacks {
     /// The fields, in their order.
-    pub fn counts(&self) -> [u64; 9] {
+    pub fn counts(&self) -> [u64; 10] {
         let Self {
             merged_steps,
             dropped_impacts,
@@ -60,6 +62,7 @@ impl Fallbacks {
             energy_corrections,
             overlaps,
             island_merges,
+            event_limits,
             trapped_bodies,
             strips,
         } = *self;
@@ -71,6 +74,7 @@ impl Fallbacks {
             energy_corrections,
             overlaps,
             island_merges,
+            event_limits,
             trapped_bodies,
             strips,
         ]

@@ -32,6 +32,8 @@ pub(crate) struct IslandBody {
     /// Whether another body bears on it.
     pub is_loaded: bool,
     pub is_crushed: bool,
+    /// Whether walls have stopped it, because no way out from between them was found.
+    pub is_trapped: bool,
     /// Whether it has left its first fat bounds.
     pub has_outgrown_bounds: bool,
     pub ring: Option<Ring>,
@@ -98,6 +100,7 @@ impl IslandBody {
             applied_acceleration,
             is_loaded,
             is_crushed: false,
+            is_trapped: false,
             has_outgrown_bounds: false,
             ring,
             fat_bounds,

@@ -79,10 +79,10 @@ impl Island {
     /// Gives an island on which no torque acts from outside the angular momentum that it began with.
     pub(super) fn restore_angular_momentum(&mut self, settings: &WorldSettings) {
         let applied_acceleration = self.bodies[0].applied_acceleration;
-        // Friction has a moment about a body's centre, which only spin can take up.
+        // Friction, and any push on a box, has a moment about the centre that only spin can take up.
         let is_kept = |body: &IslandBody| {
             body.applied_acceleration == applied_acceleration
-                && (settings.friction == 0.0 || body.rotor.rotates())
+                && (settings.friction == 0.0 && body.hitbox.is_circle() || body.rotor.rotates())
         };
         if self.is_exact
             || self.is_near_walls

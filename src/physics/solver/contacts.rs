@@ -38,6 +38,8 @@ pub(super) struct Contact {
     pub is_in_pile: bool,
     pub is_curved: bool,
     pub has_struck: bool,
+    /// Whether it is with a wall that sets a velocity.
+    pub is_spring: bool,
     /// Whether it is a rod's, which cannot open.
     pub is_rigid: bool,
     /// Whether it is between boxes that meet only at their corners, so that its plane means nothing.
@@ -211,6 +213,7 @@ impl Contact {
             is_in_pile: false,
             is_curved: false,
             has_struck: false,
+            is_spring: false,
             is_rigid: false,
             is_seam: false,
             is_deflected: false,
@@ -225,6 +228,12 @@ impl Contact {
     #[inline]
     pub fn is_with_wall(&self) -> bool {
         self.bodies[1] == Constraints::WALL
+    }
+
+    /// Its bodies, without the wall.
+    #[inline]
+    pub fn ends(&self) -> impl Iterator<Item = u32> + use<> {
+        self.bodies.into_iter().filter(|&body| body != Constraints::WALL)
     }
 
     /// Whether a `speed` across it is too low for a hop or a bounce.

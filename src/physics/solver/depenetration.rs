@@ -11,7 +11,7 @@ use super::{
 };
 use crate::physics::{
     Rotor,
-    contact::{ContactConstraint, Goal},
+    contact::{Constraints, ContactConstraint, Goal},
     exact_sum::Quantum,
     tolerances::{
         ADDED_OVERLAP, CRUSHING_OVERLAP, FREE_OVERLAP, LOADED_OVERLAP, MOVING_OVERLAP,
@@ -19,9 +19,9 @@ use crate::physics::{
     },
 };
 
-/// Each round looks at the contacts anew. A tick has so many, and more for bodies that are added.
-const MOST_ROUNDS: [u32; 2] = [24, 64];
-/// The iterations of the first round. Each that gains too little doubles them, up to the second
+/// Each round looks at the contacts anew. A sixtieth of a second has so many.
+pub(super) const EASING_ROUNDS: f64 = 192.0;
+/// The iterations of the first round. Each that gains too little triples them, up to the second
 /// number times the square root of the count of bodies.
 const ITERATIONS: [u32; 2] = [16, 24];
 /// A round has stalled if it leaves this fraction of the deepest overlap.
@@ -74,7 +74,6 @@ impl Island {
         deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
         self.ease(
             Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP },
-            MOST_ROUNDS[1],
             Mobility::Pinned(&is_pinned),
             around,
         );
@@ -100,43 +99,31 @@ impl Island {
             self.push_apart(LOADED_OVERLAP, ITERATIONS[1], Mobility::ByMass, around);
         }
         let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
-        self.ease(
-            Depths { loaded: allowed, free: 2.0 * free },
-            if is_squeezed { MOST_ROUNDS[1] } else { MOST_ROUNDS[0] },
-            Mobility::ByMass,
-            around,
-        );
+        self.ease(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, around);
     }
 
     /// For an overlap that the forces have not mended, as in a row that is wedged between two walls.
     pub(super) fn ease_for_rest(&mut self, around: &mut Surroundings) {
         let allowed = Depths { loaded: RESTING_OVERLAP, free: RESTING_OVERLAP };
-        self.ease(allowed, MOST_ROUNDS[0], Mobility::Equal, around);
+        self.ease(allowed, Mobility::Equal, around);
     }
 
     /// Eases until no overlap is deeper than is `allowed`.
-    fn ease(
-        &mut self,
-        allowed: Depths,
-        rounds: u32,
-        mut mobility: Mobility,
-        around: &mut Surroundings,
-    ) {
+    fn ease(&mut self, allowed: Depths, mut mobility: Mobility, around: &mut Surroundings) {
         let most_iterations = ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
         let (mut iterations, mut stalls, mut last) = (ITERATIONS[0], 0, f64::INFINITY);
-        for round in 0..rounds {
+        let mut is_pressed_by_wall = false;
+        while self.easing_rounds > 0 {
             let depths = self.depths(around);
             let deepest = depths.deepest();
             // What is left of a shallow overlap can wait for the next step.
             let is_eased = depths.loaded <= allowed.loaded && depths.free <= allowed.free;
-            if is_eased
-                || (round > 0
-                    && deepest <= allowed.loaded
-                    && rounds == MOST_ROUNDS[0]
-                    && !self.can_afford(1))
-            {
+            let can_wait =
+                last.is_finite() && deepest <= allowed.loaded && allowed.loaded > RESTING_OVERLAP;
+            if is_eased || (can_wait && !self.can_afford(1)) {
                 return;
             }
+            self.easing_rounds -= 1;
             self.is_disturbed = true;
             let deepest = if depths.loaded > allowed.loaded { deepest } else { depths.free };
             let has_stalled = deepest > STALLED * last && deepest > last - 0.5 * SHIFT_STEP;
@@ -153,9 +140,10 @@ impl Island {
             iterations = most_iterations.min(if has_stalled { 3 * iterations } else { iterations });
             stalls += u32::from(is_stuck);
             if stalls > MOST_STALLS {
-                if deepest <= CRUSHING_OVERLAP || !self.crush() {
-                    break;
+                if deepest <= CRUSHING_OVERLAP || !is_pressed_by_wall {
+                    return self.easing_rounds = 0;
                 }
+                self.crush();
                 (stalls, last) = (MOST_STALLS - 1, f64::INFINITY);
                 continue;
             }
@@ -164,8 +152,8 @@ impl Island {
                 self.buckle(stalls, around);
             }
             self.push_apart(0.5 * allowed.loaded, iterations, mobility, around);
+            is_pressed_by_wall = self.is_pressed_by_moving_wall();
         }
-        around.diagnostics.fallbacks.overlaps += 1;
     }
 
     fn depths(&mut self, around: &mut Surroundings) -> Depths {
@@ -230,7 +218,7 @@ impl Island {
             .iter()
             .filter(|wall| wall.facet.spans(self.bodies[wall.body as usize].position));
         let with_walls = facing.map(|wall| ContactConstraint {
-            bodies: [wall.body, crate::physics::contact::Constraints::WALL],
+            bodies: [wall.body, Constraints::WALL],
             normal: wall.separation.normal,
             least_speed: -wall.separation.gap,
             ..default()
@@ -269,17 +257,30 @@ impl Island {
             .for_each(|(body, by)| shift(body, by, self.time, around));
     }
 
-    /// Crushes the lighter body of the deepest overlap, and of equals the later, if a moving wall is near.
-    fn crush(&mut self) -> bool {
+    /// Whether a moving wall has had to push in the latest round.
+    fn is_pressed_by_moving_wall(&self) -> bool {
+        let mut pushing = self
+            .constraints
+            .contacts
+            .iter()
+            .filter(|it| it.bodies[1] == Constraints::WALL && it.impulse.normal > 0.0);
+        let moving = || self.contacts.walls.iter().filter(|wall| wall.moves);
+        pushing.any(|it| {
+            moving().any(|wall| (wall.body, wall.separation.normal) == (it.bodies[0], it.normal))
+        })
+    }
+
+    /// Crushes the lighter body of the deepest overlap, and of equals the later.
+    fn crush(&mut self) {
         let rank = |body: &u32| {
             (self.bodies[*body as usize].inverse_mass.to_bits(), self.bodies[*body as usize].id)
         };
         let victims = self.overlaps().filter_map(|(bodies, depth, _)| {
             Some((depth.to_bits(), bodies.into_iter().max_by_key(rank)?))
         });
-        let victim = victims.max_by_key(|(depth, body)| (*depth, rank(body)));
-        let victim = victim.filter(|_| self.contacts.walls.iter().any(|wall| wall.moves));
-        victim.inspect(|&(_, body)| self.bodies[body as usize].is_crushed = true).is_some()
+        if let Some((_, body)) = victims.max_by_key(|(depth, body)| (*depth, rank(body))) {
+            self.bodies[body as usize].is_crushed = true;
+        }
     }
 
     /// Each pair that overlaps, with its depth in sizes, and its normal.

@@ -47,6 +47,11 @@ impl EnergyAccount {
         }
     }
 
+    /// Takes out of the bounces some `energy` that an impact has added by mistake.
+    pub(super) fn note_mistake(&mut self, energy: f64) {
+        self.work.iter_mut().for_each(|work| work.bounces -= energy);
+    }
+
     /// Moves friction's part of an impact to its own entry.
     pub(super) fn note_friction(&mut self, friction: f64) {
         if let Some(work) = &mut self.work {
@@ -100,7 +105,7 @@ impl EnergyAccount {
         context: &StepContext,
     ) {
         let Some(work) = &mut self.work else { return };
-        for body in bodies {
+        for body in bodies.iter().filter(|body| !body.is_crushed) {
             let (Motion { position, velocity }, seek) =
                 (body.previous, body.applied_acceleration - context.settings.gravity);
             let (step, drag) = (

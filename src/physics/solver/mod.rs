@@ -14,6 +14,7 @@ mod impacts;
 mod step_length;
 mod wall_contacts;
 mod warm_start;
+mod waves;
 
 pub(crate) use body::{IslandBody, Pair};
 pub(crate) use impacts::Impact;
@@ -30,6 +31,7 @@ use super::{
     walls::StepContext,
 };
 use contacts::{BODY_CHUNK, Contacts};
+use depenetration::EASING_ROUNDS;
 use energy::EnergyAccount;
 use impacts::Impacts;
 use step_length::STEP_RATE;
@@ -76,6 +78,8 @@ pub(crate) struct Island {
     time: f64,
     spare_work: f64,
     free_cuts: u32,
+    /// Those that the tick has left. It has none once an overlap has been found to have no room.
+    easing_rounds: u32,
     /// The length of the step before any impact cuts it short, and whether any body goes far in it.
     planned_duration: f64,
     is_agitated: bool,
@@ -112,11 +116,16 @@ impl Island {
         match is_at_rest {
             true => self.bodies.iter_mut().for_each(|body| body.stay(around.context.span)),
             false => {
-                self.take_back_gain(around.diagnostics);
                 self.restore_angular_momentum(around.context.settings);
+                self.take_back_gain(around.diagnostics);
             }
         }
         self.account.close(is_at_rest);
+        let (fallbacks, trapped) =
+            (&mut around.diagnostics.fallbacks, self.bodies.iter().filter(|body| body.is_trapped));
+        fallbacks.trapped_bodies += trapped.count() as u64;
+        fallbacks.dropped_impacts += u64::from(self.impacts.has_dropped);
+        fallbacks.overlaps += u64::from(self.easing_rounds == 0);
         around.diagnostics.islands += 1;
         is_at_rest
     }
@@ -128,7 +137,7 @@ impl Island {
             * sixtieths;
         (self.time, self.free_cuts, self.is_exact, self.is_disturbed) =
             (0.0, FREE_CUTS, true, false);
-        self.is_near_walls = false;
+        (self.is_near_walls, self.easing_rounds) = (false, (EASING_ROUNDS * sixtieths) as u32);
         self.contacts.all.clear();
         let (mut size, mut applied_acceleration, mut loaded) =
             (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
@@ -222,7 +231,9 @@ impl Island {
         around.threads.for_each(
             self.bodies.chunks_mut(BODY_CHUNK).enumerate(),
             |(chunk, bodies)| {
-                for (index, body) in ((chunk * BODY_CHUNK) as u32..).zip(bodies) {
+                for (index, body) in
+                    ((chunk * BODY_CHUNK) as u32..).zip(bodies).filter(|(_, body)| !body.is_crushed)
+                {
                     body.is_loaded = self.is_loaded[index as usize];
                     body.advance(
                         (solved.velocity(index), solved.surface_speed(index)),
@@ -235,7 +246,12 @@ impl Island {
             },
         );
         self.account.note_step(&self.bodies, duration, weight, context);
-        for body in self.bodies.iter().take_while(|_| context.sensors.is_some()) {
+        for body in self
+            .bodies
+            .iter()
+            .take_while(|_| context.sensors.is_some())
+            .filter(|body| !body.is_crushed)
+        {
             let chord = Path::straight(
                 body.previous.position,
                 (body.position - body.previous.position) / duration,

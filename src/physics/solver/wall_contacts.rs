@@ -22,6 +22,7 @@ use crate::physics::{
 const FEW_FACETS: usize = 16;
 const ROUGH_DIRECTION: f64 = 0.1;
 /// A step's path is checked against the walls at so many places at most, with so many pushes at each.
+/// That is enough for a bead of a millimetre at 700 metres a second.
 const MOST_SHIFTS: f64 = 1024.0;
 const MOST_PUSHES: usize = 40;
 
@@ -72,6 +73,7 @@ impl WallContact {
         let restitution = context.surface(self.piece).restitution_with(body.restitution);
         let bodies = [self.body, Constraints::WALL];
         let mut contact = Contact::new(bodies, index, self.separation, body.size(), restitution);
+        contact.is_spring = context.surface(self.piece).is_spring();
         contact.is_curved = self.facet.curvature() != 0.0;
         if self.facet.spans(body.position) {
             contact.classify(body, &obstacle, self.closed_gap(body), context.span);
@@ -307,7 +309,8 @@ fn follow_walls(
             position = way_out.unwrap_or(clear);
             shift = if body.is_crushed { shifts } else { shift };
         } else if !is_clear {
-            (position, body.velocity) = (clear, DVec2::ZERO);
+            (position, body.is_trapped) = (clear, true);
+            body.velocity = if end > start { DVec2::ZERO } else { body.velocity };
         }
         (clear, pushed) = (position, position - wanted);
     }

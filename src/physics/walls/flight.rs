@@ -42,12 +42,22 @@ pub(crate) struct Flight<'a, Log> {
     time_left: f64,
     legs: u32,
     is_overrun: bool,
+    /// Whether it is trapped by a wall whose K is below 1, so that endless bounces would stop it too.
+    is_collapsing: bool,
 }
 
 impl<'a, Log: FlightLog> Flight<'a, Log> {
     #[inline]
     pub fn new(context: &'a StepContext, body: &'a mut SolverBody, log: &'a mut Log) -> Self {
-        Self { context, body, log, time_left: context.span, legs: 0, is_overrun: false }
+        Self {
+            context,
+            body,
+            log,
+            time_left: context.span,
+            legs: 0,
+            is_overrun: false,
+            is_collapsing: false,
+        }
     }
 
     /// The body's next leg, as far as the first wall in its way. `None` once the flight is over.
@@ -79,6 +89,8 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         });
         if let Some(wall) = leg.hit.filter(|_| self.legs >= LEG_LIMIT) {
             let normal = wall.facet.separation(self.body.position).normal;
+            self.is_collapsing |=
+                context.surface(wall.piece).restitution_with(self.body.restitution) < 1.0;
             self.change(|body| body.velocity = body.velocity.reject_from_normalized(normal));
         }
         self.is_overrun = super::is_overrun(context, leg, self.body);
@@ -107,12 +119,12 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         carried.map_or(Fate::Crushed, |_| fate)
     }
 
-    /// A change that no law makes. The ledger has a moving wall's as a bounce's, and any other as its error.
+    /// A change that stands for many bounces. The ledger has it as its error, unless they would make it too.
     #[cold]
     fn change(&mut self, change: impl FnOnce(&mut SolverBody)) {
         let before = *self.body;
         change(self.body);
-        if self.is_overrun || self.body.velocity == before.velocity {
+        if self.is_overrun || self.is_collapsing || self.body.velocity == before.velocity {
             enter_impacts(self.context, self.body, &before);
         }
     }

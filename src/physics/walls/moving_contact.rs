@@ -100,7 +100,7 @@ fn rides(context: &StepContext, body: &SolverBody, path: &Path, now: f64) -> boo
         let surface = context.surface(piece);
         let is_lossy = surface.restitution_with(body.restitution) < 1.0;
         rides = context.respond(&SolverBody { velocity, ..*body }, &contact).settles
-            || (is_lossy && !surface.can_throw() && approach.abs() < creep(context, body));
+            || (is_lossy && !surface.is_spring() && approach.abs() < creep(context, body));
     });
     rides
 }

@@ -24,18 +24,13 @@ pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
 
 impl WallTouches {
     pub fn new(walls: &WallIndex, body: &SolverBody) -> Self {
-        Self::within(TOUCH, walls, body)
-    }
-
-    /// Curved walls count from as far as `reach`.
-    pub fn within(reach: f64, walls: &WallIndex, body: &SolverBody) -> Self {
         let (SolverBody { position, hitbox, ring, .. }, mut touches) = (*body, Self::default());
         walls.search_with(
             ring,
-            Bounds::around(position, hitbox.half_size() + reach),
+            Bounds::around(position, hitbox.half_size() + TOUCH),
             |piece, _| {
                 walls.piece(piece).facets(hitbox, &mut |facet| {
-                    if let Some(Separation { gap, normal }) = facet.touch(reach, position)
+                    if let Some(Separation { gap, normal }) = facet.touch(TOUCH, position)
                         && !walls.lets_through(piece, position, hitbox)
                     {
                         touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
