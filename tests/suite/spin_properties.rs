@@ -30,23 +30,23 @@ fn total_energy(simulation: &Simulation) -> f64 {
 fn the_ledger_balances() {
     for (maker, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
         Ledger::open(simulation.world_mut());
-        let are_colliding = settings(&simulation).ball_collisions;
-        let mut most = 1.0f64;
+        let share = if settings(&simulation).ball_collisions { 1e-3 } else { 1e-8 };
+        let fallbacks = |it: &Simulation| it.world().resource::<SolverDiagnostics>().fallbacks;
+        let (mut most, mut error, mut of_fallbacks) = (1.0f64, 0.0, 0.0);
         for tick in 0..TICKS {
             most = most.max(total_energy(&simulation));
+            let before = (fallbacks(&simulation), error);
             simulation.run(1);
             let ledger = simulation.world().resource::<Ledger>();
-            let error = ledger.error(&Totals::of(simulation.world()));
-            // What a step of several impacts gets wrong is entered as the error.
-            let merged = simulation.world().resource::<SolverDiagnostics>().fallbacks.merged_steps;
-            let share = if merged > 0 {
-                5e-2
-            } else if are_colliding {
-                1e-3
-            } else {
-                1e-8
-            };
-            assert!(error.abs() < share * most, "tick {tick}: {error} J of {most}\n{}", maker.text);
+            error = ledger.error(&Totals::of(simulation.world()));
+            // What a fallback gets wrong is entered as the error, so it has a bound of its own.
+            if fallbacks(&simulation) != before.0 {
+                of_fallbacks += error - before.1;
+            }
+            let report = format!("tick {tick}: {error} J of {most}, {of_fallbacks} in fallbacks");
+            assert!((error - of_fallbacks).abs() < share * most, "{report}\n{}", maker.text);
+            let handled = most.max(ledger.work.bounces.abs());
+            assert!(of_fallbacks.abs() < 0.05 * handled, "{report}\n{}", maker.text);
         }
     }
 }
