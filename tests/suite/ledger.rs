@@ -1,19 +1,28 @@
 //! The energy ledger.
 
-use rebond::{physics::Work, prelude::*};
+use rebond::{
+    physics::{SolverDiagnostics, Work},
+    prelude::*,
+};
 
 use crate::{command_line::rebond, random_scene::*, support::*};
 
-/// The entries, and the largest error on the way.
+/// The entries, and the largest error on the way. What a trapped body loses is left out of that.
 fn account(mut simulation: Simulation, ticks: u32) -> (Work, f64) {
     Ledger::open(simulation.world_mut());
-    let mut worst = 0.0f64;
+    let (mut worst, mut error, mut lost) = (0.0f64, 0.0, 0.0);
+    let traps =
+        |it: &Simulation| it.world().resource::<SolverDiagnostics>().fallbacks.trapped_bodies;
     for _ in 0..ticks {
+        let before = (traps(&simulation), error);
         simulation.run(1);
-        let error = simulation.world().resource::<Ledger>().error(&Totals::of(simulation.world()));
+        error = simulation.world().resource::<Ledger>().error(&Totals::of(simulation.world()));
+        if traps(&simulation) > before.0 {
+            lost += f64::min(error - before.1, 0.0);
+        }
         // `max` would pass over one that is not a number.
         assert!(error.is_finite());
-        worst = worst.max(error.abs());
+        worst = worst.max((error - lost).abs());
     }
     (simulation.world().resource::<Ledger>().work, worst)
 }
@@ -79,6 +88,18 @@ fn a_lone_body_leaves_under_a_microjoule_unexplained() {
         let (_, error) = account(simulation, 400);
         assert!(error < 1e-6, "{error}\n{}", maker.text);
     }
+}
+
+#[test]
+fn what_a_rod_takes_from_a_blow_is_entered_as_a_bounce() {
+    let balls = [
+        "position = [0, 0], radius = 0.1, rod = { anchor = [0, -1] }",
+        "position = [0.1, 0.5], radius = 0.1, velocity = [0, -2]",
+    ];
+    let (work, error) =
+        account(start(&scene("restitution = 1, ball_collisions = true", &balls, &[])), 24);
+    // The blow is 30° off the rod, so the rod stops 3/4 of the striker's 2 m/s.
+    assert!((work.bounces + 1.125).abs() < 1e-6 && error < 1e-6, "{work:?}, {error}");
 }
 
 #[test]

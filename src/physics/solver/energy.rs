@@ -5,12 +5,9 @@
 
 use bevy::math::DVec2;
 
-use super::IslandBody;
+use super::{IslandBody, contacts::Contact};
 use crate::physics::{
-    Motion, Work,
-    contact::{Constraints, mean_restitution},
-    diagnostics::ledger::kinetic,
-    walls::StepContext,
+    Motion, Work, contact::Constraints, diagnostics::ledger::kinetic, walls::StepContext,
 };
 
 #[derive(Default)]
@@ -60,9 +57,11 @@ impl EnergyAccount {
     }
 
     /// Each impulse times the mean speed along it, before the `bodies` are given their new velocities.
-    pub(super) fn note_solve(
+    /// The `contacts` are those that were `solved`.
+    pub(super) fn note_solve<'a>(
         &mut self,
         bodies: &[IslandBody],
+        contacts: impl Iterator<Item = &'a Contact>,
         solved: &Constraints,
         context: &StepContext,
     ) {
@@ -74,20 +73,18 @@ impl EnergyAccount {
             ),
             None => (DVec2::ZERO, 0.0),
         };
-        let mut pushes = 0.0;
-        for contact in &solved.contacts {
+        let (mut lossy, mut elastic) = (0.0, 0.0);
+        for (contact, Contact { restitution, .. }) in solved.contacts.iter().zip(contacts) {
             let ([(a, spin_a), (b, spin_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
             let slip = contact.normal.perp_dot(a - b) - (spin_a + spin_b);
             let roll = contact.arms[0] * spin_a - contact.arms[1] * spin_b;
             work.friction += impulse.tangent * slip + impulse.rolling * roll;
-            let [first, second] =
-                contact.bodies.map(|body| bodies.get(body as usize).map(|it| it.restitution));
-            let restitution = first.map(|first| mean_restitution(first, second.unwrap_or(first)));
-            if self.is_driven || restitution < Some(1.0) {
-                pushes += impulse.normal * contact.normal.dot(a - b);
-            }
+            let pushes =
+                if self.is_driven || *restitution < 1.0 { &mut lossy } else { &mut elastic };
+            *pushes += impulse.normal * contact.normal.dot(a - b);
         }
-        self.pushes += pushes;
+        // An elastic contact may pass a blow on to a lossy one. What it loses itself is a mistake.
+        self.pushes += lossy + f64::max(elastic, 0.0).min(-f64::min(lossy, 0.0));
         for (index, body) in (0..).zip(bodies) {
             let velocity = solved.velocity(index);
             work.drag += (kinetic(context.settings.within_speed_limit(velocity))

@@ -195,7 +195,8 @@ impl Island {
             .for_each(|it| _ = self.constraints.add_body(it.inverse_mass, it.velocity, it.rotor));
         self.constraints.contacts.extend(closed().map(|contact| step.constraint(contact)));
         self.solve_constraints(0.0, around);
-        self.account.note_solve(&self.bodies, &self.constraints, context);
+        let closed = self.contacts.all.iter().filter(|contact| contact.is_closed);
+        self.account.note_solve(&self.bodies, closed, &self.constraints, context);
         for (index, body) in (0..).zip(&mut self.bodies) {
             body.deflect(
                 self.constraints.velocity(index) - body.velocity,

@@ -227,7 +227,8 @@ impl Island {
         let (context, end) = (around.context, self.time + duration);
         let (times, weight, solved) =
             ([self.time, end], self.contacts.end_weight, &self.constraints);
-        self.account.note_solve(&self.bodies, solved, context);
+        let contacts = self.contacts.solved.iter().map(|&index| &self.contacts.all[index as usize]);
+        self.account.note_solve(&self.bodies, contacts, solved, context);
         around.threads.for_each(
             self.bodies.chunks_mut(BODY_CHUNK).enumerate(),
             |(chunk, bodies)| {
