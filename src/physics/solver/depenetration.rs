@@ -96,7 +96,9 @@ impl Island {
         }
         // An overlap that is mended while its bodies still move need not lift a pile later.
         if self.is_agitated && self.is_small() && self.depths(around).deepest() > RESTING_OVERLAP {
-            self.push_apart(LOADED_OVERLAP, ITERATIONS[1], Mobility::ByMass, around);
+            let goal =
+                shift_goal(self.most_shift_iterations(), LOADED_OVERLAP * self.smallest_size);
+            self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, around);
         }
         let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
         self.ease(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, around);
@@ -110,7 +112,7 @@ impl Island {
 
     /// Eases until no overlap is deeper than is `allowed`.
     fn ease(&mut self, allowed: Depths, mut mobility: Mobility, around: &mut Surroundings) {
-        let most_iterations = ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
+        let most_iterations = self.most_shift_iterations();
         let (mut iterations, mut stalls, mut last) = (ITERATIONS[0], 0, f64::INFINITY);
         let mut is_pressed_by_wall = false;
         while self.easing_rounds > 0 {
@@ -151,9 +153,15 @@ impl Island {
                 mobility = Mobility::Equal;
                 self.buckle(stalls, around);
             }
-            self.push_apart(0.5 * allowed.loaded, iterations, mobility, around);
+            let goal = shift_goal(iterations, FREE_OVERLAP * self.smallest_size);
+            self.push_apart(0.5 * allowed.loaded, goal, mobility, around);
             is_pressed_by_wall = self.is_pressed_by_moving_wall();
         }
+    }
+
+    /// Enough for a shift to cross a pile of its bodies several times.
+    fn most_shift_iterations(&self) -> u32 {
+        ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32
     }
 
     fn depths(&mut self, around: &mut Surroundings) -> Depths {
@@ -183,7 +191,7 @@ impl Island {
     fn push_apart(
         &mut self,
         loaded_overlap: f64,
-        iterations: u32,
+        goal: Goal,
         mobility: Mobility,
         around: &mut Surroundings,
     ) {
@@ -224,13 +232,6 @@ impl Island {
             ..default()
         });
         self.constraints.contacts.extend(between.chain(with_walls));
-        let tolerance = 0.1 * FREE_OVERLAP * self.smallest_size;
-        let goal = Goal {
-            least_iterations: 0,
-            tolerance,
-            may_scale_masses: true,
-            ..Goal::exact(iterations)
-        };
         let convergence = self.constraints.solve(goal, around.threads);
         self.spend(convergence, around.diagnostics);
         for (index, body) in (0..).zip(&mut self.bodies) {
@@ -291,6 +292,12 @@ impl Island {
             Some((pair.bodies, -separation.gap / a.size().min(b.size()), separation.normal))
         })
     }
+}
+
+/// The shifts may miss by a tenth of an `overlap`, in metres.
+fn shift_goal(iterations: u32, overlap: f64) -> Goal {
+    let tolerance = 0.1 * overlap;
+    Goal { least_iterations: 0, tolerance, may_scale_masses: true, ..Goal::exact(iterations) }
 }
 
 fn shift(body: &mut IslandBody, by: DVec2, time: f64, around: &Surroundings) {
