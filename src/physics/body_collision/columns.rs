@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::default};
 use super::{
     crowd::{BATCH, Crowd, Outcome},
     grid::{Layout, Sizes},
-    member::{Member, Mode},
+    swept_body::{Mode, SweptBody},
     window::Window,
 };
 use crate::physics::{
@@ -92,9 +92,9 @@ pub(super) fn sort(
     crowd.grid.sort(layout, &crowd.keys, &crowd.ranks, &mut crowd.rows);
 }
 
-/// Fills in the members, plans their first paths, and files them in the grid.
+/// Fills in the bodies, plans their first paths, and files them in the grid.
 pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, crowd: &mut Crowd) {
-    crowd.members.resize(crowd.rows.len(), Member::default());
+    crowd.bodies.resize(crowd.rows.len(), SweptBody::default());
     let (layout, window) = (crowd.grid.layout(), crowd.window);
     (crowd.has_spin, crowd.has_layers) = (false, false);
     let mut first_row = 0;
@@ -108,11 +108,11 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
     {
         crowd.has_spin |= spins.is_some();
         crowd.has_layers |= layers.is_some();
-        let work = (crowd.members.chunks_mut(BATCH).zip(crowd.rows.chunks(BATCH)))
+        let work = (crowd.bodies.chunks_mut(BATCH).zip(crowd.rows.chunks(BATCH)))
             .zip(crowd.grid.entries_mut().chunks_mut(BATCH));
-        threads.for_each(work, |((members, rows), entries)| {
-            for (index, ((member, &row), entry)) in
-                members.iter_mut().zip(rows).zip(entries).enumerate()
+        threads.for_each(work, |((swept, rows), entries)| {
+            for (index, ((body, &row), entry)) in
+                swept.iter_mut().zip(rows).zip(entries).enumerate()
             {
                 if let Some(soon) =
                     rows.get(index + LOOK_AHEAD).map(|row| row.wrapping_sub(first_row as u32))
@@ -127,7 +127,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                 }
                 let row = (row as usize).wrapping_sub(first_row);
                 let Some(id) = ids.get(row) else { continue };
-                *member = Member {
+                *body = SweptBody {
                     path: Path::straight(positions[row].0, velocities[row].0),
                     hitbox: hitboxes[row].on(layers.map(|own| &own[row])),
                     applied_acceleration: accelerations[row].0,
@@ -145,20 +145,20 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
                     let parts = (inertias.map(|own| &own[row]), Some(&spins[row]));
                     let Rotor { inertia, surface_speed, .. } =
                         Rotor::of(parts, &hitboxes[row], context.settings);
-                    (member.inertia, member.surface_speed) = (inertia, surface_speed);
-                    member.was_still &= spins[row].rate == 0.0;
+                    (body.inertia, body.surface_speed) = (inertia, surface_speed);
+                    body.was_still &= spins[row].rate == 0.0;
                 }
-                member.ring = ropes.and_then(|_| context.walls.ring_of(member.entity));
-                match member.is_linked {
-                    true => (member.mode, member.until) = (Mode::Deferred, context.span),
-                    false => member.plan(context),
+                body.ring = ropes.and_then(|_| context.walls.ring_of(body.entity));
+                match body.is_linked {
+                    true => (body.mode, body.until) = (Mode::Deferred, context.span),
+                    false => body.plan(context),
                 }
-                *entry = layout.entry(&member.bounds(window), member.cell);
+                *entry = layout.entry(&body.bounds(window), body.cell);
             }
         });
         first_row += ids.len();
     }
-    crowd.grid.file_oversize(|slot| crowd.members[slot as usize].filing(window));
+    crowd.grid.file_oversize(|slot| crowd.bodies[slot as usize].filing(window));
 }
 
 /// Leaves [`Moved`] set on the bodies that the wall system is to pass over.

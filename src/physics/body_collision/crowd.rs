@@ -8,11 +8,11 @@ use super::{
     impacts::Impacts,
     islands::Islands,
     links::LinkTable,
-    member::{Member, PastLeg},
     neighbours::Batch,
     report::Report,
     sleep::Alarm,
     space::Space,
+    swept_body::{PastLeg, SweptBody},
     window::Window,
 };
 use crate::physics::{
@@ -21,7 +21,7 @@ use crate::physics::{
     walls::StepContext,
 };
 
-/// Members in one piece of parallel work.
+/// Bodies in one piece of parallel work.
 pub(super) const BATCH: usize = 1024;
 
 const NONE: u32 = u32::MAX;
@@ -37,9 +37,9 @@ pub(crate) struct Crowd {
     moved_slots: Vec<u32>,
     /// By slot.
     pub(super) rows: Vec<u32>,
-    pub(super) members: Vec<Member>,
+    pub(super) bodies: Vec<SweptBody>,
     turned: Vec<f64>,
-    /// Whether any member may rotate.
+    /// Whether any body may rotate.
     pub(super) has_spin: bool,
     pub(super) has_layers: bool,
 
@@ -68,7 +68,7 @@ pub(super) struct Outcome {
 impl Crowd {
     /// Takes the impacts of one or two bodies. Those that meet nothing are left where they are.
     pub(super) fn take_events(&mut self, context: &StepContext, threads: &Threads, alarm: Alarm) {
-        let (count, has_layers) = (self.members.len(), self.has_layers);
+        let (count, has_layers) = (self.bodies.len(), self.has_layers);
         self.history.clear();
         self.queue.clear();
         self.islands.clear();
@@ -81,7 +81,7 @@ impl Crowd {
             (take(&mut self.batches), take(&mut self.impacts), take(&mut self.keys));
         let mut space = self.space(context, threads, alarm);
         if space.alarm.is_set() {
-            space.members.iter().for_each(|member| space.alarm.watch(member.reach()));
+            space.bodies.iter().for_each(|body| space.alarm.watch(body.reach()));
         }
         for window in std::iter::successors(Some(space.window), |window| window.next()) {
             if space.alarm.has_rung() {
@@ -94,7 +94,7 @@ impl Crowd {
             }
             threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
                 let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-                batch.search(slots, (space.members, has_layers), space.grid, window);
+                batch.search(slots, (space.bodies, has_layers), space.grid, window);
             });
             batches.iter().flat_map(|batch| &batch.overlapping).for_each(|&slot| space.defer(slot));
             space.queue.schedule_all(batches.iter().flat_map(|batch| &batch.events).copied());
@@ -115,7 +115,7 @@ impl Crowd {
         diagnostics.fallbacks.event_limits += u64::from(self.impacts.is_spent());
         if self.has_deferred && !alarm.has_rung() {
             let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
-            let first = &batches[..self.members.len().div_ceil(BATCH)];
+            let first = &batches[..self.bodies.len().div_ceil(BATCH)];
             islands.solve(&mut self.space(context, threads, alarm), first, diagnostics);
             (self.islands, self.batches[0]) = (islands, batches);
         }
@@ -131,7 +131,7 @@ impl Crowd {
             context,
             threads,
             window: self.window,
-            members: &mut self.members,
+            bodies: &mut self.bodies,
             grid: &mut self.grid,
             queue: &mut self.queue,
             report: &mut self.report,
@@ -147,18 +147,18 @@ impl Crowd {
     pub(super) fn finish_paths(&mut self, context: &StepContext) {
         let is_watched = self.report.keeps_ledger() || context.sensors.is_some();
         for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
-            let member = &self.members[leg.slot as usize];
-            let velocity = member.motion_at(context, context.span).1;
-            let surface_speed = member.rotor_at(context, context.span).surface_speed;
+            let body = &self.bodies[leg.slot as usize];
+            let velocity = body.motion_at(context, context.span).1;
+            let surface_speed = body.rotor_at(context, context.span).surface_speed;
             self.report.tally_impact(
                 leg.slot,
                 context,
-                member,
+                body,
                 context.span,
                 [velocity; 2],
                 [surface_speed; 2],
             );
-            self.report.sense_path(context, member, context.span);
+            self.report.sense_path(context, body, context.span);
         }
     }
 
@@ -166,7 +166,7 @@ impl Crowd {
     #[inline]
     pub(super) fn prefetch(&self, row: usize) {
         let slot = self.moved_slots.get(row).copied().filter(|&slot| slot != NONE);
-        prefetch(&self.members, slot.unwrap_or(0));
+        prefetch(&self.bodies, slot.unwrap_or(0));
     }
 
     /// Comes before [`Self::outcome`].
@@ -190,18 +190,18 @@ impl Crowd {
         slots: Range<u32>,
         context: &StepContext,
     ) -> impl Iterator<Item = (u32, Outcome)> {
-        let moved = slots.filter(|&slot| self.members[slot as usize].version > 0);
+        let moved = slots.filter(|&slot| self.bodies[slot as usize].version > 0);
         moved.map(|slot| (self.rows[slot as usize], self.outcome_of_slot(slot, context)))
     }
 
     #[inline]
     fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
-        let member = &self.members[slot as usize];
-        let (position, velocity) = member.motion_at(context, context.span);
+        let body = &self.bodies[slot as usize];
+        let (position, velocity) = body.motion_at(context, context.span);
         let end = Motion::new(position, context.settings.within_speed_limit(velocity));
-        let mut rotor = member.rotor_at(context, context.span);
+        let mut rotor = body.rotor_at(context, context.span);
         rotor.turned += self.turned.get(slot as usize).unwrap_or(&0.0);
-        Outcome { end, rotor, bounces: member.bounces }
+        Outcome { end, rotor, bounces: body.bounces }
     }
 
     /// Whether the tick had only impacts of one or two bodies, and few for each.
@@ -210,16 +210,16 @@ impl Crowd {
     }
 }
 
-/// Files every member under where it is in a later window.
+/// Files every body under where it is in a later window.
 fn move_window(space: &mut Space, window: Window, keys: &mut [u32]) {
     let layout = space.grid.layout();
     space.window = window;
-    let work = space.members.chunks_mut(BATCH).zip(keys.chunks_mut(BATCH));
-    space.threads.for_each(work, |(members, keys)| {
-        for (member, key) in members.iter_mut().zip(keys) {
-            member.cell = layout.cell(member.bounds(window).center());
-            *key = layout.key(member.cell);
+    let work = space.bodies.chunks_mut(BATCH).zip(keys.chunks_mut(BATCH));
+    space.threads.for_each(work, |(bodies, keys)| {
+        for (body, key) in bodies.iter_mut().zip(keys) {
+            body.cell = layout.cell(body.bounds(window).center());
+            *key = layout.key(body.cell);
         }
     });
-    space.grid.sort_again(keys, |slot| space.members[slot as usize].filing(window));
+    space.grid.sort_again(keys, |slot| space.bodies[slot as usize].filing(window));
 }

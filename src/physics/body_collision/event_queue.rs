@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{grid::Grid, member::Member, window::Window};
+use super::{grid::Grid, swept_body::SweptBody, window::Window};
 use crate::physics::storage::threads::prefetch;
 
 /// Something that will happen, unless a path changes first. Ordered by time.
@@ -12,7 +12,7 @@ pub(super) struct Event {
     time: u64,
     /// The same slot twice for the end of a leg.
     pub slots: [u32; 2],
-    /// The sum of the two members' versions when it was predicted.
+    /// The sum of the two bodies' versions when it was predicted.
     versions: u32,
 }
 
@@ -22,7 +22,7 @@ impl Event {
     pub fn meeting(
         time: Option<f64>,
         slots: [u32; 2],
-        [a, b]: [&Member; 2],
+        [a, b]: [&SweptBody; 2],
         window: Window,
     ) -> Option<Self> {
         let time = time.filter(|&time| window.holds(time))?;
@@ -30,8 +30,8 @@ impl Event {
     }
 
     #[inline]
-    pub fn end_of_leg(slot: u32, member: &Member, window: Window) -> Option<Self> {
-        Self::meeting(member.ends_early.then_some(member.until), [slot; 2], [member; 2], window)
+    pub fn end_of_leg(slot: u32, body: &SweptBody, window: Window) -> Option<Self> {
+        Self::meeting(body.ends_early.then_some(body.until), [slot; 2], [body; 2], window)
     }
 
     #[inline]
@@ -40,8 +40,8 @@ impl Event {
     }
 
     #[inline]
-    pub fn is_current(&self, members: &[Member]) -> bool {
-        let [a, b] = self.slots.map(|slot| members[slot as usize].version);
+    pub fn is_current(&self, bodies: &[SweptBody]) -> bool {
+        let [a, b] = self.slots.map(|slot| bodies[slot as usize].version);
         a + b == self.versions
     }
 }
@@ -71,7 +71,7 @@ impl EventQueue {
     }
 
     #[inline]
-    pub fn next(&mut self, members: &[Member], grid: &Grid) -> Option<Event> {
+    pub fn next(&mut self, bodies: &[SweptBody], grid: &Grid) -> Option<Event> {
         let scheduled = self.scheduled.last();
         if self.later.peek().is_some_and(|new| scheduled.is_none_or(|old| new.0.time < old.time)) {
             return self.later.pop().map(|event| event.0);
@@ -79,13 +79,13 @@ impl EventQueue {
         // Successive events lie far apart. Each step here needs what the one before it fetched.
         let ahead = |steps: usize| self.scheduled.get(self.scheduled.len().wrapping_sub(steps));
         for &slot in ahead(8).iter().flat_map(|event| &event.slots) {
-            prefetch(members, slot);
+            prefetch(bodies, slot);
         }
         if let Some(event) = ahead(5) {
-            grid.prefetch_cells(members[event.slots[0] as usize].cell);
+            grid.prefetch_cells(bodies[event.slots[0] as usize].cell);
         }
         if let Some(event) = ahead(2) {
-            grid.prefetch_entries(members[event.slots[0] as usize].cell);
+            grid.prefetch_entries(bodies[event.slots[0] as usize].cell);
         }
         self.scheduled.pop()
     }

@@ -6,8 +6,8 @@
 use bevy::math::DVec2;
 
 use super::{
-    member::{Member, Mode, girth},
     space::Space,
+    swept_body::{Mode, SweptBody, fat_half_size},
 };
 use crate::physics::{
     Bounce, Motion, SolverBody, Work,
@@ -32,7 +32,7 @@ const COLLAPSE_IMPACTS: [u32; 2] = [16, 2048];
 #[derive(Default)]
 pub(super) struct Impacts {
     events_left: usize,
-    /// The slots of the members near an impact.
+    /// The slots of the bodies near an impact.
     near: Vec<u32>,
 }
 
@@ -52,14 +52,14 @@ impl Impacts {
 
     /// Works through the events of a window.
     pub fn run(&mut self, space: &mut Space) {
-        while let Some(event) = space.queue.next(space.members, space.grid) {
+        while let Some(event) = space.queue.next(space.bodies, space.grid) {
             let (slots, now) = (event.slots, event.time());
-            if !event.is_current(space.members) {
+            if !event.is_current(space.bodies) {
                 continue;
             }
             self.events_left = self.events_left.saturating_sub(1);
             let is_done = self.events_left > 0
-                && slots.iter().all(|&slot| space.member(slot).mode != Mode::Deferred)
+                && slots.iter().all(|&slot| space.body(slot).mode != Mode::Deferred)
                 && match slots[0] == slots[1] {
                     true => end_leg(space, slots[0], now, &mut self.near),
                     false => collide(space, slots, now, &mut self.near),
@@ -71,14 +71,14 @@ impl Impacts {
     }
 }
 
-/// Takes a member past the end of its leg, unless that involves other bodies. Says whether it did.
+/// Takes a body past the end of its leg, unless that involves other bodies. Says whether it did.
 fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
-    let (context, member) = (space.context, space.member(slot));
+    let (context, body) = (space.context, space.body(slot));
     let work = space.report.keeps_ledger().then(Work::default);
-    let mut body = SolverBody { work, ..member.solver_body() };
-    let leg = flight::plan(context, &body, (context.span - member.since).max(0.0));
+    let mut solver_body = SolverBody { work, ..body.solver_body() };
+    let leg = flight::plan(context, &solver_body, (context.span - body.since).max(0.0));
     if leg.ends_on_wall() {
-        let here = (member.path.position_at(now - member.since), member.hitbox);
+        let here = (body.path.position_at(now - body.since), body.hitbox);
         space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
         if touches_any(space, &[here], near, now) {
             return false;
@@ -87,17 +87,17 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
 
     // Its path is ended first, so that all that it reports can be dropped again.
     space.end_path(slot, now);
-    let member = &mut space.members[slot as usize];
-    leg.follow(context, &mut body, leg.duration);
-    flight::bounce(context, &leg, &mut body, |impact| {
-        space.report.send_wall(context, member, Bounce { time: now, ..impact });
+    let body = &mut space.bodies[slot as usize];
+    leg.follow(context, &mut solver_body, leg.duration);
+    flight::bounce(context, &leg, &mut solver_body, |impact| {
+        space.report.send_wall(context, body, Bounce { time: now, ..impact });
     });
-    member.wall_legs += 1;
-    let goes_on = member.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &body);
-    space.report.enter(slot, || body.work.unwrap_or_default() * member.inverse_mass.recip());
-    member.start_path(
-        Motion::new(body.position, body.velocity),
-        body.rotor.surface_speed,
+    body.wall_legs += 1;
+    let goes_on = body.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &solver_body);
+    space.report.enter(slot, || solver_body.work.unwrap_or_default() * body.inverse_mass.recip());
+    body.start_path(
+        Motion::new(solver_body.position, solver_body.velocity),
+        solver_body.rotor.surface_speed,
         now,
         context,
     );
@@ -109,7 +109,7 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
 /// The common impact: two bodies that meet nothing else, and bounce apart. Says whether it is one.
 #[inline]
 fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
-    let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.member(slot)));
+    let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.body(slot)));
     let motions = [a.motion_at(context, now), b.motion_at(context, now)];
     let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
     let normal = a.hitbox.plus(b.hitbox).separation(positions[0] - positions[1]).normal;
@@ -144,10 +144,10 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     // One search serves for what they touch now, and mostly for all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;
     let way = |side: usize| {
-        let Member { applied_acceleration, hitbox, .. } = *pair[side];
+        let SweptBody { applied_acceleration, hitbox, .. } = *pair[side];
         let swerve = applied_acceleration.abs() * (0.5 * ahead * ahead) + TOUCH;
         Bounds::between(positions[side], positions[side] + allowed[side] * ahead)
-            .grown(girth(hitbox) + swerve)
+            .grown(fat_half_size(hitbox) + swerve)
     };
     let searched = way(0).union(way(1));
     space.others_in(&searched, slots, near);
@@ -162,22 +162,22 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     if traction.friction > 0.0 {
         space.report.tally_friction(slots[0], || impact.friction_work(masses));
     }
-    space.report.send_pair(space.members, slots, &PairImpact { after: allowed, ..impact });
+    space.report.send_pair(space.bodies, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
-        let (member, surface_speeds) =
-            (&space.members[slot as usize], [surface_speeds[0][side], surface_speeds[1][side]]);
+        let (body, surface_speeds) =
+            (&space.bodies[slot as usize], [surface_speeds[0][side], surface_speeds[1][side]]);
         space.report.tally_impact(
             slot,
             context,
-            member,
+            body,
             now,
             [before[side], after[side]],
             surface_speeds,
         );
         space.end_path(slot, now);
         let motion = Motion::new(positions[side], allowed[side]);
-        space.members[slot as usize].wall_legs = 0;
-        space.members[slot as usize].start_path(motion, surface_speeds[1], now, context);
+        space.bodies[slot as usize].wall_legs = 0;
+        space.bodies[slot as usize].start_path(motion, surface_speeds[1], now, context);
     }
     for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
         match searched.contains(&bounds) {
@@ -189,20 +189,20 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     true
 }
 
-/// Whether a member that has this position and velocity runs into a wall now, or is on one that moves.
+/// Whether a body that has this position and velocity runs into a wall now, or is on one that moves.
 #[inline]
 fn meets_a_wall(
-    member: &Member,
+    body: &SweptBody,
     (position, velocity): (DVec2, DVec2),
     now: f64,
     context: &StepContext,
 ) -> bool {
-    let (walls, hitbox) = (context.walls, member.hitbox);
-    if member.ring.is_none() && walls.is_open(&Bounds::around(position, hitbox.half_size())) {
+    let (walls, hitbox) = (context.walls, body.hitbox);
+    if body.ring.is_none() && walls.is_open(&Bounds::around(position, hitbox.half_size())) {
         return false;
     }
     let (touches, reach) = (
-        WallTouches::new(walls, &SolverBody { position, ..member.solver_body() }),
+        WallTouches::new(walls, &SolverBody { position, ..body.solver_body() }),
         CONTACT_GAP * hitbox.inradius(),
     );
     touches.iter().any(|touch| -touch.normal.dot(velocity) > Facet::grazing_speed(velocity))
@@ -210,10 +210,10 @@ fn meets_a_wall(
             && walls.at(now).gap_to_moving(position, hitbox, reach) < reach)
 }
 
-/// Whether a hitbox at any of these `places` may touch one of the members that are `near`.
+/// Whether a hitbox at any of these `places` may touch one of the bodies that are `near`.
 #[inline]
 fn touches_any(space: &Space, places: &[(DVec2, RoundedBox)], near: &[u32], now: f64) -> bool {
-    near.iter().map(|&slot| space.member(slot)).any(|other| {
+    near.iter().map(|&slot| space.body(slot)).any(|other| {
         let there = other.path.position_at(now - other.since);
         places.iter().any(|&(here, hitbox)| {
             hitbox.plus(other.hitbox).shrunk(-2.0 * TOUCH).contains(here - there)

@@ -8,10 +8,10 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 use super::{
     grid::Grid,
     links::Link,
-    member::{Member, Mode},
     neighbours::{Batch, MOST_OVERLAPS, is_buried},
     sleep::Alarm,
     space::Space,
+    swept_body::{Mode, SweptBody},
     union_find::UnionFind,
 };
 use crate::physics::{
@@ -81,7 +81,7 @@ struct Ending {
 struct IslandGrid<'a, 'b> {
     grid: &'a mut Grid,
     alarm: &'a mut Alarm<'b>,
-    members: &'a [Member],
+    bodies: &'a [SweptBody],
     slots: &'a [u32],
     numbers: &'a [u32],
     places: &'a [u32],
@@ -90,7 +90,7 @@ struct IslandGrid<'a, 'b> {
 impl BroadPhase for IslandGrid<'_, '_> {
     fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>) {
         let slot = self.slots[body as usize] as usize;
-        self.grid.refile(slot as u32, bounds, self.members[slot].cell);
+        self.grid.refile(slot as u32, bounds, self.bodies[slot].cell);
         self.alarm.watch(bounds);
         self.grid.search(&bounds, |other| {
             let is_own = self.numbers[other as usize] == self.numbers[slot];
@@ -127,7 +127,7 @@ impl Islands {
         for merges in 0.. {
             *diagnostics = before;
             diagnostics.fallbacks.island_merges += u64::from(merges);
-            self.sort(space.members);
+            self.sort(space.bodies);
             self.results.clear();
             (0..self.count).for_each(|number| self.solve_island(number, space, diagnostics));
             if space.alarm.has_rung() {
@@ -145,7 +145,7 @@ impl Islands {
                 space.grid.refile(
                     slot,
                     self.bounds[slot as usize],
-                    space.members[slot as usize].cell,
+                    space.bodies[slot as usize].cell,
                 );
             }
         }
@@ -154,27 +154,27 @@ impl Islands {
 
     /// Finds the pairs whose paths come near each other at any time in the tick.
     fn find_pairs(&mut self, space: &mut Space, batches: &[Batch]) {
-        let (members, window) = (&*space.members, space.window);
-        self.bounds.resize(members.len(), Bounds::EMPTY);
+        let (bodies, window) = (&*space.bodies, space.window);
+        self.bounds.resize(bodies.len(), Bounds::EMPTY);
         space.threads.for_each(
-            self.bounds.chunks_mut(CHUNK).zip(members.chunks(CHUNK)),
-            |(bounds, members)| {
+            self.bounds.chunks_mut(CHUNK).zip(bodies.chunks(CHUNK)),
+            |(bounds, bodies)| {
                 bounds
                     .iter_mut()
-                    .zip(members)
+                    .zip(bodies)
                     .for_each(|(bounds, it)| *bounds = it.reach().in_single_precision());
             },
         );
         self.starts.clear();
-        self.starts.resize(members.len(), NONE);
+        self.starts.resize(bodies.len(), NONE);
         for (index, leg) in space.history.iter().enumerate().rev() {
-            let (slot, covered) = (leg.slot as usize, leg.reach(members[leg.slot as usize].hitbox));
+            let (slot, covered) = (leg.slot as usize, leg.reach(bodies[leg.slot as usize].hitbox));
             self.bounds[slot] = self.bounds[slot].union(covered.in_single_precision());
             self.starts[slot] = index as u32;
         }
         let is_stale = |slot: &u32| {
             self.starts[*slot as usize] != NONE
-                || (!window.is_whole() && members[*slot as usize].is_fast(window.tick))
+                || (!window.is_whole() && bodies[*slot as usize].is_fast(window.tick))
         };
         self.pairs.clear();
         for batch in batches {
@@ -182,33 +182,33 @@ impl Islands {
                 batch.pairs.iter().filter(|pair| !(is_stale(&pair[0]) || is_stale(&pair[1]))),
             );
         }
-        let stale = || (0..members.len() as u32).filter(is_stale);
+        let stale = || (0..bodies.len() as u32).filter(is_stale);
         stale().for_each(|slot| {
-            space.grid.refile(slot, self.bounds[slot as usize], members[slot as usize].cell)
+            space.grid.refile(slot, self.bounds[slot as usize], bodies[slot as usize].cell)
         });
         for slot in stale() {
-            let (member, mut buried) = (&members[slot as usize], 0);
+            let (body, mut buried) = (&bodies[slot as usize], 0);
             space.grid.search(&self.bounds[slot as usize], |other| {
-                let partner = &members[other as usize];
+                let partner = &bodies[other as usize];
                 if (other > slot || !is_stale(&other))
-                    && member.meets(partner)
+                    && body.meets(partner)
                     && buried < MOST_OVERLAPS
                 {
                     self.pairs.push([slot, other]);
-                    buried += usize::from(is_buried(member, partner));
+                    buried += usize::from(is_buried(body, partner));
                 }
             });
         }
     }
 
     /// Makes a group of each set of joined bodies that has a deferred one.
-    fn sort(&mut self, members: &[Member]) {
-        self.union_find.connect(members.len(), self.pairs.iter().chain(&self.meetings).copied());
+    fn sort(&mut self, bodies: &[SweptBody]) {
+        self.union_find.connect(bodies.len(), self.pairs.iter().chain(&self.meetings).copied());
         self.numbers.clear();
-        self.numbers.resize(members.len(), NONE);
-        self.places.resize(members.len(), 0);
+        self.numbers.resize(bodies.len(), NONE);
+        self.places.resize(bodies.len(), 0);
         self.count = 0;
-        for slot in (0..members.len()).filter(|&slot| members[slot].mode == Mode::Deferred) {
+        for slot in (0..bodies.len()).filter(|&slot| bodies[slot].mode == Mode::Deferred) {
             let number = &mut self.numbers[self.union_find.root(slot)];
             if *number == NONE {
                 (*number, self.count) = (self.count as u32, self.count + 1);
@@ -221,7 +221,7 @@ impl Islands {
             group.links.clear();
             group.is_at_rest = false;
         }
-        for slot in 0..members.len() {
+        for slot in 0..bodies.len() {
             self.numbers[slot] = self.numbers[self.union_find.root(slot)];
             if let Some(group) = self.groups.get_mut(self.numbers[slot] as usize) {
                 self.places[slot] = group.slots.len() as u32;
@@ -241,9 +241,9 @@ impl Islands {
         space: &mut Space,
         diagnostics: &mut SolverDiagnostics,
     ) {
-        let (group, members) = (&self.groups[number], &*space.members);
+        let (group, bodies) = (&self.groups[number], &*space.bodies);
         // One that was deferred for its walls alone is left to the wall system.
-        if matches!(group.slots[..], [slot] if !members[slot as usize].is_linked) {
+        if matches!(group.slots[..], [slot] if !bodies[slot as usize].is_linked) {
             return;
         }
         self.load_island(number, space);
@@ -252,7 +252,7 @@ impl Islands {
         let (group, context, threads) = (&mut groups[number], space.context, space.threads);
         let (grid, alarm, slots) = (&mut *space.grid, &mut space.alarm, &group.slots[..]);
         let broad_phase =
-            &mut IslandGrid { grid, alarm, members: space.members, slots, numbers, places };
+            &mut IslandGrid { grid, alarm, bodies: space.bodies, slots, numbers, places };
         let entries = &mut results.entries;
         group.is_at_rest =
             island.solve(&mut Surroundings { context, threads, broad_phase, diagnostics, entries });
@@ -276,10 +276,10 @@ impl Islands {
     }
 
     fn load_island(&mut self, number: usize, space: &Space) {
-        let (group, island, members) = (&self.groups[number], &mut self.island, &*space.members);
-        let body = |slot: u32| {
-            let member = &members[slot as usize];
-            let mut solver_body = member.solver_body();
+        let (group, island, bodies) = (&self.groups[number], &mut self.island, &*space.bodies);
+        let load = |slot: u32| {
+            let body = &bodies[slot as usize];
+            let mut solver_body = body.solver_body();
             if let Some(first) = space.history.get(self.starts[slot as usize] as usize) {
                 let (Path { position, velocity, .. }, rotor) =
                     (first.path, Rotor { surface_speed: first.surface_speed, ..solver_body.rotor });
@@ -288,17 +288,17 @@ impl Islands {
             let bounds = self.bounds[slot as usize];
             IslandBody::new(
                 &solver_body,
-                member.inverse_mass,
-                (member.id, member.entity),
+                body.inverse_mass,
+                (body.id, body.entity),
                 bounds,
-                member.is_linked,
+                body.is_linked,
             )
         };
-        island.bodies.resize(group.slots.len(), body(group.slots[0]));
+        island.bodies.resize(group.slots.len(), load(group.slots[0]));
         space.threads.for_each(
             island.bodies.chunks_mut(CHUNK).zip(group.slots.chunks(CHUNK)),
             |(bodies, slots)| {
-                bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = body(slot));
+                bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = load(slot));
             },
         );
         self.ids.clear();
@@ -326,7 +326,7 @@ impl Islands {
         for &(slot, trail) in outgrown.iter() {
             let is_foreign = |other: u32| {
                 self.numbers[other as usize] != self.numbers[slot as usize]
-                    && space.member(slot).meets(space.member(other))
+                    && space.body(slot).meets(space.body(other))
             };
             let mut has_met = false;
             space.grid.search(&trail, |other| {
@@ -347,24 +347,24 @@ impl Islands {
         let is_taken = |slot: u32| self.numbers[slot as usize] != NONE;
         let undone = space.history.iter().filter(|leg| is_taken(leg.slot));
         let undone: EntityHashSet =
-            undone.map(|leg| space.members[leg.slot as usize].entity).collect();
+            undone.map(|leg| space.bodies[leg.slot as usize].entity).collect();
         space.report.drop_bodies(&undone, is_taken);
         space.history.retain(|leg| !is_taken(leg.slot));
         for group in self.groups[..self.count].iter().filter(|group| group.slots.len() == 1) {
-            space.members[group.slots[0] as usize].version = 0;
+            space.bodies[group.slots[0] as usize].version = 0;
         }
         for &Ending { slot, motion, rotor, is_crushed } in &self.results.endings {
-            let member = &mut space.members[slot as usize];
-            member.end_tick(motion, rotor.surface_speed, space.context.span);
+            let body = &mut space.bodies[slot as usize];
+            body.end_tick(motion, rotor.surface_speed, space.context.span);
             space
                 .turned
                 .get_mut(slot as usize)
                 .into_iter()
                 .for_each(|turned| *turned = rotor.turned);
-            space.report.output.crushed.extend(is_crushed.then_some(member.entity));
+            space.report.output.crushed.extend(is_crushed.then_some(body.entity));
         }
         for impact in &self.results.impacts {
-            space.report.send_impact(space.context, space.members, impact);
+            space.report.send_impact(space.context, space.bodies, impact);
         }
         space.report.output.entries.append(&mut self.results.entries);
         space.report.enter(NONE, || self.results.work);

@@ -4,7 +4,7 @@
 //! It defers the rest to the contact solver, an island at a time. Bodies that meet nothing in a tick
 //! are left to the wall system.
 //!
-//! A member is a body's working copy for one tick, and its slot is its index among them. A link is a
+//! A [`SweptBody`](swept_body::SweptBody) is a body's working copy for one tick, and its slot is its index among them. A link is a
 //! lasting contact, whose force warm starts the next tick.
 
 mod columns;
@@ -14,12 +14,12 @@ mod grid;
 mod impacts;
 mod islands;
 pub(crate) mod links;
-mod member;
 mod neighbours;
 mod report;
 mod sleep;
 mod space;
 mod strips;
+mod swept_body;
 mod union_find;
 mod window;
 
@@ -106,7 +106,7 @@ pub(super) fn apply_body_collision(
     crowd.finish_paths(&context);
     columns::scatter(&mut bodies, &context, threads, crowd);
     if world.clock.ticks.is_multiple_of(SLEEP_TICKS) {
-        links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.members, &context);
+        links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.bodies, &context);
     }
     crowd.islands.groups().iter().for_each(|group| links.awake.extend_from_slice(&group.links));
     outlets.publish(crowd.report.close());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     event_queue::Event,
     grid::Grid,
-    member::{Member, Mode},
+    swept_body::{Mode, SweptBody},
     window::Window,
 };
 use crate::physics::tolerances::FREE_OVERLAP;
@@ -14,7 +14,7 @@ use crate::physics::tolerances::FREE_OVERLAP;
 /// so that a heap on one spot does not have a pair for every two of its bodies.
 pub(super) const MOST_OVERLAPS: usize = 24;
 
-/// What was found among one run of members.
+/// What was found among one run of bodies.
 #[derive(Default)]
 pub(super) struct Batch {
     pub pairs: Vec<[u32; 2]>,
@@ -27,7 +27,7 @@ impl Batch {
     pub fn search(
         &mut self,
         slots: Range<u32>,
-        (members, has_layers): (&[Member], bool),
+        (bodies, has_layers): (&[SweptBody], bool),
         grid: &Grid,
         window: Window,
     ) {
@@ -35,29 +35,29 @@ impl Batch {
         self.events.clear();
         self.overlapping.clear();
         for slot in slots {
-            let member = &members[slot as usize];
-            self.events.extend(Event::end_of_leg(slot, member, window));
-            if grid.add_few_partners(slot, member.cell, &mut self.pairs) {
+            let body = &bodies[slot as usize];
+            self.events.extend(Event::end_of_leg(slot, body, window));
+            if grid.add_few_partners(slot, body.cell, &mut self.pairs) {
                 continue;
             }
             let (first, mut overlaps) = (self.pairs.len(), 0);
             grid.partners(slot, |other| {
-                if has_layers && !member.meets(&members[other as usize]) {
+                if has_layers && !body.meets(&bodies[other as usize]) {
                     return true;
                 }
                 self.pairs.push([slot, other]);
                 if self.pairs.len() - first > MOST_OVERLAPS {
-                    overlaps += usize::from(is_buried(member, &members[other as usize]));
+                    overlaps += usize::from(is_buried(body, &bodies[other as usize]));
                 }
                 overlaps < MOST_OVERLAPS
             });
         }
         if has_layers {
-            self.pairs.retain(|&[a, b]| members[a as usize].meets(&members[b as usize]));
+            self.pairs.retain(|&[a, b]| bodies[a as usize].meets(&bodies[b as usize]));
         }
         let is_first = window.start() == 0.0;
         for &slots in &self.pairs {
-            let [a, b] = slots.map(|slot| &members[slot as usize]);
+            let [a, b] = slots.map(|slot| &bodies[slot as usize]);
             if a.mode == Mode::Deferred && b.mode == Mode::Deferred {
                 continue;
             }
@@ -70,7 +70,7 @@ impl Batch {
     }
 }
 
-/// Whether `member` is well inside the place of `other`.
-pub(super) fn is_buried(member: &Member, other: &Member) -> bool {
-    member.hitbox.inradius() < 2.0 * other.hitbox.inradius() && member.overlaps(other, 0.5)
+/// Whether `body` is well inside the place of `other`.
+pub(super) fn is_buried(body: &SweptBody, other: &SweptBody) -> bool {
+    body.hitbox.inradius() < 2.0 * other.hitbox.inradius() && body.overlaps(other, 0.5)
 }

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
-use super::member::Member;
+use super::swept_body::SweptBody;
 use crate::physics::{
     Bounce, Obstacle, Work,
     components::bounce::MESSAGES_PER_TICK,
@@ -55,27 +55,32 @@ impl Report {
         }
     }
 
-    pub fn send_impact(&mut self, context: &StepContext, members: &mut [Member], impact: &Impact) {
+    pub fn send_impact(
+        &mut self,
+        context: &StepContext,
+        bodies: &mut [SweptBody],
+        impact: &Impact,
+    ) {
         match impact {
-            Impact::Pair(slots, impact) => self.send_pair(members, *slots, impact),
+            Impact::Pair(slots, impact) => self.send_pair(bodies, *slots, impact),
             Impact::Wall(slot, bounce) => {
-                self.send_wall(context, &mut members[*slot as usize], *bounce)
+                self.send_wall(context, &mut bodies[*slot as usize], *bounce)
             }
         }
     }
 
-    pub fn send_wall(&mut self, context: &StepContext, member: &mut Member, bounce: Bounce) {
-        let (walls, hitbox) = (context.walls, member.hitbox);
-        for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(member, bounce));
+    pub fn send_wall(&mut self, context: &StepContext, body: &mut SweptBody, bounce: Bounce) {
+        let (walls, hitbox) = (context.walls, body.hitbox);
+        for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(body, bounce));
     }
 
     /// Counts a bounce, whose time is from the start of the tick, and keeps its message.
     #[inline]
-    fn send(&mut self, member: &mut Member, bounce: Bounce) {
-        member.bounces += bounce.count() as u32;
+    fn send(&mut self, body: &mut SweptBody, bounce: Bounce) {
+        body.bounces += bounce.count() as u32;
         if self.output.bounces.len() < MESSAGES_PER_TICK {
             self.output.bounces.push(Bounce {
-                body: member.entity,
+                body: body.entity,
                 time: self.output.start + bounce.time,
                 ..bounce
             });
@@ -83,26 +88,26 @@ impl Report {
     }
 
     #[inline]
-    pub fn send_pair(&mut self, members: &mut [Member], slots: [u32; 2], impact: &PairImpact) {
-        let [a, b] = slots.map(|slot| &members[slot as usize]);
+    pub fn send_pair(&mut self, bodies: &mut [SweptBody], slots: [u32; 2], impact: &PairImpact) {
+        let [a, b] = slots.map(|slot| &bodies[slot as usize]);
         let offsets =
             [a.hitbox.contact_offset(impact.normal), b.hitbox.contact_offset(-impact.normal)];
         // The middle of a box's side is not the point of contact, unless it is the smaller side.
-        let side = |member: &Member| impact.normal.perp().abs().dot(member.hitbox.core);
+        let side = |body: &SweptBody| impact.normal.perp().abs().dot(body.hitbox.core);
         let nearer = usize::from(side(b) < side(a));
         let point = impact.positions[nearer] + offsets[nearer];
         let others = [b.entity, a.entity];
         for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
-            let member = &mut members[slots[index] as usize];
+            let body = &mut bodies[slots[index] as usize];
             let spin = |surface_speed: f64| {
                 if surface_speed == 0.0 {
                     0.0
                 } else {
-                    (surface_speed / member.hitbox.radius).to_degrees()
+                    (surface_speed / body.hitbox.radius).to_degrees()
                 }
             };
             let bounce = Bounce {
-                body: member.entity,
+                body: body.entity,
                 other: Obstacle::Body(others[index]),
                 time: impact.time,
                 position: impact.positions[index],
@@ -115,17 +120,17 @@ impl Report {
                 spin_before: spin(impact.surface_speeds[0][index]),
                 spin_after: spin(impact.surface_speeds[1][index]),
                 applied: Applied { is_shared: impact.is_shared, ..Applied::BETWEEN_BODIES }
-                    .with_friction(impact.friction_impulse, member.inverse_mass),
+                    .with_friction(impact.friction_impulse, body.inverse_mass),
             };
-            self.send(member, bounce);
+            self.send(body, bounce);
         }
     }
 
-    /// Notes the sensors that a member's path has entered by `time`.
+    /// Notes the sensors that a body's path has entered by `time`.
     #[inline]
-    pub fn sense_path(&mut self, context: &StepContext, member: &Member, time: f64) {
-        let leg = (&member.path, member.since, (time - member.since).max(0.0));
-        context.sense((member.entity, member.hitbox), leg, &mut self.output.entries);
+    pub fn sense_path(&mut self, context: &StepContext, body: &SweptBody, time: f64) {
+        let leg = (&body.path, body.since, (time - body.since).max(0.0));
+        context.sense((body.entity, body.hitbox), leg, &mut self.output.entries);
     }
 
     /// Works out an entry only if the ledger is open.
@@ -136,27 +141,27 @@ impl Report {
         }
     }
 
-    /// Enters a member's path up to `time`, and then a `change` of its velocity and of its rim's.
+    /// Enters a body's path up to `time`, and then a `change` of its velocity and of its rim's.
     /// All of that but the speed limit's part is a bounce's.
     #[inline]
     pub fn tally_impact(
         &mut self,
         slot: u32,
         context: &StepContext,
-        member: &Member,
+        body: &SweptBody,
         time: f64,
         change: [DVec2; 2],
         surface_speeds: [f64; 2],
     ) {
         self.enter(slot, || {
             let turning = 0.5
-                * member.inertia
+                * body.inertia
                 * (surface_speeds[1] * surface_speeds[1] - surface_speeds[0] * surface_speeds[0]);
             let [before, after] = change.map(kinetic);
             let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
-            let mut work = member.work_until(context, time);
+            let mut work = body.work_until(context, time);
             work += Work { bounces: after - before + turning, drag, ..Work::default() }
-                * member.inverse_mass.recip();
+                * body.inverse_mass.recip();
             work
         });
     }

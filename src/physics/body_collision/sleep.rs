@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*};
 
-use super::{columns::Bodies, islands::Group, links::Link, member::Member};
+use super::{columns::Bodies, islands::Group, links::Link, swept_body::SweptBody};
 use crate::physics::{
     Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
@@ -195,13 +195,13 @@ impl Sleepers {
     pub fn put_to_sleep(
         &mut self,
         groups: &mut [Group],
-        members: &[Member],
+        bodies: &[SweptBody],
         context: &StepContext,
     ) {
         let mut fallen = Vec::new();
         for group in groups.iter_mut().filter(|group| group.is_at_rest && !group.links.is_empty()) {
-            let own = group.slots.iter().map(|&slot| &members[slot as usize]);
-            if own.clone().all(|member| member.was_still)
+            let own = group.slots.iter().map(|&slot| &bodies[slot as usize]);
+            if own.clone().all(|body| body.was_still)
                 && let Some(island) = Sleeper::new(own, context)
             {
                 fallen.push((
@@ -211,29 +211,29 @@ impl Sleepers {
             }
         }
         if !fallen.is_empty() {
-            self.admit(fallen, members, context.settings);
+            self.admit(fallen, bodies, context.settings);
         }
     }
 
     fn admit(
         &mut self,
         fallen: Vec<(Sleeper, &[u32])>,
-        members: &[Member],
+        bodies: &[SweptBody],
         settings: &WorldSettings,
     ) {
         let mut free = 0;
         for (island, slots) in fallen {
             free +=
                 self.islands[free..].iter().take_while(|island| !island.bodies.is_empty()).count();
-            for member in slots.iter().map(|&slot| &members[slot as usize]) {
-                let index = member.entity.index_u32() as usize;
+            for body in slots.iter().map(|&slot| &bodies[slot as usize]) {
+                let index = body.entity.index_u32() as usize;
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);
-                let place = (member.path.position, member.applied_acceleration, member.hitbox);
+                let place = (body.path.position, body.applied_acceleration, body.hitbox);
                 let fingerprint = fingerprint(
-                    member.id,
+                    body.id,
                     place,
-                    [member.inverse_mass, member.restitution, member.inertia],
+                    [body.inverse_mass, body.restitution, body.inertia],
                 );
                 self.marks[index] = Mark { island: free as u32, fingerprint };
             }
@@ -252,29 +252,29 @@ impl Sleepers {
 impl Sleeper {
     /// `None` if a moving wall or a sensor has to do with it in every tick.
     fn new<'a>(
-        members: impl Iterator<Item = &'a Member> + Clone,
+        bodies: impl Iterator<Item = &'a SweptBody> + Clone,
         context: &StepContext,
     ) -> Option<Self> {
         // Awake, a body's first path is a free fall, and all near that counts as near.
-        let reach = |member: &Member| {
-            let fall = member.applied_acceleration.length() * context.span * context.span;
-            let rounding = 1e-6 * member.path.position.abs().max_element();
-            member.reach().grown(DVec2::splat(fall + rounding))
+        let reach = |body: &SweptBody| {
+            let fall = body.applied_acceleration.length() * context.span * context.span;
+            let rounding = 1e-6 * body.path.position.abs().max_element();
+            body.reach().grown(DVec2::splat(fall + rounding))
         };
-        let bounds = members.clone().map(reach).fold(Bounds::EMPTY, Bounds::union);
-        let widest = members.clone().map(|member| member.hitbox.inradius()).fold(0.0, f64::max);
+        let bounds = bodies.clone().map(reach).fold(Bounds::EMPTY, Bounds::union);
+        let widest = bodies.clone().map(|body| body.hitbox.inradius()).fold(0.0, f64::max);
         let bounds = bounds.grown(DVec2::splat(2.0 * widest));
         let walls = wall_fingerprint(context.walls, bounds)?;
         let mut entries = Entries::default();
-        for member in members.clone() {
-            let place = Path::straight(member.path.position, DVec2::ZERO);
-            context.sense((member.entity, member.hitbox), (&place, 0.0, 0.0), &mut entries);
+        for body in bodies.clone() {
+            let place = Path::straight(body.path.position, DVec2::ZERO);
+            context.sense((body.entity, body.hitbox), (&place, 0.0, 0.0), &mut entries);
         }
         entries.is_empty().then(|| Self {
-            bodies: members.clone().map(|member| member.entity.index_u32()).collect(),
+            bodies: bodies.clone().map(|body| body.entity.index_u32()).collect(),
             links: Vec::new(),
             bounds,
-            tree: Tree::new(&mut members.map(reach).zip(0..).collect::<Vec<_>>()),
+            tree: Tree::new(&mut bodies.map(reach).zip(0..).collect::<Vec<_>>()),
             walls,
         })
     }

@@ -1,12 +1,12 @@
-//! The members in the course of a tick, and the ways in which their paths change.
+//! The bodies in the course of a tick, and the ways in which their paths change.
 
 use super::{
     event_queue::{Event, EventQueue},
     grid::Grid,
     links::LinkTable,
-    member::{Member, Mode, PastLeg},
     report::Report,
     sleep::Alarm,
+    swept_body::{Mode, PastLeg, SweptBody},
     window::Window,
 };
 use crate::physics::{Threads, geometry::Bounds, walls::StepContext};
@@ -15,7 +15,7 @@ pub(super) struct Space<'a> {
     pub context: &'a StepContext<'a>,
     pub threads: &'a Threads,
     pub window: Window,
-    pub members: &'a mut [Member],
+    pub bodies: &'a mut [SweptBody],
     pub grid: &'a mut Grid,
     pub queue: &'a mut EventQueue,
     pub report: &'a mut Report,
@@ -24,55 +24,55 @@ pub(super) struct Space<'a> {
     pub alarm: Alarm<'a>,
     /// In time order.
     pub history: &'a mut Vec<PastLeg>,
-    /// Whether any member is left to the contact solver.
+    /// Whether any body is left to the contact solver.
     pub has_deferred: bool,
-    /// By slot, how far the rim went before the latest path. It is empty if no member rotates.
+    /// By slot, how far the rim went before the latest path. It is empty if no body rotates.
     pub turned: &'a mut [f64],
 }
 
 impl Space<'_> {
     #[inline]
-    pub fn member(&self, slot: u32) -> &Member {
-        &self.members[slot as usize]
+    pub fn body(&self, slot: u32) -> &SweptBody {
+        &self.bodies[slot as usize]
     }
 
-    /// Ends a member's path `now`. It must then be given another.
+    /// Ends a body's path `now`. It must then be given another.
     #[inline]
     pub fn end_path(&mut self, slot: u32, now: f64) {
-        let member = &self.members[slot as usize];
-        let (is_first, duration) = (member.version == 0, now - member.since);
+        let body = &self.bodies[slot as usize];
+        let (is_first, duration) = (body.version == 0, now - body.since);
         self.history.push(PastLeg {
             slot,
             is_first,
-            path: member.path,
+            path: body.path,
             duration,
-            surface_speed: member.surface_speed,
+            surface_speed: body.surface_speed,
         });
-        self.report.sense_path(self.context, member, now);
-        if member.inertia > 0.0 {
-            self.turned[slot as usize] += member.rotor_at(self.context, now).turned;
+        self.report.sense_path(self.context, body, now);
+        if body.inertia > 0.0 {
+            self.turned[slot as usize] += body.rotor_at(self.context, now).turned;
         }
     }
 
-    /// Leaves a member to the contact solver. Any that goes on to meet it is left to that too.
+    /// Leaves a body to the contact solver. Any that goes on to meet it is left to that too.
     pub fn defer(&mut self, slot: u32) {
-        let member = &mut self.members[slot as usize];
-        (member.mode, member.ends_early, self.has_deferred) = (Mode::Deferred, false, true);
+        let body = &mut self.bodies[slot as usize];
+        (body.mode, body.ends_early, self.has_deferred) = (Mode::Deferred, false, true);
     }
 
-    /// Puts a member's new path in the grid, and returns what it is filed under.
+    /// Puts a body's new path in the grid, and returns what it is filed under.
     #[inline]
     pub fn file(&mut self, slot: u32) -> Bounds {
-        let member = &self.members[slot as usize];
-        let bounds = member.bounds(self.window);
-        self.grid.refile(slot, bounds, member.cell);
+        let body = &self.bodies[slot as usize];
+        let bounds = body.bounds(self.window);
+        self.grid.refile(slot, bounds, body.cell);
         if self.alarm.is_set() {
-            self.alarm.watch(member.reach());
+            self.alarm.watch(body.reach());
         }
         bounds
     }
 
-    /// Fills `found` with the members whose paths cross an `area`, apart from these `slots`.
+    /// Fills `found` with the bodies whose paths cross an `area`, apart from these `slots`.
     #[inline]
     pub fn others_in(&self, area: &Bounds, slots: [u32; 2], found: &mut Vec<u32>) {
         found.clear();
@@ -80,14 +80,14 @@ impl Space<'_> {
         found.retain(|slot| !slots.contains(slot));
     }
 
-    /// Queues what a member's new path leads to, except any meeting with one that is `skipped`.
+    /// Queues what a body's new path leads to, except any meeting with one that is `skipped`.
     #[inline]
     pub fn predict(&mut self, slot: u32, skipped: impl Fn(u32) -> bool) {
-        let (member, window) = (&self.members[slot as usize], self.window);
-        self.queue.add(Event::end_of_leg(slot, member, window));
-        self.grid.search(&member.bounds(window), |other_slot| {
+        let (body, window) = (&self.bodies[slot as usize], self.window);
+        self.queue.add(Event::end_of_leg(slot, body, window));
+        self.grid.search(&body.bounds(window), |other_slot| {
             if other_slot != slot && !skipped(other_slot) {
-                self.queue.add(meeting(self.members, [slot, other_slot], window));
+                self.queue.add(meeting(self.bodies, [slot, other_slot], window));
             }
         });
     }
@@ -95,7 +95,7 @@ impl Space<'_> {
     /// The same, when all that lie within its `bounds` are among the `candidates`.
     #[inline]
     pub fn predict_among(&mut self, slot: u32, bounds: &Bounds, candidates: &[u32]) {
-        self.queue.add(Event::end_of_leg(slot, self.member(slot), self.window));
+        self.queue.add(Event::end_of_leg(slot, self.body(slot), self.window));
         for &other in candidates {
             if self.grid.may_overlap(other, bounds) {
                 self.predict_meeting([slot, other]);
@@ -105,13 +105,13 @@ impl Space<'_> {
 
     #[inline]
     pub fn predict_meeting(&mut self, slots: [u32; 2]) {
-        self.queue.add(meeting(self.members, slots, self.window));
+        self.queue.add(meeting(self.bodies, slots, self.window));
     }
 }
 
 #[inline]
-fn meeting(members: &[Member], slots: [u32; 2], window: Window) -> Option<Event> {
-    let [a, b] = slots.map(|slot| &members[slot as usize]);
+fn meeting(bodies: &[SweptBody], slots: [u32; 2], window: Window) -> Option<Event> {
+    let [a, b] = slots.map(|slot| &bodies[slot as usize]);
     let time = if a.meets(b) { a.time_of_impact(b) } else { None };
     Event::meeting(time, slots, [a, b], window)
 }

@@ -245,7 +245,7 @@ impl Contact {
 
     /// Whether a lasting contact between bodies may rebound from this `approach`.
     #[inline]
-    pub fn is_blow(&self, approach: f64, tick: f64) -> bool {
+    pub fn may_rebound(&self, approach: f64, tick: f64) -> bool {
         let is_residual = self.is_loaded
             && self.restitution < 1.0
             && approach * tick <= RESIDUAL_APPROACH * self.size;
@@ -358,7 +358,7 @@ fn between(
     contact.classify(a, &obstacle, closed, context.span);
     if contact.is_lasting {
         contact.closing_time = 0.0;
-        return Some((contact, contact.is_blow(approach, context.span)));
+        return Some((contact, contact.may_rebound(approach, context.span)));
     }
     if contact.is_seam || separation.gap <= closing + closed {
         contact.predict(a, &obstacle, 0.0, duration);

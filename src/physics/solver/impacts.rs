@@ -137,7 +137,7 @@ impl Island {
         let velocity =
             || (a.velocity - b.velocity) + (a.acceleration - b.acceleration) * contact.closing_time;
         self.impacts.passes_left > 0
-            && contact.is_blow(-contact.normal.dot(velocity()), context.span)
+            && contact.may_rebound(-contact.normal.dot(velocity()), context.span)
     }
 
     fn predict_again(

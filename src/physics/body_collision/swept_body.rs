@@ -16,7 +16,7 @@ use crate::physics::{
 /// A body that goes further than this many radii in a tick is filed anew for each window.
 const FAST: f64 = 4.0;
 
-/// How a member is being moved.
+/// How a body is being moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Mode {
     /// Its path is exact as it stands.
@@ -28,10 +28,10 @@ pub(super) enum Mode {
     Deferred,
 }
 
-/// A path that a member has left.
+/// A path that a body has left.
 pub(super) struct PastLeg {
     pub slot: u32,
-    /// Whether the member began the tick with it.
+    /// Whether the body began the tick with it.
     pub is_first: bool,
     pub path: Path,
     pub duration: f64,
@@ -40,13 +40,13 @@ pub(super) struct PastLeg {
 
 impl PastLeg {
     pub fn reach(&self, hitbox: RoundedBox) -> Bounds {
-        self.path.bounds(self.duration).grown(girth(hitbox))
+        self.path.bounds(self.duration).grown(fat_half_size(hitbox))
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(super) struct Member {
+pub(super) struct SweptBody {
     /// Its motion from `since` to `until`, in seconds from the start of the tick.
     pub path: Path,
     pub since: f64,
@@ -78,7 +78,7 @@ pub(super) struct Member {
     pub wall_legs: u32,
 }
 
-impl Default for Member {
+impl Default for SweptBody {
     fn default() -> Self {
         Self {
             path: Path::default(),
@@ -105,7 +105,7 @@ impl Default for Member {
     }
 }
 
-impl Member {
+impl SweptBody {
     #[inline]
     pub fn solver_body(&self) -> SolverBody {
         let Self {
@@ -160,7 +160,7 @@ impl Member {
         (self.path.velocity * tick).length_squared() > (FAST * self.hitbox.inradius()).powi(2)
     }
 
-    /// When two members meet, if they do before either's path ends. It depends on their paths alone,
+    /// When two bodies meet, if they do before either's path ends. It depends on their paths alone,
     /// and not on when it is asked.
     #[inline]
     pub fn time_of_impact(&self, other: &Self) -> Option<f64> {
@@ -263,7 +263,7 @@ impl Member {
     /// All that it covers along its path.
     #[inline(always)]
     pub fn reach(&self) -> Bounds {
-        self.path.bounds(self.until - self.since).grown(girth(self.hitbox))
+        self.path.bounds(self.until - self.since).grown(fat_half_size(self.hitbox))
     }
 
     #[inline]
@@ -279,12 +279,12 @@ impl Member {
         }
         let start = window.start().max(self.since);
         let duration = (window.end().min(self.until) - start).max(0.0);
-        self.path.later(start - self.since).bounds(duration).grown(girth(self.hitbox))
+        self.path.later(start - self.since).bounds(duration).grown(fat_half_size(self.hitbox))
     }
 }
 
 /// Half the size of the room that a body takes, with a margin.
 #[inline]
-pub(super) fn girth(hitbox: RoundedBox) -> DVec2 {
+pub(super) fn fat_half_size(hitbox: RoundedBox) -> DVec2 {
     hitbox.half_size() + FAT_MARGIN * hitbox.inradius()
 }
