@@ -139,7 +139,8 @@ pub(crate) const RESTING: [f64; 2] = [1e-6, 0.002];
 pub(crate) const RESTING_SPREAD: f64 = 16.0;
 /// A step in which no body goes so many sizes makes no overlap that cannot wait for the next.
 pub(crate) const CALM_TRAVEL: f64 = 0.1;
-/// The forces of an island at rest are kept as they were, unless their sum has changed by this fraction.
+/// The forces of an island at rest are kept as they were, unless their sum changes by this
+/// fraction in a step.
 pub(crate) const RESTING_LOAD: f64 = 1e-4;
 
 // Pressure, growth and wheels

@@ -253,7 +253,7 @@ impl Islands {
         let (grid, alarm, slots) = (&mut *space.grid, &mut space.alarm, &group.slots[..]);
         let broad_phase =
             &mut IslandGrid { grid, alarm, bodies: space.bodies, slots, numbers, places };
-        let entries = &mut results.entries;
+        let (entries, steps_before) = (&mut results.entries, diagnostics.steps);
         group.is_at_rest =
             island.solve(&mut Surroundings { context, threads, broad_phase, diagnostics, entries });
 
@@ -267,7 +267,8 @@ impl Islands {
             true => [exact_sum(old.clone().map(load)), exact_sum(links.clone().map(load))],
             false => [0.0; 2],
         };
-        group.is_at_rest &= (after - before).abs() <= RESTING_LOAD * after;
+        let steps = (diagnostics.steps - steps_before) as f64;
+        group.is_at_rest &= (after - before).abs() <= RESTING_LOAD * steps * after;
         match group.is_at_rest {
             true => group.links.extend(old),
             false => group.links.extend(links),

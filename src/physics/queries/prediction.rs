@@ -8,10 +8,7 @@ use crate::physics::{
     Bounce, CollisionLayers, Hitbox, Inertia, Motion, Rope, Rotor, Seek, SolverBody, Spin,
     WorldSettings,
     systems::wall_collision::collide_with_walls,
-    walls::{
-        StepContext, WallIndex,
-        flight::{Fate, FlightLog},
-    },
+    walls::{StepContext, WallIndex, flight::FlightLog},
 };
 
 /// A system parameter that predicts paths, with the very functions that move the bodies.
@@ -162,7 +159,8 @@ impl PredictedPath<'_> {
             body,
             &context,
             &mut Waypoints { start, ahead: &mut self.ahead },
-        ) == Fate::Crushed
+        )
+        .is_crushed
         {
             return self.body = None;
         }

@@ -24,6 +24,8 @@ pub(super) const EASING_ROUNDS: f64 = 192.0;
 /// The iterations of the first round. Each that gains too little triples them, up to the second
 /// number times the square root of the count of bodies.
 const ITERATIONS: [u32; 2] = [16, 24];
+/// A landing pile takes an iteration for so many bodies, since a deep one would otherwise rise furthest.
+const BODIES_PER_ITERATION: u32 = 4;
 /// A round has stalled if it leaves this fraction of the deepest overlap.
 const STALLED: f64 = 0.85;
 /// So many stalls at the most iterations show that there is no room.
@@ -96,8 +98,8 @@ impl Island {
         }
         // An overlap that is mended while its bodies still move need not lift a pile later.
         if self.is_agitated && self.is_small() && self.depths(around).deepest() > RESTING_OVERLAP {
-            let goal =
-                shift_goal(self.most_shift_iterations(), LOADED_OVERLAP * self.smallest_size);
+            let iterations = ITERATIONS[1].max(self.bodies.len() as u32 / BODIES_PER_ITERATION);
+            let goal = shift_goal(iterations, LOADED_OVERLAP * self.smallest_size);
             self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, around);
         }
         let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
@@ -112,7 +114,7 @@ impl Island {
 
     /// Eases until no overlap is deeper than is `allowed`.
     fn ease(&mut self, allowed: Depths, mut mobility: Mobility, around: &mut Surroundings) {
-        let most_iterations = self.most_shift_iterations();
+        let most_iterations = ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
         let (mut iterations, mut stalls, mut last) = (ITERATIONS[0], 0, f64::INFINITY);
         let mut is_pressed_by_wall = false;
         while self.easing_rounds > 0 {
@@ -157,11 +159,6 @@ impl Island {
             self.push_apart(0.5 * allowed.loaded, goal, mobility, around);
             is_pressed_by_wall = self.is_pressed_by_moving_wall();
         }
-    }
-
-    /// Enough for a shift to cross a pile of its bodies several times.
-    fn most_shift_iterations(&self) -> u32 {
-        ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32
     }
 
     fn depths(&mut self, around: &mut Surroundings) -> Depths {

@@ -73,18 +73,22 @@ impl EnergyAccount {
             ),
             None => (DVec2::ZERO, 0.0),
         };
-        let (mut lossy, mut elastic) = (0.0, 0.0);
+        let [mut friction, mut lossy, mut elastic] = [0.0f64; 3];
         for (contact, Contact { restitution, .. }) in solved.contacts.iter().zip(contacts) {
             let ([(a, spin_a), (b, spin_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
             let slip = contact.normal.perp_dot(a - b) - (spin_a + spin_b);
             let roll = contact.arms[0] * spin_a - contact.arms[1] * spin_b;
-            work.friction += impulse.tangent * slip + impulse.rolling * roll;
+            friction += impulse.tangent * slip + impulse.rolling * roll;
             let pushes =
                 if self.is_driven || *restitution < 1.0 { &mut lossy } else { &mut elastic };
             *pushes += impulse.normal * contact.normal.dot(a - b);
         }
+        // Where friction locks, its loss and the pushes' gain are large, and only their sum is real.
+        let returned = if self.is_driven { 0.0 } else { (lossy + elastic).min(-friction).max(0.0) };
+        work.friction += friction + returned;
+        lossy -= returned;
         // An elastic contact may pass a blow on to a lossy one. What it loses itself is a mistake.
-        self.pushes += lossy + f64::max(elastic, 0.0).min(-f64::min(lossy, 0.0));
+        self.pushes += lossy + elastic.min(-lossy).max(0.0);
         for (index, body) in (0..).zip(bodies) {
             let velocity = solved.velocity(index);
             work.drag += (kinetic(context.settings.within_speed_limit(velocity))

@@ -142,8 +142,8 @@ impl Chunk<'_> {
                 spins.set(row, spins[row].after(&solver_body.rotor, solver_body.hitbox.inradius()));
             }
             self.output.enter(|| solver_body.work.unwrap_or_default() * self.masses[row].0);
-            self.output.crushed.extend((fate == Fate::Crushed).then_some(entity));
-            self.output.trapped += u64::from(fate == Fate::Trapped);
+            self.output.crushed.extend(fate.is_crushed.then_some(entity));
+            self.output.trapped += u64::from(fate.is_trapped);
         }
     }
 

@@ -25,13 +25,12 @@ pub(crate) trait FlightLog {
 }
 
 /// How a body's flight has ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
-    Flown,
-    /// It had too many impacts, and has lost the speed of the rest.
-    Trapped,
-    /// A moving wall has left it no room.
-    Crushed,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fate {
+    /// Whether it had too many impacts, and has lost the speed of the rest.
+    pub is_trapped: bool,
+    /// Whether a moving wall has left it no room.
+    pub is_crushed: bool,
 }
 
 /// A body on its way through a tick.
@@ -99,7 +98,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
     /// A moving wall shoves a body that cannot get away from it.
     #[inline]
     pub fn finish(mut self) -> Fate {
-        let fate = if self.legs >= LEG_LIMIT { Fate::Trapped } else { Fate::Flown };
+        let fate = Fate { is_trapped: self.legs >= LEG_LIMIT, is_crushed: false };
         if self.time_left <= 0.0 && !self.is_overrun {
             return fate;
         }
@@ -116,7 +115,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         }
         let velocity = if self.is_overrun { self.body.velocity } else { DVec2::ZERO };
         self.change(|body| (body.position, body.velocity) = (to, velocity));
-        carried.map_or(Fate::Crushed, |_| fate)
+        Fate { is_crushed: carried.is_none(), ..fate }
     }
 
     /// A change that stands for many bounces. The ledger has it as its error, unless they would make it too.
