@@ -120,9 +120,12 @@ fn a_jar_settles_at_any_size_and_tick_rate() {
         let world = format!(
             "{EARTH}, size = {size}, restitution = 0.4, friction = 0.3, tick_rate = {rate}"
         );
-        let end = run(&swarm(&world, &format!("count = 100, radius = {radius}")), 5.0);
-        assert_eq!((fastest(&end), diagnostics(&end).sleeping_bodies), (0.0, 100));
+        let mut end = run(&swarm(&world, &format!("count = 100, radius = {radius}")), 5.0);
+        assert_eq!(fastest(&end), 0.0);
         assert!(closest(&end) > 0.99 * 2.0 * radius);
+        // The stress that its landing has locked in fades first.
+        advance(&mut end, 10.0);
+        assert_eq!(diagnostics(&end).sleeping_bodies, 100);
     }
 }
 

@@ -42,6 +42,8 @@ use step_length::STEP_RATE;
 const SPARE_WORK: [f64; 3] = [30_000.0, 2000.0, 200_000.0];
 /// Setting a solve up costs as much as so many iterations.
 const SETUP_ITERATIONS: f64 = 30.0;
+/// An iteration costs as much as so many contacts, beyond its own.
+const ITERATION_OVERHEAD: usize = 16;
 /// However little work is left, so many steps of a tick may end at an impact.
 const FREE_CUTS: u32 = 1;
 
@@ -212,7 +214,7 @@ impl Island {
     }
 
     fn work_per_iteration(&self) -> f64 {
-        (self.contacts.all.len().max(self.bodies.len()) + 8) as f64
+        (self.contacts.all.len().max(self.bodies.len()) + ITERATION_OVERHEAD) as f64
     }
 
     fn spend(&mut self, convergence: Convergence, diagnostics: &mut SolverDiagnostics) {

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    Island, IslandBody, Surroundings,
+    ITERATION_OVERHEAD, Island, IslandBody, Surroundings,
     body::both,
     contacts::{Contact, Obstacle},
     impacts::Impact,
@@ -176,14 +176,15 @@ impl Island {
                 .map(|(contact, verdict)| self.wave_contact(contact, &verdict, number, context)),
         );
 
-        let affordable = (0.5 * self.spare_work / shared.len() as f64) as u32;
+        let work_per_iteration = (shared.len() + ITERATION_OVERHEAD) as f64;
+        let affordable = (0.5 * self.spare_work / work_per_iteration) as u32;
         let before = bodies.free_kinetic_energy();
         let result = solve_wave(
             &mut bodies,
             &shared,
             affordable.clamp(WAVE_ITERATIONS[0], WAVE_ITERATIONS[1]),
         );
-        self.spare_work -= f64::from(result.convergence.iterations) * shared.len() as f64;
+        self.spare_work -= f64::from(result.convergence.iterations) * work_per_iteration;
         around.diagnostics.iterations += u64::from(result.convergence.iterations);
         self.account.note_friction(result.friction_work);
         if !result.convergence.is_exact {
