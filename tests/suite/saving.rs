@@ -104,6 +104,13 @@ fn a_crowd_too_large_for_a_file_leaves_the_old_one() {
 }
 
 #[test]
+fn the_sample_with_rolling_forces_opens_whole() {
+    let text = include_str!("../samples/format-1-rolling.toml");
+    assert!(text.contains("rolling_forces"));
+    assert_eq!(saved(&start(text)), text);
+}
+
+#[test]
 fn the_sample_with_a_start_opens_whole_and_runs_from_its_present() {
     let text = include_str!("../samples/format-1-start.toml");
     assert_eq!(rebond::Scene::parse(text, "start").unwrap().to_toml().unwrap(), text);
