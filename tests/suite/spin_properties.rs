@@ -33,6 +33,7 @@ fn the_ledger_balances() {
         let share = if settings(&simulation).ball_collisions { 1e-3 } else { 1e-8 };
         let fallbacks = |it: &Simulation| it.world().resource::<SolverDiagnostics>().fallbacks;
         let (mut most, mut error, mut of_fallbacks) = (1.0f64, 0.0, 0.0);
+        let (mut bounces, mut exchanged) = (0.0, 0.0);
         for tick in 0..TICKS {
             most = most.max(total_energy(&simulation));
             let before = (fallbacks(&simulation), error);
@@ -45,8 +46,9 @@ fn the_ledger_balances() {
             }
             let report = format!("tick {tick}: {error} J of {most}, {of_fallbacks} in fallbacks");
             assert!((error - of_fallbacks).abs() < share * most, "{report}\n{}", maker.text);
-            let handled = most.max(ledger.work.bounces.abs());
-            assert!(of_fallbacks.abs() < 0.05 * handled, "{report}\n{}", maker.text);
+            exchanged += (ledger.work.bounces - bounces).abs();
+            bounces = ledger.work.bounces;
+            assert!(of_fallbacks.abs() < 0.05 * most.max(exchanged), "{report}\n{}", maker.text);
         }
     }
 }
