@@ -175,7 +175,7 @@ impl<W: io::Write> CsvOutput<W> {
     }
 
     /// Each in the fewest digits that read back to the same bits.
-    fn numbers<const N: usize>(&mut self, numbers: [f64; N]) -> io::Result<()> {
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = f64>) -> io::Result<()> {
         // Adding zero turns -0 into 0.
         numbers.into_iter().map(|number| number + 0.0).try_for_each(|number| {
             if number == 0.0 || (1e-5..1e16).contains(&number.abs()) {

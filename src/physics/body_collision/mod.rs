@@ -4,8 +4,8 @@
 //! It defers the rest to the contact solver, an island at a time. Bodies that meet nothing in a tick
 //! are left to the wall system.
 //!
-//! A [`SweptBody`](swept_body::SweptBody) is a body's working copy for one tick, and its slot is its index among them. A link is a
-//! lasting contact, whose force warm starts the next tick.
+//! A swept body is a body's working copy for one tick, and its slot is its index among them. A link
+//! is a lasting contact, whose force warm starts the next tick.
 
 mod columns;
 mod crowd;

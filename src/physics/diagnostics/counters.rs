@@ -53,31 +53,8 @@ pub struct Fallbacks {
 
 impl Fallbacks {
     /// The fields, in their order.
-    pub fn counts(&self) -> [u64; 10] {
-        let Self {
-            merged_steps,
-            dropped_impacts,
-            mass_scalings,
-            jams,
-            energy_corrections,
-            overlaps,
-            island_merges,
-            event_limits,
-            trapped_bodies,
-            strips,
-        } = *self;
-        [
-            merged_steps,
-            dropped_impacts,
-            mass_scalings,
-            jams,
-            energy_corrections,
-            overlaps,
-            island_merges,
-            event_limits,
-            trapped_bodies,
-            strips,
-        ]
+    pub fn counts(&self) -> impl Iterator<Item = u64> {
+        (0..self.field_len()).filter_map(|index| self.field_at(index)?.try_downcast_ref().copied())
     }
 }
 
