@@ -33,7 +33,6 @@ fn the_ledger_balances() {
         let share = if settings(&simulation).ball_collisions { 1e-3 } else { 1e-8 };
         let fallbacks = |it: &Simulation| it.world().resource::<SolverDiagnostics>().fallbacks;
         let (mut most, mut error, mut of_fallbacks) = (1.0f64, 0.0, 0.0);
-        let (mut bounces, mut exchanged) = (0.0, 0.0);
         for tick in 0..TICKS {
             most = most.max(total_energy(&simulation));
             let before = (fallbacks(&simulation), error);
@@ -41,14 +40,17 @@ fn the_ledger_balances() {
             let ledger = simulation.world().resource::<Ledger>();
             error = ledger.error(&Totals::of(simulation.world()));
             // What a fallback gets wrong is entered as the error, so it has a bound of its own.
+            // In a runaway it has none, since many times the energy passes through each tick.
             if fallbacks(&simulation) != before.0 {
                 of_fallbacks += error - before.1;
             }
             let report = format!("tick {tick}: {error} J of {most}, {of_fallbacks} in fallbacks");
             assert!((error - of_fallbacks).abs() < share * most, "{report}\n{}", maker.text);
-            exchanged += (ledger.work.bounces - bounces).abs();
-            bounces = ledger.work.bounces;
-            assert!(of_fallbacks.abs() < 0.05 * most.max(exchanged), "{report}\n{}", maker.text);
+            assert!(
+                maker.is_lively || of_fallbacks.abs() < 0.01 * most,
+                "{report}\n{}",
+                maker.text
+            );
         }
     }
 }

@@ -22,6 +22,10 @@ const MOST_IMPACTS: [f64; 2] = [4096.0, 16.0];
 /// pass down a long row, and a blow dies out in a heap.
 const MOST_PASSED_ON: f64 = 2048.0;
 
+/// At K = 0 an impact would count as so many more. The lossier a run of impacts, the sooner it ends
+/// in contacts with no rebound anyway.
+const LOSS_COST: f64 = 5.0;
+
 /// An impact that is yet to be reported, with its bodies. Its time is from the start of the tick.
 #[derive(Clone, Copy)]
 pub(crate) enum Impact {
@@ -34,7 +38,7 @@ pub(crate) struct Impacts {
     pub done: Vec<Impact>,
     /// Whether the tick has run out of work for its impacts, so that some did not rebound in full.
     pub has_dropped: bool,
-    left: usize,
+    pub(super) left: usize,
     pub(super) passes_left: usize,
     /// The bits of a time, which sort as it does, and a contact that closes then.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
@@ -74,6 +78,12 @@ impl Impacts {
     }
 }
 
+/// How many impacts one on this `contact` counts as.
+#[inline]
+pub(super) fn cost(contact: &Contact) -> usize {
+    1 + (LOSS_COST * (1.0 - contact.restitution).max(0.0)) as usize
+}
+
 impl Island {
     /// Takes the impacts up to a time in a step of this `duration`, and says whether there were any.
     pub(super) fn take_impacts(
@@ -93,7 +103,8 @@ impl Island {
         self.is_disturbed = true;
         self.impacts.index(&self.contacts.all, self.bodies.len());
         while let Some(now) = self.next_wave(context) {
-            let Some(left) = self.impacts.left.checked_sub(self.impacts.wave.len()) else {
+            let wave = self.impacts.wave.iter().map(|&index| &self.contacts.all[index as usize]);
+            let Some(left) = self.impacts.left.checked_sub(wave.map(cost).sum()) else {
                 self.impacts.has_dropped = true;
                 break;
             };

@@ -6,7 +6,7 @@ use super::{
     ITERATION_OVERHEAD, Island, IslandBody, Surroundings,
     body::both,
     contacts::{Contact, Obstacle},
-    impacts::Impact,
+    impacts::{Impact, cost},
     wall_contacts::WallContact,
 };
 use crate::physics::{
@@ -91,7 +91,8 @@ impl Island {
         let (context, mut wave) = (around.context, std::mem::take(&mut self.impacts.wave));
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         contacts().flat_map(Contact::ends).for_each(|body| self.impacts.shares[body as usize] += 1);
-        let passed_on = contacts().filter(|it| it.is_lasting && it.restitution < 1.0).count();
+        let passed_on: usize =
+            contacts().filter(|it| it.is_lasting && it.restitution < 1.0).map(cost).sum();
         let is_first = self.impacts.least_approach == 0.0;
         let verdicts = contacts().take_while(|_| is_first).filter_map(|it| self.judge(it, context));
         let least_approach = SPENT_WAVE * verdicts.map(|it| it.approach).fold(0.0, f64::max);
@@ -115,6 +116,7 @@ impl Island {
             .impacts
             .passes_left
             .saturating_sub(passed_on + SHARED_COST * shared * usize::from(passed_on > 0));
+        self.impacts.left = self.impacts.left.saturating_sub(shared);
         self.impacts.has_dropped |= self.impacts.passes_left == 0;
         if shared > 0 {
             self.strike_together(&wave[..shared], now, around);
