@@ -26,7 +26,7 @@ pub struct Maker {
     /// Half of the scenes keep to a coarse grid, which breeds ties, tangents and exact corners.
     is_on_grid: bool,
     /// Whether anything may add energy.
-    is_lively: bool,
+    pub is_lively: bool,
     pub text: String,
 }
 
