@@ -3,51 +3,22 @@
 //! A batch owns a run of bodies, and has every contact that acts on them. A contact between two
 //! batches is in both, and each copy gets the same bits.
 
+use std::ops::Range;
+
 use bevy::math::DVec2;
 
-use super::constraints::{ContactConstraint, Impulse, ROLLING_WEIGHT};
+use super::{
+    block::{
+        Block, BodyVector, Gauges, Given, LANES, NormalPart, Offset, RollingPart, TangentPart,
+        lanes, larger,
+    },
+    constraints::{ContactConstraint, Impulse, ROLLING_WEIGHT},
+};
 use crate::physics::exact_sum::Quantum;
 
-/// The bodies that a batch owns.
-pub(super) const PARTITION: usize = 512;
-const LANES: usize = 4;
-
-type Column<T = f64> = [T; LANES];
-
-/// A body's x, y and rim parts of a velocity, an impulse or an inverse mass, padded to one register.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
-pub(super) struct BodyVector([f64; 4]);
-
-impl BodyVector {
-    pub const ZERO: Self = Self([0.0; 4]);
-
-    #[inline(always)]
-    pub fn new(linear: DVec2, surface_speed: f64) -> Self {
-        Self([linear.x, linear.y, surface_speed, 0.0])
-    }
-
-    #[inline(always)]
-    pub fn linear(&self) -> DVec2 {
-        DVec2::new(self.0[0], self.0[1])
-    }
-
-    #[inline(always)]
-    pub fn surface_speed(&self) -> f64 {
-        self.0[2]
-    }
-
-    /// At a `share` of 1 it is exactly the `other`.
-    #[inline(always)]
-    pub fn lerp(self, other: Self, share: f64) -> Self {
-        Self(lanes(|i| other.0[i] + (self.0[i] - other.0[i]) * (1.0 - share)))
-    }
-
-    #[inline(always)]
-    pub fn largest(&self) -> f64 {
-        larger(larger(self.0[0].abs(), self.0[1].abs()), self.0[2].abs())
-    }
-}
+/// So many blocks of contacts are updated before their impulses are summed. Each of the two loops
+/// is then plain enough for the compiler to keep in vector registers.
+const RUN: usize = 32;
 
 /// Which parts of its contacts a solve needs. It pays for no others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,11 +66,11 @@ impl Progress {
 pub(super) struct Iteration {
     model: Model,
     task: Task,
-    momentum: f64,
-    most_impulse: f64,
+    pub momentum: f64,
+    pub most_impulse: f64,
     /// For the sums of impulses, and for [`Progress::overshoot`].
     quantum: Quantum,
-    power_quantum: Quantum,
+    pub power_quantum: Quantum,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,55 +99,6 @@ impl Iteration {
     }
 }
 
-/// One unknown impulse in each lane.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct Unknown {
-    /// The impulse that a unit of missing speed adds.
-    split_mass: Column,
-    impulse: Column,
-    /// That plus its momentum, which is what the bodies have.
-    extrapolated: Column,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct NormalPart {
-    bodies: [Column<u32>; 2],
-    /// Among the batch's sums. A body of another batch has the last place, which nothing reads.
-    places: [Column<u32>; 2],
-    normal: [Column; 2],
-    least_speed: Column,
-    unknown: Unknown,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct TangentPart {
-    friction: Column,
-    wall_speed: Column,
-    /// 1 where friction acts on the rims, and otherwise 0.
-    lever: Column,
-    unknown: Unknown,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct RollingPart {
-    resistance: Column,
-    arms: [Column; 2],
-    unknown: Unknown,
-}
-
-/// A [`Progress`] for each lane.
-#[derive(Default)]
-struct Gauges {
-    residual: Column,
-    impulse: Column,
-    change: Column,
-    overshoot: Column,
-}
-
 #[derive(Default)]
 pub(super) struct Batch {
     /// Of its contacts.
@@ -186,75 +108,26 @@ pub(super) struct Batch {
     tangents: Vec<TangentPart>,
     rollings: Vec<RollingPart>,
     sums: Vec<BodyVector>,
+    given: [Given; RUN],
     /// No contact names a later body.
     last_body: usize,
     largest_impulse: f64,
     largest_split_mass: f64,
 }
 
-/// Unlike `f64::max`, this is one instruction, with the same result on every processor.
-#[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-fn smaller(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn lanes(value: impl Fn(usize) -> f64) -> Column {
-    [value(0), value(1), value(2), value(3)]
-}
-
-impl Unknown {
-    #[inline]
-    fn set(&mut self, lane: usize, split_mass: f64, impulse: f64) {
-        self.split_mass[lane] = if split_mass.is_finite() { split_mass } else { 0.0 };
-        (self.impulse[lane], self.extrapolated[lane]) = (impulse, impulse);
-    }
-
-    /// Takes one step toward making the `excess` speed zero, within these bounds.
-    #[inline(always)]
-    fn update<const MEASURES: bool>(
-        &mut self,
-        excess: Column,
-        [low, high]: [Column; 2],
-        iteration: &Iteration,
-        (gauges, counts): (&mut Gauges, &Column),
-    ) {
-        let Self { split_mass, impulse, extrapolated } = *self;
-        let wanted = lanes(|i| extrapolated[i] - split_mass[i] * excess[i]);
-        let next = lanes(|i| smaller(larger(wanted[i], low[i]), high[i]));
-        let change = lanes(|i| next[i] - impulse[i]);
-        self.impulse = next;
-        self.extrapolated = lanes(|i| next[i] + iteration.momentum * change[i]);
-        if MEASURES {
-            let inverse = lanes(|i| if split_mass[i] > 0.0 { 1.0 / split_mass[i] } else { 0.0 });
-            let gradient = lanes(|i| (extrapolated[i] - next[i]) * inverse[i]);
-            let power = lanes(|i| iteration.power_quantum.round(gradient[i] * change[i]));
-            gauges.residual = lanes(|i| larger(gauges.residual[i], gradient[i].abs()));
-            gauges.impulse = lanes(|i| larger(gauges.impulse[i], next[i].abs()));
-            gauges.change = lanes(|i| larger(gauges.change[i], change[i].abs()));
-            gauges.overshoot = lanes(|i| gauges.overshoot[i] + power[i] * counts[i]);
-        }
-    }
-}
-
 impl Batch {
-    /// Lays out its contacts, as the batch of this `number`.
+    /// Lays out its contacts, as the batch of the `owned` bodies.
     pub fn load(
         &mut self,
-        number: usize,
+        owned: Range<usize>,
         contacts: &[ContactConstraint],
         (inverse_masses, splits): (&[BodyVector], &[f64]),
         model: Model,
         is_friction_only: bool,
     ) {
-        let (first, wall) = (number * PARTITION, inverse_masses.len());
-        let (owned, blocks) = (PARTITION.min(wall - first), self.indices.len().div_ceil(LANES));
-        let idle = NormalPart { places: [[owned as u32; LANES]; 2], ..NormalPart::default() };
+        let (first, wall) = (owned.start, inverse_masses.len());
+        let (owned, blocks) = (owned.len(), self.indices.len().div_ceil(LANES));
+        let idle = NormalPart { places: [[Offset::of(owned); LANES]; 2], ..NormalPart::default() };
         refill(&mut self.normals, blocks, idle);
         refill(
             &mut self.tangents,
@@ -266,8 +139,8 @@ impl Batch {
         refill(&mut self.sums, owned + 1, BodyVector::ZERO);
         (self.last_body, self.largest_impulse, self.largest_split_mass) = (wall, 0.0, 0.0);
 
-        for (place, &index) in self.indices.iter().enumerate() {
-            let (contact, block, lane) = (&contacts[index as usize], place / LANES, place % LANES);
+        for (index, block, lane) in places(&self.indices) {
+            let contact = &contacts[index];
             let bodies =
                 [wall.min(contact.bodies[0] as usize), wall.min(contact.bodies[1] as usize)];
             let split = |body: usize| match inverse_masses.get(body) {
@@ -277,8 +150,8 @@ impl Batch {
             let (a, b) = (split(bodies[0]), split(bodies[1]));
             let (part, impulse) = (&mut self.normals[block], contact.impulse);
             for (side, body) in bodies.into_iter().enumerate() {
-                part.bodies[side][lane] = body as u32;
-                part.places[side][lane] = owned.min(body.wrapping_sub(first)) as u32;
+                part.bodies[side][lane] = Offset::of(body);
+                part.places[side][lane] = Offset::of(owned.min(body.wrapping_sub(first)));
                 part.normal[side][lane] = contact.normal[side];
             }
             let split_mass = (a.x + b.x).recip();
@@ -321,9 +194,8 @@ impl Batch {
 
     /// Hands the impulses back.
     pub fn store(&self, contacts: &mut [ContactConstraint]) {
-        for (place, &index) in self.indices.iter().enumerate() {
-            let (block, lane) = (place / LANES, place % LANES);
-            contacts[index as usize].impulse = Impulse {
+        for (index, block, lane) in places(&self.indices) {
+            contacts[index].impulse = Impulse {
                 normal: self.normals[block].unknown.impulse[lane],
                 tangent: self.tangents.get(block).map_or(0.0, |part| part.unknown.impulse[lane]),
                 rolling: self.rollings.get(block).map_or(0.0, |part| part.unknown.impulse[lane]),
@@ -398,97 +270,39 @@ impl Batch {
     ) {
         assert!(self.last_body < velocities.len());
         let (iteration, mut gauges) = (&{ *iteration }, Gauges::default());
-        let (sums, wall) = (&mut self.sums[..], self.last_body as u32);
-        let nowhere = sums.len() as u32 - 1;
+        let (wall, nowhere) = (Offset::of(self.last_body), Offset::of(self.sums.len() - 1));
         let (mut no_tangent, mut no_rolling) = (TangentPart::default(), RollingPart::default());
-        for (block, part) in self.normals.iter_mut().enumerate() {
-            let tangent = if HAS_FRICTION { &mut self.tangents[block] } else { &mut no_tangent };
-            let rolling = if HAS_ROLLING { &mut self.rollings[block] } else { &mut no_rolling };
-            let [normal_x, normal_y] = part.normal;
-
-            if MEASURES || iteration.task != Task::WarmStart {
-                // SAFETY: `load` names no body after the last, which has just been found to be there.
-                let of = |side: usize, i: usize| unsafe {
-                    velocities.get_unchecked(part.bodies[side][i] as usize)
-                };
-                let relative = |axis: usize| lanes(|i| of(0, i).0[axis] - of(1, i).0[axis]);
-                let (x, y) = (relative(0), relative(1));
-                let surface_speeds =
-                    [lanes(|i| of(0, i).surface_speed()), lanes(|i| of(1, i).surface_speed())];
-                // Each side counts half, so that a contact in two batches counts as any other.
-                let counts = lanes(|i| {
-                    let (first, second) =
-                        (part.places[0][i] != nowhere, part.places[1][i] != nowhere);
-                    f64::from(u8::from(first) + u8::from(second | (part.bodies[1][i] == wall)))
-                });
-
-                // n·(va - vb) ≥ least speed, with an impulse that is not negative.
-                let excess =
-                    lanes(|i| normal_x[i] * x[i] + normal_y[i] * y[i] - part.least_speed[i]);
-                let bounds = [[0.0; LANES], [iteration.most_impulse; LANES]];
-                part.unknown.update::<MEASURES>(excess, bounds, iteration, (&mut gauges, &counts));
-                let push = part.unknown.impulse;
-                let within =
-                    |share: Column| [lanes(|i| -share[i] * push[i]), lanes(|i| share[i] * push[i])];
-                if HAS_FRICTION {
-                    // No slip, as far as μ times the push can stop it.
-                    let slip = lanes(|i| {
-                        let turning =
-                            tangent.lever[i] * (surface_speeds[0][i] + surface_speeds[1][i]);
-                        (normal_x[i] * y[i] - normal_y[i] * x[i]) - turning - tangent.wall_speed[i]
+        let (sums, given) = (self.sums.as_mut_ptr(), &mut self.given[..RUN]);
+        for (run, parts) in self.normals.chunks_mut(RUN).enumerate() {
+            for (block, (part, given)) in (run * RUN..).zip(parts.iter_mut().zip(&mut *given)) {
+                let tangent =
+                    if HAS_FRICTION { &mut self.tangents[block] } else { &mut no_tangent };
+                let rolling = if HAS_ROLLING { &mut self.rollings[block] } else { &mut no_rolling };
+                let mut block = Block::<HAS_FRICTION, HAS_ROLLING> { part, tangent, rolling };
+                if MEASURES || iteration.task != Task::WarmStart {
+                    // SAFETY: `load` names no body after the last, which has been found to be there.
+                    let of =
+                        |body: Offset| unsafe { &*velocities.as_ptr().byte_add(body.0 as usize) };
+                    // Each side counts half, so that a contact in two batches counts as any other.
+                    let NormalPart { bodies, places: [first, second], .. } = *block.part;
+                    let counts = lanes(|i| {
+                        let has_second = (second[i] != nowhere) | (bodies[1][i] == wall);
+                        f64::from(u8::from(first[i] != nowhere) + u8::from(has_second))
                     });
-                    let bounds = within(tangent.friction);
-                    tangent.unknown.update::<MEASURES>(
-                        slip,
-                        bounds,
-                        iteration,
-                        (&mut gauges, &counts),
-                    );
+                    block.update::<MEASURES>(of, iteration, (&mut gauges, &counts));
                 }
-                if HAS_ROLLING {
-                    // No rolling, likewise.
-                    let roll = lanes(|i| {
-                        rolling.arms[0][i] * surface_speeds[0][i]
-                            - rolling.arms[1][i] * surface_speeds[1][i]
-                    });
-                    let bounds = within(rolling.resistance);
-                    rolling.unknown.update::<MEASURES>(
-                        roll,
-                        bounds,
-                        iteration,
-                        (&mut gauges, &counts),
-                    );
-                }
+                block.give(iteration.quantum, given);
             }
-
-            let round = |column: Column| lanes(|i| iteration.quantum.round(column[i]));
-            let (push, friction_impulse) =
-                (part.unknown.extrapolated, tangent.unknown.extrapolated);
-            let (mut x, mut y) =
-                (lanes(|i| normal_x[i] * push[i]), lanes(|i| normal_y[i] * push[i]));
-            let mut twists = [[0.0; LANES]; 2];
-            if HAS_FRICTION {
-                (x, y) = (
-                    lanes(|i| x[i] - normal_y[i] * friction_impulse[i]),
-                    lanes(|i| y[i] + normal_x[i] * friction_impulse[i]),
-                );
-                twists = [round(lanes(|i| -tangent.lever[i] * friction_impulse[i])); 2];
-            }
-            if HAS_ROLLING {
-                let brake = |side: usize| {
-                    round(lanes(|i| rolling.arms[side][i] * rolling.unknown.extrapolated[i]))
-                };
-                let [first, second] = [brake(0), brake(1)];
-                twists = [lanes(|i| twists[0][i] + first[i]), lanes(|i| twists[1][i] - second[i])];
-            }
-            let (x, y) = (round(x), round(y));
-            for i in 0..LANES {
-                for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
-                    // SAFETY: `load` has given every lane a place among the sums.
-                    let sum = unsafe { sums.get_unchecked_mut(part.places[side][i] as usize) };
-                    (sum.0[0], sum.0[1]) = (sum.0[0] + sign * x[i], sum.0[1] + sign * y[i]);
-                    if HAS_FRICTION {
-                        sum.0[2] += twists[side][i];
+            for (part, Given { x, y, twists }) in parts.iter().zip(&*given) {
+                for i in 0..LANES {
+                    let (x, y) = (x[i], y[i]);
+                    for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
+                        // SAFETY: `load` has given every lane a place among the sums.
+                        let sum = unsafe { &mut *sums.byte_add(part.places[side][i].0 as usize) };
+                        (sum.0[0], sum.0[1]) = (sum.0[0] + sign * x, sum.0[1] + sign * y);
+                        if HAS_FRICTION {
+                            sum.0[2] += twists[side][i];
+                        }
                     }
                 }
             }
@@ -501,6 +315,16 @@ impl Batch {
         };
         self.progress = (0..LANES).map(lane).fold(Progress::default(), Progress::and);
     }
+}
+
+/// Each of some contacts, with its block and its lane. A lane has a run of them, so that those of one
+/// body are in different blocks, and their sums need not wait for each other.
+fn places(indices: &[u32]) -> impl Iterator<Item = (usize, usize, usize)> {
+    let blocks = indices.len().div_ceil(LANES);
+    let places = (0..blocks).flat_map(move |block| (0..LANES).map(move |lane| (block, lane)));
+    places.filter_map(move |(block, lane)| {
+        Some((*indices.get(lane * blocks + block)? as usize, block, lane))
+    })
 }
 
 fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {

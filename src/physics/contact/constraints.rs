@@ -6,7 +6,8 @@
 use bevy::math::DVec2;
 
 use super::{
-    batch::{Batch, BodyVector, Iteration, Model, PARTITION, Progress},
+    batch::{Batch, Iteration, Model, Progress},
+    block::BodyVector,
     mass_scaling::{MassScaling, ROUND_ITERATIONS},
 };
 use crate::physics::{
@@ -18,6 +19,9 @@ use crate::physics::{
 
 /// Progress is measured once in so many iterations, since that costs as much as the iteration.
 const MEASURE_EVERY: u32 = 4;
+/// The least and the most bodies of a batch. Two batches for each thread keep them all busy, and any
+/// more would share more contacts, which both must work out.
+const PARTITION: [usize; 2] = [512, 4096];
 /// Masses are scaled if they differ by more than this factor.
 const MASS_RATIO: f64 = 16.0;
 /// The weight of a rolling constraint in the mass splitting. At 1 it would slow the other two.
@@ -126,6 +130,8 @@ pub(crate) struct Constraints {
     spreads: Vec<[f64; 6]>,
     splits: Vec<f64>,
     batches: Vec<Batch>,
+    /// The bodies that each batch owns.
+    partition: usize,
     pub(super) scaling: MassScaling,
     /// Of the latest solve.
     pub(super) top_speed: f64,
@@ -348,7 +354,7 @@ impl Constraints {
             // Momentum that has carried the impulses uphill is dropped.
             since_restart = if progress.overshoot > 0.0 { 0 } else { since_restart };
         }
-        let batches = &self.batches[..self.free.len().div_ceil(PARTITION)];
+        let batches = &self.batches[..self.free.len().div_ceil(self.partition)];
         batches.iter().for_each(|batch| batch.store(&mut self.contacts));
         (self.top_speed, self.largest_impulse) = (speed, progress.largest_impulse);
         convergence
@@ -357,17 +363,20 @@ impl Constraints {
     /// Deals the contacts out to batches. Returns bounds on the first iterations, and the top speed.
     fn prepare(&mut self, model: Model, goal: Goal, threads: &Threads) -> (Progress, f64) {
         let count = self.free.len();
+        self.partition = count.div_ceil(2 * threads.count()).clamp(PARTITION[0], PARTITION[1]);
         self.split_masses(model);
         for velocities in &mut self.velocities {
             velocities.resize(count + 1, BodyVector::ZERO);
             velocities[count] = BodyVector::ZERO;
         }
-        let batches = scratch(&mut self.batches, count.div_ceil(PARTITION));
+        let batches = scratch(&mut self.batches, count.div_ceil(self.partition));
         batches.iter_mut().for_each(|batch| batch.indices.clear());
         let mut speed = self.free.iter().map(BodyVector::largest).fold(0.0, f64::max);
         for (index, contact) in (0..).zip(&self.contacts) {
-            let (first, second) =
-                (contact.bodies[0] as usize / PARTITION, contact.bodies[1] as usize / PARTITION);
+            let (first, second) = (
+                contact.bodies[0] as usize / self.partition,
+                contact.bodies[1] as usize / self.partition,
+            );
             batches[first].indices.push(index);
             if let Some(other) = batches.get_mut(second).filter(|_| second != first) {
                 other.indices.push(index);
@@ -376,7 +385,8 @@ impl Constraints {
         }
         threads.for_each(batches.iter_mut().enumerate(), |(number, batch)| {
             let masses = (&self.inverse_masses[..], &self.splits[..]);
-            batch.load(number, &self.contacts, masses, model, goal.is_friction_only);
+            let owned = number * self.partition..count.min((number + 1) * self.partition);
+            batch.load(owned, &self.contacts, masses, model, goal.is_friction_only);
         });
         let bounds = batches.iter().map(|batch| batch.first_bounds(speed));
         (bounds.fold(Progress::default(), Progress::and), speed)
@@ -432,9 +442,10 @@ impl Constraints {
 
     fn iterate(&mut self, iteration: &Iteration, threads: &Threads) -> Progress {
         let ([before, after], count) = (&mut self.velocities, self.free.len());
-        let batches = &mut self.batches[..count.div_ceil(PARTITION)];
-        let bodies = self.free.chunks(PARTITION).zip(self.inverse_masses.chunks(PARTITION));
-        let work = batches.iter_mut().zip(after[..count].chunks_mut(PARTITION)).zip(bodies);
+        let batches = &mut self.batches[..count.div_ceil(self.partition)];
+        let bodies =
+            self.free.chunks(self.partition).zip(self.inverse_masses.chunks(self.partition));
+        let work = batches.iter_mut().zip(after[..count].chunks_mut(self.partition)).zip(bodies);
         threads.for_each(work, |((batch, after), (free, inverse_masses))| {
             batch.iterate(iteration, before, free, inverse_masses, after);
         });

@@ -5,7 +5,7 @@
 //! one, as in the proximal point method. A round with the true masses then gives the answer. Where
 //! that cannot settle in time, the scaled answer stands, in which loaded light bodies are sluggish.
 
-use super::{Constraints, Convergence, Goal, Impulse, batch::BodyVector};
+use super::{Constraints, Convergence, Goal, Impulse, block::BodyVector};
 use crate::physics::Threads;
 
 /// A body gets the mass that it bears, over this.

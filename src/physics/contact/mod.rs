@@ -1,6 +1,7 @@
 //! What a touch does: bounce, rest, slide or roll. The rules are plain functions, and search no walls.
 
 mod batch;
+mod block;
 mod bounce;
 mod constraints;
 mod corner_spin;
