@@ -291,7 +291,10 @@ fn follow_walls(
                     - body.velocity,
             );
             let restitution = walls.owner(piece).1.restitution_with(body.restitution);
-            let is_pressed = body.is_loaded
+            // One that has only now arrived keeps its speed, for the impact of the next step.
+            let has_lain =
+                || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
+            let is_pressed = (body.is_loaded && has_lain())
                 || comes_to_rest(
                     approach,
                     body.applied_acceleration.length(),
