@@ -112,8 +112,8 @@ pub(crate) const SOLVER_OVERSHOOT: f64 = 0.1;
 pub(crate) const NEGLIGIBLE_SINKING: f64 = 1e-7;
 /// Waves whose approach has fallen to this fraction of the first are taken to go on without end.
 pub(crate) const SPENT_WAVE: f64 = 1e-7;
-/// At K below 1, a loaded contact that would close by fewer sizes in a tick does not rebound. Such
-/// a speed is the solver's residual, and no blow.
+/// A lossy, loaded contact that would close by fewer sizes in a tick does not rebound. Such a
+/// speed is the solver's residual, and no blow.
 pub(crate) const RESIDUAL_APPROACH: f64 = 0.02;
 /// The overlap that is left alone between two bodies that bear no load, in sizes.
 pub(crate) const FREE_OVERLAP: f64 = 2e-4;

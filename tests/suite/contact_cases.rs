@@ -130,6 +130,16 @@ fn a_jar_settles_at_any_size_and_tick_rate() {
 }
 
 #[test]
+fn at_k_1_friction_alone_settles_a_jar() {
+    for count in [30, 70, 200] {
+        let world = format!("{EARTH}, size = [2, 9], restitution = 1, friction = 0.3");
+        let end = run(&swarm(&world, &format!("count = {count}, radius = 0.1")), 10.0);
+        assert_eq!(fastest(&end), 0.0, "{count}");
+        assert!(closest(&end) > 0.99 * 0.2);
+    }
+}
+
+#[test]
 fn a_tower_of_any_height_stands_on_a_slope_that_friction_holds() {
     for (count, gravity) in
         [(32, "[2, -9.6]"), (33, "[2, -9.6]"), (33, "[0, -9.81]"), (79, "[2, -9.6]")]

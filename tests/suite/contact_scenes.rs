@@ -61,7 +61,8 @@ impl Everyday {
     }
 
     fn world(&mut self, [width, height]: [f64; 2], lean: f64, friction: f64) {
-        let (restitution, rate) = (self.pick(&[0.0, 0.3, 0.6]), self.pick(&[10, 30, 60, 240]));
+        let restitution = self.pick(&[0.0, 0.3, 0.6, 0.9, 1.0]);
+        let rate = self.pick(&[10, 30, 60, 240]);
         let inertia = self.pick(&["none", "none", "sphere", "hoop"]);
         let resistance = self.pick(&[0.0, 0.1]);
         self.line(format_args!(

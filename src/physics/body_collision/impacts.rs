@@ -119,7 +119,7 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
 
     let pressing = normal.dot(b.path.acceleration - a.path.acceleration).max(0.0);
     let slowest = approach * restitution.min(1.0) - Facet::grazing_speed(before[0] - before[1]);
-    if comes_to_rest(slowest, pressing, restitution, context.span)
+    if comes_to_rest(slowest, pressing, restitution < 1.0, context.span)
         || (0..2).any(|side| meets_a_wall(pair[side], motions[side], now, context))
     {
         return false;

@@ -112,7 +112,7 @@ pub(crate) fn bounce(
         None => (body.restitution, RestitutionSource::Body),
     };
     let (tick, grazing) = (settings.tick_seconds(), Facet::grazing_speed(body.velocity));
-    let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution, tick);
+    let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution < 1.0, tick);
 
     let (relative, approach) = (body.velocity - wall_velocity, contact.approach(body.velocity));
     let (traction, is_slow) = (Traction::of_wall(surface, settings), rests(approach));
@@ -145,7 +145,7 @@ pub(crate) fn bounce(
     let launched = surface.launch(velocity);
     let leaving = -contact.approach(launched);
     let is_launched =
-        surface.is_spring() && leaving > grazing && !comes_to_rest(leaving, pressing, 1.0, tick);
+        surface.is_spring() && leaving > grazing && !comes_to_rest(leaving, pressing, false, tick);
     if is_launched {
         (velocity, settles) = (launched, false);
     }

@@ -3,9 +3,9 @@
 use crate::physics::tolerances::SHORTEST_HOP;
 
 /// Whether a body that leaves a surface at `speed` is to lie on it instead, when `pressing` is the
-/// acceleration that brings it back.
-pub(crate) fn comes_to_rest(speed: f64, pressing: f64, restitution: f64, tick: f64) -> bool {
-    let hop = if restitution < 1.0 { tick } else { tick * SHORTEST_HOP };
+/// acceleration that brings it back. Hops that lose nothing go on until they are far shorter.
+pub(crate) fn comes_to_rest(speed: f64, pressing: f64, is_lossy: bool, tick: f64) -> bool {
+    let hop = if is_lossy { tick } else { tick * SHORTEST_HOP };
     2.0 * speed <= pressing * hop
 }
 

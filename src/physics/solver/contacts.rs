@@ -36,6 +36,8 @@ pub(super) struct Contact {
     pub is_loaded: bool,
     /// Whether one of its bodies bears a load.
     pub is_in_pile: bool,
+    /// Whether K is below 1, or friction in a pile takes what a K of 1 leaves. Small bounces then end.
+    pub is_lossy: bool,
     pub is_curved: bool,
     pub has_struck: bool,
     /// Whether it is with a wall that sets a velocity.
@@ -189,6 +191,12 @@ impl<'a> Obstacle<'a> {
     }
 }
 
+/// Whether friction alone brings a pile of this `restitution` to rest.
+#[inline]
+pub(super) fn is_damped_by_friction(restitution: f64, context: &StepContext) -> bool {
+    restitution == 1.0 && context.settings.friction > 0.0
+}
+
 /// Whether two boxes that are `offset` apart meet only at their corners.
 #[inline]
 fn is_seam(shape: RoundedBox, offset: DVec2, size: f64) -> bool {
@@ -211,6 +219,7 @@ impl Contact {
             is_lasting: false,
             is_loaded: false,
             is_in_pile: false,
+            is_lossy: restitution < 1.0,
             is_curved: false,
             has_struck: false,
             is_spring: false,
@@ -240,15 +249,14 @@ impl Contact {
     #[inline]
     pub fn is_slow(&self, speed: f64, path: &Path, pressing: f64, tick: f64) -> bool {
         speed <= Facet::grazing_speed(path.velocity)
-            || comes_to_rest(speed, pressing, self.restitution, tick)
+            || comes_to_rest(speed, pressing, self.is_lossy, tick)
     }
 
     /// Whether a lasting contact between bodies may rebound from this `approach`.
     #[inline]
     pub fn may_rebound(&self, approach: f64, tick: f64) -> bool {
-        let is_residual = self.is_loaded
-            && self.restitution < 1.0
-            && approach * tick <= RESIDUAL_APPROACH * self.size;
+        let is_residual =
+            self.is_loaded && self.is_lossy && approach * tick <= RESIDUAL_APPROACH * self.size;
         !is_residual && (approach > 0.0 || self.restitution > 1.0)
     }
 
@@ -262,7 +270,7 @@ impl Contact {
             let speed = if self.is_loaded { parting } else { parting.abs() };
             // Most are slow by far, which takes no square root to tell.
             let is_plain = body.is_loaded
-                && self.restitution < 1.0
+                && self.is_lossy
                 && 2.0 * speed <= body.applied_acceleration.abs().max_element() * tick;
             self.is_lasting = is_plain
                 || self.is_slow(speed, &path, obstacle.pressing(body, &path, self.normal), tick);
@@ -350,6 +358,7 @@ fn between(
     let restitution = context.settings.acting_restitution(mean, [a.velocity, b.velocity]);
     let mut contact = Contact::new(pair.bodies, index, separation, size, restitution);
     contact.is_in_pile = a.is_loaded || b.is_loaded;
+    contact.is_lossy |= contact.is_in_pile && is_damped_by_friction(restitution, context);
     contact.is_seam = is_seam(shape, path.position, size);
     contact.is_loaded = pair.force != DVec2::ZERO;
     contact.is_curved =

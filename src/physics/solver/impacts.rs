@@ -138,7 +138,7 @@ impl Island {
     /// A quick test, which most lasting contacts fail.
     #[inline]
     fn may_strike(&self, contact: &Contact, context: &StepContext) -> bool {
-        if !contact.is_lasting || contact.restitution >= 1.0 {
+        if !contact.is_lasting || !contact.is_lossy {
             return true;
         }
         if contact.is_with_wall() {

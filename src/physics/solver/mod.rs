@@ -175,9 +175,7 @@ impl Island {
         if self.can_afford(impacts + 1) {
             duration = self.solve_until_impact(duration, around);
         } else {
-            if impacts == 1
-                && self.free_cuts > 0
-                && self.contacts.all.iter().all(|it| it.restitution >= 1.0)
+            if impacts == 1 && self.free_cuts > 0 && self.contacts.all.iter().all(|it| !it.is_lossy)
             {
                 (duration, self.free_cuts) = (self.contacts.first_impact(), self.free_cuts - 1);
             } else if impacts > 0 {

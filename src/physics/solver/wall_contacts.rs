@@ -6,7 +6,7 @@ use bevy::math::DVec2;
 
 use super::{
     Island, IslandBody,
-    contacts::{Contact, Obstacle},
+    contacts::{Contact, Obstacle, is_damped_by_friction},
 };
 use crate::physics::{
     contact::{Constraints, comes_to_rest},
@@ -74,6 +74,7 @@ impl WallContact {
         let bodies = [self.body, Constraints::WALL];
         let mut contact = Contact::new(bodies, index, self.separation, body.size(), restitution);
         contact.is_spring = context.surface(self.piece).is_spring();
+        contact.is_lossy |= body.is_loaded && is_damped_by_friction(restitution, context);
         contact.is_curved = self.facet.curvature() != 0.0;
         if self.facet.spans(body.position) {
             contact.classify(body, &obstacle, self.closed_gap(body), context.span);
@@ -298,7 +299,7 @@ fn follow_walls(
                 || comes_to_rest(
                     approach,
                     body.applied_acceleration.length(),
-                    restitution,
+                    restitution < 1.0,
                     context.span,
                 );
             if is_pressed && shift == shifts && end > start {

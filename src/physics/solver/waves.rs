@@ -91,8 +91,7 @@ impl Island {
         let (context, mut wave) = (around.context, std::mem::take(&mut self.impacts.wave));
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         contacts().flat_map(Contact::ends).for_each(|body| self.impacts.shares[body as usize] += 1);
-        let passed_on: usize =
-            contacts().filter(|it| it.is_lasting && it.restitution < 1.0).map(cost).sum();
+        let passed_on: usize = contacts().filter(|it| it.is_lasting && it.is_lossy).map(cost).sum();
         let is_first = self.impacts.least_approach == 0.0;
         let verdicts = contacts().take_while(|_| is_first).filter_map(|it| self.judge(it, context));
         let least_approach = SPENT_WAVE * verdicts.map(|it| it.approach).fold(0.0, f64::max);

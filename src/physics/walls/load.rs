@@ -64,12 +64,7 @@ fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<S
         .sqrt();
         // Under other bodies it does not hop, whatever its K.
         let own = context.surface(piece).restitution_with(body.restitution);
-        if comes_to_rest(
-            landing,
-            applied_acceleration.length(),
-            if is_pressed { 0.0 } else { own },
-            now,
-        ) {
+        if comes_to_rest(landing, applied_acceleration.length(), is_pressed || own < 1.0, now) {
             let slip = normal.perp_dot(relative) - body.rotor.surface_speed;
             let friction =
                 if slip.abs() > LEAST_SLIP { context.friction(piece).copysign(slip) } else { 0.0 };
