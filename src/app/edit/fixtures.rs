@@ -8,7 +8,8 @@ use super::Refusal;
 use crate::physics::{
     NextIds, Position, Wall, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
-    queries::room::Placed,
+    queries::room::{Placed, Room},
+    tolerances::MOVING_OVERLAP,
     walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
 };
 use crate::scene::{
@@ -18,6 +19,8 @@ use crate::scene::{
 
 /// One edit tests a body against a piece of wall about this many times at most, so that it cannot stall.
 const PUSH_BUDGET: usize = 30_000_000;
+/// It searches for a free place for this many bodies at most, for the same reason.
+const MOST_SEARCHES: u32 = 1000;
 
 pub(super) fn add(world: &mut World, new: &[Fixture]) -> Result<(), Refusal> {
     let first = world.resource::<NextIds>().wall;
@@ -65,7 +68,7 @@ fn put(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusa
         let after = index(&settings, all.values());
         let mut steps_left = (PUSH_BUDGET / (20 + drag.piece_count())) as u32;
         move_bodies(world, |world| {
-            new_places(world, |position, hitbox| {
+            let pushed = new_places(world, |position, hitbox| {
                 let pushed =
                     push_by_drag(&drag, world.resource(), position, hitbox, &mut steps_left);
                 let pushed = pushed.map_err(|trapped| match trapped {
@@ -73,7 +76,8 @@ fn put(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusa
                     Trapped::OutOfSteps => Refusal::TooMuchToPush,
                 })?;
                 after.now().nearest_room(pushed, hitbox).ok_or(Refusal::Squeezes)
-            })
+            })?;
+            keep_out_of_bodies(world, &after, pushed)
         })?;
     }
     for (id, fixture) in changes {
@@ -129,6 +133,36 @@ fn new_places(
         }
     }
     Ok(places)
+}
+
+/// The contact solver eases a pushed body out of its neighbours. Where it has not kept up, or the push
+/// would bury the body in another, that goes to the nearest free place.
+fn keep_out_of_bodies(world: &World, walls: &WallIndex, pushed: Vec<(Entity, DVec2)>) -> Places {
+    let settings = world.resource::<WorldSettings>();
+    let is_needed = settings.ball_collisions && !pushed.is_empty();
+    let Some(mut bodies) = world.try_query::<Placed>().filter(|_| is_needed) else {
+        return Ok(pushed);
+    };
+    let mut room = Room::among(walls, settings, bodies.iter(world));
+    let mut moves = Vec::new();
+    for (body, to) in pushed {
+        if let Ok((&id, from, hitbox, layers)) = bodies.get(world, body) {
+            room.vacate(from.0, hitbox.on(layers));
+            moves.push((id, body, hitbox.on(layers), [from.0, to]));
+        }
+    }
+    moves.sort_unstable_by_key(|&(id, ..)| id);
+    let mut searches_left = MOST_SEARCHES;
+    let place = |(_, body, hitbox, [from, mut to]): (_, _, RoundedBox, [DVec2; 2])| {
+        let allowed = from.distance(to) + MOVING_OVERLAP * hitbox.inradius();
+        if !room.is_free(to, hitbox.shrunk(allowed.min(hitbox.inradius()))) {
+            searches_left = searches_left.checked_sub(1).ok_or(Refusal::TooMuchToPush)?;
+            to = room.nearest(to, hitbox).ok_or(Refusal::Squeezes)?;
+        }
+        room.claim(to, hitbox);
+        Ok((body, to))
+    };
+    moves.into_iter().map(place).collect()
 }
 
 fn move_bodies(world: &mut World, find: impl FnOnce(&World) -> Places) -> Result<(), Refusal> {

@@ -107,6 +107,38 @@ fn a_dragged_wall_squeezes_a_body_out_sideways_or_else_is_refused() {
     assert_eq!(sealed.capture(), before);
 }
 
+fn closest(simulation: &Simulation) -> f64 {
+    let places: Vec<DVec2> = simulation.bodies().map(|body| body.position).collect();
+    let pairs = (0..places.len()).flat_map(|index| (0..index).map(move |other| (index, other)));
+    pairs.map(|(index, other)| places[index].distance(places[other])).fold(f64::INFINITY, f64::min)
+}
+
+#[test]
+fn a_dragged_wall_gathers_a_pile_and_stops_before_its_bodies_merge() {
+    for step in [0.01, 0.05, 0.3, 1.0] {
+        let mut simulation = start(
+            "world = { ball_collisions = true, gravity = [0, -9.81], restitution = 0.3, friction = 0.3 }
+            wall = [{ points = [[-2, -2], [-2, 2]] }]
+            swarm = [{ count = 100, radius = 0.1, region = [-2, -2, 3, -1] }]",
+        );
+        let mut reached = -2.0;
+        for count in 1..=(4.8 / step) as u32 {
+            let x = -2.0 + step * f64::from(count);
+            reached = drag(&mut simulation, upright(x, 2.0)).map_or(reached, |()| x);
+            simulation.run(1);
+        }
+        assert!(reached >= 1.0, "by {step} to {reached}");
+        assert!(simulation.bodies().all(|body| body.position.x > reached));
+        simulation.run(60);
+        assert!(closest(&simulation) > 0.1, "by {step}, a centre is in another body");
+
+        drag(&mut simulation, upright(-2.0, 2.0)).unwrap();
+        simulation.run(600);
+        assert_eq!(simulation.bodies().count(), 100);
+        assert!(closest(&simulation) > 0.99 * 0.2, "by {step}");
+    }
+}
+
 #[test]
 fn a_spawn_in_a_crowd_lands_alike_however_the_bodies_are_stored() {
     let text = "world.ball_collisions = true
