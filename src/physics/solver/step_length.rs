@@ -59,7 +59,8 @@ impl Island {
         let limits = self.contacts.walls.iter().map(|wall| {
             let body = &self.bodies[wall.body as usize];
             let (velocity, gap) = (wall.sees(body).velocity, wall.separation.gap.max(0.0));
-            let approach = (-wall.separation.normal.dot(velocity)).max(0.0);
+            // Which zero `max` gives depends on the processor, and this one is divided by.
+            let approach = (-wall.separation.normal.dot(velocity)).max(0.0).abs();
             let turning = velocity.length() * wall.facet.curvature().abs() + wall.spin.abs();
             ((gap + STEP_TRAVEL * body.size()) / approach)
                 .min(gap / velocity.length() + 0.25 * STEP_TRAVEL / turning)
