@@ -83,7 +83,8 @@ fn serve(mut commands: Commands, paddle: Single<&Position, With<Paddle>>) {
 
 fn keep_score(
     mut window: Single<&mut Window>,
-    (bricks, served): (Query<&Brick>, Query<(), Added<Hitbox>>),
+    bricks: Query<&Brick>,
+    served: Query<(), Added<Hitbox>>,
     mut balls: Local<usize>,
 ) {
     *balls += served.count();
@@ -93,7 +94,8 @@ fn keep_score(
 fn referee(
     mut commands: Commands,
     mut bounces: MessageReader<Bounce>,
-    (bricks, paddles): (Query<&Brick>, Query<&Position, With<Paddle>>),
+    bricks: Query<&Brick>,
+    paddles: Query<&Position, With<Paddle>>,
 ) {
     for bounce in bounces.read() {
         match bounce.other {

@@ -123,8 +123,10 @@ fn chase(
 }
 
 fn aim(
-    (window, eye): (Single<&Window>, Single<(&Camera, &GlobalTransform)>),
-    (space, mut game): (SpatialQuery, ResMut<Game>),
+    window: Single<&Window>,
+    eye: Single<(&Camera, &GlobalTransform)>,
+    space: SpatialQuery,
+    mut game: ResMut<Game>,
     mut gizmos: Gizmos,
 ) {
     if let Some(Ok(place)) =

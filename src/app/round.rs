@@ -176,8 +176,10 @@ impl Round {
 
 fn lead(
     round: Res<Round>,
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
-    (seek, mut input): (Option<ResMut<Seek>>, ResMut<Input>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    seek: Option<ResMut<Seek>>,
+    mut input: ResMut<Input>,
 ) {
     fn latest<T: Copy>(log: &[(f64, T)], is_due: impl Fn(f64) -> bool) -> Option<T> {
         log[..log.partition_point(|&(time, _)| is_due(time))].last().map(|&(_, value)| value)
@@ -191,7 +193,9 @@ fn lead(
 }
 
 fn judge(
-    (clock, settings, arrivals): (Res<Clock>, Res<WorldSettings>, Res<Arrivals>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    arrivals: Res<Arrivals>,
     bodies: Query<(&Position, &Velocity)>,
     mut round: ResMut<Round>,
 ) {

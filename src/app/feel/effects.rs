@@ -40,7 +40,9 @@ pub(super) fn stop(
 }
 
 pub(super) fn start_for_hits(
-    (settings, shown, overlay): (Res<WorldSettings>, Res<Presentation>, Res<WheelOverlay>),
+    settings: Res<WorldSettings>,
+    shown: Res<Presentation>,
+    overlay: Res<WheelOverlay>,
     bodies: Query<(&Appearance, &BodyId, Option<&Wheel>)>,
     mut hits: MessageReader<Hit>,
     mut effects: ResMut<Effects>,

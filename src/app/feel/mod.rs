@@ -169,7 +169,8 @@ impl Surroundings<'_, '_> {
 }
 
 fn feel_bounces(
-    (moment, surroundings): (Res<Moment>, Surroundings),
+    moment: Res<Moment>,
+    surroundings: Surroundings,
     mut bounces: MessageReader<Bounce>,
     mut hits: MessageWriter<Hit>,
 ) {
@@ -182,10 +183,15 @@ fn feel_bounces(
 }
 
 fn feel_events(
-    (moment, removals, arrivals): (Res<Moment>, Res<Removals>, Res<Arrivals>),
-    (wheels, rules): (Query<(Entity, &Wheel, &Hitbox)>, Res<Rules>),
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
-    (mut cues, mut timed): (MessageWriter<Cue>, MessageWriter<TimedCue>),
+    moment: Res<Moment>,
+    removals: Res<Removals>,
+    arrivals: Res<Arrivals>,
+    wheels: Query<(Entity, &Wheel, &Hitbox)>,
+    rules: Res<Rules>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    mut cues: MessageWriter<Cue>,
+    mut timed: MessageWriter<TimedCue>,
     mut reversals: Local<EntityHashMap<u64>>,
 ) {
     reversals.retain(|&wheel, _| !moment.is_scrubbing && wheels.contains(wheel));
@@ -221,9 +227,11 @@ fn feel_events(
 }
 
 fn feel_effects(
-    (moment, walls): (Res<Moment>, Query<&Wall>),
+    moment: Res<Moment>,
+    walls: Query<&Wall>,
     mut hits: MessageReader<WallHit>,
-    (mut cues, mut timed): (MessageWriter<Cue>, MessageWriter<TimedCue>),
+    mut cues: MessageWriter<Cue>,
+    mut timed: MessageWriter<TimedCue>,
 ) {
     for hit in hits.read().take(if moment.is_scrubbing { 0 } else { 2 * HITS_PER_TICK }) {
         cues.write_batch(

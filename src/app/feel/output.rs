@@ -62,8 +62,11 @@ impl Pulse {
 
 /// Bevy gives the player a sink only if it has a device.
 fn watch_device(
-    (sinks, time): (Query<&AudioSink>, Res<Time<Real>>),
-    (mut pulse, mut speaker, mut notices): (ResMut<Pulse>, ResMut<Speaker>, ResMut<Notices>),
+    sinks: Query<&AudioSink>,
+    time: Res<Time<Real>>,
+    mut pulse: ResMut<Pulse>,
+    mut speaker: ResMut<Speaker>,
+    mut notices: ResMut<Notices>,
 ) {
     let silence = match sinks.is_empty() {
         true => Some(Silence::NoDevice),

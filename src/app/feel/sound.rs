@@ -47,9 +47,11 @@ impl Speaker {
 }
 
 fn play(
-    (preferences, playback): (Res<Preferences>, Res<Playback>),
+    preferences: Res<Preferences>,
+    playback: Res<Playback>,
     mut cues: MessageReader<Cue>,
-    (mut band, mut speaker): (ResMut<Band>, ResMut<Speaker>),
+    mut band: ResMut<Band>,
+    mut speaker: ResMut<Speaker>,
 ) {
     // The ear hears the square as an even scale.
     let volume = if preferences.is_muted {

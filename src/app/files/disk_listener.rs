@@ -20,7 +20,8 @@ pub(super) fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut files:
 
 pub(super) fn reload_when_changed(
     time: Res<Time<Real>>,
-    (mut document, mut files): (ResMut<Document>, ResMut<Files>),
+    mut document: ResMut<Document>,
+    mut files: ResMut<Files>,
     mut next: Local<Duration>,
 ) {
     if time.elapsed() >= *next && files.question().is_none() {

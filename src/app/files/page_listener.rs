@@ -16,8 +16,11 @@ pub(super) struct Address {
 
 pub(super) fn listen(
     work: OpenWork,
-    (session, mut files, mut notices): (Res<Session>, ResMut<Files>, ResMut<Notices>),
-    (mut loaded, mut pinches): (MessageReader<SceneLoaded>, MessageWriter<PinchGesture>),
+    session: Res<Session>,
+    mut files: ResMut<Files>,
+    mut notices: ResMut<Notices>,
+    mut loaded: MessageReader<SceneLoaded>,
+    mut pinches: MessageWriter<PinchGesture>,
     mut address: Local<Address>,
 ) {
     page::guard_work(work.is_at_risk(&files));

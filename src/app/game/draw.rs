@@ -21,9 +21,14 @@ use crate::scene::fixture::FixtureId;
 const AIM: f32 = 46.0;
 
 pub(super) fn draw(
-    (game, hand, view): (Res<Game>, Res<Hand>, Res<Viewpoint>),
-    (rally, clock, settings): (Option<Res<Rally>>, Res<Clock>, Res<WorldSettings>),
-    (forecaster, all_walls): (Forecaster, Query<(&FixtureId, &Wall)>),
+    game: Res<Game>,
+    hand: Res<Hand>,
+    view: Res<Viewpoint>,
+    rally: Option<Res<Rally>>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    forecaster: Forecaster,
+    all_walls: Query<(&FixtureId, &Wall)>,
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &view.lens;

@@ -10,7 +10,8 @@ use crate::scene::{
 
 /// It comes before the referee, so a gem that the round has was taken in an earlier tick.
 pub(super) fn announce(
-    (arrivals, round): (Res<Arrivals>, Option<Res<Round>>),
+    arrivals: Res<Arrivals>,
+    round: Option<Res<Round>>,
     zones: Query<(&FixtureId, &Zone)>,
     mut cues: MessageWriter<Cue>,
 ) {

@@ -35,8 +35,10 @@ pub(super) struct Player<'w> {
 }
 
 pub(super) fn aim_and_lead(
-    (pointer, clock): (Res<Pointer>, Res<Clock>),
-    (mut player, round): (Player, Option<ResMut<Round>>),
+    pointer: Res<Pointer>,
+    clock: Res<Clock>,
+    mut player: Player,
+    round: Option<ResMut<Round>>,
 ) {
     let Some(at) = pointer.hover else { return };
     if player.hand.last_hover.replace(at) != Some(at) {

@@ -15,8 +15,11 @@ const NUDGE: f64 = 0.5;
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    (round, document): (Option<Res<Round>>, Res<Document>),
-    (mut game, mut requests, mut files): (ResMut<Game>, ResMut<Requests>, ResMut<Files>),
+    round: Option<Res<Round>>,
+    document: Res<Document>,
+    mut game: ResMut<Game>,
+    mut requests: ResMut<Requests>,
+    mut files: ResMut<Files>,
 ) {
     let has_won = round.is_some_and(|round| matches!(round.outcome, Some(Outcome::Won { .. })));
     let can_aim = game.level().is_some_and(|level| level.shot.is_some());

@@ -310,10 +310,15 @@ fn leave(world: &mut World) {
 
 /// Ends an attempt that the referee has decided, and keeps what it has won.
 fn conclude(
-    (round, rally): (Option<Res<Round>>, Option<Res<Rally>>),
-    (arcade, score): (Option<Res<Arcade>>, Res<Score>),
-    (mut game, mut progress, mut session): (ResMut<Game>, ResMut<Progress>, ResMut<Session>),
-    (mut cues, mut notices): (MessageWriter<Cue>, ResMut<Notices>),
+    round: Option<Res<Round>>,
+    rally: Option<Res<Rally>>,
+    arcade: Option<Res<Arcade>>,
+    score: Res<Score>,
+    mut game: ResMut<Game>,
+    mut progress: ResMut<Progress>,
+    mut session: ResMut<Session>,
+    mut cues: MessageWriter<Cue>,
+    mut notices: ResMut<Notices>,
 ) {
     // Kept as it rises, so that leaving in the middle of a game loses nothing.
     let points = rally.as_ref().map(|rally| rally.score).or(arcade.as_ref().map(|_| score.0));

@@ -231,8 +231,11 @@ impl Track<Reading> {
 }
 
 pub(super) fn begin_tick(
-    (moment, clock, settings): (Res<Moment>, Res<Clock>, Res<WorldSettings>),
-    (bodies, ledger): (Bodies, Option<Res<Ledger>>),
+    moment: Res<Moment>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    bodies: Bodies,
+    ledger: Option<Res<Ledger>>,
     mut tracks: ResMut<Tracks>,
 ) {
     let (moment, time) = (moment.now as f64 - 1.0, clock.seconds(&settings));
@@ -255,9 +258,13 @@ pub(super) fn begin_tick(
 }
 
 pub(crate) fn end_tick(
-    (moment, clock, settings): (Res<Moment>, Res<Clock>, Res<WorldSettings>),
-    (bodies, ledger): (Bodies, Option<Res<Ledger>>),
-    (mut bounces, gauge): (MessageReader<Bounce>, Option<Res<Gauge>>),
+    moment: Res<Moment>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    bodies: Bodies,
+    ledger: Option<Res<Ledger>>,
+    mut bounces: MessageReader<Bounce>,
+    gauge: Option<Res<Gauge>>,
     mut tracks: ResMut<Tracks>,
 ) {
     let (moment, time, rate) = (moment.now as f64, clock.seconds(&settings), settings.tick_rate);

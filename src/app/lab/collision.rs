@@ -81,7 +81,8 @@ pub(crate) fn name(id: BodyId, own: Option<&str>) -> String {
 
 /// So that each row of the table can be found in the world.
 pub(super) fn draw_names(
-    (lab, view): (Res<Lab>, Res<Viewpoint>),
+    lab: Res<Lab>,
+    view: Res<Viewpoint>,
     bodies: Query<(&BodyId, Option<&Name>, &Drawn, &Hitbox, &Mass)>,
     mut canvas: ResMut<Canvas>,
 ) {

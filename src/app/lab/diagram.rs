@@ -33,8 +33,12 @@ fn mark(event: &Event, lens: &Lens) -> Vec2 {
 }
 
 pub(super) fn pick(
-    (lab, moment, view): (Res<Lab>, Res<Moment>, Res<Viewpoint>),
-    (mut pointer, mut events, mut playback): (ResMut<Pointer>, ResMut<Events>, ResMut<Playback>),
+    lab: Res<Lab>,
+    moment: Res<Moment>,
+    view: Res<Viewpoint>,
+    mut pointer: ResMut<Pointer>,
+    mut events: ResMut<Events>,
+    mut playback: ResMut<Playback>,
     mut is_held: Local<bool>,
 ) {
     let Some(page) = lab.shown() else { return };
@@ -52,7 +56,9 @@ pub(super) fn pick(
 }
 
 pub(super) fn draw(
-    (lab, moment, view): (Res<Lab>, Res<Moment>, Res<Viewpoint>),
+    lab: Res<Lab>,
+    moment: Res<Moment>,
+    view: Res<Viewpoint>,
     events: Res<Events>,
     mut canvas: ResMut<Canvas>,
 ) {

@@ -161,10 +161,13 @@ impl Witness<'_, '_> {
 }
 
 pub(super) fn record(
-    (lab, moment, tracks): (Res<Lab>, Res<Moment>, Res<Tracks>),
+    lab: Res<Lab>,
+    moment: Res<Moment>,
+    tracks: Res<Tracks>,
     witness: Witness,
     mut bounces: MessageReader<Bounce>,
-    (mut events, mut playback): (ResMut<Events>, ResMut<Playback>),
+    mut events: ResMut<Events>,
+    mut playback: ResMut<Playback>,
     mut reversals: Local<EntityHashMap<u64>>,
 ) {
     if !lab.is_open && witness.bodies.count() > FEW_BODIES {

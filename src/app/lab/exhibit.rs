@@ -34,8 +34,12 @@ pub(super) struct Run {
 }
 
 pub(super) fn draw(
-    (shown, start, view): (Res<Presentation>, Res<Start>, Res<Viewpoint>),
-    (clock, settings, walls): (Res<Clock>, Res<WorldSettings>, Query<&Wall>),
+    shown: Res<Presentation>,
+    start: Res<Start>,
+    view: Res<Viewpoint>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    walls: Query<&Wall>,
     mut loaded: MessageReader<SceneLoaded>,
     mut canvas: ResMut<Canvas>,
     mut run: Local<Run>,

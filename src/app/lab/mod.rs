@@ -105,7 +105,9 @@ pub(crate) fn plugin(app: &mut App) {
 fn obey(
     mut commands: MessageReader<Command>,
     mode: Res<State<Mode>>,
-    (mut lab, mut events, mut playback): (ResMut<Lab>, ResMut<events::Events>, ResMut<Playback>),
+    mut lab: ResMut<Lab>,
+    mut events: ResMut<events::Events>,
+    mut playback: ResMut<Playback>,
 ) {
     for command in commands.read().filter(|_| *mode != Mode::Play) {
         match command {

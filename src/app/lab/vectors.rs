@@ -53,9 +53,12 @@ impl Vectors {
 }
 
 pub(super) fn drag(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    (mut pointer, mut shown): (ResMut<Pointer>, ResMut<Presentation>),
-    (mut is_held, mut held): (Local<bool>, Local<usize>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    mut pointer: ResMut<Pointer>,
+    mut shown: ResMut<Presentation>,
+    mut is_held: Local<bool>,
+    mut held: Local<usize>,
 ) {
     let Some(tips) = shown.lesson.as_mut().and_then(|lesson| lesson.vectors.as_mut()) else {
         return;
@@ -77,7 +80,9 @@ pub(super) fn drag(
 }
 
 pub(crate) fn draw(
-    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
     vectors: Res<Vectors>,
     mut canvas: ResMut<Canvas>,
 ) {

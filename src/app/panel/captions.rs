@@ -32,10 +32,17 @@ use crate::scene::Presentation;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (view, canvas, sheets): (Res<Viewpoint>, Res<Canvas>, Res<Sheets>),
-    (shown, settings): (Res<Presentation>, Res<WorldSettings>),
-    (document, toolbox, playing): (Res<Document>, Res<Toolbox>, Option<Res<Game>>),
-    (tour, run, mut notices): (Res<Tour>, Option<Res<Cascade>>, ResMut<Notices>),
+    view: Res<Viewpoint>,
+    canvas: Res<Canvas>,
+    sheets: Res<Sheets>,
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
+    document: Res<Document>,
+    toolbox: Res<Toolbox>,
+    playing: Option<Res<Game>>,
+    tour: Res<Tour>,
+    run: Option<Res<Cascade>>,
+    mut notices: ResMut<Notices>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let position = |point: Vec2| egui::pos2(point.x, point.y);

@@ -46,7 +46,8 @@ const WIDTH_FOR_COLUMNS: f32 = 900.0;
 pub(super) fn show(
     mut contexts: EguiContexts,
     mut sheets: ResMut<Sheets>,
-    (mode, rules): (Res<State<Mode>>, Res<Rules>),
+    mode: Res<State<Mode>>,
+    rules: Res<Rules>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {

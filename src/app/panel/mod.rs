@@ -121,9 +121,13 @@ fn world_rect(view: &Viewpoint) -> egui::Rect {
 
 fn show_panels(
     mut contexts: EguiContexts,
-    (sheets, mut loaded): (Res<Sheets>, MessageReader<SceneLoaded>),
-    (mut controls, mut bench, mut board): (Controls, lab::Bench, game::Scoreboard),
-    (mut view, mut phone): (ResMut<Viewpoint>, Local<phone::Phone>),
+    sheets: Res<Sheets>,
+    mut loaded: MessageReader<SceneLoaded>,
+    mut controls: Controls,
+    mut bench: lab::Bench,
+    mut board: game::Scoreboard,
+    mut view: ResMut<Viewpoint>,
+    mut phone: Local<phone::Phone>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let (window, mode) = (context.viewport_rect(), **controls.library.mode);

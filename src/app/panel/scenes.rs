@@ -136,8 +136,11 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
 /// Until it is touched, the first scene takes the shape of the window.
 pub(super) fn turn_opening(
     mut contexts: EguiContexts,
-    (document, session, history): (Res<Document>, Res<Session>, Res<History>),
-    (mut files, mut was_phone): (ResMut<Files>, Local<bool>),
+    document: Res<Document>,
+    session: Res<Session>,
+    history: Res<History>,
+    mut files: ResMut<Files>,
+    mut was_phone: Local<bool>,
 ) -> Result {
     let is_phone = super::is_phone(contexts.ctx_mut()?);
     let fitting = catalogue::opening(is_phone);

@@ -30,7 +30,8 @@ pub(crate) fn fonts() -> egui::FontDefinitions {
 
 pub(super) fn follow_preferences(
     mut contexts: EguiContexts,
-    (preferences, window): (Res<Preferences>, Single<&Window>),
+    preferences: Res<Preferences>,
+    window: Single<&Window>,
     mut applied: Local<Option<(bool, u16, bool, bool)>>,
 ) -> Result {
     let scale = usable_scale(preferences.scale, egui::vec2(window.width(), window.height()));

@@ -84,10 +84,17 @@ pub(super) fn note_control(step: Step, control: &egui::Response) {
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (document, session, view, sheets): (Res<Document>, Res<Session>, Res<Viewpoint>, Res<Sheets>),
-    (settings, seek, mut cues): (Res<WorldSettings>, Option<Res<Seek>>, MessageReader<Cue>),
-    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
-    (mut tour, mut shown): (ResMut<Tour>, Local<Option<(Step, f32)>>),
+    document: Res<Document>,
+    session: Res<Session>,
+    view: Res<Viewpoint>,
+    sheets: Res<Sheets>,
+    settings: Res<WorldSettings>,
+    seek: Option<Res<Seek>>,
+    mut cues: MessageReader<Cue>,
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
+    mut tour: ResMut<Tour>,
+    mut shown: Local<Option<(Step, f32)>>,
 ) -> Result {
     let (context, now) = (contexts.ctx_mut()?, time.elapsed_secs());
     let has_clicked = cues.read().any(|cue| matches!(cue, Cue::Spawn(_)));

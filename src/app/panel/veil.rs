@@ -17,7 +17,9 @@ const SECONDS: f32 = 0.3;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (view, time, preferences): (Res<Viewpoint>, Res<Time<Real>>, Res<Preferences>),
+    view: Res<Viewpoint>,
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
     mut loaded: MessageReader<SceneLoaded>,
     mut opacity: Local<f32>,
 ) -> Result {

@@ -39,13 +39,12 @@ const SHAPES: [(Shape, Phrase); 3] = [
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (view, settings, history, mode): (
-        Res<Viewpoint>,
-        Res<WorldSettings>,
-        Res<History>,
-        Res<State<Mode>>,
-    ),
-    (mut sheets, mut video): (ResMut<Sheets>, ResMut<Video>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    history: Res<History>,
+    mode: Res<State<Mode>>,
+    mut sheets: ResMut<Sheets>,
+    mut video: ResMut<Video>,
     mut draft: Local<Option<Order>>,
 ) -> Result {
     sheets.is_video_open &= *mode != Mode::Play && video.progress.is_none();

@@ -93,8 +93,12 @@ struct Job {
 
 /// A pause is left out, so that there is time to reach the button.
 fn record(
-    (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
-    (time, clock, playback): (Res<Time<Real>>, Res<Clock>, Res<Playback>),
+    canvas: Res<Canvas>,
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    time: Res<Time<Real>>,
+    clock: Res<Clock>,
+    playback: Res<Playback>,
     mut loaded: MessageReader<SceneLoaded>,
     mut reel: ResMut<Reel>,
     mut viewport: Local<Rect>,
@@ -116,9 +120,13 @@ fn record(
 
 fn take_orders(
     mut commands: MessageReader<Command>,
-    (canvas, view, settings): (Res<Canvas>, Res<Viewpoint>, Res<WorldSettings>),
-    (reel, document): (Res<Reel>, Res<Document>),
-    (mut darkroom, mut notices): (ResMut<Darkroom>, ResMut<Notices>),
+    canvas: Res<Canvas>,
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    reel: Res<Reel>,
+    document: Res<Document>,
+    mut darkroom: ResMut<Darkroom>,
+    mut notices: ResMut<Notices>,
 ) {
     for command in commands.read() {
         // The view may have moved in the course of a clip.
@@ -179,8 +187,10 @@ impl Darkroom {
 }
 
 pub(super) fn develop(
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    (mut notices, mut files): (ResMut<Notices>, ResMut<Files>),
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+    mut notices: ResMut<Notices>,
+    mut files: ResMut<Files>,
     mut darkroom: ResMut<Darkroom>,
 ) {
     let Darkroom { printer, jobs } = &mut *darkroom;

@@ -51,7 +51,8 @@ impl Modifiers {
 fn feed_egui(
     mut events: MessageReader<WindowEvent>,
     egui: Single<(&mut EguiContext, &mut EguiInput)>,
-    (mut state, mut clipboard): (ResMut<ModifierKeysState>, ResMut<EguiClipboard>),
+    mut state: ResMut<ModifierKeysState>,
+    mut clipboard: ResMut<EguiClipboard>,
     mut held: Local<Modifiers>,
 ) {
     let (mut context, mut input) = egui.into_inner();

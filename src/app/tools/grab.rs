@@ -244,8 +244,11 @@ fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(Grip, DVec2)> {
 }
 
 pub(super) fn draw(
-    (view, playback, toolbox): (Res<Viewpoint>, Res<Playback>, Res<Toolbox>),
-    (grab, selection): (Res<Grab>, Res<Selection>),
+    view: Res<Viewpoint>,
+    playback: Res<Playback>,
+    toolbox: Res<Toolbox>,
+    grab: Res<Grab>,
+    selection: Res<Selection>,
     mut canvas: ResMut<Canvas>,
 ) {
     if toolbox.tool != Tool::Select {

@@ -138,12 +138,15 @@ fn key_name(input: &KeyboardInput) -> String {
 
 pub(super) fn read_keys(
     mut contexts: EguiContexts,
-    (mut files, mut typing): (ResMut<Files>, ResMut<Typing>),
-    (mut events, sheets): (MessageReader<WindowEvent>, Res<Sheets>),
+    mut files: ResMut<Files>,
+    mut typing: ResMut<Typing>,
+    mut events: MessageReader<WindowEvent>,
+    sheets: Res<Sheets>,
     mut commands: MessageWriter<Command>,
     toolbox: Res<Toolbox>,
     draft: Res<Draft>,
-    (mut modifiers, mut had_focus): (Local<Modifiers>, Local<bool>),
+    mut modifiers: Local<Modifiers>,
+    mut had_focus: Local<bool>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let mut is_typing = context.text_edit_focused() || draft.is_open();

@@ -75,9 +75,14 @@ pub(super) struct Instruments {
 
 /// A drag lays the instrument out, or moves one of its points. A click elsewhere puts it away.
 pub(super) fn measure_by_hand(
-    (pointer, toolbox, view): (Res<Pointer>, Res<Toolbox>, Res<Viewpoint>),
-    (landmarks, mut instruments): (Landmarks, ResMut<Instruments>),
-    (mut held, mut is_new, mut before): (Local<usize>, Local<bool>, Local<Vec<DVec2>>),
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    view: Res<Viewpoint>,
+    landmarks: Landmarks,
+    mut instruments: ResMut<Instruments>,
+    mut held: Local<usize>,
+    mut is_new: Local<bool>,
+    mut before: Local<Vec<DVec2>>,
 ) {
     let is_ruler = toolbox.tool == Tool::Ruler;
     let points = if is_ruler { &mut instruments.ruler } else { &mut instruments.protractor };
@@ -111,9 +116,12 @@ pub(super) fn measure_by_hand(
 }
 
 pub(super) fn draw(
-    (toolbox, view): (Res<Toolbox>, Res<Viewpoint>),
-    (landmarks, mut loaded): (Landmarks, MessageReader<SceneLoaded>),
-    (mut instruments, mut canvas): (ResMut<Instruments>, ResMut<Canvas>),
+    toolbox: Res<Toolbox>,
+    view: Res<Viewpoint>,
+    landmarks: Landmarks,
+    mut loaded: MessageReader<SceneLoaded>,
+    mut instruments: ResMut<Instruments>,
+    mut canvas: ResMut<Canvas>,
 ) {
     if loaded.read().count() > 0 {
         *instruments = default();

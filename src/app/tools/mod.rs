@@ -166,12 +166,10 @@ pub(crate) fn plugin(app: &mut App) {
 /// A tool that is put down in the middle of a drag would otherwise go on with it later.
 fn drop_gestures(
     toolbox: Res<Toolbox>,
-    (mut spawner, mut sketch, mut grab, mut tie): (
-        ResMut<spawner::Spawner>,
-        ResMut<sketch::Sketch>,
-        ResMut<grab::Grab>,
-        ResMut<tie::Tie>,
-    ),
+    mut spawner: ResMut<spawner::Spawner>,
+    mut sketch: ResMut<sketch::Sketch>,
+    mut grab: ResMut<grab::Grab>,
+    mut tie: ResMut<tie::Tie>,
     mut last: Local<Tool>,
 ) {
     if std::mem::replace(&mut *last, toolbox.tool) != toolbox.tool {

@@ -50,7 +50,8 @@ pub(super) struct Subjects<'w> {
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    (mut it, mode): (Subjects, Res<State<Mode>>),
+    mut it: Subjects,
+    mode: Res<State<Mode>>,
     mut last_seek: Local<Option<Seek>>,
 ) {
     for &command in commands.read() {

@@ -88,8 +88,10 @@ impl Pointer {
 
 pub(super) fn read_pointer(
     mut contexts: EguiContexts,
-    (mut view, mut edits): (ResMut<Viewpoint>, ResMut<EditQueue>),
-    (mut pointer, mut typing): (ResMut<Pointer>, ResMut<Typing>),
+    mut view: ResMut<Viewpoint>,
+    mut edits: ResMut<EditQueue>,
+    mut pointer: ResMut<Pointer>,
+    mut typing: ResMut<Typing>,
     toolbox: Res<Toolbox>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -240,7 +242,9 @@ pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> 
 }
 
 pub(super) fn move_seek_target(
-    (view, rules, settings): (Res<Viewpoint>, Res<Rules>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    rules: Res<Rules>,
+    settings: Res<WorldSettings>,
     mut pointer: ResMut<Pointer>,
     seek: Option<Res<Seek>>,
     mut edits: ResMut<EditQueue>,

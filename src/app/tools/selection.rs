@@ -79,8 +79,11 @@ pub(crate) fn body_of(parts: QueryItem<BodyParts>) -> Body {
 pub(super) fn resolve(
     mut loaded: MessageReader<SceneLoaded>,
     mut added: MessageReader<Added>,
-    (bodies, fixtures): (Query<BodyParts>, Query<(&FixtureId, FixtureParts)>),
-    (mut selection, mut tracks, mut view): (ResMut<Selection>, ResMut<Tracks>, ResMut<Viewpoint>),
+    bodies: Query<BodyParts>,
+    fixtures: Query<(&FixtureId, FixtureParts)>,
+    mut selection: ResMut<Selection>,
+    mut tracks: ResMut<Tracks>,
+    mut view: ResMut<Viewpoint>,
 ) {
     if let Some(Added(items)) = added.read().filter(|Added(items)| !items.is_empty()).last() {
         selection.items = items.iter().copied().collect();
@@ -115,8 +118,11 @@ impl Selection {
 }
 
 pub(super) fn draw(
-    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
-    (selection, forecaster): (Res<Selection>, Forecaster),
+    view: Res<Viewpoint>,
+    playback: Res<Playback>,
+    settings: Res<WorldSettings>,
+    selection: Res<Selection>,
+    forecaster: Forecaster,
     drawn: Query<&Drawn>,
     mut canvas: ResMut<Canvas>,
 ) {

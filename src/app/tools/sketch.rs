@@ -225,7 +225,10 @@ pub(super) fn sketch_by_hand(
 }
 
 pub(super) fn draw(
-    (pointer, toolbox, spawner, sketch): (Res<Pointer>, Res<Toolbox>, Res<Spawner>, Res<Sketch>),
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    spawner: Res<Spawner>,
+    sketch: Res<Sketch>,
     snapper: Snapper,
     mut canvas: ResMut<Canvas>,
 ) {

@@ -182,11 +182,14 @@ fn throw_velocity(from: Vec2, to: Vec2, view: &Viewpoint, settings: &WorldSettin
 }
 
 pub(super) fn spawn_by_hand(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    (time, pointer): (Res<Time<Real>>, Res<Pointer>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    time: Res<Time<Real>>,
+    pointer: Res<Pointer>,
     solids: Solids,
     mut spawner: ResMut<Spawner>,
-    (mut edits, mut cues): (ResMut<EditQueue>, MessageWriter<Cue>),
+    mut edits: ResMut<EditQueue>,
+    mut cues: MessageWriter<Cue>,
 ) {
     let mut releases: Vec<Release> =
         pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
@@ -214,7 +217,8 @@ pub(super) fn spawn_by_hand(
 
 pub(super) fn adopt_scene_defaults(
     mut loaded: MessageReader<SceneLoaded>,
-    (shown, settings): (Res<Presentation>, Res<WorldSettings>),
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
     mut spawner: ResMut<Spawner>,
 ) {
@@ -232,8 +236,10 @@ pub(super) fn adopt_scene_defaults(
 }
 
 pub(super) fn draw_aim(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    (spawner, forecaster): (Res<Spawner>, Forecaster),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    spawner: Res<Spawner>,
+    forecaster: Forecaster,
     solids: Solids,
     mut canvas: ResMut<Canvas>,
 ) {

@@ -33,15 +33,18 @@ pub(super) struct Hands {
 
 pub(super) fn steer(
     mut contexts: EguiContexts,
-    (view, settings, clock, time): (
-        Res<Viewpoint>,
-        Res<WorldSettings>,
-        Res<Clock>,
-        Res<Time<Real>>,
-    ),
-    (index, walls, known): (Res<WallIndex>, Query<&Wall>, Res<Input>),
-    (mode, playback, mut pointer): (Res<State<Mode>>, Res<Playback>, ResMut<Pointer>),
-    (mut edits, round): (ResMut<EditQueue>, Option<ResMut<Round>>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    clock: Res<Clock>,
+    time: Res<Time<Real>>,
+    index: Res<WallIndex>,
+    walls: Query<&Wall>,
+    known: Res<Input>,
+    mode: Res<State<Mode>>,
+    playback: Res<Playback>,
+    mut pointer: ResMut<Pointer>,
+    mut edits: ResMut<EditQueue>,
+    round: Option<ResMut<Round>>,
     mut hands: Local<Hands>,
 ) -> Result {
     pointer.is_view_locked = index.roster.has_controls && *mode == Mode::Play;

@@ -23,9 +23,13 @@ use crate::physics::{BodyId, Hitbox, Rope};
 pub(super) struct Tie(Option<(Option<BodyId>, Vec2, Vec2)>);
 
 pub(super) fn tie_by_hand(
-    (pointer, toolbox): (Res<Pointer>, Res<Toolbox>),
-    (picker, snapper): (Picker, Snapper),
-    (mut tie, mut edits, mut notices): (ResMut<Tie>, ResMut<EditQueue>, ResMut<Notices>),
+    pointer: Res<Pointer>,
+    toolbox: Res<Toolbox>,
+    picker: Picker,
+    snapper: Snapper,
+    mut tie: ResMut<Tie>,
+    mut edits: ResMut<EditQueue>,
+    mut notices: ResMut<Notices>,
 ) {
     for &stroke in &pointer.strokes {
         tie.0 = match (stroke, tie.0) {
@@ -46,7 +50,9 @@ pub(super) fn tie_by_hand(
 }
 
 pub(super) fn draw(
-    (tie, toolbox, snapper): (Res<Tie>, Res<Toolbox>, Snapper),
+    tie: Res<Tie>,
+    toolbox: Res<Toolbox>,
+    snapper: Snapper,
     bodies: Query<(&BodyId, &Drawn, &Hitbox)>,
     mut canvas: ResMut<Canvas>,
 ) {

@@ -19,7 +19,8 @@ const CORNER_BUDGET: [usize; 2] = [1000, 10_000];
 const MOST_FILLS: usize = 300;
 
 pub(super) fn draw_backdrop(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     bodies: Query<&Hitbox>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -47,7 +48,8 @@ fn in_sight(view: &Viewpoint, settings: &WorldSettings) -> [Rect; 2] {
 }
 
 pub(super) fn draw_border(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     mut canvas: ResMut<Canvas>,
 ) {
     let [arena, outer] = in_sight(&view, &settings);
@@ -73,7 +75,9 @@ pub(crate) fn grid_step(lens: &Lens) -> f64 {
 
 /// The fill is sheer, since bodies and zones may lie inside.
 pub(super) fn fill_closed_walls(
-    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    playback: Res<Playback>,
+    settings: Res<WorldSettings>,
     walls: Query<&Wall>,
     mut canvas: ResMut<Canvas>,
 ) {

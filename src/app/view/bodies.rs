@@ -39,10 +39,15 @@ type Columns = (
 );
 
 pub(super) fn draw(
-    (view, shown): (Res<Viewpoint>, Res<Presentation>),
-    (threads, time): (Res<Threads>, Res<Time>),
-    (settings, playback): (Res<WorldSettings>, Res<Playback>),
-    (bodies, effects, senses): (Query<Columns>, Res<Effects>, Res<Senses>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    threads: Res<Threads>,
+    time: Res<Time>,
+    settings: Res<WorldSettings>,
+    playback: Res<Playback>,
+    bodies: Query<Columns>,
+    effects: Res<Effects>,
+    senses: Res<Senses>,
     mut canvas: ResMut<Canvas>,
     mut typical_speed: Local<f64>,
 ) {

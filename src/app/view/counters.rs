@@ -24,7 +24,8 @@ const LEAST_SCALE: u64 = 5;
 
 pub(super) fn draw(
     view: Res<Viewpoint>,
-    (counters, bodies): (Query<(&FixtureId, &Counter)>, Query<CountedParts>),
+    counters: Query<(&FixtureId, &Counter)>,
+    bodies: Query<CountedParts>,
     mut canvas: ResMut<Canvas>,
 ) {
     for count in Count::take(counters, bodies) {

@@ -39,9 +39,13 @@ impl Role {
 pub(crate) struct HiddenZones(pub BTreeSet<FixtureId>);
 
 pub(super) fn draw(
-    (view, hidden): (Res<Viewpoint>, Res<HiddenZones>),
-    (emitters, zones): (Query<&Emitter>, Query<(&FixtureId, &Zone)>),
-    (rules, shown, mut canvas): (Option<Res<Rules>>, Res<Presentation>, ResMut<Canvas>),
+    view: Res<Viewpoint>,
+    hidden: Res<HiddenZones>,
+    emitters: Query<&Emitter>,
+    zones: Query<(&FixtureId, &Zone)>,
+    rules: Option<Res<Rules>>,
+    shown: Res<Presentation>,
+    mut canvas: ResMut<Canvas>,
 ) {
     let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));

@@ -16,8 +16,10 @@ const SECONDS: f64 = 1.0;
 const SECONDS_ALONE: f64 = 4.0;
 
 pub(super) fn draw(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
-    (tracks, moment): (Res<Tracks>, Res<Moment>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    tracks: Res<Tracks>,
+    moment: Res<Moment>,
     bodies: Query<(&BodyId, &Hitbox)>,
     mut canvas: ResMut<Canvas>,
 ) {

@@ -42,7 +42,8 @@ pub(super) fn remember_positions(
 }
 
 pub(super) fn remember_bounces(
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
     mut last: ResMut<LastBounces>,
 ) {

@@ -84,7 +84,8 @@ pub(crate) fn extent(lens: &Lens, label: &fixture::Label) -> Rect {
 }
 
 pub(super) fn draw_scenes(
-    (view, document): (Res<Viewpoint>, Option<Res<Document>>),
+    view: Res<Viewpoint>,
+    document: Option<Res<Document>>,
     labels: Query<&fixture::Label>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -96,7 +97,8 @@ pub(super) fn draw_scenes(
 }
 
 pub(super) fn arrange(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     walls: Query<&Wall>,
     mut canvas: ResMut<Canvas>,
 ) {

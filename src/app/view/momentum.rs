@@ -28,10 +28,12 @@ pub(crate) struct Center {
 }
 
 pub(super) fn locate(
-    (shown, playback): (Res<Presentation>, Res<Playback>),
+    shown: Res<Presentation>,
+    playback: Res<Playback>,
     bodies: Query<(&Drawn, &Velocity, &Mass)>,
     buttons: Option<Res<ButtonInput<MouseButton>>>,
-    (mut center, mut view): (ResMut<Center>, ResMut<Viewpoint>),
+    mut center: ResMut<Center>,
+    mut view: ResMut<Viewpoint>,
 ) {
     let overlays = shown.overlays;
     let is_wanted = overlays.momentum || overlays.center_of_mass || overlays.follow_center;
@@ -51,7 +53,9 @@ pub(super) fn locate(
 }
 
 pub(super) fn draw(
-    (view, shown, center): (Res<Viewpoint>, Res<Presentation>, Res<Center>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    center: Res<Center>,
     bodies: Query<(&Drawn, &Velocity, &Mass, &Hitbox)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -74,7 +78,9 @@ pub(super) fn draw(
 }
 
 pub(super) fn draw_line(
-    (view, settings, rules): (Res<Viewpoint>, Res<WorldSettings>, Option<Res<Rules>>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    rules: Option<Res<Rules>>,
     mut canvas: ResMut<Canvas>,
 ) {
     if rules.is_some_and(|rules| rules.experiment.is_on_one_line) {

@@ -37,7 +37,8 @@ pub(super) fn remember_contact(mut bounces: MessageReader<Bounce>, mut last: Res
 }
 
 pub(super) fn draw_tethers(
-    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
     seek: Option<Res<Seek>>,
     bodies: Query<&Drawn>,
     mut canvas: ResMut<Canvas>,
@@ -63,8 +64,11 @@ pub(super) fn draw_target(
 }
 
 pub(super) fn draw_body_overlays(
-    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
-    (seek, center): (Option<Res<Seek>>, Res<Center>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
+    seek: Option<Res<Seek>>,
+    center: Res<Center>,
     bodies: Query<(&Drawn, &Hitbox, &Velocity)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -105,7 +109,8 @@ pub(super) fn body_arrow(
 }
 
 pub(super) fn draw_counts(
-    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
     bodies: Query<(&Drawn, &Hitbox, &BounceCount)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -119,7 +124,9 @@ pub(super) fn draw_counts(
 }
 
 pub(super) fn draw_names(
-    (view, shown, document): (Res<Viewpoint>, Res<Presentation>, Option<Res<Document>>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    document: Option<Res<Document>>,
     bodies: Query<(&Drawn, &Hitbox, &Name, &Appearance, &BodyId)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -141,7 +148,9 @@ pub(super) fn draw_names(
 
 /// A game has its own in the panel.
 pub(super) fn draw_score(
-    (view, settings, score): (Res<Viewpoint>, Res<WorldSettings>, Res<Score>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    score: Res<Score>,
     rules: Option<Res<Rules>>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -153,7 +162,8 @@ pub(super) fn draw_score(
 }
 
 pub(super) fn draw_contact(
-    (view, shown): (Res<Viewpoint>, Res<Presentation>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
     last: Res<LastContact>,
     hitboxes: Query<&Hitbox>,
     mut canvas: ResMut<Canvas>,

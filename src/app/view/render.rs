@@ -52,7 +52,8 @@ fn take_canvas(mut main: ResMut<MainWorld>, mut frame: ResMut<Frame>) {
 fn upload(
     mut frame: ResMut<Frame>,
     target: Single<&ViewTarget>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
 ) {
     let (frame, device, format) = (&mut *frame, device.wgpu_device(), target.main_texture_format());
     frame.painter.take_if(|painter| painter.format != format);

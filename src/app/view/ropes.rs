@@ -15,7 +15,8 @@ const BUDGET: usize = 5000;
 const STROKES: u8 = 16;
 
 pub(super) fn draw(
-    (view, settings): (Res<Viewpoint>, Res<WorldSettings>),
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     bodies: Query<(&Drawn, &Rope)>,
     mut canvas: ResMut<Canvas>,
 ) {

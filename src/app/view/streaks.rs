@@ -23,7 +23,8 @@ const REACH: (f64, f32) = (0.11, 9.0);
 pub(super) struct SetOut(EntityHashMap<f64>);
 
 pub(super) fn remember_bounces(
-    (clock, settings): (Res<Clock>, Res<WorldSettings>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
     bodies: Query<Entity, With<Hitbox>>,
     mut bounces: MessageReader<Bounce>,
     mut set_out: ResMut<SetOut>,
@@ -44,9 +45,15 @@ type Columns<'a> =
     (Entity, &'a Drawn, &'a Hitbox, &'a Velocity, &'a Appearance, &'a BodyId, Option<&'a Wheel>);
 
 pub(super) fn draw(
-    (view, shown, effects): (Res<Viewpoint>, Res<Presentation>, Res<Effects>),
-    (clock, settings, playback): (Res<Clock>, Res<WorldSettings>, Res<Playback>),
-    (bodies, set_out, senses): (Query<Columns>, Res<SetOut>, Res<Senses>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    effects: Res<Effects>,
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    playback: Res<Playback>,
+    bodies: Query<Columns>,
+    set_out: Res<SetOut>,
+    senses: Res<Senses>,
     mut canvas: ResMut<Canvas>,
 ) {
     if bodies.count() > DETAIL_BUDGET {

@@ -26,7 +26,9 @@ const SECONDS: f64 = 2.5;
 pub(super) struct Trails(EntityHashMap<VecDeque<(f64, DVec2)>>);
 
 pub(super) fn extend(
-    (clock, settings, shown): (Res<Clock>, Res<WorldSettings>, Res<Presentation>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    shown: Res<Presentation>,
     bodies: Query<(Entity, &Position)>,
     mut bounces: MessageReader<Bounce>,
     mut trails: ResMut<Trails>,
@@ -59,8 +61,11 @@ pub(super) fn extend(
 }
 
 pub(super) fn draw(
-    (clock, settings, shown): (Res<Clock>, Res<WorldSettings>, Res<Presentation>),
-    (view, playback): (Res<Viewpoint>, Res<crate::app::session::playback::Playback>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    shown: Res<Presentation>,
+    view: Res<Viewpoint>,
+    playback: Res<crate::app::session::playback::Playback>,
     trails: Res<Trails>,
     bodies: Query<(&Drawn, &Appearance, &BodyId, Option<&Wheel>)>,
     mut canvas: ResMut<Canvas>,

@@ -79,9 +79,15 @@ impl SurfaceKind {
 }
 
 pub(super) fn draw(
-    (view, playback, settings): (Res<Viewpoint>, Res<Playback>, Res<WorldSettings>),
-    (walls, effects, clock): (Query<(Entity, &Wall)>, Res<Effects>, Res<Clock>),
-    (rules, shown, mut canvas): (Option<Res<Rules>>, Res<Presentation>, ResMut<Canvas>),
+    view: Res<Viewpoint>,
+    playback: Res<Playback>,
+    settings: Res<WorldSettings>,
+    walls: Query<(Entity, &Wall)>,
+    effects: Res<Effects>,
+    clock: Res<Clock>,
+    rules: Option<Res<Rules>>,
+    shown: Res<Presentation>,
+    mut canvas: ResMut<Canvas>,
 ) {
     let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);

@@ -47,9 +47,13 @@ struct Seen {
 
 /// The cones alone, while the reverse angle is being set.
 pub(super) fn draw_cones(
-    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
-    (time, wheels): (Res<Time>, Query<(&Wheel, &Drawn, &Hitbox)>),
-    (mut overlay, mut canvas): (ResMut<WheelOverlay>, ResMut<Canvas>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
+    time: Res<Time>,
+    wheels: Query<(&Wheel, &Drawn, &Hitbox)>,
+    mut overlay: ResMut<WheelOverlay>,
+    mut canvas: ResMut<Canvas>,
 ) {
     overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
     let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
@@ -62,8 +66,11 @@ pub(super) fn draw_cones(
 }
 
 pub(super) fn draw(
-    (view, shown, settings): (Res<Viewpoint>, Res<Presentation>, Res<WorldSettings>),
-    (time, playback): (Res<Time>, Res<Playback>),
+    view: Res<Viewpoint>,
+    shown: Res<Presentation>,
+    settings: Res<WorldSettings>,
+    time: Res<Time>,
+    playback: Res<Playback>,
     wheels: Query<(Entity, &Wheel, &Drawn, &Hitbox)>,
     mut overlay: ResMut<WheelOverlay>,
     mut canvas: ResMut<Canvas>,

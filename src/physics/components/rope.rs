@@ -88,9 +88,11 @@ type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
 /// Mends what piles, moving walls and edits leave. A body that a moving wall holds beyond its
 /// string is crushed, as it is against a ring. Where a fixed wall does, the rope takes that length.
 pub(in crate::physics) fn keep_on_ropes(
-    (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
+    settings: Res<WorldSettings>,
+    walls: Res<WallIndex>,
     mut bodies: Query<(Entity, &mut Position, &mut Rope, Shape, &Mass), Valid>,
-    (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
+    mut removals: ResMut<Removals>,
+    mut ledger: Option<ResMut<Ledger>>,
 ) {
     for (body, mut position, mut rope, (hitbox, layers), mass) in &mut bodies {
         let (from, hitbox) = (position.0, hitbox.on(layers));

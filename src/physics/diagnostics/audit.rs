@@ -246,9 +246,11 @@ type Watched = (
 
 /// After the last force is added. It reads the values only of bodies that a program has changed.
 pub(in crate::physics) fn check_bodies(
-    (audit, now): (Res<Audit>, SystemChangeTick),
+    audit: Res<Audit>,
+    now: SystemChangeTick,
     columns: Columns<Watched>,
-    (bodies, faulty): (Query<Body>, Query<Body, SetAside>),
+    bodies: Query<Body>,
+    faulty: Query<Body, SetAside>,
     mut verdicts: Verdicts,
 ) {
     fn ticks<'a, T>(column: Option<ContiguousRef<'a, T>>) -> &'a [Tick] {

@@ -81,7 +81,8 @@ impl Plugin for PhysicsDebugPlugin {
 }
 
 fn draw_walls(
-    (pen, settings): (Res<PhysicsDebugPlugin>, Res<WorldSettings>),
+    pen: Res<PhysicsDebugPlugin>,
+    settings: Res<WorldSettings>,
     walls: Query<&Wall, Valid>,
     mut gizmos: Gizmos,
 ) {

@@ -90,7 +90,8 @@ type NewLayers = Option<Ref<'static, CollisionLayers>>;
 
 /// Depenetrates the bodies that a changed wall, a new size, new layers or a program have left in a wall.
 pub(in crate::physics) fn keep_clear_of_walls(
-    (walls, audit): (Res<WallIndex>, Res<Audit>),
+    walls: Res<WallIndex>,
+    audit: Res<Audit>,
     mut bodies: Columns<(&mut Position, Ref<Hitbox>, NewLayers)>,
 ) {
     let is_any_due = walls.is_changed();

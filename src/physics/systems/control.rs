@@ -115,7 +115,8 @@ pub(in crate::physics) fn any_wall_has_one(walls: Res<WallIndex>) -> bool {
 }
 
 pub(in crate::physics) fn start_moves(
-    (settings, input): (Res<WorldSettings>, Res<Input>),
+    settings: Res<WorldSettings>,
+    input: Res<Input>,
     mut walls: Query<&mut Wall, Valid>,
 ) {
     for wall in &mut walls {

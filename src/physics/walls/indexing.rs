@@ -72,8 +72,10 @@ pub(crate) fn refresh_walls(world: &mut World) {
 }
 
 pub(crate) fn index_walls(
-    (settings, now): (Res<WorldSettings>, SystemChangeTick),
-    (walls, ropes): (Walls, Query<(Entity, &Rope)>),
+    settings: Res<WorldSettings>,
+    now: SystemChangeTick,
+    walls: Walls,
+    ropes: Query<(Entity, &Rope)>,
     mut index: ResMut<WallIndex>,
     mut changed: Local<Vec<Entity>>,
 ) {

@@ -76,9 +76,11 @@ fn shove<'a>(
 /// A body that another has struck in the middle of a ride can end the tick a little way into the
 /// wall. Between ticks every body must be clear, or a restored state would be moved clear, and differ.
 pub(crate) fn depenetrate_riders(
-    (settings, walls): (Res<WorldSettings>, Res<WallIndex>),
+    settings: Res<WorldSettings>,
+    walls: Res<WallIndex>,
     mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Valid>,
-    (mut removals, mut ledger): (ResMut<Removals>, Option<ResMut<Ledger>>),
+    mut removals: ResMut<Removals>,
+    mut ledger: Option<ResMut<Ledger>>,
 ) {
     if walls.moving.is_empty() || !settings.ball_collisions {
         return;

@@ -40,9 +40,13 @@ pub(super) fn note_birth(
 }
 
 pub(super) fn count_entries(
-    (sensors, sensed, arrivals): (Res<Sensors>, Res<Sensed>, Res<Arrivals>),
-    (mut entries, mut starts): (ResMut<Entries>, ResMut<Starts>),
-    (positions, mut counters): (Query<&Position>, Query<&mut Counter>),
+    sensors: Res<Sensors>,
+    sensed: Res<Sensed>,
+    arrivals: Res<Arrivals>,
+    mut entries: ResMut<Entries>,
+    mut starts: ResMut<Starts>,
+    positions: Query<&Position>,
+    mut counters: Query<&mut Counter>,
 ) {
     entries.regions.sort_by_key(|entry| entry.body);
     let ways: EntityHashMap<&[Entry]> =

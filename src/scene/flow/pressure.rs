@@ -37,7 +37,6 @@ struct Neighbour<'a> {
     impacts: Vec<&'a Bounce>,
 }
 
-#[allow(clippy::too_many_arguments, reason = "a system")]
 pub(super) fn measure_pressure(
     settings: Res<WorldSettings>,
     clock: Res<Clock>,

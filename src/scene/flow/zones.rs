@@ -91,7 +91,8 @@ impl Sensed {
 pub(super) fn place_sensors(
     zones: Query<(&FixtureId, &Zone, Entity)>,
     counters: Query<(Entity, &Counter)>,
-    (mut sensed, mut sensors): (ResMut<Sensed>, ResMut<Sensors>),
+    mut sensed: ResMut<Sensed>,
+    mut sensors: ResMut<Sensors>,
 ) {
     let zones = || zones.iter().map(|(&id, &zone, entity)| (id, zone, entity));
     let all = || {
@@ -112,14 +113,15 @@ type Judged<'a> =
 
 /// It runs while each [`Wheel`] is still as the tick found it, and each [`Spin`] as the tick left it.
 pub(super) fn enter_zones(
-    (clock, settings, sensed): (Res<Clock>, Res<WorldSettings>, Res<Sensed>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    sensed: Res<Sensed>,
     bodies: Query<Judged>,
-    (mut bounces, mut messages): (MessageReader<Bounce>, MessageWriter<ZoneEntered>),
-    (mut entries, mut arrivals, mut removals): (
-        ResMut<Entries>,
-        ResMut<Arrivals>,
-        ResMut<Removals>,
-    ),
+    mut bounces: MessageReader<Bounce>,
+    mut messages: MessageWriter<ZoneEntered>,
+    mut entries: ResMut<Entries>,
+    mut arrivals: ResMut<Arrivals>,
+    mut removals: ResMut<Removals>,
 ) {
     let zone_of = |entry: &Entry| sensed.zones[entry.sensor];
     let entries: Vec<_> =

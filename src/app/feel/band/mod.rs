@@ -58,9 +58,13 @@ impl Programme<'_> {
 pub(crate) struct TimedCue(pub f64, pub Cue);
 
 pub(super) fn perform(
-    (clock, settings, moment): (Res<Clock>, Res<WorldSettings>, Res<Moment>),
-    (programme, surroundings): (Programme, Surroundings),
-    (mut bounces, mut cues): (MessageReader<Bounce>, MessageReader<TimedCue>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    moment: Res<Moment>,
+    programme: Programme,
+    surroundings: Surroundings,
+    mut bounces: MessageReader<Bounce>,
+    mut cues: MessageReader<TimedCue>,
     band: Option<ResMut<Band>>,
 ) {
     let Some(mut band) = band.filter(|_| !moment.is_scrubbing) else {

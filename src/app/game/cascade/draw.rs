@@ -35,7 +35,9 @@ pub(super) fn shot_place(rank: u32) -> DVec2 {
 }
 
 pub(super) fn draw(
-    (view, time, effects): (Res<Viewpoint>, Res<Time<Real>>, Res<Effects>),
+    view: Res<Viewpoint>,
+    time: Res<Time<Real>>,
+    effects: Res<Effects>,
     mut cascade: ResMut<Cascade>,
     mut canvas: ResMut<Canvas>,
 ) {

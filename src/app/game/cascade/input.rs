@@ -49,7 +49,8 @@ pub(super) fn obey_keys(mut commands: MessageReader<Command>, mut cascade: ResMu
 }
 
 pub(super) fn follow_pointer(
-    (view, mut pointer): (Res<Viewpoint>, ResMut<Pointer>),
+    view: Res<Viewpoint>,
+    mut pointer: ResMut<Pointer>,
     mut cascade: ResMut<Cascade>,
     mut hand: Local<Hand>,
 ) {

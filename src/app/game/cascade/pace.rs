@@ -19,8 +19,10 @@ const LONG_SHOT: u32 = 720;
 
 /// The rehearsal tells when and where the last target will break, so the camera is there in time.
 pub(super) fn follow_shot(
-    (time, preferences): (Res<Time<Real>>, Res<Preferences>),
-    (mut playback, mut view): (ResMut<Playback>, ResMut<Viewpoint>),
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
+    mut playback: ResMut<Playback>,
+    mut view: ResMut<Viewpoint>,
     mut cascade: ResMut<Cascade>,
 ) {
     let now = cascade.shot.ticks;

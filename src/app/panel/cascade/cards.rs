@@ -32,8 +32,12 @@ const KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
 
 pub(in crate::app::panel) fn show(
     mut contexts: EguiContexts,
-    (view, time, preferences): (Res<Viewpoint>, Res<Time<Real>>, Res<Preferences>),
-    (mut cascade, mut files, sheets): (ResMut<Cascade>, ResMut<Files>, Res<Sheets>),
+    view: Res<Viewpoint>,
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
+    mut cascade: ResMut<Cascade>,
+    mut files: ResMut<Files>,
+    sheets: Res<Sheets>,
     mut since: Local<Option<f32>>,
 ) -> Result {
     let stage = cascade.run.stage;

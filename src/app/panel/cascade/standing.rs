@@ -26,7 +26,8 @@ const MANY_BALLS: usize = 10;
 
 pub(in crate::app::panel) fn show(
     mut contexts: EguiContexts,
-    (view, cascade): (Res<Viewpoint>, Res<Cascade>),
+    view: Res<Viewpoint>,
+    cascade: Res<Cascade>,
 ) -> Result {
     let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
     let painter = painter.with_clip_rect(world_rect(&view));

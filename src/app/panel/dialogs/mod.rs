@@ -22,8 +22,10 @@ use page_chooser::FileChooser;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (shown, preferences): (Res<Presentation>, Res<Preferences>),
-    (document, mut files): (Res<Document>, ResMut<Files>),
+    shown: Res<Presentation>,
+    preferences: Res<Preferences>,
+    document: Res<Document>,
+    mut files: ResMut<Files>,
     mut chooser: Local<FileChooser>,
 ) -> Result {
     let context = contexts.ctx_mut()?;

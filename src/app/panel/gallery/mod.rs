@@ -48,9 +48,13 @@ pub(super) struct Gallery {
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    (library, mut orders, mut loaded): (Library, Orders, MessageReader<SceneLoaded>),
-    (mut sheets, mut thumbnails): (ResMut<Sheets>, ResMut<Thumbnails>),
-    (mut gallery, mut canvas): (Local<Gallery>, ResMut<Canvas>),
+    library: Library,
+    mut orders: Orders,
+    mut loaded: MessageReader<SceneLoaded>,
+    mut sheets: ResMut<Sheets>,
+    mut thumbnails: ResMut<Thumbnails>,
+    mut gallery: Local<Gallery>,
+    mut canvas: ResMut<Canvas>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     for (subject, picture) in thumbnails.done.drain(..) {

@@ -30,9 +30,13 @@ const STARS_PER_SECOND: f32 = 3.5;
 
 pub(in crate::app::panel) fn show(
     mut contexts: EguiContexts,
-    (view, time, preferences): (Res<Viewpoint>, Res<Time<Real>>, Res<Preferences>),
-    (mut board, mut commands): (Scoreboard, MessageWriter<Command>),
-    (document, mut files): (Res<Document>, ResMut<Files>),
+    view: Res<Viewpoint>,
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
+    mut board: Scoreboard,
+    mut commands: MessageWriter<Command>,
+    document: Res<Document>,
+    mut files: ResMut<Files>,
     mut since: Local<Option<f32>>,
 ) -> Result {
     let Some(game) = board.game.as_deref().filter(|game| game.phase == Phase::Over) else {

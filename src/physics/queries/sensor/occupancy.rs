@@ -117,8 +117,10 @@ pub struct SensorLeft {
 type Parts<'a> = (Entity, &'a Sensor, &'a Position, Option<&'a CollisionLayers>);
 
 pub(crate) fn place_sensors(
-    (all, carriers): (Query<Parts, Valid>, Query<&Velocity, With<Hitbox>>),
-    (settings, mut sensors): (Res<WorldSettings>, ResMut<Sensors>),
+    all: Query<Parts, Valid>,
+    carriers: Query<&Velocity, With<Hitbox>>,
+    settings: Res<WorldSettings>,
+    mut sensors: ResMut<Sensors>,
 ) {
     let all = || {
         let sound = all.iter().filter(|(_, sensor, ..)| sensor.shape.is_valid());
@@ -144,9 +146,13 @@ struct Passage {
 }
 
 pub(crate) fn report_occupants(
-    (clock, settings, mut entries): (Res<Clock>, Res<WorldSettings>, ResMut<Entries>),
-    (mut sensors, ids): (Query<(Entity, &Position, &mut Occupants)>, Query<&BodyId>),
-    (mut entered, mut left): (MessageWriter<SensorEntered>, MessageWriter<SensorLeft>),
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    mut entries: ResMut<Entries>,
+    mut sensors: Query<(Entity, &Position, &mut Occupants)>,
+    ids: Query<&BodyId>,
+    mut entered: MessageWriter<SensorEntered>,
+    mut left: MessageWriter<SensorLeft>,
     mut commands: Commands,
 ) {
     let stays = &mut entries.stays;
