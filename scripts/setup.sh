@@ -47,6 +47,20 @@ use_web_toolchain() {
     PATH=$conda/bin:$PATH
 }
 
+# Puts cargo-deny on the PATH. The build from conda-forge saves minutes of compiling.
+use_cargo_deny() {
+    local version=0.19.0
+    local root=${XDG_CACHE_HOME:-$HOME/.cache}/rebond/cargo-deny-$version
+    if [ ! -x "$root/bin/cargo-deny" ]; then
+        if command -v micromamba >/dev/null; then
+            micromamba create -y -q -p "$root" -c conda-forge "cargo-deny=$version" >&2
+        else
+            cargo install --locked --root "$root" "cargo-deny@$version"
+        fi
+    fi
+    PATH=$root/bin:$PATH
+}
+
 # The tools that type-check and test the web page.
 install_node_modules() {
     command -v npm >/dev/null || install_missing nodejs npm
