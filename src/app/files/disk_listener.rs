@@ -1,10 +1,10 @@
-//! Files that are dropped on the window, or that change on disk.
+//! Opens files that are dropped on the window, and reloads the open file when it changes.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use bevy::{prelude::*, window::FileDragAndDrop};
 
-use super::{Document, FileRequest, Files};
+use super::{Document, FileRequest, Files, watch::Watch};
 
 const INTERVAL: Duration = Duration::from_millis(250);
 
@@ -26,8 +26,7 @@ pub(super) fn reload_when_changed(
 ) {
     if time.elapsed() >= *next && files.question().is_none() {
         *next = time.elapsed() + INTERVAL;
-        if document.path().map(Path::to_owned).is_some_and(|path| document.watch.has_changed(&path))
-        {
+        if document.watch.as_mut().is_some_and(Watch::has_changed) {
             files.request(FileRequest::Reload);
         }
     }

@@ -16,15 +16,15 @@ use crate::scene::{BuiltIn, Scene, Title};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
     Blank,
-    /// Pasted or recovered, and so not saved anywhere.
-    Nowhere,
+    /// The scene was pasted or recovered, and has no file.
+    Unsaved,
     Link,
     BuiltIn(&'static BuiltIn),
     File(PathBuf),
 }
 
 impl Source {
-    /// What [`Scene::load`](crate::Scene::load) takes this for.
+    /// Resolves the argument as [`Scene::load`](crate::Scene::load) does.
     #[cfg(not(target_family = "wasm"))]
     pub fn of(path_or_name: &Path) -> Self {
         match BuiltIn::named(&path_or_name.to_string_lossy()).filter(|_| !path_or_name.is_file()) {
@@ -37,29 +37,29 @@ impl Source {
 #[derive(Resource)]
 pub(crate) struct Document {
     pub source: Source,
-    /// The built-in scene that this one began as.
+    /// The built-in scene that the open scene was derived from.
     pub(super) ancestor: Option<&'static Entry>,
-    pub(super) watch: Watch,
-    /// The session's revision when it was last the same as its source.
+    pub(super) watch: Option<Watch>,
+    /// The session's revision when the scene last matched its source.
     pub(super) saved_revision: Option<u64>,
 }
 
 impl Document {
     pub fn new(source: Source) -> Self {
-        let (mut ancestor, mut watch) = (None, Watch::default());
+        let (mut ancestor, mut watch) = (None, None);
         match &source {
             Source::BuiltIn(built_in) => ancestor = catalogue::entry(built_in),
-            Source::File(path) => watch = Watch::of(path),
-            Source::Blank | Source::Nowhere | Source::Link => {}
+            Source::File(path) => watch = Some(Watch::of(path)),
+            Source::Blank | Source::Unsaved | Source::Link => {}
         }
-        let saved_revision = (source != Source::Nowhere).then_some(0);
+        let saved_revision = (source != Source::Unsaved).then_some(0);
         Self { source, ancestor, watch, saved_revision }
     }
 
-    /// For `scene`, which may have come from a built-in one by way of a link or the clipboard.
+    /// Also recognises a built-in scene that has come through a link or the clipboard.
     pub(super) fn of(scene: &Scene, source: Source) -> Self {
         let mut document = Self::new(source);
-        if matches!(document.source, Source::Link | Source::Nowhere) {
+        if matches!(document.source, Source::Link | Source::Unsaved) {
             document.ancestor = catalogue::origin(scene);
         }
         document
@@ -73,7 +73,7 @@ impl Document {
         if let Source::BuiltIn(built_in) = self.source { Some(built_in) } else { None }
     }
 
-    /// Its file's name with no extension, or else a name to give a file.
+    /// The file's name without its extension, or a default name.
     pub fn stem(&self) -> String {
         let stem = self.path().and_then(Path::file_stem);
         stem.map_or_else(|| tr!("default-file-name"), |stem| stem.display().to_string())
@@ -93,7 +93,7 @@ impl Document {
         Export { stem, extension, bytes: Vec::new() }
     }
 
-    /// The title for a file at `path`. A built-in scene's would not describe what has been made of it.
+    /// The title to save in the file at `path`. An inherited title no longer describes the scene.
     pub fn own_title(&self, title: &Title, path: &Path) -> Title {
         let mut title = title.clone();
         if let Some(Entry { scene, .. }) = self.ancestor {
@@ -101,7 +101,7 @@ impl Document {
             if title.name == inherited.name {
                 title.name = path.file_stem().unwrap_or_default().display().to_string();
             }
-            // A level's is its aim, which still holds.
+            // A level's description states its goal, which still holds.
             if title.description == inherited.description && !is_level {
                 title.description.clear();
             }
@@ -111,14 +111,14 @@ impl Document {
 
     pub fn is_unsaved(&self, session: &Session) -> bool {
         let is_lesson = self.ancestor.is_some_and(|known| Mode::of(&known.scene) == Mode::Learn);
-        // Lessons ask the user to move their walls.
+        // Lessons ask the user to move walls, so that does not count as work.
         let free = if is_lesson { Effort::Rearranging } else { Effort::Playing };
         self.saved_revision != Some(session.revision)
-            && (!self.is_borrowed() || session.effort > free)
+            && (!self.is_built_in() || session.effort > free)
     }
 
-    /// Whether it is not the user's own, and can be opened afresh at any time.
-    pub fn is_borrowed(&self) -> bool {
+    /// A built-in scene can be opened again at any time.
+    pub fn is_built_in(&self) -> bool {
         self.built_in().is_some()
     }
 
@@ -126,21 +126,21 @@ impl Document {
         self.built_in().is_some_and(|open| open.name == built_in.name)
     }
 
-    /// The request that would open it again.
+    /// The request that would open this scene again.
     pub fn reopening(&self) -> Option<FileRequest> {
         match &self.source {
             Source::BuiltIn(built_in) => Some(FileRequest::OpenBuiltIn(built_in)),
             Source::File(path) => Some(FileRequest::Open(path.clone())),
-            Source::Blank | Source::Nowhere | Source::Link => None,
+            Source::Blank | Source::Unsaved | Source::Link => None,
         }
     }
 
-    /// One of the scene's texts, in the user's language if it is still a built-in scene's.
+    /// Translates one of the scene's texts, unless it differs from the built-in scene's.
     pub fn translated(&self, text: &str) -> String {
         self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(text))
     }
 
-    /// The same for a paragraph, in which no line may break between a number and its unit.
+    /// Translates a text, and puts a no-break space between each number and its unit.
     pub fn paragraph(&self, text: &str) -> String {
         let mut before = ' ';
         let bind = |letter| match std::mem::replace(&mut before, letter) {

@@ -1,4 +1,4 @@
-//! A scene in the fragment of a web address, which no server sees.
+//! Encodes a scene in the fragment of a web address, which no server sees.
 //!
 //! `open=NAME` is a built-in scene. `scene=1.DATA` is a scene file, compressed with zlib and written
 //! in URL-safe Base64. The 1 is this format's version. `cascade=SEED` is a run of Cascade.
@@ -11,14 +11,19 @@ use flate2::{
     bufread::{ZlibDecoder, ZlibEncoder},
 };
 
-use crate::app::language::tr;
+use crate::app::language::{Phrase, phrase};
 use crate::scene::BuiltIn;
 
 const FORMAT: u32 = 1;
-/// In characters. Every current browser takes an address of this length.
-const LONGEST: usize = 60_000;
-/// In bytes, unpacked. A short link could otherwise hold a text that fills the memory.
-const LONGEST_TEXT: usize = 2 << 20;
+/// Every current browser takes an address with this many characters.
+const MAX_LENGTH: usize = 60_000;
+/// Without a limit, a short link could unpack to a text that fills the memory.
+const MAX_TEXT_BYTES: usize = 2 << 20;
+
+const DAMAGED: Phrase = phrase!("error-link-damaged");
+const TOO_LARGE: Phrase = phrase!("error-link-too-large");
+const NEWER: Phrase = phrase!("error-link-newer");
+const UNKNOWN_SCENE: Phrase = phrase!("error-link-unknown");
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum SceneLink {
@@ -27,48 +32,29 @@ pub(super) enum SceneLink {
     Cascade(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum LinkError {
-    Damaged,
-    TooLarge,
-    Newer,
-    UnknownScene,
-}
-
-impl LinkError {
-    pub fn message(self) -> String {
-        match self {
-            Self::Damaged => tr!("error-link-damaged"),
-            Self::TooLarge => tr!("error-link-too-large"),
-            Self::UnknownScene => tr!("error-link-unknown"),
-            Self::Newer => tr!("error-link-newer"),
-        }
-    }
-}
-
 impl SceneLink {
-    /// `None` if it would be too long.
+    /// Returns `None` if the link would be too long.
     pub fn fragment(&self) -> Option<String> {
         match self {
             Self::BuiltIn(built_in) => Some(format!("open={}", built_in.name)),
             Self::Cascade(seed) => Some(format!("cascade={seed}")),
-            Self::Text(text) if text.len() > LONGEST_TEXT => None,
-            Self::Text(text) => Some(pack(text).ok()?).filter(|fragment| fragment.len() <= LONGEST),
+            Self::Text(text) if text.len() > MAX_TEXT_BYTES => None,
+            Self::Text(text) => {
+                Some(pack(text).ok()?).filter(|fragment| fragment.len() <= MAX_LENGTH)
+            }
         }
     }
 
-    pub fn read(fragment: &str) -> Result<Self, LinkError> {
-        if fragment.len() > LONGEST {
-            return Err(LinkError::TooLarge);
+    pub fn read(fragment: &str) -> Result<Self, Phrase> {
+        if fragment.len() > MAX_LENGTH {
+            return Err(TOO_LARGE);
         }
         // A link in a message often picks up the punctuation that follows it.
         match fragment.trim_end_matches(['.', ',', ')', '!', '?', ';', ' ']).split_once('=') {
-            Some(("open", name)) => {
-                BuiltIn::named(name).map(Self::BuiltIn).ok_or(LinkError::UnknownScene)
-            }
-            Some(("cascade", seed)) => seed.parse().map(Self::Cascade).or(Err(LinkError::Damaged)),
+            Some(("open", name)) => BuiltIn::named(name).map(Self::BuiltIn).ok_or(UNKNOWN_SCENE),
+            Some(("cascade", seed)) => seed.parse().map(Self::Cascade).or(Err(DAMAGED)),
             Some(("scene", packed)) => unpack(packed).map(Self::Text),
-            _ => Err(LinkError::Damaged),
+            _ => Err(DAMAGED),
         }
     }
 }
@@ -76,7 +62,7 @@ impl SceneLink {
 /// The fragment of `text`, if that is a web address and not a scene.
 pub(super) fn fragment_of(text: &str) -> Option<&str> {
     let (address, fragment) = text.trim().split_once('#')?;
-    // A desktop has no address to put before a run's.
+    // The desktop app has no address, so it copies the link to a run as a bare fragment.
     let is_run = address.is_empty() && fragment.starts_with("cascade=") && !fragment.contains('\n');
     (is_run || ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme)))
         .then_some(fragment)
@@ -88,21 +74,21 @@ fn pack(text: &str) -> io::Result<String> {
     Ok(format!("scene={FORMAT}.{}", URL_SAFE_NO_PAD.encode(packed)))
 }
 
-fn unpack(packed: &str) -> Result<String, LinkError> {
-    let (format, data) = packed.split_once('.').ok_or(LinkError::Damaged)?;
+fn unpack(packed: &str) -> Result<String, Phrase> {
+    let (format, data) = packed.split_once('.').ok_or(DAMAGED)?;
     match format.parse() {
         Ok(FORMAT) => {}
-        Ok(later) if later > FORMAT => return Err(LinkError::Newer),
-        _ => return Err(LinkError::Damaged),
+        Ok(later) if later > FORMAT => return Err(NEWER),
+        _ => return Err(DAMAGED),
     }
-    let bytes = URL_SAFE_NO_PAD.decode(data).or(Err(LinkError::Damaged))?;
+    let bytes = URL_SAFE_NO_PAD.decode(data).or(Err(DAMAGED))?;
     let (mut decoder, mut text) =
-        (ZlibDecoder::new(&*bytes).take(LONGEST_TEXT as u64 + 1), Vec::new());
-    decoder.read_to_end(&mut text).or(Err(LinkError::Damaged))?;
-    if text.len() > LONGEST_TEXT {
-        return Err(LinkError::TooLarge);
+        (ZlibDecoder::new(&*bytes).take(MAX_TEXT_BYTES as u64 + 1), Vec::new());
+    decoder.read_to_end(&mut text).or(Err(DAMAGED))?;
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(TOO_LARGE);
     }
-    String::from_utf8(text).ok().filter(|_| !bytes.is_empty()).ok_or(LinkError::Damaged)
+    String::from_utf8(text).ok().filter(|_| !bytes.is_empty()).ok_or(DAMAGED)
 }
 
 #[cfg(test)]
@@ -115,10 +101,8 @@ mod tests {
 
     #[test]
     fn the_sample_of_format_1_opens_whole() {
-        assert_eq!(
-            SceneLink::read(fragment_of(SAMPLE).unwrap()),
-            Ok(SceneLink::Text(SCENE.to_owned()))
-        );
+        let link = SceneLink::read(fragment_of(SAMPLE).unwrap());
+        assert_eq!(link, Ok(SceneLink::Text(SCENE.to_owned())));
         assert_eq!(fragment_of(SCENE), None);
     }
 
@@ -137,14 +121,14 @@ mod tests {
             assert_eq!(SceneLink::read(fragment_of(text).unwrap()), Ok(SceneLink::Cascade(42)));
         }
         assert_eq!(SceneLink::Cascade(42).fragment().unwrap(), "cascade=42");
-        assert_eq!(SceneLink::read("cascade=-1"), Err(LinkError::Damaged));
+        assert_eq!(SceneLink::read("cascade=-1"), Err(DAMAGED));
     }
 
     #[test]
     fn a_link_that_is_cut_or_mistyped_never_gives_another_scene() {
         let whole = fragment_of(SAMPLE).unwrap();
         for at in 0..whole.len() {
-            assert_eq!(SceneLink::read(&whole[..at]), Err(LinkError::Damaged), "cut at {at}");
+            assert_eq!(SceneLink::read(&whole[..at]), Err(DAMAGED), "cut at {at}");
             let mistyped = SceneLink::read(&format!("{}A{}", &whole[..at], &whole[at + 1..]));
             assert!(mistyped.is_err() || mistyped == SceneLink::read(whole), "changed at {at}");
         }
@@ -152,11 +136,11 @@ mod tests {
 
     #[test]
     fn sizes_and_versions_are_refused_by_name() {
-        let padded = " ".repeat(LONGEST_TEXT + 1);
-        assert_eq!(SceneLink::read(&pack(&padded).unwrap()), Err(LinkError::TooLarge));
-        assert_eq!(SceneLink::read(&"A".repeat(LONGEST + 1)), Err(LinkError::TooLarge));
-        assert_eq!(SceneLink::read("scene=2.AAAA"), Err(LinkError::Newer));
-        assert_eq!(SceneLink::read("open=nope"), Err(LinkError::UnknownScene));
+        let padded = " ".repeat(MAX_TEXT_BYTES + 1);
+        assert_eq!(SceneLink::read(&pack(&padded).unwrap()), Err(TOO_LARGE));
+        assert_eq!(SceneLink::read(&"A".repeat(MAX_LENGTH + 1)), Err(TOO_LARGE));
+        assert_eq!(SceneLink::read("scene=2.AAAA"), Err(NEWER));
+        assert_eq!(SceneLink::read("open=nope"), Err(UNKNOWN_SCENE));
         let numbers = (1..30_000).map(|number| f64::from(number).sqrt().to_string()).collect();
         assert_eq!([padded, numbers].map(|text| SceneLink::Text(text).fragment()), [None, None]);
     }

@@ -1,7 +1,6 @@
-//! Opening and saving scenes, so that no work is lost without a question.
+//! Opens and saves scenes, and asks before any work is lost.
 
 pub(crate) mod activity;
-mod dialogue;
 mod disk_listener;
 mod document;
 pub(crate) mod host;
@@ -15,9 +14,10 @@ mod recovery;
 mod request;
 mod saving;
 mod sharing;
-mod shelf;
+mod state_machine;
 pub(crate) mod store;
 mod successor;
+mod suspended;
 mod watch;
 
 use std::path::Path;
@@ -29,37 +29,38 @@ use crate::app::{
     melody::{self, Melody, MidiError},
     session::{FrameSystems, Session},
 };
-pub(crate) use dialogue::Files;
 pub(crate) use document::{Document, Source};
 #[cfg(any(target_family = "wasm", target_os = "macos"))]
 pub(crate) use open_work::OpenWork;
 pub(crate) use request::{Answer, Export, FileRequest, Question};
-pub(crate) use shelf::{Played, Shelf};
+pub(crate) use state_machine::Files;
+pub(crate) use suspended::{
+    PlayedScenes, PlayedScenes as Played, SuspendedScene, SuspendedScene as Shelf,
+};
 
 pub(crate) fn plugin(app: &mut App) {
     let folders = app.world().resource::<host::Folders>().clone();
-    store::install::<preferences::Preferences>(
-        app,
-        folders.config.map(|folder| folder.join("settings.toml")),
-    );
-    dialogue::install(app.world_mut(), folders.recovery);
+    let settings = folders.config.map(|folder| folder.join("settings.toml"));
+    store::install::<preferences::Preferences>(app, settings);
+    state_machine::install(app.world_mut(), folders.recovery);
     let systems = (
         #[cfg(target_family = "wasm")]
         page_listener::listen,
         disk_listener::open_dropped,
         ask_to_quit.run_if(on_message::<WindowCloseRequested>),
         disk_listener::reload_when_changed,
-        dialogue::serve_requests,
+        state_machine::serve_requests,
         recovery::autosave,
-        name_window,
+        update_window_title,
     );
     app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
 }
 
-/// From a MIDI file.
+/// Reads a MIDI file.
 pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
     let name = path.file_stem().unwrap_or_default().display().to_string();
-    let bytes = host::read_start(path, melody::LARGEST_FILE + 1).map_err(|error| error.to_string());
+    let bytes =
+        host::read_prefix(path, melody::LARGEST_FILE + 1).map_err(|error| error.to_string());
     bytes
         .and_then(|bytes| Melody::read(name, &bytes).map_err(MidiError::message))
         .map_err(|cause| tr!("error-no-melody", file = host::shown_name(path), cause = cause))
@@ -69,12 +70,15 @@ fn ask_to_quit(mut files: ResMut<Files>) {
     files.request(FileRequest::Quit);
 }
 
-fn name_window(document: Res<Document>, session: Res<Session>, mut window: Single<&mut Window>) {
+fn update_window_title(
+    document: Res<Document>,
+    session: Res<Session>,
+    mut window: Single<&mut Window>,
+) {
     let mark = if document.is_unsaved(&session) { "* " } else { "" };
-    let title = match document.path().and_then(|path| path.file_name()) {
-        Some(name) => format!("{mark}{} - Rebond", name.display()),
-        None => format!("{mark}Rebond"),
-    };
+    let name = document.path().and_then(Path::file_name);
+    let title =
+        name.map_or(format!("{mark}Rebond"), |name| format!("{mark}{} - Rebond", name.display()));
     if window.title != title {
         window.title = title;
     }

@@ -1,14 +1,14 @@
-//! What a page hands the game, and what its address says of the open scene.
+//! Takes links, uploads and pastes from the web page, and clears a link that is out of date.
 
 use bevy::{input::gestures::PinchGesture, prelude::*};
 
 use super::{FileRequest, Files, OpenWork, host::page};
 use crate::app::session::{Notices, SceneLoaded, Session, Tone};
 
-/// What it takes to tell whether the link in the address still gives the open scene.
+/// Tracks whether the link in the address bar still gives the open scene.
 #[derive(Default)]
 pub(super) struct Address {
-    /// Whether that link was the latest thing to be opened.
+    /// Whether the latest request was to open that link.
     is_opening: bool,
     is_new_scene: bool,
     revision: u64,
@@ -32,14 +32,14 @@ pub(super) fn listen(
     if address.is_opening && !files.is_idle() {
         return;
     }
-    // This comes before the frame's requests, so an edit does not take off a link that follows it.
+    // This runs before the frame's requests, so an edit does not clear a link that follows it.
     let before =
         std::mem::replace(&mut *address, Address { revision: session.revision, ..default() });
-    let holds = match before {
+    let is_link_current = match before {
         Address { is_opening: true, is_new_scene, .. } => is_new_scene,
         Address { is_new_scene, revision, .. } => !is_new_scene && revision == session.revision,
     };
-    if !holds {
+    if !is_link_current {
         page::forget_link();
     }
     if !files.is_idle() {

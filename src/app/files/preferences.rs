@@ -13,10 +13,10 @@ const RECENT_FILES: usize = 8;
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Preferences {
-    /// Without one, the system's is used.
+    /// `None` selects the system's language.
     pub language: Option<Language>,
     pub is_light: bool,
-    /// Of everything in the window, in percent.
+    /// The scale of the user interface, in percent.
     pub scale: u16,
     /// From 0 to 100.
     pub volume: u8,
@@ -25,7 +25,7 @@ pub(crate) struct Preferences {
     pub reduces_motion: bool,
     pub snaps_to_grid: bool,
     pub snaps_angles: bool,
-    /// The latest first.
+    /// The most recent file comes first.
     pub recent: Vec<PathBuf>,
 }
 

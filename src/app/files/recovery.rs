@@ -1,4 +1,4 @@
-//! A copy of unsaved work, which is offered at the next start if the program did not end cleanly.
+//! Keeps a copy of unsaved work, to offer at the next start if the program does not end cleanly.
 
 use std::{
     io,
@@ -17,21 +17,22 @@ use crate::app::{
 use crate::physics::Hitbox;
 use crate::scene::{Scene, source};
 
-/// Starts the first line of a copy whose scene has a file.
+/// A copy starts with this text and the path of the scene's own file, if the scene has one.
 const ORIGIN: &str = "# Unsaved changes to ";
-/// During a drag. A finished step is copied at once, since a phone can end a page with no warning.
+/// The time between copies during a drag. A finished step is copied at once, since a phone can end
+/// a page with no warning.
 const INTERVAL: Duration = Duration::from_secs(1);
-/// After a failure. It would otherwise complain after every edit.
+/// The wait after a failure, so that the user is not warned after every edit.
 const RETRY_INTERVAL: Duration = Duration::from_secs(300);
-/// Of a larger crowd only the start is kept, since copying it would make the window stutter.
-const LARGEST_CROWD: usize = if host::IS_BROWSER { 2000 } else { 50_000 };
+/// With more bodies only the start is kept, since copying them would make the window stutter.
+const MAX_BODIES: usize = if host::IS_BROWSER { 2000 } else { 50_000 };
 
 #[derive(Resource, Default)]
 pub(super) struct Recovery {
     folder: Option<PathBuf>,
-    own: Option<Slot>,
+    own: Option<RecoveryFile>,
     /// The latest copy that another run left behind.
-    pub orphan: Option<Slot>,
+    pub orphan: Option<RecoveryFile>,
     writer: Option<host::Task>,
     /// The session's revision in the copy.
     revision: Option<u64>,
@@ -39,21 +40,21 @@ pub(super) struct Recovery {
     has_failed: bool,
 }
 
-/// A copy's file. Its lock tells other windows that it is in use.
-pub(super) struct Slot {
+/// The lock tells other windows that the file is in use.
+pub(super) struct RecoveryFile {
     path: PathBuf,
     lock: host::Lock,
 }
 
-impl Slot {
+impl RecoveryFile {
     fn take(path: PathBuf) -> io::Result<Self> {
         Ok(Self { lock: host::Lock::take(&path)?, path })
     }
 
-    /// Its scene, and the file that this came from.
+    /// Returns the scene, and the path of the file that the scene was opened from.
     pub fn read(&self) -> Result<(Scene, Option<PathBuf>), String> {
         let name = self.path.display().to_string();
-        let bytes = host::read_kept(&self.path).map_err(|error| format!("{name}: {error}"))?;
+        let bytes = host::read_stored(&self.path).map_err(|error| format!("{name}: {error}"))?;
         let text = source::decode(&bytes, &name).map_err(|error| scene_error(&error))?;
         let origin =
             text.lines().next().and_then(|first| first.strip_prefix(ORIGIN)).map(PathBuf::from);
@@ -61,14 +62,14 @@ impl Slot {
     }
 
     pub fn discard(self) {
-        let _ = host::remove_kept(&self.path);
+        let _ = host::remove_stored(&self.path);
         self.lock.discard();
     }
 }
 
 pub(super) fn install(world: &mut World, folder: Option<PathBuf>) {
-    let copies = folder.as_deref().map(host::copies_in).unwrap_or_default();
-    let orphan = copies.into_iter().rev().find_map(|path| Slot::take(path).ok());
+    let copies = folder.as_deref().map(host::recovery_paths).unwrap_or_default();
+    let orphan = copies.into_iter().rev().find_map(|path| RecoveryFile::take(path).ok());
     world.insert_resource(Recovery { folder, orphan, ..default() });
 }
 
@@ -76,17 +77,17 @@ impl Recovery {
     /// Drops the copy, once the work is saved or knowingly given up.
     pub fn clear(&mut self) {
         let _ = self.finish_writing();
-        self.own.take().into_iter().for_each(Slot::discard);
+        self.own.take().into_iter().for_each(RecoveryFile::discard);
         self.revision = None;
     }
 
-    pub fn adopt(&mut self, copy: Option<Slot>) {
+    pub fn adopt(&mut self, copy: Option<RecoveryFile>) {
         self.clear();
         self.own = copy;
     }
 
-    /// Leaves the copy on the disk, for the caller to keep.
-    pub fn hand_over(&mut self) -> Option<Slot> {
+    /// Leaves the file on the disk, and gives it to the caller.
+    pub fn take_file(&mut self) -> Option<RecoveryFile> {
         let _ = self.finish_writing();
         self.own.take()
     }
@@ -97,18 +98,18 @@ impl Recovery {
 
     fn start_writing(&mut self, scene: Scene, origin: Option<String>) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        let slot = match &mut self.own {
-            Some(slot) => slot,
-            none => none.insert(Slot::take(host::new_copy_in(folder)?)?),
+        let file = match &mut self.own {
+            Some(file) => file,
+            none => none.insert(RecoveryFile::take(host::new_recovery_path(folder)?)?),
         };
-        let path = slot.path.clone();
+        let path = file.path.clone();
         let write = move || {
             // A swarm that no longer fits would replace a good copy with one that cannot be opened.
             if !scene.swarms.is_empty() {
                 scene.start().map_err(io::Error::other)?;
             }
             let header = origin.map(|origin| format!("{ORIGIN}{origin}\n")).unwrap_or_default();
-            host::write_kept(&path, &(header + &scene.to_toml().map_err(io::Error::other)?))
+            host::write_stored(&path, &(header + &scene.to_toml().map_err(io::Error::other)?))
         };
         self.writer = Some(host::Task::start(write)?);
         Ok(())
@@ -126,7 +127,7 @@ pub(super) fn autosave(world: &mut World) {
     {
         return;
     }
-    let scene = if world.query::<&Hitbox>().query(world).count() <= LARGEST_CROWD {
+    let scene = if world.query::<&Hitbox>().query(world).count() <= MAX_BODIES {
         scene_to_save(world)
     } else {
         Start::compact_scene(world)
@@ -135,11 +136,11 @@ pub(super) fn autosave(world: &mut World) {
     let origin = origin.filter(|path| !path.contains(char::is_control)).map(str::to_owned);
     let mut recovery = world.resource_mut::<Recovery>();
     let outcome = recovery.finish_writing().and_then(|()| recovery.start_writing(scene, origin));
-    (recovery.revision, recovery.has_failed) = (Some(revision), outcome.is_err());
+    recovery.revision = Some(revision);
+    recovery.has_failed = outcome.is_err();
     recovery.next = now + if recovery.has_failed { RETRY_INTERVAL } else { INTERVAL };
     if let Err(error) = outcome {
-        world
-            .resource_mut::<Notices>()
-            .tell(Tone::Warning, tr!("error-no-recovery", cause = error.to_string()));
+        let warning = tr!("error-no-recovery", cause = error.to_string());
+        world.resource_mut::<Notices>().tell(Tone::Warning, warning);
     }
 }

@@ -1,4 +1,4 @@
-//! What can be asked of the files, and what they ask back.
+//! The requests that the state machine serves, and the questions that it asks.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,10 @@ pub(crate) enum FileRequest {
     ChooseAndOpen,
     Open(PathBuf),
     OpenBuiltIn(&'static BuiltIn),
-    /// The scene's own plays again.
+    /// Drops the user's MIDI file, so that the scene's melody plays again.
     CloseMelody,
     BackToSandbox,
-    /// To the scene that was last played with and left in this mode.
+    /// Returns to the scene that was last played with in this mode.
     BackToPlayed(Mode),
     Reload,
     Save,
@@ -30,9 +30,9 @@ pub(crate) enum FileRequest {
         notice: Option<String>,
     },
     Paste,
-    /// What was pasted: a scene, or a link to one.
+    /// Opens pasted text, which is a scene or a link.
     OpenText(String),
-    /// With the fragment of an address.
+    /// Opens the fragment of a web address.
     OpenLink(String),
     Quit,
     Answer(Answer),
@@ -46,24 +46,23 @@ pub(crate) struct Export {
     pub bytes: Vec<u8>,
 }
 
-/// What the window is asking.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Question {
     WhichFile,
     WhereToSave,
     WhereToExport(Export),
     SaveFirst,
-    /// The same when the user may not know why, as the page's address has asked for a scene.
+    /// Like `SaveFirst`, but also explains that the page's address has asked for a scene.
     SaveBeforeLink,
     /// The file has changed, and so has the scene in the window.
     ReloadAnyway,
-    /// The crowd is too large for this file.
+    /// The bodies' present state is too large for this file.
     SaveTheStart(PathBuf),
     Recover,
 }
 
 impl Question {
-    /// Of the file that it asks for.
+    /// The extension of the file that the question asks for.
     pub fn extension(&self) -> &'static str {
         if let Self::WhereToExport(export) = self { export.extension } else { "toml" }
     }

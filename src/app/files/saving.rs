@@ -26,15 +26,15 @@ pub(super) enum Saved {
     TooLarge,
 }
 
-/// A scene on its way to a file, a link or the clipboard.
-pub(super) struct Outgoing {
+/// A scene that is about to be written to a file, a link or the clipboard.
+pub(super) struct OutgoingScene {
     pub scene: Scene,
     has_lost_solution: bool,
     /// Whether the timeline is rewound to before something that the user made.
     lacks_later_work: bool,
 }
 
-impl Outgoing {
+impl OutgoingScene {
     /// Leaves out a level's solution that no longer wins. The open scene keeps it, for an undo.
     pub fn new(world: &World, mut scene: Scene) -> Self {
         let has_lost_solution = Replay::of_solution(&scene)
@@ -46,7 +46,7 @@ impl Outgoing {
         Self { scene, has_lost_solution, lacks_later_work }
     }
 
-    /// `news` of where it went, with what it lacks.
+    /// Appends to `news` a line for each thing that was left out.
     pub fn notice(&self, news: String) -> String {
         let lines = [
             Some(news),
@@ -61,7 +61,7 @@ pub(super) fn save(world: &mut World, path: &Path) -> Result<Saved, String> {
     write_scene(world, path, scene_to_save(world))
 }
 
-/// With the bodies as the scene started, for a crowd that no file would hold.
+/// Saves the bodies as the scene started, when their present state is too large for a file.
 pub(super) fn save_start(world: &mut World, path: &Path) -> Result<(), String> {
     let start = Start::compact_scene(world);
     start.start().map_err(|_| Refusal::NoRoomToRestart.message())?;
@@ -75,20 +75,21 @@ fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved
     let path = absolute(path);
     scene.presentation.title =
         world.resource::<Document>().own_title(&scene.presentation.title, &path);
-    let outgoing = Outgoing::new(world, scene);
+    let outgoing = OutgoingScene::new(world, scene);
     let Ok(text) = outgoing.scene.to_toml() else { return Ok(Saved::TooLarge) };
     write(&path, text.as_bytes())?;
-    let is_all = !outgoing.lacks_later_work;
-    let revision = is_all.then_some(world.resource::<Session>().revision);
+    let is_complete = !outgoing.lacks_later_work;
+    let revision = is_complete.then_some(world.resource::<Session>().revision);
     world.resource_mut::<Preferences>().remember(&path);
     let (file, mut document) = (host::shown_name(&path), world.resource_mut::<Document>());
-    (document.watch, document.saved_revision) = (Watch::of(&path), revision);
+    document.watch = Some(Watch::of(&path));
+    document.saved_revision = revision;
     document.source = Source::File(path);
-    if is_all {
+    if is_complete {
         world.resource_mut::<Recovery>().clear();
     }
     let news = tr!("notice-saved", file = file);
-    let tone = if is_all && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
+    let tone = if is_complete && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
     world.resource_mut::<Notices>().tell(tone, outgoing.notice(news));
     if !outgoing.scene.presentation.predictions().is_empty() {
         world.resource_mut::<Session>().adopt_lesson(outgoing.scene);

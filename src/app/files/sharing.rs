@@ -1,4 +1,4 @@
-//! Sends things out of the window, other than to the scene's own file.
+//! Copies scenes and links to the clipboard, and exports files that are not scenes.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     Document, Export, host,
     link::SceneLink,
-    saving::{Outgoing, too_large, write},
+    saving::{OutgoingScene, too_large, write},
 };
 use crate::app::{
     history::Start,
@@ -17,7 +17,7 @@ use crate::app::{
 };
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
-    let outgoing = Outgoing::new(world, scene_to_save(world));
+    let outgoing = OutgoingScene::new(world, scene_to_save(world));
     let text = outgoing.scene.to_toml().map_err(|_| too_large())?;
     host::copy(world, &text, Some(outgoing.notice(tr!("notice-copied"))))
 }
@@ -27,20 +27,20 @@ pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
     host::copy(world, &host::show_address(&fragment), Some(notice))
 }
 
-/// The fragment, and what to say of it.
+/// Returns the link's fragment, and the notice to show with it.
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
     if let Some(seed) = session.played().rules.cascade.and_then(|rules| rules.seed) {
         let notice = if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-run-code") };
         return Some((SceneLink::Cascade(seed).fragment()?, notice));
     }
-    // A game or a lesson that is as it was made needs only its name.
-    let is_as_made = session.revision == 0 && Mode::of(&session.opened) != Mode::Sandbox;
-    if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_as_made) {
+    // An unedited game or lesson is linked by its name.
+    let is_unedited = session.revision == 0 && Mode::of(&session.opened) != Mode::Sandbox;
+    if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_unedited) {
         return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
     }
     let pack = |scene, news| {
-        let outgoing = Outgoing::new(world, scene);
+        let outgoing = OutgoingScene::new(world, scene);
         Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
     };
     pack(scene_to_save(world), tr!("notice-link")).or_else(|| {

@@ -27,11 +27,11 @@ pub(crate) trait Stored:
     + Serialize
     + DeserializeOwned
 {
-    /// The newest version of its file.
+    /// The newest version of the file's format.
     const FORMAT: i64;
 
-    /// Takes in the file's contents, which another window may have changed. `base` is this value as
-    /// it was when this window last read or wrote it.
+    /// Merges in the file's contents, which another window may have changed. `base` is the value
+    /// that this window last read or wrote.
     fn merge(&mut self, _base: &Self, _file: Self) {}
 
     /// Brings what an earlier release stored up to date.
@@ -40,7 +40,7 @@ pub(crate) trait Stored:
 
 #[derive(Resource)]
 struct Store<T: Stored> {
-    /// `None` if the system has no place for it.
+    /// `None` if the system has no folder for the file.
     path: Option<PathBuf>,
     /// The value as it was at the last read, or the last write that succeeded.
     written: T,
@@ -50,14 +50,14 @@ struct Store<T: Stored> {
 
 /// Why a file's contents were not used.
 #[derive(Debug, PartialEq)]
-enum Trouble {
-    /// It was damaged, and is now at this path.
+enum ReadError {
+    /// The file was damaged, and has been moved to this path.
     SetAside(PathBuf),
     Newer,
     Unreadable(String),
 }
 
-impl Trouble {
+impl ReadError {
     fn message(&self, path: &Path) -> String {
         let file = path.display().to_string();
         match self {
@@ -68,7 +68,7 @@ impl Trouble {
     }
 }
 
-/// The same as [`install`], for the file of this name in the user's data folder.
+/// Calls [`install`] for the file of this name in the user's data folder.
 pub(crate) fn install_data<T: Stored>(app: &mut App, name: &str) {
     let path = app.world().resource::<host::Folders>().data.as_ref().map(|data| data.join(name));
     install::<T>(app, path);
@@ -76,34 +76,28 @@ pub(crate) fn install_data<T: Stored>(app: &mut App, name: &str) {
 
 /// Inserts the resource from its file, and writes it back whenever it changes.
 pub(crate) fn install<T: Stored>(app: &mut App, path: Option<PathBuf>) {
-    let value = path.as_deref().map_or_else(|| Ok(T::default()), read).unwrap_or_else(|trouble| {
+    let value = path.as_deref().map_or_else(|| Ok(T::default()), read).unwrap_or_else(|error| {
         let file = path.clone().unwrap_or_default();
-        // Told once the language is known.
+        // The alert waits until the language is known.
         app.add_systems(PostStartup, move |mut notices: ResMut<Notices>| {
-            notices.alert(trouble.message(&file));
+            notices.alert(error.message(&file));
         });
         T::default()
     });
-    app.insert_resource(Store {
-        path,
-        written: value.clone(),
-        next: Duration::ZERO,
-        has_failed: false,
-    })
-    .insert_resource(value)
-    .add_systems(Last, write_when_changed::<T>);
+    let store = Store { path, written: value.clone(), next: Duration::ZERO, has_failed: false };
+    app.insert_resource(store).insert_resource(value).add_systems(Last, write_when_changed::<T>);
 }
 
-fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
-    let unreadable = |error: io::Error| Trouble::Unreadable(error.to_string());
-    let bytes = match host::read_kept(path) {
+fn read<T: Stored>(path: &Path) -> Result<T, ReadError> {
+    let unreadable = |error: io::Error| ReadError::Unreadable(error.to_string());
+    let bytes = match host::read_stored(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
         read => read.map_err(unreadable)?,
     };
     let text = str::from_utf8(&bytes).ok().map(|text| text.trim_start_matches('\u{feff}'));
     if let Some(mut table) = text.and_then(|text| text.parse::<toml::Table>().ok()) {
         match table.remove("format").and_then(|format| format.as_integer()) {
-            Some(format) if format > T::FORMAT => return Err(Trouble::Newer),
+            Some(format) if format > T::FORMAT => return Err(ReadError::Newer),
             Some(1..) => {
                 if let Ok(mut value) = table.try_into::<T>() {
                     value.migrate();
@@ -115,21 +109,21 @@ fn read<T: Stored>(path: &Path) -> Result<T, Trouble> {
     }
     let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
     let aside = names.find(|name| !host::is_taken(name)).unwrap_or_default();
-    host::rename_kept(path, &aside).map_err(unreadable)?;
-    Err(Trouble::SetAside(aside))
+    host::rename_stored(path, &aside).map_err(unreadable)?;
+    Err(ReadError::SetAside(aside))
 }
 
-/// Tells of a damaged file that it sets aside. An error is for the user to read.
+/// Alerts the user if it sets a damaged file aside. The error is a message for the user.
 fn write<T: Stored>(path: &Path, base: &T, value: &T, notices: &mut Notices) -> Result<(), String> {
     let mut value = value.clone();
     match read(path) {
         Ok(file) => value.merge(base, file),
-        Err(trouble @ Trouble::SetAside(_)) => notices.alert(trouble.message(path)),
-        Err(trouble) => return Err(trouble.message(path)),
+        Err(error @ ReadError::SetAside(_)) => notices.alert(error.message(path)),
+        Err(error) => return Err(error.message(path)),
     }
     toml::to_string_pretty(&value)
         .map_err(io::Error::other)
-        .and_then(|text| host::write_kept(path, &format!("format = {}\n{text}", T::FORMAT)))
+        .and_then(|text| host::write_stored(path, &format!("format = {}\n{text}", T::FORMAT)))
         .map_err(|error| {
             tr!("error-not-stored", file = path.display().to_string(), cause = error.to_string())
         })
@@ -163,6 +157,13 @@ mod tests {
     use super::*;
     use crate::app::{files::preferences::Preferences, game::progress::Progress};
 
+    /// The path lasts as long as the folder.
+    fn temp_path(name: &str) -> (tempfile::TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        (folder, path)
+    }
+
     fn write<T: Stored>(path: &Path, value: &T) -> Result<(), String> {
         super::write(path, &T::default(), value, &mut default())
     }
@@ -180,8 +181,7 @@ mod tests {
 
     #[test]
     fn a_write_that_fails_is_told_once_and_tried_until_it_succeeds() {
-        let folder = tempfile::tempdir().unwrap();
-        let data = folder.path().join("data");
+        let (_folder, data) = temp_path("data");
         let path = data.join("progress.toml");
         let mut app = app_with::<Progress>(&path);
         let wait = |app: &mut App| {
@@ -199,9 +199,8 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_is_damaged_while_the_game_runs_is_set_aside_with_a_word() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("progress.toml");
+    fn a_file_that_is_damaged_while_the_game_runs_is_set_aside_with_an_alert() {
+        let (folder, path) = temp_path("progress.toml");
         let mut app = app_with::<Progress>(&path);
         fs::write(&path, "[").unwrap();
         app.world_mut().resource_mut::<Progress>().record_score("pinball", 70);
@@ -211,11 +210,8 @@ mod tests {
 
     #[test]
     fn the_sample_of_format_1_opens_whole() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, sample) = (
-            folder.path().join("settings.toml"),
-            include_str!("../../../tests/samples/settings-1.toml"),
-        );
+        let (_folder, path) = temp_path("settings.toml");
+        let sample = include_str!("../../../tests/samples/settings-1.toml");
         fs::write(&path, sample).unwrap();
         let preferences: Preferences = read(&path).unwrap();
         write(&path, &preferences).unwrap();
@@ -224,11 +220,8 @@ mod tests {
 
     #[test]
     fn progress_opens_whole_and_two_windows_keep_each_others() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, sample) = (
-            folder.path().join("progress.toml"),
-            include_str!("../../../tests/samples/progress-1.toml"),
-        );
+        let (_folder, path) = temp_path("progress.toml");
+        let sample = include_str!("../../../tests/samples/progress-1.toml");
         fs::write(&path, sample).unwrap();
         let mut other = Progress::default();
         other.record("level-bank-1", 1);
@@ -240,11 +233,8 @@ mod tests {
         other.record("level-bank-2", 2);
         write(&path, &other).unwrap();
         let both: Progress = read(&path).unwrap();
-        assert_eq!(
-            (both.stars("level-bank-1"), both.stars("level-bank-2"), both.best("rally")),
-            (3, 2, 240)
-        );
-        assert_eq!(both.best("pinball"), 4200);
+        assert_eq!(["level-bank-1", "level-bank-2"].map(|level| both.stars(level)), [3, 2]);
+        assert_eq!(["rally", "pinball"].map(|game| both.best(game)), [240, 4200]);
         fs::write(&path, "format = 3").unwrap();
         assert!(write(&path, &other).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "format = 3");
@@ -252,29 +242,23 @@ mod tests {
 
     #[test]
     fn each_damaged_file_is_set_aside_under_a_name_of_its_own() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("settings.toml");
-        let damaged: [&[u8]; 5] = [
-            b"",
-            b"\xff\0",
-            b"format = 1\nrecent = [",
-            b"format = 1\nrecent = 3",
-            b"format = 1\nx = 1",
-        ];
+        let (folder, path) = temp_path("settings.toml");
+        let wrong = ["recent = [", "recent = 3", "x = 1"].map(|line| format!("format = 1\n{line}"));
+        let damaged = [vec![], b"\xff\0".to_vec()].into_iter().chain(wrong.map(String::into_bytes));
         for bytes in damaged {
-            fs::write(&path, bytes).unwrap();
-            let Err(Trouble::SetAside(aside)) = read::<Preferences>(&path) else {
+            fs::write(&path, &bytes).unwrap();
+            let Err(ReadError::SetAside(aside)) = read::<Preferences>(&path) else {
                 panic!("{bytes:?}")
             };
-            assert_eq!((fs::read(aside).unwrap(), path.exists()), (bytes.to_vec(), false));
+            assert_eq!((fs::read(aside).unwrap(), path.exists()), (bytes, false));
         }
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), damaged.len());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 5);
     }
 
     #[test]
     fn a_newer_file_is_never_written() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, text) = (folder.path().join("settings.toml"), "format = 99\nsomething = 1");
+        let (_folder, path) = temp_path("settings.toml");
+        let text = "format = 99\nsomething = 1";
         fs::write(&path, text).unwrap();
         let mut app = app_with::<Preferences>(&path);
         app.world_mut().resource_mut::<Preferences>().snaps_angles ^= true;

@@ -5,8 +5,8 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use super::{
-    Document, Played, Shelf, Source, document::absolute, host, preferences::Preferences,
-    recovery::Recovery,
+    Document, PlayedScenes, Source, SuspendedScene, document::absolute, host,
+    preferences::Preferences, recovery::Recovery,
 };
 use crate::app::{
     language::{scene_error, tr},
@@ -62,22 +62,28 @@ impl Successor {
     }
 
     /// `shelf` is the sandbox that has been waiting, if that is now over.
-    pub fn install(self, world: &mut World, mut shelf: Option<Shelf>) -> Result<(), String> {
+    pub fn install(
+        self,
+        world: &mut World,
+        mut shelf: Option<SuspendedScene>,
+    ) -> Result<(), String> {
         let returning = match self {
             Self::Shelved => shelf.take(),
-            Self::Played(mode) => world.resource_mut::<Played>().take(mode),
-            Self::Unfinished(built_in) => world.resource_mut::<Played>().take_unfinished(built_in),
+            Self::Played(mode) => world.resource_mut::<PlayedScenes>().take(mode),
+            Self::Unfinished(built_in) => {
+                world.resource_mut::<PlayedScenes>().take_unfinished(built_in)
+            }
             _ => None,
         };
         let fresh = if let Self::Scene(_, Source::BuiltIn(it)) = self { Some(it) } else { None };
         let is_reload = matches!(&self, Self::Scene(_, file @ Source::File(_))
             if *file == world.resource::<Document>().source);
         let is_kept =
-            !matches!(self, Self::Nothing) && !is_reload && Played::wants_open_scene(world);
-        let leaving = is_kept.then(|| Shelf::put_away(world));
+            !matches!(self, Self::Nothing) && !is_reload && PlayedScenes::wants_open_scene(world);
+        let leaving = is_kept.then(|| SuspendedScene::suspend(world));
         let outcome = match (self, returning) {
             (_, Some(returning)) => {
-                returning.take_down(world);
+                returning.resume(world);
                 Ok(true)
             }
             (Self::Scene(scene, source), _) => open(world, *scene, source).map(|()| true),
@@ -89,12 +95,12 @@ impl Successor {
             _ => Ok(false),
         };
         if outcome == Ok(true) {
-            let mut played = world.resource_mut::<Played>();
+            let mut played = world.resource_mut::<PlayedScenes>();
             shelf.into_iter().chain(leaving).for_each(|left| played.keep(left));
             // An attempt that has just been started again is over.
             fresh.and_then(|built_in| played.take_unfinished(built_in));
         } else {
-            leaving.into_iter().for_each(|open| open.put_back(world));
+            leaving.into_iter().for_each(|open| open.cancel_suspend(world));
             shelf.into_iter().for_each(|waiting| world.insert_resource(waiting));
         }
         outcome.map(drop)

@@ -1,212 +1,250 @@
-use std::{fs, path::Path};
+use std::{fs, path::PathBuf, rc::Rc};
 
 use bevy::{math::DVec2, state::app::StatesPlugin};
+use tempfile::TempDir;
 
-use super::{preferences::Preferences, recovery::Recovery, *};
+use super::{
+    Answer::{Cancel, No, Yes},
+    FileRequest::{New, Open, OpenLink, Quit, Reload, SaveAs},
+    Question::{ReloadAnyway, SaveFirst},
+    preferences::Preferences,
+    recovery::Recovery,
+    *,
+};
 use crate::app::{
     edit::Edit,
+    history::{self, History},
     mode::Mode,
     session::{self, EditQueue, Notices, SceneLoaded, Tone},
 };
 use crate::physics::{Wall, WorldSettings};
 use crate::scene::{BUILT_IN, BuiltIn, Scene, fixture::Fixture};
-use tempfile::TempDir;
 
-/// The window's world, with no window.
-fn start(folder: &Path) -> World {
-    let mut app = App::new();
-    app.add_plugins((crate::scene::simulation::plugin, crate::app::history::plugin))
-        .add_plugins(StatesPlugin)
-        .init_state::<Mode>()
-        .add_message::<SceneLoaded>();
-    app.init_resource::<Preferences>()
-        .init_resource::<Notices>()
-        .init_resource::<session::playback::Playback>()
-        .init_resource::<Time<Real>>();
-    let mut world = std::mem::take(app.world_mut());
-    world.insert_resource(Document::new(Source::Blank));
-    session::open_scene(&mut world, default()).unwrap();
-    dialogue::install(&mut world, Some(folder.join("recovery")));
-    world
+const ONE_WALL: &str = "wall = [{ center = [0, 0], radius = 1 }]";
+
+/// The app's world with no window, and a folder for its files.
+struct TestApp {
+    world: World,
+    folder: Rc<TempDir>,
 }
 
-fn fresh() -> (TempDir, World) {
-    let folder = tempfile::tempdir().unwrap();
-    let world = start(folder.path());
-    (folder, world)
+impl TestApp {
+    fn new() -> Self {
+        Self::in_folder(&Rc::new(tempfile::tempdir().unwrap()))
+    }
+
+    fn in_folder(folder: &Rc<TempDir>) -> Self {
+        let mut app = App::new();
+        app.add_plugins((crate::scene::simulation::plugin, history::plugin, StatesPlugin))
+            .init_state::<Mode>()
+            .add_message::<SceneLoaded>()
+            .init_resource::<Preferences>()
+            .init_resource::<Notices>()
+            .init_resource::<session::playback::Playback>()
+            .init_resource::<Time<Real>>()
+            .insert_resource(Document::new(Source::Blank));
+        let mut world = std::mem::take(app.world_mut());
+        session::open_scene(&mut world, default()).unwrap();
+        state_machine::install(&mut world, Some(folder.path().join("recovery")));
+        Self { world, folder: folder.clone() }
+    }
+
+    fn with_scene(text: &str) -> Self {
+        let mut app = Self::new();
+        session::open_scene(&mut app.world, Scene::parse(text, "test").unwrap()).unwrap();
+        app
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn queue(&mut self, request: impl FnOnce(&mut EditQueue)) {
+        request(&mut self.world.resource_mut());
+        session::serve_requests(&mut self.world);
+    }
+
+    /// Makes one step for Undo.
+    fn step(&mut self, request: impl FnOnce(&mut EditQueue)) {
+        request(&mut self.world.resource_mut());
+        self.queue(EditQueue::end_step);
+    }
+
+    fn tick(&mut self) {
+        self.world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
+    }
+
+    fn draw_wall(&mut self) {
+        self.queue(|edits| edits.push(line(DVec2::ZERO, DVec2::X)));
+    }
+
+    fn play(&mut self, restitution: f64) -> Scene {
+        let settings = WorldSettings { restitution, ..WorldSettings::clone(self.world.resource()) };
+        self.tick();
+        self.queue(|edits| edits.push(Edit::Settings(settings)));
+        self.queue(|edits| edits.push(Edit::Spawn(default(), vec![default()])));
+        self.scene()
+    }
+
+    /// Returns the question that follows.
+    fn request(&mut self, request: FileRequest) -> Option<Question> {
+        self.world.resource_mut::<Files>().request(request);
+        state_machine::serve_requests(&mut self.world);
+        self.question()
+    }
+
+    fn answer(&mut self, answer: Answer) -> Option<Question> {
+        self.request(FileRequest::Answer(answer))
+    }
+
+    fn open(&mut self, built_in: &str) -> Option<Question> {
+        self.request(FileRequest::OpenBuiltIn(BuiltIn::named(built_in).unwrap()))
+    }
+
+    fn save_as(&mut self, name: &str) -> PathBuf {
+        self.request(SaveAs(self.path(name)));
+        self.path(name)
+    }
+
+    fn question(&self) -> Option<Question> {
+        self.world.resource::<Files>().question().cloned()
+    }
+
+    fn link(&self) -> String {
+        sharing::link(&self.world).unwrap().0
+    }
+
+    fn scene(&self) -> Scene {
+        Scene::of(&self.world)
+    }
+
+    fn walls(&self) -> usize {
+        self.scene().fixtures.len()
+    }
+
+    fn has_error(&self) -> bool {
+        self.world.resource::<Notices>().shown.as_ref().is_some_and(|it| it.tone == Tone::Error)
+    }
+
+    fn has_quit(&self) -> bool {
+        !self.world.resource::<Messages<AppExit>>().is_empty()
+    }
 }
 
-fn edit(world: &mut World, edit: Edit) {
-    world.resource_mut::<EditQueue>().push(edit);
-    session::serve_requests(world);
-}
-
-fn draw_wall(world: &mut World) {
-    edit(world, Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::ZERO, DVec2::X))]));
-}
-
-/// Returns what the window then asks.
-fn request(world: &mut World, request: FileRequest) -> Option<Question> {
-    world.resource_mut::<Files>().request(request);
-    dialogue::serve_requests(world);
-    question(world)
-}
-
-fn question(world: &World) -> Option<Question> {
-    world.resource::<Files>().question().cloned()
-}
-
-fn answer(world: &mut World, answer: Answer) -> Option<Question> {
-    request(world, FileRequest::Answer(answer))
-}
-
-fn walls(world: &World) -> usize {
-    Scene::of(world).fixtures.len()
-}
-
-fn has_error(world: &World) -> bool {
-    world.resource::<Notices>().shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error)
+fn line(from: DVec2, to: DVec2) -> Edit {
+    Edit::Add(vec![Fixture::Wall(Wall::line(from, to))])
 }
 
 #[test]
 fn nothing_replaces_unsaved_work_without_a_question() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("other.toml");
+    let mut app = TestApp::new();
+    let path = app.path("other.toml");
     fs::write(&path, "").unwrap();
-    let mut world = start(folder.path());
-    draw_wall(&mut world);
-    for replacement in [
-        FileRequest::New,
-        FileRequest::Open(path),
-        FileRequest::OpenBuiltIn(&BUILT_IN[0]),
-        FileRequest::Quit,
-    ] {
-        assert_eq!(request(&mut world, replacement), Some(Question::SaveFirst));
-        assert_eq!((answer(&mut world, Answer::Cancel), walls(&world)), (None, 1));
+    app.draw_wall();
+    for replacement in [New, Open(path), FileRequest::OpenBuiltIn(&BUILT_IN[0]), Quit] {
+        assert_eq!(app.request(replacement), Some(SaveFirst));
+        assert_eq!((app.answer(Cancel), app.walls()), (None, 1));
     }
-    assert!(world.resource::<Messages<AppExit>>().is_empty());
-    request(&mut world, FileRequest::New);
-    assert_eq!((answer(&mut world, Answer::No), walls(&world)), (None, 0));
+    assert!(!app.has_quit());
+    app.request(New);
+    assert_eq!((app.answer(No), app.walls()), (None, 0));
 }
 
 #[test]
 fn a_failed_save_loses_nothing_and_a_good_one_lets_the_next_scene_in() {
-    let (folder, mut world) = fresh();
-    draw_wall(&mut world);
+    let mut app = TestApp::new();
+    app.draw_wall();
     for (name, walls_left) in [("missing/scene.toml", 1), ("scene.toml", 0)] {
-        assert_eq!(request(&mut world, FileRequest::New), Some(Question::SaveFirst));
-        assert_eq!(answer(&mut world, Answer::Yes), Some(Question::WhereToSave));
-        request(&mut world, FileRequest::SaveAs(folder.path().join(name)));
-        assert_eq!((walls(&world), has_error(&world)), (walls_left, walls_left == 1));
+        assert_eq!(app.request(New), Some(SaveFirst));
+        assert_eq!(app.answer(Yes), Some(Question::WhereToSave));
+        app.save_as(name);
+        assert_eq!((app.walls(), app.has_error()), (walls_left, walls_left == 1));
     }
-    let recent = world.resource::<Preferences>().recent[0].clone();
-    assert_eq!((request(&mut world, FileRequest::Open(recent)), walls(&world)), (None, 1));
+    let recent = app.world.resource::<Preferences>().recent[0].clone();
+    assert_eq!((app.request(Open(recent)), app.walls()), (None, 1));
 }
 
 #[test]
 fn a_file_that_is_dropped_on_the_window_opens() {
-    let folder = tempfile::tempdir().unwrap();
-    let path_buf = folder.path().join("scene.toml");
+    let mut app = TestApp::new();
+    let path_buf = app.path("scene.toml");
     fs::write(&path_buf, "wall = [{ points = [[0, 0], [1, 0]] }]").unwrap();
-    let mut world = start(folder.path());
-    world.init_resource::<Messages<FileDragAndDrop>>();
-    world.init_resource::<Messages<WindowCloseRequested>>();
-    world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-    world.run_system_cached(disk_listener::open_dropped).unwrap();
-    dialogue::serve_requests(&mut world);
-    assert_eq!(walls(&world), 1);
+    app.world.init_resource::<Messages<FileDragAndDrop>>();
+    app.world.write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    app.world.run_system_cached(disk_listener::open_dropped).unwrap();
+    state_machine::serve_requests(&mut app.world);
+    assert_eq!(app.walls(), 1);
 }
 
 #[test]
 fn a_changed_file_reloads_unless_it_is_wrong_or_there_is_unsaved_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    let mut world = start(folder.path());
-    request(&mut world, FileRequest::SaveAs(path.clone()));
-    let rewrite = |world: &mut World, text: &str| {
-        let watch = &mut world.resource_mut::<Document>().into_inner().watch;
-        assert!(!watch.has_changed(&path) && !watch.has_changed(&path));
+    let mut app = TestApp::new();
+    let path = app.save_as("scene.toml");
+    let rewrite = |app: &mut TestApp, text: &str| {
+        let watch = app.world.resource_mut::<Document>().into_inner().watch.as_mut().unwrap();
+        assert!(!watch.has_changed() && !watch.has_changed());
         fs::write(&path, text).unwrap();
-        assert!(!watch.has_changed(&path) && watch.has_changed(&path));
-        request(world, FileRequest::Reload)
+        assert!(!watch.has_changed() && watch.has_changed());
+        app.request(Reload)
     };
-    assert_eq!(
-        (rewrite(&mut world, "wall = [{ center = [0, 0], radius = 1 }]"), walls(&world)),
-        (None, 1)
-    );
-    assert_eq!((rewrite(&mut world, "wal = 1"), walls(&world), has_error(&world)), (None, 1, true));
-    draw_wall(&mut world);
-    assert_eq!((rewrite(&mut world, ""), walls(&world)), (Some(Question::ReloadAnyway), 2));
-    assert_eq!(
-        (answer(&mut world, Answer::Yes), walls(&world), has_error(&world)),
-        (None, 0, false)
-    );
+    assert_eq!((rewrite(&mut app, ONE_WALL), app.walls()), (None, 1));
+    assert_eq!((rewrite(&mut app, "wal = 1"), app.walls(), app.has_error()), (None, 1, true));
+    app.draw_wall();
+    assert_eq!((rewrite(&mut app, ""), app.walls()), (Some(ReloadAnyway), 2));
+    assert_eq!((app.answer(Yes), app.walls(), app.has_error()), (None, 0, false));
 }
 
 #[test]
 fn a_crowd_past_the_file_limit_can_be_saved_as_it_started() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    let mut world = start(folder.path());
-    let crowd = Scene::parse("swarm = [{ count = 600000, radius = 0.001, speed = 1 }]", "test");
-    session::open_scene(&mut world, crowd.unwrap()).unwrap();
-    draw_wall(&mut world);
-    assert_eq!(
-        request(&mut world, FileRequest::SaveAs(path.clone())),
-        Some(Question::SaveTheStart(path.clone()))
-    );
-    answer(&mut world, Answer::Yes);
+    let mut app = TestApp::with_scene("swarm = [{ count = 600000, radius = 0.001, speed = 1 }]");
+    app.draw_wall();
+    let path = app.save_as("scene.toml");
+    assert_eq!(app.question(), Some(Question::SaveTheStart(path.clone())));
+    app.answer(Yes);
     let saved = Scene::load(&path, &[]).unwrap();
     assert_eq!((saved.body_count(), saved.fixtures.len()), (600_000, 1));
 }
 
 #[test]
 fn work_is_recovered_after_a_crash_but_not_from_a_window_that_is_still_open() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut first = start(folder.path());
-    draw_wall(&mut first);
-    recovery::autosave(&mut first);
-    first.resource_mut::<Recovery>().finish_writing().unwrap();
-    assert_eq!(question(&start(folder.path())), None);
+    let mut first = TestApp::new();
+    let folder = first.folder.clone();
+    first.draw_wall();
+    recovery::autosave(&mut first.world);
+    first.world.resource_mut::<Recovery>().finish_writing().unwrap();
+    assert_eq!(TestApp::in_folder(&folder).question(), None);
     drop(first);
     // Putting the question off keeps the work, and so does a second crash.
-    for reply in [Answer::Cancel, Answer::Yes] {
-        answer(&mut start(folder.path()), reply);
+    for reply in [Cancel, Yes] {
+        TestApp::in_folder(&folder).answer(reply);
     }
-    let mut last = start(folder.path());
-    assert_eq!(question(&last), Some(Question::Recover));
-    assert_eq!((answer(&mut last, Answer::Yes), walls(&last)), (None, 1));
-    assert_eq!(request(&mut last, FileRequest::Quit), Some(Question::SaveFirst));
-    answer(&mut last, Answer::No);
-    assert_eq!(fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
+    let mut last = TestApp::in_folder(&folder);
+    assert_eq!(last.question(), Some(Question::Recover));
+    assert_eq!((last.answer(Yes), last.walls()), (None, 1));
+    assert_eq!(last.request(Quit), Some(SaveFirst));
+    last.answer(No);
+    assert_eq!(fs::read_dir(last.path("recovery")).unwrap().count(), 0);
 }
 
 #[test]
 fn a_save_while_rewound_does_not_pass_for_a_save_of_the_later_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    let mut world = start(folder.path());
-    world.resource_scope(|world, mut history: Mut<crate::app::history::History>| {
-        history.advance(world)
-    });
-    draw_wall(&mut world);
-    world.resource_mut::<EditQueue>().go_to(0);
-    session::serve_requests(&mut world);
-    request(&mut world, FileRequest::SaveAs(path.clone()));
+    let mut app = TestApp::new();
+    app.tick();
+    app.draw_wall();
+    app.queue(|edits| edits.go_to(0));
+    let path = app.save_as("scene.toml");
     assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 0);
-    assert_eq!(request(&mut world, FileRequest::Quit), Some(Question::SaveFirst));
-    answer(&mut world, Answer::Yes);
+    assert_eq!(app.request(Quit), Some(SaveFirst));
+    app.answer(Yes);
     assert_eq!(Scene::load(&path, &[]).unwrap().fixtures.len(), 1);
 }
 
 #[test]
 fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undone() {
-    let (_folder, mut world) = fresh();
+    let mut app = TestApp::new();
     let mut after = |request: fn(&mut EditQueue)| {
-        request(&mut world.resource_mut());
-        world.resource_mut::<EditQueue>().end_step();
-        session::serve_requests(&mut world);
-        Scene::of(&world).body_count()
+        app.step(request);
+        app.scene().body_count()
     };
     after(|edits| edits.push(Edit::Spawn(default(), vec![default()])));
     assert_eq!(after(EditQueue::reset), 1);
@@ -215,188 +253,149 @@ fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undo
 
 #[test]
 fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
-    let (_folder, mut world) = fresh();
-    draw_wall(&mut world);
-    let lesson = FileRequest::OpenBuiltIn(crate::scene::BuiltIn::named("lesson-vector").unwrap());
-    for (way_back, question) in
-        [(FileRequest::BackToSandbox, None), (FileRequest::Quit, Some(Question::SaveFirst))]
-    {
-        assert_eq!((request(&mut world, lesson.clone()), walls(&world)), (None, 0));
-        assert_eq!((request(&mut world, way_back), walls(&world)), (question, 1));
-        assert!(world.resource::<crate::app::history::History>().can_undo());
+    let mut app = TestApp::new();
+    app.draw_wall();
+    for (way_back, question) in [(FileRequest::BackToSandbox, None), (Quit, Some(SaveFirst))] {
+        assert_eq!((app.open("lesson-vector"), app.walls()), (None, 0));
+        assert_eq!((app.request(way_back), app.walls()), (question, 1));
+        assert!(app.world.resource::<History>().can_undo());
     }
-    assert!(world.resource::<Messages<AppExit>>().is_empty());
-}
-
-fn open(name: &str) -> FileRequest {
-    FileRequest::OpenBuiltIn(BuiltIn::named(name).unwrap())
-}
-
-fn play(world: &mut World, restitution: f64) -> Scene {
-    let settings = WorldSettings { restitution, ..world.resource::<WorldSettings>().clone() };
-    world.resource_scope(|world, mut history: Mut<crate::app::history::History>| {
-        history.advance(world)
-    });
-    edit(world, Edit::Settings(settings));
-    edit(world, Edit::Spawn(default(), vec![default()]));
-    Scene::of(world)
+    assert!(!app.has_quit());
 }
 
 #[test]
 fn a_built_in_scene_that_was_played_with_is_left_freely_and_comes_back_as_it_was() {
-    let (_folder, mut world) = fresh();
-    request(&mut world, open("playground"));
-    let played = play(&mut world, 0.25);
-    for next in [open("gas"), open("pi"), FileRequest::BackToPlayed(Mode::Sandbox)] {
-        assert_eq!(request(&mut world, next), None);
-    }
-    assert_eq!(Scene::of(&world), played);
+    let mut app = TestApp::new();
+    app.open("playground");
+    let played = app.play(0.25);
+    assert_eq!([app.open("gas"), app.open("pi")], [None, None]);
+    assert_eq!(app.request(FileRequest::BackToPlayed(Mode::Sandbox)), None);
+    assert_eq!(app.scene(), played);
 
-    request(&mut world, open("lesson-restitution"));
-    let lesson = play(&mut world, 0.5);
-    assert_eq!(request(&mut world, open("gas")), None);
+    app.open("lesson-restitution");
+    let lesson = app.play(0.5);
+    assert_eq!(app.open("gas"), None);
     for (mode, scene) in [(Mode::Learn, lesson), (Mode::Sandbox, played)] {
-        assert_eq!(request(&mut world, FileRequest::BackToPlayed(mode)), None);
-        assert_eq!((Mode::current(&world), Scene::of(&world)), (mode, scene));
+        assert_eq!(app.request(FileRequest::BackToPlayed(mode)), None);
+        assert_eq!((Mode::current(&app.world), app.scene()), (mode, scene));
     }
-    assert_eq!(request(&mut world, FileRequest::Quit), None);
+    assert_eq!(app.request(Quit), None);
 }
 
 #[test]
 fn building_in_a_built_in_scene_and_playing_in_ones_own_file_are_asked_about() {
-    let (folder, mut world) = fresh();
-    request(&mut world, open("playground"));
-    draw_wall(&mut world);
-    assert_eq!(request(&mut world, open("gas")), Some(Question::SaveFirst));
-    answer(&mut world, Answer::No);
-    request(&mut world, FileRequest::SaveAs(folder.path().join("mine.toml")));
-    play(&mut world, 0.5);
-    assert_eq!(request(&mut world, open("pi")), Some(Question::SaveFirst));
+    let mut app = TestApp::new();
+    app.open("playground");
+    app.draw_wall();
+    assert_eq!(app.open("gas"), Some(SaveFirst));
+    app.answer(No);
+    app.save_as("mine.toml");
+    app.play(0.5);
+    assert_eq!(app.open("pi"), Some(SaveFirst));
 }
 
 #[test]
 fn a_scene_that_does_not_fit_leaves_the_played_one_open() {
-    let (_folder, mut world) = fresh();
-    request(&mut world, open("playground"));
-    let played = play(&mut world, 0.25);
+    let mut app = TestApp::new();
+    app.open("playground");
+    let played = app.play(0.25);
     let crowd = "world.ball_collisions = true\nswarm = [{ count = 100, radius = 1 }]";
-    request(&mut world, FileRequest::OpenText(crowd.into()));
-    assert!(has_error(&world) && world.resource::<Document>().is_borrowed());
-    assert_eq!(Scene::of(&world), played);
+    app.request(FileRequest::OpenText(crowd.into()));
+    assert!(app.has_error() && app.world.resource::<Document>().is_built_in());
+    assert_eq!(app.scene(), played);
 }
 
 #[test]
 fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
-    let (folder, mut world) = fresh();
-    draw_wall(&mut world);
-    let (fragment, _) = sharing::link(&world).unwrap();
-    let mut other = start(folder.path());
-    request(&mut other, FileRequest::OpenLink(fragment[..fragment.len() - 3].to_owned()));
-    assert_eq!((has_error(&other), walls(&other)), (true, 0));
-    request(&mut other, FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
-    assert_eq!(Scene::of(&other).to_toml(), Scene::of(&world).to_toml());
-    assert_eq!(
-        request(&mut world, FileRequest::OpenLink(fragment)),
-        Some(Question::SaveBeforeLink)
-    );
-    assert_eq!(
-        (answer(&mut world, Answer::No), world.resource::<Document>().source.clone()),
-        (None, Source::Link)
-    );
+    let (mut app, mut other) = (TestApp::new(), TestApp::new());
+    app.draw_wall();
+    let fragment = app.link();
+    other.request(OpenLink(fragment[..fragment.len() - 3].to_owned()));
+    assert_eq!((other.has_error(), other.walls()), (true, 0));
+    other.request(FileRequest::OpenText(format!("https://example.org/#{fragment}\n")));
+    assert_eq!(other.scene().to_toml(), app.scene().to_toml());
+    assert_eq!(app.request(OpenLink(fragment)), Some(Question::SaveBeforeLink));
+    assert_eq!((app.answer(No), &app.world.resource::<Document>().source), (None, &Source::Link));
 }
 
 #[test]
 fn a_link_from_a_rewound_timeline_says_what_it_leaves_out() {
-    let (_folder, mut world) = fresh();
-    play(&mut world, 0.5);
-    let lines = |world: &World| sharing::link(world).unwrap().1.lines().count();
-    assert_eq!(lines(&world), 1);
-    world.resource_mut::<EditQueue>().go_to(0);
-    session::serve_requests(&mut world);
-    assert_eq!(lines(&world), 2);
+    let mut app = TestApp::new();
+    app.play(0.5);
+    let lines = |app: &TestApp| sharing::link(&app.world).unwrap().1.lines().count();
+    assert_eq!(lines(&app), 1);
+    app.queue(|edits| edits.go_to(0));
+    assert_eq!(lines(&app), 2);
 }
 
 #[test]
 fn a_link_to_a_built_in_scene_keeps_its_translations_after_an_edit() {
-    let (folder, mut world) = fresh();
+    let mut app = TestApp::new();
     for built_in in ["playground", "welcome-upright", "lesson-reflection"] {
-        request(&mut world, open(built_in));
-        play(&mut world, 0.5);
-        let mut other = start(folder.path());
-        request(&mut other, FileRequest::OpenLink(sharing::link(&world).unwrap().0));
-        let ancestor = other.resource::<Document>().ancestor;
+        app.open(built_in);
+        app.play(0.5);
+        let mut other = TestApp::new();
+        other.request(OpenLink(app.link()));
+        let ancestor = other.world.resource::<Document>().ancestor;
         assert_eq!(ancestor.map(|entry| entry.built_in.name), Some(built_in));
     }
 }
 
 #[test]
 fn a_crowd_too_large_for_a_link_is_sent_as_it_started() {
-    let (folder, mut world) = fresh();
-    let crowd = Scene::parse("swarm = [{ count = 5000, radius = 0.01, speed = 1 }]", "crowd");
-    session::open_scene(&mut world, crowd.unwrap()).unwrap();
-    draw_wall(&mut world);
-    let (fragment, _) = sharing::link(&world).unwrap();
-    assert!(fragment.len() < 1000);
-    let mut other = start(folder.path());
-    request(&mut other, FileRequest::OpenLink(fragment));
-    assert_eq!((Scene::of(&other).body_count(), walls(&other)), (5000, 1));
+    let mut app = TestApp::with_scene("swarm = [{ count = 5000, radius = 0.01, speed = 1 }]");
+    app.draw_wall();
+    assert!(app.link().len() < 1000);
+    let mut other = TestApp::new();
+    other.request(OpenLink(app.link()));
+    assert_eq!((other.scene().body_count(), other.walls()), (5000, 1));
 }
 
 #[test]
 fn a_file_that_is_opened_over_its_own_edits_comes_back_with_them_once_they_are_saved() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.toml");
-    let mut world = start(folder.path());
-    request(&mut world, FileRequest::SaveAs(path.clone()));
-    draw_wall(&mut world);
-    assert_eq!(request(&mut world, FileRequest::Open(path.clone())), Some(Question::SaveFirst));
-    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+    let mut app = TestApp::new();
+    let path = app.save_as("scene.toml");
+    app.draw_wall();
+    assert_eq!(app.request(Open(path.clone())), Some(SaveFirst));
+    assert_eq!((app.answer(Yes), app.walls()), (None, 1));
 
-    // So does one that a new scene is saved over, and one that changes during the question.
-    request(&mut world, FileRequest::New);
-    (0..2).for_each(|_| draw_wall(&mut world));
-    request(&mut world, FileRequest::Open(path.clone()));
-    answer(&mut world, Answer::Yes);
-    assert_eq!((request(&mut world, FileRequest::SaveAs(path.clone())), walls(&world)), (None, 2));
-    draw_wall(&mut world);
-    assert_eq!(request(&mut world, FileRequest::Reload), Some(Question::ReloadAnyway));
-    fs::write(&path, "wall = [{ center = [0, 0], radius = 1 }]").unwrap();
-    assert_eq!((answer(&mut world, Answer::Yes), walls(&world)), (None, 1));
+    // A file is also read again after a new scene is saved over it, or it changes in a question.
+    app.request(New);
+    (0..2).for_each(|_| app.draw_wall());
+    app.request(Open(path.clone()));
+    app.answer(Yes);
+    assert_eq!((app.request(SaveAs(path.clone())), app.walls()), (None, 2));
+    app.draw_wall();
+    assert_eq!(app.request(Reload), Some(ReloadAnyway));
+    fs::write(&path, ONE_WALL).unwrap();
+    assert_eq!((app.answer(Yes), app.walls()), (None, 1));
 }
 
 #[test]
 fn quitting_waits_for_a_picture_until_it_is_somewhere() {
-    let (folder, mut world) = fresh();
-    let has_quit = |world: &World| !world.resource::<Messages<AppExit>>().is_empty();
-    world.resource_mut::<Files>().awaits_picture = true;
-    request(&mut world, FileRequest::Quit);
+    let mut app = TestApp::new();
+    app.world.resource_mut::<Files>().awaits_picture = true;
+    app.request(Quit);
     let picture = Export { stem: "clip".into(), extension: "gif", bytes: b"GIF".to_vec() };
-    let asked = request(&mut world, FileRequest::ChooseAndExport(picture));
-    world.resource_mut::<Files>().awaits_picture = false;
-    assert_eq!(request(&mut world, FileRequest::Export(folder.path().join("no/clip.gif"))), asked);
-    assert!(asked.is_some() && !has_quit(&world));
-    request(&mut world, FileRequest::Export(folder.path().join("clip.gif")));
-    assert!(has_quit(&world) && fs::read(folder.path().join("clip.gif")).unwrap() == b"GIF");
+    let asked = app.request(FileRequest::ChooseAndExport(picture));
+    app.world.resource_mut::<Files>().awaits_picture = false;
+    assert_eq!(app.request(FileRequest::Export(app.path("no/clip.gif"))), asked);
+    assert!(asked.is_some() && !app.has_quit());
+    app.request(FileRequest::Export(app.path("clip.gif")));
+    assert!(app.has_quit() && fs::read(app.path("clip.gif")).unwrap() == b"GIF");
 }
 
 #[test]
 fn a_solution_is_saved_only_while_it_wins() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("level.toml"), start(folder.path()));
     let text = "level.shot = 5\nsolution.heading = 90\nball = [{ position = [-2, 0] }]
         goal = [{ region = [2, -1, 3, 1] }]";
-    session::open_scene(&mut world, Scene::parse(text, "level").unwrap()).unwrap();
-    Mode::Sandbox.enter(&mut world);
+    let mut app = TestApp::with_scene(text);
+    Mode::Sandbox.enter(&mut app.world);
     let mut is_saved_after = |change: &dyn Fn(&mut EditQueue)| {
-        change(&mut world.resource_mut());
-        world.resource_mut::<EditQueue>().end_step();
-        session::serve_requests(&mut world);
-        request(&mut world, FileRequest::SaveAs(path.clone()));
-        fs::read_to_string(&path).unwrap().contains("[solution]")
+        app.step(change);
+        fs::read_to_string(app.save_as("level.toml")).unwrap().contains("[solution]")
     };
-    let wall = |x: f64| {
-        Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))])
-    };
+    let wall = |x: f64| line(DVec2::new(x, -2.0), DVec2::new(x, 2.0));
     assert!(is_saved_after(&|edits| edits.push(wall(-2.5))));
     assert!(!is_saved_after(&|edits| edits.push(wall(0.0))));
     assert!(is_saved_after(&EditQueue::undo));
@@ -404,18 +403,17 @@ fn a_solution_is_saved_only_while_it_wins() {
 
 #[test]
 fn a_saved_copy_of_a_level_keeps_its_aim() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("copy.toml"), start(folder.path()));
-    request(&mut world, FileRequest::OpenBuiltIn(BuiltIn::named("level-engineer-1").unwrap()));
-    request(&mut world, FileRequest::SaveAs(path.clone()));
-    assert!(fs::read_to_string(&path).unwrap().contains("description = \"Draw one wall"));
+    let mut app = TestApp::new();
+    app.open("level-engineer-1");
+    let text = fs::read_to_string(app.save_as("copy.toml")).unwrap();
+    assert!(text.contains("description = \"Draw one wall"));
 }
 
 #[test]
 fn a_save_does_not_hide_a_warning_that_has_just_come() {
-    let (folder, mut world) = fresh();
-    world.resource_mut::<Notices>().tell(Tone::Warning, "Refused".into());
-    request(&mut world, FileRequest::SaveAs(folder.path().join("a.toml")));
-    let notice = world.resource::<Notices>().shown.as_ref().unwrap();
+    let mut app = TestApp::new();
+    app.world.resource_mut::<Notices>().tell(Tone::Warning, "Refused".into());
+    app.save_as("a.toml");
+    let notice = app.world.resource::<Notices>().shown.as_ref().unwrap();
     assert!(notice.text == "Refused" && notice.news.is_some());
 }

@@ -1,32 +1,30 @@
 //! Notices when the open file changes on disk.
 
-use std::{path::Path, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
 
+/// A file's modification time and length.
 type Stamp = Option<(SystemTime, u64)>;
 
-#[derive(Default)]
 pub(super) struct Watch {
-    /// As it was when last read or written.
-    known: Stamp,
-    /// As it was at the last look.
-    seen: Stamp,
+    path: PathBuf,
+    at_last_read_or_write: Stamp,
+    at_last_poll: Stamp,
 }
 
 impl Watch {
     pub fn of(path: &Path) -> Self {
-        Self { known: stamp(path), seen: None }
+        Self { path: path.to_owned(), at_last_read_or_write: stamp(path), at_last_poll: None }
     }
 
-    /// Says yes once for each change, when it has lasted from one look to the next. An editor may
-    /// empty a file before it fills it, and an empty file is a valid scene.
-    pub fn has_changed(&mut self, path: &Path) -> bool {
-        let now = stamp(path);
-        let has_changed =
-            std::mem::replace(&mut self.seen, now) == now && now.is_some() && now != self.known;
-        if has_changed {
-            self.known = now;
-        }
-        has_changed
+    /// Reports each change once, when it has lasted from one poll to the next. An editor may empty
+    /// a file before it fills it, and an empty file is a valid scene.
+    pub fn has_changed(&mut self) -> bool {
+        let now = stamp(&self.path);
+        let is_stable = std::mem::replace(&mut self.at_last_poll, now) == now && now.is_some();
+        is_stable && std::mem::replace(&mut self.at_last_read_or_write, now) != now
     }
 }
 

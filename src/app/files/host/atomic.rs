@@ -13,7 +13,7 @@ use std::{
 
 use crate::app::language::tr;
 
-/// Each draft, with the program that is writing it, if any.
+/// Each draft's path, with the child process that is writing it, if any.
 type Drafts = BTreeMap<PathBuf, Option<Child>>;
 
 fn drafts() -> MutexGuard<'static, Drafts> {
@@ -21,7 +21,7 @@ fn drafts() -> MutexGuard<'static, Drafts> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For contents that the program still has if this fails.
+/// Deletes the draft on a failure, so it suits contents that the program still holds.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replaceable(path)?;
     let draft = Draft::beside(path)?;
@@ -29,7 +29,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.replace(path)
 }
 
-/// For the result of long work, as [`Draft::deliver`] is.
+/// Keeps the draft on a failure, as [`Draft::deliver`] does, so it suits the result of long work.
 pub(crate) fn deliver(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = Draft::beside(path)?;
     draft.fill(bytes)?;
@@ -41,11 +41,11 @@ pub(crate) fn check(path: &Path) -> io::Result<()> {
     replaceable(path).and_then(|_| Draft::beside(path)).map(drop)
 }
 
-/// Deletes every draft, for a process that is about to end. No other is made or renamed until the
-/// result is dropped.
+/// Deletes every draft before the process ends. No draft can be made or renamed until the returned
+/// guard is dropped.
 pub(crate) fn discard_all() -> impl Sized {
     let mut drafts = drafts();
-    // First, as Windows cannot delete a file that a program has open.
+    // The writers stop first, as Windows cannot delete a file that a program has open.
     drafts.values_mut().flatten().for_each(stop);
     drafts.keys().for_each(|path| _ = fs::remove_file(path));
     drafts
@@ -55,8 +55,8 @@ pub(crate) fn discard_all() -> impl Sized {
 pub(crate) struct Draft(PathBuf);
 
 impl Draft {
-    /// An empty one in the folder of `path`. It is not hidden, or an ffmpeg from a snap package could
-    /// not open it.
+    /// Creates an empty draft in the folder of `path`. The draft is not hidden, or an ffmpeg from a
+    /// snap package could not open it.
     pub fn beside(path: &Path) -> io::Result<Self> {
         let path = resolve(path)?;
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
@@ -73,7 +73,7 @@ impl Draft {
         Ok(Self(new.path().to_owned()))
     }
 
-    /// It is absolute.
+    /// The path is absolute.
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -82,28 +82,26 @@ impl Draft {
         File::options().write(true).open(&self.0)
     }
 
-    /// Starts a program that writes it.
+    /// Starts a child process that writes the draft.
     pub fn start_writer(&self, command: &mut Command) -> io::Result<()> {
         let mut drafts = drafts();
         drafts.insert(self.0.clone(), Some(command.spawn()?));
         Ok(())
     }
 
-    /// Acts on that program, if it has been started.
+    /// Acts on the child process, if one has been started.
     pub fn with_writer<T>(&self, act: impl FnOnce(&mut Child) -> T) -> Option<T> {
         drafts().get_mut(&self.0)?.as_mut().map(act)
     }
 
-    /// Puts it in the place of `path`. If that is refused, as Windows does while a player has the old
-    /// file open, it is kept under another name, which the error gives.
+    /// Replaces `path` with the draft. If that is refused, as on Windows while a player has the old
+    /// file open, the draft is kept under another name, which the error gives.
     pub fn deliver(self, path: &Path) -> io::Result<()> {
         self.open()?.sync_all()?;
         self.replace(path).map_err(|error| {
             let kept = self.keep_beside(path).display().to_string();
-            io::Error::new(
-                error.kind(),
-                tr!("error-kept-as", cause = error.to_string(), file = kept),
-            )
+            let message = tr!("error-kept-as", cause = error.to_string(), file = kept);
+            io::Error::new(error.kind(), message)
         })
     }
 
@@ -128,7 +126,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Makes it a lasting file, named as `clip-2.mp4` is after `clip.mp4`, and returns its path.
+    /// Keeps the draft as `clip-2.mp4` beside `clip.mp4`, or under the next free number, and
+    /// returns its path.
     fn keep_beside(&self, path: &Path) -> PathBuf {
         drafts().remove(&self.0);
         let mut numbered = (2..).map(|number| {
@@ -155,19 +154,17 @@ fn stop(writer: &mut Child) {
     let _ = writer.kill().and_then(|()| writer.wait());
 }
 
-/// Through a link, it is the link's target that is replaced.
+/// Follows symbolic links, so that a link's target is replaced and the link stays.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| path::absolute(path))
 }
 
-/// The file that is at `path` now, if any. Fails if no draft may take its place.
+/// Returns the metadata of any file at `path`. Fails if a draft must not replace it.
 fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
     let text = path.to_string_lossy();
     if matches!(text.rsplit(path::is_separator).next(), Some("" | "." | "..")) {
-        return Err(io::Error::new(
-            ErrorKind::IsADirectory,
-            "it names a folder, and no file in it",
-        ));
+        let message = "it names a folder, and no file in it";
+        return Err(io::Error::new(ErrorKind::IsADirectory, message));
     }
     // A rename would destroy a device or a pipe, and would ignore a file's own protection.
     match fs::metadata(path) {

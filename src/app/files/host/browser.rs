@@ -1,4 +1,4 @@
-//! Kept files are in the browser's local storage. The user's are uploaded and downloaded.
+//! Stored files are in the browser's local storage. The user's files are uploaded and downloaded.
 
 use std::{
     io,
@@ -13,50 +13,46 @@ use super::{Folders, page};
 use crate::scene::{Scene, SceneError, source};
 
 pub(crate) fn folders() -> Folders {
-    Folders {
-        config: Some("rebond".into()),
-        data: Some("rebond".into()),
-        recovery: Some("rebond/recovery".into()),
-    }
+    let recovery = Some("rebond/recovery".into());
+    Folders { config: Some("rebond".into()), data: Some("rebond".into()), recovery }
 }
 
-fn refusal(_: JsValue) -> io::Error {
+fn storage_error(_: JsValue) -> io::Error {
     io::Error::other("the browser's storage is blocked or full")
 }
 
-fn read_stored(path: &Path) -> io::Result<String> {
-    Ok(page::read_stored(&path.to_string_lossy())
-        .map_err(refusal)?
-        .ok_or(io::ErrorKind::NotFound)?)
+fn read_text(path: &Path) -> io::Result<String> {
+    let text = page::read_stored(&path.to_string_lossy()).map_err(storage_error)?;
+    Ok(text.ok_or(io::ErrorKind::NotFound)?)
 }
 
-pub(crate) fn read_kept(path: &Path) -> io::Result<Vec<u8>> {
-    read_stored(path).map(String::into_bytes)
+pub(crate) fn read_stored(path: &Path) -> io::Result<Vec<u8>> {
+    read_text(path).map(String::into_bytes)
 }
 
-pub(crate) fn write_kept(path: &Path, text: &str) -> io::Result<()> {
-    page::write_stored(&path.to_string_lossy(), Some(text)).map_err(refusal)
+pub(crate) fn write_stored(path: &Path, text: &str) -> io::Result<()> {
+    page::write_stored(&path.to_string_lossy(), Some(text)).map_err(storage_error)
 }
 
-pub(crate) fn rename_kept(from: &Path, to: &Path) -> io::Result<()> {
-    write_kept(to, &read_stored(from)?)?;
-    remove_kept(from)
+pub(crate) fn rename_stored(from: &Path, to: &Path) -> io::Result<()> {
+    write_stored(to, &read_text(from)?)?;
+    remove_stored(from)
 }
 
-pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
-    page::write_stored(&path.to_string_lossy(), None).map_err(refusal)
+pub(crate) fn remove_stored(path: &Path) -> io::Result<()> {
+    page::write_stored(&path.to_string_lossy(), None).map_err(storage_error)
 }
 
-/// The copies of unsaved work, oldest first.
-pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
+/// The oldest comes first.
+pub(crate) fn recovery_paths(folder: &Path) -> Vec<PathBuf> {
     page::list_stored(&folder.to_string_lossy()).into_iter().map(PathBuf::from).collect()
 }
 
-pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
+pub(crate) fn new_recovery_path(folder: &Path) -> io::Result<PathBuf> {
     Ok(folder.join(format!("{}.toml", page::unique_name())))
 }
 
-/// Keeps other tabs off a kept file, and ends with the page.
+/// Keeps other tabs off a stored file, until it is dropped or the page closes.
 pub(crate) struct Lock(String);
 
 impl Lock {
@@ -92,15 +88,15 @@ impl Task {
 }
 
 pub(crate) fn is_taken(path: &Path) -> bool {
-    read_stored(path).is_ok()
+    read_text(path).is_ok()
 }
 
-/// Where a scene goes that is saved under a new name. It never replaces another of that name.
+/// A unique path for a scene that is saved under a new name, so that it replaces no other.
 pub(crate) fn new_scene_path(name: &str) -> PathBuf {
     Path::new(&page::unique_name()).join(name)
 }
 
-/// The folder of a user's file is only the page's own.
+/// The folder is left out, since only the page knows it.
 pub(crate) fn shown_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
@@ -113,10 +109,10 @@ pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
     }
 }
 
-/// No more than the `most` bytes.
-pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+/// Reads at most `limit` bytes.
+pub(crate) fn read_prefix(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = page::read_file(&path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
-    bytes.truncate(most);
+    bytes.truncate(limit);
     Ok(bytes)
 }
 
@@ -136,7 +132,7 @@ pub(crate) fn copy(_: &mut World, text: &str, notice: Option<String>) -> Result<
     Ok(())
 }
 
-/// The text comes later, from the page.
+/// Returns `None`, since the page delivers the text in a later frame.
 pub(crate) fn paste(_: &mut World) -> Option<String> {
     page::request_paste();
     None

@@ -1,5 +1,8 @@
 //! Files on a disk, and the system's clipboard.
 
+pub(crate) use std::fs::{
+    read as read_stored, remove_file as remove_stored, rename as rename_stored,
+};
 use std::{
     fs::{self, File},
     io::{self, Read},
@@ -27,25 +30,13 @@ pub(crate) fn folders() -> Folders {
     })
 }
 
-pub(crate) fn read_kept(path: &Path) -> io::Result<Vec<u8>> {
-    fs::read(path)
-}
-
-pub(crate) fn write_kept(path: &Path, text: &str) -> io::Result<()> {
+pub(crate) fn write_stored(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     write(path, text.as_bytes())
 }
 
-pub(crate) fn rename_kept(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)
-}
-
-pub(crate) fn remove_kept(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-}
-
-/// The copies of unsaved work, oldest first.
-pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
+/// The oldest comes first.
+pub(crate) fn recovery_paths(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut copies: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     copies.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
@@ -53,13 +44,13 @@ pub(crate) fn copies_in(folder: &Path) -> Vec<PathBuf> {
     copies
 }
 
-pub(crate) fn new_copy_in(folder: &Path) -> io::Result<PathBuf> {
+pub(crate) fn new_recovery_path(folder: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     Ok(folder.join(format!("{seconds}-{}.toml", std::process::id())))
 }
 
-/// Keeps other windows off a file, and ends with the process.
+/// Keeps other windows off a file, until it is dropped or the process ends.
 pub(crate) struct Lock(File, PathBuf);
 
 impl Lock {
@@ -76,7 +67,7 @@ impl Lock {
     }
 }
 
-/// Work that goes on beside the window.
+/// Work on a background thread.
 pub(crate) struct Task(JoinHandle<io::Result<()>>);
 
 impl Task {
@@ -105,13 +96,13 @@ pub(crate) fn load_scene(path: &Path) -> Result<Scene, SceneError> {
     Scene::load(path, &[])
 }
 
-/// No more than the `most` bytes.
-pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+/// Reads at most `limit` bytes.
+pub(crate) fn read_prefix(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
+    File::open(path)?.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// A name that no file has yet, in a folder of the game's among the user's pictures.
+/// An unused path in the game's folder among the user's pictures.
 pub(crate) fn picture_path(stem: &str, extension: &str) -> io::Result<PathBuf> {
     let user = directories::UserDirs::new().ok_or(io::ErrorKind::NotFound)?;
     let folder = user.picture_dir().unwrap_or(user.home_dir()).join("Rebond");
@@ -140,20 +131,20 @@ pub(crate) fn paste(world: &mut World) -> Option<String> {
     Some(text.unwrap_or_default())
 }
 
-/// A desktop has no address for a link to lead to.
+/// The desktop app has no address bar, so a link is a bare fragment.
 pub(crate) fn show_address(fragment: &str) -> String {
     format!("#{fragment}")
 }
 
-/// Nor one that names a language.
+/// Only a web address can ask for a language.
 pub(crate) fn overrule_language() {}
 
-/// Nor does it hold sound back until the user acts.
+/// Only a browser holds sound back until the user acts.
 pub(crate) fn may_play_sound() -> bool {
     true
 }
 
-/// Nor has it a dialog for a line of text.
+/// Only a browser has a native dialog for a line of text.
 pub(crate) fn prompt(_name: &str, _text: &str) -> Option<String> {
     None
 }

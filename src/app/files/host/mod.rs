@@ -1,6 +1,6 @@
-//! What a desktop and a web page do differently. Both give the same functions.
+//! The platform layer. The desktop and the browser each implement the same functions.
 //!
-//! "Kept" files are the program's own, such as the settings. The others are the user's.
+//! "Stored" files are the program's own, such as the settings. The others are the user's.
 
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod atomic;
@@ -22,7 +22,7 @@ pub(crate) use desktop::*;
 
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
-/// Where kept files go. `None` where there is no such place.
+/// The folders for stored files. Each is `None` if the system has no such place.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Folders {
     pub config: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! The functions of `web/page.js`, where each is described.
+//! Bindings to `web/page.js`, which describes each function.
 
 use wasm_bindgen::prelude::*;
 

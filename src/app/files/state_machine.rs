@@ -1,4 +1,4 @@
-//! The state machine that stands between the open scene and the next one.
+//! The state machine that serves [`FileRequest`]s.
 //!
 //! Each request takes one [`State`] to the next. An error leads to `Idle`, with the scene as it was.
 
@@ -10,16 +10,16 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    Answer, Document, FileRequest, Played, Question, Shelf, Source, host,
-    link::{self, LinkError, SceneLink},
-    recovery::{self, Recovery, Slot},
+    Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, host,
+    link::{self, SceneLink},
+    recovery::{self, Recovery, RecoveryFile},
     saving::{self, Saved},
     sharing,
     successor::Successor,
 };
 use crate::app::{
     history::History,
-    language::tr,
+    language::{Phrase, tr},
     melody::{self, Melody},
     mode::Mode,
     session::{Notices, Tone, trace},
@@ -40,7 +40,7 @@ pub(crate) struct Files {
 enum State {
     #[default]
     Idle,
-    /// With what is to replace the scene, if that is why it asks.
+    /// The second field replaces the scene once the question is settled.
     Asking(Question, Option<Successor>),
 }
 
@@ -68,7 +68,7 @@ impl Files {
         self.requests.contains(&FileRequest::Quit)
     }
 
-    /// The first request that can be served now. The others wait their turn.
+    /// Takes the first request that can be served now. The others stay queued.
     fn next_request(&mut self) -> Option<FileRequest> {
         let is_picture = |request: &FileRequest| matches!(request, FileRequest::KeepPicture(_));
         let is_due = |request: &FileRequest| match (self.question(), request) {
@@ -91,7 +91,7 @@ pub(super) fn install(world: &mut World, recovery_folder: Option<PathBuf>) {
     let offer = world.resource::<Recovery>().orphan.as_ref().map(|_| Question::Recover);
     let state = offer.map_or(State::Idle, |offer| State::Asking(offer, None));
     world.insert_resource(Files { state, ..default() });
-    world.init_resource::<Played>();
+    world.init_resource::<PlayedScenes>();
 }
 
 pub(super) fn serve_requests(world: &mut World) {
@@ -122,14 +122,10 @@ fn serve(world: &mut World, state: State, request: FileRequest) -> Transition {
             save(world, Some(&path), next)
         }
         (State::Asking(Question::WhereToExport(export), _), FileRequest::Export(path)) => {
-            Ok(match sharing::export(world, &path, &export) {
-                Ok(()) => State::Idle,
-                // It may be the only copy of a picture.
-                Err(error) => {
-                    report(world, error);
-                    State::Asking(Question::WhereToExport(export), None)
-                }
-            })
+            let Err(error) = sharing::export(world, &path, &export) else { return Ok(State::Idle) };
+            report(world, error);
+            // Asking again keeps the bytes, which may be the only copy of a picture.
+            Ok(State::Asking(Question::WhereToExport(export), None))
         }
         (_, request) => begin(world, request),
     }
@@ -148,24 +144,17 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
             Some(fragment) => return begin(world, FileRequest::OpenLink(fragment.to_owned())),
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
-            None => Successor::parse(&text, &tr!("pasted-text"), Source::Nowhere)?,
+            None => Successor::parse(&text, &tr!("pasted-text"), Source::Unsaved)?,
         },
-        FileRequest::OpenLink(fragment) => {
-            let next = match SceneLink::read(&fragment).map_err(LinkError::message)? {
-                SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
-                SceneLink::Cascade(seed) => Successor::cascade(seed)?,
-                SceneLink::Text(text) => {
-                    Successor::parse(&text, &tr!("linked-text"), Source::Link)?
-                }
-            };
-            return replace_or_ask(world, next, Question::SaveBeforeLink);
-        }
+        FileRequest::OpenLink(fragment) => return open_link(world, &fragment),
         FileRequest::CloseMelody => {
             world.remove_resource::<Melody>();
             return Ok(State::Idle);
         }
         FileRequest::BackToSandbox => Successor::Shelved,
-        FileRequest::BackToPlayed(mode) if world.resource::<Played>().scene(mode).is_some() => {
+        FileRequest::BackToPlayed(mode)
+            if world.resource::<PlayedScenes>().scene(mode).is_some() =>
+        {
             Successor::Played(mode)
         }
         FileRequest::Quit => Successor::Nothing,
@@ -178,7 +167,7 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::ChooseAndExport(export) => return ask(Question::WhereToExport(export)),
         FileRequest::Save => return save(world, None, None),
         FileRequest::SaveAs(path) => return save(world, Some(&path), None),
-        // It asks where only if the usual place fails.
+        // The user is asked for a path only if the pictures folder fails.
         FileRequest::KeepPicture(picture) => {
             let kept = sharing::keep_picture(world, &picture);
             return kept.map(idle).or_else(|_| ask(Question::WhereToExport(picture)));
@@ -199,15 +188,23 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
     replace_or_ask(world, next, Question::SaveFirst)
 }
 
-/// A game or a lesson that was left unfinished goes on. Picking the open one starts it again.
+fn open_link(world: &mut World, fragment: &str) -> Transition {
+    let next = match SceneLink::read(fragment).map_err(Phrase::text)? {
+        SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
+        SceneLink::Cascade(seed) => Successor::cascade(seed)?,
+        SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
+    };
+    replace_or_ask(world, next, Question::SaveBeforeLink)
+}
+
+/// Resumes an unfinished game or lesson. Choosing the open scene restarts it.
 fn resumed_or_fresh(world: &World, built_in: &'static BuiltIn) -> Result<Successor, String> {
-    match world.resource::<Played>().has_unfinished(built_in) {
+    match world.resource::<PlayedScenes>().has_unfinished(built_in) {
         true if !world.resource::<Document>().is(built_in) => Ok(Successor::Unfinished(built_in)),
         _ => Successor::built_in(built_in),
     }
 }
 
-/// The scene stays.
 fn open_melody(world: &mut World, path: &Path) -> Result<(), String> {
     let melody = super::load_melody(path)?;
     world.resource_mut::<Notices>().tell(Tone::News, tr!("notice-melody", name = &*melody.name));
@@ -225,29 +222,29 @@ fn take_answer(
     match (question, answer) {
         (Question::SaveFirst | Question::SaveBeforeLink, Answer::Yes) => save(world, None, next),
         (Question::SaveFirst | Question::SaveBeforeLink, Answer::No)
-        | (Question::ReloadAnyway, Answer::Yes) => go_on(world, next),
+        | (Question::ReloadAnyway, Answer::Yes) => proceed(world, next),
         (Question::SaveTheStart(path), Answer::Yes) => {
             saving::save_start(world, &path)?;
-            go_on(world, next)
+            proceed(world, next)
         }
         (Question::Recover, _) => recover(world, answer).map(|()| State::Idle),
         _ => Ok(State::Idle),
     }
 }
 
-/// With no `path`, to the scene's own file.
+/// Saves to `path`, or else to the scene's own file.
 fn save(world: &mut World, path: Option<&Path>, next: Option<Successor>) -> Transition {
     let Some(path) = path.or(world.resource::<Document>().path()).map(Path::to_owned) else {
         return Ok(State::Asking(Question::WhereToSave, next));
     };
-    // If the scene is about to go, what is saved must include all that was made.
+    // The scene is about to be replaced, so the save must include the end of the timeline.
     if next.is_some() && world.resource::<History>().timeline.has_later_work() {
         world.resource_scope(|world, mut history: Mut<History>| {
             history.scrub(world, u64::MAX, || true)
         });
     }
     match saving::save(world, &path)? {
-        Saved::Whole => go_on(world, next),
+        Saved::Whole => proceed(world, next),
         Saved::TooLarge => Ok(State::Asking(Question::SaveTheStart(path), next)),
     }
 }
@@ -258,12 +255,12 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
         (Some(orphan), Answer::Yes) => {
             let (scene, origin) =
                 orphan.read().map_err(|cause| tr!("error-not-opened", cause = cause))?;
-            let source = origin.map_or(Source::Nowhere, Source::File);
+            let source = origin.map_or(Source::Unsaved, Source::File);
             Successor::Scene(Box::new(scene), source).install(world, None)?;
             world.resource_mut::<Document>().saved_revision = None;
             world.resource_mut::<Recovery>().adopt(Some(orphan));
         }
-        (orphan, Answer::No) => orphan.into_iter().for_each(Slot::discard),
+        (orphan, Answer::No) => orphan.into_iter().for_each(RecoveryFile::discard),
         _ => {}
     }
     Ok(())
@@ -272,10 +269,10 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
 fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Transition {
     if next.is_a_visit()
         && Mode::current(world) == Mode::Sandbox
-        && !world.contains_resource::<Shelf>()
+        && !world.contains_resource::<SuspendedScene>()
     {
-        let shelf = Shelf::put_away(world);
-        world.insert_resource(shelf);
+        let sandbox = SuspendedScene::suspend(world);
+        world.insert_resource(sandbox);
     }
     match world.resource::<Document>().is_unsaved(world.resource()) {
         true => Ok(State::Asking(question, Some(next))),
@@ -283,8 +280,9 @@ fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Tra
     }
 }
 
-/// After an answer. A file may have changed since the question was put, not least by that answer.
-fn go_on(world: &mut World, next: Option<Successor>) -> Transition {
+/// Replaces the scene after an answer. A file is read again, since it may have changed during the
+/// question, or been saved over by the answer.
+fn proceed(world: &mut World, next: Option<Successor>) -> Transition {
     match next {
         Some(Successor::Scene(_, Source::File(path))) => replace(world, Successor::load(&path)?),
         Some(next) => replace(world, next),
@@ -293,12 +291,12 @@ fn go_on(world: &mut World, next: Option<Successor>) -> Transition {
 }
 
 fn replace(world: &mut World, next: Successor) -> Transition {
-    match if next.is_a_visit() { None } else { world.remove_resource::<Shelf>() } {
-        // It comes back into view, so that the user sees what the question is about.
-        Some(shelf) if shelf.is_unsaved() && !matches!(next, Successor::Shelved) => {
-            Successor::Shelved.install(world, Some(shelf))?;
+    match if next.is_a_visit() { None } else { world.remove_resource::<SuspendedScene>() } {
+        // The sandbox is shown again, so that the user sees what the question is about.
+        Some(sandbox) if sandbox.is_unsaved() && !matches!(next, Successor::Shelved) => {
+            Successor::Shelved.install(world, Some(sandbox))?;
             Ok(State::Asking(Question::SaveFirst, Some(next)))
         }
-        shelf => next.install(world, shelf).map(|()| State::Idle),
+        sandbox => next.install(world, sandbox).map(|()| State::Idle),
     }
 }
