@@ -7,7 +7,8 @@ use bevy::{math::DVec2, platform::time::Instant, prelude::*};
 use crate::{
     Simulation,
     physics::{
-        Clock, Input, PhysicsSystems, Position, Seek, Threads, Velocity, Wall, WorldSettings,
+        Clock, Input, PhysicsSystems, Position, Seek, Threads, Velocity, WallDefinition,
+        WorldSettings,
     },
     scene::{
         Scene, SceneError,
@@ -70,7 +71,7 @@ pub(crate) fn set_up(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round
         ball.motion.velocity = Velocity::from_heading(heading, speed).0;
     }
     for &[from, to] in &plan.walls {
-        let mut wall = Wall::line(from, to);
+        let mut wall = WallDefinition::line(from, to);
         wall.surface.restitution = level.wall_restitution;
         scene.fixtures.push(Fixture::Wall(wall));
     }

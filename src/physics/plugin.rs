@@ -115,6 +115,7 @@ impl Plugin for PhysicsPlugin {
         // So that a world which cannot be changed can be queried for them.
         app.world_mut().register_bundle::<(Inertia, Rope, CollisionLayers, Faulty)>();
         app.world_mut().register_bundle::<(ConstantForce, Sensor, Paddle)>();
+        app.world_mut().query::<WallParts>();
         app.world_mut().get_resource_or_init::<audit::Audit>().is_wanted = self.checks_values;
         app.init_resource::<WorldSettings>()
             .init_resource::<Clock>()
@@ -134,7 +135,8 @@ impl Plugin for PhysicsPlugin {
             .add_message::<Crushed>()
             .add_message::<Escaped>()
             .add_message::<SensorEntered>()
-            .add_message::<SensorLeft>();
+            .add_message::<SensorLeft>()
+            .add_observer(walls::note_removed_component);
         checkpoint::plugin(app);
         register_types(app);
         add_tick_systems(app, self.schedule);
@@ -148,7 +150,8 @@ fn register_types(app: &App) {
         let mut registry = registry.write();
         registry.register::<(Position, Velocity, Acceleration, Restitution, Mass, BounceCount)>();
         registry.register::<(Hitbox, Inertia, Spin, Rope, Wheel, CollisionLayers, ConstantForce)>();
-        registry.register::<(Wall, Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
+        registry.register::<(Wall, Surface, WallMotion, Control, Effects, WallColor)>();
+        registry.register::<(Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
         registry
             .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();
         registry.register::<SolverDiagnostics>();
@@ -160,9 +163,9 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let prepare = (
         start_position::settle,
+        admission::admit_walls,
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
-        admission::admit_walls,
         paddle::start_strides,
         walls::index_walls,
         (control::start_moves, walls::index_walls).chain().run_if(control::any_wall_has_one),
@@ -227,8 +230,8 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     // So that predictions and queries know the world in a pause too, and alike in each tick of a frame.
     let look = || {
         (
-            audit::check_walls.run_if(audit::is_wanted),
             admission::admit_walls,
+            audit::check_walls.run_if(audit::is_wanted),
             walls::index_walls,
             spatial_query::forget_body_trees,
         )

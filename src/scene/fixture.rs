@@ -8,14 +8,14 @@ use bevy::{
 
 use super::{BodyKind, counter::Counter};
 use crate::physics::{
-    CollisionLayers, Control, Hitbox, NextIds, Rollback, Wall, WallId, Wheel,
+    CollisionLayers, Control, Hitbox, NextIds, Rollback, WallDefinition, WallId, WallParts, Wheel,
     geometry::{Bounds, Pose},
 };
 
 #[derive(Clone, Debug, PartialEq)]
 #[allow(clippy::large_enum_variant, reason = "nearly all are walls, which a box would only slow")]
 pub(crate) enum Fixture {
-    Wall(Wall),
+    Wall(WallDefinition),
     Emitter(Emitter),
     Zone(Zone),
     Counter(Counter),
@@ -230,19 +230,19 @@ impl Default for Label {
 
 /// What a query must fetch to tell a [`Fixture`].
 pub(crate) type FixtureParts =
-    AnyOf<(&'static Wall, &'static Emitter, &'static Zone, &'static Counter, &'static Label)>;
+    AnyOf<(WallParts, &'static Emitter, &'static Zone, &'static Counter, &'static Label)>;
 
 impl Fixture {
     pub fn of(parts: QueryItem<FixtureParts>) -> Option<Self> {
         let (wall, emitter, zone, counter, label) = parts;
-        (wall.cloned().map(Self::Wall))
+        (wall.map(|wall| Self::Wall(wall.definition())))
             .or(emitter.copied().map(Self::Emitter))
             .or(zone.copied().map(Self::Zone))
             .or(counter.cloned().map(Self::Counter))
             .or(label.cloned().map(Self::Label))
     }
 
-    pub fn wall(&self) -> Option<&Wall> {
+    pub fn wall(&self) -> Option<&WallDefinition> {
         if let Self::Wall(wall) = self { Some(wall) } else { None }
     }
 
@@ -292,20 +292,20 @@ impl Fixture {
 
     pub fn insert(self, id: FixtureId, mut entity: EntityWorldMut) {
         match self {
-            Self::Wall(wall) => entity.insert((id, WallId(id.0), wall)),
-            Self::Emitter(emitter) => entity.insert((id, emitter)),
-            Self::Zone(zone) => entity.insert((id, zone)),
-            Self::Counter(counter) => entity.insert((id, counter)),
-            Self::Label(label) => entity.insert((id, label)),
-        };
+            Self::Wall(wall) => wall.insert(entity.insert((id, WallId(id.0)))),
+            Self::Emitter(emitter) => _ = entity.insert((id, emitter)),
+            Self::Zone(zone) => _ = entity.insert((id, zone)),
+            Self::Counter(counter) => _ = entity.insert((id, counter)),
+            Self::Label(label) => _ = entity.insert((id, label)),
+        }
     }
 }
 
 /// Takes it to where it is in `start`, or to its home if it has been put somewhere else since.
-fn rewind_piston(wall: &mut Wall, start: Option<&Wall>) {
+fn rewind_piston(wall: &mut WallDefinition, start: Option<&WallDefinition>) {
     let Some(Control::Piston { speed, .. }) = wall.control else { return };
-    let middle = |wall: &Wall| wall.shape.bounds().center().x;
-    let home = |wall: &Wall| wall.home.unwrap_or(middle(wall));
+    let middle = |wall: &WallDefinition| wall.shape.bounds().center().x;
+    let home = |wall: &WallDefinition| wall.home.unwrap_or(middle(wall));
     let (x, target, home) = match start {
         Some(start)
             if let Some(Control::Piston { target, .. }) = start.control

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Rules;
 use crate::physics::{
-    Control, Ledger, Mass, Velocity, Wall, WorldSettings, diagnostics::ledger::kinetic,
-    exact_sum::exact_sum, geometry::Bounds,
+    Control, Ledger, Mass, Velocity, WallParts, WallPartsItem, WorldSettings,
+    diagnostics::ledger::kinetic, exact_sum::exact_sum, geometry::Bounds,
 };
 
 /// While it exists, each tick leaves its own readings in it.
@@ -17,18 +17,15 @@ pub(crate) struct Gauge {
     pub area: f64,
 }
 
-pub(crate) fn is_piston(wall: &Wall) -> bool {
+pub(crate) fn is_piston(wall: &WallPartsItem) -> bool {
     matches!(wall.control, Some(Control::Piston { .. })) && !wall.is_broken()
 }
 
 /// The arena, up to the leftmost piston.
-pub(crate) fn chamber<'a>(
-    settings: &WorldSettings,
-    walls: impl IntoIterator<Item = &'a Wall>,
-) -> Bounds {
+pub(crate) fn chamber(settings: &WorldSettings, walls: &Query<WallParts>) -> Bounds {
     let arena = Bounds::around(default(), 0.5 * settings.size);
-    let pistons = walls.into_iter().filter(|wall| is_piston(wall));
-    let right = pistons.map(|wall| wall.shape.bounds().min.x).fold(arena.max.x, f64::min);
+    let pistons = walls.iter().filter(is_piston);
+    let right = pistons.map(|wall| wall.shape().bounds().min.x).fold(arena.max.x, f64::min);
     Bounds { max: arena.max.with_x(right.max(arena.min.x)), ..arena }
 }
 

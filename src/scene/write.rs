@@ -13,7 +13,7 @@ use super::{
     lesson::Lesson,
     limits,
 };
-use crate::physics::{Control, Rope, Surface, Wall, WallMotion, WallShape, Wheel};
+use crate::physics::{Control, Rope, Surface, WallDefinition, WallMotion, WallShape, Wheel};
 
 impl Scene {
     /// The text of its file. Fails if that would be over the size limit, and so could not be read,
@@ -165,13 +165,13 @@ impl Writer {
         }
     }
 
-    fn wall(&mut self, wall: &Wall) -> fmt::Result {
+    fn wall(&mut self, wall: &WallDefinition) -> fmt::Result {
         writeln!(self, "\n[[wall]]")?;
         let open = WallShape::Polyline { points: Vec::new(), closed: false };
         SHAPE.write(self, &wall.shape, &open)?;
         let one_way = wall.surface.one_way && wall.motion.is_none() && wall.control.is_none();
         SURFACE.write(self, &Surface { one_way, ..wall.surface }, &default())?;
-        WALL.write(self, wall, &Wall::new(open))?;
+        WALL.write(self, wall, &WallDefinition::new(open))?;
         if let Some(control) = &wall.control {
             FLIPPER.write(self, control, &Control::FLIPPER)?;
             PADDLE.write(self, control, &Control::PADDLE)?;

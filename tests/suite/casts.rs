@@ -47,9 +47,9 @@ fn gaps(
     let is_on = |layers: Option<&CollisionLayers>| {
         layers.copied().unwrap_or_default().memberships.intersects(mask)
     };
-    let walls: Vec<_> = (world.query::<(Entity, &Wall)>().iter(world))
-        .filter(|(_, wall)| !wall.is_broken() && is_on(Some(&wall.surface.layers)))
-        .map(|(entity, wall)| (entity, wall.current_shape().into_owned()))
+    let walls: Vec<_> = (world.query::<(Entity, &Wall, &Surface)>().iter(world))
+        .filter(|(_, wall, surface)| !wall.is_broken() && is_on(Some(&surface.layers)))
+        .map(|(entity, wall, _)| (entity, wall.current_shape().into_owned()))
         .collect();
     let bodies: Vec<_> =
         (world.query::<(Entity, &Position, &Hitbox, Option<&CollisionLayers>)>().iter(world))

@@ -8,7 +8,7 @@ use crate::{random_scene::*, support::*};
 const GHOST: &str = "layers = [1], collides_with = [1]";
 
 fn layers_of(world: &World, entity: Entity) -> CollisionLayers {
-    let of_wall = world.get::<Wall>(entity).map(|wall| wall.surface.layers);
+    let of_wall = world.get::<Surface>(entity).map(|surface| surface.layers);
     of_wall.or(world.get(entity).copied()).unwrap_or_default()
 }
 
@@ -128,7 +128,7 @@ fn a_wall_whose_entity_loses_its_layers_has_its_own_again() {
         simulation.world_mut().entity_mut(wall).remove::<CollisionLayers>();
         simulation.run(119);
         at(body(&simulation, 0).position, x, 0.0);
-        assert_eq!(simulation.world().get::<Wall>(wall).unwrap().surface.layers, own);
+        assert_eq!(simulation.world().get::<Surface>(wall).unwrap().layers, own);
     }
 }
 

@@ -125,7 +125,7 @@ fn a_flipper_strikes_with_its_true_speed_stops_at_its_angle_and_falls_back() {
         simulation.world_mut().resource_mut::<Input>().hold(Arrow::Left, is_held);
         advance(simulation, 0.5);
         let world = simulation.world_mut();
-        let turned = world.query::<&Wall>().single(world).unwrap().motion.unwrap().turned;
+        let turned = world.query::<&WallMotion>().single(world).unwrap().turned;
         (turned + 180.0) % 360.0 - 180.0
     };
     near(turned_after(&mut simulation, true), 45.0, 1e-9);

@@ -75,7 +75,7 @@ impl Module {
         let alias = tokens.next_if(|token| token.to_string() == "as").and_then(|_| tokens.next());
         if is_use {
             let name = alias.map_or(path[path.len() - 1].clone(), |it| it.to_string());
-            self.uses.insert(name, path.clone());
+            self.uses.entry(name).or_insert(path.clone());
         }
         self.paths.push(path);
     }

@@ -42,6 +42,7 @@ mod support;
 mod touching;
 mod touching_properties;
 mod videos;
+mod wall_components;
 mod walls;
 mod wheels;
 #[cfg(target_os = "linux")]

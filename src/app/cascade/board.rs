@@ -9,7 +9,7 @@ use super::{
     upgrades::Upgrade,
 };
 use crate::physics::{
-    BodyId, Effects, Hitbox, Motion, Wall, WallShape, WorldSettings,
+    BodyId, Effects, Hitbox, Motion, WallDefinition, WallShape, WorldSettings,
     geometry::{Bounds, direction},
 };
 use crate::scene::{
@@ -73,7 +73,7 @@ pub(crate) enum Role {
 pub(crate) struct Peg {
     pub role: Role,
     pub place: DVec2,
-    wall: Wall,
+    wall: WallDefinition,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,14 +98,14 @@ impl Role {
 }
 
 impl Peg {
-    fn new(role: Role, mut wall: Wall, effects: Effects) -> Self {
+    fn new(role: Role, mut wall: WallDefinition, effects: Effects) -> Self {
         wall.color = match role {
             Role::Plain => Some(PEG_COLOR),
             Role::Target => Some(TARGET_COLOR),
             Role::Prism => Some(PRISM_COLOR),
             Role::Fitting => None,
         };
-        Self { role, place: wall.shape.center(), wall: wall.with_effects(effects) }
+        Self { role, place: wall.shape.center(), wall: WallDefinition { effects, ..wall } }
     }
 
     pub fn hits(&self) -> u64 {
@@ -134,26 +134,24 @@ impl Board {
         let peg = |(place, form): (DVec2, Form)| {
             let hits = random.random_range(peg_hits.div_ceil(2)..=peg_hits);
             match form {
-                Form::Bumper => Peg::new(
-                    Role::Fitting,
-                    Wall::circle(place, 0.36).with_restitution(1.15),
-                    default(),
-                ),
+                Form::Bumper => Peg::new(Role::Fitting, bumper(place), default()),
                 Form::Brick(way) => Peg::new(Role::Plain, brick(place, way), breaking(hits + 1)),
                 Form::Peg if targets > 0 => {
                     targets -= 1;
                     Peg::new(
                         Role::Target,
-                        Wall::circle(place, TARGET_RADIUS),
+                        WallDefinition::circle(place, TARGET_RADIUS),
                         breaking(target_hits),
                     )
                 }
                 // A lower one would have nothing left to rain on.
                 Form::Peg if prisms > 0 && place.y > -1.8 => {
                     prisms -= 1;
-                    Peg::new(Role::Prism, Wall::circle(place, 0.26), prism)
+                    Peg::new(Role::Prism, WallDefinition::circle(place, 0.26), prism)
                 }
-                Form::Peg => Peg::new(Role::Plain, Wall::circle(place, 0.18), breaking(hits)),
+                Form::Peg => {
+                    Peg::new(Role::Plain, WallDefinition::circle(place, 0.18), breaking(hits))
+                }
             }
         };
         let mut pegs: Vec<Peg> = spots.into_iter().map(peg).collect();
@@ -224,15 +222,21 @@ fn balls(run: &Run) -> Vec<Body> {
     (0..).zip([0.0, 1.0, -1.0, 2.0]).take(count).map(ball).collect()
 }
 
-fn brick(center: DVec2, way: DVec2) -> Wall {
+fn brick(center: DVec2, way: DVec2) -> WallDefinition {
     let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
     let points = corners.map(|corner| center + way.rotate(BRICK * DVec2::from(corner))).to_vec();
-    Wall::new(WallShape::Polyline { points, closed: true })
+    WallDefinition::new(WallShape::Polyline { points, closed: true })
 }
 
-fn net() -> Wall {
+fn bumper(center: DVec2) -> WallDefinition {
+    let mut bumper = WallDefinition::circle(center, 0.36);
+    bumper.surface.restitution = Some(1.15);
+    bumper
+}
+
+fn net() -> WallDefinition {
     let [from, to] = [-0.5, 0.5].map(|end| DVec2::new(end * ARENA.x, NET_HEIGHT));
-    let mut net = Wall::line(from, to);
+    let mut net = WallDefinition::line(from, to);
     net.surface.launch_vy = Some(9.5);
     net
 }

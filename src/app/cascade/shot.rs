@@ -11,7 +11,7 @@ use super::{
     run::Run,
     upgrades::{Upgrade, Upgrades},
 };
-use crate::physics::{BodyId, Hitbox, Position, Seek, Velocity, Wall, WallHit, Wheel};
+use crate::physics::{BodyId, Effects, Hitbox, Position, Seek, Velocity, WallHit, Wheel};
 use crate::scene::{fixture::FixtureId, snapshot::despawn_all};
 
 /// The share of its speed that a reversal takes from a wheel.
@@ -79,10 +79,10 @@ pub(crate) struct Shot {
 impl Shot {
     /// `world` has just been given the board's scene.
     pub fn new(world: &mut World, run: &Run, board: &Board) -> Self {
-        let mut walls = world.query::<(&FixtureId, Entity, &Wall)>();
+        let mut walls = world.query::<(&FixtureId, Entity, Option<&Effects>)>();
         let marks = walls.iter(world).sort::<&FixtureId>().zip(&board.pegs);
-        let pegs = marks.map(|((_, entity, wall), peg)| {
-            let left = wall.effects.hits_left().unwrap_or(0);
+        let pegs = marks.map(|((_, entity, effects), peg)| {
+            let left = effects.and_then(Effects::hits_left).unwrap_or(0);
             Mark { entity, role: peg.role, place: peg.place, hits: peg.hits(), left }
         });
         Self {
@@ -167,14 +167,16 @@ impl Shot {
 
     fn strike(&mut self, world: &mut World, peg: usize, damage: u64) {
         let Mark { entity, role, place, hits, left } = self.pegs[peg];
-        let Some(mut wall) = world.get_mut::<Wall>(entity).filter(|_| left > 0) else { return };
+        let Some(mut effects) = world.get_mut::<Effects>(entity).filter(|_| left > 0) else {
+            return;
+        };
         let dealt = damage.min(left);
         self.pegs[peg].left -= dealt;
         // The physics has counted the ball's own hits of this tick already.
-        let (was_broken, struck) = (wall.is_broken(), wall.effects.struck.max(hits - left + dealt));
-        wall.bypass_change_detection().effects.struck = struck;
-        if wall.is_broken() && !was_broken {
-            wall.set_changed();
+        let (was_broken, struck) = (effects.is_broken(), effects.struck.max(hits - left + dealt));
+        effects.bypass_change_detection().struck = struck;
+        if effects.is_broken() && !was_broken {
+            effects.set_changed();
             self.events.push(Event::Crushed(entity));
         }
         let points = dealt * role.points() * self.multiplier();

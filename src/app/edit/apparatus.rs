@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Refusal, fixtures};
-use crate::physics::{Control, Wall, WorldSettings};
+use crate::physics::{Control, WallDefinition, WorldSettings};
 use crate::scene::{
     Experiment, Rules,
     fixture::{Fixture, fixtures_in_order},
@@ -45,9 +45,9 @@ pub(super) fn heat(world: &mut World, factor: f64) {
 }
 
 pub(super) fn send_pistons(world: &mut World, x: f64) {
-    for mut wall in world.query::<&mut Wall>().iter_mut(world) {
-        if let Some(Control::Piston { speed, .. }) = wall.control {
-            wall.control = Some(Control::Piston { target: x, speed });
+    for mut control in world.query::<&mut Control>().iter_mut(world) {
+        if let Control::Piston { speed, .. } = *control {
+            *control = Control::Piston { target: x, speed };
         }
     }
 }
@@ -55,7 +55,7 @@ pub(super) fn send_pistons(world: &mut World, x: f64) {
 pub(super) fn move_dividers(world: &mut World, is_taken_out: bool) -> Result<(), Refusal> {
     let moved = fixtures_in_order(world).into_iter().filter_map(|(id, fixture)| {
         let wall = fixture.wall().filter(|wall| wall.is_divider)?;
-        Some((id, Fixture::Wall(Wall { is_taken_out, ..wall.clone() })))
+        Some((id, Fixture::Wall(WallDefinition { is_taken_out, ..wall.clone() })))
     });
     fixtures::change(world, &moved.collect::<Vec<_>>())
 }

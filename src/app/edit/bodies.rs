@@ -9,6 +9,7 @@ use super::{Body, Refusal, apparatus::check_line};
 use crate::physics::{
     BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
     WorldSettings,
+    components::insert_or_remove,
     queries::room::{Placed, Room},
     walls::WallIndex,
 };
@@ -58,7 +59,7 @@ pub(super) fn add(world: &mut World, bodies: &[Body]) -> Result<(), Refusal> {
         let shift = position - body.motion.position;
         let rope = body.rope.as_deref().map(|rope| Rope { anchor: rope.anchor + shift, ..*rope });
         for entity in spawn_bodies(world, &body.kind, &[Motion { position, ..body.motion }]) {
-            set(&mut world.entity_mut(entity), rope);
+            insert_or_remove(&mut world.entity_mut(entity), rope);
         }
     }
     Ok(())
@@ -115,14 +116,14 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
         entity.insert((motion, kind.hitbox, Mass(kind.mass), kind.appearance));
         let wheel = entity.get::<Wheel>().copied().unwrap_or_default();
         let wheel = if kind.rotates(&settings) { wheel.spinning_at(kind.spin) } else { wheel };
-        set(&mut entity, kind.appearance.look.turns().then_some(wheel));
-        set(&mut entity, kind.restitution.map(Restitution));
+        insert_or_remove(&mut entity, kind.appearance.look.turns().then_some(wheel));
+        insert_or_remove(&mut entity, kind.restitution.map(Restitution));
         let spin = Spin { rate: kind.spin, ..entity.get().copied().unwrap_or_default() };
-        set(&mut entity, kind.inertia);
-        set(&mut entity, kind.own_layers());
-        set(&mut entity, kind.rotates(&settings).then_some(spin));
-        set(&mut entity, rope.as_deref().copied());
-        set(&mut entity, name.clone().map(Name::new));
+        insert_or_remove(&mut entity, kind.inertia);
+        insert_or_remove(&mut entity, kind.own_layers());
+        insert_or_remove(&mut entity, kind.rotates(&settings).then_some(spin));
+        insert_or_remove(&mut entity, rope.as_deref().copied());
+        insert_or_remove(&mut entity, name.clone().map(Name::new));
     }
     Ok(())
 }
@@ -138,14 +139,7 @@ pub(super) fn tie(world: &mut World, id: BodyId, anchor: Option<DVec2>, is_rod: 
         let length = anchor.distance(position.0).max(*limits::ROPE_LENGTH.start());
         Rope { is_rod, ..Rope::string(anchor, length) }
     });
-    set(&mut world.entity_mut(body), rope);
-}
-
-fn set<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
-    match component {
-        Some(component) => entity.insert(component),
-        None => entity.remove::<C>(),
-    };
+    insert_or_remove(&mut world.entity_mut(body), rope);
 }
 
 /// Moves bodies clear of each other, the oldest least. Those on ropes stay.

@@ -6,7 +6,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Refusal;
 use crate::physics::{
-    NextIds, Position, Wall, WallShape, WorldSettings,
+    NextIds, Position, WallParts, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
     queries::room::{Placed, Room},
     tolerances::MOVING_OVERLAP,
@@ -106,7 +106,8 @@ fn drag(
     let shapes: Vec<_> = (changes.iter())
         .filter_map(|(id, fixture)| {
             let entity = *known.get(id)?;
-            let [from, to] = [world.get::<Wall>(entity)?, fixture.wall()?];
+            let from = world.entity(entity).get_components::<WallParts>().ok()?;
+            let to = fixture.wall()?;
             Some((entity, to.surface.layers, from.shape_at(0.0), to.shape_at(0.0)))
         })
         .collect();

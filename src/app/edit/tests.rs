@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     Simulation,
-    physics::{Control, Wall, WallShape},
+    physics::{Control, WallDefinition, WallShape},
 };
 use bevy::math::DVec2;
 
@@ -58,12 +58,12 @@ fn restarting_keeps_the_settings() {
     assert_eq!(simulation.world().resource::<WorldSettings>().restitution, 0.3);
 }
 
-fn drag(simulation: &mut Simulation, wall: Wall) -> Result<(), Refusal> {
+fn drag(simulation: &mut Simulation, wall: WallDefinition) -> Result<(), Refusal> {
     Edit::ChangeFixtures(vec![(FixtureId(0), Fixture::Wall(wall))]).apply(simulation.world_mut())
 }
 
-fn upright(x: f64, half_height: f64) -> Wall {
-    Wall::line(DVec2::new(x, -half_height), DVec2::new(x, half_height))
+fn upright(x: f64, half_height: f64) -> WallDefinition {
+    WallDefinition::line(DVec2::new(x, -half_height), DVec2::new(x, half_height))
 }
 
 #[test]
@@ -86,7 +86,11 @@ fn a_dragged_ring_keeps_what_is_in_it() {
         "wall = [{ center = [-2, 0], radius = 0.8 }]\nswarm = [{ count = 30, radius = 0.03, region = [-2.5, -0.5, -1.5, 0.5] }]",
     );
     let center = DVec2::new(2.0, 1.0);
-    drag(&mut simulation, Wall::new(WallShape::Circle { center, radius: 0.4, arc: None })).unwrap();
+    drag(
+        &mut simulation,
+        WallDefinition::new(WallShape::Circle { center, radius: 0.4, arc: None }),
+    )
+    .unwrap();
     assert!(simulation.bodies().all(|body| body.position.distance(center) < 0.37 + 1e-9));
 }
 
@@ -200,8 +204,10 @@ fn a_body_that_is_spawned_on_a_full_line_is_refused() {
 #[test]
 fn a_restart_brings_back_a_piston_that_the_scene_did_not_come_with() {
     let mut simulation = start("");
-    let piston =
-        Fixture::Wall(upright(2.7, 2.0).with_control(Control::Piston { target: 2.7, speed: 1.0 }));
+    let piston = Fixture::Wall(WallDefinition {
+        control: Some(Control::Piston { target: 2.7, speed: 1.0 }),
+        ..upright(2.7, 2.0)
+    });
     [Edit::Add(vec![piston.clone()]), Edit::Piston(0.0)]
         .iter()
         .for_each(|it| it.apply(simulation.world_mut()).unwrap());

@@ -25,7 +25,7 @@ use super::{
     },
 };
 use crate::physics::{
-    Bounce, Clock, Hitbox, Obstacle, Wall, WallHit, Wheel, WorldSettings,
+    Bounce, Clock, Hitbox, Obstacle, WallHit, WallParts, WallPartsItem, Wheel, WorldSettings,
     systems::{
         removal::{Cause, Removals},
         wheel_reversal::TurnTest,
@@ -119,9 +119,9 @@ impl Cue {
         matches!(self, Self::Shatter { .. } | Self::Goal(_) | Self::Removal(_))
     }
 
-    pub fn shatter(wall: &Wall) -> Self {
+    pub fn shatter(wall: WallPartsItem) -> Self {
         let (bounds, color) =
-            (wall.shape_at(0.0).bounds(), bricks::color(wall).unwrap_or(colors().wall));
+            (wall.shape_at(0.0).bounds(), bricks::color(&wall).unwrap_or(colors().wall));
         Self::Shatter { place: bounds.center(), radius: 0.5 * bounds.size().max_element(), color }
     }
 }
@@ -149,14 +149,14 @@ fn hardest<'a, const N: usize>(
 #[derive(SystemParam)]
 struct Surroundings<'w, 's> {
     hitboxes: Query<'w, 's, &'static Hitbox>,
-    walls: Query<'w, 's, &'static Wall>,
+    walls: Query<'w, 's, WallParts>,
 }
 
 impl Surroundings<'_, '_> {
     fn hit(&self, &bounce: &Bounce) -> Option<Hit> {
         let surface = match bounce.other {
             Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
-            Obstacle::Wall(wall) => Some(SurfaceKind::of(&self.walls.get(wall).ok()?.surface)),
+            Obstacle::Wall(wall) => Some(SurfaceKind::of(self.walls.get(wall).ok()?.surface)),
             Obstacle::Body(_) => None,
         };
         // A body that a zone has taken later in the tick still made its sound.
@@ -228,7 +228,7 @@ fn feel_events(
 
 fn feel_effects(
     moment: Res<Moment>,
-    walls: Query<&Wall>,
+    walls: Query<WallParts>,
     mut hits: MessageReader<WallHit>,
     mut cues: MessageWriter<Cue>,
     mut timed: MessageWriter<TimedCue>,

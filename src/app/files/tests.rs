@@ -17,7 +17,7 @@ use crate::app::{
     mode::Mode,
     session::{self, EditQueue, Notices, SceneLoaded, Tone},
 };
-use crate::physics::{Wall, WorldSettings};
+use crate::physics::{WallDefinition, WorldSettings};
 use crate::scene::{BUILT_IN, BuiltIn, Scene, fixture::Fixture};
 
 const ONE_WALL: &str = "wall = [{ center = [0, 0], radius = 1 }]";
@@ -132,7 +132,7 @@ impl TestApp {
 }
 
 fn line(from: DVec2, to: DVec2) -> Edit {
-    Edit::Add(vec![Fixture::Wall(Wall::line(from, to))])
+    Edit::Add(vec![Fixture::Wall(WallDefinition::line(from, to))])
 }
 
 #[test]

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::app::edit::Edit;
 use crate::physics::{
-    Hitbox, Input, NextIds, Score, Velocity, Wall, WallHit, WorldSettings, geometry::direction,
+    Effects, Hitbox, Input, NextIds, Score, Velocity, WallHit, WorldSettings, geometry::direction,
     walls::refresh_walls,
 };
 use crate::scene::{
@@ -113,12 +113,12 @@ impl Arcade {
 
 /// Whether every wall that can break has broken.
 fn is_cleared(world: &mut World) -> bool {
-    world.query::<&Wall>().iter(world).filter_map(|wall| wall.effects.hits_left()).max() == Some(0)
+    world.query::<&Effects>().iter(world).filter_map(Effects::hits_left).max() == Some(0)
 }
 
 fn mend(world: &mut World) {
-    for mut wall in world.query::<&mut Wall>().iter_mut(world).filter(|it| it.effects.struck > 0) {
-        wall.effects.struck = 0;
+    for mut effects in world.query::<&mut Effects>().iter_mut(world).filter(|it| it.struck > 0) {
+        effects.struck = 0;
     }
     refresh_walls(world);
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::app::edit::{Edit, Item};
 use crate::physics::{
-    Clock, Motion, NextIds, Position, Velocity, Wall, WorldSettings, geometry::Bounds,
+    Clock, Motion, NextIds, Position, Velocity, WallDefinition, WorldSettings, geometry::Bounds,
 };
 use crate::scene::{
     Body, Scene,
@@ -66,7 +66,7 @@ impl Rally {
     /// It replaces the oldest wall if there are too many.
     pub fn draw_wall(&mut self, world: &mut World, [from, to]: [DVec2; 2]) {
         let to = from + (to - from).clamp_length_max(self.rules.wall_length);
-        if let Some(id) = add(world, Fixture::Wall(Wall::line(from, to))) {
+        if let Some(id) = add(world, Fixture::Wall(WallDefinition::line(from, to))) {
             self.walls.push_back((id, now(world)));
         }
         let excess = self.walls.len().saturating_sub(MOST_WALLS);
@@ -190,7 +190,11 @@ mod tests {
             simulation.run(1);
             rally.tick(simulation.world_mut());
             assert!(
-                simulation.world_mut().query::<&Wall>().iter(simulation.world()).count()
+                simulation
+                    .world_mut()
+                    .query::<&crate::physics::Wall>()
+                    .iter(simulation.world())
+                    .count()
                     <= MOST_WALLS
             );
         }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::app::edit::Item;
 use crate::physics::{
-    BodyId, Inertia, Motion, Seek, Wall, WallMotion, WallShape, WorldSettings,
+    BodyId, Inertia, Motion, Seek, WallDefinition, WallMotion, WallShape, WorldSettings,
     body_collision::links::Links,
     geometry::{Bounds, Pose},
 };
@@ -41,7 +41,7 @@ fn step(world: &mut World, history: &mut History, edit: Edit) -> Option<SideEffe
 }
 
 fn line(x: f64) -> Fixture {
-    Fixture::Wall(Wall::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))
+    Fixture::Wall(WallDefinition::line(DVec2::new(x, -2.0), DVec2::new(x, 2.0)))
 }
 
 fn random_edit(random: &mut Random, world: &World) -> Edit {
@@ -74,10 +74,10 @@ fn random_edit(random: &mut Random, world: &World) -> Edit {
             kind,
             ..default()
         }]),
-        7 => Edit::Add(vec![Fixture::Wall(Wall::line(a, b))]),
+        7 => Edit::Add(vec![Fixture::Wall(WallDefinition::line(a, b))]),
         8 => {
             let motion = Some(WallMotion { spin: 50.0, slide: b * 0.2, ..WallMotion::about(a) });
-            Edit::Add(vec![Fixture::Wall(Wall { motion, ..Wall::new(circle) })])
+            Edit::Add(vec![Fixture::Wall(WallDefinition { motion, ..WallDefinition::new(circle) })])
         }
         9 => {
             Edit::Add(vec![Fixture::Emitter(Emitter { position: a, kind, limit: 80, ..default() })])
@@ -94,7 +94,7 @@ fn random_edit(random: &mut Random, world: &World) -> Edit {
                 let wall = fixture.wall()?;
                 Some((
                     id,
-                    Fixture::Wall(Wall {
+                    Fixture::Wall(WallDefinition {
                         shape: wall.shape.posed(&Pose::shift(a * 0.2)),
                         ..wall.clone()
                     }),

@@ -18,7 +18,7 @@ use crate::app::{
     session::playback::Playback,
 };
 use crate::physics::{
-    BodyId, Bounce, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, Wall, Wheel,
+    BodyId, Bounce, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, Wheel,
     WorldSettings, contact::RestitutionSource, systems::wheel_reversal::TurnTest,
 };
 use crate::scene::lesson::Page;
@@ -89,7 +89,7 @@ pub(super) struct Witness<'w, 's> {
     >,
     inertias: Query<'w, 's, &'static Inertia>,
     wheels: Query<'w, 's, (Entity, &'static Wheel)>,
-    walls: Query<'w, 's, &'static Wall>,
+    walls: Query<'w, 's, &'static Surface>,
 }
 
 impl Witness<'_, '_> {
@@ -97,7 +97,7 @@ impl Witness<'_, '_> {
         let (_, hitbox, mass, own) = self.bodies.get(bounce.body).ok()?;
         let WorldSettings { law, max_speed, restitution, .. } = *self.settings;
         let surface = match bounce.other {
-            Obstacle::Wall(wall) => self.walls.get(wall).ok()?.surface,
+            Obstacle::Wall(wall) => *self.walls.get(wall).ok()?,
             Obstacle::Rope => Surface { friction: Some(0.0), ..default() },
             _ => Surface::default(),
         };
@@ -295,7 +295,7 @@ mod tests {
     #[test]
     fn a_bounce_is_explained_only_while_its_wall_and_its_run_are_there() {
         let text = "ball = [{ position = [0, 0], velocity = [4, 0] }]\nwall = [{ center = [2, 0], radius = 1 }]";
-        let moved = Fixture::Wall(Wall::circle(DVec2::ONE, 0.1));
+        let moved = Fixture::Wall(crate::physics::WallDefinition::circle(DVec2::ONE, 0.1));
         let settings = WorldSettings { restitution: 0.5, ..default() };
         for (edit, stays) in [
             (Edit::Settings(settings), true),

@@ -1,7 +1,9 @@
 //! The gas's readings at one moment.
 
+use bevy::prelude::Query;
+
 use crate::app::history::tracks::Tracks;
-use crate::physics::{Totals, Wall, WorldSettings, diagnostics::ledger::EnergyParts};
+use crate::physics::{Totals, WallParts, WorldSettings, diagnostics::ledger::EnergyParts};
 use crate::scene::gas;
 
 pub(crate) struct Survey {
@@ -17,7 +19,7 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn of<'a>(
         bodies: impl IntoIterator<Item = EnergyParts<'a>>,
-        (settings, walls): (&WorldSettings, impl IntoIterator<Item = &'a Wall>),
+        (settings, walls): (&WorldSettings, &Query<WallParts>),
         (tracks, moment): (&Tracks, f64),
     ) -> Self {
         let chamber = gas::chamber(settings, walls);

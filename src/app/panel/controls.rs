@@ -16,7 +16,9 @@ use crate::app::{
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
     view::wheel_overlay::WheelOverlay,
 };
-use crate::physics::{Clock, Hitbox, Restitution, Seek, SolverDiagnostics, Wall, WorldSettings};
+use crate::physics::{
+    Clock, Hitbox, Restitution, Seek, SolverDiagnostics, WallParts, WorldSettings,
+};
 use crate::scene::{
     Presentation, Rules,
     fixture::{Emitter, Zone},
@@ -42,7 +44,7 @@ pub(super) struct Contents<'w, 's> {
     pub selection: Res<'w, Selection>,
     pub bodies: Query<'w, 's, &'static Hitbox>,
     pub own_restitutions: Query<'w, 's, &'static Restitution>,
-    pub walls: Query<'w, 's, &'static Wall>,
+    pub walls: Query<'w, 's, WallParts>,
     pub emitters: Query<'w, 's, &'static Emitter>,
     pub zones: Query<'w, 's, &'static Zone>,
 }

@@ -281,7 +281,7 @@ pub(super) fn draw(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::Wall;
+    use crate::physics::{Wall, WallDefinition};
 
     #[test]
     fn no_handle_is_within_reach_of_a_press_on_a_small_wall() {
@@ -294,7 +294,8 @@ mod tests {
                 Wall::line(center - DVec2::X * half, center + DVec2::X * half),
             ];
             for wall in walls {
-                let handles = fixture_handles(&Fixture::Wall(wall), &lens);
+                let handles =
+                    fixture_handles(&Fixture::Wall(WallDefinition::new(wall.shape)), &lens);
                 let gaps = handles.iter().map(|(_, place)| place.distance(center) - half);
                 assert!(gaps.reduce(f64::min).unwrap() > f64::from(REACH + 2.0), "{half}");
             }

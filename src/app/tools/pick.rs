@@ -111,16 +111,17 @@ impl Picker<'_, '_> {
         self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label))| {
             let mut distance = f64::INFINITY;
             if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
-                let home = wall.motion.map_or(place, |motion| motion.pose(0.0).undo(place));
-                wall.shape
+                let home = wall.motion().map_or(place, |motion| motion.pose(0.0).undo(place));
+                wall.shape()
                     .pieces(|piece| distance = distance.min(piece.separation(home, default()).gap));
                 // A brick or a peg is picked by its inside too.
-                if (bricks::is_brick(wall) || walls::as_peg(&lens, &wall.shape).is_some())
-                    && wall.shape.bounds().contains(&Bounds::around(home, DVec2::ZERO))
+                if (bricks::is_brick(wall.shape(), &wall.effects())
+                    || walls::as_peg(&lens, wall.shape()).is_some())
+                    && wall.shape().bounds().contains(&Bounds::around(home, DVec2::ZERO))
                 {
                     distance = distance.min(lens.metres(0.5 * REACH));
                 }
-                if home.distance(wall.shape.center()) < lens.metres(REACH)
+                if home.distance(wall.shape().center()) < lens.metres(REACH)
                     && distance < lens.metres(3.0 * REACH)
                 {
                     distance = 0.0;

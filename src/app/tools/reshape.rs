@@ -4,8 +4,8 @@ use bevy::math::DVec2;
 
 use super::{snap::tidy, spawner::THROW_SECONDS};
 use crate::physics::{
-    Control, Velocity, Wall, WallShape, WorldSettings,
-    components::wall::start_and_sweep,
+    Control, Velocity, WallDefinition, WallShape, WorldSettings,
+    components::wall_shape::start_and_sweep,
     geometry::{Bounds, Pose, direction},
 };
 use crate::scene::{
@@ -44,8 +44,8 @@ pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings
     }
 }
 
-pub(crate) fn posed(wall: &Wall, pose: &Pose) -> Wall {
-    let mut wall = Wall { shape: wall.shape.posed(pose), ..wall.clone() };
+pub(crate) fn posed(wall: &WallDefinition, pose: &Pose) -> WallDefinition {
+    let mut wall = WallDefinition { shape: wall.shape.posed(pose), ..wall.clone() };
     match &mut wall.shape {
         WallShape::Polyline { points, .. } => {
             points.iter_mut().for_each(|point| *point = tidy(*point))
@@ -180,7 +180,7 @@ pub(super) fn aimed(emitter: Emitter, at: DVec2) -> Emitter {
     }
 }
 
-fn wall_with_handle(mut wall: Wall, handle: Handle, to: DVec2) -> Option<Wall> {
+fn wall_with_handle(mut wall: WallDefinition, handle: Handle, to: DVec2) -> Option<WallDefinition> {
     let home = tidy(wall.motion.map_or(to, |motion| motion.pose(0.0).undo(to)));
     match (handle, &mut wall.shape, &mut wall.motion) {
         (Handle::Slide, _, Some(motion)) => motion.slide = tidy(to - motion.pivot),
@@ -243,7 +243,7 @@ mod tests {
     fn a_box_stays_a_box_when_a_corner_is_dragged() {
         let square = |to: DVec2| {
             let points = corners(Bounds::between(DVec2::ZERO, to)).to_vec();
-            Fixture::Wall(Wall::new(WallShape::Polyline { points, closed: true }))
+            Fixture::Wall(WallDefinition::new(WallShape::Polyline { points, closed: true }))
         };
         let to = DVec2::new(3.0, 2.0);
         assert_eq!(with_handle(&square(DVec2::ONE), Handle::Point(2), to), Some(square(to)));

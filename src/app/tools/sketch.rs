@@ -22,7 +22,8 @@ use crate::app::{
     },
 };
 use crate::physics::{
-    Surface, Wall, WallShape, WorldSettings, components::wall::start_and_sweep, geometry::Bounds,
+    Surface, WallDefinition, WallShape, WorldSettings, components::wall_shape::start_and_sweep,
+    geometry::Bounds,
 };
 use crate::scene::{
     counter::Counter,
@@ -109,7 +110,7 @@ impl Sketch {
             }
         };
         let surface = surface(toolbox.surface, &shape, &snapper.settings);
-        Some(Fixture::Wall(Wall { surface, ..Wall::new(shape) }))
+        Some(Fixture::Wall(WallDefinition { surface, ..WallDefinition::new(shape) }))
     }
 
     /// It bends as far as the pointer strayed from the straight way. A straight drag makes a bowl.
@@ -318,7 +319,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_surface_is_drawn_as_itself() {
-        let wall = Wall::line(DVec2::X, DVec2::ONE);
+        let wall = WallDefinition::line(DVec2::X, DVec2::ONE);
         for (kind, _) in SurfaceKind::NAMED {
             assert_eq!(SurfaceKind::of(&surface(kind, &wall.shape, &default())), kind);
         }

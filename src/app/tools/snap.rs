@@ -7,7 +7,7 @@ use crate::app::{
     files::preferences::Preferences,
     view::camera::{Lens, Viewpoint},
 };
-use crate::physics::{Wall, WallShape, WorldSettings, geometry::direction};
+use crate::physics::{WallParts, WallShape, WorldSettings, geometry::direction};
 use crate::scene::fixture::FixtureId;
 
 const ANGLE_STEP: f64 = 15.0;
@@ -21,7 +21,7 @@ pub(super) struct Snapper<'w, 's> {
     pub settings: Res<'w, WorldSettings>,
     preferences: Res<'w, Preferences>,
     pointer: Res<'w, Pointer>,
-    walls: Query<'w, 's, (&'static FixtureId, &'static Wall)>,
+    walls: Query<'w, 's, (&'static FixtureId, WallParts)>,
 }
 
 impl Snapper<'_, '_> {
@@ -88,8 +88,8 @@ impl Snapper<'_, '_> {
 
     fn end_near(&self, at: Vec2, except: Option<FixtureId>) -> Option<DVec2> {
         let fixed =
-            self.walls.iter().filter(|(id, wall)| Some(**id) != except && wall.motion.is_none());
-        let ends = fixed.filter_map(|(_, wall)| match wall.shape {
+            self.walls.iter().filter(|(id, wall)| Some(**id) != except && wall.motion().is_none());
+        let ends = fixed.filter_map(|(_, wall)| match *wall.shape() {
             WallShape::Polyline { ref points, .. } => Some([*points.first()?, *points.last()?]),
             WallShape::Circle { center, radius, arc } => {
                 Some(arc?.map(|end| center + direction(end) * radius))

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::app::view::bricks;
 use crate::physics::{
-    Position, Wall, WallShape, WorldSettings,
+    Position, WallParts, WallPartsItem, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
     walls::WallIndex,
 };
@@ -20,7 +20,7 @@ const STEPS: u16 = 500;
 pub(super) struct Solids<'w, 's> {
     settings: Res<'w, WorldSettings>,
     index: Res<'w, WallIndex>,
-    walls: Query<'w, 's, &'static Wall>,
+    walls: Query<'w, 's, WallParts>,
     bodies: Query<'w, 's, &'static Position>,
 }
 
@@ -46,7 +46,7 @@ impl Solids<'_, '_> {
 
     fn is_solid_at(&self, place: DVec2, hitbox: RoundedBox) -> bool {
         let thickest = THICKEST_SOLID * self.settings.size.min_element();
-        let blocks = |wall: &&Wall| {
+        let blocks = |wall: &WallPartsItem| {
             !wall.is_broken()
                 && !wall.surface.one_way
                 && wall.surface.layers.interacts_with(hitbox.layers)
@@ -54,7 +54,7 @@ impl Solids<'_, '_> {
         self.walls.iter().filter(blocks).any(|wall| {
             let shape = wall.shape_at(0.0);
             encloses(&shape, place)
-                && (bricks::is_brick(wall) || thickness(&shape) < thickest)
+                && (bricks::is_brick(wall.shape(), &wall.effects()) || thickness(&shape) < thickest)
                 && !self.bodies.iter().any(|body| encloses(&shape, body.0))
         })
     }

@@ -11,7 +11,7 @@ use crate::app::{
     session::{EditQueue, playback::Playback},
     view::camera::Viewpoint,
 };
-use crate::physics::{Arrow, Clock, Control, Input, Wall, WorldSettings, walls::WallIndex};
+use crate::physics::{Arrow, Clock, Control, Input, WallParts, WorldSettings, walls::WallIndex};
 
 const KEYS: [(Key, Arrow, DVec2); 4] = [
     (Key::ArrowLeft, Arrow::Left, DVec2::NEG_X),
@@ -38,7 +38,7 @@ pub(super) fn steer(
     clock: Res<Clock>,
     time: Res<Time<Real>>,
     index: Res<WallIndex>,
-    walls: Query<&Wall>,
+    walls: Query<WallParts>,
     known: Res<Input>,
     mode: Res<State<Mode>>,
     playback: Res<Playback>,
@@ -75,7 +75,7 @@ pub(super) fn steer(
     let has_moved = std::mem::replace(&mut hands.last_hover, pointer.hover) != pointer.hover;
     if let Some(paddle) = paddle {
         let step = way * settings.size * time.delta_secs_f64().min(0.1) / CROSSING;
-        let by_keys = (way != DVec2::ZERO).then(|| paddle.shape.bounds().center() + step);
+        let by_keys = (way != DVec2::ZERO).then(|| paddle.shape().bounds().center() + step);
         let by_hand = pointer.hover.filter(|_| has_moved).map(|at| in_arena(at, &view, &settings));
         // To the millimetre, so that a recorded solution is short.
         let place =

@@ -12,7 +12,9 @@ use super::{
     walls::{PEG, SurfaceKind},
 };
 use crate::app::session::playback::Playback;
-use crate::physics::{Hitbox, Wall, WallShape, WorldSettings, geometry::Bounds};
+use crate::physics::{
+    Hitbox, WallParts, WallPartsItem, WallShape, WorldSettings, geometry::Bounds,
+};
 
 /// The most corners of one outline that is filled, and of all of them.
 const CORNER_BUDGET: [usize; 2] = [1000, 10_000];
@@ -78,14 +80,14 @@ pub(super) fn fill_closed_walls(
     view: Res<Viewpoint>,
     playback: Res<Playback>,
     settings: Res<WorldSettings>,
-    walls: Query<&Wall>,
+    walls: Query<WallParts>,
     mut canvas: ResMut<Canvas>,
 ) {
     let (lens, [most, mut corners_left]) = (view.lens, CORNER_BUDGET);
     let (mut cutter, mut triangles) = (Earcut::new(), Vec::<u32>::new());
-    let is_closed = |wall: &&Wall| {
-        !bricks::is_brick(wall)
-            && match &wall.shape {
+    let is_closed = |wall: &WallPartsItem| {
+        !bricks::is_brick(wall.shape(), &wall.effects())
+            && match wall.shape() {
                 WallShape::Polyline { points, closed } => *closed && points.len() <= most,
                 WallShape::Circle { arc, radius, .. } => {
                     arc.is_none() && lens.points(*radius) >= PEG
@@ -93,8 +95,8 @@ pub(super) fn fill_closed_walls(
             }
     };
     for wall in walls.iter().filter(is_closed).filter(|wall| !wall.is_broken()).take(MOST_FILLS) {
-        let color = match SurfaceKind::of(&wall.surface) {
-            _ if let Some(own) = wall.color => own_color(own),
+        let color = match SurfaceKind::of(wall.surface) {
+            _ if let Some(own) = wall.color => own_color(own.0),
             SurfaceKind::Plain => colors().ground,
             kind => kind.color(),
         };

@@ -11,7 +11,7 @@ use super::{
     palette::{self, Rgba, blend, colors},
 };
 use crate::app::language::rounded;
-use crate::physics::{Effects, Wall, WallShape};
+use crate::physics::{Effects, WallPartsItem, WallShape};
 
 /// A brick that is narrower than this, in points, has no room for a number.
 const LEAST_FOR_NUMBER: f32 = 13.0;
@@ -19,9 +19,9 @@ const MOST_MARKS: u64 = 10;
 const NUMBER_BUDGET: usize = 400;
 
 /// Whether it is a breakable rectangle or whole circle.
-pub(crate) fn is_brick(wall: &Wall) -> bool {
-    wall.effects.hits.is_some()
-        && match &wall.shape {
+pub(crate) fn is_brick(shape: &WallShape, effects: &Effects) -> bool {
+    effects.hits.is_some()
+        && match shape {
             WallShape::Polyline { points, closed: true } if let &[a, b, c, d] = &**points => {
                 // Corners that are typed to the millimetre are a little off.
                 let slack = 0.02 * a.distance(c);
@@ -33,11 +33,11 @@ pub(crate) fn is_brick(wall: &Wall) -> bool {
 }
 
 /// Its own, or else one that tells how many hits it has left.
-pub(crate) fn color(wall: &Wall) -> Option<Rgba> {
+pub(crate) fn color(wall: &WallPartsItem) -> Option<Rgba> {
     let all = &colors().bodies;
     let by_hits =
-        wall.effects.hits_left().map(|left| all[(left.max(1) % all.len() as u64) as usize]);
-    wall.color.or(wall.effects.paint).map(palette::own).or(by_hits)
+        wall.effects().hits_left().map(|left| all[(left.max(1) % all.len() as u64) as usize]);
+    wall.color.map(|own| own.0).or(wall.effects().paint).map(palette::own).or(by_hits)
 }
 
 /// `shape` is where it is now.

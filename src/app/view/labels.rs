@@ -7,7 +7,7 @@ use super::{
     canvas::Canvas,
     palette::{Rgba, colors, faded},
 };
-use crate::physics::{Wall, WallShape, WorldSettings, geometry::Bounds};
+use crate::physics::{WallParts, WallShape, WorldSettings, geometry::Bounds};
 use crate::{app::files::Document, scene::fixture};
 
 /// No letter of the font is wider than this on average, in points.
@@ -99,7 +99,7 @@ pub(super) fn draw_scenes(
 pub(super) fn arrange(
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
-    walls: Query<&Wall>,
+    walls: Query<WallParts>,
     mut canvas: ResMut<Canvas>,
 ) {
     if canvas.labels.iter().all(|label| label.berth == Berth::Fixed) {
@@ -110,7 +110,7 @@ pub(super) fn arrange(
         [arena.min, arena.min.with_x(arena.max.x), arena.max, arena.min.with_y(arena.max.y)];
     let mut strokes: Vec<_> = (0..4).map(|side| [corners[side], corners[(side + 1) % 4]]).collect();
     for wall in walls.iter().filter(|wall| !wall.is_broken()).take(STROKE_BUDGET) {
-        let chords = if matches!(wall.shape, WallShape::Circle { .. }) { 8 } else { 1 };
+        let chords = if matches!(wall.shape(), WallShape::Circle { .. }) { 8 } else { 1 };
         wall.shape_at(0.0).pieces(|piece| {
             let point =
                 |step: u8| view.lens.screen(piece.point(f64::from(step) / f64::from(chords)));

@@ -16,8 +16,8 @@ use crate::app::{
     session::playback::Playback,
 };
 use crate::physics::{
-    Clock, Control, Surface, Wall, WallMotion, WallShape, WorldSettings,
-    components::wall::start_and_sweep,
+    Clock, Control, Surface, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
+    components::wall_shape::start_and_sweep,
     geometry::{Piece, direction},
 };
 use crate::scene::{Presentation, Rules};
@@ -82,7 +82,7 @@ pub(super) fn draw(
     view: Res<Viewpoint>,
     playback: Res<Playback>,
     settings: Res<WorldSettings>,
-    walls: Query<(Entity, &Wall)>,
+    walls: Query<(Entity, WallParts)>,
     effects: Res<Effects>,
     clock: Res<Clock>,
     rules: Option<Res<Rules>>,
@@ -91,37 +91,38 @@ pub(super) fn draw(
 ) {
     let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);
-    let is_special = |wall: &&Wall| {
-        (wall.surface != Surface::default() || wall.effects != default()) && !bricks::is_brick(wall)
+    let is_brick = |wall: &WallPartsItem| bricks::is_brick(wall.shape(), &wall.effects());
+    let is_special = |wall: &WallPartsItem| {
+        (*wall.surface != Surface::default() || wall.effects() != default()) && !is_brick(wall)
     };
     let has_labels = !shown.overlays.clean
         && rules.is_none_or(|rules| !rules.is_table())
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
-    let (mut marks_left, mut last_labelled) = (PATTERN_BUDGET, None::<&Wall>);
+    let (mut marks_left, mut last_labelled) = (PATTERN_BUDGET, None);
     let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
     let lowered = view.lens.shifted(Vec2::new(0.3, 0.6) * width);
     // One that flexes would leave its shadow behind.
-    let is_still = |(entity, _): &(Entity, &Wall)| !effects.flexes.contains_key(entity);
+    let is_still = |(entity, _): &(Entity, WallPartsItem)| !effects.flexes.contains_key(entity);
     for (_, wall) in
-        standing().take(SHADOW_BUDGET).filter(is_still).filter(|(_, wall)| !bricks::is_brick(wall))
+        standing().take(SHADOW_BUDGET).filter(is_still).filter(|(_, wall)| !is_brick(wall))
     {
         stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
     }
-    for (_, wall) in walls.iter().filter(|(_, wall)| wall.is_taken_out) {
+    for (_, wall) in walls.iter().filter(|(_, wall)| wall.is_taken_out()) {
         wall.shape_at(time).pieces(|piece| {
             let [from, to] = [0.0, 1.0].map(|end| view.lens.screen(piece.point(end)));
             canvas.dashes(from, to, 1.0, colors().border);
         });
     }
     for (entity, wall) in standing() {
-        let (kind, shape) = (SurfaceKind::of(&wall.surface), wall.shape_at(time));
+        let (kind, shape) = (SurfaceKind::of(wall.surface), wall.shape_at(time));
         let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
         let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
-        let color = blend(colors().arena, bricks::color(wall).unwrap_or(kind.color()), strength);
+        let color = blend(colors().arena, bricks::color(&wall).unwrap_or(kind.color()), strength);
         let lit = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
-        if bricks::is_brick(wall) {
-            bricks::draw(&mut canvas, &view.lens, &shape, &wall.effects, lit);
+        if is_brick(&wall) {
+            bricks::draw(&mut canvas, &view.lens, &shape, &wall.effects(), lit);
         } else if wall.surface.one_way {
             stroke(&mut canvas, &view.lens, drawn, 0.5 * width, color);
             drawn.pieces(|piece| barbs(&mut canvas, &view.lens, &piece, color, &mut marks_left));
@@ -147,21 +148,22 @@ pub(super) fn draw(
             drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
         }
         // The arcs of one ring share a label.
-        let is_alike = |other: &Wall| {
-            let unpainted = |wall: &Wall| crate::physics::Effects { paint: None, ..wall.effects };
-            (other.surface, unpainted(other), other.shape.center())
-                == (wall.surface, unpainted(wall), wall.shape.center())
+        let is_alike = |other: WallPartsItem| {
+            let unpainted =
+                |wall: WallPartsItem| crate::physics::Effects { paint: None, ..wall.effects() };
+            (other.surface, unpainted(other), other.shape().center())
+                == (wall.surface, unpainted(wall), wall.shape().center())
         };
         if has_labels && is_special(&wall) && !last_labelled.replace(wall).is_some_and(is_alike) {
             label(&mut canvas, &view.lens, &shape, wall);
         }
-        match (wall.control, wall.motion) {
+        match (wall.control, wall.motion()) {
             (Some(Control::Piston { .. }), _) => {
                 rod(&mut canvas, &view.lens, &shape, &settings, width)
             }
             (Some(Control::Follow { .. }), _) | (_, None) => {}
             _ if shown.overlays.clean => {}
-            (_, Some(motion)) => mechanism(&mut canvas, &view.lens, &motion, time),
+            (_, Some(motion)) => mechanism(&mut canvas, &view.lens, motion, time),
         }
     }
 }
@@ -217,14 +219,20 @@ pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width:
 }
 
 /// Marks along the back of a wall: below it, or away from where a spring throws.
-fn pattern(canvas: &mut Canvas, lens: &Lens, piece: &Piece, wall: &Wall, marks_left: &mut usize) {
-    let kind = SurfaceKind::of(&wall.surface);
+fn pattern(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    piece: &Piece,
+    wall: WallPartsItem,
+    marks_left: &mut usize,
+) {
+    let kind = SurfaceKind::of(wall.surface);
     let length = lens.points(piece.point(0.0).distance(piece.point(1.0)));
     let steps = ((length / PATTERN_STEP).round() as usize).max(1);
     let Some(left) = marks_left.checked_sub(steps) else { return };
     *marks_left = left;
     let point = |step: usize| lens.screen(piece.point(step as f64 / steps as f64));
-    let front = front(&wall.surface);
+    let front = front(wall.surface);
     let along = (point(steps) - point(0)).perp();
     let side = if along.dot(front) > 0.0 { -1.0 } else { 1.0 };
     let color = faded(kind.color(), 0.6);
@@ -293,8 +301,8 @@ fn front(surface: &Surface) -> Vec2 {
 }
 
 /// Says what a wall has of its own.
-fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: &Wall) {
-    let Wall { surface, effects, .. } = *wall;
+fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: WallPartsItem) {
+    let (surface, effects) = (*wall.surface, wall.effects());
     let mut middles = Vec::new();
     shape.pieces(|piece| middles.push(piece.point(0.5)));
     let Some(&middle) = middles.get(middles.len() / 2) else { return };

@@ -16,7 +16,10 @@ use bevy::{
 
 use super::{
     body_collision::links::{Link, Links},
-    components::start_position,
+    components::{
+        start_position,
+        wall_parts::{Divider, PistonHome},
+    },
     diagnostics::audit,
     queries::spatial_query::BodyTrees,
     systems::admission,
@@ -104,7 +107,8 @@ pub(super) fn plugin(app: &mut App) {
     // Ours go first, so that an observer of a program's own component finds the body whole.
     let theirs = app.world_mut().remove_resource::<Savers>().unwrap_or_default();
     // A paddle sets its position as it is inserted, so that comes after it.
-    roll_back!(rollback_component: Rollback, Wall, WallId, Paddle, Position, Velocity, Mass,
+    roll_back!(rollback_component: Rollback, Wall, WallId, Surface, WallMotion, Control, Effects,
+        WallColor, Divider, PistonHome, Paddle, Position, Velocity, Mass,
         BounceCount, BodyId, Hitbox, Restitution, Spin, Inertia, Rope, Wheel, CollisionLayers,
         CopiedLayers, ConstantForce, Painted, Sensor, Occupants, Faulty, FollowPosition, Name, Disabled);
     roll_back!(rollback_resource: WorldSettings, Clock, NextIds, Seek, Score, Input, Ledger);
@@ -117,11 +121,11 @@ impl Checkpoint {
     pub fn save(world: &mut World) -> Self {
         world.flush();
         let _ = world.run_system_cached(start_position::settle);
+        let _ = world.run_system_cached(admission::admit_walls);
         if world.resource::<audit::Audit>().is_wanted {
             let _ = world.run_system_cached(audit::check_walls);
             let _ = world.run_system_cached(audit::check_newcomers);
         }
-        let _ = world.run_system_cached(admission::admit_walls);
         let _ = world.run_system_cached(walls::index_walls);
         let _ = world.run_system_cached(admission::admit_new_bodies);
         let Savers(savers) = world.resource::<Savers>().clone();

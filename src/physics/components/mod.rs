@@ -2,6 +2,8 @@
 
 pub(super) mod body;
 pub(super) mod bounce;
+pub(crate) mod control;
+pub(crate) mod effects;
 pub(super) mod follow;
 pub(super) mod law;
 pub(super) mod layers;
@@ -9,5 +11,18 @@ pub(crate) mod rope;
 pub(super) mod settings;
 pub(super) mod spin;
 pub(super) mod start_position;
+pub(crate) mod surface;
 pub(crate) mod wall;
 pub(super) mod wall_motion;
+pub(crate) mod wall_parts;
+pub(crate) mod wall_shape;
+
+use bevy::prelude::*;
+
+pub(crate) fn insert_or_remove<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
+    match component {
+        Some(component) => _ = entity.insert(component),
+        None if entity.contains::<C>() => _ = entity.remove::<C>(),
+        None => {}
+    }
+}

@@ -1,16 +1,25 @@
-//! The components of a wall.
+//! The wall component, and its builders.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    math::DVec2,
+    prelude::*,
+};
 
 use crate::physics::{
-    CollisionLayers, Control, Effects, WallMotion, WorldSettings,
-    geometry::{Bounds, Piece, Pose, direction},
-    tolerances::SKIN,
+    CollisionLayers, Control, Effects, Surface, WallMotion, WallShape, geometry::Pose,
 };
 
 /// An obstacle with two sides and no thickness. Change or despawn it at any time.
+///
+/// Its other properties are components of the same entity: a [`Surface`], and any of
+/// [`WallMotion`], [`Control`], [`Effects`] and [`WallColor`](crate::physics::WallColor). Insert
+/// them yourself, or let the builders do so.
 ///
 /// ```
 /// use rebond::{Scene, prelude::*};
@@ -25,118 +34,47 @@ use crate::physics::{
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
-#[non_exhaustive]
+#[component(on_insert = insert_built_components)]
+#[require(Surface, SpawnOrder = SpawnOrder::next())]
 pub struct Wall {
-    /// Where it is.
+    /// Where it is, before any [`WallMotion`].
     pub shape: WallShape,
-    /// What it does to a body.
-    pub surface: Surface,
-    /// How it slides and turns, if it does.
-    pub motion: Option<WallMotion>,
-    /// What a hit on it does.
-    pub effects: Effects,
-    /// How the player moves it, if they do.
-    pub control: Option<Control>,
-    /// In sRGB, for whatever draws it.
-    pub color: Option<[u8; 3]>,
-    /// Whether the lab can take it out and put it back, and whether it is out.
-    pub(crate) is_divider: bool,
-    pub(crate) is_taken_out: bool,
-    /// The x of a piston's middle before it first moved.
-    pub(crate) home: Option<f64>,
+    /// The wall index derives these two from the other components, as Bevy does a `GlobalTransform`.
+    pub(in crate::physics) pose: Option<Pose>,
+    pub(in crate::physics) is_broken: bool,
+    built: Vec<BuiltComponent>,
 }
 
-/// A wall's place in the order of spawning. Of coincident walls, the last turns a body.
+/// A component that a builder has asked for. It moves to the entity as soon as there is one.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum BuiltComponent {
+    Surface(Surface),
+    Motion(WallMotion),
+    Effects(Effects),
+    Control(Control),
+}
+
+/// A wall's number. Of coincident walls, the one with the highest turns a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct WallId(pub u64);
 
-/// The line that a wall follows, in metres.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum WallShape {
-    /// Straight pieces from each point to the next.
-    Polyline {
-        /// Two or more.
-        points: Vec<DVec2>,
-        /// Whether the last point joins the first.
-        closed: bool,
-    },
-    /// A true circle: a peg from outside, and a ring from inside.
-    Circle {
-        /// In metres.
-        center: DVec2,
-        /// In metres.
-        radius: f64,
-        /// The part that exists: from and to, in degrees counter-clockwise from +x.
-        arc: Option<[f64; 2]>,
-    },
-}
+/// Orders the walls that have no [`WallId`] yet, which a query would group by their components.
+#[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::physics) struct SpawnOrder(u64);
 
-/// What a wall has of its own. `None` leaves a value to the body or the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Surface {
-    /// K, from 0 to 10. Above 1 the wall is a trampoline.
-    pub restitution: Option<f64>,
-    /// The friction coefficient.
-    pub friction: Option<f64>,
-    /// See [`WorldSettings::grip`].
-    pub grip: Option<f64>,
-    /// See [`WorldSettings::rolling_resistance`].
-    pub rolling_resistance: Option<f64>,
-    /// A belt: the speed in metres per second at which the surface moves along itself, toward the
-    /// wall's last point, or counter-clockwise.
-    pub belt: Option<f64>,
-    /// A spring: the x velocity that it gives, in metres per second.
-    pub launch_vx: Option<f64>,
-    /// A spring: the y velocity that it gives, in metres per second.
-    pub launch_vy: Option<f64>,
-    /// Solid only from its left as one follows its points, or a circle from outside. A wall that
-    /// moves or has a [`Control`] is solid from both sides.
-    pub one_way: bool,
-    /// Which bodies it stops.
-    pub layers: CollisionLayers,
-}
-
-impl Surface {
-    /// Whether it sets a velocity.
-    pub(crate) fn is_spring(&self) -> bool {
-        self.launch_vx.is_some() || self.launch_vy.is_some()
-    }
-
-    /// `velocity`, with the parts that its spring sets.
-    pub(crate) fn launch(&self, velocity: DVec2) -> DVec2 {
-        DVec2::new(self.launch_vx.unwrap_or(velocity.x), self.launch_vy.unwrap_or(velocity.y))
-    }
-
-    /// The K between it and a body whose own is `body`.
-    #[inline]
-    pub(crate) fn restitution_with(&self, body: f64) -> f64 {
-        self.restitution.unwrap_or(body)
-    }
-
-    pub(crate) fn friction_in(&self, settings: &WorldSettings) -> f64 {
-        self.friction.unwrap_or(settings.friction)
+impl SpawnOrder {
+    fn next() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed))
     }
 }
 
 impl Wall {
     /// A plain wall of this shape.
     pub fn new(shape: WallShape) -> Self {
-        Self {
-            shape,
-            surface: default(),
-            motion: None,
-            effects: default(),
-            control: None,
-            is_divider: false,
-            is_taken_out: false,
-            home: None,
-            color: None,
-        }
+        Self { shape, pose: None, is_broken: false, built: Vec::new() }
     }
 
     /// A plain straight wall between two points, in metres.
@@ -157,135 +95,88 @@ impl Wall {
     }
 
     /// With a K of its own, from 0 to 10.
-    pub fn with_restitution(mut self, restitution: f64) -> Self {
-        self.surface.restitution = Some(restitution);
-        self
+    pub fn with_restitution(self, restitution: f64) -> Self {
+        self.with_surface(|surface| surface.restitution = Some(restitution))
     }
 
     /// With a friction coefficient of its own.
-    pub fn with_friction(mut self, friction: f64) -> Self {
-        self.surface.friction = Some(friction);
-        self
+    pub fn with_friction(self, friction: f64) -> Self {
+        self.with_surface(|surface| surface.friction = Some(friction))
     }
 
     /// As a belt, whose surface moves at this speed in metres per second.
-    pub fn with_belt(mut self, speed: f64) -> Self {
-        self.surface.belt = Some(speed);
-        self
-    }
-
-    /// Sliding or turning by itself.
-    pub fn with_motion(self, motion: WallMotion) -> Self {
-        Self { motion: Some(motion), ..self }
+    pub fn with_belt(self, speed: f64) -> Self {
+        self.with_surface(|surface| surface.belt = Some(speed))
     }
 
     /// Solid from one side only.
-    pub fn one_way(mut self) -> Self {
-        self.surface.one_way = true;
-        self
+    pub fn one_way(self) -> Self {
+        self.with_surface(|surface| surface.one_way = true)
     }
 
     /// Stopping only the bodies that these layers interact with.
-    pub fn with_layers(mut self, layers: CollisionLayers) -> Self {
-        self.surface.layers = layers;
-        self
+    pub fn with_layers(self, layers: CollisionLayers) -> Self {
+        self.with_surface(|surface| surface.layers = layers)
+    }
+
+    /// Sliding or turning by itself.
+    pub fn with_motion(mut self, motion: WallMotion) -> Self {
+        self.built.push(BuiltComponent::Motion(motion));
+        Self { pose: Some(motion.pose(0.0)), ..self }
     }
 
     /// With these effects of a hit.
-    pub fn with_effects(self, effects: Effects) -> Self {
-        Self { effects, ..self }
+    pub fn with_effects(mut self, effects: Effects) -> Self {
+        self.built.push(BuiltComponent::Effects(effects));
+        Self { is_broken: effects.is_broken(), ..self }
     }
 
     /// Moved by the player's [`Input`](crate::physics::Input). A flipper turns about the pivot of the wall's
     /// motion, or else about its centre.
-    pub fn with_control(self, control: Control) -> Self {
-        Self { control: Some(control), ..self }
+    pub fn with_control(mut self, control: Control) -> Self {
+        self.built.push(BuiltComponent::Control(control));
+        self
     }
 
-    /// Whether it has taken all its hits, or is a divider that is out. Bodies then pass as if it were not there.
+    /// Whether it has taken all its hits, or is a divider that is out. Bodies then pass through it.
     pub fn is_broken(&self) -> bool {
-        self.effects.hits_left() == Some(0) || self.is_taken_out
+        self.is_broken
     }
 
     /// Where its motion has taken it, for drawing it.
     pub fn current_shape(&self) -> Cow<'_, WallShape> {
-        self.shape_at(0.0)
+        self.pose.map_or(Cow::Borrowed(&self.shape), |pose| Cow::Owned(self.shape.posed(&pose)))
     }
 
-    /// Where its motion has it in `seconds` from now.
-    pub(crate) fn shape_at(&self, seconds: f64) -> Cow<'_, WallShape> {
-        let posed = |motion: WallMotion| Cow::Owned(self.shape.posed(&motion.pose(seconds)));
-        self.motion.map_or(Cow::Borrowed(&self.shape), posed)
-    }
-}
-
-impl WallShape {
-    pub(crate) fn bounds(&self) -> Bounds {
-        let mut bounds = Bounds::EMPTY;
-        self.pieces(|piece| bounds = bounds.union(piece.bounds()));
-        bounds
+    fn with_surface(mut self, change: impl FnOnce(&mut Surface)) -> Self {
+        let latest = self.built.iter().rev().find_map(|built| match built {
+            BuiltComponent::Surface(surface) => Some(*surface),
+            _ => None,
+        });
+        let mut surface = latest.unwrap_or_default();
+        change(&mut surface);
+        self.built.push(BuiltComponent::Surface(surface));
+        self
     }
 
-    /// A circle's centre, or the mean of the points.
-    pub(crate) fn center(&self) -> DVec2 {
-        match self {
-            Self::Polyline { points, .. } => points.iter().sum::<DVec2>() / points.len() as f64,
-            Self::Circle { center, .. } => *center,
-        }
-    }
-
-    pub(crate) fn posed(&self, pose: &Pose) -> Self {
-        match *self {
-            Self::Polyline { ref points, closed } => Self::Polyline {
-                points: points.iter().map(|&point| pose.point(point)).collect(),
-                closed,
-            },
-            Self::Circle { center, radius, arc } => {
-                let turned = |arc: [f64; 2]| {
-                    let (start, sweep) = start_and_sweep(arc);
-                    let start = (start + pose.degrees).rem_euclid(360.0);
-                    [start, start + sweep]
+    /// The command that inserts the components that the builders have asked for, if there are any.
+    pub(in crate::physics) fn take_built(&mut self) -> Option<impl FnOnce(EntityWorldMut) + use<>> {
+        let built = std::mem::take(&mut self.built);
+        (!built.is_empty()).then_some(|mut wall: EntityWorldMut| {
+            for component in built {
+                match component {
+                    BuiltComponent::Surface(surface) => wall.insert(surface),
+                    BuiltComponent::Motion(motion) => wall.insert(motion),
+                    BuiltComponent::Effects(effects) => wall.insert(effects),
+                    BuiltComponent::Control(control) => wall.insert(control),
                 };
-                Self::Circle { center: pose.point(center), radius, arc: arc.map(turned) }
             }
-        }
-    }
-
-    /// How much it counts toward the limit on walls. A circle or an arc counts as one.
-    pub(crate) fn segment_count(&self) -> usize {
-        match self {
-            Self::Polyline { points, closed } => points.len().saturating_sub(usize::from(!closed)),
-            Self::Circle { .. } => 1,
-        }
-    }
-
-    /// Cuts it into segments, or into arcs that each keep to one quadrant.
-    pub(crate) fn pieces(&self, mut visit: impl FnMut(Piece)) {
-        match *self {
-            Self::Polyline { ref points, closed } => {
-                let closing = points.first().filter(|_| closed && points.len() > 2);
-                for (&from, &to) in points.iter().zip(points.iter().skip(1).chain(closing)) {
-                    if from.distance(to) > SKIN && (to - from).is_finite() {
-                        visit(Piece::segment(from, to));
-                    }
-                }
-            }
-            Self::Circle { center, radius, arc } => {
-                let (start, sweep) = arc.map_or((0.0, 360.0), start_and_sweep);
-                let (mut from, end) = (start, start + sweep);
-                while from < end {
-                    let to = end.min(((from / 90.0).floor() + 1.0) * 90.0);
-                    let tips = [from == start, to == end].map(|tip| tip && sweep < 360.0);
-                    visit(Piece::Arc { center, radius, span: [from, to].map(direction), tips });
-                    from = to;
-                }
-            }
-        }
+        })
     }
 }
 
-/// An arc's start, from 0 to 360 degrees, and how far it runs counter-clockwise from there.
-pub(crate) fn start_and_sweep([from, to]: [f64; 2]) -> (f64, f64) {
-    let sweep = if (to - from).abs() >= 360.0 { 360.0 } else { (to - from).rem_euclid(360.0) };
-    (from.rem_euclid(360.0), sweep)
+fn insert_built_components(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(insert) = world.get_mut::<Wall>(entity).and_then(|mut wall| wall.take_built()) {
+        world.commands().entity(entity).queue_silenced(insert);
+    }
 }

@@ -2,15 +2,16 @@
 
 use std::f64::consts::PI;
 
-use bevy::{math::DVec2, reflect::Reflect};
+use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::geometry::{Pose, direction};
 
-/// How a wall moves. Its shape says where it is when `phase` and `turned` are zero.
+/// How a [`Wall`](crate::physics::Wall) moves. Its shape says where it is when `phase` and `turned` are zero.
 ///
-/// Nothing slows it. The simulation advances `phase` and `turned` without marking the wall as changed.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+/// Nothing slows it. The simulation advances `phase` and `turned` without marking it as changed.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct WallMotion {
     /// It swings smoothly this far from where it is drawn, and back. In metres.
@@ -29,6 +30,10 @@ pub struct WallMotion {
     pub(crate) glide: DVec2,
     pub(crate) stride: DVec2,
 }
+
+/// The motion of a paddle or a piston within one tick. Between ticks it has none.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stride(pub Option<WallMotion>);
 
 impl WallMotion {
     /// No motion yet, with this pivot and a period of four seconds.

@@ -11,8 +11,9 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BodyId, Control, Hitbox, Inertia, Mass, Position, Restitution, Rope, Seek,
-    Sensor, Spin, Surface, Velocity, Wall, WallShape, WorldSettings, storage::columns::Columns,
+    Acceleration, BodyId, Control, Effects, Hitbox, Inertia, Mass, Position, Restitution, Rope,
+    Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion, WallParts, WallPartsItem, WallShape,
+    WorldSettings, storage::columns::Columns,
 };
 
 /// Marks a body, a wall or a sensor that has a value out of range: one that is not finite, a size or
@@ -132,7 +133,7 @@ pub(in crate::physics) fn check_resources(
         );
     }
     if is_seek_faulty && !*was_seek_faulty {
-        log::warn!("Seek is out of range. It accelerations nothing until that is mended.");
+        log::warn!("Seek is out of range. It pulls nothing until that is mended.");
     }
     (*known_fault, *was_seek_faulty) = (fault, is_seek_faulty);
     fault.is_none()
@@ -155,10 +156,9 @@ impl BodyItem<'_, '_> {
     }
 }
 
-fn fault_of_wall(
-    Wall { shape, surface, motion, effects, control, .. }: &Wall,
-) -> Option<&'static str> {
-    let is_shaped = match shape {
+fn fault_of_wall(wall: WallPartsItem) -> Option<&'static str> {
+    let surface = wall.surface;
+    let is_shaped = match wall.shape() {
         WallShape::Polyline { points, .. } => points.iter().copied().all(is_vector),
         &WallShape::Circle { center, radius, arc } => {
             is_vector(center) && is_positive(radius) && arc.is_none_or(|it| is_vector(it.into()))
@@ -167,11 +167,11 @@ fn fault_of_wall(
     let Surface { restitution, friction, grip, rolling_resistance, belt, .. } = *surface;
     let shares = [restitution, friction, grip, rolling_resistance];
     let speeds = [belt, surface.launch_vx, surface.launch_vy];
-    let is_motion_valid = motion.is_none_or(|it| {
+    let is_motion_valid = wall.motion().is_none_or(|it| {
         let angles = DVec2::new(it.spin + it.turned, it.phase);
         [it.slide, it.pivot, angles].into_iter().all(is_vector) && is_positive(it.period)
     });
-    let is_control_valid = control.is_none_or(|control| match control {
+    let is_control_valid = wall.control.is_none_or(|&control| match control {
         Control::Flipper { flip: goal, speed, .. } | Control::Piston { target: goal, speed } => {
             goal.is_finite() && !speed.is_nan()
         }
@@ -182,7 +182,7 @@ fn fault_of_wall(
         (shares.into_iter().flatten().all(is_coefficient), "wall's K or friction"),
         (speeds.into_iter().flatten().all(f64::is_finite), "wall's belt or spring"),
         (is_motion_valid && is_control_valid, "wall's motion"),
-        (is_positive(effects.grow), "wall's growth"),
+        (is_positive(wall.effects().grow), "wall's growth"),
     ])
 }
 
@@ -210,7 +210,16 @@ impl Verdicts<'_, '_> {
 }
 
 pub(in crate::physics) fn check_walls(
-    walls: Query<(Entity, Has<Faulty>, &Wall), Changed<Wall>>,
+    walls: Query<
+        (Entity, Has<Faulty>, WallParts),
+        Or<(
+            Changed<Wall>,
+            Changed<Surface>,
+            Changed<WallMotion>,
+            Changed<Control>,
+            Changed<Effects>,
+        )>,
+    >,
     mut verdicts: Verdicts,
 ) {
     for (entity, was_faulty, wall) in &walls {

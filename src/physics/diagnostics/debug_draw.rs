@@ -6,8 +6,8 @@ use bevy_gizmos::{config::GizmoConfigStore, gizmos::Gizmos};
 
 use super::audit::Valid;
 use crate::physics::{
-    CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Velocity, Wall,
-    WorldSettings,
+    CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Velocity,
+    WallParts, WorldSettings,
     geometry::{Piece, direction},
 };
 
@@ -83,14 +83,14 @@ impl Plugin for PhysicsDebugPlugin {
 fn draw_walls(
     pen: Res<PhysicsDebugPlugin>,
     settings: Res<WorldSettings>,
-    walls: Query<&Wall, Valid>,
+    walls: Query<WallParts, Valid>,
     mut gizmos: Gizmos,
 ) {
     if !settings.open && pen.shows(None) {
         pen.outline(&mut gizmos, Hitbox::Box { size: settings.size }, DVec2::ZERO, css::GRAY);
     }
     for wall in walls.iter().filter(|it| !it.is_broken() && pen.shows(Some(&it.surface.layers))) {
-        wall.current_shape().pieces(|piece| {
+        wall.shape_at(0.0).pieces(|piece| {
             let steps = if matches!(piece, Piece::Arc { .. }) { STEPS_PER_ARC } else { 1 };
             let point = |step| pen.place(piece.point(f64::from(step) / f64::from(steps)));
             gizmos.linestrip_2d((0..=steps).map(point), css::WHITE);

@@ -1,10 +1,11 @@
 //! A turn about a point, followed by a shift.
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, reflect::Reflect};
 
 use super::{Piece, direction};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pose {
     pivot: DVec2,
     /// Counter-clockwise.

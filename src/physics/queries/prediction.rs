@@ -57,7 +57,10 @@ impl Predictor<'_> {
         let walls = match self.walls.is_for(&self.settings) {
             true => Cow::Borrowed(&*self.walls),
             // Nothing has been indexed in this arena yet.
-            false => Cow::Owned(WallIndex::new(&self.settings, std::iter::empty())),
+            false => Cow::Owned(WallIndex::new(
+                &self.settings,
+                std::iter::empty::<(_, &crate::physics::WallDefinition)>(),
+            )),
         };
         let inertia = Inertia::of(None, &hitbox, &self.settings);
         let (hitbox, restitution) = (hitbox.on(Some(&layers)), self.settings.restitution);

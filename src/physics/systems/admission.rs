@@ -6,7 +6,8 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, CollisionLayers, Hitbox, Position, Wall, WallId, WorldSettings,
+    BodyId, CollisionLayers, Hitbox, Position, Surface, Wall, WallId, WorldSettings,
+    components::wall::SpawnOrder,
     diagnostics::audit::{Audit, Valid},
     queries::room::Room,
     storage::{columns::Columns, marking::Marked},
@@ -39,17 +40,24 @@ pub(in crate::physics) struct CopiedLayers {
     own: CollisionLayers,
 }
 
-type Layered<'a> = (Entity, &'a mut Wall, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
+type Layered<'a> = (Entity, &'a mut Surface, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
 
 /// Numbers the new ones, and gives a wall the layers of its entity for as long as that has any.
 pub(in crate::physics) fn admit_walls(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
-    walls: Query<Entity, (With<Wall>, Without<WallId>)>,
+    new: Query<(Entity, &SpawnOrder), (With<Wall>, Without<WallId>)>,
+    mut changed: Query<(Entity, &mut Wall), Changed<Wall>>,
     mut layered: Query<Layered>,
 ) {
-    for (entity, wall, (layers, known)) in &mut layered {
-        let mut surface = wall.map_unchanged(|wall| &mut wall.surface.layers);
+    // A program may assign a built wall to an old one, and no hook sees that.
+    for (entity, mut wall) in &mut changed {
+        if let Some(insert) = wall.bypass_change_detection().take_built() {
+            commands.entity(entity).queue_silenced(insert);
+        }
+    }
+    for (entity, surface, (layers, known)) in &mut layered {
+        let mut surface = surface.map_unchanged(|surface| &mut surface.layers);
         // If it is no longer the copy, the program has set it since.
         let own = known.filter(|it| it.copied == *surface).map_or(*surface, |it| it.own);
         surface.set_if_neq(layers.copied().unwrap_or(own));
@@ -59,7 +67,7 @@ pub(in crate::physics) fn admit_walls(
             None => _ = commands.entity(entity).remove::<CopiedLayers>(),
         }
     }
-    for wall in &walls {
+    for (wall, _) in new.iter().sort::<&SpawnOrder>() {
         commands.entity(wall).insert(ids.take_wall());
     }
 }

@@ -7,13 +7,14 @@ use bevy::{
 };
 
 use crate::physics::{
-    Position, Wall, WallMotion, WorldSettings, diagnostics::audit::Valid, tolerances::SKIN,
+    Position, Wall, WallMotion, WorldSettings, components::wall_motion::Stride,
+    diagnostics::audit::Valid, tolerances::SKIN,
 };
 
 /// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.
 ///
 /// It hits the bodies on its way and gives them speed, where a wall whose shape is changed only
-/// appears at its new place. The simulation moves the wall's shape, clears its `motion`, and keeps
+/// appears at its new place. The simulation moves the wall's shape, removes its [`WallMotion`], and keeps
 /// the entity's [`Position`] at the middle of the shape. A body that it leaves no room is
 /// [`Crushed`](crate::physics::Crushed).
 ///
@@ -32,7 +33,7 @@ use crate::physics::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[component(on_insert = locate)]
-#[require(Position)]
+#[require(Position, Stride)]
 #[non_exhaustive]
 pub struct Paddle {
     /// Where the middle of the wall is to go, in metres.
@@ -63,24 +64,30 @@ fn locate(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 pub(in crate::physics) fn start_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&Paddle, &mut Wall, &mut Position), Valid>,
+    mut paddles: Query<
+        (Entity, &Paddle, &Wall, &mut Stride, &mut Position, Has<WallMotion>),
+        Valid,
+    >,
+    mut commands: Commands,
 ) {
-    for (paddle, wall, mut position) in &mut paddles {
-        position.set_if_neq(Position(middle(&wall)));
+    for (entity, paddle, wall, mut next, mut position, has_motion) in &mut paddles {
+        position.set_if_neq(Position(middle(wall)));
         let speed = paddle.max_speed.max(0.0).min(settings.max_speed);
-        let motion = stride(position.0, paddle.target, speed, &settings);
-        wall.map_unchanged(|wall| &mut wall.motion).set_if_neq(motion);
+        next.set_if_neq(Stride(stride(position.0, paddle.target, speed, &settings)));
+        if has_motion {
+            commands.entity(entity).remove::<WallMotion>();
+        }
     }
 }
 
 /// Between ticks a paddle is a fixed wall, which is what a prediction and a saved scene need.
 pub(in crate::physics) fn finish_strides(
     settings: Res<WorldSettings>,
-    mut paddles: Query<(&mut Wall, &mut Position), (With<Paddle>, Valid)>,
+    mut paddles: Query<(&mut Wall, &mut Stride, &mut Position), (With<Paddle>, Valid)>,
 ) {
-    for (mut wall, mut position) in &mut paddles {
-        if wall.motion.is_some() {
-            finish_stride(&mut wall, &settings);
+    for (mut wall, mut stride, mut position) in &mut paddles {
+        if stride.0.is_some() {
+            finish_stride(&mut wall, &mut stride, &settings);
             position.0 = middle(&wall);
         }
     }
@@ -102,6 +109,11 @@ pub(in crate::physics) fn stride(
     })
 }
 
-pub(in crate::physics) fn finish_stride(wall: &mut Wall, settings: &WorldSettings) {
-    (wall.shape, wall.motion) = (wall.shape_at(settings.tick_seconds()).into_owned(), None);
+pub(in crate::physics) fn finish_stride(
+    wall: &mut Wall,
+    stride: &mut Stride,
+    settings: &WorldSettings,
+) {
+    wall.shape =
+        wall.shape.moved_by(stride.0.take().as_ref(), settings.tick_seconds()).into_owned();
 }

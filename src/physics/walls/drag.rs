@@ -4,7 +4,7 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2, prelude::*};
 
 use crate::physics::{
     CollisionLayers, Obstacle, WallShape,
-    components::wall::start_and_sweep,
+    components::wall_shape::start_and_sweep,
     geometry::{Bounds, Piece, Tree, direction},
 };
 

@@ -6,7 +6,10 @@
 use std::{hash::BuildHasher, ops::Range};
 
 use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemChangeTick},
+    ecs::{
+        change_detection::Tick, entity::EntityHashMap, entity_disabling::Disabled,
+        system::SystemChangeTick,
+    },
     math::DVec2,
     platform::hash::FixedHasher,
     prelude::*,
@@ -18,7 +21,9 @@ use super::{
     wall_map::WallMap,
 };
 use crate::physics::{
-    Effects, Obstacle, Rope, Surface, Wall, WallId, WorldSettings,
+    Control, Effects, Obstacle, Rope, Surface, Wall, WallDefinition, WallId, WallMotion, WallParts,
+    WallPartsItem, WallShape, WorldSettings,
+    components::{wall_motion::Stride, wall_parts::Divider},
     diagnostics::audit::Valid,
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
@@ -57,7 +62,63 @@ struct Entry {
     is_steered: bool,
 }
 
-type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, Ref<'static, Wall>), Valid>;
+type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, WallParts), Valid>;
+
+/// The components whose changes concern the index.
+type Watched = AnyOf<(
+    Ref<'static, Wall>,
+    Ref<'static, Surface>,
+    Ref<'static, WallMotion>,
+    Ref<'static, Stride>,
+    Ref<'static, Control>,
+    Ref<'static, Effects>,
+    Ref<'static, Divider>,
+)>;
+
+/// What the index needs to know of a wall, whether or not that is in a world.
+#[derive(Clone, Copy)]
+pub(crate) struct Collider<'a> {
+    shape: &'a WallShape,
+    surface: &'a Surface,
+    motion: Option<&'a WallMotion>,
+    is_steered: bool,
+    has_effects: bool,
+    is_broken: bool,
+}
+
+impl<'a> From<WallPartsItem<'a, '_>> for Collider<'a> {
+    fn from(wall: WallPartsItem<'a, '_>) -> Self {
+        Self {
+            shape: wall.shape(),
+            surface: wall.surface,
+            motion: wall.motion(),
+            is_steered: wall.control.is_some(),
+            has_effects: wall.effects() != default(),
+            is_broken: wall.is_broken(),
+        }
+    }
+}
+
+impl<'a> From<&'a WallDefinition> for Collider<'a> {
+    fn from(wall: &'a WallDefinition) -> Self {
+        Self {
+            shape: &wall.shape,
+            surface: &wall.surface,
+            motion: wall.motion.as_ref(),
+            is_steered: wall.control.is_some(),
+            has_effects: wall.effects != default(),
+            is_broken: wall.is_broken(),
+        }
+    }
+}
+
+/// Change detection does not see a component go, so this marks its wall as changed.
+pub(crate) fn note_removed_component(
+    removal: On<Remove, (WallMotion, Control, Effects, Divider)>,
+    mut walls: Query<&mut Wall, Allow<Disabled>>,
+) {
+    walls.get_mut(removal.entity).into_iter().for_each(|mut wall| wall.set_changed());
+}
 
 /// Indexes the walls now, for what needs them before the next tick. The index is then the one that
 /// a restored snapshot of them would have, so that a replay searches in the same order.
@@ -74,7 +135,11 @@ pub(crate) fn refresh_walls(world: &mut World) {
 pub(crate) fn index_walls(
     settings: Res<WorldSettings>,
     now: SystemChangeTick,
-    walls: Walls,
+    mut queries: ParamSet<(
+        Query<(Entity, Watched), (With<Wall>, With<WallId>, Valid)>,
+        Walls,
+        Query<&mut Wall>,
+    )>,
     ropes: Query<(Entity, &Rope)>,
     mut index: ResMut<WallIndex>,
     mut changed: Local<Vec<Entity>>,
@@ -83,13 +148,26 @@ pub(crate) fn index_walls(
     let (built, mut known) = (index.last_changed(), index.roster.query_order.iter());
     let mut is_in_known_order = true;
     changed.clear();
-    for (_, entity, wall) in &walls {
+    for (entity, (wall, surface, motion, stride, control, effects, divider)) in &queries.p0() {
+        fn tick(component: Option<impl DetectChanges>) -> Option<Tick> {
+            component.filter(DetectChanges::is_changed).map(|it| it.last_changed())
+        }
+        let ticks = [
+            tick(wall),
+            tick(surface),
+            tick(motion),
+            tick(stride),
+            tick(control),
+            tick(effects),
+            tick(divider),
+        ];
         is_in_known_order &= known.next() == Some(&entity);
-        if wall.is_changed() && wall.last_changed().is_newer_than(built, now.this_run()) {
+        if ticks.into_iter().flatten().any(|tick| tick.is_newer_than(built, now.this_run())) {
             changed.push(entity);
         }
     }
     is_in_known_order &= known.len() == 0;
+    let walls = queries.p1();
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
     let (tied, entries) = (ropes().fold(0, tie), &index.roster.entries);
     let has_same_walls = is_in_known_order
@@ -100,7 +178,7 @@ pub(crate) fn index_walls(
             || index.patch(&walls, &changed, has_same_walls));
     if !is_kept {
         let in_order = walls.iter().sort::<&WallId>();
-        *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall.into_inner())));
+        *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall)));
         index.ropes = tied;
         for (body, rope) in ropes() {
             let ring = index.add_rope(rope);
@@ -108,8 +186,20 @@ pub(crate) fn index_walls(
         }
     }
     if !(is_kept && is_in_known_order) {
-        let order = walls.iter().map(|(_, entity, _)| entity).collect();
+        let order = queries.p0().iter().map(|(entity, _)| entity).collect();
         index.bypass_change_detection().roster.query_order = order;
+    }
+    if !is_kept {
+        changed.clone_from(&index.roster.query_order);
+    }
+    for &entity in &changed {
+        let derive = |wall: WallPartsItem| (wall.motion().map(|it| it.pose(0.0)), wall.is_broken());
+        if let Ok(derived) = queries.p1().get(entity).map(|(.., wall)| derive(wall))
+            && let Ok(mut wall) = queries.p2().get_mut(entity)
+        {
+            let wall = wall.bypass_change_detection();
+            (wall.pose, wall.is_broken) = derived;
+        }
     }
 }
 
@@ -122,35 +212,35 @@ fn tie(sum: u64, (body, rope): (Entity, &Rope)) -> u64 {
 pub(crate) fn advance_walls(
     settings: Res<WorldSettings>,
     mut index: ResMut<WallIndex>,
-    mut walls: Query<&mut Wall>,
+    mut walls: Query<(&mut Wall, &mut WallMotion)>,
 ) {
     let moving = &mut index.bypass_change_detection().moving;
     moving.advance(settings.tick_seconds());
     for (entity, known) in moving.motions() {
-        if let Ok(mut wall) = walls.get_mut(entity)
-            && let Some(motion) = &mut wall.bypass_change_detection().motion
-        {
+        if let Ok((mut wall, mut motion)) = walls.get_mut(entity) {
+            let motion = motion.bypass_change_detection();
             (motion.phase, motion.turned) = (known.phase, known.turned);
+            wall.bypass_change_detection().pose = Some(motion.pose(0.0));
         }
     }
 }
 
 impl Roster {
     /// Gives the surface that the index is to have of it.
-    fn note(&mut self, wall: &Wall) -> Surface {
-        let one_way = wall.surface.one_way && wall.motion.is_none() && wall.control.is_none();
-        self.has_effects |= wall.effects != Effects::default();
-        self.has_controls |= wall.control.is_some();
+    fn note(&mut self, wall: Collider) -> Surface {
+        let one_way = wall.surface.one_way && wall.motion.is_none() && !wall.is_steered;
+        self.has_effects |= wall.has_effects;
+        self.has_controls |= wall.is_steered;
         self.has_one_way |= one_way;
         self.has_layers |= wall.surface.layers != default();
-        Surface { one_way, ..wall.surface }
+        Surface { one_way, ..*wall.surface }
     }
 }
 
 impl WallIndex {
     pub fn new<'a>(
         settings: &WorldSettings,
-        walls: impl Iterator<Item = (Entity, &'a Wall)>,
+        walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
     ) -> Self {
         let (size, is_open) = (settings.size, settings.open);
         let edge = if is_open { DVec2::splat(OUT_OF_REACH) } else { size * 0.5 };
@@ -170,11 +260,12 @@ impl WallIndex {
         };
         let (mut fixed, mut envelopes, mut lively) = (Vec::new(), Vec::new(), Vec::new());
         for (entity, wall) in walls {
+            let wall = wall.into();
             let (first, owner) = (index.pieces.len(), index.owners.len());
             wall.shape.pieces(|piece| index.pieces.push((piece, owner as u32)));
             index.owners.push((Obstacle::Wall(entity), index.roster.note(wall)));
-            index.is_struck_off.resize(index.pieces.len(), wall.is_broken());
-            let (pieces, is_steered) = (first..index.pieces.len(), wall.control.is_some());
+            index.is_struck_off.resize(index.pieces.len(), wall.is_broken);
+            let (pieces, is_steered) = (first..index.pieces.len(), wall.is_steered);
             let is_lively = is_steered || wall.motion.is_some();
             let entry = Entry { owner, pieces, is_loose: is_steered, is_lively, is_steered };
             match index.as_moving(entity, wall, &entry) {
@@ -223,12 +314,12 @@ impl WallIndex {
             return false;
         }
         for (_, entity, wall) in walls.iter_many(changed) {
-            let Some(is_lively) = self.patch_wall(entity, &wall) else { return false };
+            let Some(is_lively) = self.patch_wall(entity, wall.into()) else { return false };
             is_lively_stale |= is_lively;
         }
         if is_lively_stale {
             let known = self.roster.lively.iter().filter_map(|&entity| {
-                let wall = walls.get(entity).ok()?.2.into_inner();
+                let wall = walls.get(entity).ok()?.2.into();
                 Some((entity, wall, self.roster.entries.get(&entity)?.clone()))
             });
             let mut lively: Vec<_> = known.collect();
@@ -239,7 +330,7 @@ impl WallIndex {
     }
 
     /// Says whether it is lively, unless it has changed too much to keep its pieces' numbers.
-    fn patch_wall(&mut self, entity: Entity, wall: &Wall) -> Option<bool> {
+    fn patch_wall(&mut self, entity: Entity, wall: Collider) -> Option<bool> {
         let surface = self.roster.note(wall);
         let entry = self.roster.entries.get_mut(&entity)?;
         let (mut next, mut has_moved) = (entry.pieces.start, false);
@@ -249,25 +340,25 @@ impl WallIndex {
             }
             next += 1;
         });
-        if next != entry.pieces.end || entry.is_steered != wall.control.is_some() {
+        if next != entry.pieces.end || entry.is_steered != wall.is_steered {
             return None;
         }
         // Breaking is the one change to a moving wall that is sure to leave the map true.
-        let has_new_motion = (entry.is_lively || wall.motion.is_some()) && !wall.is_broken();
+        let has_new_motion = (entry.is_lively || wall.motion.is_some()) && !wall.is_broken;
         if (has_moved || has_new_motion) && !entry.is_loose {
             self.roster.lively.extend((!entry.is_lively).then_some(entity));
             (entry.is_loose, entry.is_lively) = (true, true);
             *self.roster.drift.get_or_insert(0) += 1;
         }
-        self.is_struck_off[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken());
+        self.is_struck_off[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken);
         self.owners[entry.owner].1 = surface;
         Some(entry.is_lively)
     }
 
-    fn arrange_lively(&mut self, walls: Vec<(Entity, &Wall, Entry)>) {
+    fn arrange_lively(&mut self, walls: Vec<(Entity, Collider, Entry)>) {
         let (mut moving, mut still, mut unmapped) = (Vec::new(), Vec::new(), Vec::new());
-        for (entity, wall, entry) in walls.iter().filter(|(_, wall, _)| !wall.is_broken()) {
-            match self.as_moving(*entity, wall, entry) {
+        for (entity, wall, entry) in walls.iter().filter(|(_, wall, _)| !wall.is_broken) {
+            match self.as_moving(*entity, *wall, entry) {
                 Some(wall) => {
                     unmapped.extend(entry.is_loose.then_some((wall.envelope, 0)));
                     moving.push(wall);
@@ -282,8 +373,8 @@ impl WallIndex {
         self.roster.lively = walls.into_iter().map(|(entity, ..)| entity).collect();
     }
 
-    fn as_moving(&self, entity: Entity, wall: &Wall, entry: &Entry) -> Option<MovingWall> {
-        let motion = wall.motion.filter(|_| !entry.pieces.is_empty())?;
+    fn as_moving(&self, entity: Entity, wall: Collider, entry: &Entry) -> Option<MovingWall> {
+        let motion = *wall.motion.filter(|_| !entry.pieces.is_empty())?;
         let own = &self.pieces[entry.pieces.clone()];
         Some(MovingWall::new(entity, motion, entry.pieces.start as u32, own))
     }

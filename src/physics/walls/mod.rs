@@ -24,7 +24,7 @@ pub(crate) use clearance::search_outward;
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
 pub(crate) use index::{Ring, WallIndex};
-pub(crate) use indexing::{advance_walls, index_walls, refresh_walls};
+pub(crate) use indexing::{advance_walls, index_walls, note_removed_component, refresh_walls};
 pub(crate) use load::loads;
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use seam::for_each_wall_met;

@@ -4,7 +4,7 @@ use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, p
 
 use crate::physics::{
     Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Obstacle,
-    Position, Restitution, Rotor, SolverBody, Spin, Velocity, Wall, WorldSettings,
+    Position, Restitution, Rotor, SolverBody, Spin, Velocity, WallParts, WorldSettings,
     body_collision::links::Links,
     diagnostics::audit::Valid,
     exact_sum::exact_sum,
@@ -43,15 +43,15 @@ pub(super) fn measure_pressure(
     index: Res<WallIndex>,
     links: Res<Links>,
     bodies: Query<Body, Valid>,
-    walls: Query<&Wall>,
+    walls: Query<WallParts>,
     mut bounces: MessageReader<Bounce>,
     gauge: Option<ResMut<Gauge>>,
 ) {
     let Some(mut gauge) = gauge else { return bounces.clear() };
-    let chamber = chamber(&settings, walls);
+    let chamber = chamber(&settings, &walls);
     let is_side = |obstacle: Obstacle, position: DVec2, normal: DVec2| match obstacle {
         Obstacle::Border => position.x <= chamber.max.x,
-        Obstacle::Wall(wall) => normal.x < 0.0 && walls.get(wall).is_ok_and(is_piston),
+        Obstacle::Wall(wall) => normal.x < 0.0 && walls.get(wall).is_ok_and(|it| is_piston(&it)),
         _ => false,
     };
     let (mut neighbours, mut impulses) = (near_walls(&bodies, &index, &links), Vec::new());

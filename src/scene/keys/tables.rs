@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Key, Keys, Value, forms::*, key};
 use crate::physics::{
-    Arrow, Axis, Control, Hitbox, Law, Rope, Surface, Wall, WallMotion,
+    Arrow, Axis, Control, Hitbox, Law, Rope, Surface, WallDefinition, WallMotion,
     WallShape::{self, Circle, Polyline},
     Wheel, WorldSettings,
 };
@@ -156,7 +156,7 @@ pub(crate) const SURFACE: Keys<Surface> = Keys(&[
     key!("collides_with", layers.filters, layer_numbers),
 ]);
 
-pub(crate) const WALL: Keys<Wall> = Keys(&[
+pub(crate) const WALL: Keys<WallDefinition> = Keys(&[
     key!("color", color, Field::color),
     key!("hits", effects.hits, whole_number(1.0..=1e9)),
     key!("struck", effects.struck, whole_number(0.0..=1e9)),

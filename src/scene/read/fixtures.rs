@@ -3,7 +3,9 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{bodies::kind, check_in_arena, home, whole};
-use crate::physics::{Control, Wall, WallMotion, WallShape, WorldSettings, geometry::Bounds};
+use crate::physics::{
+    Control, WallDefinition, WallMotion, WallShape, WorldSettings, geometry::Bounds,
+};
 use crate::scene::{
     SceneError,
     cause::cause,
@@ -13,7 +15,7 @@ use crate::scene::{
     table::Table,
 };
 
-pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
+pub(super) fn wall(table: &Table) -> Result<WallDefinition, SceneError> {
     let controls = FLIPPER.names().chain(PADDLE.names()).chain(PISTON.names());
     let keys = SHAPE.names().chain(SURFACE.names()).chain(MOTION.names()).chain(WALL.names());
     table.check_keys(keys.chain(controls), home)?;
@@ -31,7 +33,7 @@ pub(super) fn wall(table: &Table) -> Result<Wall, SceneError> {
             cause!("needs-shape", "needs points = [[x, y], [x, y]], or a center and a radius");
         return Err(table.error(cause));
     };
-    let mut wall = WALL.read(table, Wall::new(SHAPE.read(table, blank)?))?;
+    let mut wall = WALL.read(table, WallDefinition::new(SHAPE.read(table, blank)?))?;
     wall.is_divider |= wall.is_taken_out;
     wall.surface = SURFACE.read(table, default())?;
     for (keys, blank) in

@@ -3,12 +3,12 @@
 use bevy::prelude::default;
 
 use super::whole;
+use crate::physics::{Control, WallDefinition};
 use crate::scene::{
     Scene, SceneError,
     cause::cause,
     error::{excerpt, suggestion},
     fixture::Fixture,
-    gas,
     keys::PREDICTION,
     limits,
     prediction::{Measure, Prediction, not_a_choice},
@@ -69,6 +69,9 @@ fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) 
             advice = suggestion(typed, names.take(NAMES_OFFERED))
         ));
     }
+    let is_piston = |wall: &WallDefinition| {
+        matches!(wall.control, Some(Control::Piston { .. })) && !wall.is_broken()
+    };
     let lacks = [
         ("body", stranger.is_some() && !has_names, "[[ball]], name"),
         ("masses", set_up.masses.len() > scene.balls.len(), "[[ball]]"),
@@ -78,7 +81,7 @@ fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) 
                 && prediction.counter >= counters,
             "[[counter]]",
         ),
-        ("piston", set_up.piston.is_some() && !walls().any(gas::is_piston), "[[wall]], piston"),
+        ("piston", set_up.piston.is_some() && !walls().any(is_piston), "[[wall]], piston"),
         ("take_out", set_up.opens && !walls().any(|wall| wall.is_divider), "[[wall]], divider"),
     ];
     for (key, _, part) in lacks.into_iter().filter(|(_, is_missing, _)| *is_missing) {

@@ -25,7 +25,7 @@ use crate::app::{
     session::{FrameSystems, PassSystems, Session, trace},
     view::camera::Viewpoint,
 };
-use crate::physics::{Clock, Wall};
+use crate::physics::{Clock, WallParts};
 use crate::scene::{
     Scene,
     level::CascadeRules,
@@ -195,7 +195,9 @@ impl Cascade {
         for event in std::mem::take(&mut self.shot.events) {
             match event {
                 Event::Scored(points) => self.unshown += points,
-                Event::Crushed(wall) => cues.extend(world.get::<Wall>(wall).map(Cue::shatter)),
+                Event::Crushed(wall) => cues.extend(
+                    world.entity(wall).get_components::<WallParts>().ok().map(Cue::shatter),
+                ),
                 _ => self.flashes.push((event, 0.0)),
             }
         }

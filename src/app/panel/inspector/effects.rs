@@ -9,7 +9,7 @@ use crate::app::{
         widgets::{Dial, Unit, choice, note, switch},
     },
 };
-use crate::physics::{Arrow, Axis, Control, Effects, Wall, WallMotion, WallShape};
+use crate::physics::{Arrow, Axis, Control, Effects, WallDefinition, WallMotion, WallShape};
 use crate::scene::keys::{FLIPPER, PADDLE, PISTON, WALL};
 
 const HITS: Dial = Dial::new(phrase!("wall-hits"), Unit::None, 1.0..=20.0, WALL.range("hits"), 0);
@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
 }
 
 /// For a wall that has no motion of its own.
-pub(super) fn control(ui: &mut Ui, wall: &mut Wall) {
+pub(super) fn control(ui: &mut Ui, wall: &mut WallDefinition) {
     let mut is_flipper = matches!(wall.control, Some(Control::Flipper { .. }));
     let mut is_paddle = matches!(wall.control, Some(Control::Follow { .. }));
     ui.horizontal_wrapped(|ui| {

@@ -19,7 +19,7 @@ use crate::app::{
     tools::{commands::Command, sketch},
     view::walls::SurfaceKind,
 };
-use crate::physics::Wall;
+use crate::physics::WallDefinition;
 use crate::scene::{Body, BodyKind, fixture::Fixture, limits};
 
 const POSITION: Dial =
@@ -90,7 +90,7 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
     if let Some((_, first)) = walls.clone().next() {
         let mut kind = SurfaceKind::of(&first.surface);
         let is_chosen = ui.horizontal_wrapped(|ui| toolbar::surfaces(ui, &mut kind)).inner;
-        let resurfaced = |wall: &Wall| Wall {
+        let resurfaced = |wall: &WallDefinition| WallDefinition {
             surface: sketch::surface(kind, &wall.shape, settings),
             ..wall.clone()
         };

@@ -17,8 +17,8 @@ use crate::app::{
     view::walls::SurfaceKind,
 };
 use crate::physics::{
-    Surface, Wall, WallMotion, WallShape, WorldSettings, components::wall::start_and_sweep,
-    geometry::Pose,
+    Surface, WallDefinition, WallMotion, WallShape, WorldSettings,
+    components::wall_shape::start_and_sweep, geometry::Pose,
 };
 use crate::scene::{
     keys::{MOTION, SURFACE},
@@ -46,7 +46,7 @@ const SLIDE: Dial = Dial { name: phrase!("wall-slide"), ..POSITION };
 const PERIOD: Dial =
     Dial::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
-pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
+pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
     let mut kind = SurfaceKind::of(&wall.surface);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -77,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
     effects::show(ui, &mut wall.effects);
 }
 
-fn shape(ui: &mut Ui, wall: &mut Wall) {
+fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
     let center = wall.shape.center();
     let mut position = center;
     if POSITION.pair(ui, &mut position).changed() {
@@ -116,7 +116,7 @@ fn shape(ui: &mut Ui, wall: &mut Wall) {
     });
 }
 
-fn motion(ui: &mut Ui, wall: &mut Wall, settings: &WorldSettings) {
+fn motion(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
     let mut motion = wall.motion.unwrap_or(WallMotion::about(wall.shape.center()));
     let (mut spins, mut slides) = (motion.spin != 0.0, motion.slide != DVec2::ZERO);
     let switches = ui.horizontal(|ui| {

@@ -21,7 +21,7 @@ use crate::app::{
     },
     session::trace,
 };
-use crate::physics::{Control, Wall};
+use crate::physics::{Control, WallDefinition};
 use crate::scene::{Experiment, fixture::Fixture, gas, lesson::GasPlot, limits};
 
 pub(super) const PLOTS: [(GasPlot, Phrase); 4] = [
@@ -40,7 +40,7 @@ const STACKED_CHART: f32 = 150.0;
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
     let (world, now) = (&controls.world, bench.moment.now as f64);
     let mut survey =
-        Survey::of(bench.bodies, (&world.settings, world.walls), (&controls.time.tracks, now));
+        Survey::of(bench.bodies, (&world.settings, &world.walls), (&controls.time.tracks, now));
     // After a reset they are still those of the run before.
     survey.means.take_if(|_| world.clock.ticks == 0);
     let readings = |ui: &mut Ui| readings(ui, &survey);
@@ -145,9 +145,9 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
         edit = Some(Edit::Experiment(Experiment { thermostat, ..experiment }));
     }
     let (edge, size) = (0.5 * world.settings.size, egui::vec2(ui.available_width(), height));
-    let upright = |x: f64| Wall::line(DVec2::new(x, -edge.y), DVec2::new(x, edge.y));
+    let upright = |x: f64| WallDefinition::line(DVec2::new(x, -edge.y), DVec2::new(x, edge.y));
     let target = world.walls.iter().find_map(|wall| match wall.control {
-        Some(Control::Piston { target, .. }) if gas::is_piston(wall) => Some(target),
+        Some(Control::Piston { target, .. }) if gas::is_piston(&wall) => Some(*target),
         _ => None,
     });
     if let Some(mut target) = target {
@@ -161,19 +161,25 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
     } else if is_clicked(ui, icon::PLUS, phrase!("gas-add-piston"), size) {
         // It crosses the arena in ten seconds, which a gas can mostly keep up with.
         let piston = Control::Piston { target: edge.x, speed: (0.2 * edge.x).min(1_000.0) };
-        edit = Some(Edit::Add(vec![Fixture::Wall(upright(edge.x).with_control(piston))]));
+        edit = Some(Edit::Add(vec![Fixture::Wall(WallDefinition {
+            control: Some(piston),
+            ..upright(edge.x)
+        })]));
     }
-    let is_out = world.walls.iter().find(|wall| wall.is_divider).map(|wall| wall.is_taken_out);
+    let is_out = world.walls.iter().find_map(|wall| wall.divider).map(|it| it.is_taken_out);
     let (icon, name) = match is_out {
         None => (icon::PLUS, phrase!("gas-add-divider")),
         Some(false) => (icon::ARROW_LINE_UP, phrase!("gas-take-out")),
         Some(true) => (icon::ARROW_LINE_DOWN, phrase!("gas-put-back")),
     };
     if is_clicked(ui, icon, name, size) {
-        let middle = gas::chamber(&world.settings, world.walls).center().x;
+        let middle = gas::chamber(&world.settings, &world.walls).center().x;
         edit = Some(match is_out {
             Some(is_out) => Edit::Dividers { are_out: !is_out },
-            None => Edit::Add(vec![Fixture::Wall(Wall { is_divider: true, ..upright(middle) })]),
+            None => Edit::Add(vec![Fixture::Wall(WallDefinition {
+                is_divider: true,
+                ..upright(middle)
+            })]),
         });
     }
     edit

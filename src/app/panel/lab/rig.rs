@@ -15,7 +15,7 @@ use crate::app::{
     },
     session::playback::Playback,
 };
-use crate::physics::{Bounce, Threads, Wall, diagnostics::ledger::EnergyParts};
+use crate::physics::{Bounce, Threads, WallParts, diagnostics::ledger::EnergyParts};
 use crate::scene::{
     Scene, SceneError,
     lesson::{GasPlot, Page},
@@ -55,14 +55,14 @@ impl GasRig {
         world.resource_mut::<Messages<Bounce>>().update();
         history.advance(world);
         let mut queries =
-            (world.query::<SpeedParts>(), world.query::<EnergyParts>(), world.query::<&Wall>());
+            (world.query::<SpeedParts>(), world.query::<EnergyParts>(), world.query::<WallParts>());
         let screen_rect = Some(egui::Rect::from_min_size(default(), egui::vec2(900.0, 200.0)));
         let output = context.run_ui(egui::RawInput { screen_rect, ..default() }, |ui| {
             let Some(Page::Gas(plot)) = world.resource::<Lab>().shown() else { return };
             let (tracks, now) = (world.resource::<Tracks>(), world.resource::<Moment>().now as f64);
             let survey = Survey::of(
                 queries.1.iter(world),
-                (world.resource(), queries.2.iter(world)),
+                (world.resource(), &queries.2.query(world)),
                 (tracks, now),
             );
             gas::readings(ui, &survey);

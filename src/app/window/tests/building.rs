@@ -6,7 +6,7 @@ use crate::app::{
     session::{Notices, Session},
     tools::selection::Selection,
 };
-use crate::physics::{BodyId, Wall};
+use crate::physics::{BodyId, WallDefinition};
 use crate::scene::fixture::{Fixture, FixtureId};
 
 impl Rig {
@@ -90,7 +90,7 @@ fn a_file_that_is_saved_in_motion_resumes_and_still_has_its_start() {
 #[test]
 fn duplicate_selects_the_copies_even_when_another_edit_comes_first() {
     let mut rig = Rig::on_new_scene();
-    let wall = || Edit::Add(vec![Fixture::Wall(Wall::line(DVec2::ZERO, DVec2::X))]);
+    let wall = || Edit::Add(vec![Fixture::Wall(WallDefinition::line(DVec2::ZERO, DVec2::X))]);
     rig.change(|edits: &mut EditQueue| edits.push(wall()));
     rig.spawn(1.0, 2.0);
     let items = |id| [Item::Body(BodyId(id)), Item::Fixture(FixtureId(id))];

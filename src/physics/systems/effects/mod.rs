@@ -9,102 +9,17 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, Bounce, Obstacle, Wall, WallId, WorldSettings,
+    BodyId, Bounce, Effects, Obstacle, Painted, Score, WallId, WorldSettings,
     diagnostics::audit::Valid,
     queries::room::{Placed, Room},
     walls::WallIndex,
 };
 
-/// What a hit on a [`Wall`] does. Lying or sliding on it is no hit.
-///
-/// ```
-/// use rebond::{Scene, physics::{Effects, Score}, prelude::*};
-///
-/// let scene = Scene::parse("ball = [{ position = [0, 0], velocity = [4, 0] }]", "shot")?;
-/// let mut simulation = Simulation::new(&scene)?;
-/// let effects = Effects::default().breaking_after(1).scoring(10).splitting_into(3);
-/// let brick = Wall::rectangle(DVec2::X, DVec2::splat(0.5)).with_effects(effects);
-/// let brick = simulation.world_mut().spawn(brick).id();
-/// simulation.run(20);
-/// assert!(simulation.world().get::<Wall>(brick).unwrap().is_broken());
-/// assert_eq!((simulation.world().resource::<Score>().0, simulation.bodies().count()), (10, 3));
-/// # Ok::<(), rebond::SceneError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Effects {
-    /// It breaks after so many. The last still bounces. Its entity stays, to be mended or despawned.
-    pub hits: Option<u64>,
-    /// How many of those it has taken.
-    pub struck: u64,
-    /// What each adds to the [`Score`].
-    pub score: u64,
-    /// Multiplies the body's size, as far as there is room. Its mass and velocity stay, until it
-    /// has filled its room and stops.
-    pub grow: f64,
-    /// The body becomes so many, up to [`WorldSettings::body_limit`]. Each is a clone of its entity.
-    pub split: u64,
-    /// The body is [`Painted`] in this colour.
-    pub paint: Option<[u8; 3]>,
-}
-
-impl Default for Effects {
-    /// None at all.
-    fn default() -> Self {
-        Self { hits: None, struck: 0, score: 0, grow: 1.0, split: 1, paint: None }
-    }
-}
-
-impl Effects {
-    /// The wall breaks after this many hits.
-    pub fn breaking_after(self, hits: u64) -> Self {
-        Self { hits: Some(hits), ..self }
-    }
-
-    /// Each hit adds this to the score.
-    pub fn scoring(self, score: u64) -> Self {
-        Self { score, ..self }
-    }
-
-    /// Each hit multiplies the body's size by this.
-    pub fn growing_by(self, grow: f64) -> Self {
-        Self { grow, ..self }
-    }
-
-    /// Each hit makes this many bodies of one.
-    pub fn splitting_into(self, split: u64) -> Self {
-        Self { split, ..self }
-    }
-
-    /// Each hit paints the body, in sRGB.
-    pub fn painting(self, color: [u8; 3]) -> Self {
-        Self { paint: Some(color), ..self }
-    }
-
-    /// `None` for a wall that never breaks.
-    pub fn hits_left(&self) -> Option<u64> {
-        self.hits.map(|hits| hits.saturating_sub(self.struck))
-    }
-}
-
-/// What hits have scored so far.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Resource, Default)]
-pub struct Score(pub u64);
-
-/// The colour that a hit has given a body, in sRGB, for whatever draws it to take.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component)]
-pub struct Painted(pub [u8; 3]);
-
 /// A hit on a wall that has [`Effects`]. They come in time order.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WallHit {
-    /// The entity with the [`Wall`].
+    /// The entity with the [`Wall`](crate::physics::Wall).
     pub wall: Entity,
     /// The impact.
     pub bounce: Bounce,
@@ -132,7 +47,7 @@ pub(in crate::physics) fn apply_effects(
     let on_wall = |bounce: &Bounce| {
         let Obstacle::Wall(wall) = bounce.other else { return None };
         let ids = (*world.get::<BodyId>(bounce.body)?, *world.get::<WallId>(wall)?);
-        (world.get::<Wall>(wall)?.effects != default()).then_some((ids, wall, *bounce))
+        (*world.get::<Effects>(wall)? != default()).then_some((ids, wall, *bounce))
     };
     let mut hits: Vec<_> = cursor.read(bounces).filter_map(on_wall).collect();
     hits.sort_by(|a, b| a.2.time.total_cmp(&b.2.time).then(a.0.cmp(&b.0)));
@@ -168,13 +83,13 @@ pub(in crate::physics) fn apply_effects(
 
 /// Gives the wall's effects, unless an earlier hit of this tick has broken it.
 fn strike(world: &mut World, entity: Entity, bounce: Bounce) -> Option<Effects> {
-    let mut wall = world.get_mut::<Wall>(entity).filter(|wall| !wall.is_broken())?;
-    // The index need hear only of a break.
-    wall.bypass_change_detection().effects.struck += u64::from(wall.effects.hits.is_some());
-    if wall.is_broken() {
-        wall.set_changed();
+    let mut own = world.get_mut::<Effects>(entity).filter(|effects| !effects.is_broken())?;
+    // Only a break concerns the wall index.
+    own.bypass_change_detection().struck += u64::from(own.hits.is_some());
+    if own.is_broken() {
+        own.set_changed();
     }
-    let effects = wall.effects;
+    let effects = *own;
     let score = &mut world.resource_mut::<Score>().into_inner().0;
     *score = score.saturating_add(effects.score);
     // An observer may have despawned it.
