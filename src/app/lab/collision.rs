@@ -1,4 +1,4 @@
-//! Bodies as the laws of conservation see them, and an impact between two.
+//! The conserved quantities of bodies, before and after an impact.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -22,20 +22,18 @@ pub(crate) struct Particle {
     pub mass: f64,
     pub position: DVec2,
     pub velocity: DVec2,
-    /// Kinetic, in joules.
+    /// The kinetic energy, in joules.
     pub energy: f64,
 }
 
 impl Particle {
-    /// `turning` is the energy of its rotation, for each kilogram.
+    /// `turning` is the rotational energy per kilogram.
     pub fn new(mass: f64, position: DVec2, velocity: DVec2, turning: f64) -> Self {
         Self { mass, position, velocity, energy: mass * (kinetic(velocity) + turning) }
     }
 
-    pub fn of(
-        (position, velocity, hitbox, mass, turning): EnergyParts,
-        settings: &WorldSettings,
-    ) -> Self {
+    pub fn of(body: EnergyParts, settings: &WorldSettings) -> Self {
+        let (position, velocity, hitbox, mass, turning) = body;
         Self::new(mass.0, position.0, velocity.0, Rotor::of(turning, hitbox, settings).kinetic())
     }
 
@@ -55,7 +53,7 @@ impl Particle {
     }
 }
 
-/// The older body comes first.
+/// An impact between two bodies. The older body comes first in each array.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Collision {
     pub bodies: [BodyId; 2],
@@ -64,12 +62,12 @@ pub(crate) struct Collision {
     pub after: [Particle; 2],
     pub time: f64,
     pub restitution: f64,
-    /// Whether something else touched them at that instant, and so took a part of the momentum.
+    /// Whether a third contact took part of the momentum at that instant.
     pub is_shared: bool,
 }
 
 impl Collision {
-    /// What the second body got.
+    /// The impulse on the second body.
     pub fn impulse(&self) -> DVec2 {
         self.after[1].momentum() - self.before[1].momentum()
     }
@@ -79,7 +77,7 @@ pub(crate) fn name(id: BodyId, own: Option<&str>) -> String {
     own.map_or_else(|| format!("#{}", id.0), |name| name.chars().take(12).collect())
 }
 
-/// So that each row of the table can be found in the world.
+/// Names the bodies in the world, so that each row of the table can be found there.
 pub(super) fn draw_names(
     lab: Res<Lab>,
     view: Res<Viewpoint>,
@@ -91,12 +89,8 @@ pub(super) fn draw_names(
     }
     for (&id, own, drawn, hitbox, mass) in bodies.iter().sort::<&BodyId>() {
         let below = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 13.0);
-        let text = format!(
-            "{} · {} {}",
-            name(id, own.map(Name::as_str)),
-            significant(mass.0, 3),
-            tr!("unit-mass")
-        );
+        let (name, mass) = (name(id, own.map(Name::as_str)), significant(mass.0, 3));
+        let text = format!("{name} · {mass} {}", tr!("unit-mass"));
         canvas.label(view.lens.screen(drawn.0) + below, text, colors().text);
     }
 }

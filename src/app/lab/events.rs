@@ -11,7 +11,7 @@ use bevy::{
 use super::{
     FEW_BODIES, Lab,
     collision::{Collision, Particle},
-    explain::{Impact, Rotation, Source, Turn},
+    explain::{Impact, Rotation, Source, Turn, turn_test},
 };
 use crate::app::{
     history::{Moment, tracks::Tracks},
@@ -29,7 +29,7 @@ const HOLD_SECONDS: f64 = 0.8;
 
 /// A bounce, a wheel's turn, or both at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Event {
+pub(crate) struct LabEvent {
     pub moment: u64,
     pub body: BodyId,
     pub position: DVec2,
@@ -40,12 +40,13 @@ pub(crate) struct Event {
     pub collision: Option<Collision>,
 }
 
-impl Event {
-    fn holds_at(&self, moment: Moment) -> bool {
-        (moment.since + 1..=moment.now).contains(&self.moment)
+impl LabEvent {
+    /// Whether `page` can explain this event, and no edit or rewind has invalidated it.
+    fn is_for(&self, page: Page, moment: Moment) -> bool {
+        (moment.since + 1..=moment.now).contains(&self.moment) && self.fits(page)
     }
 
-    pub fn is_for(&self, page: Page) -> bool {
+    fn fits(&self, page: Page) -> bool {
         match page {
             Page::Bounce => self.impact.is_some(),
             Page::Wheel => self.turn.is_some(),
@@ -56,45 +57,40 @@ impl Event {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Events {
-    /// Oldest first.
-    recent: VecDeque<Event>,
-    /// The one that is explained.
-    pub subject: Option<Event>,
-    /// Whether to pause on the next one.
-    pub is_armed: bool,
+pub(crate) struct EventLog {
+    /// The oldest event comes first.
+    recent: VecDeque<LabEvent>,
+    pub selected: Option<LabEvent>,
+    pub pauses_on_next: bool,
 }
 
-impl Events {
-    /// Those that `page` can explain at this moment.
-    pub fn listed(&self, page: Page, moment: Moment) -> impl DoubleEndedIterator<Item = &Event> {
-        self.recent.iter().filter(move |event| event.is_for(page) && event.holds_at(moment))
+impl EventLog {
+    /// The events that `page` can explain at this moment.
+    pub fn listed(&self, page: Page, moment: Moment) -> impl DoubleEndedIterator<Item = &LabEvent> {
+        self.recent.iter().filter(move |event| event.is_for(page, moment))
     }
 
-    pub fn explained(&self, page: Page, moment: Moment) -> Option<&Event> {
-        self.subject
-            .as_ref()
-            .filter(|event| event.is_for(page) && event.holds_at(moment))
-            .or(self.listed(page, moment).next_back())
+    pub fn explained(&self, page: Page, moment: Moment) -> Option<&LabEvent> {
+        let selected = self.selected.as_ref().filter(|it| it.is_for(page, moment));
+        selected.or(self.listed(page, moment).next_back())
     }
 }
 
+/// The world's state that an event records beside its [`Bounce`].
 #[derive(SystemParam)]
-pub(super) struct Witness<'w, 's> {
+pub(super) struct EventContext<'w, 's> {
     settings: Res<'w, WorldSettings>,
-    bodies: Query<
-        'w,
-        's,
-        (&'static BodyId, &'static Hitbox, &'static Mass, Option<&'static Restitution>),
-    >,
+    bodies: Query<'w, 's, (&'static BodyId, &'static Hitbox, &'static Mass)>,
+    restitutions: Query<'w, 's, &'static Restitution>,
     inertias: Query<'w, 's, &'static Inertia>,
     wheels: Query<'w, 's, (Entity, &'static Wheel)>,
     walls: Query<'w, 's, &'static Surface>,
 }
 
-impl Witness<'_, '_> {
+impl EventContext<'_, '_> {
     pub fn impact(&self, bounce: &Bounce) -> Option<Impact> {
-        let (_, hitbox, mass, own) = self.bodies.get(bounce.body).ok()?;
+        let (_, hitbox, mass) = self.bodies.get(bounce.body).ok()?;
+        let own = self.restitutions.get(bounce.body).ok();
         let WorldSettings { law, max_speed, restitution, .. } = *self.settings;
         let surface = match bounce.other {
             Obstacle::Wall(wall) => *self.walls.get(wall).ok()?,
@@ -103,7 +99,8 @@ impl Witness<'_, '_> {
         };
         let (source, law, share) = match (bounce.applied.source, bounce.other) {
             (RestitutionSource::Pair, Obstacle::Body(other)) => {
-                let (_, _, its_mass, its_own) = self.bodies.get(other).ok()?;
+                let (.., its_mass) = self.bodies.get(other).ok()?;
+                let its_own = self.restitutions.get(other).ok();
                 let both = [own, its_own].map(|own| own.map_or(restitution, |own| own.0));
                 (Source::Mean(both), Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)))
             }
@@ -118,41 +115,34 @@ impl Witness<'_, '_> {
         Some(Impact { bounce: *bounce, law, friction, max_speed, source, surface, share, rotation })
     }
 
-    fn event(
-        &self,
-        moment: u64,
-        body: Entity,
-        test: TurnTest,
-        impact: Option<Impact>,
-    ) -> Option<Event> {
+    fn event(&self, moment: u64, body: Entity, test: TurnTest) -> Option<LabEvent> {
         let (&id, &hitbox, ..) = self.bodies.get(body).ok()?;
         let turn =
             Turn::new(test, self.settings.reverse_angle).filter(|_| self.wheels.contains(body));
-        Some(Event { moment, body: id, position: test.f1, hitbox, impact, turn, collision: None })
+        let position = test.f1;
+        Some(LabEvent { moment, body: id, position, hitbox, impact: None, turn, collision: None })
     }
 
-    /// From the two messages of one impact.
+    /// Combines the two messages of one impact between bodies.
     fn collision(&self, both: [&Bounce; 2]) -> Option<Collision> {
         let side = |bounce: &Bounce| {
-            let (&id, &hitbox, mass, _) = self.bodies.get(bounce.body).ok()?;
+            let (&id, &hitbox, mass) = self.bodies.get(bounce.body).ok()?;
             let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), &hitbox, &self.settings);
-            let states = [
-                (bounce.velocity_before, bounce.spin_before),
-                (bounce.velocity_after, bounce.spin_after),
-            ];
-            let states = states.map(|(velocity, spin)| {
-                let rim = spin.to_radians() * hitbox.half_size().x;
-                Particle::new(mass.0, bounce.position, velocity, 0.5 * inertia * rim * rim)
-            });
-            Some((id, hitbox, states))
+            let state = |velocity: DVec2, spin: f64| {
+                let surface_speed = spin.to_radians() * hitbox.half_size().x;
+                let turning = 0.5 * inertia * surface_speed * surface_speed;
+                Particle::new(mass.0, bounce.position, velocity, turning)
+            };
+            let before = state(bounce.velocity_before, bounce.spin_before);
+            Some((id, hitbox, before, state(bounce.velocity_after, bounce.spin_after)))
         };
         let mut sides = [side(both[0])?, side(both[1])?];
         sides.sort_by_key(|side| side.0);
         Some(Collision {
             bodies: sides.map(|side| side.0),
             hitboxes: sides.map(|side| side.1),
-            before: sides.map(|side| side.2[0]),
-            after: sides.map(|side| side.2[1]),
+            before: sides.map(|side| side.2),
+            after: sides.map(|side| side.3),
             time: both[0].time,
             restitution: both[0].restitution,
             is_shared: both[0].applied.is_shared,
@@ -164,23 +154,22 @@ pub(super) fn record(
     lab: Res<Lab>,
     moment: Res<Moment>,
     tracks: Res<Tracks>,
-    witness: Witness,
+    context: EventContext,
     mut bounces: MessageReader<Bounce>,
-    mut events: ResMut<Events>,
+    mut events: ResMut<EventLog>,
     mut playback: ResMut<Playback>,
     mut reversals: Local<EntityHashMap<u64>>,
 ) {
-    if !lab.is_open && witness.bodies.count() > FEW_BODIES {
+    if !lab.is_open && context.bodies.count() > FEW_BODIES {
         return bounces.clear();
     }
     let now = moment.now;
     let is_watched = |body: Entity| {
-        tracks.watched.is_none_or(|id| witness.bodies.get(body).is_ok_and(|found| *found.0 == id))
+        tracks.watched.is_none_or(|id| context.bodies.get(body).is_ok_and(|found| *found.0 == id))
     };
     let of_bounce = |bounce: &Bounce| {
-        let test =
-            TurnTest { f1: bounce.position, v1: bounce.velocity_before, v2: bounce.velocity_after };
-        witness.event(now, bounce.body, test, Some(witness.impact(bounce)?))
+        let event = context.event(now, bounce.body, turn_test(bounce))?;
+        Some(LabEvent { impact: Some(context.impact(bounce)?), ..event })
     };
     let (mut new, mut unread) = (Vec::new(), bounces.read());
     while let Some(bounce) = unread.next().filter(|_| new.len() < KEPT) {
@@ -190,62 +179,40 @@ pub(super) fn record(
         let known = new.len();
         new.extend(watched.filter_map(of_bounce));
         if let Some((event, other)) = new.get_mut(known).zip(other) {
-            event.collision = witness.collision([bounce, other]);
+            event.collision = context.collision([bounce, other]);
         }
     }
     bounces.clear();
     // A wheel also reverses with no bounce, as at the top of a ramp.
-    reversals.retain(|&wheel, _| witness.wheels.contains(wheel));
-    for (body, wheel) in
-        witness.wheels.iter().filter(|(body, _)| is_watched(*body)).take(FEW_BODIES)
-    {
+    reversals.retain(|&wheel, _| context.wheels.contains(wheel));
+    let wheels = context.wheels.iter().filter(|(body, _)| is_watched(*body));
+    for (body, wheel) in wheels.take(FEW_BODIES) {
         if reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals)
             && let Some(test) = wheel.last_reversal
             && !new.iter().any(|event| event.position == test.f1)
         {
-            let per_second = TurnTest {
-                v1: test.v1 * witness.settings.tick_rate,
-                v2: test.v2 * witness.settings.tick_rate,
-                ..test
-            };
-            new.extend(witness.event(now, body, per_second, None));
-        }
-    }
-    let hold = (HOLD_SECONDS * witness.settings.tick_rate) as u64;
-    events.choose_subject(&new, lab.page, (*moment, hold), &mut playback.paused);
-    events.keep(new, now);
-}
-
-impl Events {
-    /// Pauses on one that the user awaits. Otherwise a subject stays up for `hold` ticks.
-    fn choose_subject(
-        &mut self,
-        new: &[Event],
-        page: Page,
-        (moment, hold): (Moment, u64),
-        paused: &mut bool,
-    ) {
-        // One from this tick or a later one is of a run that a rewind may have changed.
-        self.subject.take_if(|shown| shown.moment <= moment.since || shown.moment >= moment.now);
-        let mut wanted = new.iter().copied().filter(|event| event.is_for(page));
-        let is_awaited =
-            |event: &Event| page != Page::Wheel || event.turn.is_some_and(|turn| turn.reverses);
-        let awaited =
-            wanted.clone().find(is_awaited).filter(|_| self.is_armed && !moment.is_scrubbing);
-        if awaited.is_some() {
-            (self.subject, self.is_armed, *paused) = (awaited, false, true);
-        } else if *paused
-            || self.subject.is_none_or(|shown| shown.moment.abs_diff(moment.now) > hold)
-        {
-            self.subject = wanted.next().or(self.subject);
+            let [v1, v2] = [test.v1, test.v2].map(|step| step * context.settings.tick_rate);
+            new.extend(context.event(now, body, TurnTest { v1, v2, ..test }));
         }
     }
 
-    fn keep(&mut self, new: Vec<Event>, now: u64) {
-        self.recent.retain(|event| event.moment < now);
-        self.recent.extend(new);
-        self.recent.drain(..self.recent.len().saturating_sub(KEPT));
+    // A rewind may have changed the run that an event of this tick or a later one came from.
+    events.selected.take_if(|shown| shown.moment <= moment.since || shown.moment >= now);
+    let mut wanted = new.iter().copied().filter(|event| event.fits(lab.page));
+    let is_awaited =
+        |it: &LabEvent| lab.page != Page::Wheel || it.turn.is_some_and(|it| it.reverses);
+    let awaited = wanted.clone().find(is_awaited);
+    let hold = (HOLD_SECONDS * context.settings.tick_rate) as u64;
+    if awaited.is_some() && events.pauses_on_next && !moment.is_scrubbing {
+        (events.selected, events.pauses_on_next, playback.paused) = (awaited, false, true);
+    } else if playback.paused || events.selected.is_none_or(|it| it.moment.abs_diff(now) > hold) {
+        events.selected = wanted.next().or(events.selected);
     }
+
+    let recent = &mut events.recent;
+    recent.retain(|event| event.moment < now);
+    recent.extend(new);
+    recent.drain(..recent.len().saturating_sub(KEPT));
 }
 
 #[cfg(test)]
@@ -266,7 +233,7 @@ mod tests {
     fn recording(text: &str) -> (World, crate::app::history::History) {
         let (mut world, history) = open(text);
         world.init_resource::<Lab>();
-        world.init_resource::<Events>();
+        world.init_resource::<EventLog>();
         world.init_resource::<Playback>();
         let record = record.in_set(TickSystems::Observe).after(tracks::end_tick);
         world.resource_mut::<Schedules>().add_systems(Tick, record);
@@ -281,14 +248,14 @@ mod tests {
         );
         (0..30).for_each(|_| history.advance(&mut world));
         let listed: Vec<_> =
-            world.resource::<Events>().listed(Page::Impact, *world.resource()).collect();
-        let [Event { collision: Some(collision), .. }] = listed[..] else { panic!("{listed:?}") };
+            world.resource::<EventLog>().listed(Page::Impact, *world.resource()).collect();
+        let [LabEvent { collision: Some(collision), .. }] = listed[..] else {
+            panic!("{listed:?}")
+        };
         assert_eq!(collision.after.map(|it| it.velocity.x), [1.25, 2.25]);
         let [before, after] = [collision.before, collision.after].map(Particle::total);
-        assert_eq!(
-            [before.momentum().x, after.momentum().x, collision.impulse().x],
-            [6.0, 6.0, 2.25]
-        );
+        assert_eq!([before.momentum().x, after.momentum().x], [6.0, 6.0]);
+        assert_eq!(collision.impulse().x, 2.25);
         assert_eq!([before.energy, after.energy], [6.0, 4.875]);
     }
 
@@ -305,7 +272,7 @@ mod tests {
         ] {
             let (mut world, mut history) = recording(text);
             let is_explained = |world: &World| {
-                world.resource::<Events>().explained(Page::Bounce, *world.resource()).is_some()
+                world.resource::<EventLog>().explained(Page::Bounce, *world.resource()).is_some()
             };
             (0..20).for_each(|_| history.advance(&mut world));
             assert!(is_explained(&world));

@@ -16,9 +16,9 @@ pub(crate) struct Impact {
     pub max_speed: f64,
     pub source: Source,
     pub surface: Surface,
-    /// Between two bodies, the other's share of their mass.
+    /// Between two bodies, this is the other body's fraction of their total mass.
     pub share: Option<f64>,
-    /// If the body rotates.
+    /// Only a body that can rotate has this.
     pub rotation: Option<Rotation>,
 }
 
@@ -48,119 +48,103 @@ pub(crate) struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rule {
-    /// Takes away the velocity of what it met.
+    /// Subtracts the velocity of the wall or of the other body.
     Relative(DVec2),
     Rebound(Law, f64),
-    /// Takes up to `grip` from the motion along the wall.
+    /// Reduces the tangential speed by up to `grip`.
     Friction {
         coefficient: f64,
         grip: f64,
     },
-    /// Where a surface turns, friction gives the change along it that is `wanted` to end the `slip`,
-    /// up to a `limit`.
+    /// With spin, friction changes the tangential speed by `wanted`, which ends the `slip`.
+    /// The change is at most `limit`.
     Traction {
         slip: f64,
         wanted: f64,
         limit: f64,
     },
-    /// Too slow for another hop, it loses its motion across the wall.
+    /// Removes the normal velocity of a body that is too slow to bounce.
     Rest,
-    /// Gives back the wall's velocity.
+    /// Adds the wall's velocity back.
     Absolute(DVec2),
-    /// Of the change in the relative velocity, it takes this share.
+    /// The body takes this fraction of the change in relative velocity.
     Share(f64),
     Spring([Option<f64>; 2]),
     Limit(f64),
-    /// One of several contacts at one instant, which are solved as one.
+    /// Several simultaneous contacts were solved together.
     Together,
-    /// What no formula gives: a stop in a wedge, or the toss of a body that lay on a trampoline.
+    /// No formula applies, as when a wedge stops a body or a trampoline tosses a resting one.
     Other,
 }
 
 impl Impact {
     /// The steps from the velocity before to the velocity after, by the rules that were applied.
     pub fn steps(&self) -> Vec<Step> {
-        let Bounce { normal, velocity_before: first, other_velocity: other, applied, .. } =
-            self.bounce;
+        let Bounce { normal, other_velocity: other, applied, .. } = self.bounce;
+        let (first, last) = (self.bounce.velocity_before, self.bounce.velocity_after);
         if applied.is_shared {
-            return vec![Step {
-                rule: Rule::Together,
-                before: first,
-                after: self.bounce.velocity_after,
-            }];
+            return vec![Step { rule: Rule::Together, before: first, after: last }];
         }
         let lands = applied.rule == contact::Rule::Land;
         let (law, restitution) =
             if lands { (Law::Normal, 0.0) } else { (self.law, self.bounce.restitution) };
         let (relative, mut velocity, mut steps) = (first - other, first, Vec::new());
-        let mut step = |applies: bool, rule: Rule, after: &dyn Fn(DVec2) -> DVec2| {
-            if applies
-                && (after(velocity) != velocity
-                    || matches!(
-                        rule,
-                        Rule::Rebound(..) | Rule::Relative(_) | Rule::Traction { .. }
-                    ))
-            {
-                steps.push(Step { rule, before: velocity, after: after(velocity) });
-                velocity = after(velocity);
+        // A step that changes nothing is left out, unless its numbers are needed.
+        let mut step = |rule: Rule, apply: &dyn Fn(DVec2) -> DVec2| {
+            let (before, after) = (velocity, apply(velocity));
+            let is_needed =
+                matches!(rule, Rule::Rebound(..) | Rule::Relative(_) | Rule::Traction { .. });
+            if is_needed || after != before {
+                steps.push(Step { rule, before, after });
+                velocity = after;
             }
         };
-        step(other != DVec2::ZERO || self.share.is_some(), Rule::Relative(other), &|_| relative);
+        if other != DVec2::ZERO || self.share.is_some() {
+            step(Rule::Relative(other), &|_| relative);
+        }
         let rule = if lands { Rule::Rest } else { Rule::Rebound(law, restitution) };
-        step(true, rule, &|_| law.rebound(relative, normal, restitution, 0.0));
+        step(rule, &|_| law.rebound(relative, normal, restitution, 0.0));
         let grip = -self.friction * (1.0 + restitution) * relative.dot(normal);
-        step(
-            grip > 0.0 && applied.friction_impulse.is_none(),
-            Rule::Friction { coefficient: self.friction, grip },
-            &|_| law.rebound(relative, normal, restitution, self.friction),
-        );
-        if let Some([slip, wanted, limit]) =
-            applied.friction_impulse.map(|numbers| numbers.map(f64::from))
-        {
+        if let Some([slip, wanted, limit]) = applied.friction_impulse.map(|it| it.map(f64::from)) {
             let [wanted, limit] = [wanted, limit].map(|change| change / self.share.unwrap_or(1.0));
-            step(true, Rule::Traction { slip, wanted, limit }, &|velocity| {
-                velocity + normal.perp() * wanted.max(-limit).min(limit)
-            });
+            let change = normal.perp() * wanted.max(-limit).min(limit);
+            step(Rule::Traction { slip, wanted, limit }, &|v| v + change);
+        } else if grip > 0.0 {
+            let rule = Rule::Friction { coefficient: self.friction, grip };
+            step(rule, &|_| law.rebound(relative, normal, restitution, self.friction));
         }
-        step(applied.rule == contact::Rule::Rest, Rule::Rest, &|velocity| {
-            velocity.reject_from_normalized(normal)
-        });
+        if applied.rule == contact::Rule::Rest {
+            step(Rule::Rest, &|v| v.reject_from_normalized(normal));
+        }
         match self.share {
-            Some(share) => {
-                step(true, Rule::Share(share), &|velocity| first + (velocity - relative) * share)
-            }
-            None => step(true, Rule::Absolute(other), &|velocity| velocity + other),
+            Some(share) => step(Rule::Share(share), &|v| first + (v - relative) * share),
+            None => step(Rule::Absolute(other), &|v| v + other),
         }
-        let spring = Rule::Spring([self.surface.launch_vx, self.surface.launch_vy]);
-        step(applied.is_launched, spring, &|velocity| self.surface.launch(velocity));
-        step(true, Rule::Limit(self.max_speed), &|velocity| {
-            velocity.clamp_length_max(self.max_speed)
-        });
-        let (after, speed) = (self.bounce.velocity_after, self.bounce.velocity_after.length());
-        let is_runaway = speed > 0.999 * LEAST_RUNAWAY_SPEED;
-        step(is_runaway, Rule::Limit(speed), &|velocity| {
-            if velocity.length() > speed * (1.0 + 1e-6) {
-                velocity.clamp_length_max(speed)
-            } else {
-                velocity
-            }
-        });
-        let before = velocity;
+        if applied.is_launched {
+            let spring = Rule::Spring([self.surface.launch_vx, self.surface.launch_vy]);
+            step(spring, &|v| self.surface.launch(v));
+        }
+        step(Rule::Limit(self.max_speed), &|v| v.clamp_length_max(self.max_speed));
+        let speed = last.length();
+        if speed > 0.999 * LEAST_RUNAWAY_SPEED {
+            let is_cut = |v: DVec2| v.length() > speed * (1.0 + 1e-6);
+            step(Rule::Limit(speed), &|v| if is_cut(v) { v.clamp_length_max(speed) } else { v });
+        }
         let rounding =
             applied.friction_impulse.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
-        if !before.abs_diff_eq(after, 1e-9 * (1.0 + first.length()) + rounding) {
-            steps.push(Step { rule: Rule::Other, before, after });
+        if !velocity.abs_diff_eq(last, 1e-9 * (1.0 + first.length()) + rounding) {
+            steps.push(Step { rule: Rule::Other, before: velocity, after: last });
         }
         steps
     }
 
-    /// The rotation, if the textbook's formula gives the change along the surface: off a wall.
+    /// Gives the rotation if the textbook's formula for the tangential impulse applies.
     pub fn textbook_rotation(&self) -> Option<Rotation> {
         self.rotation
             .filter(|_| self.share.is_none() && self.bounce.applied.rule != contact::Rule::Land)
     }
 
-    /// The angles that the way in and the way out make with the normal, in degrees.
+    /// The angles of incidence and of reflection, in degrees.
     pub fn angles(&self) -> [Option<f64>; 2] {
         let Bounce { normal, velocity_before, velocity_after, .. } = self.bounce;
         [-velocity_before, velocity_after]
@@ -172,24 +156,24 @@ impl Impact {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Turn {
     pub test: TurnTest,
-    /// In degrees, as is the limit.
+    /// The angle and the limit are in degrees.
     pub angle: f64,
     pub limit: f64,
     pub reverses: bool,
 }
 
 impl Turn {
-    /// `None` if it came to a stop, which is no turn.
+    /// Gives `None` if the wheel stopped, since that is no turn.
     pub fn new(test: TurnTest, limit: f64) -> Option<Self> {
         let [f0, f1, f2] =
             [test.f1 - test.v1, test.f1, test.f1 + test.v2].map(|point| point.extend(0.0));
-        Some(Self {
-            test,
-            angle: turn_angle(f0, f1, f2)?,
-            limit,
-            reverses: reverses(f0, f1, f2, limit),
-        })
+        let (angle, reverses) = (turn_angle(f0, f1, f2)?, reverses(f0, f1, f2, limit));
+        Some(Self { test, angle, limit, reverses })
     }
+}
+
+pub(super) fn turn_test(bounce: &Bounce) -> TurnTest {
+    TurnTest { f1: bounce.position, v1: bounce.velocity_before, v2: bounce.velocity_after }
 }
 
 #[cfg(test)]
@@ -198,22 +182,22 @@ pub(super) mod tests {
 
     use super::*;
     use crate::Simulation;
-    use crate::app::lab::events::Witness;
+    use crate::app::lab::events::EventContext;
     use crate::scene::Scene;
 
     pub fn impacts(text: &str, ticks: u32) -> Vec<Impact> {
         let mut simulation = Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap();
-        let mut witness = SystemState::<Witness>::new(simulation.world_mut());
+        let mut context = SystemState::<EventContext>::new(simulation.world_mut());
         let mut impacts = Vec::new();
         for _ in 0..ticks {
             let bounces: Vec<Bounce> = simulation.tick().copied().collect();
-            let witness = witness.get(simulation.world()).unwrap();
-            impacts.extend(bounces.iter().filter_map(|bounce| witness.impact(bounce)));
+            let context = context.get(simulation.world()).unwrap();
+            impacts.extend(bounces.iter().filter_map(|bounce| context.impact(bounce)));
         }
         impacts
     }
 
-    /// Between them they take every step there is.
+    /// Together these impacts use every rule.
     pub fn all_kinds() -> Vec<Impact> {
         let bodies = "ball = [
             { position = [-2, 1], velocity = [4, 0] },
@@ -225,21 +209,14 @@ pub(super) mod tests {
             { points = [[2, -1.9], [3, -1.9]], launch_vy = 6 },
             { points = [[-0.5, -0.5], [0.5, -0.5]], spin = 80, friction = 0.4 },
         ]";
-        [
+        let worlds = [
             "restitution = 0.7, friction = 0.05",
             "restitution = 0.9, law = 'whole', max_speed = 7",
             "restitution = 0.9, friction = 0.2, inertia = 'disc', grip = 0.5",
-        ]
-        .iter()
-        .flat_map(|world| {
-            impacts(
-                &format!(
-                    "world = {{ gravity = [0, -9.81], ball_collisions = true, {world} }}\n{bodies}"
-                ),
-                900,
-            )
-        })
-        .collect()
+        ];
+        let common = "gravity = [0, -9.81], ball_collisions = true";
+        let scene = |world| format!("world = {{ {common}, {world} }}\n{bodies}");
+        worlds.map(|world| impacts(&scene(world), 900)).concat()
     }
 
     #[test]
@@ -247,10 +224,8 @@ pub(super) mod tests {
         let text = "ball = [{ position = [2, 0], velocity = [-5, 0] }]\nwall = [{ points = [[-1, 1], [1, -1]] }]";
         let impact = impacts(text, 30)[0];
         let [Step { rule, before, after }] = impact.steps()[..] else { panic!() };
-        assert_eq!(
-            (rule, before, impact.source),
-            (Rule::Rebound(Law::Normal, 1.0), DVec2::new(-5.0, 0.0), Source::World)
-        );
+        assert_eq!(rule, Rule::Rebound(Law::Normal, 1.0));
+        assert_eq!((before, impact.source), (DVec2::new(-5.0, 0.0), Source::World));
         assert!(after.abs_diff_eq(DVec2::new(0.0, 5.0), 1e-12));
         assert!(impact.angles().iter().all(|angle| (angle.unwrap() - 45.0).abs() < 1e-9));
     }
@@ -261,10 +236,8 @@ pub(super) mod tests {
             ball = [{ position = [0, 0], velocity = [5, 0], restitution = 0.8 }, { position = [-1.5, 0], mass = 9 }]
             wall = [{ points = [[1, -1], [1, 1]], restitution = 1.2 }]";
         let impacts = impacts(text, 40);
-        assert_eq!(
-            [impacts[0].source, impacts[1].source],
-            [Source::Wall, Source::Mean([0.8, 1.0])]
-        );
+        assert_eq!(impacts[0].source, Source::Wall);
+        assert_eq!(impacts[1].source, Source::Mean([0.8, 1.0]));
         assert_eq!(impacts[1].share, Some(0.9));
     }
 

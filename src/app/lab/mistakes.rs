@@ -8,14 +8,14 @@ use crate::scene::lesson::Mistake;
 
 /// What a ghost knows of its world.
 pub(super) struct Arena {
-    /// How far its centre may go from the middle.
+    /// How far the ghost's centre may go from the middle.
     pub room: DVec2,
     pub radius: f64,
     pub acceleration: DVec2,
-    /// The share of its velocity that a frame leaves it.
-    pub coasting: f64,
+    /// Each frame multiplies the velocity by this factor.
+    pub drag_factor: f64,
     pub walls: Vec<[DVec2; 2]>,
-    /// In degrees.
+    /// The angle is in degrees.
     pub reverse_angle: f64,
 }
 
@@ -23,31 +23,29 @@ pub(super) struct Arena {
 pub(super) struct Ghost {
     pub position: DVec2,
     pub velocity: DVec2,
-    /// How far it has rolled, clockwise.
+    /// The distance that the ghost has rolled clockwise.
     pub rolled: f64,
     pub is_reversed: bool,
-    /// What it last gave to `acos`.
+    /// The latest argument of `acos`.
     pub dot: f64,
 }
 
 impl Ghost {
     pub fn frame(&mut self, mistake: Mistake, arena: &Arena) {
         let last_move = self.velocity;
-        self.velocity = (self.velocity + arena.acceleration) * arena.coasting;
+        self.velocity = (self.velocity + arena.acceleration) * arena.drag_factor;
         self.position += self.velocity;
         for axis in 0..2 {
             let is_outside = self.position[axis].abs() > arena.room[axis];
-            // The fault of sinking: it flips whenever it is outside, even on its way back in.
-            if is_outside
-                && (mistake == Mistake::Sinking || self.position[axis] * self.velocity[axis] > 0.0)
-            {
+            let is_leaving = self.position[axis] * self.velocity[axis] > 0.0;
+            // The sinking mistake flips the velocity even when the ghost is on its way back in.
+            if is_outside && (is_leaving || mistake == Mistake::Sinking) {
                 self.velocity[axis] = -self.velocity[axis];
             }
         }
-        // The fault of tunnelling is here too: only where it has landed is tested, not the way there.
-        for normal in
-            arena.walls.iter().filter_map(|wall| overlap(wall, self.position, arena.radius))
-        {
+        // Every ghost can tunnel, since only the end of each move is tested.
+        let overlaps = arena.walls.iter().filter_map(|it| overlap(it, self.position, arena.radius));
+        for normal in overlaps {
             let velocity = &mut self.velocity;
             if velocity.dot(normal) < 0.0 && mistake == Mistake::NewVx {
                 velocity.x -= 2.0 * velocity.dot(normal) * normal.x;
@@ -56,14 +54,14 @@ impl Ghost {
                 *velocity -= 2.0 * velocity.dot(normal) * normal;
             }
         }
-        // The fault of acos: the dot product is not divided by the two lengths.
+        // The acos mistake does not divide the dot product by the two lengths.
         self.dot = last_move.dot(self.velocity);
         self.is_reversed ^= self.dot.acos().to_degrees() > arena.reverse_angle;
         self.rolled += self.velocity.length() * if self.is_reversed { -1.0 } else { 1.0 };
     }
 }
 
-/// The heart of the faulty program, and of the cured one, in Python.
+/// The key lines of the faulty program and of the corrected one, in Python.
 pub(crate) fn listings(mistake: Mistake) -> [&'static str; 2] {
     match mistake {
         Mistake::Sinking => {
@@ -98,21 +96,17 @@ mod tests {
             room: DVec2::new(300.0, 200.0),
             radius: 5.0,
             acceleration: DVec2::ZERO,
-            coasting: 1.0,
+            drag_factor: 1.0,
             walls,
             reverse_angle: 45.0,
         }
     }
 
-    fn frames(
-        mistake: Mistake,
-        arena: &Arena,
-        position: [f64; 2],
-        velocity: [f64; 2],
-        count: usize,
-    ) -> Vec<Ghost> {
-        let mut ghost =
-            Ghost { position: position.into(), velocity: velocity.into(), ..Ghost::default() };
+    fn ghost(position: [f64; 2], velocity: [f64; 2]) -> Ghost {
+        Ghost { position: position.into(), velocity: velocity.into(), ..Ghost::default() }
+    }
+
+    fn frames(mistake: Mistake, arena: &Arena, mut ghost: Ghost, count: usize) -> Vec<Ghost> {
         let step = |_| {
             ghost.frame(mistake, arena);
             ghost
@@ -123,10 +117,8 @@ mod tests {
     #[test]
     fn flipping_when_outside_lowers_each_peak_and_sinks_near_frame_5300() {
         let arena = Arena { acceleration: DVec2::new(0.0, -0.1), ..arena(&[]) };
-        let heights: Vec<f64> = frames(Mistake::Sinking, &arena, [100.0, 100.0], [5.0, 4.0], 9000)
-            .iter()
-            .map(|ghost| ghost.position.y)
-            .collect();
+        let path = frames(Mistake::Sinking, &arena, ghost([100.0, 100.0], [5.0, 4.0]), 9000);
+        let heights: Vec<f64> = path.iter().map(|ghost| ghost.position.y).collect();
         let last_above = heights.iter().rposition(|&y| y > -200.0).unwrap();
         let peaks =
             heights[..last_above].windows(3).filter(|y| y[0] < y[1] && y[1] >= y[2]).map(|y| y[1]);
@@ -138,42 +130,26 @@ mod tests {
     fn testing_only_after_the_move_stops_a_slow_ball_and_lets_a_fast_one_through() {
         let arena = arena(&[[[0.0, -200.0], [0.0, 200.0]]]);
         let end = |speed: f64| {
-            frames(
-                Mistake::Tunnelling,
-                &arena,
-                [-50.0, 0.0],
-                [speed, 0.0],
-                (100.0 / speed) as usize,
-            )
-            .pop()
-            .unwrap()
+            let start = ghost([-50.0, 0.0], [speed, 0.0]);
+            frames(Mistake::Tunnelling, &arena, start, (100.0 / speed) as usize).pop().unwrap()
         };
         assert!(end(2.0).position.x < 0.0 && end(20.0).position.x > 0.0);
     }
 
     #[test]
     fn using_the_new_vx_is_right_on_an_upright_wall_and_stops_dead_at_45_degrees() {
-        let end = |wall| {
-            frames(Mistake::NewVx, &arena(&[wall]), [52.0, 0.0], [-5.0, 0.0], 20)
-                .pop()
-                .unwrap()
-                .velocity
-        };
+        let start = ghost([52.0, 0.0], [-5.0, 0.0]);
+        let end = |wall| frames(Mistake::NewVx, &arena(&[wall]), start, 20)[19].velocity;
         assert_eq!(end([[0.0, -50.0], [0.0, 50.0]]), DVec2::new(5.0, 0.0));
         assert!(end([[-50.0, 50.0], [50.0, -50.0]]).length() < 1e-12);
     }
 
     #[test]
     fn acos_of_a_raw_dot_product_misses_a_fast_turn_and_invents_slow_ones() {
-        let fast = frames(Mistake::Acos, &arena(&[]), [290.0, 0.0], [5.0, 0.0], 10);
-        assert!(
-            fast[9].velocity.x < 0.0
-                && fast.iter().all(|ghost| ghost.dot.acos().is_nan() && !ghost.is_reversed)
-        );
-        let slow = frames(Mistake::Acos, &arena(&[]), [0.0, 0.0], [0.5, 0.0], 3);
-        assert_eq!(
-            slow.iter().map(|ghost| ghost.is_reversed).collect::<Vec<_>>(),
-            [true, false, true]
-        );
+        let fast = frames(Mistake::Acos, &arena(&[]), ghost([290.0, 0.0], [5.0, 0.0]), 10);
+        assert!(fast[9].velocity.x < 0.0);
+        assert!(fast.iter().all(|ghost| ghost.dot.acos().is_nan() && !ghost.is_reversed));
+        let slow = frames(Mistake::Acos, &arena(&[]), ghost([0.0, 0.0], [0.5, 0.0]), 3);
+        assert!(slow.iter().map(|ghost| ghost.is_reversed).eq([true, false, true]));
     }
 }

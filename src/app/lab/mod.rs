@@ -1,18 +1,18 @@
-//! The lab: it explains bounces and turns, plots, and runs the lessons' exhibits and questions.
+//! The lab explains bounces and turns, draws plots, and runs the lessons' demos and questions.
 
 pub(crate) mod chart;
 pub(crate) mod code;
 pub(crate) mod collision;
 mod diagram;
 pub(crate) mod events;
-mod exhibit;
 pub(crate) mod explain;
+pub(crate) mod gas_readings;
+mod mistake_demo;
 pub(crate) mod mistakes;
 pub(crate) mod quiz;
 mod scratch;
 pub(crate) mod series;
 pub(crate) mod speeds;
-pub(crate) mod survey;
 pub(crate) mod table;
 pub(crate) mod vectors;
 
@@ -37,7 +37,7 @@ use crate::scene::{
     tick::{Tick, TickSystems},
 };
 
-/// With no more bodies than this, the lab takes notes while it is closed, so that it opens on them.
+/// Up to this many bodies, the lab records while it is closed, so that it opens with data.
 const FEW_BODIES: usize = 200;
 
 #[derive(Resource, Default)]
@@ -45,20 +45,19 @@ pub(crate) struct Lab {
     pub is_open: bool,
     pub page: Page,
     pub dialect: code::Dialect,
-    /// The latest plot, which its tab returns to.
+    /// The Plots tab returns to this quantity.
     pub quantity: Quantity,
     /// The width of a bin in the latest histogram of speeds.
     pub speed_bin: f64,
 }
 
 impl Lab {
-    /// The page on show.
     pub fn shown(&self) -> Option<Page> {
         self.is_open.then_some(self.page)
     }
 }
 
-/// The part that watches the ticks.
+/// Adds the systems that run in each tick. They need no window.
 pub(crate) fn observe(app: &mut App) {
     let record = events::record.in_set(TickSystems::Observe).after(tracks::end_tick);
     let watch = quiz::watch
@@ -66,20 +65,18 @@ pub(crate) fn observe(app: &mut App) {
         .after(TickSystems::Observe)
         .before(TickSystems::Referee);
     app.init_resource::<Lab>()
-        .init_resource::<events::Events>()
+        .init_resource::<events::EventLog>()
         .init_resource::<quiz::Quiz>()
         .add_systems(Tick, (record, watch));
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    let open_quiz = quiz::open.after(playback::play_at_normal_speed);
     activity::register::<quiz::Quiz>(app);
     app.add_plugins(observe)
         .init_resource::<vectors::Vectors>()
         .add_message::<chart::Chart>()
-        .add_systems(
-            OnEnter(Mode::Learn),
-            (open_for_lesson, quiz::open.after(playback::play_at_normal_speed)),
-        )
+        .add_systems(OnEnter(Mode::Learn), (open_for_lesson, open_quiz))
         .add_systems(OnExit(Mode::Learn), close)
         .add_systems(Update, quiz::set_up.before(FrameSystems::Edit))
         .add_systems(OnEnter(Mode::Play), close)
@@ -92,21 +89,21 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            (diagram::draw, collision::draw_names, exhibit::draw, vectors::draw)
+            (diagram::draw, collision::draw_names, mistake_demo::draw, vectors::draw)
                 .chain()
                 .in_set(FrameSystems::DrawTools),
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (obey, diagram::pick, vectors::drag).chain().in_set(PassSystems::Intercept),
+            (handle_commands, diagram::pick, vectors::drag).chain().in_set(PassSystems::Intercept),
         );
 }
 
-fn obey(
+fn handle_commands(
     mut commands: MessageReader<Command>,
     mode: Res<State<Mode>>,
     mut lab: ResMut<Lab>,
-    mut events: ResMut<events::Events>,
+    mut events: ResMut<events::EventLog>,
     mut playback: ResMut<Playback>,
 ) {
     for command in commands.read().filter(|_| *mode != Mode::Play) {
@@ -117,14 +114,14 @@ fn obey(
                     .shown()
                     .filter(|page| matches!(page, Page::Wheel | Page::Impact))
                     .unwrap_or(Page::Bounce);
-                (lab.is_open, events.is_armed, playback.paused) = (true, true, false);
+                (lab.is_open, events.pauses_on_next, playback.paused) = (true, true, false);
             }
             _ => {}
         }
     }
 }
 
-/// The lab is open for a lesson only if that asks.
+/// Opens the lab if the lesson names a page, and closes it otherwise.
 fn open_for_lesson(shown: Res<Presentation>, mut lab: ResMut<Lab>) {
     let page = shown.lesson.as_ref().and_then(|lesson| lesson.page);
     (lab.is_open, lab.page) = (page.is_some(), page.unwrap_or(lab.page));
@@ -134,11 +131,11 @@ fn close(mut lab: ResMut<Lab>, mut quiz: ResMut<quiz::Quiz>) {
     (lab.is_open, *quiz) = (false, default());
 }
 
-fn forget_events(mut events: ResMut<events::Events>, mut lab: ResMut<Lab>) {
+fn forget_events(mut events: ResMut<events::EventLog>, mut lab: ResMut<Lab>) {
     (*events, lab.speed_bin) = default();
 }
 
-/// The gauge comes and goes with it.
+/// Keeps the ledger and the pressure gauge only while they are needed or cheap.
 pub(crate) fn keep_ledger(world: &mut World, bodies: &mut QueryState<&Hitbox>) {
     let is_wanted = world.resource::<Lab>().is_open
         || world.resource::<quiz::Quiz>().stage == quiz::Stage::Running

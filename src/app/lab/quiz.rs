@@ -18,10 +18,10 @@ use crate::scene::{
 
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Quiz {
-    /// Which of the lesson's predictions is on.
+    /// The index of the current question.
     pub index: usize,
     pub stage: Stage,
-    /// A number, or that of a choice.
+    /// The number that the pupil typed, or the number of their choice.
     pub guess: f64,
     is_set_up_due: bool,
     /// Whether the run has had a tick, so that a reset can be told from its start.
@@ -35,7 +35,7 @@ pub(crate) enum Stage {
     Free,
     Asking,
     Running,
-    /// With what was measured, if anything could be.
+    /// The run is over. The number is the measurement, if one could be taken.
     Compared(Option<f64>),
 }
 
@@ -67,8 +67,8 @@ pub(super) fn open(
     }
 }
 
-/// A question is about the lesson as it was written, so it starts from that, and nothing of the
-/// pupil's may change the run.
+/// Starts a question from the lesson as it was written, and locks the scene during the run, so
+/// that the pupil's edits cannot change the answer.
 pub(super) fn set_up(
     shown: Res<Presentation>,
     clock: Res<Clock>,
@@ -103,10 +103,9 @@ pub(super) fn watch(world: &mut World) {
     let last_tick =
         (prediction.seconds * world.resource::<WorldSettings>().tick_rate).round() as u64;
     if world.resource::<Clock>().ticks >= last_tick {
-        let stage = Stage::Compared(measure(world, prediction));
+        world.resource_mut::<Quiz>().stage = Stage::Compared(measure(world, prediction));
+        world.resource_mut::<Playback>().paused = true;
         trace::event("compared");
-        (world.resource_mut::<Quiz>().stage, world.resource_mut::<Playback>().paused) =
-            (stage, true);
     }
 }
 
@@ -203,10 +202,8 @@ mod tests {
         let (answers, mut world) = play(text);
         assert_eq!(answers, [-3.0, -2.0, 0.0]);
         world.insert_resource(State::new(crate::app::mode::Mode::Learn));
-        assert_eq!(
-            crate::app::session::scene_to_save(&world).to_toml().unwrap(),
-            Scene::parse(text, "a").unwrap().to_toml().unwrap()
-        );
+        let saved = crate::app::session::scene_to_save(&world).to_toml().unwrap();
+        assert_eq!(saved, Scene::parse(text, "a").unwrap().to_toml().unwrap());
     }
 
     #[test]
@@ -234,10 +231,8 @@ mod tests {
     fn check(name: &str, expected: &[f64], tolerance: f64) {
         let measured = answers(name);
         let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs() + 1e-9;
-        assert!(
-            measured.len() == expected.len() && measured.iter().zip(expected).all(is_near),
-            "{measured:?}"
-        );
+        assert_eq!(measured.len(), expected.len());
+        assert!(measured.iter().zip(expected).all(is_near), "{measured:?}");
     }
 
     #[test]
@@ -255,23 +250,18 @@ mod tests {
 
     #[test]
     fn the_lesson_on_boyles_law_measures_n_kt_over_the_area() {
-        // The discs' own area adds twice its share.
+        // The virial correction for hard discs is twice their area fraction.
         let pressure = |energy: f64, area: f64| {
             energy / area * (1.0 + 2.0 * std::f64::consts::FRAC_PI_4 / area)
         };
-        check(
-            "lesson-boyle",
-            &[pressure(6e3, 30.0), pressure(6e3, 15.0), pressure(12e3, 30.0)],
-            0.04,
-        );
+        let expected = [pressure(6e3, 30.0), pressure(6e3, 15.0), pressure(12e3, 30.0)];
+        check("lesson-boyle", &expected, 0.04);
     }
 
     #[test]
     fn the_lesson_on_diffusion_is_slow_at_first_and_even_at_last() {
         let [early, late] = answers("lesson-diffusion")[..] else { panic!() };
-        assert!(
-            (150.0..300.0).contains(&early) && (450.0..550.0).contains(&late),
-            "{early} {late}"
-        );
+        assert!((150.0..300.0).contains(&early), "{early}");
+        assert!((450.0..550.0).contains(&late), "{late}");
     }
 }

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use crate::app::language::tr;
 
-/// From the loosest to the tightest.
+/// The operators, from the lowest precedence to the highest.
 const OPERATORS: [&[&str]; 3] = [&["<", ">"], &["+", "-"], &["*", "/"]];
 
 /// `formula` has names, numbers, brackets, [`OPERATORS`], minus signs, `sqrt` and `acos`.

@@ -9,11 +9,12 @@ use crate::scene::lesson::Quantity;
 
 /// A body that has lain still for longer than this, in seconds, adds no more to its plot.
 const STILL_SECONDS: f64 = 0.5;
+const PEAK: &str = "peak";
 const GAS_ROWS_PER_SECOND: f64 = 10.0;
 
 /// One unbroken stretch of the timeline.
 pub(crate) struct Series {
-    /// Their names in an exported file, after `t`.
+    /// The names of the columns that follow `t` in an exported file.
     pub columns: &'static [&'static str],
     pub rows: Vec<Row>,
 }
@@ -21,24 +22,21 @@ pub(crate) struct Series {
 pub(crate) struct Row {
     pub moment: f64,
     pub time: f64,
-    /// As many count as there are columns.
+    /// Values past the series' last column are zero.
     pub values: [f64; 7],
-    pub event: Option<Mark>,
+    /// The CSV's last column is `bounce`, [`PEAK`] or empty.
+    event: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Bounce,
-    Peak,
-}
+impl Row {
+    fn new<T>(sample: &Sample<T>, columns: &[f64], event: &'static str) -> Self {
+        let values = std::array::from_fn(|column| columns.get(column).copied().unwrap_or(0.0));
+        Self { moment: sample.moment, time: sample.time, values, event }
+    }
 
-impl Mark {
-    /// As the CSV has it.
-    fn word(self) -> &'static str {
-        match self {
-            Self::Bounce => "bounce",
-            Self::Peak => "peak",
-        }
+    /// The time, and the value in `column`.
+    pub fn point(&self, column: usize) -> DVec2 {
+        DVec2::new(self.time, self.values[column])
     }
 }
 
@@ -47,30 +45,17 @@ impl Series {
     pub fn of_body(track: &Track<Passage>, moment: f64, floor: f64) -> Self {
         let row = |sample: &Sample<Passage>, event| {
             let Passage { position: p, velocity: v, spin } = sample.value;
-            Row {
-                moment: sample.moment,
-                time: sample.time,
-                values: [p.y - floor, v.length(), v.x, v.y, p.x, p.y, spin],
-                event,
-            }
+            Row::new(sample, &[p.y - floor, v.length(), v.x, v.y, p.x, p.y, spin], event)
         };
         let mut samples: Vec<&Sample<Passage>> = track.run_at(moment).collect();
-        let last_move = samples
-            .iter()
-            .rfind(|sample| sample.value.velocity != DVec2::ZERO || sample.value.spin != 0.0)
-            .map(|sample| sample.time);
+        let moves = |body: Passage| body.velocity != DVec2::ZERO || body.spin != 0.0;
+        let last_move = samples.iter().rfind(|it| moves(it.value)).map(|it| it.time);
         samples.retain(|sample| last_move.is_none_or(|time| sample.time <= time + STILL_SECONDS));
-        let mut rows: Vec<Row> =
-            samples.first().map(|first| row(first, None)).into_iter().collect();
-        for pair in samples.windows(2) {
-            let [from, to] = [pair[0], pair[1]];
+        let mut rows = Vec::from_iter(samples.first().map(|first| row(first, "")));
+        for &[from, to] in samples.array_windows() {
             let is_bounce = from.time == to.time && from.value.velocity != to.value.velocity;
-            rows.extend(
-                apex(from, to)
-                    .filter(|_| from.time < to.time)
-                    .map(|apex| row(&apex, Some(Mark::Peak))),
-            );
-            rows.push(row(to, is_bounce.then_some(Mark::Bounce)));
+            rows.extend(apex(from, to).map(|apex| row(&apex, PEAK)));
+            rows.push(row(to, if is_bounce { "bounce" } else { "" }));
         }
         let columns = &["height", "speed", "vx", "vy", "x", "y", "spin"];
         let spins = rows.iter().any(|row| row.values[6] != 0.0);
@@ -80,41 +65,32 @@ impl Series {
     pub fn of_world(track: &Track<Reading>, moment: f64) -> Self {
         let row = |sample: &Sample<Reading>| {
             let Totals { kinetic, potential, momentum, .. } = sample.value.totals;
-            let values =
-                [kinetic, potential, kinetic + potential, momentum.x, momentum.y, 0.0, 0.0];
-            Row { moment: sample.moment, time: sample.time, values, event: None }
+            Row::new(sample, &[kinetic, potential, kinetic + potential, momentum.x, momentum.y], "")
         };
-        Self {
-            columns: &["kinetic", "potential", "total", "px", "py"],
-            rows: track.run_at(moment).map(row).collect(),
-        }
+        let rows = track.run_at(moment).map(row).collect();
+        Self { columns: &["kinetic", "potential", "total", "px", "py"], rows }
     }
 
     /// The pressure and the area are means over the second before.
     pub fn of_gas(track: &Track<Reading>, moment: f64) -> Self {
         let row = |sample: &Sample<Reading>| {
             let [pressure, area] = track.pressure_and_area(sample.moment)?;
-            let values = [sample.value.temperature, pressure, area, 0.0, 0.0, 0.0, 0.0];
-            Some(Row { moment: sample.moment, time: sample.time, values, event: None })
+            Some(Row::new(sample, &[sample.value.temperature, pressure, area], ""))
         };
         let mut samples: Vec<_> = track.run_at(moment).collect();
         samples.dedup_by_key(|sample| (sample.time * GAS_ROWS_PER_SECOND + 1e-9) as u64);
-        Self {
-            columns: &["temperature", "pressure", "area"],
-            rows: samples.into_iter().filter_map(row).collect(),
-        }
+        let rows = samples.into_iter().filter_map(row).collect();
+        Self { columns: &["temperature", "pressure", "area"], rows }
     }
 
-    /// The rows at which a quantity has a peak, for those that are drawn as one line.
+    /// The rows at which the height or the speed peaks. Other quantities have no marked peaks.
     pub fn peaks(&self, quantity: Quantity) -> Vec<&Row> {
         let is_top = |rows: &&[Row]| {
             rows[1].values[1] > rows[0].values[1] + 1e-9
                 && rows[1].values[1] > rows[2].values[1] - 1e-9
         };
         match quantity {
-            Quantity::Height => {
-                self.rows.iter().filter(|row| row.event == Some(Mark::Peak)).collect()
-            }
+            Quantity::Height => self.rows.iter().filter(|row| row.event == PEAK).collect(),
             Quantity::Speed => self.rows.windows(3).filter(is_top).map(|rows| &rows[1]).collect(),
             _ => Vec::new(),
         }
@@ -124,7 +100,7 @@ impl Series {
         let columns = [&["t"], self.columns, &["event"]].concat().into_iter().map(str::to_owned);
         let row = |row: &Row| {
             let numbers = [row.time].into_iter().chain(row.values).take(1 + self.columns.len());
-            (numbers.collect(), Some(row.event.map_or("", Mark::word)))
+            (numbers.collect(), Some(row.event))
         };
         Table { columns: columns.collect(), rows: self.rows.iter().map(row).collect() }
     }
@@ -133,7 +109,7 @@ impl Series {
 /// The top of the parabola between two samples, if it lies there.
 fn apex(from: &Sample<Passage>, to: &Sample<Passage>) -> Option<Sample<Passage>> {
     let (rising, falling) = (from.value.velocity, to.value.velocity);
-    (rising.y > 1e-9 && falling.y <= 1e-9).then(|| {
+    (from.time < to.time && rising.y > 1e-9 && falling.y <= 1e-9).then(|| {
         let share = (rising.y / (rising.y - falling.y)).min(1.0);
         let (seconds, velocity) =
             ((to.time - from.time) * share, rising.lerp(falling, share).with_y(0.0));
@@ -142,12 +118,8 @@ fn apex(from: &Sample<Passage>, to: &Sample<Passage>) -> Option<Sample<Passage>>
             position: from.value.position + rising.midpoint(velocity) * seconds,
             velocity,
         };
-        Sample {
-            moment: from.moment + (to.moment - from.moment) * share,
-            time: from.time + seconds,
-            value,
-            ..*to
-        }
+        let moment = from.moment + (to.moment - from.moment) * share;
+        Sample { moment, time: from.time + seconds, value, ..*to }
     })
 }
 
@@ -160,11 +132,9 @@ mod tests {
     #[test]
     fn a_drop_from_2_m_at_k_of_08_peaks_at_128_and_082_at_any_tick_rate() {
         for rate in [10, 60, 1000] {
-            let world = format!(
-                "world = {{ gravity = [0, -9.81], restitution = 0.8, tick_rate = {rate} }}"
-            );
-            let (mut world, mut history) =
-                open(&format!("{world}\nball = [{{ position = [0, 0.2] }}]"));
+            let settings = format!("gravity = [0, -9.81], restitution = 0.8, tick_rate = {rate}");
+            let text = format!("world = {{ {settings} }}\nball = [{{ position = [0, 0.2] }}]");
+            let (mut world, mut history) = open(&text);
             (0..8 * rate).for_each(|_| history.advance(&mut world));
             let series = Series::of_body(&world.resource::<Tracks>().live[&BodyId(0)].1, 5.0, -1.8);
             let peaks = series.peaks(Quantity::Height);
@@ -174,11 +144,8 @@ mod tests {
             assert!((series.peaks(Quantity::Speed)[0].values[1] - 39.24f64.sqrt()).abs() < 1e-9);
             assert!(series.rows.last().unwrap().time < 6.5);
             let csv = series.table().csv(crate::app::language::Language::En);
-            assert!(
-                csv.starts_with("t,height,speed,vx,vy,x,y,event\n0,2,0,0,0,0,0.2,\n"),
-                "{}",
-                &csv[..80]
-            );
+            let start = "t,height,speed,vx,vy,x,y,event\n0,2,0,0,0,0,0.2,\n";
+            assert_eq!(&csv[..start.len()], start);
             assert!(csv.lines().filter(|line| line.ends_with(",peak")).count() > 5);
         }
     }

@@ -1,14 +1,20 @@
-//! How many bodies of each kind have each speed, and how many should.
+//! The histogram of speeds for each kind of body, with the Maxwell–Boltzmann distribution.
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
-use super::{chart::round_step, table::Table};
-use crate::app::view::palette::{self, Rgba, colors};
+use super::{
+    chart::{Axis, Chart, Curve, Stroke, round_step, smooth},
+    table::Table,
+};
+use crate::app::{
+    language::{significant, tr},
+    view::palette::{self, Rgba, colors},
+};
 use crate::physics::{Hitbox, Mass, Velocity, diagnostics::ledger::kinetic};
 use crate::scene::Appearance;
 
 const BINS: usize = 40;
-/// So many kinds are told apart, and the commonest few of them are shown.
+/// The most kinds that are counted, and how many of the commonest are shown.
 const KNOWN_KINDS: usize = 32;
 const SHOWN_KINDS: usize = 4;
 /// All but two in a thousand are slower than this many times the commonest speed.
@@ -17,48 +23,46 @@ const TAIL: f64 = 3.5;
 pub(crate) type SpeedParts<'a> = (&'a Velocity, &'a Mass, &'a Hitbox, Option<&'a Appearance>);
 
 /// Bodies of one mass, hitbox and colour.
-pub(crate) struct Kind {
-    pub mass: f64,
+struct Kind {
+    mass: f64,
     hitbox: Hitbox,
     own_color: Option<[u8; 3]>,
-    pub color: Rgba,
+    color: Rgba,
     speeds: Vec<f64>,
     energy: f64,
-    pub bins: [u32; BINS],
+    bins: [u32; BINS],
 }
 
 impl Kind {
-    pub fn temperature(&self) -> f64 {
+    fn temperature(&self) -> f64 {
         self.energy / self.speeds.len() as f64
-    }
-
-    fn has(&self, (_, mass, hitbox, look): SpeedParts) -> bool {
-        (self.mass, self.hitbox, self.own_color) == (mass.0, *hitbox, look.and_then(|it| it.color))
     }
 }
 
-pub(crate) struct Speeds {
-    /// The lightest first.
-    pub kinds: Vec<Kind>,
-    /// Of a bin, in metres per second.
+pub(crate) struct SpeedHistogram {
+    /// The lightest kind comes first.
+    kinds: Vec<Kind>,
+    /// The width of a bin, in metres per second.
     pub width: f64,
-    /// kT of them all, which each kind tends to.
+    /// The kT of all bodies, which each kind tends to.
     temperature: f64,
 }
 
-impl Speeds {
-    /// It keeps the last `width` while that will do, so that a heated gas is seen to spread.
+impl SpeedHistogram {
+    /// Keeps the previous bin `width` while it fits, so that a heated gas visibly spreads.
     pub fn of<'a>(bodies: impl Iterator<Item = SpeedParts<'a>>, width: f64) -> Self {
         let (mut kinds, mut energy, mut count) = (Vec::<Kind>::new(), 0.0, 0.0f64);
-        for body @ (velocity, &Mass(mass), &hitbox, look) in bodies {
+        for (velocity, &Mass(mass), &hitbox, look) in bodies {
             let own = mass * kinetic(velocity.0);
             (energy, count) = (energy + own, count + 1.0);
-            if let Some(kind) = kinds.iter_mut().find(|kind| kind.has(body)) {
+            let own_color = look.and_then(|it| it.color);
+            let is_alike =
+                |it: &Kind| (it.mass, it.hitbox, it.own_color) == (mass, hitbox, own_color);
+            if let Some(kind) = kinds.iter_mut().find(|kind| is_alike(kind)) {
                 kind.speeds.push(velocity.length());
                 kind.energy += own;
             } else if kinds.len() < KNOWN_KINDS {
-                let (own_color, color, bins) = (look.and_then(|it| it.color), default(), [0; BINS]);
-                let speeds = vec![velocity.length()];
+                let (color, speeds, bins) = (default(), vec![velocity.length()], [0; BINS]);
                 kinds.push(Kind { mass, hitbox, own_color, color, speeds, energy: own, bins });
             }
         }
@@ -72,11 +76,8 @@ impl Speeds {
         let commonest = |kind: &Kind| (kind.temperature().max(temperature) / kind.mass).sqrt();
         let wanted =
             (TAIL * kinds.iter().map(commonest).fold(0.0, f64::max) / BINS as f64).max(1e-6);
-        let width = if (0.9 * wanted..3.5 * wanted).contains(&width) {
-            width
-        } else {
-            round_step(1.2 * wanted)
-        };
+        let still_fits = (0.9 * wanted..3.5 * wanted).contains(&width);
+        let width = if still_fits { width } else { round_step(1.2 * wanted) };
         for Kind { speeds, bins, .. } in &mut kinds {
             for speed in &*speeds {
                 // Equal speeds that lie on an edge are not parted by rounding.
@@ -88,19 +89,36 @@ impl Speeds {
         Self { kinds, width, temperature }
     }
 
-    pub fn top(&self) -> f64 {
-        self.width * BINS as f64
-    }
-
-    pub fn middle(&self, bin: u32) -> f64 {
+    fn middle(&self, bin: u32) -> f64 {
         (f64::from(bin) + 0.5) * self.width
     }
 
-    /// The count of a bin at this `speed`, by Maxwell and Boltzmann's law for two dimensions.
-    pub fn expected(&self, kind: &Kind, speed: f64) -> f64 {
+    /// The expected count of a bin at `speed`, by the Maxwell–Boltzmann law in two dimensions.
+    fn expected(&self, kind: &Kind, speed: f64) -> f64 {
         let steepness = kind.mass / self.temperature;
         let density = steepness * speed * (-0.5 * steepness * speed * speed).exp();
         if density.is_finite() { kind.speeds.len() as f64 * self.width * density } else { 0.0 }
+    }
+
+    pub fn chart(&self) -> Chart {
+        let (mut curves, mut highest) = (Vec::new(), 0.0f64);
+        for kind @ &Kind { mass, color, bins, .. } in &self.kinds {
+            let [mass, temperature] = [mass, kind.temperature()].map(|it| significant(it, 3));
+            let name = tr!("gas-kind", mass = mass, temperature = temperature);
+            let bars =
+                (0..).zip(bins).map(|(bin, count)| DVec2::new(self.middle(bin), count.into()));
+            let stroke = Stroke::Bars(self.width);
+            curves.push(Curve { name, color, points: bars.collect(), stroke });
+            let points = smooth([0.0, self.width * BINS as f64], |it| self.expected(kind, it));
+            highest = points.iter().fold(highest, |highest, point| highest.max(point.y));
+            curves.push(Curve { name: String::new(), color, points, stroke: Stroke::Dashes });
+        }
+        let (name, color) = (tr!("gas-maxwell"), colors().text);
+        curves.push(Curve { name, color, points: Vec::new(), stroke: Stroke::Dashes });
+        // The room above the curve keeps the axis still while the bars fluctuate.
+        let y = Axis::of_bodies(1.25 * highest);
+        let x = Axis::new(tr!("plot-speed"), tr!("unit-speed"));
+        Chart { title: tr!("gas-speeds"), x, y, curves, peaks: Vec::new() }
     }
 
     pub fn table(&self) -> Table {
@@ -128,11 +146,11 @@ mod tests {
         let text = "world = { size = [20, 20], ball_collisions = true }
             swarm = [{ count = 4000, radius = 0.04, speed = 3 }, { count = 4000, radius = 0.04, speed = 3, mass = 4 }]";
         let mut simulation = Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap();
-        // The largest gap between the shares that are slower than some speed, and each temperature.
+        // Gives each kind's Kolmogorov–Smirnov distance from theory, and its temperature.
         let measure = |simulation: &Simulation| {
             let world = simulation.world();
             let mut query = world.try_query::<SpeedParts>().unwrap();
-            let speeds = Speeds::of(query.iter(world), 0.0);
+            let speeds = SpeedHistogram::of(query.iter(world), 0.0);
             let gap = |kind: &Kind| {
                 let gaps = (0..).zip(kind.bins).scan(0.0, |sum, (bin, count)| {
                     *sum += f64::from(count) - speeds.expected(kind, speeds.middle(bin));

@@ -4,7 +4,7 @@ use crate::app::language::Language;
 
 pub(crate) struct Table {
     pub columns: Vec<String>,
-    /// A row's numbers, and then its word, if the last column is for one.
+    /// Each row has numbers, and then a word if the last column holds text.
     pub rows: Vec<(Vec<f64>, Option<&'static str>)>,
 }
 
@@ -23,11 +23,8 @@ impl Table {
         let rows = self.rows.iter().map(|(numbers, word)| {
             numbers.iter().map(number).chain(word.map(str::to_owned)).collect::<Vec<_>>()
         });
-        [self.columns.clone()]
-            .into_iter()
-            .chain(rows)
-            .map(|row| row.join(separator) + "\n")
-            .collect()
+        let lines = std::iter::once(self.columns.clone()).chain(rows);
+        lines.map(|cells| cells.join(separator) + "\n").collect()
     }
 }
 

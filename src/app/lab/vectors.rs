@@ -40,7 +40,7 @@ impl Default for Vectors {
 }
 
 impl Vectors {
-    /// The operation's name and its result. A vector of no length has no direction to keep.
+    /// Gives the operation's name and its result. A zero vector cannot be normalised.
     pub fn result(&self, [a, b]: [DVec2; 2]) -> Option<(String, Option<DVec2>)> {
         Some(match self.operation {
             Operation::Measure => return None,
@@ -64,9 +64,8 @@ pub(super) fn drag(
         return;
     };
     let places = tips.map(|tip| view.lens.screen(tip));
-    for stroke in
-        pointer.claim(&mut is_held, |at| places.iter().any(|place| place.distance(at) < REACH))
-    {
+    let is_on_tip = |at: Vec2| places.iter().any(|place| place.distance(at) < REACH);
+    for stroke in pointer.claim(&mut is_held, is_on_tip) {
         match stroke {
             Stroke::Press(at) => {
                 *held = usize::from(places[1].distance(at) < places[0].distance(at))
@@ -115,11 +114,8 @@ pub(crate) fn draw(
     if let Some((name, Some(result))) = vectors.result([a, b]) {
         let start = if vectors.operation == Operation::Difference { a } else { DVec2::ZERO };
         canvas.arrow(at(start), at(start + result), 6.0, colors().cone);
-        canvas.label(
-            at(start + result * 0.8) - screen_direction(result).perp() * Vec2::new(36.0, 20.0),
-            name,
-            colors().cone,
-        );
+        let aside = screen_direction(result).perp() * Vec2::new(36.0, 20.0);
+        canvas.label(at(start + result * 0.8) - aside, name, colors().cone);
     }
     for (tip, name, color) in [(a, "A", colors().velocity), (b, "B", colors().acceleration)] {
         canvas.arrow(at(DVec2::ZERO), at(tip), 3.0, color);

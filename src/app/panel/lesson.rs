@@ -20,7 +20,7 @@ use crate::physics::Velocity;
 
 /// The text leaves this many points to the sections under it.
 const ROOM_BELOW: f32 = 70.0;
-/// The most of the window's height that a question takes.
+/// A question takes at most this fraction of the window's height.
 const CARD_SHARE: f32 = 0.36;
 const FACTOR: Dial = Dial::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
 
@@ -78,9 +78,8 @@ pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
     ui.label(controls.library.document.paragraph(&lesson.text));
     let listings = lesson.mistake.into_iter().flat_map(mistakes::listings);
-    for (listing, (mark, color)) in
-        listings.zip([(icon::X, colors().reversal), (icon::CHECK, colors().cone)])
-    {
+    let marks = [(icon::X, colors().reversal), (icon::CHECK, colors().cone)];
+    for (listing, (mark, color)) in listings.zip(marks) {
         ui.horizontal_top(|ui| {
             ui.colored_label(ink(color), mark);
             ui.label(RichText::new(listing).font(egui::FontId::monospace(11.5)).color(ink(color)));
@@ -88,15 +87,12 @@ pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     }
 }
 
-/// The question in hand, or else what to try.
+/// Shows the current question, or else what to try.
 pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
     let is_touch = touch::is_in_use(ui.ctx()) && !lesson.touch_task.is_empty();
-    let task = controls.library.document.paragraph(if is_touch {
-        &lesson.touch_task
-    } else {
-        &lesson.task
-    });
+    let task = if is_touch { &lesson.touch_task } else { &lesson.task };
+    let task = controls.library.document.paragraph(task);
     if task.is_empty() && lesson.predictions.is_empty() {
         return;
     }
@@ -143,9 +139,8 @@ pub(super) fn vectors(ui: &mut Ui, options: &mut Options) {
     ];
     rows.extend(vectors.result([a, b]).map(|(name, result)| (name, result, colors().cone)));
     egui::Grid::new("vectors").min_row_height(16.0).spacing([12.0, 2.0]).show(ui, |ui| {
-        [String::new(), pair("x", "y"), tr!("wall-length"), tr!("heading")]
-            .into_iter()
-            .for_each(|title| note(ui, title));
+        let titles = [String::new(), pair("x", "y"), tr!("wall-length"), tr!("heading")];
+        titles.into_iter().for_each(|title| note(ui, title));
         for (name, vector, color) in rows {
             ui.end_row();
             ui.colored_label(ink(color), name);

@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0));
         }
         Stage::Compared(measured) => {
-            compare(ui, prediction, (quiz, measured), document);
+            compare(ui, prediction, quiz, measured, document);
             let is_last = quiz.index + 1 == all.len();
             ui.horizontal(|ui| {
                 let size = share_row(ui, 2, ui.spacing().interact_size.y.max(26.0));
@@ -59,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     }
 }
 
-/// For a pupil who has been through them.
+/// Offers to restart the questions, once the pupil has answered them all.
 pub(super) fn offer_again(ui: &mut Ui, controls: &mut Controls) {
     let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
     if !controls.options.shown.predictions().is_empty()
@@ -76,16 +76,15 @@ fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
     button.clicked()
 }
 
-/// Gives the number, or that of the choice, once the pupil has made up their mind.
+/// Gives the typed number or the number of the choice, once the pupil has submitted it.
 fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64> {
     let height = ui.spacing().interact_size.y.max(24.0);
     if !prediction.choices.is_empty() {
         let mut chosen = None;
         for (number, choice) in (1u8..).zip(&prediction.choices) {
-            let button = egui::Button::new(document.translated(choice))
-                .wrap()
-                .fill(ink(colors().control_lit));
-            let button = ui.add(button.min_size(egui::vec2(ui.available_width(), height)));
+            let button = egui::Button::new(document.translated(choice)).wrap();
+            let size = egui::vec2(ui.available_width(), height);
+            let button = ui.add(button.fill(ink(colors().control_lit)).min_size(size));
             trace::layout(ui.ctx(), &format!("quiz-choice-{number}"), button.rect);
             chosen = chosen.or(button.clicked().then_some(number.into()));
         }
@@ -125,7 +124,8 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
 fn compare(
     ui: &mut Ui,
     prediction: &Prediction,
-    (quiz, measured): (&Quiz, Option<f64>),
+    quiz: &Quiz,
+    measured: Option<f64>,
     document: &Document,
 ) {
     let is_right = match prediction.answer {
@@ -142,15 +142,11 @@ fn compare(
     if let Some(answer) = prediction.answer.filter(|_| is_right == Some(false)) {
         ui.label(tr!("quiz-answer", answer = choice(prediction, answer, document)));
     }
-    match measured {
-        Some(value) => {
-            ui.colored_label(
-                ink(colors().warning),
-                tr!("quiz-measured", value = amount(value, prediction)),
-            );
-        }
-        None if prediction.measure.is_some() => note(ui, tr!("quiz-nothing")),
-        _ => {}
+    if let Some(value) = measured {
+        let text = tr!("quiz-measured", value = amount(value, prediction));
+        ui.colored_label(ink(colors().warning), text);
+    } else if prediction.measure.is_some() {
+        note(ui, tr!("quiz-nothing"));
     }
     if !prediction.explanation.is_empty() {
         ui.label(document.paragraph(&prediction.explanation));
@@ -165,11 +161,8 @@ fn guess(quiz: &Quiz, prediction: &Prediction, document: &Document) -> String {
 }
 
 fn choice(prediction: &Prediction, number: usize, document: &Document) -> String {
-    prediction
-        .choices
-        .get(number.wrapping_sub(1))
-        .map(|it| document.translated(it))
-        .unwrap_or_default()
+    let choice = prediction.choices.get(number.wrapping_sub(1));
+    choice.map(|it| document.translated(it)).unwrap_or_default()
 }
 
 fn amount(value: f64, prediction: &Prediction) -> String {

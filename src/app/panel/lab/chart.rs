@@ -1,4 +1,4 @@
-//! A chart in the lab, with its key and the ways to take it away.
+//! A chart in the lab, with its legend and its export buttons.
 
 use bevy_egui::egui::{self, Align2, RichText, Ui};
 use egui_phosphor::regular as icon;
@@ -28,7 +28,7 @@ const LABEL_SPACING: f32 = 48.0;
 /// Half the width of a number and its unit on the x axis, in points.
 const HALF_MARK: f64 = 20.0;
 
-/// Marks the x that is `now`, and gives the x that was clicked.
+/// Draws a vertical line at `now`, and gives the x that was clicked.
 pub(super) fn show(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -41,12 +41,12 @@ pub(super) fn show(
     egui::Panel::right("key").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
         let buttons = egui::Panel::bottom("export").frame(egui::Frame::NONE);
         buttons.show_separator_line(false).show(ui, |ui| export(ui, controls, chart, table));
-        egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| key(ui, chart));
+        egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| legend(ui, chart));
     });
     plot(ui, chart, now)
 }
 
-pub(super) fn key(ui: &mut Ui, chart: &Chart) {
+pub(super) fn legend(ui: &mut Ui, chart: &Chart) {
     note(ui, &chart.title);
     let is_histogram = chart.curves.iter().any(|curve| matches!(curve.stroke, Stroke::Bars(_)));
     for curve in chart.curves.iter().filter(|curve| !curve.name.is_empty()) {
@@ -82,7 +82,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         }))
         .grid_color(ink(colors().border))
         .x_axis_formatter(|mark, range| {
-            // The last one would stick out, into the key.
+            // The last number would stick out into the legend.
             match (range.end() - mark.value) / (range.end() - range.start()) * width < HALF_MARK {
                 true => String::new(),
                 false => format!("{} {}", significant(mark.value, 5), chart.x.unit),
@@ -118,7 +118,7 @@ fn curve(plot: &mut PlotUi, Curve { name, color, points, stroke }: &Curve) {
     plot.line(Line::new(name, points).color(ink(*color)).width(1.8).style(style));
 }
 
-/// What each curve has nearest to `x`.
+/// The tooltip gives each curve's value at its point nearest to `x`.
 fn readings(chart: &Chart, x: f64) -> String {
     let mut nearest = (chart.curves.iter().filter(|curve| !curve.name.is_empty()))
         .filter_map(|curve| {
@@ -130,13 +130,8 @@ fn readings(chart: &Chart, x: f64) -> String {
     let x = nearest.peek().map_or(x, |(_, point)| point.x);
     let values = nearest
         .map(|(name, point)| format!("\n{name}: {} {}", significant(point.y, 4), chart.y.unit));
-    format!(
-        "{}: {} {}{}",
-        chart.x.name,
-        significant(x, 4),
-        chart.x.unit,
-        values.collect::<String>()
-    )
+    let values: String = values.collect();
+    format!("{}: {} {}{values}", chart.x.name, significant(x, 4), chart.x.unit)
 }
 
 fn label_peaks(plot: &mut PlotUi, chart: &Chart) {
@@ -146,9 +141,8 @@ fn label_peaks(plot: &mut PlotUi, chart: &Chart) {
             last_x = plot.screen_from_plot(point).x;
             let text = RichText::new(format!("{} {}", fixed(point.y, 2), chart.y.unit));
             let text = text.size(12.5).color(color).line_height(Some(20.0));
-            plot.points(
-                Points::new("", [point.x, point.y]).radius(2.5).color(color).allow_hover(false),
-            );
+            let dot = Points::new("", [point.x, point.y]).radius(2.5).color(color);
+            plot.points(dot.allow_hover(false));
             plot.text(Text::new("", point, text).anchor(Align2::CENTER_BOTTOM).allow_hover(false));
         }
     }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::{
     Bench,
-    chain::{self, Chain},
+    vector_sum::{self, VectorSum},
 };
 use crate::app::{
     edit::Edit,
@@ -31,7 +31,7 @@ use crate::scene::{Body, Experiment, lesson::Page, limits};
 
 /// Only the oldest bodies have a row. The totals are of all.
 const ROWS: usize = 40;
-/// In points.
+/// These widths are in points.
 const CELL: f32 = 62.0;
 const DIAGRAM: f32 = 220.0;
 const WIDTH_FOR_DIAGRAM: f32 = 560.0;
@@ -124,42 +124,33 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let event = bench.events.explained(Page::Impact, *bench.moment);
     let (collision, is_impact) =
         (event.and_then(|it| it.collision), controls.options.lab.page == Page::Impact);
-    let (rows, total) = census(controls, bench);
+    let (rows, total) = oldest_and_total(controls, bench);
     let follows = controls.options.shown.overlays.follow_center;
-    let chain = |caption: String, bodies: Vec<(Particle, Rgba)>, total: Particle| {
+    let sum = |caption: String, bodies: Vec<(Particle, Rgba)>, total: Particle| {
         let drift = if follows { total.velocity } else { DVec2::ZERO };
-        let mut arrows: Vec<_> =
-            bodies.iter().map(|(it, color)| ((it.velocity - drift) * it.mass, *color)).collect();
-        let rest =
-            (total.velocity - drift) * total.mass - arrows.iter().map(|it| it.0).sum::<DVec2>();
+        let momentum = |body: &Particle| (body.velocity - drift) * body.mass;
+        let mut arrows: Vec<_> = bodies.iter().map(|(it, color)| (momentum(it), *color)).collect();
+        let rest = momentum(&total) - arrows.iter().map(|it| it.0).sum::<DVec2>();
         arrows.extend((bodies.len() == ROWS).then_some((rest, colors().faint_text)));
         let caption = if follows { tr!("chain-from-center", caption = caption) } else { caption };
-        Chain { caption, arrows }
+        VectorSum { caption, arrows }
     };
-    let chains: Vec<Chain> = match collision {
-        _ if !is_impact => {
-            vec![chain(
-                tr!("plot-momentum"),
-                rows.iter().map(|(body, it)| (*it, color(body))).collect(),
-                total,
-            )]
+    let mut sums = Vec::new();
+    if !is_impact {
+        let bodies = rows.iter().map(|(body, it)| (*it, color(body))).collect();
+        sums.push(sum(tr!("plot-momentum"), bodies, total));
+    } else if let Some(collision) = &collision {
+        let tints = collision.bodies.map(|id| name_and_color(bench, id).1);
+        for (name, two) in before_and_after(collision) {
+            sums.push(sum(name, two.into_iter().zip(tints).collect(), Particle::total(two)));
         }
-        Some(Collision { before, after, bodies, .. }) => {
-            let tints = bodies.map(|id| find(bench, id).1);
-            let both = [(tr!("table-before"), before), (tr!("table-after"), after)];
-            both.map(|(name, two)| {
-                chain(name, two.into_iter().zip(tints).collect(), Particle::total(two))
-            })
-            .into()
-        }
-        None => Vec::new(),
-    };
-    let (width, has_diagram) = (ui.available_width(), !chains.is_empty());
+    }
+    let (width, has_diagram) = (ui.available_width(), !sums.is_empty());
     if width >= WIDTH_FOR_DIAGRAM && has_diagram {
         let side =
             egui::Panel::right("chain").resizable(false).exact_size(DIAGRAM.min(0.26 * width));
         let side = side.frame(egui::Frame::NONE).show_separator_line(false);
-        side.show(ui, |ui| chain::show(ui, &chains, ui.available_size()));
+        side.show(ui, |ui| vector_sum::show(ui, &sums, ui.available_size()));
     }
     if !is_phone(ui.ctx()) {
         ui.horizontal_wrapped(|ui| switches(ui, controls));
@@ -167,7 +158,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let columns = Column::all(controls.world.rules.experiment.is_on_one_line);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         egui::ScrollArea::horizontal().show(ui, |ui| match collision {
-            _ if !is_impact => bodies_table(ui, controls, &columns, (&rows, total)),
+            _ if !is_impact => bodies_table(ui, controls, &columns, &rows, total),
             Some(collision) => impact_table(ui, bench, &columns, &collision),
             None => drop(ui.label(tr!("lab-no-impact"))),
         });
@@ -175,7 +166,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
             outcome(ui, bench, &collision, columns.len() < 8);
         }
         if width < WIDTH_FOR_DIAGRAM && has_diagram {
-            chain::show(ui, &chains, egui::vec2(width - 8.0, 130.0));
+            vector_sum::show(ui, &sums, egui::vec2(width - 8.0, 130.0));
         }
         if is_phone(ui.ctx()) {
             ui.horizontal_wrapped(|ui| switches(ui, controls));
@@ -198,49 +189,46 @@ fn switches(ui: &mut Ui, controls: &mut Controls) {
     overlays::of_momentum(ui, &mut controls.options.shown.overlays);
 }
 
-/// The bodies that have a row, and all of them as one.
-fn census(controls: &Controls, bench: &Bench) -> (Vec<(Body, Particle)>, Particle) {
+/// Gives the bodies that have a row, and the total of all bodies.
+fn oldest_and_total(controls: &Controls, bench: &Bench) -> (Vec<(Body, Particle)>, Particle) {
     let particle = |body| Particle::of(body, &controls.world.settings);
-    let mut oldest: Vec<_> = bench.wholes.iter().map(|(entity, &id, ..)| (id, entity)).collect();
+    let mut oldest: Vec<_> = bench.editable.iter().map(|(entity, &id, ..)| (id, entity)).collect();
     if oldest.len() > ROWS {
         oldest.select_nth_unstable(ROWS);
         oldest.truncate(ROWS);
     }
     oldest.sort_unstable();
     let row = |(_, body)| {
-        Some((body_of(bench.wholes.get(body).ok()?), particle(bench.bodies.get(body).ok()?)))
+        Some((body_of(bench.editable.get(body).ok()?), particle(bench.bodies.get(body).ok()?)))
     };
-    (
-        oldest.into_iter().filter_map(row).collect(),
-        Particle::total(bench.bodies.iter().map(particle)),
-    )
+    let total = Particle::total(bench.bodies.iter().map(particle));
+    (oldest.into_iter().filter_map(row).collect(), total)
+}
+
+fn before_and_after(collision: &Collision) -> [(String, [Particle; 2]); 2] {
+    [(tr!("table-before"), collision.before), (tr!("table-after"), collision.after)]
 }
 
 fn color(body: &Body) -> Rgba {
     bodies::color(&body.kind.appearance, body.id, None)
 }
 
-/// Its name and its colour.
-fn find(bench: &Bench, id: BodyId) -> (String, Rgba) {
-    let body = bench.wholes.iter().find(|body| *body.1 == id).map(body_of);
+fn name_and_color(bench: &Bench, id: BodyId) -> (String, Rgba) {
+    let body = bench.editable.iter().find(|body| *body.1 == id).map(body_of);
     let name = collision::name(id, body.as_ref().and_then(|body| body.name.as_deref()));
     (name, body.as_ref().map_or(colors().text, color))
 }
 
 fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
-    egui::Grid::new(("table", titles))
-        .min_col_width(0.0)
-        .min_row_height(15.0)
-        .spacing([4.0, 2.0])
-        .show(ui, |ui| {
-            (0..titles).for_each(|_| note(ui, ""));
-            for column in columns {
-                cell(ui, RichText::new(column.heading()).small().weak())
-                    .tip(column.dial().name.tip());
-            }
-            ui.end_row();
-            rows(ui);
-        });
+    let grid = egui::Grid::new(("table", titles)).min_col_width(0.0).min_row_height(15.0);
+    grid.spacing([4.0, 2.0]).show(ui, |ui| {
+        (0..titles).for_each(|_| note(ui, ""));
+        for column in columns {
+            cell(ui, RichText::new(column.heading()).small().weak()).tip(column.dial().name.tip());
+        }
+        ui.end_row();
+        rows(ui);
+    });
 }
 
 fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
@@ -248,7 +236,7 @@ fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
 }
 
 fn number(value: f64) -> String {
-    // What rounding leaves of a zero is no news.
+    // Rounding error must not show as a tiny number where the true value is zero.
     significant((value * 1e9).round() / 1e9, 4).replace('-', "−")
 }
 
@@ -272,17 +260,16 @@ fn bodies_table(
     ui: &mut Ui,
     controls: &mut Controls,
     columns: &[Column],
-    (rows, total): (&[(Body, Particle)], Particle),
+    rows: &[(Body, Particle)],
+    total: Particle,
 ) {
     grid(ui, columns, 1, |ui| {
         summary_row(ui, Summary::Total, columns, &total);
         summary_row(ui, Summary::CenterOfMass, columns, &total);
         ui.spacing_mut().button_padding.x = 2.0;
         for (before, particle) in rows {
-            ui.colored_label(
-                ink(color(before)),
-                collision::name(before.id, before.name.as_deref()),
-            );
+            let name = collision::name(before.id, before.name.as_deref());
+            ui.colored_label(ink(color(before)), name);
             for (place, column) in columns.iter().enumerate() {
                 let (mut value, part) = (column.of(particle), format!("{}-{place}", before.id.0));
                 // A value that is half typed stays with its body, when an older one goes.
@@ -305,11 +292,9 @@ fn bodies_table(
 }
 
 fn impact_table(ui: &mut Ui, bench: &Bench, columns: &[Column], collision: &Collision) {
-    let names = collision.bodies.map(|id| find(bench, id));
+    let names = collision.bodies.map(|id| name_and_color(bench, id));
     grid(ui, columns, 2, |ui| {
-        for (mut title, two) in
-            [(tr!("table-before"), collision.before), (tr!("table-after"), collision.after)]
-        {
+        for (mut title, two) in before_and_after(collision) {
             for ((name, color), body) in names.iter().zip(&two) {
                 note(ui, std::mem::take(&mut title));
                 ui.colored_label(ink(*color), name);
@@ -327,7 +312,7 @@ fn outcome(ui: &mut Ui, bench: &Bench, collision: &Collision, is_on_one_line: bo
         [collision.before, collision.after].map(|two| Particle::total(two).energy);
     let text = tr!(
         "table-impulse",
-        body = find(bench, collision.bodies[1]).0,
+        body = name_and_color(bench, collision.bodies[1]).0,
         impulse = format!("{} {}", if is_on_one_line { x } else { pair(&x, &y) }, momentum_unit()),
         lost = number(before - after),
         k = number(collision.restitution),

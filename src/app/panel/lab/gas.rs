@@ -9,13 +9,13 @@ use crate::app::{
     edit::Edit,
     lab::{
         chart::{Chart, area_unit},
+        gas_readings::GasReadings,
         series::Series,
-        speeds::Speeds,
-        survey::Survey,
+        speeds::SpeedHistogram,
     },
     language::{Phrase, grouped, phrase, significant, tr},
     panel::{
-        Contents, Controls,
+        Controls,
         tips::Tip,
         widgets::{Dial, Unit, note, share_row, switch, wide_button},
     },
@@ -33,36 +33,30 @@ pub(super) const PLOTS: [(GasPlot, Phrase); 4] = [
 
 /// One press multiplies or divides the temperature by this.
 const HEAT_STEP: f64 = 1.25;
-/// In points. In less room than three of these take, the parts lie one under another.
+/// The width of a column, in points. A page narrower than three columns is stacked vertically.
 const COLUMN: f32 = 190.0;
 const STACKED_CHART: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
     let (world, now) = (&controls.world, bench.moment.now as f64);
-    let mut survey =
-        Survey::of(bench.bodies, (&world.settings, &world.walls), (&controls.time.tracks, now));
-    // After a reset they are still those of the run before.
-    survey.means.take_if(|_| world.clock.ticks == 0);
-    let readings = |ui: &mut Ui| readings(ui, &survey);
+    let tracks = &controls.time.tracks;
+    let mut readings = GasReadings::of(bench.bodies, &world.settings, &world.walls, tracks, now);
+    // After a reset, the means still belong to the previous run.
+    readings.means.take_if(|_| world.clock.ticks == 0);
     let chart = |ui: &mut Ui, controls: &mut Controls| {
         if shown == GasPlot::Speeds {
-            let speeds = Speeds::of(bench.speeds.iter(), controls.options.lab.speed_bin);
+            let speeds = SpeedHistogram::of(bench.speeds.iter(), controls.options.lab.speed_bin);
             controls.options.lab.speed_bin = speeds.width;
-            chart::show(ui, controls, &Chart::of_speeds(&speeds), None, || speeds.table());
+            chart::show(ui, controls, &speeds.chart(), None, || speeds.table());
             return;
         }
         let series = Series::of_gas(&controls.time.tracks.totals, now);
-        let drawn = Chart::of_gas(&series, shown, survey.ideal);
+        let drawn = Chart::of_gas(&series, shown, readings.ideal);
         match shown {
             _ if series.rows.len() < 2 => drop(ui.label(tr!("gas-empty"))),
             GasPlot::Boyle => _ = chart::show(ui, controls, &drawn, None, || series.table()),
             _ => plot::over_time(ui, controls, &drawn, &series),
         }
-    };
-    let apparatus = |ui: &mut Ui, controls: &mut Controls| {
-        apparatus(ui, &controls.world, survey.temperature)
-            .into_iter()
-            .for_each(|edit| controls.orders.edits.push(edit));
     };
     let width = ui.available_width();
     if width < 3.0 * COLUMN {
@@ -71,8 +65,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
                 ui.set_height(STACKED_CHART);
                 chart(ui, controls)
             });
-            readings(ui);
-            apparatus(ui, controls);
+            show_readings(ui, &readings);
+            apparatus(ui, controls, readings.temperature);
         });
         return;
     }
@@ -81,23 +75,23 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: G
     let has_two_sides = width >= 4.5 * COLUMN;
     side("readings").show(ui, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
-            readings(ui);
+            show_readings(ui, &readings);
             if !has_two_sides {
-                apparatus(ui, controls);
+                apparatus(ui, controls, readings.temperature);
             }
         })
     });
     if has_two_sides {
-        side("apparatus").show(ui, |ui| apparatus(ui, controls));
+        side("apparatus").show(ui, |ui| apparatus(ui, controls, readings.temperature));
     }
     chart(ui, controls);
 }
 
-pub(super) fn readings(ui: &mut Ui, &Survey { count, temperature, area, means, ideal }: &Survey) {
+pub(super) fn show_readings(ui: &mut Ui, readings: &GasReadings) {
+    let GasReadings { count, temperature, area, means, ideal } = *readings;
     let amount = |value: Option<f64>, unit: String| {
-        value
-            .filter(|it| it.is_finite())
-            .map_or("–".to_owned(), |it| format!("{} {unit}", significant(it, 3)))
+        let value = value.filter(|it| it.is_finite());
+        value.map_or("–".to_owned(), |it| format!("{} {unit}", significant(it, 3)))
     };
     let ratio = means.zip(ideal).map(|([pressure, area], ideal)| pressure * area / ideal);
     let rows = [
@@ -119,8 +113,9 @@ pub(super) fn readings(ui: &mut Ui, &Survey { count, temperature, area, means, i
     }
 }
 
-fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
-    let (mut edit, height) = (None, ui.spacing().interact_size.y.max(24.0));
+fn apparatus(ui: &mut Ui, controls: &mut Controls, temperature: f64) {
+    let (world, edits) = (&controls.world, &mut controls.orders.edits);
+    let height = ui.spacing().interact_size.y.max(24.0);
     let is_clicked = |ui: &mut Ui, icon: &str, name: Phrase, size| {
         let button = ui.add(wide_button(format!("{icon} {}", name.text()), size));
         trace::layout(ui.ctx(), name.0, button.rect);
@@ -128,43 +123,36 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
     };
     ui.horizontal(|ui| {
         let size = share_row(ui, 2, height);
-        let both = [
-            (icon::SNOWFLAKE, phrase!("gas-cool"), 1.0 / HEAT_STEP),
-            (icon::FIRE, phrase!("gas-heat"), HEAT_STEP),
-        ];
-        for (icon, name, factor) in both {
-            if is_clicked(ui, icon, name, size) {
-                edit = Some(Edit::Heat(factor));
-            }
+        if is_clicked(ui, icon::SNOWFLAKE, phrase!("gas-cool"), size) {
+            edits.push(Edit::Heat(1.0 / HEAT_STEP));
+        }
+        if is_clicked(ui, icon::FIRE, phrase!("gas-heat"), size) {
+            edits.push(Edit::Heat(HEAT_STEP));
         }
     });
     let experiment = world.rules.experiment;
     let mut is_held = experiment.thermostat.is_some();
     if switch(ui, phrase!("gas-hold"), &mut is_held).changed() {
         let thermostat = Some(temperature).filter(|it| is_held && limits::TEMPERATURE.contains(it));
-        edit = Some(Edit::Experiment(Experiment { thermostat, ..experiment }));
+        edits.push(Edit::Experiment(Experiment { thermostat, ..experiment }));
     }
     let (edge, size) = (0.5 * world.settings.size, egui::vec2(ui.available_width(), height));
     let upright = |x: f64| WallDefinition::line(DVec2::new(x, -edge.y), DVec2::new(x, edge.y));
+    let add = |wall| Edit::Add(vec![Fixture::Wall(wall)]);
     let target = world.walls.iter().find_map(|wall| match wall.control {
         Some(Control::Piston { target, .. }) if gas::is_piston(&wall) => Some(*target),
         _ => None,
     });
     if let Some(mut target) = target {
         let reach = -0.8 * edge.x..=edge.x;
-        if Dial::new(phrase!("gas-piston"), Unit::Length, reach.clone(), reach, 2)
-            .show(ui, &mut target)
-            .changed()
-        {
-            edit = Some(Edit::Piston(target));
+        let dial = Dial::new(phrase!("gas-piston"), Unit::Length, reach.clone(), reach, 2);
+        if dial.show(ui, &mut target).changed() {
+            edits.push(Edit::Piston(target));
         }
     } else if is_clicked(ui, icon::PLUS, phrase!("gas-add-piston"), size) {
-        // It crosses the arena in ten seconds, which a gas can mostly keep up with.
+        // The piston crosses the arena in ten seconds, which a gas can mostly keep up with.
         let piston = Control::Piston { target: edge.x, speed: (0.2 * edge.x).min(1_000.0) };
-        edit = Some(Edit::Add(vec![Fixture::Wall(WallDefinition {
-            control: Some(piston),
-            ..upright(edge.x)
-        })]));
+        edits.push(add(WallDefinition { control: Some(piston), ..upright(edge.x) }));
     }
     let is_out = world.walls.iter().find_map(|wall| wall.divider).map(|it| it.is_taken_out);
     let (icon, name) = match is_out {
@@ -174,13 +162,9 @@ fn apparatus(ui: &mut Ui, world: &Contents, temperature: f64) -> Option<Edit> {
     };
     if is_clicked(ui, icon, name, size) {
         let middle = gas::chamber(&world.settings, &world.walls).center().x;
-        edit = Some(match is_out {
+        edits.push(match is_out {
             Some(is_out) => Edit::Dividers { are_out: !is_out },
-            None => Edit::Add(vec![Fixture::Wall(WallDefinition {
-                is_divider: true,
-                ..upright(middle)
-            })]),
+            None => add(WallDefinition { is_divider: true, ..upright(middle) }),
         });
     }
-    edit
 }

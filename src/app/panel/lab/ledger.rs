@@ -37,47 +37,43 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
     if ledger.pushes != 0.0 {
         added.insert(1, (phrase!("ledger-pushes"), ledger.pushes));
     }
-    let tinted = |(name, joules): (Phrase, f64)| {
-        (name, joules, if joules < 0.0 { colors().reversal } else { colors().cone })
-    };
-    let added: Vec<_> = added.into_iter().map(tinted).collect();
-    let largest = held.iter().chain(&added).map(|(_, joules, _)| joules.abs()).fold(1e-9, f64::max);
+    let amounts = held.iter().map(|entry| entry.1).chain(added.iter().map(|entry| entry.1));
+    let largest = amounts.map(f64::abs).fold(1e-9, f64::max);
     let since = rounded(ledger.opened_at as f64 / world.settings.tick_rate, 2);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let count = if ui.available_width() < WIDTH_FOR_COLUMNS { 1 } else { 2 };
         ui.columns(count, |columns| {
             note(&mut columns[0], tr!("ledger-held"));
-            held.iter().for_each(|entry| row(&mut columns[0], entry, largest));
+            for (name, joules, color) in held {
+                row(&mut columns[0], name, joules, color, largest);
+            }
             let last = &mut columns[count - 1];
             note(last, tr!("ledger-added", time = since));
-            added.iter().for_each(|entry| row(last, entry, largest));
-            row(last, &(phrase!("ledger-error"), ledger.error(&now), colors().warning), largest);
+            for (name, joules) in added {
+                let color = if joules < 0.0 { colors().reversal } else { colors().cone };
+                row(last, name, joules, color, largest);
+            }
+            row(last, phrase!("ledger-error"), ledger.error(&now), colors().warning, largest);
         });
     });
 }
 
-fn row(ui: &mut Ui, &(name, joules, color): &(Phrase, f64, Rgba), largest: f64) {
+fn row(ui: &mut Ui, name: Phrase, joules: f64, color: Rgba, largest: f64) {
     let (rect, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width() - 16.0, 18.0), egui::Sense::hover());
     let amount = match joules.abs() {
         0.0 | 0.001..1e7 => fixed(joules, 3),
         _ => Language::current().localised(&format!("{joules:.1e}")),
     };
-    let (font, painter) = (egui::TextStyle::Body.resolve(ui.style()), ui.painter());
     let bar = egui::Rect {
         min: rect.lerp_inside([0.66, 0.25]),
         max: rect.lerp_inside([0.66 + 0.34 * (joules.abs() / largest).min(1.0) as f32, 0.75]),
     };
-    let left = egui::Align2::LEFT_CENTER;
-    painter.text(rect.left_center(), left, name.text(), font.clone(), ink(colors().text));
+    let (font, painter) = (egui::TextStyle::Body.resolve(ui.style()), ui.painter());
+    let write = |at, align, text| painter.text(at, align, text, font.clone(), ink(colors().text));
+    write(rect.left_center(), egui::Align2::LEFT_CENTER, name.text());
     let amount = format!("{amount} {}", tr!("unit-energy"));
-    painter.text(
-        bar.left_center() - egui::vec2(10.0, 0.0),
-        egui::Align2::RIGHT_CENTER,
-        amount,
-        font,
-        ink(colors().text),
-    );
+    write(bar.left_center() - egui::vec2(10.0, 0.0), egui::Align2::RIGHT_CENTER, amount);
     painter.rect_filled(bar, 2.0, ink(color));
     response.tip(name.tip());
 }

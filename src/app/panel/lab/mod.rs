@@ -1,6 +1,5 @@
 //! The lab's drawer, under the world.
 
-mod chain;
 mod chart;
 mod collisions;
 mod explanation;
@@ -9,6 +8,7 @@ mod ledger;
 mod plot;
 #[cfg(feature = "bench-internals")]
 pub(crate) mod rig;
+mod vector_sum;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::Ui;
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::app::{
     history::Moment,
-    lab::{events::Events, speeds::SpeedParts},
+    lab::{events::EventLog, speeds::SpeedParts},
     language::{phrase, tr},
     tools::selection::BodyParts,
 };
@@ -37,10 +37,10 @@ use crate::scene::{
 pub(super) struct Bench<'w, 's> {
     moment: Res<'w, Moment>,
     ledger: Option<Res<'w, Ledger>>,
-    events: ResMut<'w, Events>,
+    events: ResMut<'w, EventLog>,
     hitboxes: Query<'w, 's, (&'static BodyId, &'static Hitbox, Option<&'static Name>)>,
     bodies: Query<'w, 's, EnergyParts<'static>>,
-    wholes: Query<'w, 's, BodyParts>,
+    editable: Query<'w, 's, BodyParts>,
     speeds: Query<'w, 's, SpeedParts<'static>>,
     counters: Query<'w, 's, (&'static FixtureId, &'static Counter)>,
     counted: Query<'w, 's, CountedParts<'static>>,
@@ -55,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
         ui.horizontal_wrapped(|ui| pages(ui, controls));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().button_padding.x = 8.0;
-            subjects(ui, controls, bench)
+            subpages(ui, controls, bench)
         });
     } else {
         ui.horizontal_wrapped(|ui| {
@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
                 ui.add(icon_button(icon::X, 22.0)).tip(tr!("dismiss")).clicked();
             pages(ui, controls);
             ui.add_space(20.0);
-            subjects(ui, controls, bench);
+            subpages(ui, controls, bench);
         });
     }
     ui.separator();
@@ -90,8 +90,8 @@ fn pages(ui: &mut Ui, controls: &mut Controls) {
     options(ui, &mut controls.options.lab.page, &tabs);
 }
 
-/// Chooses what the page is about.
-fn subjects(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+/// Shows the tabs and buttons that belong to the current page.
+fn subpages(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
     match &mut controls.options.lab.page {
         Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
         Page::Plot(quantity) => {
@@ -99,11 +99,9 @@ fn subjects(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
             options(ui, quantity, &plot::QUANTITIES[..count])
         }
         page @ (Page::Bodies | Page::Impact) => {
-            options(
-                ui,
-                page,
-                &[(Page::Bodies, phrase!("plot-bodies")), (Page::Impact, phrase!("lab-impact"))],
-            );
+            let tabs =
+                [(Page::Bodies, phrase!("plot-bodies")), (Page::Impact, phrase!("lab-impact"))];
+            options(ui, page, &tabs);
             if *page == Page::Impact {
                 explanation::choose_event(ui, controls, bench);
             }

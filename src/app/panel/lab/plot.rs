@@ -12,9 +12,9 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     panel::Controls,
 };
-use crate::scene::{counter::Count, lesson::Quantity};
+use crate::scene::{counter::Count, fixture::FixtureId, lesson::Quantity};
 
-/// The last is offered only where there is a counter.
+/// The last quantity is offered only where there is a counter.
 pub(super) const QUANTITIES: [(Quantity, Phrase); 7] = [
     (Quantity::Height, phrase!("plot-height")),
     (Quantity::Speed, phrase!("plot-speed")),
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity
     }
 }
 
-/// A click goes to that moment.
+/// Shows a chart over time. A click on it moves the timeline to that moment.
 pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, series: &Series) {
     let [_, .., last] = &series.rows[..] else { return drop(ui.label(tr!("plot-empty"))) };
     let now = Some(controls.world.clock.seconds(&controls.world.settings))
@@ -50,13 +50,11 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, ser
     }
 }
 
-/// Of the selected counter, or else of the first.
+/// Plots the selected counter, or else the first.
 fn counts(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     let selected = &controls.world.selection.items;
-    let chosen = bench
-        .counters
-        .iter()
-        .min_by_key(|(id, _)| (!selected.contains(&Item::Fixture(**id)), **id));
+    let rank = |id: FixtureId| (!selected.contains(&Item::Fixture(id)), id);
+    let chosen = bench.counters.iter().min_by_key(|(id, _)| rank(**id));
     match Count::take(chosen, bench.counted).first() {
         Some(count) => {
             _ = chart::show(ui, controls, &Chart::of_counts(count), None, || table_of_counts(count))
@@ -65,7 +63,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     }
 }
 
-/// With whom it is about. If no body is selected, that is the oldest one that is followed.
+/// Gives a title and the series. If no body is selected, the oldest tracked body is plotted.
 fn series(controls: &Controls, bench: &Bench, quantity: Quantity) -> Option<(String, Series)> {
     let (tracks, now) = (&*controls.time.tracks, bench.moment.now as f64);
     if matches!(quantity, Quantity::Energy | Quantity::Momentum) {

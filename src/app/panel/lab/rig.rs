@@ -9,9 +9,9 @@ use crate::app::{
     lab::{
         self, Lab,
         chart::Chart,
+        gas_readings::GasReadings,
         series::Series,
-        speeds::{SpeedParts, Speeds},
-        survey::Survey,
+        speeds::{SpeedHistogram, SpeedParts},
     },
     session::playback::Playback,
 };
@@ -22,7 +22,7 @@ use crate::scene::{
     simulation,
 };
 
-/// It is no part of the promised API.
+/// Runs the gas page for the benchmark. This type is no part of the promised API.
 pub struct GasRig {
     world: World,
     history: History,
@@ -30,48 +30,41 @@ pub struct GasRig {
 }
 
 impl GasRig {
-    /// With the lab open on the page that a lesson's `lab` key names so, or else closed.
+    /// Opens the lab on `page`, which is a value of a lesson's `lab` key. Any other leaves it closed.
     pub fn new(scene: &Scene, page: &str) -> Result<Self, SceneError> {
         let page = Page::WORDS.into_iter().find(|(name, _)| *name == page).map(|(_, page)| page);
+        let lab = Lab { is_open: page.is_some(), page: page.unwrap_or_default(), ..default() };
         let mut app = App::empty();
         app.insert_resource(Threads::default())
             .add_plugins((simulation::plugin, history::plugin, lab::observe))
-            .insert_resource(Lab {
-                is_open: page.is_some(),
-                page: page.unwrap_or_default(),
-                ..default()
-            })
+            .insert_resource(lab)
             .init_resource::<Playback>();
         let mut world = std::mem::take(app.world_mut());
         scene.spawn(&mut world)?;
         Ok(Self { world, history: default(), context: default() })
     }
 
-    /// One tick, and the page up to its triangles. Says how many meshes those are in.
+    /// Runs one tick, lays out and tessellates the page, and gives the number of meshes.
     pub fn frame(&mut self) -> usize {
         let Self { world, history, context } = self;
         let mut hitboxes = world.query();
         lab::keep_ledger(world, &mut hitboxes);
         world.resource_mut::<Messages<Bounce>>().update();
         history.advance(world);
-        let mut queries =
-            (world.query::<SpeedParts>(), world.query::<EnergyParts>(), world.query::<WallParts>());
+        let (mut speeds, mut bodies) = (world.query::<SpeedParts>(), world.query::<EnergyParts>());
+        let mut walls = world.query::<WallParts>();
         let screen_rect = Some(egui::Rect::from_min_size(default(), egui::vec2(900.0, 200.0)));
         let output = context.run_ui(egui::RawInput { screen_rect, ..default() }, |ui| {
             let Some(Page::Gas(plot)) = world.resource::<Lab>().shown() else { return };
             let (tracks, now) = (world.resource::<Tracks>(), world.resource::<Moment>().now as f64);
-            let survey = Survey::of(
-                queries.1.iter(world),
-                (world.resource(), &queries.2.query(world)),
-                (tracks, now),
-            );
-            gas::readings(ui, &survey);
-            let bodies = queries.0.query(world);
+            let (bodies, walls) = (bodies.iter(world), walls.query(world));
+            let readings = GasReadings::of(bodies, world.resource(), &walls, tracks, now);
+            gas::show_readings(ui, &readings);
             let drawn = match plot {
-                GasPlot::Speeds => Chart::of_speeds(&Speeds::of(bodies.iter(), 0.0)),
-                _ => Chart::of_gas(&Series::of_gas(&tracks.totals, now), plot, survey.ideal),
+                GasPlot::Speeds => SpeedHistogram::of(speeds.iter(world), 0.0).chart(),
+                _ => Chart::of_gas(&Series::of_gas(&tracks.totals, now), plot, readings.ideal),
             };
-            chart::key(ui, &drawn);
+            chart::legend(ui, &drawn);
             chart::plot(ui, &drawn, None);
         });
         context.tessellate(output.shapes, output.pixels_per_point).len()

@@ -6,21 +6,23 @@ use crate::app::history::tracks::Tracks;
 use crate::physics::{Totals, WallParts, WorldSettings, diagnostics::ledger::EnergyParts};
 use crate::scene::gas;
 
-pub(crate) struct Survey {
+pub(crate) struct GasReadings {
     pub count: usize,
     pub temperature: f64,
     pub area: f64,
-    /// The pressure's and the area's, over the last second.
+    /// The mean pressure and the mean area over the last second.
     pub means: Option<[f64; 2]>,
     /// N kT, unless some bodies are beyond the piston, where they add to no pressure.
     pub ideal: Option<f64>,
 }
 
-impl Survey {
+impl GasReadings {
     pub fn of<'a>(
         bodies: impl IntoIterator<Item = EnergyParts<'a>>,
-        (settings, walls): (&WorldSettings, &Query<WallParts>),
-        (tracks, moment): (&Tracks, f64),
+        settings: &WorldSettings,
+        walls: &Query<WallParts>,
+        tracks: &Tracks,
+        moment: f64,
     ) -> Self {
         let chamber = gas::chamber(settings, walls);
         let (mut totals, mut count, mut is_whole) = (Totals::default(), 0, true);
@@ -30,12 +32,7 @@ impl Survey {
         }
         let (temperature, area) = (totals.temperature(count), chamber.size().element_product());
         let means = tracks.totals.pressure_and_area(moment);
-        Self {
-            count,
-            temperature,
-            area,
-            means,
-            ideal: is_whole.then_some(count as f64 * temperature),
-        }
+        let ideal = is_whole.then_some(count as f64 * temperature);
+        Self { count, temperature, area, means, ideal }
     }
 }

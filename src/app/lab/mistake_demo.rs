@@ -22,15 +22,15 @@ use crate::scene::{Body, Look, Presentation, lesson::Mistake};
 
 /// A ghost's program counts in pixels.
 const PIXELS_PER_METRE: f64 = 100.0;
-const FOOTPRINTS: usize = 40;
-/// It catches up by no more frames than this at a time.
+const TRAIL_LENGTH: usize = 40;
+/// The ghost catches up with the clock by at most this many frames at a time.
 const MOST_FRAMES: u64 = 20_000;
 
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct GhostRun {
     ghost: Ghost,
     frames: u64,
-    footprints: VecDeque<DVec2>,
+    trail: VecDeque<DVec2>,
 }
 
 pub(super) fn draw(
@@ -42,30 +42,21 @@ pub(super) fn draw(
     walls: Query<&Wall>,
     mut loaded: MessageReader<SceneLoaded>,
     mut canvas: ResMut<Canvas>,
-    mut run: Local<Run>,
+    mut run: Local<GhostRun>,
 ) {
     let is_new = loaded.read().count() > 0;
-    let Some((mistake, ball)) =
-        shown.lesson.as_ref().and_then(|lesson| lesson.mistake).zip(start.first_ball())
-    else {
-        return;
-    };
+    let mistake = shown.lesson.as_ref().and_then(|lesson| lesson.mistake);
+    let Some((mistake, ball)) = mistake.zip(start.first_ball()) else { return };
     if is_new || clock.ticks < run.frames || run.frames == 0 {
+        let position = ball.motion.position * PIXELS_PER_METRE;
         let velocity = ball.motion.velocity * PIXELS_PER_METRE / settings.tick_rate;
-        *run = Run {
-            ghost: Ghost {
-                position: ball.motion.position * PIXELS_PER_METRE,
-                velocity,
-                ..default()
-            },
-            ..default()
-        };
+        *run = GhostRun { ghost: Ghost { position, velocity, ..default() }, ..default() };
     }
     let arena = arena(ball, &settings, &walls);
     for _ in 0..(clock.ticks - run.frames).min(MOST_FRAMES) {
         let place = run.ghost.position / PIXELS_PER_METRE;
-        run.footprints.push_front(place);
-        run.footprints.truncate(FOOTPRINTS);
+        run.trail.push_front(place);
+        run.trail.truncate(TRAIL_LENGTH);
         run.ghost.frame(mistake, &arena);
         run.frames += 1;
     }
@@ -74,7 +65,7 @@ pub(super) fn draw(
     let mut place = run.ghost.position / PIXELS_PER_METRE;
     let mut caption = tr!("label-ghost");
     if mistake == Mistake::Acos {
-        // Its path is right, so it would hide behind the true wheel.
+        // This ghost's path is right, so it would hide behind the true wheel.
         place.y -= 4.0 * hitbox.half_size().y;
         let turn = (run.ghost.rolled / arena.radius).to_degrees();
         let wheel = Wheel { turn, counter_clockwise: run.ghost.is_reversed, ..default() };
@@ -84,21 +75,12 @@ pub(super) fn draw(
             if angle.is_nan() { "NaN".to_owned() } else { format!("{}°", fixed(angle, 0)) };
         caption = format!("{caption}: acos({}) = {angle}", fixed(run.ghost.dot, 2));
     } else {
-        for (age, &footprint) in run.footprints.iter().enumerate() {
-            canvas.disc(
-                lens.screen(footprint),
-                2.0,
-                faded(color, 0.6 * (1.0 - age as f32 / FOOTPRINTS as f32)),
-            );
+        for (age, &dot) in run.trail.iter().enumerate() {
+            let opacity = 0.6 * (1.0 - age as f32 / TRAIL_LENGTH as f32);
+            canvas.disc(lens.screen(dot), 2.0, faded(color, opacity));
         }
-        canvas.add(bodies::look(
-            lens,
-            place,
-            hitbox,
-            ball.kind.appearance.look,
-            None,
-            faded(color, 0.2),
-        ));
+        let look = ball.kind.appearance.look;
+        canvas.add(bodies::look(lens, place, hitbox, look, None, faded(color, 0.2)));
         outline(&mut canvas, lens, place, hitbox, color);
     }
     let below = lens.screen(place) + Vec2::Y * (lens.points(hitbox.half_size().y) + 13.0);
@@ -110,17 +92,14 @@ fn arena(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Arena {
         WallShape::Polyline { points, .. } => Some(points.windows(2)),
         WallShape::Circle { .. } => None,
     });
+    let in_pixels = |ends: &[DVec2]| [ends[0], ends[1]].map(|end| end * PIXELS_PER_METRE);
     let half_size = ball.kind.hitbox.half_size();
     Arena {
         room: (settings.size * 0.5 - half_size) * PIXELS_PER_METRE,
         radius: half_size.min_element() * PIXELS_PER_METRE,
         acceleration: settings.gravity * PIXELS_PER_METRE / settings.tick_rate.powi(2),
-        coasting: (-settings.drag / settings.tick_rate).exp(),
-        walls: segments
-            .flatten()
-            .take(200)
-            .map(|ends| [ends[0], ends[1]].map(|end| end * PIXELS_PER_METRE))
-            .collect(),
+        drag_factor: (-settings.drag / settings.tick_rate).exp(),
+        walls: segments.flatten().take(200).map(in_pixels).collect(),
         reverse_angle: settings.reverse_angle,
     }
 }
