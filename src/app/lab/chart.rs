@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{series::Series, table::Table};
 use crate::app::{
-    language::{significant, tr},
+    language::tr,
     view::{
         counters,
         palette::{Rgba, colors},

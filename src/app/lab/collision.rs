@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::Lab;
 use crate::app::{
     language::{significant, tr},
-    view::{camera::Viewpoint, canvas::Canvas, interpolation::Drawn, palette::colors},
+    view::{context::DrawContext, interpolation::Drawn, palette::colors},
 };
 use crate::physics::{
     BodyId, Hitbox, Mass, Rotor, WorldSettings,
@@ -79,10 +79,9 @@ pub(crate) fn name(id: BodyId, own: Option<&str>) -> String {
 
 /// Names the bodies in the world, so that each row of the table can be found there.
 pub(super) fn draw_names(
+    DrawContext { mut canvas, view, .. }: DrawContext,
     lab: Res<Lab>,
-    view: Res<Viewpoint>,
     bodies: Query<(&BodyId, Option<&Name>, &Drawn, &Hitbox, &Mass)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     if !matches!(lab.shown(), Some(Page::Bodies | Page::Impact)) || bodies.count() > NAMED_BODIES {
         return;

@@ -15,6 +15,7 @@ use crate::app::{
     view::{
         camera::{Lens, Viewpoint, screen_direction},
         canvas::Canvas,
+        context::DrawContext,
         overlays::outline,
         palette::{colors, faded},
         wheel_overlay::draw_test,
@@ -56,11 +57,10 @@ pub(super) fn pick(
 }
 
 pub(super) fn draw(
+    DrawContext { mut canvas, view, .. }: DrawContext,
     lab: Res<Lab>,
     moment: Res<Moment>,
-    view: Res<Viewpoint>,
     events: Res<EventLog>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let Some(page) = lab.shown() else { return };
     for event in events.listed(page, *moment) {

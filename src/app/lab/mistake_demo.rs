@@ -11,14 +11,13 @@ use crate::app::{
     session::SceneLoaded,
     view::{
         bodies,
-        camera::Viewpoint,
-        canvas::Canvas,
+        context::DrawContext,
         overlays::outline,
         palette::{colors, faded},
     },
 };
-use crate::physics::{Clock, Wall, WallShape, Wheel, WorldSettings};
-use crate::scene::{Body, Look, Presentation, lesson::Mistake};
+use crate::physics::{Wall, WallShape, Wheel, WorldSettings};
+use crate::scene::{Body, Look, lesson::Mistake};
 
 /// A ghost's program counts in pixels.
 const PIXELS_PER_METRE: f64 = 100.0;
@@ -34,14 +33,10 @@ pub(super) struct GhostRun {
 }
 
 pub(super) fn draw(
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, settings, clock, .. }: DrawContext,
     start: Res<Start>,
-    view: Res<Viewpoint>,
-    clock: Res<Clock>,
-    settings: Res<WorldSettings>,
     walls: Query<&Wall>,
     mut loaded: MessageReader<SceneLoaded>,
-    mut canvas: ResMut<Canvas>,
     mut run: Local<GhostRun>,
 ) {
     let is_new = loaded.read().count() > 0;

@@ -7,7 +7,7 @@ use crate::app::{
     tools::pointer::{Pointer, Stroke, in_arena},
     view::{
         camera::{Viewpoint, screen_direction},
-        canvas::Canvas,
+        context::DrawContext,
         palette::{Rgba, colors, faded},
     },
 };
@@ -79,11 +79,8 @@ pub(super) fn drag(
 }
 
 pub(crate) fn draw(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, shown, settings, .. }: DrawContext,
     vectors: Res<Vectors>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let Some([a, b]) = shown.lesson.as_ref().and_then(|lesson| lesson.vectors) else { return };
     let at = |place: DVec2| view.lens.screen(place);

@@ -3,19 +3,19 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    camera::{Lens, Viewpoint},
-    canvas::{Canvas, Form, Shape},
+    camera::Lens,
+    canvas::{Form, Shape},
+    context::DrawContext,
     effects::Effects,
     interpolation::Drawn,
     palette::{self, Rgba, colors, faded},
-    senses::{self, Senses},
+    wheel_direction::{self, ShownDirections},
 };
-use crate::app::{language::rounded, session::playback::Playback};
+use crate::app::language::rounded;
 use crate::physics::{
-    BodyId, Hitbox, Inertia, Restitution, Spin, Threads, Velocity, Wheel, WorldSettings,
-    storage::threads::CHUNK,
+    BodyId, Hitbox, Inertia, Restitution, Spin, Threads, Velocity, Wheel, storage::threads::CHUNK,
 };
-use crate::scene::{Appearance, ColorBy, Look, Presentation};
+use crate::scene::{Appearance, ColorBy, Look};
 
 /// With more bodies than this that have their own K, labels would hide each other.
 const LABEL_BUDGET: usize = 30;
@@ -35,25 +35,22 @@ type Columns = (
     &'static BodyId,
     &'static Velocity,
     Option<&'static Wheel>,
-    (Option<&'static Inertia>, Option<&'static Spin>),
+    Option<&'static Inertia>,
+    Option<&'static Spin>,
 );
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, settings, playback, .. }: DrawContext,
     threads: Res<Threads>,
     time: Res<Time>,
-    settings: Res<WorldSettings>,
-    playback: Res<Playback>,
     bodies: Query<Columns>,
     effects: Res<Effects>,
-    senses: Res<Senses>,
-    mut canvas: ResMut<Canvas>,
+    directions: Res<ShownDirections>,
     mut typical_speed: Local<f64>,
 ) {
     let by_speed = (shown.color_by == ColorBy::Speed).then(|| {
         let columns = bodies.contiguous_iter().into_iter().flatten();
-        let sample = columns.flat_map(|(.., velocities, _, _)| {
+        let sample = columns.flat_map(|(.., velocities, _, _, _)| {
             velocities.iter().step_by(1 + velocities.len() / 256)
         });
         let speeds = sample.map(|velocity| velocity.length());
@@ -62,14 +59,14 @@ pub(super) fn draw(
         // The scale lags a little, so that a burst of speed shows as one.
         let rate = if *typical_speed == 0.0 { 1.0 } else { (3.0 * time.delta_secs_f64()).min(1.0) };
         *typical_speed = typical_speed.lerp(sum / count, rate).max(0.2);
-        // A vast crowd is drawn sheer, so that its density shows.
+        // A very large crowd is translucent, so that its density shows.
         let opacity = (OPAQUE_CROWD / bodies.count() as f32).clamp(0.05, 1.0);
         (palette::speed_ramp().map(|color| faded(color, opacity)), 120.0 / *typical_speed as f32)
     });
     let (lens, lag) = (view.lens, playback.lag(&settings));
     let squashes =
         Some(&effects.squashes).filter(|all| !all.is_empty() && bodies.count() <= MARK_BUDGET);
-    for (entities, places, hitboxes, looks, ids, velocities, wheels, (inertias, spins)) in
+    for (entities, places, hitboxes, looks, ids, velocities, wheels, inertias, spins) in
         bodies.contiguous_iter().into_iter().flatten()
     {
         let chunks = canvas.reserve(places.len()).chunks_mut(CHUNK).enumerate();
@@ -79,22 +76,21 @@ pub(super) fn draw(
                     velocities[row].0 == DVec2::ZERO && spins.is_none_or(|all| all[row].rate == 0.0)
                 };
                 let wheel = wheels.map(|wheels| &wheels[row]);
-                let sense = wheel.map(|wheel| senses.is_backward(entities[row], wheel));
-                let own = || color(&looks[row], ids[row], sense);
+                let is_backward = wheel.map(|wheel| directions.is_backward(entities[row], wheel));
+                let own = || color(&looks[row], ids[row], is_backward);
                 let color = match &by_speed {
                     _ if shown.overlays.sleep && is_asleep() => {
                         palette::blend(own(), colors().asleep, SLEEP_TINT)
                     }
                     Some((ramp, steps_per_speed)) => {
-                        ramp[usize::from(
-                            (velocities[row].as_vec2().length() * steps_per_speed) as u8,
-                        )]
+                        let step = velocities[row].as_vec2().length() * steps_per_speed;
+                        ramp[usize::from(step as u8)]
                     }
                     None => own(),
                 };
                 *shape = look(&lens, places[row].0, &hitboxes[row], looks[row].look, wheel, color);
-                if let Some(sense) = sense.filter(|_| looks[row].look == Look::Wheel) {
-                    senses::show(shape, sense);
+                if let Some(is_backward) = is_backward.filter(|_| looks[row].look == Look::Wheel) {
+                    wheel_direction::show(shape, is_backward);
                 }
                 if let Some(Spin { rate, angle }) = spins.map(|spins| spins[row]) {
                     let inertia =
@@ -109,13 +105,13 @@ pub(super) fn draw(
     }
 }
 
-/// A wheel has a `sense`, which is whether it turns counter-clockwise.
+/// Only a wheel has `is_backward`, which is whether it turns counter-clockwise.
 #[inline]
-pub(crate) fn color(appearance: &Appearance, id: BodyId, sense: Option<bool>) -> Rgba {
+pub(crate) fn color(appearance: &Appearance, id: BodyId, is_backward: Option<bool>) -> Rgba {
     let all = &colors().bodies;
-    match (appearance.color, sense) {
+    match (appearance.color, is_backward) {
         (Some(color), _) => palette::own(color),
-        (None, Some(sense)) => all[usize::from(sense)],
+        (None, Some(is_backward)) => all[usize::from(is_backward)],
         (None, None) => all[(id.0 % all.len() as u64) as usize],
     }
 }
@@ -143,12 +139,12 @@ pub(crate) fn look(
         }
         Look::Star => shape(Form::Star, round),
         Look::Wheel => {
-            let mut wheel = Shape { angle: turn(360.0), ..shape(Form::Wheel, round) };
-            senses::show(&mut wheel, is_backward);
+            let mut wheel = shape(Form::Wheel, round).rotated(turn(360.0));
+            wheel_direction::show(&mut wheel, is_backward);
             wheel
         }
         Look::Track => {
-            // In a round hitbox it is drawn flatter, or it would pass for a wheel.
+            // A track in a round hitbox is drawn flatter, or it would look like a wheel.
             let size = if size.x == size.y { size * Vec2::new(1.0, 0.5) } else { size };
             let phase = turn(360_000.0) * round.x / size.min_element();
             Shape { detail: sense, phase, ..shape(Form::Track, size) }
@@ -169,9 +165,8 @@ pub(crate) fn turn(shape: &mut Shape, look: Look, inertia: f64, angle: f64) {
 
 /// A body with its own K has a dark dot, and while there are few, a label.
 pub(super) fn mark_own_restitution(
-    view: Res<Viewpoint>,
+    DrawContext { mut canvas, view, .. }: DrawContext,
     bodies: Query<(&Drawn, &Hitbox, &Restitution)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let has_labels = bodies.count() <= LABEL_BUDGET;
     for (drawn, hitbox, restitution) in bodies.iter().take(MARK_BUDGET) {

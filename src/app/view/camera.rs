@@ -8,7 +8,7 @@ use crate::physics::{WorldSettings, geometry::Bounds};
 
 /// Room round the arena, in points, for the lines of text above and below it.
 pub(crate) const MARGIN: Vec2 = Vec2::new(16.0, 32.0);
-/// Any closer, and `f32` would make the largest shapes wobble.
+/// The range of the zoom. Beyond it, `f32` rounding would make the largest shapes wobble.
 const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 
 #[derive(Resource, Default)]
@@ -20,15 +20,17 @@ pub(crate) struct Viewpoint {
     /// More room round the arena, in points, for a diagram that reaches past its walls.
     pub spare: f32,
     /// The place in the middle of the viewport.
-    pub(super) focus: DVec2,
-    /// How far that is carried by the centre of mass, if the view moves with it.
-    pub(super) carried: DVec2,
-    /// In doublings, from the scale at which the whole arena fits.
-    pub(super) zoom: f64,
+    focus: DVec2,
+    /// The centre of mass adds this to the focus, if the view follows it.
+    pub(super) follow_offset: DVec2,
+    /// The velocity of the view. Arrows are drawn relative to it.
+    pub(super) velocity: DVec2,
+    /// The base-2 logarithm of the scale. At zero the whole arena fits.
+    zoom: f64,
 }
 
 impl Viewpoint {
-    /// For drawing with no window, in this many points.
+    /// A view of `size` points, for drawing with no window.
     pub fn filling(size: Vec2) -> Self {
         Self { viewport: Rect::from_corners(Vec2::ZERO, size), pixels_per_point: 1.0, ..default() }
     }
@@ -44,11 +46,11 @@ impl Viewpoint {
     /// Keeps the place under `pointer` where it is.
     pub fn zoom_at(&mut self, pointer: Vec2, doublings: f64) {
         let doublings = (self.zoom + doublings).clamp(*ZOOM.start(), *ZOOM.end()) - self.zoom;
-        let anchor = self.lens.world(pointer) - self.carried;
+        let anchor = self.lens.world(pointer) - self.follow_offset;
         self.focus = anchor + (self.focus - anchor) / doublings.exp2();
         self.zoom += doublings;
         let scale = self.lens.points_per_metre * doublings.exp2();
-        self.lens = Lens::centered(self.focus + self.carried, scale, self.viewport);
+        self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }
 
     pub fn pan(&mut self, points: Vec2) {
@@ -57,9 +59,9 @@ impl Viewpoint {
 
     fn frame(&mut self, arena: DVec2) {
         self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
-        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.spare)).points_per_metre;
-        self.lens =
-            Lens::centered(self.focus + self.carried, fitting * self.zoom.exp2(), self.viewport);
+        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.spare));
+        let scale = fitting.points_per_metre * self.zoom.exp2();
+        self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }
 }
 
@@ -90,7 +92,7 @@ impl Lens {
         Self { origin, points_per_metre }
     }
 
-    /// Draws everything this many points further on.
+    /// Shifts everything on the screen by `points`.
     pub fn shifted(self, points: Vec2) -> Self {
         Self { origin: self.origin + points.as_dvec2(), ..self }
     }

@@ -15,9 +15,9 @@ pub(crate) enum Form {
     /// A rectangle, whose `detail` is the radius of its corners.
     Slab = 1,
     Star = 2,
-    /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` is 1 for a hollow one.
+    /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` is 1 for a hollow wheel.
     Wheel = 3,
-    /// `detail` is its sense, and `phase` how far its links have advanced.
+    /// A caterpillar track. `detail` is its direction, and `phase` how far its links have moved.
     Track = 4,
     /// A stroke along a circle, reaching `detail` radians either side of its angle. `phase` is half
     /// the stroke's width.
@@ -30,11 +30,11 @@ pub(crate) enum Form {
     Spinner = 8,
     /// A disc with shade and a highlight.
     Ball = 9,
-    /// The same for a slab.
+    /// A rectangle with shade and a highlight.
     Block = 10,
     /// An ellipse that fades out toward its edge.
     Glow = 11,
-    /// It narrows and fades away from the end that its angle points to.
+    /// A tail that narrows and fades away from the end that its angle points to.
     Streak = 12,
     /// `center` is one corner. The others lie `half_size` and (`detail`, `phase`) from it.
     Triangle = 13,
@@ -46,7 +46,7 @@ pub(crate) enum Form {
 pub(crate) struct Shape {
     pub center: [f32; 2],
     pub half_size: [f32; 2],
-    /// In radians, clockwise on the screen.
+    /// The angle is in radians, clockwise on the screen.
     pub angle: f32,
     pub detail: f32,
     pub phase: f32,
@@ -60,11 +60,16 @@ impl Shape {
         let (center, half_size) = (center.to_array(), half_size.to_array());
         Self { center, half_size, color, form: form as u32, ..default() }
     }
+
+    #[inline]
+    pub fn rotated(self, angle: f32) -> Self {
+        Self { angle, ..self }
+    }
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Canvas {
-    /// From back to front. Entries past `used` are left over from earlier frames, so that a crowd's
+    /// The order is back to front. Entries past `used` are left from earlier frames, so that a crowd's
     /// memory is not cleared and filled twice.
     shapes: Vec<Shape>,
     used: usize,
@@ -85,13 +90,13 @@ impl Canvas {
         &self.shapes[..self.used]
     }
 
-    /// Hands the frame's shapes over in exchange for an old buffer, and says how many count.
+    /// Swaps the frame's shapes for an old buffer, and gives the number that are in use.
     pub(super) fn swap_shapes(&mut self, buffer: &mut Vec<Shape>) -> usize {
         std::mem::swap(&mut self.shapes, buffer);
         std::mem::take(&mut self.used)
     }
 
-    /// Room for `count` shapes, all of which the caller must fill in.
+    /// Makes room for `count` shapes. The caller must fill in all of them.
     pub fn reserve(&mut self, count: usize) -> &mut [Shape] {
         self.used += count;
         if self.shapes.len() < self.used {
@@ -121,12 +126,8 @@ impl Canvas {
     }
 
     pub fn triangle(&mut self, [first, second, third]: [Vec2; 3], color: Rgba) {
-        let [detail, phase] = (third - first).to_array();
-        self.add(Shape {
-            detail,
-            phase,
-            ..Shape::new(Form::Triangle, first, second - first, color)
-        });
+        let triangle = Shape::new(Form::Triangle, first, second - first, color);
+        self.add(Shape { detail: third.x - first.x, phase: third.y - first.y, ..triangle });
     }
 
     pub fn rectangle(&mut self, rect: Rect, color: Rgba) {
@@ -158,22 +159,20 @@ impl Canvas {
         let Some(forward) = (to - from).try_normalize() else { return };
         let head = (4.0 + 2.5 * width).min(from.distance(to));
         self.line(from, to - forward * head, width, color);
-        let tip =
-            Shape::new(Form::Tip, to - forward * 0.5 * head, head * Vec2::new(0.5, 0.45), color);
-        self.add(Shape { angle: forward.to_angle(), ..tip });
+        let (center, half_size) = (to - forward * 0.5 * head, head * Vec2::new(0.5, 0.45));
+        self.add(Shape::new(Form::Tip, center, half_size, color).rotated(forward.to_angle()));
     }
 
-    /// A stroke along a circle, centred on `middle` and reaching `spread` either side, in radians.
-    pub fn arc(
-        &mut self,
-        center: Vec2,
-        radius: f32,
-        [middle, spread]: [f32; 2],
-        width: f32,
-        color: Rgba,
-    ) {
+    /// `span` is the angle of the arc's middle and how far it reaches either side, in radians.
+    pub fn arc(&mut self, center: Vec2, radius: f32, span: [f32; 2], width: f32, color: Rgba) {
         let arc = Shape::new(Form::Arc, center, Vec2::splat(radius + 0.5 * width), color);
-        self.add(Shape { angle: middle, detail: spread, phase: 0.5 * width, ..arc });
+        self.add(Shape { angle: span[0], detail: span[1], phase: 0.5 * width, ..arc });
+    }
+
+    /// `span` is as for [`Self::arc`].
+    pub fn sector(&mut self, center: Vec2, radius: f32, span: [f32; 2], color: Rgba) {
+        let sector = Shape::new(Form::Sector, center, Vec2::splat(radius), color);
+        self.add(Shape { angle: span[0], detail: span[1], ..sector });
     }
 
     pub fn circle(&mut self, center: Vec2, radius: f32, width: f32, color: Rgba) {
@@ -181,10 +180,12 @@ impl Canvas {
     }
 
     pub fn frame(&mut self, rect: Rect, width: f32, color: Rgba) {
-        let corners =
-            [rect.min, rect.min.with_x(rect.max.x), rect.max, rect.min.with_y(rect.max.y)];
-        for side in 0..4 {
-            self.line(corners[side], corners[(side + 1) % 4], width, color);
-        }
+        sides(rect).into_iter().for_each(|[from, to]| self.line(from, to, width, color));
     }
+}
+
+/// The sides of a rectangle, clockwise from the top.
+pub(super) fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
+    let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
+    [0, 1, 2, 3].map(|side| [corners[side], corners[(side + 1) % 4]])
 }

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    camera::{Lens, Viewpoint},
+    camera::Lens,
     canvas::Canvas,
+    context::DrawContext,
     labels::{Berth, Label},
     palette::{self, Rgba, colors, faded},
 };
@@ -14,7 +15,7 @@ use crate::scene::{
     fixture::FixtureId,
 };
 
-/// In points: the room for a number above the highest bar, and the least width of a marked bin.
+/// The room for a number above the highest bar, and the least width of a marked bin, in points.
 const HEADROOM: f32 = 20.0;
 const NARROWEST: f32 = 5.0;
 const ROOM_FOR_CAPTION: Vec2 = Vec2::new(150.0, 30.0);
@@ -23,10 +24,9 @@ const CAPTION_SIZE: f32 = 18.0;
 const LEAST_SCALE: u64 = 5;
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
+    DrawContext { mut canvas, view, .. }: DrawContext,
     counters: Query<(&FixtureId, &Counter)>,
     bodies: Query<CountedParts>,
-    mut canvas: ResMut<Canvas>,
 ) {
     for count in Count::take(counters, bodies) {
         outline(&mut canvas, &view.lens, count.counter);
@@ -50,7 +50,7 @@ pub(crate) fn outline(canvas: &mut Canvas, lens: &Lens, counter: &Counter) {
     }
 }
 
-/// It says what it counts where there is room.
+/// Shows the count as a number, with a caption if there is room.
 fn total(canvas: &mut Canvas, lens: &Lens, count: &Count) {
     let (counter, rect) = (count.counter, lens.rect(count.counter.region));
     let number = grouped(count.get(counter.shows, 0));

@@ -1,5 +1,5 @@
 //! Glows, sparks, ripples, squashed bodies, flexing walls, and the marks of wheels' turns.
-//! They are only drawn.
+//! None of them affects the simulation.
 
 use std::f32::consts::PI;
 
@@ -19,13 +19,13 @@ use crate::physics::{WallShape, systems::wheel_reversal::TurnTest};
 
 const MOST_BURSTS: usize = 64;
 const MOST_TURNS: usize = 6;
-/// How long each lasts, in seconds.
+/// The duration of each effect, in seconds.
 const BURST: f32 = 0.45;
 const SQUASH: f32 = 0.14;
 const FLEX: f32 = 0.5;
 const FLASH: f32 = 0.6;
 const TURN: f32 = 1.4;
-/// At full strength, in points.
+/// The size of each effect at full strength, in points.
 const RIPPLE_SIZE: f32 = 46.0;
 const SQUASH_DEPTH: f32 = 7.0;
 const FLEX_DEPTH: f32 = 22.0;
@@ -35,7 +35,7 @@ pub(crate) struct Effects {
     /// Whether the user has asked for reduced motion.
     pub is_off: bool,
     bursts: Vec<Burst>,
-    turns: Vec<Turn>,
+    turns: Vec<TurnMark>,
     pub squashes: EntityHashMap<Dent>,
     pub flexes: EntityHashMap<Dent>,
     pub flashes: EntityHashMap<Flash>,
@@ -44,9 +44,9 @@ pub(crate) struct Effects {
 #[derive(Clone, Copy)]
 pub(crate) struct Dent {
     pub place: DVec2,
-    /// Zero for something that goes every way.
+    /// The normal is zero for an effect that spreads in every direction.
     pub normal: DVec2,
-    /// From 0 to 1.
+    /// The strength is between 0 and 1.
     pub strength: f32,
     pub age: f32,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Dent {
 pub(crate) struct Burst {
     pub kind: BurstKind,
     pub dent: Dent,
-    /// The body's, in metres.
+    /// The body's radius, in metres.
     pub radius: f64,
     pub color: Rgba,
 }
@@ -80,8 +80,8 @@ pub(crate) struct Flash {
     pub age: f32,
 }
 
-/// The corner in a wheel's path, with its angle and what came of it.
-struct Turn {
+/// Marks a corner in a wheel's path, with its angle and whether the wheel reversed.
+struct TurnMark {
     test: TurnTest,
     radius: f64,
     has_reversed: bool,
@@ -89,24 +89,24 @@ struct Turn {
 }
 
 impl Effects {
-    /// The marks of turns stay, since they stand still and explain the reverse angle.
+    /// Turns the effects off. The marks of turns stay: they do not move, and they explain the angle.
     pub fn keep_still(&mut self) {
         *self = Self { is_off: true, turns: std::mem::take(&mut self.turns), ..default() };
     }
 
     pub fn add(&mut self, burst: Burst) {
-        // What answers a click is never left out.
+        // An arrival gets extra room, since it is the feedback for a click.
         let room = if burst.kind == BurstKind::Arrival { 2 * MOST_BURSTS } else { MOST_BURSTS };
         if self.bursts.len() < room {
             self.bursts.push(burst);
         }
     }
 
-    /// Of a wheel with this `radius`. A mark that would crowd another is left out.
+    /// Marks the turn of a wheel of this `radius`, unless the mark would crowd another.
     pub fn mark_turn(&mut self, test: TurnTest, radius: f64, has_reversed: bool) {
-        let is_near = |other: &Turn| other.test.f1.distance(test.f1) < 2.5 * radius;
+        let is_near = |other: &TurnMark| other.test.f1.distance(test.f1) < 2.5 * radius;
         if self.turns.len() < MOST_TURNS && !self.turns.iter().any(is_near) {
-            self.turns.push(Turn { test, radius, has_reversed, age: 0.0 });
+            self.turns.push(TurnMark { test, radius, has_reversed, age: 0.0 });
         }
     }
 }
@@ -132,7 +132,7 @@ impl Dent {
         }
     }
 
-    /// The wall, bent in where it was hit and swinging back.
+    /// Gives the wall's shape, bent where it was hit and swinging back.
     pub(super) fn flex(&self, shape: &WallShape, lens: &Lens) -> WallShape {
         let swing = (3.0 * PI * self.age / FLEX + 0.3 * PI).sin() * (1.0 - self.age / FLEX).powi(2);
         let sag = -self.normal * lens.metres(FLEX_DEPTH * self.strength * swing);
@@ -158,21 +158,21 @@ impl Dent {
 }
 
 pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: ResMut<Effects>) {
-    // In a pause they run out, so that they do not hide what is being studied.
+    // Effects run out during a pause, so that they do not hide what is being studied.
     let seconds = time.delta_secs().min(0.05)
         * if playback.paused { 1.0 } else { playback.speed.min(1.0) as f32 };
-    let lives_on = |age: &mut f32, life: f32| {
+    let advance = |age: &mut f32, life: f32| {
         *age += seconds;
         *age < life
     };
-    effects.bursts.retain_mut(|burst| lives_on(&mut burst.dent.age, BURST));
-    effects.turns.retain_mut(|turn| lives_on(&mut turn.age, TURN));
-    effects.squashes.retain(|_, dent| lives_on(&mut dent.age, SQUASH));
-    effects.flexes.retain(|_, dent| lives_on(&mut dent.age, FLEX));
-    effects.flashes.retain(|_, flash| lives_on(&mut flash.age, FLASH));
+    effects.bursts.retain_mut(|burst| advance(&mut burst.dent.age, BURST));
+    effects.turns.retain_mut(|turn| advance(&mut turn.age, TURN));
+    effects.squashes.retain(|_, dent| advance(&mut dent.age, SQUASH));
+    effects.flexes.retain(|_, dent| advance(&mut dent.age, FLEX));
+    effects.flashes.retain(|_, flash| advance(&mut flash.age, FLASH));
 }
 
-/// They light what is behind the walls and the bodies.
+/// Glows are drawn behind the walls and the bodies.
 pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
     for burst in effects.bursts.iter().filter(|burst| !matches!(burst.kind, BurstKind::Score(_))) {
         let (life, size) = (burst.life(), burst.size(&view.lens));
@@ -188,22 +188,19 @@ pub(super) fn draw_turns(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas
 }
 
 pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    for burst in &effects.bursts {
+    for burst @ &Burst { color, .. } in &effects.bursts {
         let (center, life) = (view.lens.screen(burst.dent.place), burst.life());
         let reach = burst.size(&view.lens) * (1.0 - life * life * life);
         match burst.kind {
             BurstKind::Impact => sparks(&mut canvas, burst, center, reach),
-            BurstKind::Arrival => canvas.circle(
-                center,
-                1.4 * reach,
-                1.0 + 3.0 * life,
-                faded(burst.color, life * life),
-            ),
+            BurstKind::Arrival => {
+                canvas.circle(center, 1.4 * reach, 1.0 + 3.0 * life, faded(color, life * life))
+            }
             BurstKind::Departure => {}
             BurstKind::Shards => shards(&mut canvas, burst, center, view.lens.points(burst.radius)),
             BurstKind::Score(points) => {
-                let (place, color) =
-                    (center - Vec2::Y * (14.0 + reach), faded(burst.color, (3.0 * life).min(1.0)));
+                let place = center - Vec2::Y * (14.0 + reach);
+                let color = faded(color, (3.0 * life).min(1.0));
                 canvas.berthed_label(Berth::Fixed, place, format!("+{points}"), color);
             }
         }
@@ -211,12 +208,12 @@ pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canva
 }
 
 impl Burst {
-    /// It falls from 1 to 0.
+    /// The remaining life, which falls from 1 to 0.
     fn life(&self) -> f32 {
         1.0 - self.dent.age / BURST
     }
 
-    /// In points. A grain of sand makes less of a splash than a ball.
+    /// The size in points. A small body makes a smaller burst.
     fn size(&self, lens: &Lens) -> f32 {
         let radius = lens.points(self.radius);
         let scale = if radius > 0.0 { (radius / 10.0).clamp(0.25, 1.3) } else { 1.0 };
@@ -224,7 +221,7 @@ impl Burst {
     }
 }
 
-/// They fly apart from a wall of this `radius`, and fall.
+/// Draws the shards of a wall of this `radius`, which fly apart and fall.
 fn shards(canvas: &mut Canvas, burst: &Burst, center: Vec2, radius: f32) {
     let (life, radius) = (burst.life(), radius.min(60.0));
     for shard in (0..9u8).map(f32::from) {
@@ -233,10 +230,8 @@ fn shards(canvas: &mut Canvas, burst: &Burst, center: Vec2, radius: f32) {
         let place =
             center + way * radius * (2.2 - 1.6 * life) + Vec2::Y * 45.0 * (1.0 - life).powi(2);
         let half_size = Vec2::splat((1.5 + 0.16 * radius) * life.sqrt());
-        canvas.add(Shape {
-            angle: shard + 7.0 * life,
-            ..Shape::new(Form::Tip, place, half_size, burst.color)
-        });
+        canvas
+            .add(Shape::new(Form::Tip, place, half_size, burst.color).rotated(shard + 7.0 * life));
     }
 }
 
@@ -246,19 +241,17 @@ fn sparks(canvas: &mut Canvas, burst: &Burst, center: Vec2, reach: f32) {
     let spread = if dent.normal == DVec2::ZERO { PI } else { 0.48 * PI };
     canvas.arc(center, reach, [middle, spread], 1.5, faded(color, 0.4 * life * life));
     for spark in 0..(2.0 + 7.0 * dent.strength) as u8 {
-        // Scattered by the place, so that no two bursts look alike.
-        let scatter = |step: f32| {
-            (f32::from(spark) * step + 97.0 * dent.place.element_sum() as f32).rem_euclid(1.0)
-        };
-        let flight = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0))
-            * reach
-            * (0.8 + 0.8 * scatter(0.377));
+        // The position seeds the scatter, so that no two bursts look alike.
+        let seed = 97.0 * dent.place.element_sum() as f32;
+        let scatter = |step: f32| (f32::from(spark) * step + seed).rem_euclid(1.0);
+        let way = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0));
+        let flight = way * reach * (0.8 + 0.8 * scatter(0.377));
         let tail = center + flight * (1.0 - 0.25 * life);
         canvas.line(tail, center + flight, 1.5, faded(color, life));
     }
 }
 
-impl Turn {
+impl TurnMark {
     fn draw(&self, canvas: &mut Canvas, lens: &Lens) {
         let [before, after] = [self.test.v1, self.test.v2].map(screen_direction);
         let angle = fixed(self.test.v1.angle_to(self.test.v2).abs().to_degrees(), 0);
@@ -272,10 +265,7 @@ impl Turn {
         canvas.line(corner - before * arm, corner, 2.5, color);
         canvas.arrow(corner, corner + after * (arm + 6.0), 2.5, color);
         let outward = (before - after).normalize_or(Vec2::Y);
-        canvas.label(
-            corner + outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius),
-            words,
-            color,
-        );
+        let offset = outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius);
+        canvas.label(corner + offset, words, color);
     }
 }

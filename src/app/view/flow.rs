@@ -5,14 +5,15 @@ use std::{collections::BTreeSet, f32::consts::PI};
 use bevy::prelude::*;
 
 use super::{
-    camera::{Lens, Viewpoint, screen_direction},
-    canvas::{Canvas, Form, Shape},
+    camera::{Lens, screen_direction},
+    canvas::{Canvas, Form, Shape, sides},
+    context::DrawContext,
     palette::{Rgba, blend, colors, faded},
 };
 use crate::app::language::{Phrase, phrase};
 use crate::physics::Velocity;
 use crate::scene::{
-    Presentation, Rules,
+    Rules,
     fixture::{Emitter, FixtureId, Role, Sense, Zone},
 };
 
@@ -39,13 +40,11 @@ impl Role {
 pub(crate) struct HiddenZones(pub BTreeSet<FixtureId>);
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
     hidden: Res<HiddenZones>,
     emitters: Query<&Emitter>,
     zones: Query<(&FixtureId, &Zone)>,
     rules: Option<Res<Rules>>,
-    shown: Res<Presentation>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
@@ -59,12 +58,8 @@ pub(super) fn draw(
 pub(crate) fn emitter(canvas: &mut Canvas, lens: &Lens, emitter: &Emitter) {
     let (center, color) = (lens.screen(emitter.position), colors().accent);
     let forward = screen_direction(Velocity::from_heading(emitter.heading, 1.0).0);
-    let fan = Shape::new(Form::Sector, center, Vec2::splat(3.6 * EMITTER_SIZE), faded(color, 0.1));
-    canvas.add(Shape {
-        angle: forward.to_angle(),
-        detail: (0.5 * emitter.spread).to_radians() as f32,
-        ..fan
-    });
+    let span = [forward.to_angle(), (0.5 * emitter.spread).to_radians() as f32];
+    canvas.sector(center, 3.6 * EMITTER_SIZE, span, faded(color, 0.1));
     canvas.disc(center, EMITTER_SIZE, colors().selected);
     canvas.circle(center, EMITTER_SIZE, 2.0, color);
     canvas.arrow(center, center + forward * 2.6 * EMITTER_SIZE, 2.5, color);
@@ -78,8 +73,6 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
         Role::Hazard => (colors().reversal, 0.0),
         Role::Drain => (colors().drain, 0.0),
     };
-    let corners = [rect.min, rect.min.with_x(rect.max.x), rect.max, rect.min.with_y(rect.max.y)];
-    let sides = (0..4).map(|side| (corners[side], corners[(side + 1) % 4]));
     match zone.role {
         Role::Gem => {
             let half_side = radius * if zone.sense.is_some() { 0.36 } else { 0.55 };
@@ -87,7 +80,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
             for (share, color) in [(1.0, color), (0.5, heart)] {
                 let half_size = Vec2::splat(share * half_side);
                 let square = Shape::new(Form::Slab, rect.center(), half_size, color);
-                canvas.add(Shape { angle: std::f32::consts::FRAC_PI_4, ..square });
+                canvas.add(square.rotated(std::f32::consts::FRAC_PI_4));
             }
         }
         Role::Goal => {
@@ -100,13 +93,12 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
         }
         Role::Hazard => {
             canvas.rectangle(rect, blend(colors().arena, color, 0.2));
-            sides.for_each(|(from, to)| {
-                teeth(canvas, from, to, (0.3 * rect.size().min_element()).min(6.0), color)
-            });
+            let depth = (0.3 * rect.size().min_element()).min(6.0);
+            sides(rect).into_iter().for_each(|[from, to]| teeth(canvas, from, to, depth, color));
         }
         Role::Drain => {
             canvas.rectangle(rect, colors().backdrop);
-            sides.for_each(|(from, to)| canvas.dashes(from, to, 1.5, color));
+            sides(rect).into_iter().for_each(|[from, to]| canvas.dashes(from, to, 1.5, color));
             if rect.width() > 56.0 && rect.height() > 14.0 {
                 canvas.label(rect.center(), zone.role.name().text(), color);
             }
@@ -118,10 +110,8 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
 }
 
 fn teeth(canvas: &mut Canvas, from: Vec2, to: Vec2, depth: f32, color: Rgba) {
-    let (count, inward) = (
-        (from.distance(to) / TOOTH).round().clamp(1.0, 200.0),
-        (to - from).normalize_or_zero().perp() * depth,
-    );
+    let count = (from.distance(to) / TOOTH).round().clamp(1.0, 200.0);
+    let inward = (to - from).normalize_or_zero().perp() * depth;
     for tooth in 0..count as u16 {
         let at = |share: f32| from.lerp(to, (f32::from(tooth) + share) / count);
         canvas.line(at(0.0) + inward, at(0.5), 1.5, color);

@@ -17,7 +17,7 @@ use crate::scene::{
     fixture::{Role, Zone},
 };
 
-/// A body that is trapped has thousands of legs in each tick.
+/// Prediction stops after this long, since a trapped body has thousands of legs in each tick.
 const TIME_BUDGET: Duration = Duration::from_millis(8);
 const DOT_SPACING: f32 = 8.0;
 const DOTS: usize = 2000;
@@ -37,10 +37,9 @@ impl Default for Reach {
     }
 }
 
-/// A place on the way, with the turn in degrees if it bounces there.
+/// A point of the path, with the turn in degrees if the body bounces there.
 type Stop = (DVec2, Option<f64>);
 
-/// What predicting a path needs.
 #[derive(SystemParam)]
 pub(crate) struct Forecaster<'w, 's> {
     view: Res<'w, Viewpoint>,
@@ -71,13 +70,9 @@ impl Forecaster<'_, '_> {
     }
 
     fn route(&self, Body { motion, kind, rope, .. }: &Body, reach: Reach) -> Vec<Stop> {
-        let mut path = (self.predictor.path_on_layers(
-            motion.position,
-            motion.velocity,
-            kind.hitbox,
-            kind.layers,
-        ))
-        .with_spin(Spin::new(kind.spin), kind.inertia);
+        let (position, velocity) = (motion.position, motion.velocity);
+        let path = self.predictor.path_on_layers(position, velocity, kind.hitbox, kind.layers);
+        let mut path = path.with_spin(Spin::new(kind.spin), kind.inertia);
         if let Some(rope) = rope {
             path = path.with_rope(**rope);
         }
@@ -87,9 +82,8 @@ impl Forecaster<'_, '_> {
         let (mut route, mut bounces, start) = (Vec::<Stop>::new(), 0, Instant::now());
         let mut last: Option<Waypoint> = None;
         for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {
-            if let Some(end) =
-                last.replace(waypoint).and_then(|last| self.drained_at(&last, &waypoint))
-            {
+            let previous = last.replace(waypoint);
+            if let Some(end) = previous.and_then(|from| self.drained_at(&from, &waypoint)) {
                 route.push((end, None));
                 break;
             }
@@ -105,7 +99,7 @@ impl Forecaster<'_, '_> {
         route
     }
 
-    /// Where a zone takes the body on its way between two waypoints, if one does.
+    /// Gives the point between two waypoints at which a zone removes the body, if one does.
     fn drained_at(&self, from: &Waypoint, to: &Waypoint) -> Option<DVec2> {
         let duration = Some(to.time - from.time).filter(|&duration| duration > 1e-9)?;
         let bend = to.position - from.position - from.velocity * duration;

@@ -3,33 +3,28 @@
 use bevy::prelude::*;
 
 use super::{
-    camera::Viewpoint,
-    canvas::Canvas,
+    context::DrawContext,
     overlays::outline,
     palette::{blend, colors},
 };
 use crate::app::history::{Moment, tracks::Tracks};
-use crate::physics::{BodyId, Hitbox, WorldSettings};
+use crate::physics::{BodyId, Hitbox};
 
-/// A ghost's path shows this many seconds either side of now. A lone one shows more.
+/// A ghost's path shows this many seconds either side of now. A lone ghost shows more.
 const SECONDS: f64 = 1.0;
 const SECONDS_ALONE: f64 = 4.0;
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     tracks: Res<Tracks>,
     moment: Res<Moment>,
     bodies: Query<(&BodyId, &Hitbox)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let watched = tracks.watched.filter(|id| tracks.ghosts.contains_key(id));
     let is_alone = watched.is_some() || tracks.ghosts.len() <= 2;
-    let (now, reach) =
-        (moment.now as f64, if is_alone { SECONDS_ALONE } else { SECONDS } * settings.tick_rate);
-    for (id, ghost) in
-        tracks.ghosts.iter().filter(|(id, _)| watched.is_none_or(|watched| watched == **id))
-    {
+    let seconds = if is_alone { SECONDS_ALONE } else { SECONDS };
+    let (now, reach) = (moment.now as f64, seconds * settings.tick_rate);
+    for (id, ghost) in tracks.ghosts.iter().filter(|(id, _)| watched.is_none_or(|it| it == **id)) {
         let shown = ghost.samples.range(ghost.until(now - reach)..ghost.until(now + reach));
         for (from, to) in shown.clone().zip(shown.skip(1)).filter(|(_, to)| !to.is_start) {
             let life = 1.0 - ((to.moment - now).abs() / reach).powi(2) as f32;
@@ -37,11 +32,8 @@ pub(super) fn draw(
             let start = view.lens.screen(from.value.position);
             canvas.line(start, view.lens.screen(to.value.position), 1.5, color);
         }
-        let here = ghost
-            .samples
-            .get(ghost.until(now).wrapping_sub(1))
-            .filter(|sample| now - sample.moment < 0.02 * settings.tick_rate);
-        if let Some(here) = here
+        if let Some(here) = ghost.samples.get(ghost.until(now).wrapping_sub(1))
+            && now - here.moment < 0.02 * settings.tick_rate
             && let Some((_, hitbox)) = bodies.iter().find(|(known, _)| *known == id)
         {
             outline(&mut canvas, &view.lens, here.value.position, hitbox, colors().faint_text);

@@ -13,7 +13,7 @@ const BOUNCE_BUDGET: usize = 512;
 pub(super) struct Previous(DVec2);
 
 impl Default for Previous {
-    /// A new body has none, and is drawn where it is.
+    /// A new body has no previous position, and is drawn where it is.
     fn default() -> Self {
         Self(DVec2::NAN)
     }
@@ -23,7 +23,7 @@ impl Default for Previous {
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Drawn(pub DVec2);
 
-/// The latest tick's bounces: the body, how far through the tick, and where. Sorted by body.
+/// The latest tick's bounces, sorted by body. Each has its fraction of the tick and its position.
 #[derive(Resource, Default)]
 pub(super) struct LastBounces(Vec<(Entity, f64, DVec2)>);
 

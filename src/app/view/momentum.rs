@@ -4,13 +4,13 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     camera::Viewpoint,
-    canvas::{Canvas, Form, Shape},
+    context::DrawContext,
     interpolation::Drawn,
     overlays::{BODY_BUDGET, body_arrow},
     palette::colors,
 };
 use crate::app::session::playback::Playback;
-use crate::physics::{Hitbox, Mass, Velocity, WorldSettings};
+use crate::physics::{Hitbox, Mass, Velocity};
 use crate::scene::{Presentation, Rules};
 
 /// The arrow of a body of the mean mass reaches where it would be after this many seconds.
@@ -18,13 +18,11 @@ const ARROW_SECONDS: f64 = 0.6;
 /// The radius of the centre's mark, in points.
 const MARK: f32 = 7.0;
 
-/// It is worked out only while an overlay needs it.
+/// The centre of mass is computed only while an overlay needs it.
 #[derive(Resource, Default)]
-pub(crate) struct Center {
+pub(super) struct CenterOfMass {
     position: Option<DVec2>,
     mean_mass: f64,
-    /// The velocity of the view, which arrows are drawn relative to.
-    pub drift: DVec2,
 }
 
 pub(super) fn locate(
@@ -32,7 +30,7 @@ pub(super) fn locate(
     playback: Res<Playback>,
     bodies: Query<(&Drawn, &Velocity, &Mass)>,
     buttons: Option<Res<ButtonInput<MouseButton>>>,
-    mut center: ResMut<Center>,
+    mut center: ResMut<CenterOfMass>,
     mut view: ResMut<Viewpoint>,
 ) {
     let overlays = shown.overlays;
@@ -44,44 +42,38 @@ pub(super) fn locate(
     }
     let position = (mass > 0.0).then(|| moment / mass);
     let followed = position.filter(|_| overlays.follow_center);
-    let drift = followed.map_or(DVec2::ZERO, |_| momentum / mass);
-    *center = Center { position, mean_mass: mass / bodies.count().max(1) as f64, drift };
+    view.velocity = followed.map_or(DVec2::ZERO, |_| momentum / mass);
+    *center = CenterOfMass { position, mean_mass: mass / bodies.count().max(1) as f64 };
     // A body that is being dragged would carry the view, and so the pointer, away with it.
     if !(playback.paused && buttons.is_some_and(|it| it.pressed(MouseButton::Left))) {
-        view.carried = followed.unwrap_or_default();
+        view.follow_offset = followed.unwrap_or_default();
     }
 }
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
-    center: Res<Center>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
+    center: Res<CenterOfMass>,
     bodies: Query<(&Drawn, &Velocity, &Mass, &Hitbox)>,
-    mut canvas: ResMut<Canvas>,
 ) {
-    for (drawn, velocity, mass, hitbox) in
-        bodies.iter().take(if shown.overlays.momentum { BODY_BUDGET } else { 0 })
-    {
-        let reach = (velocity.0 - center.drift) * (mass.0 / center.mean_mass * ARROW_SECONDS);
-        body_arrow(&mut canvas, &view.lens, (drawn.0, hitbox), reach, (3.5, colors().cone));
+    let budget = if shown.overlays.momentum { BODY_BUDGET } else { 0 };
+    for (drawn, velocity, mass, hitbox) in bodies.iter().take(budget) {
+        let reach = (velocity.0 - view.velocity) * (mass.0 / center.mean_mass * ARROW_SECONDS);
+        body_arrow(&mut canvas, &view.lens, drawn.0, hitbox, reach, 3.5, colors().cone);
     }
     let is_marked = shown.overlays.center_of_mass || shown.overlays.follow_center;
     let Some(place) = center.position.filter(|_| is_marked).map(|it| view.lens.screen(it)) else {
         return;
     };
     canvas.disc(place, MARK + 1.5, colors().text);
-    let quarter = Shape::new(Form::Sector, place, Vec2::splat(MARK), colors().arena);
     let eighth = std::f32::consts::FRAC_PI_4;
     for angle in [eighth, 5.0 * eighth] {
-        canvas.add(Shape { angle, detail: eighth, ..quarter });
+        canvas.sector(place, MARK, [angle, eighth], colors().arena);
     }
 }
 
 pub(super) fn draw_line(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     rules: Option<Res<Rules>>,
-    mut canvas: ResMut<Canvas>,
 ) {
     if rules.is_some_and(|rules| rules.experiment.is_on_one_line) {
         let [from, to] =

@@ -4,17 +4,17 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     bodies,
-    camera::{Lens, Viewpoint, screen_direction},
+    camera::{Lens, screen_direction},
     canvas::Canvas,
+    context::DrawContext,
     interpolation::Drawn,
     labels::{Berth, Label},
-    momentum::Center,
     palette::{Rgba, colors, faded},
 };
 use crate::{
     app::{files::Document, language::tr},
-    physics::{BodyId, Bounce, BounceCount, Hitbox, Score, Seek, Velocity, WorldSettings},
-    scene::{Appearance, Presentation, Rules},
+    physics::{BodyId, Bounce, BounceCount, Hitbox, Score, Seek, Velocity},
+    scene::{Appearance, Rules},
 };
 
 /// Only this many bodies get a tether, an outline or arrows.
@@ -37,11 +37,9 @@ pub(super) fn remember_contact(mut bounces: MessageReader<Bounce>, mut last: Res
 }
 
 pub(super) fn draw_tethers(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
     seek: Option<Res<Seek>>,
     bodies: Query<&Drawn>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let Some(seek) = seek else { return };
     let target = view.lens.screen(seek.target);
@@ -51,9 +49,8 @@ pub(super) fn draw_tethers(
 }
 
 pub(super) fn draw_target(
-    view: Res<Viewpoint>,
+    DrawContext { mut canvas, view, .. }: DrawContext,
     seek: Option<Res<Seek>>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let Some(target) = seek.map(|seek| view.lens.screen(seek.target)) else { return };
     canvas.circle(target, 8.0, 4.5, colors().backdrop);
@@ -64,13 +61,9 @@ pub(super) fn draw_target(
 }
 
 pub(super) fn draw_body_overlays(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, shown, settings, .. }: DrawContext,
     seek: Option<Res<Seek>>,
-    center: Res<Center>,
     bodies: Query<(&Drawn, &Hitbox, &Velocity)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let (lens, overlays) = (view.lens, shown.overlays);
     for (drawn, hitbox, velocity) in bodies.iter().take(BODY_BUDGET) {
@@ -78,29 +71,29 @@ pub(super) fn draw_body_overlays(
             outline(&mut canvas, &lens, drawn.0, hitbox, colors().warning);
         }
         let mut arrow = |reach: DVec2, color: Rgba| {
-            body_arrow(&mut canvas, &lens, (drawn.0, hitbox), reach, (2.0, color))
+            body_arrow(&mut canvas, &lens, drawn.0, hitbox, reach, 2.0, color)
         };
         if overlays.velocity {
-            arrow((velocity.0 - center.drift) * VELOCITY_SECONDS, colors().velocity);
+            arrow((velocity.0 - view.velocity) * VELOCITY_SECONDS, colors().velocity);
         }
         if overlays.acceleration {
-            // Worked out afresh, so that it follows the panel while the world is paused.
-            let pull = seek
-                .as_ref()
-                .map_or(DVec2::ZERO, |seek| seek.applied_acceleration(drawn.0, velocity.0, 0.0));
-            let total = settings.gravity + pull - velocity.0 * settings.drag;
+            // The acceleration is recomputed here, so that it follows the panel during a pause.
+            let seeking = seek.as_ref().map(|it| it.applied_acceleration(drawn.0, velocity.0, 0.0));
+            let total = settings.gravity + seeking.unwrap_or_default() - velocity.0 * settings.drag;
             arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }
     }
 }
 
-/// It starts at the rim, or a short one would hide inside its body.
+/// The arrow starts at the body's edge, or a short arrow would hide inside the body.
 pub(super) fn body_arrow(
     canvas: &mut Canvas,
     lens: &Lens,
-    (place, hitbox): (DVec2, &Hitbox),
+    place: DVec2,
+    hitbox: &Hitbox,
     reach: DVec2,
-    (width, color): (f32, Rgba),
+    width: f32,
+    color: Rgba,
 ) {
     let forward = screen_direction(reach);
     let start = lens.screen(place) + forward * lens.points(hitbox.shape().inradius());
@@ -109,50 +102,39 @@ pub(super) fn body_arrow(
 }
 
 pub(super) fn draw_counts(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
     bodies: Query<(&Drawn, &Hitbox, &BounceCount)>,
-    mut canvas: ResMut<Canvas>,
 ) {
-    for (drawn, hitbox, count) in
-        bodies.iter().take(if shown.overlays.counts { COUNT_BUDGET } else { 0 })
-    {
-        // Clear of the label of a body's own K.
+    let budget = if shown.overlays.counts { COUNT_BUDGET } else { 0 };
+    for (drawn, hitbox, count) in bodies.iter().take(budget) {
+        // The count goes above the label of a body's own K.
         let above = Vec2::Y * (view.lens.points(hitbox.half_size().y) + 27.0);
         canvas.label(view.lens.screen(drawn.0) - above, count.to_string(), colors().warning);
     }
 }
 
 pub(super) fn draw_names(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
     document: Option<Res<Document>>,
     bodies: Query<(&Drawn, &Hitbox, &Name, &Appearance, &BodyId)>,
-    mut canvas: ResMut<Canvas>,
 ) {
-    for (drawn, hitbox, name, look, &id) in
-        bodies.iter().take(if shown.overlays.names { COUNT_BUDGET } else { 0 })
-    {
+    let budget = if shown.overlays.names { COUNT_BUDGET } else { 0 };
+    for (drawn, hitbox, name, look, &id) in bodies.iter().take(budget) {
         let name = document.as_ref().map_or_else(|| name.to_string(), |it| it.translated(name));
-        let (text, size) = (
-            name.chars().take(LONGEST_NAME).collect::<String>(),
-            view.lens.size(hitbox.half_size()),
-        );
-        // On the side that has more room.
-        let aside =
-            (size.x + 0.5 * Label::room_for(&text).x) * if drawn.0.x > 0.0 { -1.0 } else { 1.0 };
+        let text: String = name.chars().take(LONGEST_NAME).collect();
+        let distance = view.lens.size(hitbox.half_size()).x + 0.5 * Label::room_for(&text).x;
+        // The name goes on the side that has more room.
+        let aside = if drawn.0.x > 0.0 { -distance } else { distance };
         let place = view.lens.screen(drawn.0) + Vec2::X * aside;
         canvas.label(place, text, bodies::color(look, id, None));
     }
 }
 
-/// A game has its own in the panel.
+/// Draws the score, except in a game, whose panel shows it.
 pub(super) fn draw_score(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     score: Res<Score>,
     rules: Option<Res<Rules>>,
-    mut canvas: ResMut<Canvas>,
 ) {
     if score.0 > 0 && rules.is_none_or(|rules| rules.arcade.is_none()) {
         let top = view.lens.screen(DVec2::Y * 0.5 * settings.size.y).max(view.viewport.min);
@@ -162,11 +144,9 @@ pub(super) fn draw_score(
 }
 
 pub(super) fn draw_contact(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, .. }: DrawContext,
     last: Res<LastContact>,
     hitboxes: Query<&Hitbox>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let Some(bounce) = last.0.filter(|_| shown.overlays.contact) else { return };
     let Ok(hitbox) = hitboxes.get(bounce.body) else { return };
@@ -179,14 +159,8 @@ pub(super) fn draw_contact(
     canvas.label(point + normal * (length + 9.0), "n", colors().text);
 }
 
-pub(crate) fn outline(
-    canvas: &mut Canvas,
-    lens: &Lens,
-    position: DVec2,
-    hitbox: &Hitbox,
-    color: Rgba,
-) {
-    let (center, size) = (lens.screen(position), lens.size(hitbox.half_size()));
+pub(crate) fn outline(canvas: &mut Canvas, lens: &Lens, at: DVec2, hitbox: &Hitbox, color: Rgba) {
+    let (center, size) = (lens.screen(at), lens.size(hitbox.half_size()));
     match hitbox {
         Hitbox::Circle { .. } => canvas.circle(center, size.x, 1.5, color),
         Hitbox::Box { .. } => canvas.frame(Rect::from_center_half_size(center, size), 1.5, color),

@@ -29,7 +29,7 @@ impl Painter {
         Self { format, pipeline, screen, bind_group, instances, count: 0 }
     }
 
-    /// Takes the shapes to draw next, on a target of this many `pixels`.
+    /// Uploads the shapes to draw next, on a target of this many `pixels`.
     pub fn upload(
         &mut self,
         (device, queue): (&Device, &Queue),
@@ -50,7 +50,7 @@ impl Painter {
         queue.write_buffer(&self.screen, 0, bytemuck::bytes_of(&screen));
     }
 
-    /// Draws them within `area` of the target, in pixels.
+    /// Draws the uploaded shapes within `area` of the target, in pixels.
     pub fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -72,12 +72,8 @@ impl Painter {
 
 fn buffer(device: &Device, usage: BufferUsages, size: u64) -> Buffer {
     let usage = usage | BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
+    let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+    device.create_buffer(&descriptor)
 }
 
 fn pipeline(device: &Device, format: TextureFormat) -> wgpu::RenderPipeline {

@@ -24,12 +24,12 @@ pub(crate) struct Colors {
     /// The light that falls on the middle of the arena.
     pub glow: Rgba,
     pub shadow: Rgba,
-    /// What a closed wall encloses, and its opacity.
+    /// The colour and the opacity of what a closed wall encloses.
     pub ground: Rgba,
     pub fill: f32,
     pub border: Rgba,
     pub panel: Rgba,
-    /// Behind a typed field or a plot.
+    /// The background of a typed field or a plot.
     pub well: Rgba,
     pub control: Rgba,
     pub control_lit: Rgba,
@@ -52,9 +52,10 @@ pub(crate) struct Colors {
     pub cone: Rgba,
     pub reversal: Rgba,
     pub drain: Rgba,
-    /// Bodies with no colour of their own take these in turn, and wheels the first two by sense.
+    /// Bodies with no colour of their own take these in turn. A wheel's direction picks one of the
+    /// first two.
     pub bodies: [Rgba; 5],
-    /// From slow to fast.
+    /// The colours of speeds, from slow to fast.
     speeds: [Rgba; 5],
 }
 
@@ -94,7 +95,7 @@ const DARK: Colors = Colors {
     speeds: [hex(0x3a4fd0), hex(0x49b6ff), hex(0xc58cff), hex(0xff8fa3), hex(0xffe9a8)],
 };
 
-/// For projectors.
+/// The light theme is meant for projectors.
 const LIGHT: Colors = Colors {
     backdrop: hex(0xdde2ec),
     arena: hex(0xf0f3fa),
@@ -131,20 +132,12 @@ const LIGHT: Colors = Colors {
     speeds: [hex(0x2a3aa8), hex(0x2f8be0), hex(0x9a52e0), hex(0xe8477a), hex(0xf0a000)],
 };
 
-/// `theme` with another ground, backdrop, arena, grid, glow and wall, and other bodies.
+/// Gives `theme` with other colours. `scenery` is the backdrop, arena, grid, glow and wall.
 const fn tinted(theme: Colors, ground: u32, scenery: [u32; 5], bodies: [u32; 5]) -> Colors {
     let [backdrop, arena, grid, mut glow, wall] = hexes(scenery);
     glow[3] = theme.glow[3];
-    Colors {
-        backdrop,
-        arena,
-        grid,
-        glow,
-        wall,
-        ground: hex(ground),
-        bodies: hexes(bodies),
-        ..theme
-    }
+    let (ground, bodies) = (hex(ground), hexes(bodies));
+    Colors { backdrop, arena, grid, glow, wall, ground, bodies, ..theme }
 }
 
 /// Each [`Palette`], dark and light.
@@ -165,7 +158,7 @@ static PALETTES: [[Colors; 2]; Palette::WORDS.len()] = [
     ],
 ];
 
-/// One of each for the process, since colours are wanted in many places that have no access to the
+/// The theme and the palette are global, since many places that need colours have no access to the
 /// world.
 static IS_LIGHT: AtomicBool = AtomicBool::new(false);
 static PALETTE: AtomicUsize = AtomicUsize::new(0);
@@ -191,7 +184,7 @@ pub(crate) fn colors() -> &'static Colors {
     &PALETTES[PALETTE.load(Ordering::Relaxed)][usize::from(is_light())]
 }
 
-/// A scene's own colour. These are chosen against the dark, so on the light they are deepened.
+/// A scene's own colours are chosen for the dark theme, so the light theme darkens them.
 #[inline]
 pub(crate) fn own(color: [u8; 3]) -> Rgba {
     let [red, green, blue] = color.map(|part| if is_light() { part - part / 5 } else { part });

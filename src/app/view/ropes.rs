@@ -3,22 +3,21 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    camera::{Lens, Viewpoint},
+    camera::Lens,
     canvas::Canvas,
+    context::DrawContext,
     interpolation::Drawn,
     palette::{Rgba, colors},
 };
-use crate::physics::{Rope, WorldSettings};
+use crate::physics::Rope;
 
-/// More than this would hide the world, and a slack one takes many strokes.
+/// More ropes than this would hide the world, and each slack rope takes many strokes.
 const BUDGET: usize = 5000;
 const STROKES: u8 = 16;
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     bodies: Query<(&Drawn, &Rope)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let down = settings.gravity.normalize_or(DVec2::NEG_Y);
     for (drawn, rope) in bodies.iter().take(BUDGET) {

@@ -4,57 +4,53 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
     bodies::{self, DETAIL_BUDGET, LEAST_FOR_DEPTH},
-    camera::{Viewpoint, screen_direction},
-    canvas::{Canvas, Form, Shape},
+    camera::screen_direction,
+    canvas::{Form, Shape},
+    context::DrawContext,
     effects::Effects,
     interpolation::Drawn,
     palette::{colors, faded},
-    senses::Senses,
+    wheel_direction::ShownDirections,
 };
-use crate::app::session::playback::Playback;
 use crate::physics::{BodyId, Bounce, Clock, Hitbox, Velocity, Wheel, WorldSettings};
-use crate::scene::{Appearance, ColorBy, Look, Presentation};
+use crate::scene::{Appearance, ColorBy, Look};
 
 /// A streak reaches back this many seconds, and no more than this many of the body's radii.
-const REACH: (f64, f32) = (0.11, 9.0);
+const SECONDS: f64 = 0.11;
+const RADII: f32 = 9.0;
 
 /// When each body last bounced or first appeared, since its streak must not reach back further.
 #[derive(Resource, Default)]
-pub(super) struct SetOut(EntityHashMap<f64>);
+pub(super) struct StreakStarts(EntityHashMap<f64>);
 
 pub(super) fn remember_bounces(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     bodies: Query<Entity, With<Hitbox>>,
     mut bounces: MessageReader<Bounce>,
-    mut set_out: ResMut<SetOut>,
+    mut starts: ResMut<StreakStarts>,
 ) {
     if bodies.count() > DETAIL_BUDGET {
-        set_out.0.clear();
+        starts.0.clear();
         return bounces.clear();
     }
     let now = clock.seconds(&settings);
-    set_out.0.retain(|&body, &mut time| time <= now && bodies.contains(body));
+    starts.0.retain(|&body, &mut time| time <= now && bodies.contains(body));
     for body in &bodies {
-        set_out.0.entry(body).or_insert(now);
+        starts.0.entry(body).or_insert(now);
     }
-    set_out.0.extend(bounces.read().map(|bounce| (bounce.body, bounce.time)));
+    starts.0.extend(bounces.read().map(|bounce| (bounce.body, bounce.time)));
 }
 
 type Columns<'a> =
     (Entity, &'a Drawn, &'a Hitbox, &'a Velocity, &'a Appearance, &'a BodyId, Option<&'a Wheel>);
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
+    DrawContext { mut canvas, view, shown, settings, playback, clock }: DrawContext,
     effects: Res<Effects>,
-    clock: Res<Clock>,
-    settings: Res<WorldSettings>,
-    playback: Res<Playback>,
     bodies: Query<Columns>,
-    set_out: Res<SetOut>,
-    senses: Res<Senses>,
-    mut canvas: ResMut<Canvas>,
+    starts: Res<StreakStarts>,
+    directions: Res<ShownDirections>,
 ) {
     if bodies.count() > DETAIL_BUDGET {
         return;
@@ -74,26 +70,19 @@ pub(super) fn draw(
                 Look::Star | Look::Track => {}
             }
         }
-        let seconds = set_out.0.get(&body).map_or(0.0, |since| (now - since).min(REACH.0));
-        let length = view.lens.points(velocity.length() * seconds).min(REACH.1 * radius.max(3.0));
+        let seconds = starts.0.get(&body).map_or(0.0, |since| (now - since).min(SECONDS));
+        let length = view.lens.points(velocity.length() * seconds).min(RADII * radius.max(3.0));
         if has_streaks && length > 1.5 * radius {
+            let is_backward = wheel.map(|wheel| directions.is_backward(body, wheel));
             let color = match shown.color_by {
-                ColorBy::Body => bodies::color(
-                    appearance,
-                    id,
-                    wheel.map(|wheel| senses.is_backward(body, wheel)),
-                ),
+                ColorBy::Body => bodies::color(appearance, id, is_backward),
                 ColorBy::Speed => colors().velocity,
             };
             let (forward, half_size) =
                 (screen_direction(velocity.0), Vec2::new(0.5 * length, radius));
-            let streak = Shape::new(
-                Form::Streak,
-                center - forward * half_size.x,
-                half_size,
-                faded(color, 0.5),
-            );
-            canvas.add(Shape { angle: forward.to_angle(), ..streak });
+            let middle = center - forward * half_size.x;
+            let streak = Shape::new(Form::Streak, middle, half_size, faded(color, 0.5));
+            canvas.add(streak.rotated(forward.to_angle()));
         }
     }
 }

@@ -6,8 +6,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::{
     bodies,
-    camera::Viewpoint,
-    canvas::Canvas,
+    context::DrawContext,
     interpolation::Drawn,
     palette::{blend, colors},
 };
@@ -21,7 +20,7 @@ pub(crate) const BODY_BUDGET: usize = 100;
 const POINT_BUDGET: usize = 200;
 const SECONDS: f64 = 2.5;
 
-/// For each body, when it was where, oldest first.
+/// Each body's past times and positions, oldest first.
 #[derive(Resource, Default)]
 pub(super) struct Trails(EntityHashMap<VecDeque<(f64, DVec2)>>);
 
@@ -50,25 +49,19 @@ pub(super) fn extend(
     }
     let now = clock.seconds(&settings);
     for (&body, trail) in &mut trails.0 {
-        // At a high tick rate, every tick would use up the points in a moment.
-        let is_due = trail.back().is_none_or(|&(time, _)| now - time > 0.015);
-        trail.extend(
-            bodies.get(body).ok().filter(|_| is_due).map(|(_, position)| (now, position.0)),
-        );
+        // At a high tick rate, a point for every tick would use up the budget at once.
+        if trail.back().is_none_or(|&(time, _)| now - time > 0.015) {
+            trail.extend(bodies.get(body).map(|(_, position)| (now, position.0)));
+        }
         let expired = trail.partition_point(|&(time, _)| time < now - SECONDS);
         trail.drain(..expired.max(trail.len().saturating_sub(POINT_BUDGET)));
     }
 }
 
 pub(super) fn draw(
-    clock: Res<Clock>,
-    settings: Res<WorldSettings>,
-    shown: Res<Presentation>,
-    view: Res<Viewpoint>,
-    playback: Res<crate::app::session::playback::Playback>,
+    DrawContext { mut canvas, view, shown, settings, playback, clock }: DrawContext,
     trails: Res<Trails>,
     bodies: Query<(&Drawn, &Appearance, &BodyId, Option<&Wheel>)>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let now = clock.seconds(&settings) + playback.lag(&settings);
     for (&body, trail) in trails.0.iter().filter(|_| shown.overlays.trails) {

@@ -3,17 +3,14 @@
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
-    camera::{Viewpoint, screen_direction},
-    canvas::{Canvas, Form, Shape},
+    camera::screen_direction,
+    canvas::Canvas,
+    context::DrawContext,
     interpolation::Drawn,
     palette::{colors, faded},
 };
-use crate::app::{
-    language::{fixed, tr},
-    session::playback::Playback,
-};
-use crate::physics::{Hitbox, Wheel, WorldSettings, systems::wheel_reversal::TurnTest, turn_angle};
-use crate::scene::Presentation;
+use crate::app::language::{fixed, tr};
+use crate::physics::{Hitbox, Wheel, systems::wheel_reversal::TurnTest, turn_angle};
 
 const WHEEL_BUDGET: usize = 8;
 /// How long a reversal stays on show, in seconds of play.
@@ -26,11 +23,11 @@ const ARM: f32 = 46.0;
 pub(crate) struct WheelOverlay {
     /// For this many more seconds the cones are shown, whatever the scene says.
     cones_left: f32,
-    seen: EntityHashMap<Seen>,
+    holds: EntityHashMap<ReversalHold>,
 }
 
 impl WheelOverlay {
-    /// The reverse angle is being set. A finger cannot hover, so the cones stay a while.
+    /// Shows the cones while the reverse angle is set. They linger, since a finger cannot hover.
     pub fn show_cones(&mut self) {
         self.cones_left = LINGER_SECONDS;
     }
@@ -40,20 +37,17 @@ impl WheelOverlay {
     }
 }
 
-struct Seen {
+struct ReversalHold {
     reversals: u64,
-    hold_left: f32,
+    seconds_left: f32,
 }
 
-/// The cones alone, while the reverse angle is being set.
+/// Draws only the cones, while the reverse angle is being set.
 pub(super) fn draw_cones(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, shown, settings, .. }: DrawContext,
     time: Res<Time>,
     wheels: Query<(&Wheel, &Drawn, &Hitbox)>,
     mut overlay: ResMut<WheelOverlay>,
-    mut canvas: ResMut<Canvas>,
 ) {
     overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
     let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
@@ -66,28 +60,24 @@ pub(super) fn draw_cones(
 }
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    shown: Res<Presentation>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, shown, settings, playback, .. }: DrawContext,
     time: Res<Time>,
-    playback: Res<Playback>,
     wheels: Query<(Entity, &Wheel, &Drawn, &Hitbox)>,
     mut overlay: ResMut<WheelOverlay>,
-    mut canvas: ResMut<Canvas>,
 ) {
     if !shown.overlays.wheels {
-        return overlay.seen.clear();
+        return overlay.holds.clear();
     }
-    overlay.seen.retain(|&wheel, _| wheels.contains(wheel));
+    overlay.holds.retain(|&wheel, _| wheels.contains(wheel));
     for (entity, wheel, drawn, hitbox) in wheels.iter().take(WHEEL_BUDGET) {
-        let fresh = Seen { reversals: wheel.reversals, hold_left: 0.0 };
-        let seen = overlay.seen.entry(entity).or_insert(fresh);
-        if seen.reversals != wheel.reversals {
-            *seen = Seen { reversals: wheel.reversals, hold_left: HOLD_SECONDS };
+        let fresh = ReversalHold { reversals: wheel.reversals, seconds_left: 0.0 };
+        let hold = overlay.holds.entry(entity).or_insert(fresh);
+        if hold.reversals != wheel.reversals {
+            *hold = ReversalHold { reversals: wheel.reversals, seconds_left: HOLD_SECONDS };
         } else if !playback.paused {
-            seen.hold_left -= time.delta_secs();
+            hold.seconds_left -= time.delta_secs();
         }
-        let held = wheel.last_reversal.filter(|_| seen.hold_left > 0.0);
+        let held = wheel.last_reversal.filter(|_| hold.seconds_left > 0.0);
         let Some(test) = held.or(wheel.last_test) else { continue };
         let f1 = view.lens.screen(if held.is_some() { test.f1 } else { drawn.0 });
         let arm = ARM + view.lens.points(hitbox.half_size().max_element()).min(80.0);
@@ -95,41 +85,31 @@ pub(super) fn draw(
     }
 }
 
-/// The turns that do not reverse a wheel.
+/// Draws the range of turns that do not reverse a wheel.
 fn cone(canvas: &mut Canvas, apex: Vec2, ahead: f32, arm: f32, reverse_angle: f64) {
     let (color, spread) = (colors().cone, reverse_angle.to_radians() as f32);
-    let sector =
-        Shape::new(Form::Sector, apex, Vec2::splat(arm), faded(color, 0.6 * colors().fill));
-    canvas.add(Shape { angle: ahead, detail: spread, ..sector });
+    canvas.sector(apex, arm, [ahead, spread], faded(color, 0.6 * colors().fill));
     canvas.arc(apex, arm, [ahead, spread], 1.5, color);
     for edge in [ahead - spread, ahead + spread] {
         canvas.line(apex, apex + Vec2::from_angle(edge) * arm, 1.0, faded(color, 0.6));
     }
 }
 
-pub(crate) fn draw_test(
-    canvas: &mut Canvas,
-    test: &TurnTest,
-    f1: Vec2,
-    arm: f32,
-    reverse_angle: f64,
-) {
+/// `limit` is the reverse angle, in degrees.
+pub(crate) fn draw_test(canvas: &mut Canvas, test: &TurnTest, f1: Vec2, arm: f32, limit: f64) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
     let ahead = before.to_angle();
-    cone(canvas, f1, ahead, arm, reverse_angle);
+    cone(canvas, f1, ahead, arm, limit);
 
     let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);
-    let (color, verdict) = if angle > reverse_angle {
-        (
-            colors().reversal,
-            tr!("label-reversed", angle = fixed(angle, 0), limit = fixed(reverse_angle, 0)),
-        )
+    let (color, verdict) = if angle > limit {
+        (colors().reversal, tr!("label-reversed", angle = fixed(angle, 0), limit = fixed(limit, 0)))
     } else {
         (colors().cone, format!("{angle:.0}°"))
     };
     let turn = before.angle_to(after);
     canvas.arc(f1, arm - 22.0, [ahead + 0.5 * turn, 0.5 * turn.abs()], 2.0, color);
-    // F2 is drawn nearer, so that it does not cover F0 after a turn right round.
+    // F2 is drawn nearer, so that it does not cover F0 after a turn of 180°.
     let (f0, f2) = (f1 - before * arm, f1 + after * (arm - 14.0));
     canvas.arrow(f0, f1, 1.5, colors().text);
     canvas.arrow(f1, f2, 2.0, color);

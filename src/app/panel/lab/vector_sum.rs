@@ -25,7 +25,7 @@ impl VectorSum {
             *tip += *arrow;
             Some(*tip)
         });
-        [DVec2::ZERO].into_iter().sum(tips).collect()
+        [DVec2::ZERO].into_iter().chain(tips).collect()
     }
 }
 

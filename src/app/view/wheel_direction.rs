@@ -1,7 +1,7 @@
-//! The sense in which each wheel is shown to turn.
+//! The direction in which each wheel is shown to turn.
 //!
-//! It changes only a few times a second. At a reverse angle near 0° a wheel in flight reverses in
-//! every tick, and would otherwise flash.
+//! The shown direction changes only a few times a second. At a reverse angle near 0°, a wheel in
+//! flight reverses in every tick, and would otherwise flash.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
@@ -9,14 +9,14 @@ use super::canvas::Shape;
 use crate::physics::Wheel;
 
 const WHEEL_BUDGET: usize = 500;
-/// How long a wheel keeps its look at least, in seconds.
-const HOLD: f32 = 0.2;
+/// A wheel keeps its look for at least this long.
+const HOLD_SECONDS: f32 = 0.2;
 
 /// For each wheel, whether it is shown counter-clockwise, and for how long it has been.
 #[derive(Resource, Default)]
-pub(crate) struct Senses(EntityHashMap<(bool, f32)>);
+pub(crate) struct ShownDirections(EntityHashMap<(bool, f32)>);
 
-impl Senses {
+impl ShownDirections {
     #[inline]
     pub fn is_backward(&self, body: Entity, wheel: &Wheel) -> bool {
         self.0.get(&body).map_or(wheel.counter_clockwise, |&(shown, _)| shown)
@@ -26,16 +26,17 @@ impl Senses {
 pub(super) fn follow(
     time: Res<Time<Real>>,
     wheels: Query<(Entity, &Wheel)>,
-    mut senses: ResMut<Senses>,
+    mut directions: ResMut<ShownDirections>,
 ) {
     if wheels.count() > WHEEL_BUDGET {
-        return senses.0.clear();
+        return directions.0.clear();
     }
-    senses.0.retain(|&body, _| wheels.contains(body));
+    directions.0.retain(|&body, _| wheels.contains(body));
     for (body, wheel) in &wheels {
-        let (shown, age) = senses.0.entry(body).or_insert((wheel.counter_clockwise, HOLD));
+        let (shown, age) =
+            directions.0.entry(body).or_insert((wheel.counter_clockwise, HOLD_SECONDS));
         *age += time.delta_secs();
-        if *shown != wheel.counter_clockwise && *age >= HOLD {
+        if *shown != wheel.counter_clockwise && *age >= HOLD_SECONDS {
             (*shown, *age) = (wheel.counter_clockwise, 0.0);
         }
     }
