@@ -66,14 +66,10 @@ pub(super) fn drag(
     let places = tips.map(|tip| view.lens.screen(tip));
     let is_on_tip = |at: Vec2| places.iter().any(|place| place.distance(at) < REACH);
     for stroke in pointer.claim(&mut is_held, is_on_tip) {
-        match stroke {
-            Stroke::Press(at) => {
-                *held = usize::from(places[1].distance(at) < places[0].distance(at))
-            }
-            Stroke::Drag(at) => {
-                tips[*held] = (in_arena(at, &view, &settings) * 10.0).round() / 10.0 + DVec2::ZERO
-            }
-            _ => {}
+        if let Stroke::Press(at) = stroke {
+            *held = usize::from(places[1].distance(at) < places[0].distance(at));
+        } else if let Stroke::Drag(at) = stroke {
+            tips[*held] = (in_arena(at, &view, &settings) * 10.0).round() / 10.0 + DVec2::ZERO;
         }
     }
 }

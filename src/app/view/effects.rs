@@ -184,7 +184,23 @@ pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas
 }
 
 pub(super) fn draw_turns(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    effects.turns.iter().for_each(|turn| turn.draw(&mut canvas, &view.lens));
+    for turn in &effects.turns {
+        let [before, after] = [turn.test.v1, turn.test.v2].map(screen_direction);
+        let angle = fixed(turn.test.v1.angle_to(turn.test.v2).abs().to_degrees(), 0);
+        let (color, words) = match turn.has_reversed {
+            true => (colors().reversal, tr!("label-turn-reversed", angle = angle)),
+            false => (colors().cone, tr!("label-turn-kept", angle = angle)),
+        };
+        let color = faded(color, (5.0 * (1.0 - turn.age / TURN)).min(1.0));
+        let (corner, radius) =
+            (view.lens.screen(turn.test.f1), view.lens.points(turn.radius).min(60.0));
+        let arm = 14.0 + 0.6 * radius;
+        canvas.line(corner - before * arm, corner, 2.5, color);
+        canvas.arrow(corner, corner + after * (arm + 6.0), 2.5, color);
+        let outward = (before - after).normalize_or(Vec2::Y);
+        let offset = outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius);
+        canvas.label(corner + offset, words, color);
+    }
 }
 
 pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
@@ -248,24 +264,5 @@ fn sparks(canvas: &mut Canvas, burst: &Burst, center: Vec2, reach: f32) {
         let flight = way * reach * (0.8 + 0.8 * scatter(0.377));
         let tail = center + flight * (1.0 - 0.25 * life);
         canvas.line(tail, center + flight, 1.5, faded(color, life));
-    }
-}
-
-impl TurnMark {
-    fn draw(&self, canvas: &mut Canvas, lens: &Lens) {
-        let [before, after] = [self.test.v1, self.test.v2].map(screen_direction);
-        let angle = fixed(self.test.v1.angle_to(self.test.v2).abs().to_degrees(), 0);
-        let (color, words) = match self.has_reversed {
-            true => (colors().reversal, tr!("label-turn-reversed", angle = angle)),
-            false => (colors().cone, tr!("label-turn-kept", angle = angle)),
-        };
-        let color = faded(color, (5.0 * (1.0 - self.age / TURN)).min(1.0));
-        let (corner, radius) = (lens.screen(self.test.f1), lens.points(self.radius).min(60.0));
-        let arm = 14.0 + 0.6 * radius;
-        canvas.line(corner - before * arm, corner, 2.5, color);
-        canvas.arrow(corner, corner + after * (arm + 6.0), 2.5, color);
-        let outward = (before - after).normalize_or(Vec2::Y);
-        let offset = outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius);
-        canvas.label(corner + offset, words, color);
     }
 }

@@ -6,7 +6,7 @@ use super::{
     camera::Viewpoint,
     context::DrawContext,
     interpolation::Drawn,
-    overlays::{BODY_BUDGET, body_arrow},
+    overlays::{BODY_BUDGET, arrow_ends},
     palette::colors,
 };
 use crate::app::session::playback::Playback;
@@ -58,7 +58,8 @@ pub(super) fn draw(
     let budget = if shown.overlays.momentum { BODY_BUDGET } else { 0 };
     for (drawn, velocity, mass, hitbox) in bodies.iter().take(budget) {
         let reach = (velocity.0 - view.velocity) * (mass.0 / center.mean_mass * ARROW_SECONDS);
-        body_arrow(&mut canvas, &view.lens, drawn.0, hitbox, reach, 3.5, colors().cone);
+        let [from, to] = arrow_ends(&view.lens, drawn.0, hitbox, reach);
+        canvas.arrow(from, to, 3.5, colors().cone);
     }
     let is_marked = shown.overlays.center_of_mass || shown.overlays.follow_center;
     let Some(place) = center.position.filter(|_| is_marked).map(|it| view.lens.screen(it)) else {

@@ -31,28 +31,22 @@ const LONGEST_ARROW: f32 = 400.0;
 pub(super) struct LastContact(Option<Bounce>);
 
 pub(super) fn remember_contact(mut bounces: MessageReader<Bounce>, mut last: ResMut<LastContact>) {
-    if let Some(bounce) = bounces.read().last() {
-        last.0 = Some(*bounce);
-    }
+    last.0 = bounces.read().last().copied().or(last.0);
 }
 
 pub(super) fn draw_tethers(
     DrawContext { mut canvas, view, shown, .. }: DrawContext,
-    seek: Option<Res<Seek>>,
+    seek: If<Res<Seek>>,
     bodies: Query<&Drawn>,
 ) {
-    let Some(seek) = seek else { return };
     let target = view.lens.screen(seek.target);
     for drawn in bodies.iter().take(if shown.overlays.tethers { BODY_BUDGET } else { 0 }) {
         canvas.line(target, view.lens.screen(drawn.0), 1.0, faded(colors().wall, 0.25));
     }
 }
 
-pub(super) fn draw_target(
-    DrawContext { mut canvas, view, .. }: DrawContext,
-    seek: Option<Res<Seek>>,
-) {
-    let Some(target) = seek.map(|seek| view.lens.screen(seek.target)) else { return };
+pub(super) fn draw_target(DrawContext { mut canvas, view, .. }: DrawContext, seek: If<Res<Seek>>) {
+    let target = view.lens.screen(seek.target);
     canvas.circle(target, 8.0, 4.5, colors().backdrop);
     canvas.circle(target, 8.0, 1.5, colors().acceleration);
     for arm in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
@@ -71,7 +65,8 @@ pub(super) fn draw_body_overlays(
             outline(&mut canvas, &lens, drawn.0, hitbox, colors().warning);
         }
         let mut arrow = |reach: DVec2, color: Rgba| {
-            body_arrow(&mut canvas, &lens, drawn.0, hitbox, reach, 2.0, color)
+            let [from, to] = arrow_ends(&lens, drawn.0, hitbox, reach);
+            canvas.arrow(from, to, 2.0, color);
         };
         if overlays.velocity {
             arrow((velocity.0 - view.velocity) * VELOCITY_SECONDS, colors().velocity);
@@ -85,20 +80,11 @@ pub(super) fn draw_body_overlays(
     }
 }
 
-/// The arrow starts at the body's edge, or a short arrow would hide inside the body.
-pub(super) fn body_arrow(
-    canvas: &mut Canvas,
-    lens: &Lens,
-    place: DVec2,
-    hitbox: &Hitbox,
-    reach: DVec2,
-    width: f32,
-    color: Rgba,
-) {
+/// A body's arrow starts at the body's edge, or a short arrow would hide inside the body.
+pub(super) fn arrow_ends(lens: &Lens, place: DVec2, hitbox: &Hitbox, reach: DVec2) -> [Vec2; 2] {
     let forward = screen_direction(reach);
     let start = lens.screen(place) + forward * lens.points(hitbox.shape().inradius());
-    let length = lens.points(reach.length()).min(LONGEST_ARROW);
-    canvas.arrow(start, start + forward * length, width, color);
+    [start, start + forward * lens.points(reach.length()).min(LONGEST_ARROW)]
 }
 
 pub(super) fn draw_counts(
