@@ -13,7 +13,7 @@ use crate::physics::{
 };
 use crate::scene::lesson::Page;
 
-/// With more bodies, their names would hide them.
+/// Names are drawn only up to this many bodies, since more would hide the world.
 const NAMED_BODIES: usize = 12;
 
 /// One body, or several as their centre of mass.

@@ -7,24 +7,22 @@ use super::{
     bodies::DETAIL_BUDGET,
     bricks,
     camera::{Lens, Viewpoint},
-    canvas::Canvas,
+    context::DrawContext,
     palette::{blend, colors, faded, own as own_color},
     walls::{PEG, SurfaceKind},
 };
-use crate::app::session::playback::Playback;
 use crate::physics::{
     Hitbox, WallParts, WallPartsItem, WallShape, WorldSettings, geometry::Bounds,
 };
 
 /// The most corners of one outline that is filled, and of all of them.
-const CORNER_BUDGET: [usize; 2] = [1000, 10_000];
+const MOST_CORNERS: usize = 1000;
+const CORNER_BUDGET: usize = 10_000;
 const MOST_FILLS: usize = 300;
 
 pub(super) fn draw_backdrop(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     bodies: Query<&Hitbox>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let (lens, [arena, _]) = (view.lens, in_sight(&view, &settings));
     let step = grid_step(&lens);
@@ -43,17 +41,13 @@ pub(super) fn draw_backdrop(
     }
 }
 
-/// The part of the arena that is in sight, and all that is.
+/// Gives the visible part of the arena, and the whole visible area.
 fn in_sight(view: &Viewpoint, settings: &WorldSettings) -> [Rect; 2] {
     let outer = view.viewport.inflate(6.0);
     [view.lens.rect(Bounds::around(DVec2::ZERO, settings.reach())).intersect(outer), outer]
 }
 
-pub(super) fn draw_border(
-    view: Res<Viewpoint>,
-    settings: Res<WorldSettings>,
-    mut canvas: ResMut<Canvas>,
-) {
+pub(super) fn draw_border(DrawContext { mut canvas, view, settings, .. }: DrawContext) {
     let [arena, outer] = in_sight(&view, &settings);
     if settings.open {
         return;
@@ -75,20 +69,17 @@ pub(crate) fn grid_step(lens: &Lens) -> f64 {
     10f64.powf(lens.metres(24.0).log10().ceil())
 }
 
-/// The fill is sheer, since bodies and zones may lie inside.
+/// The fill is translucent, since bodies and zones may lie inside.
 pub(super) fn fill_closed_walls(
-    view: Res<Viewpoint>,
-    playback: Res<Playback>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, settings, playback, .. }: DrawContext,
     walls: Query<WallParts>,
-    mut canvas: ResMut<Canvas>,
 ) {
-    let (lens, [most, mut corners_left]) = (view.lens, CORNER_BUDGET);
+    let (lens, mut corners_left) = (view.lens, CORNER_BUDGET);
     let (mut cutter, mut triangles) = (Earcut::new(), Vec::<u32>::new());
     let is_closed = |wall: &WallPartsItem| {
         !bricks::is_brick(wall.shape(), &wall.effects())
             && match wall.shape() {
-                WallShape::Polyline { points, closed } => *closed && points.len() <= most,
+                WallShape::Polyline { points, closed } => *closed && points.len() <= MOST_CORNERS,
                 WallShape::Circle { arc, radius, .. } => {
                     arc.is_none() && lens.points(*radius) >= PEG
                 }

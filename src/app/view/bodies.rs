@@ -19,7 +19,7 @@ use crate::scene::{Appearance, ColorBy, Look};
 
 /// With more bodies than this that have their own K, labels would hide each other.
 const LABEL_BUDGET: usize = 30;
-/// In a larger crowd, bodies have no shadows or streaks, and the arena no glow.
+/// Above this many bodies, shadows, streaks and the arena's glow are left out.
 pub(super) const DETAIL_BUDGET: usize = 2000;
 /// A body with a smaller radius, in points, is drawn flat.
 pub(super) const LEAST_FOR_DEPTH: f32 = 3.0;

@@ -18,7 +18,7 @@ const LEAST_FOR_NUMBER: f32 = 13.0;
 const MOST_MARKS: u64 = 10;
 const NUMBER_BUDGET: usize = 400;
 
-/// Whether it is a breakable rectangle or whole circle.
+/// Whether a wall is a breakable rectangle or whole circle.
 pub(crate) fn is_brick(shape: &WallShape, effects: &Effects) -> bool {
     effects.hits.is_some()
         && match shape {
@@ -32,7 +32,7 @@ pub(crate) fn is_brick(shape: &WallShape, effects: &Effects) -> bool {
         }
 }
 
-/// Its own, or else one that tells how many hits it has left.
+/// Gives a wall's own colour, or else a colour that tells how many hits it has left.
 pub(crate) fn color(wall: &WallPartsItem) -> Option<Rgba> {
     let all = &colors().bodies;
     let by_hits =
@@ -40,7 +40,7 @@ pub(crate) fn color(wall: &WallPartsItem) -> Option<Rgba> {
     wall.color.map(|own| own.0).or(wall.effects().paint).map(palette::own).or(by_hits)
 }
 
-/// `shape` is where it is now.
+/// `shape` is the brick at its current position.
 pub(super) fn draw(
     canvas: &mut Canvas,
     lens: &Lens,
@@ -66,9 +66,10 @@ pub(super) fn draw(
     canvas.add(brick);
     let least = 2.0 * brick.half_size[0].min(brick.half_size[1]);
     let left = effects.hits_left().unwrap_or(1);
-    // A number is taken for the split there, so marks on the rim count the hits.
-    let has_marks = brick.form == Form::Disc as u32 && effects.split > 1 && left <= MOST_MARKS;
-    if has_marks || (brick.form == Form::Disc as u32 && left == 1) {
+    // The number on a splitting peg is its split, so marks on its edge count the hits.
+    let is_round = brick.form == Form::Disc as u32;
+    let has_marks = is_round && effects.split > 1 && left <= MOST_MARKS;
+    if has_marks || (is_round && left == 1) {
         let (dark, step) = (blend(color, colors().arena, 0.55), TAU / left as f32);
         for mark in 0..left {
             let span = [step * mark as f32, 0.5 * step - if left > 1 { 0.2 } else { 0.0 }];

@@ -69,8 +69,8 @@ impl Shape {
 
 #[derive(Resource, Default)]
 pub(crate) struct Canvas {
-    /// The order is back to front. Entries past `used` are left from earlier frames, so that a crowd's
-    /// memory is not cleared and filled twice.
+    /// The order is back to front. Entries past `used` are left from earlier frames, so that a
+    /// crowd's memory is not cleared and filled twice.
     shapes: Vec<Shape>,
     used: usize,
     pub labels: Vec<Label>,

@@ -6,23 +6,21 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     bricks,
-    camera::{Lens, Viewpoint, screen_direction},
+    camera::{Lens, screen_direction},
     canvas::Canvas,
+    context::DrawContext,
     effects::Effects,
     palette::{Rgba, blend, colors, faded},
 };
-use crate::app::{
-    language::{Phrase, phrase, rounded, tr},
-    session::playback::Playback,
-};
+use crate::app::language::{Phrase, phrase, rounded, tr};
 use crate::physics::{
-    Clock, Control, Surface, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
+    Control, Surface, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,
     geometry::{Piece, direction},
 };
-use crate::scene::{Presentation, Rules};
+use crate::scene::Rules;
 
-/// In points. Within this, a wall's width follows the size of the arena on the screen.
+/// The least and the greatest width of a wall, in points. It scales with the arena on the screen.
 const WIDTH: [f32; 2] = [3.0, 6.0];
 /// A whole circle with a smaller radius, in points, is drawn as a solid peg.
 pub(super) const PEG: f32 = 32.0;
@@ -79,15 +77,10 @@ impl SurfaceKind {
 }
 
 pub(super) fn draw(
-    view: Res<Viewpoint>,
-    playback: Res<Playback>,
-    settings: Res<WorldSettings>,
+    DrawContext { mut canvas, view, shown, settings, playback, clock }: DrawContext,
     walls: Query<(Entity, WallParts)>,
     effects: Res<Effects>,
-    clock: Res<Clock>,
     rules: Option<Res<Rules>>,
-    shown: Res<Presentation>,
-    mut canvas: ResMut<Canvas>,
 ) {
     let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);
@@ -98,97 +91,82 @@ pub(super) fn draw(
     let has_labels = !shown.overlays.clean
         && rules.is_none_or(|rules| !rules.is_table())
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
-    let (mut marks_left, mut last_labelled) = (PATTERN_BUDGET, None);
-    let width = (view.lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
-    let lowered = view.lens.shifted(Vec2::new(0.3, 0.6) * width);
-    // One that flexes would leave its shadow behind.
-    let is_still = |(entity, _): &(Entity, WallPartsItem)| !effects.flexes.contains_key(entity);
-    for (_, wall) in
-        standing().take(SHADOW_BUDGET).filter(is_still).filter(|(_, wall)| !is_brick(wall))
-    {
-        stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
+    let (lens, mut last_labelled) = (&view.lens, None);
+    let width = (lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
+    let lowered = lens.shifted(Vec2::new(0.3, 0.6) * width);
+    for (entity, wall) in standing().take(SHADOW_BUDGET) {
+        // A flexing wall has no shadow, since it would leave the shadow behind.
+        if !effects.flexes.contains_key(&entity) && !is_brick(&wall) {
+            stroke(&mut canvas, &lowered, &wall.shape_at(time), width, colors().shadow);
+        }
     }
     for (_, wall) in walls.iter().filter(|(_, wall)| wall.is_taken_out()) {
         wall.shape_at(time).pieces(|piece| {
-            let [from, to] = [0.0, 1.0].map(|end| view.lens.screen(piece.point(end)));
+            let [from, to] = [0.0, 1.0].map(|end| lens.screen(piece.point(end)));
             canvas.dashes(from, to, 1.0, colors().border);
         });
     }
+    let mut patterns = Patterns { lens, marks_left: PATTERN_BUDGET };
     for (entity, wall) in standing() {
         let (kind, shape) = (SurfaceKind::of(wall.surface), wall.shape_at(time));
-        let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, &view.lens));
+        let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
         let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
         let color = blend(colors().arena, bricks::color(&wall).unwrap_or(kind.color()), strength);
         let lit = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
         if is_brick(&wall) {
-            bricks::draw(&mut canvas, &view.lens, &shape, &wall.effects(), lit);
+            bricks::draw(&mut canvas, lens, &shape, &wall.effects(), lit);
         } else if wall.surface.one_way {
-            stroke(&mut canvas, &view.lens, drawn, 0.5 * width, color);
-            drawn.pieces(|piece| barbs(&mut canvas, &view.lens, &piece, color, &mut marks_left));
-        } else if let Some((center, radius)) = as_peg(&view.lens, drawn) {
-            let color = lit;
-            canvas.disc(center, radius, color);
-            canvas.disc(
-                center,
-                radius - width.min(0.45 * radius),
-                blend(colors().arena, color, 0.5),
-            );
+            stroke(&mut canvas, lens, drawn, 0.5 * width, color);
+            drawn.pieces(|piece| patterns.one_way(&mut canvas, &piece, color));
+        } else if let Some((center, radius)) = as_peg(lens, drawn) {
+            canvas.disc(center, radius, lit);
+            canvas.disc(center, radius - width.min(0.45 * radius), blend(colors().arena, lit, 0.5));
         } else {
             let width = if wall.control.is_some() { 1.5 * width } else { width };
-            stroke(&mut canvas, &view.lens, drawn, width, color);
+            stroke(&mut canvas, lens, drawn, width, color);
         }
         if let Some(speed) = wall.surface.belt {
-            let travel = speed * (clock.seconds(&settings) + time);
-            chevrons(&mut canvas, &view.lens, drawn, (travel, speed), &mut marks_left);
+            patterns.belt(&mut canvas, drawn, speed, clock.seconds(&settings) + time);
         }
-        if !matches!(kind, SurfaceKind::Plain | SurfaceKind::Belt)
-            && as_peg(&view.lens, drawn).is_none()
+        if !matches!(kind, SurfaceKind::Plain | SurfaceKind::Belt) && as_peg(lens, drawn).is_none()
         {
-            drawn.pieces(|piece| pattern(&mut canvas, &view.lens, &piece, wall, &mut marks_left));
+            drawn.pieces(|piece| patterns.surface(&mut canvas, &piece, wall.surface));
         }
-        // The arcs of one ring share a label.
-        let is_alike = |other: WallPartsItem| {
-            let unpainted =
-                |wall: WallPartsItem| crate::physics::Effects { paint: None, ..wall.effects() };
-            (other.surface, unpainted(other), other.shape().center())
-                == (wall.surface, unpainted(wall), wall.shape().center())
-        };
-        if has_labels && is_special(&wall) && !last_labelled.replace(wall).is_some_and(is_alike) {
-            label(&mut canvas, &view.lens, &shape, wall);
+        if has_labels && is_special(&wall) {
+            // The arcs of one ring share a label.
+            let unpainted = crate::physics::Effects { paint: None, ..wall.effects() };
+            let key = (*wall.surface, unpainted, wall.shape().center());
+            if last_labelled.replace(key) != Some(key) {
+                label(&mut canvas, lens, &shape, wall);
+            }
         }
         match (wall.control, wall.motion()) {
-            (Some(Control::Piston { .. }), _) => {
-                rod(&mut canvas, &view.lens, &shape, &settings, width)
-            }
+            (Some(Control::Piston { .. }), _) => rod(&mut canvas, lens, &shape, &settings, width),
             (Some(Control::Follow { .. }), _) | (_, None) => {}
             _ if shown.overlays.clean => {}
-            (_, Some(motion)) => mechanism(&mut canvas, &view.lens, motion, time),
+            (_, Some(motion)) => mechanism(&mut canvas, lens, motion, time),
         }
     }
 }
 
-/// From a piston to the arena's right side. It collides with nothing.
+/// Draws a piston's rod, out to the arena's right side. The rod collides with nothing.
 fn rod(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, settings: &WorldSettings, width: f32) {
     let head = shape.bounds().center().with_x(shape.bounds().max.x);
     let (from, to) = (lens.screen(head), lens.screen(head.with_x(0.5 * settings.size.x)));
     if to.x > from.x + 3.0 * width {
-        canvas.line(
-            from + Vec2::X * 1.5 * width,
-            to - Vec2::X * width,
-            2.0 * width,
-            colors().border,
-        );
+        let inset = Vec2::X * width;
+        canvas.line(from + 1.5 * inset, to - inset, 2.0 * width, colors().border);
     }
 }
 
-/// Its centre and radius on the screen.
+/// If `shape` is drawn as a peg, gives its centre and radius on the screen.
 pub(crate) fn as_peg(lens: &Lens, shape: &WallShape) -> Option<(Vec2, f32)> {
     let WallShape::Circle { center, radius, arc: None } = *shape else { return None };
     Some((lens.screen(center), lens.points(radius))).filter(|&(_, radius)| radius < PEG)
 }
 
-/// The rail that a wall slides on, and the axle that it turns about.
+/// Draws the rail that a wall slides on, and the axle that it turns about.
 fn mechanism(canvas: &mut Canvas, lens: &Lens, motion: &WallMotion, time: f64) {
     let (pose, color) = (motion.pose(time), colors().border);
     let axle = lens.screen(pose.point(motion.pivot));
@@ -218,80 +196,75 @@ pub(crate) fn stroke(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, width:
     });
 }
 
-/// Marks along the back of a wall: below it, or away from where a spring throws.
-fn pattern(
-    canvas: &mut Canvas,
-    lens: &Lens,
-    piece: &Piece,
-    wall: WallPartsItem,
-    marks_left: &mut usize,
-) {
-    let kind = SurfaceKind::of(wall.surface);
-    let length = lens.points(piece.point(0.0).distance(piece.point(1.0)));
-    let steps = ((length / PATTERN_STEP).round() as usize).max(1);
-    let Some(left) = marks_left.checked_sub(steps) else { return };
-    *marks_left = left;
-    let point = |step: usize| lens.screen(piece.point(step as f64 / steps as f64));
-    let front = front(wall.surface);
-    let along = (point(steps) - point(0)).perp();
-    let side = if along.dot(front) > 0.0 { -1.0 } else { 1.0 };
-    let color = faded(kind.color(), 0.6);
-    for step in 0..steps {
-        let (from, to) = (point(step), point(step + 1));
-        let back = (to - from).normalize_or_zero().perp() * side;
-        let (from_depth, to_depth) = if step % 2 == 0 { (3.0, 10.0) } else { (10.0, 3.0) };
-        match kind {
-            SurfaceKind::Trampoline => {
-                canvas.line(from + back * 6.5, to + back * 6.5, 1.8, kind.color())
-            }
-            SurfaceKind::Spring => {
-                canvas.line(from + back * from_depth, to + back * to_depth, 1.5, color)
-            }
-            SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 5.5, 2.8, color),
-            SurfaceKind::Rough => canvas.line(to, from + back * 9.0, 1.4, color),
-            SurfaceKind::Plain | SurfaceKind::Belt => {}
-        }
-    }
+/// Draws the marks along walls, within one budget for the frame.
+struct Patterns<'a> {
+    lens: &'a Lens,
+    marks_left: usize,
 }
 
-/// Arrowheads behind a one-way wall, which point the way that it lets bodies through.
-fn barbs(canvas: &mut Canvas, lens: &Lens, piece: &Piece, color: Rgba, marks_left: &mut usize) {
-    let length = lens.points(piece.point(0.0).distance(piece.point(1.0)));
-    let count = ((length / CHEVRON_STEP).round() as usize).max(1).min(*marks_left / 2);
-    *marks_left -= 2 * count;
-    for barb in 0..count {
-        let place = piece.point((barb as f64 + 0.5) / count as f64);
-        let way = screen_direction(piece.front(place)) * 5.0;
-        let tip = lens.screen(place) - 0.6 * way;
-        for side in [way.perp(), -way.perp()] {
-            canvas.line(tip, tip - way + side, 1.8, color);
+impl Patterns<'_> {
+    /// How many marks, about `step` points apart, fit along `piece`.
+    fn count(&self, piece: &Piece, step: f32) -> usize {
+        let length = self.lens.points(piece.point(0.0).distance(piece.point(1.0)));
+        ((length / step).round() as usize).max(1)
+    }
+
+    /// Marks the back of a wall: below it, or away from where a spring throws.
+    fn surface(&mut self, canvas: &mut Canvas, piece: &Piece, surface: &Surface) {
+        let (kind, steps) = (SurfaceKind::of(surface), self.count(piece, PATTERN_STEP));
+        let Some(left) = self.marks_left.checked_sub(steps) else { return };
+        self.marks_left = left;
+        let point = |step: usize| self.lens.screen(piece.point(step as f64 / steps as f64));
+        let across = (point(steps) - point(0)).perp();
+        let side = if across.dot(front(surface)) > 0.0 { -1.0 } else { 1.0 };
+        let (full, faint) = (kind.color(), faded(kind.color(), 0.6));
+        for step in 0..steps {
+            let (from, to) = (point(step), point(step + 1));
+            let back = (to - from).normalize_or_zero().perp() * side;
+            let (zig, zag) = if step % 2 == 0 { (3.0, 10.0) } else { (10.0, 3.0) };
+            match kind {
+                SurfaceKind::Trampoline => {
+                    canvas.line(from + back * 6.5, to + back * 6.5, 1.8, full)
+                }
+                SurfaceKind::Spring => canvas.line(from + back * zig, to + back * zag, 1.5, faint),
+                SurfaceKind::Damper => canvas.disc(from.midpoint(to) + back * 5.5, 2.8, faint),
+                SurfaceKind::Rough => canvas.line(to, from + back * 9.0, 1.4, faint),
+                SurfaceKind::Plain | SurfaceKind::Belt => {}
+            }
         }
     }
-}
 
-/// Marks that go along with a belt, which has gone `travel` metres at this `speed`.
-fn chevrons(
-    canvas: &mut Canvas,
-    lens: &Lens,
-    shape: &WallShape,
-    (travel, speed): (f64, f64),
-    marks_left: &mut usize,
-) {
-    let step = lens.metres(CHEVRON_STEP);
-    let mut next = travel.rem_euclid(step);
-    shape.pieces(|piece| {
-        let length = piece.point(0.0).distance(piece.point(0.5)) * 2.0;
-        while next < length && *marks_left >= 2 {
-            let [at, ahead] = [0.0, 1e-3].map(|more| piece.point(next / length + more));
-            let way = screen_direction((ahead - at) * speed.signum()) * 4.0;
-            let tip = lens.screen(at) + 0.5 * way;
-            for side in [way.perp(), -way.perp()] {
-                canvas.line(tip, tip - way + side, 1.8, colors().belt);
-            }
-            (next, *marks_left) = (next + step, *marks_left - 2);
+    /// Draws chevrons behind a one-way wall. They point the way that it lets bodies through.
+    fn one_way(&mut self, canvas: &mut Canvas, piece: &Piece, color: Rgba) {
+        let count = self.count(piece, CHEVRON_STEP).min(self.marks_left / 2);
+        for index in 0..count {
+            let place = piece.point((index as f64 + 0.5) / count as f64);
+            let way = screen_direction(piece.front(place)) * 5.0;
+            self.chevron(canvas, self.lens.screen(place) - 0.6 * way, way, color);
         }
-        next = (next - length).max(0.0);
-    });
+    }
+
+    /// Draws chevrons that have moved along with a belt for this many `seconds`.
+    fn belt(&mut self, canvas: &mut Canvas, shape: &WallShape, speed: f64, seconds: f64) {
+        let step = self.lens.metres(CHEVRON_STEP);
+        let mut next = (speed * seconds).rem_euclid(step);
+        shape.pieces(|piece| {
+            let length = piece.point(0.0).distance(piece.point(0.5)) * 2.0;
+            while next < length && self.marks_left >= 2 {
+                let [at, ahead] = [0.0, 1e-3].map(|more| piece.point(next / length + more));
+                let way = screen_direction((ahead - at) * speed.signum()) * 4.0;
+                self.chevron(canvas, self.lens.screen(at) + 0.5 * way, way, colors().belt);
+                next += step;
+            }
+            next = (next - length).max(0.0);
+        });
+    }
+
+    fn chevron(&mut self, canvas: &mut Canvas, tip: Vec2, way: Vec2, color: Rgba) {
+        canvas.line(tip, tip - way + way.perp(), 1.8, color);
+        canvas.line(tip, tip - way - way.perp(), 1.8, color);
+        self.marks_left -= 2;
+    }
 }
 
 /// The side of a wall that is meant to be hit, on the screen.
@@ -300,7 +273,7 @@ fn front(surface: &Surface) -> Vec2 {
     screen_direction(if launch == DVec2::ZERO { DVec2::new(0.01, 1.0) } else { launch })
 }
 
-/// Says what a wall has of its own.
+/// Labels a wall with the properties that it sets for itself.
 fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: WallPartsItem) {
     let (surface, effects) = (*wall.surface, wall.effects());
     let mut middles = Vec::new();
@@ -308,25 +281,23 @@ fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: WallPartsIte
     let Some(&middle) = middles.get(middles.len() / 2) else { return };
     let middle = lens.screen(middle);
     let (color, front) = (SurfaceKind::of(&surface).color(), front(&surface));
-    let mut words = Vec::new();
-    words.extend(surface.restitution.map(|k| format!("K {}", rounded(k, 3))));
-    words.extend(
-        surface.friction.map(|friction| tr!("label-friction", friction = rounded(friction, 3))),
-    );
-    words.extend(
-        surface.belt.map(|speed| format!("{} {}", rounded(speed.abs(), 2), tr!("unit-speed"))),
-    );
+    let speed =
+        |value: f64, decimals| format!("{} {}", rounded(value, decimals), tr!("unit-speed"));
+    let launch = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
     if surface.is_spring() {
-        let speed = surface.launch_vx.unwrap_or(0.0).hypot(surface.launch_vy.unwrap_or(0.0));
-        words.push(format!("{} {}", rounded(speed, 1), tr!("unit-speed")));
         canvas.arrow(middle + front * 5.0, middle + front * 24.0, 2.0, faded(color, 0.6));
     }
-    words.extend(effects.hits_left().map(|left| tr!("label-hits", count = left)));
-    words.extend((effects.score > 0).then(|| format!("+{}", effects.score)));
-    words.extend(
+    let words = [
+        surface.restitution.map(|k| format!("K {}", rounded(k, 3))),
+        surface.friction.map(|friction| tr!("label-friction", friction = rounded(friction, 3))),
+        surface.belt.map(|belt| speed(belt.abs(), 2)),
+        surface.is_spring().then(|| speed(launch, 1)),
+        effects.hits_left().map(|left| tr!("label-hits", count = left)),
+        (effects.score > 0).then(|| format!("+{}", effects.score)),
         (effects.grow != 1.0).then(|| tr!("label-grow", factor = rounded(effects.grow, 3))),
-    );
-    words.extend((effects.split > 1).then(|| tr!("label-split", count = effects.split)));
+        (effects.split > 1).then(|| tr!("label-split", count = effects.split)),
+    ];
+    let words: Vec<_> = words.into_iter().flatten().collect();
     if !words.is_empty() {
         canvas.label(middle - front * Vec2::new(34.0, 21.0), words.join("  ·  "), color);
     }

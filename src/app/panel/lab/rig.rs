@@ -30,7 +30,7 @@ pub struct GasRig {
 }
 
 impl GasRig {
-    /// Opens the lab on `page`, which is a value of a lesson's `lab` key. Any other leaves it closed.
+    /// Opens the lab on `page`, a value of a lesson's `lab` key. Any other word leaves it closed.
     pub fn new(scene: &Scene, page: &str) -> Result<Self, SceneError> {
         let page = Page::WORDS.into_iter().find(|(name, _)| *name == page).map(|(_, page)| page);
         let lab = Lab { is_open: page.is_some(), page: page.unwrap_or_default(), ..default() };
