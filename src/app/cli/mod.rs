@@ -57,7 +57,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the built-in scenes
+    /// Readback the built-in scenes
     List,
     /// Check a scene for mistakes, and that a level's stored solution wins
     Check {
@@ -81,9 +81,7 @@ enum Failure {
     #[error("{}", Language::current().explain(.0))]
     Level(Cause),
     #[error("{0}")]
-    Graphics(String),
-    #[error("{0}")]
-    Melody(String),
+    Other(String),
     #[error(transparent)]
     Video(#[from] VideoError),
 }
@@ -99,7 +97,7 @@ pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
     if let (Some(scene), Some(_)) = (&arguments.scene, &arguments.command) {
         let advice = format!("name the scene after the command, as in `check {}`", scene.display());
-        refuse_usage(&advice);
+        exit_with_usage_error(&advice);
     }
     let language = arguments.lang.unwrap_or_else(Language::of_system);
     language.make_current();
@@ -112,7 +110,7 @@ pub fn run_command_line() -> ExitCode {
         }
         None => play(arguments.scene, arguments.lang),
     };
-    // The terminal sends Ctrl+C to ffmpeg too, whose failure is then no news.
+    // The terminal sends Ctrl+C to ffmpeg too, and that failure must not be reported.
     signals::end_if_received();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -120,25 +118,25 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(failure) => {
-            // A picture's labels may have changed it.
+            // Drawing a picture's labels may have changed the language.
             language.make_current();
-            tell(cause!("error", "error").then(Cause::from(failure)));
+            print_message(cause!("error", "error").then(Cause::from(failure)));
             ExitCode::FAILURE
         }
     }
 }
 
-fn refuse_usage(advice: &str) -> ! {
+fn exit_with_usage_error(advice: &str) -> ! {
     Arguments::command().error(ErrorKind::ArgumentConflict, advice).exit()
 }
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.
-fn tell(message: Cause) {
+fn print_message(message: Cause) {
     let _ = writeln!(io::stderr(), "{}", Language::current().explain(&message));
 }
 
 fn warn(message: Cause) {
-    tell(cause!("warning", "warning").then(message));
+    print_message(cause!("warning", "warning").then(message));
 }
 
 fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -152,13 +150,11 @@ fn within(range: limits::Range) -> impl Fn(&str) -> Result<f64, String> + Clone 
 
 fn load(scene: &Path, overrides: &[Override]) -> Result<Scene, SceneError> {
     let scene = Scene::load(scene, overrides)?;
-    for warning in scene.warnings() {
-        warn(warning.message());
-    }
+    scene.warnings().iter().for_each(|warning| warn(warning.message()));
     Ok(scene)
 }
 
-/// Comes before the work whose result is to go to `path`.
+/// Checks that `path` can be written, before the work that would fill it.
 fn prepare_output(path: &Path) -> Result<(), Failure> {
     let prepared = signals::watch().and_then(|()| atomic::check(path));
     prepared.map_err(|error| Failure::of_saving(path, error))
@@ -177,8 +173,8 @@ fn list() -> Result<(), Failure> {
 fn check(path: &Path) -> Result<(), Failure> {
     let scene = load(path, &[])?;
     Simulation::new(&scene)?;
-    let (bodies, walls) =
-        (scene.body_count(), scene.fixtures.iter().filter_map(Fixture::wall).count());
+    let bodies = scene.body_count();
+    let walls = scene.fixtures.iter().filter_map(Fixture::wall).count();
     let verdict = scene.rules.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
     let verdict = verdict
         .map_err(|cause| Failure::Level(Cause::from(path.display()).then(cause)))?
@@ -223,5 +219,5 @@ fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure
             (Scene::parse(first.text, first.name)?, Source::BuiltIn(first))
         }
     };
-    crate::app::window::desktop::open(scene, source, language).map_err(Failure::Graphics)
+    crate::app::window::desktop::open(scene, source, language).map_err(Failure::Other)
 }

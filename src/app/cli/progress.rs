@@ -1,4 +1,4 @@
-//! A bar on standard error, for a command that proves long.
+//! A progress bar on standard error, which appears only if a command takes long.
 
 use std::{
     io::{self, IsTerminal},
@@ -7,7 +7,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const DELAY: Duration = Duration::from_millis(500);
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -15,19 +15,19 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn new(steps: u64, prints_as_it_goes: bool) -> Self {
+    pub fn new(steps: u64, prints_rows: bool) -> Self {
         let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::hidden());
         if let Ok(style) = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left") {
             bar.set_style(style);
         }
-        // Rows that scroll past on the same terminal would tear it.
-        let is_torn = prints_as_it_goes && io::stdout().is_terminal();
-        Self { bar, may_show: io::stderr().is_terminal() && !is_torn }
+        // Rows that scroll past on the same terminal would garble the bar.
+        let shares_terminal = prints_rows && io::stdout().is_terminal();
+        Self { bar, may_show: io::stderr().is_terminal() && !shares_terminal }
     }
 
-    pub fn reach(&self, step: u64) {
+    pub fn set_position(&self, step: u64) {
         if self.may_show {
-            if self.bar.is_hidden() && self.bar.elapsed() > PATIENCE {
+            if self.bar.is_hidden() && self.bar.elapsed() > DELAY {
                 self.bar.set_draw_target(ProgressDrawTarget::stderr());
             }
             self.bar.set_position(step);

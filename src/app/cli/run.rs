@@ -1,4 +1,4 @@
-//! `rebond run`: a scene with no window, as CSV.
+//! `rebond run`: simulates a scene with no window, and prints CSV.
 
 use std::{
     io::{self, Write},
@@ -9,18 +9,15 @@ use clap::Args;
 
 use super::{
     Failure,
-    csv_output::{
-        BODY_COLUMNS, BOUNCE_COLUMNS, COUNT_COLUMNS, CsvOutput, ENERGY_COLUMNS, SOLVER_COLUMNS,
-        SPIN_COLUMNS, TOTALS_COLUMNS,
-    },
+    csv_output::{CsvOutput, Table},
     load, prepare_output,
     progress::Progress,
     warn, within,
 };
 use crate::Simulation;
 use crate::app::files::host::atomic;
-use crate::physics::{Clock, Ledger, Threads};
-use crate::scene::{Override, cause::cause, fixture::Fixture, gas::Gauge, keys};
+use crate::physics::{Clock, Threads};
+use crate::scene::{Override, cause::cause, fixture::Fixture, keys};
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -29,25 +26,25 @@ pub(super) struct Options {
     /// The time to simulate, rounded to whole ticks
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=1e12))]
     seconds: f64,
-    /// Print rows at the start, every S seconds, and at the end
+    /// Readback rows at the start, every S seconds, and at the end
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(1e-9..=1e12))]
     every: Option<f64>,
-    /// Print a row for each bounce instead
+    /// Readback a row for each bounce instead
     #[arg(long, conflicts_with = "every")]
     bounces: bool,
-    /// Print the energy ledger instead, in joules
+    /// Readback the energy ledger instead, in joules
     #[arg(long, conflicts_with = "bounces")]
     energy: bool,
-    /// Print the number of bodies, the score, the momentum, the temperature and the pressure instead
+    /// Readback the number of bodies, the score, the momentum, the temperature and the pressure instead
     #[arg(long, conflicts_with_all = ["bounces", "energy"])]
     totals: bool,
-    /// Print a row for each bin of each counter instead
+    /// Readback a row for each bin of each counter instead
     #[arg(long, conflicts_with_all = ["bounces", "energy", "totals"])]
     counts: bool,
-    /// Print how the contact solver has done its work instead
+    /// Readback how the contact solver has done its work instead
     #[arg(long, conflicts_with_all = ["bounces", "energy", "totals", "counts"])]
     solver: bool,
-    /// Print only a digest of the final state, which is the same on every platform
+    /// Readback only a digest of the final state, which is the same on every platform
     #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals", "counts", "solver"])]
     hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
@@ -77,7 +74,15 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
 
     let ticks = (options.seconds * rate).round() as u64;
     if !options.hash {
-        return print_rows(options, simulation, (ticks, rate), scene.has_inertia());
+        let table = match options {
+            Options { bounces: true, .. } => Table::Bounces,
+            Options { energy: true, .. } => Table::Energy,
+            Options { totals: true, .. } => Table::Totals,
+            Options { counts: true, .. } => Table::Counts,
+            Options { solver: true, .. } => Table::Solver,
+            _ => Table::Bodies { has_spin: scene.has_inertia() },
+        };
+        return print_rows(options, simulation, table, ticks, rate);
     }
     run_to_end(&mut simulation, ticks, Progress::new(ticks, false));
     save(&simulation, options)?;
@@ -87,46 +92,18 @@ pub(super) fn run(options: &Options) -> Result<(), Failure> {
 fn print_rows(
     options: &Options,
     mut simulation: Simulation,
-    (ticks, rate): (u64, f64),
-    has_inertia: bool,
+    table: Table,
+    ticks: u64,
+    rate: f64,
 ) -> Result<(), Failure> {
     let progress = Progress::new(ticks, options.every.is_some() || options.bounces);
-    let (columns, write_state): (_, fn(&mut _, &_) -> _) = match options {
-        Options { bounces: true, .. } => (BOUNCE_COLUMNS, |_, _| Ok(())),
-        Options { energy: true, .. } => (ENERGY_COLUMNS, CsvOutput::write_ledger),
-        Options { totals: true, .. } => (TOTALS_COLUMNS, CsvOutput::write_totals),
-        Options { counts: true, .. } => (COUNT_COLUMNS, CsvOutput::write_counts),
-        Options { solver: true, .. } => (SOLVER_COLUMNS, CsvOutput::write_solver),
-        _ if has_inertia => (SPIN_COLUMNS, CsvOutput::write_bodies::<true>),
-        _ => (BODY_COLUMNS, CsvOutput::write_bodies::<false>),
-    };
-    if options.energy {
-        Ledger::open(simulation.world_mut());
-    }
-    if options.totals {
-        simulation.world_mut().init_resource::<Gauge>();
-    }
-    let mut output = CsvOutput::new(io::stdout().lock(), columns)?;
-    let counted = |simulation: &Simulation| {
-        simulation.bodies().map(|body| u128::from(body.bounces)).sum::<u128>()
-    };
-    let mut rows = if options.bounces { counted(&simulation) } else { 0 };
+    let mut output = CsvOutput::new(table, &mut simulation)?;
+    let bounces_at_start = options.bounces.then(|| bounce_count(&simulation));
     let printed = (0..ticks).try_for_each(|tick| {
         if options.every.is_some_and(|every| is_due(tick, every * rate)) {
-            write_state(&mut output, &simulation)?;
+            output.write_state(&simulation)?;
         }
-        if options.bounces {
-            let bounces: Vec<_> = simulation.tick().copied().collect();
-            rows += bounces.len() as u128;
-            output.write_bounces(&simulation, bounces)?;
-        } else {
-            simulation.run(1);
-        }
-        if options.totals {
-            output.read_gauge(&simulation);
-        }
-        progress.reach(tick);
-        io::Result::Ok(())
+        output.tick(&mut simulation).map(|()| progress.set_position(tick))
     });
     // The file is still wanted when the rows no longer are, as after `| head`.
     match options.save {
@@ -134,25 +111,28 @@ fn print_rows(
         None => drop(progress),
     }
     let saved = save(&simulation, options);
-    if options.bounces && printed.is_ok() {
-        let missing = counted(&simulation).saturating_sub(rows);
-        if missing > 0 {
-            warn(cause!(
-                "missing-rows",
-                "{missing} bounces have no row, as their ticks had too many",
-                missing
-            ));
-        }
+    if let Some(at_start) = bounces_at_start.filter(|_| printed.is_ok())
+        && let missing @ 1.. =
+            bounce_count(&simulation).saturating_sub(at_start + output.bounce_rows)
+    {
+        warn(cause!(
+            "missing-rows",
+            "{missing} bounces have no row, as their ticks had too many",
+            missing
+        ));
     }
-    let printed =
-        printed.and_then(|()| write_state(&mut output, &simulation)).and_then(|()| output.finish());
-    saved.and(printed.map_err(Failure::from))
+    let printed = printed.and_then(|()| output.write_state(&simulation));
+    saved.and(printed.and_then(|()| output.finish()).map_err(Failure::from))
+}
+
+fn bounce_count(simulation: &Simulation) -> u128 {
+    simulation.bodies().map(|body| u128::from(body.bounces)).sum()
 }
 
 fn run_to_end(simulation: &mut Simulation, ticks: u64, progress: Progress) {
     for tick in simulation.world().resource::<Clock>().ticks..ticks {
         simulation.run(1);
-        progress.reach(tick);
+        progress.set_position(tick);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Ctrl+C and the other signals that end a command. None of them leaves a draft behind.
+//! Handles Ctrl+C and the other signals that end a command, so that none leaves a draft behind.
 
 use std::{
     ffi::c_int,
@@ -23,7 +23,7 @@ pub(super) fn watch() -> io::Result<()> {
     for signal in ending_signals() {
         flag::register_usize(signal, RECEIVED.clone(), signal as usize)?;
     }
-    // Once this is caught, a write past `ulimit -f` fails as one to a full disk does.
+    // With SIGXFSZ caught, a write past `ulimit -f` fails as a write to a full disk does.
     #[cfg(unix)]
     flag::register(consts::SIGXFSZ, Arc::default())?;
     // A handler may do no more than set a flag, and the main thread may be deep in a long tick.
@@ -44,7 +44,7 @@ pub(super) fn end_if_received() {
     }
 }
 
-/// Those that the parent has set to be ignored, as `nohup` does, stay so.
+/// Leaves out the signals that the parent process has set to be ignored, as `nohup` does.
 #[cfg(unix)]
 fn ending_signals() -> impl Iterator<Item = c_int> {
     consts::TERM_SIGNALS.iter().copied().chain([consts::SIGHUP]).filter(|&signal| {

@@ -1,8 +1,8 @@
-//! A chart as a picture, with its axes, their units, and a key.
+//! Draws a chart as a picture, with its axes, their units, and a legend.
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::still::{Framing, Still};
+use super::draw_list::{DrawList, Framing};
 use crate::app::{
     lab::chart::{Chart, Curve, Stroke, round_step},
     language::significant,
@@ -14,9 +14,9 @@ use crate::app::{
 };
 use crate::physics::geometry::Bounds;
 
-/// In points: the picture, and the part of it within the axes.
+/// The whole picture and the plot area, in points.
 const PAGE: Rect = Rect { min: Vec2::ZERO, max: Vec2::new(720.0, 440.0) };
-const FRAME: Rect = Rect { min: Vec2::new(70.0, 58.0), max: Vec2::new(696.0, 362.0) };
+const PLOT: Rect = Rect { min: Vec2::new(70.0, 58.0), max: Vec2::new(696.0, 362.0) };
 const PIXELS_PER_POINT: f32 = 2.0;
 const PEAK_SPACING: f32 = 56.0;
 
@@ -25,7 +25,7 @@ struct Figure {
     range: Bounds,
 }
 
-pub(super) fn draw(chart: &Chart) -> (Still, Framing) {
+pub(super) fn draw(chart: &Chart) -> DrawList {
     let mut figure = Figure { canvas: default(), range: range(chart) };
     figure.axes(chart);
     chart.curves.iter().for_each(|curve| figure.curve(curve));
@@ -39,8 +39,8 @@ pub(super) fn draw(chart: &Chart) -> (Still, Framing) {
             figure.text(place - Vec2::Y * 12.0, text, colors().warning);
         }
     }
-    figure.key(chart);
-    (Still::of(&figure.canvas), Framing { area: PAGE, pixels_per_point: PIXELS_PER_POINT })
+    figure.legend(chart);
+    DrawList::of(&figure.canvas, Framing { area: PAGE, pixels_per_point: PIXELS_PER_POINT })
 }
 
 fn range(chart: &Chart) -> Bounds {
@@ -48,10 +48,9 @@ fn range(chart: &Chart) -> Bounds {
     let mut range = Bounds::between(corner(0), corner(1));
     for curve in &chart.curves {
         let half = if let Stroke::Bars(width) = curve.stroke { 0.5 * width } else { 0.0 };
-        range = curve
-            .points
-            .iter()
-            .fold(range, |all, &it| all.union(Bounds::around(it, DVec2::X * half)));
+        for &point in &curve.points {
+            range = range.union(Bounds::around(point, DVec2::X * half));
+        }
     }
     let size = DVec2::select(range.size().cmpgt(DVec2::ZERO), range.size(), DVec2::ONE);
     Bounds { max: range.min + size * DVec2::new(1.0, 1.08), ..range }
@@ -60,7 +59,7 @@ fn range(chart: &Chart) -> Bounds {
 impl Figure {
     fn place(&self, point: DVec2) -> Vec2 {
         let share = ((point - self.range.min) / self.range.size()).as_vec2();
-        FRAME.min + FRAME.size() * Vec2::new(share.x, 1.0 - share.y)
+        PLOT.min + PLOT.size() * Vec2::new(share.x, 1.0 - share.y)
     }
 
     fn text(&mut self, center: Vec2, text: String, color: Rgba) {
@@ -71,28 +70,23 @@ impl Figure {
         let Bounds { min, max } = self.range;
         for (axis, most_marks) in [(0, 10.0), (1, 8.0)] {
             let step = round_step(self.range.size()[axis] / most_marks);
-            for mark in
-                (min[axis] / step - 1e-9).ceil() as i64..=(max[axis] / step + 1e-9).floor() as i64
-            {
+            let first = (min[axis] / step - 1e-9).ceil() as i64;
+            for mark in first..=(max[axis] / step + 1e-9).floor() as i64 {
                 let (mut from, mut to, value) = (min, max, mark as f64 * step);
                 (from[axis], to[axis]) = (value, value);
                 let (from, to, text) = (self.place(from), self.place(to), significant(value, 5));
-                self.canvas.line(
-                    from,
-                    to,
-                    1.0,
-                    faded(colors().border, if mark == 0 { 1.0 } else { 0.3 }),
-                );
+                let color = faded(colors().border, if mark == 0 { 1.0 } else { 0.3 });
+                self.canvas.line(from, to, 1.0, color);
                 let aside = [Vec2::Y * 13.0, Vec2::NEG_X * (0.5 * Label::room_for(&text).x + 3.0)];
                 self.text(from + aside[axis], text, colors().text);
             }
         }
-        self.canvas.frame(FRAME, 1.2, colors().faint_text);
+        self.canvas.frame(PLOT, 1.2, colors().faint_text);
         self.text(Vec2::new(PAGE.center().x, 20.0), chart.title.clone(), colors().text);
-        self.text(Vec2::new(FRAME.center().x, FRAME.max.y + 33.0), chart.x.title(), colors().text);
+        self.text(Vec2::new(PLOT.center().x, PLOT.max.y + 33.0), chart.x.title(), colors().text);
         let title = chart.y.title();
-        let left = (FRAME.min.x).max(0.5 * Label::room_for(&title).x + 12.0);
-        self.text(Vec2::new(left, FRAME.min.y - 16.0), title, colors().text);
+        let left = (PLOT.min.x).max(0.5 * Label::room_for(&title).x + 12.0);
+        self.text(Vec2::new(left, PLOT.min.y - 16.0), title, colors().text);
     }
 
     fn curve(&mut self, curve: &Curve) {
@@ -113,21 +107,19 @@ impl Figure {
         }
     }
 
-    fn key(&mut self, chart: &Chart) {
+    fn legend(&mut self, chart: &Chart) {
         let named = chart.curves.iter().filter(|curve| !curve.name.is_empty());
-        let mut corner = Vec2::new(FRAME.min.x, FRAME.max.y + 51.0);
+        let mut corner = Vec2::new(PLOT.min.x, PLOT.max.y + 51.0);
         for Curve { name, color, stroke, .. } in named {
             let width = Label::room_for(name).x;
             if corner.x + width + 26.0 > PAGE.max.x {
-                corner = Vec2::new(FRAME.min.x, corner.y + 16.0);
+                corner = Vec2::new(PLOT.min.x, corner.y + 16.0);
             }
-            let end = corner + Vec2::X * 18.0;
+            let (end, inset) = (corner + Vec2::X * 18.0, Vec2::X * 4.0);
             match stroke {
                 Stroke::Line => self.canvas.line(corner, end, 2.0, *color),
                 Stroke::Dashes => self.canvas.dashes(corner, end, 2.0, *color),
-                Stroke::Bars(_) => {
-                    self.canvas.line(corner + Vec2::X * 4.0, end - Vec2::X * 4.0, 8.0, *color)
-                }
+                Stroke::Bars(_) => self.canvas.line(corner + inset, end - inset, 8.0, *color),
             }
             self.text(end + Vec2::X * 0.5 * width, name.clone(), colors().text);
             corner.x += width + 30.0;

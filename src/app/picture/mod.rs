@@ -1,17 +1,17 @@
-//! Screenshots, clips, videos and thumbnails. They are painted from the canvas by the window's own shader.
+//! Screenshots, GIFs, videos and thumbnails, drawn from the canvas by the window's own shader.
 
-pub(crate) mod clip;
-mod colors;
+pub(crate) mod draw_list;
 pub(crate) mod encoder;
 mod figure;
-pub(crate) mod film;
-mod lettering;
-pub(crate) mod printer;
+pub(crate) mod gif_encoder;
+pub(crate) mod headless_view;
+mod quantize;
+pub(crate) mod rasterizer;
 pub(crate) mod recorder;
-pub(crate) mod still;
-pub(crate) mod studio;
+mod text;
 pub(crate) mod thumbnails;
 pub(crate) mod video;
+pub(crate) mod video_source;
 
 use bevy::prelude::*;
 
@@ -19,7 +19,7 @@ use crate::app::view::palette::Rgba;
 
 pub(crate) struct Picture {
     pub size: UVec2,
-    /// Row by row, from the top left.
+    /// The pixels are in rows, from the top left.
     pub pixels: Vec<Rgba>,
 }
 

@@ -1,4 +1,5 @@
-//! Keeps the window's last seconds, and makes the screenshot, the clip or the figure that the user asks for.
+//! Records the window's last seconds, and makes the screenshots, GIFs and figures that the user
+//! asks for.
 
 use std::collections::VecDeque;
 
@@ -6,13 +7,14 @@ use bevy::{
     prelude::*,
     render::renderer::{RenderDevice, RenderQueue},
 };
+use wgpu::PollType;
 
 use super::{
     PictureError,
-    clip::Clip,
+    draw_list::{DrawList, Framing},
     figure,
-    printer::{Print, Printer},
-    still::{Framing, Still},
+    gif_encoder::GifEncoder,
+    rasterizer::{Rasterizer, Readback},
 };
 use crate::app::{
     files::{Document, Export, FileRequest, Files},
@@ -28,43 +30,42 @@ use crate::app::{
 use crate::physics::{Clock, WorldSettings};
 
 const SECONDS: f64 = 5.0;
-/// A clip's frame lasts from the first to the second, in seconds.
-const FRAME: [f64; 2] = [0.03, 0.25];
-const MOST_SHAPES: usize = 64_000_000 / size_of::<Shape>();
+const MIN_FRAME_SECONDS: f64 = 0.03;
+const MAX_FRAME_SECONDS: f64 = 0.25;
+const MAX_SHAPES: usize = 64_000_000 / size_of::<Shape>();
 /// A crowd that leaves room for fewer frames is not recorded.
-const FEWEST_FRAMES: usize = 10;
-/// In pixels.
-const CLIP_SIDE: u32 = 720;
+const MIN_FRAMES: usize = 10;
+const MAX_GIF_PIXELS: u32 = 720;
 
 pub(crate) fn plugin(app: &mut App) {
-    let develop = develop.run_if(resource_exists::<RenderDevice>);
-    let systems = (record, take_orders, take_charts, develop).chain().after(FrameSystems::Label);
-    app.init_resource::<Reel>().init_resource::<Darkroom>().add_systems(Update, systems);
+    let advance = advance_captures.run_if(resource_exists::<RenderDevice>);
+    let systems =
+        (record, capture_view, capture_charts, advance).chain().after(FrameSystems::Label);
+    app.init_resource::<RecentFrames>().init_resource::<Captures>().add_systems(Update, systems);
 }
 
 #[derive(Clone)]
 struct Frame {
-    still: Still,
-    framing: Framing,
+    list: DrawList,
     seconds: f64,
 }
 
 #[derive(Resource, Default)]
-struct Reel {
-    /// Oldest first.
+struct RecentFrames {
+    /// The oldest comes first.
     frames: VecDeque<Frame>,
     unrecorded_seconds: f64,
     ticks: u64,
 }
 
-impl Reel {
+impl RecentFrames {
     fn add(&mut self, canvas: &Canvas, framing: Framing, seconds: f64) {
-        if canvas.shapes().len() * FEWEST_FRAMES > MOST_SHAPES {
+        if canvas.shapes().len() * MIN_FRAMES > MAX_SHAPES {
             return self.frames.clear();
         }
-        self.frames.push_back(Frame { still: Still::of(canvas), framing, seconds });
+        self.frames.push_back(Frame { list: DrawList::of(canvas, framing), seconds });
         while self.frames.iter().map(|frame| frame.seconds).sum::<f64>() > SECONDS
-            || self.frames.iter().map(|frame| frame.still.shapes.len()).sum::<usize>() > MOST_SHAPES
+            || self.frames.iter().map(|frame| frame.list.shapes.len()).sum::<usize>() > MAX_SHAPES
         {
             self.frames.pop_front();
         }
@@ -72,26 +73,26 @@ impl Reel {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Darkroom {
-    printer: Option<Printer>,
+pub(super) struct Captures {
+    rasterizer: Option<Rasterizer>,
     jobs: VecDeque<Job>,
 }
 
-/// It is done a frame at a time, so that the game goes on.
+/// A job draws one picture in each frame of the window, so that the game goes on.
 struct Job {
     frames: VecDeque<Frame>,
-    count: usize,
-    framing: Framing,
-    printing: Option<(Print, f64)>,
-    /// `None` for a screenshot.
-    clip: Option<Clip>,
-    /// Named when it was asked for, as another scene may be open by the end.
+    frame_count: usize,
+    /// The picture that the GPU is making, and its duration.
+    in_flight: Option<(Readback, f64)>,
+    /// `None` for a PNG.
+    gif: Option<GifEncoder>,
+    /// The file is named at the start, as another scene may be open by the end.
     file: Export,
-    /// The latest notice of its progress.
-    report: Option<String>,
+    /// The latest notice of the job's progress.
+    notice: Option<String>,
 }
 
-/// A pause is left out, so that there is time to reach the button.
+/// Pauses are not recorded, so that the user has time to reach the button.
 fn record(
     canvas: Res<Canvas>,
     view: Res<Viewpoint>,
@@ -100,104 +101,92 @@ fn record(
     clock: Res<Clock>,
     playback: Res<Playback>,
     mut loaded: MessageReader<SceneLoaded>,
-    mut reel: ResMut<Reel>,
+    mut recent: ResMut<RecentFrames>,
     mut viewport: Local<Rect>,
 ) {
-    if loaded.read().count() > 0
-        || std::mem::replace(&mut *viewport, view.viewport) != view.viewport
-    {
-        reel.frames.clear();
+    let is_resized = std::mem::replace(&mut *viewport, view.viewport) != view.viewport;
+    if loaded.read().count() > 0 || is_resized {
+        recent.frames.clear();
     }
-    if playback.is_running() || reel.ticks != clock.ticks || reel.frames.is_empty() {
-        reel.unrecorded_seconds += time.delta_secs_f64();
-        if reel.unrecorded_seconds >= FRAME[0] {
-            let seconds = std::mem::take(&mut reel.unrecorded_seconds).min(FRAME[1]);
-            reel.add(&canvas, Framing::of(&view, settings.size), seconds);
-            reel.ticks = clock.ticks;
+    if playback.is_running() || recent.ticks != clock.ticks || recent.frames.is_empty() {
+        recent.unrecorded_seconds += time.delta_secs_f64();
+        if recent.unrecorded_seconds >= MIN_FRAME_SECONDS {
+            let seconds = std::mem::take(&mut recent.unrecorded_seconds).min(MAX_FRAME_SECONDS);
+            recent.add(&canvas, Framing::of(&view, settings.size), seconds);
+            recent.ticks = clock.ticks;
         }
     }
 }
 
-fn take_orders(
+fn capture_view(
     mut commands: MessageReader<Command>,
     canvas: Res<Canvas>,
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
-    reel: Res<Reel>,
+    recent: Res<RecentFrames>,
     document: Res<Document>,
-    mut darkroom: ResMut<Darkroom>,
+    mut captures: ResMut<Captures>,
     mut notices: ResMut<Notices>,
 ) {
     for command in commands.read() {
-        // The view may have moved in the course of a clip.
-        let of_all = || reel.frames.iter().map(|frame| frame.framing).reduce(Framing::union);
-        let (frames, framing, clip) = match command {
+        match command {
             Command::Screenshot => {
-                let framing = Framing::of(&view, settings.size);
-                ([Frame { still: Still::of(&canvas), framing, seconds: 0.0 }].into(), framing, None)
+                let list = DrawList::of(&canvas, Framing::of(&view, settings.size));
+                captures.add([Frame { list, seconds: 0.0 }].into(), document.export("png"));
             }
-            Command::Clip if let Some(framing) = of_all() => {
-                (reel.frames.clone(), framing.no_larger_than(CLIP_SIDE), Some(Clip::default()))
-            }
+            // The view may have moved during the recording, so the GIF covers every framing.
             Command::Clip => {
-                notices.tell(Tone::Warning, tr!("notice-no-clip"));
-                continue;
+                match recent.frames.iter().map(|it| it.list.framing).reduce(Framing::union) {
+                    Some(framing) => {
+                        let mut frames = recent.frames.clone();
+                        let framing = framing.no_larger_than(MAX_GIF_PIXELS);
+                        frames.iter_mut().for_each(|frame| frame.list.framing = framing);
+                        captures.add(frames, document.export("gif"));
+                    }
+                    None => notices.tell(Tone::Warning, tr!("notice-no-clip")),
+                }
             }
-            _ => continue,
-        };
-        let file = document.export(if clip.is_some() { "gif" } else { "png" });
-        darkroom.take(frames, framing, clip, file);
-    }
-}
-
-fn take_charts(
-    mut charts: MessageReader<Chart>,
-    document: Res<Document>,
-    mut darkroom: ResMut<Darkroom>,
-) {
-    for (still, framing) in charts.read().map(figure::draw) {
-        let mut file = document.export("png");
-        file.stem += "-plot";
-        darkroom.take([Frame { still, framing, seconds: 0.0 }].into(), framing, None, file);
-    }
-}
-
-impl Darkroom {
-    /// One clip and one picture at a time, which bounds the memory.
-    fn take(
-        &mut self,
-        frames: VecDeque<Frame>,
-        framing: Framing,
-        clip: Option<Clip>,
-        file: Export,
-    ) {
-        if self.jobs.iter().all(|job| job.clip.is_some() != clip.is_some()) {
-            let count = frames.len();
-            self.jobs.push_back(Job {
-                count,
-                frames,
-                framing,
-                printing: None,
-                clip,
-                file,
-                report: None,
-            });
+            _ => {}
         }
     }
 }
 
-pub(super) fn develop(
+fn capture_charts(
+    mut charts: MessageReader<Chart>,
+    document: Res<Document>,
+    mut captures: ResMut<Captures>,
+) {
+    for list in charts.read().map(figure::draw) {
+        let mut file = document.export("png");
+        file.stem += "-plot";
+        captures.add([Frame { list, seconds: 0.0 }].into(), file);
+    }
+}
+
+impl Captures {
+    /// Takes one GIF and one PNG at a time, which bounds the memory.
+    fn add(&mut self, frames: VecDeque<Frame>, file: Export) {
+        if self.jobs.iter().all(|job| job.file.extension != file.extension) {
+            let gif = (file.extension == "gif").then(GifEncoder::default);
+            let frame_count = frames.len();
+            let job = Job { frames, frame_count, in_flight: None, gif, file, notice: None };
+            self.jobs.push_back(job);
+        }
+    }
+}
+
+pub(super) fn advance_captures(
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
     mut notices: ResMut<Notices>,
     mut files: ResMut<Files>,
-    mut darkroom: ResMut<Darkroom>,
+    mut captures: ResMut<Captures>,
 ) {
-    let Darkroom { printer, jobs } = &mut *darkroom;
+    let Captures { rasterizer, jobs } = &mut *captures;
     files.awaits_picture = !jobs.is_empty();
     let Some(job) = jobs.front_mut() else { return };
-    let printer = printer.get_or_insert_with(|| Printer::of(&device, &queue));
-    match job.advance(printer) {
+    let rasterizer = rasterizer.get_or_insert_with(|| Rasterizer::of(&device, &queue));
+    match job.advance(rasterizer) {
         Ok(None) => return job.report_progress(&mut notices, files.is_quitting()),
         Ok(Some(bytes)) => {
             files.request(FileRequest::KeepPicture(Export { bytes, ..job.file.clone() }))
@@ -208,35 +197,33 @@ pub(super) fn develop(
 }
 
 impl Job {
-    /// It does not cover a message that has come since it began.
+    /// Leaves alone any other message that has come since the job began, unless the user is quitting.
     fn report_progress(&mut self, notices: &mut Notices, is_quitting: bool) {
-        let is_free =
-            |report: &String| notices.shown.as_ref().is_none_or(|shown| shown.text == *report);
-        if self.clip.is_some() && (is_quitting || self.report.as_ref().is_none_or(is_free)) {
-            let percent = 100 * (self.count - self.frames.len()) / self.count;
-            let report = self.report.insert(match is_quitting {
+        let is_free = |own: &String| notices.shown.as_ref().is_none_or(|shown| shown.text == *own);
+        if self.gif.is_some() && (is_quitting || self.notice.as_ref().is_none_or(is_free)) {
+            let percent = 100 * (self.frame_count - self.frames.len()) / self.frame_count;
+            let notice = self.notice.insert(match is_quitting {
                 true => tr!("notice-making-clip-to-quit", percent = percent),
                 false => tr!("notice-making-clip", percent = percent),
             });
-            notices.tell(Tone::News, report.clone());
+            notices.tell(Tone::News, notice.clone());
         }
     }
 
-    /// Gives the file once it is whole.
-    fn advance(&mut self, printer: &mut Printer) -> Result<Option<Vec<u8>>, PictureError> {
-        if let Some((print, seconds)) = self.printing.take_if(|(print, _)| printer.is_ready(print))
-        {
-            let picture = printer.finish(print)?;
-            match &mut self.clip {
-                Some(clip) => clip.add(picture, seconds)?,
-                None => return picture.to_png().map(Some),
-            }
+    /// Returns the file's bytes once every frame is encoded.
+    fn advance(&mut self, rasterizer: &mut Rasterizer) -> Result<Option<Vec<u8>>, PictureError> {
+        let wait = PollType::wait_indefinitely();
+        let ready = self.in_flight.take_if(|(readback, _)| rasterizer.is_ready(readback, wait));
+        if let Some((readback, seconds)) = ready {
+            let picture = rasterizer.finish(readback)?;
+            let Some(gif) = &mut self.gif else { return picture.to_png().map(Some) };
+            gif.add(picture, seconds)?;
         }
-        if self.printing.is_none() {
-            let Some(Frame { still, seconds, .. }) = self.frames.pop_front() else {
-                return self.clip.take().unwrap_or_default().finish().map(Some);
+        if self.in_flight.is_none() {
+            let Some(Frame { list, seconds }) = self.frames.pop_front() else {
+                return self.gif.take().unwrap_or_default().finish().map(Some);
             };
-            self.printing = Some((printer.start(still, self.framing), seconds));
+            self.in_flight = Some((rasterizer.start(list), seconds));
         }
         Ok(None)
     }
@@ -247,13 +234,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_reel_keeps_to_its_seconds_and_its_memory() {
+    fn the_recording_keeps_to_its_seconds_and_its_memory() {
         let frames_kept = |shapes: usize| {
-            let (mut reel, mut canvas) = (Reel::default(), Canvas::default());
+            let (mut recent, mut canvas) = (RecentFrames::default(), Canvas::default());
             canvas.reserve(shapes);
-            (0..30).for_each(|_| reel.add(&canvas, Framing::of(&default(), default()), 0.25));
-            reel.frames.len()
+            (0..30).for_each(|_| recent.add(&canvas, Framing::of(&default(), default()), 0.25));
+            recent.frames.len()
         };
-        assert_eq!([10, MOST_SHAPES / 12, MOST_SHAPES / 9].map(frames_kept), [20, 12, 0]);
+        assert_eq!([10, MAX_SHAPES / 12, MAX_SHAPES / 9].map(frames_kept), [20, 12, 0]);
     }
 }

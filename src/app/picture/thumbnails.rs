@@ -1,12 +1,13 @@
-//! The gallery's pictures, drawn from the scenes themselves in time that frames can spare.
+//! Draws the gallery's thumbnails from the scenes themselves, in the time that frames can spare.
 
 use bevy::{platform::time::Instant, prelude::*, render::renderer::RenderDevice};
+use wgpu::PollType;
 
 use super::{
     Picture,
-    printer::{Print, Printer},
-    still::{Framing, Still},
-    studio::Studio,
+    draw_list::DrawList,
+    headless_view::HeadlessView,
+    rasterizer::{Rasterizer, Readback},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -20,20 +21,18 @@ use crate::scene::{Presentation, Scene, fixture::Fixture};
 /// In points.
 const SIZE: Vec2 = Vec2::new(384.0, 256.0);
 const BORDER: f32 = 14.0;
-/// The share of a frame that goes on them before they are wanted, and the most it spends, in seconds.
-const SHARE: f32 = 0.12;
-const LONGEST: f32 = 0.03;
-/// The first frames are left to the first scene, in seconds.
-const HEAD_START: f32 = 2.0;
-const LARGEST_SWARM: usize = 3000;
-/// With no more bodies than this, a picture shows their trails, which say more than they do.
+/// The fraction of a frame that goes on thumbnails which are not yet on the screen.
+const IDLE_SHARE: f32 = 0.12;
+const MAX_SECONDS_PER_FRAME: f32 = 0.03;
+/// The first seconds are left to the opening scene.
+const START_DELAY: f32 = 2.0;
+const MAX_SWARM: usize = 3000;
+/// With no more bodies than this, a thumbnail shows their trails, which say more than they do.
 const FEW_BODIES: usize = 12;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Thumbnails>().init_non_send::<Workbench>().add_systems(
-        Update,
-        develop.run_if(resource_exists::<RenderDevice>).after(FrameSystems::Label),
-    );
+    let advance = advance.run_if(resource_exists::<RenderDevice>).after(FrameSystems::Label);
+    app.init_resource::<Thumbnails>().init_non_send::<Worker>().add_systems(Update, advance);
 }
 
 /// A scene's name, and whether the theme is light.
@@ -41,24 +40,24 @@ pub(crate) type Subject = (&'static str, bool);
 
 #[derive(Resource, Default)]
 pub(crate) struct Thumbnails {
-    /// Those that are on the screen now. They come first.
+    /// The scenes whose thumbnails are on the screen now, and so come first.
     pub wanted: Vec<&'static Entry>,
-    /// For the gallery to take.
+    /// The gallery takes these away.
     pub done: Vec<(Subject, Picture)>,
     begun: Vec<Subject>,
 }
 
-/// A studio holds an `App`, which must stay on its thread.
+/// The worker is a non-send resource, since a headless view holds an `App`.
 #[derive(Default)]
-struct Workbench {
-    printer: Option<Printer>,
-    sitting: Option<Sitting>,
-    prints: Vec<(Subject, Print)>,
+struct Worker {
+    rasterizer: Option<Rasterizer>,
+    job: Option<Job>,
+    readbacks: Vec<(Subject, Readback)>,
 }
 
-struct Sitting {
+struct Job {
     name: &'static str,
-    studio: Studio,
+    view: HeadlessView,
     ticks_left: u32,
     seconds: f64,
 }
@@ -74,25 +73,25 @@ impl Thumbnails {
     }
 }
 
-impl Sitting {
+impl Job {
     fn of(entry: &'static Entry) -> Option<Self> {
         let mut scene = entry.scene.clone();
-        scene.swarms.iter_mut().for_each(|swarm| swarm.count = swarm.count.min(LARGEST_SWARM));
-        let seconds = moment(&scene);
+        scene.swarms.iter_mut().for_each(|swarm| swarm.count = swarm.count.min(MAX_SWARM));
+        let seconds = best_time(&scene);
         scene.presentation.overlays.trails |=
             !has_emitter(&scene) && scene.body_count() <= FEW_BODIES;
         let viewport = SIZE + 2.0 * (MARGIN - BORDER);
-        let studio = Studio::new(&scene, viewport, Threads::new(1)).ok()?;
+        let view = HeadlessView::new(&scene, viewport, Threads::new(1)).ok()?;
         let ticks_left = (seconds * scene.world.tick_rate) as u32;
-        Some(Self { name: entry.built_in.name, studio, ticks_left, seconds })
+        Some(Self { name: entry.built_in.name, view, ticks_left, seconds })
     }
 
-    fn shoot(mut self) -> (Still, Framing) {
-        let (mut still, framing) = self.studio.shoot(self.seconds);
-        // They would be too small to read.
-        still.labels.clear();
-        let area = Rect::from_center_size(0.5 * SIZE + MARGIN - BORDER, SIZE);
-        (still, Framing { area, ..framing })
+    fn draw(mut self) -> DrawList {
+        let mut list = self.view.draw_at(self.seconds);
+        // Labels would be too small to read.
+        list.labels.clear();
+        list.framing.area = Rect::from_center_size(0.5 * SIZE + MARGIN - BORDER, SIZE);
+        list
     }
 }
 
@@ -100,56 +99,54 @@ fn has_emitter(scene: &Scene) -> bool {
     scene.fixtures.iter().any(|fixture| matches!(fixture, Fixture::Emitter(_)))
 }
 
-/// When a scene shows best what it is, in seconds. A level must not give itself away.
-fn moment(scene: &Scene) -> f64 {
+/// The time, in seconds, at which a scene shows best. A level must not reveal its solution.
+fn best_time(scene: &Scene) -> f64 {
+    let is_falling = scene.world.ball_collisions && scene.world.gravity.y < 0.0;
     match Mode::of(scene) {
         Mode::Play => 0.0,
         _ if has_emitter(scene) => 6.0,
         // A crowd takes a while to pour or to settle.
-        _ if scene.world.ball_collisions
-            && scene.world.gravity.y < 0.0
-            && scene.body_count() > 100 =>
-        {
-            7.0
-        }
+        _ if is_falling && scene.body_count() > 100 => 7.0,
         _ => 1.6,
     }
 }
 
-/// It has the world to itself, since a studio changes the palette of the whole process.
-fn develop(world: &mut World) {
+/// The system is exclusive, since a headless view changes the palette of the whole process.
+fn advance(world: &mut World) {
     let is_wanted = !world.resource::<Thumbnails>().wanted.is_empty();
-    if !is_wanted && world.resource::<Time<Real>>().elapsed_secs() < HEAD_START {
+    if !is_wanted && world.resource::<Time<Real>>().elapsed_secs() < START_DELAY {
         return;
     }
-    let spare = SHARE * world.resource::<Time<Real>>().delta_secs();
-    let budget = if is_wanted { LONGEST } else { spare.min(LONGEST) };
-    let Some(mut bench) = world.remove_non_send::<Workbench>() else { return };
-    let Workbench { printer, sitting, prints } = &mut bench;
-    let printer = printer.get_or_insert_with(|| Printer::of(world.resource(), world.resource()));
+    let spare = IDLE_SHARE * world.resource::<Time<Real>>().delta_secs();
+    let budget = if is_wanted { MAX_SECONDS_PER_FRAME } else { spare.min(MAX_SECONDS_PER_FRAME) };
+    let Some(mut worker) = world.remove_non_send::<Worker>() else { return };
+    let Worker { rasterizer, job, readbacks } = &mut worker;
+    let rasterizer =
+        rasterizer.get_or_insert_with(|| Rasterizer::of(world.resource(), world.resource()));
     let mut thumbnails = world.resource_mut::<Thumbnails>();
     let start = Instant::now();
     while start.elapsed().as_secs_f32() < budget {
-        if let Some(over) = sitting.take_if(|sitting| sitting.ticks_left == 0) {
-            let (subject, (still, framing)) = ((over.name, palette::is_light()), over.shoot());
-            // The theme may have changed since it was begun.
-            thumbnails.begun.retain(|&(name, _)| name != subject.0);
+        if let Some(job) = job.take_if(|job| job.ticks_left == 0) {
+            let subject = (job.name, palette::is_light());
+            // The theme may have changed since the job began.
+            thumbnails.begun.retain(|&(name, _)| name != job.name);
             thumbnails.begun.push(subject);
-            prints.push((subject, printer.start(still, framing)));
-        } else if let Some(sitting) = sitting {
-            sitting.studio.skip_tick();
-            sitting.ticks_left -= 1;
+            readbacks.push((subject, rasterizer.start(job.draw())));
+        } else if let Some(job) = job {
+            job.view.skip_tick();
+            job.ticks_left -= 1;
         } else if let Some(entry) = thumbnails.next() {
-            *sitting = Sitting::of(entry);
+            *job = Job::of(entry);
         } else {
             break;
         }
     }
-    let come = prints.extract_if(.., |(_, print)| printer.has_come(print));
-    thumbnails
-        .done
-        .extend(come.filter_map(|(subject, print)| Some((subject, printer.finish(print).ok()?))));
+    for (subject, ready) in
+        readbacks.extract_if(.., |it| rasterizer.is_ready(&it.1, PollType::Poll))
+    {
+        thumbnails.done.extend(rasterizer.finish(ready).map(|picture| (subject, picture)));
+    }
     thumbnails.wanted.clear();
     palette::choose(world.resource::<Presentation>().palette);
-    world.insert_non_send(bench);
+    world.insert_non_send(worker);
 }

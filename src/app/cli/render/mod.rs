@@ -1,9 +1,8 @@
-//! `rebond render`: a scene with no window, as a picture, a clip, a video or its sound.
+//! `rebond render`: draws a scene with no window, as a PNG, a GIF or an MP4, or plays it to a WAV.
 
 mod options;
-mod video;
 
-use std::path::Path;
+use std::{path::Path, thread, time::Duration};
 
 use bevy::math::Vec2;
 
@@ -14,12 +13,12 @@ use crate::app::{
     melody::Melody,
     picture::{
         Picture, PictureError,
-        clip::Clip,
-        encoder::Codec,
-        film::Film,
-        printer::Printer,
-        still::{Framing, Still, viewport_for},
-        studio::Studio,
+        draw_list::{DrawList, viewport_for},
+        encoder::{Codec, Encoder, VideoError, wav::Wav},
+        gif_encoder::GifEncoder,
+        headless_view::HeadlessView,
+        rasterizer::Rasterizer,
+        video_source::VideoSource,
     },
     view::palette,
     window::graphics,
@@ -31,97 +30,122 @@ use options::{Format, Size};
 
 /// In points.
 const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);
-/// Sparks last no longer than this, in seconds. A still draws that much before its own moment.
-const AFTERGLOW: f64 = 1.0;
+/// Sparks last no longer than this, so a PNG needs only so many seconds to be drawn before it.
+const EFFECT_SECONDS: f64 = 1.0;
+
+type Encoded = Result<Vec<u8>, PictureError>;
+type Rasterize<'a> = &'a mut dyn FnMut(DrawList) -> Result<Picture, PictureError>;
 
 pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure> {
     let (format, out) = (options.out.0, &options.out.1);
     let (size, fps) = options.size_and_fps();
     let scene = load(&options.scene, &options.overrides)?;
-    let melody = options.melody.as_deref().map(melody).transpose()?;
-    if options.seconds > format.longest() {
-        let cause = format!("it can last {} seconds at most", format.longest());
+    let melody = options.melody.as_deref().map(load_melody).transpose()?;
+    if options.seconds > format.max_seconds() {
+        let cause = format!("it can last {} seconds at most", format.max_seconds());
         return Err(Failure::of_saving(out, cause));
     }
     prepare_output(out)?;
     let codec = (format == Format::Mp4).then(Codec::find).transpose()?;
-    let driver = (format != Format::Wav).then(graphics::without_display).transpose();
-    let printer =
-        driver.map_err(Failure::Graphics)?.map(|(device, queue)| Printer::new(device, queue));
+    let gpu = (format != Format::Wav).then(graphics::without_display).transpose();
+    let gpu = gpu.map_err(Failure::Other)?;
 
     palette::set_light(options.light);
     labels.make_current();
     let viewport = if let Size::Exactly(pixels) = size { viewport_for(pixels) } else { VIEWPORT };
-    let mut studio = Studio::new(&scene, viewport, Threads::default().including_caller())?;
-    melody.into_iter().for_each(|melody| studio.world().insert_resource(melody));
-    studio.world().insert_resource(Document::new(Source::of(&options.scene)));
+    let mut view = HeadlessView::new(&scene, viewport, Threads::default().including_caller())?;
+    melody.into_iter().for_each(|melody| view.world().insert_resource(melody));
+    view.world().insert_resource(Document::new(Source::of(&options.scene)));
     let rate = scene.settings().tick_rate;
     let seconds = (options.seconds * rate).round() / rate;
-    let Some(mut printer) = printer else {
-        let made = video::sound(Film::new(studio, seconds, rate), out);
-        return made.map_err(|error| Failure::of_saving(out, error));
+    let Some((device, queue)) = gpu else {
+        let written = write_wav(VideoSource::new(view, seconds, rate), out);
+        return written.map_err(|error| Failure::of_saving(out, error));
     };
-    let mut kept = None;
-    let print = |(still, framing): (Still, Framing)| {
-        let print = printer.start(still, *kept.get_or_insert(size.frame(framing, format)));
-        while !printer.is_ready(&print) {}
-        printer.finish(print)
+    let (mut rasterizer, mut first_framing) = (Rasterizer::new(device, queue), None);
+    let rasterize: Rasterize = &mut |mut list| {
+        list.framing = *first_framing.get_or_insert(size.frame(list.framing, format));
+        let readback = rasterizer.start(list);
+        while !rasterizer.is_ready(&readback, wgpu::PollType::wait_indefinitely()) {}
+        rasterizer.finish(readback)
     };
     let bytes = match codec {
-        Some(codec) => {
-            return Ok(video::film(
-                Film::new(studio, seconds, fps.into()),
-                print,
-                (codec, fps),
-                out,
-            )?);
-        }
-        None if format == Format::Gif => clip(studio, print, seconds, fps.into()),
-        None => still(studio, print, seconds, rate),
+        Some(codec) => return Ok(write_mp4(view, rasterize, seconds, fps, codec, out)?),
+        None if format == Format::Gif => gif(view, rasterize, seconds, fps.into()),
+        None => png(view, rasterize, seconds, rate),
     };
     let bytes = bytes.map_err(|error| Failure::of_saving(out, error))?;
     atomic::deliver(out, &bytes).map_err(|error| Failure::of_saving(out, error))
 }
 
-/// From the file at this path, or else the built-in tune of this name.
-fn melody(path: &Path) -> Result<Melody, Failure> {
-    let tune =
-        Tune::WORDS.into_iter().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name));
-    match tune.filter(|_| !path.is_file()) {
-        Some((_, tune)) => Ok(Melody::of(tune).clone()),
-        None => files::load_melody(path).map_err(Failure::Melody),
+/// Reads the file at this path, or else takes the built-in tune of this name.
+fn load_melody(path: &Path) -> Result<Melody, Failure> {
+    match Tune::WORDS.into_iter().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)) {
+        Some((_, tune)) if !path.is_file() => Ok(Melody::of(tune).clone()),
+        _ => files::load_melody(path).map_err(Failure::Other),
     }
 }
 
-fn clip(
-    mut studio: Studio,
-    mut print: impl FnMut((Still, Framing)) -> Result<Picture, PictureError>,
-    seconds: f64,
-    fps: f64,
-) -> Result<Vec<u8>, PictureError> {
-    let frames = (seconds * fps).round().max(1.0) as u64;
-    let (mut clip, progress) = (Clip::default(), Progress::new(frames, false));
-    for frame in 0..frames {
-        clip.add(print(studio.shoot(frame as f64 / fps))?, fps.recip())?;
-        progress.reach(frame);
-    }
-    clip.finish()
-}
-
-fn still(
-    mut studio: Studio,
-    mut print: impl FnMut((Still, Framing)) -> Result<Picture, PictureError>,
-    seconds: f64,
-    tick_rate: f64,
-) -> Result<Vec<u8>, PictureError> {
+fn png(mut view: HeadlessView, rasterize: Rasterize, seconds: f64, tick_rate: f64) -> Encoded {
     let ticks = (seconds * tick_rate).round() as u64;
     let progress = Progress::new(ticks, false);
     for tick in 1..ticks {
         match tick as f64 / tick_rate {
-            moment if moment < seconds - AFTERGLOW => studio.skip_tick(),
-            moment => drop(studio.shoot(moment)),
+            time if time < seconds - EFFECT_SECONDS => view.skip_tick(),
+            time => drop(view.draw_at(time)),
         }
-        progress.reach(tick);
+        progress.set_position(tick);
     }
-    print(studio.shoot(seconds))?.to_png()
+    rasterize(view.draw_at(seconds))?.to_png()
+}
+
+fn gif(mut view: HeadlessView, rasterize: Rasterize, seconds: f64, fps: f64) -> Encoded {
+    let frames = (seconds * fps).round().max(1.0) as u64;
+    let (mut gif, progress) = (GifEncoder::default(), Progress::new(frames, false));
+    for frame in 0..frames {
+        gif.add(rasterize(view.draw_at(frame as f64 / fps))?, fps.recip())?;
+        progress.set_position(frame);
+    }
+    gif.finish()
+}
+
+fn write_wav(mut source: VideoSource, out: &Path) -> hound::Result<()> {
+    let (draft, progress) = (atomic::Draft::beside(out)?, Progress::new(source.frames, false));
+    let mut wav = Wav::new(draft.open()?)?;
+    while !source.is_over() {
+        wav.add(&source.next_sound())?;
+        progress.set_position(source.done);
+    }
+    wav.finish()?;
+    Ok(draft.deliver(out)?)
+}
+
+fn write_mp4(
+    view: HeadlessView,
+    rasterize: Rasterize,
+    seconds: f64,
+    fps: u32,
+    codec: Codec,
+    out: &Path,
+) -> Result<(), VideoError> {
+    let mut source = VideoSource::new(view, seconds, fps.into());
+    let progress = Progress::new(source.frames, false);
+    let (list, sound) = source.next_frame();
+    let (first, out) = (rasterize(list).map_err(VideoError::of)?, out.to_owned());
+    let mut encoder = Encoder::start(codec, first.size, fps, move || Ok(out.clone()))?;
+    encoder.add(first, sound);
+    loop {
+        if let Some(outcome) = encoder.outcome() {
+            return outcome.map(drop);
+        }
+        if source.is_over() {
+            encoder.close();
+        } else if encoder.has_room() {
+            let (list, sound) = source.next_frame();
+            encoder.add(rasterize(list).map_err(VideoError::of)?, sound);
+            progress.set_position(source.done);
+            continue;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
 }

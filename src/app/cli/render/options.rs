@@ -1,4 +1,4 @@
-//! What `rebond render` takes.
+//! The options of `rebond render`.
 
 use std::path::PathBuf;
 
@@ -10,8 +10,8 @@ use clap::{
 };
 
 use crate::app::{
-    cli::{refuse_usage, within},
-    picture::still::Framing,
+    cli::{exit_with_usage_error, within},
+    picture::draw_list::Framing,
 };
 use crate::scene::Override;
 
@@ -62,12 +62,14 @@ impl Options {
         let (side, fps) = if self.out.0 == Format::Gif { (640, 25) } else { (1280, 60) };
         let (size, fps) = (self.size.unwrap_or(Size::LongerSide(side)), self.fps.unwrap_or(fps));
         match (self.out.0, size) {
-            (Format::Gif, _) if fps > 50 => refuse_usage("a GIF's --fps goes up to 50"),
+            (Format::Gif, _) if fps > 50 => exit_with_usage_error("a GIF's --fps goes up to 50"),
             (Format::Png | Format::Gif, _) if self.melody.is_some() => {
-                refuse_usage("--melody needs an .mp4 or a .wav, as a picture has no sound")
+                exit_with_usage_error("--melody needs an .mp4 or a .wav, as a picture has no sound")
             }
             (Format::Mp4, Size::Exactly(pixels)) if pixels % 2 != UVec2::ZERO => {
-                refuse_usage("a video's --size must be even both ways, or phones cannot play it")
+                exit_with_usage_error(
+                    "a video's --size must be even both ways, or phones cannot play it",
+                )
             }
             _ => (size, fps),
         }
@@ -75,8 +77,8 @@ impl Options {
 }
 
 impl Format {
-    /// In seconds. A GIF is made in memory, and a WAV cannot hold much more than this.
-    pub fn longest(self) -> f64 {
+    /// A GIF is made in memory, and a WAV file cannot hold much more than an hour.
+    pub fn max_seconds(self) -> f64 {
         match self {
             Self::Png => f64::INFINITY,
             Self::Gif => 600.0,
@@ -109,7 +111,7 @@ fn output(path: PathBuf) -> Result<(Format, PathBuf), &'static str> {
 
 fn size(text: &str) -> Result<Size, &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=4096).contains(side));
-    // The last is the Russian letter.
+    // The last separator is the Cyrillic letter.
     let size = match text.split_once(['x', 'X', '×', 'х']) {
         Some((width, height)) => side(width).zip(side(height)).map(|it| Size::Exactly(it.into())),
         None => side(text).map(Size::LongerSide),

@@ -1,7 +1,7 @@
-//! H.264 and AAC in an MP4, by way of the `ffmpeg` program.
+//! Encodes H.264 and AAC in an MP4, through the `ffmpeg` program.
 //!
-//! It writes drafts beside the user's file, since an ffmpeg from a snap package has a temporary
-//! folder of its own. That file is touched only once the video is whole.
+//! The drafts go beside the user's file, since an ffmpeg from a snap package has a temporary folder
+//! of its own. The user's file is touched only once the video is complete.
 
 use std::{
     ffi::OsString,
@@ -22,36 +22,33 @@ use bevy::prelude::*;
 use super::{VideoError, wav::Wav};
 use crate::app::{feel::soundtrack::Sample, files::host::atomic::Draft, picture::Picture};
 
-/// Each H.264 encoder that will do, the best first, with its options.
+/// The H.264 encoders that will do, with their options. The best comes first.
 const CODECS: [(&str, &str); 2] =
     [("libx264", "-preset veryfast -crf 18"), ("libopenh264", "-b:v 12M")];
-/// What phones and video sites expect of the colours. From 7.1, ffmpeg takes the tags from the frames,
+/// Phones and video sites expect these colour tags. From 7.1, ffmpeg takes them from the frames,
 /// which `setparams` marks. Before 4.4, it took them only from the options.
 const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
     setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
     -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
-const JOIN: &str = "-c:v copy -c:a aac -b:a 192k -movflags +faststart";
+const MUX: &str = "-c:v copy -c:a aac -b:a 192k -movflags +faststart";
 /// The exit code of a shell or a loader that cannot find a program or a library.
 const NOT_FOUND: i32 = 127;
-/// So many frames may wait for it, which bounds the memory.
+/// The number of frames that may wait for ffmpeg, which bounds the memory.
 const BACKLOG: usize = 2;
 
-/// Proof that a video can be made.
+/// The name and the options of an encoder that this ffmpeg has.
 pub(crate) struct Codec(&'static str, &'static str);
 
 impl Codec {
     pub fn find() -> Result<Self, VideoError> {
-        let listing = Command::new("ffmpeg")
-            .args(["-hide_banner", "-encoders"])
-            .stdin(Stdio::null())
-            .output();
-        let listing = listing.map_err(not_started)?;
-        if !listing.status.success() {
-            return Err(VideoError::BrokenFfmpeg(complaint(listing.status, &listing.stderr)));
+        let mut command = Command::new("ffmpeg");
+        command.args(["-hide_banner", "-encoders"]).stdin(Stdio::null());
+        let output = command.output().map_err(not_started)?;
+        if !output.status.success() {
+            return Err(VideoError::BrokenFfmpeg(first_error(output.status, &output.stderr)));
         }
-        let listing = listing.stdout;
-        let has =
-            |name: &str| String::from_utf8_lossy(&listing).split_whitespace().any(|it| it == name);
+        let listing = String::from_utf8_lossy(&output.stdout);
+        let has = |name: &str| listing.split_whitespace().any(|word| word == name);
         let found = CODECS.into_iter().find(|(name, _)| has(name) && has("aac"));
         found.map(|(name, options)| Self(name, options)).ok_or(VideoError::NoCodec)
     }
@@ -59,7 +56,7 @@ impl Codec {
 
 type Frame = (Picture, Vec<Sample>);
 
-/// Dropping it cancels the video.
+/// Dropping the encoder cancels the video.
 pub(crate) struct Encoder {
     frames: Option<Sender<Frame>>,
     shared: Arc<Shared>,
@@ -73,33 +70,28 @@ struct Shared {
 }
 
 impl Encoder {
-    /// The `size` must be even. The `destination` is asked for again at the end, when its first
-    /// answer may have been taken.
+    /// The `size` must be even. The `destination` is called again at the end, since another file
+    /// may have taken its first answer.
     pub fn start(
         Codec(codec, options): Codec,
-        (size, fps): (UVec2, u32),
+        size: UVec2,
+        fps: u32,
         destination: impl Fn() -> io::Result<PathBuf> + Send + 'static,
     ) -> Result<Self, VideoError> {
         let path = destination().map_err(VideoError::of)?;
         let draft = || Draft::beside(&path).map_err(VideoError::of);
         let (silent, sound, whole) = (draft()?, draft()?, draft()?);
-        let input = format!(
-            "-f rawvideo -pix_fmt rgba -video_size {}x{} -framerate {fps} -i -",
-            size.x, size.y
-        );
-        let encode = format!("{input} {COLORS} -c:v {codec} {options}");
+        let UVec2 { x: width, y: height } = size;
+        let input = format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height}");
+        let encode = format!("{input} -framerate {fps} -i - {COLORS} -c:v {codec} {options}");
         let ((sender, frames), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let own = shared.clone();
         let work = move || {
             own.run(&[], &encode, &silent, |pipe| own.feed(frames, pipe, &sound))?;
-            own.run(&[("mp4", &silent), ("wav", &sound)], JOIN, &whole, |_| Ok(()))?;
+            own.run(&[("mp4", &silent), ("wav", &sound)], MUX, &whole, |_| Ok(()))?;
             let path = destination().unwrap_or(path);
-            match whole.deliver(&path) {
-                Ok(()) => Ok(path),
-                Err(error) => {
-                    Err(VideoError::NotSaved(path.display().to_string(), error.to_string()))
-                }
-            }
+            let Err(error) = whole.deliver(&path) else { return Ok(path) };
+            Err(VideoError::NotSaved { file: path.display().to_string(), cause: error.to_string() })
         };
         let worker = thread::Builder::new().spawn(work).map_err(VideoError::of)?;
         Ok(Self { frames: Some(sender), shared, worker: Some(worker) })
@@ -111,21 +103,21 @@ impl Encoder {
 
     pub fn add(&mut self, picture: Picture, samples: Vec<Sample>) {
         self.shared.backlog.fetch_add(1, Relaxed);
-        // If it has failed, its outcome says so.
+        // If the worker has failed, `outcome` reports that.
         let _ = self.frames.as_ref().map(|frames| frames.send((picture, samples)));
     }
 
-    /// There are no more frames.
+    /// Marks the end of the frames.
     pub fn close(&mut self) {
         self.frames = None;
     }
 
-    /// The share of all the work that is done, when this share of the frames is.
+    /// The fraction of all the work that is done, given the fraction of the frames.
     pub fn progress(&self, frames: f32) -> f32 {
         frames
     }
 
-    /// Where the video is, or why there is none. It comes once.
+    /// Returns the video's path or the error, once, when the work has ended.
     pub fn outcome(&mut self) -> Option<Result<PathBuf, VideoError>> {
         let worker = self.worker.take_if(|worker| worker.is_finished())?;
         Some(worker.join().unwrap_or(Err(VideoError::Cancelled)))
@@ -150,7 +142,7 @@ impl Shared {
         output: &Draft,
         feed: impl FnOnce(ChildStdin) -> Result<(), VideoError> + Send,
     ) -> Result<(), VideoError> {
-        // It keeps our working folder, from which a relative entry of the PATH counts.
+        // ffmpeg keeps our working folder, since a relative entry of the PATH depends on it.
         let mut command = Command::new("ffmpeg");
         command.args(["-loglevel", "error", "-y"]);
         for (format, input) in inputs {
@@ -161,19 +153,19 @@ impl Shared {
         output.start_writer(&mut command).map_err(not_started)?;
         let pipes = output.with_writer(|ffmpeg| ffmpeg.stdin.take().zip(ffmpeg.stderr.take()));
         let (stdin, mut stderr) = pipes.flatten().expect("both pipes were asked for");
-        let mut said = Vec::new();
+        let mut log = Vec::new();
         // A full pipe may hold up either thread, while this one must see a cancellation.
         let (status, fed) = thread::scope(|scope| {
-            scope.spawn(|| stderr.read_to_end(&mut said));
+            scope.spawn(|| stderr.read_to_end(&mut log));
             let feeder = scope.spawn(|| feed(stdin));
             (self.wait(output), feeder.join().unwrap_or(Err(VideoError::Cancelled)))
         });
         match status? {
             status if status.success() => fed,
             status if status.code() == Some(NOT_FOUND) => {
-                Err(VideoError::BrokenFfmpeg(complaint(status, &said)))
+                Err(VideoError::BrokenFfmpeg(first_error(status, &log)))
             }
-            status => Err(VideoError::of(format!("ffmpeg: {}", complaint(status, &said)))),
+            status => Err(VideoError::of(format!("ffmpeg: {}", first_error(status, &log)))),
         }
     }
 
@@ -216,8 +208,8 @@ fn not_started(error: io::Error) -> VideoError {
     }
 }
 
-/// The first thing that ffmpeg `said`, since the rest follows from that, or else how it ended.
-fn complaint(status: ExitStatus, said: &[u8]) -> String {
-    let said = String::from_utf8_lossy(said);
-    said.trim().lines().next().map_or_else(|| status.to_string(), str::to_owned)
+/// Returns ffmpeg's first message, since the rest follow from it, or else the exit status.
+fn first_error(status: ExitStatus, log: &[u8]) -> String {
+    let log = String::from_utf8_lossy(log);
+    log.trim().lines().next().map_or_else(|| status.to_string(), str::to_owned)
 }

@@ -1,4 +1,5 @@
-//! Turns frames and samples into a video file. A desktop and a page give the same functions.
+//! Encodes frames and samples as a video. The desktop and the browser each implement the same
+//! types.
 
 #[cfg(not(target_family = "wasm"))]
 mod ffmpeg;
@@ -19,8 +20,7 @@ use crate::app::language::tr;
 pub(crate) enum VideoError {
     #[error("{}", tr!("video-no-ffmpeg"))]
     NoFfmpeg,
-    /// With what it said.
-    #[error("{}", broken_ffmpeg(.0))]
+    #[error("{}", tr!("video-broken-ffmpeg", cause = .0))]
     BrokenFfmpeg(String),
     #[error("{}", tr!("video-no-codec"))]
     NoCodec,
@@ -28,28 +28,14 @@ pub(crate) enum VideoError {
     NoRecorder,
     #[error("{}", tr!("video-cancelled"))]
     Cancelled,
-    /// With what the encoder said.
-    #[error("{}", failure(.0))]
+    #[error("{}", tr!("video-failed", cause = .0))]
     Failed(String),
-    /// With the file's name, and the cause.
-    #[error("{}", not_saved(.0, .1))]
-    NotSaved(String, String),
+    #[error("{}", tr!("error-not-saved", file = .file, cause = .cause))]
+    NotSaved { file: String, cause: String },
 }
 
 impl VideoError {
     pub fn of(cause: impl ToString) -> Self {
         Self::Failed(cause.to_string())
     }
-}
-
-fn failure(cause: &str) -> String {
-    tr!("video-failed", cause = cause)
-}
-
-fn broken_ffmpeg(cause: &str) -> String {
-    tr!("video-broken-ffmpeg", cause = cause)
-}
-
-fn not_saved(file: &str, cause: &str) -> String {
-    tr!("error-not-saved", file = file, cause = cause)
 }

@@ -1,4 +1,4 @@
-//! The browser's own recorder, by way of `web/video.js`, where each function is described.
+//! Encodes with the browser's own recorder, through `web/video.js`, which describes each function.
 
 use std::{io, path::PathBuf};
 
@@ -35,7 +35,7 @@ extern "C" {
     fn fail(video: &Video, error: JsValue);
 }
 
-/// Proof that a video can be made, with its file's extension.
+/// The extension of a format that the browser can record.
 pub(crate) struct Codec(String);
 
 impl Codec {
@@ -44,13 +44,14 @@ impl Codec {
     }
 }
 
-/// Dropping it cancels the video.
+/// Dropping the encoder cancels the video.
 pub(crate) struct Encoder(Video, PathBuf);
 
 impl Encoder {
     pub fn start(
         Codec(extension): Codec,
-        (size, fps): (UVec2, u32),
+        size: UVec2,
+        fps: u32,
         destination: impl FnOnce() -> io::Result<PathBuf>,
     ) -> Result<Self, VideoError> {
         let name = destination().map_err(VideoError::of)?.with_extension(extension);

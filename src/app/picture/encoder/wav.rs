@@ -1,4 +1,4 @@
-//! Samples as a WAV file, written as they come.
+//! Writes samples to a WAV file as they come.
 
 use std::{fs::File, io::BufWriter};
 

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 
-use super::still::{Framing, Still};
+use super::draw_list::{DrawList, Framing};
 use crate::app::{
     cascade::{board::Board, run::Run},
     edit::Edit,
@@ -18,38 +18,34 @@ use crate::app::{
 use crate::physics::{Threads, WorldSettings, walls::refresh_walls};
 use crate::scene::{Presentation, Scene, SceneError, simulation, tick::Tick};
 
-pub(crate) struct Studio {
+pub(crate) struct HeadlessView {
     app: App,
-    /// The moment of the latest still.
+    /// The time of the latest frame.
     seconds: f64,
     ticks: u64,
-    /// So many ticks come before the moment 0.
-    lead_in: u64,
+    /// The number of ticks that come before the time 0.
+    pre_roll: u64,
     edits: VecDeque<(u64, Edit)>,
 }
 
-impl Studio {
-    /// Lines and labels are as large beside the arena as in a `viewport` of this many points.
+impl HeadlessView {
+    /// Lines and labels are sized as they would be in a `viewport` of this many points.
     pub fn new(scene: &Scene, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
-        let mut studio = Self::empty(viewport, threads);
+        let mut view = Self::empty(viewport, threads);
         let run = scene.rules.cascade.map(|rules| Run::new(rules.seed.unwrap_or(1)));
         let first_board = run.map(|run| Board::of(&run).scene(&run, scene));
-        first_board.as_ref().unwrap_or(scene).spawn(studio.world())?;
-        Ok(studio)
+        first_board.as_ref().unwrap_or(scene).spawn(view.world())?;
+        Ok(view)
     }
 
-    pub fn replaying(
-        replay: Replay,
-        shown: Presentation,
-        viewport: Vec2,
-        threads: Threads,
-    ) -> Self {
-        let mut studio =
-            Self { lead_in: replay.lead_in, edits: replay.edits, ..Self::empty(viewport, threads) };
-        studio.world().insert_resource(shown);
-        replay.start.restore(studio.world());
-        refresh_walls(studio.world());
-        studio
+    pub fn replaying(replay: Replay, shown: Presentation, viewport: Vec2) -> Self {
+        let mut view = Self::empty(viewport, Threads::default());
+        view.pre_roll = replay.lead_in;
+        view.edits = replay.edits;
+        view.world().insert_resource(shown);
+        replay.start.restore(view.world());
+        refresh_walls(view.world());
+        view
     }
 
     fn empty(viewport: Vec2, threads: Threads) -> Self {
@@ -65,22 +61,22 @@ impl Studio {
             .init_resource::<Preferences>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>();
-        Self { app, seconds: 0.0, ticks: 0, lead_in: 0, edits: VecDeque::new() }
+        Self { app, seconds: 0.0, ticks: 0, pre_roll: 0, edits: VecDeque::new() }
     }
 
     pub fn world(&mut self) -> &mut World {
         self.app.world_mut()
     }
 
-    pub fn has_led_in(&self) -> bool {
-        self.ticks >= self.lead_in
+    pub fn is_in_pre_roll(&self) -> bool {
+        self.ticks < self.pre_roll
     }
 
     fn tick(&mut self) {
         self.ticks += 1;
         self.world().run_schedule(Tick);
         while let Some((_, edit)) = self.edits.pop_front_if(|(after, _)| *after <= self.ticks) {
-            // What is refused here was refused on the timeline too.
+            // An edit that is refused here was refused on the timeline too.
             let _ = edit.apply(self.app.world_mut());
         }
     }
@@ -97,10 +93,10 @@ impl Studio {
         self.world().clear_trackers();
     }
 
-    /// Runs the ticks up to this moment, and says how far through the last one it lies.
+    /// Runs the ticks up to this time, and returns how far through the last tick it lies.
     pub fn run_to(&mut self, seconds: f64) -> f64 {
-        let due =
-            self.lead_in as f64 + seconds * self.world().resource::<WorldSettings>().tick_rate;
+        let tick_rate = self.world().resource::<WorldSettings>().tick_rate;
+        let due = self.pre_roll as f64 + seconds * tick_rate;
         // Rounding must not cost a whole tick.
         while (self.ticks as f64) < due - 1e-6 {
             self.tick();
@@ -108,20 +104,18 @@ impl Studio {
         (1.0 - (self.ticks as f64 - due)).clamp(0.0, 1.0)
     }
 
-    /// Runs on to this moment, which may lie between two ticks, and draws it.
-    pub fn shoot(&mut self, seconds: f64) -> (Still, Framing) {
+    /// Runs to this time, which may lie between two ticks, and draws it.
+    pub fn draw_at(&mut self, seconds: f64) -> DrawList {
         let blend = self.run_to(seconds);
-        let elapsed =
-            Duration::from_secs_f64(seconds - std::mem::replace(&mut self.seconds, seconds));
+        let elapsed = Duration::from_secs_f64(seconds - self.seconds);
+        self.seconds = seconds;
         let world = self.world();
         world.insert_resource(Playback::showing(blend));
         world.resource_mut::<Time>().advance_by(elapsed);
         world.resource_mut::<Time<Real>>().advance_by(elapsed);
         self.app.update();
         let world = self.app.world();
-        (
-            Still::of(world.resource()),
-            Framing::of(world.resource(), world.resource::<WorldSettings>().size),
-        )
+        let framing = Framing::of(world.resource(), world.resource::<WorldSettings>().size);
+        DrawList::of(world.resource(), framing)
     }
 }

@@ -1,4 +1,4 @@
-//! Paints a still off the screen, and brings its pixels back.
+//! Draws a [`DrawList`] to a texture, and reads its pixels back.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,12 +6,12 @@ use bevy::{
     prelude::*,
     render::renderer::{RenderDevice, RenderQueue},
 };
-use wgpu::{BufferUsages, Device, Queue, TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, CommandEncoder, Device, PollType, Queue, TextureFormat, TextureUsages};
 
 use super::{
     Picture, PictureError,
-    lettering::{Lettering, Text},
-    still::{Framing, Still},
+    draw_list::DrawList,
+    text::{Text, TextRenderer},
 };
 use crate::app::view::{
     painter::Painter,
@@ -20,49 +20,49 @@ use crate::app::view::{
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
-pub(crate) struct Printer {
+pub(crate) struct Rasterizer {
     device: Device,
     queue: Queue,
     painter: Painter,
-    lettering: Lettering,
+    text: TextRenderer,
 }
 
 /// A picture that the GPU is still making. A browser hands it over only between frames.
-pub(crate) struct Print {
+pub(crate) struct Readback {
     size: UVec2,
     buffer: wgpu::Buffer,
-    /// Set once the buffer can be read, or never will be.
+    /// The flag is set once the buffer can be read, or never will be.
     is_readable: Arc<OnceLock<bool>>,
     texts: Vec<Text>,
 }
 
-impl Printer {
+impl Rasterizer {
     pub fn new(device: Device, queue: Queue) -> Self {
-        Self { painter: Painter::new(&device, FORMAT), lettering: default(), device, queue }
+        Self { painter: Painter::new(&device, FORMAT), text: default(), device, queue }
     }
 
-    /// On the window's own device.
+    /// Uses the window's own device.
     pub fn of(device: &RenderDevice, queue: &RenderQueue) -> Self {
         Self::new(device.wgpu_device().clone(), wgpu::Queue::clone(queue))
     }
 
-    pub fn start(&mut self, mut still: Still, framing: Framing) -> Print {
-        let framing = framing.no_larger_than(self.device.limits().max_texture_dimension_2d);
-        let size = framing.pixels();
-        let texts = self.lettering.lay_out(&mut still, framing);
-        for shape in &mut still.shapes {
-            shape.center = (Vec2::from(shape.center) - framing.area.min).into();
+    pub fn start(&mut self, mut list: DrawList) -> Readback {
+        list.framing = list.framing.no_larger_than(self.device.limits().max_texture_dimension_2d);
+        let size = list.framing.pixels();
+        let texts = self.text.lay_out(&mut list);
+        for shape in &mut list.shapes {
+            shape.center = (Vec2::from(shape.center) - list.framing.area.min).into();
         }
         let gpu = (&self.device, &self.queue);
-        self.painter.upload(gpu, &still.shapes, size, framing.pixels_per_point);
+        self.painter.upload(gpu, &list.shapes, size, list.framing.pixels_per_point);
 
         let texture = self.texture(size);
-        let paper = wgpu::LoadOp::Clear(palette::color(still.paper).to_linear().into());
+        let background = wgpu::LoadOp::Clear(palette::color(list.background).to_linear().into());
         let target = wgpu::RenderPassColorAttachment {
             view: &texture.create_view(&default()),
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: paper, store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations { load: background, store: wgpu::StoreOp::Store },
         };
         let mut encoder = self.device.create_command_encoder(&default());
         self.painter.draw(&mut encoder, target, URect { min: UVec2::ZERO, max: size });
@@ -73,27 +73,18 @@ impl Printer {
         buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
             outcome.get_or_init(|| mapped.is_ok());
         });
-        Print { size, buffer, is_readable, texts }
+        Readback { size, buffer, is_readable, texts }
     }
 
-    /// Does not wait for it.
-    pub fn has_come(&self, print: &Print) -> bool {
-        self.device.poll(wgpu::PollType::Poll).is_err() || print.is_readable.get().is_some()
+    /// Says whether the picture can be finished. `PollType::Wait` blocks, except in a browser.
+    pub fn is_ready(&self, readback: &Readback, poll: PollType) -> bool {
+        let poll = if cfg!(target_family = "wasm") { PollType::Poll } else { poll };
+        self.device.poll(poll).is_err() || readback.is_readable.get().is_some()
     }
 
-    /// Waits for it, where the platform can wait.
-    pub fn is_ready(&self, print: &Print) -> bool {
-        let patience = if cfg!(target_family = "wasm") {
-            wgpu::PollType::Poll
-        } else {
-            wgpu::PollType::wait_indefinitely()
-        };
-        self.device.poll(patience).is_err() || print.is_readable.get().is_some()
-    }
-
-    /// It must be ready, and if it has labels, the latest print.
-    pub fn finish(&self, print: Print) -> Result<Picture, PictureError> {
-        let Print { size, buffer, is_readable, texts } = print;
+    /// The readback must be ready. If it has labels, it must also be the latest one.
+    pub fn finish(&self, readback: Readback) -> Result<Picture, PictureError> {
+        let Readback { size, buffer, is_readable, texts } = readback;
         if is_readable.get() != Some(&true) {
             return Err(PictureError::Lost);
         }
@@ -101,7 +92,7 @@ impl Printer {
         let rows = bytes.chunks(row_bytes(size.x) as usize);
         let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied().collect();
         let mut picture = Picture { size, pixels };
-        self.lettering.write(&texts, &mut picture);
+        self.text.write(&texts, &mut picture);
         Ok(picture)
     }
 
@@ -118,11 +109,7 @@ impl Printer {
         })
     }
 
-    fn copy_out(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        texture: &wgpu::Texture,
-    ) -> wgpu::Buffer {
+    fn copy_out(&self, encoder: &mut CommandEncoder, texture: &wgpu::Texture) -> wgpu::Buffer {
         let row = row_bytes(texture.width());
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("picture"),

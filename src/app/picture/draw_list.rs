@@ -1,4 +1,4 @@
-//! A copy of the canvas, and the part of it that makes a picture.
+//! A copy of the canvas, with the part of it that makes a picture.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -10,25 +10,23 @@ use crate::app::view::{
 };
 use crate::physics::geometry::Bounds;
 
-/// Round the arena, in points.
+/// The margin around the arena, in points.
 const MARGIN: f32 = 12.0;
-const NARROWER_SIDE: f32 = 450.0;
+/// A viewport with a shorter side of this many points has text that is large enough for a phone.
+const SHORTER_SIDE: f32 = 450.0;
 
 #[derive(Clone)]
-pub(crate) struct Still {
+pub(crate) struct DrawList {
     pub(super) shapes: Vec<Shape>,
     pub(super) labels: Vec<Label>,
-    /// The colour that they are drawn on.
-    pub(super) paper: Rgba,
+    pub(super) background: Rgba,
+    pub framing: Framing,
 }
 
-impl Still {
-    pub fn of(canvas: &Canvas) -> Self {
-        Self {
-            shapes: canvas.shapes().to_vec(),
-            labels: canvas.labels.clone(),
-            paper: colors().arena,
-        }
+impl DrawList {
+    pub fn of(canvas: &Canvas, framing: Framing) -> Self {
+        let (shapes, labels) = (canvas.shapes().to_vec(), canvas.labels.clone());
+        Self { shapes, labels, background: colors().arena, framing }
     }
 }
 
@@ -40,7 +38,7 @@ pub(crate) struct Framing {
 }
 
 impl Framing {
-    /// What `view` shows of an arena of this size, as sharp as on the screen.
+    /// Frames what `view` shows of an arena of this size, at the screen's resolution.
     pub fn of(view: &Viewpoint, arena: DVec2) -> Self {
         let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * arena));
         let seen = arena.inflate(MARGIN + view.spare).intersect(view.viewport);
@@ -57,7 +55,7 @@ impl Framing {
         Self { pixels_per_point: pixels as f32 / self.area.size().max_element(), ..self }
     }
 
-    /// Grown about its middle to the shape of a picture of just so many `pixels`.
+    /// Grows the area about its centre, to fill a picture of exactly this size.
     pub fn filling(self, pixels: UVec2) -> Self {
         let pixels_per_point = (pixels.as_vec2() / self.area.size()).min_element();
         let area = Rect::from_center_size(self.area.center(), pixels.as_vec2() / pixels_per_point);
@@ -73,7 +71,7 @@ impl Framing {
     }
 }
 
-/// The viewport, in points, for a frame of these `pixels`. Its text is large enough for a phone.
+/// The viewport, in points, for a picture of this size.
 pub(crate) fn viewport_for(pixels: UVec2) -> Vec2 {
-    pixels.as_vec2() * (NARROWER_SIDE / pixels.min_element() as f32)
+    pixels.as_vec2() * (SHORTER_SIDE / pixels.min_element() as f32)
 }
