@@ -22,9 +22,9 @@ use crate::scene::{Appearance, Presentation};
 /// An impact at this speed, in metres per second, has half the strength that any can have.
 const HALF_STRENGTH: f64 = 6.0;
 /// A weaker impact makes no sparks, or a busy scene would be all sparks.
-const LEAST_FOR_SPARKS: f32 = 0.2;
+const MIN_SPARK_STRENGTH: f32 = 0.2;
 
-/// Drops what is under way, and what would start, on a change of scene and under reduced motion.
+/// Clears the effects when a scene opens, and holds them still under reduced motion.
 pub(super) fn stop(
     preferences: Res<Preferences>,
     mut loaded: MessageReader<SceneLoaded>,
@@ -59,7 +59,7 @@ pub(super) fn start_for_hits(
                 effects.flexes.insert(wall, dent);
             }
         }
-        if let Some(surface) = surface.filter(|_| strength > LEAST_FOR_SPARKS) {
+        if let Some(surface) = surface.filter(|_| strength > MIN_SPARK_STRENGTH) {
             let color = if surface == SurfaceKind::Plain { own } else { surface.color() };
             effects.add(Burst { kind: BurstKind::Impact, dent, radius, color });
         }

@@ -1,9 +1,9 @@
-//! How an impact sounds and looks. It reads what a tick did, and changes nothing in it.
+//! Game feel: the sounds and the visual effects of impacts. They only read a tick's results.
 
-pub(crate) mod band;
 pub(crate) mod effects;
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod output;
+pub(crate) mod sequencer;
 pub(crate) mod sound;
 pub(crate) mod soundtrack;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
@@ -36,20 +36,20 @@ use crate::scene::{
     flow::{Arrivals, Fate},
     tick::{Tick, TickSystems},
 };
-pub(crate) use band::TimedCue;
+pub(crate) use sequencer::TimedCue;
 pub(crate) use synth::SAMPLE_RATE;
 
 /// A slower impact, in metres per second, is a body settling, and is neither heard nor seen.
-const SOFTEST: f64 = 0.25;
-/// Of a tick's impacts, only this many of the hardest are seen.
+const MIN_IMPACT_SPEED: f64 = 0.25;
+/// Only this many of a tick's hardest impacts have a visual effect.
 const HITS_PER_TICK: usize = 4;
-const WHEELS: usize = 50;
+const MAX_MARKED_WHEELS: usize = 50;
 
-/// They write a tick's [`Hit`]s and [`Cue`]s.
+/// These systems write a tick's [`Hit`]s and [`Cue`]s.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FeelSystems;
 
-/// Apart, since a picture has the effects and no sound.
+/// Sound is a plugin of its own, since a headless view has the effects but no speaker.
 pub(crate) fn sound_plugin(app: &mut App) {
     app.add_plugins(sound::plugin);
     #[cfg(any(feature = "sound", not(target_os = "linux")))]
@@ -57,31 +57,22 @@ pub(crate) fn sound_plugin(app: &mut App) {
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    let cues = (report_body_cues, report_wall_cues, sequencer::schedule_notes).chain();
+    let effects = (effects::start_for_hits, effects::start_for_cues, effects::stop).chain();
     app.add_message::<Hit>()
         .add_message::<Cue>()
         .add_message::<TimedCue>()
-        .add_systems(
-            Tick,
-            (feel_bounces, (feel_events, feel_effects, band::perform).chain())
-                .in_set(FeelSystems)
-                .in_set(TickSystems::Observe),
-        )
-        .add_systems(
-            Update,
-            (effects::start_for_hits, effects::start_for_cues, effects::stop)
-                .chain()
-                .after(FrameSystems::Simulate)
-                .before(FrameSystems::Draw),
-        );
+        .add_systems(Tick, (report_hits, cues).in_set(FeelSystems).in_set(TickSystems::Observe))
+        .add_systems(Update, effects.after(FrameSystems::Simulate).before(FrameSystems::Draw));
 }
 
 #[derive(Message, Clone, Copy, Debug)]
 pub(crate) struct Hit {
     pub bounce: Bounce,
-    /// The speed at which the two closed or parted, whichever was more.
+    /// The greater of the closing speed and the parting speed.
     pub speed: f64,
     pub radius: f64,
-    /// `None` for another body.
+    /// `None` if the body hit another body.
     pub surface: Option<SurfaceKind>,
 }
 
@@ -94,7 +85,7 @@ pub(crate) enum Cue {
     },
     /// The user has made a body here.
     Spawn(DVec2),
-    /// A drain has taken one.
+    /// A drain has taken a body here.
     Drain(DVec2),
     /// A wall of this size has broken.
     Shatter {
@@ -103,7 +94,7 @@ pub(crate) enum Cue {
         color: Rgba,
     },
     Score(DVec2, u64),
-    /// So many hits have come of one shot.
+    /// One shot has made this many hits.
     Combo(u32),
     Goal(DVec2),
     /// A body is lost here.
@@ -114,30 +105,31 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
-    /// Whether it is heard at its own instant in a tick, and so needs a [`TimedCue`] too.
+    /// Whether the cue sounds at its exact time within a tick, and so needs a [`TimedCue`] too.
     fn is_timed(&self) -> bool {
         matches!(self, Self::Shatter { .. } | Self::Goal(_) | Self::Removal(_))
     }
 
     pub fn shatter(wall: WallPartsItem) -> Self {
-        let (bounds, color) =
-            (wall.shape_at(0.0).bounds(), bricks::color(&wall).unwrap_or(colors().wall));
+        let bounds = wall.shape_at(0.0).bounds();
+        let color = bricks::color(&wall).unwrap_or(colors().wall);
         Self::Shatter { place: bounds.center(), radius: 0.5 * bounds.size().max_element(), color }
     }
 }
 
-fn hardness(bounce: &Bounce) -> f64 {
+fn impact_speed(bounce: &Bounce) -> f64 {
     let across = |velocity: DVec2| bounce.normal.dot(velocity - bounce.other_velocity).abs();
     across(bounce.velocity_before).max(across(bounce.velocity_after))
 }
 
-/// The hardest first. Ties go by time and place, so the order of the messages does not matter.
+/// Returns the `N` hardest bounces, the hardest first. Time and place break ties, so the order of
+/// the messages does not matter.
 fn hardest<'a, const N: usize>(
     bounces: impl Iterator<Item = &'a Bounce>,
 ) -> impl Iterator<Item = &'a Bounce> {
-    let mut kept: [([f64; 4], Option<&Bounce>); N] = [([SOFTEST, 0.0, 0.0, 0.0], None); N];
+    let mut kept: [([f64; 4], Option<&Bounce>); N] = [([MIN_IMPACT_SPEED, 0.0, 0.0, 0.0], None); N];
     for bounce in bounces {
-        let rank = [hardness(bounce), -bounce.time, bounce.position.x, bounce.position.y];
+        let rank = [impact_speed(bounce), -bounce.time, bounce.position.x, bounce.position.y];
         if rank > kept[0].0 {
             kept[0] = (rank, Some(bounce));
             kept.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
@@ -147,12 +139,12 @@ fn hardest<'a, const N: usize>(
 }
 
 #[derive(SystemParam)]
-struct Surroundings<'w, 's> {
+struct HitLookup<'w, 's> {
     hitboxes: Query<'w, 's, &'static Hitbox>,
     walls: Query<'w, 's, WallParts>,
 }
 
-impl Surroundings<'_, '_> {
+impl HitLookup<'_, '_> {
     fn hit(&self, &bounce: &Bounce) -> Option<Hit> {
         let surface = match bounce.other {
             Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
@@ -160,29 +152,25 @@ impl Surroundings<'_, '_> {
             Obstacle::Body(_) => None,
         };
         // A body that a zone has taken later in the tick still made its sound.
-        let radius = self
-            .hitboxes
-            .get(bounce.body)
-            .map_or(bounce.position.distance(bounce.point), |it| it.shape().inradius());
-        Some(Hit { bounce, speed: hardness(&bounce), radius, surface })
+        let radius = self.hitboxes.get(bounce.body).map(|hitbox| hitbox.shape().inradius());
+        let radius = radius.unwrap_or(bounce.position.distance(bounce.point));
+        Some(Hit { bounce, speed: impact_speed(&bounce), radius, surface })
     }
 }
 
-fn feel_bounces(
+fn report_hits(
     moment: Res<Moment>,
-    surroundings: Surroundings,
+    lookup: HitLookup,
     mut bounces: MessageReader<Bounce>,
     mut hits: MessageWriter<Hit>,
 ) {
     if moment.is_scrubbing {
         return bounces.clear();
     }
-    hits.write_batch(
-        hardest::<HITS_PER_TICK>(bounces.read()).filter_map(|it| surroundings.hit(it)),
-    );
+    hits.write_batch(hardest::<HITS_PER_TICK>(bounces.read()).filter_map(|it| lookup.hit(it)));
 }
 
-fn feel_events(
+fn report_body_cues(
     moment: Res<Moment>,
     removals: Res<Removals>,
     arrivals: Res<Arrivals>,
@@ -199,14 +187,12 @@ fn feel_events(
         return;
     }
     // Cascade shows what a reversal gains instead.
-    let marked = if rules.cascade.is_some() { 0 } else { WHEELS };
+    let marked = if rules.cascade.is_some() { 0 } else { MAX_MARKED_WHEELS };
     for (body, wheel, hitbox) in wheels.iter().take(marked) {
-        let has_reversed =
-            reversals.insert(body, wheel.reversals).is_some_and(|known| known < wheel.reversals);
-        let test = wheel.last_reversal.filter(|_| has_reversed);
-        cues.write_batch(
-            test.map(|test| Cue::Reversal { test, radius: hitbox.shape().inradius() }),
-        );
+        let before = reversals.insert(body, wheel.reversals).unwrap_or(wheel.reversals);
+        if let Some(test) = wheel.last_reversal.filter(|_| before < wheel.reversals) {
+            cues.write(Cue::Reversal { test, radius: hitbox.shape().inradius() });
+        }
     }
     let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
     let end = clock.seconds(&settings);
@@ -226,7 +212,7 @@ fn feel_events(
     }
 }
 
-fn feel_effects(
+fn report_wall_cues(
     moment: Res<Moment>,
     walls: Query<WallParts>,
     mut hits: MessageReader<WallHit>,
@@ -234,9 +220,8 @@ fn feel_effects(
     mut timed: MessageWriter<TimedCue>,
 ) {
     for hit in hits.read().take(if moment.is_scrubbing { 0 } else { 2 * HITS_PER_TICK }) {
-        cues.write_batch(
-            (hit.effects.score > 0).then_some(Cue::Score(hit.bounce.point, hit.effects.score)),
-        );
+        let score = hit.effects.score;
+        cues.write_batch((score > 0).then_some(Cue::Score(hit.bounce.point, score)));
         let broken = walls.get(hit.wall).ok().filter(|_| hit.effects.hits_left() == Some(0));
         cues.write_batch(broken.map(Cue::shatter));
         timed.write_batch(broken.map(|wall| TimedCue(hit.bounce.time, Cue::shatter(wall))));

@@ -17,7 +17,7 @@ use bevy::{
 
 use super::{
     sound::{Silence, Speaker},
-    synth::{Mixer, Order, SAMPLE_RATE},
+    synth::{Mixer, MixerCommand, SAMPLE_RATE},
 };
 use crate::app::{
     files::host,
@@ -26,37 +26,37 @@ use crate::app::{
 };
 
 /// A device that takes no samples for this many seconds of frames has been lost.
-const PATIENCE: f32 = 2.0;
-const WAITING_ORDERS: usize = 64;
-/// The mixer looks for orders once in this many frames.
-const FRAMES_PER_LOOK: u32 = 32;
+const TIMEOUT: f32 = 2.0;
+const QUEUE_LENGTH: usize = 64;
+/// The mixer polls its queue once in this many stereo frames.
+const FRAMES_PER_POLL: u32 = 32;
 
 pub(super) fn plugin(app: &mut App) {
-    let (sender, orders) = mpsc::sync_channel(WAITING_ORDERS);
-    let pulse = Pulse::default();
-    let synth = Synth(Mutex::new(Some(orders)), pulse.has_beaten.clone());
-    app.add_audio_source::<Synth>().insert_resource(pulse).add_systems(Update, watch_device);
+    let (sender, commands) = mpsc::sync_channel(QUEUE_LENGTH);
+    let heartbeat = Heartbeat::default();
+    let synth = Synth { commands: Some(commands).into(), has_beaten: heartbeat.has_beaten.clone() };
+    app.add_audio_source::<Synth>().insert_resource(heartbeat).add_systems(Update, watch_device);
     let world = app.world_mut();
     let synth = world.resource_mut::<Assets<Synth>>().add(synth);
     world.spawn(AudioPlayer(synth));
-    world.resource_mut::<Speaker>().orders = Some(sender);
+    world.resource_mut::<Speaker>().commands = Some(sender);
 }
 
-/// Bevy reports no lost device, but such a one stops taking samples.
+/// Bevy does not report a lost device, so the stream sets a flag whenever it is read.
 #[derive(Resource, Default)]
-struct Pulse {
+struct Heartbeat {
     has_beaten: Arc<AtomicBool>,
     quiet_seconds: f32,
 }
 
-impl Pulse {
+impl Heartbeat {
     fn has_stopped(&mut self, frame_seconds: f32) -> bool {
         // One long frame proves nothing, as a page plays sound on the thread that it blocks.
         self.quiet_seconds += frame_seconds.min(0.1);
         if self.has_beaten.swap(false, Ordering::Relaxed) {
             self.quiet_seconds = 0.0;
         }
-        self.quiet_seconds > PATIENCE
+        self.quiet_seconds > TIMEOUT
     }
 }
 
@@ -64,27 +64,30 @@ impl Pulse {
 fn watch_device(
     sinks: Query<&AudioSink>,
     time: Res<Time<Real>>,
-    mut pulse: ResMut<Pulse>,
+    mut heartbeat: ResMut<Heartbeat>,
     mut speaker: ResMut<Speaker>,
     mut notices: ResMut<Notices>,
 ) {
-    let silence = match sinks.is_empty() {
-        true => Some(Silence::NoDevice),
-        false => (host::may_play_sound() && pulse.has_stopped(time.delta_secs()))
-            .then_some(Silence::Lost),
-    };
-    if std::mem::replace(&mut speaker.silence, silence) != silence && silence == Some(Silence::Lost)
-    {
+    let has_device = !sinks.is_empty();
+    let is_lost = has_device && host::may_play_sound() && heartbeat.has_stopped(time.delta_secs());
+    let was_lost = speaker.silence == Some(Silence::Lost);
+    speaker.silence =
+        if has_device { is_lost.then_some(Silence::Lost) } else { Some(Silence::NoDevice) };
+    if is_lost && !was_lost {
         notices.tell(Tone::Warning, tr!("silence-lost"));
         trace::event("sound-lost");
     }
 }
 
 #[derive(Asset, TypePath)]
-struct Synth(Mutex<Option<Receiver<Order>>>, Arc<AtomicBool>);
+struct Synth {
+    /// The one stream that plays takes the receiver.
+    commands: Mutex<Option<Receiver<MixerCommand>>>,
+    has_beaten: Arc<AtomicBool>,
+}
 
 struct Stream {
-    orders: Option<Receiver<Order>>,
+    commands: Option<Receiver<MixerCommand>>,
     has_beaten: Arc<AtomicBool>,
     mixer: Mixer,
     frames: u32,
@@ -95,14 +98,9 @@ impl Decodable for Synth {
     type Decoder = Stream;
 
     fn decoder(&self) -> Stream {
-        let orders = self.0.lock().ok().and_then(|mut orders| orders.take());
-        Stream {
-            orders,
-            has_beaten: self.1.clone(),
-            mixer: Mixer::new(0.0),
-            frames: 0,
-            right: None,
-        }
+        let commands = self.commands.lock().ok().and_then(|mut commands| commands.take());
+        let has_beaten = self.has_beaten.clone();
+        Stream { commands, has_beaten, mixer: Mixer::new(0.0), frames: 0, right: None }
     }
 }
 
@@ -111,10 +109,10 @@ impl Iterator for Stream {
 
     fn next(&mut self) -> Option<f32> {
         self.right.take().or_else(|| {
-            self.frames = (self.frames + 1) % FRAMES_PER_LOOK;
-            if let Some(orders) = self.orders.as_ref().filter(|_| self.frames == 0) {
+            self.frames = (self.frames + 1) % FRAMES_PER_POLL;
+            if let Some(commands) = self.commands.as_ref().filter(|_| self.frames == 0) {
                 self.has_beaten.store(true, Ordering::Relaxed);
-                orders.try_iter().take(WAITING_ORDERS).for_each(|order| self.mixer.obey(order));
+                commands.try_iter().take(QUEUE_LENGTH).for_each(|it| self.mixer.apply(it));
             }
             let [left, right] = self.mixer.frame();
             self.right = Some(right);
@@ -147,12 +145,13 @@ mod tests {
 
     #[test]
     fn a_device_is_lost_when_it_stops_taking_samples_and_found_when_it_goes_on() {
-        let (mut pulse, (_sender, orders)) = (Pulse::default(), mpsc::sync_channel(1));
-        let mut stream = Synth(Mutex::new(Some(orders)), pulse.has_beaten.clone()).decoder();
+        let (mut heartbeat, (_sender, commands)) = (Heartbeat::default(), mpsc::sync_channel(1));
+        let has_beaten = heartbeat.has_beaten.clone();
+        let mut stream = Synth { commands: Some(commands).into(), has_beaten }.decoder();
         let mut is_lost_after = |frames: usize, samples: usize, seconds: f32| {
-            let frame =
-                |_| stream.by_ref().take(samples).count() == samples && pulse.has_stopped(seconds);
-            (0..frames).map(frame).fold(false, |_, is_lost| is_lost)
+            (0..frames).fold(false, |_, _| {
+                stream.by_ref().take(samples).count() == samples && heartbeat.has_stopped(seconds)
+            })
         };
         assert!(!is_lost_after(200, 700, 0.016) && !is_lost_after(1, 0, 30.0));
         assert!(is_lost_after(200, 0, 0.016) && !is_lost_after(1, 700, 0.016));

@@ -1,4 +1,4 @@
-//! Sends the band's notes to the speaker.
+//! Sends the sequencer's notes to the speaker.
 
 use std::sync::mpsc::SyncSender;
 
@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::{
     Cue,
-    band::{self, Band},
-    synth::{Note, Order},
+    sequencer::{Sequencer, cue_notes},
+    synth::{MixerCommand, Note},
 };
 use crate::app::{
     files::preferences::Preferences,
@@ -19,10 +19,10 @@ const LONGEST_DELAY: f64 = 0.125;
 
 #[derive(Resource, Default)]
 pub(crate) struct Speaker {
-    /// Why nothing can be heard, if so.
+    /// The reason that nothing can be heard, if there is one.
     pub silence: Option<Silence>,
-    /// It never waits: what the mixer has no room for is dropped.
-    pub(super) orders: Option<SyncSender<Order>>,
+    /// Sending never blocks: a command is dropped if the queue is full.
+    pub(super) commands: Option<SyncSender<MixerCommand>>,
     volume: Option<f32>,
 }
 
@@ -36,13 +36,13 @@ pub(crate) enum Silence {
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Speaker { silence: Some(Silence::NotBuilt), ..default() })
-        .init_resource::<Band>()
+        .init_resource::<Sequencer>()
         .add_systems(Update, play.after(FrameSystems::Simulate));
 }
 
 impl Speaker {
-    fn send(&self, order: Order) -> bool {
-        self.orders.as_ref().is_some_and(|orders| orders.try_send(order).is_ok())
+    fn send(&self, command: MixerCommand) -> bool {
+        self.commands.as_ref().is_some_and(|commands| commands.try_send(command).is_ok())
     }
 }
 
@@ -50,25 +50,22 @@ fn play(
     preferences: Res<Preferences>,
     playback: Res<Playback>,
     mut cues: MessageReader<Cue>,
-    mut band: ResMut<Band>,
+    mut sequencer: ResMut<Sequencer>,
     mut speaker: ResMut<Speaker>,
 ) {
-    // The ear hears the square as an even scale.
-    let volume = if preferences.is_muted {
-        0.0
-    } else {
-        (f32::from(preferences.volume.min(100)) / 100.0).powi(2)
-    };
-    if speaker.volume != Some(volume) && speaker.send(Order::Volume(volume)) {
+    let percent = if preferences.is_muted { 0 } else { preferences.volume.min(100) };
+    // Squaring makes the slider's steps sound even.
+    let volume = (f32::from(percent) / 100.0).powi(2);
+    if speaker.volume != Some(volume) && speaker.send(MixerCommand::Volume(volume)) {
         speaker.volume = Some(volume);
     }
-    let untimed = cues.read().filter(|cue| !cue.is_timed()).flat_map(|&cue| band::jingle(cue));
-    let first = band.notes.first().map_or(0.0, |(time, _)| *time);
-    let timed = band.notes.drain(..).map(|(time, note)| {
+    let untimed = cues.read().filter(|cue| !cue.is_timed()).flat_map(|&cue| cue_notes(cue));
+    let first = sequencer.notes.first().map_or(0.0, |(time, _)| *time);
+    let timed = sequencer.notes.drain(..).map(|(time, note)| {
         let delay = ((time - first) / playback.speed).min(LONGEST_DELAY) as f32;
         Note { delay: note.delay + delay, ..note }
     });
     for note in untimed.chain(timed).filter(|_| volume > 0.0) {
-        speaker.send(Order::Play(note));
+        speaker.send(MixerCommand::Play(note));
     }
 }

@@ -1,21 +1,21 @@
-//! The band's notes as samples, each from the very sample of its bounce.
+//! Mixes the sequencer's notes for a file. Each starts at the very sample of its bounce.
 
 use std::collections::VecDeque;
 
 use super::{
-    band::Band,
-    synth::{Mixer, Note, Order, SAMPLE_RATE},
+    sequencer::Sequencer,
+    synth::{Mixer, Note, SAMPLE_RATE},
 };
 
 /// The end fades over this many samples, since a cut would click.
 const LAST_FADE: f32 = 200.0;
 
-/// Left and right.
+/// The left and right channels.
 pub(crate) type Sample = [i16; 2];
 
 pub(crate) struct Soundtrack {
     mixer: Mixer,
-    /// With the sample that each starts at.
+    /// The notes that have yet to start, each with the number of its first sample.
     waiting: VecDeque<(u64, Note)>,
     done: u64,
     length: u64,
@@ -27,22 +27,18 @@ fn sample_at(seconds: f64) -> u64 {
 
 impl Soundtrack {
     pub fn new(seconds: f64) -> Self {
-        Self {
-            mixer: Mixer::new(1.0),
-            waiting: VecDeque::new(),
-            done: 0,
-            length: sample_at(seconds),
-        }
+        let length = sample_at(seconds);
+        Self { mixer: Mixer::new(1.0), waiting: VecDeque::new(), done: 0, length }
     }
 
-    /// The samples up to a time that the `band` has played to.
-    pub fn until(&mut self, seconds: f64, band: &mut Band) -> Vec<Sample> {
-        self.waiting.extend(band.notes.drain(..).map(|(time, note)| (sample_at(time), note)));
+    /// Returns the samples up to a time that the `sequencer` has reached.
+    pub fn until(&mut self, seconds: f64, sequencer: &mut Sequencer) -> Vec<Sample> {
+        self.waiting.extend(sequencer.notes.drain(..).map(|(at, note)| (sample_at(at), note)));
         let numbers = self.done..sample_at(seconds).clamp(self.done, self.length);
         self.done = numbers.end;
         let sample = |number: u64| {
             while let Some((_, note)) = self.waiting.pop_front_if(|(start, _)| *start <= number) {
-                self.mixer.obey(Order::Play(note));
+                self.mixer.play(note);
             }
             let scale = f32::from(i16::MAX) * ((self.length - number) as f32 / LAST_FADE).min(1.0);
             self.mixer.frame().map(|part| (part * scale).round() as i16)

@@ -1,4 +1,4 @@
-//! The window's words, from the Fluent files in `assets/locales`.
+//! Translations, from the Fluent files in `assets/locales`, and the formatting of numbers.
 
 use std::sync::{
     LazyLock,
@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene::{SceneError, cause::Cause};
 
-/// Names a message. A test checks that each one written with this macro or [`tr`] exists.
+/// Names a message. A test checks that each key given to this macro or to [`tr`] exists.
 macro_rules! phrase {
     ($key:literal) => {
         $crate::app::language::Phrase($key)
     };
 }
 
-/// A message in the current language, with its arguments.
+/// Formats a message in the current language, with its arguments.
 macro_rules! tr {
     ($key:literal) => {
         $crate::app::language::Phrase($key).text()
@@ -41,7 +41,7 @@ pub(crate) enum Language {
     Ru,
 }
 
-/// One for the process, since text is made in many places that have no access to the world.
+/// The language is global, since text is made in many places that have no access to the world.
 static CURRENT: AtomicUsize = AtomicUsize::new(0);
 
 static BUNDLES: LazyLock<[FluentBundle<FluentResource>; Language::ALL.len()]> =
@@ -62,21 +62,20 @@ impl Language {
         Self::first_among(sys_locale::get_locales()).unwrap_or(Self::En)
     }
 
-    /// The first of these locales that there is a translation for.
+    /// The first of these locales that has a translation.
     pub fn first_among(mut locales: impl Iterator<Item = String>) -> Option<Self> {
-        let known = |locale: String| match locale.split(['-', '_', '.']).next()? {
-            // How a script asks for messages that it can read.
+        locales.find_map(|locale| match locale.split(['-', '_', '.']).next()? {
+            // Scripts set these locales to get messages that they can parse.
             "C" | "POSIX" => Some(Self::En),
             code => Self::ALL.into_iter().find(|language| language.code() == code),
-        };
-        locales.find_map(known)
+        })
     }
 
     pub fn own_name(self) -> &'static str {
         ["English", "Français", "Русский"][self as usize]
     }
 
-    /// A number's text, with this language's decimal mark.
+    /// Gives a formatted number this language's decimal mark.
     pub fn localised(self, number: &str) -> String {
         if self == Self::En { number.to_owned() } else { number.replace('.', ",") }
     }
@@ -85,8 +84,8 @@ impl Language {
         ["en", "fr", "ru"][self as usize]
     }
 
-    /// The window's file, the scenes' and the scene reader's. The English of the last two is in the
-    /// scene files and in the reader.
+    /// The Fluent files for the window, the built-in scenes and the scene reader. The last two have
+    /// no English file, since their English is in the scene files and in the reader.
     fn sources(self) -> &'static [&'static str] {
         match self {
             Self::En => &[include_str!("../../../assets/locales/en/window.ftl")],
@@ -150,7 +149,7 @@ pub(crate) fn scene_error(error: &SceneError) -> String {
 pub(crate) struct Phrase(pub &'static str);
 
 impl Phrase {
-    /// Its wording for someone with no mouse or keys, if it has one.
+    /// The message's wording for a touch screen, if it has one.
     pub fn for_touch(self) -> Option<String> {
         Language::current().say(self.0, Some("touch"), None)
     }
@@ -163,30 +162,28 @@ impl Phrase {
         Language::current().say(self.0, None, Some(arguments)).unwrap_or_else(|| self.0.to_owned())
     }
 
-    /// Its `.tip`, or else its text.
+    /// The message's `.tip` attribute, or else its text.
     pub fn tip(self) -> String {
         Language::current().say(self.0, Some("tip"), None).unwrap_or_else(|| self.text())
     }
 }
 
-/// With `decimals` digits after the point.
+/// Formats a number with exactly `decimals` digits after the point.
 pub(crate) fn fixed(value: f64, decimals: usize) -> String {
     let text = Language::current().localised(&format!("{value:.decimals$}"));
     let is_zero = text.bytes().all(|letter| b"-0.,".contains(&letter));
     if is_zero { text.trim_start_matches('-') } else { &text }.to_owned()
 }
 
-/// With up to `decimals` digits after the point.
+/// Formats a number with up to `decimals` digits after the point.
 pub(crate) fn rounded(value: f64, decimals: usize) -> String {
     let text = fixed(value, decimals);
-    if decimals == 0 {
-        text
-    } else {
-        text.trim_end_matches('0').trim_end_matches(['.', ',']).to_owned()
-    }
+    let trimmed = text.trim_end_matches('0').trim_end_matches(['.', ',']);
+    if decimals == 0 { text } else { trimmed.to_owned() }
 }
 
-/// With about this many `digits` that count, and a power of ten if it is very large or small.
+/// Formats about this many significant `digits`, with an exponent if the number is very large or
+/// small.
 pub(crate) fn significant(value: f64, digits: usize) -> String {
     match value.abs() {
         0.0 => rounded(0.0, 0),
@@ -197,12 +194,12 @@ pub(crate) fn significant(value: f64, digits: usize) -> String {
     }
 }
 
-/// Two numbers in brackets. Where the comma is the decimal mark, a semicolon parts them.
+/// Puts two numbers in brackets. A semicolon parts them where the decimal mark is a comma.
 pub(crate) fn pair(x: &str, y: &str) -> String {
     format!("({x}{} {y})", if Language::current() == Language::En { ',' } else { ';' })
 }
 
-/// A count, with its digits in threes.
+/// Formats a count with thousands separators.
 pub(crate) fn grouped(count: u64) -> String {
     let mut digits = count.to_string();
     for gap in (1..digits.len()).rev().skip(2).step_by(3) {

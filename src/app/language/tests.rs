@@ -10,24 +10,30 @@ use super::*;
 use crate::app::{catalogue, session::Notices};
 use crate::scene::{BUILT_IN, Scene};
 
-fn source_files(folder: &Path) -> Vec<String> {
-    let read = |path: std::path::PathBuf| match path.is_dir() {
-        true => source_files(&path),
-        false if path.ends_with("tests.rs") => Vec::new(),
-        false => vec![fs::read_to_string(path).unwrap()],
-    };
-    fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+/// Each key and attribute of a Fluent file, with the arguments that it uses.
+type Outline = BTreeMap<String, BTreeSet<String>>;
+
+fn code_in(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| code_in(&entry.unwrap().path())).collect(),
+        Err(_) if path.ends_with("tests.rs") => String::new(),
+        Err(_) => fs::read_to_string(path).unwrap(),
+    }
 }
 
 fn all_code() -> String {
-    source_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).concat()
+    code_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
 }
 
-/// Each key and attribute of a Fluent file, with the arguments that it uses.
-fn outline(source: &str) -> BTreeMap<String, BTreeSet<String>> {
+#[track_caller]
+fn assert_same(one: &Outline, other: &Outline, language: Language) {
+    let differing = one.keys().chain(other.keys()).filter(|&key| one.get(key) != other.get(key));
+    assert_eq!(Vec::from_iter(differing), Vec::<&String>::new(), "{language:?}");
+}
+
+fn outline(source: &str) -> Outline {
     assert!(FluentResource::try_new(source.to_owned()).is_ok());
-    let (mut outline, mut message, mut key) =
-        (BTreeMap::<_, BTreeSet<_>>::new(), "", String::new());
+    let (mut outline, mut message, mut key) = (Outline::new(), "", String::new());
     for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let word = line.split_whitespace().next().unwrap();
         if line.starts_with(word) {
@@ -64,16 +70,10 @@ fn each_translation_has_every_key_with_the_same_arguments() {
         scene_keys.extend(texts.iter().map(|(key, _)| format!("scene-{}.{key}", built_in.name)));
     }
     for language in [Language::Fr, Language::Ru] {
-        let window = outline(language.sources()[0]);
-        let differing =
-            english.keys().chain(window.keys()).filter(|&key| english.get(key) != window.get(key));
-        assert_eq!(differing.collect::<Vec<_>>(), Vec::<&String>::new(), "{language:?}");
-        let scenes =
-            outline(language.sources()[1]).into_keys().filter(|key| key.contains('.')).collect();
-        assert_eq!(
-            scene_keys.symmetric_difference(&scenes).collect::<Vec<_>>(),
-            Vec::<&String>::new()
-        );
+        assert_same(&english, &outline(language.sources()[0]), language);
+        let scenes = outline(language.sources()[1]).into_keys().filter(|key| key.contains('.'));
+        let differing = &scene_keys ^ &scenes.collect();
+        assert!(differing.is_empty(), "{language:?}: {differing:?}");
     }
 }
 
@@ -91,10 +91,7 @@ fn each_cause_has_both_translations_with_the_same_arguments() {
         assert!(other.is_none_or(|other| other == arguments), "{id} has two meanings");
     }
     for language in [Language::Fr, Language::Ru] {
-        let causes = outline(language.sources()[2]);
-        let differing =
-            english.keys().chain(causes.keys()).filter(|&key| english.get(key) != causes.get(key));
-        assert_eq!(differing.collect::<Vec<_>>(), Vec::<&String>::new(), "{language:?}");
+        assert_same(&english, &outline(language.sources()[2]), language);
     }
 }
 
@@ -128,10 +125,8 @@ fn the_font_has_every_glyph_that_is_used() {
     let letters: BTreeSet<char> = text.chars().filter(|letter| !letter.is_whitespace()).collect();
     let (definitions, font) = (crate::app::panel::theme::fonts(), FontId::proportional(14.0));
     // The font for code falls back on the one for text.
-    assert!(
-        definitions.families[&FontFamily::Monospace]
-            .contains(&definitions.families[&font.family][0])
-    );
+    let families = &definitions.families;
+    assert!(families[&FontFamily::Monospace].contains(&families[&font.family][0]));
     let mut fonts = Fonts::new(Default::default(), definitions);
     let missing: String =
         letters.iter().filter(|&&letter| !fonts.has_glyph(&font, letter)).collect();
@@ -141,22 +136,16 @@ fn the_font_has_every_glyph_that_is_used() {
 
 #[test]
 fn the_systems_first_known_language_is_taken() {
-    let among =
-        |locales: &[&str]| Language::first_among(locales.iter().map(|&locale| locale.to_owned()));
-    assert_eq!(
-        [among(&["fr-CA"]), among(&["uk-UA", "ru_RU.UTF-8"]), among(&["fry"])],
-        [Some(Language::Fr), Some(Language::Ru), None]
-    );
+    let among = |locales: &str| Language::first_among(locales.split(' ').map(str::to_owned));
+    let found = ["fr-CA", "uk-UA ru_RU.UTF-8", "fry"].map(among);
+    assert_eq!(found, [Some(Language::Fr), Some(Language::Ru), None]);
 }
 
 #[test]
 fn russian_counts_take_their_three_forms() {
-    let say = |count: u32| {
-        Language::Ru
-            .say("bodies-count", None, Some(&[("count", count)].into_iter().collect()))
-            .unwrap()
-    };
-    assert_eq!([21, 22, 25].map(say), ["21 тело", "22 тела", "25 тел"]);
+    let counts = [21, 22, 25].map(|count| FluentArgs::from_iter([("count", count)]));
+    let say = |count| Language::Ru.say("bodies-count", None, Some(&count)).unwrap();
+    assert_eq!(counts.map(say), ["21 тело", "22 тела", "25 тел"]);
 }
 
 #[test]
@@ -167,8 +156,6 @@ fn counts_are_grouped_in_thousands() {
 
 #[test]
 fn numbers_lose_their_needless_zeros_and_signs() {
-    assert_eq!(
-        [fixed(-0.001, 2), rounded(10.0, 2), rounded(0.25, 3), rounded(100.0, 0)],
-        ["0.00", "10", "0.25", "100"]
-    );
+    let numbers = [fixed(-0.001, 2), rounded(10.0, 2), rounded(0.25, 3), rounded(100.0, 0)];
+    assert_eq!(numbers, ["0.00", "10", "0.25", "100"]);
 }

@@ -1,4 +1,4 @@
-//! The chords of a standard MIDI file.
+//! Reads the chords of a standard MIDI file.
 
 use std::path::Path;
 
@@ -7,19 +7,19 @@ use midly::{EventIter, Format, MetaMessage, MidiMessage, Timing, TrackEventKind}
 use super::Chord;
 use crate::app::language::tr;
 
-/// In bytes. A symphony takes a few hundred thousand.
+/// A symphony takes a few hundred thousand bytes.
 pub(crate) const LARGEST_FILE: usize = 4 << 20;
 pub(crate) const MIDI_EXTENSIONS: [&str; 4] = ["mid", "midi", "kar", "rmi"];
 /// General MIDI's channel 10, counting from 0.
 const DRUMS: u8 = 9;
 /// A fuller chord keeps its highest notes and its bass.
-const FULLEST_CHORD: usize = 5;
+const MAX_CHORD_NOTES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MidiError {
     TooLarge,
     NotMidi,
-    /// In this track, counting from 1.
+    /// The number of the damaged track, counting from 1.
     Damaged(usize),
     NoNotes,
 }
@@ -50,10 +50,10 @@ pub(super) fn chords(bytes: &[u8]) -> Result<Vec<Chord>, MidiError> {
         let start = if header.format == Format::Sequential { end } else { 0 };
         let track = tracks.next().and_then(Result::ok);
         end = track
-            .and_then(|it| read_track(is_whole(it.unread(), bytes), it, start, &mut notes))
+            .and_then(|it| read_track(is_complete(it.unread(), bytes), it, start, &mut notes))
             .ok_or(MidiError::Damaged(number))?;
     }
-    // A player's fingers do not land on one tick. This is about 30 ms.
+    // A player's fingers do not land on one tick, so notes within about 30 ms make a chord.
     let slack = match header.timing {
         Timing::Metrical(per_beat) => u64::from(per_beat.as_int()) / 16,
         Timing::Timecode(_, per_frame) => per_frame.into(),
@@ -66,21 +66,22 @@ pub(super) fn chords(bytes: &[u8]) -> Result<Vec<Chord>, MidiError> {
         let mut chord: Chord = together.iter().map(|&(_, key)| key).collect();
         chord.sort_unstable_by(|a, b| b.cmp(a));
         chord.dedup();
-        chord.drain((FULLEST_CHORD - 1).min(chord.len() - 1)..chord.len() - 1);
+        chord.drain((MAX_CHORD_NOTES - 1).min(chord.len() - 1)..chord.len() - 1);
         chords.push(chord);
     }
     if chords.is_empty() { Err(MidiError::NoNotes) } else { Ok(chords) }
 }
 
 /// Whether a track within the `file` is as long as its header says.
-fn is_whole(track: &[u8], file: &[u8]) -> bool {
+fn is_complete(track: &[u8], file: &[u8]) -> bool {
     let before = file.get(..track.as_ptr().addr().wrapping_sub(file.as_ptr().addr()));
     before.is_some_and(|before| before.ends_with(&(track.len() as u32).to_be_bytes()))
 }
 
-/// Adds each note's tick and key to `notes`. Gives the last tick, unless the track breaks off.
+/// Adds each note's tick and key to `notes`. Returns the last tick, or `None` if the track breaks
+/// off.
 fn read_track(
-    is_whole: bool,
+    is_complete: bool,
     mut events: EventIter,
     mut tick: u64,
     notes: &mut Vec<(u64, u8)>,
@@ -88,8 +89,9 @@ fn read_track(
     loop {
         match events.unread() {
             // Some programs leave out the event that ends a track.
-            [] => return is_whole.then_some(tick),
-            // Some write an SMPTE offset that is out of range, and it is of no use here.
+            [] => return is_complete.then_some(tick),
+            // Some programs write an SMPTE offset that is out of range, and a melody does not need
+            // it.
             [0, 0xff, 0x54, 5, _, _, _, _, _, rest @ ..] => {
                 events = EventIter::new(rest);
                 continue;
@@ -116,7 +118,7 @@ mod tests {
 
     const END: [u8; 4] = [0, 0xff, 0x2f, 0];
 
-    /// With 96 ticks to a beat.
+    /// Makes a file with 96 ticks to a beat.
     fn file(format: u8, tracks: &[&[u8]]) -> Vec<u8> {
         let header = [b"MThd\0\0\0\x06\0", &[format, 0, tracks.len() as u8, 0, 96][..]].concat();
         let chunk = |events: &&[u8]| {
@@ -128,7 +130,8 @@ mod tests {
     #[test]
     fn tracks_merge_into_chords_without_drums_or_note_offs() {
         let tempo = [0, 0xff, 0x51, 3, 7, 0xa1, 0x20];
-        // It has a running status, which goes on past a lyric, and ends a note by a velocity of 0.
+        // The tune has a running status that goes on past a lyric, and ends a note by a velocity of
+        // 0.
         let tune = [0, 0x90, 72, 90, 90, 72, 0, 0, 0xff, 5, 1, b'a', 6, 74, 90, 96, 0x80, 74, 64];
         let bass = [0, 0xc1, 32, 3, 0x91, 48, 90, 0, 72, 90];
         let drums = [48, 0x99, 36, 90];

@@ -1,4 +1,4 @@
-//! Tunes for bounces to play, a chord at a time. Their own rhythm is of no use here.
+//! Melodies for bounces to play, one chord at a time. The bounces make the rhythm.
 
 mod midi;
 
@@ -9,18 +9,19 @@ use bevy::prelude::*;
 use crate::scene::sound::Tune;
 pub(crate) use midi::{LARGEST_FILE, MIDI_EXTENSIONS, MidiError, has_midi_name};
 
-/// MIDI's keys, on which middle C is 60. The highest comes first.
+/// A chord's MIDI keys, the highest first. Middle C is 60.
 pub(crate) type Chord = Vec<u8>;
 
-/// As a resource it is the user's own, which plays instead of the scene's.
+/// As a resource, this is the user's MIDI file, which plays instead of the scene's melody.
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub(crate) struct Melody {
     pub name: String,
-    /// There is at least one.
+    /// A melody has at least one chord.
     chords: Arc<[Chord]>,
 }
 
-/// In the order of [`Tune`]. The last three are in the public domain: Beethoven's two, and a folk song.
+/// The scores are in the order of [`Tune`]. The last three are in the public domain: two by
+/// Beethoven, and a folk song.
 const SCORES: [&str; 4] = [
     "C4 D4 E4 F4 G4 A4 B4 C5 B4 A4 G4 F4 E4 D4",
     "E5+C4 E5 F5 G5 G5+B3 F5 E5 D5 C5+E4 C5 D5 E5 E5+G3 D5 D5
@@ -45,18 +46,18 @@ impl Melody {
         &ALL[tune as usize]
     }
 
-    /// From the bytes of a standard MIDI file.
+    /// Reads a standard MIDI file.
     pub fn read(name: String, bytes: &[u8]) -> Result<Self, MidiError> {
         midi::chords(bytes).map(|chords| Self { name, chords: chords.into() })
     }
 
-    /// After its last, it starts again.
+    /// The melody starts again after its last chord.
     pub fn chord(&self, step: usize) -> &[u8] {
         &self.chords[step % self.chords.len()]
     }
 }
 
-/// Of a note's name, such as `G#4`.
+/// The MIDI key for a note's name, such as `G#4`.
 fn key(name: &str) -> u8 {
     let (letter, octave) = name.split_at(name.len() - 1);
     let letters = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
@@ -67,14 +68,10 @@ fn key(name: &str) -> u8 {
 #[test]
 fn the_tunes_are_written_in_notes_that_can_be_read() {
     assert_eq!(["C4", "A4", "G#3", "B2"].map(key), [60, 69, 56, 47]);
-    let notes =
-        SCORES.iter().flat_map(|score| score.split_whitespace()).flat_map(|it| it.split('+'));
-    assert!(
-        notes
-            .clone()
-            .all(|note| key(note).is_multiple_of(12) == (note.len() == 2 && note.starts_with('C')))
-    );
-    assert!(notes.clone().all(|note| note.ends_with(['2', '3', '4', '5'])));
+    for note in SCORES.iter().flat_map(|it| it.split_whitespace()).flat_map(|it| it.split('+')) {
+        assert_eq!(key(note).is_multiple_of(12), note.len() == 2 && note.starts_with('C'));
+        assert!(note.ends_with(['2', '3', '4', '5']));
+    }
     assert_eq!(Melody::of(Tune::FurElise).chord(8), [69, 45]);
     assert_eq!(Melody::of(Tune::Scale).chord(14), [60]);
 }

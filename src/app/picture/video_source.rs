@@ -2,7 +2,7 @@
 
 use super::{draw_list::DrawList, headless_view::HeadlessView};
 use crate::app::feel::{
-    band::Band,
+    sequencer::Sequencer,
     soundtrack::{Sample, Soundtrack},
 };
 
@@ -39,7 +39,7 @@ impl VideoSource {
     fn sound(&mut self) -> Vec<Sample> {
         self.done += 1;
         let end = self.done as f64 / self.fps;
-        self.view.world().init_resource::<Band>();
+        self.view.world().init_resource::<Sequencer>();
         self.view.run_to(end);
         self.soundtrack.until(end, &mut self.view.world().resource_mut())
     }

@@ -1,9 +1,9 @@
-//! Chooses the notes of each tick, and the instant at which each starts.
+//! Chooses the notes of each tick, and the time at which each starts.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Cue, Hit, Surroundings, hardest,
+    Cue, Hit, HitLookup, hardest,
     synth::{Note, Timbre},
 };
 use crate::app::{
@@ -15,24 +15,25 @@ use crate::scene::{
     sound::{Sound, Tune},
 };
 
-/// Of a tick's impacts, only this many of the hardest are heard.
+/// Only this many of a tick's hardest impacts are heard.
 const HEARD_PER_TICK: usize = 8;
 /// An impact at this speed, in metres per second, is half as loud as any can be.
 const HALF_LOUD: f32 = 5.0;
 /// A body of this radius, in metres, sounds the A above middle C.
 const CONCERT_RADIUS: f32 = 0.2;
-/// Past this many impacts a second, on average, each is made quieter. A melody's notes last longer.
+/// Above this many impacts a second, each is made quieter. A melody's limit is lower, since its
+/// notes last longer.
 const BUSY: f32 = 25.0;
 const BUSY_MELODY: f32 = 6.0;
 
-/// It plays only where it exists.
+/// A world without this resource schedules no notes.
 #[derive(Resource, Default)]
-pub(crate) struct Band {
-    /// With their times on its own clock, in that order. The listener takes them away.
+pub(crate) struct Sequencer {
+    /// The notes in order of their start times. The speaker or a soundtrack drains them.
     pub(super) notes: Vec<(f64, Note)>,
-    /// That clock, which no reset or rewind puts back.
+    /// The clock for those times, which no reset or rewind puts back.
     seconds: f64,
-    /// How far it is through the melody.
+    /// The index of the melody's next chord.
     step: usize,
     /// When the latest impact sounded.
     last_time: Option<f64>,
@@ -40,115 +41,90 @@ pub(crate) struct Band {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Programme<'w> {
+pub(super) struct MusicSettings<'w> {
     shown: Res<'w, Presentation>,
     preferences: Res<'w, Preferences>,
-    own: Option<Res<'w, Melody>>,
+    users_melody: Option<Res<'w, Melody>>,
 }
 
-impl Programme<'_> {
+impl MusicSettings<'_> {
     fn melody(&self) -> Option<&Melody> {
         let tune = self.shown.sound.melody.or(self.preferences.plays_scale.then_some(Tune::Scale));
-        self.own.as_deref().or(tune.map(Melody::of))
+        self.users_melody.as_deref().or(tune.map(Melody::of))
     }
 }
 
-/// A cue, with the simulated time at which it came.
+/// A cue, with the simulated time of its event.
 #[derive(Message)]
 pub(crate) struct TimedCue(pub f64, pub Cue);
 
-pub(super) fn perform(
+pub(super) fn schedule_notes(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     moment: Res<Moment>,
-    programme: Programme,
-    surroundings: Surroundings,
+    music: MusicSettings,
+    lookup: HitLookup,
     mut bounces: MessageReader<Bounce>,
     mut cues: MessageReader<TimedCue>,
-    band: Option<ResMut<Band>>,
+    sequencer: Option<ResMut<Sequencer>>,
 ) {
-    let Some(mut band) = band.filter(|_| !moment.is_scrubbing) else {
+    let Some(mut sequencer) = sequencer.filter(|_| !moment.is_scrubbing) else {
         bounces.clear();
         return cues.clear();
     };
-    band.seconds += settings.tick_seconds();
-    if clock.ticks == 1 || programme.own.as_ref().is_some_and(Res::is_changed) {
-        band.step = 0;
+    sequencer.seconds += settings.tick_seconds();
+    if clock.ticks == 1 || music.users_melody.as_ref().is_some_and(Res::is_changed) {
+        sequencer.step = 0;
     }
-    let offset = band.seconds - clock.seconds(&settings);
+    let offset = sequencer.seconds - clock.seconds(&settings);
     // Two bodies that meet have a message each, with opposite normals, and make one sound.
-    let is_echo =
+    let is_twin =
         |it: &Bounce| matches!(it.other, Obstacle::Body(_)) && it.normal.to_array() < [0.0; 2];
-    let heard = hardest::<HEARD_PER_TICK>(
-        bounces.read().filter(|it| !is_echo(it) && !it.applied.is_repeat),
-    );
-    let mut hits: Vec<Hit> = heard.filter_map(|it| surroundings.hit(it)).collect();
+    let distinct = bounces.read().filter(|it| !is_twin(it) && !it.applied.is_repeat);
+    let mut hits =
+        Vec::from_iter(hardest::<HEARD_PER_TICK>(distinct).flat_map(|it| lookup.hit(it)));
     hits.sort_by(|a, b| a.bounce.time.total_cmp(&b.bounce.time));
     for hit in &hits {
         let pan = (2.0 * hit.bounce.point.x / settings.size.x).clamp(-1.0, 1.0) as f32;
-        band.strike(
-            hit,
-            (offset + hit.bounce.time, pan),
-            programme.melody(),
-            &programme.shown.sound,
-        );
+        sequencer.play_hit(hit, offset + hit.bounce.time, pan, music.melody(), &music.shown.sound);
     }
     // A scene that is made to play a tune plays nothing else.
-    for &TimedCue(time, cue) in cues.read().filter(|_| programme.shown.sound.melody.is_none()) {
-        band.notes.extend(jingle(cue).map(|note| (offset + time, note)));
+    for &TimedCue(time, cue) in cues.read().filter(|_| music.shown.sound.melody.is_none()) {
+        sequencer.notes.extend(cue_notes(cue).map(|note| (offset + time, note)));
     }
-    band.notes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sequencer.notes.sort_by(|a, b| a.0.total_cmp(&b.0));
 }
 
-impl Band {
-    fn strike(
-        &mut self,
-        hit: &Hit,
-        (time, pan): (f64, f32),
-        melody: Option<&Melody>,
-        sound: &Sound,
-    ) {
+impl Sequencer {
+    fn play_hit(&mut self, hit: &Hit, time: f64, pan: f32, melody: Option<&Melody>, sound: &Sound) {
         let quiet = self.last_time.map_or(f64::INFINITY, |last| (time - last).max(0.0));
         if melody.is_some() && quiet < sound.gap {
             return;
         }
         self.last_time = Some(time);
         self.hits_per_second = self.hits_per_second * libm::expf(-2.0 * quiet as f32) + 2.0;
-        let room = |busy: f32| (self.hits_per_second / busy).max(1.0).sqrt();
+        let attenuation = |busy: f32| (self.hits_per_second / busy).max(1.0).sqrt();
         let force = hit.speed as f32 / (hit.speed as f32 + HALF_LOUD);
         let Some(chord) = melody.map(|melody| melody.chord(self.step)) else {
-            let frequency =
-                (440.0 * (CONCERT_RADIUS / hit.radius as f32).sqrt()).clamp(110.0, 1500.0);
-            let note = Note {
-                timbre: noise_of(hit.surface),
-                frequency,
-                level: force / room(BUSY),
-                pan,
-                delay: 0.0,
-            };
+            let pitch = 440.0 * (CONCERT_RADIUS / hit.radius as f32).sqrt();
+            let (frequency, level) = (pitch.clamp(110.0, 1500.0), force / attenuation(BUSY));
+            let note = Note { timbre: timbre_of(hit.surface), frequency, level, pan, delay: 0.0 };
             return self.notes.push((time, note));
         };
         // A tune is hard to follow if some of its notes are faint.
-        let level = (0.4 + 0.35 * force) / room(BUSY_MELODY) / (chord.len() as f32).sqrt().sqrt();
-        let timbre = Timbre::of(sound.instrument);
-        self.notes.extend(chord.iter().enumerate().map(|(place, &key)| {
-            let level = if place == 0 { level } else { 0.6 * level };
-            (
-                time,
-                Note {
-                    timbre,
-                    frequency: frequency(key.into()),
-                    level,
-                    pan: 0.6 * pan,
-                    delay: 0.0,
-                },
-            )
-        }));
+        let level = (0.4 + 0.35 * force) / attenuation(BUSY_MELODY);
+        let level = level / (chord.len() as f32).sqrt().sqrt();
+        let (timbre, pan) = (Timbre::of(sound.instrument), 0.6 * pan);
+        for (index, &key) in chord.iter().enumerate() {
+            let level = if index == 0 { level } else { 0.6 * level };
+            let note = Note { timbre, frequency: frequency(key.into()), level, pan, delay: 0.0 };
+            self.notes.push((time, note));
+        }
         self.step += 1;
     }
 }
 
-fn noise_of(surface: Option<SurfaceKind>) -> Timbre {
+fn timbre_of(surface: Option<SurfaceKind>) -> Timbre {
     match surface {
         None => Timbre::CLACK,
         Some(SurfaceKind::Plain) => Timbre::KNOCK,
@@ -160,18 +136,19 @@ fn noise_of(surface: Option<SurfaceKind>) -> Timbre {
     }
 }
 
-/// Of a MIDI key, in hertz.
+/// The frequency of a MIDI key, in hertz.
 fn frequency(key: f32) -> f32 {
     440.0 * libm::exp2f((key - 69.0) / 12.0)
 }
 
-/// In semitones, up a pentatonic scale: a step for each of the first hits, and then for each doubling.
-fn climb(hits: u32) -> f32 {
+/// A combo climbs a pentatonic scale: a step for each of its first hits, and then one for each
+/// doubling.
+fn combo_semitones(hits: u32) -> f32 {
     let step = hits.min(8) + (hits / 8).max(1).ilog2().min(7);
     (12 * (step / 5) + [0, 2, 4, 7, 9][step as usize % 5]) as f32
 }
 
-pub(super) fn jingle(cue: Cue) -> impl Iterator<Item = Note> {
+pub(super) fn cue_notes(cue: Cue) -> impl Iterator<Item = Note> {
     let (timbre, level, pitches): (_, _, &[f32]) = match cue {
         Cue::Gem(_) => (Timbre::BELL, 0.4, &[19.0, 24.0]),
         Cue::Win => (Timbre::BELL, 0.5, &[12.0, 16.0, 19.0, 24.0]),
@@ -183,7 +160,7 @@ pub(super) fn jingle(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Combo(_) => (Timbre::BELL, 0.45, &[0.0]),
         Cue::Reversal { .. } | Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
     };
-    let rise = if let Cue::Combo(hits) = cue { climb(hits) } else { 0.0 };
+    let rise = if let Cue::Combo(hits) = cue { combo_semitones(hits) } else { 0.0 };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {
         timbre,
         frequency: frequency(60.0 + pitch + rise),

@@ -1,9 +1,16 @@
 use super::*;
 use crate::app::{
-    feel::synth::{Mixer, Order, SAMPLE_RATE},
+    feel::{
+        report_hits,
+        synth::{Mixer, SAMPLE_RATE},
+    },
     history::tests::open,
 };
-use crate::scene::{Scene, sound::Instrument};
+use crate::scene::{
+    Scene,
+    sound::Instrument,
+    tick::{Tick, TickSystems},
+};
 
 fn hit(speed: f64, radius: f64, surface: Option<SurfaceKind>) -> Hit {
     let scene =
@@ -12,19 +19,25 @@ fn hit(speed: f64, radius: f64, surface: Option<SurfaceKind>) -> Hit {
     Hit { bounce, speed, radius, surface }
 }
 
-fn notes(band: &mut Band, hit: &Hit, time: f64, melody: Option<Tune>, sound: Sound) -> Vec<Note> {
-    band.strike(hit, (time, 0.0), melody.map(Melody::of), &sound);
-    band.notes.drain(..).map(|(_, note)| note).collect()
+fn notes(
+    sequencer: &mut Sequencer,
+    hit: &Hit,
+    time: f64,
+    melody: Option<Tune>,
+    sound: Sound,
+) -> Vec<Note> {
+    sequencer.play_hit(hit, time, 0.0, melody.map(Melody::of), &sound);
+    sequencer.notes.drain(..).map(|(_, note)| note).collect()
 }
 
 fn note(hit: &Hit) -> Note {
     notes(&mut default(), hit, 0.0, None, default())[0]
 }
 
-/// A second of the left channel.
+/// Returns one second of the left channel.
 fn samples(notes: impl IntoIterator<Item = Note>) -> Vec<f32> {
     let mut mixer = Mixer::new(1.0);
-    notes.into_iter().for_each(|note| mixer.obey(Order::Play(note)));
+    notes.into_iter().for_each(|note| mixer.play(note));
     (0..SAMPLE_RATE).map(|_| mixer.frame()[0]).collect()
 }
 
@@ -36,15 +49,13 @@ fn peak(samples: &[f32]) -> f32 {
     samples.iter().map(|sample| sample.abs()).fold(0.0, f32::max)
 }
 
-/// The strongest frequency, to two hertz.
+/// Returns the strongest frequency, to the nearest two hertz.
 fn pitch(samples: &[f32]) -> f32 {
     let strength = |hertz: u16| {
         let turn = std::f32::consts::TAU * f32::from(hertz) / SAMPLE_RATE as f32;
-        (0u16..6000)
-            .zip(samples)
-            .map(|(index, &sample)| Vec2::from_angle(turn * f32::from(index)) * sample)
-            .sum::<Vec2>()
-            .length()
+        let phasor =
+            |(index, sample): (usize, &f32)| Vec2::from_angle(turn * index as f32) * sample;
+        samples[..6000].iter().enumerate().map(phasor).sum::<Vec2>().length()
     };
     let strengths = (100..1000).step_by(2).map(|hertz| (hertz, strength(hertz)));
     strengths.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0.into()
@@ -52,17 +63,16 @@ fn pitch(samples: &[f32]) -> f32 {
 
 #[test]
 fn the_pitch_climbs_with_a_combo() {
-    let pitches = [1, 2, 8, 16, 500].map(|hits| jingle(Cue::Combo(hits)).next().unwrap().frequency);
+    let pitches =
+        [1, 2, 8, 16, 500].map(|hits| cue_notes(Cue::Combo(hits)).next().unwrap().frequency);
     assert!(pitches.is_sorted_by(|low, high| low < high) && pitches[4] < 2500.0, "{pitches:?}");
 }
 
 #[test]
 fn a_harder_impact_is_louder_and_a_bigger_body_lower() {
     let levels = [0.5, 2.0, 8.0, 50.0].map(|speed| peak(&knock(speed, 0.2)));
-    assert!(
-        levels[0] > 0.01 && levels.is_sorted_by(|softer, louder| 1.3 * softer < *louder),
-        "{levels:?}"
-    );
+    let is_rising = levels.is_sorted_by(|softer, louder| 1.3 * softer < *louder);
+    assert!(levels[0] > 0.01 && is_rising, "{levels:?}");
     assert_eq!([0.05, 0.2, 0.8].map(|radius| pitch(&knock(5.0, radius))), [880.0, 440.0, 220.0]);
 }
 
@@ -73,15 +83,12 @@ fn each_surface_has_its_own_sound_and_none_clicks() {
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     for (index, sound) in sounds.iter().enumerate() {
         let end = sound.iter().rposition(|&sample| sample != 0.0).unwrap();
-        assert!(
-            peak(&sound[..4]) < 0.01 && peak(&sound[end - 20..]) < 1e-4 && end < sound.len() / 2
-        );
+        assert!(peak(&sound[..4]) < 0.01 && peak(&sound[end - 20..]) < 1e-4);
+        assert!(end < sound.len() / 2);
         assert!(sound.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.1));
         for other in &sounds[..index] {
-            assert!(
-                dot(sound, other).abs() < 0.5 * (dot(sound, sound) * dot(other, other)).sqrt(),
-                "surface {index}"
-            );
+            let correlation = dot(sound, other) / (dot(sound, sound) * dot(other, other)).sqrt();
+            assert!(correlation.abs() < 0.5, "surface {index}");
         }
     }
 }
@@ -89,10 +96,10 @@ fn each_surface_has_its_own_sound_and_none_clicks() {
 #[test]
 fn the_scale_takes_one_step_a_bounce() {
     for (_, instrument) in Instrument::WORDS {
-        let (mut band, hit, sound) =
-            (Band::default(), hit(5.0, 0.2, None), Sound { instrument, ..default() });
+        let (mut sequencer, hit, sound) =
+            (Sequencer::default(), hit(5.0, 0.2, None), Sound { instrument, ..default() });
         for expected in [261.6, 293.7, 329.6, 349.2, 392.0] {
-            let heard = pitch(&samples(notes(&mut band, &hit, 0.0, Some(Tune::Scale), sound)));
+            let heard = pitch(&samples(notes(&mut sequencer, &hit, 0.0, Some(Tune::Scale), sound)));
             assert!((heard - expected).abs() <= 1.5, "{instrument:?}");
         }
     }
@@ -100,26 +107,21 @@ fn the_scale_takes_one_step_a_bounce() {
 
 #[test]
 fn a_bounce_within_the_gap_is_silent_and_skips_no_note() {
-    let (mut band, hit, sound) =
-        (Band::default(), hit(5.0, 0.2, None), Sound { gap: 0.1, ..default() });
-    let counts =
-        [0.0, 0.06, 0.12].map(|time| notes(&mut band, &hit, time, Some(Tune::Scale), sound).len());
-    assert_eq!((counts, band.step), ([1, 0, 1], 2));
+    let (mut sequencer, hit, sound) =
+        (Sequencer::default(), hit(5.0, 0.2, None), Sound { gap: 0.1, ..default() });
+    let counts = [0.0, 0.06, 0.12]
+        .map(|time| notes(&mut sequencer, &hit, time, Some(Tune::Scale), sound).len());
+    assert_eq!((counts, sequencer.step), ([1, 0, 1], 2));
 }
 
 #[test]
 fn a_new_note_is_heard_when_every_voice_is_busy_and_the_oldest_goes_with_no_click() {
-    let held = Note {
-        timbre: Timbre::of(Instrument::Harp),
-        frequency: 200.0,
-        level: 0.02,
-        pan: 0.0,
-        delay: 0.0,
-    };
+    let timbre = Timbre::of(Instrument::Harp);
+    let held = Note { timbre, frequency: 200.0, level: 0.02, pan: 0.0, delay: 0.0 };
     let mut mixer = Mixer::new(1.0);
-    (0..24).for_each(|_| mixer.obey(Order::Play(held)));
+    (0..24).for_each(|_| mixer.play(held));
     let mut all: Vec<f32> = (0..4000).map(|_| mixer.frame()[0]).collect();
-    (0..24).for_each(|_| mixer.obey(Order::Play(Note { frequency: 300.0, ..held })));
+    (0..24).for_each(|_| mixer.play(Note { frequency: 300.0, ..held }));
     all.extend((0..6000).map(|_| mixer.frame()[0]));
     assert_eq!(pitch(&all[4000..]), 300.0);
     assert!(all.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.025));
@@ -138,10 +140,7 @@ fn a_resting_pile_is_silent_and_feeling_it_changes_no_bit() {
     let text = "world = { gravity = [0, -9.81], restitution = 0.5, friction = 0.3, ball_collisions = true }\nswarm = [{ count = 30 }]";
     let [(mut felt, mut history), (mut unfelt, mut its_history)] = [text; 2].map(open);
     felt.init_resource::<Messages<Hit>>();
-    felt.resource_mut::<Schedules>().add_systems(
-        crate::scene::tick::Tick,
-        crate::app::feel::feel_bounces.in_set(crate::scene::tick::TickSystems::Observe),
-    );
+    felt.resource_mut::<Schedules>().add_systems(Tick, report_hits.in_set(TickSystems::Observe));
     let hits_by_second = [(); 10].map(|()| {
         for _ in 0..60 {
             history.advance(&mut felt);
