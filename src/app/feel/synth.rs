@@ -1,6 +1,6 @@
 //! An additive synthesiser: a few decaying partials for each note, mixed under a soft limiter.
 //!
-//! It uses `libm`, so that the same notes give the same samples on every platform.
+//! The maths comes from `libm`, so that the same notes give the same samples on every platform.
 
 use std::f32::consts::TAU;
 
@@ -62,16 +62,15 @@ impl Timbre {
     }
 }
 
+/// The frequency is in hertz, and the delay in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Note {
     pub timbre: Timbre,
-    /// In hertz.
     pub frequency: f32,
-    /// From 0 to 1.
+    /// The level runs from 0 to 1.
     pub level: f32,
-    /// From -1 for the left to 1 for the right.
+    /// The pan runs from -1 for the left to 1 for the right.
     pub pan: f32,
-    /// In seconds.
     pub delay: f32,
 }
 
@@ -85,7 +84,7 @@ struct Voice {
     note: Note,
     /// The age in samples, which is negative during the note's delay.
     age: i32,
-    /// In turns.
+    /// Each partial's phase, in turns.
     phases: [f32; 3],
     filtered_noise: f32,
     /// The samples that a stolen voice has left.

@@ -59,9 +59,8 @@ pub(crate) fn plugin(app: &mut App) {
 /// Reads a MIDI file.
 pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
     let name = path.file_stem().unwrap_or_default().display().to_string();
-    let bytes =
-        host::read_prefix(path, melody::LARGEST_FILE + 1).map_err(|error| error.to_string());
-    bytes
+    host::read_prefix(path, melody::LARGEST_FILE + 1)
+        .map_err(|error| error.to_string())
         .and_then(|bytes| Melody::read(name, &bytes).map_err(MidiError::message))
         .map_err(|cause| tr!("error-no-melody", file = host::shown_name(path), cause = cause))
 }

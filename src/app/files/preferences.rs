@@ -18,7 +18,7 @@ pub(crate) struct Preferences {
     pub is_light: bool,
     /// The scale of the user interface, in percent.
     pub scale: u16,
-    /// From 0 to 100.
+    /// The volume, in percent.
     pub volume: u8,
     pub is_muted: bool,
     pub plays_scale: bool,

@@ -152,11 +152,10 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             return Ok(State::Idle);
         }
         FileRequest::BackToSandbox => Successor::Shelved,
-        FileRequest::BackToPlayed(mode)
-            if world.resource::<PlayedScenes>().scene(mode).is_some() =>
-        {
-            Successor::Played(mode)
-        }
+        FileRequest::BackToPlayed(mode) => match world.resource::<PlayedScenes>().scene(mode) {
+            Some(_) => Successor::Played(mode),
+            None => return Ok(State::Idle),
+        },
         FileRequest::Quit => Successor::Nothing,
         FileRequest::Reload => {
             let Some(path) = world.resource::<Document>().path() else { return Ok(State::Idle) };
@@ -181,9 +180,7 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             Some(text) => return begin(world, FileRequest::OpenText(text)),
             None => return Ok(State::Idle),
         },
-        FileRequest::Answer(_) | FileRequest::Export(_) | FileRequest::BackToPlayed(_) => {
-            return Ok(State::Idle);
-        }
+        FileRequest::Answer(_) | FileRequest::Export(_) => return Ok(State::Idle),
     };
     replace_or_ask(world, next, Question::SaveFirst)
 }

@@ -19,13 +19,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const RETRY_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(crate) trait Stored:
-    Resource
-    + Component<Mutability = Mutable>
-    + Clone
-    + Default
-    + PartialEq
-    + Serialize
-    + DeserializeOwned
+    Resource<Mutability = Mutable> + Clone + Default + PartialEq + Serialize + DeserializeOwned
 {
     /// The newest version of the file's format.
     const FORMAT: i64;

@@ -32,7 +32,7 @@ impl DrawList {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Framing {
-    /// In points.
+    /// The area is in points.
     pub(super) area: Rect,
     pub(super) pixels_per_point: f32,
 }

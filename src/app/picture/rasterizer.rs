@@ -1,6 +1,9 @@
 //! Draws a [`DrawList`] to a texture, and reads its pixels back.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, OnceLock},
+};
 
 use bevy::{
     prelude::*,
@@ -20,15 +23,17 @@ use crate::app::view::{
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
-pub(crate) struct Rasterizer {
+/// Each picture comes back with a `Tag` of the caller's, in the order that they were started.
+pub(crate) struct Rasterizer<Tag> {
     device: Device,
     queue: Queue,
     painter: Painter,
     text: TextRenderer,
+    pending: VecDeque<(Readback, Tag)>,
 }
 
 /// A picture that the GPU is still making. A browser hands it over only between frames.
-pub(crate) struct Readback {
+struct Readback {
     size: UVec2,
     buffer: wgpu::Buffer,
     /// The flag is set once the buffer can be read, or never will be.
@@ -36,9 +41,10 @@ pub(crate) struct Readback {
     texts: Vec<Text>,
 }
 
-impl Rasterizer {
+impl<Tag> Rasterizer<Tag> {
     pub fn new(device: Device, queue: Queue) -> Self {
-        Self { painter: Painter::new(&device, FORMAT), text: default(), device, queue }
+        let painter = Painter::new(&device, FORMAT);
+        Self { painter, text: default(), pending: default(), device, queue }
     }
 
     /// Uses the window's own device.
@@ -46,7 +52,8 @@ impl Rasterizer {
         Self::new(device.wgpu_device().clone(), wgpu::Queue::clone(queue))
     }
 
-    pub fn start(&mut self, mut list: DrawList) -> Readback {
+    /// A picture with labels must come back before the next starts, as they share a font atlas.
+    pub fn start(&mut self, mut list: DrawList, tag: Tag) {
         list.framing = list.framing.no_larger_than(self.device.limits().max_texture_dimension_2d);
         let size = list.framing.pixels();
         let texts = self.text.lay_out(&mut list);
@@ -70,30 +77,30 @@ impl Rasterizer {
         self.queue.submit([encoder.finish()]);
         let is_readable = Arc::new(OnceLock::new());
         let outcome = is_readable.clone();
-        buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
-            outcome.get_or_init(|| mapped.is_ok());
-        });
-        Readback { size, buffer, is_readable, texts }
+        buffer.map_async(wgpu::MapMode::Read, .., move |mapped| _ = outcome.set(mapped.is_ok()));
+        self.pending.push_back((Readback { size, buffer, is_readable, texts }, tag));
     }
 
-    /// Says whether the picture can be finished. `PollType::Wait` blocks, except in a browser.
-    pub fn is_ready(&self, readback: &Readback, poll: PollType) -> bool {
+    pub fn is_busy(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    /// Returns the oldest picture, if it is ready. `PollType::Wait` blocks, except in a browser.
+    pub fn poll(&mut self, poll: PollType) -> Option<Result<(Picture, Tag), PictureError>> {
         let poll = if cfg!(target_family = "wasm") { PollType::Poll } else { poll };
-        self.device.poll(poll).is_err() || readback.is_readable.get().is_some()
-    }
-
-    /// The readback must be ready. If it has labels, it must also be the latest one.
-    pub fn finish(&self, readback: Readback) -> Result<Picture, PictureError> {
-        let Readback { size, buffer, is_readable, texts } = readback;
+        let (Readback { size, buffer, is_readable, texts }, tag) =
+            self.pending.pop_front_if(|(it, _)| {
+                self.device.poll(poll).is_err() || it.is_readable.get().is_some()
+            })?;
         if is_readable.get() != Some(&true) {
-            return Err(PictureError::Lost);
+            return Some(Err(PictureError::Lost));
         }
         let bytes = buffer.get_mapped_range(..);
         let rows = bytes.chunks(row_bytes(size.x) as usize);
         let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied().collect();
         let mut picture = Picture { size, pixels };
         self.text.write(&texts, &mut picture);
-        Ok(picture)
+        Some(Ok((picture, tag)))
     }
 
     fn texture(&self, size: UVec2) -> wgpu::Texture {

@@ -14,7 +14,7 @@ use super::{
     draw_list::{DrawList, Framing},
     figure,
     gif_encoder::GifEncoder,
-    rasterizer::{Rasterizer, Readback},
+    rasterizer::Rasterizer,
 };
 use crate::app::{
     files::{Document, Export, FileRequest, Files},
@@ -74,7 +74,8 @@ impl RecentFrames {
 
 #[derive(Resource, Default)]
 pub(super) struct Captures {
-    rasterizer: Option<Rasterizer>,
+    /// Each picture is tagged with its duration in seconds.
+    rasterizer: Option<Rasterizer<f64>>,
     jobs: VecDeque<Job>,
 }
 
@@ -82,8 +83,6 @@ pub(super) struct Captures {
 struct Job {
     frames: VecDeque<Frame>,
     frame_count: usize,
-    /// The picture that the GPU is making, and its duration.
-    in_flight: Option<(Readback, f64)>,
     /// `None` for a PNG.
     gif: Option<GifEncoder>,
     /// The file is named at the start, as another scene may be open by the end.
@@ -169,8 +168,7 @@ impl Captures {
         if self.jobs.iter().all(|job| job.file.extension != file.extension) {
             let gif = (file.extension == "gif").then(GifEncoder::default);
             let frame_count = frames.len();
-            let job = Job { frames, frame_count, in_flight: None, gif, file, notice: None };
-            self.jobs.push_back(job);
+            self.jobs.push_back(Job { frames, frame_count, gif, file, notice: None });
         }
     }
 }
@@ -211,19 +209,21 @@ impl Job {
     }
 
     /// Returns the file's bytes once every frame is encoded.
-    fn advance(&mut self, rasterizer: &mut Rasterizer) -> Result<Option<Vec<u8>>, PictureError> {
-        let wait = PollType::wait_indefinitely();
-        let ready = self.in_flight.take_if(|(readback, _)| rasterizer.is_ready(readback, wait));
-        if let Some((readback, seconds)) = ready {
-            let picture = rasterizer.finish(readback)?;
+    fn advance(
+        &mut self,
+        rasterizer: &mut Rasterizer<f64>,
+    ) -> Result<Option<Vec<u8>>, PictureError> {
+        if let Some((picture, seconds)) =
+            rasterizer.poll(PollType::wait_indefinitely()).transpose()?
+        {
             let Some(gif) = &mut self.gif else { return picture.to_png().map(Some) };
             gif.add(picture, seconds)?;
         }
-        if self.in_flight.is_none() {
+        if !rasterizer.is_busy() {
             let Some(Frame { list, seconds }) = self.frames.pop_front() else {
                 return self.gif.take().unwrap_or_default().finish().map(Some);
             };
-            self.in_flight = Some((rasterizer.start(list), seconds));
+            rasterizer.start(list, seconds);
         }
         Ok(None)
     }

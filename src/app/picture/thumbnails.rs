@@ -3,12 +3,7 @@
 use bevy::{platform::time::Instant, prelude::*, render::renderer::RenderDevice};
 use wgpu::PollType;
 
-use super::{
-    Picture,
-    draw_list::DrawList,
-    headless_view::HeadlessView,
-    rasterizer::{Rasterizer, Readback},
-};
+use super::{Picture, draw_list::DrawList, headless_view::HeadlessView, rasterizer::Rasterizer};
 use crate::app::{
     catalogue::{self, Entry},
     mode::Mode,
@@ -18,7 +13,7 @@ use crate::app::{
 use crate::physics::Threads;
 use crate::scene::{Presentation, Scene, fixture::Fixture};
 
-/// In points.
+/// The size of a thumbnail, and the border around its arena, in points.
 const SIZE: Vec2 = Vec2::new(384.0, 256.0);
 const BORDER: f32 = 14.0;
 /// The fraction of a frame that goes on thumbnails which are not yet on the screen.
@@ -50,9 +45,8 @@ pub(crate) struct Thumbnails {
 /// The worker is a non-send resource, since a headless view holds an `App`.
 #[derive(Default)]
 struct Worker {
-    rasterizer: Option<Rasterizer>,
+    rasterizer: Option<Rasterizer<Subject>>,
     job: Option<Job>,
-    readbacks: Vec<(Subject, Readback)>,
 }
 
 struct Job {
@@ -120,7 +114,7 @@ fn advance(world: &mut World) {
     let spare = IDLE_SHARE * world.resource::<Time<Real>>().delta_secs();
     let budget = if is_wanted { MAX_SECONDS_PER_FRAME } else { spare.min(MAX_SECONDS_PER_FRAME) };
     let Some(mut worker) = world.remove_non_send::<Worker>() else { return };
-    let Worker { rasterizer, job, readbacks } = &mut worker;
+    let Worker { rasterizer, job } = &mut worker;
     let rasterizer =
         rasterizer.get_or_insert_with(|| Rasterizer::of(world.resource(), world.resource()));
     let mut thumbnails = world.resource_mut::<Thumbnails>();
@@ -131,7 +125,7 @@ fn advance(world: &mut World) {
             // The theme may have changed since the job began.
             thumbnails.begun.retain(|&(name, _)| name != job.name);
             thumbnails.begun.push(subject);
-            readbacks.push((subject, rasterizer.start(job.draw())));
+            rasterizer.start(job.draw(), subject);
         } else if let Some(job) = job {
             job.view.skip_tick();
             job.ticks_left -= 1;
@@ -141,10 +135,8 @@ fn advance(world: &mut World) {
             break;
         }
     }
-    for (subject, ready) in
-        readbacks.extract_if(.., |it| rasterizer.is_ready(&it.1, PollType::Poll))
-    {
-        thumbnails.done.extend(rasterizer.finish(ready).map(|picture| (subject, picture)));
+    while let Some(result) = rasterizer.poll(PollType::Poll) {
+        thumbnails.done.extend(result.map(|(picture, subject)| (subject, picture)));
     }
     thumbnails.wanted.clear();
     palette::choose(world.resource::<Presentation>().palette);

@@ -7,7 +7,7 @@ use super::{
     draw_list::{Framing, viewport_for},
     encoder::{Codec, Encoder, VideoError},
     headless_view::HeadlessView,
-    rasterizer::{Rasterizer, Readback},
+    rasterizer::Rasterizer,
     recorder,
     video_source::VideoSource,
 };
@@ -67,12 +67,11 @@ impl Shape {
 /// A job is a non-send resource, since a headless view holds an `App`.
 struct Job {
     source: VideoSource,
-    rasterizer: Rasterizer,
+    rasterizer: Rasterizer<Vec<Sample>>,
     encoder: Encoder,
     pixels: UVec2,
     /// Every frame keeps the first frame's framing.
     framing: Option<Framing>,
-    in_flight: Option<(Readback, Vec<Sample>)>,
     is_light: bool,
 }
 
@@ -136,7 +135,6 @@ impl Job {
             encoder: encoder.map_err(|error| error.to_string())?,
             pixels,
             framing: None,
-            in_flight: None,
             is_light: palette::is_light(),
         })
     }
@@ -144,12 +142,11 @@ impl Job {
     fn advance(&mut self) -> Result<(), VideoError> {
         let start = Instant::now();
         while start.elapsed().as_secs_f32() <= BUDGET {
-            let is_ready =
-                |(it, _): &mut (Readback, _)| self.rasterizer.is_ready(it, PollType::Poll);
-            if let Some((readback, sound)) = self.in_flight.take_if(is_ready) {
-                self.encoder.add(self.rasterizer.finish(readback).map_err(VideoError::of)?, sound);
+            if let Some(result) = self.rasterizer.poll(PollType::Poll) {
+                let (picture, sound) = result.map_err(VideoError::of)?;
+                self.encoder.add(picture, sound);
             }
-            if self.in_flight.is_some() || !self.encoder.has_room() {
+            if self.rasterizer.is_busy() || !self.encoder.has_room() {
                 break;
             } else if self.source.is_over() {
                 self.encoder.close();
@@ -159,7 +156,7 @@ impl Job {
             } else {
                 let (mut list, sound) = self.source.next_frame();
                 list.framing = *self.framing.get_or_insert(list.framing.filling(self.pixels));
-                self.in_flight = Some((self.rasterizer.start(list), sound));
+                self.rasterizer.start(list, sound);
             }
         }
         Ok(())

@@ -28,7 +28,7 @@ use crate::scene::sound::Tune;
 pub(super) use options::Options;
 use options::{Format, Size};
 
-/// In points.
+/// The viewport, in points, unless `--size` gives both sides.
 const VIEWPORT: Vec2 = Vec2::new(800.0, 720.0);
 /// Sparks last no longer than this, so a PNG needs only so many seconds to be drawn before it.
 const EFFECT_SECONDS: f64 = 1.0;
@@ -65,9 +65,12 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     let (mut rasterizer, mut first_framing) = (Rasterizer::new(device, queue), None);
     let rasterize: Rasterize = &mut |mut list| {
         list.framing = *first_framing.get_or_insert(size.frame(list.framing, format));
-        let readback = rasterizer.start(list);
-        while !rasterizer.is_ready(&readback, wgpu::PollType::wait_indefinitely()) {}
-        rasterizer.finish(readback)
+        rasterizer.start(list, ());
+        loop {
+            if let Some(result) = rasterizer.poll(wgpu::PollType::wait_indefinitely()) {
+                return result.map(|(picture, ())| picture);
+            }
+        }
     };
     let bytes = match codec {
         Some(codec) => return Ok(write_mp4(view, rasterize, seconds, fps, codec, out)?),

@@ -181,11 +181,16 @@ fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_dropped_draft_leaves_the_old_file_and_no_other() {
+    fn old_file() -> (tempfile::TempDir, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("scene.toml");
         write(&path, b"old").unwrap();
+        (folder, path)
+    }
+
+    #[test]
+    fn a_dropped_draft_leaves_the_old_file_and_no_other() {
+        let (folder, path) = old_file();
         let draft = Draft::beside(&path).unwrap();
         draft.fill(b"half of the n").unwrap();
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
@@ -208,9 +213,7 @@ mod tests {
 
     #[test]
     fn a_read_only_file_and_a_folder_are_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("scene.toml");
-        write(&path, b"old").unwrap();
+        let (folder, path) = old_file();
         let mut permissions = fs::metadata(&path).unwrap().permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
@@ -222,9 +225,8 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn a_link_stays_a_link() {
-        let folder = tempfile::tempdir().unwrap();
-        let (target, link) = (folder.path().join("target"), folder.path().join("link"));
-        write(&target, b"old").unwrap();
+        let (folder, target) = old_file();
+        let link = folder.path().join("link");
         std::os::unix::fs::symlink(&target, &link).unwrap();
         write(&link, b"new").unwrap();
         assert!(link.is_symlink());
