@@ -1,4 +1,4 @@
-//! Sums that do not depend on the order of their terms.
+//! Sums that do not depend on the order of their terms, and a maximum that is the same on every processor.
 //!
 //! Rounding that favours whichever body comes first is enough to spoil a symmetric scene within
 //! seconds. Terms that are first rounded to a common grid add up with no rounding at all.
@@ -30,12 +30,16 @@ impl Quantum {
 
 #[inline]
 pub(crate) fn exact_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
-    let widen = |(largest, count): (f64, usize), term: f64| {
-        (if term.abs() > largest { term.abs() } else { largest }, count + 1)
-    };
+    let widen = |(largest, count), term: f64| (larger(term.abs(), largest), count + 1);
     let (largest, count) = terms.clone().fold((0.0, 0), widen);
     let quantum = Quantum::new(largest, count);
     terms.map(|term| quantum.round(term)).sum()
+}
+
+/// Unlike `f64::max`, this is one instruction, with the same result on every processor.
+#[inline(always)]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 #[test]

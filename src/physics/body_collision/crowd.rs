@@ -7,12 +7,12 @@ use super::{
     grid::Grid,
     impacts::Impacts,
     islands::Islands,
-    links::LinkTable,
+    link_table::LinkTable,
     neighbours::Batch,
     report::Report,
-    sleep::Alarm,
     space::Space,
     swept_body::{PastLeg, SweptBody},
+    wake_detector::WakeDetector,
     window::Window,
 };
 use crate::physics::{
@@ -67,7 +67,12 @@ pub(super) struct Outcome {
 
 impl Crowd {
     /// Takes the impacts of one or two bodies. Those that meet nothing are left where they are.
-    pub(super) fn take_events(&mut self, context: &StepContext, threads: &Threads, alarm: Alarm) {
+    pub(super) fn take_events(
+        &mut self,
+        context: &StepContext,
+        threads: &Threads,
+        wake_detector: WakeDetector,
+    ) {
         let (count, has_layers) = (self.bodies.len(), self.has_layers);
         self.history.clear();
         self.queue.clear();
@@ -79,12 +84,12 @@ impl Crowd {
         self.has_deferred = !self.table.links().is_empty();
         let (mut batches, mut impacts, mut keys) =
             (take(&mut self.batches), take(&mut self.impacts), take(&mut self.keys));
-        let mut space = self.space(context, threads, alarm);
-        if space.alarm.is_set() {
-            space.bodies.iter().for_each(|body| space.alarm.watch(body.reach()));
+        let mut space = self.space(context, threads, wake_detector);
+        if space.wake_detector.has_sleepers() {
+            space.bodies.iter().for_each(|body| space.wake_detector.watch(body.reach()));
         }
         for window in std::iter::successors(Some(space.window), |window| window.next()) {
-            if space.alarm.has_rung() {
+            if space.wake_detector.has_found_any() {
                 break;
             }
             let is_first = window.start() == 0.0;
@@ -109,14 +114,14 @@ impl Crowd {
         &mut self,
         context: &StepContext,
         threads: &Threads,
-        alarm: Alarm,
+        wake_detector: WakeDetector,
         diagnostics: &mut SolverDiagnostics,
     ) {
         diagnostics.fallbacks.event_limits += u64::from(self.impacts.is_spent());
-        if self.has_deferred && !alarm.has_rung() {
+        if self.has_deferred && !wake_detector.has_found_any() {
             let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
             let first = &batches[..self.bodies.len().div_ceil(BATCH)];
-            islands.solve(&mut self.space(context, threads, alarm), first, diagnostics);
+            islands.solve(&mut self.space(context, threads, wake_detector), first, diagnostics);
             (self.islands, self.batches[0]) = (islands, batches);
         }
     }
@@ -125,7 +130,7 @@ impl Crowd {
         &'a mut self,
         context: &'a StepContext,
         threads: &'a Threads,
-        alarm: Alarm<'a>,
+        wake_detector: WakeDetector<'a>,
     ) -> Space<'a> {
         Space {
             context,
@@ -136,7 +141,7 @@ impl Crowd {
             queue: &mut self.queue,
             report: &mut self.report,
             table: &self.table,
-            alarm,
+            wake_detector,
             history: &mut self.history,
             has_deferred: self.has_deferred,
             turned: &mut self.turned,

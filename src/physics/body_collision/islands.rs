@@ -7,12 +7,12 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
 use super::{
     grid::Grid,
-    links::Link,
+    link_table::Link,
     neighbours::{Batch, MOST_OVERLAPS, is_buried},
-    sleep::Alarm,
     space::Space,
     swept_body::{Mode, SweptBody},
     union_find::UnionFind,
+    wake_detector::WakeDetector,
 };
 use crate::physics::{
     Motion, Rotor, SolverBody, SolverDiagnostics, Work,
@@ -80,7 +80,7 @@ struct Ending {
 /// The grid, as one island sees it.
 struct IslandGrid<'a, 'b> {
     grid: &'a mut Grid,
-    alarm: &'a mut Alarm<'b>,
+    wake_detector: &'a mut WakeDetector<'b>,
     bodies: &'a [SweptBody],
     slots: &'a [u32],
     numbers: &'a [u32],
@@ -91,7 +91,7 @@ impl BroadPhase for IslandGrid<'_, '_> {
     fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>) {
         let slot = self.slots[body as usize] as usize;
         self.grid.refile(slot as u32, bounds, self.bodies[slot].cell);
-        self.alarm.watch(bounds);
+        self.wake_detector.watch(bounds);
         self.grid.search(&bounds, |other| {
             let is_own = self.numbers[other as usize] == self.numbers[slot];
             found.extend(is_own.then(|| self.places[other as usize]));
@@ -130,7 +130,7 @@ impl Islands {
             self.sort(space.bodies);
             self.results.clear();
             (0..self.count).for_each(|number| self.solve_island(number, space, diagnostics));
-            if space.alarm.has_rung() {
+            if space.wake_detector.has_found_any() {
                 return;
             }
             // A knock that has gone on to yet another body may go as far as the fastest can.
@@ -250,9 +250,10 @@ impl Islands {
         let (Self { groups, island, numbers, places, results, ids, .. }, table) =
             (self, space.table);
         let (group, context, threads) = (&mut groups[number], space.context, space.threads);
-        let (grid, alarm, slots) = (&mut *space.grid, &mut space.alarm, &group.slots[..]);
+        let (grid, wake_detector, slots) =
+            (&mut *space.grid, &mut space.wake_detector, &group.slots[..]);
         let broad_phase =
-            &mut IslandGrid { grid, alarm, bodies: space.bodies, slots, numbers, places };
+            &mut IslandGrid { grid, wake_detector, bodies: space.bodies, slots, numbers, places };
         let (entries, steps_before) = (&mut results.entries, diagnostics.steps);
         group.is_at_rest =
             island.solve(&mut Surroundings { context, threads, broad_phase, diagnostics, entries });

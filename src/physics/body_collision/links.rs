@@ -1,40 +1,10 @@
 //! The lasting contacts that carry over from one tick to the next.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 
 use super::sleep::Sleepers;
 
-/// A lasting contact, with the force that it bore. Starting from that force is what lets a deep
-/// pile stand firm, so it is part of the simulation's state.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Link {
-    /// Their [`BodyId`](crate::physics::BodyId)s, the lower first.
-    pub bodies: [u64; 2],
-    /// On the first, in newtons.
-    pub force: DVec2,
-    /// Against its rolling, in newtons at the smaller radius that turns.
-    pub rolling_force: f64,
-}
-
-impl Link {
-    /// Where the forces act on the first of two `ids`.
-    #[inline]
-    pub fn between([a, b]: [u64; 2], force: DVec2, rolling_force: f64) -> Self {
-        let sign = if a < b { 1.0 } else { -1.0 };
-        Self {
-            bodies: [a.min(b), a.max(b)],
-            force: force * sign,
-            rolling_force: rolling_force * sign,
-        }
-    }
-
-    /// Its two forces on the body with this `id`.
-    #[inline]
-    pub fn on(&self, id: u64) -> (DVec2, f64) {
-        let sign = if id == self.bodies[0] { 1.0 } else { -1.0 };
-        (self.force * sign, self.rolling_force * sign)
-    }
-}
+pub(crate) use super::link_table::Link;
 
 /// Their order means nothing.
 #[derive(Resource, Default)]
@@ -60,67 +30,5 @@ impl Links {
 
     pub fn iter(&self) -> impl Iterator<Item = &Link> {
         self.awake.iter().chain(self.sleepers.links())
-    }
-}
-
-const NONE: u32 = u32::MAX;
-
-/// The last tick's links, arranged for looking up by body.
-#[derive(Default)]
-pub(super) struct LinkTable {
-    links: Vec<Link>,
-    by_body: Chains,
-    by_partner: Chains,
-}
-
-/// Chains of links whose ids end in the same bits.
-#[derive(Default)]
-struct Chains {
-    heads: Vec<u32>,
-    next: Vec<u32>,
-}
-
-impl Chains {
-    fn fill(&mut self, ids: impl ExactSizeIterator<Item = u64>) {
-        self.heads.clear();
-        self.heads.resize(ids.len().next_power_of_two(), NONE);
-        let mask = self.heads.len() - 1;
-        let link = |(index, id)| std::mem::replace(&mut self.heads[id as usize & mask], index);
-        self.next.clear();
-        self.next.extend((0..).zip(ids).map(link));
-    }
-
-    #[inline]
-    fn of<'a>(&'a self, id: u64, links: &'a [Link]) -> impl Iterator<Item = &'a Link> {
-        let head = self.heads.get(id as usize & self.heads.len().wrapping_sub(1));
-        std::iter::successors(head, |&&index| self.next.get(index as usize))
-            .map_while(|&index| links.get(index as usize))
-    }
-}
-
-impl LinkTable {
-    /// Takes over `links`, and leaves it empty for the new ones.
-    pub fn take(&mut self, links: &mut Vec<Link>) {
-        self.links.clear();
-        std::mem::swap(&mut self.links, links);
-        self.by_body.fill(self.links.iter().map(|link| link.bodies[0]));
-        self.by_partner.fill(self.links.iter().map(|link| link.bodies[1]));
-    }
-
-    pub fn links(&self) -> &[Link] {
-        &self.links
-    }
-
-    #[inline]
-    pub fn holds(&self, body: u64) -> bool {
-        !self.links.is_empty()
-            && (self.by_body.of(body, &self.links).any(|link| link.bodies[0] == body)
-                || (self.by_partner.of(body, &self.links)).any(|link| link.bodies[1] == body))
-    }
-
-    #[inline]
-    pub fn between(&self, [a, b]: [u64; 2]) -> Option<Link> {
-        let ids = [a.min(b), a.max(b)];
-        self.by_body.of(ids[0], &self.links).find(|link| link.bodies == ids).copied()
     }
 }

@@ -13,6 +13,7 @@ mod event_queue;
 mod grid;
 mod impacts;
 mod islands;
+mod link_table;
 pub(crate) mod links;
 mod neighbours;
 mod report;
@@ -21,6 +22,7 @@ mod space;
 mod strips;
 mod swept_body;
 mod union_find;
+mod wake_detector;
 mod window;
 
 use bevy::prelude::*;
@@ -94,9 +96,9 @@ pub(super) fn apply_body_collision(
         }
         let before = *diagnostics;
         columns::gather(&bodies, &context, threads, crowd);
-        crowd.take_events(&context, threads, links.sleepers.alarm());
-        crowd.solve_islands(&context, threads, links.sleepers.alarm(), diagnostics);
-        if !links.sleepers.alarm().has_rung() {
+        crowd.take_events(&context, threads, links.sleepers.wake_detector());
+        crowd.solve_islands(&context, threads, links.sleepers.wake_detector(), diagnostics);
+        if !links.sleepers.wake_detector().has_found_any() {
             break;
         }
         *diagnostics = before;
@@ -119,7 +121,7 @@ fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
         sleepers.check_walls(&world.walls);
     }
     if world.sensors.is_changed() {
-        world.sensors.areas().for_each(|area| sleepers.alarm().watch(area));
+        world.sensors.areas().for_each(|area| sleepers.wake_detector().watch(area));
     }
 }
 

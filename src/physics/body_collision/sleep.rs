@@ -7,7 +7,13 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*};
 
-use super::{columns::Bodies, islands::Group, links::Link, swept_body::SweptBody};
+use super::{
+    columns::Bodies,
+    islands::Group,
+    link_table::Link,
+    swept_body::SweptBody,
+    wake_detector::{SleepingIsland, WakeDetector},
+};
 use crate::physics::{
     Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
@@ -21,7 +27,7 @@ const AWAKE: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Sleepers {
     /// One that has woken stays here, empty, until the next falls asleep.
-    islands: Vec<Sleeper>,
+    islands: Vec<SleepingIsland>,
     tree: Tree,
     /// By the index of a body's entity.
     marks: Vec<Mark>,
@@ -31,50 +37,10 @@ pub(super) struct Sleepers {
     disturbed: Vec<u32>,
 }
 
-#[derive(Default)]
-struct Sleeper {
-    /// The indices of its bodies' entities.
-    bodies: Vec<u32>,
-    links: Vec<Link>,
-    bounds: Bounds,
-    /// Of each body's reach.
-    tree: Tree,
-    walls: u64,
-}
-
 #[derive(Clone, Copy)]
 struct Mark {
     island: u32,
     fingerprint: u64,
-}
-
-/// Notes the sleepers that bodies come near in a tick.
-pub(super) struct Alarm<'a> {
-    islands: &'a [Sleeper],
-    tree: &'a Tree,
-    disturbed: &'a mut Vec<u32>,
-}
-
-impl Alarm<'_> {
-    #[inline]
-    pub fn is_set(&self) -> bool {
-        !self.islands.is_empty()
-    }
-
-    #[inline]
-    pub fn watch(&mut self, area: Bounds) {
-        self.tree.search(area, |island, _| {
-            if self.disturbed.last() != Some(&island)
-                && self.islands[island as usize].tree.overlaps(area)
-            {
-                self.disturbed.push(island);
-            }
-        });
-    }
-
-    pub fn has_rung(&self) -> bool {
-        !self.disturbed.is_empty()
-    }
 }
 
 impl Sleepers {
@@ -86,8 +52,8 @@ impl Sleepers {
         self.islands.iter().flat_map(|island| &island.links)
     }
 
-    pub fn alarm(&mut self) -> Alarm<'_> {
-        Alarm { islands: &self.islands, tree: &self.tree, disturbed: &mut self.disturbed }
+    pub fn wake_detector(&mut self) -> WakeDetector<'_> {
+        WakeDetector { islands: &self.islands, tree: &self.tree, disturbed: &mut self.disturbed }
     }
 
     pub fn disturb_all(&mut self) {
@@ -102,7 +68,7 @@ impl Sleepers {
 
     pub fn check_walls(&mut self, walls: &WallIndex) {
         let has_changed =
-            |island: &Sleeper| wall_fingerprint(walls, island.bounds) != Some(island.walls);
+            |island: &SleepingIsland| wall_fingerprint(walls, island.bounds) != Some(island.walls);
         let islands = (0..).zip(&self.islands).filter(|(_, island)| !island.bodies.is_empty());
         self.disturbed
             .extend(islands.filter(|(_, island)| has_changed(island)).map(|(number, _)| number));
@@ -202,10 +168,10 @@ impl Sleepers {
         for group in groups.iter_mut().filter(|group| group.is_at_rest && !group.links.is_empty()) {
             let own = group.slots.iter().map(|&slot| &bodies[slot as usize]);
             if own.clone().all(|body| body.was_still)
-                && let Some(island) = Sleeper::new(own, context)
+                && let Some(island) = SleepingIsland::new(own, context)
             {
                 fallen.push((
-                    Sleeper { links: std::mem::take(&mut group.links), ..island },
+                    SleepingIsland { links: std::mem::take(&mut group.links), ..island },
                     &group.slots[..],
                 ));
             }
@@ -217,7 +183,7 @@ impl Sleepers {
 
     fn admit(
         &mut self,
-        fallen: Vec<(Sleeper, &[u32])>,
+        fallen: Vec<(SleepingIsland, &[u32])>,
         bodies: &[SweptBody],
         settings: &WorldSettings,
     ) {
@@ -249,7 +215,7 @@ impl Sleepers {
     }
 }
 
-impl Sleeper {
+impl SleepingIsland {
     /// `None` if a moving wall or a sensor has to do with it in every tick.
     fn new<'a>(
         bodies: impl Iterator<Item = &'a SweptBody> + Clone,

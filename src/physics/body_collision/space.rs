@@ -3,10 +3,10 @@
 use super::{
     event_queue::{Event, EventQueue},
     grid::Grid,
-    links::LinkTable,
+    link_table::LinkTable,
     report::Report,
-    sleep::Alarm,
     swept_body::{Mode, PastLeg, SweptBody},
+    wake_detector::WakeDetector,
     window::Window,
 };
 use crate::physics::{Threads, geometry::Bounds, walls::StepContext};
@@ -21,7 +21,7 @@ pub(super) struct Space<'a> {
     pub report: &'a mut Report,
     /// The links that the tick began with.
     pub table: &'a LinkTable,
-    pub alarm: Alarm<'a>,
+    pub wake_detector: WakeDetector<'a>,
     /// In time order.
     pub history: &'a mut Vec<PastLeg>,
     /// Whether any body is left to the contact solver.
@@ -66,8 +66,8 @@ impl Space<'_> {
         let body = &self.bodies[slot as usize];
         let bounds = body.bounds(self.window);
         self.grid.refile(slot, bounds, body.cell);
-        if self.alarm.is_set() {
-            self.alarm.watch(body.reach());
+        if self.wake_detector.has_sleepers() {
+            self.wake_detector.watch(body.reach());
         }
         bounds
     }

@@ -168,7 +168,7 @@ impl Strip {
         crowd.report.open(whole.report.output.start, whole.report.keeps_ledger());
         let alone = Threads::new(1);
         columns::gather(bodies, context, &alone, crowd);
-        crowd.take_events(context, &alone, Sleepers::default().alarm());
+        crowd.take_events(context, &alone, Sleepers::default().wake_detector());
         crowd.finish_paths(context);
         let work = crowd.report.work();
 

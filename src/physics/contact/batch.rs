@@ -10,94 +10,16 @@ use bevy::math::DVec2;
 use super::{
     block::{
         Block, BodyVector, Gauges, Given, LANES, NormalPart, Offset, RollingPart, TangentPart,
-        lanes, larger,
+        lanes,
     },
-    constraints::{ContactConstraint, Impulse, ROLLING_WEIGHT},
+    contact_constraint::{ContactConstraint, Impulse, ROLLING_WEIGHT},
+    iteration::{Iteration, Model, Progress, Task},
 };
-use crate::physics::exact_sum::Quantum;
+use crate::physics::exact_sum::larger;
 
 /// So many blocks of contacts are updated before their impulses are summed. Each of the two loops
 /// is then plain enough for the compiler to keep in vector registers.
 const RUN: usize = 32;
-
-/// Which parts of its contacts a solve needs. It pays for no others.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Model {
-    Frictionless,
-    Friction,
-    RollingResistance,
-}
-
-impl Model {
-    pub fn of(contacts: &[ContactConstraint], inverse_masses: &[BodyVector]) -> Self {
-        let rotates = || inverse_masses.iter().any(|inverse| inverse.surface_speed() > 0.0);
-        if rotates() && contacts.iter().any(|contact| contact.rolling_resistance > 0.0) {
-            Self::RollingResistance
-        } else if contacts.iter().any(|contact| contact.friction > 0.0) {
-            Self::Friction
-        } else {
-            Self::Frictionless
-        }
-    }
-}
-
-/// What an iteration has measured.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
-    pub residual: f64,
-    pub largest_impulse: f64,
-    largest_change: f64,
-    /// Above zero when the impulses have moved against the gradient.
-    pub overshoot: f64,
-}
-
-impl Progress {
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            residual: larger(self.residual, other.residual),
-            largest_impulse: larger(self.largest_impulse, other.largest_impulse),
-            largest_change: larger(self.largest_change, other.largest_change),
-            overshoot: self.overshoot + other.overshoot,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Iteration {
-    model: Model,
-    task: Task,
-    pub momentum: f64,
-    pub most_impulse: f64,
-    /// For the sums of impulses, and for [`Progress::overshoot`].
-    quantum: Quantum,
-    pub power_quantum: Quantum,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Task {
-    WarmStart,
-    Solve,
-    SolveAndMeasure,
-}
-
-impl Iteration {
-    /// It only gives the bodies the impulses that the contacts came with.
-    pub fn warm_start(model: Model, most_impulse: f64, bounds: &Progress) -> Self {
-        let quantum = Quantum::new(bounds.largest_impulse, 16);
-        let task = Task::WarmStart;
-        Self { model, task, momentum: 0.0, most_impulse, quantum, power_quantum: quantum }
-    }
-
-    pub fn next(self, momentum: f64, is_measured: bool, latest: &Progress) -> Self {
-        Self {
-            task: if is_measured { Task::SolveAndMeasure } else { Task::Solve },
-            momentum,
-            quantum: Quantum::new(latest.largest_impulse + 8.0 * latest.largest_change, 8),
-            power_quantum: Quantum::new(latest.residual * latest.largest_change, 1 << 26),
-            ..self
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Batch {

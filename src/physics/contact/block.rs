@@ -2,8 +2,8 @@
 
 use bevy::math::DVec2;
 
-use super::batch::Iteration;
-use crate::physics::exact_sum::Quantum;
+use super::iteration::Iteration;
+use crate::physics::exact_sum::{Quantum, larger};
 
 pub(super) const LANES: usize = 4;
 
@@ -111,19 +111,13 @@ pub(super) struct Block<'a, const HAS_FRICTION: bool, const HAS_ROLLING: bool> {
     pub rolling: &'a mut RollingPart,
 }
 
-/// A [`Progress`] for each lane.
+/// A [`Progress`](super::iteration::Progress) for each lane.
 #[derive(Default)]
 pub(super) struct Gauges {
     pub residual: Column,
     pub impulse: Column,
     pub change: Column,
     pub overshoot: Column,
-}
-
-/// Unlike `f64::max`, this is one instruction, with the same result on every processor.
-#[inline(always)]
-pub(super) fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 //! one, as in the proximal point method. A round with the true masses then gives the answer. Where
 //! that cannot settle in time, the scaled answer stands, in which loaded light bodies are sluggish.
 
-use super::{Constraints, Convergence, Goal, Impulse, block::BodyVector};
+use super::{Constraints, Convergence, Goal, block::BodyVector, constraints::MassScaling};
 use crate::physics::Threads;
 
 /// A body gets the mass that it bears, over this.
@@ -20,18 +20,6 @@ const LOAD_GROWTH: f64 = 1.5;
 const ROUND_GAIN: f64 = 0.03;
 /// The true masses magnify a residual. Their answer stands if it is under this fraction of the speeds.
 const TRUE_RESIDUAL: f64 = 1e-5;
-
-#[derive(Default)]
-pub(super) struct MassScaling {
-    /// By body, the velocity that its added inertia is about: at first that which it starts with.
-    pub starts: Vec<BodyVector>,
-    /// The free velocities and inverse masses that are not in use.
-    others: [Vec<BodyVector>; 2],
-    loads: Vec<f64>,
-    /// Of the latest scaled round.
-    impulses: Vec<Impulse>,
-    velocities: Vec<BodyVector>,
-}
 
 impl Constraints {
     /// `heaviest` is the least inverse mass.

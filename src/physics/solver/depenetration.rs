@@ -4,10 +4,8 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Island, IslandBody, Pair, Surroundings,
-    body::both,
-    contacts::{PAIR_CHUNK, separation},
-    wall_contacts::keep_out_of_walls,
+    Island, IslandBody, Pair, Surroundings, body::both, contact::separation,
+    narrow_phase::PAIR_CHUNK, wall_clearance::keep_out_of_walls,
 };
 use crate::physics::{
     Rotor,

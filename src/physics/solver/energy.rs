@@ -5,7 +5,7 @@
 
 use bevy::math::DVec2;
 
-use super::{IslandBody, contacts::Contact};
+use super::{IslandBody, contact::Contact};
 use crate::physics::{
     Motion, Work, contact::Constraints, diagnostics::ledger::kinetic, walls::StepContext,
 };

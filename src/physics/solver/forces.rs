@@ -8,8 +8,8 @@ use bevy::{math::DVec2, prelude::default};
 
 use super::{
     Island, IslandBody, SETUP_ITERATIONS, Surroundings,
-    contacts::{Contact, Obstacle, PAIR_CHUNK},
-    wall_contacts::WallContact,
+    contact::{Contact, ContactShape, WallContact},
+    narrow_phase::PAIR_CHUNK,
 };
 use crate::physics::{
     contact::{Constraints, ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
@@ -81,8 +81,11 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn sides(&self, contact: &Contact) -> (&IslandBody, Obstacle<'_>) {
-        (&self.bodies[contact.bodies[0] as usize], Obstacle::of(contact, self.bodies, self.walls))
+    fn sides(&self, contact: &Contact) -> (&IslandBody, ContactShape<'_>) {
+        (
+            &self.bodies[contact.bodies[0] as usize],
+            ContactShape::of(contact, self.bodies, self.walls),
+        )
     }
 
     /// Says whether an open contact may have to stop its bodies, and gives it the plane for that.
@@ -96,7 +99,7 @@ impl Step<'_> {
         let path = obstacle.sees(body);
         let travel = contact.normal.dot(path.position_at(self.duration) - path.position);
         let is_beside = contact.is_seam
-            || matches!(obstacle, Obstacle::Wall(wall) if !wall.facet.spans(body.position));
+            || matches!(obstacle, ContactShape::Wall(wall) if !wall.facet.spans(body.position));
         contact.has_struck || (!is_beside && self.room(contact) + travel > 0.0)
     }
 

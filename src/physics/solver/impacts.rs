@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use super::{
     Island, Surroundings,
     body::both,
-    contacts::{Contact, Obstacle},
+    contact::{Contact, ContactShape},
 };
 use crate::physics::{
     Bounce,
@@ -163,7 +163,7 @@ impl Island {
         for place in self.impacts.starts[body]..self.impacts.starts[body + 1] {
             let index = self.impacts.adjacent[place as usize];
             let contact = &mut self.contacts.all[index as usize];
-            let obstacle = Obstacle::of(contact, &self.bodies, &self.contacts.walls);
+            let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
             let first = &self.bodies[contact.bodies[0] as usize];
             if contact.is_lasting && !contact.is_rigid {
                 let path = obstacle.sees(first).later(now);

@@ -6,12 +6,14 @@
 
 mod body;
 mod conservation;
-mod contacts;
+mod contact;
 mod depenetration;
 mod energy;
 mod forces;
 mod impacts;
+mod narrow_phase;
 mod step_length;
+mod wall_clearance;
 mod wall_contacts;
 mod warm_start;
 mod waves;
@@ -30,10 +32,10 @@ use super::{
     tolerances::{ADDED_OVERLAP, INSTANT, RESTING, RESTING_OVERLAP, RESTING_SPREAD},
     walls::StepContext,
 };
-use contacts::{BODY_CHUNK, Contacts};
 use depenetration::EASING_ROUNDS;
 use energy::EnergyAccount;
 use impacts::Impacts;
+use narrow_phase::{BODY_CHUNK, Contacts};
 use step_length::STEP_RATE;
 
 /// Work is counted in iterations of one contact, which unlike a clock is the same on every machine.
@@ -242,7 +244,7 @@ impl Island {
                         duration,
                         context,
                     );
-                    wall_contacts::keep_out_of_walls(body, body.previous.position, times, context);
+                    wall_clearance::keep_out_of_walls(body, body.previous.position, times, context);
                 }
             },
         );

@@ -3,9 +3,13 @@
 use super::{
     Island, Pair, Surroundings,
     body::both,
-    contacts::{Obstacle, PAIR_CHUNK, separation},
+    contact::{ContactShape, separation},
+    narrow_phase::PAIR_CHUNK,
 };
-use crate::physics::tolerances::{CALM_TRAVEL, STEP_ANGLE, STEP_FALL, STEP_TRAVEL};
+use crate::physics::{
+    exact_sum::larger,
+    tolerances::{CALM_TRAVEL, STEP_ANGLE, STEP_FALL, STEP_TRAVEL},
+};
 
 /// Steps a second. The least keeps a low tick rate from changing the result. The most bounds the
 /// work, once there is none to spare.
@@ -59,8 +63,8 @@ impl Island {
         let limits = self.contacts.walls.iter().map(|wall| {
             let body = &self.bodies[wall.body as usize];
             let (velocity, gap) = (wall.sees(body).velocity, wall.separation.gap.max(0.0));
-            // Which zero `max` gives depends on the processor, and this one is divided by.
-            let approach = (-wall.separation.normal.dot(velocity)).max(0.0).abs();
+            // This is divided by, so the sign of a zero must be the same on every processor.
+            let approach = larger(-wall.separation.normal.dot(velocity), 0.0);
             let turning = velocity.length() * wall.facet.curvature().abs() + wall.spin.abs();
             ((gap + STEP_TRAVEL * body.size()) / approach)
                 .min(gap / velocity.length() + 0.25 * STEP_TRAVEL / turning)
@@ -71,10 +75,10 @@ impl Island {
     fn longest_on_curves(&self, longest: f64) -> f64 {
         let curved = self.contacts.all.iter().filter(|it| it.is_lasting && it.is_curved);
         let limits = curved.map(|contact| {
-            let obstacle = Obstacle::of(contact, &self.bodies, &self.contacts.walls);
+            let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
             let curvature = match obstacle {
-                Obstacle::Body(shape, _) => shape.radius.recip(),
-                Obstacle::Wall(wall) => wall.facet.curvature().abs(),
+                ContactShape::Body(shape, _) => shape.radius.recip(),
+                ContactShape::Wall(wall) => wall.facet.curvature().abs(),
             };
             let speed = obstacle.sees(&self.bodies[contact.bodies[0] as usize]).velocity.length();
             STEP_ANGLE / (speed * curvature)

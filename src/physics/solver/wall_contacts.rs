@@ -6,14 +6,12 @@ use bevy::math::DVec2;
 
 use super::{
     Island, IslandBody,
-    contacts::{Contact, Obstacle, is_damped_by_friction},
+    contact::{Contact, ContactShape, WallContact},
 };
 use crate::physics::{
-    contact::{Constraints, comes_to_rest},
-    geometry::{Bounds, Facet, Path, Separation},
-    tolerances::{
-        CONTACT_GAP, SAME_NORMAL, SHIFT_STEP, SHORTEST_HOP, SKIN, SPECULATIVE_MARGIN, TOUCH,
-    },
+    contact::Constraints,
+    geometry::{Bounds, Facet},
+    tolerances::{CONTACT_GAP, SAME_NORMAL, SHORTEST_HOP, SKIN, SPECULATIVE_MARGIN, TOUCH},
     walls::{StepContext, WallIndex},
 };
 
@@ -21,82 +19,9 @@ use crate::physics::{
 /// cut wall then costs little more than a plain one.
 const FEW_FACETS: usize = 16;
 const ROUGH_DIRECTION: f64 = 0.1;
-/// A step's path is checked against the walls at so many places at most, with so many pushes at each.
-/// That is enough for a bead of a millimetre at 700 metres a second.
-const MOST_SHIFTS: f64 = 1024.0;
-const MOST_PUSHES: usize = 40;
-
-/// A facet as it stands at the start of the step, and how it moves where it is nearest to a body.
-#[derive(Clone, Copy)]
-pub(super) struct WallContact {
-    pub body: u32,
-    pub piece: u32,
-    pub facet: Facet,
-    pub separation: Separation,
-    pub velocity: DVec2,
-    pub acceleration: DVec2,
-    /// In radians a second.
-    pub spin: f64,
-    pub moves: bool,
-}
-
-impl WallContact {
-    /// The path of `body` in the wall's own frame.
-    #[inline]
-    pub fn sees(&self, body: &IslandBody) -> Path {
-        let Path { position, velocity, acceleration } = body.path();
-        let velocity = velocity - self.velocity;
-        let coriolis = velocity.perp() * (2.0 * self.spin);
-        Path { position, velocity, acceleration: acceleration - self.acceleration - coriolis }
-    }
-
-    pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
-        let (sin, cos) = libm::sincos(self.spin * time);
-        DVec2::new(cos, sin).rotate(direction)
-    }
-
-    /// The acceleration that would bring `body` back to the wall, if that did not hold it.
-    pub fn pressing(&self, body: &IslandBody, normal: DVec2) -> f64 {
-        let path = self.sees(body);
-        let acceleration = path.acceleration - body.acceleration + body.applied_acceleration;
-        self.facet.pressing(&Path { acceleration, ..path }, normal).max(0.0)
-    }
-
-    pub fn contact(
-        &self,
-        index: usize,
-        bodies: &[IslandBody],
-        duration: f64,
-        context: &StepContext,
-    ) -> Contact {
-        let (body, obstacle) = (&bodies[self.body as usize], Obstacle::Wall(self));
-        let restitution = context.surface(self.piece).restitution_with(body.restitution);
-        let bodies = [self.body, Constraints::WALL];
-        let mut contact = Contact::new(bodies, index, self.separation, body.size(), restitution);
-        contact.is_spring = context.surface(self.piece).is_spring();
-        contact.is_lossy |= body.is_loaded && is_damped_by_friction(restitution, context);
-        contact.is_curved = self.facet.curvature() != 0.0;
-        if self.facet.spans(body.position) {
-            contact.classify(body, &obstacle, self.closed_gap(body), context.span);
-        }
-        // A rod cannot open, so its speed along itself is the solver's residual.
-        contact.is_rigid =
-            context.walls.is_ring(self.piece) && context.walls.ring_pieces(body.ring).len() == 2;
-        contact.is_lasting |= contact.is_rigid;
-        contact.predict(body, &obstacle, 0.0, duration);
-        contact
-    }
-
-    /// A body that slides on a curve, rides a moving wall or is pressed by others keeps to its wall
-    /// only roughly. One that falls toward it must really get there.
-    fn closed_gap(&self, body: &IslandBody) -> f64 {
-        let is_rough = self.moves || body.is_loaded || self.facet.curvature() < 0.0;
-        if is_rough { CONTACT_GAP * body.size() } else { TOUCH }
-    }
-}
 
 /// Visits the pieces that may stop `body` in an `area`, between two times of the tick.
-fn solid_pieces(
+pub(super) fn solid_pieces(
     body: &IslandBody,
     from: DVec2,
     area: Bounds,
@@ -124,6 +49,47 @@ fn surroundings(body: &IslandBody) -> (f64, Bounds) {
 #[inline]
 pub(super) fn is_near_walls(body: &IslandBody, context: &StepContext) -> bool {
     !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&surroundings(body).1))
+}
+
+impl WallContact {
+    pub fn contact(
+        &self,
+        index: usize,
+        bodies: &[IslandBody],
+        duration: f64,
+        context: &StepContext,
+    ) -> Contact {
+        let (body, obstacle) = (&bodies[self.body as usize], ContactShape::Wall(self));
+        let restitution = context.surface(self.piece).restitution_with(body.restitution);
+        let bodies = [self.body, Constraints::WALL];
+        let mut contact = Contact::new(
+            bodies,
+            index,
+            self.separation,
+            body.size(),
+            restitution,
+            body.is_loaded,
+            context,
+        );
+        contact.is_spring = context.surface(self.piece).is_spring();
+        contact.is_curved = self.facet.curvature() != 0.0;
+        if self.facet.spans(body.position) {
+            contact.classify(body, &obstacle, self.closed_gap(body), context.span);
+        }
+        // A rod cannot open, so its speed along itself is the solver's residual.
+        contact.is_rigid =
+            context.walls.is_ring(self.piece) && context.walls.ring_pieces(body.ring).len() == 2;
+        contact.is_lasting |= contact.is_rigid;
+        contact.predict(body, &obstacle, 0.0, duration);
+        contact
+    }
+
+    /// A body that slides on a curve, rides a moving wall or is pressed by others keeps to its wall
+    /// only roughly. One that falls toward it must really get there.
+    fn closed_gap(&self, body: &IslandBody) -> f64 {
+        let is_rough = self.moves || body.is_loaded || self.facet.curvature() < 0.0;
+        if is_rough { CONTACT_GAP * body.size() } else { TOUCH }
+    }
 }
 
 impl Island {
@@ -233,90 +199,4 @@ fn thin_out(walls: &mut [WallContact], body: &IslandBody) -> usize {
         }
     }
     kept
-}
-
-/// Mends a move that `body` has made `from` a place, between two times of the tick. However hard it
-/// is pushed, it ends clear of every wall, and on the side where it began.
-#[inline]
-pub(super) fn keep_out_of_walls(
-    body: &mut IslandBody,
-    from: DVec2,
-    times: [f64; 2],
-    context: &StepContext,
-) {
-    let area = Bounds::between(from, body.position).grown(body.hitbox.half_size());
-    if !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&area)) {
-        follow_walls(body, from, area, times, context);
-    }
-}
-
-#[inline(never)]
-fn follow_walls(
-    body: &mut IslandBody,
-    from: DVec2,
-    area: Bounds,
-    [start, end]: [f64; 2],
-    context: &StepContext,
-) {
-    let (walls, hitbox, step) = (context.walls, body.hitbox, body.position - from);
-    let wall_speed = walls.moving.top_speed(area);
-    let travel = step.length() + wall_speed.unwrap_or(0.0) * (end - start);
-    let shifts = (travel / (SHIFT_STEP * body.size())).ceil().clamp(1.0, MOST_SHIFTS) as u32;
-    let (mut clear, mut pushed, mut shift) = (from, DVec2::ZERO, 0);
-    while shift < shifts {
-        shift += 1;
-        let share = f64::from(shift) / f64::from(shifts);
-        let (time, wanted) = (start + (end - start) * share, body.position - step * (1.0 - share));
-        let deepest = |body: &IslandBody, position: DVec2| {
-            let mut deepest = (Separation { gap: -SKIN, normal: DVec2::ZERO }, None);
-            let area = Bounds::around(position, hitbox.half_size());
-            solid_pieces(body, clear, area, [time; 2], walls, |piece| {
-                let separation = walls.separation(piece, time, position, hitbox);
-                deepest = if separation.gap < deepest.0.gap {
-                    (separation, Some(piece))
-                } else {
-                    deepest
-                };
-            });
-            Some((deepest.0, deepest.1?))
-        };
-        let mut position = wanted + pushed;
-        let is_clear = (0..MOST_PUSHES).any(|_| {
-            let Some((Separation { gap, normal }, piece)) = deepest(body, position) else {
-                return true;
-            };
-            position -= normal * gap;
-            // The solver's residual must not leave a pressed body a speed that it cannot move by.
-            let approach = normal.dot(
-                walls.velocity(piece, time, position + hitbox.contact_offset(normal))
-                    - body.velocity,
-            );
-            let restitution = walls.owner(piece).1.restitution_with(body.restitution);
-            // One that has only now arrived keeps its speed, for the impact of the next step.
-            let has_lain =
-                || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
-            let is_pressed = (body.is_loaded && has_lain())
-                || comes_to_rest(
-                    approach,
-                    body.applied_acceleration.length(),
-                    restitution < 1.0,
-                    context.span,
-                );
-            if is_pressed && shift == shifts && end > start {
-                body.velocity += normal * approach.max(0.0);
-            }
-            false
-        });
-        if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
-            let way_out = walls.at(time).way_out(position, hitbox);
-            body.is_crushed = way_out.is_none();
-            position = way_out.unwrap_or(clear);
-            shift = if body.is_crushed { shifts } else { shift };
-        } else if !is_clear {
-            (position, body.is_trapped) = (clear, true);
-            body.velocity = if end > start { DVec2::ZERO } else { body.velocity };
-        }
-        (clear, pushed) = (position, position - wanted);
-    }
-    body.position = clear;
 }

@@ -5,9 +5,8 @@ use bevy::math::DVec2;
 use super::{
     ITERATION_OVERHEAD, Island, IslandBody, Surroundings,
     body::both,
-    contacts::{Contact, Obstacle},
+    contact::{Contact, ContactShape, WallContact},
     impacts::{Impact, cost},
-    wall_contacts::WallContact,
 };
 use crate::physics::{
     Bounce, SolverBody, Work,
@@ -39,7 +38,7 @@ impl Island {
     pub(super) fn judge(&self, contact: &Contact, context: &StepContext) -> Option<Verdict> {
         let (body, time, tick) =
             (&self.bodies[contact.bodies[0] as usize], contact.closing_time, context.span);
-        let obstacle = Obstacle::of(contact, &self.bodies, &self.contacts.walls);
+        let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
         let path = obstacle.sees(body).later(time);
         let normal =
             if time == 0.0 { contact.normal } else { obstacle.separation(path.position).normal };
@@ -58,12 +57,12 @@ impl Island {
         let normal = obstacle.turned(normal, time);
         let mut verdict = Verdict { normal, approach, parting: 0.0, wall: None };
         match obstacle {
-            Obstacle::Body(..) if rebounds => verdict.parting = contact.restitution * approach,
-            Obstacle::Body(..) if may_throw => {
+            ContactShape::Body(..) if rebounds => verdict.parting = contact.restitution * approach,
+            ContactShape::Body(..) if may_throw => {
                 verdict.parting = wake_speed(pressing, contact.restitution, tick)
             }
-            Obstacle::Body(..) => {}
-            Obstacle::Wall(&WallContact { piece, .. }) => {
+            ContactShape::Body(..) => {}
+            ContactShape::Wall(&WallContact { piece, .. }) => {
                 let (solver_body, time) = (
                     SolverBody {
                         work: self.account.work.map(|_| Work::default()),
@@ -278,7 +277,7 @@ impl Island {
         if contact.closing_time > 0.0 {
             contact.move_plane_to_closing(
                 body,
-                &Obstacle::of(contact, &self.bodies, &self.contacts.walls),
+                &ContactShape::of(contact, &self.bodies, &self.contacts.walls),
             );
         }
         (contact.has_struck, contact.is_lasting) =

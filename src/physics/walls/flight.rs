@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use super::{
     StepContext,
     back_off::back_off_from_fixed,
-    impact::strike,
+    fixed_contact::strike,
     leg::Leg,
     moving_contact::{finish_encounter, plan_among_moving},
     seam::for_each_wall_met,

@@ -6,6 +6,7 @@ mod clearance;
 mod context;
 mod corner;
 mod drag;
+mod fixed_contact;
 pub(crate) mod flight;
 pub(crate) mod impact;
 mod index;

@@ -1,0 +1,47 @@
+//! The one constraint of the contact solver, and its impulses.
+
+use bevy::math::DVec2;
+
+/// The weight of a rolling constraint in the mass splitting. At 1 it would slow the other two.
+pub(super) const ROLLING_WEIGHT: f64 = 0.5;
+
+/// What a contact gives its first body, in newton seconds. The second gets the opposite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Impulse {
+    pub normal: f64,
+    /// Along the normal turned counter-clockwise.
+    pub tangent: f64,
+    /// Against rolling, at the smaller radius that turns.
+    pub rolling: f64,
+}
+
+impl std::ops::Mul<f64> for Impulse {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        let Self { normal, tangent, rolling } = self;
+        Self { normal: normal * factor, tangent: tangent * factor, rolling: rolling * factor }
+    }
+}
+
+/// Keeps a body from moving into a wall, a rope or another body. It pushes, and never pulls.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ContactConstraint {
+    /// The second may be [`Constraints::WALL`](super::Constraints::WALL).
+    pub bodies: [u32; 2],
+    /// Toward the first.
+    pub normal: DVec2,
+    /// The least relative speed along the normal.
+    pub least_speed: f64,
+    /// The relative speed along the tangent at which nothing slips.
+    pub wall_speed: f64,
+    pub friction: f64,
+    /// Whether friction acts on the bodies' centres, and so leaves their spin alone.
+    pub ignores_spin: bool,
+    pub rolling_resistance: f64,
+    /// The radius at which that acts, over each body's own.
+    pub arms: [f64; 2],
+    /// A solve starts from it, and leaves its answer here.
+    pub impulse: Impulse,
+}

@@ -1,0 +1,291 @@
+//! One contact of an island: its state in a step, its shape, and when it closes.
+
+use bevy::math::DVec2;
+
+use super::IslandBody;
+use crate::physics::{
+    contact::{Constraints, comes_to_rest},
+    geometry::{Facet, Path, RoundedBox, Separation, direction, time_of_impact},
+    tolerances::{RESIDUAL_APPROACH, SEAM_OVERLAP, SKIN, TOUCH},
+    walls::StepContext,
+};
+
+/// Two bodies, or a body and a wall, that touch or may come to in this step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    /// The second is [`Constraints::WALL`] for a wall or a rope.
+    pub bodies: [u32; 2],
+    /// Its index among the island's pairs, or among its contacts with walls.
+    pub source: u32,
+    /// As the step begins.
+    pub is_closed: bool,
+    /// Whether it is closed, and opens or closes too slowly to count as a flight or an impact.
+    pub is_lasting: bool,
+    /// Whether it came into the step with a force.
+    pub is_loaded: bool,
+    /// Whether it is between two bodies, of which one bears a load.
+    pub is_in_pile: bool,
+    /// Whether K is below 1, or friction in a pile takes what a K of 1 leaves. Small bounces then end.
+    pub is_lossy: bool,
+    pub is_curved: bool,
+    pub has_struck: bool,
+    /// Whether it is with a wall that sets a velocity.
+    pub is_spring: bool,
+    /// Whether it is a rod's, which cannot open.
+    pub is_rigid: bool,
+    /// Whether it is between boxes that meet only at their corners, so that its plane means nothing.
+    pub is_seam: bool,
+    /// Whether an impact in this step has changed the path of one of its bodies.
+    pub is_deflected: bool,
+    /// The plane that stands for it, as seen from where the bodies began the step.
+    pub normal: DVec2,
+    pub gap: f64,
+    pub size: f64,
+    pub restitution: f64,
+    /// When it next closes, in seconds into the step. It is infinite if it does not.
+    pub closing_time: f64,
+}
+
+/// A facet as it stands at the start of the step, and how it moves where it is nearest to a body.
+#[derive(Clone, Copy)]
+pub(super) struct WallContact {
+    pub body: u32,
+    pub piece: u32,
+    pub facet: Facet,
+    pub separation: Separation,
+    pub velocity: DVec2,
+    pub acceleration: DVec2,
+    /// In radians a second.
+    pub spin: f64,
+    pub moves: bool,
+}
+
+impl WallContact {
+    /// The path of `body` in the wall's own frame.
+    #[inline]
+    pub fn sees(&self, body: &IslandBody) -> Path {
+        let Path { position, velocity, acceleration } = body.path();
+        let velocity = velocity - self.velocity;
+        let coriolis = velocity.perp() * (2.0 * self.spin);
+        Path { position, velocity, acceleration: acceleration - self.acceleration - coriolis }
+    }
+
+    pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
+        let (sin, cos) = libm::sincos(self.spin * time);
+        DVec2::new(cos, sin).rotate(direction)
+    }
+
+    /// The acceleration that would bring `body` back to the wall, if that did not hold it.
+    pub fn pressing(&self, body: &IslandBody, normal: DVec2) -> f64 {
+        let path = self.sees(body);
+        let acceleration = path.acceleration - body.acceleration + body.applied_acceleration;
+        self.facet.pressing(&Path { acceleration, ..path }, normal).max(0.0)
+    }
+}
+
+/// The geometry of a contact, from the first body's point of view.
+#[derive(Clone, Copy)]
+pub(super) enum ContactShape<'a> {
+    /// The two hitboxes added together, round the second body.
+    Body(RoundedBox, &'a IslandBody),
+    Wall(&'a WallContact),
+}
+
+impl<'a> ContactShape<'a> {
+    #[inline]
+    pub fn of(contact: &Contact, bodies: &'a [IslandBody], walls: &'a [WallContact]) -> Self {
+        match bodies.get(contact.bodies[1] as usize) {
+            Some(other) => {
+                Self::Body(bodies[contact.bodies[0] as usize].hitbox.plus(other.hitbox), other)
+            }
+            None => Self::Wall(&walls[contact.source as usize]),
+        }
+    }
+
+    /// The path of `body` as the obstacle sees it.
+    #[inline]
+    pub fn sees(&self, body: &IslandBody) -> Path {
+        match self {
+            Self::Body(_, other) => body.path().seen_from(&other.path()),
+            Self::Wall(wall) => wall.sees(body),
+        }
+    }
+
+    #[inline]
+    pub fn separation(&self, point: DVec2) -> Separation {
+        match self {
+            Self::Body(shape, _) => shape.separation(point),
+            Self::Wall(wall) => wall.facet.separation(point),
+        }
+    }
+
+    /// The world's direction for one that the obstacle sees at `time` into the step.
+    #[inline]
+    pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
+        match self {
+            Self::Wall(wall) if wall.spin != 0.0 => wall.turned(direction, time),
+            _ => direction,
+        }
+    }
+
+    /// How far impacts within the step have moved the two apart.
+    #[inline]
+    pub fn offset(&self, body: &IslandBody) -> DVec2 {
+        match self {
+            Self::Body(_, other) => body.offset - other.offset,
+            Self::Wall(_) => body.offset,
+        }
+    }
+
+    /// The acceleration that closes a contact. Bodies that bear a load share theirs, which hides it.
+    #[inline]
+    pub fn pressing(&self, body: &IslandBody, path: &Path, normal: DVec2) -> f64 {
+        let weight = |body: &IslandBody| {
+            if body.is_loaded { body.applied_acceleration.length_squared() } else { 0.0 }
+        };
+        match self {
+            Self::Body(_, other) => {
+                (-normal.dot(path.acceleration)).max(weight(body).max(weight(other)).sqrt())
+            }
+            Self::Wall(wall) => wall.pressing(body, normal).max(weight(body).sqrt()),
+        }
+    }
+
+    fn time_of_impact(&self, path: &Path, duration: f64, size: f64) -> Option<f64> {
+        match self {
+            Self::Body(shape, _) => time_of_impact(path, *shape, duration)
+                .filter(|&time| !is_seam(*shape, path.position_at(time), size)),
+            Self::Wall(wall) => wall.facet.first_hit(path, duration),
+        }
+    }
+}
+
+/// Whether two boxes that are `offset` apart meet only at their corners.
+#[inline]
+pub(super) fn is_seam(shape: RoundedBox, offset: DVec2, size: f64) -> bool {
+    shape.radius == 0.0 && (offset.abs() - shape.core).min_element() > -SEAM_OVERLAP * size
+}
+
+impl Contact {
+    /// `is_in_pile` says whether either body bears a load.
+    #[inline]
+    pub fn new(
+        bodies: [u32; 2],
+        source: usize,
+        separation: Separation,
+        size: f64,
+        restitution: f64,
+        is_in_pile: bool,
+        context: &StepContext,
+    ) -> Self {
+        let is_damped_by_friction =
+            is_in_pile && restitution == 1.0 && context.settings.friction > 0.0;
+        Self {
+            bodies,
+            source: source as u32,
+            is_lossy: restitution < 1.0 || is_damped_by_friction,
+            // A wall's overlap is mended by moving the body, so only a pair needs this.
+            is_in_pile: is_in_pile && bodies[1] != Constraints::WALL,
+            normal: separation.normal,
+            gap: separation.gap,
+            size,
+            restitution,
+            closing_time: f64::INFINITY,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn is_with_wall(&self) -> bool {
+        self.bodies[1] == Constraints::WALL
+    }
+
+    /// Its bodies, without the wall.
+    #[inline]
+    pub fn ends(&self) -> impl Iterator<Item = u32> + use<> {
+        self.bodies.into_iter().filter(|&body| body != Constraints::WALL)
+    }
+
+    /// Whether a `speed` across it is too low for a hop or a bounce.
+    #[inline]
+    pub fn is_slow(&self, speed: f64, path: &Path, pressing: f64, tick: f64) -> bool {
+        speed <= Facet::grazing_speed(path.velocity)
+            || comes_to_rest(speed, pressing, self.is_lossy, tick)
+    }
+
+    /// Whether a lasting contact between bodies may rebound from this `approach`.
+    #[inline]
+    pub fn may_rebound(&self, approach: f64, tick: f64) -> bool {
+        let is_residual =
+            self.is_loaded && self.is_lossy && approach * tick <= RESIDUAL_APPROACH * self.size;
+        !is_residual && (approach > 0.0 || self.restitution > 1.0)
+    }
+
+    /// Finds whether it lasts, given the gap up to which it is closed.
+    #[inline]
+    pub fn classify(&mut self, body: &IslandBody, obstacle: &ContactShape, closed: f64, tick: f64) {
+        self.is_closed = self.gap <= closed;
+        if self.is_closed {
+            let path = obstacle.sees(body);
+            let parting = self.normal.dot(path.velocity);
+            let speed = if self.is_loaded { parting } else { parting.abs() };
+            // Most are slow by far, which takes no square root to tell.
+            let is_plain = body.is_loaded
+                && self.is_lossy
+                && 2.0 * speed <= body.applied_acceleration.abs().max_element() * tick;
+            self.is_lasting = is_plain
+                || self.is_slow(speed, &path, obstacle.pressing(body, &path, self.normal), tick);
+        }
+    }
+
+    /// Finds when it closes, between `now` and the end of the step. One that lasts is closed now.
+    #[inline]
+    pub fn predict(&mut self, body: &IslandBody, obstacle: &ContactShape, now: f64, duration: f64) {
+        self.closing_time = now;
+        if self.is_lasting {
+            return;
+        }
+        let path = obstacle.sees(body).later(now);
+        let Separation { gap, normal } = obstacle.separation(path.position);
+        let is_touching = match obstacle {
+            ContactShape::Body(shape, _) => {
+                gap <= TOUCH && !is_seam(*shape, path.position, self.size)
+            }
+            ContactShape::Wall(wall) => wall.facet.touch(TOUCH, path.position).is_some(),
+        };
+        if !(is_touching && -normal.dot(path.velocity) > Facet::grazing_speed(path.velocity)) {
+            let delay = obstacle.time_of_impact(&path, duration - now, self.size);
+            self.closing_time += delay.unwrap_or(f64::INFINITY);
+        }
+    }
+
+    /// Makes its plane the one on which it closes.
+    pub fn move_plane_to_closing(&mut self, body: &IslandBody, obstacle: &ContactShape) {
+        let path = obstacle.sees(body);
+        let point = path.position_at(self.closing_time);
+        let Separation { gap, normal } = obstacle.separation(point);
+        self.gap = gap.max(0.0) + normal.dot(path.position - obstacle.offset(body) - point);
+        (self.normal, self.is_curved) = (normal, false);
+    }
+}
+
+/// The separation of two bodies as they stand. Those that meet only at a seam have none.
+#[inline(always)]
+pub(super) fn separation(a: &IslandBody, b: &IslandBody) -> Option<Separation> {
+    let (shape, offset) = (a.hitbox.plus(b.hitbox), a.position - b.position);
+    if a.is_crushed || b.is_crushed {
+        return None;
+    }
+    let separation = shape.separation(offset);
+    if offset.abs().max_element() <= SKIN {
+        return Some(Separation { normal: apart(a, b), ..separation });
+    }
+    (separation.gap > TOUCH || !is_seam(shape, offset, a.size().min(b.size())))
+        .then_some(separation)
+}
+
+/// Bodies on one spot have nothing but their ids to tell them apart.
+#[cold]
+fn apart(a: &IslandBody, b: &IslandBody) -> DVec2 {
+    (direction(137.5 * a.id as f64) - direction(137.5 * b.id as f64)).normalize_or(DVec2::Y)
+}

@@ -1,0 +1,103 @@
+//! Keeps an island's bodies out of the walls, whatever the solver's residual.
+
+use bevy::math::DVec2;
+
+use super::{IslandBody, wall_contacts::solid_pieces};
+use crate::physics::{
+    contact::comes_to_rest,
+    geometry::{Bounds, Separation},
+    tolerances::{CONTACT_GAP, SHIFT_STEP, SKIN},
+    walls::StepContext,
+};
+
+/// A step's path is checked against the walls at so many places at most, with so many pushes at each.
+/// That is enough for a bead of a millimetre at 700 metres a second.
+const MOST_SHIFTS: f64 = 1024.0;
+
+const MOST_PUSHES: usize = 40;
+
+/// Mends a move that `body` has made `from` a place, between two times of the tick. However hard it
+/// is pushed, it ends clear of every wall, and on the side where it began.
+#[inline]
+pub(super) fn keep_out_of_walls(
+    body: &mut IslandBody,
+    from: DVec2,
+    times: [f64; 2],
+    context: &StepContext,
+) {
+    let area = Bounds::between(from, body.position).grown(body.hitbox.half_size());
+    if !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&area)) {
+        follow_walls(body, from, area, times, context);
+    }
+}
+
+#[inline(never)]
+fn follow_walls(
+    body: &mut IslandBody,
+    from: DVec2,
+    area: Bounds,
+    [start, end]: [f64; 2],
+    context: &StepContext,
+) {
+    let (walls, hitbox, step) = (context.walls, body.hitbox, body.position - from);
+    let wall_speed = walls.moving.top_speed(area);
+    let travel = step.length() + wall_speed.unwrap_or(0.0) * (end - start);
+    let shifts = (travel / (SHIFT_STEP * body.size())).ceil().clamp(1.0, MOST_SHIFTS) as u32;
+    let (mut clear, mut pushed, mut shift) = (from, DVec2::ZERO, 0);
+    while shift < shifts {
+        shift += 1;
+        let share = f64::from(shift) / f64::from(shifts);
+        let (time, wanted) = (start + (end - start) * share, body.position - step * (1.0 - share));
+        let deepest = |body: &IslandBody, position: DVec2| {
+            let mut deepest = (Separation { gap: -SKIN, normal: DVec2::ZERO }, None);
+            let area = Bounds::around(position, hitbox.half_size());
+            solid_pieces(body, clear, area, [time; 2], walls, |piece| {
+                let separation = walls.separation(piece, time, position, hitbox);
+                deepest = if separation.gap < deepest.0.gap {
+                    (separation, Some(piece))
+                } else {
+                    deepest
+                };
+            });
+            Some((deepest.0, deepest.1?))
+        };
+        let mut position = wanted + pushed;
+        let is_clear = (0..MOST_PUSHES).any(|_| {
+            let Some((Separation { gap, normal }, piece)) = deepest(body, position) else {
+                return true;
+            };
+            position -= normal * gap;
+            // The solver's residual must not leave a pressed body a speed that it cannot move by.
+            let approach = normal.dot(
+                walls.velocity(piece, time, position + hitbox.contact_offset(normal))
+                    - body.velocity,
+            );
+            let restitution = walls.owner(piece).1.restitution_with(body.restitution);
+            // One that has only now arrived keeps its speed, for the impact of the next step.
+            let has_lain =
+                || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
+            let is_pressed = (body.is_loaded && has_lain())
+                || comes_to_rest(
+                    approach,
+                    body.applied_acceleration.length(),
+                    restitution < 1.0,
+                    context.span,
+                );
+            if is_pressed && shift == shifts && end > start {
+                body.velocity += normal * approach.max(0.0);
+            }
+            false
+        });
+        if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
+            let way_out = walls.at(time).way_out(position, hitbox);
+            body.is_crushed = way_out.is_none();
+            position = way_out.unwrap_or(clear);
+            shift = if body.is_crushed { shifts } else { shift };
+        } else if !is_clear {
+            (position, body.is_trapped) = (clear, true);
+            body.velocity = if end > start { DVec2::ZERO } else { body.velocity };
+        }
+        (clear, pushed) = (position, position - wanted);
+    }
+    body.position = clear;
+}
