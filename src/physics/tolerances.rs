@@ -99,12 +99,13 @@ pub(crate) const STEP_TRAVEL: f64 = 1.0;
 pub(crate) const STEP_FALL: f64 = 0.15;
 /// The most that a contact turns in one step of an island that has work to spare, in radians.
 pub(crate) const STEP_ANGLE: f64 = 0.02;
-/// The contact solver has converged when no contact misses its speed by this fraction of the largest.
-/// The first is for an impact. The second is for forces, whose residual the next step makes up.
-pub(crate) const SOLVER_ROUNDING: [f64; 2] = [4e-15, 1e-10];
-/// Out of spare work, it stops when no contact would sink by this many sizes in a step. The first is
-/// for a small island.
-pub(crate) const SOLVER_SINKING: [f64; 2] = [0.004, 0.02];
+/// An impact has converged when no contact misses its speed by this fraction of the largest speed.
+pub(crate) const IMPACT_ROUNDING: f64 = 4e-15;
+/// Forces converge at this fraction instead, because the next step makes up their residual.
+pub(crate) const FORCE_ROUNDING: f64 = 1e-10;
+/// Out of spare work, a solve stops when no contact would sink by this many sizes in a step.
+pub(crate) const SMALL_ISLAND_SINKING: f64 = 0.004;
+pub(crate) const LARGE_ISLAND_SINKING: f64 = 0.02;
 /// Its forces are scaled back if they are too strong by more than this fraction. Less would let a
 /// deep pile sink, and its energy is taken back anyway.
 pub(crate) const SOLVER_OVERSHOOT: f64 = 0.1;
@@ -133,8 +134,10 @@ pub(crate) const ADDED_OVERLAP: f64 = 0.2;
 /// A body is shifted this many sizes at most between two looks at the walls, and so never past one.
 pub(crate) const SHIFT_STEP: f64 = 0.4;
 /// An island is at rest when its bodies' root mean square speed is less than their weight gives them
-/// in this fraction of a tick. The first is for one that was solved to rounding.
-pub(crate) const RESTING: [f64; 2] = [1e-6, 0.002];
+/// in this fraction of a tick.
+pub(crate) const RESTING_SPEED: f64 = 0.002;
+/// An island that was solved to rounding must meet this fraction instead.
+pub(crate) const EXACT_RESTING_SPEED: f64 = 1e-6;
 /// No one body may be over so many times as fast.
 pub(crate) const RESTING_SPREAD: f64 = 16.0;
 /// A step in which no body goes so many sizes makes no overlap that cannot wait for the next.

@@ -5,7 +5,7 @@ use std::{mem::take, ops::Range};
 use super::{
     event_queue::EventQueue,
     grid::Grid,
-    impacts::Impacts,
+    impacts::EventLoop,
     islands::Islands,
     link_table::LinkTable,
     neighbours::Batch,
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, Motion, Rotor, SolverDiagnostics, Threads,
-    storage::threads::{prefetch, scratch},
+    storage::buffers::{prefetch, refill, scratch},
     walls::StepContext,
 };
 
@@ -53,7 +53,7 @@ pub(crate) struct Crowd {
     /// For the first window, and for the others.
     batches: [Vec<Batch>; 2],
     queue: EventQueue,
-    impacts: Impacts,
+    impacts: EventLoop,
     has_deferred: bool,
 }
 
@@ -77,8 +77,7 @@ impl Crowd {
         self.history.clear();
         self.queue.clear();
         self.islands.clear();
-        self.turned.clear();
-        self.turned.resize(if self.has_spin { count } else { 0 }, 0.0);
+        refill(&mut self.turned, if self.has_spin { count } else { 0 }, 0.0);
         // Sleepers count too, or the limit would differ after a save.
         self.impacts.start_tick(count.max(self.keys.len()));
         self.has_deferred = !self.table.links().is_empty();
@@ -99,7 +98,7 @@ impl Crowd {
             }
             threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
                 let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-                batch.search(slots, (space.bodies, has_layers), space.grid, window);
+                batch.search(slots, space.bodies, has_layers, space.grid, window);
             });
             batches.iter().flat_map(|batch| &batch.overlapping).for_each(|&slot| space.defer(slot));
             space.queue.schedule_all(batches.iter().flat_map(|batch| &batch.events).copied());
@@ -153,16 +152,10 @@ impl Crowd {
         let is_watched = self.report.keeps_ledger() || context.sensors.is_some();
         for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
             let body = &self.bodies[leg.slot as usize];
-            let velocity = body.motion_at(context, context.span).1;
+            let velocity = body.motion_at(context, context.span).velocity;
             let surface_speed = body.rotor_at(context, context.span).surface_speed;
-            self.report.tally_impact(
-                leg.slot,
-                context,
-                body,
-                context.span,
-                [velocity; 2],
-                [surface_speed; 2],
-            );
+            let (velocities, speeds) = ([velocity; 2], [surface_speed; 2]);
+            self.report.tally_impact(leg.slot, context, body, context.span, velocities, speeds);
             self.report.sense_path(context, body, context.span);
         }
     }
@@ -176,8 +169,7 @@ impl Crowd {
 
     /// Comes before [`Self::outcome`].
     pub(super) fn index_outcomes(&mut self) {
-        self.moved_slots.clear();
-        self.moved_slots.resize(self.keys.len(), NONE);
+        refill(&mut self.moved_slots, self.keys.len(), NONE);
         for slot in self.history.iter().map(|leg| leg.slot).chain(self.islands.slots()) {
             self.moved_slots[self.rows[slot as usize] as usize] = slot;
         }
@@ -202,7 +194,7 @@ impl Crowd {
     #[inline]
     fn outcome_of_slot(&self, slot: u32, context: &StepContext) -> Outcome {
         let body = &self.bodies[slot as usize];
-        let (position, velocity) = body.motion_at(context, context.span);
+        let Motion { position, velocity } = body.motion_at(context, context.span);
         let end = Motion::new(position, context.settings.within_speed_limit(velocity));
         let mut rotor = body.rotor_at(context, context.span);
         rotor.turned += self.turned.get(slot as usize).unwrap_or(&0.0);

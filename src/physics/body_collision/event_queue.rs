@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{grid::Grid, swept_body::SweptBody, window::Window};
-use crate::physics::storage::threads::prefetch;
+use crate::physics::storage::buffers::prefetch;
 
 /// Something that will happen, unless a path changes first. Ordered by time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

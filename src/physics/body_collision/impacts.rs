@@ -26,17 +26,18 @@ use crate::physics::{
 const EVENTS_PER_BODY: usize = 64;
 const SPARE_EVENTS: usize = 40_000;
 /// Lossy bodies that have each had this many impacts in a tick are collapsing into lasting contact.
-/// The second is for two with no other near, whose impacts set off no more.
-const COLLAPSE_IMPACTS: [u32; 2] = [16, 2048];
+const COLLAPSE_IMPACTS: u32 = 16;
+/// Two bodies with no other near may have more, since their impacts set off no others.
+const LONE_COLLAPSE_IMPACTS: u32 = 2048;
 
 #[derive(Default)]
-pub(super) struct Impacts {
+pub(super) struct EventLoop {
     events_left: usize,
     /// The slots of the bodies near an impact.
     near: Vec<u32>,
 }
 
-impl Impacts {
+impl EventLoop {
     pub fn start_tick(&mut self, bodies: usize) {
         self.events_left = SPARE_EVENTS + EVENTS_PER_BODY * bodies;
     }
@@ -95,12 +96,8 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
     body.wall_legs += 1;
     let goes_on = body.wall_legs < LEG_LIMIT && !is_overrun(context, &leg, &solver_body);
     space.report.enter(slot, || solver_body.work.unwrap_or_default() * body.inverse_mass.recip());
-    body.start_path(
-        Motion::new(solver_body.position, solver_body.velocity),
-        solver_body.rotor.surface_speed,
-        now,
-        context,
-    );
+    let motion = Motion::new(solver_body.position, solver_body.velocity);
+    body.start_path(motion, solver_body.rotor.surface_speed, now, context);
     space.file(slot);
     space.predict(slot, |_| false);
     goes_on
@@ -111,7 +108,8 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
 fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
     let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.body(slot)));
     let motions = [a.motion_at(context, now), b.motion_at(context, now)];
-    let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
+    let positions = [motions[0].position, motions[1].position];
+    let before = [motions[0].velocity, motions[1].velocity];
     let normal = a.hitbox.plus(b.hitbox).separation(positions[0] - positions[1]).normal;
     let approach = normal.dot(before[1] - before[0]);
     let restitution =
@@ -128,17 +126,11 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     let masses = [a.inverse_mass, b.inverse_mass];
     let rotors = [a.rotor_at(context, now), b.rotor_at(context, now)];
     let traction = Traction::of_world(context.settings);
-    let mut impact = PairImpact::new(
-        now,
-        normal,
-        restitution,
-        motions,
-        [rotors[0].surface_speed, rotors[1].surface_speed],
-    );
+    let speeds = [rotors[0].surface_speed, rotors[1].surface_speed];
+    let mut impact = PairImpact::new(now, normal, restitution, motions, speeds);
     impact.solve(rotors, masses, restitution * approach, traction);
     let limit = context.settings.runaway_limit(restitution, || top_speed(before));
-    let (after, surface_speeds) =
-        (impact.after.map(|velocity| clamp_speed(velocity, limit)), impact.surface_speeds);
+    let after = impact.after.map(|velocity| clamp_speed(velocity, limit));
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
 
     // One search serves for what they touch now, and mostly for all that they go on to meet.
@@ -151,8 +143,8 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     };
     let searched = way(0).union(way(1));
     space.others_in(&searched, slots, near);
-    let is_collapsing = restitution < 1.0
-        && a.bounces.min(b.bounces) >= COLLAPSE_IMPACTS[usize::from(near.is_empty())];
+    let most = if near.is_empty() { LONE_COLLAPSE_IMPACTS } else { COLLAPSE_IMPACTS };
+    let is_collapsing = restitution < 1.0 && a.bounces.min(b.bounces) >= most;
     if is_collapsing
         || touches_any(space, &[(positions[0], a.hitbox), (positions[1], b.hitbox)], near, now)
     {
@@ -160,24 +152,17 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     }
 
     if traction.friction > 0.0 {
-        space.report.tally_friction(slots[0], || impact.friction_work(masses));
+        space.report.enter(slots[0], || Work::friction_in_impact(impact.friction_work(masses)));
     }
     space.report.send_pair(space.bodies, slots, &PairImpact { after: allowed, ..impact });
     for (side, slot) in slots.into_iter().enumerate() {
-        let (body, surface_speeds) =
-            (&space.bodies[slot as usize], [surface_speeds[0][side], surface_speeds[1][side]]);
-        space.report.tally_impact(
-            slot,
-            context,
-            body,
-            now,
-            [before[side], after[side]],
-            surface_speeds,
-        );
+        let body = &space.bodies[slot as usize];
+        let speeds = [impact.surface_speeds[0][side], impact.surface_speeds[1][side]];
+        space.report.tally_impact(slot, context, body, now, [before[side], after[side]], speeds);
         space.end_path(slot, now);
         let motion = Motion::new(positions[side], allowed[side]);
         space.bodies[slot as usize].wall_legs = 0;
-        space.bodies[slot as usize].start_path(motion, surface_speeds[1], now, context);
+        space.bodies[slot as usize].start_path(motion, speeds[1], now, context);
     }
     for (slot, bounds) in [(slots[0], space.file(slots[0])), (slots[1], space.file(slots[1]))] {
         match searched.contains(&bounds) {
@@ -193,7 +178,7 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
 #[inline]
 fn meets_a_wall(
     body: &SweptBody,
-    (position, velocity): (DVec2, DVec2),
+    Motion { position, velocity }: Motion,
     now: f64,
     context: &StepContext,
 ) -> bool {
@@ -201,10 +186,8 @@ fn meets_a_wall(
     if body.ring.is_none() && walls.is_open(&Bounds::around(position, hitbox.half_size())) {
         return false;
     }
-    let (touches, reach) = (
-        WallTouches::new(walls, &SolverBody { position, ..body.solver_body() }),
-        CONTACT_GAP * hitbox.inradius(),
-    );
+    let touches = WallTouches::new(walls, &SolverBody { position, ..body.solver_body() });
+    let reach = CONTACT_GAP * hitbox.inradius();
     touches.iter().any(|touch| -touch.normal.dot(velocity) > Facet::grazing_speed(velocity))
         || (!walls.moving.is_empty()
             && walls.at(now).gap_to_moving(position, hitbox, reach) < reach)

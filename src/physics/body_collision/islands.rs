@@ -15,12 +15,13 @@ use super::{
     wake_detector::WakeDetector,
 };
 use crate::physics::{
-    Motion, Rotor, SolverBody, SolverDiagnostics, Work,
+    Motion, Rotor, SolverDiagnostics, Work,
     exact_sum::exact_sum,
-    geometry::{Bounds, Path},
+    geometry::Bounds,
     queries::sensor::Entries,
-    solver::{BroadPhase, Impact, Island, IslandBody, Pair, Surroundings},
+    solver::{BroadPhase, Impact, Island, IslandBody, IslandContext, Pair},
     speed_limit::top_speed,
+    storage::buffers::{refill, scratch},
     tolerances::RESTING_LOAD,
 };
 
@@ -37,7 +38,7 @@ pub(super) struct Islands {
     starts: Vec<u32>,
     pairs: Vec<[u32; 2]>,
     /// Bodies of two islands that a knock has brought together.
-    meetings: Vec<[u32; 2]>,
+    merged_pairs: Vec<[u32; 2]>,
     union_find: UnionFind,
     /// By slot: its island, and its place in that.
     numbers: Vec<u32>,
@@ -62,7 +63,7 @@ pub(super) struct Group {
 /// What the solver has done, until it is known to stand.
 #[derive(Default)]
 struct Results {
-    endings: Vec<Ending>,
+    final_states: Vec<FinalState>,
     impacts: Vec<Impact>,
     entries: Entries,
     work: Work,
@@ -70,7 +71,7 @@ struct Results {
     outgrown: Vec<(u32, Bounds)>,
 }
 
-struct Ending {
+struct FinalState {
     slot: u32,
     motion: Motion,
     rotor: Rotor,
@@ -102,7 +103,7 @@ impl BroadPhase for IslandGrid<'_, '_> {
 impl Islands {
     pub fn clear(&mut self) {
         self.count = 0;
-        self.results.endings.clear();
+        self.results.final_states.clear();
     }
 
     pub fn groups(&mut self) -> &mut [Group] {
@@ -111,7 +112,7 @@ impl Islands {
 
     /// The slots of the bodies that the solver has moved.
     pub fn slots(&self) -> impl Iterator<Item = u32> {
-        self.results.endings.iter().map(|ending| ending.slot)
+        self.results.final_states.iter().map(|state| state.slot)
     }
 
     /// The `batches` hold the pairs that were near each other as the tick began.
@@ -122,7 +123,7 @@ impl Islands {
         diagnostics: &mut SolverDiagnostics,
     ) {
         self.find_pairs(space, batches);
-        self.meetings.clear();
+        self.merged_pairs.clear();
         let before = *diagnostics;
         for merges in 0.. {
             *diagnostics = before;
@@ -134,19 +135,16 @@ impl Islands {
                 return;
             }
             // A knock that has gone on to yet another body may go as far as the fastest can.
-            let speeds = self.results.endings.iter().map(|ending| ending.motion.velocity);
+            let speeds = self.results.final_states.iter().map(|state| state.motion.velocity);
             let margin = if merges == 0 { 0.0 } else { top_speed(speeds) * space.context.span };
-            let has_met = self.find_meetings(space, margin);
+            let has_met = self.find_merges(space, margin);
             if !has_met || merges == MOST_MERGES {
                 diagnostics.fallbacks.overlaps += u64::from(has_met);
                 break;
             }
             for &(slot, _) in &self.results.outgrown {
-                space.grid.refile(
-                    slot,
-                    self.bounds[slot as usize],
-                    space.bodies[slot as usize].cell,
-                );
+                let cell = space.body(slot).cell;
+                space.grid.refile(slot, self.bounds[slot as usize], cell);
             }
         }
         self.commit(space);
@@ -156,17 +154,13 @@ impl Islands {
     fn find_pairs(&mut self, space: &mut Space, batches: &[Batch]) {
         let (bodies, window) = (&*space.bodies, space.window);
         self.bounds.resize(bodies.len(), Bounds::EMPTY);
-        space.threads.for_each(
-            self.bounds.chunks_mut(CHUNK).zip(bodies.chunks(CHUNK)),
-            |(bounds, bodies)| {
-                bounds
-                    .iter_mut()
-                    .zip(bodies)
-                    .for_each(|(bounds, it)| *bounds = it.reach().in_single_precision());
-            },
-        );
-        self.starts.clear();
-        self.starts.resize(bodies.len(), NONE);
+        let work = self.bounds.chunks_mut(CHUNK).zip(bodies.chunks(CHUNK));
+        space.threads.for_each(work, |(bounds, bodies)| {
+            for (bounds, body) in bounds.iter_mut().zip(bodies) {
+                *bounds = body.reach().in_single_precision();
+            }
+        });
+        refill(&mut self.starts, bodies.len(), NONE);
         for (index, leg) in space.history.iter().enumerate().rev() {
             let (slot, covered) = (leg.slot as usize, leg.reach(bodies[leg.slot as usize].hitbox));
             self.bounds[slot] = self.bounds[slot].union(covered.in_single_precision());
@@ -177,10 +171,9 @@ impl Islands {
                 || (!window.is_whole() && bodies[*slot as usize].is_fast(window.tick))
         };
         self.pairs.clear();
+        let is_current = |[a, b]: &&[u32; 2]| !(is_stale(a) || is_stale(b));
         for batch in batches {
-            self.pairs.extend(
-                batch.pairs.iter().filter(|pair| !(is_stale(&pair[0]) || is_stale(&pair[1]))),
-            );
+            self.pairs.extend(batch.pairs.iter().filter(is_current));
         }
         let stale = || (0..bodies.len() as u32).filter(is_stale);
         stale().for_each(|slot| {
@@ -203,9 +196,8 @@ impl Islands {
 
     /// Makes a group of each set of joined bodies that has a deferred one.
     fn sort(&mut self, bodies: &[SweptBody]) {
-        self.union_find.connect(bodies.len(), self.pairs.iter().chain(&self.meetings).copied());
-        self.numbers.clear();
-        self.numbers.resize(bodies.len(), NONE);
+        self.union_find.connect(bodies.len(), self.pairs.iter().chain(&self.merged_pairs).copied());
+        refill(&mut self.numbers, bodies.len(), NONE);
         self.places.resize(bodies.len(), 0);
         self.count = 0;
         for slot in (0..bodies.len()).filter(|&slot| bodies[slot].mode == Mode::Deferred) {
@@ -214,8 +206,7 @@ impl Islands {
                 (*number, self.count) = (self.count as u32, self.count + 1);
             }
         }
-        self.groups.resize_with(self.groups.len().max(self.count), Group::default);
-        for group in &mut self.groups[..self.count] {
+        for group in scratch(&mut self.groups, self.count) {
             group.slots.clear();
             group.pairs.clear();
             group.links.clear();
@@ -247,16 +238,21 @@ impl Islands {
             return;
         }
         self.load_island(number, space);
-        let (Self { groups, island, numbers, places, results, ids, .. }, table) =
-            (self, space.table);
+        let Self { groups, island, numbers, places, results, ids, .. } = self;
+        let table = space.table;
         let (group, context, threads) = (&mut groups[number], space.context, space.threads);
         let (grid, wake_detector, slots) =
             (&mut *space.grid, &mut space.wake_detector, &group.slots[..]);
         let broad_phase =
             &mut IslandGrid { grid, wake_detector, bodies: space.bodies, slots, numbers, places };
         let (entries, steps_before) = (&mut results.entries, diagnostics.steps);
-        group.is_at_rest =
-            island.solve(&mut Surroundings { context, threads, broad_phase, diagnostics, entries });
+        group.is_at_rest = island.solve(&mut IslandContext {
+            context,
+            threads,
+            broad_phase,
+            diagnostics,
+            entries,
+        });
 
         let ids = |pair: &Pair| [ids[pair.bodies[0] as usize], ids[pair.bodies[1] as usize]];
         let loaded = island.pairs.iter().filter(|pair| pair.force != DVec2::ZERO);
@@ -281,49 +277,38 @@ impl Islands {
         let (group, island, bodies) = (&self.groups[number], &mut self.island, &*space.bodies);
         let load = |slot: u32| {
             let body = &bodies[slot as usize];
-            let mut solver_body = body.solver_body();
+            let mut start = body.solver_body();
             if let Some(first) = space.history.get(self.starts[slot as usize] as usize) {
-                let (Path { position, velocity, .. }, rotor) =
-                    (first.path, Rotor { surface_speed: first.surface_speed, ..solver_body.rotor });
-                solver_body = SolverBody { position, velocity, rotor, ..solver_body };
+                (start.position, start.velocity) = (first.path.position, first.path.velocity);
+                start.rotor.surface_speed = first.surface_speed;
             }
             let bounds = self.bounds[slot as usize];
-            IslandBody::new(
-                &solver_body,
-                body.inverse_mass,
-                (body.id, body.entity),
-                bounds,
-                body.is_linked,
-            )
+            IslandBody::new(&start, body.inverse_mass, body.id, body.entity, bounds, body.is_linked)
         };
         island.bodies.resize(group.slots.len(), load(group.slots[0]));
-        space.threads.for_each(
-            island.bodies.chunks_mut(CHUNK).zip(group.slots.chunks(CHUNK)),
-            |(bodies, slots)| {
-                bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = load(slot));
-            },
-        );
+        let work = island.bodies.chunks_mut(CHUNK).zip(group.slots.chunks(CHUNK));
+        space.threads.for_each(work, |(bodies, slots)| {
+            bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = load(slot));
+        });
         self.ids.clear();
         self.ids.extend(island.bodies.iter().map(|body| body.id));
         island.pairs.resize(group.pairs.len(), Pair::default());
-        space.threads.for_each(
-            island.pairs.chunks_mut(CHUNK).zip(group.pairs.chunks(CHUNK)),
-            |(pairs, places)| {
-                for (pair, &bodies) in pairs.iter_mut().zip(places) {
-                    let ids = [self.ids[bodies[0] as usize], self.ids[bodies[1] as usize]];
-                    let (force, rolling_force) =
-                        space.table.between(ids).map(|link| link.on(ids[0])).unwrap_or_default();
-                    *pair = Pair { bodies, force, rolling_force };
-                }
-            },
-        );
+        let work = island.pairs.chunks_mut(CHUNK).zip(group.pairs.chunks(CHUNK));
+        space.threads.for_each(work, |(pairs, places)| {
+            for (pair, &bodies) in pairs.iter_mut().zip(places) {
+                let ids = [self.ids[bodies[0] as usize], self.ids[bodies[1] as usize]];
+                let (force, rolling_force) =
+                    space.table.between(ids).map(|link| link.on(ids[0])).unwrap_or_default();
+                *pair = Pair { bodies, force, rolling_force };
+            }
+        });
         island.account.open(space.report.keeps_ledger());
     }
 
     /// Says whether a body has run into one that its island did not know of. If so, it joins all
     /// that are within a `margin` too.
-    fn find_meetings(&mut self, space: &Space, margin: f64) -> bool {
-        let (known, outgrown) = (self.meetings.len(), &mut self.results.outgrown);
+    fn find_merges(&mut self, space: &Space, margin: f64) -> bool {
+        let (known, outgrown) = (self.merged_pairs.len(), &mut self.results.outgrown);
         outgrown.sort_unstable_by_key(|body| body.0);
         for &(slot, trail) in outgrown.iter() {
             let is_foreign = |other: u32| {
@@ -337,11 +322,12 @@ impl Islands {
                 has_met |= is_foreign(other) && covered.overlaps(&trail);
             });
             if has_met {
-                let join = |other| self.meetings.extend(is_foreign(other).then_some([slot, other]));
+                let join =
+                    |other| self.merged_pairs.extend(is_foreign(other).then_some([slot, other]));
                 space.grid.search(&trail.grown(DVec2::splat(margin)), join);
             }
         }
-        self.meetings.len() > known
+        self.merged_pairs.len() > known
     }
 
     /// Puts what the solver has done in place of what the event queue did.
@@ -355,18 +341,23 @@ impl Islands {
         for group in self.groups[..self.count].iter().filter(|group| group.slots.len() == 1) {
             space.bodies[group.slots[0] as usize].version = 0;
         }
-        for &Ending { slot, motion, rotor, is_crushed } in &self.results.endings {
+        for &FinalState { slot, motion, rotor, is_crushed } in &self.results.final_states {
             let body = &mut space.bodies[slot as usize];
             body.end_tick(motion, rotor.surface_speed, space.context.span);
-            space
-                .turned
-                .get_mut(slot as usize)
-                .into_iter()
-                .for_each(|turned| *turned = rotor.turned);
+            if let Some(turned) = space.turned.get_mut(slot as usize) {
+                *turned = rotor.turned;
+            }
             space.report.output.crushed.extend(is_crushed.then_some(body.entity));
         }
         for impact in &self.results.impacts {
-            space.report.send_impact(space.context, space.bodies, impact);
+            match *impact {
+                Impact::Pair(slots, ref impact) => {
+                    space.report.send_pair(space.bodies, slots, impact)
+                }
+                Impact::Wall(slot, bounce) => {
+                    space.report.send_wall(space.context, &mut space.bodies[slot as usize], bounce)
+                }
+            }
         }
         space.report.output.entries.append(&mut self.results.entries);
         space.report.enter(NONE, || self.results.work);
@@ -375,7 +366,7 @@ impl Islands {
 
 impl Results {
     fn clear(&mut self) {
-        self.endings.clear();
+        self.final_states.clear();
         self.impacts.clear();
         self.entries.clear();
         self.outgrown.clear();
@@ -386,12 +377,8 @@ impl Results {
     fn take(&mut self, island: &mut Island, slots: &[u32]) {
         for (body, &slot) in island.bodies.iter().zip(slots) {
             let motion = Motion::new(body.position, body.velocity);
-            self.endings.push(Ending {
-                slot,
-                motion,
-                rotor: body.rotor,
-                is_crushed: body.is_crushed,
-            });
+            let IslandBody { rotor, is_crushed, .. } = *body;
+            self.final_states.push(FinalState { slot, motion, rotor, is_crushed });
             self.outgrown.extend(body.has_outgrown_bounds.then(|| (slot, body.trail())));
         }
         self.impacts.extend(island.impacts.done.drain(..).map(|impact| match impact {

@@ -2,6 +2,8 @@
 
 use bevy::math::DVec2;
 
+use crate::physics::storage::buffers::refill;
+
 /// A lasting contact, with the force that it bore. Starting from that force is what lets a deep
 /// pile stand firm, so it is part of the simulation's state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,11 +21,8 @@ impl Link {
     #[inline]
     pub fn between([a, b]: [u64; 2], force: DVec2, rolling_force: f64) -> Self {
         let sign = if a < b { 1.0 } else { -1.0 };
-        Self {
-            bodies: [a.min(b), a.max(b)],
-            force: force * sign,
-            rolling_force: rolling_force * sign,
-        }
+        let bodies = [a.min(b), a.max(b)];
+        Self { bodies, force: force * sign, rolling_force: rolling_force * sign }
     }
 
     /// Its two forces on the body with this `id`.
@@ -53,8 +52,7 @@ struct Chains {
 
 impl Chains {
     fn fill(&mut self, ids: impl ExactSizeIterator<Item = u64>) {
-        self.heads.clear();
-        self.heads.resize(ids.len().next_power_of_two(), NONE);
+        refill(&mut self.heads, ids.len().next_power_of_two(), NONE);
         let mask = self.heads.len() - 1;
         let link = |(index, id)| std::mem::replace(&mut self.heads[id as usize & mask], index);
         self.next.clear();

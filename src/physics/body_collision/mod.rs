@@ -89,10 +89,10 @@ pub(super) fn apply_body_collision(
         {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
             outlets.messages.write_batch(strips.messages());
-            return outlets
-                .ledger
-                .iter_mut()
-                .for_each(|ledger| ledger.work += strips.work(&masses));
+            if let Some(ledger) = &mut outlets.ledger {
+                ledger.work += strips.work(&masses);
+            }
+            return;
         }
         let before = *diagnostics;
         columns::gather(&bodies, &context, threads, crowd);

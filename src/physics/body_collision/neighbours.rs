@@ -27,7 +27,8 @@ impl Batch {
     pub fn search(
         &mut self,
         slots: Range<u32>,
-        (bodies, has_layers): (&[SweptBody], bool),
+        bodies: &[SweptBody],
+        has_layers: bool,
         grid: &Grid,
         window: Window,
     ) {

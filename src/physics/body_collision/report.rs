@@ -8,7 +8,6 @@ use crate::physics::{
     components::bounce::MESSAGES_PER_TICK,
     contact::{Applied, PairImpact},
     diagnostics::ledger::kinetic,
-    solver::Impact,
     storage::output::TickOutput,
     walls::{StepContext, for_each_wall_met},
 };
@@ -55,20 +54,6 @@ impl Report {
         }
     }
 
-    pub fn send_impact(
-        &mut self,
-        context: &StepContext,
-        bodies: &mut [SweptBody],
-        impact: &Impact,
-    ) {
-        match impact {
-            Impact::Pair(slots, impact) => self.send_pair(bodies, *slots, impact),
-            Impact::Wall(slot, bounce) => {
-                self.send_wall(context, &mut bodies[*slot as usize], *bounce)
-            }
-        }
-    }
-
     pub fn send_wall(&mut self, context: &StepContext, body: &mut SweptBody, bounce: Bounce) {
         let (walls, hitbox) = (context.walls, body.hitbox);
         for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(body, bounce));
@@ -79,11 +64,8 @@ impl Report {
     fn send(&mut self, body: &mut SweptBody, bounce: Bounce) {
         body.bounces += bounce.count() as u32;
         if self.output.bounces.len() < MESSAGES_PER_TICK {
-            self.output.bounces.push(Bounce {
-                body: body.entity,
-                time: self.output.start + bounce.time,
-                ..bounce
-            });
+            let time = self.output.start + bounce.time;
+            self.output.bounces.push(Bounce { body: body.entity, time, ..bounce });
         }
     }
 
@@ -99,13 +81,11 @@ impl Report {
         let others = [b.entity, a.entity];
         for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
             let body = &mut bodies[slots[index] as usize];
-            let spin = |surface_speed: f64| {
-                if surface_speed == 0.0 {
-                    0.0
-                } else {
-                    (surface_speed / body.hitbox.radius).to_degrees()
-                }
+            let spin = |speed: f64| {
+                if speed == 0.0 { 0.0 } else { (speed / body.hitbox.radius).to_degrees() }
             };
+            let friction_impulse =
+                impact.friction_impulse.map(|it| it.per_kilogram(body.inverse_mass));
             let bounce = Bounce {
                 body: body.entity,
                 other: Obstacle::Body(others[index]),
@@ -119,8 +99,11 @@ impl Report {
                 other_velocity: impact.before[1 - index],
                 spin_before: spin(impact.surface_speeds[0][index]),
                 spin_after: spin(impact.surface_speeds[1][index]),
-                applied: Applied { is_shared: impact.is_shared, ..Applied::BETWEEN_BODIES }
-                    .with_friction(impact.friction_impulse, body.inverse_mass),
+                applied: Applied {
+                    is_shared: impact.is_shared,
+                    friction_impulse,
+                    ..Applied::BETWEEN_BODIES
+                },
             };
             self.send(body, bounce);
         }
@@ -129,8 +112,9 @@ impl Report {
     /// Notes the sensors that a body's path has entered by `time`.
     #[inline]
     pub fn sense_path(&mut self, context: &StepContext, body: &SweptBody, time: f64) {
-        let leg = (&body.path, body.since, (time - body.since).max(0.0));
-        context.sense((body.entity, body.hitbox), leg, &mut self.output.entries);
+        let duration = (time - body.since).max(0.0);
+        let entries = &mut self.output.entries;
+        context.sense(body.entity, body.hitbox, &body.path, body.since, duration, entries);
     }
 
     /// Works out an entry only if the ledger is open.
@@ -154,24 +138,14 @@ impl Report {
         surface_speeds: [f64; 2],
     ) {
         self.enter(slot, || {
-            let turning = 0.5
-                * body.inertia
-                * (surface_speeds[1] * surface_speeds[1] - surface_speeds[0] * surface_speeds[0]);
+            let [early, late] = surface_speeds;
+            let turning = 0.5 * body.inertia * (late * late - early * early);
             let [before, after] = change.map(kinetic);
             let drag = kinetic(context.settings.within_speed_limit(change[1])) - after;
             let mut work = body.work_until(context, time);
             work += Work { bounces: after - before + turning, drag, ..Work::default() }
                 * body.inverse_mass.recip();
             work
-        });
-    }
-
-    /// Moves friction's part of an impact to its own entry.
-    #[inline]
-    pub fn tally_friction(&mut self, slot: u32, energy: impl FnOnce() -> f64) {
-        self.enter(slot, || {
-            let friction = energy();
-            Work { friction, bounces: -friction, ..Work::default() }
         });
     }
 }

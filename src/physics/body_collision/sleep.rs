@@ -67,11 +67,10 @@ impl Sleepers {
     }
 
     pub fn check_walls(&mut self, walls: &WallIndex) {
-        let has_changed =
-            |island: &SleepingIsland| wall_fingerprint(walls, island.bounds) != Some(island.walls);
-        let islands = (0..).zip(&self.islands).filter(|(_, island)| !island.bodies.is_empty());
-        self.disturbed
-            .extend(islands.filter(|(_, island)| has_changed(island)).map(|(number, _)| number));
+        for (number, island) in (0..).zip(&self.islands).filter(|(_, it)| !it.bodies.is_empty()) {
+            let has_changed = wall_fingerprint(walls, island.bounds) != Some(island.walls);
+            self.disturbed.extend(has_changed.then_some(number));
+        }
     }
 
     /// Wakes the islands that are disturbed or have changed, and gives back their `links`. Then it
@@ -82,17 +81,14 @@ impl Sleepers {
             return;
         }
         let mut present = vec![0; self.islands.len()];
-        for ((entities, ..), _, _, asleep, _) in bodies.contiguous_iter().into_iter().flatten() {
-            for (entity, _) in entities.iter().zip(asleep).filter(|(_, asleep)| asleep.0) {
+        for (table, _, asleep) in bodies.contiguous_iter().into_iter().flatten() {
+            for (entity, _) in table.entities.iter().zip(asleep).filter(|(_, asleep)| asleep.0) {
                 present[self.marks[entity.index_u32() as usize].island as usize] += 1;
             }
         }
-        let islands = (0..).zip(self.islands.iter().zip(present));
-        self.disturbed.extend(
-            islands
-                .filter(|(_, (island, count))| island.bodies.len() != *count)
-                .map(|(number, _)| number),
-        );
+        for (number, (island, count)) in (0..).zip(self.islands.iter().zip(present)) {
+            self.disturbed.extend((island.bodies.len() != count).then_some(number));
+        }
         self.wake_disturbed(links);
         self.mark_sleepers(bodies, threads);
     }
@@ -102,42 +98,34 @@ impl Sleepers {
         let mut count = 0;
         let usual = WorldSettings::default();
         let settings = self.settings.as_ref().unwrap_or(&usual);
-        for (
-            (entities, positions, velocities, _, accelerations, hitboxes, own),
-            ids,
-            masses,
-            mut asleep,
-            (inertias, spins, _, layers),
-        ) in bodies.contiguous_iter_mut().into_iter().flatten()
-        {
+        for (table, ids, mut asleep) in bodies.contiguous_iter_mut().into_iter().flatten() {
             let asleep = asleep.bypass_change_detection();
             if self.count == 0 {
                 asleep.fill(default());
                 continue;
             }
-            let (positions, velocities) = (&*positions, &*velocities);
-            let spins = spins.as_deref();
+            let (positions, velocities) = (&*table.positions, &*table.velocities);
+            let spins = table.spins.as_deref();
+            let is_unchanged = |row: usize, mark: &Mark| {
+                let hitbox = &table.hitboxes[row];
+                let state = RestingState {
+                    id: ids[row].0,
+                    position: positions[row].0,
+                    applied_acceleration: table.accelerations[row].0,
+                    hitbox: hitbox.on(table.layers.map(|own| &own[row])),
+                    inverse_mass: table.masses[row].0.recip(),
+                    restitution: table.restitutions.map_or(settings.restitution, |own| own[row].0),
+                    inertia: Inertia::of(table.inertias.map(|own| &own[row]), hitbox, settings),
+                };
+                mark.island != AWAKE
+                    && velocities[row].0 == DVec2::ZERO
+                    && spins.is_none_or(|spins| spins[row].rate == 0.0)
+                    && mark.fingerprint == state.fingerprint()
+            };
             threads.for_each(asleep.chunks_mut(8 * CHUNK).enumerate(), |(chunk, asleep)| {
                 for (asleep, row) in asleep.iter_mut().zip(chunk * 8 * CHUNK..) {
-                    let mark = self.marks.get(entities[row].index_u32() as usize);
-                    asleep.0 = mark.is_some_and(|mark| {
-                        let place = (
-                            positions[row].0,
-                            accelerations[row].0,
-                            hitboxes[row].on(layers.map(|own| &own[row])),
-                        );
-                        let inertia =
-                            Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], settings);
-                        let numbers = [
-                            masses[row].0.recip(),
-                            own.map_or(settings.restitution, |own| own[row].0),
-                            inertia,
-                        ];
-                        mark.island != AWAKE
-                            && velocities[row].0 == DVec2::ZERO
-                            && spins.is_none_or(|spins| spins[row].rate == 0.0)
-                            && mark.fingerprint == fingerprint(ids[row].0, place, numbers)
-                    });
+                    let mark = self.marks.get(table.entities[row].index_u32() as usize);
+                    asleep.0 = mark.is_some_and(|mark| is_unchanged(row, mark));
                 }
             });
             count += asleep.iter().filter(|asleep| asleep.0).count();
@@ -170,10 +158,8 @@ impl Sleepers {
             if own.clone().all(|body| body.was_still)
                 && let Some(island) = SleepingIsland::new(own, context)
             {
-                fallen.push((
-                    SleepingIsland { links: std::mem::take(&mut group.links), ..island },
-                    &group.slots[..],
-                ));
+                let links = std::mem::take(&mut group.links);
+                fallen.push((SleepingIsland { links, ..island }, &group.slots[..]));
             }
         }
         if !fallen.is_empty() {
@@ -195,12 +181,7 @@ impl Sleepers {
                 let index = body.entity.index_u32() as usize;
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);
-                let place = (body.path.position, body.applied_acceleration, body.hitbox);
-                let fingerprint = fingerprint(
-                    body.id,
-                    place,
-                    [body.inverse_mass, body.restitution, body.inertia],
-                );
+                let fingerprint = RestingState::of(body).fingerprint();
                 self.marks[index] = Mark { island: free as u32, fingerprint };
             }
             self.count += slots.len();
@@ -208,9 +189,8 @@ impl Sleepers {
             self.islands[free] = island;
         }
         let asleep = self.islands.iter().zip(0..).filter(|(island, _)| !island.bodies.is_empty());
-        self.tree = Tree::new(
-            &mut asleep.map(|(island, number)| (island.bounds, number)).collect::<Vec<_>>(),
-        );
+        let mut leaves: Vec<_> = asleep.map(|(island, number)| (island.bounds, number)).collect();
+        self.tree = Tree::new(&mut leaves);
         self.settings = Some(settings.clone());
     }
 }
@@ -234,34 +214,52 @@ impl SleepingIsland {
         let mut entries = Entries::default();
         for body in bodies.clone() {
             let place = Path::straight(body.path.position, DVec2::ZERO);
-            context.sense((body.entity, body.hitbox), (&place, 0.0, 0.0), &mut entries);
+            context.sense(body.entity, body.hitbox, &place, 0.0, 0.0, &mut entries);
         }
         entries.is_empty().then(|| Self {
             bodies: bodies.clone().map(|body| body.entity.index_u32()).collect(),
             links: Vec::new(),
             bounds,
-            tree: Tree::new(&mut bodies.map(reach).zip(0..).collect::<Vec<_>>()),
+            tree: Tree::numbered(bodies.map(reach)),
             walls,
         })
     }
 }
 
-/// Of all that decides what a body at rest does: its place, pull, shape, layers, inverse mass, K and κ.
-#[inline]
-fn fingerprint(
+/// All that decides what a body at rest does.
+struct RestingState {
     id: u64,
-    (position, applied_acceleration, hitbox): (DVec2, DVec2, RoundedBox),
-    [inverse_mass, restitution, inertia]: [f64; 3],
-) -> u64 {
-    let mut hasher = FixedHasher.build_hasher();
-    let pairs =
-        [position, applied_acceleration, hitbox.half_size(), DVec2::new(inverse_mass, restitution)];
-    hasher.write_u64(id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32));
-    hitbox.layers.hash(&mut hasher);
-    for pair in pairs {
-        hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
+    position: DVec2,
+    applied_acceleration: DVec2,
+    hitbox: RoundedBox,
+    inverse_mass: f64,
+    restitution: f64,
+    inertia: f64,
+}
+
+impl RestingState {
+    fn of(body: &SweptBody) -> Self {
+        let SweptBody {
+            id, applied_acceleration, hitbox, inverse_mass, restitution, inertia, ..
+        } = *body;
+        let position = body.path.position;
+        Self { id, position, applied_acceleration, hitbox, inverse_mass, restitution, inertia }
     }
-    hasher.finish()
+
+    #[inline]
+    fn fingerprint(self) -> u64 {
+        let Self { id, position, hitbox, inertia, .. } = self;
+        let mut hasher = FixedHasher.build_hasher();
+        hasher.write_u64(
+            id.wrapping_add(hitbox.radius.to_bits()) ^ inertia.to_bits().rotate_left(32),
+        );
+        hitbox.layers.hash(&mut hasher);
+        let material = DVec2::new(self.inverse_mass, self.restitution);
+        for pair in [position, self.applied_acceleration, hitbox.half_size(), material] {
+            hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
+        }
+        hasher.finish()
+    }
 }
 
 /// Of the walls in `area`, in their order, and of all ropes. `None` if a moving one can get there.

@@ -41,13 +41,8 @@ impl Space<'_> {
     pub fn end_path(&mut self, slot: u32, now: f64) {
         let body = &self.bodies[slot as usize];
         let (is_first, duration) = (body.version == 0, now - body.since);
-        self.history.push(PastLeg {
-            slot,
-            is_first,
-            path: body.path,
-            duration,
-            surface_speed: body.surface_speed,
-        });
+        let SweptBody { path, surface_speed, .. } = *body;
+        self.history.push(PastLeg { slot, is_first, path, duration, surface_speed });
         self.report.sense_path(self.context, body, now);
         if body.inertia > 0.0 {
             self.turned[slot as usize] += body.rotor_at(self.context, now).turned;

@@ -18,7 +18,7 @@ use crate::physics::{
     Bounce, Mass, Obstacle, SolverDiagnostics, Threads, Work,
     components::bounce::{MESSAGES_PER_TICK, shrink},
     diagnostics::ledger::kinetic,
-    storage::threads::scratch,
+    storage::buffers::scratch,
     walls::StepContext,
 };
 
@@ -177,8 +177,8 @@ impl Strip {
             // Neighbours would enter a shared body twice. Only an impact's work can be told by its message.
             && [work.friction, work.drag, work.seek] == [0.0; 3]
             && crowd.report.output.bounces.len() < MESSAGES_PER_TICK
-            && !seams.any(|seam| crowd.grid.has_roamer_in(seam - 1..=seam))
-            && !crowd.grid.has_roamer_in(layout.shape.y..=u32::MAX);
+            && !seams.any(|seam| crowd.grid.has_distant_body_in(seam - 1..=seam))
+            && !crowd.grid.has_distant_body_in(layout.shape.y..=u32::MAX);
         self.note_outcomes(crowd, whole, slots.start, context);
         std::mem::swap(&mut self.messages, &mut crowd.report.output.bounces);
         shrink(&mut self.messages);

@@ -108,19 +108,8 @@ impl Default for SweptBody {
 impl SweptBody {
     #[inline]
     pub fn solver_body(&self) -> SolverBody {
-        let Self {
-            path: Path { position, velocity, .. },
-            applied_acceleration,
-            hitbox,
-            restitution,
-            ..
-        } = *self;
-        let body = SolverBody::new(
-            Motion::new(position, velocity),
-            applied_acceleration,
-            hitbox,
-            restitution,
-        );
+        let start = Motion::new(self.path.position, self.path.velocity);
+        let body = SolverBody::new(start, self.applied_acceleration, self.hitbox, self.restitution);
         SolverBody { rotor: self.rotor(), ring: self.ring, ..body }
     }
 
@@ -149,10 +138,8 @@ impl SweptBody {
     #[inline]
     pub fn overlaps(&self, other: &Self, share: f64) -> bool {
         let depth = share * self.hitbox.inradius().min(other.hitbox.inradius());
-        self.hitbox
-            .plus(other.hitbox)
-            .shrunk(depth)
-            .contains(self.path.position - other.path.position)
+        let offset = self.path.position - other.path.position;
+        self.hitbox.plus(other.hitbox).shrunk(depth).contains(offset)
     }
 
     #[inline]
@@ -188,8 +175,8 @@ impl SweptBody {
 
     /// Gives it the state that the contact solver has left it in, at the `end` of the tick.
     pub fn end_tick(&mut self, motion: Motion, surface_speed: f64, end: f64) {
-        (self.path, self.surface_speed) =
-            (Path::straight(motion.position, motion.velocity), surface_speed);
+        self.path = Path::straight(motion.position, motion.velocity);
+        self.surface_speed = surface_speed;
         (self.since, self.until, self.mode, self.version, self.bounces) =
             (end, end, Mode::Deferred, 1, 0);
     }
@@ -198,14 +185,9 @@ impl SweptBody {
     #[inline(always)]
     pub fn plan(&mut self, context: &StepContext) {
         let remaining = (context.span - self.since).max(0.0);
-        let Path { position, velocity, .. } = self.path;
-        let open = context.open_path(
-            position,
-            velocity,
-            self.applied_acceleration,
-            self.hitbox.half_size(),
-            remaining,
-        );
+        let start = Motion::new(self.path.position, self.path.velocity);
+        let open =
+            context.open_path(start, self.applied_acceleration, self.hitbox.half_size(), remaining);
         if let Some(path) = open.filter(|_| self.ring.is_none()) {
             let mode = if context.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
             (self.path, self.until, self.mode, self.ends_early) = (path, context.span, mode, false);
@@ -224,27 +206,25 @@ impl SweptBody {
 
     /// Its position and velocity at `time`, which is no later than `until`.
     #[inline]
-    pub fn motion_at(&self, context: &StepContext, time: f64) -> (DVec2, DVec2) {
+    pub fn motion_at(&self, context: &StepContext, time: f64) -> Motion {
         let elapsed = time - self.since;
         match self.mode {
             Mode::Guided => {
                 let body = self.guided_for(context, elapsed, None);
-                (body.position, body.velocity)
+                Motion::new(body.position, body.velocity)
             }
-            _ => (self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
+            _ => Motion::new(self.path.position_at(elapsed), self.path.velocity_at(elapsed)),
         }
     }
 
     /// What its path adds to the ledger from `since` to `time`.
     pub fn work_until(&self, context: &StepContext, time: f64) -> Work {
+        let elapsed = time - self.since;
         let work = match self.mode {
-            Mode::Coasting => {
-                context.work_along(&self.path, self.applied_acceleration, time - self.since)
+            Mode::Coasting => context.work_along(&self.path, self.applied_acceleration, elapsed),
+            Mode::Guided => {
+                self.guided_for(context, elapsed, Some(Work::default())).work.unwrap_or_default()
             }
-            Mode::Guided => self
-                .guided_for(context, time - self.since, Some(Work::default()))
-                .work
-                .unwrap_or_default(),
             Mode::Deferred => Work::default(),
         };
         work * self.inverse_mass.recip()

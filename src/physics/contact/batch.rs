@@ -9,17 +9,25 @@ use bevy::math::DVec2;
 
 use super::{
     block::{
-        Block, BodyVector, Gauges, Given, LANES, NormalPart, Offset, RollingPart, TangentPart,
-        lanes,
+        Block, BodyImpulses, BodyVector, LANES, LaneProgress, NormalPart, Offset, RollingPart,
+        TangentPart, lanes,
     },
     contact_constraint::{ContactConstraint, Impulse, ROLLING_WEIGHT},
     iteration::{Iteration, Model, Progress, Task},
 };
-use crate::physics::exact_sum::larger;
+use crate::physics::{exact_sum::larger, storage::buffers::refill};
 
 /// So many blocks of contacts are updated before their impulses are summed. Each of the two loops
 /// is then plain enough for the compiler to keep in vector registers.
 const RUN: usize = 32;
+
+/// The run of bodies that a batch owns.
+pub(super) struct OwnBodies<'a> {
+    pub free: &'a [BodyVector],
+    pub inverse_masses: &'a [BodyVector],
+    /// Their velocities after the iteration.
+    pub after: &'a mut [BodyVector],
+}
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -30,7 +38,7 @@ pub(super) struct Batch {
     tangents: Vec<TangentPart>,
     rollings: Vec<RollingPart>,
     sums: Vec<BodyVector>,
-    given: [Given; RUN],
+    given: [BodyImpulses; RUN],
     /// No contact names a later body.
     last_body: usize,
     largest_impulse: f64,
@@ -43,7 +51,8 @@ impl Batch {
         &mut self,
         owned: Range<usize>,
         contacts: &[ContactConstraint],
-        (inverse_masses, splits): (&[BodyVector], &[f64]),
+        inverse_masses: &[BodyVector],
+        splits: &[f64],
         model: Model,
         is_friction_only: bool,
     ) {
@@ -51,11 +60,8 @@ impl Batch {
         let (owned, blocks) = (owned.len(), self.indices.len().div_ceil(LANES));
         let idle = NormalPart { places: [[Offset::of(owned); LANES]; 2], ..NormalPart::default() };
         refill(&mut self.normals, blocks, idle);
-        refill(
-            &mut self.tangents,
-            blocks * usize::from(model != Model::Frictionless),
-            Default::default(),
-        );
+        let has_friction = model != Model::Frictionless;
+        refill(&mut self.tangents, blocks * usize::from(has_friction), Default::default());
         let rolls = model == Model::RollingResistance;
         refill(&mut self.rollings, blocks * usize::from(rolls), Default::default());
         refill(&mut self.sums, owned + 1, BodyVector::ZERO);
@@ -87,11 +93,8 @@ impl Batch {
                 let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
                 (part.friction[lane], part.lever[lane]) = (contact.friction, lever);
                 part.wall_speed[lane] = contact.wall_speed;
-                part.unknown.set(
-                    lane,
-                    ((a.x + b.x) + lever * (a.y + b.y)).recip(),
-                    impulse.tangent,
-                );
+                let inverse = (a.x + b.x) + lever * (a.y + b.y);
+                part.unknown.set(lane, inverse.recip(), impulse.tangent);
             }
             if let Some(part) = self.rollings.get_mut(block) {
                 let [first, second] = contact.arms;
@@ -125,48 +128,25 @@ impl Batch {
         }
     }
 
-    /// Reads everybody's velocities `before` the iteration, and writes its own bodies' `after` it.
-    pub fn iterate(
-        &mut self,
-        iteration: &Iteration,
-        before: &[BodyVector],
-        free: &[BodyVector],
-        inverse_masses: &[BodyVector],
-        after: &mut [BodyVector],
-    ) {
+    /// Reads everybody's velocities `before` the iteration, and writes those of its `own` bodies.
+    pub fn iterate(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
         // Wider instructions do the same arithmetic, and so give the same bits.
         #[cfg(target_arch = "x86_64")]
         if std::is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has just been found to have the feature.
-            return unsafe {
-                self.iterate_with_avx2(iteration, before, free, inverse_masses, after)
-            };
+            return unsafe { self.iterate_with_avx2(iteration, before, own) };
         }
-        self.iterate_plainly(iteration, before, free, inverse_masses, after);
+        self.iterate_plainly(iteration, before, own);
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn iterate_with_avx2(
-        &mut self,
-        iteration: &Iteration,
-        before: &[BodyVector],
-        free: &[BodyVector],
-        inverse_masses: &[BodyVector],
-        after: &mut [BodyVector],
-    ) {
-        self.iterate_plainly(iteration, before, free, inverse_masses, after);
+    fn iterate_with_avx2(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
+        self.iterate_plainly(iteration, before, own);
     }
 
     #[inline(always)]
-    fn iterate_plainly(
-        &mut self,
-        iteration: &Iteration,
-        before: &[BodyVector],
-        free: &[BodyVector],
-        inverse_masses: &[BodyVector],
-        after: &mut [BodyVector],
-    ) {
+    fn iterate_plainly(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
         use Model::{Friction, Frictionless, RollingResistance};
         match (iteration.model, iteration.task == Task::SolveAndMeasure) {
             (Frictionless, false) => self.sweep::<false, false, false>(iteration, before),
@@ -176,6 +156,7 @@ impl Batch {
             (RollingResistance, false) => self.sweep::<true, true, false>(iteration, before),
             (RollingResistance, true) => self.sweep::<true, true, true>(iteration, before),
         }
+        let OwnBodies { free, inverse_masses, after } = own;
         let bodies = after.iter_mut().zip(&mut self.sums).zip(free.iter().zip(inverse_masses));
         for ((after, sum), (free, inverse)) in bodies {
             let sum = std::mem::replace(sum, BodyVector::ZERO);
@@ -191,7 +172,7 @@ impl Batch {
         velocities: &[BodyVector],
     ) {
         assert!(self.last_body < velocities.len());
-        let (iteration, mut gauges) = (&{ *iteration }, Gauges::default());
+        let (iteration, mut progress) = (&{ *iteration }, LaneProgress::default());
         let (wall, nowhere) = (Offset::of(self.last_body), Offset::of(self.sums.len() - 1));
         let (mut no_tangent, mut no_rolling) = (TangentPart::default(), RollingPart::default());
         let (sums, given) = (self.sums.as_mut_ptr(), &mut self.given[..RUN]);
@@ -211,11 +192,11 @@ impl Batch {
                         let has_second = (second[i] != nowhere) | (bodies[1][i] == wall);
                         f64::from(u8::from(first[i] != nowhere) + u8::from(has_second))
                     });
-                    block.update::<MEASURES>(of, iteration, (&mut gauges, &counts));
+                    block.update::<MEASURES>(of, iteration, &mut progress, &counts);
                 }
-                block.give(iteration.quantum, given);
+                block.body_impulses(iteration.quantum, given);
             }
-            for (part, Given { x, y, twists }) in parts.iter().zip(&*given) {
+            for (part, BodyImpulses { x, y, torques }) in parts.iter().zip(&*given) {
                 for i in 0..LANES {
                     let (x, y) = (x[i], y[i]);
                     for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
@@ -223,17 +204,17 @@ impl Batch {
                         let sum = unsafe { &mut *sums.byte_add(part.places[side][i].0 as usize) };
                         (sum.0[0], sum.0[1]) = (sum.0[0] + sign * x, sum.0[1] + sign * y);
                         if HAS_FRICTION {
-                            sum.0[2] += twists[side][i];
+                            sum.0[2] += torques[side][i];
                         }
                     }
                 }
             }
         }
         let lane = |i: usize| Progress {
-            residual: gauges.residual[i],
-            largest_impulse: gauges.impulse[i],
-            largest_change: gauges.change[i],
-            overshoot: gauges.overshoot[i],
+            residual: progress.residual[i],
+            largest_impulse: progress.impulse[i],
+            largest_change: progress.change[i],
+            overshoot: progress.overshoot[i],
         };
         self.progress = (0..LANES).map(lane).fold(Progress::default(), Progress::and);
     }
@@ -247,9 +228,4 @@ fn places(indices: &[u32]) -> impl Iterator<Item = (usize, usize, usize)> {
     places.filter_map(move |(block, lane)| {
         Some((*indices.get(lane * blocks + block)? as usize, block, lane))
     })
-}
-
-fn refill<T: Clone>(buffer: &mut Vec<T>, count: usize, value: T) {
-    buffer.clear();
-    buffer.resize(count, value);
 }

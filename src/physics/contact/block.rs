@@ -98,10 +98,10 @@ pub(super) struct RollingPart {
 /// The impulse on the first body of each lane, and that on each body's rim.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub(super) struct Given {
+pub(super) struct BodyImpulses {
     pub x: Column,
     pub y: Column,
-    pub twists: [Column; 2],
+    pub torques: [Column; 2],
 }
 
 /// The parts of one contact in each lane.
@@ -113,7 +113,7 @@ pub(super) struct Block<'a, const HAS_FRICTION: bool, const HAS_ROLLING: bool> {
 
 /// A [`Progress`](super::iteration::Progress) for each lane.
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(super) struct LaneProgress {
     pub residual: Column,
     pub impulse: Column,
     pub change: Column,
@@ -144,7 +144,8 @@ impl Unknown {
         excess: Column,
         [low, high]: [Column; 2],
         iteration: &Iteration,
-        (gauges, counts): (&mut Gauges, &Column),
+        progress: &mut LaneProgress,
+        counts: &Column,
     ) {
         let Self { split_mass, impulse, extrapolated } = *self;
         let wanted = lanes(|i| extrapolated[i] - split_mass[i] * excess[i]);
@@ -156,10 +157,10 @@ impl Unknown {
             let inverse = lanes(|i| if split_mass[i] > 0.0 { 1.0 / split_mass[i] } else { 0.0 });
             let gradient = lanes(|i| (extrapolated[i] - next[i]) * inverse[i]);
             let power = lanes(|i| iteration.power_quantum.round(gradient[i] * change[i]));
-            gauges.residual = lanes(|i| larger(gauges.residual[i], gradient[i].abs()));
-            gauges.impulse = lanes(|i| larger(gauges.impulse[i], next[i].abs()));
-            gauges.change = lanes(|i| larger(gauges.change[i], change[i].abs()));
-            gauges.overshoot = lanes(|i| gauges.overshoot[i] + power[i] * counts[i]);
+            progress.residual = lanes(|i| larger(progress.residual[i], gradient[i].abs()));
+            progress.impulse = lanes(|i| larger(progress.impulse[i], next[i].abs()));
+            progress.change = lanes(|i| larger(progress.change[i], change[i].abs()));
+            progress.overshoot = lanes(|i| progress.overshoot[i] + power[i] * counts[i]);
         }
     }
 }
@@ -171,43 +172,47 @@ impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, 
         &mut self,
         velocity: impl Fn(Offset) -> &'a BodyVector,
         iteration: &Iteration,
-        (gauges, counts): (&mut Gauges, &Column),
+        progress: &mut LaneProgress,
+        counts: &Column,
     ) {
         let Self { part, tangent, rolling } = self;
         let of = |side: usize, axis: usize| lanes(|i| velocity(part.bodies[side][i]).0[axis]);
         let relative = |axis: usize| {
             lanes(|i| velocity(part.bodies[0][i]).0[axis] - velocity(part.bodies[1][i]).0[axis])
         };
-        let (x, y, rims) = (relative(0), relative(1), [of(0, 2), of(1, 2)]);
+        let (x, y, surface_speeds) = (relative(0), relative(1), [of(0, 2), of(1, 2)]);
         let [normal_x, normal_y] = part.normal;
 
         // n·(va - vb) ≥ least speed, with an impulse that is not negative.
         let excess = lanes(|i| normal_x[i] * x[i] + normal_y[i] * y[i] - part.least_speed[i]);
         let bounds = [[0.0; LANES], [iteration.most_impulse; LANES]];
-        part.unknown.update::<MEASURES>(excess, bounds, iteration, (gauges, counts));
+        part.unknown.update::<MEASURES>(excess, bounds, iteration, progress, counts);
         let push = part.unknown.impulse;
         let within =
             |share: Column| [lanes(|i| -share[i] * push[i]), lanes(|i| share[i] * push[i])];
         if HAS_FRICTION {
             // No slip, as far as μ times the push can stop it.
             let slip = lanes(|i| {
-                let turning = tangent.lever[i] * (rims[0][i] + rims[1][i]);
+                let turning = tangent.lever[i] * (surface_speeds[0][i] + surface_speeds[1][i]);
                 (normal_x[i] * y[i] - normal_y[i] * x[i]) - turning - tangent.wall_speed[i]
             });
             let bounds = within(tangent.friction);
-            tangent.unknown.update::<MEASURES>(slip, bounds, iteration, (gauges, counts));
+            tangent.unknown.update::<MEASURES>(slip, bounds, iteration, progress, counts);
         }
         if HAS_ROLLING {
             // No rolling, likewise.
-            let roll = lanes(|i| rolling.arms[0][i] * rims[0][i] - rolling.arms[1][i] * rims[1][i]);
+            let roll = lanes(|i| {
+                rolling.arms[0][i] * surface_speeds[0][i]
+                    - rolling.arms[1][i] * surface_speeds[1][i]
+            });
             let bounds = within(rolling.resistance);
-            rolling.unknown.update::<MEASURES>(roll, bounds, iteration, (gauges, counts));
+            rolling.unknown.update::<MEASURES>(roll, bounds, iteration, progress, counts);
         }
     }
 
     /// Works out what its bodies are `given`, rounded so that their sums are exact.
     #[inline(always)]
-    pub fn give(&self, quantum: Quantum, given: &mut Given) {
+    pub fn body_impulses(&self, quantum: Quantum, given: &mut BodyImpulses) {
         let Self { part, tangent, rolling } = self;
         let round = |column: Column| lanes(|i| quantum.round(column[i]));
         let ([normal_x, normal_y], push) = (part.normal, part.unknown.extrapolated);
@@ -216,14 +221,14 @@ impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, 
             let friction = tangent.unknown.extrapolated;
             x = lanes(|i| x[i] - normal_y[i] * friction[i]);
             y = lanes(|i| y[i] + normal_x[i] * friction[i]);
-            given.twists = [round(lanes(|i| -tangent.lever[i] * friction[i])); 2];
+            given.torques = [round(lanes(|i| -tangent.lever[i] * friction[i])); 2];
         }
         if HAS_ROLLING {
             let brake = |side: usize| {
                 round(lanes(|i| rolling.arms[side][i] * rolling.unknown.extrapolated[i]))
             };
-            let ([first, second], twist) = ([brake(0), brake(1)], given.twists[0]);
-            given.twists = [lanes(|i| twist[i] + first[i]), lanes(|i| twist[i] - second[i])];
+            let ([first, second], torque) = ([brake(0), brake(1)], given.torques[0]);
+            given.torques = [lanes(|i| torque[i] + first[i]), lanes(|i| torque[i] - second[i])];
         }
         (given.x, given.y) = (round(x), round(y));
     }

@@ -2,9 +2,9 @@
 
 use bevy::math::DVec2;
 
-use super::{Contact, FrictionImpulse, Traction, comes_to_rest, wake_speed};
+use super::{Contact, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
-    Law, Rotor, SolverBody, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
+    Law, SolverBody, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
     tolerances::SILENT_DROP,
 };
 
@@ -44,7 +44,7 @@ pub(crate) struct Applied {
     pub is_shared: bool,
     /// Whether its message only tells one more wall of an impact that another message counts.
     pub is_repeat: bool,
-    /// Where friction acted on a surface that turns: the [`FrictionImpulse`]'s three numbers, for each kilogram.
+    /// Where friction acted on a surface that turns: the slip, the wanted impulse and its limit, for each kilogram.
     /// Single precision keeps the message small.
     pub friction_impulse: Option<[f32; 3]>,
 }
@@ -76,34 +76,14 @@ impl Applied {
         is_repeat: false,
         friction_impulse: None,
     };
-
-    /// For a body with this `inverse_mass`.
-    #[inline]
-    pub fn with_friction(
-        self,
-        friction_impulse: Option<FrictionImpulse>,
-        inverse_mass: f64,
-    ) -> Self {
-        let numbers = |friction_impulse: FrictionImpulse| {
-            [
-                friction_impulse.slip,
-                friction_impulse.wanted * inverse_mass,
-                friction_impulse.limit * inverse_mass,
-            ]
-        };
-        Self {
-            friction_impulse: friction_impulse
-                .map(|friction_impulse| numbers(friction_impulse).map(|number| number as f32)),
-            ..self
-        }
-    }
 }
 
 /// The law acts on the velocity relative to the wall.
 pub(crate) fn bounce(
     body: &SolverBody,
     contact: &Contact,
-    (surface, law): (&Surface, Law),
+    surface: &Surface,
+    law: Law,
     settings: &WorldSettings,
 ) -> Response {
     let Contact { normal, pressing, wall_velocity, .. } = *contact;
@@ -125,8 +105,19 @@ pub(crate) fn bounce(
     let (mut rotor, mut friction_impulse) = (body.rotor, None);
     if turns {
         let push = normal.dot(velocity - relative).max(0.0);
-        let done = friction_on(traction, normal.perp_dot(relative), &mut rotor, push, is_slow);
-        (velocity, friction_impulse) = (velocity + normal.perp() * done.impulse(), Some(done));
+        let along = normal.perp_dot(relative);
+        // A body that lands is supported from then on, so it has rolling resistance and no grip.
+        let friction = if is_slow {
+            traction.bear(along, &mut rotor, push)
+        } else {
+            let inverse_inertia = rotor.inverse_inertia();
+            let friction =
+                traction.friction_impulse(along - rotor.surface_speed, 1.0 + inverse_inertia, push);
+            rotor.surface_speed -= friction.impulse() * inverse_inertia;
+            friction
+        };
+        velocity += normal.perp() * friction.impulse();
+        friction_impulse = Some(friction.per_kilogram(1.0));
     }
     let mut settles = rests(normal.dot(velocity));
     if settles {
@@ -140,7 +131,7 @@ pub(crate) fn bounce(
     velocity += wall_velocity;
     if settings.can_run_away(restitution) && velocity.length() > settings.runaway_speed() {
         (velocity, rotor.surface_speed) =
-            stop_runaway(body, contact, (surface, law), settings, (velocity, rotor.surface_speed));
+            stop_runaway(body, contact, surface, law, settings, velocity, rotor.surface_speed);
     }
     let launched = surface.launch(velocity);
     let leaving = -contact.approach(launched);
@@ -149,21 +140,13 @@ pub(crate) fn bounce(
     if is_launched {
         (velocity, settles) = (launched, false);
     }
-    let applied = Applied {
-        rule,
-        source,
-        is_launched,
-        is_shared: false,
-        is_repeat: false,
-        friction_impulse: None,
-    }
-    .with_friction(friction_impulse, 1.0);
+    let applied =
+        Applied { rule, source, is_launched, friction_impulse, is_shared: false, is_repeat: false };
     let velocity = settings.within_speed_limit(velocity);
     let mut friction_work = 0.0;
     if traction.acts() && body.work.is_some() {
         let smooth = Surface { friction: Some(0.0), rolling_resistance: Some(0.0), ..*surface };
-        let without =
-            bounce(&SolverBody { work: None, ..*body }, contact, (&smooth, law), settings);
+        let without = bounce(&SolverBody { work: None, ..*body }, contact, &smooth, law, settings);
         friction_work = kinetic(velocity) - kinetic(without.velocity)
             + (rotor.kinetic() - body.rotor.kinetic());
     }
@@ -188,33 +171,17 @@ pub(crate) fn bounce(
 fn stop_runaway(
     body: &SolverBody,
     contact: &Contact,
-    (surface, law): (&Surface, Law),
+    surface: &Surface,
+    law: Law,
     settings: &WorldSettings,
-    (velocity, surface_speed): (DVec2, f64),
+    velocity: DVec2,
+    surface_speed: f64,
 ) -> (DVec2, f64) {
     let elastic = Surface { restitution: Some(1.0), launch_vx: None, launch_vy: None, ..*surface };
-    let elastic = bounce(&SolverBody { work: None, ..*body }, contact, (&elastic, law), settings);
+    let elastic = bounce(&SolverBody { work: None, ..*body }, contact, &elastic, law, settings);
     let (speed, limit) = (elastic.velocity.length(), settings.runaway_speed());
     (
         velocity.clamp_length_max(speed.max(limit)),
         if speed < limit { surface_speed } else { elastic.surface_speeds[1] },
     )
-}
-
-/// For a body that goes along the wall at `speed`. One that `lands` is borne from then on, and so
-/// has rolling resistance and no grip.
-fn friction_on(
-    traction: Traction,
-    speed: f64,
-    rotor: &mut Rotor,
-    push: f64,
-    lands: bool,
-) -> FrictionImpulse {
-    if lands {
-        return traction.bear(speed, rotor, push);
-    }
-    let friction_impulse =
-        traction.friction_impulse(speed - rotor.surface_speed, 1.0 + rotor.inverse_inertia(), push);
-    rotor.surface_speed -= friction_impulse.impulse() * rotor.inverse_inertia();
-    friction_impulse
 }

@@ -3,6 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
+    WALL,
     batch::Batch,
     block::BodyVector,
     contact_constraint::{ContactConstraint, Impulse},
@@ -10,6 +11,7 @@ use super::{
 use crate::physics::{
     Rotor,
     exact_sum::{Quantum, exact_sum},
+    storage::buffers::refill,
 };
 
 /// Bodies and the constraints among them. Its buffers are kept, so that a steady tick allocates nothing.
@@ -47,9 +49,6 @@ pub(super) struct MassScaling {
 }
 
 impl Constraints {
-    /// Stands for every wall and rope.
-    pub const WALL: u32 = u32::MAX;
-
     pub fn clear(&mut self) {
         self.contacts.clear();
         self.clear_bodies();
@@ -64,23 +63,22 @@ impl Constraints {
     /// Bodies are numbered from 0.
     #[inline]
     pub fn add_body(&mut self, inverse_mass: f64, velocity: DVec2, rotor: Rotor) -> u32 {
-        self.add_accelerated_body(inverse_mass, [velocity; 2], rotor)
+        self.add_accelerated_body(inverse_mass, velocity, velocity, rotor)
     }
 
-    /// One that starts with the first velocity, and would end with the second if it touched nothing.
+    /// Adds a body that begins at the `start` velocity, and ends at the `free` one if it touches nothing.
     #[inline]
     pub fn add_accelerated_body(
         &mut self,
         inverse_mass: f64,
-        [start, velocity]: [DVec2; 2],
+        start: DVec2,
+        free: DVec2,
         rotor: Rotor,
     ) -> u32 {
         self.scaling.starts.push(BodyVector::new(start, rotor.surface_speed));
-        self.free.push(BodyVector::new(velocity, rotor.surface_speed));
-        self.inverse_masses.push(BodyVector::new(
-            DVec2::splat(inverse_mass),
-            inverse_mass * rotor.inverse_inertia(),
-        ));
+        self.free.push(BodyVector::new(free, rotor.surface_speed));
+        let inverse_inertia = inverse_mass * rotor.inverse_inertia();
+        self.inverse_masses.push(BodyVector::new(DVec2::splat(inverse_mass), inverse_inertia));
         self.free.len() as u32 - 1
     }
 
@@ -104,25 +102,24 @@ impl Constraints {
     /// go by other `numbers` for the bodies.
     pub fn add_fixed_impulses(&mut self, others: &[ContactConstraint], numbers: &[u32]) {
         let is_acting = |it: &&ContactConstraint| {
-            numbers[it.bodies[0] as usize] & numbers[it.bodies[1] as usize] != Self::WALL
+            numbers[it.bodies[0] as usize] & numbers[it.bodies[1] as usize] != WALL
         };
         let count = self.contacts.len();
         self.contacts.extend(others.iter().filter(is_acting));
         let largest =
             self.contacts[count..].iter().map(|contact| contact.impulse.normal).fold(0.0, f64::max);
         let (quantum, sums) = (Quantum::new(largest, 16), &mut self.velocities[0]);
-        sums.clear();
-        sums.resize(self.free.len(), BodyVector::ZERO);
+        refill(sums, self.free.len(), BodyVector::ZERO);
         for ContactConstraint { bodies, normal, arms, impulse, .. } in self.contacts.drain(count..)
         {
             let linear = (normal * impulse.normal + normal.perp() * impulse.tangent)
                 .map(|it| quantum.round(it));
             for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
                 if let Some(sum) = sums.get_mut(numbers[bodies[side] as usize] as usize) {
-                    let twist =
+                    let torque =
                         quantum.round(sign * arms[side] * impulse.rolling - impulse.tangent);
                     *sum =
-                        BodyVector::new(sum.linear() + linear * sign, sum.surface_speed() + twist);
+                        BodyVector::new(sum.linear() + linear * sign, sum.surface_speed() + torque);
                 }
             }
         }
@@ -152,17 +149,15 @@ impl Constraints {
 
     fn energy_of(&self, velocities: &[BodyVector]) -> f64 {
         exact_sum(velocities.iter().zip(&self.inverse_masses).map(|(velocity, inverse)| {
-            let turning = if inverse.surface_speed() > 0.0 {
-                velocity.surface_speed().powi(2) / inverse.surface_speed()
-            } else {
-                0.0
-            };
-            let travel = if inverse.linear().x > 0.0 {
-                velocity.linear().length_squared() / inverse.linear().x
-            } else {
-                0.0
-            };
+            let turning = times_mass(velocity.surface_speed().powi(2), inverse.surface_speed());
+            let travel = times_mass(velocity.linear().length_squared(), inverse.linear().x);
             0.5 * (travel + turning)
         }))
     }
+}
+
+/// Gives zero for a body that cannot move.
+#[inline]
+pub(super) fn times_mass(value: f64, inverse_mass: f64) -> f64 {
+    if inverse_mass > 0.0 { value / inverse_mass } else { 0.0 }
 }

@@ -2,6 +2,8 @@
 
 use bevy::math::DVec2;
 
+/// The body number that stands for every wall and rope.
+pub(crate) const WALL: u32 = u32::MAX;
 /// The weight of a rolling constraint in the mass splitting. At 1 it would slow the other two.
 pub(super) const ROLLING_WEIGHT: f64 = 0.5;
 
@@ -28,7 +30,7 @@ impl std::ops::Mul<f64> for Impulse {
 /// Keeps a body from moving into a wall, a rope or another body. It pushes, and never pulls.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactConstraint {
-    /// The second may be [`Constraints::WALL`](super::Constraints::WALL).
+    /// The second may be [`WALL`].
     pub bodies: [u32; 2],
     /// Toward the first.
     pub normal: DVec2,
@@ -44,4 +46,15 @@ pub(crate) struct ContactConstraint {
     pub arms: [f64; 2],
     /// A solve starts from it, and leaves its answer here.
     pub impulse: Impulse,
+}
+
+impl ContactConstraint {
+    #[inline]
+    pub fn is_with_wall(&self) -> bool {
+        self.bodies[1] == WALL
+    }
+
+    pub fn presses_on_wall(&self) -> bool {
+        self.is_with_wall() && self.impulse.normal > 0.0
+    }
 }

@@ -17,17 +17,14 @@ pub(crate) struct CornerWall {
 /// The rim's acceleration between two walls, and how long that lasts.
 pub(crate) fn spin_in_corner(
     rotor: Rotor,
-    applied_acceleration: DVec2,
-    corner_walls: [CornerWall; 2],
+    acceleration: DVec2,
+    walls: [CornerWall; 2],
 ) -> (f64, f64) {
     // Each force turns round where the rim passes one of these speeds.
-    let turns = [0.0, -corner_walls[0].belt, -corner_walls[1].belt];
+    let turns = [0.0, -walls[0].belt, -walls[1].belt];
     for way in [1.0, -1.0] {
-        let gain = torque(
-            rotor.surface_speed + way * 2.0 * CORNER_SLIP,
-            applied_acceleration,
-            corner_walls,
-        ) * rotor.inverse_inertia();
+        let surface_speed = rotor.surface_speed + way * 2.0 * CORNER_SLIP;
+        let gain = torque(surface_speed, acceleration, walls) * rotor.inverse_inertia();
         let distances = turns.iter().map(|turn| (turn - rotor.surface_speed) * way);
         let nearest = distances.filter(|&distance| distance > 0.0).fold(f64::INFINITY, f64::min);
         if gain * way > 0.0 {
@@ -35,34 +32,26 @@ pub(crate) fn spin_in_corner(
         }
     }
     // The last trace of slip goes in a moment.
-    let trace = turns
-        .iter()
-        .map(|turn| turn - rotor.surface_speed)
-        .find(|trace| trace.abs() <= 2.0 * CORNER_SLIP);
-    trace
-        .filter(|trace| trace.abs() > 1e-15)
-        .map_or((0.0, f64::INFINITY), |trace| (trace * 1e6, 1e-6))
+    let mut slips = turns.iter().map(|turn| turn - rotor.surface_speed);
+    match slips.find(|slip| slip.abs() <= 2.0 * CORNER_SLIP) {
+        Some(slip) if slip.abs() > 1e-15 => (slip * 1e6, 1e-6),
+        _ => (0.0, f64::INFINITY),
+    }
 }
 
 /// Over the radius and the mass, while it slips on both walls with its `surface_speed` at this speed.
-fn torque(surface_speed: f64, applied_acceleration: DVec2, corner_walls: [CornerWall; 2]) -> f64 {
-    let frictions = corner_walls.map(|corner_wall| {
-        corner_wall.traction.friction * (surface_speed + corner_wall.belt).signum()
-    });
-    let [a, b] = [0, 1]
-        .map(|side| corner_walls[side].normal + corner_walls[side].normal.perp() * frictions[side]);
-    let loads = [b.perp_dot(applied_acceleration), applied_acceleration.perp_dot(a)]
-        .map(|part| part / a.perp_dot(b));
-    let is_valid =
-        loads.iter().all(|load| (0.0..=100.0 * applied_acceleration.length()).contains(load));
+fn torque(surface_speed: f64, acceleration: DVec2, walls: [CornerWall; 2]) -> f64 {
+    let frictions = walls.map(|wall| wall.traction.friction * (surface_speed + wall.belt).signum());
+    let [a, b] =
+        [0, 1].map(|side| walls[side].normal + walls[side].normal.perp() * frictions[side]);
+    let loads =
+        [b.perp_dot(acceleration), acceleration.perp_dot(a)].map(|part| part / a.perp_dot(b));
+    let is_valid = loads.iter().all(|load| (0.0..=100.0 * acceleration.length()).contains(load));
     // Where friction jams it, or one wall bears it alone, each bears its share of the weight.
-    let shares =
-        corner_walls.map(|corner_wall| (-corner_wall.normal.dot(applied_acceleration)).max(0.0));
+    let shares = walls.map(|wall| (-wall.normal.dot(acceleration)).max(0.0));
     let term = |side: usize| {
         let load = if is_valid { loads[side] } else { shares[side] };
-        -load
-            * (frictions[side]
-                + corner_walls[side].traction.rolling_resistance * surface_speed.signum())
+        -load * (frictions[side] + walls[side].traction.rolling_resistance * surface_speed.signum())
     };
     term(0) + term(1)
 }

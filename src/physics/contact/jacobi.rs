@@ -7,23 +7,26 @@ use bevy::math::DVec2;
 
 use super::{
     Constraints,
+    batch::OwnBodies,
     block::BodyVector,
+    constraints::times_mass,
     contact_constraint::{ContactConstraint, ROLLING_WEIGHT},
     iteration::{Iteration, Model, Progress},
 };
 use crate::physics::{
     Threads,
     exact_sum::{Quantum, exact_sum},
-    storage::threads::scratch,
-    tolerances::SOLVER_ROUNDING,
+    storage::buffers::{refill, scratch},
+    tolerances::IMPACT_ROUNDING,
 };
 
 /// Progress is measured once in so many iterations, since that costs as much as the iteration.
 const MEASURE_EVERY: u32 = 4;
 
-/// The least and the most bodies of a batch. Two batches for each thread keep them all busy, and any
-/// more would share more contacts, which both must work out.
-const PARTITION: [usize; 2] = [512, 4096];
+/// Bounds on the bodies in a batch. Two batches for each thread keep all threads busy. More batches
+/// would share more contacts, and a shared contact is worked out twice.
+const LEAST_BATCH: usize = 512;
+const MOST_BATCH: usize = 4096;
 
 /// When a solve stops, unless it reaches the rounding sooner.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +55,7 @@ impl Goal {
         Self {
             least_iterations: iterations,
             most_iterations: iterations,
-            precision: SOLVER_ROUNDING[0],
+            precision: IMPACT_ROUNDING,
             tolerance: 0.0,
             weight_speed: 0.0,
             overshoot: 0.0,
@@ -92,8 +95,8 @@ impl Constraints {
             let is_measured = is_last || convergence.iterations % MEASURE_EVERY == 0;
             iteration = iteration.next(count / (count + 3.0), is_measured, &progress);
             let measured = self.iterate(&iteration, threads);
-            (convergence.iterations, since_restart) =
-                (convergence.iterations + 1, since_restart + 1);
+            convergence.iterations = convergence.iterations + 1;
+            since_restart = since_restart + 1;
             if !is_measured {
                 continue;
             }
@@ -130,7 +133,7 @@ impl Constraints {
     /// Deals the contacts out to batches. Returns bounds on the first iterations, and the top speed.
     fn prepare(&mut self, model: Model, goal: Goal, threads: &Threads) -> (Progress, f64) {
         let count = self.free.len();
-        self.partition = count.div_ceil(2 * threads.count()).clamp(PARTITION[0], PARTITION[1]);
+        self.partition = count.div_ceil(2 * threads.count()).clamp(LEAST_BATCH, MOST_BATCH);
         self.split_masses(model);
         for velocities in &mut self.velocities {
             velocities.resize(count + 1, BodyVector::ZERO);
@@ -140,10 +143,8 @@ impl Constraints {
         batches.iter_mut().for_each(|batch| batch.indices.clear());
         let mut speed = self.free.iter().map(BodyVector::largest).fold(0.0, f64::max);
         for (index, contact) in (0..).zip(&self.contacts) {
-            let (first, second) = (
-                contact.bodies[0] as usize / self.partition,
-                contact.bodies[1] as usize / self.partition,
-            );
+            let first = contact.bodies[0] as usize / self.partition;
+            let second = contact.bodies[1] as usize / self.partition;
             batches[first].indices.push(index);
             if let Some(other) = batches.get_mut(second).filter(|_| second != first) {
                 other.indices.push(index);
@@ -151,9 +152,9 @@ impl Constraints {
             speed = speed.max(contact.least_speed).max(contact.wall_speed.abs());
         }
         threads.for_each(batches.iter_mut().enumerate(), |(number, batch)| {
-            let masses = (&self.inverse_masses[..], &self.splits[..]);
+            let (inverse_masses, splits) = (&self.inverse_masses, &self.splits);
             let owned = number * self.partition..count.min((number + 1) * self.partition);
-            batch.load(owned, &self.contacts, masses, model, goal.is_friction_only);
+            batch.load(owned, &self.contacts, inverse_masses, splits, model, goal.is_friction_only);
         });
         let bounds = batches.iter().map(|batch| batch.first_bounds(speed));
         (bounds.fold(Progress::default(), Progress::and), speed)
@@ -163,8 +164,7 @@ impl Constraints {
     /// together. That is the largest eigenvalue of the sum of their directions' outer products.
     fn split_masses(&mut self, model: Model) {
         let quantum = Quantum::new(1.0, 1 << 20);
-        self.spreads.clear();
-        self.spreads.resize(self.free.len(), [0.0; 6]);
+        refill(&mut self.spreads, self.free.len(), [0.0; 6]);
         for contact in &self.contacts {
             let DVec2 { x, y } = contact.normal;
             for (side, body) in contact.bodies.into_iter().enumerate() {
@@ -173,20 +173,17 @@ impl Constraints {
                 if model != Model::Frictionless {
                     let inverse = &self.inverse_masses[body as usize];
                     let turning = if contact.ignores_spin { 0.0 } else { inverse.surface_speed() };
-                    let surface_speed =
+                    let share =
                         if turning > 0.0 { turning / (turning + inverse.linear().x) } else { 0.0 };
-                    let [along, surface_speed] = if contact.friction > 0.0 {
-                        [1.0 - surface_speed, surface_speed]
-                    } else {
-                        [0.0; 2]
-                    };
-                    let mixed = (along * surface_speed).sqrt() * [1.0, -1.0][side];
+                    let [along, spin] =
+                        if contact.friction > 0.0 { [1.0 - share, share] } else { [0.0; 2] };
+                    let mixed = (along * spin).sqrt() * [1.0, -1.0][side];
                     let rolls = contact.rolling_resistance * contact.arms[side] > 0.0;
                     terms = [
                         x * x + along * y * y,
                         y * y + along * x * x,
                         x * y * (1.0 - along),
-                        surface_speed + if rolls { ROLLING_WEIGHT } else { 0.0 },
+                        spin + if rolls { ROLLING_WEIGHT } else { 0.0 },
                         mixed * x,
                         mixed * y,
                     ];
@@ -195,16 +192,13 @@ impl Constraints {
             }
         }
         self.splits.clear();
-        self.splits.extend(self.spreads.iter().map(
-            |&[xx, yy, xy, surface_speed, mixed_x, mixed_y]| {
-                let travel = 0.5 * (xx + yy) + DVec2::new(0.5 * (xx - yy), xy).length();
-                let mixed = mixed_x * mixed_x + mixed_y * mixed_y;
-                let most = 0.5 * (travel + surface_speed)
-                    + (0.25 * (travel - surface_speed).powi(2) + mixed).sqrt();
-                // The iteration is stable up to 4/3, and a lone contact is then met in one.
-                (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0)
-            },
-        ));
+        self.splits.extend(self.spreads.iter().map(|&[xx, yy, xy, spin, mixed_x, mixed_y]| {
+            let travel = 0.5 * (xx + yy) + DVec2::new(0.5 * (xx - yy), xy).length();
+            let mixed = mixed_x * mixed_x + mixed_y * mixed_y;
+            let most = 0.5 * (travel + spin) + (0.25 * (travel - spin).powi(2) + mixed).sqrt();
+            // The iteration is stable up to 4/3, and a lone contact is then met in one.
+            (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0)
+        }));
     }
 
     fn iterate(&mut self, iteration: &Iteration, threads: &Threads) -> Progress {
@@ -214,7 +208,7 @@ impl Constraints {
             self.free.chunks(self.partition).zip(self.inverse_masses.chunks(self.partition));
         let work = batches.iter_mut().zip(after[..count].chunks_mut(self.partition)).zip(bodies);
         threads.for_each(work, |((batch, after), (free, inverse_masses))| {
-            batch.iterate(iteration, before, free, inverse_masses, after);
+            batch.iterate(iteration, before, OwnBodies { free, inverse_masses, after });
         });
         self.velocities.swap(0, 1);
         batches.iter().map(|batch| batch.progress).fold(Progress::default(), Progress::and)
@@ -228,14 +222,12 @@ impl Constraints {
         }
         // The power of the impulses, beyond what their targets account for, is linear in the scale.
         let power = |body: usize, velocity: &BodyVector| {
-            let (free, solved, inverse) =
-                (&self.free[body], &self.velocities[0][body], &self.inverse_masses[body]);
-            let over = |power: f64, inverse: f64| if inverse > 0.0 { power / inverse } else { 0.0 };
-            over((solved.linear() - free.linear()).dot(velocity.linear()), inverse.linear().x)
-                + over(
-                    (solved.surface_speed() - free.surface_speed()) * velocity.surface_speed(),
-                    inverse.surface_speed(),
-                )
+            let (free, solved) = (&self.free[body], &self.velocities[0][body]);
+            let inverse = &self.inverse_masses[body];
+            let linear = (solved.linear() - free.linear()).dot(velocity.linear());
+            let angular =
+                (solved.surface_speed() - free.surface_speed()) * velocity.surface_speed();
+            times_mass(linear, inverse.linear().x) + times_mass(angular, inverse.surface_speed())
         };
         let total = |velocities: &[BodyVector]| {
             exact_sum((0..self.free.len()).map(|body| power(body, &velocities[body])))

@@ -5,8 +5,10 @@
 //! one, as in the proximal point method. A round with the true masses then gives the answer. Where
 //! that cannot settle in time, the scaled answer stands, in which loaded light bodies are sluggish.
 
-use super::{Constraints, Convergence, Goal, block::BodyVector, constraints::MassScaling};
-use crate::physics::Threads;
+use super::{
+    Constraints, ContactConstraint, Convergence, Goal, block::BodyVector, constraints::MassScaling,
+};
+use crate::physics::{Threads, storage::buffers::refill};
 
 /// A body gets the mass that it bears, over this.
 const BORNE_MASS_RATIO: f64 = 3.0;
@@ -71,10 +73,7 @@ impl Constraints {
 
             // Without a wall, momentum must be kept, and only the true masses keep it.
             let is_held = goal.may_scale_masses
-                && self
-                    .contacts
-                    .iter()
-                    .any(|it| it.bodies[1] == Self::WALL && it.impulse.normal > 0.0);
+                && self.contacts.iter().any(ContactConstraint::presses_on_wall);
             let stands = tried.is_exact
                 || !is_held
                 || gains
@@ -90,10 +89,9 @@ impl Constraints {
                 self.scaling.starts.copy_from_slice(&self.velocities[0][..self.free.len()]);
                 continue;
             }
-            self.contacts
-                .iter_mut()
-                .zip(&self.scaling.impulses)
-                .for_each(|(it, &own)| it.impulse = own);
+            for (contact, &impulse) in self.contacts.iter_mut().zip(&self.scaling.impulses) {
+                contact.impulse = impulse;
+            }
             if is_last {
                 self.velocities[0].clone_from(&self.scaling.velocities);
                 self.scale_back(goal, scaled);
@@ -111,14 +109,12 @@ impl Constraints {
     /// Gives each body the mass that its largest impulse would change by `speed`, up to the `heaviest`.
     fn scale_masses(&mut self, heaviest: f64, speed: f64) {
         let MassScaling { starts, others: [free, inverse_masses], loads, .. } = &mut self.scaling;
-        loads.clear();
-        loads.resize(free.len(), 0.0);
+        refill(loads, free.len(), 0.0);
         for contact in &self.contacts {
             for body in contact.bodies {
-                loads
-                    .get_mut(body as usize)
-                    .into_iter()
-                    .for_each(|it| *it = it.max(contact.impulse.normal));
+                if let Some(load) = loads.get_mut(body as usize) {
+                    *load = load.max(contact.impulse.normal);
+                }
             }
         }
         for (body, &load) in loads.iter().enumerate() {

@@ -20,7 +20,7 @@ mod wave;
 use bevy::math::DVec2;
 pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
 pub(crate) use constraints::Constraints;
-pub(crate) use contact_constraint::{ContactConstraint, Impulse};
+pub(crate) use contact_constraint::{ContactConstraint, Impulse, WALL};
 pub(crate) use corner_spin::{CornerWall, spin_in_corner};
 pub(crate) use jacobi::{Convergence, Goal};
 pub(crate) use pair::{PairImpact, mean_restitution};

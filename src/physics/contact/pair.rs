@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{FrictionImpulse, Traction};
-use crate::physics::Rotor;
+use crate::physics::{Motion, Rotor};
 
 /// The K between two bodies.
 #[inline]
@@ -35,10 +35,11 @@ impl PairImpact {
         time: f64,
         normal: DVec2,
         restitution: f64,
-        motions: [(DVec2, DVec2); 2],
+        motions: [Motion; 2],
         surface_speeds: [f64; 2],
     ) -> Self {
-        let (positions, before) = ([motions[0].0, motions[1].0], [motions[0].1, motions[1].1]);
+        let positions = [motions[0].position, motions[1].position];
+        let before = [motions[0].velocity, motions[1].velocity];
         Self {
             time,
             normal,
@@ -71,13 +72,12 @@ impl PairImpact {
             let traction = if turns { traction } else { Traction { grip: 0.0, ..traction } };
             let slip =
                 normal.perp_dot(relative) - (rotors[0].surface_speed + rotors[1].surface_speed);
-            let friction_impulse =
+            let friction =
                 traction.friction_impulse(slip, travel + (turning[0] + turning[1]), push);
-            impulse += normal.perp() * friction_impulse.impulse();
-            self.surface_speeds[1] = [0, 1].map(|side| {
-                rotors[side].surface_speed - friction_impulse.impulse() * turning[side]
-            });
-            self.friction_impulse = turns.then_some(friction_impulse);
+            impulse += normal.perp() * friction.impulse();
+            self.surface_speeds[1] =
+                [0, 1].map(|side| rotors[side].surface_speed - friction.impulse() * turning[side]);
+            self.friction_impulse = turns.then_some(friction);
         }
         self.after = [
             self.before[0] + impulse * inverse_masses[0],

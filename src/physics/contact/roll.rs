@@ -36,9 +36,11 @@ impl Roll {
     /// The phase that a body starts, and the speed that it starts with. `sense` is 1 if its way is
     /// the tangent's, and otherwise -1.
     pub fn new(
-        (speed, sense): (f64, f64),
+        speed: f64,
+        sense: f64,
         rotor: Rotor,
-        (traction, belt): (Traction, f64),
+        traction: Traction,
+        belt: f64,
         forces: Forces,
     ) -> (Self, f64) {
         let (inertia, rolling_resistance) = (rotor.inertia, traction.rolling_resistance);
@@ -52,22 +54,17 @@ impl Roll {
             true if torque.abs() > rolling_resistance * forces.load => torque.signum(),
             _ => 0.0,
         };
-        let mut roll = Self {
-            inertia,
-            rolling_resistance,
-            belt,
-            surface_speed,
-            slip: 0.0,
-            turn: turn(forces.drive),
-        };
+        let first_turn = turn(forces.drive);
+        let mut roll =
+            Self { inertia, rolling_resistance, belt, surface_speed, slip: 0.0, turn: first_turn };
         let mut slip = speed - belt - surface_speed;
         if slip.abs() <= still {
-            let hold = roll.hold(roll.gain(forces, 1.0), forces).0;
-            if hold.abs() <= forces.friction * forces.load {
+            let friction = roll.friction_and_spin(roll.gain(forces, 1.0), forces).0;
+            if friction.abs() <= forces.friction * forces.load {
                 let speed = if roll.turn == 0.0 { belt.max(0.0) } else { speed };
                 return (Self { surface_speed: speed - belt, ..roll }, speed);
             }
-            slip = -hold;
+            slip = -friction;
         }
         roll.slip = slip.signum();
         roll.turn = turn(roll.slip * forces.friction * forces.load);
@@ -75,7 +72,7 @@ impl Roll {
     }
 
     /// How much more there is to move than its mass alone, which weakens drag too.
-    pub fn burden(&self) -> f64 {
+    pub fn effective_mass(&self) -> f64 {
         if self.slip == 0.0 { 1.0 + self.inertia } else { 1.0 }
     }
 
@@ -84,7 +81,7 @@ impl Roll {
         let Forces { drive, load, friction } = forces;
         match (self.slip, self.turn) {
             (0.0, 0.0) => 0.0,
-            (0.0, _) => (drive + self.braking(load)) / self.burden() * damping,
+            (0.0, _) => (drive + self.braking(load)) / self.effective_mass() * damping,
             (slip, _) => (drive - slip * friction * load) * damping,
         }
     }
@@ -94,7 +91,11 @@ impl Roll {
     }
 
     /// The force of friction and the rim's acceleration, when the centre's is `gain`.
-    pub fn hold(&self, gain: f64, Forces { drive, load, friction }: Forces) -> (f64, f64) {
+    pub fn friction_and_spin(
+        &self,
+        gain: f64,
+        Forces { drive, load, friction }: Forces,
+    ) -> (f64, f64) {
         let sliding = -self.slip * friction * load;
         match (self.slip, self.turn) {
             (0.0, 0.0) => (-drive, 0.0),
@@ -106,11 +107,9 @@ impl Roll {
 
     /// When the phase ends, if the forces stay as they are.
     pub fn duration(&self, speed: f64, gain: f64, forces: Forces) -> f64 {
-        let surface_acceleration = self.hold(gain, forces).1;
-        let stop = |sign: f64, value: f64, gain: f64| match sign * gain < 0.0 && sign * value > 0.0
-        {
-            true => value / -gain,
-            false => f64::INFINITY,
+        let surface_acceleration = self.friction_and_spin(gain, forces).1;
+        let stop = |sign: f64, value: f64, gain: f64| {
+            if sign * gain < 0.0 && sign * value > 0.0 { value / -gain } else { f64::INFINITY }
         };
         let braked = if self.rolling_resistance > 0.0 { self.turn } else { 0.0 };
         stop(self.slip, speed - self.belt - self.surface_speed, gain - surface_acceleration)
@@ -120,11 +119,12 @@ impl Roll {
     /// Whether the phase is over for a body that has come to this `speed`, `surface_speed` and `forces`.
     pub fn has_ended(&self, speed: f64, surface_speed: f64, forces: Forces) -> bool {
         let still = 0.5 * ROLLING_SLIP * (1.0 + speed.abs() + surface_speed.abs());
-        let hold = self.hold(self.gain(forces, 1.0), forces).0.abs() * (1.0 - RATIO_ROUNDING);
+        let friction =
+            self.friction_and_spin(self.gain(forces, 1.0), forces).0.abs() * (1.0 - RATIO_ROUNDING);
         let is_held = self.turn == 0.0 && self.inertia > 0.0;
         self.slip * (speed - self.belt - surface_speed) < -still
             || (self.rolling_resistance > 0.0 && self.turn * surface_speed < -still)
-            || (self.slip == 0.0 && hold > forces.friction * forces.load)
-            || (self.slip == 0.0 && is_held && hold > self.rolling_resistance * forces.load)
+            || (self.slip == 0.0 && friction > forces.friction * forces.load)
+            || (self.slip == 0.0 && is_held && friction > self.rolling_resistance * forces.load)
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Slide {
     tangent: DVec2,
     speed: f64,
     friction: f64,
+    /// The body's applied acceleration.
+    applied: DVec2,
     /// The acceleration along the wall, at the start.
     gain: f64,
     roll: Option<Roll>,
@@ -30,7 +32,7 @@ pub(crate) struct Slide {
 
 /// Where a part of a slide ends, and what acted along its chord.
 #[derive(Clone, Copy, Default)]
-struct Stride {
+struct Chord {
     position: DVec2,
     speed: f64,
     tangent: DVec2,
@@ -45,16 +47,19 @@ impl Slide {
     #[inline(always)]
     pub fn new(
         body: &SolverBody,
-        (facet, normal): (Facet, DVec2),
-        (traction, belt): (Traction, f64),
+        facet: Facet,
+        normal: DVec2,
+        traction: Traction,
+        belt: f64,
         remaining: f64,
         settings: &WorldSettings,
         damping: impl Fn(f64) -> f64,
     ) -> Option<Self> {
+        let applied = body.applied_acceleration;
         let along = normal.perp_dot(settings.within_speed_limit(body.velocity));
         let is_moving = along.abs() > Facet::grazing_speed(DVec2::ZERO);
-        let tangent = normal.perp()
-            * if is_moving { along } else { normal.perp_dot(body.applied_acceleration) }.signum();
+        let tangent =
+            normal.perp() * if is_moving { along } else { normal.perp_dot(applied) }.signum();
         let speed = if is_moving { along.abs() } else { 0.0 };
         let path = Path::straight(body.position, tangent * speed);
         let mut slide = Self {
@@ -67,27 +72,22 @@ impl Slide {
             friction: traction.friction,
             gain: 0.0,
             roll: None,
+            applied,
         };
         if traction.acts() && (body.rotor.rotates() || belt != 0.0) {
-            slide.start_roll(body, (traction, belt), settings);
+            slide.start_roll(body.rotor, traction, belt, settings);
         }
         let (tangent, speed) = (slide.tangent, slide.speed);
 
         let curvature = facet.curvature();
         if curvature != 0.0 {
             let radius = curvature.abs().recip();
-            let falling = (2.0 * LEG_FALL * radius / body.applied_acceleration.length()).sqrt();
+            let falling = (2.0 * LEG_FALL * radius / applied.length()).sqrt();
             slide.duration = remaining.min(LEG_ANGLE * radius / speed).min(falling);
         }
-        let gain = slide.gain(
-            body.applied_acceleration,
-            [tangent, normal],
-            speed,
-            damping(slide.duration),
-            settings,
-        );
+        let gain = slide.gain(tangent, normal, speed, damping(slide.duration), settings);
         let is_turning = slide.roll.is_some_and(|roll| roll.surface_speed != 0.0);
-        if speed == 0.0 && gain <= Facet::grazing_speed(body.applied_acceleration) && !is_turning {
+        if speed == 0.0 && gain <= Facet::grazing_speed(applied) && !is_turning {
             return None;
         }
         slide.gain = gain;
@@ -99,20 +99,20 @@ impl Slide {
         }
         let mut room = facet.distance_to_end(body.position, tangent);
         // It also ends just past where a curve stops bearing the body, which then flies off.
-        let unloading = curvature * (tangent.dot(body.applied_acceleration) + 2.0 * gain);
+        let unloading = curvature * (tangent.dot(applied) + 2.0 * gain);
         if unloading > 0.0 {
-            let load = slide.load(body.applied_acceleration, normal, speed);
+            let load = slide.load(normal, speed);
             room = room.min(load / unloading + LIFT_OFF_ANGLE / curvature.abs());
         }
         if room < (speed + 0.5 * gain * slide.duration) * slide.duration {
             let arrival = (speed * speed + 2.0 * gain * room).max(0.0).sqrt();
             slide.duration = 2.0 * room / (speed + arrival);
-            if slide.strays_within(slide.duration) {
+            if slide.leaves_curve_within(slide.duration) {
                 slide.duration *= 0.99;
             }
         }
         if let Some(roll) = slide.roll {
-            slide.end_with_phase(&roll, body.applied_acceleration, settings);
+            slide.end_with_phase(&roll, settings);
         }
         Some(slide)
     }
@@ -120,19 +120,15 @@ impl Slide {
     #[inline(never)]
     fn start_roll(
         &mut self,
-        body: &SolverBody,
-        surface: (Traction, f64),
+        rotor: Rotor,
+        traction: Traction,
+        belt: f64,
         settings: &WorldSettings,
     ) {
         let start = |slide: &Self| {
-            let forces = slide.forces(
-                body.applied_acceleration,
-                [slide.tangent, slide.normal],
-                slide.speed,
-                settings,
-            );
+            let forces = slide.forces(slide.tangent, slide.normal, slide.speed, settings);
             let (roll, speed) =
-                Roll::new((slide.speed, slide.sense()), body.rotor, surface, forces);
+                Roll::new(slide.speed, slide.sense(), rotor, traction, belt, forces);
             (roll, speed, roll.gain(forces, 1.0))
         };
         // From a standstill, friction may take it against the pull.
@@ -145,34 +141,19 @@ impl Slide {
 
     /// Ends the leg where friction changes: a slip stops or starts, or the rim stops.
     #[inline(never)]
-    fn end_with_phase(
-        &mut self,
-        roll: &Roll,
-        applied_acceleration: DVec2,
-        settings: &WorldSettings,
-    ) {
+    fn end_with_phase(&mut self, roll: &Roll, settings: &WorldSettings) {
         if self.facet.curvature() == 0.0 {
-            let forces = self.forces(
-                applied_acceleration,
-                [self.tangent, self.normal],
-                self.speed,
-                settings,
-            );
+            let forces = self.forces(self.tangent, self.normal, self.speed, settings);
             self.duration = self.duration.min(roll.duration(self.speed, self.gain, forces));
             return;
         }
         let has_ended = |time: f64| {
-            let stride = self.stride(applied_acceleration, time, settings);
-            let normal = self.facet.separation(stride.position).normal;
-            let forces = self.forces(
-                applied_acceleration,
-                [normal.perp() * self.sense(), normal],
-                stride.speed,
-                settings,
-            );
-            let surface_speed = roll.surface_speed
-                + self.hold(roll, &stride, applied_acceleration, settings).1 * stride.time;
-            roll.has_ended(stride.speed, surface_speed, forces)
+            let chord = self.chord(time, settings);
+            let normal = self.facet.separation(chord.position).normal;
+            let forces = self.forces(normal.perp() * self.sense(), normal, chord.speed, settings);
+            let surface_speed =
+                roll.surface_speed + self.friction_and_spin(roll, &chord, settings).1 * chord.time;
+            roll.has_ended(chord.speed, surface_speed, forces)
         };
         if has_ended(self.duration) {
             // A phase that cannot even start must not hold the body up.
@@ -189,29 +170,27 @@ impl Slide {
 
     fn forces(
         &self,
-        applied_acceleration: DVec2,
-        [tangent, normal]: [DVec2; 2],
+        tangent: DVec2,
+        normal: DVec2,
         speed: f64,
         settings: &WorldSettings,
     ) -> Forces {
-        let drive = tangent.dot(applied_acceleration) - settings.drag * self.speed;
-        Forces {
-            drive,
-            load: self.load(applied_acceleration, normal, speed),
-            friction: self.friction,
-        }
+        let drive = tangent.dot(self.applied) - settings.drag * self.speed;
+        Forces { drive, load: self.load(normal, speed), friction: self.friction }
     }
 
-    /// The force of friction over a `stride`, and the rim's acceleration.
-    fn hold(
+    /// The force of friction over a `chord`, and the rim's acceleration.
+    fn friction_and_spin(
         &self,
         roll: &Roll,
-        stride: &Stride,
-        applied_acceleration: DVec2,
+        chord: &Chord,
         settings: &WorldSettings,
     ) -> (f64, f64) {
-        let drive = stride.tangent.dot(applied_acceleration) - settings.drag * self.speed;
-        roll.hold(stride.gain, Forces { drive, load: stride.load, friction: self.friction })
+        let drive = chord.tangent.dot(self.applied) - settings.drag * self.speed;
+        roll.friction_and_spin(
+            chord.gain,
+            Forces { drive, load: chord.load, friction: self.friction },
+        )
     }
 
     pub fn rolls(&self) -> bool {
@@ -219,36 +198,23 @@ impl Slide {
     }
 
     /// What becomes of the body's `rotor` in `time` seconds.
-    pub fn rotor_at(
-        &self,
-        rotor: Rotor,
-        applied_acceleration: DVec2,
-        time: f64,
-        settings: &WorldSettings,
-    ) -> Rotor {
+    pub fn rotor_at(&self, rotor: Rotor, time: f64, settings: &WorldSettings) -> Rotor {
         let Some(roll) = &self.roll else { return rotor.later(0.0, time) };
-        let stride = self.stride(applied_acceleration, time, settings);
+        let chord = self.chord(time, settings);
         let start = Rotor { surface_speed: roll.surface_speed * self.sense(), ..rotor };
-        let surface_speed = start
-            .later(
-                self.hold(roll, &stride, applied_acceleration, settings).1 * self.sense(),
-                stride.time,
-            )
-            .surface_speed;
-        Rotor {
-            surface_speed,
-            turned: rotor.turned + 0.5 * (start.surface_speed + surface_speed) * time,
-            ..rotor
-        }
+        let gain = self.friction_and_spin(roll, &chord, settings).1 * self.sense();
+        let surface_speed = start.later(gain, chord.time).surface_speed;
+        let turned = rotor.turned + 0.5 * (start.surface_speed + surface_speed) * time;
+        Rotor { surface_speed, turned, ..rotor }
     }
 
     /// How hard the wall pushes on each kilogram, where it has this normal.
-    fn load(&self, applied_acceleration: DVec2, normal: DVec2, speed: f64) -> f64 {
-        (-normal.dot(applied_acceleration) - self.facet.curvature() * speed * speed).max(0.0)
+    fn load(&self, normal: DVec2, speed: f64) -> f64 {
+        (-normal.dot(self.applied) - self.facet.curvature() * speed * speed).max(0.0)
     }
 
     /// Whether the parabola is measurably off the true curve after `time`.
-    pub fn strays_within(&self, time: f64) -> bool {
+    pub fn leaves_curve_within(&self, time: f64) -> bool {
         let distance = self.path.position_at(time).distance(self.path.position);
         distance * distance * self.facet.curvature().abs() > SKIN
     }
@@ -256,34 +222,27 @@ impl Slide {
     /// The acceleration along the wall, where it has these directions and the body this speed.
     fn gain(
         &self,
-        applied_acceleration: DVec2,
-        [tangent, normal]: [DVec2; 2],
+        tangent: DVec2,
+        normal: DVec2,
         speed: f64,
         damping: f64,
         settings: &WorldSettings,
     ) -> f64 {
-        let load = self.load(applied_acceleration, normal, speed);
+        let load = self.load(normal, speed);
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
         if let Some(roll) = &self.roll {
-            let forces = self.forces(applied_acceleration, [tangent, normal], speed, settings);
-            return roll
-                .gain(forces, settings.damping(self.duration / roll.burden()))
-                .min(headroom);
+            let forces = self.forces(tangent, normal, speed, settings);
+            let damping = settings.damping(self.duration / roll.effective_mass());
+            return roll.gain(forces, damping).min(headroom);
         }
-        let drive =
-            tangent.dot(applied_acceleration) - self.friction * load - settings.drag * self.speed;
+        let drive = tangent.dot(self.applied) - self.friction * load - settings.drag * self.speed;
         (drive * damping).min(headroom)
     }
 
     /// The position and velocity after `time` seconds.
-    pub fn motion_at(
-        &self,
-        applied_acceleration: DVec2,
-        time: f64,
-        settings: &WorldSettings,
-    ) -> (DVec2, DVec2) {
+    pub fn motion_at(&self, time: f64, settings: &WorldSettings) -> (DVec2, DVec2) {
         let facet = &self.facet;
-        let Stride { position, speed, .. } = self.stride(applied_acceleration, time, settings);
+        let Chord { position, speed, .. } = self.chord(time, settings);
         let position = facet.snap(position);
         let tangent = facet.separation(position).normal.perp() * self.normal.perp_dot(self.tangent);
         let has_stopped = speed.abs() <= Facet::grazing_speed(self.path.velocity)
@@ -292,50 +251,42 @@ impl Slide {
     }
 
     /// Each force along the wall, times the distance.
-    pub fn work(&self, before: &SolverBody, time: f64, settings: &WorldSettings) -> Work {
-        let (applied_acceleration, stride) =
-            (before.applied_acceleration, self.stride(before.applied_acceleration, time, settings));
-        let Stride { position, speed, tangent, load, gain, .. } = stride;
+    pub fn work(&self, rotor: Rotor, time: f64, settings: &WorldSettings) -> Work {
+        let (applied, chord) = (self.applied, self.chord(time, settings));
+        let Chord { position, speed, tangent, load, gain, .. } = chord;
         let friction_force = match &self.roll {
-            Some(roll) => -self.hold(roll, &stride, applied_acceleration, settings).0,
+            Some(roll) => -self.friction_and_spin(roll, &chord, settings).0,
             None => self.friction * load,
         };
         let step = position - self.path.position;
-        let turning = self.rotor_at(before.rotor, applied_acceleration, time, settings).kinetic()
-            - before.rotor.kinetic();
+        let turning = self.rotor_at(rotor, time, settings).kinetic() - rotor.kinetic();
         // Friction also takes the little speed with which a stopping body would have turned round.
-        let (snapped, velocity) = self.motion_at(applied_acceleration, time, settings);
+        let (snapped, velocity) = self.motion_at(time, settings);
         let stop =
             if velocity == DVec2::ZERO && self.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
         Work {
             bounces: settings.gravity.dot(position - snapped),
             friction: turning - friction_force * tangent.dot(step) - stop,
-            drag: (gain - (tangent.dot(applied_acceleration) - friction_force)) * tangent.dot(step),
-            seek: (applied_acceleration - settings.gravity).dot(step),
+            drag: (gain - (tangent.dot(applied) - friction_force)) * tangent.dot(step),
+            seek: (applied - settings.gravity).dot(step),
             ..Work::default()
         }
     }
 
-    fn stride(&self, applied_acceleration: DVec2, time: f64, settings: &WorldSettings) -> Stride {
+    fn chord(&self, time: f64, settings: &WorldSettings) -> Chord {
         if self.facet.curvature() != 0.0 {
-            return self.round_the_curve(applied_acceleration, time, settings);
+            return self.chord_on_curve(time, settings);
         }
         let Self { path, tangent, normal, speed, gain, .. } = *self;
-        let (position, load) =
-            (path.position_at(time), self.load(applied_acceleration, normal, speed));
-        Stride { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain, time }
+        let (position, load) = (path.position_at(time), self.load(normal, speed));
+        Chord { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain, time }
     }
 
     /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
     /// the change in kinetic energy, so a frictionless swing never runs down or up.
-    fn round_the_curve(
-        &self,
-        applied_acceleration: DVec2,
-        time: f64,
-        settings: &WorldSettings,
-    ) -> Stride {
+    fn chord_on_curve(&self, time: f64, settings: &WorldSettings) -> Chord {
         let (curvature, damping) = (self.facet.curvature(), settings.damping(self.duration));
-        let mut stride = Stride { speed: self.speed, ..Stride::default() };
+        let mut chord = Chord { speed: self.speed, ..Chord::default() };
         // The sine of half the angle turned. It depends on the chord, and the chord on it.
         let mut sin = 0.0f64;
         for _ in 0..12 {
@@ -344,21 +295,18 @@ impl Slide {
             let normal = self.normal * cos + self.tangent * sin;
             // A chord is shorter than its arc by this factor.
             let time = time * (1.0 - sin * sin / 6.0);
-            let mean_speed = 0.5 * (self.speed + stride.speed);
-            let gain =
-                self.gain(applied_acceleration, [tangent, normal], mean_speed, damping, settings);
+            let mean_speed = 0.5 * (self.speed + chord.speed);
+            let gain = self.gain(tangent, normal, mean_speed, damping, settings);
             let speed = self.speed + gain * time;
-            let chord = 0.5 * (self.speed + speed) * time;
-            let (position, load) = (
-                self.path.position + tangent * chord,
-                self.load(applied_acceleration, normal, mean_speed),
-            );
-            stride = Stride { position, speed, tangent, load, gain, time };
-            let previous = std::mem::replace(&mut sin, (0.5 * chord * curvature).clamp(-0.5, 0.5));
+            let length = 0.5 * (self.speed + speed) * time;
+            let position = self.path.position + tangent * length;
+            let load = self.load(normal, mean_speed);
+            chord = Chord { position, speed, tangent, load, gain, time };
+            let previous = std::mem::replace(&mut sin, (0.5 * length * curvature).clamp(-0.5, 0.5));
             if (sin - previous).abs() < 1e-16 {
                 break;
             }
         }
-        stride
+        chord
     }
 }

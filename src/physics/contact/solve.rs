@@ -11,8 +11,8 @@ impl Constraints {
 
     pub fn solve(&mut self, goal: Goal, threads: &Threads) -> Convergence {
         let inverses = self.inverse_masses.iter().map(|it| it.linear().x).filter(|&it| it > 0.0);
-        let (heaviest, lightest) =
-            (inverses.clone().fold(f64::INFINITY, f64::min), inverses.fold(0.0, f64::max));
+        let heaviest = inverses.clone().fold(f64::INFINITY, f64::min);
+        let lightest = inverses.fold(0.0, f64::max);
         if goal.is_friction_only || goal.most_iterations == 0 {
             return self.iterate_to(goal, threads);
         }

@@ -28,6 +28,12 @@ impl FrictionImpulse {
     pub fn impulse(&self) -> f64 {
         self.wanted.max(-self.limit).min(self.limit)
     }
+
+    /// The form that a message carries, for each kilogram of a body with this `inverse_mass`.
+    #[inline]
+    pub fn per_kilogram(self, inverse_mass: f64) -> [f32; 3] {
+        [self.slip, self.wanted * inverse_mass, self.limit * inverse_mass].map(|it| it as f32)
+    }
 }
 
 impl Traction {
@@ -57,11 +63,8 @@ impl Traction {
     /// changes the `slip` by `inverse_mass`.
     #[inline]
     pub fn friction_impulse(&self, slip: f64, inverse_mass: f64, push: f64) -> FrictionImpulse {
-        FrictionImpulse {
-            slip,
-            wanted: -(1.0 + self.grip) * slip / inverse_mass,
-            limit: self.friction * push,
-        }
+        let wanted = -(1.0 + self.grip) * slip / inverse_mass;
+        FrictionImpulse { slip, wanted, limit: self.friction * push }
     }
 
     /// For a body that a wall bears with this `push` for each kilogram, and that goes along the
@@ -72,15 +75,10 @@ impl Traction {
         // Rolling resistance gives what would stop the rim, as far as it can.
         let braking = |impulse: f64| (impulse - inertia * surface_speed).max(-most).min(most);
         let wanted = (braking(-speed) - inertia * (speed - surface_speed)) / (1.0 + inertia);
-        let friction_impulse =
+        let friction =
             FrictionImpulse { slip: speed - surface_speed, wanted, limit: self.friction * push };
-        *rotor = Rotor {
-            turned: rotor.turned,
-            ..rotor.later(
-                (braking(friction_impulse.impulse()) - friction_impulse.impulse()) / inertia,
-                1.0,
-            )
-        };
-        friction_impulse
+        let change = (braking(friction.impulse()) - friction.impulse()) / inertia;
+        rotor.surface_speed = rotor.later(change, 1.0).surface_speed;
+        friction
     }
 }

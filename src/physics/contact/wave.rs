@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::default};
 
-use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response, Traction};
+use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response, Traction, WALL};
 use crate::physics::{Rotor, SolverBody, Threads, tolerances::RATIO_ROUNDING};
 
 /// A contact in a wave.
@@ -24,20 +24,20 @@ pub(crate) struct WaveContact {
 }
 
 impl WaveContact {
-    /// Of `solver_body`, which is this `body`, on a wall that alone would give this `response`.
+    /// For `body`, which has this `index`, on a wall that alone would give this `response`.
     pub fn on_wall(
-        body: u32,
-        solver_body: &SolverBody,
+        index: u32,
+        body: &SolverBody,
         contact: &Contact,
         response: &Response,
         traction: Traction,
     ) -> Self {
-        let turns = solver_body.rotor.rotates() && !response.is_whole;
+        let turns = body.rotor.rotates() && !response.is_whole;
         Self {
-            bodies: [body, Constraints::WALL],
+            bodies: [index, WALL],
             normal: contact.normal,
             wall_velocity: contact.wall_velocity,
-            approach: contact.approach(solver_body.velocity),
+            approach: contact.approach(body.velocity),
             parting: response.parting(contact),
             traction,
             arms: [f64::from(u8::from(turns)), 0.0],

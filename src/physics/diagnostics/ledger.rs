@@ -6,7 +6,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::audit::Valid;
 use crate::physics::{
-    Bounce, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
+    Bounce, Clock, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
 };
 
 /// The energy that each cause has added, in joules. A loss is negative.
@@ -33,6 +33,12 @@ impl Work {
     /// The sum of its entries.
     pub fn total(&self) -> f64 {
         self.bounces + self.friction + self.drag + self.seek + self.edits
+    }
+
+    /// Moves friction's part of an impact out of the bounces, into its own entry.
+    #[inline]
+    pub(crate) fn friction_in_impact(friction: f64) -> Self {
+        Self { friction, bounces: -friction, ..default() }
     }
 }
 
@@ -139,15 +145,9 @@ pub struct Ledger {
 impl Ledger {
     /// Starts a new account from where `world` is.
     pub fn open(world: &mut World) {
-        let (opening, opened_at) =
-            (Totals::of(world).energy(), world.resource::<crate::physics::Clock>().ticks);
-        world.insert_resource(Self {
-            opening,
-            opened_at,
-            work: Work::default(),
-            heat: 0.0,
-            pushes: 0.0,
-        });
+        let opening = Totals::of(world).energy();
+        let opened_at = world.resource::<Clock>().ticks;
+        world.insert_resource(Self { opening, opened_at, work: default(), heat: 0.0, pushes: 0.0 });
     }
 
     /// The change in energy that its entries leave unexplained, in joules.

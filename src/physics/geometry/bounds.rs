@@ -34,6 +34,11 @@ impl Bounds {
     }
 
     #[inline]
+    pub fn including(self, point: DVec2) -> Self {
+        self.union(Self { min: point, max: point })
+    }
+
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.x <= other.max.x)
             & (self.min.y <= other.max.y)

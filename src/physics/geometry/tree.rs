@@ -38,6 +38,11 @@ impl Tree {
         Self { nodes: nodes.into() }
     }
 
+    /// A tree whose items are the indices of these `bounds`.
+    pub fn numbered(bounds: impl Iterator<Item = Bounds>) -> Self {
+        Self::new(&mut Vec::from_iter(bounds.zip(0..)))
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()

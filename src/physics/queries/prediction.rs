@@ -153,18 +153,14 @@ impl PredictedPath<'_> {
             if body.rotor.rotates() { self.spin.rate.to_radians() * radius } else { 0.0 };
         let context = StepContext::new(seconds, self.settings, &self.walls);
         let SolverBody { position, velocity, applied_acceleration, hitbox, .. } = *body;
+        let motion = Motion::new(position, velocity);
+        let mut log = Waypoints { start, ahead: &mut self.ahead };
         if let Some(path) =
-            context.open_path(position, velocity, applied_acceleration, hitbox.half_size(), seconds)
+            context.open_path(motion, applied_acceleration, hitbox.half_size(), seconds)
             && body.ring.is_none()
         {
             (body.position, body.velocity) = (path.position_at(seconds), path.velocity_at(seconds));
-        } else if collide_with_walls(
-            body,
-            &context,
-            &mut Waypoints { start, ahead: &mut self.ahead },
-        )
-        .is_crushed
-        {
+        } else if collide_with_walls(body, &context, &mut log).is_crushed {
             return self.body = None;
         }
         self.spin = self.spin.after(&body.rotor, radius);

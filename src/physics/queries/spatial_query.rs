@@ -87,10 +87,13 @@ pub struct SpatialQuery<'w, 's> {
     index: Res<'w, WallIndex>,
     trees: Res<'w, BodyTrees>,
     walls: Query<'w, 's, (), (With<Wall>, Valid)>,
-    bodies: Query<'w, 's, Body, Valid>,
+    bodies: Query<
+        'w,
+        's,
+        (Entity, &'static Position, &'static Hitbox, Option<&'static CollisionLayers>),
+        Valid,
+    >,
 }
-
-type Body = (Entity, &'static Position, &'static Hitbox, Option<&'static CollisionLayers>);
 
 /// By layer mask. Each is built when it is first asked for, so that a tick pays nothing for them.
 #[derive(Resource, Default)]
@@ -122,7 +125,7 @@ impl SpatialQuery<'_, '_> {
         max_distance: f64,
         filter: &SpatialQueryFilter,
     ) -> Option<CastHit> {
-        self.cast(POINT, (origin, direction, max_distance), filter)
+        self.cast(POINT, origin, direction, max_distance, filter)
     }
 
     /// The same for a circle or a box, whose centre starts at `origin`.
@@ -135,7 +138,7 @@ impl SpatialQuery<'_, '_> {
         filter: &SpatialQueryFilter,
     ) -> Option<CastHit> {
         let shape = shape.is_valid().then(|| shape.shape())?;
-        self.cast(shape, (origin, direction, max_distance), filter)
+        self.cast(shape, origin, direction, max_distance, filter)
     }
 
     /// The bodies that cover `point`, and the walls whose line passes through it, in no order.
@@ -164,12 +167,10 @@ impl SpatialQuery<'_, '_> {
         filter: &SpatialQueryFilter,
     ) -> Vec<Entity> {
         let (area, mut found) = (Bounds::around(center, shape.half_size() + TOUCH), Vec::new());
-        let mut try_piece = |piece: u32| {
+        self.index.search_all(None, area, 0.0, 0.0, |piece| {
             let touches = || self.index.separation(piece, 0.0, center, shape).gap <= TOUCH;
             found.extend(self.wall(piece, filter).and_then(Obstacle::entity).filter(|_| touches()));
-        };
-        self.index.search(area, |piece, _| try_piece(piece));
-        self.index.moving.search(area, 0.0, 0.0, |piece, _| try_piece(piece));
+        });
         found.sort_unstable();
         found.dedup();
         let BodyTree { tree, bodies } = &*self.tree(filter.mask);
@@ -184,7 +185,9 @@ impl SpatialQuery<'_, '_> {
     fn cast(
         &self,
         shape: RoundedBox,
-        (origin, direction, max_distance): (DVec2, DVec2, f64),
+        origin: DVec2,
+        direction: DVec2,
+        max_distance: f64,
         filter: &SpatialQueryFilter,
     ) -> Option<CastHit> {
         let direction = direction.try_normalize().filter(|_| origin.is_finite())?;
@@ -202,16 +205,16 @@ impl SpatialQuery<'_, '_> {
         self.index.cast(&ray, &mut reach, &mut |number, reach| {
             let Some(obstacle) = self.wall(number, filter) else { return };
             for piece in self.index.piece_at(number, 0.0).by_quadrant() {
-                let mut meeting = Meeting::new(piece.separation(origin, shape));
+                let mut first_hit = FirstHit::new(piece.separation(origin, shape));
                 piece.facets(shape, &mut |facet| {
                     let is_solid = |distance: f64, normal: DVec2| {
                         let front = piece.front(path.position_at(distance));
                         (shape != POINT || distance > TOUCH)
                             && (!self.index.is_one_way(number) || front.dot(normal) > 0.0)
                     };
-                    meeting.try_facet(facet, &path, *reach, is_solid);
+                    first_hit.try_facet(facet, &path, *reach, is_solid);
                 });
-                if let Meeting(Some((distance, normal))) = meeting {
+                if let FirstHit(Some((distance, normal))) = first_hit {
                     let point = touching_point(&piece, path.position_at(distance), shape, normal);
                     offer(CastHit { obstacle, distance, point, normal }, reach);
                 }
@@ -221,11 +224,11 @@ impl SpatialQuery<'_, '_> {
         tree.cast(&ray, &mut reach, &mut |index, reach| {
             let (body, position, hitbox) = bodies[index as usize];
             let (both, seen) = (shape.plus(hitbox), Path::straight(origin - position, direction));
-            let mut meeting = Meeting::new(both.separation(seen.position));
+            let mut first_hit = FirstHit::new(both.separation(seen.position));
             both.facets(DVec2::ZERO, &mut |facet| {
-                meeting.try_facet(facet, &seen, *reach, |_, _| true)
+                first_hit.try_facet(facet, &seen, *reach, |_, _| true)
             });
-            if let Meeting(Some((distance, normal))) = meeting
+            if let FirstHit(Some((distance, normal))) = first_hit
                 && self.admits(body, filter)
             {
                 let Bounds { min, max } = Bounds::around(position, hitbox.half_size());
@@ -264,7 +267,7 @@ impl SpatialQuery<'_, '_> {
             .filter(|(.., hitbox)| hitbox.layers.memberships.intersects(mask))
             .collect();
         let leaves = bodies.iter().map(|(_, at, hitbox)| Bounds::around(*at, hitbox.half_size()));
-        let tree = Tree::new(&mut leaves.zip(0..).collect::<Vec<_>>());
+        let tree = Tree::numbered(leaves);
         trees.push((mask, Arc::new(BodyTree { tree, bodies })));
         trees[trees.len() - 1].1.clone()
     }
@@ -281,9 +284,9 @@ fn touching_point(piece: &Piece, center: DVec2, shape: RoundedBox, normal: DVec2
 }
 
 /// The distance and the normal at which a cast meets one obstacle, as far as is known.
-struct Meeting(Option<(f64, DVec2)>);
+struct FirstHit(Option<(f64, DVec2)>);
 
-impl Meeting {
+impl FirstHit {
     fn new(Separation { gap, normal }: Separation) -> Self {
         Self((gap < -TOLERATED_OVERLAP).then_some((0.0, normal)))
     }
@@ -295,14 +298,10 @@ impl Meeting {
         reach: f64,
         is_solid: impl Fn(f64, DVec2) -> bool,
     ) {
-        let met = facet.first_hit(path, reach);
-        let met =
-            met.map(|distance| (distance, facet.separation(path.position_at(distance)).normal));
-        if let Some((distance, normal)) = met
-            && self.0.is_none_or(|(known, _)| distance < known)
-            && is_solid(distance, normal)
-        {
-            self.0 = met;
+        let Some(distance) = facet.first_hit(path, reach) else { return };
+        let normal = facet.separation(path.position_at(distance)).normal;
+        if self.0.is_none_or(|(known, _)| distance < known) && is_solid(distance, normal) {
+            self.0 = Some((distance, normal));
         }
     }
 }

@@ -60,6 +60,11 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
+    #[inline]
+    pub(super) fn unload(&mut self) {
+        (self.force, self.rolling_force) = (DVec2::ZERO, 0.0);
+    }
+
     /// The parts of its force, for a contact with this `normal`.
     #[inline]
     pub(super) fn force_along(&self, normal: DVec2) -> Impulse {
@@ -73,20 +78,12 @@ impl IslandBody {
     pub fn new(
         body: &SolverBody,
         inverse_mass: f64,
-        (id, entity): (u64, Entity),
+        id: u64,
+        entity: Entity,
         fat_bounds: Bounds,
         is_loaded: bool,
     ) -> Self {
-        let SolverBody {
-            position,
-            velocity,
-            applied_acceleration,
-            hitbox,
-            restitution,
-            rotor,
-            ring,
-            ..
-        } = *body;
+        let SolverBody { position, velocity, hitbox, rotor, .. } = *body;
         Self {
             position,
             offset: DVec2::ZERO,
@@ -96,13 +93,13 @@ impl IslandBody {
             hitbox,
             rotor,
             inverse_mass,
-            restitution,
-            applied_acceleration,
+            restitution: body.restitution,
+            applied_acceleration: body.applied_acceleration,
             is_loaded,
             is_crushed: false,
             is_trapped: false,
             has_outgrown_bounds: false,
-            ring,
+            ring: body.ring,
             fat_bounds,
             visited: Bounds::between(position, position),
             previous: Motion::new(position, velocity),
@@ -128,12 +125,9 @@ impl IslandBody {
     /// As it is at `time` into the step.
     pub(super) fn solver_body_at(&self, time: f64) -> SolverBody {
         let Path { position, velocity, .. } = self.path().later(time);
-        let body = SolverBody::new(
-            Motion::new(position, velocity),
-            self.applied_acceleration,
-            self.hitbox,
-            self.restitution,
-        );
+        let motion = Motion::new(position, velocity);
+        let body =
+            SolverBody::new(motion, self.applied_acceleration, self.hitbox, self.restitution);
         SolverBody { rotor: self.rotor, ring: self.ring, ..body }
     }
 
@@ -182,48 +176,42 @@ impl IslandBody {
     #[inline]
     pub(super) fn advance(
         &mut self,
-        solved: (DVec2, f64),
+        solved: DVec2,
+        surface_speed: f64,
         weight: f64,
         duration: f64,
         context: &StepContext,
     ) {
         let free = self.free_velocity(duration, context);
         self.previous = Motion::new(self.position, self.velocity);
-        let weight = if solved.0 == free { 0.5 } else { weight };
+        let weight = if solved == free { 0.5 } else { weight };
         let size = self.velocity.abs().max(free.abs()).max_element();
-        let end = without_rounding(DVec2::X * solved.1, size.max(self.rotor.surface_speed.abs())).x;
-        let velocity = context.settings.within_speed_limit(without_rounding(solved.0, size));
+        let end =
+            without_rounding(DVec2::X * surface_speed, size.max(self.rotor.surface_speed.abs())).x;
+        let velocity = context.settings.within_speed_limit(without_rounding(solved, size));
         self.position += std::mem::take(&mut self.offset)
             + (self.velocity * (1.0 - weight) + velocity * weight) * duration;
         self.rotor.turned += (self.rotor.surface_speed * (1.0 - weight) + end * weight) * duration;
         (self.velocity, self.rotor.surface_speed) = (velocity, end);
-        self.visited = self.visited.union(Bounds::between(self.position, self.position));
+        self.visited = self.visited.including(self.position);
     }
 
     /// All that it has covered in the tick.
     pub fn trail(&self) -> Bounds {
-        self.visited
-            .union(Bounds::between(self.position, self.position))
-            .grown(self.hitbox.half_size())
+        self.visited.including(self.position).grown(self.hitbox.half_size())
     }
 
     /// The square of its top speed in the `tick`, over that which its weight gives it in one, or in
     /// the `longest_step` if that is shorter.
-    pub(super) fn unrest(&self, tick: f64, longest_step: f64) -> f64 {
+    pub(super) fn squared_creep(&self, tick: f64, longest_step: f64) -> f64 {
         let drift = (self.position - self.start.position) / tick;
-        let surface_speed = if self.spins_freely() {
-            0.0
-        } else {
-            self.rotor.surface_speed.abs().max(self.start_surface_speed.abs())
-        };
+        let surface_speed = self.rotor.surface_speed.abs().max(self.start_surface_speed.abs());
+        let surface_speed = if self.spins_freely() { 0.0 } else { surface_speed };
         let speeds =
             [self.velocity, drift, self.start.velocity].into_iter().map(DVec2::length_squared);
         let top = speeds.fold(surface_speed * surface_speed, f64::max);
-        if top > 0.0 {
-            top / (self.applied_acceleration.length_squared() * tick.min(longest_step).powi(2))
-        } else {
-            0.0
-        }
+        let falling = self.applied_acceleration.length_squared() * tick.min(longest_step).powi(2);
+        if top > 0.0 { top / falling } else { 0.0 }
     }
 
     /// Whether no friction has got at its spin.

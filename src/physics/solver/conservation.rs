@@ -8,20 +8,21 @@ use crate::physics::{
     tolerances::SPEED_ROUNDING,
 };
 
-/// A correction leaves this fraction of the loaded bodies' kinetic energy, since to stop a pile dead
-/// would keep its forces from their balance. It leaves the second of what all the bodies then have.
-const LEAST_KEPT: [f64; 2] = [0.25, 0.99];
+/// A correction leaves this fraction of the loaded bodies' kinetic energy. Stopping a pile dead would
+/// keep its forces from their balance.
+const LOADED_KEPT: f64 = 0.25;
+/// The rest of the correction leaves this fraction of all the bodies' kinetic energy.
+const ALL_KEPT: f64 = 0.99;
 
 impl Island {
     /// Slows the bodies by whatever energy the tick has made from nothing.
-    pub(super) fn take_back_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
+    pub(super) fn remove_energy_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
         let gain = |body: &IslandBody| {
             let turning = 0.5
                 * body.rotor.inertia
                 * (body.rotor.surface_speed.powi(2) - body.start_surface_speed.powi(2));
-            let applied_acceleration =
-                body.applied_acceleration.dot(body.position - body.start.position);
-            (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - applied_acceleration)
+            let work = body.applied_acceleration.dot(body.position - body.start.position);
+            (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - work)
                 / body.inverse_mass
         };
         self.gains.clear();
@@ -30,8 +31,8 @@ impl Island {
         if gain <= 0.0 {
             return;
         }
-        let left = self.slow_down(gain, |body| body.is_loaded, LEAST_KEPT[0]);
-        self.slow_down(left, |_| true, LEAST_KEPT[1]);
+        let left = self.slow_down(gain, |body| body.is_loaded, LOADED_KEPT);
+        self.slow_down(left, |_| true, ALL_KEPT);
         let kinetic =
             self.bodies.iter().map(|body| kinetic(body.start.velocity) / body.inverse_mass);
         diagnostics.fallbacks.energy_corrections +=
@@ -46,12 +47,8 @@ impl Island {
         least_kept: f64,
     ) -> f64 {
         let sum = |term: &dyn Fn(&IslandBody) -> f64| {
-            exact_sum(
-                self.bodies
-                    .iter()
-                    .filter(|body| is_chosen(body))
-                    .map(|body| term(body) / body.inverse_mass),
-            )
+            let chosen = self.bodies.iter().filter(|body| is_chosen(body));
+            exact_sum(chosen.map(|body| term(body) / body.inverse_mass))
         };
         if energy == 0.0 {
             return 0.0;
@@ -84,11 +81,8 @@ impl Island {
             body.applied_acceleration == applied_acceleration
                 && (settings.friction == 0.0 && body.hitbox.is_circle() || body.rotor.rotates())
         };
-        if self.is_exact
-            || self.is_near_walls
-            || settings.drag > 0.0
-            || !self.bodies.iter().all(is_kept)
-        {
+        let has_outside_torque = self.is_near_walls || settings.drag > 0.0;
+        if self.is_exact || has_outside_torque || !self.bodies.iter().all(is_kept) {
             return;
         }
         let sum = |term: &dyn Fn(&IslandBody) -> f64| {

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::IslandBody;
 use crate::physics::{
-    contact::{Constraints, comes_to_rest},
+    contact::{WALL, comes_to_rest},
     geometry::{Facet, Path, RoundedBox, Separation, direction, time_of_impact},
     tolerances::{RESIDUAL_APPROACH, SEAM_OVERLAP, SKIN, TOUCH},
     walls::StepContext,
@@ -13,7 +13,7 @@ use crate::physics::{
 /// Two bodies, or a body and a wall, that touch or may come to in this step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
-    /// The second is [`Constraints::WALL`] for a wall or a rope.
+    /// The second is [`WALL`] for a wall or a rope.
     pub bodies: [u32; 2],
     /// Its index among the island's pairs, or among its contacts with walls.
     pub source: u32,
@@ -28,7 +28,7 @@ pub(super) struct Contact {
     /// Whether K is below 1, or friction in a pile takes what a K of 1 leaves. Small bounces then end.
     pub is_lossy: bool,
     pub is_curved: bool,
-    pub has_struck: bool,
+    pub has_had_impact: bool,
     /// Whether it is with a wall that sets a velocity.
     pub is_spring: bool,
     /// Whether it is a rod's, which cannot open.
@@ -63,7 +63,7 @@ pub(super) struct WallContact {
 impl WallContact {
     /// The path of `body` in the wall's own frame.
     #[inline]
-    pub fn sees(&self, body: &IslandBody) -> Path {
+    pub fn relative_path(&self, body: &IslandBody) -> Path {
         let Path { position, velocity, acceleration } = body.path();
         let velocity = velocity - self.velocity;
         let coriolis = velocity.perp() * (2.0 * self.spin);
@@ -77,7 +77,7 @@ impl WallContact {
 
     /// The acceleration that would bring `body` back to the wall, if that did not hold it.
     pub fn pressing(&self, body: &IslandBody, normal: DVec2) -> f64 {
-        let path = self.sees(body);
+        let path = self.relative_path(body);
         let acceleration = path.acceleration - body.acceleration + body.applied_acceleration;
         self.facet.pressing(&Path { acceleration, ..path }, normal).max(0.0)
     }
@@ -91,23 +91,13 @@ pub(super) enum ContactShape<'a> {
     Wall(&'a WallContact),
 }
 
-impl<'a> ContactShape<'a> {
-    #[inline]
-    pub fn of(contact: &Contact, bodies: &'a [IslandBody], walls: &'a [WallContact]) -> Self {
-        match bodies.get(contact.bodies[1] as usize) {
-            Some(other) => {
-                Self::Body(bodies[contact.bodies[0] as usize].hitbox.plus(other.hitbox), other)
-            }
-            None => Self::Wall(&walls[contact.source as usize]),
-        }
-    }
-
+impl ContactShape<'_> {
     /// The path of `body` as the obstacle sees it.
     #[inline]
-    pub fn sees(&self, body: &IslandBody) -> Path {
+    pub fn relative_path(&self, body: &IslandBody) -> Path {
         match self {
             Self::Body(_, other) => body.path().seen_from(&other.path()),
-            Self::Wall(wall) => wall.sees(body),
+            Self::Wall(wall) => wall.relative_path(body),
         }
     }
 
@@ -185,7 +175,7 @@ impl Contact {
             source: source as u32,
             is_lossy: restitution < 1.0 || is_damped_by_friction,
             // A wall's overlap is mended by moving the body, so only a pair needs this.
-            is_in_pile: is_in_pile && bodies[1] != Constraints::WALL,
+            is_in_pile: is_in_pile && bodies[1] != WALL,
             normal: separation.normal,
             gap: separation.gap,
             size,
@@ -195,15 +185,29 @@ impl Contact {
         }
     }
 
+    /// The first body, and the shape that it meets.
+    #[inline]
+    pub fn sides<'a>(
+        &self,
+        bodies: &'a [IslandBody],
+        walls: &'a [WallContact],
+    ) -> (&'a IslandBody, ContactShape<'a>) {
+        let body = &bodies[self.bodies[0] as usize];
+        match bodies.get(self.bodies[1] as usize) {
+            Some(other) => (body, ContactShape::Body(body.hitbox.plus(other.hitbox), other)),
+            None => (body, ContactShape::Wall(&walls[self.source as usize])),
+        }
+    }
+
     #[inline]
     pub fn is_with_wall(&self) -> bool {
-        self.bodies[1] == Constraints::WALL
+        self.bodies[1] == WALL
     }
 
     /// Its bodies, without the wall.
     #[inline]
     pub fn ends(&self) -> impl Iterator<Item = u32> + use<> {
-        self.bodies.into_iter().filter(|&body| body != Constraints::WALL)
+        self.bodies.into_iter().filter(|&body| body != WALL)
     }
 
     /// Whether a `speed` across it is too low for a hop or a bounce.
@@ -226,7 +230,7 @@ impl Contact {
     pub fn classify(&mut self, body: &IslandBody, obstacle: &ContactShape, closed: f64, tick: f64) {
         self.is_closed = self.gap <= closed;
         if self.is_closed {
-            let path = obstacle.sees(body);
+            let path = obstacle.relative_path(body);
             let parting = self.normal.dot(path.velocity);
             let speed = if self.is_loaded { parting } else { parting.abs() };
             // Most are slow by far, which takes no square root to tell.
@@ -245,7 +249,7 @@ impl Contact {
         if self.is_lasting {
             return;
         }
-        let path = obstacle.sees(body).later(now);
+        let path = obstacle.relative_path(body).later(now);
         let Separation { gap, normal } = obstacle.separation(path.position);
         let is_touching = match obstacle {
             ContactShape::Body(shape, _) => {
@@ -261,7 +265,7 @@ impl Contact {
 
     /// Makes its plane the one on which it closes.
     pub fn move_plane_to_closing(&mut self, body: &IslandBody, obstacle: &ContactShape) {
-        let path = obstacle.sees(body);
+        let path = obstacle.relative_path(body);
         let point = path.position_at(self.closing_time);
         let Separation { gap, normal } = obstacle.separation(point);
         self.gap = gap.max(0.0) + normal.dot(path.position - obstacle.offset(body) - point);
@@ -278,7 +282,7 @@ pub(super) fn separation(a: &IslandBody, b: &IslandBody) -> Option<Separation> {
     }
     let separation = shape.separation(offset);
     if offset.abs().max_element() <= SKIN {
-        return Some(Separation { normal: apart(a, b), ..separation });
+        return Some(Separation { normal: tie_break_normal(a, b), ..separation });
     }
     (separation.gap > TOUCH || !is_seam(shape, offset, a.size().min(b.size())))
         .then_some(separation)
@@ -286,6 +290,6 @@ pub(super) fn separation(a: &IslandBody, b: &IslandBody) -> Option<Separation> {
 
 /// Bodies on one spot have nothing but their ids to tell them apart.
 #[cold]
-fn apart(a: &IslandBody, b: &IslandBody) -> DVec2 {
+fn tie_break_normal(a: &IslandBody, b: &IslandBody) -> DVec2 {
     (direction(137.5 * a.id as f64) - direction(137.5 * b.id as f64)).normalize_or(DVec2::Y)
 }

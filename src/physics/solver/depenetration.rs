@@ -4,13 +4,14 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Island, IslandBody, Pair, Surroundings, body::both, contact::separation,
+    Island, IslandBody, IslandContext, Pair, body::both, contact::separation,
     narrow_phase::PAIR_CHUNK, wall_clearance::keep_out_of_walls,
 };
 use crate::physics::{
     Rotor,
-    contact::{Constraints, ContactConstraint, Goal},
+    contact::{ContactConstraint, Goal, WALL},
     exact_sum::Quantum,
+    geometry::Separation,
     tolerances::{
         ADDED_OVERLAP, CRUSHING_OVERLAP, FREE_OVERLAP, LOADED_OVERLAP, MOVING_OVERLAP,
         RESTING_OVERLAP, SHIFT_STEP,
@@ -18,10 +19,11 @@ use crate::physics::{
 };
 
 /// Each round looks at the contacts anew. A sixtieth of a second has so many.
-pub(super) const EASING_ROUNDS: f64 = 192.0;
-/// The iterations of the first round. Each that gains too little triples them, up to the second
-/// number times the square root of the count of bodies.
-const ITERATIONS: [u32; 2] = [16, 24];
+pub(super) const DEPENETRATION_ROUNDS: f64 = 192.0;
+/// The iterations of the first round. Each round that stalls triples them.
+const FIRST_ITERATIONS: u32 = 16;
+/// A round has at most this many iterations, times the square root of the number of bodies.
+const ITERATION_SCALE: u32 = 24;
 /// A landing pile takes an iteration for so many bodies, since a deep one would otherwise rise furthest.
 const BODIES_PER_ITERATION: u32 = 4;
 /// A round has stalled if it leaves this fraction of the deepest overlap.
@@ -57,7 +59,7 @@ impl Depths {
 
 impl Island {
     /// A body that was put on top of others stays there. Of two, it is the one with the later id.
-    pub(super) fn ease_added_bodies(&mut self, around: &mut Surroundings) {
+    pub(super) fn separate_added_bodies(&mut self, outside: &mut IslandContext) {
         let deep = || {
             self.pairs.iter().filter_map(|pair| {
                 let [a, b] = both(&self.bodies, pair.bodies);
@@ -72,60 +74,54 @@ impl Island {
             is_pinned[later as usize] = !self.bodies[later as usize].is_loaded
         });
         deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
-        self.ease(
-            Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP },
-            Mobility::Pinned(&is_pinned),
-            around,
-        );
-        self.account.note_added(&self.bodies, around.context);
+        let allowed = Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP };
+        self.separate(allowed, Mobility::Pinned(&is_pinned), outside);
+        self.account.note_added(&self.bodies, outside.context);
         self.bodies.iter_mut().for_each(|body| body.start.position = body.position);
     }
 
     /// Comes after each step.
-    pub(super) fn depenetrate(&mut self, around: &mut Surroundings) {
+    pub(super) fn depenetrate(&mut self, outside: &mut IslandContext) {
         let is_squeezed = self.contacts.walls.iter().any(|wall| wall.moves);
         let allowed = if is_squeezed { CRUSHING_OVERLAP } else { MOVING_OVERLAP };
-        let is_precise = self.is_small() || self.head == 0.0;
+        let is_precise = self.is_small() || self.pressure_head == 0.0;
         // A calm step changes little, and the next measures anyway.
-        if !(is_squeezed
-            || is_precise
-            || self.is_agitated
-            || self.contacts.deepest > CRUSHING_OVERLAP)
-        {
+        let is_calm = !(self.is_agitated || self.contacts.deepest > CRUSHING_OVERLAP);
+        if is_calm && !is_squeezed && !is_precise {
             return;
         }
         // An overlap that is mended while its bodies still move need not lift a pile later.
-        if self.is_agitated && self.is_small() && self.depths(around).deepest() > RESTING_OVERLAP {
-            let iterations = ITERATIONS[1].max(self.bodies.len() as u32 / BODIES_PER_ITERATION);
+        if self.is_agitated && self.is_small() && self.depths(outside).deepest() > RESTING_OVERLAP {
+            let iterations = ITERATION_SCALE.max(self.bodies.len() as u32 / BODIES_PER_ITERATION);
             let goal = shift_goal(iterations, LOADED_OVERLAP * self.smallest_size);
-            self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, around);
+            self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, outside);
         }
         let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
-        self.ease(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, around);
+        self.separate(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, outside);
     }
 
     /// For an overlap that the forces have not mended, as in a row that is wedged between two walls.
-    pub(super) fn ease_for_rest(&mut self, around: &mut Surroundings) {
+    pub(super) fn separate_for_rest(&mut self, outside: &mut IslandContext) {
         let allowed = Depths { loaded: RESTING_OVERLAP, free: RESTING_OVERLAP };
-        self.ease(allowed, Mobility::Equal, around);
+        self.separate(allowed, Mobility::Equal, outside);
     }
 
     /// Eases until no overlap is deeper than is `allowed`.
-    fn ease(&mut self, allowed: Depths, mut mobility: Mobility, around: &mut Surroundings) {
-        let most_iterations = ITERATIONS[1] * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
-        let (mut iterations, mut stalls, mut last) = (ITERATIONS[0], 0, f64::INFINITY);
+    fn separate(&mut self, allowed: Depths, mut mobility: Mobility, outside: &mut IslandContext) {
+        let most_iterations = ITERATION_SCALE * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
+        let (mut iterations, mut stalls, mut last) = (FIRST_ITERATIONS, 0, f64::INFINITY);
         let mut is_pressed_by_wall = false;
-        while self.easing_rounds > 0 {
-            let depths = self.depths(around);
+        while self.depenetration_rounds > 0 {
+            let depths = self.depths(outside);
             let deepest = depths.deepest();
             // What is left of a shallow overlap can wait for the next step.
-            let is_eased = depths.loaded <= allowed.loaded && depths.free <= allowed.free;
+            let is_done = depths.loaded <= allowed.loaded && depths.free <= allowed.free;
             let can_wait =
                 last.is_finite() && deepest <= allowed.loaded && allowed.loaded > RESTING_OVERLAP;
-            if is_eased || (can_wait && !self.can_afford(1)) {
+            if is_done || (can_wait && !self.can_afford(1)) {
                 return;
             }
-            self.easing_rounds -= 1;
+            self.depenetration_rounds -= 1;
             self.is_disturbed = true;
             let deepest = if depths.loaded > allowed.loaded { deepest } else { depths.free };
             let has_stalled = deepest > STALLED * last && deepest > last - 0.5 * SHIFT_STEP;
@@ -134,16 +130,14 @@ impl Island {
                 return;
             }
             last = deepest;
-            mobility = if has_stalled && mobility == Mobility::ByMass {
-                Mobility::Equal
-            } else {
-                mobility
-            };
+            if has_stalled && mobility == Mobility::ByMass {
+                mobility = Mobility::Equal;
+            }
             iterations = most_iterations.min(if has_stalled { 3 * iterations } else { iterations });
             stalls += u32::from(is_stuck);
             if stalls > MOST_STALLS {
                 if deepest <= CRUSHING_OVERLAP || !is_pressed_by_wall {
-                    return self.easing_rounds = 0;
+                    return self.depenetration_rounds = 0;
                 }
                 self.crush();
                 (stalls, last) = (MOST_STALLS - 1, f64::INFINITY);
@@ -151,16 +145,16 @@ impl Island {
             }
             if is_stuck {
                 mobility = Mobility::Equal;
-                self.buckle(stalls, around);
+                self.buckle(stalls, outside);
             }
             let goal = shift_goal(iterations, FREE_OVERLAP * self.smallest_size);
-            self.push_apart(0.5 * allowed.loaded, goal, mobility, around);
+            self.push_apart(0.5 * allowed.loaded, goal, mobility, outside);
             is_pressed_by_wall = self.is_pressed_by_moving_wall();
         }
     }
 
-    fn depths(&mut self, around: &mut Surroundings) -> Depths {
-        self.look_ahead(0.0, around);
+    fn depths(&mut self, outside: &mut IslandContext) -> Depths {
+        self.look_ahead(0.0, outside);
         let measure = |pairs: &[Pair]| {
             let mut own = Depths::default();
             for pair in pairs {
@@ -179,7 +173,7 @@ impl Island {
             loaded: a.loaded.max(b.loaded),
             free: a.free.max(b.free),
         };
-        around.threads.fold(self.pairs.chunks(PAIR_CHUNK), measure, deeper)
+        outside.threads.fold(self.pairs.chunks(PAIR_CHUNK), measure, deeper)
     }
 
     /// Solves for the least shifts that end the overlaps, as if they were velocities for one second.
@@ -188,10 +182,10 @@ impl Island {
         loaded_overlap: f64,
         goal: Goal,
         mobility: Mobility,
-        around: &mut Surroundings,
+        outside: &mut IslandContext,
     ) {
         self.is_exact = false;
-        self.find_walls(0.0, around.context);
+        self.find_walls(0.0, outside.context);
         self.constraints.clear();
         for (index, body) in self.bodies.iter().enumerate() {
             let inverse_mass = match mobility {
@@ -203,39 +197,32 @@ impl Island {
         }
         let between = self.pairs.iter().filter_map(|pair| {
             let [a, b] = both(&self.bodies, pair.bodies);
-            let (separation, size) =
-                (separation(a.reach.overlaps(&b.reach).then_some(a)?, b)?, a.size().min(b.size()));
+            let Separation { gap, normal } =
+                separation(a.reach.overlaps(&b.reach).then_some(a)?, b)?;
+            let size = a.size().min(b.size());
             let slop = if a.is_loaded || b.is_loaded { loaded_overlap } else { FREE_OVERLAP };
-            let excess = (-separation.gap - slop * size).clamp(0.0, SHIFT_STEP * size);
-            let least_speed = excess - separation.gap.max(0.0);
-            Some(ContactConstraint {
-                bodies: pair.bodies,
-                normal: separation.normal,
-                least_speed,
-                ..default()
-            })
+            let excess = (-gap - slop * size).clamp(0.0, SHIFT_STEP * size);
+            let least_speed = excess - gap.max(0.0);
+            Some(ContactConstraint { bodies: pair.bodies, normal, least_speed, ..default() })
         });
-        let facing = self
-            .contacts
-            .walls
-            .iter()
-            .filter(|wall| wall.facet.spans(self.bodies[wall.body as usize].position));
+        let walls = self.contacts.walls.iter();
+        let facing = walls.filter(|it| it.facet.spans(self.bodies[it.body as usize].position));
         let with_walls = facing.map(|wall| ContactConstraint {
-            bodies: [wall.body, Constraints::WALL],
+            bodies: [wall.body, WALL],
             normal: wall.separation.normal,
             least_speed: -wall.separation.gap,
             ..default()
         });
         self.constraints.contacts.extend(between.chain(with_walls));
-        let convergence = self.constraints.solve(goal, around.threads);
-        self.spend(convergence, around.diagnostics);
+        let convergence = self.constraints.solve(goal, outside.threads);
+        self.spend(convergence, outside.diagnostics);
         for (index, body) in (0..).zip(&mut self.bodies) {
-            shift(body, self.constraints.velocity(index), self.time, around);
+            shift(body, self.constraints.velocity(index), self.time, outside);
         }
     }
 
     /// Shifts the bodies of each deep overlap past each other, by turns one way and the other.
-    fn buckle(&mut self, turn: u32, around: &Surroundings) {
+    fn buckle(&mut self, turn: u32, outside: &IslandContext) {
         let quantum = Quantum::new(self.smallest_size, 1 << 20);
         let mut shifts = vec![DVec2::ZERO; self.bodies.len()];
         for (bodies, depth, normal) in self.overlaps() {
@@ -247,19 +234,14 @@ impl Island {
             shifts[bodies[0] as usize] += aside;
             shifts[bodies[1] as usize] -= aside;
         }
-        self.bodies
-            .iter_mut()
-            .zip(shifts)
-            .for_each(|(body, by)| shift(body, by, self.time, around));
+        for (body, by) in self.bodies.iter_mut().zip(shifts) {
+            shift(body, by, self.time, outside);
+        }
     }
 
     /// Whether a moving wall has had to push in the latest round.
     fn is_pressed_by_moving_wall(&self) -> bool {
-        let mut pushing = self
-            .constraints
-            .contacts
-            .iter()
-            .filter(|it| it.bodies[1] == Constraints::WALL && it.impulse.normal > 0.0);
+        let mut pushing = self.constraints.contacts.iter().filter(|it| it.presses_on_wall());
         let moving = || self.contacts.walls.iter().filter(|wall| wall.moves);
         pushing.any(|it| {
             moving().any(|wall| (wall.body, wall.separation.normal) == (it.bodies[0], it.normal))
@@ -295,10 +277,10 @@ fn shift_goal(iterations: u32, overlap: f64) -> Goal {
     Goal { least_iterations: 0, tolerance, may_scale_masses: true, ..Goal::exact(iterations) }
 }
 
-fn shift(body: &mut IslandBody, by: DVec2, time: f64, around: &Surroundings) {
+fn shift(body: &mut IslandBody, by: DVec2, time: f64, outside: &IslandContext) {
     if by != DVec2::ZERO {
         let from = body.position;
         body.position += by.clamp_length_max(SHIFT_STEP * body.size());
-        keep_out_of_walls(body, from, [time; 2], around.context);
+        keep_out_of_walls(body, from, [time; 2], outside.context);
     }
 }

@@ -30,14 +30,14 @@ impl EnergyAccount {
         &mut self,
         body: &IslandBody,
         time: f64,
-        [given, allowed]: [DVec2; 2],
+        given: DVec2,
+        allowed: DVec2,
         surface_speed: f64,
     ) {
         if let Some(work) = &mut self.work {
-            let turning = 0.5
-                * body.rotor.inertia
-                * (surface_speed * surface_speed
-                    - body.rotor.surface_speed * body.rotor.surface_speed);
+            let before = body.rotor.surface_speed;
+            let turning =
+                0.5 * body.rotor.inertia * (surface_speed * surface_speed - before * before);
             let bounces = kinetic(given) - kinetic(body.path().velocity_at(time)) + turning;
             let drag = kinetic(allowed) - kinetic(given);
             *work += Work { bounces, drag, ..Work::default() } * body.inverse_mass.recip();
@@ -45,15 +45,13 @@ impl EnergyAccount {
     }
 
     /// Takes out of the bounces some `energy` that an impact has added by mistake.
-    pub(super) fn note_mistake(&mut self, energy: f64) {
+    pub(super) fn note_error(&mut self, energy: f64) {
         self.work.iter_mut().for_each(|work| work.bounces -= energy);
     }
 
     /// Moves friction's part of an impact to its own entry.
     pub(super) fn note_friction(&mut self, friction: f64) {
-        if let Some(work) = &mut self.work {
-            *work += Work { friction, bounces: -friction, ..Work::default() };
-        }
+        self.work.iter_mut().for_each(|work| *work += Work::friction_in_impact(friction));
     }
 
     /// Each impulse times the mean speed along it, before the `bodies` are given their new velocities.
@@ -91,9 +89,8 @@ impl EnergyAccount {
         self.pushes += lossy + elastic.min(-lossy).max(0.0);
         for (index, body) in (0..).zip(bodies) {
             let velocity = solved.velocity(index);
-            work.drag += (kinetic(context.settings.within_speed_limit(velocity))
-                - kinetic(velocity))
-                / body.inverse_mass;
+            let allowed = context.settings.within_speed_limit(velocity);
+            work.drag += (kinetic(allowed) - kinetic(velocity)) / body.inverse_mass;
         }
     }
 
@@ -107,23 +104,16 @@ impl EnergyAccount {
     ) {
         let Some(work) = &mut self.work else { return };
         for body in bodies.iter().filter(|body| !body.is_crushed) {
-            let (Motion { position, velocity }, seek) =
-                (body.previous, body.applied_acceleration - context.settings.gravity);
-            let (step, drag) = (
-                body.position - position,
-                context.free_acceleration(velocity, body.applied_acceleration, duration)
-                    - body.applied_acceleration,
-            );
-            // What a contact stops within a step is an impact, which comes sooner than halfway.
-            let (change, smooth) =
-                (body.velocity - velocity, body.applied_acceleration.length() * duration);
-            let sudden = change - change.clamp_length_max(smooth);
+            let Motion { position, velocity } = body.previous;
+            let applied = body.applied_acceleration;
+            let (step, seek) = (body.position - position, applied - context.settings.gravity);
+            let drag = context.free_acceleration(velocity, applied, duration) - applied;
+            // A stop within a step is an impact, which comes sooner than halfway through.
+            let change = body.velocity - velocity;
+            let sudden = change - change.clamp_length_max(applied.length() * duration);
             let is_lossy = body.restitution < 1.0 || self.is_driven;
-            let bounces = if is_lossy {
-                (0.5 - end_weight) * duration * body.applied_acceleration.dot(sudden)
-            } else {
-                0.0
-            };
+            let bounces =
+                if is_lossy { (0.5 - end_weight) * duration * applied.dot(sudden) } else { 0.0 };
             self.pushes += bounces / body.inverse_mass;
             *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
                 * body.inverse_mass.recip();

@@ -7,30 +7,33 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Island, IslandBody, SETUP_ITERATIONS, Surroundings,
+    Island, IslandBody, IslandContext, Pair, SETUP_ITERATIONS,
     contact::{Contact, ContactShape, WallContact},
     narrow_phase::PAIR_CHUNK,
 };
 use crate::physics::{
-    contact::{Constraints, ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
+    contact::{ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
     exact_sum::exact_sum,
+    storage::buffers::refill,
     tolerances::{
-        CONTACT_GAP, LOADED_OVERLAP, MOVING_OVERLAP, NEGLIGIBLE_SINKING, RECOVERY_SECONDS,
-        SOLVER_OVERSHOOT, SOLVER_ROUNDING, SOLVER_SINKING,
+        CONTACT_GAP, FORCE_ROUNDING, IMPACT_ROUNDING, LARGE_ISLAND_SINKING, LOADED_OVERLAP,
+        MOVING_OVERLAP, NEGLIGIBLE_SINKING, RECOVERY_SECONDS, SMALL_ISLAND_SINKING,
+        SOLVER_OVERSHOOT,
     },
     walls::StepContext,
 };
 
-/// Iterations a second, with no work to spare: the least that a moving island takes, and the most
-/// that one takes to meet its tolerance.
-const ITERATION_RATE: [f64; 2] = [1800.0, 60_000.0];
+/// With no work to spare, a moving island takes between these many iterations in a second.
+const LEAST_ITERATION_RATE: f64 = 1800.0;
+const MOST_ITERATION_RATE: f64 = 60_000.0;
 /// A pile gives as a spring would whose stiffness is the square of that rate. So a deep one takes
 /// this many in the time in which a fall from its top would pass its smallest body.
 const ITERATIONS_PER_SIZE: f64 = 28.0;
 /// Bodies that start out stacked have no forces yet, and may take so many times the most to find them.
 const COLD_START: f64 = 4.0;
-/// The least and the most for one step, however short.
-const STEP_ITERATIONS: [f64; 2] = [8.0, 32.0];
+/// However short a step is, the least and the most iterations for it do not fall below these.
+const LEAST_STEP_ITERATIONS: f64 = 8.0;
+const MOST_STEP_ITERATIONS: f64 = 32.0;
 /// A moving wall has jammed when a contact takes this many times the impulse that would turn the
 /// whole island round.
 const JAM_IMPULSE: f64 = 4.0;
@@ -60,32 +63,26 @@ impl Step<'_> {
     #[inline]
     fn room(&self, contact: &Contact) -> f64 {
         // A lasting contact's gap is rounding, which would take a large force to mend in a short step.
-        let share = if contact.is_lasting && !contact.has_struck {
-            self.duration / self.context.span
-        } else {
-            1.0
-        };
+        let is_rounding = contact.is_lasting && !contact.has_had_impact;
+        let share = if is_rounding { self.duration / self.context.span } else { 1.0 };
         let mut room = contact.gap.max(0.0) * share;
         if contact.is_deflected {
             let (body, obstacle) = self.sides(contact);
             room += contact.normal.dot(obstacle.offset(body));
         }
-        if contact.has_struck { room } else { room.max(0.0) }
+        if contact.has_had_impact { room } else { room.max(0.0) }
     }
 
     /// Its speed of parting as the step begins.
     #[inline]
     fn parting(&self, contact: &Contact) -> f64 {
         let (body, obstacle) = self.sides(contact);
-        contact.normal.dot(obstacle.sees(body).velocity)
+        contact.normal.dot(obstacle.relative_path(body).velocity)
     }
 
     #[inline]
     fn sides(&self, contact: &Contact) -> (&IslandBody, ContactShape<'_>) {
-        (
-            &self.bodies[contact.bodies[0] as usize],
-            ContactShape::of(contact, self.bodies, self.walls),
-        )
+        contact.sides(self.bodies, self.walls)
     }
 
     /// Says whether an open contact may have to stop its bodies, and gives it the plane for that.
@@ -96,11 +93,11 @@ impl Step<'_> {
             return true;
         }
         // A body that only passes by must not feel the plane.
-        let path = obstacle.sees(body);
+        let path = obstacle.relative_path(body);
         let travel = contact.normal.dot(path.position_at(self.duration) - path.position);
         let is_beside = contact.is_seam
             || matches!(obstacle, ContactShape::Wall(wall) if !wall.facet.spans(body.position));
-        contact.has_struck || (!is_beside && self.room(contact) + travel > 0.0)
+        contact.has_had_impact || (!is_beside && self.room(contact) + travel > 0.0)
     }
 
     /// The least weight of the end that keeps a contact from sinking in, when it is stopped by then.
@@ -126,7 +123,7 @@ impl Step<'_> {
             return (contact.normal, recovery - closing);
         }
         let (body, obstacle) = self.sides(contact);
-        let (path, mut normal) = (obstacle.sees(body), contact.normal);
+        let (path, mut normal) = (obstacle.relative_path(body), contact.normal);
         if contact.is_curved && (contact.is_lasting || contact.is_with_wall()) {
             let start = path.position - obstacle.offset(body);
             normal = obstacle.separation(start.midpoint(path.position_at(duration))).normal;
@@ -134,13 +131,8 @@ impl Step<'_> {
         normal = obstacle.turned(normal, 0.5 * duration);
         // The speed at which a loaded contact parts is a residual, which must not be turned round.
         let parting = contact.normal.dot(path.velocity);
-        let parting = if contact.is_lasting
-            && (contact.is_loaded || contact.is_with_wall() && body.is_loaded)
-        {
-            parting.min(0.0)
-        } else {
-            parting
-        };
+        let is_loaded = contact.is_loaded || contact.is_with_wall() && body.is_loaded;
+        let parting = if contact.is_lasting && is_loaded { parting.min(0.0) } else { parting };
         // The mean speed along the normal must not close more than the gap.
         let bending = (normal - contact.normal).dot(path.velocity);
         let allowed = (closing + (1.0 - weight) * parting).max(closing.min(0.0));
@@ -156,7 +148,7 @@ impl Step<'_> {
         let mut traction = Traction::of_world(self.context.settings);
         if let Some(wall) = contact.is_with_wall().then(|| &self.walls[contact.source as usize]) {
             let body = &self.bodies[wall.body as usize];
-            let travel = wall.sees(body).position_at(self.duration) - body.position;
+            let travel = wall.relative_path(body).position_at(self.duration) - body.position;
             let velocity =
                 wall.velocity + wall.acceleration * self.duration + travel.perp() * wall.spin;
             let belt =
@@ -166,16 +158,14 @@ impl Step<'_> {
                 normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
             traction = self.context.traction(wall.piece);
         }
-        (constraint.friction, constraint.rolling_resistance) =
-            (traction.friction, traction.rolling_resistance);
+        constraint.friction = traction.friction;
+        constraint.rolling_resistance = traction.rolling_resistance;
         if traction.rolling_resistance > 0.0 {
             let side = |side: usize| {
-                self.bodies
-                    .get(contact.bodies[side] as usize)
-                    .map(|it| (it.rotor, it.hitbox.radius))
+                let body = self.bodies.get(contact.bodies[side] as usize);
+                body.map(|it| (it.rotor, it.hitbox.radius)).unwrap_or_default()
             };
-            constraint.arms =
-                rolling_arms([side(0).unwrap_or_default(), side(1).unwrap_or_default()]);
+            constraint.arms = rolling_arms([side(0), side(1)]);
         }
         constraint
     }
@@ -184,8 +174,9 @@ impl Step<'_> {
 impl Island {
     /// Stops the closed contacts that are still approached, which is the limit of endless waves. Says
     /// whether there were any. The forces then need not, and stay a good start for the next step.
-    pub(super) fn stop_approaches(&mut self, duration: f64, around: &mut Surroundings) -> bool {
-        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], around.context);
+    pub(super) fn stop_approaches(&mut self, duration: f64, outside: &mut IslandContext) -> bool {
+        let (bodies, walls, context) =
+            (&self.bodies[..], &self.contacts.walls[..], outside.context);
         let step = Step { bodies, walls, context, time: self.time, duration: 0.0, end_weight: 1.0 };
         let closed = || self.contacts.all.iter().filter(|contact| contact.is_closed);
         let sinks = |it: &Contact| -step.parting(it) * duration > NEGLIGIBLE_SINKING * it.size;
@@ -193,19 +184,16 @@ impl Island {
             return false;
         }
         self.constraints.clear();
-        bodies
-            .iter()
-            .for_each(|it| _ = self.constraints.add_body(it.inverse_mass, it.velocity, it.rotor));
+        for body in bodies {
+            self.constraints.add_body(body.inverse_mass, body.velocity, body.rotor);
+        }
         self.constraints.contacts.extend(closed().map(|contact| step.constraint(contact)));
-        self.solve_constraints(0.0, around);
+        self.solve_constraints(0.0, outside);
         let closed = self.contacts.all.iter().filter(|contact| contact.is_closed);
         self.account.note_solve(&self.bodies, closed, &self.constraints, context);
         for (index, body) in (0..).zip(&mut self.bodies) {
-            body.deflect(
-                self.constraints.velocity(index) - body.velocity,
-                self.constraints.surface_speed(index),
-                0.0,
-            );
+            let change = self.constraints.velocity(index) - body.velocity;
+            body.deflect(change, self.constraints.surface_speed(index), 0.0);
         }
         true
     }
@@ -215,18 +203,18 @@ impl Island {
         &mut self,
         duration: f64,
         include: Include,
-        around: &mut Surroundings,
+        outside: &mut IslandContext,
     ) {
-        self.prepare_constraints(duration, include, around);
+        self.prepare_constraints(duration, include, outside);
         if self.contacts.wall_forces.is_empty() {
             if self.is_cold() {
                 self.warm_start_stacks(duration);
             }
             self.warm_start_walls();
         }
-        let convergence = self.solve_constraints(duration, around);
+        let convergence = self.solve_constraints(duration, outside);
         self.is_exact &= convergence.is_exact;
-        around.diagnostics.residual = around.diagnostics.residual.max(convergence.residual);
+        outside.diagnostics.residual = outside.diagnostics.residual.max(convergence.residual);
         // The residual would count for too much in the forces of a step that was cut short.
         if convergence.is_exact
             || duration > 0.25 * self.planned_duration
@@ -237,16 +225,13 @@ impl Island {
     }
 
     /// Makes a constraint of each contact that is included.
-    fn prepare_constraints(&mut self, duration: f64, include: Include, around: &Surroundings) {
-        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], around.context);
+    fn prepare_constraints(&mut self, duration: f64, include: Include, outside: &IslandContext) {
+        let (bodies, walls, context) =
+            (&self.bodies[..], &self.contacts.walls[..], outside.context);
         // A pile whose forces are not exact would ring at a weight of a half.
         let is_pile = self.is_loaded.contains(&true);
-        let end_weight =
-            if !is_pile || self.spare_work > 2.0 * SETUP_ITERATIONS * self.work_per_iteration() {
-                0.5
-            } else {
-                1.0
-            };
+        let has_spare_work = self.spare_work > 2.0 * SETUP_ITERATIONS * self.work_per_iteration();
+        let end_weight = if !is_pile || has_spare_work { 0.5 } else { 1.0 };
         let mut step = Step { bodies, walls, context, time: self.time, duration, end_weight };
         let (solved, all) = (&mut self.contacts.solved, &mut self.contacts.all);
         solved.clear();
@@ -265,13 +250,18 @@ impl Island {
 
         self.constraints.clear_bodies();
         for body in bodies {
-            let velocities = [body.velocity, body.free_velocity(duration, context)];
-            self.constraints.add_accelerated_body(body.inverse_mass, velocities, body.rotor);
+            let free = body.free_velocity(duration, context);
+            self.constraints.add_accelerated_body(
+                body.inverse_mass,
+                body.velocity,
+                free,
+                body.rotor,
+            );
         }
         self.constraints.contacts.resize(solved.len(), default());
         let (pairs, wall_forces) = (&self.pairs, &self.contacts.wall_forces);
         let work = self.constraints.contacts.chunks_mut(PAIR_CHUNK).zip(solved.chunks(PAIR_CHUNK));
-        around.threads.for_each(work, |(constraints, indices)| {
+        outside.threads.for_each(work, |(constraints, indices)| {
             for (constraint, &index) in constraints.iter_mut().zip(indices) {
                 let contact = &all[index as usize];
                 *constraint = step.constraint(contact);
@@ -293,45 +283,41 @@ impl Island {
                 <= self.bodies.len() / 2
     }
 
-    fn solve_constraints(&mut self, duration: f64, around: &mut Surroundings) -> Convergence {
-        let bearing = ITERATIONS_PER_SIZE * (2.0 * self.head).sqrt() / self.smallest_size;
-        let least = (bearing.clamp(ITERATION_RATE[0], ITERATION_RATE[1]) * duration)
-            .max(STEP_ITERATIONS[0]);
-        let most = (ITERATION_RATE[1] * duration).max(STEP_ITERATIONS[1])
+    fn solve_constraints(&mut self, duration: f64, outside: &mut IslandContext) -> Convergence {
+        let bearing = ITERATIONS_PER_SIZE * (2.0 * self.pressure_head).sqrt() / self.smallest_size;
+        let least = (bearing.clamp(LEAST_ITERATION_RATE, MOST_ITERATION_RATE) * duration)
+            .max(LEAST_STEP_ITERATIONS);
+        let most = (MOST_ITERATION_RATE * duration).max(MOST_STEP_ITERATIONS)
             * if self.is_cold() { COLD_START } else { 1.0 };
         let least = least.max(0.5 * self.spare_work / self.work_per_iteration());
+        let sinking = if self.is_small() { SMALL_ISLAND_SINKING } else { LARGE_ISLAND_SINKING };
         let goal = Goal {
             least_iterations: least as u32,
             most_iterations: most.max(least) as u32,
-            tolerance: SOLVER_SINKING[usize::from(!self.is_small())] * self.smallest_size
-                / duration,
+            tolerance: sinking * self.smallest_size / duration,
             weight_speed: self.strongest_acceleration * duration,
             overshoot: if duration > 0.0 { SOLVER_OVERSHOOT } else { 0.0 },
-            precision: SOLVER_ROUNDING[usize::from(duration > 0.0)],
+            precision: if duration > 0.0 { FORCE_ROUNDING } else { IMPACT_ROUNDING },
             may_scale_masses: true,
             most_impulse: self.jam_impulse(duration),
             is_friction_only: false,
         };
-        let mut convergence = self.constraints.solve(goal, around.threads);
-        self.spend(convergence, around.diagnostics);
+        let mut convergence = self.constraints.solve(goal, outside.threads);
+        self.spend(convergence, outside.diagnostics);
 
         let is_jammed = |it: &ContactConstraint| it.impulse.normal >= goal.most_impulse;
         if goal.most_impulse.is_finite() && self.constraints.contacts.iter().any(is_jammed) {
-            around.diagnostics.fallbacks.jams += 1;
+            outside.diagnostics.fallbacks.jams += 1;
             for contact in &mut self.constraints.contacts {
                 (contact.friction, contact.rolling_resistance, contact.impulse) =
                     (0.0, 0.0, default());
             }
-            convergence = self.constraints.solve(goal, around.threads);
-            self.spend(convergence, around.diagnostics);
+            convergence = self.constraints.solve(goal, outside.threads);
+            self.spend(convergence, outside.diagnostics);
         }
-        self.account.is_driven |= self
-            .constraints
-            .contacts
-            .iter()
-            .rev()
-            .take_while(|it| it.bodies[1] == Constraints::WALL)
-            .any(|it| it.wall_speed != 0.0);
+        let mut with_walls =
+            self.constraints.contacts.iter().rev().take_while(|it| it.is_with_wall());
+        self.account.is_driven |= with_walls.any(|it| it.wall_speed != 0.0);
         convergence
     }
 
@@ -350,15 +336,12 @@ impl Island {
 
     fn keep_forces(&mut self, duration: f64) {
         let contacts = &mut self.contacts;
-        contacts.wall_forces.clear();
-        contacts.wall_forces.resize(contacts.walls.len(), Impulse::default());
-        self.pairs
-            .iter_mut()
-            .for_each(|pair| (pair.force, pair.rolling_force) = (DVec2::ZERO, 0.0));
+        refill(&mut contacts.wall_forces, contacts.walls.len(), Impulse::default());
+        self.pairs.iter_mut().for_each(Pair::unload);
         self.is_loaded.fill(false);
         for (constraint, &index) in self.constraints.contacts.iter().zip(&contacts.solved) {
-            let (contact, force) =
-                (&contacts.all[index as usize], constraint.impulse * duration.recip());
+            let contact = &contacts.all[index as usize];
+            let force = constraint.impulse * duration.recip();
             if contact.is_with_wall() {
                 contacts.wall_forces[contact.source as usize] = force;
             } else if force.normal > 0.0 {
@@ -374,8 +357,8 @@ impl Island {
     /// Expects of each body the acceleration that the latest solve has given it.
     pub(super) fn adopt_accelerations(&mut self, duration: f64, context: &StepContext) {
         for (index, body) in (0..).zip(&mut self.bodies) {
-            let (free, solved) =
-                (body.free_velocity(duration, context), self.constraints.velocity(index));
+            let free = body.free_velocity(duration, context);
+            let solved = self.constraints.velocity(index);
             let change = super::without_rounding(solved - body.velocity, free.abs().max_element());
             body.acceleration = if solved == free {
                 body.free_acceleration(duration, context)

@@ -3,21 +3,18 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{
-    Island, Surroundings,
-    body::both,
-    contact::{Contact, ContactShape},
-};
+use super::{Island, IslandContext, body::both, contact::Contact};
 use crate::physics::{
     Bounce,
     components::bounce::MESSAGES_PER_TICK,
     contact::{PairImpact, WaveContact},
+    storage::buffers::refill,
     walls::StepContext,
 };
 
-/// In a sixtieth of a second an island takes this many impacts, and the second number for each body.
-/// Further contacts close with no rebound.
-const MOST_IMPACTS: [f64; 2] = [4096.0, 16.0];
+/// The impacts that an island takes in a sixtieth of a second. Further contacts close with no rebound.
+const IMPACTS_PER_ISLAND: f64 = 4096.0;
+const IMPACTS_PER_BODY: f64 = 16.0;
 /// Of those, so many may be of lossy contacts that were already closed. It is enough for a blow to
 /// pass down a long row, and a blow dies out in a heap.
 const MOST_PASSED_ON: f64 = 2048.0;
@@ -55,7 +52,7 @@ pub(crate) struct Impacts {
 
 impl Impacts {
     pub(super) fn start_tick(&mut self, bodies: usize, sixtieths: f64) {
-        let most = (MOST_IMPACTS[0] + MOST_IMPACTS[1] * bodies as f64) * sixtieths;
+        let most = (IMPACTS_PER_ISLAND + IMPACTS_PER_BODY * bodies as f64) * sixtieths;
         // Each is kept until the tick ends, so memory limits them as it does the messages.
         self.left = MESSAGES_PER_TICK.min(most as usize);
         self.has_dropped = false;
@@ -64,8 +61,7 @@ impl Impacts {
 
     fn index(&mut self, contacts: &[Contact], bodies: usize) {
         self.shares.resize(bodies, 0);
-        self.starts.clear();
-        self.starts.resize(bodies + 1, 0);
+        refill(&mut self.starts, bodies + 1, 0);
         contacts.iter().flat_map(Contact::ends).for_each(|body| self.starts[body as usize] += 1);
         (1..=bodies).for_each(|body| self.starts[body] += self.starts[body - 1]);
         self.adjacent.resize(self.starts[bodies] as usize, 0);
@@ -90,9 +86,9 @@ impl Island {
         &mut self,
         until: f64,
         duration: f64,
-        around: &mut Surroundings,
+        outside: &mut IslandContext,
     ) -> bool {
-        let context = around.context;
+        let context = outside.context;
         self.impacts.queue.clear();
         self.impacts.least_approach = 0.0;
         (0..self.contacts.candidates.len())
@@ -109,10 +105,10 @@ impl Island {
                 break;
             };
             self.impacts.left = left;
-            self.strike_wave(now, around);
+            self.resolve_wave(now, outside);
             for place in 0..self.impacts.wave.len() {
                 for body in self.contacts.all[self.impacts.wave[place] as usize].ends() {
-                    self.predict_again(body as usize, [now, until, duration], context);
+                    self.predict_again(body as usize, now, until, duration, context);
                 }
             }
         }
@@ -127,17 +123,19 @@ impl Island {
     #[inline]
     fn schedule(&mut self, index: u32, until: f64, context: &StepContext) {
         let contact = &self.contacts.all[index as usize];
-        if contact.closing_time <= until
-            && self.may_strike(contact, context)
-            && self.judge(contact, context).is_some()
-        {
+        if contact.closing_time <= until && self.is_impact(contact, context) {
             self.impacts.queue.push(Reverse((contact.closing_time.to_bits(), index)));
         }
     }
 
+    #[inline]
+    fn is_impact(&self, contact: &Contact, context: &StepContext) -> bool {
+        self.may_be_impact(contact, context) && self.lone_impact(contact, context).is_some()
+    }
+
     /// A quick test, which most lasting contacts fail.
     #[inline]
-    fn may_strike(&self, contact: &Contact, context: &StepContext) -> bool {
+    fn may_be_impact(&self, contact: &Contact, context: &StepContext) -> bool {
         if !contact.is_lasting || !contact.is_lossy {
             return true;
         }
@@ -154,7 +152,9 @@ impl Island {
     fn predict_again(
         &mut self,
         body: usize,
-        [now, until, duration]: [f64; 3],
+        now: f64,
+        until: f64,
+        duration: f64,
         context: &StepContext,
     ) {
         if std::mem::take(&mut self.impacts.shares[body]) == 0 {
@@ -163,17 +163,12 @@ impl Island {
         for place in self.impacts.starts[body]..self.impacts.starts[body + 1] {
             let index = self.impacts.adjacent[place as usize];
             let contact = &mut self.contacts.all[index as usize];
-            let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
-            let first = &self.bodies[contact.bodies[0] as usize];
+            let (first, obstacle) = contact.sides(&self.bodies, &self.contacts.walls);
             if contact.is_lasting && !contact.is_rigid {
-                let path = obstacle.sees(first).later(now);
+                let path = obstacle.relative_path(first).later(now);
                 let pressing = obstacle.pressing(first, &path, contact.normal);
-                contact.is_lasting = contact.is_slow(
-                    contact.normal.dot(path.velocity),
-                    &path,
-                    pressing,
-                    context.span,
-                );
+                let parting = contact.normal.dot(path.velocity);
+                contact.is_lasting = contact.is_slow(parting, &path, pressing, context.span);
             }
             contact.predict(first, &obstacle, now, duration);
             contact.is_deflected = true;
@@ -192,10 +187,7 @@ impl Island {
             self.impacts.queue.pop();
             let contact = &self.contacts.all[index as usize];
             let is_current = contact.closing_time.to_bits() == time && wave.last() != Some(&index);
-            if is_current
-                && self.may_strike(contact, context)
-                && self.judge(contact, context).is_some()
-            {
+            if is_current && self.is_impact(contact, context) {
                 now = Some(time);
                 wave.push(index);
             }

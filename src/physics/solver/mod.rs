@@ -29,19 +29,24 @@ use super::{
     exact_sum::exact_sum,
     geometry::{Bounds, Path},
     queries::sensor::Entries,
-    tolerances::{ADDED_OVERLAP, INSTANT, RESTING, RESTING_OVERLAP, RESTING_SPREAD},
+    tolerances::{
+        ADDED_OVERLAP, EXACT_RESTING_SPEED, INSTANT, RESTING_OVERLAP, RESTING_SPEED,
+        RESTING_SPREAD, SPEED_ROUNDING,
+    },
     walls::StepContext,
 };
-use depenetration::EASING_ROUNDS;
+use depenetration::DEPENETRATION_ROUNDS;
 use energy::EnergyAccount;
 use impacts::Impacts;
 use narrow_phase::{BODY_CHUNK, Contacts};
-use step_length::STEP_RATE;
+use step_length::LEAST_STEP_RATE;
 
-/// Work is counted in iterations of one contact, which unlike a clock is the same on every machine.
-/// In a sixtieth of a second an island may spend so much on precision, the second number more for
-/// each body, and the third at most, which takes about a millisecond.
-const SPARE_WORK: [f64; 3] = [30_000.0, 2000.0, 200_000.0];
+/// The work that an island may spend on precision in a sixtieth of a second. Work is counted in
+/// iterations of one contact, which unlike a clock is the same on every machine.
+const SPARE_WORK: f64 = 30_000.0;
+const SPARE_WORK_PER_BODY: f64 = 2000.0;
+/// This much work takes about a millisecond.
+const MOST_SPARE_WORK: f64 = 200_000.0;
 /// Setting a solve up costs as much as so many iterations.
 const SETUP_ITERATIONS: f64 = 30.0;
 /// An iteration costs as much as so many contacts, beyond its own.
@@ -55,7 +60,7 @@ pub(crate) trait BroadPhase {
 }
 
 /// What an island's tick needs from outside it.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct IslandContext<'a> {
     pub context: &'a StepContext<'a>,
     pub threads: &'a Threads,
     pub broad_phase: &'a mut dyn BroadPhase,
@@ -83,12 +88,12 @@ pub(crate) struct Island {
     spare_work: f64,
     free_cuts: u32,
     /// Those that the tick has left. It has none once an overlap has been found to have no room.
-    easing_rounds: u32,
+    depenetration_rounds: u32,
     /// The length of the step before any impact cuts it short, and whether any body goes far in it.
     planned_duration: f64,
     is_agitated: bool,
     /// The height of its loaded bodies, times the pull on them.
-    head: f64,
+    pressure_head: f64,
     /// That of the smallest body, and the strongest free acceleration.
     smallest_size: f64,
     strongest_acceleration: f64,
@@ -104,101 +109,96 @@ pub(crate) struct Island {
 
 impl Island {
     /// Takes it through the tick, and says whether it is at rest. It is then as it began.
-    pub fn solve(&mut self, around: &mut Surroundings) -> bool {
-        self.start_tick(around.context);
+    pub fn solve(&mut self, outside: &mut IslandContext) -> bool {
+        self.start_tick(outside.context);
         let mut deepest = 0.0f64;
-        while around.context.span - self.time > INSTANT {
-            self.step(around);
+        while outside.context.span - self.time > INSTANT {
+            self.step(outside);
             deepest = deepest.max(self.contacts.deepest);
-            self.depenetrate(around);
+            self.depenetrate(outside);
         }
-        let is_calm = self.is_calm(around.context);
+        let is_calm = self.is_calm(outside.context);
         let is_at_rest = is_calm && deepest <= RESTING_OVERLAP;
         if is_calm && !is_at_rest {
-            self.ease_for_rest(around);
+            self.separate_for_rest(outside);
         }
         match is_at_rest {
-            true => self.bodies.iter_mut().for_each(|body| body.stay(around.context.span)),
+            true => self.bodies.iter_mut().for_each(|body| body.stay(outside.context.span)),
             false => {
-                self.restore_angular_momentum(around.context.settings);
-                self.take_back_gain(around.diagnostics);
+                self.restore_angular_momentum(outside.context.settings);
+                self.remove_energy_gain(outside.diagnostics);
             }
         }
         self.account.close(is_at_rest);
-        let (fallbacks, trapped) =
-            (&mut around.diagnostics.fallbacks, self.bodies.iter().filter(|body| body.is_trapped));
+        let fallbacks = &mut outside.diagnostics.fallbacks;
+        let trapped = self.bodies.iter().filter(|body| body.is_trapped);
         fallbacks.trapped_bodies += trapped.count() as u64;
         fallbacks.dropped_impacts += u64::from(self.impacts.has_dropped);
-        fallbacks.overlaps += u64::from(self.easing_rounds == 0);
-        around.diagnostics.islands += 1;
+        fallbacks.overlaps += u64::from(self.depenetration_rounds == 0);
+        outside.diagnostics.islands += 1;
         is_at_rest
     }
 
     fn start_tick(&mut self, context: &StepContext) {
         let sixtieths = (60.0 * context.span).max(1.0);
-        self.spare_work = (SPARE_WORK[0] + SPARE_WORK[1] * self.bodies.len() as f64)
-            .min(SPARE_WORK[2])
-            * sixtieths;
+        let spare_work = SPARE_WORK + SPARE_WORK_PER_BODY * self.bodies.len() as f64;
+        self.spare_work = spare_work.min(MOST_SPARE_WORK) * sixtieths;
         (self.time, self.free_cuts, self.is_exact, self.is_disturbed) =
             (0.0, FREE_CUTS, true, false);
-        (self.is_near_walls, self.easing_rounds) = (false, (EASING_ROUNDS * sixtieths) as u32);
+        self.is_near_walls = false;
+        self.depenetration_rounds = (DEPENETRATION_ROUNDS * sixtieths) as u32;
         self.contacts.all.clear();
-        let (mut size, mut applied_acceleration, mut loaded) =
-            (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
+        let (mut size, mut strongest, mut loaded) = (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
         self.is_loaded.clear();
         for body in &self.bodies {
-            (size, applied_acceleration) =
-                (size.min(body.size()), applied_acceleration.max(body.applied_acceleration.abs()));
-            loaded = if body.is_loaded {
-                loaded.union(Bounds::between(body.position, body.position))
-            } else {
-                loaded
-            };
+            size = size.min(body.size());
+            strongest = strongest.max(body.applied_acceleration.abs());
+            loaded = if body.is_loaded { loaded.including(body.position) } else { loaded };
             self.is_loaded.push(body.is_loaded);
         }
-        (self.smallest_size, self.strongest_acceleration) = (size, applied_acceleration.length());
-        self.head = loaded.size().max(DVec2::ZERO).dot(applied_acceleration);
+        (self.smallest_size, self.strongest_acceleration) = (size, strongest.length());
+        self.pressure_head = loaded.size().max(DVec2::ZERO).dot(strongest);
         self.impacts.start_tick(self.bodies.len(), sixtieths);
     }
 
-    fn step(&mut self, around: &mut Surroundings) {
-        let mut duration = self.plan_step(around);
+    fn step(&mut self, outside: &mut IslandContext) {
+        let mut duration = self.plan_step(outside);
         if self.time == 0.0 && self.contacts.deepest > ADDED_OVERLAP {
-            self.ease_added_bodies(around);
-            duration = self.plan_step(around);
+            self.separate_added_bodies(outside);
+            duration = self.plan_step(outside);
         }
-        let has_struck = self.take_impacts(0.0, duration, around);
-        if self.can_afford(1) && (self.stop_approaches(duration, around) || has_struck) {
-            duration = self.plan_step(around);
+        let has_had_impact = self.take_impacts(0.0, duration, outside);
+        if self.can_afford(1) && (self.stop_approaches(duration, outside) || has_had_impact) {
+            duration = self.plan_step(outside);
         }
 
         self.planned_duration = duration;
         let impacts = self.contacts.coming_impacts();
         if self.can_afford(impacts + 1) {
-            duration = self.solve_until_impact(duration, around);
+            duration = self.solve_until_impact(duration, outside);
         } else {
             if impacts == 1 && self.free_cuts > 0 && self.contacts.all.iter().all(|it| !it.is_lossy)
             {
                 (duration, self.free_cuts) = (self.contacts.first_impact(), self.free_cuts - 1);
             } else if impacts > 0 {
-                around.diagnostics.fallbacks.merged_steps += 1;
+                outside.diagnostics.fallbacks.merged_steps += 1;
                 self.is_exact = false;
-                self.take_impacts(duration, duration, around);
+                self.take_impacts(duration, duration, outside);
             }
-            self.solve_forces(duration, forces::Include::Speculative, around);
+            self.solve_forces(duration, forces::Include::Speculative, outside);
         }
-        self.advance(duration, around);
-        around.diagnostics.steps += 1;
+        self.advance(duration, outside);
+        outside.diagnostics.steps += 1;
     }
 
     /// Solves for the forces, and then again for the time that they leave until the next impact.
-    fn solve_until_impact(&mut self, duration: f64, around: &mut Surroundings) -> f64 {
-        self.solve_forces(duration, forces::Include::Lasting, around);
-        self.adopt_accelerations(duration, around.context);
+    fn solve_until_impact(&mut self, duration: f64, outside: &mut IslandContext) -> f64 {
+        self.solve_forces(duration, forces::Include::Lasting, outside);
+        self.adopt_accelerations(duration, outside.context);
         self.predict_impacts(duration);
         let shorter = duration.min(self.contacts.first_impact());
         if shorter < duration || self.contacts.has_curves() {
-            self.solve_forces(shorter, forces::Include::Lasting, around);
+            self.solve_forces(shorter, forces::Include::Lasting, outside);
         }
         shorter
     }
@@ -210,7 +210,7 @@ impl Island {
 
     /// Whether a whole tick's spare work would pay for setting up one solve.
     fn is_small(&self) -> bool {
-        SETUP_ITERATIONS * self.work_per_iteration() <= SPARE_WORK[2]
+        SETUP_ITERATIONS * self.work_per_iteration() <= MOST_SPARE_WORK
     }
 
     fn work_per_iteration(&self) -> f64 {
@@ -225,63 +225,56 @@ impl Island {
     }
 
     /// Moves each body to where the latest solve takes it.
-    fn advance(&mut self, duration: f64, around: &mut Surroundings) {
-        let (context, end) = (around.context, self.time + duration);
+    fn advance(&mut self, duration: f64, outside: &mut IslandContext) {
+        let (context, end) = (outside.context, self.time + duration);
         let (times, weight, solved) =
             ([self.time, end], self.contacts.end_weight, &self.constraints);
         let contacts = self.contacts.solved.iter().map(|&index| &self.contacts.all[index as usize]);
         self.account.note_solve(&self.bodies, contacts, solved, context);
-        around.threads.for_each(
-            self.bodies.chunks_mut(BODY_CHUNK).enumerate(),
-            |(chunk, bodies)| {
-                for (index, body) in
-                    ((chunk * BODY_CHUNK) as u32..).zip(bodies).filter(|(_, body)| !body.is_crushed)
-                {
-                    body.is_loaded = self.is_loaded[index as usize];
-                    body.advance(
-                        (solved.velocity(index), solved.surface_speed(index)),
-                        weight,
-                        duration,
-                        context,
-                    );
-                    wall_clearance::keep_out_of_walls(body, body.previous.position, times, context);
-                }
-            },
-        );
+        let chunks = self.bodies.chunks_mut(BODY_CHUNK).enumerate();
+        outside.threads.for_each(chunks, |(chunk, bodies)| {
+            let numbered = ((chunk * BODY_CHUNK) as u32..).zip(bodies);
+            for (index, body) in numbered.filter(|(_, body)| !body.is_crushed) {
+                body.is_loaded = self.is_loaded[index as usize];
+                let velocity = solved.velocity(index);
+                let surface_speed = solved.surface_speed(index);
+                body.advance(velocity, surface_speed, weight, duration, context);
+                wall_clearance::keep_out_of_walls(body, body.previous.position, times, context);
+            }
+        });
         self.account.note_step(&self.bodies, duration, weight, context);
-        for body in self
-            .bodies
-            .iter()
-            .take_while(|_| context.sensors.is_some())
-            .filter(|body| !body.is_crushed)
-        {
-            let chord = Path::straight(
-                body.previous.position,
-                (body.position - body.previous.position) / duration,
-            );
-            context.sense(
-                (body.entity, body.hitbox),
-                (&chord, self.time, duration),
-                around.entries,
-            );
+        if context.sensors.is_some() {
+            for body in self.bodies.iter().filter(|body| !body.is_crushed) {
+                let from = body.previous.position;
+                let chord = Path::straight(from, (body.position - from) / duration);
+                context.sense(
+                    body.entity,
+                    body.hitbox,
+                    &chord,
+                    self.time,
+                    duration,
+                    outside.entries,
+                );
+            }
         }
         self.time = end;
     }
 
     /// Whether nothing has happened to it but a creep that is the solver's own.
     fn is_calm(&self, context: &StepContext) -> bool {
-        let most = RESTING[usize::from(!self.is_exact)].powi(2);
-        let unrests =
-            self.bodies.iter().map(|body| body.unrest(context.span, STEP_RATE[0].recip()));
+        let most = if self.is_exact { EXACT_RESTING_SPEED } else { RESTING_SPEED }.powi(2);
+        let creeps = self
+            .bodies
+            .iter()
+            .map(|body| body.squared_creep(context.span, LEAST_STEP_RATE.recip()));
         !self.is_disturbed
-            && unrests.clone().all(|unrest| unrest <= RESTING_SPREAD.powi(2) * most)
-            && exact_sum(unrests) <= most * self.bodies.len() as f64
+            && creeps.clone().all(|squared_creep| squared_creep <= RESTING_SPREAD.powi(2) * most)
+            && exact_sum(creeps) <= most * self.bodies.len() as f64
     }
 }
 
 /// Zeroes the parts of `vector` that are the rounding of a sum whose terms have this `size`.
 #[inline]
 fn without_rounding(vector: DVec2, size: f64) -> DVec2 {
-    vector
-        .map(|part| if part.abs() <= super::tolerances::SPEED_ROUNDING * size { 0.0 } else { part })
+    vector.map(|part| if part.abs() <= SPEED_ROUNDING * size { 0.0 } else { part })
 }

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    Island, IslandBody, Pair, Surroundings,
+    Island, IslandBody, IslandContext, Pair,
     body::both,
     contact::{Contact, ContactShape, WallContact, is_seam, separation},
     wall_contacts::is_near_walls,
@@ -11,7 +11,7 @@ use super::{
 use crate::physics::{
     contact::{Impulse, mean_restitution},
     geometry::Separation,
-    storage::threads::scratch,
+    storage::buffers::scratch,
     tolerances::{CONTACT_GAP, INSTANT, SEAM_OVERLAP, SPECULATIVE_MARGIN, TOUCH},
     walls::StepContext,
 };
@@ -53,12 +53,8 @@ struct ChunkResults {
 
 impl Contacts {
     fn coming(&self) -> impl Iterator<Item = f64> {
-        let times = self
-            .candidates
-            .iter()
-            .map(|&index| &self.all[index as usize])
-            .filter(|it| !it.is_lasting)
-            .map(|it| it.closing_time);
+        let candidates = self.candidates.iter().map(|&index| &self.all[index as usize]);
+        let times = candidates.filter(|it| !it.is_lasting).map(|it| it.closing_time);
         times.filter(|&time| time > 0.0 && time.is_finite())
     }
 
@@ -93,7 +89,7 @@ fn pair_contact(
     }
     let shape = a.hitbox.plus(b.hitbox);
     let (obstacle, size) = (ContactShape::Body(shape, b), a.size().min(b.size()));
-    let path = obstacle.sees(a);
+    let path = obstacle.relative_path(a);
     let at_seam = || {
         (!a.is_crushed && !b.is_crushed)
             .then(|| Separation { gap: SEAM_OVERLAP * size, ..shape.separation(path.position) })
@@ -129,21 +125,18 @@ fn pair_contact(
 impl Island {
     /// Sets each body's reach for a step, and adds the pairs of those that leave their fat bounds.
     /// Returns the square of the top speed.
-    pub(super) fn look_ahead(&mut self, duration: f64, around: &mut Surroundings) -> f64 {
-        let (context, chunks) = (
-            around.context,
-            scratch(&mut self.contacts.chunks, self.bodies.len().div_ceil(BODY_CHUNK)),
-        );
+    pub(super) fn look_ahead(&mut self, duration: f64, outside: &mut IslandContext) -> f64 {
+        let context = outside.context;
+        let chunks = scratch(&mut self.contacts.chunks, self.bodies.len().div_ceil(BODY_CHUNK));
         let work = self.bodies.chunks_mut(BODY_CHUNK).zip(chunks.iter_mut()).enumerate();
         let look = |(number, (bodies, chunk)): (usize, (&mut [IslandBody], &mut ChunkResults))| {
             chunk.outgrown.clear();
             chunk.near_walls.clear();
             let mut fastest = 0.0f64;
             for (index, body) in ((number * BODY_CHUNK) as u32..).zip(bodies) {
-                body.acceleration = if body.is_loaded {
-                    DVec2::ZERO
-                } else {
-                    body.free_acceleration(duration, context)
+                body.acceleration = match body.is_loaded {
+                    true => DVec2::ZERO,
+                    false => body.free_acceleration(duration, context),
                 };
                 chunk.outgrown.extend(body.look_ahead(duration).then_some(index));
                 chunk.near_walls.extend(is_near_walls(body, context).then_some(index));
@@ -151,7 +144,7 @@ impl Island {
             }
             fastest
         };
-        let fastest = around.threads.fold(work, look, f64::max);
+        let fastest = outside.threads.fold(work, look, f64::max);
         let remaining = (context.span - self.time).max(duration);
         self.contacts.near_walls.clear();
         self.contacts.near_walls.extend(chunks.iter().flat_map(|chunk| &chunk.near_walls));
@@ -160,7 +153,7 @@ impl Island {
             let (wider, hitbox) = (body.wider_bounds(duration, remaining), body.hitbox);
             let known = std::mem::replace(&mut body.fat_bounds, wider);
             body.has_outgrown_bounds = true;
-            around.broad_phase.refile(index, wider, &mut self.contacts.found);
+            outside.broad_phase.refile(index, wider, &mut self.contacts.found);
             let is_new = |other: &u32| {
                 let other = &self.bodies[*other as usize];
                 !other.fat_bounds.overlaps(&known) && other.hitbox.meets(&hitbox)
@@ -173,11 +166,11 @@ impl Island {
     }
 
     /// Finds the contacts between bodies, after those with walls have been found.
-    pub(super) fn find_contacts(&mut self, duration: f64, around: &Surroundings) {
-        let (Contacts { all, walls, chunks, wall_forces, candidates, .. }, bodies) =
-            (&mut self.contacts, &self.bodies);
-        let (chunks, context) =
-            (scratch(chunks, self.pairs.len().div_ceil(PAIR_CHUNK)), around.context);
+    pub(super) fn find_contacts(&mut self, duration: f64, outside: &IslandContext) {
+        let Contacts { all, walls, chunks, wall_forces, candidates, .. } = &mut self.contacts;
+        let bodies = &self.bodies;
+        let chunks = scratch(chunks, self.pairs.len().div_ceil(PAIR_CHUNK));
+        let context = outside.context;
         let work = chunks.iter_mut().zip(self.pairs.chunks_mut(PAIR_CHUNK)).enumerate();
         let find = |(number, (chunk, pairs)): (usize, (&mut ChunkResults, &mut [Pair]))| {
             chunk.contacts.clear();
@@ -187,7 +180,7 @@ impl Island {
                 let Some((contact, is_candidate)) =
                     pair_contact(bodies, pair, index, duration, context)
                 else {
-                    (pair.force, pair.rolling_force) = (DVec2::ZERO, 0.0);
+                    pair.unload();
                     continue;
                 };
                 if -contact.gap > deepest * contact.size {
@@ -198,7 +191,7 @@ impl Island {
             }
             deepest
         };
-        let deepest = around.threads.fold(work, find, f64::max);
+        let deepest = outside.threads.fold(work, find, f64::max);
         all.clear();
         candidates.clear();
         for chunk in chunks.iter() {
@@ -206,12 +199,8 @@ impl Island {
             all.extend_from_slice(&chunk.contacts);
         }
         candidates.extend(all.len() as u32..(all.len() + walls.len()) as u32);
-        all.extend(
-            walls
-                .iter()
-                .enumerate()
-                .map(|(index, wall)| wall.contact(index, bodies, duration, context)),
-        );
+        let numbered = walls.iter().enumerate();
+        all.extend(numbered.map(|(index, wall)| wall.contact(index, bodies, duration, context)));
         wall_forces.clear();
         self.contacts.deepest = deepest;
     }
@@ -221,8 +210,8 @@ impl Island {
         let Contacts { all, walls, candidates, .. } = &mut self.contacts;
         candidates.clear();
         for (index, contact) in (0..).zip(all).filter(|(_, contact)| !contact.is_lasting) {
-            let obstacle = ContactShape::of(contact, &self.bodies, walls);
-            contact.predict(&self.bodies[contact.bodies[0] as usize], &obstacle, 0.0, duration);
+            let (body, obstacle) = contact.sides(&self.bodies, walls);
+            contact.predict(body, &obstacle, 0.0, duration);
             candidates.push(index);
         }
     }

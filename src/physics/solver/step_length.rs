@@ -1,7 +1,7 @@
 //! How long a step may be: short enough for its contacts to count as flat, as far as work allows.
 
 use super::{
-    Island, Pair, Surroundings,
+    Island, IslandContext, Pair,
     body::both,
     contact::{ContactShape, separation},
     narrow_phase::PAIR_CHUNK,
@@ -11,32 +11,33 @@ use crate::physics::{
     tolerances::{CALM_TRAVEL, STEP_ANGLE, STEP_FALL, STEP_TRAVEL},
 };
 
-/// Steps a second. The least keeps a low tick rate from changing the result. The most bounds the
-/// work, once there is none to spare.
-pub(super) const STEP_RATE: [f64; 2] = [60.0, 1920.0];
+/// The fewest steps in a second, so that a low tick rate does not change the result.
+pub(super) const LEAST_STEP_RATE: f64 = 60.0;
+/// The most steps in a second, once there is no work to spare.
+const MOST_STEP_RATE: f64 = 1920.0;
 
 impl Island {
     /// Chooses the length of the next step, and finds its contacts.
-    pub(super) fn plan_step(&mut self, around: &mut Surroundings) -> f64 {
-        let (context, remaining) = (around.context, around.context.span - self.time);
-        let shortest = STEP_RATE[1].recip() * if self.can_afford(8) { 0.125 } else { 1.0 };
+    pub(super) fn plan_step(&mut self, outside: &mut IslandContext) -> f64 {
+        let (context, remaining) = (outside.context, outside.context.span - self.time);
+        let shortest = MOST_STEP_RATE.recip() * if self.can_afford(8) { 0.125 } else { 1.0 };
         // Equal steps leave no sliver at the end of the tick.
         let even =
             |longest: f64| remaining / (remaining / longest.max(shortest) - 1e-6).ceil().max(1.0);
         let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_acceleration).sqrt();
-        let longest = even(falling.min(STEP_RATE[0].recip()));
+        let longest = even(falling.min(LEAST_STEP_RATE.recip()));
 
-        let fastest = self.look_ahead(longest, around).sqrt();
+        let fastest = self.look_ahead(longest, outside).sqrt();
         let is_slow = 2.0 * fastest * longest <= STEP_TRAVEL * self.smallest_size;
         let duration =
-            if is_slow { longest } else { even(self.longest_between_bodies(longest, around)) };
+            if is_slow { longest } else { even(self.longest_between_bodies(longest, outside)) };
         self.is_agitated = fastest * duration > CALM_TRAVEL * self.smallest_size;
         if duration < longest {
-            self.look_ahead(duration, around);
+            self.look_ahead(duration, outside);
         }
         self.find_walls(duration, context);
         let duration = even(self.longest_at_walls(duration));
-        self.find_contacts(duration, around);
+        self.find_contacts(duration, outside);
         if !self.can_afford(8) {
             return duration;
         }
@@ -47,22 +48,22 @@ impl Island {
         shorter
     }
 
-    fn longest_between_bodies(&self, longest: f64, around: &Surroundings) -> f64 {
+    fn longest_between_bodies(&self, longest: f64, outside: &IslandContext) -> f64 {
         let rate = |pair: &Pair| {
             let [a, b] = both(&self.bodies, pair.bodies);
-            let (speed, travel) =
-                ((a.velocity - b.velocity).length_squared(), STEP_TRAVEL * a.size().min(b.size()));
+            let speed = (a.velocity - b.velocity).length_squared();
+            let travel = STEP_TRAVEL * a.size().min(b.size());
             let matters = speed * longest * longest > travel * travel && a.reach.overlaps(&b.reach);
             Some(speed.sqrt() / (separation(matters.then_some(a)?, b)?.gap.max(0.0) + travel))
         };
         let highest = |pairs: &[Pair]| pairs.iter().filter_map(rate).fold(0.0, f64::max);
-        longest.min(around.threads.fold(self.pairs.chunks(PAIR_CHUNK), highest, f64::max).recip())
+        longest.min(outside.threads.fold(self.pairs.chunks(PAIR_CHUNK), highest, f64::max).recip())
     }
 
     fn longest_at_walls(&self, longest: f64) -> f64 {
         let limits = self.contacts.walls.iter().map(|wall| {
             let body = &self.bodies[wall.body as usize];
-            let (velocity, gap) = (wall.sees(body).velocity, wall.separation.gap.max(0.0));
+            let (velocity, gap) = (wall.relative_path(body).velocity, wall.separation.gap.max(0.0));
             // This is divided by, so the sign of a zero must be the same on every processor.
             let approach = larger(-wall.separation.normal.dot(velocity), 0.0);
             let turning = velocity.length() * wall.facet.curvature().abs() + wall.spin.abs();
@@ -75,12 +76,12 @@ impl Island {
     fn longest_on_curves(&self, longest: f64) -> f64 {
         let curved = self.contacts.all.iter().filter(|it| it.is_lasting && it.is_curved);
         let limits = curved.map(|contact| {
-            let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
+            let (body, obstacle) = contact.sides(&self.bodies, &self.contacts.walls);
             let curvature = match obstacle {
                 ContactShape::Body(shape, _) => shape.radius.recip(),
                 ContactShape::Wall(wall) => wall.facet.curvature().abs(),
             };
-            let speed = obstacle.sees(&self.bodies[contact.bodies[0] as usize]).velocity.length();
+            let speed = obstacle.relative_path(body).velocity.length();
             STEP_ANGLE / (speed * curvature)
         });
         limits.fold(longest, f64::min)

@@ -49,17 +49,15 @@ fn follow_walls(
         let share = f64::from(shift) / f64::from(shifts);
         let (time, wanted) = (start + (end - start) * share, body.position - step * (1.0 - share));
         let deepest = |body: &IslandBody, position: DVec2| {
-            let mut deepest = (Separation { gap: -SKIN, normal: DVec2::ZERO }, None);
-            let area = Bounds::around(position, hitbox.half_size());
+            let mut deepest: Option<(Separation, u32)> = None;
+            let area = Bounds::outside(position, hitbox.half_size());
             solid_pieces(body, clear, area, [time; 2], walls, |piece| {
                 let separation = walls.separation(piece, time, position, hitbox);
-                deepest = if separation.gap < deepest.0.gap {
-                    (separation, Some(piece))
-                } else {
-                    deepest
-                };
+                if separation.gap < deepest.map_or(-SKIN, |(known, _)| known.gap) {
+                    deepest = Some((separation, piece));
+                }
             });
-            Some((deepest.0, deepest.1?))
+            deepest
         };
         let mut position = wanted + pushed;
         let is_clear = (0..MOST_PUSHES).any(|_| {
@@ -68,21 +66,15 @@ fn follow_walls(
             };
             position -= normal * gap;
             // The solver's residual must not leave a pressed body a speed that it cannot move by.
-            let approach = normal.dot(
-                walls.velocity(piece, time, position + hitbox.contact_offset(normal))
-                    - body.velocity,
-            );
+            let point = position + hitbox.contact_offset(normal);
+            let approach = normal.dot(walls.velocity(piece, time, point) - body.velocity);
             let restitution = walls.owner(piece).1.restitution_with(body.restitution);
             // One that has only now arrived keeps its speed, for the impact of the next step.
             let has_lain =
                 || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
+            let pressing = body.applied_acceleration.length();
             let is_pressed = (body.is_loaded && has_lain())
-                || comes_to_rest(
-                    approach,
-                    body.applied_acceleration.length(),
-                    restitution < 1.0,
-                    context.span,
-                );
+                || comes_to_rest(approach, pressing, restitution < 1.0, context.span);
             if is_pressed && shift == shifts && end > start {
                 body.velocity += normal * approach.max(0.0);
             }

@@ -9,7 +9,7 @@ use super::{
     contact::{Contact, ContactShape, WallContact},
 };
 use crate::physics::{
-    contact::Constraints,
+    contact::WALL,
     geometry::{Bounds, Facet},
     tolerances::{CONTACT_GAP, SAME_NORMAL, SHORTEST_HOP, SKIN, SPECULATIVE_MARGIN, TOUCH},
     walls::{StepContext, WallIndex},
@@ -29,26 +29,24 @@ pub(super) fn solid_pieces(
     walls: &WallIndex,
     mut visit: impl FnMut(u32),
 ) {
-    let mut note = |piece: u32| {
+    walls.search_all(body.ring, area, times[0], times[1] - times[0], |piece| {
         if !walls.lets_through(piece, from, body.hitbox) {
             visit(piece);
         }
-    };
-    walls.search_with(body.ring, area, |piece, _| note(piece));
-    walls.moving.search(area, times[0], times[1] - times[0], |piece, _| note(piece));
+    });
 }
 
 /// The margin within which a body looks for walls, and the area of that. Its neighbours may knock
 /// it further than it is heading.
 #[inline]
-fn surroundings(body: &IslandBody) -> (f64, Bounds) {
+fn search_area(body: &IslandBody) -> (f64, Bounds) {
     let margin = 4.0 * SPECULATIVE_MARGIN * body.size();
     (margin, body.reach.grown(DVec2::splat(margin)))
 }
 
 #[inline]
 pub(super) fn is_near_walls(body: &IslandBody, context: &StepContext) -> bool {
-    !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&surroundings(body).1))
+    !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&search_area(body).1))
 }
 
 impl WallContact {
@@ -61,7 +59,7 @@ impl WallContact {
     ) -> Contact {
         let (body, obstacle) = (&bodies[self.body as usize], ContactShape::Wall(self));
         let restitution = context.surface(self.piece).restitution_with(body.restitution);
-        let bodies = [self.body, Constraints::WALL];
+        let bodies = [self.body, WALL];
         let mut contact = Contact::new(
             bodies,
             index,
@@ -99,17 +97,17 @@ impl Island {
         found.clear();
         for &index in &self.contacts.near_walls {
             let body = &mut self.bodies[index as usize];
-            let (margin, area) = surroundings(body);
+            let (margin, area) = search_area(body);
             let first = found.len();
             solid_pieces(body, body.position, area, [now, now + duration], walls, |piece| {
-                add_facets(index, body, piece, [now, duration], margin, walls, found);
+                add_facets(index, body, piece, now, duration, margin, walls, found);
             });
-            let kept = thin_out(&mut found[first..], body);
+            let kept = drop_redundant(&mut found[first..], body);
             found.truncate(first + kept);
             for wall in &found[first..] {
                 // What lies on a wall is not expected to fall into it.
                 if wall.separation.gap <= wall.closed_gap(body) && wall.facet.spans(body.position) {
-                    let (path, normal) = (wall.sees(body), wall.separation.normal);
+                    let (path, normal) = (wall.relative_path(body), wall.separation.normal);
                     let pressing = wall.facet.pressing(&path, normal).max(0.0);
                     let is_lying = 2.0 * normal.dot(path.velocity).abs()
                         <= pressing * context.span * SHORTEST_HOP;
@@ -126,7 +124,8 @@ fn add_facets(
     index: u32,
     body: &IslandBody,
     piece: u32,
-    [now, duration]: [f64; 2],
+    now: f64,
+    duration: f64,
     margin: f64,
     walls: &WallIndex,
     found: &mut Vec<WallContact>,
@@ -134,14 +133,14 @@ fn add_facets(
     let motion = walls.moving.motion(piece);
     let mut visit = |facet: Facet| {
         let separation = facet.separation(body.position);
-        let (velocity, acceleration) = (DVec2::ZERO, DVec2::ZERO);
+
         let mut wall = WallContact {
             body: index,
             piece,
             facet,
             separation,
-            velocity,
-            acceleration,
+            velocity: DVec2::ZERO,
+            acceleration: DVec2::ZERO,
             spin: 0.0,
             moves: false,
         };
@@ -157,7 +156,7 @@ fn add_facets(
                 wall.acceleration = (later - wall.velocity) / duration;
             }
         }
-        let path = wall.sees(body);
+        let path = wall.relative_path(body);
         let is_near =
             facet.within(margin + path.velocity.length() * duration, body.position).is_some();
         if is_near || facet.first_hit(&path, duration).is_some() {
@@ -173,7 +172,7 @@ fn add_facets(
 
 /// Brings to the front the facets that count, and returns how many those are. Of one surface's the
 /// nearest counts, and of coincident walls, the last added.
-fn thin_out(walls: &mut [WallContact], body: &IslandBody) -> usize {
+fn drop_redundant(walls: &mut [WallContact], body: &IslandBody) -> usize {
     let same = if walls.len() > FEW_FACETS { ROUGH_DIRECTION } else { SAME_NORMAL };
     walls.sort_unstable_by_key(|wall| {
         let gap = (wall.separation.gap.max(0.0) / (0.5 * SKIN)).round() as u64;

@@ -2,11 +2,12 @@
 
 use bevy::math::DVec2;
 
-use super::Island;
+use super::{Island, IslandBody};
 use crate::physics::{
     Threads,
-    contact::{Constraints, ContactConstraint, Goal, Impulse},
+    contact::{ContactConstraint, Goal, Impulse, WALL},
     exact_sum::Quantum,
+    storage::buffers::refill,
     tolerances::SAME_NORMAL,
 };
 
@@ -25,14 +26,13 @@ impl Island {
             let ContactConstraint { bodies, normal, friction, .. } = contacts[index];
             let side = usize::from(normal.dot(up) < 0.0);
             let holds = normal.perp_dot(up).abs() < (friction + SAME_NORMAL) * normal.dot(up).abs();
-            (holds && bodies[side] != Constraints::WALL).then_some((bodies[side], side, index))
+            (holds && bodies[side] != WALL).then_some((bodies[side], side, index))
         });
         let mut bearing: Vec<_> = bearing.collect();
         let height = |body: u32| bodies[body as usize].position.dot(up);
         bearing.sort_unstable_by(|a, b| height(b.0).total_cmp(&height(a.0)).then(a.cmp(b)));
 
-        let weight =
-            |body: &super::IslandBody| body.applied_acceleration * (duration / body.inverse_mass);
+        let weight = |body: &IslandBody| body.applied_acceleration * (duration / body.inverse_mass);
         let mut loads: Vec<DVec2> = vec![DVec2::ZERO; bodies.len()];
         let heaviest = bodies.iter().map(|body| weight(body).length()).fold(0.0, f64::max);
         let quantum = Quantum::new(heaviest, bodies.len());
@@ -43,13 +43,10 @@ impl Island {
             for &(_, side, index) in supports {
                 let contact = &mut contacts[index];
                 let on_first = if side == 0 { -share } else { share };
+                let normal = contact.normal.dot(on_first).max(0.0);
                 let tangent =
                     if contact.friction > 0.0 { contact.normal.perp_dot(on_first) } else { 0.0 };
-                contact.impulse = Impulse {
-                    normal: contact.normal.dot(on_first).max(0.0),
-                    tangent,
-                    rolling: 0.0,
-                };
+                contact.impulse = Impulse { normal, tangent, rolling: 0.0 };
                 if let Some(load) = loads.get_mut(contact.bodies[1 - side] as usize) {
                     *load += share.map(|part| quantum.round(part));
                 }
@@ -63,27 +60,21 @@ impl Island {
     /// Gives each body's walls the impulses that balance all else on it, so that they need not be kept.
     pub(super) fn warm_start_walls(&mut self) {
         let contacts = &self.constraints.contacts;
-        let first = contacts.partition_point(|it| it.bodies[1] != Constraints::WALL);
+        let first = contacts.partition_point(|it| !it.is_with_wall());
         let (few, numbers) = &mut self.subproblem;
         if first == contacts.len() {
             return;
         }
-        numbers.clear();
-        numbers.resize(self.bodies.len(), Constraints::WALL);
+        refill(numbers, self.bodies.len(), WALL);
         few.clear();
         for contact in &contacts[first..] {
             let (index, body) = (contact.bodies[0], &self.bodies[contact.bodies[0] as usize]);
-            if numbers[index as usize] == Constraints::WALL {
-                numbers[index as usize] = few.add_body(
-                    body.inverse_mass,
-                    self.constraints.free_velocity(index),
-                    body.rotor,
-                );
+            let number = &mut numbers[index as usize];
+            if *number == WALL {
+                let velocity = self.constraints.free_velocity(index);
+                *number = few.add_body(body.inverse_mass, velocity, body.rotor);
             }
-            few.contacts.push(ContactConstraint {
-                bodies: [numbers[index as usize], Constraints::WALL],
-                ..*contact
-            });
+            few.contacts.push(ContactConstraint { bodies: [*number, WALL], ..*contact });
         }
         few.add_fixed_impulses(&contacts[..first], numbers);
         few.solve(Goal::exact(WALL_ITERATIONS), &Threads::new(1));

@@ -3,15 +3,15 @@
 use bevy::math::DVec2;
 
 use super::{
-    ITERATION_OVERHEAD, Island, IslandBody, Surroundings,
+    ITERATION_OVERHEAD, Island, IslandBody, IslandContext,
     body::both,
     contact::{Contact, ContactShape, WallContact},
     impacts::{Impact, cost},
 };
 use crate::physics::{
-    Bounce, SolverBody, Work,
+    Bounce, Motion, SolverBody, Work,
     contact::{
-        self, Constraints, PairImpact, Response, Traction, WaveContact, rolling_arms, solve_wave,
+        self, PairImpact, Response, Traction, WALL, WaveContact, rolling_arms, solve_wave,
         wake_speed,
     },
     speed_limit::{clamp_speed, top_speed},
@@ -21,11 +21,12 @@ use crate::physics::{
 
 /// A contact that is solved together with others counts as so many of these.
 const SHARED_COST: usize = 4;
-/// A wave may take so many iterations when there is no work to spare, and when there is.
-const WAVE_ITERATIONS: [u32; 2] = [12, 20_000];
+/// A wave may take this many iterations even with no work to spare.
+const LEAST_WAVE_ITERATIONS: u32 = 12;
+const MOST_WAVE_ITERATIONS: u32 = 20_000;
 
 /// What a contact would do at its closing time, if it were alone.
-pub(super) struct Verdict {
+pub(super) struct LoneImpact {
     /// In the world's frame.
     normal: DVec2,
     approach: f64,
@@ -35,127 +36,119 @@ pub(super) struct Verdict {
 
 impl Island {
     /// `None` if it closes too slowly for an impact, and so is left to the forces.
-    pub(super) fn judge(&self, contact: &Contact, context: &StepContext) -> Option<Verdict> {
-        let (body, time, tick) =
-            (&self.bodies[contact.bodies[0] as usize], contact.closing_time, context.span);
-        let obstacle = ContactShape::of(contact, &self.bodies, &self.contacts.walls);
-        let path = obstacle.sees(body).later(time);
+    pub(super) fn lone_impact(
+        &self,
+        contact: &Contact,
+        context: &StepContext,
+    ) -> Option<LoneImpact> {
+        let (body, obstacle) = contact.sides(&self.bodies, &self.contacts.walls);
+        let (time, tick) = (contact.closing_time, context.span);
+        let path = obstacle.relative_path(body).later(time);
         let normal =
             if time == 0.0 { contact.normal } else { obstacle.separation(path.position).normal };
-        let (approach, pressing) =
-            (-normal.dot(path.velocity), obstacle.pressing(body, &path, normal));
+        let approach = -normal.dot(path.velocity);
+        let pressing = obstacle.pressing(body, &path, normal);
         let is_slow = |speed: f64| {
             speed <= self.impacts.least_approach || contact.is_slow(speed, &path, pressing, tick)
         };
         let is_spring = contact.is_spring;
-        let may_throw =
-            (is_spring || contact.restitution > 1.0) && !contact.has_struck && is_slow(-approach);
+        let may_throw = (is_spring || contact.restitution > 1.0)
+            && !contact.has_had_impact
+            && is_slow(-approach);
         let rebounds = !is_slow(approach) && !is_slow(contact.restitution * approach);
         if !(rebounds || may_throw || (!is_slow(approach) && (is_spring || !contact.is_lasting))) {
             return None;
         }
         let normal = obstacle.turned(normal, time);
-        let mut verdict = Verdict { normal, approach, parting: 0.0, wall: None };
+        let mut lone = LoneImpact { normal, approach, parting: 0.0, wall: None };
         match obstacle {
-            ContactShape::Body(..) if rebounds => verdict.parting = contact.restitution * approach,
+            ContactShape::Body(..) if rebounds => lone.parting = contact.restitution * approach,
             ContactShape::Body(..) if may_throw => {
-                verdict.parting = wake_speed(pressing, contact.restitution, tick)
+                lone.parting = wake_speed(pressing, contact.restitution, tick)
             }
             ContactShape::Body(..) => {}
             ContactShape::Wall(&WallContact { piece, .. }) => {
-                let (solver_body, time) = (
-                    SolverBody {
-                        work: self.account.work.map(|_| Work::default()),
-                        ..body.solver_body_at(time)
-                    },
-                    self.time + time,
-                );
-                let wall_velocity = context.walls.surface_velocity(
-                    piece,
-                    time,
-                    (solver_body.position, body.hitbox),
-                    normal,
-                );
+                let work = self.account.work.map(|_| Work::default());
+                let solver_body = SolverBody { work, ..body.solver_body_at(time) };
+                let (position, time) = (solver_body.position, self.time + time);
+                let wall_velocity =
+                    context.walls.surface_velocity(piece, time, position, body.hitbox, normal);
                 let touch = contact::Contact { piece, normal, pressing, wall_velocity, time };
                 let response = context.respond(&solver_body, &touch);
-                verdict.approach = touch.approach(solver_body.velocity);
-                (verdict.parting, verdict.wall) =
-                    (response.parting(&touch), Some((touch, response)));
+                lone.approach = touch.approach(solver_body.velocity);
+                (lone.parting, lone.wall) = (response.parting(&touch), Some((touch, response)));
             }
         }
-        (verdict.parting > 0.0 || !is_slow(verdict.approach)).then_some(verdict)
+        (lone.parting > 0.0 || !is_slow(lone.approach)).then_some(lone)
     }
 
-    pub(super) fn strike_wave(&mut self, now: f64, around: &mut Surroundings) {
-        let (context, mut wave) = (around.context, std::mem::take(&mut self.impacts.wave));
+    pub(super) fn resolve_wave(&mut self, now: f64, outside: &mut IslandContext) {
+        let (context, mut wave) = (outside.context, std::mem::take(&mut self.impacts.wave));
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         contacts().flat_map(Contact::ends).for_each(|body| self.impacts.shares[body as usize] += 1);
         let passed_on: usize = contacts().filter(|it| it.is_lasting && it.is_lossy).map(cost).sum();
         let is_first = self.impacts.least_approach == 0.0;
-        let verdicts = contacts().take_while(|_| is_first).filter_map(|it| self.judge(it, context));
-        let least_approach = SPENT_WAVE * verdicts.map(|it| it.approach).fold(0.0, f64::max);
+        let lone_impacts =
+            contacts().take_while(|_| is_first).filter_map(|it| self.lone_impact(it, context));
+        let least_approach = SPENT_WAVE * lone_impacts.map(|it| it.approach).fold(0.0, f64::max);
 
         // The contacts that share a body stay at the front, in their order.
         let mut shared = 0;
         for place in 0..wave.len() {
             let index = wave[place];
-            let is_spring = self.contacts.all[index as usize].is_spring;
-            let is_alone = self.contacts.all[index as usize]
-                .ends()
-                .all(|body| self.impacts.shares[body as usize] == 1);
-            if is_spring || is_alone {
-                self.strike_alone(index, now, context);
+            let contact = &self.contacts.all[index as usize];
+            let is_alone = contact.ends().all(|body| self.impacts.shares[body as usize] == 1);
+            if contact.is_spring || is_alone {
+                self.resolve_alone(index, now, context);
             } else {
                 wave.swap(shared, place);
                 shared += 1;
             }
         }
-        self.impacts.passes_left = self
-            .impacts
-            .passes_left
-            .saturating_sub(passed_on + SHARED_COST * shared * usize::from(passed_on > 0));
+        let passes = passed_on + SHARED_COST * shared * usize::from(passed_on > 0);
+        self.impacts.passes_left = self.impacts.passes_left.saturating_sub(passes);
         self.impacts.left = self.impacts.left.saturating_sub(shared);
         self.impacts.has_dropped |= self.impacts.passes_left == 0;
         if shared > 0 {
-            self.strike_together(&wave[..shared], now, around);
+            self.resolve_together(&wave[..shared], now, outside);
         }
         self.impacts.least_approach = self.impacts.least_approach.max(least_approach);
         self.impacts.wave = wave;
     }
 
     /// The common impact, which has a closed form.
-    fn strike_alone(&mut self, index: u32, now: f64, context: &StepContext) {
+    fn resolve_alone(&mut self, index: u32, now: f64, context: &StepContext) {
         let contact = self.contacts.all[index as usize];
-        let Some(verdict) = self.judge(&contact, context) else { return };
-        let mut impact = self.unstruck(&contact, verdict.normal, now);
+        let Some(lone) = self.lone_impact(&contact, context) else { return };
+        let mut impact = self.unresolved_impact(&contact, lone.normal, now);
         let mut friction_work = 0.0;
-        if let Some((_, response)) = &verdict.wall {
-            (impact.after[0], impact.surface_speeds[1][0]) =
-                (response.velocity, response.surface_speeds[1]);
+        if let Some((_, response)) = &lone.wall {
+            impact.after[0] = response.velocity;
+            impact.surface_speeds[1][0] = response.surface_speeds[1];
             friction_work =
                 response.friction_work / self.bodies[contact.bodies[0] as usize].inverse_mass;
         } else {
             let [a, b] = both(&self.bodies, contact.bodies);
-            let (masses, traction) =
-                ([a.inverse_mass, b.inverse_mass], Traction::of_world(context.settings));
+            let masses = [a.inverse_mass, b.inverse_mass];
+            let traction = Traction::of_world(context.settings);
             let traction =
-                if verdict.parting > 0.0 { traction } else { Traction { grip: 0.0, ..traction } };
-            impact.solve([a.rotor, b.rotor], masses, verdict.parting, traction);
+                if lone.parting > 0.0 { traction } else { Traction { grip: 0.0, ..traction } };
+            impact.solve([a.rotor, b.rotor], masses, lone.parting, traction);
             let limit =
                 context.settings.runaway_limit(contact.restitution, || top_speed(impact.before));
             impact.after = impact.after.map(|velocity| clamp_speed(velocity, limit));
             friction_work += impact.friction_work(masses);
         }
         self.account.note_friction(friction_work);
-        self.record(index, &verdict, &impact, context);
+        self.record(index, &lone, &impact, context);
         for (side, body) in contact.bodies.into_iter().enumerate() {
-            self.deflect(body, (impact.after[side], impact.surface_speeds[1][side]), now, context);
+            self.deflect(body, impact.after[side], impact.surface_speeds[1][side], now, context);
         }
     }
 
-    fn strike_together(&mut self, wave: &[u32], now: f64, around: &mut Surroundings) {
-        let (context, (mut bodies, mut numbers)) =
-            (around.context, std::mem::take(&mut self.subproblem));
+    fn resolve_together(&mut self, wave: &[u32], now: f64, outside: &mut IslandContext) {
+        let context = outside.context;
+        let (mut bodies, mut numbers) = std::mem::take(&mut self.subproblem);
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         numbers.clear();
         numbers.extend(contacts().flat_map(Contact::ends));
@@ -165,33 +158,24 @@ impl Island {
         for body in numbers.iter().map(|&body| &self.bodies[body as usize]) {
             bodies.add_body(body.inverse_mass, body.path().velocity_at(now), body.rotor);
         }
-        let number =
-            |body: u32| numbers.binary_search(&body).map_or(Constraints::WALL, |it| it as u32);
+        let number = |body: u32| numbers.binary_search(&body).map_or(WALL, |it| it as u32);
         let mut shared = std::mem::take(&mut self.impacts.shared);
         shared.clear();
-        let verdicts =
-            contacts().filter_map(|contact| Some((contact, self.judge(contact, context)?)));
-        shared.extend(
-            verdicts
-                .map(|(contact, verdict)| self.wave_contact(contact, &verdict, number, context)),
-        );
+        shared.extend(contacts().filter_map(|contact| self.wave_contact(contact, number, context)));
 
         let work_per_iteration = (shared.len() + ITERATION_OVERHEAD) as f64;
         let affordable = (0.5 * self.spare_work / work_per_iteration) as u32;
         let before = bodies.free_kinetic_energy();
-        let result = solve_wave(
-            &mut bodies,
-            &shared,
-            affordable.clamp(WAVE_ITERATIONS[0], WAVE_ITERATIONS[1]),
-        );
+        let iterations = affordable.clamp(LEAST_WAVE_ITERATIONS, MOST_WAVE_ITERATIONS);
+        let result = solve_wave(&mut bodies, &shared, iterations);
         self.spare_work -= f64::from(result.convergence.iterations) * work_per_iteration;
-        around.diagnostics.iterations += u64::from(result.convergence.iterations);
+        outside.diagnostics.iterations += u64::from(result.convergence.iterations);
         self.account.note_friction(result.friction_work);
         if !result.convergence.is_exact {
             (self.is_exact, self.impacts.has_dropped) = (false, true);
             if shared.iter().all(|it| it.parting == it.approach && it.wall_velocity == DVec2::ZERO)
             {
-                self.account.note_mistake(bodies.kinetic_energy() - before - result.friction_work);
+                self.account.note_error(bodies.kinetic_energy() - before - result.friction_work);
             }
         }
 
@@ -206,61 +190,58 @@ impl Island {
             let contact = self.contacts.all[index as usize];
             // A wall that takes no impulse is still told of the hit, as it is by a lone body.
             let is_repeat = constraint.impulse.normal <= 0.0;
-            if let Some(mut verdict) =
-                self.judge(&contact, context).filter(|_| !is_repeat || contact.is_with_wall())
+            if let Some(mut lone) =
+                self.lone_impact(&contact, context).filter(|_| !is_repeat || contact.is_with_wall())
             {
-                verdict
-                    .wall
-                    .iter_mut()
-                    .for_each(|(_, response)| response.applied.is_repeat = is_repeat);
+                if let Some((_, response)) = &mut lone.wall {
+                    response.applied.is_repeat = is_repeat;
+                }
                 let [a, b] = contact.bodies.map(solved);
-                let mut impact = self.unstruck(&contact, verdict.normal, now);
+                let mut impact = self.unresolved_impact(&contact, lone.normal, now);
                 (impact.after, impact.surface_speeds[1], impact.is_shared) =
                     ([a.0, b.0], [a.1, b.1], true);
-                self.record(index, &verdict, &impact, context);
+                self.record(index, &lone, &impact, context);
             }
         }
-        numbers.iter().for_each(|&body| self.deflect(body, solved(body), now, context));
+        for &body in &numbers {
+            let (velocity, surface_speed) = solved(body);
+            self.deflect(body, velocity, surface_speed, now, context);
+        }
         (self.subproblem, self.impacts.shared) = ((bodies, numbers), shared);
     }
 
     fn wave_contact(
         &self,
         contact: &Contact,
-        verdict: &Verdict,
         number: impl Fn(u32) -> u32,
         context: &StepContext,
-    ) -> WaveContact {
+    ) -> Option<WaveContact> {
+        let lone = self.lone_impact(contact, context)?;
         let (bodies, body) = (contact.bodies.map(number), &self.bodies[contact.bodies[0] as usize]);
-        if let Some((touch, response)) = &verdict.wall {
-            let solver_body = body.solver_body_at(contact.closing_time);
-            return WaveContact::on_wall(
-                bodies[0],
-                &solver_body,
-                touch,
-                response,
-                context.traction(touch.piece),
-            );
+        if let Some((touch, response)) = &lone.wall {
+            let body = body.solver_body_at(contact.closing_time);
+            let traction = context.traction(touch.piece);
+            return Some(WaveContact::on_wall(bodies[0], &body, touch, response, traction));
         }
         let side = |body: &IslandBody| (body.rotor, body.hitbox.radius);
-        WaveContact {
+        Some(WaveContact {
             bodies,
-            normal: verdict.normal,
+            normal: lone.normal,
             wall_velocity: DVec2::ZERO,
-            approach: verdict.approach,
-            parting: verdict.parting,
+            approach: lone.approach,
+            parting: lone.parting,
             traction: Traction::of_world(context.settings),
             arms: rolling_arms([side(body), side(&self.bodies[contact.bodies[1] as usize])]),
             whole_restitution: None,
-        }
+        })
     }
 
     /// An impact that has changed nothing yet. A wall stands still in it.
-    fn unstruck(&self, contact: &Contact, normal: DVec2, now: f64) -> PairImpact {
+    fn unresolved_impact(&self, contact: &Contact, normal: DVec2, now: f64) -> PairImpact {
         let sides = contact.bodies.map(|body| self.bodies.get(body as usize));
         let paths = sides.map(|body| body.map(|it| it.path().later(now)).unwrap_or_default());
         let surface_speeds = sides.map(|body| body.map_or(0.0, |it| it.rotor.surface_speed));
-        let motions = paths.map(|path| (path.position, path.velocity));
+        let motions = paths.map(|path| Motion::new(path.position, path.velocity));
         PairImpact::new(self.time + now, normal, contact.restitution, motions, surface_speeds)
     }
 
@@ -268,27 +249,24 @@ impl Island {
     fn record(
         &mut self,
         index: u32,
-        verdict: &Verdict,
+        lone: &LoneImpact,
         impact: &PairImpact,
         context: &StepContext,
     ) {
         let contact = &mut self.contacts.all[index as usize];
-        let body = &self.bodies[contact.bodies[0] as usize];
+        let (body, obstacle) = contact.sides(&self.bodies, &self.contacts.walls);
         if contact.closing_time > 0.0 {
-            contact.move_plane_to_closing(
-                body,
-                &ContactShape::of(contact, &self.bodies, &self.contacts.walls),
-            );
+            contact.move_plane_to_closing(body, &obstacle);
         }
-        (contact.has_struck, contact.is_lasting) =
-            (true, verdict.parting == 0.0 || contact.is_rigid);
+        contact.has_had_impact = true;
+        contact.is_lasting = lone.parting == 0.0 || contact.is_rigid;
         let is_active = |(touch, response): &(contact::Contact, Response)| {
             touch.wall_velocity != DVec2::ZERO || response.applied.is_launched
         };
         self.account.is_driven |=
-            contact.restitution > 1.0 || verdict.wall.as_ref().is_some_and(is_active);
+            contact.restitution > 1.0 || lone.wall.as_ref().is_some_and(is_active);
         let after = impact.after.map(|velocity| context.settings.within_speed_limit(velocity));
-        let done = match verdict.wall {
+        let done = match lone.wall {
             None => Some(Impact::Pair(contact.bodies, PairImpact { after, ..*impact })),
             Some((touch, mut response)) => {
                 response.applied.is_shared = impact.is_shared;
@@ -307,13 +285,14 @@ impl Island {
     fn deflect(
         &mut self,
         body: u32,
-        (velocity, surface_speed): (DVec2, f64),
+        velocity: DVec2,
+        surface_speed: f64,
         now: f64,
         context: &StepContext,
     ) {
         let Some(body) = self.bodies.get_mut(body as usize) else { return };
         let allowed = context.settings.within_speed_limit(velocity);
-        self.account.note_impact(body, now, [velocity, allowed], surface_speed);
+        self.account.note_impact(body, now, velocity, allowed, surface_speed);
         body.deflect(allowed - body.path().velocity_at(now), surface_speed, now);
     }
 }

@@ -17,28 +17,27 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Position, Restitution, Rope, Spin,
-    Velocity, diagnostics::audit::Valid,
+    Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Position, Restitution, Rope,
+    Spin, Velocity, diagnostics::audit::Valid,
 };
 
 /// The columns that moving a body reads and writes.
-pub(in crate::physics) type MovingBody = (
-    Entity,
-    &'static mut Position,
-    &'static mut Velocity,
-    &'static mut BounceCount,
-    &'static Acceleration,
-    &'static Hitbox,
-    Option<&'static Restitution>,
-);
-
-/// Those that only some bodies have.
-pub(in crate::physics) type Extras = (
-    Option<&'static Inertia>,
-    Option<&'static mut Spin>,
-    Option<&'static Rope>,
-    Option<&'static CollisionLayers>,
-);
+#[derive(QueryData)]
+#[query_data(mutable, contiguous(all))]
+pub(in crate::physics) struct BodyColumns {
+    pub entities: Entity,
+    pub positions: &'static mut Position,
+    pub velocities: &'static mut Velocity,
+    pub counts: &'static mut BounceCount,
+    pub accelerations: &'static Acceleration,
+    pub hitboxes: &'static Hitbox,
+    pub masses: &'static Mass,
+    pub restitutions: Option<&'static Restitution>,
+    pub inertias: Option<&'static Inertia>,
+    pub spins: Option<&'static mut Spin>,
+    pub ropes: Option<&'static Rope>,
+    pub layers: Option<&'static CollisionLayers>,
+}
 
 /// Marks a body that a sparse component has disabled.
 #[derive(Component)]
@@ -60,8 +59,8 @@ unsafe impl<D: QueryData + 'static, F: QueryFilter + 'static> SystemParam
     type Item<'w, 's> = Columns<'w, 's, D, F>;
 
     fn init_state(world: &mut World) -> Self::State {
-        let (mut dense, all) =
-            (DefaultQueryFilters::empty(), world.resource::<DefaultQueryFilters>());
+        let mut dense = DefaultQueryFilters::empty();
+        let all = world.resource::<DefaultQueryFilters>();
         for id in all.disabling_ids().filter(|&id| !is_sparse(id, world.components())) {
             dense.register_disabling_component(id);
         }
@@ -96,7 +95,8 @@ fn is_sparse(id: ComponentId, components: &Components) -> bool {
 }
 
 pub(in crate::physics) fn park_disabled_bodies(
-    (filters, components): (Res<DefaultQueryFilters>, &Components),
+    filters: Res<DefaultQueryFilters>,
+    components: &Components,
     all: Columns<(Entity, Has<Parked>), With<Hitbox>>,
     enabled: Query<(), With<Hitbox>>,
     mut commands: Commands,

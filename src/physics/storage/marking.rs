@@ -4,6 +4,8 @@ use std::ops::Deref;
 
 use bevy::ecs::change_detection::{ContiguousComponentTicksMut, ContiguousMut, Tick};
 
+use crate::physics::{BounceCount, Motion, Position, Velocity};
+
 pub(in crate::physics) struct Marked<'a, T>(&'a mut [T], ContiguousComponentTicksMut<'a>);
 
 /// A run of a column's rows.
@@ -36,7 +38,34 @@ impl<'a, T> Marked<'a, T> {
 impl<T: PartialEq> Rows<'_, T> {
     #[inline]
     pub fn set(&mut self, row: usize, value: T) {
-        write((&mut self.values[row], &mut self.ticks[row]), value, self.now);
+        write(&mut self.values[row], &mut self.ticks[row], value, self.now);
+    }
+}
+
+/// The same run of rows in the three columns that moving a body changes.
+pub(in crate::physics) struct MotionRows<'a> {
+    pub positions: Rows<'a, Position>,
+    pub velocities: Rows<'a, Velocity>,
+    pub counts: Rows<'a, BounceCount>,
+}
+
+impl<'a> MotionRows<'a> {
+    pub fn chunks(
+        positions: &'a mut Marked<Position>,
+        velocities: &'a mut Marked<Velocity>,
+        counts: &'a mut Marked<BounceCount>,
+        length: usize,
+    ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
+        let chunks =
+            positions.chunks(length).zip(velocities.chunks(length)).zip(counts.chunks(length));
+        chunks.map(|((positions, velocities), counts)| Self { positions, velocities, counts })
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, motion: Motion, new_bounces: u64) {
+        self.positions.set(row, Position(motion.position));
+        self.velocities.set(row, Velocity(motion.velocity));
+        self.counts.set(row, BounceCount(self.counts[row].0 + new_bounces));
     }
 }
 
@@ -50,11 +79,7 @@ impl<T> Deref for Rows<'_, T> {
 }
 
 #[inline(always)]
-pub(in crate::physics) fn write<T: PartialEq>(
-    (place, tick): (&mut T, &mut Tick),
-    value: T,
-    now: Tick,
-) {
+pub(in crate::physics) fn write<T: PartialEq>(place: &mut T, tick: &mut Tick, value: T, now: Tick) {
     if *place != value {
         *tick = now;
     }

@@ -1,5 +1,6 @@
 //! How the systems reach the ECS's tables, the threads and their outputs.
 
+pub(super) mod buffers;
 pub(super) mod columns;
 pub(super) mod marking;
 pub(super) mod output;

@@ -71,7 +71,7 @@ pub(in crate::physics) fn apply_acceleration(
 pub(in crate::physics) fn apply_forces(
     mut bodies: Query<(&mut Acceleration, &ConstantForce, &Mass)>,
 ) {
-    for (mut applied_acceleration, force, mass) in &mut bodies {
-        applied_acceleration.0 += force.0 / mass.0;
+    for (mut acceleration, force, mass) in &mut bodies {
+        acceleration.0 += force.0 / mass.0;
     }
 }

@@ -67,11 +67,10 @@ pub(in crate::physics) fn apply_mouse_seek(
         let accelerations = accelerations.bypass_change_detection().chunks_mut(CHUNK);
         let chunks = accelerations.zip(positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)));
         threads.for_each(chunks, |(accelerations, (positions, velocities))| {
-            for (applied_acceleration, (position, velocity)) in
+            for (total, (position, velocity)) in
                 accelerations.iter_mut().zip(positions.iter().zip(velocities))
             {
-                applied_acceleration.0 +=
-                    seek.applied_acceleration(position.0, velocity.0, seconds);
+                total.0 += seek.applied_acceleration(position.0, velocity.0, seconds);
             }
         });
     }

@@ -23,17 +23,16 @@ pub(super) fn back_off_from_fixed(context: &StepContext, body: &SolverBody, leg:
         return;
     }
     let rides = leg.slide.as_ref().map(|slide| &slide.facet);
-    if let Some((time, wall)) =
-        context.walls.sweep(&leg.path, leg.duration, (body.hitbox, body.ring), rides)
-    {
-        if leg.slide.as_ref().is_some_and(|slide| slide.strays_within(time)) {
+    if let Some((time, wall)) = context.walls.sweep(&leg.path, leg.duration, body, rides) {
+        if leg.slide.as_ref().is_some_and(|slide| slide.leaves_curve_within(time)) {
             // Stop short, and look again from where the parabola is true to the curve.
             leg.duration = 0.95 * time;
         } else {
             (leg.duration, leg.hit) = (time, Some(wall));
         }
     }
-    if let Some(slide) = leg.slide.as_ref().filter(|slide| slide.strays_within(leg.duration)) {
+    if let Some(slide) = leg.slide.as_ref().filter(|slide| slide.leaves_curve_within(leg.duration))
+    {
         leg.duration = clear_duration(context, slide, body, leg.duration);
     }
 }
@@ -68,9 +67,8 @@ fn clear_duration(
         rings.fold(context.walls.fixed().overlap(position, body.hitbox), f64::max)
     };
     let allowed = overlap(body.position) + 4.0 * SKIN;
-    while slide.strays_within(duration)
-        && overlap(slide.motion_at(body.applied_acceleration, duration, context.settings).0)
-            > allowed
+    while slide.leaves_curve_within(duration)
+        && overlap(slide.motion_at(duration, context.settings).0) > allowed
     {
         duration *= 0.5;
     }

@@ -7,26 +7,24 @@ use super::{
     flight::{Fate, FlightLog},
 };
 use crate::physics::{
-    Acceleration, Bounce, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position,
-    Restitution, Rotor, SolverBody, Spin, Velocity,
+    Acceleration, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position, Restitution,
+    Rotor, SolverBody, Spin, Velocity,
     components::body::Moved,
     geometry::{Bounds, Path, RoundedBox},
     storage::{
-        columns::{Columns, Extras, MovingBody},
-        marking::{Marked, Rows, write},
+        buffers::scratch,
+        columns::{BodyColumns, Columns},
+        marking::{Marked, MotionRows, Rows, write},
         output::TickOutput,
-        threads::{CHUNK, Threads, scratch},
+        threads::{CHUNK, Threads},
     },
 };
 
-pub(in crate::physics) type Bodies<'w, 's> =
-    Columns<'w, 's, (MovingBody, &'static Moved, &'static Mass, Extras)>;
+pub(in crate::physics) type Bodies<'w, 's> = Columns<'w, 's, (BodyColumns, &'static Moved)>;
 
 pub(crate) struct Chunk<'a> {
     entities: &'a [Entity],
-    positions: Rows<'a, Position>,
-    velocities: Rows<'a, Velocity>,
-    counts: Rows<'a, BounceCount>,
+    motions: MotionRows<'a>,
     spins: Option<Rows<'a, Spin>>,
     accelerations: &'a [Acceleration],
     hitboxes: &'a [Hitbox],
@@ -51,39 +49,33 @@ pub(in crate::physics) fn for_each_chunk(
     work: impl Fn(Chunk) + Sync,
 ) -> usize {
     let mut count = 0;
-    for (moving, moved, masses, extras) in bodies.contiguous_iter_mut().into_iter().flatten() {
-        let (entities, positions, velocities, counts, accelerations, hitboxes, restitutions) =
-            moving;
-        let (inertias, spins, ropes, layers) = extras;
-        let (mut positions, mut velocities) = (Marked::new(positions), Marked::new(velocities));
-        let (mut counts, mut spins) = (Marked::new(counts), spins.map(Marked::new));
+    for (table, moved) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let mut positions = Marked::new(table.positions);
+        let mut velocities = Marked::new(table.velocities);
+        let (mut counts, mut spins) = (Marked::new(table.counts), table.spins.map(Marked::new));
         let first = count;
-        count = first + entities.len().div_ceil(CHUNK);
-        let mut spins = spins.as_mut().map(|spins| spins.chunks(CHUNK));
-        let written =
-            positions.chunks(CHUNK).zip(velocities.chunks(CHUNK)).zip(counts.chunks(CHUNK));
+        count = first + table.entities.len().div_ceil(CHUNK);
+        let written = MotionRows::chunks(&mut positions, &mut velocities, &mut counts, CHUNK);
         let written = written.zip(&mut scratch(outputs, count)[first..]).enumerate();
-        let chunk = |(number, (((positions, velocities), counts), output)), spins| {
-            let rows = number * CHUNK..entities.len().min((number + 1) * CHUNK);
+        let chunk = |(number, (motions, output)), spins| {
+            let rows = number * CHUNK..table.entities.len().min((number + 1) * CHUNK);
             Chunk {
-                positions,
-                velocities,
-                counts,
+                motions,
                 spins,
                 output,
                 context,
-                entities: &entities[rows.clone()],
-                accelerations: &accelerations[rows.clone()],
-                hitboxes: &hitboxes[rows.clone()],
-                masses: &masses[rows.clone()],
+                entities: &table.entities[rows.clone()],
+                accelerations: &table.accelerations[rows.clone()],
+                hitboxes: &table.hitboxes[rows.clone()],
+                masses: &table.masses[rows.clone()],
                 moved: context.settings.ball_collisions.then(|| &moved[rows.clone()]),
-                restitutions: restitutions.map(|own| &own[rows.clone()]),
-                inertias: inertias.map(|own| &own[rows.clone()]),
-                layers: layers.map(|own| &own[rows.clone()]),
-                has_ropes: ropes.is_some(),
+                restitutions: table.restitutions.map(|own| &own[rows.clone()]),
+                inertias: table.inertias.map(|own| &own[rows.clone()]),
+                layers: table.layers.map(|own| &own[rows.clone()]),
+                has_ropes: table.ropes.is_some(),
             }
         };
-        match spins.take() {
+        match spins.as_mut().map(|spins| spins.chunks(CHUNK)) {
             Some(spins) => {
                 threads.for_each(written.zip(spins), |(it, spins)| work(chunk(it, Some(spins))))
             }
@@ -95,7 +87,8 @@ pub(in crate::physics) fn for_each_chunk(
 
 /// Where one body's flight is written down.
 pub(crate) struct BodyLog<'a> {
-    body: (Entity, RoundedBox),
+    entity: Entity,
+    hitbox: RoundedBox,
     bounces: u64,
     context: &'a StepContext<'a>,
     output: &'a mut TickOutput,
@@ -104,13 +97,20 @@ pub(crate) struct BodyLog<'a> {
 impl FlightLog for BodyLog<'_> {
     #[inline]
     fn path(&mut self, path: &Path, start: f64, duration: f64) {
-        self.context.sense(self.body, (path, start, duration), &mut self.output.entries);
+        self.context.sense(
+            self.entity,
+            self.hitbox,
+            path,
+            start,
+            duration,
+            &mut self.output.entries,
+        );
     }
 
     #[inline]
     fn bounce(&mut self, bounce: Bounce) {
         self.bounces += bounce.count();
-        self.output.send(Bounce { body: self.body.0, ..bounce }, self.bounces);
+        self.output.send(Bounce { body: self.entity, ..bounce }, self.bounces);
     }
 }
 
@@ -127,21 +127,15 @@ impl Chunk<'_> {
         let near_walls = self.coast(&mut near_walls);
         self.turn_freely(near_walls);
         for row in near_walls.iter().map(|&row| usize::from(row)) {
-            let (mut solver_body, entity) = (self.solver_body(row), self.entities[row]);
-            let mut log = BodyLog {
-                body: (entity, solver_body.hitbox),
-                bounces: 0,
-                context: self.context,
-                output: self.output,
-            };
-            let fate = fly(&mut solver_body, &mut log);
-            self.counts.set(row, BounceCount(self.counts[row].0 + log.bounces));
-            self.positions.set(row, Position(solver_body.position));
-            self.velocities.set(row, Velocity(solver_body.velocity));
+            let (mut body, entity) = (self.solver_body(row), self.entities[row]);
+            let (context, output) = (self.context, &mut *self.output);
+            let mut log = BodyLog { entity, hitbox: body.hitbox, bounces: 0, context, output };
+            let fate = fly(&mut body, &mut log);
+            self.motions.set(row, Motion::new(body.position, body.velocity), log.bounces);
             if let Some(spins) = &mut self.spins {
-                spins.set(row, spins[row].after(&solver_body.rotor, solver_body.hitbox.inradius()));
+                spins.set(row, spins[row].after(&body.rotor, body.hitbox.inradius()));
             }
-            self.output.enter(|| solver_body.work.unwrap_or_default() * self.masses[row].0);
+            self.output.enter(|| body.work.unwrap_or_default() * self.masses[row].0);
             self.output.crushed.extend(fate.is_crushed.then_some(entity));
             self.output.trapped += u64::from(fate.is_trapped);
         }
@@ -158,7 +152,7 @@ impl Chunk<'_> {
 
     #[inline]
     fn solver_body(&self, row: usize) -> SolverBody {
-        let motion = Motion::new(self.positions[row].0, self.velocities[row].0);
+        let motion = Motion::new(self.motions.positions[row].0, self.motions.velocities[row].0);
         let restitution =
             self.restitutions.map_or(self.context.settings.restitution, |own| own[row].0);
         SolverBody {
@@ -169,76 +163,69 @@ impl Chunk<'_> {
         }
     }
 
-    fn unmoved(&self) -> impl Iterator<Item = usize> + use<'_> {
-        let moved = self.moved;
-        (0..self.entities.len()).filter(move |&row| moved.is_none_or(|moved| !moved[row].0))
+    #[inline]
+    fn is_unmoved(&self, row: usize) -> bool {
+        self.moved.is_none_or(|moved| !moved[row].0)
     }
 
     /// Moves the bodies that come near no wall, and lists the rows of the others.
     fn coast<'a>(&mut self, near_walls: &'a mut [u16; CHUNK]) -> &'a [u16] {
         // A rope's ring may be anywhere.
         if self.has_ropes {
-            let count = near_walls
-                .iter_mut()
-                .zip(self.unmoved())
-                .map(|(place, row)| *place = row as u16)
-                .count();
+            let unmoved = (0..self.entities.len()).filter(|&row| self.is_unmoved(row));
+            let places = near_walls.iter_mut().zip(unmoved);
+            let count = places.map(|(place, row)| *place = row as u16).count();
             return &near_walls[..count];
         }
         if self.output.work.is_some() || self.context.sensors.is_some() {
             self.report_open_paths();
         }
-        let (context, rest) =
-            (self.context, (self.accelerations, self.hitboxes, self.moved, self.positions.now));
-        let (Rows { values: at, ticks: moves, .. }, Rows { values, ticks, .. }) =
-            (&mut self.positions, &mut self.velocities);
+        let walls = self.context.walls;
         // With no search for walls in it, the loop keeps its values in registers.
-        match context.walls.bare_interior() {
-            Some(interior) => coast(
-                (context, move |area: &Bounds| interior.contains(area)),
-                at,
-                moves,
-                values,
-                ticks,
-                rest,
-                near_walls,
-            ),
-            None => coast(
-                (context, |area: &Bounds| context.walls.is_open(area)),
-                at,
-                moves,
-                values,
-                ticks,
-                rest,
-                near_walls,
-            ),
+        match walls.bare_interior() {
+            Some(interior) => self.coast_within(move |area| interior.contains(area), near_walls),
+            None => self.coast_within(|area| walls.is_open(area), near_walls),
         }
+    }
+
+    fn coast_within<'a>(
+        &mut self,
+        is_open: impl Fn(&Bounds) -> bool,
+        near_walls: &'a mut [u16; CHUNK],
+    ) -> &'a [u16] {
+        let MotionRows { positions, velocities, .. } = &mut self.motions;
+        coast(
+            self.context,
+            is_open,
+            positions.values,
+            positions.ticks,
+            velocities.values,
+            velocities.ticks,
+            self.accelerations,
+            self.hitboxes,
+            self.moved,
+            positions.now,
+            near_walls,
+        )
     }
 
     /// Tells of the paths that [`coast`] is about to follow. It is apart, so that a tick with no
     /// ledger and no sensor pays nothing for them.
     fn report_open_paths(&mut self) {
         let (context, span) = (self.context, self.context.span);
-        for row in
-            (0..self.entities.len()).filter(|&row| self.moved.is_none_or(|moved| !moved[row].0))
-        {
-            let (applied_acceleration, shape) = (
-                self.accelerations[row].0,
-                self.hitboxes[row].on(self.layers.map(|own| &own[row])),
-            );
-            if let Some(path) = context.open_path(
-                self.positions[row].0,
-                self.velocities[row].0,
-                applied_acceleration,
-                shape.half_size(),
-                span,
-            ) {
-                self.output.enter(|| {
-                    context.work_along(&path, applied_acceleration, span) * self.masses[row].0
-                });
+        for row in 0..self.entities.len() {
+            let motion = Motion::new(self.motions.positions[row].0, self.motions.velocities[row].0);
+            let (applied, shape) = (self.accelerations[row].0, self.shape(row));
+            if self.is_unmoved(row)
+                && let Some(path) = context.open_path(motion, applied, shape.half_size(), span)
+            {
+                self.output.enter(|| context.work_along(&path, applied, span) * self.masses[row].0);
                 context.sense(
-                    (self.entities[row], shape),
-                    (&path, 0.0, span),
+                    self.entities[row],
+                    shape,
+                    &path,
+                    0.0,
+                    span,
                     &mut self.output.entries,
                 );
             }
@@ -249,13 +236,12 @@ impl Chunk<'_> {
     fn turn_freely(&mut self, near_walls: &[u16]) {
         let mut near_walls = near_walls.iter().map(|&row| usize::from(row)).peekable();
         for row in 0..self.spins.as_ref().map_or(0, |spins| spins.len()) {
-            if near_walls.next_if_eq(&row).is_none() && self.moved.is_none_or(|moved| !moved[row].0)
-            {
-                let (end, radius) =
-                    (self.rotor(row).later(0.0, self.context.span), self.shape(row).inradius());
-                self.spins
-                    .iter_mut()
-                    .for_each(|spins| spins.set(row, spins[row].after(&end, radius)));
+            if near_walls.next_if_eq(&row).is_none() && self.is_unmoved(row) {
+                let end = self.rotor(row).later(0.0, self.context.span);
+                let radius = self.shape(row).inradius();
+                if let Some(spins) = &mut self.spins {
+                    spins.set(row, spins[row].after(&end, radius));
+                }
             }
         }
     }
@@ -265,30 +251,31 @@ impl Chunk<'_> {
 // As parameters of a call of its own, the columns are known not to overlap the settings.
 #[inline(never)]
 fn coast<'a>(
-    (context, is_open): (&StepContext, impl Fn(&Bounds) -> bool),
+    context: &StepContext,
+    is_open: impl Fn(&Bounds) -> bool,
     positions: &mut [Position],
     position_ticks: &mut [Tick],
     velocities: &mut [Velocity],
     velocity_ticks: &mut [Tick],
-    (accelerations, hitboxes, moved, now): (&[Acceleration], &[Hitbox], Option<&[Moved]>, Tick),
+    accelerations: &[Acceleration],
+    hitboxes: &[Hitbox],
+    moved: Option<&[Moved]>,
+    now: Tick,
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let (mut count, span) = (0, context.span);
     let velocities = velocities.iter_mut().zip(velocity_ticks);
-    let rows = positions
-        .iter_mut()
-        .zip(position_ticks)
-        .zip(velocities)
-        .zip(accelerations.iter().zip(hitboxes));
-    for (index, ((position, velocity), (applied_acceleration, hitbox))) in rows.enumerate() {
+    let positions = positions.iter_mut().zip(position_ticks);
+    let rows = positions.zip(velocities).zip(accelerations.iter().zip(hitboxes));
+    for (index, ((position, velocity), (applied, hitbox))) in rows.enumerate() {
         if moved.is_some_and(|moved| moved[index].0) {
             continue;
         }
-        let start = [position.0.0, velocity.0.0, applied_acceleration.0];
-        match context.path_within(&is_open, start, hitbox.half_size(), span) {
+        let start = Motion::new(position.0.0, velocity.0.0);
+        match context.path_within(&is_open, start, applied.0, hitbox.half_size(), span) {
             Some(path) => {
-                write(position, Position(path.position_at(span)), now);
-                write(velocity, Velocity(path.velocity_at(span)), now);
+                write(position.0, position.1, Position(path.position_at(span)), now);
+                write(velocity.0, velocity.1, Velocity(path.velocity_at(span)), now);
             }
             None => {
                 blocked[count] = index as u16;

@@ -56,14 +56,11 @@ impl<'a> Clearance<'a> {
     pub fn in_sight(&self, from: DVec2, to: DVec2, hitbox: RoundedBox) -> bool {
         let path = Path::straight(from, to - from);
         let mut is_clear = true;
-        self.search(
-            Bounds::between(from, to).grown(PROBE.half_size()),
-            hitbox.layers,
-            |_, piece| {
-                piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
-                is_clear
-            },
-        );
+        let area = Bounds::between(from, to).grown(PROBE.half_size());
+        self.search(area, hitbox.layers, |_, piece| {
+            piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
+            is_clear
+        });
         is_clear
     }
 
@@ -85,10 +82,8 @@ impl<'a> Clearance<'a> {
             return Some(position);
         };
         let reach = self.walls.extent().size().length();
-        let distances =
-            std::iter::successors(Some(hitbox.inradius().max(LEAST_SEARCH_STEP)), |distance| {
-                Some(distance * 1.3)
-            });
+        let first = hitbox.inradius().max(LEAST_SEARCH_STEP);
+        let distances = std::iter::successors(Some(first), |distance| Some(distance * 1.3));
         let sideways = (distances.take_while(|&distance| distance < reach))
             .flat_map(|distance| [distance, -distance])
             .map(|distance| position + normal.perp() * distance)
@@ -129,13 +124,10 @@ impl<'a> Clearance<'a> {
     /// The distance to the nearest wall that moves or is dragged, from zero up to `most`.
     pub fn gap_to_moving(&self, position: DVec2, hitbox: RoundedBox, most: f64) -> f64 {
         let mut gap = most;
-        self.search_moving(
-            Bounds::around(position, hitbox.half_size() + most),
-            hitbox.layers,
-            |_, piece| {
-                gap = gap.min(piece.separation(position, hitbox).gap);
-            },
-        );
+        let area = Bounds::around(position, hitbox.half_size() + most);
+        self.search_moving(area, hitbox.layers, |_, piece| {
+            gap = gap.min(piece.separation(position, hitbox).gap);
+        });
         gap.max(0.0)
     }
 

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::WallIndex;
 use crate::physics::{
-    Law, SolverBody, Surface, Work, WorldSettings,
+    Law, Motion, SolverBody, Surface, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
     queries::sensor::{Entries, Sensors},
@@ -35,35 +35,37 @@ impl<'a> StepContext<'a> {
         self.surface(piece).friction_in(self.settings)
     }
 
-    /// Notes the sensors that `body` enters on a path, given with its start and its duration.
+    /// Notes the sensors that `body` enters on a `path`, which begins `start` seconds into the tick.
     #[inline]
-    pub fn sense(&self, body: (Entity, RoundedBox), leg: (&Path, f64, f64), entries: &mut Entries) {
-        self.sensors.inspect(|sensors| sensors.sweep(body, leg, entries));
+    pub fn sense(
+        &self,
+        body: Entity,
+        hitbox: RoundedBox,
+        path: &Path,
+        start: f64,
+        duration: f64,
+        entries: &mut Entries,
+    ) {
+        self.sensors.inspect(|sensors| sensors.sweep(body, hitbox, path, start, duration, entries));
     }
 
-    /// What the touched wall would do to `solver_body`.
+    /// What the touched wall would do to `body`.
     #[inline]
-    pub fn respond(&self, solver_body: &SolverBody, contact: &Contact) -> Response {
+    pub fn respond(&self, body: &SolverBody, contact: &Contact) -> Response {
         let (surface, law) = (self.surface(contact.piece), self.law(contact.piece));
-        let mut response = contact::bounce(solver_body, contact, (surface, law), self.settings);
+        let mut response = contact::bounce(body, contact, surface, law, self.settings);
         if contact.wall_velocity != DVec2::ZERO && !response.applied.is_launched {
-            response.velocity = self.short_of_runaway(solver_body, contact, &response);
+            response.velocity = self.short_of_runaway(body, contact, &response);
         }
         response
     }
 
     /// A piston or a paddle goes only where it is sent, and so feeds no runaway.
-    fn short_of_runaway(
-        &self,
-        solver_body: &SolverBody,
-        contact: &Contact,
-        response: &Response,
-    ) -> DVec2 {
+    fn short_of_runaway(&self, body: &SolverBody, contact: &Contact, response: &Response) -> DVec2 {
         if self.walls.moving.motion(contact.piece).is_some_and(|it| it.glide != DVec2::ZERO) {
             return response.velocity;
         }
-        let [arrival, wall_speed] =
-            [solver_body.velocity, contact.wall_velocity].map(DVec2::length);
+        let [arrival, wall_speed] = [body.velocity, contact.wall_velocity].map(DVec2::length);
         let limit = self.settings.moving_wall_limit(arrival, wall_speed, response.restitution);
         clamp_speed(response.velocity, limit)
     }
@@ -84,14 +86,13 @@ impl<'a> StepContext<'a> {
     #[inline(always)]
     pub fn open_path(
         &self,
-        position: DVec2,
-        velocity: DVec2,
+        start: Motion,
         applied_acceleration: DVec2,
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
         let is_open = |area: &Bounds| self.walls.is_open(area);
-        self.path_within(is_open, [position, velocity, applied_acceleration], half_size, duration)
+        self.path_within(is_open, start, applied_acceleration, half_size, duration)
     }
 
     /// The same, with its own test for walls.
@@ -99,7 +100,8 @@ impl<'a> StepContext<'a> {
     pub fn path_within(
         &self,
         is_open: impl Fn(&Bounds) -> bool,
-        [position, velocity, applied_acceleration]: [DVec2; 3],
+        Motion { position, velocity }: Motion,
+        applied_acceleration: DVec2,
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
@@ -113,13 +115,8 @@ impl<'a> StepContext<'a> {
 
     /// What the pull and drag give a body over `duration`.
     #[inline(always)]
-    pub fn free_acceleration(
-        &self,
-        velocity: DVec2,
-        applied_acceleration: DVec2,
-        duration: f64,
-    ) -> DVec2 {
-        (applied_acceleration - velocity * self.settings.drag) * self.damping(duration)
+    pub fn free_acceleration(&self, velocity: DVec2, applied: DVec2, duration: f64) -> DVec2 {
+        (applied - velocity * self.settings.drag) * self.damping(duration)
     }
 
     #[inline]
@@ -127,48 +124,40 @@ impl<'a> StepContext<'a> {
         if duration == self.span { self.span_damping } else { self.settings.damping(duration) }
     }
 
-    /// When a strong pull takes `solver_body` up to the speed limit, if it does within `remaining`.
+    /// When a strong pull takes `body` up to the speed limit, if it does within `remaining`.
     /// Eased instead, the pull would be weaker on the way down to a bounce than on the way up.
     #[inline]
-    pub(super) fn time_to_speed_limit(
-        &self,
-        solver_body: &SolverBody,
-        remaining: f64,
-    ) -> Option<f64> {
+    pub(super) fn time_to_speed_limit(&self, body: &SolverBody, remaining: f64) -> Option<f64> {
         let WorldSettings { max_speed, tick_rate, .. } = *self.settings;
-        if solver_body.applied_acceleration.length_squared()
-            <= (STRONG_ACCELERATION * max_speed * tick_rate).powi(2)
-        {
+        let strong = STRONG_ACCELERATION * max_speed * tick_rate;
+        if body.applied_acceleration.length_squared() <= strong.powi(2) {
             return None;
         }
-        let velocity = self.settings.within_speed_limit(solver_body.velocity);
-        let acceleration =
-            self.free_acceleration(velocity, solver_body.applied_acceleration, remaining);
-        let time = Path { position: solver_body.position, velocity, acceleration }
-            .time_to_speed(max_speed);
+        let velocity = self.settings.within_speed_limit(body.velocity);
+        let acceleration = self.free_acceleration(velocity, body.applied_acceleration, remaining);
+        let time =
+            Path { position: body.position, velocity, acceleration }.time_to_speed(max_speed);
         (time > SHORTEST_EASING && time < remaining).then_some(time)
     }
 
     /// The parabola that ends on the right velocity, given drag and the speed limit.
-    pub(super) fn free_path(&self, solver_body: &SolverBody, duration: f64) -> Path {
-        let velocity = self.settings.within_speed_limit(solver_body.velocity);
+    pub(super) fn free_path(&self, body: &SolverBody, duration: f64) -> Path {
+        let velocity = self.settings.within_speed_limit(body.velocity);
         let mut acceleration =
-            self.free_acceleration(velocity, solver_body.applied_acceleration, duration);
+            self.free_acceleration(velocity, body.applied_acceleration, duration);
         let wanted = velocity + acceleration * duration;
         let allowed = self.settings.within_speed_limit(wanted);
         if allowed != wanted && duration > SHORTEST_EASING {
             acceleration = (allowed - velocity) / duration;
         }
-        Path { position: solver_body.position, velocity, acceleration }
+        Path { position: body.position, velocity, acceleration }
     }
 
     /// For the first `time` seconds of a free path: each force times the distance along it.
     pub fn work_along(&self, path: &Path, applied_acceleration: DVec2, time: f64) -> Work {
         let step = path.position_at(time) - path.position;
-        let (drag, seek) = (
-            path.acceleration - applied_acceleration,
-            applied_acceleration - self.settings.gravity,
-        );
+        let drag = path.acceleration - applied_acceleration;
+        let seek = applied_acceleration - self.settings.gravity;
         Work { drag: drag.dot(step), seek: seek.dot(step), ..Work::default() }
     }
 }

@@ -29,30 +29,31 @@ thread_local! {
 /// limit.
 pub(super) fn pinch(
     context: &StepContext,
-    solver_body: &mut SolverBody,
+    body: &mut SolverBody,
     contact: &Contact,
 ) -> Option<Bounce> {
-    let (before, normal) = (solver_body.velocity, contact.normal);
-    let response = context.respond(solver_body, contact);
-    solver_body.velocity -= normal * normal.dot(before);
+    let (before, normal) = (body.velocity, contact.normal);
+    let response = context.respond(body, contact);
+    body.velocity -= normal * normal.dot(before);
     let applied = Applied {
         rule: Rule::Land,
         is_launched: false,
         friction_impulse: None,
         ..response.applied
     };
-    message(context, solver_body, contact, &Response { applied, ..response }, before)
+    message(context, body, contact, &Response { applied, ..response }, before)
 }
 
-/// Bounces `solver_body` off all the walls that it approaches, and says whether it did. It leaves those
+/// Bounces `body` off all the walls that it approaches, and says whether it did. It leaves those
 /// that give the same in any order, and springs, to be taken one by one.
 pub(super) fn strike_together(
     context: &StepContext,
-    solver_body: &mut SolverBody,
-    (touches, acceleration): (&WallTouches, DVec2),
+    body: &mut SolverBody,
+    touches: &WallTouches,
+    acceleration: DVec2,
     mut report: impl FnMut(Bounce),
 ) -> bool {
-    let before = *solver_body;
+    let before = *body;
     let contacts = (touches.iter())
         .filter(|touch| -touch.normal.dot(before.velocity) > Facet::grazing_speed(before.velocity))
         .map(|touch| facet_contact(context, &before, &touch.wall, touch.normal, acceleration));
@@ -70,39 +71,30 @@ pub(super) fn strike_together(
     SCRATCH.with_borrow_mut(|(bodies, wave)| {
         let responses = contacts.clone().map(|contact| context.respond(&before, &contact));
         bodies.clear();
-        let body = bodies.add_body(1.0, before.velocity, before.rotor);
+        let index = bodies.add_body(1.0, before.velocity, before.rotor);
         wave.clear();
         wave.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
-            WaveContact::on_wall(
-                body,
-                &before,
-                &contact,
-                &response,
-                context.traction(contact.piece),
-            )
+            let traction = context.traction(contact.piece);
+            WaveContact::on_wall(index, &before, &contact, &response, traction)
         }));
         let result = solve_wave(bodies, wave, CORNER_ITERATIONS);
         if !result.convergence.is_exact {
             return false;
         }
         // A hollow that stops a body must not leave it the rounding of the solve.
-        let is_stopped = bodies.velocity(body).length() < Facet::grazing_speed(before.velocity);
-        let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(body) };
+        let is_stopped = bodies.velocity(index).length() < Facet::grazing_speed(before.velocity);
+        let velocity = if is_stopped { DVec2::ZERO } else { bodies.velocity(index) };
         let restitution = responses.clone().map(|it| it.restitution).fold(0.0, f64::max);
         let limit = context.settings.runaway_limit(restitution, || before.velocity.length());
-        solver_body.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
-        solver_body.rotor.surface_speed = bodies.surface_speed(body);
-        solver_body.enter(|_| Work { friction: result.friction_work, ..default() });
+        body.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
+        body.rotor.surface_speed = bodies.surface_speed(index);
+        body.enter(|_| Work { friction: result.friction_work, ..default() });
         for ((contact, response), solved) in contacts.zip(responses).zip(&bodies.contacts) {
-            let applied = Applied {
-                is_shared: true,
-                is_repeat: solved.impulse.normal <= 0.0,
-                ..response.applied
-            };
+            let is_repeat = solved.impulse.normal <= 0.0;
+            let applied = Applied { is_shared: true, is_repeat, ..response.applied };
             let response = Response { applied, ..response };
-            message(context, solver_body, &contact, &response, before.velocity)
-                .into_iter()
-                .for_each(&mut report);
+            let bounce = message(context, body, &contact, &response, before.velocity);
+            bounce.into_iter().for_each(&mut report);
         }
         true
     })

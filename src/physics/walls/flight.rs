@@ -7,7 +7,7 @@ use super::{
     back_off::back_off_from_fixed,
     fixed_contact::strike,
     leg::Leg,
-    moving_contact::{finish_encounter, plan_among_moving},
+    moving_contact::{finish_encounter, is_overrun, plan_among_moving},
     seam::for_each_wall_met,
     shove::carry,
 };
@@ -48,15 +48,8 @@ pub(crate) struct Flight<'a, Log> {
 impl<'a, Log: FlightLog> Flight<'a, Log> {
     #[inline]
     pub fn new(context: &'a StepContext, body: &'a mut SolverBody, log: &'a mut Log) -> Self {
-        Self {
-            context,
-            body,
-            log,
-            time_left: context.span,
-            legs: 0,
-            is_overrun: false,
-            is_collapsing: false,
-        }
+        let time_left = context.span;
+        Self { context, body, log, time_left, legs: 0, is_overrun: false, is_collapsing: false }
     }
 
     /// The body's next leg, as far as the first wall in its way. `None` once the flight is over.
@@ -92,7 +85,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
                 context.surface(wall.piece).restitution_with(self.body.restitution) < 1.0;
             self.change(|body| body.velocity = body.velocity.reject_from_normalized(normal));
         }
-        self.is_overrun = super::is_overrun(context, leg, self.body);
+        self.is_overrun = is_overrun(context, leg, self.body);
     }
 
     /// A moving wall shoves a body that cannot get away from it.
@@ -107,11 +100,8 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         let carried = carry(context, from, self.body.hitbox, time);
         let to = carried.unwrap_or(from);
         if self.time_left > 0.0 {
-            self.log.path(
-                &Path::straight(from, (to - from) / self.time_left),
-                time,
-                self.time_left,
-            );
+            let path = Path::straight(from, (to - from) / self.time_left);
+            self.log.path(&path, time, self.time_left);
         }
         let velocity = if self.is_overrun { self.body.velocity } else { DVec2::ZERO };
         self.change(|body| (body.position, body.velocity) = (to, velocity));
@@ -131,38 +121,38 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
 
 /// The next leg, which lasts `remaining` seconds unless something ends it sooner.
 #[inline]
-pub(crate) fn plan(context: &StepContext, solver_body: &SolverBody, remaining: f64) -> Leg {
-    let mut leg = Leg::new(context, solver_body, remaining);
-    back_off_from_fixed(context, solver_body, &mut leg);
+pub(crate) fn plan(context: &StepContext, body: &SolverBody, remaining: f64) -> Leg {
+    let mut leg = Leg::new(context, body, remaining);
+    back_off_from_fixed(context, body, &mut leg);
     if !context.walls.moving.is_empty() {
-        leg = plan_among_moving(context, solver_body, leg, remaining);
+        leg = plan_among_moving(context, body, leg, remaining);
     }
     leg
 }
 
-/// Bounces `solver_body`, which is at the end of its leg, if a wall is there.
+/// Bounces `body`, which is at the end of its leg, if a wall is there.
 #[inline]
 pub(crate) fn bounce(
     context: &StepContext,
     leg: &Leg,
-    solver_body: &mut SolverBody,
+    body: &mut SolverBody,
     mut report: impl FnMut(Bounce),
 ) {
-    let before = *solver_body;
+    let before = *body;
     if let Some(wall) = leg.hit {
-        strike(context, solver_body, wall, leg.path.acceleration, &mut report);
+        strike(context, body, wall, leg.path.acceleration, &mut report);
     }
-    finish_encounter(context, leg, solver_body).into_iter().for_each(report);
-    enter_impacts(context, solver_body, &before);
+    finish_encounter(context, leg, body).into_iter().for_each(report);
+    enter_impacts(context, body, &before);
 }
 
-/// Enters all that walls have done to `solver_body` since `before`, apart from their friction.
+/// Enters all that walls have done to `body` since `before`, apart from their friction.
 #[inline]
-fn enter_impacts(context: &StepContext, solver_body: &mut SolverBody, before: &SolverBody) {
-    if let (Some(mut work), Some(earlier)) = (solver_body.work, before.work) {
-        let lift = -context.settings.gravity.dot(solver_body.position - before.position);
+fn enter_impacts(context: &StepContext, body: &mut SolverBody, before: &SolverBody) {
+    if let (Some(mut work), Some(earlier)) = (body.work, before.work) {
+        let lift = -context.settings.gravity.dot(body.position - before.position);
         let friction = work.friction - earlier.friction;
-        work.bounces += solver_body.kinetic() - before.kinetic() + lift - friction;
-        solver_body.work = Some(work);
+        work.bounces += body.kinetic() - before.kinetic() + lift - friction;
+        body.work = Some(work);
     }
 }

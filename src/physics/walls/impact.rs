@@ -8,34 +8,29 @@ use crate::physics::{
     contact::{Contact, Response},
 };
 
-/// Changes the velocity of `solver_body` as the wall that it touches does.
+/// Changes the velocity of `body` as the wall that it touches does.
 pub(super) fn bounce(
     context: &StepContext,
-    solver_body: &mut SolverBody,
+    body: &mut SolverBody,
     contact: &Contact,
 ) -> Option<Bounce> {
-    let (before, response) = (solver_body.velocity, apply(context, solver_body, contact));
-    message(context, solver_body, contact, &response, before)
+    let (before, response) = (body.velocity, apply(context, body, contact));
+    message(context, body, contact, &response, before)
 }
 
 #[inline]
-pub(super) fn apply(
-    context: &StepContext,
-    solver_body: &mut SolverBody,
-    contact: &Contact,
-) -> Response {
-    let response = context.respond(solver_body, contact);
-    (solver_body.velocity, solver_body.rotor.surface_speed) =
-        (response.velocity, response.surface_speeds[1]);
-    solver_body.enter(|_| Work { friction: response.friction_work, ..default() });
+pub(super) fn apply(context: &StepContext, body: &mut SolverBody, contact: &Contact) -> Response {
+    let response = context.respond(body, contact);
+    (body.velocity, body.rotor.surface_speed) = (response.velocity, response.surface_speeds[1]);
+    body.enter(|_| Work { friction: response.friction_work, ..default() });
     response
 }
 
-/// Of a `response` that has just changed the velocity of `solver_body` from `before`. The caller knows
+/// Of a `response` that has just changed the velocity of `body` from `before`. The caller knows
 /// the body and the time.
 pub(crate) fn message(
     context: &StepContext,
-    solver_body: &SolverBody,
+    body: &SolverBody,
     contact: &Contact,
     response: &Response,
     before: DVec2,
@@ -46,33 +41,33 @@ pub(crate) fn message(
         body: Entity::PLACEHOLDER,
         other: context.walls.owner(piece).0,
         time: 0.0,
-        position: solver_body.position,
-        point: wall().contact_point(solver_body.position, solver_body.hitbox, normal),
+        position: body.position,
+        point: wall().contact_point(body.position, body.hitbox, normal),
         normal,
         restitution: response.restitution,
         velocity_before: before,
-        velocity_after: solver_body.velocity,
+        velocity_after: body.velocity,
         other_velocity: contact.wall_velocity,
-        spin_before: (response.surface_speeds[0] / solver_body.hitbox.inradius()).to_degrees(),
-        spin_after: (solver_body.rotor.surface_speed / solver_body.hitbox.inradius()).to_degrees(),
+        spin_before: (response.surface_speeds[0] / body.hitbox.inradius()).to_degrees(),
+        spin_after: (body.rotor.surface_speed / body.hitbox.inradius()).to_degrees(),
         applied: response.applied,
     })
 }
 
-/// How `solver_body`, under `acceleration`, touches a fixed wall.
+/// How `body`, under `acceleration`, touches a fixed wall.
 pub(crate) fn facet_contact(
     context: &StepContext,
-    solver_body: &SolverBody,
+    body: &SolverBody,
     wall: &WallFacet,
     normal: DVec2,
     acceleration: DVec2,
 ) -> Contact {
     // A ramp can press a body against a wall that gravity alone would not, and so can a curve.
-    let along = normal.perp_dot(solver_body.velocity);
-    let pressing = (-normal.dot(solver_body.applied_acceleration)).max(-normal.dot(acceleration))
+    let along = normal.perp_dot(body.velocity);
+    let pressing = (-normal.dot(body.applied_acceleration)).max(-normal.dot(acceleration))
         - wall.facet.curvature() * along * along;
     let (piece, pressing) = (wall.piece, pressing.max(0.0));
-    let wall_velocity = match context.walls.belt(piece, 0.0, solver_body.position, normal) {
+    let wall_velocity = match context.walls.belt(piece, 0.0, body.position, normal) {
         0.0 => DVec2::ZERO,
         belt => normal.perp() * belt,
     };

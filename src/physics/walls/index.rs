@@ -102,7 +102,8 @@ impl WallIndex {
         &self,
         piece: u32,
         time: f64,
-        (position, hitbox): (DVec2, RoundedBox),
+        position: DVec2,
+        hitbox: RoundedBox,
         normal: DVec2,
     ) -> DVec2 {
         let wall = self.velocity(piece, time, position + hitbox.contact_offset(normal));
@@ -248,6 +249,20 @@ impl WallIndex {
         self.ring_pieces(ring).for_each(|piece| visit(piece, &mut area));
     }
 
+    /// As [`Self::search_with`], and then the moving pieces that may be there within `duration` of `time`.
+    #[inline]
+    pub fn search_all(
+        &self,
+        ring: Option<Ring>,
+        area: Bounds,
+        time: f64,
+        duration: f64,
+        mut visit: impl FnMut(u32),
+    ) {
+        self.search_with(ring, area, |piece, _| visit(piece));
+        self.moving.search(area, time, duration, |piece, _| visit(piece));
+    }
+
     /// Visits each piece that `ray` may meet within `reach`, as the walls stand between ticks. The
     /// visitor may shorten the reach.
     pub fn cast(&self, ray: &Ray, reach: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
@@ -278,12 +293,12 @@ impl WallIndex {
         });
     }
 
-    /// The first facet that `hitbox` meets along `path`, and when. Ignores the circle it `rides`.
+    /// The first facet that a body meets along `path`, and when. Ignores the circle it `rides`.
     pub fn sweep(
         &self,
         path: &Path,
         duration: f64,
-        (hitbox, ring): (RoundedBox, Option<Ring>),
+        &SolverBody { hitbox, ring, .. }: &SolverBody,
         rides: Option<&Facet>,
     ) -> Option<(f64, WallFacet)> {
         let swept = |time: f64| path.bounds(time).grown(hitbox.half_size());

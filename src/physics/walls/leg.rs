@@ -64,7 +64,7 @@ impl Leg {
             body.rotor = self.rotor_at(context, body, time);
         }
         (body.position, body.velocity) = match &self.slide {
-            Some(slide) => slide.motion_at(body.applied_acceleration, time, context.settings),
+            Some(slide) => slide.motion_at(time, context.settings),
             None => (self.path.position_at(time), self.path.velocity_at(time)),
         };
         if context.settings.drag > 0.0 && !self.slide.as_ref().is_some_and(Slide::rolls) {
@@ -75,28 +75,24 @@ impl Leg {
                 && let most = most_squared.max(0.0).sqrt()
                 && body.velocity.length() > most + DRAG_GAIN
             {
-                body.enter(|body| Work {
-                    drag: 0.5 * most * most - kinetic(body.velocity),
-                    ..default()
-                });
+                let drag = 0.5 * most * most - kinetic(body.velocity);
+                body.enter(|_| Work { drag, ..default() });
                 body.velocity = body.velocity.clamp_length_max(most);
             }
         }
     }
 
     /// What becomes of the rotor of a body that starts the leg as `before`.
-    pub fn rotor_at(&self, context: &StepContext, before: &SolverBody, time: f64) -> Rotor {
+    fn rotor_at(&self, context: &StepContext, before: &SolverBody, time: f64) -> Rotor {
         match &self.slide {
-            Some(slide) => {
-                slide.rotor_at(before.rotor, before.applied_acceleration, time, context.settings)
-            }
+            Some(slide) => slide.rotor_at(before.rotor, time, context.settings),
             None => before.rotor.later(self.surface_acceleration, time),
         }
     }
 
     fn work(&self, context: &StepContext, before: &SolverBody, time: f64) -> Work {
         let mut work = match &self.slide {
-            Some(slide) => slide.work(before, time, context.settings),
+            Some(slide) => slide.work(before.rotor, time, context.settings),
             None => Work {
                 friction: self.rotor_at(context, before, time).kinetic() - before.rotor.kinetic(),
                 ..context.work_along(&self.path, before.applied_acceleration, time)

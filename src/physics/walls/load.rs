@@ -50,58 +50,48 @@ pub(crate) fn loads(
 
 /// The pieces that it is in lasting contact with, the last added first.
 fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<Support> {
-    let SolverBody { position, velocity, hitbox, applied_acceleration, .. } = *body;
+    let SolverBody { position, velocity, hitbox, .. } = *body;
+    let acceleration = body.applied_acceleration.length();
     let (walls, now, reach) = (context.walls, context.span, BEARING_GAP * hitbox.inradius());
     let mut supports = Vec::new();
-    let mut look_at = |piece: u32| {
+    let area = Bounds::around(position, hitbox.half_size() + reach);
+    walls.search_all(body.ring, area, now, 0.0, |piece| {
         let Separation { gap, normal } = walls.separation(piece, now, position, hitbox);
         if gap > reach || walls.lets_through(piece, position, hitbox) {
             return;
         }
-        let relative = velocity - walls.surface_velocity(piece, now, (position, hitbox), normal);
-        let landing = (normal.dot(relative).powi(2)
-            + 2.0 * applied_acceleration.length() * gap.max(0.0))
-        .sqrt();
+        let relative = velocity - walls.surface_velocity(piece, now, position, hitbox, normal);
+        let landing = (normal.dot(relative).powi(2) + 2.0 * acceleration * gap.max(0.0)).sqrt();
         // Under other bodies it does not hop, whatever its K.
         let own = context.surface(piece).restitution_with(body.restitution);
-        if comes_to_rest(landing, applied_acceleration.length(), is_pressed || own < 1.0, now) {
+        if comes_to_rest(landing, acceleration, is_pressed || own < 1.0, now) {
             let slip = normal.perp_dot(relative) - body.rotor.surface_speed;
             let friction =
                 if slip.abs() > LEAST_SLIP { context.friction(piece).copysign(slip) } else { 0.0 };
             supports.push(Support { piece, normal, reaction: normal - normal.perp() * friction });
         }
-    };
-    let area = Bounds::around(position, hitbox.half_size() + reach);
-    walls.search_with(body.ring, area, |piece, _| look_at(piece));
-    walls.moving.search(area, now, 0.0, |piece, _| look_at(piece));
+    });
     supports.sort_unstable_by_key(|support| Reverse(support.piece));
     supports.dedup_by(|a, b| a.normal.abs_diff_eq(b.normal, EQUAL_NORMAL));
     supports
 }
 
-/// The pushes that keep a body under `applied_acceleration` out of all its `supports`. In a plane, two are enough.
-fn balance(applied_acceleration: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
+/// The pushes that keep a body under `applied` out of all its `supports`. In a plane, two are enough.
+fn balance(applied: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
     let alone = |&support: &Support| {
-        let force = (-support.normal.dot(applied_acceleration)).max(0.0);
-        let left = applied_acceleration + support.reaction * force;
-        let holds = supports
-            .iter()
-            .all(|it| it.normal.dot(left) >= -RATIO_ROUNDING * applied_acceleration.length());
+        let force = (-support.normal.dot(applied)).max(0.0);
+        let left = applied + support.reaction * force;
+        let holds =
+            supports.iter().all(|it| it.normal.dot(left) >= -RATIO_ROUNDING * applied.length());
         holds.then_some([(support, force), (support, 0.0)])
     };
     let together = |(&a, &b): (&Support, &Support)| {
         let spread = a.reaction.perp_dot(b.reaction);
-        let forces = [
-            b.reaction.perp_dot(applied_acceleration) / spread,
-            applied_acceleration.perp_dot(a.reaction) / spread,
-        ];
+        let forces = [b.reaction.perp_dot(applied) / spread, applied.perp_dot(a.reaction) / spread];
         (spread.abs() > PARALLEL_SUPPORTS && forces[0] >= 0.0 && forces[1] >= 0.0)
             .then_some([(a, forces[0]), (b, forces[1])])
     };
-    let pairs = supports
-        .iter()
-        .enumerate()
-        .flat_map(|(index, a)| supports[..index].iter().map(move |b| (a, b)));
+    let pairs = (0..supports.len()).flat_map(|a| (0..a).map(move |b| (&supports[a], &supports[b])));
     let total = |shares: &[(Support, f64); 2]| shares[0].1 + shares[1].1;
     let least = || pairs.filter_map(together).min_by(|a, b| total(a).total_cmp(&total(b)));
     supports.iter().find_map(alone).or_else(least)

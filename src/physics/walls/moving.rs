@@ -56,8 +56,7 @@ impl MovingWall {
 
 impl MovingWalls {
     pub(super) fn new(walls: Vec<MovingWall>) -> Self {
-        let mut envelopes: Vec<_> = walls.iter().map(|wall| wall.envelope).zip(0..).collect();
-        Self { envelopes: Tree::new(&mut envelopes), walls }
+        Self { envelopes: Tree::numbered(walls.iter().map(|wall| wall.envelope)), walls }
     }
 
     #[inline]

@@ -29,16 +29,11 @@ pub(super) fn plan_among_moving(
     let now = context.span - remaining;
     let area = leg.path.bounds(leg.duration).grown(body.hitbox.half_size());
     let Some(wall_speed) = context.walls.moving.top_speed(area) else { return leg };
-    // Other bodies can cut one leg after another short of being depenetrated.
-    if context.walls.at(now).overlap(body.position, body.hitbox)
-        > RIDE_DEPTH * body.hitbox.inradius()
-    {
-        return Leg {
-            duration: 0.0,
-            hit: None,
-            encounter: Some(Encounter::Ride { since: now }),
-            ..leg
-        };
+    let encounter = Some(Encounter::Ride { since: now });
+    // Impacts with other bodies can cut each leg short before its depenetration.
+    let overlap = context.walls.at(now).overlap(body.position, body.hitbox);
+    if overlap > RIDE_DEPTH * body.hitbox.inradius() {
+        return Leg { duration: 0.0, hit: None, encounter, ..leg };
     }
     if remaining > INSTANT && rides(context, body, &leg.path, now) {
         let tick = context.settings.tick_seconds();
@@ -47,7 +42,7 @@ pub(super) fn plan_among_moving(
         let duration = (RIDE_STEP * body.hitbox.inradius() / closing).min(tick / RIDES_PER_TICK);
         let mut leg = Leg::new(context, body, duration.min(remaining));
         back_off_from_fixed(context, body, &mut leg);
-        return Leg { encounter: Some(Encounter::Ride { since: now }), ..leg };
+        return Leg { encounter, ..leg };
     }
     back_off_from_moving(context, body, leg, now)
 }
@@ -61,7 +56,7 @@ pub(super) fn finish_encounter(
         Encounter::Hit { piece, time } => {
             let contact = contact_after(context, leg, body, piece, time);
             let impact = bounce(context, body, &contact);
-            lay_on(context, piece, time, body);
+            snap_to_wall(context, piece, time, body);
             impact
         }
         Encounter::Ride { since } => depenetrate(context, leg, body, since),
@@ -100,7 +95,7 @@ fn rides(context: &StepContext, body: &SolverBody, path: &Path, now: f64) -> boo
         let surface = context.surface(piece);
         let is_lossy = surface.restitution_with(body.restitution) < 1.0;
         rides = context.respond(&SolverBody { velocity, ..*body }, &contact).settles
-            || (is_lossy && !surface.is_spring() && approach.abs() < creep(context, body));
+            || (is_lossy && !surface.is_spring() && approach.abs() < creep_speed(context, body));
     });
     rides
 }
@@ -120,14 +115,21 @@ fn depenetrate(
         };
         let contact = contact_after(context, leg, body, piece, now);
         let approach = contact.approach(body.velocity);
-        let is_blow = approach > 2.0 * contact.pressing * leg.duration + creep(context, body);
-        if is_blow && !context.respond(body, &contact).settles {
+        let is_impact =
+            approach > 2.0 * contact.pressing * leg.duration + creep_speed(context, body);
+        if is_impact && !context.respond(body, &contact).settles {
             impact = bounce(context, body, &contact);
         } else if approach > 0.0 {
             let earlier = normal_at_start(context, leg, body.hitbox, since, contact.normal);
-            bear(context, body, &contact, (earlier + contact.normal).normalize(), leg.duration);
+            apply_support(
+                context,
+                body,
+                &contact,
+                (earlier + contact.normal).normalize(),
+                leg.duration,
+            );
         }
-        lay_on(context, piece, now, body);
+        snap_to_wall(context, piece, now, body);
     }
     let clear = context.walls.at(now).pushed_clear(body.position, body.hitbox);
     body.position = clear.unwrap_or(body.position);
@@ -159,7 +161,7 @@ fn normal_at_start(
 
 /// Applies the push and the friction that a wall gave steadily over `duration`. Along the final
 /// normal instead of the mean one, the push would take energy from a body that rounds a curve.
-fn bear(
+fn apply_support(
     context: &StepContext,
     body: &mut SolverBody,
     contact: &Contact,
@@ -184,11 +186,11 @@ fn bear(
     body.velocity = context.settings.within_speed_limit(gripped);
 }
 
-fn creep(context: &StepContext, body: &SolverBody) -> f64 {
+fn creep_speed(context: &StepContext, body: &SolverBody) -> f64 {
     RIDE_GAP * body.hitbox.inradius() * context.settings.tick_rate
 }
 
-fn lay_on(context: &StepContext, piece: u32, time: f64, body: &mut SolverBody) {
+fn snap_to_wall(context: &StepContext, piece: u32, time: f64, body: &mut SolverBody) {
     let Separation { gap, normal } =
         context.walls.separation(piece, time, body.position, body.hitbox);
     body.position -= normal * gap;
@@ -214,8 +216,7 @@ fn contact_with(
     hitbox: RoundedBox,
 ) -> Contact {
     let Separation { gap, normal } = context.walls.separation(piece, time, path.position, hitbox);
-    let wall_velocity =
-        context.walls.surface_velocity(piece, time, (path.position, hitbox), normal);
+    let wall_velocity = context.walls.surface_velocity(piece, time, path.position, hitbox, normal);
     let relative = path.velocity - wall_velocity;
     // Looking a moment ahead takes in the pull, the wall's curve and its acceleration at once.
     let moment = (0.01 * hitbox.inradius() / relative.length()).min(LOOK_AHEAD);

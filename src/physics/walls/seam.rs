@@ -24,18 +24,18 @@ pub(crate) fn for_each_wall_met(
 ) {
     visit(bounce);
     if walls.bare_interior().is_none() {
-        Impact { walls, bounce: &bounce, hitbox, time }.visit_repeats(&mut visit);
+        SeamSearch { walls, bounce: &bounce, hitbox, time }.visit_repeats(&mut visit);
     }
 }
 
-struct Impact<'a> {
+struct SeamSearch<'a> {
     walls: &'a WallIndex,
     bounce: &'a Bounce,
     hitbox: RoundedBox,
     time: f64,
 }
 
-impl Impact<'_> {
+impl SeamSearch<'_> {
     fn visit_repeats(&self, visit: &mut dyn FnMut(Bounce)) {
         let mut is_alone = true;
         self.search(|piece| is_alone &= !self.is_of_another_wall(piece));
@@ -56,10 +56,9 @@ impl Impact<'_> {
         }
     }
 
-    fn search(&self, mut visit: impl FnMut(u32)) {
+    fn search(&self, visit: impl FnMut(u32)) {
         let area = Bounds::around(self.bounce.position, self.hitbox.half_size() + TOUCH);
-        self.walls.search(area, |piece, _| visit(piece));
-        self.walls.moving.search(area, self.time, 0.0, |piece, _| visit(piece));
+        self.walls.search_all(None, area, self.time, 0.0, visit);
     }
 
     fn is_of_another_wall(&self, piece: u32) -> bool {

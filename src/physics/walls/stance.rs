@@ -53,19 +53,27 @@ pub(super) fn stance(
             return Stance::Thrown(wall);
         }
         let CornerWall { traction, belt, .. } = corner_wall(context, body, &(wall, normal));
-        let (support, friction) = ((wall.facet, normal), (traction, belt));
+
         let damping = |time| context.damping(time);
-        let slide = Slide::new(body, support, friction, remaining, context.settings, damping);
+        let slide = Slide::new(
+            body,
+            wall.facet,
+            normal,
+            traction,
+            belt,
+            remaining,
+            context.settings,
+            damping,
+        );
         let Some(slide) = slide else { return Stance::Held(0.0, remaining) };
         let blocks =
             |other: &&Support| other.0.facet != wall.facet && sinks_into(&slide.path, other);
         let Some(other) = supports().find(blocks) else { return Stance::Sliding(slide) };
         let (gain, duration) = match body.rotor.rotates() {
-            true => spin_in_corner(
-                body.rotor,
-                body.applied_acceleration,
-                [&(wall, normal), other].map(|support| corner_wall(context, body, support)),
-            ),
+            true => {
+                let walls = [&(wall, normal), other].map(|it| corner_wall(context, body, it));
+                spin_in_corner(body.rotor, body.applied_acceleration, walls)
+            }
             false => (0.0, remaining),
         };
         stance = Stance::Held(gain, duration.min(remaining));

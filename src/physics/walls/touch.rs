@@ -10,7 +10,7 @@ use crate::physics::{
 };
 
 /// More distinct walls than this at one place add nothing that matters.
-const MOST: usize = 6;
+const MOST_TOUCHES: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(crate) struct WallTouch {
@@ -20,24 +20,22 @@ pub(crate) struct WallTouch {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct WallTouches([Option<WallTouch>; MOST]);
+pub(crate) struct WallTouches([Option<WallTouch>; MOST_TOUCHES]);
 
 impl WallTouches {
     pub fn new(walls: &WallIndex, body: &SolverBody) -> Self {
-        let (SolverBody { position, hitbox, ring, .. }, mut touches) = (*body, Self::default());
-        walls.search_with(
-            ring,
-            Bounds::around(position, hitbox.half_size() + TOUCH),
-            |piece, _| {
-                walls.piece(piece).facets(hitbox, &mut |facet| {
-                    if let Some(Separation { gap, normal }) = facet.touch(TOUCH, position)
-                        && !walls.lets_through(piece, position, hitbox)
-                    {
-                        touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
-                    }
-                });
-            },
-        );
+        let SolverBody { position, hitbox, ring, .. } = *body;
+        let mut touches = Self::default();
+        let area = Bounds::around(position, hitbox.half_size() + TOUCH);
+        walls.search_with(ring, area, |piece, _| {
+            walls.piece(piece).facets(hitbox, &mut |facet| {
+                if let Some(Separation { gap, normal }) = facet.touch(TOUCH, position)
+                    && !walls.lets_through(piece, position, hitbox)
+                {
+                    touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
+                }
+            });
+        });
         touches
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::math::{DVec2, UVec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use super::Sizes;
+use super::SizeHistogram;
 use crate::physics::geometry::Bounds;
 
 #[derive(Clone, Copy, Default)]
@@ -65,7 +65,7 @@ impl Probe {
 impl Layout {
     /// For `bodies` bodies spread over a part of `arena` of this `extent`, whose bounds have about
     /// these half-sizes.
-    pub fn new(arena: Bounds, extent: DVec2, half_sizes: &Sizes, bodies: usize) -> Self {
+    pub fn new(arena: Bounds, extent: DVec2, half_sizes: &SizeHistogram, bodies: usize) -> Self {
         let rounding = 2.0 * f64::from(f32::EPSILON) * arena.size().max_element();
         let reach =
             1.3 * half_sizes.quantile(0.95).min(2.0 * half_sizes.quantile(0.5)) + 2.0 * rounding;

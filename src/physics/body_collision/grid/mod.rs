@@ -8,15 +8,22 @@ mod oversize;
 mod sizes;
 
 pub(super) use layout::Layout;
-pub(super) use sizes::Sizes;
+pub(super) use sizes::SizeHistogram;
 
 use std::ops::{Range, RangeInclusive};
 
 use bevy::math::{DVec2, UVec2};
 
-use crate::physics::{BodyId, geometry::Bounds, storage::threads::prefetch};
+use crate::physics::{
+    BodyId,
+    geometry::Bounds,
+    storage::buffers::{prefetch, refill},
+};
 use layout::{Entry, Probe};
 use oversize::Oversize;
+
+/// How many entries one step of a scan tests.
+const AT_ONCE: u32 = 6;
 
 #[derive(Default)]
 pub(super) struct Grid {
@@ -30,11 +37,11 @@ pub(super) struct Grid {
     entries: Vec<Entry>,
     oversize: Oversize,
     /// By cell, whether an oversize body is within reach. It spares most searches a look at them.
-    is_shadowed: Vec<bool>,
+    is_near_oversize: Vec<bool>,
     /// How many more cells may be marked, before it is cheaper to take them all as shadowed.
     marks_left: Option<u64>,
     /// The rows covered by each body that has gone more than one from its own.
-    roamers: Vec<RangeInclusive<u32>>,
+    distant_rows: Vec<RangeInclusive<u32>>,
 }
 
 impl Grid {
@@ -48,8 +55,7 @@ impl Grid {
         self.layout = layout;
         self.slots.clear();
         self.places.clear();
-        self.starts.clear();
-        self.starts.resize(layout.nowhere() as usize + 1, 0);
+        refill(&mut self.starts, layout.nowhere() as usize + 1, 0);
         for &key in keys {
             self.starts[key as usize] += 1;
         }
@@ -88,8 +94,8 @@ impl Grid {
     }
 
     /// Whether a body has been in these `rows`, and more than one row from its own.
-    pub fn has_roamer_in(&self, rows: RangeInclusive<u32>) -> bool {
-        self.roamers.iter().any(|own| own.start() <= rows.end() && rows.start() <= own.end())
+    pub fn has_distant_body_in(&self, rows: RangeInclusive<u32>) -> bool {
+        self.distant_rows.iter().any(|own| own.start() <= rows.end() && rows.start() <= own.end())
     }
 
     /// Files every body anew under its slot's key, when they have moved on.
@@ -122,14 +128,14 @@ impl Grid {
     }
 
     pub fn file_oversize(&mut self, filing: impl Fn(u32) -> (Bounds, UVec2)) {
-        self.roamers.clear();
+        self.distant_rows.clear();
         self.oversize.clear(self.entries.len());
-        self.is_shadowed.clear();
-        self.is_shadowed.resize(self.starts.len(), false);
+        refill(&mut self.is_near_oversize, self.starts.len(), false);
         self.marks_left = Some(8 * self.entries.len() as u64);
         for place in 0..self.entries.len() as u32 {
             if self.entries[place as usize] == Entry::ABSENT {
-                self.file_as_oversize(self.slot(place), filing(self.slot(place)));
+                let (bounds, cell) = filing(self.slot(place));
+                self.file_as_oversize(self.slot(place), bounds, cell);
             }
         }
     }
@@ -141,16 +147,16 @@ impl Grid {
         let place = self.place(slot) as usize;
         let old = std::mem::replace(&mut self.entries[place], entry);
         if entry == Entry::ABSENT {
-            self.file_as_oversize(slot, (bounds, cell));
+            self.file_as_oversize(slot, bounds, cell);
         } else if old == Entry::ABSENT {
             self.oversize.remove(slot);
         }
     }
 
-    fn file_as_oversize(&mut self, slot: u32, (bounds, cell): (Bounds, UVec2)) {
+    fn file_as_oversize(&mut self, slot: u32, bounds: Bounds, cell: UVec2) {
         let [bottom, top] = [bounds.min, bounds.max].map(|corner| self.layout.cell(corner).y);
         if bottom.abs_diff(cell.y).max(top.abs_diff(cell.y)) > 1 {
-            self.roamers.push(bottom.min(cell.y)..=top.max(cell.y));
+            self.distant_rows.push(bottom.min(cell.y)..=top.max(cell.y));
         }
         // Rounded as an entry is, so that who is near whom does not depend on the layout.
         self.oversize.file(slot, bounds.in_single_precision());
@@ -159,7 +165,7 @@ impl Grid {
         self.marks_left = self.marks_left.and_then(|left| left.checked_sub(cells));
         for y in (low.y..=high.y).take_while(|_| self.marks_left.is_some()) {
             for x in low.x..=high.x {
-                self.is_shadowed[self.layout.key(UVec2::new(x, y)) as usize] = true;
+                self.is_near_oversize[self.layout.key(UVec2::new(x, y)) as usize] = true;
             }
         }
     }
@@ -173,7 +179,7 @@ impl Grid {
         });
         if self.marks_left.is_none()
             || area.size().max_element() > 1.99 * self.layout.reach
-            || self.is_shadowed[self.layout.key(self.layout.cell(area.center())) as usize]
+            || self.is_near_oversize[self.layout.key(self.layout.cell(area.center())) as usize]
         {
             self.oversize.search(&area.in_single_precision(), visit);
         }
@@ -217,7 +223,7 @@ impl Grid {
         for up in [u32::MAX, 0, 1] {
             prefetch(&self.starts, self.layout.key(cell.wrapping_add(UVec2::new(0, up))));
         }
-        prefetch(&self.is_shadowed, self.layout.key(cell));
+        prefetch(&self.is_near_oversize, self.layout.key(cell));
     }
 
     #[inline]
@@ -279,8 +285,8 @@ impl Grid {
         }
         let start = |cell: u32| self.starts[cell as usize];
         let (beside, above) = (slot + 1, start(left + width));
-        let (beside_count, above_count) =
-            (start(right + 1) - beside, start(right + width + 1) - above);
+        let beside_count = start(right + 1) - beside;
+        let above_count = start(right + width + 1) - above;
         if beside_count.max(above_count) > AT_ONCE {
             return false;
         }
@@ -299,14 +305,10 @@ impl Grid {
     #[inline(always)]
     fn hits(&self, first: u32, probe: Probe) -> u32 {
         let bits = |entries: &[Entry]| {
-            entries
-                .iter()
-                .zip(0..)
-                .fold(0, |bits, (entry, bit)| bits | u32::from(entry.meets(probe)) << bit)
+            let numbered = entries.iter().zip(0..);
+            numbered.fold(0, |bits, (entry, bit)| bits | u32::from(entry.meets(probe)) << bit)
         };
         let rest = &self.entries[first as usize..];
         rest.first_chunk::<{ AT_ONCE as usize }>().map_or_else(|| bits(rest), |window| bits(window))
     }
 }
-
-const AT_ONCE: u32 = 6;

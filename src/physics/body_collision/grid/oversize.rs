@@ -2,21 +2,21 @@
 
 use bevy::math::{DVec2, I64Vec2};
 
-use crate::physics::geometry::Bounds;
+use crate::physics::{geometry::Bounds, storage::buffers::refill};
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Oversize {
     /// A filing that is out of date stays here, with empty bounds.
-    filings: Vec<Filing>,
+    records: Vec<Record>,
     /// By slot, its latest filing.
     filed: Vec<u32>,
     heads: Vec<u32>,
     scales: Vec<Scale>,
 }
 
-struct Filing {
+struct Record {
     bounds: Bounds,
     cell: I64Vec2,
     cell_size: f64,
@@ -36,24 +36,20 @@ struct Scale {
 
 impl Oversize {
     pub fn clear(&mut self, bodies: usize) {
-        self.filings.clear();
+        self.records.clear();
         self.scales.clear();
-        for (list, length) in
-            [(&mut self.filed, bodies), (&mut self.heads, bodies.next_power_of_two())]
-        {
-            list.clear();
-            list.resize(length, NONE);
-        }
+        refill(&mut self.filed, bodies, NONE);
+        refill(&mut self.heads, bodies.next_power_of_two(), NONE);
     }
 
     pub fn bounds(&self, slot: u32) -> Bounds {
-        self.filings[self.filed[slot as usize] as usize].bounds
+        self.records[self.filed[slot as usize] as usize].bounds
     }
 
     #[inline]
     pub fn remove(&mut self, slot: u32) {
-        if let Some(filing) = self.filings.get_mut(self.filed[slot as usize] as usize) {
-            filing.bounds = Bounds::EMPTY;
+        if let Some(record) = self.records.get_mut(self.filed[slot as usize] as usize) {
+            record.bounds = Bounds::EMPTY;
         }
     }
 
@@ -70,18 +66,18 @@ impl Oversize {
         let bucket = self.bucket(cell, cell_size);
         let scale = &mut self.scales[scale];
         scale.reach = scale.reach.max(0.501 * width);
-        if let Some(filing) = self.filings.get_mut(self.filed[slot as usize] as usize)
-            && (filing.cell, filing.cell_size) == (cell, cell_size)
+        if let Some(record) = self.records.get_mut(self.filed[slot as usize] as usize)
+            && (record.cell, record.cell_size) == (cell, cell_size)
         {
-            filing.bounds = bounds;
+            record.bounds = bounds;
             return;
         }
-        let index = self.filings.len() as u32;
+        let index = self.records.len() as u32;
         scale.count += 1;
         self.filed[slot as usize] = index;
         let next_in_bucket = std::mem::replace(&mut self.heads[bucket], index);
         let next_in_scale = std::mem::replace(&mut scale.latest, index);
-        self.filings.push(Filing { bounds, cell, cell_size, slot, next_in_bucket, next_in_scale });
+        self.records.push(Record { bounds, cell, cell_size, slot, next_in_bucket, next_in_scale });
     }
 
     #[inline]
@@ -90,29 +86,27 @@ impl Oversize {
             let wide = area.grown(DVec2::splat(scale.reach));
             let [low, high] = [wide.min, wide.max].map(|corner| cell_of(corner, scale.cell_size));
             if (high - low + 1).element_product() >= scale.count {
-                let filings = self.chain(scale.latest, |filing| filing.next_in_scale);
-                filings
-                    .filter(|filing| filing.bounds.overlaps(area))
-                    .for_each(|filing| visit(filing.slot));
+                self.chain(scale.latest, |record| record.next_in_scale)
+                    .filter(|record| record.bounds.overlaps(area))
+                    .for_each(|record| visit(record.slot));
                 continue;
             }
             for y in low.y..=high.y {
                 for cell in (low.x..=high.x).map(|x| I64Vec2::new(x, y)) {
-                    self.chain(self.heads[self.bucket(cell, scale.cell_size)], |filing| {
-                        filing.next_in_bucket
-                    })
-                    .filter(|filing| filing.bounds.overlaps(area))
-                    .filter(|filing| (filing.cell, filing.cell_size) == (cell, scale.cell_size))
-                    .for_each(|filing| visit(filing.slot));
+                    let first = self.heads[self.bucket(cell, scale.cell_size)];
+                    self.chain(first, |record| record.next_in_bucket)
+                        .filter(|record| record.bounds.overlaps(area))
+                        .filter(|record| (record.cell, record.cell_size) == (cell, scale.cell_size))
+                        .for_each(|record| visit(record.slot));
                 }
             }
         }
     }
 
     #[inline]
-    fn chain(&self, first: u32, next: impl Fn(&Filing) -> u32) -> impl Iterator<Item = &Filing> {
-        let filing = |index: u32| self.filings.get(index as usize);
-        std::iter::successors(filing(first), move |known| filing(next(known)))
+    fn chain(&self, first: u32, next: impl Fn(&Record) -> u32) -> impl Iterator<Item = &Record> {
+        let record = |index: u32| self.records.get(index as usize);
+        std::iter::successors(record(first), move |known| record(next(known)))
     }
 
     /// Neighbours in a row share a cache line.

@@ -7,15 +7,15 @@ const SMALLEST: f64 = 1.0 / 4096.0;
 const SHIFT: u32 = 49;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sizes([u32; BINS]);
+pub(crate) struct SizeHistogram([u32; BINS]);
 
-impl Default for Sizes {
+impl Default for SizeHistogram {
     fn default() -> Self {
         Self([0; BINS])
     }
 }
 
-impl Sizes {
+impl SizeHistogram {
     #[inline]
     pub fn add(&mut self, size: f64) {
         let bin = (size.to_bits() >> SHIFT).saturating_sub(SMALLEST.to_bits() >> SHIFT);

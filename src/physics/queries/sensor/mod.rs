@@ -95,17 +95,15 @@ impl Entries {
     }
 }
 
-fn tree_of(bounds: impl Iterator<Item = Bounds>) -> Tree {
-    Tree::new(&mut bounds.zip(0..).collect::<Vec<_>>())
-}
-
 impl Sensors {
     pub fn set_regions(&mut self, all: Vec<Region>) {
-        (self.region_tree, self.regions) = (tree_of(all.iter().map(|it| it.region)), all);
+        self.region_tree = Tree::numbered(all.iter().map(|it| it.region));
+        self.regions = all;
     }
 
     fn set_shapes(&mut self, all: Vec<Placed>) {
-        (self.shape_tree, self.shapes) = (tree_of(all.iter().map(Placed::bounds)), all);
+        self.shape_tree = Tree::numbered(all.iter().map(Placed::bounds));
+        self.shapes = all;
     }
 
     pub fn regions(&self) -> &[Region] {
@@ -129,11 +127,14 @@ impl Sensors {
     /// Adds to `entries` what each notes of a body, on a `path` from `start` for `duration`.
     pub(in crate::physics) fn sweep(
         &self,
-        (body, hitbox): (Entity, RoundedBox),
-        leg @ (path, start, duration): (&Path, f64, f64),
+        body: Entity,
+        hitbox: RoundedBox,
+        path: &Path,
+        start: f64,
+        duration: f64,
         entries: &mut Entries,
     ) {
-        self.sweep_regions(body, leg, &mut entries.regions);
+        self.sweep_regions(body, (path, start, duration), &mut entries.regions);
         self.shape_tree.search(path.bounds(duration).grown(hitbox.half_size()), |index, _| {
             let Placed { entity: sensor, center, velocity, shape, .. } =
                 self.shapes[index as usize];
@@ -166,11 +167,8 @@ impl Sensors {
                 return;
             }
             // A body that rattles in a region would otherwise have an entry for each leg.
-            let is_known = entries[..known]
-                .iter()
-                .rev()
-                .take_while(|entry| entry.body == body)
-                .any(|entry| entry.sensor == sensor);
+            let mut own = entries[..known].iter().rev().take_while(|entry| entry.body == body);
+            let is_known = own.any(|entry| entry.sensor == sensor);
             if !is_known && let Some(time) = path.first_entry(&region, duration) {
                 entries.push(entry((time, path.position_at(time))));
             }
