@@ -6,12 +6,12 @@
 /// A grid that is just fine enough for a sum to be exact.
 #[derive(Clone, Copy)]
 pub(crate) struct Quantum {
-    /// Adding this, and taking it away again, leaves a multiple of the spacing.
+    /// Adding and then subtracting this number rounds a term to the grid.
     shifter: f64,
 }
 
 impl Quantum {
-    /// For up to `count` terms, none larger than `largest` either way.
+    /// Makes the grid for up to `count` terms, none of whose magnitudes exceeds `largest`.
     #[inline]
     pub fn new(largest: f64, count: usize) -> Self {
         let exponent = (largest * count.max(2) as f64).to_bits() >> 52;
@@ -36,7 +36,7 @@ pub(crate) fn exact_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
     terms.map(|term| quantum.round(term)).sum()
 }
 
-/// Unlike `f64::max`, this is one instruction, with the same result on every processor.
+/// Unlike `f64::max`, this is one instruction, and gives the same signed zero on every processor.
 #[inline(always)]
 pub(crate) fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }

@@ -11,12 +11,12 @@ pub(crate) struct SolverBody {
     /// Gravity plus seek.
     pub applied_acceleration: DVec2,
     pub hitbox: RoundedBox,
-    /// Its own K, or else the world's.
+    /// The body's own K, or else the world's.
     pub restitution: f64,
     pub rotor: Rotor,
-    /// That of its string or rod.
+    /// The ring of the body's string or rod.
     pub ring: Option<Ring>,
-    /// For each kilogram, while the ledger is open.
+    /// The work done on each kilogram, while the ledger is open.
     pub work: Option<Work>,
 }
 
@@ -41,7 +41,7 @@ impl SolverBody {
         }
     }
 
-    /// Of its travel and its rotation, for each kilogram.
+    /// The linear and rotational kinetic energy of each kilogram.
     #[inline]
     pub fn kinetic(&self) -> f64 {
         kinetic(self.velocity) + self.rotor.kinetic()

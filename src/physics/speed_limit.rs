@@ -8,7 +8,7 @@ use super::WorldSettings;
 pub(crate) const LEAST_RUNAWAY_SPEED: f64 = 100.0;
 /// In a large arena, as one in pixels, a runaway crosses the longer side this often in a second.
 const RUNAWAY_CROSSINGS: f64 = 5.0;
-/// Gravity and seek take a runaway a little past its speed, but not to this many times that.
+/// Gravity and seek can take a body past the runaway speed, but not to this multiple of it.
 const RUNAWAY_MARGIN: f64 = 2.0;
 
 impl WorldSettings {
@@ -61,8 +61,8 @@ impl WorldSettings {
         }
     }
 
-    /// The K that acts between bodies with these velocities. Those that are too fast for a runaway
-    /// were given their speed, and [`Self::runaway_limit`] would take some of it.
+    /// The K that acts between bodies with these velocities. A body that is too fast for a runaway
+    /// was given its speed on purpose, and [`Self::runaway_limit`] would take some of that.
     #[inline]
     pub(crate) fn acting_restitution(&self, restitution: f64, velocities: [DVec2; 2]) -> f64 {
         let is_too_fast = || top_speed(velocities) > RUNAWAY_MARGIN * self.runaway_speed();
@@ -76,7 +76,7 @@ pub(crate) fn top_speed(velocities: impl IntoIterator<Item = DVec2>) -> f64 {
 
 #[inline]
 pub(crate) fn clamp_speed(velocity: DVec2, limit: f64) -> DVec2 {
-    // Inlined, its square root and division would be worked out for every body.
+    // If this were inlined, its square root and division would be worked out for every body.
     #[cold]
     #[inline(never)]
     fn cut(velocity: DVec2, limit: f64) -> DVec2 {

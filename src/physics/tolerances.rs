@@ -10,35 +10,35 @@
 pub(crate) const SKIN: f64 = 1e-10;
 /// Things that are this many metres apart, or less, touch.
 pub(crate) const TOUCH: f64 = 1e-9;
-/// A shorter time, in seconds, is what rounding has left of a tick.
+/// A time below this, in seconds, is the rounding left over from a tick.
 pub(crate) const INSTANT: f64 = 1e-12;
-/// A smaller fraction of a speed, or of the terms that it was summed from, is rounding.
+/// A speed below this fraction of the terms that it was summed from is rounding.
 pub(crate) const SPEED_ROUNDING: f64 = 1e-12;
-/// Unit normals that differ by less are one surface's, as on either side of a joint.
+/// Unit normals that differ by less than this belong to one surface, as on either side of a joint.
 pub(crate) const SAME_NORMAL: f64 = 2e-3;
 /// Searches for walls reach this many metres further, so that rounding hides nothing.
 pub(crate) const SEARCH_MARGIN: f64 = 100.0 * SKIN;
 /// A body that grazes its way under a facet, or starts on it, is stopped this many metres deeper.
 pub(crate) const BACKSTOP: f64 = 2.0 * SKIN;
-/// A centre that is up to so many metres behind a box's side meets that side. Any deeper, and it
-/// came in through a neighbouring side.
+/// A centre that is up to this many metres behind a box's side meets that side. A deeper one came
+/// in through a neighbouring side.
 pub(crate) const SHARP_DEPTH: f64 = 1e-7;
-/// Unit normals that differ by less are equal but for rounding, as those of coincident walls are.
+/// Unit normals that differ by less than this are equal but for rounding, as on coincident walls.
 pub(crate) const EQUAL_NORMAL: f64 = 1e-9;
-/// Two directions are at a right angle if their cosine is less, so that a box lies flat on a wall.
+/// Two directions whose cosine is below this are at a right angle, so that a box lies flat on a wall.
 pub(crate) const RIGHT_ANGLE: f64 = 1e-12;
 /// Searches for moving walls reach this many metres further, since turning a far point rounds it more.
 pub(crate) const POSE_ROUNDING: f64 = 1e-6;
-/// A search for room takes steps of at least so many metres, however small a program makes a body.
+/// A search for room takes steps of at least this many metres, however small a program makes a body.
 pub(crate) const LEAST_SEARCH_STEP: f64 = 1e-4;
 
 // One body among walls
 
-/// A smaller overlap, in metres, is left alone, so that a body which rests on a wall keeps its exact place.
+/// An overlap below this, in metres, is left alone, so that a resting body keeps its exact place.
 pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
-/// A smaller strain, in metres, is left alone, so that a body which hangs keeps its exact place.
+/// A rope's strain below this, in metres, is left alone, so that a hanging body keeps its exact place.
 pub(crate) const TOLERATED_STRAIN: f64 = 5.0 * SKIN;
-/// A body that is deeper in a one-way wall than so many sizes is on its way through.
+/// A body that is deeper in a one-way wall than this many sizes is on its way through.
 pub(crate) const ONE_WAY_DEPTH: f64 = 0.01;
 /// At K of 1 or more, only a hop shorter than this fraction of a tick counts as lying still. It keeps
 /// the hops in a tick well under the limit on legs.
@@ -50,12 +50,12 @@ pub(crate) const LEG_ANGLE: f64 = 0.04;
 /// In one leg a body falls by at most this fraction of a curve's radius, so that a swing from rest
 /// turns no further.
 pub(crate) const LEG_FALL: f64 = 0.002;
-/// A body stays on a curve for so many radians past the point of lift-off, so that it is sure to leave.
+/// A body stays on a curve for this many radians past the point of lift-off, so that it is sure to leave.
 pub(crate) const LIFT_OFF_ANGLE: f64 = 1e-4;
 /// A slip or a spin that is slower than this fraction of the speeds, plus as many metres a second,
 /// is the rounding that a change of phase leaves.
 pub(crate) const ROLLING_SLIP: f64 = 1e-10;
-/// The same for a body that spins in a corner, in metres per second.
+/// A slip below this, in metres per second, is rounding for a body that spins in a corner.
 pub(crate) const CORNER_SLIP: f64 = 1e-9;
 /// A hollow holds a ball still if its radius exceeds the ball's by less than this fraction of that.
 /// A swing there would take dozens of legs, and move it by next to nothing.
@@ -63,22 +63,23 @@ pub(crate) const SOCKET_PLAY: f64 = 0.005;
 /// An acceleration that adds more than this fraction of the speed limit in a tick is followed exactly
 /// up to the limit. A weaker one is eased over the leg in which it gets there.
 pub(crate) const STRONG_ACCELERATION: f64 = 0.05;
-/// Samples of the gap to a moving wall are so many sizes apart, which is too little to cross it.
+/// Samples of the gap to a moving wall are this many sizes apart, which is too little to cross it.
 pub(crate) const SAMPLE_STEP: f64 = 0.1;
-/// A body and the moving wall that it rides close in by so many sizes in a leg at most, so that it
+/// A body and the moving wall that it rides close in by this many sizes in a leg at most, so that it
 /// stays on its side.
 pub(crate) const RIDE_STEP: f64 = 0.25;
-/// A body that is deeper in a moving wall than so many sizes is pushed out before it goes on.
+/// A body that is deeper in a moving wall than this many sizes is pushed out before it goes on.
 pub(crate) const RIDE_DEPTH: f64 = 0.1;
-/// A body that is within so many sizes of a moving wall, and would close no more in a tick, lies on it.
+/// A body that is within this many sizes of a moving wall, and would close no more in a tick, lies on it.
 pub(crate) const RIDE_GAP: f64 = 1e-3;
-/// A shorter leg, in seconds, is not eased to the speed limit, which would divide by its length.
+/// A leg below this many seconds is not eased to the speed limit, since easing divides by its length.
 pub(crate) const SHORTEST_EASING: f64 = 1e-9;
 /// Drag that is held constant over a leg may add this many metres per second before that is cut.
 pub(crate) const DRAG_GAIN: f64 = 1e-6;
 /// Two forces, or two values of K that were worked out from speeds, are equal within this fraction.
 pub(crate) const RATIO_ROUNDING: f64 = 1e-9;
-/// The acceleration toward a moving wall is measured over so many seconds at most. Less would lose its digits.
+/// The acceleration toward a moving wall is measured over at most this many seconds. A shorter time
+/// would lose precision.
 pub(crate) const LOOK_AHEAD: f64 = 1e-4;
 
 // Contact between bodies
@@ -90,7 +91,7 @@ pub(crate) const FAT_MARGIN: f64 = 0.1;
 pub(crate) const SPECULATIVE_MARGIN: f64 = 0.07;
 /// A lasting contact on a curve may open by this many sizes in a step, and is still closed.
 pub(crate) const CONTACT_GAP: f64 = 1e-4;
-/// Boxes whose corners overlap by fewer sizes slide past each other, as at a seam in a floor.
+/// Boxes whose corners overlap by fewer sizes than this slide past each other, as at a seam in a floor.
 pub(crate) const SEAM_OVERLAP: f64 = 0.02;
 /// In one step, bodies close in or slide past each other by this many sizes at most. A contact is
 /// taken as flat for that long.
@@ -106,22 +107,22 @@ pub(crate) const FORCE_ROUNDING: f64 = 1e-10;
 /// Out of spare work, a solve stops when no contact would sink by this many sizes in a step.
 pub(crate) const SMALL_ISLAND_SINKING: f64 = 0.004;
 pub(crate) const LARGE_ISLAND_SINKING: f64 = 0.02;
-/// Its forces are scaled back if they are too strong by more than this fraction. Less would let a
-/// deep pile sink, and its energy is taken back anyway.
+/// An inexact solve's forces are scaled back if they are too strong by more than this fraction. A
+/// lower value would let a deep pile sink, and the energy gained is removed anyway.
 pub(crate) const SOLVER_OVERSHOOT: f64 = 0.1;
-/// An approach that would sink a contact by fewer sizes in a step is left to the forces.
+/// An approach that would sink a contact by fewer sizes than this in a step is left to the forces.
 pub(crate) const NEGLIGIBLE_SINKING: f64 = 1e-7;
 /// Waves whose approach has fallen to this fraction of the first are taken to go on without end.
 pub(crate) const SPENT_WAVE: f64 = 1e-7;
-/// A lossy, loaded contact that would close by fewer sizes in a tick does not rebound. Such a
-/// speed is the solver's residual, and no blow.
+/// A lossy, loaded contact that would close by fewer sizes than this in a tick does not rebound.
+/// Such a speed is the solver's residual.
 pub(crate) const RESIDUAL_APPROACH: f64 = 0.02;
 /// The overlap that is left alone between two bodies that bear no load, in sizes.
 pub(crate) const FREE_OVERLAP: f64 = 2e-4;
-/// The same where one bears a load. Lifting a pile out of less would never let it rest.
+/// The overlap that is left alone under a load, in sizes. A lower value would never let a pile rest.
 pub(crate) const LOADED_OVERLAP: f64 = 0.012;
-/// A loaded contact that is deeper recovers with this time constant, in seconds. A shorter one would
-/// make a deep pile swing.
+/// A deeper loaded contact recovers with this time constant, in seconds. A shorter one would make a
+/// deep pile oscillate.
 pub(crate) const RECOVERY_SECONDS: f64 = 0.1;
 /// The deepest overlap with which an island may rest, in sizes.
 pub(crate) const RESTING_OVERLAP: f64 = 0.017;
@@ -129,7 +130,7 @@ pub(crate) const RESTING_OVERLAP: f64 = 0.017;
 pub(crate) const MOVING_OVERLAP: f64 = 0.09;
 /// An overlap that a moving wall keeps deeper than this, in sizes, crushes a body.
 pub(crate) const CRUSHING_OVERLAP: f64 = 0.05;
-/// A body that begins a tick so many sizes deep in another is taken to have been added there.
+/// A body that begins a tick this many sizes deep in another is taken to have been added there.
 pub(crate) const ADDED_OVERLAP: f64 = 0.2;
 /// A body is shifted this many sizes at most between two looks at the walls, and so never past one.
 pub(crate) const SHIFT_STEP: f64 = 0.4;
@@ -138,9 +139,9 @@ pub(crate) const SHIFT_STEP: f64 = 0.4;
 pub(crate) const RESTING_SPEED: f64 = 0.002;
 /// An island that was solved to rounding must meet this fraction instead.
 pub(crate) const EXACT_RESTING_SPEED: f64 = 1e-6;
-/// No one body may be over so many times as fast.
+/// An island is not at rest if one of its bodies exceeds the resting speed by this factor.
 pub(crate) const RESTING_SPREAD: f64 = 16.0;
-/// A step in which no body goes so many sizes makes no overlap that cannot wait for the next.
+/// If no body goes this many sizes in a step, its overlaps can wait for the next step.
 pub(crate) const CALM_TRAVEL: f64 = 0.1;
 /// The forces of an island at rest are kept as they were, unless their sum changes by this
 /// fraction in a step.
@@ -148,17 +149,18 @@ pub(crate) const RESTING_LOAD: f64 = 1e-4;
 
 // Pressure, growth and wheels
 
-/// The widest gap across which a wall counts as bearing a body for the pressure, in sizes. One in a
-/// pile keeps to its wall only roughly.
+/// The widest gap across which a wall's load counts toward the pressure, in sizes. A body in a pile
+/// keeps to its wall only roughly.
 pub(crate) const BEARING_GAP: f64 = 1e-3;
-/// A slower slip, in metres per second, is a pile's creep, and gives friction no direction.
+/// A slip below this, in metres per second, is a pile's creep, and gives friction no direction.
 pub(crate) const LEAST_SLIP: f64 = 1e-4;
 /// A growing body leaves this fraction of its size as play, since one that fitted exactly could never move.
 pub(crate) const GROWTH_PLAY: f64 = 0.002;
-/// It is wedged if one that is larger by this fraction would fit nowhere near.
+/// A growing body is wedged if a body larger by this fraction would fit nowhere near.
 pub(crate) const WEDGED_PLAY: f64 = 0.01;
-/// A shorter step, in metres, does not turn a wheel. It is well above the nudges that keep a sliding
-/// body on its wall.
+/// A move below this many metres does not turn a wheel. The value is well above the corrections
+/// that keep a sliding body on its wall.
 pub(crate) const LEAST_MOVE: f64 = 1e-9;
-/// Two walls share no load if the sine between their pushes is less, since the shares would have no bound.
+/// Two walls share no load if the sine between their pushes is below this, since the shares would
+/// have no bound.
 pub(crate) const PARALLEL_SUPPORTS: f64 = 1e-6;

@@ -39,7 +39,7 @@ struct Sample {
 fn take_sample(bodies: &Bodies, count: usize, span: f64) -> Sample {
     let mut sample =
         Sample { radii_travelled: default(), half_sizes: default(), area: Bounds::EMPTY };
-    // Picked by id, so that the sample does not depend on the order of the rows.
+    // The sample is picked by id, so that it does not depend on the order of the rows.
     let cutoff = (u64::MAX / count.max(1) as u64).saturating_mul(SAMPLE_SIZE as u64);
     let is_picked = |id: BodyId| id.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) <= cutoff;
     for (table, ids, asleep) in bodies.contiguous_iter().into_iter().flatten() {
@@ -55,7 +55,8 @@ fn take_sample(bodies: &Bodies, count: usize, span: f64) -> Sample {
     sample
 }
 
-/// Chooses the tick's windows and its grid, and sorts the bodies into that. So many are `awake`.
+/// Chooses the tick's windows and its grid, and sorts the bodies into the grid. `awake` is their
+/// number.
 pub(super) fn sort(
     bodies: &Bodies,
     awake: usize,
@@ -152,7 +153,7 @@ pub(super) fn gather(bodies: &Bodies, context: &StepContext, threads: &Threads, 
     crowd.grid.file_oversize(|slot| crowd.bodies[slot as usize].filing(window));
 }
 
-/// Leaves [`Moved`] set on the bodies that the wall system is to pass over.
+/// Writes the moved bodies back, and sets [`Moved`] so that the wall system skips them.
 pub(super) fn scatter(
     bodies: &mut Bodies,
     context: &StepContext,
@@ -190,7 +191,7 @@ pub(super) fn scatter(
     }
 }
 
-/// The same for a few `outcomes`, each with its row.
+/// As [`scatter`], for a few `outcomes`, each with its row.
 pub(super) fn scatter_some(bodies: &mut Bodies, outcomes: &[(u32, Outcome)]) {
     let mut first_row = 0;
     for (table, _, mut moved) in bodies.contiguous_iter_mut().into_iter().flatten() {

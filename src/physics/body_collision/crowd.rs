@@ -21,7 +21,7 @@ use crate::physics::{
     walls::StepContext,
 };
 
-/// Bodies in one piece of parallel work.
+/// The number of bodies in one piece of parallel work.
 pub(super) const BATCH: usize = 1024;
 
 const NONE: u32 = u32::MAX;
@@ -31,11 +31,11 @@ const NONE: u32 = u32::MAX;
 /// A body has a row, its place in the ECS's tables, and a slot, its place when sorted by the grid.
 #[derive(Default)]
 pub(crate) struct Crowd {
-    /// By row.
+    /// These three are indexed by row.
     pub(super) keys: Vec<u32>,
     pub(super) ranks: Vec<BodyId>,
     moved_slots: Vec<u32>,
-    /// By slot.
+    /// These three are indexed by slot.
     pub(super) rows: Vec<u32>,
     pub(super) bodies: Vec<SweptBody>,
     turned: Vec<f64>,
@@ -43,14 +43,14 @@ pub(crate) struct Crowd {
     pub(super) has_spin: bool,
     pub(super) has_layers: bool,
 
-    /// The first of the tick.
+    /// The tick's first window.
     pub(super) window: Window,
     pub(super) grid: Grid,
     pub(super) table: LinkTable,
     pub(super) report: Report,
     history: Vec<PastLeg>,
     pub(super) islands: Islands,
-    /// For the first window, and for the others.
+    /// The batches of the first window, and those of the later ones.
     batches: [Vec<Batch>; 2],
     queue: EventQueue,
     impacts: EventLoop,
@@ -66,7 +66,7 @@ pub(super) struct Outcome {
 }
 
 impl Crowd {
-    /// Takes the impacts of one or two bodies. Those that meet nothing are left where they are.
+    /// Takes the impacts of one or two bodies. A body that meets nothing is left where it is.
     pub(super) fn take_events(
         &mut self,
         context: &StepContext,
@@ -167,7 +167,7 @@ impl Crowd {
         prefetch(&self.bodies, slot.unwrap_or(0));
     }
 
-    /// Comes before [`Self::outcome`].
+    /// Must run before [`Self::outcome`].
     pub(super) fn index_outcomes(&mut self) {
         refill(&mut self.moved_slots, self.keys.len(), NONE);
         for slot in self.history.iter().map(|leg| leg.slot).chain(self.islands.slots()) {
@@ -181,7 +181,7 @@ impl Crowd {
         (slot != NONE).then(|| self.outcome_of_slot(slot, context))
     }
 
-    /// For the bodies in some `slots` that were moved, each with its row.
+    /// The row and outcome of each body in `slots` that was moved.
     pub(super) fn outcomes(
         &self,
         slots: Range<u32>,

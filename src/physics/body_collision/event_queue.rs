@@ -1,23 +1,23 @@
-//! What is about to happen, in time order.
+//! The predicted events of a tick, in time order.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{grid::Grid, swept_body::SweptBody, window::Window};
 use crate::physics::storage::buffers::prefetch;
 
-/// Something that will happen, unless a path changes first. Ordered by time.
+/// An event that will happen unless a path changes first. Events are ordered by time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Event {
     /// The bits of a time that is not negative, which sort as the time does.
     time: u64,
-    /// The same slot twice for the end of a leg.
+    /// The end of a leg has the same slot twice.
     pub slots: [u32; 2],
-    /// The sum of the two bodies' versions when it was predicted.
+    /// The sum of the two bodies' versions when the event was predicted.
     versions: u32,
 }
 
 impl Event {
-    /// `None` unless there is a `time`, and that is in the `window`.
+    /// Gives `None` unless there is a `time` within the `window`.
     #[inline]
     pub fn meeting(
         time: Option<f64>,
@@ -48,9 +48,10 @@ impl Event {
 
 #[derive(Default)]
 pub(super) struct EventQueue {
-    /// Those predicted from the start, latest first. Knowing what comes lets its memory be fetched.
+    /// The events predicted at the start, latest first. Knowing their order lets their memory be
+    /// prefetched.
     scheduled: Vec<Event>,
-    /// Those predicted since.
+    /// The events predicted since then.
     later: BinaryHeap<Reverse<Event>>,
 }
 

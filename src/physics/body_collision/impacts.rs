@@ -72,7 +72,7 @@ impl EventLoop {
     }
 }
 
-/// Takes a body past the end of its leg, unless that involves other bodies. Says whether it did.
+/// Takes a body past the end of its leg, unless that involves other bodies. Returns whether it did.
 fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, body) = (space.context, space.body(slot));
     let work = space.report.keeps_ledger().then(Work::default);
@@ -86,7 +86,7 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
         }
     }
 
-    // Its path is ended first, so that all that it reports can be dropped again.
+    // The path is ended first, so that all that the leg reports can be dropped again.
     space.end_path(slot, now);
     let body = &mut space.bodies[slot as usize];
     leg.follow(context, &mut solver_body, leg.duration);
@@ -103,7 +103,8 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
     goes_on
 }
 
-/// The common impact: two bodies that meet nothing else, and bounce apart. Says whether it is one.
+/// Resolves the impact of two bodies that meet nothing else and bounce apart. Returns `false` for
+/// any other.
 #[inline]
 fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
     let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.body(slot)));

@@ -1,7 +1,7 @@
 //! Sorts the bodies that the event queue has deferred into islands, and has the contact solver move them.
 //!
-//! An island is all that come near each other in a tick. Whatever the event queue did to one of its
-//! bodies is dropped, and the solver takes it through the whole tick.
+//! An island is a set of bodies that come near each other in a tick. Whatever the event queue did
+//! to one of them is dropped, and the solver takes it through the whole tick.
 
 use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
@@ -19,35 +19,34 @@ use crate::physics::{
     exact_sum::exact_sum,
     geometry::Bounds,
     queries::sensor::Entries,
-    solver::{BroadPhase, Impact, Island, IslandBody, IslandContext, Pair},
+    solver::{BroadPhase, Environment, Impact, Island, IslandBody, Pair},
     speed_limit::top_speed,
     storage::buffers::{refill, scratch},
     tolerances::RESTING_LOAD,
 };
 
-/// A tick is solved again so many times at most, with the islands that have met as one.
+/// A tick is solved again at most this many times, after merging the islands that have met.
 const MOST_MERGES: u32 = 3;
-/// Bodies or pairs in one piece of parallel work.
+/// The number of bodies or pairs in one piece of parallel work.
 const CHUNK: usize = 2048;
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Islands {
-    /// By slot: all that its paths cover, and how it began the tick if the event queue has moved it.
+    /// By slot: the bounds of the body's paths, and the index of its first leg in the history, if any.
     bounds: Vec<Bounds>,
     starts: Vec<u32>,
     pairs: Vec<[u32; 2]>,
-    /// Bodies of two islands that a knock has brought together.
+    /// Pairs of bodies from two islands that an impact has brought together.
     merged_pairs: Vec<[u32; 2]>,
     union_find: UnionFind,
-    /// By slot: its island, and its place in that.
+    /// By slot: the body's island, and its place in that island.
     numbers: Vec<u32>,
     places: Vec<u32>,
-    /// By island.
     groups: Vec<Group>,
     count: usize,
     island: Island,
-    /// By place in it.
+    /// The ids of the bodies in `island`.
     ids: Vec<u64>,
     results: Results,
 }
@@ -60,7 +59,7 @@ pub(super) struct Group {
     pub is_at_rest: bool,
 }
 
-/// What the solver has done, until it is known to stand.
+/// The solver's results, which are held back until no more islands merge.
 #[derive(Default)]
 struct Results {
     final_states: Vec<FinalState>,
@@ -134,7 +133,7 @@ impl Islands {
             if space.wake_detector.has_found_any() {
                 return;
             }
-            // A knock that has gone on to yet another body may go as far as the fastest can.
+            // An impact that has passed on to yet another body may go as far as the fastest body can.
             let speeds = self.results.final_states.iter().map(|state| state.motion.velocity);
             let margin = if merges == 0 { 0.0 } else { top_speed(speeds) * space.context.span };
             let has_met = self.find_merges(space, margin);
@@ -233,7 +232,7 @@ impl Islands {
         diagnostics: &mut SolverDiagnostics,
     ) {
         let (group, bodies) = (&self.groups[number], &*space.bodies);
-        // One that was deferred for its walls alone is left to the wall system.
+        // A body that was deferred only for its walls is left to the wall system.
         if matches!(group.slots[..], [slot] if !bodies[slot as usize].is_linked) {
             return;
         }
@@ -246,18 +245,13 @@ impl Islands {
         let broad_phase =
             &mut IslandGrid { grid, wake_detector, bodies: space.bodies, slots, numbers, places };
         let (entries, steps_before) = (&mut results.entries, diagnostics.steps);
-        group.is_at_rest = island.solve(&mut IslandContext {
-            context,
-            threads,
-            broad_phase,
-            diagnostics,
-            entries,
-        });
+        group.is_at_rest =
+            island.solve(&mut Environment { context, threads, broad_phase, diagnostics, entries });
 
         let ids = |pair: &Pair| [ids[pair.bodies[0] as usize], ids[pair.bodies[1] as usize]];
         let loaded = island.pairs.iter().filter(|pair| pair.force != DVec2::ZERO);
         let links = loaded.map(|pair| Link::between(ids(pair), pair.force, pair.rolling_force));
-        // With the forces that it came with, the next tick repeats this one.
+        // An island at rest keeps the forces that it came with, so that the next tick repeats this one.
         let old = island.pairs.iter().filter_map(|pair| table.between(ids(pair)));
         let load = |link: Link| link.force.abs().element_sum();
         let [before, after] = match group.is_at_rest {
@@ -305,8 +299,8 @@ impl Islands {
         island.account.open(space.report.keeps_ledger());
     }
 
-    /// Says whether a body has run into one that its island did not know of. If so, it joins all
-    /// that are within a `margin` too.
+    /// Returns whether a body has run into one of another island. If so, it is also joined to all
+    /// the bodies within a `margin`.
     fn find_merges(&mut self, space: &Space, margin: f64) -> bool {
         let (known, outgrown) = (self.merged_pairs.len(), &mut self.results.outgrown);
         outgrown.sort_unstable_by_key(|body| body.0);

@@ -8,16 +8,16 @@ use crate::physics::storage::buffers::refill;
 /// pile stand firm, so it is part of the simulation's state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Link {
-    /// Their [`BodyId`](crate::physics::BodyId)s, the lower first.
+    /// The two [`BodyId`](crate::physics::BodyId)s, the lower first.
     pub bodies: [u64; 2],
-    /// On the first, in newtons.
+    /// The force on the first body, in newtons.
     pub force: DVec2,
-    /// Against its rolling, in newtons at the smaller radius that turns.
+    /// The force against the first body's rolling, in newtons at the smaller radius that turns.
     pub rolling_force: f64,
 }
 
 impl Link {
-    /// Where the forces act on the first of two `ids`.
+    /// Makes a link from the forces on the first of two bodies.
     #[inline]
     pub fn between([a, b]: [u64; 2], force: DVec2, rolling_force: f64) -> Self {
         let sign = if a < b { 1.0 } else { -1.0 };
@@ -25,7 +25,7 @@ impl Link {
         Self { bodies, force: force * sign, rolling_force: rolling_force * sign }
     }
 
-    /// Its two forces on the body with this `id`.
+    /// The linear and the rolling force on the body with this `id`.
     #[inline]
     pub fn on(&self, id: u64) -> (DVec2, f64) {
         let sign = if id == self.bodies[0] { 1.0 } else { -1.0 };

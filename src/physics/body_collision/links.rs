@@ -6,7 +6,7 @@ use super::sleep::Sleepers;
 
 pub(crate) use super::link_table::Link;
 
-/// Their order means nothing.
+/// All the links, in no meaningful order.
 #[derive(Resource, Default)]
 pub(crate) struct Links {
     pub(super) awake: Vec<Link>,

@@ -40,7 +40,7 @@ use strips::Strips;
 
 /// Islands at rest are looked for once in this many ticks.
 const SLEEP_TICKS: u64 = 4;
-/// After so many tries at a tick that each wake more sleepers, all are woken.
+/// After this many tries at a tick that each wake more sleepers, all are woken.
 const TRIES: u32 = 3;
 
 /// Buffers that are kept from tick to tick.
@@ -114,7 +114,7 @@ pub(super) fn apply_body_collision(
     outlets.publish(crowd.report.close());
 }
 
-/// Notes the sleepers that a changed setting, wall or sensor concerns.
+/// Marks for waking the sleepers that a changed setting, wall or sensor affects.
 fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
     sleepers.check_settings(&world.settings);
     if world.walls.is_changed() {
@@ -125,7 +125,8 @@ fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
     }
 }
 
-/// Two strips would both report a body that they share. Only an impact can be told by its message.
+/// Two strips would both report a body that they share, and only an impact's work can be recovered
+/// from its message.
 fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
     let is_lossy = context.settings.drag > 0.0 || context.settings.friction > 0.0;
     !(crowd.report.keeps_ledger() && is_lossy) && context.sensors.is_none()

@@ -14,12 +14,12 @@ use crate::physics::tolerances::FREE_OVERLAP;
 /// so that a heap on one spot does not have a pair for every two of its bodies.
 pub(super) const MOST_OVERLAPS: usize = 24;
 
-/// What was found among one run of bodies.
+/// The pairs and events that were found among one run of bodies.
 #[derive(Default)]
 pub(super) struct Batch {
     pub pairs: Vec<[u32; 2]>,
     pub events: Vec<Event>,
-    /// Slots of bodies that start in another, which only the contact solver can mend.
+    /// The slots of the bodies that start inside another. Only the contact solver can separate them.
     pub overlapping: Vec<u32>,
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Report {
 }
 
 impl Report {
-    /// Forgets all that it holds.
+    /// Empties the report for a tick that begins at `start`.
     pub fn open(&mut self, start: f64, keeps_ledger: bool) {
         (self.output.start, self.keeps_ledger) = (start, keeps_ledger);
         self.work.clear();
@@ -45,7 +45,7 @@ impl Report {
         &mut self.output
     }
 
-    /// Forgets all that it holds of some `bodies`, whose slots pass the test.
+    /// Drops the messages and entries of some `bodies`. `is_dropped` picks out their slots.
     pub fn drop_bodies(&mut self, bodies: &EntityHashSet, is_dropped: impl Fn(u32) -> bool) {
         if !bodies.is_empty() {
             self.output.bounces.retain(|bounce| !bodies.contains(&bounce.body));
@@ -125,8 +125,8 @@ impl Report {
         }
     }
 
-    /// Enters a body's path up to `time`, and then a `change` of its velocity and of its rim's.
-    /// All of that but the speed limit's part is a bounce's.
+    /// Enters a body's path up to `time`, and then a `change` of its velocity and surface speed.
+    /// The change counts as a bounce, apart from what the speed limit cuts.
     #[inline]
     pub fn tally_impact(
         &mut self,

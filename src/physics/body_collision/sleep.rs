@@ -26,7 +26,7 @@ const AWAKE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Sleepers {
-    /// One that has woken stays here, empty, until the next falls asleep.
+    /// An island that has woken stays here, empty, until another takes its place.
     islands: Vec<SleepingIsland>,
     tree: Tree,
     /// By the index of a body's entity.
@@ -93,7 +93,7 @@ impl Sleepers {
         self.mark_sleepers(bodies, threads);
     }
 
-    /// Returns how many are as they fell asleep.
+    /// Marks the bodies that are as they fell asleep, and returns their number.
     fn mark_sleepers(&self, bodies: &mut Bodies, threads: &Threads) -> usize {
         let mut count = 0;
         let usual = WorldSettings::default();
@@ -196,12 +196,12 @@ impl Sleepers {
 }
 
 impl SleepingIsland {
-    /// `None` if a moving wall or a sensor has to do with it in every tick.
+    /// Gives `None` if a moving wall or a sensor needs the island awake in every tick.
     fn new<'a>(
         bodies: impl Iterator<Item = &'a SweptBody> + Clone,
         context: &StepContext,
     ) -> Option<Self> {
-        // Awake, a body's first path is a free fall, and all near that counts as near.
+        // An awake body's first path is a free fall, so the reach must cover that.
         let reach = |body: &SweptBody| {
             let fall = body.applied_acceleration.length() * context.span * context.span;
             let rounding = 1e-6 * body.path.position.abs().max_element();
@@ -262,7 +262,8 @@ impl RestingState {
     }
 }
 
-/// Of the walls in `area`, in their order, and of all ropes. `None` if a moving one can get there.
+/// Hashes the walls in `area`, in their order, and all ropes. Gives `None` if a moving wall can get
+/// there.
 fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
     if walls.moving.top_speed(area).is_some() {
         return None;

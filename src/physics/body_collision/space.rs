@@ -22,11 +22,12 @@ pub(super) struct Space<'a> {
     /// The links that the tick began with.
     pub table: &'a LinkTable,
     pub wake_detector: WakeDetector<'a>,
-    /// In time order.
+    /// The paths that have ended, in time order.
     pub history: &'a mut Vec<PastLeg>,
     /// Whether any body is left to the contact solver.
     pub has_deferred: bool,
-    /// By slot, how far the rim went before the latest path. It is empty if no body rotates.
+    /// By slot, how far the body's surface turned before its latest path. It is empty if no body
+    /// rotates.
     pub turned: &'a mut [f64],
 }
 
@@ -49,7 +50,7 @@ impl Space<'_> {
         }
     }
 
-    /// Leaves a body to the contact solver. Any that goes on to meet it is left to that too.
+    /// Leaves a body to the contact solver. Any body that goes on to meet it is deferred too.
     pub fn defer(&mut self, slot: u32) {
         let body = &mut self.bodies[slot as usize];
         (body.mode, body.ends_early, self.has_deferred) = (Mode::Deferred, false, true);
@@ -87,7 +88,7 @@ impl Space<'_> {
         });
     }
 
-    /// The same, when all that lie within its `bounds` are among the `candidates`.
+    /// As [`Self::predict`], when every body within its `bounds` is among the `candidates`.
     #[inline]
     pub fn predict_among(&mut self, slot: u32, bounds: &Bounds, candidates: &[u32]) {
         self.queue.add(Event::end_of_leg(slot, self.body(slot), self.window));

@@ -1,8 +1,8 @@
 //! Shares out a large gas among threads, as strips of the grid's rows.
 //!
-//! Each strip is taken through the tick on its own, with some rows of its neighbours. That stands if
-//! neighbours agree on every body near their seam, and is then what one queue would have given, bit
-//! for bit. Otherwise it is dropped, and one queue does the tick.
+//! Each strip is taken through the tick on its own, with some rows of its neighbours. If neighbours
+//! agree on every body near their seam, the result is what one queue would have given, bit for bit.
+//! Otherwise it is dropped, and one queue does the tick.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ const BAND: u32 = 2;
 const HALO: u32 = BAND + 3;
 const LEAST_ROWS: u32 = 6 * HALO;
 const LEAST_BODIES: usize = 2048;
-/// More than this outgrow the processor's cache.
+/// More bodies than this outgrow the processor's cache.
 const CACHE_BODIES: usize = 32_768;
 /// After a failure, strips are left alone for up to this many ticks.
 const LONGEST_PAUSE: u32 = 32;
@@ -36,7 +36,7 @@ const LONGEST_PAUSE: u32 = 32;
 #[derive(Default)]
 pub(crate) struct Strips {
     strips: Vec<Strip>,
-    /// One for each thread.
+    /// Each thread has one crowd.
     crowds: Vec<Crowd>,
     count: usize,
     /// The strip and the index of each message, in time order.
@@ -48,19 +48,20 @@ pub(crate) struct Strips {
 #[derive(Default)]
 struct Strip {
     rows: Range<u32>,
-    /// Whether it had only impacts of one or two bodies, and none went far near a seam.
+    /// Whether the strip had only impacts of one or two bodies, and no body went far near a seam.
     is_valid: bool,
-    /// For the bodies of its own that it has moved, each with its row in the ECS's tables.
+    /// The row in the ECS's tables and the outcome of each of the strip's own bodies that moved.
     outcomes: Vec<(u32, Outcome)>,
-    /// The same for all near its lower seam, and its upper one.
+    /// The outcomes of all bodies near the lower seam, and of those near the upper one.
     bands: [Vec<(u32, Outcome)>; 2],
     messages: Vec<Bounce>,
-    /// The time of each impact in its rows, latest first, and the indices of its messages.
+    /// The time of each impact in the strip's rows, latest first, and the indices of its messages.
     impacts: Vec<(f64, Range<u32>)>,
 }
 
 impl Strips {
-    /// Says whether it has done the tick of a `whole` crowd that is sorted, and has no lasting contact.
+    /// Tries the tick of a `whole` crowd that is sorted and has no lasting contact. Returns whether
+    /// it succeeded.
     pub(super) fn collide(
         &mut self,
         whole: &Crowd,
@@ -111,14 +112,14 @@ impl Strips {
         Work { bounces: impacts.map(of_bounce).sum(), ..Work::default() }
     }
 
-    /// Gives each strip about as many bodies, and says whether that is worth doing.
+    /// Gives each strip about as many bodies, and returns whether strips are worth using.
     fn cut(&mut self, whole: &Crowd, threads: usize, context: &StepContext) -> bool {
         let (layout, bodies) = (whole.grid.layout(), whole.rows.len());
         let last_row = layout.cell(context.walls.extent().max).y.min(1 << 30);
         let wanted = bodies.div_ceil(CACHE_BODIES).next_multiple_of(threads);
         let most = (bodies / LEAST_BODIES).min((last_row / LEAST_ROWS) as usize);
         self.count = wanted.min(if most > threads { most - most % threads } else { most });
-        // In a grid that wraps round, rows are not places.
+        // In a grid that wraps round, one row holds bodies from distant places.
         if self.count < 2 || last_row + 2 > layout.shape.y || !whole.window.is_whole() {
             return false;
         }
@@ -174,7 +175,7 @@ impl Strip {
 
         let mut seams = [start, end].into_iter().filter(|&row| row > 0 && row < layout.shape.y);
         self.is_valid = crowd.was_plain()
-            // Neighbours would enter a shared body twice. Only an impact's work can be told by its message.
+            // Neighbours would enter a shared body twice, and only an impact's work shows in a message.
             && [work.friction, work.drag, work.seek] == [0.0; 3]
             && crowd.report.output.bounces.len() < MESSAGES_PER_TICK
             && !seams.any(|seam| crowd.grid.has_distant_body_in(seam - 1..=seam))

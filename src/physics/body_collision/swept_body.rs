@@ -19,19 +19,19 @@ const FAST: f64 = 4.0;
 /// How a body is being moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// Its path is exact as it stands.
+    /// The path is exact as it stands.
     #[default]
     Coasting,
-    /// Its path is a leg that the wall rules must follow: it is near a wall, or has drag.
+    /// The path is a leg that the wall rules must follow, because the body is near a wall or has drag.
     Guided,
-    /// It is left to the contact solver. Until then its path is a guess.
+    /// The body is left to the contact solver. Until then its path is a guess.
     Deferred,
 }
 
 /// A path that a body has left.
 pub(super) struct PastLeg {
     pub slot: u32,
-    /// Whether the body began the tick with it.
+    /// Whether the body began the tick on this path.
     pub is_first: bool,
     pub path: Path,
     pub duration: f64,
@@ -47,34 +47,34 @@ impl PastLeg {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct SweptBody {
-    /// Its motion from `since` to `until`, in seconds from the start of the tick.
+    /// The motion from `since` to `until`, in seconds from the start of the tick.
     pub path: Path,
     pub since: f64,
     pub until: f64,
     pub hitbox: RoundedBox,
-    /// Goes up whenever the path changes, which makes older predictions stale.
+    /// The version rises whenever the path changes, which makes older predictions stale.
     pub version: u32,
     pub mode: Mode,
     /// Whether a wall or a change of surface ends the path.
     pub ends_early: bool,
-    /// Whether it began the tick in lasting contact with a body.
+    /// Whether the body began the tick in lasting contact with another.
     pub is_linked: bool,
-    /// Whether it began the tick with no speed.
+    /// Whether the body began the tick with no speed.
     pub was_still: bool,
     pub applied_acceleration: DVec2,
     pub inverse_mass: f64,
     pub restitution: f64,
-    /// Its [`Rotor`] as of `since`.
+    /// These two are the body's [`Rotor`] as of `since`.
     pub inertia: f64,
     pub surface_speed: f64,
     pub ring: Option<Ring>,
     pub id: u64,
     pub entity: Entity,
-    /// The grid cell that it was sorted into.
+    /// The grid cell that the body was sorted into.
     pub cell: UVec2,
-    /// Its impacts in this tick.
+    /// The number of impacts in this tick.
     pub bounces: u32,
-    /// Its legs in this tick that a wall has ended, since it last met a body.
+    /// The number of legs that a wall has ended in this tick, since the body last met another.
     pub wall_legs: u32,
 }
 
@@ -118,7 +118,7 @@ impl SweptBody {
         Rotor { inertia: self.inertia, surface_speed: self.surface_speed, turned: 0.0 }
     }
 
-    /// At `time`, with what it has turned along its path.
+    /// The rotor at `time`, with how far it has turned along the path.
     #[inline]
     pub fn rotor_at(&self, context: &StepContext, time: f64) -> Rotor {
         match self.mode {
@@ -147,8 +147,8 @@ impl SweptBody {
         (self.path.velocity * tick).length_squared() > (FAST * self.hitbox.inradius()).powi(2)
     }
 
-    /// When two bodies meet, if they do before either's path ends. It depends on their paths alone,
-    /// and not on when it is asked.
+    /// When two bodies meet, if they do before either's path ends. The answer depends only on the
+    /// paths, and not on when it is asked for.
     #[inline]
     pub fn time_of_impact(&self, other: &Self) -> Option<f64> {
         let start = self.since.max(other.since);
@@ -158,7 +158,7 @@ impl SweptBody {
         Some(start + time_of_impact(&path, self.hitbox.plus(other.hitbox), duration)?)
     }
 
-    /// Sends it on from this place and speed at `time`.
+    /// Starts a new path from this motion at `time`.
     #[inline]
     pub fn start_path(
         &mut self,
@@ -173,7 +173,7 @@ impl SweptBody {
         self.plan(context);
     }
 
-    /// Gives it the state that the contact solver has left it in, at the `end` of the tick.
+    /// Takes over the contact solver's result, at the `end` of the tick.
     pub fn end_tick(&mut self, motion: Motion, surface_speed: f64, end: f64) {
         self.path = Path::straight(motion.position, motion.velocity);
         self.surface_speed = surface_speed;
@@ -181,7 +181,7 @@ impl SweptBody {
             (end, end, Mode::Deferred, 1, 0);
     }
 
-    /// Finds its path from `since` onward, as far as the walls allow.
+    /// Finds the path from `since` onward, as far as the walls allow.
     #[inline(always)]
     pub fn plan(&mut self, context: &StepContext) {
         let remaining = (context.span - self.since).max(0.0);
@@ -204,7 +204,7 @@ impl SweptBody {
         (self.path, self.mode) = (leg.path, Mode::Guided);
     }
 
-    /// Its position and velocity at `time`, which is no later than `until`.
+    /// The motion at `time`, which is no later than `until`.
     #[inline]
     pub fn motion_at(&self, context: &StepContext, time: f64) -> Motion {
         let elapsed = time - self.since;
@@ -217,7 +217,7 @@ impl SweptBody {
         }
     }
 
-    /// What its path adds to the ledger from `since` to `time`.
+    /// The work that the path adds to the ledger from `since` to `time`.
     pub fn work_until(&self, context: &StepContext, time: f64) -> Work {
         let elapsed = time - self.since;
         let work = match self.mode {
@@ -240,7 +240,7 @@ impl SweptBody {
         body
     }
 
-    /// All that it covers along its path.
+    /// The fat bounds of the whole path.
     #[inline(always)]
     pub fn reach(&self) -> Bounds {
         self.path.bounds(self.until - self.since).grown(fat_half_size(self.hitbox))
@@ -251,7 +251,7 @@ impl SweptBody {
         (self.bounds(window), self.cell)
     }
 
-    /// What it is filed under in the grid during `window`.
+    /// The bounds that the body is filed under in the grid during `window`.
     #[inline(always)]
     pub fn bounds(&self, window: Window) -> Bounds {
         if window.is_whole() || !self.is_fast(window.tick) {

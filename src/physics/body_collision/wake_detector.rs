@@ -5,11 +5,11 @@ use crate::physics::geometry::{Bounds, Tree};
 
 #[derive(Default)]
 pub(super) struct SleepingIsland {
-    /// The indices of its bodies' entities.
+    /// The indices of the bodies' entities.
     pub bodies: Vec<u32>,
     pub links: Vec<Link>,
     pub bounds: Bounds,
-    /// Of each body's reach.
+    /// This tree holds each body's reach.
     pub tree: Tree,
     pub walls: u64,
 }

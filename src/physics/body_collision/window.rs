@@ -10,14 +10,14 @@ const RADII: f64 = 3.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Window {
-    /// In seconds.
+    /// The length of the tick, in seconds.
     pub tick: f64,
     number: u32,
     count: u32,
 }
 
 impl Window {
-    /// For so many `bodies`, of which most travel up to `radii` in a tick.
+    /// The first window for this many `bodies`, of which most travel up to `radii` in a tick.
     pub fn first(tick: f64, bodies: usize, radii: f64) -> Self {
         let count = ((radii / RADII).ceil() as usize).min(bodies / 64).clamp(1, MOST);
         Self { tick, number: 0, count: count as u32 }
@@ -42,7 +42,7 @@ impl Window {
         f64::from(self.number) * self.length()
     }
 
-    /// The last one has none, so that rounding loses no event.
+    /// The last window has no end, so that rounding loses no event.
     #[inline]
     pub fn end(self) -> f64 {
         self.next().map_or(f64::INFINITY, Self::start)

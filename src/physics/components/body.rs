@@ -58,7 +58,7 @@ impl Motion {
     }
 }
 
-/// The pull on a body in this tick, in metres per second squared: gravity, its force and seek.
+/// A body's acceleration in this tick, in metres per second squared: gravity, its force and seek.
 ///
 /// It is set anew in [`PhysicsSystems::Accelerate`](crate::physics::PhysicsSystems); add your own forces
 /// after that. Drag is not in it, because a bounce turns drag round in the middle of a tick.
@@ -98,7 +98,7 @@ pub struct BounceCount(pub u64);
 #[component(clone_behavior = Ignore)]
 pub(crate) struct BodyId(pub u64);
 
-/// Whether it needs no more moving in this tick: it sleeps, or contact with others has moved it.
+/// Whether a body needs no more moving in this tick: it sleeps, or contact with others has moved it.
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Moved(pub bool);
 

@@ -19,7 +19,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// That of the wall or the body.
+    /// The entity of the wall or the body.
     pub fn entity(self) -> Option<Entity> {
         match self {
             Self::Wall(entity) | Self::Body(entity) => Some(entity),
@@ -77,13 +77,13 @@ pub struct Bounce {
     pub other_velocity: DVec2,
     /// In degrees a second, counter-clockwise. It is zero unless the body rotates.
     pub spin_before: f64,
-    /// Likewise.
+    /// In degrees a second, after the impact.
     pub spin_after: f64,
     pub(crate) applied: Applied,
 }
 
 impl Bounce {
-    /// What it adds to its body's [`BounceCount`](crate::physics::BounceCount).
+    /// What the impact adds to its body's [`BounceCount`](crate::physics::BounceCount).
     #[inline]
     pub(crate) fn count(&self) -> u64 {
         u64::from(!self.applied.is_repeat)

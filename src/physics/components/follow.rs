@@ -29,7 +29,7 @@ use crate::physics::{Position, Spin, Wheel};
 pub struct FollowPosition {
     /// Units of `Transform` for each metre.
     pub scale: f64,
-    /// At the start and at the end of the latest tick.
+    /// The pose at the start and at the end of the latest tick.
     stops: Option<[Stop; 2]>,
 }
 
@@ -65,7 +65,7 @@ impl FollowPosition {
 
 type Follower = (&'static mut FollowPosition, &'static Position, Turning<'static>);
 
-/// If the physics is paused, nothing follows this, and there is then nothing to interpolate.
+/// If the physics is paused, no tick follows this system, and so nothing is interpolated.
 pub(in crate::physics) fn forget_last_tick(mut followers: Query<&mut FollowPosition>) {
     followers.iter_mut().for_each(|mut follow| follow.stops = None);
 }
@@ -87,7 +87,7 @@ pub(in crate::physics) fn note_ends(mut followers: Query<Follower>) {
 type Shown<'a> = (&'a FollowPosition, &'a Position, Turning<'a>);
 type Roots<'w, 's> = Query<'w, 's, (Shown<'static>, &'static mut Transform), Without<ChildOf>>;
 
-/// `share` says how far through the latest tick to show them.
+/// `share` is the fraction of the latest tick at which to show the bodies.
 pub(in crate::physics) fn move_transforms(
     In(share): In<f64>,
     mut transforms: ParamSet<(Roots, Query<&mut Transform>)>,
@@ -128,7 +128,7 @@ pub(in crate::physics) fn compose<'a>(
 
 fn followed((follow, position, turning): Shown, share: f64, transform: Transform) -> Transform {
     let now = Stop::of(position, turning);
-    // One that has been put somewhere else since the tick jumps there.
+    // A body that has been put somewhere else since the tick jumps there.
     let start = follow.stops.filter(|[_, end]| *end == now).map_or(now, |[start, _]| start);
     let place = (start.position.lerp(now.position, share) * follow.scale).as_vec2();
     let mut moved = transform.with_translation(place.extend(transform.translation.z));

@@ -92,7 +92,7 @@ impl Default for CollisionLayers {
 impl CollisionLayers {
     /// On layer 0, and colliding with every layer.
     pub const DEFAULT: Self = Self::new(LayerMask::DEFAULT, LayerMask::ALL);
-    /// Meeting nothing.
+    /// On no layer, and colliding with none.
     pub const NONE: Self = Self::new(LayerMask::NONE, LayerMask::NONE);
 
     /// On the layers of `memberships`, and colliding with those of `filters`.

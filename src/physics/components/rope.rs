@@ -55,13 +55,13 @@ impl Rope {
         self.anchor.is_finite() && self.length.is_finite() && self.length > SKIN
     }
 
-    /// By how much a body at `position` makes it too long, or a rod too short.
+    /// By how many metres a body at `position` stretches the rope, or compresses a rod.
     pub(crate) fn strain(&self, position: DVec2) -> f64 {
         let stretch = position.distance(self.anchor) - self.length;
         if self.is_rod { stretch.abs() } else { stretch.max(0.0) }
     }
 
-    /// The nearest place that it allows.
+    /// The nearest place that the rope allows.
     pub(crate) fn nearest(&self, position: DVec2) -> DVec2 {
         match self.strain(position) > 0.0 {
             true => self.anchor + (position - self.anchor).normalize_or(DVec2::NEG_Y) * self.length,
@@ -69,7 +69,7 @@ impl Rope {
         }
     }
 
-    /// A place near `position` that it allows, that is clear of the walls and on the same side of them.
+    /// A place near `position` that the rope allows, clear of the walls and on the same side of them.
     pub(crate) fn room(
         &self,
         position: DVec2,
@@ -85,8 +85,9 @@ impl Rope {
 
 type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
 
-/// Mends what piles, moving walls and edits leave. A body that a moving wall holds beyond its
-/// string is crushed, as it is against a ring. Where a fixed wall does, the rope takes that length.
+/// Corrects the strain that piles, moving walls and edits leave. A body that a moving wall holds
+/// beyond its string is crushed, as it is against a ring. If a fixed wall holds it there, the rope
+/// takes that length.
 pub(in crate::physics) fn keep_on_ropes(
     settings: Res<WorldSettings>,
     walls: Res<WallIndex>,

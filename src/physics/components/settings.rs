@@ -32,7 +32,7 @@ pub struct WorldSettings {
     pub law: Law,
     /// The friction coefficient, between bodies and on walls without their own.
     pub friction: f64,
-    /// That of every circle without its own.
+    /// The inertia of every circle that has none of its own.
     pub inertia: Inertia,
     /// From 0 to 1. A bounce turns the slip of a body that rotates into `-grip` times itself, as far
     /// as friction allows.

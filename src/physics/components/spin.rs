@@ -76,7 +76,7 @@ impl Spin {
         Self { rate, angle: 0.0 }
     }
 
-    /// What a body of this `radius` has, once a tick has left its `rotor` so.
+    /// The spin of a body of this `radius`, given the `rotor` that a tick has left.
     #[inline]
     pub(crate) fn after(self, rotor: &Rotor, radius: f64) -> Self {
         // Converting back and forth would let a steady rate drift.
@@ -86,14 +86,14 @@ impl Spin {
     }
 }
 
-/// A body's rotation within a tick. Measured at the rim, it is in the same units as its travel.
+/// A body's rotation within a tick. It is measured at the surface, in the units of linear motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rotor {
     /// κ, or zero if it does not rotate.
     pub inertia: f64,
     /// ω r, in metres per second, counter-clockwise.
     pub surface_speed: f64,
-    /// How far the rim has gone in this tick, in metres.
+    /// How far the surface has turned in this tick, in metres.
     pub turned: f64,
 }
 
@@ -116,23 +116,23 @@ impl Rotor {
         self.inertia > 0.0
     }
 
-    /// What the rim gains from a push on it that would give the centre 1 m/s.
+    /// The surface speed gained from a tangential impulse that would give the centre 1 m/s.
     #[inline]
     pub fn inverse_inertia(&self) -> f64 {
         if self.rotates() { self.inertia.recip() } else { 0.0 }
     }
 
-    /// For each kilogram.
+    /// The rotational energy of each kilogram.
     #[inline]
     pub fn kinetic(&self) -> f64 {
         0.5 * self.inertia * self.surface_speed * self.surface_speed
     }
 
-    /// After so many `seconds`, in each of which its rim gains `gain`.
+    /// The rotor after `seconds` of a surface acceleration of `gain`.
     #[inline]
     pub fn later(self, gain: f64, seconds: f64) -> Self {
         let change = gain * seconds;
-        // A stop must not leave it the rounding.
+        // A stop must leave exactly zero, and not the rounding.
         let has_stopped = (self.surface_speed + change).abs() <= SPEED_ROUNDING * change.abs();
         let surface_speed = if has_stopped { 0.0 } else { self.surface_speed + change };
         Self {

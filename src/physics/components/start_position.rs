@@ -12,8 +12,8 @@ use super::follow::compose;
 use crate::physics::{FollowPosition, Position};
 
 impl Position {
-    /// Tells one that a [`Hitbox`](crate::physics::Hitbox) has brought from one that a program gave. It is
-    /// replaced before anything can read it.
+    /// Marks a position that a [`Hitbox`](crate::physics::Hitbox) has brought, and no program gave.
+    /// It is replaced before anything can read it.
     pub(crate) const PLACEHOLDER: Self = Self(DVec2::MAX);
 }
 

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::physics::{exact_sum::larger, storage::buffers::refill};
 
-/// So many blocks of contacts are updated before their impulses are summed. Each of the two loops
+/// This many blocks of contacts are updated before their impulses are summed. Each of the two loops
 /// is then plain enough for the compiler to keep in vector registers.
 const RUN: usize = 32;
 
@@ -31,7 +31,7 @@ pub(super) struct OwnBodies<'a> {
 
 #[derive(Default)]
 pub(super) struct Batch {
-    /// Of its contacts.
+    /// The indices of the batch's contacts.
     pub indices: Vec<u32>,
     pub progress: Progress,
     normals: Vec<NormalPart>,
@@ -39,14 +39,14 @@ pub(super) struct Batch {
     rollings: Vec<RollingPart>,
     sums: Vec<BodyVector>,
     given: [BodyImpulses; RUN],
-    /// No contact names a later body.
+    /// The highest body number that a contact may have.
     last_body: usize,
     largest_impulse: f64,
     largest_split_mass: f64,
 }
 
 impl Batch {
-    /// Lays out its contacts, as the batch of the `owned` bodies.
+    /// Lays out the contacts of a batch that has the `owned` bodies.
     pub fn load(
         &mut self,
         owned: Range<usize>,
@@ -106,7 +106,7 @@ impl Batch {
         }
     }
 
-    /// What the first iteration may measure, among bodies of up to this `speed`.
+    /// Bounds on what the first iteration may measure, among bodies of up to this `speed`.
     pub fn first_bounds(&self, speed: f64) -> Progress {
         let largest_change = self.largest_split_mass * speed;
         Progress {
@@ -117,7 +117,7 @@ impl Batch {
         }
     }
 
-    /// Hands the impulses back.
+    /// Copies the solved impulses to the `contacts`.
     pub fn store(&self, contacts: &mut [ContactConstraint]) {
         for (index, block, lane) in places(&self.indices) {
             contacts[index].impulse = Impulse {
@@ -220,8 +220,8 @@ impl Batch {
     }
 }
 
-/// Each of some contacts, with its block and its lane. A lane has a run of them, so that those of one
-/// body are in different blocks, and their sums need not wait for each other.
+/// Gives each contact's index, block and lane. A lane takes consecutive contacts, so that one
+/// body's contacts fall in different blocks, and their sums need not wait for each other.
 fn places(indices: &[u32]) -> impl Iterator<Item = (usize, usize, usize)> {
     let blocks = indices.len().div_ceil(LANES);
     let places = (0..blocks).flat_map(move |block| (0..LANES).map(move |lane| (block, lane)));

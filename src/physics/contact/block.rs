@@ -9,7 +9,8 @@ pub(super) const LANES: usize = 4;
 
 pub(super) type Column<T = f64> = [T; LANES];
 
-/// A body's x, y and rim parts of a velocity, an impulse or an inverse mass, padded to one register.
+/// A body's x, y and rotational parts of a velocity, an impulse or an inverse mass, padded to one
+/// register.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub(super) struct BodyVector(pub [f64; 4]);
@@ -32,7 +33,7 @@ impl BodyVector {
         self.0[2]
     }
 
-    /// At a `share` of 1 it is exactly the `other`.
+    /// A `share` of 1 gives exactly `other`.
     #[inline(always)]
     pub fn lerp(self, other: Self, share: f64) -> Self {
         Self(lanes(|i| other.0[i] + (self.0[i] - other.0[i]) * (1.0 - share)))
@@ -62,7 +63,7 @@ pub(super) struct Unknown {
     /// The impulse that a unit of missing speed adds.
     pub split_mass: Column,
     pub impulse: Column,
-    /// That plus its momentum, which is what the bodies have.
+    /// The impulse plus Nesterov's momentum. The bodies' velocities include this one.
     extrapolated: Column,
 }
 
@@ -70,7 +71,8 @@ pub(super) struct Unknown {
 #[repr(C, align(32))]
 pub(super) struct NormalPart {
     pub bodies: [Column<Offset>; 2],
-    /// Among the batch's sums. A body of another batch has the last place, which nothing reads.
+    /// Where the two bodies' sums are. A body of another batch gets the last place, which nothing
+    /// reads.
     pub places: [Column<Offset>; 2],
     pub normal: [Column; 2],
     pub least_speed: Column,
@@ -82,7 +84,7 @@ pub(super) struct NormalPart {
 pub(super) struct TangentPart {
     pub friction: Column,
     pub wall_speed: Column,
-    /// 1 where friction acts on the rims, and otherwise 0.
+    /// The lever is 1 where friction acts on spin, and otherwise 0.
     pub lever: Column,
     pub unknown: Unknown,
 }
@@ -95,7 +97,7 @@ pub(super) struct RollingPart {
     pub unknown: Unknown,
 }
 
-/// The impulse on the first body of each lane, and that on each body's rim.
+/// The linear impulse on the first body of each lane, and the angular impulse on both.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub(super) struct BodyImpulses {
@@ -166,7 +168,7 @@ impl Unknown {
 }
 
 impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, HAS_ROLLING> {
-    /// Takes each impulse one step toward its aim, given the `velocity` of each body.
+    /// Takes each impulse one step toward its target, given the `velocity` of each body.
     #[inline(always)]
     pub fn update<'a, const MEASURES: bool>(
         &mut self,
@@ -191,7 +193,7 @@ impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, 
         let within =
             |share: Column| [lanes(|i| -share[i] * push[i]), lanes(|i| share[i] * push[i])];
         if HAS_FRICTION {
-            // No slip, as far as μ times the push can stop it.
+            // Friction stops the slip, up to μ times the normal impulse.
             let slip = lanes(|i| {
                 let turning = tangent.lever[i] * (surface_speeds[0][i] + surface_speeds[1][i]);
                 (normal_x[i] * y[i] - normal_y[i] * x[i]) - turning - tangent.wall_speed[i]
@@ -200,7 +202,7 @@ impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, 
             tangent.unknown.update::<MEASURES>(slip, bounds, iteration, progress, counts);
         }
         if HAS_ROLLING {
-            // No rolling, likewise.
+            // Rolling resistance stops the rolling, within its own bound.
             let roll = lanes(|i| {
                 rolling.arms[0][i] * surface_speeds[0][i]
                     - rolling.arms[1][i] * surface_speeds[1][i]
@@ -210,7 +212,7 @@ impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, 
         }
     }
 
-    /// Works out what its bodies are `given`, rounded so that their sums are exact.
+    /// Works out the impulses on the bodies, rounded so that their sums are exact.
     #[inline(always)]
     pub fn body_impulses(&self, quantum: Quantum, given: &mut BodyImpulses) {
         let Self { part, tangent, rolling } = self;

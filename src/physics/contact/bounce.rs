@@ -11,18 +11,18 @@ use crate::physics::{
 #[derive(Clone, Copy)]
 pub(crate) struct Response {
     pub velocity: DVec2,
-    /// The speed of its rim, before and after.
+    /// The body's surface speed, before and after.
     pub surface_speeds: [f64; 2],
     pub restitution: f64,
     pub applied: Applied,
-    /// Whether the whole law made it, so that K multiplied the whole velocity.
+    /// Whether the whole law applied, so that K multiplied the whole velocity.
     pub is_whole: bool,
     /// The energy that friction added, in joules for each kilogram, while the ledger is open. The
     /// rest of the change in kinetic energy is the bounce's.
     pub friction_work: f64,
     /// Whether the body stays on the wall.
     pub settles: bool,
-    /// Whether it is too slight to count as an impact.
+    /// Whether the touch is too slight to count as an impact.
     pub is_silent: bool,
 }
 
@@ -40,11 +40,11 @@ pub(crate) struct Applied {
     pub source: RestitutionSource,
     /// Whether a spring then set the velocity.
     pub is_launched: bool,
-    /// Whether it was solved together with others of its instant.
+    /// Whether the impact was solved together with others at the same instant.
     pub is_shared: bool,
-    /// Whether its message only tells one more wall of an impact that another message counts.
+    /// Whether the message only reports one more wall of an impact that another message counts.
     pub is_repeat: bool,
-    /// Where friction acted on a surface that turns: the slip, the wanted impulse and its limit, for each kilogram.
+    /// The slip, the wanted impulse and its limit for each kilogram, if friction acted on spin.
     /// Single precision keeps the message small.
     pub friction_impulse: Option<[f32; 3]>,
 }
@@ -52,9 +52,9 @@ pub(crate) struct Applied {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
     Rebound,
-    /// It rebounds too little to leave.
+    /// The body rebounds too little to leave.
     Rest,
-    /// It comes too slowly to rebound, and so keeps its sliding speed under either law.
+    /// The body arrives too slowly to rebound, and so keeps its sliding speed under either law.
     Land,
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum RestitutionSource {
     Wall,
     /// The body's own K, or else the world's.
     Body,
-    /// The mean of two bodies'.
+    /// The mean of the two bodies' K.
     Pair,
 }
 
@@ -78,7 +78,7 @@ impl Applied {
     };
 }
 
-/// The law acts on the velocity relative to the wall.
+/// Works out one bounce. The law acts on the velocity relative to the wall.
 pub(crate) fn bounce(
     body: &SolverBody,
     contact: &Contact,
@@ -166,7 +166,7 @@ pub(crate) fn bounce(
     }
 }
 
-/// Cuts a velocity and a rim's speed that a K above 1 gave, but not below what K = 1 would give.
+/// Limits the velocity and surface speed that a K above 1 gave, but not below what K = 1 would give.
 #[cold]
 fn stop_runaway(
     body: &SolverBody,

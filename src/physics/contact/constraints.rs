@@ -21,16 +21,16 @@ pub(crate) struct Constraints {
     /// By body: its velocity before any impulse, and its inverse mass and inertia.
     pub(super) free: Vec<BodyVector>,
     pub(super) inverse_masses: Vec<BodyVector>,
-    /// Those that an iteration reads, and those that it writes. The last is the wall's.
+    /// The velocities that an iteration reads, and those that it writes. The last entry is the wall's.
     pub(super) velocities: [Vec<BodyVector>; 2],
     /// By body, the sum of the outer products of its constraints' directions, and then its split.
     pub(super) spreads: Vec<[f64; 6]>,
     pub(super) splits: Vec<f64>,
     pub(super) batches: Vec<Batch>,
-    /// The bodies that each batch owns.
+    /// The number of bodies that each batch owns.
     pub(super) partition: usize,
     pub(super) scaling: MassScaling,
-    /// Of the latest solve.
+    /// The latest solve measured these two.
     pub(super) top_speed: f64,
     pub(super) largest_impulse: f64,
 }
@@ -38,12 +38,12 @@ pub(crate) struct Constraints {
 /// The buffers of [`mass_scaling`](super::mass_scaling).
 #[derive(Default)]
 pub(super) struct MassScaling {
-    /// By body, the velocity that its added inertia is about: at first that which it starts with.
+    /// By body, the velocity that its added inertia is centred on. It begins as the start velocity.
     pub starts: Vec<BodyVector>,
-    /// The free velocities and inverse masses that are not in use.
+    /// The free velocities and inverse masses that are not in use: the true ones or the scaled ones.
     pub others: [Vec<BodyVector>; 2],
     pub loads: Vec<f64>,
-    /// Of the latest scaled round.
+    /// The latest scaled round left these two.
     pub impulses: Vec<Impulse>,
     pub velocities: Vec<BodyVector>,
 }
@@ -60,7 +60,7 @@ impl Constraints {
         self.scaling.starts.clear();
     }
 
-    /// Bodies are numbered from 0.
+    /// Returns the body's number, counted from 0.
     #[inline]
     pub fn add_body(&mut self, inverse_mass: f64, velocity: DVec2, rotor: Rotor) -> u32 {
         self.add_accelerated_body(inverse_mass, velocity, velocity, rotor)
@@ -82,7 +82,7 @@ impl Constraints {
         self.free.len() as u32 - 1
     }
 
-    /// With the impulses of the latest solve.
+    /// A body's velocity after the latest solve.
     #[inline]
     pub fn velocity(&self, body: u32) -> DVec2 {
         self.velocities[0].get(body as usize).map_or(DVec2::ZERO, BodyVector::linear)
@@ -93,13 +93,13 @@ impl Constraints {
         self.velocities[0].get(body as usize).map_or(0.0, BodyVector::surface_speed)
     }
 
-    /// Before any impulse.
+    /// A body's velocity before any impulse.
     pub fn free_velocity(&self, body: u32) -> DVec2 {
         self.free[body as usize].linear()
     }
 
-    /// Gives the bodies, before a solve, the impulses of some `others` that are not solved for. Those
-    /// go by other `numbers` for the bodies.
+    /// Applies, before a solve, the impulses of `others` that are not solved for. `numbers` maps
+    /// their body numbers to this set's.
     pub fn add_fixed_impulses(&mut self, others: &[ContactConstraint], numbers: &[u32]) {
         let is_acting = |it: &&ContactConstraint| {
             numbers[it.bodies[0] as usize] & numbers[it.bodies[1] as usize] != WALL
@@ -137,12 +137,12 @@ impl Constraints {
         *free = BodyVector::new(frame + (free.linear() - frame) * factor, free.surface_speed());
     }
 
-    /// With the impulses of the latest solve.
+    /// The energy after the latest solve.
     pub fn kinetic_energy(&self) -> f64 {
         self.energy_of(&self.velocities[0])
     }
 
-    /// Before any impulse.
+    /// The energy before any impulse.
     pub fn free_kinetic_energy(&self) -> f64 {
         self.energy_of(&self.free)
     }

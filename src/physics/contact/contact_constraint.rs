@@ -11,9 +11,9 @@ pub(super) const ROLLING_WEIGHT: f64 = 0.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Impulse {
     pub normal: f64,
-    /// Along the normal turned counter-clockwise.
+    /// The impulse along the normal turned counter-clockwise.
     pub tangent: f64,
-    /// Against rolling, at the smaller radius that turns.
+    /// The impulse against rolling, at the smaller radius that turns.
     pub rolling: f64,
 }
 
@@ -30,9 +30,9 @@ impl std::ops::Mul<f64> for Impulse {
 /// Keeps a body from moving into a wall, a rope or another body. It pushes, and never pulls.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactConstraint {
-    /// The second may be [`WALL`].
+    /// The second body may be [`WALL`].
     pub bodies: [u32; 2],
-    /// Toward the first.
+    /// The normal points toward the first body.
     pub normal: DVec2,
     /// The least relative speed along the normal.
     pub least_speed: f64,
@@ -42,9 +42,9 @@ pub(crate) struct ContactConstraint {
     /// Whether friction acts on the bodies' centres, and so leaves their spin alone.
     pub ignores_spin: bool,
     pub rolling_resistance: f64,
-    /// The radius at which that acts, over each body's own.
+    /// The radius at which rolling resistance acts, divided by each body's own.
     pub arms: [f64; 2],
-    /// A solve starts from it, and leaves its answer here.
+    /// A solve starts from this impulse, and leaves its answer here.
     pub impulse: Impulse,
 }
 

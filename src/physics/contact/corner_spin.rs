@@ -5,22 +5,22 @@ use bevy::math::DVec2;
 use super::Traction;
 use crate::physics::{Rotor, tolerances::CORNER_SLIP};
 
-/// One of the walls that hold it.
+/// One of the two walls that hold the body.
 #[derive(Clone, Copy)]
 pub(crate) struct CornerWall {
     pub normal: DVec2,
     pub traction: Traction,
-    /// Along the tangent.
+    /// The belt's speed along the tangent.
     pub belt: f64,
 }
 
-/// The rim's acceleration between two walls, and how long that lasts.
+/// Returns the body's surface acceleration between two walls, and how long that lasts.
 pub(crate) fn spin_in_corner(
     rotor: Rotor,
     acceleration: DVec2,
     walls: [CornerWall; 2],
 ) -> (f64, f64) {
-    // Each force turns round where the rim passes one of these speeds.
+    // A force reverses where the surface speed passes one of these.
     let turns = [0.0, -walls[0].belt, -walls[1].belt];
     for way in [1.0, -1.0] {
         let surface_speed = rotor.surface_speed + way * 2.0 * CORNER_SLIP;
@@ -39,7 +39,7 @@ pub(crate) fn spin_in_corner(
     }
 }
 
-/// Over the radius and the mass, while it slips on both walls with its `surface_speed` at this speed.
+/// The torque, divided by the radius and the mass, while the body slips on both walls.
 fn torque(surface_speed: f64, acceleration: DVec2, walls: [CornerWall; 2]) -> f64 {
     let frictions = walls.map(|wall| wall.traction.friction * (surface_speed + wall.belt).signum());
     let [a, b] =
@@ -47,7 +47,7 @@ fn torque(surface_speed: f64, acceleration: DVec2, walls: [CornerWall; 2]) -> f6
     let loads =
         [b.perp_dot(acceleration), acceleration.perp_dot(a)].map(|part| part / a.perp_dot(b));
     let is_valid = loads.iter().all(|load| (0.0..=100.0 * acceleration.length()).contains(load));
-    // Where friction jams it, or one wall bears it alone, each bears its share of the weight.
+    // If friction jams the body, or one wall alone bears it, each wall takes its share of the weight.
     let shares = walls.map(|wall| (-wall.normal.dot(acceleration)).max(0.0));
     let term = |side: usize| {
         let load = if is_valid { loads[side] } else { shares[side] };

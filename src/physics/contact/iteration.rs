@@ -2,7 +2,7 @@
 
 use crate::physics::exact_sum::{Quantum, larger};
 
-/// Which parts of its contacts a solve needs. It pays for no others.
+/// Which parts of the contacts a solve needs. It skips the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Model {
     Frictionless,
@@ -16,7 +16,7 @@ pub(super) struct Progress {
     pub residual: f64,
     pub largest_impulse: f64,
     pub largest_change: f64,
-    /// Above zero when the impulses have moved against the gradient.
+    /// This is positive when the impulses have moved against the gradient.
     pub overshoot: f64,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Iteration {
     pub task: Task,
     pub momentum: f64,
     pub most_impulse: f64,
-    /// For the sums of impulses, and for [`Progress::overshoot`].
+    /// These round the sums of impulses, and the terms of [`Progress::overshoot`].
     pub quantum: Quantum,
     pub power_quantum: Quantum,
 }
@@ -50,7 +50,7 @@ pub(super) enum Task {
 }
 
 impl Iteration {
-    /// It only gives the bodies the impulses that the contacts came with.
+    /// An iteration that only applies the impulses that the contacts came with.
     pub fn warm_start(model: Model, most_impulse: f64, bounds: &Progress) -> Self {
         let quantum = Quantum::new(bounds.largest_impulse, 16);
         let task = Task::WarmStart;

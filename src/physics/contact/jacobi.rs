@@ -20,7 +20,7 @@ use crate::physics::{
     tolerances::IMPACT_ROUNDING,
 };
 
-/// Progress is measured once in so many iterations, since that costs as much as the iteration.
+/// Progress is measured once in this many iterations, since that costs as much as the iteration.
 const MEASURE_EVERY: u32 = 4;
 
 /// Bounds on the bodies in a batch. Two batches for each thread keep all threads busy. More batches
@@ -28,7 +28,7 @@ const MEASURE_EVERY: u32 = 4;
 const LEAST_BATCH: usize = 512;
 const MOST_BATCH: usize = 4096;
 
-/// When a solve stops, unless it reaches the rounding sooner.
+/// The options of a solve, and when it stops if it does not converge to rounding sooner.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Goal {
     pub least_iterations: u32,
@@ -37,20 +37,20 @@ pub(crate) struct Goal {
     pub precision: f64,
     /// A residual that is enough after the least iterations, in metres per second.
     pub tolerance: f64,
-    /// What weight adds to a speed in the time that is solved for.
+    /// The speed that gravity adds in the time that is solved for.
     pub weight_speed: f64,
     /// Whether an answer for scaled masses will do, if the true ones take too long.
     pub may_scale_masses: bool,
     /// The fraction by which an answer that is not exact may push too hard.
     pub overshoot: f64,
-    /// No contact pushes harder, in newton seconds.
+    /// The cap on each normal impulse, in newton seconds.
     pub most_impulse: f64,
     /// Whether the normal impulses are given, so that only friction is solved for.
     pub is_friction_only: bool,
 }
 
 impl Goal {
-    /// The answer to rounding, if so many iterations reach it.
+    /// Asks for an answer that is exact to rounding, within this many `iterations`.
     pub fn exact(iterations: u32) -> Self {
         Self {
             least_iterations: iterations,
@@ -71,7 +71,7 @@ pub(crate) struct Convergence {
     pub iterations: u32,
     /// The most by which a contact misses its speed, in metres per second.
     pub residual: f64,
-    /// Whether that is only rounding.
+    /// Whether the residual is only rounding.
     pub is_exact: bool,
     /// Whether the answer is for masses that are not the true ones.
     pub is_scaled: bool,
@@ -89,7 +89,7 @@ impl Constraints {
         let (mut convergence, mut since_restart) = (Convergence::default(), 0);
         let mut is_last = false;
         while convergence.iterations < goal.most_iterations {
-            // The last one has no momentum, which could leave an impulse outside its bounds.
+            // The last iteration has no momentum, which could leave an impulse outside its bounds.
             is_last |= convergence.iterations + 1 == goal.most_iterations;
             let count = f64::from(if is_last { 0 } else { since_restart });
             let is_measured = is_last || convergence.iterations % MEASURE_EVERY == 0;
@@ -130,7 +130,7 @@ impl Constraints {
         }
     }
 
-    /// Deals the contacts out to batches. Returns bounds on the first iterations, and the top speed.
+    /// Assigns the contacts to batches. Returns bounds on the first iterations, and the top speed.
     fn prepare(&mut self, model: Model, goal: Goal, threads: &Threads) -> (Progress, f64) {
         let count = self.free.len();
         self.partition = count.div_ceil(2 * threads.count()).clamp(LEAST_BATCH, MOST_BATCH);

@@ -1,20 +1,20 @@
 //! Mass scaling, which lets the contact solver bear a heavy body on a light one.
 //!
-//! A light body passes a heavy one's weight on only slowly. So each is given the mass that it bears,
-//! as inertia about the velocity that it has got to. Round by round that velocity becomes the true
-//! one, as in the proximal point method. A round with the true masses then gives the answer. Where
-//! that cannot settle in time, the scaled answer stands, in which loaded light bodies are sluggish.
+//! A light body passes a heavy one's weight on only slowly. So each body is given the mass that it
+//! bears, as inertia about its current velocity. Round by round that velocity approaches the true
+//! one, as in the proximal point method, and a round with the true masses then gives the answer. If
+//! that does not converge in time, the scaled answer stands, and loaded light bodies are sluggish.
 
 use super::{
     Constraints, ContactConstraint, Convergence, Goal, block::BodyVector, constraints::MassScaling,
 };
 use crate::physics::{Threads, storage::buffers::refill};
 
-/// A body gets the mass that it bears, over this.
+/// A body's scaled mass is the mass that it bears, divided by this.
 const BORNE_MASS_RATIO: f64 = 3.0;
-/// So many scaled rounds come before each try with the true masses.
+/// This many scaled rounds come before each try with the true masses.
 const ROUNDS: u32 = 4;
-/// The iterations of such a try. A short scaled round has half as many.
+/// The iterations of a try with the true masses. A short scaled round has half as many.
 pub(super) const ROUND_ITERATIONS: u32 = 16;
 /// A round in which the largest impulse grows by this factor is followed by a short one.
 const LOAD_GROWTH: f64 = 1.5;

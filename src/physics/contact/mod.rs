@@ -37,7 +37,7 @@ pub(crate) struct Contact {
     /// The acceleration that brings the body back to the wall.
     pub pressing: f64,
     pub wall_velocity: DVec2,
-    /// In seconds from the start of the tick. It matters only if the wall moves.
+    /// The seconds since the start of the tick. They matter only if the wall moves.
     pub time: f64,
 }
 

@@ -20,16 +20,16 @@ pub(crate) struct PairImpact {
     pub positions: [DVec2; 2],
     pub before: [DVec2; 2],
     pub after: [DVec2; 2],
-    /// The speeds of their rims before, and then after.
+    /// The two surface speeds before the impact, and then the two after it.
     pub surface_speeds: [[f64; 2]; 2],
     /// What friction did, if a surface turns.
     pub friction_impulse: Option<FrictionImpulse>,
-    /// Whether it was solved together with others.
+    /// Whether the impact was solved together with others.
     pub is_shared: bool,
 }
 
 impl PairImpact {
-    /// One that has changed nothing yet, from each body's position and velocity.
+    /// An impact that is not solved yet.
     #[inline]
     pub fn new(
         time: f64,

@@ -1,7 +1,7 @@
 //! Friction on a body that goes along a wall, when the body rotates or the wall is a belt.
 //!
-//! Speeds and forces are along its way, and forces are for each kilogram. The rim's speed is
-//! positive when it rolls forward.
+//! Speeds and forces are along the direction of travel, and forces are for each kilogram. The
+//! surface speed is positive when the body rolls forward.
 
 use super::Traction;
 use crate::physics::{
@@ -15,26 +15,26 @@ pub(super) struct Roll {
     inertia: f64,
     rolling_resistance: f64,
     belt: f64,
-    /// At the start.
+    /// The surface speed as the phase begins.
     pub surface_speed: f64,
     /// The sign of the slip, or zero while the surfaces grip.
     slip: f64,
-    /// The sign of the rim's speed, or zero while it is held still.
+    /// The sign of the surface speed, or zero while rolling resistance holds the body still.
     turn: f64,
 }
 
 /// What acts on the body at one place.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forces {
-    /// All along the wall but friction.
+    /// The sum of the forces along the wall, apart from friction.
     pub drive: f64,
     pub load: f64,
     pub friction: f64,
 }
 
 impl Roll {
-    /// The phase that a body starts, and the speed that it starts with. `sense` is 1 if its way is
-    /// the tangent's, and otherwise -1.
+    /// Returns the phase that a body starts, and its starting speed. `sense` is 1 if the body goes
+    /// along the tangent, and otherwise -1.
     pub fn new(
         speed: f64,
         sense: f64,
@@ -47,7 +47,7 @@ impl Roll {
         let (belt, surface_speed) = (belt * sense, rotor.surface_speed * sense);
         let still = ROLLING_SLIP * (1.0 + speed + surface_speed.abs());
         let is_turning = surface_speed.abs() > still;
-        // Which way a `torque` gets it turning, if it beats the resistance.
+        // The direction in which a `torque` turns the body, if it beats the resistance.
         let turn = |torque: f64| match rotor.rotates() {
             true if is_turning => surface_speed.signum(),
             true if rolling_resistance == 0.0 => 1.0,
@@ -71,12 +71,12 @@ impl Roll {
         (Self { surface_speed: if roll.turn == 0.0 { 0.0 } else { surface_speed }, ..roll }, speed)
     }
 
-    /// How much more there is to move than its mass alone, which weakens drag too.
+    /// The inertia to be moved, as a multiple of the mass. It weakens drag too.
     pub fn effective_mass(&self) -> f64 {
         if self.slip == 0.0 { 1.0 + self.inertia } else { 1.0 }
     }
 
-    /// The acceleration of its centre, of which drag leaves the share `damping`.
+    /// The acceleration of the centre, of which drag leaves the share `damping`.
     pub fn gain(&self, forces: Forces, damping: f64) -> f64 {
         let Forces { drive, load, friction } = forces;
         match (self.slip, self.turn) {
@@ -90,7 +90,7 @@ impl Roll {
         -self.turn * self.rolling_resistance * load
     }
 
-    /// The force of friction and the rim's acceleration, when the centre's is `gain`.
+    /// The force of friction and the surface acceleration, when the centre accelerates by `gain`.
     pub fn friction_and_spin(
         &self,
         gain: f64,

@@ -15,7 +15,8 @@ use crate::physics::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slide {
     pub facet: Facet,
-    /// Exact on a flat wall. On a curve it is the nearest parabola, and serves only for sweeping.
+    /// The path is exact on a flat wall. On a curve it is the nearest parabola, and serves only for
+    /// sweeping.
     pub path: Path,
     pub duration: f64,
     normal: DVec2,
@@ -38,7 +39,7 @@ struct Chord {
     tangent: DVec2,
     load: f64,
     gain: f64,
-    /// How long that acted.
+    /// How long `gain` acted.
     time: f64,
 }
 
@@ -98,7 +99,7 @@ impl Slide {
             slide.duration = slide.duration.min(speed / -gain);
         }
         let mut room = facet.distance_to_end(body.position, tangent);
-        // It also ends just past where a curve stops bearing the body, which then flies off.
+        // A leg also ends just past where a curve stops bearing the body, which then flies off.
         let unloading = curvature * (tangent.dot(applied) + 2.0 * gain);
         if unloading > 0.0 {
             let load = slide.load(normal, speed);
@@ -131,7 +132,7 @@ impl Slide {
                 Roll::new(slide.speed, slide.sense(), rotor, traction, belt, forces);
             (roll, speed, roll.gain(forces, 1.0))
         };
-        // From a standstill, friction may take it against the pull.
+        // From a standstill, friction may move the body against its applied acceleration.
         if self.speed == 0.0 && start(self).2 < 0.0 {
             self.tangent = -self.tangent;
         }
@@ -139,7 +140,7 @@ impl Slide {
         (self.roll, self.speed, self.path.velocity) = (Some(roll), speed, self.tangent * speed);
     }
 
-    /// Ends the leg where friction changes: a slip stops or starts, or the rim stops.
+    /// Ends the leg where friction changes: a slip stops or starts, or the spin stops.
     #[inline(never)]
     fn end_with_phase(&mut self, roll: &Roll, settings: &WorldSettings) {
         if self.facet.curvature() == 0.0 {
@@ -163,7 +164,7 @@ impl Slide {
         }
     }
 
-    /// 1 if it goes the way of the normal turned counter-clockwise, and otherwise -1.
+    /// Gives 1 if the body goes along the normal turned counter-clockwise, and otherwise -1.
     fn sense(&self) -> f64 {
         self.normal.perp_dot(self.tangent).signum()
     }
@@ -179,7 +180,7 @@ impl Slide {
         Forces { drive, load: self.load(normal, speed), friction: self.friction }
     }
 
-    /// The force of friction over a `chord`, and the rim's acceleration.
+    /// The force of friction along a `chord`, and the surface acceleration.
     fn friction_and_spin(
         &self,
         roll: &Roll,
@@ -250,7 +251,7 @@ impl Slide {
         (position, if has_stopped { DVec2::ZERO } else { tangent * speed })
     }
 
-    /// Each force along the wall, times the distance.
+    /// The work of each force along the wall.
     pub fn work(&self, rotor: Rotor, time: f64, settings: &WorldSettings) -> Work {
         let (applied, chord) = (self.applied, self.chord(time, settings));
         let Chord { position, speed, tangent, load, gain, .. } = chord;
@@ -282,12 +283,12 @@ impl Slide {
         Chord { position, speed: tangent.dot(path.velocity_at(time)), tangent, load, gain, time }
     }
 
-    /// Steps along a chord, driven by the pull along that same chord. The work done is then exactly
-    /// the change in kinetic energy, so a frictionless swing never runs down or up.
+    /// Steps along a chord, driven by the acceleration along that same chord. The work done is then
+    /// exactly the change in kinetic energy, so a frictionless swing neither loses nor gains energy.
     fn chord_on_curve(&self, time: f64, settings: &WorldSettings) -> Chord {
         let (curvature, damping) = (self.facet.curvature(), settings.damping(self.duration));
         let mut chord = Chord { speed: self.speed, ..Chord::default() };
-        // The sine of half the angle turned. It depends on the chord, and the chord on it.
+        // The sine of half the angle turned and the chord depend on each other, so both are iterated.
         let mut sin = 0.0f64;
         for _ in 0..12 {
             let cos = (1.0 - sin * sin).sqrt();

@@ -1,5 +1,8 @@
 //! The contact solver's entry point, which decides whether the masses need scaling.
 
+use super::{Constraints, Convergence, Goal, mass_scaling::ROUND_ITERATIONS};
+use crate::physics::Threads;
+
 /// Masses are scaled if they differ by more than this factor.
 const MASS_RATIO: f64 = 16.0;
 
@@ -29,8 +32,8 @@ impl Constraints {
 mod tests {
     use bevy::math::DVec2;
 
-    use super::{Constraints, Convergence, Goal, mass_scaling::ROUND_ITERATIONS, *};
-    use crate::physics::{Rotor, Threads, contact::ContactConstraint};
+    use super::*;
+    use crate::physics::{Rotor, contact::ContactConstraint};
 
     /// Bodies of these masses and upward speeds, one on another, on a floor.
     fn column(bodies: &[(f64, f64)]) -> Constraints {

@@ -1,11 +1,11 @@
 //! What friction does in an impact to surfaces that can turn.
 //!
-//! The tangent is the normal turned counter-clockwise. The slip is the speed along it of one body's
-//! touching point against the other's, and an impulse along it slows both rims.
+//! The tangent is the normal turned counter-clockwise. The slip is the relative speed of the two
+//! touching points along the tangent, and an impulse along it lowers both surface speeds.
 
 use crate::physics::{Rotor, Surface, WorldSettings};
 
-/// How two surfaces hold on each other.
+/// The friction coefficients between two surfaces.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Traction {
     pub friction: f64,
@@ -37,7 +37,7 @@ impl FrictionImpulse {
 }
 
 impl Traction {
-    /// Between two bodies.
+    /// The coefficients between two bodies.
     #[inline]
     pub fn of_world(settings: &WorldSettings) -> Self {
         let WorldSettings { friction, grip, rolling_resistance, .. } = *settings;
@@ -53,13 +53,13 @@ impl Traction {
         }
     }
 
-    /// Whether it can change a body's spin.
+    /// Whether the contact can change a body's spin.
     #[inline]
     pub fn acts(&self) -> bool {
         self.friction > 0.0 || self.rolling_resistance > 0.0
     }
 
-    /// In a bounce whose impulse along the normal is `push`. A unit of impulse along the surface
+    /// The friction in a bounce whose normal impulse is `push`. A unit of impulse along the surface
     /// changes the `slip` by `inverse_mass`.
     #[inline]
     pub fn friction_impulse(&self, slip: f64, inverse_mass: f64, push: f64) -> FrictionImpulse {
@@ -67,12 +67,12 @@ impl Traction {
         FrictionImpulse { slip, wanted, limit: self.friction * push }
     }
 
-    /// For a body that a wall bears with this `push` for each kilogram, and that goes along the
-    /// wall at `speed`. It changes the `rotor`, and its impulse is the change in that speed.
+    /// The friction on a body that goes along a wall at `speed`, and that the wall supports with `push`
+    /// for each kilogram. It updates the `rotor`, and the returned impulse is the change in `speed`.
     pub fn bear(&self, speed: f64, rotor: &mut Rotor, push: f64) -> FrictionImpulse {
         let Rotor { inertia, surface_speed, .. } = *rotor;
         let most = self.rolling_resistance * push;
-        // Rolling resistance gives what would stop the rim, as far as it can.
+        // Rolling resistance gives the impulse that would stop the spin, up to its limit.
         let braking = |impulse: f64| (impulse - inertia * surface_speed).max(-most).min(most);
         let wanted = (braking(-speed) - inertia * (speed - surface_speed)) / (1.0 + inertia);
         let friction =

@@ -8,13 +8,13 @@ use crate::physics::{Rotor, SolverBody, Threads, tolerances::RATIO_ROUNDING};
 /// A contact in a wave.
 #[derive(Clone, Copy)]
 pub(crate) struct WaveContact {
-    /// By their numbers among the [`Constraints`].
+    /// The bodies' numbers among the [`Constraints`].
     pub bodies: [u32; 2],
-    /// Toward the first.
+    /// The normal points toward the first body.
     pub normal: DVec2,
     pub wall_velocity: DVec2,
     pub approach: f64,
-    /// The speed at which it parts, if it takes an impulse.
+    /// The speed at which the contact parts, if it takes an impulse.
     pub parting: f64,
     pub traction: Traction,
     /// See [`rolling_arms`].
@@ -24,7 +24,8 @@ pub(crate) struct WaveContact {
 }
 
 impl WaveContact {
-    /// For `body`, which has this `index`, on a wall that alone would give this `response`.
+    /// The contact of `body`, which has this `index`, with a wall that alone would give this
+    /// `response`.
     pub fn on_wall(
         index: u32,
         body: &SolverBody,
@@ -63,8 +64,8 @@ impl WaveContact {
     }
 }
 
-/// From each side's rotor and radius: the radius at which rolling resistance acts, over that side's
-/// own. It acts at the smaller one that turns.
+/// Takes each side's rotor and radius. Gives the radius at which rolling resistance acts, divided
+/// by that side's own. The resistance acts at the smaller radius that turns.
 #[inline]
 pub(crate) fn rolling_arms(sides: [(Rotor, f64); 2]) -> [f64; 2] {
     let radii = sides.map(|(rotor, radius)| if rotor.rotates() { radius } else { f64::INFINITY });
@@ -72,14 +73,13 @@ pub(crate) fn rolling_arms(sides: [(Rotor, f64); 2]) -> [f64; 2] {
     radii.map(|radius| if radius.is_finite() { smaller / radius } else { 0.0 })
 }
 
-/// How a wave went.
 pub(crate) struct WaveResult {
     pub convergence: Convergence,
     /// The energy that friction added.
     pub friction_work: f64,
 }
 
-/// Changes the velocities of the `bodies`, with up to so many `iterations` for each solve.
+/// Changes the velocities of the `bodies`, with up to this many `iterations` for each solve.
 pub(crate) fn solve_wave(
     bodies: &mut Constraints,
     wave: &[WaveContact],
@@ -112,8 +112,8 @@ pub(crate) fn solve_wave(
         return WaveResult { convergence, friction_work: 0.0 };
     }
 
-    // Friction follows on its own, since solved with the rebound it too can make energy. Going on
-    // past the end of the slip, by no more than as much again, cannot.
+    // Friction is solved afterward, because solved with the rebound it can make energy.
+    // Overshooting the end of the slip by at most as much again cannot.
     let pushed = bodies.kinetic_energy();
     let frictions = wave.iter().zip(&bodies.contacts);
     let frictions =

@@ -52,14 +52,14 @@ pub struct Fallbacks {
 }
 
 impl Fallbacks {
-    /// The fields, in their order.
+    /// The counts, in the order of the fields.
     pub fn counts(&self) -> impl Iterator<Item = u64> {
         (0..self.field_len()).filter_map(|index| self.field_at(index)?.try_downcast_ref().copied())
     }
 }
 
 impl SolverDiagnostics {
-    /// Clears the counts that are of one tick.
+    /// Clears the counts that cover a single tick.
     pub(in crate::physics) fn start_tick(&mut self) {
         *self = Self { strip_ticks: self.strip_ticks, fallbacks: self.fallbacks, ..default() };
     }

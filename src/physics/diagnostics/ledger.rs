@@ -18,11 +18,11 @@ use crate::physics::{
 pub struct Work {
     /// Impacts, springs, and the push of moving walls.
     pub bounces: f64,
-    /// In impacts and in slides.
+    /// The work of friction, in impacts and in slides.
     pub friction: f64,
     /// Air drag, and the speed limit.
     pub drag: f64,
-    /// Every pull but gravity, your own forces included.
+    /// Every acceleration but gravity, your own forces included.
     pub seek: f64,
     /// Bodies that are emitted, drained or crushed, and edits in the game's window. What your own
     /// systems spawn or change is not entered, and shows as [`Ledger::error`].
@@ -69,7 +69,7 @@ impl Mul<f64> for Work {
 pub struct Totals {
     /// In joules, rotation included.
     pub kinetic: f64,
-    /// The part of that which is rotation's.
+    /// The rotational part of `kinetic`.
     pub rotation: f64,
     /// In joules. A body has none where gravity would leave it in the empty arena.
     pub potential: f64,
@@ -101,7 +101,7 @@ impl Totals {
         self.momentum += velocity.0 * mass.0;
     }
 
-    /// kT, if they are of so many `bodies`.
+    /// kT, for totals over this many `bodies`.
     pub(crate) fn temperature(&self, bodies: usize) -> f64 {
         (self.kinetic - self.rotation) / bodies.max(1) as f64
     }
@@ -134,7 +134,7 @@ pub struct Ledger {
     pub opening: f64,
     /// The tick at which it was opened.
     pub opened_at: u64,
-    /// Since then.
+    /// The work since the ledger was opened.
     pub work: Work,
     /// The part of [`Work::edits`] that is heating and cooling.
     pub(crate) heat: f64,
@@ -155,7 +155,8 @@ impl Ledger {
         now.energy() - self.opening - self.work.total()
     }
 
-    /// Enters a body that has just come, with a `sign` of 1, or is about to go, with -1.
+    /// Enters the energy of a body that was just added, with a `sign` of 1, or is about to be
+    /// removed, with -1.
     pub(crate) fn enter_body(world: &mut World, body: Entity, sign: f64) {
         if world.contains_resource::<Self>()
             && let Ok(body) = world.get_entity(body)
@@ -180,7 +181,7 @@ pub(in crate::physics) fn enter_pushes(
     }
 }
 
-/// For each kilogram.
+/// The kinetic energy of each kilogram.
 #[inline]
 pub(crate) fn kinetic(velocity: DVec2) -> f64 {
     0.5 * velocity.length_squared()

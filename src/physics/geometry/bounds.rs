@@ -54,7 +54,8 @@ impl Bounds {
             & (other.max.y <= self.max.y)
     }
 
-    /// Which of so many equal `bins`, side by side, holds `point`. An edge between two is the right one's.
+    /// The index of the one of `bins` equal columns that holds `point`. An edge belongs to the
+    /// column on its right.
     #[inline]
     pub fn bin_at(&self, bins: usize, point: DVec2) -> Option<usize> {
         let share = (point.x - self.min.x) / self.size().x;

@@ -40,7 +40,7 @@ impl Facet {
         Self { shape: Shape::Round { center, radius, side, span: None }, depth: f64::INFINITY }
     }
 
-    /// Positive where the surface falls away from a body that moves along it. Per metre.
+    /// The curvature per metre. It is positive where the surface falls away from a sliding body.
     pub fn curvature(&self) -> f64 {
         match self.shape {
             Shape::Flat { .. } => 0.0,
@@ -90,13 +90,13 @@ impl Facet {
         })
     }
 
-    /// The same for a touch, which on a curve may be as loose as `reach`.
+    /// As [`Self::within`], but `reach` applies only on a curve. A flat facet must really be touched.
     #[inline]
     pub fn touch(&self, reach: f64, point: DVec2) -> Option<Separation> {
         self.within(if self.curvature() == 0.0 { TOUCH } else { reach }, point)
     }
 
-    /// The acceleration with which `path` turns into the facet, where that has this `normal`.
+    /// The acceleration with which `path` turns into the facet, at a place with this `normal`.
     #[inline]
     pub fn pressing(&self, path: &Path, normal: DVec2) -> f64 {
         let along = normal.perp_dot(path.velocity);
@@ -109,7 +109,7 @@ impl Facet {
         point - normal * gap
     }
 
-    /// Whether `point` lies between its ends.
+    /// Whether `point` lies between the facet's ends.
     pub fn spans(&self, point: DVec2) -> bool {
         match self.shape {
             Shape::Flat { normal, span: [low, high], .. } => {
@@ -174,7 +174,7 @@ impl Facet {
         None
     }
 
-    /// Every time, up to `duration`, at which `path` crosses its whole line or circle.
+    /// Every time, up to `duration`, at which `path` crosses the facet's whole line or circle.
     pub fn crossings(&self, path: &Path, duration: f64) -> impl Iterator<Item = f64> {
         let (gap, mut latest) = (self.gap_along(path), 0.0);
         gap.monotone_stretches(duration).into_iter().filter_map(move |to| {
@@ -183,7 +183,7 @@ impl Facet {
         })
     }
 
-    /// A speed across a surface below this is the rounding of a `velocity` along it.
+    /// A speed across a surface that is below this is only the rounding of a `velocity` along it.
     pub fn grazing_speed(velocity: DVec2) -> f64 {
         SPEED_ROUNDING * (1.0 + velocity.x.abs() + velocity.y.abs())
     }

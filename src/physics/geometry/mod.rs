@@ -28,7 +28,7 @@ use super::tolerances::SKIN;
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Separation {
-    /// Negative when they overlap. Never more than the true distance.
+    /// The gap is negative in an overlap, and is never more than the true distance.
     pub gap: f64,
     /// The unit direction in which the body gets clear fastest.
     pub normal: DVec2,

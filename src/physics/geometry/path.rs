@@ -37,7 +37,7 @@ impl Path {
         Self { position: self.position_at(time), velocity: self.velocity_at(time), ..*self }
     }
 
-    /// As it is seen from something on the `other` path.
+    /// This path relative to the `other`.
     #[inline]
     pub fn seen_from(&self, other: &Self) -> Self {
         Self {
@@ -47,7 +47,7 @@ impl Path {
         }
     }
 
-    /// Holds every point of the first `duration` seconds.
+    /// The bounds of the first `duration` seconds.
     #[inline]
     pub fn bounds(&self, duration: f64) -> Bounds {
         // A parabola strays from its chord by at most a t²/8.
@@ -55,13 +55,13 @@ impl Path {
         Bounds::between(self.position, self.position_at(duration)).grown(bulge)
     }
 
-    /// The first time, up to `duration`, at which it is in `region` or on its edge.
+    /// The first time, up to `duration`, at which the path is in `region` or on its edge.
     pub fn first_entry(&self, region: &Bounds, duration: f64) -> Option<f64> {
         self.stays(region, duration).find_map(|(_, stay)| stay).map(|[enters, _]| enters)
     }
 
     /// Cuts the first `duration` seconds where a coordinate turns back. Gives each stretch's times,
-    /// and those between which it is in `region` or on its edge.
+    /// and the times between which the path is in `region` or on its edge.
     pub fn stays(
         &self,
         region: &Bounds,
@@ -94,7 +94,7 @@ impl Path {
         (0..3).map(move |cut| [cuts[cut], cuts[cut + 1]]).map(move |times| (times, stay(times)))
     }
 
-    /// When its speed rises through `limit`, from a start at or below that.
+    /// The time at which the speed rises through `limit`, from a start at or below it.
     pub fn time_to_speed(&self, limit: f64) -> f64 {
         let Self { velocity: v, acceleration: a, .. } = *self;
         let excess = [v.dot(v) - limit * limit, 2.0 * v.dot(a), a.dot(a), 0.0, 0.0];

@@ -17,8 +17,8 @@ pub(crate) enum Piece {
         normal: DVec2,
     },
     /// At most a quarter of a circle. `span` holds the unit directions to its ends,
-    /// counter-clockwise, and `tips` says which of them are ends of the wall too. A box's facets
-    /// need it to keep to one quadrant, as it does unless it has moved.
+    /// counter-clockwise, and `tips` says which of them end the wall too. A box's facets need the
+    /// arc to lie in one quadrant, which holds unless the wall has turned.
     Arc {
         center: DVec2,
         radius: f64,
@@ -51,7 +51,7 @@ impl Piece {
         }
     }
 
-    /// Toward the side that a one-way wall is solid from, near `point`.
+    /// The direction, near `point`, toward the side that a one-way wall is solid from.
     pub fn front(&self, point: DVec2) -> DVec2 {
         match *self {
             Self::Segment { normal, .. } | Self::Border { normal, .. } => normal,
@@ -80,7 +80,7 @@ impl Piece {
         Some([[from, axis], [axis, to]].map(|span| Self::Arc { center, radius, span, tips }))
     }
 
-    /// Itself, or the parts of an arc that has turned across an axis.
+    /// Gives the piece itself, or the two parts of an arc that has turned across an axis.
     pub fn by_quadrant(self) -> impl Iterator<Item = Self> {
         let parts = self.quadrants();
         parts.into_iter().flatten().chain(parts.is_none().then_some(self))

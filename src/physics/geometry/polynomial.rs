@@ -11,7 +11,7 @@ impl Polynomial {
         c0 + t * (c1 + t * (c2 + t * (c3 + t * c4)))
     }
 
-    /// A value that it does not go below between 0 and `end`.
+    /// A lower bound on the polynomial between 0 and `end`.
     #[inline]
     pub fn floor(&self, end: f64) -> f64 {
         let [c0, c1, c2, c3, c4] = self.0;
@@ -51,7 +51,7 @@ impl Polynomial {
         ends
     }
 
-    /// Where it passes `level`, given a monotone stretch in which it does.
+    /// Finds where the polynomial passes `level`, within a monotone stretch that contains the crossing.
     pub fn crossing(&self, level: f64, from: f64, to: f64) -> f64 {
         let falling = self.at(to) < self.at(from);
         if self.is_quadratic() {

@@ -7,16 +7,16 @@ use crate::physics::tolerances::TOUCH;
 
 pub(crate) struct Ray {
     pub origin: DVec2,
-    /// Of unit length.
+    /// A unit vector.
     pub direction: DVec2,
     pub half_size: DVec2,
 }
 
 impl Ray {
-    /// How far it goes until it overlaps `bounds`. That is infinite if it never does.
+    /// How far the ray goes until it overlaps `bounds`, or infinity if it never does.
     pub fn distance_to(&self, bounds: &Bounds) -> f64 {
         let Bounds { min, max } = bounds.grown(self.half_size + TOUCH);
-        // Along an axis on which it does not move, these are infinite, with the signs that are needed.
+        // On an axis that the ray does not move along, these are infinities of the right signs.
         let [a, b] = [min, max].map(|side| (side - self.origin) / self.direction);
         let (enters, leaves) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
         if enters <= leaves { enters } else { f64::INFINITY }

@@ -13,7 +13,7 @@ use crate::physics::{
 pub(crate) struct RoundedBox {
     pub core: DVec2,
     pub radius: f64,
-    /// They go with the shape, since every test of the shape asks them first.
+    /// The layers travel with the shape, since every test of the shape checks them first.
     pub layers: CollisionLayers,
 }
 
@@ -52,7 +52,7 @@ impl RoundedBox {
         4.0 * self.core.element_product() + sides + std::f64::consts::PI * self.radius * self.radius
     }
 
-    /// Where one shape's centre may not go, around the other's.
+    /// The Minkowski sum, which is where one shape's centre may not go around the other's.
     #[inline]
     pub fn plus(self, other: Self) -> Self {
         Self { core: self.core + other.core, radius: self.radius + other.radius, ..self }
@@ -66,7 +66,7 @@ impl RoundedBox {
         }
     }
 
-    /// From the centre to the middle of the part that meets a surface with this `normal`.
+    /// The offset from the centre to the middle of the part that meets a surface with this `normal`.
     pub fn contact_offset(&self, normal: DVec2) -> DVec2 {
         let side = |n: f64| if n.abs() < RIGHT_ANGLE { 0.0 } else { n.signum() };
         -(self.core * DVec2::new(side(normal.x), side(normal.y)) + normal * self.radius)
@@ -115,13 +115,13 @@ impl RoundedBox {
         }
     }
 
-    /// How far behind one of its facets a centre still counts as meeting that facet.
+    /// How far behind a facet of this shape a centre still counts as meeting that facet.
     #[inline]
     pub fn depth(&self) -> f64 {
         (0.45 * self.radius).max(SHARP_DEPTH)
     }
 
-    /// Visits its outline, placed at `center`.
+    /// Visits the facets of the outline, placed at `center`.
     #[inline]
     pub fn facets(&self, center: DVec2, visit: &mut impl FnMut(Facet)) {
         let depth = self.depth();

@@ -1,4 +1,4 @@
-//! When a point on a parabola meets a shape, which stands for two bodies.
+//! The time of impact of two bodies, as a point on a parabola against their Minkowski sum.
 
 use bevy::math::DVec2;
 

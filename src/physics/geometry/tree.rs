@@ -7,7 +7,7 @@ use super::{Bounds, Ray};
 /// Nodes lie in depth-first order, so a search needs no stack.
 #[derive(Clone, Default)]
 pub(crate) struct Tree {
-    /// Shared, so that a checkpoint need not copy them.
+    /// The nodes are shared, so that a checkpoint need not copy them.
     nodes: Arc<[Node]>,
 }
 
@@ -16,12 +16,12 @@ struct Node {
     bounds: Bounds,
     /// The first node after this one's subtree.
     skip: u32,
-    /// That of all its leaves, if they have the same. A long item has many.
+    /// The item that all leaves below this node have, if they agree. A long item has many leaves.
     item: Option<u32>,
 }
 
 impl Node {
-    /// For the node at this `index`.
+    /// The node's item if it is a leaf. `index` is the node's own.
     #[inline]
     fn leaf_item(&self, index: usize) -> Option<u32> {
         self.item.filter(|_| self.skip as usize == index + 1)
@@ -55,8 +55,8 @@ impl Tree {
         is_found
     }
 
-    /// Visits the items whose bounds overlap `area`, which the visitor may shrink as it learns more.
-    /// One with several leaves may be visited again, but never twice in a row.
+    /// Visits the items whose bounds overlap `area`, which the visitor may shrink. An item with
+    /// several leaves may be visited again, but never twice in a row.
     #[inline]
     pub fn search(&self, mut area: Bounds, mut visit: impl FnMut(u32, &mut Bounds)) {
         let (mut index, mut latest) = (0, Some(u32::MAX));

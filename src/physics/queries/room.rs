@@ -31,13 +31,13 @@ pub(crate) struct Room<'a> {
 struct Claim {
     position: DVec2,
     hitbox: RoundedBox,
-    /// The claim made before it in the same cell.
+    /// The previous claim in the same cell.
     previous: Option<u32>,
     is_vacated: bool,
 }
 
 struct Grid {
-    /// A power of two, no smaller than its bodies.
+    /// The size is a power of two, and no smaller than the grid's bodies.
     cell_size: f64,
     latest: HashMap<I64Vec2, u32>,
 }
@@ -53,7 +53,7 @@ impl<'a> Room<'a> {
         Self { walls, is_exclusive, claims: Vec::new(), grids: Vec::new() }
     }
 
-    /// What `bodies` leave.
+    /// The room that `bodies` leave.
     pub fn among<'b>(
         walls: &'a WallIndex,
         settings: &WorldSettings,
@@ -147,7 +147,7 @@ impl<'a> Room<'a> {
             let area = Bounds::around(position, hitbox.half_size() + 0.5 * grid.cell_size);
             let (low, high) = (grid.cell(area.min), grid.cell(area.max));
             if (high - low + 1).element_product() > 16 + grid.latest.len() as i64 {
-                // The earliest, so that the answer does not depend on the map's order.
+                // The earliest claim wins, so that the answer does not depend on the map's order.
                 let hits = grid.latest.values().filter(|latest| in_cell(latest).is_some());
                 return hits.min().and_then(in_cell);
             }

@@ -33,12 +33,12 @@ impl Default for SpatialQueryFilter {
 }
 
 impl SpatialQueryFilter {
-    /// What is on any of these layers.
+    /// Finds what is on any of these layers.
     pub fn from_mask(mask: LayerMask) -> Self {
         Self { mask, excluded: Vec::new() }
     }
 
-    /// Apart from this body or wall.
+    /// Leaves out this body or wall.
     pub fn excluding(mut self, entity: Entity) -> Self {
         self.excluded.push(entity);
         self
@@ -95,7 +95,8 @@ pub struct SpatialQuery<'w, 's> {
     >,
 }
 
-/// By layer mask. Each is built when it is first asked for, so that a tick pays nothing for them.
+/// The body trees by layer mask. Each is built when first asked for, so that a tick pays nothing
+/// for them.
 #[derive(Resource, Default)]
 pub(in crate::physics) struct BodyTrees(Mutex<Vec<(LayerMask, Arc<BodyTree>)>>);
 
@@ -128,7 +129,7 @@ impl SpatialQuery<'_, '_> {
         self.cast(POINT, origin, direction, max_distance, filter)
     }
 
-    /// The same for a circle or a box, whose centre starts at `origin`.
+    /// As [`Self::cast_ray`], for a circle or a box whose centre starts at `origin`.
     pub fn cast_shape(
         &self,
         shape: Hitbox,
@@ -244,7 +245,7 @@ impl SpatialQuery<'_, '_> {
         first
     }
 
-    /// What a piece belongs to, if the `filter` lets it be found.
+    /// The owner of a piece, if the `filter` admits it.
     fn wall(&self, piece: u32, filter: &SpatialQueryFilter) -> Option<Obstacle> {
         let &(obstacle, ref surface) = self.index.is_built().then(|| self.index.owner(piece))?;
         let is_there = |wall| self.walls.contains(wall) && !filter.excluded.contains(&wall);
@@ -283,7 +284,7 @@ fn touching_point(piece: &Piece, center: DVec2, shape: RoundedBox, normal: DVec2
     all.into_iter().find(|point| miss(point) < 1e-7).unwrap_or(usual)
 }
 
-/// The distance and the normal at which a cast meets one obstacle, as far as is known.
+/// The distance and the normal of the nearest hit on one obstacle so far.
 struct FirstHit(Option<(f64, DVec2)>);
 
 impl FirstHit {

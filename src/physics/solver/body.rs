@@ -15,42 +15,43 @@ use crate::physics::{
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct IslandBody {
-    /// As the step begins.
+    /// The position as the step begins.
     pub position: DVec2,
-    /// An impact within the step counts as if the body had begun that much aside, with the new velocity.
+    /// After an impact within the step, the body moves as if it had begun this far aside, with the
+    /// new velocity.
     pub(super) offset: DVec2,
     pub velocity: DVec2,
-    /// What it is expected to be in this step.
+    /// The acceleration that is expected in this step.
     pub(super) acceleration: DVec2,
-    /// Where it looks for contacts in this step.
+    /// The area in which the body looks for contacts in this step.
     pub(super) reach: Bounds,
     pub hitbox: RoundedBox,
     pub rotor: Rotor,
     pub inverse_mass: f64,
     pub restitution: f64,
     pub applied_acceleration: DVec2,
-    /// Whether another body bears on it.
+    /// Whether another body presses on this one.
     pub is_loaded: bool,
     pub is_crushed: bool,
-    /// Whether walls have stopped it, because no way out from between them was found.
+    /// Whether walls have stopped the body, because no way out from between them was found.
     pub is_trapped: bool,
-    /// Whether it has left its first fat bounds.
+    /// Whether the body has left its first fat bounds.
     pub has_outgrown_bounds: bool,
     pub ring: Option<Ring>,
-    /// Every body that it can touch within these is among the island's pairs.
+    /// Every body that this one can touch within these bounds is among the island's pairs.
     pub fat_bounds: Bounds,
-    /// All the places where it has ended a step.
+    /// The bounds of the positions at which the body has ended a step.
     visited: Bounds,
-    /// As the latest step began.
+    /// The motion as the latest step began.
     pub(super) previous: Motion,
-    /// As the tick began.
+    /// The motion as the tick began.
     pub(super) start: Motion,
     pub(super) start_surface_speed: f64,
     pub id: u64,
     pub entity: Entity,
 }
 
-/// Two bodies of an island, and what the second gave the first in each second of the latest step.
+/// Two bodies of an island, and the force of the second on the first in the latest step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pair {
     pub bodies: [u32; 2],
@@ -65,7 +66,7 @@ impl Pair {
         (self.force, self.rolling_force) = (DVec2::ZERO, 0.0);
     }
 
-    /// The parts of its force, for a contact with this `normal`.
+    /// Splits the force into its parts, for a contact with this `normal`.
     #[inline]
     pub(super) fn force_along(&self, normal: DVec2) -> Impulse {
         let (push, tangent) = (normal.dot(self.force).max(0.0), normal.perp_dot(self.force));
@@ -115,14 +116,14 @@ impl IslandBody {
         self.hitbox.inradius()
     }
 
-    /// From the start of the step.
+    /// The path from the start of the step.
     #[inline]
     pub(super) fn path(&self) -> Path {
         let Self { position, offset, velocity, acceleration, .. } = *self;
         Path { position: position + offset, velocity, acceleration }
     }
 
-    /// As it is at `time` into the step.
+    /// The body's state at `time` into the step.
     pub(super) fn solver_body_at(&self, time: f64) -> SolverBody {
         let Path { position, velocity, .. } = self.path().later(time);
         let motion = Motion::new(position, velocity);
@@ -131,7 +132,7 @@ impl IslandBody {
         SolverBody { rotor: self.rotor, ring: self.ring, ..body }
     }
 
-    /// Changes its motion from `time` into the step on.
+    /// Changes the body's motion from `time` into the step on.
     pub(super) fn deflect(&mut self, change: DVec2, surface_speed: f64, time: f64) {
         let size = self.velocity.abs().max(change.abs()).max_element();
         self.velocity = without_rounding(self.velocity + change, size);
@@ -148,13 +149,13 @@ impl IslandBody {
         }
     }
 
-    /// Its velocity after a step in which it touches nothing.
+    /// The velocity after a step in which the body touches nothing.
     #[inline]
     pub(super) fn free_velocity(&self, duration: f64, context: &StepContext) -> DVec2 {
         self.velocity + self.free_acceleration(duration, context) * duration
     }
 
-    /// Sets where it looks for contacts, and says whether that leaves its fat bounds.
+    /// Sets the body's `reach`, and returns whether that leaves its fat bounds.
     #[inline]
     pub(super) fn look_ahead(&mut self, duration: f64) -> bool {
         let margin = self.hitbox.half_size() + SPECULATIVE_MARGIN * self.size();
@@ -165,14 +166,14 @@ impl IslandBody {
     /// New fat bounds, for a step of this `duration` and some of the time that is `remaining`.
     pub(super) fn wider_bounds(&self, duration: f64, remaining: f64) -> Bounds {
         let (path, size) = (self.path(), self.size());
-        // A knock is soon followed by another, so the far future would only add pairs.
+        // One impact is soon followed by another, so looking far ahead would only add pairs.
         let ahead = remaining.min(duration + 4.0 * STEP_TRAVEL * size / path.velocity.length());
         let wanted = path.bounds(ahead).grown(self.hitbox.half_size() + 2.0 * FAT_MARGIN * size);
         self.fat_bounds.union(wanted.union(self.reach).in_single_precision())
     }
 
-    /// Ends a step with the `solved` velocity and rim. Where a contact has acted, the velocity at
-    /// the end has this `weight` in the mean, and otherwise the body keeps to its parabola.
+    /// Ends a step with the `solved` velocity. If a contact has acted, that velocity has this
+    /// `weight` in the step's mean. Otherwise the body keeps to its parabola.
     #[inline]
     pub(super) fn advance(
         &mut self,
@@ -196,13 +197,13 @@ impl IslandBody {
         self.visited = self.visited.including(self.position);
     }
 
-    /// All that it has covered in the tick.
+    /// The area that the body has covered in the tick.
     pub fn trail(&self) -> Bounds {
         self.visited.including(self.position).grown(self.hitbox.half_size())
     }
 
-    /// The square of its top speed in the `tick`, over that which its weight gives it in one, or in
-    /// the `longest_step` if that is shorter.
+    /// The square of the body's top speed in the `tick`, as a fraction of the speed that its weight
+    /// gives it in one tick, or in the `longest_step` if that is shorter.
     pub(super) fn squared_creep(&self, tick: f64, longest_step: f64) -> f64 {
         let drift = (self.position - self.start.position) / tick;
         let surface_speed = self.rotor.surface_speed.abs().max(self.start_surface_speed.abs());
@@ -214,12 +215,12 @@ impl IslandBody {
         if top > 0.0 { top / falling } else { 0.0 }
     }
 
-    /// Whether no friction has got at its spin.
+    /// Whether friction has left the spin unchanged.
     fn spins_freely(&self) -> bool {
         self.rotor.surface_speed == self.start_surface_speed
     }
 
-    /// Puts it back where it began, with no speed, so that the next tick repeats this one.
+    /// Puts the body back where it began, with no speed, so that the next tick repeats this one.
     pub(super) fn stay(&mut self, tick: f64) {
         (self.position, self.velocity) = (self.start.position, DVec2::ZERO);
         self.rotor.surface_speed = if self.spins_freely() { self.start_surface_speed } else { 0.0 };

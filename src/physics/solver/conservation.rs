@@ -1,4 +1,4 @@
-//! Mends what an answer that is not exact has done to an island's energy and angular momentum.
+//! Corrects the energy and angular momentum of an island after an inexact solve.
 
 use bevy::math::DVec2;
 
@@ -15,7 +15,7 @@ const LOADED_KEPT: f64 = 0.25;
 const ALL_KEPT: f64 = 0.99;
 
 impl Island {
-    /// Slows the bodies by whatever energy the tick has made from nothing.
+    /// Slows the bodies by any energy that the tick has gained in error.
     pub(super) fn remove_energy_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
         let gain = |body: &IslandBody| {
             let turning = 0.5

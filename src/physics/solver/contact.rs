@@ -15,34 +15,34 @@ use crate::physics::{
 pub(super) struct Contact {
     /// The second is [`WALL`] for a wall or a rope.
     pub bodies: [u32; 2],
-    /// Its index among the island's pairs, or among its contacts with walls.
+    /// The index among the island's pairs, or among its contacts with walls.
     pub source: u32,
-    /// As the step begins.
+    /// Whether the two touch as the step begins.
     pub is_closed: bool,
-    /// Whether it is closed, and opens or closes too slowly to count as a flight or an impact.
+    /// Whether the contact is closed, and opens or closes too slowly to count as a flight or an impact.
     pub is_lasting: bool,
-    /// Whether it came into the step with a force.
+    /// Whether the contact came into the step with a force.
     pub is_loaded: bool,
-    /// Whether it is between two bodies, of which one bears a load.
+    /// Whether the contact is between two bodies, of which one bears a load.
     pub is_in_pile: bool,
     /// Whether K is below 1, or friction in a pile takes what a K of 1 leaves. Small bounces then end.
     pub is_lossy: bool,
     pub is_curved: bool,
     pub has_had_impact: bool,
-    /// Whether it is with a wall that sets a velocity.
+    /// Whether the contact is with a wall that sets a velocity.
     pub is_spring: bool,
-    /// Whether it is a rod's, which cannot open.
+    /// Whether the contact is a rod's, and so cannot open.
     pub is_rigid: bool,
-    /// Whether it is between boxes that meet only at their corners, so that its plane means nothing.
+    /// Whether two boxes meet only at their corners, so that the contact's plane means nothing.
     pub is_seam: bool,
     /// Whether an impact in this step has changed the path of one of its bodies.
     pub is_deflected: bool,
-    /// The plane that stands for it, as seen from where the bodies began the step.
+    /// `normal` and `gap` give the contact's plane, as seen from where the bodies began the step.
     pub normal: DVec2,
     pub gap: f64,
     pub size: f64,
     pub restitution: f64,
-    /// When it next closes, in seconds into the step. It is infinite if it does not.
+    /// When the contact next closes, in seconds into the step, or infinity if it does not.
     pub closing_time: f64,
 }
 
@@ -86,13 +86,13 @@ impl WallContact {
 /// The geometry of a contact, from the first body's point of view.
 #[derive(Clone, Copy)]
 pub(super) enum ContactShape<'a> {
-    /// The two hitboxes added together, round the second body.
+    /// The Minkowski sum of the two hitboxes, centred on the second body.
     Body(RoundedBox, &'a IslandBody),
     Wall(&'a WallContact),
 }
 
 impl ContactShape<'_> {
-    /// The path of `body` as the obstacle sees it.
+    /// The path of `body` relative to the shape.
     #[inline]
     pub fn relative_path(&self, body: &IslandBody) -> Path {
         match self {
@@ -109,7 +109,7 @@ impl ContactShape<'_> {
         }
     }
 
-    /// The world's direction for one that the obstacle sees at `time` into the step.
+    /// Converts a direction from the shape's frame, at `time` into the step, to the world's.
     #[inline]
     pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
         match self {
@@ -127,7 +127,8 @@ impl ContactShape<'_> {
         }
     }
 
-    /// The acceleration that closes a contact. Bodies that bear a load share theirs, which hides it.
+    /// The acceleration that closes a contact. Loaded bodies accelerate together, so their weight
+    /// stands in.
     #[inline]
     pub fn pressing(&self, body: &IslandBody, path: &Path, normal: DVec2) -> f64 {
         let weight = |body: &IslandBody| {
@@ -204,13 +205,13 @@ impl Contact {
         self.bodies[1] == WALL
     }
 
-    /// Its bodies, without the wall.
+    /// The contact's bodies, without the wall.
     #[inline]
     pub fn ends(&self) -> impl Iterator<Item = u32> + use<> {
         self.bodies.into_iter().filter(|&body| body != WALL)
     }
 
-    /// Whether a `speed` across it is too low for a hop or a bounce.
+    /// Whether a `speed` across the contact is too low for a hop or a bounce.
     #[inline]
     pub fn is_slow(&self, speed: f64, path: &Path, pressing: f64, tick: f64) -> bool {
         speed <= Facet::grazing_speed(path.velocity)
@@ -225,7 +226,7 @@ impl Contact {
         !is_residual && (approach > 0.0 || self.restitution > 1.0)
     }
 
-    /// Finds whether it lasts, given the gap up to which it is closed.
+    /// Finds whether the contact is lasting, given the gap up to which it counts as `closed`.
     #[inline]
     pub fn classify(&mut self, body: &IslandBody, obstacle: &ContactShape, closed: f64, tick: f64) {
         self.is_closed = self.gap <= closed;
@@ -233,7 +234,7 @@ impl Contact {
             let path = obstacle.relative_path(body);
             let parting = self.normal.dot(path.velocity);
             let speed = if self.is_loaded { parting } else { parting.abs() };
-            // Most are slow by far, which takes no square root to tell.
+            // Most contacts are clearly slow, and this test needs no square root.
             let is_plain = body.is_loaded
                 && self.is_lossy
                 && 2.0 * speed <= body.applied_acceleration.abs().max_element() * tick;
@@ -242,7 +243,8 @@ impl Contact {
         }
     }
 
-    /// Finds when it closes, between `now` and the end of the step. One that lasts is closed now.
+    /// Finds when the contact closes, between `now` and the end of the step. A lasting one closes
+    /// `now`.
     #[inline]
     pub fn predict(&mut self, body: &IslandBody, obstacle: &ContactShape, now: f64, duration: f64) {
         self.closing_time = now;
@@ -263,7 +265,7 @@ impl Contact {
         }
     }
 
-    /// Makes its plane the one on which it closes.
+    /// Sets the contact's plane to the one on which it closes.
     pub fn move_plane_to_closing(&mut self, body: &IslandBody, obstacle: &ContactShape) {
         let path = obstacle.relative_path(body);
         let point = path.position_at(self.closing_time);
@@ -273,7 +275,7 @@ impl Contact {
     }
 }
 
-/// The separation of two bodies as they stand. Those that meet only at a seam have none.
+/// The separation of two bodies as they stand, or `None` if they meet only at a seam.
 #[inline(always)]
 pub(super) fn separation(a: &IslandBody, b: &IslandBody) -> Option<Separation> {
     let (shape, offset) = (a.hitbox.plus(b.hitbox), a.position - b.position);

@@ -1,10 +1,9 @@
-//! Eases overlapping bodies apart by moving them, with no speed added. Friction plays no part, so a
-//! jam slips.
+//! Moves overlapping bodies apart, with no speed added. Friction plays no part, so a jam slips.
 
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Island, IslandBody, IslandContext, Pair, body::both, contact::separation,
+    Environment, Island, IslandBody, Pair, body::both, contact::separation,
     narrow_phase::PAIR_CHUNK, wall_clearance::keep_out_of_walls,
 };
 use crate::physics::{
@@ -18,19 +17,19 @@ use crate::physics::{
     },
 };
 
-/// Each round looks at the contacts anew. A sixtieth of a second has so many.
+/// The rounds allowed in a sixtieth of a second. Each round looks at the contacts anew.
 pub(super) const DEPENETRATION_ROUNDS: f64 = 192.0;
 /// The iterations of the first round. Each round that stalls triples them.
 const FIRST_ITERATIONS: u32 = 16;
 /// A round has at most this many iterations, times the square root of the number of bodies.
 const ITERATION_SCALE: u32 = 24;
-/// A landing pile takes an iteration for so many bodies, since a deep one would otherwise rise furthest.
+/// A landing pile takes an iteration for this many bodies, since a deep one would otherwise rise furthest.
 const BODIES_PER_ITERATION: u32 = 4;
 /// A round has stalled if it leaves this fraction of the deepest overlap.
 const STALLED: f64 = 0.85;
-/// So many stalls at the most iterations show that there is no room.
+/// This many stalls at the most iterations show that there is no room.
 const MOST_STALLS: u32 = 4;
-/// What a stalled contact is shifted sideways by, in sizes, so that a straight row can buckle.
+/// A stalled contact is shifted sideways by this many sizes, so that a straight row can buckle.
 const BUCKLING: f64 = 0.15;
 
 /// How the bodies share the shifts.
@@ -40,7 +39,7 @@ enum Mobility<'a> {
     ByMass,
     /// A heavy body gives way to a light one that has no room.
     Equal,
-    /// Likewise, but some bodies stay.
+    /// As `Equal`, but the marked bodies do not move.
     Pinned(&'a [bool]),
 }
 
@@ -58,8 +57,9 @@ impl Depths {
 }
 
 impl Island {
-    /// A body that was put on top of others stays there. Of two, it is the one with the later id.
-    pub(super) fn separate_added_bodies(&mut self, outside: &mut IslandContext) {
+    /// Moves others out of the way of a body that was added on top of them. Of two bodies, the one
+    /// with the later id counts as added.
+    pub(super) fn separate_added_bodies(&mut self, env: &mut Environment) {
         let deep = || {
             self.pairs.iter().filter_map(|pair| {
                 let [a, b] = both(&self.bodies, pair.bodies);
@@ -75,13 +75,13 @@ impl Island {
         });
         deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
         let allowed = Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP };
-        self.separate(allowed, Mobility::Pinned(&is_pinned), outside);
-        self.account.note_added(&self.bodies, outside.context);
+        self.separate(allowed, Mobility::Pinned(&is_pinned), env);
+        self.account.note_added(&self.bodies, env.context);
         self.bodies.iter_mut().for_each(|body| body.start.position = body.position);
     }
 
-    /// Comes after each step.
-    pub(super) fn depenetrate(&mut self, outside: &mut IslandContext) {
+    /// Reduces the overlaps that a step has left.
+    pub(super) fn depenetrate(&mut self, env: &mut Environment) {
         let is_squeezed = self.contacts.walls.iter().any(|wall| wall.moves);
         let allowed = if is_squeezed { CRUSHING_OVERLAP } else { MOVING_OVERLAP };
         let is_precise = self.is_small() || self.pressure_head == 0.0;
@@ -90,29 +90,29 @@ impl Island {
         if is_calm && !is_squeezed && !is_precise {
             return;
         }
-        // An overlap that is mended while its bodies still move need not lift a pile later.
-        if self.is_agitated && self.is_small() && self.depths(outside).deepest() > RESTING_OVERLAP {
+        // An overlap that is removed while its bodies still move need not lift a pile later.
+        if self.is_agitated && self.is_small() && self.depths(env).deepest() > RESTING_OVERLAP {
             let iterations = ITERATION_SCALE.max(self.bodies.len() as u32 / BODIES_PER_ITERATION);
             let goal = shift_goal(iterations, LOADED_OVERLAP * self.smallest_size);
-            self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, outside);
+            self.push_apart(LOADED_OVERLAP, goal, Mobility::ByMass, env);
         }
         let free = if is_precise { FREE_OVERLAP } else { 0.5 * allowed };
-        self.separate(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, outside);
+        self.separate(Depths { loaded: allowed, free: 2.0 * free }, Mobility::ByMass, env);
     }
 
-    /// For an overlap that the forces have not mended, as in a row that is wedged between two walls.
-    pub(super) fn separate_for_rest(&mut self, outside: &mut IslandContext) {
+    /// Removes an overlap that the forces have left, as in a row that is wedged between two walls.
+    pub(super) fn separate_for_rest(&mut self, env: &mut Environment) {
         let allowed = Depths { loaded: RESTING_OVERLAP, free: RESTING_OVERLAP };
-        self.separate(allowed, Mobility::Equal, outside);
+        self.separate(allowed, Mobility::Equal, env);
     }
 
-    /// Eases until no overlap is deeper than is `allowed`.
-    fn separate(&mut self, allowed: Depths, mut mobility: Mobility, outside: &mut IslandContext) {
+    /// Pushes bodies apart until no overlap is deeper than is `allowed`.
+    fn separate(&mut self, allowed: Depths, mut mobility: Mobility, env: &mut Environment) {
         let most_iterations = ITERATION_SCALE * (self.bodies.len() as f64).sqrt().max(4.0) as u32;
         let (mut iterations, mut stalls, mut last) = (FIRST_ITERATIONS, 0, f64::INFINITY);
         let mut is_pressed_by_wall = false;
         while self.depenetration_rounds > 0 {
-            let depths = self.depths(outside);
+            let depths = self.depths(env);
             let deepest = depths.deepest();
             // What is left of a shallow overlap can wait for the next step.
             let is_done = depths.loaded <= allowed.loaded && depths.free <= allowed.free;
@@ -145,16 +145,16 @@ impl Island {
             }
             if is_stuck {
                 mobility = Mobility::Equal;
-                self.buckle(stalls, outside);
+                self.buckle(stalls, env);
             }
             let goal = shift_goal(iterations, FREE_OVERLAP * self.smallest_size);
-            self.push_apart(0.5 * allowed.loaded, goal, mobility, outside);
+            self.push_apart(0.5 * allowed.loaded, goal, mobility, env);
             is_pressed_by_wall = self.is_pressed_by_moving_wall();
         }
     }
 
-    fn depths(&mut self, outside: &mut IslandContext) -> Depths {
-        self.look_ahead(0.0, outside);
+    fn depths(&mut self, env: &mut Environment) -> Depths {
+        self.look_ahead(0.0, env);
         let measure = |pairs: &[Pair]| {
             let mut own = Depths::default();
             for pair in pairs {
@@ -173,7 +173,7 @@ impl Island {
             loaded: a.loaded.max(b.loaded),
             free: a.free.max(b.free),
         };
-        outside.threads.fold(self.pairs.chunks(PAIR_CHUNK), measure, deeper)
+        env.threads.fold(self.pairs.chunks(PAIR_CHUNK), measure, deeper)
     }
 
     /// Solves for the least shifts that end the overlaps, as if they were velocities for one second.
@@ -182,10 +182,10 @@ impl Island {
         loaded_overlap: f64,
         goal: Goal,
         mobility: Mobility,
-        outside: &mut IslandContext,
+        env: &mut Environment,
     ) {
         self.is_exact = false;
-        self.find_walls(0.0, outside.context);
+        self.find_walls(0.0, env.context);
         self.constraints.clear();
         for (index, body) in self.bodies.iter().enumerate() {
             let inverse_mass = match mobility {
@@ -214,15 +214,15 @@ impl Island {
             ..default()
         });
         self.constraints.contacts.extend(between.chain(with_walls));
-        let convergence = self.constraints.solve(goal, outside.threads);
-        self.spend(convergence, outside.diagnostics);
+        let convergence = self.constraints.solve(goal, env.threads);
+        self.spend(convergence, env.diagnostics);
         for (index, body) in (0..).zip(&mut self.bodies) {
-            shift(body, self.constraints.velocity(index), self.time, outside);
+            shift(body, self.constraints.velocity(index), self.time, env);
         }
     }
 
     /// Shifts the bodies of each deep overlap past each other, by turns one way and the other.
-    fn buckle(&mut self, turn: u32, outside: &IslandContext) {
+    fn buckle(&mut self, turn: u32, env: &Environment) {
         let quantum = Quantum::new(self.smallest_size, 1 << 20);
         let mut shifts = vec![DVec2::ZERO; self.bodies.len()];
         for (bodies, depth, normal) in self.overlaps() {
@@ -235,7 +235,7 @@ impl Island {
             shifts[bodies[1] as usize] -= aside;
         }
         for (body, by) in self.bodies.iter_mut().zip(shifts) {
-            shift(body, by, self.time, outside);
+            shift(body, by, self.time, env);
         }
     }
 
@@ -277,10 +277,10 @@ fn shift_goal(iterations: u32, overlap: f64) -> Goal {
     Goal { least_iterations: 0, tolerance, may_scale_masses: true, ..Goal::exact(iterations) }
 }
 
-fn shift(body: &mut IslandBody, by: DVec2, time: f64, outside: &IslandContext) {
+fn shift(body: &mut IslandBody, by: DVec2, time: f64, env: &Environment) {
     if by != DVec2::ZERO {
         let from = body.position;
         body.position += by.clamp_length_max(SHIFT_STEP * body.size());
-        keep_out_of_walls(body, from, [time; 2], outside.context);
+        keep_out_of_walls(body, from, [time; 2], env.context);
     }
 }

@@ -12,11 +12,11 @@ use crate::physics::{
 
 #[derive(Default)]
 pub(crate) struct EnergyAccount {
-    /// Of this island's tick, while the ledger is open.
+    /// The work in this island's tick, while the ledger is open.
     pub work: Option<Work>,
     /// Whether a moving wall, a belt, a spring or a K above 1 may have added energy.
     pub is_driven: bool,
-    /// What the forces along the normals have done, where K is not 1.
+    /// The work of the forces along the normals, where K is not 1.
     pushes: f64,
 }
 
@@ -25,7 +25,8 @@ impl EnergyAccount {
         (self.work, self.is_driven, self.pushes) = (keeps_ledger.then(Work::default), false, 0.0);
     }
 
-    /// A body is about to be given a velocity, of which the speed limit allows the second, and a `surface_speed`.
+    /// Notes that an impact is about to give a body a velocity and a `surface_speed`. The speed
+    /// limit cuts the `given` velocity to the `allowed` one.
     pub(super) fn note_impact(
         &mut self,
         body: &IslandBody,
@@ -49,13 +50,12 @@ impl EnergyAccount {
         self.work.iter_mut().for_each(|work| work.bounces -= energy);
     }
 
-    /// Moves friction's part of an impact to its own entry.
     pub(super) fn note_friction(&mut self, friction: f64) {
         self.work.iter_mut().for_each(|work| *work += Work::friction_in_impact(friction));
     }
 
-    /// Each impulse times the mean speed along it, before the `bodies` are given their new velocities.
-    /// The `contacts` are those that were `solved`.
+    /// Enters each impulse times the mean speed along it. It must run before the `bodies` get their
+    /// new velocities. The `contacts` are those that were `solved`.
     pub(super) fn note_solve<'a>(
         &mut self,
         bodies: &[IslandBody],
@@ -85,7 +85,7 @@ impl EnergyAccount {
         let returned = if self.is_driven { 0.0 } else { (lossy + elastic).min(-friction).max(0.0) };
         work.friction += friction + returned;
         lossy -= returned;
-        // An elastic contact may pass a blow on to a lossy one. What it loses itself is a mistake.
+        // An elastic contact may pass energy on to a lossy one. Any that it loses itself is an error.
         self.pushes += lossy + elastic.min(-lossy).max(0.0);
         for (index, body) in (0..).zip(bodies) {
             let velocity = solved.velocity(index);
@@ -94,7 +94,7 @@ impl EnergyAccount {
         }
     }
 
-    /// The `bodies` have taken a step of this `duration`.
+    /// Notes that the `bodies` have taken a step of this `duration`.
     pub(super) fn note_step(
         &mut self,
         bodies: &[IslandBody],
@@ -120,7 +120,7 @@ impl EnergyAccount {
         }
     }
 
-    /// The `bodies` have made room for one that was added.
+    /// Notes that the `bodies` have moved to make room for an added one.
     pub(super) fn note_added(&mut self, bodies: &[IslandBody], context: &StepContext) {
         if let Some(work) = &mut self.work {
             let lift = |body: &IslandBody| {
@@ -131,10 +131,11 @@ impl EnergyAccount {
         }
     }
 
-    /// An island that is at rest has been put back as it began.
+    /// Ends the tick's account. An island at rest has been put back as it began, and so has done no
+    /// work.
     pub(super) fn close(&mut self, is_at_rest: bool) {
         if let Some(work) = &mut self.work {
-            // With nothing to drive them, pushes that gain are a mistake.
+            // If nothing drives the island, a gain from the pushes is an error.
             work.bounces += self.pushes;
             work.bounces = if self.is_driven { work.bounces } else { work.bounces.min(0.0) };
             *work = if is_at_rest { Work::default() } else { *work };

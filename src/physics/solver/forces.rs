@@ -7,7 +7,7 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Island, IslandBody, IslandContext, Pair, SETUP_ITERATIONS,
+    Environment, Island, IslandBody, Pair, SETUP_ITERATIONS,
     contact::{Contact, ContactShape, WallContact},
     narrow_phase::PAIR_CHUNK,
 };
@@ -26,10 +26,10 @@ use crate::physics::{
 /// With no work to spare, a moving island takes between these many iterations in a second.
 const LEAST_ITERATION_RATE: f64 = 1800.0;
 const MOST_ITERATION_RATE: f64 = 60_000.0;
-/// A pile gives as a spring would whose stiffness is the square of that rate. So a deep one takes
-/// this many in the time in which a fall from its top would pass its smallest body.
+/// A pile yields like a spring whose stiffness is the square of the iteration rate. So a deep pile
+/// takes this many iterations in the time in which a fall from its top would pass its smallest body.
 const ITERATIONS_PER_SIZE: f64 = 28.0;
-/// Bodies that start out stacked have no forces yet, and may take so many times the most to find them.
+/// Bodies that start out stacked have no forces yet, and may take this multiple of the most iterations.
 const COLD_START: f64 = 4.0;
 /// However short a step is, the least and the most iterations for it do not fall below these.
 const LEAST_STEP_ITERATIONS: f64 = 8.0;
@@ -41,9 +41,9 @@ const JAM_IMPULSE: f64 = 4.0;
 /// Which contacts a solve takes in.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Include {
-    /// The step is to end before any other closes.
+    /// Only closed contacts count, because the step will end before any other closes.
     Lasting,
-    /// The open ones too, which push only as far as is needed to stop at the gap.
+    /// Open contacts count too, and push only enough to stop the bodies at the gap.
     Speculative,
 }
 
@@ -62,7 +62,7 @@ impl Step<'_> {
     /// The gap that a contact may close.
     #[inline]
     fn room(&self, contact: &Contact) -> f64 {
-        // A lasting contact's gap is rounding, which would take a large force to mend in a short step.
+        // A lasting contact's gap is rounding, which would take a large force to close in a short step.
         let is_rounding = contact.is_lasting && !contact.has_had_impact;
         let share = if is_rounding { self.duration / self.context.span } else { 1.0 };
         let mut room = contact.gap.max(0.0) * share;
@@ -73,7 +73,7 @@ impl Step<'_> {
         if contact.has_had_impact { room } else { room.max(0.0) }
     }
 
-    /// Its speed of parting as the step begins.
+    /// The speed at which the contact parts as the step begins.
     #[inline]
     fn parting(&self, contact: &Contact) -> f64 {
         let (body, obstacle) = self.sides(contact);
@@ -85,7 +85,7 @@ impl Step<'_> {
         contact.sides(self.bodies, self.walls)
     }
 
-    /// Says whether an open contact may have to stop its bodies, and gives it the plane for that.
+    /// Returns whether an open contact may have to stop its bodies, and sets its plane for that.
     fn speculate(&self, contact: &mut Contact) -> bool {
         let (body, obstacle) = self.sides(contact);
         if contact.closing_time.is_finite() {
@@ -100,7 +100,7 @@ impl Step<'_> {
         contact.has_had_impact || (!is_beside && self.room(contact) + travel > 0.0)
     }
 
-    /// The least weight of the end that keeps a contact from sinking in, when it is stopped by then.
+    /// The least weight of the end velocity that keeps a contact from sinking in.
     #[inline]
     fn least_end_weight(&self, contact: &Contact) -> f64 {
         let (room, travel) = (self.room(contact), -self.parting(contact) * self.duration);
@@ -114,7 +114,7 @@ impl Step<'_> {
         if duration == 0.0 {
             return (contact.normal, 0.0);
         }
-        // What the residual has let sink in is made up slowly.
+        // The overlap that the residual has let in is recovered slowly.
         let excess =
             if contact.is_in_pile { -contact.gap - LOADED_OVERLAP * contact.size } else { 0.0 };
         let recovery = excess.clamp(0.0, MOVING_OVERLAP * contact.size) * RECOVERY_SECONDS.recip();
@@ -129,7 +129,7 @@ impl Step<'_> {
             normal = obstacle.separation(start.midpoint(path.position_at(duration))).normal;
         }
         normal = obstacle.turned(normal, 0.5 * duration);
-        // The speed at which a loaded contact parts is a residual, which must not be turned round.
+        // The speed at which a loaded contact parts is a residual, which must not be reflected.
         let parting = contact.normal.dot(path.velocity);
         let is_loaded = contact.is_loaded || contact.is_with_wall() && body.is_loaded;
         let parting = if contact.is_lasting && is_loaded { parting.min(0.0) } else { parting };
@@ -139,7 +139,8 @@ impl Step<'_> {
         (normal, recovery - ((1.0 - weight) * bending + allowed) / weight)
     }
 
-    /// With no impulse yet. In a step of no length, it only stops the approach.
+    /// Makes a contact's constraint, with no impulse yet. In a step of no length, it only stops the
+    /// approach.
     #[inline(always)]
     fn constraint(&self, contact: &Contact) -> ContactConstraint {
         let (normal, least_speed) = self.target(contact);
@@ -172,11 +173,10 @@ impl Step<'_> {
 }
 
 impl Island {
-    /// Stops the closed contacts that are still approached, which is the limit of endless waves. Says
-    /// whether there were any. The forces then need not, and stay a good start for the next step.
-    pub(super) fn stop_approaches(&mut self, duration: f64, outside: &mut IslandContext) -> bool {
-        let (bodies, walls, context) =
-            (&self.bodies[..], &self.contacts.walls[..], outside.context);
+    /// Stops the closed contacts that still approach, which is the limit of endless waves, and returns
+    /// whether there were any. The forces then need not stop them, and so stay a good warm start.
+    pub(super) fn stop_approaches(&mut self, duration: f64, env: &mut Environment) -> bool {
+        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], env.context);
         let step = Step { bodies, walls, context, time: self.time, duration: 0.0, end_weight: 1.0 };
         let closed = || self.contacts.all.iter().filter(|contact| contact.is_closed);
         let sinks = |it: &Contact| -step.parting(it) * duration > NEGLIGIBLE_SINKING * it.size;
@@ -188,7 +188,7 @@ impl Island {
             self.constraints.add_body(body.inverse_mass, body.velocity, body.rotor);
         }
         self.constraints.contacts.extend(closed().map(|contact| step.constraint(contact)));
-        self.solve_constraints(0.0, outside);
+        self.solve_constraints(0.0, env);
         let closed = self.contacts.all.iter().filter(|contact| contact.is_closed);
         self.account.note_solve(&self.bodies, closed, &self.constraints, context);
         for (index, body) in (0..).zip(&mut self.bodies) {
@@ -199,22 +199,17 @@ impl Island {
     }
 
     /// Leaves the velocities at the end of the step in the constraints, and the forces in the pairs.
-    pub(super) fn solve_forces(
-        &mut self,
-        duration: f64,
-        include: Include,
-        outside: &mut IslandContext,
-    ) {
-        self.prepare_constraints(duration, include, outside);
+    pub(super) fn solve_forces(&mut self, duration: f64, include: Include, env: &mut Environment) {
+        self.prepare_constraints(duration, include, env);
         if self.contacts.wall_forces.is_empty() {
             if self.is_cold() {
                 self.warm_start_stacks(duration);
             }
             self.warm_start_walls();
         }
-        let convergence = self.solve_constraints(duration, outside);
+        let convergence = self.solve_constraints(duration, env);
         self.is_exact &= convergence.is_exact;
-        outside.diagnostics.residual = outside.diagnostics.residual.max(convergence.residual);
+        env.diagnostics.residual = env.diagnostics.residual.max(convergence.residual);
         // The residual would count for too much in the forces of a step that was cut short.
         if convergence.is_exact
             || duration > 0.25 * self.planned_duration
@@ -225,10 +220,9 @@ impl Island {
     }
 
     /// Makes a constraint of each contact that is included.
-    fn prepare_constraints(&mut self, duration: f64, include: Include, outside: &IslandContext) {
-        let (bodies, walls, context) =
-            (&self.bodies[..], &self.contacts.walls[..], outside.context);
-        // A pile whose forces are not exact would ring at a weight of a half.
+    fn prepare_constraints(&mut self, duration: f64, include: Include, env: &Environment) {
+        let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], env.context);
+        // A pile whose forces are not exact would oscillate at a weight of a half.
         let is_pile = self.is_loaded.contains(&true);
         let has_spare_work = self.spare_work > 2.0 * SETUP_ITERATIONS * self.work_per_iteration();
         let end_weight = if !is_pile || has_spare_work { 0.5 } else { 1.0 };
@@ -261,7 +255,7 @@ impl Island {
         self.constraints.contacts.resize(solved.len(), default());
         let (pairs, wall_forces) = (&self.pairs, &self.contacts.wall_forces);
         let work = self.constraints.contacts.chunks_mut(PAIR_CHUNK).zip(solved.chunks(PAIR_CHUNK));
-        outside.threads.for_each(work, |(constraints, indices)| {
+        env.threads.for_each(work, |(constraints, indices)| {
             for (constraint, &index) in constraints.iter_mut().zip(indices) {
                 let contact = &all[index as usize];
                 *constraint = step.constraint(contact);
@@ -274,7 +268,7 @@ impl Island {
         });
     }
 
-    /// Whether its bodies start out touching, with no forces from an earlier step.
+    /// Whether the bodies start out touching, with no forces from an earlier step.
     fn is_cold(&self) -> bool {
         let is_still = |contact: &Contact| contact.is_lasting && !contact.is_with_wall();
         !self.is_loaded.contains(&true)
@@ -283,7 +277,7 @@ impl Island {
                 <= self.bodies.len() / 2
     }
 
-    fn solve_constraints(&mut self, duration: f64, outside: &mut IslandContext) -> Convergence {
+    fn solve_constraints(&mut self, duration: f64, env: &mut Environment) -> Convergence {
         let bearing = ITERATIONS_PER_SIZE * (2.0 * self.pressure_head).sqrt() / self.smallest_size;
         let least = (bearing.clamp(LEAST_ITERATION_RATE, MOST_ITERATION_RATE) * duration)
             .max(LEAST_STEP_ITERATIONS);
@@ -302,18 +296,18 @@ impl Island {
             most_impulse: self.jam_impulse(duration),
             is_friction_only: false,
         };
-        let mut convergence = self.constraints.solve(goal, outside.threads);
-        self.spend(convergence, outside.diagnostics);
+        let mut convergence = self.constraints.solve(goal, env.threads);
+        self.spend(convergence, env.diagnostics);
 
         let is_jammed = |it: &ContactConstraint| it.impulse.normal >= goal.most_impulse;
         if goal.most_impulse.is_finite() && self.constraints.contacts.iter().any(is_jammed) {
-            outside.diagnostics.fallbacks.jams += 1;
+            env.diagnostics.fallbacks.jams += 1;
             for contact in &mut self.constraints.contacts {
                 (contact.friction, contact.rolling_resistance, contact.impulse) =
                     (0.0, 0.0, default());
             }
-            convergence = self.constraints.solve(goal, outside.threads);
-            self.spend(convergence, outside.diagnostics);
+            convergence = self.constraints.solve(goal, env.threads);
+            self.spend(convergence, env.diagnostics);
         }
         let mut with_walls =
             self.constraints.contacts.iter().rev().take_while(|it| it.is_with_wall());
@@ -321,7 +315,8 @@ impl Island {
         convergence
     }
 
-    /// It is infinite unless a moving wall is near. Nothing slows a wall, so a jam has no other bound.
+    /// The impulse at which a contact counts as jammed, which is infinite unless a moving wall is
+    /// near. Nothing slows a wall, so a jam has no other bound.
     fn jam_impulse(&mut self, duration: f64) -> f64 {
         let moving = self.contacts.walls.iter().filter(|wall| wall.moves);
         let speeds =
@@ -354,7 +349,7 @@ impl Island {
         }
     }
 
-    /// Expects of each body the acceleration that the latest solve has given it.
+    /// Sets each body's expected acceleration to the one that the latest solve gave it.
     pub(super) fn adopt_accelerations(&mut self, duration: f64, context: &StepContext) {
         for (index, body) in (0..).zip(&mut self.bodies) {
             let free = body.free_velocity(duration, context);

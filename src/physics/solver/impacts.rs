@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Island, IslandContext, body::both, contact::Contact};
+use super::{Environment, Island, body::both, contact::Contact};
 use crate::physics::{
     Bounce,
     components::bounce::MESSAGES_PER_TICK,
@@ -15,12 +15,12 @@ use crate::physics::{
 /// The impacts that an island takes in a sixtieth of a second. Further contacts close with no rebound.
 const IMPACTS_PER_ISLAND: f64 = 4096.0;
 const IMPACTS_PER_BODY: f64 = 16.0;
-/// Of those, so many may be of lossy contacts that were already closed. It is enough for a blow to
-/// pass down a long row, and a blow dies out in a heap.
+/// This many of the impacts may be on lossy contacts that were already closed. That lets an impact
+/// pass down a long row, and in a heap it dies out anyway.
 const MOST_PASSED_ON: f64 = 2048.0;
 
-/// At K = 0 an impact would count as so many more. The lossier a run of impacts, the sooner it ends
-/// in contacts with no rebound anyway.
+/// An impact at K = 0 counts as this many more. The lossier a run of impacts, the sooner it ends in
+/// contacts with no rebound anyway.
 const LOSS_COST: f64 = 5.0;
 
 /// An impact that is yet to be reported, with its bodies. Its time is from the start of the tick.
@@ -46,14 +46,14 @@ pub(crate) struct Impacts {
     /// By body: in how many of the wave's contacts it is.
     pub(super) shares: Vec<u32>,
     pub(super) shared: Vec<WaveContact>,
-    /// A slower approach is the tail of endless waves.
+    /// An approach below this speed is the tail of endless waves, and is no impact.
     pub(super) least_approach: f64,
 }
 
 impl Impacts {
     pub(super) fn start_tick(&mut self, bodies: usize, sixtieths: f64) {
         let most = (IMPACTS_PER_ISLAND + IMPACTS_PER_BODY * bodies as f64) * sixtieths;
-        // Each is kept until the tick ends, so memory limits them as it does the messages.
+        // Every impact is kept until the tick ends, so memory limits impacts as it does messages.
         self.left = MESSAGES_PER_TICK.min(most as usize);
         self.has_dropped = false;
         self.passes_left = (MOST_PASSED_ON * sixtieths) as usize;
@@ -81,14 +81,14 @@ pub(super) fn cost(contact: &Contact) -> usize {
 }
 
 impl Island {
-    /// Takes the impacts up to a time in a step of this `duration`, and says whether there were any.
+    /// Takes the impacts up to a time in a step of this `duration`, and returns whether there were any.
     pub(super) fn take_impacts(
         &mut self,
         until: f64,
         duration: f64,
-        outside: &mut IslandContext,
+        env: &mut Environment,
     ) -> bool {
-        let context = outside.context;
+        let context = env.context;
         self.impacts.queue.clear();
         self.impacts.least_approach = 0.0;
         (0..self.contacts.candidates.len())
@@ -105,7 +105,7 @@ impl Island {
                 break;
             };
             self.impacts.left = left;
-            self.resolve_wave(now, outside);
+            self.resolve_wave(now, env);
             for place in 0..self.impacts.wave.len() {
                 for body in self.contacts.all[self.impacts.wave[place] as usize].ends() {
                     self.predict_again(body as usize, now, until, duration, context);

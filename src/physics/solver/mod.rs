@@ -47,25 +47,25 @@ const SPARE_WORK: f64 = 30_000.0;
 const SPARE_WORK_PER_BODY: f64 = 2000.0;
 /// This much work takes about a millisecond.
 const MOST_SPARE_WORK: f64 = 200_000.0;
-/// Setting a solve up costs as much as so many iterations.
+/// Setting a solve up costs as much as this many iterations.
 const SETUP_ITERATIONS: f64 = 30.0;
-/// An iteration costs as much as so many contacts, beyond its own.
+/// An iteration costs as much as this many contacts, beyond its own.
 const ITERATION_OVERHEAD: usize = 16;
-/// However little work is left, so many steps of a tick may end at an impact.
+/// However little work is left, this many steps of a tick may end at an impact.
 const FREE_CUTS: u32 = 1;
 
-/// Finds the bodies of the island that a body's new fat bounds overlap.
+/// Files a body under new fat bounds, and finds the island's bodies that they overlap.
 pub(crate) trait BroadPhase {
     fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>);
 }
 
 /// What an island's tick needs from outside it.
-pub(crate) struct IslandContext<'a> {
+pub(crate) struct Environment<'a> {
     pub context: &'a StepContext<'a>,
     pub threads: &'a Threads,
     pub broad_phase: &'a mut dyn BroadPhase,
     pub diagnostics: &'a mut SolverDiagnostics,
-    /// The sensors that its bodies enter.
+    /// The sensors that the island's bodies enter.
     pub entries: &'a mut Entries,
 }
 
@@ -73,13 +73,13 @@ pub(crate) struct IslandContext<'a> {
 #[derive(Default)]
 pub(crate) struct Island {
     pub bodies: Vec<IslandBody>,
-    /// Those whose fat bounds overlap.
+    /// The pairs of bodies whose fat bounds overlap.
     pub pairs: Vec<Pair>,
     pub account: EnergyAccount,
     pub impacts: Impacts,
     contacts: Contacts,
     constraints: Constraints,
-    /// For a few of the bodies, with the island's number for each.
+    /// The constraints of a few of the bodies, and the table that maps their numbers.
     subproblem: (Constraints, Vec<u32>),
     /// By body, whether another has a force on it in the latest solve.
     is_loaded: Vec<bool>,
@@ -87,14 +87,13 @@ pub(crate) struct Island {
     time: f64,
     spare_work: f64,
     free_cuts: u32,
-    /// Those that the tick has left. It has none once an overlap has been found to have no room.
+    /// The rounds that the tick has left. None are left once an overlap turns out to have no room.
     depenetration_rounds: u32,
     /// The length of the step before any impact cuts it short, and whether any body goes far in it.
     planned_duration: f64,
     is_agitated: bool,
-    /// The height of its loaded bodies, times the pull on them.
+    /// The height of the loaded bodies, times their acceleration.
     pressure_head: f64,
-    /// That of the smallest body, and the strongest free acceleration.
     smallest_size: f64,
     strongest_acceleration: f64,
     /// By body, the energy that the tick has added.
@@ -103,39 +102,40 @@ pub(crate) struct Island {
     is_near_walls: bool,
     /// Whether every impact so far has ended a step, and every force was solved to rounding.
     is_exact: bool,
-    /// Whether an impact, a moving wall or an overlap has kept it from resting in this tick.
+    /// Whether an impact, a moving wall or an overlap has kept the island from resting in this tick.
     is_disturbed: bool,
 }
 
 impl Island {
-    /// Takes it through the tick, and says whether it is at rest. It is then as it began.
-    pub fn solve(&mut self, outside: &mut IslandContext) -> bool {
-        self.start_tick(outside.context);
+    /// Takes the island through the tick, and returns whether it is at rest. It is then left as it
+    /// began.
+    pub fn solve(&mut self, env: &mut Environment) -> bool {
+        self.start_tick(env.context);
         let mut deepest = 0.0f64;
-        while outside.context.span - self.time > INSTANT {
-            self.step(outside);
+        while env.context.span - self.time > INSTANT {
+            self.step(env);
             deepest = deepest.max(self.contacts.deepest);
-            self.depenetrate(outside);
+            self.depenetrate(env);
         }
-        let is_calm = self.is_calm(outside.context);
+        let is_calm = self.is_calm(env.context);
         let is_at_rest = is_calm && deepest <= RESTING_OVERLAP;
         if is_calm && !is_at_rest {
-            self.separate_for_rest(outside);
+            self.separate_for_rest(env);
         }
         match is_at_rest {
-            true => self.bodies.iter_mut().for_each(|body| body.stay(outside.context.span)),
+            true => self.bodies.iter_mut().for_each(|body| body.stay(env.context.span)),
             false => {
-                self.restore_angular_momentum(outside.context.settings);
-                self.remove_energy_gain(outside.diagnostics);
+                self.restore_angular_momentum(env.context.settings);
+                self.remove_energy_gain(env.diagnostics);
             }
         }
         self.account.close(is_at_rest);
-        let fallbacks = &mut outside.diagnostics.fallbacks;
+        let fallbacks = &mut env.diagnostics.fallbacks;
         let trapped = self.bodies.iter().filter(|body| body.is_trapped);
         fallbacks.trapped_bodies += trapped.count() as u64;
         fallbacks.dropped_impacts += u64::from(self.impacts.has_dropped);
         fallbacks.overlaps += u64::from(self.depenetration_rounds == 0);
-        outside.diagnostics.islands += 1;
+        env.diagnostics.islands += 1;
         is_at_rest
     }
 
@@ -161,49 +161,49 @@ impl Island {
         self.impacts.start_tick(self.bodies.len(), sixtieths);
     }
 
-    fn step(&mut self, outside: &mut IslandContext) {
-        let mut duration = self.plan_step(outside);
+    fn step(&mut self, env: &mut Environment) {
+        let mut duration = self.plan_step(env);
         if self.time == 0.0 && self.contacts.deepest > ADDED_OVERLAP {
-            self.separate_added_bodies(outside);
-            duration = self.plan_step(outside);
+            self.separate_added_bodies(env);
+            duration = self.plan_step(env);
         }
-        let has_had_impact = self.take_impacts(0.0, duration, outside);
-        if self.can_afford(1) && (self.stop_approaches(duration, outside) || has_had_impact) {
-            duration = self.plan_step(outside);
+        let has_had_impact = self.take_impacts(0.0, duration, env);
+        if self.can_afford(1) && (self.stop_approaches(duration, env) || has_had_impact) {
+            duration = self.plan_step(env);
         }
 
         self.planned_duration = duration;
         let impacts = self.contacts.coming_impacts();
         if self.can_afford(impacts + 1) {
-            duration = self.solve_until_impact(duration, outside);
+            duration = self.solve_until_impact(duration, env);
         } else {
             if impacts == 1 && self.free_cuts > 0 && self.contacts.all.iter().all(|it| !it.is_lossy)
             {
                 (duration, self.free_cuts) = (self.contacts.first_impact(), self.free_cuts - 1);
             } else if impacts > 0 {
-                outside.diagnostics.fallbacks.merged_steps += 1;
+                env.diagnostics.fallbacks.merged_steps += 1;
                 self.is_exact = false;
-                self.take_impacts(duration, duration, outside);
+                self.take_impacts(duration, duration, env);
             }
-            self.solve_forces(duration, forces::Include::Speculative, outside);
+            self.solve_forces(duration, forces::Include::Speculative, env);
         }
-        self.advance(duration, outside);
-        outside.diagnostics.steps += 1;
+        self.advance(duration, env);
+        env.diagnostics.steps += 1;
     }
 
     /// Solves for the forces, and then again for the time that they leave until the next impact.
-    fn solve_until_impact(&mut self, duration: f64, outside: &mut IslandContext) -> f64 {
-        self.solve_forces(duration, forces::Include::Lasting, outside);
-        self.adopt_accelerations(duration, outside.context);
+    fn solve_until_impact(&mut self, duration: f64, env: &mut Environment) -> f64 {
+        self.solve_forces(duration, forces::Include::Lasting, env);
+        self.adopt_accelerations(duration, env.context);
         self.predict_impacts(duration);
         let shorter = duration.min(self.contacts.first_impact());
         if shorter < duration || self.contacts.has_curves() {
-            self.solve_forces(shorter, forces::Include::Lasting, outside);
+            self.solve_forces(shorter, forces::Include::Lasting, env);
         }
         shorter
     }
 
-    /// Whether its spare work would pay for so many steps of two short solves.
+    /// Whether the spare work would pay for this many `steps` of two short solves.
     fn can_afford(&self, steps: usize) -> bool {
         4.0 * SETUP_ITERATIONS * self.work_per_iteration() * steps as f64 <= self.spare_work
     }
@@ -225,14 +225,14 @@ impl Island {
     }
 
     /// Moves each body to where the latest solve takes it.
-    fn advance(&mut self, duration: f64, outside: &mut IslandContext) {
-        let (context, end) = (outside.context, self.time + duration);
+    fn advance(&mut self, duration: f64, env: &mut Environment) {
+        let (context, end) = (env.context, self.time + duration);
         let (times, weight, solved) =
             ([self.time, end], self.contacts.end_weight, &self.constraints);
         let contacts = self.contacts.solved.iter().map(|&index| &self.contacts.all[index as usize]);
         self.account.note_solve(&self.bodies, contacts, solved, context);
         let chunks = self.bodies.chunks_mut(BODY_CHUNK).enumerate();
-        outside.threads.for_each(chunks, |(chunk, bodies)| {
+        env.threads.for_each(chunks, |(chunk, bodies)| {
             let numbered = ((chunk * BODY_CHUNK) as u32..).zip(bodies);
             for (index, body) in numbered.filter(|(_, body)| !body.is_crushed) {
                 body.is_loaded = self.is_loaded[index as usize];
@@ -247,20 +247,13 @@ impl Island {
             for body in self.bodies.iter().filter(|body| !body.is_crushed) {
                 let from = body.previous.position;
                 let chord = Path::straight(from, (body.position - from) / duration);
-                context.sense(
-                    body.entity,
-                    body.hitbox,
-                    &chord,
-                    self.time,
-                    duration,
-                    outside.entries,
-                );
+                context.sense(body.entity, body.hitbox, &chord, self.time, duration, env.entries);
             }
         }
         self.time = end;
     }
 
-    /// Whether nothing has happened to it but a creep that is the solver's own.
+    /// Whether the island's only motion is the solver's own creep.
     fn is_calm(&self, context: &StepContext) -> bool {
         let most = if self.is_exact { EXACT_RESTING_SPEED } else { RESTING_SPEED }.powi(2);
         let creeps = self

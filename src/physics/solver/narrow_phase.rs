@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    Island, IslandBody, IslandContext, Pair,
+    Environment, Island, IslandBody, Pair,
     body::both,
     contact::{Contact, ContactShape, WallContact, is_seam, separation},
     wall_contacts::is_near_walls,
@@ -16,17 +16,18 @@ use crate::physics::{
     walls::StepContext,
 };
 
-/// Bodies and pairs in one piece of parallel work.
+/// The number of bodies, or of pairs, in one piece of parallel work.
 pub(super) const BODY_CHUNK: usize = 1024;
 
 pub(super) const PAIR_CHUNK: usize = 2048;
 
 #[derive(Default)]
 pub(super) struct Contacts {
-    /// Those between bodies, and then those with walls, by body.
+    /// The contacts between bodies come first, and then those with walls, by body.
     pub all: Vec<Contact>,
     pub walls: Vec<WallContact>,
-    /// By contact with a wall, what it gave in each second of the latest solve. Empty until then.
+    /// By contact with a wall, its force in the latest solve. It is empty before the step's first
+    /// solve.
     pub wall_forces: Vec<Impulse>,
     /// The weight of the velocity at the end of the step in the mean: a half, up to 1.
     pub end_weight: f64,
@@ -74,7 +75,7 @@ impl Contacts {
     }
 }
 
-/// With whether it may have an impact.
+/// The contact of a pair that is near enough, and whether it may have an impact.
 #[inline(always)]
 fn pair_contact(
     bodies: &[IslandBody],
@@ -125,8 +126,8 @@ fn pair_contact(
 impl Island {
     /// Sets each body's reach for a step, and adds the pairs of those that leave their fat bounds.
     /// Returns the square of the top speed.
-    pub(super) fn look_ahead(&mut self, duration: f64, outside: &mut IslandContext) -> f64 {
-        let context = outside.context;
+    pub(super) fn look_ahead(&mut self, duration: f64, env: &mut Environment) -> f64 {
+        let context = env.context;
         let chunks = scratch(&mut self.contacts.chunks, self.bodies.len().div_ceil(BODY_CHUNK));
         let work = self.bodies.chunks_mut(BODY_CHUNK).zip(chunks.iter_mut()).enumerate();
         let look = |(number, (bodies, chunk)): (usize, (&mut [IslandBody], &mut ChunkResults))| {
@@ -144,7 +145,7 @@ impl Island {
             }
             fastest
         };
-        let fastest = outside.threads.fold(work, look, f64::max);
+        let fastest = env.threads.fold(work, look, f64::max);
         let remaining = (context.span - self.time).max(duration);
         self.contacts.near_walls.clear();
         self.contacts.near_walls.extend(chunks.iter().flat_map(|chunk| &chunk.near_walls));
@@ -153,7 +154,7 @@ impl Island {
             let (wider, hitbox) = (body.wider_bounds(duration, remaining), body.hitbox);
             let known = std::mem::replace(&mut body.fat_bounds, wider);
             body.has_outgrown_bounds = true;
-            outside.broad_phase.refile(index, wider, &mut self.contacts.found);
+            env.broad_phase.refile(index, wider, &mut self.contacts.found);
             let is_new = |other: &u32| {
                 let other = &self.bodies[*other as usize];
                 !other.fat_bounds.overlaps(&known) && other.hitbox.meets(&hitbox)
@@ -166,11 +167,11 @@ impl Island {
     }
 
     /// Finds the contacts between bodies, after those with walls have been found.
-    pub(super) fn find_contacts(&mut self, duration: f64, outside: &IslandContext) {
+    pub(super) fn find_contacts(&mut self, duration: f64, env: &Environment) {
         let Contacts { all, walls, chunks, wall_forces, candidates, .. } = &mut self.contacts;
         let bodies = &self.bodies;
         let chunks = scratch(chunks, self.pairs.len().div_ceil(PAIR_CHUNK));
-        let context = outside.context;
+        let context = env.context;
         let work = chunks.iter_mut().zip(self.pairs.chunks_mut(PAIR_CHUNK)).enumerate();
         let find = |(number, (chunk, pairs)): (usize, (&mut ChunkResults, &mut [Pair]))| {
             chunk.contacts.clear();
@@ -191,7 +192,7 @@ impl Island {
             }
             deepest
         };
-        let deepest = outside.threads.fold(work, find, f64::max);
+        let deepest = env.threads.fold(work, find, f64::max);
         all.clear();
         candidates.clear();
         for chunk in chunks.iter() {

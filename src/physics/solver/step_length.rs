@@ -1,7 +1,7 @@
 //! How long a step may be: short enough for its contacts to count as flat, as far as work allows.
 
 use super::{
-    Island, IslandContext, Pair,
+    Environment, Island, Pair,
     body::both,
     contact::{ContactShape, separation},
     narrow_phase::PAIR_CHUNK,
@@ -18,8 +18,8 @@ const MOST_STEP_RATE: f64 = 1920.0;
 
 impl Island {
     /// Chooses the length of the next step, and finds its contacts.
-    pub(super) fn plan_step(&mut self, outside: &mut IslandContext) -> f64 {
-        let (context, remaining) = (outside.context, outside.context.span - self.time);
+    pub(super) fn plan_step(&mut self, env: &mut Environment) -> f64 {
+        let (context, remaining) = (env.context, env.context.span - self.time);
         let shortest = MOST_STEP_RATE.recip() * if self.can_afford(8) { 0.125 } else { 1.0 };
         // Equal steps leave no sliver at the end of the tick.
         let even =
@@ -27,17 +27,17 @@ impl Island {
         let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_acceleration).sqrt();
         let longest = even(falling.min(LEAST_STEP_RATE.recip()));
 
-        let fastest = self.look_ahead(longest, outside).sqrt();
+        let fastest = self.look_ahead(longest, env).sqrt();
         let is_slow = 2.0 * fastest * longest <= STEP_TRAVEL * self.smallest_size;
         let duration =
-            if is_slow { longest } else { even(self.longest_between_bodies(longest, outside)) };
+            if is_slow { longest } else { even(self.longest_between_bodies(longest, env)) };
         self.is_agitated = fastest * duration > CALM_TRAVEL * self.smallest_size;
         if duration < longest {
-            self.look_ahead(duration, outside);
+            self.look_ahead(duration, env);
         }
         self.find_walls(duration, context);
         let duration = even(self.longest_at_walls(duration));
-        self.find_contacts(duration, outside);
+        self.find_contacts(duration, env);
         if !self.can_afford(8) {
             return duration;
         }
@@ -48,7 +48,7 @@ impl Island {
         shorter
     }
 
-    fn longest_between_bodies(&self, longest: f64, outside: &IslandContext) -> f64 {
+    fn longest_between_bodies(&self, longest: f64, env: &Environment) -> f64 {
         let rate = |pair: &Pair| {
             let [a, b] = both(&self.bodies, pair.bodies);
             let speed = (a.velocity - b.velocity).length_squared();
@@ -57,7 +57,7 @@ impl Island {
             Some(speed.sqrt() / (separation(matters.then_some(a)?, b)?.gap.max(0.0) + travel))
         };
         let highest = |pairs: &[Pair]| pairs.iter().filter_map(rate).fold(0.0, f64::max);
-        longest.min(outside.threads.fold(self.pairs.chunks(PAIR_CHUNK), highest, f64::max).recip())
+        longest.min(env.threads.fold(self.pairs.chunks(PAIR_CHUNK), highest, f64::max).recip())
     }
 
     fn longest_at_walls(&self, longest: f64) -> f64 {

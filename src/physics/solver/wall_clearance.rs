@@ -10,14 +10,14 @@ use crate::physics::{
     walls::StepContext,
 };
 
-/// A step's path is checked against the walls at so many places at most, with so many pushes at each.
+/// A step's path is checked against the walls at this many places at most, with this many pushes at each.
 /// That is enough for a bead of a millimetre at 700 metres a second.
 const MOST_SHIFTS: f64 = 1024.0;
 
 const MOST_PUSHES: usize = 40;
 
-/// Mends a move that `body` has made `from` a place, between two times of the tick. However hard it
-/// is pushed, it ends clear of every wall, and on the side where it began.
+/// Corrects a move that `body` has made `from` a place, between two times of the tick. However hard
+/// it is pushed, it ends clear of every wall, and on the side where it began.
 #[inline]
 pub(super) fn keep_out_of_walls(
     body: &mut IslandBody,
@@ -50,7 +50,7 @@ fn follow_walls(
         let (time, wanted) = (start + (end - start) * share, body.position - step * (1.0 - share));
         let deepest = |body: &IslandBody, position: DVec2| {
             let mut deepest: Option<(Separation, u32)> = None;
-            let area = Bounds::outside(position, hitbox.half_size());
+            let area = Bounds::around(position, hitbox.half_size());
             solid_pieces(body, clear, area, [time; 2], walls, |piece| {
                 let separation = walls.separation(piece, time, position, hitbox);
                 if separation.gap < deepest.map_or(-SKIN, |(known, _)| known.gap) {
@@ -69,7 +69,7 @@ fn follow_walls(
             let point = position + hitbox.contact_offset(normal);
             let approach = normal.dot(walls.velocity(piece, time, point) - body.velocity);
             let restitution = walls.owner(piece).1.restitution_with(body.restitution);
-            // One that has only now arrived keeps its speed, for the impact of the next step.
+            // A body that has only now arrived keeps its speed, for the impact of the next step.
             let has_lain =
                 || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
             let pressing = body.applied_acceleration.length();

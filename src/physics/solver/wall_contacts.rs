@@ -1,4 +1,4 @@
-//! The walls and ropes near an island's bodies. They do not give at all.
+//! Finds the walls and ropes near an island's bodies. Neither yields to a push.
 
 use std::cmp::Reverse;
 
@@ -36,7 +36,7 @@ pub(super) fn solid_pieces(
     });
 }
 
-/// The margin within which a body looks for walls, and the area of that. Its neighbours may knock
+/// The margin within which a body looks for walls, and the area searched. Its neighbours may knock
 /// it further than it is heading.
 #[inline]
 fn search_area(body: &IslandBody) -> (f64, Bounds) {
@@ -105,7 +105,7 @@ impl Island {
             let kept = drop_redundant(&mut found[first..], body);
             found.truncate(first + kept);
             for wall in &found[first..] {
-                // What lies on a wall is not expected to fall into it.
+                // A body that lies on a wall is not expected to fall into it.
                 if wall.separation.gap <= wall.closed_gap(body) && wall.facet.spans(body.position) {
                     let (path, normal) = (wall.relative_path(body), wall.separation.normal);
                     let pressing = wall.facet.pressing(&path, normal).max(0.0);
@@ -170,8 +170,8 @@ fn add_facets(
     }
 }
 
-/// Brings to the front the facets that count, and returns how many those are. Of one surface's the
-/// nearest counts, and of coincident walls, the last added.
+/// Moves the facets that matter to the front, and returns their number. Of one surface's facets the
+/// nearest matters, and of coincident walls, the last added.
 fn drop_redundant(walls: &mut [WallContact], body: &IslandBody) -> usize {
     let same = if walls.len() > FEW_FACETS { ROUGH_DIRECTION } else { SAME_NORMAL };
     walls.sort_unstable_by_key(|wall| {

@@ -11,7 +11,7 @@ use crate::physics::{
     tolerances::SAME_NORMAL,
 };
 
-/// Enough for one body's walls, unless they are a narrow wedge.
+/// This is enough for one body's walls, unless they are a narrow wedge.
 const WALL_ITERATIONS: u32 = 32;
 
 impl Island {
@@ -21,7 +21,8 @@ impl Island {
     pub(super) fn warm_start_stacks(&mut self, duration: f64) {
         let (bodies, contacts) = (&self.bodies, &mut self.constraints.contacts);
         let up = -bodies[0].applied_acceleration.normalize_or_zero();
-        // Each contact that friction would let bear the upper body's weight, with that body's side.
+        // These are the contacts whose friction could bear the upper body's weight, with that
+        // body's side.
         let bearing = (0..contacts.len()).filter_map(|index| {
             let ContactConstraint { bodies, normal, friction, .. } = contacts[index];
             let side = usize::from(normal.dot(up) < 0.0);
@@ -57,7 +58,8 @@ impl Island {
         }
     }
 
-    /// Gives each body's walls the impulses that balance all else on it, so that they need not be kept.
+    /// Gives each body's walls the impulses that balance all else on it, so that none need be
+    /// stored between ticks.
     pub(super) fn warm_start_walls(&mut self) {
         let contacts = &self.constraints.contacts;
         let first = contacts.partition_point(|it| !it.is_with_wall());

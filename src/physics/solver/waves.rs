@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    ITERATION_OVERHEAD, Island, IslandBody, IslandContext,
+    Environment, ITERATION_OVERHEAD, Island, IslandBody,
     body::both,
     contact::{Contact, ContactShape, WallContact},
     impacts::{Impact, cost},
@@ -19,7 +19,7 @@ use crate::physics::{
     walls::{StepContext, impact::message},
 };
 
-/// A contact that is solved together with others counts as so many of these.
+/// A contact that is solved together with others counts as this many impacts passed on.
 const SHARED_COST: usize = 4;
 /// A wave may take this many iterations even with no work to spare.
 const LEAST_WAVE_ITERATIONS: u32 = 12;
@@ -27,7 +27,7 @@ const MOST_WAVE_ITERATIONS: u32 = 20_000;
 
 /// What a contact would do at its closing time, if it were alone.
 pub(super) struct LoneImpact {
-    /// In the world's frame.
+    /// The normal is in the world's frame.
     normal: DVec2,
     approach: f64,
     parting: f64,
@@ -35,7 +35,7 @@ pub(super) struct LoneImpact {
 }
 
 impl Island {
-    /// `None` if it closes too slowly for an impact, and so is left to the forces.
+    /// Gives `None` if the contact closes too slowly for an impact, and so is left to the forces.
     pub(super) fn lone_impact(
         &self,
         contact: &Contact,
@@ -82,8 +82,8 @@ impl Island {
         (lone.parting > 0.0 || !is_slow(lone.approach)).then_some(lone)
     }
 
-    pub(super) fn resolve_wave(&mut self, now: f64, outside: &mut IslandContext) {
-        let (context, mut wave) = (outside.context, std::mem::take(&mut self.impacts.wave));
+    pub(super) fn resolve_wave(&mut self, now: f64, env: &mut Environment) {
+        let (context, mut wave) = (env.context, std::mem::take(&mut self.impacts.wave));
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         contacts().flat_map(Contact::ends).for_each(|body| self.impacts.shares[body as usize] += 1);
         let passed_on: usize = contacts().filter(|it| it.is_lasting && it.is_lossy).map(cost).sum();
@@ -110,13 +110,13 @@ impl Island {
         self.impacts.left = self.impacts.left.saturating_sub(shared);
         self.impacts.has_dropped |= self.impacts.passes_left == 0;
         if shared > 0 {
-            self.resolve_together(&wave[..shared], now, outside);
+            self.resolve_together(&wave[..shared], now, env);
         }
         self.impacts.least_approach = self.impacts.least_approach.max(least_approach);
         self.impacts.wave = wave;
     }
 
-    /// The common impact, which has a closed form.
+    /// Resolves an impact that shares no body, which has a closed form.
     fn resolve_alone(&mut self, index: u32, now: f64, context: &StepContext) {
         let contact = self.contacts.all[index as usize];
         let Some(lone) = self.lone_impact(&contact, context) else { return };
@@ -146,8 +146,8 @@ impl Island {
         }
     }
 
-    fn resolve_together(&mut self, wave: &[u32], now: f64, outside: &mut IslandContext) {
-        let context = outside.context;
+    fn resolve_together(&mut self, wave: &[u32], now: f64, env: &mut Environment) {
+        let context = env.context;
         let (mut bodies, mut numbers) = std::mem::take(&mut self.subproblem);
         let contacts = || wave.iter().map(|&index| &self.contacts.all[index as usize]);
         numbers.clear();
@@ -169,7 +169,7 @@ impl Island {
         let iterations = affordable.clamp(LEAST_WAVE_ITERATIONS, MOST_WAVE_ITERATIONS);
         let result = solve_wave(&mut bodies, &shared, iterations);
         self.spare_work -= f64::from(result.convergence.iterations) * work_per_iteration;
-        outside.diagnostics.iterations += u64::from(result.convergence.iterations);
+        env.diagnostics.iterations += u64::from(result.convergence.iterations);
         self.account.note_friction(result.friction_work);
         if !result.convergence.is_exact {
             (self.is_exact, self.impacts.has_dropped) = (false, true);
@@ -188,7 +188,7 @@ impl Island {
         };
         for (&index, constraint) in wave.iter().zip(&bodies.contacts) {
             let contact = self.contacts.all[index as usize];
-            // A wall that takes no impulse is still told of the hit, as it is by a lone body.
+            // A wall that takes no impulse still gets a message, as it does from a lone body.
             let is_repeat = constraint.impulse.normal <= 0.0;
             if let Some(mut lone) =
                 self.lone_impact(&contact, context).filter(|_| !is_repeat || contact.is_with_wall())
@@ -236,7 +236,7 @@ impl Island {
         })
     }
 
-    /// An impact that has changed nothing yet. A wall stands still in it.
+    /// An impact that is not solved yet. A wall counts as standing still.
     fn unresolved_impact(&self, contact: &Contact, normal: DVec2, now: f64) -> PairImpact {
         let sides = contact.bodies.map(|body| self.bodies.get(body as usize));
         let paths = sides.map(|body| body.map(|it| it.path().later(now)).unwrap_or_default());
@@ -245,7 +245,7 @@ impl Island {
         PairImpact::new(self.time + now, normal, contact.restitution, motions, surface_speeds)
     }
 
-    /// Comes before the bodies are given the outcome of the `impact`.
+    /// Records an `impact`. It must run before the bodies get their new velocities.
     fn record(
         &mut self,
         index: u32,

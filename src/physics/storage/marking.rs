@@ -83,6 +83,6 @@ pub(in crate::physics) fn write<T: PartialEq>(place: &mut T, tick: &mut Tick, va
     if *place != value {
         *tick = now;
     }
-    // Even an equal value, since zero has two signs.
+    // An equal value is written too, since zero has two signs.
     *place = value;
 }

@@ -34,34 +34,34 @@ impl Surroundings<'_> {
     }
 }
 
-/// What has befallen some bodies in a tick.
+/// The side results of some bodies in a tick.
 #[derive(Default)]
 pub(crate) struct TickOutput {
     pub bounces: Vec<Bounce>,
     pub crushed: Vec<Entity>,
     pub entries: Entries,
-    /// While the ledger is open.
+    /// This is `None` unless the ledger is open.
     pub work: Option<Work>,
     pub trapped: u64,
     /// The simulated time at which the tick starts.
     pub start: f64,
-    /// The messages that each body is sure to get, and that all of these bodies may have.
+    /// Each body is sure to get `messages_per_body` messages, and these bodies together get `quota`.
     messages_per_body: u64,
     quota: usize,
 }
 
 impl TickOutput {
-    /// Readies it for so many `bodies` of the tick that `start` was opened for.
+    /// Prepares the buffer for this many `bodies`, in the tick that `start` was opened for.
     pub fn open_like(&mut self, start: &Self, bodies: usize) {
         (self.start, self.work, self.messages_per_body) =
             (start.start, start.work, start.messages_per_body);
         self.quota = start.messages_per_body as usize * bodies;
-        // Room for a busy tick, so that the buffer seldom has to grow.
+        // Reserving room for a busy tick means that the buffer seldom has to grow.
         self.bounces.reserve(bodies / 4);
     }
 
-    /// Keeps the message of a body's latest `bounce`, of so many in the tick. A few trapped bodies
-    /// must not use up the others' messages.
+    /// Keeps the message of a `bounce`, which brings its body to `count` in this tick. A few
+    /// trapped bodies must not use up the others' messages.
     #[inline]
     pub fn send(&mut self, bounce: Bounce, count: u64) {
         if self.bounces.len() < self.quota || count <= self.messages_per_body {
@@ -89,7 +89,7 @@ pub(in crate::physics) struct Outlets<'w> {
 }
 
 impl Outlets<'_> {
-    /// For a tick of so many `bodies`, which begins at `start`.
+    /// Makes the buffer for a tick of this many `bodies`, which begins at `start`.
     pub fn open(&self, start: f64, bodies: usize) -> TickOutput {
         let messages_per_body = (MESSAGES_PER_TICK / bodies.max(1)).max(2) as u64;
         TickOutput {
@@ -100,7 +100,7 @@ impl Outlets<'_> {
         }
     }
 
-    /// Leaves the `output` empty.
+    /// Sends everything on, and leaves the `output` empty.
     pub fn publish(&mut self, output: &mut TickOutput) {
         publish(&mut output.bounces, &mut self.messages);
         self.removals.crushed.append(&mut output.crushed);

@@ -8,7 +8,7 @@ use std::{
 use bevy::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Bodies in one piece of parallel work. Results never depend on which thread takes it.
+/// The number of bodies in one piece of parallel work. No result depends on which thread takes it.
 pub(crate) const CHUNK: usize = 4096;
 
 /// The threads that the simulation runs on. Any number of them gives the same bits.
@@ -24,7 +24,7 @@ pub struct Threads {
 }
 
 impl Default for Threads {
-    /// One for each core.
+    /// One thread for each core.
     fn default() -> Self {
         Self::new(std::thread::available_parallelism().map_or(1, NonZero::get))
     }
@@ -36,8 +36,8 @@ impl Threads {
         Self { count: count.max(1), adopts_caller: false, pool: OnceLock::new() }
     }
 
-    /// Makes the thread that runs the ticks one of them, which saves waking it after each system.
-    /// Any other use of rayon from that thread then lands in this pool too. It is for a
+    /// Adds the thread that runs the ticks to the pool, which saves waking it after each system.
+    /// Any other use of rayon from that thread then lands in this pool too. This suits a
     /// [`Simulation`](crate::Simulation); in an app, any of Bevy's threads may run a system.
     pub fn including_caller(self) -> Self {
         Self { adopts_caller: true, ..self }
@@ -68,7 +68,8 @@ impl Threads {
         pool.install(|| fan_out(workers, &|| std::iter::from_fn(next).for_each(&work)));
     }
 
-    /// The same, and gives what `combine` makes of the results. Their order must not matter to it.
+    /// As [`Self::for_each`], and folds the results with `combine`, which must not depend on their
+    /// order.
     pub(crate) fn fold<I, T>(
         &self,
         items: I,
@@ -88,7 +89,7 @@ impl Threads {
         total.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `None` where the system has no threads to give.
+    /// Gives `None` where the system has no threads.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let builder = ThreadPoolBuilder::new().num_threads(self.count);

@@ -16,7 +16,7 @@ use crate::physics::{
 #[reflect(Component, Default)]
 pub struct ConstantForce(pub DVec2);
 
-/// Gives a body a blow. Like every change to a body, it wakes one that sleeps.
+/// Gives a body an impulse. Like every change to a body, it wakes one that sleeps.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -54,7 +54,7 @@ impl ApplyImpulse for EntityCommands<'_> {
     }
 }
 
-/// Starts each body's acceleration anew.
+/// Resets each body's acceleration to gravity.
 pub(in crate::physics) fn apply_acceleration(
     settings: Res<WorldSettings>,
     threads: Res<Threads>,

@@ -8,7 +8,7 @@ use crate::physics::{
     tolerances::SKIN,
 };
 
-/// A pull of constant strength toward a target. Without this resource there is none.
+/// An acceleration of constant strength toward a target. Without this resource there is none.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
@@ -32,13 +32,13 @@ impl Seek {
         Self { target, strength }
     }
 
-    /// A pull that is strong enough to lift bodies against this world's gravity.
+    /// A seek that is strong enough to lift bodies against this world's gravity.
     pub(crate) fn noticeable_in(settings: &WorldSettings) -> Self {
         let seek = Self::default();
         Self { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
     }
 
-    /// The pull on a body throughout a tick of `seconds`.
+    /// The acceleration of a body throughout a tick of `seconds`.
     #[inline]
     pub(crate) fn applied_acceleration(
         &self,
@@ -46,7 +46,7 @@ impl Seek {
         velocity: DVec2,
         seconds: f64,
     ) -> DVec2 {
-        // Aimed from the start of the tick instead of its middle, orbits would gain energy.
+        // If it were aimed from the start of the tick and not its middle, orbits would gain energy.
         let toward = self.target - (position + velocity * (0.5 * seconds));
         let distance = toward.length();
         toward * if distance > SKIN { self.strength / distance } else { 0.0 }

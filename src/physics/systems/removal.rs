@@ -26,11 +26,12 @@ pub struct Escaped {
 
 #[derive(Resource, Default)]
 pub(crate) struct Removals {
-    /// Those of the latest tick. Its [`Bounce`](crate::physics::Bounce) messages may still name them.
+    /// The bodies removed in the latest tick. Its [`Bounce`](crate::physics::Bounce) messages may
+    /// still name them.
     pub done: Vec<Removal>,
     /// Bodies that are to go at the end of the tick, and so are not crushed in it.
     pub requested: Vec<Entity>,
-    /// Bodies that a moving wall has left no room. They go then too.
+    /// Bodies that a moving wall has left no room. They also go at the end of the tick.
     pub(in crate::physics) crushed: Vec<Entity>,
 }
 

@@ -8,7 +8,7 @@ use crate::physics::{
     walls::{
         StepContext,
         chunk::{Bodies, Chunk, for_each_chunk},
-        flight::{Fate, Flight, FlightLog},
+        flight::{Flight, FlightLog, FlightOutcome},
     },
 };
 
@@ -18,7 +18,7 @@ pub(in crate::physics) fn collide_with_walls(
     body: &mut SolverBody,
     context: &StepContext,
     log: &mut impl FlightLog,
-) -> Fate {
+) -> FlightOutcome {
     let mut flight = Flight::new(context, body, log);
     while let Some(leg) = flight.sweep() {
         flight.back_off(&leg);
@@ -27,7 +27,7 @@ pub(in crate::physics) fn collide_with_walls(
     flight.finish()
 }
 
-/// Does so for each body that contact with other bodies has not moved already.
+/// Sweeps each body that contact with other bodies has not moved already.
 pub(in crate::physics) fn apply_wall_collision(
     world: Surroundings,
     mut bodies: Bodies,

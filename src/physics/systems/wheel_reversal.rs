@@ -75,7 +75,7 @@ fn unit(vector: DVec3) -> Option<DVec3> {
 }
 
 impl Wheel {
-    /// What it will be at `position`, after these of the tick's `bounces`.
+    /// The wheel's state on reaching `position`, after these of the tick's `bounces`.
     pub(crate) fn on_reaching<'a>(
         mut self,
         position: DVec2,
@@ -88,7 +88,7 @@ impl Wheel {
         self
     }
 
-    /// With the sense of a true spin at this `rate`. One that stands keeps the sense that it had.
+    /// Takes the sense of a true spin at this `rate`. A wheel that stands still keeps its sense.
     pub(crate) fn spinning_at(self, rate: f64) -> Self {
         let counter_clockwise = if rate == 0.0 { self.counter_clockwise } else { rate > 0.0 };
         Self { counter_clockwise, ..self }
@@ -114,7 +114,7 @@ impl Wheel {
     }
 
     fn bounce(&mut self, bounce: &Bounce, radius: f64, reverse_angle: f64) {
-        // All that it meets at one instant make one turn, though each has a message.
+        // All the obstacles of one instant make one turn, though each has a message.
         let is_known =
             |test: TurnTest| (test.f1, test.v2) == (bounce.position, bounce.velocity_after);
         if bounce.applied.is_shared && self.last_test.is_some_and(is_known) {

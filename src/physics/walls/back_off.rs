@@ -37,7 +37,7 @@ pub(super) fn back_off_from_fixed(context: &StepContext, body: &SolverBody, leg:
     }
 }
 
-/// The same for the moving walls, for a leg that starts `now`.
+/// Cuts a `leg` that starts `now` short where it would first enter a moving wall.
 pub(super) fn back_off_from_moving(
     context: &StepContext,
     body: &SolverBody,

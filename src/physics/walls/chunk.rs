@@ -4,7 +4,7 @@ use bevy::{ecs::change_detection::Tick, prelude::*};
 
 use super::{
     StepContext,
-    flight::{Fate, FlightLog},
+    flight::{FlightLog, FlightOutcome},
 };
 use crate::physics::{
     Acceleration, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position, Restitution,
@@ -29,7 +29,7 @@ pub(crate) struct Chunk<'a> {
     accelerations: &'a [Acceleration],
     hitboxes: &'a [Hitbox],
     masses: &'a [Mass],
-    /// Only bodies that collide with each other can have been moved already.
+    /// This is `None` unless bodies collide with each other, since only that moves one earlier.
     moved: Option<&'a [Moved]>,
     restitutions: Option<&'a [Restitution]>,
     inertias: Option<&'a [Inertia]>,
@@ -85,7 +85,7 @@ pub(in crate::physics) fn for_each_chunk(
     count
 }
 
-/// Where one body's flight is written down.
+/// Records one body's flight.
 pub(crate) struct BodyLog<'a> {
     entity: Entity,
     hitbox: RoundedBox,
@@ -120,7 +120,7 @@ impl Chunk<'_> {
     pub fn move_bodies(
         mut self,
         start: &TickOutput,
-        fly: impl Fn(&mut SolverBody, &mut BodyLog) -> Fate,
+        fly: impl Fn(&mut SolverBody, &mut BodyLog) -> FlightOutcome,
     ) {
         self.output.open_like(start, self.entities.len());
         let mut near_walls = [0u16; CHUNK];
@@ -130,14 +130,14 @@ impl Chunk<'_> {
             let (mut body, entity) = (self.solver_body(row), self.entities[row]);
             let (context, output) = (self.context, &mut *self.output);
             let mut log = BodyLog { entity, hitbox: body.hitbox, bounces: 0, context, output };
-            let fate = fly(&mut body, &mut log);
+            let outcome = fly(&mut body, &mut log);
             self.motions.set(row, Motion::new(body.position, body.velocity), log.bounces);
             if let Some(spins) = &mut self.spins {
                 spins.set(row, spins[row].after(&body.rotor, body.hitbox.inradius()));
             }
             self.output.enter(|| body.work.unwrap_or_default() * self.masses[row].0);
-            self.output.crushed.extend(fate.is_crushed.then_some(entity));
-            self.output.trapped += u64::from(fate.is_trapped);
+            self.output.crushed.extend(outcome.is_crushed.then_some(entity));
+            self.output.trapped += u64::from(outcome.is_trapped);
         }
     }
 
@@ -209,8 +209,8 @@ impl Chunk<'_> {
         )
     }
 
-    /// Tells of the paths that [`coast`] is about to follow. It is apart, so that a tick with no
-    /// ledger and no sensor pays nothing for them.
+    /// Reports the paths that [`coast`] is about to follow. It is a separate pass, so that a tick
+    /// with no ledger and no sensor pays nothing for it.
     fn report_open_paths(&mut self) {
         let (context, span) = (self.context, self.context.span);
         for row in 0..self.entities.len() {

@@ -16,9 +16,9 @@ const PROBE: RoundedBox = RoundedBox::new(DVec2::ZERO, 1e-6);
 #[derive(Clone, Copy)]
 pub(crate) struct Clearance<'a> {
     walls: &'a WallIndex,
-    /// In seconds from the start of the tick. Without it, moving walls are left out.
+    /// The seconds since the start of the tick. With `None`, moving walls are left out.
     time: Option<f64>,
-    /// With the share of its way that it has gone.
+    /// The dragged walls, and the fraction of their way that they have gone.
     drag: Option<(&'a DraggedWalls, f64)>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Clearance<'a> {
         self.first_room(position, hitbox, spiral)
     }
 
-    /// Where a body goes that walls press on: clear of them, or else out sideways from between them.
+    /// Where a body goes when walls press on it: clear of them, or else sideways out from between them.
     pub fn way_out(&self, position: DVec2, hitbox: RoundedBox) -> Option<DVec2> {
         let Some((_, Separation { normal, .. })) = self.deepest(position, hitbox) else {
             return Some(position);
@@ -179,7 +179,7 @@ impl<'a> Clearance<'a> {
         }
     }
 
-    /// Whether a piece is where the index has it, for a body on these `layers`.
+    /// Whether a piece stops a body on these `layers`, and is not being dragged from its indexed place.
     #[inline]
     fn stands(&self, piece: u32, layers: CollisionLayers) -> bool {
         !self.walls.ignores(piece, layers)

@@ -55,13 +55,14 @@ impl<'a> StepContext<'a> {
         let (surface, law) = (self.surface(contact.piece), self.law(contact.piece));
         let mut response = contact::bounce(body, contact, surface, law, self.settings);
         if contact.wall_velocity != DVec2::ZERO && !response.applied.is_launched {
-            response.velocity = self.short_of_runaway(body, contact, &response);
+            response.velocity = self.limit_runaway(body, contact, &response);
         }
         response
     }
 
-    /// A piston or a paddle goes only where it is sent, and so feeds no runaway.
-    fn short_of_runaway(&self, body: &SolverBody, contact: &Contact, response: &Response) -> DVec2 {
+    /// Limits the speed off a moving wall. A piston or a paddle goes only where it is sent, and so
+    /// cannot feed a runaway.
+    fn limit_runaway(&self, body: &SolverBody, contact: &Contact, response: &Response) -> DVec2 {
         if self.walls.moving.motion(contact.piece).is_some_and(|it| it.glide != DVec2::ZERO) {
             return response.velocity;
         }
@@ -70,7 +71,7 @@ impl<'a> StepContext<'a> {
         clamp_speed(response.velocity, limit)
     }
 
-    /// The whole law would make a string stop its body dead.
+    /// A rope always has the normal law, since the whole law would stop its body dead.
     #[inline]
     pub fn law(&self, piece: u32) -> Law {
         if self.walls.is_ring(piece) { Law::Normal } else { self.settings.law }
@@ -81,8 +82,9 @@ impl<'a> StepContext<'a> {
         Traction::of_wall(self.surface(piece), self.settings)
     }
 
-    /// The path for the next `duration` seconds, if it plainly meets neither a wall nor the speed limit.
-    // As a call, it doubles the time of a tick without collisions.
+    /// The path for the next `duration` seconds, if it clearly meets neither a wall nor the speed
+    /// limit.
+    // If this were a call, it would double the time of a tick without collisions.
     #[inline(always)]
     pub fn open_path(
         &self,
@@ -95,7 +97,7 @@ impl<'a> StepContext<'a> {
         self.path_within(is_open, start, applied_acceleration, half_size, duration)
     }
 
-    /// The same, with its own test for walls.
+    /// As [`Self::open_path`], with the caller's own test for walls.
     #[inline(always)]
     pub fn path_within(
         &self,
@@ -113,7 +115,7 @@ impl<'a> StepContext<'a> {
         is_open.then_some(path)
     }
 
-    /// What the pull and drag give a body over `duration`.
+    /// The mean acceleration over `duration`, given the `applied` one and drag.
     #[inline(always)]
     pub fn free_acceleration(&self, velocity: DVec2, applied: DVec2, duration: f64) -> DVec2 {
         (applied - velocity * self.settings.drag) * self.damping(duration)
@@ -124,8 +126,8 @@ impl<'a> StepContext<'a> {
         if duration == self.span { self.span_damping } else { self.settings.damping(duration) }
     }
 
-    /// When a strong pull takes `body` up to the speed limit, if it does within `remaining`.
-    /// Eased instead, the pull would be weaker on the way down to a bounce than on the way up.
+    /// The time at which a strong acceleration takes `body` to the speed limit, if that is within
+    /// `remaining`. Easing would make the acceleration weaker before a bounce than after it.
     #[inline]
     pub(super) fn time_to_speed_limit(&self, body: &SolverBody, remaining: f64) -> Option<f64> {
         let WorldSettings { max_speed, tick_rate, .. } = *self.settings;
@@ -153,7 +155,7 @@ impl<'a> StepContext<'a> {
         Path { position: body.position, velocity, acceleration }
     }
 
-    /// For the first `time` seconds of a free path: each force times the distance along it.
+    /// The work of each force over the first `time` seconds of a free path.
     pub fn work_along(&self, path: &Path, applied_acceleration: DVec2, time: f64) -> Work {
         let step = path.position_at(time) - path.position;
         let drag = path.acceleration - applied_acceleration;

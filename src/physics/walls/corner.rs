@@ -17,16 +17,16 @@ use crate::physics::{
     tolerances::RIGHT_ANGLE,
 };
 
-/// A wedge of a tenth of a degree takes about so many.
+/// A wedge of a tenth of a degree takes about this many iterations.
 const CORNER_ITERATIONS: u32 = 20_000;
 
 thread_local! {
-    /// Kept, so that a steady tick allocates nothing.
+    /// The buffers are kept, so that a steady tick allocates nothing.
     static SCRATCH: RefCell<(Constraints, Vec<WaveContact>)> = RefCell::default();
 }
 
-/// Takes a body that fits exactly between two walls along them: its endless bounces have no other
-/// limit.
+/// Sends a body that fits exactly between two walls along them, which is the limit of its endless
+/// bounces.
 pub(super) fn pinch(
     context: &StepContext,
     body: &mut SolverBody,
@@ -44,9 +44,9 @@ pub(super) fn pinch(
     message(context, body, contact, &Response { applied, ..response }, before)
 }
 
-/// Bounces `body` off all the walls that it approaches, and says whether it did. It leaves those
-/// that give the same in any order, and springs, to be taken one by one.
-pub(super) fn strike_together(
+/// Bounces `body` off all the walls that it approaches, and returns whether it did. Springs, and
+/// walls that give the same result in any order, are left to be taken one by one.
+pub(super) fn bounce_off_all(
     context: &StepContext,
     body: &mut SolverBody,
     touches: &WallTouches,

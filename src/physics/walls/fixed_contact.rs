@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 
 use super::{
     StepContext,
-    corner::{pinch, strike_together},
+    corner::{bounce_off_all, pinch},
     impact::{apply, facet_contact, message},
     index::WallFacet,
     touch::WallTouches,
@@ -12,7 +12,7 @@ use super::{
 use crate::physics::{Bounce, SolverBody, geometry::Facet, tolerances::SKIN};
 
 /// Bounces `body`, which has just reached a fixed `wall` under `acceleration`.
-pub(super) fn strike(
+pub(super) fn bounce_off_fixed(
     context: &StepContext,
     body: &mut SolverBody,
     wall: WallFacet,
@@ -27,7 +27,7 @@ pub(super) fn strike(
         return pinch(context, body, &contact).into_iter().for_each(report);
     }
     if touches.iter().count() > 1
-        && strike_together(context, body, &touches, acceleration, &mut report)
+        && bounce_off_all(context, body, &touches, acceleration, &mut report)
     {
         return;
     }

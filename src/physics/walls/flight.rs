@@ -5,20 +5,20 @@ use bevy::math::DVec2;
 use super::{
     StepContext,
     back_off::back_off_from_fixed,
-    fixed_contact::strike,
+    fixed_contact::bounce_off_fixed,
     leg::Leg,
     moving_contact::{finish_encounter, is_overrun, plan_among_moving},
+    pushing::carry,
     seam::for_each_wall_met,
-    shove::carry,
 };
 use crate::physics::{Bounce, SolverBody, geometry::Path};
 
 /// The most legs that a body takes in full in a tick. An impact ends one.
 pub(crate) const LEG_LIMIT: u32 = 2048;
-/// After those it is trapped: it takes so many more with no rebound, and then stops.
+/// A body that reaches the limit is trapped: it takes this many more legs with no rebound, and stops.
 const TRAPPED_LEGS: u32 = 64;
 
-/// What a body's flight tells of. Times are in seconds from the start of the tick.
+/// Receives the paths and bounces of a body's flight. Times are in seconds from the start of the tick.
 pub(crate) trait FlightLog {
     fn path(&mut self, _path: &Path, _start: f64, _duration: f64) {}
     fn bounce(&mut self, bounce: Bounce);
@@ -26,10 +26,10 @@ pub(crate) trait FlightLog {
 
 /// How a body's flight has ended.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Fate {
-    /// Whether it had too many impacts, and has lost the speed of the rest.
+pub(crate) struct FlightOutcome {
+    /// Whether the body had too many impacts, and has lost the speed of the rest.
     pub is_trapped: bool,
-    /// Whether a moving wall has left it no room.
+    /// Whether a moving wall has left the body no room.
     pub is_crushed: bool,
 }
 
@@ -41,7 +41,8 @@ pub(crate) struct Flight<'a, Log> {
     time_left: f64,
     legs: u32,
     is_overrun: bool,
-    /// Whether it is trapped by a wall whose K is below 1, so that endless bounces would stop it too.
+    /// Whether the body is trapped by a wall whose K is below 1, so that endless bounces would stop
+    /// it too.
     is_collapsing: bool,
 }
 
@@ -88,12 +89,12 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         self.is_overrun = is_overrun(context, leg, self.body);
     }
 
-    /// A moving wall shoves a body that cannot get away from it.
+    /// Ends the flight. A moving wall pushes along a body that cannot get away from it.
     #[inline]
-    pub fn finish(mut self) -> Fate {
-        let fate = Fate { is_trapped: self.legs >= LEG_LIMIT, is_crushed: false };
+    pub fn finish(mut self) -> FlightOutcome {
+        let outcome = FlightOutcome { is_trapped: self.legs >= LEG_LIMIT, is_crushed: false };
         if self.time_left <= 0.0 && !self.is_overrun {
-            return fate;
+            return outcome;
         }
         let (context, from, time) =
             (self.context, self.body.position, self.context.span - self.time_left);
@@ -105,10 +106,11 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         }
         let velocity = if self.is_overrun { self.body.velocity } else { DVec2::ZERO };
         self.change(|body| (body.position, body.velocity) = (to, velocity));
-        Fate { is_crushed: carried.is_none(), ..fate }
+        FlightOutcome { is_crushed: carried.is_none(), ..outcome }
     }
 
-    /// A change that stands for many bounces. The ledger has it as its error, unless they would make it too.
+    /// Makes a change that stands for many bounces. The ledger counts its energy as error, unless
+    /// those bounces would have had the same result.
     #[cold]
     fn change(&mut self, change: impl FnOnce(&mut SolverBody)) {
         let before = *self.body;
@@ -140,7 +142,7 @@ pub(crate) fn bounce(
 ) {
     let before = *body;
     if let Some(wall) = leg.hit {
-        strike(context, body, wall, leg.path.acceleration, &mut report);
+        bounce_off_fixed(context, body, wall, leg.path.acceleration, &mut report);
     }
     finish_encounter(context, leg, body).into_iter().for_each(report);
     enter_impacts(context, body, &before);

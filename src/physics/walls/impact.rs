@@ -1,4 +1,4 @@
-//! Applies the bounce rule to a body that has met a wall, and words its message.
+//! Applies the bounce rule to a body that has met a wall, and builds its message.
 
 use bevy::{ecs::entity::Entity, math::DVec2, prelude::default};
 
@@ -26,8 +26,8 @@ pub(super) fn apply(context: &StepContext, body: &mut SolverBody, contact: &Cont
     response
 }
 
-/// Of a `response` that has just changed the velocity of `body` from `before`. The caller knows
-/// the body and the time.
+/// The message for a `response` that has just changed the velocity of `body` from `before`. The
+/// caller fills in the entity and the time.
 pub(crate) fn message(
     context: &StepContext,
     body: &SolverBody,

@@ -16,28 +16,28 @@ const BORDERS: u32 = 4;
 /// Derived from the [`Wall`](crate::physics::Wall) components and the arena's size.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct WallIndex {
-    /// The arena's size, and that of all the room for bodies, which is more in an open world.
+    /// `size` is the arena's. `extent` covers all the room for bodies, which is more in an open world.
     pub(super) size: DVec2,
     pub(super) extent: DVec2,
     pub(super) is_open: bool,
-    /// What the border holds, less [`SEARCH_MARGIN`].
+    /// The area inside the border, less the search margin.
     pub(super) interior: Bounds,
     /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
     /// has its `owners` index.
     pub(super) pieces: Vec<(Piece, u32)>,
     pub(super) owners: Vec<(Obstacle, Surface)>,
-    /// By body, and a checksum of their ropes.
+    /// The rings by body, and a checksum of their ropes.
     pub(super) rings: EntityHashMap<Ring>,
     pub ropes: u64,
-    /// Of the fixed walls as they stood when all were indexed.
+    /// The tree holds the fixed walls as they stood at the latest full indexing.
     pub(super) tree: Tree,
-    /// For each piece, whether what `tree` has of it no longer counts.
+    /// By piece, whether its leaves in `tree` are out of date.
     pub(super) is_struck_off: Vec<bool>,
-    /// Of those walls, and of everywhere that the moving ones go.
+    /// The map covers the walls in `tree`, and everywhere that the moving ones go.
     pub(super) map: WallMap,
-    /// Of the loose walls that stand still now.
+    /// This tree holds the loose walls that stand still now.
     pub(super) loose: Tree,
-    /// Everywhere that a loose wall can be in this tick.
+    /// This tree covers everywhere that a loose wall can be in this tick.
     pub(super) unmapped: Tree,
     pub moving: MovingWalls,
     pub roster: Roster,
@@ -122,7 +122,7 @@ impl WallIndex {
         Bounds::around(DVec2::ZERO, self.extent * 0.5)
     }
 
-    /// Until it is, it has not even a border.
+    /// An index that is not built has no pieces, not even a border.
     pub fn is_built(&self) -> bool {
         !self.pieces.is_empty()
     }
@@ -142,7 +142,7 @@ impl WallIndex {
         self.moving.motion(piece).map_or(*drawn, |motion| motion.pose(time).piece(drawn))
     }
 
-    /// The velocity then of the part of it that is at `point`.
+    /// The velocity at `time` of the part of a piece that is at `point`.
     #[inline]
     pub fn velocity(&self, piece: u32, time: f64, point: DVec2) -> DVec2 {
         self.moving.motion(piece).map_or(DVec2::ZERO, |motion| motion.velocity(time, point))
@@ -165,7 +165,7 @@ impl WallIndex {
         &self.owners[self.pieces[piece as usize].1 as usize]
     }
 
-    /// A quick test. `false` means only that a wall may be in `area`.
+    /// Tests quickly that no wall is in `area`. A result of `false` means only that one may be.
     #[inline(always)]
     pub fn is_open(&self, area: &Bounds) -> bool {
         self.interior.contains(area)
@@ -173,7 +173,8 @@ impl WallIndex {
             && (self.unmapped.is_empty() || self.is_clear_of_loose_walls(area))
     }
 
-    /// All that [`Self::is_open`] would test an area against, if the border is the only wall.
+    /// The area inside the border, if the border is the only wall. [`Self::is_open`] then tests
+    /// nothing else.
     pub fn bare_interior(&self) -> Option<Bounds> {
         (self.map.is_empty() && self.unmapped.is_empty()).then_some(self.interior)
     }
@@ -191,7 +192,7 @@ impl WallIndex {
             || (self.is_one_way(piece) && self.is_behind_or_within(piece, position, hitbox))
     }
 
-    /// The border and ropes hold every body.
+    /// Whether a piece's layers let a body through. The border and ropes hold every body.
     #[inline]
     pub fn ignores(&self, piece: u32, layers: CollisionLayers) -> bool {
         (self.roster.has_layers || layers != CollisionLayers::DEFAULT)
@@ -208,7 +209,7 @@ impl WallIndex {
         let (shape, owner) = self.pieces[piece as usize];
         let mut is_through =
             shape.front(position).dot(shape.separation(position, hitbox).normal) <= 0.0;
-        // Or the next piece's end would stop a body that is within this one.
+        // Otherwise the next piece's end would stop a body that is within this one.
         self.search(Bounds::around(position, hitbox.half_size()), |other, _| {
             let (shape, its_owner) = &self.pieces[other as usize];
             is_through |= *its_owner == owner
@@ -237,7 +238,7 @@ impl WallIndex {
         }
     }
 
-    /// The same, and then the pieces of a body's own `ring`.
+    /// As [`Self::search`], and then visits the pieces of a body's own `ring`.
     #[inline]
     pub fn search_with(
         &self,
@@ -249,7 +250,8 @@ impl WallIndex {
         self.ring_pieces(ring).for_each(|piece| visit(piece, &mut area));
     }
 
-    /// As [`Self::search_with`], and then the moving pieces that may be there within `duration` of `time`.
+    /// As [`Self::search_with`], and then visits the moving pieces near `area` within `duration` of
+    /// `time`.
     #[inline]
     pub fn search_all(
         &self,

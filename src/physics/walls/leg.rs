@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::default};
 use super::{
     StepContext,
     index::WallFacet,
-    stance::{Stance, stance},
+    support::{SupportState, support_state},
 };
 use crate::physics::{
     Rotor, SolverBody, Work, contact::Slide, diagnostics::ledger::kinetic, geometry::Path,
@@ -17,14 +17,14 @@ pub(crate) struct Leg {
     pub path: Path,
     pub duration: f64,
     pub(super) slide: Option<Slide>,
-    /// The acceleration of the rim of a body that spins on the spot.
+    /// The surface acceleration of a body that spins on the spot.
     pub(super) surface_acceleration: f64,
-    /// The fixed wall that ends it.
+    /// The fixed wall that ends the leg.
     pub(super) hit: Option<WallFacet>,
     pub(super) encounter: Option<Encounter>,
 }
 
-/// What a leg has to do with moving walls. Times are from the start of the tick.
+/// How a leg involves a moving wall. Times are from the start of the tick.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Encounter {
     Hit { piece: u32, time: f64 },
@@ -33,22 +33,22 @@ pub(super) enum Encounter {
 
 impl Leg {
     /// What `body` does next, for up to `remaining` seconds, if no other wall gets in its way.
-    // As calls, this and the stance copy enough to slow a sliding crowd by a third.
+    // If this and `support_state` were calls, their copies would slow a sliding crowd by a third.
     #[inline(always)]
     pub(super) fn new(context: &StepContext, body: &SolverBody, remaining: f64) -> Self {
         let path = context.free_path(body, remaining);
         let mut surface_acceleration = 0.0;
-        let (path, duration, slide, hit) = match stance(context, body, &path, remaining) {
-            Stance::Free => match context.time_to_speed_limit(body, remaining) {
+        let (path, duration, slide, hit) = match support_state(context, body, &path, remaining) {
+            SupportState::Free => match context.time_to_speed_limit(body, remaining) {
                 Some(time) => (context.free_path(body, time), time, None, None),
                 None => (path, remaining, None, None),
             },
-            Stance::Sliding(slide) => (slide.path, slide.duration, Some(slide), None),
-            Stance::Held(gain, duration) => {
+            SupportState::Sliding(slide) => (slide.path, slide.duration, Some(slide), None),
+            SupportState::Held(gain, duration) => {
                 surface_acceleration = gain;
                 (Path::straight(body.position, DVec2::ZERO), duration, None, None)
             }
-            Stance::Thrown(wall) => (path, 0.0, None, Some(wall)),
+            SupportState::Thrown(wall) => (path, 0.0, None, Some(wall)),
         };
         Self { path, duration, slide, surface_acceleration, hit, encounter: None }
     }
@@ -57,7 +57,7 @@ impl Leg {
         self.hit.is_some() || self.encounter.is_some()
     }
 
-    /// Moves `body` along its first `time` seconds.
+    /// Moves `body` along the first `time` seconds of the leg.
     pub fn follow(&self, context: &StepContext, body: &mut SolverBody, time: f64) {
         body.enter(|body| self.work(context, body, time));
         if body.rotor.rotates() {

@@ -20,7 +20,7 @@ use crate::physics::{
 pub(crate) struct Load {
     pub obstacle: Obstacle,
     pub normal: DVec2,
-    /// Along the normal, in newtons for each kilogram.
+    /// The force along the normal, in newtons for each kilogram.
     pub force: f64,
 }
 
@@ -32,8 +32,8 @@ struct Support {
     reaction: DVec2,
 }
 
-/// The loads on `body` as the tick ends. Its pull must include the forces of other bodies, and
-/// `is_pressed` says whether there are any.
+/// The loads on `body` as the tick ends. Its applied acceleration must include the forces of other
+/// bodies, and `is_pressed` says whether there are any.
 pub(crate) fn loads(
     context: &StepContext,
     body: &SolverBody,
@@ -48,7 +48,7 @@ pub(crate) fn loads(
     })
 }
 
-/// The pieces that it is in lasting contact with, the last added first.
+/// The pieces that `body` is in lasting contact with, the last added first.
 fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<Support> {
     let SolverBody { position, velocity, hitbox, .. } = *body;
     let acceleration = body.applied_acceleration.length();
@@ -62,7 +62,7 @@ fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<S
         }
         let relative = velocity - walls.surface_velocity(piece, now, position, hitbox, normal);
         let landing = (normal.dot(relative).powi(2) + 2.0 * acceleration * gap.max(0.0)).sqrt();
-        // Under other bodies it does not hop, whatever its K.
+        // A body under others does not hop, whatever its K.
         let own = context.surface(piece).restitution_with(body.restitution);
         if comes_to_rest(landing, acceleration, is_pressed || own < 1.0, now) {
             let slip = normal.perp_dot(relative) - body.rotor.surface_speed;
@@ -76,7 +76,8 @@ fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<S
     supports
 }
 
-/// The pushes that keep a body under `applied` out of all its `supports`. In a plane, two are enough.
+/// The pushes that keep a body under the `applied` acceleration out of all its `supports`. In a
+/// plane, two are enough.
 fn balance(applied: DVec2, supports: &[Support]) -> Option<[(Support, f64); 2]> {
     let alone = |&support: &Support| {
         let force = (-support.normal.dot(applied)).max(0.0);

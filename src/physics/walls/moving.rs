@@ -10,9 +10,9 @@ use crate::physics::{
 
 #[derive(Clone, Default)]
 pub(crate) struct MovingWalls {
-    /// In the order of their pieces.
+    /// The walls are in the order of their pieces.
     walls: Vec<MovingWall>,
-    /// Everywhere that each can ever be.
+    /// This tree covers everywhere that each wall can ever be.
     envelopes: Tree,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct MovingWall {
     entity: Entity,
     motion: WallMotion,
     pieces: std::ops::Range<u32>,
-    /// Its pieces where they are drawn, before any motion.
+    /// This tree holds the wall's pieces before any motion.
     tree: Tree,
     top_speed: f64,
     pub envelope: Bounds,

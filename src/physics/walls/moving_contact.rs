@@ -19,7 +19,7 @@ use crate::physics::{
 
 const RIDES_PER_TICK: f64 = 8.0;
 
-/// What the moving walls make of a `leg` among the fixed ones.
+/// Adjusts a `leg` that was planned among the fixed walls to the moving ones.
 pub(super) fn plan_among_moving(
     context: &StepContext,
     body: &SolverBody,
@@ -90,7 +90,7 @@ fn rides(context: &StepContext, body: &SolverBody, path: &Path, now: f64) -> boo
         }
         let contact = contact_with(context, piece, now, path, body.hitbox);
         let approach = contact.approach(path.velocity);
-        // One that is leaving comes back as fast.
+        // A body that is leaving comes back just as fast.
         let velocity = path.velocity + contact.normal * 2.0 * approach.min(0.0);
         let surface = context.surface(piece);
         let is_lossy = surface.restitution_with(body.restitution) < 1.0;
@@ -218,7 +218,8 @@ fn contact_with(
     let Separation { gap, normal } = context.walls.separation(piece, time, path.position, hitbox);
     let wall_velocity = context.walls.surface_velocity(piece, time, path.position, hitbox, normal);
     let relative = path.velocity - wall_velocity;
-    // Looking a moment ahead takes in the pull, the wall's curve and its acceleration at once.
+    // Looking a moment ahead covers the body's acceleration, the wall's curve and its acceleration
+    // at once.
     let moment = (0.01 * hitbox.inradius() / relative.length()).min(LOOK_AHEAD);
     let later =
         context.walls.separation(piece, time + moment, path.position_at(moment), hitbox).gap;

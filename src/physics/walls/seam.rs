@@ -1,6 +1,6 @@
 //! The further walls that one impact meets, as at the seam of two bricks.
 //!
-//! One surface turns the body. Each other wall that it has run into at that instant is only told.
+//! One surface turns the body. Every other wall that it meets at that instant only gets a message.
 
 use bevy::math::DVec2;
 
@@ -80,7 +80,7 @@ impl SeamSearch<'_> {
         if gap.is_finite() { position - normal * gap } else { position }
     }
 
-    /// A piece that is met, with its normal, of the first such wall from `least_owner` on.
+    /// The piece and normal of the first wall that the body meets, from `least_owner` on.
     fn first_met(&self, position: DVec2, least_owner: u32) -> Option<(u32, DVec2)> {
         let (walls, mut first) = (self.walls, None);
         let rank = |piece: u32| (walls.pieces[piece as usize].1, piece);

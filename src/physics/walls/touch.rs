@@ -41,7 +41,7 @@ impl WallTouches {
 
     fn add(&mut self, new: WallTouch) {
         let is_same = |known: &WallTouch| known.normal.abs_diff_eq(new.normal, SAME_NORMAL);
-        // The nearer acts, and of coincident walls, the last added.
+        // The nearer wall acts. Of coincident walls, the last added acts.
         let wins = |known: WallTouch| match known.gap - new.gap {
             lead if lead.abs() > 0.25 * SKIN => lead > 0.0,
             _ => known.wall.piece < new.wall.piece,

@@ -50,7 +50,7 @@ impl WallMap {
         [usize::from(cell.x as u8), usize::from(cell.y as u8)]
     }
 
-    /// `false` means only that a wall is near.
+    /// A result of `false` means only that a wall is near.
     #[inline(always)]
     pub fn is_free(&self, area: &Bounds) -> bool {
         self.is_empty() || self.counts_no_wall(area)

@@ -14,7 +14,7 @@ pub(crate) struct Layout {
     cells_per_metre: f64,
     /// How far a body's bounds may stick out of its cell.
     pub reach: f64,
-    /// More than `f32` loses anywhere in the arena.
+    /// A bound on the rounding of an `f32` coordinate anywhere in the arena.
     rounding: f64,
     /// Columns and rows, each a power of two. A wider world wraps round, so that a few far-flung
     /// bodies do not force large cells on the rest.
@@ -29,12 +29,12 @@ pub(crate) struct Layout {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Entry(Vec4);
 
-/// The other side of that comparison.
+/// The form of a search area that an [`Entry`] is compared with.
 #[derive(Clone, Copy)]
 pub(super) struct Probe(Vec4);
 
 impl Entry {
-    /// Overlaps nothing.
+    /// An entry that overlaps nothing.
     pub const ABSENT: Self = Self(Vec4::INFINITY);
 
     #[inline]
@@ -63,8 +63,8 @@ impl Probe {
 }
 
 impl Layout {
-    /// For `bodies` bodies spread over a part of `arena` of this `extent`, whose bounds have about
-    /// these half-sizes.
+    /// Chooses the cells for this many `bodies`, which are spread over an `extent` of the `arena`,
+    /// and whose bounds have about these `half_sizes`.
     pub fn new(arena: Bounds, extent: DVec2, half_sizes: &SizeHistogram, bodies: usize) -> Self {
         let rounding = 2.0 * f64::from(f32::EPSILON) * arena.size().max_element();
         let reach =
@@ -132,7 +132,7 @@ impl Layout {
         [low, self.cell(area.max).min(low + self.shape - 1)]
     }
 
-    /// Absent if a search would not find `bounds` by way of `cell`.
+    /// Gives [`Entry::ABSENT`] if a search would not find `bounds` by way of `cell`.
     #[inline]
     pub fn entry(&self, bounds: &Bounds, cell: UVec2) -> Entry {
         let min = self.origin + self.turned(cell).as_dvec2() * self.cell_size;

@@ -28,17 +28,17 @@ const AT_ONCE: u32 = 6;
 #[derive(Default)]
 pub(super) struct Grid {
     layout: Layout,
-    /// By cell, its first place; and then the end of the last.
+    /// By cell, the place of its first entry. One more number ends the last cell.
     starts: Vec<u32>,
-    /// By place, and the reverse. Both are empty while each slot is its own place.
+    /// These map places to slots and back. Both are empty while each slot is its own place.
     slots: Vec<u32>,
     places: Vec<u32>,
-    /// By place.
+    /// The entries are indexed by place.
     entries: Vec<Entry>,
     oversize: Oversize,
     /// By cell, whether an oversize body is within reach. It spares most searches a look at them.
     is_near_oversize: Vec<bool>,
-    /// How many more cells may be marked, before it is cheaper to take them all as shadowed.
+    /// How many more cells may be marked, before it is cheaper to treat all as near an oversize body.
     marks_left: Option<u64>,
     /// The rows covered by each body that has gone more than one from its own.
     distant_rows: Vec<RangeInclusive<u32>>,
@@ -121,7 +121,7 @@ impl Grid {
         self.slots.get(place as usize).copied().unwrap_or(place)
     }
 
-    /// To be filled in by slot, between [`Self::sort`] and [`Self::file_oversize`].
+    /// The caller fills the entries in by slot, between [`Self::sort`] and [`Self::file_oversize`].
     pub fn entries_mut(&mut self) -> &mut [Entry] {
         self.entries.resize(self.first_slot(self.layout.shape.y) as usize, Entry::ABSENT);
         &mut self.entries
@@ -158,7 +158,8 @@ impl Grid {
         if bottom.abs_diff(cell.y).max(top.abs_diff(cell.y)) > 1 {
             self.distant_rows.push(bottom.min(cell.y)..=top.max(cell.y));
         }
-        // Rounded as an entry is, so that who is near whom does not depend on the layout.
+        // The bounds are rounded as an entry is, so that which bodies are near does not depend on
+        // the layout.
         self.oversize.file(slot, bounds.in_single_precision());
         let [low, high] = self.layout.cells(&bounds.grown(DVec2::splat(self.layout.reach)));
         let cells = (high - low + 1).as_u64vec2().element_product();
@@ -245,7 +246,7 @@ impl Grid {
         }
     }
 
-    /// Searches a run of cells, and says whether to go on.
+    /// Searches a run of cells, and returns whether to go on.
     #[inline(always)]
     fn scan(
         &self,
@@ -278,7 +279,7 @@ impl Grid {
         let [low, high] = layout.cells(&entry.bounds().grown(DVec2::splat(layout.reach)));
         let [left, right] = [low.x, high.x].map(|x| layout.key(UVec2::new(x, cell.y)));
         let width = layout.shape.x;
-        // Rows below its own come later only where the grid wraps round.
+        // Rows below the body's own come later only where the grid wraps round.
         let wraps = (left > right) | (left < 2 * width) | (right + 2 * width >= layout.nowhere());
         if wraps | (entry == Entry::ABSENT) | (high.y > cell.y + 1) | !self.slots.is_empty() {
             return false;

@@ -8,9 +8,9 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Oversize {
-    /// A filing that is out of date stays here, with empty bounds.
+    /// A record that is out of date stays here, with empty bounds.
     records: Vec<Record>,
-    /// By slot, its latest filing.
+    /// By slot, the index of the body's latest record.
     filed: Vec<u32>,
     heads: Vec<u32>,
     scales: Vec<Scale>,
@@ -26,9 +26,9 @@ struct Record {
 }
 
 struct Scale {
-    /// A power of four, so that there are few scales. Its bodies are no wider.
+    /// The size is a power of four, so that there are few scales. No body of this scale is wider.
     cell_size: f64,
-    /// Half the width of its widest body.
+    /// Half the width of the scale's widest body.
     reach: f64,
     latest: u32,
     count: i64,
@@ -117,7 +117,7 @@ impl Oversize {
     }
 }
 
-/// Shifted to be positive, so that a cast can stand in for the slower `floor`.
+/// The point is shifted to be positive, so that a cast can stand in for the slower `floor`.
 #[inline]
 fn cell_of(point: DVec2, cell_size: f64) -> I64Vec2 {
     ((point + 65_536.0) / cell_size).as_i64vec2()

@@ -1,6 +1,6 @@
 //! A histogram of sizes. It only counts, so it does not depend on the order of the bodies.
 
-/// Eight bins to each doubling, from a quarter of a millimetre to a million metres.
+/// Each doubling has eight bins, from a quarter of a millimetre to a million metres.
 const BINS: usize = 256;
 const SMALLEST: f64 = 1.0 / 4096.0;
 /// The bits of an `f64` below its exponent and the first three of its fraction.
@@ -22,7 +22,7 @@ impl SizeHistogram {
         self.0[bin.min(BINS as u64 - 1) as usize] += 1;
     }
 
-    /// A size that this share of them do not exceed.
+    /// A size that this `share` of the added sizes do not exceed.
     pub fn quantile(&self, share: f64) -> f64 {
         let wanted = share * self.0.iter().map(|&count| f64::from(count)).sum::<f64>();
         let mut passed = 0.0;

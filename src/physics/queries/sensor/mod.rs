@@ -1,4 +1,4 @@
-//! Places that take note of bodies, along the path that each really takes.
+//! Areas that detect bodies, along the path that each body really takes.
 //!
 //! A [`Sensor`] notes a body's whole shape. A [`Region`] notes its centre, for zones and counters.
 
@@ -16,8 +16,8 @@ pub(in crate::physics) use occupancy::{place_sensors, report_occupants};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Region {
     pub region: Bounds,
-    /// With none, it notes each body that is in it. With some, it notes the places by which a body
-    /// goes in, out, or from bin to bin, and nothing of one that stays.
+    /// With `None`, the region notes each body that is in it. With bins, it notes where a body goes
+    /// in, out, or from bin to bin, and nothing about a body that stays.
     pub bins: Option<usize>,
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Region {
 struct Placed {
     entity: Entity,
     center: DVec2,
-    /// That of the body that carries it, and how far that takes it in the tick.
+    /// The velocity of the body that carries the sensor, and how far that takes it in the tick.
     velocity: DVec2,
     travel: DVec2,
     shape: RoundedBox,
@@ -46,10 +46,10 @@ pub(crate) struct Sensors {
     shape_tree: Tree,
 }
 
-/// What they have noted in the tick.
+/// What the sensors and regions have noted in the tick.
 #[derive(Resource, Default)]
 pub(crate) struct Entries {
-    /// A body may have several for one region, and they are in time order.
+    /// A body may have several entries for one region, which are in time order.
     pub regions: Vec<Entry>,
     stays: Vec<Stay>,
 }
@@ -57,7 +57,7 @@ pub(crate) struct Entries {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub body: Entity,
-    /// Its index among the regions.
+    /// The region's index.
     pub sensor: usize,
     /// In seconds from the start of the tick.
     pub time: f64,
@@ -69,7 +69,7 @@ pub(crate) struct Entry {
 struct Stay {
     sensor: Entity,
     body: Entity,
-    /// The time and the place of its start, and of its end.
+    /// The time and the place at which the stretch starts, and at which it ends.
     ends: [(f64, DVec2); 2],
 }
 
@@ -79,7 +79,7 @@ impl Entries {
         self.stays.append(&mut other.stays);
     }
 
-    /// Keeps those of the bodies that pass the test.
+    /// Keeps the entries of the bodies that pass the test.
     pub(in crate::physics) fn retain(&mut self, is_kept: impl Fn(Entity) -> bool) {
         self.regions.retain(|entry| is_kept(entry.body));
         self.stays.retain(|stay| is_kept(stay.body));
@@ -119,12 +119,13 @@ impl Sensors {
         self.region_tree.search(area, |sensor, _| visit(sensor as usize));
     }
 
-    /// `None` if there are none, so that a tick pays nothing for them.
+    /// Gives `None` if there are no sensors or regions, so that a tick pays nothing for them.
     pub(in crate::physics) fn any(&self) -> Option<&Self> {
         (!(self.regions.is_empty() && self.shapes.is_empty())).then_some(self)
     }
 
-    /// Adds to `entries` what each notes of a body, on a `path` from `start` for `duration`.
+    /// Adds what each sensor and region notes of a body that follows `path` from `start` for
+    /// `duration`.
     pub(in crate::physics) fn sweep(
         &self,
         body: Entity,
@@ -176,7 +177,7 @@ impl Sensors {
     }
 }
 
-/// Times and places on `path`. From each to the next it goes one way, and keeps in `region` or out.
+/// Samples `path` so that between two samples it goes one way, and stays in or out of `region`.
 fn waypoints(path: &Path, duration: f64, region: &Bounds) -> impl Iterator<Item = (f64, DVec2)> {
     let at = |time: f64| (time, path.position_at(time));
     // Rounding may leave a crossing just outside.

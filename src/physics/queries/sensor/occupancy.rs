@@ -59,7 +59,7 @@ struct Occupant {
     id: u64,
     #[entities]
     body: Entity,
-    /// Where it came in.
+    /// Where the body came in.
     position: DVec2,
 }
 
@@ -135,13 +135,13 @@ pub(crate) fn place_sensors(
     }
 }
 
-/// A body's way in or out.
+/// A body's entry into a sensor, or its exit.
 struct Passage {
     sensor: Entity,
     occupant: Occupant,
     time: f64,
     is_inward: bool,
-    /// Settles ties in the same way whatever the entities are.
+    /// The sensor's centre breaks ties in a way that does not depend on the entities.
     center: DVec2,
 }
 
@@ -196,7 +196,7 @@ pub(crate) fn report_occupants(
     }
 }
 
-/// Joins one body's stays in one sensor over a tick of `span`. Gives the body, if it ends inside.
+/// Joins one body's stays in one sensor over a tick of `span`. Returns the occupant if it ends inside.
 fn follow(
     BodyId(id): BodyId,
     mut inside: Option<Occupant>,

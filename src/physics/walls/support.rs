@@ -17,24 +17,25 @@ use crate::physics::{
 const MOST_SUPPORTS: usize = 6;
 
 /// How the walls that a body touches decide its next leg.
-pub(super) enum Stance {
+pub(super) enum SupportState {
     Free,
     Sliding(Slide),
-    /// Kept on the spot by a corner or by friction, with its rim's acceleration and how long that lasts.
+    /// A corner or friction keeps the body in place. The fields are its surface acceleration and
+    /// how long that lasts.
     Held(f64, f64),
-    /// Lying on a spring or a trampoline, which acts at once.
+    /// The body lies on a spring or a trampoline, which acts at once.
     Thrown(WallFacet),
 }
 
 type Support = (WallFacet, DVec2);
 
 #[inline(always)]
-pub(super) fn stance(
+pub(super) fn support_state(
     context: &StepContext,
     body: &SolverBody,
     free: &Path,
     remaining: f64,
-) -> Stance {
+) -> SupportState {
     let mut supports = [None; MOST_SUPPORTS];
     find_supports(context, body, &mut supports);
     let supports = || supports.iter().flatten();
@@ -42,15 +43,15 @@ pub(super) fn stance(
         let bend = wall.facet.curvature() * path.velocity.length_squared();
         normal.dot(path.acceleration) + bend < -Facet::grazing_speed(path.acceleration)
     };
-    let mut stance = Stance::Free;
+    let mut state = SupportState::Free;
     for &(wall, normal) in supports().filter(|support| sinks_into(free, support)) {
-        if sits_in_socket(context, body, &(wall, normal)) {
-            return Stance::Held(0.0, remaining);
+        if sits_in_hollow(context, body, &(wall, normal)) {
+            return SupportState::Held(0.0, remaining);
         }
         if !context.respond(body, &facet_contact(context, body, &wall, normal, DVec2::ZERO)).settles
             && !WallTouches::new(context.walls, body).oppose(normal)
         {
-            return Stance::Thrown(wall);
+            return SupportState::Thrown(wall);
         }
         let CornerWall { traction, belt, .. } = corner_wall(context, body, &(wall, normal));
 
@@ -65,10 +66,10 @@ pub(super) fn stance(
             context.settings,
             damping,
         );
-        let Some(slide) = slide else { return Stance::Held(0.0, remaining) };
+        let Some(slide) = slide else { return SupportState::Held(0.0, remaining) };
         let blocks =
             |other: &&Support| other.0.facet != wall.facet && sinks_into(&slide.path, other);
-        let Some(other) = supports().find(blocks) else { return Stance::Sliding(slide) };
+        let Some(other) = supports().find(blocks) else { return SupportState::Sliding(slide) };
         let (gain, duration) = match body.rotor.rotates() {
             true => {
                 let walls = [&(wall, normal), other].map(|it| corner_wall(context, body, it));
@@ -76,15 +77,15 @@ pub(super) fn stance(
             }
             false => (0.0, remaining),
         };
-        stance = Stance::Held(gain, duration.min(remaining));
+        state = SupportState::Held(gain, duration.min(remaining));
     }
-    stance
+    state
 }
 
 /// Whether a body stands still in a hollow that it all but fills. A swing there would move it by
 /// next to nothing, and take dozens of legs in a tick.
 #[inline]
-fn sits_in_socket(context: &StepContext, body: &SolverBody, &(wall, normal): &Support) -> bool {
+fn sits_in_hollow(context: &StepContext, body: &SolverBody, &(wall, normal): &Support) -> bool {
     let curvature = wall.facet.curvature();
     let is_close_fit = -curvature * SOCKET_PLAY * body.hitbox.inradius() > 1.0;
     if !(is_close_fit && body.velocity == DVec2::ZERO && body.rotor.surface_speed == 0.0) {

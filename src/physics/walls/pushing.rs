@@ -32,10 +32,10 @@ pub(super) fn carry(
     let Some(speed) = context.walls.moving.top_speed(area) else { return Some(from) };
     let duration = (context.span - since).max(0.0);
     let moment = |share: f64| context.walls.at(since + share * duration);
-    shove(from, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
+    push_along(from, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
 }
 
-/// Where the drag leaves a body, among the other `walls`.
+/// Where dragged walls leave a body, among the other `walls`.
 pub(crate) fn push_by_drag(
     drag: &DraggedWalls,
     walls: &WallIndex,
@@ -47,11 +47,11 @@ pub(crate) fn push_by_drag(
         return Ok(position);
     }
     let moment = |share: f64| walls.now().during(drag, share);
-    shove(position, hitbox, drag.travel, moment, steps_left)
+    push_along(position, hitbox, drag.travel, moment, steps_left)
 }
 
-/// Keeps a body clear of the walls at each `moment`, from 0 to 1, in which none goes beyond `travel`.
-fn shove<'a>(
+/// Keeps a body clear of the walls at each `moment` from 0 to 1. No wall goes further than `travel`.
+fn push_along<'a>(
     mut position: DVec2,
     hitbox: RoundedBox,
     travel: f64,
