@@ -6,13 +6,13 @@ use bevy::{
 };
 
 use super::{
-    components::{follow, rope, spin, start_position},
+    components::position,
     diagnostics::{audit, ledger},
-    queries::{sensor, spatial_query},
+    queries::spatial_query,
     storage::columns,
     systems::{
-        acceleration, admission, control, effects, mouse_seek, observers, paddle, removal,
-        wall_collision, wheel_reversal,
+        acceleration, admission, control, correction, effects, follow, mouse_seek, observers,
+        occupancy, paddle, removal, wall_collision, wheel_reversal,
     },
     *,
 };
@@ -124,9 +124,9 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
             .init_resource::<body_collision::links::Links>()
-            .init_resource::<removal::Removals>()
-            .init_resource::<sensor::Sensors>()
-            .init_resource::<sensor::Entries>()
+            .init_resource::<Removals>()
+            .init_resource::<sensors::Sensors>()
+            .init_resource::<sensors::Entries>()
             .init_resource::<spatial_query::BodyTrees>()
             .init_resource::<Input>()
             .init_resource::<Score>()
@@ -136,7 +136,8 @@ impl Plugin for PhysicsPlugin {
             .add_message::<Escaped>()
             .add_message::<SensorEntered>()
             .add_message::<SensorLeft>()
-            .add_observer(walls::note_removed_component);
+            .add_observer(walls::note_removed_component)
+            .add_observer(admission::note_removed_layers);
         checkpoint::plugin(app);
         register_types(app);
         add_tick_systems(app, self.schedule);
@@ -162,7 +163,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let prepare = (
-        start_position::settle,
+        position::settle,
         admission::admit_walls,
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
@@ -171,15 +172,15 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         (control::start_moves, walls::index_walls).chain().run_if(control::any_wall_has_one),
         admission::keep_clear_of_walls,
         admission::admit_new_bodies,
-        spin::grant_spin,
-        (rope::keep_on_ropes, walls::index_walls).chain().run_if(any_with_component::<Rope>),
+        admission::grant_spin,
+        (correction::keep_on_ropes, walls::index_walls).chain().run_if(any_with_component::<Rope>),
         wheel_reversal::note_wheel_positions,
         follow::note_starts,
         spatial_query::forget_body_trees,
     );
     let pairs = (
         audit::check_bodies.run_if(audit::is_wanted),
-        sensor::place_sensors,
+        occupancy::place_sensors,
         body_collision::apply_body_collision,
     );
     let finish = (
@@ -188,14 +189,14 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         paddle::finish_strides,
         control::finish_moves.run_if(control::any_wall_has_one),
         walls::index_walls.run_if(any_with_component::<Paddle>.or_else(control::any_wall_has_one)),
-        walls::depenetrate_riders,
-        rope::keep_on_ropes,
+        correction::depenetrate_riders,
+        correction::keep_on_ropes,
         effects::apply_effects,
         walls::index_walls.run_if(on_message::<WallHit>),
         follow::note_ends,
         spatial_query::forget_body_trees,
         // A body that an observer despawns must still have passed its sensors.
-        (observers::tell_observers, sensor::report_occupants).chain_ignore_deferred(),
+        (observers::tell_observers, occupancy::report_occupants).chain_ignore_deferred(),
         removal::remove_bodies,
         removal::remove_escapees.run_if(is_open),
     );
@@ -240,7 +241,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     };
     app.add_systems(PreUpdate, look()).add_systems(
         PostUpdate,
-        (start_position::settle, share_of_tick.pipe(follow::move_transforms))
+        (position::settle, share_of_tick.pipe(follow::move_transforms))
             .chain()
             .before(TransformSystems::Propagate),
     );

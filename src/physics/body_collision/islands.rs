@@ -18,7 +18,7 @@ use crate::physics::{
     Motion, Rotor, SolverDiagnostics, Work,
     exact_sum::exact_sum,
     geometry::Bounds,
-    queries::sensor::Entries,
+    sensors::Entries,
     solver::{BroadPhase, Environment, Impact, Island, IslandBody, Pair},
     speed_limit::top_speed,
     storage::buffers::{refill, scratch},

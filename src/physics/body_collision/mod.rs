@@ -29,7 +29,7 @@ use bevy::prelude::*;
 
 use super::{
     Mass,
-    storage::output::{Outlets, Surroundings},
+    tick_io::{OutputWriter, TickInputs},
     walls::StepContext,
 };
 use columns::Bodies;
@@ -51,20 +51,20 @@ pub(super) struct Scratch {
 }
 
 pub(super) fn apply_body_collision(
-    world: Surroundings,
+    inputs: TickInputs,
     mut bodies: Bodies,
     masses: Query<&Mass>,
     mut links: ResMut<Links>,
-    mut outlets: Outlets,
+    mut writer: OutputWriter,
     mut scratch: Local<Scratch>,
 ) {
     let (links, Scratch { crowd, strips }) = (&mut *links, &mut *scratch);
-    let (context, threads) = (world.context(), &*world.threads);
-    outlets.diagnostics.start_tick();
-    if !world.settings.ball_collisions {
+    let (context, threads) = (inputs.context(), &*inputs.threads);
+    writer.diagnostics.start_tick();
+    if !inputs.settings.ball_collisions {
         return *links = Links::default();
     }
-    disturb_sleepers(&mut links.sleepers, &world);
+    disturb_sleepers(&mut links.sleepers, &inputs);
 
     // A tick in which a body comes near one that sleeps is done again, with that one awake.
     for tries in 0.. {
@@ -72,13 +72,13 @@ pub(super) fn apply_body_collision(
             links.sleepers.disturb_all();
         }
         links.sleepers.wake_changed(&mut bodies, &mut links.awake, threads);
-        let diagnostics = &mut *outlets.diagnostics;
+        let diagnostics = &mut *writer.diagnostics;
         diagnostics.sleeping_bodies = links.sleepers.count();
         let awake = bodies.count() - links.sleepers.count();
         if awake == 0 {
             return links.awake.clear();
         }
-        crowd.report.open(world.start(), outlets.ledger.is_some());
+        crowd.report.open(inputs.start(), writer.ledger.is_some());
         crowd.table.take(&mut links.awake);
         columns::sort(&bodies, awake, &context, threads, crowd);
 
@@ -88,8 +88,8 @@ pub(super) fn apply_body_collision(
             && strips.collide(crowd, &bodies, &context, threads, diagnostics)
         {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
-            outlets.messages.write_batch(strips.messages());
-            if let Some(ledger) = &mut outlets.ledger {
+            writer.messages.write_batch(strips.messages());
+            if let Some(ledger) = &mut writer.ledger {
                 ledger.work += strips.work(&masses);
             }
             return;
@@ -107,21 +107,21 @@ pub(super) fn apply_body_collision(
 
     crowd.finish_paths(&context);
     columns::scatter(&mut bodies, &context, threads, crowd);
-    if world.clock.ticks.is_multiple_of(SLEEP_TICKS) {
+    if inputs.clock.ticks.is_multiple_of(SLEEP_TICKS) {
         links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.bodies, &context);
     }
     crowd.islands.groups().iter().for_each(|group| links.awake.extend_from_slice(&group.links));
-    outlets.publish(crowd.report.close());
+    writer.publish(crowd.report.close());
 }
 
 /// Marks for waking the sleepers that a changed setting, wall or sensor affects.
-fn disturb_sleepers(sleepers: &mut Sleepers, world: &Surroundings) {
-    sleepers.check_settings(&world.settings);
-    if world.walls.is_changed() {
-        sleepers.check_walls(&world.walls);
+fn disturb_sleepers(sleepers: &mut Sleepers, inputs: &TickInputs) {
+    sleepers.check_settings(&inputs.settings);
+    if inputs.walls.is_changed() {
+        sleepers.check_walls(&inputs.walls);
     }
-    if world.sensors.is_changed() {
-        world.sensors.areas().for_each(|area| sleepers.wake_detector().watch(area));
+    if inputs.sensors.is_changed() {
+        inputs.sensors.areas().for_each(|area| sleepers.wake_detector().watch(area));
     }
 }
 

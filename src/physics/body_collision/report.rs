@@ -8,7 +8,7 @@ use crate::physics::{
     components::bounce::MESSAGES_PER_TICK,
     contact::{Applied, PairImpact},
     diagnostics::ledger::kinetic,
-    storage::output::TickOutput,
+    tick_io::TickOutput,
     walls::{StepContext, for_each_wall_met},
 };
 

@@ -17,7 +17,7 @@ use super::{
 use crate::physics::{
     Inertia, Threads, WorldSettings,
     geometry::{Bounds, Path, RoundedBox, Tree},
-    queries::sensor::Entries,
+    sensors::Entries,
     storage::threads::CHUNK,
     walls::{StepContext, WallIndex},
 };

@@ -8,9 +8,10 @@ use bevy::{
 use super::window::Window;
 use crate::physics::{
     Motion, Rotor, SolverBody, Work,
+    contact::Ring,
     geometry::{Bounds, Path, RoundedBox, time_of_impact},
     tolerances::FAT_MARGIN,
-    walls::{Ring, StepContext, flight},
+    walls::{StepContext, flight},
 };
 
 /// A body that goes further than this many radii in a tick is filed anew for each window.

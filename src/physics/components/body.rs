@@ -3,22 +3,9 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
-    CollisionLayers,
+    CollisionLayers, Position,
     geometry::{RoundedBox, direction},
 };
-
-/// The centre of a body, in metres from the arena's centre, with y up.
-///
-/// A body that is spawned without one starts at its `Transform`, over the scale of its
-/// [`FollowPosition`](crate::physics::FollowPosition), or else at the origin.
-///
-/// A tick marks it as changed only if it has moved the body. So it is with [`Velocity`],
-/// [`Spin`](crate::physics::Spin) and [`BounceCount`].
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component, Default)]
-#[component(on_add = crate::physics::components::start_position::replace_placeholder)]
-pub struct Position(pub DVec2);
 
 /// In metres per second.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]

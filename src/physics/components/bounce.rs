@@ -2,8 +2,6 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::physics::contact::Applied;
-
 /// What a body bounced off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,6 +92,51 @@ impl Bounce {
         let change = self.normal.dot(self.velocity_after - self.velocity_before);
         if self.applied.is_repeat { 0.0 } else { change }
     }
+}
+
+/// Which rules made an impact. Its [`Bounce`] carries this to the lab.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Applied {
+    pub rule: Rule,
+    pub source: RestitutionSource,
+    /// Whether a spring then set the velocity.
+    pub is_launched: bool,
+    /// Whether the impact was solved together with others at the same instant.
+    pub is_shared: bool,
+    /// Whether the message only reports one more wall of an impact that another message counts.
+    pub is_repeat: bool,
+    /// The slip, the wanted impulse and its limit for each kilogram, if friction acted on spin.
+    /// Single precision keeps the message small.
+    pub friction_impulse: Option<[f32; 3]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    Rebound,
+    /// The body rebounds too little to leave.
+    Rest,
+    /// The body arrives too slowly to rebound, and so keeps its sliding speed under either law.
+    Land,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RestitutionSource {
+    Wall,
+    /// The body's own K, or else the world's.
+    Body,
+    /// The mean of the two bodies' K.
+    Pair,
+}
+
+impl Applied {
+    pub const BETWEEN_BODIES: Self = Self {
+        rule: Rule::Rebound,
+        source: RestitutionSource::Pair,
+        is_launched: false,
+        is_shared: false,
+        is_repeat: false,
+        friction_impulse: None,
+    };
 }
 
 /// The most messages that one tick of a small scene sends. Impacts past it still happen and are

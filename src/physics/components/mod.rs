@@ -4,13 +4,17 @@ pub(super) mod body;
 pub(super) mod bounce;
 pub(crate) mod control;
 pub(crate) mod effects;
+pub(super) mod faulty;
 pub(super) mod follow;
 pub(super) mod law;
-pub(super) mod layers;
+pub(super) mod position;
+pub(super) mod removal;
 pub(crate) mod rope;
+pub(super) mod rotor;
+pub(super) mod seek;
+pub(super) mod sensor;
 pub(super) mod settings;
 pub(super) mod spin;
-pub(super) mod start_position;
 pub(crate) mod surface;
 pub(crate) mod wall;
 pub(super) mod wall_motion;
@@ -18,6 +22,9 @@ pub(crate) mod wall_parts;
 pub(crate) mod wall_shape;
 
 use bevy::prelude::*;
+
+// Old path.
+pub(super) use position as start_position;
 
 pub(crate) fn insert_or_remove<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
     match component {

@@ -2,14 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::physics::{
-    CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
-    diagnostics::audit::Valid,
-    geometry::{Bounds, RoundedBox},
-    systems::removal::Removals,
-    tolerances::{SKIN, TOLERATED_STRAIN},
-    walls::WallIndex,
-};
+use crate::physics::tolerances::SKIN;
 
 /// A string that keeps a body's centre within its length of a fixed anchor, or a rod that holds it
 /// at that distance. It has no mass and no friction, and collides with nothing.
@@ -66,51 +59,6 @@ impl Rope {
         match self.strain(position) > 0.0 {
             true => self.anchor + (position - self.anchor).normalize_or(DVec2::NEG_Y) * self.length,
             false => position,
-        }
-    }
-
-    /// A place near `position` that the rope allows, clear of the walls and on the same side of them.
-    pub(crate) fn room(
-        &self,
-        position: DVec2,
-        hitbox: RoundedBox,
-        walls: &WallIndex,
-    ) -> Option<DVec2> {
-        let step = |&place: &DVec2| walls.now().pushed_clear(self.nearest(place), hitbox);
-        let mut places = std::iter::successors(Some(position), step).take(200);
-        let found = places.find(|&place| self.strain(place) <= TOLERATED_STRAIN);
-        found.filter(|&place| place == position || walls.now().in_sight(position, place, hitbox))
-    }
-}
-
-type Shape<'a> = (&'a Hitbox, Option<&'a CollisionLayers>);
-
-/// Corrects the strain that piles, moving walls and edits leave. A body that a moving wall holds
-/// beyond its string is crushed, as it is against a ring. If a fixed wall holds it there, the rope
-/// takes that length.
-pub(in crate::physics) fn keep_on_ropes(
-    settings: Res<WorldSettings>,
-    walls: Res<WallIndex>,
-    mut bodies: Query<(Entity, &mut Position, &mut Rope, Shape, &Mass), Valid>,
-    mut removals: ResMut<Removals>,
-    mut ledger: Option<ResMut<Ledger>>,
-) {
-    for (body, mut position, mut rope, (hitbox, layers), mass) in &mut bodies {
-        let (from, hitbox) = (position.0, hitbox.on(layers));
-        if !(rope.is_valid() && from.is_finite()) || rope.strain(from) <= TOLERATED_STRAIN {
-            continue;
-        }
-        let room = rope.room(from, hitbox, &walls);
-        let is_driven = walls.moving.top_speed(Bounds::around(from, hitbox.half_size())).is_some();
-        if room.is_none() {
-            rope.length = from.distance(rope.anchor).max(0.001);
-            if is_driven && !removals.crushed.contains(&body) {
-                removals.crushed.push(body);
-            }
-        }
-        position.set_if_neq(Position(room.unwrap_or(from)));
-        if let Some(ledger) = &mut ledger {
-            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
         }
     }
 }

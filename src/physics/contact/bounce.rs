@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Contact, Traction, comes_to_rest, wake_speed};
+use super::{Applied, Contact, RestitutionSource, Rule, Traction, comes_to_rest, wake_speed};
 use crate::physics::{
     Law, SolverBody, Surface, WorldSettings, diagnostics::ledger::kinetic, geometry::Facet,
     tolerances::SILENT_DROP,
@@ -31,51 +31,6 @@ impl Response {
     pub fn parting(&self, contact: &Contact) -> f64 {
         if self.settles { 0.0 } else { (-contact.approach(self.velocity)).max(0.0) }
     }
-}
-
-/// Which rules made an impact. Its [`Bounce`](crate::physics::Bounce) carries this to the lab.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Applied {
-    pub rule: Rule,
-    pub source: RestitutionSource,
-    /// Whether a spring then set the velocity.
-    pub is_launched: bool,
-    /// Whether the impact was solved together with others at the same instant.
-    pub is_shared: bool,
-    /// Whether the message only reports one more wall of an impact that another message counts.
-    pub is_repeat: bool,
-    /// The slip, the wanted impulse and its limit for each kilogram, if friction acted on spin.
-    /// Single precision keeps the message small.
-    pub friction_impulse: Option<[f32; 3]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
-    Rebound,
-    /// The body rebounds too little to leave.
-    Rest,
-    /// The body arrives too slowly to rebound, and so keeps its sliding speed under either law.
-    Land,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RestitutionSource {
-    Wall,
-    /// The body's own K, or else the world's.
-    Body,
-    /// The mean of the two bodies' K.
-    Pair,
-}
-
-impl Applied {
-    pub const BETWEEN_BODIES: Self = Self {
-        rule: Rule::Rebound,
-        source: RestitutionSource::Pair,
-        is_launched: false,
-        is_shared: false,
-        is_repeat: false,
-        friction_impulse: None,
-    };
 }
 
 /// Works out one bounce. The law acts on the velocity relative to the wall.

@@ -14,11 +14,13 @@ mod rest;
 mod roll;
 mod slide;
 mod solve;
+mod solver_body;
 mod traction;
 mod wave;
 
+pub(crate) use super::components::bounce::{Applied, RestitutionSource, Rule};
 use bevy::math::DVec2;
-pub(crate) use bounce::{Applied, Response, RestitutionSource, Rule, bounce};
+pub(crate) use bounce::{Response, bounce};
 pub(crate) use constraints::Constraints;
 pub(crate) use contact_constraint::{ContactConstraint, Impulse, WALL};
 pub(crate) use corner_spin::{CornerWall, spin_in_corner};
@@ -26,6 +28,7 @@ pub(crate) use jacobi::{Convergence, Goal};
 pub(crate) use pair::{PairImpact, mean_restitution};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;
+pub(crate) use solver_body::{Ring, SolverBody};
 pub(crate) use traction::{FrictionImpulse, Traction};
 pub(crate) use wave::{WaveContact, rolling_arms, solve_wave};
 

@@ -11,21 +11,13 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BodyId, Control, Effects, Hitbox, Inertia, Mass, Position, Restitution, Rope,
-    Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion, WallParts, WallPartsItem, WallShape,
-    WorldSettings, storage::columns::Columns,
+    Acceleration, BodyId, Control, Effects, Faulty, Hitbox, Inertia, Mass, Position, Restitution,
+    Rope, Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion, WallParts, WallPartsItem,
+    WallShape, WorldSettings, storage::columns::Columns,
 };
 
-/// Marks a body, a wall or a sensor that has a value out of range: one that is not finite, a size or
-/// a mass that is not above zero, or a negative K or friction.
-///
-/// One warning in the log names it. It stands still and meets nothing, until the value is mended.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[reflect(Component, Default)]
-pub struct Faulty;
-
-pub(crate) type Valid = Without<Faulty>;
+// Old path.
+pub(crate) use crate::physics::Valid;
 
 #[derive(Resource, Default)]
 pub(crate) struct Audit {

@@ -4,9 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 use bevy_color::{Color, palettes::css};
 use bevy_gizmos::{config::GizmoConfigStore, gizmos::Gizmos};
 
-use super::audit::Valid;
 use crate::physics::{
-    CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Velocity,
+    CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Valid, Velocity,
     WallParts, WorldSettings,
     geometry::{Piece, direction},
 };

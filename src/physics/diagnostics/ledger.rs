@@ -4,9 +4,9 @@ use std::ops::{AddAssign, Mul};
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::audit::Valid;
 use crate::physics::{
-    Bounce, Clock, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Velocity, WorldSettings,
+    Bounce, Clock, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Valid, Velocity,
+    WorldSettings,
 };
 
 /// The energy that each cause has added, in joules. A loss is negative.

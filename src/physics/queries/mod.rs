@@ -1,6 +1,7 @@
-//! What a game can ask: casts, sensors, predictions, and where there is room.
+//! What a game can ask about the world: casts and predictions.
 
 pub(super) mod prediction;
-pub(crate) mod room;
-pub(crate) mod sensor;
 pub(super) mod spatial_query;
+
+// Old path.
+pub(crate) use super::{sensors as sensor, walls::room};

@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
-    CollisionLayers, Hitbox, LayerMask, Obstacle, Position, Wall,
-    diagnostics::audit::Valid,
+    CollisionLayers, Hitbox, LayerMask, Obstacle, Position, Valid, Wall,
     geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
     tolerances::{TOLERATED_OVERLAP, TOUCH},
     walls::WallIndex,

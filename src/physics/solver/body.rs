@@ -5,10 +5,10 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 use super::without_rounding;
 use crate::physics::{
     Motion, Rotor, SolverBody,
-    contact::Impulse,
+    contact::{Impulse, Ring},
     geometry::{Bounds, Path, RoundedBox},
     tolerances::{FAT_MARGIN, SPECULATIVE_MARGIN, STEP_TRAVEL},
-    walls::{Ring, StepContext},
+    walls::StepContext,
 };
 
 /// The fields that each contact reads come first, so that they share cache lines.

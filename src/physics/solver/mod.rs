@@ -28,7 +28,7 @@ use super::{
     contact::{Constraints, Convergence},
     exact_sum::exact_sum,
     geometry::{Bounds, Path},
-    queries::sensor::Entries,
+    sensors::Entries,
     tolerances::{
         ADDED_OVERLAP, EXACT_RESTING_SPEED, INSTANT, RESTING_OVERLAP, RESTING_SPEED,
         RESTING_SPREAD, SPEED_ROUNDING,

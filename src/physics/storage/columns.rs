@@ -18,7 +18,7 @@ use bevy::{
 
 use crate::physics::{
     Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Position, Restitution, Rope,
-    Spin, Velocity, diagnostics::audit::Valid,
+    Spin, Valid, Velocity,
 };
 
 /// The columns that moving a body reads and writes.

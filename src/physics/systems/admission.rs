@@ -1,17 +1,20 @@
 //! Takes in new walls and bodies: numbers them, and depenetrates them.
 
 use bevy::{
-    ecs::change_detection::{ContiguousComponentTicksRef, ContiguousRef},
+    ecs::{
+        change_detection::{ContiguousComponentTicksRef, ContiguousRef},
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 
 use crate::physics::{
-    BodyId, CollisionLayers, Hitbox, Position, Surface, Wall, WallId, WorldSettings,
+    BodyId, CollisionLayers, Hitbox, Inertia, Position, Spin, Surface, Valid, Wall, WallId,
+    WorldSettings,
     components::wall::SpawnOrder,
-    diagnostics::audit::{Audit, Valid},
-    queries::room::Room,
+    diagnostics::audit::Audit,
     storage::{columns::Columns, marking::Marked},
-    walls::WallIndex,
+    walls::{WallIndex, room::Room},
 };
 
 /// The next unused ids.
@@ -128,5 +131,27 @@ pub(in crate::physics) fn keep_clear_of_walls(
                 positions.set(row, place.map_or(positions[row], Position));
             }
         }
+    }
+}
+
+/// A body that loses its layers may now be in a wall. Bevy forgets a removal after two frames, which
+/// can be before the next tick, but it keeps a change.
+pub(in crate::physics) fn note_removed_layers(
+    removal: On<Remove, CollisionLayers>,
+    mut world: DeferredWorld,
+) {
+    if let Some(mut hitbox) = world.get_mut::<Hitbox>(removal.entity) {
+        hitbox.set_changed();
+    }
+}
+
+/// Only bodies that may rotate have the component, so that the others pay nothing for it.
+pub(in crate::physics) fn grant_spin(
+    settings: Res<WorldSettings>,
+    bodies: Query<Entity, (With<Hitbox>, Without<Spin>)>,
+    mut commands: Commands,
+) {
+    if settings.inertia != Inertia::NONE && !bodies.is_empty() {
+        commands.insert_batch(Vec::from_iter(bodies.iter().map(|body| (body, Spin::default()))));
     }
 }

@@ -4,9 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::paddle;
 use crate::physics::{
-    Axis, Control, Input, Wall, WallMotion, WorldSettings,
+    Axis, Control, Input, Valid, Wall, WallMotion, WorldSettings,
     components::{wall_motion::Stride, wall_parts::PistonHome},
-    diagnostics::audit::Valid,
     walls::WallIndex,
 };
 

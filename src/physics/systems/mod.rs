@@ -3,10 +3,14 @@
 
 pub(super) mod acceleration;
 pub(super) mod admission;
+mod chunk;
 pub(super) mod control;
+pub(super) mod correction;
 pub(super) mod effects;
+pub(super) mod follow;
 pub(super) mod mouse_seek;
 pub(super) mod observers;
+pub(super) mod occupancy;
 pub(super) mod paddle;
 pub(crate) mod removal;
 pub(super) mod wall_collision;

@@ -7,8 +7,8 @@ use bevy::{
 };
 
 use crate::physics::{
-    Position, Wall, WallMotion, WorldSettings, components::wall_motion::Stride,
-    diagnostics::audit::Valid, tolerances::SKIN,
+    Position, Valid, Wall, WallMotion, WorldSettings, components::wall_motion::Stride,
+    tolerances::SKIN,
 };
 
 /// Makes a [`Wall`] travel toward a target, in a straight line and at an even speed within each tick.

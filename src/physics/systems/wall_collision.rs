@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
+use super::chunk::{Bodies, Chunk, for_each_chunk};
 use crate::physics::{
     SolverBody,
-    storage::output::{Outlets, Surroundings, TickOutput},
+    tick_io::{OutputWriter, TickInputs, TickOutput},
     walls::{
         StepContext,
-        chunk::{Bodies, Chunk, for_each_chunk},
         flight::{Flight, FlightLog, FlightOutcome},
     },
 };
@@ -29,15 +29,15 @@ pub(in crate::physics) fn collide_with_walls(
 
 /// Sweeps each body that contact with other bodies has not moved already.
 pub(in crate::physics) fn apply_wall_collision(
-    world: Surroundings,
+    inputs: TickInputs,
     mut bodies: Bodies,
-    mut outlets: Outlets,
+    mut writer: OutputWriter,
     mut outputs: Local<Vec<TickOutput>>,
 ) {
-    let (context, start) = (world.context(), outlets.open(world.start(), bodies.count()));
+    let (context, start) = (inputs.context(), writer.open(inputs.start(), bodies.count()));
     let collide = |chunk: Chunk| {
         chunk.move_bodies(&start, |body, log| collide_with_walls(body, &context, log))
     };
-    let count = for_each_chunk(&mut bodies, &context, &world.threads, &mut outputs, collide);
-    outputs[..count].iter_mut().for_each(|output| outlets.publish(output));
+    let count = for_each_chunk(&mut bodies, &context, &inputs.threads, &mut outputs, collide);
+    outputs[..count].iter_mut().for_each(|output| writer.publish(output));
 }

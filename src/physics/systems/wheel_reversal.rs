@@ -6,8 +6,7 @@ use bevy::{
 };
 
 use crate::physics::{
-    Bounce, Hitbox, Inertia, Position, Spin, WorldSettings, diagnostics::audit::Valid,
-    tolerances::LEAST_MOVE,
+    Bounce, Hitbox, Inertia, Position, Spin, Valid, WorldSettings, tolerances::LEAST_MOVE,
 };
 
 /// Makes a body turn like a wheel. The turning is for show, and does not affect its path.

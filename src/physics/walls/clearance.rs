@@ -4,9 +4,9 @@ use bevy::math::DVec2;
 
 use super::{DraggedWalls, WallIndex};
 use crate::physics::{
-    CollisionLayers,
+    CollisionLayers, Rope,
     geometry::{Bounds, Path, Piece, RoundedBox, Separation, direction},
-    tolerances::{LEAST_SEARCH_STEP, SKIN, TOLERATED_OVERLAP},
+    tolerances::{LEAST_SEARCH_STEP, SKIN, TOLERATED_OVERLAP, TOLERATED_STRAIN},
 };
 
 /// Stands for a body's centre, to test whether a wall lies between two places.
@@ -204,4 +204,19 @@ pub(crate) fn search_outward(
     std::iter::successors(Some(first), move |offset| Some(turn.rotate(*offset) * 1.04))
         .take_while(move |offset| offset.length() < reach)
         .map(move |offset| center + offset)
+}
+
+impl Rope {
+    /// A place near `position` that the rope allows, clear of the walls and on the same side of them.
+    pub(crate) fn room(
+        &self,
+        position: DVec2,
+        hitbox: RoundedBox,
+        walls: &WallIndex,
+    ) -> Option<DVec2> {
+        let step = |&place: &DVec2| walls.now().pushed_clear(self.nearest(place), hitbox);
+        let mut places = std::iter::successors(Some(position), step).take(200);
+        let found = places.find(|&place| self.strain(place) <= TOLERATED_STRAIN);
+        found.filter(|&place| place == position || walls.now().in_sight(position, place, hitbox))
+    }
 }

@@ -7,7 +7,7 @@ use crate::physics::{
     Law, Motion, SolverBody, Surface, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
-    queries::sensor::{Entries, Sensors},
+    sensors::{Entries, Sensors},
     speed_limit::clamp_speed,
     tolerances::{SHORTEST_EASING, STRONG_ACCELERATION},
 };

@@ -4,9 +4,10 @@ use std::{num::NonZero, ops::Range};
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use super::{indexing::Roster, moving::MovingWalls, wall_map::WallMap};
+use super::{moving::MovingWalls, roster::Roster, wall_map::WallMap};
 use crate::physics::{
     CollisionLayers, Obstacle, Rope, SolverBody, Surface, WorldSettings,
+    contact::Ring,
     geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
     tolerances::{EQUAL_NORMAL, ONE_WAY_DEPTH},
 };
@@ -42,10 +43,6 @@ pub(crate) struct WallIndex {
     pub moving: MovingWalls,
     pub roster: Roster,
 }
-
-/// The first piece of a rope. A rod has one more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ring(NonZero<u32>);
 
 /// A facet of one of the index's pieces.
 #[derive(Clone, Copy, Debug)]

@@ -3,13 +3,10 @@
 //! A wall that breaks or goes is only struck off. One that is steered, or has changed its place, is
 //! **loose**: it is kept apart from the large tree and the map, so that moving it costs little.
 
-use std::{hash::BuildHasher, ops::Range};
+use std::hash::BuildHasher;
 
 use bevy::{
-    ecs::{
-        change_detection::Tick, entity::EntityHashMap, entity_disabling::Disabled,
-        system::SystemChangeTick,
-    },
+    ecs::{change_detection::Tick, entity_disabling::Disabled, system::SystemChangeTick},
     math::DVec2,
     platform::hash::FixedHasher,
     prelude::*,
@@ -18,13 +15,13 @@ use bevy::{
 use super::{
     WallIndex,
     moving::{MovingWall, MovingWalls},
+    roster::{Entry, Roster},
     wall_map::WallMap,
 };
 use crate::physics::{
-    Control, Effects, Obstacle, Rope, Surface, Wall, WallDefinition, WallId, WallMotion, WallParts,
-    WallPartsItem, WallShape, WorldSettings,
+    Control, Effects, Obstacle, Rope, Surface, Valid, Wall, WallDefinition, WallId, WallMotion,
+    WallParts, WallPartsItem, WallShape, WorldSettings,
     components::{wall_motion::Stride, wall_parts::Divider},
-    diagnostics::audit::Valid,
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
 };
@@ -35,32 +32,6 @@ const EXTRA_LEAVES: f64 = 200_000.0;
 const MOST_IDLE: usize = 256;
 /// An open world has its border here, in metres, where no body lasts long enough to meet it.
 const OUT_OF_REACH: f64 = 1e9;
-
-/// Which walls the index has, and where.
-#[derive(Clone, Default)]
-pub(crate) struct Roster {
-    entries: EntityHashMap<Entry>,
-    /// The walls that move or are loose, in their order.
-    lively: Vec<Entity>,
-    /// The walls of `entries` as a query last gave them, which is quicker to compare.
-    query_order: Vec<Entity>,
-    /// Whether it differs from what indexing the same walls anew would give, and by how many walls
-    /// that have come loose.
-    drift: Option<usize>,
-    pub has_effects: bool,
-    pub has_controls: bool,
-    pub has_one_way: bool,
-    pub has_layers: bool,
-}
-
-#[derive(Clone)]
-struct Entry {
-    owner: usize,
-    pieces: Range<usize>,
-    is_loose: bool,
-    is_lively: bool,
-    is_steered: bool,
-}
 
 type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, WallParts), Valid>;
 

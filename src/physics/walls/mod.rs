@@ -1,7 +1,6 @@
 //! The wall index, and one body's flight among the walls.
 
 mod back_off;
-pub(crate) mod chunk;
 mod clearance;
 mod context;
 mod corner;
@@ -16,18 +15,19 @@ mod load;
 mod moving;
 mod moving_contact;
 mod pushing;
+pub(crate) mod room;
+mod roster;
 mod seam;
 mod support;
 mod touch;
 mod wall_map;
 
-pub(crate) use clearance::search_outward;
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
-pub(crate) use index::{Ring, WallIndex};
+pub(crate) use index::WallIndex;
 pub(crate) use indexing::{advance_walls, index_walls, note_removed_component, refresh_walls};
 pub(crate) use load::loads;
 pub(crate) use moving_contact::is_overrun;
-pub(crate) use pushing::{Trapped, depenetrate_riders, push_by_drag};
+pub(crate) use pushing::{Trapped, push_by_drag};
 pub(crate) use seam::for_each_wall_met;
 pub(crate) use touch::WallTouches;

@@ -4,10 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{DraggedWalls, StepContext, WallIndex, clearance::Clearance};
 use crate::physics::{
-    CollisionLayers, Hitbox, Ledger, Mass, Position, WorldSettings,
-    diagnostics::audit::Valid,
     geometry::{Bounds, RoundedBox},
-    systems::removal::Removals,
     tolerances::SHIFT_STEP,
 };
 
@@ -71,32 +68,4 @@ fn push_along<'a>(
         position = moment(share).way_out(position, hitbox).ok_or(Trapped::NoRoom)?;
     }
     Ok(position)
-}
-
-/// A body that another has struck in the middle of a ride can end the tick a little way into the
-/// wall. Between ticks every body must be clear, or a restored state would be moved clear, and differ.
-pub(crate) fn depenetrate_riders(
-    settings: Res<WorldSettings>,
-    walls: Res<WallIndex>,
-    mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Valid>,
-    mut removals: ResMut<Removals>,
-    mut ledger: Option<ResMut<Ledger>>,
-) {
-    if walls.moving.is_empty() || !settings.ball_collisions {
-        return;
-    }
-    for (body, mut position, hitbox, layers, mass) in &mut bodies {
-        let (from, hitbox) = (position.0, hitbox.on(layers));
-        if walls.is_open(&Bounds::around(from, hitbox.half_size()))
-            || walls.now().has_room(from, hitbox)
-        {
-            continue;
-        }
-        let way_out = walls.now().way_out(from, hitbox);
-        removals.crushed.extend(way_out.is_none().then_some(body));
-        position.set_if_neq(Position(way_out.unwrap_or(from)));
-        if let Some(ledger) = &mut ledger {
-            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
-        }
-    }
 }

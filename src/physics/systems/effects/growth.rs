@@ -5,8 +5,8 @@ use bevy::{math::DVec2, prelude::*};
 use crate::physics::{
     Acceleration, Bounce, CollisionLayers, Hitbox, Ledger, Position, Spin, Velocity, Wheel,
     geometry::RoundedBox,
-    queries::room::Room,
     tolerances::{GROWTH_PLAY, WEDGED_PLAY},
+    walls::room::Room,
 };
 
 /// The least and the most that half of a body's side may be, in metres, as in a scene file.

@@ -9,10 +9,11 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, Bounce, Effects, Obstacle, Painted, Score, WallId, WorldSettings,
-    diagnostics::audit::Valid,
-    queries::room::{Placed, Room},
-    walls::WallIndex,
+    BodyId, Bounce, Effects, Obstacle, Painted, Score, Valid, WallId, WorldSettings,
+    walls::{
+        WallIndex,
+        room::{Placed, Room},
+    },
 };
 
 /// A hit on a wall that has [`Effects`]. They come in time order.

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::physics::{
     BodyId, Bounce, BounceCount, Hitbox, Ledger, NextIds, Position, Rope, Velocity, Wheel,
-    geometry::direction, queries::room::Room,
+    geometry::direction, walls::room::Room,
 };
 
 /// In degrees: between neighbours in the fan, and from its middle to its edge at most.

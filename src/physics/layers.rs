@@ -2,12 +2,7 @@
 
 use std::ops::{BitOr, Not};
 
-use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
-    prelude::*,
-};
-
-use crate::physics::Hitbox;
+use bevy::prelude::*;
 
 /// A set of the 32 layers, with a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
@@ -67,20 +62,11 @@ impl Not for LayerMask {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
-#[component(on_remove = mark_hitbox)]
 pub struct CollisionLayers {
     /// The layers that it is on.
     pub memberships: LayerMask,
     /// The layers that it collides with.
     pub filters: LayerMask,
-}
-
-/// The body may now be in a wall. Bevy forgets a removal after two frames, which can be before the
-/// next tick, but it keeps a change.
-fn mark_hitbox(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(mut hitbox) = world.get_mut::<Hitbox>(entity) {
-        hitbox.set_changed();
-    }
 }
 
 impl Default for CollisionLayers {

@@ -1,8 +1,10 @@
 //! A body's working copy, which the contact rules read and change within a tick.
 
+use std::num::NonZero;
+
 use bevy::math::DVec2;
 
-use super::{Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox, walls::Ring};
+use crate::physics::{Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolverBody {
@@ -19,6 +21,10 @@ pub(crate) struct SolverBody {
     /// The work done on each kilogram, while the ledger is open.
     pub work: Option<Work>,
 }
+
+/// The number of a rope's first piece in the wall index. A rod has a second piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ring(pub NonZero<u32>);
 
 impl SolverBody {
     #[inline]

@@ -1,8 +1,6 @@
 //! Areas that detect bodies, along the path that each body really takes.
 //!
-//! A [`Sensor`] notes a body's whole shape. A [`Region`] notes its centre, for zones and counters.
-
-mod occupancy;
+//! A [`Sensor`](super::Sensor) notes a body's whole shape. A [`Region`] notes its centre, for zones and counters.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -10,8 +8,6 @@ use crate::physics::{
     geometry::{Bounds, Path, RoundedBox, Tree},
     tolerances::TOUCH,
 };
-pub use occupancy::{Occupants, Sensor, SensorEntered, SensorLeft};
-pub(in crate::physics) use occupancy::{place_sensors, report_occupants};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Region {
@@ -21,18 +17,18 @@ pub(crate) struct Region {
     pub bins: Option<usize>,
 }
 
-/// A [`Sensor`] as it stands for a tick.
+/// A [`Sensor`](super::Sensor) as it stands for a tick.
 #[derive(Clone, Copy, PartialEq)]
-struct Placed {
-    entity: Entity,
-    center: DVec2,
+pub(super) struct PlacedSensor {
+    pub entity: Entity,
+    pub center: DVec2,
     /// The velocity of the body that carries the sensor, and how far that takes it in the tick.
-    velocity: DVec2,
-    travel: DVec2,
-    shape: RoundedBox,
+    pub velocity: DVec2,
+    pub travel: DVec2,
+    pub shape: RoundedBox,
 }
 
-impl Placed {
+impl PlacedSensor {
     fn bounds(&self) -> Bounds {
         Bounds::between(self.center, self.center + self.travel).grown(self.shape.half_size())
     }
@@ -42,7 +38,7 @@ impl Placed {
 pub(crate) struct Sensors {
     regions: Vec<Region>,
     region_tree: Tree,
-    shapes: Vec<Placed>,
+    pub(super) shapes: Vec<PlacedSensor>,
     shape_tree: Tree,
 }
 
@@ -51,7 +47,7 @@ pub(crate) struct Sensors {
 pub(crate) struct Entries {
     /// A body may have several entries for one region, which are in time order.
     pub regions: Vec<Entry>,
-    stays: Vec<Stay>,
+    pub(super) stays: Vec<Stay>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,33 +60,33 @@ pub(crate) struct Entry {
     pub position: DVec2,
 }
 
-/// A stretch of one leg, in which a body overlaps a [`Sensor`].
+/// A stretch of one leg, in which a body overlaps a [`Sensor`](super::Sensor).
 #[derive(Clone, Copy)]
-struct Stay {
-    sensor: Entity,
-    body: Entity,
+pub(super) struct Stay {
+    pub sensor: Entity,
+    pub body: Entity,
     /// The time and the place at which the stretch starts, and at which it ends.
-    ends: [(f64, DVec2); 2],
+    pub ends: [(f64, DVec2); 2],
 }
 
 impl Entries {
-    pub(in crate::physics) fn append(&mut self, other: &mut Self) {
+    pub(super) fn append(&mut self, other: &mut Self) {
         self.regions.append(&mut other.regions);
         self.stays.append(&mut other.stays);
     }
 
     /// Keeps the entries of the bodies that pass the test.
-    pub(in crate::physics) fn retain(&mut self, is_kept: impl Fn(Entity) -> bool) {
+    pub(super) fn retain(&mut self, is_kept: impl Fn(Entity) -> bool) {
         self.regions.retain(|entry| is_kept(entry.body));
         self.stays.retain(|stay| is_kept(stay.body));
     }
 
-    pub(in crate::physics) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.regions.clear();
         self.stays.clear();
     }
 
-    pub(in crate::physics) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.regions.is_empty() && self.stays.is_empty()
     }
 }
@@ -101,8 +97,8 @@ impl Sensors {
         self.regions = all;
     }
 
-    fn set_shapes(&mut self, all: Vec<Placed>) {
-        self.shape_tree = Tree::numbered(all.iter().map(Placed::bounds));
+    pub(super) fn set_shapes(&mut self, all: Vec<PlacedSensor>) {
+        self.shape_tree = Tree::numbered(all.iter().map(PlacedSensor::bounds));
         self.shapes = all;
     }
 
@@ -110,8 +106,8 @@ impl Sensors {
         &self.regions
     }
 
-    pub(in crate::physics) fn areas(&self) -> impl Iterator<Item = Bounds> {
-        self.regions.iter().map(|it| it.region).chain(self.shapes.iter().map(Placed::bounds))
+    pub(super) fn areas(&self) -> impl Iterator<Item = Bounds> {
+        self.regions.iter().map(|it| it.region).chain(self.shapes.iter().map(PlacedSensor::bounds))
     }
 
     /// Visits the index of each region that overlaps `area`.
@@ -120,13 +116,13 @@ impl Sensors {
     }
 
     /// Gives `None` if there are no sensors or regions, so that a tick pays nothing for them.
-    pub(in crate::physics) fn any(&self) -> Option<&Self> {
+    pub(super) fn any(&self) -> Option<&Self> {
         (!(self.regions.is_empty() && self.shapes.is_empty())).then_some(self)
     }
 
     /// Adds what each sensor and region notes of a body that follows `path` from `start` for
     /// `duration`.
-    pub(in crate::physics) fn sweep(
+    pub(super) fn sweep(
         &self,
         body: Entity,
         hitbox: RoundedBox,
@@ -137,7 +133,7 @@ impl Sensors {
     ) {
         self.sweep_regions(body, (path, start, duration), &mut entries.regions);
         self.shape_tree.search(path.bounds(duration).grown(hitbox.half_size()), |index, _| {
-            let Placed { entity: sensor, center, velocity, shape, .. } =
+            let PlacedSensor { entity: sensor, center, velocity, shape, .. } =
                 self.shapes[index as usize];
             if sensor != body && shape.meets(&hitbox) {
                 let seen = path.seen_from(&Path::straight(center, velocity).later(start));

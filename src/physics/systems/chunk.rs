@@ -2,10 +2,6 @@
 
 use bevy::{ecs::change_detection::Tick, prelude::*};
 
-use super::{
-    StepContext,
-    flight::{FlightLog, FlightOutcome},
-};
 use crate::physics::{
     Acceleration, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position, Restitution,
     Rotor, SolverBody, Spin, Velocity,
@@ -15,8 +11,12 @@ use crate::physics::{
         buffers::scratch,
         columns::{BodyColumns, Columns},
         marking::{Marked, MotionRows, Rows, write},
-        output::TickOutput,
         threads::{CHUNK, Threads},
+    },
+    tick_io::TickOutput,
+    walls::{
+        StepContext,
+        flight::{FlightLog, FlightOutcome},
     },
 };
 

@@ -5,11 +5,11 @@ use bevy::{
     platform::collections::HashMap,
 };
 
+use super::{WallIndex, clearance::search_outward};
 use crate::physics::{
     BodyId, CollisionLayers, Hitbox, Position, WorldSettings,
     geometry::{Bounds, RoundedBox, Separation},
     tolerances::{LEAST_SEARCH_STEP, TOLERATED_OVERLAP},
-    walls::{WallIndex, search_outward},
 };
 
 /// How many ways out of a crowded place are tried.

@@ -1,18 +1,18 @@
-//! The side results of moving bodies: messages, sensor entries, removals and the ledger's entries.
+//! What the systems that move bodies read, and their side results: messages, sensor entries,
+//! removals and the ledger's entries.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::physics::{
-    Bounce, Clock, Ledger, SolverDiagnostics, Threads, Work, WorldSettings,
+    Bounce, Clock, Ledger, Removals, SolverDiagnostics, Threads, Work, WorldSettings,
     components::bounce::{MESSAGES_PER_TICK, publish},
-    queries::sensor::{Entries, Sensors},
-    systems::removal::Removals,
+    sensors::{Entries, Sensors},
     walls::{StepContext, WallIndex},
 };
 
 /// What a system that moves bodies reads.
 #[derive(SystemParam)]
-pub(in crate::physics) struct Surroundings<'w> {
+pub(in crate::physics) struct TickInputs<'w> {
     pub settings: Res<'w, WorldSettings>,
     pub clock: Res<'w, Clock>,
     pub walls: Res<'w, WallIndex>,
@@ -20,7 +20,7 @@ pub(in crate::physics) struct Surroundings<'w> {
     pub threads: Res<'w, Threads>,
 }
 
-impl Surroundings<'_> {
+impl TickInputs<'_> {
     pub fn context(&self) -> StepContext<'_> {
         let mut context =
             StepContext::new(self.settings.tick_seconds(), &self.settings, &self.walls);
@@ -80,7 +80,7 @@ impl TickOutput {
 
 /// Where the side results go.
 #[derive(SystemParam)]
-pub(in crate::physics) struct Outlets<'w> {
+pub(in crate::physics) struct OutputWriter<'w> {
     pub messages: MessageWriter<'w, Bounce>,
     pub ledger: Option<ResMut<'w, Ledger>>,
     pub diagnostics: ResMut<'w, SolverDiagnostics>,
@@ -88,7 +88,7 @@ pub(in crate::physics) struct Outlets<'w> {
     entries: ResMut<'w, Entries>,
 }
 
-impl Outlets<'_> {
+impl OutputWriter<'_> {
     /// Makes the buffer for a tick of this many `bodies`, which begins at `start`.
     pub fn open(&self, start: f64, bodies: usize) -> TickOutput {
         let messages_per_body = (MESSAGES_PER_TICK / bodies.max(1)).max(2) as u64;

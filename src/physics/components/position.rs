@@ -1,4 +1,4 @@
-//! Starts a body or a sensor that was given no [`Position`] at its `Transform`.
+//! The position of a body or a sensor, which starts at its `Transform` unless one is given.
 
 use std::iter;
 
@@ -9,7 +9,20 @@ use bevy::{
 };
 
 use super::follow::compose;
-use crate::physics::{FollowPosition, Position};
+use crate::physics::FollowPosition;
+
+/// The centre of a body, in metres from the arena's centre, with y up.
+///
+/// A body that is spawned without one starts at its `Transform`, over the scale of its
+/// [`FollowPosition`], or else at the origin.
+///
+/// A tick marks it as changed only if it has moved the body. So it is with [`Velocity`](crate::physics::Velocity),
+/// [`Spin`](crate::physics::Spin) and [`BounceCount`](crate::physics::BounceCount).
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+#[component(on_add = replace_placeholder)]
+pub struct Position(pub DVec2);
 
 impl Position {
     /// Marks a position that a [`Hitbox`](crate::physics::Hitbox) has brought, and no program gave.
@@ -29,10 +42,7 @@ fn of_transform(world: &World, entity: Entity) -> Position {
     Position(place / world.get::<FollowPosition>(entity).map_or(1.0, |follow| follow.scale))
 }
 
-pub(in crate::physics) fn replace_placeholder(
-    mut world: DeferredWorld,
-    HookContext { entity, .. }: HookContext,
-) {
+fn replace_placeholder(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if world.get(entity) == Some(&Position::PLACEHOLDER) {
         let start = of_transform(&world, entity);
         world.get_mut(entity).into_iter().for_each(|mut position| *position = start);

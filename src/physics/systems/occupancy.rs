@@ -1,0 +1,115 @@
+//! Which bodies are in each sensor, and when they came and went.
+
+use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap, prelude::*};
+
+use crate::physics::{
+    BodyId, Clock, CollisionLayers, Hitbox, Occupants, Position, Sensor, SensorEntered, SensorLeft,
+    Valid, Velocity, WorldSettings,
+    components::sensor::Occupant,
+    sensors::{Entries, PlacedSensor, Sensors, Stay},
+    tolerances::INSTANT,
+};
+
+pub(crate) fn place_sensors(
+    all: Query<(Entity, &Sensor, &Position, Option<&CollisionLayers>), Valid>,
+    carriers: Query<&Velocity, With<Hitbox>>,
+    settings: Res<WorldSettings>,
+    mut sensors: ResMut<Sensors>,
+) {
+    let all = || {
+        let valid = all.iter().filter(|(_, sensor, ..)| sensor.shape.is_valid());
+        valid.map(|(entity, sensor, &Position(center), layers)| {
+            let velocity = carriers.get(entity).map_or(DVec2::ZERO, |velocity| velocity.0);
+            let travel = velocity * settings.tick_seconds();
+            PlacedSensor { entity, center, velocity, travel, shape: sensor.shape.on(layers) }
+        })
+    };
+    if !all().eq(sensors.shapes.iter().copied()) {
+        sensors.set_shapes(all().collect());
+    }
+}
+
+/// A body's entry into a sensor, or its exit.
+struct Crossing {
+    sensor: Entity,
+    occupant: Occupant,
+    time: f64,
+    is_inward: bool,
+    /// The sensor's centre breaks ties in a way that does not depend on the entities.
+    center: DVec2,
+}
+
+pub(crate) fn report_occupants(
+    clock: Res<Clock>,
+    settings: Res<WorldSettings>,
+    mut entries: ResMut<Entries>,
+    mut sensors: Query<(Entity, &Position, &mut Occupants)>,
+    ids: Query<&BodyId>,
+    mut entered: MessageWriter<SensorEntered>,
+    mut left: MessageWriter<SensorLeft>,
+    mut commands: Commands,
+) {
+    let stays = &mut entries.stays;
+    stays.sort_by(|a, b| {
+        (a.sensor, a.body).cmp(&(b.sensor, b.body)).then(a.ends[0].0.total_cmp(&b.ends[0].0))
+    });
+    let mut crossings = Vec::new();
+    for (sensor, center, mut occupants) in &mut sensors {
+        let own = &stays[stays.partition_point(|stay| stay.sensor < sensor)..];
+        let own = &own[..own.partition_point(|stay| stay.sensor == sensor)];
+        let mut pass = |occupant, time, is_inward| {
+            crossings.push(Crossing { sensor, occupant, time, is_inward, center: center.0 })
+        };
+        let mut before: HashMap<_, _> = occupants.0.iter().map(|it| (it.body, *it)).collect();
+        let mut after = Vec::new();
+        for way in own.chunk_by(|a, b| a.body == b.body) {
+            if let Ok(&id) = ids.get(way[0].body) {
+                let known = before.remove(&way[0].body);
+                after.extend(follow(id, known, way, settings.tick_seconds(), &mut pass));
+            }
+        }
+        before.into_values().for_each(|gone| pass(gone, 0.0, false));
+        after.sort_unstable_by_key(|occupant| occupant.id);
+        occupants.set_if_neq(Occupants(after));
+    }
+    stays.clear();
+    crossings.sort_by(|a, b| {
+        let order = a.time.total_cmp(&b.time).then(a.occupant.id.cmp(&b.occupant.id));
+        order.then(a.center.x.total_cmp(&b.center.x)).then(a.center.y.total_cmp(&b.center.y))
+    });
+    let start = (clock.ticks - 1) as f64 / settings.tick_rate;
+    for Crossing { sensor, occupant, time, is_inward, .. } in crossings {
+        let (Occupant { body, position, .. }, time) = (occupant, start + time);
+        if is_inward {
+            entered.write(SensorEntered { sensor, body, time, position });
+            commands.trigger(SensorEntered { sensor, body, time, position });
+        } else {
+            left.write(SensorLeft { sensor, body, time, position });
+            commands.trigger(SensorLeft { sensor, body, time, position });
+        }
+    }
+}
+
+/// Joins one body's stays in one sensor over a tick of `span`. Returns the occupant if it ends inside.
+fn follow(
+    BodyId(id): BodyId,
+    mut inside: Option<Occupant>,
+    way: &[Stay],
+    span: f64,
+    pass: &mut impl FnMut(Occupant, f64, bool),
+) -> Option<Occupant> {
+    let mut until = (0.0, inside.map_or(DVec2::ZERO, |occupant| occupant.position));
+    for &Stay { body, ends: [(from, position), to], .. } in way {
+        if let Some(occupant) = inside.take_if(|_| from > until.0 + INSTANT) {
+            pass(Occupant { position: until.1, ..occupant }, until.0, false);
+        }
+        if inside.is_none() {
+            pass(*inside.insert(Occupant { id, body, position }), from, true);
+        }
+        until = if to.0 >= until.0 { to } else { until };
+    }
+    if let Some(occupant) = inside.take_if(|_| span > until.0 + INSTANT) {
+        pass(Occupant { position: until.1, ..occupant }, until.0, false);
+    }
+    inside
+}
