@@ -41,13 +41,13 @@ pub struct PhysicsTick;
 /// use bevy::prelude::*;
 /// use rebond::prelude::*;
 ///
-/// fn blow(mut pulls: Query<&mut Acceleration>) {
-///     pulls.iter_mut().for_each(|mut pull| pull.x += 6.0);
+/// fn wind(mut accelerations: Query<&mut Acceleration>) {
+///     accelerations.iter_mut().for_each(|mut acceleration| acceleration.x += 6.0);
 /// }
 ///
 /// let mut app = App::new();
 /// app.add_plugins(PhysicsPlugin::default());
-/// app.add_systems(FixedUpdate, blow.after(PhysicsSystems::Seek).before(PhysicsSystems::Pairs));
+/// app.add_systems(FixedUpdate, wind.after(PhysicsSystems::Seek).before(PhysicsSystems::Pairs));
 /// let ball = app.world_mut().spawn(Hitbox::default()).id();
 /// app.world_mut().run_schedule(FixedUpdate);
 /// assert_eq!(app.world().get::<Velocity>(ball).unwrap().x, 0.1);
@@ -59,7 +59,7 @@ pub enum PhysicsSystems {
     Prepare,
     /// Sets each [`Acceleration`] to gravity, and adds each [`ConstantForce`].
     Accelerate,
-    /// Adds the pull of [`Seek`].
+    /// Adds the acceleration of [`Seek`].
     Seek,
     /// Moves the bodies that meet other bodies, with their impacts on walls in the same time order.
     Pairs,
@@ -103,7 +103,7 @@ impl PhysicsPlugin {
         Self { schedule: schedule.intern(), checks_values: true }
     }
 
-    /// Without the look at every body in every tick, which finds [`Faulty`] values, and moves a body
+    /// Skips the check of every body in every tick, which finds [`Faulty`] values, and moves a body
     /// clear that a program has put in a wall.
     pub fn unchecked(self) -> Self {
         Self { checks_values: false, ..self }
@@ -112,7 +112,7 @@ impl PhysicsPlugin {
 
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
-        // So that a world which cannot be changed can be queried for them.
+        // Registering these lets a world that cannot be changed be queried for them.
         app.world_mut().register_bundle::<(Inertia, Rope, CollisionLayers, Faulty)>();
         app.world_mut().register_bundle::<(ConstantForce, Sensor, Paddle)>();
         app.world_mut().query::<WallParts>();
@@ -146,7 +146,7 @@ impl Plugin for PhysicsPlugin {
 }
 
 fn register_types(app: &App) {
-    // A `Simulation` has none, and starts sooner for that.
+    // A `Simulation` has no registry, and so starts sooner.
     if let Some(registry) = app.world().get_resource::<AppTypeRegistry>() {
         let mut registry = registry.write();
         registry.register::<(Position, Velocity, Acceleration, Restitution, Mass, BounceCount)>();
@@ -228,8 +228,9 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     let share_of_tick = move |time: Option<Res<Time<Fixed>>>| {
         time.filter(|_| ticks_in_fixed_update).map_or(1.0, |time| time.overstep_fraction_f64())
     };
-    // So that predictions and queries know the world in a pause too, and alike in each tick of a frame.
-    let look = || {
+    // With these, predictions and queries know the world in a pause too, and see the same in each
+    // tick of a frame.
+    let refresh = || {
         (
             admission::admit_walls,
             audit::check_walls.run_if(audit::is_wanted),
@@ -239,7 +240,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
             .chain()
             .run_if(audit::has_valid_settings)
     };
-    app.add_systems(PreUpdate, look()).add_systems(
+    app.add_systems(PreUpdate, refresh()).add_systems(
         PostUpdate,
         (position::settle, share_of_tick.pipe(follow::move_transforms))
             .chain()
@@ -248,7 +249,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     if ticks_in_fixed_update {
         let is_new_rate = resource_changed::<WorldSettings>.and_then(audit::has_valid_settings);
         app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))
-            .add_systems(FixedFirst, (follow::forget_last_tick, look()));
+            .add_systems(FixedFirst, (follow::forget_last_tick, refresh()));
     }
 }
 

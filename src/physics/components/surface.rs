@@ -33,7 +33,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Whether it sets a velocity.
+    /// Whether the surface sets a velocity.
     pub(crate) fn is_spring(&self) -> bool {
         self.launch_vx.is_some() || self.launch_vy.is_some()
     }
@@ -43,7 +43,7 @@ impl Surface {
         DVec2::new(self.launch_vx.unwrap_or(velocity.x), self.launch_vy.unwrap_or(velocity.y))
     }
 
-    /// The K between it and a body whose own is `body`.
+    /// The K between the surface and a body whose own K is `body`.
     #[inline]
     pub(crate) fn restitution_with(&self, body: f64) -> f64 {
         self.restitution.unwrap_or(body)

@@ -59,7 +59,7 @@ impl WallMotion {
         self.turned = (self.turned + self.spin * seconds).rem_euclid(360.0);
     }
 
-    /// Where it will be in `seconds`.
+    /// Where the wall will be in `seconds`.
     pub(crate) fn pose(&self, seconds: f64) -> Pose {
         let shift = self.slide * 0.5 * (1.0 - self.swing(seconds).x) + self.glide * seconds;
         Pose::new(self.pivot, self.turned + self.spin * seconds, shift)

@@ -95,8 +95,8 @@ impl Constraints {
             let is_measured = is_last || convergence.iterations % MEASURE_EVERY == 0;
             iteration = iteration.next(count / (count + 3.0), is_measured, &progress);
             let measured = self.iterate(&iteration, threads);
-            convergence.iterations = convergence.iterations + 1;
-            since_restart = since_restart + 1;
+            convergence.iterations += 1;
+            since_restart += 1;
             if !is_measured {
                 continue;
             }

@@ -44,14 +44,14 @@ pub(in crate::physics) fn note_move(now: SystemChangeTick, mut audit: ResMut<Aud
 }
 
 #[derive(QueryData)]
-pub(in crate::physics) struct Body {
+pub(in crate::physics) struct CheckedBody {
     entity: Entity,
     is_faulty: Has<Faulty>,
     hitbox: &'static Hitbox,
     mass: &'static Mass,
     position: &'static Position,
     velocity: &'static Velocity,
-    applied_acceleration: &'static Acceleration,
+    acceleration: &'static Acceleration,
     restitution: Option<&'static Restitution>,
     inertia: Option<&'static Inertia>,
     spin: Option<&'static Spin>,
@@ -67,12 +67,12 @@ fn is_coefficient(number: f64) -> bool {
     number == 0.0 || is_positive(number)
 }
 
-/// A longer one could not be squared.
+/// Whether a vector is finite, and short enough to be squared.
 fn is_vector(vector: DVec2) -> bool {
     vector.length_squared().is_finite()
 }
 
-/// The name of the first that is not valid.
+/// The name of the first check that fails.
 fn first_fault<const N: usize>(checks: [(bool, &'static str); N]) -> Option<&'static str> {
     checks.into_iter().find(|(is_valid, _)| !is_valid).map(|(_, name)| name)
 }
@@ -111,7 +111,7 @@ pub(in crate::physics) fn has_valid_settings(settings: Res<WorldSettings>) -> bo
     settings.fault().is_none()
 }
 
-/// As [`has_valid_settings`], with one warning each time that they or the seek go bad.
+/// As [`has_valid_settings`], with one warning each time that the settings or the seek become invalid.
 pub(in crate::physics) fn check_resources(
     settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
@@ -131,7 +131,7 @@ pub(in crate::physics) fn check_resources(
     fault.is_none()
 }
 
-impl BodyItem<'_, '_> {
+impl CheckedBodyItem<'_, '_> {
     fn fault(&self) -> Option<&'static str> {
         first_fault([
             (self.hitbox.is_valid(), "Hitbox"),
@@ -143,7 +143,7 @@ impl BodyItem<'_, '_> {
             (self.spin.is_none_or(|it| it.rate.is_finite()), "Spin"),
             (self.rope.is_none_or(|it| it.is_valid() && is_coefficient(it.restitution)), "Rope"),
             (self.sensor.is_none_or(|it| it.shape.is_valid()), "Sensor"),
-            (is_vector(self.applied_acceleration.0), "Acceleration or ConstantForce"),
+            (is_vector(self.acceleration.0), "Acceleration or ConstantForce"),
         ])
     }
 }
@@ -179,13 +179,13 @@ fn fault_of_wall(wall: WallPartsItem) -> Option<&'static str> {
 }
 
 #[derive(SystemParam)]
-pub(in crate::physics) struct Verdicts<'w, 's> {
+pub(in crate::physics) struct FaultMarker<'w, 's> {
     names: Query<'w, 's, &'static Name>,
     commands: Commands<'w, 's>,
 }
 
-impl Verdicts<'_, '_> {
-    fn pass(&mut self, entity: Entity, was_faulty: bool, fault: Option<&str>) {
+impl FaultMarker<'_, '_> {
+    fn mark(&mut self, entity: Entity, was_faulty: bool, fault: Option<&str>) {
         match (fault, was_faulty) {
             (Some(what), false) => {
                 let name = self.names.get(entity).map(|name| format!(" ({name})"));
@@ -212,61 +212,56 @@ pub(in crate::physics) fn check_walls(
             Changed<Effects>,
         )>,
     >,
-    mut verdicts: Verdicts,
+    mut marker: FaultMarker,
 ) {
     for (entity, was_faulty, wall) in &walls {
-        verdicts.pass(entity, was_faulty, fault_of_wall(wall));
+        marker.mark(entity, was_faulty, fault_of_wall(wall));
     }
 }
 
-/// Each entity has one verdict.
-type Alone = (Without<Hitbox>, Without<Wall>);
+/// Leaves out the sensors on bodies and walls, so that each entity is checked once.
+type LoneSensor = (Without<Hitbox>, Without<Wall>);
 
-/// Before they are given room, and in the way of others.
+/// Checks new bodies and lone sensors, before they are given room and get in the way of others.
 pub(in crate::physics) fn check_newcomers(
-    bodies: Query<Body, Without<BodyId>>,
-    sensors: Query<(Entity, Has<Faulty>, &Sensor, &Position), Alone>,
-    mut verdicts: Verdicts,
+    bodies: Query<CheckedBody, Without<BodyId>>,
+    sensors: Query<(Entity, Has<Faulty>, &Sensor, &Position), LoneSensor>,
+    mut marker: FaultMarker,
 ) {
-    bodies.iter().for_each(|body| verdicts.pass(body.entity, body.is_faulty, body.fault()));
+    bodies.iter().for_each(|body| marker.mark(body.entity, body.is_faulty, body.fault()));
     for (entity, was_faulty, sensor, position) in &sensors {
         let checks = [(sensor.shape.is_valid(), "Sensor"), (is_vector(position.0), "Position")];
-        verdicts.pass(entity, was_faulty, first_fault(checks));
+        marker.mark(entity, was_faulty, first_fault(checks));
     }
 }
 
 type SetAside = (With<Faulty>, With<BodyId>);
 
-type Own<C> = Option<Ref<'static, C>>;
+type Optional<C> = Option<Ref<'static, C>>;
 type Watched = (
     Entity,
     (Ref<'static, Position>, Ref<'static, Velocity>, Ref<'static, Acceleration>),
     (Ref<'static, Hitbox>, Ref<'static, Mass>),
-    (Own<Spin>, Own<Restitution>, Own<Inertia>, Own<Rope>),
+    (Optional<Spin>, Optional<Restitution>, Optional<Inertia>, Optional<Rope>),
 );
 
-/// After the last force is added. It reads the values only of bodies that a program has changed.
+/// Runs after the last force is added. It reads the values only of bodies that a program has changed.
 pub(in crate::physics) fn check_bodies(
     audit: Res<Audit>,
     now: SystemChangeTick,
     columns: Columns<Watched>,
-    bodies: Query<Body>,
-    faulty: Query<Body, SetAside>,
-    mut verdicts: Verdicts,
+    bodies: Query<CheckedBody>,
+    faulty: Query<CheckedBody, SetAside>,
+    mut marker: FaultMarker,
 ) {
     fn ticks<'a, T>(column: Option<ContiguousRef<'a, T>>) -> &'a [Tick] {
         column.map_or(&[], |column| column.changed_ticks_slice())
     }
     let (is_new, mut suspects) = (audit.is_new(now.this_run()), Vec::new());
-    for (
-        entities,
-        (position, velocity, applied_acceleration),
-        (hitbox, mass),
-        (spin, k, inertia, rope),
-    ) in columns.contiguous_iter().into_iter().flatten()
-    {
-        let motion =
-            [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(applied_acceleration))];
+    for (entities, motion, kind, extras) in columns.contiguous_iter().into_iter().flatten() {
+        let (position, velocity, acceleration) = motion;
+        let ((hitbox, mass), (spin, k, inertia, rope)) = (kind, extras);
+        let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(acceleration))];
         let kind = [ticks(Some(hitbox)), ticks(Some(mass))];
         let extras = [ticks(spin), ticks(k), ticks(inertia), ticks(rope)];
         for ticks in motion.into_iter().chain(kind).chain(extras) {
@@ -281,6 +276,6 @@ pub(in crate::physics) fn check_bodies(
     suspects.sort_unstable();
     suspects.dedup();
     for body in bodies.iter_many(suspects).chain(&faulty) {
-        verdicts.pass(body.entity, body.is_faulty, body.fault());
+        marker.mark(body.entity, body.is_faulty, body.fault());
     }
 }

@@ -97,17 +97,16 @@ fn draw_walls(
     }
 }
 
-type Body<'a> = (&'a Hitbox, &'a Position, &'a Velocity, Option<&'a CollisionLayers>);
-type Extras<'a> = (Option<&'a Spin>, Option<&'a Rope>);
-
 fn draw_bodies(
     pen: Res<PhysicsDebugPlugin>,
-    bodies: Query<(Body, Extras), Valid>,
+    bodies: Query<
+        (&Hitbox, &Position, &Velocity, Option<&Spin>, Option<&Rope>, Option<&CollisionLayers>),
+        Valid,
+    >,
     mut gizmos: Gizmos,
 ) {
-    for ((&hitbox, &Position(center), velocity, _), (spin, rope)) in
-        bodies.iter().filter(|((.., layers), _)| pen.shows(*layers))
-    {
+    let shown = bodies.iter().filter(|(.., layers)| pen.shows(*layers));
+    for (&hitbox, &Position(center), velocity, spin, rope, _) in shown {
         pen.outline(&mut gizmos, hitbox, center, css::ORANGE);
         let spoke = spin.map(|spin| center + direction(spin.angle) * hitbox.half_size().x);
         let ahead = Some(center + velocity.0 * ARROW_SECONDS);

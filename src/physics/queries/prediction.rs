@@ -14,8 +14,8 @@ use crate::physics::{
 /// A system parameter that predicts paths, with the very functions that move the bodies.
 ///
 /// It knows gravity, drag, [`Seek`] and the walls as they were at the latest tick or `PreUpdate`.
-/// It leaves out other
-/// bodies and your own forces, and takes each [`Paddle`](crate::physics::Paddle) to stand still.
+/// It leaves out other bodies and your own forces, and takes each
+/// [`Paddle`](crate::physics::Paddle) to stand still.
 ///
 /// ```
 /// use bevy::{ecs::system::RunSystemOnce, prelude::*};
@@ -71,8 +71,8 @@ impl Predictor<'_> {
             SolverBody { rotor: Rotor { inertia, ..default() }, ..body }
         });
         let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
-        let (seek, ahead) =
-            (self.seek.as_deref().copied().filter(Seek::is_valid), first.into_iter().collect());
+        let seek = self.seek.as_deref().copied().filter(Seek::is_valid);
+        let ahead = first.into_iter().collect();
         PredictedPath {
             settings: &self.settings,
             seek,

@@ -45,7 +45,7 @@ pub(in crate::physics) struct CopiedLayers {
 
 type Layered<'a> = (Entity, &'a mut Surface, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
 
-/// Numbers the new ones, and gives a wall the layers of its entity for as long as that has any.
+/// Numbers the new walls, and gives each wall the layers of its entity for as long as that has any.
 pub(in crate::physics) fn admit_walls(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
@@ -61,7 +61,7 @@ pub(in crate::physics) fn admit_walls(
     }
     for (entity, surface, (layers, known)) in &mut layered {
         let mut surface = surface.map_unchanged(|surface| &mut surface.layers);
-        // If it is no longer the copy, the program has set it since.
+        // If the surface's layers are no longer the copy, the program has set them since.
         let own = known.filter(|it| it.copied == *surface).map_or(*surface, |it| it.own);
         surface.set_if_neq(layers.copied().unwrap_or(own));
         match layers.map(|&copied| CopiedLayers { copied, own }) {
@@ -77,8 +77,8 @@ pub(in crate::physics) fn admit_walls(
 
 type Newcomer<'a> = (Entity, &'a mut Position, &'a Hitbox, Option<&'a CollisionLayers>);
 
-/// A new body stays on top of those that are there, which the contact solver eases away. It keeps clear
-/// only of walls, and of the others that come in the same tick.
+/// Numbers the new bodies, and moves each clear of walls and of other new ones. A new body stays on
+/// top of older ones, which the contact solver then moves away.
 pub(in crate::physics) fn admit_new_bodies(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
@@ -107,8 +107,8 @@ pub(in crate::physics) fn keep_clear_of_walls(
 ) {
     let is_any_due = walls.is_changed();
     for (positions, hitboxes, layers) in bodies.contiguous_iter_mut().into_iter().flatten() {
-        let ((hitboxes, sizes), layers) =
-            (ContiguousRef::split(hitboxes), layers.map(ContiguousRef::split));
+        let (hitboxes, sizes) = ContiguousRef::split(hitboxes);
+        let layers = layers.map(ContiguousRef::split);
         let changes = || std::iter::once(&sizes).chain(layers.as_ref().map(|(_, ticks)| ticks));
         // With no early exit, this scan vectorises.
         let counts = changes().map(|ticks| ticks.is_changed_iter().filter(|&it| it).count());

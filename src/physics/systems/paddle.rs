@@ -53,7 +53,7 @@ fn middle(wall: &Wall) -> DVec2 {
     wall.shape.bounds().center()
 }
 
-/// So that it is drawn in the right place before its first tick.
+/// Sets a new paddle's position, so that it is drawn in the right place before its first tick.
 fn locate(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(middle) = world.get::<Wall>(entity).map(middle)
         && let Some(mut position) = world.get_mut::<Position>(entity)
@@ -93,7 +93,7 @@ pub(in crate::physics) fn finish_strides(
     }
 }
 
-/// One tick's glide toward `target`, unless it is there.
+/// The motion of one tick toward `target`, or `None` if the wall is already there.
 pub(in crate::physics) fn stride(
     from: DVec2,
     target: DVec2,

@@ -33,7 +33,7 @@ pub(crate) struct WallIndex {
     /// The tree holds the fixed walls as they stood at the latest full indexing.
     pub(super) tree: Tree,
     /// By piece, whether its leaves in `tree` are out of date.
-    pub(super) is_struck_off: Vec<bool>,
+    pub(super) is_stale: Vec<bool>,
     /// The map covers the walls in `tree`, and everywhere that the moving ones go.
     pub(super) map: WallMap,
     /// This tree holds the loose walls that stand still now.
@@ -228,7 +228,7 @@ impl WallIndex {
         let tiers = [(!self.map.is_free(&area), &self.tree), (!self.loose.is_empty(), &self.loose)];
         for (is_loose, (_, tree)) in [false, true].into_iter().zip(tiers).filter(|(_, it)| it.0) {
             tree.search(area, |piece, area| {
-                if is_loose || !self.is_struck_off[piece as usize] {
+                if is_loose || !self.is_stale[piece as usize] {
                     visit(piece, area);
                 }
             });
@@ -267,7 +267,7 @@ impl WallIndex {
     pub fn cast(&self, ray: &Ray, reach: &mut f64, visit: &mut impl FnMut(u32, &mut f64)) {
         (0..BORDERS).filter(|_| !self.is_open).for_each(|border| visit(border, reach));
         self.tree.cast(ray, reach, &mut |piece, reach| {
-            if !self.is_struck_off[piece as usize] {
+            if !self.is_stale[piece as usize] {
                 visit(piece, reach);
             }
         });

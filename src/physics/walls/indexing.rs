@@ -1,7 +1,7 @@
 //! Builds the wall index, and keeps it up with the walls.
 //!
-//! A wall that breaks or goes is only struck off. One that is steered, or has changed its place, is
-//! **loose**: it is kept apart from the large tree and the map, so that moving it costs little.
+//! A wall that breaks or is removed is only marked as stale. A wall that is steered, or has changed its
+//! place, is **loose**: it is kept out of the large tree and the map, so that moving it costs little.
 
 use std::hash::BuildHasher;
 
@@ -115,7 +115,7 @@ pub(crate) fn index_walls(
     mut index: ResMut<WallIndex>,
     mut changed: Local<Vec<Entity>>,
 ) {
-    // It runs in several places, and only the first to see a change should pay for it.
+    // This system runs in several places, and only the first run to see a change should pay for it.
     let (built, mut known) = (index.last_changed(), index.roster.query_order.iter());
     let mut is_in_known_order = true;
     changed.clear();
@@ -140,17 +140,17 @@ pub(crate) fn index_walls(
     is_in_known_order &= known.len() == 0;
     let walls = queries.p1();
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
-    let (tied, entries) = (ropes().fold(0, tie), &index.roster.entries);
+    let (rope_checksum, entries) = (checksum(ropes()), &index.roster.entries);
     let has_same_walls = is_in_known_order
         || (entries.len() == walls.count() && entries.keys().all(|&wall| walls.contains(wall)));
     let is_kept = index.is_for(&settings)
-        && index.ropes == tied
+        && index.ropes == rope_checksum
         && ((has_same_walls && changed.is_empty())
             || index.patch(&walls, &changed, has_same_walls));
     if !is_kept {
         let in_order = walls.iter().sort::<&WallId>();
         *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall)));
-        index.ropes = tied;
+        index.ropes = rope_checksum;
         for (body, rope) in ropes() {
             let ring = index.add_rope(rope);
             index.rings.extend(ring.map(|ring| (body, ring)));
@@ -174,12 +174,15 @@ pub(crate) fn index_walls(
     }
 }
 
-fn tie(sum: u64, (body, rope): (Entity, &Rope)) -> u64 {
-    let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
-    sum.wrapping_add(FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod)))
+fn checksum<'a>(ropes: impl Iterator<Item = (Entity, &'a Rope)>) -> u64 {
+    let hashes = ropes.map(|(body, rope)| {
+        let numbers = [rope.anchor.x, rope.anchor.y, rope.length, rope.restitution];
+        FixedHasher.hash_one((body, numbers.map(f64::to_bits), rope.is_rod))
+    });
+    hashes.fold(0, u64::wrapping_add)
 }
 
-/// Marks nothing as changed, since the index has all that it needs.
+/// Advances the moving walls. It marks nothing as changed, since the index is already up to date.
 pub(crate) fn advance_walls(
     settings: Res<WorldSettings>,
     mut index: ResMut<WallIndex>,
@@ -197,7 +200,7 @@ pub(crate) fn advance_walls(
 }
 
 impl Roster {
-    /// Gives the surface that the index is to have of it.
+    /// Notes a wall's features, and returns the surface that the index is to hold for it.
     fn note(&mut self, wall: Collider) -> Surface {
         let one_way = wall.surface.one_way && wall.motion.is_none() && !wall.is_steered;
         self.has_effects |= wall.has_effects;
@@ -226,32 +229,32 @@ impl WallIndex {
                 .map(|it| (border(it), 0))
                 .into(),
             owners: vec![(Obstacle::Border, Surface::default())],
-            is_struck_off: vec![false; 4],
+            is_stale: vec![false; 4],
             ..default()
         };
-        let (mut fixed, mut envelopes, mut lively) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut fixed, mut envelopes, mut dynamic) = (Vec::new(), Vec::new(), Vec::new());
         for (entity, wall) in walls {
             let wall = wall.into();
             let (first, owner) = (index.pieces.len(), index.owners.len());
             wall.shape.pieces(|piece| index.pieces.push((piece, owner as u32)));
             index.owners.push((Obstacle::Wall(entity), index.roster.note(wall)));
-            index.is_struck_off.resize(index.pieces.len(), wall.is_broken);
+            index.is_stale.resize(index.pieces.len(), wall.is_broken);
             let (pieces, is_steered) = (first..index.pieces.len(), wall.is_steered);
-            let is_lively = is_steered || wall.motion.is_some();
-            let entry = Entry { owner, pieces, is_loose: is_steered, is_lively, is_steered };
+            let is_dynamic = is_steered || wall.motion.is_some();
+            let entry = Entry { owner, pieces, is_loose: is_steered, is_dynamic, is_steered };
             match index.as_moving(entity, wall, &entry) {
                 _ if is_steered => {}
                 Some(moving) => envelopes.push(moving.envelope),
                 None => fixed.extend(index.numbered(&entry)),
             }
-            lively.extend(is_lively.then(|| (entity, wall, entry.clone())));
+            dynamic.extend(is_dynamic.then(|| (entity, wall, entry.clone())));
             index.roster.entries.insert(entity, entry);
             index.roster.query_order.push(entity);
         }
         let mut leaves = leaves(&fixed, size);
         index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
         index.tree = Tree::new(&mut leaves);
-        index.arrange_lively(lively);
+        index.arrange_dynamic(dynamic);
         index
     }
 
@@ -262,22 +265,23 @@ impl WallIndex {
                 *wall = mapper.get_mapped(*wall);
             }
         }
-        let Roster { entries, lively, query_order, .. } = &mut self.roster;
+        let Roster { entries, dynamic, query_order, .. } = &mut self.roster;
         *entries = entries.drain().map(|(wall, entry)| (mapper.get_mapped(wall), entry)).collect();
-        lively.iter_mut().chain(query_order).for_each(|wall| *wall = mapper.get_mapped(*wall));
+        dynamic.iter_mut().chain(query_order).for_each(|wall| *wall = mapper.get_mapped(*wall));
         self.moving.map_entities(mapper);
         self.rings =
             self.rings.drain().map(|(body, ring)| (mapper.get_mapped(body), ring)).collect();
-        self.ropes = self.rings.keys().filter_map(|&it| Some((it, world.get(it)?))).fold(0, tie);
+        self.ropes = checksum(self.rings.keys().filter_map(|&it| Some((it, world.get(it)?))));
     }
 
-    /// Takes in the walls that have gone or `changed`. `false` if all must be indexed anew instead.
+    /// Updates the walls that have gone or `changed`. Returns `false` if all must be indexed anew
+    /// instead.
     fn patch(&mut self, walls: &Walls, changed: &[Entity], has_same_walls: bool) -> bool {
-        let mut is_lively_stale = false;
+        let mut is_dynamic_stale = false;
         if !has_same_walls {
             for (_, gone) in self.roster.entries.extract_if(|&wall, _| !walls.contains(wall)) {
-                self.is_struck_off[gone.pieces].fill(true);
-                is_lively_stale |= gone.is_lively;
+                self.is_stale[gone.pieces].fill(true);
+                is_dynamic_stale |= gone.is_dynamic;
                 self.roster.drift.get_or_insert(0);
             }
         }
@@ -285,22 +289,23 @@ impl WallIndex {
             return false;
         }
         for (_, entity, wall) in walls.iter_many(changed) {
-            let Some(is_lively) = self.patch_wall(entity, wall.into()) else { return false };
-            is_lively_stale |= is_lively;
+            let Some(is_dynamic) = self.patch_wall(entity, wall.into()) else { return false };
+            is_dynamic_stale |= is_dynamic;
         }
-        if is_lively_stale {
-            let known = self.roster.lively.iter().filter_map(|&entity| {
+        if is_dynamic_stale {
+            let known = self.roster.dynamic.iter().filter_map(|&entity| {
                 let wall = walls.get(entity).ok()?.2.into();
                 Some((entity, wall, self.roster.entries.get(&entity)?.clone()))
             });
-            let mut lively: Vec<_> = known.collect();
-            lively.sort_unstable_by_key(|(.., entry)| entry.owner);
-            self.arrange_lively(lively);
+            let mut dynamic: Vec<_> = known.collect();
+            dynamic.sort_unstable_by_key(|(.., entry)| entry.owner);
+            self.arrange_dynamic(dynamic);
         }
         self.roster.drift.is_none_or(|loosened| loosened <= changed.len() + MOST_IDLE)
     }
 
-    /// Says whether it is lively, unless it has changed too much to keep its pieces' numbers.
+    /// Updates one wall, and returns whether it is dynamic. Gives `None` if its pieces cannot keep
+    /// their numbers.
     fn patch_wall(&mut self, entity: Entity, wall: Collider) -> Option<bool> {
         let surface = self.roster.note(wall);
         let entry = self.roster.entries.get_mut(&entity)?;
@@ -315,18 +320,18 @@ impl WallIndex {
             return None;
         }
         // Breaking is the one change to a moving wall that is sure to leave the map true.
-        let has_new_motion = (entry.is_lively || wall.motion.is_some()) && !wall.is_broken;
+        let has_new_motion = (entry.is_dynamic || wall.motion.is_some()) && !wall.is_broken;
         if (has_moved || has_new_motion) && !entry.is_loose {
-            self.roster.lively.extend((!entry.is_lively).then_some(entity));
-            (entry.is_loose, entry.is_lively) = (true, true);
+            self.roster.dynamic.extend((!entry.is_dynamic).then_some(entity));
+            (entry.is_loose, entry.is_dynamic) = (true, true);
             *self.roster.drift.get_or_insert(0) += 1;
         }
-        self.is_struck_off[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken);
+        self.is_stale[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken);
         self.owners[entry.owner].1 = surface;
-        Some(entry.is_lively)
+        Some(entry.is_dynamic)
     }
 
-    fn arrange_lively(&mut self, walls: Vec<(Entity, Collider, Entry)>) {
+    fn arrange_dynamic(&mut self, walls: Vec<(Entity, Collider, Entry)>) {
         let (mut moving, mut still, mut unmapped) = (Vec::new(), Vec::new(), Vec::new());
         for (entity, wall, entry) in walls.iter().filter(|(_, wall, _)| !wall.is_broken) {
             match self.as_moving(*entity, *wall, entry) {
@@ -341,7 +346,7 @@ impl WallIndex {
         unmapped.extend(&leaves);
         (self.loose, self.unmapped) = (Tree::new(&mut leaves), Tree::new(&mut unmapped));
         self.moving = MovingWalls::new(moving);
-        self.roster.lively = walls.into_iter().map(|(entity, ..)| entity).collect();
+        self.roster.dynamic = walls.into_iter().map(|(entity, ..)| entity).collect();
     }
 
     fn as_moving(&self, entity: Entity, wall: Collider, entry: &Entry) -> Option<MovingWall> {
@@ -357,20 +362,15 @@ impl WallIndex {
 
 /// Bounds for the tree. A long slanted piece gets several, since one would be mostly empty.
 fn leaves(pieces: &[(u32, Piece)], arena_size: DVec2) -> Vec<(Bounds, u32)> {
-    let walls = || pieces.iter().map(|(index, piece)| (*index, piece));
     let slant = |piece: &Piece| piece.bounds().size().min_element();
-    let total_slant: f64 = walls().map(|(_, piece)| slant(piece)).sum();
+    let total_slant: f64 = pieces.iter().map(|(_, piece)| slant(piece)).sum();
     let leaf_size = (arena_size.max_element() / 64.0).max(total_slant / EXTRA_LEAVES);
     let mut leaves = Vec::new();
-    for (index, piece) in walls() {
+    for (index, piece) in pieces {
         let count = (slant(piece) / leaf_size).ceil().clamp(1.0, 256.0) as u32;
         let point = |step: u32| piece.point(f64::from(step) / f64::from(count));
-        leaves.extend((0..count).map(|step| {
-            (
-                Bounds::between(point(step), point(step + 1)).grown(DVec2::splat(SEARCH_MARGIN)),
-                index,
-            )
-        }));
+        let bounds = (0..count).map(|step| Bounds::between(point(step), point(step + 1)));
+        leaves.extend(bounds.map(|it| (it.grown(DVec2::splat(SEARCH_MARGIN)), *index)));
     }
     leaves
 }

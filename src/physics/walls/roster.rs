@@ -9,11 +9,11 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 pub(crate) struct Roster {
     pub(super) entries: EntityHashMap<Entry>,
     /// The walls that move or are loose, in their order.
-    pub(super) lively: Vec<Entity>,
-    /// The walls of `entries` as a query last gave them, which is quicker to compare.
+    pub(super) dynamic: Vec<Entity>,
+    /// The walls of `entries` in the order that a query last gave them, which is quicker to compare.
     pub(super) query_order: Vec<Entity>,
-    /// Whether it differs from what indexing the same walls anew would give, and by how many walls
-    /// that have come loose.
+    /// This is `Some` once the index differs from a fresh one of the same walls. It counts the
+    /// walls that have come loose.
     pub(super) drift: Option<usize>,
     pub has_effects: bool,
     pub has_controls: bool,
@@ -26,6 +26,6 @@ pub(super) struct Entry {
     pub(super) owner: usize,
     pub(super) pieces: Range<usize>,
     pub(super) is_loose: bool,
-    pub(super) is_lively: bool,
+    pub(super) is_dynamic: bool,
     pub(super) is_steered: bool,
 }

@@ -9,8 +9,9 @@ use crate::physics::{
     walls::room::Room,
 };
 
-/// The least and the most that half of a body's side may be, in metres, as in a scene file.
-const HALF_SIZES: [f64; 2] = [0.001, 5000.0];
+/// The bounds on half of a body's side, in metres, as in a scene file.
+const LEAST_HALF_SIZE: f64 = 0.001;
+const MOST_HALF_SIZE: f64 = 5000.0;
 const HALVINGS: u32 = 10;
 /// Steps toward the bottom of a wedged body's room, each a third of the one before. The last
 /// is too short to leave a gap that it could hop in.
@@ -24,19 +25,19 @@ struct Growth<'a> {
     layers: Option<CollisionLayers>,
 }
 
-/// Multiplies the size of the body of the `latest` hit. One that has filled its room stops, except
-/// along a corridor, since it would otherwise rattle there hundreds of times in each tick.
+/// Multiplies the size of the body of the `latest` hit. A body that has filled its room stops,
+/// except along a corridor, since it would otherwise rattle there hundreds of times in each tick.
 pub(super) fn grow(world: &mut World, room: &mut Room, latest: &Bounce, scale: f64) {
     let Ok(body) = world.get_entity(latest.body) else { return };
     let (Some(&hitbox), Some(&Position(from))) = (body.get::<Hitbox>(), body.get()) else { return };
     let size = hitbox.half_size();
-    let least = (HALF_SIZES[0] / size.min_element()).min(1.0);
-    let wanted = scale.max(least).min((HALF_SIZES[1] / size.max_element()).max(1.0));
+    let least = (LEAST_HALF_SIZE / size.min_element()).min(1.0);
+    let wanted = scale.max(least).min((MOST_HALF_SIZE / size.max_element()).max(1.0));
     if wanted == 1.0 {
         return;
     }
-    let (layers, applied_acceleration) =
-        (body.get().copied(), body.get::<Acceleration>().copied().unwrap_or_default());
+    let layers = body.get().copied();
+    let acceleration = body.get::<Acceleration>().copied().unwrap_or_default();
     room.vacate(from, hitbox.shape());
     let growth = Growth { room, position: from, hitbox, layers };
     let (scale, mut position) = if wanted < 1.0 { (wanted, from) } else { growth.largest(wanted) };
@@ -45,7 +46,7 @@ pub(super) fn grow(world: &mut World, room: &mut Room, latest: &Bounce, scale: f
     let stops = scale < wanted && among_walls.is_wedged(scale, latest.normal);
     let mut passage = None;
     if stops {
-        position = growth.seat(scale, position, applied_acceleration.0);
+        position = growth.seat(scale, position, acceleration.0);
         passage = among_walls.passage(scale, position, latest.normal);
     }
     let hitbox = scaled(hitbox, scale);
@@ -99,10 +100,11 @@ impl Growth<'_> {
         best
     }
 
-    /// Where `applied_acceleration` would bring a wedged body to lie. Dropped there through its play, it would rattle.
-    fn seat(&self, scale: f64, mut position: DVec2, applied_acceleration: DVec2) -> DVec2 {
+    /// Where gravity and other forces would bring a wedged body to lie. If it fell there through
+    /// its play, it would rattle.
+    fn seat(&self, scale: f64, mut position: DVec2, acceleration: DVec2) -> DVec2 {
         let shape = self.shape(scale);
-        let mut step = applied_acceleration.normalize_or_zero() * (WEDGED_PLAY * shape.inradius());
+        let mut step = acceleration.normalize_or_zero() * (WEDGED_PLAY * shape.inradius());
         for _ in 0..SEATING_STEPS {
             position = self.room.pushed_clear(position + step, shape).unwrap_or(position);
             step /= 3.0;
@@ -129,8 +131,8 @@ impl Growth<'_> {
 }
 
 fn scaled(hitbox: Hitbox, scale: f64) -> Hitbox {
-    // Rounding must not take it under what a file can hold.
-    let least = HALF_SIZES[0].min(hitbox.half_size().min_element());
+    // Rounding must not take the size under what a file can hold.
+    let least = LEAST_HALF_SIZE.min(hitbox.half_size().min_element());
     match hitbox {
         Hitbox::Circle { radius } => Hitbox::Circle { radius: (radius * scale).max(least) },
         Hitbox::Box { size } => Hitbox::Box { size: (size * scale).max(DVec2::splat(2.0 * least)) },

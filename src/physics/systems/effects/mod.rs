@@ -31,7 +31,7 @@ pub struct WallHit {
 /// What a tick's hits make of one body.
 struct Change {
     scale: f64,
-    /// Of bodies to add.
+    /// The number of bodies to add.
     copies: u64,
     latest: Bounce,
 }
@@ -72,7 +72,7 @@ pub(in crate::physics) fn apply_effects(
     let count = bodies.query(world).count();
     let mut spare = world.resource::<WorldSettings>().body_limit.saturating_sub(count);
     changes.retain(|change| change.scale != 1.0 || spare > 0);
-    // It is only borrowed, which must not pass for a change.
+    // The index is only borrowed, which must not count as a change.
     let walls = std::mem::take(world.resource_mut::<WallIndex>().bypass_change_detection());
     let mut room = Room::among(&walls, world.resource(), bodies.iter(world));
     for Change { scale, copies, latest } in changes {
@@ -93,7 +93,7 @@ fn strike(world: &mut World, entity: Entity, bounce: Bounce) -> Option<Effects> 
     let effects = *own;
     let score = &mut world.resource_mut::<Score>().into_inner().0;
     *score = score.saturating_add(effects.score);
-    // An observer may have despawned it.
+    // An observer may have despawned the body.
     if let (Some(color), Ok(mut body)) = (effects.paint, world.get_entity_mut(bounce.body)) {
         body.insert(Painted(color));
     }

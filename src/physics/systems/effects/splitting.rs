@@ -7,7 +7,7 @@ use crate::physics::{
     geometry::direction, walls::room::Room,
 };
 
-/// In degrees: between neighbours in the fan, and from its middle to its edge at most.
+/// The angle between neighbours in the fan, and the most from its middle to its edge, in degrees.
 const STEP: f64 = 18.0;
 const SPREAD: f64 = 70.0;
 /// Where a copy may start, in the body's widths along its own way, if bodies collide.
@@ -18,15 +18,15 @@ pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: 
     let Ok(body) = world.get_entity(bounce.body) else { return 0 };
     let parts = body.get_components::<(&BodyId, &Position, &Velocity, &Hitbox)>();
     let Ok((&id, &Position(from), &Velocity(velocity), &hitbox)) = parts else { return 0 };
-    let (step, width) =
-        (STEP.min(SPREAD / count.div_ceil(2) as f64), 2.0 * hitbox.half_size().max_element());
+    let step = STEP.min(SPREAD / count.div_ceil(2) as f64);
+    let width = 2.0 * hitbox.half_size().max_element();
     let (rope, mut added) = (world.get::<Rope>(bounce.body).copied(), 0);
     let shape = hitbox.on(world.get(bounce.body));
     for copy in 0..count {
-        // By the id, so that pairs do not all lean one way.
+        // The side depends on the id, so that pairs do not all lean one way.
         let side = if (copy as u64 ^ id.0).is_multiple_of(2) { 1.0 } else { -1.0 };
         let mut velocity = direction(side * step * (1 + copy / 2) as f64).rotate(velocity);
-        // Sent into the wall, it would split again at once.
+        // A copy that was sent into the wall would split again at once.
         if velocity.dot(bounce.normal) < 0.0 {
             velocity = velocity.reflect(bounce.normal);
         }
@@ -40,7 +40,7 @@ pub(super) fn split(world: &mut World, room: &mut Room, bounce: &Bounce, count: 
         let Some(place) = places.find(is_free) else { continue };
         room.claim(place, shape);
         let id = world.resource_mut::<NextIds>().take_body();
-        // An observer may despawn either.
+        // An observer may despawn the body or its copy.
         let Ok(copy) = world.get_entity_mut(bounce.body).map(|mut it| it.clone_and_spawn()) else {
             break;
         };
