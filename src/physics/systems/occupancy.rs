@@ -1,6 +1,6 @@
 //! Which bodies are in each sensor, and when they came and went.
 
-use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap, prelude::*};
+use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
 
 use crate::physics::{
     BodyId, Clock, CollisionLayers, Hitbox, Occupants, Position, Sensor, SensorEntered, SensorLeft,

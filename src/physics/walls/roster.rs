@@ -1,6 +1,6 @@
 //! The wall index's record of each wall entity.
 
-use std::{hash::BuildHasher, ops::Range};
+use std::ops::Range;
 
 use bevy::ecs::entity::{Entity, EntityHashMap};
 
