@@ -134,7 +134,7 @@ fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) ->
     let after = impact.after.map(|velocity| clamp_speed(velocity, limit));
     let allowed = after.map(|velocity| context.settings.within_speed_limit(velocity));
 
-    // One search serves for what they touch now, and mostly for all that they go on to meet.
+    // One search finds what the two bodies touch now, and usually all that they go on to meet.
     let ahead = space.window.end().min(context.span) - now;
     let way = |side: usize| {
         let SweptBody { applied_acceleration, hitbox, .. } = *pair[side];

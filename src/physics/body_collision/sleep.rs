@@ -29,7 +29,7 @@ pub(super) struct Sleepers {
     /// An island that has woken stays here, empty, until another takes its place.
     islands: Vec<SleepingIsland>,
     tree: Tree,
-    /// By the index of a body's entity.
+    /// The marks are indexed by the body's entity index.
     marks: Vec<Mark>,
     settings: Option<WorldSettings>,
     count: usize,

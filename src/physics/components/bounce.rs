@@ -12,7 +12,7 @@ pub enum Obstacle {
     Wall(Entity),
     /// Another body, which gets a message of its own.
     Body(Entity),
-    /// Its own [`Rope`](crate::physics::Rope), which has snapped taut.
+    /// The body's own [`Rope`](crate::physics::Rope), which has snapped taut.
     Rope,
 }
 
@@ -55,7 +55,7 @@ impl Obstacle {
 pub struct Bounce {
     /// The body that bounced.
     pub body: Entity,
-    /// What it met.
+    /// What the body met.
     pub other: Obstacle,
     /// The simulated time, in seconds.
     pub time: f64,
@@ -71,7 +71,7 @@ pub struct Bounce {
     pub velocity_before: DVec2,
     /// In metres per second, after friction, a spring, and coming to rest.
     pub velocity_after: DVec2,
-    /// The velocity of what it met, at the point of contact and just before it. In metres per second.
+    /// The obstacle's velocity at the point of contact, just before the impact. In metres per second.
     pub other_velocity: DVec2,
     /// In degrees a second, counter-clockwise. It is zero unless the body rotates.
     pub spin_before: f64,

@@ -23,7 +23,7 @@ use super::wall_motion::Stride;
 #[require(Stride)]
 #[non_exhaustive]
 pub enum Control {
-    /// It turns about its pivot while a key is held, and back when that is let go.
+    /// The wall turns about its pivot while a key is held, and back when the key is let go.
     Flipper {
         /// The key.
         key: Arrow,
@@ -32,16 +32,16 @@ pub enum Control {
         /// In degrees per second.
         speed: f64,
     },
-    /// Its middle goes toward the pointer, as far as the arena allows.
+    /// The wall's middle goes toward the pointer, as far as the arena allows.
     Follow {
         /// The ways that it can go.
         axis: Axis,
         /// In metres per second.
         speed: f64,
     },
-    /// Its middle goes along x to a place, and stays there.
+    /// The wall's middle goes along x to a target, and stays there.
     Piston {
-        /// That place's x, in metres.
+        /// The target's x, in metres.
         target: f64,
         /// In metres per second.
         speed: f64,

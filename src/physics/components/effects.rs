@@ -22,7 +22,8 @@ use bevy::prelude::*;
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct Effects {
-    /// It breaks after so many. The last still bounces. Its entity stays, to be mended or despawned.
+    /// The wall breaks after this many hits. The last still bounces. The entity stays, to be
+    /// repaired or despawned.
     pub hits: Option<u64>,
     /// How many of those it has taken.
     pub struck: u64,

@@ -16,8 +16,9 @@ use crate::physics::FollowPosition;
 /// A body that is spawned without one starts at its `Transform`, over the scale of its
 /// [`FollowPosition`], or else at the origin.
 ///
-/// A tick marks it as changed only if it has moved the body. So it is with [`Velocity`](crate::physics::Velocity),
-/// [`Spin`](crate::physics::Spin) and [`BounceCount`](crate::physics::BounceCount).
+/// A tick marks the position as changed only if the body has moved. The same holds for
+/// [`Velocity`](crate::physics::Velocity), [`Spin`](crate::physics::Spin) and
+/// [`BounceCount`](crate::physics::BounceCount).
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]

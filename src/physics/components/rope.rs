@@ -29,7 +29,7 @@ pub struct Rope {
     pub length: f64,
     /// The K with which a string snaps taut.
     pub restitution: f64,
-    /// Whether it pushes as well as pulls.
+    /// Whether the rope pushes as well as pulls.
     pub is_rod: bool,
 }
 

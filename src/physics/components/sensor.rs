@@ -33,12 +33,12 @@ pub struct Sensor {
 }
 
 impl Sensor {
-    /// Of this radius in metres.
+    /// A circular sensor of this radius, in metres.
     pub fn circle(radius: f64) -> Self {
         Self { shape: Hitbox::Circle { radius } }
     }
 
-    /// Of this width and height in metres.
+    /// A rectangular sensor of this width and height, in metres.
     pub fn rectangle(size: DVec2) -> Self {
         Self { shape: Hitbox::Box { size } }
     }
@@ -78,7 +78,7 @@ impl Occupants {
 
 /// A body has begun to overlap a [`Sensor`]. It is a message, and an event for the sensor's observers.
 ///
-/// They come in time order. A body that appears in a sensor enters it as its next tick starts.
+/// The messages come in time order. A body that appears in a sensor enters it as its next tick starts.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SensorEntered {
@@ -95,7 +95,8 @@ pub struct SensorEntered {
 
 /// A body has ceased to overlap a [`Sensor`]. It is a message, and an event for the sensor's observers.
 ///
-/// They come in time order. A body that is despawned or put elsewhere leaves as the next tick starts.
+/// The messages come in time order. A body that is despawned or put elsewhere leaves as the next
+/// tick starts.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SensorLeft {
@@ -106,6 +107,7 @@ pub struct SensorLeft {
     pub body: Entity,
     /// The simulated time, in seconds.
     pub time: f64,
-    /// The body's centre then, in metres. For one that left by no path, it is where that came in.
+    /// The body's centre then, in metres. If the body was despawned or put elsewhere, this is where
+    /// it came in.
     pub position: DVec2,
 }

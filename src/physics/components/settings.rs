@@ -21,8 +21,8 @@ use crate::physics::{Inertia, Law};
 pub struct WorldSettings {
     /// Width and height of the arena in metres, centred on the origin. Up to 10,000.
     pub size: DVec2,
-    /// Whether it has no border. A body then has [`Escaped`](crate::physics::Escaped) once it is beyond
-    /// [`Self::reach`].
+    /// Whether the arena has no border. A body has then [`Escaped`](crate::physics::Escaped) once
+    /// it is beyond [`Self::reach`].
     pub open: bool,
     /// In metres per second squared.
     pub gravity: DVec2,

@@ -28,7 +28,7 @@ use bevy::prelude::*;
 pub struct Inertia(pub f64);
 
 impl Inertia {
-    /// It does not rotate.
+    /// The body does not rotate.
     pub const NONE: Self = Self(0.0);
     /// A solid ball.
     pub const SPHERE: Self = Self(0.4);
@@ -61,7 +61,7 @@ pub struct Spin {
 }
 
 impl Spin {
-    /// At this `rate`, in degrees a second.
+    /// A spin at this `rate`, in degrees a second.
     pub fn new(rate: f64) -> Self {
         Self { rate, angle: 0.0 }
     }

@@ -14,7 +14,7 @@ use crate::physics::geometry::{Pose, direction};
 #[reflect(Component)]
 #[non_exhaustive]
 pub struct WallMotion {
-    /// It swings smoothly this far from where it is drawn, and back. In metres.
+    /// The wall swings smoothly this far from where it is drawn, and back. In metres.
     pub slide: DVec2,
     /// The seconds that a swing there and back takes.
     pub period: f64,

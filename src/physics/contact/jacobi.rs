@@ -1,7 +1,8 @@
 //! Runs the contact solver's iteration, which finds the impulses of many contacts at once.
 //!
-//! It is a projected Jacobi iteration with mass splitting and Nesterov's momentum. Every contact is
-//! worked out from the same velocities, and sums are exact, so no order of bodies or threads shows.
+//! The method is a projected Jacobi iteration with mass splitting and Nesterov's momentum. Every
+//! contact is worked out from the same velocities, and sums are exact, so the order of bodies and
+//! threads has no effect.
 
 use bevy::math::DVec2;
 

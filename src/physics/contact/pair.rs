@@ -1,4 +1,4 @@
-//! What an impact does to two bodies. It is the law of a wall, on their relative velocity.
+//! What an impact does to two bodies: a wall's normal law, applied to their relative velocity.
 
 use bevy::math::DVec2;
 

@@ -31,7 +31,7 @@ const STEPS_PER_ARC: u8 = 12;
 pub struct PhysicsDebugPlugin {
     /// Units of `Transform` for each metre.
     pub scale: f64,
-    /// It draws what is on any of these layers. The border is on layer 0.
+    /// Only what is on one of these layers is drawn. The border is on layer 0.
     pub mask: LayerMask,
 }
 
@@ -48,7 +48,7 @@ impl PhysicsDebugPlugin {
         Self { scale, mask: LayerMask::ALL }
     }
 
-    /// Only for what is on any of these layers.
+    /// Draws only what is on one of these layers.
     pub fn showing(self, mask: LayerMask) -> Self {
         Self { mask, ..self }
     }

@@ -46,7 +46,7 @@ impl Predictor<'_> {
         self.path_on_layers(position, velocity, hitbox, default())
     }
 
-    /// The same, for a body with these `layers`.
+    /// As [`Self::path`], for a body with these `layers`.
     pub fn path_on_layers(
         &self,
         position: DVec2,
@@ -91,9 +91,9 @@ impl Predictor<'_> {
 pub struct PredictedPath<'a> {
     settings: &'a WorldSettings,
     seek: Option<Seek>,
-    /// Copied only if some of them move, or to add a rope.
+    /// The index is copied only if some walls move, or to add a rope.
     walls: Cow<'a, WallIndex>,
-    /// `None` once it is gone.
+    /// This is `None` once the body is gone.
     body: Option<SolverBody>,
     /// Between ticks a body's spin is in degrees, and rounds as that does.
     spin: Spin,
@@ -112,18 +112,18 @@ pub struct Waypoint {
     pub position: DVec2,
     /// In metres per second, after any bounce.
     pub velocity: DVec2,
-    /// The impact here, if there is one. Its `time` is this one's, and its `body` is a placeholder.
+    /// The impact here, if there is one. Its `time` is the waypoint's, and its `body` is a placeholder.
     pub bounce: Option<Bounce>,
 }
 
 impl PredictedPath<'_> {
-    /// For a body with a [`Restitution`](crate::physics::Restitution) of its own.
+    /// Predicts for a body with a [`Restitution`](crate::physics::Restitution) of its own.
     pub fn with_restitution(mut self, restitution: f64) -> Self {
         self.body.iter_mut().for_each(|body| body.restitution = restitution);
         self
     }
 
-    /// For a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
+    /// Predicts for a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
     pub fn with_spin(mut self, spin: Spin, inertia: Option<Inertia>) -> Self {
         self.spin = spin;
         for body in self.body.iter_mut().filter(|body| body.hitbox.is_circle()) {
@@ -132,7 +132,7 @@ impl PredictedPath<'_> {
         self
     }
 
-    /// For a body on a string or a rod.
+    /// Predicts for a body on a string or a rod.
     pub fn with_rope(mut self, rope: Rope) -> Self {
         let ring = self.walls.to_mut().add_rope(&rope);
         self.body.iter_mut().for_each(|body| body.ring = ring);

@@ -19,9 +19,9 @@ const POINT: RoundedBox = RoundedBox::new(DVec2::ZERO, 0.0);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SpatialQueryFilter {
-    /// It finds what is on any of these layers. The border is on layer 0.
+    /// The query finds what is on any of these layers. The border is on layer 0.
     pub mask: LayerMask,
-    /// It never finds these, such as the body that casts.
+    /// The query never finds these, such as the body that casts.
     pub excluded: Vec<Entity>,
 }
 

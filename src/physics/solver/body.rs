@@ -55,7 +55,7 @@ pub(crate) struct IslandBody {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pair {
     pub bodies: [u32; 2],
-    /// In newtons.
+    /// The force, in newtons.
     pub force: DVec2,
     pub rolling_force: f64,
 }

@@ -15,8 +15,8 @@ use crate::physics::{
     walls::{StepContext, WallIndex},
 };
 
-/// Of more facets than this near one body, only the nearest in each rough direction counts. A finely
-/// cut wall then costs little more than a plain one.
+/// If more facets than this are near one body, only the nearest in each rough direction counts. A
+/// finely cut wall then costs little more than a plain one.
 const FEW_FACETS: usize = 16;
 const ROUGH_DIRECTION: f64 = 0.1;
 
@@ -82,8 +82,9 @@ impl WallContact {
         contact
     }
 
-    /// A body that slides on a curve, rides a moving wall or is pressed by others keeps to its wall
-    /// only roughly. One that falls toward it must really get there.
+    /// The gap up to which the contact counts as closed. A body that slides on a curve, rides a
+    /// moving wall or is pressed by others keeps to its wall only roughly, but a falling body must
+    /// really get there.
     fn closed_gap(&self, body: &IslandBody) -> f64 {
         let is_rough = self.moves || body.is_loaded || self.facet.curvature() < 0.0;
         if is_rough { CONTACT_GAP * body.size() } else { TOUCH }

@@ -145,7 +145,7 @@ pub(in crate::physics) fn note_removed_layers(
     }
 }
 
-/// Only bodies that may rotate have the component, so that the others pay nothing for it.
+/// Gives a [`Spin`] only to the bodies that may rotate, so that the others pay nothing for it.
 pub(in crate::physics) fn grant_spin(
     settings: Res<WorldSettings>,
     bodies: Query<Entity, (With<Hitbox>, Without<Spin>)>,

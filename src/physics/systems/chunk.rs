@@ -248,7 +248,8 @@ impl Chunk<'_> {
 }
 
 /// Moves the bodies that come near no wall in this tick, and lists the others in `blocked`.
-// As parameters of a call of its own, the columns are known not to overlap the settings.
+// The columns are separate parameters of a real call, so that the compiler knows that they do not
+// overlap.
 #[inline(never)]
 fn coast<'a>(
     context: &StepContext,

@@ -1,7 +1,7 @@
 //! The forces with which walls bear a body that lies, slides or rolls on them.
 //!
-//! They are worked out after a tick, from all the other forces on the body. So they are the same
-//! whether it moved alone or in an island, or slept.
+//! The forces are worked out after a tick, from all the other forces on the body. So they are the
+//! same whether the body moved alone or in an island, or slept.
 
 use std::cmp::Reverse;
 

@@ -136,8 +136,8 @@ fn depenetrate(
     impact
 }
 
-/// The normal that the surface which now has `normal` had where the leg began. That may have
-/// been on the piece before.
+/// The normal, where the leg began, of the surface that now has `normal`. The body may then have
+/// been on the previous piece.
 fn normal_at_start(
     context: &StepContext,
     leg: &Leg,
