@@ -7,7 +7,7 @@ use super::theme::ink;
 use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
-    tools::{SHORTCUTS, commands::Command, obey::Sheets},
+    tools::{commands::Command, obey::Sheets},
     view::palette::colors,
 };
 use crate::scene::Rules;
@@ -96,10 +96,8 @@ fn rows(is_playing: bool, rules: &Rules) -> Vec<(String, String)> {
     } else {
         MOUSE.map(|action| (action.text(), action.tip())).to_vec()
     };
-    let obeyed = SHORTCUTS
-        .iter()
-        .filter(|(_, command)| command.is_offered() && (!is_playing || command.is_fair()));
-    rows.extend(obeyed.map(|(_, command)| (command.keys(), command.name().text())));
-    rows.dedup();
+    let commands = Command::all_with_shortcuts()
+        .filter(|command| command.is_offered() && (!is_playing || command.is_fair()));
+    rows.extend(commands.map(|command| (command.keys(), command.name().text())));
     rows
 }

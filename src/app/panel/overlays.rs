@@ -9,13 +9,13 @@ use super::{
 };
 use crate::app::{
     language::{phrase, tr},
-    tools::{SHORTCUTS, commands::Command},
+    tools::commands::Command,
     view::{overlays, trails},
 };
 use crate::scene::{ColorBy, Overlays, Palette};
 
 pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
-    for &(_, command) in SHORTCUTS {
+    for command in Command::all_with_shortcuts() {
         if let Command::Toggle(overlay) = command {
             ui.checkbox(overlay.switch(&mut options.shown.overlays), command.name().text())
                 .tip_ui(|ui| command_tip(ui, command));

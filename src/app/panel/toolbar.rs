@@ -12,7 +12,7 @@ use super::{
 use crate::app::{
     language::{Phrase, phrase},
     session::trace,
-    tools::{Tool, commands::Command},
+    tools::{TOOLS, Tool, commands::Command},
     view::walls::SurfaceKind,
 };
 use crate::scene::fixture::Role;
@@ -23,40 +23,20 @@ pub(super) const BUTTON: f32 = 34.0;
 pub(super) const ROPES: [(bool, Phrase); 2] =
     [(false, phrase!("rope-string")), (true, phrase!("rope-rod"))];
 
-const GROUPS: [&[(Tool, &str)]; 5] = [
-    &[(Tool::Spawn, icon::TENNIS_BALL), (Tool::Select, icon::CURSOR)],
-    &[
-        (Tool::Line, icon::LINE_SEGMENT),
-        (Tool::Freehand, icon::SCRIBBLE),
-        (Tool::Box, icon::RECTANGLE),
-        (Tool::Circle, icon::CIRCLE),
-        (Tool::Arc, icon::CIRCLE_NOTCH),
-    ],
-    &[
-        (Tool::Emitter, icon::SHOWER),
-        (Tool::Zone, icon::TRAY_ARROW_DOWN),
-        (Tool::Tie, icon::ANCHOR_SIMPLE),
-    ],
-    &[
-        (Tool::Ruler, icon::RULER),
-        (Tool::Protractor, icon::ANGLE),
-        (Tool::Counter, icon::CHART_BAR),
-        (Tool::Label, icon::TEXT_T),
-    ],
-    &[(Tool::Erase, icon::ERASER), (Tool::Pan, icon::HAND)],
-];
+/// The space after each group of tools in the column, in points.
+const GROUP_GAP: f32 = 6.0;
 
 pub(super) fn column(ui: &mut Ui, controls: &mut Controls) {
     let scroll = egui::ScrollArea::vertical()
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
     // In a low window they shrink before they scroll.
-    let (count, gap) = (GROUPS.iter().map(|group| group.len()).sum::<usize>() + 1, 6.0);
-    let each = (ui.available_height() - gap * GROUPS.len() as f32) / count as f32;
+    let groups = TOOLS.iter().filter(|row| row.position == 0).count();
+    let each = (ui.available_height() - GROUP_GAP * groups as f32) / (TOOLS.len() + 1) as f32;
     let side = (each - 2.0).floor().clamp(26.0, BUTTON);
     scroll.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().button_padding = egui::Vec2::ZERO;
-        ui.vertical_centered(|ui| buttons(ui, controls, (side, gap)));
+        ui.vertical_centered(|ui| buttons(ui, controls, side, GROUP_GAP));
     });
 }
 
@@ -64,18 +44,20 @@ pub(super) fn grid(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
         ui.spacing_mut().button_padding.x = 2.0;
-        buttons(ui, controls, (FINGER, 0.0));
+        buttons(ui, controls, FINGER, 0.0);
     });
 }
 
-fn buttons(ui: &mut Ui, controls: &mut Controls, (side, gap): (f32, f32)) {
+fn buttons(ui: &mut Ui, controls: &mut Controls, side: f32, gap: f32) {
     let chosen = controls.options.toolbox.tool;
     let mut button = |ui: &mut Ui, command: Command, icon: &str| {
         let button = icon_button(icon, side).selected(command == Command::Use(chosen));
         controls.orders.button(ui, command, button);
     };
-    for group in GROUPS {
-        group.iter().for_each(|&(tool, icon)| button(ui, Command::Use(tool), icon));
+    let mut rows = Vec::from_iter(TOOLS.iter());
+    rows.sort_by_key(|row| (row.group, row.position));
+    for group in rows.chunk_by(|a, b| a.group == b.group) {
+        group.iter().for_each(|row| button(ui, Command::Use(row.tool), row.icon));
         ui.add_space(gap);
     }
     button(ui, Command::Fit, icon::FRAME_CORNERS);

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, PointerButton, Response, Ui, style::ScrollAnimation};
 
-use crate::app::{files::host, language::Phrase};
+use crate::app::{files::host, language::Phrase, tools::typing::needs_browser_prompt};
 
 /// In points. Until it has gone this far, a finger could mean either.
 const DECIDING_DISTANCE: f32 = 10.0;
@@ -67,18 +67,13 @@ pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
     swipe != Swipe::Sliding
 }
 
-/// What the user types in the browser's own dialog, if a finger has just tapped `field`. A field
-/// that is only drawn cannot call up the keyboard on most tablets.
+/// Asks for the text in the browser's own dialog, if a finger has just tapped `field`.
 pub(super) fn typed_after_tap(
     field: &Response,
     name: Phrase,
     text: impl FnOnce() -> String,
 ) -> Option<String> {
-    let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
-    if !(host::IS_BROWSER
-        && field.clicked()
-        && field.ctx.input(|input| input.events.iter().any(is_touch)))
-    {
+    if !field.clicked() || !needs_browser_prompt(&field.ctx) {
         return None;
     }
     field.surrender_focus();

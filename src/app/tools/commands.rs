@@ -1,11 +1,13 @@
 //! What keys, buttons and menus can ask for.
 
+use std::slice;
+
 use bevy::prelude::*;
 
-use super::Tool;
+use super::{TOOLS, Tool};
 use crate::app::{
     files::host,
-    language::{Phrase, phrase},
+    language::{Phrase, phrase, tr},
 };
 use crate::scene::Overlays;
 
@@ -74,7 +76,71 @@ impl Overlay {
     }
 }
 
+/// A command, its name and its shortcuts. Only the first shortcut is shown.
+type Row = (Command, Phrase, &'static [&'static str]);
+
+/// Every command but `Use` has a row here. Help keeps this order.
+const COMMANDS: &[Row] = &[
+    (Command::Fit, phrase!("command-fit"), &["F"]),
+    (Command::ToggleLab, phrase!("command-lab"), &["L"]),
+    (Command::Explain, phrase!("lab-next-bounce"), &["E"]),
+    (Command::TogglePause, phrase!("command-pause"), &["Space"]),
+    (Command::Step, phrase!("command-step"), &["Right"]),
+    (Command::StepBack, phrase!("command-step-back"), &["Left"]),
+    (Command::Reset, phrase!("command-reset"), &["R"]),
+    (Command::Clear, phrase!("command-clear"), &["C"]),
+    (Command::ToggleSlowMotion, phrase!("command-slow-motion"), &["S"]),
+    (Command::ToggleSeek, phrase!("command-seek"), &["G"]),
+    (Command::Toggle(Overlay::Hitboxes), phrase!("overlay-hitboxes"), &["H"]),
+    (Command::Toggle(Overlay::Velocity), phrase!("overlay-velocity"), &["V"]),
+    (Command::Toggle(Overlay::Acceleration), phrase!("overlay-acceleration"), &["A"]),
+    (Command::Toggle(Overlay::Trails), phrase!("overlay-trails"), &["T"]),
+    (Command::Toggle(Overlay::Contact), phrase!("overlay-contact"), &["N"]),
+    (Command::Toggle(Overlay::Wheels), phrase!("overlay-wheels"), &["W"]),
+    (Command::Toggle(Overlay::Counts), phrase!("overlay-counts"), &["B"]),
+    (Command::Toggle(Overlay::Sleep), phrase!("overlay-sleep"), &["Z"]),
+    (Command::ToggleMute, phrase!("command-mute"), &["M"]),
+    (Command::TogglePanel, phrase!("command-panel"), &["P"]),
+    (Command::Screenshot, phrase!("command-screenshot"), &["I"]),
+    (Command::Clip, phrase!("command-clip"), &["J"]),
+    (Command::Video, phrase!("command-video"), &["Q"]),
+    (Command::ToggleHelp, phrase!("command-help"), &["F1", "?"]),
+    (Command::ToggleGallery, phrase!("command-gallery"), &["F2"]),
+    (Command::Undo, phrase!("command-undo"), &["Ctrl+Z"]),
+    (Command::Redo, phrase!("command-redo"), &["Ctrl+Y", "Ctrl+Shift+Z"]),
+    (Command::Duplicate, phrase!("command-duplicate"), &["Ctrl+D"]),
+    (Command::Delete, phrase!("command-delete"), &["Delete", "Backspace"]),
+    (Command::Deselect, phrase!("command-deselect"), &["Escape"]),
+    (Command::New, phrase!("command-new"), &["Ctrl+N"]),
+    (Command::Open, phrase!("command-open"), &["Ctrl+O"]),
+    (Command::Save, phrase!("command-save"), &["Ctrl+S"]),
+    (Command::SaveAs, phrase!("command-save-as"), &["Ctrl+Shift+S"]),
+    (Command::Copy, phrase!("command-copy"), &["Ctrl+C"]),
+    (Command::Paste, phrase!("command-paste"), &["Ctrl+V"]),
+    (Command::Quit, phrase!("command-quit"), &["Ctrl+Q"]),
+    (Command::Toggle(Overlay::Tethers), phrase!("tethers"), &[]),
+    (Command::CopyLink, phrase!("command-copy-link"), &[]),
+];
+
+fn rows() -> impl Iterator<Item = Row> {
+    let tools =
+        TOOLS.iter().map(|row| (Command::Use(row.tool), row.name, slice::from_ref(&row.key)));
+    tools.chain(COMMANDS.iter().copied())
+}
+
 impl Command {
+    pub fn all_with_shortcuts() -> impl Iterator<Item = Self> {
+        rows().filter(|(.., shortcuts)| !shortcuts.is_empty()).map(|(command, ..)| command)
+    }
+
+    pub fn with_shortcut(keys: &str) -> Option<Self> {
+        rows().find(|(.., shortcuts)| shortcuts.contains(&keys)).map(|(command, ..)| command)
+    }
+
+    fn row(self) -> Row {
+        rows().find(|&(command, ..)| command == self).expect("every command has a row")
+    }
+
     /// Whether it is obeyed in a game, where nothing may change the world or its time.
     pub fn is_fair(self) -> bool {
         let is_for_files =
@@ -96,47 +162,31 @@ impl Command {
     }
 
     pub fn name(self) -> Phrase {
-        match self {
-            Self::TogglePause => phrase!("command-pause"),
-            Self::Step => phrase!("command-step"),
-            Self::StepBack => phrase!("command-step-back"),
-            Self::Reset => phrase!("command-reset"),
-            Self::Clear => phrase!("command-clear"),
-            Self::ToggleSlowMotion => phrase!("command-slow-motion"),
-            Self::ToggleSeek => phrase!("command-seek"),
-            Self::Toggle(Overlay::Hitboxes) => phrase!("overlay-hitboxes"),
-            Self::Toggle(Overlay::Velocity) => phrase!("overlay-velocity"),
-            Self::Toggle(Overlay::Acceleration) => phrase!("overlay-acceleration"),
-            Self::Toggle(Overlay::Trails) => phrase!("overlay-trails"),
-            Self::Toggle(Overlay::Contact) => phrase!("overlay-contact"),
-            Self::Toggle(Overlay::Wheels) => phrase!("overlay-wheels"),
-            Self::Toggle(Overlay::Counts) => phrase!("overlay-counts"),
-            Self::Toggle(Overlay::Sleep) => phrase!("overlay-sleep"),
-            Self::Toggle(Overlay::Tethers) => phrase!("tethers"),
-            Self::TogglePanel => phrase!("command-panel"),
-            Self::ToggleHelp => phrase!("command-help"),
-            Self::ToggleGallery => phrase!("command-gallery"),
-            Self::ToggleMute => phrase!("command-mute"),
-            Self::ToggleLab => phrase!("command-lab"),
-            Self::Explain => phrase!("lab-next-bounce"),
-            Self::Use(tool) => tool.name(),
-            Self::Fit => phrase!("command-fit"),
-            Self::Undo => phrase!("command-undo"),
-            Self::Redo => phrase!("command-redo"),
-            Self::Duplicate => phrase!("command-duplicate"),
-            Self::Delete => phrase!("command-delete"),
-            Self::Deselect => phrase!("command-deselect"),
-            Self::New => phrase!("command-new"),
-            Self::Open => phrase!("command-open"),
-            Self::Save => phrase!("command-save"),
-            Self::SaveAs => phrase!("command-save-as"),
-            Self::Copy => phrase!("command-copy"),
-            Self::Paste => phrase!("command-paste"),
-            Self::CopyLink => phrase!("command-copy-link"),
-            Self::Screenshot => phrase!("command-screenshot"),
-            Self::Clip => phrase!("command-clip"),
-            Self::Video => phrase!("command-video"),
-            Self::Quit => phrase!("command-quit"),
+        self.row().1
+    }
+
+    /// The shortcut as the user reads it, or an empty string.
+    pub fn keys(self) -> String {
+        match self.row().2.first().copied().unwrap_or_default() {
+            "Space" => tr!("key-space"),
+            "Right" => tr!("key-right"),
+            "Left" => tr!("key-left"),
+            keys if cfg!(target_os = "macos") => keys.replace("Ctrl", "Cmd"),
+            keys => keys.to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut() {
+        for (command, _, shortcuts) in rows() {
+            for keys in shortcuts {
+                assert_eq!(Command::with_shortcut(keys), Some(command), "{keys}");
+            }
         }
     }
 }

@@ -10,106 +10,25 @@ use bevy::{
 use bevy_egui::{EguiContexts, egui};
 
 use super::{
-    Tool, Toolbox,
-    commands::{Command, Overlay},
-    feed::Modifiers,
-    label::Draft,
-    obey::Sheets,
+    Tool, Toolbox, commands::Command, egui_input::Modifiers, label::Draft, obey::Sheets,
     typing::Typing,
 };
-use crate::app::{
-    files::{FileRequest, Files, host},
-    language::tr,
-};
-
-/// A key's name, after `Ctrl+` and `Shift+` where it needs them. A command's first one is shown.
-pub(crate) const SHORTCUTS: &[(&str, Command)] = &[
-    ("1", Command::Use(Tool::Spawn)),
-    ("2", Command::Use(Tool::Select)),
-    ("3", Command::Use(Tool::Line)),
-    ("4", Command::Use(Tool::Freehand)),
-    ("5", Command::Use(Tool::Box)),
-    ("6", Command::Use(Tool::Circle)),
-    ("7", Command::Use(Tool::Arc)),
-    ("8", Command::Use(Tool::Emitter)),
-    ("9", Command::Use(Tool::Zone)),
-    ("0", Command::Use(Tool::Erase)),
-    ("X", Command::Use(Tool::Tie)),
-    ("K", Command::Use(Tool::Counter)),
-    ("Y", Command::Use(Tool::Label)),
-    ("D", Command::Use(Tool::Pan)),
-    ("U", Command::Use(Tool::Ruler)),
-    ("O", Command::Use(Tool::Protractor)),
-    ("F", Command::Fit),
-    ("L", Command::ToggleLab),
-    ("E", Command::Explain),
-    ("Space", Command::TogglePause),
-    ("Right", Command::Step),
-    ("Left", Command::StepBack),
-    ("R", Command::Reset),
-    ("C", Command::Clear),
-    ("S", Command::ToggleSlowMotion),
-    ("G", Command::ToggleSeek),
-    ("H", Command::Toggle(Overlay::Hitboxes)),
-    ("V", Command::Toggle(Overlay::Velocity)),
-    ("A", Command::Toggle(Overlay::Acceleration)),
-    ("T", Command::Toggle(Overlay::Trails)),
-    ("N", Command::Toggle(Overlay::Contact)),
-    ("W", Command::Toggle(Overlay::Wheels)),
-    ("B", Command::Toggle(Overlay::Counts)),
-    ("Z", Command::Toggle(Overlay::Sleep)),
-    ("M", Command::ToggleMute),
-    ("P", Command::TogglePanel),
-    ("I", Command::Screenshot),
-    ("J", Command::Clip),
-    ("Q", Command::Video),
-    ("F1", Command::ToggleHelp),
-    ("?", Command::ToggleHelp),
-    ("F2", Command::ToggleGallery),
-    ("Ctrl+Z", Command::Undo),
-    ("Ctrl+Y", Command::Redo),
-    ("Ctrl+Shift+Z", Command::Redo),
-    ("Ctrl+D", Command::Duplicate),
-    ("Delete", Command::Delete),
-    ("Backspace", Command::Delete),
-    ("Escape", Command::Deselect),
-    ("Ctrl+N", Command::New),
-    ("Ctrl+O", Command::Open),
-    ("Ctrl+S", Command::Save),
-    ("Ctrl+Shift+S", Command::SaveAs),
-    ("Ctrl+C", Command::Copy),
-    ("Ctrl+V", Command::Paste),
-    ("Ctrl+Q", Command::Quit),
-];
-
-impl Command {
-    /// Its keys, for the user to read. Empty if it has none.
-    pub fn keys(self) -> String {
-        match SHORTCUTS.iter().find(|(_, known)| *known == self).map_or("", |(keys, _)| keys) {
-            "Space" => tr!("key-space"),
-            "Right" => tr!("key-right"),
-            "Left" => tr!("key-left"),
-            keys if cfg!(target_os = "macos") => keys.replace("Ctrl", "Cmd"),
-            keys => keys.to_owned(),
-        }
-    }
-}
+use crate::app::files::{FileRequest, Files, host};
 
 impl Modifiers {
     fn command(&mut self, input: &KeyboardInput) -> Option<Command> {
         self.follow(input);
-        let is_down = input.state.is_pressed();
-        let prefix = match (self.hold(Key::Control) || self.hold(Key::Super), self.hold(Key::Shift))
-        {
+        // With either Alt, a key types another character.
+        if !input.state.is_pressed() || self.hold(Key::Alt) || self.hold(Key::AltGraph) {
+            return None;
+        }
+        let has_ctrl = self.hold(Key::Control) || self.hold(Key::Super);
+        let prefix = match (has_ctrl, self.hold(Key::Shift)) {
             (true, true) => "Ctrl+Shift+",
             (true, false) => "Ctrl+",
             (false, _) => "",
         };
-        let keys = format!("{prefix}{}", key_name(input));
-        // With either Alt, a key types another character.
-        let is_alternative = self.hold(Key::Alt) || self.hold(Key::AltGraph);
-        let &(_, command) =
-            SHORTCUTS.iter().find(|(known, _)| *known == keys && is_down && !is_alternative)?;
+        let command = Command::with_shortcut(&format!("{prefix}{}", key_name(input)))?;
         let repeats =
             matches!(command, Command::Step | Command::StepBack | Command::Undo | Command::Redo);
         (repeats || !input.repeat).then_some(command)

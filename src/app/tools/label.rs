@@ -1,21 +1,20 @@
 //! The label tool: a click opens a field in the world, and what is typed there becomes a label.
 
-use bevy::{
-    ecs::system::SystemParam, input::keyboard::Key, math::DVec2, prelude::*, window::WindowEvent,
-};
+use bevy::{input::keyboard::Key, prelude::*, window::WindowEvent};
 use bevy_egui::{EguiContexts, egui};
 
 use super::{
-    Tool, Toolbox,
     commands::Command,
     pointer::{Pointer, Stroke},
     snap::Snapper,
+    typing::needs_browser_prompt,
 };
 use crate::app::{
     edit::Edit,
     files::host,
     language::tr,
     session::{EditQueue, trace},
+    view::camera::Viewpoint,
 };
 use crate::scene::{
     fixture::{Fixture, Label},
@@ -27,20 +26,20 @@ const FIELD_WIDTH: f32 = 160.0;
 
 /// The label that is being typed. While there is one, no key is a shortcut.
 #[derive(Resource, Default)]
-pub(super) struct Draft(Option<Label>);
+pub(super) struct Draft {
+    label: Option<Label>,
+    /// Whether the field opened in this frame, by a click that must not close it again.
+    is_new: bool,
+}
 
 impl Draft {
     pub fn is_open(&self) -> bool {
-        self.0.is_some()
+        self.label.is_some()
     }
 
-    fn begin(&mut self, position: DVec2, text: String) {
-        self.0 = Some(Label { position, text, ..default() });
-    }
-
-    /// One with no text could never be found again, so it makes no label.
+    /// Adds the label to the scene. An empty label could never be found again, so it is dropped.
     fn finish(&mut self, edits: &mut EditQueue) {
-        if let Some(mut label) = self.0.take().filter(|label| !label.text.trim().is_empty()) {
+        if let Some(mut label) = self.label.take().filter(|label| !label.text.trim().is_empty()) {
             label.text = label.text.chars().take(limits::LABEL_LETTERS).collect();
             edits.end_step();
             edits.add(vec![Edit::Add(vec![Fixture::Label(label)])]);
@@ -49,28 +48,57 @@ impl Draft {
     }
 }
 
-#[derive(SystemParam)]
-pub(super) struct Input<'w, 's> {
-    pointer: Res<'w, Pointer>,
-    events: MessageReader<'w, 's, WindowEvent>,
+/// A command such as Save must find the label in the scene.
+pub(super) fn finish_on_command(
+    mut commands: MessageReader<Command>,
+    mut draft: ResMut<Draft>,
+    mut edits: ResMut<EditQueue>,
+) {
+    if commands.read().count() > 0 {
+        draft.finish(&mut edits);
+    }
 }
 
-impl Input<'_, '_> {
-    /// How many letters came before this frame's last click. egui has lost that order.
-    fn letters_before_click(&mut self) -> usize {
-        let (mut letters, mut before_click) = (0, 0);
-        for event in self.events.read() {
-            match event {
-                WindowEvent::MouseButtonInput(_) => before_click = letters,
-                WindowEvent::KeyboardInput(key) if key.state.is_pressed() => {
-                    letters +=
-                        usize::from(matches!(key.logical_key, Key::Character(_) | Key::Space))
-                }
-                _ => {}
-            }
-        }
-        before_click
+pub(super) fn run(
+    mut contexts: EguiContexts,
+    mut events: MessageReader<WindowEvent>,
+    pointer: Res<Pointer>,
+    snapper: Snapper,
+    mut draft: ResMut<Draft>,
+    mut edits: ResMut<EditQueue>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let early_letters = letters_before_click(&mut events);
+    if let Some(label) = &mut draft.label {
+        label.text += &take_letters(context, early_letters);
     }
+    for &stroke in &pointer.strokes {
+        let Stroke::Release(at) = stroke else { continue };
+        draft.finish(&mut edits);
+        let label = draft.label.insert(Label { position: snapper.point(at, None), ..default() });
+        if needs_browser_prompt(context) {
+            label.text = host::prompt(&tr!("tool-label"), "").unwrap_or_default();
+            draft.finish(&mut edits);
+        } else {
+            draft.is_new = true;
+        }
+    }
+    Ok(())
+}
+
+/// Counts the letters that came before this frame's last click. egui has lost that order.
+fn letters_before_click(events: &mut MessageReader<WindowEvent>) -> usize {
+    let (mut letters, mut before_click) = (0, 0);
+    for event in events.read() {
+        match event {
+            WindowEvent::MouseButtonInput(_) => before_click = letters,
+            WindowEvent::KeyboardInput(key) if key.state.is_pressed() => {
+                letters += usize::from(matches!(key.logical_key, Key::Character(_) | Key::Space))
+            }
+            _ => {}
+        }
+    }
+    before_click
 }
 
 /// Takes the first `count` letters of the frame from egui.
@@ -82,47 +110,23 @@ fn take_letters(context: &egui::Context, count: usize) -> String {
     })
 }
 
-pub(super) fn label_by_hand(
+pub(super) fn show_field(
     mut contexts: EguiContexts,
-    mut input: Input,
-    toolbox: Res<Toolbox>,
-    snapper: Snapper,
-    mut commands: MessageReader<Command>,
+    view: Res<Viewpoint>,
     mut draft: ResMut<Draft>,
     mut edits: ResMut<EditQueue>,
 ) -> Result {
-    let context = contexts.ctx_mut()?;
-    // A command such as Save must find the label in the scene.
-    if commands.read().count() > 0 {
-        draft.finish(&mut edits);
-    }
-    let (early_letters, mut is_new) = (input.letters_before_click(), false);
-    if let Some(label) = &mut draft.0 {
-        label.text += &take_letters(context, early_letters);
-    }
-    for stroke in input.pointer.strokes.iter().filter(|_| toolbox.tool == Tool::Label) {
-        let Stroke::Release(at) = *stroke else { continue };
-        draft.finish(&mut edits);
-        let position = snapper.point(at, None);
-        // A field that is only drawn cannot call up the keyboard on most tablets.
-        if host::IS_BROWSER && context.input(|input| input.events.iter().any(is_touch)) {
-            draft.begin(position, host::prompt(&tr!("tool-label"), "").unwrap_or_default());
-            draft.finish(&mut edits);
-        } else {
-            draft.begin(position, String::new());
-            is_new = true;
-        }
-    }
-    let Some(label) = &mut draft.0 else { return Ok(()) };
-    let field = show_field(context, label, snapper.view.lens.screen(label.position));
+    let (context, is_new) = (contexts.ctx_mut()?, std::mem::take(&mut draft.is_new));
+    let Some(label) = &mut draft.label else { return Ok(()) };
+    let field = text_field(context, label, view.lens.screen(label.position));
     let is_pressed = |key| context.input(|input| input.key_pressed(key));
-    let is_left = context.input(|input| {
+    let is_press_outside = context.input(|input| {
         let press = input.pointer.interact_pos().filter(|_| input.pointer.any_pressed());
         press.is_some_and(|at| !field.rect.contains(at))
     });
     if is_pressed(egui::Key::Escape) {
-        draft.0 = None;
-    } else if is_pressed(egui::Key::Enter) || (is_left && !is_new) {
+        draft.label = None;
+    } else if is_pressed(egui::Key::Enter) || (is_press_outside && !is_new) {
         draft.finish(&mut edits);
     }
     if !draft.is_open() {
@@ -131,11 +135,7 @@ pub(super) fn label_by_hand(
     Ok(())
 }
 
-fn is_touch(event: &egui::Event) -> bool {
-    matches!(event, egui::Event::Touch { .. })
-}
-
-fn show_field(context: &egui::Context, label: &mut Label, center: Vec2) -> egui::Response {
+fn text_field(context: &egui::Context, label: &mut Label, center: Vec2) -> egui::Response {
     let id = egui::Id::new("label draft");
     // It takes the keyboard first, so that it gets the letters of the frame in which it opens.
     if !context.memory(|memory| memory.has_focus(id)) {

@@ -71,21 +71,24 @@ pub(super) struct Instruments {
     ruler: Vec<DVec2>,
     /// Its corner and the ends of its arms, or none.
     protractor: Vec<DVec2>,
+    /// The index of the point that is being dragged.
+    held: usize,
+    /// Whether this drag lays out a new instrument.
+    is_new: bool,
+    /// The instrument's points at the press.
+    before: Vec<DVec2>,
 }
 
 /// A drag lays the instrument out, or moves one of its points. A click elsewhere puts it away.
-pub(super) fn measure_by_hand(
-    pointer: Res<Pointer>,
+pub(super) fn run(
     toolbox: Res<Toolbox>,
-    view: Res<Viewpoint>,
     landmarks: Landmarks,
     mut instruments: ResMut<Instruments>,
-    mut held: Local<usize>,
-    mut is_new: Local<bool>,
-    mut before: Local<Vec<DVec2>>,
 ) {
+    let Instruments { ruler, protractor, held, is_new, before } = &mut *instruments;
+    let Landmarks { pointer, view, .. } = &landmarks;
     let is_ruler = toolbox.tool == Tool::Ruler;
-    let points = if is_ruler { &mut instruments.ruler } else { &mut instruments.protractor };
+    let points = if is_ruler { ruler } else { protractor };
     for &stroke in &pointer.strokes {
         match stroke {
             Stroke::Press(at) => {
@@ -108,7 +111,7 @@ pub(super) fn measure_by_hand(
                 if points.len() > 1 && view.lens.points(points[0].distance(points[1])) > REACH => {}
             // Coming back from another window is no wish to put it away.
             Stroke::Release(_) if !pointer.is_activating => points.clear(),
-            Stroke::Release(_) | Stroke::Cancel => points.clone_from(&before),
+            Stroke::Release(_) | Stroke::Cancel => points.clone_from(before),
             Stroke::Drag(_) => {}
         }
         trace::instrument(points.len());

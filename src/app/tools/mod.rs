@@ -1,15 +1,18 @@
 //! Turns the pointer and the keys into edits.
 
 pub(crate) mod commands;
-mod feed;
-mod grab;
+mod egui_input;
+mod erase;
 mod keys;
 mod label;
 mod measure;
 pub(crate) mod obey;
+mod pan;
 mod pick;
 pub(crate) mod pointer;
 pub(crate) mod reshape;
+mod seek_target;
+mod select;
 pub(crate) mod selection;
 pub(crate) mod sketch;
 mod snap;
@@ -18,10 +21,16 @@ pub(crate) mod spawner;
 mod steering;
 mod tie;
 mod touch;
-mod typing;
+pub(crate) mod typing;
 
-use bevy::prelude::*;
+use std::sync::LazyLock;
+
+use bevy::{
+    ecs::{schedule::ScheduleConfigs, system::ScheduleSystem},
+    prelude::*,
+};
 use bevy_egui::EguiPrimaryContextPass;
+use egui_phosphor::regular as icon;
 
 use crate::app::{
     language::{Phrase, phrase},
@@ -30,9 +39,8 @@ use crate::app::{
     view::walls::SurfaceKind,
 };
 use crate::scene::fixture::Role;
-pub(crate) use keys::SHORTCUTS;
 
-/// What the left button does in the world.
+/// What the left button does in the world. Each tool has a row in [`TOOLS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
     #[default]
@@ -54,27 +62,58 @@ pub(crate) enum Tool {
     Protractor,
 }
 
+/// The toolbar, the keys, Help and the schedule all read this table. Help keeps its order.
+pub(crate) static TOOLS: LazyLock<Vec<ToolRow>> = LazyLock::new(|| {
+    vec![
+        row(Tool::Spawn, phrase!("tool-spawn"), icon::TENNIS_BALL, "1", 0, 0, spawner::run),
+        row(Tool::Select, phrase!("tool-select"), icon::CURSOR, "2", 0, 1, select::run),
+        row(Tool::Line, phrase!("tool-line"), icon::LINE_SEGMENT, "3", 1, 0, sketch::run),
+        row(Tool::Freehand, phrase!("tool-freehand"), icon::SCRIBBLE, "4", 1, 1, sketch::run),
+        row(Tool::Box, phrase!("tool-box"), icon::RECTANGLE, "5", 1, 2, sketch::run),
+        row(Tool::Circle, phrase!("tool-circle"), icon::CIRCLE, "6", 1, 3, sketch::run),
+        row(Tool::Arc, phrase!("tool-arc"), icon::CIRCLE_NOTCH, "7", 1, 4, sketch::run),
+        row(Tool::Emitter, phrase!("tool-emitter"), icon::SHOWER, "8", 2, 0, sketch::run),
+        row(Tool::Zone, phrase!("tool-zone"), icon::TRAY_ARROW_DOWN, "9", 2, 1, sketch::run),
+        row(Tool::Erase, phrase!("tool-erase"), icon::ERASER, "0", 4, 0, erase::run),
+        row(Tool::Tie, phrase!("tool-tie"), icon::ANCHOR_SIMPLE, "X", 2, 2, tie::run),
+        row(Tool::Counter, phrase!("tool-counter"), icon::CHART_BAR, "K", 3, 2, sketch::run),
+        row(Tool::Label, phrase!("tool-label"), icon::TEXT_T, "Y", 3, 3, label::run),
+        row(Tool::Pan, phrase!("tool-pan"), icon::HAND, "D", 4, 1, pan::run),
+        row(Tool::Ruler, phrase!("tool-ruler"), icon::RULER, "U", 3, 0, measure::run),
+        row(Tool::Protractor, phrase!("tool-protractor"), icon::ANGLE, "O", 3, 1, measure::run),
+    ]
+});
+
+pub(crate) struct ToolRow {
+    pub tool: Tool,
+    /// The tip of this phrase says how to use the tool.
+    name: Phrase,
+    pub icon: &'static str,
+    key: &'static str,
+    /// The toolbar sorts its buttons by group, and then by their position in the group.
+    pub group: u8,
+    pub position: u8,
+    /// Makes the system that runs while the tool is chosen.
+    system: Box<dyn Fn() -> ScheduleConfigs<ScheduleSystem> + Send + Sync>,
+}
+
+fn row<M>(
+    tool: Tool,
+    name: Phrase,
+    icon: &'static str,
+    key: &'static str,
+    group: u8,
+    position: u8,
+    system: impl IntoScheduleConfigs<ScheduleSystem, M> + Copy + Send + Sync + 'static,
+) -> ToolRow {
+    let is_chosen = move |toolbox: Res<Toolbox>| toolbox.tool == tool;
+    let system = Box::new(move || system.run_if(is_chosen));
+    ToolRow { tool, name, icon, key, group, position, system }
+}
+
 impl Tool {
-    /// Its name, whose tip says how to use it.
-    pub const fn name(self) -> Phrase {
-        match self {
-            Self::Spawn => phrase!("tool-spawn"),
-            Self::Select => phrase!("tool-select"),
-            Self::Line => phrase!("tool-line"),
-            Self::Freehand => phrase!("tool-freehand"),
-            Self::Box => phrase!("tool-box"),
-            Self::Circle => phrase!("tool-circle"),
-            Self::Arc => phrase!("tool-arc"),
-            Self::Emitter => phrase!("tool-emitter"),
-            Self::Zone => phrase!("tool-zone"),
-            Self::Counter => phrase!("tool-counter"),
-            Self::Label => phrase!("tool-label"),
-            Self::Tie => phrase!("tool-tie"),
-            Self::Erase => phrase!("tool-erase"),
-            Self::Pan => phrase!("tool-pan"),
-            Self::Ruler => phrase!("tool-ruler"),
-            Self::Protractor => phrase!("tool-protractor"),
-        }
+    pub fn name(self) -> Phrase {
+        commands::Command::Use(self).name()
     }
 
     pub fn draws_walls(self) -> bool {
@@ -97,38 +136,35 @@ pub(crate) struct Toolbox {
     pub ties_rods: bool,
 }
 
-fn using(tool: Tool) -> impl Fn(Res<Toolbox>) -> bool {
-    move |toolbox| toolbox.tool == tool
-}
-
 pub(crate) fn plugin(app: &mut App) {
-    let tools = (
-        spawner::spawn_by_hand.run_if(using(Tool::Spawn)),
-        grab::grab_by_hand.run_if(using(Tool::Select)),
-        sketch::sketch_by_hand.run_if(|toolbox: Res<Toolbox>| toolbox.tool.sketches()),
-        label::label_by_hand,
-        tie::tie_by_hand.run_if(using(Tool::Tie)),
-        pick::erase_by_hand.run_if(using(Tool::Erase)),
-        pointer::pan_by_hand.run_if(using(Tool::Pan)),
-        measure::measure_by_hand.run_if(using(Tool::Ruler).or_else(using(Tool::Protractor))),
-    );
-    let marks = (
+    for row in TOOLS.iter() {
+        let system = (row.system)().after(label::finish_on_command).before(label::show_field);
+        let system = system.run_if(not(in_state(Mode::Play))).in_set(PassSystems::UseTools);
+        app.add_systems(EguiPrimaryContextPass, system);
+    }
+    let input = (typing::end_typing, pointer::read_pointer, keys::read_keys, steering::steer);
+    let editing = (label::finish_on_command, label::show_field, seek_target::move_target)
+        .chain()
+        .run_if(not(in_state(Mode::Play)));
+    let commands = (obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
+    let previews = (
         selection::draw,
         pick::draw_hover,
-        grab::draw,
+        select::draw,
         sketch::draw,
         tie::draw,
         measure::draw,
-        spawner::draw_aim,
+        spawner::draw,
     );
-    app.add_plugins(feed::plugin)
+    let drawing = (spawner::adopt_scene_defaults, selection::resolve, previews.chain());
+    app.add_plugins(egui_input::plugin)
         .init_resource::<pointer::Pointer>()
         .init_resource::<typing::Typing>()
         .init_resource::<Toolbox>()
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<label::Draft>()
-        .init_resource::<grab::Grab>()
+        .init_resource::<select::Grab>()
         .init_resource::<tie::Tie>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
@@ -139,36 +175,17 @@ pub(crate) fn plugin(app: &mut App) {
             FrameSystems::Draw.run_if(|sheets: Res<obey::Sheets>| !sheets.is_gallery_open),
         )
         .add_systems(Update, obey::hold_time.in_set(FrameSystems::Game))
-        .add_systems(
-            EguiPrimaryContextPass,
-            (
-                (typing::end_typing, pointer::read_pointer, keys::read_keys, steering::steer)
-                    .chain()
-                    .in_set(PassSystems::ReadInput),
-                (
-                    obey::obey,
-                    drop_gestures,
-                    (tools, pointer::move_seek_target).run_if(not(in_state(Mode::Play))),
-                    pointer::end_step_on_release,
-                )
-                    .chain()
-                    .in_set(PassSystems::UseTools),
-            ),
-        )
-        .add_systems(
-            Update,
-            (spawner::adopt_scene_defaults, selection::resolve, marks.chain())
-                .chain()
-                .in_set(FrameSystems::DrawTools),
-        );
+        .add_systems(EguiPrimaryContextPass, input.chain().in_set(PassSystems::ReadInput))
+        .add_systems(EguiPrimaryContextPass, commands.chain().in_set(PassSystems::UseTools))
+        .add_systems(Update, drawing.chain().in_set(FrameSystems::DrawTools));
 }
 
 /// A tool that is put down in the middle of a drag would otherwise go on with it later.
-fn drop_gestures(
+fn cancel_gestures(
     toolbox: Res<Toolbox>,
     mut spawner: ResMut<spawner::Spawner>,
     mut sketch: ResMut<sketch::Sketch>,
-    mut grab: ResMut<grab::Grab>,
+    mut grab: ResMut<select::Grab>,
     mut tie: ResMut<tie::Tie>,
     mut last: Local<Tool>,
 ) {

@@ -1,15 +1,14 @@
-//! Finds what is under the pointer, and erases it.
+//! Finds what is under the pointer.
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
     Tool, Toolbox,
-    pointer::{Pointer, Stroke},
+    pointer::Pointer,
     selection::{glow, ring},
 };
 use crate::app::{
-    edit::{Edit, Item},
-    session::EditQueue,
+    edit::Item,
     view::{
         bricks,
         camera::Viewpoint,
@@ -88,7 +87,7 @@ impl Picker<'_, '_> {
     }
 
     /// All that the pointer touches on its way between two places.
-    fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = Item> {
+    pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = Item> {
         let (steps, reach) =
             ((from.distance(to) / REACH).ceil().clamp(1.0, 300.0), self.view.lens.metres(REACH));
         let [from, to] = [from, to].map(|at| self.view.lens.world(at));
@@ -139,30 +138,6 @@ impl Picker<'_, '_> {
             }
             (Item::Fixture(id), distance)
         })
-    }
-}
-
-pub(super) fn erase_by_hand(
-    pointer: Res<Pointer>,
-    picker: Picker,
-    mut edits: ResMut<EditQueue>,
-    mut last: Local<Vec2>,
-) {
-    let mut items = Vec::new();
-    for &stroke in &pointer.strokes {
-        match stroke {
-            Stroke::Press(at) => {
-                items.extend(picker.at(at));
-                *last = at;
-            }
-            Stroke::Drag(at) if at.distance(*last) > 0.5 * REACH => {
-                items.extend(picker.along(std::mem::replace(&mut *last, at), at));
-            }
-            _ => {}
-        }
-    }
-    if !items.is_empty() {
-        edits.push(Edit::Remove(items));
     }
 }
 

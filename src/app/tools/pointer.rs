@@ -4,9 +4,8 @@ use bevy::{math::DVec2, prelude::*};
 use bevy_egui::{EguiContexts, egui};
 
 use super::{Tool, Toolbox, touch::Fingers, typing::Typing};
-use crate::app::{edit::Edit, session::EditQueue, view::camera::Viewpoint};
-use crate::physics::{Seek, WorldSettings};
-use crate::scene::{Follow, Rules};
+use crate::app::{session::EditQueue, view::camera::Viewpoint};
+use crate::physics::WorldSettings;
 
 /// In doublings.
 const ZOOM_PER_NOTCH: f64 = 0.25;
@@ -14,9 +13,6 @@ const ZOOM_PER_NOTCH: f64 = 0.25;
 const POINTS_PER_NOTCH: f32 = 50.0;
 /// A press this soon after the window has got the focus back, in seconds, is what gave it.
 const ACTIVATION: f64 = 0.2;
-
-/// A right click this near the seek target, in points, turns seek off.
-const TARGET_REACH: f32 = 18.0;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,11 +31,11 @@ pub(crate) struct Pointer {
     /// Where the pointer is, while it is over the world.
     pub hover: Option<Vec2>,
     /// Where the right button pointed in this frame.
-    right_click: Option<Vec2>,
+    pub(super) right_click: Option<Vec2>,
     /// Whether that began a press or was a tap, and not a drag.
-    is_right_click_new: bool,
+    pub(super) is_right_click_new: bool,
     is_left_down: bool,
-    is_right_down: bool,
+    pub(super) is_right_down: bool,
     /// Where the pointer last was, while the middle button pans.
     panning_from: Option<Vec2>,
     pub is_shift_down: bool,
@@ -222,52 +218,7 @@ pub(super) fn end_step_on_release(
     Ok(())
 }
 
-pub(super) fn pan_by_hand(
-    pointer: Res<Pointer>,
-    mut view: ResMut<Viewpoint>,
-    mut last: Local<Vec2>,
-) {
-    for &stroke in &pointer.strokes {
-        match stroke {
-            Stroke::Press(at) => *last = at,
-            Stroke::Drag(at) => view.pan(at - std::mem::replace(&mut *last, at)),
-            Stroke::Release(_) | Stroke::Cancel => {}
-        }
-    }
-}
-
 /// The nearest place to `at` that is inside the arena.
 pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
     view.lens.world(at).clamp(settings.size * -0.5, settings.size * 0.5)
-}
-
-pub(super) fn move_seek_target(
-    view: Res<Viewpoint>,
-    rules: Res<Rules>,
-    settings: Res<WorldSettings>,
-    mut pointer: ResMut<Pointer>,
-    seek: Option<Res<Seek>>,
-    mut edits: ResMut<EditQueue>,
-    mut last_hover: Local<Option<Vec2>>,
-) {
-    let target = seek.as_ref().map(|seek| view.lens.screen(seek.target));
-    let is_on_target = |(at, target): (Vec2, Vec2)| at.distance(target) < TARGET_REACH;
-    if rules.follow == Follow::Click
-        && pointer.is_right_click_new
-        && pointer.right_click.zip(target).is_some_and(is_on_target)
-    {
-        pointer.is_right_down = false;
-        return edits.push(Edit::Seek(None));
-    }
-    // Only a pointer that moves leads the target, so that a resize does not.
-    let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
-    let follows = seek.is_some() && rules.follow == Follow::Cursor && has_moved;
-    if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {
-        let mut seek = seek.as_deref().copied().unwrap_or_else(|| Seek::noticeable_in(&settings));
-        seek.target = in_arena(at, &view, &settings);
-        match pointer.right_click {
-            Some(_) => edits.push(Edit::Seek(Some(seek))),
-            None => edits.steer(Edit::Seek(Some(seek))),
-        }
-    }
 }

@@ -194,7 +194,7 @@ pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSett
     surface
 }
 
-pub(super) fn sketch_by_hand(
+pub(super) fn run(
     pointer: Res<Pointer>,
     toolbox: Res<Toolbox>,
     spawner: Res<Spawner>,

@@ -181,7 +181,7 @@ fn throw_velocity(from: Vec2, to: Vec2, view: &Viewpoint, settings: &WorldSettin
         .clamp_length_max(settings.max_speed)
 }
 
-pub(super) fn spawn_by_hand(
+pub(super) fn run(
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
     time: Res<Time<Real>>,
@@ -235,7 +235,7 @@ pub(super) fn adopt_scene_defaults(
     }
 }
 
-pub(super) fn draw_aim(
+pub(super) fn draw(
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
     spawner: Res<Spawner>,

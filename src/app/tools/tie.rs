@@ -22,7 +22,7 @@ use crate::physics::{BodyId, Hitbox, Rope};
 #[derive(Resource, Default)]
 pub(super) struct Tie(Option<(Option<BodyId>, Vec2, Vec2)>);
 
-pub(super) fn tie_by_hand(
+pub(super) fn run(
     pointer: Res<Pointer>,
     toolbox: Res<Toolbox>,
     picker: Picker,

@@ -1,9 +1,10 @@
 //! Ends the typing in a field, which only then takes its value.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
+use bevy_egui::{EguiContexts, egui};
 
 use super::commands::Command;
+use crate::app::files::host;
 
 /// It ends in the next frame, so that the field still gets the keys of this one.
 #[derive(Resource, Default)]
@@ -30,4 +31,11 @@ pub(super) fn end_typing(
         commands.write_batch(typing.then.drain(..));
     }
     Ok(())
+}
+
+/// Whether a finger touches a web page in this frame. A field that is only drawn cannot call up the
+/// keyboard on most tablets, so the browser's own dialog must ask for the text.
+pub(crate) fn needs_browser_prompt(context: &egui::Context) -> bool {
+    let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
+    host::IS_BROWSER && context.input(|input| input.events.iter().any(is_touch))
 }

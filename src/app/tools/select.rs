@@ -77,7 +77,7 @@ pub(super) struct Hand<'w, 's> {
     edits: ResMut<'w, EditQueue>,
 }
 
-pub(super) fn grab_by_hand(mut hand: Hand, mut grab: ResMut<Grab>) {
+pub(super) fn run(mut hand: Hand, mut grab: ResMut<Grab>) {
     let mut has_news = false;
     for stroke in hand.pointer.strokes.clone() {
         match (stroke, &mut grab.0) {
