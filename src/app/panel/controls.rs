@@ -3,7 +3,10 @@
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use bevy_egui::egui;
 
-use super::widgets;
+use super::{
+    tips::Tip,
+    widgets::{add_traced, command_tip},
+};
 use crate::app::{
     feel::sound::Speaker,
     files::{Document, FileRequest, Files, Played, Shelf, preferences::Preferences},
@@ -97,7 +100,8 @@ pub(super) struct Library<'w, 's> {
 
 impl Orders<'_> {
     pub fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
-        if widgets::command_button(ui, command, button) {
+        let button = add_traced(ui, command.name().0, button);
+        if button.tip_ui(|ui| command_tip(ui, command)).clicked() {
             self.commands.write(command);
         }
     }

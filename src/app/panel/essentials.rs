@@ -7,17 +7,14 @@ use super::{
     tour::{self, Step},
     widgets::{Dial, Unit, note, shown},
 };
+use crate::app::language::{phrase, tr};
 use crate::physics::WorldSettings;
-use crate::scene::limits;
-use crate::{
-    app::language::{phrase, tr},
-    scene::{keys::WORLD, limits::Range},
-};
+use crate::scene::{keys::WORLD, limits};
 
 pub(super) const RESTITUTION: Dial =
     Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
-const TURNS: Range = WORLD.range("reverse_angle");
+const TURNS: limits::Range = WORLD.range("reverse_angle");
 pub(super) const REVERSE_ANGLE: Dial =
     Dial::new(phrase!("reverse-angle"), Unit::Degrees, TURNS, TURNS, 0);
 

@@ -61,10 +61,8 @@ pub(super) fn show(
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .show(context, |ui| {
             let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
-            let (rows, columns) = (
-                rows(*mode == Mode::Play, &rules),
-                if is_wide && *mode != Mode::Play { 2 } else { 1 },
-            );
+            let rows = rows(*mode == Mode::Play, &rules);
+            let columns = if is_wide && *mode != Mode::Play { 2 } else { 1 };
             let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
                 for line in 0..length {

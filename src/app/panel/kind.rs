@@ -64,11 +64,11 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     if matches!(kind.hitbox, Hitbox::Circle { .. }) {
         spin::of_body(ui, kind, settings);
     }
-    color_row(ui, [phrase!("color"), phrase!("color-any")], &mut kind.appearance.color);
+    color_row(ui, phrase!("color"), phrase!("color-any"), &mut kind.appearance.color);
 }
 
-/// With its name, and what having no colour means.
-pub(super) fn color_row(ui: &mut Ui, [name, none]: [Phrase; 2], color: &mut Option<[u8; 3]>) {
+/// The phrase `none` says what having no colour means.
+pub(super) fn color_row(ui: &mut Ui, name: Phrase, none: Phrase, color: &mut Option<[u8; 3]>) {
     if is_phone(ui.ctx()) {
         ui.label(name.text());
         ui.horizontal_wrapped(|ui| swatches(ui, none, color));

@@ -25,7 +25,6 @@ mod preferences;
 mod scenes;
 mod sections;
 mod seek;
-mod share;
 mod sound;
 mod spin;
 mod status;

@@ -36,10 +36,8 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
     note(ui, tr!("palette"));
     choice(ui, None, &mut options.shown.palette, &palettes);
     if world.bodies.count() > trails::BODY_BUDGET {
-        note(
-            ui,
-            tr!("overlay-budgets", trails = trails::BODY_BUDGET, others = overlays::BODY_BUDGET),
-        );
+        let (trails, others) = (trails::BODY_BUDGET, overlays::BODY_BUDGET);
+        note(ui, tr!("overlay-budgets", trails = trails, others = others));
     }
 }
 

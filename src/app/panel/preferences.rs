@@ -5,12 +5,11 @@ use bevy_egui::egui::{self, Ui};
 use super::{
     has_room_for_panel,
     tips::Tip,
-    widgets::{choice, tighten},
+    widgets::{add_traced, choice, tighten},
 };
 use crate::app::{
     files::{host, preferences::Preferences},
     language::{Language, phrase, tr},
-    session::trace,
 };
 
 const SCALES: [u16; 5] = [80, 100, 125, 150, 200];
@@ -30,9 +29,8 @@ pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for language in Language::ALL {
             let button = egui::Button::new(language.own_name());
-            let button = ui.add(button.selected(language == Language::current()));
-            trace::layout(ui.ctx(), language.own_name(), button.rect);
-            if button.clicked() {
+            let button = button.selected(language == Language::current());
+            if add_traced(ui, language.own_name(), button).clicked() {
                 language.make_current();
                 preferences.language = Some(language);
                 host::overrule_language();

@@ -4,12 +4,13 @@ use bevy_egui::egui::{Button, RichText, Sides, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, share, sound,
+    Controls, Orders, sound,
     tips::Tip,
-    widgets::{command_tip, note},
+    widgets::{command_tip, note, share_row, wide_button},
 };
 use crate::app::{
     language::{fixed, phrase, rounded, tr},
+    mode::Mode,
     session::Tone,
     tools::commands::Command,
 };
@@ -28,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let pace = &controls.time.playback.pace;
     let bodies = tr!("bodies-count", count = controls.world.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
-    share::show(ui, &mut controls.orders, **controls.library.mode);
+    sharing_buttons(ui, &mut controls.orders, **controls.library.mode);
     ui.horizontal(|ui| {
         let silence = controls.options.speaker.silence;
         let speaker = if silence.is_some() || controls.options.preferences.is_muted {
@@ -48,6 +49,26 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         let status = ui.label(RichText::new(status).small().weak());
         if controls.world.settings.ball_collisions {
             status.tip_ui(|ui| show_solver(ui, &controls.world.solver));
+        }
+    });
+}
+
+/// The buttons that make a picture, a clip, a video or a link.
+fn sharing_buttons(ui: &mut Ui, orders: &mut Orders, mode: Mode) {
+    let mut buttons = vec![
+        (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
+        (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
+        (Command::Video, icon::VIDEO_CAMERA, tr!("share-video")),
+        (Command::CopyLink, icon::LINK, tr!("share-link")),
+    ];
+    buttons
+        .retain(|(command, ..)| command.is_offered() && (mode != Mode::Play || command.is_fair()));
+    let has_icons = buttons.len() < 4;
+    ui.horizontal(|ui| {
+        let size = share_row(ui, buttons.len(), 22.0);
+        for (command, icon, name) in buttons {
+            let text = if has_icons { format!("{icon} {name}") } else { name };
+            orders.button(ui, command, wide_button(text, size));
         }
     });
 }

@@ -47,11 +47,7 @@ pub(super) fn follow_preferences(
     }
     if applied.replace(wanted) != Some(wanted) {
         palette::set_light(preferences.is_light);
-        context.set_theme(if preferences.is_light {
-            egui::Theme::Light
-        } else {
-            egui::Theme::Dark
-        });
+        context.set_theme(egui::Theme::from_dark_mode(!preferences.is_light));
         context.set_zoom_factor(f32::from(scale) / 100.0);
         dress(context, preferences.reduces_motion);
     }
@@ -62,9 +58,8 @@ pub(super) fn follow_preferences(
 /// Shows which control the keys reach.
 pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
-    if let Some(control) =
-        context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id))
-    {
+    let focused = context.memory(|memory| memory.focused());
+    if let Some(control) = focused.and_then(|id| context.read_response(id)) {
         trace::layout(context, "focus", control.rect);
         let painter =
             context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
@@ -110,10 +105,8 @@ fn dress(context: &egui::Context, reduces_motion: bool) {
         };
         // A menu scrolls once it is taller than this.
         style.spacing.default_area_size.y = 700.0;
-        style.spacing.scroll = egui::style::ScrollStyle {
-            floating_allocated_width: 0.0,
-            ..egui::style::ScrollStyle::thin()
-        };
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll.floating_allocated_width = 0.0;
         style.interaction.selectable_labels = false;
         paint(&mut style.visuals);
     });

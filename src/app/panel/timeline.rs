@@ -7,11 +7,10 @@ use super::{
     Controls,
     tips::Tip,
     touch, transport,
-    widgets::{Dial, Unit, icon_button},
+    widgets::{Dial, Unit, add_traced, icon_button},
 };
 use crate::app::{
     language::{fixed, phrase, tr},
-    session::trace,
     tools::commands::Command,
 };
 
@@ -84,16 +83,14 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     let mut moment =
         controls.orders.edits.moment(&controls.time.history).clamp(*range.start(), *range.end());
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
-    let mut slider = ui.add(
-        egui::Slider::new(&mut moment, *range.start()..=*range.end().max(&(range.start() + 1)))
-            .show_value(false)
-            .smart_aim(false),
-    );
+    let rail = *range.start()..=*range.end().max(&(range.start() + 1));
+    let slider = egui::Slider::new(&mut moment, rail).show_value(false).smart_aim(false);
+    let mut slider = add_traced(ui, "timeline", slider);
     if let Some(share) = touch::quick_tap(ui, &slider) {
         moment = range.start() + (share * (range.end() - range.start()) as f64).round() as u64;
         slider.mark_changed();
     }
-    trace::layout(ui.ctx(), "timeline", slider.rect);
+
     if slider.tip(tr!("timeline")).changed() {
         controls.time.playback.paused = true;
         controls.orders.edits.go_to(moment);

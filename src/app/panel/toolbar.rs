@@ -7,11 +7,10 @@ use super::{
     Controls, click,
     theme::{FINGER, ink},
     tips::Tip,
-    widgets::{self, icon_button},
+    widgets::{self, add_traced, icon_button},
 };
 use crate::app::{
     language::{Phrase, phrase},
-    session::trace,
     tools::{TOOLS, Tool, commands::Command},
     view::walls::SurfaceKind,
 };
@@ -64,31 +63,29 @@ fn buttons(ui: &mut Ui, controls: &mut Controls, side: f32, gap: f32) {
 }
 
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
-    let tool = controls.options.toolbox.tool;
-    if tool == Tool::Spawn {
-        click::show_briefly(ui, controls);
-    }
-    if tool == Tool::Zone {
-        widgets::options(ui, &mut controls.options.toolbox.role, &Role::NAMED);
-        ui.separator();
-    }
-    if tool == Tool::Tie {
-        widgets::options(ui, &mut controls.options.toolbox.ties_rods, &ROPES);
-        ui.separator();
-    }
-    if tool.draws_walls() {
-        surfaces(ui, &mut controls.options.toolbox.surface);
-        ui.separator();
-    }
-    if tool.sketches() || matches!(tool, Tool::Select | Tool::Label | Tool::Tie) {
-        let preferences = &mut *controls.options.preferences;
-        for (is_on, icon, name) in [
-            (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),
-            (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),
-        ] {
-            let button = egui::Button::new(format!("{icon} {}", name.text())).selected(*is_on);
-            *is_on ^= ui.add(button).tip(name.tip()).clicked();
+    let toolbox = &mut *controls.options.toolbox;
+    match toolbox.tool {
+        Tool::Spawn => return click::show_briefly(ui, controls),
+        Tool::Zone => widgets::options(ui, &mut toolbox.role, &Role::NAMED),
+        Tool::Tie => widgets::options(ui, &mut toolbox.ties_rods, &ROPES),
+        tool if tool.draws_walls() => _ = surfaces(ui, &mut toolbox.surface),
+        Tool::Select | Tool::Label | Tool::Emitter | Tool::Counter => {
+            return snapping(ui, controls);
         }
+        _ => return,
+    }
+    ui.separator();
+    snapping(ui, controls);
+}
+
+fn snapping(ui: &mut Ui, controls: &mut Controls) {
+    let preferences = &mut *controls.options.preferences;
+    for (is_on, icon, name) in [
+        (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),
+        (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),
+    ] {
+        let button = egui::Button::new(format!("{icon} {}", name.text())).selected(*is_on);
+        *is_on ^= ui.add(button).tip(name.tip()).clicked();
     }
 }
 
@@ -97,10 +94,8 @@ pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
     let mut is_clicked = false;
     for (kind, name) in SurfaceKind::NAMED {
         let mark = egui::RichText::new(icon::LINE_VERTICAL).color(ink(kind.color()));
-        let button =
-            ui.add(egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind));
-        trace::layout(ui.ctx(), name.0, button.rect);
-        if button.tip(name.tip()).clicked() {
+        let button = egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind);
+        if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
             (*chosen, is_clicked) = (kind, true);
         }
     }

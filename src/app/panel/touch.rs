@@ -59,10 +59,8 @@ pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
     };
     ui.data_mut(|data| data.insert_temp(slider.id, swipe));
     if swipe == Swipe::Scrolling {
-        ui.scroll_with_delta_animation(
-            egui::vec2(0.0, slider.drag_delta().y),
-            ScrollAnimation::none(),
-        );
+        let delta = egui::vec2(0.0, slider.drag_delta().y);
+        ui.scroll_with_delta_animation(delta, ScrollAnimation::none());
     }
     swipe != Swipe::Sliding
 }

@@ -121,9 +121,8 @@ pub(super) fn show(
             trace::event(&format!("tour-{step:?}").to_lowercase());
         }
     }
-    let control = context
-        .data_mut(|data| data.remove_temp::<Option<egui::Rect>>(egui::Id::new(step)))
-        .flatten();
+    let id = egui::Id::new(step);
+    let control: Option<egui::Rect> = context.data_mut(|data| data.remove_temp(id)).flatten();
     if sheets.is_gallery_open || sheets.is_panel_hidden || !has_room(context, &view) {
         return Ok(());
     }
@@ -131,12 +130,8 @@ pub(super) fn show(
         let pulse = if preferences.reduces_motion { 1.0 } else { 0.65 + 0.35 * (4.0 * age).cos() };
         let stroke = egui::Stroke::new(2.0, ink(faded(colors().warning, pulse)));
         let painter = context.layer_painter(egui::LayerId::background());
-        painter.rect_stroke(
-            control.expand2(egui::vec2(4.0, 0.0)),
-            8.0,
-            stroke,
-            egui::StrokeKind::Outside,
-        );
+        let ring = control.expand2(egui::vec2(4.0, 0.0));
+        painter.rect_stroke(ring, 8.0, stroke, egui::StrokeKind::Outside);
     }
     let text = touch::wording(context, words).unwrap_or_else(|| words.text());
     if prompt(context, world_rect(&view), step, &text) {
@@ -155,20 +150,13 @@ fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) ->
     let pill =
         Align2::CENTER_BOTTOM.anchor_size(world.center_bottom() - egui::vec2(0.0, 3.0), size);
     painter.rect_filled(pill, 15.0, ink(colors().prompt));
-    let count = STEPS.len() - 1;
-    let mark = if step == Step::Farewell {
-        icon::CHECK.to_owned()
-    } else {
-        format!("{}/{count}", step as u8 + 1)
+    let mark = match step {
+        Step::Farewell => icon::CHECK.to_owned(),
+        _ => format!("{}/{}", step as u8 + 1, STEPS.len() - 1),
     };
     let (font, color) = (egui::FontId::proportional(12.5), ink(colors().on_prompt));
-    painter.text(
-        pill.left_center() + egui::vec2(24.0, 0.0),
-        Align2::CENTER_CENTER,
-        mark,
-        font,
-        color,
-    );
+    let center = pill.left_center() + egui::vec2(24.0, 0.0);
+    painter.text(center, Align2::CENTER_CENTER, mark, font, color);
     let corner = pill.left_center() + egui::vec2(46.0, -0.5 * text.size().y);
     // Twice, for the weight that the one font lacks.
     painter.galley(corner, text.clone(), color);

@@ -8,7 +8,7 @@ use bevy_egui::{
 
 use super::{
     tour,
-    widgets::{Dial, Unit, choice, note, share_row, wide_button},
+    widgets::{Dial, Unit, add_traced, choice, note, share_row, wide_button},
     world_rect,
 };
 use crate::app::{
@@ -17,7 +17,6 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
     picture::video::{Order, Shape, Video},
-    session::trace,
     tools::obey::Sheets,
     view::camera::Viewpoint,
 };
@@ -49,9 +48,7 @@ pub(super) fn show(
 ) -> Result {
     sheets.is_video_open &= *mode != Mode::Play && video.progress.is_none();
     draft.take_if(|_| !sheets.is_video_open);
-    if (draft.is_none() && !sheets.is_video_open && video.progress.is_none())
-        || sheets.is_gallery_open
-    {
+    if sheets.is_gallery_open || (!sheets.is_video_open && video.progress.is_none()) {
         return Ok(());
     }
     let (context, room) = (contexts.ctx_mut()?, world_rect(&view));
@@ -85,9 +82,7 @@ fn usual_order(settings: &WorldSettings, played: f64) -> Order {
 }
 
 fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
-    let button = ui.add(wide_button(name.text(), size).selected(is_main));
-    trace::layout(ui.ctx(), name.0, button.rect);
-    button.clicked()
+    add_traced(ui, name.0, wide_button(name.text(), size).selected(is_main)).clicked()
 }
 
 /// Says whether the video is wanted, once the user has said.
@@ -99,10 +94,8 @@ fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
     order.seconds = order.seconds.max(1.0);
     let seconds = if order.is_from_start { order.seconds } else { order.seconds.min(played) };
     let [width, height] = order.shape.pixels().to_array().map(|side| side.to_string());
-    note(
-        ui,
-        tr!("video-summary", width = width, height = height, seconds = seconds.round() as u64),
-    );
+    let seconds = seconds.round() as u64;
+    note(ui, tr!("video-summary", width = width, height = height, seconds = seconds));
     let answers = ui.horizontal(|ui| {
         let size = share_row(ui, 2, ui.spacing().interact_size.y.max(26.0));
         [(phrase!("cancel"), false), (phrase!("video-save"), true)]

@@ -75,6 +75,11 @@ impl Dial {
         Self { name, unit, usual, allowed, decimals }
     }
 
+    /// The same input under another name.
+    pub const fn named(self, name: Phrase) -> Self {
+        Self { name, ..self }
+    }
+
     /// Returns the slider's and the field's responses as one.
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let field = self.row(ui, value);
@@ -118,12 +123,10 @@ impl Dial {
             let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(otherwise));
             ui.checkbox(&mut is_set, self.name.text()).tip(self.name.tip());
             ui.add_space((ui.available_width() - FIELD_WIDTH).max(0.0));
-            is_set |= ui
-                .scope(|ui| {
-                    ui.set_opacity(if is_set { 1.0 } else { 0.45 });
-                    self.field(ui, &mut number).changed()
-                })
-                .inner;
+            ui.scope(|ui| {
+                ui.set_opacity(if is_set { 1.0 } else { 0.45 });
+                is_set |= self.field(ui, &mut number).changed();
+            });
             *value = is_set.then_some(number);
         });
     }
@@ -136,7 +139,7 @@ impl Dial {
             .logarithmic(is_logarithmic)
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
-        let mut slider = ui.add(slider).tip(self.name.tip());
+        let mut slider = add_traced(ui, self.name.0, slider).tip(self.name.tip());
         if touch::is_scrolling(ui, &slider) {
             *value = before;
             slider.flags.remove(egui::response::Flags::CHANGED);
@@ -148,7 +151,7 @@ impl Dial {
             *value = egui::emath::round_to_decimals(tapped, self.decimals).clamp(least, most);
             slider.mark_changed();
         }
-        trace::layout(ui.ctx(), self.name.0, slider.rect);
+
         slider
     }
 
@@ -179,7 +182,8 @@ impl Dial {
         width: f32,
     ) -> egui::Response {
         // Clicking in and out again must not round the value to the digits that it shows.
-        let opened = ui.data(|data| data.get_temp::<String>(ui.next_auto_id().with("opened")));
+        let memory = ui.next_auto_id().with("opened");
+        let opened = ui.data(|data| data.get_temp::<String>(memory));
         let (suffix, rejection) = (self.unit.suffix(), std::cell::Cell::new(None));
         let parse = |text: &str| {
             let is_new = opened.as_deref() != Some(text) && !text.trim().is_empty();
@@ -194,7 +198,6 @@ impl Dial {
             .custom_parser(parse)
             .update_while_editing(false)
             .suffix(&suffix);
-        let memory = ui.next_auto_id().with("opened");
         let mut field = ui.add_sized([width, ui.spacing().interact_size.y], field);
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
@@ -297,34 +300,26 @@ pub(super) fn choice<T: Copy + PartialEq>(
 pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
     for &(option, label) in all {
         let button = wide_button(label.text(), egui::Vec2::splat(ui.spacing().interact_size.y));
-        let button = ui.add(button.selected(*value == option));
-        trace::layout(ui.ctx(), label.0, button.rect);
-        if button.tip(label.tip()).clicked() {
+        if add_traced(ui, label.0, button.selected(*value == option)).tip(label.tip()).clicked() {
             *value = option;
         }
     }
 }
 
 pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
-    let switch = ui.checkbox(value, name.text());
-    trace::layout(ui.ctx(), name.0, switch.rect);
-    switch.tip(name.tip())
+    add_traced(ui, name.0, egui::Checkbox::new(value, name.text())).tip(name.tip())
 }
 
-/// Says whether `button`, which gives `command`, was clicked.
-pub(super) fn command_button(ui: &mut Ui, command: Command, button: egui::Button) -> bool {
-    let button = ui.add(button);
-    trace::layout(ui.ctx(), command.name().0, button.rect);
-    button.tip_ui(|ui| command_tip(ui, command)).clicked()
+/// Adds a widget, and logs its place under `name` for the tests that drive the window.
+pub(super) fn add_traced(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> egui::Response {
+    let response = ui.add(widget);
+    trace::layout(ui.ctx(), name, response.rect);
+    response
 }
 
 pub(super) fn command_tip(ui: &mut Ui, command: Command) {
-    let (name, tip) = (command.name().text(), command.name().tip());
-    ui.label(if command.keys().is_empty() {
-        name.clone()
-    } else {
-        format!("{name} ({})", command.keys())
-    });
+    let (name, keys, tip) = (command.name().text(), command.keys(), command.name().tip());
+    ui.label(if keys.is_empty() { name.clone() } else { format!("{name} ({keys})") });
     if tip != name {
         note(ui, tip);
     }

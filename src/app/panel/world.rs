@@ -9,7 +9,6 @@ use crate::scene::keys::WORLD;
 
 const GRAVITY: Dial =
     Dial::new(phrase!("gravity-down"), Unit::Acceleration, -20.0..=20.0, WORLD.range("gravity"), 2);
-const SIDEWAYS_GRAVITY: Dial = Dial { name: phrase!("gravity-right"), ..GRAVITY };
 const DRAG: Dial = Dial::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
 pub(super) const FRICTION: Dial =
     Dial::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);
@@ -24,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     if GRAVITY.show(ui, &mut down).changed() {
         settings.gravity.y = 0.0 - down;
     }
-    SIDEWAYS_GRAVITY.show(ui, &mut settings.gravity.x);
+    GRAVITY.named(phrase!("gravity-right")).show(ui, &mut settings.gravity.x);
     DRAG.show(ui, &mut settings.drag);
     FRICTION.show(ui, &mut settings.friction);
     super::spin::of_world(ui, settings);

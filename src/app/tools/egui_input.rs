@@ -14,11 +14,8 @@ use bevy_egui::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = &mut app
-        .world_mut()
-        .resource_mut::<EguiGlobalSettings>()
-        .into_inner()
-        .input_system_settings;
+    let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
+    let systems = &mut settings.input_system_settings;
     systems.run_write_modifiers_keys_state_system = false;
     systems.run_write_keyboard_input_messages_system = false;
     let feed = feed_egui.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
@@ -100,8 +97,6 @@ fn translate(
         (_, Some(egui::Key::V)) => clipboard.get_text().map(egui::Event::Paste),
         _ => None,
     };
-    [
-        key.map(|key| egui::Event::Key { key, physical_key, pressed, repeat: false, modifiers }),
-        effect,
-    ]
+    let event = |key| egui::Event::Key { key, physical_key, pressed, repeat: false, modifiers };
+    [key.map(event), effect]
 }

@@ -6,15 +6,15 @@ use super::{
     Tool, Toolbox,
     pick::REACH,
     pointer::{Pointer, Stroke},
+    readout,
 };
 use crate::app::{
-    language::{fixed, tr},
+    language::fixed,
     session::{SceneLoaded, trace},
     view::{
         camera::Viewpoint,
         canvas::Canvas,
         interpolation::Drawn,
-        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -93,9 +93,8 @@ pub(super) fn run(
         match stroke {
             Stroke::Press(at) => {
                 before.clone_from(points);
-                let near = points
-                    .iter()
-                    .rposition(|&point| view.lens.screen(point).distance(at) < REACH + 2.0);
+                let is_near = |point: &DVec2| view.lens.screen(*point).distance(at) < REACH + 2.0;
+                let near = points.iter().rposition(is_near);
                 (*held, *is_new) = (near.unwrap_or(1), near.is_none());
                 if *is_new {
                     *points = vec![landmarks.place(at); if is_ruler { 2 } else { 3 }];
@@ -120,7 +119,6 @@ pub(super) fn run(
 
 pub(super) fn draw(
     toolbox: Res<Toolbox>,
-    view: Res<Viewpoint>,
     landmarks: Landmarks,
     mut loaded: MessageReader<SceneLoaded>,
     mut instruments: ResMut<Instruments>,
@@ -129,7 +127,7 @@ pub(super) fn draw(
     if loaded.read().count() > 0 {
         *instruments = default();
     }
-    let (lens, color) = (&view.lens, colors().warning);
+    let (lens, color) = (&landmarks.view.lens, colors().warning);
     if let [start, end] = instruments.ruler[..] {
         let (from, to) = (lens.screen(start), lens.screen(end));
         let side = (to - from).normalize_or(Vec2::X).perp();
@@ -138,14 +136,8 @@ pub(super) fn draw(
             canvas.line(end - side * 9.0, end + side * 9.0, 1.5, color);
         }
         let decimals = (-lens.metres(1.0).log10()).ceil().max(2.0) as usize;
-        let length =
-            format!("{} {}", fixed(start.distance(end), decimals.min(6)), tr!("unit-length"));
-        canvas.berthed_label(
-            Berth::Needed,
-            from.midpoint(to) - side * Vec2::new(34.0, 14.0),
-            length,
-            color,
-        );
+        let length = readout::length(start.distance(end), decimals.min(6));
+        readout::draw(&mut canvas, from.midpoint(to) - side * Vec2::new(34.0, 14.0), length, color);
     }
     if let [corner, first, second] = instruments.protractor[..] {
         let [corner, first, second] = [corner, first, second].map(|point| lens.screen(point));
@@ -156,12 +148,8 @@ pub(super) fn draw(
         canvas.line(corner, second, 1.5, color);
         canvas.arc(corner, 36.0, [middle, 0.5 * a.angle_to(b).abs()], 1.5, faded(color, 0.8));
         let angle = fixed(a.angle_to(b).abs().to_degrees().into(), 1);
-        canvas.berthed_label(
-            Berth::Needed,
-            corner + Vec2::from_angle(middle) * 58.0,
-            format!("{angle}°"),
-            color,
-        );
+        let center = corner + Vec2::from_angle(middle) * 58.0;
+        readout::draw(&mut canvas, center, format!("{angle}°"), color);
     }
     let in_hand = match toolbox.tool {
         Tool::Ruler => &instruments.ruler,

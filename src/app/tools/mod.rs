@@ -10,6 +10,7 @@ pub(crate) mod obey;
 mod pan;
 mod pick;
 pub(crate) mod pointer;
+mod readout;
 pub(crate) mod reshape;
 mod seek_target;
 mod select;

@@ -95,9 +95,8 @@ pub(super) fn obey(
             Command::Redo => it.edits.redo(),
             Command::Duplicate => duplicate(&mut it),
             Command::Delete if !it.selection.is_empty() => {
-                it.edits.push(Edit::Remove(
-                    std::mem::take(&mut it.selection.items).into_iter().collect(),
-                ));
+                let items = std::mem::take(&mut it.selection.items);
+                it.edits.push(Edit::Remove(items.into_iter().collect()));
             }
             Command::Delete | Command::Deselect => it.selection.items.clear(),
             Command::New => it.files.request(FileRequest::New),
@@ -133,10 +132,8 @@ fn duplicate(it: &mut Subjects) {
     let offset =
         DVec2::new(1.0, -1.0) * (it.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
     let Selection { bodies, fixtures, .. } = &*it.selection;
-    let fixtures: Vec<_> = fixtures
-        .iter()
-        .map(|(_, fixture)| reshape::shifted(fixture, offset, &it.settings))
-        .collect();
+    let fixtures = fixtures.iter().map(|(_, old)| reshape::shifted(old, offset, &it.settings));
+    let fixtures: Vec<_> = fixtures.collect();
     let shifted = |(_, body): &(Entity, Body)| {
         let mut copy = body.clone();
         copy.motion.position += offset;

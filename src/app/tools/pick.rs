@@ -5,6 +5,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pointer::Pointer,
+    reshape,
     selection::{glow, ring},
 };
 use crate::app::{
@@ -45,42 +46,29 @@ impl Picker<'_, '_> {
         let bodies = self.bodies.iter().map(|(&id, drawn, hitbox)| {
             (Item::Body(id), hitbox.shape().separation(place - drawn.0).gap.max(0.6 * reach))
         });
-        let all = self.fixture_distances(place).chain(bodies);
-        all.filter(|&(_, distance)| distance <= reach)
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(item, _)| item)
+
+        nearest(self.fixture_distances(place).chain(bodies), reach)
     }
 
     pub fn body_at(&self, at: Vec2) -> Option<BodyId> {
         let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
         let gaps = (self.bodies.iter())
             .map(|(&id, drawn, hitbox)| (id, hitbox.shape().separation(place - drawn.0).gap));
-        gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+        nearest(gaps, reach)
     }
 
     /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
     pub fn within(&self, area: Bounds) -> Vec<Item> {
-        let is_within = |parts| match Fixture::of(parts) {
-            Some(Fixture::Wall(wall)) => {
-                !wall.is_broken() && area.contains(&wall.shape_at(0.0).bounds())
-            }
-            Some(Fixture::Emitter(emitter)) => {
-                area.contains(&Bounds::around(emitter.position, DVec2::ZERO))
-            }
-            Some(Fixture::Zone(zone)) => area.contains(&zone.region),
-            Some(Fixture::Counter(counter)) => area.contains(&counter.region),
-            Some(Fixture::Label(label)) => {
-                area.contains(&Bounds::between(label.position, label.position))
-            }
-            None => false,
+        let is_within = |fixture: Fixture| {
+            !fixture.wall().is_some_and(|wall| wall.is_broken())
+                && area.contains(&reshape::bounds(&fixture))
         };
-        let fixtures = self.fixtures.iter().filter(|&(_, parts)| is_within(parts));
+        let fixtures =
+            self.fixtures.iter().filter(|&(_, parts)| Fixture::of(parts).is_some_and(is_within));
         let mut items: Vec<Item> = fixtures.map(|(&id, _)| Item::Fixture(id)).collect();
         if items.is_empty() {
-            let bodies = self
-                .bodies
-                .iter()
-                .filter(|(_, drawn, _)| area.contains(&Bounds::around(drawn.0, DVec2::ZERO)));
+            let is_inside = |place| area.contains(&Bounds::between(place, place));
+            let bodies = self.bodies.iter().filter(|(_, drawn, _)| is_inside(drawn.0));
             items.extend(bodies.take(SMALL_CROWD).map(|(&id, ..)| Item::Body(id)));
         }
         items
@@ -99,10 +87,8 @@ impl Picker<'_, '_> {
                 .clamp(0.0, 1.0);
             (Item::Body(id), hitbox.shape().separation(from.lerp(to, share) - drawn.0).gap)
         });
-        fixtures
-            .chain(bodies)
-            .filter(move |&(_, distance)| distance <= 0.7 * reach)
-            .map(|(item, _)| item)
+        let distances = fixtures.chain(bodies);
+        distances.filter(move |&(_, distance)| distance <= 0.7 * reach).map(|(item, _)| item)
     }
 
     fn fixture_distances(&self, place: DVec2) -> impl Iterator<Item = (Item, f64)> {
@@ -141,6 +127,11 @@ impl Picker<'_, '_> {
     }
 }
 
+fn nearest<T>(distances: impl Iterator<Item = (T, f64)>, reach: f64) -> Option<T> {
+    let near = distances.filter(|&(_, distance)| distance <= reach);
+    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item)
+}
+
 pub(super) fn draw_hover(
     pointer: Res<Pointer>,
     toolbox: Res<Toolbox>,
@@ -153,23 +144,16 @@ pub(super) fn draw_hover(
         _ => return,
     };
     let lens = &picker.view.lens;
-    match pointer
-        .hover
-        .filter(|_| picker.bodies.count() <= SMALL_CROWD)
-        .and_then(|at| picker.at(at))
-    {
+    let hover = pointer.hover.filter(|_| picker.bodies.count() <= SMALL_CROWD);
+    match hover.and_then(|at| picker.at(at)) {
         Some(Item::Body(id)) => {
             for (_, drawn, hitbox) in picker.bodies.iter().filter(|body| *body.0 == id) {
                 ring(&mut canvas, lens, drawn.0, hitbox, faded(color, 0.5));
             }
         }
         Some(Item::Fixture(id)) => {
-            for fixture in picker
-                .fixtures
-                .iter()
-                .filter(|found| *found.0 == id)
-                .filter_map(|found| Fixture::of(found.1))
-            {
+            let found = picker.fixtures.iter().filter(|found| *found.0 == id);
+            for fixture in found.filter_map(|found| Fixture::of(found.1)) {
                 glow(&mut canvas, lens, &fixture, 0.0, faded(color, 0.15));
             }
         }

@@ -111,6 +111,7 @@ pub(super) fn read_pointer(
     if events.contains(&egui::Event::WindowFocused(true)) {
         pointer.focused_at = Some(now);
     }
+    let zoom_factor = context.zoom_factor();
     let zoom = |view: &mut Viewpoint, doublings: f64| {
         if let Some(at) = context.pointer_hover_pos().filter(|&at| in_world(at)) {
             view.zoom_at(Vec2::new(at.x, at.y), doublings);
@@ -125,22 +126,18 @@ pub(super) fn read_pointer(
                 typing.end(None)
             }
             egui::Event::PointerButton { pos, button, pressed, .. } => {
-                let (at, is_ours) = (
-                    Vec2::new(pos.x, pos.y),
-                    pressed && in_world(pos) && !pointer.fingers.are_pinching(),
-                );
+                let at = Vec2::new(pos.x, pos.y);
+                let is_ours = pressed && in_world(pos) && !pointer.fingers.are_pinching();
                 if pressed {
                     edits.end_step();
                     pointer.is_activating =
                         pointer.focused_at.take().is_some_and(|since| now - since < ACTIVATION);
                 }
                 if button == egui::PointerButton::Primary {
-                    if is_ours || pointer.is_left_down {
-                        pointer.strokes.push(if is_ours {
-                            Stroke::Press(at)
-                        } else {
-                            Stroke::Release(at)
-                        });
+                    if is_ours {
+                        pointer.strokes.push(Stroke::Press(at));
+                    } else if pointer.is_left_down {
+                        pointer.strokes.push(Stroke::Release(at));
                     }
                     pointer.is_left_down = is_ours;
                 } else if button == egui::PointerButton::Secondary {
@@ -160,12 +157,9 @@ pub(super) fn read_pointer(
                 }
             }
             egui::Event::MouseWheel { unit, delta, .. } => {
-                let notches = match unit {
-                    egui::MouseWheelUnit::Point => {
-                        delta.y * context.zoom_factor() / POINTS_PER_NOTCH
-                    }
-                    _ => delta.y,
-                };
+                let is_smooth = unit == egui::MouseWheelUnit::Point;
+                let notches =
+                    if is_smooth { delta.y * zoom_factor / POINTS_PER_NOTCH } else { delta.y };
                 zoom(&mut view, f64::from(notches) * ZOOM_PER_NOTCH);
             }
             egui::Event::Zoom(factor) => zoom(&mut view, f64::from(factor).log2()),
@@ -181,7 +175,7 @@ pub(super) fn read_pointer(
                 if phase != egui::TouchPhase::Start || in_world(pos) =>
             {
                 let moved = if pointer.is_view_locked { &mut default() } else { &mut *view };
-                let tap = pointer.fingers.follow((id.0, phase, Vec2::new(pos.x, pos.y)), moved);
+                let tap = pointer.fingers.follow(id.0, phase, Vec2::new(pos.x, pos.y), moved);
                 pointer.right_click = tap.or(pointer.right_click);
                 pointer.is_right_click_new |= tap.is_some();
                 if pointer.fingers.are_pinching() {
@@ -220,5 +214,9 @@ pub(super) fn end_step_on_release(
 
 /// The nearest place to `at` that is inside the arena.
 pub(crate) fn in_arena(at: Vec2, view: &Viewpoint, settings: &WorldSettings) -> DVec2 {
-    view.lens.world(at).clamp(settings.size * -0.5, settings.size * 0.5)
+    clamp_to_arena(view.lens.world(at), settings)
+}
+
+pub(crate) fn clamp_to_arena(place: DVec2, settings: &WorldSettings) -> DVec2 {
+    place.clamp(settings.size * -0.5, settings.size * 0.5)
 }

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{snap::tidy, spawner::THROW_SECONDS};
+use super::{pointer::clamp_to_arena, snap::tidy, spawner::THROW_SECONDS};
 use crate::physics::{
     Control, Velocity, WallDefinition, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,
@@ -32,8 +32,7 @@ pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings
     match fixture {
         Fixture::Wall(wall) => Fixture::Wall(posed(wall, &Pose::shift(offset))),
         Fixture::Emitter(emitter) => {
-            let position =
-                tidy(emitter.position + offset).clamp(settings.size * -0.5, settings.size * 0.5);
+            let position = clamp_to_arena(tidy(emitter.position + offset), settings);
             Fixture::Emitter(Emitter { position, ..*emitter })
         }
         Fixture::Zone(zone) => Fixture::Zone(Zone { region: moved(zone.region), ..*zone }),
@@ -68,6 +67,11 @@ pub(crate) fn baseline(points: &[DVec2], closed: bool) -> DVec2 {
     ends.find(|&&end| end != points[0]).map_or(DVec2::X, |&end| end - points[0])
 }
 
+/// The length of a path, without the side that would close it.
+pub(crate) fn open_length(points: &[DVec2]) -> f64 {
+    points.windows(2).map(|ends| ends[0].distance(ends[1])).sum()
+}
+
 /// The arc from `start` by way of `middle` to `end`, unless they are in line.
 pub(super) fn arc_through(start: DVec2, middle: DVec2, end: DVec2) -> Option<WallShape> {
     let (a, b) = (middle - start, end - start);
@@ -90,13 +94,14 @@ pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
 }
 
-/// Where it lies now, if it has an outline.
-pub(super) fn bounds(fixture: &Fixture) -> Option<Bounds> {
+/// The current bounds of a fixture. An emitter or a label counts as a point.
+pub(super) fn bounds(fixture: &Fixture) -> Bounds {
     match fixture {
-        Fixture::Wall(wall) => Some(wall.shape_at(0.0).bounds()),
-        Fixture::Zone(zone) => Some(zone.region),
-        Fixture::Counter(counter) => Some(counter.region),
-        Fixture::Emitter(_) | Fixture::Label(_) => None,
+        Fixture::Wall(wall) => wall.shape_at(0.0).bounds(),
+        Fixture::Zone(zone) => zone.region,
+        Fixture::Counter(counter) => counter.region,
+        Fixture::Emitter(emitter) => Bounds::between(emitter.position, emitter.position),
+        Fixture::Label(label) => Bounds::between(label.position, label.position),
     }
 }
 
@@ -109,11 +114,8 @@ pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)>
         Fixture::Counter(counter) => numbered(&corners(counter.region)),
         Fixture::Label(_) => Vec::new(),
         Fixture::Emitter(emitter) => {
-            let arm = Velocity::from_heading(
-                emitter.heading,
-                (emitter.speed * THROW_SECONDS).max(least_arm),
-            );
-            vec![(Handle::Aim, emitter.position + arm.0)]
+            let arm = (emitter.speed * THROW_SECONDS).max(least_arm);
+            vec![(Handle::Aim, emitter.position + Velocity::from_heading(emitter.heading, arm).0)]
         }
         Fixture::Wall(wall) => {
             let mut handles = match wall.shape {
@@ -132,10 +134,9 @@ pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)>
                 let pose = motion.pose(0.0);
                 handles.extend((motion.spin != 0.0).then_some((Handle::Pivot, motion.pivot)));
                 handles.iter_mut().for_each(|(_, place)| *place = pose.point(*place));
-                handles.extend(
-                    (motion.slide != DVec2::ZERO)
-                        .then_some((Handle::Slide, motion.pivot + motion.slide)),
-                );
+                if motion.slide != DVec2::ZERO {
+                    handles.push((Handle::Slide, motion.pivot + motion.slide));
+                }
             }
             handles
         }
@@ -186,9 +187,8 @@ fn wall_with_handle(mut wall: WallDefinition, handle: Handle, to: DVec2) -> Opti
         (Handle::Slide, _, Some(motion)) => motion.slide = tidy(to - motion.pivot),
         (Handle::Pivot, _, Some(motion)) => {
             // The wall stays where it is, and only the axle moves.
-            let shift = motion.pose(0.0).point(home)
-                - home
-                - (motion.pose(0.0).point(motion.pivot) - motion.pivot);
+            let pose = motion.pose(0.0);
+            let shift = pose.point(home) - home - (pose.point(motion.pivot) - motion.pivot);
             motion.pivot = home;
             return Some(posed(&wall, &Pose::shift(shift)));
         }
@@ -218,11 +218,8 @@ fn wall_with_handle(mut wall: WallDefinition, handle: Handle, to: DVec2) -> Opti
 
 fn is_rectangle(points: &[DVec2]) -> bool {
     let [a, b, c, d] = *points else { return false };
-    let is_square_corner = (b - a)
-        .try_normalize()
-        .zip((d - a).try_normalize())
-        .is_some_and(|(x, y)| x.dot(y).abs() < 1e-6);
-    is_square_corner && (a + c).abs_diff_eq(b + d, 1e-6)
+    let sides = (b - a).try_normalize().zip((d - a).try_normalize());
+    sides.is_some_and(|(x, y)| x.dot(y).abs() < 1e-6) && (a + c).abs_diff_eq(b + d, 1e-6)
 }
 
 #[cfg(test)]

@@ -8,20 +8,18 @@ use super::{
     Tool, Toolbox,
     pick::{Picker, REACH},
     pointer::{Pointer, Stroke},
+    readout,
     reshape::{self, Handle},
     selection::{BodyParts, Selection},
-    sketch::measures,
     snap::Snapper,
     spawner::THROW_SECONDS,
 };
 use crate::app::{
     edit::{Edit, Item},
-    language::{fixed, tr},
     session::{EditQueue, playback::Playback},
     view::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
-        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -149,8 +147,8 @@ impl Hand<'_, '_> {
                         / THROW_SECONDS;
                     Body { motion: Motion { velocity, ..body.motion }, ..body.clone() }
                 };
-                self.edits
-                    .push(Edit::ChangeBodies(self.selection.bodies.iter().map(aimed).collect()));
+                let bodies = self.selection.bodies.iter().map(aimed).collect();
+                self.edits.push(Edit::ChangeBodies(bodies));
             }
             Grip::Handle(handle, shift) => self.change_fixtures(hold, |snapper, id, fixture| {
                 let at = hold.to + shift;
@@ -181,11 +179,8 @@ impl Hand<'_, '_> {
         change: impl Fn(&Snapper, FixtureId, &Fixture) -> Option<Fixture>,
     ) {
         let changed = self.selection.fixtures.iter().filter_map(|(id, live)| {
-            let first = hold.fixtures
-                [hold.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?]
-            .1
-            .clone();
-            let first = first.with_progress_of(Some(live));
+            let index = hold.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?;
+            let first = hold.fixtures[index].1.clone().with_progress_of(Some(live));
             change(&self.snapper, *id, &first).filter(|new| new != live).map(|new| (*id, new))
         });
         let changed: Vec<_> = changed.collect();
@@ -231,7 +226,9 @@ fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(Grip, DV
 fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(Grip, DVec2)> {
     let mut handles = reshape::handles(fixture, lens.metres(LEAST_ARM));
     let spread = lens.metres(LEAST_SPREAD);
-    let small = reshape::bounds(fixture).filter(|it| it.size().max_element() < 2.0 * spread);
+    let is_emitter = matches!(fixture, Fixture::Emitter(_));
+    let small = Some(reshape::bounds(fixture))
+        .filter(|bounds| !is_emitter && bounds.size().max_element() < 2.0 * spread);
     handles.retain(|(handle, _)| small.is_none() || *handle != Handle::Pivot);
     let drawn = |(handle, place): (Handle, DVec2)| {
         let shown = small.map_or(place, |bounds| {
@@ -264,10 +261,8 @@ pub(super) fn draw(
     }
     let Some(hold) = grab.0.as_ref().filter(|hold| hold.has_moved) else { return };
     let caption = match (hold.grip, selection.lone_fixture(), selection.lone_body()) {
-        (Grip::Handle(..), Some((_, fixture)), _) => measures(fixture),
-        (Grip::Velocity, _, Some(body)) => {
-            format!("{} {}", fixed(body.motion.velocity.length(), 1), tr!("unit-speed"))
-        }
+        (Grip::Handle(..), Some((_, fixture)), _) => readout::of_fixture(fixture),
+        (Grip::Velocity, _, Some(body)) => readout::speed(body.motion.velocity.length()),
         (Grip::Band, ..) => {
             let band = Rect::from_corners(hold.from, hold.to);
             canvas.rectangle(band, faded(colors().accent, 0.04));
@@ -275,7 +270,7 @@ pub(super) fn draw(
         }
         _ => return,
     };
-    canvas.berthed_label(Berth::Needed, hold.to - Vec2::Y * 22.0, caption, colors().text);
+    readout::above(&mut canvas, hold.to, caption);
 }
 
 #[cfg(test)]

@@ -51,6 +51,22 @@ impl Selection {
     pub fn lone_fixture(&self) -> Option<&(FixtureId, Fixture)> {
         self.fixtures.first().filter(|_| self.len() == 1)
     }
+
+    pub(super) fn refresh(
+        &mut self,
+        bodies: &Query<BodyParts>,
+        fixtures: &Query<(&FixtureId, FixtureParts)>,
+    ) {
+        self.bodies.clear();
+        self.fixtures.clear();
+        if matches!(self.items.first(), Some(Item::Body(_))) {
+            let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
+            self.bodies.extend(chosen.map(|parts| (parts.0, body_of(parts))));
+        }
+        let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
+        self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
+        self.fixtures.sort_by_key(|&(id, _)| id);
+    }
 }
 
 pub(crate) type BodyParts = (
@@ -97,24 +113,6 @@ pub(super) fn resolve(
         Some(&Item::Body(id)) if selection.items.len() == 1 => Some(id),
         _ => None,
     };
-}
-
-impl Selection {
-    pub(super) fn refresh(
-        &mut self,
-        bodies: &Query<BodyParts>,
-        fixtures: &Query<(&FixtureId, FixtureParts)>,
-    ) {
-        self.bodies.clear();
-        self.fixtures.clear();
-        if matches!(self.items.first(), Some(Item::Body(_))) {
-            let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
-            self.bodies.extend(chosen.map(|parts| (parts.0, body_of(parts))));
-        }
-        let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
-        self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
-        self.fixtures.sort_by_key(|&(id, _)| id);
-    }
 }
 
 pub(super) fn draw(

@@ -5,26 +5,21 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pointer::{Pointer, Stroke},
-    reshape,
+    readout, reshape,
     snap::{Snapper, tidy},
     spawner::{Spawner, THROW_DISTANCE},
 };
 use crate::app::{
     edit::Edit,
-    language::{rounded, tr},
     session::{EditQueue, Notices, Tone},
     view::{
         canvas::Canvas,
         counters, flow,
-        labels::Berth,
         palette::colors,
         walls::{self, SurfaceKind},
     },
 };
-use crate::physics::{
-    Surface, WallDefinition, WallShape, WorldSettings, components::wall_shape::start_and_sweep,
-    geometry::Bounds,
-};
+use crate::physics::{Surface, WallDefinition, WallShape, WorldSettings, geometry::Bounds};
 use crate::scene::{
     counter::Counter,
     fixture::{Emitter, Fixture, Zone},
@@ -36,7 +31,7 @@ const SMOOTHING: f32 = 1.2;
 /// A peg's radius, as a share of the arena's shorter side.
 const PEG: f64 = 0.02;
 /// Half the side of a zone that is placed by a click.
-const SPOT: f32 = 26.0;
+const CLICKED_HALF_SIDE: f32 = 26.0;
 /// The least width of a new counter's bins.
 const BIN: f32 = 40.0;
 const MOST_BINS: usize = 12;
@@ -65,37 +60,28 @@ impl Sketch {
                     kind: spawner.kind,
                     ..default()
                 };
-                let emitter =
+                let mut emitter =
                     if is_click { usual } else { reshape::aimed(usual, snapper.free(last)) };
-                return Some(Fixture::Emitter(Emitter {
-                    heading: snapper.angle(emitter.heading),
-                    ..emitter
-                }));
+                emitter.heading = snapper.angle(emitter.heading);
+                return Some(Fixture::Emitter(emitter));
             }
             Tool::Circle => {
                 let radius = match is_click {
                     true => peg_radius(&snapper.settings),
                     false => snapper.length(start.distance(snapper.free(last))),
                 };
-                WallShape::Circle {
-                    center: start,
-                    radius: radius.max(*limits::RADIUS.start()),
-                    arc: None,
-                }
+                let radius = radius.max(*limits::RADIUS.start());
+                WallShape::Circle { center: start, radius, arc: None }
             }
             Tool::Zone | Tool::Counter => {
-                let spot = Bounds::around(
-                    start,
-                    DVec2::splat(snapper.length(snapper.view.lens.metres(SPOT))),
-                );
-                let spot = Bounds { min: tidy(spot.min), max: tidy(spot.max) };
-                let region = if is_click { spot } else { area? };
-                let bins = (snapper.view.lens.points(region.size().x) / BIN).max(1.0) as usize;
+                let half = snapper.length(snapper.view.lens.metres(CLICKED_HALF_SIDE));
+                let square = Bounds { min: tidy(start - half), max: tidy(start + half) };
+                let region = if is_click { square } else { area? };
+                let bins = (snapper.view.lens.points(region.size().x) / BIN) as usize;
+                let bins = bins.clamp(1, MOST_BINS);
                 return Some(match toolbox.tool {
                     Tool::Zone => Fixture::Zone(Zone { region, role: toolbox.role, sense: None }),
-                    _ => {
-                        Fixture::Counter(Counter { region, bins: bins.min(MOST_BINS), ..default() })
-                    }
+                    _ => Fixture::Counter(Counter { region, bins, ..default() }),
                 });
             }
             _ if is_click => return None,
@@ -234,8 +220,8 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &snapper.view.lens;
-    if let Some(at) =
-        sketch.0.first().or(pointer.hover.as_ref()).filter(|_| toolbox.tool.sketches())
+    if toolbox.tool.sketches()
+        && let Some(at) = sketch.0.first().or(pointer.hover.as_ref())
     {
         canvas.circle(lens.screen(snapper.point(*at, None)), 4.0, 1.5, colors().accent);
     }
@@ -249,52 +235,7 @@ pub(super) fn draw(
         Fixture::Counter(counter) => counters::outline(&mut canvas, lens, counter),
         Fixture::Label(_) => {}
     }
-    canvas.berthed_label(
-        Berth::Needed,
-        sketch.0[sketch.0.len() - 1] - Vec2::Y * 22.0,
-        measures(&fixture),
-        colors().text,
-    );
-}
-
-/// Its length and angle, or whatever takes their place.
-pub(super) fn measures(fixture: &Fixture) -> String {
-    let metres = |length: f64| {
-        format!("{} {}", rounded(length, if length < 0.1 { 3 } else { 2 }), tr!("unit-length"))
-    };
-    let degrees = |angle: f64| format!("{}°", rounded(angle, 1));
-    let size = |width: f64, height: f64| format!("{} × {}", metres(width), metres(height));
-    match fixture {
-        Fixture::Zone(Zone { region, .. }) | Fixture::Counter(Counter { region, .. }) => {
-            size(region.size().x, region.size().y)
-        }
-        Fixture::Label(label) => label.text.clone(),
-        Fixture::Emitter(emitter) => {
-            format!(
-                "{} {}  ·  {}",
-                rounded(emitter.speed, 1),
-                tr!("unit-speed"),
-                degrees(emitter.heading)
-            )
-        }
-        Fixture::Wall(wall) => match wall.shape {
-            WallShape::Circle { radius, arc: None, .. } => format!("r = {}", metres(radius)),
-            WallShape::Circle { radius, arc: Some(arc), .. } => {
-                format!("r = {}  ·  {}", metres(radius), degrees(start_and_sweep(arc).1))
-            }
-            WallShape::Polyline { ref points, closed: true } if points.len() == 4 => {
-                size(points[0].distance(points[1]), points[1].distance(points[2]))
-            }
-            WallShape::Polyline { ref points, closed } => {
-                let length = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-                format!(
-                    "{}  ·  {}",
-                    metres(length),
-                    degrees(reshape::baseline(points, closed).to_angle().to_degrees())
-                )
-            }
-        },
-    }
+    readout::above(&mut canvas, sketch.0[sketch.0.len() - 1], readout::of_fixture(&fixture));
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::pointer::Pointer;
+use super::pointer::{Pointer, clamp_to_arena};
 use crate::app::{
     files::preferences::Preferences,
     view::camera::{Lens, Viewpoint},
@@ -34,7 +34,7 @@ impl Snapper<'_, '_> {
     /// The place under the pointer, within the arena, with no more digits than a pixel can tell.
     pub fn free(&self, at: Vec2) -> DVec2 {
         let step = 10f64.powf(self.view.lens.metres(0.5).log10().floor());
-        self.within(to_multiple(self.view.lens.world(at), step))
+        clamp_to_arena(to_multiple(self.view.lens.world(at), step), &self.settings)
     }
 
     pub fn offset(&self, offset: DVec2) -> DVec2 {
@@ -58,7 +58,8 @@ impl Snapper<'_, '_> {
 
     /// The end of any wall but `except` wins over the grid, so that walls join with no gap.
     pub fn point(&self, at: Vec2, except: Option<FixtureId>) -> DVec2 {
-        let (place, edge) = (self.within(self.offset(self.free(at))), self.settings.size * 0.5);
+        let place = clamp_to_arena(self.offset(self.free(at)), &self.settings);
+        let edge = self.settings.size * 0.5;
         // A sliver between a drain and the floor would let small bodies through.
         let is_at_edge =
             (edge - place.abs()).cmplt(DVec2::splat(self.view.lens.metres(1.5 * MAGNET)));
@@ -71,19 +72,12 @@ impl Snapper<'_, '_> {
             return self.point(at, except);
         }
         let reach = self.free(at) - anchor;
-        tidy(
-            anchor
-                + direction(self.angle(reach.to_angle().to_degrees()))
-                    * self.length(reach.length()),
-        )
+        let angle = self.angle(reach.to_angle().to_degrees());
+        tidy(anchor + direction(angle) * self.length(reach.length()))
     }
 
     fn snaps_angles(&self) -> bool {
         self.preferences.snaps_angles != self.pointer.is_shift_down
-    }
-
-    fn within(&self, place: DVec2) -> DVec2 {
-        place.clamp(self.settings.size * -0.5, self.settings.size * 0.5)
     }
 
     fn end_near(&self, at: Vec2, except: Option<FixtureId>) -> Option<DVec2> {

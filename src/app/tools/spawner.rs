@@ -5,19 +5,18 @@ use rand::{RngExt, SeedableRng};
 
 use super::{
     pointer::{Pointer, Stroke, in_arena},
+    readout,
     solids::Solids,
 };
 use crate::app::{
     edit::Edit,
     feel::Cue,
-    language::{fixed, tr},
     session::{EditQueue, SceneLoaded},
     view::{
         bodies,
         camera::Viewpoint,
         canvas::Canvas,
         forecast::Forecaster,
-        labels::Berth,
         palette::{colors, faded},
     },
 };
@@ -106,27 +105,24 @@ impl Spawner {
 
     fn follow(&mut self, stroke: Stroke) -> Option<Release> {
         use Gesture::{Aiming, Pouring, Pressed};
-        let mut release = None;
-        self.gesture = match (self.gesture, stroke) {
+        self.gesture = match (self.gesture.take(), stroke) {
             (_, Stroke::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
-            (Some(Pressed { at, .. }), Stroke::Drag(to)) if at.distance(to) <= THROW_DISTANCE => {
-                self.gesture
+            (Some(Pressed { at, seconds }), Stroke::Drag(to))
+                if at.distance(to) <= THROW_DISTANCE =>
+            {
+                Some(Pressed { at, seconds })
             }
             (Some(Pressed { at: from, .. } | Aiming { from, .. }), Stroke::Drag(to)) => {
                 Some(Aiming { from, to })
             }
             (Some(Pouring { due, .. }), Stroke::Drag(at)) => Some(Pouring { at, due }),
-            (Some(Pressed { at, .. }), Stroke::Release(_)) => {
-                release = Some(Release::Click(at));
-                None
-            }
+            (Some(Pressed { at, .. }), Stroke::Release(_)) => return Some(Release::Click(at)),
             (Some(Aiming { from, .. }), Stroke::Release(to)) => {
-                release = Some(Release::Throw(from, to));
-                None
+                return Some(Release::Throw(from, to));
             }
             _ => None,
         };
-        release
+        None
     }
 
     /// Lets a frame of `seconds` pass with the button held.
@@ -206,10 +202,8 @@ pub(super) fn run(
         }
         _ => spawner.kind,
     };
-    let motions: Vec<Motion> = releases
-        .into_iter()
-        .flat_map(|release| spawner.motions(release, &view, &settings, &solids))
-        .collect();
+    let motions_of = |release| spawner.motions(release, &view, &settings, &solids);
+    let motions: Vec<Motion> = releases.into_iter().flat_map(motions_of).collect();
     if !motions.is_empty() {
         edits.push(Edit::Spawn(kind, motions));
     }
@@ -224,9 +218,8 @@ pub(super) fn adopt_scene_defaults(
 ) {
     if loaded.read().count() > 0 {
         let scale = settings.size.min_element() / 4.0;
-        let hitbox = Hitbox::Circle {
-            radius: ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001),
-        };
+        let radius = ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001);
+        let hitbox = Hitbox::Circle { radius };
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
         (spawner.count, spawner.throw_spin) = (1, default());
         // With nothing to pull it, a body at rest would never bounce.
@@ -257,20 +250,12 @@ pub(super) fn draw(
         let (motion, kind) = (Motion::new(place, velocity), spawner.thrown(velocity, &settings));
         forecaster.draw_path(&mut canvas, &Body { motion, kind, ..default() }, default());
         if kind.rotates(&settings) && kind.spin != 0.0 {
-            curl(
-                &mut canvas,
-                view.lens.screen(place),
-                view.lens.points(hitbox.half_size().x) + 8.0,
-                kind.spin,
-            );
+            let radius = view.lens.points(hitbox.half_size().x) + 8.0;
+            curl(&mut canvas, view.lens.screen(place), radius, kind.spin);
         }
         canvas.arrow(from, to, 2.0, colors().velocity);
-        canvas.berthed_label(
-            Berth::Needed,
-            to - Vec2::Y * 16.0,
-            format!("{} {}", fixed(velocity.length(), 1), tr!("unit-speed")),
-            colors().velocity,
-        );
+        let speed = readout::speed(velocity.length());
+        readout::draw(&mut canvas, to - Vec2::Y * 16.0, speed, colors().velocity);
     }
 }
 

@@ -54,13 +54,9 @@ pub(super) fn steer(
     }
     let (mut input, now, mut way) = (*known, time.elapsed_secs_f64(), DVec2::ZERO);
     // In the sandbox a press belongs to the tool.
-    let sides = pointer
-        .presses()
-        .map(|at| if view.lens.world(at).x < 0.0 { Arrow::Left } else { Arrow::Right });
-    let sides: Vec<_> = sides
-        .chain(pointer.is_right_down().then_some(Arrow::Right))
-        .filter(|_| *mode == Mode::Play)
-        .collect();
+    let side = |at| if view.lens.world(at).x < 0.0 { Arrow::Left } else { Arrow::Right };
+    let sides = pointer.presses().map(side).chain(pointer.is_right_down().then_some(Arrow::Right));
+    let sides: Vec<_> = sides.filter(|_| *mode == Mode::Play).collect();
     let has_keys = !context.egui_wants_keyboard_input();
     for ((key, arrow, direction), until) in KEYS.into_iter().zip(&mut hands.until) {
         let is_down = has_keys && context.input(|it| it.key_down(key) || it.key_pressed(key));

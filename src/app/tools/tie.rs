@@ -6,15 +6,16 @@ use super::{
     Toolbox,
     pick::Picker,
     pointer::{Pointer, Stroke},
+    readout,
     selection::ring,
     snap::Snapper,
     spawner::THROW_DISTANCE,
 };
 use crate::app::{
     edit::Edit,
-    language::{fixed, tr},
+    language::tr,
     session::{EditQueue, Notices, Tone},
-    view::{canvas::Canvas, interpolation::Drawn, labels::Berth, palette::colors, ropes},
+    view::{canvas::Canvas, interpolation::Drawn, palette::colors, ropes},
 };
 use crate::physics::{BodyId, Hitbox, Rope};
 
@@ -68,7 +69,6 @@ pub(super) fn draw(
         let rope =
             Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
         ropes::stroke(&mut canvas, lens, (&rope, drawn.0), DVec2::NEG_Y, colors().accent);
-        let length = format!("{} {}", fixed(rope.length, 2), tr!("unit-length"));
-        canvas.berthed_label(Berth::Needed, to - Vec2::Y * 22.0, length, colors().text);
+        readout::above(&mut canvas, to, readout::length(rope.length, 2));
     }
 }

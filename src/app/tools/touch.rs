@@ -28,7 +28,9 @@ impl Fingers {
     /// Gives the place of a tap that has just ended.
     pub fn follow(
         &mut self,
-        (finger, phase, at): (u64, TouchPhase, Vec2),
+        finger: u64,
+        phase: TouchPhase,
+        at: Vec2,
         view: &mut Viewpoint,
     ) -> Option<Vec2> {
         let other = self.places.iter().find(|(id, _)| **id != finger).map(|(_, &place)| place);
@@ -67,7 +69,7 @@ mod tests {
             let (mut fingers, mut view) =
                 (Fingers::default(), Viewpoint::filling(Vec2::splat(400.0)));
             let mut touch =
-                |finger, phase, x| fingers.follow((finger, phase, Vec2::new(x, 100.0)), &mut view);
+                |finger, phase, x| fingers.follow(finger, phase, Vec2::new(x, 100.0), &mut view);
             touch(1, TouchPhase::Start, 100.0);
             touch(2, TouchPhase::Start, 200.0);
             touch(2, TouchPhase::Move, 200.0 + spread);

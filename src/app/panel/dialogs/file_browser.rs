@@ -63,26 +63,16 @@ fn file_browser(question: &Question, folder: Option<&Path>, name: &str) -> FileD
         Question::WhereToExport(_) => (extension.to_uppercase(), vec![extension]),
         _ => (tr!("scene-files"), vec![extension]),
     };
-    let mut dialog = browser(folder)
-        .add_file_filter_extensions(&kind, shown)
-        .default_file_filter(&kind)
-        .add_save_extension(&kind, extension)
-        .default_save_extension(&kind)
-        .default_file_name(name);
-    if *question == Question::WhichFile {
-        dialog.pick_file();
-    } else {
-        dialog.save_file();
-    }
-    dialog
-}
-
-fn browser(folder: Option<&Path>) -> FileDialog {
     let mut dialog = FileDialog::new();
     if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
         dialog = dialog.initial_directory(folder.to_owned());
     }
-    dialog
+    let mut dialog = dialog
+        .add_file_filter_extensions(&kind, shown)
+        .default_file_filter(&kind)
+        .add_save_extension(&kind, extension)
+        .default_save_extension(&kind)
+        .default_file_name(name)
         .labels(labels())
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .default_size([720.0, 400.0])
@@ -95,7 +85,13 @@ fn browser(folder: Option<&Path>) -> FileDialog {
         .forward_icon(icon::ARROW_RIGHT)
         .new_folder_icon(icon::FOLDER_PLUS)
         .search_icon(icon::MAGNIFYING_GLASS)
-        .path_edit_icon(icon::PENCIL_SIMPLE)
+        .path_edit_icon(icon::PENCIL_SIMPLE);
+    if *question == Question::WhichFile {
+        dialog.pick_file();
+    } else {
+        dialog.save_file();
+    }
+    dialog
 }
 
 fn labels() -> FileDialogLabels {

@@ -8,11 +8,10 @@ mod page_chooser;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::title;
+use super::{title, widgets::add_traced};
 use crate::app::{
     files::{Answer, Document, FileRequest, Files, Question, host, preferences::Preferences},
     language::{Phrase, phrase, tr},
-    session::trace,
 };
 use crate::scene::{Presentation, limits};
 #[cfg(not(target_family = "wasm"))]
@@ -31,6 +30,8 @@ pub(super) fn show(
     let context = contexts.ctx_mut()?;
     let name = title::shown(&document, &shown.title).name;
     let cancel = (Answer::Cancel, phrase!("cancel"));
+    let discard = (Answer::No, phrase!("answer-discard"));
+    let save_first = vec![(Answer::Yes, phrase!("command-save")), discard, cancel];
     let (text, answers) = match files.question() {
         Some(
             question @ (Question::WhichFile | Question::WhereToSave | Question::WhereToExport(_)),
@@ -42,17 +43,10 @@ pub(super) fn show(
             }
             return Ok(());
         }
-        Some(question @ (Question::SaveFirst | Question::SaveBeforeLink)) => (
-            match question {
-                Question::SaveFirst => tr!("question-save-first", name = name),
-                _ => tr!("question-save-before-link", name = name),
-            },
-            vec![
-                (Answer::Yes, phrase!("command-save")),
-                (Answer::No, phrase!("answer-discard")),
-                cancel,
-            ],
-        ),
+        Some(Question::SaveFirst) => (tr!("question-save-first", name = name), save_first),
+        Some(Question::SaveBeforeLink) => {
+            (tr!("question-save-before-link", name = name), save_first)
+        }
         Some(Question::ReloadAnyway) => (
             tr!("question-reload"),
             vec![
@@ -69,7 +63,7 @@ pub(super) fn show(
             if host::IS_BROWSER { tr!("question-recover-page") } else { tr!("question-recover") },
             vec![
                 (Answer::Yes, phrase!("answer-recover")),
-                (Answer::No, phrase!("answer-discard")),
+                discard,
                 (Answer::Cancel, phrase!("answer-later")),
             ],
         ),
@@ -98,9 +92,8 @@ fn modal(
         ui.add_space(12.0);
         ask(ui)
     });
-    modal
-        .inner
-        .or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Answer::Cancel))
+    let is_escaped = context.input(|input| input.key_pressed(egui::Key::Escape));
+    modal.inner.or(is_escaped.then_some(Answer::Cancel))
 }
 
 /// Enter gives the first answer, which loses nothing.
@@ -109,8 +102,7 @@ fn answer_buttons(ui: &mut egui::Ui, answers: &[(Answer, Phrase)]) -> Option<Ans
     let mut chosen = None;
     ui.horizontal_wrapped(|ui| {
         for &(answer, label) in answers {
-            let button = ui.button(label.text());
-            trace::layout(ui.ctx(), label.0, button.rect);
+            let button = add_traced(ui, label.0, egui::Button::new(label.text()));
             if ui.memory(|memory| memory.focused().is_none()) {
                 button.request_focus();
             }

@@ -65,11 +65,8 @@ impl Card {
             ui.allocate_exact_size(egui::vec2(self.width, height), egui::Sense::click());
         trace::layout(ui.ctx(), self.entry.built_in.name, rect);
         let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
-        painter.rect_filled(
-            rect,
-            ROUNDING,
-            ink(if is_lit { colors().control } else { colors().panel }),
-        );
+        let fill = if is_lit { colors().control } else { colors().panel };
+        painter.rect_filled(rect, ROUNDING, ink(fill));
         let frame = rect.with_max_y(rect.top() + PROPORTION * self.width);
         let corners = egui::CornerRadius { nw: ROUNDING, ne: ROUNDING, sw: 0, se: 0 };
         painter.add(match picture {

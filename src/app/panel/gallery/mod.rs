@@ -13,7 +13,7 @@ use super::{
     Library, Orders, is_phone,
     scenes::{self, MODES},
     theme::ink,
-    widgets::{icon_button, share_row, wide_button},
+    widgets::{add_traced, icon_button, share_row, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -22,7 +22,7 @@ use crate::app::{
     mode::Mode,
     picture::thumbnails::{Subject, Thumbnails},
     round::MOST_STARS,
-    session::{SceneLoaded, Tone, trace},
+    session::{SceneLoaded, Tone},
     tools::obey::Sheets,
     view::{
         canvas::Canvas,
@@ -107,8 +107,8 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -
             ui.spacing_mut().item_spacing.x = 3.0;
             let size = share_row(ui, MODES.len(), side);
             for (mode, name) in MODES {
-                let button = ui.add(wide_button(name.text(), size).selected(mode == *tab));
-                trace::layout(ui.ctx(), &format!("gallery-{}", name.0), button.rect);
+                let button = wide_button(name.text(), size).selected(mode == *tab);
+                let button = add_traced(ui, &format!("gallery-{}", name.0), button);
                 *tab = if button.clicked() { mode } else { *tab };
             }
         });

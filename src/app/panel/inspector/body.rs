@@ -18,10 +18,8 @@ const HEIGHT: Dial =
 pub(super) const VELOCITY: Dial =
     Dial { name: phrase!("velocity"), allowed: limits::VELOCITY, ..SPEED };
 
-const ANCHOR: Dial = Dial { name: phrase!("rope-anchor"), ..POSITION };
 const LENGTH: Dial =
     Dial { name: phrase!("wall-length"), allowed: limits::ROPE_LENGTH, ..POSITION };
-const SNAP: Dial = Dial { name: phrase!("rope-k"), ..kind::OWN_RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
     POSITION.pair(ui, &mut body.motion.position);
@@ -57,10 +55,10 @@ fn rope(ui: &mut Ui, rope: &mut Rope) -> bool {
         options(ui, &mut rope.is_rod, &toolbar::ROPES);
         ui.button(format!("{} {}", egui_phosphor::regular::SCISSORS, tr!("rope-untie"))).clicked()
     });
-    ANCHOR.pair(ui, &mut rope.anchor);
+    POSITION.named(phrase!("rope-anchor")).pair(ui, &mut rope.anchor);
     LENGTH.row(ui, &mut rope.length);
     if !rope.is_rod {
-        SNAP.row(ui, &mut rope.restitution);
+        kind::OWN_RESTITUTION.named(phrase!("rope-k")).row(ui, &mut rope.restitution);
     }
     !is_cut.inner
 }

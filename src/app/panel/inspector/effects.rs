@@ -60,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
     GROW.optional(ui, &mut grow, 1.1);
     effects.grow = grow.unwrap_or(1.0);
     effects.split = whole(ui, &SPLIT, Some(effects.split).filter(|&it| it > 1), 2.0).unwrap_or(1);
-    color_row(ui, [phrase!("wall-paint"), phrase!("wall-paint-none")], &mut effects.paint);
+    color_row(ui, phrase!("wall-paint"), phrase!("wall-paint-none"), &mut effects.paint);
 }
 
 /// For a wall that has no motion of its own.

@@ -2,8 +2,7 @@
 
 mod body;
 mod effects;
-mod flow;
-mod marks;
+mod fixtures;
 mod wall;
 
 use bevy_egui::egui::{self, Ui};
@@ -79,10 +78,10 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
         let mut after = before.clone();
         match &mut after {
             Fixture::Wall(wall) => wall::show(ui, wall, settings),
-            Fixture::Emitter(emitter) => flow::emitter(ui, emitter, settings),
-            Fixture::Zone(zone) => flow::zone(ui, zone),
-            Fixture::Counter(counter) => marks::counter(ui, counter),
-            Fixture::Label(label) => marks::label(ui, label),
+            Fixture::Emitter(emitter) => fixtures::emitter(ui, emitter, settings),
+            Fixture::Zone(zone) => fixtures::zone(ui, zone),
+            Fixture::Counter(counter) => fixtures::counter(ui, counter),
+            Fixture::Label(label) => fixtures::label(ui, label),
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }
@@ -94,11 +93,8 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
             surface: sketch::surface(kind, &wall.shape, settings),
             ..wall.clone()
         };
-        return is_chosen.then(|| {
-            Edit::ChangeFixtures(
-                walls.map(|(id, wall)| (id, Fixture::Wall(resurfaced(wall)))).collect(),
-            )
-        });
+        let changed = walls.map(|(id, wall)| (id, Fixture::Wall(resurfaced(wall))));
+        return is_chosen.then(|| Edit::ChangeFixtures(changed.collect()));
     }
     let before = selection.bodies.first()?.1.kind;
     let mut after = before;

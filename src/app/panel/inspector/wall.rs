@@ -25,16 +25,10 @@ use crate::scene::{
     limits,
 };
 
-const ANGLE: Dial = Dial { name: phrase!("wall-angle"), ..HEADING };
 const LENGTH: Dial = Dial { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
 const SWEEP: Dial = Dial { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
-const OWN_FRICTION: Dial =
-    Dial { name: phrase!("own-friction"), allowed: SURFACE.range("friction"), ..FRICTION };
-const OWN_GRIP: Dial = Dial { name: phrase!("own-grip"), ..GRIP };
 const OWN_ROLLING: Dial = Dial { name: phrase!("own-rolling"), ..ROLLING_RESISTANCE };
 const BELT: Dial = Dial { name: phrase!("belt-speed"), allowed: SURFACE.range("belt"), ..VELOCITY };
-const LAUNCH_VX: Dial = Dial { name: phrase!("launch-vx"), ..VELOCITY };
-const LAUNCH_VY: Dial = Dial { name: phrase!("launch-vy"), ..VELOCITY };
 const SPIN: Dial = Dial::new(
     phrase!("wall-spin"),
     Unit::DegreesPerSecond,
@@ -42,7 +36,6 @@ const SPIN: Dial = Dial::new(
     MOTION.range("spin"),
     0,
 );
-const SLIDE: Dial = Dial { name: phrase!("wall-slide"), ..POSITION };
 const PERIOD: Dial =
     Dial::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
@@ -56,18 +49,8 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSetti
         }
     });
     shape(ui, wall);
-    OWN_RESTITUTION.optional(ui, &mut wall.surface.restitution, settings.restitution);
-    OWN_FRICTION.optional(ui, &mut wall.surface.friction, settings.friction);
-    OWN_GRIP.optional(ui, &mut wall.surface.grip, settings.grip);
-    OWN_ROLLING.optional(ui, &mut wall.surface.rolling_resistance, settings.rolling_resistance);
-    ui.scope(|ui| {
-        wall.surface.belt.iter_mut().for_each(|speed| _ = BELT.row(ui, speed));
-        if wall.surface.is_spring() {
-            LAUNCH_VX.optional(ui, &mut wall.surface.launch_vx, 0.0);
-            LAUNCH_VY.optional(ui, &mut wall.surface.launch_vy, 0.0);
-        }
-    });
-    color_row(ui, [phrase!("color"), phrase!("wall-color-none")], &mut wall.color);
+    surface(ui, &mut wall.surface, settings);
+    color_row(ui, phrase!("color"), phrase!("wall-color-none"), &mut wall.color);
     ui.scope(|ui| wall.control.is_none().then(|| motion(ui, wall, settings)));
     let has_motor = wall.control.is_none() && wall.motion.is_some();
     ui.scope(|ui| (!has_motor).then(|| effects::control(ui, wall)));
@@ -75,6 +58,21 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSetti
         switch(ui, phrase!("wall-one-way"), &mut wall.surface.one_way)
     });
     effects::show(ui, &mut wall.effects);
+}
+
+/// Each property of a surface is one row here.
+fn surface(ui: &mut Ui, surface: &mut Surface, world: &WorldSettings) {
+    OWN_RESTITUTION.optional(ui, &mut surface.restitution, world.restitution);
+    FRICTION.named(phrase!("own-friction")).optional(ui, &mut surface.friction, world.friction);
+    GRIP.named(phrase!("own-grip")).optional(ui, &mut surface.grip, world.grip);
+    OWN_ROLLING.optional(ui, &mut surface.rolling_resistance, world.rolling_resistance);
+    ui.scope(|ui| {
+        surface.belt.iter_mut().for_each(|speed| _ = BELT.row(ui, speed));
+        if surface.is_spring() {
+            VELOCITY.named(phrase!("launch-vx")).optional(ui, &mut surface.launch_vx, 0.0);
+            VELOCITY.named(phrase!("launch-vy")).optional(ui, &mut surface.launch_vy, 0.0);
+        }
+    });
 }
 
 fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
@@ -85,13 +83,12 @@ fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
     }
     let angle = match &mut wall.shape {
         WallShape::Polyline { points, closed } => {
-            let before: f64 = points.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>()
-                + if *closed { points[0].distance(points[points.len() - 1]) } else { 0.0 };
+            let closing = if *closed { points[0].distance(points[points.len() - 1]) } else { 0.0 };
+            let before = reshape::open_length(points) + closing;
             let mut length = before;
             if LENGTH.row(ui, &mut length).changed() {
-                points
-                    .iter_mut()
-                    .for_each(|point| *point = center + (*point - center) * (length / before));
+                let scale = length / before;
+                points.iter_mut().for_each(|point| *point = center + (*point - center) * scale);
             }
             Some(reshape::baseline(points, *closed).to_angle().to_degrees())
         }
@@ -106,12 +103,10 @@ fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
     };
     ui.scope(|ui| {
         if let Some(mut wanted) = angle
-            && ANGLE.row(ui, &mut wanted).changed()
+            && HEADING.named(phrase!("wall-angle")).row(ui, &mut wanted).changed()
         {
-            *wall = reshape::posed(
-                wall,
-                &Pose::new(center, wanted - angle.unwrap_or(0.0), DVec2::ZERO),
-            );
+            let turn = Pose::new(center, wanted - angle.unwrap_or(0.0), DVec2::ZERO);
+            *wall = reshape::posed(wall, &turn);
         }
     });
 }
@@ -142,7 +137,7 @@ fn motion(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
     let before = motion;
     ui.scope(|ui| spins.then(|| SPIN.row(ui, &mut motion.spin)));
     if slides {
-        SLIDE.pair(ui, &mut motion.slide);
+        POSITION.named(phrase!("wall-slide")).pair(ui, &mut motion.slide);
         PERIOD.row(ui, &mut motion.period);
     }
     let has_stopped = (spins && motion.spin == 0.0) || (slides && motion.slide == DVec2::ZERO);

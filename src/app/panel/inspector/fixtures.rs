@@ -1,19 +1,23 @@
-//! The values of an emitter or a zone.
+//! The values of an emitter, a zone, a counter or a label.
 
 use bevy_egui::egui::Ui;
 
 use super::{HEADING, POSITION, SPEED};
 use crate::app::{
-    language::phrase,
+    language::{Phrase, phrase, tr},
     panel::{
         kind,
-        widgets::{Dial, Unit, choice, row},
+        tips::Tip,
+        widgets::{Dial, Unit, choice, row, text_row},
     },
+    tools::pointer::clamp_to_arena,
 };
 use crate::physics::{WorldSettings, geometry::Bounds};
 use crate::scene::{
-    fixture::{Emitter, Role, Sense, Zone},
-    keys::EMITTER,
+    counter::{Counter, Tally},
+    fixture::{Emitter, Label, Role, Sense, Zone},
+    keys::{COUNTER, EMITTER, LABEL},
+    limits,
 };
 
 const RATE: Dial =
@@ -22,10 +26,16 @@ const SPREAD: Dial =
     Dial { name: phrase!("emitter-spread"), allowed: EMITTER.range("spread"), ..HEADING };
 const LIMIT: Dial =
     Dial::new(phrase!("emitter-limit"), Unit::None, 0.0..=4000.0, EMITTER.range("limit"), 0);
+const BINS: Dial =
+    Dial::new(phrase!("counter-bins"), Unit::None, 1.0..=40.0, COUNTER.range("bins"), 0);
+const LETTERS: Dial =
+    Dial::new(phrase!("label-size"), Unit::None, 8.0..=48.0, LABEL.range("size"), 0);
+const TALLIES: [(Tally, Phrase); 2] =
+    [(Tally::Inside, phrase!("counter-inside")), (Tally::Entered, phrase!("counter-entered"))];
 
 pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettings) {
     if POSITION.pair(ui, &mut emitter.position).changed() {
-        emitter.position = emitter.position.clamp(settings.size * -0.5, settings.size * 0.5);
+        emitter.position = clamp_to_arena(emitter.position, settings);
     }
     RATE.show(ui, &mut emitter.rate);
     row(ui, HEADING.name, 2.0, |ui| {
@@ -55,7 +65,30 @@ pub(super) fn zone(ui: &mut Ui, zone: &mut Zone) {
     region(ui, &mut zone.region);
 }
 
-pub(super) fn region(ui: &mut Ui, region: &mut Bounds) {
+pub(super) fn counter(ui: &mut Ui, counter: &mut Counter) {
+    let (before, mut bins) = ((counter.region, counter.bins, counter.color), counter.bins as f64);
+    BINS.show(ui, &mut bins);
+    counter.bins = bins.round() as usize;
+    choice(ui, None, &mut counter.shows, &TALLIES);
+    kind::color_row(ui, phrase!("counter-color"), phrase!("counter-any-color"), &mut counter.color);
+    region(ui, &mut counter.region);
+    let is_cleared = ui.button(tr!("counter-clear")).tip(phrase!("counter-clear").tip()).clicked();
+    if is_cleared || before != (counter.region, counter.bins, counter.color) {
+        counter.entered.clear();
+    }
+}
+
+pub(super) fn label(ui: &mut Ui, label: &mut Label) {
+    let mut text = label.text.clone();
+    // One with no text could never be found again.
+    if text_row(ui, phrase!("label-text"), &mut text) && !text.trim().is_empty() {
+        label.text = text.chars().take(limits::LABEL_LETTERS).collect();
+    }
+    LETTERS.show(ui, &mut label.size);
+    POSITION.pair(ui, &mut label.position);
+}
+
+fn region(ui: &mut Ui, region: &mut Bounds) {
     let (mut center, mut size) = (region.center(), region.size());
     if (POSITION.pair(ui, &mut center) | kind::SIZE.pair(ui, &mut size)).changed() {
         *region = Bounds::around(center, size * 0.5);
