@@ -61,7 +61,7 @@ pub(super) fn show(
         }
     }
 
-    // In a narrow window it takes two lines of smaller letters.
+    // In a narrow window, a caption takes two lines of smaller letters.
     let line = |text: &str, y: f32, color: Rgba| {
         let room = (viewport.width() - 16.0).max(1.0);
         let mut galley =
@@ -74,7 +74,7 @@ pub(super) fn show(
         }
         let rect =
             Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
-        // When the view is zoomed in, the world lies under it.
+        // The text needs a background, because a zoomed world lies under it.
         if !text.is_empty() {
             let plate = ink(faded(colors().backdrop, 0.85));
             painter.rect_filled(rect.expand2(egui::vec2(6.0, 1.0)), 4.0, plate);

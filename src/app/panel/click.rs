@@ -13,7 +13,7 @@ use crate::scene::{BodyKind, limits};
 
 const COUNT: Dial = Dial::new(phrase!("click-count"), Unit::None, 1.0..=1000.0, 1.0..=10_000.0, 0);
 const SPEED: Dial = Dial::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, limits::SPEED, 1);
-/// With less, the radius is left to the panel.
+/// The bar shows the radius only if it has this many points to spare.
 const ROOM_FOR_RADIUS: f32 = 250.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     SPEED.show(ui, &mut controls.options.spawner.speed);
 }
 
-/// Those that are wanted most, for the bar above the world.
+/// Shows the most used options, in the bar above the world.
 pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
     ui.label(COUNT.name.text()).tip(COUNT.name.tip());
     for count in [1, 10, 100] {
@@ -59,7 +59,7 @@ pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
     set_kind(controls, kind);
 }
 
-/// It is saved with the scene.
+/// Also records the kind in the scene, which saves it.
 fn set_kind(controls: &mut Controls, kind: BodyKind) {
     if kind != controls.options.spawner.kind {
         (controls.options.spawner.kind, controls.options.shown.click) = (kind, Some(kind));

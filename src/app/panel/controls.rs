@@ -70,7 +70,7 @@ pub(super) struct Timing<'w> {
     pub tracks: ResMut<'w, Tracks>,
 }
 
-/// How things are shown and handled, which is no edit.
+/// Options of display and input. Changing them is not an edit of the world.
 #[derive(SystemParam)]
 pub(super) struct Options<'w> {
     pub shown: ResMut<'w, Presentation>,
@@ -85,7 +85,7 @@ pub(super) struct Options<'w> {
     pub vectors: ResMut<'w, Vectors>,
 }
 
-/// The open scene among the others.
+/// The open scene, and what is known about the other scenes.
 #[derive(SystemParam)]
 pub(super) struct Library<'w, 's> {
     pub mode: Res<'w, State<Mode>>,
@@ -94,7 +94,7 @@ pub(super) struct Library<'w, 's> {
     pub shelf: Option<Res<'w, Shelf>>,
     pub progress: Res<'w, Progress>,
     pub audit: Res<'w, Audit>,
-    /// For each mode, what opens the scene that it was left on.
+    /// The request that reopens each mode's last scene.
     pub last_scenes: Local<'s, HashMap<Mode, Option<FileRequest>>>,
 }
 

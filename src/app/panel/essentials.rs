@@ -14,9 +14,9 @@ use crate::scene::{keys::WORLD, limits};
 pub(super) const RESTITUTION: Dial =
     Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
-const TURNS: limits::Range = WORLD.range("reverse_angle");
+const ANGLES: limits::Range = WORLD.range("reverse_angle");
 pub(super) const REVERSE_ANGLE: Dial =
-    Dial::new(phrase!("reverse-angle"), Unit::Degrees, TURNS, TURNS, 0);
+    Dial::new(phrase!("reverse-angle"), Unit::Degrees, ANGLES, ANGLES, 0);
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -34,20 +34,20 @@ pub(super) fn show(
     };
     note(ui, owners);
 
-    follow_angle(options, &REVERSE_ANGLE.show(ui, &mut settings.reverse_angle));
+    preview_angle(options, &REVERSE_ANGLE.show(ui, &mut settings.reverse_angle));
     match settings.reverse_angle {
         180.0.. => note(ui, tr!("reverse-never")),
         angle => note(ui, tr!("reverse-past", angle = shown(angle, 0))),
     }
 }
 
-/// With one line for each.
+/// Shows each of the two controls on one line.
 pub(super) fn show_briefly(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
     tour::note_control(Step::K, &RESTITUTION.line(ui, &mut settings.restitution));
-    follow_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
+    preview_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
 }
 
-fn follow_angle(options: &mut Options, dial: &Response) {
+fn preview_angle(options: &mut Options, dial: &Response) {
     tour::note_control(Step::Angle, dial);
     if dial.hovered() || dial.dragged() || dial.changed() || dial.has_focus() {
         options.wheel_overlay.show_cones();

@@ -1,14 +1,13 @@
-//! One part of the panel is unfolded at a time: the selection's values, a section, or else a
-//! lesson's text.
+//! The panel is an accordion: it shows the inspector, or one section, or else a lesson's text.
 
 use bevy_egui::egui::{self, Ui};
 
 use crate::app::{edit::Item, language::Phrase, session::trace};
 
-/// It is left in egui's memory.
+/// The accordion's state, which is stored in egui's memory.
 #[derive(Clone, Copy, Default)]
 struct Folds {
-    /// It waits behind the inspector.
+    /// The section that is open whenever the inspector is not.
     section: Option<Phrase>,
     has_inspector: bool,
     selected: Option<Item>,
@@ -54,7 +53,7 @@ pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)
         let section = (!is_open).then_some(title);
         folds(ui.ctx(), |folds| (folds.section, folds.has_inspector) = (section, false));
     }
-    // What has folded above it may have moved it out of sight.
+    // Closing a section above this one may have moved this one out of sight.
     if is_open && header.openness < 1.0 {
         let body = header.body_response.map_or(header.header_response.rect, |body| body.rect);
         let height = body.height().min(ui.clip_rect().height() - 60.0).max(0.0);

@@ -1,4 +1,4 @@
-//! The sheet of mouse actions and keys.
+//! The window that lists the mouse actions and the keys.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
@@ -12,7 +12,7 @@ use crate::app::{
 };
 use crate::scene::Rules;
 
-/// Each has what it does as its tip.
+/// The tip of each phrase says what that action does.
 const MOUSE: [Phrase; 7] = [
     phrase!("mouse-click"),
     phrase!("mouse-drag"),

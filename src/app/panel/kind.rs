@@ -1,4 +1,4 @@
-//! What a body is: its look, hitbox, mass, K and spin.
+//! The controls for a body's look, hitbox, mass, K and spin.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};

@@ -8,6 +8,7 @@ mod crowd;
 mod desktop;
 mod dialogs;
 mod essentials;
+mod fade_in;
 mod folds;
 mod gallery;
 mod game;
@@ -36,7 +37,6 @@ mod toolbar;
 mod touch;
 mod tour;
 mod transport;
-mod veil;
 mod video;
 mod widgets;
 mod world;
@@ -74,7 +74,7 @@ pub(crate) fn plugin(app: &mut App) {
             (cascade::standing::show, cascade::cards::show)
                 .chain()
                 .run_if(resource_exists::<Cascade>),
-            veil::show,
+            fade_in::show,
             tour::show,
             game::banner::show,
             video::show,

@@ -14,8 +14,8 @@ use crate::app::{
 
 const SCALES: [u16; 5] = [80, 100, 125, 150, 200];
 
-/// The scale to draw a window of this size at, in percent. One that would hide the panel could not
-/// be undone, so the next smaller one takes its place.
+/// The scale for a window of this size, in percent. A scale that hides the panel could not be
+/// undone, so the next smaller scale replaces it.
 pub(super) fn usable_scale(wanted: u16, window: egui::Vec2) -> u16 {
     let wanted = wanted.clamp(50, 300);
     let mut scales =

@@ -1,4 +1,4 @@
-//! The ways from one scene to another: the modes, the gallery, a neighbour, and back.
+//! Navigation between scenes: the modes, the gallery, the previous and next scenes, and Back.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -31,7 +31,7 @@ pub(super) const MODES: [(Mode, Phrase); 3] = [
     (Mode::Learn, phrase!("mode-learn")),
 ];
 
-/// Each opens on the scene that it was left on.
+/// Shows the mode tabs. Each mode reopens the scene that it was left on.
 pub(super) fn modes(
     ui: &mut Ui,
     library: &mut Library,
@@ -77,7 +77,7 @@ pub(super) fn modes(
     });
 }
 
-/// It has the open scene's name.
+/// The button shows the open scene's name.
 pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::Vec2) {
     let name = title::shown(&controls.library.document, &controls.options.shown.title).name;
     let mark = RichText::new(icon::SQUARES_FOUR).size(18.0).color(ui.visuals().hyperlink_color);
@@ -88,7 +88,7 @@ pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::V
     });
 }
 
-/// To the scene of `mode` that is kept as it was left, if there is one. Says whether it was clicked.
+/// Shows a link back to the kept scene of `mode`, if any. Returns whether it was clicked.
 pub(super) fn way_back(ui: &mut Ui, library: &Library, orders: &mut Orders, mode: Mode) -> bool {
     let is_waiting = mode == Mode::Sandbox && *library.mode != mode;
     let shelved = library.shelf.as_deref().filter(|_| is_waiting).map(Shelf::scene);
@@ -108,13 +108,13 @@ pub(super) fn way_back(ui: &mut Ui, library: &Library, orders: &mut Orders, mode
     button.clicked()
 }
 
-/// Where the open scene stands among those of its mode, and how many they are.
+/// The open scene's index among the scenes of its mode, and their number.
 pub(super) fn rank(library: &Library) -> Option<(usize, usize)> {
     let all = || catalogue::of(**library.mode);
     Some((all().position(|entry| library.document.is(entry.built_in))?, all().count()))
 }
 
-/// They go to the right of a row.
+/// Shows Previous and Next at the right of a row.
 pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
     let Some((place, _)) = rank(library) else { return };
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -133,7 +133,7 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
     });
 }
 
-/// Until it is touched, the first scene takes the shape of the window.
+/// Swaps the welcome scene for the version that fits the window, until the user changes it.
 pub(super) fn turn_opening(
     mut contexts: EguiContexts,
     document: Res<Document>,

@@ -1,4 +1,4 @@
-//! The pull toward a target.
+//! The controls of seek, the acceleration toward a target.
 
 use bevy_egui::egui::Ui;
 
@@ -30,10 +30,10 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     if STRENGTH.show(ui, &mut seek.strength).changed() {
         controls.orders.edits.push(Edit::Seek(Some(seek)));
     }
-    let leaders =
+    let choices =
         [(Follow::Click, phrase!("follow-click")), (Follow::Cursor, phrase!("follow-cursor"))];
     let mut follow = controls.world.rules.follow;
-    choice(ui, Some(phrase!("follow")), &mut follow, &leaders);
+    choice(ui, Some(phrase!("follow")), &mut follow, &choices);
     if follow != controls.world.rules.follow {
         controls.orders.edits.push(Edit::Follow(follow));
     }

@@ -65,7 +65,7 @@ fn melody(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
         }
     });
     if let Some(tune) = chosen.filter(|_| chosen != known) {
-        // The scale is a setting, which holds in every scene that has no tune.
+        // The musical scale is a preference, which applies in every scene that has no tune.
         (sound.melody, *plays_scale) = (tune, tune == Some(Tune::Scale));
         orders.files.request(FileRequest::CloseMelody);
     }

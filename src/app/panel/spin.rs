@@ -42,7 +42,7 @@ pub(super) fn of_world(ui: &mut Ui, settings: &mut WorldSettings) {
     ROLLING_RESISTANCE.show(ui, &mut settings.rolling_resistance);
 }
 
-/// For a circle.
+/// Only a body with a circular hitbox has these controls.
 pub(super) fn of_body(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     let before = kind.inertia.unwrap_or(settings.inertia);
     let mut after = before;

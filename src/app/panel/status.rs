@@ -16,7 +16,7 @@ use crate::app::{
 };
 use crate::physics::SolverDiagnostics;
 
-/// It is apart from the rest, whose buttons must not move when it comes and goes.
+/// Warns of slowdown. It has its own line, so that no button moves when the warning appears.
 pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
     if let Some(share) = controls.time.playback.pace.lag {
         let warning = tr!("status-slow", percent = fixed(share * 100.0, 0));

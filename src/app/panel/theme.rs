@@ -1,4 +1,4 @@
-//! Dresses egui in the game's palette.
+//! Styles egui with the game's palette.
 
 use std::sync::LazyLock;
 
@@ -15,7 +15,7 @@ use crate::app::{
     view::palette::{self, Rgba, colors},
 };
 
-/// The least side of a control on a phone, in points.
+/// The minimum size of a control on a phone, in points.
 pub(super) const FINGER: f32 = 44.0;
 
 pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
@@ -28,15 +28,25 @@ pub(crate) fn fonts() -> egui::FontDefinitions {
     fonts
 }
 
+/// Everything that the style depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct StyleKey {
+    is_light: bool,
+    scale: u16,
+    reduces_motion: bool,
+    is_phone: bool,
+}
+
 pub(super) fn follow_preferences(
     mut contexts: EguiContexts,
     preferences: Res<Preferences>,
     window: Single<&Window>,
-    mut applied: Local<Option<(bool, u16, bool, bool)>>,
+    mut applied: Local<Option<StyleKey>>,
 ) -> Result {
     let scale = usable_scale(preferences.scale, egui::vec2(window.width(), window.height()));
     let context = contexts.ctx_mut()?;
-    let wanted = (preferences.is_light, scale, preferences.reduces_motion, is_phone(context));
+    let Preferences { is_light, reduces_motion, .. } = *preferences;
+    let wanted = StyleKey { is_light, scale, reduces_motion, is_phone: is_phone(context) };
     if applied.is_none() {
         context.set_fonts(fonts());
         context.options_mut(|options| {
@@ -46,16 +56,16 @@ pub(super) fn follow_preferences(
         });
     }
     if applied.replace(wanted) != Some(wanted) {
-        palette::set_light(preferences.is_light);
-        context.set_theme(egui::Theme::from_dark_mode(!preferences.is_light));
+        palette::set_light(is_light);
+        context.set_theme(egui::Theme::from_dark_mode(!is_light));
         context.set_zoom_factor(f32::from(scale) / 100.0);
-        dress(context, preferences.reduces_motion);
+        apply_style(context, wanted);
     }
     prepare_digits(context);
     Ok(())
 }
 
-/// Shows which control the keys reach.
+/// Outlines the control that has the keyboard focus.
 pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     let focused = context.memory(|memory| memory.focused());
@@ -69,8 +79,8 @@ pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
     Ok(())
 }
 
-/// A new glyph reaches the screen a frame late, which would make running numbers flicker. Each digit
-/// is repeated because egui keeps a picture for every offset within a pixel.
+/// Caches the digits' glyphs. A new glyph reaches the screen a frame late, which would make
+/// changing numbers flicker. Each digit is repeated, because egui caches every subpixel offset.
 fn prepare_digits(context: &egui::Context) {
     static DIGITS: LazyLock<String> = LazyLock::new(|| {
         ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect()
@@ -81,8 +91,7 @@ fn prepare_digits(context: &egui::Context) {
     }
 }
 
-fn dress(context: &egui::Context, reduces_motion: bool) {
-    let is_phone = is_phone(context);
+fn apply_style(context: &egui::Context, StyleKey { reduces_motion, is_phone, .. }: StyleKey) {
     context.global_style_mut(|style| {
         // Bevy blends in linear light, which leaves egui's dark letters on a light ground too thin.
         style.visuals.text_options.color_transfer_function =
@@ -108,11 +117,11 @@ fn dress(context: &egui::Context, reduces_motion: bool) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.scroll.floating_allocated_width = 0.0;
         style.interaction.selectable_labels = false;
-        paint(&mut style.visuals);
+        apply_palette(&mut style.visuals);
     });
 }
 
-fn paint(visuals: &mut egui::Visuals) {
+fn apply_palette(visuals: &mut egui::Visuals) {
     visuals.panel_fill = ink(colors().panel);
     visuals.window_fill = ink(colors().panel);
     visuals.window_stroke = Stroke::new(1.0, ink(colors().border));

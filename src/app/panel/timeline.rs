@@ -1,4 +1,4 @@
-//! The bar under the world: scrub through the last minute, step, and set the speed.
+//! The bar under the world, which scrubs through the last minute, steps, and sets the speed.
 
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
@@ -17,7 +17,7 @@ use crate::app::{
 const SPEED: Dial = Dial::new(phrase!("playback-speed"), Unit::Times, 0.02..=2.0, 0.001..=10.0, 2);
 /// In a narrower bar, the speed has only its field.
 const WIDTH_FOR_SLIDER: f32 = 700.0;
-/// In a narrower one still, the lab has only its icon, and the time is left out.
+/// In a bar narrower than this, the lab's button has only its icon, and the time is left out.
 const WIDTH_FOR_WORDS: f32 = 470.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 ui.label(icon::GAUGE).tip(SPEED.name.text());
                 ui.separator();
             }
-            remarks(ui, controls);
+            indicators(ui, controls);
             let seconds = controls.world.clock.seconds(&controls.world.settings);
             let time = fixed(seconds, 2) + &Unit::Seconds.suffix();
             if has_words {
@@ -59,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-fn remarks(ui: &mut Ui, controls: &mut Controls) {
+fn indicators(ui: &mut Ui, controls: &mut Controls) {
     ui.scope(|ui| {
         if !controls.time.tracks.ghosts.is_empty() {
             let button = ui.add(icon_button(icon::GHOST, 24.0).selected(true));
@@ -86,8 +86,8 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     let rail = *range.start()..=*range.end().max(&(range.start() + 1));
     let slider = egui::Slider::new(&mut moment, rail).show_value(false).smart_aim(false);
     let mut slider = add_traced(ui, "timeline", slider);
-    if let Some(share) = touch::quick_tap(ui, &slider) {
-        moment = range.start() + (share * (range.end() - range.start()) as f64).round() as u64;
+    if let Some(fraction) = touch::quick_tap(ui, &slider) {
+        moment = range.start() + (fraction * (range.end() - range.start()) as f64).round() as u64;
         slider.mark_changed();
     }
 

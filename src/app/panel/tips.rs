@@ -1,12 +1,12 @@
-//! Tooltips. They lie over the world, so that they never cover a control.
+//! Tooltips, which are placed over the world so that they never cover a control.
 
 use bevy_egui::egui::{self, Align, Align2, Rect, Response, Ui};
 
-/// In points.
+/// A tooltip's width, and its margin from the edge of the world, in points.
 const WIDTH: f32 = 270.0;
 const GAP: f32 = 10.0;
 
-/// Where they may lie. It is left in egui's memory.
+/// The area that tooltips may cover, which is stored in egui's memory.
 #[derive(Clone, Copy)]
 struct Room(Rect);
 
@@ -29,7 +29,7 @@ impl Tip for Response {
             && self.ctx.memory(|memory| memory.is_above_modal_layer(self.layer_id))
             && egui::Tooltip::should_show_tooltip(&self, false)
         {
-            // A menu lies over the world too.
+            // A menu lies over the world too, so the tooltip must stay clear of it.
             if self.layer_id.order != egui::Order::Background {
                 room.min.x = room.min.x.max(self.rect.right() + 2.0 * GAP).min(room.max.x);
             }
@@ -46,7 +46,8 @@ impl Tip for Response {
     }
 }
 
-/// A point of `room` near `control`, the corner of the tip that goes there, and its text's width.
+/// Returns a point of `room` near `control`, the tooltip's corner to put there, and the text's
+/// width.
 fn place(control: Rect, room: Rect) -> (egui::Pos2, Align2, f32) {
     let (mut corner, width) = (room.clamp(control.center()), WIDTH.min(room.width()).max(100.0));
     let side = |is_first_half: bool| if is_first_half { Align::Min } else { Align::Max };

@@ -1,4 +1,4 @@
-//! The tools, and the options of the one in hand.
+//! The toolbar, and the options of the chosen tool.
 
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
@@ -18,7 +18,7 @@ use crate::scene::fixture::Role;
 
 pub(super) const BUTTON: f32 = 34.0;
 
-/// By whether it is a rod.
+/// The names of the two ropes, by `is_rod`.
 pub(super) const ROPES: [(bool, Phrase); 2] =
     [(false, phrase!("rope-string")), (true, phrase!("rope-rod"))];
 
@@ -28,7 +28,7 @@ const GROUP_GAP: f32 = 6.0;
 pub(super) fn column(ui: &mut Ui, controls: &mut Controls) {
     let scroll = egui::ScrollArea::vertical()
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-    // In a low window they shrink before they scroll.
+    // In a low window, the buttons shrink before the column scrolls.
     let groups = TOOLS.iter().filter(|row| row.position == 0).count();
     let each = (ui.available_height() - GROUP_GAP * groups as f32) / (TOOLS.len() + 1) as f32;
     let side = (each - 2.0).floor().clamp(26.0, BUTTON);
@@ -89,7 +89,7 @@ fn snapping(ui: &mut Ui, controls: &mut Controls) {
     }
 }
 
-/// Says whether one was clicked.
+/// Returns whether a surface was clicked.
 pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
     let mut is_clicked = false;
     for (kind, name) in SurfaceKind::NAMED {

@@ -1,10 +1,10 @@
-//! What a finger means on a slider or a field, and the words that go with it.
+//! Touch input on sliders and fields, and the wording of hints for touch.
 
 use bevy_egui::egui::{self, PointerButton, Response, Ui, style::ScrollAnimation};
 
 use crate::app::{files::host, language::Phrase, tools::typing::needs_browser_prompt};
 
-/// In points. Until it has gone this far, a finger could mean either.
+/// A finger must move this many points before it counts as sliding or scrolling.
 const DECIDING_DISTANCE: f32 = 10.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,13 +20,13 @@ pub(super) fn is_in_use(context: &egui::Context) -> bool {
     super::is_phone(context) || context.input(|input| input.has_touch_screen())
 }
 
-/// `phrase`'s wording for a finger, if one is in use and it has one.
+/// The touch wording of `phrase`, if it has one and touch is in use.
 pub(super) fn wording(context: &egui::Context, phrase: Phrase) -> Option<String> {
     phrase.for_touch().filter(|_| is_in_use(context))
 }
 
-/// How far along `slider` a tap has come that began and ended within this frame, as a trackpad's
-/// can. egui's sliders miss it.
+/// The fraction along `slider` of a tap that began and ended within this frame, as a trackpad's tap
+/// can. egui's sliders miss such a tap.
 pub(super) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
     let place = |events: &[egui::Event], is_press: bool| {
         events.iter().find_map(|event| match *event {
@@ -43,7 +43,7 @@ pub(super) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
         .then(|| egui::remap_clamp(at.x, rail, 0.0..=1.0).into())
 }
 
-/// Whether `slider` must ignore the finger on it. If that goes up or down, `ui` is scrolled instead.
+/// Whether `slider` must ignore the finger on it. A vertical swipe scrolls `ui` instead.
 pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
     let known = ui.data_mut(|data| data.remove_temp::<Swipe>(slider.id));
     let origin = ui.input(|input| input.pointer.press_origin().filter(|_| input.any_touches()));

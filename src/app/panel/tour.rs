@@ -25,7 +25,7 @@ use crate::app::{
 };
 use crate::physics::{Seek, WorldSettings};
 
-/// What it may cover at the foot of the world, in points.
+/// The height that the prompt may cover at the bottom of the world, in points.
 pub(super) const HEIGHT: f32 = 44.0;
 const FAREWELL_SECONDS: f32 = 15.0;
 
@@ -72,12 +72,12 @@ impl Tour {
     }
 }
 
-/// Above a sheet or the lab, it would hide too much of what is left of the world.
+/// Above a sheet or the lab, the prompt would hide too much of what is left of the world.
 pub(super) fn has_room(context: &egui::Context, view: &Viewpoint) -> bool {
     view.viewport.height() > 0.65 * context.viewport_rect().height()
 }
 
-/// Says where the control that `step` is about lies in this pass.
+/// Records the place of the control that `step` points at, for this pass.
 pub(super) fn note_control(step: Step, control: &egui::Response) {
     control.ctx.data_mut(|data| data.insert_temp(egui::Id::new(step), Some(control.rect)));
 }
@@ -99,7 +99,7 @@ pub(super) fn show(
     let (context, now) = (contexts.ctx_mut()?, time.elapsed_secs());
     let has_clicked = cues.read().any(|cue| matches!(cue, Cue::Spawn(_)));
     let Some((step, words)) = tour.step(&document) else {
-        // Whoever has found another scene needs it no more.
+        // A user who has opened another scene no longer needs the tour.
         if shown.take().is_some() {
             tour.end();
         }
@@ -140,7 +140,7 @@ pub(super) fn show(
     Ok(())
 }
 
-/// Says whether it was dismissed. Only its button takes a click.
+/// Returns whether the prompt was dismissed. Only its close button takes clicks.
 fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) -> bool {
     let side = context.global_style().spacing.interact_size.y.max(30.0);
     let painter = context.layer_painter(egui::LayerId::background());
@@ -158,7 +158,7 @@ fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) ->
     let center = pill.left_center() + egui::vec2(24.0, 0.0);
     painter.text(center, Align2::CENTER_CENTER, mark, font, color);
     let corner = pill.left_center() + egui::vec2(46.0, -0.5 * text.size().y);
-    // Twice, for the weight that the one font lacks.
+    // The text is drawn twice, because the font has no bold weight.
     painter.galley(corner, text.clone(), color);
     painter.galley(corner, text, color);
     let area =

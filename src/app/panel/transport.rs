@@ -1,4 +1,4 @@
-//! The buttons that run time.
+//! The Pause, Reset and Clear buttons.
 
 use bevy_egui::egui::Ui;
 use egui_phosphor::regular as icon;
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-/// With only its icon.
+/// A pause button that has only an icon.
 pub(super) fn pause(ui: &mut Ui, controls: &mut Controls, side: f32) {
     let paused = &mut controls.time.playback.paused;
     let button =

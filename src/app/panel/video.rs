@@ -1,4 +1,4 @@
-//! The card that orders a video, and shows how far it is.
+//! The dialog that sets up a video, and then shows its progress.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -22,9 +22,9 @@ use crate::app::{
 };
 use crate::physics::WorldSettings;
 
-/// In points.
+/// The dialog's width, in points.
 const WIDTH: f32 = 300.0;
-/// A page keeps the frames until it has them all.
+/// The longest video, in seconds. A web page must keep every frame in memory until the end.
 const LONGEST: f64 = if host::IS_BROWSER { 60.0 } else { 600.0 };
 const LENGTH: Dial =
     Dial::new(phrase!("video-length"), Unit::Seconds, 0.0..=60.0, 0.0..=LONGEST, 0);
@@ -58,8 +58,8 @@ pub(super) fn show(
     area.show(context, |ui| {
         egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
             ui.set_width(WIDTH.min(room.width() - 40.0).max(120.0));
-            if let Some(share) = video.progress {
-                return video.is_cancelled |= progress(ui, share);
+            if let Some(fraction) = video.progress {
+                return video.is_cancelled |= progress(ui, fraction);
             }
             let played = (history.timeline.now() - history.timeline.range().start()) as f64
                 / settings.tick_rate;
@@ -85,7 +85,7 @@ fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
     add_traced(ui, name.0, wide_button(name.text(), size).selected(is_main)).clicked()
 }
 
-/// Says whether the video is wanted, once the user has said.
+/// Returns `Some(true)` on Save, and `Some(false)` on Cancel.
 fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
     ui.strong(tr!("video-title"));
     choice(ui, None, &mut order.is_from_start, &STARTS);
@@ -105,14 +105,14 @@ fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
     answers.inner.into_iter().flatten().next().or(is_escaped.then_some(false))
 }
 
-/// Says whether it is cancelled.
-fn progress(ui: &mut Ui, share: f32) -> bool {
+/// Returns whether the user stopped the video.
+fn progress(ui: &mut Ui, fraction: f32) -> bool {
     let row = ui.horizontal(|ui| {
-        ui.label(tr!("video-progress", percent = (100.0 * share) as u64));
+        ui.label(tr!("video-progress", percent = (100.0 * fraction) as u64));
         let layout = egui::Layout::right_to_left(egui::Align::Center);
         ui.with_layout(layout, |ui| button(ui, phrase!("video-stop"), egui::vec2(80.0, 0.0), false))
             .inner
     });
-    ui.add(egui::ProgressBar::new(share).desired_height(6.0));
+    ui.add(egui::ProgressBar::new(fraction).desired_height(6.0));
     row.inner
 }

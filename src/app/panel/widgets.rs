@@ -45,7 +45,7 @@ impl Unit {
     }
 }
 
-/// Why a field did not take what was typed. It is left in egui's memory.
+/// The reason that a field rejected its text, which is stored in egui's memory.
 #[derive(Clone, Default)]
 struct Rejection(String);
 
@@ -53,13 +53,13 @@ pub(super) fn take_rejection(context: &egui::Context) -> Option<String> {
     context.data_mut(|data| data.remove_temp(egui::Id::NULL)).map(|Rejection(message)| message)
 }
 
-/// A number with a name, a unit, a tooltip, a typed value and a slider.
+/// An input for a number, with a name, a unit, a tooltip, a text field and a slider.
 pub(super) struct Dial {
     pub name: Phrase,
     pub unit: Unit,
-    /// What the slider covers. One that spans more than a factor of ten is logarithmic.
+    /// The slider's range. A positive range that spans more than a factor of ten is logarithmic.
     pub usual: Range,
-    /// What may be typed.
+    /// The range of the values that may be typed.
     pub allowed: Range,
     pub decimals: usize,
 }
@@ -75,12 +75,12 @@ impl Dial {
         Self { name, unit, usual, allowed, decimals }
     }
 
-    /// The same input under another name.
+    /// Returns this input under another name.
     pub const fn named(self, name: Phrase) -> Self {
         Self { name, ..self }
     }
 
-    /// Returns the slider's and the field's responses as one.
+    /// Shows the name and the field above the slider. Returns the union of their responses.
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let field = self.row(ui, value);
         ui.add_space(-4.0);
@@ -88,7 +88,7 @@ impl Dial {
         self.slider(ui, value) | field
     }
 
-    /// The same on one line.
+    /// Shows the name, the slider and the field on one line.
     pub fn line(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let line = ui.horizontal(|ui| {
             let size = egui::vec2(0.22 * ui.available_width(), ui.spacing().interact_size.y);
@@ -104,12 +104,12 @@ impl Dial {
         line.inner
     }
 
-    /// Its name and its typed value.
+    /// Shows the name and the field, with no slider.
     pub fn row(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         row(ui, self.name, 1.0, |ui| self.field(ui, value))
     }
 
-    /// The same for an x and a y.
+    /// Shows the name, and a field each for x and y.
     pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
         row(ui, self.name, 2.0, |ui| {
             self.field(ui, &mut value.x)
@@ -117,7 +117,7 @@ impl Dial {
         })
     }
 
-    /// A value that may be left to something else.
+    /// Shows a checkbox and a field. While the value is unset, the field shows `otherwise`.
     pub fn optional(&self, ui: &mut Ui, value: &mut Option<f64>, otherwise: f64) {
         ui.horizontal(|ui| {
             let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(otherwise));
@@ -143,10 +143,10 @@ impl Dial {
         if touch::is_scrolling(ui, &slider) {
             *value = before;
             slider.flags.remove(egui::response::Flags::CHANGED);
-        } else if let Some(share) = touch::quick_tap(ui, &slider) {
+        } else if let Some(fraction) = touch::quick_tap(ui, &slider) {
             let tapped = match is_logarithmic {
-                true => least * (most / least).powf(share),
-                false => egui::lerp(least..=most, share),
+                true => least * (most / least).powf(fraction),
+                false => egui::lerp(least..=most, fraction),
             };
             *value = egui::emath::round_to_decimals(tapped, self.decimals).clamp(least, most);
             slider.mark_changed();
@@ -155,7 +155,7 @@ impl Dial {
         slider
     }
 
-    /// The typed value alone.
+    /// Shows only the field.
     pub fn field(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         self.named_field(ui, value, "field", FIELD_WIDTH)
     }
@@ -164,7 +164,7 @@ impl Dial {
         [self.allowed.start(), self.allowed.end()].map(|end| rounded(*end, 3))
     }
 
-    /// The typed value, or what to tell the user.
+    /// Parses a typed value. The error is a message for the user.
     fn read(&self, text: &str) -> Result<f64, String> {
         let digits = text.trim().strip_suffix(self.unit.suffix().trim()).unwrap_or(text);
         let number = parse_number(digits).ok_or_else(|| tr!("notice-not-a-number"))?;
@@ -220,7 +220,7 @@ impl Dial {
     }
 }
 
-/// A name on the left, and room for this many fields on the right.
+/// Shows a name on the left, and leaves room for `fields` fields on the right.
 pub(super) fn row<R>(
     ui: &mut Ui,
     name: Phrase,
@@ -240,7 +240,7 @@ pub(super) fn row<R>(
     row.inner
 }
 
-/// Changes `text` only when the typing is over, so that it is one step to undo. Says whether it did.
+/// Changes `text` only when the typing ends, so that it is one undo step. Returns whether it did.
 pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
     row(ui, name, 2.0, |ui| {
         let id = ui.id().with(name.0);
@@ -258,18 +258,18 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
     })
 }
 
-/// With `decimals` digits, and up to three more where the value has them.
+/// Formats `value` with `decimals` decimals, and up to three more if it needs them.
 pub(super) fn shown(value: f64, decimals: usize) -> String {
     let is_whole = |digits: &usize| {
         let scaled = value * 10f64.powi(*digits as i32);
         (scaled - scaled.round()).abs() < 1e-6
     };
-    // Zeros that say nothing would push a large value out of its field.
+    // Trailing zeros would push a large value out of its field.
     let least = if value.abs() < 1000.0 { decimals } else { 0 };
     fixed(value, (least..=decimals + 3).find(is_whole).unwrap_or(least + 1))
 }
 
-/// Takes a decimal comma and a percentage too, and nothing that is not finite.
+/// Parses a finite number, which may have a decimal comma or be a percentage.
 pub(super) fn parse_number(text: &str) -> Option<f64> {
     let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
     let number = match text.strip_suffix('%') {
@@ -296,7 +296,7 @@ pub(super) fn choice<T: Copy + PartialEq>(
     });
 }
 
-/// The same, within a row that is already there.
+/// Adds the buttons of a [`choice`] to an existing row.
 pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
     for &(option, label) in all {
         let button = wide_button(label.text(), egui::Vec2::splat(ui.spacing().interact_size.y));
@@ -332,7 +332,7 @@ pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
         .min_size(egui::Vec2::splat(side))
 }
 
-/// With its text in the middle.
+/// A button with its text centred.
 pub(super) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a> {
     egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow())).gap(0.0).min_size(size)
 }
@@ -351,8 +351,8 @@ pub(super) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
     egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)
 }
 
-/// Fills a panel of a fixed size. If its contents overflowed it, egui would give the world as much
-/// of the panel's other side.
+/// Fills a panel of a fixed size. If the contents overflowed the panel, egui would extend the world
+/// into the panel's other side by as much.
 pub(super) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui.new_child(egui::UiBuilder::new()));
 }

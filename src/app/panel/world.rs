@@ -1,4 +1,4 @@
-//! The world's laws.
+//! The controls for the world's settings.
 
 use bevy_egui::egui::Ui;
 

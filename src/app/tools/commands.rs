@@ -1,4 +1,4 @@
-//! What keys, buttons and menus can ask for.
+//! The commands that keys, buttons and menus give, with their names and shortcuts.
 
 use std::slice;
 
@@ -141,7 +141,7 @@ impl Command {
         rows().find(|&(command, ..)| command == self).expect("every command has a row")
     }
 
-    /// Whether it is obeyed in a game, where nothing may change the world or its time.
+    /// Whether the command works in a game, where nothing may change the world or its time.
     pub fn is_fair(self) -> bool {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
@@ -152,7 +152,7 @@ impl Command {
             || matches!(self, Self::ToggleHelp | Self::ToggleGallery | Self::ToggleMute | Self::Fit)
     }
 
-    /// Only a page has an address, and a page does not quit.
+    /// Only a web page has an address to link to, and a web page cannot quit.
     pub fn is_offered(self) -> bool {
         match self {
             Self::CopyLink => host::IS_BROWSER,

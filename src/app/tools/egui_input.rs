@@ -1,7 +1,7 @@
-//! Gives egui the keys and the focus as they really happened, which bevy_egui does not.
+//! Sends egui the keys and the changes of focus in the order that they happened.
 //!
-//! That reads the modifiers once a frame and by name, sends no change of focus, and passes a wheel's
-//! pixels on as points.
+//! This replaces a part of bevy_egui, which reads the modifiers once a frame and by name, sends no
+//! change of focus, and treats a wheel's pixels as points.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -18,17 +18,17 @@ pub(super) fn plugin(app: &mut App) {
     let systems = &mut settings.input_system_settings;
     systems.run_write_modifiers_keys_state_system = false;
     systems.run_write_keyboard_input_messages_system = false;
-    let feed = feed_egui.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
-    app.add_systems(PreUpdate, feed);
+    let send = send_input.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, send);
 }
 
-/// The modifiers that are down, by their places. One can come up under another name, as Alt does
-/// once Alt+Shift has switched the layout.
+/// The modifiers that are down, tracked by physical key. A key can be released under another name,
+/// as Alt is once Alt+Shift has switched the layout.
 #[derive(Default)]
 pub(super) struct Modifiers(Vec<(KeyCode, Key)>);
 
 impl Modifiers {
-    pub fn follow(&mut self, input: &KeyboardInput) {
+    pub fn update(&mut self, input: &KeyboardInput) {
         self.0.retain(|(place, _)| *place != input.key_code);
         if let key @ (Key::Control | Key::Super | Key::Shift | Key::Alt | Key::AltGraph) =
             &input.logical_key
@@ -38,14 +38,14 @@ impl Modifiers {
         }
     }
 
-    pub fn hold(&self, key: Key) -> bool {
-        let is_down = |key: Key| self.0.iter().any(|(_, held)| *held == key);
+    pub fn is_down(&self, key: Key) -> bool {
+        let is_held = |key: Key| self.0.iter().any(|(_, held)| *held == key);
         // A browser on Windows reports a press of Ctrl with each one of AltGr.
-        !(key == Key::Control && is_down(Key::AltGraph)) && is_down(key)
+        !(key == Key::Control && is_held(Key::AltGraph)) && is_held(key)
     }
 }
 
-fn feed_egui(
+fn send_input(
     mut events: MessageReader<WindowEvent>,
     egui: Single<(&mut EguiContext, &mut EguiInput)>,
     mut state: ResMut<ModifierKeysState>,
@@ -64,11 +64,11 @@ fn feed_egui(
                 *held = default();
                 input.events.push(egui::Event::WindowFocused(change.focused));
             }
-            WindowEvent::KeyboardInput(key) => held.follow(key),
+            WindowEvent::KeyboardInput(key) => held.update(key),
             _ => continue,
         }
         [state.ctrl, state.win, state.shift, state.alt] =
-            [Key::Control, Key::Super, Key::Shift, Key::Alt].map(|key| held.hold(key));
+            [Key::Control, Key::Super, Key::Shift, Key::Alt].map(|key| held.is_down(key));
         if let WindowEvent::KeyboardInput(key) = event {
             input.events.extend(translate(key, &state, &mut clipboard).into_iter().flatten());
         }
@@ -76,7 +76,7 @@ fn feed_egui(
     input.events.push(egui::Event::ModifiersChanged(state.to_egui_modifiers()));
 }
 
-/// The key's own event, and what it types, copies or pastes.
+/// Returns the key's own event, and an event for what the key types, copies or pastes.
 fn translate(
     input: &KeyboardInput,
     state: &ModifierKeysState,

@@ -1,6 +1,6 @@
 //! The keys that give commands.
 //!
-//! They are read from the window's own events, which have each key's place as well as its label.
+//! Keys are read from the window's own events, which have each key's position as well as its label.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -17,13 +17,13 @@ use crate::app::files::{FileRequest, Files, host};
 
 impl Modifiers {
     fn command(&mut self, input: &KeyboardInput) -> Option<Command> {
-        self.follow(input);
+        self.update(input);
         // With either Alt, a key types another character.
-        if !input.state.is_pressed() || self.hold(Key::Alt) || self.hold(Key::AltGraph) {
+        if !input.state.is_pressed() || self.is_down(Key::Alt) || self.is_down(Key::AltGraph) {
             return None;
         }
-        let has_ctrl = self.hold(Key::Control) || self.hold(Key::Super);
-        let prefix = match (has_ctrl, self.hold(Key::Shift)) {
+        let has_ctrl = self.is_down(Key::Control) || self.is_down(Key::Super);
+        let prefix = match (has_ctrl, self.is_down(Key::Shift)) {
             (true, true) => "Ctrl+Shift+",
             (true, false) => "Ctrl+",
             (false, _) => "",
@@ -35,8 +35,9 @@ impl Modifiers {
     }
 }
 
-/// A Latin letter goes by its label. Anything else goes by its place, so that French keyboards have
-/// their digits without Shift, and Russian ones their letters. The keypad has two labels a place.
+/// Names a key as the shortcuts do. A Latin letter is named by its label, and any other key by its
+/// position, so that French keyboards have their digits without Shift and Russian ones have their
+/// letters. A key of the keypad has two labels, so it is named by the active one.
 fn key_name(input: &KeyboardInput) -> String {
     let place = format!("{:?}", input.key_code);
     match &input.logical_key {
@@ -81,7 +82,7 @@ pub(super) fn read_keys(
             }
             WindowEvent::KeyboardInput(input) => match modifiers.command(input) {
                 _ if files.question().is_some() => {}
-                // These go by the scene as it is, with the value that is being typed.
+                // These commands must see the scene with the value that is being typed.
                 command @ Some(
                     Command::Save | Command::SaveAs | Command::Open | Command::New | Command::Quit,
                 ) if is_typing => typing.end(command),
@@ -89,7 +90,7 @@ pub(super) fn read_keys(
                 Some(command)
                     if sheets.is_gallery_open
                         && !matches!(command, Command::ToggleGallery | Command::Quit) => {}
-                // A focused control has its own use for these.
+                // A focused control has its own use for these keys.
                 Some(
                     Command::TogglePause | Command::Step | Command::StepBack | Command::Deselect,
                 ) if has_focus || context.any_popup_open() => {}
@@ -152,7 +153,7 @@ mod tests {
             for (place, text) in typed {
                 assert_eq!(press(&mut modifiers, place, Key::Character(text.into())), None);
             }
-            assert!(!modifiers.hold(Key::Control));
+            assert!(!modifiers.is_down(Key::Control));
         }
     }
 

@@ -21,10 +21,10 @@ use crate::scene::{
     limits,
 };
 
-/// In points.
+/// The width of the text field, in points.
 const FIELD_WIDTH: f32 = 160.0;
 
-/// The label that is being typed. While there is one, no key is a shortcut.
+/// The label that is being typed. No key is a shortcut meanwhile.
 #[derive(Resource, Default)]
 pub(super) struct Draft {
     label: Option<Label>,
@@ -137,7 +137,7 @@ pub(super) fn show_field(
 
 fn text_field(context: &egui::Context, label: &mut Label, center: Vec2) -> egui::Response {
     let id = egui::Id::new("label draft");
-    // It takes the keyboard first, so that it gets the letters of the frame in which it opens.
+    // The field takes the focus first, so that it gets the letters of the frame in which it opens.
     if !context.memory(|memory| memory.has_focus(id)) {
         context.memory_mut(|memory| memory.request_focus(id));
     }

@@ -20,40 +20,41 @@ use crate::app::{
 };
 use crate::physics::{Hitbox, Wall, WallShape};
 
-/// How far a wall's end or a small body pulls, in points.
-const MAGNET: f32 = 10.0;
+/// The pointer snaps to a wall's end or a small body within this distance, in points.
+const SNAP_DISTANCE: f32 = 10.0;
 
 /// The places that an instrument snaps to.
 #[derive(SystemParam)]
-pub(super) struct Landmarks<'w, 's> {
+pub(super) struct SnapTargets<'w, 's> {
     view: Res<'w, Viewpoint>,
     pointer: Res<'w, Pointer>,
     bodies: Query<'w, 's, (&'static Drawn, &'static Hitbox)>,
     walls: Query<'w, 's, &'static Wall>,
 }
 
-impl Landmarks<'_, '_> {
-    /// The nearest centre of a body, or end, corner or centre of a wall. Shift turns them off.
+impl SnapTargets<'_, '_> {
+    /// Finds the nearest centre of a body, or end, corner or centre of a wall. Shift turns this
+    /// off.
     fn near(&self, at: Vec2) -> Option<DVec2> {
-        let (place, magnet) = (self.view.lens.world(at), self.view.lens.metres(MAGNET));
+        let (place, snap) = (self.view.lens.world(at), self.view.lens.metres(SNAP_DISTANCE));
         let mut nearest: Option<DVec2> = None;
-        let mut offer = |mark: DVec2, reach: f64| {
-            let distance = mark.distance(place);
+        let mut offer = |target: DVec2, reach: f64| {
+            let distance = target.distance(place);
             if distance < reach && nearest.is_none_or(|known| distance < known.distance(place)) {
-                nearest = Some(mark);
+                nearest = Some(target);
             }
         };
         // The outer part of a large body is left free, for measuring to its rim.
         for (drawn, hitbox) in &self.bodies {
-            offer(drawn.0, magnet.max(0.6 * hitbox.shape().inradius()));
+            offer(drawn.0, snap.max(0.6 * hitbox.shape().inradius()));
         }
         for shape in self.walls.iter().filter(|wall| !wall.is_broken()).map(Wall::current_shape) {
             if let WallShape::Circle { center, .. } = *shape {
-                offer(center, magnet);
+                offer(center, snap);
             }
             if !matches!(*shape, WallShape::Circle { arc: None, .. }) {
                 shape.pieces(|piece| {
-                    [0.0, 1.0].into_iter().for_each(|end| offer(piece.point(end), magnet))
+                    [0.0, 1.0].into_iter().for_each(|end| offer(piece.point(end), snap))
                 });
             }
         }
@@ -67,9 +68,9 @@ impl Landmarks<'_, '_> {
 
 #[derive(Resource, Default)]
 pub(super) struct Instruments {
-    /// Its two ends, or none.
+    /// The ruler's two ends, or nothing while it is put away.
     ruler: Vec<DVec2>,
-    /// Its corner and the ends of its arms, or none.
+    /// The protractor's vertex and the ends of its arms, or nothing while it is put away.
     protractor: Vec<DVec2>,
     /// The index of the point that is being dragged.
     held: usize,
@@ -82,11 +83,11 @@ pub(super) struct Instruments {
 /// A drag lays the instrument out, or moves one of its points. A click elsewhere puts it away.
 pub(super) fn run(
     toolbox: Res<Toolbox>,
-    landmarks: Landmarks,
+    targets: SnapTargets,
     mut instruments: ResMut<Instruments>,
 ) {
     let Instruments { ruler, protractor, held, is_new, before } = &mut *instruments;
-    let Landmarks { pointer, view, .. } = &landmarks;
+    let SnapTargets { pointer, view, .. } = &targets;
     let is_ruler = toolbox.tool == Tool::Ruler;
     let points = if is_ruler { ruler } else { protractor };
     for &stroke in &pointer.strokes {
@@ -97,18 +98,18 @@ pub(super) fn run(
                 let near = points.iter().rposition(is_near);
                 (*held, *is_new) = (near.unwrap_or(1), near.is_none());
                 if *is_new {
-                    *points = vec![landmarks.place(at); if is_ruler { 2 } else { 3 }];
+                    *points = vec![targets.place(at); if is_ruler { 2 } else { 3 }];
                 }
             }
             Stroke::Drag(at) if *held < points.len() => {
-                points[*held] = landmarks.place(at);
+                points[*held] = targets.place(at);
                 if *is_new && !is_ruler {
                     points[2] = points[0] + DVec2::X * points[0].distance(points[1]);
                 }
             }
             Stroke::Release(_)
                 if points.len() > 1 && view.lens.points(points[0].distance(points[1])) > REACH => {}
-            // Coming back from another window is no wish to put it away.
+            // The click that only gives the window its focus back must not clear the instrument.
             Stroke::Release(_) if !pointer.is_activating => points.clear(),
             Stroke::Release(_) | Stroke::Cancel => points.clone_from(before),
             Stroke::Drag(_) => {}
@@ -119,7 +120,7 @@ pub(super) fn run(
 
 pub(super) fn draw(
     toolbox: Res<Toolbox>,
-    landmarks: Landmarks,
+    targets: SnapTargets,
     mut loaded: MessageReader<SceneLoaded>,
     mut instruments: ResMut<Instruments>,
     mut canvas: ResMut<Canvas>,
@@ -127,7 +128,7 @@ pub(super) fn draw(
     if loaded.read().count() > 0 {
         *instruments = default();
     }
-    let (lens, color) = (&landmarks.view.lens, colors().warning);
+    let (lens, color) = (&targets.view.lens, colors().warning);
     if let [start, end] = instruments.ruler[..] {
         let (from, to) = (lens.screen(start), lens.screen(end));
         let side = (to - from).normalize_or(Vec2::X).perp();
@@ -151,13 +152,13 @@ pub(super) fn draw(
         let center = corner + Vec2::from_angle(middle) * 58.0;
         readout::draw(&mut canvas, center, format!("{angle}°"), color);
     }
-    let in_hand = match toolbox.tool {
+    let active = match toolbox.tool {
         Tool::Ruler => &instruments.ruler,
         Tool::Protractor => &instruments.protractor,
         _ => return,
     };
-    in_hand.iter().for_each(|&point| canvas.handle(lens.screen(point)));
-    if let Some(mark) = landmarks.pointer.hover.and_then(|at| landmarks.near(at)) {
-        canvas.circle(lens.screen(mark), 8.0, 2.0, color);
+    active.iter().for_each(|&point| canvas.handle(lens.screen(point)));
+    if let Some(target) = targets.pointer.hover.and_then(|at| targets.near(at)) {
+        canvas.circle(lens.screen(target), 8.0, 2.0, color);
     }
 }

@@ -129,9 +129,9 @@ impl Tool {
 #[derive(Resource, Default)]
 pub(crate) struct Toolbox {
     pub tool: Tool,
-    /// Of the walls that are drawn next.
+    /// The surface of the walls that are drawn next.
     pub surface: SurfaceKind,
-    /// Of the zones that are drawn next.
+    /// The role of the zones that are drawn next.
     pub role: Role,
     /// Whether the string tool makes rods.
     pub ties_rods: bool,
@@ -165,7 +165,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<label::Draft>()
-        .init_resource::<select::Grab>()
+        .init_resource::<select::ActiveDrag>()
         .init_resource::<tie::Tie>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
@@ -175,23 +175,23 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             FrameSystems::Draw.run_if(|sheets: Res<obey::Sheets>| !sheets.is_gallery_open),
         )
-        .add_systems(Update, obey::hold_time.in_set(FrameSystems::Game))
+        .add_systems(Update, obey::suspend_playback.in_set(FrameSystems::Game))
         .add_systems(EguiPrimaryContextPass, input.chain().in_set(PassSystems::ReadInput))
         .add_systems(EguiPrimaryContextPass, commands.chain().in_set(PassSystems::UseTools))
         .add_systems(Update, drawing.chain().in_set(FrameSystems::DrawTools));
 }
 
-/// A tool that is put down in the middle of a drag would otherwise go on with it later.
+/// Cancels a drag when the tool changes. The old tool would otherwise resume that drag later.
 fn cancel_gestures(
     toolbox: Res<Toolbox>,
     mut spawner: ResMut<spawner::Spawner>,
     mut sketch: ResMut<sketch::Sketch>,
-    mut grab: ResMut<select::Grab>,
+    mut drag: ResMut<select::ActiveDrag>,
     mut tie: ResMut<tie::Tie>,
     mut last: Local<Tool>,
 ) {
     if std::mem::replace(&mut *last, toolbox.tool) != toolbox.tool {
         spawner.cancel();
-        (*sketch, *grab, *tie) = default();
+        (*sketch, *drag, *tie) = default();
     }
 }

@@ -15,10 +15,10 @@ use crate::physics::{Seek, WorldSettings, walls::WallIndex};
 use crate::scene::{Body, Presentation};
 
 const SLOW_MOTION: f64 = 0.2;
-/// How far from its original a duplicate appears, in points.
+/// The distance from an original to its duplicate, in points.
 const DUPLICATE_OFFSET: f32 = 24.0;
 
-/// Which parts of the window are up.
+/// Which optional parts of the window are shown.
 #[derive(Resource, Default)]
 pub(crate) struct Sheets {
     pub is_help_open: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Sheets {
 
 /// What commands act on.
 #[derive(SystemParam)]
-pub(super) struct Subjects<'w> {
+pub(super) struct CommandTargets<'w> {
     settings: Res<'w, WorldSettings>,
     seek: Option<Res<'w, Seek>>,
     history: Res<'w, History>,
@@ -50,7 +50,7 @@ pub(super) struct Subjects<'w> {
 
 pub(super) fn obey(
     mut commands: MessageReader<Command>,
-    mut it: Subjects,
+    mut app: CommandTargets,
     mode: Res<State<Mode>>,
     mut last_seek: Local<Option<Seek>>,
 ) {
@@ -58,64 +58,64 @@ pub(super) fn obey(
         trace::command(command);
         match command {
             _ if !command.is_offered() || (*mode == Mode::Play && !command.is_fair()) => {}
-            Command::TogglePause => it.playback.paused ^= true,
-            // The arrow keys are the flippers' and the paddles' then.
+            Command::TogglePause => app.playback.paused ^= true,
+            // While time runs, the arrow keys move the flippers and paddles.
             Command::Step | Command::StepBack
-                if it.walls.roster.has_controls && !it.playback.paused => {}
-            Command::Step => it.playback.step(),
+                if app.walls.roster.has_controls && !app.playback.paused => {}
+            Command::Step => app.playback.step(),
             Command::StepBack => {
-                it.playback.paused = true;
-                let moment = it.edits.moment(&it.history);
-                it.edits.go_to(moment.saturating_sub(1));
+                app.playback.paused = true;
+                let moment = app.edits.moment(&app.history);
+                app.edits.go_to(moment.saturating_sub(1));
             }
-            Command::Reset => it.edits.reset(),
-            Command::Clear => it.edits.push(Edit::Clear),
+            Command::Reset => app.edits.reset(),
+            Command::Clear => app.edits.push(Edit::Clear),
             Command::ToggleSlowMotion => {
-                it.playback.speed = if it.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
+                app.playback.speed = if app.playback.speed < 1.0 { 1.0 } else { SLOW_MOTION };
             }
             Command::ToggleSeek => {
-                let resumed = last_seek.unwrap_or_else(|| Seek::noticeable_in(&it.settings));
-                *last_seek = it.seek.as_deref().copied();
-                it.edits.push(Edit::Seek(last_seek.is_none().then_some(resumed)));
+                let resumed = last_seek.unwrap_or_else(|| Seek::noticeable_in(&app.settings));
+                *last_seek = app.seek.as_deref().copied();
+                app.edits.push(Edit::Seek(last_seek.is_none().then_some(resumed)));
             }
-            Command::Toggle(overlay) => *overlay.switch(&mut it.shown.overlays) ^= true,
-            Command::TogglePanel => it.sheets.is_panel_hidden ^= true,
-            Command::ToggleHelp => it.sheets.is_help_open ^= true,
-            Command::ToggleGallery => it.sheets.is_gallery_open ^= true,
-            Command::Video => it.sheets.is_video_open ^= true,
-            Command::ToggleMute => it.preferences.is_muted ^= true,
-            Command::Use(tool) => it.toolbox.tool = tool,
-            Command::Fit => it.view.fit(),
+            Command::Toggle(overlay) => *overlay.switch(&mut app.shown.overlays) ^= true,
+            Command::TogglePanel => app.sheets.is_panel_hidden ^= true,
+            Command::ToggleHelp => app.sheets.is_help_open ^= true,
+            Command::ToggleGallery => app.sheets.is_gallery_open ^= true,
+            Command::Video => app.sheets.is_video_open ^= true,
+            Command::ToggleMute => app.preferences.is_muted ^= true,
+            Command::Use(tool) => app.toolbox.tool = tool,
+            Command::Fit => app.view.fit(),
             Command::Undo
-                if it.played.takes_undo(**mode, (&it.document, &it.session, &it.history)) =>
+                if app.played.takes_undo(**mode, (&app.document, &app.session, &app.history)) =>
             {
-                it.files.request(FileRequest::BackToPlayed(**mode))
+                app.files.request(FileRequest::BackToPlayed(**mode))
             }
-            Command::Undo => it.edits.undo(),
-            Command::Redo => it.edits.redo(),
-            Command::Duplicate => duplicate(&mut it),
-            Command::Delete if !it.selection.is_empty() => {
-                let items = std::mem::take(&mut it.selection.items);
-                it.edits.push(Edit::Remove(items.into_iter().collect()));
+            Command::Undo => app.edits.undo(),
+            Command::Redo => app.edits.redo(),
+            Command::Duplicate => duplicate(&mut app),
+            Command::Delete if !app.selection.is_empty() => {
+                let items = std::mem::take(&mut app.selection.items);
+                app.edits.push(Edit::Remove(items.into_iter().collect()));
             }
-            Command::Delete | Command::Deselect => it.selection.items.clear(),
-            Command::New => it.files.request(FileRequest::New),
-            Command::Open => it.files.request(FileRequest::ChooseAndOpen),
-            Command::Save => it.files.request(FileRequest::Save),
-            Command::SaveAs => it.files.request(FileRequest::ChooseAndSave),
-            Command::Copy => it.files.request(FileRequest::Copy),
-            Command::Paste => it.files.request(FileRequest::Paste),
-            Command::CopyLink => it.files.request(FileRequest::CopyLink),
-            // The recorder and the lab read their own.
-            Command::Screenshot | Command::Clip => it.files.awaits_picture = true,
+            Command::Delete | Command::Deselect => app.selection.items.clear(),
+            Command::New => app.files.request(FileRequest::New),
+            Command::Open => app.files.request(FileRequest::ChooseAndOpen),
+            Command::Save => app.files.request(FileRequest::Save),
+            Command::SaveAs => app.files.request(FileRequest::ChooseAndSave),
+            Command::Copy => app.files.request(FileRequest::Copy),
+            Command::Paste => app.files.request(FileRequest::Paste),
+            Command::CopyLink => app.files.request(FileRequest::CopyLink),
+            // The recorder and the lab read these commands themselves.
+            Command::Screenshot | Command::Clip => app.files.awaits_picture = true,
             Command::ToggleLab | Command::Explain => {}
-            Command::Quit => it.files.request(FileRequest::Quit),
+            Command::Quit => app.files.request(FileRequest::Quit),
         }
     }
 }
 
-/// Nothing is missed, and no level is lost, behind a question, the gallery or a game's help.
-pub(super) fn hold_time(
+/// Stops time while a question, the gallery or a game's help hides the world.
+pub(super) fn suspend_playback(
     files: Res<Files>,
     sheets: Res<Sheets>,
     mode: Res<State<Mode>>,
@@ -126,13 +126,13 @@ pub(super) fn hold_time(
         || (sheets.is_help_open && *mode == Mode::Play);
 }
 
-/// Leaves the copies selected.
-fn duplicate(it: &mut Subjects) {
-    let step = Snapper::grid(&it.view.lens);
+/// Copies the selection, and selects the copies.
+fn duplicate(app: &mut CommandTargets) {
+    let step = Snapper::grid(&app.view.lens);
     let offset =
-        DVec2::new(1.0, -1.0) * (it.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
-    let Selection { bodies, fixtures, .. } = &*it.selection;
-    let fixtures = fixtures.iter().map(|(_, old)| reshape::shifted(old, offset, &it.settings));
+        DVec2::new(1.0, -1.0) * (app.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
+    let Selection { bodies, fixtures, .. } = &*app.selection;
+    let fixtures = fixtures.iter().map(|(_, old)| reshape::shifted(old, offset, &app.settings));
     let fixtures: Vec<_> = fixtures.collect();
     let shifted = |(_, body): &(Entity, Body)| {
         let mut copy = body.clone();
@@ -144,5 +144,5 @@ fn duplicate(it: &mut Subjects) {
         (!fixtures.is_empty()).then_some(Edit::Add(fixtures)),
         (!bodies.is_empty()).then(|| Edit::AddBodies(bodies.iter().map(shifted).collect())),
     ];
-    it.edits.add(edits.into_iter().flatten().collect());
+    app.edits.add(edits.into_iter().flatten().collect());
 }

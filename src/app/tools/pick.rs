@@ -6,7 +6,7 @@ use super::{
     Tool, Toolbox,
     pointer::Pointer,
     reshape,
-    selection::{glow, ring},
+    selection::{highlight_body, highlight_fixture},
 };
 use crate::app::{
     edit::Item,
@@ -27,10 +27,10 @@ use crate::physics::{
 };
 use crate::scene::fixture::{Fixture, FixtureId, FixtureParts};
 
-/// How near the pointer must be, in points.
+/// The pointer picks what lies within this distance, in points.
 pub(super) const REACH: f32 = 7.0;
-/// In a larger crowd, nothing lights up under the pointer, and a band takes no more bodies.
-const SMALL_CROWD: usize = 20_000;
+/// With more bodies than this, hovering highlights nothing. A marquee selects at most this many.
+const MAX_BODIES: usize = 20_000;
 
 #[derive(SystemParam)]
 pub(super) struct Picker<'w, 's> {
@@ -40,7 +40,7 @@ pub(super) struct Picker<'w, 's> {
 }
 
 impl Picker<'_, '_> {
-    /// A wall wins over a body that lies on it, or it could not be picked out of a pile.
+    /// A wall wins over a body that lies on it. The wall could otherwise not be picked in a pile.
     pub fn at(&self, at: Vec2) -> Option<Item> {
         let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
         let bodies = self.bodies.iter().map(|(&id, drawn, hitbox)| {
@@ -69,12 +69,12 @@ impl Picker<'_, '_> {
         if items.is_empty() {
             let is_inside = |place| area.contains(&Bounds::between(place, place));
             let bodies = self.bodies.iter().filter(|(_, drawn, _)| is_inside(drawn.0));
-            items.extend(bodies.take(SMALL_CROWD).map(|(&id, ..)| Item::Body(id)));
+            items.extend(bodies.take(MAX_BODIES).map(|(&id, ..)| Item::Body(id)));
         }
         items
     }
 
-    /// All that the pointer touches on its way between two places.
+    /// Finds everything that the pointer touches on its way between two places.
     pub fn along(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = Item> {
         let (steps, reach) =
             ((from.distance(to) / REACH).ceil().clamp(1.0, 300.0), self.view.lens.metres(REACH));
@@ -83,9 +83,9 @@ impl Picker<'_, '_> {
             (1..=steps as u16).map(move |step| from.lerp(to, f64::from(step) / f64::from(steps)));
         let fixtures = places.flat_map(|place| self.fixture_distances(place));
         let bodies = self.bodies.iter().map(move |(&id, drawn, hitbox)| {
-            let share = ((drawn.0 - from).dot(to - from) / from.distance_squared(to).max(1e-18))
+            let fraction = ((drawn.0 - from).dot(to - from) / from.distance_squared(to).max(1e-18))
                 .clamp(0.0, 1.0);
-            (Item::Body(id), hitbox.shape().separation(from.lerp(to, share) - drawn.0).gap)
+            (Item::Body(id), hitbox.shape().separation(from.lerp(to, fraction) - drawn.0).gap)
         });
         let distances = fixtures.chain(bodies);
         distances.filter(move |&(_, distance)| distance <= 0.7 * reach).map(|(item, _)| item)
@@ -96,17 +96,19 @@ impl Picker<'_, '_> {
         self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label))| {
             let mut distance = f64::INFINITY;
             if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
-                let home = wall.motion().map_or(place, |motion| motion.pose(0.0).undo(place));
-                wall.shape()
-                    .pieces(|piece| distance = distance.min(piece.separation(home, default()).gap));
+                let shape = wall.shape();
+                let local = wall.motion().map_or(place, |motion| motion.pose(0.0).undo(place));
+                shape.pieces(|piece| {
+                    distance = distance.min(piece.separation(local, default()).gap)
+                });
                 // A brick or a peg is picked by its inside too.
-                if (bricks::is_brick(wall.shape(), &wall.effects())
-                    || walls::as_peg(&lens, wall.shape()).is_some())
-                    && wall.shape().bounds().contains(&Bounds::around(home, DVec2::ZERO))
+                if (bricks::is_brick(shape, &wall.effects())
+                    || walls::as_peg(&lens, shape).is_some())
+                    && shape.bounds().contains(&Bounds::around(local, DVec2::ZERO))
                 {
                     distance = distance.min(lens.metres(0.5 * REACH));
                 }
-                if home.distance(wall.shape().center()) < lens.metres(REACH)
+                if local.distance(shape.center()) < lens.metres(REACH)
                     && distance < lens.metres(3.0 * REACH)
                 {
                     distance = 0.0;
@@ -144,17 +146,17 @@ pub(super) fn draw_hover(
         _ => return,
     };
     let lens = &picker.view.lens;
-    let hover = pointer.hover.filter(|_| picker.bodies.count() <= SMALL_CROWD);
+    let hover = pointer.hover.filter(|_| picker.bodies.count() <= MAX_BODIES);
     match hover.and_then(|at| picker.at(at)) {
         Some(Item::Body(id)) => {
             for (_, drawn, hitbox) in picker.bodies.iter().filter(|body| *body.0 == id) {
-                ring(&mut canvas, lens, drawn.0, hitbox, faded(color, 0.5));
+                highlight_body(&mut canvas, lens, drawn.0, hitbox, faded(color, 0.5));
             }
         }
         Some(Item::Fixture(id)) => {
             let found = picker.fixtures.iter().filter(|found| *found.0 == id);
             for fixture in found.filter_map(|found| Fixture::of(found.1)) {
-                glow(&mut canvas, lens, &fixture, 0.0, faded(color, 0.15));
+                highlight_fixture(&mut canvas, lens, &fixture, 0.0, faded(color, 0.15));
             }
         }
         None => {}

@@ -7,12 +7,12 @@ use super::{Tool, Toolbox, touch::Fingers, typing::Typing};
 use crate::app::{session::EditQueue, view::camera::Viewpoint};
 use crate::physics::WorldSettings;
 
-/// In doublings.
+/// The zoom for one notch of the wheel, in doublings.
 const ZOOM_PER_NOTCH: f64 = 0.25;
-/// Of smooth scrolling, at an interface scale of 100%.
+/// The smooth scrolling that counts as one notch, at an interface scale of 100%.
 const POINTS_PER_NOTCH: f32 = 50.0;
-/// A press this soon after the window has got the focus back, in seconds, is what gave it.
-const ACTIVATION: f64 = 0.2;
+/// A press within this many seconds of regaining the focus is the click that regained it.
+const ACTIVATION_SECONDS: f64 = 0.2;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +26,13 @@ pub(crate) enum Stroke {
 
 #[derive(Resource, Default)]
 pub(crate) struct Pointer {
-    /// This frame's. There can be several clicks in one slow frame.
+    /// This frame's events. One slow frame can hold several clicks.
     pub strokes: Vec<Stroke>,
     /// Where the pointer is, while it is over the world.
     pub hover: Option<Vec2>,
     /// Where the right button pointed in this frame.
     pub(super) right_click: Option<Vec2>,
-    /// Whether that began a press or was a tap, and not a drag.
+    /// Whether `right_click` came from a new press or a tap, and not from a drag.
     pub(super) is_right_click_new: bool,
     is_left_down: bool,
     pub(super) is_right_down: bool,
@@ -43,12 +43,12 @@ pub(crate) struct Pointer {
     pub is_activating: bool,
     focused_at: Option<f64>,
     fingers: Fingers,
-    /// Whether two fingers work two flippers, and not the view.
+    /// Whether two fingers work the flippers, and so must not move the view.
     pub is_view_locked: bool,
 }
 
 impl Pointer {
-    /// Ends every press, for which no release will come or count.
+    /// Ends every press whose release will not arrive, or must be ignored.
     fn cancel(&mut self) {
         self.strokes.extend(self.is_left_down.then_some(Stroke::Cancel));
         (self.is_left_down, self.is_right_down, self.panning_from) = default();
@@ -67,8 +67,8 @@ impl Pointer {
         self.is_right_down || self.is_right_click_new
     }
 
-    /// Takes from the tools the strokes of each press that `wants` accepts. `is_held` remembers
-    /// from frame to frame that one is going on.
+    /// Removes the events of each press that `wants` accepts, so that no tool sees them. `is_held`
+    /// records between frames that such a press is in progress.
     pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<Stroke> {
         let is_claimed = |stroke: &mut Stroke| match *stroke {
             Stroke::Press(at) => {
@@ -127,25 +127,27 @@ pub(super) fn read_pointer(
             }
             egui::Event::PointerButton { pos, button, pressed, .. } => {
                 let at = Vec2::new(pos.x, pos.y);
-                let is_ours = pressed && in_world(pos) && !pointer.fingers.are_pinching();
+                let is_world_press = pressed && in_world(pos) && !pointer.fingers.are_pinching();
                 if pressed {
                     edits.end_step();
-                    pointer.is_activating =
-                        pointer.focused_at.take().is_some_and(|since| now - since < ACTIVATION);
+                    pointer.is_activating = pointer
+                        .focused_at
+                        .take()
+                        .is_some_and(|since| now - since < ACTIVATION_SECONDS);
                 }
                 if button == egui::PointerButton::Primary {
-                    if is_ours {
+                    if is_world_press {
                         pointer.strokes.push(Stroke::Press(at));
                     } else if pointer.is_left_down {
                         pointer.strokes.push(Stroke::Release(at));
                     }
-                    pointer.is_left_down = is_ours;
+                    pointer.is_left_down = is_world_press;
                 } else if button == egui::PointerButton::Secondary {
-                    pointer.right_click = is_ours.then_some(at).or(pointer.right_click);
-                    pointer.is_right_down = is_ours;
-                    pointer.is_right_click_new |= is_ours;
+                    pointer.right_click = is_world_press.then_some(at).or(pointer.right_click);
+                    pointer.is_right_down = is_world_press;
+                    pointer.is_right_click_new |= is_world_press;
                 } else if button == egui::PointerButton::Middle {
-                    pointer.panning_from = is_ours.then_some(at);
+                    pointer.panning_from = is_world_press.then_some(at);
                 }
             }
             egui::Event::PointerMoved(pos) => {
@@ -167,7 +169,7 @@ pub(super) fn read_pointer(
             | egui::Event::Touch { phase: egui::TouchPhase::Cancel, .. } => {
                 pointer.cancel();
                 pointer.fingers = default();
-                // egui would wait for a release too.
+                // egui would otherwise keep waiting for the release.
                 context.stop_dragging();
                 context.input_mut(|input| input.pointer = default());
             }
@@ -175,7 +177,7 @@ pub(super) fn read_pointer(
                 if phase != egui::TouchPhase::Start || in_world(pos) =>
             {
                 let moved = if pointer.is_view_locked { &mut default() } else { &mut *view };
-                let tap = pointer.fingers.follow(id.0, phase, Vec2::new(pos.x, pos.y), moved);
+                let tap = pointer.fingers.update(id.0, phase, Vec2::new(pos.x, pos.y), moved);
                 pointer.right_click = tap.or(pointer.right_click);
                 pointer.is_right_click_new |= tap.is_some();
                 if pointer.fingers.are_pinching() {
@@ -193,7 +195,7 @@ pub(super) fn read_pointer(
     Ok(())
 }
 
-/// Whether a control lay there in the last frame. The panels share the world's layer.
+/// Whether a control covered `at` in the last frame. The panels share the world's layer.
 fn is_on_control(context: &egui::Context, at: egui::Pos2) -> bool {
     context.viewport(|viewport| {
         let mut widgets = viewport.prev_pass.widgets.get_layer(egui::LayerId::background());
@@ -201,7 +203,7 @@ fn is_on_control(context: &egui::Context, at: egui::Pos2) -> bool {
     })
 }
 
-/// Edits are one step to undo for as long as a button stays down, in the world or on a slider.
+/// All edits are one undo step while a button stays down, in the world or on a slider.
 pub(super) fn end_step_on_release(
     mut contexts: EguiContexts,
     mut edits: ResMut<EditQueue>,

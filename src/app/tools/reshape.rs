@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{pointer::clamp_to_arena, snap::tidy, spawner::THROW_SECONDS};
+use super::{pointer::clamp_to_arena, snap::round_off, spawner::THROW_SECONDS};
 use crate::physics::{
     Control, Velocity, WallDefinition, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,
@@ -14,12 +14,12 @@ use crate::scene::{
 };
 
 /// A path with more points has handles only on its ends.
-const MOST_HANDLES: usize = 24;
+const MAX_HANDLES: usize = 24;
 
 /// A part of a fixture that can be dragged by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Handle {
-    /// Of a polyline, of a zone's corners, or of an arc's start, middle and end.
+    /// A vertex of a polyline, a corner of a region, or the start, middle or end of an arc.
     Point(usize),
     Radius,
     Aim,
@@ -28,17 +28,18 @@ pub(super) enum Handle {
 }
 
 pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings) -> Fixture {
-    let moved = |Bounds { min, max }| Bounds { min: tidy(min + offset), max: tidy(max + offset) };
+    let moved =
+        |Bounds { min, max }| Bounds { min: round_off(min + offset), max: round_off(max + offset) };
     match fixture {
         Fixture::Wall(wall) => Fixture::Wall(posed(wall, &Pose::shift(offset))),
         Fixture::Emitter(emitter) => {
-            let position = clamp_to_arena(tidy(emitter.position + offset), settings);
+            let position = clamp_to_arena(round_off(emitter.position + offset), settings);
             Fixture::Emitter(Emitter { position, ..*emitter })
         }
         Fixture::Zone(zone) => Fixture::Zone(Zone { region: moved(zone.region), ..*zone }),
         Fixture::Counter(counter) => Fixture::Counter(counter.over(moved(counter.region))),
         Fixture::Label(label) => {
-            Fixture::Label(Label { position: tidy(label.position + offset), ..label.clone() })
+            Fixture::Label(Label { position: round_off(label.position + offset), ..label.clone() })
         }
     }
 }
@@ -47,21 +48,21 @@ pub(crate) fn posed(wall: &WallDefinition, pose: &Pose) -> WallDefinition {
     let mut wall = WallDefinition { shape: wall.shape.posed(pose), ..wall.clone() };
     match &mut wall.shape {
         WallShape::Polyline { points, .. } => {
-            points.iter_mut().for_each(|point| *point = tidy(*point))
+            points.iter_mut().for_each(|point| *point = round_off(*point))
         }
-        WallShape::Circle { center, .. } => *center = tidy(*center),
+        WallShape::Circle { center, .. } => *center = round_off(*center),
     }
     if let Some(motion) = &mut wall.motion {
-        motion.pivot = tidy(pose.point(motion.pivot));
+        motion.pivot = round_off(pose.point(motion.pivot));
     }
-    // It would otherwise go straight back.
+    // A piston would otherwise go straight back to its old target.
     if let Some(Control::Piston { target, .. }) = &mut wall.control {
         (*target, wall.home) = (wall.shape.bounds().center().x, None);
     }
     wall
 }
 
-/// The line from a path's first point to its last, or along a closed one's first side.
+/// The vector from a path's first point to its last, or along a closed path's first side.
 pub(crate) fn baseline(points: &[DVec2], closed: bool) -> DVec2 {
     let mut ends = points.last().filter(|_| !closed).into_iter().chain(points);
     ends.find(|&&end| end != points[0]).map_or(DVec2::X, |&end| end - points[0])
@@ -72,7 +73,7 @@ pub(crate) fn open_length(points: &[DVec2]) -> f64 {
     points.windows(2).map(|ends| ends[0].distance(ends[1])).sum()
 }
 
-/// The arc from `start` by way of `middle` to `end`, unless they are in line.
+/// The arc from `start` through `middle` to `end`, or `None` if they are collinear.
 pub(super) fn arc_through(start: DVec2, middle: DVec2, end: DVec2) -> Option<WallShape> {
     let (a, b) = (middle - start, end - start);
     let turn = a.perp_dot(b);
@@ -80,14 +81,18 @@ pub(super) fn arc_through(start: DVec2, middle: DVec2, end: DVec2) -> Option<Wal
     let radius = center.distance(start);
     let ends = if turn > 0.0 { [start, end] } else { [end, start] };
     let (from, sweep) = start_and_sweep(ends.map(|end| (end - center).to_angle().to_degrees()));
-    let arc = Some(tidy(DVec2::new(from, from + sweep)).to_array());
-    let shape = WallShape::Circle { center: tidy(center), radius: tidy(DVec2::X * radius).x, arc };
+    let arc = Some(round_off(DVec2::new(from, from + sweep)).to_array());
+    let shape = WallShape::Circle {
+        center: round_off(center),
+        radius: round_off(DVec2::X * radius).x,
+        arc,
+    };
     (radius < 50.0 * b.length() && limits::RADIUS.contains(&radius)).then_some(shape)
 }
 
 fn arc_points(center: DVec2, radius: f64, arc: [f64; 2]) -> [DVec2; 3] {
     let (start, sweep) = start_and_sweep(arc);
-    [0.0, 0.5, 1.0].map(|share| center + direction(start + share * sweep) * radius)
+    [0.0, 0.5, 1.0].map(|fraction| center + direction(start + fraction * sweep) * radius)
 }
 
 pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
@@ -105,8 +110,8 @@ pub(super) fn bounds(fixture: &Fixture) -> Bounds {
     }
 }
 
-/// Each handle and where it is now. `least_arm` keeps an emitter's from hiding in it.
-pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)> {
+/// Lists the handles with their positions. `min_arm` keeps an emitter's handle clear of it.
+pub(super) fn handles(fixture: &Fixture, min_arm: f64) -> Vec<(Handle, DVec2)> {
     let numbered =
         |points: &[DVec2]| (0..).map(Handle::Point).zip(points.iter().copied()).collect::<Vec<_>>();
     match fixture {
@@ -114,7 +119,7 @@ pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)>
         Fixture::Counter(counter) => numbered(&corners(counter.region)),
         Fixture::Label(_) => Vec::new(),
         Fixture::Emitter(emitter) => {
-            let arm = (emitter.speed * THROW_SECONDS).max(least_arm);
+            let arm = (emitter.speed * THROW_SECONDS).max(min_arm);
             vec![(Handle::Aim, emitter.position + Velocity::from_heading(emitter.heading, arm).0)]
         }
         Fixture::Wall(wall) => {
@@ -127,7 +132,7 @@ pub(super) fn handles(fixture: &Fixture, least_arm: f64) -> Vec<(Handle, DVec2)>
                     vec![(Handle::Radius, center + DVec2::X * radius)]
                 }
             };
-            if handles.len() > MOST_HANDLES {
+            if handles.len() > MAX_HANDLES {
                 handles.drain(1..handles.len() - 1);
             }
             if let Some(motion) = wall.motion {
@@ -156,7 +161,7 @@ pub(super) fn anchor(fixture: &Fixture, handle: Handle) -> Option<DVec2> {
     }
 }
 
-/// `None` if that would make no shape.
+/// Moves one handle to `to`. Returns `None` if the shape would be degenerate.
 pub(super) fn with_handle(fixture: &Fixture, handle: Handle, to: DVec2) -> Option<Fixture> {
     let stretched = |region, corner: usize| Bounds::between(corners(region)[(corner + 2) % 4], to);
     Some(match (fixture, handle) {
@@ -182,34 +187,35 @@ pub(super) fn aimed(emitter: Emitter, at: DVec2) -> Emitter {
 }
 
 fn wall_with_handle(mut wall: WallDefinition, handle: Handle, to: DVec2) -> Option<WallDefinition> {
-    let home = tidy(wall.motion.map_or(to, |motion| motion.pose(0.0).undo(to)));
+    let local = round_off(wall.motion.map_or(to, |motion| motion.pose(0.0).undo(to)));
     match (handle, &mut wall.shape, &mut wall.motion) {
-        (Handle::Slide, _, Some(motion)) => motion.slide = tidy(to - motion.pivot),
+        (Handle::Slide, _, Some(motion)) => motion.slide = round_off(to - motion.pivot),
         (Handle::Pivot, _, Some(motion)) => {
             // The wall stays where it is, and only the axle moves.
             let pose = motion.pose(0.0);
-            let shift = pose.point(home) - home - (pose.point(motion.pivot) - motion.pivot);
-            motion.pivot = home;
+            let shift = pose.point(local) - local - (pose.point(motion.pivot) - motion.pivot);
+            motion.pivot = local;
             return Some(posed(&wall, &Pose::shift(shift)));
         }
         (Handle::Radius, WallShape::Circle { center, radius, .. }, _) => {
-            *radius = tidy(DVec2::X * center.distance(home)).x.max(*limits::RADIUS.start());
+            *radius = round_off(DVec2::X * center.distance(local)).x.max(*limits::RADIUS.start());
         }
         (Handle::Point(index), &mut WallShape::Circle { center, radius, arc }, _) => {
             let mut points = arc_points(center, radius, arc?);
-            points[index] = home;
+            points[index] = local;
             wall.shape = arc_through(points[0], points[1], points[2])?;
         }
         (Handle::Point(index), WallShape::Polyline { points, closed }, _) => {
             if *closed && is_rectangle(points) {
                 let opposite = points[(index + 2) % 4];
                 for side in [1, 3].map(|step| (index + step) % 4) {
-                    points[side] =
-                        tidy(opposite + (home - opposite).project_onto(points[side] - opposite));
+                    points[side] = round_off(
+                        opposite + (local - opposite).project_onto(points[side] - opposite),
+                    );
                 }
             }
-            *points.get_mut(index)? = home;
-            points.iter().find(|point| point.distance(home) > 1e-6)?;
+            *points.get_mut(index)? = local;
+            points.iter().find(|point| point.distance(local) > 1e-6)?;
         }
         _ => return None,
     }

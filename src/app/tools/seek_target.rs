@@ -28,7 +28,7 @@ pub(super) fn move_target(
         pointer.is_right_down = false;
         return edits.push(Edit::Seek(None));
     }
-    // Only a pointer that moves leads the target, so that a resize does not.
+    // The target follows only a pointer that moves, so that resizing the window leaves it alone.
     let has_moved = std::mem::replace(&mut *last_hover, pointer.hover) != pointer.hover;
     let follows = seek.is_some() && rules.follow == Follow::Cursor && has_moved;
     if let Some(at) = pointer.right_click.or(pointer.hover.filter(|_| follows)) {

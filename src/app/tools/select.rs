@@ -1,4 +1,4 @@
-//! The select tool: pick, move, drag handles, and throw.
+//! The select tool picks, moves and throws things, and drags their handles.
 
 use std::collections::VecDeque;
 
@@ -30,40 +30,40 @@ use crate::scene::{
 };
 
 /// A press that moves less than this, in points, only selects.
-const LEAST_DRAG: f32 = 4.0;
-/// An aim's handle is at least this far from its owner's rim, in points.
-const LEAST_ARM: f32 = 30.0;
-/// A fixture's handles keep this far from its middle, in points, so that a small one can be moved.
-const LEAST_SPREAD: f32 = 26.0;
+const MIN_DRAG: f32 = 4.0;
+/// A velocity's handle is at least this far from its body or emitter, in points.
+const MIN_ARM: f32 = 30.0;
+/// Handles keep this far from a fixture's centre, in points, so that a small fixture can be moved.
+const MIN_HANDLE_DISTANCE: f32 = 26.0;
 /// A throw has the pointer's mean velocity over this many seconds.
 const FLICK_SECONDS: f64 = 0.08;
 
 #[derive(Resource, Default)]
-pub(super) struct Grab(Option<Hold>);
+pub(super) struct ActiveDrag(Option<Drag>);
 
-struct Hold {
-    grip: Grip,
+struct Drag {
+    target: DragTarget,
     from: Vec2,
     to: Vec2,
     has_moved: bool,
     /// The selection as it was at the press.
     fixtures: Vec<(FixtureId, Fixture)>,
     bodies: Vec<Body>,
-    /// When the pointer was where.
+    /// The pointer's recent times and positions, which give a throw its velocity.
     trail: VecDeque<(f64, DVec2)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Grip {
+enum DragTarget {
     Whole,
-    /// With the way from where it is drawn to the place that it stands for, in points.
+    /// The offset leads from where the handle is drawn to the point that it moves, in points.
     Handle(Handle, Vec2),
     Velocity,
-    Band,
+    Marquee,
 }
 
 #[derive(SystemParam)]
-pub(super) struct Hand<'w, 's> {
+pub(super) struct SelectTool<'w, 's> {
     pointer: Res<'w, Pointer>,
     playback: Res<'w, Playback>,
     time: Res<'w, Time<Real>>,
@@ -75,49 +75,52 @@ pub(super) struct Hand<'w, 's> {
     edits: ResMut<'w, EditQueue>,
 }
 
-pub(super) fn run(mut hand: Hand, mut grab: ResMut<Grab>) {
-    let mut has_news = false;
-    for stroke in hand.pointer.strokes.clone() {
-        match (stroke, &mut grab.0) {
-            (Stroke::Press(at), _) => grab.0 = Some(hand.take_hold(at)),
-            (Stroke::Drag(at) | Stroke::Release(at), Some(hold)) => {
-                (hold.to, has_news) = (at, true);
-                hold.has_moved |= at.distance(hold.from) > LEAST_DRAG;
+pub(super) fn run(mut tool: SelectTool, mut active: ResMut<ActiveDrag>) {
+    let mut has_input = false;
+    for stroke in tool.pointer.strokes.clone() {
+        match (stroke, &mut active.0) {
+            (Stroke::Press(at), _) => active.0 = Some(tool.begin_drag(at)),
+            (Stroke::Drag(at) | Stroke::Release(at), Some(drag)) => {
+                (drag.to, has_input) = (at, true);
+                drag.has_moved |= at.distance(drag.from) > MIN_DRAG;
                 if matches!(stroke, Stroke::Release(_)) {
-                    hand.follow(hold);
-                    grab.0 = None;
+                    tool.apply(drag);
+                    active.0 = None;
                 }
             }
-            _ => grab.0 = None,
+            _ => active.0 = None,
         }
     }
     // A held body would otherwise fall while the pointer rests.
-    let is_due = |hold: &&mut Hold| {
-        has_news || (!hand.playback.paused && hold.grip == Grip::Whole && !hold.bodies.is_empty())
+    let is_due = |drag: &&mut Drag| {
+        has_input
+            || (!tool.playback.paused
+                && drag.target == DragTarget::Whole
+                && !drag.bodies.is_empty())
     };
-    if let Some(hold) = grab.0.as_mut().filter(is_due) {
-        hand.follow(hold);
+    if let Some(drag) = active.0.as_mut().filter(is_due) {
+        tool.apply(drag);
     }
 }
 
-impl Hand<'_, '_> {
-    fn take_hold(&mut self, at: Vec2) -> Hold {
+impl SelectTool<'_, '_> {
+    fn begin_drag(&mut self, at: Vec2) -> Drag {
         let lens = self.snapper.view.lens;
         let handles = handles(&self.selection, &lens, self.playback.paused).into_iter();
         let nearest = handles
-            .map(|(grip, place)| (grip, lens.screen(place).distance(at)))
+            .map(|(target, place)| (target, lens.screen(place).distance(at)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
-        let grip = nearest
+        let target = nearest
             .filter(|&(_, distance)| distance < REACH + 2.0)
-            .map_or_else(|| self.select(at), |(grip, _)| grip);
+            .map_or_else(|| self.select(at), |(target, _)| target);
         self.selection.refresh(&self.bodies, &self.fixtures);
         let (fixtures, bodies) = (self.selection.fixtures.clone(), self.selection.bodies.iter());
         let bodies = bodies.map(|(_, body)| body.clone()).collect();
         let trail = [(self.time.elapsed_secs_f64(), lens.world(at))].into();
-        Hold { grip, from: at, to: at, has_moved: false, fixtures, bodies, trail }
+        Drag { target, from: at, to: at, has_moved: false, fixtures, bodies, trail }
     }
 
-    fn select(&mut self, at: Vec2) -> Grip {
+    fn select(&mut self, at: Vec2) -> DragTarget {
         let (picked, items) = (self.picker.at(at), &mut self.selection.items);
         let was_selected = picked.is_some_and(|item| items.contains(&item));
         match (picked, self.pointer.is_shift_down) {
@@ -126,61 +129,63 @@ impl Hand<'_, '_> {
             (_, false) if was_selected => {}
             (_, false) => *items = picked.into_iter().collect(),
         }
-        if picked.is_some() { Grip::Whole } else { Grip::Band }
+        if picked.is_some() { DragTarget::Whole } else { DragTarget::Marquee }
     }
 
-    fn follow(&mut self, hold: &mut Hold) {
-        if !hold.has_moved {
+    fn apply(&mut self, drag: &mut Drag) {
+        if !drag.has_moved {
             return;
         }
         let lens = self.snapper.view.lens;
-        match hold.grip {
-            Grip::Band => {
-                let before = hold.fixtures.iter().map(|&(id, _)| Item::Fixture(id));
-                let before = before.chain(hold.bodies.iter().map(|body| Item::Body(body.id)));
-                let area = Bounds::between(lens.world(hold.from), lens.world(hold.to));
+        match drag.target {
+            DragTarget::Marquee => {
+                let before = drag.fixtures.iter().map(|&(id, _)| Item::Fixture(id));
+                let before = before.chain(drag.bodies.iter().map(|body| Item::Body(body.id)));
+                let area = Bounds::between(lens.world(drag.from), lens.world(drag.to));
                 self.selection.items = before.chain(self.picker.within(area)).collect();
             }
-            Grip::Velocity => {
+            DragTarget::Velocity => {
                 let aimed = |(_, body): &(Entity, Body)| {
-                    let velocity = self.snapper.offset(lens.world(hold.to) - body.motion.position)
+                    let velocity = self.snapper.offset(lens.world(drag.to) - body.motion.position)
                         / THROW_SECONDS;
                     Body { motion: Motion { velocity, ..body.motion }, ..body.clone() }
                 };
                 let bodies = self.selection.bodies.iter().map(aimed).collect();
                 self.edits.push(Edit::ChangeBodies(bodies));
             }
-            Grip::Handle(handle, shift) => self.change_fixtures(hold, |snapper, id, fixture| {
-                let at = hold.to + shift;
-                let to = match (handle, reshape::anchor(fixture, handle)) {
-                    (Handle::Radius, Some(center)) => {
-                        center + DVec2::X * snapper.length(center.distance(snapper.free(at)))
-                    }
-                    (_, Some(anchor)) => snapper.end(anchor, at, Some(id)),
-                    (Handle::Aim, None) => snapper.free(at),
-                    (_, None) => snapper.point(at, Some(id)),
-                };
-                reshape::with_handle(fixture, handle, to)
-            }),
-            Grip::Whole => {
-                let offset = self.snapper.free(hold.to) - self.snapper.free(hold.from);
-                self.change_fixtures(hold, |snapper, _, fixture| {
+            DragTarget::Handle(handle, shift) => {
+                self.change_fixtures(drag, |snapper, id, fixture| {
+                    let at = drag.to + shift;
+                    let to = match (handle, reshape::anchor(fixture, handle)) {
+                        (Handle::Radius, Some(center)) => {
+                            center + DVec2::X * snapper.length(center.distance(snapper.free(at)))
+                        }
+                        (_, Some(anchor)) => snapper.end(anchor, at, Some(id)),
+                        (Handle::Aim, None) => snapper.free(at),
+                        (_, None) => snapper.point(at, Some(id)),
+                    };
+                    reshape::with_handle(fixture, handle, to)
+                })
+            }
+            DragTarget::Whole => {
+                let offset = self.snapper.free(drag.to) - self.snapper.free(drag.from);
+                self.change_fixtures(drag, |snapper, _, fixture| {
                     Some(reshape::shifted(fixture, snapper.offset(offset), &snapper.settings))
                 });
-                self.carry_bodies(hold, offset);
+                self.move_bodies(drag, offset);
             }
         }
     }
 
-    /// Changes each from what it was at the press, apart from what has run on since.
+    /// Changes each fixture from its state at the press, but keeps its progress since then.
     fn change_fixtures(
         &mut self,
-        hold: &Hold,
+        drag: &Drag,
         change: impl Fn(&Snapper, FixtureId, &Fixture) -> Option<Fixture>,
     ) {
         let changed = self.selection.fixtures.iter().filter_map(|(id, live)| {
-            let index = hold.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?;
-            let first = hold.fixtures[index].1.clone().with_progress_of(Some(live));
+            let index = drag.fixtures.binary_search_by_key(id, |&(id, _)| id).ok()?;
+            let first = drag.fixtures[index].1.clone().with_progress_of(Some(live));
             change(&self.snapper, *id, &first).filter(|new| new != live).map(|new| (*id, new))
         });
         let changed: Vec<_> = changed.collect();
@@ -189,17 +194,17 @@ impl Hand<'_, '_> {
         }
     }
 
-    /// In play they take the pointer's velocity, and so are thrown when let go.
-    fn carry_bodies(&mut self, hold: &mut Hold, offset: DVec2) {
-        if hold.bodies.is_empty() {
+    /// While time runs, the bodies take the pointer's velocity, so a release throws them.
+    fn move_bodies(&mut self, drag: &mut Drag, offset: DVec2) {
+        if drag.bodies.is_empty() {
             return;
         }
-        let (now, place) = (self.time.elapsed_secs_f64(), self.snapper.view.lens.world(hold.to));
-        while hold.trail.get(1).is_some_and(|&(time, _)| now - time >= FLICK_SECONDS) {
-            hold.trail.pop_front();
+        let (now, place) = (self.time.elapsed_secs_f64(), self.snapper.view.lens.world(drag.to));
+        while drag.trail.get(1).is_some_and(|&(time, _)| now - time >= FLICK_SECONDS) {
+            drag.trail.pop_front();
         }
-        let flick = (place - hold.trail[0].1) / (now - hold.trail[0].0).max(FLICK_SECONDS);
-        hold.trail.push_back((now, place));
+        let flick = (place - drag.trail[0].1) / (now - drag.trail[0].0).max(FLICK_SECONDS);
+        drag.trail.push_back((now, place));
         let carried = |body: &Body| {
             let position = body.motion.position + offset;
             let motion = match self.playback.paused {
@@ -208,34 +213,34 @@ impl Hand<'_, '_> {
             };
             Body { motion, ..body.clone() }
         };
-        self.edits.push(Edit::ChangeBodies(hold.bodies.iter().map(carried).collect()));
+        self.edits.push(Edit::ChangeBodies(drag.bodies.iter().map(carried).collect()));
     }
 }
 
-fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(Grip, DVec2)> {
+fn handles(selection: &Selection, lens: &Lens, is_paused: bool) -> Vec<(DragTarget, DVec2)> {
     if let Some(body) = selection.lone_body().filter(|_| is_paused) {
-        let least = body.kind.hitbox.shape().inradius() + lens.metres(0.5 * LEAST_ARM);
+        let least = body.kind.hitbox.shape().inradius() + lens.metres(0.5 * MIN_ARM);
         let arm = body.motion.velocity.normalize_or(DVec2::X)
             * (body.motion.velocity.length() * THROW_SECONDS).max(least);
-        return vec![(Grip::Velocity, body.motion.position + arm)];
+        return vec![(DragTarget::Velocity, body.motion.position + arm)];
     }
     selection.lone_fixture().map(|(_, it)| fixture_handles(it, lens)).unwrap_or_default()
 }
 
-/// Those of a small fixture stand off from it. At their true places they would cover it.
-fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(Grip, DVec2)> {
-    let mut handles = reshape::handles(fixture, lens.metres(LEAST_ARM));
-    let spread = lens.metres(LEAST_SPREAD);
+/// The handles of a small fixture are moved outward, because they would otherwise cover it.
+fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(DragTarget, DVec2)> {
+    let mut handles = reshape::handles(fixture, lens.metres(MIN_ARM));
+    let spread = lens.metres(MIN_HANDLE_DISTANCE);
     let is_emitter = matches!(fixture, Fixture::Emitter(_));
     let small = Some(reshape::bounds(fixture))
         .filter(|bounds| !is_emitter && bounds.size().max_element() < 2.0 * spread);
     handles.retain(|(handle, _)| small.is_none() || *handle != Handle::Pivot);
     let drawn = |(handle, place): (Handle, DVec2)| {
         let shown = small.map_or(place, |bounds| {
-            let way = place - bounds.center();
-            bounds.center() + way.normalize_or(DVec2::Y) * way.length().max(spread)
+            let offset = place - bounds.center();
+            bounds.center() + offset.normalize_or(DVec2::Y) * offset.length().max(spread)
         });
-        (Grip::Handle(handle, lens.screen(place) - lens.screen(shown)), shown)
+        (DragTarget::Handle(handle, lens.screen(place) - lens.screen(shown)), shown)
     };
     handles.into_iter().map(drawn).collect()
 }
@@ -244,7 +249,7 @@ pub(super) fn draw(
     view: Res<Viewpoint>,
     playback: Res<Playback>,
     toolbox: Res<Toolbox>,
-    grab: Res<Grab>,
+    active: Res<ActiveDrag>,
     selection: Res<Selection>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -259,18 +264,18 @@ pub(super) fn draw(
         }
         canvas.handle(view.lens.screen(place));
     }
-    let Some(hold) = grab.0.as_ref().filter(|hold| hold.has_moved) else { return };
-    let caption = match (hold.grip, selection.lone_fixture(), selection.lone_body()) {
-        (Grip::Handle(..), Some((_, fixture)), _) => readout::of_fixture(fixture),
-        (Grip::Velocity, _, Some(body)) => readout::speed(body.motion.velocity.length()),
-        (Grip::Band, ..) => {
-            let band = Rect::from_corners(hold.from, hold.to);
-            canvas.rectangle(band, faded(colors().accent, 0.04));
-            return canvas.frame(band, 1.0, colors().accent);
+    let Some(drag) = active.0.as_ref().filter(|drag| drag.has_moved) else { return };
+    let caption = match (drag.target, selection.lone_fixture(), selection.lone_body()) {
+        (DragTarget::Handle(..), Some((_, fixture)), _) => readout::of_fixture(fixture),
+        (DragTarget::Velocity, _, Some(body)) => readout::speed(body.motion.velocity.length()),
+        (DragTarget::Marquee, ..) => {
+            let marquee = Rect::from_corners(drag.from, drag.to);
+            canvas.rectangle(marquee, faded(colors().accent, 0.04));
+            return canvas.frame(marquee, 1.0, colors().accent);
         }
         _ => return,
     };
-    readout::above(&mut canvas, hold.to, caption);
+    readout::above(&mut canvas, drag.to, caption);
 }
 
 #[cfg(test)]

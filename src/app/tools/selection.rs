@@ -1,4 +1,4 @@
-//! What is selected, and how that shows.
+//! The selection and its highlight.
 
 use std::collections::BTreeSet;
 
@@ -28,9 +28,9 @@ use crate::scene::{
 
 #[derive(Resource, Default)]
 pub(crate) struct Selection {
-    /// One that is gone stays here, so that it is selected again when a rewind brings it back.
+    /// A removed item stays in this set, so that it is selected again when a rewind brings it back.
     pub items: BTreeSet<Item>,
-    /// Those that exist, as they are in this frame.
+    /// The selected bodies and fixtures that exist, as they are in this frame.
     pub bodies: Vec<(Entity, Body)>,
     pub fixtures: Vec<(FixtureId, Fixture)>,
 }
@@ -79,7 +79,7 @@ pub(crate) type BodyParts = (
     Option<&'static Name>,
 );
 
-/// With all that an edit may change.
+/// Builds a `Body` with every value that an edit may change.
 pub(crate) fn body_of(parts: QueryItem<BodyParts>) -> Body {
     let (_, &id, position, velocity, kind, (spin, rope), name) = parts;
     Body {
@@ -126,18 +126,24 @@ pub(super) fn draw(
 ) {
     for (_, fixture) in &selection.fixtures {
         let color = faded(colors().accent, 0.22);
-        glow(&mut canvas, &view.lens, fixture, playback.lag(&settings), color);
+        highlight_fixture(&mut canvas, &view.lens, fixture, playback.lag(&settings), color);
     }
     for (entity, body) in &selection.bodies {
         let position = drawn.get(*entity).map_or(body.motion.position, |drawn| drawn.0);
-        ring(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
+        highlight_body(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
     }
     if let Some(body) = selection.lone_body() {
         forecaster.draw_path(&mut canvas, body, default());
     }
 }
 
-pub(super) fn glow(canvas: &mut Canvas, lens: &Lens, fixture: &Fixture, time: f64, color: Rgba) {
+pub(super) fn highlight_fixture(
+    canvas: &mut Canvas,
+    lens: &Lens,
+    fixture: &Fixture,
+    time: f64,
+    color: Rgba,
+) {
     match fixture {
         Fixture::Wall(wall) => walls::stroke(canvas, lens, &wall.shape_at(time), 10.0, color),
         Fixture::Emitter(emitter) => {
@@ -149,7 +155,7 @@ pub(super) fn glow(canvas: &mut Canvas, lens: &Lens, fixture: &Fixture, time: f6
     }
 }
 
-pub(super) fn ring(
+pub(super) fn highlight_body(
     canvas: &mut Canvas,
     lens: &Lens,
     position: DVec2,

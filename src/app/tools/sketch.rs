@@ -1,4 +1,4 @@
-//! Draws walls, emitters and zones with the pointer.
+//! The tools that draw walls, emitters, zones and counters.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -6,7 +6,7 @@ use super::{
     Tool, Toolbox,
     pointer::{Pointer, Stroke},
     readout, reshape,
-    snap::{Snapper, tidy},
+    snap::{Snapper, round_off},
     spawner::{Spawner, THROW_DISTANCE},
 };
 use crate::app::{
@@ -26,23 +26,23 @@ use crate::scene::{
     limits,
 };
 
-/// In points: how far a freehand path may stray from the pointer's.
+/// The furthest that a freehand path may deviate from the pointer's path, in points.
 const SMOOTHING: f32 = 1.2;
-/// A peg's radius, as a share of the arena's shorter side.
-const PEG: f64 = 0.02;
-/// Half the side of a zone that is placed by a click.
+/// A peg's radius, as a fraction of the arena's shorter side.
+const PEG_FRACTION: f64 = 0.02;
+/// Half the side of a zone that is placed by a click, in points.
 const CLICKED_HALF_SIDE: f32 = 26.0;
-/// The least width of a new counter's bins.
-const BIN: f32 = 40.0;
-const MOST_BINS: usize = 12;
-const MOST_SAMPLES: usize = 4000;
+/// The minimum width of a new counter's bins, in points.
+const MIN_BIN_WIDTH: f32 = 40.0;
+const MAX_BINS: usize = 12;
+const MAX_SAMPLES: usize = 4000;
 
 /// Where the pointer has been since the press.
 #[derive(Resource, Default)]
 pub(super) struct Sketch(Vec<Vec2>);
 
 impl Sketch {
-    /// What it would add if it ended now.
+    /// The fixture that the drag would add if it ended now.
     fn fixture(&self, toolbox: &Toolbox, snapper: &Snapper, spawner: &Spawner) -> Option<Fixture> {
         let (&first, &last) = (self.0.first()?, self.0.last()?);
         let is_click = self.0.iter().all(|at| at.distance(first) <= THROW_DISTANCE);
@@ -75,10 +75,10 @@ impl Sketch {
             }
             Tool::Zone | Tool::Counter => {
                 let half = snapper.length(snapper.view.lens.metres(CLICKED_HALF_SIDE));
-                let square = Bounds { min: tidy(start - half), max: tidy(start + half) };
+                let square = Bounds { min: round_off(start - half), max: round_off(start + half) };
                 let region = if is_click { square } else { area? };
-                let bins = (snapper.view.lens.points(region.size().x) / BIN) as usize;
-                let bins = bins.clamp(1, MOST_BINS);
+                let bins = (snapper.view.lens.points(region.size().x) / MIN_BIN_WIDTH) as usize;
+                let bins = bins.clamp(1, MAX_BINS);
                 return Some(match toolbox.tool {
                     Tool::Zone => Fixture::Zone(Zone { region, role: toolbox.role, sense: None }),
                     _ => Fixture::Counter(Counter { region, bins, ..default() }),
@@ -99,7 +99,7 @@ impl Sketch {
         Some(Fixture::Wall(WallDefinition { surface, ..WallDefinition::new(shape) }))
     }
 
-    /// It bends as far as the pointer strayed from the straight way. A straight drag makes a bowl.
+    /// The arc bends as far as the pointer left the straight line. A straight drag makes a bowl.
     fn arc(&self, start: DVec2, end: DVec2, snapper: &Snapper) -> Option<WallShape> {
         let across = (end - start).try_normalize()?.perp();
         let heights = self.0.iter().map(|&at| across.dot(snapper.free(at) - start));
@@ -122,23 +122,24 @@ impl Sketch {
     }
 }
 
-/// It suits the scene at any zoom, and has two digits.
+/// The radius depends on the arena and not on the zoom, and has two significant digits.
 fn peg_radius(settings: &WorldSettings) -> f64 {
-    let radius = PEG * settings.size.min_element();
+    let radius = PEG_FRACTION * settings.size.min_element();
     let step = 10f64.powf(radius.log10().floor() - 1.0);
-    tidy(DVec2::X * (radius / step).round() * step).x
+    round_off(DVec2::X * (radius / step).round() * step).x
 }
 
-/// Ramer, Douglas and Peucker's method. Adds to `kept` the points after the first that matter.
+/// Simplifies a path by Ramer–Douglas–Peucker. Every kept point but the first is added to `kept`.
 fn simplify(points: &[Vec2], kept: &mut Vec<Vec2>) {
     let (from, to) = (points[0], points[points.len() - 1]);
-    let stray = |point: Vec2| {
-        let share =
+    let deviation = |point: Vec2| {
+        let fraction =
             ((point - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
-        point.distance(from.lerp(to, share))
+        point.distance(from.lerp(to, fraction))
     };
-    let furthest = (0..points.len()).max_by(|&a, &b| stray(points[a]).total_cmp(&stray(points[b])));
-    match furthest.filter(|&index| stray(points[index]) > SMOOTHING) {
+    let furthest =
+        (0..points.len()).max_by(|&a, &b| deviation(points[a]).total_cmp(&deviation(points[b])));
+    match furthest.filter(|&index| deviation(points[index]) > SMOOTHING) {
         Some(index) => {
             simplify(&points[..=index], kept);
             simplify(&points[index..], kept);
@@ -147,7 +148,7 @@ fn simplify(points: &[Vec2], kept: &mut Vec<Vec2>) {
     }
 }
 
-/// The usual values for a kind of surface.
+/// The preset values for a kind of surface.
 pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSettings) -> Surface {
     let mut surface = Surface::default();
     match kind {
@@ -166,7 +167,8 @@ pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSett
                 }
                 _ => DVec2::Y,
             };
-            // Upward, or from an upright wall toward the middle, and high enough to be seen.
+            // A spring launches upward, or toward the middle from an upright wall, at a visible
+            // speed.
             let normal =
                 normal * normal.dot(DVec2::new(-1e-3 * shape.center().x.signum(), 1.0)).signum();
             let speed = (1.2 * settings.gravity.length() * settings.size.y)
@@ -194,7 +196,7 @@ pub(super) fn run(
             Stroke::Press(at) => sketch.0 = vec![at],
             _ if sketch.0.is_empty() => {}
             Stroke::Drag(at) => {
-                sketch.0.truncate(MOST_SAMPLES);
+                sketch.0.truncate(MAX_SAMPLES);
                 sketch.0.push(at);
             }
             Stroke::Release(at) => {

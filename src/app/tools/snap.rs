@@ -1,4 +1,4 @@
-//! Pulls the pointer to the grid, to multiples of 15 degrees, and to the ends of walls.
+//! Snaps the pointer to the grid, to multiples of 15 degrees, and to the ends of walls.
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
@@ -11,9 +11,10 @@ use crate::physics::{WallParts, WallShape, WorldSettings, geometry::direction};
 use crate::scene::fixture::FixtureId;
 
 const ANGLE_STEP: f64 = 15.0;
-/// In points, the least spacing of the grid, and the reach of a wall's end.
+/// The minimum spacing of the grid, in points.
 const FINEST_GRID: f32 = 6.0;
-const MAGNET: f32 = 8.0;
+/// The pointer snaps to a wall's end within this distance, in points.
+const SNAP_DISTANCE: f32 = 8.0;
 
 #[derive(SystemParam)]
 pub(super) struct Snapper<'w, 's> {
@@ -31,7 +32,7 @@ impl Snapper<'_, '_> {
         if 0.5 * power >= lens.metres(FINEST_GRID) { 0.5 * power } else { power }
     }
 
-    /// The place under the pointer, within the arena, with no more digits than a pixel can tell.
+    /// The unsnapped place under the pointer, within the arena, rounded to about a pixel.
     pub fn free(&self, at: Vec2) -> DVec2 {
         let step = 10f64.powf(self.view.lens.metres(0.5).log10().floor());
         clamp_to_arena(to_multiple(self.view.lens.world(at), step), &self.settings)
@@ -41,11 +42,11 @@ impl Snapper<'_, '_> {
         if self.preferences.snaps_to_grid {
             to_multiple(offset, Self::grid(&self.view.lens))
         } else {
-            tidy(offset)
+            round_off(offset)
         }
     }
 
-    /// It never snaps to nothing.
+    /// Snaps a length, but never down to zero.
     pub fn length(&self, length: f64) -> f64 {
         let least = if self.preferences.snaps_to_grid { Self::grid(&self.view.lens) } else { 0.0 };
         self.offset(DVec2::X * length.max(least)).x
@@ -62,7 +63,7 @@ impl Snapper<'_, '_> {
         let edge = self.settings.size * 0.5;
         // A sliver between a drain and the floor would let small bodies through.
         let is_at_edge =
-            (edge - place.abs()).cmplt(DVec2::splat(self.view.lens.metres(1.5 * MAGNET)));
+            (edge - place.abs()).cmplt(DVec2::splat(self.view.lens.metres(1.5 * SNAP_DISTANCE)));
         self.end_near(at, except).unwrap_or(DVec2::select(is_at_edge, edge * place.signum(), place))
     }
 
@@ -73,7 +74,7 @@ impl Snapper<'_, '_> {
         }
         let reach = self.free(at) - anchor;
         let angle = self.angle(reach.to_angle().to_degrees());
-        tidy(anchor + direction(angle) * self.length(reach.length()))
+        round_off(anchor + direction(angle) * self.length(reach.length()))
     }
 
     fn snaps_angles(&self) -> bool {
@@ -91,16 +92,16 @@ impl Snapper<'_, '_> {
         });
         let distance = |end: &DVec2| self.view.lens.screen(*end).distance(at);
         ends.flatten()
-            .filter(|end| distance(end) < MAGNET)
+            .filter(|end| distance(end) < SNAP_DISTANCE)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 
 fn to_multiple(point: DVec2, step: f64) -> DVec2 {
-    tidy((point / step).round() * step)
+    round_off((point / step).round() * step)
 }
 
-/// To the nanometre, so that a file says 0.3 and not 0.30000000000000004.
-pub(super) fn tidy(point: DVec2) -> DVec2 {
+/// Rounds to the nanometre, so that a file says 0.3 and not 0.30000000000000004.
+pub(super) fn round_off(point: DVec2) -> DVec2 {
     (point * 1e9).round() / 1e9 + DVec2::ZERO
 }

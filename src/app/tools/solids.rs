@@ -11,9 +11,9 @@ use crate::physics::{
     walls::WallIndex,
 };
 
-/// An empty outline is a container if it is thicker than this share of the arena's shorter side.
+/// An empty outline is a container if it is thicker than this fraction of the arena's shorter side.
 const THICKEST_SOLID: f64 = 0.1;
-/// The way out is searched in this many steps across the arena.
+/// The search for a free place crosses the arena in this many steps.
 const STEPS: u16 = 500;
 
 #[derive(SystemParam)]
@@ -25,8 +25,8 @@ pub(super) struct Solids<'w, 's> {
 }
 
 impl Solids<'_, '_> {
-    /// `place`, or if that is in a solid, the first free place above it. Where there is none, it
-    /// tries below, and then the sides.
+    /// Returns `place` unless it is in a solid. In that case it searches for a free place above,
+    /// then below, and then to the sides.
     pub fn outside(&self, place: DVec2, hitbox: RoundedBox) -> DVec2 {
         if !self.is_solid_at(place, hitbox) {
             return place;
@@ -64,7 +64,7 @@ fn sides(points: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }
 
-/// By the even-odd rule.
+/// Tests a polygon by the even-odd rule.
 fn encloses(shape: &WallShape, point: DVec2) -> bool {
     match shape {
         WallShape::Circle { center, radius, arc: None } => center.distance(point) < *radius,
@@ -100,7 +100,7 @@ mod tests {
     use crate::scene::{BodyKind, BuiltIn};
     use crate::{Scene, Simulation};
 
-    /// Of a ball with a radius of 0.2 m.
+    /// Where a click puts a ball with a radius of 0.2 m.
     fn landing(scene: &str, x: f64, y: f64) -> DVec2 {
         let mut simulation = Simulation::new(&Scene::parse(scene, "test").unwrap()).unwrap();
         let click =

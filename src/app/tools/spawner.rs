@@ -30,19 +30,19 @@ pub(super) const THROW_SECONDS: f64 = 0.25;
 /// A press that stays put for this many seconds pours.
 const POUR_DELAY: f32 = 0.4;
 const POURS_PER_SECOND: f32 = 30.0;
-/// One frame counts for no more than this, so that a click across a slow frame is not a hold.
+/// One frame adds at most this many seconds, so that a click across a slow frame is not a hold.
 const LONGEST_HOLD_STEP: f32 = 0.05;
 
-/// With topspin or backspin, the rim goes this many times as fast as the throw: enough to bring a
-/// hoop back.
-const THROW_RIM: f64 = 2.0;
+/// With topspin or backspin, the surface speed is this multiple of the throw's speed. That is
+/// enough to bring a hoop back.
+const THROW_SURFACE_SPEED: f64 = 2.0;
 
 /// What a click spawns.
 #[derive(Resource)]
 pub(crate) struct Spawner {
     pub kind: BodyKind,
     pub count: usize,
-    /// In a random direction, in metres per second.
+    /// The speed of a body that is not thrown, in metres per second. Its direction is random.
     pub speed: f64,
     pub throw_spin: ThrowSpin,
     gesture: Option<Gesture>,
@@ -52,7 +52,7 @@ pub(crate) struct Spawner {
 /// The spin that a throw gives a ball with an inertia.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ThrowSpin {
-    /// That of the ball's kind.
+    /// The ball keeps the spin of its kind.
     #[default]
     Own,
     Top,
@@ -66,7 +66,7 @@ enum Gesture {
     Pouring { at: Vec2, due: f32 },
 }
 
-/// Bodies to spawn at one place on the screen, and where they are thrown toward.
+/// A request to spawn bodies at a place on the screen. A throw also has the end of its drag.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Release {
     Click(Vec2),
@@ -92,18 +92,21 @@ impl Spawner {
         self.gesture = None;
     }
 
-    /// What it spawns, if that is thrown at this `velocity`.
+    /// The kind of body to spawn for a throw at `velocity`.
     fn thrown(&self, velocity: DVec2, settings: &WorldSettings) -> BodyKind {
         let sense = match self.throw_spin {
             ThrowSpin::Top if self.kind.rotates(settings) => -velocity.x.signum(),
             ThrowSpin::Back if self.kind.rotates(settings) => velocity.x.signum(),
             _ => return self.kind,
         };
-        let rim = sense * THROW_RIM * velocity.length();
-        BodyKind { spin: (rim / self.kind.hitbox.half_size().x).to_degrees(), ..self.kind }
+        let surface_speed = sense * THROW_SURFACE_SPEED * velocity.length();
+        BodyKind {
+            spin: (surface_speed / self.kind.hitbox.half_size().x).to_degrees(),
+            ..self.kind
+        }
     }
 
-    fn follow(&mut self, stroke: Stroke) -> Option<Release> {
+    fn update(&mut self, stroke: Stroke) -> Option<Release> {
         use Gesture::{Aiming, Pouring, Pressed};
         self.gesture = match (self.gesture.take(), stroke) {
             (_, Stroke::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
@@ -157,15 +160,15 @@ impl Spawner {
             Release::Throw(from, to) => (from, Some(throw_velocity(from, to, view, settings))),
         };
         let center = solids.outside(in_arena(at, view, settings), self.kind.shape());
-        // Bodies that started alike would move alike, and look like one.
+        // Bodies with equal velocities would move together, and look like one body.
         let is_alone = self.count == 1 && !matches!(release, Release::Pour(_));
         let spray = if is_alone { 0.0 } else { view.lens.metres(90.0) };
         let mut in_disc = |radius: f64| direction(360.0 * self.random.random::<f64>()) * radius;
         (0..self.count)
             .map(|index| {
-                let share = ((index as f64 + 0.5) / self.count as f64).sqrt();
+                let fraction = ((index as f64 + 0.5) / self.count as f64).sqrt();
                 let velocity =
-                    throw.unwrap_or_else(|| in_disc(self.speed)) + in_disc(spray * share);
+                    throw.unwrap_or_else(|| in_disc(self.speed)) + in_disc(spray * fraction);
                 Motion::new(center, settings.within_speed_limit(velocity))
             })
             .collect()
@@ -188,7 +191,7 @@ pub(super) fn run(
     mut cues: MessageWriter<Cue>,
 ) {
     let mut releases: Vec<Release> =
-        pointer.strokes.iter().filter_map(|&stroke| spawner.follow(stroke)).collect();
+        pointer.strokes.iter().filter_map(|&stroke| spawner.update(stroke)).collect();
     releases.extend(spawner.hold(time.delta_secs()));
     cues.write_batch(releases.iter().filter_map(|&release| match release {
         Release::Click(at) | Release::Throw(at, _) => {
@@ -251,7 +254,7 @@ pub(super) fn draw(
         forecaster.draw_path(&mut canvas, &Body { motion, kind, ..default() }, default());
         if kind.rotates(&settings) && kind.spin != 0.0 {
             let radius = view.lens.points(hitbox.half_size().x) + 8.0;
-            curl(&mut canvas, view.lens.screen(place), radius, kind.spin);
+            draw_spin(&mut canvas, view.lens.screen(place), radius, kind.spin);
         }
         canvas.arrow(from, to, 2.0, colors().velocity);
         let speed = readout::speed(velocity.length());
@@ -259,8 +262,8 @@ pub(super) fn draw(
     }
 }
 
-/// An arrow over a ball, the way that it spins.
-fn curl(canvas: &mut Canvas, center: Vec2, radius: f32, spin: f64) {
+/// Draws a curved arrow over a ball, in the direction of its spin.
+fn draw_spin(canvas: &mut Canvas, center: Vec2, radius: f32, spin: f64) {
     let (top, sense) = (-std::f32::consts::FRAC_PI_2, -spin.signum() as f32);
     let [near, tip] = [0.9, 0.9 + 10.0 / radius]
         .map(|angle| center + Vec2::from_angle(top + sense * angle) * radius);
@@ -277,19 +280,19 @@ mod tests {
     #[test]
     fn a_click_across_a_very_slow_frame_is_one_click() {
         let mut spawner = Spawner::default();
-        spawner.follow(Stroke::Press(HERE));
+        spawner.update(Stroke::Press(HERE));
         assert_eq!(spawner.hold(3.0), []);
         assert_eq!(spawner.hold(3.0), []);
-        assert_eq!(spawner.follow(Stroke::Release(HERE)), Some(Release::Click(HERE)));
+        assert_eq!(spawner.update(Stroke::Release(HERE)), Some(Release::Click(HERE)));
     }
 
     #[test]
     fn a_drag_throws_however_long_it_is_held() {
         let (mut spawner, there) = (Spawner::default(), HERE * 2.0);
-        spawner.follow(Stroke::Press(HERE));
-        spawner.follow(Stroke::Drag(there));
+        spawner.update(Stroke::Press(HERE));
+        spawner.update(Stroke::Drag(there));
         assert!((0..100).all(|_| spawner.hold(0.02).is_empty()));
-        assert_eq!(spawner.follow(Stroke::Release(there)), Some(Release::Throw(HERE, there)));
+        assert_eq!(spawner.update(Stroke::Release(there)), Some(Release::Throw(HERE, there)));
     }
 
     #[test]
@@ -310,7 +313,7 @@ mod tests {
                 Spawner { gesture: Some(Gesture::Pouring { at: HERE, due: 0.0 }), ..default() };
             let poured: usize = (0..frames).map(|_| spawner.hold(1.0 / frames as f32).len()).sum();
             assert_eq!(poured, 30);
-            assert_eq!(spawner.follow(Stroke::Release(HERE)), None);
+            assert_eq!(spawner.update(Stroke::Release(HERE)), None);
         }
     }
 }

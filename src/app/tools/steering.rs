@@ -19,14 +19,14 @@ const KEYS: [(Key, Arrow, DVec2); 4] = [
     (Key::ArrowUp, Arrow::Up, DVec2::Y),
     (Key::ArrowDown, Arrow::Down, DVec2::NEG_Y),
 ];
-/// The briefest tap still gives a whole swing, in seconds.
+/// A tap counts as held for this many seconds, so that it gives a flipper a whole swing.
 const SHORTEST_PRESS: f64 = 0.1;
 /// A key takes a paddle across the arena in this many seconds.
-const CROSSING: f64 = 0.9;
+const CROSSING_SECONDS: f64 = 0.9;
 
 #[derive(Default)]
-pub(super) struct Hands {
-    /// For each key, until when it counts as down.
+pub(super) struct InputState {
+    /// The time until which each key counts as down.
     until: [f64; KEYS.len()],
     last_hover: Option<Vec2>,
 }
@@ -39,47 +39,48 @@ pub(super) fn steer(
     time: Res<Time<Real>>,
     index: Res<WallIndex>,
     walls: Query<WallParts>,
-    known: Res<Input>,
+    current: Res<Input>,
     mode: Res<State<Mode>>,
     playback: Res<Playback>,
     mut pointer: ResMut<Pointer>,
     mut edits: ResMut<EditQueue>,
     round: Option<ResMut<Round>>,
-    mut hands: Local<Hands>,
+    mut state: Local<InputState>,
 ) -> Result {
     pointer.is_view_locked = index.roster.has_controls && *mode == Mode::Play;
     let context = contexts.ctx_mut()?;
     if !index.roster.has_controls || !playback.is_running() || context.current_pass_index() > 0 {
         return Ok(());
     }
-    let (mut input, now, mut way) = (*known, time.elapsed_secs_f64(), DVec2::ZERO);
+    let (mut input, now, mut heading) = (*current, time.elapsed_secs_f64(), DVec2::ZERO);
     // In the sandbox a press belongs to the tool.
     let side = |at| if view.lens.world(at).x < 0.0 { Arrow::Left } else { Arrow::Right };
     let sides = pointer.presses().map(side).chain(pointer.is_right_down().then_some(Arrow::Right));
     let sides: Vec<_> = sides.filter(|_| *mode == Mode::Play).collect();
     let has_keys = !context.egui_wants_keyboard_input();
-    for ((key, arrow, direction), until) in KEYS.into_iter().zip(&mut hands.until) {
+    for ((key, arrow, direction), until) in KEYS.into_iter().zip(&mut state.until) {
         let is_down = has_keys && context.input(|it| it.key_down(key) || it.key_pressed(key));
         let is_pressed = is_down || sides.contains(&arrow);
-        if is_pressed && !known.holds(arrow) {
+        if is_pressed && !current.holds(arrow) {
             *until = now + SHORTEST_PRESS;
         }
         input.hold(arrow, is_pressed || now < *until);
-        way += direction * f64::from(is_down);
+        heading += direction * f64::from(is_down);
     }
     let paddle = walls.iter().find(|wall| matches!(wall.control, Some(Control::Follow { .. })));
-    let has_moved = std::mem::replace(&mut hands.last_hover, pointer.hover) != pointer.hover;
+    let has_moved = std::mem::replace(&mut state.last_hover, pointer.hover) != pointer.hover;
     if let Some(paddle) = paddle {
-        let step = way * settings.size * time.delta_secs_f64().min(0.1) / CROSSING;
-        let by_keys = (way != DVec2::ZERO).then(|| paddle.shape().bounds().center() + step);
-        let by_hand = pointer.hover.filter(|_| has_moved).map(|at| in_arena(at, &view, &settings));
-        // To the millimetre, so that a recorded solution is short.
+        let step = heading * settings.size * time.delta_secs_f64().min(0.1) / CROSSING_SECONDS;
+        let by_keys = (heading != DVec2::ZERO).then(|| paddle.shape().bounds().center() + step);
+        let by_pointer =
+            pointer.hover.filter(|_| has_moved).map(|at| in_arena(at, &view, &settings));
+        // Rounding to the millimetre keeps a recorded solution short.
         let place =
-            by_keys.or(by_hand).map(|place| (place * 1000.0).round() / 1000.0 + DVec2::ZERO);
+            by_keys.or(by_pointer).map(|place| (place * 1000.0).round() / 1000.0 + DVec2::ZERO);
         input.pointer = place.or(input.pointer);
     }
     match round {
-        _ if input == *known => {}
+        _ if input == *current => {}
         Some(mut round) => round.record(clock.seconds(&settings), input),
         None => edits.steer(Edit::Input(input)),
     }

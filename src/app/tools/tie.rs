@@ -1,4 +1,4 @@
-//! The string tool: a drag between a body and its anchor ties it, and a click on it unties it.
+//! The string tool ties a body by a drag to its anchor, and unties a body by a click.
 
 use bevy::{math::DVec2, prelude::*};
 
@@ -7,7 +7,7 @@ use super::{
     pick::Picker,
     pointer::{Pointer, Stroke},
     readout,
-    selection::ring,
+    selection::highlight_body,
     snap::Snapper,
     spawner::THROW_DISTANCE,
 };
@@ -19,9 +19,16 @@ use crate::app::{
 };
 use crate::physics::{BodyId, Hitbox, Rope};
 
-/// The body that was pressed, if any, where that was, and where the pointer is.
 #[derive(Resource, Default)]
-pub(super) struct Tie(Option<(Option<BodyId>, Vec2, Vec2)>);
+pub(super) struct Tie(Option<Drag>);
+
+#[derive(Clone, Copy)]
+struct Drag {
+    /// The body that was pressed, unless the drag began at the anchor.
+    body: Option<BodyId>,
+    from: Vec2,
+    to: Vec2,
+}
 
 pub(super) fn run(
     pointer: Res<Pointer>,
@@ -34,9 +41,9 @@ pub(super) fn run(
 ) {
     for &stroke in &pointer.strokes {
         tie.0 = match (stroke, tie.0) {
-            (Stroke::Press(at), _) => Some((picker.body_at(at), at, at)),
-            (Stroke::Drag(to), Some((body, from, _))) => Some((body, from, to)),
-            (Stroke::Release(to), Some((pressed, from, _))) => {
+            (Stroke::Press(at), _) => Some(Drag { body: picker.body_at(at), from: at, to: at }),
+            (Stroke::Drag(to), Some(drag)) => Some(Drag { to, ..drag }),
+            (Stroke::Release(to), Some(Drag { body: pressed, from, .. })) => {
                 let end = if pressed.is_some() { to } else { from };
                 let anchor = (from.distance(to) > THROW_DISTANCE).then(|| snapper.point(end, None));
                 match pressed.or_else(|| picker.body_at(to)) {
@@ -57,13 +64,13 @@ pub(super) fn draw(
     bodies: Query<(&BodyId, &Drawn, &Hitbox)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    let Some((body, from, to)) = tie.0 else { return };
+    let Some(Drag { body, from, to }) = tie.0 else { return };
     let Some((_, drawn, hitbox)) = bodies.iter().find(|(id, ..)| Some(**id) == body) else {
         let anchor = snapper.view.lens.screen(snapper.point(from, None));
         return canvas.dashes(anchor, to, 1.5, colors().accent);
     };
     let lens = &snapper.view.lens;
-    ring(&mut canvas, lens, drawn.0, hitbox, colors().accent);
+    highlight_body(&mut canvas, lens, drawn.0, hitbox, colors().accent);
     if from.distance(to) > THROW_DISTANCE {
         let anchor = snapper.point(to, None);
         let rope =

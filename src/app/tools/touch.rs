@@ -1,4 +1,4 @@
-//! What two fingers do: pinch to zoom, drag to move the view, and tap for a right click.
+//! Two fingers pinch to zoom, drag to move the view, and tap for a right click.
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_egui::egui::TouchPhase;
@@ -6,13 +6,14 @@ use bevy_egui::egui::TouchPhase;
 use crate::app::view::camera::Viewpoint;
 
 /// Fingers that travel less than this, in points, have tapped.
-const TAP: f32 = 16.0;
+const MAX_TAP_TRAVEL: f32 = 16.0;
 
 #[derive(Default)]
 pub(super) struct Fingers {
-    /// Those that came down in the world.
+    /// The positions of the fingers that came down in the world.
     places: HashMap<u64, Vec2>,
-    /// How far they have gone, from when the second came down until the last lifts.
+    /// How far the fingers have moved since the second came down. It lasts until the last one
+    /// lifts.
     travel: Option<f32>,
 }
 
@@ -25,8 +26,8 @@ impl Fingers {
         self.places.values().copied()
     }
 
-    /// Gives the place of a tap that has just ended.
-    pub fn follow(
+    /// Returns the place of a two-finger tap that has just ended.
+    pub fn update(
         &mut self,
         finger: u64,
         phase: TouchPhase,
@@ -52,7 +53,7 @@ impl Fingers {
                 self.places.remove(&finger)?;
                 let travel = std::mem::replace(&mut self.travel, other.map(|_| f32::INFINITY))?;
                 return Some(at.midpoint(other?))
-                    .filter(|_| phase == TouchPhase::End && travel < TAP);
+                    .filter(|_| phase == TouchPhase::End && travel < MAX_TAP_TRAVEL);
             }
         }
         None
@@ -69,7 +70,7 @@ mod tests {
             let (mut fingers, mut view) =
                 (Fingers::default(), Viewpoint::filling(Vec2::splat(400.0)));
             let mut touch =
-                |finger, phase, x| fingers.follow(finger, phase, Vec2::new(x, 100.0), &mut view);
+                |finger, phase, x| fingers.update(finger, phase, Vec2::new(x, 100.0), &mut view);
             touch(1, TouchPhase::Start, 100.0);
             touch(2, TouchPhase::Start, 200.0);
             touch(2, TouchPhase::Move, 200.0 + spread);

@@ -1,4 +1,4 @@
-//! Ends the typing in a field, which only then takes its value.
+//! Ends the typing in a field. A field takes its value only at that point.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
@@ -6,7 +6,8 @@ use bevy_egui::{EguiContexts, egui};
 use super::commands::Command;
 use crate::app::files::host;
 
-/// It ends in the next frame, so that the field still gets the keys of this one.
+/// A request to end the typing. It takes effect in the next frame, so that the field still gets
+/// this frame's keys. The commands in `then` follow it.
 #[derive(Resource, Default)]
 pub(super) struct Typing {
     must_end: bool,

@@ -17,7 +17,7 @@ use crate::app::{
 pub(in crate::app::panel) struct FileChooser(Option<FileDialog>);
 
 impl FileChooser {
-    /// Gives the user's choice, once there is one.
+    /// Returns the user's choice, once there is one.
     pub fn ask(
         &mut self,
         context: &egui::Context,
@@ -26,7 +26,7 @@ impl FileChooser {
         preferences: &Preferences,
     ) -> Option<FileRequest> {
         let dialog = self.0.get_or_insert_with(|| {
-            // It starts in the folder of the open file, or of the latest one.
+            // The dialog starts in the folder of the open file, or of the most recent file.
             let near = document.path().or(preferences.recent.first().map(AsRef::as_ref));
             file_browser(question, near.and_then(Path::parent), &document.name_to_offer(question))
         });
@@ -38,7 +38,8 @@ impl FileChooser {
                 if path == *picked || !path.exists() {
                     return Some(question.answered_with(path));
                 }
-                // The dialog has not asked about replacing that one, so it starts again on it.
+                // The dialog has not asked before replacing this file, so it reopens with the full
+                // name.
                 *dialog =
                     file_browser(question, path.parent(), &path.file_name()?.to_string_lossy());
                 None

@@ -1,4 +1,4 @@
-//! Asks for a file in a web page, where the browser has all the dialogs but one for a name.
+//! Asks for a file in a web page. The browser supplies every dialog except the one for a name.
 
 use bevy_egui::egui;
 
@@ -14,12 +14,12 @@ use crate::app::{
     session::trace,
 };
 
-/// It holds the name that is being typed.
+/// Holds the file name that is being typed.
 #[derive(Default)]
 pub(in crate::app::panel) struct FileChooser(Option<String>);
 
 impl FileChooser {
-    /// An upload comes later, as a request of its own.
+    /// Returns the user's choice. An uploaded file arrives later, as a request of its own.
     pub fn ask(
         &mut self,
         context: &egui::Context,

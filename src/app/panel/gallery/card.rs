@@ -1,4 +1,4 @@
-//! One scene in the gallery: its picture, its name, its line, and what has been won in it.
+//! One scene in the gallery: its thumbnail, name, description, and stars or best score.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::app::{
     view::palette::colors,
 };
 
-/// In points.
+/// The space around a card's text, in points.
 const PADDING: f32 = 9.0;
 const ROUNDING: u8 = 10;
 const STARS_HEIGHT: f32 = 22.0;

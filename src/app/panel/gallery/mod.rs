@@ -31,17 +31,17 @@ use crate::app::{
 };
 use card::Card;
 
-/// In points. A card is at least this wide, on a phone and elsewhere.
+/// A card's minimum width on a phone and elsewhere, in points.
 const CARD_WIDTHS: [f32; 2] = [140.0, 195.0];
-const MOST_WIDTH: f32 = 1500.0;
+const MAX_WIDTH: f32 = 1500.0;
 const GAP: f32 = 12.0;
 
 #[derive(Default)]
 pub(super) struct Gallery {
-    /// The mode on show, while it is open.
+    /// The mode whose scenes are shown, while the gallery is open.
     tab: Option<Mode>,
-    /// Whether the keyboard has yet to be put on a card.
-    is_new: bool,
+    /// Whether a card has yet to be given the keyboard focus.
+    needs_focus: bool,
     had_error: bool,
     pictures: HashMap<Subject, egui::TextureHandle>,
 }
@@ -63,7 +63,7 @@ pub(super) fn show(
         gallery.pictures.retain(|&(name, _), _| name != subject.0);
         gallery.pictures.insert(subject, context.load_texture(subject.0, image, default()));
     }
-    // A file may be dropped on it, or a scene pasted.
+    // A dropped file or a pasted scene closes the gallery, whether it loads or fails.
     let has_error = orders.notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
     let is_new_error = !std::mem::replace(&mut gallery.had_error, has_error) && has_error;
     sheets.is_gallery_open &= loaded.read().count() == 0 && !is_new_error;
@@ -71,36 +71,36 @@ pub(super) fn show(
         gallery.tab = None;
         return Ok(());
     }
-    // The tools and the game still draw, behind it.
+    // The tools and the game still draw while the gallery is open.
     canvas.clear();
-    gallery.is_new |= gallery.tab.is_none();
+    gallery.needs_focus |= gallery.tab.is_none();
     let mut tab = gallery.tab.unwrap_or(**library.mode);
     let (window, margin) = (context.viewport_rect(), if is_phone(context) { 8.0 } else { 20.0 });
-    let size = egui::vec2(window.width().min(MOST_WIDTH), window.height())
+    let size = egui::vec2(window.width().min(MAX_WIDTH), window.height())
         - egui::Vec2::splat(2.0 * margin);
     let modal = egui::Modal::new("gallery".into()).backdrop_color(ink(colors().backdrop));
     let is_over = modal.frame(egui::Frame::NONE).show(context, |ui| {
         let size = size.max(egui::Vec2::splat(60.0));
         ui.set_min_size(size);
         ui.set_max_size(size);
-        let is_left = header(ui, &mut tab, &library, &mut orders);
+        let is_closed = header(ui, &mut tab, &library, &mut orders);
         let scroll = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
         let chosen = scroll.show(ui, |ui| gallery.groups(ui, tab, &library, &mut thumbnails)).inner;
         if let Some(entry) = chosen {
             orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
         }
-        is_left || chosen.is_some()
+        is_closed || chosen.is_some()
     });
-    gallery.is_new |= gallery.tab.replace(tab).is_some_and(|before| before != tab);
+    gallery.needs_focus |= gallery.tab.replace(tab).is_some_and(|before| before != tab);
     if is_over.inner || context.input(|input| input.key_pressed(egui::Key::Escape)) {
         sheets.is_gallery_open = false;
     }
     Ok(())
 }
 
-/// Says whether the gallery is to close.
+/// Returns whether the gallery should close.
 fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -> bool {
-    let (mut is_left, side) = (false, ui.spacing().interact_size.y.max(34.0));
+    let (mut is_closed, side) = (false, ui.spacing().interact_size.y.max(34.0));
     ui.horizontal(|ui| {
         let width = (ui.available_width() - side - GAP).clamp(30.0, 480.0);
         ui.allocate_ui(egui::vec2(width, side), |ui| {
@@ -114,7 +114,7 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            is_left |= ui.add(icon_button(icon::X, side)).clicked();
+            is_closed |= ui.add(icon_button(icon::X, side)).clicked();
         });
     });
     ui.add_space(4.0);
@@ -123,14 +123,14 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -
             && ui.button(format!("{} {}", icon::FILE, tr!("command-new"))).clicked()
         {
             orders.files.request(FileRequest::New);
-            is_left = true;
+            is_closed = true;
         }
         if *tab == Mode::Play {
             stars(ui, &catalogue::levels().collect::<Vec<_>>(), library);
         }
-        is_left |= scenes::way_back(ui, library, orders, *tab);
+        is_closed |= scenes::way_back(ui, library, orders, *tab);
     });
-    is_left
+    is_closed
 }
 
 fn stars(ui: &mut Ui, levels: &[&Entry], library: &Library) {
@@ -140,7 +140,7 @@ fn stars(ui: &mut Ui, levels: &[&Entry], library: &Library) {
 }
 
 impl Gallery {
-    /// Gives the scene that was chosen.
+    /// Returns the scene that was clicked.
     fn groups(
         &mut self,
         ui: &mut Ui,
@@ -178,7 +178,7 @@ impl Gallery {
                         let entry = card.entry;
                         let picture =
                             self.pictures.get(&(entry.built_in.name, palette::is_light()));
-                        let is_first = self.is_new && (card.is_open || !has_open_scene);
+                        let is_first = self.needs_focus && (card.is_open || !has_open_scene);
                         let response = card.show(ui, height, picture);
                         if picture.is_none() && ui.is_rect_visible(response.rect) {
                             thumbnails.wanted.push(entry);
@@ -188,7 +188,7 @@ impl Gallery {
                             response.request_focus();
                             response
                                 .scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
-                            self.is_new = false;
+                            self.needs_focus = false;
                         }
                         responses.push((entry, response));
                     }
@@ -196,13 +196,13 @@ impl Gallery {
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
             }
         }
-        self.is_new &= ui.is_sizing_pass();
+        self.needs_focus &= ui.is_sizing_pass();
         follow_arrows(ui, &rows);
         rows.iter().flatten().find(|(_, card)| card.clicked()).map(|&(entry, _)| entry)
     }
 }
 
-/// Left to egui, the arrows would lead to the controls that the gallery hides.
+/// Moves the focus between cards. egui's own navigation would reach controls behind the gallery.
 fn follow_arrows(ui: &Ui, rows: &[Vec<(&Entry, egui::Response)>]) {
     let places: Vec<_> = (0..rows.len())
         .flat_map(|row| (0..rows[row].len()).map(move |column| (row, column)))

@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
     }
 }
 
-/// Says whether it is to be kept.
+/// Returns `false` if the user untied the rope.
 fn rope(ui: &mut Ui, rope: &mut Rope) -> bool {
     let is_cut = ui.horizontal(|ui| {
         options(ui, &mut rope.is_rod, &toolbar::ROPES);

@@ -63,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
     color_row(ui, phrase!("wall-paint"), phrase!("wall-paint-none"), &mut effects.paint);
 }
 
-/// For a wall that has no motion of its own.
+/// Only a wall with no motion of its own has these controls.
 pub(super) fn control(ui: &mut Ui, wall: &mut WallDefinition) {
     let mut is_flipper = matches!(wall.control, Some(Control::Flipper { .. }));
     let mut is_paddle = matches!(wall.control, Some(Control::Follow { .. }));

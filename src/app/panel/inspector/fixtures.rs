@@ -80,7 +80,7 @@ pub(super) fn counter(ui: &mut Ui, counter: &mut Counter) {
 
 pub(super) fn label(ui: &mut Ui, label: &mut Label) {
     let mut text = label.text.clone();
-    // One with no text could never be found again.
+    // An empty label could never be found again.
     if text_row(ui, phrase!("label-text"), &mut text) && !text.trim().is_empty() {
         label.text = text.chars().take(limits::LABEL_LETTERS).collect();
     }

@@ -1,4 +1,4 @@
-//! The selection's values, typed and live.
+//! The inspector, which shows and edits the selection's current values.
 
 mod body;
 mod effects;

@@ -119,7 +119,7 @@ fn motion(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
             motion.spin = if spins { 60.0 } else { 0.0 };
         }
         if switch(ui, phrase!("wall-slides"), &mut slides).changed() {
-            // It stops where it is, and starts toward the middle.
+            // The wall stops where it is, and a new slide starts toward the middle.
             let shift = motion.pose(0.0).point(motion.pivot) - motion.pivot;
             wall.shape = wall.shape.posed(&Pose::shift(shift));
             motion = WallMotion { pivot: motion.pivot + shift, phase: 0.0, ..motion };
