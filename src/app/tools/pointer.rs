@@ -13,6 +13,10 @@ const ZOOM_PER_NOTCH: f64 = 0.25;
 const POINTS_PER_NOTCH: f32 = 50.0;
 /// A press within this many seconds of regaining the focus is the click that regained it.
 const ACTIVATION_SECONDS: f64 = 0.2;
+/// A press that moves further than this, in points, is a drag and not a click.
+pub(super) const CLICK_TOLERANCE: f32 = 8.0;
+/// A drag sets the velocity that covers its length in this many seconds.
+pub(super) const THROW_SECONDS: f64 = 0.25;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]

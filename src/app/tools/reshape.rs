@@ -2,7 +2,10 @@
 
 use bevy::math::DVec2;
 
-use super::{pointer::clamp_to_arena, snap::round_off, spawner::THROW_SECONDS};
+use super::{
+    pointer::{THROW_SECONDS, clamp_to_arena},
+    snap::round_off,
+};
 use crate::physics::{
     Control, Velocity, WallDefinition, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,

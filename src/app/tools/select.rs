@@ -7,12 +7,11 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pick::{Picker, REACH},
-    pointer::{Pointer, Stroke},
+    pointer::{Pointer, Stroke, THROW_SECONDS},
     readout,
     reshape::{self, Handle},
     selection::{BodyParts, Selection},
     snap::Snapper,
-    spawner::THROW_SECONDS,
 };
 use crate::app::{
     edit::{Edit, Item},

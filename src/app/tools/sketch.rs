@@ -4,10 +4,10 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Tool, Toolbox,
-    pointer::{Pointer, Stroke},
+    pointer::{CLICK_TOLERANCE, Pointer, Stroke},
     readout, reshape,
     snap::{Snapper, round_off},
-    spawner::{Spawner, THROW_DISTANCE},
+    spawner::Spawner,
 };
 use crate::app::{
     edit::Edit,
@@ -45,7 +45,7 @@ impl Sketch {
     /// The fixture that the drag would add if it ended now.
     fn fixture(&self, toolbox: &Toolbox, snapper: &Snapper, spawner: &Spawner) -> Option<Fixture> {
         let (&first, &last) = (self.0.first()?, self.0.last()?);
-        let is_click = self.0.iter().all(|at| at.distance(first) <= THROW_DISTANCE);
+        let is_click = self.0.iter().all(|at| at.distance(first) <= CLICK_TOLERANCE);
         let start = snapper.point(first, None);
         let area = Some(Bounds::between(start, snapper.point(last, None)))
             .filter(|area| area.size().min_element() > 0.0);
@@ -104,7 +104,7 @@ impl Sketch {
         let across = (end - start).try_normalize()?.perp();
         let heights = self.0.iter().map(|&at| across.dot(snapper.free(at) - start));
         let mut bulge = heights.max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
-        if snapper.view.lens.points(bulge.abs()) < 1.5 * THROW_DISTANCE {
+        if snapper.view.lens.points(bulge.abs()) < 1.5 * CLICK_TOLERANCE {
             bulge = -0.25 * start.distance(end) * across.y.signum();
         }
         reshape::arc_through(start, start.midpoint(end) + across * bulge, end)
@@ -113,7 +113,7 @@ impl Sketch {
     fn freehand(&self, start: DVec2, snapper: &Snapper) -> WallShape {
         let (mut kept, last) = (vec![self.0[0]], self.0[self.0.len() - 1]);
         simplify(&self.0, &mut kept);
-        let closed = kept.len() > 3 && last.distance(self.0[0]) < 1.5 * THROW_DISTANCE;
+        let closed = kept.len() > 3 && last.distance(self.0[0]) < 1.5 * CLICK_TOLERANCE;
         let middle = kept[1..kept.len() - 1].iter().map(|&at| snapper.free(at));
         let end = (!closed).then(|| snapper.point(last, None));
         let mut points: Vec<DVec2> = [start].into_iter().chain(middle).chain(end).collect();

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
 use super::{
-    pointer::{Pointer, Stroke, in_arena},
+    pointer::{CLICK_TOLERANCE, Pointer, Stroke, THROW_SECONDS, in_arena},
     readout,
     solids::Solids,
 };
@@ -23,10 +23,6 @@ use crate::app::{
 use crate::physics::{Hitbox, Motion, Seek, WorldSettings, geometry::direction};
 use crate::scene::{Body, BodyKind, Presentation, placement::Random};
 
-/// A press that moves further than this, in points, is a throw.
-pub(super) const THROW_DISTANCE: f32 = 8.0;
-/// A throw covers the length of its drag in this many seconds.
-pub(super) const THROW_SECONDS: f64 = 0.25;
 /// A press that stays put for this many seconds pours.
 const POUR_DELAY: f32 = 0.4;
 const POURS_PER_SECOND: f32 = 30.0;
@@ -111,7 +107,7 @@ impl Spawner {
         self.gesture = match (self.gesture.take(), stroke) {
             (_, Stroke::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
             (Some(Pressed { at, seconds }), Stroke::Drag(to))
-                if at.distance(to) <= THROW_DISTANCE =>
+                if at.distance(to) <= CLICK_TOLERANCE =>
             {
                 Some(Pressed { at, seconds })
             }

@@ -5,11 +5,10 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Toolbox,
     pick::Picker,
-    pointer::{Pointer, Stroke},
+    pointer::{CLICK_TOLERANCE, Pointer, Stroke},
     readout,
     selection::highlight_body,
     snap::Snapper,
-    spawner::THROW_DISTANCE,
 };
 use crate::app::{
     edit::Edit,
@@ -45,7 +44,8 @@ pub(super) fn run(
             (Stroke::Drag(to), Some(drag)) => Some(Drag { to, ..drag }),
             (Stroke::Release(to), Some(Drag { body: pressed, from, .. })) => {
                 let end = if pressed.is_some() { to } else { from };
-                let anchor = (from.distance(to) > THROW_DISTANCE).then(|| snapper.point(end, None));
+                let anchor =
+                    (from.distance(to) > CLICK_TOLERANCE).then(|| snapper.point(end, None));
                 match pressed.or_else(|| picker.body_at(to)) {
                     Some(body) => edits.push(Edit::Tie { body, anchor, is_rod: toolbox.ties_rods }),
                     None => notices.tell(Tone::News, tr!("notice-tie-a-body")),
@@ -71,7 +71,7 @@ pub(super) fn draw(
     };
     let lens = &snapper.view.lens;
     highlight_body(&mut canvas, lens, drawn.0, hitbox, colors().accent);
-    if from.distance(to) > THROW_DISTANCE {
+    if from.distance(to) > CLICK_TOLERANCE {
         let anchor = snapper.point(to, None);
         let rope =
             Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
