@@ -19,7 +19,10 @@ mod tick_io;
 pub(crate) mod tolerances;
 pub(crate) mod walls;
 
+#[cfg(test)]
+pub(crate) use checkpoint::StateRegistry;
 pub use checkpoint::{Checkpoint, Rollback, RollbackApp};
+pub(crate) use checkpoint::{Snapshot, StateDeclaration, despawn_all};
 pub use components::body::{Acceleration, BounceCount, Hitbox, Mass, Restitution, Velocity};
 pub(crate) use components::body::{BodyId, Motion};
 pub use components::bounce::{Bounce, Obstacle};

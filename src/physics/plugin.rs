@@ -112,9 +112,7 @@ impl PhysicsPlugin {
 
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
-        // Registering these lets a world that cannot be changed be queried for them.
-        app.world_mut().register_bundle::<(Inertia, Rope, CollisionLayers, Faulty)>();
-        app.world_mut().register_bundle::<(ConstantForce, Sensor, Paddle)>();
+        // A world that cannot be changed can only be queried for components that it knows.
         app.world_mut().query::<WallParts>();
         app.world_mut().get_resource_or_init::<audit::Audit>().is_wanted = self.checks_values;
         app.init_resource::<WorldSettings>()

@@ -3,11 +3,62 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Body, BodyKind, Look, Presentation, Resumption, Rules, Scene, attachments,
+    Appearance, Body, BodyKind, Look, Presentation, Resumption, Rules, Scene, attachments,
     fixture::{Fixture, FixtureId, fixtures_in_order},
-    snapshot::{Snapshot, register_components},
+    limits, state,
 };
-use crate::physics::{Hitbox, Seek, WorldSettings, geometry::Bounds};
+use crate::physics::{
+    BodyId, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, NextIds, Position,
+    Restitution, Rope, Score, Seek, Spin, Velocity, Wheel, WorldSettings,
+    body_collision::links::Links, geometry::Bounds,
+};
+
+/// What a query must fetch to tell a [`BodyKind`].
+pub(crate) type KindParts<'a> = (
+    &'a Hitbox,
+    &'a Mass,
+    Option<&'a Restitution>,
+    Option<&'a Inertia>,
+    Option<&'a Appearance>,
+    Option<&'a CollisionLayers>,
+);
+
+impl BodyKind {
+    /// The result has no spin.
+    #[inline]
+    pub fn of((&hitbox, mass, own, inertia, appearance, layers): KindParts) -> Self {
+        let (restitution, appearance) =
+            (own.map(|own| own.0), appearance.copied().unwrap_or_default());
+        let (inertia, layers) = (inertia.copied(), layers.copied().unwrap_or_default());
+        Self { hitbox, mass: mass.0, restitution, inertia, spin: 0.0, layers, appearance }
+    }
+}
+
+fn bodies(world: &World) -> Vec<Body> {
+    let query = world.try_query::<(
+        (&BodyId, &Position, &Velocity, &BounceCount),
+        KindParts,
+        (Option<&Name>, Option<&Wheel>, Option<&Spin>, Option<&Rope>),
+    )>();
+    let Some(mut query) = query else { return Vec::new() };
+    let mut bodies = Vec::with_capacity(query.iter(world).len());
+    for ((&id, position, velocity, bounces), kind, (name, wheel, spin, rope)) in query.iter(world) {
+        let spin = spin.copied().unwrap_or_default();
+        bodies.push(Body {
+            id,
+            name: name.map(Name::to_string),
+            motion: Motion::new(position.0, velocity.0),
+            bounces: bounces.0,
+            wheel: wheel.copied().map(Box::new),
+            angle: spin.angle,
+            rope: rope.copied().map(Box::new),
+            kind: BodyKind { spin: spin.rate, ..BodyKind::of(kind).with_wheel(wheel.is_some()) },
+            origin: default(),
+        });
+    }
+    bodies.sort_unstable_by_key(|body| body.id);
+    bodies
+}
 
 impl Scene {
     /// The scene that goes on from where `world` is, bit for bit. The world must have the
@@ -17,48 +68,26 @@ impl Scene {
     /// It keeps each `ConstantForce`, `Sensor` and `Paddle`, which no file can: [`Self::to_toml`]
     /// then fails, and names them.
     pub fn capture(world: &mut World) -> Self {
-        register_components(world);
+        state::declare(world);
         Self::of(world)
     }
 
-    /// For a world that a scene has been spawned in, which knows every component.
+    /// Captures a world that a scene has been spawned in, which therefore knows every component.
     pub(crate) fn of(world: &World) -> Self {
-        let Snapshot { rules, settings, seek, fixtures, bodies, mut links, ids, score, .. } =
-            Snapshot::of(world);
-        let mut balls: Vec<Body> = (bodies.iter())
-            .flat_map(|batch| {
-                batch.rows.iter().enumerate().map(|(index, row)| Body {
-                    id: row.id,
-                    name: batch.name.clone(),
-                    motion: row.motion,
-                    bounces: row.bounces,
-                    wheel: batch.wheels.get(index).copied().map(Box::new),
-                    angle: batch.spins.get(index).map_or(0.0, |spin| spin.angle),
-                    rope: batch.rope.map(Box::new),
-                    kind: BodyKind {
-                        spin: batch.spins.get(index).map_or(0.0, |spin| spin.rate),
-                        ..batch.kind.with_wheel(!batch.wheels.is_empty())
-                    },
-                    origin: default(),
-                })
-            })
-            .collect();
-        balls.sort_unstable_by_key(|ball| ball.id);
+        let (fixtures, next_id) = (fixtures_in_order(world), world.resource::<NextIds>().body);
+        let mut links = world.resource::<Links>().all();
         links.sort_by_key(|link| link.bodies);
+        let score = world.resource::<Score>().0.min(limits::HIGHEST_COUNT);
         let fixture_ids = Vec::from_iter(fixtures.iter().map(|(id, _)| id.0));
         Self {
             attachments: attachments::capture(world, &fixture_ids),
-            presentation: world.get_resource::<Presentation>().cloned().unwrap_or_default(),
-            rules,
-            world: settings,
-            seek,
-            balls,
+            presentation: world.get_resource().cloned().unwrap_or_default(),
+            rules: world.get_resource().cloned().unwrap_or_default(),
+            world: world.resource::<WorldSettings>().clone(),
+            seek: world.get_resource().copied(),
+            balls: bodies(world),
             fixtures: fixtures.into_iter().map(|(_, fixture)| fixture).collect(),
-            resumption: (ids.body > 0).then_some(Resumption {
-                next_id: ids.body,
-                links,
-                score: score.0.min(super::limits::HIGHEST_COUNT),
-            }),
+            resumption: (next_id > 0).then_some(Resumption { next_id, links, score }),
             ..default()
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::{Appearance, fixture::FixtureId};
+use super::{Appearance, fixture_id::FixtureId};
 use crate::physics::{
     Position, Rollback,
     geometry::Bounds,

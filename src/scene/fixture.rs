@@ -1,14 +1,11 @@
 //! The parts of a scene that are not bodies: walls, emitters, zones, counters and labels.
 
-use bevy::{
-    ecs::{lifecycle::HookContext, query::QueryItem, world::DeferredWorld},
-    math::DVec2,
-    prelude::*,
-};
+use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
-use super::{BodyKind, counter::Counter};
+pub(crate) use super::fixture_id::FixtureId;
+use super::{BodyKind, counter::Counter, fixture_id::number};
 use crate::physics::{
-    CollisionLayers, Control, Hitbox, NextIds, Rollback, WallDefinition, WallId, WallParts, Wheel,
+    CollisionLayers, Control, Hitbox, Rollback, WallDefinition, WallId, WallParts, Wheel,
     geometry::{Bounds, Pose},
 };
 
@@ -20,22 +17,6 @@ pub(crate) enum Fixture {
     Zone(Zone),
     Counter(Counter),
     Label(Label),
-}
-
-/// Names a fixture across undo and rewind, which its entity does not. A wall's is its [`WallId`].
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[component(clone_behavior = Ignore)]
-pub(crate) struct FixtureId(pub u64);
-
-/// Numbers a fixture that a program has spawned.
-fn number(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.commands().entity(entity).queue_silenced(|mut fixture: EntityWorldMut| {
-        if !fixture.contains::<FixtureId>() {
-            let id =
-                fixture.world_scope(|world| world.get_resource_or_init::<NextIds>().take_wall());
-            fixture.insert(FixtureId(id.0));
-        }
-    });
 }
 
 /// Sends out a stream of bodies, as far as there is room for them. It needs the
@@ -214,6 +195,7 @@ impl Sense {
 
 /// Text in the world.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[require(Rollback)]
 pub(crate) struct Label {
     /// Of its middle.
     pub position: DVec2,

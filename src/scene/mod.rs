@@ -2,7 +2,7 @@
 
 mod attachments;
 mod builtin;
-mod capture;
+pub(crate) mod capture;
 pub(crate) mod cause;
 pub(crate) mod counter;
 mod disk;
@@ -10,6 +10,7 @@ mod document;
 mod error;
 mod field;
 pub(crate) mod fixture;
+mod fixture_id;
 pub(crate) mod flow;
 pub(crate) mod gas;
 pub(crate) mod keys;
@@ -25,10 +26,10 @@ mod read;
 mod rules;
 pub(crate) mod simulation;
 mod slips;
-pub(crate) mod snapshot;
 pub(crate) mod sound;
 pub(crate) mod source;
 pub(crate) mod spawn;
+mod state;
 mod table;
 pub(crate) mod tick;
 mod write;

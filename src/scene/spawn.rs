@@ -4,20 +4,25 @@ use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
 
 use super::{
-    BodyKind, Scene, SceneError, attachments,
+    Body, BodyKind, Scene, SceneError,
+    attachments::{self, SceneSensor},
     cause::cause,
     fixture::{Fixture, FixtureId},
     limits, line,
     placement::{Random, scatter},
-    snapshot::{Batch, Extras, Row, Snapshot},
+    state,
 };
 use crate::physics::{
-    Motion, NextIds, Score, Spin,
+    BodyId, BounceCount, Clock, Hitbox, Input, Ledger, Mass, Motion, NextIds, Position,
+    Restitution, Score, Spin, Velocity, Wall, Wheel,
+    body_collision::links::Links,
+    components::insert_or_remove,
+    despawn_all,
     queries::room::Room,
     walls::{WallIndex, refresh_walls},
 };
 
-/// Bodies are spawned this many at a time, so that a crowd is not held once more on its way.
+/// A swarm is spawned this many bodies at a time, so that the memory of their motions is given back.
 const BODIES_AT_ONCE: usize = 1 << 18;
 
 /// Where each ball goes, and how each body of each swarm starts.
@@ -29,78 +34,65 @@ impl Scene {
     ///
     /// Emitters, zones, counters and `[experiment]` act only with the [`FlowPlugin`](super::FlowPlugin).
     pub fn spawn(&self, world: &mut World) -> Result<(), SceneError> {
+        let count = self.fixtures.len() as u64;
+        self.spawn_numbered(world, (0..count).map(FixtureId), count)
+    }
+
+    /// Spawns it with these ids for its fixtures. The next new fixture gets `next_fixture_id`.
+    pub(crate) fn spawn_numbered(
+        &self,
+        world: &mut World,
+        fixture_ids: impl Iterator<Item = FixtureId>,
+        next_fixture_id: u64,
+    ) -> Result<(), SceneError> {
         let places = self.place_bodies()?;
+        state::declare(world);
+        despawn_all::<Or<(With<Hitbox>, With<Wall>, With<FixtureId>, With<SceneSensor>)>>(world);
+        let saved = self.resumption.clone().unwrap_or_default();
         world.insert_resource(self.presentation.clone());
-        self.start_without_bodies().restore(world);
-        let ids = self.make_batches(places, |batch| drop(batch.spawn(world)));
-        world.insert_resource(ids);
+        world.insert_resource(self.rules.clone());
+        world.insert_resource(self.world.clone());
+        world.insert_resource(Links::new(saved.links));
+        world.insert_resource(Score(saved.score));
+        world.insert_resource(Clock::default());
+        world.insert_resource(Input::default());
+        world.remove_resource::<Ledger>();
+        set_resource(world, self.seek);
+        for (id, fixture) in fixture_ids.zip(&self.fixtures) {
+            fixture.clone().insert(id, world.spawn_empty());
+        }
+        let body = self.balls.last().map_or(0, |ball| ball.id.0 + 1);
+        world.insert_resource(NextIds { body, wall: next_fixture_id });
+        self.spawn_bodies(world, places);
+        let mut ids = world.resource_mut::<NextIds>();
+        ids.body = ids.body.max(saved.next_id);
         attachments::spawn(&self.attachments, world);
         line::line_up(world);
         refresh_walls(world);
         Ok(())
     }
 
-    /// Its state before the first tick.
-    pub(crate) fn start(&self) -> Result<Snapshot, SceneError> {
-        let mut bodies = Vec::new();
-        let ids = self.make_batches(self.place_bodies()?, |batch| bodies.push(batch));
-        Ok(Snapshot { bodies, ids, ..self.start_without_bodies() })
+    /// Fails as [`spawn`](Self::spawn) would, if its bodies do not fit.
+    pub(crate) fn check_room(&self) -> Result<(), SceneError> {
+        self.place_bodies().map(drop)
     }
 
-    fn start_without_bodies(&self) -> Snapshot {
-        Snapshot {
-            title: self.presentation.title.clone(),
-            rules: self.rules.clone(),
-            settings: self.world.clone(),
-            seek: self.seek,
-            fixtures: (0..).map(FixtureId).zip(self.fixtures.iter().cloned()).collect(),
-            links: self.resumption.as_ref().map(|saved| saved.links.clone()).unwrap_or_default(),
-            score: Score(self.resumption.as_ref().map_or(0, |saved| saved.score)),
-            ..default()
-        }
-    }
-
-    /// Gives `take` all the bodies, and returns the ids that come after them.
-    fn make_batches(&self, (places, swarms): Places, mut take: impl FnMut(Batch)) -> NextIds {
-        let mut ids = NextIds { body: 0, wall: self.fixtures.len() as u64 };
-        let mut places = places.into_iter();
-        for balls in self.balls.chunks(BODIES_AT_ONCE) {
-            let mut batches = Vec::new();
-            for (ball, position) in balls.iter().zip(&mut places) {
-                ids.body = ball.id.0;
-                let velocity = match self.resumption {
-                    Some(_) => ball.motion.velocity,
-                    None => {
-                        ball.motion.velocity.clamp_length_max(self.world.max_speed * (1.0 + 1e-12))
-                    }
-                };
-                let row = Row {
-                    id: ids.take_body(),
-                    motion: Motion::new(position, velocity),
-                    bounces: ball.bounces,
-                };
-                let spin = Spin { rate: ball.kind.spin, angle: ball.angle };
-                let extras = Extras {
-                    name: ball.name.as_deref(),
-                    wheel: ball.wheel.as_deref().copied(),
-                    spin: (spin != default()).then_some(spin),
-                    rope: ball.rope.as_deref().copied(),
-                };
-                Batch::file(&mut batches, BodyKind { spin: 0.0, ..ball.kind }, row, extras);
-            }
-            batches.into_iter().for_each(&mut take);
-        }
-        drop(places);
+    fn spawn_bodies(&self, world: &mut World, (balls, swarms): Places) {
+        // A saved body may be faster than the limit, and must resume as it was.
+        let limit = self.resumption.is_none().then_some(self.world.max_speed * (1.0 + 1e-12));
+        let motions = self.balls.iter().zip(balls).map(|(ball, position)| {
+            let velocity = ball.motion.velocity;
+            Motion::new(position, limit.map_or(velocity, |it| velocity.clamp_length_max(it)))
+        });
+        spawn_balls(world, &self.balls, motions);
         for (swarm, mut motions) in self.swarms.iter().zip(swarms) {
             while !motions.is_empty() {
                 let count = motions.len().min(BODIES_AT_ONCE);
-                take(Batch::fresh(swarm.kind, &motions[..count], &mut ids));
+                spawn_bodies(world, &swarm.kind, &motions[..count]);
                 motions.drain(..count);
                 motions.shrink_to_fit();
             }
         }
-        let saved = self.resumption.as_ref().map_or(0, |saved| saved.next_id);
-        NextIds { body: ids.body.max(saved), ..ids }
     }
 
     fn place_bodies(&self) -> Result<Places, SceneError> {
@@ -161,5 +153,78 @@ impl Scene {
 
 /// Spawns bodies of one kind, with the next ids.
 pub(crate) fn spawn_bodies(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> Vec<Entity> {
-    Batch::fresh(*kind, motions, &mut world.resource_mut::<NextIds>()).spawn(world)
+    let first = world.resource::<NextIds>().body;
+    world.resource_mut::<NextIds>().body += motions.len() as u64;
+    let row = |(index, &motion)| (BodyId(first + index as u64), motion, BounceCount(0));
+    spawn_kind(world, kind, motions.iter().enumerate().map(row))
+}
+
+/// Spawns whole bodies with their own ids, and with these motions in place of theirs.
+pub(crate) fn spawn_balls(
+    world: &mut World,
+    balls: &[Body],
+    mut motions: impl Iterator<Item = Motion>,
+) {
+    let kind_of = |ball: &Body| BodyKind { spin: 0.0, ..ball.kind };
+    for alike in
+        balls.chunk_by(|a, b| kind_of(a) == kind_of(b)).flat_map(|it| it.chunks(BODIES_AT_ONCE))
+    {
+        let rows = alike.iter().zip(&mut motions);
+        let rows = rows.map(|(ball, motion)| (ball.id, motion, BounceCount(ball.bounces)));
+        let kind = kind_of(&alike[0]);
+        let rotates = kind.rotates(world.resource());
+        for (ball, entity) in alike.iter().zip(spawn_kind(world, &kind, rows)) {
+            let mut body = world.entity_mut(entity);
+            let spin = Spin { rate: ball.kind.spin, angle: ball.angle };
+            let has_spin = spin != default();
+            let wheel = ball.wheel.as_deref().copied();
+            if let Some(wheel) = wheel.or((has_spin && kind.appearance.look.turns()).then(default))
+            {
+                body.insert(if rotates { wheel.spinning_at(spin.rate) } else { wheel });
+            }
+            if has_spin {
+                body.insert(spin);
+            }
+            insert_or_remove(&mut body, ball.rope.as_deref().copied());
+            insert_or_remove(&mut body, ball.name.clone().map(Name::new));
+        }
+    }
+}
+
+fn spawn_kind(
+    world: &mut World,
+    kind: &BodyKind,
+    rows: impl Iterator<Item = (BodyId, Motion, BounceCount)>,
+) -> Vec<Entity> {
+    let (rotates, spin) = (kind.rotates(world.resource()), Spin::new(kind.spin));
+    let wheel = if rotates { Wheel::default().spinning_at(spin.rate) } else { default() };
+    let shared = (kind.hitbox, Mass(kind.mass), kind.appearance);
+    let bodies = rows.map(|(id, motion, bounces)| {
+        (id, Position(motion.position), Velocity(motion.velocity), bounces, shared)
+    });
+    // The common kinds go straight to their final table, since a later insert copies every column.
+    let bodies: Vec<Entity> =
+        match (kind.restitution.map(Restitution), kind.appearance.look.turns()) {
+            (None, false) => world.spawn_batch(bodies).collect(),
+            (Some(own), false) => world.spawn_batch(bodies.map(|body| (body, own))).collect(),
+            (None, true) => world.spawn_batch(bodies.map(|body| (body, wheel))).collect(),
+            (Some(own), true) => world.spawn_batch(bodies.map(|body| (body, own, wheel))).collect(),
+        };
+    insert_for_all(world, &bodies, rotates.then_some(spin));
+    insert_for_all(world, &bodies, kind.inertia);
+    insert_for_all(world, &bodies, kind.own_layers());
+    bodies
+}
+
+fn insert_for_all(world: &mut World, bodies: &[Entity], component: Option<impl Component + Copy>) {
+    if let Some(component) = component {
+        world.insert_batch(bodies.iter().map(|&body| (body, component)));
+    }
+}
+
+pub(crate) fn set_resource<R: Resource>(world: &mut World, resource: Option<R>) {
+    match resource {
+        Some(resource) => world.insert_resource(resource),
+        None => drop(world.remove_resource::<R>()),
+    }
 }

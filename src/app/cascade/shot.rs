@@ -11,8 +11,10 @@ use super::{
     run::Run,
     upgrades::{Upgrade, Upgrades},
 };
-use crate::physics::{BodyId, Effects, Hitbox, Position, Seek, Velocity, WallHit, Wheel};
-use crate::scene::{fixture::FixtureId, snapshot::despawn_all};
+use crate::physics::{
+    BodyId, Effects, Hitbox, Position, Seek, Velocity, WallHit, Wheel, despawn_all,
+};
+use crate::scene::fixture::FixtureId;
 
 /// The share of its speed that a reversal takes from a wheel.
 const BRAKE: f64 = 0.2;
@@ -150,7 +152,7 @@ impl Shot {
         let end = self.cleared.map_or(self.last_hit.0 + PATIENCE, |(tick, _)| tick + ENCORE);
         self.is_over = self.balls.is_empty() || self.ticks >= end;
         if self.is_over {
-            despawn_all::<Hitbox>(world);
+            despawn_all::<With<Hitbox>>(world);
             world.remove_resource::<Seek>();
         }
     }

@@ -39,7 +39,7 @@ fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
             "{seed} {number}"
         );
         assert!(count(Role::Prism) >= 2 && count(Role::Plain) >= 20, "{seed} {number}");
-        assert!(board.scene(&run, &Scene::default()).start().is_ok());
+        assert!(board.scene(&run, &Scene::default()).check_room().is_ok());
     }
 }
 

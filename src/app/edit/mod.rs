@@ -12,15 +12,15 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::app::language::tr;
 use crate::physics::{
-    BodyId, Hitbox, Input, Ledger, Motion, NextIds, Seek, Totals, WorldSettings,
-    walls::refresh_walls,
+    BodyId, Hitbox, Input, Ledger, Motion, NextIds, Seek, Snapshot, Totals, WorldSettings,
+    despawn_all, walls::refresh_walls,
 };
 use crate::scene::{
     Body, BodyKind, Experiment, Follow, Presentation, Rules, Scene, Title,
     fixture::{Fixture, FixtureId, fixtures_in_order},
     level::{ArcadeRules, Level},
     limits, line,
-    snapshot::{Snapshot, despawn_all, set_resource},
+    spawn::set_resource,
 };
 
 #[derive(Clone, Debug)]
@@ -68,7 +68,7 @@ pub(crate) enum Edit {
     Remove(Vec<Item>),
     /// Puts this scene's bodies where they start, and keeps everything else as it is now.
     Restart(Arc<Scene>),
-    Restore(Arc<Snapshot>),
+    Restore(Snapshot),
 }
 
 /// Something that can be selected.
@@ -140,7 +140,7 @@ impl Edit {
             Self::Populate { count, kind, speed } => {
                 bodies::populate(world, *count, *kind, *speed)?
             }
-            Self::Clear => despawn_all::<Hitbox>(world),
+            Self::Clear => despawn_all::<With<Hitbox>>(world),
             Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
             &Self::Tie { body, anchor, is_rod } => bodies::tie(world, body, anchor, is_rod),
             Self::Add(new) => fixtures::add(world, new)?,
@@ -240,13 +240,9 @@ fn remove(world: &mut World, items: &[Item]) {
 }
 
 fn restart(world: &mut World, scene: &Scene) -> Result<(), Refusal> {
-    let mut start = scene.rebuilt_as(world).start().map_err(|_| Refusal::NoRoomToRestart)?;
-    for ((id, _), (known, _)) in start.fixtures.iter_mut().zip(fixtures_in_order(world)) {
-        *id = known;
-    }
-    start.ids.wall = world.resource::<NextIds>().wall;
-    start.restore(world);
-    Ok(())
+    let ids = fixtures_in_order(world).into_iter().map(|(id, _)| id);
+    let (start, next_id) = (scene.rebuilt_as(world), world.resource::<NextIds>().wall);
+    start.spawn_numbered(world, ids, next_id).map_err(|_| Refusal::NoRoomToRestart)
 }
 
 #[cfg(test)]

@@ -106,7 +106,7 @@ impl Recovery {
         let write = move || {
             // A swarm that no longer fits would replace a good copy with one that cannot be opened.
             if !scene.swarms.is_empty() {
-                scene.start().map_err(io::Error::other)?;
+                scene.check_room().map_err(io::Error::other)?;
             }
             let header = origin.map(|origin| format!("{ORIGIN}{origin}\n")).unwrap_or_default();
             host::write_stored(&path, &(header + &scene.to_toml().map_err(io::Error::other)?))

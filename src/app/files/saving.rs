@@ -64,7 +64,7 @@ pub(super) fn save(world: &mut World, path: &Path) -> Result<Saved, String> {
 /// Saves the bodies as the scene started, when their present state is too large for a file.
 pub(super) fn save_start(world: &mut World, path: &Path) -> Result<(), String> {
     let start = Start::compact_scene(world);
-    start.start().map_err(|_| Refusal::NoRoomToRestart.message())?;
+    start.check_room().map_err(|_| Refusal::NoRoomToRestart.message())?;
     match write_scene(world, path, start)? {
         Saved::Whole => Ok(()),
         Saved::TooLarge => Err(too_large()),

@@ -44,7 +44,7 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
         Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
     };
     pack(scene_to_save(world), tr!("notice-link")).or_else(|| {
-        let start = Some(Start::compact_scene(world)).filter(|start| start.start().is_ok())?;
+        let start = Some(Start::compact_scene(world)).filter(|start| start.check_room().is_ok())?;
         pack(start, tr!("notice-link-to-start"))
     })
 }

@@ -12,8 +12,8 @@ use crate::app::{
     mode::Mode,
     session::{self, Session, playback::Playback},
 };
-use crate::physics::Hitbox;
-use crate::scene::{BuiltIn, Presentation, Title, snapshot::Snapshot};
+use crate::physics::{Hitbox, Snapshot};
+use crate::scene::{BuiltIn, Presentation, Title};
 
 /// A scene that was only played with loses a history that is larger than this.
 const MAX_HISTORY_BYTES: usize = 32_000_000;
@@ -126,7 +126,7 @@ impl PlayedScenes {
     /// Replaces the finished scene of the same mode, if `scene` is worth keeping.
     pub(super) fn keep(&mut self, mut scene: SuspendedScene) {
         scene.recovery_file.take().into_iter().for_each(RecoveryFile::discard);
-        let bodies: usize = scene.snapshot.bodies.iter().map(|batch| batch.rows.len()).sum();
+        let bodies = scene.snapshot.body_count();
         let SuspendedScene { mode, document, session, history, activities, .. } = &scene;
         if bodies > MAX_BODIES || !is_worth_keeping(*mode, document, session, history, activities) {
             return;

@@ -8,11 +8,7 @@ use crate::physics::{
     Effects, Hitbox, Input, NextIds, Score, Velocity, WallHit, WorldSettings, geometry::direction,
     walls::refresh_walls,
 };
-use crate::scene::{
-    level::ArcadeRules,
-    placement::Random,
-    snapshot::{Batch, Row, Snapshot},
-};
+use crate::scene::{Body, Scene, level::ArcadeRules, placement::Random, spawn::spawn_balls};
 
 /// In seconds: from losing a ball to the next serve, and how long one may lie stuck.
 const SERVE_DELAY: f64 = 1.2;
@@ -32,7 +28,7 @@ pub(crate) struct Arcade {
     pub board: u32,
     /// Whether a serve has been set out, which waits for the player.
     pub is_served: bool,
-    serve: Vec<Batch>,
+    serve: Vec<Body>,
     /// For how many seconds there has been no ball, and for how many none has moved.
     waiting: Option<f64>,
     stuck: f64,
@@ -44,7 +40,7 @@ impl Arcade {
     pub fn start(world: &mut World, rules: ArcadeRules, seed: u64) -> Self {
         world.insert_resource(Score(0));
         mend(world);
-        let (serve, random) = (Snapshot::of(world).bodies, Random::seed_from_u64(seed));
+        let (serve, random) = (Scene::of(world).balls, Random::seed_from_u64(seed));
         Self {
             rules,
             lives: rules.lives,
@@ -99,15 +95,14 @@ impl Arcade {
 
     fn serve(&mut self, world: &mut World) {
         (self.waiting, self.is_served) = (None, true);
-        for mut batch in self.serve.clone() {
-            for Row { id, motion, .. } in &mut batch.rows {
-                let [turn, change] = [(); 2].map(|()| self.random.random::<f64>() - 0.5);
-                let way = direction(self.rules.spread * turn) * (1.0 + 2.0 * VARIATION * change);
-                *id = world.resource_mut::<NextIds>().take_body();
-                motion.velocity = way.rotate(motion.velocity);
-            }
-            batch.spawn(world);
+        let mut balls = self.serve.clone();
+        for Body { id, motion, .. } in &mut balls {
+            let [turn, change] = [(); 2].map(|()| self.random.random::<f64>() - 0.5);
+            let way = direction(self.rules.spread * turn) * (1.0 + 2.0 * VARIATION * change);
+            *id = world.resource_mut::<NextIds>().take_body();
+            motion.velocity = way.rotate(motion.velocity);
         }
+        spawn_balls(world, &balls, balls.iter().map(|ball| ball.motion));
     }
 }
 
@@ -136,8 +131,8 @@ mod tests {
     use bevy::math::DVec2;
 
     use super::*;
+    use crate::Simulation;
     use crate::physics::{Arrow, Motion, Rope};
-    use crate::{Scene, Simulation};
 
     /// Until the last life is gone, or for five minutes. The player sees the lowest ball.
     fn play(name: &str, seed: u64, player: impl Fn(Motion, &mut Input)) -> (Arcade, u64, f64) {

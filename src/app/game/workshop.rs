@@ -9,8 +9,8 @@ use crate::app::{
     mode::Mode,
     session::{Effort, Session, playback::Playback},
 };
-use crate::physics::walls::refresh_walls;
-use crate::scene::{Rules, Scene, snapshot::Snapshot};
+use crate::physics::{Snapshot, walls::refresh_walls};
+use crate::scene::{Rules, Scene};
 
 /// The sandbox that a level is being tried from.
 #[derive(Resource)]

@@ -4,16 +4,13 @@ mod start;
 pub(crate) mod timeline;
 pub(crate) mod tracks;
 
-use std::{collections::VecDeque, sync::Arc};
+use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
 use crate::app::edit::{Edit, Refusal};
-use crate::physics::{Hitbox, PhysicsSystems};
-use crate::scene::{
-    snapshot::{Row, Snapshot},
-    tick::{Tick, TickSystems},
-};
+use crate::physics::{Hitbox, PhysicsSystems, Snapshot};
+use crate::scene::tick::{Tick, TickSystems};
 pub(crate) use start::Start;
 use timeline::Timeline;
 use tracks::Tracks;
@@ -60,13 +57,13 @@ pub(crate) struct History {
 
 /// What undo or redo goes to.
 struct Step {
-    snapshot: Arc<Snapshot>,
+    snapshot: Snapshot,
     start: Start,
 }
 
 impl Step {
     fn within(world: &mut World, budget: usize) -> Option<Self> {
-        let snapshot = Arc::new(snapshot_within(world, budget)?);
+        let snapshot = snapshot_within(world, budget)?;
         Some(Self { snapshot, start: world.resource::<Start>().clone() })
     }
 }
@@ -236,7 +233,7 @@ impl History {
 /// Takes no time over a crowd that plainly would not fit in `budget`.
 fn snapshot_within(world: &mut World, budget: usize) -> Option<Snapshot> {
     let bodies = world.query::<&Hitbox>().query(world).count();
-    (bodies * size_of::<Row>() < budget)
+    (bodies * Snapshot::BYTES_PER_BODY < budget)
         .then(|| Snapshot::of(world))
         .filter(|all| all.bytes() <= budget)
 }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bevy::math::DVec2;
 use rand::{RngExt, SeedableRng};
 

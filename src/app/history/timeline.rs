@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::Moment;
 use crate::app::edit::Edit;
-use crate::physics::{WorldSettings, walls::refresh_walls};
-use crate::scene::{snapshot::Snapshot, tick::Tick};
+use crate::physics::{Snapshot, WorldSettings, walls::refresh_walls};
+use crate::scene::tick::Tick;
 
 const SECONDS: f64 = 60.0;
 /// The seconds between snapshots. Few of them save memory, and many make scrubbing quick.

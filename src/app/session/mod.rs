@@ -74,7 +74,7 @@ pub(crate) fn scene_to_save(world: &World) -> Scene {
         _ if !world.resource::<Presentation>().predictions().is_empty() => {
             let own = Parameters::of(&world.resource::<Session>().opened);
             let start = Some(own.applied_to(Start::scene(world)));
-            start.filter(|start| start.start().is_ok()).unwrap_or_else(|| Scene::of(world))
+            start.filter(|start| start.check_room().is_ok()).unwrap_or_else(|| Scene::of(world))
         }
         _ => Start::with_present(world),
     }

@@ -5,12 +5,13 @@ use std::{sync::Arc, time::Duration};
 use bevy::{platform::time::Instant, prelude::*};
 
 use super::{Effort, Notices, Session, Tone, playback::Playback, trace};
+use crate::Simulation;
 use crate::app::{
     edit::{Edit, Item, Refusal},
     history::{History, SideEffect, Start},
     language::{rounded, tr},
 };
-use crate::physics::{BodyId, Clock, NextIds, Seek, WorldSettings};
+use crate::physics::{BodyId, Clock, NextIds, Seek, Snapshot, Threads, WorldSettings};
 use crate::scene::{Scene, fixture::FixtureId};
 
 /// A frame spends no longer than this on reaching a moment of the timeline.
@@ -148,10 +149,10 @@ fn reset(world: &mut World, session: &mut Session, history: &mut History) {
 }
 
 fn start_from(world: &mut World, session: &mut Session, history: &mut History, scene: Arc<Scene>) {
-    let Ok(start) = scene.start() else {
+    let Ok(start) = Simulation::with_threads(&scene, Threads::new(1)) else {
         return tell(world, Tone::Warning, Refusal::NoRoomToRestart.message());
     };
-    let restore = Edit::Restore(Arc::new(start));
+    let restore = Edit::Restore(Snapshot::of(start.world()));
     let is_changed =
         std::mem::replace(&mut session.opened_revision, session.revision) != session.revision;
     if is_changed || world.resource::<Clock>().ticks > 0 || history.timeline.is_rewound() {

@@ -22,8 +22,8 @@ use crate::app::{
 use crate::physics::{BodyId, Hitbox, Motion, Position, Rope, Spin, Velocity, WorldSettings};
 use crate::scene::{
     Body, BodyKind,
+    capture::KindParts,
     fixture::{Fixture, FixtureId, FixtureParts},
-    snapshot::KindParts,
 };
 
 #[derive(Resource, Default)]

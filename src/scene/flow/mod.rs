@@ -11,12 +11,12 @@ use bevy::{
     prelude::*,
 };
 
-use crate::physics::{PhysicsSystems, PhysicsTick, RollbackApp};
+use crate::physics::{PhysicsSystems, PhysicsTick};
 use crate::scene::{
-    Appearance, Rules,
+    Rules,
     counter::Counter,
-    fixture::{Emitter, FixtureId, Zone},
-    gas, line,
+    fixture::{Emitter, Zone},
+    gas, line, state,
     tick::TickSystems,
 };
 pub use emitters::Emitted;
@@ -77,17 +77,13 @@ impl Plugin for FlowPlugin {
                 .chain()
                 .in_set(TickSystems::Flow),
         );
+        state::declare(app.world_mut());
         app.init_resource::<Arrivals>()
             .init_resource::<Rules>()
             .init_resource::<zones::Sensed>()
             .init_resource::<counting::Starts>()
             .add_message::<Emitted>()
             .add_message::<ZoneEntered>()
-            .rollback_component::<FixtureId>()
-            .rollback_component::<Emitter>()
-            .rollback_component::<Zone>()
-            .rollback_component::<Counter>()
-            .rollback_component::<Appearance>()
             .configure_sets(self.schedule, TickSystems::Flow.after(PhysicsSystems::Finish))
             .add_systems(self.schedule, systems.in_set(PhysicsTick));
         if let Some(registry) = app.world().get_resource::<AppTypeRegistry>() {
