@@ -93,7 +93,7 @@ pub(crate) fn of(mode: Mode) -> impl Iterator<Item = &'static Entry> {
 }
 
 pub(crate) fn levels() -> impl Iterator<Item = &'static Entry> {
-    of(Mode::Play).filter(|entry| entry.scene.rules.level.is_some())
+    of(Mode::Play).filter(|entry| entry.scene.rules.level().is_some())
 }
 
 pub(crate) fn opening(is_upright: bool) -> &'static BuiltIn {
@@ -138,7 +138,7 @@ impl Entry {
         texts.extend(lesson.iter().flat_map(|it| {
             [("text", &*it.text), ("try", &*it.task), ("try_touch", &*it.touch_task)]
         }));
-        texts.extend(self.scene.rules.level.iter().map(|level| ("hint", &*level.hint)));
+        texts.extend(self.scene.rules.level().into_iter().map(|level| ("hint", &*level.hint)));
         let mut texts: Vec<_> =
             texts.into_iter().map(|(key, text)| (key.to_owned(), text)).collect();
         for (number, it) in (1..).zip(shown.predictions()) {

@@ -1,13 +1,12 @@
 //! Everything that needs a window or a terminal. `docs/architecture.md` draws its layers.
 
-mod cascade;
 mod catalogue;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 mod edit;
 mod feel;
 mod files;
-mod game;
+mod games;
 mod history;
 mod lab;
 mod language;
@@ -15,18 +14,18 @@ mod melody;
 mod mode;
 mod panel;
 mod picture;
-mod round;
+mod play;
 mod session;
 mod tools;
 mod view;
 mod window;
 
 pub mod entry_points {
-    #[cfg(feature = "bench-internals")]
-    #[doc(hidden)]
-    pub use super::cascade::bots::{Bot, Record, Skill};
     #[cfg(not(target_family = "wasm"))]
     pub use super::cli::run_command_line;
+    #[cfg(feature = "bench-internals")]
+    #[doc(hidden)]
+    pub use super::games::cascade::rules::bots::{Bot, Record, Skill};
     #[cfg(feature = "bench-internals")]
     #[doc(hidden)]
     pub use super::panel::lab::rig::GasRig;

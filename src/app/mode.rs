@@ -19,7 +19,7 @@ impl Mode {
     /// The one that `scene` opens in.
     pub fn of(scene: &Scene) -> Self {
         match scene.presentation.lesson {
-            _ if scene.rules.is_game() => Self::Play,
+            _ if scene.rules.game.is_some() => Self::Play,
             Some(_) => Self::Learn,
             None => Self::Sandbox,
         }

@@ -1,6 +1,33 @@
-//! What makes a scene a level, a rally, an arcade game or a run of Cascade.
+//! The rules that make a scene a game.
 
 use bevy::math::DVec2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum GameRules {
+    Level(Box<Level>),
+    Rally(RallyRules),
+    Arcade(ArcadeRules),
+    Cascade(CascadeRules),
+}
+
+/// What the view leaves out for a game, because the game shows it or it would be in the way.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GameStyle {
+    pub hides_labels: bool,
+    pub hides_score: bool,
+    pub hides_reversals: bool,
+}
+
+impl GameRules {
+    pub fn style(&self) -> GameStyle {
+        let plain = GameStyle::default();
+        match self {
+            Self::Arcade(_) => GameStyle { hides_labels: true, hides_score: true, ..plain },
+            Self::Cascade(_) => GameStyle { hides_labels: true, hides_reversals: true, ..plain },
+            _ => plain,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Level {

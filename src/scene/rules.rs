@@ -2,28 +2,24 @@
 
 use bevy::prelude::*;
 
-use super::level::{ArcadeRules, CascadeRules, Level, RallyRules};
+use super::level::{GameRules, GameStyle, Level};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rules {
-    /// For swarms and emitters.
+    /// Seeds the swarms and the emitters.
     pub seed: u64,
     pub follow: Follow,
     pub experiment: Experiment,
-    pub level: Option<Level>,
-    pub rally: Option<RallyRules>,
-    pub arcade: Option<ArcadeRules>,
-    pub cascade: Option<CascadeRules>,
+    pub game: Option<GameRules>,
 }
 
 impl Rules {
-    pub fn is_game(&self) -> bool {
-        self.level.is_some() || self.rally.is_some() || self.is_table()
+    pub fn level(&self) -> Option<&Level> {
+        if let Some(GameRules::Level(level)) = &self.game { Some(level) } else { None }
     }
 
-    /// Whether it is a game of quick hits, where the names of things would only be in the way.
-    pub fn is_table(&self) -> bool {
-        self.arcade.is_some() || self.cascade.is_some()
+    pub fn game_style(&self) -> GameStyle {
+        self.game.as_ref().map(GameRules::style).unwrap_or_default()
     }
 }
 

@@ -11,6 +11,7 @@ use super::{
     fixture::{Fixture, Role, Zone},
     keys::*,
     lesson::Lesson,
+    level::GameRules,
     limits,
 };
 use crate::physics::{Control, Rope, Surface, WallDefinition, WallMotion, WallShape, Wheel};
@@ -114,15 +115,16 @@ impl Writer {
                 .iter()
                 .try_for_each(|it| self.table("[[prediction]]", &PREDICTION, it))?;
         }
-        scene.rules.cascade.iter().try_for_each(|it| self.table("[cascade]", &CASCADE, it))?;
-        let Some(level) = &scene.rules.level else {
-            return match (&scene.rules.rally, &scene.rules.arcade) {
-                (Some(rally), _) => self.table("[rally]", &RALLY, rally),
-                (_, arcade) => arcade.iter().try_for_each(|it| self.table("[arcade]", &ARCADE, it)),
-            };
-        };
-        self.table("[level]", &LEVEL, level)?;
-        level.solution.iter().try_for_each(|plan| self.table("[solution]", &SOLUTION, plan))
+        match &scene.rules.game {
+            Some(GameRules::Level(level)) => {
+                self.table("[level]", &LEVEL, level)?;
+                level.solution.iter().try_for_each(|plan| self.table("[solution]", &SOLUTION, plan))
+            }
+            Some(GameRules::Rally(rules)) => self.table("[rally]", &RALLY, rules),
+            Some(GameRules::Arcade(rules)) => self.table("[arcade]", &ARCADE, rules),
+            Some(GameRules::Cascade(rules)) => self.table("[cascade]", &CASCADE, rules),
+            None => Ok(()),
+        }
     }
 
     fn kind(&mut self, kind: &BodyKind) -> fmt::Result {

@@ -10,8 +10,8 @@ use std::{
 use proc_macro2::{Delimiter, TokenStream, TokenTree, token_stream::IntoIter};
 
 /// From the bottom up.
-const APP: &str = "language melody mode catalogue round cascade edit history session files view feel \
-    tools lab game picture panel window cli";
+const APP: &str = "language melody mode catalogue edit history session files view feel \
+    tools lab play picture panel games window cli";
 
 type Tokens = Peekable<IntoIter>;
 
@@ -208,4 +208,15 @@ fn each_layer_imports_only_from_those_below_it() {
         let own = height(from).expect("a new module needs its place among the layers");
         assert!(height(to).is_some_and(|it| it <= own), "{from:?} imports {to:?} from above");
     }
+}
+
+#[test]
+fn no_game_imports_another() {
+    let (all, games) = (Crate::ours(), item("app::games"));
+    let game = |path: &Item| path.strip_prefix(&games[..])?.first().cloned();
+    let imports = Vec::from_iter(
+        all.imports().into_iter().filter_map(|(from, to)| game(from).zip(game(&to))),
+    );
+    assert!(imports.len() > 50);
+    assert_eq!(imports.iter().find(|(from, to)| from != to), None);
 }

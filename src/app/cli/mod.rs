@@ -17,9 +17,10 @@ use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use crate::Simulation;
 use crate::app::{
     files::{Source, host::atomic},
+    games::level::round::{self, Loss, Outcome},
     language::{Language, scene_error},
     picture::encoder::VideoError,
-    round::{self, Loss, MOST_STARS, Outcome},
+    play::progress::MOST_STARS,
 };
 use crate::scene::{
     BUILT_IN, Override, Scene, SceneError,
@@ -175,7 +176,7 @@ fn check(path: &Path) -> Result<(), Failure> {
     Simulation::new(&scene)?;
     let bodies = scene.body_count();
     let walls = scene.fixtures.iter().filter_map(Fixture::wall).count();
-    let verdict = scene.rules.level.as_ref().map(|level| check_solution(&scene, level)).transpose();
+    let verdict = scene.rules.level().map(|level| check_solution(&scene, level)).transpose();
     let verdict = verdict
         .map_err(|cause| Failure::Level(Cause::from(path.display()).then(cause)))?
         .unwrap_or_default();

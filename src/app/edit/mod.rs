@@ -18,7 +18,7 @@ use crate::physics::{
 use crate::scene::{
     Body, BodyKind, Experiment, Follow, Presentation, Rules, Scene, Title,
     fixture::{Fixture, FixtureId, fixtures_in_order},
-    level::{ArcadeRules, Level},
+    level::GameRules,
     limits, line,
     spawn::set_resource,
 };
@@ -29,7 +29,6 @@ pub(crate) enum Edit {
     Seek(Option<Seek>),
     Follow(Follow),
     Input(Input),
-    Arcade(Option<ArcadeRules>),
     Experiment(Experiment),
     /// Multiplies the temperature, and the thermostat's.
     Heat(f64),
@@ -40,7 +39,7 @@ pub(crate) enum Edit {
         are_out: bool,
     },
     Title(Title),
-    Level(Option<Box<Level>>),
+    Game(Option<GameRules>),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
     /// Adds a copy of each of these bodies, at or near its place, or else none.
@@ -128,13 +127,12 @@ impl Edit {
             Self::Seek(seek) => set_resource(world, *seek),
             Self::Follow(follow) => world.resource_mut::<Rules>().follow = *follow,
             Self::Input(input) => world.insert_resource(*input),
-            Self::Arcade(rules) => world.resource_mut::<Rules>().arcade = *rules,
             Self::Experiment(experiment) => apparatus::set_up(world, *experiment)?,
             Self::Heat(factor) => apparatus::heat(world, *factor),
             Self::Piston(x) => apparatus::send_pistons(world, *x),
             Self::Dividers { are_out } => apparatus::move_dividers(world, *are_out)?,
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
-            Self::Level(level) => world.resource_mut::<Rules>().level = level.as_deref().cloned(),
+            Self::Game(game) => world.resource_mut::<Rules>().game = game.clone(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
             Self::AddBodies(bodies) => bodies::add(world, bodies)?,
             Self::Populate { count, kind, speed } => {
@@ -169,12 +167,11 @@ impl Edit {
             | Self::Seek(_)
             | Self::Follow(_)
             | Self::Input(_)
-            | Self::Arcade(_)
             | Self::Experiment(_)
             | Self::Piston(_)
             | Self::Dividers { .. }
             | Self::Title(_)
-            | Self::Level(_)
+            | Self::Game(_)
             | Self::Add(_)
             | Self::ChangeFixtures(_) => false,
             Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Body(_))),

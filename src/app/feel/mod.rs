@@ -186,8 +186,7 @@ fn report_body_cues(
     if moment.is_scrubbing {
         return;
     }
-    // Cascade shows what a reversal gains instead.
-    let marked = if rules.cascade.is_some() { 0 } else { MAX_MARKED_WHEELS };
+    let marked = if rules.game_style().hides_reversals { 0 } else { MAX_MARKED_WHEELS };
     for (body, wheel, hitbox) in wheels.iter().take(marked) {
         let before = reversals.insert(body, wheel.reversals).unwrap_or(wheel.reversals);
         if let Some(test) = wheel.last_reversal.filter(|_| before < wheel.reversals) {

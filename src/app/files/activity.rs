@@ -1,12 +1,16 @@
 //! What the user has under way in a scene, beyond its world: a game, or a lesson's questions.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, state::state::FreelyMutableState};
 
 /// A resource that is kept with a scene which is left, and comes back with it.
 pub(crate) trait Activity: Resource + Clone {
     /// Whether the user would lose progress if the scene were opened afresh.
     fn is_under_way(&self) -> bool {
         false
+    }
+
+    fn can_be_suspended(&self) -> bool {
+        true
     }
 }
 
@@ -17,6 +21,7 @@ type Inserter = Box<dyn FnOnce(&mut World) + Send + Sync>;
 pub(super) struct Activities {
     inserters: Vec<Inserter>,
     pub is_under_way: bool,
+    pub forbids_suspending: bool,
 }
 
 /// For each kind of activity, a function that copies it.
@@ -27,7 +32,16 @@ pub(crate) fn register<T: Activity>(app: &mut App) {
     app.world_mut().get_resource_or_init::<Copiers>().0.push(|world, all| {
         if let Some(activity) = world.get_resource::<T>().cloned() {
             all.is_under_way |= activity.is_under_way();
+            all.forbids_suspending |= !activity.can_be_suspended();
             all.inserters.push(Box::new(|world| world.insert_resource(activity)));
+        }
+    });
+}
+
+pub(crate) fn register_state<S: FreelyMutableState>(app: &mut App) {
+    app.world_mut().get_resource_or_init::<Copiers>().0.push(|world, all| {
+        if let Some(state) = world.get_resource::<State<S>>().map(|state| state.get().clone()) {
+            all.inserters.push(Box::new(|world| world.resource_mut::<NextState<S>>().set(state)));
         }
     });
 }
@@ -40,7 +54,7 @@ impl Activities {
         all
     }
 
-    /// They replace those that entering the scene's mode has started.
+    /// Replaces the activities that entering the scene's mode has started.
     pub fn restore(self, world: &mut World) {
         self.inserters.into_iter().for_each(|insert| insert(world));
     }

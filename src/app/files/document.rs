@@ -97,7 +97,7 @@ impl Document {
     pub fn own_title(&self, title: &Title, path: &Path) -> Title {
         let mut title = title.clone();
         if let Some(Entry { scene, .. }) = self.ancestor {
-            let (inherited, is_level) = (&scene.presentation.title, scene.rules.level.is_some());
+            let (inherited, is_level) = (&scene.presentation.title, scene.rules.level().is_some());
             if title.name == inherited.name {
                 title.name = path.file_stem().unwrap_or_default().display().to_string();
             }

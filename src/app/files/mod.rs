@@ -33,6 +33,7 @@ pub(crate) use document::{Document, Source};
 #[cfg(any(target_family = "wasm", target_os = "macos"))]
 pub(crate) use open_work::OpenWork;
 pub(crate) use request::{Answer, Export, FileRequest, Question};
+pub(crate) use saving::SaveFilters;
 pub(crate) use state_machine::Files;
 pub(crate) use suspended::{
     PlayedScenes, PlayedScenes as Played, SuspendedScene, SuspendedScene as Shelf,

@@ -1,6 +1,6 @@
 //! Writes the open scene to its file.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use bevy::prelude::*;
 
@@ -12,13 +12,13 @@ use crate::app::{
     edit::Refusal,
     history::{History, Start},
     language::tr,
-    round::Replay,
     session::{Notices, Session, Tone, scene_to_save, trace},
 };
 use crate::scene::{Scene, limits};
 
-/// A level's solution that takes longer than this to replay is saved unchecked.
-const REPLAY_BUDGET: Duration = Duration::from_secs(2);
+/// Each may take something out of a scene that is being saved, and then gives a notice of that.
+#[derive(Resource, Default)]
+pub(crate) struct SaveFilters(pub Vec<fn(&mut Scene) -> Option<String>>);
 
 pub(super) enum Saved {
     Whole,
@@ -29,31 +29,25 @@ pub(super) enum Saved {
 /// A scene that is about to be written to a file, a link or the clipboard.
 pub(super) struct OutgoingScene {
     pub scene: Scene,
-    has_lost_solution: bool,
+    /// A notice for each thing that was left out.
+    omissions: Vec<String>,
     /// Whether the timeline is rewound to before something that the user made.
     lacks_later_work: bool,
 }
 
 impl OutgoingScene {
-    /// Leaves out a level's solution that no longer wins. The open scene keeps it, for an undo.
     pub fn new(world: &World, mut scene: Scene) -> Self {
-        let has_lost_solution = Replay::of_solution(&scene)
-            .is_some_and(|mut replay| replay.wins_within(REPLAY_BUDGET) == Some(false));
-        if let Some(level) = scene.rules.level.as_mut().filter(|_| has_lost_solution) {
-            level.solution = None;
-        }
         let lacks_later_work = world.resource::<History>().timeline.has_later_work();
-        Self { scene, has_lost_solution, lacks_later_work }
+        let mut omissions =
+            Vec::from_iter(lacks_later_work.then(|| tr!("notice-later-work-left-out")));
+        let filters = world.get_resource::<SaveFilters>().into_iter().flat_map(|it| &it.0);
+        omissions.extend(filters.filter_map(|filter| filter(&mut scene)));
+        Self { scene, omissions, lacks_later_work }
     }
 
     /// Appends to `news` a line for each thing that was left out.
     pub fn notice(&self, news: String) -> String {
-        let lines = [
-            Some(news),
-            self.lacks_later_work.then(|| tr!("notice-later-work-left-out")),
-            self.has_lost_solution.then(|| tr!("notice-solution-left-out")),
-        ];
-        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+        [&[news], &self.omissions[..]].concat().join("\n")
     }
 }
 
@@ -89,7 +83,7 @@ fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved
         world.resource_mut::<Recovery>().clear();
     }
     let news = tr!("notice-saved", file = file);
-    let tone = if is_complete && !outgoing.has_lost_solution { Tone::News } else { Tone::Warning };
+    let tone = if outgoing.omissions.is_empty() { Tone::News } else { Tone::Warning };
     world.resource_mut::<Notices>().tell(tone, outgoing.notice(news));
     if !outgoing.scene.presentation.predictions().is_empty() {
         world.resource_mut::<Session>().adopt_lesson(outgoing.scene);

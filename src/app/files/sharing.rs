@@ -13,8 +13,10 @@ use crate::app::{
     history::Start,
     language::tr,
     mode::Mode,
+    session::Attempt,
     session::{Notices, Session, Tone, scene_to_save, trace},
 };
+use crate::scene::level::{CascadeRules, GameRules};
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
     let outgoing = OutgoingScene::new(world, scene_to_save(world));
@@ -30,7 +32,8 @@ pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
 /// Returns the link's fragment, and the notice to show with it.
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
-    if let Some(seed) = session.played().rules.cascade.and_then(|rules| rules.seed) {
+    let game = world.get_resource::<Attempt>().and_then(|it| it.scene.rules.game.as_ref());
+    if let Some(&GameRules::Cascade(CascadeRules { seed: Some(seed) })) = game {
         let notice = if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-run-code") };
         return Some((SceneLink::Cascade(seed).fragment()?, notice));
     }

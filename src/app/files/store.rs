@@ -149,7 +149,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::app::{files::preferences::Preferences, game::progress::Progress};
+    use crate::app::{files::preferences::Preferences, play::progress::Progress};
 
     /// The path lasts as long as the folder.
     fn temp_path(name: &str) -> (tempfile::TempDir, PathBuf) {

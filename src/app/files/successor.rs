@@ -13,7 +13,10 @@ use crate::app::{
     mode::Mode,
     session::{Notices, Tone, open_scene, playback::Playback},
 };
-use crate::scene::{BuiltIn, Scene, SceneError, level::CascadeRules};
+use crate::scene::{
+    BuiltIn, Scene, SceneError,
+    level::{CascadeRules, GameRules},
+};
 
 pub(super) enum Successor {
     Scene(Box<Scene>, Source),
@@ -41,7 +44,7 @@ impl Successor {
     pub fn cascade(seed: u32) -> Result<Self, String> {
         let built_in = BuiltIn::named("cascade").ok_or_else(|| tr!("error-link-unknown"))?;
         let scene = Scene::parse(built_in.text, built_in.name).map(|mut scene| {
-            scene.rules.cascade = Some(CascadeRules { seed: Some(seed) });
+            scene.rules.game = Some(GameRules::Cascade(CascadeRules { seed: Some(seed) }));
             scene
         });
         Self::of(scene, Source::BuiltIn(built_in))

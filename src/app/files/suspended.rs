@@ -165,7 +165,6 @@ fn is_worth_keeping(
         && match mode {
             Mode::Sandbox => document.is_built_in() && is_touched,
             Mode::Learn => would_be_lost || is_touched,
-            // A trial ends when it is left, and Cascade keeps its own runs.
-            Mode::Play => would_be_lost && session.trial.is_none(),
+            Mode::Play => would_be_lost && !activities.forbids_suspending,
         }
 }

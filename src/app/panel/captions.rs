@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 
 use super::{
-    cascade, game,
+    game::GameHelp,
     theme::ink,
     title, touch,
     tour::{self, Tour},
@@ -16,8 +16,8 @@ use super::{
 };
 use crate::app::{
     files::Document,
-    game::{Game, cascade::Cascade},
     language::{Phrase, tr},
+    mode::Mode,
     session::{Notices, Tone, trace},
     tools::{Toolbox, obey::Sheets},
     view::{
@@ -39,9 +39,9 @@ pub(super) fn show(
     settings: Res<WorldSettings>,
     document: Res<Document>,
     toolbox: Res<Toolbox>,
-    playing: Option<Res<Game>>,
+    mode: Res<State<Mode>>,
     tour: Res<Tour>,
-    run: Option<Res<Cascade>>,
+    game_help: Res<GameHelp>,
     mut notices: ResMut<Notices>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -83,7 +83,7 @@ pub(super) fn show(
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
     let for_touch = |phrase: Phrase| touch::wording(context, phrase);
-    let how = playing.map(|it| game::instruction(&it)).or(run.map(|it| cascade::instruction(&it)));
+    let how = (*mode == Mode::Play).then_some(game_help.instruction);
     let hint = match how {
         Some(how) => {
             how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()

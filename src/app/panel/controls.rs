@@ -10,11 +10,14 @@ use super::{
 use crate::app::{
     feel::sound::Speaker,
     files::{Document, FileRequest, Files, Played, Shelf, preferences::Preferences},
-    game::{audit::Audit, progress::Progress},
     history::{History, tracks::Tracks},
     lab::{Lab, chart::Chart, quiz::Quiz, vectors::Vectors},
     melody::Melody,
     mode::Mode,
+    play::{
+        Play,
+        progress::{HasStoredGame, Progress},
+    },
     session::{EditQueue, Notices, Session, playback::Playback},
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
     view::wheel_overlay::WheelOverlay,
@@ -28,17 +31,23 @@ use crate::scene::{
 };
 
 #[derive(SystemParam)]
-pub(super) struct Controls<'w, 's> {
+pub(crate) struct Controls<'w, 's> {
     pub world: Contents<'w, 's>,
     pub orders: Orders<'w>,
     pub time: Timing<'w>,
     pub options: Options<'w>,
     pub library: Library<'w, 's>,
+    pub play: Play<'w>,
+    pub editors: Res<'w, GameEditors>,
 }
+
+/// Each shows the settings that make the sandbox's scene one kind of game.
+#[derive(Resource, Default)]
+pub(crate) struct GameEditors(pub Vec<fn(&mut egui::Ui, &mut Controls)>);
 
 /// The simulation, which the panel only reads.
 #[derive(SystemParam)]
-pub(super) struct Contents<'w, 's> {
+pub(crate) struct Contents<'w, 's> {
     pub settings: Res<'w, WorldSettings>,
     pub rules: Res<'w, Rules>,
     pub seek: Option<Res<'w, Seek>>,
@@ -54,7 +63,7 @@ pub(super) struct Contents<'w, 's> {
 
 /// What the panel asks of the rest of the app.
 #[derive(SystemParam)]
-pub(super) struct Orders<'w> {
+pub(crate) struct Orders<'w> {
     pub edits: ResMut<'w, EditQueue>,
     pub commands: MessageWriter<'w, Command>,
     pub figures: MessageWriter<'w, Chart>,
@@ -63,7 +72,7 @@ pub(super) struct Orders<'w> {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Timing<'w> {
+pub(crate) struct Timing<'w> {
     pub playback: ResMut<'w, Playback>,
     pub history: Res<'w, History>,
     pub session: Res<'w, Session>,
@@ -72,7 +81,7 @@ pub(super) struct Timing<'w> {
 
 /// Options of display and input. Changing them is not an edit of the world.
 #[derive(SystemParam)]
-pub(super) struct Options<'w> {
+pub(crate) struct Options<'w> {
     pub shown: ResMut<'w, Presentation>,
     pub preferences: ResMut<'w, Preferences>,
     pub speaker: Res<'w, Speaker>,
@@ -87,13 +96,13 @@ pub(super) struct Options<'w> {
 
 /// The open scene, and what is known about the other scenes.
 #[derive(SystemParam)]
-pub(super) struct Library<'w, 's> {
+pub(crate) struct Library<'w, 's> {
     pub mode: Res<'w, State<Mode>>,
     pub document: Res<'w, Document>,
     pub played: Res<'w, Played>,
     pub shelf: Option<Res<'w, Shelf>>,
     pub progress: Res<'w, Progress>,
-    pub audit: Res<'w, Audit>,
+    pub has_stored_game: Res<'w, HasStoredGame>,
     /// The request that reopens each mode's last scene.
     pub last_scenes: Local<'s, HashMap<Mode, Option<FileRequest>>>,
 }

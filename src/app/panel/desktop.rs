@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, essentials,
-    game::{self, Scoreboard},
+    game::GameDisplay,
     inspector,
     lab::{self, Bench},
     lesson, menu, scenes, sections, status, timeline, toolbar, transport,
@@ -25,12 +25,10 @@ const LAB_HEIGHT: f32 = 246.0;
 
 pub(super) fn show(
     root: &mut Ui,
-    (controls, bench, board, settings): (
-        &mut Controls,
-        &mut Bench,
-        &mut Scoreboard,
-        &mut WorldSettings,
-    ),
+    controls: &mut Controls,
+    bench: &mut Bench,
+    game: Option<&mut dyn GameDisplay>,
+    settings: &mut WorldSettings,
 ) {
     let frame = |x, y| {
         egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(x, y))
@@ -38,7 +36,7 @@ pub(super) fn show(
     let (of_panel, of_bars, of_lab) = (frame(12, 8), frame(6, 5), frame(10, 6));
     let height = root.available_height();
     let panel = egui::Panel::right("panel").exact_size(WIDTH).resizable(false).frame(of_panel);
-    let panel = panel.show(root, |ui| side_panel(ui, controls, board, settings, height));
+    let panel = panel.show(root, |ui| side_panel(ui, controls, game, settings, height));
     trace::layout(root.ctx(), "panel", panel.response.rect);
 
     let room = root.available_size();
@@ -71,7 +69,7 @@ pub(super) fn show(
 fn side_panel(
     ui: &mut Ui,
     controls: &mut Controls,
-    board: &mut Scoreboard,
+    game: Option<&mut dyn GameDisplay>,
     settings: &mut WorldSettings,
     height: f32,
 ) {
@@ -89,7 +87,7 @@ fn side_panel(
     }
     // With ids that follow the line above, a field would lose what is typed whenever that came.
     let ui = &mut ui.new_child(egui::UiBuilder::new().id(egui::Id::new("controls")));
-    scenes::modes(ui, &mut controls.library, &mut controls.orders, board);
+    scenes::modes(ui, controls);
     ui.horizontal(|ui| {
         scenes::gallery_button(ui, controls, egui::vec2(width - 38.0, 30.0));
         controls.orders.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 30.0));
@@ -105,8 +103,12 @@ fn side_panel(
             let mode = **controls.library.mode;
             scenes::way_back(ui, &controls.library, &mut controls.orders, mode)
         });
-        if is_playing {
-            game::show(ui, controls, board);
+        if let Some(game) = game {
+            ui.separator();
+            game.show_status(ui, controls);
+            ui.separator();
+            game.show_more(ui, controls);
+            ui.separator();
         } else {
             // With little room, a lesson must be the first thing seen.
             ui.scope(|ui| (!is_task_fixed).then(|| lesson::show_whole(ui, controls)));
@@ -115,7 +117,7 @@ fn side_panel(
             }
             ui.scope(|ui| lesson::vectors(ui, &mut controls.options));
             ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
-            sections::of_scene(ui, controls, settings, &mut board.requests);
+            sections::of_scene(ui, controls, settings);
         }
         sections::of_user(ui, controls);
         if !is_top_fixed {

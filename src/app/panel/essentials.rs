@@ -11,14 +11,14 @@ use crate::app::language::{phrase, tr};
 use crate::physics::WorldSettings;
 use crate::scene::{keys::WORLD, limits};
 
-pub(super) const RESTITUTION: Dial =
+pub(crate) const RESTITUTION: Dial =
     Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
 const ANGLES: limits::Range = WORLD.range("reverse_angle");
-pub(super) const REVERSE_ANGLE: Dial =
+pub(crate) const REVERSE_ANGLE: Dial =
     Dial::new(phrase!("reverse-angle"), Unit::Degrees, ANGLES, ANGLES, 0);
 
-pub(super) fn show(
+pub(crate) fn show(
     ui: &mut Ui,
     world: &Contents,
     options: &mut Options,
@@ -42,7 +42,7 @@ pub(super) fn show(
 }
 
 /// Shows each of the two controls on one line.
-pub(super) fn show_briefly(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
+pub(crate) fn show_briefly(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
     tour::note_control(Step::K, &RESTITUTION.line(ui, &mut settings.restitution));
     preview_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
 }

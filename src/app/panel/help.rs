@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
+use super::game::GameHelp;
 use super::theme::ink;
 use crate::app::{
     language::{Phrase, phrase, tr},
@@ -10,7 +11,6 @@ use crate::app::{
     tools::{commands::Command, obey::Sheets},
     view::palette::colors,
 };
-use crate::scene::Rules;
 
 /// The tip of each phrase says what that action does.
 const MOUSE: [Phrase; 7] = [
@@ -22,32 +22,13 @@ const MOUSE: [Phrase; 7] = [
     phrase!("mouse-middle"),
     phrase!("mouse-two-fingers"),
 ];
-/// What these commands mean in a game.
-const GAME: [(Command, Phrase); 5] = [
-    (Command::TogglePause, phrase!("keys-go")),
-    (Command::Reset, phrase!("game-retry")),
-    (Command::StepBack, phrase!("keys-turn-aim")),
-    (Command::Step, phrase!("keys-turn-aim")),
-    (Command::Undo, phrase!("keys-remove-wall")),
-];
-const ARCADE: [(Command, Phrase); 4] = [
-    (Command::TogglePause, phrase!("keys-serve")),
-    (Command::Reset, phrase!("game-retry")),
-    (Command::StepBack, phrase!("keys-steer")),
-    (Command::Step, phrase!("keys-steer")),
-];
-const CASCADE: [(Command, Phrase); 3] = [
-    (Command::TogglePause, phrase!("keys-shoot")),
-    (Command::StepBack, phrase!("keys-turn-aim")),
-    (Command::Step, phrase!("keys-turn-aim")),
-];
 const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
     mut sheets: ResMut<Sheets>,
     mode: Res<State<Mode>>,
-    rules: Res<Rules>,
+    game: Res<GameHelp>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -61,7 +42,7 @@ pub(super) fn show(
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
         .show(context, |ui| {
             let is_wide = context.viewport_rect().width() > WIDTH_FOR_COLUMNS;
-            let rows = rows(*mode == Mode::Play, &rules);
+            let rows = rows(*mode == Mode::Play, &game);
             let columns = if is_wide && *mode != Mode::Play { 2 } else { 1 };
             let length = rows.len().div_ceil(columns);
             let list = |ui: &mut egui::Ui| {
@@ -81,16 +62,9 @@ pub(super) fn show(
     Ok(())
 }
 
-fn rows(is_playing: bool, rules: &Rules) -> Vec<(String, String)> {
+fn rows(is_playing: bool, game: &GameHelp) -> Vec<(String, String)> {
     let mut rows = if is_playing {
-        let (game, pick): (&[_], _) = match rules {
-            Rules { cascade: Some(_), .. } => {
-                (&CASCADE, Some(("1, 2, 3".into(), tr!("keys-pick"))))
-            }
-            Rules { arcade: Some(_), .. } => (&ARCADE, None),
-            _ => (&GAME, None),
-        };
-        game.iter().map(|(command, meaning)| (command.keys(), meaning.text())).chain(pick).collect()
+        game.keys.clone()
     } else {
         MOUSE.map(|action| (action.text(), action.tip())).to_vec()
     };

@@ -1,23 +1,21 @@
 //! The panel, the bars round the world, and the text that lies over it.
 
 mod captions;
-mod cascade;
 mod click;
 mod controls;
 mod crowd;
 mod desktop;
 mod dialogs;
-mod essentials;
+pub(crate) mod essentials;
 mod fade_in;
 mod folds;
 mod gallery;
-mod game;
+pub(crate) mod game;
 mod help;
 mod inspector;
 mod kind;
 pub(crate) mod lab;
 mod lesson;
-mod level;
 mod menu;
 mod overlays;
 mod phone;
@@ -31,30 +29,34 @@ mod spin;
 mod status;
 pub(crate) mod theme;
 mod timeline;
-mod tips;
+pub(crate) mod tips;
 mod title;
 mod toolbar;
-mod touch;
+pub(crate) mod touch;
 mod tour;
 mod transport;
 mod video;
-mod widgets;
+pub(crate) mod widgets;
 mod world;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::system::{SystemParam, SystemState},
+    prelude::*,
+};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::app::{
     edit::Edit,
     files::{FileRequest, Files, store},
-    game::cascade::Cascade,
     mode::Mode,
     session::{PassSystems, SceneLoaded},
     tools::obey::Sheets,
     view::camera::Viewpoint,
 };
 use crate::scene::lesson::Page;
-use controls::{Contents, Controls, Library, Options, Orders};
+use controls::{Contents, Library, Options, Orders};
+pub(crate) use controls::{Controls, GameEditors};
+use game::{GameDisplay, GameHelp, GameOverlays};
 
 /// A narrower window shows only the world, unless it is upright.
 const WIDTH_FOR_PANEL: f32 = 420.0;
@@ -64,29 +66,25 @@ const PHONE_HEIGHT: f32 = 480.0;
 
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
-    app.add_plugins(EguiPlugin::default()).add_systems(
-        EguiPrimaryContextPass,
-        (
-            theme::follow_preferences,
-            show_panels,
-            scenes::turn_opening,
-            captions::show,
-            (cascade::standing::show, cascade::cards::show)
-                .chain()
-                .run_if(resource_exists::<Cascade>),
-            fade_in::show,
-            tour::show,
-            game::banner::show,
-            video::show,
-            help::show,
-            gallery::show,
-            dialogs::show,
-            theme::ring_focus,
-            pass_on_copies,
-        )
-            .chain()
-            .in_set(PassSystems::Panel),
+    let below_games =
+        (theme::follow_preferences, show_panels, scenes::turn_opening, captions::show);
+    let above_games = (
+        fade_in::show,
+        tour::show,
+        video::show,
+        help::show,
+        gallery::show,
+        dialogs::show,
+        theme::ring_focus,
+        pass_on_copies,
     );
+    let systems =
+        (below_games.chain().before(GameOverlays), above_games.chain().after(GameOverlays));
+    app.add_plugins(EguiPlugin::default())
+        .init_resource::<GameHelp>()
+        .init_resource::<GameEditors>()
+        .configure_sets(EguiPrimaryContextPass, GameOverlays.in_set(PassSystems::Panel))
+        .add_systems(EguiPrimaryContextPass, systems.in_set(PassSystems::Panel));
 }
 
 /// bevy_egui's own way to copy fails on a page that is served by plain HTTP.
@@ -106,7 +104,7 @@ fn is_upright(window: egui::Vec2) -> bool {
     PHONE_WIDTHS.contains(&window.x) && window.y > window.x.max(PHONE_HEIGHT)
 }
 
-fn is_phone(context: &egui::Context) -> bool {
+pub(crate) fn is_phone(context: &egui::Context) -> bool {
     is_upright(context.viewport_rect().size())
 }
 
@@ -114,20 +112,44 @@ fn has_room_for_panel(window: egui::Vec2) -> bool {
     is_upright(window) || window.x >= WIDTH_FOR_PANEL
 }
 
-fn world_rect(view: &Viewpoint) -> egui::Rect {
+pub(crate) fn world_rect(view: &Viewpoint) -> egui::Rect {
     [view.viewport.min, view.viewport.max].map(|corner| egui::pos2(corner.x, corner.y)).into()
 }
 
-fn show_panels(
-    mut contexts: EguiContexts,
-    sheets: Res<Sheets>,
-    mut loaded: MessageReader<SceneLoaded>,
-    mut controls: Controls,
-    mut bench: lab::Bench,
-    mut board: game::Scoreboard,
-    mut view: ResMut<Viewpoint>,
-    mut phone: Local<phone::Phone>,
-) -> Result {
+#[derive(SystemParam)]
+struct Panels<'w, 's> {
+    contexts: EguiContexts<'w, 's>,
+    sheets: Res<'w, Sheets>,
+    loaded: MessageReader<'w, 's, SceneLoaded>,
+    controls: Controls<'w, 's>,
+    bench: lab::Bench<'w, 's>,
+    game_help: ResMut<'w, GameHelp>,
+    view: ResMut<'w, Viewpoint>,
+    phone: Local<'s, phone::Phone>,
+}
+
+/// It takes the whole world, because the type of the game's resource is not known here.
+fn show_panels(world: &mut World, state: &mut SystemState<Panels>) -> Result {
+    let mut result = Ok(());
+    game::with_game(world, &mut |world, game| {
+        result =
+            state.get_mut(world).map_err(BevyError::from).and_then(|panels| lay_out(panels, game));
+    });
+    result
+}
+
+fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
+    let Panels {
+        mut contexts,
+        sheets,
+        mut loaded,
+        mut controls,
+        mut bench,
+        mut game_help,
+        mut view,
+        mut phone,
+    } = panels;
+    *game_help = game.as_deref().map(|game| GameHelp::of(game, &controls.play)).unwrap_or_default();
     let context = contexts.ctx_mut()?;
     let (window, mode) = (context.viewport_rect(), **controls.library.mode);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
@@ -141,11 +163,10 @@ fn show_panels(
     }
     let mut settings = controls.world.settings.clone();
     if (mode == Mode::Play || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
-        let parts = (&mut controls, &mut bench, &mut board, &mut settings);
         if is_phone(context) {
-            phone.show(&mut root, parts)
+            phone.show(&mut root, &mut controls, &mut bench, game, &mut settings)
         } else {
-            desktop::show(&mut root, parts)
+            desktop::show(&mut root, &mut controls, &mut bench, game, &mut settings)
         }
     }
     if settings != *controls.world.settings {

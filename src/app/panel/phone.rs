@@ -6,7 +6,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, essentials,
-    game::{self, Scoreboard},
+    game::GameDisplay,
     inspector,
     lab::{self, Bench},
     lesson, menu, scenes, sections, status,
@@ -17,6 +17,7 @@ use super::{
 use crate::app::{
     language::{Phrase, phrase},
     mode::Mode,
+    play::PlayRequest,
     session::trace,
     tools::commands::Command,
 };
@@ -60,12 +61,10 @@ impl Phone {
     pub fn show(
         &mut self,
         root: &mut Ui,
-        (controls, bench, board, settings): (
-            &mut Controls,
-            &mut Bench,
-            &mut Scoreboard,
-            &mut WorldSettings,
-        ),
+        controls: &mut Controls,
+        bench: &mut Bench,
+        mut game: Option<&mut dyn GameDisplay>,
+        settings: &mut WorldSettings,
     ) {
         // A key opens and closes the lab too.
         match (
@@ -82,13 +81,13 @@ impl Phone {
         let bar = |panel: egui::Panel| panel.resizable(false).frame(frame);
         let had_sheet = self.sheet.is_some();
         bar(egui::Panel::top("phone-top")).show(root, |ui| self.top(ui, controls, is_playing));
-        if let Some(game) = board.game.as_mut().filter(|_| self.sheet.is_some() && !had_sheet) {
-            game.pause();
+        if is_playing && self.sheet.is_some() && !had_sheet {
+            controls.play.request(PlayRequest::Pause);
         }
         let id = egui::Id::new(("phone-bottom", is_playing));
         let bottom = bar(egui::Panel::bottom(id)).show(root, |ui| {
-            if is_playing {
-                return game::show_briefly(ui, controls, board);
+            if let Some(game) = &mut game {
+                return game.show_status(ui, controls);
             }
             ui.scope(|ui| lesson::task(ui, controls));
             essentials::show_briefly(ui, &mut controls.options, settings);
@@ -114,7 +113,7 @@ impl Phone {
                 match sheet {
                     Sheet::Lesson => lesson_sheet(ui, controls),
                     Sheet::Tools => tools(ui, controls),
-                    _ => more(ui, controls, board, settings),
+                    _ => more(ui, controls, game, settings),
                 }
                 widgets::keep_focus_in_view(ui);
             });
@@ -130,7 +129,7 @@ impl Phone {
             if is_playing {
                 let (_, icon, name) = TABS[Sheet::More as usize];
                 let button = icon_button(icon, FINGER).selected(self.sheet.is_some());
-                self.tab(ui, controls, (Sheet::More, name), button);
+                self.tab(ui, controls, Sheet::More, name, button);
             } else {
                 menu::undo(ui, controls, FINGER);
                 transport::pause(ui, controls, FINGER);
@@ -147,7 +146,7 @@ impl Phone {
             let size = share_row(ui, tabs.len(), FINGER);
             for &(sheet, icon, name) in tabs {
                 let button = wide_button(format!("{icon} {}", name.text()), size);
-                self.tab(ui, controls, (sheet, name), button.selected(self.sheet == Some(sheet)));
+                self.tab(ui, controls, sheet, name, button.selected(self.sheet == Some(sheet)));
             }
         });
     }
@@ -156,7 +155,8 @@ impl Phone {
         &mut self,
         ui: &mut Ui,
         controls: &mut Controls,
-        (sheet, name): (Sheet, Phrase),
+        sheet: Sheet,
+        name: Phrase,
         button: egui::Button,
     ) {
         let button = ui.add(button);
@@ -189,11 +189,11 @@ fn tools(ui: &mut Ui, controls: &mut Controls) {
 fn more(
     ui: &mut Ui,
     controls: &mut Controls,
-    board: &mut Scoreboard,
+    game: Option<&mut dyn GameDisplay>,
     settings: &mut WorldSettings,
 ) {
-    if *controls.library.mode == Mode::Play {
-        game::steps(ui, controls, board);
+    if let Some(game) = game {
+        game.show_more(ui, controls);
     } else {
         ui.horizontal_wrapped(|ui| {
             menu::show(ui, controls);
@@ -201,7 +201,7 @@ fn more(
             let clear = format!("{} {}", icon::BROOM, Command::Clear.name().text());
             controls.orders.button(ui, Command::Clear, egui::Button::new(clear));
         });
-        sections::of_scene(ui, controls, settings, &mut board.requests);
+        sections::of_scene(ui, controls, settings);
     }
     sections::of_user(ui, controls);
     status::show(ui, controls);

@@ -9,7 +9,6 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, Library, Orders,
-    game::Scoreboard,
     tips::Tip,
     title,
     widgets::{icon_button, share_row, wide_button},
@@ -17,10 +16,10 @@ use super::{
 use crate::app::{
     catalogue::{self, Entry},
     files::{Document, FileRequest, Files, Shelf},
-    game::Request,
     history::History,
     language::{Phrase, phrase, tr},
     mode::Mode,
+    play::TrialRequest,
     session::{Session, trace},
     tools::commands::Command,
 };
@@ -32,14 +31,10 @@ pub(super) const MODES: [(Mode, Phrase); 3] = [
 ];
 
 /// Shows the mode tabs. Each mode reopens the scene that it was left on.
-pub(super) fn modes(
-    ui: &mut Ui,
-    library: &mut Library,
-    orders: &mut Orders,
-    board: &mut Scoreboard,
-) {
+pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
+    let Controls { library, orders, play, .. } = controls;
     let current = **library.mode;
-    let is_trial = board.game.as_ref().is_some_and(|game| game.is_trial);
+    let is_trial = play.is_trial();
     if !is_trial {
         library.last_scenes.insert(current, library.document.reopening());
     }
@@ -51,13 +46,13 @@ pub(super) fn modes(
             trace::layout(ui.ctx(), name.0, button.rect);
             if button.tip(name.tip()).clicked() && mode != current {
                 if mode == Mode::Sandbox && is_trial {
-                    board.requests.0.push(Request::Edit);
+                    play.trial_requests.write(TrialRequest::Edit);
                     continue;
                 }
                 // Someone who is partway through the levels goes on with them.
                 let stars = |entry: &&Entry| library.progress.stars(entry.built_in.name);
                 let is_partway = mode == Mode::Play
-                    && board.runs.latest().is_none()
+                    && !library.has_stored_game.0
                     && catalogue::levels().any(|entry| stars(&entry) > 0);
                 let unplayed = catalogue::levels().find(|entry| is_partway && stars(entry) == 0);
                 let first = unplayed.or(catalogue::of(mode).next());

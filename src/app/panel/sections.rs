@@ -3,18 +3,13 @@
 use bevy_egui::egui::Ui;
 
 use super::{
-    Controls, click, crowd, folds::section, level, overlays, preferences, seek, sound, title,
-    widgets, world,
+    Controls, click, crowd, folds::section, overlays, preferences, seek, sound, title, widgets,
+    world,
 };
-use crate::app::{game::Requests, language::phrase};
+use crate::app::language::phrase;
 use crate::physics::WorldSettings;
 
-pub(super) fn of_scene(
-    ui: &mut Ui,
-    controls: &mut Controls,
-    settings: &mut WorldSettings,
-    requests: &mut Requests,
-) {
+pub(super) fn of_scene(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSettings) {
     widgets::switch(ui, phrase!("collisions"), &mut settings.ball_collisions);
     let is_count_in_sight = crowd::is_in_sight(ui, &controls.world);
     if is_count_in_sight {
@@ -32,7 +27,11 @@ pub(super) fn of_scene(
     section(ui, phrase!("section-overlays"), |ui| {
         overlays::show(ui, &controls.world, &mut controls.options)
     });
-    section(ui, phrase!("section-level"), |ui| level::show(ui, controls, requests));
+    section(ui, phrase!("section-level"), |ui| {
+        for edit in controls.editors.0.clone() {
+            ui.scope(|ui| edit(ui, controls));
+        }
+    });
 }
 
 pub(super) fn of_user(ui: &mut Ui, controls: &mut Controls) {

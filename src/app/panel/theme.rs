@@ -18,7 +18,7 @@ use crate::app::{
 /// The minimum size of a control on a phone, in points.
 pub(super) const FINGER: f32 = 44.0;
 
-pub(super) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
+pub(crate) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }
 

@@ -10,11 +10,11 @@ const GAP: f32 = 10.0;
 #[derive(Clone, Copy)]
 struct Room(Rect);
 
-pub(super) fn confine(context: &egui::Context, room: Rect) {
+pub(crate) fn confine(context: &egui::Context, room: Rect) {
     context.data_mut(|data| data.insert_temp(egui::Id::NULL, Room(room.shrink(GAP))));
 }
 
-pub(super) trait Tip: Sized {
+pub(crate) trait Tip: Sized {
     fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self;
 
     fn tip(self, text: impl Into<egui::WidgetText>) -> Self {

@@ -16,18 +16,18 @@ enum Swipe {
 }
 
 /// Whether words should name gestures, and not keys or buttons.
-pub(super) fn is_in_use(context: &egui::Context) -> bool {
+pub(crate) fn is_in_use(context: &egui::Context) -> bool {
     super::is_phone(context) || context.input(|input| input.has_touch_screen())
 }
 
 /// The touch wording of `phrase`, if it has one and touch is in use.
-pub(super) fn wording(context: &egui::Context, phrase: Phrase) -> Option<String> {
+pub(crate) fn wording(context: &egui::Context, phrase: Phrase) -> Option<String> {
     phrase.for_touch().filter(|_| is_in_use(context))
 }
 
 /// The fraction along `slider` of a tap that began and ended within this frame, as a trackpad's tap
 /// can. egui's sliders miss such a tap.
-pub(super) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
+pub(crate) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
     let place = |events: &[egui::Event], is_press: bool| {
         events.iter().find_map(|event| match *event {
             egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
@@ -44,7 +44,7 @@ pub(super) fn quick_tap(ui: &Ui, slider: &Response) -> Option<f64> {
 }
 
 /// Whether `slider` must ignore the finger on it. A vertical swipe scrolls `ui` instead.
-pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
+pub(crate) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
     let known = ui.data_mut(|data| data.remove_temp::<Swipe>(slider.id));
     let origin = ui.input(|input| input.pointer.press_origin().filter(|_| input.any_touches()));
     let held =
@@ -66,7 +66,7 @@ pub(super) fn is_scrolling(ui: &Ui, slider: &Response) -> bool {
 }
 
 /// Asks for the text in the browser's own dialog, if a finger has just tapped `field`.
-pub(super) fn typed_after_tap(
+pub(crate) fn typed_after_tap(
     field: &Response,
     name: Phrase,
     text: impl FnOnce() -> String,

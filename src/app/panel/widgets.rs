@@ -14,7 +14,7 @@ use crate::scene::limits::Range;
 const FIELD_WIDTH: f32 = 84.0;
 
 #[derive(Clone, Copy)]
-pub(super) enum Unit {
+pub(crate) enum Unit {
     None,
     Degrees,
     Times,
@@ -49,12 +49,12 @@ impl Unit {
 #[derive(Clone, Default)]
 struct Rejection(String);
 
-pub(super) fn take_rejection(context: &egui::Context) -> Option<String> {
+pub(crate) fn take_rejection(context: &egui::Context) -> Option<String> {
     context.data_mut(|data| data.remove_temp(egui::Id::NULL)).map(|Rejection(message)| message)
 }
 
 /// An input for a number, with a name, a unit, a tooltip, a text field and a slider.
-pub(super) struct Dial {
+pub(crate) struct Dial {
     pub name: Phrase,
     pub unit: Unit,
     /// The slider's range. A positive range that spans more than a factor of ten is logarithmic.
@@ -221,7 +221,7 @@ impl Dial {
 }
 
 /// Shows a name on the left, and leaves room for `fields` fields on the right.
-pub(super) fn row<R>(
+pub(crate) fn row<R>(
     ui: &mut Ui,
     name: Phrase,
     fields: f32,
@@ -241,7 +241,7 @@ pub(super) fn row<R>(
 }
 
 /// Changes `text` only when the typing ends, so that it is one undo step. Returns whether it did.
-pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
+pub(crate) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
     row(ui, name, 2.0, |ui| {
         let id = ui.id().with(name.0);
         let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
@@ -259,7 +259,7 @@ pub(super) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
 }
 
 /// Formats `value` with `decimals` decimals, and up to three more if it needs them.
-pub(super) fn shown(value: f64, decimals: usize) -> String {
+pub(crate) fn shown(value: f64, decimals: usize) -> String {
     let is_whole = |digits: &usize| {
         let scaled = value * 10f64.powi(*digits as i32);
         (scaled - scaled.round()).abs() < 1e-6
@@ -270,7 +270,7 @@ pub(super) fn shown(value: f64, decimals: usize) -> String {
 }
 
 /// Parses a finite number, which may have a decimal comma or be a percentage.
-pub(super) fn parse_number(text: &str) -> Option<f64> {
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
     let number = match text.strip_suffix('%') {
         Some(percent) => percent.parse::<f64>().ok()? / 100.0,
@@ -280,7 +280,7 @@ pub(super) fn parse_number(text: &str) -> Option<f64> {
 }
 
 /// A row of buttons, of which one is chosen.
-pub(super) fn choice<T: Copy + PartialEq>(
+pub(crate) fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
     name: Option<Phrase>,
     value: &mut T,
@@ -297,7 +297,7 @@ pub(super) fn choice<T: Copy + PartialEq>(
 }
 
 /// Adds the buttons of a [`choice`] to an existing row.
-pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
+pub(crate) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T, Phrase)]) {
     for &(option, label) in all {
         let button = wide_button(label.text(), egui::Vec2::splat(ui.spacing().interact_size.y));
         if add_traced(ui, label.0, button.selected(*value == option)).tip(label.tip()).clicked() {
@@ -306,18 +306,18 @@ pub(super) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T
     }
 }
 
-pub(super) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
+pub(crate) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
     add_traced(ui, name.0, egui::Checkbox::new(value, name.text())).tip(name.tip())
 }
 
 /// Adds a widget, and logs its place under `name` for the tests that drive the window.
-pub(super) fn add_traced(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> egui::Response {
+pub(crate) fn add_traced(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> egui::Response {
     let response = ui.add(widget);
     trace::layout(ui.ctx(), name, response.rect);
     response
 }
 
-pub(super) fn command_tip(ui: &mut Ui, command: Command) {
+pub(crate) fn command_tip(ui: &mut Ui, command: Command) {
     let (name, keys, tip) = (command.name().text(), command.keys(), command.name().tip());
     ui.label(if keys.is_empty() { name.clone() } else { format!("{name} ({keys})") });
     if tip != name {
@@ -325,7 +325,7 @@ pub(super) fn command_tip(ui: &mut Ui, command: Command) {
     }
 }
 
-pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
+pub(crate) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
     let icon = egui::RichText::new(icon).size((0.58 * side).min(20.0));
     egui::Button::new((egui::Atom::grow(), icon, egui::Atom::grow()))
         .gap(0.0)
@@ -333,19 +333,19 @@ pub(super) fn icon_button<'a>(icon: &str, side: f32) -> egui::Button<'a> {
 }
 
 /// A button with its text centred.
-pub(super) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a> {
+pub(crate) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a> {
     egui::Button::new((egui::Atom::grow(), text, egui::Atom::grow())).gap(0.0).min_size(size)
 }
 
 /// Lets more buttons share a row, unless they are to be pressed with a finger.
-pub(super) fn tighten(ui: &mut Ui, padding: f32) {
+pub(crate) fn tighten(ui: &mut Ui, padding: f32) {
     if !is_phone(ui.ctx()) {
         ui.spacing_mut().button_padding.x = padding;
     }
 }
 
 /// The size of each of `count` buttons that fill a row.
-pub(super) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
+pub(crate) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
     ui.spacing_mut().button_padding.x = 2.0;
     let gap = ui.spacing().item_spacing.x;
     egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)
@@ -353,12 +353,12 @@ pub(super) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
 
 /// Fills a panel of a fixed size. If the contents overflowed the panel, egui would extend the world
 /// into the panel's other side by as much.
-pub(super) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui.new_child(egui::UiBuilder::new()));
 }
 
 /// Scrolls to the control in `ui` that Tab has just reached.
-pub(super) fn keep_focus_in_view(ui: &Ui) {
+pub(crate) fn keep_focus_in_view(ui: &Ui) {
     let focused = ui.memory(|memory| memory.focused());
     let known = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or_default(ui.id().with("focus")), focused)
@@ -371,7 +371,7 @@ pub(super) fn keep_focus_in_view(ui: &Ui) {
     }
 }
 
-pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
+pub(crate) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(egui::RichText::new(text).small().weak());
 }
 

@@ -6,7 +6,6 @@ use bevy::prelude::*;
 
 use super::draw_list::{DrawList, Framing};
 use crate::app::{
-    cascade::{board::Board, run::Run},
     edit::Edit,
     feel,
     files::preferences::Preferences,
@@ -32,9 +31,7 @@ impl HeadlessView {
     /// Lines and labels are sized as they would be in a `viewport` of this many points.
     pub fn new(scene: &Scene, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
         let mut view = Self::empty(viewport, threads);
-        let run = scene.rules.cascade.map(|rules| Run::new(rules.seed.unwrap_or(1)));
-        let first_board = run.map(|run| Board::of(&run).scene(&run, scene));
-        first_board.as_ref().unwrap_or(scene).spawn(view.world())?;
+        scene.spawn(view.world())?;
         Ok(view)
     }
 

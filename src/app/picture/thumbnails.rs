@@ -67,16 +67,20 @@ impl Thumbnails {
     }
 }
 
+/// Gives the scene to film for a scene as its file has it.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct FirstScreen(pub fn(Scene) -> Scene);
+
 impl Job {
-    fn of(entry: &'static Entry) -> Option<Self> {
+    fn of(entry: &'static Entry, FirstScreen(first_screen): FirstScreen) -> Option<Self> {
         let mut scene = entry.scene.clone();
         scene.swarms.iter_mut().for_each(|swarm| swarm.count = swarm.count.min(MAX_SWARM));
         let seconds = best_time(&scene);
         scene.presentation.overlays.trails |=
             !has_emitter(&scene) && scene.body_count() <= FEW_BODIES;
         let viewport = SIZE + 2.0 * (MARGIN - BORDER);
-        let view = HeadlessView::new(&scene, viewport, Threads::new(1)).ok()?;
         let ticks_left = (seconds * scene.world.tick_rate) as u32;
+        let view = HeadlessView::new(&first_screen(scene), viewport, Threads::new(1)).ok()?;
         Some(Self { name: entry.built_in.name, view, ticks_left, seconds })
     }
 
@@ -117,6 +121,7 @@ fn advance(world: &mut World) {
     let Worker { rasterizer, job } = &mut worker;
     let rasterizer =
         rasterizer.get_or_insert_with(|| Rasterizer::of(world.resource(), world.resource()));
+    let first_screen = *world.resource();
     let mut thumbnails = world.resource_mut::<Thumbnails>();
     let start = Instant::now();
     while start.elapsed().as_secs_f32() < budget {
@@ -130,7 +135,7 @@ fn advance(world: &mut World) {
             job.view.skip_tick();
             job.ticks_left -= 1;
         } else if let Some(entry) = thumbnails.next() {
-            *job = Job::of(entry);
+            *job = Job::of(entry, first_screen);
         } else {
             break;
         }

@@ -1,5 +1,6 @@
 //! The open scene, and what has become of it since it was opened.
 
+mod attempt;
 mod notices;
 pub(crate) mod playback;
 mod queue;
@@ -17,6 +18,7 @@ use crate::app::{
 };
 use crate::physics::walls::refresh_walls;
 use crate::scene::{Presentation, Scene, SceneError, prediction::Parameters};
+pub(crate) use attempt::Attempt;
 pub(crate) use notices::{Notices, Tone};
 pub(crate) use queue::{Added, EditQueue, serve_requests};
 
@@ -70,7 +72,10 @@ pub(crate) fn order_frame(app: &mut App) {
 /// are about its start.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
-        Mode::Play => (*world.resource::<Session>().played()).clone(),
+        Mode::Play => {
+            let played = world.get_resource::<Attempt>().map(|attempt| &attempt.scene);
+            Scene::clone(played.unwrap_or(&world.resource::<Session>().opened))
+        }
         _ if !world.resource::<Presentation>().predictions().is_empty() => {
             let own = Parameters::of(&world.resource::<Session>().opened);
             let start = Some(own.applied_to(Start::scene(world)));
@@ -88,8 +93,6 @@ pub(crate) struct SceneLoaded;
 pub(crate) struct Session {
     /// The scene as it was opened.
     pub opened: Arc<Scene>,
-    /// The level as it stood when its maker began to try it.
-    pub trial: Option<Arc<Scene>>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
     /// The most that the user has done to it.
@@ -100,6 +103,8 @@ pub(crate) struct Session {
     opened_revision: u64,
     /// While a lesson's question runs, the user may change nothing that it measures.
     pub is_locked: bool,
+    /// Whether an edit has made the game's recorded solution lose.
+    pub is_solution_defeated: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,11 +128,6 @@ impl Session {
 
     pub fn is_untouched(&self, history: &History) -> bool {
         self.revision == 0 && !history.can_undo()
-    }
-
-    /// In a game, the scene as its author made it.
-    pub fn played(&self) -> Arc<Scene> {
-        self.trial.as_ref().unwrap_or(&self.opened).clone()
     }
 
     /// Makes a lesson that has just been saved the one that its questions are about.

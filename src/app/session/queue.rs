@@ -216,7 +216,7 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
 
 fn effort(edit: &Edit, is_paused: bool, placements: u32) -> Effort {
     match edit {
-        Edit::Add(_) | Edit::Title(_) | Edit::Level(_) | Edit::Arcade(_) => Effort::Building,
+        Edit::Add(_) | Edit::Title(_) | Edit::Game(_) => Effort::Building,
         Edit::ChangeFixtures(_) | Edit::Tie { .. } => Effort::Rearranging,
         Edit::Remove(items) if items.iter().any(|item| matches!(item, Item::Fixture(_))) => {
             Effort::Rearranging

@@ -9,16 +9,9 @@ use bevy::{
 };
 use bevy_egui::egui;
 
-use crate::app::{
-    cascade::{board::Board, run::Run},
-    edit::Edit,
-    history::History,
-};
+use crate::app::{edit::Edit, history::History};
 use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, systems::removal::Removals};
-use crate::scene::{
-    level::Plan,
-    tick::{Tick, TickSystems},
-};
+use crate::scene::tick::{Tick, TickSystems};
 
 pub(super) fn plugin(app: &mut App) {
     if is_on() {
@@ -54,9 +47,8 @@ pub(super) fn edit(edit: &Edit) {
         Edit::Dividers { are_out } => debug!(out = u8::from(*are_out), "dividers"),
         Edit::Title(_) => debug!("title"),
         Edit::Follow(_) => debug!("follow"),
-        Edit::Level(_) => debug!("level"),
+        Edit::Game(_) => debug!("game"),
         Edit::Restart(_) => debug!("restart"),
-        Edit::Arcade(_) => debug!("arcade"),
         Edit::Restore(_) | Edit::Input(_) => {}
     }
 }
@@ -68,30 +60,6 @@ pub(crate) fn contents(event: &str, world: &mut World) {
         let history = world.get_resource::<History>().map_or(0, History::bytes);
         debug!(bodies, walls = world.query::<&Wall>().query(world).count(), history, "{event}");
     }
-}
-
-/// A level begins with this much prepared.
-pub(crate) fn plan(plan: &Plan) {
-    debug!(walls = plan.walls.len(), "plan");
-}
-
-/// A loss has no stars.
-pub(crate) fn outcome(stars: u8) {
-    debug!(stars, "outcome");
-}
-
-/// A run of Cascade has moved on. The stages count from 0, which is aiming.
-pub(crate) fn cascade(run: &Run, board: &Board) {
-    let (shots, targets) = (run.shots_left(board, 0), run.targets_left(board));
-    debug!(
-        seed = run.seed,
-        board = run.board(),
-        stage = run.stage as u8,
-        shots,
-        targets,
-        score = run.score(),
-        "cascade"
-    );
 }
 
 /// The ruler or the protractor has been touched. It has no points once it is put away.

@@ -19,7 +19,7 @@ pub(crate) mod sketch;
 mod snap;
 mod solids;
 pub(crate) mod spawner;
-mod steering;
+pub(crate) mod steering;
 mod tie;
 mod touch;
 pub(crate) mod typing;
@@ -162,6 +162,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<pointer::Pointer>()
         .init_resource::<typing::Typing>()
         .init_resource::<Toolbox>()
+        .init_resource::<steering::Steering>()
+        .add_systems(EguiPrimaryContextPass, steering::apply.in_set(PassSystems::UseTools))
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<label::Draft>()

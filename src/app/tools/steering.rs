@@ -7,11 +7,10 @@ use super::pointer::{Pointer, in_arena};
 use crate::app::{
     edit::Edit,
     mode::Mode,
-    round::Round,
     session::{EditQueue, playback::Playback},
     view::camera::Viewpoint,
 };
-use crate::physics::{Arrow, Clock, Control, Input, WallParts, WorldSettings, walls::WallIndex};
+use crate::physics::{Arrow, Control, Input, WallParts, WorldSettings, walls::WallIndex};
 
 const KEYS: [(Key, Arrow, DVec2); 4] = [
     (Key::ArrowLeft, Arrow::Left, DVec2::NEG_X),
@@ -24,6 +23,10 @@ const SHORTEST_PRESS: f64 = 0.1;
 /// A key takes a paddle across the arena in this many seconds.
 const CROSSING_SECONDS: f64 = 0.9;
 
+/// The input of this frame, if it has changed. A game may take it, and otherwise it is an edit.
+#[derive(Resource, Default)]
+pub(crate) struct Steering(pub Option<Input>);
+
 #[derive(Default)]
 pub(super) struct InputState {
     /// The time until which each key counts as down.
@@ -35,7 +38,6 @@ pub(super) fn steer(
     mut contexts: EguiContexts,
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
-    clock: Res<Clock>,
     time: Res<Time<Real>>,
     index: Res<WallIndex>,
     walls: Query<WallParts>,
@@ -43,8 +45,7 @@ pub(super) fn steer(
     mode: Res<State<Mode>>,
     playback: Res<Playback>,
     mut pointer: ResMut<Pointer>,
-    mut edits: ResMut<EditQueue>,
-    round: Option<ResMut<Round>>,
+    mut steering: ResMut<Steering>,
     mut state: Local<InputState>,
 ) -> Result {
     pointer.is_view_locked = index.roster.has_controls && *mode == Mode::Play;
@@ -79,10 +80,10 @@ pub(super) fn steer(
             by_keys.or(by_pointer).map(|place| (place * 1000.0).round() / 1000.0 + DVec2::ZERO);
         input.pointer = place.or(input.pointer);
     }
-    match round {
-        _ if input == *current => {}
-        Some(mut round) => round.record(clock.seconds(&settings), input),
-        None => edits.steer(Edit::Input(input)),
-    }
+    steering.0 = (input != *current).then_some(input);
     Ok(())
+}
+
+pub(super) fn apply(mut steering: ResMut<Steering>, mut edits: ResMut<EditQueue>) {
+    steering.0.take().into_iter().for_each(|input| edits.steer(Edit::Input(input)));
 }

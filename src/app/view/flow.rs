@@ -49,7 +49,7 @@ pub(super) fn draw(
     let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
     left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
-    if shown.overlays.clean || rules.is_some_and(|rules| rules.is_table()) {
+    if shown.overlays.clean || rules.is_some_and(|rules| rules.game_style().hides_labels) {
         canvas.labels.truncate(named);
     }
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));

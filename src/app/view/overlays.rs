@@ -122,7 +122,7 @@ pub(super) fn draw_score(
     score: Res<Score>,
     rules: Option<Res<Rules>>,
 ) {
-    if score.0 > 0 && rules.is_none_or(|rules| rules.arcade.is_none()) {
+    if score.0 > 0 && rules.is_none_or(|rules| !rules.game_style().hides_score) {
         let top = view.lens.screen(DVec2::Y * 0.5 * settings.size.y).max(view.viewport.min);
         let text = tr!("label-score", score = score.0);
         canvas.berthed_label(Berth::Needed, top + Vec2::Y * 20.0, text, colors().warning);

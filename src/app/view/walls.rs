@@ -89,7 +89,7 @@ pub(super) fn draw(
         (*wall.surface != Surface::default() || wall.effects() != default()) && !is_brick(wall)
     };
     let has_labels = !shown.overlays.clean
-        && rules.is_none_or(|rules| !rules.is_table())
+        && rules.is_none_or(|rules| !rules.game_style().hides_labels)
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let (lens, mut last_labelled) = (&view.lens, None);
     let width = (lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);

@@ -22,9 +22,9 @@ use bevy::{
 use crate::app::{
     feel,
     files::{self, Source, host::Folders, preferences::Preferences},
-    game, history, lab,
+    games, history, lab,
     language::Language,
-    panel, picture, session, tools, view,
+    panel, picture, play, session, tools, view,
 };
 use crate::physics::Threads;
 use crate::scene::{Scene, SceneError, simulation};
@@ -61,7 +61,7 @@ fn add_game(app: &mut App, language: Option<Language>, folders: Folders) {
         panel::plugin,
         tools::plugin,
         lab::plugin,
-        game::plugin,
+        (play::plugin, games::plugin),
         (feel::plugin, feel::sound_plugin),
         (picture::recorder::plugin, picture::thumbnails::plugin, picture::video::plugin),
     ));

@@ -3,7 +3,14 @@
 use bevy::prelude::default;
 
 use super::whole;
-use crate::scene::{Scene, SceneError, cause::cause, keys::*, lesson::Lesson, table::Table};
+use crate::scene::{
+    Scene, SceneError,
+    cause::cause,
+    keys::*,
+    lesson::Lesson,
+    level::{GameRules, Level},
+    table::Table,
+};
 
 pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     top.exclusive("rally", &["level", "lesson"])?;
@@ -25,10 +32,10 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     ];
     top.exclusive("cascade", &[&replaced[..], &["level", "rally", "arcade", "lesson"]].concat())?;
     if let Some(table) = top.table("cascade")? {
-        scene.rules.cascade = Some(whole(&table, &CASCADE, default())?);
+        scene.rules.game = Some(GameRules::Cascade(whole(&table, &CASCADE, default())?));
     }
     if let Some(table) = top.table("arcade")? {
-        scene.rules.arcade = Some(whole(&table, &ARCADE, default())?);
+        scene.rules.game = Some(GameRules::Arcade(whole(&table, &ARCADE, default())?));
     }
     if let Some(table) = top.table("lesson")? {
         let vectors = table.has(&["a", "b"]).then(default);
@@ -38,7 +45,7 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         })?;
     }
     if let Some(table) = top.table("level")? {
-        let level = scene.rules.level.insert(whole(&table, &LEVEL, default())?);
+        let level: Level = whole(&table, &LEVEL, default())?;
         table.refuse((level.needed == Some(0)).then_some("needed"), || {
             cause!("needed", "must be 1 or more, or the level wins by itself")
         })?;
@@ -48,6 +55,7 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
                 "cannot go with walls, as both need a drag. Keep one of the two."
             )
         })?;
+        scene.rules.game = Some(GameRules::Level(Box::new(level)));
     }
     // The window saves a lesson that has been made a game with both tables, so such a file opens.
     if let Some((lesson, game)) =
@@ -60,11 +68,12 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         ));
     }
     if let Some(table) = top.table("rally")? {
-        scene.rules.rally = Some(whole(&table, &RALLY, default())?);
+        scene.rules.game = Some(GameRules::Rally(whole(&table, &RALLY, default())?));
     }
     if let Some(table) = top.table("solution")? {
-        let no_level = || table.error(cause!("needs-level", "needs a [level] table"));
-        let level = scene.rules.level.as_mut().ok_or_else(no_level)?;
+        let Some(GameRules::Level(level)) = &mut scene.rules.game else {
+            return Err(table.error(cause!("needs-level", "needs a [level] table")));
+        };
         level.solution = Some(whole(&table, &SOLUTION, default())?);
     }
     Ok(())

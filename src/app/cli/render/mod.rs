@@ -9,6 +9,7 @@ use bevy::math::Vec2;
 use super::{Failure, load, prepare_output, progress::Progress};
 use crate::app::{
     files::{self, Document, Source, host::atomic},
+    games,
     language::Language,
     melody::Melody,
     picture::{
@@ -53,6 +54,7 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     palette::set_light(options.light);
     labels.make_current();
     let viewport = if let Size::Exactly(pixels) = size { viewport_for(pixels) } else { VIEWPORT };
+    let scene = games::first_screen(scene);
     let mut view = HeadlessView::new(&scene, viewport, Threads::default().including_caller())?;
     melody.into_iter().for_each(|melody| view.world().insert_resource(melody));
     view.world().insert_resource(Document::new(Source::of(&options.scene)));

@@ -34,7 +34,7 @@ impl Card {
             (entry.translated(&title.name), 15.0, colors().text),
             (entry.translated(&title.description), 12.0, colors().faint_text),
         ];
-        if rules.is_game() && rules.level.is_none() {
+        if rules.game.is_some() && rules.level().is_none() {
             let best = library.progress.best(entry.built_in.name);
             lines.push((tr!("rally-best", score = best), 14.0, colors().warning));
         }
@@ -46,7 +46,7 @@ impl Card {
             is_open: library.document.is(entry.built_in),
             width,
             lines: lines.into_iter().map(lay_out).collect(),
-            stars: rules.level.as_ref().map(|_| library.progress.stars(entry.built_in.name)),
+            stars: rules.level().map(|_| library.progress.stars(entry.built_in.name)),
         }
     }
 

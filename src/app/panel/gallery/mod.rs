@@ -21,7 +21,7 @@ use crate::app::{
     language::tr,
     mode::Mode,
     picture::thumbnails::{Subject, Thumbnails},
-    round::MOST_STARS,
+    play::progress::MOST_STARS,
     session::{SceneLoaded, Tone},
     tools::obey::Sheets,
     view::{
@@ -162,7 +162,7 @@ impl Gallery {
             ui.add_space(8.0);
             ui.horizontal(|ui| {
                 ui.label(RichText::new(name.text()).size(19.0));
-                if entries.iter().all(|entry| entry.scene.rules.level.is_some()) {
+                if entries.iter().all(|entry| entry.scene.rules.level().is_some()) {
                     stars(ui, &entries, library);
                 }
             });

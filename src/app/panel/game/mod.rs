@@ -1,191 +1,163 @@
-//! The panel while a level or another game is played.
+//! The places in the window where a game shows itself, and the widgets that games share.
 
-pub(super) mod banner;
-pub(super) mod stars;
+pub(crate) mod card;
+pub(crate) mod stars;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, cascade,
-    essentials::{RESTITUTION, REVERSE_ANGLE},
-    is_phone, scenes,
+    Controls, is_phone, scenes,
     theme::ink,
     tips::Tip,
-    widgets::{Dial, note, share_row, wide_button},
+    widgets::{share_row, wide_button},
 };
 use crate::app::{
-    catalogue,
-    game::{
-        Game, Phase, Request, Requests,
-        arcade::Arcade,
-        cascade::{Cascade, runs::Runs},
-        progress::Progress,
-        rally::{BALLS, Rally, TARGETS_PER_STAGE},
-    },
-    language::{Phrase, fixed, grouped, phrase, rounded, tr},
-    round::Round,
+    language::{Phrase, grouped, phrase, tr},
+    play::{Game, Phase, Play, PlayRequest, TrialRequest},
     session::trace,
+    tools::commands::Command,
     view::palette::colors,
 };
-use crate::physics::{Control, Score};
-use crate::scene::{fixture::Fixture, level::Level};
+use crate::physics::Control;
+use crate::scene::{Scene, fixture::Fixture};
 
 const MOST_SHOWN_LIVES: u64 = 6;
 
-/// What the game's parts of the window read and change.
-#[derive(SystemParam)]
-pub(super) struct Scoreboard<'w> {
-    pub game: Option<ResMut<'w, Game>>,
-    pub requests: ResMut<'w, Requests>,
-    pub cascade: Option<ResMut<'w, Cascade>>,
-    pub runs: Res<'w, Runs>,
-    round: Option<Res<'w, Round>>,
-    rally: Option<Res<'w, Rally>>,
-    arcade: Option<Res<'w, Arcade>>,
-    score: Res<'w, Score>,
-    pub progress: Res<'w, Progress>,
-}
+pub(crate) trait GameDisplay {
+    /// Shows what the player needs in the course of the game. A phone always has it in sight.
+    fn show_status(&mut self, ui: &mut Ui, controls: &mut Controls);
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
-    ui.separator();
-    show_briefly(ui, controls, board);
-    ui.separator();
-    steps(ui, controls, board);
-    ui.separator();
-}
+    /// Shows the rest, such as the ways to other games.
+    fn show_more(&mut self, ui: &mut Ui, controls: &mut Controls);
 
-/// What is needed in the course of a game.
-pub(super) fn show_briefly(ui: &mut Ui, controls: &Controls, board: &mut Scoreboard) {
-    if let Some(cascade) = &mut board.cascade {
-        cascade::dials(ui, cascade);
-    }
-    let Some(game) = board.game.as_deref_mut() else { return };
-    // It would lie under the thumb that flips.
-    if board.arcade.is_none() || !is_phone(ui.ctx()) {
-        buttons(ui, game, &mut board.requests);
-    }
-    if let (Some(level), Some(round)) = (game.level().cloned(), &board.round) {
-        standing(ui, round, controls.world.clock.seconds(&controls.world.settings));
-        ui.add_enabled_ui(game.phase == Phase::Planning, |ui| choices(ui, game, &level));
-        if game.is_hint_shown {
-            let hint = controls.library.document.translated(&level.hint);
-            ui.colored_label(ink(colors().warning), hint);
-        }
-    } else if let Some(rally) = &board.rally {
-        score(ui, rally.score, [rally.balls, BALLS].map(u64::from));
-        let to_go = TARGETS_PER_STAGE - rally.hits % TARGETS_PER_STAGE;
-        ui.label(tr!("rally-stage", stage = rally.stage(), left = to_go));
-        note(ui, tr!("rally-best", score = board.progress.best(&game.name)));
-    } else if let Some(arcade) = &board.arcade {
-        score(ui, board.score.0, [arcade.lives, arcade.rules.lives]);
-        let best = tr!("rally-best", score = board.progress.best(&game.name));
-        note(ui, format!("{}  ·  {best}", tr!("arcade-board", board = arcade.board)));
+    /// The line under the arena, which says what to do now.
+    fn instruction(&self, phase: Phase, scene: &Scene) -> Option<Phrase>;
+
+    /// Help's rows for the game's own keys: each key, and what it does.
+    fn keys(&self) -> Vec<(String, String)> {
+        key_rows(&[
+            (Command::TogglePause, phrase!("keys-go")),
+            (Command::Reset, phrase!("game-retry")),
+            (Command::StepBack, phrase!("keys-turn-aim")),
+            (Command::Step, phrase!("keys-turn-aim")),
+            (Command::Undo, phrase!("keys-remove-wall")),
+        ])
     }
 }
 
-/// The ways to the neighbouring levels, and to the sandbox.
-pub(super) fn steps(ui: &mut Ui, controls: &mut Controls, board: &mut Scoreboard) {
-    if board.cascade.is_some() {
-        cascade::legend(ui);
-        ui.separator();
-        cascade::more(ui, &mut controls.orders, board);
+/// The systems that draw a game's numbers and cards over the world.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GameOverlays;
+
+/// What the game that is played has to say outside the panel.
+#[derive(Resource, Default)]
+pub(super) struct GameHelp {
+    pub instruction: Option<Phrase>,
+    pub keys: Vec<(String, String)>,
+}
+
+type Borrower<'a> = dyn FnMut(&mut World, Option<&mut dyn GameDisplay>) + 'a;
+
+/// Each lends one game's resource to a borrower, and says whether that game is being played.
+#[derive(Resource, Clone, Default)]
+pub(super) struct Lenders(Vec<fn(&mut World, &mut Borrower) -> bool>);
+
+pub(crate) fn add_display<G: Game + GameDisplay>(app: &mut App) {
+    app.world_mut().get_resource_or_init::<Lenders>().0.push(|world, borrower| {
+        world
+            .try_resource_scope(|world, mut game: Mut<G>| borrower(world, Some(&mut *game)))
+            .is_some()
+    });
+}
+
+/// Calls `borrower` once, with the game that is being played if there is one.
+pub(super) fn with_game(world: &mut World, borrower: &mut Borrower) {
+    let Lenders(lenders) = world.get_resource_or_init::<Lenders>().clone();
+    if !lenders.iter().any(|lend| lend(world, borrower)) {
+        borrower(world, None);
     }
-    let Some(game) = board.game.as_deref() else { return };
-    let built_in = controls.library.document.built_in().filter(|_| !game.is_trial);
-    if let Some(built_in) = built_in {
+}
+
+impl GameHelp {
+    pub fn of(game: &dyn GameDisplay, play: &Play) -> Self {
+        let instruction = match (play.phase(), &play.attempt) {
+            (Phase::Paused, _) => Some(phrase!("how-paused")),
+            (Phase::Over, _) | (_, None) => None,
+            (phase, Some(attempt)) => game.instruction(phase, &attempt.scene),
+        };
+        Self { instruction, keys: game.keys() }
+    }
+}
+
+pub(crate) fn key_rows(rows: &[(Command, Phrase)]) -> Vec<(String, String)> {
+    rows.iter().map(|(command, meaning)| (command.keys(), meaning.text())).collect()
+}
+
+/// Says how to work the scene's flippers or paddle, if it has any and time is running.
+pub(crate) fn steering_instruction(phase: Phase, scene: &Scene) -> Option<Phrase> {
+    let control = scene.fixtures.iter().filter_map(Fixture::wall).find_map(|wall| wall.control);
+    control.filter(|_| phase == Phase::Running).map(|control| match control {
+        Control::Flipper { .. } => phrase!("how-flip"),
+        _ => phrase!("how-paddle"),
+    })
+}
+
+/// The button for Go or Retry. It leaves room in its row for so many `others`, and gives their size.
+pub(crate) fn go_button(ui: &mut Ui, play: &mut Play, can_go: bool, others: usize) -> egui::Vec2 {
+    let size = share_row(ui, 1 + others, 32.0);
+    let (icon, name, request) = match play.phase() {
+        Phase::Ready => (icon::PLAY, phrase!("game-go"), PlayRequest::Go),
+        _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), PlayRequest::Retry),
+    };
+    let is_enabled = can_go || request == PlayRequest::Retry;
+    let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_enabled);
+    let button = ui.add_enabled(is_enabled, button);
+    trace::layout(ui.ctx(), name.0, button.rect);
+    if button.tip(name.tip()).clicked() {
+        play.request(request);
+    }
+    size
+}
+
+/// The button that plays the game that is being made.
+pub(crate) fn try_button(ui: &mut Ui, play: &mut Play, name: Phrase, is_enabled: bool) {
+    let size = egui::vec2(ui.available_width(), 28.0);
+    let button = wide_button(format!("{} {}", icon::FLAG, name.text()), size);
+    let button = ui.add_enabled(is_enabled, button.selected(is_enabled));
+    trace::layout(ui.ctx(), name.0, button.rect);
+    play.trial_requests.write_batch(button.clicked().then_some(TrialRequest::Try));
+}
+
+/// The ways to a built-in game's neighbours, after `heading`, and the way to the sandbox.
+pub(crate) fn navigation(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    can_edit: bool,
+    heading: impl FnOnce(&mut Ui, &Controls),
+) {
+    let is_trial = controls.play.is_trial();
+    if controls.library.document.built_in().is_some() && !is_trial {
         ui.horizontal(|ui| {
-            if let Some(place) =
-                catalogue::levels().position(|it| it.built_in.name == built_in.name)
-            {
-                note(
-                    ui,
-                    tr!("level-count", number = place + 1, count = catalogue::levels().count()),
-                );
-                let (rect, _) =
-                    ui.allocate_exact_size(egui::vec2(46.0, 16.0), egui::Sense::hover());
-                stars::row(
-                    ui.painter(),
-                    rect.center(),
-                    7.0,
-                    board.progress.stars(built_in.name).into(),
-                );
-            }
+            heading(ui, controls);
             scenes::neighbours(ui, &controls.library, &mut controls.orders);
         });
     }
-    let name = if game.is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
+    let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
-    let edit = ui.add_enabled(game.scene.rules.rally.is_none(), edit);
+    let edit = ui.add_enabled(can_edit, edit);
     trace::layout(ui.ctx(), "game-edit", edit.rect);
-    if edit.clicked() {
-        board.requests.0.push(Request::Edit);
-    }
+    controls.play.trial_requests.write_batch(edit.clicked().then_some(TrialRequest::Edit));
 }
 
-fn buttons(ui: &mut Ui, game: &mut Game, requests: &mut Requests) {
-    ui.horizontal(|ui| {
-        let has_hint = game.level().is_some_and(|level| !level.hint.is_empty());
-        let size = share_row(ui, 1 + usize::from(has_hint), 32.0);
-        let (icon, name, request) = match game.phase {
-            Phase::Planning => (icon::PLAY, phrase!("game-go"), Request::Go),
-            _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), Request::Retry),
-        };
-        let is_ready = game.phase != Phase::Planning || game.can_go();
-        let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_ready);
-        let button = ui.add_enabled(is_ready, button);
-        trace::layout(ui.ctx(), name.0, button.rect);
-        requests.0.extend(button.tip(name.tip()).clicked().then_some(request));
-        if has_hint {
-            let hint = wide_button(format!("{} {}", icon::LIGHTBULB, tr!("level-hint")), size);
-            game.is_hint_shown ^= ui.add(hint.selected(game.is_hint_shown)).clicked();
-        }
-    });
+pub(crate) fn best_score(controls: &Controls) -> String {
+    let best =
+        controls.play.attempt.as_ref().map_or(0, |it| controls.library.progress.best(&it.name));
+    tr!("rally-best", score = best)
 }
 
-fn standing(ui: &mut Ui, round: &Round, now: f64) {
-    ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = 18.0;
-        let seconds = fixed((round.seconds - now).max(0.0), 1);
-        let left = format!("{} {} {}", icon::TIMER, seconds, tr!("unit-time"));
-        ui.label(left).tip(tr!("game-time-left"));
-        ui.colored_label(
-            ink(colors().cone),
-            format!("{} {} / {}", icon::TARGET, round.saved, round.needed),
-        )
-        .tip(tr!("game-saved"));
-        if round.gems > 0 {
-            let gems = format!("{} {} / {}", icon::DIAMOND, round.collected.len(), round.gems);
-            ui.colored_label(ink(colors().warning), gems).tip(phrase!("role-gem").tip());
-        }
-    });
-}
-
-fn choices(ui: &mut Ui, game: &mut Game, level: &Level) {
-    if level.walls > 0 {
-        let (left, length) =
-            (level.walls.saturating_sub(game.plan.walls.len()), rounded(level.wall_length, 1));
-        ui.label(tr!("game-walls-left", left = left, count = level.walls, length = length));
-    }
-    let mut choose = |dial: Dial, chosen: &mut Option<f64>, usual: f64| {
-        let mut value = chosen.unwrap_or(usual);
-        let show = if is_phone(ui.ctx()) { Dial::line } else { Dial::show };
-        if show(&dial, ui, &mut value).changed() {
-            *chosen = Some(value);
-        }
-    };
-    if let Some([least, most]) = level.choose_k {
-        let dial = Dial { usual: least..=most, allowed: least..=most, ..RESTITUTION };
-        choose(dial, &mut game.plan.restitution, game.scene.world.restitution);
-    }
-    if level.choose_angle {
-        choose(REVERSE_ANGLE, &mut game.plan.reverse_angle, game.scene.world.reverse_angle);
-    }
-    game.plan = level.confine(&game.plan);
-}
-
-fn score(ui: &mut Ui, score: u64, [lives, most]: [u64; 2]) {
+pub(crate) fn score_and_lives(ui: &mut Ui, score: u64, lives: u64, most: u64) {
     ui.horizontal(|ui| {
         ui.label(
             RichText::new(grouped(score))
@@ -208,28 +180,4 @@ fn score(ui: &mut Ui, score: u64, [lives, most]: [u64; 2]) {
             }
         });
     });
-}
-
-/// The line under the arena, which says what to do now.
-pub(super) fn instruction(game: &Game) -> Option<Phrase> {
-    let control =
-        game.scene.fixtures.iter().filter_map(Fixture::wall).find_map(|wall| wall.control);
-    Some(match (game.level(), game.phase) {
-        _ if game.is_paused => phrase!("how-paused"),
-        (_, Phase::Over) => return None,
-        (None, Phase::Planning) if game.scene.rules.arcade.is_some() => phrase!("how-serve"),
-        (_, Phase::Running) if matches!(control, Some(Control::Flipper { .. })) => {
-            phrase!("how-flip")
-        }
-        (_, Phase::Running) if control.is_some() => phrase!("how-paddle"),
-        (None, _) if game.scene.rules.arcade.is_some() => phrase!("how-retry"),
-        (None, Phase::Planning) => phrase!("how-start-rally"),
-        (None, _) => phrase!("how-rally"),
-        (Some(level), Phase::Running) if level.lead => phrase!("how-lead"),
-        (Some(_), Phase::Running) => phrase!("how-retry"),
-        (Some(level), _) if level.shot.is_some() => phrase!("how-shoot"),
-        (Some(level), _) if level.walls > 0 => phrase!("how-build"),
-        (Some(level), _) if level.lead => phrase!("how-start-lead"),
-        (Some(_), _) => phrase!("how-choose"),
-    })
 }

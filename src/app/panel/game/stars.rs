@@ -4,14 +4,14 @@ use bevy_egui::egui::{self, Painter, Pos2, Rect};
 
 use crate::app::{
     panel::theme::ink,
-    round::MOST_STARS,
+    play::progress::MOST_STARS,
     view::palette::{Rgba, blend, colors, faded},
 };
 
 const CONFETTI_SECONDS: f32 = 1.8;
 
 /// The first `won` are lit. With a fraction, the next one is on its way.
-pub(in crate::app::panel) fn row(painter: &Painter, middle: Pos2, radius: f32, won: f32) {
+pub(crate) fn row(painter: &Painter, middle: Pos2, radius: f32, won: f32) {
     for place in (0..MOST_STARS).map(f32::from) {
         let center = middle + egui::vec2((place - 1.0) * 2.15 * radius, 0.0);
         let share = (won - place).clamp(0.0, 1.0);
@@ -39,7 +39,7 @@ fn star(painter: &Painter, center: Pos2, radius: f32, color: Rgba) {
 }
 
 /// `count` pieces, `age` seconds after they were thrown up from the foot of `area`.
-pub(in crate::app::panel) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
+pub(crate) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
     let life = 1.0 - age / CONFETTI_SECONDS;
     for piece in (0..count).filter(|_| life > 0.0) {
         let scatter = |step: f32| (f32::from(piece) * step).fract();

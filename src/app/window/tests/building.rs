@@ -112,14 +112,14 @@ fn duplicate_selects_the_copies_even_when_another_edit_comes_first() {
 
 #[test]
 fn a_lesson_that_is_also_a_level_starts_as_the_level() {
-    use crate::app::game::{Game, Phase, Request, Requests};
+    use crate::app::play::{Phase, PlayRequest};
     let mut rig = Rig::launch("gravity");
     let text = "lesson.text = 'a'\nlevel = {}\ngoal = [{ region = [0.5, -1, 1, 1] }]
         prediction = [{ question = 'b', measure = 'x', seconds = 1 }]
         ball = [{ position = [0, 0], velocity = [3, 0] }]";
     rig.request(FileRequest::OpenText(text.to_owned()));
     assert!(rig.get::<Notices>().shown.as_ref().unwrap().text.contains("[level]"));
-    rig.change(|requests: &mut Requests| requests.0.push(Request::Go));
+    rig.play(PlayRequest::Go);
     rig.frames(9);
-    assert_eq!(rig.get::<Game>().phase, Phase::Over);
+    assert_eq!(rig.phase(), Phase::Over);
 }

@@ -4,7 +4,8 @@ use std::fs;
 
 use super::*;
 use crate::app::{
-    game::{Game, Phase, Request, Requests, arcade::Arcade, cascade::Cascade, progress::Progress},
+    games::{arcade::rules::Arcade, cascade::game::Cascade},
+    play::{Phase, PlayRequest, Trial, TrialRequest, progress::Progress},
     session::{Notices, Session},
 };
 use crate::physics::Score;
@@ -12,8 +13,13 @@ use crate::physics::Score;
 const GAMES: [&str; 2] = ["pinball", "breakout"];
 
 impl Rig {
-    fn play(&mut self, request: Request) {
-        self.change(|requests: &mut Requests| requests.0.push(request));
+    pub fn play(&mut self, request: impl Message) {
+        self.world_mut().write_message(request);
+        self.frames(3);
+    }
+
+    pub fn phase(&self) -> Phase {
+        **self.get::<State<Phase>>()
     }
 
     fn score(&mut self, points: u64) {
@@ -83,9 +89,9 @@ fn a_changed_game_has_a_best_of_its_own_and_a_trial_has_none() {
     changed.world.drag = 0.5;
     rig.request(FileRequest::OpenText(changed.to_toml().unwrap()));
     rig.score(70);
-    rig.play(Request::Edit);
-    rig.play(Request::Try);
-    assert!(rig.get::<Game>().is_trial);
+    rig.play(TrialRequest::Edit);
+    rig.play(TrialRequest::Try);
+    assert!(rig.world().contains_resource::<Trial>());
     rig.score(900);
     let scores = Vec::from_iter(rig.stored_scores());
     assert!(
@@ -96,14 +102,14 @@ fn a_changed_game_has_a_best_of_its_own_and_a_trial_has_none() {
 #[test]
 fn help_and_the_gallery_pause_a_game_until_its_player_goes_on() {
     let mut rig = Rig::launch("pinball");
-    rig.play(Request::Go);
+    rig.play(PlayRequest::Go);
     for sheet in [Command::ToggleHelp, Command::ToggleGallery] {
         rig.command(sheet);
         let ticks = rig.ticks();
         rig.frames(20);
         rig.command(sheet);
-        assert_eq!((rig.ticks(), rig.get::<Game>().is_paused), (ticks, true));
-        rig.change(|game: &mut Game| game.is_paused = false);
+        assert_eq!((rig.ticks(), rig.phase()), (ticks, Phase::Paused));
+        rig.play(PlayRequest::Go);
         assert!(rig.ticks() > ticks);
     }
 }
@@ -113,15 +119,15 @@ fn a_game_waits_as_it_was_while_its_player_is_in_the_sandbox() {
     for name in ["breakout", "rally"] {
         let mut rig = Rig::launch("gravity");
         rig.pick(name);
-        rig.play(Request::Go);
+        rig.play(PlayRequest::Go);
         rig.frames(10);
-        rig.change(Game::pause);
+        rig.play(PlayRequest::Pause);
         let state = |rig: &Rig| {
             let lives = rig.world().get_resource::<Arcade>().map(|arcade| arcade.lives);
-            (Scene::of(rig.world()), rig.ticks(), lives, rig.get::<Game>().phase)
+            (Scene::of(rig.world()), rig.ticks(), lives, rig.phase())
         };
         let left = state(&rig);
-        assert!(left.1 > 0 && left.3 == Phase::Running);
+        assert!(left.1 > 0 && left.3 == Phase::Paused);
         let ways_back = [
             FileRequest::BackToPlayed(Mode::Play),
             FileRequest::OpenBuiltIn(BuiltIn::named(name).unwrap()),
@@ -130,7 +136,7 @@ fn a_game_waits_as_it_was_while_its_player_is_in_the_sandbox() {
             rig.request(FileRequest::BackToSandbox);
             assert_eq!(Mode::current(rig.world()), Mode::Sandbox);
             rig.request(way_back);
-            assert!(state(&rig) == left && rig.get::<Game>().is_paused);
+            assert!(state(&rig) == left);
         }
     }
 }
@@ -176,13 +182,13 @@ fn one_unfinished_game_does_not_push_out_another() {
     let games = [("breakout", 7000), ("pinball", 9000)];
     for (name, points) in games {
         rig.pick(name);
-        rig.play(Request::Go);
-        rig.change(Game::pause);
+        rig.play(PlayRequest::Go);
+        rig.play(PlayRequest::Pause);
         rig.score(points);
     }
     rig.pick("cascade");
     for (name, points) in games {
         rig.pick(name);
-        assert_eq!((rig.get::<Score>().0, rig.get::<Game>().is_paused), (points, true));
+        assert_eq!((rig.get::<Score>().0, rig.phase()), (points, Phase::Paused));
     }
 }

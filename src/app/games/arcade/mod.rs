@@ -1,0 +1,132 @@
+//! Arcade games, such as Pinball: any scene, played for a score until a few lives are gone.
+
+pub(crate) mod rules;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiPrimaryContextPass, egui::Ui};
+
+use crate::app::{
+    edit::Edit,
+    files::activity::{self, Activity},
+    language::{Phrase, phrase, tr},
+    panel::GameEditors,
+    panel::{
+        Controls,
+        game::{self, GameDisplay, GameOverlays, card},
+        is_phone,
+        widgets::{Dial, Unit, note, switch},
+    },
+    play::{self, Game, Phase, input::go_on_release},
+    session::PassSystems,
+    tools::commands::Command,
+};
+use crate::physics::Score;
+use crate::scene::{Scene, keys::ARCADE, level::GameRules};
+use rules::{Arcade, rules_of};
+
+const FASTEST_PACE: f64 = 3.0;
+const LIVES: Dial =
+    Dial::new(phrase!("arcade-lives"), Unit::None, 1.0..=9.0, ARCADE.range("lives"), 0);
+const SPEEDUP: Dial =
+    Dial::new(phrase!("arcade-speedup"), Unit::Times, 1.0..=2.0, ARCADE.range("speedup"), 2);
+const SPREAD: Dial =
+    Dial::new(phrase!("arcade-spread"), Unit::Degrees, 0.0..=90.0, ARCADE.range("spread"), 0);
+
+pub(super) fn plugin(app: &mut App) {
+    play::add_game::<Arcade>(app);
+    game::add_display::<Arcade>(app);
+    activity::register::<Arcade>(app);
+    app.world_mut().get_resource_or_init::<GameEditors>().0.push(edit);
+    let pass = (
+        go_on_release.in_set(PassSystems::Intercept),
+        card::show_game_over::<Arcade>.in_set(GameOverlays),
+    );
+    app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Arcade>));
+}
+
+impl Activity for Arcade {}
+
+impl Game for Arcade {
+    fn start(world: &mut World, scene: &Scene) -> Option<Self> {
+        let rules = rules_of(scene)?;
+        play::spawn_afresh(world, scene).ok()?;
+        Some(Self::new(world, rules, play::fresh_seed(world)))
+    }
+
+    fn tick(&mut self, world: &mut World) {
+        if self.lives > 0 {
+            self.referee(world);
+        }
+    }
+
+    fn judge(&mut self, world: &mut World, phase: Phase) -> Phase {
+        self.score = world.resource::<Score>().0;
+        match std::mem::take(&mut self.is_served) {
+            _ if self.lives == 0 => Phase::Over,
+            true => Phase::Ready,
+            false => phase,
+        }
+    }
+
+    fn pace(&self) -> f64 {
+        self.rules.speedup.powi(self.board as i32 - 1).min(FASTEST_PACE)
+    }
+
+    fn score(&self) -> u64 {
+        self.score
+    }
+}
+
+impl GameDisplay for Arcade {
+    fn show_status(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        // On a phone, the button would lie under the thumb that works a flipper.
+        if !is_phone(ui.ctx()) {
+            ui.horizontal(|ui| game::go_button(ui, &mut controls.play, true, 0));
+        }
+        game::score_and_lives(ui, self.score, self.lives, self.rules.lives);
+        let board = tr!("arcade-board", board = self.board);
+        note(ui, format!("{board}  ·  {}", game::best_score(controls)));
+    }
+
+    fn show_more(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        game::navigation(ui, controls, true, |_, _| {});
+    }
+
+    fn instruction(&self, phase: Phase, scene: &Scene) -> Option<Phrase> {
+        let own = if phase == Phase::Ready { phrase!("how-serve") } else { phrase!("how-retry") };
+        game::steering_instruction(phase, scene).or(Some(own))
+    }
+
+    fn keys(&self) -> Vec<(String, String)> {
+        game::key_rows(&[
+            (Command::TogglePause, phrase!("keys-serve")),
+            (Command::Reset, phrase!("game-retry")),
+            (Command::StepBack, phrase!("keys-steer")),
+            (Command::Step, phrase!("keys-steer")),
+        ])
+    }
+}
+
+fn edit(ui: &mut Ui, controls: &mut Controls) {
+    let (mut rules, mut is_on) = match controls.world.rules.game {
+        Some(GameRules::Arcade(rules)) => (rules, true),
+        Some(_) => return,
+        None => (default(), false),
+    };
+    controls.time.playback.paused |= switch(ui, phrase!("arcade-switch"), &mut is_on).changed();
+    if is_on {
+        let has_ball = !controls.world.bodies.is_empty();
+        game::try_button(ui, &mut controls.play, phrase!("arcade-try"), has_ball);
+        note(ui, if has_ball { tr!("arcade-rules") } else { tr!("level-needs-body") });
+        let mut lives = rules.lives as f64;
+        LIVES.row(ui, &mut lives);
+        rules.lives = lives.round() as u64;
+        SPEEDUP.row(ui, &mut rules.speedup);
+        SPREAD.row(ui, &mut rules.spread);
+        switch(ui, phrase!("arcade-serve-again"), &mut rules.serves_again);
+    }
+    let game = is_on.then_some(GameRules::Arcade(rules));
+    if game != controls.world.rules.game {
+        controls.orders.edits.push(Edit::Game(game));
+    }
+}

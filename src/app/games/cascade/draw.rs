@@ -1,0 +1,154 @@
+//! What Cascade draws over the world: the cannon, the shots, the targets' rings and the preview.
+
+use std::f32::consts::PI;
+
+use bevy::prelude::*;
+
+use super::game::{Cascade, SHOTS_IN_A_ROW, shot_place};
+use super::rules::{
+    board::{CANNON, TARGET_COLOR, TARGET_RADIUS},
+    rehearsal::Flight,
+    run::Stage,
+    shot::Event,
+};
+use crate::app::{
+    files::preferences::Preferences,
+    view::{
+        camera::{Lens, Viewpoint, screen_direction},
+        canvas::Canvas,
+        effects::Effects,
+        palette::{self, colors, faded},
+    },
+};
+use crate::physics::geometry::direction;
+
+const FLASH_SECONDS: f32 = 0.55;
+/// The least distance between the dots of a preview, in points.
+const DOT_SPACING: f32 = 9.0;
+const CLOSE_UP_DOUBLINGS: f64 = 1.5;
+const MOST_SHOWN_SHOTS: u32 = 2 * SHOTS_IN_A_ROW;
+
+/// The lookahead tells when and where the last target will break, so the camera is there in time.
+pub(super) fn move_camera(
+    time: Res<Time<Real>>,
+    preferences: Res<Preferences>,
+    mut view: ResMut<Viewpoint>,
+    mut cascade: ResMut<Cascade>,
+) {
+    let target = cascade.close_up_target();
+    let (place, closeness) = &mut cascade.close_up;
+    *place = target.unwrap_or(*place);
+    let wanted = f64::from(target.is_some() && !preferences.reduces_motion);
+    if *closeness != wanted {
+        let step = 2.5 * time.delta_secs_f64();
+        *closeness += (wanted - *closeness).clamp(-step, step);
+        let eased = *closeness * *closeness * (3.0 - 2.0 * *closeness);
+        view.look_at(*place * eased, CLOSE_UP_DOUBLINGS * eased);
+    }
+}
+
+pub(super) fn draw(
+    view: Res<Viewpoint>,
+    time: Res<Time<Real>>,
+    effects: Res<Effects>,
+    mut cascade: ResMut<Cascade>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let lens = &view.lens;
+    let (color, beat) = (palette::own(TARGET_COLOR), (3.0 * time.elapsed_secs()).sin());
+    // A target has a ring as well as a colour, for players who are colour-blind.
+    for place in cascade.shot.targets() {
+        let reach = lens.points(
+            TARGET_RADIUS + 0.085 + if effects.is_off { 0.0 } else { 0.012 * f64::from(beat) },
+        );
+        canvas.circle(lens.screen(place), reach, lens.points(0.045).max(1.5), color);
+    }
+    shots(&mut canvas, lens, &cascade);
+    cannon(&mut canvas, lens, cascade.run.aim().tilt);
+    for (rank, flight) in cascade.preview.1.iter().enumerate() {
+        preview(&mut canvas, lens, flight, if rank == 0 { 0.9 } else { 0.4 });
+    }
+    cascade.flashes.retain_mut(|(event, age)| {
+        flash(&mut canvas, lens, *event, if effects.is_off { 0.3 } else { *age / FLASH_SECONDS });
+        *age += time.delta_secs().min(0.05);
+        *age < FLASH_SECONDS
+    });
+}
+
+/// Draws the shots that are left, and after them the extra one that the score is earning.
+fn shots(canvas: &mut Canvas, lens: &Lens, cascade: &Cascade) {
+    let (left, radius) = (cascade.shots_left().min(MOST_SHOWN_SHOTS - 1), lens.points(0.14));
+    for rank in 0..left {
+        canvas.disc(lens.screen(shot_place(rank)), radius, colors().bodies[0]);
+    }
+    if matches!(cascade.run.stage, Stage::Aiming | Stage::Flying) {
+        let share = cascade.run.earnings(&cascade.board, cascade.pending()).share as f32;
+        let (center, width) = (lens.screen(shot_place(left)), 0.4 * radius);
+        canvas.circle(center, 0.8 * radius, width, colors().control_lit);
+        if share > 0.0 {
+            let sweep = [PI * (share - 0.5), PI * share];
+            canvas.arc(center, 0.8 * radius, sweep, width, colors().bodies[0]);
+        }
+    }
+}
+
+fn cannon(canvas: &mut Canvas, lens: &Lens, tilt: f64) {
+    let (center, way) = (lens.screen(CANNON), screen_direction(direction(tilt - 90.0)));
+    let [radius, width] = [0.44, 0.07].map(|metres| lens.points(metres));
+    canvas.arc(center, radius, [(-way).to_angle(), 0.72 * PI], width, colors().wall);
+    for side in [way.perp(), -way.perp()] {
+        let root = center + radius * (0.64 * way + 0.77 * side);
+        canvas.line(root, root + 0.85 * radius * way, width, colors().wall);
+    }
+}
+
+/// A bounce that reverses the wheel has the colour of a reversal, and is filled.
+fn preview(canvas: &mut Canvas, lens: &Lens, flight: &Flight, strength: f32) {
+    let mut gap = lens.points(0.5);
+    for leg in flight.path.windows(2) {
+        let [from, to] = [leg[0], leg[1]].map(|place| lens.screen(place));
+        while gap < from.distance(to) {
+            canvas.disc(from.move_towards(to, gap), 1.8, faded(colors().text, strength));
+            gap += DOT_SPACING.max(lens.points(0.1));
+        }
+        gap -= from.distance(to);
+    }
+    for &(place, reverses) in &flight.bounces {
+        let color = faded(if reverses { colors().reversal } else { colors().text }, strength);
+        canvas.circle(lens.screen(place), lens.points(flight.radius), 1.5, color);
+        if reverses {
+            canvas.disc(lens.screen(place), 0.55 * lens.points(flight.radius), color);
+        }
+    }
+}
+
+/// `age` goes from 0 to 1.
+fn flash(canvas: &mut Canvas, lens: &Lens, event: Event, age: f32) {
+    let color = faded(colors().warning, 1.0 - age);
+    match event {
+        Event::Blast(center, radius) => {
+            let reach = lens.points(radius) * (1.0 - (1.0 - age).powi(4));
+            canvas.glow(
+                lens.screen(center),
+                Vec2::splat(1.3 * reach),
+                faded(color, 0.4 * (1.0 - age)),
+            );
+            canvas.circle(lens.screen(center), reach, 3.0, color);
+        }
+        Event::Spark(ends) => {
+            let [from, to] = ends.map(|end| lens.screen(end));
+            let aside = (to - from).normalize_or_zero().perp() * 7.0;
+            let corner = |step: u8| {
+                from.lerp(to, f32::from(step) / 6.0)
+                    + aside * [0.0, 1.0, -0.7, 0.5, -1.0, 0.7, 0.0][usize::from(step)]
+            };
+            (0..6).for_each(|step| canvas.line(corner(step), corner(step + 1), 2.5, color));
+        }
+        Event::Charged(place, multiplier) => {
+            let (center, color) = (lens.screen(place), faded(colors().reversal, 1.0 - age * age));
+            canvas.circle(center, lens.points(0.25 + 0.3 * f64::from(age)), 2.5, color);
+            canvas.label(center + Vec2::Y * lens.points(0.55), format!("×{multiplier}"), color);
+        }
+        Event::Scored(..) | Event::Crushed(_) => {}
+    }
+}

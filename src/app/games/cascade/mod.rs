@@ -1,0 +1,49 @@
+//! Cascade: a run of boards of pegs, with an upgrade after each.
+
+mod cards;
+mod draw;
+pub(crate) mod game;
+mod hud;
+mod input;
+mod panel;
+pub(crate) mod rules;
+mod runs;
+mod upgrade_labels;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use crate::app::{
+    files::store,
+    panel::game::{GameOverlays, add_display},
+    play::{self, progress::HasStoredGame},
+    session::{FrameSystems, PassSystems},
+};
+use crate::scene::{Scene, level::GameRules};
+use game::Cascade;
+use rules::{board::Board, run::Run};
+use runs::Runs;
+
+pub(super) fn plugin(app: &mut App) {
+    play::add_game::<Cascade>(app);
+    add_display::<Cascade>(app);
+    store::install_data::<Runs>(app, "cascade.toml");
+    let frame = (
+        draw::move_camera.after(FrameSystems::Game).before(FrameSystems::Simulate),
+        draw::draw.in_set(FrameSystems::DrawTools),
+    );
+    let pass = (
+        (input::follow_keys, input::follow_pointer).in_set(PassSystems::Intercept),
+        (hud::show, cards::show).chain().in_set(GameOverlays),
+    );
+    let note_runs =
+        |runs: Res<Runs>, mut has_any: ResMut<HasStoredGame>| has_any.0 = runs.latest().is_some();
+    app.add_systems(Update, (frame.run_if(resource_exists::<Cascade>), note_runs))
+        .add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Cascade>));
+}
+
+pub(super) fn first_board(scene: &Scene) -> Option<Scene> {
+    let Some(GameRules::Cascade(rules)) = scene.rules.game else { return None };
+    let run = Run::new(rules.seed.unwrap_or(1));
+    Some(Board::of(&run).scene(&run, scene))
+}

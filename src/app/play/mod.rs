@@ -1,0 +1,290 @@
+//! The life cycle that every game shares: its start, its phases, its score, its end and its best.
+//!
+//! A game is a resource that implements [`Game`]. Its plugin calls [`add_game`].
+
+pub(crate) mod input;
+mod phase;
+pub(crate) mod progress;
+mod trial;
+
+use std::sync::Arc;
+
+use bevy::{ecs::component::Mutable, prelude::*, window::WindowFocused};
+use bevy_egui::EguiPrimaryContextPass;
+
+use crate::app::{
+    catalogue,
+    feel::{self, Cue},
+    files::{
+        activity::{self, Activity},
+        store,
+    },
+    history::History,
+    mode::Mode,
+    session::{
+        Attempt, FrameSystems, PassSystems, SceneLoaded, Session,
+        playback::{Playback, play_at_normal_speed},
+        trace,
+    },
+    tools::{Toolbox, selection::Selection},
+    view::flow::HiddenZones,
+};
+use crate::scene::{
+    Scene, SceneError,
+    fixture::{FixtureId, Zone},
+    flow::Arrivals,
+    tick::{Tick, TickSystems},
+};
+pub(crate) use phase::{Phase, Play, PlayRequest};
+use progress::Progress;
+pub(crate) use trial::{Trial, TrialRequest};
+
+pub(crate) trait Game: Resource + Component<Mutability = Mutable> + Sized {
+    /// A turn-based game stores itself after each turn, and has keys of its own. It is never paused
+    /// or suspended.
+    const IS_TURN_BASED: bool = false;
+
+    /// Sets the game up in `world`. `None` if `scene` is another game's.
+    fn start(world: &mut World, scene: &Scene) -> Option<Self>;
+
+    fn retry(&mut self, world: &mut World) {
+        let scene = world.resource::<Attempt>().scene.clone();
+        if let Some(fresh) = Self::start(world, &scene) {
+            *self = fresh;
+        }
+    }
+
+    /// Whether the player has done all that must come before time runs.
+    fn can_go(&self) -> bool {
+        true
+    }
+
+    /// Acts on the player's input, before each frame's ticks.
+    fn update(&mut self, _: &mut World) {}
+
+    /// Applies the rules after each tick.
+    fn tick(&mut self, _: &mut World) {}
+
+    /// Takes note of what the ticks have done, and gives the phase that follows `phase`.
+    fn judge(&mut self, world: &mut World, phase: Phase) -> Phase;
+
+    /// Simulated seconds for each real one.
+    fn pace(&self) -> f64 {
+        1.0
+    }
+
+    /// The points that count toward a best score.
+    fn score(&self) -> u64 {
+        0
+    }
+
+    /// The keys of the best scores that this attempt competes for.
+    fn score_names(&self, attempt: &Attempt) -> Vec<String> {
+        vec![attempt.name.clone()]
+    }
+
+    /// Keeps what the attempt has won now that it is over, and gives the sound of that.
+    fn finish(&mut self, world: &mut World) -> Option<Cue> {
+        Some(if world.resource::<Attempt>().is_record { Cue::Win } else { Cue::Loss })
+    }
+
+    /// Tidies up when the player goes to another scene or mode.
+    fn leave(self, _: &mut World) {}
+}
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct GameSystems;
+
+pub(crate) fn plugin(app: &mut App) {
+    store::install_data::<Progress>(app, "progress.toml");
+    activity::register::<Attempt>(app);
+    activity::register_state::<Phase>(app);
+    let before_games = (phase::apply_pending, pause_when_unseen.run_if(in_state(Mode::Play)));
+    let announce = announce_gems.run_if(resource_exists::<Attempt>).after(feel::FeelSystems);
+    let resume = input::resume_on_press.run_if(in_state(Phase::Paused));
+    app.add_plugins(trial::plugin)
+        .add_sub_state::<Phase>()
+        .add_message::<PlayRequest>()
+        .init_resource::<progress::HasStoredGame>()
+        .configure_sets(Update, GameSystems.in_set(FrameSystems::Game))
+        .add_systems(
+            Update,
+            before_games
+                .chain()
+                .in_set(FrameSystems::Game)
+                .after(trial::TrialSystems)
+                .before(GameSystems),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            resume.after(PassSystems::Panel).before(PassSystems::Intercept),
+        )
+        .add_systems(OnEnter(Mode::Play), begin_attempt)
+        .add_systems(OnExit(Mode::Play), (end_attempt, play_at_normal_speed).after(GameSystems))
+        .add_systems(OnEnter(Phase::Paused), || trace::event("game-paused"))
+        .add_systems(Tick, announce.in_set(TickSystems::Observe));
+}
+
+pub(crate) fn add_game<G: Game>(app: &mut App) {
+    let tick = |world: &mut World| world.resource_scope(|world, mut game: Mut<G>| game.tick(world));
+    let conclude = |world: &mut World| {
+        world.resource_scope(|world, game: Mut<G>| judge(game.into_inner(), world))
+    };
+    let leave =
+        |world: &mut World| world.remove_resource::<G>().into_iter().for_each(|it| it.leave(world));
+    let is_played = || resource_exists::<G>;
+    // Only one game is played at a time, so their order does not matter.
+    let tick = tick.run_if(is_played()).in_set(GameSystems).ambiguous_with(GameSystems);
+    let conclude = conclude.run_if(is_played()).after(FrameSystems::Simulate);
+    app.add_systems(Tick, tick.after(TickSystems::Referee))
+        .add_systems(Update, advance::<G>.run_if(in_state(Mode::Play)).in_set(GameSystems))
+        .add_systems(Update, conclude.before(FrameSystems::Draw))
+        .add_systems(OnExit(Mode::Play), leave.in_set(GameSystems));
+    if !G::IS_TURN_BASED {
+        let keys = input::follow_common_keys.run_if(is_played());
+        app.add_systems(EguiPrimaryContextPass, keys.in_set(PassSystems::Intercept));
+    }
+}
+
+/// Puts `scene` in the world with an empty history.
+pub(crate) fn spawn_afresh(world: &mut World, scene: &Scene) -> Result<(), SceneError> {
+    scene.spawn(world)?;
+    History::default().install(world);
+    Ok(())
+}
+
+/// A seed that differs from one attempt to the next.
+pub(crate) fn fresh_seed(world: &World) -> u64 {
+    world.resource::<Time<Real>>().elapsed().as_nanos() as u64
+}
+
+/// A checksum of the scene's file, which is the same in every release.
+pub(crate) fn digest(scene: &Scene) -> u32 {
+    let mut digest = flate2::Crc::new();
+    digest.update(scene.to_toml().unwrap_or_default().as_bytes());
+    digest.sum()
+}
+
+impl Activity for Attempt {
+    fn is_under_way(&self) -> bool {
+        self.is_under_way
+    }
+
+    fn can_be_suspended(&self) -> bool {
+        self.can_be_suspended
+    }
+}
+
+fn begin_attempt(world: &mut World) {
+    let is_trial = world.contains_resource::<Trial>();
+    let scene = if is_trial {
+        Arc::new(Scene::of(world))
+    } else {
+        world.resource::<Session>().opened.clone()
+    };
+    // The name depends on the scene alone, so every way of opening it leads to the same records.
+    let name = catalogue::identify(&scene)
+        .map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.built_in.name.into());
+    world.insert_resource(Attempt { scene, name, can_be_suspended: !is_trial, ..default() });
+    world.insert_resource(Toolbox::default());
+    world.resource_mut::<Selection>().items.clear();
+    world.resource_mut::<Messages<PlayRequest>>().clear();
+    world.resource_mut::<NextState<Phase>>().set(Phase::Ready);
+}
+
+fn end_attempt(world: &mut World) {
+    world.remove_resource::<Attempt>();
+    world.remove_resource::<Trial>();
+}
+
+/// Starts the game, serves the player's requests, and sets the pace of this frame's ticks.
+fn advance<G: Game>(world: &mut World) {
+    // A suspended game comes back with its resource, and so is not started again.
+    if !world.contains_resource::<G>() {
+        let scene = world.resource::<Attempt>().scene.clone();
+        let Some(game) = G::start(world, &scene) else { return };
+        world.insert_resource(game);
+        world.resource_mut::<Attempt>().can_be_suspended &= !G::IS_TURN_BASED;
+    }
+    world.resource_scope(|world, game: Mut<G>| {
+        let game = game.into_inner();
+        let requests = Vec::from_iter(world.resource_mut::<Messages<PlayRequest>>().drain());
+        requests.into_iter().for_each(|request| serve(game, world, request));
+        game.update(world);
+        judge(game, world);
+        let is_running = Phase::current(world) == Phase::Running;
+        let mut playback = world.resource_mut::<Playback>();
+        playback.paused = !is_running;
+        playback.speed = game.pace();
+    });
+}
+
+fn serve<G: Game>(game: &mut G, world: &mut World, request: PlayRequest) {
+    match (request, Phase::current(world)) {
+        (PlayRequest::Go, Phase::Ready | Phase::Paused) if game.can_go() => {
+            world.resource_mut::<Attempt>().is_under_way = true;
+            Phase::Running.enter(world);
+        }
+        (PlayRequest::Pause, Phase::Running) if !G::IS_TURN_BASED => Phase::Paused.enter(world),
+        (PlayRequest::Retry, _) => {
+            game.retry(world);
+            let mut attempt = world.resource_mut::<Attempt>();
+            *attempt =
+                Attempt { is_record: false, is_under_way: false, next: None, ..attempt.clone() };
+            Phase::Ready.enter(world);
+        }
+        _ => {}
+    }
+}
+
+fn judge<G: Game>(game: &mut G, world: &mut World) {
+    let before = Phase::current(world);
+    let after = game.judge(world, before);
+    keep_score(game, world);
+    if after != before {
+        after.enter(world);
+        if after == Phase::Over {
+            world.resource_mut::<Attempt>().is_under_way = false;
+            let cue = game.finish(world);
+            world.write_message_batch(cue);
+        }
+    }
+}
+
+/// A best score is kept as it rises, so that leaving in the middle of a game loses nothing.
+fn keep_score(game: &impl Game, world: &mut World) {
+    if world.contains_resource::<Trial>() {
+        return;
+    }
+    for name in game.score_names(world.resource()) {
+        if game.score() > world.resource::<Progress>().best(&name) {
+            world.resource_mut::<Progress>().record_score(&name, game.score());
+            world.resource_mut::<Attempt>().is_record = true;
+        }
+    }
+}
+
+/// Nobody is playing a game that is covered, that has just come back, or whose window has lost focus.
+fn pause_when_unseen(
+    mut focus_changes: MessageReader<WindowFocused>,
+    mut loaded: MessageReader<SceneLoaded>,
+    playback: Res<Playback>,
+    mut requests: MessageWriter<PlayRequest>,
+) {
+    let has_lost_focus = focus_changes.read().last().is_some_and(|change| !change.focused);
+    if loaded.read().count() > 0 || has_lost_focus || playback.is_held {
+        requests.write(PlayRequest::Pause);
+    }
+}
+
+fn announce_gems(
+    arrivals: Res<Arrivals>,
+    taken_before: Res<HiddenZones>,
+    zones: Query<(&FixtureId, &Zone)>,
+    mut cues: MessageWriter<Cue>,
+) {
+    let is_taken =
+        |id: &FixtureId| !taken_before.0.contains(id) && arrivals.gems().any(|it| it == *id);
+    let taken = zones.iter().filter(|(id, _)| is_taken(id));
+    cues.write_batch(taken.map(|(_, zone)| Cue::Gem(zone.center())));
+}

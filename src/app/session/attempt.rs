@@ -1,0 +1,24 @@
+//! What all games have in common while they are played.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::scene::{BuiltIn, Scene};
+
+/// It exists for as long as the mode is Play.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Attempt {
+    /// The game as its author made it, which is what Save and Copy link give.
+    pub scene: Arc<Scene>,
+    /// The key of its stars or its best score.
+    pub name: String,
+    /// Whether it has beaten a best score.
+    pub is_record: bool,
+    /// Whether time has run in it, and it is not over.
+    pub is_under_way: bool,
+    /// Whether it waits in memory when the player goes to another scene.
+    pub can_be_suspended: bool,
+    /// The scene that a win has unlocked.
+    pub next: Option<&'static BuiltIn>,
+}
