@@ -13,7 +13,7 @@ use super::{
     registry::StateRegistry,
 };
 use crate::physics::{
-    components::start_position,
+    components::position,
     diagnostics::audit,
     queries::spatial_query::BodyTrees,
     systems::admission,
@@ -54,7 +54,7 @@ impl Checkpoint {
     /// are new, as the next tick would.
     pub fn save(world: &mut World) -> Self {
         world.flush();
-        let _ = world.run_system_cached(start_position::settle);
+        let _ = world.run_system_cached(position::settle);
         let _ = world.run_system_cached(admission::admit_walls);
         if world.resource::<audit::Audit>().is_wanted {
             let _ = world.run_system_cached(audit::check_walls);

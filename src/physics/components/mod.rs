@@ -23,9 +23,6 @@ pub(crate) mod wall_shape;
 
 use bevy::prelude::*;
 
-// Old path.
-pub(super) use position as start_position;
-
 pub(crate) fn insert_or_remove<C: Component>(entity: &mut EntityWorldMut, component: Option<C>) {
     match component {
         Some(component) => _ = entity.insert(component),

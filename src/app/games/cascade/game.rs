@@ -78,7 +78,7 @@ impl Game for Cascade {
         let Some(GameRules::Cascade(rules)) = scene.rules.game else { return None };
         let (mut rehearsal, runs) = (Rehearsal::new().ok()?, world.resource::<Runs>());
         let run = runs.resume(rules.seed.or(runs.latest()));
-        let board = Board::of(&run);
+        let board = run.lay_out();
         let mut cascade = Self {
             shot: rehearsal.begin(&run, &board),
             run,
@@ -187,7 +187,7 @@ impl Cascade {
 
     /// Makes the world show the run as it stands, and keeps the run.
     fn set_up(&mut self, world: &mut World) {
-        self.board = Board::of(&self.run);
+        self.board = self.run.lay_out();
         // Save and Copy link then give this run.
         let scene = &mut world.resource_mut::<Attempt>().into_inner().scene;
         let rules = CascadeRules { seed: Some(self.run.seed) };
@@ -207,7 +207,7 @@ impl Cascade {
     }
 
     fn land(&mut self, world: &mut World) {
-        self.run.land(&self.board, &self.shot);
+        self.run.land(&self.board, self.shot.struck(), self.shot.points);
         self.grace_seconds = GRACE_SECONDS;
         self.set_up(world);
     }

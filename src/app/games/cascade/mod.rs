@@ -21,7 +21,7 @@ use crate::app::{
 };
 use crate::scene::{Scene, level::GameRules};
 use game::Cascade;
-use rules::{board::Board, run::Run};
+use rules::{run::Run, shot_scene::shot_scene};
 use runs::Runs;
 
 pub(super) fn plugin(app: &mut App) {
@@ -45,5 +45,5 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn first_board(scene: &Scene) -> Option<Scene> {
     let Some(GameRules::Cascade(rules)) = scene.rules.game else { return None };
     let run = Run::new(rules.seed.unwrap_or(1));
-    Some(Board::of(&run).scene(&run, scene))
+    Some(shot_scene(&run, &run.lay_out(), scene))
 }

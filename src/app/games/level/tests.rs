@@ -1,7 +1,6 @@
-use bevy::{math::DVec2, prelude::default};
+use bevy::prelude::default;
 
 use super::round::*;
-use crate::app::play::progress::MOST_STARS;
 use crate::app::{catalogue, mode::Mode};
 use crate::physics::geometry::direction;
 use crate::scene::BUILT_IN;
@@ -140,7 +139,7 @@ fn stars_count_the_gems_and_a_wheel_must_turn_the_right_way() {
 /// Of a level's own solution, which may be to do nothing.
 fn verdict(text: &str) -> Outcome {
     let scene = Scene::parse(text, "test").unwrap();
-    let level = scene.rules.level.clone().unwrap();
+    let level = scene.rules.level().unwrap().clone();
     outcome(&scene, &level, &level.solution.clone().unwrap_or_default())
 }
 

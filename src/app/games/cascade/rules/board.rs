@@ -1,25 +1,17 @@
-//! A board: the pegs that a seed gives, and the scene that a shot at them starts from.
+//! A board: the pegs that a seed gives.
 
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 
 use super::{
     patterns::{self, Form, OPEN, SHELTERED},
-    run::{Aim, Run, Stage},
-    upgrades::Upgrade,
+    upgrades::{Upgrade, Upgrades},
 };
-use crate::physics::{
-    BodyId, Effects, Hitbox, Motion, WallDefinition, WallShape, WorldSettings,
-    geometry::{Bounds, direction},
-};
-use crate::scene::{
-    Appearance, Body, BodyKind, Look, Palette, Scene,
-    fixture::{Fixture, Role as ZoneRole, Zone},
-    placement::Random,
-};
+use crate::physics::{Effects, WallDefinition, WallShape};
+use crate::scene::placement::Random;
 
 pub(crate) const BOARDS: usize = 8;
-/// In metres and seconds.
+// These are in metres and seconds.
 pub(crate) const ARENA: DVec2 = DVec2::new(9.0, 11.0);
 pub(crate) const CANNON: DVec2 = DVec2::new(0.0, 4.75);
 pub(super) const GRAVITY: f64 = 7.0;
@@ -27,8 +19,6 @@ pub(super) const SPEED: f64 = 7.5;
 pub(crate) const TARGET_RADIUS: f64 = 0.22;
 const BRICK: DVec2 = DVec2::new(0.72, 0.35);
 const NET_HEIGHT: f64 = -4.85;
-/// Between the balls of one shot, in degrees.
-const FAN: f64 = 7.0;
 /// The boards before this one have no bricks to hide behind.
 const FIRST_SHELTERED: usize = 3;
 
@@ -40,7 +30,7 @@ const PEG_COLOR: [u8; 3] = [0x8a, 0x98, 0xc4];
 struct Difficulty {
     targets: usize,
     target_hits: u64,
-    /// The most that a plain peg takes. A brick takes one more.
+    /// The most hits that a plain peg takes. A brick takes one more.
     peg_hits: u64,
     prisms: usize,
     prism_hits: u64,
@@ -63,7 +53,7 @@ const DIFFICULTIES: [Difficulty; BOARDS] = [
 pub(crate) enum Role {
     Plain,
     Target,
-    /// It splits the ball.
+    /// A peg that splits the ball.
     Prism,
     /// A bumper or the net, which scores nothing.
     Fitting,
@@ -73,7 +63,7 @@ pub(crate) enum Role {
 pub(crate) struct Peg {
     pub role: Role,
     pub place: DVec2,
-    wall: WallDefinition,
+    pub(super) wall: WallDefinition,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,13 +71,13 @@ pub(crate) struct Board {
     pub pegs: Vec<Peg>,
 }
 
-/// A stream of its own for each `purpose`, so that no choice of the player's changes a later board.
+/// Gives each `purpose` its own stream of random numbers, so that no choice of the player's changes a later board.
 pub(super) fn stream(seed: u32, purpose: usize) -> Random {
     Random::seed_from_u64(u64::from(seed) << 8 | purpose as u64)
 }
 
 impl Role {
-    /// For each hit, before the multiplier.
+    /// The points for each hit, before the multiplier.
     pub fn points(self) -> u64 {
         match self {
             Self::Plain | Self::Prism => 10,
@@ -114,14 +104,15 @@ impl Peg {
 }
 
 impl Board {
-    pub fn of(run: &Run) -> Self {
-        let (number, level) = (run.board(), |upgrade| run.upgrades.level(upgrade));
-        let (mut open, mut sheltered, mut order) = (OPEN, SHELTERED, stream(run.seed, BOARDS));
+    /// The board with this `number`, from 0, in the run of `seed`.
+    pub fn new(seed: u32, number: usize, upgrades: &Upgrades) -> Self {
+        let level = |upgrade| upgrades.level(upgrade);
+        let (mut open, mut sheltered, mut order) = (OPEN, SHELTERED, stream(seed, BOARDS));
         open.shuffle(&mut order);
         sheltered.shuffle(&mut order);
         let pattern =
             number.checked_sub(FIRST_SHELTERED).map_or_else(|| open[number], |it| sheltered[it]);
-        let mut random = stream(run.seed, number);
+        let mut random = stream(seed, number);
         let mut spots = patterns::lay_out(pattern, &mut random);
         spots.shuffle(&mut random);
 
@@ -144,7 +135,7 @@ impl Board {
                         breaking(target_hits),
                     )
                 }
-                // A lower one would have nothing left to rain on.
+                // The balls from a lower prism would have no pegs left below them.
                 Form::Peg if prisms > 0 && place.y > -1.8 => {
                     prisms -= 1;
                     Peg::new(Role::Prism, WallDefinition::circle(place, 0.26), prism)
@@ -167,59 +158,10 @@ impl Board {
         self.pegs.iter().map(|peg| peg.hits() * peg.role.points()).sum()
     }
 
-    /// For the shots that are left when it is clear.
+    /// The points for the shots that are left when the board is clear.
     pub fn bonus(&self, shots: u32) -> u64 {
         u64::from(shots) * self.worth().div_ceil(200) * 100
     }
-
-    /// Its walls are the pegs, in their order. `cover` gives its title and its rules.
-    pub fn scene(&self, run: &Run, cover: &Scene) -> Scene {
-        let Aim { restitution, reverse_angle, .. } = run.aim();
-        let walls = self.pegs.iter().enumerate().map(|(index, peg)| {
-            let mut wall = peg.wall.clone();
-            // The net is mended for each shot.
-            wall.effects.struck = if peg.role == Role::Fitting { 0 } else { run.struck(index) };
-            Fixture::Wall(wall)
-        });
-        let region = Bounds::between(-0.5 * ARENA, DVec2::new(0.5 * ARENA.x, -5.15));
-        let drain = Fixture::Zone(Zone { region, role: ZoneRole::Drain, sense: None });
-        let mut presentation = cover.presentation.clone();
-        presentation.palette = [Palette::Night, Palette::Candy][run.board() / 2 % 2];
-        let gravity = GRAVITY * DVec2::NEG_Y;
-        Scene {
-            presentation,
-            rules: cover.rules.clone(),
-            world: WorldSettings {
-                size: ARENA,
-                gravity,
-                restitution,
-                reverse_angle,
-                max_speed: 14.0,
-                body_limit: 1000,
-                ..default()
-            },
-            balls: if matches!(run.stage, Stage::Aiming | Stage::Flying) {
-                balls(run)
-            } else {
-                Vec::new()
-            },
-            fixtures: walls.chain([drain]).collect(),
-            ..default()
-        }
-    }
-}
-
-fn balls(run: &Run) -> Vec<Body> {
-    let hitbox = Hitbox::Circle { radius: 0.16 + run.upgrades.bonus(Upgrade::Wide, 0.08) };
-    let appearance = Appearance { look: Look::Wheel, color: None };
-    let ball = |(id, turns): (u64, f64)| Body {
-        id: BodyId(id),
-        motion: Motion::new(CANNON, SPEED * direction(run.aim().tilt + turns * FAN - 90.0)),
-        kind: BodyKind { appearance, ..BodyKind::plain(hitbox) },
-        ..default()
-    };
-    let count = 1 + run.upgrades.level(Upgrade::Twin) as usize;
-    (0..).zip([0.0, 1.0, -1.0, 2.0]).take(count).map(ball).collect()
 }
 
 fn brick(center: DVec2, way: DVec2) -> WallDefinition {

@@ -70,7 +70,7 @@ impl Bot {
         let (mut run, mut record) = (Run::new(seed), Record::default());
         let (mut rehearsal, mut random) = (Rehearsal::new()?, board::stream(seed, 255));
         while !run.is_over() {
-            let board = Board::of(&run);
+            let board = run.lay_out();
             while run.stage == Stage::Aiming {
                 self.shoot(&mut run, &board, (&mut rehearsal, &mut random), &mut record);
             }
@@ -94,7 +94,7 @@ impl Bot {
             self.only.and_then(|it| Upgrade::ALL.get(it).copied()),
         ));
         let (mut rehearsal, mut random) = (Rehearsal::new()?, board::stream(seed, 255));
-        let board = Board::of(&run);
+        let board = run.lay_out();
         while run.stage == Stage::Aiming {
             self.shoot(&mut run, &board, (&mut rehearsal, &mut random), &mut Record::default());
         }
@@ -131,7 +131,7 @@ impl Bot {
         let (shot, most_balls) = play_out(run, board, rehearsal);
         record.most_balls = record.most_balls.max(most_balls);
         record.seconds += f64::from(shot.ticks) / 60.0 / run.pace();
-        run.land(board, &shot);
+        run.land(board, shot.struck(), shot.points);
     }
 
     fn think_of(&self, run: &Run, board: &Board, random: &mut Random) -> Aim {

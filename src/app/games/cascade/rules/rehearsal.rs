@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{board::Board, run::Run, shot::Shot, upgrades::Upgrade};
+use super::{board::Board, run::Run, shot::Shot, shot_scene::shot_scene, upgrades::Upgrade};
 use crate::Simulation;
 use crate::physics::{BodyId, Bounce, Hitbox, Position, Threads, WorldSettings, reverses};
 use crate::scene::{Scene, SceneError};
@@ -83,8 +83,8 @@ impl Rehearsal {
 }
 
 /// Puts the board in `world`, with the balls on their way.
-pub(crate) fn begin(world: &mut World, run: &Run, board: &Board, cover: &Scene) -> Shot {
+pub(crate) fn begin(world: &mut World, run: &Run, board: &Board, template: &Scene) -> Shot {
     // It cannot fail, since nothing stands near the cannon. A shot with no ball would end at once.
-    let _ = board.scene(run, cover).spawn(world);
+    let _ = shot_scene(run, board, template).spawn(world);
     Shot::new(world, run, board)
 }

@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     board::{self, BOARDS, Board, CANNON, GRAVITY, Peg, Role, SPEED},
-    shot::Shot,
     upgrades::{Upgrade, Upgrades},
 };
 
 const SHOTS: u32 = 7;
 /// The first extra shot takes this share of the board's worth.
 const FIRST_EXTRA: f64 = 0.5;
-/// In degrees, either side of straight down.
+/// The furthest that the cannon turns from straight down, in degrees.
 const WIDEST_TILT: f64 = 88.0;
 pub(crate) const REVERSE_ANGLES: RangeInclusive<f64> = 20.0..=160.0;
 /// A hit counts once more for each of these that K does not exceed.
@@ -58,7 +57,7 @@ pub(crate) enum Stage {
     Lost,
 }
 
-/// Any values are safe, since a file may hold any.
+/// A file may hold any values, so no method may fail on them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Run {
@@ -78,7 +77,7 @@ pub(crate) struct Run {
 /// What a board's points have earned.
 pub(crate) struct Earnings {
     pub shots: u32,
-    /// How much of the way to the next they have come, from 0 to 1.
+    /// The progress toward the next extra shot, from 0 to 1.
     pub share: f64,
 }
 
@@ -87,7 +86,11 @@ impl Run {
         Self { seed, ..default() }
     }
 
-    /// From 0.
+    pub fn lay_out(&self) -> Board {
+        Board::new(self.seed, self.board(), &self.upgrades)
+    }
+
+    /// The number of the board, from 0.
     pub fn board(&self) -> usize {
         self.board.min(BOARDS - 1)
     }
@@ -146,7 +149,7 @@ impl Run {
         1 + crushes.count() as u64 + u64::from(self.upgrades.level(Upgrade::Heavy))
     }
 
-    /// With the points of a shot that is still in the air. Each extra shot takes twice the last.
+    /// `pending` is the points of the shot in the air. Each extra shot costs twice as much as the last.
     pub fn earnings(&self, board: &Board, pending: u64) -> Earnings {
         let steps =
             self.points.saturating_add(pending) as f64 / (FIRST_EXTRA * board.worth() as f64) + 1.0;
@@ -171,9 +174,10 @@ impl Run {
         }
     }
 
-    /// Takes in a shot that is over.
-    pub fn land(&mut self, board: &Board, shot: &Shot) {
-        (self.struck, self.points) = (shot.struck(), self.points.saturating_add(shot.points));
+    /// Ends a shot. `struck` has the hits that each peg has now taken.
+    pub fn land(&mut self, board: &Board, struck: Vec<u64>, points: u64) {
+        self.struck = struck;
+        self.points = self.points.saturating_add(points);
         self.stage = match (self.targets_left(board), self.shots_left(board, 0)) {
             (0, spare) => {
                 self.banked = self.banked.saturating_add(board.bonus(spare));
@@ -185,7 +189,7 @@ impl Run {
         self.regrow_prism(board);
     }
 
-    /// With none left, the last targets would have to be picked off one by one.
+    /// Mends one prism when all are broken, or the last targets would have to be hit one by one.
     fn regrow_prism(&mut self, board: &Board) {
         let all = |role| board.pegs.iter().enumerate().filter(move |(_, peg)| peg.role == role);
         let stands = |&(index, peg): &(usize, &Peg)| self.struck(index) < peg.hits();

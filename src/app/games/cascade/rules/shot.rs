@@ -16,16 +16,16 @@ use crate::physics::{
 };
 use crate::scene::fixture::FixtureId;
 
-/// The share of its speed that a reversal takes from a wheel.
+/// The fraction of its speed that a reversal takes from a wheel.
 const BRAKE: f64 = 0.2;
 const MOST_MULTIPLIER: u64 = 20;
-/// In metres per second. A slower ball is lying on something.
-const CRAWL: f64 = 0.6;
-/// In ticks: how long it may, how long a shot may go without scoring, and how long it goes on after
-/// the last target.
-const LONGEST_CRAWL: u32 = 20;
-const PATIENCE: u32 = 240;
-const ENCORE: u32 = 50;
+/// A ball that is slower than this, in metres per second, is lying on something.
+const REST_SPEED: f64 = 0.6;
+/// A ball may lie for this many ticks before it crushes what it lies on.
+const LONGEST_REST: u32 = 20;
+/// A shot ends after this many ticks with no hit.
+const TICKS_WITHOUT_HIT: u32 = 240;
+const TICKS_AFTER_LAST_TARGET: u32 = 50;
 /// The net gives way after this many ticks, or it would throw one ball back for a minute.
 const NET_TICKS: u32 = 600;
 /// Seek begins with this hit of a shot.
@@ -45,7 +45,7 @@ pub(crate) enum Event {
     Charged(DVec2, u64),
 }
 
-struct Mark {
+struct PegState {
     entity: Entity,
     role: Role,
     place: DVec2,
@@ -56,7 +56,7 @@ struct Mark {
 #[derive(Default)]
 struct Ball {
     reversals: u64,
-    crawled: u32,
+    resting_ticks: u32,
 }
 
 pub(crate) struct Shot {
@@ -71,7 +71,7 @@ pub(crate) struct Shot {
     pub events: Vec<Event>,
     upgrades: Upgrades,
     damage: u64,
-    pegs: Vec<Mark>,
+    pegs: Vec<PegState>,
     balls: EntityHashMap<Ball>,
     hits: MessageCursor<WallHit>,
     charge: f64,
@@ -82,10 +82,10 @@ impl Shot {
     /// `world` has just been given the board's scene.
     pub fn new(world: &mut World, run: &Run, board: &Board) -> Self {
         let mut walls = world.query::<(&FixtureId, Entity, Option<&Effects>)>();
-        let marks = walls.iter(world).sort::<&FixtureId>().zip(&board.pegs);
-        let pegs = marks.map(|((_, entity, effects), peg)| {
+        let walls = walls.iter(world).sort::<&FixtureId>().zip(&board.pegs);
+        let pegs = walls.map(|((_, entity, effects), peg)| {
             let left = effects.and_then(Effects::hits_left).unwrap_or(0);
-            Mark { entity, role: peg.role, place: peg.place, hits: peg.hits(), left }
+            PegState { entity, role: peg.role, place: peg.place, hits: peg.hits(), left }
         });
         Self {
             pegs: pegs.collect(),
@@ -122,7 +122,7 @@ impl Shot {
         self.pegs.iter().map(|peg| peg.hits - peg.left).collect()
     }
 
-    /// Follows each tick of the physics.
+    /// Applies the rules after a tick of the physics.
     pub fn referee(&mut self, world: &mut World) {
         if self.is_over {
             return;
@@ -149,7 +149,9 @@ impl Shot {
         {
             self.strike(world, net, u64::MAX);
         }
-        let end = self.cleared.map_or(self.last_hit.0 + PATIENCE, |(tick, _)| tick + ENCORE);
+        let end = self.cleared.map_or(self.last_hit.0 + TICKS_WITHOUT_HIT, |(tick, _)| {
+            tick + TICKS_AFTER_LAST_TARGET
+        });
         self.is_over = self.balls.is_empty() || self.ticks >= end;
         if self.is_over {
             despawn_all::<With<Hitbox>>(world);
@@ -168,7 +170,7 @@ impl Shot {
     }
 
     fn strike(&mut self, world: &mut World, peg: usize, damage: u64) {
-        let Mark { entity, role, place, hits, left } = self.pegs[peg];
+        let PegState { entity, role, place, hits, left } = self.pegs[peg];
         let Some(mut effects) = world.get_mut::<Effects>(entity).filter(|_| left > 0) else {
             return;
         };
@@ -192,7 +194,7 @@ impl Shot {
         }
     }
 
-    /// Round a target that took this many `hits` to break.
+    /// Damages the pegs around a target that took this many `hits` to break.
     fn blast(&mut self, world: &mut World, center: DVec2, hits: u64) {
         if self.upgrades.level(Upgrade::Blast) == 0 {
             return;
@@ -200,7 +202,7 @@ impl Shot {
         let radius = 1.3 + self.upgrades.bonus(Upgrade::Blast, 0.4);
         self.events.push(Event::Blast(center, radius));
         for peg in 0..self.pegs.len() {
-            let Mark { role, place, .. } = self.pegs[peg];
+            let PegState { role, place, .. } = self.pegs[peg];
             if matches!(role, Role::Plain | Role::Target) && place.distance(center) <= radius {
                 self.strike(world, peg, hits.div_ceil(2));
             }
@@ -228,7 +230,7 @@ impl Shot {
         }
     }
 
-    /// Reversals charge the multiplier and brake their wheels, and none lies still.
+    /// Charges the multiplier and brakes the wheels that have reversed, and frees balls that lie still.
     fn follow_balls(&mut self, world: &mut World) {
         let kick = self.upgrades.bonus(Upgrade::Backspin, 2.5);
         let flywheel = self.upgrades.level(Upgrade::Flywheel);
@@ -237,24 +239,27 @@ impl Shot {
         self.balls.retain(|&ball, _| world.get::<Wheel>(ball).is_some());
         let mut balls = world.query::<(Entity, &BodyId, &mut Wheel, &Position, &mut Velocity)>();
         for (entity, &id, mut wheel, position, mut velocity) in balls.iter_mut(world) {
-            let ball =
-                self.balls.entry(entity).or_insert(Ball { reversals: wheel.reversals, crawled: 0 });
+            let ball = self
+                .balls
+                .entry(entity)
+                .or_insert(Ball { reversals: wheel.reversals, resting_ticks: 0 });
             if std::mem::replace(&mut ball.reversals, wheel.reversals) < wheel.reversals {
                 (reversals, place) = (reversals + 1, position.0);
                 // The top of a steep arc reverses a wheel too, and a kick there would never end.
-                let kick = if velocity.length() > CRAWL { kick } else { 0.0 };
+                let kick = if velocity.length() > REST_SPEED { kick } else { 0.0 };
                 velocity.0 = velocity.0 * (1.0 - brake) + kick * DVec2::Y;
-                // The kick is no turn.
+                // The kick must not count as a turn.
                 wheel.last_move = velocity.0;
             }
-            ball.crawled = if velocity.length() < CRAWL { ball.crawled + 1 } else { 0 };
-            if ball.crawled > LONGEST_CRAWL {
-                ball.crawled = 0;
+            ball.resting_ticks =
+                if velocity.length() < REST_SPEED { ball.resting_ticks + 1 } else { 0 };
+            if ball.resting_ticks > LONGEST_REST {
+                ball.resting_ticks = 0;
                 lying.push((id, entity, position.0));
             }
         }
         let before = self.multiplier();
-        // Shared out, or any crowd would fill the multiplier at once.
+        // The charge is divided among the balls, or any crowd would fill the multiplier at once.
         self.charge += f64::from(reversals * (1 + flywheel)) / self.balls.len().max(1) as f64;
         self.events.extend(
             (self.multiplier() > before).then_some(Event::Charged(place, self.multiplier())),

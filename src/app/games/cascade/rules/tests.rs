@@ -2,10 +2,11 @@ use bevy::math::DVec2;
 use rand::RngExt;
 
 use super::{
-    board::{self, BOARDS, Board, Role},
+    board::{self, BOARDS, Role},
     bots::{Bot, Skill, play_out},
     rehearsal::Rehearsal,
     run::{Aim, Run, Stage},
+    shot_scene::shot_scene,
     upgrades::{Upgrade, Upgrades},
 };
 use crate::scene::Scene;
@@ -18,7 +19,7 @@ fn run_at(seed: u32, board: usize, upgrades: &[Upgrade]) -> Run {
 
 /// What a fan of shots at a fresh board gives in all: points, hits and ticks.
 fn fan(run: &Run, aim: Aim) -> [u64; 3] {
-    let (board, mut rehearsal) = (Board::of(run), Rehearsal::new().unwrap());
+    let (board, mut rehearsal) = (run.lay_out(), Rehearsal::new().unwrap());
     (-12..=12).fold([0; 3], |[points, hits, ticks], step| {
         let mut run = run.clone();
         run.take_aim(Aim { tilt: 5.0 * f64::from(step) + 0.3, ..aim });
@@ -31,7 +32,7 @@ fn fan(run: &Run, aim: Aim) -> [u64; 3] {
 fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
     for (seed, number) in (0..12).flat_map(|seed| (0..BOARDS).map(move |number| (seed, number))) {
         let run = run_at(seed, number, &[Upgrade::Wide, Upgrade::Wide, Upgrade::Twin]);
-        let board = Board::of(&run);
+        let board = run.lay_out();
         let count = |role| board.pegs.iter().filter(|peg| peg.role == role).count();
         assert_eq!(
             count(Role::Target),
@@ -39,7 +40,7 @@ fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
             "{seed} {number}"
         );
         assert!(count(Role::Prism) >= 2 && count(Role::Plain) >= 20, "{seed} {number}");
-        assert!(board.scene(&run, &Scene::default()).check_room().is_ok());
+        assert!(shot_scene(&run, &board, &Scene::default()).check_room().is_ok());
     }
 }
 
@@ -52,13 +53,13 @@ fn a_seed_gives_the_same_run_in_every_release() {
 #[test]
 fn the_shot_that_the_browsers_test_fires_has_this_score() {
     let run = Run::new(7);
-    assert_eq!(play_out(&run, &Board::of(&run), &mut Rehearsal::new().unwrap()).0.points, 1090);
+    assert_eq!(play_out(&run, &run.lay_out(), &mut Rehearsal::new().unwrap()).0.points, 1090);
 }
 
 #[test]
 fn a_friends_targets_stand_in_the_same_places_whatever_was_picked() {
     let targets = |upgrades| {
-        let pegs = Board::of(&run_at(7, 4, upgrades)).pegs.into_iter();
+        let pegs = run_at(7, 4, upgrades).lay_out().pegs.into_iter();
         pegs.filter(|peg| peg.role == Role::Target).collect::<Vec<_>>()
     };
     assert_eq!(targets(&[]), targets(&Upgrade::ALL));
@@ -69,7 +70,7 @@ fn aiming_at_a_place_sends_the_ball_through_it() {
     for place in [[3.5, 3.6], [-1.0, 3.4], [0.0, 3.5]].map(DVec2::from) {
         let mut run = Run::new(1);
         run.take_aim(Aim { tilt: Aim::tilt_toward(place), ..Aim::default() });
-        let (flights, _) = Rehearsal::new().unwrap().preview(&run, &Board::of(&run));
+        let (flights, _) = Rehearsal::new().unwrap().preview(&run, &run.lay_out());
         let miss = flights[0].path.iter().map(|it| it.distance(place)).fold(f64::MAX, f64::min);
         assert!(miss < 0.08, "{place}: {miss}");
     }
@@ -100,7 +101,7 @@ fn each_upgrade_changes_what_shots_do_or_what_is_seen_or_left() {
     let outcome = |upgrades: &[Upgrade]| {
         let mut run = run_at(5, 2, upgrades);
         run.take_aim(Aim { restitution: 2.0, ..Aim::default() });
-        let board = Board::of(&run);
+        let board = run.lay_out();
         let seen = Rehearsal::new().unwrap().preview(&run, &board).0[0].path.len();
         (fan(&run, run.aim()), seen, run.shots_left(&board, 0))
     };
@@ -123,7 +124,7 @@ fn no_shot_is_stuck_whatever_the_dials_and_upgrades() {
             restitution,
             reverse_angle,
         });
-        let (shot, _) = play_out(&run, &Board::of(&run), &mut rehearsal);
+        let (shot, _) = play_out(&run, &run.lay_out(), &mut rehearsal);
         assert!(shot.ticks < 40 * 60, "{run:?}: {}", shot.ticks);
     }
 }
@@ -134,7 +135,7 @@ fn a_run_that_is_stored_after_each_shot_ends_as_one_that_is_not() {
         let mut run = Run::new(11);
         let mut rehearsal = Rehearsal::new().unwrap();
         while !run.is_over() {
-            let board = Board::of(&run);
+            let board = run.lay_out();
             run.take_aim(Aim { tilt: 17.1 * f64::from(run.fired % 8) - 60.0, ..Aim::default() });
             run.fire();
             if is_stored {
@@ -142,7 +143,7 @@ fn a_run_that_is_stored_after_each_shot_ends_as_one_that_is_not() {
                 rehearsal = Rehearsal::new().unwrap();
             }
             let (shot, _) = play_out(&run, &board, &mut rehearsal);
-            run.land(&board, &shot);
+            run.land(&board, shot.struck(), shot.points);
             run.choose(Some(run.offer()[0]));
         }
         run
@@ -160,9 +161,9 @@ fn a_run_with_any_numbers_in_it_can_be_played() {
         "'springy', 'twin', ".repeat(9)
     );
     let mut run: Run = toml::from_str(&text).unwrap();
-    let board = Board::of(&run);
+    let board = run.lay_out();
     run.fire();
     let (shot, _) = play_out(&run, &board, &mut Rehearsal::new().unwrap());
-    run.land(&board, &shot);
+    run.land(&board, shot.struck(), shot.points);
     assert_eq!(run.stage, Stage::Lost);
 }
