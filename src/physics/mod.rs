@@ -1,7 +1,6 @@
 //! The simulation. It knows nothing of windows or files, and runs under `MinimalPlugins`.
 
 pub(crate) mod body_collision;
-mod checkpoint;
 pub(crate) mod components;
 pub(crate) mod contact;
 pub(crate) mod diagnostics;
@@ -13,16 +12,13 @@ pub(crate) mod queries;
 pub(crate) mod sensors;
 mod solver;
 pub(crate) mod speed_limit;
+mod state;
 pub(crate) mod storage;
 pub(crate) mod systems;
 mod tick_io;
 pub(crate) mod tolerances;
 pub(crate) mod walls;
 
-#[cfg(test)]
-pub(crate) use checkpoint::StateRegistry;
-pub use checkpoint::{Checkpoint, Rollback, RollbackApp};
-pub(crate) use checkpoint::{Snapshot, StateDeclaration, despawn_all};
 pub use components::body::{Acceleration, BounceCount, Hitbox, Mass, Restitution, Velocity};
 pub(crate) use components::body::{BodyId, Motion};
 pub use components::bounce::{Bounce, Obstacle};
@@ -57,6 +53,10 @@ pub use layers::{CollisionLayers, LayerMask};
 pub use plugin::{PhysicsPlugin, PhysicsSystems, PhysicsTick};
 pub use queries::prediction::{PredictedPath, Predictor, Waypoint};
 pub use queries::spatial_query::{CastHit, SpatialQuery, SpatialQueryFilter};
+#[cfg(test)]
+pub(crate) use state::StateRegistry;
+pub use state::{Checkpoint, Rollback, RollbackApp};
+pub(crate) use state::{Snapshot, StateDeclaration, despawn_all};
 pub use storage::threads::Threads;
 pub use systems::acceleration::{ApplyImpulse, ConstantForce};
 pub(crate) use systems::admission::NextIds;

@@ -136,7 +136,7 @@ impl Plugin for PhysicsPlugin {
             .add_message::<SensorLeft>()
             .add_observer(walls::note_removed_component)
             .add_observer(admission::note_removed_layers);
-        checkpoint::plugin(app);
+        state::declare(app.world_mut());
         register_types(app);
         add_tick_systems(app, self.schedule);
         add_frame_systems(app, self.schedule == FixedUpdate.intern());

@@ -3,11 +3,11 @@
 //! A [`Checkpoint`] is quick and keeps a program's entities, for rollback. A [`Snapshot`] is small
 //! and spawns its entities anew, for undo and rewind. Both copy what the registry lists.
 
+mod checkpoint;
 mod covered;
 mod packed;
 mod parts;
 mod registry;
-mod rollback;
 mod snapshot;
 
 use bevy::{ecs::entity_disabling::Disabled, math::DVec2, prelude::*};
@@ -18,17 +18,17 @@ use super::{
     systems::admission::CopiedLayers,
     *,
 };
+pub use checkpoint::Checkpoint;
 pub use covered::Rollback;
 pub use registry::RollbackApp;
 pub(crate) use registry::StateDeclaration;
 #[cfg(test)]
 pub(crate) use registry::StateRegistry;
-pub use rollback::Checkpoint;
 pub(crate) use snapshot::{Snapshot, despawn_all};
 
-pub(super) fn plugin(app: &mut App) {
-    app.world_mut().register_component::<covered::Original>();
-    StateDeclaration(app.world_mut())
+pub(super) fn declare(world: &mut World) {
+    world.register_component::<covered::Original>();
+    StateDeclaration(world)
         .component::<Rollback>()
         .component_with_heap::<Wall>(|wall| wall.shape.segment_count() * size_of::<DVec2>())
         .component::<WallId>()
