@@ -14,7 +14,7 @@ use crate::{
 /// The scene that the window opens on, for a wide window and for an upright one.
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
-/// Each with its scenes' names, or the start that they share.
+/// Each group's mode, title and scenes. A name that ends in `*` is a prefix.
 const GROUPS: [(Mode, Phrase, &str); 19] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
     (
@@ -123,7 +123,7 @@ pub(crate) fn origin(scene: &Scene) -> Option<&'static Entry> {
     alike.min_by_key(|entry| entry.scene.world.size != scene.world.size)
 }
 
-/// The one that follows `built_in` in its mode.
+/// The entry that follows `built_in` in its mode.
 pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
     of(Mode::of(&entry(built_in)?.scene))
         .skip_while(|entry| entry.built_in.name != built_in.name)
@@ -131,7 +131,7 @@ pub(crate) fn after(built_in: &BuiltIn) -> Option<&'static Entry> {
 }
 
 impl Entry {
-    /// Its texts as its file has them, by their keys there.
+    /// The scene's English texts, each with the key of its translation.
     pub fn texts(&self) -> Vec<(String, &str)> {
         let shown @ Presentation { title, lesson, .. } = &self.scene.presentation;
         let mut texts = vec![("name", &*title.name), ("description", &*title.description)];

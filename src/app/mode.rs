@@ -7,7 +7,7 @@ use crate::scene::Scene;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
-    /// A level that is open here is being made.
+    /// A game that is open here is being made, and not played.
     #[default]
     Sandbox,
     /// Nothing may edit the world.
@@ -16,7 +16,7 @@ pub(crate) enum Mode {
 }
 
 impl Mode {
-    /// The one that `scene` opens in.
+    /// The mode that `scene` opens in.
     pub fn of(scene: &Scene) -> Self {
         match scene.presentation.lesson {
             _ if scene.rules.game.is_some() => Self::Play,

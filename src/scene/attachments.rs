@@ -18,18 +18,18 @@ pub(crate) struct Attachment {
 #[derive(Clone, Debug, PartialEq)]
 enum Owner {
     Body(BodyId),
-    /// Its id is its place among the scene's fixtures.
+    /// A wall, whose id is its index among the scene's fixtures.
     Wall(WallId, Option<Position>),
     /// A sensor on its own.
     None(Original, Position, Option<CollisionLayers>, Option<Name>),
 }
 
-/// The entity that was captured. In its own world it is used again, as no scene replaces it.
+/// The entity that was captured. Spawning in the same world reuses it, since no scene despawns it.
 #[derive(Clone, Copy, Debug)]
 struct Original(WorldId, Entity);
 
 impl PartialEq for Original {
-    /// It is no part of what a scene holds.
+    /// Which entity it was does not make two scenes differ.
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -73,7 +73,7 @@ pub(super) fn capture(world: &World, fixtures: &[u64]) -> Vec<Attachment> {
     attachments
 }
 
-/// Into a world that has their scene's bodies and walls.
+/// `world` must already have the scene's bodies and walls.
 pub(super) fn spawn(attachments: &[Attachment], world: &mut World) {
     if attachments.is_empty() {
         return;

@@ -13,11 +13,11 @@ use crate::physics::{
 #[require(Rollback)]
 pub(crate) struct Counter {
     pub region: Bounds,
-    /// They lie side by side.
+    /// The number of bins, which lie side by side.
     pub bins: usize,
-    /// With one, it counts only the bodies that have it.
+    /// If this is set, only bodies of this colour are counted.
     pub color: Option<[u8; 3]>,
-    /// What its histogram is of.
+    /// What its histogram shows.
     pub shows: Tally,
     /// How many times a body's centre has come into each bin. It is empty until one has.
     pub entered: Vec<u64>,
@@ -41,7 +41,7 @@ impl Default for Counter {
 }
 
 impl Counter {
-    /// The same somewhere else, where it starts from nothing.
+    /// A copy over another region, with no entries yet.
     pub fn over(&self, region: Bounds) -> Self {
         Self { region, entered: Vec::new(), ..*self }
     }
@@ -75,7 +75,7 @@ pub(crate) struct Count<'a> {
 pub(crate) type CountedParts<'a> = (&'a Position, Option<&'a Appearance>);
 
 impl<'a> Count<'a> {
-    /// One for each of `counters`, in the order they were added.
+    /// Counts for each of `counters`, in the order in which they were added.
     pub fn take<'b>(
         counters: impl IntoIterator<Item = (&'a FixtureId, &'a Counter)>,
         bodies: impl IntoIterator<Item = CountedParts<'b>>,
@@ -100,7 +100,7 @@ impl<'a> Count<'a> {
         counts
     }
 
-    /// The same for all that a scene's `world` holds.
+    /// Counts for every counter in a scene's `world`.
     pub fn take_in(world: &'a World) -> Vec<Self> {
         let queries =
             (world.try_query::<(&FixtureId, &Counter)>(), world.try_query::<CountedParts>());
@@ -113,7 +113,7 @@ impl<'a> Count<'a> {
         all.get(bin).copied().unwrap_or(0)
     }
 
-    /// From left to right.
+    /// Each bin's count, from left to right.
     pub fn all(&self, tally: Tally) -> impl Iterator<Item = u64> {
         (0..self.counter.bins).map(move |bin| self.get(tally, bin))
     }

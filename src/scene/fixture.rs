@@ -197,10 +197,10 @@ impl Sense {
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Rollback)]
 pub(crate) struct Label {
-    /// Of its middle.
+    /// The place of its middle.
     pub position: DVec2,
     pub text: String,
-    /// Of its letters, in points.
+    /// The size of its letters, in points.
     pub size: f64,
 }
 
@@ -210,7 +210,7 @@ impl Default for Label {
     }
 }
 
-/// What a query must fetch to tell a [`Fixture`].
+/// What a query must fetch to make a [`Fixture`].
 pub(crate) type FixtureParts =
     AnyOf<(WallParts, &'static Emitter, &'static Zone, &'static Counter, &'static Label)>;
 
@@ -242,7 +242,7 @@ impl Fixture {
             }
     }
 
-    /// With all that a run has changed as it is in `other`, or else as if it had not run yet.
+    /// Resets what time changes, such as hits taken, to how it is in `other`, or else to zero.
     pub fn with_progress_of(mut self, other: Option<&Self>) -> Self {
         match &mut self {
             Self::Wall(wall) => {
@@ -283,7 +283,7 @@ impl Fixture {
     }
 }
 
-/// Takes it to where it is in `start`, or to its home if it has been put somewhere else since.
+/// Moves a piston to where it is in `start`, or to its home if the user has moved that since.
 fn rewind_piston(wall: &mut WallDefinition, start: Option<&WallDefinition>) {
     let Some(Control::Piston { speed, .. }) = wall.control else { return };
     let middle = |wall: &WallDefinition| wall.shape.bounds().center().x;
@@ -298,7 +298,7 @@ fn rewind_piston(wall: &mut WallDefinition, start: Option<&WallDefinition>) {
         _ => (home(wall), home(wall), None),
     };
     if x != middle(wall) {
-        // In two steps, an upright one lands there exactly.
+        // Shifting by way of the origin puts an upright piston exactly there.
         let [there, back] = [-middle(wall), x].map(|by| Pose::shift(DVec2::X * by));
         wall.shape = wall.shape.posed(&there).posed(&back);
     }

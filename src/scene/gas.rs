@@ -8,12 +8,12 @@ use crate::physics::{
     diagnostics::ledger::kinetic, exact_sum::exact_sum, geometry::Bounds,
 };
 
-/// While it exists, each tick leaves its own readings in it.
+/// Each tick leaves its readings in this resource, if it exists.
 #[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct Gauge {
     /// The normal impulse on the chamber's sides, for each metre and second.
     pub pressure: f64,
-    /// Of the chamber.
+    /// The chamber's area.
     pub area: f64,
 }
 
@@ -29,14 +29,14 @@ pub(crate) fn chamber(settings: &WorldSettings, walls: &Query<WallParts>) -> Bou
     Bounds { max: arena.max.with_x(right.max(arena.min.x)), ..arena }
 }
 
-/// kT: the mean kinetic energy of a body's travel. The order of the bodies changes no bit of it.
+/// kT: the mean kinetic energy of the bodies' translation. The sum is exact, so order does not matter.
 pub(crate) fn temperature(bodies: &Query<(&Velocity, &Mass)>) -> f64 {
     let energies: Vec<f64> =
         bodies.iter().map(|(velocity, mass)| mass.0 * kinetic(velocity.0)).collect();
     exact_sum(energies.iter().copied()) / energies.len().max(1) as f64
 }
 
-/// Multiplies the energy of each body's travel, as far as the speed limit allows. Gives what that adds.
+/// Multiplies each body's kinetic energy, as far as the speed limit allows. Gives the energy added.
 pub(crate) fn heat(world: &mut World, factor: f64) -> f64 {
     let (settings, mut added) = (world.resource::<WorldSettings>().clone(), 0.0);
     for (mut velocity, mass) in world.query::<(&mut Velocity, &Mass)>().iter_mut(world) {

@@ -80,13 +80,13 @@ pub(crate) struct Plan {
     pub reverse_angle: Option<f64>,
     /// When the seek target goes where, in time order.
     pub targets: Vec<(f64, DVec2)>,
-    /// The same for the pointer that paddles follow, and for the keys that are held.
+    /// Where the pointer that paddles follow goes, and which keys are held, in time order.
     pub pointer: Vec<(f64, DVec2)>,
     pub keys: Vec<(f64, u8)>,
 }
 
 impl Level {
-    /// As much of `plan` as the player may use. The window and `rebond check` both go by this.
+    /// As much of `plan` as the player may use. The window and `rebond check` both apply this.
     pub fn confine(&self, plan: &Plan) -> Plan {
         let shorten = |&[from, to]: &[DVec2; 2]| match from.distance(to) > self.wall_length + 1e-6 {
             true => [from, from + (to - from).clamp_length_max(self.wall_length)],
@@ -106,7 +106,7 @@ impl Level {
         }
     }
 
-    /// The key of a solution that goes beyond that, if there is one.
+    /// The first key of `plan` that asks for more than the player may use.
     pub fn forbids(&self, plan: &Plan) -> Option<&'static str> {
         let allowed = self.confine(plan);
         let excesses = [
@@ -153,6 +153,6 @@ impl Default for ArcadeRules {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct CascadeRules {
-    /// Without one, the player's latest run goes on, or a new one begins.
+    /// Without a seed, the player's latest run goes on, or a new one begins.
     pub seed: Option<u32>,
 }

@@ -1,4 +1,4 @@
-//! What a scene lays down beyond its physics. Unlike its presentation, undo takes it back.
+//! A scene's settings beyond its physics. Undo restores them, unlike its presentation.
 
 use bevy::prelude::*;
 
@@ -27,7 +27,7 @@ impl Rules {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Experiment {
     pub is_on_one_line: bool,
-    /// The temperature that they are held at, as kT in joules.
+    /// The temperature that the bodies are held at, as kT in joules.
     pub thermostat: Option<f64>,
 }
 

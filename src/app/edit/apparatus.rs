@@ -14,7 +14,7 @@ pub(super) fn set_up(world: &mut World, experiment: Experiment) -> Result<(), Re
     if experiment.is_on_one_line && !world.resource::<Rules>().experiment.is_on_one_line {
         let settings = world.resource::<WorldSettings>().clone();
         check_row(world, &settings, 0.0)?;
-        // The line would bear it, but a preview knows nothing of the line.
+        // The line would hold the bodies up against gravity, but a predicted path ignores the line.
         world.resource_mut::<WorldSettings>().gravity.y = 0.0;
     }
     world.resource_mut::<Rules>().experiment = experiment;

@@ -28,7 +28,7 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     let mut room = room_left(world);
     let mut new = Room::new(room.walls, room.is_exclusive);
     let place = |motion: Motion| {
-        // It stays on top of other bodies, which give way, provided that there is room somewhere.
+        // A new body stays on top of others, which give way, provided that there is room somewhere.
         let free = room.nearest(motion.position, hitbox)?;
         let position = new.nearest(motion.position, hitbox)?;
         room.claim(free, hitbox);
@@ -43,7 +43,7 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     Ok(())
 }
 
-/// An anchor goes as far aside as its body has to.
+/// A body that has to be moved aside takes its anchor with it.
 pub(super) fn add(world: &mut World, bodies: &[Body]) -> Result<(), Refusal> {
     check_count(world, bodies.len())?;
     let width = bodies.iter().map(|body| 2.0 * body.kind.hitbox.half_size().x).sum();
@@ -89,7 +89,7 @@ pub(super) fn populate(
     Ok(())
 }
 
-/// Each goes to the nearest place that is clear of walls. Bodies that it lands on give way in the
+/// Each body goes to the nearest place that is clear of walls. Bodies that it lands on give way in the
 /// next ticks, so that one can be dragged through a pile.
 pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal> {
     let wanted: HashMap<BodyId, &Body> = changes.iter().map(|body| (body.id, body)).collect();
@@ -142,9 +142,9 @@ pub(super) fn tie(world: &mut World, id: BodyId, anchor: Option<DVec2>, is_rod: 
     insert_or_remove(&mut world.entity_mut(body), rope);
 }
 
-/// Moves bodies clear of each other, the oldest least. Those on ropes stay.
+/// Moves bodies clear of each other. Older bodies choose first, and those on ropes stay.
 pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
-    // Otherwise it would search for a long time before it failed.
+    // Without this test, the search would run for a long time before it failed.
     let area: f64 = world.query::<&Hitbox>().iter(world).map(|hitbox| hitbox.shape().area()).sum();
     if area > 4.0 * world.resource::<WorldSettings>().reach().element_product() {
         return Err(Refusal::TooCrowded);

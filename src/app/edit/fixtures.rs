@@ -19,7 +19,7 @@ use crate::scene::{
 
 /// One edit tests a body against a piece of wall about this many times at most, so that it cannot stall.
 const PUSH_BUDGET: usize = 30_000_000;
-/// It searches for a free place for this many bodies at most, for the same reason.
+/// One edit searches for a free place for this many bodies at most, for the same reason.
 const MOST_SEARCHES: u32 = 1000;
 
 pub(super) fn add(world: &mut World, new: &[Fixture]) -> Result<(), Refusal> {
@@ -137,7 +137,7 @@ fn new_places(
 }
 
 /// The contact solver eases a pushed body out of its neighbours. Where it has not kept up, or the push
-/// would bury the body in another, that goes to the nearest free place.
+/// would bury the body in another, the body goes to the nearest free place.
 fn keep_out_of_bodies(world: &World, walls: &WallIndex, pushed: Vec<(Entity, DVec2)>) -> Places {
     let settings = world.resource::<WorldSettings>();
     let is_needed = settings.ball_collisions && !pushed.is_empty();

@@ -42,7 +42,7 @@ pub(crate) enum Edit {
     Game(Option<GameRules>),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
-    /// Adds a copy of each of these bodies, at or near its place, or else none.
+    /// Adds a copy of each of these bodies, at or near its place. It adds all or none.
     AddBodies(Vec<Body>),
     /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
     Populate {
@@ -52,7 +52,7 @@ pub(crate) enum Edit {
     },
     /// Removes every body.
     Clear,
-    /// Gives bodies these names, motions, kinds and ropes. Their counts and turns stay.
+    /// Gives bodies these names, motions, kinds and ropes. Their bounce counts and angles stay.
     ChangeBodies(Vec<Body>),
     /// Ties a body to an anchor from where it is, or with none, unties it.
     Tie {
@@ -60,7 +60,7 @@ pub(crate) enum Edit {
         anchor: Option<DVec2>,
         is_rod: bool,
     },
-    /// They take the next ids, in order.
+    /// Adds fixtures, which take the next ids in order.
     Add(Vec<Fixture>),
     /// A wall that changes its place pushes the bodies in its way.
     ChangeFixtures(Vec<(FixtureId, Fixture)>),
@@ -119,9 +119,9 @@ impl Edit {
     pub fn apply(&self, world: &mut World) -> Result<(), Refusal> {
         refresh_walls(world);
         // A restored world brings its own ledger.
-        let is_entered = world.contains_resource::<Ledger>()
+        let has_ledger = world.contains_resource::<Ledger>()
             && !matches!(self, Self::Restart(_) | Self::Restore(_));
-        let energy_before = is_entered.then(|| Totals::of(world).energy());
+        let energy_before = has_ledger.then(|| Totals::of(world).energy());
         match self {
             Self::Settings(settings) => change_settings(world, settings)?,
             Self::Seek(seek) => set_resource(world, *seek),
@@ -179,7 +179,7 @@ impl Edit {
         }
     }
 
-    /// Whether, made in `world`, it takes away what earlier bounces were bounces of.
+    /// Whether it would move or remove a body or a wall that earlier bounces involved.
     pub fn outdates_bounces(&self, world: &World) -> bool {
         match self {
             Self::Settings(settings) => {

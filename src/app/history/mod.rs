@@ -15,9 +15,9 @@ pub(crate) use start::Start;
 use timeline::Timeline;
 use tracks::Tracks;
 
-/// In bytes, for undo and the timeline together. It leaves room for the tracks within 256 MB.
+/// The bytes that undo and the timeline may take together. With the tracks, that is under 256 MB.
 const BUDGET: usize = 232_000_000;
-/// The share of it that undo may take.
+/// The fraction of the budget that undo may take.
 const UNDO_SHARE: f64 = 0.45;
 const UNDO_STEPS: usize = 1000;
 
@@ -75,16 +75,16 @@ impl Default for History {
     }
 }
 
-/// What else came of an edit, that the user should be told.
+/// A consequence of an edit that the user should be told of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SideEffect {
-    /// It was made in the past, and edits that came later are now only in the undo steps.
+    /// The edit was made in the past, so the later edits now remain only in the undo steps.
     LaterEditsSetAside,
     TooLargeToUndo,
 }
 
 impl History {
-    /// Makes it the history of what the world now holds.
+    /// Makes this the history of what the world now holds.
     pub fn install(self, world: &mut World) {
         world.insert_resource(self.timeline.moment(false));
         world.insert_resource(Tracks::default());
@@ -129,8 +129,8 @@ impl History {
         Ok(effect)
     }
 
-    /// Applies an edit that the timeline replays, but that is no step to undo. In the past it is
-    /// dropped, so that a mere move of the pointer does not change what happened.
+    /// Applies an edit that the timeline replays, but that cannot be undone. While the timeline is
+    /// rewound it is dropped, so that moving the pointer does not change the past.
     pub fn steer(&mut self, world: &mut World, edit: Edit) {
         if !self.timeline.is_rewound() && edit.apply(world).is_ok() {
             self.record(world, edit, false);
@@ -143,14 +143,14 @@ impl History {
 
     pub fn undo(&mut self, world: &mut World) {
         if let Some(before) = self.undo.pop_back() {
-            let left = self.leave_for(world, before);
+            let left = self.switch_to(world, before);
             self.redo.extend(left);
         }
     }
 
     pub fn redo(&mut self, world: &mut World) {
         if let Some(after) = self.redo.pop_back() {
-            let left = self.leave_for(world, after);
+            let left = self.switch_to(world, after);
             self.undo.extend(left);
         }
     }
@@ -180,7 +180,7 @@ impl History {
     }
 
     /// Restores `step`, and returns the latest state that had been reached.
-    fn leave_for(&mut self, world: &mut World, step: Step) -> Option<Step> {
+    fn switch_to(&mut self, world: &mut World, step: Step) -> Option<Step> {
         let left = self.present.take().or_else(|| Step::within(world, self.undo_budget()));
         let edit = Edit::Restore(step.snapshot);
         edit.apply(world).ok()?;
@@ -230,7 +230,7 @@ impl History {
     }
 }
 
-/// Takes no time over a crowd that plainly would not fit in `budget`.
+/// A snapshot, if it fits in `budget`. A crowd that plainly would not fit is not copied.
 fn snapshot_within(world: &mut World, budget: usize) -> Option<Snapshot> {
     let bodies = world.query::<&Hitbox>().query(world).count();
     (bodies * Snapshot::BYTES_PER_BODY < budget)

@@ -1,4 +1,4 @@
-//! The bodies that Reset brings back. What the user arranges in a pause becomes a part of them.
+//! The bodies that Reset brings back, with those that the user has arranged in a pause.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use crate::app::edit::Edit;
 use crate::physics::{BodyId, Clock, Hitbox, NextIds};
 use crate::scene::{Body, Scene};
 
-/// A larger crowd is not kept a second time, body by body.
+/// A larger crowd is not copied body by body, which would double its memory.
 const LARGEST_CROWD: usize = 100_000;
 
-/// Each step to undo has its own.
+/// The start of the scene. Each undo step has its own.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Start {
     scene: Arc<Scene>,
@@ -21,7 +21,7 @@ pub(crate) struct Start {
     is_stale: bool,
     /// Whether the world came from a file that was saved later than its start.
     is_resumed: bool,
-    /// Whether the user has spawned bodies while time ran, which are no part of it.
+    /// Whether the user has spawned bodies while time ran. The start does not include them.
     pub lacks_bodies: bool,
 }
 
@@ -39,12 +39,12 @@ impl Start {
         Self { scene, first_added, is_resumed, ..default() }
     }
 
-    /// Whether no time has run since it.
+    /// Whether no time has run since the start.
     pub fn is_now(world: &World) -> bool {
         world.resource::<Clock>().ticks == 0 && !world.resource::<Self>().is_resumed
     }
 
-    /// Notes that the world has just been put back to it.
+    /// Notes that the world has just been reset.
     pub fn note_reset(&mut self) {
         (self.is_resumed, self.lacks_bodies) = (false, false);
     }
@@ -76,7 +76,7 @@ impl Start {
         }
     }
 
-    /// The same with each swarm as one entry, for a crowd that is too large to list.
+    /// The scene that Reset would give, with each swarm as one entry, for a crowd that is too large to list.
     pub fn compact_scene(world: &World) -> Scene {
         world.resource::<Self>().scene.rebuilt_as(world)
     }
@@ -110,8 +110,8 @@ impl Start {
             .then(|| Before(Scene::of(world).balls, BodyId(world.resource::<NextIds>().body)))
     }
 
-    /// Takes in an edit to the bodies that has just been made. Before the first tick every change
-    /// counts. Later only those to the user's own bodies do, and the others keep their places.
+    /// Applies to the start an edit that has just been made. Before the first tick every change
+    /// counts. After that, only changes to bodies that the user added do.
     pub fn follow(world: &mut World, before: Option<Before>) {
         if Self::is_now(world) {
             world.resource_mut::<Self>().is_stale = true;
@@ -127,13 +127,13 @@ impl Start {
                 true
             }
             (Some(_), None) => false,
-            // One with a later id was added after the moment that the timeline has gone back to.
+            // A body with a later id was added after the moment that the timeline has gone back to.
             (None, _) => ball.id < next_id,
         });
         balls.extend(after.into_iter().filter(|body| body.id >= next_id));
     }
 
-    /// Roughly its share of the memory that it takes.
+    /// Roughly its share of the memory, which several undo steps may share.
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.scene.balls) / Arc::strong_count(&self.scene)
     }
@@ -147,7 +147,7 @@ fn find(bodies: &[Body], id: BodyId) -> Option<&Body> {
     bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &bodies[index])
 }
 
-/// Gives `ball` what an edit has changed from `old` to `new`, and not what the run has.
+/// Copies to `ball` what an edit has changed from `old` to `new`, and not what time has changed.
 fn carry_changes(ball: &mut Body, old: &Body, new: &Body) {
     if (new.motion.position, &new.rope) != (old.motion.position, &old.rope) {
         (ball.motion.position, ball.rope) = (new.motion.position, new.rope.clone());

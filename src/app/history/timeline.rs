@@ -11,15 +11,15 @@ use crate::physics::{Snapshot, WorldSettings, walls::refresh_walls};
 use crate::scene::tick::Tick;
 
 const SECONDS: f64 = 60.0;
-/// The seconds between snapshots. Few of them save memory, and many make scrubbing quick.
+/// The seconds between snapshots. A longer gap saves memory, and a shorter one speeds scrubbing.
 const SPACING: RangeInclusive<f64> = 0.25..=1.0;
 
 #[derive(Default)]
 pub(crate) struct Timeline {
-    /// Each is taken after the edits of its moment.
+    /// Each snapshot is taken after the edits of its moment.
     keyframes: VecDeque<(u64, Snapshot)>,
     edits: VecDeque<(u64, Edit)>,
-    /// The moments of those edits that outdate earlier bounces, and of the last one before them.
+    /// The moments of the edits that make earlier bounces out of date.
     breaks: Vec<u64>,
     /// Ticks since the scene was opened. Unlike the clock, it goes on through a reset or an undo.
     now: u64,
@@ -33,7 +33,7 @@ pub(crate) struct Timeline {
 /// A stretch of the timeline, to be played again in another world.
 pub(crate) struct Replay {
     pub start: Snapshot,
-    /// Each with the number of ticks that it comes after.
+    /// Each edit, with the number of ticks that come before it.
     pub edits: VecDeque<(u64, Edit)>,
     /// The ticks from `start` to the stretch, and those of the stretch itself.
     pub lead_in: u64,
@@ -41,7 +41,7 @@ pub(crate) struct Replay {
 }
 
 impl Timeline {
-    /// Up to this many `ticks`, which end at the moment on show.
+    /// The last `ticks` ticks before the present moment, or as many as there are.
     pub fn replay(&self, ticks: u64) -> Option<Replay> {
         let first = self.now.saturating_sub(ticks).max(*self.range().start());
         let (from, start) = self.keyframes.iter().rfind(|(moment, _)| *moment <= first)?;
@@ -121,7 +121,7 @@ impl Timeline {
     pub(super) fn would_drop_edits(&self, edit: &Edit) -> bool {
         self.edits
             .range(self.edits_until(self.now)..)
-            .any(|(_, later)| !outlives(later, edit) && !matches!(later, Edit::Input(_)))
+            .any(|(_, later)| !is_replayed_after(later, edit) && !matches!(later, Edit::Input(_)))
     }
 
     /// Notes an edit that has just been applied. What was played after this moment no longer holds.
@@ -139,10 +139,10 @@ impl Timeline {
         }
         let later = self.edits.split_off(self.edits_until(self.now));
         let (kept, dropped): (Vec<_>, Vec<_>) =
-            later.into_iter().partition(|(_, later)| outlives(later, &edit));
+            later.into_iter().partition(|(_, later)| is_replayed_after(later, &edit));
         self.bytes -= dropped.iter().map(|(_, edit)| edit.bytes()).sum::<usize>();
         self.end = self.now;
-        // With nothing to replay it from, it is of no use.
+        // An edit is of no use without a keyframe to replay it from.
         if !self.keyframes.is_empty() {
             self.bytes += edit.bytes();
             self.edits.push_back((self.now, edit));
@@ -166,7 +166,7 @@ impl Timeline {
         for (_, edit) in
             self.edits.range(self.edits_until(self.now - 1)..self.edits_until(self.now))
         {
-            // Only a spawn that outlived a change can be refused, and it is refused alike each time.
+            // Only a spawn that is replayed after a change can be refused, and then it always is.
             let _ = edit.apply(world);
         }
     }
@@ -208,8 +208,8 @@ impl Timeline {
     }
 }
 
-/// After a change to the walls or the settings, later throws and pours happen again, so that the
-/// two runs can be compared.
-fn outlives(later: &Edit, change: &Edit) -> bool {
+/// After a change to the walls or the settings, later spawns happen again, so that the two runs
+/// can be compared.
+fn is_replayed_after(later: &Edit, change: &Edit) -> bool {
     later.places_bodies() && !change.is_about_bodies()
 }

@@ -1,5 +1,5 @@
-//! The paths of a few bodies over the timeline, the world's totals, and the ghosts of the paths
-//! that a change has replaced.
+//! Samples of a few bodies and of the world's totals over the timeline. A path that an edit has
+//! replaced is kept as a ghost.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -11,7 +11,7 @@ use crate::physics::{
 };
 use crate::scene::gas::Gauge;
 
-/// This many bodies are followed: the watched one, and of the rest half are old and half new.
+/// This many bodies are followed, the watched one among them. Half are old, and half new.
 const BODIES: usize = 16;
 const SAMPLES_PER_TRACK: usize = 9000;
 const SAMPLES_PER_SECOND: f64 = 60.0;
@@ -22,18 +22,18 @@ const SMALL_CROWD: usize = 20_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample<T> {
-    /// On the timeline. A bounce has a fraction, and two samples: before it and after.
+    /// The moment on the timeline. A bounce lies between ticks, and has samples before and after it.
     pub moment: f64,
-    /// On the clock, in seconds.
+    /// The time on the clock, in seconds.
     pub time: f64,
-    /// Whether an edit, a reset or a gap lies between it and the one before.
+    /// Whether an edit, a reset or a gap lies between this sample and the one before.
     pub is_start: bool,
     pub value: T,
 }
 
-/// How a body passes one place.
+/// A body at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Passage {
+pub(crate) struct BodySample {
     pub position: DVec2,
     pub velocity: DVec2,
     /// In degrees a second.
@@ -42,20 +42,20 @@ pub(crate) struct Passage {
 
 /// The whole world at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Reading {
+pub(crate) struct WorldSample {
     pub totals: Totals,
     pub temperature: f64,
-    /// The chamber's, in the tick that led here.
+    /// The chamber's area in the tick before this moment.
     pub area: f64,
     /// The pressure's integral over time. Only its differences within a stretch mean anything.
-    pub blows: f64,
+    pub pressure_integral: f64,
 }
 
-/// Oldest first.
+/// A series of samples, the oldest first.
 #[derive(Clone, Debug)]
 pub(crate) struct Track<T> {
     pub samples: VecDeque<Sample<T>>,
-    /// After the latest tick, which may not have been sampled.
+    /// The state after the latest tick, which may not be among the samples.
     latest: Option<Sample<T>>,
 }
 
@@ -86,10 +86,10 @@ impl<T: Copy + PartialEq> Track<T> {
 
     /// Takes the state before a tick. If that is not where the last one ended, a new stretch starts.
     fn begin_tick(&mut self, before: Sample<T>) {
-        let goes_on = |latest: Sample<T>| {
+        let continues = |latest: Sample<T>| {
             (latest.moment, latest.time, latest.value) == (before.moment, before.time, before.value)
         };
-        if !self.has_seen(before.moment + 1.0) && !self.latest.is_some_and(goes_on) {
+        if !self.has_seen(before.moment + 1.0) && !self.latest.is_some_and(continues) {
             self.samples.push_back(Sample { is_start: true, ..before });
         }
     }
@@ -119,11 +119,11 @@ impl<T: Copy + PartialEq> Track<T> {
 pub(crate) struct Tracks {
     /// The body that the user has selected.
     pub watched: Option<BodyId>,
-    /// The entity is only a guess, since a rewind spawns every body anew.
-    pub live: BTreeMap<BodyId, (Entity, Track<Passage>)>,
-    pub ghosts: BTreeMap<BodyId, Track<Passage>>,
-    /// While the ledger is open.
-    pub totals: Track<Reading>,
+    /// The entity may be out of date, since a rewind spawns every body anew.
+    pub live: BTreeMap<BodyId, (Entity, Track<BodySample>)>,
+    pub ghosts: BTreeMap<BodyId, Track<BodySample>>,
+    /// The totals are sampled only while the ledger is open.
+    pub totals: Track<WorldSample>,
 }
 
 impl Tracks {
@@ -139,8 +139,8 @@ impl Tracks {
         self.ghosts.clear();
     }
 
-    /// Decides whom to follow, and finds their entities.
-    fn enlist(&mut self, bodies: &Bodies, now: f64) {
+    /// Chooses the bodies to follow, and finds their entities.
+    fn choose_bodies(&mut self, bodies: &Bodies, now: f64) {
         let is_small = bodies.count() <= SMALL_CROWD;
         if !is_small {
             self.live.retain(|&id, _| Some(id) == self.watched);
@@ -170,12 +170,12 @@ impl Tracks {
             .find(|(_, (_, track))| track.latest.is_some_and(|latest| latest.moment < now - 1.0));
         let gone = gone.map(|(&id, _)| id);
         // A stream would otherwise push each body out before it had gone anywhere.
-        let has_turn = |id| {
+        let may_replace = |id| {
             self.live
                 .last_key_value()
                 .is_some_and(|(&known, (_, track))| id > known && track.samples.len() > 20)
         };
-        if let Some((id, entity)) = newest.filter(|&(id, _)| gone.is_some() || has_turn(id)) {
+        if let Some((id, entity)) = newest.filter(|&(id, _)| gone.is_some() || may_replace(id)) {
             self.live.insert(id, (entity, default()));
         }
         if self.live.len() > BODIES {
@@ -190,27 +190,32 @@ impl Tracks {
     fn followed<'a>(
         &'a mut self,
         bodies: &'a Bodies,
-    ) -> impl Iterator<Item = (Entity, Passage, &'a mut Track<Passage>)> {
+    ) -> impl Iterator<Item = (Entity, BodySample, &'a mut Track<BodySample>)> {
         self.live.iter_mut().filter_map(|(id, (entity, track))| {
             let (_, _, (position, velocity, .., (_, spin))) =
                 bodies.get(*entity).ok().filter(|body| body.1 == id)?;
             let spin = spin.map_or(0.0, |spin| spin.rate);
-            Some((*entity, Passage { position: position.0, velocity: velocity.0, spin }, track))
+            Some((*entity, BodySample { position: position.0, velocity: velocity.0, spin }, track))
         })
     }
 }
 
 type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, EnergyParts<'static>)>;
 
-fn reading(bodies: &Bodies, settings: &WorldSettings, area: f64, blows: f64) -> Reading {
+fn sample_world(
+    bodies: &Bodies,
+    settings: &WorldSettings,
+    area: f64,
+    pressure_integral: f64,
+) -> WorldSample {
     let mut totals = Totals::default();
     bodies.iter().for_each(|(.., parts)| totals.add(parts, settings));
-    Reading { totals, temperature: totals.temperature(bodies.count()), area, blows }
+    WorldSample { totals, temperature: totals.temperature(bodies.count()), area, pressure_integral }
 }
 
-impl Track<Reading> {
-    fn blows(&self) -> f64 {
-        self.latest.map_or(0.0, |latest| latest.value.blows)
+impl Track<WorldSample> {
+    fn pressure_integral(&self) -> f64 {
+        self.latest.map_or(0.0, |latest| latest.value.pressure_integral)
     }
 
     /// The means of the pressure and of the area over the second up to `moment`, or what there is of it.
@@ -224,7 +229,8 @@ impl Track<Reading> {
         let first =
             self.samples.get(self.until(moment).checked_sub(count + 1)?).filter(|_| count > 0)?;
         Some([
-            (last.value.blows - first.value.blows) / (last.time - first.time),
+            (last.value.pressure_integral - first.value.pressure_integral)
+                / (last.time - first.time),
             area / count as f64,
         ])
     }
@@ -239,20 +245,20 @@ pub(super) fn begin_tick(
     mut tracks: ResMut<Tracks>,
 ) {
     let (moment, time) = (moment.now as f64 - 1.0, clock.seconds(&settings));
-    tracks.enlist(&bodies, moment);
+    tracks.choose_bodies(&bodies, moment);
     for (_, value, track) in tracks.followed(&bodies) {
         track.begin_tick(Sample { moment, time, is_start: false, value });
     }
-    // The totals go on through an edit, which is then plain to see.
-    let goes_on =
+    // The totals are not broken at an edit, so that its effect shows as a jump.
+    let continues =
         tracks.totals.latest.is_some_and(|latest| (latest.moment, latest.time) == (moment, time));
-    if ledger.is_some() && !goes_on {
-        let blows = tracks.totals.blows();
+    if ledger.is_some() && !continues {
+        let pressure_integral = tracks.totals.pressure_integral();
         tracks.totals.begin_tick(Sample {
             moment,
             time,
             is_start: false,
-            value: reading(&bodies, &settings, 0.0, blows),
+            value: sample_world(&bodies, &settings, 0.0, pressure_integral),
         });
     }
 }
@@ -273,8 +279,8 @@ pub(crate) fn end_tick(
     });
     if ledger.is_some() && !tracks.totals.has_seen(moment) {
         let Gauge { pressure, area } = gauge.as_deref().copied().unwrap_or_default();
-        let before = tracks.totals.blows();
-        let value = reading(&bodies, &settings, area, before + pressure / rate);
+        let before = tracks.totals.pressure_integral();
+        let value = sample_world(&bodies, &settings, area, before + pressure / rate);
         tracks.totals.end_tick(Sample { moment, time, is_start: false, value }, rate);
     }
     let followed = tracks.followed(&bodies).filter(|(.., track)| !track.has_seen(moment));
@@ -295,7 +301,7 @@ pub(crate) fn end_tick(
                 (bounce.velocity_before, bounce.spin_before),
                 (bounce.velocity_after, bounce.spin_after),
             ]
-            .map(|(velocity, spin)| Passage {
+            .map(|(velocity, spin)| BodySample {
                 position: bounce.position,
                 velocity,
                 spin,

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::table::Table;
-use crate::app::history::tracks::{Passage, Reading, Sample, Track};
+use crate::app::history::tracks::{BodySample, Sample, Track, WorldSample};
 use crate::physics::Totals;
 use crate::scene::lesson::Quantity;
 
@@ -42,13 +42,13 @@ impl Row {
 
 impl Series {
     /// `floor` is the y of the body's centre when it lies on the arena's floor.
-    pub fn of_body(track: &Track<Passage>, moment: f64, floor: f64) -> Self {
-        let row = |sample: &Sample<Passage>, event| {
-            let Passage { position: p, velocity: v, spin } = sample.value;
+    pub fn of_body(track: &Track<BodySample>, moment: f64, floor: f64) -> Self {
+        let row = |sample: &Sample<BodySample>, event| {
+            let BodySample { position: p, velocity: v, spin } = sample.value;
             Row::new(sample, &[p.y - floor, v.length(), v.x, v.y, p.x, p.y, spin], event)
         };
-        let mut samples: Vec<&Sample<Passage>> = track.run_at(moment).collect();
-        let moves = |body: Passage| body.velocity != DVec2::ZERO || body.spin != 0.0;
+        let mut samples: Vec<&Sample<BodySample>> = track.run_at(moment).collect();
+        let moves = |body: BodySample| body.velocity != DVec2::ZERO || body.spin != 0.0;
         let last_move = samples.iter().rfind(|it| moves(it.value)).map(|it| it.time);
         samples.retain(|sample| last_move.is_none_or(|time| sample.time <= time + STILL_SECONDS));
         let mut rows = Vec::from_iter(samples.first().map(|first| row(first, "")));
@@ -62,8 +62,8 @@ impl Series {
         Self { columns: &columns[..6 + usize::from(spins)], rows }
     }
 
-    pub fn of_world(track: &Track<Reading>, moment: f64) -> Self {
-        let row = |sample: &Sample<Reading>| {
+    pub fn of_world(track: &Track<WorldSample>, moment: f64) -> Self {
+        let row = |sample: &Sample<WorldSample>| {
             let Totals { kinetic, potential, momentum, .. } = sample.value.totals;
             Row::new(sample, &[kinetic, potential, kinetic + potential, momentum.x, momentum.y], "")
         };
@@ -72,8 +72,8 @@ impl Series {
     }
 
     /// The pressure and the area are means over the second before.
-    pub fn of_gas(track: &Track<Reading>, moment: f64) -> Self {
-        let row = |sample: &Sample<Reading>| {
+    pub fn of_gas(track: &Track<WorldSample>, moment: f64) -> Self {
+        let row = |sample: &Sample<WorldSample>| {
             let [pressure, area] = track.pressure_and_area(sample.moment)?;
             Some(Row::new(sample, &[sample.value.temperature, pressure, area], ""))
         };
@@ -107,13 +107,13 @@ impl Series {
 }
 
 /// The top of the parabola between two samples, if it lies there.
-fn apex(from: &Sample<Passage>, to: &Sample<Passage>) -> Option<Sample<Passage>> {
+fn apex(from: &Sample<BodySample>, to: &Sample<BodySample>) -> Option<Sample<BodySample>> {
     let (rising, falling) = (from.value.velocity, to.value.velocity);
     (from.time < to.time && rising.y > 1e-9 && falling.y <= 1e-9).then(|| {
         let share = (rising.y / (rising.y - falling.y)).min(1.0);
         let (seconds, velocity) =
             ((to.time - from.time) * share, rising.lerp(falling, share).with_y(0.0));
-        let value = Passage {
+        let value = BodySample {
             spin: from.value.spin + (to.value.spin - from.value.spin) * share,
             position: from.value.position + rising.midpoint(velocity) * seconds,
             velocity,

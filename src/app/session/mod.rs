@@ -30,16 +30,16 @@ pub(crate) enum FrameSystems {
     Game,
     Simulate,
     Draw,
-    /// What the tools show, over the world.
+    /// Draws what the tools and the games show over the world.
     DrawTools,
     /// Finds room for the labels of all that has been drawn.
     Label,
 }
 
-/// The steps that follow, in egui's pass.
+/// The steps of egui's pass, which follows `Update`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PassSystems {
-    /// Before the panel, while a menu that this click will close still counts as open.
+    /// Runs before the panel, while a menu that this click will close still counts as open.
     ReadInput,
     Panel,
     /// Takes the presses that are meant for something drawn over the world.
@@ -61,15 +61,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (notices::age, serve_requests).chain().in_set(FrameSystems::Edit));
 }
 
-/// All that the view needs of a session, when it draws with no window.
+/// Orders the steps of a frame. A view with no window needs no more of a session.
 pub(crate) fn order_frame(app: &mut App) {
     use FrameSystems::*;
     let frame = (Edit, Files, Game, Simulate, Draw, DrawTools, Label);
     app.configure_sets(Update, frame.chain()).add_message::<SceneLoaded>();
 }
 
-/// The scene that Save writes: in a game that is the level, and not the attempt. A lesson's questions
-/// are about its start.
+/// The scene that Save writes. A game is saved as it was made, and a lesson with questions at its start.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
         Mode::Play => {
@@ -95,13 +94,13 @@ pub(crate) struct Session {
     pub opened: Arc<Scene>,
     /// Goes up with each change that would be worth saving.
     pub revision: u64,
-    /// The most that the user has done to it.
+    /// The most that the user has done to the scene.
     pub effort: Effort,
     /// How many times the user has spawned bodies in a pause.
     placements: u32,
     /// The revision at which the world was last made from `opened`.
     opened_revision: u64,
-    /// While a lesson's question runs, the user may change nothing that it measures.
+    /// Whether a lesson's question is running. The user may then change nothing that it measures.
     pub is_locked: bool,
     /// Whether an edit has made the game's recorded solution lose.
     pub is_solution_defeated: bool,
@@ -119,7 +118,7 @@ pub(crate) enum Effort {
 }
 
 impl Session {
-    /// Starts one for `scene`, which `world` has just been given.
+    /// Starts a session for `scene`, which `world` has just been given.
     pub fn begin(world: &mut World, scene: Scene) {
         let opened = Arc::new(scene);
         world.insert_resource(Start::new(opened.clone()));
@@ -141,7 +140,7 @@ impl Session {
             || (self.opened.body_count() == 0 && self.opened.fixtures.is_empty())
     }
 
-    fn note_travel(&mut self, world: &mut World, event: &str) {
+    fn note_undo_or_redo(&mut self, world: &mut World, event: &str) {
         self.revision += 1;
         trace::contents(event, world);
     }
@@ -151,20 +150,20 @@ impl Session {
 pub(crate) fn open_scene(world: &mut World, scene: Scene) -> Result<(), SceneError> {
     scene.spawn(world)?;
     Session::begin(world, scene);
-    take_over(world, History::default());
+    install_history(world, History::default());
     announce_new_scene(world);
     Ok(())
 }
 
-/// Makes these the session and the history of the scene that the world holds again.
+/// Installs the session and the history of a scene that has just been restored.
 pub(crate) fn resume(world: &mut World, mode: Mode, session: Session, history: History) {
     world.insert_resource(session);
-    take_over(world, history);
+    install_history(world, history);
     world.resource_mut::<Notices>().shown = None;
     announce_scene(world, mode);
 }
 
-fn take_over(world: &mut World, history: History) {
+fn install_history(world: &mut World, history: History) {
     world.insert_resource(EditQueue::default());
     history.install(world);
 }

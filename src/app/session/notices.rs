@@ -1,4 +1,4 @@
-//! The message that lies over the world.
+//! The messages that are shown over the world.
 
 use bevy::prelude::*;
 
@@ -14,14 +14,13 @@ const UNREAD_SECONDS: f32 = 1.0;
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
     pub shown: Option<Notice>,
-    /// What has gone wrong with the user's stored files. They stay until they are dismissed,
-    /// whatever scene opens and whatever else is told.
+    /// Problems with the user's stored files. They stay until they are dismissed.
     pub alerts: Vec<String>,
 }
 
 pub(crate) struct Notice {
     pub text: String,
-    /// What came after a warning, and shows under it.
+    /// A message that came just after this warning, and is shown under it.
     pub news: Option<String>,
     pub tone: Tone,
     seconds: f32,
@@ -31,12 +30,12 @@ pub(crate) struct Notice {
 pub(crate) enum Tone {
     News,
     Warning,
-    /// It stays until it is dismissed or replaced.
+    /// An error stays until it is dismissed or replaced.
     Error,
 }
 
 impl Notices {
-    /// Replaces the notice with all of a scene's warnings, with as long to read each as a notice gets.
+    /// Replaces the notice with all of a scene's warnings, and gives each the usual time.
     pub fn show_warnings(&mut self, scene: &Scene) {
         let lines: Vec<String> = scene.warnings().iter().map(scene_error).collect();
         let seconds = SECONDS * (1.0 - lines.len() as f32);
@@ -51,7 +50,7 @@ impl Notices {
         }
     }
 
-    /// News goes under a warning that has only just come, such as a refused value's before a save.
+    /// Replaces the notice. News does not hide a warning that is still unread, and goes under it.
     pub fn tell(&mut self, tone: Tone, text: String) {
         let is_unread = |old: &Notice| old.tone == Tone::Warning && old.seconds < UNREAD_SECONDS;
         match &mut self.shown {

@@ -18,14 +18,14 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(crate) struct Playback {
     pub paused: bool,
-    /// Time waits while the user is asked something, so that the answer is about what they saw.
+    /// Whether time waits for a dialog, so that the answer is about what the user saw.
     pub is_held: bool,
     /// Simulated seconds for each real one.
     pub speed: f64,
     /// Single steps that were asked for and have not run yet.
     steps: u32,
     /// The part of a tick that is due but has not run.
-    owed: f64,
+    accumulator: f64,
     pub pace: Pace,
 }
 
@@ -36,16 +36,16 @@ impl Default for Playback {
             is_held: false,
             speed: 1.0,
             steps: 0,
-            owed: 0.0,
+            accumulator: 0.0,
             pace: Pace::default(),
         }
     }
 }
 
 impl Playback {
-    /// For drawing with no window, at this [`blend`](Self::blend).
+    /// A playback that stands at this [`blend`](Self::blend), for drawing with no window.
     pub fn showing(blend: f64) -> Self {
-        Self { owed: blend, ..default() }
+        Self { accumulator: blend, ..default() }
     }
 
     pub fn is_running(&self) -> bool {
@@ -60,7 +60,7 @@ impl Playback {
 
     /// How far from the previous tick's state to the latest one this frame should be drawn.
     pub fn blend(&self) -> f64 {
-        if self.paused { 1.0 } else { self.owed }
+        if self.paused { 1.0 } else { self.accumulator }
     }
 
     /// The seconds from the latest tick's end to the moment that is drawn: zero or less.
@@ -72,12 +72,12 @@ impl Playback {
     fn ticks_due(&mut self, seconds: f64, tick_rate: f64) -> u32 {
         if self.paused {
             // The picture shows the latest tick, so playing on must start from there.
-            self.owed = 1.0;
+            self.accumulator = 1.0;
             return std::mem::take(&mut self.steps);
         }
-        self.owed += seconds.min(LONGEST_FRAME) * self.speed * tick_rate;
-        let due = self.owed.floor();
-        self.owed -= due;
+        self.accumulator += seconds.min(LONGEST_FRAME) * self.speed * tick_rate;
+        let due = self.accumulator.floor();
+        self.accumulator -= due;
         due as u32
     }
 }
@@ -87,7 +87,7 @@ impl Playback {
 pub(crate) struct Pace {
     pub frames_per_second: f64,
     pub tick_seconds: f64,
-    /// The share of the chosen speed that is reached, when it is clearly not all.
+    /// The fraction of the chosen speed that is reached, if that is clearly less than all.
     pub lag: Option<f64>,
     tally: Tally,
 }

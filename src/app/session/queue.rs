@@ -1,4 +1,4 @@
-//! The edits that wait for the next frame, and what they make of the session.
+//! The edits that wait for the next frame, and their effect on the session.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,7 +17,7 @@ use crate::scene::{Scene, fixture::FixtureId};
 /// A frame spends no longer than this on reaching a moment of the timeline.
 const SCRUB_BUDGET: Duration = Duration::from_millis(150);
 
-/// Whoever places more bodies than this in a pause is arranging them.
+/// A user who places more bodies than this in a pause is arranging them.
 const CASUAL_PLACEMENTS: u32 = 5;
 
 #[derive(Resource, Default)]
@@ -52,7 +52,7 @@ impl EditQueue {
         self.requests.push(Request::Add(edits));
     }
 
-    /// Makes an edit that is no step to undo, and nothing to save.
+    /// Makes an edit that cannot be undone and leaves nothing to save, such as a move of a paddle.
     pub fn steer(&mut self, edit: Edit) {
         self.requests.push(Request::Steer(edit));
     }
@@ -111,11 +111,11 @@ pub(crate) fn serve_requests(world: &mut World) {
                     }
                     Request::Undo if history.can_undo() => {
                         history.undo(world);
-                        session.note_travel(world, "undo");
+                        session.note_undo_or_redo(world, "undo");
                     }
                     Request::Redo if history.can_redo() => {
                         history.redo(world);
-                        session.note_travel(world, "redo");
+                        session.note_undo_or_redo(world, "redo");
                     }
                     Request::Undo | Request::Redo => {}
                 }

@@ -18,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn log_escapes(settings: Res<WorldSettings>, bodies: Query<(&Position, &Hitbox)>) {
-    // Written so that a position that is not a number fails it too.
+    // A position that is not a number fails this test too.
     let is_inside =
         |(position, _): &(&Position, &Hitbox)| position.abs().cmple(settings.reach()).all();
     if let Some((position, hitbox)) = bodies.iter().find(|body| !is_inside(body)) {

@@ -18,12 +18,12 @@ use crate::app::{
 };
 use crate::scene::Scene;
 
-/// In points. The first window is smaller on a screen that has no room for this.
+/// The first window's size in points, unless the screen has no room for it.
 const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 /// What a window's frame and the desktop's bars may take of a screen, in points.
 const SCREEN_MARGIN: Vec2 = Vec2::new(40.0, 100.0);
 
-/// What Bevy exits with on Ctrl+C.
+/// Bevy's exit code after Ctrl+C.
 const INTERRUPTED: u8 = 130;
 
 /// Plays `scene` until the window is closed. An error says what the user can do about it.
@@ -32,10 +32,10 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     let renderer = RenderPlugin { render_creation: graphics::connect(&mut app)?, ..default() };
     let (name, resolution) =
         (Some("rebond".to_owned()), WindowResolution::from(USUAL_SIZE.as_uvec2()));
-    // It is shown once it has been fitted to its screen.
+    // The window is shown once it has been fitted to its screen.
     let plugins = super::bevy_plugins(Window { name, resolution, visible: false, ..default() });
     app.add_plugins(plugins.disable::<WinitPlugin>().set(renderer))
-        .add_systems(Update, dress_window.run_if(on_message::<WindowCreated>));
+        .add_systems(Update, fit_and_show_window.run_if(on_message::<WindowCreated>));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(super::memory::plugin);
     #[cfg(target_os = "macos")]
@@ -49,7 +49,7 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     }
 }
 
-fn dress_window(_main_thread: NonSendMarker, mut window: Single<&mut Window>) {
+fn fit_and_show_window(_main_thread: NonSendMarker, mut window: Single<&mut Window>) {
     WINIT_WINDOWS.with_borrow(|all| {
         for native in all.windows.values() {
             native.set_window_icon(icon());
@@ -65,7 +65,6 @@ fn dress_window(_main_thread: NonSendMarker, mut window: Single<&mut Window>) {
     window.visible = true;
 }
 
-/// Both are in points.
 fn first_size(screen: Vec2) -> Vec2 {
     USUAL_SIZE.min((screen - SCREEN_MARGIN).max(0.5 * screen)).floor()
 }

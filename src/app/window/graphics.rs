@@ -45,7 +45,7 @@ pub(super) fn connect(app: &mut App) -> Result<RenderCreation, String> {
     ))
 }
 
-/// Call it before any thread is started.
+/// This must be called before any thread is started.
 pub(crate) fn without_display() -> Result<(Device, Queue), String> {
     // Mesa would look for a Wayland display to rank the GPUs by, and print an error on a server.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
@@ -83,7 +83,7 @@ fn find_driver(describe: impl Fn() -> InstanceDescriptor) -> Result<Driver, Stri
     prefer_hardware(choices.into_iter().filter_map(start), kind).ok_or_else(|| NO_DRIVER.to_owned())
 }
 
-/// The first that runs on a GPU, or else the first. An old GPU has only OpenGL, beside which Mesa
+/// The first driver that runs on a GPU, or else the first. An old GPU has only OpenGL, beside which Mesa
 /// offers Vulkan in software.
 fn prefer_hardware<T>(
     mut drivers: impl Iterator<Item = T>,

@@ -29,7 +29,7 @@ use crate::app::{
 use crate::physics::Threads;
 use crate::scene::{Scene, SceneError, simulation};
 
-/// An app that simulates `scene`. It needs nothing of the system yet, so a bad scene fails first.
+/// An app that simulates `scene`. It has no window yet, so a bad scene fails before one opens.
 fn simulate(scene: Scene, source: Source) -> Result<App, SceneError> {
     let mut app = App::new();
     app.insert_resource(Threads::default().including_caller()).add_plugins(simulation::plugin);
@@ -51,7 +51,7 @@ fn bevy_plugins(window: Window) -> PluginGroupBuilder {
         .set(TaskPoolPlugin { task_pool_options: TaskPoolOptions { compute, ..pools } })
 }
 
-/// Comes after Bevy's own plugins.
+/// Adds Rebond's plugins, which must come after Bevy's own.
 fn add_game(app: &mut App, language: Option<Language>, folders: Folders) {
     app.insert_resource(folders).add_plugins((
         history::plugin,

@@ -15,7 +15,7 @@ use crate::physics::{
 use crate::scene::gas::{Gauge, chamber, is_piston};
 
 #[derive(QueryData)]
-pub(super) struct Body {
+pub(super) struct PressingBody {
     entity: Entity,
     id: &'static BodyId,
     position: &'static Position,
@@ -31,9 +31,9 @@ pub(super) struct Body {
 /// A body near a wall, with what else has acted on it in the tick.
 struct Neighbour<'a> {
     entity: Entity,
-    /// Of the bodies that it is in lasting contact with, in newtons.
+    /// The forces from the bodies that it is in lasting contact with, in newtons.
     forces: Vec<DVec2>,
-    /// On the chamber's sides.
+    /// Its impacts on the chamber's sides.
     impacts: Vec<&'a Bounce>,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn measure_pressure(
     clock: Res<Clock>,
     index: Res<WallIndex>,
     links: Res<Links>,
-    bodies: Query<Body, Valid>,
+    bodies: Query<PressingBody, Valid>,
     walls: Query<WallParts>,
     mut bounces: MessageReader<Bounce>,
     gauge: Option<ResMut<Gauge>>,
@@ -69,7 +69,7 @@ pub(super) fn measure_pressure(
         let solver_body = body.solver_body(forces, &context);
         let loads = loads(&context, &solver_body, !forces.is_empty());
         for load in loads.filter(|load| is_side(load.obstacle, solver_body.position, load.normal)) {
-            // One that has landed in this tick has lain there only since.
+            // A body that has landed in this tick has pressed on the side only since then.
             let landing = impacts.iter().rfind(|it| it.normal.abs_diff_eq(load.normal, 1e-9));
             let seconds = context.span - landing.map_or(0.0, |it| it.time - start);
             impulses.push(body.mass.0 * load.force * seconds);
@@ -80,14 +80,14 @@ pub(super) fn measure_pressure(
     *gauge = Gauge { pressure, area: size.element_product() };
 }
 
-/// By id, the bodies that something may press on a wall.
+/// The bodies that may be pressed against a wall, by their ids.
 fn near_walls<'a>(
-    bodies: &Query<Body, Valid>,
+    bodies: &Query<PressingBody, Valid>,
     index: &WallIndex,
     links: &Links,
 ) -> HashMap<u64, Neighbour<'a>> {
     let has_links = links.iter().next().is_some();
-    let is_near = |body: &BodyItem| {
+    let is_near = |body: &PressingBodyItem| {
         let reach = body.hitbox.half_size() * (1.0 + BEARING_GAP);
         (has_links || body.applied_acceleration.0 != DVec2::ZERO)
             && !index.is_open(&Bounds::around(body.position.0, reach))
@@ -103,8 +103,8 @@ fn near_walls<'a>(
     near
 }
 
-impl BodyItem<'_, '_> {
-    /// With these `forces` added to its pull.
+impl PressingBodyItem<'_, '_> {
+    /// The body as the solver has it, with these `forces` added to its acceleration.
     fn solver_body(&self, forces: &[DVec2], context: &StepContext) -> SolverBody {
         let force = [0, 1].map(|axis| exact_sum(forces.iter().map(|force| force[axis])));
         let applied_acceleration = self.applied_acceleration.0 + DVec2::from(force) / self.mass.0;

@@ -14,7 +14,7 @@ use crate::scene::{SceneError, placement::Random};
 /// How a bot aims.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skill {
-    /// Anywhere, with the dials as they come.
+    /// It aims anywhere, and leaves K and the reverse angle alone.
     Random,
     /// As a person does: it tries a few targets and prisms, and knows only what the preview shows.
     Previewing,
@@ -29,7 +29,7 @@ pub struct Bot {
     pub skill: Skill,
     /// The K that it keeps to, if it does not choose for each shot.
     pub restitution: Option<f64>,
-    /// The same for the reverse angle.
+    /// The reverse angle that it keeps to, likewise.
     pub reverse_angle: Option<f64>,
     /// The place in [`Bot::upgrades`] of the only one that it takes, whatever is offered. Past
     /// the end it takes none. Without this, it takes one of the offer at random.
@@ -43,18 +43,18 @@ pub struct Record {
     pub shots: Vec<u32>,
     /// The boards that it cleared, and the share of the next one's targets.
     pub progress: f64,
-    /// Whether that is all of them.
+    /// Whether it cleared every board.
     pub is_won: bool,
     /// Its score.
     pub score: u64,
-    /// The most that were in the air at once.
+    /// The most balls that were in the air at once.
     pub most_balls: usize,
     /// How long its shots took to watch, with none hurried.
     pub seconds: f64,
 }
 
 impl Bot {
-    /// With every choice left to it.
+    /// A bot that makes every choice itself.
     pub fn new(skill: Skill) -> Self {
         Self { skill, restitution: None, reverse_angle: None, only: None }
     }
@@ -72,7 +72,7 @@ impl Bot {
         while !run.is_over() {
             let board = run.lay_out();
             while run.stage == Stage::Aiming {
-                self.shoot(&mut run, &board, (&mut rehearsal, &mut random), &mut record);
+                self.shoot(&mut run, &board, &mut rehearsal, &mut random, &mut record);
             }
             let targets = board.pegs.iter().filter(|peg| peg.role == Role::Target).count();
             record.progress += 1.0 - run.targets_left(&board) as f64 / targets as f64;
@@ -84,8 +84,7 @@ impl Bot {
         Ok(Record { is_won: run.stage == Stage::Won, score: run.score(), ..record })
     }
 
-    /// The shots that it has left after one board, from 0, less the targets that it leaves. It has
-    /// its one upgrade once.
+    /// Plays the board with this `number` with its one upgrade. Gives the shots left, less the targets left.
     #[cfg(feature = "bench-internals")]
     pub fn margin(&self, seed: u32, number: usize) -> Result<f64, SceneError> {
         let mut run = Run::new(seed);
@@ -96,7 +95,7 @@ impl Bot {
         let (mut rehearsal, mut random) = (Rehearsal::new()?, board::stream(seed, 255));
         let board = run.lay_out();
         while run.stage == Stage::Aiming {
-            self.shoot(&mut run, &board, (&mut rehearsal, &mut random), &mut Record::default());
+            self.shoot(&mut run, &board, &mut rehearsal, &mut random, &mut Record::default());
         }
         let spare = f64::from(run.shots_left(&board, 0));
         Ok(spare - run.targets_left(&board) as f64)
@@ -106,7 +105,8 @@ impl Bot {
         &self,
         run: &mut Run,
         board: &Board,
-        (rehearsal, random): (&mut Rehearsal, &mut Random),
+        rehearsal: &mut Rehearsal,
+        random: &mut Random,
         record: &mut Record,
     ) {
         let tries = match self.skill {
@@ -116,7 +116,7 @@ impl Bot {
         };
         let tried = (0..tries).map(|_| {
             let mut run = run.clone();
-            run.take_aim(self.think_of(&run, board, random));
+            run.take_aim(self.choose_aim(&run, board, random));
             let merit = match self.skill {
                 Skill::Random => 0.0,
                 Skill::Previewing => merit(&run, board, &rehearsal.preview(&run, board).1, 1.5),
@@ -134,7 +134,7 @@ impl Bot {
         run.land(board, shot.struck(), shot.points);
     }
 
-    fn think_of(&self, run: &Run, board: &Board, random: &mut Random) -> Aim {
+    fn choose_aim(&self, run: &Run, board: &Board, random: &mut Random) -> Aim {
         let mut aim = Aim { tilt: random.random_range(-80.0..80.0), ..Aim::default() };
         if self.skill != Skill::Random {
             let pegs = board.pegs.iter().enumerate().filter(|&(index, peg)| {
@@ -156,7 +156,7 @@ impl Bot {
     }
 }
 
-/// With the most balls that were in the air.
+/// Plays a shot to its end, and gives it with the most balls that were in the air.
 pub(super) fn play_out(run: &Run, board: &Board, rehearsal: &mut Rehearsal) -> (Shot, usize) {
     let (mut shot, mut most_balls) = (rehearsal.begin(run, board), 0);
     while !shot.is_over {
@@ -166,7 +166,7 @@ pub(super) fn play_out(run: &Run, board: &Board, rehearsal: &mut Rehearsal) -> (
     (shot, most_balls)
 }
 
-/// In targets. A prism's hit is worth `promise` of them, if what comes of it is not known.
+/// The worth of a shot, counted in targets. A hit on a prism counts as `promise` targets.
 fn merit(run: &Run, board: &Board, shot: &Shot, promise: f64) -> f64 {
     let gain = |(index, (peg, struck)): (usize, (&board::Peg, u64))| {
         let dealt = struck.saturating_sub(run.struck(index)) as f64;

@@ -6,17 +6,20 @@ use rand::RngExt;
 use crate::physics::geometry::direction;
 use crate::scene::placement::Random;
 
-/// In metres: the middle of the field, how far it reaches from there, and the usual step between pegs.
+/// The middle of the field of pegs, in metres.
 const MIDDLE: DVec2 = DVec2::new(0.0, -0.7);
+/// How far the field reaches from its middle.
 const REACH: DVec2 = DVec2::new(3.95, 3.55);
+/// The usual distance between neighbouring pegs.
 const STEP: f64 = 0.86;
-/// No spot is nearer to another than this, and none that only fills a gap is nearer than that.
-const NEAREST: [f64; 2] = [0.74, 1.05];
+const MIN_DISTANCE: f64 = 0.74;
+/// A peg that only fills a gap in the pattern keeps further away.
+const MIN_FILLER_DISTANCE: f64 = 1.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Form {
     Peg,
-    /// It lies along this direction.
+    /// A brick that lies along this direction.
     Brick(DVec2),
     Bumper,
 }
@@ -24,18 +27,18 @@ pub(super) enum Form {
 pub(super) type Spot = (DVec2, Form);
 pub(super) type Pattern = fn(&mut Sketch, f64);
 
-/// Those that shelter no peg come first in a run. The number, from 0 to 1, varies each.
+/// A run starts with the patterns that have no bricks. The number, from 0 to 1, varies a pattern.
 pub(super) const OPEN: [Pattern; 5] = [lattice, sunflower, spiral, flowers, hearts];
 pub(super) const SHELTERED: [Pattern; 6] = [waves, rings, bowls, chevrons, towers, diamonds];
 
-/// Round the origin.
+/// The spots of a pattern, centred on the origin.
 #[derive(Default)]
 pub(super) struct Sketch(Vec<Spot>);
 
 pub(super) fn lay_out(pattern: Pattern, random: &mut Random) -> Vec<Spot> {
     let mut sketch = Sketch::default();
     pattern(&mut sketch, random.random());
-    grid(1.1).for_each(|place| sketch.place(place, Form::Peg, NEAREST[1]));
+    grid(1.1).for_each(|place| sketch.place(place, Form::Peg, MIN_FILLER_DISTANCE));
     let mirror = DVec2::new(if random.random() { 1.0 } else { -1.0 }, 1.0);
     let placed = |(place, form): Spot| {
         let form = if let Form::Brick(way) = form { Form::Brick(way * mirror) } else { form };
@@ -52,7 +55,7 @@ impl Sketch {
     }
 
     fn add(&mut self, place: DVec2, form: Form) {
-        self.place(place, form, NEAREST[0]);
+        self.place(place, form, MIN_DISTANCE);
     }
 
     /// Spots at even steps along `curve`, from 0 to 1, with one at each end.
@@ -88,7 +91,7 @@ fn grid(step: f64) -> impl Iterator<Item = DVec2> {
     })
 }
 
-/// In degrees.
+/// The arc between two angles in degrees.
 fn arc(center: DVec2, radius: f64, from: f64, to: f64) -> impl Fn(f64) -> DVec2 {
     move |share| center + radius * direction(from + (to - from) * share)
 }

@@ -10,8 +10,9 @@ use crate::Simulation;
 use crate::physics::{BodyId, Bounce, Hitbox, Position, Threads, WorldSettings, reverses};
 use crate::scene::{Scene, SceneError};
 
-/// In ticks: how far a preview goes on after its last bounce, and in all.
+/// A preview goes on for this many ticks after its last bounce.
 const TAIL: u32 = 14;
+/// No preview is longer than this many ticks.
 const LONGEST_PREVIEW: u32 = 300;
 
 pub(crate) struct Rehearsal(Simulation);
@@ -21,7 +22,7 @@ pub(crate) struct Rehearsal(Simulation);
 pub(crate) struct Flight {
     pub radius: f64,
     pub path: Vec<DVec2>,
-    /// With whether the wheel reverses there.
+    /// The place of each bounce, and whether the wheel reverses there.
     pub bounces: Vec<(DVec2, bool)>,
     ends_at: Option<u32>,
 }
@@ -35,7 +36,7 @@ impl Rehearsal {
         begin(self.0.world_mut(), run, board, &Scene::default())
     }
 
-    /// Gives the tick's bounces.
+    /// Runs one tick, and gives its bounces.
     pub fn advance(&mut self, shot: &mut Shot) -> Vec<Bounce> {
         let bounces = self.0.tick().filter(|it| !it.applied.is_repeat).copied().collect();
         shot.referee(self.0.world_mut());
@@ -57,7 +58,7 @@ impl Rehearsal {
         while !shot.is_over && flights.iter().any(|(_, flight)| is_on(flight, shot.ticks + 1)) {
             let bounces = self.advance(&mut shot);
             for (rank, (ball, flight)) in flights.iter_mut().enumerate() {
-                // The others of a fan are shown to their first bounce, or the paths would be a tangle.
+                // The other balls of a fan are shown to their first bounce, or the paths would be a tangle.
                 let reach = if rank == 0 { 2 + 3 * run.upgrades.level(Upgrade::Sight) } else { 1 };
                 for bounce in bounces.iter().filter(|bounce| bounce.body == *ball) {
                     if flight.ends_at.is_some() {
@@ -84,7 +85,7 @@ impl Rehearsal {
 
 /// Puts the board in `world`, with the balls on their way.
 pub(crate) fn begin(world: &mut World, run: &Run, board: &Board, template: &Scene) -> Shot {
-    // It cannot fail, since nothing stands near the cannon. A shot with no ball would end at once.
+    // Spawning cannot fail, since nothing stands near the cannon. A shot with no ball would end at once.
     let _ = shot_scene(run, board, template).spawn(world);
     Shot::new(world, run, board)
 }

@@ -7,7 +7,7 @@ use crate::scene::placement::Random;
 
 pub(crate) const OFFERED: usize = 3;
 
-/// Their order decides what a seed offers, and their names are stored.
+/// The order of the variants decides what a seed offers, and their names are stored in files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Upgrade {
@@ -46,7 +46,7 @@ impl Upgrade {
     }
 }
 
-/// In the order they were taken.
+/// A run's upgrades, in the order in which they were taken.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Upgrades(pub Vec<Upgrade>);
 
