@@ -11,7 +11,7 @@ use super::{
 use crate::app::{
     edit::Edit,
     language::{phrase, tr},
-    tools::commands::{Command, Overlay},
+    tools::commands::Command,
 };
 use crate::scene::{Follow, keys::SEEK};
 
@@ -37,7 +37,5 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     if follow != controls.world.rules.follow {
         controls.orders.edits.push(Edit::Follow(follow));
     }
-    if switch(ui, phrase!("tethers"), &mut { controls.options.shown.overlays.tethers }).clicked() {
-        controls.orders.commands.write(Command::Toggle(Overlay::Tethers));
-    }
+    switch(ui, phrase!("tethers"), &mut controls.options.shown.overlays.tethers);
 }

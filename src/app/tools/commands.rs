@@ -57,7 +57,6 @@ pub(crate) enum Overlay {
     Wheels,
     Counts,
     Sleep,
-    Tethers,
 }
 
 impl Overlay {
@@ -71,7 +70,6 @@ impl Overlay {
             Self::Wheels => &mut overlays.wheels,
             Self::Counts => &mut overlays.counts,
             Self::Sleep => &mut overlays.sleep,
-            Self::Tethers => &mut overlays.tethers,
         }
     }
 }
@@ -118,7 +116,6 @@ const COMMANDS: &[Row] = &[
     (Command::Copy, phrase!("command-copy"), &["Ctrl+C"]),
     (Command::Paste, phrase!("command-paste"), &["Ctrl+V"]),
     (Command::Quit, phrase!("command-quit"), &["Ctrl+Q"]),
-    (Command::Toggle(Overlay::Tethers), phrase!("tethers"), &[]),
     (Command::CopyLink, phrase!("command-copy-link"), &[]),
 ];
 
