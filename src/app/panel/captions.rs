@@ -83,14 +83,15 @@ pub(super) fn show(
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
     let for_touch = |phrase: Phrase| touch::wording(context, phrase);
-    let how = (*mode == Mode::Play).then_some(game_help.instruction);
-    let hint = match how {
-        Some(how) => {
-            how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
-        }
-        None if sheets.is_panel_hidden => tr!("hint-panel"),
-        None if tour.step(&document).is_some() && tour::has_room(context, &view) => String::new(),
-        None => for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip()),
+    let hint = if *mode == Mode::Play {
+        let how = game_help.instruction;
+        how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
+    } else if sheets.is_panel_hidden {
+        tr!("hint-panel")
+    } else if tour.step(&document).is_some() && tour::has_room(context, &view) {
+        String::new()
+    } else {
+        for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip())
     };
     line(&hint, viewport.bottom() - 15.0, colors().faint_text);
     if let Some(rejection) = take_rejection(context) {

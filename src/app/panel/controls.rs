@@ -41,7 +41,7 @@ pub(crate) struct Controls<'w, 's> {
     pub editors: Res<'w, GameEditors>,
 }
 
-/// Each shows the settings that make the sandbox's scene one kind of game.
+/// Each function shows the settings that make the sandbox's scene one kind of game.
 #[derive(Resource, Default)]
 pub(crate) struct GameEditors(pub Vec<fn(&mut egui::Ui, &mut Controls)>);
 

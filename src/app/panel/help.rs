@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::game::GameHelp;
-use super::theme::ink;
+use super::{game::GameHelp, theme::ink};
 use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
