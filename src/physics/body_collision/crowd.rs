@@ -8,9 +8,9 @@ use super::{
     impacts::EventLoop,
     islands::Islands,
     link_table::LinkTable,
-    neighbours::Batch,
+    neighbours::NeighbourBatch,
     report::Report,
-    space::Space,
+    space::CrowdInTick,
     swept_body::{PastLeg, SweptBody},
     wake_detector::WakeDetector,
     window::Window,
@@ -51,7 +51,7 @@ pub(crate) struct Crowd {
     history: Vec<PastLeg>,
     pub(super) islands: Islands,
     /// The batches of the first window, and those of the later ones.
-    batches: [Vec<Batch>; 2],
+    batches: [Vec<NeighbourBatch>; 2],
     queue: EventQueue,
     impacts: EventLoop,
     has_deferred: bool,
@@ -130,8 +130,8 @@ impl Crowd {
         context: &'a StepContext,
         threads: &'a Threads,
         wake_detector: WakeDetector<'a>,
-    ) -> Space<'a> {
-        Space {
+    ) -> CrowdInTick<'a> {
+        CrowdInTick {
             context,
             threads,
             window: self.window,
@@ -208,7 +208,7 @@ impl Crowd {
 }
 
 /// Files every body under where it is in a later window.
-fn move_window(space: &mut Space, window: Window, keys: &mut [u32]) {
+fn move_window(space: &mut CrowdInTick, window: Window, keys: &mut [u32]) {
     let layout = space.grid.layout();
     space.window = window;
     let work = space.bodies.chunks_mut(BATCH).zip(keys.chunks_mut(BATCH));

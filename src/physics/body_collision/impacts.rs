@@ -6,7 +6,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    space::Space,
+    space::CrowdInTick,
     swept_body::{Mode, SweptBody, fat_half_size},
 };
 use crate::physics::{
@@ -52,7 +52,7 @@ impl EventLoop {
     }
 
     /// Works through the events of a window.
-    pub fn run(&mut self, space: &mut Space) {
+    pub fn run(&mut self, space: &mut CrowdInTick) {
         while let Some(event) = space.queue.next(space.bodies, space.grid) {
             let (slots, now) = (event.slots, event.time());
             if !event.is_current(space.bodies) {
@@ -73,7 +73,7 @@ impl EventLoop {
 }
 
 /// Takes a body past the end of its leg, unless that involves other bodies. Returns whether it did.
-fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
+fn end_leg(space: &mut CrowdInTick, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, body) = (space.context, space.body(slot));
     let work = space.report.keeps_ledger().then(Work::default);
     let mut solver_body = SolverBody { work, ..body.solver_body() };
@@ -106,7 +106,7 @@ fn end_leg(space: &mut Space, slot: u32, now: f64, near: &mut Vec<u32>) -> bool 
 /// Resolves the impact of two bodies that meet nothing else and bounce apart. Returns `false` for
 /// any other.
 #[inline]
-fn collide(space: &mut Space, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
+fn collide(space: &mut CrowdInTick, slots: [u32; 2], now: f64, near: &mut Vec<u32>) -> bool {
     let (context, pair @ [a, b]) = (space.context, slots.map(|slot| space.body(slot)));
     let motions = [a.motion_at(context, now), b.motion_at(context, now)];
     let positions = [motions[0].position, motions[1].position];
@@ -196,7 +196,12 @@ fn meets_a_wall(
 
 /// Whether a hitbox at any of these `places` may touch one of the bodies that are `near`.
 #[inline]
-fn touches_any(space: &Space, places: &[(DVec2, RoundedBox)], near: &[u32], now: f64) -> bool {
+fn touches_any(
+    space: &CrowdInTick,
+    places: &[(DVec2, RoundedBox)],
+    near: &[u32],
+    now: f64,
+) -> bool {
     near.iter().map(|&slot| space.body(slot)).any(|other| {
         let there = other.path.position_at(now - other.since);
         places.iter().any(|&(here, hitbox)| {

@@ -8,8 +8,8 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 use super::{
     grid::Grid,
     link_table::Link,
-    neighbours::{Batch, MOST_OVERLAPS, is_buried},
-    space::Space,
+    neighbours::{MOST_OVERLAPS, NeighbourBatch, is_buried},
+    space::CrowdInTick,
     swept_body::{Mode, SweptBody},
     union_find::UnionFind,
     wake_detector::WakeDetector,
@@ -117,8 +117,8 @@ impl Islands {
     /// The `batches` hold the pairs that were near each other as the tick began.
     pub fn solve(
         &mut self,
-        space: &mut Space,
-        batches: &[Batch],
+        space: &mut CrowdInTick,
+        batches: &[NeighbourBatch],
         diagnostics: &mut SolverDiagnostics,
     ) {
         self.find_pairs(space, batches);
@@ -150,7 +150,7 @@ impl Islands {
     }
 
     /// Finds the pairs whose paths come near each other at any time in the tick.
-    fn find_pairs(&mut self, space: &mut Space, batches: &[Batch]) {
+    fn find_pairs(&mut self, space: &mut CrowdInTick, batches: &[NeighbourBatch]) {
         let (bodies, window) = (&*space.bodies, space.window);
         self.bounds.resize(bodies.len(), Bounds::EMPTY);
         let work = self.bounds.chunks_mut(CHUNK).zip(bodies.chunks(CHUNK));
@@ -228,7 +228,7 @@ impl Islands {
     fn solve_island(
         &mut self,
         number: usize,
-        space: &mut Space,
+        space: &mut CrowdInTick,
         diagnostics: &mut SolverDiagnostics,
     ) {
         let (group, bodies) = (&self.groups[number], &*space.bodies);
@@ -267,7 +267,7 @@ impl Islands {
         results.take(island, slots);
     }
 
-    fn load_island(&mut self, number: usize, space: &Space) {
+    fn load_island(&mut self, number: usize, space: &CrowdInTick) {
         let (group, island, bodies) = (&self.groups[number], &mut self.island, &*space.bodies);
         let load = |slot: u32| {
             let body = &bodies[slot as usize];
@@ -301,7 +301,7 @@ impl Islands {
 
     /// Returns whether a body has run into one of another island. If so, it is also joined to all
     /// the bodies within a `margin`.
-    fn find_merges(&mut self, space: &Space, margin: f64) -> bool {
+    fn find_merges(&mut self, space: &CrowdInTick, margin: f64) -> bool {
         let (known, outgrown) = (self.merged_pairs.len(), &mut self.results.outgrown);
         outgrown.sort_unstable_by_key(|body| body.0);
         for &(slot, trail) in outgrown.iter() {
@@ -325,7 +325,7 @@ impl Islands {
     }
 
     /// Puts what the solver has done in place of what the event queue did.
-    fn commit(&mut self, space: &mut Space) {
+    fn commit(&mut self, space: &mut CrowdInTick) {
         let is_taken = |slot: u32| self.numbers[slot as usize] != NONE;
         let undone = space.history.iter().filter(|leg| is_taken(leg.slot));
         let undone: EntityHashSet =

@@ -16,14 +16,14 @@ pub(super) const MOST_OVERLAPS: usize = 24;
 
 /// The pairs and events that were found among one run of bodies.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct NeighbourBatch {
     pub pairs: Vec<[u32; 2]>,
     pub events: Vec<Event>,
     /// The slots of the bodies that start inside another. Only the contact solver can separate them.
     pub overlapping: Vec<u32>,
 }
 
-impl Batch {
+impl NeighbourBatch {
     pub fn search(
         &mut self,
         slots: Range<u32>,

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::physics::{Threads, geometry::Bounds, walls::StepContext};
 
-pub(super) struct Space<'a> {
+pub(super) struct CrowdInTick<'a> {
     pub context: &'a StepContext<'a>,
     pub threads: &'a Threads,
     pub window: Window,
@@ -31,7 +31,7 @@ pub(super) struct Space<'a> {
     pub turned: &'a mut [f64],
 }
 
-impl Space<'_> {
+impl CrowdInTick<'_> {
     #[inline]
     pub fn body(&self, slot: u32) -> &SweptBody {
         &self.bodies[slot as usize]

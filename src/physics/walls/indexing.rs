@@ -15,7 +15,7 @@ use bevy::{
 use super::{
     WallIndex,
     moving::{MovingWall, MovingWalls},
-    roster::{Entry, Roster},
+    roster::{Roster, WallRecord},
     wall_map::WallMap,
 };
 use crate::physics::{
@@ -241,7 +241,7 @@ impl WallIndex {
             index.is_stale.resize(index.pieces.len(), wall.is_broken);
             let (pieces, is_steered) = (first..index.pieces.len(), wall.is_steered);
             let is_dynamic = is_steered || wall.motion.is_some();
-            let entry = Entry { owner, pieces, is_loose: is_steered, is_dynamic, is_steered };
+            let entry = WallRecord { owner, pieces, is_loose: is_steered, is_dynamic, is_steered };
             match index.as_moving(entity, wall, &entry) {
                 _ if is_steered => {}
                 Some(moving) => envelopes.push(moving.envelope),
@@ -331,7 +331,7 @@ impl WallIndex {
         Some(entry.is_dynamic)
     }
 
-    fn arrange_dynamic(&mut self, walls: Vec<(Entity, Collider, Entry)>) {
+    fn arrange_dynamic(&mut self, walls: Vec<(Entity, Collider, WallRecord)>) {
         let (mut moving, mut still, mut unmapped) = (Vec::new(), Vec::new(), Vec::new());
         for (entity, wall, entry) in walls.iter().filter(|(_, wall, _)| !wall.is_broken) {
             match self.as_moving(*entity, *wall, entry) {
@@ -349,13 +349,13 @@ impl WallIndex {
         self.roster.dynamic = walls.into_iter().map(|(entity, ..)| entity).collect();
     }
 
-    fn as_moving(&self, entity: Entity, wall: Collider, entry: &Entry) -> Option<MovingWall> {
+    fn as_moving(&self, entity: Entity, wall: Collider, entry: &WallRecord) -> Option<MovingWall> {
         let motion = *wall.motion.filter(|_| !entry.pieces.is_empty())?;
         let own = &self.pieces[entry.pieces.clone()];
         Some(MovingWall::new(entity, motion, entry.pieces.start as u32, own))
     }
 
-    fn numbered(&self, entry: &Entry) -> impl Iterator<Item = (u32, Piece)> {
+    fn numbered(&self, entry: &WallRecord) -> impl Iterator<Item = (u32, Piece)> {
         entry.pieces.clone().map(|piece| (piece as u32, self.pieces[piece].0))
     }
 }

@@ -7,7 +7,7 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 /// Which walls the index has, and where.
 #[derive(Clone, Default)]
 pub(crate) struct Roster {
-    pub(super) entries: EntityHashMap<Entry>,
+    pub(super) entries: EntityHashMap<WallRecord>,
     /// The walls that move or are loose, in their order.
     pub(super) dynamic: Vec<Entity>,
     /// The walls of `entries` in the order that a query last gave them, which is quicker to compare.
@@ -22,7 +22,7 @@ pub(crate) struct Roster {
 }
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct WallRecord {
     pub(super) owner: usize,
     pub(super) pieces: Range<usize>,
     pub(super) is_loose: bool,
