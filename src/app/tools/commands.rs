@@ -12,6 +12,7 @@ use crate::app::{
 use crate::scene::Overlays;
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(test, derive(Reflect))]
 pub(crate) enum Command {
     TogglePause,
     Step,
@@ -48,6 +49,7 @@ pub(crate) enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(Reflect))]
 pub(crate) enum Overlay {
     Hitboxes,
     Velocity,
@@ -176,7 +178,20 @@ impl Command {
 
 #[cfg(test)]
 mod tests {
+    use bevy::reflect::Typed;
+
     use super::*;
+
+    #[test]
+    fn every_command_overlay_and_tool_has_a_row() {
+        let listed = format!("{:?}", Vec::from_iter(rows().map(|(command, ..)| command)));
+        let listed = Vec::from_iter(listed.split(|it: char| !it.is_alphabetic()));
+        for kind in [Command::type_info(), Overlay::type_info(), Tool::type_info()] {
+            for name in kind.as_enum().unwrap().variant_names() {
+                assert!(listed.contains(name), "{name}");
+            }
+        }
+    }
 
     #[test]
     fn no_two_commands_share_a_shortcut() {

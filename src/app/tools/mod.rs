@@ -43,6 +43,7 @@ use crate::scene::fixture::Role;
 
 /// What the left button does in the world. Each tool has a row in [`TOOLS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(test, derive(Reflect))]
 pub(crate) enum Tool {
     #[default]
     Spawn,
@@ -147,7 +148,7 @@ pub(crate) fn plugin(app: &mut App) {
     let editing = (label::finish_on_command, label::show_field, seek_target::move_target)
         .chain()
         .run_if(not(in_state(Mode::Play)));
-    let commands = (obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
+    let commands = (steering::apply, obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
     let previews = (
         selection::draw,
         pick::draw_hover,
@@ -163,7 +164,6 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<typing::Typing>()
         .init_resource::<Toolbox>()
         .init_resource::<steering::Steering>()
-        .add_systems(EguiPrimaryContextPass, steering::apply.in_set(PassSystems::UseTools))
         .init_resource::<spawner::Spawner>()
         .init_resource::<sketch::Sketch>()
         .init_resource::<label::Draft>()
