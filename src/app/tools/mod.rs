@@ -148,7 +148,8 @@ pub(crate) fn plugin(app: &mut App) {
     let editing = (label::finish_on_command, label::show_field, seek_target::move_target)
         .chain()
         .run_if(not(in_state(Mode::Play)));
-    let commands = (steering::apply, obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
+    let commands =
+        (steering::apply, obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
     let previews = (
         selection::draw,
         pick::draw_hover,

@@ -148,8 +148,14 @@ fn simplify(points: &[Vec2], kept: &mut Vec<Vec2>) {
     }
 }
 
+/// Gives `wall` a kind of surface, and keeps which bodies it stops.
+pub(crate) fn resurface(wall: &mut WallDefinition, kind: SurfaceKind, settings: &WorldSettings) {
+    let Surface { one_way, layers, .. } = wall.surface;
+    wall.surface = Surface { one_way, layers, ..surface(kind, &wall.shape, settings) };
+}
+
 /// The preset values for a kind of surface.
-pub(crate) fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSettings) -> Surface {
+fn surface(kind: SurfaceKind, shape: &WallShape, settings: &WorldSettings) -> Surface {
     let mut surface = Surface::default();
     match kind {
         SurfaceKind::Plain => {}
@@ -258,6 +264,16 @@ mod tests {
     fn a_peg_has_a_size_that_suits_its_arena() {
         let radius = |x, y| peg_radius(&WorldSettings { size: DVec2::new(x, y), ..default() });
         assert_eq!([radius(15.0, 10.0), radius(6.0, 4.0), radius(0.33, 7.0)], [0.2, 0.08, 0.0066]);
+    }
+
+    #[test]
+    fn a_new_kind_of_surface_keeps_which_bodies_a_wall_stops() {
+        let mut wall = WallDefinition::line(DVec2::X, DVec2::ONE);
+        let layers = crate::physics::CollisionLayers::NONE;
+        let plain = Surface { one_way: true, layers, ..default() };
+        wall.surface = Surface { belt: Some(1.0), ..plain };
+        resurface(&mut wall, SurfaceKind::Damper, &default());
+        assert_eq!(wall.surface, Surface { restitution: Some(0.1), ..plain });
     }
 
     #[test]

@@ -89,9 +89,10 @@ fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
     if let Some((_, first)) = walls.clone().next() {
         let mut kind = SurfaceKind::of(&first.surface);
         let is_chosen = ui.horizontal_wrapped(|ui| toolbar::surfaces(ui, &mut kind)).inner;
-        let resurfaced = |wall: &WallDefinition| WallDefinition {
-            surface: sketch::surface(kind, &wall.shape, settings),
-            ..wall.clone()
+        let resurfaced = |wall: &WallDefinition| {
+            let mut wall = wall.clone();
+            sketch::resurface(&mut wall, kind, settings);
+            wall
         };
         let changed = walls.map(|(id, wall)| (id, Fixture::Wall(resurfaced(wall))));
         return is_chosen.then(|| Edit::ChangeFixtures(changed.collect()));

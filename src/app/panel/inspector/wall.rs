@@ -44,8 +44,7 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSetti
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         if toolbar::surfaces(ui, &mut kind) {
-            let preset = sketch::surface(kind, &wall.shape, settings);
-            wall.surface = Surface { one_way: wall.surface.one_way, ..preset };
+            sketch::resurface(wall, kind, settings);
         }
     });
     shape(ui, wall);
