@@ -64,7 +64,7 @@ pub(super) fn shortened(text: &str, longest: usize) -> String {
 }
 
 /// A number in its shortest form, with an exponent only when it is very large or small.
-pub(super) fn tidy(number: f64) -> String {
+pub(super) fn format_number(number: f64) -> String {
     format!("{number:?}").trim_end_matches(".0").to_owned()
 }
 

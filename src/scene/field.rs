@@ -5,10 +5,10 @@ use bevy::math::DVec2;
 use super::{
     SceneError,
     cause::{Cause, cause},
+    diagnostics::{lists, numbers},
     document::{NodeId, Value},
-    error::{excerpt, suggestion, tidy},
+    error::{excerpt, format_number, suggestion},
     limits::{self, Range},
-    slips::{self, Spelling},
     source::Source,
 };
 use crate::physics::Inertia;
@@ -38,29 +38,29 @@ impl<'a> Field<'a> {
             Some(number) => cause!(
                 "out-of-range",
                 "{number} is out of range: give a number from {least} to {most}",
-                number = tidy(number),
-                least = tidy(*range.start()),
-                most = tidy(*range.end())
+                number = format_number(number),
+                least = format_number(*range.start()),
+                most = format_number(*range.end())
             ),
             None => cause!(
                 "not-a-number",
                 "must be a number from {least} to {most}, not {value}",
-                least = tidy(*range.start()),
-                most = tidy(*range.end()),
+                least = format_number(*range.start()),
+                most = format_number(*range.end()),
                 value = self.shown()
             ),
         };
-        Err(self.error(cause.then(self.as_text().and_then(|text| slips::quoted(text, self.key)))))
+        Err(self.error(cause.then(self.as_text().and_then(|text| numbers::advice(text, self.key)))))
     }
 
     /// A whole number from 0 to `most`.
     pub fn whole(&self, most: u64) -> Result<u64, SceneError> {
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-        let (whole, doubt) = match self.value() {
+        let (whole, warning) = match self.value() {
             Value::Integer { digits, radix } => (u64::from_str_radix(digits, radix).ok(), None),
             Value::Float(digits) => {
                 let whole = self.as_number().filter(is_whole).map(|number| number as u64);
-                (whole, slips::point_for_thousands(digits))
+                (whole, numbers::point_for_thousands(digits))
             }
             _ => (None, None),
         };
@@ -71,10 +71,10 @@ impl<'a> Field<'a> {
                 most,
                 value = self.shown()
             );
-            let slip = self.as_text().and_then(|text| slips::quoted(text, self.key));
-            return Err(self.error(cause.then(slip.or(doubt))));
+            let advice = self.as_text().and_then(|text| numbers::advice(text, self.key));
+            return Err(self.error(cause.then(advice.or(warning))));
         };
-        doubt.into_iter().for_each(|doubt| self.source.warn(self.error(doubt)));
+        warning.into_iter().for_each(|warning| self.source.warn(self.error(warning)));
         Ok(whole)
     }
 
@@ -95,10 +95,10 @@ impl<'a> Field<'a> {
                 value = self.shown()
             );
             let text = self.as_text().filter(|_| given.is_none());
-            let slip = text.and_then(|text| slips::quoted(text, self.key));
+            let advice = text.and_then(|text| numbers::advice(text, self.key));
             let meant = self.as_number().filter(|n| (10.0..=1000.0).contains(n)).unwrap_or(80.0);
-            self.error(match slip {
-                Some(slip) => cause.then(slip),
+            self.error(match advice {
+                Some(advice) => cause.then(advice),
                 None => cause!(
                     "percent-example",
                     "{cause}. For {meant} percent, write {k} or \"{meant}%\", with a decimal point \
@@ -157,8 +157,8 @@ impl<'a> Field<'a> {
                 form,
                 count
             );
-            let slip = (count > N).then(|| slips::too_many_numbers(self.written(), self.key, N));
-            return Err(self.error(cause.then(slip)));
+            let advice = (count > N).then(|| lists::too_many_numbers(self.written(), self.key, N));
+            return Err(self.error(cause.then(advice)));
         }
         let mut numbers = [0.0; N];
         for (number, item) in numbers.iter_mut().zip(self.items().into_iter().flatten()) {
@@ -169,8 +169,8 @@ impl<'a> Field<'a> {
 
     pub fn vector(&self, range: Range) -> Result<DVec2, SceneError> {
         let vector = self.numbers("[x, y]", range)?.into();
-        if let Some(doubt) = slips::comma_for_decimals(self.written(), self.key) {
-            self.source.warn(self.error(doubt));
+        if let Some(warning) = lists::comma_for_decimals(self.written(), self.key) {
+            self.source.warn(self.error(warning));
         }
         Ok(vector)
     }
@@ -225,8 +225,8 @@ impl<'a> Field<'a> {
             example,
             value = self.shown()
         );
-        let slip = slips::list(self.as_text().unwrap_or(self.written()), self.key);
-        self.error(cause.then(slip.map(Spelling::advice)))
+        let text = self.as_text().unwrap_or(self.written());
+        self.error(cause.then(lists::advice(text, self.key)))
     }
 
     fn value(&self) -> Value<'a> {

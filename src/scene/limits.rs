@@ -58,3 +58,20 @@ pub(super) fn too_many_segments() -> Cause {
     let limit = WALL_SEGMENTS;
     cause!("segments", "its points take the scene past {limit} wall segments", limit)
 }
+
+pub(super) fn too_many_keys() -> Cause {
+    cause!(
+        "keys",
+        "one table has over {limit} keys, which none of a scene's can. Is this a scene file?",
+        limit = KEYS
+    )
+}
+
+pub(super) fn too_many_tokens() -> Cause {
+    cause!(
+        "tokens",
+        "the file's keys and values, with the signs and gaps of this list, are over the limit of \
+         {limit} tokens",
+        limit = TOKENS
+    )
+}

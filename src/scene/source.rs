@@ -2,22 +2,23 @@
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
+use toml_parser::ParseError;
 
 use super::{
     Override, SceneError,
     cause::cause,
+    diagnostics,
     document::{self, Document, NodeId},
     error::Origin,
-    limits, slips,
+    limits,
 };
 
 /// The text of bytes in UTF-8, or in UTF-16 with a byte order mark. `file` names them in messages.
 pub(crate) fn decode(bytes: &[u8], file: &str) -> Result<String, SceneError> {
     let origin = Origin::whole(file);
     check_size(bytes.len(), &origin)?;
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let (text, _, is_damaged) = UTF_8.decode(bytes);
     let damage = is_damaged.then(|| text.find('\u{fffd}')).flatten();
     match damage.into_iter().chain(text.find('\0')).min() {
         Some(at) => {
@@ -42,28 +43,12 @@ fn line_at(text: &str, offset: usize) -> u32 {
     text[..offset].split('\n').count() as u32
 }
 
-/// Words an error of the parser's.
-fn explain(text: &str, error: &document::Error, file: Origin) -> SceneError {
-    let offset = text.floor_char_boundary(error.offset());
-    let (offset, key, cause) = match error {
-        document::Error::Syntax { message, .. } => slips::explain(text, offset, message),
-        document::Error::TooManyKeys { .. } => {
-            let cause = cause!(
-                "keys",
-                "one table has over {limit} keys, which none of a scene's can. Is this a scene file?",
-                limit = limits::KEYS
-            );
-            (offset, "", cause)
-        }
-        document::Error::TooManyTokens { .. } => {
-            let cause = cause!(
-                "tokens",
-                "the file's keys and values, with the signs and gaps of this list, are over the \
-                 limit of {limit} tokens",
-                limit = limits::TOKENS
-            );
-            (offset, "", cause)
-        }
+fn explain(text: &str, error: &ParseError, file: Origin) -> SceneError {
+    let offset = text.floor_char_boundary(document::offset_of(error));
+    let (offset, key, cause) = match error.description() {
+        document::TOO_MANY_KEYS => (offset, "", limits::too_many_keys()),
+        document::TOO_MANY_TOKENS => (offset, "", limits::too_many_tokens()),
+        _ => diagnostics::syntax::explain(text, error),
     };
     Origin { line: Some(line_at(text, offset)), ..file }.error(key, cause)
 }

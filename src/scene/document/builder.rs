@@ -9,8 +9,11 @@ use toml_parser::{
     parser::{Event, EventKind},
 };
 
-use super::{Content, Definition, Document, Error, Key, Node, NodeId, Span};
+use super::{Content, Definition, Document, Key, Node, NodeId, Span};
 use crate::scene::limits;
+
+pub(in crate::scene) const DUPLICATE_KEY: &str = "duplicate key";
+pub(in crate::scene) const TOO_MANY_KEYS: &str = "too many keys";
 
 pub(super) struct Builder<'a> {
     pub document: &'a mut Document,
@@ -32,7 +35,7 @@ impl<'a> Builder<'a> {
         Self { document, source, base, table: NodeId::ROOT, open, path, header_start: 0 }
     }
 
-    pub fn take(&mut self, event: Event) -> Result<(), Error> {
+    pub fn take(&mut self, event: Event) -> Result<(), ParseError> {
         let span = Span::new(self.base + event.span().start()..self.base + event.span().end());
         match event.kind() {
             EventKind::SimpleKey => self.add_key(event, span)?,
@@ -57,16 +60,16 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add_key(&mut self, event: Event, span: Span) -> Result<(), Error> {
+    fn add_key(&mut self, event: Event, span: Span) -> Result<(), ParseError> {
         let (mut name, mut error) = (Cow::Borrowed(""), None);
         if let Some(raw) = self.source.get(event) {
             raw.decode_key(&mut name, &mut error);
         }
         self.path.push(Key { span, name: self.document.keep(&name) });
-        error.map_or(Ok(()), |error: ParseError| Err(error.into()))
+        error.map_or(Ok(()), Err)
     }
 
-    fn scalar(&mut self, event: Event) -> Result<Content, Error> {
+    fn scalar(&mut self, event: Event) -> Result<Content, ParseError> {
         let raw = self.source.get(event).expect("the parser's spans lie in its text");
         // TOML spells its booleans in lower case only, but a scene's words may be in any.
         for (word, truth) in [("true", true), ("false", false)] {
@@ -84,24 +87,22 @@ impl<'a> Builder<'a> {
             }
             ScalarKind::Float => Content::Float(self.document.keep(&text)),
             ScalarKind::Boolean(truth) => Content::Boolean(truth),
-            ScalarKind::DateTime => match text.parse::<Datetime>() {
-                Ok(_) => Content::Datetime,
-                Err(error) => {
-                    let (offset, message) = (event.span().start(), error.to_string());
-                    return Err(Error::Syntax { offset, message });
-                }
-            },
+            ScalarKind::DateTime => {
+                text.parse::<Datetime>().map(|_| Content::Datetime).map_err(|error| {
+                    ParseError::new(error.to_string()).with_unexpected(event.span())
+                })?
+            }
         })
     }
 
-    fn open(&mut self, container: Node) -> Result<(), Error> {
+    fn open(&mut self, container: Node) -> Result<(), ParseError> {
         let id = self.add_value(container)?;
         self.open.push(id);
         Ok(())
     }
 
     /// Puts it under the key that has just been read, or else in the open array.
-    fn add_value(&mut self, value: Node) -> Result<NodeId, Error> {
+    fn add_value(&mut self, value: Node) -> Result<NodeId, ParseError> {
         let parent = self.open.last().copied().unwrap_or(self.table);
         let Some(key) = self.path.pop() else {
             return Ok(match self.document.is_table(parent) {
@@ -111,12 +112,12 @@ impl<'a> Builder<'a> {
         };
         let table = self.follow_path(parent, Definition::Dotted)?;
         match self.document.find(table, key) {
-            Some(_) => Err(duplicate(key)),
+            Some(_) => Err(error_at(key, DUPLICATE_KEY)),
             None => self.insert(table, key, value),
         }
     }
 
-    fn start_table(&mut self, header: Span, is_in_array: bool) -> Result<(), Error> {
+    fn start_table(&mut self, header: Span, is_in_array: bool) -> Result<(), ParseError> {
         let Some(key) = self.path.pop() else { return Ok(()) };
         let parent = self.follow_path(NodeId::ROOT, Definition::Implicit)?;
         let table = Node::table(header, Definition::Header);
@@ -135,13 +136,17 @@ impl<'a> Builder<'a> {
                 self.document.replace(id, key, Node { content, ..table });
                 id
             }
-            _ => return Err(duplicate(key)),
+            _ => return Err(error_at(key, DUPLICATE_KEY)),
         };
         Ok(())
     }
 
     /// The table that the path leads to from `table`. Those on the way that are new get `definition`.
-    fn follow_path(&mut self, mut table: NodeId, definition: Definition) -> Result<NodeId, Error> {
+    fn follow_path(
+        &mut self,
+        mut table: NodeId,
+        definition: Definition,
+    ) -> Result<NodeId, ParseError> {
         let is_header = definition == Definition::Implicit;
         for index in 0..self.path.len() {
             let key = self.path[index];
@@ -159,21 +164,23 @@ impl<'a> Builder<'a> {
                 Content::Array(tables, Definition::Header) if is_header => {
                     tables.last.unwrap_or(known)
                 }
-                _ => return Err(duplicate(key)),
+                _ => return Err(error_at(key, DUPLICATE_KEY)),
             };
         }
         self.path.clear();
         Ok(table)
     }
 
-    fn insert(&mut self, table: NodeId, key: Key, value: Node) -> Result<NodeId, Error> {
+    fn insert(&mut self, table: NodeId, key: Key, value: Node) -> Result<NodeId, ParseError> {
         if self.document.entries(table).count() == limits::KEYS {
-            return Err(Error::TooManyKeys { offset: key.span.start as usize });
+            return Err(error_at(key, TOO_MANY_KEYS));
         }
         Ok(self.document.insert(table, key, value))
     }
 }
 
-fn duplicate(key: Key) -> Error {
-    Error::Syntax { offset: key.span.start as usize, message: "duplicate key".to_owned() }
+fn error_at(key: Key, description: &'static str) -> ParseError {
+    let range = key.span.range();
+    ParseError::new(description)
+        .with_unexpected(toml_parser::Span::new_unchecked(range.start, range.end))
 }

@@ -10,7 +10,8 @@ mod tests;
 
 use std::{iter, num::NonZeroU32, ops::Range};
 
-pub(super) use parse::Error;
+pub(super) use builder::{DUPLICATE_KEY, TOO_MANY_KEYS};
+pub(super) use parse::{TOO_MANY_TOKENS, message_of, offset_of};
 
 pub(super) struct Document {
     nodes: Vec<Node>,

@@ -12,52 +12,29 @@ use crate::scene::limits;
 /// The deepest that values and keys may be nested, as in the `toml` crate.
 const DEPTH: u32 = 80;
 
-#[derive(Debug)]
-pub(in crate::scene) enum Error {
-    /// With the parser's own words.
-    Syntax {
-        offset: usize,
-        message: String,
-    },
-    TooManyKeys {
-        offset: usize,
-    },
-    TooManyTokens {
-        offset: usize,
-    },
-}
+pub(in crate::scene) const TOO_MANY_TOKENS: &str = "too many tokens";
 
-impl Error {
-    pub fn offset(&self) -> usize {
-        let (Self::Syntax { offset, .. }
-        | Self::TooManyKeys { offset }
-        | Self::TooManyTokens { offset }) = *self;
-        offset
-    }
-}
-
-impl From<ParseError> for Error {
-    fn from(error: ParseError) -> Self {
-        let expected = error.expected().unwrap_or_default().iter().filter_map(|it| match it {
-            Expected::Literal("\n") => Some("newline".to_owned()),
-            Expected::Literal(text) => Some(format!("`{text}`")),
-            Expected::Description(text) => Some((*text).to_owned()),
-            _ => None,
-        });
-        let message = match Vec::from_iter(expected).join(", ") {
-            expected if expected.is_empty() => error.description().to_owned(),
-            expected => format!("{}, expected {expected}", error.description()),
-        };
-        Self::Syntax { offset: offset_of(&error), message }
-    }
-}
-
-fn offset_of(error: &ParseError) -> usize {
+pub(in crate::scene) fn offset_of(error: &ParseError) -> usize {
     error.unexpected().or(error.context()).map_or(0, |span| span.start())
 }
 
+/// The parser's own words, with the tokens that it expected.
+pub(in crate::scene) fn message_of(error: &ParseError) -> String {
+    let expected = error.expected().unwrap_or_default().iter().filter_map(|it| match it {
+        Expected::Literal("\n") => Some("newline".to_owned()),
+        Expected::Literal(text) => Some(format!("`{text}`")),
+        Expected::Description(text) => Some((*text).to_owned()),
+        _ => None,
+    });
+    match Vec::from_iter(expected).join(", ") {
+        expected if expected.is_empty() => error.description().to_owned(),
+        expected => format!("{}, expected {expected}", error.description()),
+    }
+}
+
 impl Document {
-    pub fn parse(text: &str) -> Result<Self, Error> {
+    /// An error's context is the first token of the expression that it is in.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
         let (source, mut document) = (Source::new(text), Self::new());
         let mut builder = Builder::new(&mut document, source, 0);
         // The parser takes a slice of tokens, and a whole file's could fill a gigabyte. So it gets
@@ -72,7 +49,12 @@ impl Document {
                 }
                 TokenKind::Newline if depth > 0 => {}
                 TokenKind::Newline | TokenKind::Eof => {
-                    run(parser::parse_document, source, &expression, &mut builder)?;
+                    run(parser::parse_document, source, &expression, &mut builder).map_err(
+                        |error| {
+                            let span = error.unexpected().or(error.context()).unwrap_or_default();
+                            error.with_unexpected(span).with_context(expression[0].span())
+                        },
+                    )?;
                     expression.clear();
                 }
                 _ => {}
@@ -109,30 +91,29 @@ fn run(
     source: Source,
     tokens: &[Token],
     builder: &mut Builder,
-) -> Result<(), Error> {
-    let is_on_earlier_line = |offset: usize, other: usize| {
-        source.input().as_bytes().get(offset..other).is_some_and(|between| between.contains(&b'\n'))
+) -> Result<(), ParseError> {
+    let is_on_earlier_line = |error: &ParseError, other: &ParseError| {
+        let between = source.input().as_bytes().get(offset_of(error)..offset_of(other));
+        between.is_some_and(|between| between.contains(&b'\n'))
     };
     let (mut built, mut earliest) = (Ok(()), None::<ParseError>);
     let mut build = |event: Event| {
         if built.is_ok() {
             built = match builder.document.nodes.len() + tokens.len() > limits::TOKENS {
-                true => Err(Error::TooManyTokens { offset: event.span().start() }),
+                true => Err(ParseError::new(TOO_MANY_TOKENS).with_unexpected(event.span())),
                 false => builder.take(event),
             };
         }
     };
     let mut report = |error: ParseError| {
-        if earliest.as_ref().is_none_or(|it| is_on_earlier_line(offset_of(&error), offset_of(it))) {
+        if earliest.as_ref().is_none_or(|it| is_on_earlier_line(&error, it)) {
             earliest = Some(error);
         }
     };
     let mut validated = ValidateWhitespace::new(&mut build, source);
     parse(tokens, &mut RecursionGuard::new(&mut validated, DEPTH), &mut report);
-    match (earliest.map(Error::from), built) {
-        (Some(later), Err(error)) if is_on_earlier_line(error.offset(), later.offset()) => {
-            Err(error)
-        }
+    match (earliest, built) {
+        (Some(later), Err(error)) if is_on_earlier_line(&error, &later) => Err(error),
         (Some(error), _) => Err(error),
         (None, built) => built,
     }

@@ -1,4 +1,4 @@
-//! Scene files as people type them: each slip is named, with the right spelling.
+//! Scene files as people type them: each mistake is named, with the right spelling.
 
 use rebond::{Scene, prelude::*, scene::BUILT_IN};
 
@@ -6,7 +6,7 @@ use crate::files::refused;
 
 /// Each row is `typed → the cause's words → the right spelling`, for line 3 of a file.
 #[track_caller]
-fn respelt(rows: &str) {
+fn assert_corrections(rows: &str) {
     let mut wrong = Vec::new();
     for row in rows.trim().lines() {
         let [typed, cause, right] = row.trim().split(" → ").collect::<Vec<_>>()[..] else {
@@ -38,8 +38,8 @@ fn warnings(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_number_is_respelt() {
-    respelt(
+fn a_number_is_corrected() {
+    assert_corrections(
         "heading = −9.81 → minus sign → -9.81
         heading = –9,81 → minus sign → -9.81
         heading = - 9.81 → sign → -9.81
@@ -67,6 +67,7 @@ fn a_number_is_respelt() {
         mass = .5 → digit on each side → 0.5
         mass = 5. → \".\" → 5
         mass = 05 → leading zero → 5
+        mass = 05e2 → leading zero → 5e2
         mass = 5; → \";\" → 5
         mass = 5, → \",\" → 5
         restitution = 80 % → percentage → \"80%\"
@@ -75,8 +76,8 @@ fn a_number_is_respelt() {
 }
 
 #[test]
-fn a_number_in_quotes_is_respelt() {
-    respelt(
+fn a_number_in_quotes_is_corrected() {
+    assert_corrections(
         r#"radius = "0.15" → no quotes → 0.15
         radius = "15cm" → unit → 0.15
         count = "1 000" → thousands → 1000
@@ -88,8 +89,8 @@ fn a_number_in_quotes_is_respelt() {
 }
 
 #[test]
-fn a_list_is_respelt() {
-    respelt(
+fn a_list_is_corrected() {
+    assert_corrections(
         "gravity = [0, −9.81] → minus sign → [0, -9.81]
         gravity = [0, -9.81 m/s²] → unit → [0, -9.81]
         gravity = [0, -9,81] → comma → [0, -9.81]
@@ -102,6 +103,7 @@ fn a_list_is_respelt() {
         gravity = 0, -9.81 → brackets → [0, -9.81]
         gravity = [0, -9.81 → not closed → [0, -9.81]
         gravity = [0, -9.81]] → \"]\" → [0, -9.81]
+        gravity = 9.8 m/s² → unit → 9.8
         size = 6x4 → brackets → [6, 4]
         size = [600, 400] cm → unit → [6, 4]
         velocity = [0.5 1.25] → comma between → [0.5, 1.25]
@@ -121,8 +123,8 @@ fn a_list_is_respelt() {
 }
 
 #[test]
-fn text_and_lines_are_respelt() {
-    respelt(
+fn text_and_lines_are_corrected() {
+    assert_corrections(
         r##"name = "Red” → ” is not a straight quote → "Red"
         name = “Red, big” # mine → “ is not a straight quote → "Red, big"
         name = « Rouge » → straight quote → "Rouge"
@@ -148,7 +150,7 @@ fn text_and_lines_are_respelt() {
 }
 
 #[test]
-fn a_slip_is_found_inside_braces_and_long_lists() {
+fn a_mistake_is_found_inside_braces_and_long_lists() {
     refused("ball = [{ radius = 15cm, position = [0, 0] }]", &["radius: ", "Write 0.15"]);
     refused("ball = [{ position = [0, 0], look = wheel }]", &["look: ", "Write \"wheel\""]);
     refused("world = { drag = 0,5 }", &["drag: ", "Write 0.5"]);
@@ -176,7 +178,8 @@ fn what_has_no_one_spelling_is_named() {
     refused("[[ball]]\nheading = pi/2", &["formula"]);
     refused("[[swarm]]\ncount = 1.500", &["whole number", "write 1500"]);
     refused("```toml\nseed = 1\n```", &["line 1", "backticks"]);
-    refused("seed = 1\rname = 'a'", &["line 1", "CR"]);
+    refused("seed = 1\rname = 'a'", &["line 1: a line", "CR"]);
+    assert!(Scene::parse("seed = 1\n\u{a0}", "a").unwrap_err().to_string().ends_with("(U+00A0)"));
 }
 
 #[test]
@@ -215,7 +218,7 @@ fn ordinary_files_get_no_warning() {
 }
 
 #[test]
-fn a_missing_file_points_to_its_namesake() {
+fn a_missing_file_points_to_one_with_a_similar_name() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["scene.toml.txt", "drop.toml", "pile.txt"] {
         std::fs::write(folder.path().join(name), "").unwrap();
