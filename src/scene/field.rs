@@ -1,12 +1,13 @@
 //! One key's value, read as a number, a pair, a word and so on.
 
 use bevy::math::DVec2;
+use toml_parser::decoder::ScalarKind;
 
 use super::{
     SceneError,
     cause::{Cause, cause},
     diagnostics::{lists, numbers},
-    document::{NodeId, Value},
+    document::NodeId,
     error::{excerpt, format_number, suggestion},
     limits::{self, Range},
     source::Source,
@@ -50,15 +51,17 @@ impl<'a> Field<'a> {
                 value = self.shown()
             ),
         };
-        Err(self.error(cause.then(self.as_text().and_then(|text| numbers::advice(text, self.key)))))
+        Err(self.error(cause.then(self.number_advice())))
     }
 
     /// A whole number from 0 to `most`.
     pub fn whole(&self, most: u64) -> Result<u64, SceneError> {
         let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..9e15).contains(number);
-        let (whole, warning) = match self.value() {
-            Value::Integer { digits, radix } => (u64::from_str_radix(digits, radix).ok(), None),
-            Value::Float(digits) => {
+        let (whole, warning) = match self.scalar() {
+            Some((ScalarKind::Integer(radix), digits)) => {
+                (u64::from_str_radix(digits, radix.value()).ok(), None)
+            }
+            Some((ScalarKind::Float, digits)) => {
                 let whole = self.as_number().filter(is_whole).map(|number| number as u64);
                 (whole, numbers::point_for_thousands(digits))
             }
@@ -71,22 +74,20 @@ impl<'a> Field<'a> {
                 most,
                 value = self.shown()
             );
-            let advice = self.as_text().and_then(|text| numbers::advice(text, self.key));
-            return Err(self.error(cause.then(advice.or(warning))));
+            return Err(self.error(cause.then(self.number_advice().or(warning))));
         };
-        warning.into_iter().for_each(|warning| self.source.warn(self.error(warning)));
+        self.warn(warning);
         Ok(whole)
     }
 
-    /// The digits of a percentage.
-    pub fn before_percent(&self) -> Option<&'a str> {
+    pub fn percent_digits(&self) -> Option<&'a str> {
         self.as_text()?.trim().strip_suffix('%').map(str::trim)
     }
 
     /// K, as a number or a percentage.
     pub fn restitution(&self) -> Result<f64, SceneError> {
         // Moving the point in the text makes "33.3%" the very same number as 0.333.
-        let fraction = self.before_percent().and_then(|text| format!("{text}e-2").parse().ok());
+        let fraction = self.percent_digits().and_then(|text| format!("{text}e-2").parse().ok());
         let given = fraction.or_else(|| self.as_number());
         given.filter(|k| limits::RESTITUTION.contains(k)).ok_or_else(|| {
             let cause = cause!(
@@ -94,10 +95,8 @@ impl<'a> Field<'a> {
                 "{value} is not a K from 0 to 10 (or \"0%\" to \"1000%\")",
                 value = self.shown()
             );
-            let text = self.as_text().filter(|_| given.is_none());
-            let advice = text.and_then(|text| numbers::advice(text, self.key));
             let meant = self.as_number().filter(|n| (10.0..=1000.0).contains(n)).unwrap_or(80.0);
-            self.error(match advice {
+            self.error(match self.number_advice().filter(|_| given.is_none()) {
                 Some(advice) => cause.then(advice),
                 None => cause!(
                     "percent-example",
@@ -121,7 +120,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// What `read` makes of each item of a list.
+    /// Reads each item of a list with `read`.
     pub fn list<T>(
         &self,
         example: &str,
@@ -135,7 +134,7 @@ impl<'a> Field<'a> {
         Ok(self.items().ok_or_else(|| self.not_a_list(example))?.count())
     }
 
-    /// `None` if it is not a list.
+    /// Returns `None` if the value is not a list.
     pub fn items(self) -> Option<impl Iterator<Item = Self>> {
         let document = &self.source.document;
         let item = move |node| Self { node, offset: document.span(node).start, ..self };
@@ -169,9 +168,7 @@ impl<'a> Field<'a> {
 
     pub fn vector(&self, range: Range) -> Result<DVec2, SceneError> {
         let vector = self.numbers("[x, y]", range)?.into();
-        if let Some(warning) = lists::comma_for_decimals(self.written(), self.key) {
-            self.source.warn(self.error(warning));
-        }
+        self.warn(lists::comma_for_decimals(self.written(), self.key));
         Ok(vector)
     }
 
@@ -197,8 +194,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn boolean(&self) -> Result<bool, SceneError> {
-        match self.value() {
-            Value::Boolean(truth) => Ok(truth),
+        match self.scalar() {
+            Some((ScalarKind::Boolean(truth), _)) => Ok(truth),
             _ => self.word(&[("true", true), ("false", false)]),
         }
     }
@@ -229,20 +226,30 @@ impl<'a> Field<'a> {
         self.error(cause.then(lists::advice(text, self.key)))
     }
 
-    fn value(&self) -> Value<'a> {
-        self.source.document.value(self.node)
+    fn number_advice(&self) -> Option<Cause> {
+        numbers::advice(self.as_text()?, self.key)
+    }
+
+    fn warn(&self, warning: Option<Cause>) {
+        if let Some(warning) = warning {
+            self.source.warn(self.error(warning));
+        }
+    }
+
+    fn scalar(&self) -> Option<(ScalarKind, &'a str)> {
+        self.source.document.scalar(self.node)
     }
 
     fn as_text(&self) -> Option<&'a str> {
-        if let Value::String(text) = self.value() { Some(text) } else { None }
+        if let (ScalarKind::String, text) = self.scalar()? { Some(text) } else { None }
     }
 
     fn as_number(&self) -> Option<f64> {
-        match self.value() {
-            Value::Integer { digits, radix } => {
-                i128::from_str_radix(digits, radix).ok().map(|n| n as f64)
+        match self.scalar()? {
+            (ScalarKind::Integer(radix), digits) => {
+                i128::from_str_radix(digits, radix.value()).ok().map(|n| n as f64)
             }
-            Value::Float(digits) => digits.parse().ok(),
+            (ScalarKind::Float, digits) => digits.parse().ok(),
             _ => None,
         }
     }
@@ -252,15 +259,15 @@ impl<'a> Field<'a> {
         self.source.written(self.source.document.span(self.node))
     }
 
-    /// The value, for a message.
+    /// The value as a message shows it.
     fn shown(&self) -> Cause {
-        match self.value() {
-            Value::String(text) => format!("\"{}\"", excerpt(text)).into(),
-            Value::Integer { .. } | Value::Float(_) => excerpt(self.written()).into(),
-            Value::Boolean(truth) => truth.into(),
-            Value::Datetime => cause!("a-date", "a date"),
-            Value::Array => cause!("a-list", "a list"),
-            Value::Table => cause!("a-table", "a table"),
+        match self.scalar() {
+            Some((ScalarKind::String, text)) => format!("\"{}\"", excerpt(text)).into(),
+            Some((ScalarKind::Boolean(truth), _)) => truth.into(),
+            Some((ScalarKind::DateTime, _)) => cause!("a-date", "a date"),
+            Some(_) => excerpt(self.written()).into(),
+            None if self.source.document.is_table(self.node) => cause!("a-table", "a table"),
+            None => cause!("a-list", "a list"),
         }
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
         Self { document, source, base, table: NodeId::ROOT, open, path, header_start: 0 }
     }
 
-    pub fn take(&mut self, event: Event) -> Result<(), ParseError> {
+    pub fn add_event(&mut self, event: Event) -> Result<(), ParseError> {
         let span = Span::new(self.base + event.span().start()..self.base + event.span().end());
         match event.kind() {
             EventKind::SimpleKey => self.add_key(event, span)?,
@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
         if let Some(raw) = self.source.get(event) {
             raw.decode_key(&mut name, &mut error);
         }
-        self.path.push(Key { span, name: self.document.keep(&name) });
+        self.path.push(Key { span, name: self.document.store_text(&name) });
         error.map_or(Ok(()), Err)
     }
 
@@ -74,25 +74,18 @@ impl<'a> Builder<'a> {
         // TOML spells its booleans in lower case only, but a scene's words may be in any.
         for (word, truth) in [("true", true), ("false", false)] {
             if raw.as_str().eq_ignore_ascii_case(word) {
-                return Ok(Content::Boolean(truth));
+                return Ok(Content::Scalar(ScalarKind::Boolean(truth), Span::default()));
             }
         }
         let (mut text, mut error) = (Cow::Borrowed(""), None::<ParseError>);
         let kind = raw.decode_scalar(&mut text, &mut error);
         error.map_or(Ok(()), Err)?;
-        Ok(match kind {
-            ScalarKind::String => Content::String(self.document.keep(&text)),
-            ScalarKind::Integer(radix) => {
-                Content::Integer(self.document.keep(&text), radix.value() as u8)
-            }
-            ScalarKind::Float => Content::Float(self.document.keep(&text)),
-            ScalarKind::Boolean(truth) => Content::Boolean(truth),
-            ScalarKind::DateTime => {
-                text.parse::<Datetime>().map(|_| Content::Datetime).map_err(|error| {
-                    ParseError::new(error.to_string()).with_unexpected(event.span())
-                })?
-            }
-        })
+        if kind == ScalarKind::DateTime
+            && let Err(error) = text.parse::<Datetime>()
+        {
+            return Err(ParseError::new(error.to_string()).with_unexpected(event.span()));
+        }
+        Ok(Content::Scalar(kind, self.document.store_text(&text)))
     }
 
     fn open(&mut self, container: Node) -> Result<(), ParseError> {
@@ -101,7 +94,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Puts it under the key that has just been read, or else in the open array.
+    /// Puts `value` under the key that has just been read, or else in the open array.
     fn add_value(&mut self, value: Node) -> Result<NodeId, ParseError> {
         let parent = self.open.last().copied().unwrap_or(self.table);
         let Some(key) = self.path.pop() else {
@@ -141,7 +134,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// The table that the path leads to from `table`. Those on the way that are new get `definition`.
+    /// The table that the path leads to from `table`. New tables on the way get `definition`.
     fn follow_path(
         &mut self,
         mut table: NodeId,

@@ -10,6 +10,8 @@ mod tests;
 
 use std::{iter, num::NonZeroU32, ops::Range};
 
+use toml_parser::decoder::ScalarKind;
+
 pub(super) use builder::{DUPLICATE_KEY, TOO_MANY_KEYS};
 pub(super) use parse::{TOO_MANY_TOKENS, message_of, offset_of};
 
@@ -21,17 +23,6 @@ pub(super) struct Document {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct NodeId(NonZeroU32);
-
-#[derive(Clone, Copy)]
-pub(super) enum Value<'a> {
-    String(&'a str),
-    Integer { digits: &'a str, radix: u32 },
-    Float(&'a str),
-    Boolean(bool),
-    Datetime,
-    Array,
-    Table,
-}
 
 /// One of a table's keys, with its value.
 #[derive(Clone, Copy)]
@@ -51,34 +42,30 @@ pub(super) struct Key {
 
 #[derive(Clone, Copy)]
 struct Node {
-    /// Where it is written. For a table with a header, that is the header.
+    /// Where the node is written. For a table with a header, that is the header.
     span: Span,
     /// The next item of its array, or the next key of its table.
     next: Option<NodeId>,
     content: Content,
 }
 
-/// Each span in it is one of [`Document::decoded`].
+/// Its spans are ranges of [`Document::decoded`].
 #[derive(Clone, Copy)]
 enum Content {
-    /// Its value is the node after it.
+    /// A key's value is the node that follows the key.
     Key(Span),
-    String(Span),
-    Integer(Span, u8),
-    Float(Span),
-    Boolean(bool),
-    Datetime,
+    Scalar(ScalarKind, Span),
     Array(Children, Definition),
     Table(Children, Definition),
 }
 
-/// How a table or an array came to be, which decides what TOML lets a later line add to it.
+/// How a table or an array was defined, which decides what TOML lets a later line add to it.
 #[derive(Clone, Copy, PartialEq)]
 enum Definition {
     Header,
-    /// As `a` in the header `[a.b]`.
+    /// The header `[a.b]` defines `a` implicitly.
     Implicit,
-    /// As `a` in `a.b = 1`.
+    /// The line `a.b = 1` defines `a` by a dotted key.
     Dotted,
     Inline,
 }
@@ -89,7 +76,7 @@ struct Children {
     last: Option<NodeId>,
 }
 
-/// A range of bytes.
+/// A range of bytes, in half the size of the parser's own span.
 #[derive(Clone, Copy, Default)]
 struct Span {
     start: u32,
@@ -133,23 +120,10 @@ impl Node {
 }
 
 impl Document {
-    fn new() -> Self {
-        let root = Node::table(Span::default(), Definition::Header);
-        Self { nodes: vec![root], decoded: String::new() }
-    }
-
-    pub fn value(&self, id: NodeId) -> Value<'_> {
-        match self.node(id).content {
-            Content::Key(text) | Content::String(text) => Value::String(self.text(text)),
-            Content::Integer(digits, radix) => {
-                Value::Integer { digits: self.text(digits), radix: radix.into() }
-            }
-            Content::Float(digits) => Value::Float(self.text(digits)),
-            Content::Boolean(truth) => Value::Boolean(truth),
-            Content::Datetime => Value::Datetime,
-            Content::Array(..) => Value::Array,
-            Content::Table(..) => Value::Table,
-        }
+    /// The kind and the decoded text of a value that is neither an array nor a table.
+    pub fn scalar(&self, id: NodeId) -> Option<(ScalarKind, &str)> {
+        let Content::Scalar(kind, text) = self.node(id).content else { return None };
+        Some((kind, self.text(text)))
     }
 
     pub fn is_table(&self, id: NodeId) -> bool {
@@ -161,13 +135,13 @@ impl Document {
         self.node(id).span.range()
     }
 
-    /// `None` if it is not an array.
+    /// Returns `None` if the node is not an array.
     pub fn items(&self, array: NodeId) -> Option<impl Iterator<Item = NodeId>> {
         let Content::Array(items, _) = self.node(array).content else { return None };
         Some(self.siblings(items.first))
     }
 
-    /// In the order in which they were first written.
+    /// The entries come in the order in which they were first written.
     pub fn entries(&self, table: NodeId) -> impl Iterator<Item = Entry<'_>> {
         let first = match self.node(table).content {
             Content::Table(keys, _) => keys.first,
@@ -187,7 +161,7 @@ impl Document {
 
     /// A key that counts as written at `offset`.
     pub fn new_key(&mut self, name: &str, offset: usize) -> Key {
-        Key { span: Span::new(offset..offset), name: self.keep(name) }
+        Key { span: Span::new(offset..offset), name: self.store_text(name) }
     }
 
     /// Gives `key` a copy of `value`, in place of any that it has.
@@ -254,7 +228,7 @@ impl Document {
         NodeId::ROOT.plus(self.nodes.len() - 1)
     }
 
-    fn keep(&mut self, text: &str) -> Span {
+    fn store_text(&mut self, text: &str) -> Span {
         let start = self.decoded.len();
         self.decoded.push_str(text);
         Span::new(start..self.decoded.len())

@@ -2,11 +2,12 @@
 
 use toml_parser::{
     ErrorSink, Expected, ParseError, Source,
+    decoder::ScalarKind,
     lexer::{Token, TokenKind},
     parser::{self, Event, EventReceiver, RecursionGuard, ValidateWhitespace},
 };
 
-use super::{Content, Document, Node, NodeId, Span, builder::Builder};
+use super::{Content, Definition, Document, Node, NodeId, Span, builder::Builder};
 use crate::scene::limits;
 
 /// The deepest that values and keys may be nested, as in the `toml` crate.
@@ -35,7 +36,9 @@ pub(in crate::scene) fn message_of(error: &ParseError) -> String {
 impl Document {
     /// An error's context is the first token of the expression that it is in.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let (source, mut document) = (Source::new(text), Self::new());
+        let source = Source::new(text);
+        let root = Node::table(Span::default(), Definition::Header);
+        let mut document = Self { nodes: vec![root], decoded: String::new() };
         let mut builder = Builder::new(&mut document, source, 0);
         // The parser takes a slice of tokens, and a whole file's could fill a gigabyte. So it gets
         // one expression at a time, which ends with the first line end outside all brackets.
@@ -70,22 +73,18 @@ impl Document {
         let tokens = Vec::from_iter(source.lex());
         let parsed =
             run(parser::parse_value, source, &tokens, &mut Builder::new(self, source, offset));
-        // Unlike a file, this has no other way to give the text "True".
-        if parsed.is_ok()
-            && !matches!(
-                self.nodes.get(first.index()),
-                None | Some(Node { content: Content::Boolean(_), .. })
-            )
-        {
+        // Unlike a file, the command line has no other way to give the text "True".
+        let is_boolean = || matches!(self.scalar(first), Some((ScalarKind::Boolean(_), _)));
+        if parsed.is_ok() && first.index() < self.nodes.len() && !is_boolean() {
             return first;
         }
-        let content =
-            text.parse().map_or_else(|_| Content::String(self.keep(text)), Content::Boolean);
+        let kind = text.parse().map_or(ScalarKind::String, ScalarKind::Boolean);
+        let content = Content::Scalar(kind, self.store_text(text));
         self.push(Node::new(Span::new(offset..offset + text.len()), content))
     }
 }
 
-/// Fails with the first error on the earliest line. The parser's first may only follow from that one.
+/// Fails with the first error on the earliest line. The parser may report its consequences first.
 fn run(
     parse: fn(&[Token], &mut dyn EventReceiver, &mut dyn ErrorSink),
     source: Source,
@@ -101,7 +100,7 @@ fn run(
         if built.is_ok() {
             built = match builder.document.nodes.len() + tokens.len() > limits::TOKENS {
                 true => Err(ParseError::new(TOO_MANY_TOKENS).with_unexpected(event.span())),
-                false => builder.take(event),
+                false => builder.add_event(event),
             };
         }
     };

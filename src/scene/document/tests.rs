@@ -1,24 +1,24 @@
-//! The tree against the `toml` crate's own.
+//! Compares the tree with the `toml` crate's own.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::*;
 
 fn to_toml(document: &Document, id: NodeId) -> toml::Value {
-    match document.value(id) {
-        Value::String(text) => text.into(),
-        Value::Integer { digits, radix } => i64::from_str_radix(digits, radix).unwrap().into(),
-        Value::Float(digits) => digits.parse::<f64>().unwrap().into(),
-        Value::Boolean(truth) => truth.into(),
-        Value::Datetime => toml::Value::Datetime("1979-05-27".parse().unwrap()),
-        Value::Array => {
-            Vec::from_iter(document.items(id).unwrap().map(|item| to_toml(document, item))).into()
-        }
-        Value::Table => {
-            let entries = document.entries(id);
-            let entries = entries.map(|it| (it.key.to_owned(), to_toml(document, it.value)));
-            toml::Table::from_iter(entries).into()
-        }
+    if let Some(items) = document.items(id) {
+        return Vec::from_iter(items.map(|item| to_toml(document, item))).into();
+    }
+    let Some((kind, text)) = document.scalar(id) else {
+        let entries = document.entries(id);
+        let entries = entries.map(|it| (it.key.to_owned(), to_toml(document, it.value)));
+        return toml::Table::from_iter(entries).into();
+    };
+    match kind {
+        ScalarKind::String => text.into(),
+        ScalarKind::Integer(radix) => i64::from_str_radix(text, radix.value()).unwrap().into(),
+        ScalarKind::Float => text.parse::<f64>().unwrap().into(),
+        ScalarKind::Boolean(truth) => truth.into(),
+        ScalarKind::DateTime => toml::Value::Datetime(text.parse().unwrap()),
     }
 }
 

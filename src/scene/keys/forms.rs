@@ -75,7 +75,7 @@ pub(super) fn choice_number(field: &Field) -> Read<usize> {
 
 pub(super) fn tolerance(field: &Field) -> Read<Tolerance> {
     let range = 0.0..=1e30;
-    match field.before_percent().and_then(|digits| digits.parse().ok()) {
+    match field.percent_digits().and_then(|digits| digits.parse().ok()) {
         Some(percent) if range.contains(&percent) => Ok(Tolerance::Percent(percent)),
         _ => field.number(range).map(Tolerance::Amount),
     }
