@@ -107,7 +107,7 @@ pub const BUILT_IN: &[BuiltIn] = embed![
 ];
 
 impl BuiltIn {
-    /// The one with this name, in any letter case.
+    /// The scene with this name, in any letter case.
     pub fn named(name: &str) -> Option<&'static Self> {
         BUILT_IN.iter().find(|scene| scene.name.eq_ignore_ascii_case(name))
     }

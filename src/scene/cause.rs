@@ -20,7 +20,7 @@ pub(crate) use cause;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cause {
-    /// None for what is the same in every language, such as a key or a number.
+    /// The id is `None` for text that is the same in every language, such as a key or a number.
     pub id: Option<&'static str>,
     pub english: String,
     pub arguments: Vec<(&'static str, Cause)>,
@@ -33,7 +33,7 @@ impl<T: Display> From<T> for Cause {
 }
 
 impl Cause {
-    /// This, a colon, and the detail if there is any.
+    /// Appends a colon and the detail, if there is one.
     pub fn then(self, detail: impl Into<Option<Self>>) -> Self {
         match detail.into() {
             Some(detail) => cause!("then", "{subject}: {detail}", subject = self, detail),

@@ -24,7 +24,7 @@ impl SceneError {
         place.then(key).then(*self.cause.clone())
     }
 
-    /// Whether both have one kind of cause, at one key.
+    /// Whether both errors have the same kind of cause at the same key.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         (self.cause.id, &self.key) == (other.cause.id, &other.key)
     }

@@ -126,12 +126,26 @@ impl<'a> Field<'a> {
         example: &str,
         mut read: impl FnMut(&Field) -> Result<T, SceneError>,
     ) -> Result<Vec<T>, SceneError> {
-        self.items().ok_or_else(|| self.not_a_list(example))?.map(|item| read(&item)).collect()
+        self.items_like(example)?.map(|item| read(&item)).collect()
     }
 
     /// How many items a list has.
     pub fn count(&self, example: &str) -> Result<usize, SceneError> {
-        Ok(self.items().ok_or_else(|| self.not_a_list(example))?.count())
+        Ok(self.items_like(example)?.count())
+    }
+
+    /// Fails, and shows the `example`, if the value is not a list.
+    pub fn items_like(self, example: &str) -> Result<impl Iterator<Item = Self>, SceneError> {
+        self.items().ok_or_else(|| {
+            let cause = cause!(
+                "not-a-list",
+                "must be a list in brackets, as in {example}, not {value}",
+                example,
+                value = self.shown()
+            );
+            let text = self.as_text().unwrap_or(self.written());
+            self.error(cause.then(lists::advice(text, self.key)))
+        })
     }
 
     /// Returns `None` if the value is not a list.
@@ -160,7 +174,7 @@ impl<'a> Field<'a> {
             return Err(self.error(cause.then(advice)));
         }
         let mut numbers = [0.0; N];
-        for (number, item) in numbers.iter_mut().zip(self.items().into_iter().flatten()) {
+        for (number, item) in numbers.iter_mut().zip(self.items_like(form)?) {
             *number = item.number(range.clone())?;
         }
         Ok(numbers)
@@ -213,17 +227,6 @@ impl<'a> Field<'a> {
                 value = self.shown()
             ))),
         }
-    }
-
-    fn not_a_list(&self, example: &str) -> SceneError {
-        let cause = cause!(
-            "not-a-list",
-            "must be a list in brackets, as in {example}, not {value}",
-            example,
-            value = self.shown()
-        );
-        let text = self.as_text().unwrap_or(self.written());
-        self.error(cause.then(lists::advice(text, self.key)))
     }
 
     fn number_advice(&self) -> Option<Cause> {

@@ -9,7 +9,7 @@ pub(crate) struct Lesson {
     pub text: String,
     /// Something to try.
     pub task: String,
-    /// The same for a touch screen, if that needs other words.
+    /// The task for a touch screen, if that needs other words.
     pub touch_task: String,
     /// The page that the lab opens on.
     pub page: Option<Page>,

@@ -12,17 +12,17 @@ pub(crate) const FORMAT: u64 = 1;
 pub(crate) const FILE_BYTES: u64 = 64 << 20;
 /// What the parser may hold at once, at 24 bytes each. No scene's save comes near it.
 pub(crate) const TOKENS: usize = 72_000_000;
-/// In one table, which is searched key by key. No table of a scene has half as many.
+/// The keys in one table, which is searched key by key. No table of a scene has half as many.
 pub(crate) const KEYS: usize = 100;
 pub(crate) const BODIES: usize = 5_000_000;
-/// Keeps a scene near 2 GB. A body takes a share of about 250 bytes. Turning doubles that, and so
-/// does being a `[[ball]]`, which the scene holds as well as the world.
+/// This keeps a scene near 2 GB. A body takes one share of about 250 bytes. A wheel takes twice as
+/// much, and so does a `[[ball]]`, which both the scene and the world hold.
 pub(crate) const MEMORY_SHARES: usize = 7_000_000;
 pub(crate) const SWARMS: usize = 100_000;
 /// Balls that others push far from where they are written. Each needs a longer search than the last.
 pub(crate) const DISPLACED_BALLS: usize = 20_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
-/// Counters and labels are among them.
+/// Counters and labels count toward this limit too.
 pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 pub(crate) const LABEL_LETTERS: usize = 200;
 pub(crate) const PREDICTIONS: usize = 100;
@@ -35,21 +35,21 @@ pub(crate) const NARROWEST_ARC: f64 = 1e-6;
 pub(crate) const COORDINATE: Range = -10_000.0..=10_000.0;
 pub(crate) const RADIUS: Range = 0.001..=10_000.0;
 pub(crate) const MASS: Range = 1e-12..=1e18;
-/// As kT, in joules.
+/// A temperature is given as kT, in joules.
 pub(crate) const TEMPERATURE: Range = 1e-30..=1e30;
-/// It holds every velocity that the simulation can reach, so that every save opens.
+/// This range holds every velocity that the simulation can reach, so that every save opens.
 pub(crate) const VELOCITY: Range = -3e8..=3e8;
 pub(crate) const SPEED: Range = 0.0..=3e8;
 pub(crate) const MAX_SPEED: Range = 0.001..=10_000.0;
 pub(crate) const RESTITUTION: Range = 0.0..=10.0;
-/// In degrees a second. It allows what a tiny ball reaches by rolling at the top speed.
+/// A spin is in degrees a second. The range allows a tiny ball to roll at the top speed.
 pub(crate) const SPIN: Range = -1e14..=1e14;
 pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
 pub(crate) const SHARE: Range = 0.0..=1.0;
-/// For what only the simulation writes, such as a contact's force.
+/// The range of values that only the simulation writes, such as a contact's force.
 pub(crate) const VAST: Range = -1e60..=1e60;
 pub(crate) const LEVEL_SECONDS: Range = 0.1..=600.0;
 pub(crate) const PLAYERS_WALL: Range = 0.01..=10_000.0;

@@ -65,13 +65,13 @@ pub struct Scene {
     pub(crate) swarms: Vec<Swarm>,
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) resumption: Option<Resumption>,
-    /// The balls and swarms that Reset brings back, if it was saved later than that.
+    /// The balls and swarms that Reset brings back, if the scene was saved after its start.
     pub(crate) start_bodies: Option<(Vec<Body>, Vec<Swarm>)>,
     pub(crate) attachments: Vec<attachments::Attachment>,
     pub(crate) warnings: Vec<SceneError>,
 }
 
-/// What a scene that was saved in motion has beyond its bodies. These are then left as they lie.
+/// The extra state of a scene that was saved in motion. Its bodies are spawned with no adjustment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Resumption {
     pub next_id: u64,
@@ -87,14 +87,14 @@ pub(crate) struct BodyKind {
     pub mass: f64,
     pub restitution: Option<f64>,
     pub inertia: Option<Inertia>,
-    /// What it starts with, in degrees a second.
+    /// The initial spin, in degrees a second.
     pub spin: f64,
     pub layers: CollisionLayers,
     pub appearance: Appearance,
 }
 
 impl BodyKind {
-    /// With the look that suits its hitbox.
+    /// The default kind for `hitbox`, with the look that suits it.
     pub fn plain(hitbox: Hitbox) -> Self {
         let look = if matches!(hitbox, Hitbox::Box { .. }) { Look::Block } else { Look::Ball };
         Self {
@@ -136,7 +136,7 @@ pub(crate) struct Body {
     pub motion: Motion,
     pub bounces: u64,
     pub wheel: Option<Box<Wheel>>,
-    /// How far it has rotated, in degrees.
+    /// How far the body has rotated, in degrees.
     pub angle: f64,
     pub rope: Option<Box<Rope>>,
     pub kind: BodyKind,
@@ -168,7 +168,7 @@ impl Scene {
         match BuiltIn::named(&file).filter(|_| !path.is_file()) {
             Some(built_in) => read::scene(built_in.text, &file, overrides),
             None => {
-                // In a statement of its own, so that the bytes are freed before the parse.
+                // This is a statement of its own, so that the bytes are freed before the parse.
                 let text = source::decode(&disk::read(path)?, &file)?;
                 read::scene(&text, &file, overrides)
             }
@@ -201,7 +201,7 @@ impl Scene {
         self.world.inertia != Inertia::NONE || kinds.any(|kind| kind.rotates(&self.world))
     }
 
-    /// What is allowed in it, but will not act as written, or probably means something else.
+    /// What is allowed in the scene, but will not act as written, or probably means something else.
     pub fn warnings(&self) -> &[SceneError] {
         &self.warnings
     }

@@ -41,7 +41,7 @@ impl Override {
         &self.value
     }
 
-    /// Writes it into `document`, as if its value stood at `offset`.
+    /// Writes the override into `document`, as if its value stood at `offset`.
     pub(super) fn apply(&self, document: &mut Document, offset: usize) -> Result<(), SceneError> {
         // A shell strips quotes, so whatever is not TOML is taken as a word.
         let value = document.add_value(&self.value, offset);

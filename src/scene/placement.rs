@@ -13,23 +13,24 @@ use crate::physics::{
 /// Unlike `StdRng`, this gives the same numbers in every version and on every platform.
 pub(crate) type Random = Xoshiro256PlusPlus;
 
-/// Random darts jam when they cover 55% of the area, and get slow well before.
-const MOST_COVER_FOR_DARTS: f64 = 0.45;
-const DARTS_PER_BODY: usize = 2000;
+/// Rejection sampling jams when bodies cover 55% of the area, and gets slow well before.
+const MAX_SAMPLED_COVERAGE: f64 = 0.45;
+/// Sampling gives up after this many misses, and 40 more for each body placed.
+const BASE_MISSES: usize = 2000;
 
 /// Each body's motion, or `None` if they do not fit.
 pub(crate) fn scatter(swarm: &Swarm, room: &mut Room, random: &mut Random) -> Option<Vec<Motion>> {
     let hitbox = swarm.kind.shape();
     let region = swarm.region.unwrap_or(room.walls.arena());
     let centers = region.grown(-hitbox.half_size());
-    let cover = swarm.count as f64 * hitbox.area() / region.size().element_product();
-    let cover = if room.is_exclusive && hitbox.meets(&hitbox) { cover } else { 0.0 };
-    if swarm.count > 0 && (centers.size().min_element() < -1e-12 || cover > 1.0 + 1e-12) {
+    let coverage = swarm.count as f64 * hitbox.area() / region.size().element_product();
+    let coverage = if room.is_exclusive && hitbox.meets(&hitbox) { coverage } else { 0.0 };
+    if swarm.count > 0 && (centers.size().min_element() < -1e-12 || coverage > 1.0 + 1e-12) {
         return None;
     }
     let mut placer = Placer { count: swarm.count, hitbox, centers, room, random };
-    let darts = if cover < MOST_COVER_FOR_DARTS { placer.throw_darts() } else { None };
-    let mut places = darts.or_else(|| placer.fill_lattice())?;
+    let sampled = if coverage < MAX_SAMPLED_COVERAGE { placer.sample_places() } else { None };
+    let mut places = sampled.or_else(|| placer.fill_lattice())?;
     // In rows, neighbours in the arena are neighbours in memory, and stay so for a long time.
     let row = |place: &DVec2| ((place.y - region.min.y) / (4.0 * hitbox.inradius())) as u64;
     places.sort_unstable_by(|a, b| {
@@ -49,18 +50,18 @@ struct Placer<'a, 'b> {
 }
 
 impl Placer<'_, '_> {
-    fn throw_darts(&mut self) -> Option<Vec<DVec2>> {
+    fn sample_places(&mut self) -> Option<Vec<DVec2>> {
         let mut places = Vec::with_capacity(self.count);
         let mut misses = 0;
         while places.len() < self.count {
-            let share = DVec2::new(self.random.random(), self.random.random());
-            let place = self.centers.min + self.centers.size() * share;
+            let fraction = DVec2::new(self.random.random(), self.random.random());
+            let place = self.centers.min + self.centers.size() * fraction;
             if self.room.is_free(place, self.hitbox) {
                 self.room.claim(place, self.hitbox);
                 places.push(place);
             } else {
                 misses += 1;
-                if misses > DARTS_PER_BODY + 40 * places.len() {
+                if misses > BASE_MISSES + 40 * places.len() {
                     self.room.release(places.len());
                     return None;
                 }

@@ -8,14 +8,14 @@ use super::{
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Prediction {
     pub question: String,
-    /// With none, the pupil gives a number, which is compared with the measure.
+    /// Without choices, the pupil gives a number, which is compared with the measure.
     pub choices: Vec<String>,
     /// The right choice, counting from 1.
     pub answer: Option<usize>,
     pub measure: Option<Measure>,
     /// The name of the one body that is measured.
     pub body: Option<String>,
-    /// Which counter is, counting from 0.
+    /// The counter that is measured, counting from 0.
     pub counter: usize,
     /// How long the scene runs.
     pub seconds: f64,
@@ -27,9 +27,9 @@ pub(crate) struct Prediction {
 /// How far off a number may be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tolerance {
-    /// In the measure's unit.
+    /// An amount in the measure's unit.
     Amount(f64),
-    /// Of what is measured.
+    /// A percentage of the measured value.
     Percent(f64),
 }
 
@@ -37,17 +37,17 @@ pub(crate) enum Tolerance {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SetUp {
     pub restitution: Option<f64>,
-    /// Of the first balls.
+    /// The masses of the first balls.
     pub masses: Vec<f64>,
     pub thermostat: Option<f64>,
-    /// Where the pistons go once it runs.
+    /// Where the pistons go once the scene runs.
     pub piston: Option<f64>,
-    /// Whether the dividers are taken out then.
+    /// Whether the dividers are taken out once the scene runs.
     pub opens: bool,
 }
 
 impl SetUp {
-    /// `lesson` as the question has it, before it runs.
+    /// The lesson's scene with the question's changes, before it runs.
     pub fn applied_to(&self, lesson: &Scene) -> Scene {
         let Self { restitution, thermostat, ref masses, .. } = *self;
         let (thermostat, masses) = (thermostat.map(Some), masses.clone());
@@ -63,25 +63,23 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    /// The scene's own, for all that its questions change.
+    /// The scene's own values for everything that its questions change.
     pub fn of(scene: &Scene) -> Self {
-        let all = || scene.presentation.predictions().iter().map(|it| &it.set_up);
-        let weighed = all().map(|it| it.masses.len()).max().unwrap_or(0);
+        let setups = || scene.presentation.predictions().iter().map(|it| &it.set_up);
+        let mass_count = setups().map(|it| it.masses.len()).max().unwrap_or(0);
+        let sets_restitution = setups().any(|it| it.restitution.is_some());
+        let sets_thermostat = setups().any(|it| it.thermostat.is_some());
         Self {
-            restitution: all()
-                .any(|it| it.restitution.is_some())
-                .then_some(scene.world.restitution),
-            thermostat: all()
-                .any(|it| it.thermostat.is_some())
-                .then_some(scene.rules.experiment.thermostat),
-            masses: scene.balls.iter().take(weighed).map(|ball| ball.kind.mass).collect(),
+            restitution: sets_restitution.then_some(scene.world.restitution),
+            thermostat: sets_thermostat.then_some(scene.rules.experiment.thermostat),
+            masses: scene.balls.iter().take(mass_count).map(|ball| ball.kind.mass).collect(),
         }
     }
 
     pub fn applied_to(&self, mut scene: Scene) -> Scene {
         scene.world.restitution = self.restitution.unwrap_or(scene.world.restitution);
-        let held = &mut scene.rules.experiment.thermostat;
-        *held = self.thermostat.unwrap_or(*held);
+        let thermostat = &mut scene.rules.experiment.thermostat;
+        *thermostat = self.thermostat.unwrap_or(*thermostat);
         scene.balls.iter_mut().zip(&self.masses).for_each(|(ball, mass)| ball.kind.mass = *mass);
         scene
     }
@@ -121,13 +119,13 @@ pub(super) fn not_a_choice() -> Cause {
     )
 }
 
-/// Of several bodies, a place or a velocity is their centre of mass's, a height or a speed is the
-/// mean, and the rest are sums.
+/// For several bodies, a position or a velocity is that of their centre of mass, a height or a speed
+/// is the mean, and the other measures are sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     X,
     Y,
-    /// From the floor to the body's bottom.
+    /// The distance from the floor to the body's bottom.
     Height,
     Vx,
     Vy,
@@ -160,7 +158,7 @@ impl Measure {
         ("entered", Self::Entered),
     ];
 
-    pub fn is_a_counters(self) -> bool {
+    pub fn needs_counter(self) -> bool {
         matches!(self, Self::Inside | Self::Entered)
     }
 }

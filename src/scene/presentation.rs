@@ -85,7 +85,7 @@ impl Palette {
 #[reflect(Component, Default)]
 pub(crate) struct Appearance {
     pub look: Look,
-    /// In sRGB. Without one, the body takes its turn in the palette.
+    /// The colour in sRGB. Without a colour, the body gets the palette's next one.
     pub color: Option<[u8; 3]>,
 }
 

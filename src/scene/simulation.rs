@@ -79,7 +79,7 @@ impl Simulation {
 
     /// Runs one tick, and returns its impacts.
     pub fn tick(&mut self) -> impl Iterator<Item = &Bounce> {
-        forget_messages(&mut self.world);
+        clear_messages(&mut self.world);
         // Bevy otherwise remembers every despawn.
         self.world.clear_trackers();
         self.world.run_schedule(Tick);
@@ -152,8 +152,8 @@ impl Simulation {
     }
 }
 
-/// An app does so in each frame.
-fn forget_messages(world: &mut World) {
+/// An `App` drops old messages in each frame, but a bare `World` never does.
+fn clear_messages(world: &mut World) {
     macro_rules! clear {
         ($($kind:ty),+) => { $(world.resource_mut::<Messages<$kind>>().clear();)+ };
     }

@@ -2,10 +2,10 @@
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sound {
-    /// With none, each surface has its own noise.
+    /// Without a melody, each surface has its own noise.
     pub melody: Option<Tune>,
     pub instrument: Instrument,
-    /// A bounce that comes sooner than this after a note of the melody is silent. In seconds.
+    /// A bounce is silent within this many seconds of a note of the melody.
     pub gap: f64,
 }
 

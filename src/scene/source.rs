@@ -1,4 +1,4 @@
-//! From a file's bytes to a TOML document.
+//! Turns a file's bytes into a TOML document, and finds where each value was written.
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
@@ -53,12 +53,12 @@ fn explain(text: &str, error: &ParseError, file: Origin) -> SceneError {
     Origin { line: Some(line_at(text, offset)), ..file }.error(key, cause)
 }
 
-/// A file that is being read. Each offset in it has an origin, and those past it stand for overrides.
+/// A file that is being read. Offsets past the end of its text stand for the overrides.
 pub(super) struct Source<'a> {
     pub document: Document,
     text: &'a str,
     file: Arc<str>,
-    /// Each with the offset that its value counts as written from.
+    /// Each override, with the offset that its value is given.
     overrides: Vec<(usize, &'a Override)>,
     line_starts: Vec<u32>,
     warnings: RefCell<Vec<SceneError>>,
@@ -98,9 +98,10 @@ impl<'a> Source<'a> {
     }
 
     pub fn origin(&self, offset: usize) -> Origin {
+        let line = self.line_starts.partition_point(|&start| start as usize <= offset) as u32;
         match self.override_at(offset) {
             Some((_, change)) => change.origin(),
-            None => Origin { source: self.file.clone(), line: Some(self.line(offset)) },
+            None => Origin { source: self.file.clone(), line: Some(line) },
         }
     }
 
@@ -111,7 +112,7 @@ impl<'a> Source<'a> {
         text.get(span.start - base..span.end - base).unwrap_or_default()
     }
 
-    /// Keeps the first warning of each kind at each key, so that a crowd's cannot bury the others.
+    /// Keeps the first warning of each kind at each key, so that many balls cannot bury the rest.
     pub fn warn(&self, warning: SceneError) {
         let mut warnings = self.warnings.borrow_mut();
         if !warnings.iter().any(|known| known.is_like(&warning)) {
@@ -125,9 +126,5 @@ impl<'a> Source<'a> {
 
     fn override_at(&self, offset: usize) -> Option<(usize, &'a Override)> {
         self.overrides.iter().copied().rfind(|&(start, _)| start <= offset)
-    }
-
-    fn line(&self, offset: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start as usize <= offset) as u32
     }
 }

@@ -11,7 +11,7 @@ use super::{
 
 pub(super) struct Table<'a> {
     source: &'a Source<'a>,
-    /// Empty for the top of the file.
+    /// The name is empty for the top of the file.
     name: &'a str,
     offset: usize,
     node: NodeId,
@@ -41,15 +41,19 @@ impl<'a> Table<'a> {
         home: fn(&str) -> Option<Cause>,
     ) -> Result<(), SceneError> {
         let is_unknown = |field: &Field| !known.clone().any(|key| field.is(key));
-        let Some(stray) = self.fields().filter(is_unknown).min_by_key(|field| field.offset) else {
+        let Some(unknown) = self.fields().filter(is_unknown).min_by_key(|field| field.offset)
+        else {
             return Ok(());
         };
-        let advice = match home(&stray.key.to_lowercase()) {
-            Some(home) => home,
-            None => suggestion(stray.key, known),
-        };
-        let key = excerpt(stray.key);
-        Err(stray.error(cause!("unknown-key", "unknown key \"{key}\" here. {advice}", key, advice)))
+        let advice =
+            home(&unknown.key.to_lowercase()).unwrap_or_else(|| suggestion(unknown.key, known));
+        let key = excerpt(unknown.key);
+        Err(unknown.error(cause!(
+            "unknown-key",
+            "unknown key \"{key}\" here. {advice}",
+            key,
+            advice
+        )))
     }
 
     pub fn get(&self, key: &str) -> Option<Field<'a>> {
@@ -65,12 +69,11 @@ impl<'a> Table<'a> {
         self.get(key).as_ref().map(parse).transpose()
     }
 
-    /// Whether it has any of these keys.
     pub fn has(&self, keys: &[&str]) -> bool {
         self.fields().any(|field| keys.iter().any(|key| field.is(key)))
     }
 
-    /// Fails at the first of these keys that it has.
+    /// Fails at the first of these keys that the table has.
     pub fn refuse<'k>(
         &self,
         keys: impl IntoIterator<Item = &'k str>,
@@ -86,10 +89,10 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Refuses `key` together with any of `rivals`.
-    pub fn exclusive(&self, key: &str, rivals: &[&str]) -> Result<(), SceneError> {
+    /// Refuses `key` together with any of the `others`.
+    pub fn exclusive(&self, key: &str, others: &[&str]) -> Result<(), SceneError> {
         let cause = || cause!("rivals", "cannot go with {key}. Keep one of the two.", key);
-        self.get(key).map_or(Ok(()), |_| self.refuse(rivals.iter().copied(), cause))
+        self.get(key).map_or(Ok(()), |_| self.refuse(others.iter().copied(), cause))
     }
 
     /// The `[name]` table.

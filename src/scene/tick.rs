@@ -10,7 +10,7 @@ pub(crate) struct Tick;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TickSystems {
     Flow,
-    /// Reads the outcome, and changes nothing in it.
+    /// These systems read the outcome, and change nothing in it.
     Observe,
     Referee,
 }

@@ -19,12 +19,12 @@ use crate::scene::{
     spawn::spawn_bodies,
 };
 
-/// Where a body may leave from, in its own widths to either side, when the middle is taken.
+/// The sideways offsets that are tried in turn for a new body, in its own widths.
 const LANES: [f64; 5] = [0.0, 1.05, -1.05, 2.1, -2.1];
-/// The emitters share this many bodies that find no room, in a tick. One that has had its share
-/// waits for the next tick, so that a thousand blocked mouths cost little more than one.
+/// The emitters share this many failed placements in a tick. An emitter that has used its share
+/// waits for the next tick, so that a thousand blocked emitters cost little more than one.
 const MISSES_PER_TICK: usize = 2000;
-/// How many ever shorter first flights are tried, before a body starts at the mouth itself.
+/// How often a blocked first flight is halved, before the body starts at the emitter itself.
 const AGE_HALVINGS: usize = 8;
 
 /// An [`Emitter`] has spawned a body, to which you can now add a sprite or components of your own.
@@ -67,33 +67,35 @@ pub(super) fn emit_bodies(
         return;
     }
     let mut spare = line::spare_width(world);
-    let (settings, mut next_id) =
-        (world.resource::<WorldSettings>(), world.resource::<NextIds>().body);
-    let mouths = active.iter().map(|(emitter, ..)| (mouth(emitter, settings), 0));
-    let mouths = Tree::new(&mut mouths.collect::<Vec<_>>());
+    let settings = world.resource::<WorldSettings>();
+    let mut next_id = world.resource::<NextIds>().body;
+    let areas = active.iter().map(|(emitter, ..)| (spawn_area(emitter, settings), 0));
+    let areas = Tree::new(&mut areas.collect::<Vec<_>>());
     let is_near = |&(_, position, hitbox, _): &Placed| {
-        mouths.overlaps(Bounds::around(position.0, hitbox.half_size()))
+        areas.overlaps(Bounds::around(position.0, hitbox.half_size()))
     };
     let all = bodies.iter(world).take_while(|_| settings.ball_collisions);
     let mut room = Room::among(world.resource::<WallIndex>(), settings, all.filter(is_near));
     let seed = world.get_resource::<Rules>().map_or(0, |rules| rules.seed).rotate_left(32);
     let misses = MISSES_PER_TICK.div_ceil(active.len());
-    let launch = |(emitter, count, entity): (Emitter, usize, Entity)| {
+    let mut launched = Vec::new();
+    for (emitter, count, entity) in active {
         let count = count.min(emitter.limit.min(limits::BODIES).saturating_sub(total));
-        let each = 2.0 * emitter.kind.hitbox.half_size().x;
-        let count = count.min((spare / each) as usize);
-        spare -= each * count as f64;
-        // Seeded from the state, so that a saved or rewound scene goes on alike.
+        let width = 2.0 * emitter.kind.hitbox.half_size().x;
+        let count = count.min((spare / width) as usize);
+        spare -= width * count as f64;
+        // The seed comes from the state, so that a saved or rewound scene continues identically.
         let random = Random::seed_from_u64(seed ^ next_id);
-        let motions = launch(&emitter, (count, misses), &mut room, settings, random);
-        (total, next_id) = (total + motions.len(), next_id + motions.len() as u64);
-        (!motions.is_empty()).then_some((entity, emitter.kind, motions))
-    };
-    for (emitter, kind, flights) in active.into_iter().filter_map(launch).collect::<Vec<_>>() {
+        let flights = launch(&emitter, count, misses, &mut room, settings, random);
+        total += flights.len();
+        next_id += flights.len() as u64;
+        launched.extend((!flights.is_empty()).then_some((entity, emitter.kind, flights)));
+    }
+    for (emitter, kind, flights) in launched {
         let motions: Vec<Motion> = flights.iter().map(|(motion, _)| *motion).collect();
         for (body, (motion, age)) in spawn_bodies(world, &kind, &motions).into_iter().zip(flights) {
             Ledger::enter_body(world, body, 1.0);
-            counting::note_birth(world, (body, kind.appearance), motion, age);
+            counting::record_emission(world, body, kind.appearance, motion, age);
             world.write_message(Emitted { emitter, body });
         }
     }
@@ -103,29 +105,30 @@ fn width(emitter: &Emitter) -> f64 {
     2.0 * emitter.kind.hitbox.half_size().max_element()
 }
 
-/// Holds every place that a body may leave from.
-fn mouth(emitter: &Emitter, settings: &WorldSettings) -> Bounds {
+/// The area that holds every place where the emitter may put a body.
+fn spawn_area(emitter: &Emitter, settings: &WorldSettings) -> Bounds {
     let flight = emitter.speed.min(settings.max_speed) * settings.tick_seconds();
     Bounds::around(emitter.position, DVec2::splat(3.0 * width(emitter) + flight))
 }
 
-/// Those of `count` bodies that find room at the emitter's mouth, until so many `misses` have not.
-/// Each comes with its age, in seconds.
+/// Places up to `count` bodies, and stops once `misses` of them have found no room. Returns each
+/// body's motion and its age in seconds.
 fn launch(
     emitter: &Emitter,
-    (count, mut misses): (usize, usize),
+    count: usize,
+    mut misses: usize,
     room: &mut Room,
     settings: &WorldSettings,
     mut random: Random,
 ) -> Vec<(Motion, f64)> {
     let (hitbox, speed) = (emitter.kind.shape(), emitter.speed.min(settings.max_speed));
-    let (walls, across) =
-        (room.walls.now(), Velocity::from_heading(emitter.heading + 90.0, width(emitter)).0);
+    let walls = room.walls.now();
+    let across = Velocity::from_heading(emitter.heading + 90.0, width(emitter)).0;
     let mut motions = Vec::new();
     for later_ones in (0..count).rev() {
         let heading = emitter.heading + emitter.spread * (random.random::<f64>() - 0.5);
         let velocity = Velocity::from_heading(heading, speed).0 + DVec2::ZERO;
-        // Each has flown since its own moment in the tick, so a fast stream has no bunches.
+        // Each body has flown since its own moment in the tick, so a fast stream has no bunches.
         let age = ((later_ones as f64 + emitter.due) / emitter.rate).min(settings.tick_seconds());
         // A fast body must not start beyond a wall that it has yet to meet.
         let mut ages = std::iter::successors(Some(age), |age| Some(0.5 * age)).take(AGE_HALVINGS);

@@ -1,4 +1,4 @@
-//! What becomes of bodies beyond the physics: emitters, zones, counters, paint, and the experiment.
+//! The systems that a scene adds to the physics: emitters, zones, counters, paint and experiments.
 
 mod counting;
 mod emitters;
@@ -57,21 +57,23 @@ impl FlowPlugin {
 
 impl Plugin for FlowPlugin {
     fn build(&self, app: &mut App) {
-        let has_counters = || any_with_component::<Counter>;
         let systems = (
-            (zones::place_sensors, counting::note_starts.run_if(has_counters()))
+            (
+                zones::place_sensors,
+                counting::record_start_positions.run_if(any_with_component::<Counter>),
+            )
                 .before(PhysicsSystems::Prepare),
-            (line::pull_along.run_if(line::is_wanted))
+            (line::cancel_vertical_acceleration.run_if(line::is_enabled))
                 .after(PhysicsSystems::Seek)
                 .before(PhysicsSystems::Pairs),
             (zones::enter_zones, pressure::measure_pressure)
                 .after(PhysicsSystems::Walls)
                 .before(PhysicsSystems::Wheels),
             (
-                paint::take_paint,
+                paint::apply_paint,
                 emitters::emit_bodies.run_if(any_with_component::<Emitter>),
-                counting::count_entries.run_if(has_counters()),
-                line::keep_to_it.run_if(line::is_wanted),
+                counting::count_entries.run_if(any_with_component::<Counter>),
+                line::return_to_line.run_if(line::is_enabled),
                 gas::hold_temperature.run_if(gas::has_thermostat),
             )
                 .chain()
@@ -80,8 +82,8 @@ impl Plugin for FlowPlugin {
         state::declare(app.world_mut());
         app.init_resource::<Arrivals>()
             .init_resource::<Rules>()
-            .init_resource::<zones::Sensed>()
-            .init_resource::<counting::Starts>()
+            .init_resource::<zones::SensorOwners>()
+            .init_resource::<counting::StartPositions>()
             .add_message::<Emitted>()
             .add_message::<ZoneEntered>()
             .configure_sets(self.schedule, TickSystems::Flow.after(PhysicsSystems::Finish))

@@ -1,10 +1,10 @@
-//! A body takes the colour that a hit has painted it.
+//! Gives a body the colour of the painting wall that it hit.
 
 use bevy::prelude::*;
 
 use crate::{physics::Painted, scene::Appearance};
 
-pub(super) fn take_paint(
+pub(super) fn apply_paint(
     mut commands: Commands,
     mut bodies: Query<(Entity, &Painted, &mut Appearance)>,
 ) {

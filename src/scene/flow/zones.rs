@@ -36,20 +36,20 @@ pub(crate) struct Arrival {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Fate {
-    /// It is in a gem. This is the only one that lets the body go on, and it comes in each tick
-    /// that the body spends there.
+    /// The body is in a gem. Only this fate lets the body go on, and it comes in each tick that
+    /// the body spends there.
     Gem,
-    /// It is lost.
+    /// The body is lost.
     Hazard,
-    /// It is saved.
+    /// The body is saved.
     Goal,
-    /// It has reached a goal, but not as a wheel that turns the right way.
+    /// The body has reached a goal, but not as a wheel that bounces_by_body the right way.
     WrongWay,
-    /// It is taken away.
+    /// The body is removed.
     Drain,
 }
 
-/// A body's centre has come into a [`Zone`]. They come in time order.
+/// A body's centre has come into a [`Zone`]. The messages come in time order.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ZoneEntered {
@@ -71,14 +71,14 @@ impl Arrivals {
     }
 }
 
-/// What the [`Sensors`] are: first the zones, and then the counters.
+/// The entity behind each of the [`Sensors`]. The zones come first, and then the counters.
 #[derive(Resource, Default)]
-pub(super) struct Sensed {
+pub(super) struct SensorOwners {
     zones: Vec<(FixtureId, Zone, Entity)>,
     counters: Vec<Entity>,
 }
 
-impl Sensed {
+impl SensorOwners {
     pub fn has_counters(&self) -> bool {
         !self.counters.is_empty()
     }
@@ -91,7 +91,7 @@ impl Sensed {
 pub(super) fn place_sensors(
     zones: Query<(&FixtureId, &Zone, Entity)>,
     counters: Query<(Entity, &Counter)>,
-    mut sensed: ResMut<Sensed>,
+    mut owners: ResMut<SensorOwners>,
     mut sensors: ResMut<Sensors>,
 ) {
     let zones = || zones.iter().map(|(&id, &zone, entity)| (id, zone, entity));
@@ -99,48 +99,47 @@ pub(super) fn place_sensors(
         let of_zones = zones().map(|(_, zone, _)| Region { region: zone.region, bins: None });
         of_zones.chain(counters.iter().map(|(_, counter)| counter.sensor()))
     };
-    if !zones().eq(sensed.zones.iter().copied()) || !all().eq(sensors.regions().iter().copied()) {
-        sensed.zones = zones().collect();
+    if !zones().eq(owners.zones.iter().copied()) || !all().eq(sensors.regions().iter().copied()) {
+        owners.zones = zones().collect();
         sensors.set_regions(all().collect());
     }
-    sensed.counters.clear();
-    sensed.counters.extend(counters.iter().map(|(entity, _)| entity));
+    owners.counters.clear();
+    owners.counters.extend(counters.iter().map(|(entity, _)| entity));
 }
 
-/// What a zone needs of a body.
-type Judged<'a> =
+type EnteringBody<'a> =
     (&'a BodyId, &'a Hitbox, Option<&'a Wheel>, Option<&'a Inertia>, Option<&'a Spin>);
 
-/// It runs while each [`Wheel`] is still as the tick found it, and each [`Spin`] as the tick left it.
+/// This system runs while each [`Wheel`] is still as the tick found it, and each [`Spin`] as the tick left it.
 pub(super) fn enter_zones(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
-    sensed: Res<Sensed>,
-    bodies: Query<Judged>,
+    owners: Res<SensorOwners>,
+    bodies: Query<EnteringBody>,
     mut bounces: MessageReader<Bounce>,
     mut messages: MessageWriter<ZoneEntered>,
     mut entries: ResMut<Entries>,
     mut arrivals: ResMut<Arrivals>,
     mut removals: ResMut<Removals>,
 ) {
-    let zone_of = |entry: &Entry| sensed.zones[entry.sensor];
+    let zone_of = |entry: &Entry| owners.zones[entry.sensor];
     let entries: Vec<_> =
-        entries.regions.extract_if(.., |it| it.sensor < sensed.zones.len()).collect();
-    let mut turns: EntityHashMap<Vec<&Bounce>> = (entries.iter())
+        entries.regions.extract_if(.., |it| it.sensor < owners.zones.len()).collect();
+    let mut bounces_by_body: EntityHashMap<Vec<&Bounce>> = (entries.iter())
         .filter(|entry| zone_of(entry).1.sense.is_some())
         .map(|entry| (entry.body, Vec::new()))
         .collect();
-    if turns.is_empty() {
+    if bounces_by_body.is_empty() {
         bounces.clear();
     }
     for bounce in bounces.read() {
-        turns.entry(bounce.body).and_modify(|own| own.push(bounce));
+        bounces_by_body.entry(bounce.body).and_modify(|own| own.push(bounce));
     }
     let judge = |entry: Entry| {
-        let ((&id, hitbox, wheel, inertia, spin), (zone, Zone { role, sense, .. }, _)) =
-            (bodies.get(entry.body).ok()?, zone_of(&entry));
+        let (&id, hitbox, wheel, inertia, spin) = bodies.get(entry.body).ok()?;
+        let (zone, Zone { role, sense, .. }, _) = zone_of(&entry);
         let sense_on_entry = || {
-            let (wheel, bounces) = (wheel?, &turns[&entry.body]);
+            let (wheel, bounces) = (wheel?, &bounces_by_body[&entry.body]);
             let now = clock.seconds(&settings) + entry.time;
             let (earlier, later) = bounces.split_at(bounces.partition_point(|it| it.time < now));
             match spin.filter(|_| Inertia::of(inertia, hitbox, &settings) > 0.0) {
@@ -165,14 +164,14 @@ pub(super) fn enter_zones(
     let mut judged: Vec<_> = entries.into_iter().filter_map(judge).collect();
     judged.sort_unstable_by(|a, b| a.0.time.total_cmp(&b.0.time).then(a.1.cmp(&b.1)));
     arrivals.0.clear();
-    let mut gone = EntityHashSet::default();
+    let mut removed = EntityHashSet::default();
     for (Entry { body, time, position, sensor }, (fate, _, zone)) in judged {
-        if !gone.contains(&body) {
+        if !removed.contains(&body) {
             arrivals.0.push(Arrival { zone, body, time, position, fate });
-            let (zone, time) = (sensed.zones[sensor].2, clock.seconds(&settings) + time);
+            let (zone, time) = (owners.zones[sensor].2, clock.seconds(&settings) + time);
             messages.write(ZoneEntered { zone, body, time, position, fate });
             if fate != Fate::Gem {
-                gone.insert(body);
+                removed.insert(body);
                 removals.requested.push(body);
             }
         }

@@ -1,4 +1,4 @@
-//! The forms that are more than one number, pair or word.
+//! Readers for the values that are more than one number, pair or word.
 
 use bevy::math::DVec2;
 
@@ -59,11 +59,8 @@ pub(super) fn label(field: &Field) -> Read<String> {
 pub(super) fn choices(field: &Field) -> Read<Vec<String>> {
     let (example, limit) = ("[\"Faster\", \"Slower\"]", limits::CHOICES);
     if !(2..=limit).contains(&field.count(example)?) {
-        return Err(field.error(cause!(
-            "choice-count",
-            "must list from 2 to {limit} answers",
-            limit
-        )));
+        let cause = cause!("choice-count", "must list from 2 to {limit} answers", limit);
+        return Err(field.error(cause));
     }
     field.list(example, |item| item.text())
 }
@@ -93,10 +90,9 @@ pub(super) fn region(field: &Field) -> Read<Bounds> {
     let [x0, y0, x1, y1] = field.numbers("[left, bottom, right, top]", limits::COORDINATE)?;
     let region = Bounds { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) };
     if region.size().min_element() < 0.0 {
-        return Err(field.error(cause!(
-            "region-order",
-            "must be [left, bottom, right, top], smaller values first"
-        )));
+        let cause =
+            cause!("region-order", "must be [left, bottom, right, top], smaller values first");
+        return Err(field.error(cause));
     }
     Ok(region)
 }
@@ -164,19 +160,10 @@ fn in_time_order<T>(field: &Field, items: Vec<(f64, T)>) -> Read<Vec<(f64, T)>> 
 pub(super) fn contacts(field: &Field, range: Range) -> Read<Vec<(u64, u64, DVec2)>> {
     let form = "[body, other, [fx, fy]]";
     field.list("[[body, other, [fx, fy]]]", |item| {
-        if item.count(form)? != 3 {
+        let [body, other, force] = Vec::from_iter(item.items_like(form)?.take(4))[..] else {
             return Err(item.error(cause!("item-form", "each item must be {form}", form)));
-        }
-        let (mut contact, mut places) = ((0, 0, DVec2::ZERO), 0..);
-        item.list(form, |part| {
-            match places.next() {
-                Some(0) => contact.0 = counter(part)?,
-                Some(1) => contact.1 = part.whole(*range.end() as u64)?,
-                _ => contact.2 = part.vector(limits::VAST)?,
-            }
-            Ok(())
-        })?;
-        Ok(contact)
+        };
+        Ok((counter(&body)?, other.whole(*range.end() as u64)?, force.vector(limits::VAST)?))
     })
 }
 

@@ -21,7 +21,7 @@ struct Key<T> {
     name: &'static str,
     range: Option<Range>,
     read: fn(&Table, &mut T) -> Result<(), SceneError>,
-    /// With the default, which is left out.
+    /// The last argument is the default, which is not written.
     write: fn(&mut dyn Write, &T, &T) -> fmt::Result,
 }
 
@@ -48,11 +48,11 @@ macro_rules! key {
                 }
                 Ok(())
             },
-            write: |text, it, usual| {
-                let usual = if let $pattern = usual { Some(&$place) } else { None };
+            write: |text, it, default| {
+                let default = if let $pattern = default { Some(&$place) } else { None };
                 let is_always = key!(@first $(key!(@$always),)? false);
                 match it {
-                    $pattern if is_always || Some(&$place) != usual => $place.write($name, text),
+                    $pattern if is_always || Some(&$place) != default => $place.write($name, text),
                     _ => Ok(()),
                 }
             },
@@ -80,11 +80,11 @@ impl<T> Keys<T> {
         self.0.iter().try_for_each(|key| (key.read)(table, &mut value)).map(|()| value)
     }
 
-    pub(super) fn write(&self, text: &mut dyn Write, value: &T, usual: &T) -> fmt::Result {
-        self.0.iter().try_for_each(|key| (key.write)(text, value, usual))
+    pub(super) fn write(&self, text: &mut dyn Write, value: &T, default: &T) -> fmt::Result {
+        self.0.iter().try_for_each(|key| (key.write)(text, value, default))
     }
 
-    /// For constants, where a wrong name fails the build.
+    /// Call this in a constant, so that a wrong name fails the build.
     pub const fn range(&self, name: &str) -> Range {
         let mut index = 0;
         while !self.0[index].name.eq_ignore_ascii_case(name) {

@@ -1,4 +1,4 @@
-//! Values as TOML.
+//! Writes values as TOML.
 
 use std::fmt::{self, Display, Write};
 
@@ -73,7 +73,7 @@ impl<V: Value> Value for Option<V> {
     }
 }
 
-/// In the fewest digits that read back to the same bits.
+/// Writes the fewest digits that read back to the same bits.
 fn shortest(number: f64, f: &mut fmt::Formatter) -> fmt::Result {
     let is_whole =
         number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != (-0f64).to_bits();

@@ -12,12 +12,12 @@ use crate::scene::{
     table::Table,
 };
 
-/// What a click spawns may be meant for another `world`, and has none.
+/// The `[click]` table gives no `world`, because its bodies may be spawned in another scene's.
 pub(super) fn kind(table: &Table, world: Option<&WorldSettings>) -> Result<BodyKind, SceneError> {
     table.exclusive("radius", &["box"])?;
-    let hitbox = if table.has(&["box"]) { Hitbox::Box { size: DVec2::ONE } } else { default() };
-    let kind = KIND.read(table, BodyKind::plain(hitbox))?;
     let is_box = table.has(&["box"]);
+    let hitbox = if is_box { Hitbox::Box { size: DVec2::ONE } } else { default() };
+    let kind = KIND.read(table, BodyKind::plain(hitbox))?;
     if is_box && (kind.spin != 0.0 || kind.inertia.is_some_and(|inertia| inertia.0 > 0.0)) {
         table.warn(cause!("box-spin", "a box never rotates, so its inertia and spin do nothing"));
     } else if kind.spin != 0.0 && world.is_some_and(|world| !kind.rotates(world)) {
@@ -29,7 +29,7 @@ pub(super) fn kind(table: &Table, world: Option<&WorldSettings>) -> Result<BodyK
     Ok(kind)
 }
 
-/// Moves a ball that is a little beyond its rope, as typed digits leave it, to where that allows.
+/// Typed digits may leave a ball a little beyond its rope's reach. Such a ball is moved within it.
 fn rope(ball: &Table, position: &mut DVec2) -> Result<Option<Box<Rope>>, SceneError> {
     ball.exclusive("string", &["rod"])?;
     let is_rod = ball.has(&["rod"]);
@@ -86,15 +86,13 @@ pub(super) fn ball(table: &Table, world: &WorldSettings, next_id: u64) -> Result
 
 pub(super) fn swarm(table: &Table, world: &WorldSettings) -> Result<Swarm, SceneError> {
     table.check_keys(SWARM.names().chain(KIND.names()), home)?;
-    let (swarm, arena) =
-        (SWARM.read(table, default())?, Bounds::around(DVec2::ZERO, world.reach()));
-    table.refuse(
-        swarm.region.filter(|region| !arena.contains(region)).map(|_| "region"),
-        || {
-            let DVec2 { x, y } = arena.max;
-            cause!("region-outside", "is not within the arena, [-{x}, -{y}, {x}, {y}]", x, y)
-        },
-    )?;
+    let swarm = SWARM.read(table, default())?;
+    let arena = Bounds::around(DVec2::ZERO, world.reach());
+    let is_outside = swarm.region.is_some_and(|region| !arena.contains(&region));
+    table.refuse(is_outside.then_some("region"), || {
+        let DVec2 { x, y } = arena.max;
+        cause!("region-outside", "is not within the arena, [-{x}, -{y}, {x}, {y}]", x, y)
+    })?;
     Ok(Swarm { kind: kind(table, Some(world))?, origin: table.origin(), ..swarm })
 }
 

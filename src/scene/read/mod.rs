@@ -84,7 +84,7 @@ pub(super) fn scene(text: &str, file: &str, overrides: &[Override]) -> Result<Sc
 }
 
 fn tables(top: &Table) -> Result<Scene, SceneError> {
-    // First, because a later format may have keys that this one does not know.
+    // The format comes first, because a later format may have keys that this one does not know.
     top.optional("format", check_format)?;
     top.check_keys(top_keys(), home)?;
     let mut scene = TOP.read(top, Scene::default())?;
@@ -104,7 +104,7 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     if let Some(table) = top.table("seek")? {
         scene = whole(&table, &SEEK, Scene { seek: Some(Seek::default()), ..scene })?;
     }
-    // What has a limit comes before the balls, which may take seconds.
+    // Tables that have a limit are read before the balls, which may take seconds.
     let mut shares = 2 * top.count("ball");
     read_swarms(top, &mut scene, &mut shares)?;
     read_fixtures(top, &mut scene)?;
@@ -189,7 +189,7 @@ fn read_experiment(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
     let balls = scene.balls.iter().map(|ball| (1, ball.kind));
     let kinds = balls.chain(scene.swarms.iter().map(|swarm| (swarm.count, swarm.kind)));
     let width = kinds.map(|(count, kind)| count as f64 * 2.0 * kind.hitbox.half_size().x).sum();
-    // What was saved in motion must open, however it was crowded.
+    // A scene that was saved in motion must open, however crowded it was.
     let fits = line::has_room(&scene.world, width) || top.has(&["state"]);
     table.refuse((scene.rules.experiment.is_on_one_line && !fits).then_some("one_line"), || {
         cause!(

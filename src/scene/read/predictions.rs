@@ -25,11 +25,8 @@ pub(super) fn read(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         }
         if all.len() == limits::PREDICTIONS {
             let limit = limits::PREDICTIONS;
-            return Err(table.error(cause!(
-                "predictions",
-                "takes the lesson past {limit} questions",
-                limit
-            )));
+            let cause = cause!("predictions", "takes the lesson past {limit} questions", limit);
+            return Err(table.error(cause));
         }
         let prediction = whole(table, &PREDICTION, default())?;
         check_answer(table, &prediction)?;
@@ -53,15 +50,15 @@ fn check_answer(table: &Table, prediction: &Prediction) -> Result<(), SceneError
     table.refuse(answer.is_some_and(|it| it > choices.len()).then_some("answer"), not_a_choice)
 }
 
-/// Only a warning, as a lesson whose parts have been erased in the window must still open.
+/// These are only warnings, as a lesson whose parts were erased in the window must still open.
 fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) {
     let Prediction { body, set_up, .. } = prediction;
     let walls = || scene.fixtures.iter().filter_map(Fixture::wall);
     let counters = scene.fixtures.iter().filter(|it| matches!(it, Fixture::Counter(_))).count();
     let names = scene.balls.iter().filter_map(|ball| ball.name.as_deref());
-    let stranger = body.as_deref().filter(|body| names.clone().all(|name| name != *body));
+    let unknown = body.as_deref().filter(|body| names.clone().all(|name| name != *body));
     let has_names = names.clone().next().is_some();
-    if let Some(typed) = stranger.filter(|_| has_names) {
+    if let Some(typed) = unknown.filter(|_| has_names) {
         table.warn(cause!(
             "unknown-body",
             "no [[ball]] has the name \"{name}\". {advice}",
@@ -72,15 +69,11 @@ fn warn_of_missing_parts(table: &Table, prediction: &Prediction, scene: &Scene) 
     let is_piston = |wall: &WallDefinition| {
         matches!(wall.control, Some(Control::Piston { .. })) && !wall.is_broken()
     };
+    let needs_counter = prediction.measure.is_some_and(Measure::needs_counter);
     let lacks = [
-        ("body", stranger.is_some() && !has_names, "[[ball]], name"),
+        ("body", unknown.is_some() && !has_names, "[[ball]], name"),
         ("masses", set_up.masses.len() > scene.balls.len(), "[[ball]]"),
-        (
-            "measure",
-            prediction.measure.is_some_and(Measure::is_a_counters)
-                && prediction.counter >= counters,
-            "[[counter]]",
-        ),
+        ("measure", needs_counter && prediction.counter >= counters, "[[counter]]"),
         ("piston", set_up.piston.is_some() && !walls().any(is_piston), "[[wall]], piston"),
         ("take_out", set_up.opens && !walls().any(|wall| wall.is_divider), "[[wall]], divider"),
     ];
