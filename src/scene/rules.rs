@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::level::{GameRules, GameStyle, Level};
+use super::game::{GameRules, GameStyle, Level};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rules {

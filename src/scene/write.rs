@@ -11,7 +11,6 @@ use super::{
     fixture::{Fixture, Role, Zone},
     keys::*,
     lesson::Lesson,
-    level::GameRules,
     limits,
 };
 use crate::physics::{Control, Rope, Surface, WallDefinition, WallMotion, WallShape, Wheel};
@@ -46,19 +45,14 @@ impl Write for Writer {
 }
 
 impl Writer {
-    fn table<T: Default>(&mut self, header: &str, keys: &Keys<T>, value: &T) -> fmt::Result {
-        writeln!(self, "\n{header}")?;
-        keys.write(self, value, &default())
-    }
-
     fn scene(&mut self, scene: &Scene) -> fmt::Result {
         limits::FORMAT.write("format", self)?;
         TOP.write(self, scene, &default())?;
         self.activities(scene)?;
-        self.table("[world]", &WORLD, &scene.world)?;
-        scene.seek.map_or(Ok(()), |_| self.table("[seek]", &SEEK, scene))?;
+        WORLD.write_table(self, "[world]", &scene.world)?;
+        scene.seek.map_or(Ok(()), |_| SEEK.write_table(self, "[seek]", scene))?;
         if scene.rules.experiment != default() {
-            self.table("[experiment]", &EXPERIMENT, &scene.rules.experiment)?;
+            EXPERIMENT.write_table(self, "[experiment]", &scene.rules.experiment)?;
         }
         let mut view = String::new();
         VIEW.write(&mut view, &scene.presentation, &default())?;
@@ -66,7 +60,7 @@ impl Writer {
             write!(self, "\n[view]\n{view}")?;
         }
         if scene.presentation.sound != default() {
-            self.table("[sound]", &SOUND, &scene.presentation.sound)?;
+            SOUND.write_table(self, "[sound]", &scene.presentation.sound)?;
         }
         if let Some(kind) = &scene.presentation.click {
             writeln!(self, "\n[click]")?;
@@ -99,7 +93,7 @@ impl Writer {
             usual.id.0 = ball.id.0 + 1;
         }
         for swarm in swarms {
-            self.table(&format!("[[{parent}swarm]]"), &SWARM, swarm)?;
+            SWARM.write_table(self, &format!("[[{parent}swarm]]"), swarm)?;
             self.kind(&swarm.kind)?;
         }
         Ok(())
@@ -109,22 +103,13 @@ impl Writer {
         if let Some(lesson) = scene.presentation.lesson.clone() {
             let mistake = lesson.mistake.filter(|_| !scene.balls.is_empty());
             let lesson = Lesson { mistake, ..lesson };
-            self.table("[lesson]", &LESSON, &lesson)?;
+            LESSON.write_table(self, "[lesson]", &lesson)?;
             lesson
                 .predictions
                 .iter()
-                .try_for_each(|it| self.table("[[prediction]]", &PREDICTION, it))?;
+                .try_for_each(|it| PREDICTION.write_table(self, "[[prediction]]", it))?;
         }
-        match &scene.rules.game {
-            Some(GameRules::Level(level)) => {
-                self.table("[level]", &LEVEL, level)?;
-                level.solution.iter().try_for_each(|plan| self.table("[solution]", &SOLUTION, plan))
-            }
-            Some(GameRules::Rally(rules)) => self.table("[rally]", &RALLY, rules),
-            Some(GameRules::Arcade(rules)) => self.table("[arcade]", &ARCADE, rules),
-            Some(GameRules::Cascade(rules)) => self.table("[cascade]", &CASCADE, rules),
-            None => Ok(()),
-        }
+        scene.rules.game.iter().try_for_each(|game| write_game(self, game))
     }
 
     fn kind(&mut self, kind: &BodyKind) -> fmt::Result {
@@ -154,11 +139,11 @@ impl Writer {
         match fixture {
             Fixture::Wall(wall) => self.wall(wall),
             Fixture::Emitter(emitter) => {
-                self.table("[[emitter]]", &EMITTER, emitter)?;
+                EMITTER.write_table(self, "[[emitter]]", emitter)?;
                 self.kind(&emitter.kind)
             }
-            Fixture::Counter(counter) => self.table("[[counter]]", &COUNTER, counter),
-            Fixture::Label(label) => self.table("[[label]]", &LABEL, label),
+            Fixture::Counter(counter) => COUNTER.write_table(self, "[[counter]]", counter),
+            Fixture::Label(label) => LABEL.write_table(self, "[[label]]", label),
             &Fixture::Zone(zone) => {
                 writeln!(self, "\n[[{}]]", word(&Role::WORDS, zone.role))?;
                 let sense = zone.sense.filter(|_| zone.role.has_sense());
@@ -197,6 +182,10 @@ impl Writer {
         rolling
             .truncate(rolling.iter().rposition(|&force| force != 0.0).map_or(0, |last| last + 1));
         let header = "# What it takes to resume exactly. The scene opens without it too.\n[state]";
-        self.table(header, &STATE, &([resumption.next_id, resumption.score], contacts, rolling))
+        STATE.write_table(
+            self,
+            header,
+            &([resumption.next_id, resumption.score], contacts, rolling),
+        )
     }
 }

@@ -26,7 +26,7 @@ use crate::scene::{
     BUILT_IN, Override, Scene, SceneError,
     cause::{Cause, cause},
     fixture::Fixture,
-    level::Level,
+    game::Level,
     limits,
 };
 

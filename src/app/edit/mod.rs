@@ -18,7 +18,7 @@ use crate::physics::{
 use crate::scene::{
     Body, BodyKind, Experiment, Follow, Presentation, Rules, Scene, Title,
     fixture::{Fixture, FixtureId, fixtures_in_order},
-    level::GameRules,
+    game::GameRules,
     limits, line,
     spawn::set_resource,
 };

@@ -16,7 +16,7 @@ use crate::app::{
     session::Attempt,
     session::{Notices, Session, Tone, scene_to_save, trace},
 };
-use crate::scene::level::{CascadeRules, GameRules};
+use crate::scene::game::{CascadeRules, GameRules};
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
     let outgoing = OutgoingScene::new(world, scene_to_save(world));

@@ -15,7 +15,7 @@ use crate::app::{
 };
 use crate::scene::{
     BuiltIn, Scene, SceneError,
-    level::{CascadeRules, GameRules},
+    game::{CascadeRules, GameRules},
 };
 
 pub(super) enum Successor {

@@ -390,6 +390,8 @@ fn a_solution_is_saved_only_while_it_wins() {
     let text = "level.shot = 5\nsolution.heading = 90\nball = [{ position = [-2, 0] }]
         goal = [{ region = [2, -1, 3, 1] }]";
     let mut app = TestApp::with_scene(text);
+    let filter = crate::app::games::level::solution_check::leave_out_losing_solution;
+    app.world.insert_resource(SaveFilters(vec![filter]));
     Mode::Sandbox.enter(&mut app.world);
     let mut is_saved_after = |change: &dyn Fn(&mut EditQueue)| {
         app.step(change);

@@ -4,15 +4,18 @@
 //! place holds in its type's `Default`.
 
 mod forms;
+mod games;
 mod tables;
 mod value;
 
 use std::fmt::{self, Write};
 
+pub(crate) use games::{ARCADE, LEVEL};
+pub(super) use games::{GAME_TABLES, read_game, write_game};
 pub(crate) use tables::*;
 pub(super) use value::{Value, word};
 
-use super::{SceneError, limits::Range, table::Table};
+use super::{SceneError, cause::Cause, limits::Range, table::Table};
 
 /// The keys that fill a `T`, in the order they are written.
 pub(crate) struct Keys<T: 'static>(&'static [Key<T>]);
@@ -92,5 +95,24 @@ impl<T> Keys<T> {
         }
         let range = self.0[index].range.as_ref().expect("the key has no range");
         *range.start()..=*range.end()
+    }
+}
+
+impl<T: Default> Keys<T> {
+    /// Reads the table of this name, if `parent` has it. The table may have no other keys.
+    pub(super) fn read_table(
+        &self,
+        parent: &Table,
+        name: &'static str,
+        home: fn(&str) -> Option<Cause>,
+    ) -> Result<Option<T>, SceneError> {
+        let Some(table) = parent.table(name)? else { return Ok(None) };
+        table.check_keys(self.names(), home)?;
+        self.read(&table, T::default()).map(Some)
+    }
+
+    pub(super) fn write_table(&self, out: &mut dyn Write, header: &str, value: &T) -> fmt::Result {
+        writeln!(out, "\n{header}")?;
+        self.write(out, value, &T::default())
     }
 }

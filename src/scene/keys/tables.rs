@@ -14,7 +14,6 @@ use crate::scene::{
     field::Field,
     fixture::{Emitter, Label, Sense, Zone},
     lesson::{Lesson, Mistake, Page},
-    level::{ArcadeRules, CascadeRules, Level, Plan, RallyRules},
     limits::*,
     prediction::{Measure, Prediction},
     sound::{Instrument, Sound, Tune},
@@ -249,45 +248,6 @@ pub(crate) const LESSON: Keys<Lesson> = Keys(&[
     key!("a", Lesson { vectors: Some([a, _]), .. } => *a, point, required "[2, 1]"),
     key!("b", Lesson { vectors: Some([_, b]), .. } => *b, point, required "[-1, 1]"),
 ]);
-
-pub(crate) const LEVEL: Keys<Level> = Keys(&[
-    key!("hint", hint, Field::text),
-    key!("seconds", seconds, Field::number(LEVEL_SECONDS), always),
-    key!("needed", needed, count(1.0..=BODIES as f64)),
-    key!("shot", shot, Field::number(MAX_SPEED)),
-    key!("preview", preview, Field::number(0.0..=20.0)),
-    key!("walls", walls, count(0.0..=100.0)),
-    key!("wall_length", wall_length, Field::number(PLAYERS_WALL)),
-    key!("wall_restitution", wall_restitution, Field::restitution),
-    key!("choose_k", choose_k, k_range),
-    key!("choose_angle", choose_angle, Field::boolean),
-    key!("lead", lead, Field::boolean),
-]);
-
-pub(crate) const SOLUTION: Keys<Plan> = Keys(&[
-    key!("heading", heading, Field::number(ANGLE)),
-    key!("restitution", restitution, Field::restitution),
-    key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
-    key!("walls", walls, walls),
-    key!("targets", targets, targets),
-    key!("pointer", pointer, targets),
-    key!("keys", keys, presses),
-]);
-
-pub(crate) const RALLY: Keys<RallyRules> = Keys(&[
-    key!("speedup", speedup, Field::number(1.0..=2.0), always),
-    key!("wall_length", wall_length, Field::number(PLAYERS_WALL), always),
-    key!("wall_seconds", wall_seconds, Field::number(LEVEL_SECONDS), always),
-]);
-
-pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
-    key!("lives", lives, whole_number(1.0..=99.0), always),
-    key!("speedup", speedup, Field::number(1.0..=2.0)),
-    key!("spread", spread, Field::number(0.0..=360.0)),
-    key!("serve_again", serves_again, Field::boolean),
-]);
-
-pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_number)]);
 
 /// The next id and the score; the contacts between bodies, and those with pieces of wall; and the
 /// force against rolling in each of the former.

@@ -1,8 +1,8 @@
 //! The tables and keys of a scene file.
 
-mod activities;
 mod bodies;
 mod fixtures;
+mod lesson;
 mod predictions;
 
 use bevy::{math::DVec2, prelude::default};
@@ -23,12 +23,17 @@ use bodies::{ball, kind, resumption, swarm};
 use fixtures::{counter, emitter, wall, zone};
 
 const TABLES: &str = "world seek view sound click experiment lesson prediction ball swarm wall emitter \
-    drain goal hazard gem counter label level solution rally arcade cascade start state";
+    drain goal hazard gem counter label";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 
 fn top_keys() -> impl Iterator<Item = &'static str> + Clone {
-    ["format"].into_iter().chain(TOP.names()).chain(TABLES.split(' '))
+    ["format"]
+        .into_iter()
+        .chain(TOP.names())
+        .chain(TABLES.split(' '))
+        .chain(GAME_TABLES)
+        .chain(["start", "state"])
 }
 
 fn ball_keys() -> impl Iterator<Item = &'static str> + Clone {
@@ -118,7 +123,8 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
         scene.start_bodies = Some((start.balls, start.swarms));
     }
     read_experiment(top, &mut scene)?;
-    activities::read(top, &mut scene)?;
+    scene.rules.game = read_game(top, home)?;
+    lesson::read(top, &mut scene)?;
     predictions::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)

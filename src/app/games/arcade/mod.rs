@@ -21,7 +21,7 @@ use crate::app::{
     tools::commands::Command,
 };
 use crate::physics::Score;
-use crate::scene::{Scene, keys::ARCADE, level::GameRules};
+use crate::scene::{Scene, game::GameRules, keys::ARCADE};
 use rules::{Arcade, rules_of};
 
 const FASTEST_PACE: f64 = 3.0;

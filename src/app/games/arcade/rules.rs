@@ -10,7 +10,7 @@ use crate::physics::{
 };
 use crate::scene::{
     Body, Scene,
-    level::{ArcadeRules, GameRules},
+    game::{ArcadeRules, GameRules},
     placement::Random,
     spawn::spawn_balls,
 };

@@ -24,7 +24,7 @@ use crate::app::{
 use crate::physics::{Clock, WallParts};
 use crate::scene::{
     Scene,
-    level::{CascadeRules, GameRules},
+    game::{CascadeRules, GameRules},
 };
 
 pub(super) const SHOTS_IN_A_ROW: u32 = 9;

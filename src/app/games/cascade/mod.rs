@@ -19,7 +19,7 @@ use crate::app::{
     play::{self, progress::HasStoredGame},
     session::{FrameSystems, PassSystems},
 };
-use crate::scene::{Scene, level::GameRules};
+use crate::scene::{Scene, game::GameRules};
 use game::Cascade;
 use rules::{run::Run, shot_scene::shot_scene};
 use runs::Runs;

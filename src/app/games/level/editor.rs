@@ -15,8 +15,8 @@ use crate::app::{
 };
 use crate::scene::{
     fixture::Role,
+    game::{GameRules, Level},
     keys::LEVEL,
-    level::{GameRules, Level},
 };
 
 const SECONDS: Dial =

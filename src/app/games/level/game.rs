@@ -20,7 +20,7 @@ use crate::app::{
 };
 use crate::scene::{
     BuiltIn, Scene,
-    level::{GameRules, Level, Plan},
+    game::{GameRules, Level, Plan},
 };
 
 #[derive(Resource, Clone, Default)]

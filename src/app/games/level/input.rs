@@ -20,7 +20,7 @@ use crate::app::{
     view::camera::Viewpoint,
 };
 use crate::physics::{Clock, Velocity, WorldSettings};
-use crate::scene::level::Plan;
+use crate::scene::game::Plan;
 
 #[derive(SystemParam)]
 pub(super) struct Player<'w, 's> {

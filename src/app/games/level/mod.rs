@@ -7,7 +7,7 @@ pub(crate) mod game;
 mod input;
 mod panel;
 pub(crate) mod round;
-mod solution_check;
+pub(crate) mod solution_check;
 #[cfg(test)]
 mod tests;
 

@@ -15,7 +15,7 @@ use crate::{
         Scene, SceneError,
         fixture::{Fixture, FixtureId, Role},
         flow::{Arrivals, Fate},
-        level::{Level, Plan},
+        game::{Level, Plan},
         tick::{Tick, TickSystems},
     },
 };

@@ -13,7 +13,7 @@ use crate::app::{
     session::{FrameSystems, Notices, SceneLoaded, Session, Tone, playback::Playback, trace},
 };
 use crate::physics::Clock;
-use crate::scene::{Rules, Scene, level::GameRules};
+use crate::scene::{Rules, Scene, game::GameRules};
 
 const BUDGET_PER_FRAME: Duration = Duration::from_millis(4);
 /// A solution that takes longer than this to replay is saved unchecked.
@@ -64,7 +64,7 @@ fn replay(world: &mut World) {
 }
 
 /// The open scene keeps the solution, since an undo may make it win again.
-fn leave_out_losing_solution(scene: &mut Scene) -> Option<String> {
+pub(crate) fn leave_out_losing_solution(scene: &mut Scene) -> Option<String> {
     let wins = Replay::of_solution(scene)?.wins_within(BUDGET_FOR_SAVING)?;
     let Some(GameRules::Level(level)) = scene.rules.game.as_mut().filter(|_| !wins) else {
         return None;

@@ -6,7 +6,7 @@ use crate::physics::geometry::direction;
 use crate::scene::BUILT_IN;
 use crate::scene::{
     Scene,
-    level::{Level, Plan},
+    game::{Level, Plan},
 };
 
 fn levels() -> impl Iterator<Item = (&'static str, Scene, Level)> {

@@ -27,7 +27,7 @@ use crate::app::{
     },
 };
 use crate::physics::{Clock, Wall, WorldSettings};
-use crate::scene::{Scene, fixture::FixtureId, level::GameRules};
+use crate::scene::{Scene, fixture::FixtureId, game::GameRules};
 use rules::{BALLS, Rally, TARGETS_PER_STAGE};
 
 pub(super) fn plugin(app: &mut App) {

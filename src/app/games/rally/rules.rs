@@ -13,7 +13,7 @@ use crate::scene::{
     Body, Scene,
     fixture::{Fixture, FixtureId, Role, Zone},
     flow::Arrivals,
-    level::RallyRules,
+    game::RallyRules,
     placement::Random,
 };
 
@@ -165,7 +165,7 @@ fn remove(world: &mut World, ids: impl Iterator<Item = FixtureId>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Simulation, physics::Wall, scene::level::GameRules};
+    use crate::{Simulation, physics::Wall, scene::game::GameRules};
 
     /// Plays until the last ball is gone, or for five minutes. Returns the speed in each stage too.
     fn play(
