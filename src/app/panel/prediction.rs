@@ -7,7 +7,7 @@ use super::{
     Controls,
     theme::ink,
     touch,
-    widgets::{note, parse_number, share_row, wide_button},
+    widgets::{add_traced, note, parse_number, share_row, wide_button},
 };
 use crate::app::{
     files::Document,
@@ -71,9 +71,7 @@ pub(super) fn offer_again(ui: &mut Ui, controls: &mut Controls) {
 
 fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
     let fill = ink(if is_main { colors().selected } else { colors().control_lit });
-    let button = ui.add(wide_button(name.text(), size).fill(fill));
-    trace::layout(ui.ctx(), name.0, button.rect);
-    button.clicked()
+    add_traced(ui, name.0, wide_button(name.text(), size).fill(fill)).clicked()
 }
 
 /// Gives the typed number or the number of the choice, once the pupil has submitted it.
@@ -84,8 +82,8 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
         for (number, choice) in (1u8..).zip(&prediction.choices) {
             let button = egui::Button::new(document.translated(choice)).wrap();
             let size = egui::vec2(ui.available_width(), height);
-            let button = ui.add(button.fill(ink(colors().control_lit)).min_size(size));
-            trace::layout(ui.ctx(), &format!("quiz-choice-{number}"), button.rect);
+            let button = button.fill(ink(colors().control_lit)).min_size(size);
+            let button = add_traced(ui, &format!("quiz-choice-{number}"), button);
             chosen = chosen.or(button.clicked().then_some(number.into()));
         }
         return chosen;

@@ -17,9 +17,8 @@ use crate::app::{
         Controls,
         theme::ink,
         tips::Tip,
-        widgets::{note, share_row, wide_button},
+        widgets::{add_traced, note, share_row, wide_button},
     },
-    session::trace,
     view::palette::{colors, faded},
 };
 
@@ -154,9 +153,7 @@ fn export(ui: &mut Ui, controls: &mut Controls, chart: &Chart, table: impl Fn() 
         let (size, language) =
             (share_row(ui, 3, ui.spacing().interact_size.y), Language::current());
         let mut is_clicked = |text: &str, name: Phrase| {
-            let button = ui.add(wide_button(text.to_owned(), size));
-            trace::layout(ui.ctx(), name.0, button.rect);
-            button.tip(name.text()).clicked()
+            add_traced(ui, name.0, wide_button(text.to_owned(), size)).tip(name.text()).clicked()
         };
         let orders = &mut controls.orders;
         if is_clicked("CSV", phrase!("plot-export")) {

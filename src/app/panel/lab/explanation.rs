@@ -16,9 +16,8 @@ use crate::app::{
         Controls, is_phone,
         theme::ink,
         tips::Tip,
-        widgets::{icon_button, note},
+        widgets::{add_traced, icon_button, note},
     },
-    session::trace,
     view::palette::colors,
 };
 use crate::physics::{Bounce, Law, Velocity};
@@ -71,9 +70,8 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         _ => phrase!("lab-next-bounce"),
     };
     let button = egui::Button::new(format!("{} {}", icon::PLAY_PAUSE, name.text()));
-    let button = ui.add(button.selected(bench.events.pauses_on_next));
-    trace::layout(ui.ctx(), name.0, button.rect);
-    if button.tip(name.tip()).clicked() {
+    let button = button.selected(bench.events.pauses_on_next);
+    if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
         bench.events.pauses_on_next ^= true;
         controls.time.playback.paused &= !bench.events.pauses_on_next;
     }

@@ -17,9 +17,8 @@ use crate::app::{
     panel::{
         Controls,
         tips::Tip,
-        widgets::{Dial, Unit, note, share_row, switch, wide_button},
+        widgets::{Dial, Unit, add_traced, note, share_row, switch, wide_button},
     },
-    session::trace,
 };
 use crate::physics::{Control, WallDefinition};
 use crate::scene::{Experiment, fixture::Fixture, gas, lesson::GasPlot, limits};
@@ -117,9 +116,8 @@ fn apparatus(ui: &mut Ui, controls: &mut Controls, temperature: f64) {
     let (world, edits) = (&controls.world, &mut controls.orders.edits);
     let height = ui.spacing().interact_size.y.max(24.0);
     let is_clicked = |ui: &mut Ui, icon: &str, name: Phrase, size| {
-        let button = ui.add(wide_button(format!("{icon} {}", name.text()), size));
-        trace::layout(ui.ctx(), name.0, button.rect);
-        button.tip(name.tip()).clicked()
+        let button = wide_button(format!("{icon} {}", name.text()), size);
+        add_traced(ui, name.0, button).tip(name.tip()).clicked()
     };
     ui.horizontal(|ui| {
         let size = share_row(ui, 2, height);
