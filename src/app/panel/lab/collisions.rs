@@ -120,11 +120,11 @@ impl Summary {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
-    let event = bench.events.explained(Page::Impact, *bench.moment);
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
+    let event = data.events.explained(Page::Impact, *data.moment);
     let (collision, is_impact) =
         (event.and_then(|it| it.collision), controls.options.lab.page == Page::Impact);
-    let (rows, total) = oldest_and_total(controls, bench);
+    let (rows, total) = oldest_and_total(controls, data);
     let follows = controls.options.shown.overlays.follow_center;
     let sum = |caption: String, bodies: Vec<(Particle, Rgba)>, total: Particle| {
         let drift = if follows { total.velocity } else { DVec2::ZERO };
@@ -140,7 +140,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
         let bodies = rows.iter().map(|(body, it)| (*it, color(body))).collect();
         sums.push(sum(tr!("plot-momentum"), bodies, total));
     } else if let Some(collision) = &collision {
-        let tints = collision.bodies.map(|id| name_and_color(bench, id).1);
+        let tints = collision.bodies.map(|id| name_and_color(data, id).1);
         for (name, two) in before_and_after(collision) {
             sums.push(sum(name, two.into_iter().zip(tints).collect(), Particle::total(two)));
         }
@@ -159,11 +159,11 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         egui::ScrollArea::horizontal().show(ui, |ui| match collision {
             _ if !is_impact => bodies_table(ui, controls, &columns, &rows, total),
-            Some(collision) => impact_table(ui, bench, &columns, &collision),
+            Some(collision) => impact_table(ui, data, &columns, &collision),
             None => drop(ui.label(tr!("lab-no-impact"))),
         });
         if let Some(collision) = collision.filter(|_| is_impact) {
-            outcome(ui, bench, &collision, columns.len() < 8);
+            outcome(ui, data, &collision, columns.len() < 8);
         }
         if width < WIDTH_FOR_DIAGRAM && has_diagram {
             vector_sum::show(ui, &sums, egui::vec2(width - 8.0, 130.0));
@@ -190,18 +190,18 @@ fn switches(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Gives the bodies that have a row, and the total of all bodies.
-fn oldest_and_total(controls: &Controls, bench: &Bench) -> (Vec<(Body, Particle)>, Particle) {
+fn oldest_and_total(controls: &Controls, data: &Bench) -> (Vec<(Body, Particle)>, Particle) {
     let particle = |body| Particle::of(body, &controls.world.settings);
-    let mut oldest: Vec<_> = bench.editable.iter().map(|(entity, &id, ..)| (id, entity)).collect();
+    let mut oldest: Vec<_> = data.editable.iter().map(|(entity, &id, ..)| (id, entity)).collect();
     if oldest.len() > ROWS {
         oldest.select_nth_unstable(ROWS);
         oldest.truncate(ROWS);
     }
     oldest.sort_unstable();
     let row = |(_, body)| {
-        Some((body_of(bench.editable.get(body).ok()?), particle(bench.bodies.get(body).ok()?)))
+        Some((body_of(data.editable.get(body).ok()?), particle(data.bodies.get(body).ok()?)))
     };
-    let total = Particle::total(bench.bodies.iter().map(particle));
+    let total = Particle::total(data.bodies.iter().map(particle));
     (oldest.into_iter().filter_map(row).collect(), total)
 }
 
@@ -213,8 +213,8 @@ fn color(body: &Body) -> Rgba {
     bodies::color(&body.kind.appearance, body.id, None)
 }
 
-fn name_and_color(bench: &Bench, id: BodyId) -> (String, Rgba) {
-    let body = bench.editable.iter().find(|body| *body.1 == id).map(body_of);
+fn name_and_color(data: &Bench, id: BodyId) -> (String, Rgba) {
+    let body = data.editable.iter().find(|body| *body.1 == id).map(body_of);
     let name = collision::name(id, body.as_ref().and_then(|body| body.name.as_deref()));
     (name, body.as_ref().map_or(colors().text, color))
 }
@@ -291,8 +291,8 @@ fn bodies_table(
     }
 }
 
-fn impact_table(ui: &mut Ui, bench: &Bench, columns: &[Column], collision: &Collision) {
-    let names = collision.bodies.map(|id| name_and_color(bench, id));
+fn impact_table(ui: &mut Ui, data: &Bench, columns: &[Column], collision: &Collision) {
+    let names = collision.bodies.map(|id| name_and_color(data, id));
     grid(ui, columns, 2, |ui| {
         for (mut title, two) in before_and_after(collision) {
             for ((name, color), body) in names.iter().zip(&two) {
@@ -306,13 +306,13 @@ fn impact_table(ui: &mut Ui, bench: &Bench, columns: &[Column], collision: &Coll
     });
 }
 
-fn outcome(ui: &mut Ui, bench: &Bench, collision: &Collision, is_on_one_line: bool) {
+fn outcome(ui: &mut Ui, data: &Bench, collision: &Collision, is_on_one_line: bool) {
     let [x, y] = collision.impulse().to_array().map(number);
     let [before, after] =
         [collision.before, collision.after].map(|two| Particle::total(two).energy);
     let text = tr!(
         "table-impulse",
-        body = name_and_color(bench, collision.bodies[1]).0,
+        body = name_and_color(data, collision.bodies[1]).0,
         impulse = format!("{} {}", if is_on_one_line { x } else { pair(&x, &y) }, momentum_unit()),
         lost = number(before - after),
         k = number(collision.restitution),

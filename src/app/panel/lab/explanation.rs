@@ -29,9 +29,9 @@ const CODE_SHARE: f32 = 0.4;
 const WIDTH_FOR_COLUMNS: f32 = 690.0;
 const WIDTH_FOR_WHOLE_LINES: f32 = 470.0;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
     let page = controls.options.lab.page;
-    let Some(&event) = bench.events.explained(page, *bench.moment) else {
+    let Some(&event) = data.events.explained(page, *data.moment) else {
         ui.label(if page == Page::Bounce { tr!("lab-no-bounce") } else { tr!("lab-no-turn") });
         return;
     };
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
     });
 }
 
-pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
     let page = controls.options.lab.page;
     let name = match page {
         Page::Wheel => phrase!("lab-next-reversal"),
@@ -70,13 +70,13 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         _ => phrase!("lab-next-bounce"),
     };
     let button = egui::Button::new(format!("{} {}", icon::PLAY_PAUSE, name.text()));
-    let button = button.selected(bench.events.pauses_on_next);
+    let button = button.selected(data.events.pauses_on_next);
     if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
-        bench.events.pauses_on_next ^= true;
-        controls.time.playback.paused &= !bench.events.pauses_on_next;
+        data.events.pauses_on_next ^= true;
+        controls.time.playback.paused &= !data.events.pauses_on_next;
     }
-    let listed: Vec<_> = bench.events.listed(page, *bench.moment).copied().collect();
-    let Some(&shown) = bench.events.explained(page, *bench.moment) else { return };
+    let listed: Vec<_> = data.events.listed(page, *data.moment).copied().collect();
+    let Some(&shown) = data.events.explained(page, *data.moment) else { return };
     let place = listed.iter().position(|event| *event == shown);
     for (icon, tip, index) in [
         (icon::CARET_LEFT, tr!("lab-earlier"), place.and_then(|place| place.checked_sub(1))),
@@ -85,7 +85,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, bench: &mut Ben
         let event = index.and_then(|index| listed.get(index));
         let button = icon_button(icon, ui.spacing().interact_size.y.max(24.0));
         if ui.add_enabled(event.is_some(), button).tip(tip).clicked() {
-            (bench.events.selected, controls.time.playback.paused) = (event.copied(), true);
+            (data.events.selected, controls.time.playback.paused) = (event.copied(), true);
         }
     }
     if !is_phone(ui.ctx()) && page != Page::Impact {

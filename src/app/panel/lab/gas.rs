@@ -36,15 +36,15 @@ const HEAT_STEP: f64 = 1.25;
 const COLUMN: f32 = 190.0;
 const STACKED_CHART: f32 = 150.0;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, shown: GasPlot) {
-    let (world, now) = (&controls.world, bench.moment.now as f64);
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench, shown: GasPlot) {
+    let (world, now) = (&controls.world, data.moment.now as f64);
     let tracks = &controls.time.tracks;
-    let mut readings = GasReadings::of(bench.bodies, &world.settings, &world.walls, tracks, now);
+    let mut readings = GasReadings::of(data.bodies, &world.settings, &world.walls, tracks, now);
     // After a reset, the means still belong to the previous run.
     readings.means.take_if(|_| world.clock.ticks == 0);
     let chart = |ui: &mut Ui, controls: &mut Controls| {
         if shown == GasPlot::Speeds {
-            let speeds = SpeedHistogram::of(bench.speeds.iter(), controls.options.lab.speed_bin);
+            let speeds = SpeedHistogram::of(data.speeds.iter(), controls.options.lab.speed_bin);
             controls.options.lab.speed_bin = speeds.width;
             chart::show(ui, controls, &speeds.chart(), None, || speeds.table());
             return;

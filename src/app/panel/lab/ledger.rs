@@ -12,10 +12,10 @@ use crate::physics::{Totals, Work};
 
 const WIDTH_FOR_COLUMNS: f32 = 620.0;
 
-pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
-    let Some(ledger) = bench.ledger.as_deref() else { return };
+pub(super) fn show(ui: &mut Ui, world: &Contents, data: &Bench) {
+    let Some(ledger) = data.ledger.as_deref() else { return };
     let mut now = Totals::default();
-    bench.bodies.iter().for_each(|body| now.add(body, &world.settings));
+    data.bodies.iter().for_each(|body| now.add(body, &world.settings));
     let Work { bounces, friction, drag, seek, edits } = ledger.work;
     let mut held = vec![
         (phrase!("ledger-opening"), ledger.opening, colors().faint_text),
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, bench: &Bench) {
         (phrase!("energy-potential"), now.potential, colors().acceleration),
         (phrase!("energy-total"), now.energy(), colors().cone),
     ];
-    if bench.bodies.iter().any(|(.., (_, spin))| spin.is_some()) {
+    if data.bodies.iter().any(|(.., (_, spin))| spin.is_some()) {
         held.insert(2, (phrase!("energy-rotation"), now.rotation, colors().belt));
     }
     let mut added = vec![

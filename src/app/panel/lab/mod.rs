@@ -46,7 +46,7 @@ pub(super) struct Bench<'w, 's> {
     counted: Query<'w, 's, CountedParts<'static>>,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
     if let Page::Plot(quantity) = controls.options.lab.page {
         controls.options.lab.quantity = quantity;
     }
@@ -55,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
         ui.horizontal_wrapped(|ui| pages(ui, controls));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().button_padding.x = 8.0;
-            subpages(ui, controls, bench)
+            subpages(ui, controls, data)
         });
     } else {
         ui.horizontal_wrapped(|ui| {
@@ -64,16 +64,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
                 ui.add(icon_button(icon::X, 22.0)).tip(tr!("dismiss")).clicked();
             pages(ui, controls);
             ui.add_space(20.0);
-            subpages(ui, controls, bench);
+            subpages(ui, controls, data);
         });
     }
     ui.separator();
     match controls.options.lab.page {
-        Page::Bounce | Page::Wheel => explanation::show(ui, controls, bench),
-        Page::Plot(quantity) => plot::show(ui, controls, bench, quantity),
-        Page::Ledger => ledger::show(ui, &controls.world, bench),
-        Page::Bodies | Page::Impact => collisions::show(ui, controls, bench),
-        Page::Gas(plot) => gas::show(ui, controls, bench, plot),
+        Page::Bounce | Page::Wheel => explanation::show(ui, controls, data),
+        Page::Plot(quantity) => plot::show(ui, controls, data, quantity),
+        Page::Ledger => ledger::show(ui, &controls.world, data),
+        Page::Bodies | Page::Impact => collisions::show(ui, controls, data),
+        Page::Gas(plot) => gas::show(ui, controls, data, plot),
     }
 }
 
@@ -91,11 +91,11 @@ fn pages(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Shows the tabs and buttons that belong to the current page.
-fn subpages(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
+fn subpages(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
     match &mut controls.options.lab.page {
-        Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, bench),
+        Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, data),
         Page::Plot(quantity) => {
-            let count = plot::QUANTITIES.len() - usize::from(bench.counters.is_empty());
+            let count = plot::QUANTITIES.len() - usize::from(data.counters.is_empty());
             options(ui, quantity, &plot::QUANTITIES[..count])
         }
         page @ (Page::Bodies | Page::Impact) => {
@@ -103,7 +103,7 @@ fn subpages(ui: &mut Ui, controls: &mut Controls, bench: &mut Bench) {
                 [(Page::Bodies, phrase!("plot-bodies")), (Page::Impact, phrase!("lab-impact"))];
             options(ui, page, &tabs);
             if *page == Page::Impact {
-                explanation::choose_event(ui, controls, bench);
+                explanation::choose_event(ui, controls, data);
             }
         }
         Page::Gas(plot) => options(ui, plot, &gas::PLOTS),

@@ -25,11 +25,11 @@ pub(super) const QUANTITIES: [(Quantity, Phrase); 7] = [
     (Quantity::Counts, phrase!("tool-counter")),
 ];
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, bench: &Bench, quantity: Quantity) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench, quantity: Quantity) {
     if quantity == Quantity::Counts {
-        return counts(ui, controls, bench);
+        return counts(ui, controls, data);
     }
-    match series(controls, bench, quantity) {
+    match series(controls, data, quantity) {
         Some((owner, series)) => {
             over_time(ui, controls, &Chart::of_motion(owner, &series, quantity), &series)
         }
@@ -51,11 +51,11 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, ser
 }
 
 /// Plots the selected counter, or else the first.
-fn counts(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
+fn counts(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
     let selected = &controls.world.selection.items;
     let rank = |id: FixtureId| (!selected.contains(&Item::Fixture(id)), id);
-    let chosen = bench.counters.iter().min_by_key(|(id, _)| rank(**id));
-    match Count::take(chosen, bench.counted).first() {
+    let chosen = data.counters.iter().min_by_key(|(id, _)| rank(**id));
+    match Count::take(chosen, data.counted).first() {
         Some(count) => {
             _ = chart::show(ui, controls, &Chart::of_counts(count), None, || table_of_counts(count))
         }
@@ -64,12 +64,12 @@ fn counts(ui: &mut Ui, controls: &mut Controls, bench: &Bench) {
 }
 
 /// Gives a title and the series. If no body is selected, the oldest tracked body is plotted.
-fn series(controls: &Controls, bench: &Bench, quantity: Quantity) -> Option<(String, Series)> {
-    let (tracks, now) = (&*controls.time.tracks, bench.moment.now as f64);
+fn series(controls: &Controls, data: &Bench, quantity: Quantity) -> Option<(String, Series)> {
+    let (tracks, now) = (&*controls.time.tracks, data.moment.now as f64);
     if matches!(quantity, Quantity::Energy | Quantity::Momentum) {
         return Some((tr!("plot-all-bodies"), Series::of_world(&tracks.totals, now)));
     }
-    let candidates = bench.hitboxes.iter().filter(|(id, ..)| {
+    let candidates = data.hitboxes.iter().filter(|(id, ..)| {
         tracks.watched.map_or_else(|| tracks.live.contains_key(id), |watched| watched == **id)
     });
     let (id, hitbox, name) = candidates.min_by_key(|(id, ..)| **id)?;
