@@ -13,12 +13,15 @@ use bevy::math::DVec2;
 use crate::command_line::rebond;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(45);
+const TIMEOUT: Duration = Duration::from_secs(45);
+
+/// The size of the display, in pixels.
+pub const SCREEN_SIZE: DVec2 = DVec2::new(2560.0, 1440.0);
 
 /// Software rendering takes every core, so windows take turns.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
-/// Killed when dropped, so that a failed test leaves nothing running.
+/// A child that is killed when dropped, so that a failed test leaves nothing running.
 struct Process(Child);
 
 impl Drop for Process {
@@ -30,7 +33,7 @@ impl Drop for Process {
 
 pub struct Screen {
     _server: Process,
-    pub display: String,
+    display: String,
     /// The user's folders, and any file that a test needs.
     pub home: tempfile::TempDir,
     _turn: MutexGuard<'static, ()>,
@@ -40,22 +43,21 @@ impl Screen {
     pub fn new() -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let mut command = Command::new("Xvfb");
-        command.args([
-            "-displayfd",
-            "1",
-            "-noreset",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            "2560x1440x24",
-        ]);
+        command.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
+        command.arg(format!("{}x{}x24", SCREEN_SIZE.x, SCREEN_SIZE.y));
         let server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Process(server.expect("Xvfb is missing; scripts/test installs it"));
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         Self { _server: server, display, home, _turn: turn }
+    }
+
+    /// Chooses the keyboard's layout, by arguments for `setxkbmap`.
+    pub fn set_layout(&self, arguments: &str) {
+        let mut command = Command::new("setxkbmap");
+        command.args(["-display", &self.display]).args(arguments.split(' '));
+        assert!(command.status().unwrap().success());
     }
 
     /// The game, set up for this screen.
@@ -84,10 +86,12 @@ impl Screen {
         std::thread::spawn(move || {
             log.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
-        let mut game = Game { screen: self, _process: process, lines, history: Vec::new() };
+        let mut game = Game { screen: self, process, lines, history: Vec::new() };
         game.wait_for("layout-arena", |arena| arena["right"] - arena["left"] > 100.0);
-        // With no window manager, nothing else gives it the keyboard.
-        game.on_window("windowmove %1 0 0 windowfocus --sync %1");
+        // With no window manager, nothing else gives the window the keyboard.
+        game.xdotool(
+            "search --sync --onlyvisible --name Rebond windowmove %1 0 0 windowfocus --sync %1",
+        );
         game.settle();
         game
     }
@@ -97,16 +101,16 @@ pub type Fields = HashMap<String, f64>;
 
 pub struct Game<'a> {
     screen: &'a Screen,
-    _process: Process,
+    process: Process,
     lines: mpsc::Receiver<String>,
     history: Vec<(String, Fields)>,
 }
 
 impl Game<'_> {
     pub fn xdotool(&self, arguments: &str) {
-        // Its --sync would otherwise wait for ever.
+        // A --sync that fails would otherwise wait for ever.
         let mut command = Command::new("timeout");
-        command.arg(PATIENCE.as_secs().to_string()).arg("xdotool");
+        command.arg(TIMEOUT.as_secs().to_string()).arg("xdotool");
         let status = command
             .env("DISPLAY", &self.screen.display)
             .args(arguments.split_whitespace())
@@ -115,18 +119,13 @@ impl Game<'_> {
     }
 
     pub fn on_window(&self, arguments: &str) {
-        self.xdotool(&format!("search --sync --onlyvisible --name Rebond {arguments}"));
-    }
-
-    /// Gives the keyboard to the desktop, as switching to another window does.
-    pub fn leave(&self) {
-        self.xdotool("search --maxdepth 0 .* windowfocus %1 sleep 0.5");
+        self.xdotool(&format!("search --name Rebond {arguments}"));
     }
 
     /// Reads the log up to the next `event` that `accepts` takes.
     #[track_caller]
     pub fn wait_for(&mut self, event: &str, accepts: impl Fn(&Fields) -> bool) -> Fields {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let Ok(line) =
                 self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now()))
@@ -136,20 +135,30 @@ impl Game<'_> {
                     &self.history[self.history.len().saturating_sub(8)..]
                 );
             };
-            assert!(!line.contains("panicked") && !line.contains("escaped"), "{line}");
-            let mut words =
-                line.split_once("trace: ").map_or(&*line, |(_, event)| event).split(' ');
-            let name = words.next().unwrap().to_owned();
-            let field = |word: &str| {
-                word.split_once('=')
-                    .and_then(|(key, value)| Some((key.to_owned(), value.parse().ok()?)))
-            };
-            let fields: Fields = words.filter_map(field).collect();
-            self.history.push((name.clone(), fields.clone()));
-            if name == event && accepts(&fields) {
-                return fields;
+            let (name, fields) = self.record(&line);
+            if name == event && accepts(fields) {
+                return fields.clone();
             }
         }
+    }
+
+    /// Reads all that has been logged so far, so that the next event is a new one.
+    pub fn read_pending(&mut self) {
+        while let Ok(line) = self.lines.try_recv() {
+            self.record(&line);
+        }
+    }
+
+    fn record(&mut self, line: &str) -> &(String, Fields) {
+        assert!(!line.contains("panicked") && !line.contains("escaped"), "{line}");
+        // The time, the level and the module come before the event.
+        let mut words = line.split_once(": ").map_or(line, |(_, event)| event).split(' ');
+        let name = words.next().unwrap().to_owned();
+        let field = |word: &str| {
+            let (key, value) = word.split_once('=')?;
+            Some((key.to_owned(), value.parse().ok()?))
+        };
+        self.history.push_mut((name, words.filter_map(field).collect()))
     }
 
     #[track_caller]
@@ -166,11 +175,12 @@ impl Game<'_> {
         }
     }
 
-    /// Reads the log to its end.
-    pub fn wait_for_exit(&mut self) {
-        let end =
-            std::iter::repeat_with(|| self.lines.recv_timeout(PATIENCE)).find_map(Result::err);
+    /// Presses Ctrl+Q, and waits until the game has ended with no error.
+    pub fn quit(mut self) {
+        self.xdotool("key ctrl+q");
+        let end = std::iter::repeat_with(|| self.lines.recv_timeout(TIMEOUT)).find_map(Result::err);
         assert_eq!(end, Some(mpsc::RecvTimeoutError::Disconnected));
+        assert!(self.process.0.wait().unwrap().success());
     }
 
     /// How many times `event` has been read from the log.
@@ -180,11 +190,11 @@ impl Game<'_> {
 
     /// The last `event` that has been read from the log.
     #[track_caller]
-    pub fn latest(&self, event: &str) -> &Fields {
+    fn latest(&self, event: &str) -> &Fields {
         &self.history.iter().rfind(|(name, _)| name == event).expect(event).1
     }
 
-    /// The pixel at these shares of a part's width and height.
+    /// The pixel at these fractions of a part's width and height.
     #[track_caller]
     pub fn spot(&self, part: &str, across: f64, down: f64) -> DVec2 {
         let sides = self.latest(&format!("layout-{part}"));
@@ -205,20 +215,6 @@ impl Game<'_> {
         self.click(self.spot(part, 0.5, 0.5));
     }
 
-    /// Presses Tab until this part has the keyboard.
-    #[track_caller]
-    pub fn tab_to(&mut self, part: &str) {
-        let middle = self.spot(part, 0.5, 0.5);
-        for _ in 0..30 {
-            self.xdotool("key Tab");
-            self.next("layout-focus");
-            if self.spot("focus", 0.5, 0.5).distance(middle) < 3.0 {
-                return;
-            }
-        }
-        panic!("Tab does not reach {part}");
-    }
-
     pub fn click(&self, pixel: DVec2) {
         self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
     }
@@ -227,14 +223,5 @@ impl Game<'_> {
         self.xdotool(&format!("mousemove {} {} mousedown 1", from.x, from.y));
         self.xdotool(&format!("mousemove {} {}", to.x, to.y));
         self.xdotool("mouseup 1");
-    }
-
-    /// Holds a slider's handle at `share` of its length until the setting has changed.
-    pub fn slide(&mut self, slider: &str, share: f64) -> Fields {
-        let pixel = self.spot(slider, share, 0.5);
-        self.xdotool(&format!("mousemove {} {} mousedown 1", pixel.x, pixel.y));
-        let settings = self.next("settings");
-        self.xdotool("mouseup 1");
-        settings
     }
 }

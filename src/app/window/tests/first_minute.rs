@@ -1,0 +1,105 @@
+//! What a newcomer meets: the prompt, the gallery, a lesson's panel, and a phone.
+
+use bevy::prelude::*;
+use egui_phosphor::regular as icon;
+
+use super::{FRAMES_PER_SECOND, K, REVERSE_ANGLE, Rig};
+use crate::scene::Scene;
+
+const PHONE: Vec2 = Vec2::new(390.0, 844.0);
+
+#[test]
+fn the_prompt_moves_on_as_each_step_is_done_and_does_not_come_back() {
+    let prompts = ["Click anywhere", "Now drag K", "Drag the reverse", "to pull", "to let go"];
+    let step = |rig: &Rig| prompts.iter().position(|prompt| rig.shows(prompt));
+    let mut rig = Rig::launch("welcome");
+    let middle = rig.in_arena(0.5, 0.2);
+    assert!(step(&rig) == Some(0) && rig.shows(icon::X));
+    rig.click(middle);
+    assert_eq!(step(&rig), Some(1));
+    rig.slide(K, 0.2);
+    assert_eq!(step(&rig), Some(2));
+    rig.slide(REVERSE_ANGLE, 0.2);
+    assert_eq!(step(&rig), Some(3));
+    rig.right_click(middle);
+    assert_eq!(step(&rig), Some(4));
+    rig.right_click(middle);
+    assert_eq!(step(&rig), None);
+    let rig = rig.relaunch("welcome");
+    assert!(step(&rig).is_none() && !rig.shows(icon::X));
+}
+
+#[test]
+fn the_gallery_works_by_keyboard_and_one_undo_brings_back_what_was_played_with() {
+    let mut rig = Rig::launch("four-walls");
+    rig.click(rig.place(0.0, 1.0));
+    rig.keys("F2 Right Right Enter");
+    assert_eq!(rig.body_count(), Scene::load("k-row", &[]).unwrap().body_count());
+    rig.keys("Ctrl+z");
+    assert!(rig.body_count() == 2 && !rig.shows("Save your changes"));
+}
+
+#[test]
+fn a_lessons_task_and_both_sliders_stay_put_while_a_wall_is_selected() {
+    let mut rig = Rig::launch("lesson-reflection");
+    rig.resize(1100.0, 700.0, 1.0);
+    rig.keys("2");
+    rig.drag(rig.in_arena(0.02, 0.02), rig.in_arena(0.98, 0.98));
+    let (task, inspector) = (rig.paragraph("Try it: "), rig.control(icon::TRASH));
+    let bottoms = [rig.slider(K), rig.slider(REVERSE_ANGLE), task, inspector].map(|it| it.max.y);
+    assert!(bottoms.is_sorted() && bottoms[0] > 0.0 && bottoms[3] < 600.0, "{bottoms:?}");
+}
+
+#[test]
+fn on_a_phone_the_world_fills_most_of_the_screen_and_controls_fit_a_finger() {
+    #[track_caller]
+    fn fits_a_finger(control: Rect) {
+        let pixels = control.max.round() - control.min.round();
+        assert!(pixels.min_element() >= 44.0 && control.max.x <= PHONE.x, "{control:?}");
+    }
+    let mut rig = Rig::launch("welcome");
+    rig.resize(PHONE.x, PHONE.y, 1.0);
+    let arena = rig.in_arena(1.0, 1.0) - rig.in_arena(0.0, 0.0);
+    assert!(arena.element_product() > 0.55 * PHONE.element_product());
+    assert!(rig.slider(K).min.y > 0.75 * PHONE.y);
+    let open_sheet = |rig: &mut Rig, tab: &str, controls: &[&str]| {
+        rig.tap(rig.control(tab).center());
+        rig.frames(FRAMES_PER_SECOND);
+        controls.iter().chain([&tab]).for_each(|label| fits_a_finger(rig.control(label)));
+    };
+    let (undo, reset) = (icon::ARROW_U_UP_LEFT, icon::ARROW_COUNTER_CLOCKWISE);
+    let tools = [icon::LINE_SEGMENT, icon::RULER, "Bounce and turn", undo, reset];
+    open_sheet(&mut rig, "Tools", &tools);
+    let lab = ["Bounce", "Energy", "Pause on the next bounce", icon::SKIP_FORWARD];
+    open_sheet(&mut rig, "Lab", &lab);
+    fits_a_finger(rig.slider(icon::SKIP_FORWARD));
+    open_sheet(&mut rig, "More", &["File", "Bodies collide with each other", "World"]);
+    fits_a_finger(rig.slider(K));
+    fits_a_finger(rig.field(REVERSE_ANGLE));
+}
+
+#[test]
+fn a_long_name_pushes_no_button_off_a_phone() {
+    let mut rig = Rig::open(&format!("name = '{}'", "A long name. ".repeat(5)));
+    rig.resize(PHONE.x, PHONE.y, 1.0);
+    assert!(rig.control(icon::ARROW_COUNTER_CLOCKWISE).max.x <= PHONE.x);
+}
+
+#[test]
+fn no_tap_on_the_lab_of_a_small_phone_reaches_the_world() {
+    for tap in [Rig::click, Rig::tap] {
+        let mut rig = Rig::launch("lesson-velocity");
+        rig.resize(360.0, 640.0, 1.0);
+        rig.press("Lab");
+        let bodies = rig.body_count();
+        for fraction in [0.1, 0.5, 0.9] {
+            // The lab's tabs lie one row under the timeline.
+            for down in [0.0, 50.0] {
+                let timeline = rig.slider(icon::SKIP_FORWARD);
+                let x = timeline.min.x + fraction * timeline.width();
+                tap(&mut rig, Vec2::new(x, timeline.center().y + down));
+                assert_eq!(rig.body_count(), bodies);
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What the latest frame showed: its controls from egui's AccessKit tree, and its painted text.
+
+use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
+use bevy_egui::{
+    EguiContext, EguiFullOutput, EguiPostUpdateSet,
+    egui::{
+        self,
+        accesskit::{Role, TreeUpdate},
+    },
+};
+
+use super::Rig;
+use crate::app::view::camera::Viewpoint;
+use crate::physics::WorldSettings;
+
+pub(super) fn plugin(app: &mut App) {
+    let read_screen =
+        read_screen.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
+    app.init_resource::<Screen>().add_systems(PostUpdate, read_screen);
+}
+
+#[derive(Resource, Default)]
+struct Screen {
+    /// The widgets are in reading order.
+    widgets: Vec<Widget>,
+    texts: Vec<String>,
+}
+
+struct Widget {
+    role: Role,
+    label: String,
+    rect: Rect,
+    has_focus: bool,
+}
+
+impl Widget {
+    /// A label may be given without the icon beside it.
+    fn is_named(&self, label: &str) -> bool {
+        let is_icon = |character: char| ('\u{e000}'..='\u{f8ff}').contains(&character);
+        self.label == label || self.label.replace(is_icon, "").trim() == label
+    }
+}
+
+fn read_screen(
+    mut context: Single<&mut EguiContext>,
+    output: Single<&EguiFullOutput>,
+    mut screen: ResMut<Screen>,
+) {
+    context.get_mut().enable_accesskit();
+    let output = output.0.as_ref().unwrap();
+    screen.widgets = output.platform_output.accesskit_update.iter().flat_map(widgets).collect();
+    screen.texts.clear();
+    for clipped in &output.shapes {
+        if let egui::Shape::Text(text) = &clipped.shape
+            && clipped.clip_rect.intersects(text.visual_bounding_rect())
+        {
+            screen.texts.push(text.galley.text().to_owned());
+        }
+    }
+}
+
+fn widgets(tree: &TreeUpdate) -> Vec<Widget> {
+    let nodes: HashMap<_, _> = tree.nodes.iter().map(|(id, node)| (*id, node)).collect();
+    let mut unvisited = vec![egui::accesskit_root_id().accesskit_id()];
+    let mut widgets = Vec::new();
+    while let Some(id) = unvisited.pop() {
+        let node = nodes[&id];
+        unvisited.extend(node.children().iter().rev());
+        if let Some(bounds) = node.bounds().filter(|_| node.role() != Role::TextRun) {
+            let [x0, y0, x1, y1] = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|it| it as f32);
+            widgets.push(Widget {
+                role: node.role(),
+                label: node.label().or(node.value()).unwrap_or_default().to_owned(),
+                rect: Rect::new(x0, y0, x1, y1),
+                has_focus: id == tree.focus,
+            });
+        }
+    }
+    widgets
+}
+
+/// All places are in points.
+impl Rig {
+    /// Whether any painted text contains `text`.
+    pub fn shows(&self, text: &str) -> bool {
+        self.texts().iter().any(|shown| shown.contains(text))
+    }
+
+    pub fn texts(&self) -> &[String] {
+        &self.get::<Screen>().texts
+    }
+
+    /// The one button or check box that has this label or icon. An exact match is preferred.
+    #[track_caller]
+    pub fn control(&self, label: &str) -> Rect {
+        let is_control = |widget: &&Widget| matches!(widget.role, Role::Button | Role::CheckBox);
+        let mut found: Vec<_> = self.widgets().filter(is_control).collect();
+        found.retain(|widget| widget.is_named(label));
+        if found.iter().any(|widget| widget.label == label) {
+            found.retain(|widget| widget.label == label);
+        }
+        assert!(found.len() == 1, "{} controls are {label:?} in {:?}", found.len(), self.texts());
+        found[0].rect
+    }
+
+    /// The first slider after this label.
+    #[track_caller]
+    pub fn slider(&self, label: &str) -> Rect {
+        self.widget_after(label, Role::Slider)
+    }
+
+    /// The first field for a number after this label.
+    #[track_caller]
+    pub fn field(&self, label: &str) -> Rect {
+        self.widget_after(label, Role::SpinButton)
+    }
+
+    #[track_caller]
+    pub fn widget_after(&self, label: &str, role: Role) -> Rect {
+        let mut rest = self.widgets().skip_while(|widget| !widget.is_named(label)).skip(1);
+        let Some(widget) = rest.find(|widget| widget.role == role) else {
+            panic!("no {role:?} follows {label:?} in {:?}", self.texts());
+        };
+        widget.rect
+    }
+
+    /// The paragraph of the panel that begins with these words.
+    #[track_caller]
+    pub fn paragraph(&self, start: &str) -> Rect {
+        self.widgets().find(|widget| widget.label.starts_with(start)).expect(start).rect
+    }
+
+    /// The control that has the keyboard.
+    pub fn focused(&self) -> Option<Rect> {
+        self.widgets().find(|widget| widget.has_focus).map(|widget| widget.rect)
+    }
+
+    fn widgets(&self) -> impl Iterator<Item = &Widget> {
+        self.get::<Screen>().widgets.iter()
+    }
+
+    /// The point that shows this place of the world, which is in metres.
+    pub fn place(&self, x: f64, y: f64) -> Vec2 {
+        self.get::<Viewpoint>().lens.screen(DVec2::new(x, y))
+    }
+
+    /// The point at these fractions of the arena's width and height, from its top left corner.
+    pub fn in_arena(&self, across: f64, down: f64) -> Vec2 {
+        let size = self.get::<WorldSettings>().size;
+        self.place((across - 0.5) * size.x, (0.5 - down) * size.y)
+    }
+}
