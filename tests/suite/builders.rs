@@ -13,7 +13,7 @@ use crate::support::*;
 const BALL: &str = "position = [0, 1], velocity = [0.3, -4.1]";
 const FLOOR: &str = "points = [[-2, 0], [2, 0]]";
 
-/// All that two seconds lead to.
+/// Sums up the state after two seconds.
 fn outcome(mut simulation: Simulation) -> (u64, u64, usize) {
     simulation.run(120);
     let painted = simulation.capture().to_toml().unwrap().matches("#010203").count();
@@ -103,7 +103,7 @@ fn a_predicted_path_takes_the_body_s_own_k_spin_rope_and_layers() {
 fn threads_that_include_the_caller_give_the_same_bits() {
     let text = swarm("size = [20, 20]", "count = 5000, radius = 0.04, speed = 3");
     let scene = Scene::parse(&text, "gas").unwrap();
-    // The caller stays in the pool for good, so it must not be one that other tests use.
+    // The caller stays in the pool for good, so it must be a thread that no other test uses.
     let shared = std::thread::spawn(move || {
         let mut gas = Simulation::with_threads(&scene, Threads::new(2).including_caller()).unwrap();
         gas.run(6);

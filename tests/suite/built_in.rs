@@ -39,7 +39,7 @@ fn the_playground_does_not_run_down() {
     assert!(simulation.bodies().zip(before).all(|(body, before)| body.bounces > before));
 }
 
-/// The first scene after it has run for `before` seconds as it is, and then `after` with a `change`.
+/// Runs a scene for `before` seconds as it is, and then for `after` seconds with a `change`.
 fn opening(name: &str, [before, after]: [f64; 2], change: &str) -> Simulation {
     let folder = tempfile::tempdir().unwrap();
     let (path, start) =

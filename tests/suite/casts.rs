@@ -1,4 +1,4 @@
-//! Casts and intersections, beside a search of everything that is written apart from the physics.
+//! Casts and intersections, checked against a brute-force search that shares no code with the physics.
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};

@@ -1,4 +1,4 @@
-//! What is on other layers is not there.
+//! Bodies and walls on different layers pass through each other.
 
 use bevy::prelude::*;
 use rebond::{Scene, prelude::*};
@@ -61,21 +61,21 @@ fn two_heaps_lie_in_each_other_and_fall_through_the_walls_of_neither() {
 #[test]
 fn in_random_scenes_nothing_bounces_off_other_layers_and_a_save_goes_on_alike() {
     let make = |seed| {
-        let mut maker = Maker::new(seed, false);
-        maker.world().walls(6).balls(25);
-        let mut parts = maker.text.clone();
+        let mut generated = RandomScene::new(seed, false);
+        generated.world().walls(6).balls(25);
+        let mut parts = generated.text.clone();
         for header in ["[[wall]]\n", "[[ball]]\n"] {
             let keys =
                 ["", "layers = [1]\ncollides_with = [1]\n", "layers = [2]\ncollides_with = [0]\n"];
             let mut tables = parts.split(header);
             let first = tables.next().unwrap().to_owned();
-            parts = tables.fold(first, |text, table| text + header + maker.pick(&keys) + table);
+            parts = tables.fold(first, |text, table| text + header + generated.pick(&keys) + table);
         }
-        maker.text = parts;
-        maker
+        generated.text = parts;
+        generated
     };
     let mut count = 0;
-    for (maker, mut simulation) in started(24, make) {
+    for (generated, mut simulation) in started(24, make) {
         for _ in 0..90 {
             let bounces: Vec<_> = simulation.tick().copied().collect();
             let world = simulation.world();
@@ -83,14 +83,14 @@ fn in_random_scenes_nothing_bounces_off_other_layers_and_a_save_goes_on_alike() 
             {
                 let is_there = |entity| world.get_entity(entity).is_ok();
                 let meets = layers_of(world, body).interacts_with(layers_of(world, other));
-                assert!(meets || !is_there(body) || !is_there(other), "{}", maker.text);
+                assert!(meets || !is_there(body) || !is_there(other), "{}", generated.text);
                 count += 1;
             }
         }
         let mut copy = start(&simulation.capture().to_toml().unwrap());
         simulation.run(30);
         copy.run(30);
-        assert_eq!(copy.state_hash(), simulation.state_hash(), "{}", maker.text);
+        assert_eq!(copy.state_hash(), simulation.state_hash(), "{}", generated.text);
     }
     assert!(count > 1000);
 }

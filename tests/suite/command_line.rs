@@ -63,7 +63,7 @@ fn totals_give_the_score_and_an_ideal_gass_pressure() {
         column(&format!("run {scene} --totals"), name).pop().unwrap().parse().unwrap()
     };
     assert!(last("breakout --seconds 3", "score") >= 10.0);
-    // One ball at 2.5 and 1.5 m/s, whose centre has 5.6 by 3.6 m, inside 20 m of border.
+    // One ball moves at (2.5, 1.5) m/s. Its centre has 5.6 by 3.6 m of room, inside 20 m of border.
     let pressure = (2.0 * 2.5 * 2.5 / 5.6 + 2.0 * 1.5 * 1.5 / 3.6) / 20.0;
     near(last("four-walls --seconds 336", "pressure"), pressure, 1e-9);
     near(last("four-walls --seconds 1", "temperature"), 4.25, 1e-12);

@@ -235,10 +235,10 @@ fn bad_settings_stop_time_and_a_bad_seek_pulls_nothing_until_they_are_mended() {
     ];
     for spoil in spoilers {
         let mut simulation = run(&text, 0.5);
-        let sound = settings(&simulation).clone();
+        let valid = settings(&simulation).clone();
         spoil(&mut simulation.world_mut().resource_mut());
         simulation.run(9);
-        simulation.world_mut().insert_resource(sound);
+        simulation.world_mut().insert_resource(valid);
         simulation.run(30);
         assert_eq!(simulation.state_hash(), run(&text, 1.0).state_hash());
     }

@@ -51,7 +51,7 @@ fn at_k_0_a_ball_stays_on_a_pyramid_of_any_size() {
 }
 
 #[test]
-fn at_k_1_a_struck_column_of_any_height_keeps_the_energy_of_the_blow() {
+fn at_k_1_a_struck_column_of_any_height_keeps_the_energy_of_the_impact() {
     for count in [32, 33, 300, 1000] {
         let column = line([0.0, -149.9], [0.0, 0.2], count, "radius = 0.1");
         let ball = format!("position = [0, {}], radius = 0.1", 0.2 * f64::from(count) - 147.9);
@@ -123,7 +123,7 @@ fn a_jar_settles_at_any_size_and_tick_rate() {
         let mut end = run(&swarm(&world, &format!("count = 100, radius = {radius}")), 5.0);
         assert_eq!(fastest(&end), 0.0);
         assert!(closest(&end) > 0.99 * 2.0 * radius);
-        // The stress that its landing has locked in fades first.
+        // The stress that the landing has locked in fades first.
         advance(&mut end, 10.0);
         assert_eq!(diagnostics(&end).sleeping_bodies, 100);
     }

@@ -45,7 +45,7 @@ fn overlaps(bodies: &[Sample]) -> Vec<([usize; 2], f64)> {
 }
 
 /// Whether a body is on the side of the scene's walls on which it began.
-fn is_contained(scene: &Everyday, size: DVec2, position: DVec2) -> bool {
+fn is_contained(scene: &ContactScene, size: DVec2, position: DVec2) -> bool {
     position.abs().cmplt(0.5 * size).all()
         && match scene.kind {
             Kind::Belt => position.y > -0.45 * size.y + 0.98 * scene.radius,
@@ -55,7 +55,7 @@ fn is_contained(scene: &Everyday, size: DVec2, position: DVec2) -> bool {
 }
 
 /// The first rule that the scene breaks.
-pub fn check(scene: &Everyday) -> Result<(), String> {
+pub fn check(scene: &ContactScene) -> Result<(), String> {
     let mut simulation = start(&scene.text);
     Ledger::open(simulation.world_mut());
     let WorldSettings { tick_rate, size, gravity, .. } = *settings(&simulation);
@@ -108,7 +108,7 @@ pub fn check(scene: &Everyday) -> Result<(), String> {
 #[test]
 fn everyday_scenes_keep_every_rule() {
     for seed in seeds(60) {
-        let scene = Everyday::new(seed);
+        let scene = ContactScene::new(seed);
         check(&scene).unwrap_or_else(|fault| panic!("{fault}\n{}", scene.text));
     }
 }

@@ -14,17 +14,17 @@ pub enum Kind {
     Strings,
 }
 
-pub struct Everyday {
+pub struct ContactScene {
     pub kind: Kind,
     pub text: String,
     pub count: usize,
-    /// Of the smallest body.
+    /// The radius of the smallest body.
     pub radius: f64,
     mass_ratio: f64,
     random: Xoshiro256PlusPlus,
 }
 
-impl Everyday {
+impl ContactScene {
     pub fn new(seed: u64) -> Self {
         use Kind::*;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -122,7 +122,7 @@ impl Everyday {
         }
     }
 
-    /// It drives the bodies against the side of the arena.
+    /// The belt drives the bodies against the side of the arena.
     fn belt(&mut self) {
         let (side, friction) = (self.side(), self.pick(&[0.3, 0.8]));
         self.world([2.0 * side, side], 0.0, friction);
@@ -135,7 +135,7 @@ impl Everyday {
         self.swarms([-side, floor + 0.1 * self.radius, side, 0.5 * side]);
     }
 
-    /// It turns as one with its vane, and so squeezes nothing.
+    /// The drum turns as one with its vane, and so squeezes nothing.
     fn drum(&mut self) {
         let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
         self.world([2.0 * side, 2.0 * side], 0.0, friction);

@@ -131,7 +131,7 @@ fn a_pile_settles_lies_still_and_wakes() {
         Velocity(DVec2::Y * -10.0),
     );
     pile.world_mut().spawn(hammer);
-    // It lands after a tenth of a second.
+    // The hammer lands after a tenth of a second.
     advance(&mut pile, 0.15);
     assert!(pile.bodies().filter(|ball| ball.velocity.length() > 0.5).count() > 20);
 }
@@ -220,7 +220,7 @@ fn an_elastic_stack_that_is_struck_adds_no_energy() {
 }
 
 #[test]
-fn a_blow_goes_down_a_resting_stack_and_comes_back() {
+fn an_impact_goes_down_a_resting_stack_and_comes_back() {
     let balls = [TWO_STACKED[0], TWO_STACKED[1], "position = [0, 1]"];
     let end = run(&scene(&format!("{COLLIDING}, {EARTH}, restitution = 0.9"), &balls, &[]), 0.65);
     assert!(body(&end, 2).velocity.y > 4.0, "{:?}", body(&end, 2));

@@ -88,7 +88,7 @@ fn a_split_fans_out_at_one_speed_in_the_new_colour_and_keeps_to_the_limit() {
 #[test]
 fn a_one_way_floor_lets_a_body_up_and_then_bears_it_unless_it_is_only_partway() {
     for shape in ["radius = 0.1", "box = [0.2, 0.2]"] {
-        // Its centre gets to 0.83 m, or to 0.08 m.
+        // The ball's centre gets to 0.83 m, or to 0.08 m.
         for (speed, rest) in [(6.0, 0.1), (4.6, -1.9)] {
             let ball = format!("position = [0, -1], velocity = [0, {speed}], {shape}");
             let end = run(&scene(DEAD, &[&ball], &[FLOOR]), 4.0);

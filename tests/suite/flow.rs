@@ -68,7 +68,7 @@ fn a_drain_goes_by_the_parabola_and_not_by_a_tangent_or_a_chord() {
         is_drained("position = [0, 0], velocity = [0, 5]", "[-1, 0.01, 1, 0.04]"),
         [true; 2]
     );
-    // It peaks at 0.01274 m in the middle of the first tick.
+    // The ball peaks at 0.01274 m in the middle of the first tick.
     let lob = "position = [0, 0], velocity = [1, 0.5]";
     assert_eq!(is_drained(lob, "[-1, 0.0127, 1, 1]"), [true; 2]);
     assert_eq!(is_drained(lob, "[-1, 0.0128, 1, 1]"), [false; 2]);

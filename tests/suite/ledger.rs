@@ -7,7 +7,7 @@ use rebond::{
 
 use crate::{command_line::rebond, random_scene::*, support::*};
 
-/// The entries, and the largest error on the way. What a trapped body loses is left out of that.
+/// Gives the entries, and the largest error on the way, which leaves out what trapped bodies lose.
 fn account(mut simulation: Simulation, ticks: u32) -> (Work, f64) {
     Ledger::open(simulation.world_mut());
     let (mut worst, mut error, mut lost) = (0.0f64, 0.0, 0.0);
@@ -20,7 +20,7 @@ fn account(mut simulation: Simulation, ticks: u32) -> (Work, f64) {
         if traps(&simulation) > before.0 {
             lost += f64::min(error - before.1, 0.0);
         }
-        // `max` would pass over one that is not a number.
+        // `max` would pass over an error that is not a number.
         assert!(error.is_finite());
         worst = worst.max((error - lost).abs());
     }
@@ -75,30 +75,30 @@ fn each_cause_gets_its_own_entry_and_no_other() {
 #[test]
 fn a_lone_body_leaves_under_a_microjoule_unexplained() {
     let make = |seed| {
-        let mut maker = Maker::new(seed, seed % 4 < 2);
-        let collide = maker.pick(&[true, false]);
-        maker.world().line(format_args!("ball_collisions = {collide}")).walls(5);
+        let mut generated = RandomScene::new(seed, seed % 4 < 2);
+        let collide = generated.pick(&[true, false]);
+        generated.world().line(format_args!("ball_collisions = {collide}")).walls(5);
         if seed % 3 == 0 {
-            maker.line("spin = 70\nslide = [1, 0.5]");
+            generated.line("spin = 70\nslide = [1, 0.5]");
         }
-        maker.balls(1);
-        maker
+        generated.balls(1);
+        generated
     };
-    for (maker, simulation) in started(200, make) {
+    for (generated, simulation) in started(200, make) {
         let (_, error) = account(simulation, 400);
-        assert!(error < 1e-6, "{error}\n{}", maker.text);
+        assert!(error < 1e-6, "{error}\n{}", generated.text);
     }
 }
 
 #[test]
-fn what_a_rod_takes_from_a_blow_is_entered_as_a_bounce() {
+fn what_a_rod_takes_from_an_impact_is_entered_as_a_bounce() {
     let balls = [
         "position = [0, 0], radius = 0.1, rod = { anchor = [0, -1] }",
         "position = [0.1, 0.5], radius = 0.1, velocity = [0, -2]",
     ];
     let (work, error) =
         account(start(&scene("restitution = 1, ball_collisions = true", &balls, &[])), 24);
-    // The blow is 30° off the rod, so the rod stops 3/4 of the striker's 2 m/s.
+    // The impact is 30° off the rod, so the rod stops 3/4 of the striker's 2 m/s.
     assert!((work.bounces + 1.125).abs() < 1e-6 && error < 1e-6, "{work:?}, {error}");
 }
 

@@ -6,7 +6,7 @@ use rebond::prelude::*;
 
 use crate::{random_scene::*, support::*};
 
-/// At x = -2 + (1 - cos(πt)), so that it passes x = -1 at π m/s after half a second.
+/// This wall is at x = -2 + (1 - cos(πt)), so it passes x = -1 at π m/s after half a second.
 const PADDLE: &str = "points = [[-2, -1], [-2, 1]], slide = [2, 0], period = 2";
 const SPINNING_SQUARE: &str = "points = [[-1, -1], [1, -1], [1, 1], [-1, 1]], closed = true";
 
@@ -87,31 +87,31 @@ fn a_squeezed_body_with_no_way_out_is_crushed() {
 #[test]
 fn nothing_gets_out_of_a_turning_drum_or_into_it() {
     for seed in seeds(40) {
-        let mut maker = Maker::new(seed, seed % 4 < 2);
-        maker.world().line("size = [8, 6]");
-        let (collide, limit) = (maker.pick(&[true, false]), maker.pick(&[1, 20, 20]));
-        maker.line(format_args!("ball_collisions = {collide}\nmax_speed = {limit}"));
-        let shape = maker
+        let mut generated = RandomScene::new(seed, seed % 4 < 2);
+        generated.world().line("size = [8, 6]");
+        let (collide, limit) = (generated.pick(&[true, false]), generated.pick(&[1, 20, 20]));
+        generated.line(format_args!("ball_collisions = {collide}\nmax_speed = {limit}"));
+        let shape = generated
             .pick(&[SPINNING_SQUARE, "center = [0, 0], radius = 1"])
             .replace("], c", "]\nc")
             .replace("], r", "]\nr");
-        let (spin, slide) = (maker.pick(&[0, 20, -200, 900]), maker.pick(&[0.0, 0.3, 1.0]));
-        let period = maker.pick(&[0.3, 3.0]);
-        maker.line(format_args!(
+        let (spin, slide) = (generated.pick(&[0, 20, -200, 900]), generated.pick(&[0.0, 0.3, 1.0]));
+        let period = generated.pick(&[0.3, 3.0]);
+        generated.line(format_args!(
             "[[wall]]\n{shape}\nspin = {spin}\nslide = [{slide}, 0.2]\nperiod = {period}"
         ));
         for region in ["[-0.7, -0.7, 0.7, 0.7]", "[-3, 1.5, 3, 3]"] {
-            maker
+            generated
                 .line(format_args!("[[swarm]]\ncount = 16\nspeed = 2\nregion = {region}"))
                 .kind(&[0.02, 0.1]);
         }
-        let mut simulation = maker.start(1);
+        let mut simulation = generated.start(1);
         for tick in 0..120 {
             simulation.run(1);
             let time = simulation.seconds();
             let center = DVec2::new(slide, 0.2) * 0.5 * (1.0 - (2.0 * PI * time / period).cos());
             let backward = DVec2::from_angle(-(f64::from(spin) * time).to_radians());
-            assert_eq!(simulation.bodies().count(), 32, "tick {tick}\n{}", maker.text);
+            assert_eq!(simulation.bodies().count(), 32, "tick {tick}\n{}", generated.text);
             for body in simulation.bodies() {
                 let place = backward.rotate(body.position - center);
                 let reach = if shape.starts_with("points") {
@@ -123,7 +123,7 @@ fn nothing_gets_out_of_a_turning_drum_or_into_it() {
                 assert!(
                     clearance > 0.7 * body.hitbox.half_size().min_element(),
                     "tick {tick}: {body:?}\n{}",
-                    maker.text
+                    generated.text
                 );
             }
         }

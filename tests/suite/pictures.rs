@@ -21,7 +21,7 @@ impl Picture {
         Self { width, pixels: bytes.as_chunks().0.to_vec() }
     }
 
-    /// Each frame as it is shown, with its hundredths of a second.
+    /// Each frame as it is shown, with its delay in hundredths of a second.
     pub fn of_gif(path: &Path) -> Vec<(Self, u16)> {
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
@@ -36,7 +36,7 @@ impl Picture {
         options.read_info(fs::File::open(path).unwrap()).unwrap().into_iter().map(shown).collect()
     }
 
-    /// The middle of its red, in metres, if it shows a 6 by 4 arena with a narrow margin.
+    /// The middle of the red pixels, in metres. The picture must show a 6 by 4 arena.
     pub fn red_spot(&self) -> [f64; 2] {
         let is_red = |[red, green, blue, _]: [u8; 4]| red > 150 && green.max(blue) < 50;
         let red: Vec<_> = (0..self.pixels.len()).filter(|&at| is_red(self.pixels[at])).collect();

@@ -1,4 +1,4 @@
-//! The plugin, in an app of somebody else's.
+//! The plugin, in another program's app.
 
 use bevy::{
     ecs::{entity_disabling::Disabled, system::RunSystemOnce},
@@ -346,7 +346,7 @@ fn sizes_and_rates_out_of_range_neither_hang_nor_spoil_other_bodies() {
             Position(DVec2::new(1.0, -1.0)),
             Velocity(DVec2::NEG_Y),
         ));
-        let sound = world.spawn((Hitbox::default(), Position(DVec2::Y), Velocity(DVec2::X))).id();
+        let valid = world.spawn((Hitbox::default(), Position(DVec2::Y), Velocity(DVec2::X))).id();
         world.spawn((
             Wall::line(DVec2::new(-4.0, 0.0), DVec2::new(4.0, 0.0)),
             Paddle::new(DVec2::new(0.0, -3.0), 9.0),
@@ -354,7 +354,7 @@ fn sizes_and_rates_out_of_range_neither_hang_nor_spoil_other_bodies() {
         simulation.run(60);
         simulation.world_mut().resource_mut::<WorldSettings>().tick_rate = 0.0;
         simulation.run(5);
-        at(simulation.world().get::<Position>(sound).unwrap().0, 1.0, 1.0);
+        at(simulation.world().get::<Position>(valid).unwrap().0, 1.0, 1.0);
     }
 }
 

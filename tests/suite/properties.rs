@@ -4,23 +4,23 @@ use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
 
 use crate::{random_scene::*, support::*};
 
-fn maze(seed: u64, is_lively: bool) -> Maker {
-    let mut maker = Maker::new(seed, is_lively);
-    maker.world().walls(7).balls(8);
-    maker
+fn maze(seed: u64, may_gain_energy: bool) -> RandomScene {
+    let mut generated = RandomScene::new(seed, may_gain_energy);
+    generated.world().walls(7).balls(8);
+    generated
 }
 
 #[test]
 fn no_body_crosses_a_wall_or_stops_being_finite() {
-    for (maker, mut simulation) in started(100, |seed| maze(seed, seed % 4 < 2)) {
+    for (generated, mut simulation) in started(100, |seed| maze(seed, seed % 4 < 2)) {
         check_containment(&mut simulation, 300)
-            .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
+            .unwrap_or_else(|fault| panic!("{fault}\n{}", generated.text));
     }
 }
 
 #[test]
 fn k_up_to_one_adds_no_energy() {
-    for (maker, mut simulation) in started(150, |seed| maze(seed, false)) {
+    for (generated, mut simulation) in started(150, |seed| maze(seed, false)) {
         // With drag, a tick's parabola is off the true path by up to k g dt³/12 (docs/physics.md).
         let WorldSettings { drag, gravity, tick_rate, .. } = *settings(&simulation);
         let mass: f64 = simulation.bodies().map(|body| body.mass).sum();
@@ -30,7 +30,7 @@ fn k_up_to_one_adds_no_energy() {
             let before = energy(&simulation);
             simulation.run(1);
             let gain = energy(&simulation) - before;
-            assert!(gain < allowed, "tick {tick} added {gain} J\n{}", maker.text);
+            assert!(gain < allowed, "tick {tick} added {gain} J\n{}", generated.text);
         }
     }
 }
@@ -38,47 +38,48 @@ fn k_up_to_one_adds_no_energy() {
 #[test]
 fn a_run_repeats_bit_for_bit_on_any_number_of_threads() {
     let crowded_maze = |seed| {
-        let mut maker = maze(seed, true);
-        maker.line("[[swarm]]\ncount = 9000\nradius = 0.02\nspeed = 3\nlook = 'wheel'");
-        maker
+        let mut generated = maze(seed, true);
+        generated.line("[[swarm]]\ncount = 9000\nradius = 0.02\nspeed = 3\nlook = 'wheel'");
+        generated
     };
-    for (maker, _) in started(5, crowded_maze) {
+    for (generated, _) in started(5, crowded_maze) {
         let hashes = [1, 1, 2, 5].map(|threads| {
-            let mut simulation = maker.start(threads);
+            let mut simulation = generated.start(threads);
             simulation.run(20);
             assert_eq!(simulation.bodies().count(), 9008);
             simulation.state_hash()
         });
-        assert_eq!(hashes, [hashes[0]; 4], "{}", maker.text);
+        assert_eq!(hashes, [hashes[0]; 4], "{}", generated.text);
     }
 }
 
-fn crowd(seed: u64, is_lively: bool) -> Maker {
-    let mut maker = Maker::new(seed, is_lively);
-    maker.world().line("ball_collisions = true\nmax_speed = 30").walls(3).balls(3);
-    maker.line("[[wall]]\npoints = [[-3, -1], [3, 0]]\n[[wall]]\ncenter = [1, 1]\nradius = 0.9");
+fn crowd(seed: u64, may_gain_energy: bool) -> RandomScene {
+    let mut generated = RandomScene::new(seed, may_gain_energy);
+    generated.world().line("ball_collisions = true\nmax_speed = 30").walls(3).balls(3);
+    generated
+        .line("[[wall]]\npoints = [[-3, -1], [3, 0]]\n[[wall]]\ncenter = [1, 1]\nradius = 0.9");
     for _ in 0..2 {
-        maker.line("[[swarm]]\ncount = 40\nspeed = 2").kind(&[0.04, 0.1, 0.15]);
+        generated.line("[[swarm]]\ncount = 40\nspeed = 2").kind(&[0.04, 0.1, 0.15]);
     }
-    maker
+    generated
 }
 
 #[test]
 fn colliding_bodies_push_nobody_through_a_wall() {
-    for (maker, mut simulation) in started(24, |seed| crowd(seed, seed % 4 < 2)) {
+    for (generated, mut simulation) in started(24, |seed| crowd(seed, seed % 4 < 2)) {
         check_containment(&mut simulation, 150)
-            .unwrap_or_else(|fault| panic!("{fault}\n{}", maker.text));
+            .unwrap_or_else(|fault| panic!("{fault}\n{}", generated.text));
     }
 }
 
 #[test]
 fn colliding_bodies_never_have_more_energy_than_they_began_with() {
-    for (maker, mut simulation) in started(24, |seed| crowd(seed, false)) {
+    for (generated, mut simulation) in started(24, |seed| crowd(seed, false)) {
         let first = energy(&simulation);
         for tick in 0..200 {
             simulation.run(1);
             let ratio = energy(&simulation) / first;
-            assert!(ratio < 1.0 + 1e-9, "tick {tick} has {ratio} of it\n{}", maker.text);
+            assert!(ratio < 1.0 + 1e-9, "tick {tick} has {ratio} of it\n{}", generated.text);
         }
     }
 }
@@ -86,26 +87,27 @@ fn colliding_bodies_never_have_more_energy_than_they_began_with() {
 #[test]
 fn colliding_bodies_conserve_momentum() {
     for seed in seeds(24) {
-        let mut maker = Maker::new(seed, false);
-        let (restitution, friction) = (maker.pick(&[0.0, 0.4, 1.0]), maker.pick(&[0.0, 0.5]));
-        maker.line("[world]\nsize = [200, 200]\nball_collisions = true");
-        maker.line(format_args!("restitution = {restitution}\nfriction = {friction}"));
+        let mut generated = RandomScene::new(seed, false);
+        let (restitution, friction) =
+            (generated.pick(&[0.0, 0.4, 1.0]), generated.pick(&[0.0, 0.5]));
+        generated.line("[world]\nsize = [200, 200]\nball_collisions = true");
+        generated.line(format_args!("restitution = {restitution}\nfriction = {friction}"));
         // Two slabs squeeze the crowd, so that it has lasting contacts too.
         for side in [-1, 1] {
             let slab = format!("position = [{}, 0]\nvelocity = [{}, 0]", 2 * side, -2 * side);
-            maker.line(format_args!("[[ball]]\n{slab}\nbox = [0.5, 6]\nmass = 300"));
+            generated.line(format_args!("[[ball]]\n{slab}\nbox = [0.5, 6]\nmass = 300"));
         }
-        maker
+        generated
             .line("[[swarm]]\ncount = 100\nspeed = 1\nregion = [-1.7, -1.5, 1.7, 1.5]")
             .kind(&[0.06, 0.12]);
-        let mut simulation = maker.start(1);
+        let mut simulation = generated.start(1);
         let momentum = |simulation: &Simulation| {
             simulation.bodies().map(|body| body.velocity * body.mass).sum::<DVec2>()
         };
         let before = momentum(&simulation);
         simulation.run(120);
         assert!(simulation.bodies().map(|body| body.bounces).sum::<u64>() > 50);
-        assert!(momentum(&simulation).abs_diff_eq(before, 1e-8), "{}", maker.text);
+        assert!(momentum(&simulation).abs_diff_eq(before, 1e-8), "{}", generated.text);
     }
 }
 
@@ -129,7 +131,7 @@ fn a_colliding_crowd_has_one_state_on_any_number_of_threads() {
     }
 }
 
-/// One thread takes these through one queue, and more share them out as strips where they can.
+/// One thread puts a gas through one queue, and several threads cut it into strips where they can.
 #[test]
 fn a_large_gas_has_the_same_impacts_in_the_same_order_on_any_number_of_threads() {
     let extras = [

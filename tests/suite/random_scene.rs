@@ -1,4 +1,4 @@
-//! Seeded random scenes, and a check that bodies keep out of walls, written apart from the physics.
+//! Seeded random scenes, and a check that bodies keep out of walls, which shares no code with the physics.
 
 use std::fmt::Write;
 
@@ -10,33 +10,33 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("REBOND_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
-/// The scenes that `make` gives for the [`seeds`], started. Only a few may lack the room to start.
-pub fn started(usual: u64, make: impl Fn(u64) -> Maker) -> Vec<(Maker, Simulation)> {
-    let all = seeds(usual).map(make).filter_map(|maker| {
-        let simulation = maker.try_start(1).ok()?;
-        Some((maker, simulation))
+/// Starts the scene that `make` gives for each of the [`seeds`]. Only a few may lack the room to start.
+pub fn started(usual: u64, make: impl Fn(u64) -> RandomScene) -> Vec<(RandomScene, Simulation)> {
+    let all = seeds(usual).map(make).filter_map(|generated| {
+        let simulation = generated.try_start(1).ok()?;
+        Some((generated, simulation))
     });
     let all: Vec<_> = all.collect();
     assert!(4 * all.len() as u64 > 3 * seeds(usual).end, "only {} scenes started", all.len());
     all
 }
 
-pub struct Maker {
+pub struct RandomScene {
     random: Xoshiro256PlusPlus,
-    /// Half of the scenes keep to a coarse grid, which breeds ties, tangents and exact corners.
+    /// Half of the scenes keep to a coarse grid, which gives many ties, tangents and exact corners.
     is_on_grid: bool,
     /// Whether anything may add energy.
-    pub is_lively: bool,
+    pub may_gain_energy: bool,
     pub text: String,
 }
 
-impl Maker {
-    pub fn new(seed: u64, is_lively: bool) -> Self {
+impl RandomScene {
+    pub fn new(seed: u64, may_gain_energy: bool) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
             random,
             is_on_grid: seed.is_multiple_of(2),
-            is_lively,
+            may_gain_energy,
             text: format!("seed = {seed}\n"),
         }
     }
@@ -69,13 +69,17 @@ impl Maker {
 
     fn restitution(&mut self, odds: u32) {
         let values = [0.0, 0.3, 0.7, 0.95, 1.0, 1.3, 4.0];
-        self.sometimes(odds, "restitution", if self.is_lively { &values } else { &values[..5] });
+        self.sometimes(
+            odds,
+            "restitution",
+            if self.may_gain_energy { &values } else { &values[..5] },
+        );
     }
 
     pub fn world(&mut self) -> &mut Self {
         let gravity = self.pick(&["[0, 0]", "[0, -9.81]", "[0, -9.81]", "[3, -20]"]);
         let law = self.pick(&["normal", "whole"]);
-        if self.is_lively && self.pick(&[true, false]) {
+        if self.may_gain_energy && self.pick(&[true, false]) {
             let target = self.point();
             self.line(format_args!("[seek]\ntarget = {target}\nstrength = 12"));
         }
@@ -104,7 +108,7 @@ impl Maker {
             };
             self.restitution(4);
             self.sometimes(6, "friction", &[0.0, 0.5]);
-            if self.is_lively {
+            if self.may_gain_energy {
                 self.sometimes(6, "launch_vy", &[0.01, 5.0, -5.0]);
             }
         }
@@ -133,7 +137,7 @@ impl Maker {
         self
     }
 
-    /// The same as [`Self::world`], mostly with friction, and with the keys of rotation.
+    /// Writes a [`Self::world`] that mostly has friction, and has the keys of rotation.
     pub fn spinning_world(&mut self) -> &mut Self {
         let start = self.text.len();
         if !self.world().text[start..].contains("friction") {
@@ -147,16 +151,16 @@ impl Maker {
         self
     }
 
-    /// Goes on with the latest wall.
+    /// Adds keys to the latest wall.
     pub fn traction(&mut self) {
         self.sometimes(4, "grip", &[0.0, 1.0]);
         self.sometimes(4, "rolling_resistance", &[0.0, 0.1]);
-        if self.is_lively {
+        if self.may_gain_energy {
             self.sometimes(2, "belt", &[-3.0, 0.5]);
         }
     }
 
-    /// Half of them hang on a string or a rod.
+    /// Half of the balls hang on a string or a rod.
     pub fn spinning_ball(&mut self) {
         let (position, velocity) = (self.point() * 0.8, self.point() * self.pick(&[0.0, 1.0, 5.0]));
         self.line(format_args!("[[ball]]\nposition = {position}\nvelocity = {velocity}"));
@@ -180,7 +184,7 @@ impl Maker {
         self.try_start(threads).unwrap_or_else(|error| panic!("{error}\n{}", self.text))
     }
 
-    /// It fails for the few scenes whose walls leave a ball no room.
+    /// Fails for the few scenes whose walls leave a ball no room.
     fn try_start(&self, threads: usize) -> Result<Simulation, SceneError> {
         let scene = Scene::parse(&self.text, "random").unwrap();
         Simulation::with_threads(&scene, Threads::new(threads))
@@ -240,7 +244,7 @@ pub fn check_containment(simulation: &mut Simulation, ticks: u32) -> Result<(), 
     Ok(())
 }
 
-/// Which side of it a place is on, for a whole circle or a line right across the arena.
+/// Which side of a wall a place is on, if the wall is a whole circle or crosses the arena.
 fn side(wall: &WallShape, place: DVec2, edge: DVec2) -> Option<bool> {
     match *wall {
         WallShape::Circle { center, radius, arc: None } => Some(place.distance(center) < radius),

@@ -5,7 +5,7 @@ use rebond::{Scene, physics::Input, prelude::*};
 
 use crate::{random_scene::*, support::*};
 
-/// A heap that sleeps, under bricks that break, with most else that has state.
+/// A heap that sleeps, under bricks that break, with most other things that have state.
 const BUSY: &str = "
     world = { gravity = [0, -9.81], restitution = 0.3, friction = 0.3, ball_collisions = true, size = [12, 8] }
     swarm = [{ count = 60, radius = 0.12, region = [-6, -4, -4, -1] }]
@@ -21,12 +21,12 @@ const BUSY: &str = "
         { points = [[2, -2], [3, -2]], spin = 100 },
     ]";
 
-/// All that can be told of the state after each few ticks. A `whim` changes the input.
-fn play(simulation: &mut Simulation, ticks: u32, whim: f64) -> Vec<(u64, String, Vec<f64>)> {
+/// Records the whole state every 20 ticks, while the pointer swings at this `frequency`.
+fn play(simulation: &mut Simulation, ticks: u32, frequency: f64) -> Vec<(u64, String, Vec<f64>)> {
     let steps = (0..ticks / 20).map(|_| {
         let mut times = Vec::new();
         for _ in 0..20 {
-            let x = 2.0 * (whim * simulation.seconds()).sin();
+            let x = 2.0 * (frequency * simulation.seconds()).sin();
             simulation.world_mut().resource_mut::<Input>().pointer = Some(DVec2::X * x);
             simulation.run(1);
             times.extend(messages(simulation.world_mut()).iter().map(|it: &SensorEntered| it.time));
@@ -77,12 +77,12 @@ fn a_replay_matches_a_world_that_never_went_back() {
 #[test]
 fn random_scenes_that_go_back_at_every_tick_keep_their_bits() {
     let make = |seed| {
-        let mut maker = Maker::new(seed, true);
-        maker.world().walls(5).balls(20);
-        maker
+        let mut generated = RandomScene::new(seed, true);
+        generated.world().walls(5).balls(20);
+        generated
     };
-    for (maker, mut simulation) in started(16, make) {
-        let mut straight = maker.start(1);
+    for (generated, mut simulation) in started(16, make) {
+        let mut straight = generated.start(1);
         for _ in 0..40 {
             let checkpoint = Checkpoint::save(simulation.world_mut());
             simulation.run(3);
@@ -90,7 +90,7 @@ fn random_scenes_that_go_back_at_every_tick_keep_their_bits() {
             simulation.run(1);
             straight.run(1);
         }
-        assert_eq!(simulation.state_hash(), straight.state_hash(), "{}", maker.text);
+        assert_eq!(simulation.state_hash(), straight.state_hash(), "{}", generated.text);
     }
 }
 

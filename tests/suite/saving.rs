@@ -42,19 +42,22 @@ fn a_pile_resumes_from_its_middle() {
 #[test]
 fn random_scenes_with_moving_walls_emitters_and_drains_resume() {
     let make = |seed| {
-        let mut maker = Maker::new(seed, seed % 4 < 2);
-        let collide = maker.pick(&[true, false]);
-        maker.world().line(format_args!("ball_collisions = {collide}\nmax_speed = 20")).walls(3);
-        maker.line("spin = 40\nslide = [0.5, 0.3]").walls(2).balls(4).line("look = 'wheel'");
-        maker
+        let mut generated = RandomScene::new(seed, seed % 4 < 2);
+        let collide = generated.pick(&[true, false]);
+        generated
+            .world()
+            .line(format_args!("ball_collisions = {collide}\nmax_speed = 20"))
+            .walls(3);
+        generated.line("spin = 40\nslide = [0.5, 0.3]").walls(2).balls(4).line("look = 'wheel'");
+        generated
             .line("[[emitter]]\nposition = [0.1, 1.7]\nrate = 23\nspread = 360\nspeed = 2")
             .kind(&[0.05, 0.1]);
-        maker.line("[[drain]]\nregion = [-3, -2, -1, -1]");
-        maker
+        generated.line("[[drain]]\nregion = [-3, -2, -1, -1]");
+        generated
     };
-    for (mut maker, mut simulation) in started(40, make) {
-        simulation.run(maker.pick(&[0, 1, 50, 90]));
-        assert_resumes(simulation, 40, &maker.text);
+    for (mut generated, mut simulation) in started(40, make) {
+        simulation.run(generated.pick(&[0, 1, 50, 90]));
+        assert_resumes(simulation, 40, &generated.text);
     }
 }
 

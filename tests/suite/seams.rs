@@ -13,7 +13,7 @@ fn brick(left: f64, right: f64, keys: &str) -> String {
     )
 }
 
-/// Two with a seam at x = 0. They score 1 and 10.
+/// Two bricks meet at x = 0, and score 1 and 10.
 fn bricks(keys: &str) -> Vec<String> {
     vec![
         brick(-0.5, 0.0, &format!("score = 1, {keys}")),

@@ -1,4 +1,4 @@
-//! Islands at rest: they stay exactly so, and answer any change as if they had been awake.
+//! Islands at rest: they stay exactly still, and answer any change as if they had been awake.
 
 use bevy::prelude::{Entity, World};
 use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
@@ -24,7 +24,7 @@ fn heap(count: u32) -> Simulation {
     run(&format!("{swarm}wall = [{{ points = [[-0.75, -3], [0.75, -3]] }}]"), 12.0)
 }
 
-/// One that has just been opened is awake.
+/// A scene that has just been opened is awake.
 fn awake_copy(simulation: &mut Simulation) -> Simulation {
     start(&Scene::capture(simulation.world_mut()).to_toml().unwrap())
 }
@@ -78,11 +78,11 @@ fn sleepers_answer_each_change_as_if_they_had_been_awake() {
         let motion = (Position(DVec2::new(0.03, 0.5)), Velocity(DVec2::NEG_Y * speed));
         world.spawn((Hitbox::Circle { radius: 0.1 }, motion));
     }
-    // Each is given the lowest body.
+    // Each change is given the lowest body.
     type Change = fn(&mut World, Entity);
     let changes: [(&str, Change); 8] = [
-        ("a blow", |world, _| throw(world, 5.0)),
-        ("a fast blow", |world, _| throw(world, 90.0)),
+        ("an impact", |world, _| throw(world, 5.0)),
+        ("a fast impact", |world, _| throw(world, 90.0)),
         ("the pull", |world, _| world.resource_mut::<WorldSettings>().gravity.x = 15.0),
         ("K", |world, _| world.resource_mut::<WorldSettings>().restitution = 1.5),
         ("a member's K", |world, lowest| _ = world.entity_mut(lowest).insert(Restitution(2.0))),

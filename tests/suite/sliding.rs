@@ -72,7 +72,7 @@ fn a_ball_slides_off_a_dome_at_two_thirds_of_its_height() {
     while body(&simulation, 0).position.y > 0.0 {
         simulation.run(1);
     }
-    // It leaves with v² = 2gR/3 at cos = 2/3, and keeps that velocity's x.
+    // The body leaves with v² = 2gR/3 at cos = 2/3, and keeps that velocity's x.
     near(body(&simulation, 0).velocity.x, 9.81f64.sqrt() * 2.0 / 3.0, 2e-3);
 }
 

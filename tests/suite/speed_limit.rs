@@ -118,7 +118,7 @@ fn a_runaway_stops_among_bodies_in_corners_and_with_spin() {
     let end = run(&scene("size = [4, 4], restitution = 2, friction = 0.1", &[diagonal], &[]), 20.0);
     near(fastest(&end), 100.0, 1e-6);
     let rough = format!("{EARTH}, restitution = 3, friction = 0.5, inertia = 'disc', grip = 1");
-    // Spin that a bounce turns into speed is not cut, so this one wanders between 200 and 400 m/s.
+    // Spin that a bounce turns into speed is not cut, so this body wanders between 200 and 400 m/s.
     let mut discs = run(&swarm(&rough, "count = 20, radius = 0.1, speed = 2"), 5.0);
     for _ in 0..20 {
         advance(&mut discs, 1.0);

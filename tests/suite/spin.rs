@@ -6,7 +6,7 @@ use crate::support::*;
 
 const G: f64 = 9.81;
 
-/// The keys of a ball of radius 0.1 whose rim moves at this speed, counter-clockwise.
+/// The keys of a ball of radius 0.1 whose surface moves at this speed, counter-clockwise.
 fn spinning(inertia: &str, rim: f64) -> String {
     format!("radius = 0.1, inertia = '{inertia}', spin = {}", (rim / 0.1).to_degrees())
 }
@@ -138,7 +138,7 @@ fn a_ball_that_rolls_off_a_dome_starts_to_slip_where_friction_gives_out() {
 }
 
 #[test]
-fn a_ball_that_spins_in_a_corner_rubs_on_both_walls() {
+fn a_ball_that_spins_in_a_corner_has_friction_on_both_walls() {
     let ball = format!("position = [2.9, -1.9], {}", spinning("disc", -4.0));
     let text = scene(&format!("{EARTH}, restitution = 0, friction = 0.3"), &[&ball], &[]);
     let braking = 2.0 * G * 0.3 * 1.3 / 1.09;

@@ -6,20 +6,21 @@ use crate::{random_scene::*, support::*};
 
 const TICKS: u32 = 180;
 
-/// A third each have bodies that pass through each other, a few that collide, and a heap too.
-fn scene(seed: u64, is_lively: bool) -> Maker {
-    let mut maker = Maker::new(seed, is_lively);
-    maker.spinning_world().line(format_args!("ball_collisions = {}", !seed.is_multiple_of(3)));
-    for _ in 0..maker.pick(&[0, 2, 4]) {
-        maker.walls(1).traction();
+/// The bodies pass through each other in a third of the scenes. The rest collide, half with a heap.
+fn scene(seed: u64, may_gain_energy: bool) -> RandomScene {
+    let mut generated = RandomScene::new(seed, may_gain_energy);
+    generated.spinning_world().line(format_args!("ball_collisions = {}", !seed.is_multiple_of(3)));
+    for _ in 0..generated.pick(&[0, 2, 4]) {
+        generated.walls(1).traction();
     }
     for _ in 0..6 {
-        maker.spinning_ball();
+        generated.spinning_ball();
     }
     if seed % 3 == 2 {
-        maker.line("[[swarm]]\ncount = 50\nradius = 0.16\nspeed = 2\nspin = 300\ninertia = 'disc'");
+        generated
+            .line("[[swarm]]\ncount = 50\nradius = 0.16\nspeed = 2\nspin = 300\ninertia = 'disc'");
     }
-    maker
+    generated
 }
 
 fn total_energy(simulation: &Simulation) -> f64 {
@@ -28,7 +29,7 @@ fn total_energy(simulation: &Simulation) -> f64 {
 
 #[test]
 fn the_ledger_balances() {
-    for (maker, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
+    for (generated, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
         Ledger::open(simulation.world_mut());
         let share = if settings(&simulation).ball_collisions { 1e-3 } else { 1e-8 };
         let fallbacks = |it: &Simulation| it.world().resource::<SolverDiagnostics>().fallbacks;
@@ -40,16 +41,16 @@ fn the_ledger_balances() {
             let ledger = simulation.world().resource::<Ledger>();
             error = ledger.error(&Totals::of(simulation.world()));
             // What a fallback gets wrong is entered as the error, so it has a bound of its own.
-            // In a runaway it has none, since many times the energy passes through each tick.
+            // A runaway has no such bound, since many times the energy passes through each tick.
             if fallbacks(&simulation) != before.0 {
                 of_fallbacks += error - before.1;
             }
             let report = format!("tick {tick}: {error} J of {most}, {of_fallbacks} in fallbacks");
-            assert!((error - of_fallbacks).abs() < share * most, "{report}\n{}", maker.text);
+            assert!((error - of_fallbacks).abs() < share * most, "{report}\n{}", generated.text);
             assert!(
-                maker.is_lively || of_fallbacks.abs() < 0.01 * most,
+                generated.may_gain_energy || of_fallbacks.abs() < 0.01 * most,
                 "{report}\n{}",
-                maker.text
+                generated.text
             );
         }
     }
@@ -57,7 +58,7 @@ fn the_ledger_balances() {
 
 #[test]
 fn no_energy_is_gained_without_a_belt() {
-    for (maker, mut simulation) in started(60, |seed| scene(seed, false)) {
+    for (generated, mut simulation) in started(60, |seed| scene(seed, false)) {
         // Mending an overlap lifts a pile a little, by less than it had sunk.
         let has_piles = settings(&simulation).ball_collisions;
         let first = total_energy(&simulation).max(1.0);
@@ -65,7 +66,11 @@ fn no_energy_is_gained_without_a_belt() {
         for tick in 0..TICKS {
             simulation.run(1);
             let now = total_energy(&simulation);
-            assert!(now < least + 1e-9 * first, "tick {tick}: {now} after {least}\n{}", maker.text);
+            assert!(
+                now < least + 1e-9 * first,
+                "tick {tick}: {now} after {least}\n{}",
+                generated.text
+            );
             least = if has_piles { least } else { least.min(now) };
         }
     }
@@ -73,15 +78,15 @@ fn no_energy_is_gained_without_a_belt() {
 
 #[test]
 fn no_string_is_overstretched_and_no_body_enters_a_wall() {
-    for (maker, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
+    for (generated, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
         for tick in 0..TICKS {
             let fault = check_containment(&mut simulation, 1);
-            fault.unwrap_or_else(|fault| panic!("after {tick}, {fault}\n{}", maker.text));
+            fault.unwrap_or_else(|fault| panic!("after {tick}, {fault}\n{}", generated.text));
             for ball in simulation.bodies() {
                 let Some(rope) = simulation.world().get::<Rope>(ball.entity) else { continue };
                 let stretch = ball.position.distance(rope.anchor) - rope.length;
                 let strain = if rope.is_rod { stretch.abs() } else { stretch };
-                assert!(strain < 1e-9, "tick {tick}: {strain} m, {ball:?}\n{}", maker.text);
+                assert!(strain < 1e-9, "tick {tick}: {strain} m, {ball:?}\n{}", generated.text);
             }
         }
     }
@@ -89,12 +94,12 @@ fn no_string_is_overstretched_and_no_body_enters_a_wall() {
 
 #[test]
 fn a_save_resumes_bit_for_bit() {
-    for (maker, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
+    for (generated, mut simulation) in started(60, |seed| scene(seed, seed % 4 < 2)) {
         simulation.run(70);
         let mut resumed = start(&simulation.capture().to_toml().unwrap());
         simulation.run(60);
         resumed.run(60);
-        assert_eq!(resumed.state_hash(), simulation.state_hash(), "{}", maker.text);
+        assert_eq!(resumed.state_hash(), simulation.state_hash(), "{}", generated.text);
     }
 }
 

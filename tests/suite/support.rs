@@ -73,7 +73,7 @@ pub fn energy(simulation: &Simulation) -> f64 {
     travel + Totals::of(simulation.world()).rotation
 }
 
-/// Runs a scene, and checks that its energy stays within `tolerance` of the start's, as a share.
+/// Runs a scene, and checks that its energy stays within `tolerance` of the start's, as a fraction.
 #[track_caller]
 pub fn run_conserving(text: &str, seconds: f64, tolerance: f64) -> Simulation {
     let simulation = run(text, seconds);
@@ -89,7 +89,7 @@ pub fn near(value: f64, expected: f64, tolerance: f64) {
     );
 }
 
-/// Within a millionth on each axis.
+/// Asserts that a vector is within a millionth on each axis.
 #[track_caller]
 pub fn at(vector: DVec2, x: f64, y: f64) {
     assert!(vector.abs_diff_eq(DVec2::new(x, y), 1e-6), "{vector} is not [{x}, {y}]");

@@ -61,7 +61,7 @@ fn a_row_at_k_0_ends_at_one_speed() {
 }
 
 #[test]
-fn a_blow_passes_down_a_long_row_that_rests_on_the_floor() {
+fn an_impact_passes_down_a_long_row_that_rests_on_the_floor() {
     let world = format!("size = [30, 4], {EARTH}, restitution = 0.99");
     let striker = "position = [-6, -1.9], velocity = [2, 0], radius = 0.1";
     let end = run(&struck_row(&world, striker, row([-5.0, -1.9], 50)), 0.6);

@@ -11,7 +11,7 @@ const RADIUS: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 struct Ball {
-    /// Its place in the crowd as first made.
+    /// The ball's index in the crowd as that was first made.
     name: usize,
     position: DVec2,
     velocity: DVec2,
@@ -107,7 +107,7 @@ fn momentum_is_kept() {
 
 /// Friction has a moment about a body's centre, which only spin could take up.
 #[test]
-fn angular_momentum_is_kept_where_nothing_rubs() {
+fn angular_momentum_is_kept_with_no_friction() {
     for seed in seeds(24) {
         watch(&Crowd::new(seed, false, 0.0), |first, now| {
             let moment = |body: &BodyState| body.mass * body.position.perp_dot(body.velocity);
@@ -135,10 +135,10 @@ fn nothing_passes_through_anything() {
     for seed in seeds(36) {
         watch(&Crowd::varied(seed), |first, now| {
             let floor = -0.5 * settings(now).size.y + RADIUS - 1e-6;
-            let is_sound = now.bodies().filter(|ball| ball.position.y > floor).count()
+            let is_contained = now.bodies().filter(|ball| ball.position.y > floor).count()
                 == first.bodies().count();
             let gap = closest(now);
-            (is_sound && gap > 1.5 * RADIUS).then_some(()).ok_or(format!("centres {gap} apart"))
+            (is_contained && gap > 1.5 * RADIUS).then_some(()).ok_or(format!("centres {gap} apart"))
         });
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const RATE: f64 = 44_100.0;
-/// Its bounces fall between ticks, and each note has died away before the next.
+/// The ball's bounces fall between ticks, and each note has died away before the next.
 const SHUTTLE: &str = "sound.instrument = 'marimba'
     world.tick_rate = 10
     ball = [{ position = [-1.234, 1], velocity = [7.3, 0], color = '#ff0000' }]";
@@ -23,7 +23,7 @@ const TUNE: &[u8] = b"MThd\0\0\0\x06\0\x01\0\x02\0\x60\
     MTrk\0\0\0\x0e\0\x90\x45\x50\x60\x48\x50\x60\x43\x50\0\xff\x2f\0\
     MTrk\0\0\0\x08\x30\x99\x24\x50\0\xff\x2f\0";
 
-fn studio() -> tempfile::TempDir {
+fn scene_folder() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("scene.toml"), SHUTTLE).unwrap();
     fs::write(folder.path().join("-tune.mid"), TUNE).unwrap();
@@ -59,8 +59,8 @@ fn succeed(command: &mut Command) -> Vec<u8> {
     stdout
 }
 
-/// Of a WAV, from -1 to 1.
-fn left_side(path: &Path) -> Vec<f64> {
+/// Reads a WAV's left channel, as samples from -1 to 1.
+fn left_channel(path: &Path) -> Vec<f64> {
     let mut wav = hound::WavReader::open(path).unwrap();
     assert_eq!((wav.spec().channels, wav.spec().sample_rate), (2, 44_100));
     wav.samples::<i16>().step_by(2).map(|sample| f64::from(sample.unwrap()) / 32768.0).collect()
@@ -89,14 +89,14 @@ fn bounce_times() -> Vec<f64> {
 
 #[test]
 fn each_bounce_starts_the_melodys_next_note_at_its_own_sample_with_no_ffmpeg_or_driver() {
-    let folder = studio();
+    let folder = scene_folder();
     for name in ["a.wav", "-b c.wav"] {
         let mut command = render(folder.path(), "--seconds 4 --melody -tune.mid --out");
         succeed(command.arg(name).env("PATH", "").env("WGPU_BACKEND", "noop"));
     }
-    let (samples, times) = (left_side(&folder.path().join("a.wav")), bounce_times());
+    let (samples, times) = (left_channel(&folder.path().join("a.wav")), bounce_times());
     assert_eq!((samples.len(), times.len()), (176_400, 5));
-    assert!(samples == left_side(&folder.path().join("-b c.wav")));
+    assert!(samples == left_channel(&folder.path().join("-b c.wav")));
     let starts = onsets(&samples, 0.0);
     assert_eq!(starts.len(), times.len());
     for ((start, time), hertz) in starts.into_iter().zip(times).zip([440, 523, 392, 440, 523]) {
@@ -108,7 +108,7 @@ fn each_bounce_starts_the_melodys_next_note_at_its_own_sample_with_no_ffmpeg_or_
 
 #[test]
 fn the_busiest_scenes_do_not_clip() {
-    let folder = studio();
+    let folder = scene_folder();
     for options in ["--melody fur-elise", "--light"] {
         fs::write(
             folder.path().join("scene.toml"),
@@ -116,7 +116,7 @@ fn the_busiest_scenes_do_not_clip() {
         )
         .unwrap();
         succeed(&mut render(folder.path(), &format!("--seconds 1 --out a.wav {options}")));
-        let peak = left_side(&folder.path().join("a.wav"))
+        let peak = left_channel(&folder.path().join("a.wav"))
             .into_iter()
             .fold(0.0, |peak, it| it.abs().max(peak));
         assert!((0.05..0.9).contains(&peak), "{peak}");
@@ -126,7 +126,7 @@ fn the_busiest_scenes_do_not_clip() {
 #[test]
 #[ignore = "needs ffmpeg and a graphics driver; run scripts/test"]
 fn an_mp4_has_its_size_rate_length_and_streams_and_its_sound_keeps_time() {
-    let folder = studio();
+    let folder = scene_folder();
     succeed(&mut render(
         folder.path(),
         "--seconds 4 --size 180x320 --melody -tune.mid --out -a:b.mp4",
@@ -146,7 +146,7 @@ fn an_mp4_has_its_size_rate_length_and_streams_and_its_sound_keeps_time() {
     assert!(tags.starts_with("tv,bt709,bt709,bt709"), "{tags}");
     tool("ffmpeg", "heard.wav");
     let (starts, times) =
-        (onsets(&left_side(&folder.path().join("heard.wav")), 0.02), bounce_times());
+        (onsets(&left_channel(&folder.path().join("heard.wav")), 0.02), bounce_times());
     assert_eq!(starts.len(), times.len());
     starts.into_iter().zip(times).for_each(|(start, time)| near(start as f64 / RATE, time, 0.001));
     // The arena is 170 of the frame's 180 pixels wide, so this is the shape of a plain picture of it.
@@ -160,7 +160,7 @@ fn an_mp4_has_its_size_rate_length_and_streams_and_its_sound_keeps_time() {
 #[ignore = "needs ffmpeg and a graphics driver; run scripts/test"]
 fn a_render_that_is_stopped_twice_leaves_the_old_file_and_no_other() {
     use std::os::unix::process::ExitStatusExt;
-    let folder = studio();
+    let folder = scene_folder();
     for (name, least_drafts) in [("a.mp4", 3), ("a.wav", 1)] {
         fs::write(folder.path().join(name), "old").unwrap();
         let mut child = render(folder.path(), &format!("--seconds 3600 --size 64 --out {name}"))
@@ -179,7 +179,7 @@ fn a_render_that_is_stopped_twice_leaves_the_old_file_and_no_other() {
 #[test]
 #[ignore = "needs a graphics driver; run scripts/test"]
 fn an_ffmpeg_on_a_relative_path_is_found_and_its_failure_has_a_cause() {
-    let folder = studio();
+    let folder = scene_folder();
     fs::write(folder.path().join("a.mp4"), "old").unwrap();
     let lists_codecs = "[ $2 = -encoders ] && echo libx264 aac && exit";
     for (script, causes) in [
@@ -200,7 +200,7 @@ fn an_ffmpeg_on_a_relative_path_is_found_and_its_failure_has_a_cause() {
 #[test]
 #[ignore = "needs a graphics driver; run scripts/test"]
 fn a_video_that_cannot_replace_the_old_file_is_kept_beside_it() {
-    let folder = studio();
+    let folder = scene_folder();
     // A folder that takes the name meanwhile refuses the rename, as an open file does on Windows.
     let script = "[ $2 = -encoders ] && echo libx264 aac && exit
         for last; do :; done; /bin/cat >/dev/null; /bin/mkdir -p a.mp4; echo new >${last#file:}";
@@ -214,7 +214,7 @@ fn a_video_that_cannot_replace_the_old_file_is_kept_beside_it() {
 
 #[test]
 fn what_cannot_be_rendered_is_refused_before_any_work() {
-    let folder = studio();
+    let folder = scene_folder();
     fs::write(folder.path().join("cut.mid"), &TUNE[..30]).unwrap();
     for (arguments, code, cause) in [
         ("--seconds 3000 --out a.mp4", 1, "apt install ffmpeg"),

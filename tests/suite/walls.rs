@@ -317,7 +317,7 @@ fn a_pull_far_beyond_the_speed_limit_takes_only_what_the_limit_cuts() {
     for (gravity, limit) in [(10_000.0, 100.0), (10_000.0, 30.0), (500.0, 20.0)] {
         let world = format!("gravity = [0, -{gravity}], max_speed = {limit}");
         let end = run(&scene(&world, &["position = [0, 0]"], &[]), 2.0);
-        // It meets the floor at the limit, and keeps that energy ever after.
+        // The ball meets the floor at the limit, and keeps that energy ever after.
         let floor = gravity * 0.2;
         near((energy(&end) - floor) / (0.5 * limit * limit), 1.0, 1e-6);
     }

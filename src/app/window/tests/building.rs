@@ -95,7 +95,7 @@ fn duplicate_selects_the_copies_even_when_another_edit_comes_first() {
     rig.spawn(1.0, 2.0);
     let items = |id| [Item::Body(BodyId(id)), Item::Fixture(FixtureId(id))];
     rig.change(|selection: &mut Selection| selection.items = items(0).into_iter().collect());
-    // These still wait in the queue when the command is obeyed.
+    // These edits still wait in the queue when the command runs.
     rig.add_systems(
         Update,
         (move |mut edits: ResMut<EditQueue>| {
