@@ -131,7 +131,7 @@ impl Sensors {
         duration: f64,
         entries: &mut Entries,
     ) {
-        self.sweep_regions(body, (path, start, duration), &mut entries.regions);
+        self.sweep_regions(body, path, start, duration, &mut entries.regions);
         self.shape_tree.search(path.bounds(duration).grown(hitbox.half_size()), |index, _| {
             let PlacedSensor { entity: sensor, center, velocity, shape, .. } =
                 self.shapes[index as usize];
@@ -149,7 +149,9 @@ impl Sensors {
     pub fn sweep_regions(
         &self,
         body: Entity,
-        (path, start, duration): (&Path, f64, f64),
+        path: &Path,
+        start: f64,
+        duration: f64,
         entries: &mut Vec<Entry>,
     ) {
         let (known, area) = (entries.len(), path.bounds(duration));

@@ -6,7 +6,7 @@ use super::{Appearance, fixture_id::FixtureId};
 use crate::physics::{
     Position, Rollback,
     geometry::Bounds,
-    queries::sensor::{Region, Sensors},
+    sensors::{Region, Sensors},
 };
 
 #[derive(Component, Clone, Debug, PartialEq)]

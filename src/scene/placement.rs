@@ -7,7 +7,7 @@ use super::Swarm;
 use crate::physics::{
     Motion,
     geometry::{Bounds, RoundedBox, direction},
-    queries::room::Room,
+    walls::room::Room,
 };
 
 /// Unlike `StdRng`, this gives the same numbers in every version and on every platform.

@@ -18,8 +18,7 @@ use crate::physics::{
     body_collision::links::Links,
     components::insert_or_remove,
     despawn_all,
-    queries::room::Room,
-    walls::{WallIndex, refresh_walls},
+    walls::{WallIndex, refresh_walls, room::Room},
 };
 
 /// A swarm is spawned this many bodies at a time, so that the memory of their motions is given back.

@@ -70,17 +70,17 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
             holds.then_some(()).ok_or_else(|| format!("{name}: {value:.3e} in tick {tick}"))
         };
         let now = samples(&simulation);
-        rule(now.len() == scene.count, "nobody vanishes", now.len() as f64)?;
+        rule(now.len() == scene.count, "no needless crushing", now.len() as f64)?;
 
         for ((body, earlier), first) in now.iter().zip(&before).zip(&first) {
             rule(is_contained(scene, size, body.position), "walls are solid", body.position.y)?;
             let speed = body.velocity.length().min(earlier.velocity.length());
             let stays = body.position == earlier.position && body.bounces == earlier.bounces;
-            rule(!stays || speed < 0.1 * scene.radius * tick_rate, "nobody waits", speed)?;
+            rule(!stays || speed < 0.1 * scene.radius * tick_rate, "no lost time", speed)?;
             // A brick may settle by what those under it may overlap.
             let allowed = 0.01 * (first.position.y + 0.5 * size.y + scene.radius);
             let drift = body.position.distance(first.position) / allowed;
-            rule(scene.kind != Kind::Tower || drift < 1.0, "still is still", drift)?;
+            rule(scene.kind != Kind::Tower || drift < 1.0, "static balance", drift)?;
         }
 
         let (overlaps, is_at_rest) = (overlaps(&now), fastest(&simulation) == 0.0);
@@ -96,7 +96,7 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
             rule(total <= least + lift, "no gain", (total - least) / lift)?;
             let bounces = simulation.world().resource::<Ledger>().work.bounces;
             let booked = bounces - least_bounces;
-            rule(booked <= 1e-4 * lift, "honest ledger", booked / lift)?;
+            rule(booked <= 1e-4 * lift, "accounted error", booked / lift)?;
             (least, least_bounces) = (least.min(total), bounces.min(least_bounces));
         }
         before = now;

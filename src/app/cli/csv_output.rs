@@ -9,8 +9,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::World};
 
 use crate::Simulation;
 use crate::physics::{
-    BodyId, Bounce, Ledger, Obstacle, Score, SolverDiagnostics, Totals, WallId, Work,
-    systems::removal::Removals,
+    BodyId, Bounce, Ledger, Obstacle, Removals, Score, SolverDiagnostics, Totals, WallId, Work,
 };
 use crate::scene::{
     counter::{Count, Tally},

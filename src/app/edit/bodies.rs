@@ -10,8 +10,10 @@ use crate::physics::{
     BodyId, Hitbox, Mass, Motion, NextIds, Position, Restitution, Rope, Spin, Velocity, Wheel,
     WorldSettings,
     components::insert_or_remove,
-    queries::room::{Placed, Room},
-    walls::WallIndex,
+    walls::{
+        WallIndex,
+        room::{Placed, Room},
+    },
 };
 use crate::scene::{
     BodyKind, Swarm, limits,

@@ -8,9 +8,11 @@ use super::Refusal;
 use crate::physics::{
     NextIds, Position, WallParts, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
-    queries::room::{Placed, Room},
     tolerances::MOVING_OVERLAP,
-    walls::{DraggedWalls, Trapped, WallIndex, push_by_drag},
+    walls::{
+        DraggedWalls, Trapped, WallIndex, push_by_drag,
+        room::{Placed, Room},
+    },
 };
 use crate::scene::{
     fixture::{Emitter, Fixture, FixtureId, fixtures_in_order},

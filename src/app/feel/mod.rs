@@ -25,11 +25,8 @@ use super::{
     },
 };
 use crate::physics::{
-    Bounce, Clock, Hitbox, Obstacle, WallHit, WallParts, WallPartsItem, Wheel, WorldSettings,
-    systems::{
-        removal::{Cause, Removals},
-        wheel_reversal::TurnTest,
-    },
+    Bounce, Cause, Clock, Hitbox, Obstacle, Removals, WallHit, WallParts, WallPartsItem, Wheel,
+    WorldSettings, systems::wheel_reversal::TurnTest,
 };
 use crate::scene::{
     Rules,

@@ -10,7 +10,7 @@ use bevy::{
 use bevy_egui::egui;
 
 use crate::app::{edit::Edit, history::History};
-use crate::physics::{Bounce, Hitbox, Motion, Wall, Wheel, systems::removal::Removals};
+use crate::physics::{Bounce, Hitbox, Motion, Removals, Wall, Wheel};
 use crate::scene::tick::{Tick, TickSystems};
 
 pub(super) fn plugin(app: &mut App) {

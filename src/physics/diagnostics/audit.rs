@@ -16,9 +16,6 @@ use crate::physics::{
     WallShape, WorldSettings, storage::columns::Columns,
 };
 
-// Old path.
-pub(crate) use crate::physics::Valid;
-
 #[derive(Resource, Default)]
 pub(crate) struct Audit {
     /// Whether anything unchecked can have changed the world. A scene file and an edit are checked.

@@ -2,6 +2,3 @@
 
 pub(super) mod prediction;
 pub(super) mod spatial_query;
-
-// Old path.
-pub(crate) use super::{sensors as sensor, walls::room};

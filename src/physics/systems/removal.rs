@@ -3,12 +3,9 @@
 use bevy::prelude::*;
 
 use crate::physics::{
-    BodyId, Crushed, Escaped, Ledger, Position, WorldSettings, components::removal::Removal,
-    storage::columns::Columns,
+    BodyId, Cause, Crushed, Escaped, Ledger, Position, Removals, WorldSettings,
+    components::removal::Removal, storage::columns::Columns,
 };
-
-// Old path.
-pub(crate) use crate::physics::{Cause, Removals};
 
 pub(in crate::physics) fn remove_escapees(
     settings: Res<WorldSettings>,

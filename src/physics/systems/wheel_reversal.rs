@@ -79,7 +79,8 @@ impl Wheel {
         mut self,
         position: DVec2,
         bounces: impl IntoIterator<Item = &'a Bounce>,
-        (hitbox, reverse_angle): (&Hitbox, f64),
+        hitbox: &Hitbox,
+        reverse_angle: f64,
     ) -> Self {
         let radius = hitbox.shape().inradius();
         bounces.into_iter().for_each(|bounce| self.bounce(bounce, radius, reverse_angle));

@@ -6,7 +6,7 @@ use super::{Arrivals, Fate, zones::SensorOwners};
 use crate::physics::{
     Hitbox, Motion, Position,
     geometry::{Bounds, Path},
-    queries::sensor::{Entries, Entry, Region, Sensors},
+    sensors::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{Appearance, counter::Counter, limits};
 
@@ -35,7 +35,7 @@ pub(super) fn record_emission(
     }
     let path = Path::straight(now.position - now.velocity * age, now.velocity);
     let mut crossings = Vec::new();
-    world.resource::<Sensors>().sweep_regions(body, (&path, 0.0, age), &mut crossings);
+    world.resource::<Sensors>().sweep_regions(body, &path, 0.0, age, &mut crossings);
     world.resource_mut::<Entries>().regions.append(&mut crossings);
     world.resource_mut::<StartPositions>().0.push((body, path.position, look));
 }

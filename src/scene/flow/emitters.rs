@@ -5,11 +5,12 @@ use rand::{RngExt, SeedableRng};
 
 use super::counting;
 use crate::physics::{
-    Ledger, Motion, NextIds, Velocity, WorldSettings,
-    diagnostics::audit::Valid,
+    Ledger, Motion, NextIds, Valid, Velocity, WorldSettings,
     geometry::{Bounds, Tree},
-    queries::room::{Placed, Room},
-    walls::WallIndex,
+    walls::{
+        WallIndex,
+        room::{Placed, Room},
+    },
 };
 use crate::scene::{
     Rules,

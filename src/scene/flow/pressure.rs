@@ -4,9 +4,8 @@ use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, p
 
 use crate::physics::{
     Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Obstacle,
-    Position, Restitution, Rotor, SolverBody, Spin, Velocity, WallParts, WorldSettings,
+    Position, Restitution, Rotor, SolverBody, Spin, Valid, Velocity, WallParts, WorldSettings,
     body_collision::links::Links,
-    diagnostics::audit::Valid,
     exact_sum::exact_sum,
     geometry::Bounds,
     tolerances::BEARING_GAP,

@@ -7,9 +7,8 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, Bounce, Clock, Hitbox, Inertia, Spin, Wheel, WorldSettings,
-    queries::sensor::{Entries, Entry, Region, Sensors},
-    systems::removal::Removals,
+    BodyId, Bounce, Clock, Hitbox, Inertia, Removals, Spin, Wheel, WorldSettings,
+    sensors::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{
     counter::Counter,
@@ -145,8 +144,12 @@ pub(super) fn enter_zones(
             match spin.filter(|_| Inertia::of(inertia, hitbox, &settings) > 0.0) {
                 Some(spin) => Sense::of_spin(later.first().map_or(spin.rate, |it| it.spin_before)),
                 None => {
-                    let rule = (hitbox, settings.reverse_angle);
-                    let wheel = wheel.on_reaching(entry.position, earlier.iter().copied(), rule);
+                    let wheel = wheel.on_reaching(
+                        entry.position,
+                        earlier.iter().copied(),
+                        hitbox,
+                        settings.reverse_angle,
+                    );
                     Some(Sense::of_wheel(&wheel))
                 }
             }
