@@ -5,7 +5,7 @@
 // fragment stage has no trigonometry.
 
 const DISC = 0u;
-const SLAB = 1u;
+const RECTANGLE = 1u;
 const STAR = 2u;
 const WHEEL = 3u;
 const TRACK = 4u;
@@ -82,7 +82,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let unit = at / size;
     let reach = length(unit);
     let disc = (reach - 1.0) * least;
-    let rounded = slab(at, size, select(detail * scale, least, form == TRACK));
+    let rounded = rectangle(at, size, select(detail * scale, least, form == TRACK));
     let past_end = select(cross2(in.turns.zw, mirrored), -1.0, detail >= 3.14);
 
     // The light stays at the upper left, however a body turns.
@@ -104,7 +104,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     var shade = 1.0;
     var gloss = 0.0;
     var opacity = in.color.a;
-    if form == SLAB {
+    if form == RECTANGLE {
         outside = rounded;
     } else if form == BALL {
         shade = roundness;
@@ -163,7 +163,7 @@ fn rotated(at: vec2<f32>, turn: vec2<f32>) -> vec2<f32> {
     return at * turn.x + vec2(-at.y, at.x) * turn.y;
 }
 
-fn slab(at: vec2<f32>, size: vec2<f32>, rounding: f32) -> f32 {
+fn rectangle(at: vec2<f32>, size: vec2<f32>, rounding: f32) -> f32 {
     let beyond = abs(at) - size + rounding;
     return length(max(beyond, vec2(0.0))) + min(max(beyond.x, beyond.y), 0.0) - rounding;
 }

@@ -8,7 +8,7 @@ use crate::app::{
     session::SceneLoaded,
     view::{
         bodies,
-        effects::{Burst, BurstKind, Dent, Effects, Flash},
+        effects::{Burst, BurstKind, Effects, Flash, ImpactEffect},
         palette::colors,
         walls::SurfaceKind,
         wheel_overlay::WheelOverlay,
@@ -50,18 +50,19 @@ pub(super) fn start_for_hits(
     for &Hit { bounce, speed, radius, surface } in hits.read() {
         let Ok((appearance, &id, wheel)) = bodies.get(bounce.body) else { continue };
         let strength = (speed / (speed + HALF_STRENGTH)) as f32;
-        let dent = Dent { place: bounce.point, normal: bounce.normal, strength, age: 0.0 };
+        let impact =
+            ImpactEffect { place: bounce.point, normal: bounce.normal, strength, age: 0.0 };
         let own = bodies::color(appearance, id, wheel.map(|it| it.counter_clockwise));
-        effects.squashes.insert(bounce.body, dent);
+        effects.squashes.insert(bounce.body, impact);
         if let Obstacle::Wall(wall) = bounce.other {
             effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
             if matches!(surface, Some(SurfaceKind::Trampoline | SurfaceKind::Spring)) {
-                effects.flexes.insert(wall, dent);
+                effects.flexes.insert(wall, impact);
             }
         }
         if let Some(surface) = surface.filter(|_| strength > MIN_SPARK_STRENGTH) {
             let color = if surface == SurfaceKind::Plain { own } else { surface.color() };
-            effects.add(Burst { kind: BurstKind::Impact, dent, radius, color });
+            effects.add(Burst { kind: BurstKind::Impact, impact, radius, color });
         }
         // While the reverse angle is being set, the turns that fall short of it are marked too.
         let Bounce { position: f1, velocity_before: v1, velocity_after: v2, .. } = bounce;
@@ -96,8 +97,8 @@ pub(super) fn start_for_cues(
             Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
             Cue::Reversal { .. } | Cue::Combo(_) | Cue::Win | Cue::Loss => continue,
         };
-        let dent = Dent { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
+        let impact = ImpactEffect { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
         let radius = if let Cue::Shatter { radius, .. } = cue { radius } else { 0.0 };
-        effects.add(Burst { kind, dent, radius, color });
+        effects.add(Burst { kind, impact, radius, color });
     }
 }

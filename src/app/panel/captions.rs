@@ -56,7 +56,11 @@ pub(super) fn show(
         let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
         if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
             let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
-            painter.rect_filled(plate.into(), Label::ROUNDING, ink(label.plate(colors().arena)));
+            painter.rect_filled(
+                plate.into(),
+                Label::ROUNDING,
+                ink(label.background(colors().arena)),
+            );
             painter.galley(position(place.min), text, ink(label.color));
         }
     }

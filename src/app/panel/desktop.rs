@@ -7,7 +7,7 @@ use super::{
     Controls, essentials,
     game::GameDisplay,
     inspector,
-    lab::{self, Bench},
+    lab::{self, LabData},
     lesson, menu, scenes, sections, status, timeline, toolbar, transport,
     widgets::{self, icon_button},
 };
@@ -26,7 +26,7 @@ const LAB_HEIGHT: f32 = 246.0;
 pub(super) fn show(
     root: &mut Ui,
     controls: &mut Controls,
-    bench: &mut Bench,
+    lab_data: &mut LabData,
     game: Option<&mut dyn GameDisplay>,
     settings: &mut WorldSettings,
 ) {
@@ -62,7 +62,7 @@ pub(super) fn show(
         let drawer = egui::Panel::bottom("lab").resizable(false).exact_size(height);
         drawer
             .frame(of_lab)
-            .show(root, |ui| widgets::confined(ui, |ui| lab::show(ui, controls, bench)));
+            .show(root, |ui| widgets::confined(ui, |ui| lab::show(ui, controls, lab_data)));
     }
 }
 

@@ -122,7 +122,7 @@ struct Panels<'w, 's> {
     sheets: Res<'w, Sheets>,
     loaded: MessageReader<'w, 's, SceneLoaded>,
     controls: Controls<'w, 's>,
-    bench: lab::Bench<'w, 's>,
+    lab_data: lab::LabData<'w, 's>,
     game_help: ResMut<'w, GameHelp>,
     view: ResMut<'w, Viewpoint>,
     phone: Local<'s, phone::Phone>,
@@ -144,7 +144,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         sheets,
         mut loaded,
         mut controls,
-        mut bench,
+        mut lab_data,
         mut game_help,
         mut view,
         mut phone,
@@ -164,9 +164,9 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     let mut settings = controls.world.settings.clone();
     if (mode == Mode::Play || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
         if is_phone(context) {
-            phone.show(&mut root, &mut controls, &mut bench, game, &mut settings)
+            phone.show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
         } else {
-            desktop::show(&mut root, &mut controls, &mut bench, game, &mut settings)
+            desktop::show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
         }
     }
     if settings != *controls.world.settings {
@@ -176,7 +176,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     tips::confine(context, rest.with_max_y(rest.bottom() - tour::HEIGHT));
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
-    view.spare =
+    view.extra_margin =
         if controls.options.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::{
     Controls, essentials,
     game::GameDisplay,
     inspector,
-    lab::{self, Bench},
+    lab::{self, LabData},
     lesson, menu, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
@@ -62,7 +62,7 @@ impl Phone {
         &mut self,
         root: &mut Ui,
         controls: &mut Controls,
-        bench: &mut Bench,
+        lab_data: &mut LabData,
         mut game: Option<&mut dyn GameDisplay>,
         settings: &mut WorldSettings,
     ) {
@@ -102,7 +102,7 @@ impl Phone {
             panel.exact_size(1.15 * most).show(root, |ui| {
                 widgets::confined(ui, |ui| {
                     timeline::show(ui, controls);
-                    lab::show(ui, controls, bench);
+                    lab::show(ui, controls, lab_data);
                 })
             });
             return;

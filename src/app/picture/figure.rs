@@ -8,7 +8,7 @@ use crate::app::{
     language::significant,
     view::{
         canvas::Canvas,
-        labels::{Berth, Label},
+        labels::{Label, Placement},
         palette::{Rgba, colors, faded},
     },
 };
@@ -63,7 +63,7 @@ impl Figure {
     }
 
     fn text(&mut self, center: Vec2, text: String, color: Rgba) {
-        self.canvas.berthed_label(Berth::Fixed, center, text, color);
+        self.canvas.placed_label(Placement::Fixed, center, text, color);
     }
 
     fn axes(&mut self, chart: &Chart) {

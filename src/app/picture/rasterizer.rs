@@ -60,8 +60,8 @@ impl<Tag> Rasterizer<Tag> {
         for shape in &mut list.shapes {
             shape.center = (Vec2::from(shape.center) - list.framing.area.min).into();
         }
-        let gpu = (&self.device, &self.queue);
-        self.painter.upload(gpu, &list.shapes, size, list.framing.pixels_per_point);
+        let (device, queue) = (&self.device, &self.queue);
+        self.painter.upload(device, queue, &list.shapes, size, list.framing.pixels_per_point);
 
         let texture = self.texture(size);
         let background = wgpu::LoadOp::Clear(palette::color(list.background).to_linear().into());

@@ -42,8 +42,12 @@ impl TextRenderer {
             let size = Vec2::new(galley.size().x, galley.size().y) / scale;
             let place = label.place(size, framing.area)?;
             let half_size = place.half_size() + Label::PADDING;
-            let plate =
-                Shape::new(Form::Slab, place.center(), half_size, label.plate(list.background));
+            let plate = Shape::new(
+                Form::Rectangle,
+                place.center(),
+                half_size,
+                label.background(list.background),
+            );
             list.shapes.push(Shape { detail: Label::ROUNDING, ..plate });
             let corner = ((place.min - framing.area.min) * scale).round();
             Some(Text { galley, corner, color: label.color })

@@ -7,7 +7,7 @@ use crate::app::{
     language::{fixed, rounded, tr},
     view::{
         canvas::Canvas,
-        labels::Berth,
+        labels::Placement,
         palette::{Rgba, colors},
     },
 };
@@ -18,7 +18,7 @@ use crate::scene::{
 };
 
 pub(super) fn draw(canvas: &mut Canvas, center: Vec2, text: String, color: Rgba) {
-    canvas.berthed_label(Berth::Needed, center, text, color);
+    canvas.placed_label(Placement::Needed, center, text, color);
 }
 
 pub(super) fn above(canvas: &mut Canvas, pointer: Vec2, text: String) {

@@ -12,7 +12,7 @@ use crate::app::{
         camera::{Lens, Viewpoint},
         canvas::Canvas,
         flow::EMITTER_SIZE,
-        forecast::Forecaster,
+        forecast::PathPreview,
         interpolation::Drawn,
         labels,
         palette::{Rgba, colors, faded},
@@ -120,7 +120,7 @@ pub(super) fn draw(
     playback: Res<Playback>,
     settings: Res<WorldSettings>,
     selection: Res<Selection>,
-    forecaster: Forecaster,
+    path_preview: PathPreview,
     drawn: Query<&Drawn>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -133,7 +133,7 @@ pub(super) fn draw(
         highlight_body(&mut canvas, &view.lens, position, &body.kind.hitbox, colors().accent);
     }
     if let Some(body) = selection.lone_body() {
-        forecaster.draw_path(&mut canvas, body, default());
+        path_preview.draw_path(&mut canvas, body, default());
     }
 }
 

@@ -16,7 +16,7 @@ use crate::app::{
         bodies,
         camera::Viewpoint,
         canvas::Canvas,
-        forecast::Forecaster,
+        forecast::PathPreview,
         palette::{colors, faded},
     },
 };
@@ -231,7 +231,7 @@ pub(super) fn draw(
     view: Res<Viewpoint>,
     settings: Res<WorldSettings>,
     spawner: Res<Spawner>,
-    forecaster: Forecaster,
+    path_preview: PathPreview,
     solids: Solids,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -247,7 +247,7 @@ pub(super) fn draw(
     if let Some(to) = to {
         let velocity = throw_velocity(from, to, &view, &settings);
         let (motion, kind) = (Motion::new(place, velocity), spawner.thrown(velocity, &settings));
-        forecaster.draw_path(&mut canvas, &Body { motion, kind, ..default() }, default());
+        path_preview.draw_path(&mut canvas, &Body { motion, kind, ..default() }, default());
         if kind.rotates(&settings) && kind.spin != 0.0 {
             let radius = view.lens.points(hitbox.half_size().x) + 8.0;
             draw_spin(&mut canvas, view.lens.screen(place), radius, kind.spin);

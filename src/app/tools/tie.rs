@@ -75,7 +75,7 @@ pub(super) fn draw(
         let anchor = snapper.point(to, None);
         let rope =
             Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
-        ropes::stroke(&mut canvas, lens, (&rope, drawn.0), DVec2::NEG_Y, colors().accent);
+        ropes::stroke(&mut canvas, lens, &rope, drawn.0, DVec2::NEG_Y, colors().accent);
         readout::above(&mut canvas, to, readout::length(rope.length, 2));
     }
 }

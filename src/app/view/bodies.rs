@@ -97,8 +97,8 @@ pub(super) fn draw(
                         Inertia::of(inertias.map(|own| &own[row]), &hitboxes[row], &settings);
                     turn(shape, looks[row].look, inertia, angle + rate * lag);
                 }
-                if let Some(dent) = squashes.and_then(|all| all.get(&entities[row])) {
-                    dent.squash(shape);
+                if let Some(impact) = squashes.and_then(|all| all.get(&entities[row])) {
+                    impact.squash(shape);
                 }
             }
         });
@@ -134,7 +134,7 @@ pub(crate) fn look(
     match look {
         Look::Ball => shape(if is_flat { Form::Disc } else { Form::Ball }, round),
         Look::Block => {
-            let form = if is_flat { Form::Slab } else { Form::Block };
+            let form = if is_flat { Form::Rectangle } else { Form::Block };
             Shape { detail: (0.15 * round.x).min(4.0), ..shape(form, size) }
         }
         Look::Star => shape(Form::Star, round),

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     camera::Lens,
     canvas::{Canvas, Form, Shape},
-    labels::Berth,
+    labels::Placement,
     palette::{self, Rgba, blend, colors},
 };
 use crate::app::language::rounded;
@@ -85,6 +85,6 @@ pub(super) fn draw(
         }
     };
     if least >= LEAST_FOR_NUMBER && canvas.labels.len() < NUMBER_BUDGET {
-        canvas.berthed_label(Berth::Fixed, center, text, colors().arena);
+        canvas.placed_label(Placement::Fixed, center, text, colors().arena);
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Viewpoint {
     pub pixels_per_point: f32,
     pub lens: Lens,
     /// More room round the arena, in points, for a diagram that reaches past its walls.
-    pub spare: f32,
+    pub extra_margin: f32,
     /// The place in the middle of the viewport.
     focus: DVec2,
     /// The centre of mass adds this to the focus, if the view follows it.
@@ -59,7 +59,7 @@ impl Viewpoint {
 
     fn frame(&mut self, arena: DVec2) {
         self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
-        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.spare));
+        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.extra_margin));
         let scale = fitting.points_per_metre * self.zoom.exp2();
         self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }

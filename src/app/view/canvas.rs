@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    labels::{Berth, Label},
+    labels::{Label, Placement},
     palette::{Rgba, colors},
 };
 
@@ -13,7 +13,7 @@ use super::{
 pub(crate) enum Form {
     Disc = 0,
     /// A rectangle, whose `detail` is the radius of its corners.
-    Slab = 1,
+    Rectangle = 1,
     Star = 2,
     /// `detail` is 1 for clockwise and -1 for counter-clockwise. `phase` is 1 for a hollow wheel.
     Wheel = 3,
@@ -110,11 +110,11 @@ impl Canvas {
     }
 
     pub fn label(&mut self, center: Vec2, text: impl Into<String>, color: Rgba) {
-        self.berthed_label(Berth::Free, center, text.into(), color);
+        self.placed_label(Placement::Free, center, text.into(), color);
     }
 
-    pub fn berthed_label(&mut self, berth: Berth, center: Vec2, text: String, color: Rgba) {
-        self.labels.push(Label { center, text, color, berth, size: Label::SIZE });
+    pub fn placed_label(&mut self, placement: Placement, center: Vec2, text: String, color: Rgba) {
+        self.labels.push(Label { center, text, color, placement, size: Label::SIZE });
     }
 
     pub fn disc(&mut self, center: Vec2, radius: f32, color: Rgba) {
@@ -131,14 +131,14 @@ impl Canvas {
     }
 
     pub fn rectangle(&mut self, rect: Rect, color: Rgba) {
-        self.add(Shape::new(Form::Slab, rect.center(), rect.half_size(), color));
+        self.add(Shape::new(Form::Rectangle, rect.center(), rect.half_size(), color));
     }
 
     /// A stroke with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {
         let half_size = 0.5 * Vec2::new(from.distance(to) + width, width);
-        let slab = Shape::new(Form::Slab, from.midpoint(to), half_size, color);
-        self.add(Shape { angle: (to - from).to_angle(), detail: 0.5 * width, ..slab });
+        let rectangle = Shape::new(Form::Rectangle, from.midpoint(to), half_size, color);
+        self.add(Shape { angle: (to - from).to_angle(), detail: 0.5 * width, ..rectangle });
     }
 
     pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgba) {

@@ -6,7 +6,7 @@ use super::{
     camera::Lens,
     canvas::Canvas,
     context::DrawContext,
-    labels::{Berth, Label},
+    labels::{Label, Placement},
     palette::{self, Rgba, colors, faded},
 };
 use crate::app::language::{grouped, tr};
@@ -60,7 +60,7 @@ fn total(canvas: &mut Canvas, lens: &Lens, count: &Count) {
         false => (number, Label::SIZE),
     };
     let (center, color) = (rect.center(), colors().text);
-    canvas.labels.push(Label { center, text, color, berth: Berth::Pinned, size });
+    canvas.labels.push(Label { center, text, color, placement: Placement::Pinned, size });
 }
 
 pub(crate) fn caption(counter: &Counter) -> String {
@@ -85,7 +85,7 @@ fn histogram(canvas: &mut Canvas, lens: &Lens, count: &Count) {
         }
         if has_numbers {
             let place = Vec2::new(left + 0.5 * width, top - 10.0);
-            canvas.berthed_label(Berth::Pinned, place, grouped(number), colors().text);
+            canvas.placed_label(Placement::Pinned, place, grouped(number), colors().text);
         }
     }
 }

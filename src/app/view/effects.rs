@@ -8,7 +8,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    labels::Berth,
+    labels::Placement,
     palette::{Rgba, blend, colors, faded},
 };
 use crate::app::{
@@ -36,13 +36,13 @@ pub(crate) struct Effects {
     pub is_off: bool,
     bursts: Vec<Burst>,
     turns: Vec<TurnMark>,
-    pub squashes: EntityHashMap<Dent>,
-    pub flexes: EntityHashMap<Dent>,
+    pub squashes: EntityHashMap<ImpactEffect>,
+    pub flexes: EntityHashMap<ImpactEffect>,
     pub flashes: EntityHashMap<Flash>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Dent {
+pub(crate) struct ImpactEffect {
     pub place: DVec2,
     /// The normal is zero for an effect that spreads in every direction.
     pub normal: DVec2,
@@ -54,7 +54,7 @@ pub(crate) struct Dent {
 #[derive(Clone, Copy)]
 pub(crate) struct Burst {
     pub kind: BurstKind,
-    pub dent: Dent,
+    pub impact: ImpactEffect,
     /// The body's radius, in metres.
     pub radius: f64,
     pub color: Rgba,
@@ -117,7 +117,7 @@ impl Flash {
     }
 }
 
-impl Dent {
+impl ImpactEffect {
     /// Flattens a ball or a block against what it has hit.
     pub(super) fn squash(&self, shape: &mut Shape) {
         let (size, normal) = (Vec2::from(shape.half_size), screen_direction(self.normal));
@@ -165,10 +165,10 @@ pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: R
         *age += seconds;
         *age < life
     };
-    effects.bursts.retain_mut(|burst| advance(&mut burst.dent.age, BURST));
+    effects.bursts.retain_mut(|burst| advance(&mut burst.impact.age, BURST));
     effects.turns.retain_mut(|turn| advance(&mut turn.age, TURN));
-    effects.squashes.retain(|_, dent| advance(&mut dent.age, SQUASH));
-    effects.flexes.retain(|_, dent| advance(&mut dent.age, FLEX));
+    effects.squashes.retain(|_, impact| advance(&mut impact.age, SQUASH));
+    effects.flexes.retain(|_, impact| advance(&mut impact.age, FLEX));
     effects.flashes.retain(|_, flash| advance(&mut flash.age, FLASH));
 }
 
@@ -178,7 +178,7 @@ pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas
         let (life, size) = (burst.life(), burst.size(&view.lens));
         let radius =
             if burst.kind == BurstKind::Departure { 0.7 * size * life } else { 1.4 * size };
-        let center = view.lens.screen(burst.dent.place);
+        let center = view.lens.screen(burst.impact.place);
         canvas.glow(center, Vec2::splat(radius), faded(burst.color, 0.3 * life * life));
     }
 }
@@ -205,7 +205,7 @@ pub(super) fn draw_turns(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas
 
 pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
     for burst @ &Burst { color, .. } in &effects.bursts {
-        let (center, life) = (view.lens.screen(burst.dent.place), burst.life());
+        let (center, life) = (view.lens.screen(burst.impact.place), burst.life());
         let reach = burst.size(&view.lens) * (1.0 - life * life * life);
         match burst.kind {
             BurstKind::Impact => sparks(&mut canvas, burst, center, reach),
@@ -217,7 +217,7 @@ pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canva
             BurstKind::Score(points) => {
                 let place = center - Vec2::Y * (14.0 + reach);
                 let color = faded(color, (3.0 * life).min(1.0));
-                canvas.berthed_label(Berth::Fixed, place, format!("+{points}"), color);
+                canvas.placed_label(Placement::Fixed, place, format!("+{points}"), color);
             }
         }
     }
@@ -226,14 +226,14 @@ pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canva
 impl Burst {
     /// The remaining life, which falls from 1 to 0.
     fn life(&self) -> f32 {
-        1.0 - self.dent.age / BURST
+        1.0 - self.impact.age / BURST
     }
 
     /// The size in points. A small body makes a smaller burst.
     fn size(&self, lens: &Lens) -> f32 {
         let radius = lens.points(self.radius);
         let scale = if radius > 0.0 { (radius / 10.0).clamp(0.25, 1.3) } else { 1.0 };
-        RIPPLE_SIZE * self.dent.strength * scale
+        RIPPLE_SIZE * self.impact.strength * scale
     }
 }
 
@@ -241,7 +241,8 @@ impl Burst {
 fn shards(canvas: &mut Canvas, burst: &Burst, center: Vec2, radius: f32) {
     let (life, radius) = (burst.life(), radius.min(60.0));
     for shard in (0..9u8).map(f32::from) {
-        let scatter = |step: f32| (shard * step + 31.0 * burst.dent.place.x as f32).rem_euclid(1.0);
+        let scatter =
+            |step: f32| (shard * step + 31.0 * burst.impact.place.x as f32).rem_euclid(1.0);
         let way = Vec2::from_angle(2.0 * PI * scatter(0.618)) * (0.3 + 0.7 * scatter(0.377));
         let place =
             center + way * radius * (2.2 - 1.6 * life) + Vec2::Y * 45.0 * (1.0 - life).powi(2);
@@ -252,13 +253,13 @@ fn shards(canvas: &mut Canvas, burst: &Burst, center: Vec2, radius: f32) {
 }
 
 fn sparks(canvas: &mut Canvas, burst: &Burst, center: Vec2, reach: f32) {
-    let (Burst { dent, color, .. }, life) = (*burst, burst.life());
-    let middle = screen_direction(dent.normal).to_angle();
-    let spread = if dent.normal == DVec2::ZERO { PI } else { 0.48 * PI };
+    let (Burst { impact, color, .. }, life) = (*burst, burst.life());
+    let middle = screen_direction(impact.normal).to_angle();
+    let spread = if impact.normal == DVec2::ZERO { PI } else { 0.48 * PI };
     canvas.arc(center, reach, [middle, spread], 1.5, faded(color, 0.4 * life * life));
-    for spark in 0..(2.0 + 7.0 * dent.strength) as u8 {
+    for spark in 0..(2.0 + 7.0 * impact.strength) as u8 {
         // The position seeds the scatter, so that no two bursts look alike.
-        let seed = 97.0 * dent.place.element_sum() as f32;
+        let seed = 97.0 * impact.place.element_sum() as f32;
         let scatter = |step: f32| (f32::from(spark) * step + seed).rem_euclid(1.0);
         let way = Vec2::from_angle(middle + spread * (2.0 * scatter(0.618) - 1.0));
         let flight = way * reach * (0.8 + 0.8 * scatter(0.377));

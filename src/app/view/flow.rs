@@ -79,7 +79,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
             let heart = blend(color, [u8::MAX; 4], 0.6);
             for (share, color) in [(1.0, color), (0.5, heart)] {
                 let half_size = Vec2::splat(share * half_side);
-                let square = Shape::new(Form::Slab, rect.center(), half_size, color);
+                let square = Shape::new(Form::Rectangle, rect.center(), half_size, color);
                 canvas.add(square.rotated(std::f32::consts::FRAC_PI_4));
             }
         }

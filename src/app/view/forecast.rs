@@ -24,14 +24,14 @@ const DOTS: usize = 2000;
 
 /// How much of a path is shown: up to whichever limit comes first.
 #[derive(Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct PreviewLimits {
     pub bounces: usize,
     pub seconds: f64,
     /// Whether each bounce is labelled with the angle that the path turns by.
     pub shows_turns: bool,
 }
 
-impl Default for Reach {
+impl Default for PreviewLimits {
     fn default() -> Self {
         Self { bounces: 5, seconds: 6.0, shows_turns: false }
     }
@@ -41,14 +41,14 @@ impl Default for Reach {
 type Stop = (DVec2, Option<f64>);
 
 #[derive(SystemParam)]
-pub(crate) struct Forecaster<'w, 's> {
+pub(crate) struct PathPreview<'w, 's> {
     view: Res<'w, Viewpoint>,
     predictor: Predictor<'w>,
     zones: Query<'w, 's, &'static Zone>,
 }
 
-impl Forecaster<'_, '_> {
-    pub fn draw_path(&self, canvas: &mut Canvas, body: &Body, reach: Reach) {
+impl PathPreview<'_, '_> {
+    pub fn draw_path(&self, canvas: &mut Canvas, body: &Body, reach: PreviewLimits) {
         let (route, kind) = (self.route(body, reach), &body.kind);
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
         for leg in route.windows(2) {
@@ -69,7 +69,7 @@ impl Forecaster<'_, '_> {
         }
     }
 
-    fn route(&self, Body { motion, kind, rope, .. }: &Body, reach: Reach) -> Vec<Stop> {
+    fn route(&self, Body { motion, kind, rope, .. }: &Body, reach: PreviewLimits) -> Vec<Stop> {
         let (position, velocity) = (motion.position, motion.velocity);
         let path = self.predictor.path_on_layers(position, velocity, kind.hitbox, kind.layers);
         let mut path = path.with_spin(Spin::new(kind.spin), kind.inertia);

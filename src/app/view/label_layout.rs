@@ -6,7 +6,7 @@ use super::{
     camera::MARGIN,
     canvas::sides,
     context::DrawContext,
-    labels::{Berth, Label},
+    labels::{Label, Placement},
     palette::colors,
 };
 use crate::physics::{WallParts, WallShape, geometry::Bounds};
@@ -29,7 +29,13 @@ pub(super) fn draw_scene_labels(
     for fixture::Label { position, text, size } in labels {
         let text = document.as_ref().map_or_else(|| text.clone(), |it| it.translated(text));
         let (center, color) = (view.lens.screen(*position), colors().text);
-        canvas.labels.push(Label { center, text, color, berth: Berth::Pinned, size: *size as f32 });
+        canvas.labels.push(Label {
+            center,
+            text,
+            color,
+            placement: Placement::Pinned,
+            size: *size as f32,
+        });
     }
 }
 
@@ -37,7 +43,7 @@ pub(super) fn arrange(
     DrawContext { mut canvas, view, settings, .. }: DrawContext,
     walls: Query<WallParts>,
 ) {
-    if canvas.labels.iter().all(|label| label.berth == Berth::Fixed) {
+    if canvas.labels.iter().all(|label| label.placement == Placement::Fixed) {
         return;
     }
     let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
@@ -61,14 +67,16 @@ pub(super) fn arrange(
 /// Moves each label to the nearest free place. Earlier labels are placed first.
 fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], arena: Rect, sight: Rect) {
     let mut taken: Vec<Rect> = Vec::new();
-    labels.sort_by_key(|label| label.berth);
-    labels.truncate(labels.partition_point(|label| label.berth <= Berth::Pinned) + LABEL_BUDGET);
+    labels.sort_by_key(|label| label.placement);
+    labels.truncate(
+        labels.partition_point(|label| label.placement <= Placement::Pinned) + LABEL_BUDGET,
+    );
     labels.retain_mut(|label| {
-        if label.berth == Berth::Fixed {
+        if label.placement == Placement::Fixed {
             return sight.contains(label.center);
         }
         let Some(wanted) = label.place(label.room(), sight) else { return false };
-        if label.berth == Berth::Pinned {
+        if label.placement == Placement::Pinned {
             taken.extend((taken.len() < LABEL_BUDGET).then_some(wanted));
             return sight.contains(label.center);
         }
@@ -86,7 +94,7 @@ fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], arena: Rect, sight: Re
         let shifts = (0..=MOST_STEPS)
             .flat_map(|steps| ways.map(|way| IVec2::from(way).as_vec2() * f32::from(steps) * STEP));
         let mut places = shifts.map(|by| Rect { min: wanted.min + by, max: wanted.max + by });
-        let Some(place) = places.find(is_free) else { return label.berth == Berth::Needed };
+        let Some(place) = places.find(is_free) else { return label.placement == Placement::Needed };
         label.center = place.center();
         taken.push(place);
         true
@@ -106,8 +114,9 @@ mod tests {
     #[test]
     fn labels_that_ask_for_one_place_on_a_wall_end_clear_of_it_and_of_each_other() {
         let (sight, middle) = (Rect::new(0.0, 0.0, 400.0, 400.0), Vec2::splat(200.0));
-        let (berth, size) = (Berth::Free, Label::SIZE);
-        let label = |center| Label { center, text: "13 m/s".into(), color: default(), berth, size };
+        let (placement, size) = (Placement::Free, Label::SIZE);
+        let label =
+            |center| Label { center, text: "13 m/s".into(), color: default(), placement, size };
         let mut labels = vec![label(Vec2::new(300.0, 50.0))];
         labels.extend([middle; 4].map(label));
         spread(&mut labels, &[[sight.min, sight.max]], sight, sight);

@@ -17,13 +17,13 @@ pub(crate) struct Label {
     pub center: Vec2,
     pub text: String,
     pub color: Rgba,
-    pub berth: Berth,
+    pub placement: Placement,
     /// The font size, in points.
     pub size: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Berth {
+pub(crate) enum Placement {
     /// The label is written on its object, with no background.
     Fixed,
     /// The label stays where it is put, and other labels avoid it.
@@ -40,8 +40,8 @@ impl Label {
     pub const ROUNDING: f32 = 4.0;
 
     /// The colour of the background, which fades with the text.
-    pub fn plate(&self, arena: Rgba) -> Rgba {
-        let opacity = if self.berth == Berth::Fixed { 0.0 } else { 0.92 };
+    pub fn background(&self, arena: Rgba) -> Rgba {
+        let opacity = if self.placement == Placement::Fixed { 0.0 } else { 0.92 };
         faded(arena, opacity * f32::from(self.color[3]) / 255.0)
     }
 

@@ -8,7 +8,7 @@ use super::{
     canvas::Canvas,
     context::DrawContext,
     interpolation::Drawn,
-    labels::{Berth, Label},
+    labels::{Label, Placement},
     palette::{Rgba, colors, faded},
 };
 use crate::{
@@ -125,7 +125,7 @@ pub(super) fn draw_score(
     if score.0 > 0 && rules.is_none_or(|rules| !rules.game_style().hides_score) {
         let top = view.lens.screen(DVec2::Y * 0.5 * settings.size.y).max(view.viewport.min);
         let text = tr!("label-score", score = score.0);
-        canvas.berthed_label(Berth::Needed, top + Vec2::Y * 20.0, text, colors().warning);
+        canvas.placed_label(Placement::Needed, top + Vec2::Y * 20.0, text, colors().warning);
     }
 }
 

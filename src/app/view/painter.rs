@@ -32,7 +32,8 @@ impl Painter {
     /// Uploads the shapes to draw next, on a target of this many `pixels`.
     pub fn upload(
         &mut self,
-        (device, queue): (&Device, &Queue),
+        device: &Device,
+        queue: &Queue,
         shapes: &[Shape],
         pixels: UVec2,
         pixels_per_point: f32,

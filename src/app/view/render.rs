@@ -59,7 +59,7 @@ fn upload(
     frame.painter.take_if(|painter| painter.format != format);
     let painter = frame.painter.get_or_insert_with(|| Painter::new(device, format));
     let shapes = &frame.shapes[..frame.count];
-    painter.upload((device, &queue), shapes, pixels(&target), frame.pixels_per_point);
+    painter.upload(device, &queue, shapes, pixels(&target), frame.pixels_per_point);
 }
 
 fn pixels(target: &ViewTarget) -> UVec2 {

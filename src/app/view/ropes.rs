@@ -21,7 +21,7 @@ pub(super) fn draw(
 ) {
     let down = settings.gravity.normalize_or(DVec2::NEG_Y);
     for (drawn, rope) in bodies.iter().take(BUDGET) {
-        stroke(&mut canvas, &view.lens, (rope, drawn.0), down, colors().faint_text);
+        stroke(&mut canvas, &view.lens, rope, drawn.0, down, colors().faint_text);
     }
 }
 
@@ -29,7 +29,8 @@ pub(super) fn draw(
 pub(crate) fn stroke(
     canvas: &mut Canvas,
     lens: &Lens,
-    (rope, end): (&Rope, DVec2),
+    rope: &Rope,
+    end: DVec2,
     down: DVec2,
     color: Rgba,
 ) {

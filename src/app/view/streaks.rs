@@ -66,7 +66,7 @@ pub(super) fn draw(
             shadow.center = (center + Vec2::new(0.5, 1.0) * (0.22 * radius).min(5.0)).into();
             match appearance.look {
                 Look::Ball | Look::Wheel => canvas.disc(shadow.center.into(), radius, shadow.color),
-                Look::Block => canvas.add(Shape { form: Form::Slab as u32, ..shadow }),
+                Look::Block => canvas.add(Shape { form: Form::Rectangle as u32, ..shadow }),
                 Look::Star | Look::Track => {}
             }
         }

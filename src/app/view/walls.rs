@@ -109,7 +109,7 @@ pub(super) fn draw(
     let mut patterns = Patterns { lens, marks_left: PATTERN_BUDGET };
     for (entity, wall) in standing() {
         let (kind, shape) = (SurfaceKind::of(wall.surface), wall.shape_at(time));
-        let flexed = effects.flexes.get(&entity).map(|dent| dent.flex(&shape, lens));
+        let flexed = effects.flexes.get(&entity).map(|impact| impact.flex(&shape, lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
         let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
         let color = blend(colors().arena, bricks::color(&wall).unwrap_or(kind.color()), strength);

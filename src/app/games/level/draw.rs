@@ -10,7 +10,7 @@ use crate::app::{
     view::{
         camera::{Viewpoint, screen_direction},
         canvas::Canvas,
-        forecast::{Forecaster, Reach},
+        forecast::{PathPreview, PreviewLimits},
         palette::{colors, faded},
     },
 };
@@ -25,7 +25,7 @@ pub(super) fn draw(
     attempt: Res<Attempt>,
     phase: Res<State<Phase>>,
     view: Res<Viewpoint>,
-    forecaster: Forecaster,
+    path_preview: PathPreview,
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &view.lens;
@@ -61,8 +61,9 @@ pub(super) fn draw(
         );
     }
     if level.shot.is_none() || game.plan.heading.is_some() {
-        let reach = Reach { bounces: 12, seconds: level.preview, shows_turns: level.choose_angle };
+        let reach =
+            PreviewLimits { bounces: 12, seconds: level.preview, shows_turns: level.choose_angle };
         let shot = Body { motion: Motion { velocity, ..ball.motion }, ..ball.clone() };
-        forecaster.draw_path(&mut canvas, &shot, reach);
+        path_preview.draw_path(&mut canvas, &shot, reach);
     }
 }

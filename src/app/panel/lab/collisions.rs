@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::{
-    Bench,
+    LabData,
     vector_sum::{self, VectorSum},
 };
 use crate::app::{
@@ -120,7 +120,7 @@ impl Summary {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
     let event = data.events.explained(Page::Impact, *data.moment);
     let (collision, is_impact) =
         (event.and_then(|it| it.collision), controls.options.lab.page == Page::Impact);
@@ -190,7 +190,7 @@ fn switches(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Gives the bodies that have a row, and the total of all bodies.
-fn oldest_and_total(controls: &Controls, data: &Bench) -> (Vec<(Body, Particle)>, Particle) {
+fn oldest_and_total(controls: &Controls, data: &LabData) -> (Vec<(Body, Particle)>, Particle) {
     let particle = |body| Particle::of(body, &controls.world.settings);
     let mut oldest: Vec<_> = data.editable.iter().map(|(entity, &id, ..)| (id, entity)).collect();
     if oldest.len() > ROWS {
@@ -213,7 +213,7 @@ fn color(body: &Body) -> Rgba {
     bodies::color(&body.kind.appearance, body.id, None)
 }
 
-fn name_and_color(data: &Bench, id: BodyId) -> (String, Rgba) {
+fn name_and_color(data: &LabData, id: BodyId) -> (String, Rgba) {
     let body = data.editable.iter().find(|body| *body.1 == id).map(body_of);
     let name = collision::name(id, body.as_ref().and_then(|body| body.name.as_deref()));
     (name, body.as_ref().map_or(colors().text, color))
@@ -291,7 +291,7 @@ fn bodies_table(
     }
 }
 
-fn impact_table(ui: &mut Ui, data: &Bench, columns: &[Column], collision: &Collision) {
+fn impact_table(ui: &mut Ui, data: &LabData, columns: &[Column], collision: &Collision) {
     let names = collision.bodies.map(|id| name_and_color(data, id));
     grid(ui, columns, 2, |ui| {
         for (mut title, two) in before_and_after(collision) {
@@ -306,7 +306,7 @@ fn impact_table(ui: &mut Ui, data: &Bench, columns: &[Column], collision: &Colli
     });
 }
 
-fn outcome(ui: &mut Ui, data: &Bench, collision: &Collision, is_on_one_line: bool) {
+fn outcome(ui: &mut Ui, data: &LabData, collision: &Collision, is_on_one_line: bool) {
     let [x, y] = collision.impulse().to_array().map(number);
     let [before, after] =
         [collision.before, collision.after].map(|two| Particle::total(two).energy);

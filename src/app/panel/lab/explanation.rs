@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
-use super::Bench;
+use super::LabData;
 use crate::app::{
     files::FileRequest,
     lab::{
@@ -29,7 +29,7 @@ const CODE_SHARE: f32 = 0.4;
 const WIDTH_FOR_COLUMNS: f32 = 690.0;
 const WIDTH_FOR_WHOLE_LINES: f32 = 470.0;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
     let page = controls.options.lab.page;
     let Some(&event) = data.events.explained(page, *data.moment) else {
         ui.label(if page == Page::Bounce { tr!("lab-no-bounce") } else { tr!("lab-no-turn") });
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
     });
 }
 
-pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
+pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut LabData) {
     let page = controls.options.lab.page;
     let name = match page {
         Page::Wheel => phrase!("lab-next-reversal"),

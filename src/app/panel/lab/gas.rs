@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{Bench, chart, plot};
+use super::{LabData, chart, plot};
 use crate::app::{
     edit::Edit,
     lab::{
@@ -36,7 +36,7 @@ const HEAT_STEP: f64 = 1.25;
 const COLUMN: f32 = 190.0;
 const STACKED_CHART: f32 = 150.0;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench, shown: GasPlot) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, shown: GasPlot) {
     let (world, now) = (&controls.world, data.moment.now as f64);
     let tracks = &controls.time.tracks;
     let mut readings = GasReadings::of(data.bodies, &world.settings, &world.walls, tracks, now);

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::Bench;
+use super::LabData;
 use crate::app::{
     language::{Language, Phrase, fixed, phrase, rounded, tr},
     panel::{Contents, theme::ink, tips::Tip, widgets::note},
@@ -12,7 +12,7 @@ use crate::physics::{Totals, Work};
 
 const WIDTH_FOR_COLUMNS: f32 = 620.0;
 
-pub(super) fn show(ui: &mut Ui, world: &Contents, data: &Bench) {
+pub(super) fn show(ui: &mut Ui, world: &Contents, data: &LabData) {
     let Some(ledger) = data.ledger.as_deref() else { return };
     let mut now = Totals::default();
     data.bodies.iter().for_each(|body| now.add(body, &world.settings));

@@ -34,7 +34,7 @@ use crate::scene::{
 
 /// What the lab's pages read and change, beside the [`Controls`].
 #[derive(SystemParam)]
-pub(super) struct Bench<'w, 's> {
+pub(super) struct LabData<'w, 's> {
     moment: Res<'w, Moment>,
     ledger: Option<Res<'w, Ledger>>,
     events: ResMut<'w, EventLog>,
@@ -46,7 +46,7 @@ pub(super) struct Bench<'w, 's> {
     counted: Query<'w, 's, CountedParts<'static>>,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &mut LabData) {
     if let Page::Plot(quantity) = controls.options.lab.page {
         controls.options.lab.quantity = quantity;
     }
@@ -91,7 +91,7 @@ fn pages(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Shows the tabs and buttons that belong to the current page.
-fn subpages(ui: &mut Ui, controls: &mut Controls, data: &mut Bench) {
+fn subpages(ui: &mut Ui, controls: &mut Controls, data: &mut LabData) {
     match &mut controls.options.lab.page {
         Page::Bounce | Page::Wheel => explanation::choose_event(ui, controls, data),
         Page::Plot(quantity) => {

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{Bench, chart};
+use super::{LabData, chart};
 use crate::app::{
     edit::Item,
     lab::{
@@ -25,7 +25,7 @@ pub(super) const QUANTITIES: [(Quantity, Phrase); 7] = [
     (Quantity::Counts, phrase!("tool-counter")),
 ];
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &Bench, quantity: Quantity) {
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, quantity: Quantity) {
     if quantity == Quantity::Counts {
         return counts(ui, controls, data);
     }
@@ -51,7 +51,7 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, ser
 }
 
 /// Plots the selected counter, or else the first.
-fn counts(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
+fn counts(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
     let selected = &controls.world.selection.items;
     let rank = |id: FixtureId| (!selected.contains(&Item::Fixture(id)), id);
     let chosen = data.counters.iter().min_by_key(|(id, _)| rank(**id));
@@ -64,7 +64,7 @@ fn counts(ui: &mut Ui, controls: &mut Controls, data: &Bench) {
 }
 
 /// Gives a title and the series. If no body is selected, the oldest tracked body is plotted.
-fn series(controls: &Controls, data: &Bench, quantity: Quantity) -> Option<(String, Series)> {
+fn series(controls: &Controls, data: &LabData, quantity: Quantity) -> Option<(String, Series)> {
     let (tracks, now) = (&*controls.time.tracks, data.moment.now as f64);
     if matches!(quantity, Quantity::Energy | Quantity::Momentum) {
         return Some((tr!("plot-all-bodies"), Series::of_world(&tracks.totals, now)));
