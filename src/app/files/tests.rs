@@ -255,9 +255,9 @@ fn reset_brings_back_what_was_arranged_before_the_first_tick_unless_that_is_undo
 fn the_sandbox_waits_through_a_lesson_and_is_asked_about_before_it_goes() {
     let mut app = TestApp::new();
     app.draw_wall();
-    for (way_back, question) in [(FileRequest::BackToSandbox, None), (Quit, Some(SaveFirst))] {
+    for (back_link, question) in [(FileRequest::BackToSandbox, None), (Quit, Some(SaveFirst))] {
         assert_eq!((app.open("lesson-vector"), app.walls()), (None, 0));
-        assert_eq!((app.request(way_back), app.walls()), (question, 1));
+        assert_eq!((app.request(back_link), app.walls()), (question, 1));
         assert!(app.world.resource::<History>().can_undo());
     }
     assert!(!app.has_quit());

@@ -11,7 +11,7 @@ use crate::app::{
     history::Moment,
     language::{fixed, tr},
     session::playback::Playback,
-    tools::pointer::{Pointer, Stroke},
+    tools::pointer::{Pointer, PointerEvent},
     view::{
         camera::{Lens, Viewpoint, screen_direction},
         canvas::Canvas,
@@ -50,7 +50,7 @@ pub(super) fn pick(
         listed.min_by(|a, b| distance(a).total_cmp(&distance(b))).copied()
     };
     for stroke in pointer.claim(&mut is_held, |at| near(&events, at).is_some()) {
-        if let Stroke::Press(at) = stroke {
+        if let PointerEvent::Press(at) = stroke {
             (events.selected, playback.paused) = (near(&events, at), true);
         }
     }

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::app::{
     language::rounded,
-    tools::pointer::{Pointer, Stroke, in_arena},
+    tools::pointer::{Pointer, PointerEvent, in_arena},
     view::{
         camera::{Viewpoint, screen_direction},
         context::DrawContext,
@@ -66,9 +66,9 @@ pub(super) fn drag(
     let places = tips.map(|tip| view.lens.screen(tip));
     let is_on_tip = |at: Vec2| places.iter().any(|place| place.distance(at) < REACH);
     for stroke in pointer.claim(&mut is_held, is_on_tip) {
-        if let Stroke::Press(at) = stroke {
+        if let PointerEvent::Press(at) = stroke {
             *held = usize::from(places[1].distance(at) < places[0].distance(at));
-        } else if let Stroke::Drag(at) = stroke {
+        } else if let PointerEvent::Drag(at) = stroke {
             tips[*held] = (in_arena(at, &view, &settings) * 10.0).round() / 10.0 + DVec2::ZERO;
         }
     }

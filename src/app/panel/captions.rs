@@ -8,7 +8,7 @@ use bevy_egui::{
 
 use super::{
     game::GameHelp,
-    theme::ink,
+    theme::color32,
     title, touch,
     tour::{self, Tour},
     widgets::take_rejection,
@@ -19,7 +19,7 @@ use crate::app::{
     language::{Phrase, tr},
     mode::Mode,
     session::{Notices, Tone, trace},
-    tools::{Toolbox, obey::Sheets},
+    tools::{Toolbox, dispatch::UiState},
     view::{
         camera::Viewpoint,
         canvas::Canvas,
@@ -34,7 +34,7 @@ pub(super) fn show(
     mut contexts: EguiContexts,
     view: Res<Viewpoint>,
     canvas: Res<Canvas>,
-    sheets: Res<Sheets>,
+    ui_state: Res<UiState>,
     shown: Res<Presentation>,
     settings: Res<WorldSettings>,
     document: Res<Document>,
@@ -53,15 +53,15 @@ pub(super) fn show(
 
     for label in &canvas.labels {
         let font = FontId::proportional(label.size);
-        let text = painter.layout_no_wrap(label.text.clone(), font, ink(label.color));
+        let text = painter.layout_no_wrap(label.text.clone(), font, color32(label.color));
         if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
             let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
             painter.rect_filled(
                 plate.into(),
                 Label::ROUNDING,
-                ink(label.background(colors().arena)),
+                color32(label.background(colors().arena)),
             );
-            painter.galley(position(place.min), text, ink(label.color));
+            painter.galley(position(place.min), text, color32(label.color));
         }
     }
 
@@ -69,10 +69,11 @@ pub(super) fn show(
     let line = |text: &str, y: f32, color: Rgba| {
         let room = (viewport.width() - 16.0).max(1.0);
         let mut galley =
-            painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), ink(color));
+            painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), color32(color));
         if galley.size().x > room {
             let font = FontId::proportional(11.5);
-            let mut job = egui::text::LayoutJob::simple(text.to_owned(), font, ink(color), room);
+            let mut job =
+                egui::text::LayoutJob::simple(text.to_owned(), font, color32(color), room);
             job.wrap.max_rows = 2;
             galley = painter.layout_job(job);
         }
@@ -80,9 +81,9 @@ pub(super) fn show(
             Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
         // The text needs a background, because a zoomed world lies under it.
         if !text.is_empty() {
-            let plate = ink(faded(colors().backdrop, 0.85));
+            let plate = color32(faded(colors().backdrop, 0.85));
             painter.rect_filled(rect.expand2(egui::vec2(6.0, 1.0)), 4.0, plate);
-            painter.galley(rect.min, galley, ink(color));
+            painter.galley(rect.min, galley, color32(color));
         }
     };
     line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
@@ -90,7 +91,7 @@ pub(super) fn show(
     let hint = if *mode == Mode::Play {
         let how = game_help.instruction;
         how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
-    } else if sheets.is_panel_hidden {
+    } else if ui_state.is_panel_hidden {
         tr!("hint-panel")
     } else if tour.step(&document).is_some() && tour::has_room(context, &view) {
         String::new()
@@ -118,11 +119,11 @@ fn notice(context: &egui::Context, viewport: egui::Rect, notices: &mut Notices) 
     let contents = |ui: &mut egui::Ui| {
         ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
         for alert in &notices.alerts {
-            ui.colored_label(ink(colors().warning), alert);
+            ui.colored_label(color32(colors().warning), alert);
         }
         if let Some(notice) = &notices.shown {
             let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
-            ui.colored_label(ink(color), &notice.text);
+            ui.colored_label(color32(color), &notice.text);
             notice.news.as_ref().map(|news| ui.label(news));
         }
         stays && ui.button(tr!("dismiss")).clicked()

@@ -5,14 +5,16 @@ use bevy_egui::egui::{Button, Ui, Vec2};
 use super::{
     Controls, kind,
     tips::Tip,
-    widgets::{Dial, Unit, options},
+    widgets::{NumberInput, Unit, options},
 };
 use crate::app::{language::phrase, tools::spawner::ThrowSpin};
 use crate::physics::Hitbox;
 use crate::scene::{BodyKind, limits};
 
-const COUNT: Dial = Dial::new(phrase!("click-count"), Unit::None, 1.0..=1000.0, 1.0..=10_000.0, 0);
-const SPEED: Dial = Dial::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, limits::SPEED, 1);
+const COUNT: NumberInput =
+    NumberInput::new(phrase!("click-count"), Unit::None, 1.0..=1000.0, 1.0..=10_000.0, 0);
+const SPEED: NumberInput =
+    NumberInput::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, limits::SPEED, 1);
 /// The bar shows the radius only if it has this many points to spare.
 const ROOM_FOR_RADIUS: f32 = 250.0;
 
@@ -27,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Shows the most used options, in the bar above the world.
-pub(super) fn show_briefly(ui: &mut Ui, controls: &mut Controls) {
+pub(super) fn show_compact(ui: &mut Ui, controls: &mut Controls) {
     ui.label(COUNT.name.text()).tip(COUNT.name.tip());
     for count in [1, 10, 100] {
         let button =

@@ -32,8 +32,8 @@ use crate::scene::{
 
 #[derive(SystemParam)]
 pub(crate) struct Controls<'w, 's> {
-    pub world: Contents<'w, 's>,
-    pub orders: Orders<'w>,
+    pub world: WorldState<'w, 's>,
+    pub actions: Actions<'w>,
     pub time: Timing<'w>,
     pub options: Options<'w>,
     pub library: Library<'w, 's>,
@@ -47,7 +47,7 @@ pub(crate) struct GameEditors(pub Vec<fn(&mut egui::Ui, &mut Controls)>);
 
 /// The simulation, which the panel only reads.
 #[derive(SystemParam)]
-pub(crate) struct Contents<'w, 's> {
+pub(crate) struct WorldState<'w, 's> {
     pub settings: Res<'w, WorldSettings>,
     pub rules: Res<'w, Rules>,
     pub seek: Option<Res<'w, Seek>>,
@@ -63,7 +63,7 @@ pub(crate) struct Contents<'w, 's> {
 
 /// What the panel asks of the rest of the app.
 #[derive(SystemParam)]
-pub(crate) struct Orders<'w> {
+pub(crate) struct Actions<'w> {
     pub edits: ResMut<'w, EditQueue>,
     pub commands: MessageWriter<'w, Command>,
     pub figures: MessageWriter<'w, Chart>,
@@ -107,7 +107,7 @@ pub(crate) struct Library<'w, 's> {
     pub last_scenes: Local<'s, HashMap<Mode, Option<FileRequest>>>,
 }
 
-impl Orders<'_> {
+impl Actions<'_> {
     pub fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
         let button = add_traced(ui, command.name().0, button);
         if button.tip_ui(|ui| command_tip(ui, command)).clicked() {

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Id, Ui};
 
 use super::{
-    Contents, Controls,
-    widgets::{Dial, Unit},
+    Controls, WorldState,
+    widgets::{NumberInput, Unit},
 };
 use crate::app::{edit::Edit, language::phrase};
 use crate::scene::limits;
@@ -12,11 +12,11 @@ use crate::scene::limits;
 /// With more bodies than this, the control is shown outside its section.
 const LARGE: usize = 20_000;
 
-const COUNT: Dial =
-    Dial::new(phrase!("bodies"), Unit::None, 1.0..=1e6, 0.0..=limits::BODIES as f64, 0);
+const COUNT: NumberInput =
+    NumberInput::new(phrase!("bodies"), Unit::None, 1.0..=1e6, 0.0..=limits::BODIES as f64, 0);
 
 /// The control never returns to its section, or it would vanish while the user lowers the count.
-pub(super) fn is_in_sight(ui: &Ui, world: &Contents) -> bool {
+pub(super) fn is_in_sight(ui: &Ui, world: &WorldState) -> bool {
     ui.data_mut(|data| {
         let is_out = data.get_temp_mut_or(Id::new("count in sight"), false);
         *is_out |= world.bodies.count() > LARGE;
@@ -33,6 +33,6 @@ pub(super) fn count(ui: &mut Ui, controls: &mut Controls) {
     ui.data_mut(|data| data.insert_temp(held, is_held.then_some(wanted)));
     if !is_held && wanted.round() as usize != actual {
         let (kind, speed) = (controls.options.spawner.kind, controls.options.spawner.speed);
-        controls.orders.edits.push(Edit::Populate { count: wanted.round() as usize, kind, speed });
+        controls.actions.edits.push(Edit::Populate { count: wanted.round() as usize, kind, speed });
     }
 }

@@ -90,7 +90,7 @@ fn side_panel(
     scenes::modes(ui, controls);
     ui.horizontal(|ui| {
         scenes::gallery_button(ui, controls, egui::vec2(width - 38.0, 30.0));
-        controls.orders.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 30.0));
+        controls.actions.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 30.0));
     });
     if is_top_fixed && !is_playing {
         top(ui, controls, settings);
@@ -101,7 +101,7 @@ fn side_panel(
         ui.set_max_width(width - 8.0);
         ui.scope(|ui| {
             let mode = **controls.library.mode;
-            scenes::way_back(ui, &controls.library, &mut controls.orders, mode)
+            scenes::back_link(ui, &controls.library, &mut controls.actions, mode)
         });
         if let Some(game) = game {
             ui.separator();
@@ -116,7 +116,7 @@ fn side_panel(
                 top(ui, controls, settings);
             }
             ui.scope(|ui| lesson::vectors(ui, &mut controls.options));
-            ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.orders));
+            ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.actions));
             sections::of_scene(ui, controls, settings);
         }
         sections::of_user(ui, controls);

@@ -3,24 +3,24 @@
 use bevy_egui::egui::{Response, Ui};
 
 use super::{
-    Contents, Options,
+    Options, WorldState,
     tour::{self, Step},
-    widgets::{Dial, Unit, note, shown},
+    widgets::{NumberInput, Unit, note, shown},
 };
 use crate::app::language::{phrase, tr};
 use crate::physics::WorldSettings;
 use crate::scene::{keys::WORLD, limits};
 
-pub(crate) const RESTITUTION: Dial =
-    Dial::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
+pub(crate) const RESTITUTION: NumberInput =
+    NumberInput::new(phrase!("restitution"), Unit::None, 0.0..=1.5, limits::RESTITUTION, 2);
 
 const ANGLES: limits::Range = WORLD.range("reverse_angle");
-pub(crate) const REVERSE_ANGLE: Dial =
-    Dial::new(phrase!("reverse-angle"), Unit::Degrees, ANGLES, ANGLES, 0);
+pub(crate) const REVERSE_ANGLE: NumberInput =
+    NumberInput::new(phrase!("reverse-angle"), Unit::Degrees, ANGLES, ANGLES, 0);
 
 pub(crate) fn show(
     ui: &mut Ui,
-    world: &Contents,
+    world: &WorldState,
     options: &mut Options,
     settings: &mut WorldSettings,
 ) {
@@ -42,7 +42,7 @@ pub(crate) fn show(
 }
 
 /// Shows each of the two controls on one line.
-pub(crate) fn show_briefly(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
+pub(crate) fn show_compact(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
     tour::note_control(Step::K, &RESTITUTION.line(ui, &mut settings.restitution));
     preview_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::{theme::ink, world_rect};
+use super::{theme::color32, world_rect};
 use crate::app::{
     files::preferences::Preferences,
     session::SceneLoaded,
@@ -30,7 +30,11 @@ pub(super) fn show(
     }
     if *opacity > 0.0 {
         let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
-        painter.rect_filled(world_rect(&view), 0.0, ink(faded(colors().backdrop, opacity.powi(2))));
+        painter.rect_filled(
+            world_rect(&view),
+            0.0,
+            color32(faded(colors().backdrop, opacity.powi(2))),
+        );
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::{game::GameHelp, theme::ink};
+use super::{game::GameHelp, theme::color32};
 use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
-    tools::{commands::Command, obey::Sheets},
+    tools::{commands::Command, dispatch::UiState},
     view::palette::colors,
 };
 
@@ -25,17 +25,17 @@ const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
 pub(super) fn show(
     mut contexts: EguiContexts,
-    mut sheets: ResMut<Sheets>,
+    mut ui_state: ResMut<UiState>,
     mode: Res<State<Mode>>,
     game: Res<GameHelp>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if context.input(|input| input.key_pressed(egui::Key::Escape)) {
-        sheets.is_help_open = false;
+        ui_state.is_help_open = false;
     }
     egui::Window::new(tr!("help-title"))
         .id("help".into())
-        .open(&mut sheets.is_help_open)
+        .open(&mut ui_state.is_help_open)
         .collapsible(false)
         .resizable(false)
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0])
@@ -47,7 +47,7 @@ pub(super) fn show(
             let list = |ui: &mut egui::Ui| {
                 for line in 0..length {
                     for (keys, meaning) in rows.iter().skip(line).step_by(length) {
-                        ui.colored_label(ink(colors().accent), keys);
+                        ui.colored_label(color32(colors().accent), keys);
                         ui.label(meaning);
                     }
                     ui.end_row();
@@ -68,7 +68,7 @@ fn rows(is_playing: bool, game: &GameHelp) -> Vec<(String, String)> {
         MOUSE.map(|action| (action.text(), action.tip())).to_vec()
     };
     let commands = Command::all_with_shortcuts()
-        .filter(|command| command.is_offered() && (!is_playing || command.is_fair()));
+        .filter(|command| command.is_available() && (!is_playing || command.is_allowed_in_game()));
     rows.extend(commands.map(|command| (command.keys(), command.name().text())));
     rows
 }

@@ -6,9 +6,9 @@ use bevy_egui::egui::{self, Ui};
 use super::{
     essentials::RESTITUTION,
     is_phone, spin,
-    theme::ink,
+    theme::color32,
     tips::Tip,
-    widgets::{Dial, Unit, choice, row, tighten},
+    widgets::{NumberInput, Unit, choice, reduce_padding, row},
 };
 use crate::app::{
     language::{Phrase, phrase, tr},
@@ -17,12 +17,14 @@ use crate::app::{
 use crate::physics::{Hitbox, WorldSettings};
 use crate::scene::{BodyKind, Look, keys::KIND};
 
-pub(super) const RADIUS: Dial =
-    Dial::new(phrase!("radius"), Unit::Length, 0.01..=1.0, KIND.range("radius"), 2);
-pub(super) const SIZE: Dial =
-    Dial { name: phrase!("size"), usual: 0.02..=2.0, allowed: KIND.range("box"), ..RADIUS };
-pub(super) const MASS: Dial = Dial::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
-pub(super) const OWN_RESTITUTION: Dial = Dial { name: phrase!("own-k"), ..RESTITUTION };
+pub(super) const RADIUS: NumberInput =
+    NumberInput::new(phrase!("radius"), Unit::Length, 0.01..=1.0, KIND.range("radius"), 2);
+pub(super) const SIZE: NumberInput =
+    NumberInput { name: phrase!("size"), usual: 0.02..=2.0, allowed: KIND.range("box"), ..RADIUS };
+pub(super) const MASS: NumberInput =
+    NumberInput::new(phrase!("mass"), Unit::Mass, 0.1..=20.0, 0.001..=1e9, 1);
+pub(super) const OWN_RESTITUTION: NumberInput =
+    NumberInput { name: phrase!("own-k"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     let looks = [
@@ -34,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
     ];
     let (look_before, size) = (kind.appearance.look, kind.hitbox.half_size());
     ui.scope(|ui| {
-        tighten(ui, 4.0);
+        reduce_padding(ui, 4.0);
         choice(ui, None, &mut kind.appearance.look, &looks);
     });
     let mut is_box = matches!(kind.hitbox, Hitbox::Box { .. });
@@ -79,7 +81,7 @@ pub(super) fn color_row(ui: &mut Ui, name: Phrase, none: Phrase, color: &mut Opt
 
 fn swatches(ui: &mut Ui, none: Phrase, color: &mut Option<[u8; 3]>) {
     ui.spacing_mut().item_spacing.x = 2.0;
-    tighten(ui, 3.0);
+    reduce_padding(ui, 3.0);
     let side = if is_phone(ui.ctx()) { ui.spacing().interact_size.y } else { 22.0 };
     let any = egui::Button::new(egui_phosphor::regular::DROP_SLASH).selected(color.is_none());
     if ui.add(any).tip(none.text()).clicked() {
@@ -87,7 +89,7 @@ fn swatches(ui: &mut Ui, none: Phrase, color: &mut Option<[u8; 3]>) {
     }
     for swatch @ [red, green, blue, _] in colors().bodies {
         let is_chosen = *color == Some([red, green, blue]);
-        let button = egui::Button::new("").fill(ink(swatch)).min_size(egui::Vec2::splat(side));
+        let button = egui::Button::new("").fill(color32(swatch)).min_size(egui::Vec2::splat(side));
         if ui.add(button.corner_radius(if is_chosen { 22 } else { 3 })).clicked() {
             *color = Some([red, green, blue]);
         }

@@ -5,10 +5,10 @@ use bevy_egui::egui::{self, RichText, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, Library, Options, folds, prediction, scenes,
-    theme::ink,
+    Controls, Library, Options, accordion, prediction, scenes,
+    theme::color32,
     touch,
-    widgets::{Dial, Unit, choice, note},
+    widgets::{NumberInput, Unit, choice, note},
 };
 use crate::app::{
     lab::{mistakes, quiz::Stage, vectors::Operation},
@@ -22,21 +22,22 @@ use crate::physics::Velocity;
 const ROOM_BELOW: f32 = 70.0;
 /// A question takes at most this fraction of the window's height.
 const CARD_SHARE: f32 = 0.36;
-const FACTOR: Dial = Dial::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
+const FACTOR: NumberInput =
+    NumberInput::new(phrase!("vector-factor"), Unit::None, -2.0..=2.0, -10.0..=10.0, 1);
 
 /// The task stays in sight. The text folds away while anything else is open.
 pub(super) fn show_pinned(ui: &mut Ui, controls: &mut Controls) {
     if controls.options.shown.lesson.is_none() {
         return;
     }
-    let is_open = folds::are_all_shut(ui.ctx());
+    let is_open = accordion::are_all_closed(ui.ctx());
     ui.horizontal(|ui| {
         let caret = if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
         let header = egui::Button::new(format!("{caret} {}", heading(&controls.library)));
         if ui.add(header.frame_when_inactive(false)).clicked() {
-            folds::shut_all(ui.ctx());
+            accordion::close_all(ui.ctx());
         }
-        scenes::neighbours(ui, &controls.library, &mut controls.orders);
+        scenes::neighbours(ui, &controls.library, &mut controls.actions);
     });
     let memory = ui.id().with("task height");
     if is_open {
@@ -63,7 +64,7 @@ pub(super) fn show_whole(ui: &mut Ui, controls: &mut Controls) {
 pub(super) fn steps(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
         note(ui, heading(&controls.library));
-        scenes::neighbours(ui, &controls.library, &mut controls.orders);
+        scenes::neighbours(ui, &controls.library, &mut controls.actions);
     });
 }
 
@@ -81,8 +82,10 @@ pub(super) fn text(ui: &mut Ui, controls: &Controls) {
     let marks = [(icon::X, colors().reversal), (icon::CHECK, colors().cone)];
     for (listing, (mark, color)) in listings.zip(marks) {
         ui.horizontal_top(|ui| {
-            ui.colored_label(ink(color), mark);
-            ui.label(RichText::new(listing).font(egui::FontId::monospace(11.5)).color(ink(color)));
+            ui.colored_label(color32(color), mark);
+            ui.label(
+                RichText::new(listing).font(egui::FontId::monospace(11.5)).color(color32(color)),
+            );
         });
     }
 }
@@ -96,7 +99,7 @@ pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
     if task.is_empty() && lesson.predictions.is_empty() {
         return;
     }
-    let frame = egui::Frame::NONE.fill(ink(colors().control)).inner_margin(7).corner_radius(6);
+    let frame = egui::Frame::NONE.fill(color32(colors().control)).inner_margin(7).corner_radius(6);
     let card = frame.show(ui, |ui| {
         ui.set_min_width(ui.available_width());
         if controls.options.quiz.stage != Stage::Free {
@@ -107,7 +110,7 @@ pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
             return;
         }
         if !task.is_empty() {
-            ui.colored_label(ink(colors().warning), tr!("lesson-try", task = task));
+            ui.colored_label(color32(colors().warning), tr!("lesson-try", task = task));
         }
         prediction::offer_again(ui, controls);
     });
@@ -143,7 +146,7 @@ pub(super) fn vectors(ui: &mut Ui, options: &mut Options) {
         titles.into_iter().for_each(|title| note(ui, title));
         for (name, vector, color) in rows {
             ui.end_row();
-            ui.colored_label(ink(color), name);
+            ui.colored_label(color32(color), name);
             let Some(vector) = vector else {
                 ui.label(tr!("heading-none"));
                 continue;

@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             &[Command::Screenshot, Command::Clip, Command::Video],
             &[Command::Quit],
         ] {
-            if group.iter().any(|command| command.is_offered()) {
+            if group.iter().any(|command| command.is_available()) {
                 ui.separator();
             }
             items(ui, controls, group);
@@ -36,25 +36,25 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 pub(super) fn undo(ui: &mut Ui, controls: &mut Controls, side: f32) {
-    let Controls { time, library, orders, .. } = controls;
+    let Controls { time, library, actions, .. } = controls;
     let open = (&*library.document, &*time.session, &*time.history);
     let goes_back = library.played.takes_undo(**library.mode, open);
     ui.add_enabled_ui(time.history.can_undo() || goes_back, |ui| {
-        orders.button(ui, Command::Undo, icon_button(icon::ARROW_U_UP_LEFT, side))
+        actions.button(ui, Command::Undo, icon_button(icon::ARROW_U_UP_LEFT, side))
     });
 }
 
 pub(super) fn redo(ui: &mut Ui, controls: &mut Controls, side: f32) {
     ui.add_enabled_ui(controls.time.history.can_redo(), |ui| {
-        controls.orders.button(ui, Command::Redo, icon_button(icon::ARROW_U_UP_RIGHT, side))
+        controls.actions.button(ui, Command::Redo, icon_button(icon::ARROW_U_UP_RIGHT, side))
     });
 }
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
-    for &command in commands.iter().filter(|command| command.is_offered()) {
+    for &command in commands.iter().filter(|command| command.is_available()) {
         let keys = if touch::is_in_use(ui.ctx()) { String::new() } else { command.keys() };
         let button = egui::Button::new(command.name().text()).shortcut_text(keys);
-        controls.orders.button(ui, command, button);
+        controls.actions.button(ui, command, button);
     }
 }
 
@@ -62,7 +62,7 @@ fn recent_files(ui: &mut Ui, controls: &mut Controls) {
     for path in &controls.options.preferences.recent {
         let name = path.file_name().unwrap_or_default().display().to_string();
         if ui.button(name).tip(path.display().to_string()).clicked() {
-            controls.orders.files.request(FileRequest::Open(path.clone()));
+            controls.actions.files.request(FileRequest::Open(path.clone()));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The panel, the bars round the world, and the text that lies over it.
 
+mod accordion;
 mod captions;
 mod click;
 mod controls;
@@ -8,7 +9,6 @@ mod desktop;
 mod dialogs;
 pub(crate) mod essentials;
 mod fade_in;
-mod folds;
 mod gallery;
 pub(crate) mod game;
 mod help;
@@ -50,11 +50,11 @@ use crate::app::{
     files::{FileRequest, Files, store},
     mode::Mode,
     session::{PassSystems, SceneLoaded},
-    tools::obey::Sheets,
+    tools::dispatch::UiState,
     view::camera::Viewpoint,
 };
 use crate::scene::lesson::Page;
-use controls::{Contents, Library, Options, Orders};
+use controls::{Actions, Library, Options, WorldState};
 pub(crate) use controls::{Controls, GameEditors};
 use game::{GameDisplay, GameHelp, GameOverlays};
 
@@ -67,7 +67,7 @@ const PHONE_HEIGHT: f32 = 480.0;
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
     let below_games =
-        (theme::follow_preferences, show_panels, scenes::turn_opening, captions::show);
+        (theme::follow_preferences, show_panels, scenes::fit_opening_to_window, captions::show);
     let above_games = (
         fade_in::show,
         tour::show,
@@ -75,7 +75,7 @@ pub(crate) fn plugin(app: &mut App) {
         help::show,
         gallery::show,
         dialogs::show,
-        theme::ring_focus,
+        theme::outline_focus,
         pass_on_copies,
     );
     let systems =
@@ -119,7 +119,7 @@ pub(crate) fn world_rect(view: &Viewpoint) -> egui::Rect {
 #[derive(SystemParam)]
 struct Panels<'w, 's> {
     contexts: EguiContexts<'w, 's>,
-    sheets: Res<'w, Sheets>,
+    ui_state: Res<'w, UiState>,
     loaded: MessageReader<'w, 's, SceneLoaded>,
     controls: Controls<'w, 's>,
     lab_data: lab::LabData<'w, 's>,
@@ -141,7 +141,7 @@ fn show_panels(world: &mut World, state: &mut SystemState<Panels>) -> Result {
 fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     let Panels {
         mut contexts,
-        sheets,
+        ui_state,
         mut loaded,
         mut controls,
         mut lab_data,
@@ -154,15 +154,15 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     let (window, mode) = (context.viewport_rect(), **controls.library.mode);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
     let mut root = egui::Ui::new(context.clone(), "window".into(), builder);
-    folds::follow_selection(context, controls.world.selection.items.first().copied());
+    accordion::follow_selection(context, controls.world.selection.items.first().copied());
     if loaded.read().count() > 0 {
         phone.greet(mode, controls.options.lab.is_open);
         if mode == Mode::Learn {
-            folds::shut_all(context);
+            accordion::close_all(context);
         }
     }
     let mut settings = controls.world.settings.clone();
-    if (mode == Mode::Play || !sheets.is_panel_hidden) && has_room_for_panel(window.size()) {
+    if (mode == Mode::Play || !ui_state.is_panel_hidden) && has_room_for_panel(window.size()) {
         if is_phone(context) {
             phone.show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
         } else {
@@ -170,7 +170,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         }
     }
     if settings != *controls.world.settings {
-        controls.orders.edits.push(Edit::Settings(settings));
+        controls.actions.edits.push(Edit::Settings(settings));
     }
     let rest = root.available_rect_before_wrap();
     tips::confine(context, rest.with_max_y(rest.bottom() - tour::HEIGHT));

@@ -3,7 +3,7 @@
 use bevy_egui::egui::Ui;
 
 use super::{
-    Contents, Options,
+    Options, WorldState,
     tips::Tip,
     widgets::{choice, command_tip, note, switch},
 };
@@ -14,7 +14,7 @@ use crate::app::{
 };
 use crate::scene::{ColorBy, Overlays, Palette};
 
-pub(super) fn show(ui: &mut Ui, world: &Contents, options: &mut Options) {
+pub(super) fn show(ui: &mut Ui, world: &WorldState, options: &mut Options) {
     for command in Command::all_with_shortcuts() {
         if let Command::Toggle(overlay) = command {
             ui.checkbox(overlay.switch(&mut options.shown.overlays), command.name().text())

@@ -12,7 +12,7 @@ use super::{
     lesson, menu, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
-    widgets::{self, icon_button, share_row, wide_button},
+    widgets::{self, equal_button_size, icon_button, wide_button},
 };
 use crate::app::{
     language::{Phrase, phrase},
@@ -90,7 +90,7 @@ impl Phone {
                 return game.show_status(ui, controls);
             }
             ui.scope(|ui| lesson::task(ui, controls));
-            essentials::show_briefly(ui, &mut controls.options, settings);
+            essentials::show_compact(ui, &mut controls.options, settings);
             self.tabs(ui, controls);
         });
         trace::layout(root.ctx(), "panel", bottom.response.rect);
@@ -134,7 +134,7 @@ impl Phone {
                 menu::undo(ui, controls, FINGER);
                 transport::pause(ui, controls, FINGER);
                 let reset = icon_button(icon::ARROW_COUNTER_CLOCKWISE, FINGER);
-                controls.orders.button(ui, Command::Reset, reset);
+                controls.actions.button(ui, Command::Reset, reset);
             }
         });
     }
@@ -143,7 +143,7 @@ impl Phone {
         let tabs = &TABS[usize::from(controls.options.shown.lesson.is_none())..];
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let size = share_row(ui, tabs.len(), FINGER);
+            let size = equal_button_size(ui, tabs.len(), FINGER);
             for &(sheet, icon, name) in tabs {
                 let button = wide_button(format!("{icon} {}", name.text()), size);
                 self.tab(ui, controls, sheet, name, button.selected(self.sheet == Some(sheet)));
@@ -183,7 +183,7 @@ fn tools(ui: &mut Ui, controls: &mut Controls) {
     // The inspector has the same buttons, for what is selected.
     let has_options = controls.world.selection.is_empty();
     ui.horizontal_wrapped(|ui| has_options.then(|| toolbar::options(ui, controls)));
-    inspector::show(ui, &controls.world, &mut controls.orders);
+    inspector::show(ui, &controls.world, &mut controls.actions);
 }
 
 fn more(
@@ -199,7 +199,7 @@ fn more(
             menu::show(ui, controls);
             menu::redo(ui, controls, FINGER);
             let clear = format!("{} {}", icon::BROOM, Command::Clear.name().text());
-            controls.orders.button(ui, Command::Clear, egui::Button::new(clear));
+            controls.actions.button(ui, Command::Clear, egui::Button::new(clear));
         });
         sections::of_scene(ui, controls, settings);
     }

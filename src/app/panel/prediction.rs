@@ -5,9 +5,9 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
-    theme::ink,
+    theme::color32,
     touch,
-    widgets::{add_traced, note, parse_number, share_row, wide_button},
+    widgets::{add_traced, equal_button_size, note, parse_number, wide_button},
 };
 use crate::app::{
     files::Document,
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let document = &*controls.library.document;
     if !matches!(quiz.stage, Stage::Compared(_)) {
         note(ui, tr!("quiz-count", number = quiz.index + 1, count = all.len()));
-        ui.colored_label(ink(colors().warning), document.paragraph(&prediction.question));
+        ui.colored_label(color32(colors().warning), document.paragraph(&prediction.question));
     }
     match quiz.stage {
         Stage::Asking | Stage::Free => {
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             compare(ui, prediction, quiz, measured, document);
             let is_last = quiz.index + 1 == all.len();
             ui.horizontal(|ui| {
-                let size = share_row(ui, 2, ui.spacing().interact_size.y.max(26.0));
+                let size = equal_button_size(ui, 2, ui.spacing().interact_size.y.max(26.0));
                 if button(ui, phrase!("quiz-again"), size, false) {
                     quiz.ask(quiz.index);
                 }
@@ -70,7 +70,7 @@ pub(super) fn offer_again(ui: &mut Ui, controls: &mut Controls) {
 }
 
 fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
-    let fill = ink(if is_main { colors().selected } else { colors().control_lit });
+    let fill = color32(if is_main { colors().selected } else { colors().control_lit });
     add_traced(ui, name.0, wide_button(name.text(), size).fill(fill)).clicked()
 }
 
@@ -82,7 +82,7 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
         for (number, choice) in (1u8..).zip(&prediction.choices) {
             let button = egui::Button::new(document.translated(choice)).wrap();
             let size = egui::vec2(ui.available_width(), height);
-            let button = button.fill(ink(colors().control_lit)).min_size(size);
+            let button = button.fill(color32(colors().control_lit)).min_size(size);
             let button = add_traced(ui, &format!("quiz-choice-{number}"), button);
             chosen = chosen.or(button.clicked().then_some(number.into()));
         }
@@ -136,13 +136,13 @@ fn compare(
         None => (icon::QUESTION, colors().text),
     };
     let said = tr!("quiz-guess", guess = guess(quiz, prediction, document));
-    ui.colored_label(ink(color), format!("{mark} {said}"));
+    ui.colored_label(color32(color), format!("{mark} {said}"));
     if let Some(answer) = prediction.answer.filter(|_| is_right == Some(false)) {
         ui.label(tr!("quiz-answer", answer = choice(prediction, answer, document)));
     }
     if let Some(value) = measured {
         let text = tr!("quiz-measured", value = amount(value, prediction));
-        ui.colored_label(ink(colors().warning), text);
+        ui.colored_label(color32(colors().warning), text);
     } else if prediction.measure.is_some() {
         note(ui, tr!("quiz-nothing"));
     }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use super::{
     has_room_for_panel,
     tips::Tip,
-    widgets::{add_traced, choice, tighten},
+    widgets::{add_traced, choice, reduce_padding},
 };
 use crate::app::{
     files::{host, preferences::Preferences},
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences) {
     choice(ui, Some(phrase!("theme")), &mut preferences.is_light, &themes);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        tighten(ui, 4.0);
+        reduce_padding(ui, 4.0);
         ui.label(tr!("scale"));
         let window = ui.ctx().viewport_rect().size() * ui.ctx().zoom_factor();
         let current = usable_scale(preferences.scale, window);

@@ -8,10 +8,10 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, Library, Orders,
+    Actions, Controls, Library,
     tips::Tip,
     title,
-    widgets::{icon_button, share_row, wide_button},
+    widgets::{equal_button_size, icon_button, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -32,7 +32,7 @@ pub(super) const MODES: [(Mode, Phrase); 3] = [
 
 /// Shows the mode tabs. Each mode reopens the scene that it was left on.
 pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
-    let Controls { library, orders, play, .. } = controls;
+    let Controls { library, actions, play, .. } = controls;
     let current = **library.mode;
     let is_trial = play.is_trial();
     if !is_trial {
@@ -40,7 +40,7 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let size = share_row(ui, MODES.len(), 26.0);
+        let size = equal_button_size(ui, MODES.len(), 26.0);
         for (mode, name) in MODES {
             let button = ui.add(wide_button(name.text(), size).selected(mode == current));
             trace::layout(ui.ctx(), name.0, button.rect);
@@ -65,7 +65,7 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
                 if let Some(request) =
                     is_shelved.then_some(FileRequest::BackToSandbox).or(kept).or(last).or(first)
                 {
-                    orders.files.request(request);
+                    actions.files.request(request);
                 }
             }
         }
@@ -79,12 +79,12 @@ pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::V
     let parts = (mark, name.atom_shrink(true), Atom::grow(), icon::CARET_DOWN);
     let button = egui::Button::new(parts).min_size(size);
     ui.allocate_ui(size, |ui| {
-        controls.orders.button(ui, Command::ToggleGallery, button.truncate())
+        controls.actions.button(ui, Command::ToggleGallery, button.truncate())
     });
 }
 
 /// Shows a link back to the kept scene of `mode`, if any. Returns whether it was clicked.
-pub(super) fn way_back(ui: &mut Ui, library: &Library, orders: &mut Orders, mode: Mode) -> bool {
+pub(super) fn back_link(ui: &mut Ui, library: &Library, actions: &mut Actions, mode: Mode) -> bool {
     let is_waiting = mode == Mode::Sandbox && *library.mode != mode;
     let shelved = library.shelf.as_deref().filter(|_| is_waiting).map(Shelf::scene);
     let request = if shelved.is_some() {
@@ -98,7 +98,7 @@ pub(super) fn way_back(ui: &mut Ui, library: &Library, orders: &mut Orders, mode
     let button = egui::Button::new(text.color(ui.visuals().hyperlink_color)).truncate();
     let button = ui.add(button.frame_when_inactive(false));
     if button.clicked() {
-        orders.files.request(request);
+        actions.files.request(request);
     }
     button.clicked()
 }
@@ -110,7 +110,7 @@ pub(super) fn rank(library: &Library) -> Option<(usize, usize)> {
 }
 
 /// Shows Previous and Next at the right of a row.
-pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
+pub(super) fn neighbours(ui: &mut Ui, library: &Library, actions: &mut Actions) {
     let Some((place, _)) = rank(library) else { return };
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         let next = egui::Button::new(format!("{} {}", tr!("next"), icon::CARET_RIGHT));
@@ -122,14 +122,14 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, orders: &mut Orders) {
             let button = ui.add_enabled(neighbour.is_some(), button);
             trace::layout(ui.ctx(), name, button.rect);
             if let Some(entry) = neighbour.filter(|_| button.clicked()) {
-                orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+                actions.files.request(FileRequest::OpenBuiltIn(entry.built_in));
             }
         }
     });
 }
 
 /// Swaps the welcome scene for the version that fits the window, until the user changes it.
-pub(super) fn turn_opening(
+pub(super) fn fit_opening_to_window(
     mut contexts: EguiContexts,
     document: Res<Document>,
     session: Res<Session>,

@@ -3,7 +3,7 @@
 use bevy_egui::egui::Ui;
 
 use super::{
-    Controls, click, crowd, folds::section, overlays, preferences, seek, sound, title, widgets,
+    Controls, accordion::section, click, crowd, overlays, preferences, seek, sound, title, widgets,
     world,
 };
 use crate::app::language::phrase;
@@ -20,7 +20,7 @@ pub(super) fn of_scene(ui: &mut Ui, controls: &mut Controls, settings: &mut Worl
         if !is_count_in_sight {
             crowd::count(ui, controls);
         }
-        title::edit(ui, &mut controls.options, &mut controls.orders);
+        title::edit(ui, &mut controls.options, &mut controls.actions);
     });
     section(ui, phrase!("section-seek"), |ui| seek::show(ui, controls));
     section(ui, phrase!("section-click"), |ui| click::show(ui, controls));
@@ -36,7 +36,7 @@ pub(super) fn of_scene(ui: &mut Ui, controls: &mut Controls, settings: &mut Worl
 
 pub(super) fn of_user(ui: &mut Ui, controls: &mut Controls) {
     let options = &mut controls.options;
-    section(ui, phrase!("section-sound"), |ui| sound::show(ui, options, &mut controls.orders));
+    section(ui, phrase!("section-sound"), |ui| sound::show(ui, options, &mut controls.actions));
     section(ui, phrase!("section-preferences"), |ui| {
         preferences::show(ui, &mut options.preferences)
     });

@@ -3,9 +3,9 @@
 use bevy_egui::egui::{self, Ui};
 
 use super::{
-    Options, Orders,
+    Actions, Options,
     tips::Tip,
-    widgets::{self, Dial, Unit, choice, note, switch},
+    widgets::{self, NumberInput, Unit, choice, note, switch},
 };
 use crate::app::{
     feel::sound::Silence,
@@ -17,7 +17,8 @@ use crate::scene::{
     sound::{Instrument, Tune},
 };
 
-const VOLUME: Dial = Dial::new(phrase!("volume"), Unit::None, 0.0..=100.0, 0.0..=100.0, 0);
+const VOLUME: NumberInput =
+    NumberInput::new(phrase!("volume"), Unit::None, 0.0..=100.0, 0.0..=100.0, 0);
 
 const TUNES: [(Option<Tune>, Phrase); 5] = [
     (None, phrase!("melody-none")),
@@ -32,9 +33,10 @@ const INSTRUMENTS: [(Instrument, Phrase); 4] = [
     (Instrument::Harp, phrase!("instrument-harp")),
     (Instrument::MusicBox, phrase!("instrument-music-box")),
 ];
-const GAP: Dial = Dial::new(phrase!("melody-gap"), Unit::Seconds, 0.0..=0.5, SOUND.range("gap"), 2);
+const GAP: NumberInput =
+    NumberInput::new(phrase!("melody-gap"), Unit::Seconds, 0.0..=0.5, SOUND.range("gap"), 2);
 
-pub(super) fn show(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+pub(super) fn show(ui: &mut Ui, options: &mut Options, actions: &mut Actions) {
     let preferences = &mut *options.preferences;
     if let Some(silence) = options.speaker.silence {
         ui.colored_label(ui.visuals().warn_fg_color, reason(silence));
@@ -45,10 +47,10 @@ pub(super) fn show(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
     }
     switch(ui, phrase!("command-mute"), &mut preferences.is_muted);
     switch(ui, phrase!("reduce-motion"), &mut preferences.reduces_motion);
-    melody(ui, options, orders);
+    melody(ui, options, actions);
 }
 
-fn melody(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+fn melody(ui: &mut Ui, options: &mut Options, actions: &mut Actions) {
     note(ui, tr!("melody"));
     let (sound, plays_scale) = (&mut options.shown.sound, &mut options.preferences.plays_scale);
     let known =
@@ -61,13 +63,13 @@ fn melody(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
         let button =
             egui::Button::new(own.unwrap_or_else(|| tr!("melody-open"))).selected(known.is_none());
         if ui.add(button).tip(phrase!("melody-open").tip()).clicked() {
-            orders.files.request(FileRequest::ChooseAndOpen);
+            actions.files.request(FileRequest::ChooseAndOpen);
         }
     });
     if let Some(tune) = chosen.filter(|_| chosen != known) {
         // The musical scale is a preference, which applies in every scene that has no tune.
         (sound.melody, *plays_scale) = (tune, tune == Some(Tune::Scale));
-        orders.files.request(FileRequest::CloseMelody);
+        actions.files.request(FileRequest::CloseMelody);
     }
     if chosen != Some(None) {
         choice(ui, None, &mut sound.instrument, &INSTRUMENTS);

@@ -3,7 +3,7 @@
 use bevy_egui::egui::Ui;
 
 use super::tips::Tip;
-use super::widgets::{Dial, Unit, choice, note};
+use super::widgets::{NumberInput, Unit, choice, note};
 use crate::app::language::{Phrase, phrase, tr};
 use crate::physics::{Inertia, WorldSettings};
 use crate::scene::{BodyKind, keys::WORLD};
@@ -15,11 +15,11 @@ const KINDS: [(Inertia, Phrase); 5] = [
     (Inertia::SHELL, phrase!("inertia-shell")),
     (Inertia::HOOP, phrase!("inertia-hoop")),
 ];
-const SPIN: Dial =
-    Dial::new(phrase!("spin"), Unit::DegreesPerSecond, -3600.0..=3600.0, -1e6..=1e6, 0);
-pub(super) const GRIP: Dial =
-    Dial::new(phrase!("grip"), Unit::None, 0.0..=1.0, WORLD.range("grip"), 2);
-pub(super) const ROLLING_RESISTANCE: Dial = Dial::new(
+const SPIN: NumberInput =
+    NumberInput::new(phrase!("spin"), Unit::DegreesPerSecond, -3600.0..=3600.0, -1e6..=1e6, 0);
+pub(super) const GRIP: NumberInput =
+    NumberInput::new(phrase!("grip"), Unit::None, 0.0..=1.0, WORLD.range("grip"), 2);
+pub(super) const ROLLING_RESISTANCE: NumberInput = NumberInput::new(
     phrase!("rolling-resistance"),
     Unit::None,
     0.0..=0.2,

@@ -4,9 +4,9 @@ use bevy_egui::egui::{Button, RichText, Sides, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, Orders, sound,
+    Actions, Controls, sound,
     tips::Tip,
-    widgets::{command_tip, note, share_row, wide_button},
+    widgets::{command_tip, equal_button_size, note, wide_button},
 };
 use crate::app::{
     language::{fixed, phrase, rounded, tr},
@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let pace = &controls.time.playback.pace;
     let bodies = tr!("bodies-count", count = controls.world.bodies.count());
     let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
-    sharing_buttons(ui, &mut controls.orders, **controls.library.mode);
+    sharing_buttons(ui, &mut controls.actions, **controls.library.mode);
     ui.horizontal(|ui| {
         let silence = controls.options.speaker.silence;
         let speaker = if silence.is_some() || controls.options.preferences.is_muted {
@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             None => command_tip(ui, Command::ToggleMute),
         });
         match silence.filter(|_| button.clicked()) {
-            Some(silence) => controls.orders.notices.tell(Tone::News, sound::reason(silence)),
+            Some(silence) => controls.actions.notices.tell(Tone::News, sound::reason(silence)),
             None => controls.options.preferences.is_muted ^= button.clicked(),
         }
         let status = tr!("status", bodies = bodies, frames = frames, tick = tick);
@@ -54,21 +54,22 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// The buttons that make a picture, a clip, a video or a link.
-fn sharing_buttons(ui: &mut Ui, orders: &mut Orders, mode: Mode) {
+fn sharing_buttons(ui: &mut Ui, actions: &mut Actions, mode: Mode) {
     let mut buttons = vec![
         (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
         (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
         (Command::Video, icon::VIDEO_CAMERA, tr!("share-video")),
         (Command::CopyLink, icon::LINK, tr!("share-link")),
     ];
-    buttons
-        .retain(|(command, ..)| command.is_offered() && (mode != Mode::Play || command.is_fair()));
+    buttons.retain(|(command, ..)| {
+        command.is_available() && (mode != Mode::Play || command.is_allowed_in_game())
+    });
     let has_icons = buttons.len() < 4;
     ui.horizontal(|ui| {
-        let size = share_row(ui, buttons.len(), 22.0);
+        let size = equal_button_size(ui, buttons.len(), 22.0);
         for (command, icon, name) in buttons {
             let text = if has_icons { format!("{icon} {name}") } else { name };
-            orders.button(ui, command, wide_button(text, size));
+            actions.button(ui, command, wide_button(text, size));
         }
     });
 }

@@ -18,7 +18,7 @@ use crate::app::{
 /// The minimum size of a control on a phone, in points.
 pub(super) const FINGER: f32 = 44.0;
 
-pub(crate) fn ink([red, green, blue, opacity]: Rgba) -> Color32 {
+pub(crate) fn color32([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }
 
@@ -66,14 +66,14 @@ pub(super) fn follow_preferences(
 }
 
 /// Outlines the control that has the keyboard focus.
-pub(super) fn ring_focus(mut contexts: EguiContexts) -> Result {
+pub(super) fn outline_focus(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     let focused = context.memory(|memory| memory.focused());
     if let Some(control) = focused.and_then(|id| context.read_response(id)) {
         trace::layout(context, "focus", control.rect);
         let painter =
             context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
-        let stroke = Stroke::new(2.0, ink(colors().warning));
+        let stroke = Stroke::new(2.0, color32(colors().warning));
         painter.rect_stroke(control.interact_rect, 5.0, stroke, egui::StrokeKind::Outside);
     }
     Ok(())
@@ -122,21 +122,21 @@ fn apply_style(context: &egui::Context, StyleKey { reduces_motion, is_phone, .. 
 }
 
 fn apply_palette(visuals: &mut egui::Visuals) {
-    visuals.panel_fill = ink(colors().panel);
-    visuals.window_fill = ink(colors().panel);
-    visuals.window_stroke = Stroke::new(1.0, ink(colors().border));
-    visuals.extreme_bg_color = ink(colors().well);
-    visuals.faint_bg_color = ink(colors().control);
-    visuals.weak_text_color = Some(ink(colors().faint_text));
-    visuals.hyperlink_color = ink(colors().accent);
-    visuals.warn_fg_color = ink(colors().warning);
-    visuals.selection.bg_fill = ink(colors().selected);
-    visuals.selection.stroke = Stroke::new(1.0, ink(colors().text));
+    visuals.panel_fill = color32(colors().panel);
+    visuals.window_fill = color32(colors().panel);
+    visuals.window_stroke = Stroke::new(1.0, color32(colors().border));
+    visuals.extreme_bg_color = color32(colors().well);
+    visuals.faint_bg_color = color32(colors().control);
+    visuals.weak_text_color = Some(color32(colors().faint_text));
+    visuals.hyperlink_color = color32(colors().accent);
+    visuals.warn_fg_color = color32(colors().warning);
+    visuals.selection.bg_fill = color32(colors().selected);
+    visuals.selection.stroke = Stroke::new(1.0, color32(colors().text));
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
     visuals.indent_has_left_vline = false;
     let widgets = &mut visuals.widgets;
-    widgets.noninteractive.bg_stroke = Stroke::new(1.0, ink(colors().control));
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, color32(colors().control));
     for (widget, fill) in [
         (&mut widgets.noninteractive, colors().panel),
         (&mut widgets.inactive, colors().control),
@@ -144,8 +144,8 @@ fn apply_palette(visuals: &mut egui::Visuals) {
         (&mut widgets.open, colors().control_lit),
         (&mut widgets.active, colors().selected),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (ink(fill), ink(fill));
-        widget.fg_stroke.color = ink(colors().text);
+        (widget.bg_fill, widget.weak_bg_fill) = (color32(fill), color32(fill));
+        widget.fg_stroke.color = color32(colors().text);
         widget.corner_radius = CornerRadius::same(4);
     }
 }

@@ -7,14 +7,15 @@ use super::{
     Controls,
     tips::Tip,
     touch, transport,
-    widgets::{Dial, Unit, add_traced, icon_button},
+    widgets::{NumberInput, Unit, add_traced, icon_button},
 };
 use crate::app::{
     language::{fixed, phrase, tr},
     tools::commands::Command,
 };
 
-const SPEED: Dial = Dial::new(phrase!("playback-speed"), Unit::Times, 0.02..=2.0, 0.001..=10.0, 2);
+const SPEED: NumberInput =
+    NumberInput::new(phrase!("playback-speed"), Unit::Times, 0.02..=2.0, 0.001..=10.0, 2);
 /// In a narrower bar, the speed has only its field.
 const WIDTH_FOR_SLIDER: f32 = 700.0;
 /// In a bar narrower than this, the lab's button has only its icon, and the time is left out.
@@ -26,11 +27,11 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let is_phone = super::is_phone(ui.ctx());
     let has_words = ui.available_width() > WIDTH_FOR_WORDS;
     ui.horizontal(|ui| {
-        controls.orders.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
+        controls.actions.button(ui, Command::StepBack, icon_button(icon::SKIP_BACK, 24.0));
         if !is_phone {
             transport::pause(ui, controls, 24.0);
         }
-        controls.orders.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
+        controls.actions.button(ui, Command::Step, icon_button(icon::SKIP_FORWARD, 24.0));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let lab = match has_words {
                 true => egui::Button::new(format!("{} {}", icon::FLASK, tr!("command-lab"))),
@@ -38,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             };
             let lab = lab.selected(controls.options.lab.is_open);
             if !is_phone {
-                controls.orders.button(ui, Command::ToggleLab, lab);
+                controls.actions.button(ui, Command::ToggleLab, lab);
                 ui.separator();
             }
             SPEED.field(ui, &mut controls.time.playback.speed);
@@ -81,7 +82,7 @@ fn indicators(ui: &mut Ui, controls: &mut Controls) {
 fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     let range = controls.time.history.timeline.range();
     let mut moment =
-        controls.orders.edits.moment(&controls.time.history).clamp(*range.start(), *range.end());
+        controls.actions.edits.moment(&controls.time.history).clamp(*range.start(), *range.end());
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
     let rail = *range.start()..=*range.end().max(&(range.start() + 1));
     let slider = egui::Slider::new(&mut moment, rail).show_value(false).smart_aim(false);
@@ -93,6 +94,6 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
 
     if slider.tip(tr!("timeline")).changed() {
         controls.time.playback.paused = true;
-        controls.orders.edits.go_to(moment);
+        controls.actions.edits.go_to(moment);
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{Options, Orders, widgets::text_row};
+use super::{Actions, Options, widgets::text_row};
 use crate::app::{
     edit::Edit,
     files::Document,
@@ -23,11 +23,11 @@ pub(super) fn shown(document: &Document, title: &Title) -> Title {
     title
 }
 
-pub(super) fn edit(ui: &mut Ui, options: &mut Options, orders: &mut Orders) {
+pub(super) fn edit(ui: &mut Ui, options: &mut Options, actions: &mut Actions) {
     let mut title = options.shown.title.clone();
     text_row(ui, phrase!("name"), &mut title.name);
     text_row(ui, phrase!("description"), &mut title.description);
     if title != options.shown.title {
-        orders.edits.push(Edit::Title(title));
+        actions.edits.push(Edit::Title(title));
     }
 }

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, click,
-    theme::{FINGER, ink},
+    theme::{FINGER, color32},
     tips::Tip,
     widgets::{self, add_traced, icon_button},
 };
@@ -51,7 +51,7 @@ fn buttons(ui: &mut Ui, controls: &mut Controls, side: f32, gap: f32) {
     let chosen = controls.options.toolbox.tool;
     let mut button = |ui: &mut Ui, command: Command, icon: &str| {
         let button = icon_button(icon, side).selected(command == Command::Use(chosen));
-        controls.orders.button(ui, command, button);
+        controls.actions.button(ui, command, button);
     };
     let mut rows = Vec::from_iter(TOOLS.iter());
     rows.sort_by_key(|row| (row.group, row.position));
@@ -65,7 +65,7 @@ fn buttons(ui: &mut Ui, controls: &mut Controls, side: f32, gap: f32) {
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     let toolbox = &mut *controls.options.toolbox;
     match toolbox.tool {
-        Tool::Spawn => return click::show_briefly(ui, controls),
+        Tool::Spawn => return click::show_compact(ui, controls),
         Tool::Zone => widgets::options(ui, &mut toolbox.role, &Role::NAMED),
         Tool::Tie => widgets::options(ui, &mut toolbox.ties_rods, &ROPES),
         tool if tool.draws_walls() => _ = surfaces(ui, &mut toolbox.surface),
@@ -93,7 +93,7 @@ fn snapping(ui: &mut Ui, controls: &mut Controls) {
 pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
     let mut is_clicked = false;
     for (kind, name) in SurfaceKind::NAMED {
-        let mark = egui::RichText::new(icon::LINE_VERTICAL).color(ink(kind.color()));
+        let mark = egui::RichText::new(icon::LINE_VERTICAL).color(color32(kind.color()));
         let button = egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind);
         if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
             (*chosen, is_clicked) = (kind, true);

@@ -10,14 +10,14 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
-use super::{theme::ink, touch, world_rect};
+use super::{theme::color32, touch, world_rect};
 use crate::app::{
     catalogue,
     feel::Cue,
     files::{Document, preferences::Preferences, store::Stored},
     language::{Phrase, phrase},
     session::{Session, trace},
-    tools::obey::Sheets,
+    tools::dispatch::UiState,
     view::{
         camera::Viewpoint,
         palette::{colors, faded},
@@ -87,7 +87,7 @@ pub(super) fn show(
     document: Res<Document>,
     session: Res<Session>,
     view: Res<Viewpoint>,
-    sheets: Res<Sheets>,
+    ui_state: Res<UiState>,
     settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
     mut cues: MessageReader<Cue>,
@@ -123,12 +123,12 @@ pub(super) fn show(
     }
     let id = egui::Id::new(step);
     let control: Option<egui::Rect> = context.data_mut(|data| data.remove_temp(id)).flatten();
-    if sheets.is_gallery_open || sheets.is_panel_hidden || !has_room(context, &view) {
+    if ui_state.is_gallery_open || ui_state.is_panel_hidden || !has_room(context, &view) {
         return Ok(());
     }
     if let Some(control) = control {
         let pulse = if preferences.reduces_motion { 1.0 } else { 0.65 + 0.35 * (4.0 * age).cos() };
-        let stroke = egui::Stroke::new(2.0, ink(faded(colors().warning, pulse)));
+        let stroke = egui::Stroke::new(2.0, color32(faded(colors().warning, pulse)));
         let painter = context.layer_painter(egui::LayerId::background());
         let ring = control.expand2(egui::vec2(4.0, 0.0));
         painter.rect_stroke(ring, 8.0, stroke, egui::StrokeKind::Outside);
@@ -145,16 +145,16 @@ fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) ->
     let side = context.global_style().spacing.interact_size.y.max(30.0);
     let painter = context.layer_painter(egui::LayerId::background());
     let (font, room) = (egui::FontId::proportional(14.5), world.width() - side - 70.0);
-    let text = painter.layout(text.to_owned(), font, ink(colors().on_prompt), room.max(60.0));
+    let text = painter.layout(text.to_owned(), font, color32(colors().on_prompt), room.max(60.0));
     let size = egui::vec2(text.size().x + side + 54.0, side.max(text.size().y + 6.0));
     let pill =
         Align2::CENTER_BOTTOM.anchor_size(world.center_bottom() - egui::vec2(0.0, 3.0), size);
-    painter.rect_filled(pill, 15.0, ink(colors().prompt));
+    painter.rect_filled(pill, 15.0, color32(colors().prompt));
     let mark = match step {
         Step::Farewell => icon::CHECK.to_owned(),
         _ => format!("{}/{}", step as u8 + 1, STEPS.len() - 1),
     };
-    let (font, color) = (egui::FontId::proportional(12.5), ink(colors().on_prompt));
+    let (font, color) = (egui::FontId::proportional(12.5), color32(colors().on_prompt));
     let center = pill.left_center() + egui::vec2(24.0, 0.0);
     painter.text(center, Align2::CENTER_CENTER, mark, font, color);
     let corner = pill.left_center() + egui::vec2(46.0, -0.5 * text.size().y);

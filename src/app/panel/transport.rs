@@ -6,13 +6,13 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     tips::Tip,
-    widgets::{command_tip, icon_button, share_row, wide_button},
+    widgets::{command_tip, equal_button_size, icon_button, wide_button},
 };
 use crate::app::{language::tr, tools::commands::Command};
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
-        let size = share_row(ui, 3, 28.0);
+        let size = equal_button_size(ui, 3, 28.0);
         let paused = controls.time.playback.paused;
         let pause = if paused { (icon::PLAY, tr!("play")) } else { (icon::PAUSE, tr!("pause")) };
         for ((icon, name), command) in [
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         ] {
             let is_lit = command == Command::TogglePause && paused;
             let button = wide_button(format!("{icon} {name}"), size).selected(is_lit);
-            controls.orders.button(ui, command, button);
+            controls.actions.button(ui, command, button);
         }
     });
 }

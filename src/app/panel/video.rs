@@ -8,7 +8,7 @@ use bevy_egui::{
 
 use super::{
     tour,
-    widgets::{Dial, Unit, add_traced, choice, note, share_row, wide_button},
+    widgets::{NumberInput, Unit, add_traced, choice, equal_button_size, note, wide_button},
     world_rect,
 };
 use crate::app::{
@@ -17,7 +17,7 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
     picture::video::{Order, Shape, Video},
-    tools::obey::Sheets,
+    tools::dispatch::UiState,
     view::camera::Viewpoint,
 };
 use crate::physics::WorldSettings;
@@ -26,8 +26,8 @@ use crate::physics::WorldSettings;
 const WIDTH: f32 = 300.0;
 /// The longest video, in seconds. A web page must keep every frame in memory until the end.
 const LONGEST: f64 = if host::IS_BROWSER { 60.0 } else { 600.0 };
-const LENGTH: Dial =
-    Dial::new(phrase!("video-length"), Unit::Seconds, 0.0..=60.0, 0.0..=LONGEST, 0);
+const LENGTH: NumberInput =
+    NumberInput::new(phrase!("video-length"), Unit::Seconds, 0.0..=60.0, 0.0..=LONGEST, 0);
 const STARTS: [(bool, Phrase); 2] =
     [(false, phrase!("video-last")), (true, phrase!("video-from-start"))];
 const SHAPES: [(Shape, Phrase); 3] = [
@@ -42,13 +42,13 @@ pub(super) fn show(
     settings: Res<WorldSettings>,
     history: Res<History>,
     mode: Res<State<Mode>>,
-    mut sheets: ResMut<Sheets>,
+    mut ui_state: ResMut<UiState>,
     mut video: ResMut<Video>,
     mut draft: Local<Option<Order>>,
 ) -> Result {
-    sheets.is_video_open &= *mode != Mode::Play && video.progress.is_none();
-    draft.take_if(|_| !sheets.is_video_open);
-    if sheets.is_gallery_open || (!sheets.is_video_open && video.progress.is_none()) {
+    ui_state.is_video_open &= *mode != Mode::Play && video.progress.is_none();
+    draft.take_if(|_| !ui_state.is_video_open);
+    if ui_state.is_gallery_open || (!ui_state.is_video_open && video.progress.is_none()) {
         return Ok(());
     }
     let (context, room) = (contexts.ctx_mut()?, world_rect(&view));
@@ -65,7 +65,7 @@ pub(super) fn show(
                 / settings.tick_rate;
             let order = draft.get_or_insert_with(|| usual_order(&settings, played));
             if let Some(is_wanted) = ask(ui, order, played) {
-                (video.order, sheets.is_video_open) = (is_wanted.then_some(*order), false);
+                (video.order, ui_state.is_video_open) = (is_wanted.then_some(*order), false);
             }
         });
     });
@@ -97,7 +97,7 @@ fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
     let seconds = seconds.round() as u64;
     note(ui, tr!("video-summary", width = width, height = height, seconds = seconds));
     let answers = ui.horizontal(|ui| {
-        let size = share_row(ui, 2, ui.spacing().interact_size.y.max(26.0));
+        let size = equal_button_size(ui, 2, ui.spacing().interact_size.y.max(26.0));
         [(phrase!("cancel"), false), (phrase!("video-save"), true)]
             .map(|(name, is_wanted)| button(ui, name, size, is_wanted).then_some(is_wanted))
     });

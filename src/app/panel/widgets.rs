@@ -54,7 +54,7 @@ pub(crate) fn take_rejection(context: &egui::Context) -> Option<String> {
 }
 
 /// An input for a number, with a name, a unit, a tooltip, a text field and a slider.
-pub(crate) struct Dial {
+pub(crate) struct NumberInput {
     pub name: Phrase,
     pub unit: Unit,
     /// The slider's range. A positive range that spans more than a factor of ten is logarithmic.
@@ -64,7 +64,7 @@ pub(crate) struct Dial {
     pub decimals: usize,
 }
 
-impl Dial {
+impl NumberInput {
     pub const fn new(
         name: Phrase,
         unit: Unit,
@@ -338,14 +338,14 @@ pub(crate) fn wide_button<'a>(text: String, size: egui::Vec2) -> egui::Button<'a
 }
 
 /// Lets more buttons share a row, unless they are to be pressed with a finger.
-pub(crate) fn tighten(ui: &mut Ui, padding: f32) {
+pub(crate) fn reduce_padding(ui: &mut Ui, padding: f32) {
     if !is_phone(ui.ctx()) {
         ui.spacing_mut().button_padding.x = padding;
     }
 }
 
 /// The size of each of `count` buttons that fill a row.
-pub(crate) fn share_row(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
+pub(crate) fn equal_button_size(ui: &mut Ui, count: usize, height: f32) -> egui::Vec2 {
     ui.spacing_mut().button_padding.x = 2.0;
     let gap = ui.spacing().item_spacing.x;
     egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)

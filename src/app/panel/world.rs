@@ -2,19 +2,26 @@
 
 use bevy_egui::egui::Ui;
 
-use super::widgets::{Dial, Unit, choice, switch};
+use super::widgets::{NumberInput, Unit, choice, switch};
 use crate::app::language::phrase;
 use crate::physics::{Law, WorldSettings, speed_limit::LEAST_RUNAWAY_SPEED};
 use crate::scene::keys::WORLD;
 
-const GRAVITY: Dial =
-    Dial::new(phrase!("gravity-down"), Unit::Acceleration, -20.0..=20.0, WORLD.range("gravity"), 2);
-const DRAG: Dial = Dial::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
-pub(super) const FRICTION: Dial =
-    Dial::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);
-const MAX_SPEED: Dial =
-    Dial::new(phrase!("max-speed"), Unit::Speed, 1.0..=1000.0, WORLD.range("max_speed"), 1);
-const ARENA: Dial = Dial::new(phrase!("arena"), Unit::Length, 1.0..=21.0, WORLD.range("size"), 1);
+const GRAVITY: NumberInput = NumberInput::new(
+    phrase!("gravity-down"),
+    Unit::Acceleration,
+    -20.0..=20.0,
+    WORLD.range("gravity"),
+    2,
+);
+const DRAG: NumberInput =
+    NumberInput::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
+pub(super) const FRICTION: NumberInput =
+    NumberInput::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);
+const MAX_SPEED: NumberInput =
+    NumberInput::new(phrase!("max-speed"), Unit::Speed, 1.0..=1000.0, WORLD.range("max_speed"), 1);
+const ARENA: NumberInput =
+    NumberInput::new(phrase!("arena"), Unit::Length, 1.0..=21.0, WORLD.range("size"), 1);
 
 pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     let laws = [(Law::Normal, phrase!("law-normal")), (Law::Whole, phrase!("law-whole"))];

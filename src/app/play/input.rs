@@ -7,7 +7,7 @@ use crate::app::{
     files::{FileRequest, Files},
     tools::{
         commands::Command,
-        pointer::{Pointer, Stroke, in_arena},
+        pointer::{Pointer, PointerEvent, in_arena},
     },
     view::camera::Viewpoint,
 };
@@ -44,18 +44,21 @@ pub(super) fn follow_common_keys(
 
 /// The press that ends a pause does nothing else.
 pub(super) fn resume_on_press(mut pointer: ResMut<Pointer>, mut play: Play) {
-    if pointer.strokes.extract_if(.., |stroke| matches!(stroke, Stroke::Press(_))).count() > 0 {
+    if pointer.events.extract_if(.., |stroke| matches!(stroke, PointerEvent::Press(_))).count() > 0
+    {
         play.request(PlayRequest::Go);
     }
 }
 
 /// Starts time when a press that began in [`Phase::Ready`] ends.
 pub(crate) fn go_on_release(pointer: Res<Pointer>, mut play: Play, mut was_ready: Local<bool>) {
-    for stroke in &pointer.strokes {
+    for stroke in &pointer.events {
         match stroke {
-            Stroke::Press(_) => *was_ready = play.phase() == Phase::Ready,
-            Stroke::Release(_) if std::mem::take(&mut *was_ready) => play.request(PlayRequest::Go),
-            Stroke::Cancel => *was_ready = false,
+            PointerEvent::Press(_) => *was_ready = play.phase() == Phase::Ready,
+            PointerEvent::Release(_) if std::mem::take(&mut *was_ready) => {
+                play.request(PlayRequest::Go)
+            }
+            PointerEvent::Cancel => *was_ready = false,
             _ => {}
         }
     }

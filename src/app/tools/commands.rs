@@ -141,7 +141,7 @@ impl Command {
     }
 
     /// Whether the command works in a game, where nothing may change the world or its time.
-    pub fn is_fair(self) -> bool {
+    pub fn is_allowed_in_game(self) -> bool {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
                 .contains(&self);
@@ -152,7 +152,7 @@ impl Command {
     }
 
     /// Only a web page has an address to link to, and a web page cannot quit.
-    pub fn is_offered(self) -> bool {
+    pub fn is_available(self) -> bool {
         match self {
             Self::CopyLink => host::IS_BROWSER,
             Self::Quit => !host::IS_BROWSER,

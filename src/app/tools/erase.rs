@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     pick::{Picker, REACH},
-    pointer::{Pointer, Stroke},
+    pointer::{Pointer, PointerEvent},
 };
 use crate::app::{edit::Edit, session::EditQueue};
 
@@ -15,13 +15,13 @@ pub(super) fn run(
     mut last: Local<Vec2>,
 ) {
     let mut items = Vec::new();
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         match stroke {
-            Stroke::Press(at) => {
+            PointerEvent::Press(at) => {
                 items.extend(picker.at(at));
                 *last = at;
             }
-            Stroke::Drag(at) if at.distance(*last) > 0.5 * REACH => {
+            PointerEvent::Drag(at) if at.distance(*last) > 0.5 * REACH => {
                 items.extend(picker.along(std::mem::replace(&mut *last, at), at));
             }
             _ => {}

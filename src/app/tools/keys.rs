@@ -10,7 +10,7 @@ use bevy::{
 use bevy_egui::{EguiContexts, egui};
 
 use super::{
-    Tool, Toolbox, commands::Command, egui_input::Modifiers, label::Draft, obey::Sheets,
+    Tool, Toolbox, commands::Command, dispatch::UiState, egui_input::Modifiers, label::Draft,
     typing::Typing,
 };
 use crate::app::files::{FileRequest, Files, host};
@@ -61,7 +61,7 @@ pub(super) fn read_keys(
     mut files: ResMut<Files>,
     mut typing: ResMut<Typing>,
     mut events: MessageReader<WindowEvent>,
-    sheets: Res<Sheets>,
+    ui_state: Res<UiState>,
     mut commands: MessageWriter<Command>,
     toolbox: Res<Toolbox>,
     draft: Res<Draft>,
@@ -88,7 +88,7 @@ pub(super) fn read_keys(
                 ) if is_typing => typing.end(command),
                 _ if is_typing => {}
                 Some(command)
-                    if sheets.is_gallery_open
+                    if ui_state.is_gallery_open
                         && !matches!(command, Command::ToggleGallery | Command::Quit) => {}
                 // A focused control has its own use for these keys.
                 Some(

@@ -5,7 +5,7 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::{
     commands::Command,
-    pointer::{Pointer, Stroke},
+    pointer::{Pointer, PointerEvent},
     snap::Snapper,
     typing::needs_browser_prompt,
 };
@@ -72,8 +72,8 @@ pub(super) fn run(
     if let Some(label) = &mut draft.label {
         label.text += &take_letters(context, early_letters);
     }
-    for &stroke in &pointer.strokes {
-        let Stroke::Release(at) = stroke else { continue };
+    for &stroke in &pointer.events {
+        let PointerEvent::Release(at) = stroke else { continue };
         draft.finish(&mut edits);
         let label = draft.label.insert(Label { position: snapper.point(at, None), ..default() });
         if needs_browser_prompt(context) {

@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pick::REACH,
-    pointer::{Pointer, Stroke},
+    pointer::{Pointer, PointerEvent},
     readout,
 };
 use crate::app::{
@@ -90,9 +90,9 @@ pub(super) fn run(
     let SnapTargets { pointer, view, .. } = &targets;
     let is_ruler = toolbox.tool == Tool::Ruler;
     let points = if is_ruler { ruler } else { protractor };
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         match stroke {
-            Stroke::Press(at) => {
+            PointerEvent::Press(at) => {
                 before.clone_from(points);
                 let is_near = |point: &DVec2| view.lens.screen(*point).distance(at) < REACH + 2.0;
                 let near = points.iter().rposition(is_near);
@@ -101,18 +101,18 @@ pub(super) fn run(
                     *points = vec![targets.place(at); if is_ruler { 2 } else { 3 }];
                 }
             }
-            Stroke::Drag(at) if *held < points.len() => {
+            PointerEvent::Drag(at) if *held < points.len() => {
                 points[*held] = targets.place(at);
                 if *is_new && !is_ruler {
                     points[2] = points[0] + DVec2::X * points[0].distance(points[1]);
                 }
             }
-            Stroke::Release(_)
+            PointerEvent::Release(_)
                 if points.len() > 1 && view.lens.points(points[0].distance(points[1])) > REACH => {}
             // The click that only gives the window its focus back must not clear the instrument.
-            Stroke::Release(_) if !pointer.is_activating => points.clear(),
-            Stroke::Release(_) | Stroke::Cancel => points.clone_from(before),
-            Stroke::Drag(_) => {}
+            PointerEvent::Release(_) if !pointer.is_activating => points.clear(),
+            PointerEvent::Release(_) | PointerEvent::Cancel => points.clone_from(before),
+            PointerEvent::Drag(_) => {}
         }
         trace::instrument(points.len());
     }

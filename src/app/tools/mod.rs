@@ -1,12 +1,12 @@
 //! Turns the pointer and the keys into edits.
 
 pub(crate) mod commands;
+pub(crate) mod dispatch;
 mod egui_input;
 mod erase;
 mod keys;
 mod label;
 mod measure;
-pub(crate) mod obey;
 mod pan;
 mod pick;
 pub(crate) mod pointer;
@@ -148,8 +148,13 @@ pub(crate) fn plugin(app: &mut App) {
     let editing = (label::finish_on_command, label::show_field, seek_target::move_target)
         .chain()
         .run_if(not(in_state(Mode::Play)));
-    let commands =
-        (steering::apply, obey::obey, cancel_gestures, editing, pointer::end_step_on_release);
+    let commands = (
+        steering::apply,
+        dispatch::run_commands,
+        cancel_gestures,
+        editing,
+        pointer::end_step_on_release,
+    );
     let previews = (
         selection::draw,
         pick::draw_hover,
@@ -172,13 +177,13 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<tie::Tie>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
-        .init_resource::<obey::Sheets>()
+        .init_resource::<dispatch::UiState>()
         .add_message::<commands::Command>()
         .configure_sets(
             Update,
-            FrameSystems::Draw.run_if(|sheets: Res<obey::Sheets>| !sheets.is_gallery_open),
+            FrameSystems::Draw.run_if(|ui_state: Res<dispatch::UiState>| !ui_state.is_gallery_open),
         )
-        .add_systems(Update, obey::suspend_playback.in_set(FrameSystems::Game))
+        .add_systems(Update, dispatch::suspend_playback.in_set(FrameSystems::Game))
         .add_systems(EguiPrimaryContextPass, input.chain().in_set(PassSystems::ReadInput))
         .add_systems(EguiPrimaryContextPass, commands.chain().in_set(PassSystems::UseTools))
         .add_systems(Update, drawing.chain().in_set(FrameSystems::DrawTools));

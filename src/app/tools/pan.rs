@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::pointer::{Pointer, Stroke};
+use super::pointer::{Pointer, PointerEvent};
 use crate::app::view::camera::Viewpoint;
 
 pub(super) fn run(pointer: Res<Pointer>, mut view: ResMut<Viewpoint>, mut last: Local<Vec2>) {
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         match stroke {
-            Stroke::Press(at) => *last = at,
-            Stroke::Drag(at) => view.pan(at - std::mem::replace(&mut *last, at)),
-            Stroke::Release(_) | Stroke::Cancel => {}
+            PointerEvent::Press(at) => *last = at,
+            PointerEvent::Drag(at) => view.pan(at - std::mem::replace(&mut *last, at)),
+            PointerEvent::Release(_) | PointerEvent::Cancel => {}
         }
     }
 }

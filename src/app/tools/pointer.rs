@@ -20,7 +20,7 @@ pub(super) const THROW_SECONDS: f64 = 0.25;
 
 /// What the left button did, at a place in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stroke {
+pub(crate) enum PointerEvent {
     Press(Vec2),
     Drag(Vec2),
     Release(Vec2),
@@ -31,7 +31,7 @@ pub(crate) enum Stroke {
 #[derive(Resource, Default)]
 pub(crate) struct Pointer {
     /// This frame's events. One slow frame can hold several clicks.
-    pub strokes: Vec<Stroke>,
+    pub events: Vec<PointerEvent>,
     /// Where the pointer is, while it is over the world.
     pub hover: Option<Vec2>,
     /// Where the right button pointed in this frame.
@@ -54,14 +54,14 @@ pub(crate) struct Pointer {
 impl Pointer {
     /// Ends every press whose release will not arrive, or must be ignored.
     fn cancel(&mut self) {
-        self.strokes.extend(self.is_left_down.then_some(Stroke::Cancel));
+        self.events.extend(self.is_left_down.then_some(PointerEvent::Cancel));
         (self.is_left_down, self.is_right_down, self.panning_from) = default();
     }
 
     /// Where each finger is, or the mouse while its left button is down.
     pub fn presses(&self) -> impl Iterator<Item = Vec2> {
-        let begun = self.strokes.iter().filter_map(|stroke| match stroke {
-            Stroke::Press(at) => Some(*at),
+        let begun = self.events.iter().filter_map(|stroke| match stroke {
+            PointerEvent::Press(at) => Some(*at),
             _ => None,
         });
         self.fingers.places().chain(self.hover.filter(|_| self.is_left_down)).chain(begun)
@@ -73,16 +73,16 @@ impl Pointer {
 
     /// Removes the events of each press that `wants` accepts, so that no tool sees them. `is_held`
     /// records between frames that such a press is in progress.
-    pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<Stroke> {
-        let is_claimed = |stroke: &mut Stroke| match *stroke {
-            Stroke::Press(at) => {
+    pub fn claim(&mut self, is_held: &mut bool, wants: impl Fn(Vec2) -> bool) -> Vec<PointerEvent> {
+        let is_claimed = |stroke: &mut PointerEvent| match *stroke {
+            PointerEvent::Press(at) => {
                 *is_held = wants(at);
                 *is_held
             }
-            Stroke::Drag(_) => *is_held,
-            Stroke::Release(_) | Stroke::Cancel => std::mem::take(is_held),
+            PointerEvent::Drag(_) => *is_held,
+            PointerEvent::Release(_) | PointerEvent::Cancel => std::mem::take(is_held),
         };
-        self.strokes.extract_if(.., is_claimed).collect()
+        self.events.extract_if(.., is_claimed).collect()
     }
 }
 
@@ -96,7 +96,7 @@ pub(super) fn read_pointer(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let pointer = &mut *pointer;
-    pointer.strokes.clear();
+    pointer.events.clear();
     (pointer.right_click, pointer.is_right_click_new) = (None, false);
     if context.current_pass_index() > 0 {
         return Ok(());
@@ -141,9 +141,9 @@ pub(super) fn read_pointer(
                 }
                 if button == egui::PointerButton::Primary {
                     if is_world_press {
-                        pointer.strokes.push(Stroke::Press(at));
+                        pointer.events.push(PointerEvent::Press(at));
                     } else if pointer.is_left_down {
-                        pointer.strokes.push(Stroke::Release(at));
+                        pointer.events.push(PointerEvent::Release(at));
                     }
                     pointer.is_left_down = is_world_press;
                 } else if button == egui::PointerButton::Secondary {
@@ -156,7 +156,7 @@ pub(super) fn read_pointer(
             }
             egui::Event::PointerMoved(pos) => {
                 let at = Vec2::new(pos.x, pos.y);
-                pointer.strokes.extend(pointer.is_left_down.then_some(Stroke::Drag(at)));
+                pointer.events.extend(pointer.is_left_down.then_some(PointerEvent::Drag(at)));
                 pointer.right_click = pointer.is_right_down.then_some(at).or(pointer.right_click);
                 if let Some(from) = &mut pointer.panning_from {
                     view.pan(at - std::mem::replace(from, at));

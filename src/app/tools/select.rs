@@ -7,7 +7,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pick::{Picker, REACH},
-    pointer::{Pointer, Stroke, THROW_SECONDS},
+    pointer::{Pointer, PointerEvent, THROW_SECONDS},
     readout,
     reshape::{self, Handle},
     selection::{BodyParts, Selection},
@@ -76,13 +76,13 @@ pub(super) struct SelectTool<'w, 's> {
 
 pub(super) fn run(mut tool: SelectTool, mut active: ResMut<ActiveDrag>) {
     let mut has_input = false;
-    for stroke in tool.pointer.strokes.clone() {
+    for stroke in tool.pointer.events.clone() {
         match (stroke, &mut active.0) {
-            (Stroke::Press(at), _) => active.0 = Some(tool.begin_drag(at)),
-            (Stroke::Drag(at) | Stroke::Release(at), Some(drag)) => {
+            (PointerEvent::Press(at), _) => active.0 = Some(tool.begin_drag(at)),
+            (PointerEvent::Drag(at) | PointerEvent::Release(at), Some(drag)) => {
                 (drag.to, has_input) = (at, true);
                 drag.has_moved |= at.distance(drag.from) > MIN_DRAG;
-                if matches!(stroke, Stroke::Release(_)) {
+                if matches!(stroke, PointerEvent::Release(_)) {
                     tool.apply(drag);
                     active.0 = None;
                 }

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{
     Tool, Toolbox,
-    pointer::{CLICK_TOLERANCE, Pointer, Stroke},
+    pointer::{CLICK_TOLERANCE, Pointer, PointerEvent},
     readout, reshape,
     snap::{Snapper, round_off},
     spawner::Spawner,
@@ -197,15 +197,15 @@ pub(super) fn run(
     mut edits: ResMut<EditQueue>,
     mut notices: ResMut<Notices>,
 ) {
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         match stroke {
-            Stroke::Press(at) => sketch.0 = vec![at],
+            PointerEvent::Press(at) => sketch.0 = vec![at],
             _ if sketch.0.is_empty() => {}
-            Stroke::Drag(at) => {
+            PointerEvent::Drag(at) => {
                 sketch.0.truncate(MAX_SAMPLES);
                 sketch.0.push(at);
             }
-            Stroke::Release(at) => {
+            PointerEvent::Release(at) => {
                 sketch.0.push(at);
                 if let Some(fixture) = sketch.fixture(&toolbox, &snapper, &spawner) {
                     edits.add(vec![Edit::Add(vec![fixture])]);
@@ -214,7 +214,7 @@ pub(super) fn run(
                 }
                 sketch.0.clear();
             }
-            Stroke::Cancel => sketch.0.clear(),
+            PointerEvent::Cancel => sketch.0.clear(),
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
 
 use super::{
-    pointer::{CLICK_TOLERANCE, Pointer, Stroke, THROW_SECONDS, in_arena},
+    pointer::{CLICK_TOLERANCE, Pointer, PointerEvent, THROW_SECONDS, in_arena},
     readout,
     solids::Solids,
 };
@@ -102,21 +102,23 @@ impl Spawner {
         }
     }
 
-    fn update(&mut self, stroke: Stroke) -> Option<Release> {
+    fn update(&mut self, stroke: PointerEvent) -> Option<Release> {
         use Gesture::{Aiming, Pouring, Pressed};
         self.gesture = match (self.gesture.take(), stroke) {
-            (_, Stroke::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
-            (Some(Pressed { at, seconds }), Stroke::Drag(to))
+            (_, PointerEvent::Press(at)) => Some(Pressed { at, seconds: 0.0 }),
+            (Some(Pressed { at, seconds }), PointerEvent::Drag(to))
                 if at.distance(to) <= CLICK_TOLERANCE =>
             {
                 Some(Pressed { at, seconds })
             }
-            (Some(Pressed { at: from, .. } | Aiming { from, .. }), Stroke::Drag(to)) => {
+            (Some(Pressed { at: from, .. } | Aiming { from, .. }), PointerEvent::Drag(to)) => {
                 Some(Aiming { from, to })
             }
-            (Some(Pouring { due, .. }), Stroke::Drag(at)) => Some(Pouring { at, due }),
-            (Some(Pressed { at, .. }), Stroke::Release(_)) => return Some(Release::Click(at)),
-            (Some(Aiming { from, .. }), Stroke::Release(to)) => {
+            (Some(Pouring { due, .. }), PointerEvent::Drag(at)) => Some(Pouring { at, due }),
+            (Some(Pressed { at, .. }), PointerEvent::Release(_)) => {
+                return Some(Release::Click(at));
+            }
+            (Some(Aiming { from, .. }), PointerEvent::Release(to)) => {
                 return Some(Release::Throw(from, to));
             }
             _ => None,
@@ -187,7 +189,7 @@ pub(super) fn run(
     mut cues: MessageWriter<Cue>,
 ) {
     let mut releases: Vec<Release> =
-        pointer.strokes.iter().filter_map(|&stroke| spawner.update(stroke)).collect();
+        pointer.events.iter().filter_map(|&stroke| spawner.update(stroke)).collect();
     releases.extend(spawner.hold(time.delta_secs()));
     cues.write_batch(releases.iter().filter_map(|&release| match release {
         Release::Click(at) | Release::Throw(at, _) => {
@@ -276,19 +278,19 @@ mod tests {
     #[test]
     fn a_click_across_a_very_slow_frame_is_one_click() {
         let mut spawner = Spawner::default();
-        spawner.update(Stroke::Press(HERE));
+        spawner.update(PointerEvent::Press(HERE));
         assert_eq!(spawner.hold(3.0), []);
         assert_eq!(spawner.hold(3.0), []);
-        assert_eq!(spawner.update(Stroke::Release(HERE)), Some(Release::Click(HERE)));
+        assert_eq!(spawner.update(PointerEvent::Release(HERE)), Some(Release::Click(HERE)));
     }
 
     #[test]
     fn a_drag_throws_however_long_it_is_held() {
         let (mut spawner, there) = (Spawner::default(), HERE * 2.0);
-        spawner.update(Stroke::Press(HERE));
-        spawner.update(Stroke::Drag(there));
+        spawner.update(PointerEvent::Press(HERE));
+        spawner.update(PointerEvent::Drag(there));
         assert!((0..100).all(|_| spawner.hold(0.02).is_empty()));
-        assert_eq!(spawner.update(Stroke::Release(there)), Some(Release::Throw(HERE, there)));
+        assert_eq!(spawner.update(PointerEvent::Release(there)), Some(Release::Throw(HERE, there)));
     }
 
     #[test]
@@ -309,7 +311,7 @@ mod tests {
                 Spawner { gesture: Some(Gesture::Pouring { at: HERE, due: 0.0 }), ..default() };
             let poured: usize = (0..frames).map(|_| spawner.hold(1.0 / frames as f32).len()).sum();
             assert_eq!(poured, 30);
-            assert_eq!(spawner.update(Stroke::Release(HERE)), None);
+            assert_eq!(spawner.update(PointerEvent::Release(HERE)), None);
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Toolbox,
     pick::Picker,
-    pointer::{CLICK_TOLERANCE, Pointer, Stroke},
+    pointer::{CLICK_TOLERANCE, Pointer, PointerEvent},
     readout,
     selection::highlight_body,
     snap::Snapper,
@@ -38,11 +38,13 @@ pub(super) fn run(
     mut edits: ResMut<EditQueue>,
     mut notices: ResMut<Notices>,
 ) {
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         tie.0 = match (stroke, tie.0) {
-            (Stroke::Press(at), _) => Some(Drag { body: picker.body_at(at), from: at, to: at }),
-            (Stroke::Drag(to), Some(drag)) => Some(Drag { to, ..drag }),
-            (Stroke::Release(to), Some(Drag { body: pressed, from, .. })) => {
+            (PointerEvent::Press(at), _) => {
+                Some(Drag { body: picker.body_at(at), from: at, to: at })
+            }
+            (PointerEvent::Drag(to), Some(drag)) => Some(Drag { to, ..drag }),
+            (PointerEvent::Release(to), Some(Drag { body: pressed, from, .. })) => {
                 let end = if pressed.is_some() { to } else { from };
                 let anchor =
                     (from.distance(to) > CLICK_TOLERANCE).then(|| snapper.point(end, None));

@@ -14,7 +14,7 @@ use crate::app::{
         Controls,
         game::{self, GameDisplay, GameOverlays, card},
         is_phone,
-        widgets::{Dial, Unit, note, switch},
+        widgets::{NumberInput, Unit, note, switch},
     },
     play::{self, Game, Phase, input::go_on_release},
     session::PassSystems,
@@ -25,12 +25,17 @@ use crate::scene::{Scene, game::GameRules, keys::ARCADE};
 use rules::{Arcade, rules_of};
 
 const FASTEST_PACE: f64 = 3.0;
-const LIVES: Dial =
-    Dial::new(phrase!("arcade-lives"), Unit::None, 1.0..=9.0, ARCADE.range("lives"), 0);
-const SPEEDUP: Dial =
-    Dial::new(phrase!("arcade-speedup"), Unit::Times, 1.0..=2.0, ARCADE.range("speedup"), 2);
-const SPREAD: Dial =
-    Dial::new(phrase!("arcade-spread"), Unit::Degrees, 0.0..=90.0, ARCADE.range("spread"), 0);
+const LIVES: NumberInput =
+    NumberInput::new(phrase!("arcade-lives"), Unit::None, 1.0..=9.0, ARCADE.range("lives"), 0);
+const SPEEDUP: NumberInput =
+    NumberInput::new(phrase!("arcade-speedup"), Unit::Times, 1.0..=2.0, ARCADE.range("speedup"), 2);
+const SPREAD: NumberInput = NumberInput::new(
+    phrase!("arcade-spread"),
+    Unit::Degrees,
+    0.0..=90.0,
+    ARCADE.range("spread"),
+    0,
+);
 
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<Arcade>(app);
@@ -127,6 +132,6 @@ fn edit(ui: &mut Ui, controls: &mut Controls) {
     }
     let game = is_on.then_some(GameRules::Arcade(rules));
     if game != controls.world.rules.game {
-        controls.orders.edits.push(Edit::Game(game));
+        controls.actions.edits.push(Edit::Game(game));
     }
 }

@@ -14,12 +14,12 @@ use crate::app::{
     language::tr,
     panel::{
         game::card::{self, Card},
-        theme::ink,
+        theme::color32,
         touch,
-        widgets::{note, share_row},
+        widgets::{equal_button_size, note},
     },
     session::{Attempt, trace},
-    tools::{commands::Command, obey::Sheets},
+    tools::{commands::Command, dispatch::UiState},
     view::palette::colors,
 };
 
@@ -29,7 +29,7 @@ const KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
 
 pub(super) fn show(
     attempt: Res<Attempt>,
-    sheets: Res<Sheets>,
+    ui_state: Res<UiState>,
     mut card: Card,
     mut cascade: ResMut<Cascade>,
     mut files: ResMut<Files>,
@@ -43,7 +43,7 @@ pub(super) fn show(
     }
     let context = card.contexts.ctx_mut()?.clone();
     let has_keys =
-        !sheets.is_gallery_open && files.is_idle() && !context.egui_wants_keyboard_input();
+        !ui_state.is_gallery_open && files.is_idle() && !context.egui_wants_keyboard_input();
     let is_pressed = |key: Key| {
         // The key's place counts too, since a French keyboard's digits need Shift.
         let is_it = |event: &egui::Event| {
@@ -73,7 +73,7 @@ fn offer(ui: &mut Ui, cascade: &Cascade, keys: [bool; 3]) -> Option<Move> {
         if let spare @ 1.. = cascade.shots_left() {
             let points = cascade.board.bonus(spare);
             ui.colored_label(
-                ink(colors().warning),
+                color32(colors().warning),
                 tr!("cascade-spare", count = spare, points = points),
             );
         }
@@ -97,7 +97,7 @@ fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::
         ui.painter().layout(
             text,
             egui::FontId::proportional(size),
-            ink(color),
+            color32(color),
             ui.available_width() - 88.0,
         )
     };
@@ -109,7 +109,7 @@ fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::
     painter.rect_filled(
         rect,
         10,
-        ink(if is_lit { colors().control_lit } else { colors().control }),
+        color32(if is_lit { colors().control_lit } else { colors().control }),
     );
     let write = |place, text: String, size, color| {
         painter.text(
@@ -117,7 +117,7 @@ fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::
             egui::Align2::CENTER_CENTER,
             text,
             egui::FontId::proportional(size),
-            ink(color),
+            color32(color),
         )
     };
     write(rect.left_center() + egui::vec2(31.0, 0.0), mark.to_owned(), 32.0, colors().accent);
@@ -159,11 +159,11 @@ fn ending(
         }
     });
     ui.add_space(6.0);
-    let size = share_row(ui, 1, 36.0);
+    let size = equal_button_size(ui, 1, 36.0);
     let is_new =
         card::button(ui, "next", tr!("cascade-new"), Some(Command::TogglePause), size, true);
     let is_again = ui.horizontal(|ui| {
-        let size = share_row(ui, 2, 30.0);
+        let size = equal_button_size(ui, 2, 30.0);
         let is_again =
             card::button(ui, "retry", tr!("cascade-again"), Some(Command::Reset), size, false);
         if card::button(

@@ -14,7 +14,7 @@ use super::rules::{
 };
 use crate::app::{
     language::{grouped, tr},
-    panel::{theme::ink, world_rect},
+    panel::{theme::color32, world_rect},
     view::{
         camera::Viewpoint,
         palette::{colors, own},
@@ -36,7 +36,7 @@ pub(super) fn show(
     let write = |[x, y]: [f64; 2], anchor, size: f32, color, text: String| {
         let at = view.lens.screen(DVec2::new(x, y));
         let font = FontId::proportional((size * metre).round().max(11.0));
-        painter.text(egui::pos2(at.x, at.y), anchor, text, font, ink(color));
+        painter.text(egui::pos2(at.x, at.y), anchor, text, font, color32(color));
     };
     if cascade.is_closing_in() {
         return Ok(());

@@ -8,7 +8,7 @@ use crate::app::{
     play::input::AIM_STEP,
     tools::{
         commands::Command,
-        pointer::{Pointer, Stroke},
+        pointer::{Pointer, PointerEvent},
     },
     view::camera::Viewpoint,
 };
@@ -58,20 +58,20 @@ pub(super) fn follow_pointer(
     if let Some(at) = pointer.hover.filter(|&at| state.last_hover.replace(at) != Some(at)) {
         cascade.tilt_to(toward(at));
     }
-    for stroke in std::mem::take(&mut pointer.strokes) {
+    for stroke in std::mem::take(&mut pointer.events) {
         match stroke {
-            Stroke::Press(at) => {
+            PointerEvent::Press(at) => {
                 state.is_aiming = cascade.is_loaded() && !pointer.is_activating;
                 cascade.is_hurried |= cascade.run.stage == Stage::Flying;
                 cascade.tilt_to(toward(at));
             }
-            Stroke::Drag(at) => cascade.tilt_to(toward(at)),
+            PointerEvent::Drag(at) => cascade.tilt_to(toward(at)),
             // Letting go over the panel cancels the shot.
-            Stroke::Release(at) if state.is_aiming && view.viewport.contains(at) => {
+            PointerEvent::Release(at) if state.is_aiming && view.viewport.contains(at) => {
                 cascade.tilt_to(toward(at));
                 (cascade.next_move, state.is_aiming) = (Some(Move::Fire), false);
             }
-            Stroke::Release(_) | Stroke::Cancel => state.is_aiming = false,
+            PointerEvent::Release(_) | PointerEvent::Cancel => state.is_aiming = false,
         }
     }
 }

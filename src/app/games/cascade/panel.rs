@@ -19,9 +19,9 @@ use crate::app::{
         essentials::{RESTITUTION, REVERSE_ANGLE},
         game::{GameDisplay, key_rows},
         is_phone,
-        theme::ink,
+        theme::color32,
         tips::Tip,
-        widgets::{Dial, note, share_row, shown, wide_button},
+        widgets::{NumberInput, equal_button_size, note, shown, wide_button},
     },
     play::Phase,
     session::trace,
@@ -67,18 +67,18 @@ impl GameDisplay for Cascade {
 /// K and the reverse angle, for the next shot.
 fn dials(ui: &mut Ui, cascade: &mut Cascade) {
     let (run, is_brief) = (&mut cascade.run, is_phone(ui.ctx()));
-    let (mut aim, show) = (run.aim(), if is_brief { Dial::line } else { Dial::show });
+    let (mut aim, show) = (run.aim(), if is_brief { NumberInput::line } else { NumberInput::show });
     // On a phone the legend is otherwise in the sheet, where a newcomer would not look.
     if is_brief && run.board() == 0 {
         legend(ui);
     }
-    let k = Dial {
+    let k = NumberInput {
         name: phrase!("cascade-k"),
         usual: run.restitutions(),
         allowed: run.restitutions(),
         ..RESTITUTION
     };
-    let angle = Dial {
+    let angle = NumberInput {
         name: phrase!("cascade-angle"),
         usual: REVERSE_ANGLES,
         allowed: REVERSE_ANGLES,
@@ -93,7 +93,7 @@ fn dials(ui: &mut Ui, cascade: &mut Cascade) {
             }
             None => tr!("cascade-damage", count = damage),
         };
-        ui.label(RichText::new(text).size(13.0).color(ink(own(TARGET_COLOR))));
+        ui.label(RichText::new(text).size(13.0).color(color32(own(TARGET_COLOR))));
         show(&angle, ui, &mut aim.reverse_angle);
         note(ui, tr!("cascade-reversal", angle = shown(aim.reverse_angle, 0)));
     });
@@ -108,9 +108,9 @@ fn choose_run(ui: &mut Ui, controls: &mut Controls, cascade: &mut Cascade) {
         let score = controls.library.progress.best(&runs::days_best(seed));
         best = format!("{best}  ·  {}", tr!("cascade-best-today", score = score));
     }
-    ui.label(RichText::new(best).color(ink(colors().warning)));
+    ui.label(RichText::new(best).color(color32(colors().warning)));
     ui.horizontal(|ui| {
-        let size = share_row(ui, 2, 28.0);
+        let size = equal_button_size(ui, 2, 28.0);
         for (mark, name, seed, is_lit) in [
             (icon::SHUFFLE, phrase!("cascade-new"), None, false),
             (icon::CALENDAR_BLANK, phrase!("cascade-today"), Some(today), seed == today),
@@ -129,7 +129,7 @@ fn choose_run(ui: &mut Ui, controls: &mut Controls, cascade: &mut Cascade) {
             let button = ui.button(format!("{} {}", icon::LINK, tr!("cascade-link")));
             trace::layout(ui.ctx(), "cascade-link", button.rect);
             if button.tip(phrase!("cascade-link").tip()).clicked() {
-                controls.orders.files.request(FileRequest::CopyLink);
+                controls.actions.files.request(FileRequest::CopyLink);
             }
         });
     });
@@ -163,7 +163,7 @@ fn legend(ui: &mut Ui) {
         (icon::CIRCLE_NOTCH, colors().bodies[0], tr!("cascade-extra-shot")),
     ] {
         ui.horizontal_top(|ui| {
-            ui.label(RichText::new(mark).size(17.0).color(ink(color)));
+            ui.label(RichText::new(mark).size(17.0).color(color32(color)));
             ui.add(egui::Label::new(RichText::new(text).size(13.0)).wrap());
         });
     }

@@ -6,7 +6,7 @@ use egui_phosphor::regular as icon;
 use super::rules::{run::Run, upgrades::Upgrade};
 use crate::app::{
     language::{Phrase, phrase},
-    panel::{is_phone, theme::ink, tips::Tip, widgets::note},
+    panel::{is_phone, theme::color32, tips::Tip, widgets::note},
     view::palette::colors,
 };
 
@@ -46,7 +46,7 @@ pub(super) fn taken(ui: &mut Ui, run: &Run) {
         for (upgrade, level) in levels.into_iter().filter(|&(_, level)| level > 0) {
             let (mark, phrase) = describe(upgrade);
             let text = format!("{mark} {}", name(upgrade, level)).replace(' ', "\u{a0}");
-            ui.label(RichText::new(text).color(ink(colors().accent))).tip(phrase.tip());
+            ui.label(RichText::new(text).color(color32(colors().accent))).tip(phrase.tip());
             if has_notes {
                 note(ui, phrase.tip());
             }

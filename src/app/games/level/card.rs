@@ -13,8 +13,8 @@ use crate::app::{
             card::{self, Card},
             stars,
         },
-        theme::ink,
-        widgets::{note, share_row},
+        theme::color32,
+        widgets::{equal_button_size, note},
     },
     play::{
         Play,
@@ -59,7 +59,8 @@ pub(super) fn show(
         });
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            let size = share_row(ui, 1 + usize::from(next.is_some() || play.is_trial()), 32.0);
+            let size =
+                equal_button_size(ui, 1 + usize::from(next.is_some() || play.is_trial()), 32.0);
             if !is_last_level {
                 card::retry_buttons(ui, &mut play, size, next.is_none());
             } else if card::button(ui, "all-levels", tr!("ending-levels"), None, size, false) {
@@ -95,6 +96,6 @@ fn total_stars(ui: &mut Ui, progress: &Progress) {
     let won = progress.total(catalogue::levels().map(|entry| entry.built_in.name));
     let most = catalogue::levels().count() * usize::from(MOST_STARS);
     let total = tr!("ending-stars", won = won, most = most);
-    ui.label(RichText::new(total).size(17.0).color(ink(colors().warning)));
+    ui.label(RichText::new(total).size(17.0).color(color32(colors().warning)));
     ui.label(if won < most { tr!("ending-more") } else { tr!("ending-all") });
 }

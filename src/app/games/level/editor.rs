@@ -10,7 +10,7 @@ use crate::app::{
         Controls,
         essentials::RESTITUTION,
         game,
-        widgets::{Dial, Unit, note, switch, text_row},
+        widgets::{NumberInput, Unit, note, switch, text_row},
     },
 };
 use crate::scene::{
@@ -19,29 +19,39 @@ use crate::scene::{
     keys::LEVEL,
 };
 
-const SECONDS: Dial =
-    Dial::new(phrase!("level-seconds"), Unit::Seconds, 1.0..=60.0, LEVEL.range("seconds"), 0);
-const PREVIEW: Dial = Dial {
+const SECONDS: NumberInput = NumberInput::new(
+    phrase!("level-seconds"),
+    Unit::Seconds,
+    1.0..=60.0,
+    LEVEL.range("seconds"),
+    0,
+);
+const PREVIEW: NumberInput = NumberInput {
     name: phrase!("level-preview"),
     usual: 0.0..=6.0,
     allowed: LEVEL.range("preview"),
     decimals: 1,
     ..SECONDS
 };
-const NEEDED: Dial =
-    Dial::new(phrase!("level-needed"), Unit::None, 1.0..=100.0, LEVEL.range("needed"), 0);
-const WALLS: Dial = Dial {
+const NEEDED: NumberInput =
+    NumberInput::new(phrase!("level-needed"), Unit::None, 1.0..=100.0, LEVEL.range("needed"), 0);
+const WALLS: NumberInput = NumberInput {
     name: phrase!("level-walls"),
     usual: 0.0..=20.0,
     allowed: LEVEL.range("walls"),
     ..NEEDED
 };
-const WALL_LENGTH: Dial =
-    Dial::new(phrase!("level-wall-length"), Unit::Length, 0.5..=6.0, LEVEL.range("wall_length"), 1);
-const WALL_RESTITUTION: Dial = Dial { name: phrase!("level-wall-k"), ..RESTITUTION };
-const SHOT: Dial =
-    Dial::new(phrase!("level-shot"), Unit::Speed, 1.0..=20.0, LEVEL.range("shot"), 1);
-const K_RANGE: Dial = Dial { name: phrase!("level-k-range"), ..RESTITUTION };
+const WALL_LENGTH: NumberInput = NumberInput::new(
+    phrase!("level-wall-length"),
+    Unit::Length,
+    0.5..=6.0,
+    LEVEL.range("wall_length"),
+    1,
+);
+const WALL_RESTITUTION: NumberInput = NumberInput { name: phrase!("level-wall-k"), ..RESTITUTION };
+const SHOT: NumberInput =
+    NumberInput::new(phrase!("level-shot"), Unit::Speed, 1.0..=20.0, LEVEL.range("shot"), 1);
+const K_RANGE: NumberInput = NumberInput { name: phrase!("level-k-range"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let (mut level, mut is_level) = match &controls.world.rules.game {
@@ -68,7 +78,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         }
         let mut title = controls.options.shown.title.clone();
         if text_row(ui, phrase!("level-aim"), &mut title.description) {
-            controls.orders.edits.push(Edit::Title(title));
+            controls.actions.edits.push(Edit::Title(title));
         }
         text_row(ui, phrase!("level-hint"), &mut level.hint);
         SECONDS.row(ui, &mut level.seconds);
@@ -79,7 +89,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     }
     let game = is_level.then_some(GameRules::Level(level));
     if game != controls.world.rules.game {
-        controls.orders.edits.push(Edit::Game(game));
+        controls.actions.edits.push(Edit::Game(game));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::app::{
     session::Attempt,
     tools::{
         commands::Command,
-        pointer::{Pointer, Stroke},
+        pointer::{Pointer, PointerEvent},
         steering::Steering,
     },
     view::camera::Viewpoint,
@@ -73,12 +73,12 @@ pub(super) fn aim_and_record(
 }
 
 pub(super) fn follow_strokes(pointer: Res<Pointer>, mut player: Player) {
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         match stroke {
-            Stroke::Press(at) => player.press(at),
-            Stroke::Drag(at) => player.drag(at),
-            Stroke::Release(at) => player.release(at),
-            Stroke::Cancel => player.cancel(),
+            PointerEvent::Press(at) => player.press(at),
+            PointerEvent::Drag(at) => player.drag(at),
+            PointerEvent::Release(at) => player.release(at),
+            PointerEvent::Cancel => player.cancel(),
         }
     }
 }

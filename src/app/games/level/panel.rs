@@ -12,9 +12,9 @@ use crate::app::{
         essentials::{RESTITUTION, REVERSE_ANGLE},
         game::{self, GameDisplay, stars},
         is_phone,
-        theme::ink,
+        theme::color32,
         tips::Tip,
-        widgets::{Dial, note, wide_button},
+        widgets::{NumberInput, note, wide_button},
     },
     play::{Game, Phase},
     view::palette::colors,
@@ -40,7 +40,7 @@ impl GameDisplay for LevelGame {
         }
         if self.is_hint_shown {
             let hint = controls.library.document.translated(&self.level.hint);
-            ui.colored_label(ink(colors().warning), hint);
+            ui.colored_label(color32(colors().warning), hint);
         }
     }
 
@@ -81,11 +81,11 @@ fn standing(ui: &mut Ui, standing: Standing, seconds_left: f64) {
         let seconds = fixed(seconds_left.max(0.0), 1);
         let left = format!("{} {} {}", icon::TIMER, seconds, tr!("unit-time"));
         ui.label(left).tip(tr!("game-time-left"));
-        ui.colored_label(ink(colors().cone), format!("{} {saved} / {needed}", icon::TARGET))
+        ui.colored_label(color32(colors().cone), format!("{} {saved} / {needed}", icon::TARGET))
             .tip(tr!("game-saved"));
         if gems > 0 {
             let gems = format!("{} {gems_taken} / {gems}", icon::DIAMOND);
-            ui.colored_label(ink(colors().warning), gems).tip(phrase!("role-gem").tip());
+            ui.colored_label(color32(colors().warning), gems).tip(phrase!("role-gem").tip());
         }
     });
 }
@@ -97,15 +97,15 @@ fn choices(ui: &mut Ui, game: &mut LevelGame, world: &WorldSettings) {
             (level.walls.saturating_sub(game.plan.walls.len()), rounded(level.wall_length, 1));
         ui.label(tr!("game-walls-left", left = left, count = level.walls, length = length));
     }
-    let mut choose = |dial: Dial, chosen: &mut Option<f64>, usual: f64| {
+    let mut choose = |dial: NumberInput, chosen: &mut Option<f64>, usual: f64| {
         let mut value = chosen.unwrap_or(usual);
-        let show = if is_phone(ui.ctx()) { Dial::line } else { Dial::show };
+        let show = if is_phone(ui.ctx()) { NumberInput::line } else { NumberInput::show };
         if show(&dial, ui, &mut value).changed() {
             *chosen = Some(value);
         }
     };
     if let Some([least, most]) = level.choose_k {
-        let dial = Dial { usual: least..=most, allowed: least..=most, ..RESTITUTION };
+        let dial = NumberInput { usual: least..=most, allowed: least..=most, ..RESTITUTION };
         choose(dial, &mut game.plan.restitution, world.restitution);
     }
     if level.choose_angle {

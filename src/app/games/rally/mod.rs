@@ -18,7 +18,7 @@ use crate::app::{
         input::{REACH, go_on_release, place_under},
     },
     session::{FrameSystems, PassSystems},
-    tools::pointer::{Pointer, Stroke},
+    tools::pointer::{Pointer, PointerEvent},
     view::{
         camera::Viewpoint,
         canvas::Canvas,
@@ -98,16 +98,16 @@ fn sketch_walls(
     mut rally: ResMut<Rally>,
 ) {
     let (place, longest) = (|at| place_under(at, &view, &settings), rally.rules.wall_length);
-    for &stroke in &pointer.strokes {
+    for &stroke in &pointer.events {
         rally.sketch = match (stroke, rally.sketch) {
             _ if play.phase() == Phase::Over => None,
-            (Stroke::Press(at), _) => Some([place(at); 2]),
-            (Stroke::Drag(at) | Stroke::Release(at), Some([from, _])) => {
+            (PointerEvent::Press(at), _) => Some([place(at); 2]),
+            (PointerEvent::Drag(at) | PointerEvent::Release(at), Some([from, _])) => {
                 Some([from, from + (place(at) - from).clamp_length_max(longest)])
             }
             _ => None,
         };
-        if let Stroke::Release(_) = stroke
+        if let PointerEvent::Release(_) = stroke
             && let Some([from, to]) = rally.sketch.take()
             && view.lens.points(from.distance(to)) > REACH
         {

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, FontId, Galley, Rect, Ui, epaint::RectShape};
 use crate::app::{
     catalogue::Entry,
     language::tr,
-    panel::{Library, game::stars, theme::ink},
+    panel::{Library, game::stars, theme::color32},
     session::trace,
     view::palette::colors,
 };
@@ -39,7 +39,12 @@ impl Card {
             lines.push((tr!("rally-best", score = best), 14.0, colors().warning));
         }
         let lay_out = |(text, size, color)| {
-            ui.painter().layout(text, FontId::proportional(size), ink(color), width - 2.0 * PADDING)
+            ui.painter().layout(
+                text,
+                FontId::proportional(size),
+                color32(color),
+                width - 2.0 * PADDING,
+            )
         };
         Self {
             entry,
@@ -66,13 +71,13 @@ impl Card {
         trace::layout(ui.ctx(), self.entry.built_in.name, rect);
         let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
         let fill = if is_lit { colors().control } else { colors().panel };
-        painter.rect_filled(rect, ROUNDING, ink(fill));
+        painter.rect_filled(rect, ROUNDING, color32(fill));
         let frame = rect.with_max_y(rect.top() + PROPORTION * self.width);
         let corners = egui::CornerRadius { nw: ROUNDING, ne: ROUNDING, sw: 0, se: 0 };
         painter.add(match picture {
             Some(picture) => RectShape::filled(frame, corners, egui::Color32::WHITE)
                 .with_texture(picture.id(), Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0)),
-            None => RectShape::filled(frame, corners, ink(colors().grid)),
+            None => RectShape::filled(frame, corners, color32(colors().grid)),
         });
         let mut corner = frame.left_bottom() + egui::Vec2::splat(PADDING);
         for line in self.lines {
@@ -84,7 +89,7 @@ impl Card {
             stars::row(painter, middle, 8.0, f32::from(won));
         }
         let edge = if self.is_open { (2.0, colors().accent) } else { (1.0, colors().control) };
-        painter.rect_stroke(rect, ROUNDING, (edge.0, ink(edge.1)), egui::StrokeKind::Inside);
+        painter.rect_stroke(rect, ROUNDING, (edge.0, color32(edge.1)), egui::StrokeKind::Inside);
         response
     }
 }

@@ -10,10 +10,10 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 
 use super::{
-    Library, Orders, is_phone,
+    Actions, Library, is_phone,
     scenes::{self, MODES},
-    theme::ink,
-    widgets::{add_traced, icon_button, share_row, wide_button},
+    theme::color32,
+    widgets::{add_traced, equal_button_size, icon_button, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -23,7 +23,7 @@ use crate::app::{
     picture::thumbnails::{Subject, Thumbnails},
     play::progress::MOST_STARS,
     session::{SceneLoaded, Tone},
-    tools::obey::Sheets,
+    tools::dispatch::UiState,
     view::{
         canvas::Canvas,
         palette::{self, colors},
@@ -49,9 +49,9 @@ pub(super) struct Gallery {
 pub(super) fn show(
     mut contexts: EguiContexts,
     library: Library,
-    mut orders: Orders,
+    mut actions: Actions,
     mut loaded: MessageReader<SceneLoaded>,
-    mut sheets: ResMut<Sheets>,
+    mut ui_state: ResMut<UiState>,
     mut thumbnails: ResMut<Thumbnails>,
     mut gallery: Local<Gallery>,
     mut canvas: ResMut<Canvas>,
@@ -64,10 +64,10 @@ pub(super) fn show(
         gallery.pictures.insert(subject, context.load_texture(subject.0, image, default()));
     }
     // A dropped file or a pasted scene closes the gallery, whether it loads or fails.
-    let has_error = orders.notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
+    let has_error = actions.notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
     let is_new_error = !std::mem::replace(&mut gallery.had_error, has_error) && has_error;
-    sheets.is_gallery_open &= loaded.read().count() == 0 && !is_new_error;
-    if !sheets.is_gallery_open {
+    ui_state.is_gallery_open &= loaded.read().count() == 0 && !is_new_error;
+    if !ui_state.is_gallery_open {
         gallery.tab = None;
         return Ok(());
     }
@@ -78,34 +78,34 @@ pub(super) fn show(
     let (window, margin) = (context.viewport_rect(), if is_phone(context) { 8.0 } else { 20.0 });
     let size = egui::vec2(window.width().min(MAX_WIDTH), window.height())
         - egui::Vec2::splat(2.0 * margin);
-    let modal = egui::Modal::new("gallery".into()).backdrop_color(ink(colors().backdrop));
+    let modal = egui::Modal::new("gallery".into()).backdrop_color(color32(colors().backdrop));
     let is_over = modal.frame(egui::Frame::NONE).show(context, |ui| {
         let size = size.max(egui::Vec2::splat(60.0));
         ui.set_min_size(size);
         ui.set_max_size(size);
-        let is_closed = header(ui, &mut tab, &library, &mut orders);
+        let is_closed = header(ui, &mut tab, &library, &mut actions);
         let scroll = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
         let chosen = scroll.show(ui, |ui| gallery.groups(ui, tab, &library, &mut thumbnails)).inner;
         if let Some(entry) = chosen {
-            orders.files.request(FileRequest::OpenBuiltIn(entry.built_in));
+            actions.files.request(FileRequest::OpenBuiltIn(entry.built_in));
         }
         is_closed || chosen.is_some()
     });
     gallery.needs_focus |= gallery.tab.replace(tab).is_some_and(|before| before != tab);
     if is_over.inner || context.input(|input| input.key_pressed(egui::Key::Escape)) {
-        sheets.is_gallery_open = false;
+        ui_state.is_gallery_open = false;
     }
     Ok(())
 }
 
 /// Returns whether the gallery should close.
-fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -> bool {
+fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, actions: &mut Actions) -> bool {
     let (mut is_closed, side) = (false, ui.spacing().interact_size.y.max(34.0));
     ui.horizontal(|ui| {
         let width = (ui.available_width() - side - GAP).clamp(30.0, 480.0);
         ui.allocate_ui(egui::vec2(width, side), |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            let size = share_row(ui, MODES.len(), side);
+            let size = equal_button_size(ui, MODES.len(), side);
             for (mode, name) in MODES {
                 let button = wide_button(name.text(), size).selected(mode == *tab);
                 let button = add_traced(ui, &format!("gallery-{}", name.0), button);
@@ -122,13 +122,13 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -
         if *tab == Mode::Sandbox
             && ui.button(format!("{} {}", icon::FILE, tr!("command-new"))).clicked()
         {
-            orders.files.request(FileRequest::New);
+            actions.files.request(FileRequest::New);
             is_closed = true;
         }
         if *tab == Mode::Play {
             stars(ui, &catalogue::levels().collect::<Vec<_>>(), library);
         }
-        is_closed |= scenes::way_back(ui, library, orders, *tab);
+        is_closed |= scenes::back_link(ui, library, actions, *tab);
     });
     is_closed
 }
@@ -136,7 +136,7 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, orders: &mut Orders) -
 fn stars(ui: &mut Ui, levels: &[&Entry], library: &Library) {
     let won = library.progress.total(levels.iter().map(|entry| entry.built_in.name));
     let most = levels.len() * usize::from(MOST_STARS);
-    ui.colored_label(ink(colors().warning), format!("{} {won} / {most}", icon::STAR));
+    ui.colored_label(color32(colors().warning), format!("{} {won} / {most}", icon::STAR));
 }
 
 impl Gallery {

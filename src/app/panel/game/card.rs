@@ -11,9 +11,9 @@ use crate::app::{
     files::preferences::Preferences,
     language::{grouped, tr},
     panel::{
-        theme::ink,
+        theme::color32,
         touch,
-        widgets::{share_row, wide_button},
+        widgets::{equal_button_size, wide_button},
         world_rect,
     },
     play::{Game, Phase, Play, PlayRequest, TrialRequest},
@@ -86,17 +86,19 @@ impl Card<'_, '_> {
 }
 
 pub(crate) fn heading(ui: &mut Ui, text: String, color: Rgba) {
-    ui.label(RichText::new(text).size(22.0).color(ink(color)));
+    ui.label(RichText::new(text).size(22.0).color(color32(color)));
 }
 
 pub(crate) fn trophy(ui: &mut Ui) {
-    ui.label(RichText::new(egui_phosphor::regular::TROPHY).size(54.0).color(ink(colors().warning)));
+    ui.label(
+        RichText::new(egui_phosphor::regular::TROPHY).size(54.0).color(color32(colors().warning)),
+    );
 }
 
 pub(crate) fn final_score(ui: &mut Ui, score: u64, is_record: bool) {
-    ui.label(RichText::new(grouped(score)).size(40.0).color(ink(colors().warning)));
+    ui.label(RichText::new(grouped(score)).size(40.0).color(color32(colors().warning)));
     if is_record {
-        ui.colored_label(ink(colors().cone), tr!("outcome-record"));
+        ui.colored_label(color32(colors().cone), tr!("outcome-record"));
     }
 }
 
@@ -142,7 +144,7 @@ pub(crate) fn show_game_over<G: Game>(
         });
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            let size = share_row(ui, 1 + usize::from(play.is_trial()), 32.0);
+            let size = equal_button_size(ui, 1 + usize::from(play.is_trial()), 32.0);
             retry_buttons(ui, &mut play, size, true);
         });
     })

@@ -9,9 +9,9 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, is_phone, scenes,
-    theme::ink,
+    theme::color32,
     tips::Tip,
-    widgets::{share_row, wide_button},
+    widgets::{equal_button_size, wide_button},
 };
 use crate::app::{
     language::{Phrase, grouped, phrase, tr},
@@ -106,7 +106,7 @@ pub(crate) fn steering_instruction(phase: Phase, scene: &Scene) -> Option<Phrase
 
 /// The button for Go or Retry. It leaves room in its row for so many `others`, and gives their size.
 pub(crate) fn go_button(ui: &mut Ui, play: &mut Play, can_go: bool, others: usize) -> egui::Vec2 {
-    let size = share_row(ui, 1 + others, 32.0);
+    let size = equal_button_size(ui, 1 + others, 32.0);
     let (icon, name, request) = match play.phase() {
         Phase::Ready => (icon::PLAY, phrase!("game-go"), PlayRequest::Go),
         _ => (icon::ARROW_COUNTER_CLOCKWISE, phrase!("game-retry"), PlayRequest::Retry),
@@ -141,7 +141,7 @@ pub(crate) fn navigation(
     if controls.library.document.built_in().is_some() && !is_trial {
         ui.horizontal(|ui| {
             heading(ui, controls);
-            scenes::neighbours(ui, &controls.library, &mut controls.orders);
+            scenes::neighbours(ui, &controls.library, &mut controls.actions);
         });
     }
     let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
@@ -162,7 +162,7 @@ pub(crate) fn score_and_lives(ui: &mut Ui, score: u64, lives: u64, most: u64) {
         ui.label(
             RichText::new(grouped(score))
                 .size(if is_phone(ui.ctx()) { 28.0 } else { 40.0 })
-                .color(ink(colors().warning)),
+                .color(color32(colors().warning)),
         );
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if most > MOST_SHOWN_LIVES {
@@ -175,7 +175,7 @@ pub(crate) fn score_and_lives(ui: &mut Ui, score: u64, lives: u64, most: u64) {
                 ui.painter().circle_filled(
                     rect.center(),
                     8.0,
-                    ink(if ball < lives { colors().bodies[0] } else { colors().control }),
+                    color32(if ball < lives { colors().bodies[0] } else { colors().control }),
                 );
             }
         });

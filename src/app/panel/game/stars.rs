@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Painter, Pos2, Rect};
 
 use crate::app::{
-    panel::theme::ink,
+    panel::theme::color32,
     play::progress::MOST_STARS,
     view::palette::{Rgba, blend, colors, faded},
 };
@@ -34,7 +34,7 @@ fn star(painter: &Painter, center: Pos2, radius: f32, color: Rgba) {
     // A star is not convex, so it is filled as five darts.
     for point in (0..10).step_by(2) {
         let dart = vec![corner(point), corner(point + 3), corner(point + 7)];
-        painter.add(egui::Shape::convex_polygon(dart, ink(color), egui::Stroke::NONE));
+        painter.add(egui::Shape::convex_polygon(dart, color32(color), egui::Stroke::NONE));
     }
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
         let color = colors().bodies[usize::from(piece) % colors().bodies.len()];
         painter.line_segment(
             [center - arm, center + arm],
-            (5.0, ink(faded(color, (3.0 * life).min(1.0)))),
+            (5.0, color32(faded(color, (3.0 * life).min(1.0)))),
         );
     }
 }

@@ -7,19 +7,19 @@ use crate::app::{
     language::{phrase, tr},
     panel::{
         kind, toolbar,
-        widgets::{Dial, options, row, text_row},
+        widgets::{NumberInput, options, row, text_row},
     },
 };
 use crate::physics::{Rope, Velocity, WorldSettings};
 use crate::scene::{Body, keys::WORLD, limits};
 
-const HEIGHT: Dial =
-    Dial { name: phrase!("height"), allowed: 0.0..=*WORLD.range("size").end(), ..POSITION };
-pub(super) const VELOCITY: Dial =
-    Dial { name: phrase!("velocity"), allowed: limits::VELOCITY, ..SPEED };
+const HEIGHT: NumberInput =
+    NumberInput { name: phrase!("height"), allowed: 0.0..=*WORLD.range("size").end(), ..POSITION };
+pub(super) const VELOCITY: NumberInput =
+    NumberInput { name: phrase!("velocity"), allowed: limits::VELOCITY, ..SPEED };
 
-const LENGTH: Dial =
-    Dial { name: phrase!("wall-length"), allowed: limits::ROPE_LENGTH, ..POSITION };
+const LENGTH: NumberInput =
+    NumberInput { name: phrase!("wall-length"), allowed: limits::ROPE_LENGTH, ..POSITION };
 
 pub(super) fn show(ui: &mut Ui, body: &mut Body, settings: &WorldSettings) {
     POSITION.pair(ui, &mut body.motion.position);

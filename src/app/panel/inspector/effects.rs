@@ -6,31 +6,33 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
         kind::color_row,
-        widgets::{Dial, Unit, choice, note, switch},
+        widgets::{NumberInput, Unit, choice, note, switch},
     },
 };
 use crate::physics::{Arrow, Axis, Control, Effects, WallDefinition, WallMotion, WallShape};
 use crate::scene::keys::{FLIPPER, PADDLE, PISTON, WALL};
 
-const HITS: Dial = Dial::new(phrase!("wall-hits"), Unit::None, 1.0..=20.0, WALL.range("hits"), 0);
-const SCORE: Dial =
-    Dial::new(phrase!("wall-score"), Unit::None, 0.0..=200.0, WALL.range("score"), 0);
-const GROW: Dial = Dial::new(phrase!("wall-grow"), Unit::Times, 0.5..=1.5, WALL.range("grow"), 2);
-const SPLIT: Dial =
-    Dial::new(phrase!("wall-split"), Unit::None, 1.0..=10.0, WALL.range("split"), 0);
-const FLIP: Dial =
-    Dial::new(phrase!("wall-flip"), Unit::Degrees, -90.0..=90.0, FLIPPER.range("flip"), 0);
-const FLIP_SPEED: Dial = Dial::new(
+const HITS: NumberInput =
+    NumberInput::new(phrase!("wall-hits"), Unit::None, 1.0..=20.0, WALL.range("hits"), 0);
+const SCORE: NumberInput =
+    NumberInput::new(phrase!("wall-score"), Unit::None, 0.0..=200.0, WALL.range("score"), 0);
+const GROW: NumberInput =
+    NumberInput::new(phrase!("wall-grow"), Unit::Times, 0.5..=1.5, WALL.range("grow"), 2);
+const SPLIT: NumberInput =
+    NumberInput::new(phrase!("wall-split"), Unit::None, 1.0..=10.0, WALL.range("split"), 0);
+const FLIP: NumberInput =
+    NumberInput::new(phrase!("wall-flip"), Unit::Degrees, -90.0..=90.0, FLIPPER.range("flip"), 0);
+const FLIP_SPEED: NumberInput = NumberInput::new(
     phrase!("speed"),
     Unit::DegreesPerSecond,
     0.0..=1500.0,
     FLIPPER.range("flip_speed"),
     0,
 );
-const FOLLOW_SPEED: Dial =
-    Dial::new(phrase!("speed"), Unit::Speed, 0.0..=40.0, PADDLE.range("follow_speed"), 1);
-const PISTON_SPEED: Dial =
-    Dial { usual: 0.0..=4.0, allowed: PISTON.range("piston_speed"), ..FOLLOW_SPEED };
+const FOLLOW_SPEED: NumberInput =
+    NumberInput::new(phrase!("speed"), Unit::Speed, 0.0..=40.0, PADDLE.range("follow_speed"), 1);
+const PISTON_SPEED: NumberInput =
+    NumberInput { usual: 0.0..=4.0, allowed: PISTON.range("piston_speed"), ..FOLLOW_SPEED };
 
 const KEYS: [(Arrow, Phrase); 4] = [
     (Arrow::Left, phrase!("arrow-left")),
@@ -46,7 +48,7 @@ const AXES: [(Axis, Phrase); 3] = [
 
 pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
     note(ui, tr!("wall-effects"));
-    let whole = |ui: &mut Ui, dial: &Dial, value: Option<u64>, usual: f64| {
+    let whole = |ui: &mut Ui, dial: &NumberInput, value: Option<u64>, usual: f64| {
         let mut value = value.map(|value| value as f64);
         dial.optional(ui, &mut value, usual);
         value.map(|value| value.round() as u64)

@@ -8,7 +8,7 @@ use crate::app::{
     panel::{
         kind,
         tips::Tip,
-        widgets::{Dial, Unit, choice, row, text_row},
+        widgets::{NumberInput, Unit, choice, row, text_row},
     },
     tools::pointer::clamp_to_arena,
 };
@@ -20,16 +20,21 @@ use crate::scene::{
     limits,
 };
 
-const RATE: Dial =
-    Dial::new(phrase!("emitter-rate"), Unit::PerSecond, 1.0..=500.0, EMITTER.range("rate"), 0);
-const SPREAD: Dial =
-    Dial { name: phrase!("emitter-spread"), allowed: EMITTER.range("spread"), ..HEADING };
-const LIMIT: Dial =
-    Dial::new(phrase!("emitter-limit"), Unit::None, 0.0..=4000.0, EMITTER.range("limit"), 0);
-const BINS: Dial =
-    Dial::new(phrase!("counter-bins"), Unit::None, 1.0..=40.0, COUNTER.range("bins"), 0);
-const LETTERS: Dial =
-    Dial::new(phrase!("label-size"), Unit::None, 8.0..=48.0, LABEL.range("size"), 0);
+const RATE: NumberInput = NumberInput::new(
+    phrase!("emitter-rate"),
+    Unit::PerSecond,
+    1.0..=500.0,
+    EMITTER.range("rate"),
+    0,
+);
+const SPREAD: NumberInput =
+    NumberInput { name: phrase!("emitter-spread"), allowed: EMITTER.range("spread"), ..HEADING };
+const LIMIT: NumberInput =
+    NumberInput::new(phrase!("emitter-limit"), Unit::None, 0.0..=4000.0, EMITTER.range("limit"), 0);
+const BINS: NumberInput =
+    NumberInput::new(phrase!("counter-bins"), Unit::None, 1.0..=40.0, COUNTER.range("bins"), 0);
+const LETTERS: NumberInput =
+    NumberInput::new(phrase!("label-size"), Unit::None, 8.0..=48.0, LABEL.range("size"), 0);
 const TALLIES: [(Tally, Phrase); 2] =
     [(Tally::Inside, phrase!("counter-inside")), (Tally::Entered, phrase!("counter-entered"))];
 

@@ -9,8 +9,8 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Contents, Orders, folds, kind, toolbar,
-    widgets::{Dial, Unit, icon_button},
+    Actions, WorldState, accordion, kind, toolbar,
+    widgets::{NumberInput, Unit, icon_button},
 };
 use crate::app::{
     edit::Edit,
@@ -21,13 +21,14 @@ use crate::app::{
 use crate::physics::WallDefinition;
 use crate::scene::{Body, BodyKind, fixture::Fixture, limits};
 
-const POSITION: Dial =
-    Dial::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
-const HEADING: Dial =
-    Dial::new(phrase!("heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
-const SPEED: Dial = Dial::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, limits::SPEED, 2);
+const POSITION: NumberInput =
+    NumberInput::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
+const HEADING: NumberInput =
+    NumberInput::new(phrase!("heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
+const SPEED: NumberInput =
+    NumberInput::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, limits::SPEED, 2);
 
-pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
+pub(super) fn show(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
     let selection = &*world.selection;
     let title = match (selection.lone_body(), selection.lone_fixture()) {
         _ if selection.is_empty() => return,
@@ -39,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
         (_, Some((_, Fixture::Label(_)))) => tr!("tool-label"),
         _ => tr!("inspector-several", count = selection.len()),
     };
-    let is_open = folds::has_inspector(ui.ctx());
+    let is_open = accordion::has_inspector(ui.ctx());
     // A value that is half typed must not land in whatever is selected next.
     let id = egui::Id::new(("inspector", selection.items.first()));
     ui.scope_builder(egui::UiBuilder::new().id(id), |ui| {
@@ -48,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
             let title = egui::RichText::new(format!("{caret} {title}")).size(15.0);
             let header = egui::Button::new(title.color(ui.visuals().hyperlink_color));
             if ui.add(header.frame_when_inactive(false)).clicked() {
-                folds::toggle_inspector(ui.ctx());
+                accordion::toggle_inspector(ui.ctx());
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 for (command, icon) in [
@@ -56,18 +57,18 @@ pub(super) fn show(ui: &mut Ui, world: &Contents, orders: &mut Orders) {
                     (Command::Delete, icon::TRASH),
                     (Command::Duplicate, icon::COPY),
                 ] {
-                    orders.button(ui, command, icon_button(icon, 24.0));
+                    actions.button(ui, command, icon_button(icon, 24.0));
                 }
             });
         });
         if is_open && let Some(edit) = fields(ui, world) {
-            orders.edits.push(edit);
+            actions.edits.push(edit);
         }
     });
     ui.separator();
 }
 
-fn fields(ui: &mut Ui, world: &Contents) -> Option<Edit> {
+fn fields(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
     let (selection, settings) = (&*world.selection, &*world.settings);
     if let Some(before) = selection.lone_body() {
         let mut after = before.clone();

@@ -10,7 +10,7 @@ use crate::app::{
         kind::{OWN_RESTITUTION, RADIUS, color_row},
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
-        widgets::{Dial, Unit, switch},
+        widgets::{NumberInput, Unit, switch},
         world::FRICTION,
     },
     tools::{reshape, sketch},
@@ -25,19 +25,22 @@ use crate::scene::{
     limits,
 };
 
-const LENGTH: Dial = Dial { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
-const SWEEP: Dial = Dial { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
-const OWN_ROLLING: Dial = Dial { name: phrase!("own-rolling"), ..ROLLING_RESISTANCE };
-const BELT: Dial = Dial { name: phrase!("belt-speed"), allowed: SURFACE.range("belt"), ..VELOCITY };
-const SPIN: Dial = Dial::new(
+const LENGTH: NumberInput =
+    NumberInput { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
+const SWEEP: NumberInput =
+    NumberInput { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
+const OWN_ROLLING: NumberInput = NumberInput { name: phrase!("own-rolling"), ..ROLLING_RESISTANCE };
+const BELT: NumberInput =
+    NumberInput { name: phrase!("belt-speed"), allowed: SURFACE.range("belt"), ..VELOCITY };
+const SPIN: NumberInput = NumberInput::new(
     phrase!("wall-spin"),
     Unit::DegreesPerSecond,
     -360.0..=360.0,
     MOTION.range("spin"),
     0,
 );
-const PERIOD: Dial =
-    Dial::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
+const PERIOD: NumberInput =
+    NumberInput::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
 pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
     let mut kind = SurfaceKind::of(&wall.surface);

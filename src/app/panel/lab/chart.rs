@@ -15,9 +15,9 @@ use crate::app::{
     language::{Language, Phrase, fixed, phrase, significant, tr},
     panel::{
         Controls,
-        theme::ink,
+        theme::color32,
         tips::Tip,
-        widgets::{add_traced, note, share_row, wide_button},
+        widgets::{add_traced, equal_button_size, note, wide_button},
     },
     view::palette::{colors, faded},
 };
@@ -55,7 +55,7 @@ pub(super) fn legend(ui: &mut Ui, chart: &Chart) {
             Stroke::Bars(_) => curve.name.clone(),
         };
         let size = if is_histogram { 12.5 } else { 14.0 };
-        ui.label(RichText::new(text).size(size).color(ink(curve.color)));
+        ui.label(RichText::new(text).size(size).color(color32(curve.color)));
     }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         .x_grid_spacer(egui_plot::uniform_grid_spacer(|axis| {
             [round_step(7.0 * axis.base_step_size); 3]
         }))
-        .grid_color(ink(colors().border))
+        .grid_color(color32(colors().border))
         .x_axis_formatter(|mark, range| {
             // The last number would stick out into the legend.
             match (range.end() - mark.value) / (range.end() - range.start()) * width < HALF_MARK {
@@ -97,7 +97,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         chart.curves.iter().for_each(|it| curve(plot, it));
         label_peaks(plot, chart);
         if let Some(now) = now {
-            plot.vline(VLine::new("", now).color(ink(colors().faint_text)).allow_hover(false));
+            plot.vline(VLine::new("", now).color(color32(colors().faint_text)).allow_hover(false));
         }
         plot.pointer_coordinate().filter(|_| plot.response().clicked())
     });
@@ -107,14 +107,14 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
 fn curve(plot: &mut PlotUi, Curve { name, color, points, stroke }: &Curve) {
     if let Stroke::Bars(width) = *stroke {
         let bar = |x, y| {
-            Bar::new(x, y).width(width).fill(ink(faded(*color, 0.4))).stroke(egui::Stroke::NONE)
+            Bar::new(x, y).width(width).fill(color32(faded(*color, 0.4))).stroke(egui::Stroke::NONE)
         };
         let bars = points.iter().map(|top| bar(top.x, top.y)).collect();
         return plot.bar_chart(BarChart::new(name, bars).allow_hover(false));
     }
     let style = if *stroke == Stroke::Line { LineStyle::Solid } else { LineStyle::dashed_dense() };
     let points: Vec<_> = points.iter().map(|point| point.to_array()).collect();
-    plot.line(Line::new(name, points).color(ink(*color)).width(1.8).style(style));
+    plot.line(Line::new(name, points).color(color32(*color)).width(1.8).style(style));
 }
 
 /// The tooltip gives each curve's value at its point nearest to `x`.
@@ -134,7 +134,7 @@ fn readings(chart: &Chart, x: f64) -> String {
 }
 
 fn label_peaks(plot: &mut PlotUi, chart: &Chart) {
-    let (mut last_x, color) = (f32::NEG_INFINITY, ink(colors().warning));
+    let (mut last_x, color) = (f32::NEG_INFINITY, color32(colors().warning));
     for point in chart.peaks.iter().map(|peak| PlotPoint::new(peak.x, peak.y)) {
         if plot.screen_from_plot(point).x - last_x > LABEL_SPACING {
             last_x = plot.screen_from_plot(point).x;
@@ -151,22 +151,22 @@ fn export(ui: &mut Ui, controls: &mut Controls, chart: &Chart, table: impl Fn() 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let (size, language) =
-            (share_row(ui, 3, ui.spacing().interact_size.y), Language::current());
+            (equal_button_size(ui, 3, ui.spacing().interact_size.y), Language::current());
         let mut is_clicked = |text: &str, name: Phrase| {
             add_traced(ui, name.0, wide_button(text.to_owned(), size)).tip(name.text()).clicked()
         };
-        let orders = &mut controls.orders;
+        let actions = &mut controls.actions;
         if is_clicked("CSV", phrase!("plot-export")) {
             let bytes = table().csv(language).into_bytes();
             let export = Export { bytes, ..controls.library.document.export("csv") };
-            orders.files.request(FileRequest::ChooseAndExport(export));
+            actions.files.request(FileRequest::ChooseAndExport(export));
         }
         if is_clicked("PNG", phrase!("plot-picture")) {
-            orders.figures.write(chart.clone());
+            actions.figures.write(chart.clone());
         }
         if is_clicked(icon::COPY, phrase!("plot-copy")) {
             let (text, notice) = (table().for_pasting(language), Some(tr!("notice-table-copied")));
-            orders.files.request(FileRequest::CopyText { text, notice });
+            actions.files.request(FileRequest::CopyText { text, notice });
         }
     });
 }

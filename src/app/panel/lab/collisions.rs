@@ -16,9 +16,9 @@ use crate::app::{
     language::{pair, phrase, significant, tr},
     panel::{
         Controls, is_phone, kind, overlays,
-        theme::ink,
+        theme::color32,
         tips::Tip,
-        widgets::{Dial, Unit, note, switch},
+        widgets::{NumberInput, Unit, note, switch},
     },
     tools::selection::body_of,
     view::{
@@ -64,10 +64,10 @@ impl Column {
         format!("{symbol}, {unit}")
     }
 
-    fn dial(self) -> Dial {
-        let dial = |name, allowed| Dial::new(name, Unit::None, -4.0..=4.0, allowed, 2);
+    fn dial(self) -> NumberInput {
+        let dial = |name, allowed| NumberInput::new(name, Unit::None, -4.0..=4.0, allowed, 2);
         match self {
-            Self::Mass => Dial { unit: Unit::None, ..kind::MASS },
+            Self::Mass => NumberInput { unit: Unit::None, ..kind::MASS },
             Self::Position(_) => dial(phrase!("position"), limits::COORDINATE),
             Self::Velocity(_) => dial(phrase!("table-velocity"), limits::VELOCITY),
             Self::Momentum(_) => dial(phrase!("table-momentum"), -1e15..=1e15),
@@ -180,11 +180,11 @@ fn switches(ui: &mut Ui, controls: &mut Controls) {
     {
         let mut settings = controls.world.settings.clone();
         settings.ball_collisions = true;
-        controls.orders.edits.push(Edit::Settings(settings));
+        controls.actions.edits.push(Edit::Settings(settings));
     }
     let mut experiment: Experiment = controls.world.rules.experiment;
     if switch(ui, phrase!("one-line"), &mut experiment.is_on_one_line).changed() {
-        controls.orders.edits.push(Edit::Experiment(experiment));
+        controls.actions.edits.push(Edit::Experiment(experiment));
     }
     overlays::of_momentum(ui, &mut controls.options.shown.overlays);
 }
@@ -242,7 +242,7 @@ fn number(value: f64) -> String {
 
 fn fixed_row(ui: &mut Ui, values: impl Iterator<Item = Option<f64>>, color: Rgba) {
     for value in values {
-        cell(ui, RichText::new(value.map(number).unwrap_or_default()).color(ink(color)));
+        cell(ui, RichText::new(value.map(number).unwrap_or_default()).color(color32(color)));
     }
     ui.end_row();
 }
@@ -252,7 +252,7 @@ fn summary_row(ui: &mut Ui, summary: Summary, columns: &[Column], all: &Particle
         Summary::Total => (phrase!("table-total"), colors().cone),
         Summary::CenterOfMass => (phrase!("table-center"), colors().text),
     };
-    ui.colored_label(ink(color), name.text()).tip(name.tip());
+    ui.colored_label(color32(color), name.text()).tip(name.tip());
     fixed_row(ui, columns.iter().map(|&column| summary.value(column, all)), color);
 }
 
@@ -269,7 +269,7 @@ fn bodies_table(
         ui.spacing_mut().button_padding.x = 2.0;
         for (before, particle) in rows {
             let name = collision::name(before.id, before.name.as_deref());
-            ui.colored_label(ink(color(before)), name);
+            ui.colored_label(color32(color(before)), name);
             for (place, column) in columns.iter().enumerate() {
                 let (mut value, part) = (column.of(particle), format!("{}-{place}", before.id.0));
                 // A value that is half typed stays with its body, when an older one goes.
@@ -280,7 +280,7 @@ fn bodies_table(
                 if field.inner.changed() {
                     let mut after = before.clone();
                     column.set(&mut after, particle, value);
-                    controls.orders.edits.push(Edit::ChangeBodies(vec![after]));
+                    controls.actions.edits.push(Edit::ChangeBodies(vec![after]));
                 }
             }
             ui.end_row();
@@ -297,7 +297,7 @@ fn impact_table(ui: &mut Ui, data: &LabData, columns: &[Column], collision: &Col
         for (mut title, two) in before_and_after(collision) {
             for ((name, color), body) in names.iter().zip(&two) {
                 note(ui, std::mem::take(&mut title));
-                ui.colored_label(ink(*color), name);
+                ui.colored_label(color32(*color), name);
                 fixed_row(ui, columns.iter().map(|column| Some(column.of(body))), colors().text);
             }
             note(ui, "");
@@ -318,7 +318,7 @@ fn outcome(ui: &mut Ui, data: &LabData, collision: &Collision, is_on_one_line: b
         k = number(collision.restitution),
         time = significant(collision.time, 4),
     );
-    ui.colored_label(ink(colors().acceleration), text).tip(phrase!("table-impulse").tip());
+    ui.colored_label(color32(colors().acceleration), text).tip(phrase!("table-impulse").tip());
     if collision.is_shared {
         note(ui, tr!("table-shared"));
     }

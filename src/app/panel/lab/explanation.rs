@@ -14,7 +14,7 @@ use crate::app::{
     language::{pair, phrase, rounded, tr},
     panel::{
         Controls, is_phone,
-        theme::ink,
+        theme::color32,
         tips::Tip,
         widgets::{add_traced, icon_button, note},
     },
@@ -105,12 +105,12 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if ui.button(format!("{} {}", icon::COPY, tr!("copy"))).clicked() {
                 let (text, notice) = (program(*chosen), Some(tr!("notice-code-copied")));
-                controls.orders.files.request(FileRequest::CopyText { text, notice });
+                controls.actions.files.request(FileRequest::CopyText { text, notice });
             }
         });
     });
     let text = RichText::new(program(*chosen).trim_end()).font(egui::FontId::monospace(11.5));
-    let frame = egui::Frame::NONE.fill(ink(colors().backdrop)).inner_margin(6).corner_radius(4);
+    let frame = egui::Frame::NONE.fill(color32(colors().backdrop)).inner_margin(6).corner_radius(4);
     frame.show(ui, |ui| {
         let scroll = egui::ScrollArea::vertical().id_salt("code").auto_shrink(false);
         scroll.show(ui, |ui| ui.add(egui::Label::new(text).wrap().selectable(true)));
@@ -119,13 +119,13 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
 
 fn row(ui: &mut Ui, title: String, text: String) {
     note(ui, title);
-    ui.colored_label(ink(colors().text), text);
+    ui.colored_label(color32(colors().text), text);
     ui.end_row();
 }
 
 fn result_row(ui: &mut Ui, title: String, text: &str) {
     note(ui, title);
-    ui.colored_label(ink(colors().acceleration), text);
+    ui.colored_label(color32(colors().acceleration), text);
     ui.end_row();
 }
 

@@ -17,7 +17,7 @@ use crate::app::{
     panel::{
         Controls,
         tips::Tip,
-        widgets::{Dial, Unit, add_traced, note, share_row, switch, wide_button},
+        widgets::{NumberInput, Unit, add_traced, equal_button_size, note, switch, wide_button},
     },
 };
 use crate::physics::{Control, WallDefinition};
@@ -113,14 +113,14 @@ pub(super) fn show_readings(ui: &mut Ui, readings: &GasReadings) {
 }
 
 fn apparatus(ui: &mut Ui, controls: &mut Controls, temperature: f64) {
-    let (world, edits) = (&controls.world, &mut controls.orders.edits);
+    let (world, edits) = (&controls.world, &mut controls.actions.edits);
     let height = ui.spacing().interact_size.y.max(24.0);
     let is_clicked = |ui: &mut Ui, icon: &str, name: Phrase, size| {
         let button = wide_button(format!("{icon} {}", name.text()), size);
         add_traced(ui, name.0, button).tip(name.tip()).clicked()
     };
     ui.horizontal(|ui| {
-        let size = share_row(ui, 2, height);
+        let size = equal_button_size(ui, 2, height);
         if is_clicked(ui, icon::SNOWFLAKE, phrase!("gas-cool"), size) {
             edits.push(Edit::Heat(1.0 / HEAT_STEP));
         }
@@ -143,7 +143,7 @@ fn apparatus(ui: &mut Ui, controls: &mut Controls, temperature: f64) {
     });
     if let Some(mut target) = target {
         let reach = -0.8 * edge.x..=edge.x;
-        let dial = Dial::new(phrase!("gas-piston"), Unit::Length, reach.clone(), reach, 2);
+        let dial = NumberInput::new(phrase!("gas-piston"), Unit::Length, reach.clone(), reach, 2);
         if dial.show(ui, &mut target).changed() {
             edits.push(Edit::Piston(target));
         }

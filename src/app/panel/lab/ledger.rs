@@ -5,14 +5,14 @@ use bevy_egui::egui::{self, Ui};
 use super::LabData;
 use crate::app::{
     language::{Language, Phrase, fixed, phrase, rounded, tr},
-    panel::{Contents, theme::ink, tips::Tip, widgets::note},
+    panel::{WorldState, theme::color32, tips::Tip, widgets::note},
     view::palette::{Rgba, colors},
 };
 use crate::physics::{Totals, Work};
 
 const WIDTH_FOR_COLUMNS: f32 = 620.0;
 
-pub(super) fn show(ui: &mut Ui, world: &Contents, data: &LabData) {
+pub(super) fn show(ui: &mut Ui, world: &WorldState, data: &LabData) {
     let Some(ledger) = data.ledger.as_deref() else { return };
     let mut now = Totals::default();
     data.bodies.iter().for_each(|body| now.add(body, &world.settings));
@@ -70,10 +70,11 @@ fn row(ui: &mut Ui, name: Phrase, joules: f64, color: Rgba, largest: f64) {
         max: rect.lerp_inside([0.66 + 0.34 * (joules.abs() / largest).min(1.0) as f32, 0.75]),
     };
     let (font, painter) = (egui::TextStyle::Body.resolve(ui.style()), ui.painter());
-    let write = |at, align, text| painter.text(at, align, text, font.clone(), ink(colors().text));
+    let write =
+        |at, align, text| painter.text(at, align, text, font.clone(), color32(colors().text));
     write(rect.left_center(), egui::Align2::LEFT_CENTER, name.text());
     let amount = format!("{amount} {}", tr!("unit-energy"));
     write(bar.left_center() - egui::vec2(10.0, 0.0), egui::Align2::RIGHT_CENTER, amount);
-    painter.rect_filled(bar, 2.0, ink(color));
+    painter.rect_filled(bar, 2.0, color32(color));
     response.tip(name.tip());
 }

@@ -46,7 +46,7 @@ pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, ser
     let rows = series.rows.iter();
     if let Some(row) = rows.min_by(|a, b| (a.time - time).abs().total_cmp(&(b.time - time).abs())) {
         controls.time.playback.paused = true;
-        controls.orders.edits.go_to(row.moment.round() as u64);
+        controls.actions.edits.go_to(row.moment.round() as u64);
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{self, Align2, Color32, Pos2, Ui};
 
 use crate::app::{
-    panel::theme::ink,
+    panel::theme::color32,
     view::palette::{Rgba, colors},
 };
 use crate::physics::geometry::Bounds;
@@ -32,13 +32,13 @@ impl VectorSum {
 /// Draws the sums one under another, to one scale.
 pub(super) fn show(ui: &mut Ui, sums: &[VectorSum], size: egui::Vec2) {
     let (response, painter) = ui.allocate_painter(size, egui::Sense::hover());
-    painter.rect_filled(response.rect, 4.0, ink(colors().well));
+    painter.rect_filled(response.rect, 4.0, color32(colors().well));
     let joints = sums.iter().flat_map(VectorSum::joints);
     let bounds = joints.fold(Bounds::EMPTY, |all, joint| all.union(Bounds::between(joint, joint)));
     let height = size.y / sums.len() as f32;
     for (place, sum) in (0u8..).zip(sums) {
         let corner = response.rect.min + egui::vec2(0.0, height * f32::from(place));
-        let (font, color) = (egui::FontId::proportional(12.0), ink(colors().faint_text));
+        let (font, color) = (egui::FontId::proportional(12.0), color32(colors().faint_text));
         painter.text(corner + egui::vec2(6.0, 2.0), Align2::LEFT_TOP, &sum.caption, font, color);
         let room = egui::Rect::from_min_size(corner, egui::vec2(size.x, height));
         let room = room.with_min_y(room.top() + CAPTION).shrink2(egui::vec2(12.0, 6.0));
@@ -53,9 +53,9 @@ pub(super) fn show(ui: &mut Ui, sums: &[VectorSum], size: egui::Vec2) {
         };
         let joints = sum.joints();
         let total = [joints[0], joints[joints.len() - 1]].map(|it| screen(it, count));
-        arrow(&painter, total, 1.5, ink(colors().text));
+        arrow(&painter, total, 1.5, color32(colors().text));
         for (row, (ends, (_, color))) in (0u8..).zip(joints.array_windows().zip(&sum.arrows)) {
-            arrow(&painter, ends.map(|it| screen(it, row.into())), 2.5, ink(*color));
+            arrow(&painter, ends.map(|it| screen(it, row.into())), 2.5, color32(*color));
         }
     }
 }

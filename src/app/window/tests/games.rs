@@ -132,10 +132,10 @@ fn a_game_waits_as_it_was_while_its_player_is_in_the_sandbox() {
             FileRequest::BackToPlayed(Mode::Play),
             FileRequest::OpenBuiltIn(BuiltIn::named(name).unwrap()),
         ];
-        for way_back in ways_back {
+        for back_link in ways_back {
             rig.request(FileRequest::BackToSandbox);
             assert_eq!(Mode::current(rig.world()), Mode::Sandbox);
-            rig.request(way_back);
+            rig.request(back_link);
             assert!(state(&rig) == left);
         }
     }

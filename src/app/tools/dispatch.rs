@@ -20,7 +20,7 @@ const DUPLICATE_OFFSET: f32 = 24.0;
 
 /// Which optional parts of the window are shown.
 #[derive(Resource, Default)]
-pub(crate) struct Sheets {
+pub(crate) struct UiState {
     pub is_help_open: bool,
     pub is_gallery_open: bool,
     pub is_video_open: bool,
@@ -41,14 +41,14 @@ pub(super) struct CommandTargets<'w> {
     edits: ResMut<'w, EditQueue>,
     files: ResMut<'w, Files>,
     shown: ResMut<'w, Presentation>,
-    sheets: ResMut<'w, Sheets>,
+    ui_state: ResMut<'w, UiState>,
     toolbox: ResMut<'w, Toolbox>,
     selection: ResMut<'w, Selection>,
     view: ResMut<'w, Viewpoint>,
     preferences: ResMut<'w, Preferences>,
 }
 
-pub(super) fn obey(
+pub(super) fn run_commands(
     mut commands: MessageReader<Command>,
     mut app: CommandTargets,
     mode: Res<State<Mode>>,
@@ -57,7 +57,8 @@ pub(super) fn obey(
     for &command in commands.read() {
         trace::command(command);
         match command {
-            _ if !command.is_offered() || (*mode == Mode::Play && !command.is_fair()) => {}
+            _ if !command.is_available()
+                || (*mode == Mode::Play && !command.is_allowed_in_game()) => {}
             Command::TogglePause => app.playback.paused ^= true,
             // While time runs, the arrow keys move the flippers and paddles.
             Command::Step | Command::StepBack
@@ -79,10 +80,10 @@ pub(super) fn obey(
                 app.edits.push(Edit::Seek(last_seek.is_none().then_some(resumed)));
             }
             Command::Toggle(overlay) => *overlay.switch(&mut app.shown.overlays) ^= true,
-            Command::TogglePanel => app.sheets.is_panel_hidden ^= true,
-            Command::ToggleHelp => app.sheets.is_help_open ^= true,
-            Command::ToggleGallery => app.sheets.is_gallery_open ^= true,
-            Command::Video => app.sheets.is_video_open ^= true,
+            Command::TogglePanel => app.ui_state.is_panel_hidden ^= true,
+            Command::ToggleHelp => app.ui_state.is_help_open ^= true,
+            Command::ToggleGallery => app.ui_state.is_gallery_open ^= true,
+            Command::Video => app.ui_state.is_video_open ^= true,
             Command::ToggleMute => app.preferences.is_muted ^= true,
             Command::Use(tool) => app.toolbox.tool = tool,
             Command::Fit => app.view.fit(),
@@ -117,13 +118,13 @@ pub(super) fn obey(
 /// Stops time while a question, the gallery or a game's help hides the world.
 pub(super) fn suspend_playback(
     files: Res<Files>,
-    sheets: Res<Sheets>,
+    ui_state: Res<UiState>,
     mode: Res<State<Mode>>,
     mut playback: ResMut<Playback>,
 ) {
     playback.is_held = files.question().is_some()
-        || sheets.is_gallery_open
-        || (sheets.is_help_open && *mode == Mode::Play);
+        || ui_state.is_gallery_open
+        || (ui_state.is_help_open && *mode == Mode::Play);
 }
 
 /// Copies the selection, and selects the copies.

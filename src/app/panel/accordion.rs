@@ -6,44 +6,46 @@ use crate::app::{edit::Item, language::Phrase, session::trace};
 
 /// The accordion's state, which is stored in egui's memory.
 #[derive(Clone, Copy, Default)]
-struct Folds {
+struct Accordion {
     /// The section that is open whenever the inspector is not.
     section: Option<Phrase>,
     has_inspector: bool,
     selected: Option<Item>,
 }
 
-fn folds<R>(context: &egui::Context, act: impl FnOnce(&mut Folds) -> R) -> R {
+fn accordion<R>(context: &egui::Context, act: impl FnOnce(&mut Accordion) -> R) -> R {
     context.data_mut(|data| act(data.get_temp_mut_or_default(egui::Id::NULL)))
 }
 
 /// A new selection unfolds the inspector.
 pub(super) fn follow_selection(context: &egui::Context, first: Option<Item>) {
-    folds(context, |folds| {
-        if std::mem::replace(&mut folds.selected, first) != first {
-            folds.has_inspector = first.is_some();
+    accordion(context, |accordion| {
+        if std::mem::replace(&mut accordion.selected, first) != first {
+            accordion.has_inspector = first.is_some();
         }
     });
 }
 
 pub(super) fn has_inspector(context: &egui::Context) -> bool {
-    folds(context, |folds| folds.has_inspector)
+    accordion(context, |accordion| accordion.has_inspector)
 }
 
 pub(super) fn toggle_inspector(context: &egui::Context) {
-    folds(context, |folds| folds.has_inspector ^= true);
+    accordion(context, |accordion| accordion.has_inspector ^= true);
 }
 
-pub(super) fn are_all_shut(context: &egui::Context) -> bool {
-    folds(context, |folds| folds.section.is_none() && !folds.has_inspector)
+pub(super) fn are_all_closed(context: &egui::Context) -> bool {
+    accordion(context, |accordion| accordion.section.is_none() && !accordion.has_inspector)
 }
 
-pub(super) fn shut_all(context: &egui::Context) {
-    folds(context, |folds| (folds.section, folds.has_inspector) = (None, false));
+pub(super) fn close_all(context: &egui::Context) {
+    accordion(context, |accordion| (accordion.section, accordion.has_inspector) = (None, false));
 }
 
 pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
-    let is_open = folds(ui.ctx(), |folds| folds.section == Some(title) && !folds.has_inspector);
+    let is_open = accordion(ui.ctx(), |accordion| {
+        accordion.section == Some(title) && !accordion.has_inspector
+    });
     let header = egui::CollapsingHeader::new(title.text()).id_salt(title.0).open(Some(is_open));
     let header = header.show_unindented(ui, |ui| {
         contents(ui);
@@ -51,7 +53,9 @@ pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)
     });
     if header.header_response.clicked() {
         let section = (!is_open).then_some(title);
-        folds(ui.ctx(), |folds| (folds.section, folds.has_inspector) = (section, false));
+        accordion(ui.ctx(), |accordion| {
+            (accordion.section, accordion.has_inspector) = (section, false)
+        });
     }
     // Closing a section above this one may have moved this one out of sight.
     if is_open && header.openness < 1.0 {
