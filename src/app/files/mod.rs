@@ -5,6 +5,7 @@ mod disk_listener;
 mod document;
 pub(crate) mod host;
 mod link;
+mod next_scene;
 #[cfg(any(target_family = "wasm", target_os = "macos"))]
 mod open_work;
 #[cfg(target_family = "wasm")]
@@ -16,7 +17,6 @@ mod saving;
 mod sharing;
 mod state_machine;
 pub(crate) mod store;
-mod successor;
 mod suspended;
 mod watch;
 
@@ -35,9 +35,7 @@ pub(crate) use open_work::OpenWork;
 pub(crate) use request::{Answer, Export, FileRequest, Question};
 pub(crate) use saving::SaveFilters;
 pub(crate) use state_machine::Files;
-pub(crate) use suspended::{
-    PlayedScenes, PlayedScenes as Played, SuspendedScene, SuspendedScene as Shelf,
-};
+pub(crate) use suspended::{PlayedScenes, SuspendedScene};
 
 pub(crate) fn plugin(app: &mut App) {
     let folders = app.world().resource::<host::Folders>().clone();

@@ -12,10 +12,10 @@ use bevy::prelude::*;
 use super::{
     Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, host,
     link::{self, SceneLink},
+    next_scene::NextScene,
     recovery::{self, Recovery, RecoveryFile},
     saving::{self, Saved},
     sharing,
-    successor::Successor,
 };
 use crate::app::{
     history::History,
@@ -41,7 +41,7 @@ enum State {
     #[default]
     Idle,
     /// The second field replaces the scene once the question is settled.
-    Asking(Question, Option<Successor>),
+    Asking(Question, Option<NextScene>),
 }
 
 type Transition = Result<State, String>;
@@ -135,31 +135,31 @@ fn serve(world: &mut World, state: State, request: FileRequest) -> Transition {
 fn begin(world: &mut World, request: FileRequest) -> Transition {
     let (ask, idle) = (|question| Ok(State::Asking(question, None)), |()| State::Idle);
     let next = match request {
-        FileRequest::New => Successor::parse(BLANK, "blank", Source::Blank)?,
+        FileRequest::New => NextScene::parse(BLANK, "blank", Source::Blank)?,
         FileRequest::Open(path) if melody::has_midi_name(&path) => {
             return open_melody(world, &path).map(idle);
         }
-        FileRequest::Open(path) => Successor::load(&path)?,
+        FileRequest::Open(path) => NextScene::load(&path)?,
         FileRequest::OpenBuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
             Some(fragment) => return begin(world, FileRequest::OpenLink(fragment.to_owned())),
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
-            None => Successor::parse(&text, &tr!("pasted-text"), Source::Unsaved)?,
+            None => NextScene::parse(&text, &tr!("pasted-text"), Source::Unsaved)?,
         },
         FileRequest::OpenLink(fragment) => return open_link(world, &fragment),
         FileRequest::CloseMelody => {
             world.remove_resource::<Melody>();
             return Ok(State::Idle);
         }
-        FileRequest::BackToSandbox => Successor::Shelved,
+        FileRequest::BackToSandbox => NextScene::Sandbox,
         FileRequest::BackToPlayed(mode) => match world.resource::<PlayedScenes>().scene(mode) {
-            Some(_) => Successor::Played(mode),
+            Some(_) => NextScene::Played(mode),
             None => return Ok(State::Idle),
         },
-        FileRequest::Quit => Successor::Nothing,
+        FileRequest::Quit => NextScene::Quit,
         FileRequest::Reload => {
             let Some(path) = world.resource::<Document>().path() else { return Ok(State::Idle) };
-            return replace_or_ask(world, Successor::load(path)?, Question::ReloadAnyway);
+            return replace_or_ask(world, NextScene::load(path)?, Question::ReloadAnyway);
         }
         FileRequest::ChooseAndOpen => return ask(Question::WhichFile),
         FileRequest::ChooseAndSave => return ask(Question::WhereToSave),
@@ -188,17 +188,17 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
 fn open_link(world: &mut World, fragment: &str) -> Transition {
     let next = match SceneLink::read(fragment).map_err(Phrase::text)? {
         SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
-        SceneLink::Cascade(seed) => Successor::cascade(seed)?,
-        SceneLink::Text(text) => Successor::parse(&text, &tr!("linked-text"), Source::Link)?,
+        SceneLink::Cascade(seed) => NextScene::cascade(seed)?,
+        SceneLink::Text(text) => NextScene::parse(&text, &tr!("linked-text"), Source::Link)?,
     };
     replace_or_ask(world, next, Question::SaveBeforeLink)
 }
 
 /// Resumes an unfinished game or lesson. Choosing the open scene restarts it.
-fn resumed_or_fresh(world: &World, built_in: &'static BuiltIn) -> Result<Successor, String> {
+fn resumed_or_fresh(world: &World, built_in: &'static BuiltIn) -> Result<NextScene, String> {
     match world.resource::<PlayedScenes>().has_unfinished(built_in) {
-        true if !world.resource::<Document>().is(built_in) => Ok(Successor::Unfinished(built_in)),
-        _ => Successor::built_in(built_in),
+        true if !world.resource::<Document>().is(built_in) => Ok(NextScene::Unfinished(built_in)),
+        _ => NextScene::built_in(built_in),
     }
 }
 
@@ -214,7 +214,7 @@ fn take_answer(
     world: &mut World,
     question: Question,
     answer: Answer,
-    next: Option<Successor>,
+    next: Option<NextScene>,
 ) -> Transition {
     match (question, answer) {
         (Question::SaveFirst | Question::SaveBeforeLink, Answer::Yes) => save(world, None, next),
@@ -230,7 +230,7 @@ fn take_answer(
 }
 
 /// Saves to `path`, or else to the scene's own file.
-fn save(world: &mut World, path: Option<&Path>, next: Option<Successor>) -> Transition {
+fn save(world: &mut World, path: Option<&Path>, next: Option<NextScene>) -> Transition {
     let Some(path) = path.or(world.resource::<Document>().path()).map(Path::to_owned) else {
         return Ok(State::Asking(Question::WhereToSave, next));
     };
@@ -253,7 +253,7 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
             let (scene, origin) =
                 orphan.read().map_err(|cause| tr!("error-not-opened", cause = cause))?;
             let source = origin.map_or(Source::Unsaved, Source::File);
-            Successor::Scene(Box::new(scene), source).install(world, None)?;
+            NextScene::New(Box::new(scene), source).install(world, None)?;
             world.resource_mut::<Document>().saved_revision = None;
             world.resource_mut::<Recovery>().adopt(Some(orphan));
         }
@@ -263,8 +263,8 @@ fn recover(world: &mut World, answer: Answer) -> Result<(), String> {
     Ok(())
 }
 
-fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Transition {
-    if next.is_a_visit()
+fn replace_or_ask(world: &mut World, next: NextScene, question: Question) -> Transition {
+    if next.keeps_sandbox_waiting()
         && Mode::current(world) == Mode::Sandbox
         && !world.contains_resource::<SuspendedScene>()
     {
@@ -279,19 +279,23 @@ fn replace_or_ask(world: &mut World, next: Successor, question: Question) -> Tra
 
 /// Replaces the scene after an answer. A file is read again, since it may have changed during the
 /// question, or been saved over by the answer.
-fn proceed(world: &mut World, next: Option<Successor>) -> Transition {
+fn proceed(world: &mut World, next: Option<NextScene>) -> Transition {
     match next {
-        Some(Successor::Scene(_, Source::File(path))) => replace(world, Successor::load(&path)?),
+        Some(NextScene::New(_, Source::File(path))) => replace(world, NextScene::load(&path)?),
         Some(next) => replace(world, next),
         None => Ok(State::Idle),
     }
 }
 
-fn replace(world: &mut World, next: Successor) -> Transition {
-    match if next.is_a_visit() { None } else { world.remove_resource::<SuspendedScene>() } {
+fn replace(world: &mut World, next: NextScene) -> Transition {
+    match if next.keeps_sandbox_waiting() {
+        None
+    } else {
+        world.remove_resource::<SuspendedScene>()
+    } {
         // The sandbox is shown again, so that the user sees what the question is about.
-        Some(sandbox) if sandbox.is_unsaved() && !matches!(next, Successor::Shelved) => {
-            Successor::Shelved.install(world, Some(sandbox))?;
+        Some(sandbox) if sandbox.is_unsaved() && !matches!(next, NextScene::Sandbox) => {
+            NextScene::Sandbox.install(world, Some(sandbox))?;
             Ok(State::Asking(Question::SaveFirst, Some(next)))
         }
         sandbox => next.install(world, sandbox).map(|()| State::Idle),

@@ -106,8 +106,13 @@ impl PlayedScenes {
     }
 
     /// Whether Undo returns to the scene of `mode`, as it does from an untouched built-in scene.
-    pub fn takes_undo(&self, mode: Mode, open: (&Document, &Session, &History)) -> bool {
-        let (document, session, history) = open;
+    pub fn takes_undo(
+        &self,
+        mode: Mode,
+        document: &Document,
+        session: &Session,
+        history: &History,
+    ) -> bool {
         self.scene(mode).is_some() && document.is_built_in() && session.is_untouched(history)
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::app::{
     feel::sound::Speaker,
-    files::{Document, FileRequest, Files, Played, Shelf, preferences::Preferences},
+    files::{Document, FileRequest, Files, PlayedScenes, SuspendedScene, preferences::Preferences},
     history::{History, tracks::Tracks},
     lab::{Lab, chart::Chart, quiz::Quiz, vectors::Vectors},
     melody::Melody,
@@ -99,8 +99,8 @@ pub(crate) struct Options<'w> {
 pub(crate) struct Library<'w, 's> {
     pub mode: Res<'w, State<Mode>>,
     pub document: Res<'w, Document>,
-    pub played: Res<'w, Played>,
-    pub shelf: Option<Res<'w, Shelf>>,
+    pub played: Res<'w, PlayedScenes>,
+    pub sandbox: Option<Res<'w, SuspendedScene>>,
     pub progress: Res<'w, Progress>,
     pub has_stored_game: Res<'w, HasStoredGame>,
     /// The request that reopens each mode's last scene.

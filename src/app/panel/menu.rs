@@ -37,8 +37,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 pub(super) fn undo(ui: &mut Ui, controls: &mut Controls, side: f32) {
     let Controls { time, library, actions, .. } = controls;
-    let open = (&*library.document, &*time.session, &*time.history);
-    let goes_back = library.played.takes_undo(**library.mode, open);
+    let goes_back =
+        library.played.takes_undo(**library.mode, &library.document, &time.session, &time.history);
     ui.add_enabled_ui(time.history.can_undo() || goes_back, |ui| {
         actions.button(ui, Command::Undo, icon_button(icon::ARROW_U_UP_LEFT, side))
     });

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::app::{
     catalogue::{self, Entry},
-    files::{Document, FileRequest, Files, Shelf},
+    files::{Document, FileRequest, Files, SuspendedScene},
     history::History,
     language::{Phrase, phrase, tr},
     mode::Mode,
@@ -58,12 +58,12 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
                 let first = unplayed.or(catalogue::of(mode).next());
                 let first = first.map(|entry| FileRequest::OpenBuiltIn(entry.built_in));
                 let last = library.last_scenes.get(&mode).cloned().flatten();
-                let is_shelved = library.shelf.is_some() && mode == Mode::Sandbox;
+                let is_suspended = library.sandbox.is_some() && mode == Mode::Sandbox;
                 let is_kept =
                     library.played.scene(mode).is_some_and(|(it, _)| it.reopening() == last);
                 let kept = is_kept.then_some(FileRequest::BackToPlayed(mode));
                 if let Some(request) =
-                    is_shelved.then_some(FileRequest::BackToSandbox).or(kept).or(last).or(first)
+                    is_suspended.then_some(FileRequest::BackToSandbox).or(kept).or(last).or(first)
                 {
                     actions.files.request(request);
                 }
@@ -86,13 +86,13 @@ pub(super) fn gallery_button(ui: &mut Ui, controls: &mut Controls, size: egui::V
 /// Shows a link back to the kept scene of `mode`, if any. Returns whether it was clicked.
 pub(super) fn back_link(ui: &mut Ui, library: &Library, actions: &mut Actions, mode: Mode) -> bool {
     let is_waiting = mode == Mode::Sandbox && *library.mode != mode;
-    let shelved = library.shelf.as_deref().filter(|_| is_waiting).map(Shelf::scene);
-    let request = if shelved.is_some() {
+    let suspended = library.sandbox.as_deref().filter(|_| is_waiting).map(SuspendedScene::scene);
+    let request = if suspended.is_some() {
         FileRequest::BackToSandbox
     } else {
         FileRequest::BackToPlayed(mode)
     };
-    let Some((document, title)) = shelved.or(library.played.scene(mode)) else { return false };
+    let Some((document, title)) = suspended.or(library.played.scene(mode)) else { return false };
     let text = tr!("way-back", name = title::shown(document, title).name);
     let text = RichText::new(format!("{} {text}", icon::ARROW_U_UP_LEFT));
     let button = egui::Button::new(text.color(ui.visuals().hyperlink_color)).truncate();

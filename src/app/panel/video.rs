@@ -16,7 +16,7 @@ use crate::app::{
     history::History,
     language::{Phrase, phrase, tr},
     mode::Mode,
-    picture::video::{Order, Shape, Video},
+    picture::video::{Aspect, Video, VideoRequest},
     tools::dispatch::UiState,
     view::camera::Viewpoint,
 };
@@ -30,10 +30,10 @@ const LENGTH: NumberInput =
     NumberInput::new(phrase!("video-length"), Unit::Seconds, 0.0..=60.0, 0.0..=LONGEST, 0);
 const STARTS: [(bool, Phrase); 2] =
     [(false, phrase!("video-last")), (true, phrase!("video-from-start"))];
-const SHAPES: [(Shape, Phrase); 3] = [
-    (Shape::Upright, phrase!("video-upright")),
-    (Shape::Square, phrase!("video-square")),
-    (Shape::Wide, phrase!("video-wide")),
+const SHAPES: [(Aspect, Phrase); 3] = [
+    (Aspect::Upright, phrase!("video-upright")),
+    (Aspect::Square, phrase!("video-square")),
+    (Aspect::Wide, phrase!("video-wide")),
 ];
 
 pub(super) fn show(
@@ -44,7 +44,7 @@ pub(super) fn show(
     mode: Res<State<Mode>>,
     mut ui_state: ResMut<UiState>,
     mut video: ResMut<Video>,
-    mut draft: Local<Option<Order>>,
+    mut draft: Local<Option<VideoRequest>>,
 ) -> Result {
     ui_state.is_video_open &= *mode != Mode::Play && video.progress.is_none();
     draft.take_if(|_| !ui_state.is_video_open);
@@ -72,13 +72,13 @@ pub(super) fn show(
     Ok(())
 }
 
-fn usual_order(settings: &WorldSettings, played: f64) -> Order {
+fn usual_order(settings: &WorldSettings, played: f64) -> VideoRequest {
     let shape = match settings.size.x / settings.size.y {
-        ..0.8 => Shape::Upright,
-        ..1.3 => Shape::Square,
-        _ => Shape::Wide,
+        ..0.8 => Aspect::Upright,
+        ..1.3 => Aspect::Square,
+        _ => Aspect::Wide,
     };
-    Order { is_from_start: played < 1.0, seconds: 10.0, shape }
+    VideoRequest { is_from_start: played < 1.0, seconds: 10.0, shape }
 }
 
 fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
@@ -86,7 +86,7 @@ fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
 }
 
 /// Returns `Some(true)` on Save, and `Some(false)` on Cancel.
-fn ask(ui: &mut Ui, order: &mut Order, played: f64) -> Option<bool> {
+fn ask(ui: &mut Ui, order: &mut VideoRequest, played: f64) -> Option<bool> {
     ui.strong(tr!("video-title"));
     choice(ui, None, &mut order.is_from_start, &STARTS);
     choice(ui, None, &mut order.shape, &SHAPES);

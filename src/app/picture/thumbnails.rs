@@ -31,21 +31,21 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A scene's name, and whether the theme is light.
-pub(crate) type Subject = (&'static str, bool);
+pub(crate) type ThumbnailKey = (&'static str, bool);
 
 #[derive(Resource, Default)]
 pub(crate) struct Thumbnails {
     /// The scenes whose thumbnails are on the screen now, and so come first.
     pub wanted: Vec<&'static Entry>,
     /// The gallery takes these away.
-    pub done: Vec<(Subject, Picture)>,
-    begun: Vec<Subject>,
+    pub done: Vec<(ThumbnailKey, Picture)>,
+    begun: Vec<ThumbnailKey>,
 }
 
 /// The worker is a non-send resource, since a headless view holds an `App`.
 #[derive(Default)]
 struct Worker {
-    rasterizer: Option<Rasterizer<Subject>>,
+    rasterizer: Option<Rasterizer<ThumbnailKey>>,
     job: Option<Job>,
 }
 

@@ -36,28 +36,28 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct Video {
-    pub order: Option<Order>,
+    pub order: Option<VideoRequest>,
     /// The fraction that is done, while a video is being made.
     pub progress: Option<f32>,
     pub is_cancelled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Order {
+pub(crate) struct VideoRequest {
     /// If false, the video shows the last seconds of the timeline.
     pub is_from_start: bool,
     pub seconds: f64,
-    pub shape: Shape,
+    pub shape: Aspect,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum Aspect {
     Upright,
     Square,
     Wide,
 }
 
-impl Shape {
+impl Aspect {
     pub fn pixels(self) -> UVec2 {
         let ninths = [(9, 16), (9, 9), (16, 9)][self as usize];
         UVec2::from(ninths) * SHORTER_SIDE / 9
@@ -109,7 +109,7 @@ fn advance_video(world: &mut World) {
 }
 
 impl Job {
-    fn new(world: &World, order: Order) -> Result<Self, String> {
+    fn new(world: &World, order: VideoRequest) -> Result<Self, String> {
         let codec = Codec::find().map_err(|error| error.to_string())?;
         let pixels = order.shape.pixels();
         let (mut view, seconds) = if order.is_from_start {

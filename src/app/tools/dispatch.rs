@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
 use crate::app::{
     edit::Edit,
-    files::{Document, FileRequest, Files, Played, preferences::Preferences},
+    files::{Document, FileRequest, Files, PlayedScenes, preferences::Preferences},
     history::History,
     mode::Mode,
     session::{EditQueue, Session, playback::Playback, trace},
@@ -36,7 +36,7 @@ pub(super) struct CommandTargets<'w> {
     session: Res<'w, Session>,
     document: Res<'w, Document>,
     walls: Res<'w, WallIndex>,
-    played: Res<'w, Played>,
+    played: Res<'w, PlayedScenes>,
     playback: ResMut<'w, Playback>,
     edits: ResMut<'w, EditQueue>,
     files: ResMut<'w, Files>,
@@ -88,7 +88,7 @@ pub(super) fn run_commands(
             Command::Use(tool) => app.toolbox.tool = tool,
             Command::Fit => app.view.fit(),
             Command::Undo
-                if app.played.takes_undo(**mode, (&app.document, &app.session, &app.history)) =>
+                if app.played.takes_undo(**mode, &app.document, &app.session, &app.history) =>
             {
                 app.files.request(FileRequest::BackToPlayed(**mode))
             }

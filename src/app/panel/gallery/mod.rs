@@ -20,7 +20,7 @@ use crate::app::{
     files::FileRequest,
     language::tr,
     mode::Mode,
-    picture::thumbnails::{Subject, Thumbnails},
+    picture::thumbnails::{ThumbnailKey, Thumbnails},
     play::progress::MOST_STARS,
     session::{SceneLoaded, Tone},
     tools::dispatch::UiState,
@@ -43,7 +43,7 @@ pub(super) struct Gallery {
     /// Whether a card has yet to be given the keyboard focus.
     needs_focus: bool,
     had_error: bool,
-    pictures: HashMap<Subject, egui::TextureHandle>,
+    pictures: HashMap<ThumbnailKey, egui::TextureHandle>,
 }
 
 pub(super) fn show(

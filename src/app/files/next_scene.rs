@@ -18,16 +18,16 @@ use crate::scene::{
     game::{CascadeRules, GameRules},
 };
 
-pub(super) enum Successor {
-    Scene(Box<Scene>, Source),
+pub(super) enum NextScene {
+    New(Box<Scene>, Source),
     /// The sandbox that has waited through a level or a lesson.
-    Shelved,
+    Sandbox,
     Played(Mode),
     Unfinished(&'static BuiltIn),
-    Nothing,
+    Quit,
 }
 
-impl Successor {
+impl NextScene {
     pub fn load(path: &Path) -> Result<Self, String> {
         let path = absolute(path);
         Self::of(host::load_scene(&path), Source::File(path))
@@ -51,46 +51,46 @@ impl Successor {
     }
 
     fn of(scene: Result<Scene, SceneError>, source: Source) -> Result<Self, String> {
-        Ok(Self::Scene(Box::new(scene.map_err(not_opened)?), source))
+        Ok(Self::New(Box::new(scene.map_err(not_opened)?), source))
     }
 
     /// Whether it is one of the game's own levels or lessons, which leave the sandbox waiting.
-    pub fn is_a_visit(&self) -> bool {
+    pub fn keeps_sandbox_waiting(&self) -> bool {
         match self {
-            Self::Scene(scene, Source::BuiltIn(_)) => Mode::of(scene) != Mode::Sandbox,
+            Self::New(scene, Source::BuiltIn(_)) => Mode::of(scene) != Mode::Sandbox,
             Self::Played(mode) => *mode != Mode::Sandbox,
             Self::Unfinished(_) => true,
             _ => false,
         }
     }
 
-    /// `shelf` is the sandbox that has been waiting, if that is now over.
+    /// `sandbox` is the sandbox that has been waiting, if that is now over.
     pub fn install(
         self,
         world: &mut World,
-        mut shelf: Option<SuspendedScene>,
+        mut sandbox: Option<SuspendedScene>,
     ) -> Result<(), String> {
         let returning = match self {
-            Self::Shelved => shelf.take(),
+            Self::Sandbox => sandbox.take(),
             Self::Played(mode) => world.resource_mut::<PlayedScenes>().take(mode),
             Self::Unfinished(built_in) => {
                 world.resource_mut::<PlayedScenes>().take_unfinished(built_in)
             }
             _ => None,
         };
-        let fresh = if let Self::Scene(_, Source::BuiltIn(it)) = self { Some(it) } else { None };
-        let is_reload = matches!(&self, Self::Scene(_, file @ Source::File(_))
+        let fresh = if let Self::New(_, Source::BuiltIn(it)) = self { Some(it) } else { None };
+        let is_reload = matches!(&self, Self::New(_, file @ Source::File(_))
             if *file == world.resource::<Document>().source);
         let is_kept =
-            !matches!(self, Self::Nothing) && !is_reload && PlayedScenes::wants_open_scene(world);
+            !matches!(self, Self::Quit) && !is_reload && PlayedScenes::wants_open_scene(world);
         let leaving = is_kept.then(|| SuspendedScene::suspend(world));
         let outcome = match (self, returning) {
             (_, Some(returning)) => {
                 returning.resume(world);
                 Ok(true)
             }
-            (Self::Scene(scene, source), _) => open(world, *scene, source).map(|()| true),
-            (Self::Nothing, _) => {
+            (Self::New(scene, source), _) => open(world, *scene, source).map(|()| true),
+            (Self::Quit, _) => {
                 world.write_message(AppExit::Success);
                 world.resource_mut::<Recovery>().clear();
                 Ok(true)
@@ -99,12 +99,12 @@ impl Successor {
         };
         if outcome == Ok(true) {
             let mut played = world.resource_mut::<PlayedScenes>();
-            shelf.into_iter().chain(leaving).for_each(|left| played.keep(left));
+            sandbox.into_iter().chain(leaving).for_each(|left| played.keep(left));
             // An attempt that has just been started again is over.
             fresh.and_then(|built_in| played.take_unfinished(built_in));
         } else {
             leaving.into_iter().for_each(|open| open.cancel_suspend(world));
-            shelf.into_iter().for_each(|waiting| world.insert_resource(waiting));
+            sandbox.into_iter().for_each(|waiting| world.insert_resource(waiting));
         }
         outcome.map(drop)
     }
