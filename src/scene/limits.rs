@@ -48,9 +48,9 @@ pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
-pub(crate) const SHARE: Range = 0.0..=1.0;
+pub(crate) const FRACTION: Range = 0.0..=1.0;
 /// The range of values that only the simulation writes, such as a contact's force.
-pub(crate) const VAST: Range = -1e60..=1e60;
+pub(crate) const SIMULATED_VALUE: Range = -1e60..=1e60;
 pub(crate) const LEVEL_SECONDS: Range = 0.1..=600.0;
 pub(crate) const PLAYERS_WALL: Range = 0.01..=10_000.0;
 

@@ -21,7 +21,7 @@ pub(crate) struct Prediction {
     pub seconds: f64,
     pub tolerance: Tolerance,
     pub explanation: String,
-    pub set_up: SetUp,
+    pub set_up: Setup,
 }
 
 /// How far off a number may be.
@@ -35,7 +35,7 @@ pub(crate) enum Tolerance {
 
 /// What a question changes in the scene.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct SetUp {
+pub(crate) struct Setup {
     pub restitution: Option<f64>,
     /// The masses of the first balls.
     pub masses: Vec<f64>,
@@ -46,7 +46,7 @@ pub(crate) struct SetUp {
     pub opens: bool,
 }
 
-impl SetUp {
+impl Setup {
     /// The lesson's scene with the question's changes, before it runs.
     pub fn applied_to(&self, lesson: &Scene) -> Scene {
         let Self { restitution, thermostat, ref masses, .. } = *self;
@@ -97,7 +97,7 @@ impl Default for Prediction {
             seconds: 3.0,
             tolerance: Tolerance::Percent(5.0),
             explanation: String::new(),
-            set_up: SetUp::default(),
+            set_up: Setup::default(),
         }
     }
 }

@@ -47,9 +47,9 @@ cause-no-room = il n’y a pas la place à cet endroit. Déplacez la balle, ou r
 cause-displaced = plus de { $limit } balles sont posées sur d’autres. Donnez à chacune sa place, ou utilisez un [[swarm]].
 cause-swarm-fit = un essaim de { $count } corps ne tient pas dans sa région. Réduisez count ou radius, ou élargissez region.
 
-## Slips
+## Typing mistakes
 
-cause-write = { $slip }. Écrivez { $right }
+cause-write = { $mistake }. Écrivez { $right }
 cause-needless-quotes = il ne faut pas de guillemets
 cause-dash = "{ $dash }" n’est pas le signe moins du clavier, "-"
 cause-percent = un pourcentage se met entre guillemets

@@ -47,9 +47,9 @@ cause-no-room = для мяча здесь нет места. Передвинь
 cause-displaced = больше { $limit } мячей лежат поверх других. Дайте каждому своё место или используйте [[swarm]].
 cause-swarm-fit = рой (тел: { $count }) не помещается в свою область. Уменьшите count или radius либо расширьте region.
 
-## Slips
+## Typing mistakes
 
-cause-write = { $slip }. Напишите { $right }
+cause-write = { $mistake }. Напишите { $right }
 cause-needless-quotes = кавычки здесь не нужны
 cause-dash = "{ $dash }" — это не минус с клавиатуры, "-"
 cause-percent = проценты пишутся в кавычках

@@ -13,7 +13,7 @@ use crate::physics::{BounceCount, Clock, WorldSettings, diagnostics::ledger::Ene
 use crate::scene::{
     Presentation,
     counter::{Count, Tally},
-    prediction::{Measure, Prediction, SetUp},
+    prediction::{Measure, Prediction, Setup},
 };
 
 #[derive(Resource, Clone, Default)]
@@ -85,7 +85,7 @@ pub(super) fn set_up(
     let is_due = std::mem::take(&mut quiz.is_set_up_due);
     let Some(prediction) = shown.predictions().get(quiz.index).filter(|_| is_due) else { return };
     edits.start_from(prediction.set_up.applied_to(&session.opened));
-    let SetUp { piston, opens, .. } = prediction.set_up;
+    let Setup { piston, opens, .. } = prediction.set_up;
     let moves = [piston.map(Edit::Piston), opens.then_some(Edit::Dividers { are_out: true })];
     moves.into_iter().flatten().filter(|_| is_running).for_each(|edit| edits.steer(edit));
     playback.paused = !is_running;

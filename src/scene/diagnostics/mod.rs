@@ -20,7 +20,7 @@ fn advise(mistake: Cause, correction: impl ToString) -> Cause {
     if right.is_empty() {
         return mistake;
     }
-    cause!("write", "{slip}. Write {right}", slip = mistake, right)
+    cause!("write", "{mistake}. Write {right}", mistake, right)
 }
 
 /// The `toml` crate's tree is 70 times the size of its text, so a long text is not tried.

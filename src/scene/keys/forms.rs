@@ -163,10 +163,14 @@ pub(super) fn contacts(field: &Field, range: Range) -> Read<Vec<(u64, u64, DVec2
         let [body, other, force] = Vec::from_iter(item.items_like(form)?.take(4))[..] else {
             return Err(item.error(cause!("item-form", "each item must be {form}", form)));
         };
-        Ok((counter(&body)?, other.whole(*range.end() as u64)?, force.vector(limits::VAST)?))
+        Ok((
+            counter(&body)?,
+            other.whole(*range.end() as u64)?,
+            force.vector(limits::SIMULATED_VALUE)?,
+        ))
     })
 }
 
 pub(super) fn forces(field: &Field) -> Read<Vec<f64>> {
-    field.list("[force]", |item| item.number(limits::VAST))
+    field.list("[force]", |item| item.number(limits::SIMULATED_VALUE))
 }

@@ -38,8 +38,8 @@ pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
     key!("law", law, Field::word of Law),
     key!("friction", friction, Field::number(FRICTION)),
     key!("inertia", inertia, Field::inertia),
-    key!("grip", grip, Field::number(SHARE)),
-    key!("rolling_resistance", rolling_resistance, Field::number(SHARE)),
+    key!("grip", grip, Field::number(FRACTION)),
+    key!("rolling_resistance", rolling_resistance, Field::number(FRACTION)),
     key!("drag", drag, Field::number(0.0..=10_000.0)),
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
     key!("ball_collisions", ball_collisions, Field::boolean),
@@ -99,8 +99,10 @@ pub(crate) const KIND: Keys<BodyKind> = Keys(&[
 
 pub(crate) const NAME: Keys<Body> = Keys(&[key!("name", name, Field::text)]);
 pub(crate) const ID: Keys<Body> = Keys(&[key!("id", ball => ball.id.0, counter)]);
-pub(crate) const HISTORY: Keys<Body> =
-    Keys(&[key!("bounces", bounces, counter), key!("angle", angle, Field::number(VAST))]);
+pub(crate) const HISTORY: Keys<Body> = Keys(&[
+    key!("bounces", bounces, counter),
+    key!("angle", angle, Field::number(SIMULATED_VALUE)),
+]);
 
 /// Of a ball's `string` or `rod`.
 pub(crate) const ROPE: Keys<Rope> = Keys(&[
@@ -121,7 +123,7 @@ pub(crate) const AIM: Keys<(f64, f64)> = Keys(&[
 ]);
 
 pub(crate) const WHEEL: Keys<Wheel> = Keys(&[
-    key!("turn", turn, Field::number(VAST)),
+    key!("turn", turn, Field::number(SIMULATED_VALUE)),
     key!("reversals", reversals, counter),
     key!("counter_clockwise", counter_clockwise, Field::boolean),
     key!("last_move", last_move, Field::vector(VELOCITY)),
@@ -145,8 +147,8 @@ pub(crate) const SHAPE: Keys<WallShape> = Keys(&[
 pub(crate) const SURFACE: Keys<Surface> = Keys(&[
     key!("restitution", restitution, Field::restitution),
     key!("friction", friction, Field::number(FRICTION)),
-    key!("grip", grip, Field::number(SHARE)),
-    key!("rolling_resistance", rolling_resistance, Field::number(SHARE)),
+    key!("grip", grip, Field::number(FRACTION)),
+    key!("rolling_resistance", rolling_resistance, Field::number(FRACTION)),
     key!("belt", belt, Field::number(-1_000.0..=1_000.0)),
     key!("launch_vx", launch_vx, Field::number(VELOCITY)),
     key!("launch_vy", launch_vy, Field::number(VELOCITY)),
@@ -187,7 +189,7 @@ pub(crate) const PISTON: Keys<Control> = Keys(&[
 pub(crate) const MOTION: Keys<WallMotion> = Keys(&[
     key!("slide", slide, point),
     key!("period", period, Field::number(0.1..=10_000.0)),
-    key!("phase", phase, Field::number(SHARE)),
+    key!("phase", phase, Field::number(FRACTION)),
     key!("spin", spin, Field::number(-3_600.0..=3_600.0)),
     key!("pivot", pivot, point),
     key!("turned", turned, Field::number(ANGLE)),
@@ -200,7 +202,7 @@ pub(crate) const EMITTER: Keys<Emitter> = Keys(&[
     key!("spread", spread, Field::number(0.0..=360.0)),
     key!("speed", speed, Field::number(SPEED)),
     key!("limit", limit, count(BODY_COUNT)),
-    key!("due", due, Field::number(SHARE)),
+    key!("due", due, Field::number(FRACTION)),
 ]);
 
 pub(crate) const ZONE: Keys<Zone> = Keys(&[
