@@ -754,7 +754,7 @@ ending-more = Go back for the others, or see how long you last in a rally.
 ending-all = That is every one. See how long you last in a rally, or make a level of your own.
 ending-levels = All levels
 rally-stage = Stage { $stage }  ·  gems to the next: { $left }
-rally-best = Best: { $score }
+best-score = Best: { $score }
 
 ## Making a level
 

@@ -753,7 +753,7 @@ ending-more = Retournez chercher les autres, ou voyez combien de temps vous tene
 ending-all = Elles y sont toutes. Voyez combien de temps vous tenez dans un échange, ou créez votre niveau.
 ending-levels = Tous les niveaux
 rally-stage = Manche { $stage }  ·  gemmes restantes : { $left }
-rally-best = Record : { $score }
+best-score = Record : { $score }
 
 ## Making a level
 

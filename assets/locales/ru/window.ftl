@@ -757,7 +757,7 @@ ending-more = Вернитесь за остальными или проверь
 ending-all = Собраны все. Проверьте, сколько продержитесь в розыгрыше, или создайте свой уровень.
 ending-levels = Все уровни
 rally-stage = Этап { $stage }  ·  кристаллов осталось: { $left }
-rally-best = Рекорд: { $score }
+best-score = Рекорд: { $score }
 
 ## Making a level
 

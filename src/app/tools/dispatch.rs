@@ -62,7 +62,7 @@ pub(super) fn run_commands(
             Command::TogglePause => app.playback.paused ^= true,
             // While time runs, the arrow keys move the flippers and paddles.
             Command::Step | Command::StepBack
-                if app.walls.roster.has_controls && !app.playback.paused => {}
+                if app.walls.records.has_controls && !app.playback.paused => {}
             Command::Step => app.playback.step(),
             Command::StepBack => {
                 app.playback.paused = true;

@@ -48,9 +48,9 @@ pub(super) fn steer(
     mut steering: ResMut<Steering>,
     mut state: Local<InputState>,
 ) -> Result {
-    pointer.is_view_locked = index.roster.has_controls && *mode == Mode::Play;
+    pointer.is_view_locked = index.records.has_controls && *mode == Mode::Play;
     let context = contexts.ctx_mut()?;
-    if !index.roster.has_controls || !playback.is_running() || context.current_pass_index() > 0 {
+    if !index.records.has_controls || !playback.is_running() || context.current_pass_index() > 0 {
         return Ok(());
     }
     let (mut input, now, mut heading) = (*current, time.elapsed_secs_f64(), DVec2::ZERO);

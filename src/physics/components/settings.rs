@@ -95,7 +95,7 @@ impl WorldSettings {
     }
 
     /// The share of an acceleration that drag leaves, on average, over `duration`. The constant
-    /// acceleration `(applied_acceleration - drag v)` times this ends on the velocity of the true exponential motion.
+    /// acceleration `(a - drag v)` times this ends on the velocity of the true exponential motion.
     pub(crate) fn damping(&self, duration: f64) -> f64 {
         let x = self.drag * duration;
         if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }

@@ -10,7 +10,7 @@ use crate::physics::{
 };
 
 pub(in crate::physics) fn any_wall_has_one(walls: Res<WallIndex>) -> bool {
-    walls.roster.has_controls
+    walls.records.has_controls
 }
 
 pub(in crate::physics) fn start_moves(

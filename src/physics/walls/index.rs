@@ -4,7 +4,7 @@ use std::{num::NonZero, ops::Range};
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use super::{moving::MovingWalls, roster::Roster, wall_map::WallMap};
+use super::{moving::MovingWalls, records::WallRecords, wall_map::WallMap};
 use crate::physics::{
     CollisionLayers, Obstacle, Rope, SolverBody, Surface, WorldSettings,
     contact::Ring,
@@ -41,7 +41,7 @@ pub(crate) struct WallIndex {
     /// This tree covers everywhere that a loose wall can be in this tick.
     pub(super) unmapped: Tree,
     pub moving: MovingWalls,
-    pub roster: Roster,
+    pub records: WallRecords,
 }
 
 /// A facet of one of the index's pieces.
@@ -192,13 +192,13 @@ impl WallIndex {
     /// Whether a piece's layers let a body through. The border and ropes hold every body.
     #[inline]
     pub fn ignores(&self, piece: u32, layers: CollisionLayers) -> bool {
-        (self.roster.has_layers || layers != CollisionLayers::DEFAULT)
+        (self.records.has_layers || layers != CollisionLayers::DEFAULT)
             && matches!(self.owner(piece), (Obstacle::Wall(_), it) if !it.layers.interacts_with(layers))
     }
 
     #[inline]
     pub fn is_one_way(&self, piece: u32) -> bool {
-        self.roster.has_one_way && self.owner(piece).1.one_way
+        self.records.has_one_way && self.owner(piece).1.one_way
     }
 
     #[inline(never)]

@@ -15,7 +15,7 @@ use bevy::{
 use super::{
     WallIndex,
     moving::{MovingWall, MovingWalls},
-    roster::{Roster, WallRecord},
+    records::{WallRecord, WallRecords},
     wall_map::WallMap,
 };
 use crate::physics::{
@@ -96,7 +96,7 @@ pub(crate) fn note_removed_component(
 pub(crate) fn refresh_walls(world: &mut World) {
     let _ = world.run_system_cached(index_walls);
     if let Some(mut index) = world.get_resource_mut::<WallIndex>()
-        && index.roster.drift.is_some()
+        && index.records.drift.is_some()
     {
         *index = default();
         let _ = world.run_system_cached(index_walls);
@@ -116,7 +116,7 @@ pub(crate) fn index_walls(
     mut changed: Local<Vec<Entity>>,
 ) {
     // This system runs in several places, and only the first run to see a change should pay for it.
-    let (built, mut known) = (index.last_changed(), index.roster.query_order.iter());
+    let (built, mut known) = (index.last_changed(), index.records.query_order.iter());
     let mut is_in_known_order = true;
     changed.clear();
     for (entity, (wall, surface, motion, stride, control, effects, divider)) in &queries.p0() {
@@ -140,7 +140,7 @@ pub(crate) fn index_walls(
     is_in_known_order &= known.len() == 0;
     let walls = queries.p1();
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
-    let (rope_checksum, entries) = (checksum(ropes()), &index.roster.entries);
+    let (rope_checksum, entries) = (checksum(ropes()), &index.records.entries);
     let has_same_walls = is_in_known_order
         || (entries.len() == walls.count() && entries.keys().all(|&wall| walls.contains(wall)));
     let is_kept = index.is_for(&settings)
@@ -158,10 +158,10 @@ pub(crate) fn index_walls(
     }
     if !(is_kept && is_in_known_order) {
         let order = queries.p0().iter().map(|(entity, _)| entity).collect();
-        index.bypass_change_detection().roster.query_order = order;
+        index.bypass_change_detection().records.query_order = order;
     }
     if !is_kept {
-        changed.clone_from(&index.roster.query_order);
+        changed.clone_from(&index.records.query_order);
     }
     for &entity in &changed {
         let derive = |wall: WallPartsItem| (wall.motion().map(|it| it.pose(0.0)), wall.is_broken());
@@ -199,7 +199,7 @@ pub(crate) fn advance_walls(
     }
 }
 
-impl Roster {
+impl WallRecords {
     /// Notes a wall's features, and returns the surface that the index is to hold for it.
     fn note(&mut self, wall: Collider) -> Surface {
         let one_way = wall.surface.one_way && wall.motion.is_none() && !wall.is_steered;
@@ -237,7 +237,7 @@ impl WallIndex {
             let wall = wall.into();
             let (first, owner) = (index.pieces.len(), index.owners.len());
             wall.shape.pieces(|piece| index.pieces.push((piece, owner as u32)));
-            index.owners.push((Obstacle::Wall(entity), index.roster.note(wall)));
+            index.owners.push((Obstacle::Wall(entity), index.records.note(wall)));
             index.is_stale.resize(index.pieces.len(), wall.is_broken);
             let (pieces, is_steered) = (first..index.pieces.len(), wall.is_steered);
             let is_dynamic = is_steered || wall.motion.is_some();
@@ -248,8 +248,8 @@ impl WallIndex {
                 None => fixed.extend(index.numbered(&entry)),
             }
             dynamic.extend(is_dynamic.then(|| (entity, wall, entry.clone())));
-            index.roster.entries.insert(entity, entry);
-            index.roster.query_order.push(entity);
+            index.records.entries.insert(entity, entry);
+            index.records.query_order.push(entity);
         }
         let mut leaves = leaves(&fixed, size);
         index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
@@ -265,7 +265,7 @@ impl WallIndex {
                 *wall = mapper.get_mapped(*wall);
             }
         }
-        let Roster { entries, dynamic, query_order, .. } = &mut self.roster;
+        let WallRecords { entries, dynamic, query_order, .. } = &mut self.records;
         *entries = entries.drain().map(|(wall, entry)| (mapper.get_mapped(wall), entry)).collect();
         dynamic.iter_mut().chain(query_order).for_each(|wall| *wall = mapper.get_mapped(*wall));
         self.moving.map_entities(mapper);
@@ -279,13 +279,13 @@ impl WallIndex {
     fn patch(&mut self, walls: &Walls, changed: &[Entity], has_same_walls: bool) -> bool {
         let mut is_dynamic_stale = false;
         if !has_same_walls {
-            for (_, gone) in self.roster.entries.extract_if(|&wall, _| !walls.contains(wall)) {
+            for (_, gone) in self.records.entries.extract_if(|&wall, _| !walls.contains(wall)) {
                 self.is_stale[gone.pieces].fill(true);
                 is_dynamic_stale |= gone.is_dynamic;
-                self.roster.drift.get_or_insert(0);
+                self.records.drift.get_or_insert(0);
             }
         }
-        if self.roster.entries.len() != walls.count() {
+        if self.records.entries.len() != walls.count() {
             return false;
         }
         for (_, entity, wall) in walls.iter_many(changed) {
@@ -293,22 +293,22 @@ impl WallIndex {
             is_dynamic_stale |= is_dynamic;
         }
         if is_dynamic_stale {
-            let known = self.roster.dynamic.iter().filter_map(|&entity| {
+            let known = self.records.dynamic.iter().filter_map(|&entity| {
                 let wall = walls.get(entity).ok()?.2.into();
-                Some((entity, wall, self.roster.entries.get(&entity)?.clone()))
+                Some((entity, wall, self.records.entries.get(&entity)?.clone()))
             });
             let mut dynamic: Vec<_> = known.collect();
             dynamic.sort_unstable_by_key(|(.., entry)| entry.owner);
             self.arrange_dynamic(dynamic);
         }
-        self.roster.drift.is_none_or(|loosened| loosened <= changed.len() + MOST_IDLE)
+        self.records.drift.is_none_or(|loosened| loosened <= changed.len() + MOST_IDLE)
     }
 
     /// Updates one wall, and returns whether it is dynamic. Gives `None` if its pieces cannot keep
     /// their numbers.
     fn patch_wall(&mut self, entity: Entity, wall: Collider) -> Option<bool> {
-        let surface = self.roster.note(wall);
-        let entry = self.roster.entries.get_mut(&entity)?;
+        let surface = self.records.note(wall);
+        let entry = self.records.entries.get_mut(&entity)?;
         let (mut next, mut has_moved) = (entry.pieces.start, false);
         wall.shape.pieces(|piece| {
             if next < entry.pieces.end {
@@ -322,9 +322,9 @@ impl WallIndex {
         // Breaking is the one change to a moving wall that is sure to leave the map true.
         let has_new_motion = (entry.is_dynamic || wall.motion.is_some()) && !wall.is_broken;
         if (has_moved || has_new_motion) && !entry.is_loose {
-            self.roster.dynamic.extend((!entry.is_dynamic).then_some(entity));
+            self.records.dynamic.extend((!entry.is_dynamic).then_some(entity));
             (entry.is_loose, entry.is_dynamic) = (true, true);
-            *self.roster.drift.get_or_insert(0) += 1;
+            *self.records.drift.get_or_insert(0) += 1;
         }
         self.is_stale[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken);
         self.owners[entry.owner].1 = surface;
@@ -346,7 +346,7 @@ impl WallIndex {
         unmapped.extend(&leaves);
         (self.loose, self.unmapped) = (Tree::new(&mut leaves), Tree::new(&mut unmapped));
         self.moving = MovingWalls::new(moving);
-        self.roster.dynamic = walls.into_iter().map(|(entity, ..)| entity).collect();
+        self.records.dynamic = walls.into_iter().map(|(entity, ..)| entity).collect();
     }
 
     fn as_moving(&self, entity: Entity, wall: Collider, entry: &WallRecord) -> Option<MovingWall> {

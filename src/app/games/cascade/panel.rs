@@ -103,7 +103,7 @@ fn dials(ui: &mut Ui, cascade: &mut Cascade) {
 /// The best scores, and the ways to other runs.
 fn choose_run(ui: &mut Ui, controls: &mut Controls, cascade: &mut Cascade) {
     let (seed, today) = (cascade.run.seed, runs::todays_seed());
-    let mut best = tr!("rally-best", score = controls.library.progress.best(runs::BEST));
+    let mut best = tr!("best-score", score = controls.library.progress.best(runs::BEST));
     if seed == today {
         let score = controls.library.progress.best(&runs::days_best(seed));
         best = format!("{best}  ·  {}", tr!("cascade-best-today", score = score));

@@ -36,7 +36,7 @@ impl Card {
         ];
         if rules.game.is_some() && rules.level().is_none() {
             let best = library.progress.best(entry.built_in.name);
-            lines.push((tr!("rally-best", score = best), 14.0, colors().warning));
+            lines.push((tr!("best-score", score = best), 14.0, colors().warning));
         }
         let lay_out = |(text, size, color)| {
             ui.painter().layout(

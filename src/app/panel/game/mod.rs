@@ -154,7 +154,7 @@ pub(crate) fn navigation(
 pub(crate) fn best_score(controls: &Controls) -> String {
     let best =
         controls.play.attempt.as_ref().map_or(0, |it| controls.library.progress.best(&it.name));
-    tr!("rally-best", score = best)
+    tr!("best-score", score = best)
 }
 
 pub(crate) fn score_and_lives(ui: &mut Ui, score: u64, lives: u64, most: u64) {

@@ -42,7 +42,7 @@ pub(in crate::physics) fn apply_effects(
     bodies: &mut QueryState<Placed<'static>, Valid>,
 ) {
     let bounces = world.resource::<Messages<Bounce>>();
-    if !world.resource::<WallIndex>().roster.has_effects {
+    if !world.resource::<WallIndex>().records.has_effects {
         return cursor.clear(bounces);
     }
     let on_wall = |bounce: &Bounce| {

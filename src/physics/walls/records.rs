@@ -6,7 +6,7 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 
 /// Which walls the index has, and where.
 #[derive(Clone, Default)]
-pub(crate) struct Roster {
+pub(crate) struct WallRecords {
     pub(super) entries: EntityHashMap<WallRecord>,
     /// The walls that move or are loose, in their order.
     pub(super) dynamic: Vec<Entity>,
