@@ -162,6 +162,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let prepare = (
         position::settle,
+        admission::complete_walls,
         admission::admit_walls,
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
@@ -230,6 +231,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
     // tick of a frame.
     let refresh = || {
         (
+            admission::complete_walls,
             admission::admit_walls,
             audit::check_walls.run_if(audit::is_wanted),
             walls::index_walls,

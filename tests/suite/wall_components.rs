@@ -49,6 +49,21 @@ fn a_surface_acts_however_it_reaches_its_wall() {
 }
 
 #[test]
+fn a_builder_adds_to_a_surface_and_removing_that_makes_the_wall_plain() {
+    let mut damper = Surface::default();
+    damper.restitution = Some(0.5);
+    for (is_removed, x) in [(false, 0.5), (true, 0.0)] {
+        let (mut simulation, wall) = approaching((upright().with_friction(0.3), damper));
+        simulation.run(10);
+        if is_removed {
+            simulation.world_mut().entity_mut(wall).remove::<Surface>();
+        }
+        simulation.run(110);
+        at(body(&simulation, 0).position, x, 0.0);
+    }
+}
+
+#[test]
 fn a_wall_that_loses_its_motion_is_back_where_it_is_drawn() {
     let away = WallMotion::about(DVec2::ZERO).sliding(DVec2::X, 4.0);
     let (mut simulation, wall) = approaching((upright(), away));

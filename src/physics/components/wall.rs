@@ -42,14 +42,18 @@ pub struct Wall {
     /// The wall index derives these two from the other components, as Bevy does a `GlobalTransform`.
     pub(in crate::physics) pose: Option<Pose>,
     pub(in crate::physics) is_broken: bool,
-    built: Vec<BuiltComponent>,
+    built: Vec<BuiltProperty>,
 }
 
-/// A component that a builder has asked for. It moves to the entity as soon as there is one.
+/// A property that a builder has set. It moves to a component of the entity as soon as there is one.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum BuiltComponent {
-    Surface(Surface),
+enum BuiltProperty {
+    Restitution(f64),
+    Friction(f64),
+    Belt(f64),
+    OneWay,
+    Layers(CollisionLayers),
     Motion(WallMotion),
     Effects(Effects),
     Control(Control),
@@ -96,46 +100,43 @@ impl Wall {
 
     /// With a K of its own, from 0 to 10.
     pub fn with_restitution(self, restitution: f64) -> Self {
-        self.with_surface(|surface| surface.restitution = Some(restitution))
+        self.with(BuiltProperty::Restitution(restitution))
     }
 
     /// With a friction coefficient of its own.
     pub fn with_friction(self, friction: f64) -> Self {
-        self.with_surface(|surface| surface.friction = Some(friction))
+        self.with(BuiltProperty::Friction(friction))
     }
 
     /// As a belt, whose surface moves at this speed in metres per second.
     pub fn with_belt(self, speed: f64) -> Self {
-        self.with_surface(|surface| surface.belt = Some(speed))
+        self.with(BuiltProperty::Belt(speed))
     }
 
     /// Solid from one side only.
     pub fn one_way(self) -> Self {
-        self.with_surface(|surface| surface.one_way = true)
+        self.with(BuiltProperty::OneWay)
     }
 
     /// Stopping only the bodies that these layers interact with.
     pub fn with_layers(self, layers: CollisionLayers) -> Self {
-        self.with_surface(|surface| surface.layers = layers)
+        self.with(BuiltProperty::Layers(layers))
     }
 
     /// Sliding or turning by itself.
-    pub fn with_motion(mut self, motion: WallMotion) -> Self {
-        self.built.push(BuiltComponent::Motion(motion));
-        Self { pose: Some(motion.pose(0.0)), ..self }
+    pub fn with_motion(self, motion: WallMotion) -> Self {
+        Self { pose: Some(motion.pose(0.0)), ..self.with(BuiltProperty::Motion(motion)) }
     }
 
     /// With these effects of a hit.
-    pub fn with_effects(mut self, effects: Effects) -> Self {
-        self.built.push(BuiltComponent::Effects(effects));
-        Self { is_broken: effects.is_broken(), ..self }
+    pub fn with_effects(self, effects: Effects) -> Self {
+        Self { is_broken: effects.is_broken(), ..self.with(BuiltProperty::Effects(effects)) }
     }
 
     /// Moved by the player's [`Input`](crate::physics::Input). A flipper turns about the pivot of the wall's
     /// motion, or else about its centre.
-    pub fn with_control(mut self, control: Control) -> Self {
-        self.built.push(BuiltComponent::Control(control));
-        self
+    pub fn with_control(self, control: Control) -> Self {
+        self.with(BuiltProperty::Control(control))
     }
 
     /// Whether it has taken all its hits, or is a divider that is out. Bodies then pass through it.
@@ -148,29 +149,31 @@ impl Wall {
         self.pose.map_or(Cow::Borrowed(&self.shape), |pose| Cow::Owned(self.shape.posed(&pose)))
     }
 
-    fn with_surface(mut self, change: impl FnOnce(&mut Surface)) -> Self {
-        let latest = self.built.iter().rev().find_map(|built| match built {
-            BuiltComponent::Surface(surface) => Some(*surface),
-            _ => None,
-        });
-        let mut surface = latest.unwrap_or_default();
-        change(&mut surface);
-        self.built.push(BuiltComponent::Surface(surface));
+    fn with(mut self, property: BuiltProperty) -> Self {
+        self.built.push(property);
         self
     }
 
-    /// The command that inserts the components that the builders have asked for, if there are any.
+    /// The command that gives the entity what the builders have set, if they have set anything.
     pub(in crate::physics) fn take_built(&mut self) -> Option<impl FnOnce(EntityWorldMut) + use<>> {
         let built = std::mem::take(&mut self.built);
         (!built.is_empty()).then_some(|mut wall: EntityWorldMut| {
-            for component in built {
-                match component {
-                    BuiltComponent::Surface(surface) => wall.insert(surface),
-                    BuiltComponent::Motion(motion) => wall.insert(motion),
-                    BuiltComponent::Effects(effects) => wall.insert(effects),
-                    BuiltComponent::Control(control) => wall.insert(control),
-                };
+            let mut surface: Surface = wall.get().copied().unwrap_or_default();
+            for property in built {
+                match property {
+                    BuiltProperty::Restitution(restitution) => {
+                        surface.restitution = Some(restitution)
+                    }
+                    BuiltProperty::Friction(friction) => surface.friction = Some(friction),
+                    BuiltProperty::Belt(speed) => surface.belt = Some(speed),
+                    BuiltProperty::OneWay => surface.one_way = true,
+                    BuiltProperty::Layers(layers) => surface.layers = layers,
+                    BuiltProperty::Motion(motion) => _ = wall.insert(motion),
+                    BuiltProperty::Effects(effects) => _ = wall.insert(effects),
+                    BuiltProperty::Control(control) => _ = wall.insert(control),
+                }
             }
+            wall.insert(surface);
         })
     }
 }

@@ -55,6 +55,7 @@ impl Checkpoint {
     pub fn save(world: &mut World) -> Self {
         world.flush();
         let _ = world.run_system_cached(position::settle);
+        let _ = world.run_system_cached(admission::complete_walls);
         let _ = world.run_system_cached(admission::admit_walls);
         if world.resource::<audit::Audit>().is_wanted {
             let _ = world.run_system_cached(audit::check_walls);
@@ -100,7 +101,7 @@ impl Saved {
         }
         let wanted: EntityHashSet = self.entities.iter().map(|&[_, original]| original).collect();
         let mut living = EntityHashMap::default();
-        // From the end, so that the rows before keep treplacement order.
+        // From the end, so that the rows before keep their order.
         for [entity, original] in now.into_iter().rev() {
             match wanted.contains(&original) {
                 true => _ = living.insert(original, entity),

@@ -45,20 +45,28 @@ pub(in crate::physics) struct CopiedLayers {
 
 type Layered<'a> = (Entity, &'a mut Surface, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
 
-/// Numbers the new walls, and gives each wall the layers of its entity for as long as that has any.
-pub(in crate::physics) fn admit_walls(
+/// Gives each wall the components that it lacks after a program has changed it.
+pub(in crate::physics) fn complete_walls(
     mut commands: Commands,
-    mut ids: ResMut<NextIds>,
-    new: Query<(Entity, &SpawnOrder), (With<Wall>, Without<WallId>)>,
     mut changed: Query<(Entity, &mut Wall), Changed<Wall>>,
-    mut layered: Query<Layered>,
+    bare: Query<Entity, (With<Wall>, Without<Surface>)>,
 ) {
+    bare.iter().for_each(|wall| _ = commands.entity(wall).try_insert(Surface::default()));
     // A program may assign a built wall to an old one, and no hook sees that.
     for (entity, mut wall) in &mut changed {
         if let Some(insert) = wall.bypass_change_detection().take_built() {
             commands.entity(entity).queue_silenced(insert);
         }
     }
+}
+
+/// Numbers the new walls, and gives each wall the layers of its entity for as long as that has any.
+pub(in crate::physics) fn admit_walls(
+    mut commands: Commands,
+    mut ids: ResMut<NextIds>,
+    new: Query<(Entity, &SpawnOrder), (With<Wall>, Without<WallId>)>,
+    mut layered: Query<Layered>,
+) {
     for (entity, surface, (layers, known)) in &mut layered {
         let mut surface = surface.map_unchanged(|surface| &mut surface.layers);
         // If the surface's layers are no longer the copy, the program has set them since.

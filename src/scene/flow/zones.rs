@@ -42,7 +42,7 @@ pub enum Fate {
     Hazard,
     /// The body is saved.
     Goal,
-    /// The body has reached a goal, but not as a wheel that bounces_by_body the right way.
+    /// The body has reached a goal, but not as a wheel that turns the right way.
     WrongWay,
     /// The body is removed.
     Drain,
