@@ -5,9 +5,7 @@ use bevy::{prelude::*, state::state::FreelyMutableState};
 /// A resource that is kept with a scene which is left, and comes back with it.
 pub(crate) trait Activity: Resource + Clone {
     /// Whether the user would lose progress if the scene were opened afresh.
-    fn is_under_way(&self) -> bool {
-        false
-    }
+    fn is_under_way(&self) -> bool;
 
     fn can_be_suspended(&self) -> bool {
         true
@@ -29,11 +27,20 @@ pub(super) struct Activities {
 struct Copiers(Vec<fn(&World, &mut Activities)>);
 
 pub(crate) fn register<T: Activity>(app: &mut App) {
-    app.world_mut().get_resource_or_init::<Copiers>().0.push(|world, all| {
-        if let Some(activity) = world.get_resource::<T>().cloned() {
+    register_resource::<T>(app);
+    app.world_mut().resource_mut::<Copiers>().0.push(|world, all| {
+        if let Some(activity) = world.get_resource::<T>() {
             all.is_under_way |= activity.is_under_way();
             all.forbids_suspending |= !activity.can_be_suspended();
-            all.inserters.push(Box::new(|world| world.insert_resource(activity)));
+        }
+    });
+}
+
+/// Keeps a resource with its scene, without asking it whether the scene is worth keeping.
+pub(crate) fn register_resource<T: Resource + Clone>(app: &mut App) {
+    app.world_mut().get_resource_or_init::<Copiers>().0.push(|world, all| {
+        if let Some(copy) = world.get_resource::<T>().cloned() {
+            all.inserters.push(Box::new(|world| world.insert_resource(copy)));
         }
     });
 }

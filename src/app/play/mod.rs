@@ -20,9 +20,10 @@ use crate::app::{
         store,
     },
     history::History,
+    language::tr,
     mode::Mode,
     session::{
-        Attempt, FrameSystems, PassSystems, SceneLoaded, Session,
+        Attempt, FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone,
         playback::{Playback, play_at_normal_speed},
         trace,
     },
@@ -30,20 +31,17 @@ use crate::app::{
     view::flow::HiddenZones,
 };
 use crate::scene::{
-    Scene, SceneError,
+    Scene,
     fixture::{FixtureId, Zone},
     flow::Arrivals,
     tick::{Tick, TickSystems},
 };
 pub(crate) use phase::{Phase, Play, PlayRequest};
 use progress::Progress;
-pub(crate) use trial::{Trial, TrialRequest};
+use trial::Trial;
+pub(crate) use trial::TrialRequest;
 
 pub(crate) trait Game: Resource + Component<Mutability = Mutable> + Sized {
-    /// A turn-based game stores itself after each turn, and has keys of its own. It is never paused
-    /// or suspended.
-    const IS_TURN_BASED: bool = false;
-
     /// Sets the game up in `world`. `None` if `scene` is another game's.
     fn start(world: &mut World, scene: &Scene) -> Option<Self>;
 
@@ -102,6 +100,9 @@ pub(crate) fn plugin(app: &mut App) {
     let before_games = (phase::apply_pending, pause_when_unseen.run_if(in_state(Mode::Play)));
     let announce = announce_gems.run_if(resource_exists::<Attempt>).after(feel::FeelSystems);
     let resume = input::resume_on_press.run_if(in_state(Phase::Paused));
+    let has_common_keys =
+        |attempt: Option<Res<Attempt>>| attempt.is_some_and(|it| !it.is_turn_based);
+    let keys = input::follow_common_keys.run_if(has_common_keys);
     app.add_plugins(trial::plugin)
         .add_sub_state::<Phase>()
         .add_message::<PlayRequest>()
@@ -119,38 +120,51 @@ pub(crate) fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             resume.after(PassSystems::Panel).before(PassSystems::Intercept),
         )
+        .add_systems(EguiPrimaryContextPass, keys.in_set(PassSystems::Intercept))
         .add_systems(OnEnter(Mode::Play), begin_attempt)
         .add_systems(OnExit(Mode::Play), (end_attempt, play_at_normal_speed).after(GameSystems))
         .add_systems(OnEnter(Phase::Paused), || trace::event("game-paused"))
         .add_systems(Tick, announce.in_set(TickSystems::Observe));
 }
 
-pub(crate) fn add_game<G: Game>(app: &mut App) {
-    let tick = |world: &mut World| world.resource_scope(|world, mut game: Mut<G>| game.tick(world));
-    let conclude = |world: &mut World| {
-        world.resource_scope(|world, game: Mut<G>| judge(game.into_inner(), world))
-    };
-    let leave =
-        |world: &mut World| world.remove_resource::<G>().into_iter().for_each(|it| it.leave(world));
-    let is_played = || resource_exists::<G>;
-    // Only one game is played at a time, so their order does not matter.
-    let tick = tick.run_if(is_played()).in_set(GameSystems).ambiguous_with(GameSystems);
-    let conclude = conclude.run_if(is_played()).after(FrameSystems::Simulate);
-    app.add_systems(Tick, tick.after(TickSystems::Referee))
-        .add_systems(Update, advance::<G>.run_if(in_state(Mode::Play)).in_set(GameSystems))
-        .add_systems(Update, conclude.before(FrameSystems::Draw))
-        .add_systems(OnExit(Mode::Play), leave.in_set(GameSystems));
-    if !G::IS_TURN_BASED {
-        let keys = input::follow_common_keys.run_if(is_played());
-        app.add_systems(EguiPrimaryContextPass, keys.in_set(PassSystems::Intercept));
-    }
+/// Adds a game that the player can pause, retry, and leave to come back to.
+pub(crate) fn add_game<G: Game + Clone>(app: &mut App) {
+    activity::register_resource::<G>(app);
+    add_life_cycle::<G>(app, false);
 }
 
-/// Puts `scene` in the world with an empty history.
-pub(crate) fn spawn_afresh(world: &mut World, scene: &Scene) -> Result<(), SceneError> {
-    scene.spawn(world)?;
-    History::default().install(world);
-    Ok(())
+/// Adds a game that stores itself after each turn, and so is never paused or suspended. It reads
+/// the keys itself.
+pub(crate) fn add_turn_based_game<G: Game>(app: &mut App) {
+    add_life_cycle::<G>(app, true);
+}
+
+fn add_life_cycle<G: Game>(app: &mut App, is_turn_based: bool) {
+    let start = move |world: &mut World| start::<G>(world, is_turn_based);
+    let tick = |world: &mut World| with_game(world, G::tick);
+    let leave = |world: &mut World| {
+        world.remove_resource::<G>().into_iter().for_each(|game| game.leave(world))
+    };
+    let is_played = || resource_exists::<G>;
+    // A suspended game comes back with its resource, and so is not started again.
+    let start = start.run_if(in_state(Mode::Play).and_then(not(is_played())));
+    // Only one game is played at a time, so their order does not matter.
+    let tick = tick.run_if(is_played()).in_set(GameSystems).ambiguous_with(GameSystems);
+    let conclude = judge::<G>.run_if(is_played()).after(FrameSystems::Simulate);
+    app.add_systems(Tick, tick.after(TickSystems::Referee))
+        .add_systems(Update, (start, advance::<G>.run_if(is_played())).chain().in_set(GameSystems))
+        .add_systems(Update, conclude.before(FrameSystems::Draw))
+        .add_systems(OnExit(Mode::Play), leave.in_set(GameSystems));
+}
+
+/// Puts `scene` in the world with an empty history. If its bodies do not fit, the player is told.
+pub(crate) fn spawn_afresh(world: &mut World, scene: &Scene) -> bool {
+    let fits = scene.spawn(world).is_ok();
+    match fits {
+        true => History::default().install(world),
+        false => world.resource_mut::<Notices>().tell(Tone::Warning, tr!("refusal-squeezes")),
+    }
+    fits
 }
 
 /// A seed that differs from one attempt to the next.
@@ -171,7 +185,7 @@ impl Activity for Attempt {
     }
 
     fn can_be_suspended(&self) -> bool {
-        self.can_be_suspended
+        !self.is_trial && !self.is_turn_based
     }
 }
 
@@ -185,7 +199,7 @@ fn begin_attempt(world: &mut World) {
     // The name depends on the scene alone, so every way of opening it leads to the same records.
     let name = catalogue::identify(&scene)
         .map_or_else(|| format!("scene-{:08x}", digest(&scene)), |it| it.built_in.name.into());
-    world.insert_resource(Attempt { scene, name, can_be_suspended: !is_trial, ..default() });
+    world.insert_resource(Attempt { scene, name, is_trial, ..default() });
     world.insert_resource(Toolbox::default());
     world.resource_mut::<Selection>().items.clear();
     world.resource_mut::<Messages<PlayRequest>>().clear();
@@ -197,37 +211,42 @@ fn end_attempt(world: &mut World) {
     world.remove_resource::<Trial>();
 }
 
-/// Starts the game, serves the player's requests, and sets the pace of this frame's ticks.
-fn advance<G: Game>(world: &mut World) {
-    // A suspended game comes back with its resource, and so is not started again.
-    if !world.contains_resource::<G>() {
-        let scene = world.resource::<Attempt>().scene.clone();
-        let Some(game) = G::start(world, &scene) else { return };
-        world.insert_resource(game);
-        world.resource_mut::<Attempt>().can_be_suspended &= !G::IS_TURN_BASED;
-    }
-    world.resource_scope(|world, game: Mut<G>| {
-        let game = game.into_inner();
-        let requests = Vec::from_iter(world.resource_mut::<Messages<PlayRequest>>().drain());
-        requests.into_iter().for_each(|request| serve(game, world, request));
-        game.update(world);
-        judge(game, world);
-        let is_running = Phase::current(world) == Phase::Running;
-        let mut playback = world.resource_mut::<Playback>();
-        playback.paused = !is_running;
-        playback.speed = game.pace();
-    });
+/// A phase is entered outside this scope, so that an `OnEnter` system finds the game's resource.
+fn with_game<G: Game, T>(world: &mut World, call: impl FnOnce(&mut G, &mut World) -> T) -> T {
+    world.resource_scope(|world, game: Mut<G>| call(game.into_inner(), world))
 }
 
-fn serve<G: Game>(game: &mut G, world: &mut World, request: PlayRequest) {
+fn start<G: Game>(world: &mut World, is_turn_based: bool) {
+    let scene = world.resource::<Attempt>().scene.clone();
+    if let Some(game) = G::start(world, &scene) {
+        world.insert_resource(game);
+        world.resource_mut::<Attempt>().is_turn_based = is_turn_based;
+    }
+}
+
+/// Serves the player's requests, and sets the pace of this frame's ticks.
+fn advance<G: Game>(world: &mut World) {
+    for request in Vec::from_iter(world.resource_mut::<Messages<PlayRequest>>().drain()) {
+        serve::<G>(world, request);
+    }
+    with_game(world, G::update);
+    judge::<G>(world);
+    let (phase, pace) = (Phase::current(world), world.resource::<G>().pace());
+    let mut playback = world.resource_mut::<Playback>();
+    playback.paused = phase != Phase::Running;
+    playback.speed = pace;
+}
+
+fn serve<G: Game>(world: &mut World, request: PlayRequest) {
     match (request, Phase::current(world)) {
-        (PlayRequest::Go, Phase::Ready | Phase::Paused) if game.can_go() => {
+        _ if world.resource::<Attempt>().is_turn_based => {}
+        (PlayRequest::Go, Phase::Ready | Phase::Paused) if world.resource::<G>().can_go() => {
             world.resource_mut::<Attempt>().is_under_way = true;
             Phase::Running.enter(world);
         }
-        (PlayRequest::Pause, Phase::Running) if !G::IS_TURN_BASED => Phase::Paused.enter(world),
+        (PlayRequest::Pause, Phase::Running) => Phase::Paused.enter(world),
         (PlayRequest::Retry, _) => {
-            game.retry(world);
+            with_game(world, G::retry);
             let mut attempt = world.resource_mut::<Attempt>();
             *attempt =
                 Attempt { is_record: false, is_under_way: false, next: None, ..attempt.clone() };
@@ -237,15 +256,15 @@ fn serve<G: Game>(game: &mut G, world: &mut World, request: PlayRequest) {
     }
 }
 
-fn judge<G: Game>(game: &mut G, world: &mut World) {
+fn judge<G: Game>(world: &mut World) {
     let before = Phase::current(world);
-    let after = game.judge(world, before);
-    keep_score(game, world);
+    let after = with_game(world, |game: &mut G, world| game.judge(world, before));
+    with_game(world, |game: &mut G, world| keep_score(game, world));
     if after != before {
         after.enter(world);
         if after == Phase::Over {
             world.resource_mut::<Attempt>().is_under_way = false;
-            let cue = game.finish(world);
+            let cue = with_game(world, G::finish);
             world.write_message_batch(cue);
         }
     }
@@ -253,7 +272,7 @@ fn judge<G: Game>(game: &mut G, world: &mut World) {
 
 /// A best score is kept as it rises, so that leaving in the middle of a game loses nothing.
 fn keep_score(game: &impl Game, world: &mut World) {
-    if world.contains_resource::<Trial>() {
+    if world.resource::<Attempt>().is_trial {
         return;
     }
     for name in game.score_names(world.resource()) {

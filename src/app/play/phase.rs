@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::trial::{Trial, TrialRequest};
+use super::trial::TrialRequest;
 use crate::app::{mode::Mode, session::Attempt};
 
 #[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,7 +50,6 @@ pub(crate) struct Play<'w> {
     pub trial_requests: MessageWriter<'w, TrialRequest>,
     requests: MessageWriter<'w, PlayRequest>,
     phase: Option<Res<'w, State<Phase>>>,
-    trial: Option<Res<'w, Trial>>,
 }
 
 impl Play<'_> {
@@ -59,7 +58,7 @@ impl Play<'_> {
     }
 
     pub fn is_trial(&self) -> bool {
-        self.trial.is_some()
+        self.attempt.as_ref().is_some_and(|attempt| attempt.is_trial)
     }
 
     pub fn request(&mut self, request: PlayRequest) {

@@ -10,9 +10,9 @@ use crate::app::{
 use crate::physics::{Snapshot, walls::refresh_walls};
 use crate::scene::Rules;
 
-/// The sandbox that a game is being tried from. A trial wins no stars and no best score.
+/// The sandbox that a game is being tried from.
 #[derive(Resource)]
-pub(crate) struct Trial {
+pub(super) struct Trial {
     snapshot: Snapshot,
     history: History,
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::scene::{BuiltIn, Scene};
 
-/// It exists for as long as the mode is Play.
+/// This resource exists for as long as the mode is Play.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Attempt {
     /// The game as its author made it, which is what Save and Copy link give.
@@ -17,8 +17,9 @@ pub(crate) struct Attempt {
     pub is_record: bool,
     /// Whether time has run in it, and it is not over.
     pub is_under_way: bool,
-    /// Whether it waits in memory when the player goes to another scene.
-    pub can_be_suspended: bool,
+    /// Whether its maker is trying it from the sandbox, which wins no stars and no best score.
+    pub is_trial: bool,
+    pub is_turn_based: bool,
     /// The scene that a win has unlocked.
     pub next: Option<&'static BuiltIn>,
 }

@@ -7,7 +7,6 @@ use bevy_egui::{EguiPrimaryContextPass, egui::Ui};
 
 use crate::app::{
     edit::Edit,
-    files::activity::{self, Activity},
     language::{Phrase, phrase, tr},
     panel::GameEditors,
     panel::{
@@ -40,7 +39,6 @@ const SPREAD: NumberInput = NumberInput::new(
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<Arcade>(app);
     game::add_display::<Arcade>(app);
-    activity::register::<Arcade>(app);
     app.world_mut().get_resource_or_init::<GameEditors>().0.push(edit);
     let pass = (
         go_on_release.in_set(PassSystems::Intercept),
@@ -49,12 +47,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Arcade>));
 }
 
-impl Activity for Arcade {}
-
 impl Game for Arcade {
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
         let rules = rules_of(scene)?;
-        play::spawn_afresh(world, scene).ok()?;
+        play::spawn_afresh(world, scene);
         Some(Self::new(world, rules, play::fresh_seed(world)))
     }
 

@@ -72,8 +72,6 @@ pub(crate) enum Move {
 }
 
 impl Game for Cascade {
-    const IS_TURN_BASED: bool = true;
-
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
         let Some(GameRules::Cascade(rules)) = scene.rules.game else { return None };
         let (mut rehearsal, runs) = (Rehearsal::new().ok()?, world.resource::<Runs>());

@@ -25,7 +25,7 @@ use rules::{run::Run, shot_scene::shot_scene};
 use runs::Runs;
 
 pub(super) fn plugin(app: &mut App) {
-    play::add_game::<Cascade>(app);
+    play::add_turn_based_game::<Cascade>(app);
     add_display::<Cascade>(app);
     store::install_data::<Runs>(app, "cascade.toml");
     let frame = (

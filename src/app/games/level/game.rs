@@ -8,11 +8,11 @@ use super::round::{self, Outcome, Round};
 use crate::app::{
     catalogue,
     feel::Cue,
-    files::{Document, activity::Activity},
+    files::Document,
     history::tracks::Tracks,
     language::tr,
     play::{
-        self, Game, Phase, Trial,
+        self, Game, Phase,
         progress::{MOST_STARS, Progress},
     },
     session::{Attempt, Notices, Session, Tone},
@@ -33,6 +33,11 @@ pub(crate) struct LevelGame {
     pub last_path: Vec<DVec2>,
     /// The wall that is being drawn: its fixed end, and the one that follows the pointer.
     pub sketch: Option<[DVec2; 2]>,
+    /// The player's other walls, while one is being drawn.
+    pub other_walls: Vec<[DVec2; 2]>,
+    /// Whether the press began before time ran. A press that asks for a retry must not also shoot.
+    pub was_ready: bool,
+    pub last_hover: Option<Vec2>,
     /// The plan that the world shows.
     shown_plan: Option<Plan>,
 }
@@ -49,9 +54,6 @@ pub(crate) struct Standing {
 /// The plans of the levels that the player has left, by a digest of each level's file.
 #[derive(Resource, Default)]
 pub(super) struct Plans(HashMap<u32, Plan>);
-
-impl Activity for LevelGame {}
-impl Activity for Round {}
 
 impl Game for LevelGame {
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
@@ -81,21 +83,25 @@ impl Game for LevelGame {
         }
         let (scene, round) =
             round::set_up(&world.resource::<Attempt>().scene, &self.level, &self.plan);
-        if play::spawn_afresh(world, &scene).is_ok() {
+        if play::spawn_afresh(world, &scene) {
             world.insert_resource(round);
             self.shown_plan = Some(self.plan.clone());
         } else {
             // Only the player's walls can have taken a body's room.
-            world.resource_mut::<Notices>().tell(Tone::Warning, tr!("refusal-squeezes"));
             self.plan = self.shown_plan.clone().unwrap_or_default();
         }
     }
 
+    /// A gem that is hidden does not sound again, so this cannot wait for the end of the frame.
+    fn tick(&mut self, world: &mut World) {
+        hide_taken_gems(world);
+    }
+
     fn judge(&mut self, world: &mut World, phase: Phase) -> Phase {
+        hide_taken_gems(world);
         let Some(round) = world.get_resource::<Round>() else { return phase };
         let Round { saved, needed, gems, outcome, .. } = *round;
         self.standing = Standing { saved, needed, gems, gems_taken: round.collected.len() };
-        world.insert_resource(HiddenZones(round.collected.clone()));
         if outcome.is_some() { Phase::Over } else { phase }
     }
 
@@ -103,7 +109,7 @@ impl Game for LevelGame {
         let outcome = world.resource::<Round>().outcome;
         let stars = if let Some(Outcome::Won { stars }) = outcome { stars } else { 0 };
         debug!(stars, "outcome");
-        match (stars, world.contains_resource::<Trial>()) {
+        match (stars, world.resource::<Attempt>().is_trial) {
             (0, _) => return Some(Cue::Loss),
             (MOST_STARS, true) => self.record_solution(world),
             (_, true) => {}
@@ -114,11 +120,9 @@ impl Game for LevelGame {
 
     fn leave(self, world: &mut World) {
         world.remove_resource::<Round>();
-        world.resource_mut::<HiddenZones>().0.clear();
-        if self.plan != default() {
-            let digest = play::digest(&world.resource::<Attempt>().scene);
-            world.resource_mut::<Plans>().0.insert(digest, self.plan);
-        }
+        hide_taken_gems(world);
+        let digest = play::digest(&world.resource::<Attempt>().scene);
+        world.resource_mut::<Plans>().0.insert(digest, self.plan);
     }
 }
 
@@ -132,6 +136,11 @@ impl LevelGame {
         world.resource_mut::<Session>().revision += 1;
         world.resource_mut::<Notices>().tell(Tone::News, tr!("notice-solution-recorded"));
     }
+}
+
+fn hide_taken_gems(world: &mut World) {
+    let taken = world.get_resource::<Round>().map(|round| round.collected.clone());
+    world.resource_mut::<HiddenZones>().0 = taken.unwrap_or_default();
 }
 
 fn keep_stars(world: &mut World, stars: u8) {

@@ -23,16 +23,12 @@ use crate::physics::{Clock, Velocity, WorldSettings};
 use crate::scene::game::Plan;
 
 #[derive(SystemParam)]
-pub(super) struct Player<'w, 's> {
+pub(super) struct Player<'w> {
     view: Res<'w, Viewpoint>,
     settings: Res<'w, WorldSettings>,
     attempt: Res<'w, Attempt>,
     game: ResMut<'w, LevelGame>,
     play: Play<'w>,
-    /// The player's other walls, while one is being drawn.
-    other_walls: Local<'s, Vec<[DVec2; 2]>>,
-    /// Whether the press began before time ran. A press that asks for a retry must not also shoot.
-    was_ready: Local<'s, bool>,
 }
 
 pub(super) fn follow_keys(
@@ -59,9 +55,8 @@ pub(super) fn aim_and_record(
     mut steering: ResMut<Steering>,
     mut player: Player,
     round: Option<ResMut<Round>>,
-    mut last_hover: Local<Option<Vec2>>,
 ) {
-    if let Some(at) = pointer.hover.filter(|&at| last_hover.replace(at) != Some(at)) {
+    if let Some(at) = pointer.hover.filter(|&at| player.game.last_hover.replace(at) != Some(at)) {
         player.aim(at);
     }
     let (Some(mut round), now) = (round, clock.seconds(&player.settings)) else { return };
@@ -83,7 +78,7 @@ pub(super) fn follow_strokes(pointer: Res<Pointer>, mut player: Player) {
     }
 }
 
-impl Player<'_, '_> {
+impl Player<'_> {
     fn place(&self, at: Vec2) -> DVec2 {
         place_under(at, &self.view, &self.settings)
     }
@@ -112,10 +107,10 @@ impl Player<'_, '_> {
 
     fn press(&mut self, at: Vec2) {
         let (dot, can_build) = ([self.place(at); 2], self.can_build());
-        *self.was_ready = self.is_ready();
+        self.game.was_ready = self.is_ready();
         let game = &mut *self.game;
         game.sketch = can_build.then(|| take_wall(&mut game.plan, &self.view, at).unwrap_or(dot));
-        self.other_walls.clone_from(&game.plan.walls);
+        game.other_walls.clone_from(&game.plan.walls);
         // A finger cannot hover, so its first touch must already lead.
         let only_leads = game.level.lead && game.level.shot.is_none() && game.level.walls == 0;
         match self.play.phase() {
@@ -131,7 +126,7 @@ impl Player<'_, '_> {
         let to = from + (self.place(at) - from).clamp_length_max(self.game.level.wall_length);
         self.game.sketch = Some([from, to]);
         // The wall is in the plan at once, so that the preview follows the pointer.
-        let walls = self.other_walls.iter().copied().chain(self.drawn_wall()).collect();
+        let walls = self.game.other_walls.iter().copied().chain(self.drawn_wall()).collect();
         self.game.plan = self.game.level.confine(&Plan { walls, ..self.game.plan.clone() });
     }
 
@@ -140,15 +135,15 @@ impl Player<'_, '_> {
         let level = &self.game.level;
         let starts = level.shot.is_some() || (level.lead && self.drawn_wall().is_none());
         self.game.sketch = None;
-        if std::mem::take(&mut *self.was_ready) && starts {
+        if std::mem::take(&mut self.game.was_ready) && starts {
             self.play.request(PlayRequest::Go);
         }
     }
 
     fn cancel(&mut self) {
-        *self.was_ready = false;
+        self.game.was_ready = false;
         if self.game.sketch.take().is_some() && self.can_build() {
-            self.game.plan.walls = std::mem::take(&mut self.other_walls);
+            self.game.plan.walls = std::mem::take(&mut self.game.other_walls);
         }
     }
 }

@@ -26,8 +26,7 @@ use game::{LevelGame, Plans};
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<LevelGame>(app);
     add_display::<LevelGame>(app);
-    activity::register::<LevelGame>(app);
-    activity::register::<round::Round>(app);
+    activity::register_resource::<round::Round>(app);
     round::add_referee(app.world_mut());
     app.world_mut().get_resource_or_init::<GameEditors>().0.push(editor::show);
     let input = (input::follow_keys, input::aim_and_record, input::follow_strokes).chain();

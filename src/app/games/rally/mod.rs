@@ -6,7 +6,6 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui::Ui};
 
 use crate::app::{
-    files::activity::{self, Activity},
     language::{Phrase, phrase, tr},
     panel::{
         Controls,
@@ -33,7 +32,6 @@ use rules::{BALLS, Rally, TARGETS_PER_STAGE};
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<Rally>(app);
     game::add_display::<Rally>(app);
-    activity::register::<Rally>(app);
     let pass = (
         (sketch_walls, go_on_release).in_set(PassSystems::Intercept),
         card::show_game_over::<Rally>.in_set(GameOverlays),
@@ -42,12 +40,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, draw.run_if(resource_exists::<Rally>).in_set(FrameSystems::DrawTools));
 }
 
-impl Activity for Rally {}
-
 impl Game for Rally {
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
         let Some(GameRules::Rally(rules)) = scene.rules.game else { return None };
-        play::spawn_afresh(world, scene).ok()?;
+        play::spawn_afresh(world, scene);
         Some(Self::new(world, scene, rules, play::fresh_seed(world)))
     }
 

@@ -4,9 +4,10 @@ use std::fs;
 
 use super::*;
 use crate::app::{
-    games::{arcade::rules::Arcade, cascade::game::Cascade},
-    play::{Phase, PlayRequest, Trial, TrialRequest, progress::Progress},
-    session::{Notices, Session},
+    feel::Cue,
+    games::{arcade::rules::Arcade, cascade::game::Cascade, level::game::LevelGame},
+    play::{Phase, PlayRequest, TrialRequest, progress::Progress},
+    session::{Attempt, Notices, Session},
 };
 use crate::physics::Score;
 
@@ -91,7 +92,7 @@ fn a_changed_game_has_a_best_of_its_own_and_a_trial_has_none() {
     rig.score(70);
     rig.play(TrialRequest::Edit);
     rig.play(TrialRequest::Try);
-    assert!(rig.world().contains_resource::<Trial>());
+    assert!(rig.get::<Attempt>().is_trial);
     rig.score(900);
     let scores = Vec::from_iter(rig.stored_scores());
     assert!(
@@ -191,4 +192,56 @@ fn one_unfinished_game_does_not_push_out_another() {
         rig.pick(name);
         assert_eq!((rig.get::<Score>().0, rig.phase()), (points, Phase::Paused));
     }
+}
+
+#[test]
+fn the_key_that_opens_the_next_game_does_not_also_start_it() {
+    let mut rig = Rig::launch("level-wheels-4");
+    rig.change(|game: &mut LevelGame| game.plan = game.level.solution.clone().unwrap());
+    rig.keys("Space");
+    rig.wait_until(|rig| rig.phase() == Phase::Over);
+    rig.keys("Space");
+    rig.settle();
+    assert_eq!((&*rig.get::<Attempt>().name, rig.phase()), ("rally", Phase::Ready));
+}
+
+#[test]
+fn a_new_level_is_aimed_at_a_pointer_that_has_not_moved() {
+    let mut rig = Rig::launch("level-bank-1");
+    rig.move_mouse(rig.in_arena(0.5, 0.5));
+    rig.settle();
+    rig.pick("level-bank-2");
+    assert!(rig.get::<LevelGame>().plan.heading.is_some());
+}
+
+#[test]
+fn a_plan_that_is_emptied_in_a_resumed_level_stays_empty() {
+    let mut rig = Rig::launch("level-engineer-1");
+    let wall = [DVec2::new(3.0, 3.0), DVec2::new(4.0, 3.0)];
+    rig.change(|game: &mut LevelGame| game.plan.walls.push(wall));
+    rig.play(PlayRequest::Go);
+    for walls in [vec![wall], vec![]] {
+        rig.pick("rally");
+        rig.pick("level-engineer-1");
+        assert_eq!(rig.get::<LevelGame>().plan.walls, walls);
+        rig.keys("r Ctrl+z");
+    }
+}
+
+#[test]
+fn a_gem_sounds_once_though_a_frame_has_several_ticks() {
+    #[derive(Resource, Default)]
+    struct Gems(usize);
+    let mut rig = Rig::open(
+        "level = {}\nball = [{ position = [-2, 0], velocity = [4.3, 0] }]
+        gem = [{ region = [-1.7, -1, -1, 1] }, { region = [-0.2, -1, 0.5, 1] }]
+        goal = [{ region = [2, -1, 3, 1] }]",
+    );
+    let count = |mut cues: MessageReader<Cue>, mut gems: ResMut<Gems>| {
+        gems.0 += cues.read().filter(|cue| matches!(cue, Cue::Gem(_))).count();
+    };
+    rig.init_resource::<Gems>().add_systems(Last, count);
+    rig.keys("Space");
+    rig.wait_until(|rig| rig.phase() == Phase::Over);
+    assert_eq!(rig.get::<Gems>().0, 2);
 }
