@@ -12,7 +12,7 @@ use crate::app::{
     edit::Refusal,
     history::{History, Start},
     language::tr,
-    session::{Notices, Session, Tone, scene_to_save, trace},
+    session::{Notices, Session, Tone, scene_to_save},
 };
 use crate::scene::{Scene, limits};
 
@@ -88,7 +88,6 @@ fn write_scene(world: &mut World, path: &Path, mut scene: Scene) -> Result<Saved
     if !outgoing.scene.presentation.predictions().is_empty() {
         world.resource_mut::<Session>().adopt_lesson(outgoing.scene);
     }
-    trace::contents("save", world);
     Ok(Saved::Whole)
 }
 

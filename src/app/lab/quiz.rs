@@ -7,7 +7,7 @@ use crate::app::{
     edit::Edit,
     files::activity::Activity,
     history::{Moment, tracks::Tracks},
-    session::{EditQueue, Session, playback::Playback, trace},
+    session::{EditQueue, Session, playback::Playback},
 };
 use crate::physics::{BounceCount, Clock, WorldSettings, diagnostics::ledger::EnergyParts};
 use crate::scene::{
@@ -105,7 +105,6 @@ pub(super) fn watch(world: &mut World) {
     if world.resource::<Clock>().ticks >= last_tick {
         world.resource_mut::<Quiz>().stage = Stage::Compared(measure(world, prediction));
         world.resource_mut::<Playback>().paused = true;
-        trace::event("compared");
     }
 }
 

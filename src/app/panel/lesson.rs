@@ -13,7 +13,6 @@ use super::{
 use crate::app::{
     lab::{mistakes, quiz::Stage, vectors::Operation},
     language::{pair, phrase, rounded, tr},
-    session::trace,
     view::palette::colors,
 };
 use crate::physics::Velocity;
@@ -100,7 +99,7 @@ pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
         return;
     }
     let frame = egui::Frame::NONE.fill(color32(colors().control)).inner_margin(7).corner_radius(6);
-    let card = frame.show(ui, |ui| {
+    frame.show(ui, |ui| {
         ui.set_min_width(ui.available_width());
         if controls.options.quiz.stage != Stage::Free {
             // A teacher's question may be of any length.
@@ -114,7 +113,6 @@ pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
         }
         prediction::offer_again(ui, controls);
     });
-    trace::layout(ui.ctx(), "lesson-task", card.response.rect);
 }
 
 pub(super) fn vectors(ui: &mut Ui, options: &mut Options) {

@@ -18,7 +18,6 @@ use crate::app::{
     language::{Phrase, phrase},
     mode::Mode,
     play::PlayRequest,
-    session::trace,
     tools::commands::Command,
 };
 use crate::physics::WorldSettings;
@@ -85,7 +84,7 @@ impl Phone {
             controls.play.request(PlayRequest::Pause);
         }
         let id = egui::Id::new(("phone-bottom", is_playing));
-        let bottom = bar(egui::Panel::bottom(id)).show(root, |ui| {
+        bar(egui::Panel::bottom(id)).show(root, |ui| {
             if let Some(game) = &mut game {
                 return game.show_status(ui, controls);
             }
@@ -93,7 +92,6 @@ impl Phone {
             essentials::show_compact(ui, &mut controls.options, settings);
             self.tabs(ui, controls);
         });
-        trace::layout(root.ctx(), "panel", bottom.response.rect);
 
         let Some(sheet) = self.sheet else { return };
         let most = SHEET_SHARE * root.available_height();
@@ -127,9 +125,9 @@ impl Phone {
             let width = ui.available_width() - others * (FINGER + ui.spacing().item_spacing.x);
             scenes::gallery_button(ui, controls, egui::vec2(width, FINGER));
             if is_playing {
-                let (_, icon, name) = TABS[Sheet::More as usize];
+                let (_, icon, _) = TABS[Sheet::More as usize];
                 let button = icon_button(icon, FINGER).selected(self.sheet.is_some());
-                self.tab(ui, controls, Sheet::More, name, button);
+                self.tab(ui, controls, Sheet::More, button);
             } else {
                 menu::undo(ui, controls, FINGER);
                 transport::pause(ui, controls, FINGER);
@@ -146,22 +144,13 @@ impl Phone {
             let size = equal_button_size(ui, tabs.len(), FINGER);
             for &(sheet, icon, name) in tabs {
                 let button = wide_button(format!("{icon} {}", name.text()), size);
-                self.tab(ui, controls, sheet, name, button.selected(self.sheet == Some(sheet)));
+                self.tab(ui, controls, sheet, button.selected(self.sheet == Some(sheet)));
             }
         });
     }
 
-    fn tab(
-        &mut self,
-        ui: &mut Ui,
-        controls: &mut Controls,
-        sheet: Sheet,
-        name: Phrase,
-        button: egui::Button,
-    ) {
-        let button = ui.add(button);
-        trace::layout(ui.ctx(), name.0, button.rect);
-        if button.clicked() {
+    fn tab(&mut self, ui: &mut Ui, controls: &mut Controls, sheet: Sheet, button: egui::Button) {
+        if ui.add(button).clicked() {
             self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
             // A lesson's lab also draws in the world, which its words refer to.
             let lesson = controls.options.shown.lesson.as_ref();

@@ -7,7 +7,7 @@ use super::{
     Controls,
     theme::color32,
     touch,
-    widgets::{add_traced, equal_button_size, note, parse_number, wide_button},
+    widgets::{equal_button_size, note, parse_number, wide_button},
 };
 use crate::app::{
     files::Document,
@@ -16,7 +16,6 @@ use crate::app::{
         quiz::{Quiz, Stage},
     },
     language::{Phrase, phrase, significant, tr},
-    session::trace,
     view::palette::colors,
 };
 use crate::scene::prediction::{Measure, Prediction};
@@ -71,7 +70,7 @@ pub(super) fn offer_again(ui: &mut Ui, controls: &mut Controls) {
 
 fn button(ui: &mut Ui, name: Phrase, size: egui::Vec2, is_main: bool) -> bool {
     let fill = color32(if is_main { colors().selected } else { colors().control_lit });
-    add_traced(ui, name.0, wide_button(name.text(), size).fill(fill)).clicked()
+    ui.add(wide_button(name.text(), size).fill(fill)).clicked()
 }
 
 /// Gives the typed number or the number of the choice, once the pupil has submitted it.
@@ -83,7 +82,7 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
             let button = egui::Button::new(document.translated(choice)).wrap();
             let size = egui::vec2(ui.available_width(), height);
             let button = button.fill(color32(colors().control_lit)).min_size(size);
-            let button = add_traced(ui, &format!("quiz-choice-{number}"), button);
+            let button = ui.add(button);
             chosen = chosen.or(button.clicked().then_some(number.into()));
         }
         return chosen;
@@ -93,7 +92,6 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
     let is_asked = ui.horizontal(|ui| {
         let field = egui::TextEdit::singleline(&mut draft).hint_text("?").char_limit(24);
         let field = ui.add_sized([80.0, height], field.vertical_align(egui::Align::Center));
-        trace::layout(ui.ctx(), "quiz-field", field.rect);
         let typed = touch::typed_after_tap(&field, phrase!("quiz-field"), || draft.clone());
         draft = typed.unwrap_or(std::mem::take(&mut draft));
         ui.label(&unit);

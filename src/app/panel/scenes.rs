@@ -114,13 +114,11 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, actions: &mut Actions) 
     let Some((place, _)) = rank(library) else { return };
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         let next = egui::Button::new(format!("{} {}", tr!("next"), icon::CARET_RIGHT));
-        for (button, name, index) in [
-            (next, "scene-next", place + 1),
-            (icon_button(icon::CARET_LEFT, 24.0), "scene-previous", place.wrapping_sub(1)),
-        ] {
+        for (button, index) in
+            [(next, place + 1), (icon_button(icon::CARET_LEFT, 24.0), place.wrapping_sub(1))]
+        {
             let neighbour = catalogue::of(**library.mode).nth(index);
             let button = ui.add_enabled(neighbour.is_some(), button);
-            trace::layout(ui.ctx(), name, button.rect);
             if let Some(entry) = neighbour.filter(|_| button.clicked()) {
                 actions.files.request(FileRequest::OpenBuiltIn(entry.built_in));
             }

@@ -11,7 +11,6 @@ use bevy_egui::{
 use super::{is_phone, preferences::usable_scale};
 use crate::app::{
     files::preferences::Preferences,
-    session::trace,
     view::palette::{self, Rgba, colors},
 };
 
@@ -70,7 +69,6 @@ pub(super) fn outline_focus(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     let focused = context.memory(|memory| memory.focused());
     if let Some(control) = focused.and_then(|id| context.read_response(id)) {
-        trace::layout(context, "focus", control.rect);
         let painter =
             context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
         let stroke = Stroke::new(2.0, color32(colors().warning));

@@ -7,7 +7,7 @@ use super::{
     Controls,
     tips::Tip,
     touch, transport,
-    widgets::{NumberInput, Unit, add_traced, icon_button},
+    widgets::{NumberInput, Unit, icon_button},
 };
 use crate::app::{
     language::{fixed, phrase, tr},
@@ -86,7 +86,7 @@ fn scrubber(ui: &mut Ui, controls: &mut Controls) {
     ui.spacing_mut().slider_width = (ui.available_width() - 8.0).max(10.0);
     let rail = *range.start()..=*range.end().max(&(range.start() + 1));
     let slider = egui::Slider::new(&mut moment, rail).show_value(false).smart_aim(false);
-    let mut slider = add_traced(ui, "timeline", slider);
+    let mut slider = ui.add(slider);
     if let Some(fraction) = touch::quick_tap(ui, &slider) {
         moment = range.start() + (fraction * (range.end() - range.start()) as f64).round() as u64;
         slider.mark_changed();

@@ -7,7 +7,7 @@ use super::{
     Controls, click,
     theme::{FINGER, color32},
     tips::Tip,
-    widgets::{self, add_traced, icon_button},
+    widgets::{self, icon_button},
 };
 use crate::app::{
     language::{Phrase, phrase},
@@ -95,7 +95,7 @@ pub(super) fn surfaces(ui: &mut Ui, chosen: &mut SurfaceKind) -> bool {
     for (kind, name) in SurfaceKind::NAMED {
         let mark = egui::RichText::new(icon::LINE_VERTICAL).color(color32(kind.color()));
         let button = egui::Button::new((mark, name.text())).gap(0.0).selected(*chosen == kind);
-        if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
+        if ui.add(button).tip(name.tip()).clicked() {
             (*chosen, is_clicked) = (kind, true);
         }
     }

@@ -16,7 +16,7 @@ use crate::app::{
     feel::Cue,
     files::{Document, preferences::Preferences, store::Stored},
     language::{Phrase, phrase},
-    session::{Session, trace},
+    session::Session,
     tools::dispatch::UiState,
     view::{
         camera::Viewpoint,
@@ -117,9 +117,7 @@ pub(super) fn show(
         (Step::Farewell, step == Step::Farewell && (seek.is_none() || age > FAREWELL_SECONDS)),
     ];
     for (step, _) in steps.into_iter().filter(|&(_, is_done)| is_done) {
-        if tour.done.insert(step) {
-            trace::event(&format!("tour-{step:?}").to_lowercase());
-        }
+        tour.done.insert(step);
     }
     let id = egui::Id::new(step);
     let control: Option<egui::Rect> = context.data_mut(|data| data.remove_temp(id)).flatten();
@@ -164,9 +162,7 @@ fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) ->
     let area =
         egui::Area::new("tour".into()).pivot(Align2::RIGHT_CENTER).fixed_pos(pill.right_center());
     let cross = egui::Button::new(RichText::new(icon::X).color(color)).frame(false);
-    let button = area.show(context, |ui| ui.add_sized([side, side], cross)).inner;
-    trace::layout(context, "tour-close", button.rect);
-    button.clicked()
+    area.show(context, |ui| ui.add_sized([side, side], cross)).inner.clicked()
 }
 
 #[cfg(test)]

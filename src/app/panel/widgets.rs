@@ -112,8 +112,7 @@ impl NumberInput {
     /// Shows the name, and a field each for x and y.
     pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
         row(ui, self.name, 2.0, |ui| {
-            self.field(ui, &mut value.x)
-                | self.named_field(ui, &mut value.y, "y-field", FIELD_WIDTH)
+            self.field(ui, &mut value.x) | self.sized_field(ui, &mut value.y, FIELD_WIDTH)
         })
     }
 
@@ -157,7 +156,9 @@ impl NumberInput {
 
     /// Shows only the field.
     pub fn field(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
-        self.named_field(ui, value, "field", FIELD_WIDTH)
+        let field = self.sized_field(ui, value, FIELD_WIDTH);
+        trace::layout(ui.ctx(), &format!("{}-field", self.name.0), field.rect);
+        field
     }
 
     fn limits(&self) -> [String; 2] {
@@ -174,13 +175,7 @@ impl NumberInput {
         })
     }
 
-    pub fn named_field(
-        &self,
-        ui: &mut Ui,
-        value: &mut f64,
-        part: &str,
-        width: f32,
-    ) -> egui::Response {
+    pub fn sized_field(&self, ui: &mut Ui, value: &mut f64, width: f32) -> egui::Response {
         // Clicking in and out again must not round the value to the digits that it shows.
         let memory = ui.next_auto_id().with("opened");
         let opened = ui.data(|data| data.get_temp::<String>(memory));
@@ -205,13 +200,11 @@ impl NumberInput {
             field.mark_changed();
         }
         if let Some(rejection) = rejection.take() {
-            trace::event("rejection");
             ui.data_mut(|data| data.insert_temp(egui::Id::NULL, rejection));
         }
         if !field.has_focus() || field.gained_focus() {
             ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
         }
-        trace::layout(ui.ctx(), &format!("{}-{part}", self.name.0), field.rect);
         field.tip_ui(|ui| {
             let [least, most] = self.limits();
             ui.label(self.name.tip());
@@ -307,7 +300,7 @@ pub(crate) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T
 }
 
 pub(crate) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
-    add_traced(ui, name.0, egui::Checkbox::new(value, name.text())).tip(name.tip())
+    ui.checkbox(value, name.text()).tip(name.tip())
 }
 
 /// Adds a widget, and logs its place under `name` for the tests that drive the window.

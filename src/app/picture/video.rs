@@ -17,7 +17,7 @@ use crate::app::{
     history::{History, Start},
     language::{scene_error, tr},
     melody::Melody,
-    session::{Notices, Tone, trace},
+    session::{Notices, Tone},
     view::palette,
 };
 use crate::physics::WorldSettings;
@@ -79,7 +79,7 @@ struct Job {
 fn advance_video(world: &mut World) {
     let Video { order, is_cancelled, .. } = std::mem::take(&mut *world.resource_mut());
     let mut job = match (world.remove_non_send::<Job>(), order) {
-        (Some(_), _) if is_cancelled => return trace::event("video-cancelled"),
+        (Some(_), _) if is_cancelled => return,
         (Some(job), _) => job,
         (None, Some(order)) => match Job::new(world, order) {
             Ok(job) => job,
@@ -96,7 +96,6 @@ fn advance_video(world: &mut World) {
     match outcome {
         Some(Ok(path)) => {
             notices.tell(Tone::News, tr!("notice-saved", file = path.display().to_string()));
-            trace::event("video-saved");
         }
         Some(Err(error)) => notices.tell(Tone::Error, error.to_string()),
         None => {

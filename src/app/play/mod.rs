@@ -25,7 +25,6 @@ use crate::app::{
     session::{
         Attempt, FrameSystems, Notices, PassSystems, SceneLoaded, Session, Tone,
         playback::{Playback, play_at_normal_speed},
-        trace,
     },
     tools::{Toolbox, selection::Selection},
     view::flow::HiddenZones,
@@ -123,7 +122,6 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, keys.in_set(PassSystems::Intercept))
         .add_systems(OnEnter(Mode::Play), begin_attempt)
         .add_systems(OnExit(Mode::Play), (end_attempt, play_at_normal_speed).after(GameSystems))
-        .add_systems(OnEnter(Phase::Paused), || trace::event("game-paused"))
         .add_systems(Tick, announce.in_set(TickSystems::Observe));
 }
 

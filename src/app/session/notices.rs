@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::trace;
 use crate::app::language::scene_error;
 use crate::scene::Scene;
 
@@ -45,7 +44,6 @@ impl Notices {
 
     pub fn alert(&mut self, text: String) {
         if !self.alerts.contains(&text) {
-            trace::event("alert");
             self.alerts.push(text);
         }
     }

@@ -1,4 +1,4 @@
-//! A log of what happens in the window, for bug reports and for the tests that drive it.
+//! A log of what happens in the window, for bug reports and for the tests that read it.
 //!
 //! `RUST_LOG=rebond=debug` turns it on. Each line is an event's name, then `key=value` pairs.
 
@@ -9,13 +9,13 @@ use bevy::{
 };
 use bevy_egui::egui;
 
-use crate::app::{edit::Edit, history::History};
-use crate::physics::{Bounce, Hitbox, Motion, Removals, Wall, Wheel};
+use crate::app::edit::Edit;
+use crate::physics::{Bounce, Hitbox, Motion};
 use crate::scene::tick::{Tick, TickSystems};
 
 pub(super) fn plugin(app: &mut App) {
     if is_on() {
-        app.add_systems(Tick, (log_bounces, log_removals).in_set(TickSystems::Observe));
+        app.add_systems(Tick, log_bounces.in_set(TickSystems::Observe));
     }
 }
 
@@ -53,18 +53,12 @@ pub(super) fn edit(edit: &Edit) {
     }
 }
 
-/// Logs what the world holds after an event such as an undo.
+/// Logs how many bodies the world holds after an event such as an undo.
 pub(crate) fn contents(event: &str, world: &mut World) {
     if is_on() {
         let bodies = world.query::<&Hitbox>().query(world).count();
-        let history = world.get_resource::<History>().map_or(0, History::bytes);
-        debug!(bodies, walls = world.query::<&Wall>().query(world).count(), history, "{event}");
+        debug!(bodies, "{event}");
     }
-}
-
-/// The ruler or the protractor has been touched. It has no points once it is put away.
-pub(crate) fn instrument(points: usize) {
-    debug!(points, "instrument");
 }
 
 pub(crate) fn event(name: &str) {
@@ -90,21 +84,14 @@ pub(crate) fn layout(context: &egui::Context, name: &str, rect: egui::Rect) {
     }
 }
 
-fn log_bounces(mut bounces: MessageReader<Bounce>, wheels: Query<&Wheel>) {
+fn log_bounces(mut bounces: MessageReader<Bounce>) {
     for bounce in bounces.read() {
         debug!(
             x = bounce.point.x,
             y = bounce.point.y,
             speed_in = bounce.velocity_before.length(),
             speed_out = bounce.velocity_after.length(),
-            reversals = wheels.get(bounce.body).ok().map(|wheel| wheel.reversals),
             "bounce"
         );
-    }
-}
-
-fn log_removals(removals: Res<Removals>) {
-    for gone in &removals.done {
-        debug!(x = gone.position.x, y = gone.position.y, cause = ?gone.cause, "removal");
     }
 }

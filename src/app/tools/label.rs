@@ -10,11 +10,7 @@ use super::{
     typing::needs_browser_prompt,
 };
 use crate::app::{
-    edit::Edit,
-    files::host,
-    language::tr,
-    session::{EditQueue, trace},
-    view::camera::Viewpoint,
+    edit::Edit, files::host, language::tr, session::EditQueue, view::camera::Viewpoint,
 };
 use crate::scene::{
     fixture::{Fixture, Label},
@@ -152,7 +148,5 @@ fn text_field(context: &egui::Context, label: &mut Label, center: Vec2) -> egui:
     let rect = egui::Rect::from_center_size(egui::pos2(center.x, center.y), size);
     // An `Area` would spend its first frame on finding its size, and drop that frame's keys.
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(rect);
-    let field = egui::Ui::new(context.clone(), id.with("place"), builder).put(rect, field);
-    trace::layout(context, "label-field", field.rect);
-    field
+    egui::Ui::new(context.clone(), id.with("place"), builder).put(rect, field)
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::app::{
     language::fixed,
-    session::{SceneLoaded, trace},
+    session::SceneLoaded,
     view::{
         camera::Viewpoint,
         canvas::Canvas,
@@ -114,7 +114,6 @@ pub(super) fn run(
             PointerEvent::Release(_) | PointerEvent::Cancel => points.clone_from(before),
             PointerEvent::Drag(_) => {}
         }
-        trace::instrument(points.len());
     }
 }
 

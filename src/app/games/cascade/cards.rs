@@ -18,7 +18,7 @@ use crate::app::{
         touch,
         widgets::{equal_button_size, note},
     },
-    session::{Attempt, trace},
+    session::Attempt,
     tools::{commands::Command, dispatch::UiState},
     view::palette::colors,
 };
@@ -83,7 +83,6 @@ fn offer(ui: &mut Ui, cascade: &Cascade, keys: [bool; 3]) -> Option<Move> {
     for (rank, (upgrade, is_pressed)) in run.offer().into_iter().zip(keys).enumerate() {
         ui.add_space(2.0);
         let card = upgrade_card(ui, upgrade, run.upgrades.level(upgrade) + 1, rank + 1);
-        trace::layout(ui.ctx(), &format!("upgrade-{}", rank + 1), card.rect);
         if card.clicked() || is_pressed {
             chosen = Some(Move::Choose(upgrade));
         }
@@ -160,20 +159,11 @@ fn ending(
     });
     ui.add_space(6.0);
     let size = equal_button_size(ui, 1, 36.0);
-    let is_new =
-        card::button(ui, "next", tr!("cascade-new"), Some(Command::TogglePause), size, true);
+    let is_new = card::button(ui, tr!("cascade-new"), Some(Command::TogglePause), size, true);
     let is_again = ui.horizontal(|ui| {
         let size = equal_button_size(ui, 2, 30.0);
-        let is_again =
-            card::button(ui, "retry", tr!("cascade-again"), Some(Command::Reset), size, false);
-        if card::button(
-            ui,
-            "share",
-            format!("{} {}", icon::LINK, tr!("cascade-link")),
-            None,
-            size,
-            false,
-        ) {
+        let is_again = card::button(ui, tr!("cascade-again"), Some(Command::Reset), size, false);
+        if card::button(ui, format!("{} {}", icon::LINK, tr!("cascade-link")), None, size, false) {
             files.request(FileRequest::CopyLink);
         }
         is_again

@@ -24,7 +24,6 @@ use crate::app::{
         widgets::{NumberInput, equal_button_size, note, shown, wide_button},
     },
     play::Phase,
-    session::trace,
     tools::commands::Command,
     view::palette::{colors, own},
 };
@@ -117,7 +116,6 @@ fn choose_run(ui: &mut Ui, controls: &mut Controls, cascade: &mut Cascade) {
         ] {
             let button =
                 ui.add(wide_button(format!("{mark} {}", name.text()), size).selected(is_lit));
-            trace::layout(ui.ctx(), name.0, button.rect);
             if button.tip(name.tip()).clicked() {
                 cascade.next_move = Some(Move::Switch(seed));
             }
@@ -127,7 +125,6 @@ fn choose_run(ui: &mut Ui, controls: &mut Controls, cascade: &mut Cascade) {
         note(ui, name_of(seed));
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let button = ui.button(format!("{} {}", icon::LINK, tr!("cascade-link")));
-            trace::layout(ui.ctx(), "cascade-link", button.rect);
             if button.tip(phrase!("cascade-link").tip()).clicked() {
                 controls.actions.files.request(FileRequest::CopyLink);
             }

@@ -63,13 +63,13 @@ pub(super) fn show(
                 equal_button_size(ui, 1 + usize::from(next.is_some() || play.is_trial()), 32.0);
             if !is_last_level {
                 card::retry_buttons(ui, &mut play, size, next.is_none());
-            } else if card::button(ui, "all-levels", tr!("ending-levels"), None, size, false) {
+            } else if card::button(ui, tr!("ending-levels"), None, size, false) {
                 commands.write(Command::ToggleGallery);
             }
             if let Some(next) = next {
                 let name = &next.scene.presentation.title.name;
                 let text = if is_last_level { next.translated(name) } else { tr!("next") };
-                if card::button(ui, "next", text, Some(Command::TogglePause), size, true) {
+                if card::button(ui, text, Some(Command::TogglePause), size, true) {
                     files.request(FileRequest::OpenBuiltIn(next.built_in));
                 }
             }

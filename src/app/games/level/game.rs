@@ -59,7 +59,6 @@ impl Game for LevelGame {
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
         let level = scene.rules.level()?.clone();
         let plan = world.resource_mut::<Plans>().0.remove(&play::digest(scene)).unwrap_or_default();
-        debug!(walls = plan.walls.len(), "plan");
         Some(Self { level, plan, ..default() })
     }
 

@@ -10,7 +10,7 @@ use crate::app::{
     history::History,
     language::tr,
     mode::Mode,
-    session::{FrameSystems, Notices, SceneLoaded, Session, Tone, playback::Playback, trace},
+    session::{FrameSystems, Notices, SceneLoaded, Session, Tone, playback::Playback},
 };
 use crate::physics::Clock;
 use crate::scene::{Rules, Scene, game::GameRules};
@@ -60,7 +60,6 @@ fn replay(world: &mut World) {
     if !wins && !was_defeated {
         world.resource_mut::<Notices>().tell(Tone::Warning, tr!("level-solution-defeated"));
     }
-    trace::event(if wins { "solution-holds" } else { "solution-defeated" });
 }
 
 /// The open scene keeps the solution, since an undo may make it win again.

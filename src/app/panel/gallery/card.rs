@@ -8,7 +8,6 @@ use crate::app::{
     catalogue::Entry,
     language::tr,
     panel::{Library, game::stars, theme::color32},
-    session::trace,
     view::palette::colors,
 };
 
@@ -68,7 +67,6 @@ impl Card {
     ) -> egui::Response {
         let (rect, response) =
             ui.allocate_exact_size(egui::vec2(self.width, height), egui::Sense::click());
-        trace::layout(ui.ctx(), self.entry.built_in.name, rect);
         let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
         let fill = if is_lit { colors().control } else { colors().panel };
         painter.rect_filled(rect, ROUNDING, color32(fill));

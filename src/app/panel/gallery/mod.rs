@@ -13,7 +13,7 @@ use super::{
     Actions, Library, is_phone,
     scenes::{self, MODES},
     theme::color32,
-    widgets::{add_traced, equal_button_size, icon_button, wide_button},
+    widgets::{equal_button_size, icon_button, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -108,8 +108,7 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, actions: &mut Actions)
             let size = equal_button_size(ui, MODES.len(), side);
             for (mode, name) in MODES {
                 let button = wide_button(name.text(), size).selected(mode == *tab);
-                let button = add_traced(ui, &format!("gallery-{}", name.0), button);
-                *tab = if button.clicked() { mode } else { *tab };
+                *tab = if ui.add(button).clicked() { mode } else { *tab };
             }
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

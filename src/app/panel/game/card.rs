@@ -17,7 +17,7 @@ use crate::app::{
         world_rect,
     },
     play::{Game, Phase, Play, PlayRequest, TrialRequest},
-    session::{Attempt, trace},
+    session::Attempt,
     tools::commands::Command,
     view::{
         camera::Viewpoint,
@@ -105,7 +105,6 @@ pub(crate) fn final_score(ui: &mut Ui, score: u64, is_record: bool) {
 /// A button that names its key, unless the player uses a touch screen. Says whether it was clicked.
 pub(crate) fn button(
     ui: &mut Ui,
-    name: &str,
     text: String,
     key: Option<Command>,
     size: egui::Vec2,
@@ -113,17 +112,15 @@ pub(crate) fn button(
 ) -> bool {
     let key = key.filter(|_| !touch::is_in_use(ui.ctx()));
     let text = key.map_or_else(|| text.clone(), |key| format!("{text} ({})", key.keys()));
-    let button = ui.add(wide_button(text, size).selected(is_lit));
-    trace::layout(ui.ctx(), name, button.rect);
-    button.clicked()
+    ui.add(wide_button(text, size).selected(is_lit)).clicked()
 }
 
 /// The button for Retry, and in a trial the one that goes back to the sandbox.
 pub(crate) fn retry_buttons(ui: &mut Ui, play: &mut Play, size: egui::Vec2, is_lit: bool) {
-    if button(ui, "retry", tr!("game-retry"), Some(Command::Reset), size, is_lit) {
+    if button(ui, tr!("game-retry"), Some(Command::Reset), size, is_lit) {
         play.request(PlayRequest::Retry);
     }
-    if play.is_trial() && button(ui, "back", tr!("game-back-to-editing"), None, size, false) {
+    if play.is_trial() && button(ui, tr!("game-back-to-editing"), None, size, false) {
         play.trial_requests.write(TrialRequest::Edit);
     }
 }

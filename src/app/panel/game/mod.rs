@@ -16,7 +16,6 @@ use super::{
 use crate::app::{
     language::{Phrase, grouped, phrase, tr},
     play::{Game, Phase, Play, PlayRequest, TrialRequest},
-    session::trace,
     tools::commands::Command,
     view::palette::colors,
 };
@@ -114,7 +113,6 @@ pub(crate) fn go_button(ui: &mut Ui, play: &mut Play, can_go: bool, others: usiz
     let is_enabled = can_go || request == PlayRequest::Retry;
     let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_enabled);
     let button = ui.add_enabled(is_enabled, button);
-    trace::layout(ui.ctx(), name.0, button.rect);
     if button.tip(name.tip()).clicked() {
         play.request(request);
     }
@@ -126,7 +124,6 @@ pub(crate) fn try_button(ui: &mut Ui, play: &mut Play, name: Phrase, is_enabled:
     let size = egui::vec2(ui.available_width(), 28.0);
     let button = wide_button(format!("{} {}", icon::FLAG, name.text()), size);
     let button = ui.add_enabled(is_enabled, button.selected(is_enabled));
-    trace::layout(ui.ctx(), name.0, button.rect);
     play.trial_requests.write_batch(button.clicked().then_some(TrialRequest::Try));
 }
 
@@ -147,7 +144,6 @@ pub(crate) fn navigation(
     let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
     let edit = ui.add_enabled(can_edit, edit);
-    trace::layout(ui.ctx(), "game-edit", edit.rect);
     controls.play.trial_requests.write_batch(edit.clicked().then_some(TrialRequest::Edit));
 }
 

@@ -17,7 +17,7 @@ use crate::app::{
         Controls,
         theme::color32,
         tips::Tip,
-        widgets::{add_traced, equal_button_size, note, wide_button},
+        widgets::{equal_button_size, note, wide_button},
     },
     view::palette::{colors, faded},
 };
@@ -153,7 +153,7 @@ fn export(ui: &mut Ui, controls: &mut Controls, chart: &Chart, table: impl Fn() 
         let (size, language) =
             (equal_button_size(ui, 3, ui.spacing().interact_size.y), Language::current());
         let mut is_clicked = |text: &str, name: Phrase| {
-            add_traced(ui, name.0, wide_button(text.to_owned(), size)).tip(name.text()).clicked()
+            ui.add(wide_button(text.to_owned(), size)).tip(name.text()).clicked()
         };
         let actions = &mut controls.actions;
         if is_clicked("CSV", phrase!("plot-export")) {

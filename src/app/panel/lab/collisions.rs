@@ -271,12 +271,11 @@ fn bodies_table(
             let name = collision::name(before.id, before.name.as_deref());
             ui.colored_label(color32(color(before)), name);
             for (place, column) in columns.iter().enumerate() {
-                let (mut value, part) = (column.of(particle), format!("{}-{place}", before.id.0));
+                let mut value = column.of(particle);
                 // A value that is half typed stays with its body, when an older one goes.
-                let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", &part)));
-                let field = ui.scope_builder(scope, |ui| {
-                    column.dial().named_field(ui, &mut value, &part, CELL)
-                });
+                let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", before.id.0, place)));
+                let field =
+                    ui.scope_builder(scope, |ui| column.dial().sized_field(ui, &mut value, CELL));
                 if field.inner.changed() {
                     let mut after = before.clone();
                     column.set(&mut after, particle, value);

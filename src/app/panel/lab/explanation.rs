@@ -16,7 +16,7 @@ use crate::app::{
         Controls, is_phone,
         theme::color32,
         tips::Tip,
-        widgets::{add_traced, icon_button, note},
+        widgets::{icon_button, note},
     },
     view::palette::colors,
 };
@@ -71,7 +71,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut LabD
     };
     let button = egui::Button::new(format!("{} {}", icon::PLAY_PAUSE, name.text()));
     let button = button.selected(data.events.pauses_on_next);
-    if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
+    if ui.add(button).tip(name.tip()).clicked() {
         data.events.pauses_on_next ^= true;
         controls.time.playback.paused &= !data.events.pauses_on_next;
     }

@@ -17,7 +17,7 @@ use crate::app::{
     panel::{
         Controls,
         tips::Tip,
-        widgets::{NumberInput, Unit, add_traced, equal_button_size, note, switch, wide_button},
+        widgets::{NumberInput, Unit, equal_button_size, note, switch, wide_button},
     },
 };
 use crate::physics::{Control, WallDefinition};
@@ -117,7 +117,7 @@ fn apparatus(ui: &mut Ui, controls: &mut Controls, temperature: f64) {
     let height = ui.spacing().interact_size.y.max(24.0);
     let is_clicked = |ui: &mut Ui, icon: &str, name: Phrase, size| {
         let button = wide_button(format!("{icon} {}", name.text()), size);
-        add_traced(ui, name.0, button).tip(name.tip()).clicked()
+        ui.add(button).tip(name.tip()).clicked()
     };
     ui.horizontal(|ui| {
         let size = equal_button_size(ui, 2, height);
