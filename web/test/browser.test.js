@@ -332,7 +332,7 @@ test("a run's link gives the native build's shot, and the run outlasts the page"
   await game.open("#cascade=7");
   await game.keys("Space", "Space");
   const landed = ({ stage, score }) => stage === 0 && score > 0;
-  // A test in src/app/cascade pins the same.
+  // A test in src/app/games/cascade pins the same.
   const { score } = await game.next("cascade", landed);
   assert.equal(score, 1090);
   await game.page.waitForFunction(() => localStorage.getItem("rebond/cascade.toml")?.includes("aiming"));

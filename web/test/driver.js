@@ -52,7 +52,7 @@ class Game {
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => {
       if (message.type() === "error") this.errors.push(message.text());
-      const line = message.text().match(/trace\.rs:\d+%c\s*(\S+)(.*)/s);
+      const line = message.text().match(/\.rs:\d+%c\s*(\S+)(.*)/s);
       const fields = [...(line?.[2] ?? "").matchAll(/(\w+) = ([^;]+);/g)].map(([, key, value]) => [key, Number(value)]);
       if (line) this.events.push({ name: line[1], ...Object.fromEntries(fields) });
     });
