@@ -80,6 +80,9 @@ impl Rig {
         let plugins = bevy_plugins(default()).disable::<WinitPlugin>().disable::<LogPlugin>();
         app.add_plugins(plugins.set(RenderPlugin { render_creation, ..default() }))
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        // The tests would otherwise play on the speakers of whoever runs them.
+        #[cfg(any(feature = "sound", not(target_os = "linux")))]
+        app.insert_resource(GlobalVolume::new(bevy::audio::Volume::SILENT));
         let folder = Some(home.path().to_owned());
         let folders = Folders { config: folder.clone(), data: folder, recovery: None };
         add_game(&mut app, Some(Language::En), folders);
