@@ -118,3 +118,21 @@ fn a_render_that_cannot_be_done_says_why_and_spoils_no_file() {
     assert_eq!(fs::read_to_string(folder.path().join("a.gif")).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
+
+#[test]
+#[ignore = "needs a graphics driver; run scripts/test"]
+fn a_later_wall_is_drawn_over_an_earlier_one_whatever_their_components() {
+    let folder = tempfile::tempdir().unwrap();
+    let plain = "points = [[-2, 0], [2, 0]]";
+    let red = format!("{plain}, color = '#ff0000'");
+    let shows_red = |walls: &[&str]| {
+        assert!(
+            render(folder.path(), &scene("", &[], walls), "--seconds 0 --out a.png")
+                .status
+                .success()
+        );
+        let picture = Picture::of_png(&folder.path().join("a.png"));
+        picture.pixels.iter().any(|&[red, green, ..]| red > 220 && green < 30)
+    };
+    assert!(shows_red(&[plain, &red]) && !shows_red(&[&red, plain]));
+}

@@ -10,7 +10,7 @@ use crate::app::{
     session::{EditQueue, playback::Playback},
     view::camera::Viewpoint,
 };
-use crate::physics::{Arrow, Control, Input, WallParts, WorldSettings, walls::WallIndex};
+use crate::physics::{Arrow, Control, Input, Wall, WallId, WorldSettings, walls::WallIndex};
 
 const KEYS: [(Key, Arrow, DVec2); 4] = [
     (Key::ArrowLeft, Arrow::Left, DVec2::NEG_X),
@@ -40,7 +40,7 @@ pub(super) fn steer(
     settings: Res<WorldSettings>,
     time: Res<Time<Real>>,
     index: Res<WallIndex>,
-    walls: Query<WallParts>,
+    walls: Query<(&WallId, &Wall, &Control)>,
     current: Res<Input>,
     mode: Res<State<Mode>>,
     playback: Res<Playback>,
@@ -68,11 +68,12 @@ pub(super) fn steer(
         input.hold(arrow, is_pressed || now < *until);
         heading += direction * f64::from(is_down);
     }
-    let paddle = walls.iter().find(|wall| matches!(wall.control, Some(Control::Follow { .. })));
+    let paddles = walls.iter().filter(|(.., control)| matches!(control, Control::Follow { .. }));
+    let paddle = paddles.min_by_key(|&(id, ..)| id).map(|(_, wall, _)| wall);
     let has_moved = std::mem::replace(&mut state.last_hover, pointer.hover) != pointer.hover;
     if let Some(paddle) = paddle {
         let step = heading * settings.size * time.delta_secs_f64().min(0.1) / CROSSING_SECONDS;
-        let by_keys = (heading != DVec2::ZERO).then(|| paddle.shape().bounds().center() + step);
+        let by_keys = (heading != DVec2::ZERO).then(|| paddle.shape.bounds().center() + step);
         let by_pointer =
             pointer.hover.filter(|_| has_moved).map(|at| in_arena(at, &view, &settings));
         // Rounding to the millimetre keeps a recorded solution short.

@@ -12,7 +12,7 @@ use super::{
     walls::{PEG, SurfaceKind},
 };
 use crate::physics::{
-    Hitbox, WallParts, WallPartsItem, WallShape, WorldSettings, geometry::Bounds,
+    Hitbox, WallId, WallParts, WallPartsItem, WallShape, WorldSettings, geometry::Bounds,
 };
 
 /// The most corners of one outline that is filled, and of all of them.
@@ -72,7 +72,7 @@ pub(crate) fn grid_step(lens: &Lens) -> f64 {
 /// The fill is translucent, since bodies and zones may lie inside.
 pub(super) fn fill_closed_walls(
     DrawContext { mut canvas, view, settings, playback, .. }: DrawContext,
-    walls: Query<WallParts>,
+    walls: Query<(&WallId, WallParts)>,
 ) {
     let (lens, mut corners_left) = (view.lens, CORNER_BUDGET);
     let (mut cutter, mut triangles) = (Earcut::new(), Vec::<u32>::new());
@@ -85,7 +85,8 @@ pub(super) fn fill_closed_walls(
                 }
             }
     };
-    for wall in walls.iter().filter(is_closed).filter(|wall| !wall.is_broken()).take(MOST_FILLS) {
+    let walls = walls.iter().sort::<&WallId>().map(|(_, wall)| wall);
+    for wall in walls.filter(is_closed).filter(|wall| !wall.is_broken()).take(MOST_FILLS) {
         let color = match SurfaceKind::of(wall.surface) {
             _ if let Some(own) = wall.color => own_color(own.0),
             SurfaceKind::Plain => colors().ground,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::app::language::{Phrase, phrase, rounded, tr};
 use crate::physics::{
-    Control, Surface, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
+    Control, Surface, WallId, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,
     geometry::{Piece, direction},
 };
@@ -78,11 +78,14 @@ impl SurfaceKind {
 
 pub(super) fn draw(
     DrawContext { mut canvas, view, shown, settings, playback, clock }: DrawContext,
-    walls: Query<(Entity, WallParts)>,
+    walls: Query<(&WallId, Entity, WallParts)>,
     effects: Res<Effects>,
     rules: Option<Res<Rules>>,
 ) {
-    let standing = || walls.iter().filter(|(_, wall)| !wall.is_broken());
+    // A query groups walls by their components, but a later wall must be drawn over an earlier one.
+    let walls =
+        Vec::from_iter(walls.iter().sort::<&WallId>().map(|(_, entity, wall)| (entity, wall)));
+    let standing = || walls.iter().copied().filter(|(_, wall)| !wall.is_broken());
     let time = playback.lag(&settings);
     let is_brick = |wall: &WallPartsItem| bricks::is_brick(wall.shape(), &wall.effects());
     let is_special = |wall: &WallPartsItem| {
