@@ -53,11 +53,11 @@ pub(in crate::physics) fn complete_walls(
 ) {
     bare.iter().for_each(|wall| _ = commands.entity(wall).try_insert(Surface::default()));
     // A program may assign a built wall to an old one, and no hook sees that.
-    for (entity, mut wall) in &mut changed {
+    changed.iter_mut().for_each(|(entity, mut wall)| {
         if let Some(insert) = wall.bypass_change_detection().take_built() {
             commands.entity(entity).queue_silenced(insert);
         }
-    }
+    });
 }
 
 /// Numbers the new walls, and gives each wall the layers of its entity for as long as that has any.

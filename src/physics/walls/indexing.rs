@@ -6,7 +6,11 @@
 use std::hash::BuildHasher;
 
 use bevy::{
-    ecs::{change_detection::Tick, entity_disabling::Disabled, system::SystemChangeTick},
+    ecs::{
+        change_detection::Tick,
+        entity_disabling::Disabled,
+        system::{SystemChangeTick, SystemParam},
+    },
     math::DVec2,
     platform::hash::FixedHasher,
     prelude::*,
@@ -35,16 +39,45 @@ const OUT_OF_REACH: f64 = 1e9;
 
 type Walls<'w, 's> = Query<'w, 's, (&'static WallId, Entity, WallParts), Valid>;
 
-/// The components whose changes concern the index.
-type Watched = AnyOf<(
-    Ref<'static, Wall>,
-    Ref<'static, Surface>,
-    Ref<'static, WallMotion>,
-    Ref<'static, Stride>,
-    Ref<'static, Control>,
-    Ref<'static, Effects>,
-    Ref<'static, Divider>,
-)>;
+type Indexed = (With<Wall>, With<WallId>, Valid);
+type Changes<'w, 's, C> = Query<'w, 's, (Entity, Ref<'static, C>), (Changed<C>, Indexed)>;
+
+/// The components whose changes concern the index. A query for each is much quicker than one for all.
+#[derive(SystemParam)]
+pub(crate) struct Watched<'w, 's> {
+    shapes: Changes<'w, 's, Wall>,
+    surfaces: Changes<'w, 's, Surface>,
+    motions: Changes<'w, 's, WallMotion>,
+    strides: Changes<'w, 's, Stride>,
+    controls: Changes<'w, 's, Control>,
+    effects: Changes<'w, 's, Effects>,
+    dividers: Changes<'w, 's, Divider>,
+    now: SystemChangeTick,
+}
+
+impl Watched<'_, '_> {
+    /// Fills `changed` with the walls that have changed after the tick `since`.
+    fn list(&self, since: Tick, changed: &mut Vec<Entity>) {
+        changed.clear();
+        self.add(&self.shapes, since, changed);
+        self.add(&self.surfaces, since, changed);
+        self.add(&self.motions, since, changed);
+        self.add(&self.strides, since, changed);
+        self.add(&self.controls, since, changed);
+        self.add(&self.effects, since, changed);
+        self.add(&self.dividers, since, changed);
+        changed.sort_unstable();
+        changed.dedup();
+    }
+
+    fn add<C: Component>(&self, changes: &Changes<C>, since: Tick, changed: &mut Vec<Entity>) {
+        changes.iter().for_each(|(wall, component)| {
+            if component.last_changed().is_newer_than(since, self.now.this_run()) {
+                changed.push(wall);
+            }
+        });
+    }
+}
 
 /// What the index needs to know of a wall, whether or not that is in a world.
 #[derive(Clone, Copy)]
@@ -105,38 +138,16 @@ pub(crate) fn refresh_walls(world: &mut World) {
 
 pub(crate) fn index_walls(
     settings: Res<WorldSettings>,
-    now: SystemChangeTick,
-    mut queries: ParamSet<(
-        Query<(Entity, Watched), (With<Wall>, With<WallId>, Valid)>,
-        Walls,
-        Query<&mut Wall>,
-    )>,
+    mut queries: ParamSet<(Watched, Walls, Query<&mut Wall>)>,
+    entities: Query<Entity, Indexed>,
     ropes: Query<(Entity, &Rope)>,
     mut index: ResMut<WallIndex>,
     mut changed: Local<Vec<Entity>>,
 ) {
     // This system runs in several places, and only the first run to see a change should pay for it.
-    let (built, mut known) = (index.last_changed(), index.records.query_order.iter());
-    let mut is_in_known_order = true;
-    changed.clear();
-    for (entity, (wall, surface, motion, stride, control, effects, divider)) in &queries.p0() {
-        fn tick(component: Option<impl DetectChanges>) -> Option<Tick> {
-            component.filter(DetectChanges::is_changed).map(|it| it.last_changed())
-        }
-        let ticks = [
-            tick(wall),
-            tick(surface),
-            tick(motion),
-            tick(stride),
-            tick(control),
-            tick(effects),
-            tick(divider),
-        ];
-        is_in_known_order &= known.next() == Some(&entity);
-        if ticks.into_iter().flatten().any(|tick| tick.is_newer_than(built, now.this_run())) {
-            changed.push(entity);
-        }
-    }
+    queries.p0().list(index.last_changed(), &mut changed);
+    let (mut known, mut is_in_known_order) = (index.records.query_order.iter(), true);
+    entities.iter().for_each(|wall| is_in_known_order &= known.next() == Some(&wall));
     is_in_known_order &= known.len() == 0;
     let walls = queries.p1();
     let ropes = || ropes.iter().filter(|(_, rope)| rope.is_valid());
@@ -157,8 +168,7 @@ pub(crate) fn index_walls(
         }
     }
     if !(is_kept && is_in_known_order) {
-        let order = queries.p0().iter().map(|(entity, _)| entity).collect();
-        index.bypass_change_detection().records.query_order = order;
+        index.bypass_change_detection().records.query_order = entities.iter().collect();
     }
     if !is_kept {
         changed.clone_from(&index.records.query_order);
