@@ -55,6 +55,11 @@ pub(super) fn finish_on_command(
     }
 }
 
+/// A game shows no field, so one that stayed open there would take every key unseen.
+pub(super) fn discard(mut draft: ResMut<Draft>) {
+    *draft = default();
+}
+
 pub(super) fn run(
     mut contexts: EguiContexts,
     mut events: MessageReader<WindowEvent>,

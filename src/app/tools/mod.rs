@@ -36,7 +36,7 @@ use egui_phosphor::regular as icon;
 use crate::app::{
     language::{Phrase, phrase},
     mode::Mode,
-    session::{FrameSystems, PassSystems},
+    session::{FrameSystems, PassSystems, SceneLoaded},
     view::walls::SurfaceKind,
 };
 use crate::scene::fixture::Role;
@@ -183,6 +183,7 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             FrameSystems::Draw.run_if(|ui_state: Res<dispatch::UiState>| !ui_state.is_gallery_open),
         )
+        .add_systems(Update, label::discard.run_if(on_message::<SceneLoaded>))
         .add_systems(Update, dispatch::suspend_playback.in_set(FrameSystems::Game))
         .add_systems(EguiPrimaryContextPass, input.chain().in_set(PassSystems::ReadInput))
         .add_systems(EguiPrimaryContextPass, commands.chain().in_set(PassSystems::UseTools))

@@ -83,6 +83,19 @@ fn each_click_of_the_label_tool_takes_the_letters_that_follow() {
 }
 
 #[test]
+fn a_label_that_is_being_typed_does_not_follow_into_the_next_scene() {
+    let mut rig = Rig::open("");
+    rig.press(icon::TEXT_T);
+    rig.click(rig.place(0.0, 1.0));
+    rig.type_text("Ramp");
+    // A dropped file or a link opens a scene with no click or key that would close the field.
+    rig.pick("rally");
+    rig.keys("Space");
+    rig.frames(FRAMES_PER_SECOND);
+    assert!(rig.ticks() > 0, "the game does not get the keys");
+}
+
+#[test]
 fn a_clicked_peg_suits_its_scene_and_a_drag_moves_it() {
     let mut rig = Rig::open("world.size = [15, 10]");
     rig.press(icon::CIRCLE);
