@@ -58,7 +58,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Readback the built-in scenes
+    /// Print the built-in scenes
     List,
     /// Check a scene for mistakes, and that a level's stored solution wins
     Check {

@@ -26,25 +26,25 @@ pub(super) struct Options {
     /// The time to simulate, rounded to whole ticks
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=1e12))]
     seconds: f64,
-    /// Readback rows at the start, every S seconds, and at the end
+    /// Print rows at the start, every S seconds, and at the end
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(1e-9..=1e12))]
     every: Option<f64>,
-    /// Readback a row for each bounce instead
+    /// Print a row for each bounce instead
     #[arg(long, conflicts_with = "every")]
     bounces: bool,
-    /// Readback the energy ledger instead, in joules
+    /// Print the energy ledger instead, in joules
     #[arg(long, conflicts_with = "bounces")]
     energy: bool,
-    /// Readback the number of bodies, the score, the momentum, the temperature and the pressure instead
+    /// Print the number of bodies, the score, the momentum, the temperature and the pressure instead
     #[arg(long, conflicts_with_all = ["bounces", "energy"])]
     totals: bool,
-    /// Readback a row for each bin of each counter instead
+    /// Print a row for each bin of each counter instead
     #[arg(long, conflicts_with_all = ["bounces", "energy", "totals"])]
     counts: bool,
-    /// Readback how the contact solver has done its work instead
+    /// Print how the contact solver has done its work instead
     #[arg(long, conflicts_with_all = ["bounces", "energy", "totals", "counts"])]
     solver: bool,
-    /// Readback only a digest of the final state, which is the same on every platform
+    /// Print only a digest of the final state, which is the same on every platform
     #[arg(long, conflicts_with_all = ["every", "bounces", "energy", "totals", "counts", "solver"])]
     hash: bool,
     /// Also write the final state as a scene, which resumes bit for bit
