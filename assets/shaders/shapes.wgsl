@@ -2,7 +2,7 @@
 // The forms and their fields are described in src/app/view/canvas.rs.
 //
 // A software renderer runs every branch for every pixel. So the forms share their work, and the
-// fragment stage has no trigonometry.
+// fragment stage has no trigonometry. Large shapes get a pipeline that has only their form.
 
 const DISC = 0u;
 const RECTANGLE = 1u;
@@ -18,8 +18,13 @@ const BLOCK = 10u;
 const GLOW = 11u;
 const STREAK = 12u;
 const TRIANGLE = 13u;
+const ANY = 255u;
 
 const TAU = 6.2831853;
+
+override ONLY_FORM: u32 = ANY;
+// With any sides, the vertices are those of a ring round an arc's stroke, and not those of a quad.
+override RING_SIDES: u32 = 0u;
 
 // The target's width and height in points, then pixels per point.
 @group(0) @binding(0) var<uniform> screen: vec4<f32>;
@@ -51,7 +56,14 @@ fn vertex(@builtin(vertex_index) index: u32, shape: Instance) -> Fragment {
     let turns = vec4(cos(angles), sin(angles)).xzyw;
     // Anything thinner than a pixel would flicker as it moves.
     let half_size = max(shape.center_and_half_size.zw * scale, vec2(0.5));
-    let at = corner * (half_size + 0.5);
+    var at = corner * (half_size + 0.5);
+    if RING_SIDES > 0u {
+        let sides = max(RING_SIDES, 3u);
+        let angle = TAU * f32((index >> 1u) % sides) / f32(sides);
+        let inner = max(half_size.x - 2.0 * detail_phase.y * scale - 1.0, 0.0);
+        let outer = (half_size.x + 1.0) / cos(0.5 * TAU / f32(sides));
+        at = vec2(cos(angle), sin(angle)) * select(inner, outer, corner.x > 0.0);
+    }
     let of_triangle = select(shape.center_and_half_size.zw * f32(index), detail_phase, index > 1u);
     let point = shape.center_and_half_size.xy + select(rotated(at, turns.xy) / scale, of_triangle, shape.form == TRIANGLE);
 
@@ -74,7 +86,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let detail = in.half_size_detail_phase.z;
     let phase = in.half_size_detail_phase.w;
     let scale = screen.z;
-    let form = in.form;
+    let form = select(ONLY_FORM, in.form, ONLY_FORM == ANY);
     let least = min(size.x, size.y);
     let mirrored = vec2(at.x, abs(at.y));
 

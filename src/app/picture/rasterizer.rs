@@ -30,6 +30,9 @@ pub(crate) struct Rasterizer<Tag> {
     painter: Painter,
     text: TextRenderer,
     pending: VecDeque<(Readback, Tag)>,
+    /// The next picture reuses these if it has their size. New memory costs more than the drawing.
+    texture: Option<wgpu::Texture>,
+    spare_buffer: Option<wgpu::Buffer>,
 }
 
 /// A picture that the GPU is still making. A browser hands it over only between frames.
@@ -44,7 +47,15 @@ struct Readback {
 impl<Tag> Rasterizer<Tag> {
     pub fn new(device: Device, queue: Queue) -> Self {
         let painter = Painter::new(&device, FORMAT);
-        Self { painter, text: default(), pending: default(), device, queue }
+        Self {
+            painter,
+            text: default(),
+            pending: default(),
+            texture: None,
+            spare_buffer: None,
+            device,
+            queue,
+        }
     }
 
     /// Uses the window's own device.
@@ -63,7 +74,8 @@ impl<Tag> Rasterizer<Tag> {
         let (device, queue) = (&self.device, &self.queue);
         self.painter.upload(device, queue, &list.shapes, size, list.framing.pixels_per_point);
 
-        let texture = self.texture(size);
+        let fitting = self.texture.take().filter(|it| [it.width(), it.height()] == size.to_array());
+        let texture = fitting.unwrap_or_else(|| self.new_texture(size));
         let background = wgpu::LoadOp::Clear(palette::color(list.background).to_linear().into());
         let target = wgpu::RenderPassColorAttachment {
             view: &texture.create_view(&default()),
@@ -75,6 +87,7 @@ impl<Tag> Rasterizer<Tag> {
         self.painter.draw(&mut encoder, target, URect { min: UVec2::ZERO, max: size });
         let buffer = self.copy_out(&mut encoder, &texture);
         self.queue.submit([encoder.finish()]);
+        self.texture = Some(texture);
         let is_readable = Arc::new(OnceLock::new());
         let outcome = is_readable.clone();
         buffer.map_async(wgpu::MapMode::Read, .., move |mapped| _ = outcome.set(mapped.is_ok()));
@@ -95,15 +108,18 @@ impl<Tag> Rasterizer<Tag> {
         if is_readable.get() != Some(&true) {
             return Some(Err(PictureError::Lost));
         }
-        let bytes = buffer.get_mapped_range(..);
-        let rows = bytes.chunks(row_bytes(size.x) as usize);
-        let pixels = rows.flat_map(|row| &row.as_chunks().0[..size.x as usize]).copied().collect();
+        let mut pixels = Vec::with_capacity(size.element_product() as usize);
+        for row in buffer.get_mapped_range(..).chunks(row_bytes(size.x) as usize) {
+            pixels.extend_from_slice(&row.as_chunks().0[..size.x as usize]);
+        }
+        buffer.unmap();
+        self.spare_buffer = Some(buffer);
         let mut picture = Picture { size, pixels };
         self.text.write(&texts, &mut picture);
         Some(Ok((picture, tag)))
     }
 
-    fn texture(&self, size: UVec2) -> wgpu::Texture {
+    fn new_texture(&self, size: UVec2) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("picture"),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
@@ -116,13 +132,17 @@ impl<Tag> Rasterizer<Tag> {
         })
     }
 
-    fn copy_out(&self, encoder: &mut CommandEncoder, texture: &wgpu::Texture) -> wgpu::Buffer {
+    fn copy_out(&mut self, encoder: &mut CommandEncoder, texture: &wgpu::Texture) -> wgpu::Buffer {
         let row = row_bytes(texture.width());
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("picture"),
-            size: u64::from(row) * u64::from(texture.height()),
-            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
-            mapped_at_creation: false,
+        let size = u64::from(row) * u64::from(texture.height());
+        let fitting = self.spare_buffer.take().filter(|buffer| buffer.size() == size);
+        let buffer = fitting.unwrap_or_else(|| {
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("picture"),
+                size,
+                usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+                mapped_at_creation: false,
+            })
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };

@@ -1,4 +1,4 @@
-//! The list of shapes that make up a frame. The GPU draws it with one instanced call.
+//! The list of shapes that make up a frame. The GPU draws it with a few instanced calls.
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
