@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{prelude::*, window::FileDragAndDrop};
+use bevy::{
+    prelude::*,
+    window::{FileDragAndDrop, RequestRedraw},
+};
 
 use super::{Document, FileRequest, Files, watch::Watch};
 
@@ -22,12 +25,16 @@ pub(super) fn reload_when_changed(
     time: Res<Time<Real>>,
     mut document: ResMut<Document>,
     mut files: ResMut<Files>,
+    mut redraws: MessageWriter<RequestRedraw>,
     mut next: Local<Duration>,
 ) {
     if time.elapsed() >= *next && files.question().is_none() {
         *next = time.elapsed() + INTERVAL;
         if document.watch.as_mut().is_some_and(Watch::has_changed) {
             files.request(FileRequest::Reload);
+        }
+        if document.watch.as_ref().is_some_and(Watch::is_changing) {
+            redraws.write(RequestRedraw);
         }
     }
 }

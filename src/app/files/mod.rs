@@ -22,7 +22,10 @@ mod watch;
 
 use std::path::Path;
 
-use bevy::{prelude::*, window::WindowCloseRequested};
+use bevy::{
+    prelude::*,
+    window::{RequestRedraw, WindowCloseRequested},
+};
 
 use crate::app::{
     language::tr,
@@ -51,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
         state_machine::serve_requests,
         recovery::autosave,
         update_window_title,
+        keep_working,
     );
     app.add_systems(Update, systems.chain().in_set(FrameSystems::Files));
 }
@@ -66,6 +70,13 @@ pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
 
 fn ask_to_quit(mut files: ResMut<Files>) {
     files.request(FileRequest::Quit);
+}
+
+/// Requests and pictures advance only in frames.
+fn keep_working(files: Res<Files>, mut redraws: MessageWriter<RequestRedraw>) {
+    if files.awaits_picture || (files.question().is_none() && !files.is_idle()) {
+        redraws.write(RequestRedraw);
+    }
 }
 
 fn update_window_title(

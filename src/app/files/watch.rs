@@ -26,6 +26,11 @@ impl Watch {
         let is_stable = std::mem::replace(&mut self.at_last_poll, now) == now && now.is_some();
         is_stable && std::mem::replace(&mut self.at_last_read_or_write, now) != now
     }
+
+    /// Whether the latest poll saw a change that the next may report.
+    pub fn is_changing(&self) -> bool {
+        self.at_last_poll.is_some() && self.at_last_poll != self.at_last_read_or_write
+    }
 }
 
 fn stamp(path: &Path) -> Stamp {

@@ -28,6 +28,8 @@ use crate::physics::{Seek, WorldSettings};
 /// The height that the prompt may cover at the bottom of the world, in points.
 pub(super) const HEIGHT: f32 = 44.0;
 const FAREWELL_SECONDS: f32 = 15.0;
+/// The ring round a control pulses five times, and then lets the window rest.
+const PULSE_SECONDS: f32 = 2.5 * std::f32::consts::PI;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -125,7 +127,14 @@ pub(super) fn show(
         return Ok(());
     }
     if let Some(control) = control {
-        let pulse = if preferences.reduces_motion { 1.0 } else { 0.65 + 0.35 * (4.0 * age).cos() };
+        let pulse = if preferences.reduces_motion {
+            1.0
+        } else {
+            0.65 + 0.35 * (4.0 * age.min(PULSE_SECONDS)).cos()
+        };
+        if age < PULSE_SECONDS {
+            context.request_repaint();
+        }
         let stroke = egui::Stroke::new(2.0, color32(faded(colors().warning, pulse)));
         let painter = context.layer_painter(egui::LayerId::background());
         let ring = control.expand2(egui::vec2(4.0, 0.0));

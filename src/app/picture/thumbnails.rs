@@ -1,6 +1,8 @@
 //! Draws the gallery's thumbnails from the scenes themselves, in the time that frames can spare.
 
-use bevy::{platform::time::Instant, prelude::*, render::renderer::RenderDevice};
+use bevy::{
+    platform::time::Instant, prelude::*, render::renderer::RenderDevice, window::RequestRedraw,
+};
 use wgpu::PollType;
 
 use super::{Picture, draw_list::DrawList, headless_view::HeadlessView, rasterizer::Rasterizer};
@@ -146,4 +148,7 @@ fn advance(world: &mut World) {
     thumbnails.wanted.clear();
     palette::choose(world.resource::<Presentation>().palette);
     world.insert_non_send(worker);
+    if is_wanted {
+        world.write_message(RequestRedraw);
+    }
 }

@@ -9,7 +9,7 @@ mod watchdog;
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::RequestRedraw};
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{
@@ -54,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((order_frame, playback::plugin, trace::plugin, watchdog::plugin))
         .init_state::<Mode>()
         .add_message::<Added>()
+        .add_message::<RequestRedraw>()
         .init_resource::<EditQueue>()
         .init_resource::<Notices>()
         .add_systems(OnEnter(Mode::Learn), playback::play_at_normal_speed)

@@ -1,6 +1,6 @@
 //! The messages that are shown over the world.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::RequestRedraw};
 
 use crate::app::language::scene_error;
 use crate::scene::Scene;
@@ -58,9 +58,14 @@ impl Notices {
     }
 }
 
-pub(super) fn age(time: Res<Time>, mut notices: ResMut<Notices>) {
-    notices.shown.take_if(|notice| {
+pub(super) fn age(
+    time: Res<Time>,
+    mut notices: ResMut<Notices>,
+    mut redraws: MessageWriter<RequestRedraw>,
+) {
+    if let Some(notice) = notices.shown.as_mut().filter(|notice| notice.tone != Tone::Error) {
         notice.seconds += time.delta_secs();
-        notice.tone != Tone::Error && notice.seconds > SECONDS
-    });
+        notices.shown.take_if(|notice| notice.seconds > SECONDS);
+        redraws.write(RequestRedraw);
+    }
 }

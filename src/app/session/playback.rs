@@ -20,6 +20,10 @@ pub(crate) struct Playback {
     pub paused: bool,
     /// Whether time waits for a dialog, so that the answer is about what the user saw.
     pub is_held: bool,
+    /// Whether the window is minimised or covered, which holds time too.
+    pub is_hidden: bool,
+    /// Whether the window has nothing new to show, and waits between its frames.
+    pub is_idle: bool,
     /// Simulated seconds for each real one.
     pub speed: f64,
     /// Single steps that were asked for and have not run yet.
@@ -34,6 +38,8 @@ impl Default for Playback {
         Self {
             paused: false,
             is_held: false,
+            is_hidden: false,
+            is_idle: false,
             speed: 1.0,
             steps: 0,
             accumulator: 0.0,
@@ -75,7 +81,7 @@ impl Playback {
             self.accumulator = 1.0;
             return std::mem::take(&mut self.steps);
         }
-        self.accumulator += seconds.min(LONGEST_FRAME) * self.speed * tick_rate;
+        self.accumulator += seconds * self.speed * tick_rate;
         let due = self.accumulator.floor();
         self.accumulator -= due;
         due as u32
@@ -126,7 +132,18 @@ pub(crate) fn play_at_normal_speed(mut playback: ResMut<Playback>) {
 }
 
 fn run_ticks(world: &mut World) {
-    let seconds = world.resource::<Time<Real>>().delta_secs_f64();
+    let (seconds, start) = (world.resource::<Time<Real>>().delta_secs_f64(), Instant::now());
+    let ticks = run_for(world, seconds.min(LONGEST_FRAME));
+    let tick_rate = world.resource::<WorldSettings>().tick_rate;
+    let mut playback = world.resource_mut::<Playback>();
+    if !(playback.is_held || playback.is_idle) {
+        let wanted = if playback.paused { 0.0 } else { seconds * playback.speed * tick_rate };
+        playback.pace.record(seconds, wanted, ticks, start.elapsed().as_secs_f64());
+    }
+}
+
+/// Runs the ticks that fall due in this many real `seconds`, and returns their number.
+pub(crate) fn run_for(world: &mut World, seconds: f64) -> u32 {
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
     let seconds = if world.resource::<Playback>().is_held { 0.0 } else { seconds };
     let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
@@ -140,9 +157,7 @@ fn run_ticks(world: &mut World) {
             break;
         }
     }
-    let mut playback = world.resource_mut::<Playback>();
-    let wanted = if playback.paused { 0.0 } else { seconds * playback.speed * tick_rate };
-    playback.pace.record(seconds, wanted, ticks, start.elapsed().as_secs_f64());
+    ticks
 }
 
 #[cfg(test)]
@@ -157,13 +172,6 @@ mod tests {
                 (0..frames).map(|_| playback.ticks_due(1.0 / f64::from(frames), 60.0)).sum();
             assert_eq!(ticks, 60);
         }
-    }
-
-    #[test]
-    fn a_stall_is_not_caught_up() {
-        let mut playback = Playback::default();
-        assert_eq!(playback.ticks_due(30.0, 64.0), 8);
-        assert_eq!(playback.ticks_due(1.0 / 64.0, 64.0), 1);
     }
 
     #[test]

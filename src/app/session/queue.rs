@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 
 use super::{Effort, Notices, Session, Tone, playback::Playback, trace};
 use crate::Simulation;
@@ -129,6 +129,9 @@ pub(crate) fn serve_requests(world: &mut World) {
         });
     });
     world.resource_mut::<EditQueue>().destination = destination;
+    if destination.is_some() {
+        world.write_message(RequestRedraw);
+    }
 }
 
 fn add(world: &mut World, session: &mut Session, history: &mut History, edits: Vec<Edit>) {

@@ -115,14 +115,15 @@ pub(super) fn run_commands(
     }
 }
 
-/// Stops time while a question, the gallery or a game's help hides the world.
+/// Stops time while the window is hidden, or a question, the gallery or a game's help hides the world.
 pub(super) fn suspend_playback(
     files: Res<Files>,
     ui_state: Res<UiState>,
     mode: Res<State<Mode>>,
     mut playback: ResMut<Playback>,
 ) {
-    playback.is_held = files.question().is_some()
+    playback.is_held = playback.is_hidden
+        || files.question().is_some()
         || ui_state.is_gallery_open
         || (ui_state.is_help_open && *mode == Mode::Play);
 }

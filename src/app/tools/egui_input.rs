@@ -73,7 +73,12 @@ fn send_input(
             input.events.extend(translate(key, &state, &mut clipboard).into_iter().flatten());
         }
     }
-    input.events.push(egui::Event::ModifiersChanged(state.to_egui_modifiers()));
+    // bevy_egui sends the modifiers in every frame, and any event makes egui ask for another frame.
+    input.events.retain(|event| !matches!(event, egui::Event::ModifiersChanged(_)));
+    let modifiers = state.to_egui_modifiers();
+    if !input.events.is_empty() || context.get_mut().input(|known| known.modifiers) != modifiers {
+        input.events.push(egui::Event::ModifiersChanged(modifiers));
+    }
 }
 
 /// Returns the key's own event, and an event for what the key types, copies or pastes.

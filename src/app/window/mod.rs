@@ -6,6 +6,7 @@ pub(crate) mod browser;
 pub(crate) mod desktop;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod graphics;
+mod idle;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -54,6 +55,7 @@ fn bevy_plugins(window: Window) -> PluginGroupBuilder {
 /// Adds Rebond's plugins, which must come after Bevy's own.
 fn add_game(app: &mut App, language: Option<Language>, folders: Folders) {
     app.insert_resource(folders).add_plugins((
+        idle::plugin,
         history::plugin,
         session::plugin,
         files::plugin,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::RequestRedraw};
 
 use super::round::Replay;
 use crate::app::{
@@ -51,7 +51,9 @@ fn replay(world: &mut World) {
         world.resource_mut::<SolutionCheck>().replay = Replay::of_solution(&Scene::of(world));
     }
     let replay = &mut world.resource_mut::<SolutionCheck>().into_inner().replay;
-    let Some(wins) = replay.as_mut().and_then(|it| it.wins_within(BUDGET_PER_FRAME)) else {
+    let Some(running) = replay else { return };
+    let Some(wins) = running.wins_within(BUDGET_PER_FRAME) else {
+        world.write_message(RequestRedraw);
         return;
     };
     *replay = None;

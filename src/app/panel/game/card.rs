@@ -25,6 +25,9 @@ use crate::app::{
     },
 };
 
+/// A card's stars and confetti have come to rest at this age.
+const ANIMATION_SECONDS: f32 = 3.0;
+
 #[derive(SystemParam)]
 pub(crate) struct Card<'w, 's> {
     pub contexts: EguiContexts<'w, 's>,
@@ -39,7 +42,11 @@ impl Card<'_, '_> {
     pub fn age(&mut self, is_shown: bool) -> Option<f32> {
         let now = self.time.elapsed_secs();
         *self.shown_since = is_shown.then(|| self.shown_since.unwrap_or(now));
-        self.shown_since.map(|since| now - since)
+        let age = self.shown_since.map(|since| now - since);
+        if let (Some(..ANIMATION_SECONDS), Ok(context)) = (age, self.contexts.ctx_mut()) {
+            context.request_repaint();
+        }
+        age
     }
 
     pub fn throw_confetti(&mut self, pieces: u16, age: f32) -> Result {

@@ -8,7 +8,7 @@ use bevy::{
         touch::TouchPhase,
     },
     prelude::*,
-    window::{WindowEvent, WindowFocused, WindowResized},
+    window::{WindowEvent, WindowFocused, WindowOccluded, WindowResized},
 };
 
 use super::Rig;
@@ -43,6 +43,10 @@ impl Rig {
     pub fn set_focus(&mut self, focused: bool) {
         self.window().focused = focused;
         self.send(|window| WindowFocused { window, focused });
+    }
+
+    pub fn set_covered(&mut self, occluded: bool) {
+        self.send(|window| WindowOccluded { window, occluded });
     }
 
     fn touch(&mut self, phase: TouchPhase, position: Vec2) {

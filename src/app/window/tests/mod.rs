@@ -7,6 +7,7 @@ mod building;
 mod exports;
 mod first_minute;
 mod games;
+mod idling;
 mod input;
 mod lessons;
 mod panel;
