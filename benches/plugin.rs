@@ -57,13 +57,21 @@ fn checkpoints() -> Result {
 
 fn casts() -> Result {
     println!(
-        "\n| Bodies | First query, ms | Ray, µs | Circle, µs | Point, µs |\n|--:|--:|--:|--:|--:|"
+        "\n| Bodies | First ray after a tick, ms | Ray, µs | Circle, µs | Point, µs |\n|--:|--:|--:|--:|--:|"
     );
     for count in [1_000, 10_000, 100_000, 1_000_000] {
         let mut simulation = Simulation::new(&swarm(count, "")?)?;
         let mut state = SystemState::<SpatialQuery>::new(simulation.world_mut());
-        let (space, all) = (state.get(simulation.world())?, SpatialQueryFilter::default());
-        let first = microseconds(|| space.point_intersections(DVec2::ZERO, &all)) / 1e3;
+        let all = SpatialQueryFilter::default();
+        let mut first = [0.0; 9];
+        for time in &mut first {
+            simulation.run(1);
+            let space = state.get(simulation.world())?;
+            *time =
+                microseconds(|| space.cast_ray(DVec2::X * 2.0, DVec2::ONE, f64::INFINITY, &all));
+        }
+        first.sort_by(f64::total_cmp);
+        let (space, first) = (state.get(simulation.world())?, first[first.len() / 2] / 1e3);
         let starts = (0..10_000).map(f64::from).map(|step| {
             let shares = DVec2::new(0.754_877_666 * step, 0.569_840_291 * step).fract() - 0.5;
             (shares * f64::from(count).sqrt(), DVec2::from_angle(step))
@@ -77,7 +85,7 @@ fn casts() -> Result {
             space.cast_shape(default(), from, way, f64::INFINITY, &all).is_some()
         });
         let point = each(&|from, _| space.point_intersections(from, &all).is_empty());
-        println!("| {count} | {first:.1} | {ray:.2} | {circle:.2} | {point:.2} |");
+        println!("| {count} | {first:.2} | {ray:.2} | {circle:.2} | {point:.2} |");
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use bevy::{math::DVec2, platform::hash::FixedHasher, prelude::*};
 
 use super::{
     columns::Bodies,
+    crowd::BATCH,
     islands::Group,
     link_table::Link,
     swept_body::SweptBody,
@@ -16,9 +17,8 @@ use super::{
 };
 use crate::physics::{
     Inertia, Threads, WorldSettings,
-    geometry::{Bounds, Path, RoundedBox, Tree},
+    geometry::{Bounds, LazyTree, Path, RoundedBox, Tree},
     sensors::Entries,
-    storage::threads::CHUNK,
     walls::{StepContext, WallIndex},
 };
 
@@ -122,8 +122,8 @@ impl Sleepers {
                     && spins.is_none_or(|spins| spins[row].rate == 0.0)
                     && mark.fingerprint == state.fingerprint()
             };
-            threads.for_each(asleep.chunks_mut(8 * CHUNK).enumerate(), |(chunk, asleep)| {
-                for (asleep, row) in asleep.iter_mut().zip(chunk * 8 * CHUNK..) {
+            threads.for_each(asleep.chunks_mut(BATCH).enumerate(), |(chunk, asleep)| {
+                for (asleep, row) in asleep.iter_mut().zip(chunk * BATCH..) {
                     let mark = self.marks.get(table.entities[row].index_u32() as usize);
                     asleep.0 = mark.is_some_and(|mark| is_unchanged(row, mark));
                 }
@@ -220,7 +220,7 @@ impl SleepingIsland {
             bodies: bodies.clone().map(|body| body.entity.index_u32()).collect(),
             links: Vec::new(),
             bounds,
-            tree: Tree::numbered(bodies.map(reach)),
+            tree: LazyTree::new(bodies.map(reach)),
             walls,
         })
     }
@@ -246,7 +246,7 @@ impl RestingState {
         Self { id, position, applied_acceleration, hitbox, inverse_mass, restitution, inertia }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fingerprint(self) -> u64 {
         let Self { id, position, hitbox, inertia, .. } = self;
         let mut hasher = FixedHasher.build_hasher();

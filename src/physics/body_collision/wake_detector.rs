@@ -1,7 +1,7 @@
 //! Notes the sleeping islands that bodies come near in a tick.
 
 use super::link_table::Link;
-use crate::physics::geometry::{Bounds, Tree};
+use crate::physics::geometry::{Bounds, LazyTree, Tree};
 
 #[derive(Default)]
 pub(super) struct SleepingIsland {
@@ -10,7 +10,7 @@ pub(super) struct SleepingIsland {
     pub links: Vec<Link>,
     pub bounds: Bounds,
     /// This tree holds each body's reach.
-    pub tree: Tree,
+    pub tree: LazyTree<Bounds>,
     pub walls: u64,
 }
 

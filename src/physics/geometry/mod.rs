@@ -2,6 +2,7 @@
 
 mod bounds;
 mod facet;
+mod lazy_tree;
 mod path;
 mod piece;
 mod polynomial;
@@ -13,6 +14,7 @@ mod tree;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use facet::Facet;
+pub(crate) use lazy_tree::{Bounded, LazyTree};
 pub(crate) use path::Path;
 pub(crate) use piece::Piece;
 pub(crate) use pose::Pose;

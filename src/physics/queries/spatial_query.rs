@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
     CollisionLayers, Hitbox, LayerMask, Obstacle, Position, Valid, Wall,
-    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
+    geometry::{Bounded, Bounds, Facet, LazyTree, Path, Piece, Ray, RoundedBox, Separation},
     tolerances::{TOLERATED_OVERLAP, TOUCH},
     walls::WallIndex,
 };
@@ -63,8 +63,9 @@ pub struct CastHit {
 /// A body is solid, and a wall is only its line. Sensors are never found. It sees the walls as they stood
 /// when the latest tick or frame began or ended, and never what has been despawned.
 ///
-/// After that, the first query for each layer mask notes where its bodies are. Every other takes a time
-/// that grows with the logarithm of the world. It reads [`Position`], [`Hitbox`] and [`CollisionLayers`], so
+/// After that, the first query for each layer mask notes where its bodies are, and the first in each
+/// neighbourhood sorts the bodies there. Every other takes a time that grows with the logarithm of the world.
+/// It reads [`Position`], [`Hitbox`] and [`CollisionLayers`], so
 /// a system that also writes one of them needs a `ParamSet`.
 ///
 /// ```
@@ -99,9 +100,19 @@ pub struct SpatialQuery<'w, 's> {
 #[derive(Resource, Default)]
 pub(in crate::physics) struct BodyTrees(Mutex<Vec<(LayerMask, Arc<BodyTree>)>>);
 
-struct BodyTree {
-    tree: Tree,
-    bodies: Vec<(Entity, DVec2, RoundedBox)>,
+type BodyTree = LazyTree<PlacedBody>;
+
+struct PlacedBody {
+    body: Entity,
+    position: DVec2,
+    hitbox: Hitbox,
+}
+
+impl Bounded for PlacedBody {
+    #[inline]
+    fn bounds(&self) -> Bounds {
+        Bounds::around(self.position, self.hitbox.half_size())
+    }
 }
 
 pub(in crate::physics) fn forget_body_trees(trees: Res<BodyTrees>) {
@@ -173,10 +184,8 @@ impl SpatialQuery<'_, '_> {
         });
         found.sort_unstable();
         found.dedup();
-        let BodyTree { tree, bodies } = &*self.tree(filter.mask);
-        tree.search(area, |index, _| {
-            let (body, position, hitbox) = bodies[index as usize];
-            let touches = shape.plus(hitbox).separation(center - position).gap <= TOUCH;
+        self.tree(filter.mask).search(area, |&PlacedBody { body, position, hitbox }| {
+            let touches = shape.plus(hitbox.shape()).separation(center - position).gap <= TOUCH;
             found.extend((touches && self.admits(body, filter)).then_some(body));
         });
         found
@@ -220,9 +229,8 @@ impl SpatialQuery<'_, '_> {
                 }
             }
         });
-        let BodyTree { tree, bodies } = &*self.tree(filter.mask);
-        tree.cast(&ray, &mut reach, &mut |index, reach| {
-            let (body, position, hitbox) = bodies[index as usize];
+        self.tree(filter.mask).cast(&ray, &mut reach, &mut |placed, reach| {
+            let (body, position, hitbox) = (placed.body, placed.position, placed.hitbox.shape());
             let (both, seen) = (shape.plus(hitbox), Path::straight(origin - position, direction));
             let mut first_hit = FirstHit::new(both.separation(seen.position));
             both.facets(DVec2::ZERO, &mut |facet| {
@@ -261,14 +269,11 @@ impl SpatialQuery<'_, '_> {
         if let Some((_, tree)) = trees.iter().find(|(known, _)| *known == mask) {
             return tree.clone();
         }
-        let bodies: Vec<_> = (self.bodies.iter())
+        let bodies = (self.bodies.iter())
             .filter(|(_, position, hitbox, _)| position.is_finite() && hitbox.is_valid())
-            .map(|(body, position, hitbox, layers)| (body, position.0, hitbox.on(layers)))
-            .filter(|(.., hitbox)| hitbox.layers.memberships.intersects(mask))
-            .collect();
-        let leaves = bodies.iter().map(|(_, at, hitbox)| Bounds::around(*at, hitbox.half_size()));
-        let tree = Tree::numbered(leaves);
-        trees.push((mask, Arc::new(BodyTree { tree, bodies })));
+            .filter(|(.., layers)| layers.copied().unwrap_or_default().memberships.intersects(mask))
+            .map(|(body, position, &hitbox, _)| PlacedBody { body, position: position.0, hitbox });
+        trees.push((mask, Arc::new(LazyTree::new(bodies))));
         trees[trees.len() - 1].1.clone()
     }
 }
