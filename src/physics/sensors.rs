@@ -40,6 +40,8 @@ pub(crate) struct Sensors {
     region_tree: Tree,
     pub(super) shapes: Vec<PlacedSensor>,
     shape_tree: Tree,
+    /// The bounds of all of them, which spare most bodies a search.
+    bounds: Bounds,
 }
 
 /// What the sensors and regions have noted in the tick.
@@ -95,11 +97,13 @@ impl Sensors {
     pub fn set_regions(&mut self, all: Vec<Region>) {
         self.region_tree = Tree::numbered(all.iter().map(|it| it.region));
         self.regions = all;
+        self.bounds = self.areas().fold(Bounds::EMPTY, Bounds::union);
     }
 
     pub(super) fn set_shapes(&mut self, all: Vec<PlacedSensor>) {
         self.shape_tree = Tree::numbered(all.iter().map(PlacedSensor::bounds));
         self.shapes = all;
+        self.bounds = self.areas().fold(Bounds::EMPTY, Bounds::union);
     }
 
     pub fn regions(&self) -> &[Region] {
@@ -108,6 +112,12 @@ impl Sensors {
 
     pub(super) fn areas(&self) -> impl Iterator<Item = Bounds> {
         self.regions.iter().map(|it| it.region).chain(self.shapes.iter().map(PlacedSensor::bounds))
+    }
+
+    /// A result of `true` means only that a sensor or a region is near.
+    #[inline]
+    pub fn may_reach(&self, area: &Bounds) -> bool {
+        self.bounds.overlaps(area)
     }
 
     /// Visits the index of each region that overlaps `area`.

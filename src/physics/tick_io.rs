@@ -85,7 +85,7 @@ pub(in crate::physics) struct OutputWriter<'w> {
     pub ledger: Option<ResMut<'w, Ledger>>,
     pub diagnostics: ResMut<'w, SolverDiagnostics>,
     removals: ResMut<'w, Removals>,
-    entries: ResMut<'w, Entries>,
+    pub entries: ResMut<'w, Entries>,
 }
 
 impl OutputWriter<'_> {

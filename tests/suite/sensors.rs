@@ -201,3 +201,29 @@ fn a_companion_stays_in_the_sensor_that_a_body_carries() {
     });
     assert_eq!(counts, [1, 0, 0, 0]);
 }
+
+#[test]
+fn a_large_gas_is_sensed_alike_on_one_thread_and_in_strips() {
+    let text = "world = { size = [14, 22], ball_collisions = true }
+        swarm = [{ count = 6000, radius = 0.05, speed = 2 }]
+        counter = [{ region = [-5, -9, 5, 9], bins = 20 }]
+        gem = [{ region = [2, -1, 2.5, 1] }]
+        drain = [{ region = [-3, -1, -2.9, 1] }]";
+    let scene = rebond::Scene::parse(text, "test").unwrap();
+    let [one, two] = [1, 2].map(|threads| {
+        let mut gas = Simulation::with_threads(&scene, Threads::new(threads)).unwrap();
+        gas.world_mut().spawn(Sensor::rectangle(DVec2::new(1.0, 20.0)));
+        let (mut sensed, mut zoned) = (Vec::new(), Vec::new());
+        for _ in 0..40 {
+            gas.run(1);
+            sensed.extend(passages(gas.world_mut()));
+            zoned.extend(
+                messages(gas.world_mut()).into_iter().map(|it: ZoneEntered| (it.body, it.time)),
+            );
+        }
+        let strip_ticks = gas.world().resource::<rebond::physics::SolverDiagnostics>().strip_ticks;
+        assert_eq!(strip_ticks > 30, threads > 1);
+        (sensed, zoned, gas.capture().to_toml().unwrap())
+    });
+    assert!(one.0.len() > 500 && one.1.len() > 10 && one == two);
+}

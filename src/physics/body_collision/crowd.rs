@@ -156,7 +156,7 @@ impl Crowd {
             let surface_speed = body.rotor_at(context, context.span).surface_speed;
             let (velocities, speeds) = ([velocity; 2], [surface_speed; 2]);
             self.report.tally_impact(leg.slot, context, body, context.span, velocities, speeds);
-            self.report.sense_path(context, body, context.span);
+            self.report.sense_path(leg.slot, context, body, context.span);
         }
     }
 

@@ -89,6 +89,7 @@ pub(super) fn apply_body_collision(
         {
             strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
             writer.messages.write_batch(strips.messages());
+            strips.entries().for_each(|entries| writer.entries.append(entries));
             if let Some(ledger) = &mut writer.ledger {
                 ledger.work += strips.work(&masses);
             }
@@ -125,9 +126,9 @@ fn disturb_sleepers(sleepers: &mut Sleepers, inputs: &TickInputs) {
     }
 }
 
-/// Two strips would both report a body that they share, and only an impact's work can be recovered
-/// from its message.
+/// Two strips would both enter a body that they share in the ledger, and only an impact's work can
+/// be recovered from its message.
 fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
     let is_lossy = context.settings.drag > 0.0 || context.settings.friction > 0.0;
-    !(crowd.report.keeps_ledger() && is_lossy) && context.sensors.is_none()
+    !(crowd.report.keeps_ledger() && is_lossy)
 }

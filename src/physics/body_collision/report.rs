@@ -1,5 +1,7 @@
 //! Counts the impacts of a crowd, and collects their messages.
 
+use std::ops::Range;
+
 use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
 use super::swept_body::SweptBody;
@@ -18,6 +20,8 @@ pub(super) struct Report {
     keeps_ledger: bool,
     /// The ledger's entries, each with the slot of its body.
     work: Vec<(u32, Work)>,
+    /// A strip senses only the bodies in these slots, since its neighbours sense the others.
+    pub own_slots: Option<Range<u32>>,
 }
 
 impl Report {
@@ -111,10 +115,11 @@ impl Report {
 
     /// Notes the sensors that a body's path has entered by `time`.
     #[inline]
-    pub fn sense_path(&mut self, context: &StepContext, body: &SweptBody, time: f64) {
-        let duration = (time - body.since).max(0.0);
-        let entries = &mut self.output.entries;
-        context.sense(body.entity, body.hitbox, &body.path, body.since, duration, entries);
+    pub fn sense_path(&mut self, slot: u32, context: &StepContext, body: &SweptBody, time: f64) {
+        if self.own_slots.as_ref().is_none_or(|own| own.contains(&slot)) {
+            let (duration, entries) = ((time - body.since).max(0.0), &mut self.output.entries);
+            context.sense(body.entity, body.hitbox, &body.path, body.since, duration, entries);
+        }
     }
 
     /// Works out an entry only if the ledger is open.

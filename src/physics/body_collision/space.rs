@@ -44,7 +44,7 @@ impl CrowdInTick<'_> {
         let (is_first, duration) = (body.version == 0, now - body.since);
         let SweptBody { path, surface_speed, .. } = *body;
         self.history.push(PastLeg { slot, is_first, path, duration, surface_speed });
-        self.report.sense_path(self.context, body, now);
+        self.report.sense_path(slot, self.context, body, now);
         if body.inertia > 0.0 {
             self.turned[slot as usize] += body.rotor_at(self.context, now).turned;
         }

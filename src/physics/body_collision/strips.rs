@@ -18,6 +18,7 @@ use crate::physics::{
     Bounce, Mass, Obstacle, SolverDiagnostics, Threads, Work,
     components::bounce::{MESSAGES_PER_TICK, shrink},
     diagnostics::ledger::kinetic,
+    sensors::Entries,
     storage::buffers::scratch,
     walls::StepContext,
 };
@@ -55,6 +56,7 @@ struct Strip {
     /// The outcomes of all bodies near the lower seam, and of those near the upper one.
     bands: [Vec<(u32, Outcome)>; 2],
     messages: Vec<Bounce>,
+    entries: Entries,
     /// The time of each impact in the strip's rows, latest first, and the indices of its messages.
     impacts: Vec<(f64, Range<u32>)>,
 }
@@ -100,6 +102,10 @@ impl Strips {
         self.order
             .iter()
             .map(|&[strip, index]| self.strips[strip as usize].messages[index as usize])
+    }
+
+    pub(super) fn entries(&mut self) -> impl Iterator<Item = &mut Entries> {
+        self.strips[..self.count].iter_mut().map(|strip| &mut strip.entries)
     }
 
     /// All that the tick has to enter in the ledger.
@@ -167,6 +173,8 @@ impl Strip {
         whole.rows[slots.start as usize..slots.end as usize].clone_into(&mut crowd.rows);
         crowd.window = whole.window;
         crowd.report.open(whole.report.output.start, whole.report.keeps_ledger());
+        let [first, last] = [start, end].map(|row| whole.grid.first_slot(row) - slots.start);
+        crowd.report.own_slots = Some(first..last);
         let alone = Threads::new(1);
         columns::gather(bodies, context, &alone, crowd);
         crowd.take_events(context, &alone, Sleepers::default().wake_detector());
@@ -183,6 +191,7 @@ impl Strip {
         self.note_outcomes(crowd, whole, slots.start, context);
         std::mem::swap(&mut self.messages, &mut crowd.report.output.bounces);
         shrink(&mut self.messages);
+        std::mem::swap(&mut self.entries, &mut crowd.report.output.entries);
         self.note_impacts(layout);
     }
 

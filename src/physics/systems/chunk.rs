@@ -216,7 +216,12 @@ impl Chunk<'_> {
         for row in 0..self.entities.len() {
             let motion = Motion::new(self.motions.positions[row].0, self.motions.velocities[row].0);
             let (applied, shape) = (self.accelerations[row].0, self.shape(row));
-            if self.is_unmoved(row)
+            let acceleration = context.free_acceleration(motion.velocity, applied, span);
+            let area = Path { acceleration, ..Path::straight(motion.position, motion.velocity) }
+                .bounds(span)
+                .grown(shape.half_size());
+            if (self.output.work.is_some() || context.sensors.is_some_and(|it| it.may_reach(&area)))
+                && self.is_unmoved(row)
                 && let Some(path) = context.open_path(motion, applied, shape.half_size(), span)
             {
                 self.output.enter(|| context.work_along(&path, applied, span) * self.masses[row].0);

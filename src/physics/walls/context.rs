@@ -46,7 +46,11 @@ impl<'a> StepContext<'a> {
         duration: f64,
         entries: &mut Entries,
     ) {
-        self.sensors.inspect(|sensors| sensors.sweep(body, hitbox, path, start, duration, entries));
+        if let Some(sensors) = self.sensors
+            && sensors.may_reach(&path.bounds(duration).grown(hitbox.half_size()))
+        {
+            sensors.sweep(body, hitbox, path, start, duration, entries);
+        }
     }
 
     /// What the touched wall would do to `body`.

@@ -46,8 +46,9 @@ pub(super) fn count_entries(
     arrivals: Res<Arrivals>,
     mut entries: ResMut<Entries>,
     mut starts: ResMut<StartPositions>,
-    positions: Query<&Position>,
+    positions: Query<(Entity, &Position), With<Hitbox>>,
     mut counters: Query<&mut Counter>,
+    mut is_noted: Local<Vec<bool>>,
 ) {
     entries.regions.sort_by_key(|entry| entry.body);
     let crossings_by_body: EntityHashMap<&[Entry]> = entries
@@ -60,11 +61,23 @@ pub(super) fn count_entries(
     // For each counter, how many more entries each bin has than the one before.
     let differences = |sensor: &Region| vec![0; sensor.bins.map_or(0, |bins| bins + 1)];
     let mut differences: Vec<Vec<i64>> = sensors.regions().iter().map(differences).collect();
+    is_noted.fill(false);
+    for body in crossings_by_body.keys().chain(removed.keys()) {
+        let (index, count) = (body.index_u32() as usize, is_noted.len());
+        is_noted.resize(count.max(index + 1), false);
+        is_noted[index] = true;
+    }
+    // Most bodies are in the rows that they began in, which spares looking them up.
+    let mut rows = positions.iter();
     for (body, start, look) in starts.0.drain(..) {
+        let row = rows.next().filter(|row| row.0 == body).or_else(|| positions.get(body).ok());
+        let now = row.map(|(_, position)| position.0);
+        let is_noted = is_noted.get(body.index_u32() as usize) == Some(&true);
+        if !is_noted && now.is_some_and(|end| !changes_bin(&sensors, start, end)) {
+            continue;
+        }
         let crossings = crossings_by_body.get(&body).copied().unwrap_or_default();
-        let last = || {
-            positions.get(body).map_or(crossings.last().map_or(start, |it| it.position), |it| it.0)
-        };
+        let last = || now.or(crossings.last().map(|it| it.position)).unwrap_or(start);
         let (until, end) = removed.get(&body).copied().unwrap_or_else(|| (f64::INFINITY, last()));
         let widen =
             |area: Bounds, it: &Entry| area.union(Bounds::between(it.position, it.position));
@@ -95,6 +108,19 @@ pub(super) fn count_entries(
     }
     drop(crossings_by_body);
     entries.regions.clear();
+}
+
+#[inline]
+fn changes_bin(sensors: &Sensors, start: DVec2, end: DVec2) -> bool {
+    let (area, mut changes) = (Bounds::between(start, end), false);
+    if sensors.may_reach(&area) {
+        sensors.near(area, |sensor| {
+            let Region { region, bins } = sensors.regions()[sensor];
+            changes |=
+                bins.is_some_and(|bins| region.bin_at(bins, start) != region.bin_at(bins, end));
+        });
+    }
+    changes
 }
 
 /// A body that goes from one bin to another passes through all between them.

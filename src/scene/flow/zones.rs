@@ -122,8 +122,11 @@ pub(super) fn enter_zones(
     mut removals: ResMut<Removals>,
 ) {
     let zone_of = |entry: &Entry| owners.zones[entry.sensor];
-    let entries: Vec<_> =
+    let mut entries: Vec<_> =
         entries.regions.extract_if(.., |it| it.sensor < owners.zones.len()).collect();
+    // Only a body's first entry in a tick counts. How many more it has depends on the threads.
+    entries.sort_by_key(|entry| (entry.body, entry.sensor));
+    entries.dedup_by_key(|entry| (entry.body, entry.sensor));
     let mut bounces_by_body: EntityHashMap<Vec<&Bounce>> = (entries.iter())
         .filter(|entry| zone_of(entry).1.sense.is_some())
         .map(|entry| (entry.body, Vec::new()))
