@@ -3,6 +3,13 @@
 //! Rounding that favours whichever body comes first is enough to spoil a symmetric scene within
 //! seconds. Terms that are first rounded to a common grid add up with no rounding at all.
 
+use std::ops::{Add, Sub};
+
+use super::Threads;
+
+/// The number of terms in one piece of parallel work.
+const TERM_CHUNK: usize = 1024;
+
 /// A grid that is just fine enough for a sum to be exact.
 #[derive(Clone, Copy)]
 pub(crate) struct Quantum {
@@ -18,12 +25,14 @@ impl Quantum {
         Self { shifter: 1.5 * f64::from_bits((exponent + 1) << 52) }
     }
 
-    pub fn spacing(self) -> f64 {
-        self.shifter * f64::EPSILON
+    /// In single precision, the same number rounds to a grid that suits that.
+    #[inline]
+    pub fn shifter(self) -> f64 {
+        self.shifter
     }
 
-    #[inline]
-    pub fn round(self, term: f64) -> f64 {
+    #[inline(always)]
+    pub fn round<T: Add<f64, Output = T> + Sub<f64, Output = T>>(self, term: T) -> T {
         (term + self.shifter) - self.shifter
     }
 }
@@ -34,6 +43,44 @@ pub(crate) fn exact_sum(terms: impl Iterator<Item = f64> + Clone) -> f64 {
     let (largest, count) = terms.clone().fold((0.0, 0), widen);
     let quantum = Quantum::new(largest, count);
     terms.map(|term| quantum.round(term)).sum()
+}
+
+/// A buffer for the terms of a long sum.
+#[derive(Default)]
+pub(crate) struct Terms(Vec<f64>);
+
+impl Terms {
+    /// The [`exact_sum`] of `count` terms, each of which is worked out once, on any of the `threads`.
+    pub fn sum(
+        &mut self,
+        count: usize,
+        term: impl Fn(usize) -> f64 + Sync,
+        threads: &Threads,
+    ) -> f64 {
+        self.sum_some(count, |index| Some(term(index)), threads)
+    }
+
+    /// As [`Self::sum`], for the terms that there are.
+    pub fn sum_some(
+        &mut self,
+        count: usize,
+        term: impl Fn(usize) -> Option<f64> + Sync,
+        threads: &Threads,
+    ) -> f64 {
+        self.0.resize(count, 0.0);
+        let both = |a: (f64, usize), b: (f64, usize)| (larger(b.0, a.0), a.1 + b.1);
+        let fill = |(number, terms): (usize, &mut [f64])| {
+            let sizes = terms.iter_mut().zip(number * TERM_CHUNK..).map(|(own, index)| {
+                let term = term(index);
+                *own = term.unwrap_or(0.0);
+                (own.abs(), usize::from(term.is_some()))
+            });
+            sizes.fold((0.0, 0), both)
+        };
+        let (largest, count) = threads.fold(self.0.chunks_mut(TERM_CHUNK).enumerate(), fill, both);
+        let quantum = Quantum::new(largest, count);
+        self.0.iter().map(|&term| quantum.round(term)).sum()
+    }
 }
 
 /// Unlike `f64::max`, this is one instruction, and gives the same signed zero on every processor.

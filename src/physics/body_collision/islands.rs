@@ -218,6 +218,12 @@ impl Islands {
                 group.slots.push(slot as u32);
             }
         }
+        // One pile is the usual case, and its places are its slots.
+        if let [group] = &mut self.groups[..self.count]
+            && group.slots.len() == bodies.len()
+        {
+            return group.pairs.extend_from_slice(&self.pairs);
+        }
         for pair in &self.pairs {
             if let Some(group) = self.groups.get_mut(self.numbers[pair[0] as usize] as usize) {
                 group.pairs.push([self.places[pair[0] as usize], self.places[pair[1] as usize]]);
@@ -249,7 +255,7 @@ impl Islands {
             island.solve(&mut Environment { context, threads, broad_phase, diagnostics, entries });
 
         let ids = |pair: &Pair| [ids[pair.bodies[0] as usize], ids[pair.bodies[1] as usize]];
-        let loaded = island.pairs.iter().filter(|pair| pair.force != DVec2::ZERO);
+        let loaded = island.pairs.iter().filter(|pair| pair.is_loaded());
         let links = loaded.map(|pair| Link::between(ids(pair), pair.force, pair.rolling_force));
         // An island at rest keeps the forces that it came with, so that the next tick repeats this one.
         let old = island.pairs.iter().filter_map(|pair| table.between(ids(pair)));
@@ -262,7 +268,7 @@ impl Islands {
         group.is_at_rest &= (after - before).abs() <= RESTING_LOAD * steps * after;
         match group.is_at_rest {
             true => group.links.extend(old),
-            false => group.links.extend(links),
+            false => links.for_each(|link| group.links.push(link)),
         }
         results.take(island, slots);
     }

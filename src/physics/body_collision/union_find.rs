@@ -10,10 +10,7 @@ impl UnionFind {
     pub fn connect(&mut self, count: usize, pairs: impl Iterator<Item = [u32; 2]>) {
         self.parents.clear();
         self.parents.extend(0..count as u32);
-        pairs.for_each(|pair| {
-            let [a, b] = pair.map(|number| self.climb(number));
-            self.parents[a.max(b) as usize] = a.min(b);
-        });
+        pairs.for_each(|[a, b]| self.join(a, b));
         // A parent is always lower, so one pass upward points everything at its root.
         for number in 0..count {
             self.parents[number] = self.parents[self.parents[number] as usize];
@@ -25,13 +22,18 @@ impl UnionFind {
         self.parents[number] as usize
     }
 
+    /// This is Rem's algorithm, which stops as soon as the two paths meet.
     #[inline]
-    fn climb(&mut self, mut number: u32) -> u32 {
-        while self.parents[number as usize] != number {
-            let grandparent = self.parents[self.parents[number as usize] as usize];
-            self.parents[number as usize] = grandparent;
-            number = grandparent;
+    fn join(&mut self, mut a: u32, mut b: u32) {
+        loop {
+            let (above_a, above_b) = (self.parents[a as usize], self.parents[b as usize]);
+            let (low, high) = (above_a.min(above_b), above_a.max(above_b));
+            let (kept, moved) = if above_a < above_b { (a, b) } else { (b, a) };
+            self.parents[moved as usize] = low;
+            if (low == high) | (moved == high) {
+                return;
+            }
+            (a, b) = (kept, high);
         }
-        number
     }
 }

@@ -3,229 +3,291 @@
 //! A batch owns a run of bodies, and has every contact that acts on them. A contact between two
 //! batches is in both, and each copy gets the same bits.
 
-use std::ops::Range;
-
 use bevy::math::DVec2;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
-    block::{
-        Block, BodyImpulses, BodyVector, LANES, LaneProgress, NormalPart, Offset, RollingPart,
-        TangentPart, lanes,
-    },
-    contact_constraint::{ContactConstraint, Impulse, ROLLING_WEIGHT},
-    iteration::{Iteration, Model, Progress, Task},
+    block::{Block, BodyImpulses, Lanes, NormalPart, RollingPart, TangentPart},
+    body_vector::BodyVector,
+    contact_constraint::{ContactConstraint, ROLLING_WEIGHT},
+    iteration::{Iteration, Model, Problem, Progress},
+    precision::{Column, Real},
+    subdomain::Subdomain,
 };
 use crate::physics::{exact_sum::larger, storage::buffers::refill};
 
 /// This many blocks of contacts are updated before their impulses are summed. Each of the two loops
-/// is then plain enough for the compiler to keep in vector registers.
-const RUN: usize = 32;
-
-/// The run of bodies that a batch owns.
-pub(super) struct OwnBodies<'a> {
-    pub free: &'a [BodyVector],
-    pub inverse_masses: &'a [BodyVector],
-    /// Their velocities after the iteration.
-    pub after: &'a mut [BodyVector],
-}
+/// is then short enough for the processor to overlap its turns.
+const RUN: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Batch {
-    /// The indices of the batch's contacts.
-    pub indices: Vec<u32>,
+pub(super) struct Batch<R: Real> {
     pub progress: Progress,
-    normals: Vec<NormalPart>,
-    tangents: Vec<TangentPart>,
-    rollings: Vec<RollingPart>,
-    sums: Vec<BodyVector>,
-    given: [BodyImpulses; RUN],
-    /// The highest body number that a contact may have.
-    last_body: usize,
-    largest_impulse: f64,
+    /// The highest speed that a body has, or that a contact asks for.
+    pub top_speed: f64,
+    normals: Vec<NormalPart<R>>,
+    tangents: Vec<TangentPart<R>>,
+    rollings: Vec<RollingPart<R>>,
+    /// Each side of a contact counts once, so that a contact in two batches counts as any other.
+    counts: Vec<Column<R>>,
+    /// These three hold the numbers of the batch's own bodies. The sums have room for one more.
+    free: Vec<R>,
+    inverse_masses: Vec<R>,
+    sums: Vec<Column<R>>,
+    given: [BodyImpulses<R>; RUN],
+    /// How many numbers an iteration may read: those of every body, and the wall's.
+    readable: usize,
+    stride: usize,
     largest_split_mass: f64,
+    /// The most by which an impulse starts outside its bounds.
+    largest_excess: f64,
 }
 
-impl Batch {
-    /// Lays out the contacts of a batch that has the `owned` bodies.
+impl<R: Real> Batch<R> {
+    /// Lays out a subdomain, and fills in the velocities of its bodies `before` the first iteration.
+    /// `starts` are the velocities of all bodies with the warm start, and then the wall's.
     pub fn load(
         &mut self,
-        owned: Range<usize>,
-        contacts: &[ContactConstraint],
-        inverse_masses: &[BodyVector],
+        own: &Subdomain,
+        problem: &Problem,
         splits: &[f64],
-        model: Model,
-        is_friction_only: bool,
+        starts: &[BodyVector],
+        before: &mut [R],
     ) {
-        let (first, wall) = (owned.start, inverse_masses.len());
-        let (owned, blocks) = (owned.len(), self.indices.len().div_ceil(LANES));
-        let idle = NormalPart { places: [[Offset::of(owned); LANES]; 2], ..NormalPart::default() };
-        refill(&mut self.normals, blocks, idle);
-        let has_friction = model != Model::Frictionless;
-        refill(&mut self.tangents, blocks * usize::from(has_friction), Default::default());
-        let rolls = model == Model::RollingResistance;
-        refill(&mut self.rollings, blocks * usize::from(rolls), Default::default());
-        refill(&mut self.sums, owned + 1, BodyVector::ZERO);
-        (self.last_body, self.largest_impulse, self.largest_split_mass) = (wall, 0.0, 0.0);
-
-        for (index, block, lane) in places(&self.indices) {
-            let contact = &contacts[index];
-            let bodies =
-                [wall.min(contact.bodies[0] as usize), wall.min(contact.bodies[1] as usize)];
-            let split = |body: usize| match inverse_masses.get(body) {
-                Some(inverse) => DVec2::new(inverse.0[0], inverse.surface_speed()) * splits[body],
-                None => DVec2::ZERO,
-            };
-            let (a, b) = (split(bodies[0]), split(bodies[1]));
-            let (part, impulse) = (&mut self.normals[block], contact.impulse);
-            for (side, body) in bodies.into_iter().enumerate() {
-                part.bodies[side][lane] = Offset::of(body);
-                part.places[side][lane] = Offset::of(owned.min(body.wrapping_sub(first)));
-                part.normal[side][lane] = contact.normal[side];
-            }
-            let split_mass = (a.x + b.x).recip();
-            part.least_speed[lane] = contact.least_speed;
-            part.unknown.set(lane, if is_friction_only { 0.0 } else { split_mass }, impulse.normal);
-            self.largest_impulse = larger(self.largest_impulse, impulse.normal);
-            self.largest_split_mass =
-                larger(part.unknown.split_mass[lane], self.largest_split_mass);
-
-            if let Some(part) = self.tangents.get_mut(block) {
-                let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
-                (part.friction[lane], part.lever[lane]) = (contact.friction, lever);
-                part.wall_speed[lane] = contact.wall_speed;
-                let inverse = (a.x + b.x) + lever * (a.y + b.y);
-                part.unknown.set(lane, inverse.recip(), impulse.tangent);
-            }
-            if let Some(part) = self.rollings.get_mut(block) {
-                let [first, second] = contact.arms;
-                (part.arms[0][lane], part.arms[1][lane]) = (first, second);
-                part.resistance[lane] = contact.rolling_resistance;
-                let inverse = first * first * a.y + second * second * b.y;
-                part.unknown.set(lane, ROLLING_WEIGHT / inverse, impulse.rolling);
-            }
+        let (bodies, stride) = (own.bodies.clone(), problem.model.stride());
+        (self.readable, self.stride) = (starts.len() * stride, stride);
+        self.sums.resize(((bodies.len() + 1) * stride).div_ceil(R::LANES), Column::default());
+        self.inverse_masses.resize(before.len(), R::default());
+        pack(&problem.inverse_masses[bodies.clone()], stride, &mut self.inverse_masses);
+        if R::IS_CORRECTION {
+            before.fill(R::default());
+        } else {
+            self.free.resize(before.len(), R::default());
+            pack(&problem.free[bodies.clone()], stride, &mut self.free);
+            pack(&starts[bodies.clone()], stride, before);
         }
+        self.top_speed = problem.free[bodies].iter().map(BodyVector::largest).fold(0.0, larger);
+        self.load_contacts(own, problem, splits, starts);
     }
 
-    /// Bounds on what the first iteration may measure, among bodies of up to this `speed`.
-    pub fn first_bounds(&self, speed: f64) -> Progress {
-        let largest_change = self.largest_split_mass * speed;
+    fn load_contacts(
+        &mut self,
+        own: &Subdomain,
+        problem: &Problem,
+        splits: &[f64],
+        starts: &[BodyVector],
+    ) {
+        let Problem { contacts, inverse_masses, model, .. } = *problem;
+        let (first, owned, wall) = (own.bodies.start, own.bodies.len(), inverse_masses.len());
+        let (blocks, stride) = (own.contacts.len().div_ceil(R::LANES), self.stride);
+        let mut idle = NormalPart::<R>::default();
+        idle.places.iter_mut().for_each(|side| side.as_mut().fill((owned * stride) as u32));
+        refill(&mut self.normals, blocks, idle);
+        refill(&mut self.counts, blocks, Column::default());
+        let (rubs, rolls) = (model != Model::Frictionless, model == Model::RollingResistance);
+        refill(&mut self.tangents, blocks * usize::from(rubs), TangentPart::default());
+        refill(&mut self.rollings, blocks * usize::from(rolls), RollingPart::default());
+        let (mut top_speed, mut largest_split_mass, mut largest_excess) =
+            (self.top_speed, 0.0, 0.0);
+
+        // A lane takes consecutive contacts, so that one body's contacts fall in different blocks,
+        // and their sums need not wait for each other.
+        for (block, part) in self.normals.iter_mut().enumerate() {
+            for lane in 0..R::LANES {
+                let Some(&index) = own.contacts.get(lane * blocks + block) else { break };
+                let contact = &contacts[index as usize];
+                let ContactConstraint { normal, impulse, arms, .. } = *contact;
+                let (mut sides, mut count) = ([DVec2::ZERO; 2], 0);
+                let bodies = contact.bodies.map(|body| wall.min(body as usize));
+                for (side, body) in bodies.into_iter().enumerate() {
+                    let place = owned.min(body.wrapping_sub(first));
+                    part.bodies[side].as_mut()[R::PAIRS[lane]] = (body * stride) as u32;
+                    part.places[side].as_mut()[R::PAIRS[lane]] = (place * stride) as u32;
+                    part.normal[side].0[lane] = R::of(normal[side]);
+                    count += u8::from((place < owned) | (body == wall));
+                    if let Some(inverse) = inverse_masses.get(body) {
+                        sides[side] =
+                            DVec2::new(inverse.0[0], inverse.surface_speed()) * splits[body];
+                    }
+                }
+                self.counts[block].0[lane] = R::of(count.into());
+                let ([a, b], [start_a, start_b]) = (sides, bodies.map(|body| &starts[body]));
+                let (relative, spins) = (
+                    start_a.linear() - start_b.linear(),
+                    [start_a.surface_speed(), start_b.surface_speed()],
+                );
+                let split_mass = Some((a.x + b.x).recip())
+                    .filter(|it| it.is_finite() && !problem.is_friction_only);
+                let split_mass = split_mass.unwrap_or(0.0);
+                part.unknown.set(
+                    lane,
+                    split_mass,
+                    contact.least_speed,
+                    impulse.normal,
+                    normal.dot(relative),
+                );
+                top_speed =
+                    larger(larger(contact.least_speed, contact.wall_speed.abs()), top_speed);
+                largest_split_mass = larger(split_mass, largest_split_mass);
+                largest_excess = larger(impulse.normal - problem.most_impulse, largest_excess);
+
+                if let Some(part) = self.tangents.get_mut(block) {
+                    let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
+                    (part.friction.0[lane], part.lever.0[lane]) =
+                        (R::of(contact.friction), R::of(lever));
+                    let inverse = (a.x + b.x) + lever * (a.y + b.y);
+                    let slip = normal.perp_dot(relative) - lever * (spins[0] + spins[1]);
+                    part.unknown.set(
+                        lane,
+                        inverse.recip(),
+                        contact.wall_speed,
+                        impulse.tangent,
+                        slip,
+                    );
+                    let excess = impulse.tangent.abs() - contact.friction * impulse.normal;
+                    largest_excess = larger(excess, largest_excess);
+                }
+                if let Some(part) = self.rollings.get_mut(block) {
+                    (part.arms[0].0[lane], part.arms[1].0[lane]) = (R::of(arms[0]), R::of(arms[1]));
+                    part.resistance.0[lane] = R::of(contact.rolling_resistance);
+                    let inverse = arms[0] * arms[0] * a.y + arms[1] * arms[1] * b.y;
+                    let roll = arms[0] * spins[0] - arms[1] * spins[1];
+                    part.unknown.set(lane, ROLLING_WEIGHT / inverse, 0.0, impulse.rolling, roll);
+                    let excess =
+                        impulse.rolling.abs() - contact.rolling_resistance * impulse.normal;
+                    largest_excess = larger(excess, largest_excess);
+                }
+            }
+        }
+        (self.top_speed, self.largest_split_mass, self.largest_excess) =
+            (top_speed, largest_split_mass, largest_excess);
+    }
+
+    /// Bounds on what the first iteration may measure, among bodies of up to this `speed`, with a
+    /// warm start of up to this `impulse`.
+    pub fn first_bounds(&self, speed: f64, impulse: f64) -> Progress {
         Progress {
             residual: speed,
-            largest_impulse: self.largest_impulse,
-            largest_change,
+            largest_impulse: if R::IS_CORRECTION { self.largest_excess } else { impulse },
+            largest_change: self.largest_split_mass * speed,
             overshoot: 0.0,
         }
     }
 
-    /// Copies the solved impulses to the `contacts`.
-    pub fn store(&self, contacts: &mut [ContactConstraint]) {
-        for (index, block, lane) in places(&self.indices) {
-            contacts[index].impulse = Impulse {
-                normal: self.normals[block].unknown.impulse[lane],
-                tangent: self.tangents.get(block).map_or(0.0, |part| part.unknown.impulse[lane]),
-                rolling: self.rollings.get(block).map_or(0.0, |part| part.unknown.impulse[lane]),
-            };
+    /// Copies the solved impulses to those of some `contacts` whose first body is its own. They begin
+    /// at the index `first`.
+    pub fn store_impulses(
+        &self,
+        own: &Subdomain,
+        contacts: &mut [ContactConstraint],
+        first: usize,
+    ) {
+        let [start, end] = [first, first + contacts.len()]
+            .map(|end| own.contacts.partition_point(|&index| (index as usize) < end));
+        let blocks = self.normals.len().max(1);
+        let (mut lane, mut block) = (start / blocks, start % blocks);
+        for &index in &own.contacts[start..end] {
+            let ContactConstraint { bodies, impulse, .. } = &mut contacts[index as usize - first];
+            if own.bodies.contains(&(bodies[0] as usize)) {
+                impulse.normal = self.normals[block].unknown.get(lane, impulse.normal);
+                impulse.tangent = self
+                    .tangents
+                    .get(block)
+                    .map_or(0.0, |it| it.unknown.get(lane, impulse.tangent));
+                impulse.rolling = self
+                    .rollings
+                    .get(block)
+                    .map_or(0.0, |it| it.unknown.get(lane, impulse.rolling));
+            }
+            (lane, block) = if block + 1 == blocks { (lane + 1, 0) } else { (lane, block + 1) };
         }
     }
 
-    /// Reads everybody's velocities `before` the iteration, and writes those of its `own` bodies.
-    pub fn iterate(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
+    /// Turns its bodies' `velocities` with the warm start into those after the latest iteration. In
+    /// double precision, this keeps momentum to rounding.
+    pub fn store_velocities(
+        &mut self,
+        own: &Subdomain,
+        problem: &Problem,
+        velocities: &mut [BodyVector],
+    ) {
+        let sums = Column::numbers(&mut self.sums).chunks_exact(self.stride);
+        for ((velocity, sum), body) in velocities.iter_mut().zip(sums).zip(own.bodies.clone()) {
+            let torque = sum.get(2).map_or(0.0, |&torque| torque.into());
+            let impulse = BodyVector::new(DVec2::new(sum[0].into(), sum[1].into()), torque);
+            let start = if R::IS_CORRECTION { *velocity } else { problem.free[body] };
+            *velocity = start.pushed(&problem.inverse_masses[body], &impulse);
+        }
+    }
+
+    /// Reads everybody's velocities `before` the iteration, and writes its own bodies' `after` it.
+    pub fn iterate(&mut self, level: Level, iteration: &Iteration, before: &[R], after: &mut [R]) {
+        assert!(self.readable <= before.len() && self.stride == iteration.model.stride());
         // Wider instructions do the same arithmetic, and so give the same bits.
-        #[cfg(target_arch = "x86_64")]
-        if std::is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has just been found to have the feature.
-            return unsafe { self.iterate_with_avx2(iteration, before, own) };
-        }
-        self.iterate_plainly(iteration, before, own);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn iterate_with_avx2(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
-        self.iterate_plainly(iteration, before, own);
+        dispatch!(level, simd => self.iterate_with(simd, iteration, before, after));
     }
 
     #[inline(always)]
-    fn iterate_plainly(&mut self, iteration: &Iteration, before: &[BodyVector], own: OwnBodies) {
+    fn iterate_with<S: Simd>(&mut self, simd: S, it: &Iteration, before: &[R], after: &mut [R]) {
         use Model::{Friction, Frictionless, RollingResistance};
-        match (iteration.model, iteration.task == Task::SolveAndMeasure) {
-            (Frictionless, false) => self.sweep::<false, false, false>(iteration, before),
-            (Frictionless, true) => self.sweep::<false, false, true>(iteration, before),
-            (Friction, false) => self.sweep::<true, false, false>(iteration, before),
-            (Friction, true) => self.sweep::<true, false, true>(iteration, before),
-            (RollingResistance, false) => self.sweep::<true, true, false>(iteration, before),
-            (RollingResistance, true) => self.sweep::<true, true, true>(iteration, before),
+        self.sums.fill(Column::default());
+        match (it.model, it.is_measured) {
+            (Frictionless, false) => self.sweep::<S, false, false, false>(simd, it, before),
+            (Frictionless, true) => self.sweep::<S, false, false, true>(simd, it, before),
+            (Friction, false) => self.sweep::<S, true, false, false>(simd, it, before),
+            (Friction, true) => self.sweep::<S, true, false, true>(simd, it, before),
+            (RollingResistance, false) => self.sweep::<S, true, true, false>(simd, it, before),
+            (RollingResistance, true) => self.sweep::<S, true, true, true>(simd, it, before),
         }
-        let OwnBodies { free, inverse_masses, after } = own;
-        let bodies = after.iter_mut().zip(&mut self.sums).zip(free.iter().zip(inverse_masses));
-        for ((after, sum), (free, inverse)) in bodies {
-            let sum = std::mem::replace(sum, BodyVector::ZERO);
-            after.0 = lanes(|i| free.0[i] + inverse.0[i] * sum.0[i]);
+        let own = after.iter_mut().zip(&*Column::numbers(&mut self.sums)).zip(&self.inverse_masses);
+        if R::IS_CORRECTION {
+            own.for_each(|((after, &sum), &inverse)| *after = inverse * sum);
+        } else {
+            own.zip(&self.free)
+                .for_each(|(((after, &sum), &inverse), &free)| *after = free + inverse * sum);
         }
     }
 
     /// Updates each contact's impulses, and adds them to its bodies' sums.
     #[inline(always)]
-    fn sweep<const HAS_FRICTION: bool, const HAS_ROLLING: bool, const MEASURES: bool>(
+    fn sweep<S: Simd, const HAS_FRICTION: bool, const HAS_ROLLING: bool, const MEASURES: bool>(
         &mut self,
+        simd: S,
         iteration: &Iteration,
-        velocities: &[BodyVector],
+        velocities: &[R],
     ) {
-        assert!(self.last_body < velocities.len());
-        let (iteration, mut progress) = (&{ *iteration }, LaneProgress::default());
-        let (wall, nowhere) = (Offset::of(self.last_body), Offset::of(self.sums.len() - 1));
+        let mut lanes = Lanes::new(simd, iteration);
         let (mut no_tangent, mut no_rolling) = (TangentPart::default(), RollingPart::default());
-        let (sums, given) = (self.sums.as_mut_ptr(), &mut self.given[..RUN]);
-        for (run, parts) in self.normals.chunks_mut(RUN).enumerate() {
-            for (block, (part, given)) in (run * RUN..).zip(parts.iter_mut().zip(&mut *given)) {
-                let tangent =
-                    if HAS_FRICTION { &mut self.tangents[block] } else { &mut no_tangent };
-                let rolling = if HAS_ROLLING { &mut self.rollings[block] } else { &mut no_rolling };
-                let mut block = Block::<HAS_FRICTION, HAS_ROLLING> { part, tangent, rolling };
-                if MEASURES || iteration.task != Task::WarmStart {
-                    // SAFETY: `load` names no body after the last, which has been found to be there.
-                    let of =
-                        |body: Offset| unsafe { &*velocities.as_ptr().byte_add(body.0 as usize) };
-                    // Each side counts half, so that a contact in two batches counts as any other.
-                    let NormalPart { bodies, places: [first, second], .. } = *block.part;
-                    let counts = lanes(|i| {
-                        let has_second = (second[i] != nowhere) | (bodies[1][i] == wall);
-                        f64::from(u8::from(first[i] != nowhere) + u8::from(has_second))
-                    });
-                    block.update::<MEASURES>(of, iteration, &mut progress, &counts);
-                }
-                block.body_impulses(iteration.quantum, given);
+        let (sums, given) = (Column::numbers(&mut self.sums).as_mut_ptr(), &mut self.given);
+        let (tangents, rollings) = (&mut self.tangents[..], &mut self.rollings[..]);
+        for (run, (parts, counts)) in
+            self.normals.chunks_mut(RUN).zip(self.counts.chunks(RUN)).enumerate()
+        {
+            for (number, ((part, counts), given)) in
+                (run * RUN..).zip(parts.iter_mut().zip(counts).zip(&mut *given))
+            {
+                let tangent = if HAS_FRICTION { &mut tangents[number] } else { &mut no_tangent };
+                let rolling = if HAS_ROLLING { &mut rollings[number] } else { &mut no_rolling };
+                let mut block =
+                    Block::<R, HAS_FRICTION, HAS_ROLLING> { part, tangent, rolling, counts };
+                // SAFETY: `load` names only what is readable, and `iterate` has found that there.
+                unsafe { block.update::<S, MEASURES>(velocities.as_ptr(), &mut lanes) };
+                block.body_impulses(&lanes, given);
             }
-            for (part, BodyImpulses { x, y, torques }) in parts.iter().zip(&*given) {
-                for i in 0..LANES {
-                    let (x, y) = (x[i], y[i]);
-                    for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
-                        // SAFETY: `load` has given every lane a place among the sums.
-                        let sum = unsafe { &mut *sums.byte_add(part.places[side][i].0 as usize) };
-                        (sum.0[0], sum.0[1]) = (sum.0[0] + sign * x, sum.0[1] + sign * y);
-                        if HAS_FRICTION {
-                            sum.0[2] += torques[side][i];
-                        }
-                    }
-                }
+            for (part, given) in parts.iter().zip(&mut *given) {
+                // SAFETY: `load` has given every lane a place among the sums.
+                unsafe { given.add_to::<S, HAS_FRICTION, HAS_ROLLING>(simd, sums, &part.places) };
             }
         }
-        let lane = |i: usize| Progress {
-            residual: progress.residual[i],
-            largest_impulse: progress.impulse[i],
-            largest_change: progress.change[i],
-            overshoot: progress.overshoot[i],
-        };
-        self.progress = (0..LANES).map(lane).fold(Progress::default(), Progress::and);
+        if MEASURES {
+            self.progress = lanes.progress();
+        }
     }
 }
 
-/// Gives each contact's index, block and lane. A lane takes consecutive contacts, so that one
-/// body's contacts fall in different blocks, and their sums need not wait for each other.
-fn places(indices: &[u32]) -> impl Iterator<Item = (usize, usize, usize)> {
-    let blocks = indices.len().div_ceil(LANES);
-    let places = (0..blocks).flat_map(move |block| (0..LANES).map(move |lane| (block, lane)));
-    places.filter_map(move |(block, lane)| {
-        Some((*indices.get(lane * blocks + block)? as usize, block, lane))
-    })
+/// Copies the first numbers of each of the `bodies`.
+fn pack<R: Real>(bodies: &[BodyVector], stride: usize, numbers: &mut [R]) {
+    for (numbers, body) in numbers.chunks_exact_mut(stride).zip(bodies) {
+        numbers.iter_mut().zip(body.0).for_each(|(number, own)| *number = R::of(own));
+    }
 }

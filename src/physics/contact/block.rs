@@ -1,237 +1,332 @@
 //! The arithmetic of one iteration, on a block of contacts with one in each lane of a vector instruction.
+//!
+//! Every function that takes [`Lanes`] must be inlined, or it is compiled without its instructions.
 
-use bevy::math::DVec2;
+use fearless_simd::prelude::*;
 
-use super::iteration::Iteration;
+use super::{
+    iteration::{Iteration, Progress},
+    precision::{Column, Real},
+};
 use crate::physics::exact_sum::{Quantum, larger};
-
-pub(super) const LANES: usize = 4;
-
-pub(super) type Column<T = f64> = [T; LANES];
-
-/// A body's x, y and rotational parts of a velocity, an impulse or an inverse mass, padded to one
-/// register.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(32))]
-pub(super) struct BodyVector(pub [f64; 4]);
-
-impl BodyVector {
-    pub const ZERO: Self = Self([0.0; 4]);
-
-    #[inline(always)]
-    pub fn new(linear: DVec2, surface_speed: f64) -> Self {
-        Self([linear.x, linear.y, surface_speed, 0.0])
-    }
-
-    #[inline(always)]
-    pub fn linear(&self) -> DVec2 {
-        DVec2::new(self.0[0], self.0[1])
-    }
-
-    #[inline(always)]
-    pub fn surface_speed(&self) -> f64 {
-        self.0[2]
-    }
-
-    /// A `share` of 1 gives exactly `other`.
-    #[inline(always)]
-    pub fn lerp(self, other: Self, share: f64) -> Self {
-        Self(lanes(|i| other.0[i] + (self.0[i] - other.0[i]) * (1.0 - share)))
-    }
-
-    #[inline(always)]
-    pub fn largest(&self) -> f64 {
-        larger(larger(self.0[0].abs(), self.0[1].abs()), self.0[2].abs())
-    }
-}
-
-/// Where a [`BodyVector`] lies among others, in bytes. An index would have to be scaled at each use.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Offset(pub u32);
-
-impl Offset {
-    #[inline(always)]
-    pub fn of(index: usize) -> Self {
-        Self((index * size_of::<BodyVector>()) as u32)
-    }
-}
 
 /// One unknown impulse in each lane.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct Unknown {
+pub(super) struct Unknown<R: Real> {
     /// The impulse that a unit of missing speed adds.
-    pub split_mass: Column,
-    pub impulse: Column,
+    split_mass: Column<R>,
+    /// The relative speed that the impulse aims at.
+    target: Column<R>,
+    /// The impulse that a correction is added to.
+    origin: Column<R>,
+    impulse: Column<R>,
     /// The impulse plus Nesterov's momentum. The bodies' velocities include this one.
-    extrapolated: Column,
+    extrapolated: Column<R>,
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct NormalPart {
-    pub bodies: [Column<Offset>; 2],
+pub(super) struct NormalPart<R: Real> {
+    pub bodies: [R::Offsets; 2],
     /// Where the two bodies' sums are. A body of another batch gets the last place, which nothing
     /// reads.
-    pub places: [Column<Offset>; 2],
-    pub normal: [Column; 2],
-    pub least_speed: Column,
-    pub unknown: Unknown,
+    pub places: [R::Offsets; 2],
+    pub normal: [Column<R>; 2],
+    pub unknown: Unknown<R>,
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct TangentPart {
-    pub friction: Column,
-    pub wall_speed: Column,
+pub(super) struct TangentPart<R: Real> {
+    pub friction: Column<R>,
     /// The lever is 1 where friction acts on spin, and otherwise 0.
-    pub lever: Column,
-    pub unknown: Unknown,
+    pub lever: Column<R>,
+    pub unknown: Unknown<R>,
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct RollingPart {
-    pub resistance: Column,
-    pub arms: [Column; 2],
-    pub unknown: Unknown,
+pub(super) struct RollingPart<R: Real> {
+    pub resistance: Column<R>,
+    pub arms: [Column<R>; 2],
+    pub unknown: Unknown<R>,
 }
 
-/// The linear impulse on the first body of each lane, and the angular impulse on both.
+/// What each lane's contact gives its first body, as a pair or a quad. The second gets the opposite
+/// push and the same torque, and has a copy of its own only where rolling makes that differ.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct BodyImpulses {
-    pub x: Column,
-    pub y: Column,
-    pub torques: [Column; 2],
-}
+pub(super) struct BodyImpulses<R: Real>([[Column<R>; 4]; 2]);
 
 /// The parts of one contact in each lane.
-pub(super) struct Block<'a, const HAS_FRICTION: bool, const HAS_ROLLING: bool> {
-    pub part: &'a mut NormalPart,
-    pub tangent: &'a mut TangentPart,
-    pub rolling: &'a mut RollingPart,
+pub(super) struct Block<'a, R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool> {
+    pub part: &'a mut NormalPart<R>,
+    pub tangent: &'a mut TangentPart<R>,
+    pub rolling: &'a mut RollingPart<R>,
+    /// How many times each contact counts toward the overshoot.
+    pub counts: &'a Column<R>,
 }
 
-/// A [`Progress`](super::iteration::Progress) for each lane.
-#[derive(Default)]
-pub(super) struct LaneProgress {
-    pub residual: Column,
-    pub impulse: Column,
-    pub change: Column,
-    pub overshoot: Column,
+/// An [`Iteration`] in every lane, and the [`Progress`] that each lane has measured.
+pub(super) struct Lanes<R: Real, S: Simd> {
+    simd: S,
+    zero: R::Lanes<S>,
+    momentum: R::Lanes<S>,
+    most_impulse: R::Lanes<S>,
+    shifter: R::Lanes<S>,
+    power_quantum: Quantum,
+    residual: R::Lanes<S>,
+    impulse: R::Lanes<S>,
+    change: R::Lanes<S>,
+    overshoot: [f64; 8],
 }
 
-#[inline(always)]
-fn smaller(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn lanes(value: impl Fn(usize) -> f64) -> Column {
-    [value(0), value(1), value(2), value(3)]
-}
-
-impl Unknown {
-    #[inline]
-    pub fn set(&mut self, lane: usize, split_mass: f64, impulse: f64) {
-        self.split_mass[lane] = if split_mass.is_finite() { split_mass } else { 0.0 };
-        (self.impulse[lane], self.extrapolated[lane]) = (impulse, impulse);
+impl<R: Real, S: Simd> Lanes<R, S> {
+    #[inline(always)]
+    pub fn new(simd: S, iteration: &Iteration) -> Self {
+        let zero = R::Lanes::splat(simd, R::default());
+        Self {
+            simd,
+            zero,
+            momentum: R::Lanes::splat(simd, R::of(iteration.momentum)),
+            most_impulse: R::Lanes::splat(simd, R::of(iteration.most_impulse)),
+            shifter: R::Lanes::splat(simd, R::of(iteration.quantum.shifter())),
+            power_quantum: iteration.power_quantum,
+            residual: zero,
+            impulse: zero,
+            change: zero,
+            overshoot: [0.0; 8],
+        }
     }
 
-    /// Takes one step toward making the `excess` speed zero, within these bounds.
     #[inline(always)]
-    fn update<const MEASURES: bool>(
+    pub fn progress(&self) -> Progress {
+        let largest =
+            |lanes: &R::Lanes<S>| lanes.as_slice().iter().fold(0.0, |a, &b| larger(b.into(), a));
+        Progress {
+            residual: largest(&{ self.residual }),
+            largest_impulse: largest(&{ self.impulse }),
+            largest_change: largest(&{ self.change }),
+            overshoot: self.overshoot.iter().sum(),
+        }
+    }
+
+    /// Rounds an impulse so that its sums are exact.
+    #[inline(always)]
+    fn round(&self, impulse: R::Lanes<S>) -> R::Lanes<S> {
+        (impulse + self.shifter) - self.shifter
+    }
+
+    /// Whether `max` and `min` give their second argument in a tie, as a comparison does. Elsewhere
+    /// they may give another signed zero.
+    #[inline(always)]
+    fn has_plain_max(&self) -> bool {
+        cfg!(target_arch = "x86_64") && !self.simd.level().is_fallback()
+    }
+
+    #[inline(always)]
+    fn larger(&self, a: R::Lanes<S>, b: R::Lanes<S>) -> R::Lanes<S> {
+        if self.has_plain_max() { a.max(b) } else { a.simd_gt(b).select(a, b) }
+    }
+
+    #[inline(always)]
+    fn smaller(&self, a: R::Lanes<S>, b: R::Lanes<S>) -> R::Lanes<S> {
+        if self.has_plain_max() { a.min(b) } else { a.simd_lt(b).select(a, b) }
+    }
+}
+
+impl<R: Real> Unknown<R> {
+    /// Starts a lane at an `impulse`, with which the contact has a relative `speed`.
+    #[inline]
+    pub fn set(&mut self, lane: usize, split_mass: f64, target: f64, impulse: f64, speed: f64) {
+        self.split_mass.0[lane] = R::of(if split_mass.is_finite() { split_mass } else { 0.0 });
+        if R::IS_CORRECTION {
+            (self.target.0[lane], self.origin.0[lane]) = (R::of(target - speed), R::of(impulse));
+        } else {
+            self.target.0[lane] = R::of(target);
+            (self.impulse.0[lane], self.extrapolated.0[lane]) = (R::of(impulse), R::of(impulse));
+        }
+    }
+
+    /// The answer in a lane that was `set` to this `start`.
+    #[inline]
+    pub fn get(&self, lane: usize, start: f64) -> f64 {
+        let (impulse, origin): (f64, f64) =
+            (self.impulse.0[lane].into(), self.origin.0[lane].into());
+        match R::IS_CORRECTION {
+            // A contact that has let go must not keep the rounding of its origin.
+            true if impulse == -origin => 0.0,
+            true => start + impulse,
+            false => impulse,
+        }
+    }
+
+    /// Takes one step toward making the relative `speed` the target, within these bounds.
+    #[inline(always)]
+    fn update<S: Simd, const MEASURES: bool>(
         &mut self,
-        excess: Column,
-        [low, high]: [Column; 2],
-        iteration: &Iteration,
-        progress: &mut LaneProgress,
-        counts: &Column,
+        speed: R::Lanes<S>,
+        [mut low, mut high]: [R::Lanes<S>; 2],
+        counts: &Column<R>,
+        lanes: &mut Lanes<R, S>,
     ) {
-        let Self { split_mass, impulse, extrapolated } = *self;
-        let wanted = lanes(|i| extrapolated[i] - split_mass[i] * excess[i]);
-        let next = lanes(|i| smaller(larger(wanted[i], low[i]), high[i]));
-        let change = lanes(|i| next[i] - impulse[i]);
-        self.impulse = next;
-        self.extrapolated = lanes(|i| next[i] + iteration.momentum * change[i]);
+        let simd = lanes.simd;
+        if R::IS_CORRECTION {
+            (low, high) = (low - self.origin.load(simd), high - self.origin.load(simd));
+        }
+        let (split_mass, extrapolated) = (self.split_mass.load(simd), self.extrapolated.load(simd));
+        let wanted = extrapolated - split_mass * (speed - self.target.load(simd));
+        let next = lanes.smaller(lanes.larger(wanted, low), high);
+        let change = next - self.impulse.load(simd);
+        self.impulse = Column::of(next);
+        self.extrapolated = Column::of(next + lanes.momentum * change);
         if MEASURES {
-            let inverse = lanes(|i| if split_mass[i] > 0.0 { 1.0 / split_mass[i] } else { 0.0 });
-            let gradient = lanes(|i| (extrapolated[i] - next[i]) * inverse[i]);
-            let power = lanes(|i| iteration.power_quantum.round(gradient[i] * change[i]));
-            progress.residual = lanes(|i| larger(progress.residual[i], gradient[i].abs()));
-            progress.impulse = lanes(|i| larger(progress.impulse[i], next[i].abs()));
-            progress.change = lanes(|i| larger(progress.change[i], change[i].abs()));
-            progress.overshoot = lanes(|i| progress.overshoot[i] + power[i] * counts[i]);
+            let inverse = R::Lanes::splat(simd, R::of(1.0)) / split_mass;
+            let gradient =
+                (extrapolated - next) * split_mass.simd_gt(lanes.zero).select(inverse, lanes.zero);
+            lanes.residual = lanes.larger(lanes.residual, gradient.abs());
+            lanes.impulse = lanes.larger(lanes.impulse, next.abs());
+            lanes.change = lanes.larger(lanes.change, change.abs());
+            let power = Column::<R>::of(gradient * change);
+            for i in 0..R::LANES {
+                lanes.overshoot[i] +=
+                    lanes.power_quantum.round(power.0[i].into()) * counts.0[i].into();
+            }
         }
     }
 }
 
-impl<const HAS_FRICTION: bool, const HAS_ROLLING: bool> Block<'_, HAS_FRICTION, HAS_ROLLING> {
-    /// Takes each impulse one step toward its target, given the `velocity` of each body.
+impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
+    Block<'_, R, HAS_FRICTION, HAS_ROLLING>
+{
+    /// Takes each impulse one step toward its target.
+    ///
+    /// # Safety
+    /// The `velocities` must hold each of the block's bodies, with a surface speed if there is friction.
     #[inline(always)]
-    pub fn update<'a, const MEASURES: bool>(
+    pub unsafe fn update<S: Simd, const MEASURES: bool>(
         &mut self,
-        velocity: impl Fn(Offset) -> &'a BodyVector,
-        iteration: &Iteration,
-        progress: &mut LaneProgress,
-        counts: &Column,
+        velocities: *const R,
+        lanes: &mut Lanes<R, S>,
     ) {
-        let Self { part, tangent, rolling } = self;
-        let of = |side: usize, axis: usize| lanes(|i| velocity(part.bodies[side][i]).0[axis]);
-        let relative = |axis: usize| {
-            lanes(|i| velocity(part.bodies[0][i]).0[axis] - velocity(part.bodies[1][i]).0[axis])
+        let (Self { part, tangent, rolling, counts }, simd) = (self, lanes.simd);
+        let [first, second] = &part.bodies;
+        let ([x, y, turning], surface_speeds) = if HAS_FRICTION {
+            // SAFETY: the caller answers for it.
+            let (a, b) = unsafe {
+                (
+                    R::gather_quads(simd, velocities, first),
+                    R::gather_quads(simd, velocities, second),
+                )
+            };
+            let signs = R::Lanes::from_slice(simd, &[opposite(); 2].as_flattened()[..R::LANES]);
+            let mut relative = a;
+            for (row, other) in relative.iter_mut().zip(b) {
+                *row += other * signs;
+            }
+            let [x, y, turning, _] = R::transpose(relative);
+            ([x, y, turning], [R::transpose(a)[2], R::transpose(b)[2]])
+        } else {
+            // SAFETY: as above.
+            let (a, b) = unsafe {
+                (
+                    R::gather_pairs(simd, velocities, first),
+                    R::gather_pairs(simd, velocities, second),
+                )
+            };
+            let [x, y] = R::unpair([a[0] - b[0], a[1] - b[1]]);
+            ([x, y, lanes.zero], [lanes.zero; 2])
         };
-        let (x, y, surface_speeds) = (relative(0), relative(1), [of(0, 2), of(1, 2)]);
-        let [normal_x, normal_y] = part.normal;
+        let (normal_x, normal_y) = (part.normal[0].load(simd), part.normal[1].load(simd));
 
         // n·(va - vb) ≥ least speed, with an impulse that is not negative.
-        let excess = lanes(|i| normal_x[i] * x[i] + normal_y[i] * y[i] - part.least_speed[i]);
-        let bounds = [[0.0; LANES], [iteration.most_impulse; LANES]];
-        part.unknown.update::<MEASURES>(excess, bounds, iteration, progress, counts);
-        let push = part.unknown.impulse;
-        let within =
-            |share: Column| [lanes(|i| -share[i] * push[i]), lanes(|i| share[i] * push[i])];
-        if HAS_FRICTION {
-            // Friction stops the slip, up to μ times the normal impulse.
-            let slip = lanes(|i| {
-                let turning = tangent.lever[i] * (surface_speeds[0][i] + surface_speeds[1][i]);
-                (normal_x[i] * y[i] - normal_y[i] * x[i]) - turning - tangent.wall_speed[i]
-            });
-            let bounds = within(tangent.friction);
-            tangent.unknown.update::<MEASURES>(slip, bounds, iteration, progress, counts);
+        let bounds = [lanes.zero, lanes.most_impulse];
+        part.unknown.update::<S, MEASURES>(normal_x * x + normal_y * y, bounds, counts, lanes);
+        if !HAS_FRICTION {
+            return;
         }
+        let mut push = part.unknown.impulse.load(simd);
+        if R::IS_CORRECTION {
+            push += part.unknown.origin.load(simd);
+        }
+
+        // Friction stops the slip, up to μ times the normal impulse.
+        let turning = tangent.lever.load(simd) * turning;
+        let (slip, most) =
+            ((normal_x * y - normal_y * x) - turning, tangent.friction.load(simd) * push);
+        tangent.unknown.update::<S, MEASURES>(slip, [-most, most], counts, lanes);
         if HAS_ROLLING {
             // Rolling resistance stops the rolling, within its own bound.
-            let roll = lanes(|i| {
-                rolling.arms[0][i] * surface_speeds[0][i]
-                    - rolling.arms[1][i] * surface_speeds[1][i]
-            });
-            let bounds = within(rolling.resistance);
-            rolling.unknown.update::<MEASURES>(roll, bounds, iteration, progress, counts);
+            let roll = rolling.arms[0].load(simd) * surface_speeds[0]
+                - rolling.arms[1].load(simd) * surface_speeds[1];
+            let most = rolling.resistance.load(simd) * push;
+            rolling.unknown.update::<S, MEASURES>(roll, [-most, most], counts, lanes);
         }
     }
 
-    /// Works out the impulses on the bodies, rounded so that their sums are exact.
     #[inline(always)]
-    pub fn body_impulses(&self, quantum: Quantum, given: &mut BodyImpulses) {
-        let Self { part, tangent, rolling } = self;
-        let round = |column: Column| lanes(|i| quantum.round(column[i]));
-        let ([normal_x, normal_y], push) = (part.normal, part.unknown.extrapolated);
-        let (mut x, mut y) = (lanes(|i| normal_x[i] * push[i]), lanes(|i| normal_y[i] * push[i]));
-        if HAS_FRICTION {
-            let friction = tangent.unknown.extrapolated;
-            x = lanes(|i| x[i] - normal_y[i] * friction[i]);
-            y = lanes(|i| y[i] + normal_x[i] * friction[i]);
-            given.torques = [round(lanes(|i| -tangent.lever[i] * friction[i])); 2];
+    pub fn body_impulses<S: Simd>(&self, lanes: &Lanes<R, S>, given: &mut BodyImpulses<R>) {
+        let (Self { part, tangent, rolling, .. }, simd) = (self, lanes.simd);
+        let (normal_x, normal_y) = (part.normal[0].load(simd), part.normal[1].load(simd));
+        let push = part.unknown.extrapolated.load(simd);
+        let (x, y) = (normal_x * push, normal_y * push);
+        if !HAS_FRICTION {
+            let [low, high] = R::pair(lanes.round(x), lanes.round(y));
+            return (given.0[0][0], given.0[0][1]) = (Column::of(low), Column::of(high));
         }
+        let friction = tangent.unknown.extrapolated.load(simd);
+        let (x, y) = (lanes.round(x - normal_y * friction), lanes.round(y + normal_x * friction));
+        let torque = lanes.round(-tangent.lever.load(simd) * friction);
         if HAS_ROLLING {
-            let brake = |side: usize| {
-                round(lanes(|i| rolling.arms[side][i] * rolling.unknown.extrapolated[i]))
-            };
-            let ([first, second], torque) = ([brake(0), brake(1)], given.torques[0]);
-            given.torques = [lanes(|i| torque[i] + first[i]), lanes(|i| torque[i] - second[i])];
+            let brake = rolling.unknown.extrapolated.load(simd);
+            let first = torque + lanes.round(rolling.arms[0].load(simd) * brake);
+            let second = torque - lanes.round(rolling.arms[1].load(simd) * brake);
+            given.0 = [quads([x, y, first, lanes.zero]), quads([x, y, second, lanes.zero])];
+        } else {
+            given.0[0] = quads([x, y, torque, lanes.zero]);
         }
-        (given.x, given.y) = (round(x), round(y));
+    }
+}
+
+#[inline(always)]
+fn quads<R: Real, S: Simd>(lanes: [R::Lanes<S>; 4]) -> [Column<R>; 4] {
+    let [a, b, c, d] = R::transpose(lanes);
+    [Column::of(a), Column::of(b), Column::of(c), Column::of(d)]
+}
+
+/// The signs with which a contact's second body takes part in it.
+#[inline(always)]
+fn opposite<R: Real>() -> [R; 4] {
+    [R::of(-1.0), R::of(-1.0), R::of(1.0), R::of(1.0)]
+}
+
+impl<R: Real> BodyImpulses<R> {
+    /// Adds these to the sums of their bodies.
+    ///
+    /// # Safety
+    /// The `sums` must hold each of the `places`, with a torque if there is friction.
+    #[inline(always)]
+    pub unsafe fn add_to<S: Simd, const HAS_FRICTION: bool, const HAS_ROLLING: bool>(
+        &mut self,
+        simd: S,
+        sums: *mut R,
+        places: &[R::Offsets; 2],
+    ) {
+        let numbers = &*Column::numbers(self.0.as_flattened_mut());
+        let (pairs, quads) = (numbers.as_chunks::<2>().0, numbers.as_chunks::<4>().0);
+        for lane in 0..R::LANES {
+            let (pair, quad) = (R::PAIRS[lane], R::QUADS[lane]);
+            let (first, second) =
+                (places[0].as_ref()[pair] as usize, places[1].as_ref()[pair] as usize);
+            // SAFETY: the caller answers for the places.
+            unsafe {
+                if HAS_FRICTION {
+                    let terms =
+                        [quads[quad], quads[if HAS_ROLLING { R::LANES + quad } else { quad }]];
+                    R::add_quad(simd, &mut *sums.add(first).cast(), terms[0], [R::of(1.0); 4]);
+                    R::add_quad(simd, &mut *sums.add(second).cast(), terms[1], opposite());
+                } else {
+                    let term = pairs[pair];
+                    R::add_pair::<S, false>(simd, &mut *sums.add(first).cast(), term);
+                    R::add_pair::<S, true>(simd, &mut *sums.add(second).cast(), term);
+                }
+            }
+        }
     }
 }

@@ -4,13 +4,14 @@ use bevy::math::DVec2;
 
 use super::{
     WALL,
-    batch::Batch,
-    block::BodyVector,
+    body_vector::BodyVector,
     contact_constraint::{ContactConstraint, Impulse},
+    goal::{Convergence, Goal},
+    jacobi::Jacobi,
 };
 use crate::physics::{
-    Rotor,
-    exact_sum::{Quantum, exact_sum},
+    Rotor, Threads,
+    exact_sum::{Quantum, Terms, exact_sum},
     storage::buffers::refill,
 };
 
@@ -21,18 +22,11 @@ pub(crate) struct Constraints {
     /// By body: its velocity before any impulse, and its inverse mass and inertia.
     pub(super) free: Vec<BodyVector>,
     pub(super) inverse_masses: Vec<BodyVector>,
-    /// The velocities that an iteration reads, and those that it writes. The last entry is the wall's.
-    pub(super) velocities: [Vec<BodyVector>; 2],
-    /// By body, the sum of the outer products of its constraints' directions, and then its split.
-    pub(super) spreads: Vec<[f64; 6]>,
-    pub(super) splits: Vec<f64>,
-    pub(super) batches: Vec<Batch>,
-    /// The number of bodies that each batch owns.
-    pub(super) partition: usize,
+    /// The velocities after the latest solve. The last entry is the wall's.
+    pub(super) velocities: Vec<BodyVector>,
+    pub(super) jacobi: Jacobi,
     pub(super) scaling: MassScaling,
-    /// The latest solve measured these two.
-    pub(super) top_speed: f64,
-    pub(super) largest_impulse: f64,
+    pub(super) terms: Terms,
 }
 
 /// The buffers of [`mass_scaling`](super::mass_scaling).
@@ -82,15 +76,21 @@ impl Constraints {
         self.free.len() as u32 - 1
     }
 
+    /// Solves with the masses as they stand.
+    pub(super) fn iterate_to(&mut self, goal: Goal, threads: &Threads) -> Convergence {
+        let bodies = [&self.free[..], &self.inverse_masses];
+        self.jacobi.solve(&mut self.contacts, bodies, &mut self.velocities, goal, threads)
+    }
+
     /// A body's velocity after the latest solve.
     #[inline]
     pub fn velocity(&self, body: u32) -> DVec2 {
-        self.velocities[0].get(body as usize).map_or(DVec2::ZERO, BodyVector::linear)
+        self.velocities.get(body as usize).map_or(DVec2::ZERO, BodyVector::linear)
     }
 
     #[inline]
     pub fn surface_speed(&self, body: u32) -> f64 {
-        self.velocities[0].get(body as usize).map_or(0.0, BodyVector::surface_speed)
+        self.velocities.get(body as usize).map_or(0.0, BodyVector::surface_speed)
     }
 
     /// A body's velocity before any impulse.
@@ -108,7 +108,7 @@ impl Constraints {
         self.contacts.extend(others.iter().filter(is_acting));
         let largest =
             self.contacts[count..].iter().map(|contact| contact.impulse.normal).fold(0.0, f64::max);
-        let (quantum, sums) = (Quantum::new(largest, 16), &mut self.velocities[0]);
+        let (quantum, sums) = (Quantum::new(largest, 16), &mut self.velocities);
         refill(sums, self.free.len(), BodyVector::ZERO);
         for ContactConstraint { bodies, normal, arms, impulse, .. } in self.contacts.drain(count..)
         {
@@ -139,7 +139,7 @@ impl Constraints {
 
     /// The energy after the latest solve.
     pub fn kinetic_energy(&self) -> f64 {
-        self.energy_of(&self.velocities[0])
+        self.energy_of(&self.velocities)
     }
 
     /// The energy before any impulse.

@@ -1,6 +1,11 @@
 //! What one iteration of the contact solver is to do, and what it measures.
 
-use crate::physics::exact_sum::{Quantum, larger};
+use super::{body_vector::BodyVector, contact_constraint::ContactConstraint, goal::Goal};
+use crate::physics::{
+    Threads,
+    exact_sum::{Quantum, larger},
+    storage::threads::CHUNK,
+};
 
 /// Which parts of the contacts a solve needs. It skips the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -8,6 +13,61 @@ pub(super) enum Model {
     Frictionless,
     Friction,
     RollingResistance,
+}
+
+impl Model {
+    /// How many numbers a body's velocity takes in an iteration.
+    #[inline]
+    pub fn stride(self) -> usize {
+        if self == Self::Frictionless { 2 } else { 4 }
+    }
+}
+
+/// What a solve starts from.
+pub(super) struct Problem<'a> {
+    pub contacts: &'a [ContactConstraint],
+    pub free: &'a [BodyVector],
+    pub inverse_masses: &'a [BodyVector],
+    pub model: Model,
+    /// The largest normal impulse that a contact comes with, and the cap on them.
+    pub largest_impulse: f64,
+    pub most_impulse: f64,
+    pub is_friction_only: bool,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(
+        contacts: &'a [ContactConstraint],
+        free: &'a [BodyVector],
+        inverse_masses: &'a [BodyVector],
+        Goal { most_impulse, is_friction_only, .. }: Goal,
+        threads: &Threads,
+    ) -> Self {
+        let parts =
+            |it: &ContactConstraint| [it.impulse.normal, it.friction, it.rolling_resistance];
+        let largest = |a: [f64; 3], b: [f64; 3]| std::array::from_fn(|i| larger(b[i], a[i]));
+        let of_chunk =
+            |chunk: &[ContactConstraint]| chunk.iter().map(parts).fold([0.0; 3], largest);
+        let [largest_impulse, friction, resistance] =
+            threads.fold(contacts.chunks(CHUNK), of_chunk, largest);
+        let model = if resistance > 0.0 && inverse_masses.iter().any(|it| it.surface_speed() > 0.0)
+        {
+            Model::RollingResistance
+        } else if friction > 0.0 {
+            Model::Friction
+        } else {
+            Model::Frictionless
+        };
+        Self {
+            contacts,
+            free,
+            inverse_masses,
+            model,
+            largest_impulse,
+            most_impulse,
+            is_friction_only,
+        }
+    }
 }
 
 /// What an iteration has measured.
@@ -34,7 +94,7 @@ impl Progress {
 #[derive(Clone, Copy)]
 pub(super) struct Iteration {
     pub model: Model,
-    pub task: Task,
+    pub is_measured: bool,
     pub momentum: f64,
     pub most_impulse: f64,
     /// These round the sums of impulses, and the terms of [`Progress::overshoot`].
@@ -42,28 +102,16 @@ pub(super) struct Iteration {
     pub power_quantum: Quantum,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Task {
-    WarmStart,
-    Solve,
-    SolveAndMeasure,
-}
-
 impl Iteration {
-    /// An iteration that only applies the impulses that the contacts came with.
-    pub fn warm_start(model: Model, most_impulse: f64, bounds: &Progress) -> Self {
-        let quantum = Quantum::new(bounds.largest_impulse, 16);
-        let task = Task::WarmStart;
-        Self { model, task, momentum: 0.0, most_impulse, quantum, power_quantum: quantum }
-    }
-
-    pub fn next(self, momentum: f64, is_measured: bool, latest: &Progress) -> Self {
+    /// Plans an iteration from what the `latest` to be measured has found.
+    pub fn new(problem: &Problem, momentum: f64, is_measured: bool, latest: &Progress) -> Self {
         Self {
-            task: if is_measured { Task::SolveAndMeasure } else { Task::Solve },
+            model: problem.model,
+            is_measured,
             momentum,
+            most_impulse: problem.most_impulse,
             quantum: Quantum::new(latest.largest_impulse + 8.0 * latest.largest_change, 8),
             power_quantum: Quantum::new(latest.residual * latest.largest_change, 1 << 26),
-            ..self
         }
     }
 }

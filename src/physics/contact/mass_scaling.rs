@@ -6,7 +6,8 @@
 //! that does not converge in time, the scaled answer stands, and loaded light bodies are sluggish.
 
 use super::{
-    Constraints, ContactConstraint, Convergence, Goal, block::BodyVector, constraints::MassScaling,
+    Constraints, ContactConstraint, Convergence, Goal, body_vector::BodyVector,
+    constraints::MassScaling,
 };
 use crate::physics::{Threads, storage::buffers::refill};
 
@@ -56,18 +57,18 @@ impl Constraints {
                 if scaled.is_exact
                     || scaled.residual <= tolerance.max(ROUND_GAIN * goal.weight_speed)
                 {
-                    self.scaling.starts.copy_from_slice(&self.velocities[0][..self.free.len()]);
+                    self.scaling.starts.copy_from_slice(&self.velocities[..self.free.len()]);
                 }
-                is_growing = self.largest_impulse > LOAD_GROWTH * load;
+                is_growing = scaled.largest_impulse > LOAD_GROWTH * load;
                 iterations += scaled.iterations;
             }
             self.scaling.impulses.clear();
             self.scaling.impulses.extend(self.contacts.iter().map(|contact| contact.impulse));
-            self.scaling.velocities.clone_from(&self.velocities[0]);
+            self.scaling.velocities.clone_from(&self.velocities);
             self.swap_masses();
             // The added inertia must not have given the true masses any energy.
-            let gains =
-                self.kinetic_energy() > self.free_kinetic_energy() + self.asked_work().max(0.0);
+            let gains = self.kinetic_energy()
+                > self.free_kinetic_energy() + self.asked_work(scaled, threads).max(0.0);
             let tried = self.iterate_to(round(ROUND_ITERATIONS.max(iterations / 16), 0.0), threads);
             iterations += tried.iterations;
 
@@ -77,26 +78,32 @@ impl Constraints {
             let stands = tried.is_exact
                 || !is_held
                 || gains
-                || tried.residual <= scaled.residual.max(TRUE_RESIDUAL * self.top_speed);
+                || tried.residual <= scaled.residual.max(TRUE_RESIDUAL * tried.top_speed);
             let residual = if stands { tried.residual } else { scaled.residual };
             let is_last = tried.is_exact || iterations + 2 * ROUND_ITERATIONS > wanted(residual);
             if stands && is_last {
-                self.scale_back(goal, tried);
+                self.scale_back(goal, tried, threads);
                 return Convergence { iterations, ..tried };
             }
             self.swap_masses();
             if stands {
-                self.scaling.starts.copy_from_slice(&self.velocities[0][..self.free.len()]);
+                self.scaling.starts.copy_from_slice(&self.velocities[..self.free.len()]);
                 continue;
             }
             for (contact, &impulse) in self.contacts.iter_mut().zip(&self.scaling.impulses) {
                 contact.impulse = impulse;
             }
             if is_last {
-                self.velocities[0].clone_from(&self.scaling.velocities);
-                self.scale_back(goal, scaled);
+                self.velocities.clone_from(&self.scaling.velocities);
+                self.scale_back(goal, Convergence { is_exact: scaled.is_exact, ..tried }, threads);
                 self.swap_masses();
-                return Convergence { iterations, residual, is_exact: false, is_scaled: true };
+                return Convergence {
+                    iterations,
+                    residual,
+                    is_exact: false,
+                    is_scaled: true,
+                    ..scaled
+                };
             }
         }
     }

@@ -2,19 +2,24 @@
 
 mod batch;
 mod block;
+mod body_vector;
 mod bounce;
 mod constraints;
 mod contact_constraint;
 mod corner_spin;
+mod goal;
 mod iteration;
 mod jacobi;
 mod mass_scaling;
 mod pair;
+mod precision;
 mod rest;
 mod roll;
+mod scale_back;
 mod slide;
 mod solve;
 mod solver_body;
+mod subdomain;
 mod traction;
 mod wave;
 
@@ -24,7 +29,7 @@ pub(crate) use bounce::{Response, bounce};
 pub(crate) use constraints::Constraints;
 pub(crate) use contact_constraint::{ContactConstraint, Impulse, WALL};
 pub(crate) use corner_spin::{CornerWall, spin_in_corner};
-pub(crate) use jacobi::{Convergence, Goal};
+pub(crate) use goal::{Convergence, Goal};
 pub(crate) use pair::{PairImpact, mean_restitution};
 pub(crate) use rest::{comes_to_rest, wake_speed};
 pub(crate) use slide::Slide;

@@ -19,11 +19,14 @@ impl Constraints {
         if goal.is_friction_only || goal.most_iterations == 0 {
             return self.iterate_to(goal, threads);
         }
-        if lightest > MASS_RATIO * heaviest && goal.most_iterations > ROUND_ITERATIONS {
+        let is_uneven = lightest > MASS_RATIO * heaviest;
+        // Single precision would lose the light bodies' impulses beside the heavy ones'.
+        let goal = Goal { is_single_precision: goal.is_single_precision && !is_uneven, ..goal };
+        if is_uneven && goal.most_iterations > ROUND_ITERATIONS {
             return self.solve_with_mass_scaling(goal, heaviest, threads);
         }
         let convergence = self.iterate_to(goal, threads);
-        self.scale_back(goal, convergence);
+        self.scale_back(goal, convergence, threads);
         convergence
     }
 }
@@ -31,9 +34,13 @@ impl Constraints {
 #[cfg(test)]
 mod tests {
     use bevy::math::DVec2;
+    use fearless_simd::Level;
 
     use super::*;
-    use crate::physics::{Rotor, contact::ContactConstraint};
+    use crate::physics::{
+        Rotor,
+        contact::{ContactConstraint, WALL},
+    };
 
     /// Bodies of these masses and upward speeds, one on another, on a floor.
     fn column(bodies: &[(f64, f64)]) -> Constraints {
@@ -88,6 +95,86 @@ mod tests {
             floor.solve(Goal::exact(100), &Threads::new(1));
             assert!(floor.velocity(0).abs_diff_eq(DVec2::X * left, 1e-13));
         }
+    }
+
+    /// Discs of several masses in a lattice on a floor, with a sideways push.
+    fn heap(friction: f64, rolling_resistance: f64) -> Constraints {
+        let (mut heap, width) = (Constraints::default(), 41u32);
+        let rotor = Rotor { inertia: 0.5, ..Rotor::default() };
+        for body in 0..30 * width {
+            let velocity = DVec2::new(f64::from(body % 7) * 0.01, -0.2);
+            heap.add_body(1.0 / f64::from(1 + body % 3), velocity, rotor);
+            let supports =
+                [(width, DVec2::new(-0.6, 0.8)), (width + 1, DVec2::new(0.6, 0.8)), (1, DVec2::X)];
+            for (back, normal) in supports {
+                let bodies = [body, body.checked_sub(back).unwrap_or(WALL)];
+                let arms = [1.0, f64::from(bodies[1] != WALL)];
+                let contact = ContactConstraint {
+                    bodies,
+                    normal,
+                    friction,
+                    rolling_resistance,
+                    arms,
+                    ..Default::default()
+                };
+                heap.contacts.push(contact);
+            }
+        }
+        heap
+    }
+
+    const TRACTIONS: [(f64, f64); 3] = [(0.0, 0.0), (0.3, 0.0), (0.3, 0.05)];
+
+    fn velocities(heap: &Constraints) -> Vec<[f64; 4]> {
+        heap.velocities.iter().map(|velocity| velocity.0).collect()
+    }
+
+    #[test]
+    fn neither_vector_instructions_nor_threads_change_a_bit() {
+        for (friction, resistance) in TRACTIONS {
+            for is_single_precision in [false, true] {
+                let ways = [(Level::baseline(), 1), (Level::new(), 1), (Level::new(), 3)];
+                let [plain, wide, shared] = ways.map(|(level, threads)| {
+                    let mut heap = heap(friction, resistance);
+                    heap.jacobi.level = level;
+                    for _ in 0..2 {
+                        heap.solve(
+                            Goal { is_single_precision, ..Goal::exact(40) },
+                            &Threads::new(threads),
+                        );
+                    }
+                    format!("{:?}{:?}", velocities(&heap), heap.contacts)
+                });
+                assert!(
+                    plain == wide && plain == shared,
+                    "{friction} {resistance} {is_single_precision}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn single_precision_follows_double_precision() {
+        for (friction, resistance) in TRACTIONS {
+            let [double, single] = [false, true].map(|is_single_precision| {
+                let mut heap = heap(friction, resistance);
+                heap.iterate_to(Goal::exact(20), &Threads::new(1));
+                heap.iterate_to(Goal { is_single_precision, ..Goal::exact(20) }, &Threads::new(1));
+                velocities(&heap)
+            });
+            let pairs = double.as_flattened().iter().zip(single.as_flattened());
+            let error = pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+            assert!(error > 0.0 && error < 2e-4, "{error} at {friction} and {resistance}");
+        }
+    }
+
+    #[test]
+    fn solves_in_single_precision_get_to_rounding_one_after_another() {
+        let mut column = column(&[(1.0, -1.0); 30]);
+        let goal = Goal { is_single_precision: true, tolerance: 1.0, ..Goal::exact(5000) };
+        let solves = (1..=6).find(|_| column.solve(goal, &Threads::new(1)).is_exact);
+        assert!(solves > Some(1), "{solves:?}");
+        assert!((column.contacts[0].impulse.normal - 30.0).abs() < 1e-9);
     }
 
     #[test]

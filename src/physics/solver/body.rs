@@ -62,6 +62,11 @@ pub(crate) struct Pair {
 
 impl Pair {
     #[inline]
+    pub fn is_loaded(&self) -> bool {
+        (self.force.x != 0.0) | (self.force.y != 0.0)
+    }
+
+    #[inline]
     pub(super) fn unload(&mut self) {
         (self.force, self.rolling_force) = (DVec2::ZERO, 0.0);
     }

@@ -2,9 +2,9 @@
 
 use bevy::math::DVec2;
 
-use super::{Island, IslandBody};
+use super::{Environment, Island, IslandBody, narrow_phase::BODY_CHUNK};
 use crate::physics::{
-    Motion, SolverDiagnostics, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
+    Motion, Threads, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
     tolerances::SPEED_ROUNDING,
 };
 
@@ -16,7 +16,10 @@ const ALL_KEPT: f64 = 0.99;
 
 impl Island {
     /// Slows the bodies by any energy that the tick has gained in error.
-    pub(super) fn remove_energy_gain(&mut self, diagnostics: &mut SolverDiagnostics) {
+    pub(super) fn remove_energy_gain(&mut self, env: &mut Environment) {
+        if self.account.is_driven {
+            return;
+        }
         let gain = |body: &IslandBody| {
             let turning = 0.5
                 * body.rotor.inertia
@@ -25,30 +28,30 @@ impl Island {
             (kinetic(body.velocity) - kinetic(body.start.velocity) + turning - work)
                 / body.inverse_mass
         };
-        self.gains.clear();
-        self.gains.extend(self.bodies.iter().take_while(|_| !self.account.is_driven).map(gain));
-        let gain = exact_sum(self.gains.iter().copied());
+        let gain = self.terms.sum(self.bodies.len(), |body| gain(&self.bodies[body]), env.threads);
         if gain <= 0.0 {
             return;
         }
-        let left = self.slow_down(gain, |body| body.is_loaded, LOADED_KEPT);
-        self.slow_down(left, |_| true, ALL_KEPT);
+        let left = self.slow_down(gain, |body| body.is_loaded, LOADED_KEPT, env.threads);
+        self.slow_down(left, |_| true, ALL_KEPT, env.threads);
+        let first = |body: &IslandBody| kinetic(body.start.velocity) / body.inverse_mass;
         let kinetic =
-            self.bodies.iter().map(|body| kinetic(body.start.velocity) / body.inverse_mass);
-        diagnostics.fallbacks.energy_corrections +=
-            u64::from(gain > SPEED_ROUNDING * kinetic.sum::<f64>());
+            self.terms.sum(self.bodies.len(), |body| first(&self.bodies[body]), env.threads);
+        env.diagnostics.fallbacks.energy_corrections += u64::from(gain > SPEED_ROUNDING * kinetic);
     }
 
     /// Takes some `energy` from the chosen bodies, and returns the part that they could not give.
     fn slow_down(
         &mut self,
         energy: f64,
-        is_chosen: impl Fn(&IslandBody) -> bool,
+        is_chosen: impl Fn(&IslandBody) -> bool + Sync,
         least_kept: f64,
+        threads: &Threads,
     ) -> f64 {
-        let sum = |term: &dyn Fn(&IslandBody) -> f64| {
-            let chosen = self.bodies.iter().filter(|body| is_chosen(body));
-            exact_sum(chosen.map(|body| term(body) / body.inverse_mass))
+        let mut sum = |term: &(dyn Fn(&IslandBody) -> f64 + Sync)| {
+            let chosen =
+                |body: &IslandBody| is_chosen(body).then(|| term(body) / body.inverse_mass);
+            self.terms.sum_some(self.bodies.len(), |body| chosen(&self.bodies[body]), threads)
         };
         if energy == 0.0 {
             return 0.0;
@@ -65,10 +68,12 @@ impl Island {
         let taken = energy.min((1.0 - least_kept) * kinetic);
         if taken > SPEED_ROUNDING * kinetic {
             let scale = (1.0 - taken / kinetic).sqrt();
-            for body in self.bodies.iter_mut().filter(|body| is_chosen(body)) {
-                body.velocity = shared + (body.velocity - shared) * scale;
-                body.rotor.surface_speed *= scale;
-            }
+            threads.for_each(self.bodies.chunks_mut(BODY_CHUNK), |bodies| {
+                for body in bodies.iter_mut().filter(|body| is_chosen(body)) {
+                    body.velocity = shared + (body.velocity - shared) * scale;
+                    body.rotor.surface_speed *= scale;
+                }
+            });
         }
         energy - taken
     }

@@ -214,6 +214,7 @@ impl Island {
             ..default()
         });
         self.constraints.contacts.extend(between.chain(with_walls));
+        let goal = Goal { is_single_precision: !self.is_small(), ..goal };
         let convergence = self.constraints.solve(goal, env.threads);
         self.spend(convergence, env.diagnostics);
         for (index, body) in (0..).zip(&mut self.bodies) {

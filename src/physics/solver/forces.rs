@@ -9,9 +9,10 @@ use bevy::{math::DVec2, prelude::default};
 use super::{
     Environment, Island, IslandBody, Pair, SETUP_ITERATIONS,
     contact::{Contact, ContactShape, WallContact},
-    narrow_phase::PAIR_CHUNK,
+    narrow_phase::{Contacts, PAIR_CHUNK},
 };
 use crate::physics::{
+    Threads,
     contact::{ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
     exact_sum::exact_sum,
     storage::buffers::refill,
@@ -29,6 +30,9 @@ const MOST_ITERATION_RATE: f64 = 60_000.0;
 /// A pile yields like a spring whose stiffness is the square of the iteration rate. So a deep pile
 /// takes this many iterations in the time in which a fall from its top would pass its smallest body.
 const ITERATIONS_PER_SIZE: f64 = 28.0;
+/// A large pile takes more, since it has no spare work. One that lands firmer has less overlap to
+/// recover from, and comes to rest so much sooner that it takes less work in all.
+const LARGE_ITERATIONS_PER_SIZE: f64 = 42.0;
 /// Bodies that start out stacked have no forces yet, and may take this multiple of the most iterations.
 const COLD_START: f64 = 4.0;
 /// However short a step is, the least and the most iterations for it do not fall below these.
@@ -215,7 +219,7 @@ impl Island {
             || duration > 0.25 * self.planned_duration
             || self.contacts.wall_forces.is_empty() && include == Include::Lasting
         {
-            self.keep_forces(duration);
+            self.keep_forces(duration, env.threads);
         }
     }
 
@@ -278,7 +282,9 @@ impl Island {
     }
 
     fn solve_constraints(&mut self, duration: f64, env: &mut Environment) -> Convergence {
-        let bearing = ITERATIONS_PER_SIZE * (2.0 * self.pressure_head).sqrt() / self.smallest_size;
+        let per_size =
+            if self.is_small() { ITERATIONS_PER_SIZE } else { LARGE_ITERATIONS_PER_SIZE };
+        let bearing = per_size * (2.0 * self.pressure_head).sqrt() / self.smallest_size;
         let least = (bearing.clamp(LEAST_ITERATION_RATE, MOST_ITERATION_RATE) * duration)
             .max(LEAST_STEP_ITERATIONS);
         let most = (MOST_ITERATION_RATE * duration).max(MOST_STEP_ITERATIONS)
@@ -295,6 +301,7 @@ impl Island {
             may_scale_masses: true,
             most_impulse: self.jam_impulse(duration),
             is_friction_only: false,
+            is_single_precision: !self.is_small(),
         };
         let mut convergence = self.constraints.solve(goal, env.threads);
         self.spend(convergence, env.diagnostics);
@@ -329,22 +336,34 @@ impl Island {
         JAM_IMPULSE * exact_sum(momenta)
     }
 
-    fn keep_forces(&mut self, duration: f64) {
-        let contacts = &mut self.contacts;
-        refill(&mut contacts.wall_forces, contacts.walls.len(), Impulse::default());
-        self.pairs.iter_mut().for_each(Pair::unload);
+    fn keep_forces(&mut self, duration: f64, threads: &Threads) {
+        let Contacts { all, walls, wall_forces, solved, .. } = &mut self.contacts;
+        let constraints = &self.constraints.contacts;
+        let between_bodies = constraints.partition_point(|it| !it.is_with_wall());
+        let source = |index: &u32| all[*index as usize].source as usize;
+        refill(wall_forces, walls.len(), Impulse::default());
+        for (constraint, index) in constraints.iter().zip(&*solved).skip(between_bodies) {
+            wall_forces[source(index)] = constraint.impulse * duration.recip();
+        }
+        // The constraints are in the order of their pairs.
+        threads.for_each(self.pairs.chunks_mut(PAIR_CHUNK).enumerate(), |(number, pairs)| {
+            let first = number * PAIR_CHUNK;
+            let [start, end] = [first, first + pairs.len()]
+                .map(|end| solved[..between_bodies].partition_point(|index| source(index) < end));
+            pairs.iter_mut().for_each(Pair::unload);
+            for (constraint, index) in constraints[start..end].iter().zip(&solved[start..end]) {
+                let (force, normal) = (constraint.impulse * duration.recip(), constraint.normal);
+                if force.normal > 0.0 {
+                    let pair = &mut pairs[source(index) - first];
+                    pair.force = normal * force.normal + normal.perp() * force.tangent;
+                    pair.rolling_force = force.rolling;
+                }
+            }
+        });
         self.is_loaded.fill(false);
-        for (constraint, &index) in self.constraints.contacts.iter().zip(&contacts.solved) {
-            let contact = &contacts.all[index as usize];
-            let force = constraint.impulse * duration.recip();
-            if contact.is_with_wall() {
-                contacts.wall_forces[contact.source as usize] = force;
-            } else if force.normal > 0.0 {
-                let pair = &mut self.pairs[contact.source as usize];
-                pair.force =
-                    constraint.normal * force.normal + constraint.normal.perp() * force.tangent;
-                pair.rolling_force = force.rolling;
-                contact.bodies.into_iter().for_each(|body| self.is_loaded[body as usize] = true);
+        for pair in &self.pairs {
+            for body in pair.bodies {
+                self.is_loaded[body as usize] |= pair.is_loaded();
             }
         }
     }

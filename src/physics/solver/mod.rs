@@ -26,7 +26,7 @@ use bevy::math::DVec2;
 use super::{
     SolverDiagnostics, Threads,
     contact::{Constraints, Convergence},
-    exact_sum::exact_sum,
+    exact_sum::{Terms, exact_sum},
     geometry::{Bounds, Path},
     sensors::Entries,
     tolerances::{
@@ -96,8 +96,7 @@ pub(crate) struct Island {
     pressure_head: f64,
     smallest_size: f64,
     strongest_acceleration: f64,
-    /// By body, the energy that the tick has added.
-    gains: Vec<f64>,
+    terms: Terms,
     /// Whether a wall has been in reach in this tick.
     is_near_walls: bool,
     /// Whether every impact so far has ended a step, and every force was solved to rounding.
@@ -126,7 +125,7 @@ impl Island {
             true => self.bodies.iter_mut().for_each(|body| body.stay(env.context.span)),
             false => {
                 self.restore_angular_momentum(env.context.settings);
-                self.remove_energy_gain(env.diagnostics);
+                self.remove_energy_gain(env);
             }
         }
         self.account.close(is_at_rest);

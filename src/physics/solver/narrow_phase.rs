@@ -108,7 +108,7 @@ fn pair_contact(
     let mut contact =
         Contact::new(pair.bodies, index, separation, size, restitution, is_in_pile, context);
     contact.is_seam = is_seam(shape, path.position, size);
-    contact.is_loaded = pair.force != DVec2::ZERO;
+    contact.is_loaded = pair.is_loaded();
     contact.is_curved =
         shape.is_circle() || (shape.radius > 0.0 && separation.normal.element_product() != 0.0);
     let closed = if contact.is_loaded { CONTACT_GAP * size } else { TOUCH };
@@ -193,12 +193,12 @@ impl Island {
             deepest
         };
         let deepest = env.threads.fold(work, find, f64::max);
-        all.clear();
         candidates.clear();
-        for chunk in chunks.iter() {
-            candidates.extend(chunk.candidates.iter().map(|place| place + all.len() as u32));
-            all.extend_from_slice(&chunk.contacts);
-        }
+        let count = chunks.iter().fold(0, |first, chunk| {
+            candidates.extend(chunk.candidates.iter().map(|place| place + first as u32));
+            first + chunk.contacts.len()
+        });
+        env.threads.concatenate(chunks, |chunk| &chunk.contacts, count, all);
         candidates.extend(all.len() as u32..(all.len() + walls.len()) as u32);
         let numbered = walls.iter().enumerate();
         all.extend(numbered.map(|(index, wall)| wall.contact(index, bodies, duration, context)));

@@ -89,6 +89,26 @@ impl Threads {
         total.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Fills `whole` with the `count` items that some `parts` hold between them.
+    pub(crate) fn concatenate<P: Sync, T: Copy + Default + Send + Sync>(
+        &self,
+        parts: &[P],
+        items: impl Fn(&P) -> &[T] + Sync,
+        count: usize,
+        whole: &mut Vec<T>,
+    ) {
+        whole.resize(count, T::default());
+        self.for_each(whole.chunks_mut(CHUNK).enumerate(), |(number, mut room)| {
+            let mut skipped = number * CHUNK;
+            for part in parts.iter().map(&items) {
+                let rest = part.get(skipped..).unwrap_or_default();
+                let taken = rest.len().min(room.len());
+                room.split_off_mut(..taken).unwrap_or_default().copy_from_slice(&rest[..taken]);
+                skipped = skipped.saturating_sub(part.len());
+            }
+        });
+    }
+
     /// Gives `None` where the system has no threads.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
