@@ -195,18 +195,20 @@ fn meets_a_wall(
 }
 
 /// Whether a hitbox at any of these `places` may touch one of the bodies that are `near`.
-#[inline]
+#[inline(always)]
 fn touches_any(
     space: &CrowdInTick,
     places: &[(DVec2, RoundedBox)],
     near: &[u32],
     now: f64,
 ) -> bool {
-    near.iter().map(|&slot| space.body(slot)).any(|other| {
+    let mut touches = false;
+    for other in near.iter().map(|&slot| space.body(slot)) {
         let there = other.path.position_at(now - other.since);
-        places.iter().any(|&(here, hitbox)| {
-            hitbox.plus(other.hitbox).shrunk(-2.0 * TOUCH).contains(here - there)
-                && hitbox.meets(&other.hitbox)
-        })
-    })
+        for &(here, hitbox) in places {
+            touches |= hitbox.plus(other.hitbox).shrunk(-2.0 * TOUCH).contains(here - there)
+                && hitbox.meets(&other.hitbox);
+        }
+    }
+    touches
 }

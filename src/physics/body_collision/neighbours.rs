@@ -58,7 +58,7 @@ impl NeighbourBatch {
         }
         let is_first = window.start() == 0.0;
         for &slots in &self.pairs {
-            let [a, b] = slots.map(|slot| &bodies[slot as usize]);
+            let (a, b) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
             if a.mode == Mode::Deferred && b.mode == Mode::Deferred {
                 continue;
             }

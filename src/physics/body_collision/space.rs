@@ -9,7 +9,7 @@ use super::{
     wake_detector::WakeDetector,
     window::Window,
 };
-use crate::physics::{Threads, geometry::Bounds, walls::StepContext};
+use crate::physics::{Threads, geometry::Bounds, storage::buffers::prefetch, walls::StepContext};
 
 pub(super) struct CrowdInTick<'a> {
     pub context: &'a StepContext<'a>,
@@ -72,8 +72,16 @@ impl CrowdInTick<'_> {
     #[inline]
     pub fn others_in(&self, area: &Bounds, slots: [u32; 2], found: &mut Vec<u32>) {
         found.clear();
-        self.grid.search(area, |slot| found.push(slot));
-        found.retain(|slot| !slots.contains(slot));
+        self.grid.search_into(area, found);
+        // Each is soon looked at, and most are far from the cache.
+        let mut kept = 0;
+        for index in 0..found.len() {
+            let slot = found[index];
+            prefetch(self.bodies, slot);
+            found[kept] = slot;
+            kept += usize::from((slot != slots[0]) & (slot != slots[1]));
+        }
+        found.truncate(kept);
     }
 
     /// Queues what a body's new path leads to, except any meeting with one that is `skipped`.

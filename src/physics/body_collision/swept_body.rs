@@ -9,6 +9,7 @@ use super::window::Window;
 use crate::physics::{
     Motion, Rotor, SolverBody, Work,
     contact::Ring,
+    exact_sum::larger,
     geometry::{Bounds, Path, RoundedBox, time_of_impact},
     tolerances::FAT_MARGIN,
     walls::{StepContext, flight},
@@ -150,17 +151,17 @@ impl SweptBody {
 
     /// When two bodies meet, if they do before either's path ends. The answer depends only on the
     /// paths, and not on when it is asked for.
-    #[inline]
+    #[inline(always)]
     pub fn time_of_impact(&self, other: &Self) -> Option<f64> {
-        let start = self.since.max(other.since);
-        let duration = (self.until.min(other.until) - start).max(0.0);
+        let start = larger(self.since, other.since);
+        let duration = larger(-larger(-self.until, -other.until) - start, 0.0);
         let path =
             self.path.later(start - self.since).seen_from(&other.path.later(start - other.since));
         Some(start + time_of_impact(&path, self.hitbox.plus(other.hitbox), duration)?)
     }
 
     /// Starts a new path from this motion at `time`.
-    #[inline]
+    #[inline(always)]
     pub fn start_path(
         &mut self,
         motion: Motion,
@@ -206,7 +207,7 @@ impl SweptBody {
     }
 
     /// The motion at `time`, which is no later than `until`.
-    #[inline]
+    #[inline(always)]
     pub fn motion_at(&self, context: &StepContext, time: f64) -> Motion {
         let elapsed = time - self.since;
         match self.mode {
@@ -231,6 +232,7 @@ impl SweptBody {
         work * self.inverse_mass.recip()
     }
 
+    #[inline(never)]
     fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> SolverBody {
         let mut body = SolverBody { work, ..self.solver_body() };
         if elapsed > 0.0 {

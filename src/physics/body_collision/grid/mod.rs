@@ -178,6 +178,44 @@ impl Grid {
             visit(slot);
             true
         });
+        self.search_oversize(area, visit);
+    }
+
+    /// Adds the bodies that [`Self::search`] would visit. It tests each entry with no branch, which
+    /// is quicker where the area is small and most of them overlap it.
+    #[inline]
+    pub fn search_into(&self, area: &Bounds, found: &mut Vec<u32>) {
+        let probe = Probe::new(area);
+        self.for_each_run(area, |[first_cell, last_cell]| {
+            let (mut from, to) =
+                (self.starts[first_cell as usize], self.starts[last_cell as usize + 1]);
+            loop {
+                let (mut own, mut count) = ([0; AT_ONCE as usize], 0);
+                let hits = self.hits(from, probe) & ((1 << (to - from).min(AT_ONCE)) - 1);
+                for bit in 0..AT_ONCE {
+                    own[count] = from + bit;
+                    count += (hits >> bit & 1) as usize;
+                }
+                let total = found.len() + count;
+                found.extend_from_slice(&own);
+                found.truncate(total);
+                from += AT_ONCE;
+                if from >= to {
+                    return true;
+                }
+            }
+        });
+        if !self.slots.is_empty() {
+            found.iter_mut().for_each(|place| *place = self.slots[*place as usize]);
+        }
+        self.search_oversize(area, |slot| found.push(slot));
+    }
+
+    #[inline]
+    fn search_oversize(&self, area: &Bounds, visit: impl FnMut(u32)) {
+        if self.oversize.is_empty() {
+            return;
+        }
         if self.marks_left.is_none()
             || area.size().max_element() > 1.99 * self.layout.reach
             || self.is_near_oversize[self.layout.key(self.layout.cell(area.center())) as usize]
@@ -229,16 +267,22 @@ impl Grid {
 
     #[inline]
     fn search_sorted(&self, area: &Bounds, first_place: u32, visit: &mut impl FnMut(u32) -> bool) {
-        let (layout, probe) = (&self.layout, Probe::new(area));
+        let probe = Probe::new(area);
+        self.for_each_run(area, |cells| self.scan(cells, first_place, probe, visit));
+    }
+
+    /// Visits the first and the last cell of each run whose bodies may reach `area`. The visitor says
+    /// whether to go on.
+    #[inline(always)]
+    fn for_each_run(&self, area: &Bounds, mut visit: impl FnMut([u32; 2]) -> bool) {
+        let layout = &self.layout;
         let [low, high] = layout.cells(&area.grown(DVec2::splat(layout.reach)));
         for row in low.y..high.y + 1 {
-            let [row_start, left, right] =
-                [0, low.x, high.x].map(|x| layout.key(UVec2::new(x, row)));
-            let goes_on = if left <= right {
-                self.scan([left, right], first_place, probe, visit)
-            } else {
-                self.scan([left, row_start + layout.shape.x - 1], first_place, probe, visit)
-                    && self.scan([row_start, right], first_place, probe, visit)
+            let key = |x: u32| layout.key(UVec2::new(x, row));
+            let (row_start, left, right) = (key(0), key(low.x), key(high.x));
+            let goes_on = match left <= right {
+                true => visit([left, right]),
+                false => visit([left, row_start + layout.shape.x - 1]) && visit([row_start, right]),
             };
             if !goes_on {
                 return;
@@ -293,11 +337,20 @@ impl Grid {
         }
         let mut hits = (self.hits(beside, probe) & ((1 << beside_count) - 1))
             | (self.hits(above, probe) & ((1 << above_count) - 1)) << AT_ONCE;
-        while hits != 0 {
+        // Room for three is filled whether or not there are as many, since a loop would be mispredicted.
+        let (total, mut next) = (pairs.len() + hits.count_ones() as usize, || {
             let bit = hits.trailing_zeros();
-            pairs.push([slot, if bit < AT_ONCE { beside + bit } else { above + bit - AT_ONCE }]);
-            hits &= hits - 1;
+            hits &= hits.wrapping_sub(1);
+            [
+                slot,
+                bit.wrapping_add(if bit < AT_ONCE { beside } else { above.wrapping_sub(AT_ONCE) }),
+            ]
+        });
+        pairs.extend_from_slice(&[next(), next(), next()]);
+        while pairs.len() < total {
+            pairs.push(next());
         }
+        pairs.truncate(total);
         true
     }
 

@@ -42,6 +42,11 @@ impl Oversize {
         refill(&mut self.heads, bodies.next_power_of_two(), NONE);
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
     pub fn bounds(&self, slot: u32) -> Bounds {
         self.records[self.filed[slot as usize] as usize].bounds
     }
