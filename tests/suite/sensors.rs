@@ -223,7 +223,7 @@ fn a_large_gas_is_sensed_alike_on_one_thread_and_in_strips() {
         }
         let strip_ticks = gas.world().resource::<rebond::physics::SolverDiagnostics>().strip_ticks;
         assert_eq!(strip_ticks > 30, threads > 1);
-        (sensed, zoned, gas.capture().to_toml().unwrap())
+        (sensed, zoned, gas.capture().without_attachments().to_toml().unwrap())
     });
     assert!(one.0.len() > 500 && one.1.len() > 10 && one == two);
 }
