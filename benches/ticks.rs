@@ -1,7 +1,7 @@
 //! Times a tick of each workload, at its own size and at ten times that, and counts its allocations.
 //!
 //! An argument picks workloads by name: `cargo bench --bench ticks -- gas`. `small` picks the scenes
-//! of under 200 bodies, whose dearest tick is given.
+//! of under 200 bodies, whose dearest tick is given, and `sensors` a gas that is watched.
 
 mod workloads;
 
@@ -11,7 +11,11 @@ use std::{
     time::Instant,
 };
 
-use rebond::{Scene, SceneError, physics::Input, prelude::*};
+use rebond::{
+    Scene, SceneError,
+    physics::{Input, SolverDiagnostics},
+    prelude::*,
+};
 use workloads::Workload;
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
@@ -41,7 +45,9 @@ static ALLOCATOR: Counting = Counting;
 struct Timing {
     bodies: usize,
     spawn_seconds: f64,
-    tick_milliseconds: f64,
+    /// The milliseconds of each tick, and of those in which not every body slept.
+    ticks: Vec<f64>,
+    awake_ticks: Vec<f64>,
     /// How many of the timed ticks allocated nothing.
     quiet_ticks: u64,
 }
@@ -53,7 +59,7 @@ fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
     let mut simulation = Simulation::with_threads(&scene, Threads::default().including_caller())?;
     let spawn_seconds = start.elapsed().as_secs_f64();
     simulation.run(workload.warm_up);
-    let (start, mut quiet_ticks) = (Instant::now(), 0);
+    let (mut ticks, mut awake_ticks, mut quiet_ticks) = (Vec::new(), Vec::new(), 0);
     for tick in 0..workload.timed {
         // A world that has been lent out is searched for bad values, so only a paddle's is.
         if has_paddle {
@@ -61,11 +67,80 @@ fn measure(workload: &Workload, scale: usize) -> Result<Timing, SceneError> {
                 Some(DVec2::X * 20.0 * (tick as f64 / 40.0).sin());
         }
         let before = ALLOCATIONS.load(Relaxed);
-        simulation.run(1);
+        let milliseconds = time_ticks(&mut simulation, 1);
         quiet_ticks += u64::from(ALLOCATIONS.load(Relaxed) == before);
+        let sleeping = simulation.world().resource::<SolverDiagnostics>().sleeping_bodies;
+        ticks.push(milliseconds);
+        awake_ticks.extend((sleeping < scene.body_count()).then_some(milliseconds));
     }
-    let tick_milliseconds = 1e3 * start.elapsed().as_secs_f64() / workload.timed as f64;
-    Ok(Timing { bodies: scene.body_count(), spawn_seconds, tick_milliseconds, quiet_ticks })
+    Ok(Timing { bodies: scene.body_count(), spawn_seconds, ticks, awake_ticks, quiet_ticks })
+}
+
+/// The milliseconds that each of this many ticks takes.
+fn time_ticks(simulation: &mut Simulation, ticks: u64) -> f64 {
+    let start = Instant::now();
+    simulation.run(ticks);
+    1e3 * start.elapsed().as_secs_f64() / ticks as f64
+}
+
+fn mean(times: &[f64]) -> f64 {
+    times.iter().sum::<f64>() / times.len() as f64
+}
+
+/// A thread can join only one pool, so each run gets its own.
+fn on_own_thread<T: Send>(run: impl FnOnce() -> T + Send) -> T {
+    let result = std::thread::scope(|scope| scope.spawn(run).join());
+    result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn growth(workload: &Workload) -> Result<(), SceneError> {
+    let mut smaller: Option<f64> = None;
+    for scale in [1, 10] {
+        let Timing { bodies, spawn_seconds, ticks, mut awake_ticks, quiet_ticks } =
+            on_own_thread(|| measure(workload, scale))?;
+        let (tick, awake) = (mean(&ticks), awake_ticks.len());
+        let growth =
+            smaller.replace(tick).map_or(String::new(), |before| format!("{:.1}×", tick / before));
+        awake_ticks.sort_by(f64::total_cmp);
+        let spread = match (awake_ticks.get(awake / 2), awake_ticks.last()) {
+            (Some(median), Some(dearest)) => format!("{median:.2} | {dearest:.2}"),
+            _ => "|".to_owned(),
+        };
+        println!(
+            "| {} | {bodies} | {spawn_seconds:.2} | {tick:.2} | {growth} | {awake} | {spread} | {quiet_ticks} of {} |",
+            workload.name, workload.timed
+        );
+    }
+    Ok(())
+}
+
+/// The three take turns, and each one's best counts.
+fn sensors() -> Result<(), SceneError> {
+    let [_, gas, ..] = &workloads::MAIN;
+    let counter = "[[counter]]\nregion = [-2, -2, 2, 2]\nbins = 10";
+    let mut times = [f64::INFINITY; 3];
+    for _ in 0..10 {
+        for (best, (more, has_sensor)) in
+            times.iter_mut().zip([("", false), ("", true), (counter, false)])
+        {
+            let scene = Scene::parse(&((gas.scene)(1) + more), gas.name)?;
+            *best = best.min(on_own_thread(|| {
+                let mut simulation =
+                    Simulation::with_threads(&scene, Threads::default().including_caller())?;
+                if has_sensor {
+                    simulation.world_mut().spawn(Sensor::rectangle(DVec2::splat(4.0)));
+                }
+                simulation.run(gas.warm_up);
+                Ok::<_, SceneError>(time_ticks(&mut simulation, gas.timed))
+            })?);
+        }
+    }
+    let [plain, sensed, counted] = times;
+    println!("\n| `gas`, ms a tick | With a sensor | With a counter |\n|--:|--:|--:|");
+    let [sensed, counted] =
+        [sensed, counted].map(|time| format!("{time:.2} ({:.2}×)", time / plain));
+    println!("| {plain:.2} | {sensed} | {counted} |");
+    Ok(())
 }
 
 /// The milliseconds of each tick of ten seconds. Every run is the same, so each is the best of five.
@@ -74,9 +149,7 @@ fn small_ticks(scene: &Scene) -> Result<Vec<f64>, SceneError> {
     for _ in 0..5 {
         let mut simulation = Simulation::with_threads(scene, Threads::new(1))?;
         for best in &mut ticks {
-            let start = Instant::now();
-            simulation.run(1);
-            *best = best.min(1e3 * start.elapsed().as_secs_f64());
+            *best = best.min(time_ticks(&mut simulation, 1));
         }
     }
     Ok(ticks)
@@ -85,39 +158,25 @@ fn small_ticks(scene: &Scene) -> Result<Vec<f64>, SceneError> {
 fn main() -> Result<(), SceneError> {
     let names: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_chosen =
-        |workload: &&Workload| names.is_empty() || names.iter().any(|name| name == workload.name);
-    println!("| Workload | Bodies | Spawn, s | Tick, ms | Growth | Ticks with no allocation |");
-    println!("|---|--:|--:|--:|--:|--:|");
-    let all = workloads::MAIN.iter().chain([&workloads::RESTED]).chain(&workloads::AWKWARD);
-    for workload in all.filter(is_chosen) {
-        let mut smaller: Option<f64> = None;
-        for scale in [1, 10] {
-            // A thread can join only one pool, so each run gets its own.
-            let timing =
-                std::thread::scope(|scope| scope.spawn(|| measure(workload, scale)).join());
-            let Timing { bodies, spawn_seconds, tick_milliseconds, quiet_ticks } =
-                timing.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            let growth =
-                smaller.replace(tick_milliseconds).map(|before| tick_milliseconds / before);
-            let growth = growth.map_or(String::new(), |growth| format!("{growth:.1}×"));
-            println!(
-                "| {} | {bodies} | {spawn_seconds:.2} | {tick_milliseconds:.2} | {growth} | {quiet_ticks} of {} |",
-                workload.name, workload.timed
-            );
-        }
+    let is_chosen = |name: &str| names.is_empty() || names.iter().any(|chosen| chosen == name);
+    println!(
+        "| Workload | Bodies | Spawn, s | Tick, ms | Growth | Awake ticks | Their median, ms | Dearest, ms | Ticks with no allocation |"
+    );
+    println!("|---|{}", "--:|".repeat(8));
+    let piles = [&workloads::DEEP, &workloads::RESTED, &workloads::LATTICE];
+    let all = workloads::MAIN.iter().chain(piles).chain(&workloads::AWKWARD);
+    all.filter(|workload| is_chosen(workload.name)).try_for_each(growth)?;
+    if is_chosen("sensors") {
+        sensors()?;
     }
-    if names.is_empty() || names.iter().any(|name| name == "small") {
+    if is_chosen("small") {
         println!(
             "\n| Small scene | Bodies | Mean tick, ms | Dearest tick, ms |\n|---|--:|--:|--:|"
         );
         for (name, text) in workloads::SMALL {
             let scene = Scene::parse(text, name)?;
             let ticks = small_ticks(&scene)?;
-            let (mean, dearest) = (
-                ticks.iter().sum::<f64>() / ticks.len() as f64,
-                ticks.into_iter().fold(0.0, f64::max),
-            );
+            let (mean, dearest) = (mean(&ticks), ticks.into_iter().fold(0.0, f64::max));
             println!("| {name} | {} | {mean:.2} | {dearest:.2} |", scene.body_count());
         }
     }

@@ -9,6 +9,7 @@ pub struct Workload {
 }
 
 pub const RADIUS: f64 = 0.05;
+const FALLING: &str = "gravity = [0, -9.81]\nrestitution = 0.3\nball_collisions = true";
 
 pub const MAIN: [Workload; 4] = [
     Workload { name: "swarm", scene: swarm, warm_up: 30, timed: 60 },
@@ -19,6 +20,12 @@ pub const MAIN: [Workload; 4] = [
 
 /// The same pile, when it has come to rest.
 pub const RESTED: Workload = Workload { name: "rested", scene: pile, warm_up: 1200, timed: 120 };
+
+/// A larger one is deeper too.
+pub const DEEP: Workload = Workload { name: "deep", scene: deep, warm_up: 180, timed: 120 };
+
+/// It is timed from the strike until it is a gas.
+pub const LATTICE: Workload = Workload { name: "lattice", scene: lattice, warm_up: 0, timed: 30 };
 
 /// Scenes that would make a tick quadratic without a spatial index.
 pub const AWKWARD: [Workload; 3] = [
@@ -77,8 +84,28 @@ fn gas(scale: usize) -> String {
 
 /// A pile about 65 bodies deep, still settling. A larger one is wider, and as deep.
 fn pile(scale: usize) -> String {
-    let world = "gravity = [0, -9.81]\nrestitution = 0.3\nball_collisions = true";
-    scene([14.0 * scale as f64, 14.0], world, 10_000 * scale)
+    scene([14.0 * scale as f64, 14.0], FALLING, 10_000 * scale)
+}
+
+/// The pile in a square arena.
+fn deep(scale: usize) -> String {
+    scene(square(14.0, scale), FALLING, 10_000 * scale)
+}
+
+/// Elastic balls that touch in a hexagonal lattice, and one that strikes them.
+fn lattice(scale: usize) -> String {
+    let ([width, _], columns) = (square(20.0, scale), (80.0 * (scale as f64).sqrt()) as usize);
+    let balls = (0..4000 * scale).map(|index| {
+        let (column, row) = (index % columns, index / columns);
+        let x = (2 * column + row % 2) as f64 * RADIUS - 0.2 * width;
+        let y = row as f64 * 3f64.sqrt() * RADIUS - 0.1 * width;
+        format!("[[ball]]\nposition = [{x}, {y}]\nradius = {RADIUS}\n")
+    });
+    let x = -0.2 * width - 0.2;
+    format!(
+        "[world]\nsize = [{width}, {width}]\nball_collisions = true
+        [[ball]]\nposition = [{x}, 0]\nvelocity = [10, 0]\nradius = {RADIUS}\n"
+    ) + &balls.collect::<String>()
 }
 
 /// The same, where every body is a disc that rotates.

@@ -1,25 +1,28 @@
-//! Box2D, with its default solver and substeps, on every core.
+//! Box2D, with its default solver, on every core.
 
 use boxdd_sys::ffi::*;
 use rebond::prelude::DVec2;
 
 use crate::{Engine, Motion, Setup};
 
-const SUBSTEPS: i32 = 4;
+pub const USUAL_SUBSTEPS: i32 = 4;
 
 pub struct Box2d {
     world: b2WorldId,
     balls: Vec<b2BodyId>,
     tick: f32,
+    substeps: i32,
 }
 
-pub fn start(setup: &Setup) -> Box2d {
+pub fn start(setup: &Setup, substeps: i32) -> Box2d {
     let vector = |v: DVec2| b2Vec2 { x: v.x as f32, y: v.y as f32 };
     // SAFETY: every definition starts from Box2D's default, and every id comes from this world.
     unsafe {
         let mut settings = b2DefaultWorldDef();
         settings.gravity = vector(setup.world.gravity);
         settings.workerCount = bevy::tasks::available_parallelism() as i32;
+        // Substeps make contacts firmer only by allowing a higher frequency.
+        settings.contactHertz *= (substeps / USUAL_SUBSTEPS) as f32;
         if setup.is_for_accuracy {
             (settings.enableSleep, settings.restitutionThreshold) = (false, 0.0);
         }
@@ -54,14 +57,14 @@ pub fn start(setup: &Setup) -> Box2d {
             joint.length = rod.length as f32;
             b2CreateDistanceJoint(world, &joint);
         }
-        Box2d { world, balls, tick: setup.world.tick_seconds() as f32 }
+        Box2d { world, balls, tick: setup.world.tick_seconds() as f32, substeps }
     }
 }
 
 impl Engine for Box2d {
     fn tick(&mut self) {
         // SAFETY: the world lives until `self` is dropped.
-        unsafe { b2World_Step(self.world, self.tick, SUBSTEPS) }
+        unsafe { b2World_Step(self.world, self.tick, self.substeps) }
     }
 
     fn motions(&self) -> Vec<Motion> {

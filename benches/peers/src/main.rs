@@ -16,6 +16,8 @@ use workloads::Workload;
 const TURNS: usize = 10;
 /// Those that are many times slower take fewer.
 const SLOW_TURNS: usize = 2;
+/// A pile is firm if no two balls overlap by this share of their diameter, once it has settled.
+const FIRM: f64 = 0.02;
 
 /// The position and velocity of a ball.
 type Motion = (DVec2, DVec2);
@@ -63,14 +65,25 @@ impl Setup<'_> {
 enum Rival {
     /// On so many threads, or else on every core.
     Rebond(Option<usize>),
-    Box2d,
+    /// With so many substeps.
+    Box2d(i32),
     Rapier,
     Avian,
 }
 
-const RIVALS: [Rival; 4] = [Rival::Rebond(None), Rival::Box2d, Rival::Rapier, Rival::Avian];
+const RIVALS: [Rival; 4] =
+    [Rival::Rebond(None), Rival::Box2d(box2d::USUAL_SUBSTEPS), Rival::Rapier, Rival::Avian];
 
 impl Rival {
+    fn name(self) -> String {
+        match self {
+            Self::Rebond(_) => "Rebond".to_owned(),
+            Self::Box2d(substeps) => format!("Box2D 3, {substeps} substeps"),
+            Self::Rapier => "Rapier 0.36".to_owned(),
+            Self::Avian => "Avian 0.7".to_owned(),
+        }
+    }
+
     /// What `measure` finds in it. Each starts from the same bodies.
     fn try_on<T: Send>(
         self,
@@ -90,7 +103,7 @@ impl Rival {
                 let start = || Simulation::with_threads(&scene, threads).expect("it was placed");
                 scope.spawn(|| measure(&mut start())).join().expect("Rebond does not panic")
             }),
-            Self::Box2d => measure(&mut box2d::start(&setup)),
+            Self::Box2d(substeps) => measure(&mut box2d::start(&setup, substeps)),
             Self::Rapier => measure(&mut rapier::start(&setup)),
             Self::Avian => measure(&mut avian::start(&setup)),
         }
@@ -99,6 +112,10 @@ impl Rival {
 
 fn row(name: &str, cells: impl IntoIterator<Item = String>) {
     println!("| {name} | {} |", Vec::from_iter(cells).join(" | "));
+}
+
+fn header(name: &str, columns: &[String]) {
+    println!("\n| {name} | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
 }
 
 fn accuracy(name: &str, text: &str, measure: fn(&mut dyn Engine) -> String) {
@@ -164,30 +181,48 @@ fn tick_milliseconds(engine: &mut dyn Engine, ticks: u64) -> f64 {
     1e3 * start.elapsed().as_secs_f64() / ticks as f64
 }
 
-/// Each one's best time for a tick.
-fn race<const N: usize>(rivals: [Rival; N], workload: &Workload) -> [f64; N] {
+/// Prints each one's best time for a tick, and how many times the first one's that is.
+fn speed(name: &str, rivals: &[Rival], workload: &Workload) {
     let text = (workload.scene)(1);
     let time = |engine: &mut dyn Engine| {
         engine.run(workload.warm_up);
         tick_milliseconds(engine, workload.timed)
     };
-    (0..TURNS).fold([f64::INFINITY; N], |best, turn| {
-        std::array::from_fn(|index| match rivals[index] {
-            Rival::Rapier | Rival::Avian if turn >= SLOW_TURNS => best[index],
-            rival => best[index].min(rival.try_on(&text, false, time)),
-        })
-    })
+    let mut times = vec![f64::INFINITY; rivals.len()];
+    for turn in 0..TURNS {
+        for (best, rival) in times.iter_mut().zip(rivals) {
+            if turn < SLOW_TURNS || !matches!(rival, Rival::Rapier | Rival::Avian) {
+                *best = best.min(rival.try_on(&text, false, time));
+            }
+        }
+    }
+    let others = times[1..].iter().map(|time| format!("{time:.2} ({:.1}×)", time / times[0]));
+    row(name, [format!("{:.2}", times[0])].into_iter().chain(others));
 }
 
-fn speed<const N: usize>(name: &str, rivals: [Rival; N], workload: &Workload) {
-    let times = race(rivals, workload);
-    let mut cells = times.map(|time| format!("{time:.1} ({:.1}×)", time / times[0]));
-    cells[0] = format!("{:.2}", times[0]);
-    row(name, cells);
+/// Compares piles, and adds Box2D with as many substeps as make its pile firm.
+fn compare_piles(rivals: &[Rival], workload: &Workload) {
+    let settle = |engine: &mut dyn Engine| {
+        engine.run(workloads::RESTED.warm_up);
+        (overlap(engine), tick_milliseconds(engine, workloads::RESTED.timed))
+    };
+    let end = |rival: Rival| (rival, rival.try_on(&(workload.scene)(1), false, settle));
+    let mut ends: Vec<_> = rivals.iter().copied().map(end).collect();
+    let mut doubled =
+        (1..=4).map(|doublings| end(Rival::Box2d(box2d::USUAL_SUBSTEPS << doublings)));
+    ends.insert(2, doubled.find(|(_, (overlap, _))| *overlap < FIRM).expect("Box2D gets firm"));
+    let (rivals, ends): (Vec<_>, Vec<_>) = ends.into_iter().unzip();
+    header(&format!("`{}`", workload.name), &Vec::from_iter(rivals.iter().map(|it| it.name())));
+    speed("Settling, ms a tick", &rivals, workload);
+    row("After 20 s, ms a tick", ends.iter().map(|(_, time)| format!("{time:.2}")));
+    row(
+        "Deepest overlap then, of a diameter",
+        ends.iter().map(|it| format!("{:.1}%", 100.0 * it.0)),
+    );
 }
 
-fn main() {
-    println!("| | Rebond | Box2D 3 | Rapier 0.36 | Avian 0.7 |\n|---|--:|--:|--:|--:|");
+fn compare_accuracy() {
+    header("", &RIVALS.map(Rival::name));
     let gas = "world = { size = [10, 10], ball_collisions = true }
         swarm = [{ count = 1000, radius = 0.05, speed = 2 }]";
     accuracy("Energy left, 1,000 elastic balls after 60 s", gas, energy_left);
@@ -209,25 +244,24 @@ fn main() {
     let pendulum = "world.gravity = [0, -9.81]
         ball = [{ position = [1, 0], radius = 0.1, rod = { anchor = [0, 0] } }]";
     accuracy("Energy left, a pendulum after 10 minutes", pendulum, swing_left);
+}
 
-    // An argument picks the workloads to time, by name.
-    let names: Vec<String> = std::env::args().skip(1).collect();
-    let is_chosen = |name: &str| names.is_empty() || names.iter().any(|chosen| chosen == name);
-    for workload in workloads::MAIN.iter().filter(|workload| is_chosen(workload.name)) {
-        speed(&format!("`{}`, ms a tick", workload.name), RIVALS, workload);
+fn main() {
+    let arguments = std::env::args().skip(1);
+    let (flags, names): (Vec<_>, Vec<_>) = arguments.partition(|word| word.starts_with('-'));
+    let rivals = if flags.contains(&"--box2d".to_owned()) { &RIVALS[..2] } else { &RIVALS };
+    let is_chosen = |it: &&Workload| names.is_empty() || names.iter().any(|name| name == it.name);
+    if names.is_empty() {
+        compare_accuracy();
     }
-    let [_, gas, pile, _] = &workloads::MAIN;
-    if is_chosen(pile.name) {
-        let settled = |engine: &mut dyn Engine| {
-            engine.run(workloads::RESTED.warm_up);
-            (overlap(engine), tick_milliseconds(engine, pile.timed))
-        };
-        let ends = RIVALS.map(|rival| rival.try_on(&(pile.scene)(1), false, settled));
-        row("`pile` after 20 s, ms a tick", ends.map(|(_, time)| format!("{time:.2}")));
-        row("Its deepest overlap, of a diameter", ends.map(|end| format!("{:.1}%", 100.0 * end.0)));
+    let [swarm, gas, pile, discs] = &workloads::MAIN;
+    header("Ms a tick", &Vec::from_iter(rivals.iter().map(|it| it.name())));
+    for workload in [swarm, gas].into_iter().filter(is_chosen) {
+        speed(&format!("`{}`", workload.name), rivals, workload);
     }
-    if is_chosen(gas.name) {
-        println!("\n| Rebond | Two threads | One |\n|---|--:|--:|");
-        speed("`gas`, ms a tick", [2, 1].map(|count| Rival::Rebond(Some(count))), gas);
+    [pile, discs].into_iter().filter(is_chosen).for_each(|it| compare_piles(rivals, it));
+    header("Rebond, ms a tick", &["Two threads", "One"].map(str::to_owned));
+    for workload in [gas, pile].into_iter().filter(is_chosen) {
+        speed(&format!("`{}`", workload.name), &[2, 1].map(|it| Rival::Rebond(Some(it))), workload);
     }
 }
