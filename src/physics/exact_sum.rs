@@ -89,6 +89,11 @@ pub(crate) fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+#[inline(always)]
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
 #[test]
 fn neither_order_nor_sign_changes_the_digits() {
     let terms = [0.1, 1e-9, -0.7, 0.3, 2.5e-3, 0.7, 0.2];

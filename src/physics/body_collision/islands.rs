@@ -295,10 +295,11 @@ impl Islands {
         island.pairs.resize(group.pairs.len(), Pair::default());
         let work = island.pairs.chunks_mut(CHUNK).zip(group.pairs.chunks(CHUNK));
         space.threads.for_each(work, |(pairs, places)| {
+            let mut next = 0;
             for (pair, &bodies) in pairs.iter_mut().zip(places) {
                 let ids = [self.ids[bodies[0] as usize], self.ids[bodies[1] as usize]];
                 let (force, rolling_force) =
-                    space.table.between(ids).map(|link| link.on(ids[0])).unwrap_or_default();
+                    space.table.following(&mut next, ids).map(|link| link.on(ids[0])).unwrap_or_default();
                 *pair = Pair { bodies, force, rolling_force };
             }
         });

@@ -60,10 +60,10 @@ impl Chains {
     }
 
     #[inline]
-    fn of<'a>(&'a self, id: u64, links: &'a [Link]) -> impl Iterator<Item = &'a Link> {
+    fn of(&self, id: u64) -> impl Iterator<Item = usize> {
         let head = self.heads.get(id as usize & self.heads.len().wrapping_sub(1));
-        std::iter::successors(head, |&&index| self.next.get(index as usize))
-            .map_while(|&index| links.get(index as usize))
+        let indices = std::iter::successors(head, |&&index| self.next.get(index as usize));
+        indices.take_while(|&&index| index != NONE).map(|&index| index as usize)
     }
 }
 
@@ -83,13 +83,23 @@ impl LinkTable {
     #[inline]
     pub fn holds(&self, body: u64) -> bool {
         !self.links.is_empty()
-            && (self.by_body.of(body, &self.links).any(|link| link.bodies[0] == body)
-                || (self.by_partner.of(body, &self.links)).any(|link| link.bodies[1] == body))
+            && (self.by_body.of(body).any(|index| self.links[index].bodies[0] == body)
+                || self.by_partner.of(body).any(|index| self.links[index].bodies[1] == body))
     }
 
     #[inline]
-    pub fn between(&self, [a, b]: [u64; 2]) -> Option<Link> {
+    pub fn between(&self, ids: [u64; 2]) -> Option<Link> {
+        self.following(&mut 0, ids)
+    }
+
+    /// As [`Self::between`], but it first tries the link at `next`, and moves that past the one that
+    /// it finds. Pairs tend to come in the order that they had in the last tick.
+    #[inline]
+    pub fn following(&self, next: &mut usize, [a, b]: [u64; 2]) -> Option<Link> {
         let ids = [a.min(b), a.max(b)];
-        self.by_body.of(ids[0], &self.links).find(|link| link.bodies == ids).copied()
+        let is_wanted = |index: &usize| self.links.get(*index).is_some_and(|link| link.bodies == ids);
+        let index = Some(*next).filter(is_wanted).or_else(|| self.by_body.of(ids[0]).find(is_wanted))?;
+        *next = index + 1;
+        Some(self.links[index])
     }
 }

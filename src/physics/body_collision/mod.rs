@@ -87,8 +87,10 @@ pub(super) fn apply_body_collision(
             && suits_strips(crowd, &context)
             && strips.collide(crowd, &bodies, &context, threads, diagnostics)
         {
-            strips.outcomes().for_each(|outcomes| columns::scatter_some(&mut bodies, outcomes));
-            writer.messages.write_batch(strips.messages());
+            threads.join(
+                || _ = writer.messages.write_batch(strips.messages()),
+                || strips.outcomes().for_each(|moved| columns::scatter_some(&mut bodies, moved)),
+            );
             strips.entries().for_each(|entries| writer.entries.append(entries));
             if let Some(ledger) = &mut writer.ledger {
                 ledger.work += strips.work(&masses);

@@ -18,6 +18,8 @@ pub(super) const MOST_OVERLAPS: usize = 24;
 #[derive(Default)]
 pub(super) struct NeighbourBatch {
     pub pairs: Vec<[u32; 2]>,
+    /// The pairs that may meet.
+    near: Vec<[u32; 2]>,
     pub events: Vec<Event>,
     /// The slots of the bodies that start inside another. Only the contact solver can separate them.
     pub overlapping: Vec<u32>,
@@ -57,11 +59,18 @@ impl NeighbourBatch {
             self.pairs.retain(|&[a, b]| bodies[a as usize].meets(&bodies[b as usize]));
         }
         let is_first = window.start() == 0.0;
+        // Most pairs pass each other by. Sifting them out with no branch spares the mispredictions.
+        self.near.resize(self.pairs.len(), [0; 2]);
+        let mut count = 0;
         for &slots in &self.pairs {
             let (a, b) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
-            if a.mode == Mode::Deferred && b.mode == Mode::Deferred {
-                continue;
+            if a.mode != Mode::Deferred || b.mode != Mode::Deferred {
+                self.near[count] = slots;
+                count += usize::from(!is_first || a.may_meet_from_start(b));
             }
+        }
+        for &slots in &self.near[..count] {
+            let (a, b) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
             if is_first && a.overlaps(b, 2.0 * FREE_OVERLAP) {
                 self.overlapping.extend(slots);
             } else {

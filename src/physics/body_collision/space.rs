@@ -113,9 +113,9 @@ impl CrowdInTick<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn meeting(bodies: &[SweptBody], slots: [u32; 2], window: Window) -> Option<Event> {
-    let [a, b] = slots.map(|slot| &bodies[slot as usize]);
+    let (a, b) = (&bodies[slots[0] as usize], &bodies[slots[1] as usize]);
     let time = if a.meets(b) { a.time_of_impact(b) } else { None };
     Event::meeting(time, slots, [a, b], window)
 }

@@ -40,8 +40,10 @@ pub(crate) struct Strips {
     /// Each thread has one crowd.
     crowds: Vec<Crowd>,
     count: usize,
-    /// The strip and the index of each message, in time order.
-    order: Vec<[u32; 2]>,
+    /// The strip of each impact, in time order, and the indices of its messages there.
+    order: Vec<(u32, Range<u32>)>,
+    /// By strip, the bits of the time of its next impact to be merged.
+    next_times: Vec<u64>,
     pause: u32,
     ticks_to_wait: u32,
 }
@@ -99,9 +101,9 @@ impl Strips {
     }
 
     pub(super) fn messages(&self) -> impl Iterator<Item = Bounce> {
-        self.order
-            .iter()
-            .map(|&[strip, index]| self.strips[strip as usize].messages[index as usize])
+        self.order.iter().flat_map(|(strip, Range { start, end })| {
+            self.strips[*strip as usize].messages[*start as usize..*end as usize].iter().copied()
+        })
     }
 
     pub(super) fn entries(&mut self) -> impl Iterator<Item = &mut Entries> {
@@ -147,19 +149,23 @@ impl Strips {
 
     /// Fails where two impacts tie, since one queue might have had them the other way round.
     fn merge_impacts(&mut self) -> bool {
-        let (strips, mut latest) = (&mut self.strips[..self.count], None);
+        let (strips, mut latest, mut messages) = (&mut self.strips[..self.count], u64::MAX, 0);
+        let next_time = |strip: &Strip| strip.impacts.last().map_or(u64::MAX, |next| next.0.to_bits());
+        self.next_times.clear();
+        self.next_times.extend(strips.iter().map(next_time));
         self.order.clear();
         loop {
-            let left = strips.iter().zip(0..).filter_map(|(own, n)| Some((own.impacts.last()?, n)));
-            let Some(((time, indices), strip)) = left.min_by_key(|(next, _)| next.0.to_bits())
-            else {
-                return self.order.len() < MESSAGES_PER_TICK;
+            let sooner = |a: (u64, usize), b: (u64, usize)| std::hint::select_unpredictable(b.0 < a.0, b, a);
+            let (time, strip) = self.next_times.iter().copied().zip(0..).fold((u64::MAX, 0), sooner);
+            let Some((_, indices)) = strips[strip].impacts.pop() else {
+                return messages < MESSAGES_PER_TICK;
             };
-            if latest.replace(*time) == Some(*time) {
+            if std::mem::replace(&mut latest, time) == time {
                 return false;
             }
-            self.order.extend(indices.clone().map(|index| [strip, index]));
-            strips[strip as usize].impacts.pop();
+            self.next_times[strip] = next_time(&strips[strip]);
+            messages += indices.len();
+            self.order.push((strip as u32, indices));
         }
     }
 }
@@ -201,11 +207,9 @@ impl Strip {
         let slot = |row: u32| whole.grid.first_slot(row.min(whole.grid.layout().shape.y)) - first;
         let bands = [start, end].map(|seam| slot(seam.saturating_sub(BAND))..slot(seam + BAND));
         let own = slot(start)..slot(end);
-        self.outcomes.clear();
-        self.outcomes.extend(crowd.outcomes(own, context));
+        crowd.outcomes(own, context, &mut self.outcomes);
         for (outcomes, band) in self.bands.iter_mut().zip(bands) {
-            outcomes.clear();
-            outcomes.extend(crowd.outcomes(band, context));
+            crowd.outcomes(band, context, outcomes);
         }
     }
 

@@ -9,9 +9,9 @@ use super::window::Window;
 use crate::physics::{
     Motion, Rotor, SolverBody, Work,
     contact::Ring,
-    exact_sum::larger,
+    exact_sum::{larger, smaller},
     geometry::{Bounds, Path, RoundedBox, time_of_impact},
-    tolerances::FAT_MARGIN,
+    tolerances::{CONTACT_GAP, FAT_MARGIN},
     walls::{StepContext, flight},
 };
 
@@ -149,12 +149,23 @@ impl SweptBody {
         (self.path.velocity * tick).length_squared() > (FAST * self.hitbox.inradius()).powi(2)
     }
 
+    /// Whether two bodies that are on their first paths come near enough to touch.
+    #[inline(always)]
+    pub fn may_meet_from_start(&self, other: &Self) -> bool {
+        let Path { position, velocity, acceleration } = self.path.seen_from(&other.path);
+        let (shape, duration) = (self.hitbox.plus(other.hitbox), smaller(self.until, other.until));
+        let nearest = smaller(larger(-position.dot(velocity) / velocity.length_squared(), 0.0), duration);
+        let swerve = 0.5 * duration * duration * acceleration.abs().element_sum();
+        let reach = (shape.radius + shape.core.element_sum()) * (1.0 + CONTACT_GAP) + swerve;
+        (position + velocity * nearest).length_squared() <= reach * reach
+    }
+
     /// When two bodies meet, if they do before either's path ends. The answer depends only on the
     /// paths, and not on when it is asked for.
     #[inline(always)]
     pub fn time_of_impact(&self, other: &Self) -> Option<f64> {
         let start = larger(self.since, other.since);
-        let duration = larger(-larger(-self.until, -other.until) - start, 0.0);
+        let duration = larger(smaller(self.until, other.until) - start, 0.0);
         let path =
             self.path.later(start - self.since).seen_from(&other.path.later(start - other.since));
         Some(start + time_of_impact(&path, self.hitbox.plus(other.hitbox), duration)?)

@@ -89,6 +89,14 @@ impl Threads {
         total.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Does both, at once if there is a second thread.
+    pub(crate) fn join(&self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        match (self.count > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.join(first, second),
+            None => (first(), second()),
+        };
+    }
+
     /// Fills `whole` with the `count` items that some `parts` hold between them.
     pub(crate) fn concatenate<P: Sync, T: Copy + Default + Send + Sync>(
         &self,
