@@ -104,6 +104,8 @@ pub(crate) const STEP_ANGLE: f64 = 0.02;
 pub(crate) const IMPACT_ROUNDING: f64 = 4e-15;
 /// Forces converge at this fraction instead, because the next step makes up their residual.
 pub(crate) const FORCE_ROUNDING: f64 = 1e-10;
+/// An impulse within this fraction of its cap is at the cap, which single precision may round.
+pub(crate) const CAP_ROUNDING: f64 = 1e-6;
 /// Out of spare work, a solve stops when no contact would sink by this many sizes in a step.
 pub(crate) const SMALL_ISLAND_SINKING: f64 = 0.004;
 pub(crate) const LARGE_ISLAND_SINKING: f64 = 0.02;

@@ -182,12 +182,19 @@ impl Crowd {
     }
 
     /// Fills in the row and the outcome of each body in `slots` that was moved.
-    pub(super) fn outcomes(&self, slots: Range<u32>, context: &StepContext, outcomes: &mut Vec<(u32, Outcome)>) {
+    pub(super) fn outcomes(
+        &self,
+        slots: Range<u32>,
+        context: &StepContext,
+        outcomes: &mut Vec<(u32, Outcome)>,
+    ) {
         outcomes.clear();
         for first in slots.clone().step_by(64) {
             // Whether a body has moved is a coin's toss, so they are picked out with no branch.
             let run = self.bodies[first as usize..slots.end.min(first + 64) as usize].iter();
-            let mut moved = run.zip(0..).fold(0u64, |all, (body, bit)| all | u64::from(body.version > 0) << bit);
+            let mut moved = run
+                .zip(0..)
+                .fold(0u64, |all, (body, bit)| all | u64::from(body.version > 0) << bit);
             while moved != 0 {
                 let slot = first + moved.trailing_zeros();
                 outcomes.push((self.rows[slot as usize], self.outcome_of_slot(slot, context)));

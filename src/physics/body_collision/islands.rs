@@ -298,8 +298,11 @@ impl Islands {
             let mut next = 0;
             for (pair, &bodies) in pairs.iter_mut().zip(places) {
                 let ids = [self.ids[bodies[0] as usize], self.ids[bodies[1] as usize]];
-                let (force, rolling_force) =
-                    space.table.following(&mut next, ids).map(|link| link.on(ids[0])).unwrap_or_default();
+                let (force, rolling_force) = space
+                    .table
+                    .following(&mut next, ids)
+                    .map(|link| link.on(ids[0]))
+                    .unwrap_or_default();
                 *pair = Pair { bodies, force, rolling_force };
             }
         });

@@ -97,8 +97,10 @@ impl LinkTable {
     #[inline]
     pub fn following(&self, next: &mut usize, [a, b]: [u64; 2]) -> Option<Link> {
         let ids = [a.min(b), a.max(b)];
-        let is_wanted = |index: &usize| self.links.get(*index).is_some_and(|link| link.bodies == ids);
-        let index = Some(*next).filter(is_wanted).or_else(|| self.by_body.of(ids[0]).find(is_wanted))?;
+        let is_wanted =
+            |index: &usize| self.links.get(*index).is_some_and(|link| link.bodies == ids);
+        let index =
+            Some(*next).filter(is_wanted).or_else(|| self.by_body.of(ids[0]).find(is_wanted))?;
         *next = index + 1;
         Some(self.links[index])
     }

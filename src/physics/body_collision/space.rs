@@ -71,7 +71,6 @@ impl CrowdInTick<'_> {
     /// Fills `found` with the bodies whose paths cross an `area`, apart from these `slots`.
     #[inline]
     pub fn others_in(&self, area: &Bounds, slots: [u32; 2], found: &mut Vec<u32>) {
-        found.clear();
         self.grid.search_into(area, found);
         // Each is soon looked at, and most are far from the cache.
         let mut kept = 0;

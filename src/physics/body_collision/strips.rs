@@ -150,13 +150,16 @@ impl Strips {
     /// Fails where two impacts tie, since one queue might have had them the other way round.
     fn merge_impacts(&mut self) -> bool {
         let (strips, mut latest, mut messages) = (&mut self.strips[..self.count], u64::MAX, 0);
-        let next_time = |strip: &Strip| strip.impacts.last().map_or(u64::MAX, |next| next.0.to_bits());
+        let next_time =
+            |strip: &Strip| strip.impacts.last().map_or(u64::MAX, |next| next.0.to_bits());
         self.next_times.clear();
         self.next_times.extend(strips.iter().map(next_time));
         self.order.clear();
         loop {
-            let sooner = |a: (u64, usize), b: (u64, usize)| std::hint::select_unpredictable(b.0 < a.0, b, a);
-            let (time, strip) = self.next_times.iter().copied().zip(0..).fold((u64::MAX, 0), sooner);
+            let sooner =
+                |a: (u64, usize), b: (u64, usize)| std::hint::select_unpredictable(b.0 < a.0, b, a);
+            let (time, strip) =
+                self.next_times.iter().copied().zip(0..).fold((u64::MAX, 0), sooner);
             let Some((_, indices)) = strips[strip].impacts.pop() else {
                 return messages < MESSAGES_PER_TICK;
             };

@@ -154,7 +154,8 @@ impl SweptBody {
     pub fn may_meet_from_start(&self, other: &Self) -> bool {
         let Path { position, velocity, acceleration } = self.path.seen_from(&other.path);
         let (shape, duration) = (self.hitbox.plus(other.hitbox), smaller(self.until, other.until));
-        let nearest = smaller(larger(-position.dot(velocity) / velocity.length_squared(), 0.0), duration);
+        let nearest =
+            smaller(larger(-position.dot(velocity) / velocity.length_squared(), 0.0), duration);
         let swerve = 0.5 * duration * duration * acceleration.abs().element_sum();
         let reach = (shape.radius + shape.core.element_sum()) * (1.0 + CONTACT_GAP) + swerve;
         (position + velocity * nearest).length_squared() <= reach * reach

@@ -14,7 +14,10 @@ use super::{
     precision::{Column, Real},
     subdomain::Subdomain,
 };
-use crate::physics::{exact_sum::larger, storage::buffers::refill};
+use crate::physics::{
+    exact_sum::{larger, smaller},
+    storage::buffers::refill,
+};
 
 /// This many blocks of contacts are updated before their impulses are summed. Each of the two loops
 /// is then short enough for the processor to overlap its turns.
@@ -39,8 +42,8 @@ pub(super) struct Batch<R: Real> {
     readable: usize,
     stride: usize,
     largest_split_mass: f64,
-    /// The most by which an impulse starts outside its bounds.
-    largest_excess: f64,
+    /// A bound on how far the first iteration moves an impulse from the warm start.
+    largest_step: f64,
 }
 
 impl<R: Real> Batch<R> {
@@ -87,8 +90,7 @@ impl<R: Real> Batch<R> {
         let (rubs, rolls) = (model != Model::Frictionless, model == Model::RollingResistance);
         refill(&mut self.tangents, blocks * usize::from(rubs), TangentPart::default());
         refill(&mut self.rollings, blocks * usize::from(rolls), RollingPart::default());
-        let (mut top_speed, mut largest_split_mass, mut largest_excess) =
-            (self.top_speed, 0.0, 0.0);
+        let (mut top_speed, mut largest_split_mass, mut largest_step) = (self.top_speed, 0.0, 0.0);
 
         // A lane takes consecutive contacts, so that one body's contacts fall in different blocks,
         // and their sums need not wait for each other.
@@ -119,7 +121,7 @@ impl<R: Real> Batch<R> {
                 let split_mass = Some((a.x + b.x).recip())
                     .filter(|it| it.is_finite() && !problem.is_friction_only);
                 let split_mass = split_mass.unwrap_or(0.0);
-                part.unknown.set(
+                let step = part.unknown.set(
                     lane,
                     split_mass,
                     contact.least_speed,
@@ -129,7 +131,8 @@ impl<R: Real> Batch<R> {
                 top_speed =
                     larger(larger(contact.least_speed, contact.wall_speed.abs()), top_speed);
                 largest_split_mass = larger(split_mass, largest_split_mass);
-                largest_excess = larger(impulse.normal - problem.most_impulse, largest_excess);
+                largest_step = larger(larger(step, smaller(-step, impulse.normal)), largest_step);
+                largest_step = larger(impulse.normal - problem.most_impulse, largest_step);
 
                 if let Some(part) = self.tangents.get_mut(block) {
                     let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
@@ -137,7 +140,7 @@ impl<R: Real> Batch<R> {
                         (R::of(contact.friction), R::of(lever));
                     let inverse = (a.x + b.x) + lever * (a.y + b.y);
                     let slip = normal.perp_dot(relative) - lever * (spins[0] + spins[1]);
-                    part.unknown.set(
+                    let step = part.unknown.set(
                         lane,
                         inverse.recip(),
                         contact.wall_speed,
@@ -145,22 +148,28 @@ impl<R: Real> Batch<R> {
                         slip,
                     );
                     let excess = impulse.tangent.abs() - contact.friction * impulse.normal;
-                    largest_excess = larger(excess, largest_excess);
+                    largest_step = larger(larger(excess, step.abs()), largest_step);
                 }
                 if let Some(part) = self.rollings.get_mut(block) {
                     (part.arms[0].0[lane], part.arms[1].0[lane]) = (R::of(arms[0]), R::of(arms[1]));
                     part.resistance.0[lane] = R::of(contact.rolling_resistance);
                     let inverse = arms[0] * arms[0] * a.y + arms[1] * arms[1] * b.y;
                     let roll = arms[0] * spins[0] - arms[1] * spins[1];
-                    part.unknown.set(lane, ROLLING_WEIGHT / inverse, 0.0, impulse.rolling, roll);
+                    let step = part.unknown.set(
+                        lane,
+                        ROLLING_WEIGHT / inverse,
+                        0.0,
+                        impulse.rolling,
+                        roll,
+                    );
                     let excess =
                         impulse.rolling.abs() - contact.rolling_resistance * impulse.normal;
-                    largest_excess = larger(excess, largest_excess);
+                    largest_step = larger(larger(excess, step.abs()), largest_step);
                 }
             }
         }
-        (self.top_speed, self.largest_split_mass, self.largest_excess) =
-            (top_speed, largest_split_mass, largest_excess);
+        (self.top_speed, self.largest_split_mass, self.largest_step) =
+            (top_speed, largest_split_mass, largest_step);
     }
 
     /// Bounds on what the first iteration may measure, among bodies of up to this `speed`, with a
@@ -168,7 +177,7 @@ impl<R: Real> Batch<R> {
     pub fn first_bounds(&self, speed: f64, impulse: f64) -> Progress {
         Progress {
             residual: speed,
-            largest_impulse: if R::IS_CORRECTION { self.largest_excess } else { impulse },
+            largest_impulse: if R::IS_CORRECTION { self.largest_step } else { impulse },
             largest_change: self.largest_split_mass * speed,
             overshoot: 0.0,
         }
@@ -203,8 +212,8 @@ impl<R: Real> Batch<R> {
         }
     }
 
-    /// Turns its bodies' `velocities` with the warm start into those after the latest iteration. In
-    /// double precision, this keeps momentum to rounding.
+    /// Turns its bodies' `velocities` with the warm start into those after the latest iteration. This
+    /// step is always in double precision, which keeps momentum to rounding.
     pub fn store_velocities(
         &mut self,
         own: &Subdomain,

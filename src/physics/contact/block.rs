@@ -132,16 +132,26 @@ impl<R: Real, S: Simd> Lanes<R, S> {
 }
 
 impl<R: Real> Unknown<R> {
-    /// Starts a lane at an `impulse`, with which the contact has a relative `speed`.
+    /// Starts a lane at an `impulse`, with which the contact has a relative `speed`. Returns the
+    /// first step that it would take with no bounds.
     #[inline]
-    pub fn set(&mut self, lane: usize, split_mass: f64, target: f64, impulse: f64, speed: f64) {
-        self.split_mass.0[lane] = R::of(if split_mass.is_finite() { split_mass } else { 0.0 });
+    pub fn set(
+        &mut self,
+        lane: usize,
+        split_mass: f64,
+        target: f64,
+        impulse: f64,
+        speed: f64,
+    ) -> f64 {
+        let split_mass = if split_mass.is_finite() { split_mass } else { 0.0 };
+        self.split_mass.0[lane] = R::of(split_mass);
         if R::IS_CORRECTION {
             (self.target.0[lane], self.origin.0[lane]) = (R::of(target - speed), R::of(impulse));
         } else {
             self.target.0[lane] = R::of(target);
             (self.impulse.0[lane], self.extrapolated.0[lane]) = (R::of(impulse), R::of(impulse));
         }
+        split_mass * (target - speed)
     }
 
     /// The answer in a lane that was `set` to this `start`.

@@ -95,6 +95,7 @@ impl Constraints {
             }
             if is_last {
                 self.velocities.clone_from(&self.scaling.velocities);
+                // The latest solve's bounds on speeds and impulses serve for this answer too.
                 self.scale_back(goal, Convergence { is_exact: scaled.is_exact, ..tried }, threads);
                 self.swap_masses();
                 return Convergence {

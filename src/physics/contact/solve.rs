@@ -101,7 +101,7 @@ mod tests {
     fn heap(friction: f64, rolling_resistance: f64) -> Constraints {
         let (mut heap, width) = (Constraints::default(), 41u32);
         let rotor = Rotor { inertia: 0.5, ..Rotor::default() };
-        for body in 0..30 * width {
+        for body in 0..60 * width {
             let velocity = DVec2::new(f64::from(body % 7) * 0.01, -0.2);
             heap.add_body(1.0 / f64::from(1 + body % 3), velocity, rotor);
             let supports =
@@ -142,6 +142,10 @@ mod tests {
                             Goal { is_single_precision, ..Goal::exact(40) },
                             &Threads::new(threads),
                         );
+                        // The second solve must undo a warm start that nothing calls for.
+                        heap.free
+                            .iter_mut()
+                            .for_each(|free| free.0 = free.0.map(|part| 1e-6 * part));
                     }
                     format!("{:?}{:?}", velocities(&heap), heap.contacts)
                 });

@@ -17,8 +17,8 @@ use crate::physics::{
     exact_sum::exact_sum,
     storage::buffers::refill,
     tolerances::{
-        CONTACT_GAP, FORCE_ROUNDING, IMPACT_ROUNDING, LARGE_ISLAND_SINKING, LOADED_OVERLAP,
-        MOVING_OVERLAP, NEGLIGIBLE_SINKING, RECOVERY_SECONDS, SMALL_ISLAND_SINKING,
+        CAP_ROUNDING, CONTACT_GAP, FORCE_ROUNDING, IMPACT_ROUNDING, LARGE_ISLAND_SINKING,
+        LOADED_OVERLAP, MOVING_OVERLAP, NEGLIGIBLE_SINKING, RECOVERY_SECONDS, SMALL_ISLAND_SINKING,
         SOLVER_OVERSHOOT,
     },
     walls::StepContext,
@@ -306,7 +306,8 @@ impl Island {
         let mut convergence = self.constraints.solve(goal, env.threads);
         self.spend(convergence, env.diagnostics);
 
-        let is_jammed = |it: &ContactConstraint| it.impulse.normal >= goal.most_impulse;
+        let is_jammed =
+            |it: &ContactConstraint| it.impulse.normal >= (1.0 - CAP_ROUNDING) * goal.most_impulse;
         if goal.most_impulse.is_finite() && self.constraints.contacts.iter().any(is_jammed) {
             env.diagnostics.fallbacks.jams += 1;
             for contact in &mut self.constraints.contacts {

@@ -61,6 +61,7 @@ pub(super) fn count_entries(
     // For each counter, how many more entries each bin has than the one before.
     let differences = |sensor: &Region| vec![0; sensor.bins.map_or(0, |bins| bins + 1)];
     let mut differences: Vec<Vec<i64>> = sensors.regions().iter().map(differences).collect();
+    // Every body is tested against these two maps, which is far quicker by its index.
     is_noted.fill(false);
     for body in crossings_by_body.keys().chain(removed.keys()) {
         let (index, count) = (body.index_u32() as usize, is_noted.len());

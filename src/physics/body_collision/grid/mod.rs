@@ -181,10 +181,11 @@ impl Grid {
         self.search_oversize(area, visit);
     }
 
-    /// Adds the bodies that [`Self::search`] would visit. It tests each entry with no branch, which
+    /// Fills `found` with the bodies that [`Self::search`] would visit. It tests each entry with no branch, which
     /// is quicker where the area is small and most of them overlap it.
     #[inline]
     pub fn search_into(&self, area: &Bounds, found: &mut Vec<u32>) {
+        found.clear();
         let probe = Probe::new(area);
         self.for_each_run(area, |[first_cell, last_cell]| {
             let (mut from, to) =
