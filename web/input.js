@@ -1,6 +1,7 @@
 // The input that the browser keeps, and the input that reaches the game only through its page.
 
 import { element } from "./cover.js";
+import { wakeGame } from "./wake.js";
 
 /** A pinch comes as a wheel with Ctrl, of this many pixels for a factor of e. */
 const PIXELS_PER_PINCH = 100;
@@ -61,6 +62,7 @@ function followPinches() {
     event.preventDefault();
     event.stopPropagation();
     pinch -= Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, event.deltaY)) / PIXELS_PER_PINCH;
+    wakeGame();
   };
   addEventListener("wheel", onWheel, { capture: true, passive: false });
   let lastScale = 1;
@@ -70,6 +72,7 @@ function followPinches() {
       const { scale } = /** @type {Event & { scale: number }} */ (event);
       if (type === "gesturechange") pinch += Math.log(scale / lastScale);
       lastScale = scale;
+      wakeGame();
     });
   }
 }

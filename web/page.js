@@ -3,10 +3,12 @@
 import { copy, paste } from "./clipboard.js";
 import { hasFailed } from "./cover.js";
 import { uniqueName } from "./storage.js";
+import { wakeGame } from "./wake.js";
 
 export { askedLanguage, overruleLanguage, parameter, showFailure, showGame } from "./cover.js";
 export { mayPlaySound, takePinch } from "./input.js";
 export { listStored, lock, readStored, uniqueName, unlock, writeStored } from "./storage.js";
+export { onWake } from "./wake.js";
 
 /** One byte past the scene reader's limit, so that it is the reader that refuses. */
 const LARGEST_UPLOAD = 64 * 1024 * 1024 + 1;
@@ -22,6 +24,12 @@ const files = new Map();
 /** What has arrived and waits for the game. @type {Map<Kind, string>} */
 const inbox = new Map();
 let hasUnsavedWork = false;
+
+/** @param {Kind} kind @param {string} arrival */
+function deliver(kind, arrival) {
+  inbox.set(kind, arrival);
+  wakeGame();
+}
 
 /** @param {string} path @returns {Uint8Array | undefined} */
 export function readFile(path) {
@@ -51,7 +59,7 @@ async function receive(file) {
     (bytes) => files.set(path, new Uint8Array(bytes)),
     () => {},
   );
-  inbox.set("upload", path);
+  deliver("upload", path);
 }
 
 /** Opens the browser's dialog. The file's path then comes as an "upload". */
@@ -63,12 +71,12 @@ export function chooseFile() {
 
 /** Once it is copied, `notice` comes back. @param {string} text @param {string} [notice] */
 export function copyText(text, notice) {
-  copy(text, () => notice && inbox.set("notice", notice));
+  copy(text, () => notice && deliver("notice", notice));
 }
 
 /** The text then comes as a "paste". */
 export function requestPaste() {
-  paste((text) => inbox.set("paste", text));
+  paste((text) => deliver("paste", text));
 }
 
 /** @param {string} name @param {string} text What it holds at first. @returns {string | null} */
@@ -103,7 +111,7 @@ export function guardWork(isUnsaved) {
 /** @param {string} address */
 function noticeLink(address) {
   const { hash } = new URL(address);
-  if (hash) inbox.set("link", hash.slice(1));
+  if (hash) deliver("link", hash.slice(1));
 }
 
 noticeLink(location.href);

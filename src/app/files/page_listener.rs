@@ -1,6 +1,6 @@
 //! Takes links, uploads and pastes from the web page, and clears a link that is out of date.
 
-use bevy::{input::gestures::PinchGesture, prelude::*};
+use bevy::{input::gestures::PinchGesture, prelude::*, window::RequestRedraw};
 
 use super::{FileRequest, Files, OpenWork, host::page};
 use crate::app::session::{Notices, SceneLoaded, Session, Tone};
@@ -21,10 +21,14 @@ pub(super) fn listen(
     mut notices: ResMut<Notices>,
     mut loaded: MessageReader<SceneLoaded>,
     mut pinches: MessageWriter<PinchGesture>,
+    mut redraws: MessageWriter<RequestRedraw>,
     mut address: Local<Address>,
 ) {
     page::guard_work(work.is_at_risk(&files));
-    pinches.write_batch(page::take_pinch().map(PinchGesture));
+    if let Some(pinch) = page::take_pinch() {
+        pinches.write(PinchGesture(pinch));
+        redraws.write(RequestRedraw);
+    }
     if let Some(notice) = page::take("notice") {
         notices.tell(Tone::News, notice);
     }

@@ -120,6 +120,8 @@ fn apply_style(context: &egui::Context, StyleKey { reduces_motion, is_phone, .. 
 }
 
 fn apply_palette(visuals: &mut egui::Visuals) {
+    // A cursor that blinks would keep the window from resting.
+    visuals.text_cursor.blink = false;
     visuals.panel_fill = color32(colors().panel);
     visuals.window_fill = color32(colors().panel);
     visuals.window_stroke = Stroke::new(1.0, color32(colors().border));

@@ -54,7 +54,6 @@ pub(crate) fn plugin(app: &mut App) {
         .add_plugins((order_frame, playback::plugin, trace::plugin, watchdog::plugin))
         .init_state::<Mode>()
         .add_message::<Added>()
-        .add_message::<RequestRedraw>()
         .init_resource::<EditQueue>()
         .init_resource::<Notices>()
         .add_systems(OnEnter(Mode::Learn), playback::play_at_normal_speed)
@@ -66,7 +65,9 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn order_frame(app: &mut App) {
     use FrameSystems::*;
     let frame = (Edit, Files, Game, Simulate, Draw, DrawTools, Label);
-    app.configure_sets(Update, frame.chain()).add_message::<SceneLoaded>();
+    app.configure_sets(Update, frame.chain())
+        .add_message::<SceneLoaded>()
+        .add_message::<RequestRedraw>();
 }
 
 /// The scene that Save writes. A game is saved as it was made, and a lesson with questions at its start.

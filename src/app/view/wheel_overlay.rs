@@ -1,6 +1,6 @@
 //! The reversal test, magnified: F0, F1 and F2, the green cone, and the measured angle.
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, prelude::*, window::RequestRedraw};
 
 use super::{
     camera::screen_direction,
@@ -48,8 +48,10 @@ pub(super) fn draw_cones(
     time: Res<Time>,
     wheels: Query<(&Wheel, &Drawn, &Hitbox)>,
     mut overlay: ResMut<WheelOverlay>,
+    mut redraws: MessageWriter<RequestRedraw>,
 ) {
     overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
+    redraws.write_batch(overlay.has_cones().then_some(RequestRedraw));
     let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
     for (wheel, drawn, hitbox) in wheels.iter().take(count) {
         let Some(test) = wheel.last_test else { continue };
@@ -64,6 +66,7 @@ pub(super) fn draw(
     time: Res<Time>,
     wheels: Query<(Entity, &Wheel, &Drawn, &Hitbox)>,
     mut overlay: ResMut<WheelOverlay>,
+    mut redraws: MessageWriter<RequestRedraw>,
 ) {
     if !shown.overlays.wheels {
         return overlay.holds.clear();
@@ -74,8 +77,9 @@ pub(super) fn draw(
         let hold = overlay.holds.entry(entity).or_insert(fresh);
         if hold.reversals != wheel.reversals {
             *hold = ReversalHold { reversals: wheel.reversals, seconds_left: HOLD_SECONDS };
-        } else if !playback.paused {
+        } else if playback.is_running() && hold.seconds_left > 0.0 {
             hold.seconds_left -= time.delta_secs();
+            redraws.write(RequestRedraw);
         }
         let held = wheel.last_reversal.filter(|_| hold.seconds_left > 0.0);
         let Some(test) = held.or(wheel.last_test) else { continue };

@@ -6,6 +6,7 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::error_handler::{RenderErrorHandler, RenderErrorPolicy},
+    winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
 use wasm_bindgen::prelude::*;
 
@@ -49,6 +50,9 @@ fn start() -> Result<(), SceneError> {
     let language =
         page::asked_language().and_then(|code| Language::first_among([code].into_iter()));
     super::add_game(&mut app, language, host::folders());
+    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let wake = move || _ = proxy.send_event(WinitUserEvent::WakeUp);
+    page::on_wake(Closure::<dyn Fn()>::new(wake).into_js_value());
     app.run();
     Ok(())
 }

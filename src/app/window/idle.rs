@@ -7,13 +7,15 @@ use std::{hash::BuildHasher, time::Duration};
 
 use bevy::{
     ecs::system::{NonSendMarker, SystemParam},
-    platform::hash::FixedHasher,
+    platform::{hash::FixedHasher, time::Instant},
     prelude::*,
+    time::{TimeSystems, TimeUpdateStrategy},
     window::{RequestRedraw, WindowEvent, WindowOccluded},
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
 
 use crate::app::{
+    history::History,
     mode::Mode,
     session::playback::{self, Playback},
     view::canvas::Canvas,
@@ -27,7 +29,7 @@ const WAIT: Duration = Duration::from_secs(1);
 const DELAY: Duration = Duration::from_secs(1);
 /// A frame that follows a wait counts as this long, so that nothing jumps.
 const USUAL_FRAME: Duration = Duration::from_micros(16_667);
-/// Bevy takes the time from the render thread, so a wait shows in it up to this many frames later.
+/// Bevy takes the time from the render thread, which is up to this many frames behind.
 const LATE_FRAMES: u8 = 3;
 /// Drag never quite stops a body. This speed, in metres per second, cannot be seen.
 const UNSEEN_SPEED: f64 = 1e-5;
@@ -35,6 +37,7 @@ const UNSEEN_SPEED: f64 = 1e-5;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Idleness>()
         .insert_resource(WinitSettings::continuous())
+        .add_systems(First, choose_clock.before(TimeSystems))
         .add_systems(PreUpdate, (account_for_wait, notice_hiding).chain())
         .add_systems(Last, choose_update_mode);
 }
@@ -43,7 +46,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Idleness {
     unchanged_for: Duration,
     canvas_hash: u64,
-    /// How many more frames may have a wait in their time.
+    /// For how many more frames the render thread's time may be from before a wait.
     late_frames: u8,
 }
 
@@ -67,18 +70,24 @@ impl Movers<'_, '_> {
     }
 }
 
+/// Reads the time here around a wait, so that all of the wait falls in the frame that ends it.
+fn choose_clock(mut idleness: ResMut<Idleness>, mut strategy: ResMut<TimeUpdateStrategy>) {
+    use TimeUpdateStrategy::{Automatic, ManualInstant};
+    if matches!(*strategy, Automatic | ManualInstant(_)) {
+        *strategy =
+            if idleness.late_frames > 0 { ManualInstant(Instant::now()) } else { Automatic };
+    }
+    idleness.late_frames = idleness.late_frames.saturating_sub(1);
+}
+
 /// Runs the ticks that a world at rest has missed, before any input changes it.
 fn account_for_wait(world: &mut World) {
-    let elapsed = world.resource::<Time<Real>>().delta();
-    let mut idleness = world.resource_mut::<Idleness>();
-    let Some(late_frames) = idleness.late_frames.checked_sub(1) else { return };
-    idleness.late_frames = late_frames;
-    let Some(wait) = elapsed.checked_sub(USUAL_FRAME) else { return };
-    if world.resource::<Playback>().is_idle {
+    let wait = world.resource::<Time<Real>>().delta().saturating_sub(USUAL_FRAME);
+    if world.resource::<Playback>().is_idle && !wait.is_zero() {
         playback::run_for(world, wait.min(2 * WAIT).as_secs_f64());
+        world.resource_mut::<Time<Real>>().advance_by(USUAL_FRAME);
+        world.resource_mut::<Time>().advance_by(USUAL_FRAME);
     }
-    world.resource_mut::<Time<Real>>().advance_by(USUAL_FRAME);
-    world.resource_mut::<Time>().advance_by(USUAL_FRAME);
 }
 
 fn notice_hiding(
@@ -100,6 +109,7 @@ fn notice_hiding(
 fn choose_update_mode(
     canvas: Res<Canvas>,
     mode: Res<State<Mode>>,
+    history: Res<History>,
     time: Res<Time<Real>>,
     movers: Movers,
     mut events: MessageReader<WindowEvent>,
@@ -109,8 +119,9 @@ fn choose_update_mode(
     mut settings: ResMut<WinitSettings>,
 ) {
     let is_asked = events.read().count() + requests.read().count() > 0;
-    // A game has timers of its own.
-    let is_moving = playback.is_running() && (*mode == Mode::Play || movers.any());
+    // A game has timers of its own, and a replay has edits to come.
+    let is_scripted = *mode == Mode::Play || history.timeline.is_rewound();
+    let is_moving = playback.is_running() && (is_scripted || movers.any());
     let mut has_new_shapes = || {
         let hash = FixedHasher.hash_one(bytemuck::cast_slice::<_, u8>(canvas.shapes()));
         std::mem::replace(&mut idleness.canvas_hash, hash) != hash

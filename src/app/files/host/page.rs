@@ -41,6 +41,8 @@ extern "C" {
     #[wasm_bindgen(js_name = overruleLanguage)]
     pub(crate) fn overrule_language();
     pub(crate) fn parameter(name: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = onWake)]
+    pub(crate) fn on_wake(listener: JsValue);
     #[wasm_bindgen(js_name = showGame)]
     pub(crate) fn show_game();
     #[wasm_bindgen(js_name = showFailure)]

@@ -36,7 +36,7 @@ fn a_pause_lets_the_window_wait_and_playing_on_skips_nothing() {
     rig.keys("Space");
     rig.wait_until(Rig::is_waiting);
     rig.queue_chord("Space");
-    let ticks = rig.ticks_after(1) + rig.ticks_after(1);
+    let ticks = rig.ticks_after(1) + rig.ticks_after(0);
     assert!(!rig.is_waiting() && ticks <= 3, "{ticks}");
 }
 
