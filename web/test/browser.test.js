@@ -367,6 +367,12 @@ test("every built-in scene ends on the native build's state hash", async (t) => 
     const hash = await page.evaluate(async (name) => (await import("./rebond.js")).stateHash(name, 10), name);
     assert.equal(hash, native("run", name, "--seconds", "10", "--hash"), name);
   }
+  // No built-in pile is large enough to be solved in single precision.
+  const pile = ["swarm.0.count=4000", "swarm.0.radius=0.05", "world.size=[8,6]", "world.gravity=[0,-10]", "world.restitution=0.2", "world.ball_collisions=true"];
+  for (const settings of [pile, [...pile, "world.friction=0.3", "world.inertia=disc"]]) {
+    const hash = await page.evaluate(async (settings) => (await import("./rebond.js")).stateHash("swarm", 1.5, settings), settings);
+    assert.equal(hash, native("run", "swarm", "--seconds", "1.5", "--hash", ...settings.flatMap((it) => ["--set", it])));
+  }
 });
 
 test("a failed download is explained, in the user's language", async (t) => {

@@ -57,10 +57,16 @@ fn start() -> Result<(), SceneError> {
     Ok(())
 }
 
-/// What `rebond run SCENE --seconds S --hash` prints, for a built-in scene.
+/// What `rebond run SCENE --seconds S --hash` prints, for a built-in scene with these `--set`s.
 #[wasm_bindgen(js_name = stateHash)]
-pub fn state_hash(name: &str, seconds: f64) -> Result<String, JsError> {
-    let scene = Scene::load(name, &[])?;
+pub fn state_hash(
+    name: &str,
+    seconds: f64,
+    settings: Option<Vec<String>>,
+) -> Result<String, JsError> {
+    let overrides: Result<Vec<_>, String> =
+        settings.iter().flatten().map(|it| it.parse()).collect();
+    let scene = Scene::load(name, &overrides.map_err(|cause| JsError::new(&cause))?)?;
     let mut simulation = Simulation::new(&scene)?;
     simulation.run((seconds * scene.settings().tick_rate).round() as u64);
     Ok(format!("{:016x}", simulation.state_hash()))
