@@ -70,7 +70,10 @@ pub(super) fn draw(
         let mut from = view.lens.screen(drawn.0);
         for &(time, place) in trail.iter().rev().filter(|(time, _)| *time <= now) {
             let (to, life) = (view.lens.screen(place), 1.0 - ((now - time) / SECONDS) as f32);
-            canvas.line(from, to, 2.0, blend(colors().arena, color, 0.65 * life));
+            // A body at rest has no trail to fade, which lets the window rest too.
+            if to != from {
+                canvas.line(from, to, 2.0, blend(colors().arena, color, 0.65 * life));
+            }
             from = to;
         }
     }

@@ -50,8 +50,11 @@ pub(super) fn draw_cones(
     mut overlay: ResMut<WheelOverlay>,
     mut redraws: MessageWriter<RequestRedraw>,
 ) {
+    // The time does not run while the pointer rests on the control.
+    if overlay.has_cones() && overlay.cones_left < LINGER_SECONDS {
+        redraws.write(RequestRedraw);
+    }
     overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
-    redraws.write_batch(overlay.has_cones().then_some(RequestRedraw));
     let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
     for (wheel, drawn, hitbox) in wheels.iter().take(count) {
         let Some(test) = wheel.last_test else { continue };

@@ -7,10 +7,11 @@ use bevy::{
     winit::{UpdateMode, WinitSettings},
 };
 
-use super::{FRAME, FRAMES_PER_SECOND, Rig};
+use super::{FRAME, FRAMES_PER_SECOND, REVERSE_ANGLE, Rig};
 use crate::app::session::{Notices, Tone};
 
 const RESTING: &str = "world = { gravity = [0, -10], restitution = 0 }
+    view.trails = true
     ball = [{ position = [0, -1.7] }]";
 
 impl Rig {
@@ -34,6 +35,8 @@ fn a_pause_lets_the_window_wait_and_playing_on_skips_nothing() {
     rig.frames(3 * FRAMES_PER_SECOND);
     assert!(!rig.is_waiting());
     rig.keys("Space");
+    let slider = rig.slider(REVERSE_ANGLE).center();
+    rig.move_mouse(slider);
     rig.wait_until(Rig::is_waiting);
     rig.queue_chord("Space");
     let ticks = rig.ticks_after(1) + rig.ticks_after(0);
