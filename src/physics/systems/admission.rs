@@ -78,6 +78,10 @@ pub(in crate::physics) fn admit_walls(
             None => _ = commands.entity(entity).remove::<CopiedLayers>(),
         }
     }
+    // Sorting allocates, even with nothing to sort.
+    if new.is_empty() {
+        return;
+    }
     for (wall, _) in new.iter().sort::<&SpawnOrder>() {
         commands.entity(wall).insert(ids.take_wall());
     }
