@@ -152,10 +152,12 @@ impl Crowd {
         let is_watched = self.report.keeps_ledger() || context.sensors.is_some();
         for leg in self.history.iter().take_while(|_| is_watched).filter(|leg| leg.is_first) {
             let body = &self.bodies[leg.slot as usize];
-            let velocity = body.motion_at(context, context.span).velocity;
-            let surface_speed = body.rotor_at(context, context.span).surface_speed;
-            let (velocities, speeds) = ([velocity; 2], [surface_speed; 2]);
-            self.report.tally_impact(leg.slot, context, body, context.span, velocities, speeds);
+            if self.report.keeps_ledger() {
+                let velocity = body.motion_at(context, context.span).velocity;
+                let surface_speed = body.rotor_at(context, context.span).surface_speed;
+                let (velocities, speeds) = ([velocity; 2], [surface_speed; 2]);
+                self.report.tally_impact(leg.slot, context, body, context.span, velocities, speeds);
+            }
             self.report.sense_path(leg.slot, context, body, context.span);
         }
     }

@@ -2,10 +2,10 @@
 
 use bevy::math::DVec2;
 
-use super::{Facet, Path, Separation};
+use super::{Bounds, Facet, Path, Separation};
 use crate::physics::{
     CollisionLayers,
-    tolerances::{RIGHT_ANGLE, SHARP_DEPTH, SKIN},
+    tolerances::{RIGHT_ANGLE, SHARP_DEPTH, SKIN, TOUCH},
 };
 
 /// The points within `radius` of an upright box of half-size `core`.
@@ -98,6 +98,11 @@ impl RoundedBox {
 
     /// Visits the times between which a point on `path`, from the centre, is inside.
     pub fn stays(&self, path: &Path, duration: f64, mut visit: impl FnMut([f64; 2])) {
+        // Most paths in a large area keep well inside it.
+        let Bounds { min, max } = path.bounds(duration);
+        if self.shrunk(TOUCH).contains(min.abs().max(max.abs())) {
+            return visit([0.0, duration]);
+        }
         // A path crosses each side's line twice at most, and each corner's circle four times.
         let (mut cuts, mut count) = ([duration; 26], 1);
         cuts[0] = 0.0;

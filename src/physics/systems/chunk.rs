@@ -177,10 +177,15 @@ impl Chunk<'_> {
             let count = places.map(|(place, row)| *place = row as u16).count();
             return &near_walls[..count];
         }
-        if self.output.work.is_some() || self.context.sensors.is_some() {
-            self.report_open_paths();
+        let (walls, keeps_ledger) = (self.context.walls, self.output.work.is_some());
+        if keeps_ledger || self.context.sensors.is_some() {
+            let sensors = self.context.sensors.filter(|_| !keeps_ledger);
+            let is_unwatched = |area: &Bounds| sensors.is_some_and(|it| !it.may_reach(area));
+            let left = self
+                .coast_within(|area| is_unwatched(area) && walls.is_open(area), near_walls)
+                .len();
+            return self.coast_and_report(&mut near_walls[..left]);
         }
-        let walls = self.context.walls;
         // With no search for walls in it, the loop keeps its values in registers.
         match walls.bare_interior() {
             Some(interior) => self.coast_within(move |area| interior.contains(area), near_walls),
@@ -209,32 +214,23 @@ impl Chunk<'_> {
         )
     }
 
-    /// Reports the paths that [`coast`] is about to follow. It is a separate pass, so that a tick
-    /// with no ledger and no sensor pays nothing for it.
-    fn report_open_paths(&mut self) {
-        let (context, span) = (self.context, self.context.span);
-        for row in 0..self.entities.len() {
+    /// As [`coast`], for some `rows` whose paths the ledger or a sensor must see. It is a separate
+    /// pass, so that the other bodies pay nothing for it.
+    fn coast_and_report<'a>(&mut self, rows: &'a mut [u16]) -> &'a [u16] {
+        let (context, span, mut blocked) = (self.context, self.context.span, 0);
+        for index in 0..rows.len() {
+            let row = usize::from(rows[index]);
             let motion = Motion::new(self.motions.positions[row].0, self.motions.velocities[row].0);
             let (applied, shape) = (self.accelerations[row].0, self.shape(row));
-            let acceleration = context.free_acceleration(motion.velocity, applied, span);
-            let area = Path { acceleration, ..Path::straight(motion.position, motion.velocity) }
-                .bounds(span)
-                .grown(shape.half_size());
-            if (self.output.work.is_some() || context.sensors.is_some_and(|it| it.may_reach(&area)))
-                && self.is_unmoved(row)
-                && let Some(path) = context.open_path(motion, applied, shape.half_size(), span)
-            {
-                self.output.enter(|| context.work_along(&path, applied, span) * self.masses[row].0);
-                context.sense(
-                    self.entities[row],
-                    shape,
-                    &path,
-                    0.0,
-                    span,
-                    &mut self.output.entries,
-                );
-            }
+            let Some(path) = context.open_path(motion, applied, shape.half_size(), span) else {
+                (rows[blocked], blocked) = (rows[index], blocked + 1);
+                continue;
+            };
+            self.output.enter(|| context.work_along(&path, applied, span) * self.masses[row].0);
+            context.sense(self.entities[row], shape, &path, 0.0, span, &mut self.output.entries);
+            self.motions.set(row, Motion::new(path.position_at(span), path.velocity_at(span)), 0);
         }
+        &rows[..blocked]
     }
 
     /// Turns the bodies that have coasted.

@@ -19,7 +19,8 @@ pub(super) fn record_start_positions(
     mut starts: ResMut<StartPositions>,
 ) {
     let all = bodies.iter().map(|(body, at, look)| (body, at.0, look.copied().unwrap_or_default()));
-    starts.0.extend(all);
+    // This is quicker than `extend`, which asks a query for one row at a time.
+    all.for_each(|start| starts.0.push(start));
 }
 
 /// An emitted body has already flown straight for `age` seconds.
@@ -69,7 +70,8 @@ pub(super) fn count_entries(
         is_noted[index] = true;
     }
     // Most bodies are in the rows that they began in, which spares looking them up.
-    let mut rows = positions.iter();
+    let tables = positions.contiguous_iter().into_iter().flatten();
+    let mut rows = tables.flat_map(|(bodies, positions)| bodies.iter().copied().zip(positions));
     for (body, start, look) in starts.0.drain(..) {
         let row = rows.next().filter(|row| row.0 == body).or_else(|| positions.get(body).ok());
         let now = row.map(|(_, position)| position.0);
