@@ -74,14 +74,14 @@ impl Playback {
         (self.blend() - 1.0) * settings.tick_seconds()
     }
 
-    /// The ticks to run after a frame of `seconds`.
-    fn ticks_due(&mut self, seconds: f64, tick_rate: f64) -> u32 {
+    /// The ticks to run after a frame of `seconds`, of which no more than `longest` count.
+    fn ticks_due(&mut self, seconds: f64, longest: f64, tick_rate: f64) -> u32 {
         if self.paused {
             // The picture shows the latest tick, so playing on must start from there.
             self.accumulator = 1.0;
             return std::mem::take(&mut self.steps);
         }
-        self.accumulator += seconds * self.speed * tick_rate;
+        self.accumulator += seconds.min(longest) * self.speed * tick_rate;
         let due = self.accumulator.floor();
         self.accumulator -= due;
         due as u32
@@ -133,7 +133,7 @@ pub(crate) fn play_at_normal_speed(mut playback: ResMut<Playback>) {
 
 fn run_ticks(world: &mut World) {
     let (seconds, start) = (world.resource::<Time<Real>>().delta_secs_f64(), Instant::now());
-    let ticks = run_for(world, seconds.min(LONGEST_FRAME));
+    let ticks = run_for(world, seconds, LONGEST_FRAME);
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
     let mut playback = world.resource_mut::<Playback>();
     if !(playback.is_held || playback.is_idle) {
@@ -142,11 +142,11 @@ fn run_ticks(world: &mut World) {
     }
 }
 
-/// Runs the ticks that fall due in this many real `seconds`, and returns their number.
-pub(crate) fn run_for(world: &mut World, seconds: f64) -> u32 {
+/// Runs the ticks that fall due in this many real `seconds`, up to `longest`, and returns their number.
+pub(crate) fn run_for(world: &mut World, seconds: f64, longest: f64) -> u32 {
     let tick_rate = world.resource::<WorldSettings>().tick_rate;
     let seconds = if world.resource::<Playback>().is_held { 0.0 } else { seconds };
-    let due = world.resource_mut::<Playback>().ticks_due(seconds, tick_rate);
+    let due = world.resource_mut::<Playback>().ticks_due(seconds, longest, tick_rate);
     let start = Instant::now();
     let (mut ticks, was_paused) = (0, world.resource::<Playback>().paused);
     while ticks < due && start.elapsed().as_secs_f64() < TICK_BUDGET {
@@ -168,17 +168,25 @@ mod tests {
     fn a_second_holds_the_same_ticks_at_any_frame_rate() {
         for frames in [16, 32, 256] {
             let mut playback = Playback::default();
-            let ticks: u32 =
-                (0..frames).map(|_| playback.ticks_due(1.0 / f64::from(frames), 60.0)).sum();
+            let ticks: u32 = (0..frames)
+                .map(|_| playback.ticks_due(1.0 / f64::from(frames), LONGEST_FRAME, 60.0))
+                .sum();
             assert_eq!(ticks, 60);
         }
+    }
+
+    #[test]
+    fn a_stall_is_not_caught_up() {
+        let mut playback = Playback::default();
+        assert_eq!(playback.ticks_due(30.0, LONGEST_FRAME, 64.0), 8);
+        assert_eq!(playback.ticks_due(1.0 / 64.0, LONGEST_FRAME, 64.0), 1);
     }
 
     #[test]
     fn a_step_pauses_and_runs_one_tick() {
         let mut playback = Playback::default();
         playback.step();
-        assert_eq!(playback.ticks_due(0.1, 60.0), 1);
-        assert_eq!(playback.ticks_due(0.1, 60.0), 0);
+        assert_eq!(playback.ticks_due(0.1, LONGEST_FRAME, 60.0), 1);
+        assert_eq!(playback.ticks_due(0.1, LONGEST_FRAME, 60.0), 0);
     }
 }

@@ -84,7 +84,7 @@ fn choose_clock(mut idleness: ResMut<Idleness>, mut strategy: ResMut<TimeUpdateS
 fn account_for_wait(world: &mut World) {
     let wait = world.resource::<Time<Real>>().delta().saturating_sub(USUAL_FRAME);
     if world.resource::<Playback>().is_idle && !wait.is_zero() {
-        playback::run_for(world, wait.min(2 * WAIT).as_secs_f64());
+        playback::run_for(world, wait.as_secs_f64(), 2.0 * WAIT.as_secs_f64());
         world.resource_mut::<Time<Real>>().advance_by(USUAL_FRAME);
         world.resource_mut::<Time>().advance_by(USUAL_FRAME);
     }
