@@ -7,8 +7,6 @@ use bevy::math::{DVec2, UVec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use super::SizeHistogram;
 use crate::physics::geometry::Bounds;
 
-const LAST_CELL: DVec2 = DVec2::splat(i32::MAX as f64);
-
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Layout {
     origin: DVec2,
@@ -100,11 +98,7 @@ impl Layout {
 
     #[inline]
     pub fn cell(&self, point: DVec2) -> UVec2 {
-        let cell = ((point - self.origin) * self.cells_per_metre).max(DVec2::ZERO).min(LAST_CELL);
-        // SAFETY: both are in range, even for a point that is not a number. A checked cast is far slower.
-        let [x, y] =
-            unsafe { [cell.x.to_int_unchecked::<i32>(), cell.y.to_int_unchecked::<i32>()] };
-        self.turned(UVec2::new(x as u32, y as u32))
+        self.turned(((point - self.origin) * self.cells_per_metre).as_uvec2())
     }
 
     #[inline]
@@ -134,7 +128,7 @@ impl Layout {
     /// The cells that `area` covers, from lowest to highest, each once.
     #[inline]
     pub fn cells(&self, area: &Bounds) -> [UVec2; 2] {
-        let low = self.cell(area.min);
+        let low = self.cell(area.min).min(UVec2::splat(1 << 31));
         [low, self.cell(area.max).min(low + self.shape - 1)]
     }
 
