@@ -30,7 +30,7 @@ pub(crate) struct Rasterizer<Tag> {
     painter: Painter,
     text: TextRenderer,
     pending: VecDeque<(Readback, Tag)>,
-    /// The next picture reuses these if it has their size. New memory costs more than the drawing.
+    /// The next picture reuses these if it has their size.
     texture: Option<wgpu::Texture>,
     spare_buffer: Option<wgpu::Buffer>,
 }

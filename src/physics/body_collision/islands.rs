@@ -268,6 +268,7 @@ impl Islands {
         group.is_at_rest &= (after - before).abs() <= RESTING_LOAD * steps * after;
         match group.is_at_rest {
             true => group.links.extend(old),
+            // This is quicker than `extend`, which asks a filter for one item at a time.
             false => links.for_each(|link| group.links.push(link)),
         }
         results.take(island, slots);

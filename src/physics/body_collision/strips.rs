@@ -182,8 +182,8 @@ impl Strip {
         whole.rows[slots.start as usize..slots.end as usize].clone_into(&mut crowd.rows);
         crowd.window = whole.window;
         crowd.report.open(whole.report.output.start, whole.report.keeps_ledger());
-        let [first, last] = [start, end].map(|row| whole.grid.first_slot(row) - slots.start);
-        crowd.report.own_slots = Some(first..last);
+        let slot = |row: u32| whole.grid.first_slot(row.min(layout.shape.y)) - slots.start;
+        crowd.report.own_slots = Some(slot(start)..slot(end));
         let alone = Threads::new(1);
         columns::gather(bodies, context, &alone, crowd);
         crowd.take_events(context, &alone, Sleepers::default().wake_detector());
@@ -197,17 +197,16 @@ impl Strip {
             && crowd.report.output.bounces.len() < MESSAGES_PER_TICK
             && !seams.any(|seam| crowd.grid.has_distant_body_in(seam - 1..=seam))
             && !crowd.grid.has_distant_body_in(layout.shape.y..=u32::MAX);
-        self.note_outcomes(crowd, whole, slots.start, context);
+        self.note_outcomes(crowd, slot, context);
         std::mem::swap(&mut self.messages, &mut crowd.report.output.bounces);
         shrink(&mut self.messages);
         std::mem::swap(&mut self.entries, &mut crowd.report.output.entries);
         self.note_impacts(layout);
     }
 
-    /// The `crowd`'s slots start at the `whole` one's `first`.
-    fn note_outcomes(&mut self, crowd: &Crowd, whole: &Crowd, first: u32, context: &StepContext) {
+    /// `slot` gives the `crowd`'s first slot in a row.
+    fn note_outcomes(&mut self, crowd: &Crowd, slot: impl Fn(u32) -> u32, context: &StepContext) {
         let Range { start, end } = self.rows;
-        let slot = |row: u32| whole.grid.first_slot(row.min(whole.grid.layout().shape.y)) - first;
         let bands = [start, end].map(|seam| slot(seam.saturating_sub(BAND))..slot(seam + BAND));
         let own = slot(start)..slot(end);
         crowd.outcomes(own, context, &mut self.outcomes);

@@ -124,10 +124,7 @@ impl Constraints {
             }
         }
         for ((free, sum), inverse) in self.free.iter_mut().zip(sums).zip(&self.inverse_masses) {
-            *free = BodyVector::new(
-                free.linear() + sum.linear() * inverse.linear(),
-                free.surface_speed() + sum.surface_speed() * inverse.surface_speed(),
-            );
+            *free = free.pushed(inverse, sum);
         }
     }
 

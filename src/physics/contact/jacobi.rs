@@ -23,7 +23,7 @@ use crate::physics::{
     storage::{buffers::scratch, threads::CHUNK},
 };
 
-/// Progress is measured once in this many iterations, since that costs as much as the iteration.
+/// Progress is measured once in this many iterations, since that adds a third to an iteration.
 const MEASURE_EVERY: u32 = 4;
 
 /// Bounds on the bodies in a batch. Two batches for each thread keep all threads busy. More batches

@@ -194,11 +194,12 @@ impl Island {
         };
         let deepest = env.threads.fold(work, find, f64::max);
         candidates.clear();
-        let count = chunks.iter().fold(0, |first, chunk| {
-            candidates.extend(chunk.candidates.iter().map(|place| place + first as u32));
-            first + chunk.contacts.len()
-        });
-        env.threads.concatenate(chunks, |chunk| &chunk.contacts, count, all);
+        let mut first = 0;
+        for chunk in chunks.iter() {
+            candidates.extend(chunk.candidates.iter().map(|place| place + first));
+            first += chunk.contacts.len() as u32;
+        }
+        env.threads.concatenate(chunks, |chunk| &chunk.contacts, all);
         candidates.extend(all.len() as u32..(all.len() + walls.len()) as u32);
         let numbered = walls.iter().enumerate();
         all.extend(numbered.map(|(index, wall)| wall.contact(index, bodies, duration, context)));

@@ -97,15 +97,14 @@ impl Threads {
         };
     }
 
-    /// Fills `whole` with the `count` items that some `parts` hold between them.
+    /// Fills `whole` with the items that some `parts` hold between them.
     pub(crate) fn concatenate<P: Sync, T: Copy + Default + Send + Sync>(
         &self,
         parts: &[P],
         items: impl Fn(&P) -> &[T] + Sync,
-        count: usize,
         whole: &mut Vec<T>,
     ) {
-        whole.resize(count, T::default());
+        whole.resize(parts.iter().map(|part| items(part).len()).sum(), T::default());
         self.for_each(whole.chunks_mut(CHUNK).enumerate(), |(number, mut room)| {
             let mut skipped = number * CHUNK;
             for part in parts.iter().map(&items) {
