@@ -13,7 +13,6 @@ use super::rules::{
 };
 use crate::app::{
     files::preferences::Preferences,
-    play::Phase,
     view::{
         camera::{Lens, Viewpoint, screen_direction},
         canvas::Canvas,
@@ -52,17 +51,16 @@ pub(super) fn draw(
     view: Res<Viewpoint>,
     time: Res<Time<Real>>,
     effects: Res<Effects>,
-    phase: Option<Res<State<Phase>>>,
     mut cascade: ResMut<Cascade>,
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &view.lens;
     let (color, beat) = (palette::own(TARGET_COLOR), (3.0 * time.elapsed_secs()).sin());
-    let is_still = effects.is_off || phase.is_some_and(|phase| *phase == Phase::Paused);
     // A target has a ring as well as a colour, for players who are colour-blind.
     for place in cascade.shot.targets() {
-        let reach = lens
-            .points(TARGET_RADIUS + 0.085 + if is_still { 0.0 } else { 0.012 * f64::from(beat) });
+        let reach = lens.points(
+            TARGET_RADIUS + 0.085 + if effects.is_off { 0.0 } else { 0.012 * f64::from(beat) },
+        );
         canvas.circle(lens.screen(place), reach, lens.points(0.045).max(1.5), color);
     }
     shots(&mut canvas, lens, &cascade);
