@@ -84,21 +84,22 @@ impl Language {
         ["en", "fr", "ru"][self as usize]
     }
 
-    /// The Fluent files for the window, the built-in scenes and the scene reader. The last two have
+    /// The Fluent text for the window, the built-in scenes and the scene reader. The last two have
     /// no English file, since their English is in the scene files and in the reader.
     fn sources(self) -> &'static [&'static str] {
+        macro_rules! files {
+            ($($name:literal),+) => {
+                concat!($(include_str!(concat!("../../../assets/locales/", $name, ".ftl"))),+)
+            };
+        }
         match self {
-            Self::En => &[include_str!("../../../assets/locales/en/window.ftl")],
-            Self::Fr => &[
-                include_str!("../../../assets/locales/fr/window.ftl"),
-                include_str!("../../../assets/locales/fr/scenes.ftl"),
-                include_str!("../../../assets/locales/fr/scene-file.ftl"),
-            ],
-            Self::Ru => &[
-                include_str!("../../../assets/locales/ru/window.ftl"),
-                include_str!("../../../assets/locales/ru/scenes.ftl"),
-                include_str!("../../../assets/locales/ru/scene-file.ftl"),
-            ],
+            Self::En => &[files!("en/window", "en/games")],
+            Self::Fr => {
+                &[files!("fr/window", "fr/games"), files!("fr/scenes"), files!("fr/scene-file")]
+            }
+            Self::Ru => {
+                &[files!("ru/window", "ru/games"), files!("ru/scenes"), files!("ru/scene-file")]
+            }
         }
     }
 
