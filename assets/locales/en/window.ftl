@@ -160,7 +160,7 @@ sheet-more = More
 tour-click = Click anywhere to drop a ball
     .touch = Tap anywhere to drop a ball
 tour-k = Now drag K down to 0 and up to 1, and watch the bounces
-tour-angle = Drag the reverse angle, and watch the wheels change colour
+tour-angle = Drag the reverse angle: wheels that leave the green fan reverse
 tour-seek = Right-click to pull everything toward a target
     .touch = Tap with two fingers to pull everything toward a target
 tour-farewell = Right-click the target to let go. For more scenes, click “Bounce and turn”.
@@ -183,7 +183,7 @@ own-k-walls = { $count ->
     }
 own-k-both = { $count } bodies and walls have their own K.
 reverse-angle = Reverse angle
-    .tip = The half-angle of the green cone ahead of a wheel. A turn that leaves the cone reverses the wheel.
+    .tip = A wheel reverses when a bounce turns its path by more than this. The green fan at each bounce shows the limit.
 reverse-never = Wheels never reverse.
 reverse-past = A turn of more than { $angle }° reverses a wheel.
 collisions = Bodies collide with each other
@@ -327,9 +327,12 @@ label-grow = size × { $factor }
 label-split = splits in { $count }
 label-score = Score: { $score }
 label-friction = friction { $friction }
-label-turn-reversed = { $angle }°: reversed
-label-turn-kept = { $angle }°: no change
-label-reversed = { $angle }° > { $limit }°: reversed
+label-turn-reversed =
+    { $angle }° > { $limit }°
+    reverses
+label-turn-kept =
+    { $angle }° ≤ { $limit }°
+    no change
 
 ## The inspector
 

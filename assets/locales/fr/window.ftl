@@ -162,7 +162,7 @@ sheet-more = Plus
 tour-click = Cliquez n’importe où pour lâcher une balle
     .touch = Touchez l’arène pour lâcher une balle
 tour-k = Glissez K jusqu’à 0, puis à 1, et regardez les rebonds
-tour-angle = Glissez l’angle d’inversion : les roues changent de couleur
+tour-angle = Glissez l’angle d’inversion : une roue qui sort du vert s’inverse
 tour-seek = Faites un clic droit pour tout attirer vers une cible
     .touch = Touchez à deux doigts pour tout attirer vers une cible
 tour-farewell = Un clic droit sur la cible relâche tout. Autres scènes : cliquez sur « Rebonds et virages ».
@@ -185,7 +185,7 @@ own-k-walls = { $count ->
     }
 own-k-both = { $count } corps et murs ont leur propre K.
 reverse-angle = Angle d’inversion
-    .tip = Le demi-angle du cône vert devant une roue. Un virage qui sort du cône inverse la roue.
+    .tip = Une roue s’inverse quand un rebond dévie sa route de plus que cet angle. L’éventail vert montre la limite à chaque rebond.
 reverse-never = Les roues ne s’inversent jamais.
 reverse-past = Un virage de plus de { $angle }° inverse une roue.
 collisions = Les corps se heurtent entre eux
@@ -326,9 +326,12 @@ label-grow = taille × { $factor }
 label-split = divise en { $count }
 label-score = Score : { $score }
 label-friction = frottement { $friction }
-label-turn-reversed = { $angle }° : inversée
-label-turn-kept = { $angle }° : même sens
-label-reversed = { $angle }° > { $limit }° : inversée
+label-turn-reversed =
+    { $angle }° > { $limit }°
+    s’inverse
+label-turn-kept =
+    { $angle }° ≤ { $limit }°
+    même sens
 
 ## The inspector
 

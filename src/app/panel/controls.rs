@@ -20,7 +20,6 @@ use crate::app::{
     },
     session::{EditQueue, Notices, Session, playback::Playback},
     tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
-    view::wheel_overlay::WheelOverlay,
 };
 use crate::physics::{
     Clock, Hitbox, Restitution, Seek, SolverDiagnostics, WallParts, WorldSettings,
@@ -88,7 +87,6 @@ pub(crate) struct Options<'w> {
     pub melody: Option<Res<'w, Melody>>,
     pub toolbox: ResMut<'w, Toolbox>,
     pub spawner: ResMut<'w, Spawner>,
-    pub wheel_overlay: ResMut<'w, WheelOverlay>,
     pub lab: ResMut<'w, Lab>,
     pub quiz: ResMut<'w, Quiz>,
     pub vectors: ResMut<'w, Vectors>,

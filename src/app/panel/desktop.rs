@@ -132,6 +132,6 @@ fn side_panel(
 fn top(ui: &mut Ui, controls: &mut Controls, settings: &mut WorldSettings) {
     transport::show(ui, controls);
     ui.separator();
-    essentials::show(ui, &controls.world, &mut controls.options, settings);
+    essentials::show(ui, &controls.world, settings);
     ui.separator();
 }

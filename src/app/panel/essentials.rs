@@ -1,9 +1,9 @@
 //! K and the reverse angle, which are always in sight.
 
-use bevy_egui::egui::{Response, Ui};
+use bevy_egui::egui::Ui;
 
 use super::{
-    Options, WorldState,
+    WorldState,
     tour::{self, Step},
     widgets::{NumberInput, Unit, note, shown},
 };
@@ -18,12 +18,7 @@ const ANGLES: limits::Range = WORLD.range("reverse_angle");
 pub(crate) const REVERSE_ANGLE: NumberInput =
     NumberInput::new(phrase!("reverse-angle"), Unit::Degrees, ANGLES, ANGLES, 0);
 
-pub(crate) fn show(
-    ui: &mut Ui,
-    world: &WorldState,
-    options: &mut Options,
-    settings: &mut WorldSettings,
-) {
+pub(crate) fn show(ui: &mut Ui, world: &WorldState, settings: &mut WorldSettings) {
     tour::note_control(Step::K, &RESTITUTION.show(ui, &mut settings.restitution));
     let walls = world.walls.iter().filter(|wall| wall.surface.restitution.is_some()).count();
     let owners = match (world.own_restitutions.count(), walls) {
@@ -34,7 +29,7 @@ pub(crate) fn show(
     };
     note(ui, owners);
 
-    preview_angle(options, &REVERSE_ANGLE.show(ui, &mut settings.reverse_angle));
+    tour::note_control(Step::Angle, &REVERSE_ANGLE.show(ui, &mut settings.reverse_angle));
     match settings.reverse_angle {
         180.0.. => note(ui, tr!("reverse-never")),
         angle => note(ui, tr!("reverse-past", angle = shown(angle, 0))),
@@ -42,14 +37,7 @@ pub(crate) fn show(
 }
 
 /// Shows each of the two controls on one line.
-pub(crate) fn show_compact(ui: &mut Ui, options: &mut Options, settings: &mut WorldSettings) {
+pub(crate) fn show_compact(ui: &mut Ui, settings: &mut WorldSettings) {
     tour::note_control(Step::K, &RESTITUTION.line(ui, &mut settings.restitution));
-    preview_angle(options, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
-}
-
-fn preview_angle(options: &mut Options, dial: &Response) {
-    tour::note_control(Step::Angle, dial);
-    if dial.hovered() || dial.dragged() || dial.changed() || dial.has_focus() {
-        options.wheel_overlay.show_cones();
-    }
+    tour::note_control(Step::Angle, &REVERSE_ANGLE.line(ui, &mut settings.reverse_angle));
 }

@@ -89,7 +89,7 @@ impl Phone {
                 return game.show_status(ui, controls);
             }
             ui.scope(|ui| lesson::task(ui, controls));
-            essentials::show_compact(ui, &mut controls.options, settings);
+            essentials::show_compact(ui, settings);
             self.tabs(ui, controls);
         });
 

@@ -24,6 +24,7 @@ pub(crate) mod render;
 pub(crate) mod ropes;
 mod streaks;
 pub(crate) mod trails;
+mod turn_marks;
 pub(crate) mod walls;
 mod wheel_direction;
 pub(crate) mod wheel_overlay;
@@ -50,17 +51,18 @@ pub(crate) fn plugin(app: &mut App) {
         streaks::remember_bounces,
         trails::extend,
         overlays::remember_contact,
+        turn_marks::observe,
     );
     let prepare = (
         (interpolation::interpolate, momentum::locate, camera::frame_arena).chain(),
-        (palette::follow_scene, canvas::start_frame, wheel_direction::follow),
+        (palette::follow_scene, canvas::start_frame, wheel_direction::follow, turn_marks::age),
     );
     let back_to_front = (
         (arena::draw_backdrop, effects::draw_glows, arena::draw_border).chain(),
         (arena::fill_closed_walls, flow::draw, momentum::draw_line).chain(),
         ghosts::draw.run_if(resource_exists::<Tracks>),
-        (trails::draw, overlays::draw_tethers, wheel_overlay::draw_cones, streaks::draw).chain(),
-        (ropes::draw, walls::draw, effects::draw_turns, bodies::draw).chain(),
+        (trails::draw, overlays::draw_tethers, streaks::draw).chain(),
+        (ropes::draw, walls::draw, bodies::draw, turn_marks::draw).chain(),
         (effects::draw_sparks, effects::age, bodies::mark_own_restitution).chain(),
         (overlays::draw_target, counters::draw, label_layout::draw_scene_labels).chain(),
         (overlays::draw_body_overlays, momentum::draw, overlays::draw_counts).chain(),
@@ -77,6 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<wheel_direction::ShownDirections>()
         .init_resource::<streaks::StreakStarts>()
         .init_resource::<trails::Trails>()
+        .init_resource::<turn_marks::TurnMarks>()
         .init_resource::<overlays::LastContact>()
         .init_resource::<wheel_overlay::WheelOverlay>()
         .add_systems(Tick, interpolation::remember_positions.before(PhysicsSystems::Prepare))

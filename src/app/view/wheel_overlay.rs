@@ -7,10 +7,10 @@ use super::{
     canvas::Canvas,
     context::DrawContext,
     interpolation::Drawn,
-    palette::{colors, faded},
+    palette::{Rgba, colors, faded},
 };
-use crate::app::language::{fixed, tr};
-use crate::physics::{Hitbox, Wheel, systems::wheel_reversal::TurnTest, turn_angle};
+use crate::app::language::{rounded, tr};
+use crate::physics::{Hitbox, Wheel, systems::wheel_reversal::TurnTest};
 
 const WHEEL_BUDGET: usize = 8;
 /// How long a reversal stays on show, in seconds of play.
@@ -42,28 +42,6 @@ struct ReversalHold {
     seconds_left: f32,
 }
 
-/// Draws only the cones, while the reverse angle is being set.
-pub(super) fn draw_cones(
-    DrawContext { mut canvas, view, shown, settings, .. }: DrawContext,
-    time: Res<Time>,
-    wheels: Query<(&Wheel, &Drawn, &Hitbox)>,
-    mut overlay: ResMut<WheelOverlay>,
-    mut redraws: MessageWriter<RequestRedraw>,
-) {
-    // The time does not run while the pointer rests on the control.
-    if overlay.has_cones() && overlay.cones_left < LINGER_SECONDS {
-        redraws.write(RequestRedraw);
-    }
-    overlay.cones_left = (overlay.cones_left - time.delta_secs()).max(0.0);
-    let count = if overlay.has_cones() && !shown.overlays.wheels { WHEEL_BUDGET } else { 0 };
-    for (wheel, drawn, hitbox) in wheels.iter().take(count) {
-        let Some(test) = wheel.last_test else { continue };
-        let arm = 0.5 * ARM + view.lens.points(hitbox.half_size().max_element()).min(80.0);
-        let ahead = screen_direction(test.v2).to_angle();
-        cone(&mut canvas, view.lens.screen(drawn.0), ahead, arm, settings.reverse_angle);
-    }
-}
-
 pub(super) fn draw(
     DrawContext { mut canvas, view, shown, settings, playback, .. }: DrawContext,
     time: Res<Time>,
@@ -92,13 +70,26 @@ pub(super) fn draw(
     }
 }
 
-/// Draws the range of turns that do not reverse a wheel.
-fn cone(canvas: &mut Canvas, apex: Vec2, ahead: f32, arm: f32, reverse_angle: f64) {
-    let (color, spread) = (colors().cone, reverse_angle.to_radians() as f32);
-    canvas.sector(apex, arm, [ahead, spread], faded(color, 0.6 * colors().fill));
-    canvas.arc(apex, arm, [ahead, spread], 1.5, color);
-    for edge in [ahead - spread, ahead + spread] {
-        canvas.line(apex, apex + Vec2::from_angle(edge) * arm, 1.0, faded(color, 0.6));
+/// Draws the range of turns that do not reverse a wheel. `ahead` is its middle, and its radius.
+pub(super) fn cone(canvas: &mut Canvas, apex: Vec2, ahead: Vec2, limit: f64, opacity: f32) {
+    let (color, arm) = (colors().cone, ahead.length());
+    let span @ [middle, spread] = [ahead.to_angle(), limit.to_radians() as f32];
+    canvas.sector(apex, arm, span, faded(color, 0.7 * opacity * colors().fill));
+    canvas.arc(apex, arm, span, 1.5, faded(color, opacity));
+    for edge in [middle - spread, middle + spread] {
+        canvas.line(apex, apex + Vec2::from_angle(edge) * arm, 1.5, faded(color, opacity));
+    }
+}
+
+/// Compares a turn with the reverse angle, in words and as a colour.
+pub(super) fn verdict(test: &TurnTest, limit: f64) -> (String, Rgba) {
+    let turn = test.v1.angle_to(test.v2).abs().to_degrees();
+    // A near miss gets the digits that tell it from the limit.
+    let decimals = (0..2).find(|&digits| rounded(turn, digits) != rounded(limit, digits));
+    let [angle, most] = [turn, limit].map(|it| rounded(it, decimals.unwrap_or(2)));
+    match angle == most || turn < limit {
+        true => (tr!("label-turn-kept", angle = angle, limit = most), colors().cone),
+        false => (tr!("label-turn-reversed", angle = angle, limit = most), colors().reversal),
     }
 }
 
@@ -106,14 +97,8 @@ fn cone(canvas: &mut Canvas, apex: Vec2, ahead: f32, arm: f32, reverse_angle: f6
 pub(crate) fn draw_test(canvas: &mut Canvas, test: &TurnTest, f1: Vec2, arm: f32, limit: f64) {
     let (before, after) = (screen_direction(test.v1), screen_direction(test.v2));
     let ahead = before.to_angle();
-    cone(canvas, f1, ahead, arm, limit);
-
-    let angle = turn_angle(-test.v1.extend(0.0), default(), test.v2.extend(0.0)).unwrap_or(0.0);
-    let (color, verdict) = if angle > limit {
-        (colors().reversal, tr!("label-reversed", angle = fixed(angle, 0), limit = fixed(limit, 0)))
-    } else {
-        (colors().cone, format!("{angle:.0}°"))
-    };
+    cone(canvas, f1, before * arm, limit, 1.0);
+    let (verdict, color) = verdict(test, limit);
     let turn = before.angle_to(after);
     canvas.arc(f1, arm - 22.0, [ahead + 0.5 * turn, 0.5 * turn.abs()], 2.0, color);
     // F2 is drawn nearer, so that it does not cover F0 after a turn of 180°.
@@ -121,12 +106,13 @@ pub(crate) fn draw_test(canvas: &mut Canvas, test: &TurnTest, f1: Vec2, arm: f32
     canvas.arrow(f0, f1, 1.5, colors().text);
     canvas.arrow(f1, f2, 2.0, color);
     let aside = before.perp() * if turn > 0.0 { -1.0 } else { 1.0 };
-    let f2_label = if angle > 160.0 { -aside * 15.0 } else { after * 2.0 - aside * 14.0 };
+    let f2_label =
+        if turn.abs().to_degrees() > 160.0 { -aside * 15.0 } else { after * 2.0 - aside * 14.0 };
     for (name, place, offset) in
         [("F0", f0, -before * 14.0), ("F1", f1, aside * 15.0), ("F2", f2, f2_label)]
     {
         canvas.disc(place, 3.0, colors().text);
         canvas.label(place + offset, name, colors().text);
     }
-    canvas.label(f1 - Vec2::Y * (arm + 30.0), verdict, color);
+    canvas.label(f1 - Vec2::Y * (arm + 36.0), verdict, color);
 }
