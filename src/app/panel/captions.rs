@@ -1,137 +1,147 @@
-//! Text over the world: labels, the scene's description, the hint, and notices.
+//! The strips of text above and below the world: the description or a notice, and a hint or the tour.
+//!
+//! They take their room from the world, so that they never cover any of it.
 
-use bevy::prelude::*;
-use bevy_egui::{
-    EguiContexts,
-    egui::{self, Align2, FontId},
-};
+use std::sync::Arc;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::egui::{self, Align2, FontId, Galley, Ui};
+use egui_phosphor::regular as icon;
 
 use super::{
+    Controls,
     game::GameHelp,
     theme::color32,
+    tips::Tip,
     title, touch,
     tour::{self, Tour},
-    widgets::take_rejection,
-    world_rect,
+    widgets::{add_traced, icon_button, take_rejection},
 };
 use crate::app::{
-    files::Document,
     language::{Phrase, tr},
     mode::Mode,
-    session::{Notices, Tone, trace},
-    tools::{Toolbox, dispatch::UiState},
-    view::{
-        camera::Viewpoint,
-        canvas::Canvas,
-        labels::Label,
-        palette::{Rgba, colors, faded},
-    },
+    session::{Notices, Tone},
+    tools::dispatch::UiState,
+    view::palette::{Rgba, colors},
 };
-use crate::physics::WorldSettings;
-use crate::scene::Presentation;
 
-pub(super) fn show(
-    mut contexts: EguiContexts,
-    view: Res<Viewpoint>,
-    canvas: Res<Canvas>,
-    ui_state: Res<UiState>,
-    shown: Res<Presentation>,
-    settings: Res<WorldSettings>,
-    document: Res<Document>,
-    toolbox: Res<Toolbox>,
-    mode: Res<State<Mode>>,
-    tour: Res<Tour>,
-    game_help: Res<GameHelp>,
-    mut notices: ResMut<Notices>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
-    let position = |point: Vec2| egui::pos2(point.x, point.y);
-    let viewport = world_rect(&view);
-    let corner = |sign: f64| position(view.lens.screen(settings.size * 0.5 * sign));
-    trace::layout(context, "arena", egui::Rect::from_two_pos(corner(-1.0), corner(1.0)));
-    let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(viewport);
+/// A strip's least height, in points. It holds two lines of small letters, so that the world seldom
+/// has to move.
+const HEIGHT: f32 = 28.0;
+const PADDING: f32 = 8.0;
+/// A notice that needs more than this fraction of the world's height scrolls.
+const NOTICE_SHARE: f32 = 0.5;
 
-    for label in &canvas.labels {
-        let font = FontId::proportional(label.size);
-        let text = painter.layout_no_wrap(label.text.clone(), font, color32(label.color));
-        if let Some(place) = label.place(Vec2::new(text.size().x, text.size().y), view.viewport) {
-            let plate = [place.min - Label::PADDING, place.max + Label::PADDING].map(position);
-            painter.rect_filled(
-                plate.into(),
-                Label::ROUNDING,
-                color32(label.background(colors().arena)),
-            );
-            painter.galley(position(place.min), text, color32(label.color));
-        }
-    }
-
-    // In a narrow window, a caption takes two lines of smaller letters.
-    let line = |text: &str, y: f32, color: Rgba| {
-        let room = (viewport.width() - 16.0).max(1.0);
-        let mut galley =
-            painter.layout_no_wrap(text.to_owned(), FontId::proportional(14.0), color32(color));
-        if galley.size().x > room {
-            let font = FontId::proportional(11.5);
-            let mut job =
-                egui::text::LayoutJob::simple(text.to_owned(), font, color32(color), room);
-            job.wrap.max_rows = 2;
-            galley = painter.layout_job(job);
-        }
-        let rect =
-            Align2::CENTER_CENTER.anchor_size(egui::pos2(viewport.center().x, y), galley.size());
-        // The text needs a background, because a zoomed world lies under it.
-        if !text.is_empty() {
-            let plate = color32(faded(colors().backdrop, 0.85));
-            painter.rect_filled(rect.expand2(egui::vec2(6.0, 1.0)), 4.0, plate);
-            painter.galley(rect.min, galley, color32(color));
-        }
-    };
-    line(&title::shown(&document, &shown.title).description, viewport.top() + 16.0, colors().text);
-    let for_touch = |phrase: Phrase| touch::wording(context, phrase);
-    let hint = if *mode == Mode::Play {
-        let how = game_help.instruction;
-        how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
-    } else if ui_state.is_panel_hidden {
-        tr!("hint-panel")
-    } else if tour.step(&document).is_some() && tour::has_room(context, &view) {
-        String::new()
-    } else {
-        for_touch(toolbox.tool.name()).unwrap_or_else(|| toolbox.tool.name().tip())
-    };
-    line(&hint, viewport.bottom() - 15.0, colors().faint_text);
-    if let Some(rejection) = take_rejection(context) {
-        notices.tell(Tone::Warning, rejection);
-    }
-    notice(context, viewport, &mut notices);
-    Ok(())
+#[derive(SystemParam)]
+pub(super) struct Captions<'w> {
+    pub ui_state: Res<'w, UiState>,
+    pub game_help: ResMut<'w, GameHelp>,
+    tour: ResMut<'w, Tour>,
 }
 
-fn notice(context: &egui::Context, viewport: egui::Rect, notices: &mut Notices) {
-    if notices.shown.is_none() && notices.alerts.is_empty() {
-        return;
+impl Captions<'_> {
+    /// Gives the part of `ui` that is left to the world. Where that `is_cramped`, only a notice
+    /// gets a strip.
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, is_cramped: bool) -> egui::Rect {
+        let mut room = ui.available_rect_before_wrap();
+        let (notices, document) = (&mut *controls.actions.notices, &*controls.library.document);
+        if let Some(rejection) = take_rejection(ui.ctx()) {
+            notices.tell(Tone::Warning, rejection);
+        }
+        if notices.shown.is_some() || !notices.alerts.is_empty() {
+            notice(ui, &mut room, notices);
+        } else if !is_cramped {
+            let description = title::shown(document, &controls.options.shown.title).description;
+            caption(ui, &mut room, egui::Align::TOP, description, colors().text);
+        }
+        let step = self.tour.step(document).filter(|_| !self.ui_state.is_panel_hidden);
+        match step {
+            _ if is_cramped => {}
+            Some(step) => tour::prompt(ui, &mut room, step, &mut self.tour),
+            None => {
+                let hint = self.hint(ui.ctx(), controls);
+                caption(ui, &mut room, egui::Align::BOTTOM, hint, colors().faint_text);
+            }
+        }
+        room
     }
-    let has_error = notices.shown.as_ref().is_some_and(|notice| notice.tone == Tone::Error);
-    let stays = has_error || !notices.alerts.is_empty();
-    let area = egui::Area::new("notice".into())
-        .pivot(Align2::CENTER_TOP)
-        .fixed_pos(viewport.center_top() + egui::vec2(0.0, 44.0))
-        .interactable(stays);
-    let contents = |ui: &mut egui::Ui| {
-        ui.set_max_width((viewport.width() - 60.0).clamp(100.0, 560.0));
-        for alert in &notices.alerts {
-            ui.colored_label(color32(colors().warning), alert);
+
+    fn hint(&self, context: &egui::Context, controls: &Controls) -> String {
+        let for_touch = |phrase: Phrase| touch::wording(context, phrase);
+        let tool = controls.options.toolbox.tool.name();
+        if *controls.library.mode == Mode::Play {
+            let how = self.game_help.instruction;
+            how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
+        } else if self.ui_state.is_panel_hidden {
+            tr!("hint-panel")
+        } else {
+            for_touch(tool).unwrap_or_else(|| tool.tip())
         }
-        if let Some(notice) = &notices.shown {
-            let color = if notice.tone == Tone::News { colors().text } else { colors().warning };
-            ui.colored_label(color32(color), &notice.text);
-            notice.news.as_ref().map(|news| ui.label(news));
+    }
+}
+
+/// Cuts a strip from one `side` of `room`, and paints its background.
+pub(super) fn take_strip(
+    ui: &Ui,
+    room: &mut egui::Rect,
+    side: egui::Align,
+    height: f32,
+) -> egui::Rect {
+    let height = height.max(HEIGHT).min(NOTICE_SHARE * room.height()).round();
+    let is_top = side == egui::Align::TOP;
+    let edge = if is_top { room.top() + height } else { room.bottom() - height };
+    let (upper, lower) = room.split_top_bottom_at_y(edge);
+    let strip;
+    (strip, *room) = if is_top { (upper, lower) } else { (lower, upper) };
+    ui.painter().rect_filled(strip, 0.0, color32(colors().backdrop));
+    strip
+}
+
+/// Text that does not fit on one line gets smaller letters.
+fn fitted(ui: &Ui, text: String, width: f32, color: Rgba, most_rows: usize) -> Arc<Galley> {
+    let lay_out = |size| {
+        let (font, width) = (FontId::proportional(size), width.max(1.0));
+        let mut job = egui::text::LayoutJob::simple(text.clone(), font, color32(color), width);
+        job.wrap.max_rows = most_rows;
+        ui.painter().layout_job(job)
+    };
+    Some(lay_out(14.0)).filter(|it| it.rows.len() == 1).unwrap_or_else(|| lay_out(12.0))
+}
+
+fn caption(ui: &Ui, room: &mut egui::Rect, side: egui::Align, text: String, color: Rgba) {
+    let text = fitted(ui, text, room.width() - 2.0 * PADDING, color, 3);
+    let strip = take_strip(ui, room, side, text.size().y);
+    let corner = Align2::CENTER_CENTER.anchor_size(strip.center(), text.size()).min;
+    ui.painter_at(strip).galley(corner, text, color32(color));
+}
+
+fn notice(ui: &mut Ui, room: &mut egui::Rect, notices: &mut Notices) {
+    let tone = notices.shown.as_ref().map(|notice| notice.tone);
+    let stays = tone == Some(Tone::Error) || !notices.alerts.is_empty();
+    let mut lines = notices.alerts.clone();
+    if let Some(notice) = &notices.shown {
+        lines.extend([notice.text.clone()].into_iter().chain(notice.news.clone()));
+    }
+    let (fill, color) = match tone == Some(Tone::News) && !stays {
+        true => (colors().selected, colors().text),
+        false => (colors().prompt, colors().on_prompt),
+    };
+    let button = if stays { ui.spacing().interact_size.y.max(HEIGHT) } else { 0.0 };
+    let width = room.width() - 2.0 * PADDING - button;
+    let text = fitted(ui, lines.join("\n"), width, color, usize::MAX);
+    let strip = take_strip(ui, room, egui::Align::TOP, text.size().y.max(button));
+    ui.painter().rect_filled(strip, 0.0, color32(fill));
+    let (left, right) = strip.split_left_right_at_x(strip.right() - button);
+    let place = Align2::CENTER_CENTER.anchor_size(left.center(), text.size()).intersect(strip);
+    let mut words = ui.new_child(egui::UiBuilder::new().id_salt("notice").max_rect(place));
+    egui::ScrollArea::vertical().min_scrolled_height(0.0).show(&mut words, |ui| ui.label(text));
+    if stays {
+        let mut corner = ui.new_child(egui::UiBuilder::new().id_salt("dismiss").max_rect(right));
+        corner.spacing_mut().button_padding = egui::Vec2::ZERO;
+        corner.visuals_mut().override_text_color = Some(color32(color));
+        let cross = add_traced(&mut corner, "dismiss", icon_button(icon::X, button).frame(false));
+        if cross.tip(tr!("dismiss")).clicked() {
+            *notices = default();
         }
-        stays && ui.button(tr!("dismiss")).clicked()
-    };
-    let frame = |ui: &mut egui::Ui| {
-        egui::Frame::popup(ui.style()).inner_margin(10).show(ui, contents).inner
-    };
-    if area.show(context, frame).inner {
-        *notices = default();
     }
 }

@@ -15,6 +15,7 @@ mod help;
 mod inspector;
 mod kind;
 pub(crate) mod lab;
+mod labels;
 mod lesson;
 mod menu;
 mod overlays;
@@ -50,8 +51,7 @@ use crate::app::{
     files::{FileRequest, Files, store},
     mode::Mode,
     session::{PassSystems, SceneLoaded},
-    tools::dispatch::UiState,
-    view::camera::Viewpoint,
+    view::camera::{self, Viewpoint},
 };
 use crate::scene::lesson::Page;
 use controls::{Actions, Library, Options, WorldState};
@@ -63,11 +63,13 @@ const WIDTH_FOR_PANEL: f32 = 420.0;
 /// An upright window of such a width, and at least this high, is laid out as a phone.
 const PHONE_WIDTHS: std::ops::Range<f32> = 310.0..650.0;
 const PHONE_HEIGHT: f32 = 480.0;
+/// A phone leaves only this many points round the arena.
+const PHONE_MARGIN: f32 = 4.0;
 
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
     let below_games =
-        (theme::follow_preferences, show_panels, scenes::fit_opening_to_window, captions::show);
+        (theme::follow_preferences, show_panels, scenes::fit_opening_to_window, labels::show);
     let above_games = (
         fade_in::show,
         tour::show,
@@ -119,11 +121,10 @@ pub(crate) fn world_rect(view: &Viewpoint) -> egui::Rect {
 #[derive(SystemParam)]
 struct Panels<'w, 's> {
     contexts: EguiContexts<'w, 's>,
-    ui_state: Res<'w, UiState>,
+    captions: captions::Captions<'w>,
     loaded: MessageReader<'w, 's, SceneLoaded>,
     controls: Controls<'w, 's>,
     lab_data: lab::LabData<'w, 's>,
-    game_help: ResMut<'w, GameHelp>,
     view: ResMut<'w, Viewpoint>,
     phone: Local<'s, phone::Phone>,
 }
@@ -141,15 +142,15 @@ fn show_panels(world: &mut World, state: &mut SystemState<Panels>) -> Result {
 fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     let Panels {
         mut contexts,
-        ui_state,
+        mut captions,
         mut loaded,
         mut controls,
         mut lab_data,
-        mut game_help,
         mut view,
         mut phone,
     } = panels;
-    *game_help = game.as_deref().map(|game| GameHelp::of(game, &controls.play)).unwrap_or_default();
+    *captions.game_help =
+        game.as_deref().map(|game| GameHelp::of(game, &controls.play)).unwrap_or_default();
     let context = contexts.ctx_mut()?;
     let (window, mode) = (context.viewport_rect(), **controls.library.mode);
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window);
@@ -162,7 +163,9 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         }
     }
     let mut settings = controls.world.settings.clone();
-    if (mode == Mode::Play || !ui_state.is_panel_hidden) && has_room_for_panel(window.size()) {
+    if (mode == Mode::Play || !captions.ui_state.is_panel_hidden)
+        && has_room_for_panel(window.size())
+    {
         if is_phone(context) {
             phone.show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
         } else {
@@ -172,11 +175,15 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     if settings != *controls.world.settings {
         controls.actions.edits.push(Edit::Settings(settings));
     }
-    let rest = root.available_rect_before_wrap();
-    tips::confine(context, rest.with_max_y(rest.bottom() - tour::HEIGHT));
+    let is_cramped = is_phone(context) && phone.has_tall_sheet();
+    let rest = captions.show(&mut root, &mut controls, is_cramped);
+    tips::confine(context, rest);
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
-    view.extra_margin =
-        if controls.options.lab.shown() == Some(Page::Wheel) { 0.1 * rest.height() } else { 0.0 };
+    view.extra_margin = match controls.options.lab.shown() {
+        Some(Page::Wheel) if !is_cramped => 0.1 * rest.height(),
+        _ if is_phone(context) => PHONE_MARGIN - camera::MARGIN.x,
+        _ => 0.0,
+    };
     Ok(())
 }

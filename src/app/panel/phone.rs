@@ -57,6 +57,11 @@ impl Phone {
         *self = Self { sheet, was_lab_open: is_lab_open };
     }
 
+    /// Whether the world is down to a sliver, with no room for captions.
+    pub fn has_tall_sheet(&self) -> bool {
+        self.sheet.is_some_and(|sheet| sheet != Sheet::Tools)
+    }
+
     pub fn show(
         &mut self,
         root: &mut Ui,

@@ -10,7 +10,7 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
-use super::{theme::color32, touch, world_rect};
+use super::{captions::take_strip, theme::color32, touch};
 use crate::app::{
     catalogue,
     feel::Cue,
@@ -18,15 +18,10 @@ use crate::app::{
     language::{Phrase, phrase},
     session::Session,
     tools::dispatch::UiState,
-    view::{
-        camera::Viewpoint,
-        palette::{colors, faded},
-    },
+    view::palette::{colors, faded},
 };
 use crate::physics::{Seek, WorldSettings};
 
-/// The height that the prompt may cover at the bottom of the world, in points.
-pub(super) const HEIGHT: f32 = 44.0;
 const FAREWELL_SECONDS: f32 = 15.0;
 /// The ring round a control pulses five times, and then lets the window rest.
 const PULSE_SECONDS: f32 = 2.5 * std::f32::consts::PI;
@@ -74,11 +69,6 @@ impl Tour {
     }
 }
 
-/// Above a sheet or the lab, the prompt would hide too much of what is left of the world.
-pub(super) fn has_room(context: &egui::Context, view: &Viewpoint) -> bool {
-    view.viewport.height() > 0.65 * context.viewport_rect().height()
-}
-
 /// Records the place of the control that `step` points at, for this pass.
 pub(super) fn note_control(step: Step, control: &egui::Response) {
     control.ctx.data_mut(|data| data.insert_temp(egui::Id::new(step), Some(control.rect)));
@@ -88,7 +78,6 @@ pub(super) fn show(
     mut contexts: EguiContexts,
     document: Res<Document>,
     session: Res<Session>,
-    view: Res<Viewpoint>,
     ui_state: Res<UiState>,
     settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
@@ -100,7 +89,7 @@ pub(super) fn show(
 ) -> Result {
     let (context, now) = (contexts.ctx_mut()?, time.elapsed_secs());
     let has_clicked = cues.read().any(|cue| matches!(cue, Cue::Spawn(_)));
-    let Some((step, words)) = tour.step(&document) else {
+    let Some((step, _)) = tour.step(&document) else {
         // A user who has opened another scene no longer needs the tour.
         if shown.take().is_some() {
             tour.end();
@@ -123,7 +112,7 @@ pub(super) fn show(
     }
     let id = egui::Id::new(step);
     let control: Option<egui::Rect> = context.data_mut(|data| data.remove_temp(id)).flatten();
-    if ui_state.is_gallery_open || ui_state.is_panel_hidden || !has_room(context, &view) {
+    if ui_state.is_gallery_open || ui_state.is_panel_hidden {
         return Ok(());
     }
     if let Some(control) = control {
@@ -140,38 +129,40 @@ pub(super) fn show(
         let ring = control.expand2(egui::vec2(4.0, 0.0));
         painter.rect_stroke(ring, 8.0, stroke, egui::StrokeKind::Outside);
     }
-    let text = touch::wording(context, words).unwrap_or_else(|| words.text());
-    if prompt(context, world_rect(&view), step, &text) {
-        tour.end();
-    }
     Ok(())
 }
 
-/// Returns whether the prompt was dismissed. Only its close button takes clicks.
-fn prompt(context: &egui::Context, world: egui::Rect, step: Step, text: &str) -> bool {
-    let side = context.global_style().spacing.interact_size.y.max(30.0);
-    let painter = context.layer_painter(egui::LayerId::background());
-    let (font, room) = (egui::FontId::proportional(14.5), world.width() - side - 70.0);
-    let text = painter.layout(text.to_owned(), font, color32(colors().on_prompt), room.max(60.0));
-    let size = egui::vec2(text.size().x + side + 54.0, side.max(text.size().y + 6.0));
-    let pill =
-        Align2::CENTER_BOTTOM.anchor_size(world.center_bottom() - egui::vec2(0.0, 3.0), size);
+/// Shows the step's words in a strip, which it takes from the bottom of `room`.
+pub(super) fn prompt(
+    ui: &mut egui::Ui,
+    room: &mut egui::Rect,
+    (step, words): (Step, Phrase),
+    tour: &mut Tour,
+) {
+    let text = touch::wording(ui.ctx(), words).unwrap_or_else(|| words.text());
+    let (side, painter) = (ui.spacing().interact_size.y.max(26.0), ui.painter().clone());
+    let (font, width) = (egui::FontId::proportional(14.0), room.width() - side - 54.0);
+    let text = painter.layout(text, font, color32(colors().on_prompt), width.max(60.0));
+    let size = egui::vec2(text.size().x + side + 46.0, side.max(text.size().y + 4.0));
+    let strip = take_strip(ui, room, egui::Align::BOTTOM, size.y + 2.0);
+    let pill = Align2::CENTER_TOP.anchor_size(strip.center_top(), size);
     painter.rect_filled(pill, 15.0, color32(colors().prompt));
     let mark = match step {
         Step::Farewell => icon::CHECK.to_owned(),
         _ => format!("{}/{}", step as u8 + 1, STEPS.len() - 1),
     };
     let (font, color) = (egui::FontId::proportional(12.5), color32(colors().on_prompt));
-    let center = pill.left_center() + egui::vec2(24.0, 0.0);
+    let center = pill.left_center() + egui::vec2(22.0, 0.0);
     painter.text(center, Align2::CENTER_CENTER, mark, font, color);
-    let corner = pill.left_center() + egui::vec2(46.0, -0.5 * text.size().y);
+    let corner = pill.left_center() + egui::vec2(42.0, -0.5 * text.size().y);
     // The text is drawn twice, because the font has no bold weight.
     painter.galley(corner, text.clone(), color);
     painter.galley(corner, text, color);
-    let area =
-        egui::Area::new("tour".into()).pivot(Align2::RIGHT_CENTER).fixed_pos(pill.right_center());
+    let corner = Align2::RIGHT_CENTER.anchor_size(pill.right_center(), egui::Vec2::splat(side));
     let cross = egui::Button::new(RichText::new(icon::X).color(color)).frame(false);
-    area.show(context, |ui| ui.add_sized([side, side], cross)).inner.clicked()
+    if ui.place(corner, cross).clicked() {
+        tour.end();
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use bevy_egui::{
 };
 
 use super::{
-    tour,
     widgets::{NumberInput, Unit, add_traced, choice, equal_button_size, note, wide_button},
     world_rect,
 };
@@ -54,7 +53,7 @@ pub(super) fn show(
     let (context, room) = (contexts.ctx_mut()?, world_rect(&view));
     let area = egui::Area::new(egui::Id::new(("video", video.progress.is_some())))
         .pivot(egui::Align2::RIGHT_BOTTOM)
-        .fixed_pos(room.right_bottom() - egui::vec2(8.0, 0.5 * tour::HEIGHT));
+        .fixed_pos(room.right_bottom() - egui::Vec2::splat(8.0));
     area.show(context, |ui| {
         egui::Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
             ui.set_width(WIDTH.min(room.width() - 40.0).max(120.0));

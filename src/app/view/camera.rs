@@ -6,8 +6,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{WorldSettings, geometry::Bounds};
 
-/// Room round the arena, in points, for the lines of text above and below it.
-pub(crate) const MARGIN: Vec2 = Vec2::new(16.0, 32.0);
+/// Room round the arena, in points.
+pub(crate) const MARGIN: Vec2 = Vec2::splat(12.0);
 /// The range of the zoom. Beyond it, `f32` rounding would make the largest shapes wobble.
 const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 

@@ -3,7 +3,6 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    camera::MARGIN,
     canvas::sides,
     context::DrawContext,
     labels::{Label, Placement},
@@ -58,10 +57,7 @@ pub(super) fn arrange(
             strokes.extend(all.filter(|&ends| crosses(ends, view.viewport)).take(room));
         });
     }
-    // The lines of text above and below the arena keep their room.
-    let room = view.viewport.size() - Vec2::Y * 2.0 * (MARGIN.y - 6.0);
-    let sight = Rect::from_center_size(view.viewport.center(), room.max(Vec2::ZERO));
-    spread(&mut canvas.labels, &strokes, arena, sight);
+    spread(&mut canvas.labels, &strokes, arena, view.viewport);
 }
 
 /// Moves each label to the nearest free place. Earlier labels are placed first.
