@@ -1,23 +1,30 @@
-//! Places the frame's labels so that they cover no wall and no other label.
+//! Places the frame's labels so that they cover no body, no wall and no other label.
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
     canvas::sides,
     context::DrawContext,
+    interpolation::Drawn,
     labels::{Label, Placement},
     palette::colors,
 };
-use crate::physics::{WallParts, WallShape, geometry::Bounds};
+use crate::physics::{Hitbox, WallParts, WallShape, geometry::Bounds};
 use crate::{app::files::Document, scene::fixture};
 
 /// The gap between a label and the middle of a wall, in points. The wall's pattern fits in it.
 const CLEARANCE: f32 = 8.0;
 /// A label moves in steps, which are in points. If no step finds room, the label is left out.
-const MOST_STEPS: u8 = 8;
+const MOST_STEPS: u8 = 10;
 const STEP: f32 = 8.0;
+/// A label that has made way stays where it is for this many seconds, or it would dance about.
+const PATIENCE: f32 = 0.8;
+/// A label is taken for one of the last frame's if it asks for a place this near, in points.
+const SAME_PLACE: f32 = 24.0;
 /// Of the walls in sight, only this many strokes are avoided.
 const STROKE_BUDGET: usize = 5000;
+/// A larger crowd leaves no gaps, so its labels lie over it on their plates.
+const BODY_BUDGET: usize = 1000;
 const LABEL_BUDGET: usize = 150;
 
 pub(super) fn draw_scene_labels(
@@ -38,12 +45,35 @@ pub(super) fn draw_scene_labels(
     }
 }
 
+/// What labels must keep off, in points.
+#[derive(Default)]
+struct Obstacles {
+    strokes: Vec<[Vec2; 2]>,
+    /// Each body is a rectangle that is grown by a radius.
+    bodies: Vec<(Rect, f32)>,
+    arena: Rect,
+    sight: Rect,
+}
+
+/// What became of a label in the last frame.
+#[derive(Clone, Copy)]
+pub(super) struct Detour {
+    wanted: Vec2,
+    /// `None` if it found no room.
+    shift: Option<Vec2>,
+    /// How long a nearer place has been free.
+    seconds: f32,
+}
+
 pub(super) fn arrange(
     DrawContext { mut canvas, view, settings, .. }: DrawContext,
+    time: Res<Time>,
     walls: Query<WallParts>,
+    bodies: Query<(&Drawn, &Hitbox)>,
+    mut detours: Local<Vec<Detour>>,
 ) {
     if canvas.labels.iter().all(|label| label.placement == Placement::Fixed) {
-        return;
+        return detours.clear();
     }
     let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
     let mut strokes = sides(arena).to_vec();
@@ -57,44 +87,105 @@ pub(super) fn arrange(
             strokes.extend(all.filter(|&ends| crosses(ends, view.viewport)).take(room));
         });
     }
-    spread(&mut canvas.labels, &strokes, arena, view.viewport);
+    let outline = |(drawn, hitbox): (&Drawn, &Hitbox)| {
+        let (center, size) = (view.lens.screen(drawn.0), view.lens.size(hitbox.half_size()));
+        let radius = if matches!(hitbox, Hitbox::Circle { .. }) { size.x } else { 0.0 };
+        (Rect::from_center_half_size(center, size - radius), radius)
+    };
+    let count = if bodies.count() <= BODY_BUDGET { BODY_BUDGET } else { 0 };
+    let bodies = bodies.iter().take(count).map(outline).collect();
+    let obstacles = Obstacles { strokes, bodies, arena, sight: view.viewport };
+    detours.iter_mut().for_each(|detour| detour.seconds += time.delta_secs());
+    spread(&mut canvas.labels, &obstacles, &mut detours);
 }
 
 /// Moves each label to the nearest free place. Earlier labels are placed first.
-fn spread(labels: &mut Vec<Label>, strokes: &[[Vec2; 2]], arena: Rect, sight: Rect) {
-    let mut taken: Vec<Rect> = Vec::new();
+fn spread(labels: &mut Vec<Label>, obstacles: &Obstacles, detours: &mut Vec<Detour>) {
+    let (mut taken, mut earlier) = (Vec::new(), std::mem::take(detours));
     labels.sort_by_key(|label| label.placement);
-    labels.truncate(
-        labels.partition_point(|label| label.placement <= Placement::Pinned) + LABEL_BUDGET,
-    );
     labels.retain_mut(|label| {
-        if label.placement == Placement::Fixed {
-            return sight.contains(label.center);
+        let is_kept = label.placement <= Placement::Needed;
+        if label.placement <= Placement::Pinned && !obstacles.sight.contains(label.center) {
+            return false;
         }
-        let Some(wanted) = label.place(label.room(), sight) else { return false };
-        if label.placement == Placement::Pinned {
-            taken.extend((taken.len() < LABEL_BUDGET).then_some(wanted));
-            return sight.contains(label.center);
+        if label.placement == Placement::Fixed || detours.len() == LABEL_BUDGET {
+            return is_kept;
         }
-        // A picture shows little more than the arena.
-        let bounds = if arena.contains(label.center) { arena.intersect(sight) } else { sight };
-        let surroundings = wanted.inflate(f32::from(MOST_STEPS) * STEP + CLEARANCE);
-        let near: Vec<_> = strokes.iter().filter(|&&ends| crosses(ends, surroundings)).collect();
-        let is_free = |place: &Rect| {
-            bounds.contains(place.min)
-                && bounds.contains(place.max)
-                && taken.iter().all(|other| other.intersect(*place).is_empty())
-                && !near.iter().any(|&&ends| crosses(ends, place.inflate(CLEARANCE)))
+        let Some(wanted) = label.place(label.room(), obstacles.sight) else { return false };
+        let near = obstacles.near(wanted, label.placement);
+        let is_free = |shift: &Vec2| near.leave_free(shifted(wanted, *shift), &taken);
+        let nearest = shifts(label.placement).find(is_free);
+        let fresh = Detour { wanted: wanted.center(), shift: nearest, seconds: 0.0 };
+        let last = Detour::take_nearest(&mut earlier, fresh.wanted);
+        let detour = match last {
+            Some(last) if last.shift == nearest || last.seconds >= PATIENCE => fresh,
+            Some(last) if last.shift.as_ref().is_none_or(is_free) => {
+                Detour { wanted: fresh.wanted, ..last }
+            }
+            _ => fresh,
         };
-        let ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
-        let shifts = (0..=MOST_STEPS)
-            .flat_map(|steps| ways.map(|way| IVec2::from(way).as_vec2() * f32::from(steps) * STEP));
-        let mut places = shifts.map(|by| Rect { min: wanted.min + by, max: wanted.max + by });
-        let Some(place) = places.find(is_free) else { return label.placement == Placement::Needed };
-        label.center = place.center();
-        taken.push(place);
+        detours.push(detour);
+        let Some(shift) = detour.shift.or(is_kept.then_some(Vec2::ZERO)) else { return false };
+        label.center = wanted.center() + shift;
+        taken.push(shifted(wanted, shift));
         true
     });
+}
+
+/// The moves that a label may make, the shortest first.
+fn shifts(placement: Placement) -> impl Iterator<Item = Vec2> {
+    const WAYS: [(i32, i32); 8] =
+        [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)];
+    let ways = &WAYS[..if placement == Placement::Pinned { 2 } else { WAYS.len() }];
+    let ring = move |steps: u8| {
+        ways.iter().map(move |&way| IVec2::from(way).as_vec2() * f32::from(steps) * STEP)
+    };
+    [Vec2::ZERO].into_iter().chain((1..=most_steps(placement)).flat_map(ring))
+}
+
+/// A counter's number may have to rise above a tall pile.
+fn most_steps(placement: Placement) -> u8 {
+    MOST_STEPS * if placement == Placement::Pinned { 3 } else { 1 }
+}
+
+impl Detour {
+    fn take_nearest(all: &mut Vec<Self>, wanted: Vec2) -> Option<Self> {
+        let distances = all.iter().map(|it| it.wanted.distance(wanted)).enumerate();
+        let (index, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (distance < SAME_PLACE).then(|| all.remove(index))
+    }
+}
+
+impl Obstacles {
+    /// Those that a label which wants this place could meet.
+    fn near(&self, wanted: Rect, placement: Placement) -> Self {
+        let reach = wanted.inflate(f32::from(most_steps(placement)) * STEP + CLEARANCE);
+        let is_pinned = placement == Placement::Pinned;
+        let strokes = self.strokes.iter().filter(|&&ends| !is_pinned && crosses(ends, reach));
+        let bodies = self.bodies.iter().filter(|&&body| touches(body, reach));
+        // A picture shows little more than the arena.
+        let is_inside = self.arena.contains(wanted.center()) && !is_pinned;
+        let sight = if is_inside { self.arena.intersect(self.sight) } else { self.sight };
+        let (strokes, bodies) = (strokes.copied().collect(), bodies.copied().collect());
+        Self { strokes, bodies, sight, ..*self }
+    }
+
+    fn leave_free(&self, place: Rect, labels: &[Rect]) -> bool {
+        self.sight.contains(place.min)
+            && self.sight.contains(place.max)
+            && labels.iter().all(|other| other.intersect(place).is_empty())
+            && !self.bodies.iter().any(|&body| touches(body, place))
+            && !self.strokes.iter().any(|&ends| crosses(ends, place.inflate(CLEARANCE)))
+    }
+}
+
+fn shifted(rect: Rect, by: Vec2) -> Rect {
+    Rect { min: rect.min + by, max: rect.max + by }
+}
+
+fn touches((core, radius): (Rect, f32), rect: Rect) -> bool {
+    let gap = (core.min - rect.max).max(rect.min - core.max).max(Vec2::ZERO);
+    gap.length_squared() <= radius * radius
 }
 
 fn crosses([from, to]: [Vec2; 2], rect: Rect) -> bool {
@@ -107,15 +198,23 @@ fn crosses([from, to]: [Vec2; 2], rect: Rect) -> bool {
 mod tests {
     use super::*;
 
+    const SIGHT: Rect = Rect { min: Vec2::ZERO, max: Vec2::splat(400.0) };
+    const MIDDLE: Vec2 = Vec2::splat(200.0);
+
+    fn label(center: Vec2, placement: Placement) -> Label {
+        Label { center, text: "13 m/s".into(), color: default(), placement, size: Label::SIZE }
+    }
+
+    fn open_arena() -> Obstacles {
+        Obstacles { arena: SIGHT, sight: SIGHT, ..default() }
+    }
+
     #[test]
     fn labels_that_ask_for_one_place_on_a_wall_end_clear_of_it_and_of_each_other() {
-        let (sight, middle) = (Rect::new(0.0, 0.0, 400.0, 400.0), Vec2::splat(200.0));
-        let (placement, size) = (Placement::Free, Label::SIZE);
-        let label =
-            |center| Label { center, text: "13 m/s".into(), color: default(), placement, size };
-        let mut labels = vec![label(Vec2::new(300.0, 50.0))];
-        labels.extend([middle; 4].map(label));
-        spread(&mut labels, &[[sight.min, sight.max]], sight, sight);
+        let mut labels = vec![label(Vec2::new(300.0, 50.0), Placement::Free)];
+        labels.extend([MIDDLE; 4].map(|center| label(center, Placement::Free)));
+        let obstacles = Obstacles { strokes: vec![[SIGHT.min, SIGHT.max]], ..open_arena() };
+        spread(&mut labels, &obstacles, &mut Vec::new());
         assert_eq!((labels.len(), labels[0].center), (5, Vec2::new(300.0, 50.0)));
         let places: Vec<_> =
             labels.iter().map(|it| Rect::from_center_size(it.center, it.room())).collect();
@@ -123,6 +222,22 @@ mod tests {
             // The wall is the line y = x.
             assert!(place.min.x > place.max.y || place.min.y > place.max.x, "{place:?}");
             assert!(places[..index].iter().all(|other| other.intersect(*place).is_empty()));
+        }
+    }
+
+    #[test]
+    fn a_label_makes_way_for_a_body_and_comes_back_only_after_a_while() {
+        for placement in [Placement::Pinned, Placement::Needed, Placement::Free] {
+            let mut detours = Vec::new();
+            let mut frame = |bodies: Vec<(Rect, f32)>, seconds: f32| {
+                detours.iter_mut().for_each(|it: &mut Detour| it.seconds += seconds);
+                let mut labels = vec![label(MIDDLE, placement)];
+                spread(&mut labels, &Obstacles { bodies, ..open_arena() }, &mut detours);
+                labels[0].center
+            };
+            let aside = frame(vec![(Rect::from_center_size(MIDDLE, Vec2::ZERO), 20.0)], 0.1);
+            assert_eq!(aside, MIDDLE - Vec2::Y * 32.0);
+            assert_eq!([0.5, 0.5].map(|seconds| frame(Vec::new(), seconds)), [aside, MIDDLE]);
         }
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Label {
 pub(crate) enum Placement {
     /// The label is written on its object, with no background.
     Fixed,
-    /// The label stays where it is put, and other labels avoid it.
+    /// The label may lie on a wall. It moves only up or down, so that it stays in its column.
     Pinned,
     /// The label shows a measurement. It is placed first, and is shown even where there is no room.
     Needed,
