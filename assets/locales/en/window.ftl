@@ -194,7 +194,7 @@ bodies-count = { $count ->
         [one] { $count } body
        *[other] { $count } bodies
     }
-status = { $bodies }  ·  { $frames } fps  ·  { $tick } ms a tick
+status = { $frames } fps  ·  { $tick } ms a tick
 solver-latest = Contact solver, in the latest tick
 solver-islands = Islands
 solver-sleeping = Bodies asleep

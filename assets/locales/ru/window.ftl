@@ -197,7 +197,7 @@ bodies-count = { $count ->
         [few] { $count } тела
        *[other] { $count } тел
     }
-status = { $bodies }  ·  { $frames } к/с  ·  { $tick } мс на шаг
+status = { $frames } к/с  ·  { $tick } мс на шаг
 solver-latest = Решатель контактов, последний шаг
 solver-islands = Острова
 solver-sleeping = Спящие тела

@@ -1,4 +1,4 @@
-//! The foot of the panel: the sharing buttons, the body count, and how fast things run.
+//! The foot of the panel: the sharing buttons, the body count, and a warning of slowdown.
 
 use bevy_egui::egui::{Button, RichText, Sides, Ui};
 use egui_phosphor::regular as icon;
@@ -26,9 +26,6 @@ pub(super) fn lag(ui: &mut Ui, controls: &Controls) {
 }
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
-    let pace = &controls.time.playback.pace;
-    let bodies = tr!("bodies-count", count = controls.world.bodies.count());
-    let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
     sharing_buttons(ui, &mut controls.actions, **controls.library.mode);
     ui.horizontal(|ui| {
         let silence = controls.options.speaker.silence;
@@ -45,12 +42,21 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             Some(silence) => controls.actions.notices.tell(Tone::News, sound::reason(silence)),
             None => controls.options.preferences.is_muted ^= button.clicked(),
         }
-        let status = tr!("status", bodies = bodies, frames = frames, tick = tick);
-        let status = ui.label(RichText::new(status).small().weak());
-        if controls.world.settings.ball_collisions {
-            status.tip_ui(|ui| show_solver(ui, &controls.world.solver));
+        if *controls.library.mode != Mode::Play {
+            let bodies = tr!("bodies-count", count = controls.world.bodies.count());
+            ui.label(RichText::new(bodies).small().weak()).tip_ui(|ui| show_speed(ui, controls));
         }
     });
+}
+
+/// The figures that only a developer needs.
+fn show_speed(ui: &mut Ui, controls: &Controls) {
+    let pace = &controls.time.playback.pace;
+    let (frames, tick) = (fixed(pace.frames_per_second, 0), fixed(pace.tick_seconds * 1e3, 2));
+    ui.label(tr!("status", frames = frames, tick = tick));
+    if controls.world.settings.ball_collisions {
+        show_solver(ui, &controls.world.solver);
+    }
 }
 
 /// The buttons that make a picture, a clip, a video or a link.
