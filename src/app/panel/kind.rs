@@ -1,19 +1,15 @@
 //! The controls for a body's look, hitbox, mass, K and spin.
 
 use bevy::math::DVec2;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
 
 use super::{
+    color::color_row,
     essentials::RESTITUTION,
-    is_phone, spin,
-    theme::color32,
-    tips::Tip,
-    widgets::{NumberInput, Unit, choice, reduce_padding, row},
+    spin,
+    widgets::{NumberInput, Unit, choice, reduce_padding},
 };
-use crate::app::{
-    language::{Phrase, phrase, tr},
-    view::palette::colors,
-};
+use crate::app::language::phrase;
 use crate::physics::{Hitbox, WorldSettings};
 use crate::scene::{BodyKind, Look, keys::KIND};
 
@@ -67,35 +63,4 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
         spin::of_body(ui, kind, settings);
     }
     color_row(ui, phrase!("color"), phrase!("color-any"), &mut kind.appearance.color);
-}
-
-/// The phrase `none` says what having no colour means.
-pub(super) fn color_row(ui: &mut Ui, name: Phrase, none: Phrase, color: &mut Option<[u8; 3]>) {
-    if is_phone(ui.ctx()) {
-        ui.label(name.text());
-        ui.horizontal_wrapped(|ui| swatches(ui, none, color));
-    } else {
-        row(ui, name, 2.3, |ui| swatches(ui, none, color));
-    }
-}
-
-fn swatches(ui: &mut Ui, none: Phrase, color: &mut Option<[u8; 3]>) {
-    ui.spacing_mut().item_spacing.x = 2.0;
-    reduce_padding(ui, 3.0);
-    let side = if is_phone(ui.ctx()) { ui.spacing().interact_size.y } else { 22.0 };
-    let any = egui::Button::new(egui_phosphor::regular::DROP_SLASH).selected(color.is_none());
-    if ui.add(any).tip(none.text()).clicked() {
-        *color = None;
-    }
-    for swatch @ [red, green, blue, _] in colors().bodies {
-        let is_chosen = *color == Some([red, green, blue]);
-        let button = egui::Button::new("").fill(color32(swatch)).min_size(egui::Vec2::splat(side));
-        if ui.add(button.corner_radius(if is_chosen { 22 } else { 3 })).clicked() {
-            *color = Some([red, green, blue]);
-        }
-    }
-    let mut own = color.unwrap_or([128; 3]);
-    if ui.color_edit_button_srgb(&mut own).tip(tr!("color-other")).changed() {
-        *color = Some(own);
-    }
 }

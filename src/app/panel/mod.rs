@@ -3,6 +3,7 @@
 mod accordion;
 mod captions;
 mod click;
+mod color;
 mod controls;
 mod crowd;
 mod desktop;

@@ -5,7 +5,7 @@ use bevy_egui::egui::Ui;
 use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
-        kind::color_row,
+        color::color_row,
         widgets::{NumberInput, Unit, choice, note, switch},
     },
 };

@@ -6,6 +6,7 @@ use super::{HEADING, POSITION, SPEED};
 use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
+        color::color_row,
         kind,
         tips::Tip,
         widgets::{NumberInput, Unit, choice, row, text_row},
@@ -75,7 +76,7 @@ pub(super) fn counter(ui: &mut Ui, counter: &mut Counter) {
     BINS.show(ui, &mut bins);
     counter.bins = bins.round() as usize;
     choice(ui, None, &mut counter.shows, &TALLIES);
-    kind::color_row(ui, phrase!("counter-color"), phrase!("counter-any-color"), &mut counter.color);
+    color_row(ui, phrase!("counter-color"), phrase!("counter-any-color"), &mut counter.color);
     region(ui, &mut counter.region);
     let is_cleared = ui.button(tr!("counter-clear")).tip(phrase!("counter-clear").tip()).clicked();
     if is_cleared || before != (counter.region, counter.bins, counter.color) {

@@ -7,7 +7,8 @@ use super::{HEADING, POSITION, body::VELOCITY, effects};
 use crate::app::{
     language::phrase,
     panel::{
-        kind::{OWN_RESTITUTION, RADIUS, color_row},
+        color::color_row,
+        kind::{OWN_RESTITUTION, RADIUS},
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
         widgets::{NumberInput, Unit, switch},
