@@ -5,7 +5,8 @@ use bevy_egui::egui::{Button, Ui, Vec2};
 use super::{
     Controls, kind,
     tips::Tip,
-    widgets::{NumberInput, Unit, options},
+    toolbar,
+    widgets::{NumberInput, Unit},
 };
 use crate::app::{language::phrase, tools::spawner::ThrowSpin};
 use crate::physics::Hitbox;
@@ -17,6 +18,7 @@ const SPEED: NumberInput =
     NumberInput::new(phrase!("click-speed"), Unit::Speed, 0.0..=10.0, limits::SPEED, 1);
 /// The bar shows the radius only if it has this many points to spare.
 const ROOM_FOR_RADIUS: f32 = 250.0;
+const ROOM_FOR_WORDS: f32 = 320.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     let mut kind = controls.options.spawner.kind;
@@ -30,7 +32,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
 
 /// Shows the most used options, in the bar above the world.
 pub(super) fn show_compact(ui: &mut Ui, controls: &mut Controls) {
-    ui.label(COUNT.name.text()).tip(COUNT.name.tip());
+    if ui.available_size_before_wrap().x > ROOM_FOR_WORDS {
+        ui.label(COUNT.name.text()).tip(COUNT.name.tip());
+    }
     for count in [1, 10, 100] {
         let button =
             Button::new(count.to_string()).selected(controls.options.spawner.count == count);
@@ -47,7 +51,7 @@ pub(super) fn show_compact(ui: &mut Ui, controls: &mut Controls) {
             (ThrowSpin::Top, phrase!("throw-topspin")),
             (ThrowSpin::Back, phrase!("throw-backspin")),
         ];
-        options(ui, &mut controls.options.spawner.throw_spin, &spins);
+        toolbar::choice(ui, &mut controls.options.spawner.throw_spin, &spins, 0.0);
     }
     if let Hitbox::Circle { radius } = &mut kind.hitbox
         && ui.available_size_before_wrap().x > ROOM_FOR_RADIUS

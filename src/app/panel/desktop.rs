@@ -45,7 +45,7 @@ pub(super) fn show(
         return;
     }
     egui::Panel::top("menu").resizable(false).frame(of_bars).show(root, |ui| {
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
             menu::show(ui, controls);
             menu::undo(ui, controls, 24.0);
             menu::redo(ui, controls, 24.0);

@@ -24,6 +24,9 @@ pub(super) const ROPES: [(bool, Phrase); 2] =
 
 /// The space after each group of tools in the column, in points.
 const GROUP_GAP: f32 = 6.0;
+/// The width of the two switches for snapping when they have only icons, and of a surface's mark.
+const ROOM_FOR_SNAPPING: f32 = 76.0;
+const MARK: f32 = 14.0;
 
 pub(super) fn column(ui: &mut Ui, controls: &mut Controls) {
     let scroll = egui::ScrollArea::vertical()
@@ -66,9 +69,13 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     let toolbox = &mut *controls.options.toolbox;
     match toolbox.tool {
         Tool::Spawn => return click::show_compact(ui, controls),
-        Tool::Zone => widgets::options(ui, &mut toolbox.role, &Role::NAMED),
-        Tool::Tie => widgets::options(ui, &mut toolbox.ties_rods, &ROPES),
-        tool if tool.draws_walls() => _ = surfaces(ui, &mut toolbox.surface),
+        Tool::Zone => choice(ui, &mut toolbox.role, &Role::NAMED, ROOM_FOR_SNAPPING),
+        Tool::Tie => choice(ui, &mut toolbox.ties_rods, &ROPES, ROOM_FOR_SNAPPING),
+        tool if tool.draws_walls() => {
+            let (all, chosen) = (&SurfaceKind::NAMED, &mut toolbox.surface);
+            let spare = ROOM_FOR_SNAPPING + MARK * all.len() as f32;
+            widgets::row_or_menu(ui, all, *chosen, spare, |ui| _ = surfaces(ui, chosen));
+        }
         Tool::Select | Tool::Label | Tool::Emitter | Tool::Counter => {
             return snapping(ui, controls);
         }
@@ -78,14 +85,27 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     snapping(ui, controls);
 }
 
+/// The bar never wraps, since every tool would then move.
+pub(super) fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    all: &[(T, Phrase)],
+    spare: f32,
+) {
+    widgets::row_or_menu(ui, all, *value, spare, |ui| widgets::options(ui, value, all));
+}
+
 fn snapping(ui: &mut Ui, controls: &mut Controls) {
     let preferences = &mut *controls.options.preferences;
-    for (is_on, icon, name) in [
+    let switches = [
         (&mut preferences.snaps_to_grid, icon::MAGNET, phrase!("snap-grid")),
         (&mut preferences.snaps_angles, icon::ANGLE, phrase!("snap-angles")),
-    ] {
-        let button = egui::Button::new(format!("{icon} {}", name.text())).selected(*is_on);
-        *is_on ^= ui.add(button).tip(name.tip()).clicked();
+    ];
+    let whole = |icon: &str, name: Phrase| format!("{icon} {}", name.text());
+    let has_words = widgets::fits(ui, switches.iter().map(|it| whole(it.1, it.2)), 0.0);
+    for (is_on, icon, name) in switches {
+        let text = if has_words { whole(icon, name) } else { icon.to_owned() };
+        *is_on ^= ui.add(egui::Button::new(text).selected(*is_on)).tip(name.tip()).clicked();
     }
 }
 

@@ -299,6 +299,32 @@ pub(crate) fn options<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, all: &[(T
     }
 }
 
+/// Whether buttons with these texts fit on the rest of a row, and leave `spare` points.
+pub(crate) fn fits(ui: &Ui, texts: impl IntoIterator<Item = String>, spare: f32) -> bool {
+    let (font, spacing) = (egui::TextStyle::Button.resolve(ui.style()), ui.spacing());
+    let width =
+        |text| ui.painter().layout_no_wrap(text, font.clone(), egui::Color32::WHITE).size().x;
+    let around = 2.0 * spacing.button_padding.x + spacing.item_spacing.x;
+    let needed: f32 = texts.into_iter().map(|text| width(text) + around).sum();
+    ui.layout().main_wrap || needed + spare <= ui.available_width()
+}
+
+/// Adds buttons that have these `names` to a row, or else a menu of them that shows the `chosen`.
+pub(crate) fn row_or_menu<T: PartialEq>(
+    ui: &mut Ui,
+    names: &[(T, Phrase)],
+    chosen: T,
+    spare: f32,
+    buttons: impl FnOnce(&mut Ui),
+) {
+    if fits(ui, names.iter().map(|(_, name)| name.text()), spare) {
+        return buttons(ui);
+    }
+    let name = names.iter().find(|(it, _)| *it == chosen).map(|(_, name)| name.text());
+    let caret = egui_phosphor::regular::CARET_DOWN;
+    ui.menu_button(format!("{} {caret}", name.unwrap_or_default()), buttons);
+}
+
 pub(crate) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
     ui.checkbox(value, name.text()).tip(name.tip())
 }

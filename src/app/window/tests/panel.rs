@@ -123,3 +123,18 @@ fn the_gas_page_heats_the_gas_and_takes_the_divider_out() {
     rig.press("Take the divider out");
     assert!(rig.shows("Put the divider back"));
 }
+
+#[test]
+fn no_tool_wraps_the_top_bar_of_a_small_window() {
+    for scene in ["", "world.inertia = 'disc'", "lesson.text = 'a'"] {
+        let mut rig = Rig::open(scene);
+        rig.resize(900.0, 600.0, 1.0);
+        let fit = |rig: &Rig| rig.control(egui_phosphor::regular::FRAME_CORNERS);
+        let place = fit(&rig);
+        assert!(place.max.y <= rig.control(egui_phosphor::regular::SKIP_BACK).min.y);
+        for key in "2 3 4 5 6 7 8 9 0 x 1".split(' ') {
+            rig.keys(key);
+            assert_eq!(fit(&rig), place, "{key}");
+        }
+    }
+}
