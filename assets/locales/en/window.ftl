@@ -139,6 +139,8 @@ notice-lesson-restored = Each question starts from the lesson’s own scene. Aft
 ## The panel
 
 command-gallery = Choose a scene
+gallery-search = Search
+gallery-no-match = No scene has those words. Try a shorter one, such as “gas”.
 way-back = Back to “{ $name }”
 group-start = Start here
 group-bounces = Bounces

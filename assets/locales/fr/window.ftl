@@ -141,6 +141,8 @@ notice-lesson-restored = Chaque question part de la scène de la leçon. Ensuite
 ## The panel
 
 command-gallery = Choisir une scène
+gallery-search = Rechercher
+gallery-no-match = Aucune scène ne contient ces mots. Essayez plus court, comme « gaz ».
 way-back = Revenir à « { $name } »
 group-start = Pour commencer
 group-bounces = Rebonds

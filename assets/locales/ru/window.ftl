@@ -141,6 +141,8 @@ notice-lesson-restored = Каждый вопрос начинается с ис�
 ## The panel
 
 command-gallery = Выбрать сцену
+gallery-search = Поиск
+gallery-no-match = Сцен с такими словами нет. Попробуйте короче, например «газ».
 way-back = Вернуться: «{ $name }»
 group-start = Для начала
 group-bounces = Отскоки

@@ -1,6 +1,7 @@
 //! The built-in scenes as pictures, by mode and in groups.
 
 mod card;
+mod search;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_egui::{
@@ -30,10 +31,12 @@ use crate::app::{
     },
 };
 use card::Card;
+use search::Exit;
 
 /// A card's minimum width on a phone and elsewhere, in points.
 const CARD_WIDTHS: [f32; 2] = [140.0, 195.0];
 const MAX_WIDTH: f32 = 1500.0;
+const SEARCH_WIDTH: f32 = 318.0;
 const GAP: f32 = 12.0;
 
 #[derive(Default)]
@@ -43,6 +46,7 @@ pub(super) struct Gallery {
     /// Whether a card has yet to be given the keyboard focus.
     needs_focus: bool,
     had_error: bool,
+    query: String,
     pictures: HashMap<ThumbnailKey, egui::TextureHandle>,
 }
 
@@ -69,6 +73,7 @@ pub(super) fn show(
     ui_state.is_gallery_open &= loaded.read().count() == 0 && !is_new_error;
     if !ui_state.is_gallery_open {
         gallery.tab = None;
+        gallery.query.clear();
         return Ok(());
     }
     // The tools and the game still draw while the gallery is open.
@@ -83,9 +88,18 @@ pub(super) fn show(
         let size = size.max(egui::Vec2::splat(60.0));
         ui.set_min_size(size);
         ui.set_max_size(size);
-        let is_closed = header(ui, &mut tab, &library, &mut actions);
-        let scroll = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false);
-        let chosen = scroll.show(ui, |ui| gallery.groups(ui, tab, &library, &mut thumbnails)).inner;
+        let (is_closed, exit) = header(ui, &mut tab, &mut gallery.query, &library, &mut actions);
+        gallery.needs_focus |= exit == Some(Exit::ToCards);
+        let mut groups = search::groups(tab, &gallery.query);
+        let opening = catalogue::opening(is_phone(context));
+        for (_, entries) in &mut groups {
+            entries.retain(|it| !catalogue::is_opening(it.built_in) || it.built_in == opening);
+        }
+        groups.retain(|(_, entries)| !entries.is_empty());
+        let first = groups.first().map(|(_, entries)| entries[0]);
+        let scroll = egui::ScrollArea::vertical().id_salt((tab, &gallery.query)).auto_shrink(false);
+        let clicked = scroll.show(ui, |ui| gallery.groups(ui, groups, &library, &mut thumbnails));
+        let chosen = clicked.inner.or(first.filter(|_| exit == Some(Exit::OpenFirst)));
         if let Some(entry) = chosen {
             actions.files.request(FileRequest::OpenBuiltIn(entry.built_in));
         }
@@ -98,8 +112,14 @@ pub(super) fn show(
     Ok(())
 }
 
-/// Returns whether the gallery should close.
-fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, actions: &mut Actions) -> bool {
+/// Returns whether the gallery should close, and how the search field was left.
+fn header(
+    ui: &mut Ui,
+    tab: &mut Mode,
+    query: &mut String,
+    library: &Library,
+    actions: &mut Actions,
+) -> (bool, Option<Exit>) {
     let (mut is_closed, side) = (false, ui.spacing().interact_size.y.max(34.0));
     ui.horizontal(|ui| {
         let width = (ui.available_width() - side - GAP).clamp(30.0, 480.0);
@@ -107,8 +127,11 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, actions: &mut Actions)
             ui.spacing_mut().item_spacing.x = 3.0;
             let size = equal_button_size(ui, MODES.len(), side);
             for (mode, name) in MODES {
-                let button = wide_button(name.text(), size).selected(mode == *tab);
-                *tab = if ui.add(button).clicked() { mode } else { *tab };
+                let button = wide_button(name.text(), size);
+                if ui.add(button.selected(mode == *tab && query.is_empty())).clicked() {
+                    *tab = mode;
+                    query.clear();
+                }
             }
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -117,19 +140,21 @@ fn header(ui: &mut Ui, tab: &mut Mode, library: &Library, actions: &mut Actions)
         });
     });
     ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        if *tab == Mode::Sandbox
-            && ui.button(format!("{} {}", icon::FILE, tr!("command-new"))).clicked()
-        {
+    let row = ui.horizontal_wrapped(|ui| {
+        let size = egui::vec2((0.48 * ui.available_width()).min(SEARCH_WIDTH), side);
+        let exit = search::field(ui, query, size);
+        let new = egui::Button::new(format!("{} {}", icon::FILE, tr!("command-new")));
+        if *tab == Mode::Sandbox && ui.add(new.min_size(egui::vec2(0.0, side))).clicked() {
             actions.files.request(FileRequest::New);
             is_closed = true;
         }
         if *tab == Mode::Play {
             stars(ui, &catalogue::levels().collect::<Vec<_>>(), library);
         }
-        is_closed |= scenes::back_link(ui, library, actions, *tab);
+        exit
     });
-    is_closed
+    is_closed |= scenes::back_link(ui, library, actions, *tab);
+    (is_closed, row.inner)
 }
 
 fn stars(ui: &mut Ui, levels: &[&Entry], library: &Library) {
@@ -143,7 +168,7 @@ impl Gallery {
     fn groups(
         &mut self,
         ui: &mut Ui,
-        mode: Mode,
+        groups: Vec<(String, Vec<&'static Entry>)>,
         library: &Library,
         thumbnails: &mut Thumbnails,
     ) -> Option<&'static Entry> {
@@ -151,16 +176,17 @@ impl Gallery {
         // The scroll bar and the focus ring need a margin.
         let room = ui.available_width() - 10.0 + GAP;
         let columns = (room / (CARD_WIDTHS[usize::from(!is_phone)] + GAP)).floor().max(1.0);
-        let has_open_scene = catalogue::of(mode).any(|entry| library.document.is(entry.built_in));
+        let mut entries = groups.iter().flat_map(|(_, entries)| entries);
+        let has_open_scene = entries.any(|entry| library.document.is(entry.built_in));
         let mut rows: Vec<Vec<(&Entry, egui::Response)>> = Vec::new();
-        for (name, mut entries) in catalogue::groups(mode) {
-            entries.retain(|entry| {
-                !catalogue::is_opening(entry.built_in)
-                    || entry.built_in == catalogue::opening(is_phone)
-            });
+        if groups.is_empty() {
+            ui.add_space(GAP);
+            ui.label(tr!("gallery-no-match"));
+        }
+        for (title, entries) in groups {
             ui.add_space(8.0);
             ui.horizontal(|ui| {
-                ui.label(RichText::new(name.text()).size(19.0));
+                ui.label(RichText::new(title).size(19.0));
                 if entries.iter().all(|entry| entry.scene.rules.level().is_some()) {
                     stars(ui, &entries, library);
                 }

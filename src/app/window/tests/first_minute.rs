@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use egui_phosphor::regular as icon;
 
 use super::{FRAMES_PER_SECOND, K, REVERSE_ANGLE, Rig};
-use crate::scene::Scene;
+use crate::{app::files::Document, scene::Scene};
 
 const PHONE: Vec2 = Vec2::new(390.0, 844.0);
 
@@ -37,6 +37,20 @@ fn the_gallery_works_by_keyboard_and_one_undo_brings_back_what_was_played_with()
     assert_eq!(rig.body_count(), Scene::load("k-row", &[]).unwrap().body_count());
     rig.keys("Ctrl+z");
     assert!(rig.body_count() == 2 && !rig.shows("Save your changes"));
+}
+
+#[test]
+fn typing_in_the_gallery_searches_every_mode_and_enter_opens_the_first_match() {
+    let mut rig = Rig::launch("welcome");
+    rig.keys("F2 z z z");
+    assert!(rig.shows("No scene has those words") && !rig.shows("Galton"));
+    rig.keys("Backspace Backspace Backspace");
+    rig.type_text("BOYLE");
+    assert!(rig.shows("Boyle's law") && !rig.shows("Galton"), "{:?}", rig.texts());
+    rig.keys("Enter");
+    assert_eq!(rig.get::<Document>().built_in().unwrap().name, "lesson-boyle");
+    rig.keys("F2");
+    assert!(rig.shows("Search"));
 }
 
 #[test]
