@@ -23,6 +23,8 @@ const LABEL_BUDGET: usize = 30;
 pub(super) const DETAIL_BUDGET: usize = 2000;
 /// A body with a smaller radius, in points, is drawn flat.
 pub(super) const LEAST_FOR_DEPTH: f32 = 3.0;
+/// In points.
+const EDGE_LOST_ON_LIGHT: f32 = 0.5;
 const MARK_BUDGET: usize = 5000;
 const OPAQUE_CROWD: f32 = 120_000.0;
 const SLEEP_TINT: f32 = 0.85;
@@ -126,6 +128,7 @@ pub(crate) fn look(
     color: Rgba,
 ) -> Shape {
     let size = lens.size(hitbox.half_size());
+    let size = if palette::is_light() { emboldened(size) } else { size };
     let round = Vec2::splat(size.min_element());
     let shape = |form: Form, size: Vec2| Shape::new(form, lens.screen(position), size, color);
     let is_backward = wheel.is_some_and(|wheel| wheel.counter_clockwise);
@@ -150,6 +153,13 @@ pub(crate) fn look(
             Shape { detail: sense, phase, ..shape(Form::Track, size) }
         }
     }
+}
+
+/// Edges are blended in linear light, which eats into a small dark shape on a light ground.
+#[inline]
+fn emboldened(half_size: Vec2) -> Vec2 {
+    let smallness = (1.0 - half_size.min_element() / (2.0 * LEAST_FOR_DEPTH)).max(0.0);
+    half_size + EDGE_LOST_ON_LIGHT * smallness
 }
 
 /// Shows the true `angle`, in degrees, of a body that has an `inertia`.

@@ -9,6 +9,9 @@ use crate::scene::{Palette, Presentation};
 /// Red, green and blue in sRGB, and opacity.
 pub(crate) type Rgba = [u8; 4];
 
+/// The most luminance that has a contrast of 3 with the light arenas.
+const BRIGHTEST_ON_LIGHT: f32 = 0.25;
+
 const fn hex(rgb: u32) -> Rgba {
     (rgb << 8 | 0xff).to_be_bytes()
 }
@@ -129,7 +132,7 @@ const LIGHT: Colors = Colors {
     reversal: hex(0xd92638),
     drain: hex(0x4c5bd4),
     bodies: hexes([0xcb7500, 0x2b8ce6, 0xc52146, 0x1c7c80, 0x5a35c4]),
-    speeds: [hex(0x2a3aa8), hex(0x2f8be0), hex(0x9a52e0), hex(0xe8477a), hex(0xf0a000)],
+    speeds: [hex(0x2a3aa8), hex(0x1877d2), hex(0x8a3fd6), hex(0xd42a62), hex(0xc46a00)],
 };
 
 /// Gives `theme` with other colours. `scenery` is the backdrop, arena, grid, glow and wall.
@@ -184,10 +187,17 @@ pub(crate) fn colors() -> &'static Colors {
     &PALETTES[PALETTE.load(Ordering::Relaxed)][usize::from(is_light())]
 }
 
-/// A scene's own colours are chosen for the dark theme, so the light theme darkens them.
+/// A scene's own colours are chosen for the dark theme, so the light theme darkens the pale ones.
 #[inline]
 pub(crate) fn own(color: [u8; 3]) -> Rgba {
-    let [red, green, blue] = color.map(|part| if is_light() { part - part / 5 } else { part });
+    let mut scale = 1.0;
+    if is_light() {
+        // Squaring is near enough to the sRGB curve, and is cheap for a crowd.
+        let color = Vec3::from(color.map(f32::from)) / 255.0;
+        let luminance = (color * color).dot(Vec3::new(0.2126, 0.7152, 0.0722));
+        scale = (BRIGHTEST_ON_LIGHT / luminance).sqrt().min(1.0);
+    }
+    let [red, green, blue] = color.map(|part| (f32::from(part) * scale) as u8);
     [red, green, blue, 255]
 }
 
@@ -248,7 +258,8 @@ mod tests {
     #[test]
     fn bodies_and_walls_stand_out_from_every_arena() {
         for colors in PALETTES.iter().flatten() {
-            for thing in colors.bodies.into_iter().chain([colors.wall]) {
+            let speeds = colors.speeds.into_iter().skip(1);
+            for thing in colors.bodies.into_iter().chain([colors.wall]).chain(speeds) {
                 let [a, b] = [thing, colors.arena].map(|it| color(it).luminance() + 0.05);
                 // WCAG's contrast for graphics.
                 assert!(a.max(b) / a.min(b) >= 3.0, "{thing:x?} on {:x?}", colors.arena);
