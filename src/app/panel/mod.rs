@@ -18,6 +18,7 @@ mod kind;
 pub(crate) mod lab;
 mod labels;
 mod lesson;
+mod math;
 mod menu;
 mod overlays;
 mod phone;
@@ -86,6 +87,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_resource::<GameHelp>()
         .init_resource::<GameEditors>()
+        .add_systems(Update, theme::install_fonts)
         .configure_sets(EguiPrimaryContextPass, GameOverlays.in_set(PassSystems::Panel))
         .add_systems(EguiPrimaryContextPass, systems.in_set(PassSystems::Panel));
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts,
+    EguiContext, EguiContexts,
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
@@ -17,6 +17,10 @@ use crate::app::{
 /// The minimum size of a control on a phone, in points.
 pub(super) const FINGER: f32 = 44.0;
 
+/// The fonts of formulas.
+pub(super) const MATH_UPRIGHT: &str = "math-upright";
+pub(super) const MATH_ITALIC: &str = "math-italic";
+
 pub(crate) fn color32([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }
@@ -24,7 +28,28 @@ pub(crate) fn color32([red, green, blue, opacity]: Rgba) -> Color32 {
 pub(crate) fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
     egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+    let faces: [(&str, &[u8]); 2] = [
+        (MATH_UPRIGHT, include_bytes!("../../../assets/fonts/KaTeX_Main-Regular.ttf")),
+        (MATH_ITALIC, include_bytes!("../../../assets/fonts/KaTeX_Math-Italic.ttf")),
+    ];
+    // Each of the three falls back on the others.
+    let text = fonts.families.entry(egui::FontFamily::Proportional).or_default();
+    let (usual, math) = (text.clone(), faces.map(|(name, _)| name.to_owned()));
+    text.extend(math.clone());
+    for ((name, face), other) in faces.into_iter().zip(math.into_iter().rev()) {
+        fonts.font_data.insert(name.to_owned(), egui::FontData::from_static(face).into());
+        fonts.families.insert(family(name), [&[name.to_owned(), other][..], &usual].concat());
+    }
     fonts
+}
+
+pub(super) fn family(name: &str) -> egui::FontFamily {
+    egui::FontFamily::Name(name.into())
+}
+
+/// Fonts take effect in the pass after they are set, and the first pass may already need them all.
+pub(super) fn install_fonts(mut contexts: Query<&mut EguiContext, Added<EguiContext>>) {
+    contexts.iter_mut().for_each(|mut context| context.get_mut().set_fonts(fonts()));
 }
 
 /// Everything that the style depends on.
@@ -47,7 +72,6 @@ pub(super) fn follow_preferences(
     let Preferences { is_light, reduces_motion, .. } = *preferences;
     let wanted = StyleKey { is_light, scale, reduces_motion, is_phone: is_phone(context) };
     if applied.is_none() {
-        context.set_fonts(fonts());
         context.options_mut(|options| {
             options.zoom_with_keyboard = false;
             // A slow frame makes a quick tap look long, and a long press means nothing else here.
