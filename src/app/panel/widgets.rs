@@ -262,12 +262,23 @@ pub(crate) fn shown(value: f64, decimals: usize) -> String {
     fixed(value, (least..=decimals + 3).find(is_whole).unwrap_or(least + 1))
 }
 
-/// Parses a finite number, which may have a decimal comma or be a percentage.
+/// Parses a finite number. It may have a decimal comma, or be a percentage or a fraction.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
-    let number = match text.strip_suffix('%') {
-        Some(percent) => percent.parse::<f64>().ok()? / 100.0,
-        None => text.parse().ok()?,
+    let text = text.replace(',', ".").replace('−', "-");
+    let decimal = |text: &str| text.replace(char::is_whitespace, "").parse::<f64>().ok();
+    let number = if let Some((above, below)) = text.split_once('/') {
+        match above.split_whitespace().collect::<Vec<_>>()[..] {
+            // In "1 1/2" the space parts the whole number from the fraction.
+            [whole, part] if whole != "-" => {
+                let part = f64::from(part.parse::<u8>().ok()?) / decimal(below)?;
+                decimal(whole)? + part.copysign(decimal(whole)?)
+            }
+            _ => decimal(above)? / decimal(below)?,
+        }
+    } else if let Some(percent) = text.trim_end().strip_suffix('%') {
+        decimal(percent)? / 100.0
+    } else {
+        decimal(&text)?
     };
     number.is_finite().then_some(number)
 }
@@ -403,5 +414,12 @@ mod tests {
         assert_eq!(parse_number(" 0,5"), Some(0.5));
         assert_eq!(parse_number("80 %"), Some(0.8));
         assert_eq!(["nan", "inf", "1e999", "", "k"].map(parse_number), [None; 5]);
+    }
+
+    #[test]
+    fn a_fraction_is_a_number() {
+        let read = ["3/2", " − 3 / 2", "1 1/2", "-1 1/2", "1,5/3"].map(parse_number);
+        assert_eq!(read, [1.5, -1.5, 1.5, -1.5, 0.5].map(Some));
+        assert_eq!(["1/0", "0/0", "3/", "/2", "1/2/3"].map(parse_number), [None; 5]);
     }
 }
