@@ -159,6 +159,9 @@ sheet-lesson = Lesson
 sheet-tools = Tools
 sheet-lab = Lab
 sheet-more = More
+sheet-text = Text
+sheet-question = Question
+sheet-try = Try it
 tour-click = Click anywhere to drop a ball
     .touch = Tap anywhere to drop a ball
 tour-k = Now drag K down to 0 and up to 1, and watch the bounces
@@ -347,7 +350,7 @@ height = Height above the floor
     .tip = From the arena's floor to the bottom of the hitbox.
 velocity = Velocity
     .tip = vx and vy.
-heading = Heading
+heading = Scratch heading
     .tip = The heading, as in Scratch: 0° is up and 90° is right.
 speed = Speed
     .tip = The speed along that heading.
@@ -564,6 +567,9 @@ scale-too-large = The panel would not fit in this window.
 
 lesson-count = Lesson { $number } of { $count }
 lesson-try = Try it: { $task }
+lesson-settings = Settings
+    .tip = Shows the world's settings in place of the text.
+lesson-go-on = Go on
 next = Next
 label-ghost = ghost
 vector-measure = Measure
@@ -572,6 +578,8 @@ vector-difference = From A to B
 vector-scale = Scale
 vector-normalise = Normalise
 vector-factor = The number that A is multiplied by
+vector-angle = Maths angle
+    .tip = As in a maths class: 0° points right, and 90° points up.
 
 ## The lab
 
@@ -754,13 +762,21 @@ quiz-count = Predict: question { $number } of { $count }
 quiz-field = Your prediction
 quiz-run = Find out
 quiz-guess = You predicted: { $guess }
-quiz-measured = Measured: { $value }
-quiz-answer = The answer: { $answer }
-quiz-nothing = What was to be measured is not in the scene.
+quiz-result = What happened
+quiz-not-a-number = Type a number, such as 1.5 or 3/2.
+quiz-nothing = The scene has nothing to measure.
 quiz-again = Again
 quiz-next = Next question
-quiz-explore = Explore
-quiz-restart = Back to the questions
+quiz-finish = My results
+quiz-restart = Forget my answers, and start again
+results-score = Right predictions: { $right } of { $count }
+results-name = Your name
+notice-results-copied = Your results are copied. Paste them into a message for your teacher.
+report-name = Name: { $name }
+report-lesson = Lesson: { $name }
+report-right = Prediction: { $guess } (right)
+report-wrong = Prediction: { $guess } (not right)
+report-result = Result: { $result }
 
 ## Melodies
 

@@ -161,6 +161,9 @@ sheet-lesson = Leçon
 sheet-tools = Outils
 sheet-lab = Labo
 sheet-more = Plus
+sheet-text = Texte
+sheet-question = Question
+sheet-try = À vous
 tour-click = Cliquez n’importe où pour lâcher une balle
     .touch = Touchez l’arène pour lâcher une balle
 tour-k = Glissez K jusqu’à 0, puis à 1, et regardez les rebonds
@@ -346,7 +349,7 @@ height = Hauteur depuis le sol
     .tip = Du sol de l’arène au bas de la zone de collision.
 velocity = vx, vy
     .tip = Le vecteur vitesse.
-heading = Direction
+heading = Direction Scratch
     .tip = La direction, comme dans Scratch : 0° vers le haut, 90° vers la droite.
 speed = Vitesse
     .tip = La vitesse dans cette direction.
@@ -563,6 +566,9 @@ scale-too-large = Le panneau ne tiendrait pas dans cette fenêtre.
 
 lesson-count = Leçon { $number } sur { $count }
 lesson-try = À vous : { $task }
+lesson-settings = Réglages
+    .tip = Montre les réglages du monde à la place du texte.
+lesson-go-on = Continuer
 next = Suivant
 label-ghost = fantôme
 vector-measure = Mesurer
@@ -571,6 +577,8 @@ vector-difference = De A à B
 vector-scale = Multiplier
 vector-normalise = Normaliser
 vector-factor = Le nombre par lequel A est multiplié
+vector-angle = Angle (maths)
+    .tip = Comme en cours de maths : 0° vers la droite, 90° vers le haut.
 
 ## The lab
 
@@ -753,13 +761,21 @@ quiz-count = Prédisez : question { $number } sur { $count }
 quiz-field = Votre prédiction
 quiz-run = Vérifier
 quiz-guess = Votre prédiction : { $guess }
-quiz-measured = Mesuré : { $value }
-quiz-answer = La réponse : { $answer }
-quiz-nothing = Ce qu’il fallait mesurer n’est pas dans la scène.
+quiz-result = Résultat
+quiz-not-a-number = Saisissez un nombre, comme 1,5 ou 3/2.
+quiz-nothing = Il n’y a rien à mesurer dans la scène.
 quiz-again = Refaire
 quiz-next = Question suivante
-quiz-explore = Explorer
-quiz-restart = Revenir aux questions
+quiz-finish = Mon bilan
+quiz-restart = Effacer mes réponses et recommencer
+results-score = Prédictions justes : { $right } sur { $count }
+results-name = Votre nom
+notice-results-copied = Votre bilan est copié. Collez-le dans un message à votre professeur.
+report-name = Nom : { $name }
+report-lesson = Leçon : { $name }
+report-right = Prédiction : { $guess } (juste)
+report-wrong = Prédiction : { $guess } (fausse)
+report-result = Résultat : { $result }
 
 ## Melodies
 

@@ -161,6 +161,9 @@ sheet-lesson = Урок
 sheet-tools = Правка
 sheet-lab = Опыты
 sheet-more = Ещё
+sheet-text = Текст
+sheet-question = Вопрос
+sheet-try = Задание
 tour-click = Щёлкните где угодно, чтобы бросить мяч
     .touch = Коснитесь арены, чтобы бросить мяч
 tour-k = Сдвиньте K к 0, затем к 1, и следите за отскоками
@@ -350,7 +353,7 @@ height = Высота над полом
     .tip = От пола арены до низа хитбокса.
 velocity = vx, vy
     .tip = Вектор скорости.
-heading = Направление
+heading = Направление Scratch
     .tip = Направление, как в Scratch: 0° — вверх, 90° — вправо.
 speed = Скорость
     .tip = Скорость в этом направлении.
@@ -567,6 +570,9 @@ scale-too-large = Панель не поместится в этом окне.
 
 lesson-count = Урок { $number } из { $count }
 lesson-try = Попробуйте: { $task }
+lesson-settings = Настройки
+    .tip = Показывает настройки мира вместо текста.
+lesson-go-on = Дальше
 next = Далее
 label-ghost = призрак
 vector-measure = Измерить
@@ -575,6 +581,8 @@ vector-difference = От A к B
 vector-scale = Умножить
 vector-normalise = Нормировать
 vector-factor = Число, на которое умножается A
+vector-angle = Угол от оси x
+    .tip = Как на уроке математики: 0° — вправо, 90° — вверх.
 
 ## The lab
 
@@ -757,13 +765,21 @@ quiz-count = Предскажите: вопрос { $number } из { $count }
 quiz-field = Ваш прогноз
 quiz-run = Проверить
 quiz-guess = Ваш прогноз: { $guess }
-quiz-measured = Измерено: { $value }
-quiz-answer = Ответ: { $answer }
-quiz-nothing = Того, что нужно было измерить, в сцене нет.
+quiz-result = Что вышло
+quiz-not-a-number = Введите число, например 1,5 или 3/2.
+quiz-nothing = В сцене нечего измерять.
 quiz-again = Ещё раз
 quiz-next = Следующий вопрос
-quiz-explore = Пробовать самому
-quiz-restart = Вернуться к вопросам
+quiz-finish = Мои итоги
+quiz-restart = Стереть ответы и начать заново
+results-score = Верных прогнозов: { $right } из { $count }
+results-name = Ваше имя
+notice-results-copied = Итоги скопированы. Вставьте их в сообщение учителю.
+report-name = Имя: { $name }
+report-lesson = Урок: { $name }
+report-right = Прогноз: { $guess } (верно)
+report-wrong = Прогноз: { $guess } (неверно)
+report-result = Результат: { $result }
 
 ## Melodies
 

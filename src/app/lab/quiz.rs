@@ -1,5 +1,7 @@
 //! Takes the pupil through a lesson's predictions: ask, run, measure, compare.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::collision::Particle;
@@ -23,9 +25,27 @@ pub(crate) struct Quiz {
     pub stage: Stage,
     /// The number that the pupil typed, or the number of their choice.
     pub guess: f64,
+    /// The first answer to each question, by its index. A later one would not be a prediction.
+    pub answers: BTreeMap<usize, Answer>,
     is_set_up_due: bool,
     /// Whether the run has had a tick, so that a reset can be told from its start.
     has_begun: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Answer {
+    pub guess: f64,
+    pub measured: Option<f64>,
+}
+
+impl Answer {
+    /// `None` if there was nothing to compare it with.
+    pub fn is_right(self, prediction: &Prediction) -> Option<bool> {
+        match prediction.answer {
+            Some(choice) => Some(choice as f64 == self.guess),
+            None => self.measured.map(|measured| prediction.accepts(self.guess, measured)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,18 +61,29 @@ pub(crate) enum Stage {
 
 impl Activity for Quiz {
     fn is_under_way(&self) -> bool {
-        self.index > 0 || matches!(self.stage, Stage::Running | Stage::Compared(_))
+        self.index > 0 || self.stage == Stage::Running || !self.answers.is_empty()
     }
 }
 
 impl Quiz {
+    /// Forgets the answers, and asks the first question.
+    pub fn start(&mut self) {
+        self.answers.clear();
+        self.ask(0);
+    }
+
     pub fn ask(&mut self, index: usize) {
-        *self = Self { index, stage: Stage::Asking, is_set_up_due: true, ..default() };
+        (self.index, self.stage, self.is_set_up_due) = (index, Stage::Asking, true);
     }
 
     pub fn run(&mut self, guess: f64) {
-        *self =
-            Self { stage: Stage::Running, guess, is_set_up_due: true, has_begun: false, ..*self };
+        (self.stage, self.guess) = (Stage::Running, guess);
+        (self.is_set_up_due, self.has_begun) = (true, false);
+    }
+
+    fn compare(&mut self, measured: Option<f64>) {
+        self.stage = Stage::Compared(measured);
+        self.answers.entry(self.index).or_insert(Answer { guess: self.guess, measured });
     }
 }
 
@@ -62,7 +93,7 @@ pub(super) fn open(
     mut playback: ResMut<Playback>,
 ) {
     if !shown.predictions().is_empty() {
-        quiz.ask(0);
+        quiz.start();
         playback.paused = true;
     }
 }
@@ -103,7 +134,8 @@ pub(super) fn watch(world: &mut World) {
     let last_tick =
         (prediction.seconds * world.resource::<WorldSettings>().tick_rate).round() as u64;
     if world.resource::<Clock>().ticks >= last_tick {
-        world.resource_mut::<Quiz>().stage = Stage::Compared(measure(world, prediction));
+        let measured = measure(world, prediction);
+        world.resource_mut::<Quiz>().compare(measured);
         world.resource_mut::<Playback>().paused = true;
     }
 }

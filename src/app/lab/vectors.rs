@@ -6,16 +6,19 @@ use crate::app::{
     language::rounded,
     tools::pointer::{Pointer, PointerEvent, in_arena},
     view::{
-        camera::{Viewpoint, screen_direction},
+        camera::{Lens, Viewpoint, screen_direction},
+        canvas::Canvas,
         context::DrawContext,
         palette::{Rgba, colors, faded},
     },
 };
-use crate::physics::WorldSettings;
+use crate::physics::{Velocity, WorldSettings};
 use crate::scene::Presentation;
 
 /// How near a tip a press must be, in points.
 const REACH: f32 = 16.0;
+/// A shorter arrow, in points, has no room for its angles.
+const SHORTEST_WITH_ANGLES: f32 = 70.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Operation {
@@ -50,6 +53,11 @@ impl Vectors {
             Operation::Normalise => ("A / |A|".to_owned(), a.try_normalize()),
         })
     }
+}
+
+/// The angle of a maths class, in degrees: counter-clockwise from the x axis.
+pub(crate) fn math_angle(vector: DVec2) -> f64 {
+    vector.to_angle().to_degrees().rem_euclid(360.0)
 }
 
 pub(super) fn drag(
@@ -94,6 +102,7 @@ pub(crate) fn draw(
                 dashes(DVec2::ZERO, tip.with_y(0.0), color);
                 dashes(tip.with_y(0.0), tip, color);
             }
+            draw_angles(&mut canvas, &view.lens, a);
         }
         Operation::Sum => {
             dashes(a, a + b, colors().acceleration);
@@ -114,5 +123,24 @@ pub(crate) fn draw(
         canvas.arrow(at(DVec2::ZERO), at(tip), 3.0, color);
         canvas.circle(at(tip), 10.0, 1.5, color);
         canvas.label(at(tip) + screen_direction(tip).perp() * 22.0, name, color);
+    }
+}
+
+/// Draws the two ways to give a vector's direction, each from the axis that it starts at.
+fn draw_angles(canvas: &mut Canvas, lens: &Lens, vector: DVec2) {
+    let (origin, length) = (lens.screen(DVec2::ZERO), lens.points(vector.length()));
+    if length < SHORTEST_WITH_ANGLES {
+        return;
+    }
+    let (math, heading) = (math_angle(vector), Velocity(vector).heading());
+    // On the screen, angles go clockwise from the x axis.
+    for (degrees, start, sweep, share, color) in [
+        (math, 0.0, -math, 0.55, colors().velocity),
+        (heading, -90.0, heading, 0.35, colors().text),
+    ] {
+        let [middle, reach] = [start + 0.5 * sweep, 0.5 * sweep.abs()].map(f64::to_radians);
+        canvas.arc(origin, share * length, [middle as f32, reach as f32], 1.5, color);
+        let place = origin + Vec2::from_angle(middle as f32) * (share * length + 18.0);
+        canvas.label(place, format!("{}°", rounded(degrees, 0).replace('-', "−")), color);
     }
 }

@@ -1,4 +1,5 @@
-//! The panel is an accordion: it shows the inspector, or one section, or else a lesson's text.
+//! The panel is an accordion: it shows the inspector, or one section. Either takes the place of
+//! a lesson's text.
 
 use bevy_egui::egui::{self, Ui};
 
@@ -11,6 +12,8 @@ struct Accordion {
     section: Option<Phrase>,
     has_inspector: bool,
     selected: Option<Item>,
+    /// Whether a lesson's page has the sections on it.
+    has_settings: bool,
 }
 
 fn accordion<R>(context: &egui::Context, act: impl FnOnce(&mut Accordion) -> R) -> R {
@@ -34,12 +37,14 @@ pub(super) fn toggle_inspector(context: &egui::Context) {
     accordion(context, |accordion| accordion.has_inspector ^= true);
 }
 
-pub(super) fn are_all_closed(context: &egui::Context) -> bool {
-    accordion(context, |accordion| accordion.section.is_none() && !accordion.has_inspector)
+pub(super) fn covers_lesson(context: &egui::Context) -> bool {
+    accordion(context, |accordion| accordion.has_settings || accordion.has_inspector)
 }
 
-pub(super) fn close_all(context: &egui::Context) {
-    accordion(context, |accordion| (accordion.section, accordion.has_inspector) = (None, false));
+pub(super) fn cover_lesson(context: &egui::Context, is_covered: bool) {
+    accordion(context, |accordion| {
+        (accordion.has_settings, accordion.has_inspector) = (is_covered, false)
+    });
 }
 
 pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)) {
@@ -54,7 +59,8 @@ pub(super) fn section(ui: &mut Ui, title: Phrase, contents: impl FnOnce(&mut Ui)
     if header.header_response.clicked() {
         let section = (!is_open).then_some(title);
         accordion(ui.ctx(), |accordion| {
-            (accordion.section, accordion.has_inspector) = (section, false)
+            (accordion.section, accordion.has_inspector) = (section, false);
+            accordion.has_settings = true;
         });
     }
     // Closing a section above this one may have moved this one out of sight.

@@ -4,14 +4,17 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, essentials,
+    Controls, accordion, essentials,
     game::GameDisplay,
     inspector,
     lab::{self, LabData},
-    lesson, menu, scenes, sections, status, timeline, toolbar, transport,
-    widgets::{self, icon_button},
+    lesson::{self, Reading},
+    menu, scenes, sections, status, timeline,
+    tips::Tip,
+    toolbar, transport,
+    widgets::{self, add_traced, icon_button},
 };
-use crate::app::{mode::Mode, session::trace, tools::commands::Command};
+use crate::app::{language::phrase, mode::Mode, session::trace, tools::commands::Command};
 use crate::physics::WorldSettings;
 
 const WIDTH: f32 = 310.0;
@@ -19,8 +22,11 @@ const WIDTH: f32 = 310.0;
 const ROOM_FOR_BARS: egui::Vec2 = egui::vec2(340.0, 220.0);
 /// In a lower window, all of the panel scrolls, and not just its middle.
 const HEIGHT_FOR_FIXED_TOP: f32 = 480.0;
-/// The same while a lesson is open.
-const HEIGHT_FOR_FIXED_TASK: f32 = 600.0;
+/// A lesson's page takes this share of the window's width, within these widths.
+const PAGE_SHARE: f32 = 0.39;
+const PAGE_WIDTHS: [f32; 2] = [380.0, 640.0];
+/// In a lower window, the whole page scrolls.
+const LEAST_PAGE_HEIGHT: f32 = 340.0;
 const LAB_HEIGHT: f32 = 246.0;
 
 pub(super) fn show(
@@ -28,15 +34,22 @@ pub(super) fn show(
     controls: &mut Controls,
     lab_data: &mut LabData,
     game: Option<&mut dyn GameDisplay>,
+    reading: &mut Reading,
     settings: &mut WorldSettings,
 ) {
     let frame = |x, y| {
         egui::Frame::side_top_panel(root.style()).inner_margin(egui::Margin::symmetric(x, y))
     };
     let (of_panel, of_bars, of_lab) = (frame(12, 8), frame(6, 5), frame(10, 6));
-    let height = root.available_height();
-    let panel = egui::Panel::right("panel").exact_size(WIDTH).resizable(false).frame(of_panel);
-    let panel = panel.show(root, |ui| side_panel(ui, controls, game, settings, height));
+    let window = root.available_size();
+    let is_lesson = *controls.library.mode == Mode::Learn;
+    let page = (PAGE_SHARE * window.x).clamp(PAGE_WIDTHS[0], PAGE_WIDTHS[1]).round();
+    let width = if is_lesson { page.min(window.x - ROOM_FOR_BARS.x).max(WIDTH) } else { WIDTH };
+    let panel = egui::Panel::right("panel").exact_size(width).resizable(false).frame(of_panel);
+    let panel = panel.show(root, |ui| match is_lesson {
+        true => lesson_panel(ui, controls, reading, settings),
+        false => side_panel(ui, controls, game, settings, window.y),
+    });
     trace::layout(root.ctx(), "panel", panel.response.rect);
 
     let room = root.available_size();
@@ -60,9 +73,9 @@ pub(super) fn show(
     if controls.options.lab.is_open {
         let height = LAB_HEIGHT.min(0.6 * root.available_height());
         let drawer = egui::Panel::bottom("lab").resizable(false).exact_size(height);
-        drawer
-            .frame(of_lab)
-            .show(root, |ui| widgets::confined(ui, |ui| lab::show(ui, controls, lab_data)));
+        drawer.frame(of_lab).show(root, |ui| {
+            widgets::confined(ui, |ui| lab::show(ui, controls, lab_data, reading.visit))
+        });
     }
 }
 
@@ -75,7 +88,6 @@ fn side_panel(
 ) {
     let is_playing = *controls.library.mode == Mode::Play;
     let is_top_fixed = height >= HEIGHT_FOR_FIXED_TOP;
-    let is_task_fixed = height >= HEIGHT_FOR_FIXED_TASK && !is_playing;
     let width = ui.available_width();
     if is_top_fixed {
         let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..Default::default() });
@@ -88,21 +100,14 @@ fn side_panel(
     // With ids that follow the line above, a field would lose what is typed whenever that came.
     let ui = &mut ui.new_child(egui::UiBuilder::new().id(egui::Id::new("controls")));
     scenes::modes(ui, controls);
-    ui.horizontal(|ui| {
-        scenes::gallery_button(ui, controls, egui::vec2(width - 38.0, 30.0));
-        controls.actions.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, 30.0));
-    });
+    ui.horizontal(|ui| scene_row(ui, controls));
     if is_top_fixed && !is_playing {
         top(ui, controls, settings);
     }
-    ui.scope(|ui| is_task_fixed.then(|| lesson::show_pinned(ui, controls)));
     egui::ScrollArea::vertical().id_salt(is_playing).auto_shrink(false).show(ui, |ui| {
         // The scroll bar lies over this margin, so that it moves nothing when it appears.
         ui.set_max_width(width - 8.0);
-        ui.scope(|ui| {
-            let mode = **controls.library.mode;
-            scenes::back_link(ui, &controls.library, &mut controls.actions, mode)
-        });
+        back_link(ui, controls);
         if let Some(game) = game {
             ui.separator();
             game.show_status(ui, controls);
@@ -110,12 +115,9 @@ fn side_panel(
             game.show_more(ui, controls);
             ui.separator();
         } else {
-            // With little room, a lesson must be the first thing seen.
-            ui.scope(|ui| (!is_task_fixed).then(|| lesson::show_whole(ui, controls)));
             if !is_top_fixed {
                 top(ui, controls, settings);
             }
-            ui.scope(|ui| lesson::vectors(ui, &mut controls.options));
             ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.actions));
             sections::of_scene(ui, controls, settings);
         }
@@ -126,6 +128,60 @@ fn side_panel(
         }
         widgets::keep_focus_in_view(ui);
     });
+}
+
+fn lesson_panel(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    reading: &mut Reading,
+    settings: &mut WorldSettings,
+) {
+    let bottom = ui.max_rect().bottom();
+    scenes::modes(ui, controls);
+    ui.horizontal(|ui| scene_row(ui, controls));
+    transport::show(ui, controls);
+    essentials::show_compact(ui, settings);
+    ui.add_space(2.0);
+    let mut sections = |ui: &mut Ui, controls: &mut Controls| {
+        back_link(ui, controls);
+        ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.actions));
+        sections::of_scene(ui, controls, settings);
+        sections::of_user(ui, controls);
+        status::show(ui, controls);
+    };
+    let sections = accordion::covers_lesson(ui.ctx()).then_some(&mut sections as _);
+    // The line for a slowdown has its room always, so that no button moves when it comes.
+    let height = bottom - ui.cursor().top() - 10.0;
+    egui::ScrollArea::vertical().id_salt(reading.visit).max_height(height).show(ui, |ui| {
+        let size = egui::vec2(ui.available_width(), height.max(LEAST_PAGE_HEIGHT));
+        let page = egui::UiBuilder::new().max_rect(ui.allocate_space(size).1);
+        lesson::page::show(&mut ui.new_child(page), controls, reading, sections);
+    });
+    ui.add_space(-4.0);
+    widgets::confined(ui, |ui| status::lag(ui, controls));
+}
+
+/// The scene's name and Help. A lesson also has a way to the sections, which its page hides.
+fn scene_row(ui: &mut Ui, controls: &mut Controls) {
+    const SIDE: f32 = 30.0;
+    const SETTINGS: egui::Vec2 = egui::vec2(104.0, SIDE);
+    let (is_lesson, gap) = (*controls.library.mode == Mode::Learn, ui.spacing().item_spacing.x);
+    let others = SIDE + gap + 2.0 + if is_lesson { SETTINGS.x + gap } else { 0.0 };
+    scenes::gallery_button(ui, controls, egui::vec2(ui.available_width() - others, SIDE));
+    if is_lesson {
+        let (name, is_on) = (phrase!("lesson-settings"), accordion::covers_lesson(ui.ctx()));
+        let text = format!("{} {}", icon::SLIDERS_HORIZONTAL, name.text());
+        let button = widgets::wide_button(text, SETTINGS).selected(is_on);
+        if add_traced(ui, name.0, button).tip(name.tip()).clicked() {
+            accordion::cover_lesson(ui.ctx(), !is_on);
+        }
+    }
+    controls.actions.button(ui, Command::ToggleHelp, icon_button(icon::QUESTION, SIDE));
+}
+
+fn back_link(ui: &mut Ui, controls: &mut Controls) {
+    let mode = **controls.library.mode;
+    ui.scope(|ui| scenes::back_link(ui, &controls.library, &mut controls.actions, mode));
 }
 
 /// The part that is always in sight.

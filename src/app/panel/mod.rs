@@ -22,7 +22,6 @@ mod math;
 mod menu;
 mod overlays;
 mod phone;
-mod prediction;
 mod preferences;
 mod scenes;
 mod sections;
@@ -130,6 +129,7 @@ struct Panels<'w, 's> {
     lab_data: lab::LabData<'w, 's>,
     view: ResMut<'w, Viewpoint>,
     phone: Local<'s, phone::Phone>,
+    reading: Local<'s, lesson::Reading>,
 }
 
 /// It takes the whole world, because the type of the game's resource is not known here.
@@ -151,6 +151,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         mut lab_data,
         mut view,
         mut phone,
+        mut reading,
     } = panels;
     *captions.game_help =
         game.as_deref().map(|game| GameHelp::of(game, &controls.play)).unwrap_or_default();
@@ -161,18 +162,24 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     accordion::follow_selection(context, controls.world.selection.items.first().copied());
     if loaded.read().count() > 0 {
         phone.greet(mode, controls.options.lab.is_open);
-        if mode == Mode::Learn {
-            accordion::close_all(context);
-        }
+        reading.visit += 1;
+        accordion::cover_lesson(context, false);
     }
     let mut settings = controls.world.settings.clone();
     if (mode == Mode::Play || !captions.ui_state.is_panel_hidden)
         && has_room_for_panel(window.size())
     {
         if is_phone(context) {
-            phone.show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
+            phone.show(&mut root, &mut controls, &mut lab_data, game, &mut reading, &mut settings)
         } else {
-            desktop::show(&mut root, &mut controls, &mut lab_data, game, &mut settings)
+            desktop::show(
+                &mut root,
+                &mut controls,
+                &mut lab_data,
+                game,
+                &mut reading,
+                &mut settings,
+            )
         }
     }
     if settings != *controls.world.settings {

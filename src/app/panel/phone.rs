@@ -9,12 +9,14 @@ use super::{
     game::GameDisplay,
     inspector,
     lab::{self, LabData},
-    lesson, menu, scenes, sections, status,
+    lesson::{self, Reading},
+    menu, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
-    widgets::{self, equal_button_size, icon_button, wide_button},
+    widgets::{self, add_traced, equal_button_size, icon_button, note, wide_button},
 };
 use crate::app::{
+    lab::quiz::Stage,
     language::{Phrase, phrase},
     mode::Mode,
     play::PlayRequest,
@@ -24,6 +26,10 @@ use crate::physics::WorldSettings;
 
 /// The most that a sheet takes of the room between the bars.
 const SHEET_SHARE: f32 = 0.55;
+/// The same for a lesson and for the lab, which gains nothing from more than a height in points.
+const TALL_SHEET_SHARE: f32 = 0.68;
+const TALLEST_LAB: f32 = 350.0;
+const LESSON_FONT_SIZE: f32 = 15.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sheet {
@@ -44,6 +50,9 @@ const TABS: [(Sheet, &str, Phrase); 4] = [
 pub(super) struct Phone {
     sheet: Option<Sheet>,
     was_lab_open: bool,
+    /// Whether the lesson's sheet has left the text for the question, the results or the task.
+    has_read: bool,
+    was_running: bool,
 }
 
 impl Phone {
@@ -54,7 +63,7 @@ impl Phone {
         } else {
             is_lab_open.then_some(Sheet::Lab)
         };
-        *self = Self { sheet, was_lab_open: is_lab_open };
+        *self = Self { sheet, was_lab_open: is_lab_open, ..Self::default() };
     }
 
     /// Whether the world is down to a sliver, with no room for captions.
@@ -68,6 +77,7 @@ impl Phone {
         controls: &mut Controls,
         lab_data: &mut LabData,
         mut game: Option<&mut dyn GameDisplay>,
+        reading: &mut Reading,
         settings: &mut WorldSettings,
     ) {
         // A key opens and closes the lab too.
@@ -78,6 +88,13 @@ impl Phone {
             (false, true) => self.sheet = Some(Sheet::Lab),
             (true, false) => drop(self.sheet.take_if(|sheet| *sheet == Sheet::Lab)),
             _ => {}
+        }
+        // A pupil who has watched the run in the lab comes back to its result.
+        let stage = controls.options.quiz.stage;
+        if std::mem::replace(&mut self.was_running, stage == Stage::Running)
+            && matches!(stage, Stage::Compared(_))
+        {
+            (self.sheet, self.has_read) = (Some(Sheet::Lesson), true);
         }
         let is_playing = *controls.library.mode == Mode::Play;
         let frame =
@@ -93,33 +110,62 @@ impl Phone {
             if let Some(game) = &mut game {
                 return game.show_status(ui, controls);
             }
-            ui.scope(|ui| lesson::task(ui, controls));
             essentials::show_compact(ui, settings);
             self.tabs(ui, controls);
         });
 
         let Some(sheet) = self.sheet else { return };
-        let most = SHEET_SHARE * root.available_height();
+        let room = root.available_height();
         let panel = bar(egui::Panel::bottom(egui::Id::new(("sheet", sheet as u8))));
-        if sheet == Sheet::Lab {
-            panel.exact_size(1.15 * most).show(root, |ui| {
-                widgets::confined(ui, |ui| {
-                    timeline::show(ui, controls);
-                    lab::show(ui, controls, lab_data);
+        let place = (reading.visit, sheet as u8);
+        match sheet {
+            Sheet::Lab => {
+                panel.exact_size((TALL_SHEET_SHARE * room).min(TALLEST_LAB)).show(root, |ui| {
+                    widgets::confined(ui, |ui| {
+                        timeline::show(ui, controls);
+                        lab::show(ui, controls, lab_data, reading.visit);
+                    })
                 })
-            });
-            return;
-        }
-        panel.show(root, |ui| {
-            let scroll = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most);
-            scroll.auto_shrink([false, true]).show(ui, |ui| {
-                match sheet {
-                    Sheet::Lesson => lesson_sheet(ui, controls),
+            }
+            Sheet::Lesson => {
+                panel.show(root, |ui| self.lesson(ui, controls, reading, TALL_SHEET_SHARE * room))
+            }
+            Sheet::Tools | Sheet::More => panel.show(root, |ui| {
+                widgets::scroll(ui, place, SHEET_SHARE * room, |ui| match sheet {
                     Sheet::Tools => tools(ui, controls),
                     _ => more(ui, controls, game, settings),
-                }
-                widgets::keep_focus_in_view(ui);
-            });
+                });
+            }),
+        };
+    }
+
+    /// The text and the task take turns, since there is no room for both.
+    fn lesson(&mut self, ui: &mut Ui, controls: &mut Controls, reading: &mut Reading, height: f32) {
+        let second = match controls.options.quiz.stage {
+            _ if lesson::has_results(controls) => Some(phrase!("quiz-finish")),
+            Stage::Free => lesson::has_task(controls).then_some(phrase!("sheet-try")),
+            _ => Some(phrase!("sheet-question")),
+        };
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 8.0;
+            let second = second.map(|name| (true, name));
+            let tabs = Vec::from_iter([(false, phrase!("sheet-text"))].into_iter().chain(second));
+            widgets::options(ui, &mut self.has_read, &tabs);
+            scenes::neighbours(ui, &controls.library, &mut controls.actions);
+        });
+        let place =
+            if self.has_read { reading.place(controls) } else { egui::Id::new(reading.visit) };
+        widgets::scroll(ui, place, height - FINGER - 12.0, |ui| {
+            lesson::set_size(ui, LESSON_FONT_SIZE);
+            if self.has_read {
+                reading.results(ui, controls);
+                lesson::task(ui, controls);
+            } else {
+                note(ui, lesson::number(&controls.library));
+                lesson::text(ui, controls);
+                self.has_read = second.is_some() && lesson::go_on(ui);
+            }
         });
     }
 
@@ -155,7 +201,7 @@ impl Phone {
     }
 
     fn tab(&mut self, ui: &mut Ui, controls: &mut Controls, sheet: Sheet, button: egui::Button) {
-        if ui.add(button).clicked() {
+        if add_traced(ui, TABS[sheet as usize].2.0, button).clicked() {
             self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
             // A lesson's lab also draws in the world, which its words refer to.
             let lesson = controls.options.shown.lesson.as_ref();
@@ -164,12 +210,6 @@ impl Phone {
             controls.options.lab.is_open = self.was_lab_open;
         }
     }
-}
-
-fn lesson_sheet(ui: &mut Ui, controls: &mut Controls) {
-    lesson::steps(ui, controls);
-    lesson::text(ui, controls);
-    lesson::vectors(ui, &mut controls.options);
 }
 
 fn tools(ui: &mut Ui, controls: &mut Controls) {

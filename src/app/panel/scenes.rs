@@ -113,9 +113,10 @@ pub(super) fn rank(library: &Library) -> Option<(usize, usize)> {
 pub(super) fn neighbours(ui: &mut Ui, library: &Library, actions: &mut Actions) {
     let Some((place, _)) = rank(library) else { return };
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        let side = ui.spacing().interact_size.y.max(24.0);
         let next = egui::Button::new(format!("{} {}", tr!("next"), icon::CARET_RIGHT));
         for (button, index) in
-            [(next, place + 1), (icon_button(icon::CARET_LEFT, 24.0), place.wrapping_sub(1))]
+            [(next, place + 1), (icon_button(icon::CARET_LEFT, side), place.wrapping_sub(1))]
         {
             let neighbour = catalogue::of(**library.mode).nth(index);
             let button = ui.add_enabled(neighbour.is_some(), button);

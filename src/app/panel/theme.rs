@@ -138,6 +138,10 @@ fn apply_style(context: &egui::Context, StyleKey { reduces_motion, is_phone, .. 
         style.spacing.default_area_size.y = 700.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.scroll.floating_allocated_width = 0.0;
+        // A bar is the only sign that there is more, and a finger cannot hover to bring it out.
+        style.spacing.scroll.foreground_color = true;
+        style.spacing.scroll.floating_width = 3.0;
+        style.spacing.scroll.dormant_handle_opacity = 0.4;
         style.interaction.selectable_labels = false;
         apply_palette(&mut style.visuals);
     });

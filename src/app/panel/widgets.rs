@@ -12,6 +12,8 @@ use crate::app::{
 use crate::scene::limits::Range;
 
 const FIELD_WIDTH: f32 = 84.0;
+/// A scroll bar lies over a margin of this many points, so that it moves nothing when it appears.
+const SCROLL_BAR: f32 = 6.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Unit {
@@ -91,7 +93,9 @@ impl NumberInput {
     /// Shows the name, the slider and the field on one line.
     pub fn line(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
         let line = ui.horizontal(|ui| {
-            let size = egui::vec2(0.22 * ui.available_width(), ui.spacing().interact_size.y);
+            // A phone's line is high enough for a name of two lines.
+            let width = if is_phone(ui.ctx()) { 0.22 * ui.available_width() } else { 108.0 };
+            let size = egui::vec2(width, ui.spacing().interact_size.y);
             let layout = egui::Layout::left_to_right(egui::Align::Center);
             ui.allocate_ui_with_layout(size, layout, |ui| {
                 ui.set_min_size(size);
@@ -385,6 +389,23 @@ pub(crate) fn equal_button_size(ui: &mut Ui, count: usize, height: f32) -> egui:
 /// into the panel's other side by as much.
 pub(crate) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui.new_child(egui::UiBuilder::new()));
+}
+
+/// Shows `contents` in at most `height` points, and returns the height that they need. Each `place`
+/// keeps its own scroll position.
+pub(crate) fn scroll(
+    ui: &mut Ui,
+    place: impl egui::AsIdSalt,
+    height: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> f32 {
+    let area = egui::ScrollArea::vertical().id_salt(place).auto_shrink([false, true]);
+    let output = area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - SCROLL_BAR);
+        contents(ui);
+        keep_focus_in_view(ui);
+    });
+    output.content_size.y
 }
 
 /// Scrolls to the control in `ui` that Tab has just reached.

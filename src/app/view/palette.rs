@@ -32,6 +32,8 @@ pub(crate) struct Colors {
     pub fill: f32,
     pub border: Rgba,
     pub panel: Rgba,
+    /// The background of a lesson.
+    pub page: Rgba,
     /// The background of a typed field or a plot.
     pub well: Rgba,
     pub control: Rgba,
@@ -72,6 +74,7 @@ const DARK: Colors = Colors {
     fill: 0.14,
     border: hex(0x46506b),
     panel: hex(0x1b2030),
+    page: hex(0x11151f),
     well: hex(0x0d1017),
     control: hex(0x2b3248),
     control_lit: hex(0x3b4563),
@@ -109,6 +112,7 @@ const LIGHT: Colors = Colors {
     fill: 0.3,
     border: hex(0x8a94ad),
     panel: hex(0xf0f2f7),
+    page: hex(0xffffff),
     well: hex(0xdde2ec),
     control: hex(0xd9deea),
     control_lit: hex(0xc5cde0),

@@ -1,6 +1,6 @@
 //! A chart in the lab, with its legend and its export buttons.
 
-use bevy_egui::egui::{self, Align2, RichText, Ui};
+use bevy_egui::egui::{self, Align2, RichText, TextFormat, Ui, text::LayoutJob};
 use egui_phosphor::regular as icon;
 use egui_plot::{
     Bar, BarChart, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotUi, Points, Text, VLine,
@@ -13,12 +13,7 @@ use crate::app::{
         table::Table,
     },
     language::{Language, Phrase, fixed, phrase, significant, tr},
-    panel::{
-        Controls,
-        theme::color32,
-        tips::Tip,
-        widgets::{equal_button_size, note, wide_button},
-    },
+    panel::{Controls, theme::color32, tips::Tip, touch, widgets::wide_button},
     view::palette::{colors, faded},
 };
 
@@ -35,28 +30,34 @@ pub(super) fn show(
     now: Option<f64>,
     table: impl Fn() -> Table,
 ) -> Option<f64> {
-    let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..Default::default() });
-    let width = (0.36 * ui.available_width()).clamp(152.0, 170.0);
-    egui::Panel::right("key").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
-        let buttons = egui::Panel::bottom("export").frame(egui::Frame::NONE);
-        buttons.show_separator_line(false).show(ui, |ui| export(ui, controls, chart, table));
-        egui::ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| legend(ui, chart));
+    let (area, side) = (ui.available_rect_before_wrap(), ui.spacing().interact_size.x);
+    let (left, right) = area.split_left_right_at_x(area.right() - side);
+    export(&mut ui.new_child(egui::UiBuilder::new().max_rect(right)), controls, chart, table);
+    let left = egui::UiBuilder::new().max_rect(left.with_max_x(left.right() - 6.0));
+    let clicked = ui.scope_builder(left, |ui| {
+        legend(ui, chart);
+        plot(ui, chart, now)
     });
-    plot(ui, chart, now)
+    clicked.inner
 }
 
 pub(super) fn legend(ui: &mut Ui, chart: &Chart) {
-    note(ui, &chart.title);
-    let is_histogram = chart.curves.iter().any(|curve| matches!(curve.stroke, Stroke::Bars(_)));
+    let mut job = LayoutJob::default();
+    let mut add = |text: String, color| {
+        let format = TextFormat::simple(egui::FontId::proportional(12.5), color32(color));
+        // A line breaks only between two curves' names.
+        job.append(&(text.replace(' ', "\u{a0}") + "    "), 0.0, format);
+    };
+    add(chart.title.clone(), colors().faint_text);
     for curve in chart.curves.iter().filter(|curve| !curve.name.is_empty()) {
         let text = match curve.stroke {
             Stroke::Line => format!("{}, {}", curve.name, chart.y.unit),
             Stroke::Dashes => format!("- - {}", curve.name),
             Stroke::Bars(_) => curve.name.clone(),
         };
-        let size = if is_histogram { 12.5 } else { 14.0 };
-        ui.label(RichText::new(text).size(size).color(color32(curve.color)));
+        add(text, curve.color);
     }
+    ui.label(job);
 }
 
 pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> {
@@ -70,6 +71,12 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         .allow_zoom([true, false])
         .allow_drag([now.is_some(), false])
         .allow_scroll(false)
+        // A finger on the plot must be able to scroll the page.
+        .sense(if touch::is_in_use(ui.ctx()) {
+            egui::Sense::click()
+        } else {
+            egui::Sense::click_and_drag()
+        })
         .allow_boxed_zoom(false)
         .y_axis_min_width(28.0)
         // A low plot still has a few numbers on its axis.
@@ -81,7 +88,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         }))
         .grid_color(color32(colors().border))
         .x_axis_formatter(|mark, range| {
-            // The last number would stick out into the legend.
+            // The last number would stick out into the buttons.
             match (range.end() - mark.value) / (range.end() - range.start()) * width < HALF_MARK {
                 true => String::new(),
                 false => format!("{} {}", significant(mark.value, 5), chart.x.unit),
@@ -148,25 +155,23 @@ fn label_peaks(plot: &mut PlotUi, chart: &Chart) {
 }
 
 fn export(ui: &mut Ui, controls: &mut Controls, chart: &Chart, table: impl Fn() -> Table) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let (size, language) =
-            (equal_button_size(ui, 3, ui.spacing().interact_size.y), Language::current());
-        let mut is_clicked = |text: &str, name: Phrase| {
-            ui.add(wide_button(text.to_owned(), size)).tip(name.text()).clicked()
-        };
-        let actions = &mut controls.actions;
-        if is_clicked("CSV", phrase!("plot-export")) {
-            let bytes = table().csv(language).into_bytes();
-            let export = Export { bytes, ..controls.library.document.export("csv") };
-            actions.files.request(FileRequest::ChooseAndExport(export));
-        }
-        if is_clicked("PNG", phrase!("plot-picture")) {
-            actions.figures.write(chart.clone());
-        }
-        if is_clicked(icon::COPY, phrase!("plot-copy")) {
-            let (text, notice) = (table().for_pasting(language), Some(tr!("notice-table-copied")));
-            actions.files.request(FileRequest::CopyText { text, notice });
-        }
-    });
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().button_padding.x = 2.0;
+    let (size, language) = (ui.spacing().interact_size, Language::current());
+    let mut is_clicked = |text: &str, name: Phrase| {
+        ui.add(wide_button(text.to_owned(), size)).tip(name.text()).clicked()
+    };
+    let actions = &mut controls.actions;
+    if is_clicked("CSV", phrase!("plot-export")) {
+        let bytes = table().csv(language).into_bytes();
+        let export = Export { bytes, ..controls.library.document.export("csv") };
+        actions.files.request(FileRequest::ChooseAndExport(export));
+    }
+    if is_clicked("PNG", phrase!("plot-picture")) {
+        actions.figures.write(chart.clone());
+    }
+    if is_clicked(icon::COPY, phrase!("plot-copy")) {
+        let (text, notice) = (table().for_pasting(language), Some(tr!("notice-table-copied")));
+        actions.files.request(FileRequest::CopyText { text, notice });
+    }
 }

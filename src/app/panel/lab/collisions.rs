@@ -32,7 +32,8 @@ use crate::scene::{Body, Experiment, lesson::Page, limits};
 /// Only the oldest bodies have a row. The totals are of all.
 const ROWS: usize = 40;
 /// These widths are in points.
-const CELL: f32 = 62.0;
+const CELLS: [f32; 2] = [50.0, 62.0];
+const ROW_TITLES: f32 = 90.0;
 const DIAGRAM: f32 = 220.0;
 const WIDTH_FOR_DIAGRAM: f32 = 560.0;
 
@@ -219,7 +220,10 @@ fn name_and_color(data: &LabData, id: BodyId) -> (String, Rgba) {
     (name, body.as_ref().map_or(colors().text, color))
 }
 
+/// The cells narrow before the table has to scroll sideways. `ui` carries their width.
 fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
+    let share = (ui.clip_rect().width() - ROW_TITLES) / columns.len() as f32 - 4.0;
+    ui.spacing_mut().interact_size.x = share.clamp(CELLS[0], CELLS[1]);
     let grid = egui::Grid::new(("table", titles)).min_col_width(0.0).min_row_height(15.0);
     grid.spacing([4.0, 2.0]).show(ui, |ui| {
         (0..titles).for_each(|_| note(ui, ""));
@@ -232,7 +236,7 @@ fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut U
 }
 
 fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
-    ui.add_sized([CELL, 15.0], egui::Label::new(text).extend())
+    ui.add_sized([ui.spacing().interact_size.x, 15.0], egui::Label::new(text).extend())
 }
 
 fn number(value: f64) -> String {
@@ -274,8 +278,9 @@ fn bodies_table(
                 let mut value = column.of(particle);
                 // A value that is half typed stays with its body, when an older one goes.
                 let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", before.id.0, place)));
-                let field =
-                    ui.scope_builder(scope, |ui| column.dial().sized_field(ui, &mut value, CELL));
+                let field = ui.scope_builder(scope, |ui| {
+                    column.dial().sized_field(ui, &mut value, ui.spacing().interact_size.x)
+                });
                 if field.inner.changed() {
                     let mut after = before.clone();
                     column.set(&mut after, particle, value);

@@ -13,12 +13,12 @@ use crate::app::{
     },
     language::{pair, phrase, rounded, tr},
     panel::{
-        Controls, is_phone,
+        Controls, math,
         theme::color32,
         tips::Tip,
-        widgets::{icon_button, note},
+        widgets::{self, icon_button, note},
     },
-    view::palette::colors,
+    view::palette::{Rgba, colors},
 };
 use crate::physics::{Bounce, Law, Velocity};
 use crate::scene::lesson::Page;
@@ -27,7 +27,9 @@ use crate::scene::lesson::Page;
 const CODE_SHARE: f32 = 0.4;
 /// In a narrower card, the code goes under the formulas.
 const WIDTH_FOR_COLUMNS: f32 = 690.0;
-const WIDTH_FOR_WHOLE_LINES: f32 = 470.0;
+/// A row's title takes this many points, or goes above the row in a card that is too narrow.
+const TITLE_WIDTH: f32 = 104.0;
+const WIDTH_FOR_TITLES: f32 = 400.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
     let page = controls.options.lab.page;
@@ -48,14 +50,12 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
         side.show(ui, |ui| show_code(ui, controls, program));
     }
     let width = ui.available_width();
-    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        // On a phone the formulas wrap. Elsewhere each keeps to its line.
-        let longest = if width < WIDTH_FOR_WHOLE_LINES { 0.68 * width } else { f32::INFINITY };
-        let grid = egui::Grid::new("steps").min_row_height(16.0).spacing([12.0, 5.0]);
-        grid.max_col_width(longest).show(ui, |ui| match (&impact, &event.turn) {
+    widgets::scroll(ui, "steps", ui.available_height(), |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        match (&impact, &event.turn) {
             (Some(impact), _) => impact_rows(ui, impact),
             (_, turn) => turn.iter().for_each(|turn| turn_rows(ui, turn)),
-        });
+        }
         if !is_wide {
             ui.allocate_ui(egui::vec2(width - 12.0, 260.0), |ui| show_code(ui, controls, program));
         }
@@ -70,8 +70,10 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut LabD
         _ => phrase!("lab-next-bounce"),
     };
     let button = egui::Button::new(format!("{} {}", icon::PLAY_PAUSE, name.text()));
-    let button = button.selected(data.events.pauses_on_next);
-    if ui.add(button).tip(name.tip()).clicked() {
+    let (button, side) =
+        (button.selected(data.events.pauses_on_next), ui.spacing().interact_size.y);
+    let room = egui::vec2(ui.available_width() - 2.0 * (side + 5.0), side);
+    if ui.allocate_ui(room, |ui| ui.add(button.wrap())).inner.tip(name.tip()).clicked() {
         data.events.pauses_on_next ^= true;
         controls.time.playback.paused &= !data.events.pauses_on_next;
     }
@@ -88,7 +90,7 @@ pub(super) fn choose_event(ui: &mut Ui, controls: &mut Controls, data: &mut LabD
             (data.events.selected, controls.time.playback.paused) = (event.copied(), true);
         }
     }
-    if !is_phone(ui.ctx()) && page != Page::Impact {
+    if ui.available_width() > 60.0 && page != Page::Impact {
         note(ui, tr!("inspector-body", id = shown.body.0.to_string()));
     }
 }
@@ -118,15 +120,29 @@ fn show_code(ui: &mut Ui, controls: &mut Controls, program: impl Fn(Dialect) -> 
 }
 
 fn row(ui: &mut Ui, title: String, text: String) {
-    note(ui, title);
-    ui.colored_label(color32(colors().text), text);
-    ui.end_row();
+    colored_row(ui, title, &text, colors().text);
 }
 
 fn result_row(ui: &mut Ui, title: String, text: &str) {
-    note(ui, title);
-    ui.colored_label(color32(colors().acceleration), text);
-    ui.end_row();
+    colored_row(ui, title, text, colors().acceleration);
+}
+
+fn colored_row(ui: &mut Ui, title: String, text: &str, color: Rgba) {
+    if ui.available_width() < WIDTH_FOR_TITLES {
+        if !title.is_empty() {
+            note(ui, title);
+        }
+        math::label(ui, text, color);
+        return;
+    }
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(TITLE_WIDTH);
+            ui.add_space(2.0);
+            note(ui, title);
+        });
+        math::label(ui, text, color);
+    });
 }
 
 fn change_row(ui: &mut Ui, title: String, [before, after]: [String; 2]) {
@@ -157,10 +173,6 @@ fn speed(value: f64) -> String {
     format!("{} {}", number(value), tr!("unit-speed"))
 }
 
-fn velocity(value: DVec2) -> String {
-    format!("{} {}", vector(value), tr!("unit-speed"))
-}
-
 fn degrees(value: f64, decimals: usize) -> String {
     format!("{}°", rounded(value, decimals).replace('-', "−"))
 }
@@ -178,7 +190,12 @@ fn impact_rows(ui: &mut Ui, impact: &Impact) {
         }
     };
     let velocities @ [before, after] = [bounce.velocity_before, bounce.velocity_after];
-    let given = format!("v = {}      n = {}", velocity(before), vector(bounce.normal));
+    let given = format!(
+        "$v = {}$ {}      $n = {}$",
+        vector(before),
+        tr!("unit-speed"),
+        vector(bounce.normal)
+    );
     row(ui, tr!("step-given"), given);
     row(ui, String::new(), source);
     impact.steps().iter().for_each(|step| step_rows(ui, impact, step));
@@ -203,7 +220,7 @@ fn impact_rows(ui: &mut Ui, impact: &Impact) {
 
 /// Shows the slip, and the tangential change that would end it. `t` is the tangent.
 fn slip_rows(ui: &mut Ui, impact: &Impact, step: &Step, slip: f64, wanted: f64) {
-    let tangent = impact.bounce.normal.perp();
+    let (tangent, unit) = (impact.bounce.normal.perp(), tr!("unit-speed"));
     let (mut slipping, mut changing) = ("s".to_owned(), "Δv·t".to_owned());
     if let Some(Rotation { inertia, radius, grip }) = impact.textbook_rotation() {
         let surface_speed = factor(impact.bounce.spin_before.to_radians() * radius);
@@ -211,10 +228,15 @@ fn slip_rows(ui: &mut Ui, impact: &Impact, step: &Step, slip: f64, wanted: f64) 
             format!("s = v·t − ω r = {} − {surface_speed}", number(step.before.dot(tangent)));
         let [gain, kappa, divisor] = [1.0 + grip, inertia, 1.0 + inertia].map(number);
         let (grip, slip) = (tr!("grip").to_lowercase(), factor(slip));
-        changing = format!("−(1 + {grip}) s κ / (1 + κ) = −{gain} × {slip} × {kappa} / {divisor}");
+        changing =
+            format!("−(1 + \"{grip}\") s κ/(1 + κ)$ $= −{gain} × {slip} × {kappa}/{divisor}");
     }
-    row(ui, tr!("step-slip"), format!("{slipping} = {}      t = {}", speed(slip), vector(tangent)));
-    row(ui, tr!("step-impulse"), format!("{changing} = {}", speed(wanted)));
+    row(
+        ui,
+        tr!("step-slip"),
+        format!("${slipping} = {}$ {unit}      $t = {}$", number(slip), vector(tangent)),
+    );
+    row(ui, tr!("step-impulse"), format!("${changing} = {}$ {unit}", number(wanted)));
 }
 
 fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
@@ -222,14 +244,14 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
     let [v, n, u] = [step.before, normal, other].map(vector);
     let dot = factor(step.before.dot(normal));
     let (title, formula, numbers) = match step.rule {
-        Rule::Relative(_) => (tr!("step-relative"), "v − u".into(), format!("{v} − {u}")),
-        Rule::Absolute(_) => (tr!("step-absolute"), "v + u".into(), format!("{v} + {u}")),
+        Rule::Relative(_) => (tr!("step-relative"), "$v − u$".into(), format!("{v} − {u}")),
+        Rule::Absolute(_) => (tr!("step-absolute"), "$v + u$".into(), format!("{v} + {u}")),
         Rule::Rebound(law, k) => {
-            row(ui, tr!("step-dot"), format!("v·n = {}", dot_product(step.before, normal)));
+            row(ui, tr!("step-dot"), format!("$v·n = {}$", dot_product(step.before, normal)));
             let [k, gain] = [k, 1.0 + k].map(number);
             let (formula, numbers) = match law {
-                Law::Normal => ("v − (1 + K)(v·n) n", format!("{v} − {gain} × {dot} × {n}")),
-                Law::Whole => ("K (v − 2 (v·n) n)", format!("{k} × ({v} − 2 × {dot} × {n})")),
+                Law::Normal => ("$v − (1 + K)(v·n) n$", format!("{v} − {gain} × {dot} × {n}")),
+                Law::Whole => ("$K (v − 2 (v·n) n)$", format!("{k} × ({v} − 2 × {dot} × {n})")),
             };
             (tr!("lab-bounce"), formula.into(), numbers)
         }
@@ -247,7 +269,7 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
             (tr!("friction"), verdict, format!("{v} + {change} × {}", vector(normal.perp())))
         }
         Rule::Together => (String::new(), tr!("step-together"), String::new()),
-        Rule::Rest => (tr!("step-rest"), "v − (v·n) n".into(), format!("{v} − {dot} × {n}")),
+        Rule::Rest => (tr!("step-rest"), "$v − (v·n) n$".into(), format!("{v} − {dot} × {n}")),
         Rule::Share(share) => {
             let change = vector(step.before - (first - other));
             let numbers = format!("{} + {} × {change}", vector(first), number(share));
@@ -255,13 +277,13 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
         }
         Rule::Spring(_) => (tr!("surface-spring"), tr!("step-spring"), String::new()),
         Rule::Limit(most) => {
-            (tr!("max-speed"), format!("v × {} / |v|", number(most)), String::new())
+            (tr!("max-speed"), format!("$v × {}/|v|$", number(most)), String::new())
         }
         Rule::Other => (String::new(), tr!("step-other"), String::new()),
     };
     row(ui, title, formula);
     let left = if numbers.is_empty() { "v" } else { &numbers };
-    result_row(ui, String::new(), &format!("{left} = {}", vector(step.after)));
+    result_row(ui, String::new(), &format!("${left}$ $= {}$", vector(step.after)));
 }
 
 fn turn_rows(ui: &mut Ui, turn: &Turn) {
@@ -269,12 +291,12 @@ fn turn_rows(ui: &mut Ui, turn: &Turn) {
     let cosine = number(v1.dot(v2) / (v1.length() * v2.length()));
     let (angle, limit) = (rounded(turn.angle, 1), rounded(turn.limit, 1));
     let [dot, first, second] = [v1.dot(v2), v1.length(), v2.length()].map(number);
-    let quotient = format!("V1·V2 / (|V1| |V2|) = {dot} / ({first} × {second}) = {cosine}");
-    row(ui, tr!("turn-in"), format!("V1 = {}", velocity(v1)));
-    row(ui, tr!("turn-out"), format!("V2 = {}", velocity(v2)));
-    row(ui, tr!("step-dot"), format!("V1·V2 = {}", dot_product(v1, v2)));
+    let quotient = format!("$(V_1·V_2)/(|V_1| |V_2|) = {dot}/({first} × {second}) = {cosine}$");
+    row(ui, tr!("turn-in"), format!("$V_1 = {}$ {}", vector(v1), tr!("unit-speed")));
+    row(ui, tr!("turn-out"), format!("$V_2 = {}$ {}", vector(v2), tr!("unit-speed")));
+    row(ui, tr!("step-dot"), format!("$V_1·V_2 = {}$", dot_product(v1, v2)));
     row(ui, tr!("turn-cosine"), quotient);
-    row(ui, tr!("wall-angle"), format!("acos({cosine}) = {angle}°"));
+    row(ui, tr!("wall-angle"), format!("$acos({cosine}) = {angle}°$"));
     row(ui, tr!("reverse-angle"), format!("{limit}°"));
     let verdict = match turn.reverses {
         true => tr!("turn-reverses", angle = angle, limit = limit),

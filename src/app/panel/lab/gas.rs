@@ -17,7 +17,7 @@ use crate::app::{
     panel::{
         Controls,
         tips::Tip,
-        widgets::{NumberInput, Unit, equal_button_size, note, switch, wide_button},
+        widgets::{self, NumberInput, Unit, equal_button_size, note, switch, wide_button},
     },
 };
 use crate::physics::{Control, WallDefinition};
@@ -34,7 +34,9 @@ pub(super) const PLOTS: [(GasPlot, Phrase); 4] = [
 const HEAT_STEP: f64 = 1.25;
 /// The width of a column, in points. A page narrower than three columns is stacked vertically.
 const COLUMN: f32 = 190.0;
-const STACKED_CHART: f32 = 150.0;
+/// There the chart leaves this many points, so that the controls under it can be seen to be there.
+const PEEK: f32 = 48.0;
+const LOWEST_CHART: f32 = 140.0;
 
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, shown: GasPlot) {
     let (world, now) = (&controls.world, data.moment.now as f64);
@@ -59,22 +61,22 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, shown: 
     };
     let width = ui.available_width();
     if width < 3.0 * COLUMN {
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.allocate_ui(egui::vec2(width - 8.0, STACKED_CHART), |ui| {
-                ui.set_height(STACKED_CHART);
-                chart(ui, controls)
-            });
-            show_readings(ui, &readings);
+        let height = ui.available_height();
+        widgets::scroll(ui, "stacked", height, |ui| {
+            let size = egui::vec2(ui.available_width(), (height - PEEK).max(LOWEST_CHART));
+            let area = egui::UiBuilder::new().max_rect(ui.allocate_space(size).1);
+            chart(&mut ui.new_child(area), controls);
             apparatus(ui, controls, readings.temperature);
+            show_readings(ui, &readings);
         });
         return;
     }
     let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 10, ..Default::default() });
     let side = |id| egui::Panel::left(id).resizable(false).exact_size(COLUMN).frame(frame);
-    let has_two_sides = width >= 4.5 * COLUMN;
+    let has_two_sides = width >= 3.8 * COLUMN;
     side("readings").show(ui, |ui| {
         egui::ScrollArea::vertical().show(ui, |ui| {
-            show_readings(ui, &readings);
+            ui.scope(|ui| show_readings(ui, &readings));
             if !has_two_sides {
                 apparatus(ui, controls, readings.temperature);
             }
@@ -100,9 +102,9 @@ pub(super) fn show_readings(ui: &mut Ui, readings: &GasReadings) {
         ("A", phrase!("gas-area"), amount(Some(area), area_unit())),
         ("", phrase!("gas-ratio"), amount(ratio, String::new())),
     ];
+    ui.spacing_mut().interact_size.y = 18.0;
     for (symbol, name, value) in rows {
         let row = ui.horizontal(|ui| {
-            ui.set_max_height(18.0);
             note(ui, format!("{} {symbol}", name.text()));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(value.trim_end())

@@ -78,7 +78,8 @@ impl Parser<'_> {
                 self.take_while(char::is_whitespace);
                 let is_after_operator = matches!(nodes.last(), Some(Node::Operator(_)));
                 nodes.extend((!is_after_operator).then_some(Node::Space));
-            } else if "+−-×·*=≈<>≤≥".contains(next) && follows_term {
+            } else if "=≈<>≤≥".contains(next) || ("+−-×·*".contains(next) && follows_term)
+            {
                 self.0.next();
                 nodes.truncate(last.map_or(0, |last| last + 1));
                 nodes.push(Node::Operator(typeset(next)));
