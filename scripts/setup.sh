@@ -67,9 +67,9 @@ install_node_modules() {
     npm ci --prefix web --no-audit --no-fund --loglevel=error >&2
 }
 
-# Starts a private display as a background job, and makes the current folder the user's home.
+# Starts a private display of the given size as a background job, and makes the current folder the user's home.
 start_private_desktop() {
-    Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24 >display 2>/dev/null &
+    Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 "${1:-1280x720}x24" >display 2>/dev/null &
     timeout 30 sh -c 'until [ -s display ]; do sleep 0.1; done'
     DISPLAY=":$(cat display)"
     export DISPLAY HOME=$PWD XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD NO_COLOR=1
