@@ -20,10 +20,7 @@ fn every_scene_file_is_embedded_and_runs() {
         let end = run(built_in.text, 0.5);
         let is_moving = end.bodies().any(|body| body.velocity != DVec2::ZERO);
         assert!(
-            is_moving
-                || built_in.name.starts_with("level-")
-                || built_in.text.contains("[cascade]")
-                || (built_in.name.starts_with("lesson-") && scene.body_count() == 0),
+            is_moving || built_in.name.starts_with("level-") || built_in.text.contains("[cascade]"),
             "{}",
             built_in.name
         );

@@ -41,7 +41,7 @@ fn a_question_about_what_the_scene_lacks_gets_a_warning() {
 #[test]
 fn questions_are_written_as_they_were_read() {
     let lessons: Vec<_> = BUILT_IN.iter().filter(|it| it.text.contains("[[prediction]]")).collect();
-    assert_eq!(lessons.len(), 6);
+    assert_eq!(lessons.len(), 24);
     for lesson in lessons {
         let written = Scene::parse(lesson.text, "a").unwrap().to_toml().unwrap();
         let questions = |text: &str| text.parse::<toml::Table>().unwrap()["prediction"].clone();
