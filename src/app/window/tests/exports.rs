@@ -54,6 +54,7 @@ fn pictures() -> Vec<String> {
 fn the_peaks_of_a_drop_go_from_the_plot_to_a_russian_csv_file() {
     in_own_process(|| {
         let mut rig = Rig::launch("lesson-restitution").speaking(Language::Ru);
+        rig.skip_questions();
         while rig.next_bounce().velocity_before.length() >= 4.1 {}
         rig.press("CSV");
         rig.keys("Enter");

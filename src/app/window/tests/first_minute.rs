@@ -56,6 +56,7 @@ fn typing_in_the_gallery_searches_every_mode_and_enter_opens_the_first_match() {
 #[test]
 fn a_lessons_task_and_both_sliders_stay_put_while_a_wall_is_selected() {
     let mut rig = Rig::launch("lesson-reflection");
+    rig.skip_questions();
     rig.resize(1100.0, 700.0, 1.0);
     rig.keys("2");
     rig.drag(rig.in_arena(0.02, 0.02), rig.in_arena(0.98, 0.98));

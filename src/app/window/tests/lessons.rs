@@ -6,6 +6,7 @@ use crate::app::{
     lab::quiz::{Quiz, Stage},
 };
 use crate::physics::WorldSettings;
+use crate::scene::Presentation;
 
 impl Rig {
     /// Gives an answer to the question that is on, and returns what is measured.
@@ -21,6 +22,14 @@ impl Rig {
                 other => panic!("{other:?}"),
             }
         }
+    }
+
+    /// Goes past a lesson's last question to its task, with the scene at its start.
+    pub(super) fn skip_questions(&mut self) {
+        let last = self.get::<Presentation>().predictions().len() - 1;
+        self.change(|quiz: &mut Quiz| quiz.ask(last));
+        self.change(|quiz: &mut Quiz| quiz.stage = Stage::Free);
+        self.change(|playback: &mut Playback| playback.paused = false);
     }
 
     fn meddle(&mut self) {
