@@ -9,6 +9,10 @@ use rebond::scene::BUILT_IN;
 
 use crate::support::*;
 
+/// The arguments for a scene of one ball and no force.
+const FREE_BALL: &str =
+    "gravity --set world.gravity=[0,0] --set ball.position=[0,0] --set ball.velocity=[2.5,1.5]";
+
 pub fn rebond() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rebond"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("LANGUAGE", "en");
@@ -65,8 +69,8 @@ fn totals_give_the_score_and_an_ideal_gass_pressure() {
     assert!(last("breakout --seconds 3", "score") >= 10.0);
     // One ball moves at (2.5, 1.5) m/s. Its centre has 5.6 by 3.6 m of room, inside 20 m of border.
     let pressure = (2.0 * 2.5 * 2.5 / 5.6 + 2.0 * 1.5 * 1.5 / 3.6) / 20.0;
-    near(last("four-walls --seconds 336", "pressure"), pressure, 1e-9);
-    near(last("four-walls --seconds 1", "temperature"), 4.25, 1e-12);
+    near(last(&format!("{FREE_BALL} --seconds 336"), "pressure"), pressure, 1e-9);
+    near(last(&format!("{FREE_BALL} --seconds 1"), "temperature"), 4.25, 1e-12);
 }
 
 #[test]
@@ -81,7 +85,10 @@ fn list_names_scenes_that_check_accepts() {
 #[test]
 fn run_prints_a_header_and_a_row_for_each_body() {
     let expected = "t,id,name,mass,x,y,vx,vy,bounces,turn,reversals\n0,0,,1,0,0,2.5,1.5,0,,\n";
-    assert_eq!(call("run four-walls --seconds 0"), (0, expected.to_owned(), String::new()));
+    assert_eq!(
+        call(&format!("run {FREE_BALL} --seconds 0")),
+        (0, expected.to_owned(), String::new())
+    );
 }
 
 #[test]
@@ -106,15 +113,19 @@ fn every_prints_each_time_once() {
 fn bounces_come_in_time_order() {
     let header = "t,id,other,x,y,nx,ny,k,vx_in,vy_in,vx_out,vy_out\n";
     assert!(call("run gravity --seconds 0 --bounces").1 == header);
-    assert_eq!(column("run trampoline --seconds 0.5 --bounces", "other"), ["wall 0"]);
+    assert_eq!(
+        column("run lesson-trampoline --seconds 0.5 --bounces", "other"),
+        ["wall 0", "wall 1"]
+    );
     let times = column("run playground --seconds 10 --bounces", "t");
     assert!(times.len() > 100 && times.iter().map(|time| time.parse::<f64>().unwrap()).is_sorted());
 }
 
 #[test]
 fn set_overrides_as_if_it_stood_in_the_file() {
-    let command = "run four-walls --seconds 2 --set World.restitution=50% --set world.law=whole";
-    assert_eq!(column(command, "vx"), ["-0.625"]);
+    let command =
+        format!("run {FREE_BALL} --seconds 2 --set World.restitution=50% --set world.law=whole");
+    assert_eq!(column(&command, "vx"), ["-0.625"]);
     assert_eq!(column("run wheels --seconds 0 --set ball.1.mass=3", "mass"), ["1", "3"]);
     for (setting, word) in
         [("world.dragg=1", "\"drag\""), ("world.drag=-1", "range"), ("ball.7.mass=1", "no such")]

@@ -1,6 +1,6 @@
 //! Contact between bodies, against closed-form answers and conservation laws.
 
-use rebond::{prelude::*, scene::BuiltIn};
+use rebond::prelude::*;
 
 use crate::support::*;
 
@@ -66,7 +66,10 @@ fn bullets_do_not_pass_through_each_other() {
 
 #[test]
 fn in_the_cradle_only_the_last_ball_leaves() {
-    let end = run(BuiltIn::named("cradle").unwrap().text, 0.75);
+    let row = [-0.75, -0.25, 0.25, 0.75].map(|x| format!("position = [{x}, 0], radius = 0.25"));
+    let mut balls = vec!["position = [-2.5, 0], velocity = [3, 0], radius = 0.25"];
+    balls.extend(row.iter().map(String::as_str));
+    let end = run(&scene(COLLIDING, &balls, &[]), 0.75);
     assert_eq!(
         end.bodies().map(|ball| ball.velocity.x).collect::<Vec<_>>(),
         [0.0, 0.0, 0.0, 0.0, 3.0]
@@ -75,7 +78,12 @@ fn in_the_cradle_only_the_last_ball_leaves() {
 
 #[test]
 fn the_blocks_count_the_digits_of_pi() {
-    assert_eq!(body(&run(BuiltIn::named("pi").unwrap().text, 18.0), 0).bounces, 314);
+    let blocks = [
+        "position = [-5.1, -1.75], box = [0.5, 0.5]",
+        "position = [-2.5, -1.2], velocity = [-0.6, 0], box = [1.6, 1.6], mass = 10000",
+    ];
+    let end = run(&scene(&format!("{COLLIDING}, size = [12, 4]"), &blocks, &[]), 18.0);
+    assert_eq!(body(&end, 0).bounces, 314);
     for (mass, count) in [(1e4, 314), (1e6, 3141), (1e8, 31415)] {
         let heavy = format!("position = [-47, 0], velocity = [-1, 0], mass = {mass}");
         let world = format!("{COLLIDING}, size = [100, 4]");

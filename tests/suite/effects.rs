@@ -150,9 +150,24 @@ fn a_paddle_keeps_to_its_axis_and_to_the_arena() {
 
 #[test]
 fn games_and_effects_resume_from_a_saved_file_bit_for_bit() {
-    for (seed, name) in (0..).zip(["pinball", "breakout", "growing-ball", "splitting-ball"]) {
+    let in_ring = |ball: &str, effect: &str| {
+        let arcs = [0, 1, 2, 3, 4, 5].map(|it| {
+            let arc = format!("arc = [{}, {}], paint = '#ff{it}04b'", 60 * it, 60 * it + 60);
+            format!("center = [0, 0], radius = 3.7, {arc}, {effect}")
+        });
+        let world = format!("{EARTH}, size = [9, 8], body_limit = 5000");
+        let ball = format!("position = [-1.4, 2.2], {ball}");
+        scene(&world, &[&ball], &arcs.each_ref().map(String::as_str))
+    };
+    let games = ["pinball", "breakout"].map(|name| (name, Scene::load(name, &[])));
+    let rings = [
+        ("growing", in_ring("velocity = [8, 3], radius = 0.25", "grow = 1.09")),
+        ("splitting", in_ring("velocity = [3, 0], radius = 0.05", "split = 2")),
+    ];
+    let rings = rings.map(|(name, text)| (name, Scene::parse(&text, name)));
+    for (seed, (name, scene)) in (0..).zip(games.into_iter().chain(rings)) {
         let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut first = Simulation::new(&Scene::load(name, &[]).unwrap()).unwrap();
+        let mut first = Simulation::new(&scene.unwrap()).unwrap();
         for _ in 0..24 {
             let mut second = start(&first.capture().to_toml().unwrap());
             let mut input = Input::default();

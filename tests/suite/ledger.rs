@@ -137,7 +137,8 @@ fn keeping_it_changes_no_bit_of_the_motion() {
 
 #[test]
 fn run_prints_it() {
-    let arguments = "run four-walls --seconds 1.25 --every 1 --energy --set world.restitution=0 --set ball.velocity=[4,0]";
+    let arguments = "run gravity --seconds 1.25 --every 1 --energy --set world.gravity=[0,0] \
+        --set world.restitution=0 --set ball.position=[0,0] --set ball.velocity=[4,0]";
     let output = rebond().args(arguments.split(' ')).output().unwrap();
     let expected = "t,kinetic,potential,bounces,friction,drag,seek,edits,error\n\
         0,8,0,0,0,0,0,0,0\n1,0,0,-8,0,0,0,0,0\n1.25,0,0,-8,0,0,0,0,0\n";

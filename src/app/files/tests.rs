@@ -268,7 +268,7 @@ fn a_built_in_scene_that_was_played_with_is_left_freely_and_comes_back_as_it_was
     let mut app = TestApp::new();
     app.open("playground");
     let played = app.play(0.25);
-    assert_eq!([app.open("gas"), app.open("pi")], [None, None]);
+    assert_eq!([app.open("gas"), app.open("k-row")], [None, None]);
     assert_eq!(app.request(FileRequest::BackToPlayed(Mode::Sandbox)), None);
     assert_eq!(app.scene(), played);
 
@@ -291,7 +291,7 @@ fn building_in_a_built_in_scene_and_playing_in_ones_own_file_are_asked_about() {
     app.answer(No);
     app.save_as("mine.toml");
     app.play(0.5);
-    assert_eq!(app.open("pi"), Some(SaveFirst));
+    assert_eq!(app.open("k-row"), Some(SaveFirst));
 }
 
 #[test]

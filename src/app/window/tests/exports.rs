@@ -84,7 +84,7 @@ fn the_histogram_of_a_gas_saves_as_a_picture() {
 #[ignore = "needs a graphics driver; run scripts/test"]
 fn a_name_typed_over_the_russian_one_gets_its_extension_and_a_quit_waits_for_a_gif() {
     in_own_process(|| {
-        let mut rig = Rig::launch("four-walls").speaking(Language::Ru).with_graphics();
+        let mut rig = Rig::launch("gravity").speaking(Language::Ru).with_graphics();
         rig.keys("Ctrl+s");
         rig.type_text("ball");
         rig.keys("Enter");

@@ -31,9 +31,9 @@ fn the_prompt_moves_on_as_each_step_is_done_and_does_not_come_back() {
 
 #[test]
 fn the_gallery_works_by_keyboard_and_one_undo_brings_back_what_was_played_with() {
-    let mut rig = Rig::launch("four-walls");
+    let mut rig = Rig::launch("gravity");
     rig.click(rig.place(0.0, 1.0));
-    rig.keys("F2 Right Right Enter");
+    rig.keys("F2 Right Enter");
     assert_eq!(rig.body_count(), Scene::load("k-row", &[]).unwrap().body_count());
     rig.keys("Ctrl+z");
     assert!(rig.body_count() == 2 && !rig.shows("Save your changes"));
