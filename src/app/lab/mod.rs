@@ -7,6 +7,8 @@ mod diagram;
 pub(crate) mod events;
 pub(crate) mod explain;
 pub(crate) mod gas_readings;
+#[cfg(test)]
+mod lesson_tests;
 mod mistake_demo;
 pub(crate) mod mistakes;
 pub(crate) mod quiz;
