@@ -15,21 +15,12 @@ use crate::{
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each group's mode, title and scenes. A name that ends in `*` is a prefix.
-const GROUPS: [(Mode, Phrase, &str); 19] = [
+const GROUPS: [(Mode, Phrase, &str); 18] = [
     (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
-    (
-        Mode::Sandbox,
-        phrase!("group-bounces"),
-        "four-walls gravity k-row trampoline slanted-walls hitbox turning-ring",
-    ),
-    (Mode::Sandbox, phrase!("group-hits"), "growing-ball splitting-ball"),
+    (Mode::Sandbox, phrase!("group-bounces"), "gravity k-row turning-ring"),
     (Mode::Sandbox, phrase!("group-clips"), "clip-*"),
-    (Mode::Sandbox, phrase!("group-seek"), "seeker ten-seekers wheels half-pipe"),
-    (
-        Mode::Sandbox,
-        phrase!("group-collisions"),
-        "cradle billiards pool-break gas gas-lab ball-pit pi",
-    ),
+    (Mode::Sandbox, phrase!("group-seek"), "ten-seekers wheels half-pipe"),
+    (Mode::Sandbox, phrase!("group-collisions"), "pool-break ball-pit gas gas-lab"),
     (
         Mode::Sandbox,
         phrase!("group-spin"),

@@ -4,17 +4,9 @@ scene-playground =
     .name = Terrain de jeu
     .description = Des rampes, des clous, un trampoline et une roue. Des ressorts relancent le tout.
 
-scene-four-walls =
-    .name = Quatre murs
-    .description = Une balle et aucune force. Chaque mur retourne une composante de sa vitesse.
-
 scene-gravity =
     .name = Gravité
     .description = À K = 1, chaque sommet est aussi haut que le précédent. Baissez K pour les voir diminuer.
-
-scene-seeker =
-    .name = Un poursuivant
-    .description = Une attraction constante vers la cible, à toute distance.
 
 scene-ten-seekers =
     .name = Dix poursuivants
@@ -24,18 +16,6 @@ scene-k-row =
     .name = K de 0 à 1
     .description = La même chute pour chaque K. Un sommet vaut K au carré fois le précédent.
 
-scene-trampoline =
-    .name = Trampoline et ressort
-    .description = Un trampoline multiplie la vitesse. Un ressort la fixe, quelle que soit l’arrivée.
-
-scene-slanted-walls =
-    .name = Murs inclinés
-    .description = Un rebond réfléchit la vitesse par rapport à la normale du mur, quelle que soit sa pente.
-
-scene-hitbox =
-    .name = Apparence et collision
-    .description = Seul le contour heurte. L’apparence n’est qu’un dessin.
-
 scene-wheels =
     .name = Roue et chenille
     .description = Guidez-les. Un virage qui sort du cône vert les inverse.
@@ -43,14 +23,6 @@ scene-wheels =
 scene-half-pipe =
     .name = Rampe en U
     .description = Glisser ne coûte rien : la roue se balance sans fin, et s’inverse à chaque bout.
-
-scene-cradle =
-    .name = Pendule de Newton
-    .description = Des balles égales se passent le choc, et seule la dernière s’en va.
-
-scene-billiards =
-    .name = Casse de billard
-    .description = Un seul coup disperse le triangle. Glissez pour lancer une bille, ou relancez pour recommencer.
 
 scene-pool-break =
     .name = Casse parfaite
@@ -95,10 +67,6 @@ scene-fountain =
 scene-turning-ring =
     .name = Anneau tournant
     .description = Un anneau rugueux et ouvert. Chaque rebond se calcule avec la vitesse par rapport au mur.
-
-scene-pi =
-    .name = Des blocs qui comptent pi
-    .description = Avec des masses de 1 et 10 000 kg, le petit bloc rebondit 314 fois.
 
 scene-swarm =
     .name = Essaim
@@ -514,14 +482,6 @@ scene-pinball =
 scene-breakout =
     .name = Casse-briques
     .description = Cassez toutes les briques. Le bord de la raquette renvoie de côté, et certaines briques divisent la balle.
-
-scene-growing-ball =
-    .name = La balle qui remplit son anneau
-    .description = Chaque rebond la grossit un peu, et le suivant vient donc un peu plus tôt.
-
-scene-splitting-ball =
-    .name = D’une à des milliers
-    .description = Chaque rebond fait deux balles d’une seule. Douze rebonds plus tard, elles sont plus de 4 000.
 
 scene-cascade =
     .name = Cascade

@@ -25,6 +25,20 @@ const TOO_LARGE: Phrase = phrase!("error-link-too-large");
 const NEWER: Phrase = phrase!("error-link-newer");
 const UNKNOWN_SCENE: Phrase = phrase!("error-link-unknown");
 
+/// Links from earlier releases name scenes that have gone. Each opens the scene beside it here.
+const REPLACED: [(&str, &str); 10] = [
+    ("billiards", "pool-break"),
+    ("cradle", "cradle-on-strings"),
+    ("four-walls", "lesson-velocity"),
+    ("growing-ball", "clip-growth"),
+    ("hitbox", "lesson-hitbox"),
+    ("pi", "lesson-masses"),
+    ("seeker", "lesson-seek"),
+    ("slanted-walls", "lesson-reflection"),
+    ("splitting-ball", "clip-splits"),
+    ("trampoline", "lesson-trampoline"),
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum SceneLink {
     BuiltIn(&'static BuiltIn),
@@ -51,12 +65,18 @@ impl SceneLink {
         }
         // A link in a message often picks up the punctuation that follows it.
         match fragment.trim_end_matches(['.', ',', ')', '!', '?', ';', ' ']).split_once('=') {
-            Some(("open", name)) => BuiltIn::named(name).map(Self::BuiltIn).ok_or(UNKNOWN_SCENE),
+            Some(("open", name)) => built_in(name).map(Self::BuiltIn).ok_or(UNKNOWN_SCENE),
             Some(("cascade", seed)) => seed.parse().map(Self::Cascade).or(Err(DAMAGED)),
             Some(("scene", packed)) => unpack(packed).map(Self::Text),
             _ => Err(DAMAGED),
         }
     }
+}
+
+/// The built-in scene with this name, or the one that has replaced it.
+fn built_in(name: &str) -> Option<&'static BuiltIn> {
+    let replaced = REPLACED.iter().find(|(old, _)| old.eq_ignore_ascii_case(name));
+    BuiltIn::named(replaced.map_or(name, |(_, new)| new))
 }
 
 /// The fragment of `text`, if that is a web address and not a scene.
@@ -111,6 +131,17 @@ mod tests {
         for built_in in BUILT_IN {
             for link in [SceneLink::BuiltIn(built_in), SceneLink::Text(built_in.text.to_owned())] {
                 assert_eq!(SceneLink::read(&(link.fragment().unwrap() + ").")), Ok(link));
+            }
+        }
+    }
+
+    #[test]
+    fn a_link_to_a_scene_that_has_gone_opens_the_one_that_replaced_it() {
+        for (old, new) in REPLACED {
+            assert_eq!(BuiltIn::named(old), None);
+            for name in [old.to_owned(), old.to_uppercase()] {
+                let link = SceneLink::read(&format!("open={name}")).unwrap();
+                assert_eq!(link.fragment(), Some(format!("open={new}")));
             }
         }
     }
