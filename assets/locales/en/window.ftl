@@ -144,7 +144,6 @@ gallery-no-match = No scene has those words. Try a shorter one, such as “gas�
 way-back = Back to “{ $name }”
 group-start = Start here
 group-bounces = Bounces
-group-hits = Hits that change things
 group-clips = Made for video
 group-seek = Seek and wheels
 group-collisions = Collisions

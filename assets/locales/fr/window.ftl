@@ -146,7 +146,6 @@ gallery-no-match = Aucune scène ne contient ces mots. Essayez plus court, comme
 way-back = Revenir à « { $name } »
 group-start = Pour commencer
 group-bounces = Rebonds
-group-hits = Des chocs qui transforment
 group-clips = Faites pour la vidéo
 group-seek = Poursuite et roues
 group-collisions = Chocs

@@ -146,7 +146,6 @@ gallery-no-match = Сцен с такими словами нет. Попроб�
 way-back = Вернуться: «{ $name }»
 group-start = Для начала
 group-bounces = Отскоки
-group-hits = Удары, которые всё меняют
 group-clips = Для видео
 group-seek = Погоня и колёса
 group-collisions = Столкновения
