@@ -180,4 +180,15 @@ mod tests {
         }
         assert_eq!([false, true].map(|is_upright| opening(is_upright).name), OPENINGS);
     }
+
+    #[test]
+    fn a_sandbox_group_has_three_scenes_or_more_and_each_has_one_short_line() {
+        for (title, entries) in groups(Mode::Sandbox) {
+            assert!(entries.len() >= 3, "{}", title.text());
+            for entry in entries {
+                let line = &entry.scene.presentation.title.description;
+                assert!(line.chars().count() <= 80, "{line}");
+            }
+        }
+    }
 }

@@ -2,75 +2,78 @@
 
 scene-playground =
     .name = Terrain de jeu
-    .description = Des rampes, des clous, un trampoline et une roue. Des ressorts relancent le tout.
+    .description = Glissez pour lancer une balle sur le trampoline, ou tracez votre rampe.
 
 scene-gravity =
     .name = Gravité
-    .description = À K = 1, chaque sommet est aussi haut que le précédent. Baissez K pour les voir diminuer.
+    .description = Baissez K, et regardez les rebonds devenir de plus en plus petits.
 
 scene-ten-seekers =
     .name = Dix poursuivants
-    .description = Dix balles au bout d’un lien vont là où vous pointez.
+    .description = Pointez n’importe où : dix balles vous poursuivent. Saurez-vous les éviter ?
 
 scene-k-row =
     .name = K de 0 à 1
-    .description = La même chute pour chaque K. Un sommet vaut K au carré fois le précédent.
+    .description = Chaque balle a son K. Relancez, et trouvez celle qui remonte à mi-hauteur.
 
 scene-wheels =
     .name = Roue et chenille
-    .description = Guidez-les. Un virage qui sort du cône vert les inverse.
+    .description = Menez-les contre un mur. Un virage hors de l’éventail vert inverse leur rotation.
 
 scene-half-pipe =
     .name = Rampe en U
-    .description = Glisser ne coûte rien : la roue se balance sans fin, et s’inverse à chaque bout.
+    .description = La roue s’inverse à chaque bout. Et avec un angle d’inversion de 180° ?
 
 scene-pool-break =
-    .name = Casse parfaite
-    .description = Les billes se touchent et le coup est bien droit : chaque moitié de la table est le reflet de l’autre.
+    .name = Un coup de billard parfait
+    .description = Voyez le dessin en miroir. Puis relancez, et jetez une bille pour le gâcher.
 
 scene-follow-and-draw =
-    .name = Coulé, carreau et rétro
-    .description = Le billard vu de côté. Frappée haut, la bille suit ; un peu bas, elle s’arrête ; plus bas, elle recule.
+    .name = Les effets au billard
+    .description = Un même coup, trois effets. Relancez, et suivez chaque bille blanche.
+    .label_1 = Effet vers l’avant
+    .label_2 = Un peu de rétro
+    .label_3 = Beaucoup de rétro
 
 scene-backspin =
     .name = Le cerceau qui revient
-    .description = Le rétro dure plus que le lancer. Choisissez Rétro en haut, et glissez pour lancer le vôtre.
+    .description = Choisissez Rétro, et glissez pour lancer un cerceau. Reviendra-t-il ?
 
 scene-cradle-on-strings =
-    .name = Pendule de Newton sur fils
-    .description = Une bille frappe, une bille part. Pendant la lecture, tirez une bille avec l’outil Sélection pour en lever deux ou trois.
+    .name = Pendule de Newton
+    .description = Écartez une bille avec l’outil Sélection, et lâchez-la. Et deux à la fois ?
 
 scene-pendulum-wave =
     .name = Vague de pendules
-    .description = Chacun fait par minute une oscillation de plus que celui du dessous, puis tous se retrouvent. Changez la gravité.
+    .description = Regardez le serpent se défaire. Au bout d’une minute, tous se réalignent.
 
 scene-sorting-line =
     .name = Chaîne de tri
-    .description = Les caisses montent le tapis du milieu, les balles le dévalent. Sélectionnez ce tapis, et changez sa vitesse ou son angle.
+    .description = Sélectionnez le tapis du milieu, et penchez-le jusqu’à faire glisser les caisses.
 
 scene-gas =
-    .name = Gaz
-    .description = Les balles rapides partagent leur vitesse avec les lentes, et l’énergie totale ne change jamais.
+    .name = Bousculé par un gaz
+    .description = Ajoutez une grosse balle, et regardez les petites la bousculer.
 
 scene-galton =
     .name = Planche de Galton
-    .description = Chaque clou envoie une balle à gauche ou à droite. Tous ces choix dessinent une cloche.
+    .description = Devinez quelle colonne se remplira le plus, et regardez naître une cloche.
 
 scene-ball-pit =
     .name = Piscine à balles
-    .description = Le tas se tasse puis s’immobilise. Lancez-y une balle lourde, ou montez K au-dessus de 1.
+    .description = Jetez une balle lourde dans le tas. Montez K au-dessus de 1, et recommencez.
 
 scene-fountain =
     .name = Fontaine
-    .description = Une source, un moulin, une raquette et deux puits. Elle coule sans fin.
+    .description = Tracez un mur en travers du jet avec l’outil Ligne, pour le dévier.
 
 scene-turning-ring =
     .name = Anneau tournant
-    .description = Un anneau rugueux et ouvert. Chaque rebond se calcule avec la vitesse par rapport au mur.
+    .description = Sélectionnez l’anneau et changez sa vitesse. Garderez-vous les balles dedans ?
 
 scene-swarm =
     .name = Essaim
-    .description = Tous vont là où vous pointez. Le réglage Corps monte jusqu’à un million.
+    .description = Pointez n’importe où : 100 000 balles vous suivent. Faites des cercles !
 
 scene-lesson-vector =
     .name = Un vecteur
@@ -594,23 +597,23 @@ scene-lesson-diffusion =
 
 scene-gas-lab =
     .name = Deux gaz
-    .description = 20 000 disques. Ouvrez le labo pour retirer la cloison, les chauffer ou déplacer le piston.
+    .description = Ouvrez Gaz dans le Labo, et retirez la cloison entre le chaud et le froid.
     .label_1 = Léger et chaud
     .label_2 = Lourd et froid
 
 scene-clip-rings =
     .name = Sortir des anneaux
-    .description = Un anneau casse au huitième coup. La balle trouvera-t-elle la brèche avant ?
+    .description = Devinez pour chaque anneau : la balle trouvera-t-elle le trou, ou cassera-t-elle tout ?
     .label_1 = Va-t-elle sortir ?
 
 scene-clip-growth =
     .name = Elle grossit à chaque note
-    .description = Chaque rebond la grossit, et l’air accélère.
+    .description = Mettez le son, et écoutez l’air accélérer à mesure que la balle grossit.
     .label_1 = Chaque rebond la fait grossir
 
 scene-clip-race =
     .name = Course de billes
-    .description = Six couleurs, un seul tube. Choisissez la vôtre avant le départ.
+    .description = Choisissez votre couleur. Pour une autre course, changez K et relancez.
     .name_1 = Rouge
     .name_2 = Orange
     .name_3 = Jaune
@@ -620,5 +623,5 @@ scene-clip-race =
 
 scene-clip-splits =
     .name = Divisions en chaîne
-    .description = Chaque rebond fait deux balles d’une, jusqu’à ce qu’un plancher cède.
+    .description = Chaque rebond dédouble la balle. Devinez combien arriveront en bas.
     .label_1 = Au début, une seule
