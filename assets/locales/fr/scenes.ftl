@@ -373,13 +373,13 @@ scene-level-bank-1 =
 
 scene-level-bank-2 =
     .name = Miroirs
-    .description = Contournez le danger par les deux murs inclinés.
+    .description = Rebondissez sur les deux murs inclinés pour contourner la zone rouge.
     .hint = Un mur à 45° fait tourner la balle d’un angle droit. Partez presque tout droit vers le haut.
 
 scene-level-bank-3 =
     .name = Atterrissage en douceur
-    .description = Servez-vous de l’amortisseur pour passer à plat sous l’obstacle.
-    .hint = Un amortisseur prend la vitesse en travers, et laisse la vitesse le long.
+    .description = Atterrissez sur le mur mou, pour que la balle passe sous l’obstacle.
+    .hint = Un mur mou étouffe le rebond, mais la balle continue le long du mur.
 
 scene-level-bank-4 =
     .name = Trampoline
@@ -389,11 +389,11 @@ scene-level-bank-4 =
 scene-level-bank-5 =
     .name = Ascenseur à ressort
     .description = Prenez le ressort pour monter au but, derrière vous.
-    .hint = Un ressort relance toujours pareil, quelle que soit l’arrivée. Seul l’endroit compte.
+    .hint = Un ressort lance toujours la balle de la même façon. Seul compte l’endroit où elle tombe.
 
 scene-level-bank-6 =
     .name = Le moulin
-    .description = Évitez la pale qui tourne, en passant par le plafond.
+    .description = Rebondissez au plafond pour éviter la pale qui tourne.
     .hint = La pale démarre avec votre tir : la même visée donne toujours le même résultat.
 
 scene-level-bank-7 =
@@ -414,7 +414,7 @@ scene-level-engineer-2 =
 scene-level-engineer-3 =
     .name = Aller et retour
     .description = Contournez la corniche avec deux murs.
-    .hint = Le premier mur l’éloigne, et le second la ramène par-dessous.
+    .hint = Le premier mur envoie la balle au-delà de la corniche. Le second la ramène par-dessous.
 
 scene-level-engineer-4 =
     .name = Plus haut que sa chute
@@ -428,43 +428,43 @@ scene-level-engineer-5 =
 
 scene-level-shepherd-1 =
     .name = Autour de la mare
-    .description = Menez 10 des 14 balles au but, en contournant le danger.
-    .hint = Elles virent large. Gardez le pointeur juste devant elles.
+    .description = Pointez pour mener 10 des 14 balles au but, en contournant la zone rouge.
+    .hint = Elles dérapent dans les virages. Pointez toujours juste devant elles.
 
 scene-level-shepherd-2 =
     .name = Slalom
     .description = Menez 12 des 16 balles à travers les portes.
-    .hint = Ralentissez avant chaque virage, en gardant le pointeur près d’elles.
+    .hint = Pour les ralentir avant un virage, pointez tout près d’elles.
 
 scene-level-shepherd-3 =
     .name = À travers le moulin
     .description = Faites passer 14 des 20 balles au-delà de la pale qui tourne.
-    .hint = La pale ne fait que pousser. Contournez-la dans le sens où elle tourne.
+    .hint = La pale est sans danger. Contournez-la dans le sens où elle tourne.
 
 scene-level-shepherd-4 =
     .name = La ruée
-    .description = Elles sont rapides, maintenant. Menez-en 18 sur 24 le long de la spirale.
-    .hint = Gardez-les contre les murs, qui sont sans danger, et loin des dents.
+    .description = Ces balles sont rapides. Menez-en 18 sur 24 le long de la spirale.
+    .hint = Les murs sont sans danger. Gardez les balles contre eux, loin des zones rouges.
 
 scene-level-wheels-1 =
     .name = Dans quel sens ?
-    .description = Réglez l’angle d’inversion pour que la roue arrive en tournant comme le montre le but.
-    .hint = Elle part dans le sens horaire, et s’inverse à chaque virage plus grand que l’angle.
+    .description = Réglez l’angle d’inversion pour que la roue arrive en tournant comme la flèche du but.
+    .hint = Elle part dans le sens horaire. Chaque virage plus grand que l’angle d’inversion la fait changer de sens.
 
 scene-level-wheels-2 =
     .name = Trois virages
-    .description = Arrivez en tournant dans le bon sens. Les gemmes ont aussi des flèches.
-    .hint = Cherchez, pour chaque gemme, combien d’inversions doivent la précéder.
+    .description = Atteignez le but et chaque gemme avec la roue qui tourne comme leur flèche.
+    .hint = Suivez le trajet. À chaque virage, demandez-vous si la roue doit changer de sens pour la flèche suivante.
 
 scene-level-wheels-3 =
     .name = Quatre virages
-    .description = Trouvez l’angle qui convient au but et aux deux gemmes.
+    .description = Trouvez un angle d’inversion qui convient aux flèches du but et des deux gemmes.
     .hint = Classez les virages par taille. La réponse se trouve entre deux d’entre eux.
 
 scene-level-wheels-4 =
     .name = À vue d’œil
-    .description = Les derniers virages ne sont pas montrés. Estimez-les, ou apprenez d’un essai.
-    .hint = Un rebond rasant est un petit virage, et un choc de face fait 180°.
+    .description = Les derniers virages sont cachés. Devinez leurs angles, ou faites un essai pour voir.
+    .hint = Frôler un mur, c’est un petit virage. Le heurter de face, c’est un virage de 180°.
 
 scene-rally =
     .name = Échange
