@@ -52,8 +52,8 @@ scene-sorting-line =
     .description = Sélectionnez le tapis du milieu, et penchez-le jusqu’à faire glisser les caisses.
 
 scene-gas =
-    .name = Bousculé par un gaz
-    .description = Ajoutez une grosse balle, et regardez les petites la bousculer.
+    .name = Un gaz
+    .description = Baissez K à 0,7 : le gaz refroidit et se rassemble en paquets.
 
 scene-galton =
     .name = Planche de Galton
