@@ -317,10 +317,10 @@ scene-lesson-mistake-sinking =
     .choice_1_1 = Un peu plus haut
     .choice_1_2 = Tout aussi haut
     .choice_1_3 = Un peu moins haut
-    .explanation_1 = Il repart chaque fois de sous le sol, et perd un peu à chaque rebond. Un jour, un seul pas ne suffira plus à le sortir. Il fera encore demi-tour, et s’enfoncera.
+    .explanation_1 = Il fait demi-tour sous le sol, et chaque montée a un pas de moins que la chute. Un jour, un seul pas ne suffira plus à le sortir. Il fera encore demi-tour, et s’enfoncera.
 
 scene-lesson-mistake-tunnelling =
-    .name = Erreur : des pas trop longs
+    .name = Erreur : de trop longs pas
     .description = Le fantôme rouge ne cherche les murs qu’à la fin de chaque pas.
     .text =
         Le fantôme rouge saute de point en point. À chaque point, il se demande : est-ce que je touche un mur ? Il ne regarde jamais ce qu’il y a entre deux points. La balle bleue, si.
