@@ -115,10 +115,10 @@ pub(super) fn set_up(
     session.is_locked = is_running;
     let is_due = std::mem::take(&mut quiz.is_set_up_due);
     let Some(prediction) = shown.predictions().get(quiz.index).filter(|_| is_due) else { return };
-    edits.start_from(prediction.set_up.applied_to(&session.opened));
     let Setup { piston, opens, .. } = prediction.set_up;
     let moves = [piston.map(Edit::Piston), opens.then_some(Edit::Dividers { are_out: true })];
-    moves.into_iter().flatten().filter(|_| is_running).for_each(|edit| edits.steer(edit));
+    let moves = moves.into_iter().flatten().filter(|_| is_running).collect();
+    edits.start_from(prediction.set_up.applied_to(&session.opened), moves);
     playback.paused = !is_running;
 }
 

@@ -37,7 +37,7 @@ enum Request {
     Steer(Edit),
     EndStep,
     Reset,
-    StartFrom(Arc<Scene>),
+    StartFrom(Arc<Scene>, Vec<Edit>),
     Undo,
     Redo,
 }
@@ -74,9 +74,10 @@ impl EditQueue {
         self.requests.push(Request::Reset);
     }
 
-    /// Puts the whole world at the start of `scene`. Undo brings back what the user had changed.
-    pub fn start_from(&mut self, scene: Scene) {
-        self.requests.push(Request::StartFrom(Arc::new(scene)));
+    /// Puts the whole world at the start of `scene`, and makes its first `moves`. Undo brings back
+    /// what the user had changed.
+    pub fn start_from(&mut self, scene: Scene, moves: Vec<Edit>) {
+        self.requests.push(Request::StartFrom(Arc::new(scene), moves));
     }
 
     pub fn go_to(&mut self, moment: u64) {
@@ -103,11 +104,13 @@ pub(crate) fn serve_requests(world: &mut World) {
                     }
                     Request::Edit(edit) => apply(world, &mut session, &mut history, edit),
                     Request::Add(edits) => add(world, &mut session, &mut history, edits),
+                    Request::Steer(_) if session.is_locked => {}
                     Request::Steer(edit) => history.steer(world, edit),
                     Request::EndStep => history.end_step(),
                     Request::Reset => reset(world, &mut session, &mut history),
-                    Request::StartFrom(scene) => {
-                        start_from(world, &mut session, &mut history, scene)
+                    Request::StartFrom(scene, moves) => {
+                        start_from(world, &mut session, &mut history, scene);
+                        moves.into_iter().for_each(|edit| history.steer(world, edit));
                     }
                     Request::Undo if history.can_undo() => {
                         history.undo(world);

@@ -5,7 +5,7 @@ use crate::app::{
     catalogue,
     lab::quiz::{Quiz, Stage},
 };
-use crate::physics::WorldSettings;
+use crate::physics::{Seek, WorldSettings};
 use crate::scene::Presentation;
 
 impl Rig {
@@ -34,6 +34,8 @@ impl Rig {
 
     fn meddle(&mut self) {
         self.spawn(0.3, 0.9);
+        let seek = Seek::noticeable_in(self.settings());
+        self.change(|edits: &mut EditQueue| edits.steer(Edit::Seek(Some(seek))));
         let changed =
             WorldSettings { restitution: 0.123, drag: 1.0, ..self.get::<WorldSettings>().clone() };
         self.change(|edits: &mut EditQueue| edits.push(Edit::Settings(changed)));
