@@ -1,6 +1,6 @@
 //! The scenes that come with the game.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rebond::{
     Scene,
@@ -50,10 +50,10 @@ fn opening(name: &str, [before, after]: [f64; 2], change: &str) -> Simulation {
 
 #[test]
 fn within_two_seconds_k_sets_how_high_the_first_scenes_stream_bounces() {
-    for (name, floor, source) in [("welcome", 1.05, 4.3), ("welcome-upright", 1.25, 5.0)] {
+    for (name, floor, source) in [("welcome", 1.2, 4.5), ("welcome-upright", 1.4, 5.5)] {
         let heights = ["0", "0.5", "1"].map(|k| {
             let end = opening(name, [8.0, 2.0], &format!("world.restitution={k}"));
-            let bounced = end.bodies().filter(|body| body.bounces > 0);
+            let bounced = end.bodies().filter(|body| body.bounces > 0 && body.wheel.is_none());
             bounced.map(|body| (body.position.y - floor) / (source - floor)).fold(0.0, f64::max)
         });
         // A peak is K squared times the drop.
@@ -64,20 +64,34 @@ fn within_two_seconds_k_sets_how_high_the_first_scenes_stream_bounces() {
 }
 
 #[test]
-fn the_first_scenes_wheels_reverse_at_30_degrees_and_not_at_150() {
-    for name in ["welcome", "welcome-upright"] {
-        let [often, never] = [30, 150].map(|angle| {
-            let mut simulation = opening(name, [8.0, 0.0], &format!("world.reverse_angle={angle}"));
-            let counts = |simulation: &Simulation| -> HashMap<_, _> {
-                simulation.bodies().filter_map(|it| Some((it.id, it.wheel?.reversals))).collect()
-            };
-            let before = counts(&simulation);
-            advance(&mut simulation, 2.0);
-            let after = counts(&simulation);
-            assert!(after.len() >= 4, "{name}");
-            after.iter().filter(|(id, count)| *count > before.get(id).unwrap_or(&0)).count()
-        });
-        assert!(often >= 3 && never == 0, "{name}: {often} {never}");
+fn the_reverse_angle_sorts_the_first_scenes_wheels_from_right_to_left_over_its_whole_range() {
+    let wide = [5, 30, 60, 90, 120, 150, 180];
+    for (name, leftmost, spacing, angles) in
+        [("welcome", -5.6, 2.05, &wide[..]), ("welcome-upright", -2.8, 2.3, &[20, 60, 120, 180])]
+    {
+        for (kept, angle) in angles.iter().enumerate() {
+            let mut simulation = opening(name, [3.0, 2.0], &format!("world.reverse_angle={angle}"));
+            // Each stream is known by the place where its wheels are first seen after a bounce.
+            let (mut seen, mut streams) = (HashMap::new(), BTreeMap::new());
+            for _ in 0..60 {
+                advance(&mut simulation, 1.0 / 60.0);
+                for body in simulation.bodies() {
+                    let Some(wheel) = body.wheel else { continue };
+                    if seen.insert(body.id, body.bounces) == Some(0) && body.bounces == 1 {
+                        streams.insert(
+                            ((body.position.x - leftmost) / spacing).round() as i32,
+                            wheel.reversals,
+                        );
+                    }
+                }
+            }
+            let expected = (0..angles.len() - 1).map(|stream| u64::from(stream >= kept));
+            assert_eq!(
+                Vec::from_iter(streams.into_values()),
+                Vec::from_iter(expected),
+                "{name} {angle}"
+            );
+        }
     }
 }
 

@@ -604,7 +604,7 @@ lab-next-reversal = Pause on the next reversal
 lab-earlier = The one before
 lab-later = The one after
 lab-no-bounce = The next bounce will be explained here.
-lab-no-turn = No wheel has turned yet. Choose Wheel under “What a click spawns”, and throw one at a wall.
+lab-no-turn = A wheel’s next turn will be explained here.
 label-along = along { $speed }
 label-across = across { $speed }
 k-from-world = K = { $k }, the world's

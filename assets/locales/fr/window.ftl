@@ -603,7 +603,7 @@ lab-next-reversal = Pause à la prochaine inversion
 lab-earlier = Précédent
 lab-later = Suivant
 lab-no-bounce = Le prochain rebond sera expliqué ici.
-lab-no-turn = Aucune roue n’a encore viré. Choisissez Roue dans « Ce que crée un clic », et lancez-en une sur un mur.
+lab-no-turn = Le prochain virage d’une roue sera expliqué ici.
 label-along = le long { $speed }
 label-across = en travers { $speed }
 k-from-world = K = { $k }, celui du monde

@@ -18,6 +18,7 @@ use crate::app::{
         context::DrawContext,
         overlays::outline,
         palette::{colors, faded},
+        turn_marks::TurnMarks,
         wheel_overlay::draw_test,
     },
 };
@@ -61,7 +62,9 @@ pub(super) fn draw(
     lab: Res<Lab>,
     moment: Res<Moment>,
     events: Res<EventLog>,
+    mut turn_marks: ResMut<TurnMarks>,
 ) {
+    turn_marks.are_hidden = matches!(lab.shown(), Some(Page::Bounce | Page::Wheel));
     let Some(page) = lab.shown() else { return };
     for event in events.listed(page, *moment) {
         canvas.disc(mark(event, &view.lens), MARK, colors().warning);

@@ -66,6 +66,8 @@ const PHONE_WIDTHS: std::ops::Range<f32> = 310.0..650.0;
 const PHONE_HEIGHT: f32 = 480.0;
 /// A phone leaves only this many points round the arena.
 const PHONE_MARGIN: f32 = 4.0;
+/// The lab's diagram of a turn reaches past the arena's walls.
+const LEAST_WHEEL_MARGIN: f32 = 22.0;
 
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
@@ -191,7 +193,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
     view.extra_margin = match controls.options.lab.shown() {
-        Some(Page::Wheel) if !is_cramped => 0.1 * rest.height(),
+        Some(Page::Wheel) => (0.1 * rest.height()).max(LEAST_WHEEL_MARGIN),
         _ if is_phone(context) => PHONE_MARGIN - camera::MARGIN.x,
         _ => 0.0,
     };

@@ -116,8 +116,8 @@ mod tests {
             { points = [[-1, 0], [1, 0], [1, 1], [-1, 1]], closed = true, hits = 1 }]";
         let peg = "wall = [{ center = [0, 0], radius = 0.3 }]";
         for (scene, x, y, top) in [
-            (welcome, -7.0, 0.4, 0.887),
-            (welcome, 3.0, -4.9, -4.568),
+            (welcome, -7.0, 0.6, 1.087),
+            (welcome, 3.0, 0.5, 0.832),
             (bricks, 0.0, -0.5, 1.0),
             (peg, 0.0, 0.0, 0.3),
         ] {

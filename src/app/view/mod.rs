@@ -24,7 +24,7 @@ pub(crate) mod render;
 pub(crate) mod ropes;
 mod streaks;
 pub(crate) mod trails;
-mod turn_marks;
+pub(crate) mod turn_marks;
 pub(crate) mod walls;
 mod wheel_direction;
 pub(crate) mod wheel_overlay;

@@ -25,7 +25,9 @@ const REACH: f32 = 3.2;
 const ARMS: [f32; 2] = [26.0, 70.0];
 
 #[derive(Resource, Default)]
-pub(super) struct TurnMarks {
+pub(crate) struct TurnMarks {
+    /// Whether the lab is drawing a bounce or a turn in its own way.
+    pub are_hidden: bool,
     marks: Vec<TurnMark>,
     /// Each wheel's count of reversals, after the last tick.
     reversals: EntityHashMap<u64>,
@@ -111,7 +113,10 @@ pub(super) fn draw(
     turns: Res<TurnMarks>,
 ) {
     // The wheel test is a larger drawing of the same thing.
-    for TurnMark { test, radius, age } in turns.marks.iter().filter(|_| !shown.overlays.wheels) {
+    if shown.overlays.wheels || turns.are_hidden {
+        return;
+    }
+    for TurnMark { test, radius, age } in &turns.marks {
         let [before, after] = [test.v1, test.v2].map(screen_direction);
         let (corner, opacity) = (view.lens.screen(test.f1), ((LIFE - age) / FADE).min(1.0));
         let arm = (REACH * view.lens.points(*radius)).clamp(ARMS[0], ARMS[1]);

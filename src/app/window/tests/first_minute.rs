@@ -30,6 +30,17 @@ fn the_prompt_moves_on_as_each_step_is_done_and_does_not_come_back() {
 }
 
 #[test]
+fn each_bounce_of_a_wheel_shows_its_turn_beside_the_reverse_angle_even_in_a_pause() {
+    let mut rig = Rig::open(
+        "ball = [{ position = [2, -1], velocity = [3, 3], look = 'wheel' }]\nworld.reverse_angle = 60",
+    );
+    rig.wait_for_text("90° > 60°\nreverses");
+    rig.keys("Space");
+    rig.slide(REVERSE_ANGLE, 0.995);
+    assert!(rig.shows("90° ≤ 180°\nno change"), "{:?}", rig.texts());
+}
+
+#[test]
 fn the_gallery_works_by_keyboard_and_one_undo_brings_back_what_was_played_with() {
     let mut rig = Rig::launch("gravity");
     rig.click(rig.place(0.0, 1.0));
