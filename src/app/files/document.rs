@@ -140,12 +140,16 @@ impl Document {
         self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(text))
     }
 
-    /// Translates a text, and puts a no-break space between each number and its unit.
+    /// Translates a text, and keeps each number on one line with its unit or the rest of its pair.
     pub fn paragraph(&self, text: &str) -> String {
-        let mut before = ' ';
-        let bind = |letter| match std::mem::replace(&mut before, letter) {
-            '0'..='9' if letter == ' ' => '\u{a0}',
-            _ => letter,
+        let (mut before, mut is_in_brackets) = (' ', false);
+        let bind = |letter| {
+            is_in_brackets = letter == '(' || (is_in_brackets && letter != ')');
+            match std::mem::replace(&mut before, letter) {
+                '0'..='9' if letter == ' ' => '\u{a0}',
+                ',' | ';' if letter == ' ' && is_in_brackets => '\u{a0}',
+                _ => letter,
+            }
         };
         self.translated(text).chars().map(bind).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Color32, FontId, Galley, Painter, Pos2, Vec2, vec2};
+use bevy_egui::egui::{Color32, FontFamily, FontId, Galley, Painter, Pos2, Vec2, vec2};
 
 use super::parse::Node;
 use crate::app::panel::theme::{MATH_ITALIC, MATH_UPRIGHT, family};
@@ -43,10 +43,12 @@ impl Typesetter<'_> {
         let em = self.size;
         match node {
             // An italic letter leans over its neighbour.
-            Node::Italic(text) => self.glyphs(text, MATH_ITALIC).padded(0.0, 0.07 * em),
-            Node::Upright(text) => self.glyphs(text, MATH_UPRIGHT),
+            Node::Italic(text) => self.glyphs(text, family(MATH_ITALIC)).padded(0.0, 0.07 * em),
+            // The font's degree sign is an accent, and stands far from its number.
+            Node::Upright(text) if text == "°" => self.glyphs(text, FontFamily::Proportional),
+            Node::Upright(text) => self.glyphs(text, family(MATH_UPRIGHT)),
             Node::Operator(sign) => {
-                self.glyphs(&sign.to_string(), MATH_UPRIGHT).padded(0.2 * em, 0.2 * em)
+                self.glyphs(&sign.to_string(), family(MATH_UPRIGHT)).padded(0.2 * em, 0.2 * em)
             }
             Node::Space => Formula { width: 0.17 * em, ..Formula::default() },
             Node::Row(all) => {
@@ -63,8 +65,8 @@ impl Typesetter<'_> {
         Self { size: (self.size * factor).round().max(LEAST_SIZE), is_display: false, ..self }
     }
 
-    fn glyphs(self, text: &str, font: &str) -> Formula {
-        let font = FontId::new(self.size, family(font));
+    fn glyphs(self, text: &str, family: FontFamily) -> Formula {
+        let font = FontId::new(self.size, family);
         let galley = self.painter.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
         Formula {
             width: galley.size().x,
@@ -80,7 +82,7 @@ impl Typesetter<'_> {
         // Scripts do not need a larger bracket, but a fraction does.
         let tall = self.scaled(if height > 1.5 { height.min(TALLEST_BRACKET) } else { 1.0 });
         let [open, close] = signs.map(|sign| {
-            let sign = tall.glyphs(&sign.to_string(), MATH_UPRIGHT);
+            let sign = tall.glyphs(&sign.to_string(), family(MATH_UPRIGHT));
             Formula::default().with(sign, vec2(0.0, AXIS * tall.size - axis))
         });
         open.then(inside).then(close)
