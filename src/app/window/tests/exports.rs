@@ -4,7 +4,7 @@ use std::{env, fs, process, sync::Arc, thread};
 
 use bevy::render::renderer::{RenderDevice, RenderQueue, WgpuWrapper};
 
-use super::{FRAMES_PER_SECOND, Rig};
+use super::{FRAMES_PER_SECOND, Rig, lessons::TWO_QUESTIONS};
 use crate::app::{language::Language, window::graphics};
 
 /// Runs the calling test again in a process of its own, whose home and current folder are new. The
@@ -48,6 +48,24 @@ impl Rig {
 fn pictures() -> Vec<String> {
     let files = fs::read_dir("Rebond").into_iter().flatten();
     files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[test]
+fn a_pupils_results_are_saved_under_their_name() {
+    in_own_process(|| {
+        let mut rig = Rig::open(TWO_QUESTIONS);
+        rig.answer_two_questions();
+        rig.click(rig.painted("Your name").center());
+        rig.type_text("=Zoé");
+        rig.press("Save");
+        rig.keys("Enter");
+        let lines = [
+            "Name: =Zoé\nLesson: Drift\nRight predictions: 1 of 2\n",
+            "1. What is v_x?\nPrediction: 1.5 m/s (right)\nResult: 1.5 m/s\n",
+            "2. Which way?\nPrediction: =Left (not right)\nResult: Right\n",
+        ];
+        assert_eq!(rig.read("scene-Zoé.txt"), lines.join("\n"));
+    });
 }
 
 #[test]

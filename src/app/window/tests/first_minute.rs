@@ -4,7 +4,11 @@ use bevy::prelude::*;
 use egui_phosphor::regular as icon;
 
 use super::{FRAMES_PER_SECOND, K, REVERSE_ANGLE, Rig};
-use crate::{app::files::Document, scene::Scene};
+use crate::app::{
+    files::Document,
+    session::{Notices, Tone},
+};
+use crate::scene::Scene;
 
 const PHONE: Vec2 = Vec2::new(390.0, 844.0);
 
@@ -96,7 +100,7 @@ fn on_a_phone_the_world_fills_most_of_the_screen_and_controls_fit_a_finger() {
     let (undo, reset) = (icon::ARROW_U_UP_LEFT, icon::ARROW_COUNTER_CLOCKWISE);
     let tools = [icon::LINE_SEGMENT, icon::RULER, "Bounce and turn", undo, reset];
     open_sheet(&mut rig, "Tools", &tools);
-    let lab = ["Bounce", "Energy", "Pause on the next bounce", icon::SKIP_FORWARD];
+    let lab = ["Bounce", "Pause on the next bounce", icon::SKIP_FORWARD];
     open_sheet(&mut rig, "Lab", &lab);
     fits_a_finger(rig.slider(icon::SKIP_FORWARD));
     open_sheet(&mut rig, "More", &["File", "Bodies collide with each other", "World"]);
@@ -112,20 +116,18 @@ fn a_long_name_pushes_no_button_off_a_phone() {
 }
 
 #[test]
-fn no_tap_on_the_lab_of_a_small_phone_reaches_the_world() {
-    for tap in [Rig::click, Rig::tap] {
-        let mut rig = Rig::launch("lesson-velocity");
-        rig.resize(360.0, 640.0, 1.0);
-        rig.press("Lab");
-        let bodies = rig.body_count();
-        for fraction in [0.1, 0.5, 0.9] {
-            // The lab's tabs lie one row under the timeline.
-            for down in [0.0, 50.0] {
-                let timeline = rig.slider(icon::SKIP_FORWARD);
-                let x = timeline.min.x + fraction * timeline.width();
-                tap(&mut rig, Vec2::new(x, timeline.center().y + down));
-                assert_eq!(rig.body_count(), bodies);
-            }
+fn no_notice_and_no_prompt_covers_the_arena() {
+    for (scene, size) in
+        [("welcome", PHONE), ("cascade", PHONE), ("cascade", Vec2::new(900.0, 600.0))]
+    {
+        let mut rig = Rig::launch(scene);
+        rig.resize(size.x, size.y, 1.0);
+        let text = "A notice of some length. ".repeat(8);
+        rig.change(|notices: &mut Notices| notices.tell(Tone::Error, text.clone()));
+        assert!(rig.paragraph(&text).max.y < rig.in_arena(0.0, 0.0).y, "{scene}");
+        assert!(!rig.shows("fps"));
+        if scene == "welcome" {
+            assert!(rig.painted("Tap anywhere").min.y > rig.in_arena(0.0, 1.0).y);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A lesson's questions, among whatever else the pupil does.
 
+use bevy_egui::egui::accesskit::Role;
+
 use super::*;
 use crate::app::{
     catalogue,
@@ -92,4 +94,53 @@ fn a_lesson_that_is_started_again_does_not_come_back_at_its_old_question() {
     rig.request(FileRequest::BackToSandbox);
     rig.pick("lesson-collisions");
     assert_eq!(rig.get::<Quiz>().index, 0);
+}
+
+pub(super) const TWO_QUESTIONS: &str = "name = 'Drift'\nlesson.text = 'a'
+    ball = [{ position = [0, 0], velocity = [1.5, 0] }]
+    prediction = [{ question = 'What is $v_x$?', measure = 'vx', seconds = 0.2 },
+        { question = 'Which way?', choices = ['=Left', 'Right'], answer = 2, seconds = 0.2 }]";
+
+impl Rig {
+    /// Gets the first of [`TWO_QUESTIONS`] right, and the second wrong and then right.
+    pub(super) fn answer_two_questions(&mut self) {
+        self.click(self.widget_after("Predict: question 1 of 2", Role::TextInput).center());
+        self.type_text("3/2");
+        self.keys("Enter");
+        for (choice, next) in
+            [(None, "Next question"), (Some("=Left"), "Again"), (Some("Right"), "My results")]
+        {
+            choice.into_iter().for_each(|choice| self.press(choice));
+            self.wait_for_text("What happened");
+            self.settle();
+            self.press(next);
+        }
+    }
+}
+
+#[test]
+fn a_lesson_ends_with_the_first_predictions_beside_the_results_until_it_is_started_again() {
+    let mut rig = Rig::open(TWO_QUESTIONS);
+    rig.answer_two_questions();
+    assert!(rig.shows("Right predictions: 1 of 2") && rig.shows("Which way?"), "{:?}", rig.texts());
+    let [guess, result] =
+        ["=Left", "Right"].map(|text| rig.texts().iter().any(|it| it.ends_with(text)));
+    assert!(guess && result);
+    rig.press("Forget my answers, and start again");
+    assert!(rig.shows("question 1 of 2") && rig.get::<Quiz>().answers.is_empty());
+}
+
+#[test]
+fn the_next_lesson_starts_at_its_top_however_far_the_last_was_scrolled() {
+    for (width, height) in [(360.0, 640.0), (900.0, 600.0)] {
+        let mut rig = Rig::launch("lesson-vector");
+        rig.resize(width, height, 1.0);
+        let top = rig.paragraph("A vector is");
+        rig.move_mouse(top.min + 20.0);
+        rig.scroll(-20.0);
+        rig.frames(FRAMES_PER_SECOND);
+        assert!(rig.paragraph("A vector is").min.y < top.min.y - 20.0);
+        rig.press("Next");
+        near(rig.paragraph("Velocity ").min.y.into(), top.min.y.into(), 1.0);
+    }
 }

@@ -11,6 +11,7 @@ mod idling;
 mod input;
 mod lessons;
 mod panel;
+mod phone_lab;
 mod playing;
 mod screen;
 mod tools;

@@ -107,7 +107,8 @@ fn a_lesson_waits_for_a_prediction_and_then_runs_and_compares() {
     rig.frames(3 * FRAMES_PER_SECOND);
     assert_eq!(rig.bounces().len(), 0);
     rig.keys("Enter");
-    rig.wait_for_text("Measured: ");
+    rig.wait_for_text("What happened");
+    assert!(rig.shows("Predict: question 1 of 4"));
     assert_eq!(rig.bounces().len(), 2);
     rig.settle();
     rig.press("Next question");

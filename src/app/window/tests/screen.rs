@@ -24,6 +24,8 @@ struct Screen {
     /// The widgets are in reading order.
     widgets: Vec<Widget>,
     texts: Vec<String>,
+    /// Where each text is painted, whether or not all of it is in sight.
+    places: Vec<Rect>,
 }
 
 struct Widget {
@@ -50,11 +52,14 @@ fn read_screen(
     let output = output.0.as_ref().unwrap();
     screen.widgets = output.platform_output.accesskit_update.iter().flat_map(widgets).collect();
     screen.texts.clear();
+    screen.places.clear();
     for clipped in &output.shapes {
         if let egui::Shape::Text(text) = &clipped.shape
             && clipped.clip_rect.intersects(text.visual_bounding_rect())
         {
+            let egui::Rect { min, max } = text.visual_bounding_rect();
             screen.texts.push(text.galley.text().to_owned());
+            screen.places.push(Rect::new(min.x, min.y, max.x, max.y));
         }
     }
 }
@@ -88,6 +93,20 @@ impl Rig {
 
     pub fn texts(&self) -> &[String] {
         &self.get::<Screen>().texts
+    }
+
+    /// The first painted text that contains `text`.
+    #[track_caller]
+    pub fn painted(&self, text: &str) -> Rect {
+        let index = self.texts().iter().position(|shown| shown.contains(text));
+        self.get::<Screen>().places[index.unwrap_or_else(|| panic!("{text} in {:?}", self.texts()))]
+    }
+
+    /// Every button, check box, slider and field, with its label.
+    pub fn controls(&self) -> Vec<(&str, Rect)> {
+        let roles = [Role::Button, Role::CheckBox, Role::Slider, Role::SpinButton, Role::TextInput];
+        let controls = self.widgets().filter(|widget| roles.contains(&widget.role));
+        controls.map(|widget| (&*widget.label, widget.rect)).collect()
     }
 
     /// The one button or check box that has this label or icon. An exact match is preferred.
