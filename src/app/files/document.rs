@@ -140,7 +140,7 @@ impl Document {
         self.ancestor.map_or_else(|| text.to_owned(), |ancestor| ancestor.translated(text))
     }
 
-    /// Translates a text, and keeps each number on one line with its unit or the rest of its pair.
+    /// Translates a text, and keeps each number on one line with its unit, its pair or its name.
     pub fn paragraph(&self, text: &str) -> String {
         let (mut before, mut is_in_brackets) = (' ', false);
         let bind = |letter| {
@@ -151,7 +151,7 @@ impl Document {
                 _ => letter,
             }
         };
-        self.translated(text).chars().map(bind).collect()
+        self.translated(text).replace(" = ", "\u{a0}=\u{a0}").chars().map(bind).collect()
     }
 }
 
