@@ -736,7 +736,7 @@ gas-area = Area
     .tip = Of the arena, up to the piston.
 gas-ratio = P·A / (N·kT)
     .tip = It is 1 for an ideal gas, and more for discs that take up room.
-gas-empty = The plot grows as the scene plays.
+plot-waiting = The plot grows as the scene plays.
 gas-ideal = Ideal gas
 gas-maxwell = Maxwell–Boltzmann
 gas-kind = { $mass } kg: kT = { $temperature } J

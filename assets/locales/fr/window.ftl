@@ -735,7 +735,7 @@ gas-area = Aire
     .tip = Celle de l’arène, jusqu’au piston.
 gas-ratio = P·A / (N·kT)
     .tip = Vaut 1 pour un gaz parfait, et plus pour des disques qui prennent de la place.
-gas-empty = La courbe se trace pendant la lecture.
+plot-waiting = La courbe se trace pendant la lecture.
 gas-ideal = Gaz parfait
 gas-maxwell = Maxwell–Boltzmann
 gas-kind = { $mass } kg : kT = { $temperature } J

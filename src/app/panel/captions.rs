@@ -29,6 +29,7 @@ use crate::app::{
 /// has to move.
 const HEIGHT: f32 = 28.0;
 const PADDING: f32 = 8.0;
+const CAPTION_ROWS: usize = 3;
 /// A notice that needs more than this fraction of the world's height scrolls.
 const NOTICE_SHARE: f32 = 0.5;
 
@@ -103,16 +104,19 @@ fn fitted(ui: &Ui, text: String, width: f32, color: Rgba, most_rows: usize) -> A
         let (font, width) = (FontId::proportional(size), width.max(1.0));
         let mut job = egui::text::LayoutJob::simple(text.clone(), font, color32(color), width);
         job.wrap.max_rows = most_rows;
+        // A notice may be a list of errors, which reads better from the left.
+        job.halign =
+            if most_rows == CAPTION_ROWS { egui::Align::Center } else { egui::Align::LEFT };
         ui.painter().layout_job(job)
     };
     Some(lay_out(14.0)).filter(|it| it.rows.len() == 1).unwrap_or_else(|| lay_out(12.0))
 }
 
 fn caption(ui: &Ui, room: &mut egui::Rect, side: egui::Align, text: String, color: Rgba) {
-    let text = fitted(ui, text, room.width() - 2.0 * PADDING, color, 3);
+    let text = fitted(ui, text, room.width() - 2.0 * PADDING, color, CAPTION_ROWS);
     let strip = take_strip(ui, room, side, text.size().y);
-    let corner = Align2::CENTER_CENTER.anchor_size(strip.center(), text.size()).min;
-    ui.painter_at(strip).galley(corner, text, color32(color));
+    let top = strip.center() - egui::vec2(0.0, 0.5 * text.size().y);
+    ui.painter_at(strip).galley(top, text, color32(color));
 }
 
 fn notice(ui: &mut Ui, room: &mut egui::Rect, notices: &mut Notices) {

@@ -152,6 +152,9 @@ impl Phone {
             let second = second.map(|name| (true, name));
             let tabs = Vec::from_iter([(false, phrase!("sheet-text"))].into_iter().chain(second));
             widgets::options(ui, &mut self.has_read, &tabs);
+            if let Some((place, count)) = scenes::rank(&controls.library) {
+                note(ui, format!(" {}/{count}", place + 1));
+            }
             scenes::neighbours(ui, &controls.library, &mut controls.actions);
         });
         let place =
@@ -162,7 +165,6 @@ impl Phone {
                 reading.results(ui, controls);
                 lesson::task(ui, controls);
             } else {
-                note(ui, lesson::number(&controls.library));
                 lesson::text(ui, controls);
                 self.has_read = second.is_some() && lesson::go_on(ui);
             }

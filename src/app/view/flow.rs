@@ -99,7 +99,7 @@ pub(crate) fn zone(canvas: &mut Canvas, lens: &Lens, zone: &Zone) {
         Role::Drain => {
             canvas.rectangle(rect, colors().backdrop);
             sides(rect).into_iter().for_each(|[from, to]| canvas.dashes(from, to, 1.5, color));
-            if rect.width() > 56.0 && rect.height() > 14.0 {
+            if rect.width() > 56.0 && rect.height() > 34.0 {
                 canvas.label(rect.center(), zone.role.name().text(), color);
             }
         }

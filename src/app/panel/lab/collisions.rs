@@ -32,8 +32,8 @@ use crate::scene::{Body, Experiment, lesson::Page, limits};
 /// Only the oldest bodies have a row. The totals are of all.
 const ROWS: usize = 40;
 /// These widths are in points.
-const CELLS: [f32; 2] = [50.0, 62.0];
-const ROW_TITLES: f32 = 90.0;
+const CELLS: [f32; 2] = [47.0, 62.0];
+const ROW_TITLES: f32 = 52.0;
 const DIAGRAM: f32 = 220.0;
 const WIDTH_FOR_DIAGRAM: f32 = 560.0;
 
@@ -54,7 +54,8 @@ impl Column {
         [Self::Mass].into_iter().chain(vectors).chain([Self::Energy]).collect()
     }
 
-    fn heading(self) -> String {
+    /// In a narrow cell, the unit goes under the symbol.
+    fn heading(self, is_narrow: bool) -> String {
         let (symbol, unit) = match self {
             Self::Mass => ("m", tr!("unit-mass")),
             Self::Position(axis) => (["x", "y"][axis], tr!("unit-length")),
@@ -62,7 +63,7 @@ impl Column {
             Self::Momentum(axis) => (["px", "py"][axis], momentum_unit()),
             Self::Energy => ("E", tr!("unit-energy")),
         };
-        format!("{symbol}, {unit}")
+        format!("{symbol},{}{unit}", if is_narrow { "\n" } else { " " })
     }
 
     fn dial(self) -> NumberInput {
@@ -222,13 +223,14 @@ fn name_and_color(data: &LabData, id: BodyId) -> (String, Rgba) {
 
 /// The cells narrow before the table has to scroll sideways. `ui` carries their width.
 fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
-    let share = (ui.clip_rect().width() - ROW_TITLES) / columns.len() as f32 - 4.0;
+    let share = (ui.clip_rect().width() - ROW_TITLES * titles as f32) / columns.len() as f32 - 4.0;
     ui.spacing_mut().interact_size.x = share.clamp(CELLS[0], CELLS[1]);
     let grid = egui::Grid::new(("table", titles)).min_col_width(0.0).min_row_height(15.0);
     grid.spacing([4.0, 2.0]).show(ui, |ui| {
         (0..titles).for_each(|_| note(ui, ""));
         for column in columns {
-            cell(ui, RichText::new(column.heading()).small().weak()).tip(column.dial().name.tip());
+            cell(ui, RichText::new(column.heading(share < CELLS[1])).small().weak())
+                .tip(column.dial().name.tip());
         }
         ui.end_row();
         rows(ui);

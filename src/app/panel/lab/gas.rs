@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, shown: 
         let series = Series::of_gas(&controls.time.tracks.totals, now);
         let drawn = Chart::of_gas(&series, shown, readings.ideal);
         match shown {
-            _ if series.rows.len() < 2 => drop(ui.label(tr!("gas-empty"))),
+            _ if series.rows.len() < 2 => drop(ui.label(tr!("plot-waiting"))),
             GasPlot::Boyle => _ = chart::show(ui, controls, &drawn, None, || series.table()),
             _ => plot::over_time(ui, controls, &drawn, &series),
         }

@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, quantit
 
 /// Shows a chart over time. A click on it moves the timeline to that moment.
 pub(super) fn over_time(ui: &mut Ui, controls: &mut Controls, chart: &Chart, series: &Series) {
-    let [_, .., last] = &series.rows[..] else { return drop(ui.label(tr!("plot-empty"))) };
+    let [_, .., last] = &series.rows[..] else { return drop(ui.label(tr!("plot-waiting"))) };
     let now = Some(controls.world.clock.seconds(&controls.world.settings))
         .filter(|now| *now <= last.time);
     let Some(time) = chart::show(ui, controls, chart, now, || series.table()) else { return };

@@ -46,7 +46,7 @@ pub(super) fn has_results(controls: &Controls) -> bool {
     controls.options.quiz.stage == Stage::Free && !controls.options.quiz.answers.is_empty()
 }
 
-pub(super) fn number(library: &Library) -> String {
+fn number(library: &Library) -> String {
     match scenes::rank(library) {
         Some((place, count)) => tr!("lesson-count", number = place + 1, count = count),
         None => tr!("sheet-lesson"),
