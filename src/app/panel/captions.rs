@@ -11,7 +11,7 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     game::GameHelp,
-    theme::color32,
+    theme::{FINGER, color32},
     tips::Tip,
     title, touch,
     tour::{self, Tour},
@@ -22,7 +22,10 @@ use crate::app::{
     mode::Mode,
     session::{Notices, Tone},
     tools::dispatch::UiState,
-    view::palette::{Rgba, colors},
+    view::{
+        camera::Viewpoint,
+        palette::{Rgba, colors},
+    },
 };
 
 /// A strip's least height, in points. It holds two lines of small letters, so that the world seldom
@@ -43,7 +46,13 @@ pub(super) struct Captions<'w> {
 impl Captions<'_> {
     /// Gives the part of `ui` that is left to the world. Where that `is_cramped`, only a notice
     /// gets a strip.
-    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, is_cramped: bool) -> egui::Rect {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls,
+        view: &mut Viewpoint,
+        is_cramped: bool,
+    ) -> egui::Rect {
         let mut room = ui.available_rect_before_wrap();
         let (notices, document) = (&mut *controls.actions.notices, &*controls.library.document);
         if let Some(rejection) = take_rejection(ui.ctx()) {
@@ -63,6 +72,9 @@ impl Captions<'_> {
                 let hint = self.hint(ui.ctx(), controls);
                 caption(ui, &mut room, egui::Align::BOTTOM, hint, colors().faint_text);
             }
+        }
+        if view.can_enlarge {
+            enlargement(ui, &mut room, view);
         }
         room
     }
@@ -117,6 +129,21 @@ fn caption(ui: &Ui, room: &mut egui::Rect, side: egui::Align, text: String, colo
     let strip = take_strip(ui, room, side, text.size().y);
     let top = strip.center() - egui::vec2(0.0, 0.5 * text.size().y);
     ui.painter_at(strip).galley(top, text, color32(color));
+}
+
+/// The button that swaps between the whole of a wide arena and a larger part of it.
+fn enlargement(ui: &mut Ui, room: &mut egui::Rect, view: &mut Viewpoint) {
+    let was_enlarged = view.is_enlarged;
+    let text = match was_enlarged {
+        true => format!("{} {}", icon::ARROWS_IN, tr!("view-whole")),
+        false => format!("{} {}", icon::ARROWS_OUT, tr!("view-larger")),
+    };
+    let strip = take_strip(ui, room, egui::Align::BOTTOM, FINGER);
+    let place = egui::Rect::from_center_size(strip.center(), egui::vec2(180.0, strip.height()));
+    if ui.place(place, egui::Button::new(text)).clicked() {
+        view.fit();
+        view.is_enlarged = !was_enlarged;
+    }
 }
 
 fn notice(ui: &mut Ui, room: &mut egui::Rect, notices: &mut Notices) {

@@ -66,6 +66,8 @@ const PHONE_WIDTHS: std::ops::Range<f32> = 310.0..650.0;
 const PHONE_HEIGHT: f32 = 480.0;
 /// A phone leaves only this many points round the arena.
 const PHONE_MARGIN: f32 = 4.0;
+/// An arena whose width is more than this many times its height is enlarged on a phone.
+const WIDE_ARENA: f64 = 1.7;
 /// The lab's diagram of a turn reaches past the arena's walls.
 const LEAST_WHEEL_MARGIN: f32 = 22.0;
 
@@ -188,7 +190,9 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         controls.actions.edits.push(Edit::Settings(settings));
     }
     let is_cramped = is_phone(context) && phone.has_tall_sheet();
-    let rest = captions.show(&mut root, &mut controls, is_cramped);
+    let is_wide = controls.world.settings.size.x > WIDE_ARENA * controls.world.settings.size.y;
+    view.can_enlarge = is_phone(context) && mode == Mode::Sandbox && is_wide && !is_cramped;
+    let rest = captions.show(&mut root, &mut controls, &mut view, is_cramped);
     tips::confine(context, rest);
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();

@@ -6,6 +6,7 @@ use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
 use crate::app::{
     edit::Item,
+    files::preferences::Preferences,
     history::tracks::Tracks,
     session::{Added, SceneLoaded, playback::Playback},
     view::{
@@ -99,6 +100,7 @@ pub(super) fn resolve(
     fixtures: Query<(&FixtureId, FixtureParts)>,
     mut selection: ResMut<Selection>,
     mut tracks: ResMut<Tracks>,
+    preferences: Res<Preferences>,
     mut view: ResMut<Viewpoint>,
 ) {
     if let Some(Added(items)) = added.read().filter(|Added(items)| !items.is_empty()).last() {
@@ -107,6 +109,7 @@ pub(super) fn resolve(
     if loaded.read().count() > 0 {
         selection.items.clear();
         view.fit();
+        view.is_enlarged = !preferences.reduces_motion;
     }
     selection.refresh(&bodies, &fixtures);
     tracks.watched = match selection.items.first() {

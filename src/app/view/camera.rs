@@ -11,6 +11,9 @@ pub(crate) const MARGIN: Vec2 = Vec2::splat(12.0);
 /// The range of the zoom. Beyond it, `f32` rounding would make the largest shapes wobble.
 const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 
+/// A wide arena on an upright screen is shown up to this many times as large as fits.
+const MOST_ENLARGEMENT: f64 = 1.7;
+
 #[derive(Resource, Default)]
 pub(crate) struct Viewpoint {
     /// The part of the window that the panel leaves to the world.
@@ -19,6 +22,12 @@ pub(crate) struct Viewpoint {
     pub lens: Lens,
     /// More room round the arena, in points, for a diagram that reaches past its walls.
     pub extra_margin: f32,
+    /// Whether the arena is too wide for the screen's shape, so that `is_enlarged` applies.
+    pub can_enlarge: bool,
+    /// Whether the arena fills the viewport's height, and the view tracks the bodies from side to side.
+    pub is_enlarged: bool,
+    /// Whether the user has moved the view since it was last fitted.
+    is_moved: bool,
     /// The place in the middle of the viewport.
     focus: DVec2,
     /// The centre of mass adds this to the focus, if the view follows it.
@@ -37,6 +46,7 @@ impl Viewpoint {
 
     pub fn fit(&mut self) {
         self.look_at(DVec2::ZERO, 0.0);
+        (self.is_enlarged, self.is_moved) = (false, false);
     }
 
     pub fn look_at(&mut self, focus: DVec2, doublings: f64) {
@@ -49,18 +59,41 @@ impl Viewpoint {
         let anchor = self.lens.world(pointer) - self.follow_offset;
         self.focus = anchor + (self.focus - anchor) / doublings.exp2();
         self.zoom += doublings;
+        self.is_moved = true;
         let scale = self.lens.points_per_metre * doublings.exp2();
         self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }
 
     pub fn pan(&mut self, points: Vec2) {
         self.focus -= self.lens.world(points) - self.lens.world(Vec2::ZERO);
+        self.is_moved = true;
+    }
+
+    /// Whether the view is the app's to move.
+    pub(super) fn is_tracking(&self) -> bool {
+        self.is_enlarged && !self.is_moved
+    }
+
+    /// Goes a `share` of the way to `x`, and never shows what lies beside the arena.
+    pub(super) fn track(&mut self, x: f64, share: f64, arena: DVec2) {
+        let sight = self.lens.metres(self.viewport.width() - 2.0 * (MARGIN.x + self.extra_margin));
+        let slack = (0.5 * (arena.x - sight)).max(0.0);
+        self.focus.x = self.focus.x.lerp(x.clamp(-slack, slack), share).clamp(-slack, slack);
+    }
+
+    pub(super) fn focus(&self) -> DVec2 {
+        self.focus
     }
 
     fn frame(&mut self, arena: DVec2) {
         self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
-        let fitting = Lens::fitting(arena, self.viewport.inflate(-self.extra_margin));
-        let scale = fitting.points_per_metre * self.zoom.exp2();
+        let room = self.viewport.inflate(-self.extra_margin);
+        let mut scale = Lens::fitting(arena, room).points_per_metre;
+        if self.can_enlarge && self.is_enlarged {
+            let filling = Lens::fitting(arena.with_x(0.0), room).points_per_metre;
+            scale = filling.min(MOST_ENLARGEMENT * scale);
+        }
+        scale *= self.zoom.exp2();
         self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }
 }

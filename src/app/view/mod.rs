@@ -23,6 +23,7 @@ pub(crate) mod palette;
 pub(crate) mod render;
 pub(crate) mod ropes;
 mod streaks;
+mod tracking;
 pub(crate) mod trails;
 pub(crate) mod turn_marks;
 pub(crate) mod walls;
@@ -54,7 +55,8 @@ pub(crate) fn plugin(app: &mut App) {
         turn_marks::observe,
     );
     let prepare = (
-        (interpolation::interpolate, momentum::locate, camera::frame_arena).chain(),
+        (interpolation::interpolate, momentum::locate, tracking::track, camera::frame_arena)
+            .chain(),
         (palette::follow_scene, canvas::start_frame, wheel_direction::follow, turn_marks::age),
     );
     let back_to_front = (

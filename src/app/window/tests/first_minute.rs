@@ -131,3 +131,19 @@ fn no_notice_and_no_prompt_covers_the_arena() {
         }
     }
 }
+
+#[test]
+fn a_wide_scene_is_enlarged_on_a_phone_and_the_view_keeps_up_with_its_ball() {
+    let mut rig =
+        Rig::open("world.size = [12, 4]\nball = [{ position = [0, 0], velocity = [2, 0] }]");
+    rig.resize(PHONE.x, PHONE.y, 1.0);
+    let width = |rig: &Rig| rig.in_arena(1.0, 0.0).x - rig.in_arena(0.0, 0.0).x;
+    assert!(width(&rig) > 1.6 * PHONE.x);
+    for _ in 0..10 * FRAMES_PER_SECOND {
+        rig.frames(1);
+        assert!((0.0..PHONE.x).contains(&rig.place(rig.motions()[0].position.x, 0.0).x));
+    }
+    rig.press("Show it all");
+    assert!(rig.in_arena(0.0, 0.0).x > 0.0 && (0.97..1.0).contains(&(width(&rig) / PHONE.x)));
+    assert_eq!(rig.body_count(), 1);
+}
