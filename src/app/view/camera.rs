@@ -173,9 +173,9 @@ mod tests {
 
     #[test]
     fn the_arena_fits_with_y_up() {
-        let lens = Lens::fitting(DVec2::new(6.0, 4.0), Rect::new(0.0, 0.0, 1000.0, 464.0));
-        assert_eq!(lens.screen(DVec2::new(3.0, 2.0)), Vec2::new(800.0, 32.0));
-        assert_eq!(lens.world(Vec2::new(400.0, 332.0)), DVec2::new(-1.0, -1.0));
+        let lens = Lens::fitting(DVec2::new(6.0, 4.0), Rect::new(0.0, 0.0, 1000.0, 424.0));
+        assert_eq!(lens.screen(DVec2::new(3.0, 2.0)), Vec2::new(800.0, 12.0));
+        assert_eq!(lens.world(Vec2::new(400.0, 312.0)), DVec2::new(-1.0, -1.0));
     }
 
     #[test]

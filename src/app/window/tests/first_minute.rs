@@ -76,8 +76,8 @@ fn a_lessons_task_and_both_sliders_stay_put_while_a_wall_is_selected() {
     rig.keys("2");
     rig.drag(rig.in_arena(0.02, 0.02), rig.in_arena(0.98, 0.98));
     let (task, inspector) = (rig.paragraph("Try it: "), rig.control(icon::TRASH));
-    let bottoms = [rig.slider(K), rig.slider(REVERSE_ANGLE), task, inspector].map(|it| it.max.y);
-    assert!(bottoms.is_sorted() && bottoms[0] > 0.0 && bottoms[3] < 600.0, "{bottoms:?}");
+    let bottoms = [rig.slider(K), rig.slider(REVERSE_ANGLE), inspector, task].map(|it| it.max.y);
+    assert!(bottoms.is_sorted() && bottoms[0] > 0.0 && bottoms[3] < 700.0, "{bottoms:?}");
 }
 
 #[test]

@@ -141,6 +141,6 @@ fn the_next_lesson_starts_at_its_top_however_far_the_last_was_scrolled() {
         rig.frames(FRAMES_PER_SECOND);
         assert!(rig.paragraph("A vector is").min.y < top.min.y - 20.0);
         rig.press("Next");
-        near(rig.paragraph("Velocity ").min.y.into(), top.min.y.into(), 1.0);
+        near(rig.paragraph("Velocity is").min.y.into(), top.min.y.into(), 1.0);
     }
 }

@@ -52,6 +52,8 @@ fn one_menu_reaches_every_page_and_a_gas_page_scrolls_to_its_readings() {
     rig.press("Lab");
     rig.press("Plots  ·  vx, vy");
     rig.press("Temperature");
+    rig.keys("Space");
+    rig.wait_for_text("CSV");
     assert!(!rig.shows("Area"));
     rig.move_mouse(rig.control("CSV").center() - Vec2::X * 100.0);
     rig.scroll(-20.0);
