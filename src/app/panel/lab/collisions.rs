@@ -37,7 +37,7 @@ const ROW_TITLES: f32 = 52.0;
 const DIAGRAM: f32 = 220.0;
 const WIDTH_FOR_DIAGRAM: f32 = 560.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Hash)]
 enum Column {
     Mass,
     Position(usize),
@@ -52,6 +52,16 @@ impl Column {
         let vectors = [Self::Position, Self::Velocity, Self::Momentum].into_iter();
         let vectors = vectors.flat_map(|vector| axes.clone().map(vector));
         [Self::Mass].into_iter().chain(vectors).chain([Self::Energy]).collect()
+    }
+
+    /// Shares the columns out between two tables, one under the other, if one would be too wide.
+    fn tables(all: &[Self], width: f32) -> Vec<Vec<Self>> {
+        if 1.5 * ROW_TITLES + (CELLS[0] + 4.0) * all.len() as f32 <= width {
+            return vec![all.to_vec()];
+        }
+        let is_motion = |it: &Self| matches!(it, Self::Velocity(_) | Self::Momentum(_));
+        let (motion, rest) = all.iter().copied().partition(is_motion);
+        vec![motion, rest]
     }
 
     /// In a narrow cell, the unit goes under the symbol.
@@ -159,11 +169,18 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
     }
     let columns = Column::all(controls.world.rules.experiment.is_on_one_line);
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        egui::ScrollArea::horizontal().show(ui, |ui| match collision {
-            _ if !is_impact => bodies_table(ui, controls, &columns, &rows, total),
-            Some(collision) => impact_table(ui, data, &columns, &collision),
-            None => drop(ui.label(tr!("lab-no-impact"))),
-        });
+        for (index, columns) in Column::tables(&columns, width).iter().enumerate() {
+            ui.push_id(index, |ui| match collision {
+                _ if !is_impact => bodies_table(ui, controls, columns, &rows, total),
+                Some(collision) => impact_table(ui, data, columns, &collision),
+                None => {}
+            });
+        }
+        if is_impact && collision.is_none() {
+            ui.label(tr!("lab-no-impact"));
+        } else if !is_impact && rows.len() == ROWS {
+            note(ui, tr!("table-more", count = ROWS));
+        }
         if let Some(collision) = collision.filter(|_| is_impact) {
             outcome(ui, data, &collision, columns.len() < 8);
         }
@@ -221,7 +238,7 @@ fn name_and_color(data: &LabData, id: BodyId) -> (String, Rgba) {
     (name, body.as_ref().map_or(colors().text, color))
 }
 
-/// The cells narrow before the table has to scroll sideways. `ui` carries their width.
+/// The cells narrow to fit. `ui` carries their width.
 fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
     let share = (ui.clip_rect().width() - ROW_TITLES * titles as f32) / columns.len() as f32 - 4.0;
     ui.spacing_mut().interact_size.x = share.clamp(CELLS[0], CELLS[1]);
@@ -276,10 +293,10 @@ fn bodies_table(
         for (before, particle) in rows {
             let name = collision::name(before.id, before.name.as_deref());
             ui.colored_label(color32(color(before)), name);
-            for (place, column) in columns.iter().enumerate() {
+            for column in columns {
                 let mut value = column.of(particle);
                 // A value that is half typed stays with its body, when an older one goes.
-                let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", before.id.0, place)));
+                let scope = egui::UiBuilder::new().id(egui::Id::new(("cell", before.id.0, column)));
                 let field = ui.scope_builder(scope, |ui| {
                     column.dial().sized_field(ui, &mut value, ui.spacing().interact_size.x)
                 });
@@ -292,9 +309,6 @@ fn bodies_table(
             ui.end_row();
         }
     });
-    if rows.len() == ROWS {
-        note(ui, tr!("table-more", count = ROWS));
-    }
 }
 
 fn impact_table(ui: &mut Ui, data: &LabData, columns: &[Column], collision: &Collision) {
