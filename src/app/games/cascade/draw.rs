@@ -1,28 +1,33 @@
-//! What Cascade draws over the world: the cannon, the shots, the targets' rings and the preview.
+//! What Cascade draws over the world: the cannon, the bucket, the shots, the targets' rings and the preview.
 
 use std::f32::consts::PI;
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
 use super::game::{Cascade, SHOTS_IN_A_ROW, shot_place};
 use super::rules::{
-    board::{CANNON, TARGET_COLOR, TARGET_RADIUS},
+    board::{ARENA, CANNON, DRAIN_HEIGHT, TARGET_COLOR, TARGET_RADIUS},
+    bucket::HALF_WIDTH,
     rehearsal::Flight,
     run::Stage,
     shot::Event,
 };
 use crate::app::{
     files::preferences::Preferences,
+    language::tr,
+    session::playback::Playback,
     view::{
         camera::{Lens, Viewpoint, screen_direction},
         canvas::Canvas,
         effects::Effects,
-        palette::{self, colors, faded},
+        labels::{Label, Placement},
+        palette::{self, blend, colors, faded},
     },
 };
 use crate::physics::geometry::direction;
 
 const FLASH_SECONDS: f32 = 0.55;
+const LONG_FLASH_SECONDS: f32 = 1.4;
 /// The least distance between the dots of a preview, in points.
 const DOT_SPACING: f32 = 9.0;
 const CLOSE_UP_DOUBLINGS: f64 = 1.5;
@@ -51,6 +56,7 @@ pub(super) fn draw(
     view: Res<Viewpoint>,
     time: Res<Time<Real>>,
     effects: Res<Effects>,
+    playback: Res<Playback>,
     mut cascade: ResMut<Cascade>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -63,15 +69,21 @@ pub(super) fn draw(
         );
         canvas.circle(lens.screen(place), reach, lens.points(0.045).max(1.5), color);
     }
+    let x = match cascade.run.stage {
+        Stage::Flying => cascade.shot.bucket().after(playback.blend() - 1.0).x(),
+        _ => cascade.run.bucket.x(),
+    };
+    bucket(&mut canvas, lens, x, cascade.shot.is_caught);
     shots(&mut canvas, lens, &cascade);
     cannon(&mut canvas, lens, cascade.run.aim().tilt);
     for (rank, flight) in cascade.preview.1.iter().enumerate() {
         preview(&mut canvas, lens, flight, if rank == 0 { 0.9 } else { 0.4 });
     }
     cascade.flashes.retain_mut(|(event, age)| {
-        flash(&mut canvas, lens, *event, if effects.is_off { 0.3 } else { *age / FLASH_SECONDS });
+        let life = if let Event::Caught(_) = event { LONG_FLASH_SECONDS } else { FLASH_SECONDS };
+        flash(&mut canvas, lens, *event, if effects.is_off { 0.3 } else { *age / life });
         *age += time.delta_secs().min(0.05);
-        *age < FLASH_SECONDS
+        *age < life
     });
 }
 
@@ -90,6 +102,27 @@ fn shots(canvas: &mut Canvas, lens: &Lens, cascade: &Cascade) {
             canvas.arc(center, 0.8 * radius, sweep, width, colors().bodies[0]);
         }
     }
+}
+
+/// The rim is a little above the drain, so that a ball is seen to drop inside.
+fn bucket(canvas: &mut Canvas, lens: &Lens, x: f64, is_full: bool) {
+    let corner = |across: f64, y: f64| lens.screen(DVec2::new(x + across * HALF_WIDTH, y));
+    let [left, right] = [-1.08, 1.08].map(|side| corner(side, DRAIN_HEIGHT + 0.2));
+    let [low_left, low_right] = [-0.85, 0.85].map(|side| corner(side, 0.07 - 0.5 * ARENA.y));
+    let color = if is_full { colors().cone } else { colors().bodies[0] };
+    let (fill, width) = (blend(colors().arena, color, 0.35), lens.points(0.08));
+    canvas.glow(left.midpoint(right), lens.size(DVec2::new(HALF_WIDTH, 0.4)), faded(color, 0.25));
+    canvas.triangle([left, low_left, low_right], fill);
+    canvas.triangle([left, right, low_right], fill);
+    // This line hides the seam between the two triangles.
+    canvas.line(left, low_right, 2.0, fill);
+    for [from, to] in [[left, low_left], [low_left, low_right], [low_right, right]] {
+        canvas.line(from, to, width, color);
+    }
+    let (center, size) = (left.midpoint(low_right).with_x(corner(0.0, 0.0).x), lens.points(0.36));
+    let (text, placement) = ("+1".to_owned(), Placement::Fixed);
+    let size = size.round().clamp(11.0, 24.0);
+    canvas.labels.push(Label { center, text, color: colors().text, placement, size });
 }
 
 fn cannon(canvas: &mut Canvas, lens: &Lens, tilt: f64) {
@@ -148,6 +181,13 @@ fn flash(canvas: &mut Canvas, lens: &Lens, event: Event, age: f32) {
             let (center, color) = (lens.screen(place), faded(colors().reversal, 1.0 - age * age));
             canvas.circle(center, lens.points(0.25 + 0.3 * f64::from(age)), 2.5, color);
             canvas.label(center + Vec2::Y * lens.points(0.55), format!("×{multiplier}"), color);
+        }
+        Event::Caught(place) => {
+            let (center, color) = (lens.screen(place), faded(colors().cone, 1.0 - age.powi(4)));
+            canvas.circle(center, lens.points(0.3 + 0.9 * f64::from(age)), 3.0, color);
+            let center = center - Vec2::Y * lens.points(0.8 + 0.4 * f64::from(age));
+            let (text, placement) = (tr!("cascade-caught"), Placement::Pinned);
+            canvas.labels.push(Label { center, text, color, placement, size: 20.0 });
         }
         Event::Scored(..) | Event::Crushed(_) => {}
     }

@@ -16,14 +16,16 @@ use super::{
 };
 use crate::app::{
     feel::{Cue, TimedCue},
+    files::preferences::Preferences,
     history::History,
     play::{Game, Phase},
     session::{Attempt, Session},
-    view::camera::Viewpoint,
+    view::{camera::Viewpoint, flow::HiddenZones},
 };
-use crate::physics::{Clock, WallParts};
+use crate::physics::{Clock, WallParts, WorldSettings};
 use crate::scene::{
     Scene,
+    fixture::{FixtureId, Zone},
     game::{CascadeRules, GameRules},
 };
 
@@ -59,7 +61,7 @@ pub(crate) struct Cascade {
     unshown_points: u64,
     /// For this long a press fires nothing, since it was meant to hurry the last shot.
     pub grace_seconds: f32,
-    /// Blasts, sparks and charges, with their age in seconds.
+    /// Blasts, sparks, charges and catches, with their age in seconds.
     pub flashes: Vec<(Event, f32)>,
 }
 
@@ -97,7 +99,13 @@ impl Game for Cascade {
     }
 
     fn update(&mut self, world: &mut World) {
-        self.grace_seconds -= world.resource::<Time<Real>>().delta_secs();
+        let seconds = world.resource::<Time<Real>>().delta_secs();
+        self.grace_seconds -= seconds;
+        // Under reduced motion the bucket waits for the shot.
+        if self.run.stage == Stage::Aiming && !world.resource::<Preferences>().reduces_motion {
+            let rate = self.run.pace() * world.resource::<WorldSettings>().tick_rate;
+            self.run.bucket = self.run.bucket.after(f64::from(seconds) * rate);
+        }
         // A move waits for the next frame, so that the landed shot's score is kept first.
         if self.run.stage == Stage::Flying && self.shot.is_over {
             self.land(world);
@@ -156,6 +164,7 @@ impl Game for Cascade {
 
     fn leave(self, world: &mut World) {
         world.resource_mut::<Viewpoint>().fit();
+        world.insert_resource(HiddenZones::default());
     }
 }
 
@@ -176,7 +185,7 @@ impl Cascade {
     }
 
     pub fn shots_left(&self) -> u32 {
-        self.run.shots_left(&self.board, self.pending())
+        self.run.shots_left(&self.board, self.pending()) + u32::from(self.shot.is_caught)
     }
 
     pub fn is_closing_in(&self) -> bool {
@@ -192,6 +201,9 @@ impl Cascade {
         Arc::make_mut(scene).rules.game = Some(GameRules::Cascade(rules));
         let scene = scene.clone();
         self.shot = rehearsal::begin(world, &self.run, &self.board, &scene);
+        // The bucket stands where the drain would be drawn.
+        let drain = world.query_filtered::<&FixtureId, With<Zone>>().iter(world).copied().collect();
+        world.insert_resource(HiddenZones(drain));
         self.lookahead = (self.run.stage == Stage::Flying).then(|| {
             let mut ahead = self.rehearsal.begin(&self.run, &self.board);
             (0..LOOKAHEAD_TICKS).for_each(|_| drop(self.rehearsal.advance(&mut ahead)));
@@ -205,7 +217,7 @@ impl Cascade {
     }
 
     fn land(&mut self, world: &mut World) {
-        self.run.land(&self.board, self.shot.struck(), self.shot.points);
+        self.run.land(&self.board, self.shot.landing());
         self.grace_seconds = GRACE_SECONDS;
         self.set_up(world);
     }

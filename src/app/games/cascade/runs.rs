@@ -18,7 +18,8 @@ pub(crate) struct Runs {
 }
 
 impl Stored for Runs {
-    const FORMAT: i64 = 1;
+    /// Format 1 has no bucket.
+    const FORMAT: i64 = 2;
 
     /// Only a run that another window has played since counts, so one that has ended here stays
     /// gone. Of two runs with one seed, the one that has come further stays.
@@ -82,15 +83,25 @@ mod tests {
     use crate::app::games::cascade::rules::{run::Stage, upgrades::Upgrade};
 
     #[test]
-    fn the_sample_of_format_1_opens_whole() {
-        let mut sample: toml::Table =
-            include_str!("../../../../tests/samples/cascade-1.toml").parse().unwrap();
-        sample.remove("format");
-        let runs: Runs = sample.clone().try_into().unwrap();
-        let run = runs.resume(runs.latest());
-        assert_eq!((run.seed, run.board(), run.stage, run.score()), (42, 2, Stage::Flying, 9150));
-        assert_eq!(run.upgrades.0, [Upgrade::Twin, Upgrade::Blast]);
-        assert_eq!(toml::Table::try_from(runs).unwrap(), sample);
+    fn the_sample_of_each_format_opens_whole() {
+        for text in [
+            include_str!("../../../../tests/samples/cascade-1.toml"),
+            include_str!("../../../../tests/samples/cascade-2.toml"),
+        ] {
+            let mut sample: toml::Table = text.parse().unwrap();
+            sample.remove("format");
+            let runs: Runs = sample.clone().try_into().unwrap();
+            let run = runs.resume(runs.latest());
+            assert_eq!(
+                (run.seed, run.board(), run.stage, run.score()),
+                (42, 2, Stage::Flying, 9150)
+            );
+            assert_eq!(run.upgrades.0, [Upgrade::Twin, Upgrade::Blast]);
+            let written = toml::Table::try_from(run).unwrap();
+            for (key, value) in sample["run"][0].as_table().unwrap() {
+                assert_eq!(&written[key], value, "{key}");
+            }
+        }
     }
 
     /// From each run's seed and the shots that it has fired.

@@ -14,6 +14,8 @@ pub(crate) const BOARDS: usize = 8;
 // These are in metres and seconds.
 pub(crate) const ARENA: DVec2 = DVec2::new(9.0, 11.0);
 pub(crate) const CANNON: DVec2 = DVec2::new(0.0, 4.75);
+/// A ball whose centre falls to this height is gone, or is in the bucket.
+pub(crate) const DRAIN_HEIGHT: f64 = -5.15;
 pub(super) const GRAVITY: f64 = 7.0;
 pub(super) const SPEED: f64 = 7.5;
 pub(crate) const TARGET_RADIUS: f64 = 0.22;

@@ -131,7 +131,7 @@ impl Bot {
         let (shot, most_balls) = play_out(run, board, rehearsal);
         record.most_balls = record.most_balls.max(most_balls);
         record.seconds += f64::from(shot.ticks) / 60.0 / run.pace();
-        run.land(board, shot.struck(), shot.points);
+        run.land(board, shot.landing());
     }
 
     fn choose_aim(&self, run: &Run, board: &Board, random: &mut Random) -> Aim {

@@ -6,6 +6,7 @@
 pub(crate) mod board;
 #[cfg(any(test, feature = "bench-internals"))]
 pub(crate) mod bots;
+pub(crate) mod bucket;
 mod patterns;
 pub(crate) mod rehearsal;
 pub(crate) mod run;

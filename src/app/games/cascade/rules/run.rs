@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     board::{self, BOARDS, Board, CANNON, GRAVITY, Peg, Role, SPEED},
+    bucket::Bucket,
     upgrades::{Upgrade, Upgrades},
 };
 
@@ -69,9 +70,22 @@ pub(crate) struct Run {
     banked: u64,
     pub points: u64,
     pub fired: u32,
+    /// The shots that the bucket has given back on this board.
+    caught: u32,
+    /// During a shot, this is where the bucket was when the shot was fired.
+    pub bucket: Bucket,
     /// The hits that each peg has taken.
     struck: Vec<u64>,
     aim: Aim,
+}
+
+/// What a shot has done by its end.
+pub(crate) struct Landing {
+    /// The hits that each peg has now taken.
+    pub struck: Vec<u64>,
+    pub points: u64,
+    pub is_caught: bool,
+    pub bucket: Bucket,
 }
 
 /// What a board's points have earned.
@@ -159,7 +173,8 @@ impl Run {
 
     pub fn shots_left(&self, board: &Board, pending: u64) -> u32 {
         let given = SHOTS + self.upgrades.level(Upgrade::Spare) * 2;
-        (given + self.earnings(board, pending).shots).saturating_sub(self.fired)
+        let spent = self.fired.saturating_sub(self.caught);
+        (given + self.earnings(board, pending).shots).saturating_sub(spent)
     }
 
     pub fn targets_left(&self, board: &Board) -> usize {
@@ -174,10 +189,11 @@ impl Run {
         }
     }
 
-    /// Ends a shot. `struck` has the hits that each peg has now taken.
-    pub fn land(&mut self, board: &Board, struck: Vec<u64>, points: u64) {
-        self.struck = struck;
-        self.points = self.points.saturating_add(points);
+    /// Ends a shot.
+    pub fn land(&mut self, board: &Board, landing: Landing) {
+        (self.struck, self.bucket) = (landing.struck, landing.bucket);
+        self.points = self.points.saturating_add(landing.points);
+        self.caught = self.caught.saturating_add(landing.is_caught.into());
         self.stage = match (self.targets_left(board), self.shots_left(board, 0)) {
             (0, spare) => {
                 self.banked = self.banked.saturating_add(board.bonus(spare));
@@ -217,6 +233,7 @@ impl Run {
                 banked: self.score(),
                 upgrades: std::mem::take(&mut self.upgrades),
                 aim: self.aim,
+                bucket: self.bucket,
                 ..Self::new(self.seed)
             };
         }

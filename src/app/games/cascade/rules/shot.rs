@@ -8,13 +8,14 @@ use bevy::{
 
 use super::{
     board::{Board, GRAVITY, Role},
-    run::Run,
+    bucket::Bucket,
+    run::{Landing, Run},
     upgrades::{Upgrade, Upgrades},
 };
 use crate::physics::{
     BodyId, Effects, Hitbox, Position, Seek, Velocity, WallHit, Wheel, despawn_all,
 };
-use crate::scene::fixture::FixtureId;
+use crate::scene::{fixture::FixtureId, flow::Arrivals};
 
 /// The fraction of its speed that a reversal takes from a wheel.
 const BRAKE: f64 = 0.2;
@@ -43,6 +44,8 @@ pub(crate) enum Event {
     Spark([DVec2; 2]),
     /// A reversal here has raised the multiplier to this.
     Charged(DVec2, u64),
+    /// The bucket has caught a ball here.
+    Caught(DVec2),
 }
 
 struct PegState {
@@ -67,11 +70,16 @@ pub(crate) struct Shot {
     /// When and where the last target broke.
     pub cleared: Option<(u32, DVec2)>,
     pub last_hit: (u32, DVec2),
+    pub is_caught: bool,
     pub is_over: bool,
     pub events: Vec<Event>,
     upgrades: Upgrades,
     damage: u64,
+    /// Where the bucket was at the start.
+    bucket: Bucket,
     pegs: Vec<PegState>,
+    /// The balls that left the cannon. Prisms make the others.
+    fired: Vec<Entity>,
     balls: EntityHashMap<Ball>,
     hits: MessageCursor<WallHit>,
     charge: f64,
@@ -89,10 +97,13 @@ impl Shot {
         });
         Self {
             pegs: pegs.collect(),
+            fired: world.query_filtered::<Entity, With<Hitbox>>().iter(world).collect(),
+            bucket: run.bucket,
             ticks: 0,
             points: 0,
             combo: 0,
             cleared: None,
+            is_caught: false,
             is_over: false,
             events: Vec::new(),
             upgrades: run.upgrades.clone(),
@@ -122,6 +133,15 @@ impl Shot {
         self.pegs.iter().map(|peg| peg.hits - peg.left).collect()
     }
 
+    pub fn landing(&self) -> Landing {
+        let Self { points, is_caught, .. } = *self;
+        Landing { struck: self.struck(), points, is_caught, bucket: self.bucket() }
+    }
+
+    pub fn bucket(&self) -> Bucket {
+        self.bucket.after(self.ticks.into())
+    }
+
     /// Applies the rules after a tick of the physics.
     pub fn referee(&mut self, world: &mut World) {
         if self.is_over {
@@ -144,6 +164,7 @@ impl Shot {
             self.spark(world);
         }
         self.seek(world);
+        self.catch(world.resource());
         if self.ticks == NET_TICKS
             && let Some(net) = self.pegs.iter().rposition(|peg| peg.role == Role::Fitting)
         {
@@ -157,6 +178,14 @@ impl Shot {
             despawn_all::<With<Hitbox>>(world);
             world.remove_resource::<Seek>();
         }
+    }
+
+    /// Only a ball from the cannon counts, since one of a crowd would always fall in.
+    fn catch(&mut self, arrivals: &Arrivals) {
+        let mut fallen = arrivals.0.iter().filter(|it| self.fired.contains(&it.body));
+        let caught = fallen.find(|it| !self.is_caught && self.bucket().catches(it.position.x));
+        self.is_caught |= caught.is_some();
+        self.events.extend(caught.map(|it| Event::Caught(it.position)));
     }
 
     fn standing_targets(&self) -> impl Iterator<Item = usize> {

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    board::{ARENA, Board, CANNON, GRAVITY, Role, SPEED},
+    board::{ARENA, Board, CANNON, DRAIN_HEIGHT, GRAVITY, Role, SPEED},
     run::{Aim, Run, Stage},
     upgrades::Upgrade,
 };
@@ -28,7 +28,7 @@ pub(crate) fn shot_scene(run: &Run, board: &Board, template: &Scene) -> Scene {
         wall.effects.struck = if peg.role == Role::Fitting { 0 } else { run.struck(index) };
         Fixture::Wall(wall)
     });
-    let region = Bounds::between(-0.5 * ARENA, DVec2::new(0.5 * ARENA.x, -5.15));
+    let region = Bounds::between(-0.5 * ARENA, DVec2::new(0.5 * ARENA.x, DRAIN_HEIGHT));
     let drain = Fixture::Zone(Zone { region, role: ZoneRole::Drain, sense: None });
     let mut presentation = template.presentation.clone();
     presentation.palette = [Palette::Night, Palette::Candy][run.board() / 2 % 2];

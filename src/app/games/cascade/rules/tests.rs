@@ -143,7 +143,7 @@ fn a_run_that_is_stored_after_each_shot_ends_as_one_that_is_not() {
                 rehearsal = Rehearsal::new().unwrap();
             }
             let (shot, _) = play_out(&run, &board, &mut rehearsal);
-            run.land(&board, shot.struck(), shot.points);
+            run.land(&board, shot.landing());
             run.choose(Some(run.offer()[0]));
         }
         run
@@ -157,6 +157,7 @@ fn a_run_with_any_numbers_in_it_can_be_played() {
     let most = i64::MAX;
     let text = format!(
         "board = 99\npoints = {most}\nbanked = {most}\nfired = 4294967295\nstruck = [{most}, 1]
+        bucket = nan\ncaught = 1
         upgrades = [{}]\naim = {{ tilt = nan, restitution = inf, reverse_angle = -5 }}",
         "'springy', 'twin', ".repeat(9)
     );
@@ -164,6 +165,26 @@ fn a_run_with_any_numbers_in_it_can_be_played() {
     let board = run.lay_out();
     run.fire();
     let (shot, _) = play_out(&run, &board, &mut Rehearsal::new().unwrap());
-    run.land(&board, shot.struck(), shot.points);
+    run.land(&board, shot.landing());
     assert_eq!(run.stage, Stage::Lost);
+    assert!(run.bucket.x().is_finite());
+}
+
+#[test]
+fn the_bucket_gives_back_a_shot_that_is_timed_for_it_and_changes_no_flight() {
+    let mut rehearsal = Rehearsal::new().unwrap();
+    let shoot = |wait: u32| {
+        let mut run = Run::new(7);
+        run.bucket = run.bucket.after(f64::from(10 * wait));
+        let board = run.lay_out();
+        run.fire();
+        let (shot, _) = play_out(&run, &board, &mut rehearsal);
+        run.land(&board, shot.landing());
+        let uncaught = 6 + run.earnings(&board, 0).shots;
+        assert_eq!(run.shots_left(&board, 0), uncaught + u32::from(shot.is_caught));
+        (shot.is_caught, (shot.ticks, shot.struck()))
+    };
+    let (catches, flights): (Vec<_>, Vec<_>) = (0..42).map(shoot).unzip();
+    assert!((3..15).contains(&catches.iter().filter(|&&it| it).count()), "{catches:?}");
+    assert!(flights.iter().all(|flight| *flight == flights[0]));
 }
