@@ -16,6 +16,8 @@ pub(crate) struct GameStyle {
     pub hides_labels: bool,
     pub hides_score: bool,
     pub hides_reversals: bool,
+    /// Whether bricks fade as they wear, with no numbers on them and no flash when they are hit.
+    pub has_plain_bricks: bool,
 }
 
 impl GameRules {
@@ -23,7 +25,12 @@ impl GameRules {
         let plain = GameStyle::default();
         match self {
             Self::Arcade(_) => GameStyle { hides_labels: true, hides_score: true, ..plain },
-            Self::Cascade(_) => GameStyle { hides_labels: true, hides_reversals: true, ..plain },
+            Self::Cascade(_) => GameStyle {
+                hides_labels: true,
+                hides_reversals: true,
+                has_plain_bricks: true,
+                ..plain
+            },
             _ => plain,
         }
     }

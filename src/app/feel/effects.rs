@@ -17,7 +17,7 @@ use crate::app::{
 use crate::physics::{
     BodyId, Bounce, Obstacle, Wheel, WorldSettings, systems::wheel_reversal::TurnTest,
 };
-use crate::scene::{Appearance, Presentation};
+use crate::scene::{Appearance, Presentation, Rules};
 
 /// An impact at this speed, in metres per second, has half the strength that any can have.
 const HALF_STRENGTH: f64 = 6.0;
@@ -42,6 +42,7 @@ pub(super) fn stop(
 pub(super) fn start_for_hits(
     settings: Res<WorldSettings>,
     shown: Res<Presentation>,
+    rules: Option<Res<Rules>>,
     overlay: Res<WheelOverlay>,
     bodies: Query<(&Appearance, &BodyId, Option<&Wheel>)>,
     mut hits: MessageReader<Hit>,
@@ -55,7 +56,9 @@ pub(super) fn start_for_hits(
         let own = bodies::color(appearance, id, wheel.map(|it| it.counter_clockwise));
         effects.squashes.insert(bounce.body, impact);
         if let Obstacle::Wall(wall) = bounce.other {
-            effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
+            if !rules.as_ref().is_some_and(|rules| rules.game_style().has_plain_bricks) {
+                effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
+            }
             if matches!(surface, Some(SurfaceKind::Trampoline | SurfaceKind::Spring)) {
                 effects.flexes.insert(wall, impact);
             }

@@ -12,9 +12,12 @@ use super::{
 };
 use crate::app::language::rounded;
 use crate::physics::{Effects, WallPartsItem, WallShape};
+use crate::scene::game::GameStyle;
 
 /// A brick that is narrower than this, in points, has no room for a number.
 const LEAST_FOR_NUMBER: f32 = 13.0;
+/// A plain brick has faded this far toward the background when it breaks.
+const FADE: f32 = 0.6;
 const MOST_MARKS: u64 = 10;
 const NUMBER_BUDGET: usize = 400;
 
@@ -47,7 +50,11 @@ pub(super) fn draw(
     shape: &WallShape,
     effects: &Effects,
     color: Rgba,
+    style: GameStyle,
 ) {
+    let wear = effects.struck as f32 / effects.hits.unwrap_or(1).max(1) as f32;
+    let color =
+        blend(color, colors().arena, if style.has_plain_bricks { FADE * wear } else { 0.0 });
     let center = lens.screen(shape.center());
     let brick = match shape {
         WallShape::Circle { radius, .. } => {
@@ -64,6 +71,9 @@ pub(super) fn draw(
         }
     };
     canvas.add(brick);
+    if style.has_plain_bricks {
+        return;
+    }
     let least = 2.0 * brick.half_size[0].min(brick.half_size[1]);
     let left = effects.hits_left().unwrap_or(1);
     // The number on a splitting peg is its split, so marks on its edge count the hits.

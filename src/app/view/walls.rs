@@ -91,8 +91,9 @@ pub(super) fn draw(
     let is_special = |wall: &WallPartsItem| {
         (*wall.surface != Surface::default() || wall.effects() != default()) && !is_brick(wall)
     };
+    let style = rules.map(|rules| rules.game_style()).unwrap_or_default();
     let has_labels = !shown.overlays.clean
-        && rules.is_none_or(|rules| !rules.game_style().hides_labels)
+        && !style.hides_labels
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let (lens, mut last_labelled) = (&view.lens, None);
     let width = (lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
@@ -118,7 +119,7 @@ pub(super) fn draw(
         let color = blend(colors().arena, bricks::color(&wall).unwrap_or(kind.color()), strength);
         let lit = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
         if is_brick(&wall) {
-            bricks::draw(&mut canvas, lens, &shape, &wall.effects(), lit);
+            bricks::draw(&mut canvas, lens, &shape, &wall.effects(), lit, style);
         } else if wall.surface.one_way {
             stroke(&mut canvas, lens, drawn, 0.5 * width, color);
             drawn.pieces(|piece| patterns.one_way(&mut canvas, &piece, color));
