@@ -1,12 +1,13 @@
-//! What Cascade draws over the world: the cannon, the bucket, the shots, the targets' rings and the preview.
+//! What Cascade draws over the world: the cannon, the bucket, the shots, and the preview.
 
 use std::f32::consts::PI;
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::game::{Cascade, SHOTS_IN_A_ROW, shot_place};
+use super::peg_marks;
 use super::rules::{
-    board::{ARENA, CANNON, DRAIN_HEIGHT, TARGET_COLOR, TARGET_RADIUS},
+    board::{ARENA, CANNON, DRAIN_HEIGHT},
     bucket::HALF_WIDTH,
     rehearsal::Flight,
     run::Stage,
@@ -21,7 +22,7 @@ use crate::app::{
         canvas::Canvas,
         effects::Effects,
         labels::{Label, Placement},
-        palette::{self, blend, colors, faded},
+        palette::{blend, colors, faded},
     },
 };
 use crate::physics::geometry::direction;
@@ -61,14 +62,7 @@ pub(super) fn draw(
     mut canvas: ResMut<Canvas>,
 ) {
     let lens = &view.lens;
-    let (color, beat) = (palette::own(TARGET_COLOR), (3.0 * time.elapsed_secs()).sin());
-    // A target has a ring as well as a colour, for players who are colour-blind.
-    for place in cascade.shot.targets() {
-        let reach = lens.points(
-            TARGET_RADIUS + 0.085 + if effects.is_off { 0.0 } else { 0.012 * f64::from(beat) },
-        );
-        canvas.circle(lens.screen(place), reach, lens.points(0.045).max(1.5), color);
-    }
+    peg_marks::draw(&mut canvas, lens, &cascade.shot);
     let x = match cascade.run.stage {
         Stage::Flying => cascade.shot.bucket().after(playback.blend() - 1.0).x(),
         _ => cascade.run.bucket.x(),

@@ -9,7 +9,7 @@ use egui_phosphor::regular as icon;
 
 use super::game::Cascade;
 use super::rules::{
-    board::{ARENA, BOARDS, TARGET_COLOR},
+    board::{ARENA, BOARDS, Role, TARGET_COLOR},
     run::Stage,
 };
 use crate::app::{
@@ -49,7 +49,7 @@ pub(super) fn show(
         colors().warning,
         grouped(cascade.shown_score()),
     );
-    let targets = format!("{} {}", icon::TARGET, shot.targets().count());
+    let targets = format!("{} {}", icon::TARGET, shot.standing(Role::Target).count());
     write([right, 4.45], Align2::RIGHT_CENTER, 0.42, own(TARGET_COLOR), targets);
     let board = tr!("cascade-board", board = cascade.run.board() + 1, count = BOARDS);
     write([-right, 4.3], Align2::LEFT_CENTER, 0.26, colors().faint_text, board);

@@ -6,6 +6,7 @@ pub(crate) mod game;
 mod hud;
 mod input;
 mod panel;
+mod peg_marks;
 pub(crate) mod rules;
 mod runs;
 mod upgrade_labels;

@@ -156,7 +156,7 @@ fn legend(ui: &mut Ui) {
     let height = std::mem::take(&mut ui.spacing_mut().interact_size.y);
     for (mark, color, text) in [
         (icon::TARGET, own(TARGET_COLOR), tr!("cascade-targets")),
-        (icon::ARROWS_SPLIT, own(PRISM_COLOR), tr!("cascade-prisms")),
+        (icon::TRIANGLE, own(PRISM_COLOR), tr!("cascade-prisms")),
         (icon::BASKET, colors().bodies[0], tr!("cascade-bucket")),
         (icon::CIRCLE_NOTCH, colors().bodies[0], tr!("cascade-extra-shot")),
     ] {

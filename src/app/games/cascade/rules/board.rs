@@ -19,6 +19,7 @@ pub(crate) const DRAIN_HEIGHT: f64 = -5.15;
 pub(super) const GRAVITY: f64 = 7.0;
 pub(super) const SPEED: f64 = 7.5;
 pub(crate) const TARGET_RADIUS: f64 = 0.22;
+pub(crate) const PRISM_RADIUS: f64 = 0.26;
 const BRICK: DVec2 = DVec2::new(0.72, 0.35);
 const NET_HEIGHT: f64 = -4.85;
 /// The boards before this one have no bricks to hide behind.
@@ -26,7 +27,7 @@ const FIRST_SHELTERED: usize = 3;
 
 pub(crate) const TARGET_COLOR: [u8; 3] = [0xff, 0x7a, 0x45];
 pub(crate) const PRISM_COLOR: [u8; 3] = [0x5f, 0xe0, 0xa0];
-const PEG_COLOR: [u8; 3] = [0x8a, 0x98, 0xc4];
+pub(crate) const PEG_COLOR: [u8; 3] = [0x74, 0x80, 0xaa];
 
 /// What one board of a run asks and gives, before upgrades.
 struct Difficulty {
@@ -140,7 +141,7 @@ impl Board {
                 // The balls from a lower prism would have no pegs left below them.
                 Form::Peg if prisms > 0 && place.y > -1.8 => {
                     prisms -= 1;
-                    Peg::new(Role::Prism, WallDefinition::circle(place, 0.26), prism)
+                    Peg::new(Role::Prism, WallDefinition::circle(place, PRISM_RADIUS), prism)
                 }
                 Form::Peg => {
                     Peg::new(Role::Plain, WallDefinition::circle(place, 0.18), breaking(hits))

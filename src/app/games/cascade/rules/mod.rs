@@ -10,6 +10,7 @@ pub(crate) mod bucket;
 mod patterns;
 pub(crate) mod rehearsal;
 pub(crate) mod run;
+pub(crate) mod shards;
 pub(crate) mod shot;
 pub(crate) mod shot_scene;
 pub(crate) mod upgrades;

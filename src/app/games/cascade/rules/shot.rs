@@ -10,6 +10,7 @@ use super::{
     board::{Board, GRAVITY, Role},
     bucket::Bucket,
     run::{Landing, Run},
+    shards,
     upgrades::{Upgrade, Upgrades},
 };
 use crate::physics::{
@@ -48,12 +49,13 @@ pub(crate) enum Event {
     Caught(DVec2),
 }
 
-struct PegState {
+pub(crate) struct PegState {
     entity: Entity,
     role: Role,
-    place: DVec2,
-    hits: u64,
-    left: u64,
+    pub place: DVec2,
+    /// The hits that it takes in all, and those that it has left.
+    pub hits: u64,
+    pub left: u64,
 }
 
 #[derive(Default)]
@@ -124,8 +126,9 @@ impl Shot {
         self.balls.len()
     }
 
-    pub fn targets(&self) -> impl Iterator<Item = DVec2> {
-        self.standing_targets().map(|peg| self.pegs[peg].place)
+    /// The pegs of this `role` that have yet to break.
+    pub fn standing(&self, role: Role) -> impl Iterator<Item = &PegState> {
+        self.pegs.iter().filter(move |peg| peg.role == role && peg.left > 0)
     }
 
     /// The hits that each peg has taken, in this shot and before.
@@ -158,6 +161,7 @@ impl Shot {
             let is_crushable = matches!(self.pegs[peg].role, Role::Plain | Role::Target);
             self.strike(world, peg, if is_crushable { self.damage } else { 1 });
         }
+        shards::shrink_copies(world, &self.fired, &self.upgrades);
         let sparks = self.multiplier() / SPARK_STEP;
         self.follow_balls(world);
         for _ in sparks..self.multiplier() / SPARK_STEP {

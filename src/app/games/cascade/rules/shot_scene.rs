@@ -56,7 +56,7 @@ pub(crate) fn shot_scene(run: &Run, board: &Board, template: &Scene) -> Scene {
 }
 
 fn balls(run: &Run) -> Vec<Body> {
-    let hitbox = Hitbox::Circle { radius: 0.16 + run.upgrades.bonus(Upgrade::Wide, 0.08) };
+    let hitbox = Hitbox::Circle { radius: run.upgrades.ball_radius() };
     let appearance = Appearance { look: Look::Wheel, color: None };
     let ball = |(id, turns): (u64, f64)| Body {
         id: BodyId(id),

@@ -4,12 +4,12 @@ use rand::RngExt;
 use super::{
     board::{self, BOARDS, Role},
     bots::{Bot, Skill, play_out},
-    rehearsal::Rehearsal,
+    rehearsal::{self, Rehearsal},
     run::{Aim, Run, Stage},
     shot_scene::shot_scene,
     upgrades::{Upgrade, Upgrades},
 };
-use crate::scene::Scene;
+use crate::{Simulation, scene::Scene};
 
 fn run_at(seed: u32, board: usize, upgrades: &[Upgrade]) -> Run {
     let mut run = Run::new(seed);
@@ -45,9 +45,9 @@ fn every_board_has_its_targets_and_prisms_and_room_for_the_balls() {
 }
 
 #[test]
-fn a_seed_gives_the_same_run_in_every_release() {
+fn a_seeds_run_does_not_change_by_accident() {
     let record = Bot::new(Skill::Previewing).play(1).unwrap();
-    assert_eq!((record.score, &*record.shots), (163_660, &[7, 4, 4, 7, 6][..]));
+    assert_eq!((record.score, &*record.shots), (934_630, &[7, 6, 4, 9, 6, 8, 5, 10][..]));
 }
 
 #[test]
@@ -187,4 +187,19 @@ fn the_bucket_gives_back_a_shot_that_is_timed_for_it_and_changes_no_flight() {
     let (catches, flights): (Vec<_>, Vec<_>) = (0..42).map(shoot).unzip();
     assert!((3..15).contains(&catches.iter().filter(|&&it| it).count()), "{catches:?}");
     assert!(flights.iter().all(|flight| *flight == flights[0]));
+}
+
+#[test]
+fn only_the_fired_balls_stay_large_in_a_crowd() {
+    let run = run_at(5, 6, &[Upgrade::Twin]);
+    let mut simulation = Simulation::new(&Scene::default()).unwrap();
+    let mut shot =
+        rehearsal::begin(simulation.world_mut(), &run, &run.lay_out(), &Scene::default());
+    while shot.ball_count() < 10 && !shot.is_over {
+        simulation.run(1);
+        shot.referee(simulation.world_mut());
+    }
+    let balls = Scene::of(simulation.world()).balls;
+    let large = balls.iter().filter(|ball| ball.kind.hitbox.half_size().x > 0.15).count();
+    assert!(balls.len() >= 10 && (1..=2).contains(&large), "{large} of {}", balls.len());
 }

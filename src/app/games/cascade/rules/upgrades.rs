@@ -60,6 +60,11 @@ impl Upgrades {
         step * f64::from(self.level(upgrade))
     }
 
+    /// In metres.
+    pub(super) fn ball_radius(&self) -> f64 {
+        0.16 + self.bonus(Upgrade::Wide, 0.08)
+    }
+
     pub(super) fn offer(&self, random: &mut Random) -> Vec<Upgrade> {
         let mut all = Upgrade::ALL;
         all.shuffle(random);
