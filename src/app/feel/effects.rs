@@ -92,13 +92,14 @@ pub(super) fn start_for_cues(
                 continue;
             }
             Cue::Shatter { place, color, .. } => (BurstKind::Shards, place, color),
-            Cue::Score(place, points) => (BurstKind::Score(points), place, colors().warning),
             Cue::Spawn(place) => (BurstKind::Arrival, place, colors().accent),
             Cue::Drain(place) => (BurstKind::Departure, place, colors().drain),
             Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
             Cue::Removal(place) => (BurstKind::Impact, place, colors().reversal),
             Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
-            Cue::Reversal { .. } | Cue::Combo(_) | Cue::Win | Cue::Loss => continue,
+            Cue::Reversal { .. } | Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
+                continue;
+            }
         };
         let impact = ImpactEffect { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
         let radius = if let Cue::Shatter { radius, .. } = cue { radius } else { 0.0 };

@@ -3,6 +3,7 @@
 pub(crate) mod effects;
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod output;
+mod popups;
 pub(crate) mod sequencer;
 pub(crate) mod sound;
 pub(crate) mod soundtrack;
@@ -59,6 +60,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Hit>()
         .add_message::<Cue>()
         .add_message::<TimedCue>()
+        .init_resource::<popups::Popups>()
+        .add_systems(Update, (popups::start, popups::draw).chain().in_set(FrameSystems::DrawTools))
         .add_systems(Tick, (report_hits, cues).in_set(FeelSystems).in_set(TickSystems::Observe))
         .add_systems(Update, effects.after(FrameSystems::Simulate).before(FrameSystems::Draw));
 }

@@ -8,7 +8,6 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    labels::Placement,
     palette::{Rgba, blend, colors, faded},
 };
 use crate::app::{
@@ -70,8 +69,6 @@ pub(crate) enum BurstKind {
     Departure,
     /// The pieces of a broken wall.
     Shards,
-    /// A number that floats up.
-    Score(u64),
 }
 
 /// A peg that is lit in the colour of what has hit it.
@@ -174,7 +171,7 @@ pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: R
 
 /// Glows are drawn behind the walls and the bodies.
 pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    for burst in effects.bursts.iter().filter(|burst| !matches!(burst.kind, BurstKind::Score(_))) {
+    for burst in &effects.bursts {
         let (life, size) = (burst.life(), burst.size(&view.lens));
         let radius =
             if burst.kind == BurstKind::Departure { 0.7 * size * life } else { 1.4 * size };
@@ -214,11 +211,6 @@ pub(super) fn draw_sparks(view: Res<Viewpoint>, effects: Res<Effects>, mut canva
             }
             BurstKind::Departure => {}
             BurstKind::Shards => shards(&mut canvas, burst, center, view.lens.points(burst.radius)),
-            BurstKind::Score(points) => {
-                let place = center - Vec2::Y * (14.0 + reach);
-                let color = faded(color, (3.0 * life).min(1.0));
-                canvas.placed_label(Placement::Fixed, place, format!("+{points}"), color);
-            }
         }
     }
 }

@@ -32,8 +32,9 @@ use crate::scene::{
 pub(super) const SHOTS_IN_A_ROW: u32 = 9;
 const LOOKAHEAD_TICKS: u32 = 30;
 const GRACE_SECONDS: f32 = 0.35;
-/// The points of this many ticks pop up as one number.
-const POP_UP_TICKS: u32 = 5;
+/// More balls than this are a crowd, whose hits sound only once in this many ticks.
+const CALM_BALLS: usize = 4;
+const CROWD_NOTE_TICKS: u32 = 4;
 /// The close-up lasts from this many ticks before the last target breaks to this many after.
 const CLOSE_UP_TICKS: [u32; 2] = [16, 5];
 const SLOW_MOTION_PACE: f64 = 0.16;
@@ -57,8 +58,6 @@ pub(crate) struct Cascade {
     pub preview: (Option<Aim>, Vec<Flight>),
     /// How far the camera has closed in on this place, from 0 to 1.
     pub close_up: (DVec2, f64),
-    /// The points that have yet to pop up.
-    unshown_points: u64,
     /// For this long a press fires nothing, since it was meant to hurry the last shot.
     pub grace_seconds: f32,
     /// Blasts, sparks, charges and catches, with their age in seconds.
@@ -90,7 +89,6 @@ impl Game for Cascade {
             lookahead: None,
             preview: default(),
             close_up: default(),
-            unshown_points: 0,
             grace_seconds: 0.0,
             flashes: Vec::new(),
         };
@@ -209,7 +207,7 @@ impl Cascade {
             (0..LOOKAHEAD_TICKS).for_each(|_| drop(self.rehearsal.advance(&mut ahead)));
             ahead
         });
-        (self.preview, self.is_hurried, self.unshown_points) = default();
+        (self.preview, self.is_hurried) = default();
         History::default().install(world);
         world.resource_mut::<Runs>().keep(&self.run);
         let (run, board) = (&self.run, self.run.board());
@@ -239,10 +237,10 @@ impl Cascade {
 
     /// Gives sound and shape to what the referee has just done.
     fn announce(&mut self, world: &mut World, shots: u32, was_cleared: bool) {
-        let mut cues = Vec::new();
+        let (mut cues, mut points) = (Vec::new(), 0);
         for event in std::mem::take(&mut self.shot.events) {
             match event {
-                Event::Scored(points) => self.unshown_points += points,
+                Event::Scored(more) => points += more,
                 Event::Crushed(wall) => cues.extend(
                     world.entity(wall).get_components::<WallParts>().ok().map(Cue::shatter),
                 ),
@@ -251,13 +249,11 @@ impl Cascade {
         }
         let now = world.resource::<Clock>().seconds(world.resource());
         world.write_message_batch(cues.iter().map(|&shatter| TimedCue(now, shatter)));
-        let (hit_at, place) = self.shot.last_hit;
-        let is_calm = self.shot.ball_count() < 4 && hit_at == self.shot.ticks;
-        if self.unshown_points > 0 && (is_calm || self.shot.ticks.is_multiple_of(POP_UP_TICKS)) {
-            cues.extend([
-                Cue::Score(place, std::mem::take(&mut self.unshown_points)),
-                Cue::Combo(self.shot.combo),
-            ]);
+        // In a crowd the numbers would bury the board, so only the shot's total is shown.
+        let is_calm = self.shot.ball_count() <= CALM_BALLS;
+        cues.extend((points > 0 && is_calm).then_some(Cue::Score(self.shot.last_hit.1, points)));
+        if points > 0 && (is_calm || self.shot.ticks.is_multiple_of(CROWD_NOTE_TICKS)) {
+            cues.push(Cue::Combo(self.shot.combo));
         }
         if self.shots_left() > shots {
             cues.push(Cue::Gem(shot_place(self.shots_left() - 1)));

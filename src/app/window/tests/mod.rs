@@ -2,6 +2,7 @@
 //!
 //! A [`Rig`] runs the app. `input` acts as a user does, and `screen` finds controls by their labels.
 
+mod arcade;
 mod building;
 #[cfg(target_os = "linux")]
 mod exports;
