@@ -130,7 +130,6 @@ cascade-bucket = Big ball in the bucket: a free shot.
 cascade-extra-shot = Points earn extra shots: watch the dial at the top left.
 cascade-board = Board { $board } of { $count }
 cascade-caught = Free shot!
-cascade-balls = Balls: { $count }
 cascade-best-today = today: { $score }
 cascade-new = New run
     .tip = Other boards and other upgrades. A run that you leave is kept.

@@ -132,7 +132,6 @@ cascade-bucket = Grosse balle dans le seau : un tir gratuit.
 cascade-extra-shot = Les points rapportent des tirs : voyez la jauge en haut à gauche.
 cascade-board = Tableau { $board } sur { $count }
 cascade-caught = Tir gratuit !
-cascade-balls = Balles : { $count }
 cascade-best-today = aujourd’hui : { $score }
 cascade-new = Autre partie
     .tip = D’autres tableaux et d’autres bonus. Une partie que vous quittez est gardée.

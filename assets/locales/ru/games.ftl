@@ -132,7 +132,6 @@ cascade-bucket = Большой мяч в корзине — ещё выстре
 cascade-extra-shot = Очки дают новые выстрелы: шкала слева вверху.
 cascade-board = Поле { $board } из { $count }
 cascade-caught = Ещё выстрел!
-cascade-balls = Мячей: { $count }
 cascade-best-today = сегодня: { $score }
 cascade-new = Новая партия
     .tip = Другие поля и другие улучшения. Начатая партия сохраняется.

@@ -11,7 +11,7 @@ use crate::app::{
     panel::GameEditors,
     panel::{
         Controls,
-        game::{self, GameDisplay, GameOverlays, card},
+        game::{self, GameDisplay, GameOverlays, card, scoreboard::Overlay},
         is_phone,
         widgets::{NumberInput, Unit, note, switch},
     },
@@ -42,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     app.world_mut().get_resource_or_init::<GameEditors>().0.push(edit);
     let pass = (
         go_on_release.in_set(PassSystems::Intercept),
-        card::show_game_over::<Arcade>.in_set(GameOverlays),
+        (show_score, card::show_game_over::<Arcade>).chain().in_set(GameOverlays),
     );
     app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Arcade>));
 }
@@ -84,7 +84,6 @@ impl GameDisplay for Arcade {
         if !is_phone(ui.ctx()) {
             ui.horizontal(|ui| game::go_button(ui, &mut controls.play, true, 0));
         }
-        game::score_and_lives(ui, self.score, self.lives, self.rules.lives);
         let board = tr!("arcade-board", board = self.board);
         note(ui, format!("{board}  ·  {}", game::best_score(controls)));
     }
@@ -106,6 +105,13 @@ impl GameDisplay for Arcade {
             (Command::Step, phrase!("keys-steer")),
         ])
     }
+}
+
+fn show_score(mut overlay: Overlay, arcade: Res<Arcade>) -> Result {
+    let scoreboard = overlay.scoreboard()?;
+    scoreboard.score(arcade.score);
+    scoreboard.lives(arcade.lives, arcade.rules.lives);
+    Ok(())
 }
 
 fn edit(ui: &mut Ui, controls: &mut Controls) {

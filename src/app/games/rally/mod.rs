@@ -9,7 +9,7 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
         Controls,
-        game::{self, GameDisplay, GameOverlays, card},
+        game::{self, GameDisplay, GameOverlays, card, scoreboard::Overlay},
         widgets::note,
     },
     play::{
@@ -34,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
     game::add_display::<Rally>(app);
     let pass = (
         (sketch_walls, go_on_release).in_set(PassSystems::Intercept),
-        card::show_game_over::<Rally>.in_set(GameOverlays),
+        (show_score, card::show_game_over::<Rally>).chain().in_set(GameOverlays),
     );
     app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Rally>))
         .add_systems(Update, draw.run_if(resource_exists::<Rally>).in_set(FrameSystems::DrawTools));
@@ -69,7 +69,6 @@ impl Game for Rally {
 impl GameDisplay for Rally {
     fn show_status(&mut self, ui: &mut Ui, controls: &mut Controls) {
         ui.horizontal(|ui| game::go_button(ui, &mut controls.play, true, 0));
-        game::score_and_lives(ui, self.score, self.balls.into(), BALLS.into());
         let to_go = TARGETS_PER_STAGE - self.hits % TARGETS_PER_STAGE;
         ui.label(tr!("rally-stage", stage = self.stage(), left = to_go));
         note(ui, game::best_score(controls));
@@ -84,6 +83,13 @@ impl GameDisplay for Rally {
             if phase == Phase::Ready { phrase!("how-start-rally") } else { phrase!("how-rally") };
         game::steering_instruction(phase, scene).or(Some(own))
     }
+}
+
+fn show_score(mut overlay: Overlay, rally: Res<Rally>) -> Result {
+    let scoreboard = overlay.scoreboard()?;
+    scoreboard.score(rally.score);
+    scoreboard.lives(rally.balls.into(), BALLS.into());
+    Ok(())
 }
 
 fn sketch_walls(

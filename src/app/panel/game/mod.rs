@@ -1,28 +1,25 @@
 //! The places in the window where a game shows itself, and the widgets that games share.
 
 pub(crate) mod card;
+pub(crate) mod scoreboard;
 pub(crate) mod stars;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui};
+use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, is_phone, scenes,
-    theme::color32,
+    Controls, scenes,
     tips::Tip,
     widgets::{equal_button_size, wide_button},
 };
 use crate::app::{
-    language::{Phrase, grouped, phrase, tr},
+    language::{Phrase, phrase, tr},
     play::{Game, Phase, Play, PlayRequest, TrialRequest},
     tools::commands::Command,
-    view::palette::colors,
 };
 use crate::physics::Control;
 use crate::scene::{Scene, fixture::Fixture};
-
-const MOST_SHOWN_LIVES: u64 = 6;
 
 pub(crate) trait GameDisplay {
     /// Shows what the player needs in the course of the game. A phone always has it in sight.
@@ -151,29 +148,4 @@ pub(crate) fn best_score(controls: &Controls) -> String {
     let best =
         controls.play.attempt.as_ref().map_or(0, |it| controls.library.progress.best(&it.name));
     tr!("best-score", score = best)
-}
-
-pub(crate) fn score_and_lives(ui: &mut Ui, score: u64, lives: u64, most: u64) {
-    ui.horizontal(|ui| {
-        ui.label(
-            RichText::new(grouped(score))
-                .size(if is_phone(ui.ctx()) { 28.0 } else { 40.0 })
-                .color(color32(colors().warning)),
-        );
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if most > MOST_SHOWN_LIVES {
-                ui.label(format!("{} {lives}", icon::HEART));
-                return;
-            }
-            for ball in (0..most).rev() {
-                let (rect, _) =
-                    ui.allocate_exact_size(egui::Vec2::splat(18.0), egui::Sense::hover());
-                ui.painter().circle_filled(
-                    rect.center(),
-                    8.0,
-                    color32(if ball < lives { colors().bodies[0] } else { colors().control }),
-                );
-            }
-        });
-    });
 }
