@@ -14,7 +14,6 @@ use super::rules::{
     shot::Event,
 };
 use crate::app::{
-    files::preferences::Preferences,
     language::tr,
     session::playback::Playback,
     view::{
@@ -31,27 +30,7 @@ const FLASH_SECONDS: f32 = 0.55;
 const LONG_FLASH_SECONDS: f32 = 1.4;
 /// The least distance between the dots of a preview, in points.
 const DOT_SPACING: f32 = 9.0;
-const CLOSE_UP_DOUBLINGS: f64 = 1.5;
 const MOST_SHOWN_SHOTS: u32 = 2 * SHOTS_IN_A_ROW;
-
-/// The lookahead tells when and where the last target will break, so the camera is there in time.
-pub(super) fn move_camera(
-    time: Res<Time<Real>>,
-    preferences: Res<Preferences>,
-    mut view: ResMut<Viewpoint>,
-    mut cascade: ResMut<Cascade>,
-) {
-    let target = cascade.close_up_target();
-    let (place, closeness) = &mut cascade.close_up;
-    *place = target.unwrap_or(*place);
-    let wanted = f64::from(target.is_some() && !preferences.reduces_motion);
-    if *closeness != wanted {
-        let step = 2.5 * time.delta_secs_f64();
-        *closeness += (wanted - *closeness).clamp(-step, step);
-        let eased = *closeness * *closeness * (3.0 - 2.0 * *closeness);
-        view.look_at(*place * eased, CLOSE_UP_DOUBLINGS * eased);
-    }
-}
 
 pub(super) fn draw(
     view: Res<Viewpoint>,
@@ -79,6 +58,7 @@ pub(super) fn draw(
         *age += time.delta_secs().min(0.05);
         *age < life
     });
+    cascade.close_up.draw(&mut canvas, &view, effects.is_off);
 }
 
 /// Draws the shots that are left, and after them the extra one that the score is earning.

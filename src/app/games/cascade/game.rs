@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
+    close_up::{self, CloseUp},
     rules::{
         board::{ARENA, Board},
         rehearsal::{self, Flight, Rehearsal},
@@ -35,9 +36,6 @@ const GRACE_SECONDS: f32 = 0.35;
 /// More balls than this are a crowd, whose hits sound only once in this many ticks.
 const CALM_BALLS: usize = 4;
 const CROWD_NOTE_TICKS: u32 = 4;
-/// The close-up lasts from this many ticks before the last target breaks to this many after.
-const CLOSE_UP_TICKS: [u32; 2] = [16, 5];
-const SLOW_MOTION_PACE: f64 = 0.16;
 const HURRIED_PACE: f64 = 3.0;
 /// A shot hurries by itself after this many ticks.
 const LONG_SHOT_TICKS: u32 = 720;
@@ -54,10 +52,9 @@ pub(crate) struct Cascade {
     pub other_runs: Vec<(u32, usize)>,
     rehearsal: Rehearsal,
     /// A copy of the shot in the air, which the rehearsal plays a little ahead of it.
-    pub lookahead: Option<Shot>,
+    lookahead: Option<Shot>,
     pub preview: (Option<Aim>, Vec<Flight>),
-    /// How far the camera has closed in on this place, from 0 to 1.
-    pub close_up: (DVec2, f64),
+    pub(super) close_up: CloseUp,
     /// For this long a press fires nothing, since it was meant to hurry the last shot.
     pub grace_seconds: f32,
     /// Blasts, sparks, charges and catches, with their age in seconds.
@@ -99,8 +96,10 @@ impl Game for Cascade {
     fn update(&mut self, world: &mut World) {
         let seconds = world.resource::<Time<Real>>().delta_secs();
         self.grace_seconds -= seconds;
+        let reduces_motion = world.resource::<Preferences>().reduces_motion;
+        self.close_up.advance(seconds.into(), &mut world.resource_mut(), reduces_motion);
         // Under reduced motion the bucket waits for the shot.
-        if self.run.stage == Stage::Aiming && !world.resource::<Preferences>().reduces_motion {
+        if self.run.stage == Stage::Aiming && !reduces_motion {
             let rate = self.run.pace() * world.resource::<WorldSettings>().tick_rate;
             self.run.bucket = self.run.bucket.after(f64::from(seconds) * rate);
         }
@@ -125,6 +124,7 @@ impl Game for Cascade {
         }
         let (shots, was_cleared) = (self.shots_left(), self.shot.cleared.is_some());
         self.shot.referee(world);
+        self.close_up.follow(&self.shot, self.lookahead.as_ref());
         self.announce(world, shots, was_cleared);
     }
 
@@ -138,12 +138,12 @@ impl Game for Cascade {
 
     fn pace(&self) -> f64 {
         let is_clearing = self.lookahead.as_ref().is_some_and(|ahead| ahead.cleared.is_some());
-        match self.close_up_target() {
-            Some(_) => SLOW_MOTION_PACE,
-            None if !is_clearing && (self.is_hurried || self.shot.ticks > LONG_SHOT_TICKS) => {
-                HURRIED_PACE
-            }
-            None => self.run.pace(),
+        if self.close_up.is_on() {
+            close_up::PACE
+        } else if !is_clearing && (self.is_hurried || self.shot.ticks > LONG_SHOT_TICKS) {
+            HURRIED_PACE
+        } else {
+            self.run.pace()
         }
     }
 
@@ -167,12 +167,6 @@ impl Game for Cascade {
 }
 
 impl Cascade {
-    /// The place of the last target, while it is about to break or has just broken.
-    pub fn close_up_target(&self) -> Option<DVec2> {
-        let ((tick, place), [before, after]) = (self.lookahead.as_ref()?.cleared?, CLOSE_UP_TICKS);
-        (self.shot.ticks + before >= tick && self.shot.ticks < tick + after).then_some(place)
-    }
-
     /// The points of the shot in the air.
     pub fn pending(&self) -> u64 {
         if self.run.stage == Stage::Flying { self.shot.points } else { 0 }
@@ -184,10 +178,6 @@ impl Cascade {
 
     pub fn shots_left(&self) -> u32 {
         self.run.shots_left(&self.board, self.pending()) + u32::from(self.shot.is_caught)
-    }
-
-    pub fn is_closing_in(&self) -> bool {
-        self.close_up.1 > 0.0
     }
 
     /// Makes the world show the run as it stands, and keeps the run.
@@ -207,6 +197,7 @@ impl Cascade {
             (0..LOOKAHEAD_TICKS).for_each(|_| drop(self.rehearsal.advance(&mut ahead)));
             ahead
         });
+        self.close_up.follow(&self.shot, self.lookahead.as_ref());
         (self.preview, self.is_hurried) = default();
         History::default().install(world);
         world.resource_mut::<Runs>().keep(&self.run);
@@ -259,6 +250,7 @@ impl Cascade {
             cues.push(Cue::Gem(shot_place(self.shots_left() - 1)));
             self.flashes.push((Event::Blast(shot_place(self.shots_left() - 1), 0.7), 0.0));
         }
+        cues.extend(self.close_up.beat().map(Cue::Combo));
         cues.extend((!was_cleared && self.shot.cleared.is_some()).then_some(Cue::Win));
         world.write_message_batch(cues);
     }

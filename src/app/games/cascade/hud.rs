@@ -17,7 +17,11 @@ use crate::app::{
 
 pub(super) fn show(mut overlay: Overlay, cascade: Res<Cascade>) -> Result {
     let (scoreboard, shot) = (overlay.scoreboard()?, &cascade.shot);
-    if cascade.is_closing_in() {
+    if shot.cleared.is_some() {
+        let cleared = tr!("cascade-cleared", board = cascade.run.board() + 1);
+        scoreboard.banner(cleared);
+    }
+    if cascade.close_up.is_seen() || shot.cleared.is_some() {
         return Ok(());
     }
     scoreboard.score(cascade.shown_score());

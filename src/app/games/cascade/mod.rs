@@ -1,6 +1,7 @@
 //! Cascade: a run of boards of pegs, with an upgrade after each.
 
 mod cards;
+mod close_up;
 mod draw;
 pub(crate) mod game;
 mod hud;
@@ -29,17 +30,14 @@ pub(super) fn plugin(app: &mut App) {
     play::add_turn_based_game::<Cascade>(app);
     add_display::<Cascade>(app);
     store::install_data::<Runs>(app, "cascade.toml");
-    let frame = (
-        draw::move_camera.after(FrameSystems::Game).before(FrameSystems::Simulate),
-        draw::draw.in_set(FrameSystems::DrawTools),
-    );
+    let draw = draw::draw.in_set(FrameSystems::DrawTools);
     let pass = (
         (input::follow_keys, input::follow_pointer).in_set(PassSystems::Intercept),
         (hud::show, cards::show).chain().in_set(GameOverlays),
     );
     let note_runs =
         |runs: Res<Runs>, mut has_any: ResMut<HasStoredGame>| has_any.0 = runs.latest().is_some();
-    app.add_systems(Update, (frame.run_if(resource_exists::<Cascade>), note_runs))
+    app.add_systems(Update, (draw.run_if(resource_exists::<Cascade>), note_runs))
         .add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Cascade>));
 }
 

@@ -13,7 +13,7 @@ use crate::app::{
     panel::{theme::color32, world_rect},
     view::{
         camera::Viewpoint,
-        palette::{Rgba, colors},
+        palette::{Rgba, colors, faded},
     },
 };
 use crate::physics::{WorldSettings, geometry::Bounds};
@@ -23,6 +23,7 @@ const UNITS: f32 = 11.0;
 const MARGIN: f32 = 0.22;
 /// The middle of the first line, from the top.
 const FIRST_LINE: f32 = 0.38;
+const BANNER_LINE: f32 = 1.9;
 /// The score takes this long to count up to a new value.
 const COUNTING_SECONDS: f32 = 0.3;
 /// The least size of the score, in points.
@@ -69,6 +70,15 @@ impl Scoreboard {
         // Sizes are whole points, since each new size takes room in the font's atlas.
         let font = FontId::proportional((size * self.unit).round().max(11.0));
         self.painter.text(place, Align2([side, Align::Center]), text, font, color32(color));
+    }
+
+    /// Announces something on a ribbon across the arena.
+    pub fn banner(&self, text: String) {
+        let (middle, reach) = (self.area.top() + BANNER_LINE * self.unit, 0.6 * self.unit);
+        let ribbon =
+            egui::Rect::from_x_y_ranges(self.area.x_range(), middle - reach..=middle + reach);
+        self.painter.rect_filled(ribbon, 0, color32(faded(colors().backdrop, 0.85)));
+        self.write(Align::Center, BANNER_LINE, 0.7, colors().cone, text);
     }
 
     pub fn score(&self, score: u64) {

@@ -4,6 +4,7 @@
 
 mod arcade;
 mod building;
+mod cascade;
 #[cfg(target_os = "linux")]
 mod exports;
 mod first_minute;

@@ -1,0 +1,64 @@
+//! The end of a board of Cascade, and its cards.
+
+use super::*;
+use crate::app::{
+    games::cascade::{
+        game::Cascade,
+        rules::{
+            board::Role,
+            rehearsal::Rehearsal,
+            run::{Aim, Run},
+        },
+    },
+    view::camera::Viewpoint,
+};
+
+impl Rig {
+    /// Starts the app for a user who has left this run, and has these best scores.
+    fn resume(run: &Run, scores: &str) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let runs = format!("format = 2\nrun = [{}]", toml::Value::try_from(run).unwrap());
+        fs::write(home.path().join("cascade.toml"), runs).unwrap();
+        fs::write(home.path().join("progress.toml"), format!("format = 2\n[scores]\n{scores}"))
+            .unwrap();
+        Self::launch_in(home, "cascade")
+    }
+
+    fn zoom(&self) -> f32 {
+        self.get::<Viewpoint>().lens.points(1.0)
+    }
+}
+
+/// A run on its first board, with the cannon aimed at the only peg that is left, which is a target.
+fn last_target() -> Run {
+    let mut run = Run::new(7);
+    let board = run.lay_out();
+    let last = board.pegs.iter().position(|peg| peg.role == Role::Target).unwrap();
+    let mut landing = Rehearsal::new().unwrap().begin(&run, &board).landing();
+    landing.struck = board.pegs.iter().map(|peg| peg.hits()).collect();
+    (landing.struck[last], landing.points) = (0, 400);
+    run.fire();
+    run.land(&board, landing);
+    let clears = |run: &Run| Rehearsal::new().unwrap().preview(run, &board).1.cleared.is_some();
+    let aimed = (-80..80).map(|tilt| {
+        run.take_aim(Aim { tilt: tilt.into(), ..default() });
+        run.clone()
+    });
+    { aimed }.find(clears).unwrap()
+}
+
+#[test]
+fn the_last_target_breaks_slowly_and_close_up_unless_motion_is_reduced() {
+    for reduces_motion in [false, true] {
+        let mut rig = Rig::resume(&last_target(), "");
+        rig.change(|preferences: &mut Preferences| preferences.reduces_motion = reduces_motion);
+        let whole = rig.zoom();
+        rig.keys("Space");
+        rig.wait_for_text("Board 1 is clear!");
+        assert!(rig.get::<Playback>().speed < 0.25);
+        assert_eq!(rig.zoom() > 2.0 * whole, !reduces_motion);
+        rig.wait_until(|rig| rig.get::<Cascade>().shot.cleared.is_none());
+        rig.frames(FRAMES_PER_SECOND);
+        assert_eq!(rig.zoom(), whole);
+    }
+}
