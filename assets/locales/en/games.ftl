@@ -131,6 +131,7 @@ cascade-extra-shot = Points earn extra shots: watch the dial at the top left.
 cascade-board = Board { $board } of { $count }
 cascade-caught = Free shot!
 cascade-best-today = today: { $score }
+cascade-days-best = Your best today!
 cascade-new = New run
     .tip = Other boards and other upgrades. A run that you leave is kept.
 cascade-today = Today’s run

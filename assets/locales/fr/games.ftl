@@ -133,6 +133,7 @@ cascade-extra-shot = Les points rapportent des tirs : voyez la jauge en haut à
 cascade-board = Tableau { $board } sur { $count }
 cascade-caught = Tir gratuit !
 cascade-best-today = aujourd’hui : { $score }
+cascade-days-best = Votre record du jour !
 cascade-new = Autre partie
     .tip = D’autres tableaux et d’autres bonus. Une partie que vous quittez est gardée.
 cascade-today = Partie du jour

@@ -133,6 +133,7 @@ cascade-extra-shot = Очки дают новые выстрелы: шкала �
 cascade-board = Поле { $board } из { $count }
 cascade-caught = Ещё выстрел!
 cascade-best-today = сегодня: { $score }
+cascade-days-best = Ваш лучший счёт за сегодня!
 cascade-new = Новая партия
     .tip = Другие поля и другие улучшения. Начатая партия сохраняется.
 cascade-today = Партия дня

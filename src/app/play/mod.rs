@@ -75,7 +75,7 @@ pub(crate) trait Game: Resource + Component<Mutability = Mutable> + Sized {
         0
     }
 
-    /// The keys of the best scores that this attempt competes for.
+    /// The keys of the best scores that this attempt competes for. Only beating the first is a record.
     fn score_names(&self, attempt: &Attempt) -> Vec<String> {
         vec![attempt.name.clone()]
     }
@@ -273,10 +273,10 @@ fn keep_score(game: &impl Game, world: &mut World) {
     if world.resource::<Attempt>().is_trial {
         return;
     }
-    for name in game.score_names(world.resource()) {
+    for (rank, name) in game.score_names(world.resource()).into_iter().enumerate() {
         if game.score() > world.resource::<Progress>().best(&name) {
             world.resource_mut::<Progress>().record_score(&name, game.score());
-            world.resource_mut::<Attempt>().is_record = true;
+            world.resource_mut::<Attempt>().is_record |= rank == 0;
         }
     }
 }

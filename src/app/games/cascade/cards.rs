@@ -7,7 +7,7 @@ use egui_phosphor::regular as icon;
 use super::{
     game::{Cascade, Move},
     rules::{board::BOARDS, run::Stage, upgrades::Upgrade},
-    upgrade_labels,
+    runs, upgrade_labels,
 };
 use crate::app::{
     files::{FileRequest, Files},
@@ -18,6 +18,7 @@ use crate::app::{
         touch,
         widgets::{equal_button_size, note},
     },
+    play::progress::Progress,
     session::Attempt,
     tools::{commands::Command, dispatch::UiState},
     view::palette::colors,
@@ -30,6 +31,7 @@ const KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
 pub(super) fn show(
     attempt: Res<Attempt>,
     ui_state: Res<UiState>,
+    progress: Res<Progress>,
     mut card: Card,
     mut cascade: ResMut<Cascade>,
     mut files: ResMut<Files>,
@@ -41,6 +43,13 @@ pub(super) fn show(
     if stage != Stage::Lost || attempt.is_record {
         card.throw_confetti(if stage == Stage::Won { 240 } else { 50 }, age)?;
     }
+    let (seed, score) = (cascade.run.seed, cascade.run.score());
+    let is_days_best =
+        seed == runs::todays_seed() && score >= progress.best(&runs::days_best(seed)).max(1);
+    let praise = match attempt.is_record {
+        true => Some(tr!("outcome-record")),
+        false => is_days_best.then(|| tr!("cascade-days-best")),
+    };
     let context = card.contexts.ctx_mut()?.clone();
     let has_keys =
         !ui_state.is_gallery_open && files.is_idle() && !context.egui_wants_keyboard_input();
@@ -57,7 +66,7 @@ pub(super) fn show(
             ui.set_opacity(if age > GRACE_SECONDS { 1.0 } else { 0.45 });
             match stage {
                 Stage::Choosing => offer(ui, &cascade, KEYS.map(is_pressed)),
-                _ => ending(ui, &cascade, attempt.is_record, &mut files, is_pressed(Key::Space)),
+                _ => ending(ui, &cascade, praise, &mut files, is_pressed(Key::Space)),
             }
         })?;
     if chosen.is_some() && age > GRACE_SECONDS {
@@ -137,7 +146,7 @@ fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::
 fn ending(
     ui: &mut Ui,
     cascade: &Cascade,
-    is_record: bool,
+    praise: Option<String>,
     files: &mut Files,
     is_space: bool,
 ) -> Option<Move> {
@@ -152,7 +161,7 @@ fn ending(
             let left = tr!("cascade-left", count = run.targets_left(&cascade.board));
             note(ui, format!("{board}  ·  {left}"));
         }
-        card::final_score(ui, run.score(), is_record);
+        card::final_score(ui, run.score(), praise);
         if run.stage == Stage::Lost {
             ui.label(RichText::new(tr!("cascade-advice")).size(13.0));
         }

@@ -9,7 +9,7 @@ mod input;
 mod panel;
 mod peg_marks;
 pub(crate) mod rules;
-mod runs;
+pub(crate) mod runs;
 mod upgrade_labels;
 
 use bevy::prelude::*;

@@ -102,10 +102,10 @@ pub(crate) fn trophy(ui: &mut Ui) {
     );
 }
 
-pub(crate) fn final_score(ui: &mut Ui, score: u64, is_record: bool) {
+pub(crate) fn final_score(ui: &mut Ui, score: u64, praise: Option<String>) {
     ui.label(RichText::new(grouped(score)).size(40.0).color(color32(colors().warning)));
-    if is_record {
-        ui.colored_label(color32(colors().cone), tr!("outcome-record"));
+    if let Some(praise) = praise {
+        ui.colored_label(color32(colors().cone), praise);
     }
 }
 
@@ -144,7 +144,7 @@ pub(crate) fn show_game_over<G: Game>(
     card.show_result(|ui| {
         ui.vertical_centered(|ui| {
             heading(ui, tr!("outcome-game-over"), colors().text);
-            final_score(ui, game.score(), attempt.is_record);
+            final_score(ui, game.score(), attempt.is_record.then(|| tr!("outcome-record")));
         });
         ui.add_space(6.0);
         ui.horizontal(|ui| {

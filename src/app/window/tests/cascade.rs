@@ -9,6 +9,7 @@ use crate::app::{
             rehearsal::Rehearsal,
             run::{Aim, Run},
         },
+        runs,
     },
     view::camera::Viewpoint,
 };
@@ -61,4 +62,20 @@ fn the_last_target_breaks_slowly_and_close_up_unless_motion_is_reduced() {
         rig.frames(FRAMES_PER_SECOND);
         assert_eq!(rig.zoom(), whole);
     }
+}
+
+#[test]
+fn only_the_best_of_all_runs_is_called_a_new_best() {
+    let seed = runs::todays_seed();
+    // The last board cannot be cleared with one shot, and this run has no other.
+    let run = format!("seed = {seed}\nstage = 'flying'\nboard = 7\nbanked = 5000\nfired = 99");
+    let praise = |best: u64, days_best: u64| {
+        let scores = format!("cascade = {best}\n{} = {days_best}", runs::days_best(seed));
+        let mut rig = Rig::resume(&toml::from_str(&run).unwrap(), &scores);
+        rig.wait_for_text("Out of shots");
+        ["A new best!", "Your best today!"].map(|words| rig.shows(words))
+    };
+    assert_eq!(praise(100, 100), [true, false]);
+    assert_eq!(praise(9_000_000, 100), [false, true]);
+    assert_eq!(praise(9_000_000, 9_000_000), [false, false]);
 }
