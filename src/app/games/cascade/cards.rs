@@ -1,4 +1,4 @@
-//! The cards over the board: the choice of an upgrade, and the end of a run.
+//! The cards over the board: a cleared board's tally, then the offer, and the end of a run.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText, Ui};
@@ -6,16 +6,17 @@ use egui_phosphor::regular as icon;
 
 use super::{
     game::{Cascade, Move},
-    rules::{board::BOARDS, run::Stage, upgrades::Upgrade},
-    runs, upgrade_labels,
+    offer,
+    rules::{board::BOARDS, run::Stage},
+    runs,
+    tally::Tally,
 };
 use crate::app::{
+    feel::Cue,
     files::{FileRequest, Files},
     language::tr,
     panel::{
         game::card::{self, Card},
-        theme::color32,
-        touch,
         widgets::{equal_button_size, note},
     },
     play::progress::Progress,
@@ -24,9 +25,16 @@ use crate::app::{
     view::palette::colors,
 };
 
-/// For this long a card takes no click, since that was meant to hurry the shot.
-const GRACE_SECONDS: f32 = 0.8;
+/// For this long a card takes no click, since that was meant for what came before it.
+const GRACE_SECONDS: f32 = 0.4;
 const KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
+
+#[derive(Default)]
+pub(super) struct CardState {
+    /// The card's age when the player went on from the tally to the offer.
+    offered_at: Option<f32>,
+    notes: u32,
+}
 
 pub(super) fn show(
     attempt: Res<Attempt>,
@@ -35,137 +43,100 @@ pub(super) fn show(
     mut card: Card,
     mut cascade: ResMut<Cascade>,
     mut files: ResMut<Files>,
+    mut cues: MessageWriter<Cue>,
+    mut state: Local<CardState>,
 ) -> Result {
     let stage = cascade.run.stage;
     let Some(age) = card.age(!matches!(stage, Stage::Aiming | Stage::Flying)) else {
+        *state = default();
         return Ok(());
     };
     if stage != Stage::Lost || attempt.is_record {
         card.throw_confetti(if stage == Stage::Won { 240 } else { 50 }, age)?;
     }
-    let (seed, score) = (cascade.run.seed, cascade.run.score());
-    let is_days_best =
-        seed == runs::todays_seed() && score >= progress.best(&runs::days_best(seed)).max(1);
-    let praise = match attempt.is_record {
-        true => Some(tr!("outcome-record")),
-        false => is_days_best.then(|| tr!("cascade-days-best")),
-    };
+    let is_counting = !card.preferences.reduces_motion && state.offered_at.is_none();
+    let tally = Tally::of(&cascade, if is_counting { age } else { f32::MAX });
+    let is_new_note = std::mem::replace(&mut state.notes, tally.notes) < tally.notes;
+    if is_new_note && is_counting && stage != Stage::Lost {
+        cues.write(Cue::Combo(tally.notes));
+    }
     let context = card.contexts.ctx_mut()?.clone();
     let has_keys =
         !ui_state.is_gallery_open && files.is_idle() && !context.egui_wants_keyboard_input();
-    let is_pressed = |key: Key| {
-        // The key's place counts too, since a French keyboard's digits need Shift.
-        let is_it = |event: &egui::Event| {
-            matches!(*event, egui::Event::Key { key: named, physical_key, pressed: true, repeat: false, .. }
-                if named == key || physical_key == Some(key))
-        };
-        has_keys && context.input(|input| input.events.iter().any(is_it))
-    };
-    let chosen =
-        card.show_centred(egui::Id::new(("cascade-card", stage == Stage::Choosing)), |ui| {
-            ui.set_opacity(if age > GRACE_SECONDS { 1.0 } else { 0.45 });
-            match stage {
-                Stage::Choosing => offer(ui, &cascade, KEYS.map(is_pressed)),
-                _ => ending(ui, &cascade, praise, &mut files, is_pressed(Key::Space)),
-            }
-        })?;
-    if chosen.is_some() && age > GRACE_SECONDS {
+    let is_pressed = |key| has_keys && is_pressed(&context, key);
+    let is_offering = stage == Stage::Choosing && state.offered_at.is_some();
+    let is_ready = age - state.offered_at.unwrap_or(0.0) > GRACE_SECONDS;
+    let id = egui::Id::new(("cascade-card", stage as u8, is_offering));
+    let chosen = card.show_centred(id, |ui| match stage {
+        _ if is_offering => offer::show(ui, &cascade, KEYS.map(is_pressed)),
+        Stage::Choosing => {
+            let goes_on = cleared(ui, &cascade, tally) || is_pressed(Key::Space);
+            state.offered_at = (goes_on && is_ready).then_some(age);
+            None
+        }
+        _ => {
+            outcome(ui, &cascade, tally, praise(&cascade, &attempt, &progress));
+            next_runs(ui, cascade.run.seed, &mut files, is_pressed(Key::Space))
+        }
+    })?;
+    if chosen.is_some() && is_ready {
         cascade.next_move = chosen;
     }
     Ok(())
 }
 
-fn offer(ui: &mut Ui, cascade: &Cascade, keys: [bool; 3]) -> Option<Move> {
-    let run = &cascade.run;
+/// The key's place counts too, since a French keyboard's digits need Shift.
+fn is_pressed(context: &egui::Context, key: Key) -> bool {
+    let is_it = |event: &egui::Event| {
+        matches!(*event, egui::Event::Key { key: named, physical_key, pressed: true, repeat: false, .. }
+            if named == key || physical_key == Some(key))
+    };
+    context.input(|input| input.events.iter().any(is_it))
+}
+
+/// Says whether the player has asked for the offer.
+fn cleared(ui: &mut Ui, cascade: &Cascade, tally: Tally) -> bool {
     ui.vertical_centered(|ui| {
-        card::heading(ui, tr!("cascade-cleared", board = run.board() + 1), colors().cone);
-        if let spare @ 1.. = cascade.shots_left() {
-            let points = cascade.board.bonus(spare);
-            ui.colored_label(
-                color32(colors().warning),
-                tr!("cascade-spare", count = spare, points = points),
-            );
-        }
-        note(ui, tr!("cascade-pick"));
+        card::heading(ui, tr!("cascade-cleared", board = cascade.run.board() + 1), colors().cone);
+        tally.show(ui);
+        card::final_score(ui, tally.score(), None);
     });
-    let mut chosen = None;
-    for (rank, (upgrade, is_pressed)) in run.offer().into_iter().zip(keys).enumerate() {
-        ui.add_space(2.0);
-        let card = upgrade_card(ui, upgrade, run.upgrades.level(upgrade) + 1, rank + 1);
-        if card.clicked() || is_pressed {
-            chosen = Some(Move::Choose(upgrade));
-        }
-    }
-    chosen
+    ui.add_space(6.0);
+    let size = equal_button_size(ui, 1, 36.0);
+    card::button(ui, tr!("cascade-pick"), Some(Command::TogglePause), size, true)
 }
 
-fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::Response {
-    let (mark, phrase) = upgrade_labels::describe(upgrade);
-    let lay_out = |text: String, size: f32, color| {
-        ui.painter().layout(
-            text,
-            egui::FontId::proportional(size),
-            color32(color),
-            ui.available_width() - 88.0,
-        )
-    };
-    let name = lay_out(upgrade_labels::name(upgrade, level), 17.0, colors().text);
-    let tip = lay_out(phrase.tip(), 13.0, colors().faint_text);
-    let size = egui::vec2(ui.available_width(), name.size().y + tip.size().y + 24.0);
-    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
-    let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
-    painter.rect_filled(
-        rect,
-        10,
-        color32(if is_lit { colors().control_lit } else { colors().control }),
-    );
-    let write = |place, text: String, size, color| {
-        painter.text(
-            place,
-            egui::Align2::CENTER_CENTER,
-            text,
-            egui::FontId::proportional(size),
-            color32(color),
-        )
-    };
-    write(rect.left_center() + egui::vec2(31.0, 0.0), mark.to_owned(), 32.0, colors().accent);
-    if !touch::is_in_use(ui.ctx()) {
-        write(
-            rect.right_center() - egui::vec2(15.0, 0.0),
-            key.to_string(),
-            14.0,
-            colors().faint_text,
-        );
+fn praise(cascade: &Cascade, attempt: &Attempt, progress: &Progress) -> Option<String> {
+    let (seed, score) = (cascade.run.seed, cascade.run.score());
+    let is_days_best =
+        seed == runs::todays_seed() && score >= progress.best(&runs::days_best(seed)).max(1);
+    match attempt.is_record {
+        true => Some(tr!("outcome-record")),
+        false => is_days_best.then(|| tr!("cascade-days-best")),
     }
-    let corner = rect.left_top() + egui::vec2(62.0, 10.0);
-    painter.galley(corner + egui::vec2(0.0, name.size().y + 3.0), tip, egui::Color32::WHITE);
-    painter.galley(corner, name, egui::Color32::WHITE);
-    response
 }
 
-fn ending(
-    ui: &mut Ui,
-    cascade: &Cascade,
-    praise: Option<String>,
-    files: &mut Files,
-    is_space: bool,
-) -> Option<Move> {
+fn outcome(ui: &mut Ui, cascade: &Cascade, tally: Tally, praise: Option<String>) {
     let run = &cascade.run;
     ui.vertical_centered(|ui| {
         if run.stage == Stage::Won {
             card::trophy(ui);
             card::heading(ui, tr!("cascade-won"), colors().cone);
+            tally.show(ui);
+            card::final_score(ui, tally.score(), praise);
         } else {
-            ui.label(RichText::new(tr!("cascade-lost")).size(22.0));
+            card::heading(ui, tr!("cascade-lost"), colors().text);
             let board = tr!("cascade-board", board = run.board() + 1, count = BOARDS);
             let left = tr!("cascade-left", count = run.targets_left(&cascade.board));
             note(ui, format!("{board}  ·  {left}"));
-        }
-        card::final_score(ui, run.score(), praise);
-        if run.stage == Stage::Lost {
+            card::final_score(ui, run.score(), praise);
             ui.label(RichText::new(tr!("cascade-advice")).size(13.0));
         }
     });
+}
+
+/// The buttons at the end of the run of `seed`.
+fn next_runs(ui: &mut Ui, seed: u32, files: &mut Files, is_space: bool) -> Option<Move> {
     ui.add_space(6.0);
     let size = equal_button_size(ui, 1, 36.0);
     let is_new = card::button(ui, tr!("cascade-new"), Some(Command::TogglePause), size, true);
@@ -177,6 +148,5 @@ fn ending(
         }
         is_again
     });
-    (is_new || is_space || is_again.inner)
-        .then_some(Move::Switch(is_again.inner.then_some(run.seed)))
+    (is_new || is_space || is_again.inner).then_some(Move::Switch(is_again.inner.then_some(seed)))
 }

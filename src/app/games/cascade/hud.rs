@@ -21,7 +21,9 @@ pub(super) fn show(mut overlay: Overlay, cascade: Res<Cascade>) -> Result {
         let cleared = tr!("cascade-cleared", board = cascade.run.board() + 1);
         scoreboard.banner(cleared);
     }
-    if cascade.close_up.is_seen() || shot.cleared.is_some() {
+    // A card counts the score up itself.
+    let has_card = !matches!(cascade.run.stage, Stage::Aiming | Stage::Flying);
+    if has_card || cascade.close_up.is_seen() || shot.cleared.is_some() {
         return Ok(());
     }
     scoreboard.score(cascade.shown_score());

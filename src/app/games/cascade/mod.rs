@@ -6,10 +6,12 @@ mod draw;
 pub(crate) mod game;
 mod hud;
 mod input;
+mod offer;
 mod panel;
 mod peg_marks;
 pub(crate) mod rules;
 pub(crate) mod runs;
+mod tally;
 mod upgrade_labels;
 
 use bevy::prelude::*;

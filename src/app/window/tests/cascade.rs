@@ -79,3 +79,28 @@ fn only_the_best_of_all_runs_is_called_a_new_best() {
     assert_eq!(praise(9_000_000, 100), [false, true]);
     assert_eq!(praise(9_000_000, 9_000_000), [false, false]);
 }
+
+#[test]
+fn the_tally_counts_up_to_the_score_and_leads_to_the_offer() {
+    let mut rig = Rig::resume(&last_target(), "cascade = 99999");
+    rig.resize(360.0, 640.0, 1.0);
+    rig.keys("Space");
+    rig.wait_for_text("Points on this board");
+    let run = rig.get::<Cascade>().run.clone();
+    let mut totals = Vec::new();
+    for _ in 0..3 * FRAMES_PER_SECOND {
+        // The total is the last number before the button.
+        let mut numbers = rig.texts().iter().rev();
+        totals.extend(numbers.find_map(|text| text.replace(',', "").parse::<u64>().ok()));
+        rig.frames(1);
+    }
+    totals.dedup();
+    assert!(totals.is_sorted() && totals.len() > 10, "{totals:?}");
+    assert_eq!((totals[0], totals.last()), (0, Some(&run.score())));
+
+    rig.tap(rig.control("Pick an upgrade").center());
+    rig.frames(FRAMES_PER_SECOND);
+    rig.keys("2");
+    let next = &rig.get::<Cascade>().run;
+    assert_eq!((next.board(), &next.upgrades.0[..]), (1, &run.offer()[1..2]));
+}
