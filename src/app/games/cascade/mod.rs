@@ -11,8 +11,10 @@ mod panel;
 mod peg_marks;
 pub(crate) mod rules;
 pub(crate) mod runs;
+mod sketch;
 mod tally;
 mod upgrade_labels;
+mod upgrade_pictures;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;

@@ -1,17 +1,19 @@
 //! The card that offers three upgrades.
 
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::{self, FontId, Ui};
 
 use super::{
     game::{Cascade, Move},
     rules::upgrades::Upgrade,
-    upgrade_labels,
+    sketch, upgrade_labels, upgrade_pictures,
 };
 use crate::app::{
     language::tr,
     panel::{game::card, theme::color32, touch},
     view::palette::colors,
 };
+
+const PADDING: f32 = 6.0;
 
 /// `keys` says which of the keys 1, 2 and 3 have been pressed.
 pub(super) fn show(ui: &mut Ui, cascade: &Cascade, keys: [bool; 3]) -> Option<Move> {
@@ -29,45 +31,31 @@ pub(super) fn show(ui: &mut Ui, cascade: &Cascade, keys: [bool; 3]) -> Option<Mo
 }
 
 fn upgrade_card(ui: &mut Ui, upgrade: Upgrade, level: u32, key: usize) -> egui::Response {
-    let (mark, phrase) = upgrade_labels::describe(upgrade);
+    let indent = sketch::SIZE.x + 3.0 * PADDING;
     let lay_out = |text: String, size: f32, color| {
-        ui.painter().layout(
-            text,
-            egui::FontId::proportional(size),
-            color32(color),
-            ui.available_width() - 88.0,
-        )
+        let (font, width) = (FontId::proportional(size), ui.available_width() - indent - PADDING);
+        ui.painter().layout(text, font, color32(color), width)
     };
-    let name = lay_out(upgrade_labels::name(upgrade, level), 17.0, colors().text);
-    let tip = lay_out(phrase.tip(), 13.0, colors().faint_text);
-    let size = egui::vec2(ui.available_width(), name.size().y + tip.size().y + 24.0);
+    let name = lay_out(upgrade_labels::name(upgrade, level), 17.0, colors().accent);
+    let gain = lay_out(upgrade_labels::describe(upgrade).1.tip(), 14.0, colors().text);
+    let text_height = name.size().y + 2.0 + gain.size().y;
+    let size = egui::vec2(ui.available_width(), text_height.max(sketch::SIZE.y) + 2.0 * PADDING);
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name.text()));
     let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
     painter.rect_filled(
         rect,
         10,
         color32(if is_lit { colors().control_lit } else { colors().control }),
     );
-    let write = |place, text: String, size, color| {
-        painter.text(
-            place,
-            egui::Align2::CENTER_CENTER,
-            text,
-            egui::FontId::proportional(size),
-            color32(color),
-        )
-    };
-    write(rect.left_center() + egui::vec2(31.0, 0.0), mark.to_owned(), 32.0, colors().accent);
+    let corner = rect.left_center() + egui::vec2(PADDING, -0.5 * sketch::SIZE.y);
+    upgrade_pictures::draw(painter, corner, upgrade);
     if !touch::is_in_use(ui.ctx()) {
-        write(
-            rect.right_center() - egui::vec2(15.0, 0.0),
-            key.to_string(),
-            14.0,
-            colors().faint_text,
-        );
+        let (place, font) = (rect.right_top() + egui::vec2(-9.0, 6.0), FontId::proportional(13.0));
+        painter.text(place, egui::Align2::RIGHT_TOP, key, font, color32(colors().faint_text));
     }
-    let corner = rect.left_top() + egui::vec2(62.0, 10.0);
-    painter.galley(corner + egui::vec2(0.0, name.size().y + 3.0), tip, egui::Color32::WHITE);
+    let corner = rect.left_center() + egui::vec2(indent, -0.5 * text_height);
+    painter.galley(corner + egui::vec2(0.0, name.size().y + 2.0), gain, egui::Color32::WHITE);
     painter.galley(corner, name, egui::Color32::WHITE);
     response
 }
