@@ -27,6 +27,10 @@ const CROSSING_SECONDS: f64 = 0.9;
 #[derive(Resource, Default)]
 pub(crate) struct Steering(pub Option<Input>);
 
+/// While this exists the player steers even though time stands still, as before a serve.
+#[derive(Resource)]
+pub(crate) struct SteersWhilePaused;
+
 #[derive(Default)]
 pub(super) struct InputState {
     /// The time until which each key counts as down.
@@ -44,13 +48,15 @@ pub(super) fn steer(
     current: Res<Input>,
     mode: Res<State<Mode>>,
     playback: Res<Playback>,
+    while_paused: Option<Res<SteersWhilePaused>>,
     mut pointer: ResMut<Pointer>,
     mut steering: ResMut<Steering>,
     mut state: Local<InputState>,
 ) -> Result {
     pointer.is_view_locked = index.records.has_controls && *mode == Mode::Play;
     let context = contexts.ctx_mut()?;
-    if !index.records.has_controls || !playback.is_running() || context.current_pass_index() > 0 {
+    let is_live = playback.is_running() || (while_paused.is_some() && !playback.is_held);
+    if !index.records.has_controls || !is_live || context.current_pass_index() > 0 {
         return Ok(());
     }
     let (mut input, now, mut heading) = (*current, time.elapsed_secs_f64(), DVec2::ZERO);

@@ -36,11 +36,8 @@ pub(in crate::physics) fn start_moves(
                 continue;
             }
             Control::Follow { axis, speed } => input.pointer.and_then(|pointer| {
-                let bounds = wall.shape.bounds();
-                let room = (0.5 * (settings.size - bounds.size())).max(DVec2::ZERO);
-                let free = BVec2::new(axis != Axis::Y, axis != Axis::X);
-                let target = DVec2::select(free, pointer.clamp(-room, room), bounds.center());
-                paddle::stride(bounds.center(), target, speed, &settings)
+                let target = goal_of_paddle(wall, axis, pointer, &settings);
+                paddle::stride(wall.shape.bounds().center(), target, speed, &settings)
             }),
             Control::Piston { target, speed } => {
                 let (middle, edge) = (wall.shape.bounds().center(), 0.5 * settings.size.x);
@@ -50,6 +47,34 @@ pub(in crate::physics) fn start_moves(
         stride.set_if_neq(Stride(motion));
         if own.is_some() {
             commands.entity(entity).remove::<WallMotion>();
+        }
+    }
+}
+
+/// As near to the pointer as the paddle's axis and the arena let its middle go.
+fn goal_of_paddle(wall: &Wall, axis: Axis, pointer: DVec2, settings: &WorldSettings) -> DVec2 {
+    let bounds = wall.shape.bounds();
+    let room = (0.5 * (settings.size - bounds.size())).max(DVec2::ZERO);
+    let free = BVec2::new(axis != Axis::Y, axis != Axis::X);
+    DVec2::select(free, pointer.clamp(-room, room), bounds.center())
+}
+
+/// Moves the paddles as far as they go in `seconds`, while the rest of the world stands still.
+pub(crate) fn move_paddles_alone(
+    In(seconds): In<f64>,
+    settings: Res<WorldSettings>,
+    input: Res<Input>,
+    mut walls: Query<(&Control, &mut Wall), Valid>,
+) {
+    let Some(pointer) = input.pointer else { return };
+    for (&control, mut wall) in &mut walls {
+        let Control::Follow { axis, speed } = control else { continue };
+        let (from, goal) =
+            (wall.shape.bounds().center(), goal_of_paddle(&wall, axis, pointer, &settings));
+        let speed = speed * seconds * settings.tick_rate;
+        let mut stride = Stride(paddle::stride(from, goal, speed, &settings));
+        if stride.0.is_some() {
+            paddle::finish_stride(&mut wall, &mut stride, &settings);
         }
     }
 }

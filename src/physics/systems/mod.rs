@@ -4,7 +4,7 @@
 pub(super) mod acceleration;
 pub(super) mod admission;
 mod chunk;
-pub(super) mod control;
+pub(crate) mod control;
 pub(super) mod correction;
 pub(super) mod effects;
 pub(super) mod follow;

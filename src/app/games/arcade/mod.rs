@@ -1,5 +1,6 @@
 //! Arcade games, such as Pinball: any scene, played for a score until a few lives are gone.
 
+mod launcher;
 pub(crate) mod rules;
 
 use bevy::prelude::*;
@@ -16,11 +17,12 @@ use crate::app::{
         widgets::{NumberInput, Unit, note, switch},
     },
     play::{self, Game, Phase, input::go_on_release},
-    session::PassSystems,
-    tools::commands::Command,
+    session::{PassSystems, playback::Playback},
+    tools::{commands::Command, steering::SteersWhilePaused},
 };
-use crate::physics::Score;
+use crate::physics::{Score, systems::control::move_paddles_alone, walls::refresh_walls};
 use crate::scene::{Scene, game::GameRules, keys::ARCADE};
+use launcher::Launcher;
 use rules::{Arcade, rules_of};
 
 const FASTEST_PACE: f64 = 3.0;
@@ -54,10 +56,24 @@ impl Game for Arcade {
         Some(Self::new(world, rules, play::fresh_seed(world)))
     }
 
+    fn update(&mut self, world: &mut World) {
+        if **world.resource::<State<Phase>>() != Phase::Ready {
+            world.remove_resource::<SteersWhilePaused>();
+            return;
+        }
+        world.insert_resource(SteersWhilePaused);
+        let seconds = world.resource::<Time<Real>>().delta_secs_f64();
+        let _ = world.run_system_cached_with(move_paddles_alone, seconds);
+        refresh_walls(world);
+        self.launcher.hold(world);
+    }
+
     fn tick(&mut self, world: &mut World) {
         if self.lives > 0 {
             self.referee(world);
         }
+        // The frame's other ticks would move a ball that waits to be served.
+        world.resource_mut::<Playback>().paused |= self.is_served;
     }
 
     fn judge(&mut self, world: &mut World, phase: Phase) -> Phase {
@@ -76,6 +92,10 @@ impl Game for Arcade {
     fn score(&self) -> u64 {
         self.score
     }
+
+    fn leave(self, world: &mut World) {
+        world.remove_resource::<SteersWhilePaused>();
+    }
 }
 
 impl GameDisplay for Arcade {
@@ -93,7 +113,11 @@ impl GameDisplay for Arcade {
     }
 
     fn instruction(&self, phase: Phase, scene: &Scene) -> Option<Phrase> {
-        let own = if phase == Phase::Ready { phrase!("how-serve") } else { phrase!("how-retry") };
+        let own = match (phase, self.launcher) {
+            (Phase::Ready, Launcher::None) => phrase!("how-serve"),
+            (Phase::Ready, Launcher::Paddle(_)) => phrase!("how-serve-paddle"),
+            _ => phrase!("how-retry"),
+        };
         game::steering_instruction(phase, scene).or(Some(own))
     }
 

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use rand::{RngExt, SeedableRng};
 
+use super::launcher::Launcher;
 use crate::app::edit::Edit;
 use crate::physics::{
     Effects, Hitbox, Input, NextIds, Score, Velocity, WallHit, WorldSettings, geometry::direction,
@@ -34,6 +35,7 @@ pub(crate) struct Arcade {
     pub board: u32,
     /// Whether a serve has been set out, which waits for the player.
     pub is_served: bool,
+    pub launcher: Launcher,
     serve: Vec<Body>,
     /// For how many seconds there has been no ball.
     waiting: Option<f64>,
@@ -58,6 +60,7 @@ impl Arcade {
             score: 0,
             board: 1,
             is_served: false,
+            launcher: serve.first().map_or(Launcher::None, |ball| Launcher::of(world, ball)),
             serve,
             waiting: None,
             stuck: 0.0,
@@ -112,6 +115,7 @@ impl Arcade {
             motion.velocity = way.rotate(motion.velocity);
         }
         spawn_balls(world, &balls, balls.iter().map(|ball| ball.motion));
+        self.launcher.hold(world);
     }
 }
 

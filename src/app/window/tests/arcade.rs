@@ -1,6 +1,7 @@
 //! Pinball and Breakout, by input and on-screen text.
 
 use super::*;
+use crate::app::{games::arcade::rules::Arcade, play::Phase};
 use crate::physics::Score;
 
 #[test]
@@ -25,4 +26,37 @@ fn the_score_counts_up_on_the_arena_even_with_no_panel() {
     rig.change(|score: &mut Score| score.0 = 9000);
     assert!(!rig.shows("Board 1") && !rig.shows("9,000"), "{:?}", rig.texts());
     rig.wait_for_text("9,000");
+}
+
+impl Rig {
+    fn ball(&self) -> Motion {
+        self.motions()[0]
+    }
+}
+
+#[test]
+fn the_ball_rides_breakouts_paddle_before_each_serve() {
+    let mut rig = Rig::launch("breakout");
+    rig.move_mouse(rig.place(-2.0, 0.0));
+    rig.frames(5);
+    near(rig.ball().position.x, -2.0, 0.01);
+    rig.keys("Right");
+    assert!(rig.ball().position.x > -1.9 && rig.ticks() == 0);
+
+    rig.keys("Space");
+    rig.move_mouse(rig.place(-3.0, 0.0));
+    rig.wait_until(|rig| rig.phase() == Phase::Ready);
+    assert!(rig.ball().position.abs_diff_eq(DVec2::new(-3.0, -3.85), 0.01), "{:?}", rig.ball());
+    assert_eq!(rig.get::<Arcade>().lives, 2);
+}
+
+#[test]
+fn a_ball_that_is_clear_of_the_paddle_is_served_as_it_stands() {
+    let mut rig = Rig::open(
+        "arcade = {}\nball = [{ position = [0, 0], velocity = [0, 1] }]
+        wall = [{ points = [[-0.5, -1], [0.5, -1]], follow = 'x' }]",
+    );
+    rig.click(rig.place(2.0, 0.0));
+    assert_eq!((rig.phase(), rig.ball().position.x), (Phase::Running, 0.0));
+    assert_eq!(rig.ball().velocity, DVec2::Y);
 }
