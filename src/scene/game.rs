@@ -150,11 +150,13 @@ pub(crate) struct ArcadeRules {
     pub spread: f64,
     /// Whether a cleared board starts with a new serve.
     pub serves_again: bool,
+    /// With a plunger, the share of the serve's speed that the shortest pull gives.
+    pub plunger: Option<f64>,
 }
 
 impl Default for ArcadeRules {
     fn default() -> Self {
-        Self { lives: 3, speedup: 1.0, spread: 0.0, serves_again: false }
+        Self { lives: 3, speedup: 1.0, spread: 0.0, serves_again: false, plunger: None }
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
     key!("speedup", speedup, Field::number(1.0..=2.0)),
     key!("spread", spread, Field::number(0.0..=360.0)),
     key!("serve_again", serves_again, Field::boolean),
+    key!("plunger", plunger, Field::number(FRACTION)),
 ]);
 
 pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_number)]);

@@ -2,10 +2,11 @@
 
 use bevy::{math::DVec2, prelude::*};
 
+use super::plunger::Plunger;
 use crate::physics::{
     BodyId, Control, Hitbox, Position, Wall, WallId, WorldSettings, geometry::Bounds,
 };
-use crate::scene::Body;
+use crate::scene::{Body, game::ArcadeRules};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Launcher {
@@ -13,15 +14,27 @@ pub(crate) enum Launcher {
     None,
     /// The ball rides the paddle, at this offset from the paddle's middle.
     Paddle(DVec2),
+    Plunger(Plunger),
 }
 
 impl Launcher {
     /// A ball rides the paddle if the scene has it no more than its own radius clear of it.
-    pub fn of(world: &mut World, ball: &Body) -> Self {
+    pub fn of(world: &mut World, ball: &Body, rules: ArcadeRules) -> Self {
+        if let Some(weakest) = rules.plunger {
+            return Self::Plunger(Plunger::behind(ball, weakest));
+        }
         let (place, reach) =
             (ball.motion.position, 2.0 * ball.kind.hitbox.half_size().max_element());
         let is_under = |it: &Bounds| place.distance(place.clamp(it.min, it.max)) <= reach;
         paddle(world).filter(is_under).map_or(Self::None, |it| Self::Paddle(place - it.center()))
+    }
+
+    /// Lets go of a ball that the plunger has drawn back. It leaves from where the plunger stops.
+    pub fn release(&mut self, world: &mut World) {
+        if let Self::Plunger(plunger @ Plunger { pull: Some(_), .. }) = self {
+            plunger.release(world);
+            self.hold(world);
+        }
     }
 
     /// Puts the waiting ball where the launcher now has it.
@@ -29,6 +42,7 @@ impl Launcher {
         let place = match *self {
             Self::None => None,
             Self::Paddle(offset) => paddle(world).map(|paddle| paddle.center() + offset),
+            Self::Plunger(plunger) => Some(plunger.seat(plunger.pull.unwrap_or(0.0))),
         };
         let edge = 0.5 * world.resource::<WorldSettings>().size;
         let mut balls = world.query::<(&BodyId, &Hitbox, &mut Position)>();

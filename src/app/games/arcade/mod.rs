@@ -1,6 +1,8 @@
 //! Arcade games, such as Pinball: any scene, played for a score until a few lives are gone.
 
 mod launcher;
+mod plunger;
+mod plunger_input;
 pub(crate) mod rules;
 
 use bevy::prelude::*;
@@ -17,7 +19,7 @@ use crate::app::{
         widgets::{NumberInput, Unit, note, switch},
     },
     play::{self, Game, Phase, input::go_on_release},
-    session::{PassSystems, playback::Playback},
+    session::{FrameSystems, PassSystems, playback::Playback},
     tools::{commands::Command, steering::SteersWhilePaused},
 };
 use crate::physics::{Score, systems::control::move_paddles_alone, walls::refresh_walls};
@@ -37,16 +39,22 @@ const SPREAD: NumberInput = NumberInput::new(
     ARCADE.range("spread"),
     0,
 );
+const PLUNGER: NumberInput =
+    NumberInput::new(phrase!("arcade-plunger"), Unit::Times, 0.0..=1.0, ARCADE.range("plunger"), 2);
 
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<Arcade>(app);
     game::add_display::<Arcade>(app);
     app.world_mut().get_resource_or_init::<GameEditors>().0.push(edit);
+    let has_no_plunger =
+        |arcade: Option<Res<Arcade>>| arcade.is_some_and(|it| it.rules.plunger.is_none());
+    let draw = plunger_input::draw.in_set(FrameSystems::DrawTools);
     let pass = (
-        go_on_release.in_set(PassSystems::Intercept),
+        (plunger_input::pull, go_on_release.run_if(has_no_plunger)).in_set(PassSystems::Intercept),
         (show_score, card::show_game_over::<Arcade>).chain().in_set(GameOverlays),
     );
-    app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Arcade>));
+    app.add_systems(EguiPrimaryContextPass, pass.run_if(resource_exists::<Arcade>))
+        .add_systems(Update, draw.run_if(resource_exists::<Arcade>));
 }
 
 impl Game for Arcade {
@@ -56,10 +64,14 @@ impl Game for Arcade {
         Some(Self::new(world, rules, play::fresh_seed(world)))
     }
 
+    fn can_go(&self) -> bool {
+        !matches!(self.launcher, Launcher::Plunger(plunger) if plunger.is_held)
+    }
+
     fn update(&mut self, world: &mut World) {
         if **world.resource::<State<Phase>>() != Phase::Ready {
             world.remove_resource::<SteersWhilePaused>();
-            return;
+            return self.launcher.release(world);
         }
         world.insert_resource(SteersWhilePaused);
         let seconds = world.resource::<Time<Real>>().delta_secs_f64();
@@ -116,14 +128,19 @@ impl GameDisplay for Arcade {
         let own = match (phase, self.launcher) {
             (Phase::Ready, Launcher::None) => phrase!("how-serve"),
             (Phase::Ready, Launcher::Paddle(_)) => phrase!("how-serve-paddle"),
+            (Phase::Ready, Launcher::Plunger(_)) => phrase!("how-pull"),
             _ => phrase!("how-retry"),
         };
         game::steering_instruction(phase, scene).or(Some(own))
     }
 
     fn keys(&self) -> Vec<(String, String)> {
+        let has_plunger = self.rules.plunger.is_some();
         game::key_rows(&[
-            (Command::TogglePause, phrase!("keys-serve")),
+            (
+                Command::TogglePause,
+                if has_plunger { phrase!("keys-pull") } else { phrase!("keys-serve") },
+            ),
             (Command::Reset, phrase!("game-retry")),
             (Command::StepBack, phrase!("keys-steer")),
             (Command::Step, phrase!("keys-steer")),
@@ -155,6 +172,7 @@ fn edit(ui: &mut Ui, controls: &mut Controls) {
         SPEEDUP.row(ui, &mut rules.speedup);
         SPREAD.row(ui, &mut rules.spread);
         switch(ui, phrase!("arcade-serve-again"), &mut rules.serves_again);
+        PLUNGER.optional(ui, &mut rules.plunger, 0.5);
     }
     let game = is_on.then_some(GameRules::Arcade(rules));
     if game != controls.world.rules.game {

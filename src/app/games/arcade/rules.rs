@@ -60,7 +60,7 @@ impl Arcade {
             score: 0,
             board: 1,
             is_served: false,
-            launcher: serve.first().map_or(Launcher::None, |ball| Launcher::of(world, ball)),
+            launcher: serve.first().map_or(Launcher::None, |ball| Launcher::of(world, ball, rules)),
             serve,
             waiting: None,
             stuck: 0.0,
@@ -76,6 +76,12 @@ impl Arcade {
             if self.rules.serves_again {
                 self.take_back(world);
             }
+        }
+        if let Launcher::Plunger(plunger) = self.launcher
+            && plunger.has_caught(world)
+        {
+            self.take_back(world);
+            return self.serve(world);
         }
         let speeds = world
             .query_filtered::<&Velocity, With<Hitbox>>()

@@ -1,5 +1,7 @@
 //! Pinball and Breakout, by input and on-screen text.
 
+use bevy::input::{ButtonState, touch::TouchPhase};
+
 use super::*;
 use crate::app::{games::arcade::rules::Arcade, play::Phase};
 use crate::physics::Score;
@@ -59,4 +61,65 @@ fn a_ball_that_is_clear_of_the_paddle_is_served_as_it_stands() {
     rig.click(rig.place(2.0, 0.0));
     assert_eq!((rig.phase(), rig.ball().position.x), (Phase::Running, 0.0));
     assert_eq!(rig.ball().velocity, DVec2::Y);
+}
+
+/// With no gravity, the ball keeps the speed of its serve: from 2 to 4 metres per second.
+const PLUNGER: &str =
+    "arcade.plunger = 0.5\nball = [{ position = [0, -1], velocity = [0, 4], radius = 0.1 }]";
+
+#[test]
+fn the_longer_a_key_holds_the_plunger_the_faster_it_serves() {
+    for (key, frames, speed) in [("Space", 5, 2.6), ("Down", 10, 3.1), ("Space", 40, 4.0)] {
+        let mut rig = Rig::open(PLUNGER);
+        rig.key(key, ButtonState::Pressed);
+        rig.frames(frames);
+        assert!(rig.ticks() == 0 && rig.ball().position.y < -1.05);
+        rig.key(key, ButtonState::Released);
+        rig.settle();
+        assert_eq!(rig.phase(), Phase::Running);
+        near(rig.ball().velocity.y, speed, 0.11);
+    }
+}
+
+#[test]
+fn the_further_the_mouse_or_a_finger_drags_the_plunger_the_faster_it_serves() {
+    for (drag, speed) in [(22.0, 2.4), (55.0, 3.0), (200.0, 4.0)] {
+        let (mut mouse, mut finger) = (Rig::open(PLUNGER), Rig::open(PLUNGER));
+        let from = mouse.place(1.0, 1.0);
+        let to = from + drag * Vec2::Y;
+        mouse.drag(from, to);
+        for (phase, at) in
+            [(TouchPhase::Started, from), (TouchPhase::Moved, to), (TouchPhase::Ended, to)]
+        {
+            finger.touch(phase, at);
+            finger.settle();
+        }
+        for rig in [mouse, finger] {
+            assert_eq!(rig.phase(), Phase::Running);
+            near(rig.ball().velocity.y, speed, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_ball_that_falls_back_on_pinballs_plunger_costs_no_life_and_a_long_pull_plays_it() {
+    let mut rig = Rig::launch("pinball");
+    let rest = rig.ball().position;
+    rig.keys("Space");
+    assert_eq!(rig.phase(), Phase::Running);
+    rig.wait_until(|rig| rig.phase() == Phase::Ready);
+    assert_eq!((rig.ball().position, rig.get::<Arcade>().lives), (rest, 3));
+    rig.drag(rig.place(0.0, 0.0), rig.place(0.0, -3.0));
+    rig.timeout = 3 * FRAMES_PER_SECOND;
+    rig.wait_until(|rig| rig.ball().position.x < 0.0);
+}
+
+#[test]
+fn a_plunger_is_saved_and_a_bad_one_is_refused_by_name() {
+    let saved = Scene::parse(PLUNGER, "a").unwrap().to_toml().unwrap();
+    assert!(saved.contains("plunger = 0.5"), "{saved}");
+    for bad in ["1.5", "-1", "true", "nan"] {
+        let error = Scene::parse(&format!("arcade.plunger = {bad}"), "a").unwrap_err().to_string();
+        assert!(error.contains("arcade.plunger: ") && error.contains("from 0 to 1"), "{error}");
+    }
 }

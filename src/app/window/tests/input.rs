@@ -49,11 +49,11 @@ impl Rig {
         self.send(|window| WindowOccluded { window, occluded });
     }
 
-    fn touch(&mut self, phase: TouchPhase, position: Vec2) {
+    pub fn touch(&mut self, phase: TouchPhase, position: Vec2) {
         self.send(|window| TouchInput { window, phase, position, force: None, id: 0 });
     }
 
-    fn key(&mut self, name: &str, state: ButtonState) {
+    pub fn key(&mut self, name: &str, state: ButtonState) {
         let (key_code, logical_key) = us_key(name);
         let (text, repeat) = (None, false);
         self.send(|window| KeyboardInput { window, key_code, logical_key, state, text, repeat });
