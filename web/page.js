@@ -91,6 +91,11 @@ export function showAddress(fragment) {
   return `${location.origin}${location.pathname}#${fragment}`;
 }
 
+/** Keeps a link in the address, for a reload to open. @param {string} fragment */
+export function keepLink(fragment) {
+  if (location.hash !== `#${fragment}` && !inbox.has("link")) showAddress(fragment);
+}
+
 /** Takes the fragment off the address, once the scene is no longer the link's. */
 export function forgetLink() {
   if (location.hash && !inbox.has("link")) history.replaceState(null, "", location.pathname + location.search);

@@ -343,6 +343,29 @@ test("a run's link gives the native build's shot, and the run outlasts the page"
   assert.deepEqual(game.errors, []);
 });
 
+test("a reload comes back to the game that was being played, and to its run", async (t) => {
+  const game = await site.visitor(t);
+  const hashMatches = (pattern) => game.page.waitForFunction((it) => new RegExp(it).test(location.hash), pattern);
+  await game.open();
+  await game.press("mode-play");
+  const { seed } = await game.next("cascade");
+  await hashMatches(`^#cascade=${seed}$`);
+  await game.reload();
+  assert.equal((await game.next("cascade")).seed, seed);
+
+  await game.page.evaluate(() => (location.hash = "#open=rally"));
+  await game.next("load");
+  await game.frames();
+  await game.reload();
+  await game.frames();
+  assert.equal(new URL(game.page.url()).hash, "#open=rally");
+  await game.press("mode-sandbox");
+  await hashMatches("^$");
+  await game.press("mode-play");
+  await hashMatches("^#open=rally$");
+  assert.deepEqual(game.errors, []);
+});
+
 test("on a phone, a swipe across a slider leaves it alone, and a tap on a field asks for its value", async (t) => {
   const game = await site.visitor(t, { hasTouch: true, viewport: { width: 390, height: 780 } });
   await game.open(link(""));

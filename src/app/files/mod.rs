@@ -3,6 +3,8 @@
 pub(crate) mod activity;
 mod disk_listener;
 mod document;
+#[cfg(any(target_family = "wasm", test))]
+pub(crate) mod game_link;
 pub(crate) mod host;
 mod link;
 mod next_scene;
@@ -45,6 +47,8 @@ pub(crate) fn plugin(app: &mut App) {
     let settings = folders.config.map(|folder| folder.join("settings.toml"));
     store::install::<preferences::Preferences>(app, settings);
     state_machine::install(app.world_mut(), folders.recovery);
+    #[cfg(any(target_family = "wasm", test))]
+    app.add_plugins(game_link::plugin);
     let systems = (
         #[cfg(target_family = "wasm")]
         page_listener::listen,

@@ -1,8 +1,8 @@
-//! Takes links, uploads and pastes from the web page, and clears a link that is out of date.
+//! Takes links, uploads and pastes from the web page, and keeps its address up to date.
 
 use bevy::{input::gestures::PinchGesture, prelude::*, window::RequestRedraw};
 
-use super::{FileRequest, Files, OpenWork, host::page};
+use super::{FileRequest, Files, OpenWork, game_link::GameLink, host::page};
 use crate::app::session::{Notices, SceneLoaded, Session, Tone};
 
 /// Tracks whether the link in the address bar still gives the open scene.
@@ -17,6 +17,7 @@ pub(super) struct Address {
 pub(super) fn listen(
     work: OpenWork,
     session: Res<Session>,
+    game_link: Res<GameLink>,
     mut files: ResMut<Files>,
     mut notices: ResMut<Notices>,
     mut loaded: MessageReader<SceneLoaded>,
@@ -43,7 +44,9 @@ pub(super) fn listen(
         Address { is_opening: true, is_new_scene, .. } => is_new_scene,
         Address { is_new_scene, revision, .. } => !is_new_scene && revision == session.revision,
     };
-    if !is_link_current {
+    if let Some(fragment) = &game_link.0 {
+        page::keep_link(fragment);
+    } else if !is_link_current {
         page::forget_link();
     }
     if !files.is_idle() {

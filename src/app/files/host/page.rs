@@ -25,6 +25,8 @@ extern "C" {
     pub(crate) fn request_paste();
     #[wasm_bindgen(js_name = showAddress)]
     pub(crate) fn show_address(fragment: &str) -> String;
+    #[wasm_bindgen(js_name = keepLink)]
+    pub(crate) fn keep_link(fragment: &str);
     #[wasm_bindgen(js_name = forgetLink)]
     pub(crate) fn forget_link();
     #[wasm_bindgen(js_name = askForText)]

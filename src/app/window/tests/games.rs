@@ -5,6 +5,7 @@ use std::fs;
 use super::*;
 use crate::app::{
     feel::Cue,
+    files::game_link::GameLink,
     games::{arcade::rules::Arcade, cascade::game::Cascade, level::game::LevelGame},
     play::{Phase, PlayRequest, TrialRequest, progress::Progress},
     session::{Attempt, Notices, Session},
@@ -244,4 +245,37 @@ fn a_gem_sounds_once_though_a_frame_has_several_ticks() {
     rig.keys("Space");
     rig.wait_until(|rig| rig.phase() == Phase::Over);
     assert_eq!(rig.get::<Gems>().0, 2);
+}
+
+impl Rig {
+    /// Does what a page's reload does: it starts afresh, and opens the link in the address.
+    fn reload(self) -> Self {
+        let fragment = self.get::<GameLink>().0.clone().unwrap();
+        let mut rig = self.relaunch("welcome");
+        rig.request(FileRequest::OpenLink(fragment));
+        rig
+    }
+}
+
+#[test]
+fn a_reload_comes_back_to_the_game_that_was_being_played() {
+    let own = Rig::open("arcade.lives = 5\nball = [{ position = [0, 0] }]").reload();
+    assert_eq!(own.get::<Arcade>().lives, 5);
+
+    let mut rig = Rig::launch("gravity");
+    for name in ["pinball", "rally", "level-bank-2"] {
+        rig.pick(name);
+        rig.keys("Space");
+        rig = rig.reload();
+        assert_eq!(rig.get::<Attempt>().name, name);
+    }
+    rig.pick("cascade");
+    rig.keys("Space");
+    // This run has no shot yet, so it is not the one that is stored as the latest.
+    rig.press("Today’s run");
+    let seed = rig.get::<Cascade>().run.seed;
+    rig = rig.reload();
+    assert_eq!(rig.get::<Cascade>().run.seed, seed);
+    rig.press("Sandbox");
+    assert_eq!(rig.get::<GameLink>().0, None);
 }
