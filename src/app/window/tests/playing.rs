@@ -175,7 +175,7 @@ fn a_run_of_cascade_goes_on_after_a_restart_even_in_mid_shot() {
             assert_eq!(run.shots_left(&run.lay_out(), 0), 6);
             rig.press("Play");
         }
-        assert!(rig.shows("Space to hurry"), "{:?}", rig.texts());
+        assert!(rig.shows("Space to speed it up"), "{:?}", rig.texts());
         rig.keys("Space");
         rig.wait_for_text("release to shoot");
         rig.quit();
