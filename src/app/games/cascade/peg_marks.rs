@@ -32,6 +32,8 @@ pub(super) fn draw(canvas: &mut Canvas, lens: &Lens, shot: &Shot) {
 fn ring(canvas: &mut Canvas, lens: &Lens, target: &PegState) {
     let (center, color) = (lens.screen(target.place), own(TARGET_COLOR));
     let (radius, width) = (lens.points(TARGET_RADIUS + 0.09), lens.points(0.07).max(2.0));
+    // A worn peg fades, but a target must stay as bright as ever.
+    canvas.disc(center, lens.points(TARGET_RADIUS), color);
     canvas.circle(center, radius, width, faded(color, 0.2));
     let mut arc = |middle: f32, reach: f32| {
         canvas.arc(center, radius, [middle - FRAC_PI_2, reach], width, color)

@@ -28,6 +28,8 @@ const FIRST_SHELTERED: usize = 3;
 pub(crate) const TARGET_COLOR: [u8; 3] = [0xff, 0x7a, 0x45];
 pub(crate) const PRISM_COLOR: [u8; 3] = [0x5f, 0xe0, 0xa0];
 pub(crate) const PEG_COLOR: [u8; 3] = [0x74, 0x80, 0xaa];
+const BUMPER_COLOR: [u8; 3] = [0xa8, 0x94, 0xf4];
+const NET_COLOR: [u8; 3] = [0x5f, 0xe0, 0xc8];
 
 /// What one board of a run asks and gives, before upgrades.
 struct Difficulty {
@@ -96,7 +98,7 @@ impl Peg {
             Role::Plain => Some(PEG_COLOR),
             Role::Target => Some(TARGET_COLOR),
             Role::Prism => Some(PRISM_COLOR),
-            Role::Fitting => None,
+            Role::Fitting => wall.color,
         };
         Self { role, place: wall.shape.center(), wall: WallDefinition { effects, ..wall } }
     }
@@ -175,6 +177,7 @@ fn brick(center: DVec2, way: DVec2) -> WallDefinition {
 
 fn bumper(center: DVec2) -> WallDefinition {
     let mut bumper = WallDefinition::circle(center, 0.36);
+    bumper.color = Some(BUMPER_COLOR);
     bumper.surface.restitution = Some(1.15);
     bumper
 }
@@ -182,6 +185,7 @@ fn bumper(center: DVec2) -> WallDefinition {
 fn net() -> WallDefinition {
     let [from, to] = [-0.5, 0.5].map(|end| DVec2::new(end * ARENA.x, NET_HEIGHT));
     let mut net = WallDefinition::line(from, to);
+    net.color = Some(NET_COLOR);
     net.surface.launch_vy = Some(9.5);
     net
 }
