@@ -151,10 +151,9 @@ fn flash(canvas: &mut Canvas, lens: &Lens, event: Event, age: f32) {
             };
             (0..6).for_each(|step| canvas.line(corner(step), corner(step + 1), 2.5, color));
         }
-        Event::Charged(place, multiplier) => {
+        Event::Charged(place) => {
             let (center, color) = (lens.screen(place), faded(colors().reversal, 1.0 - age * age));
             canvas.circle(center, lens.points(0.25 + 0.3 * f64::from(age)), 2.5, color);
-            canvas.label(center + Vec2::Y * lens.points(0.55), format!("×{multiplier}"), color);
         }
         Event::Caught(place) => {
             let (center, color) = (lens.screen(place), faded(colors().cone, 1.0 - age.powi(4)));

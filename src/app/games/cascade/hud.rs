@@ -35,7 +35,9 @@ pub(super) fn show(mut overlay: Overlay, cascade: Res<Cascade>) -> Result {
         let (points, multiplier) = (grouped(shot.points), shot.multiplier());
         let (text, color) = match multiplier {
             1 => (format!("+{points}"), colors().text),
-            _ => (format!("+{points}   ×{multiplier}"), colors().reversal),
+            _ => {
+                (tr!("cascade-combo", points = points, multiplier = multiplier), colors().reversal)
+            }
         };
         scoreboard.write(Align::Center, 1.85, 0.4 + 0.02 * multiplier.min(10) as f32, color, text);
     }

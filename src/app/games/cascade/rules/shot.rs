@@ -43,8 +43,8 @@ pub(crate) enum Event {
     Crushed(Entity),
     Blast(DVec2, f64),
     Spark([DVec2; 2]),
-    /// A reversal here has raised the multiplier to this.
-    Charged(DVec2, u64),
+    /// A reversal here has raised the multiplier.
+    Charged(DVec2),
     /// The bucket has caught a ball here.
     Caught(DVec2),
 }
@@ -294,9 +294,7 @@ impl Shot {
         let before = self.multiplier();
         // The charge is divided among the balls, or any crowd would fill the multiplier at once.
         self.charge += f64::from(reversals * (1 + flywheel)) / self.balls.len().max(1) as f64;
-        self.events.extend(
-            (self.multiplier() > before).then_some(Event::Charged(place, self.multiplier())),
-        );
+        self.events.extend((self.multiplier() > before).then_some(Event::Charged(place)));
         lying.sort_unstable_by_key(|&(id, ..)| id);
         for (_, ball, place) in lying {
             let standing = (0..self.pegs.len()).filter(|&peg| self.pegs[peg].left > 0);
