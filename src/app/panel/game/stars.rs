@@ -42,7 +42,8 @@ fn star(painter: &Painter, center: Pos2, radius: f32, color: Rgba) {
 pub(crate) fn confetti(painter: &Painter, area: Rect, count: u16, age: f32) {
     let life = 1.0 - age / CONFETTI_SECONDS;
     for piece in (0..count).filter(|_| life > 0.0) {
-        let scatter = |step: f32| (f32::from(piece) * step).fract();
+        // Even steps would throw the pieces in rows.
+        let scatter = |step: f32| (f32::from(piece).powi(2) * 0.618 * step).fract();
         let across = 0.5 + (scatter(0.618) - 0.5) * (0.3 + 1.2 * (1.0 - life * life));
         let down = 1.0 - (1.1 + 1.0 * scatter(0.755)) * age + 1.15 * age * age;
         let center = area.lerp_inside([across, down]);
