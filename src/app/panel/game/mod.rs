@@ -140,8 +140,9 @@ pub(crate) fn navigation(
     }
     let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
     let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
-    let edit = ui.add_enabled(can_edit, edit);
-    controls.play.trial_requests.write_batch(edit.clicked().then_some(TrialRequest::Edit));
+    if can_edit && ui.add(edit).clicked() {
+        controls.play.trial_requests.write(TrialRequest::Edit);
+    }
 }
 
 pub(crate) fn best_score(controls: &Controls) -> String {
