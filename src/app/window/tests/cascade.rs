@@ -104,3 +104,14 @@ fn the_tally_counts_up_to_the_score_and_leads_to_the_offer() {
     let next = &rig.get::<Cascade>().run;
     assert_eq!((next.board(), &next.upgrades.0[..]), (1, &run.offer()[1..2]));
 }
+
+#[test]
+fn the_bucket_moves_while_the_player_aims_unless_motion_is_reduced() {
+    let mut rig = Rig::launch("cascade");
+    for reduces_motion in [false, true] {
+        rig.change(|preferences: &mut Preferences| preferences.reduces_motion = reduces_motion);
+        let before = rig.get::<Cascade>().run.bucket;
+        rig.frames(FRAMES_PER_SECOND);
+        assert_eq!(rig.get::<Cascade>().run.bucket == before, reduces_motion);
+    }
+}

@@ -168,6 +168,8 @@ fn what_release_2_stored_opens_whole_and_its_misfiled_scores_are_carried_over() 
     rig.pick("cascade");
     let run = &rig.get::<Cascade>().run;
     assert_eq!((run.seed, run.fired, run.score()), (147474, 1, 420));
+    rig.keys("Space");
+    rig.wait_until(|rig| rig.get::<Cascade>().run.score() > 420);
 
     let read = |name| fs::read_to_string(samples.join(name)).unwrap();
     for request in
