@@ -5,7 +5,13 @@ use bevy::{
     prelude::*,
 };
 
-use super::{board::Board, run::Run, shot::Shot, shot_scene::shot_scene, upgrades::Upgrade};
+use super::{
+    board::{Board, DRAIN_HEIGHT},
+    run::Run,
+    shot::Shot,
+    shot_scene::shot_scene,
+    upgrades::Upgrade,
+};
 use crate::Simulation;
 use crate::physics::{BodyId, Bounce, Hitbox, Position, Threads, WorldSettings, reverses};
 use crate::scene::{Scene, SceneError};
@@ -56,7 +62,9 @@ impl Rehearsal {
         let limit = world.resource::<WorldSettings>().reverse_angle;
         let is_on = |flight: &Flight, now: u32| now <= flight.ends_at.unwrap_or(LONGEST_PREVIEW);
         while !shot.is_over && flights.iter().any(|(_, flight)| is_on(flight, shot.ticks + 1)) {
-            let bounces = self.advance(&mut shot);
+            let mut bounces = self.advance(&mut shot);
+            // A ball may reach the floor within the tick in which it is drained.
+            bounces.retain(|bounce| bounce.position.y > DRAIN_HEIGHT);
             for (rank, (ball, flight)) in flights.iter_mut().enumerate() {
                 // The other balls of a fan are shown to their first bounce, or the paths would be a tangle.
                 let reach = if rank == 0 { 2 + 3 * run.upgrades.level(Upgrade::Sight) } else { 1 };

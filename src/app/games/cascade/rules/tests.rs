@@ -203,3 +203,14 @@ fn only_the_fired_balls_stay_large_in_a_crowd() {
     let large = balls.iter().filter(|ball| ball.kind.hitbox.half_size().x > 0.15).count();
     assert!(balls.len() >= 10 && (1..=2).contains(&large), "{large} of {}", balls.len());
 }
+
+#[test]
+fn the_preview_marks_no_bounce_of_a_ball_that_is_gone() {
+    let mut run = run_at(1, 0, &[Upgrade::Wide, Upgrade::Wide]);
+    let (mut board, mut rehearsal) = (run.lay_out(), Rehearsal::new().unwrap());
+    board.pegs.clear();
+    for tilt in 0..15 {
+        run.take_aim(Aim { tilt: tilt.into(), ..Aim::default() });
+        assert_eq!(rehearsal.preview(&run, &board).0[0].bounces, []);
+    }
+}
