@@ -69,7 +69,7 @@ pub(super) fn draw(
         let (text, opacity) = (format!("+{}", grouped(popup.points)), (3.0 * life).min(1.0));
         // A soft shade sets the number off from bricks, and does not hide the ball as a plate would.
         let shade = size * Vec2::new(0.8 + 0.5 * text.chars().count() as f32, 1.3);
-        for share in [1.0, 0.9, 0.8] {
+        for share in [1.0, 0.85] {
             canvas.glow(center, share * shade, faded(colors().arena, opacity));
         }
         let color = faded(colors().warning, opacity);

@@ -242,7 +242,11 @@ impl Cascade {
         world.write_message_batch(cues.iter().map(|&shatter| TimedCue(now, shatter)));
         // In a crowd the numbers would bury the board, so only the shot's total is shown.
         let is_calm = self.shot.ball_count() <= CALM_BALLS;
-        cues.extend((points > 0 && is_calm).then_some(Cue::Score(self.shot.last_hit.1, points)));
+        let is_in_the_way = self.close_up.is_on() && self.shot.cleared.is_none();
+        cues.extend(
+            (points > 0 && is_calm && !is_in_the_way)
+                .then_some(Cue::Score(self.shot.last_hit.1, points)),
+        );
         if points > 0 && (is_calm || self.shot.ticks.is_multiple_of(CROWD_NOTE_TICKS)) {
             cues.push(Cue::Combo(self.shot.combo));
         }

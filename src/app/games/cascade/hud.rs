@@ -39,7 +39,7 @@ pub(super) fn show(mut overlay: Overlay, cascade: Res<Cascade>) -> Result {
                 (tr!("cascade-combo", points = points, multiplier = multiplier), colors().reversal)
             }
         };
-        scoreboard.write(Align::Center, 1.85, 0.4 + 0.02 * multiplier.min(10) as f32, color, text);
+        scoreboard.write(Align::Center, 1.85, 0.45, color, text);
     }
     Ok(())
 }
