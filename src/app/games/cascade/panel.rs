@@ -68,7 +68,8 @@ fn dials(ui: &mut Ui, cascade: &mut Cascade) {
     let (run, is_brief) = (&mut cascade.run, is_phone(ui.ctx()));
     let (mut aim, show) = (run.aim(), if is_brief { NumberInput::line } else { NumberInput::show });
     // On a phone the legend is otherwise in the sheet, where a newcomer would not look.
-    if is_brief && run.board() == 0 {
+    // The board needs its room back once the first shot has landed.
+    if is_brief && run.board() == 0 && run.fired <= u32::from(run.stage == Stage::Flying) {
         legend(ui);
     }
     let k = NumberInput {

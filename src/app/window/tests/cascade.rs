@@ -115,3 +115,15 @@ fn the_bucket_moves_while_the_player_aims_unless_motion_is_reduced() {
         assert_eq!(rig.get::<Cascade>().run.bucket == before, reduces_motion);
     }
 }
+
+#[test]
+fn on_a_phone_the_legend_gives_way_to_the_board_after_the_first_shot() {
+    let mut rig = Rig::open("cascade.seed = 7");
+    rig.resize(360.0, 640.0, 1.0);
+    let small = rig.zoom();
+    rig.tap(rig.place(1.0, 0.0));
+    assert!(rig.shows("A green prism") && rig.shows("Tap to speed it up"));
+    rig.wait_for_text("Drag to aim");
+    rig.settle();
+    assert!(!rig.shows("A green prism") && rig.zoom() > 1.2 * small);
+}
