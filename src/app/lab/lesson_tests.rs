@@ -64,7 +64,7 @@ impl Outcome {
     }
 
     #[track_caller]
-    fn is_answered(self, choice: &str) -> Self {
+    fn has_answer(self, choice: &str) -> Self {
         assert_eq!(self.right_choice.as_deref(), Some(choice));
         self
     }
@@ -133,7 +133,7 @@ fn the_ball_slides_to_the_sum_of_the_two_vectors() {
     let lesson = outcome.world.resource::<Presentation>().lesson.as_ref().unwrap();
     let [a, b] = lesson.vectors.unwrap();
     outcome.measures(a.y + b.y, 1e-3);
-    let end = run("lesson-vector", 2).is_answered("Less than 4 m").last(0).position;
+    let end = run("lesson-vector", 2).has_answer("Less than 4 m").last(0).position;
     near(end.distance(a + b), 0.0, 1e-3);
     near(end.length(), 7.25f64.sqrt(), 1e-3);
 }
@@ -151,19 +151,19 @@ fn each_part_of_a_velocity_goes_its_own_way() {
 fn a_seeker_circles_its_target_and_is_fastest_when_closest() {
     // With its energy and its angular momentum, 8 / r² + 5 r = 12 at the two turning points.
     let (closest, farthest) = ((1.0 + 21f64.sqrt()) / 5.0, 2.0);
-    let orbit = run("lesson-seek", 1).is_answered("Circle it, and never arrive");
+    let orbit = run("lesson-seek", 1).has_answer("Circle it, and never arrive");
     let distances = || orbit.track(0).skip(180).map(|it| it.position.length());
     near(distances().fold(f64::MAX, f64::min), closest, 0.02);
     near(distances().fold(0.0, f64::max), farthest, 0.02);
 
-    let lap = run("lesson-seek", 2).is_answered("Closest to the target");
+    let lap = run("lesson-seek", 2).has_answer("Closest to the target");
     let fastest = lap.track(0).max_by(|a, b| a.velocity.length().total_cmp(&b.velocity.length()));
     near(fastest.unwrap().position.length(), closest, 0.02);
 }
 
 #[test]
 fn the_particles_stay_spread_out_at_every_distance() {
-    let cloud = run("lesson-particles", 1).is_answered("A wide, swirling cloud");
+    let cloud = run("lesson-particles", 1).has_answer("A wide, swirling cloud");
     let rings = cloud.path.last().unwrap().iter().map(|it| it.position.length().floor());
     for ring in [0.0, 1.0, 2.0] {
         assert!(rings.clone().filter(|it| *it == ring).count() > 40, "{ring}");
@@ -179,7 +179,7 @@ fn a_drop_comes_back_to_k_squared_times_its_height() {
 
 #[test]
 fn the_star_in_a_box_has_just_bounced_well_clear_of_the_slope() {
-    let outcome = run("lesson-hitbox", 1).is_answered("Not touching it at all");
+    let outcome = run("lesson-hitbox", 1).has_answer("Not touching it at all");
     assert_eq!(outcome.track(1).filter(|it| it.velocity.y > 0.0).count(), 1);
     let normal = DVec2::new(-2.0, 3.0).normalize();
     let distance = (outcome.last(1).position - DVec2::new(0.5, -2.3)).dot(normal);
@@ -190,11 +190,11 @@ fn the_star_in_a_box_has_just_bounced_well_clear_of_the_slope() {
 #[test]
 fn a_spring_repeats_its_height_and_a_trampoline_passes_it_at_the_tenth_bounce() {
     let (resting, sprung) = (-1.5, 6.0 * 6.0 / (2.0 * G));
-    let spring = run("lesson-trampoline", 1).is_answered("1.8 m again").peaks(1);
+    let spring = run("lesson-trampoline", 1).has_answer("1.8 m again").peaks(1);
     assert_eq!(spring.len(), 2);
     spring.iter().for_each(|peak| near(peak - resting, sprung, 1e-6));
 
-    let peaks = run("lesson-trampoline", 2).is_answered("Yes, after about 10 bounces").peaks(0);
+    let peaks = run("lesson-trampoline", 2).has_answer("Yes, after about 10 bounces").peaks(0);
     for (count, peak) in (1..).zip(&peaks) {
         near(peak - resting, 0.3 * 1.21f64.powi(count), 1e-6);
     }
@@ -204,33 +204,33 @@ fn a_spring_repeats_its_height_and_a_trampoline_passes_it_at_the_tenth_bounce() 
 #[test]
 fn a_slope_turns_the_ball_up_and_keeps_the_part_along_it() {
     run("lesson-reflection", 1).measures(3.0, 1e-9);
-    let end = run("lesson-reflection", 2).is_answered("It slides up the wall").last(0);
+    let end = run("lesson-reflection", 2).has_answer("It slides up the wall").last(0);
     near(end.velocity.distance(DVec2::new(-1.5, 1.5)), 0.0, 1e-9);
 }
 
 #[test]
 fn the_ceiling_does_not_reverse_the_wheel_and_the_side_wall_does() {
-    let mut ceiling = run("lesson-dot-product", 1).is_answered("Less than a right angle");
+    let mut ceiling = run("lesson-dot-product", 1).has_answer("Less than a right angle");
     near(ceiling.last(0).velocity.angle_to(DVec2::new(3.0, 1.5)).cos(), 0.6, 1e-9);
-    let mut wall = run("lesson-dot-product", 2).is_answered("Only the right wall");
+    let mut wall = run("lesson-dot-product", 2).has_answer("Only the right wall");
     assert_eq!([ceiling.only::<Wheel>().reversals, wall.only::<Wheel>().reversals], [0, 1]);
 }
 
 #[test]
 fn a_real_wheel_skids_after_the_wall_and_keeps_three_sevenths_of_its_speed() {
-    let mut skid = run("lesson-true-wheel", 1).is_answered("Still clockwise");
+    let mut skid = run("lesson-true-wheel", 1).has_answer("Still clockwise");
     assert!(skid.last(0).velocity.x < 0.0 && skid.only::<Spin>().rate < 0.0);
     let drop = 1.31009503835 - 0.65;
     let arriving = (2.0 * G * drop / 1.4).sqrt();
     run("lesson-true-wheel", 2)
-        .is_answered("Less than half as fast")
+        .has_answer("Less than half as fast")
         .measures(arriving * 3.0 / 7.0, 1e-4);
 }
 
 #[test]
 fn the_race_goes_by_inertia_and_not_by_mass() {
     let speed = |kappa: f64| G / 82f64.sqrt() / (1.0 + kappa) * 4.5;
-    let race = run("lesson-race", 1).is_answered("The sphere");
+    let race = run("lesson-race", 1).has_answer("The sphere");
     for (body, kappa) in [0.4, 0.5, 1.0].into_iter().enumerate() {
         near(race.last(body).velocity.length(), speed(kappa), 1e-6);
     }
@@ -239,7 +239,7 @@ fn the_race_goes_by_inertia_and_not_by_mass() {
 
 #[test]
 fn only_the_higher_ball_keeps_to_the_top_of_the_loop() {
-    let outcome = run("lesson-loop", 1).is_answered("Only the green one");
+    let outcome = run("lesson-loop", 1).has_answer("Only the green one");
     let [green, pink] = [0, 1].map(|body| {
         let places = outcome.track(body).map(|it| it.position - DVec2::new(2.2, -1.0));
         let upper_half = places.filter(|place| place.y > 0.0 && place.x > -1.0);
@@ -253,5 +253,5 @@ fn only_the_higher_ball_keeps_to_the_top_of_the_loop() {
 fn the_superball_comes_back_nearly_as_fast() {
     // Each bounce turns (v, √κ ω r) by an angle whose cosine is (1 − κ) / (1 + κ).
     let kept = (3.0 * (3.0f64 / 7.0).acos()).cos();
-    run("lesson-superball", 1).is_answered("Back out, the way it came").measures(6.0 * kept, 1e-9);
+    run("lesson-superball", 1).has_answer("Back out, the way it came").measures(6.0 * kept, 1e-9);
 }
