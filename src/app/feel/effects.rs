@@ -11,13 +11,10 @@ use crate::app::{
         effects::{Burst, BurstKind, Effects, Flash, ImpactEffect},
         palette::colors,
         walls::SurfaceKind,
-        wheel_overlay::WheelOverlay,
     },
 };
-use crate::physics::{
-    BodyId, Bounce, Obstacle, Wheel, WorldSettings, systems::wheel_reversal::TurnTest,
-};
-use crate::scene::{Appearance, Presentation, Rules};
+use crate::physics::{BodyId, Obstacle, Wheel};
+use crate::scene::{Appearance, Rules};
 
 /// An impact at this speed, in metres per second, has half the strength that any can have.
 const HALF_STRENGTH: f64 = 6.0;
@@ -30,20 +27,14 @@ pub(super) fn stop(
     mut loaded: MessageReader<SceneLoaded>,
     mut effects: ResMut<Effects>,
 ) {
-    if loaded.read().count() > 0 {
+    if loaded.read().count() > 0 || preferences.reduces_motion {
         *effects = default();
     }
-    effects.is_off = false;
-    if preferences.reduces_motion {
-        effects.keep_still();
-    }
+    effects.is_off = preferences.reduces_motion;
 }
 
 pub(super) fn start_for_hits(
-    settings: Res<WorldSettings>,
-    shown: Res<Presentation>,
     rules: Option<Res<Rules>>,
-    overlay: Res<WheelOverlay>,
     bodies: Query<(&Appearance, &BodyId, Option<&Wheel>)>,
     mut hits: MessageReader<Hit>,
     mut effects: ResMut<Effects>,
@@ -67,37 +58,19 @@ pub(super) fn start_for_hits(
             let color = if surface == SurfaceKind::Plain { own } else { surface.color() };
             effects.add(Burst { kind: BurstKind::Impact, impact, radius, color });
         }
-        // While the reverse angle is being set, the turns that fall short of it are marked too.
-        let Bounce { position: f1, velocity_before: v1, velocity_after: v2, .. } = bounce;
-        if wheel.is_some_and(|wheel| wheel.last_test.is_some())
-            && overlay.has_cones()
-            && !shown.overlays.wheels
-            && v1.angle_to(v2).abs().to_degrees() <= settings.reverse_angle
-        {
-            effects.mark_turn(TurnTest { f1, v1, v2 }, radius, false);
-        }
     }
 }
 
-pub(super) fn start_for_cues(
-    shown: Res<Presentation>,
-    mut cues: MessageReader<Cue>,
-    mut effects: ResMut<Effects>,
-) {
+pub(super) fn start_for_cues(mut cues: MessageReader<Cue>, mut effects: ResMut<Effects>) {
     for &cue in cues.read() {
         let (kind, place, color) = match cue {
-            // The overlay has its own mark.
-            Cue::Reversal { test, radius } if !shown.overlays.wheels => {
-                effects.mark_turn(test, radius, true);
-                continue;
-            }
             Cue::Shatter { place, color, .. } => (BurstKind::Shards, place, color),
             Cue::Spawn(place) => (BurstKind::Arrival, place, colors().accent),
             Cue::Drain(place) => (BurstKind::Departure, place, colors().drain),
             Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
             Cue::Removal(place) => (BurstKind::Impact, place, colors().reversal),
             Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
-            Cue::Reversal { .. } | Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
+            Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
                 continue;
             }
         };

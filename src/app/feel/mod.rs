@@ -10,11 +10,7 @@ pub(crate) mod soundtrack;
 #[cfg_attr(all(target_os = "linux", not(feature = "sound")), allow(dead_code))]
 mod synth;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    math::DVec2,
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::{
     history::Moment,
@@ -26,11 +22,10 @@ use super::{
     },
 };
 use crate::physics::{
-    Bounce, Cause, Clock, Hitbox, Obstacle, Removals, WallHit, WallParts, WallPartsItem, Wheel,
-    WorldSettings, systems::wheel_reversal::TurnTest,
+    Bounce, Cause, Clock, Hitbox, Obstacle, Removals, WallHit, WallParts, WallPartsItem,
+    WorldSettings,
 };
 use crate::scene::{
-    Rules,
     flow::{Arrivals, Fate},
     tick::{Tick, TickSystems},
 };
@@ -41,7 +36,6 @@ pub(crate) use synth::SAMPLE_RATE;
 const MIN_IMPACT_SPEED: f64 = 0.25;
 /// Only this many of a tick's hardest impacts have a visual effect.
 const HITS_PER_TICK: usize = 4;
-const MAX_MARKED_WHEELS: usize = 50;
 
 /// These systems write a tick's [`Hit`]s and [`Cue`]s.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,10 +73,6 @@ pub(crate) struct Hit {
 /// Something other than an impact that deserves a sound or a mark.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cue {
-    Reversal {
-        test: TurnTest,
-        radius: f64,
-    },
     /// The user has made a body here.
     Spawn(DVec2),
     /// A drain has taken a body here.
@@ -174,24 +164,13 @@ fn report_body_cues(
     moment: Res<Moment>,
     removals: Res<Removals>,
     arrivals: Res<Arrivals>,
-    wheels: Query<(Entity, &Wheel, &Hitbox)>,
-    rules: Res<Rules>,
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     mut cues: MessageWriter<Cue>,
     mut timed: MessageWriter<TimedCue>,
-    mut reversals: Local<EntityHashMap<u64>>,
 ) {
-    reversals.retain(|&wheel, _| !moment.is_scrubbing && wheels.contains(wheel));
     if moment.is_scrubbing {
         return;
-    }
-    let marked = if rules.game_style().hides_reversals { 0 } else { MAX_MARKED_WHEELS };
-    for (body, wheel, hitbox) in wheels.iter().take(marked) {
-        let before = reversals.insert(body, wheel.reversals).unwrap_or(wheel.reversals);
-        if let Some(test) = wheel.last_reversal.filter(|_| before < wheel.reversals) {
-            cues.write(Cue::Reversal { test, radius: hitbox.shape().inradius() });
-        }
     }
     let crushed = removals.done.iter().filter(|gone| gone.cause == Cause::Crushed);
     let end = clock.seconds(&settings);

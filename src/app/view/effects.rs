@@ -1,4 +1,4 @@
-//! Glows, sparks, ripples, squashed bodies, flexing walls, and the marks of wheels' turns.
+//! Glows, sparks, ripples, squashed bodies and flexing walls.
 //! None of them affects the simulation.
 
 use std::f32::consts::PI;
@@ -8,22 +8,17 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use super::{
     camera::{Lens, Viewpoint, screen_direction},
     canvas::{Canvas, Form, Shape},
-    palette::{Rgba, blend, colors, faded},
+    palette::{Rgba, blend, faded},
 };
-use crate::app::{
-    language::{fixed, tr},
-    session::playback::Playback,
-};
-use crate::physics::{WallShape, systems::wheel_reversal::TurnTest};
+use crate::app::session::playback::Playback;
+use crate::physics::WallShape;
 
 const MOST_BURSTS: usize = 64;
-const MOST_TURNS: usize = 6;
 /// The duration of each effect, in seconds.
 const BURST: f32 = 0.45;
 const SQUASH: f32 = 0.14;
 const FLEX: f32 = 0.5;
 const FLASH: f32 = 0.6;
-const TURN: f32 = 1.4;
 /// The size of each effect at full strength, in points.
 const RIPPLE_SIZE: f32 = 46.0;
 const SQUASH_DEPTH: f32 = 7.0;
@@ -34,7 +29,6 @@ pub(crate) struct Effects {
     /// Whether the user has asked for reduced motion.
     pub is_off: bool,
     bursts: Vec<Burst>,
-    turns: Vec<TurnMark>,
     pub squashes: EntityHashMap<ImpactEffect>,
     pub flexes: EntityHashMap<ImpactEffect>,
     pub flashes: EntityHashMap<Flash>,
@@ -77,33 +71,12 @@ pub(crate) struct Flash {
     pub age: f32,
 }
 
-/// Marks a corner in a wheel's path, with its angle and whether the wheel reversed.
-struct TurnMark {
-    test: TurnTest,
-    radius: f64,
-    has_reversed: bool,
-    age: f32,
-}
-
 impl Effects {
-    /// Turns the effects off. The marks of turns stay: they do not move, and they explain the angle.
-    pub fn keep_still(&mut self) {
-        *self = Self { is_off: true, turns: std::mem::take(&mut self.turns), ..default() };
-    }
-
     pub fn add(&mut self, burst: Burst) {
         // An arrival gets extra room, since it is the feedback for a click.
         let room = if burst.kind == BurstKind::Arrival { 2 * MOST_BURSTS } else { MOST_BURSTS };
         if self.bursts.len() < room {
             self.bursts.push(burst);
-        }
-    }
-
-    /// Marks the turn of a wheel of this `radius`, unless the mark would crowd another.
-    pub fn mark_turn(&mut self, test: TurnTest, radius: f64, has_reversed: bool) {
-        let is_near = |other: &TurnMark| other.test.f1.distance(test.f1) < 2.5 * radius;
-        if self.turns.len() < MOST_TURNS && !self.turns.iter().any(is_near) {
-            self.turns.push(TurnMark { test, radius, has_reversed, age: 0.0 });
         }
     }
 }
@@ -163,7 +136,6 @@ pub(super) fn age(time: Res<Time<Real>>, playback: Res<Playback>, mut effects: R
         *age < life
     };
     effects.bursts.retain_mut(|burst| advance(&mut burst.impact.age, BURST));
-    effects.turns.retain_mut(|turn| advance(&mut turn.age, TURN));
     effects.squashes.retain(|_, impact| advance(&mut impact.age, SQUASH));
     effects.flexes.retain(|_, impact| advance(&mut impact.age, FLEX));
     effects.flashes.retain(|_, flash| advance(&mut flash.age, FLASH));
@@ -177,26 +149,6 @@ pub(super) fn draw_glows(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas
             if burst.kind == BurstKind::Departure { 0.7 * size * life } else { 1.4 * size };
         let center = view.lens.screen(burst.impact.place);
         canvas.glow(center, Vec2::splat(radius), faded(burst.color, 0.3 * life * life));
-    }
-}
-
-pub(super) fn draw_turns(view: Res<Viewpoint>, effects: Res<Effects>, mut canvas: ResMut<Canvas>) {
-    for turn in &effects.turns {
-        let [before, after] = [turn.test.v1, turn.test.v2].map(screen_direction);
-        let angle = fixed(turn.test.v1.angle_to(turn.test.v2).abs().to_degrees(), 0);
-        let (color, words) = match turn.has_reversed {
-            true => (colors().reversal, tr!("label-turn-reversed", angle = angle)),
-            false => (colors().cone, tr!("label-turn-kept", angle = angle)),
-        };
-        let color = faded(color, (5.0 * (1.0 - turn.age / TURN)).min(1.0));
-        let (corner, radius) =
-            (view.lens.screen(turn.test.f1), view.lens.points(turn.radius).min(60.0));
-        let arm = 14.0 + 0.6 * radius;
-        canvas.line(corner - before * arm, corner, 2.5, color);
-        canvas.arrow(corner, corner + after * (arm + 6.0), 2.5, color);
-        let outward = (before - after).normalize_or(Vec2::Y);
-        let offset = outward * Vec2::new(50.0 + radius, 12.0 + 0.2 * radius);
-        canvas.label(corner + offset, words, color);
     }
 }
 

@@ -15,26 +15,12 @@ use crate::physics::{Hitbox, Wheel, systems::wheel_reversal::TurnTest};
 const WHEEL_BUDGET: usize = 8;
 /// How long a reversal stays on show, in seconds of play.
 const HOLD_SECONDS: f32 = 1.2;
-const LINGER_SECONDS: f32 = 2.5;
 /// How far F0 and F2 are drawn beyond the wheel's rim, in points.
 const ARM: f32 = 46.0;
 
 #[derive(Resource, Default)]
-pub(crate) struct WheelOverlay {
-    /// For this many more seconds the cones are shown, whatever the scene says.
-    cones_left: f32,
+pub(super) struct WheelOverlay {
     holds: EntityHashMap<ReversalHold>,
-}
-
-impl WheelOverlay {
-    /// Shows the cones while the reverse angle is set. They linger, since a finger cannot hover.
-    pub fn show_cones(&mut self) {
-        self.cones_left = LINGER_SECONDS;
-    }
-
-    pub fn has_cones(&self) -> bool {
-        self.cones_left > 0.0
-    }
 }
 
 struct ReversalHold {

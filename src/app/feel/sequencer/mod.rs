@@ -158,7 +158,7 @@ pub(super) fn cue_notes(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Spawn(_) => (Timbre::BOING, 0.25, &[14.0]),
         Cue::Shatter { .. } => (Timbre::BELL, 0.22, &[21.0]),
         Cue::Combo(_) => (Timbre::BELL, 0.45, &[0.0]),
-        Cue::Reversal { .. } | Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
+        Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
     };
     let rise = if let Cue::Combo(hits) = cue { combo_semitones(hits) } else { 0.0 };
     (0u8..).zip(pitches).map(move |(beat, &pitch)| Note {
