@@ -5,8 +5,7 @@ use bevy_egui::egui::{Button, Ui, Vec2};
 use super::{
     Controls, kind,
     tips::Tip,
-    toolbar,
-    widgets::{NumberInput, Unit},
+    widgets::{NumberInput, Unit, options_or_menu},
 };
 use crate::app::{language::phrase, tools::spawner::ThrowSpin};
 use crate::physics::Hitbox;
@@ -51,7 +50,7 @@ pub(super) fn show_compact(ui: &mut Ui, controls: &mut Controls) {
             (ThrowSpin::Top, phrase!("throw-topspin")),
             (ThrowSpin::Back, phrase!("throw-backspin")),
         ];
-        toolbar::choice(ui, &mut controls.options.spawner.throw_spin, &spins, 0.0);
+        options_or_menu(ui, &mut controls.options.spawner.throw_spin, &spins, 0.0);
     }
     if let Hitbox::Circle { radius } = &mut kind.hitbox
         && ui.available_size_before_wrap().x > ROOM_FOR_RADIUS

@@ -65,12 +65,17 @@ fn buttons(ui: &mut Ui, controls: &mut Controls, side: f32, gap: f32) {
     button(ui, Command::Fit, icon::FRAME_CORNERS);
 }
 
+/// The options stay on one row, since every tool would move if the bar wrapped.
 pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     let toolbox = &mut *controls.options.toolbox;
     match toolbox.tool {
         Tool::Spawn => return click::show_compact(ui, controls),
-        Tool::Zone => choice(ui, &mut toolbox.role, &Role::NAMED, ROOM_FOR_SNAPPING),
-        Tool::Tie => choice(ui, &mut toolbox.ties_rods, &ROPES, ROOM_FOR_SNAPPING),
+        Tool::Zone => {
+            widgets::options_or_menu(ui, &mut toolbox.role, &Role::NAMED, ROOM_FOR_SNAPPING)
+        }
+        Tool::Tie => {
+            widgets::options_or_menu(ui, &mut toolbox.ties_rods, &ROPES, ROOM_FOR_SNAPPING)
+        }
         tool if tool.draws_walls() => {
             let (all, chosen) = (&SurfaceKind::NAMED, &mut toolbox.surface);
             let spare = ROOM_FOR_SNAPPING + MARK * all.len() as f32;
@@ -83,16 +88,6 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
     }
     ui.separator();
     snapping(ui, controls);
-}
-
-/// The bar never wraps, since every tool would then move.
-pub(super) fn choice<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    value: &mut T,
-    all: &[(T, Phrase)],
-    spare: f32,
-) {
-    widgets::row_or_menu(ui, all, *value, spare, |ui| widgets::options(ui, value, all));
 }
 
 fn snapping(ui: &mut Ui, controls: &mut Controls) {

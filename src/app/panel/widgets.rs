@@ -340,6 +340,15 @@ pub(crate) fn row_or_menu<T: PartialEq>(
     ui.menu_button(format!("{} {caret}", name.unwrap_or_default()), buttons);
 }
 
+pub(crate) fn options_or_menu<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    all: &[(T, Phrase)],
+    spare: f32,
+) {
+    row_or_menu(ui, all, *value, spare, |ui| options(ui, value, all));
+}
+
 pub(crate) fn switch(ui: &mut Ui, name: Phrase, value: &mut bool) -> egui::Response {
     ui.checkbox(value, name.text()).tip(name.tip())
 }

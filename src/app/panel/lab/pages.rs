@@ -5,16 +5,16 @@ use egui_phosphor::regular as icon;
 
 use super::{LabData, explanation, gas, plot};
 use crate::app::{
+    lab::Lab,
     language::{Phrase, phrase, tr},
     panel::{
         Controls, is_phone,
         tips::Tip,
-        toolbar,
-        widgets::{fits, icon_button, note, options},
+        widgets::{fits, icon_button, note, options, options_or_menu},
     },
     session::trace,
 };
-use crate::scene::lesson::Page;
+use crate::scene::lesson::{Page, Quantity};
 
 /// The room that the buttons which choose an event take, in points.
 const EVENT_BUTTONS: f32 = 300.0;
@@ -26,11 +26,13 @@ struct Tab {
     pages: Vec<(Page, Phrase)>,
 }
 
-fn tabs(data: &LabData) -> [Tab; 6] {
+/// A counter's plot is offered where there is a counter, and while it is the chosen one.
+fn tabs(lab: &Lab, data: &LabData) -> [Tab; 6] {
     let lone = |page, name| Tab { name, pages: vec![(page, name)] };
     let collisions =
         [(Page::Bodies, phrase!("plot-bodies")), (Page::Impact, phrase!("lab-impact"))];
-    let plots = &plot::QUANTITIES[..plot::QUANTITIES.len() - usize::from(data.counters.is_empty())];
+    let lacks_counts = data.counters.is_empty() && lab.quantity != Quantity::Counts;
+    let plots = &plot::QUANTITIES[..plot::QUANTITIES.len() - usize::from(lacks_counts)];
     let plots = plots.iter().map(|&(quantity, name)| (Page::Plot(quantity), name));
     [
         lone(Page::Bounce, phrase!("lab-bounce")),
@@ -58,7 +60,8 @@ impl Tab {
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &mut LabData) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let (lab, tabs) = (&mut *controls.options.lab, tabs(data));
+        let lab = &mut *controls.options.lab;
+        let tabs = tabs(lab, data);
         if !is_phone(ui.ctx()) {
             lab.is_open ^= ui.add(icon_button(icon::X, 22.0)).tip(tr!("dismiss")).clicked();
         }
@@ -77,16 +80,15 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &mut LabData) {
             options(ui, &mut lab.page, &entries);
             ui.separator();
             if !subpages.is_empty() {
-                toolbar::choice(ui, &mut lab.page, subpages, spare);
+                options_or_menu(ui, &mut lab.page, subpages, spare);
             }
         } else {
             let names = open.and_then(|tab| Some((tab.name, tab.name_of(lab.page)?)));
-            let title = match names.unwrap_or((phrase!("lab-plots"), phrase!("tool-counter"))) {
-                (tab, page) if !has_events && tab != page => {
-                    format!("{}  ·  {}", tab.text(), page.text())
-                }
-                (_, page) => page.text(),
-            };
+            let title = names.map(|(tab, page)| match has_events || tab == page {
+                true => page.text(),
+                false => format!("{}  ·  {}", tab.text(), page.text()),
+            });
+            let title = title.unwrap_or_default();
             ui.spacing_mut().button_padding.x = 8.0;
             let button = MenuButton::new(format!("{title} {}", icon::CARET_DOWN));
             let (button, _) = button.ui(ui, |ui| menu(ui, &mut lab.page, &tabs));

@@ -139,3 +139,12 @@ fn no_tool_wraps_the_top_bar_of_a_small_window() {
         }
     }
 }
+
+#[test]
+fn the_other_plots_can_be_reached_from_that_of_a_counter_which_is_gone() {
+    let mut rig = Rig::open("lesson = { text = 'a', lab = 'counts' }");
+    rig.resize(1920.0, 1080.0, 1.0);
+    assert!(rig.shows("There is no counter yet"));
+    rig.press("Height");
+    assert!(!rig.shows("There is no counter yet"));
+}
