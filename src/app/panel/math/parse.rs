@@ -92,23 +92,26 @@ impl Parser<'_> {
 
     /// A sign in front belongs to the term, so that `−1/2` is one fraction.
     fn term(&mut self) -> Node {
-        let sign = self.0.next_if(|&it| it == '−' || it == '-').map(|_| Node::Upright("−".into()));
+        let sign = self.minus();
         let base = self.primary();
         let mut scripts = [None, None];
         while let Some(mark) = self.0.next_if(|&it| "_^′'".contains(it)) {
-            scripts[usize::from(mark != '_')] = Some(match mark {
-                '_' | '^' => unbracketed(self.primary()),
+            let script = match mark {
+                '_' | '^' => joined(self.minus(), unbracketed(self.primary())),
                 _ => Node::Upright("′".into()),
-            });
+            };
+            let slot = &mut scripts[usize::from(mark != '_')];
+            *slot = Some(joined(slot.take(), script));
         }
         let term = match scripts {
             [None, None] => base,
             scripts => Node::Scripts(Box::new(base), Box::new(scripts)),
         };
-        match sign {
-            Some(sign) => Node::Row(vec![sign, term]),
-            None => term,
-        }
+        joined(sign, term)
+    }
+
+    fn minus(&mut self) -> Option<Node> {
+        self.0.next_if(|&it| it == '−' || it == '-').map(|_| Node::Upright("−".into()))
     }
 
     fn primary(&mut self) -> Node {
@@ -131,7 +134,13 @@ impl Parser<'_> {
             _ if first.is_ascii_digit() => Node::Upright(self.number(first)),
             _ if first.is_alphabetic() => {
                 let word = format!("{first}{}", self.take_while(char::is_alphabetic));
-                if FUNCTIONS.contains(&&*word) { Node::Upright(word) } else { Node::Italic(word) }
+                let is_function = FUNCTIONS.contains(&&*word);
+                let name = if is_function { Node::Upright(word) } else { Node::Italic(word) };
+                // A name and its argument are one term, so that all of `f(x)/2` is halved.
+                match self.0.peek() {
+                    Some('(') => Node::Row(vec![name, self.primary()]),
+                    _ => name,
+                }
             }
             _ => Node::Upright(typeset(first).into()),
         }
@@ -150,6 +159,13 @@ impl Parser<'_> {
 
     fn take_while(&mut self, accepts: impl Fn(char) -> bool) -> String {
         std::iter::from_fn(|| self.0.next_if(|&it| accepts(it))).collect()
+    }
+}
+
+fn joined(first: Option<Node>, second: Node) -> Node {
+    match first {
+        Some(first) => Node::Row(vec![first, second]),
+        None => second,
     }
 }
 
@@ -197,6 +213,8 @@ mod tests {
             ("√π/2 ≈ 0,886", "[root[*π] over 2] ≈ 0,886"),
             ("cos θ = (V_1)/(|a| |b|)", "cos~*θ = [*V[1:] over |*a|~|*b|]"),
             ("v' = -1 / 2-(3, -4)", "*v[:′] = [−1 over 2] − (3,~−4)"),
+            ("v'^2 + x''", "*v[:′2] + *x[:′′]"),
+            ("f(x)/cos(θ) * 10^-3", "[*f(*x) over cos(*θ)] × 10[:−3]"),
             ("9.81 \"m/s\"", "9.81~m/s"),
             ("/a) (b^", "/*a)~(*b[:]"),
         ] {
