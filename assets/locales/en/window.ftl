@@ -174,6 +174,7 @@ tour-farewell = Right-click the target to let go. For more scenes, click “Boun
 untitled = Untitled scene
 field-range = Drag, or click to type a value from { $least } to { $most }.
 notice-not-a-number = That is not a number, so nothing changed. Type one such as 1.5.
+notice-not-a-color = That is not a colour’s code. Type one such as #ff8fa3.
 notice-out-of-range = “{ $name }” goes from { $least } to { $most }, so the value stays.
 notice-fall-cut = Things could now fall at { $speed } m/s, but the speed limit holds them to { $limit }. They will bounce lower.
 restitution = K (restitution)

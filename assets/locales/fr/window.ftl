@@ -176,6 +176,7 @@ tour-farewell = Un clic droit sur la cible relâche tout. Autres scènes : cliq
 untitled = Scène sans titre
 field-range = Glissez, ou cliquez pour saisir une valeur de { $least } à { $most }.
 notice-not-a-number = Ce n’est pas un nombre : rien n’a changé. Saisissez par exemple 1,5.
+notice-not-a-color = Ce n’est pas un code de couleur. Saisissez par exemple #ff8fa3.
 notice-out-of-range = « { $name } » va de { $least } à { $most } : la valeur ne change pas.
 notice-fall-cut = Une chute irait maintenant à { $speed } m/s, mais la vitesse limite est { $limit }. Les rebonds seront plus bas.
 restitution = K (restitution)

@@ -10,7 +10,7 @@ use egui_phosphor::regular as icon;
 use super::{
     is_phone,
     tips::Tip,
-    widgets::{icon_button, row, text_row},
+    widgets::{icon_button, reject, row, text_row},
 };
 use crate::app::{
     language::{Phrase, phrase, tr},
@@ -65,8 +65,10 @@ fn chart(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
     let typed = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
     let mut code = color.map(typed).unwrap_or_default();
     if text_row(ui, phrase!("color-code"), &mut code) {
-        let read = Color32::from_hex(&format!("#{}", code.trim().trim_start_matches('#')));
-        *color = read.map(|it| [it.r(), it.g(), it.b()]).ok().or(*color);
+        match parse_code(&code) {
+            Some(typed) => *color = Some(typed),
+            None => reject(ui, tr!("notice-not-a-color")),
+        }
     }
     ui.spacing_mut().item_spacing = egui::Vec2::splat(2.0);
     ui.spacing_mut().interact_size = egui::Vec2::splat(side);
@@ -75,4 +77,17 @@ fn chart(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
     for shades in hues.map(|shades| shades.map(Color32::from)).into_iter().chain([greys]) {
         ui.horizontal(|ui| shades.map(|it| swatch(ui, [it.r(), it.g(), it.b()], color)));
     }
+}
+
+fn parse_code(code: &str) -> Option<[u8; 3]> {
+    let digits =
+        Some(code.trim().trim_start_matches('#')).filter(|it| matches!(it.len(), 3 | 6))?;
+    let color = Color32::from_hex(&format!("#{digits}")).ok()?;
+    Some([color.r(), color.g(), color.b()])
+}
+
+#[test]
+fn a_code_has_three_or_six_digits() {
+    assert_eq!([" #FF8800", "f80"].map(parse_code), [Some([255, 136, 0]); 2]);
+    assert_eq!(["red", "#12345", "#ff000080", "", "ééé"].map(parse_code), [None; 5]);
 }

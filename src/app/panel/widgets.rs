@@ -51,6 +51,10 @@ impl Unit {
 #[derive(Clone, Default)]
 struct Rejection(String);
 
+pub(crate) fn reject(ui: &Ui, message: String) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Rejection(message)));
+}
+
 pub(crate) fn take_rejection(context: &egui::Context) -> Option<String> {
     context.data_mut(|data| data.remove_temp(egui::Id::NULL)).map(|Rejection(message)| message)
 }
@@ -187,7 +191,7 @@ impl NumberInput {
         let parse = |text: &str| {
             let is_new = opened.as_deref() != Some(text) && !text.trim().is_empty();
             let typed = is_new.then(|| self.read(text))?;
-            typed.map_err(|message| rejection.set(Some(Rejection(message)))).ok()
+            typed.map_err(|message| rejection.set(Some(message))).ok()
         };
         let field = egui::DragValue::new(value)
             .range(self.allowed.clone())
@@ -203,8 +207,8 @@ impl NumberInput {
             *value = number;
             field.mark_changed();
         }
-        if let Some(rejection) = rejection.take() {
-            ui.data_mut(|data| data.insert_temp(egui::Id::NULL, rejection));
+        if let Some(message) = rejection.take() {
+            reject(ui, message);
         }
         if !field.has_focus() || field.gained_focus() {
             ui.data_mut(|data| data.insert_temp(memory, shown(*value, self.decimals)));
@@ -272,8 +276,8 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let decimal = |text: &str| text.replace(char::is_whitespace, "").parse::<f64>().ok();
     let number = if let Some((above, below)) = text.split_once('/') {
         match above.split_whitespace().collect::<Vec<_>>()[..] {
-            // In "1 1/2" the space parts the whole number from the fraction.
-            [whole, part] if whole != "-" => {
+            // In "1 1/2" the space parts the whole number from the fraction, but not in "1 000/4".
+            [whole, part] if whole != "-" && part.len() != 3 => {
                 let part = f64::from(part.parse::<u8>().ok()?) / decimal(below)?;
                 decimal(whole)? + part.copysign(decimal(whole)?)
             }
@@ -448,8 +452,8 @@ mod tests {
 
     #[test]
     fn a_fraction_is_a_number() {
-        let read = ["3/2", " − 3 / 2", "1 1/2", "-1 1/2", "1,5/3"].map(parse_number);
-        assert_eq!(read, [1.5, -1.5, 1.5, -1.5, 0.5].map(Some));
+        let read = ["3/2", " − 3 / 2", "1 1/2", "-1 1/2", "1,5/3", "1 000/4"].map(parse_number);
+        assert_eq!(read, [1.5, -1.5, 1.5, -1.5, 0.5, 250.0].map(Some));
         assert_eq!(["1/0", "0/0", "3/", "/2", "1/2/3"].map(parse_number), [None; 5]);
     }
 }
