@@ -17,5 +17,6 @@ impl OpenWork<'_> {
         self.document.is_unsaved(&self.session)
             || self.sandbox.as_ref().is_some_and(|sandbox| sandbox.is_unsaved())
             || files.awaits_picture
+            || files.has_unsaved_answers
     }
 }

@@ -34,6 +34,8 @@ pub(crate) struct Files {
     requests: VecDeque<FileRequest>,
     /// Whether a picture that the user asked for has yet to come.
     pub awaits_picture: bool,
+    /// Whether a pupil has answers that have been neither copied nor saved.
+    pub has_unsaved_answers: bool,
 }
 
 #[derive(Default)]

@@ -80,7 +80,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<chart::Chart>()
         .add_systems(OnEnter(Mode::Learn), (open_for_lesson, open_quiz))
         .add_systems(OnExit(Mode::Learn), close)
-        .add_systems(Update, quiz::set_up.before(FrameSystems::Edit))
+        .add_systems(Update, (quiz::set_up, quiz::guard_answers).before(FrameSystems::Edit))
         .add_systems(OnEnter(Mode::Play), close)
         .add_systems(
             Update,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::collision::Particle;
 use crate::app::{
     edit::Edit,
-    files::activity::Activity,
+    files::{Files, activity::Activity},
     history::{Moment, tracks::Tracks},
     session::{EditQueue, Session, playback::Playback},
 };
@@ -27,6 +27,8 @@ pub(crate) struct Quiz {
     pub guess: f64,
     /// The first answer to each question, by its index. A later one would not be a prediction.
     pub answers: BTreeMap<usize, Answer>,
+    /// Whether the pupil has copied or saved the answers as they stand.
+    pub is_handed_in: bool,
     is_set_up_due: bool,
     /// Whether the run has had a tick, so that a reset can be told from its start.
     has_begun: bool,
@@ -83,6 +85,7 @@ impl Quiz {
 
     fn compare(&mut self, measured: Option<f64>) {
         self.stage = Stage::Compared(measured);
+        self.is_handed_in &= self.answers.contains_key(&self.index);
         self.answers.entry(self.index).or_insert(Answer { guess: self.guess, measured });
     }
 }
@@ -120,6 +123,11 @@ pub(super) fn set_up(
     let moves = moves.into_iter().flatten().filter(|_| is_running).collect();
     edits.start_from(prediction.set_up.applied_to(&session.opened), moves);
     playback.paused = !is_running;
+}
+
+/// A page asks before it is closed on answers that exist nowhere else.
+pub(super) fn guard_answers(quiz: Res<Quiz>, mut files: ResMut<Files>) {
+    files.has_unsaved_answers = !quiz.answers.is_empty() && !quiz.is_handed_in;
 }
 
 pub(super) fn is_running(quiz: Res<Quiz>) -> bool {

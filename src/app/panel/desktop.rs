@@ -141,9 +141,8 @@ fn lesson_panel(
     ui.horizontal(|ui| scene_row(ui, controls));
     transport::show(ui, controls);
     essentials::show_compact(ui, settings);
-    ui.add_space(2.0);
+    back_link(ui, controls);
     let mut sections = |ui: &mut Ui, controls: &mut Controls| {
-        back_link(ui, controls);
         ui.scope(|ui| inspector::show(ui, &controls.world, &mut controls.actions));
         sections::of_scene(ui, controls, settings);
         sections::of_user(ui, controls);

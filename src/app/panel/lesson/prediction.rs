@@ -12,7 +12,7 @@ use crate::app::{
     },
     language::{phrase, significant, tr},
     panel::{
-        Controls, math, touch,
+        Controls, accordion, math, touch,
         widgets::{equal_button_size, note, parse_number},
     },
     session::trace,
@@ -52,6 +52,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 }
                 if is_last && button(ui, phrase!("quiz-finish"), width, true) {
                     (quiz.stage, controls.time.playback.paused) = (Stage::Free, false);
+                    accordion::cover_lesson(ui.ctx(), false);
                 } else if !is_last && button(ui, phrase!("quiz-next"), width, true) {
                     quiz.ask(quiz.index + 1);
                 }

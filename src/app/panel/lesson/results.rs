@@ -36,11 +36,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, pupil: &mut String) {
         }
         if button(ui, phrase!("copy"), BUTTON_WIDTH, true) {
             let (text, notice) = (report(controls, pupil), Some(tr!("notice-results-copied")));
+            controls.options.quiz.is_handed_in = true;
             controls.actions.files.request(FileRequest::CopyText { text, notice });
         }
         if button(ui, phrase!("command-save"), BUTTON_WIDTH, true) {
             let Export { stem, extension, .. } = controls.library.document.export("txt");
             let (stem, bytes) = (with_name(stem, pupil), report(controls, pupil).into_bytes());
+            controls.options.quiz.is_handed_in = true;
             controls.actions.files.request(FileRequest::ChooseAndExport(Export {
                 stem,
                 extension,

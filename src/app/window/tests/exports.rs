@@ -65,6 +65,7 @@ fn a_pupils_results_are_saved_under_their_name() {
             "2. Which way?\nPrediction: =Left (not right)\nResult: Right\n",
         ];
         assert_eq!(rig.read("scene-Zoé.txt"), lines.join("\n"));
+        assert!(!rig.get::<crate::app::files::Files>().has_unsaved_answers);
     });
 }
 

@@ -125,7 +125,7 @@ fn a_lesson_ends_with_the_first_predictions_beside_the_results_until_it_is_start
     assert!(rig.shows("Right predictions: 1 of 2") && rig.shows("Which way?"), "{:?}", rig.texts());
     let [guess, result] =
         ["=Left", "Right"].map(|text| rig.texts().iter().any(|it| it.ends_with(text)));
-    assert!(guess && result);
+    assert!(guess && result && rig.get::<Files>().has_unsaved_answers);
     rig.press("Forget my answers, and start again");
     assert!(rig.shows("question 1 of 2") && rig.get::<Quiz>().answers.is_empty());
 }
