@@ -26,7 +26,7 @@ pub(crate) struct Viewpoint {
     pub can_enlarge: bool,
     /// Whether the arena fills the viewport's height, and the view tracks the bodies from side to side.
     pub is_enlarged: bool,
-    /// Whether the user has moved the view since it was last fitted.
+    /// Whether the user or a game has moved the view since it was last fitted.
     is_moved: bool,
     /// The place in the middle of the viewport.
     focus: DVec2,
@@ -50,7 +50,7 @@ impl Viewpoint {
     }
 
     pub fn look_at(&mut self, focus: DVec2, doublings: f64) {
-        (self.focus, self.zoom) = (focus, doublings);
+        (self.focus, self.zoom, self.is_moved) = (focus, doublings, true);
     }
 
     /// Keeps the place under `pointer` where it is.
@@ -189,6 +189,14 @@ mod tests {
         view.frame(DVec2::new(6.0, 4.0));
         assert!(view.lens.world(pointer).abs_diff_eq(place, 1e-9));
         assert_eq!(view.lens.points(1.0), 8.0 * metre);
+    }
+
+    #[test]
+    fn a_close_up_is_not_taken_over_by_the_tracking() {
+        let mut view = Viewpoint { is_enlarged: true, ..default() };
+        assert!(view.is_tracking());
+        view.look_at(DVec2::X, 1.0);
+        assert!(!view.is_tracking());
     }
 
     #[test]
