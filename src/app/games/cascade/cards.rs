@@ -9,7 +9,7 @@ use super::{
     offer,
     rules::{board::BOARDS, run::Stage},
     runs,
-    tally::Tally,
+    tally::{self, Tally},
 };
 use crate::app::{
     feel::Cue,
@@ -76,7 +76,9 @@ pub(super) fn show(
         }
         _ => {
             outcome(ui, &cascade, tally, praise(&cascade, &attempt, &progress));
-            next_runs(ui, cascade.run.seed, &mut files, is_pressed(Key::Space))
+            // Space also hurries a shot, so a late press must not take the final score away.
+            let is_read = age > tally::SECONDS;
+            next_runs(ui, cascade.run.seed, &mut files, is_read && is_pressed(Key::Space))
         }
     })?;
     if chosen.is_some() && is_ready {

@@ -11,7 +11,8 @@ use crate::app::{
 
 /// When each line counts, in seconds from the card's appearance.
 const POINTS_SECONDS: [f32; 2] = [0.2, 1.2];
-const SHOTS_SECONDS: [f32; 2] = [1.4, 2.4];
+const SHOTS_SECONDS: [f32; 2] = [1.4, SECONDS];
+pub(super) const SECONDS: f32 = 2.4;
 /// The points count up to this many notes. Each spare shot then has one.
 const POINTS_NOTES: f32 = 8.0;
 
