@@ -154,6 +154,7 @@ fn apply_palette(visuals: &mut egui::Visuals) {
     visuals.window_fill = color32(colors().panel);
     visuals.window_stroke = Stroke::new(1.0, color32(colors().border));
     visuals.extreme_bg_color = color32(colors().well);
+    visuals.text_edit_bg_color = Some(color32(colors().page));
     visuals.faint_bg_color = color32(colors().control);
     visuals.weak_text_color = Some(color32(colors().faint_text));
     visuals.hyperlink_color = color32(colors().accent);

@@ -32,9 +32,9 @@ pub(crate) struct Colors {
     pub fill: f32,
     pub border: Rgba,
     pub panel: Rgba,
-    /// The background of a lesson.
+    /// The background of a lesson or a typed field.
     pub page: Rgba,
-    /// The background of a typed field or a plot.
+    /// The background of a plot.
     pub well: Rgba,
     pub control: Rgba,
     pub control_lit: Rgba,

@@ -88,6 +88,8 @@ pub(super) fn show(
         let size = size.max(egui::Vec2::splat(60.0));
         ui.set_min_size(size);
         ui.set_max_size(size);
+        // In the light theme, a button's usual colour is the backdrop's.
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = color32(colors().control_lit);
         let (is_closed, exit) = header(ui, &mut tab, &mut gallery.query, &library, &mut actions);
         gallery.needs_focus |= exit == Some(Exit::ToCards);
         let mut groups = search::groups(tab, &gallery.query);

@@ -27,13 +27,17 @@ pub(super) fn field(ui: &mut Ui, query: &mut String, size: egui::Vec2) -> Option
         egui::Event::Key { key, pressed, .. } => *key == Key::Backspace && *pressed,
         _ => false,
     };
-    // Typing goes here even while a card has the keyboard.
-    if ui.input(|input| input.events.iter().any(is_typing)) {
+    // Typing goes here even while a card has the keyboard, but not from a dialog above.
+    let is_on_top = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
+    if is_on_top && ui.input(|input| input.events.iter().any(is_typing)) {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
     let hint = format!("{} {}", icon::MAGNIFYING_GLASS, tr!("gallery-search"));
     let field = egui::TextEdit::singleline(query).id(id).hint_text(hint).char_limit(LONGEST_QUERY);
-    let field = ui.add_sized(size, field.vertical_align(egui::Align::Center));
+    let field = ui.add_sized(
+        size,
+        field.vertical_align(egui::Align::Center).background_color(ui.visuals().panel_fill),
+    );
     trace::layout(ui.ctx(), "gallery-search", field.rect);
     if let Some(typed) = touch::typed_after_tap(&field, phrase!("gallery-search"), || query.clone())
     {
