@@ -56,7 +56,15 @@ pub(super) fn show(
             let height = (context.viewport_rect().height() - 70.0).max(40.0);
             let scroll =
                 egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            scroll.show(ui, |ui| egui::Grid::new("keys").spacing([24.0, 1.0]).show(ui, list));
+            // On a phone the meanings wrap.
+            let widest =
+                if is_wide { f32::INFINITY } else { 0.5 * context.viewport_rect().width() - 20.0 };
+            let grid = egui::Grid::new("keys").min_row_height(22.0).max_col_width(widest);
+            let clear_of_bar =
+                egui::Frame::NONE.inner_margin(egui::Margin { right: 8, ..default() });
+            scroll.show(ui, |ui| {
+                clear_of_bar.show(ui, |ui| grid.spacing([16.0, 1.0]).show(ui, list))
+            });
         });
     Ok(())
 }
