@@ -217,8 +217,9 @@ impl Phone {
 fn tools(ui: &mut Ui, controls: &mut Controls) {
     toolbar::grid(ui, controls);
     // The inspector has the same buttons, for what is selected.
-    let has_options = controls.world.selection.is_empty();
-    ui.horizontal_wrapped(|ui| has_options.then(|| toolbar::options(ui, controls)));
+    if controls.world.selection.is_empty() {
+        ui.horizontal_wrapped(|ui| toolbar::options(ui, controls));
+    }
     inspector::show(ui, &controls.world, &mut controls.actions);
 }
 
