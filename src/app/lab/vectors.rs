@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::app::{
-    language::rounded,
+    language::{rounded, signed},
     tools::pointer::{Pointer, PointerEvent, in_arena},
     view::{
         camera::{Lens, Viewpoint, screen_direction},
@@ -141,6 +141,6 @@ fn draw_angles(canvas: &mut Canvas, lens: &Lens, vector: DVec2) {
         let [middle, reach] = [start + 0.5 * sweep, 0.5 * sweep.abs()].map(f64::to_radians);
         canvas.arc(origin, share * length, [middle as f32, reach as f32], 1.5, color);
         let place = origin + Vec2::from_angle(middle as f32) * (share * length + 18.0);
-        canvas.label(place, format!("{}°", rounded(degrees, 0).replace('-', "−")), color);
+        canvas.label(place, format!("{}°", signed(degrees, 0)), color);
     }
 }

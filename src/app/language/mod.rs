@@ -183,6 +183,11 @@ pub(crate) fn rounded(value: f64, decimals: usize) -> String {
     if decimals == 0 { text } else { trimmed.to_owned() }
 }
 
+/// As [`rounded`], with the minus sign of mathematics.
+pub(crate) fn signed(value: f64, decimals: usize) -> String {
+    rounded(value, decimals).replace('-', "−")
+}
+
 /// Formats about this many significant `digits`, with an exponent if the number is very large or
 /// small.
 pub(crate) fn significant(value: f64, digits: usize) -> String {

@@ -33,8 +33,8 @@ use crate::app::{
 const HEIGHT: f32 = 28.0;
 const PADDING: f32 = 8.0;
 const CAPTION_ROWS: usize = 3;
-/// A notice that needs more than this fraction of the world's height scrolls.
-const NOTICE_SHARE: f32 = 0.5;
+/// A strip takes at most this fraction of the world's height. A longer notice scrolls.
+const MOST_SHARE: f32 = 0.5;
 
 #[derive(SystemParam)]
 pub(super) struct Captions<'w> {
@@ -100,7 +100,7 @@ pub(super) fn take_strip(
     side: egui::Align,
     height: f32,
 ) -> egui::Rect {
-    let height = height.max(HEIGHT).min(NOTICE_SHARE * room.height()).round();
+    let height = height.max(HEIGHT).min(MOST_SHARE * room.height()).round();
     let is_top = side == egui::Align::TOP;
     let edge = if is_top { room.top() + height } else { room.bottom() - height };
     let (upper, lower) = room.split_top_bottom_at_y(edge);
@@ -111,21 +111,26 @@ pub(super) fn take_strip(
 }
 
 /// Text that does not fit on one line gets smaller letters.
-fn fitted(ui: &Ui, text: String, width: f32, color: Rgba, most_rows: usize) -> Arc<Galley> {
+fn fitted(
+    ui: &Ui,
+    text: String,
+    width: f32,
+    color: Rgba,
+    most_rows: usize,
+    align: egui::Align,
+) -> Arc<Galley> {
     let lay_out = |size| {
         let (font, width) = (FontId::proportional(size), width.max(1.0));
         let mut job = egui::text::LayoutJob::simple(text.clone(), font, color32(color), width);
-        job.wrap.max_rows = most_rows;
-        // A notice may be a list of errors, which reads better from the left.
-        job.halign =
-            if most_rows == CAPTION_ROWS { egui::Align::Center } else { egui::Align::LEFT };
+        (job.wrap.max_rows, job.halign) = (most_rows, align);
         ui.painter().layout_job(job)
     };
     Some(lay_out(14.0)).filter(|it| it.rows.len() == 1).unwrap_or_else(|| lay_out(12.0))
 }
 
 fn caption(ui: &Ui, room: &mut egui::Rect, side: egui::Align, text: String, color: Rgba) {
-    let text = fitted(ui, text, room.width() - 2.0 * PADDING, color, CAPTION_ROWS);
+    let text =
+        fitted(ui, text, room.width() - 2.0 * PADDING, color, CAPTION_ROWS, egui::Align::Center);
     let strip = take_strip(ui, room, side, text.size().y);
     let top = strip.center() - egui::vec2(0.0, 0.5 * text.size().y);
     ui.painter_at(strip).galley(top, text, color32(color));
@@ -159,7 +164,7 @@ fn notice(ui: &mut Ui, room: &mut egui::Rect, notices: &mut Notices) {
     };
     let button = if stays { ui.spacing().interact_size.y.max(HEIGHT) } else { 0.0 };
     let width = room.width() - 2.0 * PADDING - button;
-    let text = fitted(ui, lines.join("\n"), width, color, usize::MAX);
+    let text = fitted(ui, lines.join("\n"), width, color, usize::MAX, egui::Align::LEFT);
     let strip = take_strip(ui, room, egui::Align::TOP, text.size().y.max(button));
     ui.painter().rect_filled(strip, 0.0, color32(fill));
     let (left, right) = strip.split_left_right_at_x(strip.right() - button);

@@ -11,7 +11,7 @@ use crate::app::{
         code::{self, Dialect},
         explain::{Impact, Rotation, Rule, Source, Step, Turn},
     },
-    language::{pair, phrase, rounded, tr},
+    language::{pair, phrase, rounded, signed, tr},
     panel::{
         Controls, math,
         theme::color32,
@@ -150,7 +150,7 @@ fn change_row(ui: &mut Ui, title: String, [before, after]: [String; 2]) {
 }
 
 fn number(value: f64) -> String {
-    rounded(value, if value.abs() < 0.1 { 4 } else { 2 }).replace('-', "−")
+    signed(value, if value.abs() < 0.1 { 4 } else { 2 })
 }
 
 /// Puts a negative number in brackets, so that it can follow an operator.
@@ -174,7 +174,7 @@ fn speed(value: f64) -> String {
 }
 
 fn degrees(value: f64, decimals: usize) -> String {
-    format!("{}°", rounded(value, decimals).replace('-', "−"))
+    format!("{}°", signed(value, decimals))
 }
 
 fn impact_rows(ui: &mut Ui, impact: &Impact) {

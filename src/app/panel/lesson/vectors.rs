@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::app::{
     lab::vectors::{Operation, math_angle},
-    language::{pair, phrase, rounded, tr},
+    language::{pair, phrase, signed, tr},
     panel::{
         Options,
         theme::color32,
@@ -51,7 +51,6 @@ pub(super) fn table(ui: &mut Ui, options: &Options) {
         ("B".to_owned(), Some(b), colors().acceleration),
     ];
     rows.extend(options.vectors.result([a, b]).map(|(name, it)| (name, it, colors().cone)));
-    let number = |value: f64, decimals| rounded(value, decimals).replace('-', "−");
     let grid = egui::Grid::new("vectors").min_row_height(16.0).min_col_width(0.0);
     grid.spacing([0.03 * ui.available_width(), 2.0]).show(ui, |ui| {
         [String::new(), pair("x", "y"), tr!("wall-length")].into_iter().for_each(|it| note(ui, it));
@@ -66,12 +65,12 @@ pub(super) fn table(ui: &mut Ui, options: &Options) {
                 ui.label(tr!("heading-none"));
                 continue;
             };
-            ui.label(pair(&number(vector.x, 2), &number(vector.y, 2)));
-            ui.label(number(vector.length(), 2));
+            ui.label(pair(&signed(vector.x, 2), &signed(vector.y, 2)));
+            ui.label(signed(vector.length(), 2));
             for angle in [math_angle(vector), Velocity(vector).heading()] {
                 ui.label(match vector == DVec2::ZERO {
                     true => tr!("heading-none"),
-                    false => format!("{}°", number(angle, 0)),
+                    false => format!("{}°", signed(angle, 0)),
                 });
             }
         }
