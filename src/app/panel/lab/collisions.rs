@@ -254,6 +254,14 @@ fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut U
     });
 }
 
+/// A long name is cut short, or it would push the last column out of sight.
+fn row_title(ui: &mut Ui, name: &str, color: Rgba) {
+    ui.scope(|ui| {
+        ui.set_max_width(ROW_TITLES.max(0.12 * ui.clip_rect().width()));
+        ui.add(egui::Label::new(RichText::new(name).color(color32(color))).truncate());
+    });
+}
+
 fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
     ui.add_sized([ui.spacing().interact_size.x, 15.0], egui::Label::new(text).extend())
 }
@@ -292,7 +300,7 @@ fn bodies_table(
         ui.spacing_mut().button_padding.x = 2.0;
         for (before, particle) in rows {
             let name = collision::name(before.id, before.name.as_deref());
-            ui.colored_label(color32(color(before)), name);
+            row_title(ui, &name, color(before));
             for column in columns {
                 let mut value = column.of(particle);
                 // A value that is half typed stays with its body, when an older one goes.
@@ -317,7 +325,7 @@ fn impact_table(ui: &mut Ui, data: &LabData, columns: &[Column], collision: &Col
         for (mut title, two) in before_and_after(collision) {
             for ((name, color), body) in names.iter().zip(&two) {
                 note(ui, std::mem::take(&mut title));
-                ui.colored_label(color32(*color), name);
+                row_title(ui, name, *color);
                 fixed_row(ui, columns.iter().map(|column| Some(column.of(body))), colors().text);
             }
             note(ui, "");
