@@ -3,10 +3,10 @@
 //! The shown direction changes only a few times a second. At a reverse angle near 0°, a wheel in
 //! flight reverses in every tick, and would otherwise flash.
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
 use super::canvas::Shape;
-use crate::physics::Wheel;
+use crate::physics::{Velocity, Wheel};
 
 const WHEEL_BUDGET: usize = 500;
 /// A wheel keeps its look for at least this long.
@@ -25,19 +25,21 @@ impl ShownDirections {
 
 pub(super) fn follow(
     time: Res<Time<Real>>,
-    wheels: Query<(Entity, &Wheel)>,
+    wheels: Query<(Entity, &Wheel, &Velocity)>,
     mut directions: ResMut<ShownDirections>,
 ) {
     if wheels.count() > WHEEL_BUDGET {
         return directions.0.clear();
     }
     directions.0.retain(|&body, _| wheels.contains(body));
-    for (body, wheel) in &wheels {
-        let (shown, age) =
-            directions.0.entry(body).or_insert((wheel.counter_clockwise, HOLD_SECONDS));
+    for (body, wheel, velocity) in &wheels {
+        // A new wheel takes its direction from its first move, and must not flash before that.
+        let is_new = wheel.last_move == DVec2::ZERO && wheel.turn == 0.0 && velocity.x < 0.0;
+        let is_backward = wheel.counter_clockwise || is_new;
+        let (shown, age) = directions.0.entry(body).or_insert((is_backward, HOLD_SECONDS));
         *age += time.delta_secs();
-        if *shown != wheel.counter_clockwise && *age >= HOLD_SECONDS {
-            (*shown, *age) = (wheel.counter_clockwise, 0.0);
+        if *shown != is_backward && *age >= HOLD_SECONDS {
+            (*shown, *age) = (is_backward, 0.0);
         }
     }
 }
