@@ -27,6 +27,8 @@ use crate::scene::lesson::Page;
 /// The length of the longer velocity arrow and the radius of an impact's mark, in points.
 const ARROW: f32 = 125.0;
 const MARK: f32 = 5.0;
+/// The radius of a turn's diagram, in points.
+const TURN_ARM: f32 = 66.0;
 /// The radius of an angle's arc, as a fraction of the arrow.
 const ARC: f32 = 0.42;
 
@@ -83,7 +85,8 @@ pub(super) fn draw(
             }
         }
         (_, _, Some(Turn { test, limit, .. })) => {
-            draw_test(&mut canvas, &test, lens.screen(event.position), 66.0, limit)
+            let arm = TURN_ARM.min(0.27 * view.viewport.height());
+            draw_test(&mut canvas, &test, lens.screen(event.position), arm, limit)
         }
         _ => {}
     }

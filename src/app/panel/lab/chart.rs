@@ -3,7 +3,8 @@
 use bevy_egui::egui::{self, Align2, RichText, TextFormat, Ui, text::LayoutJob};
 use egui_phosphor::regular as icon;
 use egui_plot::{
-    Bar, BarChart, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotUi, Points, Text, VLine,
+    AxisHints, Bar, BarChart, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotUi, Points,
+    Text, VLine,
 };
 
 use crate::app::{
@@ -78,7 +79,9 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
             egui::Sense::click_and_drag()
         })
         .allow_boxed_zoom(false)
-        .y_axis_min_width(28.0)
+        // The default axes fade their numbers out in a small plot.
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(20.0..=21.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=11.0).min_thickness(28.0)])
         // A low plot still has a few numbers on its axis.
         .y_grid_spacer(egui_plot::uniform_grid_spacer(|axis| {
             [round_step((axis.bounds.1 - axis.bounds.0) / 5.0); 3]
