@@ -9,11 +9,11 @@ use super::{
     game::GameDisplay,
     inspector,
     lab::{self, LabData},
-    lesson::{self, Reading},
+    lesson::{self, Reading, sheet::Part},
     menu, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
-    widgets::{self, add_traced, equal_button_size, icon_button, note, wide_button},
+    widgets::{self, add_traced, equal_button_size, icon_button, wide_button},
 };
 use crate::app::{
     lab::quiz::Stage,
@@ -29,7 +29,6 @@ const SHEET_SHARE: f32 = 0.55;
 /// The same for a lesson and for the lab, which gains nothing from more than a height in points.
 const TALL_SHEET_SHARE: f32 = 0.68;
 const TALLEST_LAB: f32 = 350.0;
-const LESSON_FONT_SIZE: f32 = 15.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sheet {
@@ -50,8 +49,7 @@ const TABS: [(Sheet, &str, Phrase); 4] = [
 pub(super) struct Phone {
     sheet: Option<Sheet>,
     was_lab_open: bool,
-    /// Whether the lesson's sheet has left the text for the question, the results or the task.
-    has_read: bool,
+    part: Part,
     was_running: bool,
 }
 
@@ -94,7 +92,7 @@ impl Phone {
         if std::mem::replace(&mut self.was_running, stage == Stage::Running)
             && matches!(stage, Stage::Compared(_))
         {
-            (self.sheet, self.has_read) = (Some(Sheet::Lesson), true);
+            (self.sheet, self.part) = (Some(Sheet::Lesson), Part::Questions);
         }
         let is_playing = *controls.library.mode == Mode::Play;
         let frame =
@@ -127,9 +125,9 @@ impl Phone {
                     })
                 })
             }
-            Sheet::Lesson => {
-                panel.show(root, |ui| self.lesson(ui, controls, reading, TALL_SHEET_SHARE * room))
-            }
+            Sheet::Lesson => panel.show(root, |ui| {
+                lesson::sheet::show(ui, controls, reading, &mut self.part, TALL_SHEET_SHARE * room)
+            }),
             Sheet::Tools | Sheet::More => panel.show(root, |ui| {
                 widgets::scroll(ui, place, SHEET_SHARE * room, |ui| match sheet {
                     Sheet::Tools => tools(ui, controls),
@@ -137,38 +135,6 @@ impl Phone {
                 });
             }),
         };
-    }
-
-    /// The text and the task take turns, since there is no room for both.
-    fn lesson(&mut self, ui: &mut Ui, controls: &mut Controls, reading: &mut Reading, height: f32) {
-        let second = match controls.options.quiz.stage {
-            _ if lesson::has_results(controls) => Some(phrase!("quiz-finish")),
-            Stage::Free => lesson::has_task(controls).then_some(phrase!("sheet-try")),
-            _ => Some(phrase!("sheet-question")),
-        };
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            ui.spacing_mut().button_padding.x = 8.0;
-            let second = second.map(|name| (true, name));
-            let tabs = Vec::from_iter([(false, phrase!("sheet-text"))].into_iter().chain(second));
-            widgets::options(ui, &mut self.has_read, &tabs);
-            if let Some((place, count)) = scenes::rank(&controls.library) {
-                note(ui, format!(" {}/{count}", place + 1));
-            }
-            scenes::neighbours(ui, &controls.library, &mut controls.actions);
-        });
-        let place =
-            if self.has_read { reading.place(controls) } else { egui::Id::new(reading.visit) };
-        widgets::scroll(ui, place, height - FINGER - 12.0, |ui| {
-            lesson::set_size(ui, LESSON_FONT_SIZE);
-            if self.has_read {
-                reading.results(ui, controls);
-                lesson::task(ui, controls);
-            } else {
-                lesson::text(ui, controls);
-                self.has_read = second.is_some() && lesson::go_on(ui);
-            }
-        });
     }
 
     fn top(&mut self, ui: &mut Ui, controls: &mut Controls, is_playing: bool) {

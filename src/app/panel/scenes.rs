@@ -11,7 +11,7 @@ use super::{
     Actions, Controls, Library,
     tips::Tip,
     title,
-    widgets::{equal_button_size, icon_button, wide_button},
+    widgets::{equal_button_size, fits, icon_button, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -114,7 +114,11 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, actions: &mut Actions) 
     let Some((place, _)) = rank(library) else { return };
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         let side = ui.spacing().interact_size.y.max(24.0);
-        let next = egui::Button::new(format!("{} {}", tr!("next"), icon::CARET_RIGHT));
+        let words = format!("{} {}", tr!("next"), icon::CARET_RIGHT);
+        let next = match fits(ui, [words.clone()], side) {
+            true => egui::Button::new(words),
+            false => icon_button(icon::CARET_RIGHT, side),
+        };
         for (button, index) in
             [(next, place + 1), (icon_button(icon::CARET_LEFT, side), place.wrapping_sub(1))]
         {

@@ -3,6 +3,7 @@
 pub(super) mod page;
 mod prediction;
 mod results;
+pub(super) mod sheet;
 mod vectors;
 
 use bevy_egui::egui::{self, RichText, Ui};
@@ -27,13 +28,13 @@ pub(super) struct Reading {
 
 impl Reading {
     /// Each question and each result starts at its top.
-    pub fn place(&self, controls: &Controls) -> egui::Id {
+    fn place(&self, controls: &Controls) -> egui::Id {
         let quiz = &controls.options.quiz;
         egui::Id::new((self.visit, quiz.index, std::mem::discriminant(&quiz.stage)))
     }
 
     /// Shows the results, if the questions are over. Returns whether they are.
-    pub fn results(&mut self, ui: &mut Ui, controls: &mut Controls) -> bool {
+    fn results(&mut self, ui: &mut Ui, controls: &mut Controls) -> bool {
         let is_over = has_results(controls);
         if is_over {
             results::show(ui, controls, &mut self.pupil);
@@ -42,7 +43,7 @@ impl Reading {
     }
 }
 
-pub(super) fn has_results(controls: &Controls) -> bool {
+fn has_results(controls: &Controls) -> bool {
     controls.options.quiz.stage == Stage::Free && !controls.options.quiz.answers.is_empty()
 }
 
@@ -54,7 +55,7 @@ fn number(library: &Library) -> String {
 }
 
 /// Gives the rest of `ui` letters of this size, in points.
-pub(super) fn set_size(ui: &mut Ui, size: f32) {
+fn set_size(ui: &mut Ui, size: f32) {
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(size));
     ui.spacing_mut().item_spacing.y = (0.4 * size).round();
 }
@@ -64,7 +65,7 @@ fn heading(ui: &mut Ui, text: String) {
     ui.label(RichText::new(text).size(size.round()).color(color32(colors().accent)));
 }
 
-pub(super) fn text(ui: &mut Ui, controls: &mut Controls) {
+fn text(ui: &mut Ui, controls: &mut Controls) {
     let (shown, document) = (&*controls.options.shown, &*controls.library.document);
     let Some(lesson) = &shown.lesson else { return };
     heading(ui, title::shown(document, &shown.title).name);
@@ -86,7 +87,7 @@ pub(super) fn text(ui: &mut Ui, controls: &mut Controls) {
 }
 
 /// Shows the current question, or else what to try.
-pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
+fn task(ui: &mut Ui, controls: &mut Controls) {
     let Some(lesson) = &controls.options.shown.lesson else { return };
     if controls.options.quiz.stage != Stage::Free {
         return prediction::show(ui, controls);
@@ -101,7 +102,7 @@ pub(super) fn task(ui: &mut Ui, controls: &mut Controls) {
     vectors::table(ui, &controls.options);
 }
 
-pub(super) fn has_task(controls: &Controls) -> bool {
+fn has_task(controls: &Controls) -> bool {
     let lesson = controls.options.shown.lesson.as_ref();
     controls.options.quiz.stage != Stage::Free
         || lesson.is_some_and(|it| !it.task.is_empty() || it.vectors.is_some())
@@ -113,9 +114,4 @@ fn button(ui: &mut Ui, name: Phrase, width: f32, is_main: bool) -> bool {
     let button = ui.add(wide_button(name.text(), size).fill(fill));
     trace::layout(ui.ctx(), name.0, button.rect);
     button.clicked()
-}
-
-/// The button under the text of a phone's sheet. Returns whether it was pressed.
-pub(super) fn go_on(ui: &mut Ui) -> bool {
-    button(ui, phrase!("lesson-go-on"), ui.available_width(), true)
 }
