@@ -111,7 +111,7 @@ scene-lesson-acceleration =
         L’accélération dit de combien la vitesse change en une seconde. La gravité pointe droit vers le bas : chaque seconde, elle retire 9,81 m/s à $v_y$.
 
         La flèche orange est l’accélération, et ne change jamais. La flèche bleue est la vitesse, et tourne sans cesse vers elle. La courbe que dessine la balle s’appelle une parabole.
-    .try = Ouvrez Monde, et réglez la gravité sur celle de la Lune, 1,62. Que devient la pente de $v_y$ sur la courbe ?
+    .try = Dans les réglages, ouvrez Monde, et réglez la gravité sur celle de la Lune, 1,62. Que devient la pente de $v_y$ sur la courbe ?
     .question_1 = La balle est lancée à l’horizontale, avec $v_y = 0$. Que vaut $v_y$ après une demi-seconde ? Vers le bas, c’est négatif.
     .explanation_1 = Une demi-seconde en retire moitié moins : $−9,81 × 0,5 ≈ −4,9$.
     .question_2 = Elle part de $x = −3$ m, avec $v_x = 2$ m/s. Elle va tomber et rebondir deux fois. Que vaut son $x$ après 3 s ?
@@ -124,8 +124,8 @@ scene-lesson-seek =
         Pour qu’une balle poursuive une cible, prenez le vecteur $d$ qui va de la balle à la cible. Divisez-le par sa longueur, et multipliez-le par une intensité $s$. C’est l’accélération :
         $a = s d/(|d|)$
         L’attraction est donc aussi forte de près que de loin. Sur la cible même, la longueur vaut 0. Un programme doit prévoir ce cas, sinon il divise par zéro.
-    .try = Déplacez la cible d’un clic droit. Ajoutez ensuite de la résistance de l’air, dans Monde : la balle arrive-t-elle, cette fois ?
-    .try_touch = Touchez à deux doigts pour déplacer la cible. Ajoutez ensuite de la résistance de l’air, dans Monde : la balle arrive-t-elle, cette fois ?
+    .try = Déplacez la cible d’un clic droit. Ajoutez ensuite de la résistance de l’air, dans les réglages du Monde : la balle arrive-t-elle, cette fois ?
+    .try_touch = Touchez à deux doigts pour déplacer la cible. Ajoutez ensuite de la résistance de l’air, dans les réglages du Monde : la balle arrive-t-elle, cette fois ?
     .question_1 = La balle part vers le haut, et la cible est à sa droite. Que va-t-elle faire ?
     .choice_1_1 = Filer vers la cible et s’y arrêter
     .choice_1_2 = S’en rapprocher en spirale
@@ -144,8 +144,8 @@ scene-lesson-particles =
         Chaque particule a sa propre position et sa propre vitesse. Les mêmes lignes de code s’exécutent pour toutes : une boucle en Python, ou des clones dans Scratch.
 
         Les particules s’ignorent entre elles. Chacune est attirée vers la cible, et l’air la freine un tout petit peu. Sa couleur indique sa vitesse.
-    .try = Déplacez la cible d’un clic droit. Cochez ensuite « Les corps se heurtent entre eux » : qu’est-ce qui change ?
-    .try_touch = Touchez à deux doigts pour déplacer la cible. Cochez ensuite « Les corps se heurtent entre eux » : qu’est-ce qui change ?
+    .try = Déplacez la cible d’un clic droit. Dans les réglages, cochez ensuite « Les corps se heurtent entre eux » : qu’est-ce qui change ?
+    .try_touch = Touchez à deux doigts pour déplacer la cible. Dans les réglages, cochez ensuite « Les corps se heurtent entre eux » : qu’est-ce qui change ?
     .question_1 = Les 500 particules sont attirées vers le même point. Que verrez-vous après 5 s ?
     .choice_1_1 = Un seul point, sur la cible
     .choice_1_2 = Un grand nuage qui tourbillonne
@@ -159,7 +159,7 @@ scene-lesson-restitution =
         K est la part de sa vitesse qu’une balle garde au rebond : tout à K = 1, et rien à K = 0. Une balle qui quitte le sol deux fois plus vite monte quatre fois plus haut.
 
         Une vraie balle ne perd que de la vitesse dirigée vers le mur, qu’on appelle la partie normale. Beaucoup de jeux Scratch multiplient plutôt toute la vitesse par K. Les deux règles sont au choix dans Monde.
-    .try = Lancez une balle le long du sol. Puis, dans Monde, réglez « K agit sur » sur « Tout », et recommencez. Laquelle va le plus loin ?
+    .try = Lancez une balle le long du sol. Puis, dans les réglages du Monde, mettez « K agit sur » sur « Tout », et recommencez. Laquelle va le plus loin ?
     .question_1 = La balle tombe de 2 m. Avec K = 0,5, elle garde la moitié de sa vitesse. À quelle hauteur rebondit-elle ?
     .explanation_1 = La moitié de la vitesse ne donne qu’un quart de la hauteur. Lâchée d’une hauteur $h$, la balle remonte à $K^2 h$.
     .question_2 = Maintenant K = 0,8. À quelle hauteur rebondit-elle, toujours lâchée de 2 m ?
@@ -264,7 +264,7 @@ scene-lesson-race =
 
         Avec une gravité $g$, sur une pente d’angle $θ$, il roule avec cette accélération :
         $a = (g sin θ)/(1 + κ)$
-    .try = Dans Monde, mettez le frottement à 0, et relancez. Qui gagne sur la glace, où rien n’a besoin de tourner ?
+    .try = Dans les réglages du Monde, mettez le frottement à 0, et relancez. Qui gagne sur la glace, où rien n’a besoin de tourner ?
     .question_1 = Les trois partent ensemble. Qui gagne ?
     .choice_1_1 = La boule
     .choice_1_2 = Le disque
@@ -296,8 +296,8 @@ scene-lesson-superball =
         Une balle rebondissante est faite d’un caoutchouc qui accroche tout ce qu’il touche. Un rebond peut donc changer une partie de sa vitesse en rotation, ou de sa rotation en vitesse.
 
         Le glissement est la vitesse à laquelle le bord de la balle frotte sur la surface. Avec une accroche de 1, chaque rebond inverse le glissement, sans perdre d’énergie.
-    .try = Relancez, et faites une pause sur chacun des trois premiers rebonds (E) pour suivre le glissement. Puis mettez l’accroche à 0 (Monde) et relancez.
-    .try_touch = Relancez, et suivez le glissement sur trois rebonds avec « Pause au prochain rebond », dans le Labo. Puis mettez l’accroche à 0 (Monde) et relancez.
+    .try = Relancez, et faites une pause sur chacun des trois premiers rebonds (E) pour suivre le glissement. Puis mettez l’accroche à 0, dans les réglages du Monde, et relancez.
+    .try_touch = Relancez, et suivez le glissement sur trois rebonds avec « Pause au prochain rebond », dans le Labo. Puis mettez l’accroche à 0, dans les réglages du Monde, et relancez.
     .question_1 = La balle file vers la droite à 6 m/s. Elle touche le sol, puis le dessous de la table. Où va-t-elle ensuite ?
     .choice_1_1 = Vers la droite, jusqu’au pied de la table
     .choice_1_2 = Elle rebondit sur place
@@ -326,8 +326,8 @@ scene-lesson-mistake-tunnelling =
         Le fantôme rouge saute de point en point. À chaque point, il se demande : est-ce que je touche un mur ? Il ne regarde jamais ce qu’il y a entre deux points. La balle bleue, si.
 
         Le remède : tester tout le trajet de l’ancienne position à la nouvelle, ou avancer par pas plus petits que la balle.
-    .try = Relancez, mettez en pause, et avancez avec la flèche droite quand ils arrivent au mur.
-    .try_touch = Relancez, mettez en pause, et avancez avec le bouton pas à pas du Labo quand ils arrivent au mur.
+    .try = Mettez en pause, relancez, et avancez avec la flèche droite quand ils arrivent au mur.
+    .try_touch = Mettez en pause, relancez, et avancez avec le bouton pas à pas du Labo quand ils arrivent au mur.
     .question_1 = Le fantôme mesure 24 cm de large, et fait des sauts de 50 cm. L’un d’eux finit 25 cm avant le mur fin. Que se passe-t-il ensuite ?
     .choice_1_1 = Il rebondit, comme la balle
     .choice_1_2 = Il traverse le mur
@@ -497,7 +497,7 @@ scene-lesson-collisions =
         Un corps de masse $m$ et de vitesse $v$ a une quantité de mouvement $p = m v$. Il a aussi une énergie de mouvement, ou énergie cinétique, $E = (m v^2)/2$.
 
         Dans un choc, l’un gagne exactement la quantité de mouvement que l’autre perd. Ils s’écartent K fois aussi vite qu’ils se sont approchés. Ce n’est qu’à K = 1 qu’ils gardent toute leur énergie cinétique.
-    .try = Sous Corps, saisissez d’autres masses et vitesses. Pouvez-vous les arrêter net tous les deux ?
+    .try = Mettez en pause, réglez K sur 0, et relancez. Sur la page Corps du Labo, saisissez d’autres masses et vitesses. Pouvez-vous les arrêter net tous les deux ?
     .question_1 = Chacun fait 1 kg. A heurte B à 2 m/s, avec K = 1. À quelle vitesse va A ensuite ?
     .explanation_1 = A s’arrête : B prend toute sa quantité de mouvement et toute son énergie. Le choc est élastique.
     .question_2 = De même avec K = 0 : ils restent collés. À quelle vitesse continuent-ils ?
@@ -589,7 +589,7 @@ scene-lesson-diffusion =
         Rien ne pousse deux gaz à se mélanger. Chaque disque se promène au hasard, et change de direction à chaque choc. Ce mélange s’appelle la diffusion.
 
         Le nombre à droite compte les disques jaunes de cette moitié. Les barres comptent les disques jaunes proches du sol.
-    .try = Relancez, décochez « Les corps se heurtent entre eux », et retirez la cloison. Combien de temps prend le mélange ?
+    .try = Relancez. Dans les réglages, décochez « Les corps se heurtent entre eux », et retirez la cloison. Combien de temps prend le mélange ?
     .question_1 = La cloison disparaît. En 2 s, un disque parcourt environ 18 m. Combien des 1 000 jaunes sont alors à droite ?
     .explanation_1 = Un disque est dévié tous les 30 cm environ. Avec un tel zigzag, il faut quatre fois plus de temps pour aller deux fois plus loin.
     .question_2 = Et après 25 s ?
