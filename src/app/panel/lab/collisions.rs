@@ -18,7 +18,7 @@ use crate::app::{
         Controls, is_phone, kind, overlays,
         theme::color32,
         tips::Tip,
-        widgets::{NumberInput, Unit, note, switch},
+        widgets::{self, NumberInput, Unit, note, switch},
     },
     tools::selection::body_of,
     view::{
@@ -32,7 +32,7 @@ use crate::scene::{Body, Experiment, lesson::Page, limits};
 /// Only the oldest bodies have a row. The totals are of all.
 const ROWS: usize = 40;
 /// These widths are in points.
-const CELLS: [f32; 2] = [47.0, 62.0];
+const CELLS: [f32; 2] = [52.0, 62.0];
 const ROW_TITLES: f32 = 52.0;
 const DIAGRAM: f32 = 220.0;
 const WIDTH_FOR_DIAGRAM: f32 = 560.0;
@@ -56,7 +56,7 @@ impl Column {
 
     /// Shares the columns out between two tables, one under the other, if one would be too wide.
     fn tables(all: &[Self], width: f32) -> Vec<Vec<Self>> {
-        if 1.5 * ROW_TITLES + (CELLS[0] + 4.0) * all.len() as f32 <= width {
+        if (CELLS[0] + 4.0) * all.len() as f32 <= width {
             return vec![all.to_vec()];
         }
         let is_motion = |it: &Self| matches!(it, Self::Velocity(_) | Self::Momentum(_));
@@ -168,8 +168,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData) {
         ui.horizontal_wrapped(|ui| switches(ui, controls));
     }
     let columns = Column::all(controls.world.rules.experiment.is_on_one_line);
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, columns) in Column::tables(&columns, width).iter().enumerate() {
+    widgets::scroll(ui, "tables", ui.available_height(), |ui| {
+        let room = ui.available_width() - ROW_TITLES * if is_impact { 2.0 } else { 1.0 };
+        for (index, columns) in Column::tables(&columns, room).iter().enumerate() {
             ui.push_id(index, |ui| match collision {
                 _ if !is_impact => bodies_table(ui, controls, columns, &rows, total),
                 Some(collision) => impact_table(ui, data, columns, &collision),
@@ -240,10 +241,10 @@ fn name_and_color(data: &LabData, id: BodyId) -> (String, Rgba) {
 
 /// The cells narrow to fit. `ui` carries their width.
 fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut Ui)) {
-    let share = (ui.clip_rect().width() - ROW_TITLES * titles as f32) / columns.len() as f32 - 4.0;
+    let share = (ui.available_width() - ROW_TITLES * titles as f32) / columns.len() as f32 - 4.0;
     ui.spacing_mut().interact_size.x = share.clamp(CELLS[0], CELLS[1]);
     let grid = egui::Grid::new(("table", titles)).min_col_width(0.0).min_row_height(15.0);
-    grid.spacing([4.0, 2.0]).show(ui, |ui| {
+    grid.spacing([4.0, 3.0]).show(ui, |ui| {
         (0..titles).for_each(|_| note(ui, ""));
         for column in columns {
             cell(ui, RichText::new(column.heading(share < CELLS[1])).small().weak())
@@ -257,13 +258,14 @@ fn grid(ui: &mut Ui, columns: &[Column], titles: usize, rows: impl FnOnce(&mut U
 /// A long name is cut short, or it would push the last column out of sight.
 fn row_title(ui: &mut Ui, name: &str, color: Rgba) {
     ui.scope(|ui| {
-        ui.set_max_width(ROW_TITLES.max(0.12 * ui.clip_rect().width()));
+        ui.set_max_width(ROW_TITLES - 4.0);
         ui.add(egui::Label::new(RichText::new(name).color(color32(color))).truncate());
     });
 }
 
 fn cell(ui: &mut Ui, text: RichText) -> egui::Response {
-    ui.add_sized([ui.spacing().interact_size.x, 15.0], egui::Label::new(text).extend())
+    let height = 15.0 * text.text().lines().count().max(1) as f32;
+    ui.add_sized([ui.spacing().interact_size.x, height], egui::Label::new(text).extend())
 }
 
 fn number(value: f64) -> String {

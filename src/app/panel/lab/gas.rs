@@ -73,9 +73,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, shown: 
     }
     let frame = egui::Frame::NONE.inner_margin(egui::Margin { right: 10, ..Default::default() });
     let side = |id| egui::Panel::left(id).resizable(false).exact_size(COLUMN).frame(frame);
-    let has_two_sides = width >= 3.8 * COLUMN;
+    let has_two_sides = width >= 3.6 * COLUMN;
     side("readings").show(ui, |ui| {
-        egui::ScrollArea::vertical().show(ui, |ui| {
+        widgets::scroll(ui, "readings", ui.available_height(), |ui| {
             ui.scope(|ui| show_readings(ui, &readings));
             if !has_two_sides {
                 apparatus(ui, controls, readings.temperature);
