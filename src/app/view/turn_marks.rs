@@ -20,6 +20,9 @@ const LIFE: f32 = 1.4;
 const FADE: f32 = 0.3;
 /// A slower wheel, in metres per second, is settling, and its hops are not marked.
 const LEAST_SPEED: f64 = 0.5;
+/// A smaller turn in flight, in degrees, is part of a curve. At a reverse angle near 0°, marking those
+/// would crowd out the bounces.
+const LEAST_CORNER: f64 = 20.0;
 /// A mark's radius is this many of its wheel's, within a range of points.
 const REACH: f32 = 3.2;
 const ARMS: [f32; 2] = [26.0, 70.0];
@@ -81,7 +84,9 @@ pub(super) fn observe(
     for (body, wheel, hitbox) in wheels.iter().take(WHEEL_BUDGET) {
         turns.reversals.insert(body, wheel.reversals);
         let has_reversed = known.get(&body).is_some_and(|&before| before < wheel.reversals);
-        if let Some(test) = wheel.last_reversal.filter(|_| has_reversed) {
+        let is_corner =
+            |test: &TurnTest| test.v1.angle_to(test.v2).abs().to_degrees() > LEAST_CORNER;
+        if let Some(test) = wheel.last_reversal.filter(|_| has_reversed).filter(is_corner) {
             turns.add(test, hitbox);
         }
     }
