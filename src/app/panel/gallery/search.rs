@@ -81,8 +81,10 @@ fn name_of(entry: &Entry) -> String {
 }
 
 fn words_of(entry: &Entry, group: Phrase) -> String {
-    let description = entry.translated(&entry.scene.presentation.title.description);
-    format!("{} {description} {}", name_of(entry), group.text())
+    let shown = &entry.scene.presentation;
+    let lesson = shown.lesson.as_ref().map(|it| entry.translated(&it.text)).unwrap_or_default();
+    let description = entry.translated(&shown.title.description);
+    format!("{} {description} {} {lesson}", name_of(entry), group.text())
 }
 
 /// People leave out capitals and the accents of French and Russian when they search.
