@@ -8,7 +8,7 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use super::{is_phone, preferences::usable_scale};
+use super::{is_phone, math::INLINE_SIZE, preferences::usable_scale};
 use crate::app::{
     files::preferences::Preferences,
     view::palette::{self, Rgba, colors},
@@ -107,8 +107,10 @@ fn prepare_digits(context: &egui::Context) {
     static DIGITS: LazyLock<String> = LazyLock::new(|| {
         ('0'..='9').flat_map(|digit| [digit, digit, digit, '.'].repeat(4)).collect()
     });
-    for style in [TextStyle::Body, TextStyle::Small] {
-        let font = style.resolve(&context.global_style());
+    let [body, small] =
+        [TextStyle::Body, TextStyle::Small].map(|it| it.resolve(&context.global_style()));
+    let formula = FontId::new((INLINE_SIZE * body.size).round(), family(MATH_UPRIGHT));
+    for font in [body, small, formula] {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(DIGITS.clone(), font, Color32::WHITE));
     }
 }

@@ -18,7 +18,7 @@ use parse::Span;
 
 /// A line's height, and a formula's size in a line and on its own, as multiples of the font's size.
 const LINE_HEIGHT: f32 = 1.3;
-const INLINE_SIZE: f32 = 1.15;
+pub(super) const INLINE_SIZE: f32 = 1.15;
 const DISPLAY_SIZE: f32 = 1.3;
 /// Two of these hold a formula's place in its line, which cannot break between them.
 const NO_BREAK_SPACE: &str = "\u{a0}";
