@@ -12,7 +12,7 @@ use egui_phosphor::regular as icon;
 use super::{Controls, Library, math, scenes, theme::color32, title, touch, widgets::wide_button};
 use crate::app::{
     lab::{mistakes, quiz::Stage},
-    language::{Phrase, phrase, tr},
+    language::{Phrase, tr},
     session::trace,
     view::palette::colors,
 };

@@ -135,12 +135,15 @@ fn the_next_lesson_starts_at_its_top_however_far_the_last_was_scrolled() {
     for (width, height) in [(360.0, 640.0), (900.0, 600.0)] {
         let mut rig = Rig::launch("lesson-vector");
         rig.resize(width, height, 1.0);
-        let top = rig.paragraph("A vector is");
-        rig.move_mouse(top.min + 20.0);
+        // A phone's sheet is only as high as its text, so the text is measured from the sheet's top.
+        let depth =
+            |rig: &Rig, text| f64::from(rig.paragraph(text).min.y - rig.control("Next").max.y);
+        let top = depth(&rig, "A vector is");
+        rig.move_mouse(rig.paragraph("A vector is").min + 20.0);
         rig.scroll(-20.0);
         rig.frames(FRAMES_PER_SECOND);
-        assert!(rig.paragraph("A vector is").min.y < top.min.y - 20.0);
+        assert!(depth(&rig, "A vector is") < top - 20.0);
         rig.press("Next");
-        near(rig.paragraph("Velocity is").min.y.into(), top.min.y.into(), 1.0);
+        near(depth(&rig, "Velocity is"), top, 1.0);
     }
 }
