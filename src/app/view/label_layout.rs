@@ -26,22 +26,26 @@ const STROKE_BUDGET: usize = 5000;
 /// A larger crowd leaves no gaps, so its labels lie over it on their plates.
 const BODY_BUDGET: usize = 1000;
 const LABEL_BUDGET: usize = 150;
+/// The room that is allowed for a text is about this many times its real width.
+const SLACK: f32 = 1.1;
 
 pub(super) fn draw_scene_labels(
-    DrawContext { mut canvas, view, .. }: DrawContext,
+    DrawContext { mut canvas, view, settings, .. }: DrawContext,
     document: Option<Res<Document>>,
     labels: Query<&fixture::Label>,
 ) {
     for fixture::Label { position, text, size } in labels {
         let text = document.as_ref().map_or_else(|| text.clone(), |it| it.translated(text));
-        let (center, color) = (view.lens.screen(*position), colors().text);
-        canvas.labels.push(Label {
-            center,
-            text,
-            color,
-            placement: Placement::Pinned,
-            size: *size as f32,
-        });
+        let mut center = view.lens.screen(*position);
+        // An enlarged scene keeps its labels in sight, since the user has not chosen to leave them.
+        if view.can_enlarge && view.is_tracking() {
+            center.x = center.x.min(view.viewport.max.x).max(view.viewport.min.x);
+        }
+        // Large letters shrink with the arena, or they would stick out of it.
+        let fitting = Label::SIZE * view.lens.points(settings.size.x) / Label::room_for(&text).x;
+        let size = (*size as f32).min((SLACK * fitting).max(Label::SIZE));
+        let (color, placement) = (colors().text, Placement::Pinned);
+        canvas.labels.push(Label { center, text, color, placement, size });
     }
 }
 
