@@ -12,6 +12,7 @@ use crate::app::{
     view::{
         bodies,
         context::DrawContext,
+        labels::Placement,
         overlays::outline,
         palette::{colors, faded},
     },
@@ -79,7 +80,8 @@ pub(super) fn draw(
         outline(&mut canvas, lens, place, hitbox, color);
     }
     let below = lens.screen(place) + Vec2::Y * (lens.points(hitbox.half_size().y) + 13.0);
-    canvas.label(below.clamp(view.viewport.min, view.viewport.max), caption, color);
+    let place = below.clamp(view.viewport.min, view.viewport.max);
+    canvas.placed_label(Placement::Needed, place, caption, color);
 }
 
 fn arena(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Arena {

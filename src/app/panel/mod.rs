@@ -68,8 +68,6 @@ const PHONE_HEIGHT: f32 = 480.0;
 const PHONE_MARGIN: f32 = 4.0;
 /// An arena whose width is more than this many times its height is enlarged on a phone.
 const WIDE_ARENA: f64 = 1.7;
-/// The lab's diagram of a turn reaches past the arena's walls.
-const LEAST_WHEEL_MARGIN: f32 = 22.0;
 
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
@@ -197,7 +195,8 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     view.viewport = Rect::new(rest.left(), rest.top(), rest.right(), rest.bottom());
     view.pixels_per_point = context.pixels_per_point();
     view.extra_margin = match controls.options.lab.shown() {
-        Some(Page::Wheel) => (0.1 * rest.height()).max(LEAST_WHEEL_MARGIN),
+        Some(Page::Wheel) if is_cramped => PHONE_MARGIN,
+        Some(Page::Wheel) => 0.1 * rest.height(),
         _ if is_phone(context) => PHONE_MARGIN - camera::MARGIN.x,
         _ => 0.0,
     };

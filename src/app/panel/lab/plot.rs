@@ -33,7 +33,10 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, data: &LabData, quantit
         Some((owner, series)) => {
             over_time(ui, controls, &Chart::of_motion(owner, &series, quantity), &series)
         }
-        None => drop(ui.label(tr!("plot-empty"))),
+        None if data.hitboxes.is_empty() || controls.world.clock.ticks > 0 => {
+            drop(ui.label(tr!("plot-empty")))
+        }
+        None => drop(ui.label(tr!("plot-waiting"))),
     }
 }
 
