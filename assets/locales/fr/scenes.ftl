@@ -472,11 +472,11 @@ scene-rally =
 
 scene-welcome =
     .name = Rebonds et virages
-    .description = K règle la hauteur des rebonds. Un virage assez serré inverse une roue.
+    .description = Réglez K pour les rebonds, et l’angle d’inversion pour trier les roues.
 
 scene-welcome-upright =
     .name = Rebonds et virages
-    .description = K règle la hauteur des rebonds. Un virage assez serré inverse une roue.
+    .description = Réglez K pour les rebonds, et l’angle d’inversion pour trier les roues.
 
 scene-pinball =
     .name = Flipper
