@@ -380,6 +380,27 @@ test("on a phone, a swipe across a slider leaves it alone, and a tap on a field 
   await game.next("settings", ({ restitution }) => restitution === 0.37);
 });
 
+test("on a phone, a lesson is answered with a fraction, and its results download under the pupil's name", async (t) => {
+  const game = await site.visitor(t, { hasTouch: true, viewport: { width: 360, height: 640 } });
+  const question = "prediction = [{ question = 'What is $v_x$?', measure = 'vx', seconds = 0.2 }]";
+  await game.open(link(`lesson.text = '$√π/2$'\nball = [{ position = [0, 0], velocity = [1.5, 0] }]\n${question}`));
+  /** @param {string} part @param {string} [typed] */
+  const tap = async (part, typed) => {
+    if (!game.has(`layout-${part}`)) await game.next(`layout-${part}`);
+    await game.frames();
+    if (typed) game.page.once("dialog", (dialog) => dialog.accept(typed));
+    await game.touch([game.spot(part)]);
+  };
+  await tap("lesson-go-on");
+  await tap("quiz-field", "3/2");
+  await tap("quiz-run");
+  await tap("quiz-finish");
+  await tap("results-name", "Zoé");
+  const { name, bytes } = await game.download(() => tap("command-save"));
+  assert.match(name, /-Zoé\.txt$/);
+  assert.match(bytes.toString(), /^Name: Zoé\n[^]*Prediction: 1.5 m\/s \(right\)/);
+});
+
 test("every built-in scene ends on the native build's state hash", async (t) => {
   const { page } = await site.visitor(t);
   // With the page left behind, the game takes no time from the scenes.
