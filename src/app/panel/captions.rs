@@ -11,6 +11,7 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     game::GameHelp,
+    strip::{HEIGHT, take_strip},
     theme::{FINGER, color32},
     tips::Tip,
     title, touch,
@@ -28,13 +29,8 @@ use crate::app::{
     },
 };
 
-/// A strip's least height, in points. It holds two lines of small letters, so that the world seldom
-/// has to move.
-const HEIGHT: f32 = 28.0;
 const PADDING: f32 = 8.0;
 const CAPTION_ROWS: usize = 3;
-/// A strip takes at most this fraction of the world's height. A longer notice scrolls.
-const MOST_SHARE: f32 = 0.5;
 
 #[derive(SystemParam)]
 pub(super) struct Captions<'w> {
@@ -91,23 +87,6 @@ impl Captions<'_> {
             for_touch(tool).unwrap_or_else(|| tool.tip())
         }
     }
-}
-
-/// Cuts a strip from one `side` of `room`, and paints its background.
-pub(super) fn take_strip(
-    ui: &Ui,
-    room: &mut egui::Rect,
-    side: egui::Align,
-    height: f32,
-) -> egui::Rect {
-    let height = height.max(HEIGHT).min(MOST_SHARE * room.height()).round();
-    let is_top = side == egui::Align::TOP;
-    let edge = if is_top { room.top() + height } else { room.bottom() - height };
-    let (upper, lower) = room.split_top_bottom_at_y(edge);
-    let strip;
-    (strip, *room) = if is_top { (upper, lower) } else { (lower, upper) };
-    ui.painter().rect_filled(strip, 0.0, color32(colors().backdrop));
-    strip
 }
 
 /// Text that does not fit on one line gets smaller letters.

@@ -29,6 +29,7 @@ mod seek;
 mod sound;
 mod spin;
 mod status;
+mod strip;
 pub(crate) mod theme;
 mod timeline;
 pub(crate) mod tips;

@@ -8,7 +8,7 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use super::{is_phone, math::INLINE_SIZE, preferences::usable_scale};
+use super::{is_phone, preferences::usable_scale};
 use crate::app::{
     files::preferences::Preferences,
     view::palette::{self, Rgba, colors},
@@ -20,6 +20,8 @@ pub(super) const FINGER: f32 = 44.0;
 /// The fonts of formulas.
 pub(super) const MATH_UPRIGHT: &str = "math-upright";
 pub(super) const MATH_ITALIC: &str = "math-italic";
+/// Their letters are small, so a formula in a line of text is this many times the text's size.
+pub(super) const MATH_SIZE: f32 = 1.15;
 
 pub(crate) fn color32([red, green, blue, opacity]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
@@ -109,7 +111,7 @@ fn prepare_digits(context: &egui::Context) {
     });
     let [body, small] =
         [TextStyle::Body, TextStyle::Small].map(|it| it.resolve(&context.global_style()));
-    let formula = FontId::new((INLINE_SIZE * body.size).round(), family(MATH_UPRIGHT));
+    let formula = FontId::new((MATH_SIZE * body.size).round(), family(MATH_UPRIGHT));
     for font in [body, small, formula] {
         context.fonts_mut(|fonts| fonts.layout_no_wrap(DIGITS.clone(), font, Color32::WHITE));
     }

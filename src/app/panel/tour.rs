@@ -10,7 +10,7 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
-use super::{captions::take_strip, theme::color32, touch};
+use super::{strip::take_strip, theme::color32, touch};
 use crate::app::{
     catalogue,
     feel::Cue,

@@ -11,14 +11,13 @@ use bevy_egui::egui::{
     text::{CCursor, LayoutJob, TextFormat},
 };
 
-use super::theme::color32;
+use super::theme::{MATH_SIZE, color32};
 use crate::app::view::palette::{Rgba, colors};
 use layout::{AXIS, Formula, Typesetter, baseline};
 use parse::Span;
 
-/// A line's height, and a formula's size in a line and on its own, as multiples of the font's size.
+/// A line's height, and the size of a formula that has its own line, as multiples of the font's size.
 const LINE_HEIGHT: f32 = 1.3;
-pub(super) const INLINE_SIZE: f32 = 1.15;
 const DISPLAY_SIZE: f32 = 1.3;
 /// Two of these hold a formula's place in its line, which cannot break between them.
 const NO_BREAK_SPACE: &str = "\u{a0}";
@@ -89,7 +88,7 @@ impl Paragraph {
                 }
             };
             let is_display = has_own_line(&spans, index);
-            let em = size * if is_display { DISPLAY_SIZE } else { INLINE_SIZE };
+            let em = size * if is_display { DISPLAY_SIZE } else { MATH_SIZE };
             let setter = Typesetter { painter, size: em.round(), is_display };
             // The punctuation that follows a formula must fit beside it.
             let formula = fitted(setter, source, width - size);
