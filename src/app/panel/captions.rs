@@ -11,12 +11,13 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     game::GameHelp,
+    number_input::take_rejection,
     strip::{HEIGHT, take_strip},
     theme::{FINGER, color32},
     tips::Tip,
     title, touch,
     tour::{self, Tour},
-    widgets::{add_traced, icon_button, take_rejection},
+    widgets::{add_traced, icon_button},
 };
 use crate::app::{
     language::{Phrase, tr},

@@ -4,8 +4,9 @@ use bevy_egui::egui::{Button, Ui, Vec2};
 
 use super::{
     Controls, kind,
+    number_input::{NumberInput, Unit},
     tips::Tip,
-    widgets::{NumberInput, Unit, options_or_menu},
+    widgets::options_or_menu,
 };
 use crate::app::{language::phrase, tools::spawner::ThrowSpin};
 use crate::physics::Hitbox;

@@ -9,8 +9,9 @@ use egui_phosphor::regular as icon;
 
 use super::{
     is_phone,
+    number_input::reject,
     tips::Tip,
-    widgets::{icon_button, reject, row, text_row},
+    widgets::{icon_button, row, text_row},
 };
 use crate::app::{
     language::{Phrase, phrase, tr},

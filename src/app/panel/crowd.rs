@@ -4,7 +4,7 @@ use bevy_egui::egui::{Id, Ui};
 
 use super::{
     Controls, WorldState,
-    widgets::{NumberInput, Unit},
+    number_input::{NumberInput, Unit},
 };
 use crate::app::{edit::Edit, language::phrase};
 use crate::scene::limits;

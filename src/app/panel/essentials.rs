@@ -4,8 +4,9 @@ use bevy_egui::egui::Ui;
 
 use super::{
     WorldState,
+    number_input::{NumberInput, Unit, shown},
     tour::{self, Step},
-    widgets::{NumberInput, Unit, note, shown},
+    widgets::note,
 };
 use crate::app::language::{phrase, tr};
 use crate::physics::WorldSettings;

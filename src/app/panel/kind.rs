@@ -6,8 +6,9 @@ use bevy_egui::egui::Ui;
 use super::{
     color::color_row,
     essentials::RESTITUTION,
+    number_input::{NumberInput, Unit},
     spin,
-    widgets::{NumberInput, Unit, choice, reduce_padding},
+    widgets::{choice, reduce_padding},
 };
 use crate::app::language::phrase;
 use crate::physics::{Hitbox, WorldSettings};

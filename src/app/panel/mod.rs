@@ -20,6 +20,7 @@ mod labels;
 mod lesson;
 mod math;
 mod menu;
+pub(crate) mod number_input;
 mod overlays;
 mod phone;
 mod preferences;

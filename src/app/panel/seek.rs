@@ -4,9 +4,10 @@ use bevy_egui::egui::Ui;
 
 use super::{
     Controls,
+    number_input::{NumberInput, Unit},
     tips::Tip,
     touch,
-    widgets::{NumberInput, Unit, choice, command_tip, note, switch},
+    widgets::{choice, command_tip, note, switch},
 };
 use crate::app::{
     edit::Edit,

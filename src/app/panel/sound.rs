@@ -4,8 +4,9 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{
     Actions, Options,
+    number_input::{NumberInput, Unit},
     tips::Tip,
-    widgets::{self, NumberInput, Unit, choice, note, switch},
+    widgets::{self, choice, note, switch},
 };
 use crate::app::{
     feel::sound::Silence,

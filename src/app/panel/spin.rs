@@ -3,7 +3,10 @@
 use bevy_egui::egui::Ui;
 
 use super::tips::Tip;
-use super::widgets::{NumberInput, Unit, choice, note};
+use super::{
+    number_input::{NumberInput, Unit},
+    widgets::{choice, note},
+};
 use crate::app::language::{Phrase, phrase, tr};
 use crate::physics::{Inertia, WorldSettings};
 use crate::scene::{BodyKind, keys::WORLD};

@@ -5,9 +5,10 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
+    number_input::{NumberInput, Unit},
     tips::Tip,
     touch, transport,
-    widgets::{NumberInput, Unit, icon_button},
+    widgets::icon_button,
 };
 use crate::app::{
     language::{fixed, phrase, tr},

@@ -7,7 +7,8 @@ use bevy_egui::{
 };
 
 use super::{
-    widgets::{NumberInput, Unit, add_traced, choice, equal_button_size, note, wide_button},
+    number_input::{NumberInput, Unit},
+    widgets::{add_traced, choice, equal_button_size, note, wide_button},
     world_rect,
 };
 use crate::app::{

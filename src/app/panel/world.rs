@@ -2,7 +2,10 @@
 
 use bevy_egui::egui::Ui;
 
-use super::widgets::{NumberInput, Unit, choice, switch};
+use super::{
+    number_input::{NumberInput, Unit},
+    widgets::{choice, switch},
+};
 use crate::app::language::phrase;
 use crate::physics::{Law, WorldSettings, speed_limit::LEAST_RUNAWAY_SPEED};
 use crate::scene::keys::WORLD;

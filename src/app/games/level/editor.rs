@@ -10,7 +10,8 @@ use crate::app::{
         Controls,
         essentials::RESTITUTION,
         game,
-        widgets::{NumberInput, Unit, note, switch, text_row},
+        number_input::{NumberInput, Unit},
+        widgets::{note, switch, text_row},
     },
 };
 use crate::scene::{

@@ -6,8 +6,10 @@ use super::{HEADING, POSITION, SPEED};
 use crate::app::{
     language::{phrase, tr},
     panel::{
-        kind, toolbar,
-        widgets::{NumberInput, options, row, text_row},
+        kind,
+        number_input::NumberInput,
+        toolbar,
+        widgets::{options, row, text_row},
     },
 };
 use crate::physics::{Rope, Velocity, WorldSettings};

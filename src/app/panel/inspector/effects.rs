@@ -6,7 +6,8 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
         color::color_row,
-        widgets::{NumberInput, Unit, choice, note, switch},
+        number_input::{NumberInput, Unit},
+        widgets::{choice, note, switch},
     },
 };
 use crate::physics::{Arrow, Axis, Control, Effects, WallDefinition, WallMotion, WallShape};

@@ -8,8 +8,9 @@ use crate::app::{
     panel::{
         color::color_row,
         kind,
+        number_input::{NumberInput, Unit},
         tips::Tip,
-        widgets::{NumberInput, Unit, choice, row, text_row},
+        widgets::{choice, row, text_row},
     },
     tools::pointer::clamp_to_arena,
 };

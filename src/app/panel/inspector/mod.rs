@@ -9,8 +9,10 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Actions, WorldState, accordion, kind, toolbar,
-    widgets::{NumberInput, Unit, icon_button},
+    Actions, WorldState, accordion, kind,
+    number_input::{NumberInput, Unit},
+    toolbar,
+    widgets::icon_button,
 };
 use crate::app::{
     edit::Edit,

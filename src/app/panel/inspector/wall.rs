@@ -9,9 +9,10 @@ use crate::app::{
     panel::{
         color::color_row,
         kind::{OWN_RESTITUTION, RADIUS},
+        number_input::{NumberInput, Unit},
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
-        widgets::{NumberInput, Unit, switch},
+        widgets::switch,
         world::FRICTION,
     },
     tools::{reshape, sketch},

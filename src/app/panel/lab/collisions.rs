@@ -15,10 +15,12 @@ use crate::app::{
     },
     language::{pair, phrase, significant, tr},
     panel::{
-        Controls, is_phone, kind, overlays,
+        Controls, is_phone, kind,
+        number_input::{NumberInput, Unit},
+        overlays,
         theme::color32,
         tips::Tip,
-        widgets::{self, NumberInput, Unit, note, switch},
+        widgets::{self, note, switch},
     },
     tools::selection::body_of,
     view::{

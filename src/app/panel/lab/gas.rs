@@ -16,8 +16,9 @@ use crate::app::{
     language::{Phrase, grouped, phrase, significant, tr},
     panel::{
         Controls,
+        number_input::{NumberInput, Unit},
         tips::Tip,
-        widgets::{self, NumberInput, Unit, equal_button_size, note, switch, wide_button},
+        widgets::{self, equal_button_size, note, switch, wide_button},
     },
 };
 use crate::physics::{Control, WallDefinition};

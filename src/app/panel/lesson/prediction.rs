@@ -12,8 +12,10 @@ use crate::app::{
     },
     language::{phrase, significant, tr},
     panel::{
-        Controls, accordion, math, touch,
-        widgets::{equal_button_size, note, parse_number},
+        Controls, accordion, math,
+        number_input::parse_number,
+        touch,
+        widgets::{equal_button_size, note},
     },
     session::trace,
     view::palette::colors,

@@ -8,9 +8,10 @@ use crate::app::{
     language::{pair, phrase, signed, tr},
     panel::{
         Options,
+        number_input::{NumberInput, Unit},
         theme::color32,
         tips::Tip,
-        widgets::{NumberInput, Unit, choice, note},
+        widgets::{choice, note},
     },
     view::palette::colors,
 };
