@@ -58,6 +58,12 @@ pub(crate) struct PegState {
     pub left: u64,
 }
 
+impl PegState {
+    fn stands_as(&self, role: Role) -> bool {
+        self.role == role && self.left > 0
+    }
+}
+
 #[derive(Default)]
 struct Ball {
     reversals: u64,
@@ -128,7 +134,7 @@ impl Shot {
 
     /// The pegs of this `role` that have yet to break.
     pub fn standing(&self, role: Role) -> impl Iterator<Item = &PegState> {
-        self.pegs.iter().filter(move |peg| peg.role == role && peg.left > 0)
+        self.pegs.iter().filter(move |peg| peg.stands_as(role))
     }
 
     /// The hits that each peg has taken, in this shot and before.
@@ -193,8 +199,7 @@ impl Shot {
     }
 
     fn standing_targets(&self) -> impl Iterator<Item = usize> {
-        (0..self.pegs.len())
-            .filter(|&it| self.pegs[it].role == Role::Target && self.pegs[it].left > 0)
+        (0..self.pegs.len()).filter(|&it| self.pegs[it].stands_as(Role::Target))
     }
 
     fn nearest(&self, among: impl Iterator<Item = usize>, place: DVec2) -> Option<usize> {
