@@ -1,18 +1,9 @@
 //! The built-in lessons' questions have the answers that theory gives.
 
-use bevy::{ecs::system::RunSystemOnce, math::DVec2, prelude::*};
+use bevy::{math::DVec2, prelude::*};
 
-use super::{
-    Lab, keep_ledger,
-    quiz::{self, Quiz, Stage},
-};
-use crate::app::{
-    catalogue,
-    history::{History, tests::open},
-    language::Language,
-    mode::Mode,
-    session::{EditQueue, Notices, Session, playback::Playback, serve_requests},
-};
+use super::quiz::tests::{answer, open_lesson};
+use crate::app::{catalogue, language::Language, mode::Mode};
 use crate::physics::{Motion, Spin, Wheel};
 use crate::scene::{BuiltIn, Presentation, Scene};
 
@@ -30,27 +21,10 @@ struct Outcome {
 
 /// Answers a built-in lesson's question, counting from 1, and runs until it pauses.
 fn run(name: &str, number: usize) -> Outcome {
-    let text = BuiltIn::named(name).unwrap().text;
-    let (mut world, history) = open(text);
-    world.insert_resource(history);
-    Session::begin(&mut world, Scene::parse(text, name).unwrap());
-    world.init_resource::<Lab>();
-    world.init_resource::<Quiz>();
-    world.init_resource::<EditQueue>();
-    world.init_resource::<Notices>();
-    world.init_resource::<Playback>();
-    world.resource_mut::<Quiz>().ask(number - 1);
-    world.resource_mut::<Quiz>().run(0.0);
-    world.run_system_once(quiz::set_up).unwrap();
-    serve_requests(&mut world);
-    world.run_system_once(keep_ledger).unwrap();
-    let mut path = Vec::new();
-    while !world.resource::<Playback>().paused {
-        world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
-        quiz::watch(&mut world);
-        path.push(Scene::of(&world).balls.iter().map(|ball| ball.motion).collect());
-    }
-    let Stage::Compared(measured) = world.resource::<Quiz>().stage else { panic!("{name}") };
+    let (mut world, mut path) = (open_lesson(BuiltIn::named(name).unwrap().text), Vec::new());
+    let measured = answer(&mut world, number - 1, |world| {
+        path.push(Scene::of(world).balls.iter().map(|ball| ball.motion).collect())
+    });
     let question = &world.resource::<Presentation>().predictions()[number - 1];
     let right_choice = question.answer.map(|answer| question.choices[answer - 1].clone());
     Outcome { measured, right_choice, path, world }

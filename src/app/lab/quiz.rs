@@ -186,7 +186,7 @@ fn measure(world: &World, prediction: &Prediction) -> Option<f64> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use bevy::ecs::system::RunSystemOnce;
 
     use super::*;
@@ -202,7 +202,8 @@ mod tests {
         play(BuiltIn::named(name).unwrap().text).0
     }
 
-    fn play(text: &str) -> (Vec<f64>, World) {
+    /// A world with no window, on the lesson that has this text.
+    pub fn open_lesson(text: &str) -> World {
         let (mut world, history) = open(text);
         world.insert_resource(history);
         Session::begin(&mut world, Scene::parse(text, "test").unwrap());
@@ -211,23 +212,29 @@ mod tests {
         world.init_resource::<EditQueue>();
         world.init_resource::<Notices>();
         world.init_resource::<Playback>();
-        let answer = |world: &mut World, index| {
-            world.resource_mut::<Quiz>().ask(index);
-            world.resource_mut::<Quiz>().run(0.0);
-            world.run_system_once(set_up).unwrap();
-            serve_requests(world);
-            world.run_system_once(lab::keep_ledger).unwrap();
-            while !world.resource::<Playback>().paused {
-                world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
-                watch(world);
-            }
-            let Stage::Compared(measured) = world.resource::<Quiz>().stage else {
-                panic!("{index}")
-            };
-            measured
-        };
+        world
+    }
+
+    /// Runs a question until it pauses, and gives what it measures. `observe` sees each tick.
+    pub fn answer(world: &mut World, index: usize, mut observe: impl FnMut(&World)) -> Option<f64> {
+        world.resource_mut::<Quiz>().ask(index);
+        world.resource_mut::<Quiz>().run(0.0);
+        world.run_system_once(set_up).unwrap();
+        serve_requests(world);
+        world.run_system_once(lab::keep_ledger).unwrap();
+        while !world.resource::<Playback>().paused {
+            world.resource_scope(|world, mut history: Mut<History>| history.advance(world));
+            watch(world);
+            observe(world);
+        }
+        let Stage::Compared(measured) = world.resource::<Quiz>().stage else { panic!("{index}") };
+        measured
+    }
+
+    fn play(text: &str) -> (Vec<f64>, World) {
+        let mut world = open_lesson(text);
         let count = world.resource::<Presentation>().predictions().len();
-        let all = (0..count).filter_map(|index| answer(&mut world, index)).collect();
+        let all = (0..count).filter_map(|index| answer(&mut world, index, |_| {})).collect();
         assert_eq!(world.resource::<Session>().revision, 0);
         (all, world)
     }
