@@ -59,12 +59,12 @@ pub mod prelude {
         BodyState, Simulation,
         physics::{
             Acceleration, ApplyImpulse, Bounce, BounceCount, CastHit, Checkpoint, Clock, Collided,
-            CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition, Hitbox,
-            Inertia, Law, LayerMask, Ledger, Mass, Obstacle, Occupants, Paddle, PhysicsPlugin,
-            PhysicsSystems, PhysicsTick, Position, PredictedPath, Predictor, Restitution, Rollback,
-            RollbackApp, Rope, Seek, Sensor, SensorEntered, SensorLeft, SpatialQuery,
-            SpatialQueryFilter, Spin, Surface, Threads, Totals, Velocity, Wall, WallMotion,
-            WallShape, Waypoint, Wheel, WorldSettings,
+            CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition, Gate,
+            GateMoved, Hinge, Hitbox, Inertia, Law, LayerMask, Ledger, Mass, Obstacle, Occupants,
+            Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick, Portal, Position, PredictedPath,
+            Predictor, Restitution, Rollback, RollbackApp, Rope, Seek, Sensor, SensorEntered,
+            SensorLeft, SpatialQuery, SpatialQueryFilter, Spin, Surface, Teleported, Threads,
+            Totals, Velocity, Wall, WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
         },
     };
 }

@@ -113,7 +113,7 @@ impl PhysicsPlugin {
 impl Plugin for PhysicsPlugin {
     fn build(&self, app: &mut App) {
         // A world that cannot be changed can only be queried for components that it knows.
-        app.world_mut().query::<WallParts>();
+        app.world_mut().query::<(WallParts, &Portal)>();
         app.world_mut().get_resource_or_init::<audit::Audit>().is_wanted = self.checks_values;
         app.init_resource::<WorldSettings>()
             .init_resource::<Clock>()
@@ -130,6 +130,8 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<Score>()
             .add_message::<WallHit>()
             .add_message::<Bounce>()
+            .add_message::<Teleported>()
+            .add_message::<GateMoved>()
             .add_message::<Crushed>()
             .add_message::<Escaped>()
             .add_message::<SensorEntered>()
@@ -150,6 +152,7 @@ fn register_types(app: &App) {
         registry.register::<(Position, Velocity, Acceleration, Restitution, Mass, BounceCount)>();
         registry.register::<(Hitbox, Inertia, Spin, Rope, Wheel, CollisionLayers, ConstantForce)>();
         registry.register::<(Wall, Surface, WallMotion, Control, Effects, WallColor)>();
+        registry.register::<(Hinge, Gate, Portal)>();
         registry.register::<(Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
         registry
             .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();

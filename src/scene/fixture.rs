@@ -1,11 +1,12 @@
-//! The parts of a scene that are not bodies: walls, emitters, zones, counters and labels.
+//! The parts of a scene that are not bodies: walls, portals, emitters, zones, switches, counters and labels.
 
 use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
 pub(crate) use super::fixture_id::FixtureId;
-use super::{BodyKind, counter::Counter, fixture_id::number};
+use super::{BodyKind, Switch, counter::Counter, fixture_id::number};
 use crate::physics::{
-    CollisionLayers, Control, Hitbox, Rollback, WallDefinition, WallId, WallParts, Wheel,
+    CollisionLayers, Control, Gate, Hitbox, Portal, Rollback, WallDefinition, WallId, WallParts,
+    Wheel,
     geometry::{Bounds, Pose},
 };
 
@@ -17,6 +18,8 @@ pub(crate) enum Fixture {
     Zone(Zone),
     Counter(Counter),
     Label(Label),
+    Portal(Portal),
+    Switch(Switch),
 }
 
 /// Sends out a stream of bodies, as far as there is room for them. It needs the
@@ -211,17 +214,26 @@ impl Default for Label {
 }
 
 /// What a query must fetch to make a [`Fixture`].
-pub(crate) type FixtureParts =
-    AnyOf<(WallParts, &'static Emitter, &'static Zone, &'static Counter, &'static Label)>;
+pub(crate) type FixtureParts = AnyOf<(
+    WallParts,
+    &'static Emitter,
+    &'static Zone,
+    &'static Counter,
+    &'static Label,
+    &'static Portal,
+    &'static Switch,
+)>;
 
 impl Fixture {
     pub fn of(parts: QueryItem<FixtureParts>) -> Option<Self> {
-        let (wall, emitter, zone, counter, label) = parts;
+        let (wall, emitter, zone, counter, label, portal, switch) = parts;
         (wall.map(|wall| Self::Wall(wall.definition())))
             .or(emitter.copied().map(Self::Emitter))
             .or(zone.copied().map(Self::Zone))
             .or(counter.cloned().map(Self::Counter))
             .or(label.cloned().map(Self::Label))
+            .or(portal.copied().map(Self::Portal))
+            .or(switch.cloned().map(Self::Switch))
     }
 
     pub fn wall(&self) -> Option<&WallDefinition> {
@@ -238,6 +250,7 @@ impl Fixture {
             + match self {
                 Self::Counter(counter) => size_of_val(&*counter.entered),
                 Self::Label(label) => label.text.len(),
+                Self::Switch(switch) => switch.heap_bytes(),
                 _ => self.segment_count() * size_of::<DVec2>(),
             }
     }
@@ -255,6 +268,8 @@ impl Fixture {
                     (motion.phase, motion.turned) =
                         other.map_or((0.0, 0.0), |other| (other.phase, other.turned));
                 }
+                rewind_hinge(wall, other);
+                rewind_gate(wall, other);
             }
             Self::Emitter(emitter) => {
                 emitter.due = if let Some(Self::Emitter(other)) = other { other.due } else { 0.0 }
@@ -264,6 +279,12 @@ impl Fixture {
                     Some(Self::Counter(other)) if other.bins == counter.bins => {
                         other.entered.clone()
                     }
+                    _ => Vec::new(),
+                }
+            }
+            Self::Switch(switch) => {
+                switch.entered = match other {
+                    Some(Self::Switch(other)) => other.entered.clone(),
                     _ => Vec::new(),
                 }
             }
@@ -279,8 +300,29 @@ impl Fixture {
             Self::Zone(zone) => _ = entity.insert((id, zone)),
             Self::Counter(counter) => _ = entity.insert((id, counter)),
             Self::Label(label) => _ = entity.insert((id, label)),
+            Self::Portal(portal) => _ = entity.insert((id, WallId(id.0), portal)),
+            Self::Switch(switch) => _ = entity.insert((id, switch)),
         }
     }
+}
+
+/// Bodies change a hinged wall's rate, so that is progress too.
+fn rewind_hinge(wall: &mut WallDefinition, start: Option<&WallDefinition>) {
+    if let Some(motion) = wall.motion.as_mut().filter(|_| wall.hinge.is_some()) {
+        let start = start.filter(|start| start.hinge.is_some()).and_then(|start| start.motion);
+        motion.spin = start.map_or(0.0, |start| start.spin);
+    }
+}
+
+/// A gate whose times the user has changed starts as those say.
+fn rewind_gate(wall: &mut WallDefinition, start: Option<&WallDefinition>) {
+    let Some(gate) = wall.gate.as_deref_mut() else { return };
+    let start = start.and_then(|start| start.gate.as_deref());
+    let fresh = |gate: &Gate| Gate { is_released: false, ..gate.clone() }.at(0.0);
+    *gate = match start {
+        Some(start) if fresh(start) == fresh(gate) => start.clone(),
+        _ => fresh(gate),
+    };
 }
 
 /// Moves a piston to where it is in `start`, or to its home if the user has moved that since.

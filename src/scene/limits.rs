@@ -22,9 +22,11 @@ pub(crate) const SWARMS: usize = 100_000;
 /// Balls that others push far from where they are written. Each needs a longer search than the last.
 pub(crate) const DISPLACED_BALLS: usize = 20_000;
 pub(crate) const WALL_SEGMENTS: usize = 100_000;
-/// Counters and labels count toward this limit too.
+/// Portals, switches, counters and labels count toward this limit too.
 pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 pub(crate) const LABEL_LETTERS: usize = 200;
+/// The most bodies that a switch can need. It keeps the id of each.
+pub(crate) const SWITCH_BODIES: usize = 100_000;
 pub(crate) const PREDICTIONS: usize = 100;
 pub(crate) const CHOICES: usize = 8;
 /// The highest id or count, which leaves room to count on from.
@@ -51,6 +53,7 @@ pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
 pub(crate) const FRACTION: Range = 0.0..=1.0;
 /// The range of values that only the simulation writes, such as a contact's force.
 pub(crate) const SIMULATED_VALUE: Range = -1e60..=1e60;
+pub(crate) const GATE_SECONDS: Range = 0.0..=1e6;
 pub(crate) const LEVEL_SECONDS: Range = 0.1..=600.0;
 pub(crate) const PLAYERS_WALL: Range = 0.01..=10_000.0;
 

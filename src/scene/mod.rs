@@ -30,6 +30,7 @@ pub(crate) mod sound;
 pub(crate) mod source;
 pub(crate) mod spawn;
 mod state;
+mod switch;
 mod table;
 pub(crate) mod tick;
 mod write;
@@ -41,6 +42,7 @@ pub use flow::{Emitted, Fate, FlowPlugin, ZoneEntered};
 pub use overrides::Override;
 pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Palette, Presentation, Title};
 pub(crate) use rules::{Experiment, Follow, Rules};
+pub use switch::{Switch, SwitchSet};
 
 use std::path::Path;
 

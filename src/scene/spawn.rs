@@ -13,7 +13,7 @@ use super::{
     state,
 };
 use crate::physics::{
-    BodyId, BounceCount, Clock, Hitbox, Input, Ledger, Mass, Motion, NextIds, Position,
+    BodyId, BounceCount, Clock, Hitbox, Input, Ledger, Mass, Motion, NextIds, Portal, Position,
     Restitution, Score, Spin, Velocity, Wall, Wheel,
     body_collision::links::Links,
     components::insert_or_remove,
@@ -46,7 +46,9 @@ impl Scene {
     ) -> Result<(), SceneError> {
         let places = self.place_bodies()?;
         state::declare(world);
-        despawn_all::<Or<(With<Hitbox>, With<Wall>, With<FixtureId>, With<SceneSensor>)>>(world);
+        despawn_all::<
+            Or<(With<Hitbox>, With<Wall>, With<Portal>, With<FixtureId>, With<SceneSensor>)>,
+        >(world);
         let saved = self.resumption.clone().unwrap_or_default();
         world.insert_resource(self.presentation.clone());
         world.insert_resource(self.rules.clone());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Appearance, Presentation, Rules,
+    Appearance, Presentation, Rules, Switch,
     counter::Counter,
     fixture::{Emitter, FixtureId, Label, Zone},
 };
@@ -16,6 +16,7 @@ pub(super) fn declare(world: &mut World) {
         .component::<Zone>()
         .component_with_heap::<Counter>(|counter| size_of_val(&*counter.entered))
         .component_with_heap::<Label>(|label| label.text.len())
+        .component_with_heap::<Switch>(Switch::heap_bytes)
         .repeated_component::<Appearance>()
         .resource::<Rules>()
         // The rest of the presentation only says how to show the world, so undo leaves it alone.

@@ -1,11 +1,14 @@
 //! Writes a scene as tidy TOML, leaving out whatever has its default.
 
-use std::fmt::{self, Write};
+use std::{
+    collections::BTreeSet,
+    fmt::{self, Write},
+};
 
-use bevy::prelude::default;
+use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Body, BodyKind, Resumption, Scene, SceneError, Swarm,
+    Body, BodyKind, Resumption, Scene, SceneError, Swarm, Switch,
     cause::cause,
     error::Origin,
     fixture::{Fixture, Role, Zone},
@@ -13,7 +16,7 @@ use super::{
     lesson::Lesson,
     limits,
 };
-use crate::physics::{Control, Rope, Surface, WallDefinition, WallMotion, WallShape, Wheel};
+use crate::physics::{Control, Gate, Hinge, Rope, WallDefinition, WallMotion, WallShape, Wheel};
 
 impl Scene {
     /// The text of its file. Fails if that would be over the size limit, and so could not be read,
@@ -74,8 +77,14 @@ impl Writer {
             Fixture::Zone(zone) => (2, Some(zone.role)),
             Fixture::Counter(_) => (3, None),
             Fixture::Label(_) => (4, None),
+            Fixture::Portal(_) => (5, None),
+            Fixture::Switch(_) => (6, None),
         });
-        fixtures.into_iter().try_for_each(|fixture| self.fixture(fixture))?;
+        let switches = BTreeSet::from_iter(fixtures.iter().filter_map(|fixture| match fixture {
+            Fixture::Switch(switch) => Some(&*switch.name),
+            _ => None,
+        }));
+        fixtures.into_iter().try_for_each(|fixture| self.fixture(fixture, &switches))?;
         self.bodies("", &scene.balls, &scene.swarms)?;
         if let Some((balls, swarms)) = &scene.start_bodies {
             writeln!(self, "\n# The bodies that Reset brings back.\n[start]")?;
@@ -120,14 +129,10 @@ impl Writer {
         [NAME, ID, BALL].iter().try_for_each(|keys| keys.write(self, ball, usual))?;
         self.kind(&ball.kind)?;
         if let Some(rope) = &ball.rope {
-            let (mut keys, name) = (String::new(), if rope.is_rod { "rod" } else { "string" });
+            let name = if rope.is_rod { "rod" } else { "string" };
             let restitution = if rope.is_rod { 0.0 } else { rope.restitution };
-            ROPE.write(
-                &mut keys,
-                &Rope { restitution, ..**rope },
-                &Rope::string(rope.anchor, 0.0),
-            )?;
-            writeln!(self, "{name} = {{ {} }}", keys.trim_end().replace('\n', ", "))?;
+            let usual = Rope::string(rope.anchor, 0.0);
+            self.inline_table(name, &ROPE, &Rope { restitution, ..**rope }, &usual)?;
         }
         HISTORY.write(self, ball, usual)?;
         let usual = Wheel { last_position: Some(ball.motion.position), ..default() };
@@ -135,9 +140,27 @@ impl Writer {
         wheel.map_or(Ok(()), |wheel| WHEEL.write(self, wheel, &usual))
     }
 
-    fn fixture(&mut self, fixture: &Fixture) -> fmt::Result {
+    fn inline_table<T>(&mut self, name: &str, keys: &Keys<T>, value: &T, usual: &T) -> fmt::Result {
+        let mut lines = String::new();
+        keys.write(&mut lines, value, usual)?;
+        writeln!(self, "{name} = {{ {} }}", lines.trim_end().replace('\n', ", "))
+    }
+
+    /// `switches` are the names of the scene's.
+    fn fixture(&mut self, fixture: &Fixture, switches: &BTreeSet<&str>) -> fmt::Result {
         match fixture {
-            Fixture::Wall(wall) => self.wall(wall),
+            Fixture::Wall(wall) => {
+                self.wall(wall)?;
+                wall.gate.iter().try_for_each(|gate| self.gate(gate, switches))
+            }
+            Fixture::Portal(portal) => {
+                writeln!(self, "\n[[portal]]")?;
+                PORTAL.write(self, portal, portal)
+            }
+            Fixture::Switch(switch) => {
+                writeln!(self, "\n[[switch]]")?;
+                SWITCH.write(self, switch, &Switch::new("", DVec2::ZERO, DVec2::ZERO))
+            }
             Fixture::Emitter(emitter) => {
                 EMITTER.write_table(self, "[[emitter]]", emitter)?;
                 self.kind(&emitter.kind)
@@ -156,8 +179,7 @@ impl Writer {
         writeln!(self, "\n[[wall]]")?;
         let open = WallShape::Polyline { points: Vec::new(), closed: false };
         SHAPE.write(self, &wall.shape, &open)?;
-        let one_way = wall.surface.one_way && wall.motion.is_none() && wall.control.is_none();
-        SURFACE.write(self, &Surface { one_way, ..wall.surface }, &default())?;
+        SURFACE.write(self, &wall.surface, &default())?;
         WALL.write(self, wall, &WallDefinition::new(open))?;
         if let Some(control) = &wall.control {
             FLIPPER.write(self, control, &Control::FLIPPER)?;
@@ -166,11 +188,28 @@ impl Writer {
         }
         let Some(motion) = &wall.motion else { return Ok(()) };
         let mut usual = WallMotion::about(wall.shape.center());
+        if let Some(hinge) = wall.hinge {
+            // A motor needs its torque, and with none it does nothing.
+            let motor = if hinge.torque > 0.0 { hinge.motor } else { 0.0 };
+            self.inline_table("hinge", &HINGE, &Hinge { motor, ..hinge }, &Hinge::new(0.0))?;
+            return HINGED_MOTION.write(self, motion, &usual);
+        }
         // One key must be there to say that it moves, so with no slide, no spin is usual.
         if motion.slide == usual.slide && wall.control.is_none() {
             usual.spin = f64::NAN;
         }
         MOTION.write(self, motion, &usual)
+    }
+
+    /// A gate whose switch has gone would never open, and so is written as a plain wall.
+    fn gate(&mut self, gate: &Gate, switches: &BTreeSet<&str>) -> fmt::Result {
+        let has_time = gate.opens_at.or(gate.closes_at).is_some();
+        if !gate.opened_by.as_deref().map_or(has_time, |name| switches.contains(name)) {
+            return Ok(());
+        }
+        GATE.write(self, gate, &default())?;
+        let as_read = Gate { is_released: false, ..gate.clone() }.at(gate.elapsed);
+        GATE_STATE.write(self, gate, &Gate { elapsed: 0.0, ..as_read })
     }
 
     fn resumption(&mut self, resumption: &Resumption) -> fmt::Result {

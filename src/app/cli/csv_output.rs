@@ -165,6 +165,7 @@ impl CsvOutput {
                 Obstacle::Rope => self.cell("string"),
                 Obstacle::Body(other) => self.cell(id(other)),
                 Obstacle::Wall(wall) => self.cell(format_args!("wall {}", wall_id(wall))),
+                Obstacle::Portal(portal) => self.cell(format_args!("portal {}", wall_id(portal))),
             };
             self.vectors([bounce.point, bounce.normal]).numbers([bounce.restitution]);
             self.vectors([bounce.velocity_before, bounce.velocity_after]).end_row()?;

@@ -205,5 +205,9 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
         Fixture::Zone(zone) => is_region(zone.region),
         Fixture::Counter(counter) => is_region(counter.region),
         Fixture::Label(label) => is_in_range(&label.position),
+        Fixture::Portal(portal) => [portal.from, portal.to].iter().all(|ends| {
+            ends.iter().all(is_in_range) && ends[0].distance(ends[1]) >= limits::SHORTEST_WALL
+        }),
+        Fixture::Switch(switch) => is_region(switch.region),
     }
 }

@@ -137,7 +137,7 @@ struct HitLookup<'w, 's> {
 impl HitLookup<'_, '_> {
     fn hit(&self, &bounce: &Bounce) -> Option<Hit> {
         let surface = match bounce.other {
-            Obstacle::Border | Obstacle::Rope => Some(SurfaceKind::Plain),
+            Obstacle::Border | Obstacle::Rope | Obstacle::Portal(_) => Some(SurfaceKind::Plain),
             Obstacle::Wall(wall) => Some(SurfaceKind::of(self.walls.get(wall).ok()?.surface)),
             Obstacle::Body(_) => None,
         };

@@ -93,7 +93,7 @@ impl Picker<'_, '_> {
 
     fn fixture_distances(&self, place: DVec2) -> impl Iterator<Item = (Item, f64)> {
         let lens = self.view.lens;
-        self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label))| {
+        self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label, ..))| {
             let mut distance = f64::INFINITY;
             if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
                 let shape = wall.shape();

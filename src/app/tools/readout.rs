@@ -43,6 +43,8 @@ pub(super) fn of_fixture(fixture: &Fixture) -> String {
         Fixture::Zone(Zone { region, .. }) | Fixture::Counter(Counter { region, .. }) => {
             size(region.size().x, region.size().y)
         }
+        Fixture::Switch(switch) => size(switch.region.size().x, switch.region.size().y),
+        Fixture::Portal(portal) => metres(portal.from[0].distance(portal.from[1])),
         Fixture::Label(label) => label.text.clone(),
         Fixture::Emitter(emitter) => {
             let speed = format!("{} {}", rounded(emitter.speed, 1), tr!("unit-speed"));

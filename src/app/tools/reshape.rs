@@ -7,11 +7,12 @@ use super::{
     snap::round_off,
 };
 use crate::physics::{
-    Control, Velocity, WallDefinition, WallShape, WorldSettings,
+    Control, Portal, Velocity, WallDefinition, WallShape, WorldSettings,
     components::wall_shape::start_and_sweep,
     geometry::{Bounds, Pose, direction},
 };
 use crate::scene::{
+    Switch,
     fixture::{Emitter, Fixture, Label, Zone},
     limits,
 };
@@ -41,6 +42,14 @@ pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings
         }
         Fixture::Zone(zone) => Fixture::Zone(Zone { region: moved(zone.region), ..*zone }),
         Fixture::Counter(counter) => Fixture::Counter(counter.over(moved(counter.region))),
+        Fixture::Switch(switch) => {
+            Fixture::Switch(Switch { region: moved(switch.region), ..switch.clone() })
+        }
+        Fixture::Portal(portal) => {
+            let [from, to] =
+                [portal.from, portal.to].map(|ends| ends.map(|end| round_off(end + offset)));
+            Fixture::Portal(Portal::new(from, to))
+        }
         Fixture::Label(label) => {
             Fixture::Label(Label { position: round_off(label.position + offset), ..label.clone() })
         }
@@ -109,6 +118,10 @@ pub(super) fn bounds(fixture: &Fixture) -> Bounds {
         Fixture::Zone(zone) => zone.region,
         Fixture::Counter(counter) => counter.region,
         Fixture::Emitter(emitter) => Bounds::between(emitter.position, emitter.position),
+        Fixture::Switch(switch) => switch.region,
+        Fixture::Portal(Portal { from, to }) => {
+            Bounds::between(from[0], from[1]).union(Bounds::between(to[0], to[1]))
+        }
         Fixture::Label(label) => Bounds::between(label.position, label.position),
     }
 }
@@ -120,7 +133,7 @@ pub(super) fn handles(fixture: &Fixture, min_arm: f64) -> Vec<(Handle, DVec2)> {
     match fixture {
         Fixture::Zone(zone) => numbered(&corners(zone.region)),
         Fixture::Counter(counter) => numbered(&corners(counter.region)),
-        Fixture::Label(_) => Vec::new(),
+        Fixture::Label(_) | Fixture::Portal(_) | Fixture::Switch(_) => Vec::new(),
         Fixture::Emitter(emitter) => {
             let arm = (emitter.speed * THROW_SECONDS).max(min_arm);
             vec![(Handle::Aim, emitter.position + Velocity::from_heading(emitter.heading, arm).0)]

@@ -154,6 +154,8 @@ pub(super) fn highlight_fixture(
         }
         Fixture::Zone(zone) => canvas.frame(lens.rect(zone.region), 7.0, color),
         Fixture::Counter(counter) => canvas.frame(lens.rect(counter.region), 7.0, color),
+        Fixture::Switch(switch) => canvas.frame(lens.rect(switch.region), 7.0, color),
+        Fixture::Portal(_) => {}
         Fixture::Label(label) => canvas.frame(labels::extent(lens, label).inflate(3.0), 5.0, color),
     }
 }

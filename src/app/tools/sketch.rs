@@ -241,7 +241,7 @@ pub(super) fn draw(
         Fixture::Emitter(emitter) => flow::emitter(&mut canvas, lens, emitter),
         Fixture::Zone(zone) => flow::zone(&mut canvas, lens, zone),
         Fixture::Counter(counter) => counters::outline(&mut canvas, lens, counter),
-        Fixture::Label(_) => {}
+        Fixture::Label(_) | Fixture::Portal(_) | Fixture::Switch(_) => {}
     }
     readout::above(&mut canvas, sketch.0[sketch.0.len() - 1], readout::of_fixture(&fixture));
 }

@@ -14,13 +14,15 @@ pub enum Obstacle {
     Body(Entity),
     /// The body's own [`Rope`](crate::physics::Rope), which has snapped taut.
     Rope,
+    /// An entity with a [`Portal`](crate::physics::Portal), whose exit has no room.
+    Portal(Entity),
 }
 
 impl Obstacle {
-    /// The entity of the wall or the body.
+    /// The entity of the wall, the body or the portal.
     pub fn entity(self) -> Option<Entity> {
         match self {
-            Self::Wall(entity) | Self::Body(entity) => Some(entity),
+            Self::Wall(entity) | Self::Body(entity) | Self::Portal(entity) => Some(entity),
             Self::Border | Self::Rope => None,
         }
     }

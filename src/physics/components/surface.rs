@@ -25,8 +25,7 @@ pub struct Surface {
     pub launch_vx: Option<f64>,
     /// A spring: the y velocity that it gives, in metres per second.
     pub launch_vy: Option<f64>,
-    /// Solid only from its left as one follows its points, or a circle from outside. A wall that
-    /// moves or has a [`Control`](crate::physics::Control) is solid from both sides.
+    /// Solid only from its left as one follows its points, or a circle from outside.
     pub one_way: bool,
     /// Which bodies it stops.
     pub layers: CollisionLayers,

@@ -12,14 +12,14 @@ use bevy::{
 };
 
 use crate::physics::{
-    CollisionLayers, Control, Effects, Surface, WallMotion, WallShape, geometry::Pose,
+    CollisionLayers, Control, Effects, Gate, Hinge, Surface, WallMotion, WallShape, geometry::Pose,
 };
 
 /// An obstacle with two sides and no thickness. Change or despawn it at any time.
 ///
 /// Its other properties are components of the same entity: a [`Surface`], and any of
-/// [`WallMotion`], [`Control`], [`Effects`] and [`WallColor`](crate::physics::WallColor). Insert
-/// them yourself, or let the builders do so.
+/// [`WallMotion`], [`Hinge`], [`Gate`], [`Control`], [`Effects`] and
+/// [`WallColor`](crate::physics::WallColor). Insert them yourself, or let the builders do so.
 ///
 /// ```
 /// use rebond::{Scene, prelude::*};
@@ -57,9 +57,11 @@ enum BuiltProperty {
     Motion(WallMotion),
     Effects(Effects),
     Control(Control),
+    Hinge(Hinge),
+    Gate(Gate),
 }
 
-/// A wall's number. Of coincident walls, the one with the highest turns a body.
+/// A wall's or a portal's number. Of coincident walls, the one with the highest turns a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct WallId(pub u64);
@@ -69,7 +71,7 @@ pub(crate) struct WallId(pub u64);
 pub(in crate::physics) struct SpawnOrder(u64);
 
 impl SpawnOrder {
-    fn next() -> Self {
+    pub(super) fn next() -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Self(COUNT.fetch_add(1, Ordering::Relaxed))
     }
@@ -139,7 +141,18 @@ impl Wall {
         self.with(BuiltProperty::Control(control))
     }
 
-    /// Whether it has taken all its hits, or is a divider that is out. Bodies then pass through it.
+    /// Turned by the bodies that push it, about the pivot of the wall's motion, or else about its centre.
+    pub fn with_hinge(self, hinge: Hinge) -> Self {
+        self.with(BuiltProperty::Hinge(hinge))
+    }
+
+    /// Opening and closing as this gate says.
+    pub fn with_gate(self, gate: Gate) -> Self {
+        self.with(BuiltProperty::Gate(gate))
+    }
+
+    /// Whether it has taken all its hits, is an open gate, or is a divider that is out. Bodies then
+    /// pass through it.
     pub fn is_broken(&self) -> bool {
         self.is_broken
     }
@@ -171,6 +184,8 @@ impl Wall {
                     BuiltProperty::Motion(motion) => _ = wall.insert(motion),
                     BuiltProperty::Effects(effects) => _ = wall.insert(effects),
                     BuiltProperty::Control(control) => _ = wall.insert(control),
+                    BuiltProperty::Hinge(hinge) => _ = wall.insert(hinge),
+                    BuiltProperty::Gate(gate) => _ = wall.insert(gate),
                 }
             }
             wall.insert(surface);

@@ -8,7 +8,8 @@ use crate::physics::geometry::{Pose, direction};
 
 /// How a [`Wall`](crate::physics::Wall) moves. Its shape says where it is when `phase` and `turned` are zero.
 ///
-/// Nothing slows it. The simulation advances `phase` and `turned` without marking it as changed.
+/// Nothing slows it, unless it has a [`Hinge`](crate::physics::Hinge). The simulation advances `phase` and
+/// `turned`, and a hinge's `spin`, without marking it as changed.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]

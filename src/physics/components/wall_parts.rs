@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 
 use super::{insert_or_remove, wall_motion::Stride};
-use crate::physics::{Control, Effects, Surface, Wall, WallMotion, WallShape};
+use crate::physics::{Control, Effects, Gate, Hinge, Surface, Wall, WallMotion, WallShape};
 
 /// A wall's colour in sRGB, for whatever draws it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
@@ -32,6 +32,8 @@ pub(crate) struct WallParts {
     stride: Option<&'static Stride>,
     effects: Option<&'static Effects>,
     pub control: Option<&'static Control>,
+    pub hinge: Option<&'static Hinge>,
+    pub gate: Option<&'static Gate>,
     pub color: Option<&'static WallColor>,
     pub divider: Option<&'static Divider>,
     home: Option<&'static PistonHome>,
@@ -55,7 +57,9 @@ impl<'w> WallPartsItem<'w, '_> {
     }
 
     pub fn is_broken(&self) -> bool {
-        self.effects.is_some_and(Effects::is_broken) || self.is_taken_out()
+        self.effects.is_some_and(Effects::is_broken)
+            || self.is_taken_out()
+            || self.gate.is_some_and(Gate::is_open)
     }
 
     /// Where its motion has it in `seconds` from now.
@@ -70,6 +74,8 @@ impl<'w> WallPartsItem<'w, '_> {
             motion: self.own_motion.copied(),
             effects: self.effects(),
             control: self.control.copied(),
+            hinge: self.hinge.copied(),
+            gate: self.gate.cloned().map(Box::new),
             color: self.color.map(|color| color.0),
             is_divider: self.divider.is_some(),
             is_taken_out: self.is_taken_out(),
@@ -86,6 +92,9 @@ pub(crate) struct WallDefinition {
     pub motion: Option<WallMotion>,
     pub effects: Effects,
     pub control: Option<Control>,
+    /// A hinged wall also has a `motion`, with its pivot, its angle and its rate.
+    pub hinge: Option<Hinge>,
+    pub gate: Option<Box<Gate>>,
     pub color: Option<[u8; 3]>,
     pub is_divider: bool,
     pub is_taken_out: bool,
@@ -100,6 +109,8 @@ impl WallDefinition {
             motion: None,
             effects: default(),
             control: None,
+            hinge: None,
+            gate: None,
             color: None,
             is_divider: false,
             is_taken_out: false,
@@ -116,7 +127,9 @@ impl WallDefinition {
     }
 
     pub fn is_broken(&self) -> bool {
-        self.effects.is_broken() || self.is_taken_out
+        self.effects.is_broken()
+            || self.is_taken_out
+            || self.gate.as_deref().is_some_and(Gate::is_open)
     }
 
     /// Where its motion has it in `seconds` from now.
@@ -132,6 +145,8 @@ impl WallDefinition {
             motion,
             effects,
             control,
+            hinge,
+            gate,
             color,
             is_divider,
             is_taken_out,
@@ -141,6 +156,8 @@ impl WallDefinition {
         insert_or_remove(entity, motion);
         insert_or_remove(entity, Some(effects).filter(|&it| it != default()));
         insert_or_remove(entity, control);
+        insert_or_remove(entity, hinge);
+        insert_or_remove(entity, gate.map(|gate| *gate));
         insert_or_remove(entity, color.map(WallColor));
         insert_or_remove(entity, is_divider.then_some(Divider { is_taken_out }));
         insert_or_remove(entity, home.map(PistonHome));

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
     Bounce, CollisionLayers, Hitbox, Inertia, Motion, Rope, Rotor, Seek, SolverBody, Spin,
-    WorldSettings,
+    Teleported, WorldSettings,
     systems::wall_collision::collide_with_walls,
     walls::{StepContext, WallIndex, flight::FlightLog},
 };
@@ -70,7 +70,13 @@ impl Predictor<'_> {
                 SolverBody::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
             SolverBody { rotor: Rotor { inertia, ..default() }, ..body }
         });
-        let first = start.map(|position| Waypoint { time: 0.0, position, velocity, bounce: None });
+        let first = start.map(|position| Waypoint {
+            time: 0.0,
+            position,
+            velocity,
+            bounce: None,
+            teleport: None,
+        });
         let seek = self.seek.as_deref().copied().filter(Seek::is_valid);
         let ahead = first.into_iter().collect();
         PredictedPath {
@@ -114,6 +120,9 @@ pub struct Waypoint {
     pub velocity: DVec2,
     /// The impact here, if there is one. Its `time` is the waypoint's, and its `body` is a placeholder.
     pub bounce: Option<Bounce>,
+    /// The passage through a portal that has brought the body here, if there is one. A line along the
+    /// path ends at its `from`, and starts again here.
+    pub teleport: Option<Teleported>,
 }
 
 impl PredictedPath<'_> {
@@ -165,7 +174,13 @@ impl PredictedPath<'_> {
         }
         self.spin = self.spin.after(&body.rotor, radius);
         let SolverBody { position, velocity, .. } = *body;
-        self.ahead.push_back(Waypoint { time: end, position, velocity, bounce: None });
+        self.ahead.push_back(Waypoint {
+            time: end,
+            position,
+            velocity,
+            bounce: None,
+            teleport: None,
+        });
         if self.settings.open && position.abs().cmpgt(self.settings.reach()).any() {
             self.body = None;
         }
@@ -197,6 +212,12 @@ impl FlightLog for Waypoints<'_> {
     fn bounce(&mut self, bounce: Bounce) {
         let bounce = Bounce { time: self.start + bounce.time, ..bounce };
         let Bounce { time, position, velocity_after: velocity, .. } = bounce;
-        self.ahead.push_back(Waypoint { time, position, velocity, bounce: Some(bounce) });
+        self.ahead.push_back(Waypoint {
+            time,
+            position,
+            velocity,
+            bounce: Some(bounce),
+            teleport: None,
+        });
     }
 }

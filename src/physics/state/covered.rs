@@ -5,16 +5,17 @@ use bevy::{
     prelude::*,
 };
 
-use crate::physics::{Position, Wall};
+use crate::physics::{Portal, Position, Wall};
 
-/// Makes a [`Checkpoint`](crate::physics::Checkpoint) cover an entity. One that has a [`Position`] or a [`Wall`] all its life needs
+/// Makes a [`Checkpoint`](crate::physics::Checkpoint) cover an entity. One that has a [`Position`], a [`Wall`] or a [`Portal`] all its life needs
 /// no such mark.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Rollback;
 
-pub(super) type Covered = Or<(With<Position>, With<Wall>, With<Rollback>, With<Original>)>;
+pub(super) type Covered =
+    Or<(With<Position>, With<Wall>, With<Portal>, With<Rollback>, With<Original>)>;
 
 /// The entity that this one first was, before it was despawned and a checkpoint brought it back.
 #[derive(Component, Clone, Copy)]

@@ -13,7 +13,7 @@ use bevy::{
 
 use crate::physics::{PhysicsSystems, PhysicsTick};
 use crate::scene::{
-    Rules,
+    Rules, Switch, SwitchSet,
     counter::Counter,
     fixture::{Emitter, Zone},
     gas, line, state,
@@ -86,10 +86,11 @@ impl Plugin for FlowPlugin {
             .init_resource::<counting::StartPositions>()
             .add_message::<Emitted>()
             .add_message::<ZoneEntered>()
+            .add_message::<SwitchSet>()
             .configure_sets(self.schedule, TickSystems::Flow.after(PhysicsSystems::Finish))
             .add_systems(self.schedule, systems.in_set(PhysicsTick));
         if let Some(registry) = app.world().get_resource::<AppTypeRegistry>() {
-            registry.write().register::<(Emitter, Zone)>();
+            registry.write().register::<(Emitter, Zone, Switch)>();
         }
     }
 }

@@ -112,6 +112,43 @@ pub(super) fn points(field: &Field) -> Read<Vec<DVec2>> {
     Ok(points)
 }
 
+pub(super) fn segment(field: &Field) -> Read<[DVec2; 2]> {
+    let example = "[[-1, 0], [1, 0]]";
+    match field.list(example, point)?[..] {
+        [first, second] if first.distance(second) >= limits::SHORTEST_WALL => Ok([first, second]),
+        [_, _] => {
+            Err(field.error(cause!("no-length", "has no length: its two ends are one point")))
+        }
+        _ => Err(field.error(cause!("two-ends", "needs two ends, as in {example}", example))),
+    }
+}
+
+pub(super) fn hinge_limits(field: &Field) -> Read<[f64; 2]> {
+    match field.numbers("[least, most]", limits::ANGLE)? {
+        [least, most] if least <= 0.0 && most >= 0.0 => Ok([least, most]),
+        _ => Err(field.error(cause!(
+            "limits",
+            "are degrees from where the wall is drawn, so the first is 0 or less and the second 0 or \
+             more, as in [-20, 20]"
+        ))),
+    }
+}
+
+/// Outer spaces do not count, since nobody sees them.
+pub(super) fn switch_name(field: &Field) -> Read<String> {
+    match label(field)?.trim() {
+        "" => Err(field.error(cause!("no-name", "is empty. Give the switch a name."))),
+        name => Ok(name.to_owned()),
+    }
+}
+
+pub(super) fn body_ids(field: &Field) -> Read<Vec<u64>> {
+    let mut ids = counts(field)?;
+    ids.sort_unstable();
+    ids.dedup();
+    Ok(ids)
+}
+
 pub(super) fn arc(field: &Field) -> Read<[f64; 2]> {
     let [from, to] = field.numbers("[from, to]", limits::ANGLE)?;
     if (to - from).abs() < limits::NARROWEST_ARC {

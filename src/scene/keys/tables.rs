@@ -4,12 +4,13 @@ use bevy::math::DVec2;
 
 use super::{Key, Keys, Value, forms::*, key};
 use crate::physics::{
-    Arrow, Axis, Control, Hitbox, Law, Rope, Surface, WallDefinition, WallMotion,
+    Arrow, Axis, Control, Gate, Hinge, Hitbox, Law, Portal, Rope, Surface, WallDefinition,
+    WallMotion,
     WallShape::{self, Circle, Polyline},
     Wheel, WorldSettings,
 };
 use crate::scene::{
-    Body, BodyKind, ColorBy, Experiment, Follow, Look, Palette, Presentation, Scene, Swarm,
+    Body, BodyKind, ColorBy, Experiment, Follow, Look, Palette, Presentation, Scene, Swarm, Switch,
     counter::{Counter, Tally},
     field::Field,
     fixture::{Emitter, Label, Sense, Zone},
@@ -193,6 +194,47 @@ pub(crate) const MOTION: Keys<WallMotion> = Keys(&[
     key!("spin", spin, Field::number(-3_600.0..=3_600.0)),
     key!("pivot", pivot, point),
     key!("turned", turned, Field::number(ANGLE)),
+]);
+
+/// Of a wall's `hinge`.
+pub(crate) const HINGE: Keys<Hinge> = Keys(&[
+    key!("inertia", inertia, Field::number(1e-12..=1e18), required "0.5"),
+    key!("limits", limits, hinge_limits),
+    key!("spring", spring, Field::number(0.0..=1e18)),
+    key!("damping", damping, Field::number(0.0..=1e18)),
+    key!("motor", motor, Field::number(-3_600.0..=3_600.0)),
+    key!("torque", torque, Field::number(0.0..=1e18)),
+]);
+
+/// Bodies decide a hinged wall's rate and angle, and every save must open.
+pub(crate) const HINGED_MOTION: Keys<WallMotion> = Keys(&[
+    key!("spin", spin, Field::number(SIMULATED_VALUE)),
+    key!("pivot", pivot, point),
+    key!("turned", turned, Field::number(SIMULATED_VALUE)),
+]);
+
+pub(crate) const GATE: Keys<Gate> = Keys(&[
+    key!("opens_at", opens_at, Field::number(GATE_SECONDS)),
+    key!("closes_at", closes_at, Field::number(GATE_SECONDS)),
+    key!("repeats", repeats, Field::number(0.001..=1e6)),
+    key!("opened_by", opened_by, switch_name),
+]);
+
+pub(crate) const GATE_STATE: Keys<Gate> = Keys(&[
+    key!("elapsed", elapsed, Field::number(0.0..=1e60)),
+    key!("is_open", is_open, Field::boolean),
+]);
+
+pub(crate) const PORTAL: Keys<Portal> = Keys(&[
+    key!("from", from, segment, required "[[-1, -1], [1, -1]]"),
+    key!("to", to, segment, required "[[-1, 1], [1, 1]]"),
+]);
+
+pub(crate) const SWITCH: Keys<Switch> = Keys(&[
+    key!("name", name, switch_name, required "\"door\""),
+    key!("region", region, region, required "[-1, -2, 1, -1.5]"),
+    key!("needs", needs, positive_count(1.0..=SWITCH_BODIES as f64)),
+    key!("entered", entered, body_ids),
 ]);
 
 pub(crate) const EMITTER: Keys<Emitter> = Keys(&[

@@ -54,11 +54,13 @@ values! {
     [f64; 2]: |pair| row(*pair);
     DVec2: |point| row(point.to_array());
     Bounds: |area| row([area.min.x, area.min.y, area.max.x, area.max.y]);
-    [DVec2; 2]: |ends| row([ends[0].x, ends[0].y, ends[1].x, ends[1].y]);
+    [DVec2; 2]: |ends| list(ends, true);
+    [f64; 4]: |numbers| row(*numbers);
+    Vec<[DVec2; 2]>: |walls| list(&Vec::from_iter(walls.iter().map(|[a, b]| [a.x, a.y, b.x, b.y])), false).to_string();
     (f64, DVec2): |stop| row([stop.0, stop.1.x, stop.1.y]);
     (f64, u8): |press| row([press.0, press.1.into()]);
     (u64, u64, DVec2): |contact| format!("[{}, {}, {}]", contact.0, contact.1, contact.2.toml());
-    Vec<[DVec2; 2]>, Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>, Vec<String>: |items| list(items, false);
+    Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>, Vec<String>: |items| list(items, false);
     Vec<u64>, Vec<f64>: |numbers| list(numbers, true);
     Vec<DVec2>: |points| list(points, points.len() <= POINTS_ON_A_LINE);
 }

@@ -5,6 +5,8 @@ mod fixtures;
 mod lesson;
 mod predictions;
 
+use std::collections::BTreeSet;
+
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
@@ -18,12 +20,12 @@ use super::{
     source::Source,
     table::Table,
 };
-use crate::physics::{Seek, WorldSettings};
+use crate::physics::{Portal, Seek, WorldSettings};
 use bodies::{ball, kind, resumption, swarm};
-use fixtures::{counter, emitter, wall, zone};
+use fixtures::{check_switch, counter, emitter, switch, wall, zone};
 
 const TABLES: &str = "world seek view sound click experiment lesson prediction ball swarm wall emitter \
-    drain goal hazard gem counter label";
+    drain goal hazard gem counter label portal switch";
 
 const ROPES: [&str; 2] = ["string", "rod"];
 
@@ -55,6 +57,10 @@ fn home(key: &str) -> Option<Cause> {
         (SWARM.has(key), "[[swarm]]"),
         (SHAPE.has(key) || SURFACE.has(key) || MOTION.has(key), "[[wall]]"),
         (WALL.has(key) || FLIPPER.has(key) || PADDLE.has(key) || PISTON.has(key), "[[wall]]"),
+        (GATE.has(key) || key == "hinge", "[[wall]]"),
+        (HINGE.has(key), "hinge = { … }"),
+        (PORTAL.has(key), "[[portal]]"),
+        (key == "needs", "[[switch]]"),
         (ARCADE.has(key), "[arcade]"),
         (EMITTER.has(key), "[[emitter]]"),
         (LEVEL.has(key), "[level]"),
@@ -169,7 +175,7 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         if scene.fixtures.len() == walls + limit {
             let cause = cause!(
                 "zones",
-                "takes the scene past {limit} emitters, zones, counters and labels",
+                "takes the scene past {limit} emitters, zones, counters, labels, portals and switches",
                 limit
             );
             return Err(table.error(cause));
@@ -186,7 +192,17 @@ fn read_fixtures(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {
         top.each(name, |table| add(table, Fixture::Zone(zone(table, role)?)))?;
     }
     top.each("counter", |table| add(table, Fixture::Counter(counter(table)?)))?;
-    top.each("label", |table| add(table, Fixture::Label(whole(table, &LABEL, default())?)))
+    top.each("label", |table| add(table, Fixture::Label(whole(table, &LABEL, default())?)))?;
+    let blank = Portal::new(default(), default());
+    top.each("portal", |table| add(table, Fixture::Portal(whole(table, &PORTAL, blank)?)))?;
+    let mut names = BTreeSet::new();
+    top.each("switch", |table| {
+        let switch = switch(table)?;
+        names.insert(switch.name.clone());
+        add(table, Fixture::Switch(switch))
+    })?;
+    let mut walls = scene.fixtures.iter().filter_map(Fixture::wall);
+    top.each("wall", |table| walls.next().map_or(Ok(()), |wall| check_switch(table, wall, &names)))
 }
 
 fn read_experiment(top: &Table, scene: &mut Scene) -> Result<(), SceneError> {

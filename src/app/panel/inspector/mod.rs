@@ -85,6 +85,7 @@ fn fields(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
             Fixture::Zone(zone) => fixtures::zone(ui, zone),
             Fixture::Counter(counter) => fixtures::counter(ui, counter),
             Fixture::Label(label) => fixtures::label(ui, label),
+            Fixture::Portal(_) | Fixture::Switch(_) => {}
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }
