@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     camera::{Lens, screen_direction},
     canvas::{Canvas, Form, Shape, sides},
-    context::DrawContext,
+    context::{DrawContext, has_labels},
     palette::{Rgba, blend, colors, faded},
 };
 use crate::app::language::{Phrase, phrase};
@@ -49,7 +49,7 @@ pub(super) fn draw(
     let named = canvas.labels.len();
     let left = zones.iter().filter(|(id, _)| !hidden.0.contains(id));
     left.for_each(|(_, known)| zone(&mut canvas, &view.lens, known));
-    if shown.overlays.clean || rules.is_some_and(|rules| rules.game_style().hides_labels) {
+    if !has_labels(&shown, rules.as_deref()) {
         canvas.labels.truncate(named);
     }
     emitters.iter().for_each(|known| emitter(&mut canvas, &view.lens, known));
@@ -120,7 +120,13 @@ fn teeth(canvas: &mut Canvas, from: Vec2, to: Vec2, depth: f32, color: Rgba) {
 }
 
 /// Two arrows that chase each other round a circle.
-fn round_arrows(canvas: &mut Canvas, center: Vec2, radius: f32, sense: Sense, color: Rgba) {
+pub(super) fn round_arrows(
+    canvas: &mut Canvas,
+    center: Vec2,
+    radius: f32,
+    sense: Sense,
+    color: Rgba,
+) {
     let sign = if sense == Sense::Clockwise { 1.0 } else { -1.0 };
     for middle in [-0.5 * PI, 0.5 * PI] {
         canvas.arc(center, radius, [middle, 1.0], 2.5, color);

@@ -10,7 +10,9 @@ pub(crate) mod counters;
 pub(crate) mod effects;
 pub(crate) mod flow;
 pub(crate) mod forecast;
+pub(crate) mod gates;
 mod ghosts;
+pub(crate) mod hinges;
 pub(crate) mod interpolation;
 mod label_layout;
 pub(crate) mod labels;
@@ -20,9 +22,11 @@ pub(crate) mod offscreen;
 pub(crate) mod overlays;
 pub(crate) mod painter;
 pub(crate) mod palette;
+pub(crate) mod portals;
 pub(crate) mod render;
 pub(crate) mod ropes;
 mod streaks;
+pub(crate) mod switches;
 mod tracking;
 pub(crate) mod trails;
 pub(crate) mod turn_marks;
@@ -62,9 +66,11 @@ pub(crate) fn plugin(app: &mut App) {
     let back_to_front = (
         (arena::draw_backdrop, effects::draw_glows, arena::draw_border).chain(),
         (arena::fill_closed_walls, flow::draw, momentum::draw_line).chain(),
+        (switches::draw, portals::draw).chain(),
         ghosts::draw.run_if(resource_exists::<Tracks>),
         (trails::draw, overlays::draw_tethers, streaks::draw).chain(),
-        (ropes::draw, walls::draw, bodies::draw, turn_marks::draw).chain(),
+        (ropes::draw, hinges::draw_stands, walls::draw, gates::draw, hinges::draw_axles).chain(),
+        (bodies::draw, turn_marks::draw).chain(),
         (effects::draw_sparks, effects::age, bodies::mark_own_restitution).chain(),
         (overlays::draw_target, counters::draw, label_layout::draw_scene_labels).chain(),
         (overlays::draw_body_overlays, momentum::draw, overlays::draw_counts).chain(),

@@ -8,7 +8,7 @@ use super::{
     bricks,
     camera::{Lens, screen_direction},
     canvas::Canvas,
-    context::DrawContext,
+    context::{DrawContext, has_labels},
     effects::Effects,
     palette::{Rgba, blend, colors, faded},
 };
@@ -91,12 +91,11 @@ pub(super) fn draw(
     let is_special = |wall: &WallPartsItem| {
         (*wall.surface != Surface::default() || wall.effects() != default()) && !is_brick(wall)
     };
-    let style = rules.map(|rules| rules.game_style()).unwrap_or_default();
-    let has_labels = !shown.overlays.clean
-        && !style.hides_labels
+    let style = rules.as_ref().map(|rules| rules.game_style()).unwrap_or_default();
+    let has_labels = has_labels(&shown, rules.as_deref())
         && standing().map(|(_, wall)| wall).filter(is_special).count() <= LABEL_BUDGET;
     let (lens, mut last_labelled) = (&view.lens, None);
-    let width = (lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1]);
+    let width = width(lens, &settings);
     let lowered = lens.shifted(Vec2::new(0.3, 0.6) * width);
     for (entity, wall) in standing().take(SHADOW_BUDGET) {
         // A flexing wall has no shadow, since it would leave the shadow behind.
@@ -116,7 +115,7 @@ pub(super) fn draw(
         let flexed = effects.flexes.get(&entity).map(|impact| impact.flex(&shape, lens));
         let drawn = flexed.as_ref().unwrap_or(&shape);
         let strength = if kind == SurfaceKind::Belt { 0.4 } else { 1.0 };
-        let color = blend(colors().arena, bricks::color(&wall).unwrap_or(kind.color()), strength);
+        let color = blend(colors().arena, self::color(&wall), strength);
         let lit = effects.flashes.get(&entity).map_or(color, |flash| flash.over(color));
         if is_brick(&wall) {
             bricks::draw(&mut canvas, lens, &shape, &wall.effects(), lit, style);
@@ -127,7 +126,7 @@ pub(super) fn draw(
             canvas.disc(center, radius, lit);
             canvas.disc(center, radius - width.min(0.45 * radius), blend(colors().arena, lit, 0.5));
         } else {
-            let width = if wall.control.is_some() { 1.5 * width } else { width };
+            let width = if is_mechanical(&wall) { 1.5 * width } else { width };
             stroke(&mut canvas, lens, drawn, width, color);
         }
         if let Some(speed) = wall.surface.belt {
@@ -148,10 +147,35 @@ pub(super) fn draw(
         match (wall.control, wall.motion()) {
             (Some(Control::Piston { .. }), _) => rod(&mut canvas, lens, &shape, &settings, width),
             (Some(Control::Follow { .. }), _) | (_, None) => {}
-            _ if shown.overlays.clean => {}
+            _ if shown.overlays.clean || wall.hinge.is_some() => {}
             (_, Some(motion)) => mechanism(&mut canvas, lens, motion, time),
         }
     }
+}
+
+/// The width of a wall's line, in points.
+pub(crate) fn width(lens: &Lens, settings: &WorldSettings) -> f32 {
+    (lens.points(settings.size.max_element()) / 170.0).clamp(WIDTH[0], WIDTH[1])
+}
+
+pub(super) fn color(wall: &WallPartsItem) -> Rgba {
+    bricks::color(wall).unwrap_or(match SurfaceKind::of(wall.surface) {
+        SurfaceKind::Plain if wall.gate.is_some() => colors().gate,
+        SurfaceKind::Plain if wall.hinge.is_some() => colors().hinge,
+        kind => kind.color(),
+    })
+}
+
+/// Such a wall has a thicker line.
+fn is_mechanical(wall: &WallPartsItem) -> bool {
+    wall.control.is_some() || wall.hinge.is_some() || wall.gate.is_some()
+}
+
+/// The middle of a wall's middle piece.
+pub(super) fn middle(shape: &WallShape) -> Option<DVec2> {
+    let mut middles = Vec::new();
+    shape.pieces(|piece| middles.push(piece.point(0.5)));
+    middles.get(middles.len() / 2).copied()
 }
 
 /// Draws a piston's rod, out to the arena's right side. The rod collides with nothing.
@@ -280,9 +304,7 @@ fn front(surface: &Surface) -> Vec2 {
 /// Labels a wall with the properties that it sets for itself.
 fn label(canvas: &mut Canvas, lens: &Lens, shape: &WallShape, wall: WallPartsItem) {
     let (surface, effects) = (*wall.surface, wall.effects());
-    let mut middles = Vec::new();
-    shape.pieces(|piece| middles.push(piece.point(0.5)));
-    let Some(&middle) = middles.get(middles.len() / 2) else { return };
+    let Some(middle) = middle(shape) else { return };
     let middle = lens.screen(middle);
     let (color, front) = (SurfaceKind::of(&surface).color(), front(&surface));
     let speed =

@@ -56,10 +56,13 @@ impl<'w> WallPartsItem<'w, '_> {
         self.divider.is_some_and(|divider| divider.is_taken_out)
     }
 
+    /// Whether there is nothing of it to see. An open gate is broken, but not gone.
+    pub fn is_gone(&self) -> bool {
+        self.effects.is_some_and(Effects::is_broken) || self.is_taken_out()
+    }
+
     pub fn is_broken(&self) -> bool {
-        self.effects.is_some_and(Effects::is_broken)
-            || self.is_taken_out()
-            || self.gate.is_some_and(Gate::is_open)
+        self.is_gone() || self.gate.is_some_and(Gate::is_open)
     }
 
     /// Where its motion has it in `seconds` from now.
@@ -126,10 +129,13 @@ impl WallDefinition {
         Self::new(Wall::circle(center, radius).shape)
     }
 
+    /// Whether there is nothing of it to see. An open gate is broken, but not gone.
+    pub fn is_gone(&self) -> bool {
+        self.effects.is_broken() || self.is_taken_out
+    }
+
     pub fn is_broken(&self) -> bool {
-        self.effects.is_broken()
-            || self.is_taken_out
-            || self.gate.as_deref().is_some_and(Gate::is_open)
+        self.is_gone() || self.gate.as_deref().is_some_and(Gate::is_open)
     }
 
     /// Where its motion has it in `seconds` from now.
