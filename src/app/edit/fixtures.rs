@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::{math::DVec2, prelude::*};
 
-use super::Refusal;
+use super::{Refusal, mechanisms};
 use crate::physics::{
     NextIds, Position, WallParts, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
@@ -36,7 +36,8 @@ pub(super) fn change(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Res
     let known = entities(world);
     let existing: Vec<_> =
         changes.iter().filter(|(id, _)| known.contains_key(id)).cloned().collect();
-    put(world, &existing)
+    let renamings = mechanisms::renamings(world, &existing);
+    put(world, &existing).map(|()| mechanisms::follow_renamings(world, renamings))
 }
 
 pub(super) fn resize_arena(world: &mut World, settings: &WorldSettings) -> Result<(), Refusal> {
@@ -109,7 +110,7 @@ fn drag(
         .filter_map(|(id, fixture)| {
             let entity = *known.get(id)?;
             let from = world.entity(entity).get_components::<WallParts>().ok()?;
-            let to = fixture.wall()?;
+            let to = fixture.wall().filter(|wall| !wall.is_broken())?;
             Some((entity, to.surface.layers, from.shape_at(0.0), to.shape_at(0.0)))
         })
         .collect();
@@ -197,6 +198,7 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
                 }
             };
             is_shaped
+                && mechanisms::can_be_saved(wall)
                 && wall
                     .motion
                     .is_none_or(|motion| [motion.pivot, motion.slide].iter().all(is_in_range))
@@ -208,6 +210,6 @@ fn can_be_saved(fixture: &Fixture, settings: &WorldSettings) -> bool {
         Fixture::Portal(portal) => [portal.from, portal.to].iter().all(|ends| {
             ends.iter().all(is_in_range) && ends[0].distance(ends[1]) >= limits::SHORTEST_WALL
         }),
-        Fixture::Switch(switch) => is_region(switch.region),
+        Fixture::Switch(switch) => is_region(switch.region) && mechanisms::is_switch(switch),
     }
 }

@@ -5,6 +5,7 @@
 mod apparatus;
 mod bodies;
 mod fixtures;
+mod mechanisms;
 
 use std::sync::Arc;
 
