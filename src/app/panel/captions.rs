@@ -78,7 +78,7 @@ impl Captions<'_> {
 
     fn hint(&self, context: &egui::Context, controls: &Controls) -> String {
         let for_touch = |phrase: Phrase| touch::wording(context, phrase);
-        let tool = controls.options.toolbox.tool.name();
+        let tool = controls.options.toolbox.hint();
         if *controls.library.mode == Mode::Play {
             let how = self.game_help.instruction;
             how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()

@@ -19,13 +19,13 @@ use crate::app::{
         progress::{HasStoredGame, Progress},
     },
     session::{EditQueue, Notices, Session, playback::Playback},
-    tools::{Toolbox, commands::Command, selection::Selection, spawner::Spawner},
+    tools::{Toolbox, commands::Command, hinges::Loads, selection::Selection, spawner::Spawner},
 };
 use crate::physics::{
     Clock, Hitbox, Restitution, Seek, SolverDiagnostics, WallParts, WorldSettings,
 };
 use crate::scene::{
-    Presentation, Rules,
+    Presentation, Rules, Switch,
     fixture::{Emitter, Zone},
 };
 
@@ -58,6 +58,8 @@ pub(crate) struct WorldState<'w, 's> {
     pub walls: Query<'w, 's, WallParts>,
     pub emitters: Query<'w, 's, &'static Emitter>,
     pub zones: Query<'w, 's, &'static Zone>,
+    pub switches: Query<'w, 's, &'static Switch>,
+    pub loads: Loads<'w, 's>,
 }
 
 /// What the panel asks of the rest of the app.

@@ -27,6 +27,10 @@ pub(crate) enum Unit {
     Seconds,
     PerSecond,
     DegreesPerSecond,
+    MomentOfInertia,
+    Torque,
+    TorquePerRadian,
+    TorqueSeconds,
 }
 
 impl Unit {
@@ -40,6 +44,10 @@ impl Unit {
             Self::Speed => tr!("unit-speed"),
             Self::Acceleration => format!("{}²", tr!("unit-speed")),
             Self::Mass => tr!("unit-mass"),
+            Self::MomentOfInertia => format!("{}·{}²", tr!("unit-mass"), tr!("unit-length")),
+            Self::Torque => tr!("unit-torque"),
+            Self::TorquePerRadian => tr!("unit-torque-per-radian"),
+            Self::TorqueSeconds => format!("{}·{}", tr!("unit-torque"), tr!("unit-time")),
             Self::Seconds => tr!("unit-time"),
             Self::PerSecond => format!("/{}", tr!("unit-time")),
         };

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::app::{
     language::{Phrase, phrase},
-    tools::{TOOLS, Tool, commands::Command},
+    tools::{Mechanism, TOOLS, Tool, commands::Command},
     view::walls::SurfaceKind,
 };
 use crate::scene::fixture::Role;
@@ -73,9 +73,12 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
         Tool::Zone => {
             widgets::options_or_menu(ui, &mut toolbox.role, &Role::NAMED, ROOM_FOR_SNAPPING)
         }
-        Tool::Tie => {
-            widgets::options_or_menu(ui, &mut toolbox.ties_rods, &ROPES, ROOM_FOR_SNAPPING)
-        }
+        Tool::Mechanism => widgets::options_or_menu(
+            ui,
+            &mut toolbox.mechanism,
+            &Mechanism::NAMED,
+            ROOM_FOR_SNAPPING,
+        ),
         tool if tool.draws_walls() => {
             let (all, chosen) = (&SurfaceKind::NAMED, &mut toolbox.surface);
             let spare = ROOM_FOR_SNAPPING + MARK * all.len() as f32;

@@ -18,7 +18,7 @@ use crate::app::{
         palette::{colors, faded},
     },
 };
-use crate::physics::{Hitbox, Wall, WallShape};
+use crate::physics::{Hitbox, WallParts, WallShape};
 
 /// The pointer snaps to a wall's end or a small body within this distance, in points.
 const SNAP_DISTANCE: f32 = 10.0;
@@ -29,7 +29,7 @@ pub(super) struct SnapTargets<'w, 's> {
     view: Res<'w, Viewpoint>,
     pointer: Res<'w, Pointer>,
     bodies: Query<'w, 's, (&'static Drawn, &'static Hitbox)>,
-    walls: Query<'w, 's, &'static Wall>,
+    walls: Query<'w, 's, WallParts>,
 }
 
 impl SnapTargets<'_, '_> {
@@ -48,7 +48,8 @@ impl SnapTargets<'_, '_> {
         for (drawn, hitbox) in &self.bodies {
             offer(drawn.0, snap.max(0.6 * hitbox.shape().inradius()));
         }
-        for shape in self.walls.iter().filter(|wall| !wall.is_broken()).map(Wall::current_shape) {
+        for shape in self.walls.iter().filter(|wall| !wall.is_gone()).map(|wall| wall.shape_at(0.0))
+        {
             if let WallShape::Circle { center, .. } = *shape {
                 offer(center, snap);
             }

@@ -4,12 +4,16 @@ pub(crate) mod commands;
 pub(crate) mod dispatch;
 mod egui_input;
 mod erase;
+pub(crate) mod gates;
+pub(crate) mod hinges;
 mod keys;
 mod label;
 mod measure;
+mod mechanism;
 mod pan;
 mod pick;
 pub(crate) mod pointer;
+mod portals;
 mod readout;
 pub(crate) mod reshape;
 mod seek_target;
@@ -57,7 +61,7 @@ pub(crate) enum Tool {
     Zone,
     Counter,
     Label,
-    Tie,
+    Mechanism,
     Erase,
     Pan,
     Ruler,
@@ -66,6 +70,7 @@ pub(crate) enum Tool {
 
 /// The toolbar, the keys, Help and the schedule all read this table. Help keeps its order.
 pub(crate) static TOOLS: LazyLock<Vec<ToolRow>> = LazyLock::new(|| {
+    let mechanisms = (tie::run, mechanism::run);
     vec![
         row(Tool::Spawn, phrase!("tool-spawn"), icon::TENNIS_BALL, "1", 0, 0, spawner::run),
         row(Tool::Select, phrase!("tool-select"), icon::CURSOR, "2", 0, 1, select::run),
@@ -77,7 +82,7 @@ pub(crate) static TOOLS: LazyLock<Vec<ToolRow>> = LazyLock::new(|| {
         row(Tool::Emitter, phrase!("tool-emitter"), icon::SHOWER, "8", 2, 0, sketch::run),
         row(Tool::Zone, phrase!("tool-zone"), icon::TRAY_ARROW_DOWN, "9", 2, 1, sketch::run),
         row(Tool::Erase, phrase!("tool-erase"), icon::ERASER, "0", 4, 0, erase::run),
-        row(Tool::Tie, phrase!("tool-tie"), icon::ANCHOR_SIMPLE, "X", 2, 2, tie::run),
+        row(Tool::Mechanism, phrase!("tool-mechanism"), icon::WRENCH, "X", 2, 2, mechanisms),
         row(Tool::Counter, phrase!("tool-counter"), icon::CHART_BAR, "K", 3, 2, sketch::run),
         row(Tool::Label, phrase!("tool-label"), icon::TEXT_T, "Y", 3, 3, label::run),
         row(Tool::Pan, phrase!("tool-pan"), icon::HAND, "D", 4, 1, pan::run),
@@ -134,8 +139,45 @@ pub(crate) struct Toolbox {
     pub surface: SurfaceKind,
     /// The role of the zones that are drawn next.
     pub role: Role,
-    /// Whether the string tool makes rods.
-    pub ties_rods: bool,
+    pub mechanism: Mechanism,
+}
+
+impl Toolbox {
+    /// The tip of this phrase says what a click or a drag does now.
+    pub fn hint(&self) -> Phrase {
+        match (self.tool, self.mechanism) {
+            (Tool::Mechanism, Mechanism::String | Mechanism::Rod) => phrase!("tool-tie"),
+            (Tool::Mechanism, other) => Mechanism::NAMED[other as usize].1,
+            (tool, _) => tool.name(),
+        }
+    }
+}
+
+/// What the mechanism tool makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mechanism {
+    #[default]
+    String,
+    Rod,
+    Hinge,
+    Gate,
+    Switch,
+    Portal,
+}
+
+impl Mechanism {
+    pub const NAMED: [(Self, Phrase); 6] = [
+        (Self::String, phrase!("rope-string")),
+        (Self::Rod, phrase!("rope-rod")),
+        (Self::Hinge, phrase!("tool-hinge")),
+        (Self::Gate, phrase!("tool-gate")),
+        (Self::Switch, phrase!("tool-switch")),
+        (Self::Portal, phrase!("tool-portal")),
+    ];
+
+    fn is_rope(self) -> bool {
+        matches!(self, Self::String | Self::Rod)
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -161,6 +203,7 @@ pub(crate) fn plugin(app: &mut App) {
         select::draw,
         sketch::draw,
         tie::draw,
+        mechanism::draw,
         measure::draw,
         spawner::draw,
     );
@@ -175,6 +218,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<label::Draft>()
         .init_resource::<select::ActiveDrag>()
         .init_resource::<tie::Tie>()
+        .init_resource::<mechanism::Gesture>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
         .init_resource::<dispatch::UiState>()
@@ -197,10 +241,11 @@ fn cancel_gestures(
     mut sketch: ResMut<sketch::Sketch>,
     mut drag: ResMut<select::ActiveDrag>,
     mut tie: ResMut<tie::Tie>,
+    mut gesture: ResMut<mechanism::Gesture>,
     mut last: Local<Tool>,
 ) {
     if std::mem::replace(&mut *last, toolbox.tool) != toolbox.tool {
         spawner.cancel();
-        (*sketch, *drag, *tie) = default();
+        (*sketch, *drag, *tie, *gesture) = default();
     }
 }

@@ -23,7 +23,7 @@ use crate::app::{
 };
 use crate::physics::{
     BodyId, Hitbox,
-    geometry::{Bounds, RoundedBox},
+    geometry::{Bounds, Piece, RoundedBox},
 };
 use crate::scene::fixture::{Fixture, FixtureId, FixtureParts};
 
@@ -60,7 +60,7 @@ impl Picker<'_, '_> {
     /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
     pub fn within(&self, area: Bounds) -> Vec<Item> {
         let is_within = |fixture: Fixture| {
-            !fixture.wall().is_some_and(|wall| wall.is_broken())
+            !fixture.wall().is_some_and(|wall| wall.is_gone())
                 && area.contains(&reshape::bounds(&fixture))
         };
         let fixtures =
@@ -93,39 +93,50 @@ impl Picker<'_, '_> {
 
     fn fixture_distances(&self, place: DVec2) -> impl Iterator<Item = (Item, f64)> {
         let lens = self.view.lens;
-        self.fixtures.iter().map(move |(&id, (wall, emitter, zone, counter, label, ..))| {
-            let mut distance = f64::INFINITY;
-            if let Some(wall) = wall.filter(|wall| !wall.is_broken()) {
-                let shape = wall.shape();
-                let local = wall.motion().map_or(place, |motion| motion.pose(0.0).undo(place));
-                shape.pieces(|piece| {
-                    distance = distance.min(piece.separation(local, default()).gap)
-                });
-                // A brick or a peg is picked by its inside too.
-                if (bricks::is_brick(shape, &wall.effects())
-                    || walls::as_peg(&lens, shape).is_some())
-                    && shape.bounds().contains(&Bounds::around(local, DVec2::ZERO))
+        self.fixtures.iter().map(
+            move |(&id, (wall, emitter, zone, counter, label, portal, switch))| {
+                let mut distance = f64::INFINITY;
+                if let Some(wall) = wall.filter(|wall| !wall.is_gone()) {
+                    let shape = wall.shape();
+                    let local = wall.motion().map_or(place, |motion| motion.pose(0.0).undo(place));
+                    shape.pieces(|piece| {
+                        distance = distance.min(piece.separation(local, default()).gap)
+                    });
+                    // A brick or a peg is picked by its inside too.
+                    if (bricks::is_brick(shape, &wall.effects())
+                        || walls::as_peg(&lens, shape).is_some())
+                        && shape.bounds().contains(&Bounds::around(local, DVec2::ZERO))
+                    {
+                        distance = distance.min(lens.metres(0.5 * REACH));
+                    }
+                    if local.distance(shape.center()) < lens.metres(REACH)
+                        && distance < lens.metres(3.0 * REACH)
+                    {
+                        distance = 0.0;
+                    }
+                } else if let Some(emitter) = emitter {
+                    distance = place.distance(emitter.position) - lens.metres(EMITTER_SIZE);
+                } else if let Some(portal) = portal {
+                    let gap =
+                        |[a, b]: [DVec2; 2]| Piece::segment(a, b).separation(place, default()).gap;
+                    distance = gap(portal.from).min(gap(portal.to)) - lens.metres(0.5 * REACH);
+                } else if let Some(region) = (zone.map(|it| it.region))
+                    .or(counter.map(|it| it.region))
+                    .or(switch.map(|it| it.region))
                 {
-                    distance = distance.min(lens.metres(0.5 * REACH));
-                }
-                if local.distance(shape.center()) < lens.metres(REACH)
-                    && distance < lens.metres(3.0 * REACH)
-                {
+                    let outline = RoundedBox::new(region.size() * 0.5 + 1e-12, 0.0);
+                    distance = outline
+                        .separation(place - region.center())
+                        .gap
+                        .max(lens.metres(0.65 * REACH));
+                } else if label.is_some_and(|it| {
+                    labels::extent(&lens, it).inflate(3.0).contains(lens.screen(place))
+                }) {
                     distance = 0.0;
                 }
-            } else if let Some(emitter) = emitter {
-                distance = place.distance(emitter.position) - lens.metres(EMITTER_SIZE);
-            } else if let Some(region) = zone.map(|it| it.region).or(counter.map(|it| it.region)) {
-                let outline = RoundedBox::new(region.size() * 0.5 + 1e-12, 0.0);
-                distance =
-                    outline.separation(place - region.center()).gap.max(lens.metres(0.65 * REACH));
-            } else if label.is_some_and(|it| {
-                labels::extent(&lens, it).inflate(3.0).contains(lens.screen(place))
-            }) {
-                distance = 0.0;
-            }
-            (Item::Fixture(id), distance)
-        })
+                (Item::Fixture(id), distance)
+            },
+        )
     }
 }
 

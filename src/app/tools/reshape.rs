@@ -23,7 +23,8 @@ const MAX_HANDLES: usize = 24;
 /// A part of a fixture that can be dragged by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Handle {
-    /// A vertex of a polyline, a corner of a region, or the start, middle or end of an arc.
+    /// A vertex of a polyline, a corner of a region, or the start, middle or end of an arc. A portal
+    /// has three on each mouth: its two ends, and then its middle.
     Point(usize),
     Radius,
     Aim,
@@ -133,7 +134,11 @@ pub(super) fn handles(fixture: &Fixture, min_arm: f64) -> Vec<(Handle, DVec2)> {
     match fixture {
         Fixture::Zone(zone) => numbered(&corners(zone.region)),
         Fixture::Counter(counter) => numbered(&corners(counter.region)),
-        Fixture::Label(_) | Fixture::Portal(_) | Fixture::Switch(_) => Vec::new(),
+        Fixture::Switch(switch) => numbered(&corners(switch.region)),
+        Fixture::Portal(Portal { from: [a, b], to: [c, d] }) => {
+            numbered(&[*a, *b, a.midpoint(*b), *c, *d, c.midpoint(*d)])
+        }
+        Fixture::Label(_) => Vec::new(),
         Fixture::Emitter(emitter) => {
             let arm = (emitter.speed * THROW_SECONDS).max(min_arm);
             vec![(Handle::Aim, emitter.position + Velocity::from_heading(emitter.heading, arm).0)]
@@ -153,7 +158,10 @@ pub(super) fn handles(fixture: &Fixture, min_arm: f64) -> Vec<(Handle, DVec2)> {
             }
             if let Some(motion) = wall.motion {
                 let pose = motion.pose(0.0);
-                handles.extend((motion.spin != 0.0).then_some((Handle::Pivot, motion.pivot)));
+                // The pivot comes first, so that it can be dragged off an end that it lies on.
+                if motion.spin != 0.0 || wall.hinge.is_some() || wall.control.is_some() {
+                    handles.insert(0, (Handle::Pivot, motion.pivot));
+                }
                 handles.iter_mut().for_each(|(_, place)| *place = pose.point(*place));
                 if motion.slide != DVec2::ZERO {
                     handles.push((Handle::Slide, motion.pivot + motion.slide));
@@ -166,6 +174,10 @@ pub(super) fn handles(fixture: &Fixture, min_arm: f64) -> Vec<(Handle, DVec2)> {
 
 /// The place that a handle's line starts from, for snapping its angle and length.
 pub(super) fn anchor(fixture: &Fixture, handle: Handle) -> Option<DVec2> {
+    if let (Fixture::Portal(portal), Handle::Point(index)) = (fixture, handle) {
+        let [first, second] = if index < 3 { portal.from } else { portal.to };
+        return [second, first].get(index % 3).copied();
+    }
     let wall = fixture.wall()?;
     match (handle, &*wall.shape_at(0.0)) {
         (Handle::Slide, _) => wall.motion.map(|motion| motion.pivot),
@@ -187,10 +199,26 @@ pub(super) fn with_handle(fixture: &Fixture, handle: Handle, to: DVec2) -> Optio
         (Fixture::Counter(counter), Handle::Point(corner)) => {
             Fixture::Counter(counter.over(stretched(counter.region, corner)))
         }
+        (Fixture::Switch(switch), Handle::Point(corner)) => {
+            Fixture::Switch(Switch { region: stretched(switch.region, corner), ..switch.clone() })
+        }
+        (&Fixture::Portal(mut portal), Handle::Point(index)) => {
+            let mouth = if index < 3 { &mut portal.from } else { &mut portal.to };
+            match mouth.get_mut(index % 3) {
+                Some(end) => *end = to,
+                None => *mouth = centered(*mouth, to),
+            }
+            Fixture::Portal(Some(portal).filter(Portal::is_valid)?)
+        }
         (Fixture::Emitter(emitter), _) => Fixture::Emitter(aimed(*emitter, to)),
         (Fixture::Wall(wall), _) => Fixture::Wall(wall_with_handle(wall.clone(), handle, to)?),
         _ => return None,
     })
+}
+
+/// Moves a portal's mouth, so that its middle is at `middle`.
+pub(crate) fn centered([first, second]: [DVec2; 2], middle: DVec2) -> [DVec2; 2] {
+    [-0.5, 0.5].map(|share| round_off(middle + (second - first) * share))
 }
 
 pub(super) fn aimed(emitter: Emitter, at: DVec2) -> Emitter {

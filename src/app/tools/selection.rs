@@ -17,7 +17,7 @@ use crate::app::{
         interpolation::Drawn,
         labels,
         palette::{Rgba, colors, faded},
-        walls,
+        portals, walls,
     },
 };
 use crate::physics::{BodyId, Hitbox, Motion, Position, Rope, Spin, Velocity, WorldSettings};
@@ -155,7 +155,12 @@ pub(super) fn highlight_fixture(
         Fixture::Zone(zone) => canvas.frame(lens.rect(zone.region), 7.0, color),
         Fixture::Counter(counter) => canvas.frame(lens.rect(counter.region), 7.0, color),
         Fixture::Switch(switch) => canvas.frame(lens.rect(switch.region), 7.0, color),
-        Fixture::Portal(_) => {}
+        Fixture::Portal(portal) => {
+            for [first, second] in [portal.from, portal.to] {
+                canvas.line(lens.screen(first), lens.screen(second), 24.0, color);
+            }
+            portals::link(canvas, lens, portal, faded(color, 0.6));
+        }
         Fixture::Label(label) => canvas.frame(labels::extent(lens, label).inflate(3.0), 5.0, color),
     }
 }

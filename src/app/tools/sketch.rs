@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Tool, Toolbox,
+    Tool, Toolbox, hinges,
     pointer::{CLICK_TOLERANCE, Pointer, PointerEvent},
     readout, reshape,
     snap::{Snapper, round_off},
@@ -31,7 +31,7 @@ const SMOOTHING: f32 = 1.2;
 /// A peg's radius, as a fraction of the arena's shorter side.
 const PEG_FRACTION: f64 = 0.02;
 /// Half the side of a zone that is placed by a click, in points.
-const CLICKED_HALF_SIDE: f32 = 26.0;
+pub(super) const CLICKED_HALF_SIDE: f32 = 26.0;
 /// The minimum width of a new counter's bins, in points.
 const MIN_BIN_WIDTH: f32 = 40.0;
 const MAX_BINS: usize = 12;
@@ -148,9 +148,12 @@ fn simplify(points: &[Vec2], kept: &mut Vec<Vec2>) {
     }
 }
 
-/// Gives `wall` a kind of surface, and keeps which bodies it stops.
+/// Gives `wall` a kind of surface, and keeps which bodies it stops. A spring cannot be hinged.
 pub(crate) fn resurface(wall: &mut WallDefinition, kind: SurfaceKind, settings: &WorldSettings) {
     let Surface { one_way, layers, .. } = wall.surface;
+    if kind == SurfaceKind::Spring {
+        hinges::unhinge(wall);
+    }
     wall.surface = Surface { one_way, layers, ..surface(kind, &wall.shape, settings) };
 }
 

@@ -1,9 +1,9 @@
-//! The string tool ties a body by a drag to its anchor, and unties a body by a click.
+//! The mechanism tool ties a body by a drag to its anchor, and unties a body by a click.
 
 use bevy::{math::DVec2, prelude::*};
 
 use super::{
-    Toolbox,
+    Mechanism, Toolbox,
     pick::Picker,
     pointer::{CLICK_TOLERANCE, Pointer, PointerEvent},
     readout,
@@ -38,7 +38,8 @@ pub(super) fn run(
     mut edits: ResMut<EditQueue>,
     mut notices: ResMut<Notices>,
 ) {
-    for &stroke in &pointer.events {
+    let is_rod = toolbox.mechanism == Mechanism::Rod;
+    for &stroke in pointer.events.iter().filter(|_| toolbox.mechanism.is_rope()) {
         tie.0 = match (stroke, tie.0) {
             (PointerEvent::Press(at), _) => {
                 Some(Drag { body: picker.body_at(at), from: at, to: at })
@@ -49,7 +50,7 @@ pub(super) fn run(
                 let anchor =
                     (from.distance(to) > CLICK_TOLERANCE).then(|| snapper.point(end, None));
                 match pressed.or_else(|| picker.body_at(to)) {
-                    Some(body) => edits.push(Edit::Tie { body, anchor, is_rod: toolbox.ties_rods }),
+                    Some(body) => edits.push(Edit::Tie { body, anchor, is_rod }),
                     None => notices.tell(Tone::News, tr!("notice-tie-a-body")),
                 }
                 None
@@ -75,8 +76,8 @@ pub(super) fn draw(
     highlight_body(&mut canvas, lens, drawn.0, hitbox, colors().accent);
     if from.distance(to) > CLICK_TOLERANCE {
         let anchor = snapper.point(to, None);
-        let rope =
-            Rope { is_rod: toolbox.ties_rods, ..Rope::string(anchor, anchor.distance(drawn.0)) };
+        let is_rod = toolbox.mechanism == Mechanism::Rod;
+        let rope = Rope { is_rod, ..Rope::string(anchor, anchor.distance(drawn.0)) };
         ropes::stroke(&mut canvas, lens, &rope, drawn.0, DVec2::NEG_Y, colors().accent);
         readout::above(&mut canvas, to, readout::length(rope.length, 2));
     }

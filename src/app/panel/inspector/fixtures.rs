@@ -95,7 +95,7 @@ pub(super) fn label(ui: &mut Ui, label: &mut Label) {
     POSITION.pair(ui, &mut label.position);
 }
 
-fn region(ui: &mut Ui, region: &mut Bounds) {
+pub(super) fn region(ui: &mut Ui, region: &mut Bounds) {
     let (mut center, mut size) = (region.center(), region.size());
     if (POSITION.pair(ui, &mut center) | kind::SIZE.pair(ui, &mut size)).changed() {
         *region = Bounds::around(center, size * 0.5);

@@ -3,6 +3,9 @@
 mod body;
 mod effects;
 mod fixtures;
+mod gate;
+mod hinge;
+mod portal;
 mod wall;
 
 use bevy_egui::egui::{self, Ui};
@@ -35,7 +38,11 @@ pub(super) fn show(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
     let title = match (selection.lone_body(), selection.lone_fixture()) {
         _ if selection.is_empty() => return,
         (Some(body), _) => tr!("inspector-body", id = body.id.0.to_string()),
+        (_, Some((_, Fixture::Wall(wall)))) if wall.gate.is_some() => tr!("tool-gate"),
+        (_, Some((_, Fixture::Wall(wall)))) if wall.hinge.is_some() => tr!("inspector-hinged"),
         (_, Some((_, Fixture::Wall(_)))) => tr!("inspector-wall"),
+        (_, Some((_, Fixture::Portal(_)))) => tr!("tool-portal"),
+        (_, Some((_, Fixture::Switch(_)))) => tr!("tool-switch"),
         (_, Some((_, Fixture::Emitter(_)))) => tr!("tool-emitter"),
         (_, Some((_, Fixture::Zone(zone)))) => zone.role.name().text(),
         (_, Some((_, Fixture::Counter(_)))) => tr!("tool-counter"),
@@ -80,12 +87,13 @@ fn fields(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
     if let Some((id, before)) = selection.lone_fixture() {
         let mut after = before.clone();
         match &mut after {
-            Fixture::Wall(wall) => wall::show(ui, wall, settings),
+            Fixture::Wall(wall) => wall::show(ui, wall, world),
             Fixture::Emitter(emitter) => fixtures::emitter(ui, emitter, settings),
             Fixture::Zone(zone) => fixtures::zone(ui, zone),
             Fixture::Counter(counter) => fixtures::counter(ui, counter),
             Fixture::Label(label) => fixtures::label(ui, label),
-            Fixture::Portal(_) | Fixture::Switch(_) => {}
+            Fixture::Portal(portal) => portal::show(ui, portal),
+            Fixture::Switch(switch) => gate::of_switch(ui, switch, world),
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }

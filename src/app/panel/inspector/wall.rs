@@ -3,10 +3,11 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
-use super::{HEADING, POSITION, body::VELOCITY, effects};
+use super::{HEADING, POSITION, body::VELOCITY, effects, gate, hinge};
 use crate::app::{
     language::phrase,
     panel::{
+        WorldState,
         color::color_row,
         kind::{OWN_RESTITUTION, RADIUS},
         number_input::{NumberInput, Unit},
@@ -27,7 +28,7 @@ use crate::scene::{
     limits,
 };
 
-const LENGTH: NumberInput =
+pub(super) const LENGTH: NumberInput =
     NumberInput { name: phrase!("wall-length"), allowed: limits::RADIUS, ..POSITION };
 const SWEEP: NumberInput =
     NumberInput { name: phrase!("wall-sweep"), allowed: 1.0..=360.0, ..HEADING };
@@ -44,7 +45,15 @@ const SPIN: NumberInput = NumberInput::new(
 const PERIOD: NumberInput =
     NumberInput::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
-pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSettings) {
+pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, world: &WorldState) {
+    let settings = &*world.settings;
+    // What makes the wall a hinge or a gate comes first, where it needs no scrolling.
+    ui.horizontal(|ui| {
+        hinge::switch(ui, wall, &world.loads);
+        gate::switch(ui, wall);
+    });
+    ui.scope(|ui| gate::show(ui, wall, world));
+    ui.scope(|ui| hinge::show(ui, wall, &world.loads));
     let mut kind = SurfaceKind::of(&wall.surface);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -55,12 +64,11 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, settings: &WorldSetti
     shape(ui, wall);
     surface(ui, &mut wall.surface, settings);
     color_row(ui, phrase!("color"), phrase!("wall-color-none"), &mut wall.color);
-    ui.scope(|ui| wall.control.is_none().then(|| motion(ui, wall, settings)));
-    let has_motor = wall.control.is_none() && wall.motion.is_some();
-    ui.scope(|ui| (!has_motor).then(|| effects::control(ui, wall)));
-    ui.add_enabled_ui(wall.motion.is_none() && wall.control.is_none(), |ui| {
-        switch(ui, phrase!("wall-one-way"), &mut wall.surface.one_way)
-    });
+    let is_hinged = wall.hinge.is_some();
+    ui.scope(|ui| (wall.control.is_none() && !is_hinged).then(|| motion(ui, wall, settings)));
+    let is_moved = wall.control.is_none() && wall.motion.is_some();
+    ui.scope(|ui| (!is_moved).then(|| effects::control(ui, wall)));
+    switch(ui, phrase!("wall-one-way"), &mut wall.surface.one_way);
     effects::show(ui, &mut wall.effects);
 }
 

@@ -52,7 +52,7 @@ fn a_wall_is_drawn_bounced_off_undone_saved_and_reopened() {
 fn the_string_tool_ties_a_body_by_a_drag_and_unties_it_by_a_click() {
     let mut rig = Rig::open("ball = [{ position = [0.25, 0] }]");
     let body = rig.place(0.25, 0.0);
-    rig.press(icon::ANCHOR_SIMPLE);
+    rig.press(icon::WRENCH);
     rig.drag(body, rig.place(0.25, 1.5));
     assert_eq!(rig.count::<Rope>(), 1);
     rig.click(body);
