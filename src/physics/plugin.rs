@@ -11,8 +11,8 @@ use super::{
     queries::spatial_query,
     storage::columns,
     systems::{
-        acceleration, admission, control, correction, effects, follow, mouse_seek, observers,
-        occupancy, paddle, removal, wall_collision, wheel_reversal,
+        acceleration, admission, control, correction, effects, follow, gates, mouse_seek,
+        observers, occupancy, paddle, removal, wall_collision, wheel_reversal,
     },
     *,
 };
@@ -67,7 +67,7 @@ pub enum PhysicsSystems {
     Walls,
     /// Turns and reverses each [`Wheel`].
     Wheels,
-    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, tells of
+    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, works the gates, tells of
     /// sensors and observers, and removes the bodies that are crushed or have escaped.
     Finish,
 }
@@ -170,6 +170,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         (audit::check_walls, audit::check_newcomers).chain().run_if(audit::is_wanted),
         columns::park_disabled_bodies,
         paddle::start_strides,
+        gates::operate_gates.run_if(any_with_component::<Gate>),
         walls::index_walls,
         (control::start_moves, walls::index_walls).chain().run_if(control::any_wall_has_one),
         admission::keep_clear_of_walls,
@@ -187,14 +188,15 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     );
     let finish = (
         (advance_clock, ledger::enter_pushes),
-        walls::advance_walls,
+        (walls::advance_walls, gates::run_timers).chain(),
         paddle::finish_strides,
         control::finish_moves.run_if(control::any_wall_has_one),
         walls::index_walls.run_if(any_with_component::<Paddle>.or_else(control::any_wall_has_one)),
         correction::depenetrate_riders,
         correction::keep_on_ropes,
         effects::apply_effects,
-        walls::index_walls.run_if(on_message::<WallHit>),
+        gates::operate_gates.run_if(any_with_component::<Gate>),
+        walls::index_walls.run_if(on_message::<WallHit>.or_eager(on_message::<GateMoved>)),
         follow::note_ends,
         spatial_query::forget_body_trees,
         // A body that an observer despawns must still have passed its sensors.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-/// Marks a body, a wall or a sensor that has a value out of range: one that is not finite, a size or
+/// Marks a body, a wall, a portal or a sensor that has a value out of range: one that is not finite, a size or
 /// a mass that is not above zero, or a negative K or friction.
 ///
 /// One warning in the log names it. It stands still and meets nothing, until the value is mended.

@@ -11,9 +11,9 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BodyId, Control, Effects, Faulty, Hitbox, Inertia, Mass, Position, Restitution,
-    Rope, Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion, WallParts, WallPartsItem,
-    WallShape, WorldSettings, storage::columns::Columns,
+    Acceleration, BodyId, Control, Effects, Faulty, Gate, Hinge, Hitbox, Inertia, Mass, Portal,
+    Position, Restitution, Rope, Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion,
+    WallParts, WallPartsItem, WallShape, WorldSettings, storage::columns::Columns,
 };
 
 #[derive(Resource, Default)]
@@ -166,11 +166,24 @@ fn fault_of_wall(wall: WallPartsItem) -> Option<&'static str> {
         }
         Control::Follow { speed, .. } => !speed.is_nan(),
     });
+    let is_hinge_valid = wall.hinge.is_none_or(|it| {
+        let slides = wall.motion().is_some_and(|motion| motion.slide != DVec2::ZERO);
+        is_positive(it.inertia)
+            && it.inertia.is_normal()
+            && [it.spring, it.damping, it.torque, it.motor.abs()].into_iter().all(is_coefficient)
+            && it.limits.is_none_or(|[least, most]| is_coefficient(most - least))
+            && !(slides || wall.control.is_some() || surface.is_spring())
+    });
+    let is_gate_valid = wall.gate.is_none_or(|it| {
+        it.times().into_iter().flatten().all(is_coefficient) && it.repeats.is_none_or(is_positive)
+    });
     first_fault([
         (is_shaped, "wall's shape"),
         (shares.into_iter().flatten().all(is_coefficient), "wall's K or friction"),
         (speeds.into_iter().flatten().all(f64::is_finite), "wall's belt or spring"),
         (is_motion_valid && is_control_valid, "wall's motion"),
+        (is_hinge_valid, "Hinge"),
+        (is_gate_valid, "Gate"),
         (is_positive(wall.effects().grow), "wall's growth"),
     ])
 }
@@ -207,10 +220,16 @@ pub(in crate::physics) fn check_walls(
             Changed<WallMotion>,
             Changed<Control>,
             Changed<Effects>,
+            Changed<Hinge>,
+            Changed<Gate>,
         )>,
     >,
+    portals: Query<(Entity, Has<Faulty>, &Portal), Changed<Portal>>,
     mut marker: FaultMarker,
 ) {
+    for (entity, was_faulty, portal) in &portals {
+        marker.mark(entity, was_faulty, first_fault([(portal.is_valid(), "Portal")]));
+    }
     for (entity, was_faulty, wall) in &walls {
         marker.mark(entity, was_faulty, fault_of_wall(wall));
     }

@@ -8,6 +8,7 @@ pub(crate) mod control;
 pub(super) mod correction;
 pub(super) mod effects;
 pub(super) mod follow;
+pub(crate) mod gates;
 pub(super) mod mouse_seek;
 pub(super) mod observers;
 pub(super) mod occupancy;

@@ -23,8 +23,8 @@ use super::{
     wall_map::WallMap,
 };
 use crate::physics::{
-    Control, Effects, Obstacle, Rope, Surface, Valid, Wall, WallDefinition, WallId, WallMotion,
-    WallParts, WallPartsItem, WallShape, WorldSettings,
+    Control, Effects, Gate, Hinge, Obstacle, Rope, Surface, Valid, Wall, WallDefinition, WallId,
+    WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
     components::{wall_motion::Stride, wall_parts::Divider},
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
@@ -52,6 +52,8 @@ pub(crate) struct Watched<'w, 's> {
     controls: Changes<'w, 's, Control>,
     effects: Changes<'w, 's, Effects>,
     dividers: Changes<'w, 's, Divider>,
+    gates: Changes<'w, 's, Gate>,
+    hinges: Changes<'w, 's, Hinge>,
     now: SystemChangeTick,
 }
 
@@ -66,6 +68,8 @@ impl Watched<'_, '_> {
         self.add(&self.controls, since, changed);
         self.add(&self.effects, since, changed);
         self.add(&self.dividers, since, changed);
+        self.add(&self.gates, since, changed);
+        self.add(&self.hinges, since, changed);
         changed.sort_unstable();
         changed.dedup();
     }
@@ -118,7 +122,7 @@ impl<'a> From<&'a WallDefinition> for Collider<'a> {
 
 /// Change detection does not see a component go, so this marks its wall as changed.
 pub(crate) fn note_removed_component(
-    removal: On<Remove, (WallMotion, Control, Effects, Divider)>,
+    removal: On<Remove, (WallMotion, Control, Effects, Divider, Gate, Hinge)>,
     mut walls: Query<&mut Wall, Allow<Disabled>>,
 ) {
     walls.get_mut(removal.entity).into_iter().for_each(|mut wall| wall.set_changed());

@@ -1,9 +1,10 @@
-//! The systems that a scene adds to the physics: emitters, zones, counters, paint and experiments.
+//! The systems that a scene adds to the physics: emitters, zones, switches, counters, paint and experiments.
 
 mod counting;
 mod emitters;
 mod paint;
 mod pressure;
+mod switches;
 mod zones;
 
 use bevy::{
@@ -11,7 +12,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::physics::{PhysicsSystems, PhysicsTick};
+use crate::physics::{PhysicsSystems, PhysicsTick, systems::gates, walls::index_walls};
 use crate::scene::{
     Rules, Switch, SwitchSet,
     counter::Counter,
@@ -23,7 +24,7 @@ pub use emitters::Emitted;
 pub(crate) use zones::Arrivals;
 pub use zones::{Fate, ZoneEntered};
 
-/// Makes each [`Emitter`] and [`Zone`] act in an app, and all that a spawned [`Scene`](super::Scene)
+/// Makes each [`Emitter`], [`Zone`] and [`Switch`] act in an app, and all that a spawned [`Scene`](super::Scene)
 /// has. Add it beside the [`PhysicsPlugin`](crate::physics::PhysicsPlugin), in the same schedule.
 ///
 /// ```
@@ -60,17 +61,25 @@ impl Plugin for FlowPlugin {
         let systems = (
             (
                 zones::place_sensors,
+                switches::release_gates.run_if(any_with_component::<Switch>),
                 counting::record_start_positions.run_if(any_with_component::<Counter>),
             )
                 .before(PhysicsSystems::Prepare),
             (line::cancel_vertical_acceleration.run_if(line::is_enabled))
                 .after(PhysicsSystems::Seek)
                 .before(PhysicsSystems::Pairs),
-            (zones::enter_zones, pressure::measure_pressure)
+            (
+                (zones::enter_zones, switches::enter_switches.run_if(any_with_component::<Switch>))
+                    .chain(),
+                pressure::measure_pressure,
+            )
                 .after(PhysicsSystems::Walls)
                 .before(PhysicsSystems::Wheels),
             (
                 paint::apply_paint,
+                (switches::release_gates, gates::operate_gates, index_walls)
+                    .chain()
+                    .run_if(on_message::<SwitchSet>),
                 emitters::emit_bodies.run_if(any_with_component::<Emitter>),
                 counting::count_entries.run_if(any_with_component::<Counter>),
                 line::return_to_line.run_if(line::is_enabled),

@@ -11,6 +11,7 @@ use crate::physics::{
     sensors::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{
+    Switch,
     counter::Counter,
     fixture::{FixtureId, Role, Sense, Zone},
 };
@@ -70,10 +71,12 @@ impl Arrivals {
     }
 }
 
-/// The entity behind each of the [`Sensors`]. The zones come first, and then the counters.
+/// The entity behind each of the [`Sensors`]. The zones come first, then the switches that are not
+/// set, and then the counters.
 #[derive(Resource, Default)]
 pub(super) struct SensorOwners {
     zones: Vec<(FixtureId, Zone, Entity)>,
+    switches: Vec<Entity>,
     counters: Vec<Entity>,
 }
 
@@ -83,25 +86,34 @@ impl SensorOwners {
     }
 
     pub fn counter(&self, sensor: usize) -> Option<Entity> {
-        self.counters.get(sensor.checked_sub(self.zones.len())?).copied()
+        self.counters.get(sensor.checked_sub(self.zones.len() + self.switches.len())?).copied()
+    }
+
+    pub fn switch(&self, sensor: usize) -> Option<Entity> {
+        self.switches.get(sensor.checked_sub(self.zones.len())?).copied()
     }
 }
 
 pub(super) fn place_sensors(
     zones: Query<(&FixtureId, &Zone, Entity)>,
+    switches: Query<(Entity, &Switch)>,
     counters: Query<(Entity, &Counter)>,
     mut owners: ResMut<SensorOwners>,
     mut sensors: ResMut<Sensors>,
 ) {
     let zones = || zones.iter().map(|(&id, &zone, entity)| (id, zone, entity));
+    let switches = || switches.iter().filter(|(_, switch)| !switch.is_set());
     let all = || {
-        let of_zones = zones().map(|(_, zone, _)| Region { region: zone.region, bins: None });
-        of_zones.chain(counters.iter().map(|(_, counter)| counter.sensor()))
+        let whole = zones().map(|(_, zone, _)| zone.region).chain(switches().map(|it| it.1.region));
+        let whole = whole.map(|region| Region { region, bins: None });
+        whole.chain(counters.iter().map(|(_, counter)| counter.sensor()))
     };
     if !zones().eq(owners.zones.iter().copied()) || !all().eq(sensors.regions().iter().copied()) {
         owners.zones = zones().collect();
         sensors.set_regions(all().collect());
     }
+    owners.switches.clear();
+    owners.switches.extend(switches().map(|(entity, _)| entity));
     owners.counters.clear();
     owners.counters.extend(counters.iter().map(|(entity, _)| entity));
 }
