@@ -44,6 +44,7 @@ fn follow_walls(
     let travel = step.length() + wall_speed.unwrap_or(0.0) * (end - start);
     let shifts = (travel / (SHIFT_STEP * body.size())).ceil().clamp(1.0, MOST_SHIFTS) as u32;
     let (mut clear, mut pushed, mut shift) = (from, DVec2::ZERO, 0);
+    let mut since = start;
     while shift < shifts {
         shift += 1;
         let share = f64::from(shift) / f64::from(shifts);
@@ -51,7 +52,7 @@ fn follow_walls(
         let deepest = |body: &IslandBody, position: DVec2| {
             let mut deepest: Option<(Separation, u32)> = None;
             let area = Bounds::around(position, hitbox.half_size());
-            solid_pieces(body, clear, area, [time; 2], walls, |piece| {
+            solid_pieces(body, (clear, since), area, [time; 2], walls, |piece| {
                 let separation = walls.separation(piece, time, position, hitbox);
                 if separation.gap < deepest.map_or(-SKIN, |(known, _)| known.gap) {
                     deepest = Some((separation, piece));
@@ -81,7 +82,7 @@ fn follow_walls(
             false
         });
         if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
-            let way_out = walls.at(time).way_out(position, hitbox);
+            let way_out = walls.at(time).since(clear, since).way_out(position, hitbox);
             body.is_crushed = way_out.is_none();
             position = way_out.unwrap_or(clear);
             shift = if body.is_crushed { shifts } else { shift };
@@ -89,7 +90,7 @@ fn follow_walls(
             (position, body.is_trapped) = (clear, true);
             body.velocity = if end > start { DVec2::ZERO } else { body.velocity };
         }
-        (clear, pushed) = (position, position - wanted);
+        (clear, since, pushed) = (position, time, position - wanted);
     }
     body.position = clear;
 }

@@ -20,17 +20,18 @@ use crate::physics::{
 const FEW_FACETS: usize = 16;
 const ROUGH_DIRECTION: f64 = 0.1;
 
-/// Visits the pieces that may stop `body` in an `area`, between two times of the tick.
+/// Visits the pieces that may stop `body` in an `area`, between two times of the tick. It was clear
+/// of them at the place `from`, at the time `since`.
 pub(super) fn solid_pieces(
     body: &IslandBody,
-    from: DVec2,
+    (from, since): (DVec2, f64),
     area: Bounds,
     times: [f64; 2],
     walls: &WallIndex,
     mut visit: impl FnMut(u32),
 ) {
     walls.search_all(body.ring, area, times[0], times[1] - times[0], |piece| {
-        if !walls.lets_through(piece, from, body.hitbox) {
+        if !walls.lets_through(piece, since, from, body.hitbox) {
             visit(piece);
         }
     });
@@ -100,7 +101,7 @@ impl Island {
             let body = &mut self.bodies[index as usize];
             let (margin, area) = search_area(body);
             let first = found.len();
-            solid_pieces(body, body.position, area, [now, now + duration], walls, |piece| {
+            solid_pieces(body, (body.position, now), area, [now, now + duration], walls, |piece| {
                 add_facets(index, body, piece, now, duration, margin, walls, found);
             });
             let kept = drop_redundant(&mut found[first..], body);

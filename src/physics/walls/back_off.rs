@@ -93,15 +93,26 @@ fn sweep_moving(
         let gap_at = |time: f64| {
             context.walls.separation(piece, now + time, path.position_at(time), hitbox).gap
         };
+        let is_one_way = context.walls.is_one_way(piece);
+        let passes = |time: f64| {
+            is_one_way
+                && context.walls.lets_through(piece, now + time, path.position_at(time), hitbox)
+        };
         let (mut time, mut gap) = (0.0, gap_at(0.0));
-        let level = gap.min(0.0) - SKIN;
+        let mut level = gap.min(0.0) - SKIN;
         for _ in 0..SAMPLES_PER_LEG {
             let step = gap.max(SAMPLE_STEP * hitbox.inradius()) / (speed + wall_speed);
-            let next = first.0.min(time + step);
+            let (next, was_within) = (first.0.min(time + step), gap < 0.0 && passes(time));
             gap = gap_at(next);
-            if gap < level {
-                first = (bisect(time, next, |time| gap_at(time) < level)[0], Some(piece));
+            if gap < level
+                && !was_within
+                && let [touch, _] = bisect(time, next, |time| gap_at(time) < level)
+                && !passes(touch)
+            {
+                first = (touch, Some(piece));
             }
+            // A body that has come through may fall back on the wall.
+            level = if is_one_way { gap.min(0.0) - SKIN } else { level };
             if next >= first.0 {
                 return;
             }

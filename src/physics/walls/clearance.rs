@@ -12,6 +12,9 @@ use crate::physics::{
 /// Stands for a body's centre, to test whether a wall lies between two places.
 const PROBE: RoundedBox = RoundedBox::new(DVec2::ZERO, 1e-6);
 
+/// The number of a piece that is being dragged, and so is not in the index.
+const DRAGGED: u32 = u32::MAX;
+
 /// The walls as they stand at one moment.
 #[derive(Clone, Copy)]
 pub(crate) struct Clearance<'a> {
@@ -20,6 +23,8 @@ pub(crate) struct Clearance<'a> {
     time: Option<f64>,
     /// The dragged walls, and the fraction of their way that they have gone.
     drag: Option<(&'a DraggedWalls, f64)>,
+    /// Where and when the body was last clear. With `None`, it may be anywhere in a one-way wall.
+    origin: Option<(DVec2, f64)>,
 }
 
 impl WallIndex {
@@ -29,17 +34,22 @@ impl WallIndex {
     }
 
     pub fn at(&self, time: f64) -> Clearance<'_> {
-        Clearance { walls: self, time: Some(time), drag: None }
+        Clearance { walls: self, time: Some(time), drag: None, origin: None }
     }
 
     pub fn fixed(&self) -> Clearance<'_> {
-        Clearance { walls: self, time: None, drag: None }
+        Clearance { walls: self, time: None, drag: None, origin: None }
     }
 }
 
 impl<'a> Clearance<'a> {
     pub(super) fn during(self, drag: &'a DraggedWalls, share: f64) -> Self {
         Self { drag: Some((drag, share)), ..self }
+    }
+
+    /// Makes solid the one-way walls that a body was in front of, at this `position` and `time`.
+    pub fn since(self, position: DVec2, time: f64) -> Self {
+        Self { origin: Some((position, time)), ..self }
     }
 
     /// Whether `hitbox` overlaps no wall at `position`.
@@ -57,7 +67,7 @@ impl<'a> Clearance<'a> {
         let path = Path::straight(from, to - from);
         let mut is_clear = true;
         let area = Bounds::between(from, to).grown(PROBE.half_size());
-        self.search(area, hitbox.layers, |_, piece| {
+        self.search(area, hitbox, |_, piece| {
             piece.facets(PROBE, &mut |facet| is_clear &= facet.first_hit(&path, 1.0).is_none());
             is_clear
         });
@@ -111,7 +121,7 @@ impl<'a> Clearance<'a> {
     /// The piece that `hitbox` is deepest in, unless that is only by rounding.
     pub(super) fn deepest(&self, position: DVec2, hitbox: RoundedBox) -> Option<(u32, Separation)> {
         let mut deepest: Option<(u32, Separation)> = None;
-        self.search(Bounds::around(position, hitbox.half_size()), hitbox.layers, |index, piece| {
+        self.search(Bounds::around(position, hitbox.half_size()), hitbox, |index, piece| {
             let separation = piece.separation(position, hitbox);
             if separation.gap < deepest.map_or(-SKIN, |(_, known)| known.gap) {
                 deepest = Some((index, separation));
@@ -145,20 +155,27 @@ impl<'a> Clearance<'a> {
 
     /// Visits the pieces that may be in `area`. The visitor says whether it wants more.
     #[inline]
-    fn search(
-        &self,
-        area: Bounds,
-        layers: CollisionLayers,
-        mut visit: impl FnMut(u32, &Piece) -> bool,
-    ) {
+    fn search(&self, area: Bounds, hitbox: RoundedBox, mut visit: impl FnMut(u32, &Piece) -> bool) {
         self.walls.search(area, |piece, area| {
-            // A body may be anywhere in a one-way wall.
-            let is_solid = self.stands(piece, layers) && !self.walls.is_one_way(piece);
+            let is_solid = self.stands(piece, hitbox.layers) && self.holds(piece, hitbox);
             if is_solid && !visit(piece, self.walls.piece(piece)) {
                 *area = Bounds::EMPTY;
             }
         });
-        self.search_moving(area, layers, |index, piece| _ = visit(index, piece));
+        self.search_moving(area, hitbox.layers, |index, piece| {
+            if index == DRAGGED || self.holds(index, hitbox) {
+                visit(index, piece);
+            }
+        });
+    }
+
+    /// Whether a piece has two sides, or has had the body in front of it.
+    #[inline]
+    fn holds(&self, piece: u32, hitbox: RoundedBox) -> bool {
+        !self.walls.is_one_way(piece)
+            || self
+                .origin
+                .is_some_and(|(at, time)| !self.walls.lets_through(piece, time, at, hitbox))
     }
 
     fn search_moving(
@@ -175,7 +192,7 @@ impl<'a> Clearance<'a> {
             });
         }
         if let Some((drag, share)) = self.drag {
-            drag.search(area, layers, share, |piece| visit(u32::MAX, piece));
+            drag.search(area, layers, share, |piece| visit(DRAGGED, piece));
         }
     }
 

@@ -182,11 +182,11 @@ impl WallIndex {
     }
 
     /// Whether a piece is on other layers, or of a one-way wall that a body at `position` is behind,
-    /// or partway through.
+    /// or partway through, at `time`.
     #[inline]
-    pub fn lets_through(&self, piece: u32, position: DVec2, hitbox: RoundedBox) -> bool {
+    pub fn lets_through(&self, piece: u32, time: f64, position: DVec2, hitbox: RoundedBox) -> bool {
         self.ignores(piece, hitbox.layers)
-            || (self.is_one_way(piece) && self.is_behind_or_within(piece, position, hitbox))
+            || (self.is_one_way(piece) && self.is_behind_or_within(piece, time, position, hitbox))
     }
 
     /// Whether a piece's layers let a body through. The border and ropes hold every body.
@@ -202,15 +202,21 @@ impl WallIndex {
     }
 
     #[inline(never)]
-    fn is_behind_or_within(&self, piece: u32, position: DVec2, hitbox: RoundedBox) -> bool {
-        let (shape, owner) = self.pieces[piece as usize];
+    fn is_behind_or_within(
+        &self,
+        piece: u32,
+        time: f64,
+        position: DVec2,
+        hitbox: RoundedBox,
+    ) -> bool {
+        let (shape, owner) = (self.piece_at(piece, time), self.pieces[piece as usize].1);
         let mut is_through =
             shape.front(position).dot(shape.separation(position, hitbox).normal) <= 0.0;
         // Otherwise the next piece's end would stop a body that is within this one.
-        self.search(Bounds::around(position, hitbox.half_size()), |other, _| {
-            let (shape, its_owner) = &self.pieces[other as usize];
-            is_through |= *its_owner == owner
-                && shape.separation(position, hitbox).gap < -ONE_WAY_DEPTH * hitbox.inradius();
+        self.search_all(None, Bounds::around(position, hitbox.half_size()), time, 0.0, |other| {
+            is_through |= self.pieces[other as usize].1 == owner
+                && self.separation(other, time, position, hitbox).gap
+                    < -ONE_WAY_DEPTH * hitbox.inradius();
         });
         is_through
     }
@@ -284,7 +290,7 @@ impl WallIndex {
         self.search_with(ring, Bounds::around(position, hitbox.half_size()), |piece, _| {
             self.piece(piece).facets(hitbox, &mut |facet| {
                 if let Some(normal) = facet.touched_at(position)
-                    && !self.lets_through(piece, position, hitbox)
+                    && !self.lets_through(piece, 0.0, position, hitbox)
                 {
                     visit(WallFacet { facet, piece }, normal);
                 }
@@ -308,7 +314,7 @@ impl WallIndex {
                     return;
                 }
                 let Some(time) = facet.first_hit(path, duration) else { return };
-                if self.lets_through(piece, path.position_at(time), hitbox) {
+                if self.lets_through(piece, 0.0, path.position_at(time), hitbox) {
                     return;
                 }
                 let wins = first.is_none_or(|(best_time, best)| {

@@ -214,14 +214,13 @@ pub(crate) fn advance_walls(
 }
 
 impl WallRecords {
-    /// Notes a wall's features, and returns the surface that the index is to hold for it.
+    /// Notes a wall's features, and returns its surface.
     fn note(&mut self, wall: Collider) -> Surface {
-        let one_way = wall.surface.one_way && wall.motion.is_none() && !wall.is_steered;
         self.has_effects |= wall.has_effects;
         self.has_controls |= wall.is_steered;
-        self.has_one_way |= one_way;
+        self.has_one_way |= wall.surface.one_way;
         self.has_layers |= wall.surface.layers != default();
-        Surface { one_way, ..*wall.surface }
+        *wall.surface
     }
 }
 

@@ -57,7 +57,7 @@ fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<S
     let area = Bounds::around(position, hitbox.half_size() + reach);
     walls.search_all(body.ring, area, now, 0.0, |piece| {
         let Separation { gap, normal } = walls.separation(piece, now, position, hitbox);
-        if gap > reach || walls.lets_through(piece, position, hitbox) {
+        if gap > reach || walls.lets_through(piece, now, position, hitbox) {
             return;
         }
         let relative = velocity - walls.surface_velocity(piece, now, position, hitbox, normal);

@@ -7,6 +7,7 @@ use bevy::math::DVec2;
 use super::{
     StepContext,
     back_off::{back_off_from_fixed, back_off_from_moving},
+    clearance::Clearance,
     impact::bounce,
     leg::{Encounter, Leg},
 };
@@ -68,7 +69,7 @@ pub(crate) fn is_overrun(context: &StepContext, leg: &Leg, body: &SolverBody) ->
     match leg.encounter {
         None => false,
         Some(Encounter::Ride { since }) => {
-            !context.walls.at(since + leg.duration).has_room(body.position, body.hitbox)
+            !walls_after(context, leg, since).has_room(body.position, body.hitbox)
         }
         Some(Encounter::Hit { piece, time }) => {
             let contact = contact_after(context, leg, body, piece, time);
@@ -77,13 +78,18 @@ pub(crate) fn is_overrun(context: &StepContext, leg: &Leg, body: &SolverBody) ->
     }
 }
 
+/// The walls at the end of a `leg` that began at the time `since`.
+fn walls_after<'a>(context: &StepContext<'a>, leg: &Leg, since: f64) -> Clearance<'a> {
+    context.walls.at(since + leg.duration).since(leg.path.position, since)
+}
+
 fn rides(context: &StepContext, body: &SolverBody, path: &Path, now: f64) -> bool {
     let near = RIDE_GAP * body.hitbox.inradius();
     let area = Bounds::around(body.position, body.hitbox.half_size() + near);
     let mut rides = false;
     context.walls.moving.search(area, now, 0.0, |piece, _| {
         if rides
-            || context.walls.ignores(piece, body.hitbox.layers)
+            || context.walls.lets_through(piece, now, body.position, body.hitbox)
             || context.walls.separation(piece, now, body.position, body.hitbox).gap > near
         {
             return;
@@ -107,10 +113,10 @@ fn depenetrate(
     body: &mut SolverBody,
     since: f64,
 ) -> Option<Bounce> {
-    let now = since + leg.duration;
+    let (now, walls) = (since + leg.duration, walls_after(context, leg, since));
     let mut impact = None;
     for _ in 0..8 {
-        let Some((piece, _)) = context.walls.at(now).deepest(body.position, body.hitbox) else {
+        let Some((piece, _)) = walls.deepest(body.position, body.hitbox) else {
             return impact;
         };
         let contact = contact_after(context, leg, body, piece, now);
@@ -131,7 +137,7 @@ fn depenetrate(
         }
         snap_to_wall(context, piece, now, body);
     }
-    let clear = context.walls.at(now).pushed_clear(body.position, body.hitbox);
+    let clear = walls.pushed_clear(body.position, body.hitbox);
     body.position = clear.unwrap_or(body.position);
     impact
 }
@@ -151,7 +157,7 @@ fn normal_at_start(
         let separation = context.walls.separation(piece, since, leg.path.position, hitbox);
         if separation.gap < nearest.gap
             && separation.normal.dot(normal) > 0.9
-            && !context.walls.ignores(piece, hitbox.layers)
+            && !context.walls.lets_through(piece, since, leg.path.position, hitbox)
         {
             nearest = separation;
         }

@@ -28,7 +28,9 @@ pub(super) fn carry(
     let area = Bounds::around(from, hitbox.half_size());
     let Some(speed) = context.walls.moving.top_speed(area) else { return Some(from) };
     let duration = (context.span - since).max(0.0);
-    let moment = |share: f64| context.walls.at(since + share * duration);
+    let time = |share: f64| since + share * duration;
+    let moment =
+        |share, (position, earlier)| context.walls.at(time(share)).since(position, time(earlier));
     push_along(from, hitbox, speed * duration, moment, &mut { STEPS_PER_TICK }).ok()
 }
 
@@ -43,29 +45,31 @@ pub(crate) fn push_by_drag(
     if !drag.tree.overlaps(Bounds::around(position, hitbox.half_size())) {
         return Ok(position);
     }
-    let moment = |share: f64| walls.now().during(drag, share);
+    let moment = |share, _| walls.now().during(drag, share);
     push_along(position, hitbox, drag.travel, moment, steps_left)
 }
 
-/// Keeps a body clear of the walls at each `moment` from 0 to 1. No wall goes further than `travel`.
+/// Keeps a body clear of the walls at each `moment` from 0 to 1. That is also given the place and
+/// the moment at which the body was last clear. No wall goes further than `travel`.
 fn push_along<'a>(
     mut position: DVec2,
     hitbox: RoundedBox,
     travel: f64,
-    moment: impl Fn(f64) -> Clearance<'a>,
+    moment: impl Fn(f64, (DVec2, f64)) -> Clearance<'a>,
     steps_left: &mut u32,
 ) -> Result<DVec2, Trapped> {
     let slack = SHIFT_STEP * hitbox.inradius();
     let mut share = 0.0;
     while share < 1.0 {
         *steps_left = steps_left.checked_sub(1).ok_or(Trapped::OutOfSteps)?;
+        let clear = (position, share);
         let gap = if travel > slack {
-            moment(share).gap_to_moving(position, hitbox, travel * (1.0 - share))
+            moment(share, clear).gap_to_moving(position, hitbox, travel * (1.0 - share))
         } else {
             0.0
         };
         share = (share + (gap + slack) / travel).min(1.0);
-        position = moment(share).way_out(position, hitbox).ok_or(Trapped::NoRoom)?;
+        position = moment(share, clear).way_out(position, hitbox).ok_or(Trapped::NoRoom)?;
     }
     Ok(position)
 }

@@ -95,7 +95,7 @@ impl SeamSearch<'_> {
                 part.facets(self.hitbox, &mut |facet| {
                     if let Some(touch) = facet.touch(TOUCH, position)
                         && self.is_met_unreported(piece, touch.normal)
-                        && !walls.lets_through(piece, position, self.hitbox)
+                        && !walls.lets_through(piece, self.time, position, self.hitbox)
                     {
                         first = Some((piece, touch.normal));
                     }

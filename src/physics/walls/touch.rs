@@ -30,7 +30,7 @@ impl WallTouches {
         walls.search_with(ring, area, |piece, _| {
             walls.piece(piece).facets(hitbox, &mut |facet| {
                 if let Some(Separation { gap, normal }) = facet.touch(TOUCH, position)
-                    && !walls.lets_through(piece, position, hitbox)
+                    && !walls.lets_through(piece, 0.0, position, hitbox)
                 {
                     touches.add(WallTouch { wall: WallFacet { facet, piece }, gap, normal });
                 }
