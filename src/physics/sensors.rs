@@ -5,6 +5,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
+    Teleported,
     geometry::{Bounds, Path, RoundedBox, Tree},
     tolerances::TOUCH,
 };
@@ -60,6 +61,8 @@ pub(crate) struct Entry {
     /// In seconds from the start of the tick.
     pub time: f64,
     pub position: DVec2,
+    /// Whether a portal has put the body here, so that it has passed nothing since its last entry.
+    pub is_jump: bool,
 }
 
 /// A stretch of one leg, in which a body overlaps a [`Sensor`](super::Sensor).
@@ -156,6 +159,17 @@ impl Sensors {
         });
     }
 
+    /// Adds both ends of a `passage` for each region with bins that is near its way.
+    pub(super) fn note_jump(&self, passage: &Teleported, entries: &mut Vec<Entry>) {
+        let Teleported { body, time, from, to, .. } = *passage;
+        self.near(Bounds::between(from, to), |sensor| {
+            let entry = |(position, is_jump)| Entry { body, sensor, time, position, is_jump };
+            if self.regions[sensor].bins.is_some() {
+                entries.extend([(from, false), (to, true)].map(entry));
+            }
+        });
+    }
+
     pub fn sweep_regions(
         &self,
         body: Entity,
@@ -167,7 +181,13 @@ impl Sensors {
         let (known, area) = (entries.len(), path.bounds(duration));
         self.near(area, |sensor| {
             let Region { region, bins } = self.regions[sensor];
-            let entry = |(time, position)| Entry { body, sensor, time: start + time, position };
+            let entry = |(time, position)| Entry {
+                body,
+                sensor,
+                time: start + time,
+                position,
+                is_jump: false,
+            };
             if let Some(bins) = bins {
                 let [low, high] = [area.min, area.max].map(|corner| region.bin_at(bins, corner));
                 if low.is_none() || low != high {

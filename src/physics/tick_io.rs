@@ -4,7 +4,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::physics::{
-    Bounce, Clock, Ledger, Removals, SolverDiagnostics, Threads, Work, WorldSettings,
+    Bounce, Clock, Ledger, Removals, SolverDiagnostics, Teleported, Threads, Work, WorldSettings,
     components::bounce::{MESSAGES_PER_TICK, publish},
     sensors::{Entries, Sensors},
     walls::{StepContext, WallIndex},
@@ -38,6 +38,7 @@ impl TickInputs<'_> {
 #[derive(Default)]
 pub(crate) struct TickOutput {
     pub bounces: Vec<Bounce>,
+    pub passages: Vec<Teleported>,
     pub crushed: Vec<Entity>,
     pub entries: Entries,
     /// This is `None` unless the ledger is open.
@@ -69,6 +70,13 @@ impl TickOutput {
         }
     }
 
+    /// As [`Self::send`], for a passage through a portal.
+    pub fn send_passage(&mut self, passage: Teleported, count: u64) {
+        if self.passages.len() < self.quota || count <= self.messages_per_body {
+            self.passages.push(Teleported { time: self.start + passage.time, ..passage });
+        }
+    }
+
     /// Works out an entry only if the ledger is open.
     #[inline]
     pub fn enter(&mut self, entry: impl FnOnce() -> Work) {
@@ -82,6 +90,7 @@ impl TickOutput {
 #[derive(SystemParam)]
 pub(in crate::physics) struct OutputWriter<'w> {
     pub messages: MessageWriter<'w, Bounce>,
+    passages: MessageWriter<'w, Teleported>,
     pub ledger: Option<ResMut<'w, Ledger>>,
     pub diagnostics: ResMut<'w, SolverDiagnostics>,
     removals: ResMut<'w, Removals>,
@@ -103,6 +112,9 @@ impl OutputWriter<'_> {
     /// Sends everything on, and leaves the `output` empty.
     pub fn publish(&mut self, output: &mut TickOutput) {
         publish(&mut output.bounces, &mut self.messages);
+        if !output.passages.is_empty() {
+            self.passages.write_batch(output.passages.drain(..));
+        }
         self.removals.crushed.append(&mut output.crushed);
         self.entries.append(&mut output.entries);
         self.diagnostics.fallbacks.trapped_bodies += std::mem::take(&mut output.trapped);

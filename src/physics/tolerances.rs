@@ -40,6 +40,9 @@ pub(crate) const TOLERATED_OVERLAP: f64 = 100.0 * SKIN;
 pub(crate) const TOLERATED_STRAIN: f64 = 5.0 * SKIN;
 /// A body that is deeper in a one-way wall than this many sizes is on its way through.
 pub(crate) const ONE_WAY_DEPTH: f64 = 0.01;
+/// A centre that is more than this many metres past a portal's entrance is not on it. That is deeper
+/// than the backstop, and less than a touch.
+pub(crate) const PORTAL_DEPTH: f64 = 4.0 * SKIN;
 /// At K of 1 or more, only a hop shorter than this fraction of a tick counts as lying still. It keeps
 /// the hops in a tick well under the limit on legs.
 pub(crate) const SHORTEST_HOP: f64 = 1.0 / 512.0;

@@ -7,7 +7,8 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
 use crate::physics::{
-    BodyId, Bounce, Clock, Ledger, Totals, WorldSettings, diagnostics::ledger::EnergyParts,
+    BodyId, Bounce, Clock, Ledger, Totals, WorldSettings,
+    diagnostics::ledger::{EnergyParts, HingeParts},
 };
 use crate::scene::gas::Gauge;
 
@@ -204,12 +205,14 @@ type Bodies<'w, 's> = Query<'w, 's, (Entity, &'static BodyId, EnergyParts<'stati
 
 fn sample_world(
     bodies: &Bodies,
+    hinges: &Query<HingeParts>,
     settings: &WorldSettings,
     area: f64,
     pressure_integral: f64,
 ) -> WorldSample {
     let mut totals = Totals::default();
     bodies.iter().for_each(|(.., parts)| totals.add(parts, settings));
+    hinges.iter().for_each(|wall| totals.add_hinge(wall));
     WorldSample { totals, temperature: totals.temperature(bodies.count()), area, pressure_integral }
 }
 
@@ -241,6 +244,7 @@ pub(super) fn begin_tick(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     bodies: Bodies,
+    hinges: Query<HingeParts>,
     ledger: Option<Res<Ledger>>,
     mut tracks: ResMut<Tracks>,
 ) {
@@ -258,7 +262,7 @@ pub(super) fn begin_tick(
             moment,
             time,
             is_start: false,
-            value: sample_world(&bodies, &settings, 0.0, pressure_integral),
+            value: sample_world(&bodies, &hinges, &settings, 0.0, pressure_integral),
         });
     }
 }
@@ -268,6 +272,7 @@ pub(crate) fn end_tick(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     bodies: Bodies,
+    hinges: Query<HingeParts>,
     ledger: Option<Res<Ledger>>,
     mut bounces: MessageReader<Bounce>,
     gauge: Option<Res<Gauge>>,
@@ -280,7 +285,7 @@ pub(crate) fn end_tick(
     if ledger.is_some() && !tracks.totals.has_seen(moment) {
         let Gauge { pressure, area } = gauge.as_deref().copied().unwrap_or_default();
         let before = tracks.totals.pressure_integral();
-        let value = sample_world(&bodies, &settings, area, before + pressure / rate);
+        let value = sample_world(&bodies, &hinges, &settings, area, before + pressure / rate);
         tracks.totals.end_tick(Sample { moment, time, is_start: false, value }, rate);
     }
     let followed = tracks.followed(&bodies).filter(|(.., track)| !track.has_seen(moment));

@@ -98,7 +98,10 @@ impl Crowd {
             }
             threads.for_each(batches.iter_mut().enumerate(), |(index, batch)| {
                 let slots = (index * BATCH) as u32..count.min((index + 1) * BATCH) as u32;
-                batch.search(slots, space.bodies, has_layers, space.grid, window);
+                match context.settings.ball_collisions {
+                    true => batch.search(slots, space.bodies, has_layers, space.grid, window),
+                    false => batch.find_ends_of_legs(slots, space.bodies, window),
+                }
             });
             batches.iter().flat_map(|batch| &batch.overlapping).for_each(|&slot| space.defer(slot));
             space.queue.schedule_all(batches.iter().flat_map(|batch| &batch.events).copied());
@@ -117,7 +120,9 @@ impl Crowd {
         diagnostics: &mut SolverDiagnostics,
     ) {
         diagnostics.fallbacks.event_limits += u64::from(self.impacts.is_spent());
-        if self.has_deferred && !wake_detector.has_found_any() {
+        if (self.has_deferred || context.walls.moving.has_hinges())
+            && !wake_detector.has_found_any()
+        {
             let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
             let first = &batches[..self.bodies.len().div_ceil(BATCH)];
             islands.solve(&mut self.space(context, threads, wake_detector), first, diagnostics);

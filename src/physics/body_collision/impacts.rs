@@ -1,7 +1,7 @@
 //! Impacts between two bodies and with walls, in the order they happen.
 //!
 //! Anything more is deferred to the contact solver: three bodies at one instant, a contact that is
-//! to last, or impacts that would never end.
+//! to last, impacts that would never end, a hinged wall, or a portal.
 
 use bevy::math::DVec2;
 
@@ -14,7 +14,7 @@ use crate::physics::{
     contact::{PairImpact, Traction, comes_to_rest, mean_restitution},
     geometry::{Bounds, Facet, RoundedBox},
     speed_limit::{clamp_speed, top_speed},
-    tolerances::{CONTACT_GAP, TOUCH},
+    tolerances::{CONTACT_GAP, FAT_MARGIN, TOUCH},
     walls::{
         StepContext, WallTouches,
         flight::{self, LEG_LIMIT},
@@ -80,9 +80,14 @@ fn end_leg(space: &mut CrowdInTick, slot: u32, now: f64, near: &mut Vec<u32>) ->
     let leg = flight::plan(context, &solver_body, (context.span - body.since).max(0.0));
     if leg.ends_on_wall() {
         let here = (body.path.position_at(now - body.since), body.hitbox);
-        space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
-        if touches_any(space, &[here], near, now) {
+        if is_at_entrance(here.0, here.1, context) {
             return false;
+        }
+        if context.settings.ball_collisions {
+            space.others_in(&Bounds::around(here.0, here.1.half_size()), [slot; 2], near);
+            if touches_any(space, &[here], near, now) {
+                return false;
+            }
         }
     }
 
@@ -173,6 +178,16 @@ fn collide(space: &mut CrowdInTick, slots: [u32; 2], now: f64, near: &mut Vec<u3
     }
     space.predict_meeting([slots[1], slots[0]]);
     true
+}
+
+/// Whether a body has reached a portal. Only the contact solver knows who is at its exit by then.
+fn is_at_entrance(position: DVec2, hitbox: RoundedBox, context: &StepContext) -> bool {
+    // On a curve, the path that has brought the body here is only near the true one.
+    let (reach, mut is_at_one) = (FAT_MARGIN * hitbox.inradius(), false);
+    context.walls.search_entrances(Bounds::around(position, DVec2::splat(reach)), |_, facet| {
+        is_at_one |= facet.separation(position).gap.abs() <= reach;
+    });
+    is_at_one
 }
 
 /// Whether a body that has this position and velocity runs into a wall now, or is on one that moves.

@@ -1,6 +1,6 @@
 //! Sorts the bodies that the event queue has deferred into islands, and has the contact solver move them.
 //!
-//! An island is a set of bodies that come near each other in a tick. Whatever the event queue did
+//! An island is a set of bodies that come near each other in a tick, or have a [tie](super::ties). Whatever the event queue did
 //! to one of them is dropped, and the solver takes it through the whole tick.
 
 use bevy::{ecs::entity::EntityHashSet, math::DVec2};
@@ -19,7 +19,7 @@ use crate::physics::{
     exact_sum::exact_sum,
     geometry::Bounds,
     sensors::Entries,
-    solver::{BroadPhase, Environment, Impact, Island, IslandBody, Pair},
+    solver::{BroadPhase, Environment, HingeOutcome, Impact, Island, IslandBody, Pair},
     speed_limit::top_speed,
     storage::buffers::{refill, scratch},
     tolerances::RESTING_LOAD,
@@ -37,10 +37,10 @@ pub(super) struct Islands {
     bounds: Vec<Bounds>,
     starts: Vec<u32>,
     pairs: Vec<[u32; 2]>,
-    /// Pairs of bodies from two islands that an impact has brought together.
-    merged_pairs: Vec<[u32; 2]>,
+    /// The ties of hinged walls and portals, and those of two islands that an impact has brought together.
+    ties: Vec<[u32; 2]>,
     union_find: UnionFind,
-    /// By slot: the body's island, and its place in that island.
+    /// By node, its island. By slot, the body's place in that.
     numbers: Vec<u32>,
     places: Vec<u32>,
     groups: Vec<Group>,
@@ -54,6 +54,8 @@ pub(super) struct Islands {
 #[derive(Default)]
 pub(super) struct Group {
     pub slots: Vec<u32>,
+    /// The places of its hinged walls among the moving ones.
+    hinges: Vec<u32>,
     pairs: Vec<[u32; 2]>,
     pub links: Vec<Link>,
     pub is_at_rest: bool,
@@ -63,10 +65,12 @@ pub(super) struct Group {
 #[derive(Default)]
 struct Results {
     final_states: Vec<FinalState>,
+    hinges: Vec<HingeOutcome>,
     impacts: Vec<Impact>,
     entries: Entries,
     work: Work,
-    /// The bodies that have left their fat bounds, with all that they covered.
+    /// The bodies that have left their fat bounds, with all that they covered. One that has gone through
+    /// portals comes once for each stretch.
     outgrown: Vec<(u32, Bounds)>,
 }
 
@@ -85,24 +89,36 @@ struct IslandGrid<'a, 'b> {
     slots: &'a [u32],
     numbers: &'a [u32],
     places: &'a [u32],
+    number: u32,
+    do_bodies_meet: bool,
 }
 
 impl BroadPhase for IslandGrid<'_, '_> {
+    fn search(&mut self, area: Bounds, found: &mut Vec<u32>) {
+        self.wake_detector.watch(area);
+        if self.do_bodies_meet {
+            self.grid.search(&area, |other| {
+                let is_own = self.numbers[other as usize] == self.number;
+                found.extend(is_own.then(|| self.places[other as usize]));
+            });
+        }
+    }
+
     fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>) {
-        let slot = self.slots[body as usize] as usize;
-        self.grid.refile(slot as u32, bounds, self.bodies[slot].cell);
-        self.wake_detector.watch(bounds);
-        self.grid.search(&bounds, |other| {
-            let is_own = self.numbers[other as usize] == self.numbers[slot];
-            found.extend(is_own.then(|| self.places[other as usize]));
-        });
+        let slot = self.slots[body as usize];
+        self.grid.refile(slot, bounds, self.bodies[slot as usize].cell);
+        self.search(bounds, found);
     }
 }
 
 impl Islands {
     pub fn clear(&mut self) {
         self.count = 0;
-        self.results.final_states.clear();
+        self.results.clear();
+    }
+
+    pub fn hinges(&self) -> &[HingeOutcome] {
+        &self.results.hinges
     }
 
     pub fn groups(&mut self) -> &mut [Group] {
@@ -122,12 +138,13 @@ impl Islands {
         diagnostics: &mut SolverDiagnostics,
     ) {
         self.find_pairs(space, batches);
-        self.merged_pairs.clear();
+        self.ties.clear();
+        space.find_ties(&self.bounds, &mut self.ties);
         let before = *diagnostics;
         for merges in 0.. {
             *diagnostics = before;
             diagnostics.fallbacks.island_merges += u64::from(merges);
-            self.sort(space.bodies);
+            self.sort(space);
             self.results.clear();
             (0..self.count).for_each(|number| self.solve_island(number, space, diagnostics));
             if space.wake_detector.has_found_any() {
@@ -178,7 +195,7 @@ impl Islands {
         stale().for_each(|slot| {
             space.grid.refile(slot, self.bounds[slot as usize], bodies[slot as usize].cell)
         });
-        for slot in stale() {
+        for slot in stale().take_while(|_| space.context.settings.ball_collisions) {
             let (body, mut buried) = (&bodies[slot as usize], 0);
             space.grid.search(&self.bounds[slot as usize], |other| {
                 let partner = &bodies[other as usize];
@@ -193,20 +210,24 @@ impl Islands {
         }
     }
 
-    /// Makes a group of each set of joined bodies that has a deferred one.
-    fn sort(&mut self, bodies: &[SweptBody]) {
-        self.union_find.connect(bodies.len(), self.pairs.iter().chain(&self.merged_pairs).copied());
-        refill(&mut self.numbers, bodies.len(), NONE);
+    /// Makes a group of each set of joined nodes that has a deferred body or a hinged wall.
+    fn sort(&mut self, space: &CrowdInTick) {
+        let (bodies, moving) = (&*space.bodies, &space.context.walls.moving);
+        let nodes = bodies.len() + moving.count();
+        self.union_find.connect(nodes, self.pairs.iter().chain(&self.ties).copied());
+        refill(&mut self.numbers, nodes, NONE);
         self.places.resize(bodies.len(), 0);
         self.count = 0;
-        for slot in (0..bodies.len()).filter(|&slot| bodies[slot].mode == Mode::Deferred) {
-            let number = &mut self.numbers[self.union_find.root(slot)];
+        let deferred = (0..bodies.len()).filter(|&slot| bodies[slot].mode == Mode::Deferred);
+        for node in deferred.chain(moving.hinges().map(|hinge| space.node_of(&hinge) as usize)) {
+            let number = &mut self.numbers[self.union_find.root(node)];
             if *number == NONE {
                 (*number, self.count) = (self.count as u32, self.count + 1);
             }
         }
         for group in scratch(&mut self.groups, self.count) {
             group.slots.clear();
+            group.hinges.clear();
             group.pairs.clear();
             group.links.clear();
             group.is_at_rest = false;
@@ -217,6 +238,11 @@ impl Islands {
                 self.places[slot] = group.slots.len() as u32;
                 group.slots.push(slot as u32);
             }
+        }
+        for hinge in moving.hinges() {
+            let node = space.node_of(&hinge) as usize;
+            self.numbers[node] = self.numbers[self.union_find.root(node)];
+            self.groups[self.numbers[node] as usize].hinges.push(hinge.number);
         }
         // One pile is the usual case, and its places are its slots.
         if let [group] = &mut self.groups[..self.count]
@@ -239,7 +265,10 @@ impl Islands {
     ) {
         let (group, bodies) = (&self.groups[number], &*space.bodies);
         // A body that was deferred only for its walls is left to the wall system.
-        if matches!(group.slots[..], [slot] if !bodies[slot as usize].is_linked) {
+        let is_lone = |slot: usize| {
+            !bodies[slot].is_linked && !space.context.walls.portals.may_be_in(self.bounds[slot])
+        };
+        if matches!(group.slots[..], [slot] if is_lone(slot as usize)) && group.hinges.is_empty() {
             return;
         }
         self.load_island(number, space);
@@ -248,8 +277,18 @@ impl Islands {
         let (group, context, threads) = (&mut groups[number], space.context, space.threads);
         let (grid, wake_detector, slots) =
             (&mut *space.grid, &mut space.wake_detector, &group.slots[..]);
-        let broad_phase =
-            &mut IslandGrid { grid, wake_detector, bodies: space.bodies, slots, numbers, places };
+        let (bodies, number, do_bodies_meet) =
+            (&*space.bodies, number as u32, context.settings.ball_collisions);
+        let broad_phase = &mut IslandGrid {
+            grid,
+            wake_detector,
+            bodies,
+            slots,
+            numbers,
+            places,
+            number,
+            do_bodies_meet,
+        };
         let (entries, steps_before) = (&mut results.entries, diagnostics.steps);
         group.is_at_rest =
             island.solve(&mut Environment { context, threads, broad_phase, diagnostics, entries });
@@ -271,6 +310,7 @@ impl Islands {
             // This is quicker than `extend`, which asks a filter for one item at a time.
             false => links.for_each(|link| group.links.push(link)),
         }
+        island.finish_hinges(context, &mut results.hinges);
         results.take(island, slots);
     }
 
@@ -286,7 +326,10 @@ impl Islands {
             let bounds = self.bounds[slot as usize];
             IslandBody::new(&start, body.inverse_mass, body.id, body.entity, bounds, body.is_linked)
         };
-        island.bodies.resize(group.slots.len(), load(group.slots[0]));
+        match group.slots.first() {
+            Some(&first) => island.bodies.resize(group.slots.len(), load(first)),
+            None => island.bodies.clear(),
+        }
         let work = island.bodies.chunks_mut(CHUNK).zip(group.slots.chunks(CHUNK));
         space.threads.for_each(work, |(bodies, slots)| {
             bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = load(slot));
@@ -307,32 +350,48 @@ impl Islands {
                 *pair = Pair { bodies, force, rolling_force };
             }
         });
+        let moving = &space.context.walls.moving;
+        island.add_hinges(group.hinges.iter().filter_map(|&number| moving.hinge(number)));
         island.account.open(space.report.keeps_ledger());
     }
 
-    /// Returns whether a body has run into one of another island. If so, it is also joined to all
-    /// the bodies within a `margin`.
+    /// Returns whether a body has run into a body or a hinged wall of another island. It is then also
+    /// joined to all the bodies within a `margin`.
     fn find_merges(&mut self, space: &CrowdInTick, margin: f64) -> bool {
-        let (known, outgrown) = (self.merged_pairs.len(), &mut self.results.outgrown);
+        let (known, outgrown) = (self.ties.len(), &mut self.results.outgrown);
         outgrown.sort_unstable_by_key(|body| body.0);
         for &(slot, trail) in outgrown.iter() {
+            space.context.walls.moving.search_hinges(trail, |hinge| {
+                let node = space.node_of(&hinge);
+                let is_new = self.numbers[node as usize] != self.numbers[slot as usize];
+                self.ties.extend(
+                    (is_new && space.may_meet_hinge(&hinge, slot, &trail)).then_some([slot, node]),
+                );
+            });
+            if !space.context.settings.ball_collisions {
+                continue;
+            }
             let is_foreign = |other: u32| {
                 self.numbers[other as usize] != self.numbers[slot as usize]
                     && space.body(slot).meets(space.body(other))
             };
             let mut has_met = false;
             space.grid.search(&trail, |other| {
-                let place = outgrown.binary_search_by_key(&other, |body| body.0);
-                let covered = place.map_or(self.bounds[other as usize], |place| outgrown[place].1);
-                has_met |= is_foreign(other) && covered.overlaps(&trail);
+                let own = &outgrown[outgrown.partition_point(|body| body.0 < other)..];
+                let covered = own
+                    .iter()
+                    .take_while(|body| body.0 == other)
+                    .map(|body| body.1.overlaps(&trail));
+                let overlaps = covered.reduce(|a, b| a | b);
+                has_met |= is_foreign(other)
+                    && overlaps.unwrap_or_else(|| self.bounds[other as usize].overlaps(&trail));
             });
             if has_met {
-                let join =
-                    |other| self.merged_pairs.extend(is_foreign(other).then_some([slot, other]));
+                let join = |other| self.ties.extend(is_foreign(other).then_some([slot, other]));
                 space.grid.search(&trail.grown(DVec2::splat(margin)), join);
             }
         }
-        self.merged_pairs.len() > known
+        self.ties.len() > known
     }
 
     /// Puts what the solver has done in place of what the event queue did.
@@ -362,6 +421,7 @@ impl Islands {
                 Impact::Wall(slot, bounce) => {
                     space.report.send_wall(space.context, &mut space.bodies[slot as usize], bounce)
                 }
+                Impact::Passage(passage) => space.report.send_passage(passage),
             }
         }
         space.report.output.entries.append(&mut self.results.entries);
@@ -372,6 +432,7 @@ impl Islands {
 impl Results {
     fn clear(&mut self) {
         self.final_states.clear();
+        self.hinges.clear();
         self.impacts.clear();
         self.entries.clear();
         self.outgrown.clear();
@@ -386,11 +447,15 @@ impl Results {
             self.final_states.push(FinalState { slot, motion, rotor, is_crushed });
             self.outgrown.extend(body.has_outgrown_bounds.then(|| (slot, body.trail())));
         }
+        self.outgrown.extend(
+            island.earlier_trails.iter().map(|&(body, trail)| (slots[body as usize], trail)),
+        );
         self.impacts.extend(island.impacts.done.drain(..).map(|impact| match impact {
             Impact::Pair(bodies, impact) => {
                 Impact::Pair(bodies.map(|body| slots[body as usize]), impact)
             }
             Impact::Wall(body, bounce) => Impact::Wall(slots[body as usize], bounce),
+            Impact::Passage(_) => impact,
         }));
         self.work += island.account.work.unwrap_or_default();
     }

@@ -1,4 +1,4 @@
-//! Contact between bodies.
+//! Contact between bodies, and with the hinged walls that they push.
 //!
 //! An event queue takes the impacts of two bodies exactly and in time order, together with the walls.
 //! It defers the rest to the contact solver, an island at a time. Bodies that meet nothing in a tick
@@ -21,6 +21,7 @@ mod sleep;
 mod space;
 mod strips;
 mod swept_body;
+mod ties;
 mod union_find;
 mod wake_detector;
 mod window;
@@ -28,7 +29,7 @@ mod window;
 use bevy::prelude::*;
 
 use super::{
-    Mass,
+    Hinge, Mass, WallMotion,
     tick_io::{OutputWriter, TickInputs},
     walls::StepContext,
 };
@@ -54,6 +55,7 @@ pub(super) fn apply_body_collision(
     inputs: TickInputs,
     mut bodies: Bodies,
     masses: Query<&Mass>,
+    mut hinges: Query<&mut WallMotion, With<Hinge>>,
     mut links: ResMut<Links>,
     mut writer: OutputWriter,
     mut scratch: Local<Scratch>,
@@ -62,9 +64,13 @@ pub(super) fn apply_body_collision(
     let (context, threads) = (inputs.context(), &*inputs.threads);
     writer.diagnostics.start_tick();
     if !inputs.settings.ball_collisions {
-        return *links = Links::default();
+        *links = Links::default();
+    }
+    if !context.has_body_collision() {
+        return;
     }
     disturb_sleepers(&mut links.sleepers, &inputs);
+    let has_hinges = context.walls.moving.has_hinges();
 
     // A tick in which a body comes near one that sleeps is done again, with that one awake.
     for tries in 0.. {
@@ -75,14 +81,14 @@ pub(super) fn apply_body_collision(
         let diagnostics = &mut *writer.diagnostics;
         diagnostics.sleeping_bodies = links.sleepers.count();
         let awake = bodies.count() - links.sleepers.count();
-        if awake == 0 {
+        if awake == 0 && !has_hinges {
             return links.awake.clear();
         }
         crowd.report.open(inputs.start(), writer.ledger.is_some());
         crowd.table.take(&mut links.awake);
         columns::sort(&bodies, awake, &context, threads, crowd);
 
-        let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty();
+        let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty() && !has_hinges;
         if is_gas
             && suits_strips(crowd, &context)
             && strips.collide(crowd, &bodies, &context, threads, diagnostics)
@@ -114,6 +120,13 @@ pub(super) fn apply_body_collision(
         links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.bodies, &context);
     }
     crowd.islands.groups().iter().for_each(|group| links.awake.extend_from_slice(&group.links));
+    for outcome in crowd.islands.hinges() {
+        // The wall index takes this up as it advances, and need not be told.
+        if let Ok(mut motion) = hinges.get_mut(outcome.wall) {
+            *motion.bypass_change_detection() = outcome.motion;
+        }
+        writer.ledger.iter_mut().for_each(|ledger| ledger.pushes += outcome.motor_work);
+    }
     writer.publish(crowd.report.close());
 }
 

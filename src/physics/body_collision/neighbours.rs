@@ -26,6 +26,20 @@ pub(super) struct NeighbourBatch {
 }
 
 impl NeighbourBatch {
+    /// Stands in for [`Self::search`] where bodies pass through each other.
+    pub fn find_ends_of_legs(&mut self, slots: Range<u32>, bodies: &[SweptBody], window: Window) {
+        self.clear();
+        self.events.extend(
+            slots.filter_map(|slot| Event::end_of_leg(slot, &bodies[slot as usize], window)),
+        );
+    }
+
+    fn clear(&mut self) {
+        self.pairs.clear();
+        self.events.clear();
+        self.overlapping.clear();
+    }
+
     pub fn search(
         &mut self,
         slots: Range<u32>,
@@ -34,9 +48,7 @@ impl NeighbourBatch {
         grid: &Grid,
         window: Window,
     ) {
-        self.pairs.clear();
-        self.events.clear();
-        self.overlapping.clear();
+        self.clear();
         for slot in slots {
             let body = &bodies[slot as usize];
             self.events.extend(Event::end_of_leg(slot, body, window));

@@ -6,7 +6,7 @@ use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
 use super::swept_body::SweptBody;
 use crate::physics::{
-    Bounce, Obstacle, Work,
+    Bounce, Obstacle, Teleported, Work,
     components::bounce::MESSAGES_PER_TICK,
     contact::{Applied, PairImpact},
     diagnostics::ledger::kinetic,
@@ -30,6 +30,7 @@ impl Report {
         (self.output.start, self.keeps_ledger) = (start, keeps_ledger);
         self.work.clear();
         self.output.bounces.clear();
+        self.output.passages.clear();
         self.output.crushed.clear();
         self.output.entries.clear();
     }
@@ -70,6 +71,15 @@ impl Report {
         if self.output.bounces.len() < MESSAGES_PER_TICK {
             let time = self.output.start + bounce.time;
             self.output.bounces.push(Bounce { body: body.entity, time, ..bounce });
+        }
+    }
+
+    /// Keeps the message of a `passage`, whose time is from the start of the tick.
+    pub fn send_passage(&mut self, passage: Teleported) {
+        if self.output.passages.len() < MESSAGES_PER_TICK {
+            self.output
+                .passages
+                .push(Teleported { time: self.output.start + passage.time, ..passage });
         }
     }
 

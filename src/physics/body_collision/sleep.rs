@@ -263,9 +263,9 @@ impl RestingState {
 }
 
 /// Hashes the walls in `area`, in their order, and all ropes. Gives `None` if a moving wall can get
-/// there.
+/// there, or if a portal is there, whose exit may be anywhere.
 fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
-    if walls.moving.top_speed(area).is_some() {
+    if walls.moving.top_speed(area).is_some() || walls.portals.may_be_in(area) {
         return None;
     }
     let mut pieces = Vec::new();

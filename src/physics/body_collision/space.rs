@@ -88,6 +88,9 @@ impl CrowdInTick<'_> {
     pub fn predict(&mut self, slot: u32, skipped: impl Fn(u32) -> bool) {
         let (body, window) = (&self.bodies[slot as usize], self.window);
         self.queue.add(Event::end_of_leg(slot, body, window));
+        if !self.context.settings.ball_collisions {
+            return;
+        }
         self.grid.search(&body.bounds(window), |other_slot| {
             if other_slot != slot && !skipped(other_slot) {
                 self.queue.add(meeting(self.bodies, [slot, other_slot], window));

@@ -212,6 +212,18 @@ impl SweptBody {
 
     #[inline(never)]
     fn plan_near_walls(&mut self, context: &StepContext, remaining: f64) {
+        if context.walls.moving.has_hinges() {
+            let path = Path { acceleration: self.applied_acceleration, ..self.path };
+            if context
+                .walls
+                .moving
+                .may_have_hinge_in(path.bounds(remaining).grown(self.hitbox.half_size()))
+            {
+                (self.path, self.until, self.mode, self.ends_early) =
+                    (path, context.span, Mode::Deferred, false);
+                return;
+            }
+        }
         let leg = flight::plan(context, &self.solver_body(), remaining);
         self.ends_early = leg.duration < remaining || leg.ends_on_wall();
         self.until = if self.ends_early { self.since + leg.duration } else { context.span };

@@ -51,10 +51,10 @@ impl Portal {
         self.to[0] + (self.to[1] - self.to[0]) * share
     }
 
-    /// Turns a `vector` as the portal does a velocity.
-    pub(crate) fn turn(&self, vector: DVec2) -> DVec2 {
+    /// The cosine and the sine of the angle from the entrance to the exit.
+    pub(crate) fn rotation(&self) -> DVec2 {
         let [from, to] = [self.from, self.to].map(|[first, second]| (second - first).normalize());
-        if from == to { vector } else { to * from.dot(vector) + to.perp() * from.perp_dot(vector) }
+        DVec2::new(from.dot(to), from.perp_dot(to)).normalize()
     }
 }
 
@@ -76,4 +76,6 @@ pub struct Teleported {
     pub velocity_before: DVec2,
     /// In metres per second.
     pub velocity_after: DVec2,
+    /// The cosine and the sine of the angle by which the portal has turned the body's way.
+    pub(crate) rotation: DVec2,
 }

@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
-    block::{Block, BodyImpulses, Lanes, NormalPart, RollingPart, TangentPart},
+    block::{Block, BodyImpulses, HingePart, Lanes, NormalPart, RollingPart, TangentPart},
     body_vector::BodyVector,
     contact_constraint::{ContactConstraint, ROLLING_WEIGHT},
     iteration::{Iteration, Model, Problem, Progress},
@@ -31,6 +31,7 @@ pub(super) struct Batch<R: Real> {
     normals: Vec<NormalPart<R>>,
     tangents: Vec<TangentPart<R>>,
     rollings: Vec<RollingPart<R>>,
+    hinges: Vec<HingePart<R>>,
     /// Each side of a contact counts once, so that a contact in two batches counts as any other.
     counts: Vec<Column<R>>,
     /// These three hold the numbers of the batch's own bodies. The sums have room for one more.
@@ -87,9 +88,14 @@ impl<R: Real> Batch<R> {
         idle.places.iter_mut().for_each(|side| side.as_mut().fill((owned * stride) as u32));
         refill(&mut self.normals, blocks, idle);
         refill(&mut self.counts, blocks, Column::default());
-        let (rubs, rolls) = (model != Model::Frictionless, model == Model::RollingResistance);
+        let (rubs, rolls) = (model != Model::Frictionless, model.has_rolling());
         refill(&mut self.tangents, blocks * usize::from(rubs), TangentPart::default());
         refill(&mut self.rollings, blocks * usize::from(rolls), RollingPart::default());
+        refill(
+            &mut self.hinges,
+            blocks * usize::from(model == Model::Hinged),
+            HingePart::default(),
+        );
         let (mut top_speed, mut largest_split_mass, mut largest_step) = (self.top_speed, 0.0, 0.0);
 
         // A lane takes consecutive contacts, so that one body's contacts fall in different blocks,
@@ -115,11 +121,12 @@ impl<R: Real> Batch<R> {
                 self.counts[block].0[lane] = R::of(count.into());
                 let ([a, b], [start_a, start_b]) = (sides, bodies.map(|body| &starts[body]));
                 let (relative, spins) = (
-                    start_a.linear() - start_b.linear(),
+                    start_a.linear() - contact.second_velocity(start_b.linear()),
                     [start_a.surface_speed(), start_b.surface_speed()],
                 );
-                let split_mass = Some((a.x + b.x).recip())
-                    .filter(|it| it.is_finite() && !problem.is_friction_only);
+                let travel = a.x + b.x * contact.second_shares();
+                let split_mass =
+                    Some(travel.x.recip()).filter(|it| it.is_finite() && !problem.is_friction_only);
                 let split_mass = split_mass.unwrap_or(0.0);
                 let step = part.unknown.set(
                     lane,
@@ -138,7 +145,7 @@ impl<R: Real> Batch<R> {
                     let lever = if contact.ignores_spin { 0.0 } else { 1.0 };
                     (part.friction.0[lane], part.lever.0[lane]) =
                         (R::of(contact.friction), R::of(lever));
-                    let inverse = (a.x + b.x) + lever * (a.y + b.y);
+                    let inverse = travel.y + lever * (a.y + b.y);
                     let slip = normal.perp_dot(relative) - lever * (spins[0] + spins[1]);
                     let step = part.unknown.set(
                         lane,
@@ -149,6 +156,9 @@ impl<R: Real> Batch<R> {
                     );
                     let excess = impulse.tangent.abs() - contact.friction * impulse.normal;
                     largest_step = larger(larger(excess, step.abs()), largest_step);
+                }
+                if let Some(part) = self.hinges.get_mut(block) {
+                    part.set(lane, contact, problem.most_impulse);
                 }
                 if let Some(part) = self.rollings.get_mut(block) {
                     (part.arms[0].0[lane], part.arms[1].0[lane]) = (R::of(arms[0]), R::of(arms[1]));
@@ -238,15 +248,10 @@ impl<R: Real> Batch<R> {
 
     #[inline(always)]
     fn iterate_with<S: Simd>(&mut self, simd: S, it: &Iteration, before: &[R], after: &mut [R]) {
-        use Model::{Friction, Frictionless, RollingResistance};
         self.sums.fill(Column::default());
-        match (it.model, it.is_measured) {
-            (Frictionless, false) => self.sweep::<S, false, false, false>(simd, it, before),
-            (Frictionless, true) => self.sweep::<S, false, false, true>(simd, it, before),
-            (Friction, false) => self.sweep::<S, true, false, false>(simd, it, before),
-            (Friction, true) => self.sweep::<S, true, false, true>(simd, it, before),
-            (RollingResistance, false) => self.sweep::<S, true, true, false>(simd, it, before),
-            (RollingResistance, true) => self.sweep::<S, true, true, true>(simd, it, before),
+        match it.is_measured {
+            true => self.sweep_model::<S, true>(simd, it, before),
+            false => self.sweep_model::<S, false>(simd, it, before),
         }
         let own = after.iter_mut().zip(&*Column::numbers(&mut self.sums)).zip(&self.inverse_masses);
         if R::IS_CORRECTION {
@@ -257,9 +262,32 @@ impl<R: Real> Batch<R> {
         }
     }
 
+    #[inline(always)]
+    fn sweep_model<S: Simd, const MEASURES: bool>(
+        &mut self,
+        simd: S,
+        it: &Iteration,
+        before: &[R],
+    ) {
+        match it.model {
+            Model::Frictionless => self.sweep::<S, false, false, false, MEASURES>(simd, it, before),
+            Model::Friction => self.sweep::<S, true, false, false, MEASURES>(simd, it, before),
+            Model::RollingResistance => {
+                self.sweep::<S, true, true, false, MEASURES>(simd, it, before)
+            }
+            Model::Hinged => self.sweep::<S, true, true, true, MEASURES>(simd, it, before),
+        }
+    }
+
     /// Updates each contact's impulses, and adds them to its bodies' sums.
     #[inline(always)]
-    fn sweep<S: Simd, const HAS_FRICTION: bool, const HAS_ROLLING: bool, const MEASURES: bool>(
+    fn sweep<
+        S: Simd,
+        const HAS_FRICTION: bool,
+        const HAS_ROLLING: bool,
+        const HAS_HINGES: bool,
+        const MEASURES: bool,
+    >(
         &mut self,
         simd: S,
         iteration: &Iteration,
@@ -267,6 +295,7 @@ impl<R: Real> Batch<R> {
     ) {
         let mut lanes = Lanes::new(simd, iteration);
         let (mut no_tangent, mut no_rolling) = (TangentPart::default(), RollingPart::default());
+        let no_hinge = HingePart::default();
         let (sums, given) = (Column::numbers(&mut self.sums).as_mut_ptr(), &mut self.given);
         let (tangents, rollings) = (&mut self.tangents[..], &mut self.rollings[..]);
         for (run, (parts, counts)) in
@@ -277,8 +306,14 @@ impl<R: Real> Batch<R> {
             {
                 let tangent = if HAS_FRICTION { &mut tangents[number] } else { &mut no_tangent };
                 let rolling = if HAS_ROLLING { &mut rollings[number] } else { &mut no_rolling };
-                let mut block =
-                    Block::<R, HAS_FRICTION, HAS_ROLLING> { part, tangent, rolling, counts };
+                let hinge = if HAS_HINGES { &self.hinges[number] } else { &no_hinge };
+                let mut block = Block::<R, HAS_FRICTION, HAS_ROLLING, HAS_HINGES> {
+                    part,
+                    tangent,
+                    rolling,
+                    hinge,
+                    counts,
+                };
                 // SAFETY: `load` names only what is readable, and `iterate` has found that there.
                 unsafe { block.update::<S, MEASURES>(velocities.as_ptr(), &mut lanes) };
                 block.body_impulses(&lanes, given);

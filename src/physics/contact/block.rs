@@ -2,9 +2,11 @@
 //!
 //! Every function that takes [`Lanes`] must be inlined, or it is compiled without its instructions.
 
+use bevy::math::DVec2;
 use fearless_simd::prelude::*;
 
 use super::{
+    contact_constraint::ContactConstraint,
     iteration::{Iteration, Progress},
     precision::{Column, Real},
 };
@@ -49,16 +51,33 @@ pub(super) struct RollingPart<R: Real> {
     pub unknown: Unknown<R>,
 }
 
+/// A second body moves the contact by `lever` times its x velocity, plus its y velocity. For a hinged wall
+/// the latter is zero, and stays so. For any other the lever is the x axis.
+#[derive(Clone, Copy, Default)]
+pub(super) struct HingePart<R: Real> {
+    pub lever: [Column<R>; 2],
+    /// This is 0 for a hinged wall, and otherwise 1.
+    pub is_free: Column<R>,
+    pub most_impulse: Column<R>,
+}
+
 /// What each lane's contact gives its first body, as a pair or a quad. The second gets the opposite
-/// push and the same torque, and has a copy of its own only where rolling makes that differ.
+/// push and the same torque, and has a copy of its own only where rolling or a hinge makes that differ.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BodyImpulses<R: Real>([[Column<R>; 4]; 2]);
 
 /// The parts of one contact in each lane.
-pub(super) struct Block<'a, R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool> {
+pub(super) struct Block<
+    'a,
+    R: Real,
+    const HAS_FRICTION: bool,
+    const HAS_ROLLING: bool,
+    const HAS_HINGES: bool,
+> {
     pub part: &'a mut NormalPart<R>,
     pub tangent: &'a mut TangentPart<R>,
     pub rolling: &'a mut RollingPart<R>,
+    pub hinge: &'a HingePart<R>,
     /// How many times each contact counts toward the overshoot.
     pub counts: &'a Column<R>,
 }
@@ -128,6 +147,18 @@ impl<R: Real, S: Simd> Lanes<R, S> {
     #[inline(always)]
     fn smaller(&self, a: R::Lanes<S>, b: R::Lanes<S>) -> R::Lanes<S> {
         if self.has_plain_max() { a.min(b) } else { a.simd_lt(b).select(a, b) }
+    }
+}
+
+impl<R: Real> HingePart<R> {
+    /// Fills a lane, in a solve that caps every impulse at `most_impulse`.
+    pub fn set(&mut self, lane: usize, contact: &ContactConstraint, most_impulse: f64) {
+        let lever = contact.second_velocity(DVec2::X);
+        let own_cap =
+            if contact.motor_impulse > 0.0 { contact.motor_impulse } else { f64::INFINITY };
+        (self.lever[0].0[lane], self.lever[1].0[lane]) = (R::of(lever.x), R::of(lever.y));
+        self.is_free.0[lane] = R::of(f64::from(u8::from(!contact.is_hinged)));
+        self.most_impulse.0[lane] = R::of(own_cap.min(most_impulse));
     }
 }
 
@@ -202,8 +233,8 @@ impl<R: Real> Unknown<R> {
     }
 }
 
-impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
-    Block<'_, R, HAS_FRICTION, HAS_ROLLING>
+impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool, const HAS_HINGES: bool>
+    Block<'_, R, HAS_FRICTION, HAS_ROLLING, HAS_HINGES>
 {
     /// Takes each impulse one step toward its target.
     ///
@@ -215,7 +246,7 @@ impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
         velocities: *const R,
         lanes: &mut Lanes<R, S>,
     ) {
-        let (Self { part, tangent, rolling, counts }, simd) = (self, lanes.simd);
+        let (Self { part, tangent, rolling, hinge, counts }, simd) = (self, lanes.simd);
         let [first, second] = &part.bodies;
         let ([x, y, turning], surface_speeds) = if HAS_FRICTION {
             // SAFETY: the caller answers for it.
@@ -230,7 +261,12 @@ impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
             for (row, other) in relative.iter_mut().zip(b) {
                 *row += other * signs;
             }
-            let [x, y, turning, _] = R::transpose(relative);
+            let [mut x, mut y, turning, _] = R::transpose(relative);
+            if HAS_HINGES {
+                let (a, b) = (R::transpose(a), R::transpose(b));
+                x = a[0] - hinge.lever[0].load(simd) * b[0];
+                y = a[1] - (hinge.lever[1].load(simd) * b[0] + b[1]);
+            }
             ([x, y, turning], [R::transpose(a)[2], R::transpose(b)[2]])
         } else {
             // SAFETY: as above.
@@ -246,7 +282,10 @@ impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
         let (normal_x, normal_y) = (part.normal[0].load(simd), part.normal[1].load(simd));
 
         // n·(va - vb) ≥ least speed, with an impulse that is not negative.
-        let bounds = [lanes.zero, lanes.most_impulse];
+        let bounds = [
+            lanes.zero,
+            if HAS_HINGES { hinge.most_impulse.load(simd) } else { lanes.most_impulse },
+        ];
         part.unknown.update::<S, MEASURES>(normal_x * x + normal_y * y, bounds, counts, lanes);
         if !HAS_FRICTION {
             return;
@@ -272,7 +311,7 @@ impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
 
     #[inline(always)]
     pub fn body_impulses<S: Simd>(&self, lanes: &Lanes<R, S>, given: &mut BodyImpulses<R>) {
-        let (Self { part, tangent, rolling, .. }, simd) = (self, lanes.simd);
+        let (Self { part, tangent, rolling, hinge, .. }, simd) = (self, lanes.simd);
         let (normal_x, normal_y) = (part.normal[0].load(simd), part.normal[1].load(simd));
         let push = part.unknown.extrapolated.load(simd);
         let (x, y) = (normal_x * push, normal_y * push);
@@ -287,7 +326,14 @@ impl<R: Real, const HAS_FRICTION: bool, const HAS_ROLLING: bool>
             let brake = rolling.unknown.extrapolated.load(simd);
             let first = torque + lanes.round(rolling.arms[0].load(simd) * brake);
             let second = torque - lanes.round(rolling.arms[1].load(simd) * brake);
-            given.0 = [quads([x, y, first, lanes.zero]), quads([x, y, second, lanes.zero])];
+            let (mut second_x, mut second_y) = (x, y);
+            if HAS_HINGES {
+                second_x =
+                    lanes.round(hinge.lever[0].load(simd) * x + hinge.lever[1].load(simd) * y);
+                second_y = hinge.is_free.load(simd) * y;
+            }
+            given.0 =
+                [quads([x, y, first, lanes.zero]), quads([second_x, second_y, second, lanes.zero])];
         } else {
             given.0[0] = quads([x, y, torque, lanes.zero]);
         }

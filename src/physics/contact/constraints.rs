@@ -93,9 +93,12 @@ impl Constraints {
         self.velocities.get(body as usize).map_or(0.0, BodyVector::surface_speed)
     }
 
-    /// A body's velocity before any impulse.
-    pub fn free_velocity(&self, body: u32) -> DVec2 {
-        self.free[body as usize].linear()
+    /// Adds a `body` of the `others`, as it is before any impulse.
+    pub fn add_body_of(&mut self, others: &Self, body: u32) -> u32 {
+        self.scaling.starts.push(others.free[body as usize]);
+        self.free.push(others.free[body as usize]);
+        self.inverse_masses.push(others.inverse_masses[body as usize]);
+        self.free.len() as u32 - 1
     }
 
     /// Applies, before a solve, the impulses of `others` that are not solved for. `numbers` maps

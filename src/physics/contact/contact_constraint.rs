@@ -28,6 +28,8 @@ impl std::ops::Mul<f64> for Impulse {
 }
 
 /// Keeps a body from moving into a wall, a rope or another body. It pushes, and never pulls.
+///
+/// A hinged wall takes part as a body that moves along x, at the speed of its tip.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactConstraint {
     /// The second body may be [`WALL`].
@@ -44,6 +46,12 @@ pub(crate) struct ContactConstraint {
     pub rolling_resistance: f64,
     /// The radius at which rolling resistance acts, divided by each body's own.
     pub arms: [f64; 2],
+    /// If the second body is a hinged wall: the velocity of the point of contact, for each metre a
+    /// second of the tip.
+    pub lever: DVec2,
+    pub is_hinged: bool,
+    /// If this is above zero, the constraint is a motor, and this is the most that it gives.
+    pub motor_impulse: f64,
     /// A solve starts from this impulse, and leaves its answer here.
     pub impulse: Impulse,
 }
@@ -51,7 +59,20 @@ pub(crate) struct ContactConstraint {
 impl ContactConstraint {
     #[inline]
     pub fn is_with_wall(&self) -> bool {
-        self.bodies[1] == WALL
+        self.bodies[1] == WALL || self.is_hinged
+    }
+
+    /// The velocity at the contact of the second body, which has this `velocity`.
+    #[inline]
+    pub fn second_velocity(&self, velocity: DVec2) -> DVec2 {
+        if self.is_hinged { self.lever * velocity.x } else { velocity }
+    }
+
+    /// The shares of the second body's inverse mass that the normal and the tangent feel.
+    #[inline]
+    pub(super) fn second_shares(&self) -> DVec2 {
+        let arms = DVec2::new(self.normal.dot(self.lever), self.normal.perp_dot(self.lever));
+        if self.is_hinged { arms * arms } else { DVec2::ONE }
     }
 
     pub fn presses_on_wall(&self) -> bool {

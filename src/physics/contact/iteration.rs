@@ -13,6 +13,8 @@ pub(super) enum Model {
     Frictionless,
     Friction,
     RollingResistance,
+    /// All the other parts, and levers and motors too.
+    Hinged,
 }
 
 impl Model {
@@ -20,6 +22,10 @@ impl Model {
     #[inline]
     pub fn stride(self) -> usize {
         if self == Self::Frictionless { 2 } else { 4 }
+    }
+
+    pub fn has_rolling(self) -> bool {
+        matches!(self, Self::RollingResistance | Self::Hinged)
     }
 }
 
@@ -43,15 +49,18 @@ impl<'a> Problem<'a> {
         Goal { most_impulse, is_friction_only, .. }: Goal,
         threads: &Threads,
     ) -> Self {
-        let parts =
-            |it: &ContactConstraint| [it.impulse.normal, it.friction, it.rolling_resistance];
-        let largest = |a: [f64; 3], b: [f64; 3]| std::array::from_fn(|i| larger(b[i], a[i]));
+        let parts = |it: &ContactConstraint| {
+            let hinges = it.motor_impulse + f64::from(u8::from(it.is_hinged));
+            [it.impulse.normal, it.friction, it.rolling_resistance, hinges]
+        };
+        let largest = |a: [f64; 4], b: [f64; 4]| std::array::from_fn(|i| larger(b[i], a[i]));
         let of_chunk =
-            |chunk: &[ContactConstraint]| chunk.iter().map(parts).fold([0.0; 3], largest);
-        let [largest_impulse, friction, resistance] =
+            |chunk: &[ContactConstraint]| chunk.iter().map(parts).fold([0.0; 4], largest);
+        let [largest_impulse, friction, resistance, hinges] =
             threads.fold(contacts.chunks(CHUNK), of_chunk, largest);
-        let model = if resistance > 0.0 && inverse_masses.iter().any(|it| it.surface_speed() > 0.0)
-        {
+        let model = if hinges > 0.0 {
+            Model::Hinged
+        } else if resistance > 0.0 && inverse_masses.iter().any(|it| it.surface_speed() > 0.0) {
             Model::RollingResistance
         } else if friction > 0.0 {
             Model::Friction
@@ -67,6 +76,12 @@ impl<'a> Problem<'a> {
             most_impulse,
             is_friction_only,
         }
+    }
+
+    /// How many of the largest impulse one body's sum must have room for. Every contact may push a
+    /// hinged wall the same way.
+    pub fn terms(&self) -> usize {
+        if self.model == Model::Hinged { self.contacts.len().max(8) } else { 8 }
     }
 }
 
@@ -110,7 +125,10 @@ impl Iteration {
             is_measured,
             momentum,
             most_impulse: problem.most_impulse,
-            quantum: Quantum::new(latest.largest_impulse + 8.0 * latest.largest_change, 8),
+            quantum: Quantum::new(
+                latest.largest_impulse + 8.0 * latest.largest_change,
+                problem.terms(),
+            ),
             power_quantum: Quantum::new(latest.residual * latest.largest_change, 1 << 26),
         }
     }

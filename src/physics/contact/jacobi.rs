@@ -13,7 +13,7 @@ use super::{
     body_vector::BodyVector,
     contact_constraint::ContactConstraint,
     goal::{Convergence, Goal},
-    iteration::{Iteration, Problem, Progress},
+    iteration::{Iteration, Model, Problem, Progress},
     precision::{Column, Real},
     subdomain::Subdomain,
 };
@@ -88,7 +88,8 @@ impl Jacobi {
         let subdomains = &subdomains[..count];
         let solve = &Solve { problem, subdomains, splits, goal, level: *level, threads };
         let convergence;
-        if goal.is_single_precision {
+        // A hinged wall's sum has too many terms for single precision.
+        if goal.is_single_precision && problem.model != Model::Hinged {
             convergence = single.solve(solve, velocities);
             single.store_impulses(subdomains, contacts, threads);
         } else {
@@ -189,8 +190,9 @@ impl<R: Real> Batches<R> {
         let lightest =
             problem.inverse_masses.iter().map(|it| larger(it.linear().x, it.surface_speed()));
         let lightest = lightest.fold(0.0, larger);
-        let noise =
-            |impulse: f64, epsilon: f64| Quantum::new(impulse, 16).shifter() * epsilon * lightest;
+        let noise = |impulse: f64, epsilon: f64| {
+            Quantum::new(impulse, 2 * problem.terms()).shifter() * epsilon * lightest
+        };
         let origin = if R::IS_CORRECTION { problem.largest_impulse } else { 0.0 };
 
         let (mut convergence, mut since_restart) = (Convergence::default(), 0);

@@ -25,7 +25,7 @@ impl Subdomain {
     /// each mass must be split so that its contacts cannot overshoot together.
     pub fn start(&mut self, problem: &Problem, velocities: &mut [BodyVector], splits: &mut [f64]) {
         let (model, of_spread) = (problem.model, Quantum::new(1.0, 1 << 20));
-        let of_impulse = Quantum::new(problem.largest_impulse, 16);
+        let of_impulse = Quantum::new(problem.largest_impulse, 2 * problem.terms());
         refill(&mut self.spreads, self.bodies.len(), [0.0; 6]);
         velocities.fill(BodyVector::ZERO);
         for contact in self.contacts.iter().map(|&index| &problem.contacts[index as usize]) {
@@ -42,6 +42,10 @@ impl Subdomain {
                 };
                 match model {
                     Model::Frictionless => add(&[x * x, y * y, x * y]),
+                    // A hinged wall has one direction, along which its friction acts too.
+                    Model::Hinged if side == 1 && contact.is_hinged => {
+                        add(&[if contact.friction > 0.0 { 2.0 } else { 1.0 }])
+                    }
                     _ => add(&spread_with_friction(
                         contact,
                         side,
@@ -71,12 +75,17 @@ impl Subdomain {
 fn body_impulses(contact: &ContactConstraint, model: Model, quantum: Quantum) -> [BodyVector; 2] {
     let ContactConstraint { normal, impulse, arms, .. } = *contact;
     let friction = if model == Model::Frictionless { 0.0 } else { impulse.tangent };
-    let brake = if model == Model::RollingResistance { impulse.rolling } else { 0.0 };
+    let brake = if model.has_rolling() { impulse.rolling } else { 0.0 };
     let linear = quantum.round(normal * impulse.normal + normal.perp() * friction);
+    let on_second = if contact.is_hinged {
+        DVec2::X * quantum.round(contact.lever.dot(linear))
+    } else {
+        linear
+    };
     let torque = if contact.ignores_spin { 0.0 } else { quantum.round(-friction) };
     [
         BodyVector::new(linear, torque + quantum.round(arms[0] * brake)),
-        BodyVector::new(-linear, torque - quantum.round(arms[1] * brake)),
+        BodyVector::new(-on_second, torque - quantum.round(arms[1] * brake)),
     ]
 }
 

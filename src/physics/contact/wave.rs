@@ -6,13 +6,16 @@ use super::{Constraints, Contact, ContactConstraint, Convergence, Goal, Response
 use crate::physics::{Rotor, SolverBody, Threads, tolerances::RATIO_ROUNDING};
 
 /// A contact in a wave.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct WaveContact {
     /// The bodies' numbers among the [`Constraints`].
     pub bodies: [u32; 2],
     /// The normal points toward the first body.
     pub normal: DVec2,
+    /// For a hinged wall this is only its belt's.
     pub wall_velocity: DVec2,
+    /// The [`ContactConstraint::lever`], if the second body is a hinged wall.
+    pub lever: Option<DVec2>,
     pub approach: f64,
     /// The speed at which the contact parts, if it takes an impulse.
     pub parting: f64,
@@ -38,6 +41,7 @@ impl WaveContact {
             bodies: [index, WALL],
             normal: contact.normal,
             wall_velocity: contact.wall_velocity,
+            lever: None,
             approach: contact.approach(body.velocity),
             parting: response.parting(contact),
             traction,
@@ -59,6 +63,8 @@ impl WaveContact {
             wall_speed: self.normal.perp_dot(self.wall_velocity),
             ignores_spin: self.arms == [0.0; 2],
             arms: self.arms,
+            lever: self.lever.unwrap_or_default(),
+            is_hinged: self.lever.is_some(),
             ..default()
         }
     }

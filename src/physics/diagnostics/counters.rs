@@ -35,7 +35,8 @@ pub struct Fallbacks {
     pub dropped_impacts: u64,
     /// Solves that did not converge in time, and whose answer counts loaded light bodies as heavier.
     pub mass_scalings: u64,
-    /// Solves in which a moving wall jammed, and which were done again with no friction.
+    /// Solves in which a moving wall jammed, and which were done again with no friction, and moves of
+    /// a hinged wall that were taken back, because they left a body no room.
     pub jams: u64,
     /// Ticks of an island that gained energy, which was then taken from its bodies' speed.
     pub energy_corrections: u64,

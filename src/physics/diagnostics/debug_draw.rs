@@ -5,8 +5,8 @@ use bevy_color::{Color, palettes::css};
 use bevy_gizmos::{config::GizmoConfigStore, gizmos::Gizmos};
 
 use crate::physics::{
-    CollisionLayers, Hitbox, LayerMask, Occupants, Position, Rope, Sensor, Spin, Valid, Velocity,
-    WallParts, WorldSettings,
+    CollisionLayers, Hitbox, LayerMask, Occupants, Portal, Position, Rope, Sensor, Spin, Valid,
+    Velocity, WallParts, WorldSettings,
     geometry::{Piece, direction},
 };
 
@@ -83,10 +83,17 @@ fn draw_walls(
     pen: Res<PhysicsDebugPlugin>,
     settings: Res<WorldSettings>,
     walls: Query<WallParts, Valid>,
+    portals: Query<&Portal, Valid>,
     mut gizmos: Gizmos,
 ) {
     if !settings.open && pen.shows(None) {
         pen.outline(&mut gizmos, Hitbox::Box { size: settings.size }, DVec2::ZERO, css::GRAY);
+    }
+    for portal in portals.iter().filter(|_| pen.shows(None)) {
+        for ([first, second], color) in [(portal.from, css::DODGER_BLUE), (portal.to, css::VIOLET)]
+        {
+            gizmos.line_2d(pen.place(first), pen.place(second), color);
+        }
     }
     for wall in walls.iter().filter(|it| !it.is_broken() && pen.shows(Some(&it.surface.layers))) {
         wall.shape_at(0.0).pieces(|piece| {

@@ -5,8 +5,8 @@ use std::ops::{AddAssign, Mul};
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
-    Bounce, Clock, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Valid, Velocity,
-    WorldSettings,
+    Bounce, Clock, Hinge, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Valid, Velocity,
+    WallMotion, WorldSettings,
 };
 
 /// The energy that each cause has added, in joules. A loss is negative.
@@ -16,15 +16,15 @@ use crate::physics::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Work {
-    /// Impacts, springs, and the push of moving walls.
+    /// Impacts, springs, and the push of moving walls and motors.
     pub bounces: f64,
-    /// The work of friction, in impacts and in slides.
+    /// The work of friction, in impacts and in slides, and the damping of hinges.
     pub friction: f64,
     /// Air drag, and the speed limit.
     pub drag: f64,
     /// Every acceleration but gravity, your own forces included.
     pub seek: f64,
-    /// Bodies that are emitted, drained or crushed, and edits in the game's window. What your own
+    /// Bodies that are emitted, drained, crushed or lifted by a portal, and edits in the game's window. What your own
     /// systems spawn or change is not entered, and shows as [`Ledger::error`].
     pub edits: f64,
 }
@@ -63,7 +63,7 @@ impl Mul<f64> for Work {
     }
 }
 
-/// What all the bodies have at one moment.
+/// What all the bodies and hinged walls have at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
@@ -71,7 +71,7 @@ pub struct Totals {
     pub kinetic: f64,
     /// The rotational part of `kinetic`.
     pub rotation: f64,
-    /// In joules. A body has none where gravity would leave it in the empty arena.
+    /// In joules. A body has none where gravity would leave it in the empty arena. A hinge's spring counts too.
     pub potential: f64,
     /// In kilogram metres per second.
     pub momentum: DVec2,
@@ -81,14 +81,26 @@ pub struct Totals {
 pub(crate) type EnergyParts<'a> =
     (&'a Position, &'a Velocity, &'a Hitbox, &'a Mass, (Option<&'a Inertia>, Option<&'a Spin>));
 
+/// What a query must fetch for a hinged wall's energy.
+pub(crate) type HingeParts<'a> = (&'a Hinge, &'a WallMotion);
+
 impl Totals {
-    /// Sums over the bodies of `world`.
+    /// Sums over the bodies and hinged walls of `world`.
     pub fn of(world: &World) -> Self {
         let (settings, mut totals) = (world.resource::<WorldSettings>(), Self::default());
         if let Some(mut bodies) = world.try_query_filtered::<EnergyParts, Valid>() {
             bodies.iter(world).for_each(|body| totals.add(body, settings));
         }
+        if let Some(mut hinges) = world.try_query_filtered::<HingeParts, Valid>() {
+            hinges.iter(world).for_each(|wall| totals.add_hinge(wall));
+        }
         totals
+    }
+
+    pub(crate) fn add_hinge(&mut self, (hinge, motion): HingeParts) {
+        self.kinetic += hinge.kinetic_energy(motion);
+        self.rotation += hinge.kinetic_energy(motion);
+        self.potential += hinge.potential_energy(motion);
     }
 
     pub(crate) fn add(&mut self, body: EnergyParts, settings: &WorldSettings) {
@@ -138,7 +150,7 @@ pub struct Ledger {
     pub work: Work,
     /// The part of [`Work::edits`] that is heating and cooling.
     pub(crate) heat: f64,
-    /// The part of [`Work::bounces`] that moving walls have done in impacts.
+    /// The part of [`Work::bounces`] that moving walls have done in impacts, and motors at any time.
     pub(crate) pushes: f64,
 }
 
@@ -172,10 +184,14 @@ impl Ledger {
 pub(in crate::physics) fn enter_pushes(
     mut bounces: MessageReader<Bounce>,
     masses: Query<&Mass>,
+    hinges: Query<(), With<Hinge>>,
     ledger: Option<ResMut<Ledger>>,
 ) {
     let Some(mut ledger) = ledger else { return bounces.clear() };
-    for bounce in bounces.read().filter(|bounce| matches!(bounce.other, Obstacle::Wall(_))) {
+    for bounce in bounces
+        .read()
+        .filter(|bounce| matches!(bounce.other, Obstacle::Wall(wall) if !hinges.contains(wall)))
+    {
         let push = bounce.normal.dot(bounce.other_velocity) * bounce.kick();
         ledger.pushes += masses.get(bounce.body).map_or(0.0, |mass| mass.0 * push);
     }

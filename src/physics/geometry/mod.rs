@@ -16,7 +16,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use facet::Facet;
 pub(crate) use lazy_tree::{Bounded, LazyTree};
 pub(crate) use path::Path;
-pub(crate) use piece::Piece;
+pub(crate) use piece::{Piece, entrance_facet};
 pub(crate) use pose::Pose;
 pub(crate) use ray::Ray;
 pub(crate) use rounded_box::RoundedBox;

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{Bounds, Facet, RoundedBox, Separation};
-use crate::physics::tolerances::{RIGHT_ANGLE, SKIN};
+use crate::physics::tolerances::{PORTAL_DEPTH, RIGHT_ANGLE, SKIN};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Piece {
@@ -31,6 +31,11 @@ pub(crate) enum Piece {
         radius: f64,
         side: f64,
     },
+    /// A portal's entrance, which only a body's centre meets, and only from the side of the `normal`.
+    Entrance {
+        ends: [DVec2; 2],
+        normal: DVec2,
+    },
 }
 
 impl Piece {
@@ -39,12 +44,18 @@ impl Piece {
         Self::Segment { ends: [from, to], normal: along.perp() / along.length() }
     }
 
+    pub fn entrance(ends: [DVec2; 2]) -> Self {
+        Self::Entrance { ends, normal: (ends[1] - ends[0]).perp().normalize() }
+    }
+
     /// A point on a segment or an arc, for `fraction` from 0 to 1. Its x and y are monotone.
     pub fn point(&self, fraction: f64) -> DVec2 {
         match *self {
             Self::Border { normal, offset } => normal * offset,
             Self::Ring { center, .. } => center,
-            Self::Segment { ends: [from, to], .. } => from.lerp(to, fraction),
+            Self::Segment { ends: [from, to], .. } | Self::Entrance { ends: [from, to], .. } => {
+                from.lerp(to, fraction)
+            }
             Self::Arc { center, radius, span: [from, to], .. } => {
                 center + from.lerp(to, fraction).normalize() * radius
             }
@@ -54,7 +65,9 @@ impl Piece {
     /// The direction, near `point`, toward the side that a one-way wall is solid from.
     pub fn front(&self, point: DVec2) -> DVec2 {
         match *self {
-            Self::Segment { normal, .. } | Self::Border { normal, .. } => normal,
+            Self::Segment { normal, .. }
+            | Self::Border { normal, .. }
+            | Self::Entrance { normal, .. } => normal,
             Self::Arc { center, .. } | Self::Ring { center, .. } => point - center,
         }
     }
@@ -102,6 +115,7 @@ impl Piece {
                 visit(Facet::flat(normal, offset, endless, f64::INFINITY));
             }
             Self::Ring { center, radius, side } => visit(Facet::ring(center, radius, side)),
+            Self::Entrance { ends, normal } => visit(entrance_facet(ends, normal)),
             Self::Segment { ends, normal } => {
                 for normal in [normal, -normal] {
                     let contact = hitbox.contact_offset(normal);
@@ -144,6 +158,12 @@ impl Piece {
             }
             Self::Ring { center, radius, side } => {
                 Facet::ring(center, radius, side).separation(position)
+            }
+            Self::Entrance { ends, normal } => {
+                let facet = entrance_facet(ends, normal);
+                let to_end = ends[0].distance(position).min(ends[1].distance(position));
+                let beside = Separation { gap: to_end, normal };
+                if facet.spans(position) { facet.separation(position) } else { beside }
             }
             Self::Segment { ends: [from, to], normal } => {
                 let height = normal.dot(position - from);
@@ -202,4 +222,9 @@ impl Piece {
         let bounds = self.bounds();
         (position + hitbox.contact_offset(normal)).clamp(bounds.min, bounds.max)
     }
+}
+
+pub(crate) fn entrance_facet(ends: [DVec2; 2], normal: DVec2) -> Facet {
+    let span = [normal.perp_dot(ends[1]), normal.perp_dot(ends[0])];
+    Facet::flat(normal, normal.dot(ends[0]), span, PORTAL_DEPTH)
 }

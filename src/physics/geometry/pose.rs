@@ -36,7 +36,7 @@ impl Pose {
     pub fn piece(&self, piece: &Piece) -> Piece {
         let turn = |vector: DVec2| self.rotation.rotate(vector);
         match *piece {
-            Piece::Border { .. } | Piece::Ring { .. } => *piece,
+            Piece::Border { .. } | Piece::Ring { .. } | Piece::Entrance { .. } => *piece,
             Piece::Segment { ends, normal } => {
                 Piece::Segment { ends: ends.map(|end| self.point(end)), normal: turn(normal) }
             }

@@ -15,7 +15,7 @@ use crate::physics::{
 ///
 /// It knows gravity, drag, [`Seek`] and the walls as they were at the latest tick or `PreUpdate`.
 /// It leaves out other bodies and your own forces, and takes each
-/// [`Paddle`](crate::physics::Paddle) to stand still.
+/// [`Paddle`](crate::physics::Paddle) to stand still, each gate to stay as it is, and each hinged wall to keep its rate.
 ///
 /// ```
 /// use bevy::{ecs::system::RunSystemOnce, prelude::*};
@@ -91,7 +91,7 @@ impl Predictor<'_> {
     }
 }
 
-/// An iterator over a path's start, each bounce, and the end of each tick, in time order.
+/// An iterator over a path's start, each bounce or passage through a portal, and the end of each tick, in time order.
 ///
 /// It ends only if the body has no room or escapes, so limit it, as with `take_while`.
 pub struct PredictedPath<'a> {
@@ -185,7 +185,7 @@ impl PredictedPath<'_> {
             self.body = None;
         }
         if !self.walls.moving.is_empty() {
-            self.walls.to_mut().moving.advance(seconds);
+            self.walls.to_mut().moving.advance(seconds, |_| None);
         }
         self.ticks += 1;
     }
@@ -202,13 +202,25 @@ impl Iterator for PredictedPath<'_> {
     }
 }
 
-/// Makes a waypoint of each bounce, in a tick that begins at `start`.
+/// Makes a waypoint of each bounce and passage, in a tick that begins at `start`.
 struct Waypoints<'a> {
     start: f64,
     ahead: &'a mut VecDeque<Waypoint>,
 }
 
 impl FlightLog for Waypoints<'_> {
+    fn teleport(&mut self, passage: Teleported) {
+        let passage = Teleported { time: self.start + passage.time, ..passage };
+        let Teleported { time, to: position, velocity_after: velocity, .. } = passage;
+        self.ahead.push_back(Waypoint {
+            time,
+            position,
+            velocity,
+            bounce: None,
+            teleport: Some(passage),
+        });
+    }
+
     fn bounce(&mut self, bounce: Bounce) {
         let bounce = Bounce { time: self.start + bounce.time, ..bounce };
         let Bounce { time, position, velocity_after: velocity, .. } = bounce;

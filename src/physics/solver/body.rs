@@ -4,9 +4,10 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::without_rounding;
 use crate::physics::{
-    Motion, Rotor, SolverBody,
+    Motion, Rotor, SolverBody, Teleported,
     contact::{Impulse, Ring},
     geometry::{Bounds, Path, RoundedBox},
+    sensors::Entries,
     tolerances::{FAT_MARGIN, SPECULATIVE_MARGIN, STEP_TRAVEL},
     walls::StepContext,
 };
@@ -37,6 +38,12 @@ pub(crate) struct IslandBody {
     pub is_trapped: bool,
     /// Whether the body has left its first fat bounds.
     pub has_outgrown_bounds: bool,
+    /// Whether the body lies on a portal's entrance, and has no room at the exit.
+    pub(super) is_held_by_portal: bool,
+    /// Whether the body's latest move may have crossed an entrance.
+    pub(super) is_near_portal: bool,
+    /// Whether a hinged wall has left the body no room in its latest move.
+    pub(super) is_wedged: bool,
     pub ring: Option<Ring>,
     /// Every body that this one can touch within these bounds is among the island's pairs.
     pub fat_bounds: Bounds,
@@ -105,6 +112,9 @@ impl IslandBody {
             is_crushed: false,
             is_trapped: false,
             has_outgrown_bounds: false,
+            is_held_by_portal: false,
+            is_near_portal: false,
+            is_wedged: false,
             ring: body.ring,
             fat_bounds,
             visited: Bounds::between(position, position),
@@ -202,21 +212,58 @@ impl IslandBody {
         self.visited = self.visited.including(self.position);
     }
 
-    /// The area that the body has covered in the tick.
+    /// The area that the body has covered in its latest move.
+    pub(super) fn latest_move(&self) -> Bounds {
+        Bounds::between(self.previous.position, self.position).grown(self.hitbox.half_size())
+    }
+
+    /// Notes the sensors that the body has passed in its latest move, which began at `time`.
+    pub(super) fn sense_move(
+        &self,
+        time: f64,
+        duration: f64,
+        context: &StepContext,
+        entries: &mut Entries,
+    ) {
+        let from = self.previous.position;
+        let velocity = if duration > 0.0 { (self.position - from) / duration } else { DVec2::ZERO };
+        context.sense(
+            self.entity,
+            self.hitbox,
+            &Path::straight(from, velocity),
+            time,
+            duration,
+            entries,
+        );
+    }
+
+    /// Puts the body at a portal's exit. Its start goes with it, so that gravity has done no work on
+    /// the way.
+    pub(super) fn teleport(&mut self, passage: &Teleported) {
+        let Teleported { to, velocity_after, .. } = *passage;
+        self.start.position += to - self.position;
+        (self.position, self.previous.position, self.velocity) = (to, to, velocity_after);
+        self.visited = Bounds::between(to, to);
+        self.fat_bounds =
+            self.trail().grown(DVec2::splat(2.0 * FAT_MARGIN * self.size())).in_single_precision();
+        (self.has_outgrown_bounds, self.is_loaded) = (true, false);
+    }
+
+    /// The area that the body has covered in the tick, or since it came out of a portal.
     pub fn trail(&self) -> Bounds {
         self.visited.including(self.position).grown(self.hitbox.half_size())
     }
 
-    /// The square of the body's top speed in the `tick`, as a fraction of the speed that its weight
-    /// gives it in one tick, or in the `longest_step` if that is shorter.
-    pub(super) fn squared_creep(&self, tick: f64, longest_step: f64) -> f64 {
+    /// The square of the body's top speed in the `tick`, as a fraction of the speed that an
+    /// acceleration of `weight` gives it in one tick, or in the `longest_step` if that is shorter.
+    pub(super) fn squared_creep(&self, weight: DVec2, tick: f64, longest_step: f64) -> f64 {
         let drift = (self.position - self.start.position) / tick;
         let surface_speed = self.rotor.surface_speed.abs().max(self.start_surface_speed.abs());
         let surface_speed = if self.spins_freely() { 0.0 } else { surface_speed };
         let speeds =
             [self.velocity, drift, self.start.velocity].into_iter().map(DVec2::length_squared);
         let top = speeds.fold(surface_speed * surface_speed, f64::max);
-        let falling = self.applied_acceleration.length_squared() * tick.min(longest_step).powi(2);
+        let falling = weight.length_squared() * tick.min(longest_step).powi(2);
         if top > 0.0 { top / falling } else { 0.0 }
     }
 

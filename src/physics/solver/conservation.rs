@@ -29,6 +29,8 @@ impl Island {
                 / body.inverse_mass
         };
         let gain = self.terms.sum(self.bodies.len(), |body| gain(&self.bodies[body]), env.threads);
+        let gain =
+            gain + exact_sum(self.tips().map(|(hinge, _, tip)| hinge.spring_gain(tip.position.x)));
         if gain <= 0.0 {
             return;
         }

@@ -13,8 +13,10 @@ use crate::physics::{
 /// Two bodies, or a body and a wall, that touch or may come to in this step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
-    /// The second is [`WALL`] for a wall or a rope.
+    /// The second is [`WALL`] for a rope, and for a wall that has no hinge.
     pub bodies: [u32; 2],
+    /// Whether the first body meets anything but another body.
+    pub is_with_wall: bool,
     /// The index among the island's pairs, or among its contacts with walls.
     pub source: u32,
     /// Whether the two touch as the step begins.
@@ -57,29 +59,112 @@ pub(super) struct WallContact {
     pub acceleration: DVec2,
     /// In radians a second.
     pub spin: f64,
+    /// Whether the wall moves whatever pushes it.
     pub moves: bool,
+    pub hinge: Option<HingeSide>,
+    /// How far impacts within the step have moved a hinged wall, as a body's offset says.
+    pub offset: DVec2,
+    /// The contact is pressed closed by at least this acceleration.
+    pub least_pressing: f64,
+}
+
+/// A hinged wall's side of a contact.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct HingeSide {
+    /// The number of the wall's tip among the bodies.
+    pub tip: u32,
+    /// The wall's velocity at a circle's centre, or where a box touches, for each metre a second of the tip.
+    pub lever: DVec2,
+    pub reach: f64,
+    /// Whether the wall's end meets a box's side, so that the normal does not turn with the wall.
+    pub is_at_end: bool,
+    /// The angle that impacts within the step have added, and the angular acceleration.
+    pub angle: [f64; 2],
 }
 
 impl WallContact {
+    /// The piece of a contact between a hinged wall's tip and one of its limits.
+    pub const LIMIT: u32 = u32::MAX;
+
+    /// The contact of a `body` at `position` with a facet that stands still.
+    #[inline]
+    pub fn fixed(body: u32, piece: u32, facet: Facet, position: DVec2) -> Self {
+        let [velocity, acceleration, offset] = [DVec2::ZERO; 3];
+        let separation = facet.separation(position);
+        Self {
+            body,
+            piece,
+            facet,
+            separation,
+            velocity,
+            acceleration,
+            offset,
+            spin: 0.0,
+            moves: false,
+            hinge: None,
+            least_pressing: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn is_limit(&self) -> bool {
+        self.piece == Self::LIMIT
+    }
+
+    /// Takes the motion of a hinged wall from its tip, which is among the `bodies`.
+    pub fn follow_hinge(&mut self, bodies: &[IslandBody]) {
+        let Some(side) = &mut self.hinge else { return };
+        let tip = &bodies[side.tip as usize];
+        let [offset, speed, acceleration] =
+            [tip.offset, tip.velocity, tip.acceleration].map(|it| it.x);
+        (self.offset, self.velocity) = (side.lever * offset, side.lever * speed);
+        self.acceleration = side.lever * acceleration + self.velocity.perp() * (speed / side.reach);
+        if !side.is_at_end {
+            (self.spin, side.angle) =
+                (speed / side.reach, [offset, acceleration].map(|it| it / side.reach));
+        }
+    }
+
+    /// The [lever](crate::physics::contact::ContactConstraint::lever) of a hinged wall, halfway between the
+    /// body's places at two `times` of the step. The `normal` is in the world's frame.
+    pub fn lever(&self, body: &IslandBody, normal: DVec2, times: [f64; 2]) -> Option<DVec2> {
+        let side = self.hinge?;
+        let travel = |time: f64| match side.is_at_end {
+            _ if time == 0.0 => DVec2::ZERO,
+            true => self.offset + self.velocity * time,
+            false => body.path().position_at(time) - body.position,
+        };
+        let shift = travel(times[0]).midpoint(travel(times[1])) - normal * body.hitbox.radius;
+        Some(side.lever + shift.perp() / side.reach)
+    }
+
     /// The path of `body` in the wall's own frame.
     #[inline]
     pub fn relative_path(&self, body: &IslandBody) -> Path {
         let Path { position, velocity, acceleration } = body.path();
         let velocity = velocity - self.velocity;
         let coriolis = velocity.perp() * (2.0 * self.spin);
-        Path { position, velocity, acceleration: acceleration - self.acceleration - coriolis }
+        Path {
+            position: position - self.offset,
+            velocity,
+            acceleration: acceleration - self.acceleration - coriolis,
+        }
     }
 
-    pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
-        let (sin, cos) = libm::sincos(self.spin * time);
-        DVec2::new(cos, sin).rotate(direction)
+    /// How far the facet has turned at `time` into the step, in radians.
+    #[inline]
+    fn angle(&self, time: f64) -> f64 {
+        let added = self
+            .hinge
+            .map(|HingeSide { angle: [offset, gain], .. }| offset + 0.5 * gain * time * time);
+        added.map_or(self.spin * time, |added| self.spin * time + added)
     }
 
     /// The acceleration that would bring `body` back to the wall, if that did not hold it.
     pub fn pressing(&self, body: &IslandBody, normal: DVec2) -> f64 {
         let path = self.relative_path(body);
         let acceleration = path.acceleration - body.acceleration + body.applied_acceleration;
-        self.facet.pressing(&Path { acceleration, ..path }, normal).max(0.0)
+        self.facet.pressing(&Path { acceleration, ..path }, normal).max(self.least_pressing)
     }
 }
 
@@ -109,11 +194,15 @@ impl ContactShape<'_> {
         }
     }
 
-    /// Converts a direction from the shape's frame, at `time` into the step, to the world's.
+    /// Converts a direction from the shape's frame to the world's, once the shape has made this `share`
+    /// of its turn up to `time` into the step.
     #[inline]
-    pub fn turned(&self, direction: DVec2, time: f64) -> DVec2 {
+    pub fn turned(&self, direction: DVec2, time: f64, share: f64) -> DVec2 {
         match self {
-            Self::Wall(wall) if wall.spin != 0.0 => wall.turned(direction, time),
+            Self::Wall(wall) if wall.angle(time) != 0.0 => {
+                let (sin, cos) = libm::sincos(share * wall.angle(time));
+                DVec2::new(cos, sin).rotate(direction)
+            }
             _ => direction,
         }
     }
@@ -123,7 +212,7 @@ impl ContactShape<'_> {
     pub fn offset(&self, body: &IslandBody) -> DVec2 {
         match self {
             Self::Body(_, other) => body.offset - other.offset,
-            Self::Wall(_) => body.offset,
+            Self::Wall(wall) => body.offset - wall.offset,
         }
     }
 
@@ -175,8 +264,7 @@ impl Contact {
             bodies,
             source: source as u32,
             is_lossy: restitution < 1.0 || is_damped_by_friction,
-            // A wall's overlap is mended by moving the body, so only a pair needs this.
-            is_in_pile: is_in_pile && bodies[1] != WALL,
+            is_in_pile,
             normal: separation.normal,
             gap: separation.gap,
             size,
@@ -194,18 +282,13 @@ impl Contact {
         walls: &'a [WallContact],
     ) -> (&'a IslandBody, ContactShape<'a>) {
         let body = &bodies[self.bodies[0] as usize];
-        match bodies.get(self.bodies[1] as usize) {
+        match bodies.get(self.bodies[1] as usize).filter(|_| !self.is_with_wall) {
             Some(other) => (body, ContactShape::Body(body.hitbox.plus(other.hitbox), other)),
             None => (body, ContactShape::Wall(&walls[self.source as usize])),
         }
     }
 
-    #[inline]
-    pub fn is_with_wall(&self) -> bool {
-        self.bodies[1] == WALL
-    }
-
-    /// The contact's bodies, without the wall.
+    /// The contact's bodies, with the tip of a hinged wall.
     #[inline]
     pub fn ends(&self) -> impl Iterator<Item = u32> + use<> {
         self.bodies.into_iter().filter(|&body| body != WALL)

@@ -3,8 +3,8 @@
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Environment, Island, IslandBody, Pair, body::both, contact::separation,
-    narrow_phase::PAIR_CHUNK, wall_clearance::keep_out_of_walls,
+    Environment, Island, Pair, body::both, contact::separation, narrow_phase::PAIR_CHUNK,
+    wall_clearance::keep_out_of_walls,
 };
 use crate::physics::{
     Rotor,
@@ -207,23 +207,47 @@ impl Island {
         });
         let walls = self.contacts.walls.iter();
         let facing = walls.filter(|it| it.facet.spans(self.bodies[it.body as usize].position));
-        let with_walls = facing.map(|wall| ContactConstraint {
-            bodies: [wall.body, WALL],
-            normal: wall.separation.normal,
-            least_speed: -wall.separation.gap,
-            ..default()
+        let with_walls = facing.map(|wall| {
+            let Separation { gap, normal } = wall.separation;
+            let lever = wall.lever(&self.bodies[wall.body as usize], normal, [0.0; 2]);
+            ContactConstraint {
+                bodies: [wall.body, wall.hinge.map_or(WALL, |side| side.tip)],
+                normal,
+                least_speed: -gap,
+                lever: lever.unwrap_or_default(),
+                is_hinged: lever.is_some(),
+                ..default()
+            }
         });
         self.constraints.contacts.extend(between.chain(with_walls));
         let goal = Goal { is_single_precision: !self.is_small(), ..goal };
         let convergence = self.constraints.solve(goal, env.threads);
         self.spend(convergence, env.diagnostics);
-        for (index, body) in (0..).zip(&mut self.bodies) {
-            shift(body, self.constraints.velocity(index), self.time, env);
+        self.shift(|island, index| island.constraints.velocity(index as u32), env);
+    }
+
+    /// Moves each body `by` so much, as far as the walls allow.
+    fn shift(&mut self, by: impl Fn(&Self, usize) -> DVec2, env: &mut Environment) {
+        let (times, count, has_hinges) =
+            ([self.time; 2], self.body_count(), !self.hinges.is_empty());
+        // The hinged walls go first, since the bodies must end clear of them.
+        for index in (count..self.bodies.len()).chain(0..count) {
+            if index == 0 {
+                self.sweep_hinges(times, env.context);
+            }
+            let (by, body) = (by(self, index), &mut self.bodies[index]);
+            let from = body.position;
+            (body.previous.position, body.position) =
+                (from, from + by.clamp_length_max(SHIFT_STEP * body.size()));
+            if index < count && (by != DVec2::ZERO || has_hinges) {
+                keep_out_of_walls(body, from, times, has_hinges, env.context);
+            }
         }
+        self.free_wedged_bodies(times, env);
     }
 
     /// Shifts the bodies of each deep overlap past each other, by turns one way and the other.
-    fn buckle(&mut self, turn: u32, env: &Environment) {
+    fn buckle(&mut self, turn: u32, env: &mut Environment) {
         let quantum = Quantum::new(self.smallest_size, 1 << 20);
         let mut shifts = vec![DVec2::ZERO; self.bodies.len()];
         for (bodies, depth, normal) in self.overlaps() {
@@ -235,9 +259,7 @@ impl Island {
             shifts[bodies[0] as usize] += aside;
             shifts[bodies[1] as usize] -= aside;
         }
-        for (body, by) in self.bodies.iter_mut().zip(shifts) {
-            shift(body, by, self.time, env);
-        }
+        self.shift(|_, index| shifts[index], env);
     }
 
     /// Whether a moving wall has had to push in the latest round.
@@ -276,12 +298,4 @@ impl Island {
 fn shift_goal(iterations: u32, overlap: f64) -> Goal {
     let tolerance = 0.1 * overlap;
     Goal { least_iterations: 0, tolerance, may_scale_masses: true, ..Goal::exact(iterations) }
-}
-
-fn shift(body: &mut IslandBody, by: DVec2, time: f64, env: &Environment) {
-    if by != DVec2::ZERO {
-        let from = body.position;
-        body.position += by.clamp_length_max(SHIFT_STEP * body.size());
-        keep_out_of_walls(body, from, [time; 2], env.context);
-    }
 }

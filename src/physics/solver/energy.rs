@@ -7,14 +7,15 @@ use bevy::math::DVec2;
 
 use super::{IslandBody, contact::Contact};
 use crate::physics::{
-    Motion, Work, contact::Constraints, diagnostics::ledger::kinetic, walls::StepContext,
+    Motion, Teleported, Work, contact::Constraints, diagnostics::ledger::kinetic,
+    walls::StepContext,
 };
 
 #[derive(Default)]
 pub(crate) struct EnergyAccount {
     /// The work in this island's tick, while the ledger is open.
     pub work: Option<Work>,
-    /// Whether a moving wall, a belt, a spring or a K above 1 may have added energy.
+    /// Whether a moving wall, a motor, a belt, a spring or a K above 1 may have added energy.
     pub is_driven: bool,
     /// The work of the forces along the normals, where K is not 1.
     pushes: f64,
@@ -74,6 +75,7 @@ impl EnergyAccount {
         let [mut friction, mut lossy, mut elastic] = [0.0f64; 3];
         for (contact, Contact { restitution, .. }) in solved.contacts.iter().zip(contacts) {
             let ([(a, spin_a), (b, spin_b)], impulse) = (contact.bodies.map(mean), contact.impulse);
+            let b = contact.second_velocity(b);
             let slip = contact.normal.perp_dot(a - b) - (spin_a + spin_b);
             let roll = contact.arms[0] * spin_a - contact.arms[1] * spin_b;
             friction += impulse.tangent * slip + impulse.rolling * roll;
@@ -117,6 +119,24 @@ impl EnergyAccount {
             self.pushes += bounces / body.inverse_mass;
             *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
                 * body.inverse_mass.recip();
+        }
+    }
+
+    pub(super) fn note_hinge(&mut self, motor_work: f64, damping_work: f64) {
+        if let Some(work) = &mut self.work {
+            *work += Work { bounces: motor_work, friction: damping_work, ..Work::default() };
+        }
+    }
+
+    pub(super) fn note_passage(
+        &mut self,
+        body: &IslandBody,
+        passage: &Teleported,
+        context: &StepContext,
+    ) {
+        if let Some(work) = &mut self.work {
+            work.edits +=
+                context.settings.gravity.dot(passage.from - passage.to) / body.inverse_mass;
         }
     }
 

@@ -123,24 +123,37 @@ impl Step<'_> {
             if contact.is_in_pile { -contact.gap - LOADED_OVERLAP * contact.size } else { 0.0 };
         let recovery = excess.clamp(0.0, MOVING_OVERLAP * contact.size) * RECOVERY_SECONDS.recip();
         let closing = self.room(contact) / duration;
-        if weight == 1.0 && !contact.is_with_wall() {
+        if weight == 1.0 && !contact.is_with_wall {
             return (contact.normal, recovery - closing);
         }
         let (body, obstacle) = self.sides(contact);
         let (path, mut normal) = (obstacle.relative_path(body), contact.normal);
-        if contact.is_curved && (contact.is_lasting || contact.is_with_wall()) {
+        if contact.is_curved && (contact.is_lasting || contact.is_with_wall) {
             let start = path.position - obstacle.offset(body);
             normal = obstacle.separation(start.midpoint(path.position_at(duration))).normal;
         }
-        normal = obstacle.turned(normal, 0.5 * duration);
+        normal = obstacle.turned(normal, duration, 0.5);
         // The speed at which a loaded contact parts is a residual, which must not be reflected.
         let parting = contact.normal.dot(path.velocity);
-        let is_loaded = contact.is_loaded || contact.is_with_wall() && body.is_loaded;
+        let is_loaded = contact.is_loaded || contact.is_with_wall && body.is_loaded;
         let parting = if contact.is_lasting && is_loaded { parting.min(0.0) } else { parting };
         // The mean speed along the normal must not close more than the gap.
-        let bending = (normal - contact.normal).dot(path.velocity);
+        let bending = match self.lever(contact, normal) {
+            Some(lever) => {
+                let wall = lever * self.bodies[contact.bodies[1] as usize].velocity.x;
+                normal.dot(body.velocity - wall) - contact.normal.dot(path.velocity)
+            }
+            None => (normal - contact.normal).dot(path.velocity),
+        };
         let allowed = (closing + (1.0 - weight) * parting).max(closing.min(0.0));
         (normal, recovery - ((1.0 - weight) * bending + allowed) / weight)
+    }
+
+    /// The lever of a contact with a hinged wall, as it is halfway through the step.
+    #[inline]
+    fn lever(&self, contact: &Contact, normal: DVec2) -> Option<DVec2> {
+        let (body, ContactShape::Wall(wall)) = self.sides(contact) else { return None };
+        wall.lever(body, normal, [0.0, self.duration])
     }
 
     /// Makes a contact's constraint, with no impulse yet. In a step of no length, it only stops the
@@ -151,16 +164,24 @@ impl Step<'_> {
         let mut constraint =
             ContactConstraint { bodies: contact.bodies, normal, least_speed, ..default() };
         let mut traction = Traction::of_world(self.context.settings);
-        if let Some(wall) = contact.is_with_wall().then(|| &self.walls[contact.source as usize]) {
+        if let Some(wall) = contact.is_with_wall.then(|| &self.walls[contact.source as usize]) {
+            if wall.is_limit() {
+                return constraint;
+            }
             let body = &self.bodies[wall.body as usize];
-            let travel = wall.relative_path(body).position_at(self.duration) - body.position;
-            let velocity =
-                wall.velocity + wall.acceleration * self.duration + travel.perp() * wall.spin;
             let belt =
                 self.context.walls.belt(wall.piece, self.time, body.position, contact.normal);
-            constraint.least_speed += normal.dot(velocity);
-            constraint.wall_speed =
-                normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
+            if let Some(lever) = self.lever(contact, normal) {
+                (constraint.lever, constraint.is_hinged, constraint.wall_speed) =
+                    (lever, true, belt);
+            } else {
+                let travel = wall.relative_path(body).position_at(self.duration) - body.position;
+                let velocity =
+                    wall.velocity + wall.acceleration * self.duration + travel.perp() * wall.spin;
+                constraint.least_speed += normal.dot(velocity);
+                constraint.wall_speed =
+                    normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
+            }
             traction = self.context.traction(wall.piece);
         }
         constraint.friction = traction.friction;
@@ -247,7 +268,7 @@ impl Island {
         self.contacts.end_weight = step.end_weight;
 
         self.constraints.clear_bodies();
-        for body in bodies {
+        for body in &bodies[..bodies.len() - self.hinges.len()] {
             let free = body.free_velocity(duration, context);
             self.constraints.add_accelerated_body(
                 body.inverse_mass,
@@ -263,18 +284,19 @@ impl Island {
             for (constraint, &index) in constraints.iter_mut().zip(indices) {
                 let contact = &all[index as usize];
                 *constraint = step.constraint(contact);
-                let force = match contact.is_with_wall() {
+                let force = match contact.is_with_wall {
                     true => wall_forces.get(contact.source as usize).copied().unwrap_or_default(),
                     false => pairs[contact.source as usize].force_along(constraint.normal),
                 };
                 constraint.impulse = force * duration;
             }
         });
+        self.constrain_hinges(duration, self.contacts.end_weight);
     }
 
     /// Whether the bodies start out touching, with no forces from an earlier step.
     fn is_cold(&self) -> bool {
-        let is_still = |contact: &Contact| contact.is_lasting && !contact.is_with_wall();
+        let is_still = |contact: &Contact| contact.is_lasting && !contact.is_with_wall;
         !self.is_loaded.contains(&true)
             && self.contacts.all.iter().any(is_still)
             && self.bodies.iter().filter(|body| body.velocity != DVec2::ZERO).count()

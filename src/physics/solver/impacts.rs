@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{Environment, Island, body::both, contact::Contact};
 use crate::physics::{
-    Bounce,
+    Bounce, Teleported,
     components::bounce::MESSAGES_PER_TICK,
     contact::{PairImpact, WaveContact},
     storage::buffers::refill,
@@ -23,11 +23,12 @@ const MOST_PASSED_ON: f64 = 2048.0;
 /// contacts with no rebound anyway.
 const LOSS_COST: f64 = 5.0;
 
-/// An impact that is yet to be reported, with its bodies. Its time is from the start of the tick.
+/// An impact or a passage through a portal that is yet to be reported, with its bodies. Its time is from the start of the tick.
 #[derive(Clone, Copy)]
 pub(crate) enum Impact {
     Pair([u32; 2], PairImpact),
     Wall(u32, Bounce),
+    Passage(Teleported),
 }
 
 #[derive(Default)]
@@ -139,7 +140,7 @@ impl Island {
         if !contact.is_lasting || !contact.is_lossy {
             return true;
         }
-        if contact.is_with_wall() {
+        if contact.is_with_wall {
             return self.impacts.passes_left > 0 || contact.is_spring;
         }
         let [a, b] = both(&self.bodies, contact.bodies);

@@ -10,8 +10,11 @@ mod contact;
 mod depenetration;
 mod energy;
 mod forces;
+mod hinge_contacts;
+mod hinges;
 mod impacts;
 mod narrow_phase;
+mod portals;
 mod step_length;
 mod wall_clearance;
 mod wall_contacts;
@@ -19,6 +22,7 @@ mod warm_start;
 mod waves;
 
 pub(crate) use body::{IslandBody, Pair};
+pub(crate) use hinges::HingeOutcome;
 pub(crate) use impacts::Impact;
 
 use bevy::math::DVec2;
@@ -27,7 +31,7 @@ use super::{
     SolverDiagnostics, Threads,
     contact::{Constraints, Convergence},
     exact_sum::{Terms, exact_sum},
-    geometry::{Bounds, Path},
+    geometry::Bounds,
     sensors::Entries,
     tolerances::{
         ADDED_OVERLAP, EXACT_RESTING_SPEED, INSTANT, RESTING_OVERLAP, RESTING_SPEED,
@@ -37,6 +41,7 @@ use super::{
 };
 use depenetration::DEPENETRATION_ROUNDS;
 use energy::EnergyAccount;
+use hinges::IslandHinge;
 use impacts::Impacts;
 use narrow_phase::{BODY_CHUNK, Contacts};
 use step_length::LEAST_STEP_RATE;
@@ -54,8 +59,10 @@ const ITERATION_OVERHEAD: usize = 16;
 /// However little work is left, this many steps of a tick may end at an impact.
 const FREE_CUTS: u32 = 1;
 
-/// Files a body under new fat bounds, and finds the island's bodies that they overlap.
 pub(crate) trait BroadPhase {
+    /// Finds the island's bodies whose fat bounds overlap an `area`.
+    fn search(&mut self, area: Bounds, found: &mut Vec<u32>);
+    /// Files a body under new fat bounds, and searches those.
     fn refile(&mut self, body: u32, bounds: Bounds, found: &mut Vec<u32>);
 }
 
@@ -72,7 +79,11 @@ pub(crate) struct Environment<'a> {
 /// Bodies that are near each other. Its buffers serve one island after another.
 #[derive(Default)]
 pub(crate) struct Island {
+    /// The real bodies, and then the tip of each of the `hinges`.
     pub bodies: Vec<IslandBody>,
+    hinges: Vec<IslandHinge>,
+    /// What each body had covered before it went through a portal.
+    pub earlier_trails: Vec<(u32, Bounds)>,
     /// The pairs of bodies whose fat bounds overlap.
     pub pairs: Vec<Pair>,
     pub account: EnergyAccount,
@@ -147,6 +158,7 @@ impl Island {
         self.is_near_walls = false;
         self.depenetration_rounds = (DEPENETRATION_ROUNDS * sixtieths) as u32;
         self.contacts.all.clear();
+        self.earlier_trails.clear();
         let (mut size, mut strongest, mut loaded) = (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
         self.is_loaded.clear();
         for body in &self.bodies {
@@ -161,6 +173,10 @@ impl Island {
     }
 
     fn step(&mut self, env: &mut Environment) {
+        if !env.context.walls.portals.is_empty() {
+            self.place_hinges(env.context);
+            self.enter_portals(env);
+        }
         let mut duration = self.plan_step(env);
         if self.time == 0.0 && self.contacts.deepest > ADDED_OVERLAP {
             self.separate_added_bodies(env);
@@ -194,8 +210,10 @@ impl Island {
     fn solve_until_impact(&mut self, duration: f64, env: &mut Environment) -> f64 {
         self.solve_forces(duration, forces::Include::Lasting, env);
         self.adopt_accelerations(duration, env.context);
+        self.follow_hinges();
         self.predict_impacts(duration);
-        let shorter = duration.min(self.contacts.first_impact());
+        let shorter =
+            self.time_to_entrance(duration, env.context).min(self.contacts.first_impact());
         if shorter < duration || self.contacts.has_curves() {
             self.solve_forces(shorter, forces::Include::Lasting, env);
         }
@@ -226,11 +244,13 @@ impl Island {
     /// Moves each body to where the latest solve takes it.
     fn advance(&mut self, duration: f64, env: &mut Environment) {
         let (context, end) = (env.context, self.time + duration);
+        let contacts = self.contacts.solved.iter().map(|&index| &self.contacts.all[index as usize]);
+        self.account.note_solve(&self.bodies, contacts, &self.constraints, context);
+        self.advance_hinges(duration, context);
         let (times, weight, solved) =
             ([self.time, end], self.contacts.end_weight, &self.constraints);
-        let contacts = self.contacts.solved.iter().map(|&index| &self.contacts.all[index as usize]);
-        self.account.note_solve(&self.bodies, contacts, solved, context);
-        let chunks = self.bodies.chunks_mut(BODY_CHUNK).enumerate();
+        let (count, has_hinges) = (self.body_count(), !self.hinges.is_empty());
+        let chunks = self.bodies[..count].chunks_mut(BODY_CHUNK).enumerate();
         env.threads.for_each(chunks, |(chunk, bodies)| {
             let numbered = ((chunk * BODY_CHUNK) as u32..).zip(bodies);
             for (index, body) in numbered.filter(|(_, body)| !body.is_crushed) {
@@ -238,15 +258,25 @@ impl Island {
                 let velocity = solved.velocity(index);
                 let surface_speed = solved.surface_speed(index);
                 body.advance(velocity, surface_speed, weight, duration, context);
-                wall_clearance::keep_out_of_walls(body, body.previous.position, times, context);
+                let from = body.previous.position;
+                body.is_near_portal =
+                    context.walls.portals.may_be_in(Bounds::between(from, body.position))
+                        && !body.is_held_by_portal;
+                if !body.is_near_portal {
+                    wall_clearance::keep_out_of_walls(body, from, times, has_hinges, context);
+                }
             }
         });
-        self.account.note_step(&self.bodies, duration, weight, context);
+        self.account.note_step(&self.bodies[..count], duration, weight, context);
+        if !context.walls.portals.is_empty() {
+            self.cross_portals(times, env);
+        }
+        self.free_wedged_bodies(times, env);
         if context.sensors.is_some() {
-            for body in self.bodies.iter().filter(|body| !body.is_crushed) {
-                let from = body.previous.position;
-                let chord = Path::straight(from, (body.position - from) / duration);
-                context.sense(body.entity, body.hitbox, &chord, self.time, duration, env.entries);
+            for body in
+                self.bodies[..count].iter().filter(|it| !it.is_crushed && !it.is_near_portal)
+            {
+                body.sense_move(self.time, duration, context, env.entries);
             }
         }
         self.time = end;
@@ -255,11 +285,19 @@ impl Island {
     /// Whether the island's only motion is the solver's own creep.
     fn is_calm(&self, context: &StepContext) -> bool {
         let most = if self.is_exact { EXACT_RESTING_SPEED } else { RESTING_SPEED }.powi(2);
-        let creeps = self
-            .bodies
-            .iter()
-            .map(|body| body.squared_creep(context.span, LEAST_STEP_RATE.recip()));
+        let creep = |body: &IslandBody, weight| {
+            body.squared_creep(weight, context.span, LEAST_STEP_RATE.recip())
+        };
+        let of_tips = self.tips().map(|(.., tip)| {
+            creep(
+                tip,
+                DVec2::X * Self::hinge_pressing(self.strongest_acceleration, tip.size(), context),
+            )
+        });
+        let bodies = self.bodies[..self.body_count()].iter();
+        let creeps = bodies.map(|body| creep(body, body.applied_acceleration)).chain(of_tips);
         !self.is_disturbed
+            && !self.has_running_hinge()
             && creeps.clone().all(|squared_creep| squared_creep <= RESTING_SPREAD.powi(2) * most)
             && exact_sum(creeps) <= most * self.bodies.len() as f64
     }

@@ -40,7 +40,7 @@ pub(super) struct Contacts {
     /// The deepest overlap as the step begins, in sizes.
     pub deepest: f64,
     chunks: Vec<ChunkResults>,
-    found: Vec<u32>,
+    pub found: Vec<u32>,
 }
 
 /// What one piece of parallel work has found.
@@ -127,9 +127,10 @@ impl Island {
     /// Sets each body's reach for a step, and adds the pairs of those that leave their fat bounds.
     /// Returns the square of the top speed.
     pub(super) fn look_ahead(&mut self, duration: f64, env: &mut Environment) -> f64 {
-        let context = env.context;
-        let chunks = scratch(&mut self.contacts.chunks, self.bodies.len().div_ceil(BODY_CHUNK));
-        let work = self.bodies.chunks_mut(BODY_CHUNK).zip(chunks.iter_mut()).enumerate();
+        let (context, count) = (env.context, self.body_count());
+        self.place_hinges(context);
+        let chunks = scratch(&mut self.contacts.chunks, count.div_ceil(BODY_CHUNK));
+        let work = self.bodies[..count].chunks_mut(BODY_CHUNK).zip(chunks.iter_mut()).enumerate();
         let look = |(number, (bodies, chunk)): (usize, (&mut [IslandBody], &mut ChunkResults))| {
             chunk.outgrown.clear();
             chunk.near_walls.clear();

@@ -1,5 +1,7 @@
 //! How long a step may be: short enough for its contacts to count as flat, as far as work allows.
 
+use bevy::math::DVec2;
+
 use super::{
     Environment, Island, Pair,
     body::both,
@@ -41,7 +43,7 @@ impl Island {
         if !self.can_afford(8) {
             return duration;
         }
-        let shorter = even(self.longest_on_curves(duration));
+        let shorter = even(self.longest_at_hinges(self.longest_on_curves(duration)));
         for contact in self.contacts.all.iter_mut().filter(|it| it.closing_time > shorter) {
             contact.closing_time = f64::INFINITY;
         }
@@ -85,5 +87,21 @@ impl Island {
             STEP_ANGLE / (speed * curvature)
         });
         limits.fold(longest, f64::min)
+    }
+
+    /// A hinged wall turns little in a step in which it touches a body, and so does its spring's cycle.
+    fn longest_at_hinges(&self, longest: f64) -> f64 {
+        let with_walls = self
+            .contacts
+            .all
+            .iter()
+            .rev()
+            .take_while(|it| it.is_with_wall && !self.hinges.is_empty());
+        let closing = with_walls.filter(|it| it.closing_time.is_finite());
+        let walls = closing.map(|it| &self.contacts.walls[it.source as usize]);
+        let spins = walls.filter(|wall| wall.hinge.is_some()).map(|wall| wall.spin.abs());
+        let moving = self.tips().filter(|(.., tip)| tip.velocity != DVec2::ZERO);
+        let rates = spins.chain(moving.map(|(hinge, ..)| hinge.natural_rate()));
+        rates.map(|rate| STEP_ANGLE / rate).fold(longest, f64::min)
     }
 }

@@ -17,17 +17,19 @@ const MOST_SHIFTS: f64 = 1024.0;
 const MOST_PUSHES: usize = 40;
 
 /// Corrects a move that `body` has made `from` a place, between two times of the tick. However hard
-/// it is pushed, it ends clear of every wall, and on the side where it began.
+/// it is pushed, it ends clear of every wall, and on the side where it began. If hinges
+/// `may_yield`, a body that has no room beside one is only marked as wedged.
 #[inline]
 pub(super) fn keep_out_of_walls(
     body: &mut IslandBody,
     from: DVec2,
     times: [f64; 2],
+    may_yield: bool,
     context: &StepContext,
 ) {
     let area = Bounds::between(from, body.position).grown(body.hitbox.half_size());
     if !body.is_crushed && (body.ring.is_some() || !context.walls.is_open(&area)) {
-        follow_walls(body, from, area, times, context);
+        follow_walls(body, from, area, times, may_yield, context);
     }
 }
 
@@ -37,6 +39,7 @@ fn follow_walls(
     from: DVec2,
     area: Bounds,
     [start, end]: [f64; 2],
+    may_yield: bool,
     context: &StepContext,
 ) {
     let (walls, hitbox, step) = (context.walls, body.hitbox, body.position - from);
@@ -76,12 +79,17 @@ fn follow_walls(
             let pressing = body.applied_acceleration.length();
             let is_pressed = (body.is_loaded && has_lain())
                 || comes_to_rest(approach, pressing, restitution < 1.0, context.span);
-            if is_pressed && shift == shifts && end > start {
+            // Only the solver can stop a body at a hinged wall, which it pushes too.
+            let is_firm = walls.moving.hinge_of(piece).is_none()
+                && (body.is_held_by_portal || !walls.portals.has(piece));
+            if is_pressed && is_firm && shift == shifts && end > start {
                 body.velocity += normal * approach.max(0.0);
             }
             false
         });
-        if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
+        if !is_clear && may_yield && walls.moving.may_have_hinge_in(area) {
+            return body.is_wedged = true;
+        } else if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
             let way_out = walls.at(time).since(clear, since).way_out(position, hitbox);
             body.is_crushed = way_out.is_none();
             position = way_out.unwrap_or(clear);

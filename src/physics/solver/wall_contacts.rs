@@ -1,4 +1,4 @@
-//! Finds the walls and ropes near an island's bodies. Neither yields to a push.
+//! Finds the walls and ropes near an island's bodies. Only a hinged wall yields to a push.
 
 use std::cmp::Reverse;
 
@@ -7,8 +7,10 @@ use bevy::math::DVec2;
 use super::{
     Island, IslandBody,
     contact::{Contact, ContactShape, WallContact},
+    hinge_contacts::hinged_facets,
 };
 use crate::physics::{
+    Surface, WallMotion,
     contact::WALL,
     geometry::{Bounds, Facet},
     tolerances::{CONTACT_GAP, SAME_NORMAL, SHORTEST_HOP, SKIN, SPECULATIVE_MARGIN, TOUCH},
@@ -59,8 +61,9 @@ impl WallContact {
         context: &StepContext,
     ) -> Contact {
         let (body, obstacle) = (&bodies[self.body as usize], ContactShape::Wall(self));
-        let restitution = context.surface(self.piece).restitution_with(body.restitution);
-        let bodies = [self.body, WALL];
+        let surface = (!self.is_limit()).then(|| context.surface(self.piece));
+        let bodies = [self.body, self.hinge.map_or(WALL, |side| side.tip)];
+        let restitution = surface.map_or(0.0, |it| it.restitution_with(body.restitution));
         let mut contact = Contact::new(
             bodies,
             index,
@@ -70,24 +73,42 @@ impl WallContact {
             body.is_loaded,
             context,
         );
-        contact.is_spring = context.surface(self.piece).is_spring();
-        contact.is_curved = self.facet.curvature() != 0.0;
+        // A wall's overlap is mended by moving the body, so only a pair needs to know of its pile.
+        (contact.is_with_wall, contact.is_in_pile) = (true, false);
+        contact.is_spring = surface.is_some_and(Surface::is_spring) && self.hinge.is_none();
+        contact.is_curved = self.facet.curvature() != 0.0 || self.hinge.is_some();
         if self.facet.spans(body.position) {
             contact.classify(body, &obstacle, self.closed_gap(body), context.span);
         }
         // A rod cannot open, so its speed along itself is the solver's residual.
-        contact.is_rigid =
-            context.walls.is_ring(self.piece) && context.walls.ring_pieces(body.ring).len() == 2;
+        let rings = context.walls.ring_pieces(body.ring);
+        contact.is_rigid = rings.len() == 2 && rings.contains(&self.piece);
         contact.is_lasting |= contact.is_rigid;
         contact.predict(body, &obstacle, 0.0, duration);
         contact
+    }
+
+    /// The contact of `body` with a wall that has this `motion`, in a step that begins `now`.
+    fn moved_by(mut self, motion: &WallMotion, body: &IslandBody, now: f64, duration: f64) -> Self {
+        // A box touches with a corner. A circle's own turning does not move it off the wall.
+        let normal = self.separation.normal;
+        let point =
+            body.position + body.hitbox.contact_offset(normal) + normal * body.hitbox.radius;
+        (self.velocity, self.spin, self.moves) =
+            (motion.velocity(now, point), motion.spin.to_radians(), true);
+        if duration > 0.0 {
+            let later = motion.velocity(now + duration, point + self.velocity * duration);
+            self.acceleration = (later - self.velocity) / duration;
+        }
+        self
     }
 
     /// The gap up to which the contact counts as closed. A body that slides on a curve, rides a
     /// moving wall or is pressed by others keeps to its wall only roughly, but a falling body must
     /// really get there.
     fn closed_gap(&self, body: &IslandBody) -> f64 {
-        let is_rough = self.moves || body.is_loaded || self.facet.curvature() < 0.0;
+        let is_rough =
+            self.moves || self.hinge.is_some() || body.is_loaded || self.facet.curvature() < 0.0;
         if is_rough { CONTACT_GAP * body.size() } else { TOUCH }
     }
 }
@@ -95,15 +116,19 @@ impl WallContact {
 impl Island {
     /// Finds the facets that each body may meet in a step.
     pub(super) fn find_walls(&mut self, duration: f64, context: &StepContext) {
-        let (found, walls, now) = (&mut self.contacts.walls, context.walls, self.time);
+        let (mut found, walls, now) =
+            (std::mem::take(&mut self.contacts.walls), context.walls, self.time);
         found.clear();
         for &index in &self.contacts.near_walls {
-            let body = &mut self.bodies[index as usize];
+            let body = &self.bodies[index as usize];
             let (margin, area) = search_area(body);
             let first = found.len();
             solid_pieces(body, (body.position, now), area, [now, now + duration], walls, |piece| {
-                add_facets(index, body, piece, now, duration, margin, walls, found);
+                if body.is_held_by_portal || !walls.portals.has(piece) {
+                    self.add_facets(index, piece, duration, margin, context, &mut found);
+                }
             });
+            let body = &mut self.bodies[index as usize];
             let kept = drop_redundant(&mut found[first..], body);
             found.truncate(first + kept);
             for wall in &found[first..] {
@@ -119,56 +144,55 @@ impl Island {
                 self.is_disturbed |= wall.moves;
             }
         }
+        self.contacts.walls = found;
+        self.find_limits(context);
     }
-}
 
-fn add_facets(
-    index: u32,
-    body: &IslandBody,
-    piece: u32,
-    now: f64,
-    duration: f64,
-    margin: f64,
-    walls: &WallIndex,
-    found: &mut Vec<WallContact>,
-) {
-    let motion = walls.moving.motion(piece);
-    let mut visit = |facet: Facet| {
-        let separation = facet.separation(body.position);
-
-        let mut wall = WallContact {
-            body: index,
-            piece,
-            facet,
-            separation,
-            velocity: DVec2::ZERO,
-            acceleration: DVec2::ZERO,
-            spin: 0.0,
-            moves: false,
-        };
-        if let Some(motion) = motion {
-            // A box touches with a corner. A circle's own turning does not move it off the wall.
-            let point = body.position
-                + body.hitbox.contact_offset(separation.normal)
-                + separation.normal * body.hitbox.radius;
-            (wall.velocity, wall.spin, wall.moves) =
-                (motion.velocity(now, point), motion.spin.to_radians(), true);
-            if duration > 0.0 {
-                let later = motion.velocity(now + duration, point + wall.velocity * duration);
-                wall.acceleration = (later - wall.velocity) / duration;
+    /// Adds the facets of a `piece` that the body with this `index` comes within a `margin` of.
+    fn add_facets(
+        &self,
+        index: u32,
+        piece: u32,
+        duration: f64,
+        margin: f64,
+        context: &StepContext,
+        found: &mut Vec<WallContact>,
+    ) {
+        let (body, walls) = (&self.bodies[index as usize], context.walls);
+        let fixed = |facet: Facet| WallContact::fixed(index, piece, facet, body.position);
+        let mut offer = |wall: WallContact| {
+            let path = wall.relative_path(body);
+            let is_near = wall
+                .facet
+                .within(margin + path.velocity.length() * duration, body.position)
+                .is_some();
+            if is_near || wall.facet.first_hit(&path, duration).is_some() {
+                found.push(wall);
             }
+        };
+        let (posed, motion) = (walls.piece_at(piece, self.time), walls.moving.motion(piece));
+        let hinge = walls.moving.hinge_of(piece).and_then(|view| self.tip_of(view.number));
+        if let Some((hinge, tip)) = hinge {
+            let least_pressing =
+                Self::hinge_pressing(self.strongest_acceleration, body.size(), context);
+            return hinged_facets(posed, body, &mut |facet, touch| {
+                let mut wall = WallContact {
+                    hinge: Some(hinge.side(tip, body, touch)),
+                    least_pressing,
+                    ..fixed(facet)
+                };
+                wall.follow_hinge(&self.bodies);
+                offer(wall);
+            });
         }
-        let path = wall.relative_path(body);
-        let is_near =
-            facet.within(margin + path.velocity.length() * duration, body.position).is_some();
-        if is_near || facet.first_hit(&path, duration).is_some() {
-            found.push(wall);
+        let mut visit = |facet: Facet| match &motion {
+            Some(motion) => offer(fixed(facet).moved_by(motion, body, self.time, duration)),
+            None => offer(fixed(facet)),
+        };
+        match body.hitbox.is_circle() {
+            true => posed.facets(body.hitbox, &mut visit),
+            false => posed.by_quadrant().for_each(|part| part.facets(body.hitbox, &mut visit)),
         }
-    };
-    let posed = walls.piece_at(piece, now);
-    match body.hitbox.is_circle() {
-        true => posed.facets(body.hitbox, &mut visit),
-        false => posed.by_quadrant().for_each(|part| part.facets(body.hitbox, &mut visit)),
     }
 }
 
@@ -194,7 +218,7 @@ fn drop_redundant(walls: &mut [WallContact], body: &IslandBody) -> usize {
                     && (is_closed || same > SAME_NORMAL || wall.facet.spans(body.position))
                     && nearer.velocity == wall.velocity)
         };
-        if !walls[..kept].iter().any(covers) {
+        if !walls[..kept].iter().any(|nearer| nearer.hinge == wall.hinge && covers(nearer)) {
             walls.swap(kept, index);
             kept += 1;
         }

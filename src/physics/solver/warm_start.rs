@@ -13,21 +13,25 @@ use crate::physics::{
 
 /// This is enough for one body's walls, unless they are a narrow wedge.
 const WALL_ITERATIONS: u32 = 32;
+/// A hinged wall joins all the bodies on it, which takes more.
+const HINGE_ITERATIONS: u32 = 128;
 
 impl Island {
     /// Passes each body's weight down to those that it lies on, from the top. For bodies that start
     /// out stacked that is the answer, which iteration would take long to find in a tall stack. It
     /// does nothing unless every load can go straight down to a wall.
     pub(super) fn warm_start_stacks(&mut self, duration: f64) {
-        let (bodies, contacts) = (&self.bodies, &mut self.constraints.contacts);
+        let (bodies, contacts) =
+            (&self.bodies[..self.body_count()], &mut self.constraints.contacts);
         let up = -bodies[0].applied_acceleration.normalize_or_zero();
         // These are the contacts whose friction could bear the upper body's weight, with that
         // body's side.
+        let count = bodies.len() as u32;
         let bearing = (0..contacts.len()).filter_map(|index| {
             let ContactConstraint { bodies, normal, friction, .. } = contacts[index];
             let side = usize::from(normal.dot(up) < 0.0);
             let holds = normal.perp_dot(up).abs() < (friction + SAME_NORMAL) * normal.dot(up).abs();
-            (holds && bodies[side] != WALL).then_some((bodies[side], side, index))
+            (holds && bodies[side] < count).then_some((bodies[side], side, index))
         });
         let mut bearing: Vec<_> = bearing.collect();
         let height = |body: u32| bodies[body as usize].position.dot(up);
@@ -70,16 +74,18 @@ impl Island {
         refill(numbers, self.bodies.len(), WALL);
         few.clear();
         for contact in &contacts[first..] {
-            let (index, body) = (contact.bodies[0], &self.bodies[contact.bodies[0] as usize]);
-            let number = &mut numbers[index as usize];
-            if *number == WALL {
-                let velocity = self.constraints.free_velocity(index);
-                *number = few.add_body(body.inverse_mass, velocity, body.rotor);
-            }
-            few.contacts.push(ContactConstraint { bodies: [*number, WALL], ..*contact });
+            let bodies = contact.bodies.map(|index| {
+                let Some(number) = numbers.get_mut(index as usize) else { return WALL };
+                if *number == WALL {
+                    *number = few.add_body_of(&self.constraints, index);
+                }
+                *number
+            });
+            few.contacts.push(ContactConstraint { bodies, ..*contact });
         }
         few.add_fixed_impulses(&contacts[..first], numbers);
-        few.solve(Goal::exact(WALL_ITERATIONS), &Threads::new(1));
+        let iterations = if self.hinges.is_empty() { WALL_ITERATIONS } else { HINGE_ITERATIONS };
+        few.solve(Goal::exact(iterations), &Threads::new(1));
         for (contact, solved) in self.constraints.contacts[first..].iter_mut().zip(&few.contacts) {
             contact.impulse = solved.impulse;
         }

@@ -15,7 +15,7 @@ use crate::physics::{
         wake_speed,
     },
     speed_limit::{clamp_speed, top_speed},
-    tolerances::SPENT_WAVE,
+    tolerances::{CONTACT_GAP, SPENT_WAVE},
     walls::{StepContext, impact::message},
 };
 
@@ -31,7 +31,10 @@ pub(super) struct LoneImpact {
     normal: DVec2,
     approach: f64,
     parting: f64,
+    /// The response is that of a wall that does not yield.
     wall: Option<(contact::Contact, Response)>,
+    /// The lever of a hinged wall, and its velocity at the contact.
+    hinge: Option<(DVec2, DVec2)>,
 }
 
 impl Island {
@@ -59,20 +62,32 @@ impl Island {
         if !(rebounds || may_throw || (!is_slow(approach) && (is_spring || !contact.is_lasting))) {
             return None;
         }
-        let normal = obstacle.turned(normal, time);
-        let mut lone = LoneImpact { normal, approach, parting: 0.0, wall: None };
+        let normal = obstacle.turned(normal, time, 1.0);
+        let mut lone = LoneImpact { normal, approach, parting: 0.0, wall: None, hinge: None };
         match obstacle {
             ContactShape::Body(..) if rebounds => lone.parting = contact.restitution * approach,
             ContactShape::Body(..) if may_throw => {
                 lone.parting = wake_speed(pressing, contact.restitution, tick)
             }
             ContactShape::Body(..) => {}
-            ContactShape::Wall(&WallContact { piece, .. }) => {
+            ContactShape::Wall(wall) if wall.is_limit() => {}
+            ContactShape::Wall(wall @ &WallContact { piece, .. }) => {
+                let lever = wall.lever(body, normal, [time; 2]);
+                let tip_speed =
+                    || self.bodies[contact.bodies[1] as usize].path().velocity_at(time).x;
+                let hinge_velocity = lever.map(|lever| lever * tip_speed());
                 let work = self.account.work.map(|_| Work::default());
                 let solver_body = SolverBody { work, ..body.solver_body_at(time) };
                 let (position, time) = (solver_body.position, self.time + time);
-                let wall_velocity =
-                    context.walls.surface_velocity(piece, time, position, body.hitbox, normal);
+                let wall_velocity = match hinge_velocity {
+                    Some(own) => {
+                        own + normal.perp() * context.walls.belt(piece, time, position, normal)
+                    }
+                    None => {
+                        context.walls.surface_velocity(piece, time, position, body.hitbox, normal)
+                    }
+                };
+                lone.hinge = lever.zip(hinge_velocity);
                 let touch = contact::Contact { piece, normal, pressing, wall_velocity, time };
                 let response = context.respond(&solver_body, &touch);
                 lone.approach = touch.approach(solver_body.velocity);
@@ -97,7 +112,10 @@ impl Island {
         for place in 0..wave.len() {
             let index = wave[place];
             let contact = &self.contacts.all[index as usize];
-            let is_alone = contact.ends().all(|body| self.impacts.shares[body as usize] == 1);
+            // A hinged wall may have a limit to share the impact with.
+            let is_alone = contact.ends().all(|body| {
+                self.impacts.shares[body as usize] == 1 && (body as usize) < self.body_count()
+            });
             if contact.is_spring || is_alone {
                 self.resolve_alone(index, now, context);
             } else {
@@ -162,6 +180,8 @@ impl Island {
         let mut shared = std::mem::take(&mut self.impacts.shared);
         shared.clear();
         shared.extend(contacts().filter_map(|contact| self.wave_contact(contact, number, context)));
+        let is_shared = shared.len() > 1;
+        self.add_closed_limits(&numbers, now, &mut shared);
 
         let work_per_iteration = (shared.len() + ITERATION_OVERHEAD) as f64;
         let affordable = (0.5 * self.spare_work / work_per_iteration) as u32;
@@ -191,7 +211,7 @@ impl Island {
             // A wall that takes no impulse still gets a message, as it does from a lone body.
             let is_repeat = constraint.impulse.normal <= 0.0;
             if let Some(mut lone) =
-                self.lone_impact(&contact, context).filter(|_| !is_repeat || contact.is_with_wall())
+                self.lone_impact(&contact, context).filter(|_| !is_repeat || contact.is_with_wall)
             {
                 if let Some((_, response)) = &mut lone.wall {
                     response.applied.is_repeat = is_repeat;
@@ -199,13 +219,16 @@ impl Island {
                 let [a, b] = contact.bodies.map(solved);
                 let mut impact = self.unresolved_impact(&contact, lone.normal, now);
                 (impact.after, impact.surface_speeds[1], impact.is_shared) =
-                    ([a.0, b.0], [a.1, b.1], true);
+                    ([a.0, b.0], [a.1, b.1], is_shared);
                 self.record(index, &lone, &impact, context);
             }
         }
         for &body in &numbers {
             let (velocity, surface_speed) = solved(body);
             self.deflect(body, velocity, surface_speed, now, context);
+        }
+        if numbers.last().is_some_and(|&last| last as usize >= self.body_count()) {
+            self.follow_hinges();
         }
         (self.subproblem, self.impacts.shared) = ((bodies, numbers), shared);
     }
@@ -221,19 +244,46 @@ impl Island {
         if let Some((touch, response)) = &lone.wall {
             let body = body.solver_body_at(contact.closing_time);
             let traction = context.traction(touch.piece);
-            return Some(WaveContact::on_wall(bodies[0], &body, touch, response, traction));
+            let mut wave = WaveContact {
+                bodies,
+                ..WaveContact::on_wall(bodies[0], &body, touch, response, traction)
+            };
+            if let Some((lever, velocity)) = lone.hinge {
+                (wave.lever, wave.wall_velocity) = (Some(lever), touch.wall_velocity - velocity);
+            }
+            return Some(wave);
+        }
+        let (normal, approach) = (lone.normal, lone.approach);
+        if contact.is_with_wall {
+            return Some(WaveContact { bodies, normal, approach, ..WaveContact::default() });
         }
         let side = |body: &IslandBody| (body.rotor, body.hitbox.radius);
         Some(WaveContact {
             bodies,
-            normal: lone.normal,
-            wall_velocity: DVec2::ZERO,
-            approach: lone.approach,
+            normal,
+            approach,
             parting: lone.parting,
             traction: Traction::of_world(context.settings),
             arms: rolling_arms([side(body), side(&self.bodies[contact.bodies[1] as usize])]),
-            whole_restitution: None,
+            ..WaveContact::default()
         })
+    }
+
+    /// Adds to a `wave` the limits that its hinged walls stand on `now`, so that a wall that can go no
+    /// further is as firm as any other. The wave's bodies have these `numbers` in the island.
+    fn add_closed_limits(&self, numbers: &[u32], now: f64, wave: &mut Vec<WaveContact>) {
+        for (place, &number) in (0..).zip(numbers) {
+            let hinge = (number as usize).checked_sub(self.body_count()).map(|it| &self.hinges[it]);
+            let (tip, bodies) = (&self.bodies[number as usize], [place, WALL]);
+            for (x, normal) in hinge.into_iter().flat_map(|hinge| hinge.limits()) {
+                let gap = normal.x * (tip.path().position_at(now).x - x);
+                if gap <= CONTACT_GAP * tip.size()
+                    && !wave.iter().any(|it| (it.bodies, it.normal) == (bodies, normal))
+                {
+                    wave.push(WaveContact { bodies, normal, ..WaveContact::default() });
+                }
+            }
+        }
     }
 
     /// An impact that is not solved yet. A wall counts as standing still.
@@ -261,12 +311,14 @@ impl Island {
         contact.has_had_impact = true;
         contact.is_lasting = lone.parting == 0.0 || contact.is_rigid;
         let is_active = |(touch, response): &(contact::Contact, Response)| {
-            touch.wall_velocity != DVec2::ZERO || response.applied.is_launched
+            touch.wall_velocity != lone.hinge.map_or(DVec2::ZERO, |(_, own)| own)
+                || response.applied.is_launched
         };
         self.account.is_driven |=
             contact.restitution > 1.0 || lone.wall.as_ref().is_some_and(is_active);
         let after = impact.after.map(|velocity| context.settings.within_speed_limit(velocity));
         let done = match lone.wall {
+            None if contact.is_with_wall => None,
             None => Some(Impact::Pair(contact.bodies, PairImpact { after, ..*impact })),
             Some((touch, mut response)) => {
                 response.applied.is_shared = impact.is_shared;

@@ -9,8 +9,8 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, CollisionLayers, Hitbox, Inertia, Position, Spin, Surface, Valid, Wall, WallId,
-    WorldSettings,
+    BodyId, CollisionLayers, Hinge, Hitbox, Inertia, Portal, Position, Spin, Surface, Valid, Wall,
+    WallId, WallMotion, WorldSettings,
     components::wall::SpawnOrder,
     diagnostics::audit::Audit,
     storage::{columns::Columns, marking::Marked},
@@ -43,6 +43,8 @@ pub(in crate::physics) struct CopiedLayers {
     own: CollisionLayers,
 }
 
+type Unnumbered = (Or<(With<Wall>, With<Portal>)>, Without<WallId>);
+
 type Layered<'a> = (Entity, &'a mut Surface, AnyOf<(&'a CollisionLayers, &'a CopiedLayers)>);
 
 /// Gives each wall the components that it lacks after a program has changed it.
@@ -50,7 +52,14 @@ pub(in crate::physics) fn complete_walls(
     mut commands: Commands,
     mut changed: Query<(Entity, &mut Wall), Changed<Wall>>,
     bare: Query<Entity, (With<Wall>, Without<Surface>)>,
+    unpivoted: Query<Entity, (With<Wall>, With<Hinge>, Without<WallMotion>)>,
 ) {
+    for wall in &unpivoted {
+        commands.entity(wall).queue_silenced(|mut wall: EntityWorldMut| {
+            let center = wall.get::<Wall>().map(|wall| wall.shape.center());
+            center.into_iter().for_each(|center| _ = wall.insert(WallMotion::about(center)));
+        });
+    }
     bare.iter().for_each(|wall| _ = commands.entity(wall).try_insert(Surface::default()));
     // A program may assign a built wall to an old one, and no hook sees that.
     changed.iter_mut().for_each(|(entity, mut wall)| {
@@ -60,11 +69,11 @@ pub(in crate::physics) fn complete_walls(
     });
 }
 
-/// Numbers the new walls, and gives each wall the layers of its entity for as long as that has any.
+/// Numbers the new walls and portals, and gives each wall the layers of its entity for as long as that has any.
 pub(in crate::physics) fn admit_walls(
     mut commands: Commands,
     mut ids: ResMut<NextIds>,
-    new: Query<(Entity, &SpawnOrder), (With<Wall>, Without<WallId>)>,
+    new: Query<(Entity, &SpawnOrder), Unnumbered>,
     mut layered: Query<Layered>,
 ) {
     for (entity, surface, (layers, known)) in &mut layered {

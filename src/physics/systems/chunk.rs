@@ -4,7 +4,7 @@ use bevy::{ecs::change_detection::Tick, prelude::*};
 
 use crate::physics::{
     Acceleration, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position, Restitution,
-    Rotor, SolverBody, Spin, Velocity,
+    Rotor, SolverBody, Spin, Teleported, Velocity,
     components::body::Moved,
     geometry::{Bounds, Path, RoundedBox},
     storage::{
@@ -29,7 +29,7 @@ pub(crate) struct Chunk<'a> {
     accelerations: &'a [Acceleration],
     hitboxes: &'a [Hitbox],
     masses: &'a [Mass],
-    /// This is `None` unless bodies collide with each other, since only that moves one earlier.
+    /// This is `None` unless bodies collide with each other or a hinged wall, since only that moves one earlier.
     moved: Option<&'a [Moved]>,
     restitutions: Option<&'a [Restitution]>,
     inertias: Option<&'a [Inertia]>,
@@ -68,7 +68,7 @@ pub(in crate::physics) fn for_each_chunk(
                 accelerations: &table.accelerations[rows.clone()],
                 hitboxes: &table.hitboxes[rows.clone()],
                 masses: &table.masses[rows.clone()],
-                moved: context.settings.ball_collisions.then(|| &moved[rows.clone()]),
+                moved: context.has_body_collision().then(|| &moved[rows.clone()]),
                 restitutions: table.restitutions.map(|own| &own[rows.clone()]),
                 inertias: table.inertias.map(|own| &own[rows.clone()]),
                 layers: table.layers.map(|own| &own[rows.clone()]),
@@ -90,6 +90,7 @@ pub(crate) struct BodyLog<'a> {
     entity: Entity,
     hitbox: RoundedBox,
     bounces: u64,
+    passages: u64,
     context: &'a StepContext<'a>,
     output: &'a mut TickOutput,
 }
@@ -112,6 +113,13 @@ impl FlightLog for BodyLog<'_> {
         self.bounces += bounce.count();
         self.output.send(Bounce { body: self.entity, ..bounce }, self.bounces);
     }
+
+    fn teleport(&mut self, passage: Teleported) {
+        let passage = Teleported { body: self.entity, ..passage };
+        self.passages += 1;
+        self.context.sense_passage(&passage, &mut self.output.entries);
+        self.output.send_passage(passage, self.passages);
+    }
 }
 
 impl Chunk<'_> {
@@ -129,7 +137,8 @@ impl Chunk<'_> {
         for row in near_walls.iter().map(|&row| usize::from(row)) {
             let (mut body, entity) = (self.solver_body(row), self.entities[row]);
             let (context, output) = (self.context, &mut *self.output);
-            let mut log = BodyLog { entity, hitbox: body.hitbox, bounces: 0, context, output };
+            let mut log =
+                BodyLog { entity, hitbox: body.hitbox, bounces: 0, passages: 0, context, output };
             let outcome = fly(&mut body, &mut log);
             self.motions.set(row, Motion::new(body.position, body.velocity), log.bounces);
             if let Some(spins) = &mut self.spins {

@@ -49,7 +49,7 @@ pub(in crate::physics) fn depenetrate_riders(
     mut removals: ResMut<Removals>,
     mut ledger: Option<ResMut<Ledger>>,
 ) {
-    if walls.moving.is_empty() || !settings.ball_collisions {
+    if walls.moving.is_empty() || !(settings.ball_collisions || walls.moving.has_hinges()) {
         return;
     }
     for (body, mut position, hitbox, layers, mass) in &mut bodies {

@@ -3,7 +3,7 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::physics::{
-    FollowPosition, Position, Spin, Wheel,
+    FollowPosition, Position, Spin, Teleported, Wheel,
     components::follow::{Keyframe, compose},
 };
 
@@ -37,7 +37,18 @@ pub(in crate::physics) fn note_starts(mut followers: Query<(&mut FollowPosition,
     }
 }
 
-pub(in crate::physics) fn note_ends(mut followers: Query<(&mut FollowPosition, Target)>) {
+pub(in crate::physics) fn note_ends(
+    mut followers: Query<(&mut FollowPosition, Target)>,
+    mut passages: MessageReader<Teleported>,
+) {
+    // A body must not be shown between the two ends of a portal.
+    for passage in passages.read() {
+        if let Ok((mut follow, _)) = followers.get_mut(passage.body)
+            && let Some([start, _]) = &mut follow.keyframes
+        {
+            start.position = passage.to;
+        }
+    }
     for (mut follow, target) in &mut followers {
         if let Some([_, end]) = &mut follow.keyframes {
             *end = target.keyframe();

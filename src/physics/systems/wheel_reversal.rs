@@ -1,12 +1,16 @@
 //! Wheel reversal: wheels and tracks turn with the distance, and reverse at a sharp turn.
 
+use std::collections::VecDeque;
+
 use bevy::{
+    ecs::entity::EntityHashMap,
     math::{DVec2, DVec3},
     prelude::*,
 };
 
 use crate::physics::{
-    Bounce, Hitbox, Inertia, Position, Spin, Valid, WorldSettings, tolerances::LEAST_MOVE,
+    Bounce, Hitbox, Inertia, Position, Spin, Teleported, Valid, WorldSettings,
+    tolerances::LEAST_MOVE,
 };
 
 /// Makes a body turn like a wheel. The turning is for show, and does not affect its path.
@@ -74,18 +78,38 @@ fn unit(vector: DVec3) -> Option<DVec3> {
 }
 
 impl Wheel {
-    /// The wheel's state on reaching `position`, after these of the tick's `bounces`.
+    /// The wheel's state on reaching `position`, after these of the tick's `bounces` and `passages`.
     pub(crate) fn on_reaching<'a>(
         mut self,
         position: DVec2,
         bounces: impl IntoIterator<Item = &'a Bounce>,
+        mut passages: VecDeque<Teleported>,
         hitbox: &Hitbox,
         reverse_angle: f64,
     ) -> Self {
         let radius = hitbox.shape().inradius();
-        bounces.into_iter().for_each(|bounce| self.bounce(bounce, radius, reverse_angle));
+        for bounce in bounces {
+            self.pass(&mut passages, bounce.time, radius, reverse_angle);
+            self.bounce(bounce, radius, reverse_angle);
+        }
+        self.pass(&mut passages, f64::INFINITY, radius, reverse_angle);
         self.roll_to(position, radius, reverse_angle);
         self
+    }
+
+    /// Goes through the portals of the `passages` up to a `time`. A portal is no distance and no turn.
+    fn pass(
+        &mut self,
+        passages: &mut VecDeque<Teleported>,
+        time: f64,
+        radius: f64,
+        reverse_angle: f64,
+    ) {
+        while let Some(passage) = passages.pop_front_if(|passage| passage.time <= time) {
+            self.roll_to(passage.from, radius, reverse_angle);
+            (self.last_position, self.last_move) =
+                (Some(passage.to), passage.rotation.rotate(self.last_move));
+        }
     }
 
     /// Takes the sense of a true spin at this `rate`. A wheel that stands still keeps its sense.
@@ -165,12 +189,18 @@ pub(in crate::physics) fn note_wheel_positions(mut wheels: Query<(&mut Wheel, &P
 pub(in crate::physics) fn apply_wheel_reversal(
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
+    mut teleports: MessageReader<Teleported>,
     mut wheels: Query<(Entity, &mut Wheel, &Position, &Hitbox), Valid>,
     spins: Query<(Option<&Inertia>, &Spin)>,
 ) {
     if wheels.is_empty() {
+        teleports.clear();
         return bounces.clear();
     }
+    let mut passages = EntityHashMap::<VecDeque<Teleported>>::new();
+    teleports
+        .read()
+        .for_each(|passage| passages.entry(passage.body).or_default().push_back(*passage));
     let true_spin = |body: Entity, hitbox: &Hitbox| {
         let (own, spin) = spins.get(body).ok()?;
         (Inertia::of(own, hitbox, &settings) > 0.0).then_some(spin)
@@ -179,7 +209,18 @@ pub(in crate::physics) fn apply_wheel_reversal(
         if let Ok((_, mut wheel, _, hitbox)) = wheels.get_mut(bounce.body)
             && true_spin(bounce.body, hitbox).is_none()
         {
-            wheel.bounce(bounce, hitbox.shape().inradius(), settings.reverse_angle);
+            let radius = hitbox.shape().inradius();
+            if let Some(own) = passages.get_mut(&bounce.body) {
+                wheel.pass(own, bounce.time, radius, settings.reverse_angle);
+            }
+            wheel.bounce(bounce, radius, settings.reverse_angle);
+        }
+    }
+    for (&body, own) in passages.iter_mut() {
+        if let Ok((_, mut wheel, _, hitbox)) = wheels.get_mut(body)
+            && true_spin(body, hitbox).is_none()
+        {
+            wheel.pass(own, f64::INFINITY, hitbox.shape().inradius(), settings.reverse_angle);
         }
     }
     for (body, mut wheel, position, hitbox) in &mut wheels {

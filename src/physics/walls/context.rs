@@ -4,7 +4,7 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::WallIndex;
 use crate::physics::{
-    Law, Motion, SolverBody, Surface, Work, WorldSettings,
+    Law, Motion, SolverBody, Surface, Teleported, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
     sensors::{Entries, Sensors},
@@ -24,6 +24,11 @@ pub(crate) struct StepContext<'a> {
 impl<'a> StepContext<'a> {
     pub fn new(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
         Self { settings, walls, span, span_damping: settings.damping(span), sensors: None }
+    }
+
+    /// Whether any body may be moved before the wall system runs.
+    pub fn has_body_collision(&self) -> bool {
+        self.settings.ball_collisions || self.walls.moving.has_hinges()
     }
 
     #[inline]
@@ -53,6 +58,11 @@ impl<'a> StepContext<'a> {
         }
     }
 
+    /// Notes the jump of a `passage`, whose time is from the start of the tick.
+    pub fn sense_passage(&self, passage: &Teleported, entries: &mut Entries) {
+        self.sensors.inspect(|sensors| sensors.note_jump(passage, &mut entries.regions));
+    }
+
     /// What the touched wall would do to `body`.
     #[inline]
     pub fn respond(&self, body: &SolverBody, contact: &Contact) -> Response {
@@ -75,10 +85,12 @@ impl<'a> StepContext<'a> {
         clamp_speed(response.velocity, limit)
     }
 
-    /// A rope always has the normal law, since the whole law would stop its body dead.
+    /// A rope always has the normal law, since the whole law would stop its body dead. So has a
+    /// hinged wall, which keeps angular momentum.
     #[inline]
     pub fn law(&self, piece: u32) -> Law {
-        if self.walls.is_ring(piece) { Law::Normal } else { self.settings.law }
+        let is_normal = self.walls.is_ring(piece) || self.walls.moving.hinge_of(piece).is_some();
+        if is_normal { Law::Normal } else { self.settings.law }
     }
 
     #[inline]

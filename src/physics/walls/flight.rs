@@ -8,10 +8,11 @@ use super::{
     fixed_contact::bounce_off_fixed,
     leg::Leg,
     moving_contact::{finish_encounter, is_overrun, plan_among_moving},
+    portals::passage_after,
     pushing::carry,
     seam::for_each_wall_met,
 };
-use crate::physics::{Bounce, SolverBody, geometry::Path};
+use crate::physics::{Bounce, SolverBody, Teleported, Work, geometry::Path};
 
 /// The most legs that a body takes in full in a tick. An impact ends one.
 pub(crate) const LEG_LIMIT: u32 = 2048;
@@ -22,6 +23,7 @@ const TRAPPED_LEGS: u32 = 64;
 pub(crate) trait FlightLog {
     fn path(&mut self, _path: &Path, _start: f64, _duration: f64) {}
     fn bounce(&mut self, bounce: Bounce);
+    fn teleport(&mut self, passage: Teleported);
 }
 
 /// How a body's flight has ended.
@@ -69,11 +71,14 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         (self.time_left, self.legs) = (self.time_left - leg.duration, self.legs + 1);
     }
 
-    /// Bounces the body off the wall that ends the leg, if one does.
+    /// Bounces the body off the wall that ends the leg, if one does, or takes it through a portal.
     #[inline]
     pub fn bounce(&mut self, leg: &Leg) {
         let (context, hitbox, time) =
             (self.context, self.body.hitbox, self.context.span - self.time_left);
+        if !context.walls.portals.is_empty() && self.teleport(leg, time) {
+            return;
+        }
         bounce(context, leg, self.body, |impact| {
             let impact = Bounce { time, ..impact };
             for_each_wall_met(context.walls, impact, hitbox, time, |bounce| {
@@ -87,6 +92,18 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
             self.change(|body| body.velocity = body.velocity.reject_from_normalized(normal));
         }
         self.is_overrun = is_overrun(context, leg, self.body);
+    }
+
+    /// Returns whether the body has gone through a portal. One that is out of legs is stopped there.
+    #[inline(never)]
+    fn teleport(&mut self, leg: &Leg, time: f64) -> bool {
+        let passage = passage_after(self.context, leg, self.body, time);
+        let Some(passage) = passage.filter(|_| self.legs < LEG_LIMIT) else { return false };
+        let edits = self.context.settings.gravity.dot(passage.from - passage.to);
+        self.body.enter(|_| Work { edits, ..Work::default() });
+        (self.body.position, self.body.velocity) = (passage.to, passage.velocity_after);
+        self.log.teleport(passage);
+        true
     }
 
     /// Ends the flight. A moving wall pushes along a body that cannot get away from it.

@@ -4,11 +4,11 @@ use std::{num::NonZero, ops::Range};
 
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 
-use super::{moving::MovingWalls, records::WallRecords, wall_map::WallMap};
+use super::{moving::MovingWalls, portals::Portals, records::WallRecords, wall_map::WallMap};
 use crate::physics::{
     CollisionLayers, Obstacle, Rope, SolverBody, Surface, WorldSettings,
     contact::Ring,
-    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree},
+    geometry::{Bounds, Facet, Path, Piece, Ray, RoundedBox, Separation, Tree, entrance_facet},
     tolerances::{EQUAL_NORMAL, ONE_WAY_DEPTH},
 };
 
@@ -23,8 +23,8 @@ pub(crate) struct WallIndex {
     pub(super) is_open: bool,
     /// The area inside the border, less the search margin.
     pub(super) interior: Bounds,
-    /// The four borders, then the walls in the order they were added, then the ropes' rings. Each
-    /// has its `owners` index.
+    /// The four borders, then the walls in the order they were added, then the portals' entrances, and
+    /// then the ropes' rings. Each has its `owners` index.
     pub(super) pieces: Vec<(Piece, u32)>,
     pub(super) owners: Vec<(Obstacle, Surface)>,
     /// The rings by body, and a checksum of their ropes.
@@ -36,11 +36,12 @@ pub(crate) struct WallIndex {
     pub(super) is_stale: Vec<bool>,
     /// The map covers the walls in `tree`, and everywhere that the moving ones go.
     pub(super) map: WallMap,
-    /// This tree holds the loose walls that stand still now.
+    /// This tree holds the loose walls that stand still now, and the entrances.
     pub(super) loose: Tree,
     /// This tree covers everywhere that a loose wall can be in this tick.
     pub(super) unmapped: Tree,
     pub moving: MovingWalls,
+    pub portals: Portals,
     pub records: WallRecords,
 }
 
@@ -88,7 +89,7 @@ impl WallIndex {
         let way = match self.piece_at(piece, time) {
             Piece::Segment { normal: left, .. } => -left.perp(),
             Piece::Arc { center, .. } => (position - center).normalize_or_zero().perp(),
-            Piece::Border { .. } | Piece::Ring { .. } => DVec2::ZERO,
+            Piece::Border { .. } | Piece::Ring { .. } | Piece::Entrance { .. } => DVec2::ZERO,
         };
         speed * normal.perp_dot(way)
     }
@@ -210,6 +211,9 @@ impl WallIndex {
         hitbox: RoundedBox,
     ) -> bool {
         let (shape, owner) = (self.piece_at(piece, time), self.pieces[piece as usize].1);
+        if let Piece::Entrance { ends, normal } = shape {
+            return entrance_facet(ends, normal).within(f64::INFINITY, position).is_none();
+        }
         let mut is_through =
             shape.front(position).dot(shape.separation(position, hitbox).normal) <= 0.0;
         // Otherwise the next piece's end would stop a body that is within this one.

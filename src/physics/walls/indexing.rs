@@ -19,12 +19,13 @@ use bevy::{
 use super::{
     WallIndex,
     moving::{MovingWall, MovingWalls},
+    portals::Portals,
     records::{WallRecord, WallRecords},
     wall_map::WallMap,
 };
 use crate::physics::{
-    Control, Effects, Gate, Hinge, Obstacle, Rope, Surface, Valid, Wall, WallDefinition, WallId,
-    WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
+    Control, Effects, Gate, Hinge, Obstacle, Portal, Rope, Surface, Valid, Wall, WallDefinition,
+    WallId, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
     components::{wall_motion::Stride, wall_parts::Divider},
     geometry::{Bounds, Piece, Tree},
     tolerances::SEARCH_MARGIN,
@@ -89,6 +90,7 @@ pub(crate) struct Collider<'a> {
     shape: &'a WallShape,
     surface: &'a Surface,
     motion: Option<&'a WallMotion>,
+    hinge: Option<&'a Hinge>,
     is_steered: bool,
     has_effects: bool,
     is_broken: bool,
@@ -100,6 +102,7 @@ impl<'a> From<WallPartsItem<'a, '_>> for Collider<'a> {
             shape: wall.shape(),
             surface: wall.surface,
             motion: wall.motion(),
+            hinge: wall.hinge,
             is_steered: wall.control.is_some(),
             has_effects: wall.effects() != default(),
             is_broken: wall.is_broken(),
@@ -113,6 +116,7 @@ impl<'a> From<&'a WallDefinition> for Collider<'a> {
             shape: &wall.shape,
             surface: &wall.surface,
             motion: wall.motion.as_ref(),
+            hinge: wall.hinge.as_ref(),
             is_steered: wall.control.is_some(),
             has_effects: wall.effects != default(),
             is_broken: wall.is_broken(),
@@ -145,6 +149,7 @@ pub(crate) fn index_walls(
     mut queries: ParamSet<(Watched, Walls, Query<&mut Wall>)>,
     entities: Query<Entity, Indexed>,
     ropes: Query<(Entity, &Rope)>,
+    portals: Query<(&WallId, Entity, &Portal), Valid>,
     mut index: ResMut<WallIndex>,
     mut changed: Local<Vec<Entity>>,
 ) {
@@ -158,13 +163,19 @@ pub(crate) fn index_walls(
     let (rope_checksum, entries) = (checksum(ropes()), &index.records.entries);
     let has_same_walls = is_in_known_order
         || (entries.len() == walls.count() && entries.keys().all(|&wall| walls.contains(wall)));
+    let has_portal =
+        |(entity, known): &(Entity, Portal)| portals.get(*entity).is_ok_and(|it| it.2 == known);
     let is_kept = index.is_for(&settings)
+        && index.portals.all.len() == portals.count()
+        && index.portals.all.iter().all(has_portal)
         && index.ropes == rope_checksum
         && ((has_same_walls && changed.is_empty())
             || index.patch(&walls, &changed, has_same_walls));
     if !is_kept {
         let in_order = walls.iter().sort::<&WallId>();
-        *index = WallIndex::new(&settings, in_order.map(|(_, id, wall)| (id, wall)));
+        let portals = portals.iter().sort::<&WallId>().map(|(_, entity, &portal)| (entity, portal));
+        let in_order = in_order.map(|(_, id, wall)| (id, wall));
+        *index = WallIndex::with_portals(&settings, in_order, portals.collect());
         index.ropes = rope_checksum;
         for (body, rope) in ropes() {
             let ring = index.add_rope(rope);
@@ -203,7 +214,7 @@ pub(crate) fn advance_walls(
     mut walls: Query<(&mut Wall, &mut WallMotion)>,
 ) {
     let moving = &mut index.bypass_change_detection().moving;
-    moving.advance(settings.tick_seconds());
+    moving.advance(settings.tick_seconds(), |wall| Some(*walls.get(wall).ok()?.1));
     for (entity, known) in moving.motions() {
         if let Ok((mut wall, mut motion)) = walls.get_mut(entity) {
             let motion = motion.bypass_change_detection();
@@ -228,6 +239,14 @@ impl WallIndex {
     pub fn new<'a>(
         settings: &WorldSettings,
         walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
+    ) -> Self {
+        Self::with_portals(settings, walls, Vec::new())
+    }
+
+    fn with_portals<'a>(
+        settings: &WorldSettings,
+        walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
+        portals: Vec<(Entity, Portal)>,
     ) -> Self {
         let (size, is_open) = (settings.size, settings.open);
         let edge = if is_open { DVec2::splat(OUT_OF_REACH) } else { size * 0.5 };
@@ -267,14 +286,25 @@ impl WallIndex {
         let mut leaves = leaves(&fixed, size);
         index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
         index.tree = Tree::new(&mut leaves);
+        index.add_portals(portals);
         index.arrange_dynamic(dynamic);
         index
+    }
+
+    fn add_portals(&mut self, portals: Vec<(Entity, Portal)>) {
+        self.portals = Portals::new(portals, self.pieces.len() as u32);
+        let surface = Surface { restitution: Some(0.0), one_way: true, ..default() };
+        for ((_, piece), &(entity, _)) in self.portals.pieces().zip(&self.portals.all) {
+            self.pieces.push((piece, self.owners.len() as u32));
+            self.owners.push((Obstacle::Portal(entity), surface));
+            self.records.has_one_way = true;
+        }
     }
 
     /// Follows walls and roped bodies to the new entities that they have in `world`.
     pub fn map_entities(&mut self, mapper: &mut impl EntityMapper, world: &World) {
         for (obstacle, _) in &mut self.owners {
-            if let Obstacle::Wall(wall) = obstacle {
+            if let Obstacle::Wall(wall) | Obstacle::Portal(wall) = obstacle {
                 *wall = mapper.get_mapped(*wall);
             }
         }
@@ -282,6 +312,7 @@ impl WallIndex {
         *entries = entries.drain().map(|(wall, entry)| (mapper.get_mapped(wall), entry)).collect();
         dynamic.iter_mut().chain(query_order).for_each(|wall| *wall = mapper.get_mapped(*wall));
         self.moving.map_entities(mapper);
+        self.portals.all.iter_mut().for_each(|(portal, _)| *portal = mapper.get_mapped(*portal));
         self.rings =
             self.rings.drain().map(|(body, ring)| (mapper.get_mapped(body), ring)).collect();
         self.ropes = checksum(self.rings.keys().filter_map(|&it| Some((it, world.get(it)?))));
@@ -355,6 +386,7 @@ impl WallIndex {
                 None => still.extend(self.numbered(entry)),
             }
         }
+        still.extend(self.portals.pieces());
         let mut leaves = leaves(&still, self.size);
         unmapped.extend(&leaves);
         (self.loose, self.unmapped) = (Tree::new(&mut leaves), Tree::new(&mut unmapped));
@@ -365,7 +397,7 @@ impl WallIndex {
     fn as_moving(&self, entity: Entity, wall: Collider, entry: &WallRecord) -> Option<MovingWall> {
         let motion = *wall.motion.filter(|_| !entry.pieces.is_empty())?;
         let own = &self.pieces[entry.pieces.clone()];
-        Some(MovingWall::new(entity, motion, entry.pieces.start as u32, own))
+        Some(MovingWall::new(entity, motion, wall.hinge, entry.pieces.start as u32, own))
     }
 
     fn numbered(&self, entry: &WallRecord) -> impl Iterator<Item = (u32, Piece)> {

@@ -2,8 +2,9 @@
 
 use bevy::{math::DVec2, prelude::*};
 
+use super::hinged::HingedWall;
 use crate::physics::{
-    WallMotion,
+    Hinge, WallMotion,
     geometry::{Bounds, Piece, Ray, Tree},
     tolerances::POSE_ROUNDING,
 };
@@ -14,12 +15,36 @@ pub(crate) struct MovingWalls {
     walls: Vec<MovingWall>,
     /// This tree covers everywhere that each wall can ever be.
     envelopes: Tree,
+    /// This tree covers everywhere that the hinged ones can be.
+    hinged: Tree,
+}
+
+/// A hinged wall, as it is at the start of the tick.
+#[derive(Clone, Copy)]
+pub(crate) struct HingeView<'a> {
+    /// Its place among the moving walls.
+    pub number: u32,
+    pub entity: Entity,
+    pub wall: &'a HingedWall,
+    pub motion: &'a WallMotion,
+    pub first_piece: u32,
+    pub envelope: Bounds,
+}
+
+impl HingeView<'_> {
+    /// Whether the wall can ever be in `area`.
+    pub fn may_reach(&self, area: &Bounds) -> bool {
+        let nearest = self.motion.pivot.max(area.min).min(area.max);
+        self.envelope.overlaps(area)
+            && nearest.distance(self.motion.pivot) <= self.wall.reach + POSE_ROUNDING
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct MovingWall {
     entity: Entity,
     motion: WallMotion,
+    hinged: Option<HingedWall>,
     pieces: std::ops::Range<u32>,
     /// This tree holds the wall's pieces before any motion.
     tree: Tree,
@@ -29,7 +54,13 @@ pub(super) struct MovingWall {
 
 impl MovingWall {
     /// `first` is the index of the first of its `pieces`.
-    pub fn new(entity: Entity, motion: WallMotion, first: u32, pieces: &[(Piece, u32)]) -> Self {
+    pub fn new(
+        entity: Entity,
+        motion: WallMotion,
+        hinge: Option<&Hinge>,
+        first: u32,
+        pieces: &[(Piece, u32)],
+    ) -> Self {
         let mut leaves: Vec<_> =
             pieces.iter().map(|(piece, _)| piece.bounds()).zip(first..).collect();
         let farthest = |bounds: &Bounds| {
@@ -43,20 +74,47 @@ impl MovingWall {
         };
         let travel = motion.slide + motion.stride;
         let away = Bounds { min: home.min + travel, max: home.max + travel };
+        let hinged = hinge.map(|&hinge| HingedWall::new(hinge, &motion, pieces));
+        let envelope = hinged.as_ref().map_or(home.union(away), |it| it.envelope(&motion, pieces));
         Self {
             entity,
             motion,
+            hinged,
             pieces: first..first + pieces.len() as u32,
             tree: Tree::new(&mut leaves),
             top_speed: motion.top_speed(reach),
-            envelope: home.union(away).grown(DVec2::splat(POSE_ROUNDING)),
+            envelope: envelope.grown(DVec2::splat(POSE_ROUNDING)),
         }
+    }
+
+    #[inline]
+    fn motion(&self) -> WallMotion {
+        self.hinged.as_ref().map_or(self.motion, |hinged| hinged.swung(self.motion))
+    }
+
+    #[inline]
+    fn top_speed(&self) -> f64 {
+        self.hinged.as_ref().map_or(self.top_speed, |it| self.motion().top_speed(it.reach))
+    }
+
+    /// A hinged wall keeps its rate, up to a limit, unless it has an `outcome`.
+    fn advance(&mut self, seconds: f64, outcome: impl FnOnce(Entity) -> Option<WallMotion>) {
+        let (motion, Some(hinged)) = (&mut self.motion, &self.hinged) else {
+            return self.motion.advance(seconds);
+        };
+        let turned = hinged.hinge.turn(motion.turned, motion.spin * seconds);
+        let spin = if turned == motion.turned { 0.0 } else { motion.spin };
+        *motion = outcome(self.entity).unwrap_or(WallMotion { turned, spin, ..*motion });
+        hinged.set_swing(motion.turned, motion.spin);
     }
 }
 
 impl MovingWalls {
     pub(super) fn new(walls: Vec<MovingWall>) -> Self {
-        Self { envelopes: Tree::numbered(walls.iter().map(|wall| wall.envelope)), walls }
+        let hinged = walls.iter().zip(0..).filter(|(wall, _)| wall.hinged.is_some());
+        let hinged =
+            Tree::new(&mut Vec::from_iter(hinged.map(|(wall, number)| (wall.envelope, number))));
+        Self { envelopes: Tree::numbered(walls.iter().map(|wall| wall.envelope)), hinged, walls }
     }
 
     #[inline]
@@ -64,20 +122,78 @@ impl MovingWalls {
         self.walls.is_empty()
     }
 
+    pub fn count(&self) -> usize {
+        self.walls.len()
+    }
+
+    /// The place among the moving walls of the one that has this piece.
+    #[inline]
+    fn number(&self, piece: u32) -> Option<usize> {
+        let number = self.walls.partition_point(|wall| wall.pieces.end <= piece);
+        self.walls.get(number)?.pieces.contains(&piece).then_some(number)
+    }
+
     /// How the wall that has this piece moves, if it does.
     #[inline]
-    pub fn motion(&self, piece: u32) -> Option<&WallMotion> {
-        let wall = self.walls.get(self.walls.partition_point(|wall| wall.pieces.end <= piece))?;
-        wall.pieces.contains(&piece).then_some(&wall.motion)
+    pub fn motion(&self, piece: u32) -> Option<WallMotion> {
+        Some(self.walls[self.number(piece)?].motion())
+    }
+
+    #[inline]
+    pub fn has_hinges(&self) -> bool {
+        !self.hinged.is_empty()
+    }
+
+    /// The wall at this place among the moving ones, if it is hinged.
+    pub fn hinge(&self, number: u32) -> Option<HingeView<'_>> {
+        let MovingWall { entity, motion, hinged, pieces, envelope, .. } =
+            &self.walls[number as usize];
+        let (entity, first_piece, envelope) = (*entity, pieces.start, *envelope);
+        hinged.as_ref().map(|wall| HingeView {
+            number,
+            entity,
+            wall,
+            motion,
+            first_piece,
+            envelope,
+        })
+    }
+
+    pub fn hinges(&self) -> impl Iterator<Item = HingeView<'_>> {
+        (0..self.walls.len() as u32).filter_map(|number| self.hinge(number))
+    }
+
+    /// The wall that has this piece, if it is hinged.
+    #[inline]
+    pub fn hinge_of(&self, piece: u32) -> Option<HingeView<'_>> {
+        self.hinge(self.has_hinges().then(|| self.number(piece))?? as u32)
+    }
+
+    /// Visits each hinged wall that can ever be in `area`.
+    pub fn search_hinges<'a>(&'a self, area: Bounds, mut visit: impl FnMut(HingeView<'a>)) {
+        self.hinged.search(area, |number, _| {
+            self.hinge(number)
+                .filter(|hinge| hinge.may_reach(&area))
+                .into_iter()
+                .for_each(&mut visit)
+        });
+    }
+
+    #[inline]
+    pub fn may_have_hinge_in(&self, area: Bounds) -> bool {
+        let mut has_one = false;
+        self.search_hinges(area, |_| has_one = true);
+        has_one
     }
 
     /// Visits each piece that may be in `area` within `duration` of `time`, with its top speed.
     pub fn search(&self, area: Bounds, time: f64, duration: f64, mut visit: impl FnMut(u32, f64)) {
         self.envelopes.search(area, |wall, _| {
-            let MovingWall { motion, tree, top_speed, .. } = &self.walls[wall as usize];
+            let wall = &self.walls[wall as usize];
+            let (motion, top_speed) = (wall.motion(), wall.top_speed());
             let reach = 0.5 * area.size().length() + top_speed * duration + POSE_ROUNDING;
             let home = Bounds::around(motion.pose(time).undo(area.center()), DVec2::splat(reach));
-            tree.search(home, |piece, _| visit(piece, *top_speed));
+            wall.tree.search(home, |piece, _| visit(piece, top_speed));
         });
     }
 
@@ -100,7 +216,7 @@ impl MovingWalls {
     pub fn top_speed(&self, area: Bounds) -> Option<f64> {
         let mut fastest: Option<f64> = None;
         self.envelopes.search(area, |wall, _| {
-            fastest = Some(self.walls[wall as usize].top_speed.max(fastest.unwrap_or(0.0)));
+            fastest = Some(self.walls[wall as usize].top_speed().max(fastest.unwrap_or(0.0)));
         });
         fastest
     }
@@ -109,7 +225,8 @@ impl MovingWalls {
         self.walls.iter().map(|wall| (wall.entity, &wall.motion))
     }
 
-    pub fn advance(&mut self, seconds: f64) {
-        self.walls.iter_mut().for_each(|wall| wall.motion.advance(seconds));
+    /// `outcome` gives the motion that the contact solver has left a hinged wall with, if it has run.
+    pub fn advance(&mut self, seconds: f64, outcome: impl Fn(Entity) -> Option<WallMotion>) {
+        self.walls.iter_mut().for_each(|wall| wall.advance(seconds, &outcome));
     }
 }

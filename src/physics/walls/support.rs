@@ -37,7 +37,7 @@ pub(super) fn support_state(
     remaining: f64,
 ) -> SupportState {
     let mut supports = [None; MOST_SUPPORTS];
-    find_supports(context, body, &mut supports);
+    find_supports(context, body, context.span - remaining, &mut supports);
     let supports = || supports.iter().flatten();
     let sinks_into = |path: &Path, (wall, normal): &Support| {
         let bend = wall.facet.curvature() * path.velocity.length_squared();
@@ -110,12 +110,20 @@ fn corner_wall(context: &StepContext, body: &SolverBody, &(wall, normal): &Suppo
     CornerWall { normal, traction: context.traction(wall.piece), belt }
 }
 
-/// The facets that `body` touches without moving across them.
-fn find_supports(context: &StepContext, body: &SolverBody, supports: &mut [Option<Support>]) {
+/// The facets that `body` touches without moving across them, at `time`.
+fn find_supports(
+    context: &StepContext,
+    body: &SolverBody,
+    time: f64,
+    supports: &mut [Option<Support>],
+) {
     context.walls.touching(body, |wall, normal| {
         // A curve's normal is as uncertain as the position, times its curvature.
         let blur = 1.0 + 100.0 * wall.facet.curvature().abs();
-        if normal.dot(body.velocity).abs() > blur * Facet::grazing_speed(body.velocity) {
+        if normal.dot(body.velocity).abs() > blur * Facet::grazing_speed(body.velocity)
+            || (context.walls.portals.has(wall.piece)
+                && context.passage(wall.piece, body, time).is_some())
+        {
             return;
         }
         let is_same = |(known, its_normal): &Support| {

@@ -88,7 +88,7 @@ pub(super) fn count_entries(
             let counter = owners.counter(sensor).and_then(|entity| counters.get(entity).ok());
             if let Some(counter) = counter.filter(|counter| counter.counts(Some(&look))) {
                 let own = crossings.iter().filter(|it| it.sensor == sensor && it.time <= until);
-                let places = own.map(|it| it.position).chain([end]);
+                let places = own.map(|it| (it.position, it.is_jump)).chain([(end, false)]);
                 add_entries(counter, start, places, &mut differences[sensor]);
             }
         });
@@ -126,18 +126,20 @@ fn changes_bin(sensors: &Sensors, start: DVec2, end: DVec2) -> bool {
     changes
 }
 
-/// A body that goes from one bin to another passes through all between them.
+/// A body that goes from one bin to another passes through all between them, unless it jumps
+/// there. Each of the `places` says whether it did.
 fn add_entries(
     counter: &Counter,
     start: DVec2,
-    places: impl Iterator<Item = DVec2>,
+    places: impl Iterator<Item = (DVec2, bool)>,
     differences: &mut [i64],
 ) {
     let mut previous = counter.bin_at(start);
-    for bin in places.map(|place| counter.bin_at(place)) {
+    for (bin, is_jump) in places.map(|(place, is_jump)| (counter.bin_at(place), is_jump)) {
         let entered = match (std::mem::replace(&mut previous, bin), bin) {
             (_, None) => continue,
             (None, Some(to)) => to..to + 1,
+            (Some(from), Some(to)) if is_jump && from != to => to..to + 1,
             (Some(from), Some(to)) if from < to => from + 1..to + 1,
             (Some(from), Some(to)) => to..from,
         };

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use crate::physics::{
-    BodyId, Bounce, Clock, Hitbox, Inertia, Removals, Spin, Wheel, WorldSettings,
+    BodyId, Bounce, Clock, Hitbox, Inertia, Removals, Spin, Teleported, Wheel, WorldSettings,
     sensors::{Entries, Entry, Region, Sensors},
 };
 use crate::scene::{
@@ -128,6 +128,7 @@ pub(super) fn enter_zones(
     owners: Res<SensorOwners>,
     bodies: Query<EnteringBody>,
     mut bounces: MessageReader<Bounce>,
+    mut teleports: MessageReader<Teleported>,
     mut messages: MessageWriter<ZoneEntered>,
     mut entries: ResMut<Entries>,
     mut arrivals: ResMut<Arrivals>,
@@ -149,6 +150,8 @@ pub(super) fn enter_zones(
     for bounce in bounces.read() {
         bounces_by_body.entry(bounce.body).and_modify(|own| own.push(bounce));
     }
+    let passages =
+        Vec::from_iter(teleports.read().filter(|it| bounces_by_body.contains_key(&it.body)));
     let judge = |entry: Entry| {
         let (&id, hitbox, wheel, inertia, spin) = bodies.get(entry.body).ok()?;
         let (zone, Zone { role, sense, .. }, _) = zone_of(&entry);
@@ -159,9 +162,12 @@ pub(super) fn enter_zones(
             match spin.filter(|_| Inertia::of(inertia, hitbox, &settings) > 0.0) {
                 Some(spin) => Sense::of_spin(later.first().map_or(spin.rate, |it| it.spin_before)),
                 None => {
+                    let passed =
+                        passages.iter().filter(|it| it.body == entry.body && it.time <= now);
                     let wheel = wheel.on_reaching(
                         entry.position,
                         earlier.iter().copied(),
+                        passed.map(|&&passage| passage).collect(),
                         hitbox,
                         settings.reverse_angle,
                     );
@@ -183,7 +189,7 @@ pub(super) fn enter_zones(
     judged.sort_unstable_by(|a, b| a.0.time.total_cmp(&b.0.time).then(a.1.cmp(&b.1)));
     arrivals.0.clear();
     let mut removed = EntityHashSet::default();
-    for (Entry { body, time, position, sensor }, (fate, _, zone)) in judged {
+    for (Entry { body, time, position, sensor, .. }, (fate, _, zone)) in judged {
         if !removed.contains(&body) {
             arrivals.0.push(Arrival { zone, body, time, position, fate });
             let (zone, time) = (owners.zones[sensor].2, clock.seconds(&settings) + time);

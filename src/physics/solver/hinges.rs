@@ -1,0 +1,280 @@
+//! The hinged walls of an island.
+//!
+//! Each is among the island's bodies, after the real ones. Its x is how far its tip has gone in the
+//! tick, and its mass is its moment of inertia over the square of its reach. Its limits are then walls
+//! across that line, and its motor is a pair of contacts that give so much and no more.
+
+use bevy::{math::DVec2, prelude::*};
+
+use super::{Environment, Island, IslandBody, wall_clearance::keep_out_of_walls};
+use crate::physics::{
+    Hinge, Motion, Rotor, SolverBody, WallMotion,
+    contact::{ContactConstraint, WALL},
+    geometry::{Bounds, RoundedBox},
+    walls::{HingeView, StepContext},
+};
+
+/// A wall that leaves a body no room gives back these shares of its move, until there is room.
+const YIELDS: [f64; 3] = [0.001, 0.03, 1.0];
+
+#[derive(Clone, Copy)]
+pub(crate) struct IslandHinge {
+    /// Its place among the moving walls.
+    pub(super) number: u32,
+    pub(super) hinge: Hinge,
+    /// The motion as the tick began.
+    pub(super) start: WallMotion,
+    pub(super) reach: f64,
+    /// In joules, in this tick.
+    pub(super) motor_work: f64,
+}
+
+/// What a hinged wall ends the tick with.
+#[derive(Clone, Copy)]
+pub(crate) struct HingeOutcome {
+    pub wall: Entity,
+    pub motion: WallMotion,
+    pub motor_work: f64,
+}
+
+impl IslandHinge {
+    fn metres(&self, degrees: f64) -> f64 {
+        degrees.to_radians() * self.reach
+    }
+
+    fn degrees(&self, metres: f64) -> f64 {
+        (metres / self.reach).to_degrees()
+    }
+
+    /// Each limit's x, with the direction away from it.
+    pub(super) fn limits(&self) -> impl Iterator<Item = (f64, DVec2)> + use<> {
+        let turned = self.start.turned;
+        let places =
+            self.hinge.range_from(turned).map(|range| range.map(|it| self.metres(it - turned)));
+        places.into_iter().flatten().zip([DVec2::X, DVec2::NEG_X])
+    }
+
+    /// The spring's force for each metre of the tip, and the damping's for each metre a second.
+    fn stiffness_and_damping(&self) -> [f64; 2] {
+        [self.hinge.spring, self.hinge.damping].map(|it| it / (self.reach * self.reach))
+    }
+
+    /// What the spring has gained once the tip is at `x`.
+    pub(super) fn spring_gain(&self, x: f64) -> f64 {
+        self.stiffness_and_damping()[0] * (self.metres(self.start.turned) + 0.5 * x) * x
+    }
+
+    /// How fast the spring and the damping act, in radians a second.
+    pub(super) fn natural_rate(&self) -> f64 {
+        let Hinge { spring, damping, inertia, .. } = self.hinge;
+        (spring / inertia).sqrt().max(damping / inertia)
+    }
+
+    /// The weight of the end's speed in the damping. A half would make strong damping reverse the wall.
+    fn damping_weight(&self, duration: f64) -> f64 {
+        (1.0 - self.hinge.inertia / (self.hinge.damping * duration)).max(0.5)
+    }
+
+    /// The inverse mass and the free speed of the `tip` in a step. The spring and the damping act by the
+    /// step's mean, which adds to the mass, keeps a spring's energy, and is stable however stiff that is.
+    fn in_step(&self, tip: &IslandBody, duration: f64, end_weight: f64) -> (f64, f64) {
+        let ([stiffness, damping], speed) = (self.stiffness_and_damping(), tip.velocity.x);
+        let added =
+            0.5 * stiffness * duration * end_weight + damping * self.damping_weight(duration);
+        let inverse_mass = tip.inverse_mass / (1.0 + added * duration * tip.inverse_mass);
+        let stretch =
+            self.metres(self.start.turned) + tip.path().position.x + 0.5 * speed * duration;
+        (inverse_mass, speed - (stiffness * stretch + damping * speed) * duration * inverse_mass)
+    }
+
+    /// The two contacts of the motor, if there is one, for a tip with the number `body`.
+    fn motor(&self, body: u32, duration: f64) -> impl Iterator<Item = ContactConstraint> + use<> {
+        let (speed, motor_impulse) =
+            (self.metres(self.hinge.motor), self.hinge.torque * duration / self.reach);
+        let normals = [DVec2::X, DVec2::NEG_X].into_iter().filter(move |_| motor_impulse > 0.0);
+        normals.map(move |normal| ContactConstraint {
+            bodies: [body, WALL],
+            normal,
+            least_speed: normal.x * speed,
+            motor_impulse,
+            ..default()
+        })
+    }
+
+    /// Whether the `tip` keeps a speed that is not the solver's creep, however low that is.
+    fn runs(&self, tip: &IslandBody) -> bool {
+        let (speed, motor) = (tip.velocity.x, self.metres(self.hinge.motor));
+        let is_driven = self.hinge.torque > 0.0 && (speed - motor).abs() < 0.5 * motor.abs();
+        is_driven || (speed != 0.0 && speed == tip.start.velocity.x)
+    }
+
+    /// Tells the wall index that the tip is at `x` at this `time`, with this `speed`.
+    fn place(&self, x: f64, speed: f64, time: f64, context: &StepContext) {
+        if let Some(view) = context.walls.moving.hinge(self.number) {
+            let turned = self.start.turned + self.degrees(x - speed * time);
+            view.wall.set_swing(turned, self.degrees(speed));
+        }
+    }
+}
+
+impl Island {
+    /// The number of real bodies.
+    #[inline]
+    pub(super) fn body_count(&self) -> usize {
+        self.bodies.len() - self.hinges.len()
+    }
+
+    /// Each hinge, with its tip's number and its tip.
+    pub(super) fn tips(&self) -> impl Iterator<Item = (&IslandHinge, u32, &IslandBody)> + Clone {
+        let numbered = (self.body_count() as u32..).zip(&self.bodies[self.body_count()..]);
+        self.hinges.iter().zip(numbered).map(|(hinge, (number, tip))| (hinge, number, tip))
+    }
+
+    /// The hinge that has this place among the moving walls, and its tip's number, if it is the island's.
+    pub(super) fn tip_of(&self, wall: u32) -> Option<(&IslandHinge, u32)> {
+        let place = self.hinges.binary_search_by_key(&wall, |hinge| hinge.number).ok()?;
+        Some((&self.hinges[place], (self.body_count() + place) as u32))
+    }
+
+    /// Adds the hinged walls, in their order, once the bodies are there.
+    pub fn add_hinges<'a>(&mut self, walls: impl Iterator<Item = HingeView<'a>>) {
+        // A tip's tolerances are those of the bodies that it meets.
+        let mut size = None;
+        self.hinges.clear();
+        for HingeView { number, entity, wall, motion, .. } in walls {
+            let smallest = || self.bodies.iter().map(IslandBody::size).fold(wall.reach, f64::min);
+            let hitbox = RoundedBox::new(DVec2::ZERO, *size.get_or_insert_with(smallest));
+            let hinge = IslandHinge {
+                number,
+                hinge: wall.hinge,
+                start: *motion,
+                reach: wall.reach,
+                motor_work: 0.0,
+            };
+            let start = Motion::new(DVec2::ZERO, DVec2::X * hinge.metres(motion.spin));
+            let tip = SolverBody::new(start, DVec2::ZERO, hitbox, 0.0);
+            let inverse_mass = wall.reach * wall.reach / wall.hinge.inertia;
+            self.bodies.push(IslandBody::new(&tip, inverse_mass, 0, entity, Bounds::EMPTY, false));
+            self.hinges.push(hinge);
+        }
+    }
+
+    /// Gives what the tick has done to each hinged wall, and leaves the wall index as it was.
+    pub fn finish_hinges(&self, context: &StepContext, outcomes: &mut Vec<HingeOutcome>) {
+        for (hinge, _, tip) in self.tips() {
+            let start = hinge.start;
+            context
+                .walls
+                .moving
+                .hinge(hinge.number)
+                .inspect(|it| it.wall.set_swing(start.turned, start.spin));
+            // Converting back and forth would let a steady rate drift.
+            let spin = if tip.velocity == tip.start.velocity {
+                start.spin
+            } else {
+                hinge.degrees(tip.velocity.x)
+            };
+            let turned = hinge.hinge.turn(start.turned, hinge.degrees(tip.position.x));
+            let motion = WallMotion { turned, spin, ..start };
+            outcomes.push(HingeOutcome { wall: tip.entity, motion, motor_work: hinge.motor_work });
+        }
+    }
+
+    /// Readies the hinged walls for the search for a step's contacts.
+    pub(super) fn place_hinges(&mut self, context: &StepContext) {
+        let first = self.body_count();
+        for (hinge, tip) in self.hinges.iter().zip(&mut self.bodies[first..]) {
+            tip.acceleration = DVec2::ZERO;
+            hinge.place(tip.position.x, tip.velocity.x, self.time, context);
+        }
+    }
+
+    /// Adds the tips and the motors to the constraints, after the bodies and the contacts.
+    pub(super) fn constrain_hinges(&mut self, duration: f64, end_weight: f64) {
+        for (hinge, tip) in self.hinges.iter().zip(&self.bodies[self.body_count()..]) {
+            let (inverse_mass, free) = hinge.in_step(tip, duration, end_weight);
+            let number = self.constraints.add_accelerated_body(
+                inverse_mass,
+                tip.velocity,
+                DVec2::X * free,
+                Rotor::default(),
+            );
+            self.constraints.contacts.extend(hinge.motor(number, duration));
+            self.account.is_driven |= hinge.hinge.torque > 0.0 && hinge.hinge.motor != 0.0;
+        }
+    }
+
+    /// Moves each hinged wall to where the latest solve takes it.
+    pub(super) fn advance_hinges(&mut self, duration: f64, context: &StepContext) {
+        let (first, solved) = (self.body_count(), &self.constraints);
+        let mut motors = solved.contacts[self.contacts.solved.len()..].chunks(2).peekable();
+        for ((hinge, tip), number) in
+            self.hinges.iter_mut().zip(&mut self.bodies[first..]).zip(first as u32..)
+        {
+            let [before, after] = [tip.velocity.x, solved.velocity(number).x];
+            let motor = motors.next_if(|pair| pair[0].bodies[0] == number).unwrap_or_default();
+            let push: f64 = motor.iter().map(|it| it.normal.x * it.impulse.normal).sum();
+            let speed = before.lerp(after, hinge.damping_weight(duration));
+            let drag = -hinge.stiffness_and_damping()[1] * speed * duration;
+            let [motor_work, damping_work] = [push, drag].map(|it| it * before.midpoint(after));
+            hinge.motor_work += motor_work;
+            self.account.note_hinge(motor_work, damping_work);
+            tip.advance(DVec2::X * after, 0.0, self.contacts.end_weight, duration, context);
+        }
+        self.sweep_hinges([self.time, self.time + duration], context);
+    }
+
+    /// Keeps each tip within its limits, and tells the wall index of its move between two `times`.
+    pub(super) fn sweep_hinges(&mut self, [start, end]: [f64; 2], context: &StepContext) {
+        let first = self.body_count();
+        for (hinge, tip) in self.hinges.iter().zip(&mut self.bodies[first..]) {
+            for (x, normal) in hinge.limits() {
+                tip.position.x =
+                    if normal.x * (tip.position.x - x) < 0.0 { x } else { tip.position.x };
+            }
+            let speed = if end > start {
+                (tip.position.x - tip.previous.position.x) / (end - start)
+            } else {
+                0.0
+            };
+            hinge.place(tip.position.x, speed, end, context);
+        }
+    }
+
+    /// Takes back the move of each hinged wall that has left a body no room, as far as that needs. Such
+    /// a wall can always stop, and so never crushes.
+    pub(super) fn free_wedged_bodies(&mut self, times: [f64; 2], env: &mut Environment) {
+        let (context, count) = (env.context, self.body_count());
+        if self.hinges.is_empty() {
+            return;
+        }
+        for share in YIELDS {
+            let (bodies, tips) = self.bodies.split_at_mut(count);
+            let wedged = Vec::from_iter(
+                bodies.iter().filter(|it| it.is_wedged).map(IslandBody::latest_move),
+            );
+            if wedged.is_empty() {
+                return;
+            }
+            env.diagnostics.fallbacks.jams += u64::from(share == YIELDS[0]);
+            for (hinge, tip) in self.hinges.iter().zip(tips) {
+                let view = context.walls.moving.hinge(hinge.number);
+                if view.is_some_and(|view| wedged.iter().any(|area| view.may_reach(area))) {
+                    tip.position = tip.previous.position
+                        + (tip.position - tip.previous.position) * (1.0 - share);
+                    tip.velocity *= if times[1] > times[0] { 1.0 - share } else { 1.0 };
+                }
+            }
+            self.sweep_hinges(times, context);
+            for body in &mut self.bodies[..count] {
+                body.is_wedged = false;
+                keep_out_of_walls(body, body.previous.position, times, share < 1.0, context);
+            }
+        }
+    }
+
+    /// Whether a hinged wall coasts or is driven.
+    pub(super) fn has_running_hinge(&self) -> bool {
+        self.tips().any(|(hinge, _, tip)| hinge.runs(tip))
+    }
+}
