@@ -48,10 +48,16 @@ fn overlaps(bodies: &[Sample]) -> Vec<([usize; 2], f64)> {
 fn is_contained(scene: &ContactScene, size: DVec2, position: DVec2) -> bool {
     position.abs().cmplt(0.5 * size).all()
         && match scene.kind {
-            Kind::Belt => position.y > -0.45 * size.y + 0.98 * scene.radius,
+            Kind::Belt | Kind::Lift => position.y > -0.45 * size.y + 0.98 * scene.radius,
             Kind::Drum => position.length() < 0.4 * size.x,
+            Kind::Portal => position.x > 0.0 || position.y > -0.25 * size.y - 1e-9,
             _ => true,
         }
+}
+
+/// The energy of the bodies and the hinged walls, less what portals have given them.
+fn own_energy(simulation: &Simulation) -> f64 {
+    Totals::of(simulation.world()).energy() - simulation.world().resource::<Ledger>().work.edits
 }
 
 /// The first rule that the scene breaks.
@@ -62,7 +68,7 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
     let weight: f64 = simulation.bodies().map(|body| body.mass * gravity.length()).sum();
     // The work of lifting every body out of one overlap of the 5% that the rules allow.
     let lift = weight * 0.1 * scene.radius;
-    let (mut least, mut least_bounces) = (energy(&simulation), 0.0);
+    let (mut least, mut least_bounces) = (own_energy(&simulation), 0.0);
     let (first, mut before, mut were_deep) = (samples(&simulation), samples(&simulation), vec![]);
     for tick in 0..(SECONDS * tick_rate) as u32 {
         simulation.run(1);
@@ -92,7 +98,7 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
         were_deep = overlaps.iter().filter(|it| it.1 > 0.05).map(|it| it.0).collect();
 
         if !scene.is_driven() {
-            let total = energy(&simulation);
+            let total = own_energy(&simulation);
             rule(total <= least + lift, "no gain", (total - least) / lift)?;
             let bounces = simulation.world().resource::<Ledger>().work.bounces;
             let booked = bounces - least_bounces;
@@ -107,8 +113,10 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
 
 #[test]
 fn everyday_scenes_keep_every_rule() {
-    for seed in seeds(60) {
+    let faults = seeds(110).filter_map(|seed| {
         let scene = ContactScene::new(seed);
-        check(&scene).unwrap_or_else(|fault| panic!("{fault}\n{}", scene.text));
-    }
+        check(&scene).err().map(|fault| format!("{fault}\n{}", scene.text))
+    });
+    let faults = Vec::from_iter(faults);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

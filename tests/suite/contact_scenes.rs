@@ -1,4 +1,5 @@
-//! Seeded everyday scenes of bodies in contact: jars, towers, belts, drums, funnels and strings.
+//! Seeded everyday scenes of bodies in contact: jars, towers, belts, drums, funnels, strings, and
+//! the parts of a marble course.
 
 use std::fmt::Write;
 
@@ -12,6 +13,11 @@ pub enum Kind {
     Drum,
     Funnel,
     Strings,
+    Seesaw,
+    Paddles,
+    Portal,
+    Gate,
+    Lift,
 }
 
 pub struct ContactScene {
@@ -28,7 +34,8 @@ impl ContactScene {
     pub fn new(seed: u64) -> Self {
         use Kind::*;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let kind = [Jar, Tower, Belt, Drum, Funnel, Strings][seed as usize % 6];
+        let kinds = [Jar, Tower, Belt, Drum, Funnel, Strings, Seesaw, Paddles, Portal, Gate, Lift];
+        let kind = kinds[seed as usize % kinds.len()];
         // Large scenes take long, and so are rare.
         let most: f64 = if random.random_ratio(1, 16) { 2000.0 } else { 100.0 };
         let count = (2.0 * (most / 2.0).powf(random.random())).round() as usize;
@@ -43,13 +50,18 @@ impl ContactScene {
             Drum => scene.drum(),
             Funnel => scene.funnel(),
             Strings => scene.strings(),
+            Seesaw => scene.seesaw(),
+            Paddles => scene.paddles(),
+            Portal => scene.portal(),
+            Gate => scene.gate(),
+            Lift => scene.lift(),
         }
         scene
     }
 
     /// Whether a wall can add energy.
     pub fn is_driven(&self) -> bool {
-        matches!(self.kind, Kind::Belt | Kind::Drum)
+        matches!(self.kind, Kind::Belt | Kind::Drum | Kind::Paddles | Kind::Lift)
     }
 
     fn pick<T: Copy>(&mut self, options: &[T]) -> T {
@@ -157,6 +169,78 @@ impl ContactScene {
             self.line(format_args!("[[wall]]\npoints = [[{outer}, {}], [{inner}, {low}]]", -low));
         }
         self.swarms([-0.7 * side, 0.25 * side, 0.7 * side, 1.2 * side]);
+    }
+
+    /// A moment of inertia for a wall of this `reach`, from that of a light body to that of a heavy crowd.
+    fn inertia(&mut self, reach: f64) -> f64 {
+        self.pick(&[0.1, 3.0, 100.0]) * self.mass() * reach * reach
+    }
+
+    /// A heap falls on a seesaw, or into a tray on one.
+    fn seesaw(&mut self) {
+        let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
+        self.world([1.6 * side, 2.4 * side], 0.0, friction);
+        let (reach, rim) = (0.6 * side, self.pick(&[0.0, 0.2]) * side);
+        let inertia = self.inertia(reach);
+        let [spring, damping] =
+            [self.pick(&[0.0, 300.0]), self.pick(&[0.0, 3.0])].map(|it| it * inertia);
+        let limits = self.pick(&["", ", limits = [-20, 20]", ", limits = [0, 60]"]);
+        self.line(format_args!(
+            "[[wall]]\npoints = [[-{reach}, {rim}], [-{reach}, 0], [{reach}, 0], [{reach}, {rim}]]\npivot = [0, 0]\n\
+             hinge = {{ inertia = {inertia}, spring = {spring}, damping = {damping}{limits} }}"
+        ));
+        self.swarms([-0.7 * side, 0.25 * side, 0.7 * side, 1.2 * side]);
+    }
+
+    /// A motor stirs a jar, with paddles that pass nearer to the floor than a body is wide.
+    fn paddles(&mut self) {
+        let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
+        self.world([1.4 * side, 1.8 * side], 0.0, friction);
+        let (reach, motor) = (0.3 * side, self.pick(&[-60, 180]));
+        let (inertia, y) = (self.inertia(reach), -0.9 * side + reach + self.radius);
+        let torque = self.pick(&[1.0, 30.0, 1000.0]) * self.mass() * 9.81 * reach;
+        self.line(format_args!(
+            "[[wall]]\npoints = [[-{reach}, {y}], [{reach}, {y}]]\n\
+             hinge = {{ inertia = {inertia}, motor = {motor}, torque = {torque} }}"
+        ));
+        self.swarms([-0.7 * side, -0.1 * side, 0.7 * side, 0.9 * side]);
+    }
+
+    /// A portal across a jar sends its bodies to the right of a partition, where they may fill the exit.
+    fn portal(&mut self) {
+        let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
+        self.world([2.0 * side, 1.6 * side], 0.0, friction);
+        let (low, y) = (-0.4 * side, self.pick(&[-0.7, 0.3]) * side);
+        let ends = self.pick(&[[0.0, 1.0], [0.7, 0.3]]).map(|x| [x * side, y]);
+        self.line(format_args!(
+            "[[wall]]\npoints = [[0, -{side}], [0, {side}]]\n\
+             [[portal]]\nfrom = [[-{side}, {low}], [0, {low}]]\nto = {ends:?}"
+        ));
+        self.swarms([-side, -0.3 * side, 0.0, 0.8 * side]);
+    }
+
+    /// A shelf opens and closes under a heap.
+    fn gate(&mut self) {
+        let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
+        self.world([side, 2.2 * side], 0.0, friction);
+        let closes = self.pick(&[0.55, 0.7, 1.0]);
+        self.line(format_args!(
+            "[[wall]]\npoints = [[-{side}, 0], [{side}, 0]]\nopens_at = 0.5\ncloses_at = {closes}\nrepeats = 1"
+        ));
+        self.swarms([-0.5 * side, 0.05 * side, 0.5 * side, 1.1 * side]);
+    }
+
+    /// A one-way floor lifts a heap, and lets it down again.
+    fn lift(&mut self) {
+        let (side, friction) = (self.side(), self.pick(&[0.0, 0.3, 0.8]));
+        self.world([side, 2.0 * side], 0.0, friction);
+        let (floor, rise, period) =
+            (-0.9 * side, 0.3 * side, self.pick(&[1.0, 3.0]) * side.sqrt().max(0.1));
+        self.line(format_args!(
+            "[[wall]]\npoints = [[-{side}, {floor}], [{side}, {floor}]]\none_way = true\n\
+             slide = [0, {rise}]\nperiod = {period}"
+        ));
+        self.swarms([-0.5 * side, floor + 0.1 * self.radius, 0.5 * side, 0.3 * side]);
     }
 
     /// A row that hangs, with the first few lifted. Its anchors may be closer than its balls allow.

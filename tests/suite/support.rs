@@ -113,3 +113,50 @@ pub fn gap(a: (DVec2, f64), b: (DVec2, f64), offset: DVec2) -> f64 {
     let beyond = offset.abs() - a.0 - b.0;
     beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - a.1 - b.1
 }
+
+/// Runs a scene with its ledger open.
+pub fn run_with_ledger(text: &str, seconds: f64) -> Simulation {
+    let mut simulation = start(text);
+    Ledger::open(simulation.world_mut());
+    advance(&mut simulation, seconds);
+    simulation
+}
+
+/// The ledger's work and its error.
+pub fn accounts(simulation: &Simulation) -> (rebond::physics::Work, f64) {
+    let ledger = simulation.world().resource::<Ledger>();
+    (ledger.work, ledger.error(&Totals::of(simulation.world())))
+}
+
+/// The scene's only component of this type.
+pub fn only<C: bevy::prelude::Component + Clone>(simulation: &mut Simulation) -> C {
+    let world = simulation.world_mut();
+    world.query::<&C>().single(world).unwrap().clone()
+}
+
+/// Checks that a scene goes on to the bit from a file and from a checkpoint, made after so many `ticks`.
+#[track_caller]
+pub fn assert_resumes(text: &str, ticks: u64) {
+    let mut simulation = start(text);
+    simulation.run(ticks);
+    let saved = simulation.capture().to_toml().unwrap();
+    let checkpoint = Checkpoint::save(simulation.world_mut());
+    let finish = |simulation: &mut Simulation| {
+        simulation.run(90);
+        simulation.capture().to_toml().unwrap()
+    };
+    let end = finish(&mut simulation);
+    assert_eq!(finish(&mut start(&saved)), end);
+    checkpoint.restore(simulation.world_mut());
+    assert_eq!(finish(&mut simulation), end);
+}
+
+/// Checks that a scene is refused at this `line`, with these `words`.
+#[track_caller]
+pub fn assert_refused(text: &str, line: usize, words: &str) {
+    let message = Scene::parse(text, "test").unwrap_err().to_string();
+    assert!(
+        message.contains(&format!("test, line {line}:")) && message.contains(words),
+        "{message}"
+    );
+}
