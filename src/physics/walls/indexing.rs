@@ -132,16 +132,27 @@ pub(crate) fn note_removed_component(
     walls.get_mut(removal.entity).into_iter().for_each(|mut wall| wall.set_changed());
 }
 
+/// Brings the index up to date now, and leaves it [patched](WallIndex::is_patched) if that is quicker.
+pub(crate) fn update_walls(world: &mut World) {
+    let _ = world.run_system_cached(index_walls);
+}
+
 /// Indexes the walls now, for what needs them before the next tick. The index is then the one that
 /// a restored snapshot of them would have, so that a replay searches in the same order.
 pub(crate) fn refresh_walls(world: &mut World) {
-    let _ = world.run_system_cached(index_walls);
+    update_walls(world);
     if let Some(mut index) = world.get_resource_mut::<WallIndex>()
-        && index.records.drift.is_some()
+        && index.is_patched()
     {
         *index = default();
-        let _ = world.run_system_cached(index_walls);
+        update_walls(world);
     }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// How many times this thread has indexed every wall.
+    static BUILDS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
 pub(crate) fn index_walls(
@@ -248,6 +259,8 @@ impl WallIndex {
         walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
         portals: Vec<(Entity, Portal)>,
     ) -> Self {
+        #[cfg(test)]
+        BUILDS.set(BUILDS.get() + 1);
         let (size, is_open) = (settings.size, settings.open);
         let edge = if is_open { DVec2::splat(OUT_OF_REACH) } else { size * 0.5 };
         let border = |normal: DVec2| Piece::Border { normal, offset: -normal.abs().dot(edge) };
@@ -299,6 +312,16 @@ impl WallIndex {
             self.owners.push((Obstacle::Portal(entity), surface));
             self.records.has_one_way = true;
         }
+    }
+
+    /// Whether it differs from a fresh index of the same walls, and so searches in another order.
+    pub fn is_patched(&self) -> bool {
+        self.records.drift.is_some()
+    }
+
+    #[cfg(test)]
+    pub fn builds_on_this_thread() -> usize {
+        BUILDS.get()
     }
 
     /// Follows walls and roped bodies to the new entities that they have in `world`.

@@ -27,7 +27,9 @@ mod wall_map;
 pub(crate) use context::StepContext;
 pub(crate) use drag::DraggedWalls;
 pub(crate) use index::WallIndex;
-pub(crate) use indexing::{advance_walls, index_walls, note_removed_component, refresh_walls};
+pub(crate) use indexing::{
+    advance_walls, index_walls, note_removed_component, refresh_walls, update_walls,
+};
 pub(crate) use load::loads;
 pub(crate) use moving::HingeView;
 pub(crate) use moving_contact::is_overrun;
