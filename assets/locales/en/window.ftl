@@ -553,6 +553,7 @@ refusal-too-crowded = These bodies do not fit side by side, so they cannot colli
 refusal-no-room-for-all = That many do not fit in the arena. Ask for fewer, or make what a click spawns smaller.
 refusal-no-room-to-restart = The scene's first bodies no longer fit among these walls.
 refusal-too-many-bodies = A scene can hold { $limit } bodies at most.
+refusal-too-many-copies = At most { $limit } bodies can be copied at once. For a crowd, use the Bodies slider.
 refusal-no-room-on-line = The bodies would not fit on one line. Remove some, or widen the arena.
 refusal-too-many-fixtures = A scene can hold { $segments } wall segments, and { $others } emitters, zones, counters and labels, at most.
 refusal-squeezes = That would squash a body, so it stays as it was.

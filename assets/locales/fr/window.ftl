@@ -552,6 +552,7 @@ refusal-too-crowded = Ces corps ne tiennent pas côte à côte, ils ne peuvent d
 refusal-no-room-for-all = Il n’en tient pas autant dans l’arène. Demandez-en moins, ou réduisez ce que crée un clic.
 refusal-no-room-to-restart = Les corps de départ ne tiennent plus entre ces murs.
 refusal-too-many-bodies = Une scène contient au plus { $limit } corps.
+refusal-too-many-copies = On peut copier au plus { $limit } corps à la fois. Pour une foule, utilisez le curseur Corps.
 refusal-no-room-on-line = Les corps ne tiendraient pas sur une ligne. Retirez-en, ou élargissez l’arène.
 refusal-too-many-fixtures = Une scène contient au plus { $segments } segments de mur, et { $others } sources, zones, compteurs et étiquettes.
 refusal-squeezes = Cela écraserait un corps : rien ne change.

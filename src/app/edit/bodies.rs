@@ -1,6 +1,6 @@
 //! Edits that need room for bodies.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bevy::{math::DVec2, prelude::*};
 use rand::SeedableRng;
@@ -45,8 +45,12 @@ pub(super) fn spawn(world: &mut World, kind: &BodyKind, motions: &[Motion]) -> R
     Ok(())
 }
 
-/// A body that has to be moved aside takes its anchor with it.
+/// A body that has to be moved aside takes its anchor with it. It keeps its name unless that is taken.
 pub(super) fn add(world: &mut World, bodies: &[Body]) -> Result<(), Refusal> {
+    if bodies.is_empty() {
+        return Ok(());
+    }
+    check_anchors(bodies)?;
     check_count(world, bodies.len())?;
     let width = bodies.iter().map(|body| 2.0 * body.kind.hitbox.half_size().x).sum();
     check_line(world, &world.resource::<WorldSettings>().clone(), width)?;
@@ -57,11 +61,16 @@ pub(super) fn add(world: &mut World, bodies: &[Body]) -> Result<(), Refusal> {
         Some(position)
     };
     let places: Option<Vec<DVec2>> = bodies.iter().map(place).collect();
-    for (body, position) in bodies.iter().zip(places.ok_or(Refusal::NoRoomForAll)?) {
+    let places = places.ok_or(Refusal::NoRoomForAll)?;
+    let mut names: HashSet<String> =
+        world.query_filtered::<&Name, With<Hitbox>>().iter(world).map(Name::to_string).collect();
+    for (body, position) in bodies.iter().zip(places) {
+        let name = body.name.clone().filter(|name| names.insert(name.clone()));
         let shift = position - body.motion.position;
         let rope = body.rope.as_deref().map(|rope| Rope { anchor: rope.anchor + shift, ..*rope });
         for entity in spawn_bodies(world, &body.kind, &[Motion { position, ..body.motion }]) {
             insert_or_remove(&mut world.entity_mut(entity), rope);
+            insert_or_remove(&mut world.entity_mut(entity), name.clone().map(Name::new));
         }
     }
     Ok(())
@@ -94,6 +103,10 @@ pub(super) fn populate(
 /// Each body goes to the nearest place that is clear of walls. Bodies that it lands on give way in the
 /// next ticks, so that one can be dragged through a pile.
 pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal> {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    check_anchors(changes)?;
     let wanted: HashMap<BodyId, &Body> = changes.iter().map(|body| (body.id, body)).collect();
     let mut placed = Vec::new();
     for (entity, id) in world.query::<(Entity, &BodyId)>().iter(world) {
@@ -139,7 +152,8 @@ pub(super) fn tie(world: &mut World, id: BodyId, anchor: Option<DVec2>, is_rod: 
         let anchor =
             anchor.map(|part| part.clamp(*limits::COORDINATE.start(), *limits::COORDINATE.end()));
         let length = anchor.distance(position.0).max(*limits::ROPE_LENGTH.start());
-        Rope { is_rod, ..Rope::string(anchor, length) }
+        let restitution = world.get::<Rope>(body).map_or(0.0, |old| old.restitution);
+        Rope { is_rod, restitution, ..Rope::string(anchor, length) }
     });
     insert_or_remove(&mut world.entity_mut(body), rope);
 }
@@ -168,6 +182,11 @@ pub(super) fn separate(world: &mut World) -> Result<(), Refusal> {
         world.entity_mut(body).insert(Position(place));
     }
     Ok(())
+}
+
+fn check_anchors(bodies: &[Body]) -> Result<(), Refusal> {
+    let mut parts = bodies.iter().flat_map(|body| &body.rope).flat_map(|it| it.anchor.to_array());
+    parts.all(|part| limits::COORDINATE.contains(&part)).then_some(()).ok_or(Refusal::OutOfRange)
 }
 
 fn check_count(world: &mut World, added: usize) -> Result<(), Refusal> {

@@ -1,5 +1,7 @@
 //! What a scene file asks of hinges, gates and switches, and the link that a new name must keep.
 
+use std::collections::{HashMap, HashSet};
+
 use bevy::prelude::*;
 
 use crate::physics::{Gate, Hinge, WallDefinition};
@@ -75,6 +77,36 @@ pub(super) fn follow_renamings(world: &mut World, renamings: Vec<[String; 2]>) {
             for mut gate in gates.iter_mut(world).filter(|it| it.opened_by.as_ref() == Some(&old)) {
                 gate.opened_by = Some(new.clone());
             }
+        }
+    }
+}
+
+/// The first name for a switch that is not taken: A to Z, then A2 to Z2, and so on.
+pub(crate) fn free_switch_name(is_taken: impl Fn(&str) -> bool) -> String {
+    let suffixes = (1u32..).map(|round| if round > 1 { round.to_string() } else { String::new() });
+    let mut names =
+        suffixes.flat_map(|end| ('A'..='Z').map(move |letter| format!("{letter}{end}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Gives each switch of a `copy` a name that is not yet `taken`, and the copy's gates follow. A gate
+/// that came without its switch keeps to the original.
+pub(super) fn name_apart(copy: &mut [Fixture], taken: &mut HashSet<String>) {
+    let mut renamed = HashMap::new();
+    for fixture in &mut *copy {
+        let Fixture::Switch(switch) = fixture else { continue };
+        let new = renamed.entry(switch.name.clone()).or_insert_with_key(|old| {
+            let is_taken = |name: &str| taken.contains(name);
+            if is_taken(old) { free_switch_name(is_taken) } else { old.clone() }
+        });
+        taken.insert(new.clone());
+        (switch.name, switch.entered) = (new.clone(), Vec::new());
+    }
+    for fixture in copy {
+        if let Fixture::Wall(WallDefinition { gate: Some(gate), .. }) = fixture
+            && let Some(new) = gate.opened_by.as_ref().and_then(|old| renamed.get(old))
+        {
+            **gate = Gate { opened_by: Some(new.clone()), is_released: false, ..**gate }.at(0.0);
         }
     }
 }

@@ -3,9 +3,13 @@
 //! An edit names things by id and depends only on the state, so the timeline can replay it.
 
 mod apparatus;
+mod arena;
 mod bodies;
+mod copies;
 mod fixtures;
+pub(crate) mod group;
 mod mechanisms;
+pub(crate) mod similarity;
 
 use std::sync::Arc;
 
@@ -14,7 +18,8 @@ use bevy::{math::DVec2, prelude::*};
 use crate::app::language::tr;
 use crate::physics::{
     BodyId, Hitbox, Input, Ledger, Motion, NextIds, Seek, Snapshot, Totals, WorldSettings,
-    despawn_all, walls::refresh_walls,
+    despawn_all,
+    walls::{refresh_walls, update_walls},
 };
 use crate::scene::{
     Body, BodyKind, Experiment, Follow, Presentation, Rules, Scene, Title,
@@ -23,6 +28,12 @@ use crate::scene::{
     limits, line,
     spawn::set_resource,
 };
+pub(crate) use arena::Edge;
+pub(crate) use copies::check_count as check_copies;
+pub(crate) use fixtures::Travel;
+pub(crate) use group::Group;
+pub(crate) use mechanisms::free_switch_name;
+pub(crate) use similarity::Similarity;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
@@ -43,8 +54,8 @@ pub(crate) enum Edit {
     Game(Option<GameRules>),
     /// Adds bodies at or near these places.
     Spawn(BodyKind, Vec<Motion>),
-    /// Adds a copy of each of these bodies, at or near its place. It adds all or none.
-    AddBodies(Vec<Body>),
+    /// Adds a copy of the group at each placement. It adds all or none.
+    AddCopies(Group, Vec<Similarity>),
     /// Removes the newest bodies, or scatters more of this kind and speed, to reach a count.
     Populate {
         count: usize,
@@ -65,7 +76,17 @@ pub(crate) enum Edit {
     Add(Vec<Fixture>),
     /// A wall that changes its place pushes the bodies in its way.
     ChangeFixtures(Vec<(FixtureId, Fixture)>),
+    /// Changes fixtures and bodies together, or none of them.
+    ChangeTogether {
+        fixtures: Vec<(FixtureId, Fixture)>,
+        bodies: Vec<Body>,
+        travel: Travel,
+    },
     Remove(Vec<Item>),
+    /// Moves one edge to give the arena this height. What is in it keeps its distance from the other.
+    MoveEdge(Edge, f64),
+    /// Indexes the walls afresh after a drag. It is an edit so that a replay does so at the same tick.
+    Reindex,
     /// Puts this scene's bodies where they start, and keeps everything else as it is now.
     Restart(Arc<Scene>),
     Restore(Snapshot),
@@ -87,6 +108,7 @@ pub(crate) enum Refusal {
     NoRoomToRestart,
     NoRoomOnLine,
     TooManyBodies,
+    TooManyCopies,
     TooManyFixtures,
     Squeezes,
     TooMuchToPush,
@@ -102,6 +124,7 @@ impl Refusal {
             Self::NoRoomToRestart => tr!("refusal-no-room-to-restart"),
             Self::NoRoomOnLine => tr!("refusal-no-room-on-line"),
             Self::TooManyBodies => tr!("refusal-too-many-bodies", limit = limits::BODIES),
+            Self::TooManyCopies => tr!("refusal-too-many-copies", limit = copies::MOST_BODIES),
             Self::TooManyFixtures => {
                 tr!(
                     "refusal-too-many-fixtures",
@@ -118,7 +141,7 @@ impl Refusal {
 
 impl Edit {
     pub fn apply(&self, world: &mut World) -> Result<(), Refusal> {
-        refresh_walls(world);
+        update_walls(world);
         // A restored world brings its own ledger.
         let has_ledger = world.contains_resource::<Ledger>()
             && !matches!(self, Self::Restart(_) | Self::Restore(_));
@@ -135,30 +158,54 @@ impl Edit {
             Self::Title(title) => world.resource_mut::<Presentation>().title = title.clone(),
             Self::Game(game) => world.resource_mut::<Rules>().game = game.clone(),
             Self::Spawn(kind, motions) => bodies::spawn(world, kind, motions)?,
-            Self::AddBodies(bodies) => bodies::add(world, bodies)?,
+            Self::AddCopies(group, placements) => copies::add(world, group, placements)?,
             Self::Populate { count, kind, speed } => {
                 bodies::populate(world, *count, *kind, *speed)?
             }
             Self::Clear => despawn_all::<With<Hitbox>>(world),
             Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
             &Self::Tie { body, anchor, is_rod } => bodies::tie(world, body, anchor, is_rod),
-            Self::Add(new) => fixtures::add(world, new)?,
-            Self::ChangeFixtures(changes) => fixtures::change(world, changes)?,
+            Self::Add(new) => fixtures::add(world, new, |_| Ok(()))?,
+            Self::ChangeFixtures(changes) => fixtures::change(world, changes, Travel::Sweep, &[])?,
+            Self::ChangeTogether { fixtures, bodies, travel } => {
+                fixtures::change(world, fixtures, *travel, bodies)?
+            }
+            &Self::MoveEdge(edge, height) => arena::move_edge(world, edge, height)?,
+            Self::Reindex => {}
             Self::Remove(items) => remove(world, items),
             Self::Restart(scene) => restart(world, scene)?,
             Self::Restore(snapshot) => snapshot.restore(world),
         }
         line::line_up(world);
-        refresh_walls(world);
+        if self.comes_every_frame() {
+            update_walls(world)
+        } else {
+            refresh_walls(world)
+        }
         if let Some(before) = energy_before {
             world.resource_mut::<Ledger>().work.edits += Totals::of(world).energy() - before;
         }
         Ok(())
     }
 
+    /// Whether a drag repeats it, so that it may leave the wall index patched.
+    fn comes_every_frame(&self) -> bool {
+        matches!(
+            self,
+            Self::ChangeFixtures(_) | Self::ChangeTogether { .. } | Self::Input(_) | Self::Seek(_)
+        )
+    }
+
     /// Whether it adds bodies at places that the user chose.
     pub fn places_bodies(&self) -> bool {
-        matches!(self, Self::Spawn(..) | Self::AddBodies(_))
+        matches!(self, Self::Spawn(..) | Self::AddCopies(..)) && self.is_about_bodies()
+    }
+
+    pub fn adds_fixtures(&self) -> bool {
+        match self {
+            Self::AddCopies(group, _) => !group.fixtures.is_empty(),
+            _ => matches!(self, Self::Add(_)),
+        }
     }
 
     /// Whether it adds, changes or removes bodies.
@@ -174,7 +221,11 @@ impl Edit {
             | Self::Title(_)
             | Self::Game(_)
             | Self::Add(_)
+            | Self::Reindex
             | Self::ChangeFixtures(_) => false,
+            Self::AddCopies(Group { bodies, .. }, _) | Self::ChangeTogether { bodies, .. } => {
+                !bodies.is_empty()
+            }
             Self::Remove(items) => items.iter().any(|item| matches!(item, Item::Body(_))),
             _ => true,
         }
@@ -187,7 +238,8 @@ impl Edit {
                 settings.reach() != world.resource::<WorldSettings>().reach()
             }
             Self::Clear | Self::ChangeFixtures(_) | Self::Remove(_) => true,
-            Self::Restart(_) | Self::Restore(_) => true,
+            Self::ChangeTogether { fixtures, .. } => !fixtures.is_empty(),
+            Self::MoveEdge(..) | Self::Restart(_) | Self::Restore(_) => true,
             _ => false,
         }
     }
@@ -197,7 +249,12 @@ impl Edit {
         size_of::<Self>()
             + match self {
                 Self::Spawn(_, motions) => size_of_val(&**motions),
-                Self::AddBodies(bodies) | Self::ChangeBodies(bodies) => size_of_val(&**bodies),
+                Self::AddCopies(group, placements) => group.bytes() + size_of_val(&**placements),
+                Self::ChangeBodies(bodies) => size_of_val(&**bodies),
+                Self::ChangeTogether { fixtures, bodies, .. } => {
+                    size_of_val(&**bodies)
+                        + fixtures.iter().map(|(_, new)| new.bytes()).sum::<usize>()
+                }
                 Self::Add(new) => new.iter().map(Fixture::bytes).sum(),
                 Self::ChangeFixtures(changes) => changes.iter().map(|(_, new)| new.bytes()).sum(),
                 Self::Remove(items) => size_of_val(&**items),

@@ -215,3 +215,86 @@ fn a_restart_brings_back_a_piston_that_the_scene_did_not_come_with() {
     Edit::Restart(default()).apply(simulation.world_mut()).unwrap();
     assert_eq!(fixtures_in_order(simulation.world())[0].1, piston);
 }
+
+fn group_of(simulation: &Simulation) -> Group {
+    let scene = simulation.capture();
+    Group { bodies: scene.balls, fixtures: scene.fixtures }
+}
+
+#[test]
+fn copies_whose_bodies_do_not_fit_leave_none_of_their_walls() {
+    let mut simulation = start(
+        "world.ball_collisions = true
+        ball = [{ position = [0, 0], radius = 1.9 }]\nwall = [{ points = [[-2.9, 1], [-2.8, 1]] }]",
+    );
+    let (before, group) = (simulation.capture(), group_of(&simulation));
+    let copy = Edit::AddCopies(group, vec![Similarity::shift(DVec2::X * 0.1)]);
+    assert_eq!(copy.apply(simulation.world_mut()), Err(Refusal::NoRoomForAll));
+    assert_eq!(simulation.capture(), before);
+}
+
+#[test]
+fn too_many_copies_are_refused_before_any_is_made() {
+    let mut simulation =
+        start("ball = [{ position = [0, 1] }]\nwall = [{ center = [0, 0], radius = 0.1 }]");
+    let group = group_of(&simulation);
+    assert_eq!(check_copies(&group, usize::MAX), Err(Refusal::TooManyFixtures));
+    assert_eq!(check_copies(&group, 30_000), Err(Refusal::TooManyCopies));
+    let pegs = Edit::AddCopies(
+        Group { bodies: Vec::new(), ..group },
+        vec![Similarity::IDENTITY; limits::WALL_SEGMENTS],
+    );
+    assert_eq!(pegs.apply(simulation.world_mut()), Err(Refusal::TooManyFixtures));
+}
+
+#[test]
+fn each_copy_of_a_switch_opens_its_own_gate_and_a_gate_alone_keeps_the_original() {
+    let mut simulation = start(
+        "wall = [{ points = [[0, 0], [1, 0]], opened_by = 'A' }]
+        switch = [{ name = 'A', region = [0, 1, 1, 2] }]",
+    );
+    let group = group_of(&simulation);
+    let gate = Group { fixtures: group.fixtures[..1].to_vec(), ..default() };
+    let left = Similarity::shift(DVec2::NEG_X);
+    for edit in [Edit::AddCopies(group, vec![left; 2]), Edit::AddCopies(gate, vec![left])] {
+        edit.apply(simulation.world_mut()).unwrap();
+    }
+    let name = |fixture: Fixture| match fixture {
+        Fixture::Switch(switch) => Some(switch.name),
+        other => other.wall()?.gate.clone()?.opened_by,
+    };
+    let names = String::from_iter(group_of(&simulation).fixtures.into_iter().filter_map(name));
+    assert_eq!(names, "AABBCCA");
+}
+
+#[test]
+fn a_box_that_moves_with_its_ball_does_not_squash_it() {
+    let mut simulation = start(
+        "ball = [{ position = [0, 0], radius = 0.45 }]
+        wall = [{ points = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], closed = true }]",
+    );
+    let Group { bodies, fixtures } =
+        group_of(&simulation).transformed(&Similarity::scale(DVec2::ONE, 0.5));
+    let fixtures = vec![(FixtureId(0), fixtures[0].clone())];
+    let world = simulation.world_mut();
+    assert_eq!(Edit::ChangeFixtures(fixtures.clone()).apply(world), Err(Refusal::Squeezes));
+    Edit::ChangeTogether { fixtures, bodies, travel: Travel::Sweep }.apply(world).unwrap();
+    assert!(simulation.bodies().all(|body| body.position == DVec2::splat(0.5)));
+}
+
+#[test]
+fn a_lower_floor_changes_nothing_above_it_and_a_squashing_one_is_refused() {
+    let text = "world.gravity = [0, -9.81]\nseek = { target = [1, 1], strength = 2 }
+        ball = [{ position = [0, 1], look = 'wheel' }, { position = [2, 1], string = { anchor = [1.5, 1.5] } }]
+        wall = [{ points = [[-3, 0], [3, 0]] }, { points = [[-1, 0.5], [-2, 0.5]], spin = 40 }]";
+    let [mut same, mut taller] = [text; 2].map(start);
+    [&mut same, &mut taller].into_iter().for_each(|it| it.run(20));
+    Edit::MoveEdge(Edge::Floor, 12.0).apply(taller.world_mut()).unwrap();
+    [&mut same, &mut taller].into_iter().for_each(|it| it.run(40));
+    for (same, taller) in same.bodies().zip(taller.bodies()) {
+        assert!((taller.position - same.position).abs_diff_eq(DVec2::Y * 4.0, 1e-6));
+    }
+    let before = taller.capture();
+    assert_eq!(Edit::MoveEdge(Edge::Floor, 0.1).apply(taller.world_mut()), Err(Refusal::Squeezes));
+    assert_eq!(taller.capture(), before);
+}

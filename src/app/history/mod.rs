@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use crate::app::edit::{Edit, Refusal};
-use crate::physics::{Hitbox, PhysicsSystems, Snapshot};
+use crate::physics::{Hitbox, PhysicsSystems, Snapshot, walls::WallIndex};
 use crate::scene::tick::{Tick, TickSystems};
 pub(crate) use start::Start;
 use timeline::Timeline;
@@ -158,6 +158,9 @@ impl History {
     /// Runs one tick.
     pub fn advance(&mut self, world: &mut World) {
         Start::update(world);
+        if !self.is_step_open && world.resource::<WallIndex>().is_patched() {
+            self.steer(world, Edit::Reindex);
+        }
         self.timeline.advance(world, self.timeline_budget());
         self.present.take_if(|_| !self.timeline.is_rewound());
     }

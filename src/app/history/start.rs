@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 
-use crate::app::edit::Edit;
-use crate::physics::{BodyId, Clock, Hitbox, NextIds};
+use crate::app::edit::{Edit, Similarity};
+use crate::physics::{BodyId, Clock, Hitbox, NextIds, geometry::Bounds};
 use crate::scene::{Body, Scene};
 
 /// A larger crowd is not copied body by body, which would double its memory.
@@ -104,6 +104,7 @@ impl Start {
         let has_added = start.scene.balls.last().is_some_and(|ball| ball.id >= start.first_added);
         let arranges = match edit {
             Edit::ChangeBodies(_) | Edit::Tie { .. } | Edit::Remove(_) | Edit::Clear => has_added,
+            Edit::ChangeTogether { bodies, .. } => has_added && !bodies.is_empty(),
             _ => edit.places_bodies(),
         };
         (arranges && is_paused && !Self::is_now(world) && is_small(world))
@@ -131,6 +132,16 @@ impl Start {
             (None, _) => ball.id < next_id,
         });
         balls.extend(after.into_iter().filter(|body| body.id >= next_id));
+    }
+
+    /// Shifts its bodies with all else, when an edge has moved. `arena` is the size before that.
+    pub fn shift(&mut self, shift: DVec2, arena: DVec2) {
+        let (scene, by) = (Arc::make_mut(&mut self.scene), Similarity::shift(shift));
+        scene.balls.iter_mut().for_each(|ball| *ball = by.body(ball));
+        for swarm in &mut scene.swarms {
+            let whole = Bounds::around(DVec2::ZERO, 0.5 * arena);
+            swarm.region = Some(by.bounds(swarm.region.unwrap_or(whole)));
+        }
     }
 
     /// Roughly its share of the memory, which several undo steps may share.

@@ -260,3 +260,35 @@ fn the_timeline_holds_a_minute_or_as_much_as_its_budget_allows() {
         assert_eq!(history.timeline.is_shortened(), budget < BUDGET);
     }
 }
+
+#[test]
+fn dragging_one_wall_among_ten_thousand_indexes_them_once_and_replays_bit_for_bit() {
+    let pegs = (0..10_000).map(|index| {
+        let [x, y] = [index % 100, index / 100].map(|it| 0.5 * f64::from(it) + 5.0);
+        format!("{{ center = [{x}, {y}], radius = 0.05 }},")
+    });
+    let (mut world, mut history) = open(&format!(
+        "world = {{ size = [120, 120], ball_collisions = true }}
+        swarm = [{{ count = 30, radius = 0.1, speed = 1, region = [0, -1.5, 2, 1.5] }}]
+        wall = [{{ points = [[-1, -2], [-1, 2]] }}, {}]",
+        String::from_iter(pegs)
+    ));
+    play(&mut world, &mut history, 1);
+    let builds = WallIndex::builds_on_this_thread();
+    for step in 1..=40 {
+        let moved = vec![(FixtureId(0), line(0.05 * f64::from(step) - 1.0))];
+        history.edit(&mut world, Edit::ChangeFixtures(moved)).unwrap();
+        history.advance(&mut world);
+        assert!(world.resource::<WallIndex>().is_patched());
+    }
+    assert_eq!(WallIndex::builds_on_this_thread(), builds);
+    history.end_step();
+    play(&mut world, &mut history, 5);
+    assert_eq!(WallIndex::builds_on_this_thread(), builds + 1);
+
+    let end = saved(&world);
+    assert!(Scene::of(&world).balls.iter().all(|ball| ball.motion.position.x > 0.0));
+    assert!(history.scrub(&mut world, 0, || true));
+    play(&mut world, &mut history, 46);
+    assert!(saved(&world) == end && !world.resource::<WallIndex>().is_patched());
+}

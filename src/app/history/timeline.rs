@@ -7,7 +7,10 @@ use bevy::prelude::*;
 
 use super::Moment;
 use crate::app::edit::Edit;
-use crate::physics::{Snapshot, WorldSettings, walls::refresh_walls};
+use crate::physics::{
+    Snapshot, WorldSettings,
+    walls::{WallIndex, refresh_walls},
+};
 use crate::scene::tick::Tick;
 
 const SECONDS: f64 = 60.0;
@@ -70,7 +73,7 @@ impl Timeline {
     /// Whether it is rewound to before something that the user made.
     pub fn has_later_work(&self) -> bool {
         self.edits.range(self.edits_until(self.now)..).any(|(made, edit)| {
-            *made <= self.end && !matches!(edit, Edit::Seek(_) | Edit::Input(_))
+            *made <= self.end && !matches!(edit, Edit::Seek(_) | Edit::Input(_) | Edit::Reindex)
         })
     }
 
@@ -85,7 +88,9 @@ impl Timeline {
 
     /// Runs the next tick, and the edits that followed it if it has been played before.
     pub(super) fn advance(&mut self, world: &mut World, budget: usize) {
-        if self.now == self.end && self.now >= self.next_keyframe {
+        // A snapshot comes back with a fresh index, so none is taken while a drag has patched that.
+        let is_patched = world.resource::<WallIndex>().is_patched();
+        if self.now == self.end && self.now >= self.next_keyframe && !is_patched {
             self.take_keyframe(world, budget);
         }
         self.step(world, false);
@@ -119,9 +124,9 @@ impl Timeline {
 
     /// Whether recording `edit` now would drop a later one.
     pub(super) fn would_drop_edits(&self, edit: &Edit) -> bool {
-        self.edits
-            .range(self.edits_until(self.now)..)
-            .any(|(_, later)| !is_replayed_after(later, edit) && !matches!(later, Edit::Input(_)))
+        self.edits.range(self.edits_until(self.now)..).any(|(_, later)| {
+            !is_replayed_after(later, edit) && !matches!(later, Edit::Input(_) | Edit::Reindex)
+        })
     }
 
     /// Notes an edit that has just been applied. What was played after this moment no longer holds.
@@ -142,6 +147,10 @@ impl Timeline {
             later.into_iter().partition(|(_, later)| is_replayed_after(later, &edit));
         self.bytes -= dropped.iter().map(|(_, edit)| edit.bytes()).sum::<usize>();
         self.end = self.now;
+        // Earlier moments have another origin, and the start that Reset brings back has only this one.
+        if matches!(edit, Edit::MoveEdge(..)) {
+            (self.keyframes, self.edits, self.bytes, self.next_keyframe) = default();
+        }
         // An edit is of no use without a keyframe to replay it from.
         if !self.keyframes.is_empty() {
             self.bytes += edit.bytes();
@@ -211,5 +220,5 @@ impl Timeline {
 /// After a change to the walls or the settings, later spawns happen again, so that the two runs
 /// can be compared.
 fn is_replayed_after(later: &Edit, change: &Edit) -> bool {
-    later.places_bodies() && !change.is_about_bodies()
+    later.places_bodies() && !later.adds_fixtures() && !change.is_about_bodies()
 }

@@ -33,7 +33,7 @@ pub(crate) struct Added(pub Vec<Item>);
 
 enum Request {
     Edit(Edit),
-    Add(Vec<Edit>),
+    Add(Vec<Edit>, Vec<Item>),
     Steer(Edit),
     EndStep,
     Reset,
@@ -49,7 +49,12 @@ impl EditQueue {
 
     /// Makes these edits, and then sends the ids that they gave out as [`Added`].
     pub fn add(&mut self, edits: Vec<Edit>) {
-        self.requests.push(Request::Add(edits));
+        self.add_beside(edits, Vec::new());
+    }
+
+    /// As [`Self::add`], but [`Added`] also has the `originals`, if anything was added.
+    pub fn add_beside(&mut self, edits: Vec<Edit>, originals: Vec<Item>) {
+        self.requests.push(Request::Add(edits, originals));
     }
 
     /// Makes an edit that cannot be undone and leaves nothing to save, such as a move of a paddle.
@@ -97,13 +102,15 @@ pub(crate) fn serve_requests(world: &mut World) {
             // An edit was made for the moment that was on show, so it comes before any scrubbing.
             for request in requests {
                 match request {
-                    Request::Edit(_) | Request::Add(_) | Request::Undo | Request::Redo
+                    Request::Edit(_) | Request::Add(..) | Request::Undo | Request::Redo
                         if session.is_locked =>
                     {
                         tell(world, Tone::News, tr!("notice-locked"))
                     }
                     Request::Edit(edit) => apply(world, &mut session, &mut history, edit),
-                    Request::Add(edits) => add(world, &mut session, &mut history, edits),
+                    Request::Add(edits, originals) => {
+                        add(world, &mut session, &mut history, edits, originals)
+                    }
                     Request::Steer(_) if session.is_locked => {}
                     Request::Steer(edit) => history.steer(world, edit),
                     Request::EndStep => history.end_step(),
@@ -137,13 +144,22 @@ pub(crate) fn serve_requests(world: &mut World) {
     }
 }
 
-fn add(world: &mut World, session: &mut Session, history: &mut History, edits: Vec<Edit>) {
+fn add(
+    world: &mut World,
+    session: &mut Session,
+    history: &mut History,
+    edits: Vec<Edit>,
+    originals: Vec<Item>,
+) {
     let before = *world.resource::<NextIds>();
     edits.into_iter().for_each(|edit| apply(world, session, history, edit));
     let after = *world.resource::<NextIds>();
     let bodies = (before.body..after.body).map(|id| Item::Body(BodyId(id)));
     let fixtures = (before.wall..after.wall).map(|id| Item::Fixture(FixtureId(id)));
-    world.write_message(Added(bodies.chain(fixtures).collect()));
+    let added: Vec<Item> = bodies.chain(fixtures).collect();
+    if !added.is_empty() {
+        world.write_message(Added([originals, added].concat()));
+    }
 }
 
 fn reset(world: &mut World, session: &mut Session, history: &mut History) {
@@ -199,6 +215,11 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         let [speed, limit] = [speed, new.max_speed].map(|speed| rounded(speed, 1));
         tell(world, Tone::Warning, tr!("notice-fall-cut", speed = speed, limit = limit));
     }
+    let arena = world.resource::<WorldSettings>().size;
+    let shift = match edit {
+        Edit::MoveEdge(edge, height) => Some(edge.shift(height - arena.y)),
+        _ => None,
+    };
     session.placements += u32::from(is_paused && is_spawn);
     let effort = effort(&edit, is_paused, session.placements);
     match history.edit(world, edit) {
@@ -215,15 +236,21 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
     if is_reset {
         world.resource_mut::<Start>().note_reset();
     }
-    if arranges {
+    if let Some(shift) = shift {
+        world.resource_mut::<Start>().shift(shift, arena);
+    } else if arranges {
         Start::follow(world, before);
     }
 }
 
 fn effort(edit: &Edit, is_paused: bool, placements: u32) -> Effort {
     match edit {
-        Edit::Add(_) | Edit::Title(_) | Edit::Game(_) => Effort::Building,
-        Edit::ChangeFixtures(_) | Edit::Tie { .. } => Effort::Rearranging,
+        _ if edit.adds_fixtures() => Effort::Building,
+        Edit::Title(_) | Edit::Game(_) => Effort::Building,
+        Edit::ChangeFixtures(_) | Edit::Tie { .. } | Edit::MoveEdge(..) => Effort::Rearranging,
+        Edit::ChangeTogether { fixtures, .. } if is_paused || !fixtures.is_empty() => {
+            Effort::Rearranging
+        }
         Edit::Remove(items) if items.iter().any(|item| matches!(item, Item::Fixture(_))) => {
             Effort::Rearranging
         }

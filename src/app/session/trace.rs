@@ -33,7 +33,13 @@ pub(super) fn edit(edit: &Edit) {
                 debug!(x = at.x, y = at.y, vx = velocity.x, vy = velocity.y, "spawn");
             }
         }
-        Edit::AddBodies(bodies) => debug!(count = bodies.len(), "add-bodies"),
+        Edit::AddCopies(group, placements) => {
+            debug!(count = group.len(), copies = placements.len(), "add-copies")
+        }
+        Edit::ChangeTogether { fixtures, bodies, .. } => {
+            debug!(fixtures = fixtures.len(), bodies = bodies.len(), "change-together")
+        }
+        Edit::MoveEdge(_, height) => debug!(height, "move-edge"),
         Edit::Populate { count, .. } => debug!(count, "populate"),
         Edit::Tie { anchor, .. } => debug!(tied = u8::from(anchor.is_some()), "tie"),
         Edit::Clear => debug!("clear"),
@@ -49,7 +55,7 @@ pub(super) fn edit(edit: &Edit) {
         Edit::Follow(_) => debug!("follow"),
         Edit::Game(_) => debug!("game"),
         Edit::Restart(_) => debug!("restart"),
-        Edit::Restore(_) | Edit::Input(_) => {}
+        Edit::Restore(_) | Edit::Input(_) | Edit::Reindex => {}
     }
 }
 

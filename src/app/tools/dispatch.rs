@@ -2,9 +2,9 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{Toolbox, commands::Command, reshape, selection::Selection, snap::Snapper};
+use super::{Toolbox, commands::Command, selection::Selection, snap::Snapper};
 use crate::app::{
-    edit::Edit,
+    edit::{Edit, Group, Similarity},
     files::{Document, FileRequest, Files, PlayedScenes, preferences::Preferences},
     history::History,
     mode::Mode,
@@ -12,7 +12,7 @@ use crate::app::{
     view::camera::Viewpoint,
 };
 use crate::physics::{Seek, WorldSettings, walls::WallIndex};
-use crate::scene::{Body, Presentation};
+use crate::scene::Presentation;
 
 const SLOW_MOTION: f64 = 0.2;
 /// The distance from an original to its duplicate, in points.
@@ -133,18 +133,8 @@ fn duplicate(app: &mut CommandTargets) {
     let step = Snapper::grid(&app.view.lens);
     let offset =
         DVec2::new(1.0, -1.0) * (app.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
-    let Selection { bodies, fixtures, .. } = &*app.selection;
-    let fixtures = fixtures.iter().map(|(_, old)| reshape::shifted(old, offset, &app.settings));
-    let fixtures: Vec<_> = fixtures.collect();
-    let shifted = |(_, body): &(Entity, Body)| {
-        let mut copy = body.clone();
-        copy.motion.position += offset;
-        copy.rope.iter_mut().for_each(|rope| rope.anchor += offset);
-        copy
-    };
-    let edits = [
-        (!fixtures.is_empty()).then_some(Edit::Add(fixtures)),
-        (!bodies.is_empty()).then(|| Edit::AddBodies(bodies.iter().map(shifted).collect())),
-    ];
-    app.edits.add(edits.into_iter().flatten().collect());
+    let bodies = app.selection.bodies.iter().map(|(_, body)| body.clone()).collect();
+    let fixtures = app.selection.fixtures.iter().map(|(_, it)| it.clone()).collect();
+    let copy = Edit::AddCopies(Group { bodies, fixtures }, vec![Similarity::shift(offset)]);
+    app.edits.add(vec![copy]);
 }

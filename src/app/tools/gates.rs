@@ -1,5 +1,6 @@
 //! New gates and switches, and the link between them, as plain functions.
 
+use crate::app::edit::free_switch_name;
 use crate::physics::{Gate, WallDefinition, geometry::Bounds};
 use crate::scene::Switch;
 
@@ -21,11 +22,8 @@ pub(super) fn toggle_link(wall: &mut WallDefinition, switch: &Switch) {
     wall.gate = (!was_linked).then(|| switched(&switch.name));
 }
 
-/// A switch with the first name that is not `taken`: A to Z, then A2 to Z2, and so on.
+/// A switch with the first name that is not `taken`.
 pub(super) fn new_switch(region: Bounds, taken: &[&str]) -> Switch {
-    let suffixes = (1u32..).map(|round| if round > 1 { round.to_string() } else { String::new() });
-    let mut names =
-        suffixes.flat_map(|end| ('A'..='Z').map(move |letter| format!("{letter}{end}")));
-    let name = names.find(|name| !taken.contains(&&**name)).unwrap_or_default();
+    let name = free_switch_name(|name| taken.contains(&name));
     Switch { name, region, needs: 1, entered: Vec::new() }
 }
