@@ -101,6 +101,7 @@ command-seek = Seek on or off
 command-panel = Hide or show the panel
 command-help = Help
 command-fit = Fit the arena in the window
+view-scroll = Drag to scroll. The wheel scrolls too, and zooms with Ctrl.
 view-whole = Show it all
 view-larger = Show it larger
 command-undo = Undo

@@ -103,6 +103,7 @@ command-seek = Activer ou couper la poursuite
 command-panel = Masquer ou montrer le panneau
 command-help = Aide
 command-fit = Montrer toute l’arène
+view-scroll = Glissez pour faire défiler. La molette fait aussi défiler, et zoome avec Ctrl.
 view-whole = Tout montrer
 view-larger = Agrandir
 command-undo = Annuler

@@ -103,6 +103,7 @@ command-seek = Включить или выключить погоню
 command-panel = Скрыть или показать панель
 command-help = Справка
 command-fit = Показать всю арену
+view-scroll = Тяните, чтобы прокрутить. Колёсико тоже прокручивает, а с Ctrl меняет масштаб.
 view-whole = Показать всё
 view-larger = Показать крупнее
 command-undo = Отменить

@@ -25,6 +25,7 @@ mod overlays;
 mod phone;
 mod preferences;
 mod scenes;
+mod scroll_bar;
 mod sections;
 mod seek;
 mod sound;
@@ -202,5 +203,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         _ if is_phone(context) => PHONE_MARGIN - camera::MARGIN.x,
         _ => 0.0,
     };
+    view.can_scroll = mode != Mode::Play;
+    scroll_bar::show(&mut root, &mut view);
     Ok(())
 }

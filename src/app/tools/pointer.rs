@@ -9,6 +9,8 @@ use crate::physics::WorldSettings;
 
 /// The zoom for one notch of the wheel, in doublings.
 const ZOOM_PER_NOTCH: f64 = 0.25;
+/// How far one notch scrolls a tall arena, in points.
+const SCROLL_PER_NOTCH: f32 = 90.0;
 /// The smooth scrolling that counts as one notch, at an interface scale of 100%.
 const POINTS_PER_NOTCH: f32 = 50.0;
 /// A press within this many seconds of regaining the focus is the click that regained it.
@@ -162,11 +164,15 @@ pub(super) fn read_pointer(
                     view.pan(at - std::mem::replace(from, at));
                 }
             }
-            egui::Event::MouseWheel { unit, delta, .. } => {
+            egui::Event::MouseWheel { unit, delta, modifiers, .. } => {
                 let is_smooth = unit == egui::MouseWheelUnit::Point;
                 let notches =
                     if is_smooth { delta.y * zoom_factor / POINTS_PER_NOTCH } else { delta.y };
-                zoom(&mut view, f64::from(notches) * ZOOM_PER_NOTCH);
+                if !view.scrolls() || modifiers.command {
+                    zoom(&mut view, f64::from(notches) * ZOOM_PER_NOTCH);
+                } else if context.pointer_hover_pos().is_some_and(in_world) {
+                    view.scroll(if is_smooth { -delta.y } else { -notches * SCROLL_PER_NOTCH });
+                }
             }
             egui::Event::Zoom(factor) => zoom(&mut view, f64::from(factor).log2()),
             egui::Event::WindowFocused(false)

@@ -13,6 +13,10 @@ const ZOOM: std::ops::RangeInclusive<f64> = -2.0..=10.0;
 
 /// A wide arena on an upright screen is shown up to this many times as large as fits.
 const MOST_ENLARGEMENT: f64 = 1.7;
+/// An arena whose height is this many times its width, or more, opens at the top with its width fitted.
+const TALL_ARENA: f64 = 1.95;
+/// With its width fitted, the view shows at least this fraction of that width in height.
+const PAGE_SHAPE: f64 = 2.0 / 3.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Viewpoint {
@@ -26,6 +30,14 @@ pub(crate) struct Viewpoint {
     pub can_enlarge: bool,
     /// Whether the arena fills the viewport's height, and the view tracks the bodies from side to side.
     pub is_enlarged: bool,
+    /// Whether a tall arena may be shown in part. A game shows all of its own.
+    pub can_scroll: bool,
+    /// The height that is fitted in place of the arena's, in metres. The rest is reached by scrolling.
+    page: Option<f64>,
+    /// While one edge is dragged, this holds the other still.
+    pin: Option<Pin>,
+    /// The arena's size, as it was last framed.
+    arena: DVec2,
     /// Whether the user or a game has moved the view since it was last fitted.
     is_moved: bool,
     /// The place in the middle of the viewport.
@@ -38,6 +50,14 @@ pub(crate) struct Viewpoint {
     zoom: f64,
 }
 
+#[derive(Clone, Copy)]
+struct Pin {
+    /// The sign of the edge's y in the world.
+    side: f64,
+    /// Its y on the screen.
+    y: f32,
+}
+
 impl Viewpoint {
     /// A view of `size` points, for drawing with no window.
     pub fn filling(size: Vec2) -> Self {
@@ -46,7 +66,65 @@ impl Viewpoint {
 
     pub fn fit(&mut self) {
         self.look_at(DVec2::ZERO, 0.0);
-        (self.is_enlarged, self.is_moved) = (false, false);
+        (self.is_enlarged, self.is_moved, self.page) = (false, false, None);
+    }
+
+    /// Shows an arena that has just been opened.
+    pub fn open(&mut self, arena: DVec2) {
+        self.fit();
+        if arena.y >= TALL_ARENA * arena.x {
+            self.fit_width(arena);
+        }
+    }
+
+    /// Fits the whole arena, or the width of an upright one that is already seen whole.
+    pub fn fit_next(&mut self) {
+        let is_whole = !self.is_moved && !self.scrolls();
+        self.fit();
+        if is_whole && self.arena.y > self.arena.x {
+            self.fit_width(self.arena);
+        }
+    }
+
+    fn fit_width(&mut self, arena: DVec2) {
+        (self.page, self.focus.y) = (Some(PAGE_SHAPE * arena.x), 0.5 * arena.y);
+    }
+
+    /// Whether the arena is too tall for the view even with no zoom, so that the wheel scrolls.
+    pub fn scrolls(&self) -> bool {
+        let unzoomed = self.lens.points(self.arena.y) / self.zoom.exp2() as f32;
+        self.can_scroll && self.page.is_some() && unzoomed > self.sight().y + 1.0
+    }
+
+    /// Goes down the arena by so many points.
+    pub fn scroll(&mut self, points: f32) {
+        match &mut self.pin {
+            Some(pin) => pin.y -= points,
+            None => self.focus.y -= self.lens.metres(points),
+        }
+    }
+
+    /// How many points of the arena's height are above the view, in it, and below it.
+    pub fn scroll_extents(&self) -> [f32; 3] {
+        let above = self.lens.points(0.5 * self.arena.y - self.focus.y) - 0.5 * self.sight().y;
+        let below = self.lens.points(self.arena.y) - self.sight().y - above;
+        [above.max(0.0), self.sight().y, below.max(0.0)]
+    }
+
+    /// Keeps the scale, and the edge on this `side` where it is, while the arena's height changes.
+    pub fn pin(&mut self, side: Option<f64>) {
+        if side.is_some() == self.pin.is_some() {
+            return;
+        }
+        self.pin = side.map(|side| Pin { side, y: self.lens.screen(0.5 * side * self.arena).y });
+        if side.is_some() {
+            self.page = Some(self.page.map_or(self.arena.y, |page| page.min(self.arena.y)));
+        }
+    }
+
+    /// The size of the viewport within its margins.
+    fn sight(&self) -> Vec2 {
+        (self.viewport.size() - 2.0 * (MARGIN + self.extra_margin)).max(Vec2::ONE)
     }
 
     pub fn look_at(&mut self, focus: DVec2, doublings: f64) {
@@ -76,7 +154,7 @@ impl Viewpoint {
 
     /// Goes a `share` of the way to `x`, and never shows what lies beside the arena.
     pub(super) fn track(&mut self, x: f64, share: f64, arena: DVec2) {
-        let sight = self.lens.metres(self.viewport.width() - 2.0 * (MARGIN.x + self.extra_margin));
+        let sight = self.lens.metres(self.sight().x);
         let slack = (0.5 * (arena.x - sight)).max(0.0);
         self.focus.x = self.focus.x.lerp(x.clamp(-slack, slack), share).clamp(-slack, slack);
     }
@@ -86,14 +164,25 @@ impl Viewpoint {
     }
 
     fn frame(&mut self, arena: DVec2) {
-        self.focus = self.focus.clamp(arena * -0.5, arena * 0.5);
-        let room = self.viewport.inflate(-self.extra_margin);
-        let mut scale = Lens::fitting(arena, room).points_per_metre;
+        self.arena = arena;
+        let (room, page) =
+            (self.viewport.inflate(-self.extra_margin), self.page.filter(|_| self.can_scroll));
+        let height =
+            page.map_or(arena.y, |page| if self.pin.is_some() { page } else { page.min(arena.y) });
+        let mut scale = Lens::fitting(arena.with_y(height), room).points_per_metre;
         if self.can_enlarge && self.is_enlarged {
             let filling = Lens::fitting(arena.with_x(0.0), room).points_per_metre;
             scale = filling.min(MOST_ENLARGEMENT * scale);
         }
         scale *= self.zoom.exp2();
+        // A view that scrolls stops where an edge comes into sight.
+        let beyond = (arena - self.sight().as_dvec2() / scale).max(DVec2::ZERO);
+        let slack = 0.5 * if page.is_some() { beyond } else { arena };
+        self.focus = self.focus.clamp(-slack, slack);
+        if let Some(Pin { side, y }) = self.pin {
+            let below_middle = f64::from(y - self.viewport.center().y) / scale;
+            self.focus.y = 0.5 * side * arena.y + below_middle - self.follow_offset.y;
+        }
         self.lens = Lens::centered(self.focus + self.follow_offset, scale, self.viewport);
     }
 }
