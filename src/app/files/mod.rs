@@ -12,6 +12,7 @@ mod next_scene;
 mod open_work;
 #[cfg(target_family = "wasm")]
 mod page_listener;
+pub(crate) mod parts;
 pub(crate) mod preferences;
 mod recovery;
 mod request;
@@ -46,6 +47,8 @@ pub(crate) fn plugin(app: &mut App) {
     let folders = app.world().resource::<host::Folders>().clone();
     let settings = folders.config.map(|folder| folder.join("settings.toml"));
     store::install::<preferences::Preferences>(app, settings);
+    store::install_data::<parts::SavedParts>(app, "parts.toml");
+    app.add_message::<parts::PartPasted>();
     state_machine::install(app.world_mut(), folders.recovery);
     #[cfg(any(target_family = "wasm", test))]
     app.add_plugins(game_link::plugin);

@@ -2,7 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::{app::mode::Mode, scene::BuiltIn};
+use crate::{
+    app::{
+        edit::{Group, Item},
+        mode::Mode,
+    },
+    scene::BuiltIn,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileRequest {
@@ -23,6 +29,11 @@ pub(crate) enum FileRequest {
     Export(PathBuf),
     KeepPicture(Export),
     Copy,
+    /// Copies a group as a part. Once that is on the clipboard, the items that are `cut` are removed.
+    CopyPart {
+        group: Group,
+        cut: Vec<Item>,
+    },
     CopyLink,
     /// The notice is shown once the text is on the clipboard.
     CopyText {
@@ -30,7 +41,7 @@ pub(crate) enum FileRequest {
         notice: Option<String>,
     },
     Paste,
-    /// Opens pasted text, which is a scene or a link.
+    /// Opens pasted text that is a scene or a link, or adds it if it is a part.
     OpenText(String),
     /// Opens the fragment of a web address.
     OpenLink(String),

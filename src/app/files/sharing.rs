@@ -1,4 +1,4 @@
-//! Copies scenes and links to the clipboard, and exports files that are not scenes.
+//! Copies scenes, parts and links to the clipboard, and exports files that are not scenes.
 
 use std::path::Path;
 
@@ -7,14 +7,16 @@ use bevy::prelude::*;
 use super::{
     Document, Export, host,
     link::SceneLink,
+    parts::{Part, PartPasted},
     saving::{OutgoingScene, too_large, write},
 };
 use crate::app::{
+    edit::{Edit, Group, Item},
     history::Start,
     language::tr,
     mode::Mode,
     session::Attempt,
-    session::{Notices, Session, Tone, scene_to_save, trace},
+    session::{EditQueue, Notices, Session, Tone, scene_to_save, trace},
 };
 use crate::scene::game::{CascadeRules, GameRules};
 
@@ -22,6 +24,23 @@ pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
     let outgoing = OutgoingScene::new(world, scene_to_save(world));
     let text = outgoing.scene.to_toml().map_err(|_| too_large())?;
     host::copy(world, &text, Some(outgoing.notice(tr!("notice-copied"))))
+}
+
+pub(super) fn copy_part(world: &mut World, group: Group, cut: Vec<Item>) -> Result<(), String> {
+    let text = Part::text(group, world.resource())?;
+    host::copy(world, &text, Some(tr!("notice-part-copied")))?;
+    if !cut.is_empty() {
+        world.resource_mut::<EditQueue>().push(Edit::Remove(cut));
+    }
+    Ok(())
+}
+
+pub(super) fn paste_part(world: &mut World, text: &str) -> Result<(), String> {
+    if Mode::current(world) == Mode::Play {
+        return Err(tr!("error-part-in-game"));
+    }
+    world.write_message(PartPasted(Part::parse(text, &tr!("pasted-text"))?));
+    Ok(())
 }
 
 pub(super) fn copy_link(world: &mut World) -> Result<(), String> {

@@ -13,6 +13,7 @@ use super::{
     Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, host,
     link::{self, SceneLink},
     next_scene::NextScene,
+    parts::Part,
     recovery::{self, Recovery, RecoveryFile},
     saving::{self, Saved},
     sharing,
@@ -143,6 +144,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         }
         FileRequest::Open(path) => NextScene::load(&path)?,
         FileRequest::OpenBuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
+        FileRequest::OpenText(text) if Part::is_marked(&text) => {
+            return sharing::paste_part(world, &text).map(idle);
+        }
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
             Some(fragment) => return begin(world, FileRequest::OpenLink(fragment.to_owned())),
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
@@ -174,6 +178,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             return kept.map(idle).or_else(|_| ask(Question::WhereToExport(picture)));
         }
         FileRequest::Copy => return sharing::copy_scene(world).map(idle),
+        FileRequest::CopyPart { group, cut } => {
+            return sharing::copy_part(world, group, cut).map(idle);
+        }
         FileRequest::CopyLink => return sharing::copy_link(world).map(idle),
         FileRequest::CopyText { text, notice } => {
             return host::copy(world, &text, notice).map(idle);

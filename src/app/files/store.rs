@@ -149,7 +149,13 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::app::{files::preferences::Preferences, play::progress::Progress};
+    use crate::app::{
+        files::{
+            parts::{Part, SavedParts},
+            preferences::Preferences,
+        },
+        play::progress::Progress,
+    };
 
     /// The path lasts as long as the folder.
     fn temp_path(name: &str) -> (tempfile::TempDir, PathBuf) {
@@ -209,6 +215,17 @@ mod tests {
         fs::write(&path, sample).unwrap();
         let preferences: Preferences = read(&path).unwrap();
         write(&path, &preferences).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), sample);
+    }
+
+    #[test]
+    fn the_sample_of_saved_parts_opens_whole() {
+        let (_folder, path) = temp_path("parts.toml");
+        let sample = include_str!("../../../tests/samples/parts-1.toml");
+        fs::write(&path, sample).unwrap();
+        let saved: SavedParts = read(&path).unwrap();
+        assert_eq!(Part::parse(&saved.parts["Two ramps"], "sample").unwrap().group.len(), 2);
+        write(&path, &saved).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), sample);
     }
 
