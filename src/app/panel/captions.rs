@@ -20,7 +20,7 @@ use super::{
     widgets::{add_traced, icon_button},
 };
 use crate::app::{
-    language::{Phrase, tr},
+    language::{Phrase, phrase, tr},
     mode::Mode,
     session::{Notices, Tone},
     tools::dispatch::UiState,
@@ -84,6 +84,9 @@ impl Captions<'_> {
             how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
         } else if self.ui_state.is_panel_hidden {
             tr!("hint-panel")
+        } else if controls.options.placing.held.is_some() {
+            let placing = phrase!("hint-placing");
+            for_touch(placing).unwrap_or_else(|| placing.text())
         } else {
             for_touch(tool).unwrap_or_else(|| tool.tip())
         }

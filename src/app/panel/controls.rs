@@ -9,7 +9,10 @@ use super::{
 };
 use crate::app::{
     feel::sound::Speaker,
-    files::{Document, FileRequest, Files, PlayedScenes, SuspendedScene, preferences::Preferences},
+    files::{
+        Document, FileRequest, Files, PlayedScenes, SuspendedScene, parts::SavedParts,
+        preferences::Preferences,
+    },
     history::{History, tracks::Tracks},
     lab::{Lab, chart::Chart, quiz::Quiz, vectors::Vectors},
     melody::Melody,
@@ -19,7 +22,15 @@ use crate::app::{
         progress::{HasStoredGame, Progress},
     },
     session::{EditQueue, Notices, Session, playback::Playback},
-    tools::{Toolbox, commands::Command, hinges::Loads, selection::Selection, spawner::Spawner},
+    tools::{
+        Toolbox,
+        commands::Command,
+        hinges::Loads,
+        placing::Placing,
+        repeat::Repeating,
+        selection::{Select, Selection},
+        spawner::Spawner,
+    },
 };
 use crate::physics::{
     Clock, Hitbox, Restitution, Seek, SolverDiagnostics, WallParts, WorldSettings,
@@ -70,6 +81,9 @@ pub(crate) struct Actions<'w> {
     pub figures: MessageWriter<'w, Chart>,
     pub files: ResMut<'w, Files>,
     pub notices: ResMut<'w, Notices>,
+    pub selects: MessageWriter<'w, Select>,
+    pub repeating: ResMut<'w, Repeating>,
+    pub saved_parts: ResMut<'w, SavedParts>,
 }
 
 #[derive(SystemParam)]
@@ -89,6 +103,7 @@ pub(crate) struct Options<'w> {
     pub melody: Option<Res<'w, Melody>>,
     pub toolbox: ResMut<'w, Toolbox>,
     pub spawner: ResMut<'w, Spawner>,
+    pub placing: ResMut<'w, Placing>,
     pub lab: ResMut<'w, Lab>,
     pub quiz: ResMut<'w, Quiz>,
     pub vectors: ResMut<'w, Vectors>,

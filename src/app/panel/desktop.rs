@@ -9,7 +9,7 @@ use super::{
     inspector,
     lab::{self, LabData},
     lesson::{self, Reading},
-    menu, scenes, sections, status, timeline,
+    menu, parts, scenes, sections, status, timeline,
     tips::Tip,
     toolbar, transport,
     widgets::{self, add_traced, icon_button},
@@ -70,6 +70,10 @@ pub(super) fn show(
     bar.show(root, |ui| timeline::show(ui, controls));
     let tools = egui::Panel::left("tools").resizable(false).exact_size(toolbar::BUTTON + 12.0);
     tools.frame(of_bars).show(root, |ui| toolbar::column(ui, controls));
+    if controls.options.placing.is_palette_open {
+        let palette = egui::Panel::top("parts").resizable(false).frame(of_bars);
+        palette.show(root, |ui| parts::show(ui, controls));
+    }
     if controls.options.lab.is_open {
         let height = LAB_HEIGHT.min(0.6 * root.available_height());
         let drawer = egui::Panel::bottom("lab").resizable(false).exact_size(height);

@@ -6,6 +6,7 @@ use bevy_egui::egui::Ui;
 use super::{
     color::color_row,
     essentials::RESTITUTION,
+    layers,
     number_input::{NumberInput, Unit},
     spin,
     widgets::{choice, reduce_padding},
@@ -24,36 +25,12 @@ pub(super) const OWN_RESTITUTION: NumberInput =
     NumberInput { name: phrase!("own-k"), ..RESTITUTION };
 
 pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
-    let looks = [
-        (Look::Ball, phrase!("look-ball")),
-        (Look::Block, phrase!("look-block")),
-        (Look::Star, phrase!("look-star")),
-        (Look::Wheel, phrase!("look-wheel")),
-        (Look::Track, phrase!("look-track")),
-    ];
-    let (look_before, size) = (kind.appearance.look, kind.hitbox.half_size());
-    ui.scope(|ui| {
-        reduce_padding(ui, 4.0);
-        choice(ui, None, &mut kind.appearance.look, &looks);
-    });
-    let mut is_box = matches!(kind.hitbox, Hitbox::Box { .. });
-    let mut proportions = DVec2::splat(2.0);
-    // A new look starts with the hitbox that suits it.
-    let has_new_look = kind.appearance.look != look_before;
-    if has_new_look {
-        is_box = matches!(kind.appearance.look, Look::Block | Look::Track);
-        proportions.x = if kind.appearance.look == Look::Track { 5.0 } else { 2.0 };
-    }
-    let shapes = [(false, phrase!("hitbox-circle")), (true, phrase!("hitbox-box"))];
-    choice(ui, Some(phrase!("hitbox")), &mut is_box, &shapes);
-    if has_new_look || is_box != matches!(kind.hitbox, Hitbox::Box { .. }) {
-        let radius = size.min_element();
-        let size = (proportions * radius).min(DVec2::splat(*SIZE.allowed.end()));
-        if is_box {
-            (kind.inertia, kind.spin) = (None, 0.0);
-        }
-        kind.hitbox = if is_box { Hitbox::Box { size } } else { Hitbox::Circle { radius } };
-    }
+    let mut wanted = kind.appearance.look;
+    look(ui, &mut wanted);
+    set_look(kind, wanted);
+    let mut wanted = is_box(kind);
+    hitbox(ui, &mut wanted);
+    set_hitbox(kind, wanted);
     match &mut kind.hitbox {
         Hitbox::Circle { radius } => RADIUS.row(ui, radius),
         Hitbox::Box { size } => SIZE.pair(ui, size),
@@ -64,4 +41,56 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
         spin::of_body(ui, kind, settings);
     }
     color_row(ui, phrase!("color"), phrase!("color-any"), &mut kind.appearance.color);
+    layers::show(ui, &mut kind.layers);
+}
+
+pub(super) fn look(ui: &mut Ui, look: &mut Look) {
+    let looks = [
+        (Look::Ball, phrase!("look-ball")),
+        (Look::Block, phrase!("look-block")),
+        (Look::Star, phrase!("look-star")),
+        (Look::Wheel, phrase!("look-wheel")),
+        (Look::Track, phrase!("look-track")),
+    ];
+    ui.scope(|ui| {
+        reduce_padding(ui, 4.0);
+        choice(ui, None, look, &looks);
+    });
+}
+
+pub(super) fn hitbox(ui: &mut Ui, is_box: &mut bool) {
+    let shapes = [(false, phrase!("hitbox-circle")), (true, phrase!("hitbox-box"))];
+    choice(ui, Some(phrase!("hitbox")), is_box, &shapes);
+}
+
+pub(super) fn is_box(kind: &BodyKind) -> bool {
+    matches!(kind.hitbox, Hitbox::Box { .. })
+}
+
+/// A new look starts with the hitbox that suits it.
+pub(super) fn set_look(kind: &mut BodyKind, look: Look) {
+    if std::mem::replace(&mut kind.appearance.look, look) != look {
+        let proportions = match look {
+            Look::Block => Some(DVec2::splat(2.0)),
+            Look::Track => Some(DVec2::new(5.0, 2.0)),
+            _ => None,
+        };
+        reshape(kind, proportions);
+    }
+}
+
+pub(super) fn set_hitbox(kind: &mut BodyKind, wants_box: bool) {
+    if wants_box != is_box(kind) {
+        reshape(kind, wants_box.then_some(DVec2::splat(2.0)));
+    }
+}
+
+/// Makes the hitbox a box whose sides are so many of its radii, or else a circle.
+fn reshape(kind: &mut BodyKind, proportions: Option<DVec2>) {
+    let radius = kind.hitbox.half_size().min_element();
+    kind.hitbox = Hitbox::Circle { radius };
+    if let Some(proportions) = proportions {
+        let size = (proportions * radius).min(DVec2::splat(*SIZE.allowed.end()));
+        (kind.hitbox, kind.inertia, kind.spin) = (Hitbox::Box { size }, None, 0.0);
+    }
 }

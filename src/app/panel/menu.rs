@@ -20,9 +20,19 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
                 ui.menu_button(tr!("menu-recent"), |ui| recent_files(ui, controls));
             });
         }
+        let copies: &[Command] = match controls.world.selection.is_empty() {
+            true => &[Command::CopyScene, Command::CopyLink, Command::Paste],
+            false => &[
+                Command::Cut,
+                Command::Copy,
+                Command::CopyScene,
+                Command::CopyLink,
+                Command::Paste,
+            ],
+        };
         for group in [
             &[Command::Save, Command::SaveAs][..],
-            &[Command::Copy, Command::CopyLink, Command::Paste],
+            copies,
             &[Command::Screenshot, Command::Clip, Command::Video],
             &[Command::Quit],
         ] {
@@ -52,7 +62,11 @@ pub(super) fn redo(ui: &mut Ui, controls: &mut Controls, side: f32) {
 
 fn items(ui: &mut Ui, controls: &mut Controls, commands: &[Command]) {
     for &command in commands.iter().filter(|command| command.is_available()) {
-        let keys = if touch::is_in_use(ui.ctx()) { String::new() } else { command.keys() };
+        let keys = match command {
+            _ if touch::is_in_use(ui.ctx()) => String::new(),
+            Command::CopyScene if controls.world.selection.is_empty() => Command::Copy.keys(),
+            _ => command.keys(),
+        };
         let button = egui::Button::new(command.name().text()).shortcut_text(keys);
         controls.actions.button(ui, command, button);
     }

@@ -17,11 +17,13 @@ mod inspector;
 mod kind;
 pub(crate) mod lab;
 mod labels;
+mod layers;
 mod lesson;
 mod math;
 mod menu;
 pub(crate) mod number_input;
 mod overlays;
+mod parts;
 mod phone;
 mod preferences;
 mod scenes;
@@ -52,7 +54,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use crate::app::{
     edit::Edit,
-    files::{FileRequest, Files, store},
+    files::{FileRequest, Files, Source, store},
     mode::Mode,
     session::{PassSystems, SceneLoaded},
     view::camera::{self, Viewpoint},
@@ -168,6 +170,8 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     if loaded.read().count() > 0 {
         phone.greet(mode, controls.options.lab.is_open);
         reading.visit += 1;
+        controls.options.placing.is_palette_open =
+            controls.library.document.source == Source::Blank;
         accordion::cover_lesson(context, false);
     }
     let mut settings = controls.world.settings.clone();

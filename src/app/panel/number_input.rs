@@ -125,6 +125,13 @@ impl NumberInput {
         row(ui, self.name, 1.0, |ui| self.field(ui, value))
     }
 
+    /// As [`Self::row`], for a whole number.
+    pub fn count(&self, ui: &mut Ui, value: &mut usize) {
+        let mut number = *value as f64;
+        self.row(ui, &mut number);
+        *value = number.round() as usize;
+    }
+
     /// Shows the name, and a field each for x and y.
     pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
         row(ui, self.name, 2.0, |ui| {
@@ -140,7 +147,9 @@ impl NumberInput {
             ui.add_space((ui.available_width() - FIELD_WIDTH).max(0.0));
             ui.scope(|ui| {
                 ui.set_opacity(if is_set { 1.0 } else { 0.45 });
-                is_set |= self.field(ui, &mut number).changed();
+                // The box is ticked once the typing ends, so that both are one undo step.
+                let field = self.field(ui, &mut number);
+                is_set |= field.changed() && !field.has_focus();
             });
             *value = is_set.then_some(number);
         });

@@ -10,7 +10,7 @@ use super::{
     inspector,
     lab::{self, LabData},
     lesson::{self, Reading, sheet::Part},
-    menu, scenes, sections, status,
+    menu, parts, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
     widgets::{self, add_traced, equal_button_size, icon_button, wide_button},
@@ -181,6 +181,8 @@ impl Phone {
 }
 
 fn tools(ui: &mut Ui, controls: &mut Controls) {
+    // The palette comes first, since a part is dragged up from it.
+    ui.scope(|ui| controls.options.placing.is_palette_open.then(|| parts::show(ui, controls)));
     toolbar::grid(ui, controls);
     // The inspector has the same buttons, for what is selected.
     if controls.world.selection.is_empty() {

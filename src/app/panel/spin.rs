@@ -18,7 +18,7 @@ const KINDS: [(Inertia, Phrase); 5] = [
     (Inertia::SHELL, phrase!("inertia-shell")),
     (Inertia::HOOP, phrase!("inertia-hoop")),
 ];
-const SPIN: NumberInput =
+pub(super) const SPIN: NumberInput =
     NumberInput::new(phrase!("spin"), Unit::DegreesPerSecond, -3600.0..=3600.0, -1e6..=1e6, 0);
 pub(super) const GRIP: NumberInput =
     NumberInput::new(phrase!("grip"), Unit::None, 0.0..=1.0, WORLD.range("grip"), 2);
@@ -30,7 +30,7 @@ pub(super) const ROLLING_RESISTANCE: NumberInput = NumberInput::new(
     3,
 );
 
-fn inertia(ui: &mut Ui, inertia: &mut Inertia) {
+pub(super) fn inertia(ui: &mut Ui, inertia: &mut Inertia) {
     let name = phrase!("inertia");
     ui.label(name.text()).tip(name.tip());
     ui.scope(|ui| {
@@ -47,17 +47,20 @@ pub(super) fn of_world(ui: &mut Ui, settings: &mut WorldSettings) {
 
 /// Only a body with a circular hitbox has these controls.
 pub(super) fn of_body(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
-    let before = kind.inertia.unwrap_or(settings.inertia);
-    let mut after = before;
-    inertia(ui, &mut after);
-    if after != before {
-        kind.inertia = Some(after).filter(|&own| own != settings.inertia);
-        kind.spin = if after == Inertia::NONE { 0.0 } else { kind.spin };
-    }
+    let mut wanted = kind.inertia.unwrap_or(settings.inertia);
+    inertia(ui, &mut wanted);
+    set_inertia(kind, wanted, settings);
     if kind.rotates(settings) {
         SPIN.row(ui, &mut kind.spin);
         if settings.friction == 0.0 {
             note(ui, tr!("spin-needs-friction"));
         }
+    }
+}
+
+pub(super) fn set_inertia(kind: &mut BodyKind, inertia: Inertia, settings: &WorldSettings) {
+    if inertia != kind.inertia.unwrap_or(settings.inertia) {
+        kind.inertia = Some(inertia).filter(|&own| own != settings.inertia);
+        kind.spin = if inertia == Inertia::NONE { 0.0 } else { kind.spin };
     }
 }

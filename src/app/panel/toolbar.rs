@@ -84,7 +84,12 @@ pub(super) fn options(ui: &mut Ui, controls: &mut Controls) {
             let spare = ROOM_FOR_SNAPPING + MARK * all.len() as f32;
             widgets::row_or_menu(ui, all, *chosen, spare, |ui| _ = surfaces(ui, chosen));
         }
-        Tool::Select | Tool::Label | Tool::Emitter | Tool::Counter => {
+        Tool::Select => {
+            let text = format!("{} {}", icon::PUZZLE_PIECE, Command::ToggleParts.name().text());
+            let button = egui::Button::new(text).selected(controls.options.placing.is_palette_open);
+            controls.actions.button(ui, Command::ToggleParts, button);
+        }
+        Tool::Label | Tool::Emitter | Tool::Counter => {
             return snapping(ui, controls);
         }
         _ => return,

@@ -30,6 +30,9 @@ pub(crate) enum Command {
     Explain,
     Use(Tool),
     Fit,
+    PageUp,
+    PageDown,
+    ToggleParts,
     Undo,
     Redo,
     Duplicate,
@@ -39,7 +42,9 @@ pub(crate) enum Command {
     Open,
     Save,
     SaveAs,
+    Cut,
     Copy,
+    CopyScene,
     Paste,
     CopyLink,
     Screenshot,
@@ -82,6 +87,8 @@ type Row = (Command, Phrase, &'static [&'static str]);
 /// Every command but `Use` has a row here. Help keeps this order.
 const COMMANDS: &[Row] = &[
     (Command::Fit, phrase!("command-fit"), &["F"]),
+    (Command::PageUp, phrase!("command-page-up"), &["PageUp"]),
+    (Command::PageDown, phrase!("command-page-down"), &["PageDown"]),
     (Command::ToggleLab, phrase!("command-lab"), &["L"]),
     (Command::Explain, phrase!("lab-next-bounce"), &["E"]),
     (Command::TogglePause, phrase!("command-pause"), &["Space"]),
@@ -106,6 +113,7 @@ const COMMANDS: &[Row] = &[
     (Command::Video, phrase!("command-video"), &["Q"]),
     (Command::ToggleHelp, phrase!("command-help"), &["F1", "?"]),
     (Command::ToggleGallery, phrase!("command-gallery"), &["F2"]),
+    (Command::ToggleParts, phrase!("command-parts"), &["F4"]),
     (Command::Undo, phrase!("command-undo"), &["Ctrl+Z"]),
     (Command::Redo, phrase!("command-redo"), &["Ctrl+Y", "Ctrl+Shift+Z"]),
     (Command::Duplicate, phrase!("command-duplicate"), &["Ctrl+D"]),
@@ -115,9 +123,11 @@ const COMMANDS: &[Row] = &[
     (Command::Open, phrase!("command-open"), &["Ctrl+O"]),
     (Command::Save, phrase!("command-save"), &["Ctrl+S"]),
     (Command::SaveAs, phrase!("command-save-as"), &["Ctrl+Shift+S"]),
+    (Command::Cut, phrase!("command-cut"), &["Ctrl+X"]),
     (Command::Copy, phrase!("command-copy"), &["Ctrl+C"]),
     (Command::Paste, phrase!("command-paste"), &["Ctrl+V"]),
     (Command::Quit, phrase!("command-quit"), &["Ctrl+Q"]),
+    (Command::CopyScene, phrase!("command-copy-scene"), &[]),
     (Command::CopyLink, phrase!("command-copy-link"), &[]),
 ];
 
@@ -145,7 +155,8 @@ impl Command {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
                 .contains(&self);
-        let is_for_sharing = matches!(self, Self::CopyLink | Self::Screenshot | Self::Clip);
+        let is_for_sharing =
+            matches!(self, Self::CopyScene | Self::CopyLink | Self::Screenshot | Self::Clip);
         is_for_files
             || is_for_sharing
             || matches!(self, Self::ToggleHelp | Self::ToggleGallery | Self::ToggleMute | Self::Fit)

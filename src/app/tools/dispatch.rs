@@ -2,9 +2,12 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{Toolbox, commands::Command, selection::Selection, snap::Snapper};
+use super::{
+    Toolbox, commands::Command, placing::Placing, repeat::Repeating, selection::Selection,
+    snap::Snapper,
+};
 use crate::app::{
-    edit::{Edit, Group, Similarity},
+    edit::{Edit, Similarity},
     files::{Document, FileRequest, Files, PlayedScenes, preferences::Preferences},
     history::History,
     mode::Mode,
@@ -17,6 +20,8 @@ use crate::scene::Presentation;
 const SLOW_MOTION: f64 = 0.2;
 /// The distance from an original to its duplicate, in points.
 const DUPLICATE_OFFSET: f32 = 24.0;
+/// PageUp and PageDown scroll by this fraction of the view's height.
+const PAGE: f32 = 0.8;
 
 /// Which optional parts of the window are shown.
 #[derive(Resource, Default)]
@@ -44,6 +49,8 @@ pub(super) struct CommandTargets<'w> {
     ui_state: ResMut<'w, UiState>,
     toolbox: ResMut<'w, Toolbox>,
     selection: ResMut<'w, Selection>,
+    placing: ResMut<'w, Placing>,
+    repeating: ResMut<'w, Repeating>,
     view: ResMut<'w, Viewpoint>,
     preferences: ResMut<'w, Preferences>,
 }
@@ -85,8 +92,21 @@ pub(super) fn run_commands(
             Command::ToggleGallery => app.ui_state.is_gallery_open ^= true,
             Command::Video => app.ui_state.is_video_open ^= true,
             Command::ToggleMute => app.preferences.is_muted ^= true,
-            Command::Use(tool) => app.toolbox.tool = tool,
-            Command::Fit => app.view.fit(),
+            Command::Use(tool) => {
+                app.toolbox.tool = tool;
+                app.placing.put_back();
+            }
+            Command::ToggleParts => {
+                app.placing.is_palette_open ^= true;
+                app.placing.put_back();
+            }
+            Command::Fit => app.view.fit_next(),
+            Command::PageUp | Command::PageDown => {
+                let way = if command == Command::PageUp { -PAGE } else { PAGE };
+                let points =
+                    if app.view.scrolls() { way * app.view.viewport.height() } else { 0.0 };
+                app.view.scroll(points);
+            }
             Command::Undo
                 if app.played.takes_undo(**mode, &app.document, &app.session, &app.history) =>
             {
@@ -94,17 +114,27 @@ pub(super) fn run_commands(
             }
             Command::Undo => app.edits.undo(),
             Command::Redo => app.edits.redo(),
+            Command::Duplicate if app.selection.is_empty() => {}
             Command::Duplicate => duplicate(&mut app),
             Command::Delete if !app.selection.is_empty() => {
                 let items = std::mem::take(&mut app.selection.items);
                 app.edits.push(Edit::Remove(items.into_iter().collect()));
             }
+            // Escape first ends what the user is in the middle of.
+            Command::Deselect if app.placing.held.is_some() => app.placing.put_back(),
+            Command::Deselect if app.repeating.0.is_some() => app.repeating.0 = None,
             Command::Delete | Command::Deselect => app.selection.items.clear(),
             Command::New => app.files.request(FileRequest::New),
             Command::Open => app.files.request(FileRequest::ChooseAndOpen),
             Command::Save => app.files.request(FileRequest::Save),
             Command::SaveAs => app.files.request(FileRequest::ChooseAndSave),
-            Command::Copy => app.files.request(FileRequest::Copy),
+            Command::Cut | Command::Copy if !app.selection.is_empty() && *mode != Mode::Play => {
+                let cut = app.selection.items.iter().copied().filter(|_| command == Command::Cut);
+                let (group, cut) = (app.selection.group(), cut.collect());
+                app.files.request(FileRequest::CopyPart { group, cut });
+            }
+            Command::Cut => {}
+            Command::Copy | Command::CopyScene => app.files.request(FileRequest::Copy),
             Command::Paste => app.files.request(FileRequest::Paste),
             Command::CopyLink => app.files.request(FileRequest::CopyLink),
             // The recorder and the lab read these commands themselves.
@@ -133,8 +163,5 @@ fn duplicate(app: &mut CommandTargets) {
     let step = Snapper::grid(&app.view.lens);
     let offset =
         DVec2::new(1.0, -1.0) * (app.view.lens.metres(DUPLICATE_OFFSET) / step).round() * step;
-    let bodies = app.selection.bodies.iter().map(|(_, body)| body.clone()).collect();
-    let fixtures = app.selection.fixtures.iter().map(|(_, it)| it.clone()).collect();
-    let copy = Edit::AddCopies(Group { bodies, fixtures }, vec![Similarity::shift(offset)]);
-    app.edits.add(vec![copy]);
+    app.edits.add(vec![Edit::AddCopies(app.selection.group(), vec![Similarity::shift(offset)])]);
 }

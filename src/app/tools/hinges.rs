@@ -2,8 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::snap::round_off;
-use crate::app::view::hinges::longest_arm;
+use crate::app::{edit::similarity::round_off, view::hinges::longest_arm};
 use crate::physics::{Hinge, Mass, WallDefinition, WallMotion, WallShape, WorldSettings};
 use crate::scene::{BodyKind, Emitter};
 

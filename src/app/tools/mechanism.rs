@@ -13,10 +13,10 @@ use super::{
     readout,
     selection::{Selection, highlight_fixture},
     sketch::CLICKED_HALF_SIDE,
-    snap::{Snapper, round_off},
+    snap::Snapper,
 };
 use crate::app::{
-    edit::{Edit, Item},
+    edit::{Edit, Item, similarity::round_off},
     language::tr,
     session::{EditQueue, Notices, Tone},
     view::{

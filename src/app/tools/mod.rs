@@ -1,24 +1,31 @@
 //! Turns the pointer and the keys into edits.
 
+pub(crate) mod arrange;
 pub(crate) mod commands;
 pub(crate) mod dispatch;
 mod egui_input;
 mod erase;
 pub(crate) mod gates;
+mod grips;
+mod handles;
 pub(crate) mod hinges;
 mod keys;
 mod label;
 mod measure;
 mod mechanism;
+pub(crate) mod outline;
 mod pan;
 mod pick;
+pub(crate) mod placing;
 pub(crate) mod pointer;
 mod portals;
 mod readout;
+pub(crate) mod repeat;
 pub(crate) mod reshape;
 mod seek_target;
 mod select;
 pub(crate) mod selection;
+mod sizing;
 pub(crate) mod sketch;
 mod snap;
 mod solids;
@@ -70,10 +77,11 @@ pub(crate) enum Tool {
 
 /// The toolbar, the keys, Help and the schedule all read this table. Help keeps its order.
 pub(crate) static TOOLS: LazyLock<Vec<ToolRow>> = LazyLock::new(|| {
+    let selecting = (select::run, select::show_grips);
     let mechanisms = (tie::run, mechanism::run);
     vec![
         row(Tool::Spawn, phrase!("tool-spawn"), icon::TENNIS_BALL, "1", 0, 0, spawner::run),
-        row(Tool::Select, phrase!("tool-select"), icon::CURSOR, "2", 0, 1, select::run),
+        row(Tool::Select, phrase!("tool-select"), icon::CURSOR, "2", 0, 1, selecting),
         row(Tool::Line, phrase!("tool-line"), icon::LINE_SEGMENT, "3", 1, 0, sketch::run),
         row(Tool::Freehand, phrase!("tool-freehand"), icon::SCRIBBLE, "4", 1, 1, sketch::run),
         row(Tool::Box, phrase!("tool-box"), icon::RECTANGLE, "5", 1, 2, sketch::run),
@@ -187,20 +195,24 @@ pub(crate) fn plugin(app: &mut App) {
         app.add_systems(EguiPrimaryContextPass, system);
     }
     let input = (typing::end_typing, pointer::read_pointer, keys::read_keys, steering::steer);
-    let editing = (label::finish_on_command, label::show_field, seek_target::move_target)
-        .chain()
-        .run_if(not(in_state(Mode::Play)));
+    let editing =
+        (label::finish_on_command, label::show_field, seek_target::move_target, placing::place)
+            .chain()
+            .run_if(not(in_state(Mode::Play)));
     let commands = (
         steering::apply,
         dispatch::run_commands,
         cancel_gestures,
         editing,
+        select::move_view,
         pointer::end_step_on_release,
     );
     let previews = (
         selection::draw,
         pick::draw_hover,
-        select::draw,
+        select::draw.run_if(not(in_state(Mode::Play))),
+        repeat::draw,
+        placing::draw,
         sketch::draw,
         tie::draw,
         mechanism::draw,
@@ -217,17 +229,21 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<sketch::Sketch>()
         .init_resource::<label::Draft>()
         .init_resource::<select::ActiveDrag>()
+        .init_resource::<placing::Placing>()
+        .init_resource::<repeat::Repeating>()
         .init_resource::<tie::Tie>()
         .init_resource::<mechanism::Gesture>()
         .init_resource::<measure::Instruments>()
         .init_resource::<selection::Selection>()
         .init_resource::<dispatch::UiState>()
         .add_message::<commands::Command>()
+        .add_message::<selection::Select>()
         .configure_sets(
             Update,
             FrameSystems::Draw.run_if(|ui_state: Res<dispatch::UiState>| !ui_state.is_gallery_open),
         )
-        .add_systems(Update, label::discard.run_if(on_message::<SceneLoaded>))
+        .add_systems(Update, (label::discard, placing::put_back).run_if(on_message::<SceneLoaded>))
+        .add_systems(EguiPrimaryContextPass, placing::claim_presses.in_set(PassSystems::Intercept))
         .add_systems(Update, dispatch::suspend_playback.in_set(FrameSystems::Game))
         .add_systems(EguiPrimaryContextPass, input.chain().in_set(PassSystems::ReadInput))
         .add_systems(EguiPrimaryContextPass, commands.chain().in_set(PassSystems::UseTools))

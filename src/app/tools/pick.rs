@@ -5,11 +5,10 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox,
     pointer::Pointer,
-    reshape,
     selection::{highlight_body, highlight_fixture},
 };
 use crate::app::{
-    edit::Item,
+    edit::{Item, group::fixture_bounds},
     view::{
         bricks,
         camera::Viewpoint,
@@ -22,7 +21,7 @@ use crate::app::{
     },
 };
 use crate::physics::{
-    BodyId, Hitbox,
+    BodyId, Hitbox, Rope,
     geometry::{Bounds, Piece, RoundedBox},
 };
 use crate::scene::fixture::{Fixture, FixtureId, FixtureParts};
@@ -36,6 +35,7 @@ const MAX_BODIES: usize = 20_000;
 pub(super) struct Picker<'w, 's> {
     view: Res<'w, Viewpoint>,
     bodies: Query<'w, 's, (&'static BodyId, &'static Drawn, &'static Hitbox)>,
+    ropes: Query<'w, 's, (&'static BodyId, &'static Rope)>,
     fixtures: Query<'w, 's, (&'static FixtureId, FixtureParts)>,
 }
 
@@ -57,21 +57,31 @@ impl Picker<'_, '_> {
         nearest(gaps, reach)
     }
 
-    /// The fixtures that lie wholly in `area`, or if there are none, the bodies.
+    /// The body whose anchor is there.
+    pub fn anchor_at(&self, at: Vec2) -> Option<BodyId> {
+        let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
+        nearest(self.ropes.iter().map(|(&id, rope)| (id, rope.anchor.distance(place))), reach)
+    }
+
+    /// The upright rectangle that holds every fixture and anchor.
+    pub fn built_bounds(&self) -> Bounds {
+        let fixtures = self.fixtures.iter().filter_map(|(_, parts)| Fixture::of(parts));
+        let bounds = fixtures.fold(Bounds::EMPTY, |all, it| all.union(fixture_bounds(&it)));
+        self.ropes.iter().fold(bounds, |all, (_, rope)| all.including(rope.anchor))
+    }
+
+    /// The fixtures that lie wholly in `area`, and the bodies whose centres do.
     pub fn within(&self, area: Bounds) -> Vec<Item> {
         let is_within = |fixture: Fixture| {
             !fixture.wall().is_some_and(|wall| wall.is_gone())
-                && area.contains(&reshape::bounds(&fixture))
+                && area.contains(&fixture_bounds(&fixture))
         };
         let fixtures =
             self.fixtures.iter().filter(|&(_, parts)| Fixture::of(parts).is_some_and(is_within));
-        let mut items: Vec<Item> = fixtures.map(|(&id, _)| Item::Fixture(id)).collect();
-        if items.is_empty() {
-            let is_inside = |place| area.contains(&Bounds::between(place, place));
-            let bodies = self.bodies.iter().filter(|(_, drawn, _)| is_inside(drawn.0));
-            items.extend(bodies.take(MAX_BODIES).map(|(&id, ..)| Item::Body(id)));
-        }
-        items
+        let is_inside = |place| area.contains(&Bounds::between(place, place));
+        let bodies = self.bodies.iter().filter(|(_, drawn, _)| is_inside(drawn.0));
+        let bodies = bodies.take(MAX_BODIES).map(|(&id, ..)| Item::Body(id));
+        fixtures.map(|(&id, _)| Item::Fixture(id)).chain(bodies).collect()
     }
 
     /// Finds everything that the pointer touches on its way between two places.

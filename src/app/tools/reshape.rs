@@ -1,19 +1,20 @@
-//! Moves and reshapes fixtures, as plain functions.
+//! Reshapes a fixture by its handles, as plain functions.
 
 use bevy::math::DVec2;
 
-use super::{
-    pointer::{THROW_SECONDS, clamp_to_arena},
-    snap::round_off,
+use super::pointer::THROW_SECONDS;
+use crate::app::edit::{
+    Similarity,
+    similarity::{corners, round_off},
 };
 use crate::physics::{
-    Control, Portal, Velocity, WallDefinition, WallShape, WorldSettings,
+    Portal, Velocity, WallDefinition, WallShape,
     components::wall_shape::start_and_sweep,
-    geometry::{Bounds, Pose, direction},
+    geometry::{Bounds, direction},
 };
 use crate::scene::{
     Switch,
-    fixture::{Emitter, Fixture, Label, Zone},
+    fixture::{Emitter, Fixture, Zone},
     limits,
 };
 
@@ -30,49 +31,6 @@ pub(super) enum Handle {
     Aim,
     Pivot,
     Slide,
-}
-
-pub(crate) fn shifted(fixture: &Fixture, offset: DVec2, settings: &WorldSettings) -> Fixture {
-    let moved =
-        |Bounds { min, max }| Bounds { min: round_off(min + offset), max: round_off(max + offset) };
-    match fixture {
-        Fixture::Wall(wall) => Fixture::Wall(posed(wall, &Pose::shift(offset))),
-        Fixture::Emitter(emitter) => {
-            let position = clamp_to_arena(round_off(emitter.position + offset), settings);
-            Fixture::Emitter(Emitter { position, ..*emitter })
-        }
-        Fixture::Zone(zone) => Fixture::Zone(Zone { region: moved(zone.region), ..*zone }),
-        Fixture::Counter(counter) => Fixture::Counter(counter.over(moved(counter.region))),
-        Fixture::Switch(switch) => {
-            Fixture::Switch(Switch { region: moved(switch.region), ..switch.clone() })
-        }
-        Fixture::Portal(portal) => {
-            let [from, to] =
-                [portal.from, portal.to].map(|ends| ends.map(|end| round_off(end + offset)));
-            Fixture::Portal(Portal::new(from, to))
-        }
-        Fixture::Label(label) => {
-            Fixture::Label(Label { position: round_off(label.position + offset), ..label.clone() })
-        }
-    }
-}
-
-pub(crate) fn posed(wall: &WallDefinition, pose: &Pose) -> WallDefinition {
-    let mut wall = WallDefinition { shape: wall.shape.posed(pose), ..wall.clone() };
-    match &mut wall.shape {
-        WallShape::Polyline { points, .. } => {
-            points.iter_mut().for_each(|point| *point = round_off(*point))
-        }
-        WallShape::Circle { center, .. } => *center = round_off(*center),
-    }
-    if let Some(motion) = &mut wall.motion {
-        motion.pivot = round_off(pose.point(motion.pivot));
-    }
-    // A piston would otherwise go straight back to its old target.
-    if let Some(Control::Piston { target, .. }) = &mut wall.control {
-        (*target, wall.home) = (wall.shape.bounds().center().x, None);
-    }
-    wall
 }
 
 /// The vector from a path's first point to its last, or along a closed path's first side.
@@ -106,25 +64,6 @@ pub(super) fn arc_through(start: DVec2, middle: DVec2, end: DVec2) -> Option<Wal
 fn arc_points(center: DVec2, radius: f64, arc: [f64; 2]) -> [DVec2; 3] {
     let (start, sweep) = start_and_sweep(arc);
     [0.0, 0.5, 1.0].map(|fraction| center + direction(start + fraction * sweep) * radius)
-}
-
-pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
-    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
-}
-
-/// The current bounds of a fixture. An emitter or a label counts as a point.
-pub(super) fn bounds(fixture: &Fixture) -> Bounds {
-    match fixture {
-        Fixture::Wall(wall) => wall.shape_at(0.0).bounds(),
-        Fixture::Zone(zone) => zone.region,
-        Fixture::Counter(counter) => counter.region,
-        Fixture::Emitter(emitter) => Bounds::between(emitter.position, emitter.position),
-        Fixture::Switch(switch) => switch.region,
-        Fixture::Portal(Portal { from, to }) => {
-            Bounds::between(from[0], from[1]).union(Bounds::between(to[0], to[1]))
-        }
-        Fixture::Label(label) => Bounds::between(label.position, label.position),
-    }
 }
 
 /// Lists the handles with their positions. `min_arm` keeps an emitter's handle clear of it.
@@ -239,7 +178,7 @@ fn wall_with_handle(mut wall: WallDefinition, handle: Handle, to: DVec2) -> Opti
             let pose = motion.pose(0.0);
             let shift = pose.point(local) - local - (pose.point(motion.pivot) - motion.pivot);
             motion.pivot = local;
-            return Some(posed(&wall, &Pose::shift(shift)));
+            return Some(Similarity::shift(shift).wall(&wall));
         }
         (Handle::Radius, WallShape::Circle { center, radius, .. }, _) => {
             *radius = round_off(DVec2::X * center.distance(local)).x.max(*limits::RADIUS.start());

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use bevy::{ecs::query::QueryItem, math::DVec2, prelude::*};
 
 use crate::app::{
-    edit::Item,
+    edit::{
+        Group, Item,
+        group::{body_bounds, fixture_bounds},
+    },
     files::preferences::Preferences,
     history::tracks::Tracks,
     session::{Added, SceneLoaded, playback::Playback},
@@ -20,7 +23,9 @@ use crate::app::{
         portals, walls,
     },
 };
-use crate::physics::{BodyId, Hitbox, Motion, Position, Rope, Spin, Velocity, WorldSettings};
+use crate::physics::{
+    BodyId, Hitbox, Motion, Position, Rope, Spin, Velocity, WorldSettings, geometry::Bounds,
+};
 use crate::scene::{
     Body, BodyKind,
     capture::KindParts,
@@ -35,6 +40,10 @@ pub(crate) struct Selection {
     pub bodies: Vec<(Entity, Body)>,
     pub fixtures: Vec<(FixtureId, Fixture)>,
 }
+
+/// Makes these items the selection.
+#[derive(Message)]
+pub(crate) struct Select(pub Vec<Item>);
 
 impl Selection {
     pub fn len(&self) -> usize {
@@ -53,6 +62,24 @@ impl Selection {
         self.fixtures.first().filter(|_| self.len() == 1)
     }
 
+    /// The bounds of each body, and then of each fixture.
+    pub fn each_bounds(&self) -> impl Iterator<Item = Bounds> {
+        let bodies = self.bodies.iter().map(|(_, body)| body_bounds(body));
+        bodies.chain(self.fixtures.iter().map(|(_, fixture)| fixture_bounds(fixture)))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.each_bounds().fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// A copy of what is selected.
+    pub fn group(&self) -> Group {
+        Group {
+            bodies: self.bodies.iter().map(|(_, body)| body.clone()).collect(),
+            fixtures: self.fixtures.iter().map(|(_, fixture)| fixture.clone()).collect(),
+        }
+    }
+
     pub(super) fn refresh(
         &mut self,
         bodies: &Query<BodyParts>,
@@ -63,6 +90,7 @@ impl Selection {
         if matches!(self.items.first(), Some(Item::Body(_))) {
             let chosen = bodies.iter().filter(|body| self.items.contains(&Item::Body(*body.1)));
             self.bodies.extend(chosen.map(|parts| (parts.0, body_of(parts))));
+            self.bodies.sort_by_key(|(_, body)| body.id);
         }
         let chosen = fixtures.iter().filter(|(id, _)| self.items.contains(&Item::Fixture(**id)));
         self.fixtures.extend(chosen.filter_map(|(&id, parts)| Some((id, Fixture::of(parts)?))));
@@ -96,6 +124,8 @@ pub(crate) fn body_of(parts: QueryItem<BodyParts>) -> Body {
 pub(super) fn resolve(
     mut loaded: MessageReader<SceneLoaded>,
     mut added: MessageReader<Added>,
+    mut selected: MessageReader<Select>,
+    settings: Res<WorldSettings>,
     bodies: Query<BodyParts>,
     fixtures: Query<(&FixtureId, FixtureParts)>,
     mut selection: ResMut<Selection>,
@@ -103,12 +133,13 @@ pub(super) fn resolve(
     preferences: Res<Preferences>,
     mut view: ResMut<Viewpoint>,
 ) {
-    if let Some(Added(items)) = added.read().filter(|Added(items)| !items.is_empty()).last() {
+    if let Some(items) = selected.read().map(|it| &it.0).chain(added.read().map(|it| &it.0)).last()
+    {
         selection.items = items.iter().copied().collect();
     }
     if loaded.read().count() > 0 {
         selection.items.clear();
-        view.fit();
+        view.open(settings.size);
         view.is_enlarged = !preferences.reduces_motion;
     }
     selection.refresh(&bodies, &fixtures);

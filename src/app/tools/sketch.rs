@@ -5,12 +5,15 @@ use bevy::{math::DVec2, prelude::*};
 use super::{
     Tool, Toolbox, hinges,
     pointer::{CLICK_TOLERANCE, Pointer, PointerEvent},
-    readout, reshape,
-    snap::{Snapper, round_off},
+    readout, reshape, sizing,
+    snap::Snapper,
     spawner::Spawner,
 };
 use crate::app::{
-    edit::Edit,
+    edit::{
+        Edit,
+        similarity::{corners, round_off},
+    },
     session::{EditQueue, Notices, Tone},
     view::{
         canvas::Canvas,
@@ -28,8 +31,6 @@ use crate::scene::{
 
 /// The furthest that a freehand path may deviate from the pointer's path, in points.
 const SMOOTHING: f32 = 1.2;
-/// A peg's radius, as a fraction of the arena's shorter side.
-const PEG_FRACTION: f64 = 0.02;
 /// Half the side of a zone that is placed by a click, in points.
 pub(super) const CLICKED_HALF_SIDE: f32 = 26.0;
 /// The minimum width of a new counter's bins, in points.
@@ -67,7 +68,7 @@ impl Sketch {
             }
             Tool::Circle => {
                 let radius = match is_click {
-                    true => peg_radius(&snapper.settings),
+                    true => sizing::peg_radius(snapper.settings.size, snapper.wall_shapes()),
                     false => snapper.length(start.distance(snapper.free(last))),
                 };
                 let radius = radius.max(*limits::RADIUS.start());
@@ -85,9 +86,7 @@ impl Sketch {
                 });
             }
             _ if is_click => return None,
-            Tool::Box => {
-                WallShape::Polyline { points: reshape::corners(area?).to_vec(), closed: true }
-            }
+            Tool::Box => WallShape::Polyline { points: corners(area?).to_vec(), closed: true },
             Tool::Arc => self.arc(start, snapper.point(last, None), snapper)?,
             Tool::Freehand => self.freehand(start, snapper),
             _ => {
@@ -120,13 +119,6 @@ impl Sketch {
         points.dedup();
         WallShape::Polyline { points, closed }
     }
-}
-
-/// The radius depends on the arena and not on the zoom, and has two significant digits.
-fn peg_radius(settings: &WorldSettings) -> f64 {
-    let radius = PEG_FRACTION * settings.size.min_element();
-    let step = 10f64.powf(radius.log10().floor() - 1.0);
-    round_off(DVec2::X * (radius / step).round() * step).x
 }
 
 /// Simplifies a path by Ramer–Douglas–Peucker. Every kept point but the first is added to `kept`.
@@ -261,12 +253,6 @@ mod tests {
         let mut kept = Vec::new();
         simplify(&points, &mut kept);
         assert_eq!(kept, [points[3], points[5]]);
-    }
-
-    #[test]
-    fn a_peg_has_a_size_that_suits_its_arena() {
-        let radius = |x, y| peg_radius(&WorldSettings { size: DVec2::new(x, y), ..default() });
-        assert_eq!([radius(15.0, 10.0), radius(6.0, 4.0), radius(0.33, 7.0)], [0.2, 0.08, 0.0066]);
     }
 
     #[test]

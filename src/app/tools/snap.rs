@@ -4,6 +4,7 @@ use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use super::pointer::{Pointer, clamp_to_arena};
 use crate::app::{
+    edit::similarity::round_off,
     files::preferences::Preferences,
     view::camera::{Lens, Viewpoint},
 };
@@ -34,8 +35,13 @@ impl Snapper<'_, '_> {
 
     /// The unsnapped place under the pointer, within the arena, rounded to about a pixel.
     pub fn free(&self, at: Vec2) -> DVec2 {
+        self.rounded(self.view.lens.world(at))
+    }
+
+    /// As [`Self::free`], for a place in the world.
+    pub fn rounded(&self, place: DVec2) -> DVec2 {
         let step = 10f64.powf(self.view.lens.metres(0.5).log10().floor());
-        clamp_to_arena(to_multiple(self.view.lens.world(at), step), &self.settings)
+        clamp_to_arena(to_multiple(place, step), &self.settings)
     }
 
     pub fn offset(&self, offset: DVec2) -> DVec2 {
@@ -50,6 +56,12 @@ impl Snapper<'_, '_> {
     pub fn length(&self, length: f64) -> f64 {
         let least = if self.preferences.snaps_to_grid { Self::grid(&self.view.lens) } else { 0.0 };
         self.offset(DVec2::X * length.max(least)).x
+    }
+
+    /// Rounds a factor of scale to a twentieth, or to a hundredth with the grid off.
+    pub fn factor(&self, factor: f64) -> f64 {
+        let steps = if self.preferences.snaps_to_grid { 20.0 } else { 100.0 };
+        (factor * steps).round().max(1.0) / steps
     }
 
     pub fn angle(&self, degrees: f64) -> f64 {
@@ -77,6 +89,10 @@ impl Snapper<'_, '_> {
         round_off(anchor + direction(angle) * self.length(reach.length()))
     }
 
+    pub fn wall_shapes(&self) -> impl Iterator<Item = &WallShape> {
+        self.walls.iter().map(|(_, wall)| wall.shape())
+    }
+
     fn snaps_angles(&self) -> bool {
         self.preferences.snaps_angles != self.pointer.is_shift_down
     }
@@ -99,9 +115,4 @@ impl Snapper<'_, '_> {
 
 fn to_multiple(point: DVec2, step: f64) -> DVec2 {
     round_off((point / step).round() * step)
-}
-
-/// Rounds to the nanometre, so that a file says 0.3 and not 0.30000000000000004.
-pub(super) fn round_off(point: DVec2) -> DVec2 {
-    (point * 1e9).round() / 1e9 + DVec2::ZERO
 }

@@ -5,13 +5,13 @@ use rand::{RngExt, SeedableRng};
 
 use super::{
     pointer::{CLICK_TOLERANCE, Pointer, PointerEvent, THROW_SECONDS, in_arena},
-    readout,
+    readout, sizing,
     solids::Solids,
 };
 use crate::app::{
     edit::Edit,
     feel::Cue,
-    session::{EditQueue, SceneLoaded},
+    session::{EditQueue, SceneLoaded, Session},
     view::{
         bodies,
         camera::Viewpoint,
@@ -213,19 +213,18 @@ pub(super) fn run(
 pub(super) fn adopt_scene_defaults(
     mut loaded: MessageReader<SceneLoaded>,
     shown: Res<Presentation>,
+    session: Res<Session>,
     settings: Res<WorldSettings>,
     seek: Option<Res<Seek>>,
     mut spawner: ResMut<Spawner>,
 ) {
     if loaded.read().count() > 0 {
-        let scale = settings.size.min_element() / 4.0;
-        let radius = ((15.0 * scale).round() / 100.0).max(0.15 * scale.min(0.1)).max(0.001);
-        let hitbox = Hitbox::Circle { radius };
+        let hitbox = Hitbox::Circle { radius: sizing::body_radius(&session.opened) };
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
         (spawner.count, spawner.throw_spin) = (1, default());
         // With nothing to pull it, a body at rest would never bounce.
         let is_pulled = settings.gravity != DVec2::ZERO || seek.is_some();
-        spawner.speed = if is_pulled { 0.0 } else { 2.0 * scale };
+        spawner.speed = if is_pulled { 0.0 } else { 0.5 * settings.size.min_element() };
     }
 }
 

@@ -108,6 +108,21 @@ fn a_scene_is_copied_pasted_and_reloaded() {
 
 #[test]
 #[ignore = "needs Xvfb; run scripts/test"]
+fn a_selection_is_cut_and_pasted_by_way_of_the_clipboard() {
+    let screen = Screen::new();
+    let mut game = screen.open(&scene("", &["position = [0, 0]", "position = [2, 1]"], &[]), 2);
+    game.xdotool("key 2");
+    game.settle();
+    game.click(game.spot("arena", 0.5, 0.5));
+    game.settle();
+    game.xdotool("key ctrl+x");
+    assert_eq!(game.next("remove")["count"], 1.0);
+    game.xdotool("key ctrl+v");
+    assert_eq!(game.next("add-copies")["count"], 1.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
 fn a_quit_closes_the_window_and_leaves_the_progress_in_the_users_data_folder() {
     let screen = Screen::new();
     let mut game = screen.launch(screen.command().arg("level-bank-1"));

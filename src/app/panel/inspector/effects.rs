@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
+use super::property::{derived, shared};
 use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
@@ -47,23 +48,33 @@ const AXES: [(Axis, Phrase); 3] = [
     (Axis::Both, phrase!("axis-both")),
 ];
 
-pub(super) fn show(ui: &mut Ui, effects: &mut Effects) {
+pub(super) fn show(ui: &mut Ui, all: &mut [&mut Effects]) {
     note(ui, tr!("wall-effects"));
     let whole = |ui: &mut Ui, dial: &NumberInput, value: Option<u64>, usual: f64| {
         let mut value = value.map(|value| value as f64);
         dial.optional(ui, &mut value, usual);
         value.map(|value| value.round() as u64)
     };
-    let hits = whole(ui, &HITS, effects.hits_left(), 1.0);
-    if hits != effects.hits_left() {
-        (effects.hits, effects.struck) = (hits, 0);
-    }
-    effects.score = whole(ui, &SCORE, Some(effects.score).filter(|&it| it > 0), 10.0).unwrap_or(0);
-    let mut grow = Some(effects.grow).filter(|&it| it != 1.0);
-    GROW.optional(ui, &mut grow, 1.1);
-    effects.grow = grow.unwrap_or(1.0);
-    effects.split = whole(ui, &SPLIT, Some(effects.split).filter(|&it| it > 1), 2.0).unwrap_or(1);
-    color_row(ui, phrase!("wall-paint"), phrase!("wall-paint-none"), &mut effects.paint);
+    let mend = |effects: &mut Effects, hits| {
+        if hits != effects.hits_left() {
+            (effects.hits, effects.struck) = (hits, 0);
+        }
+    };
+    derived(ui, all, Effects::hits_left, mend, |ui, hits| *hits = whole(ui, &HITS, *hits, 1.0));
+    shared(ui, all.iter_mut().map(|it| &mut it.score), |ui, score| {
+        *score = whole(ui, &SCORE, Some(*score).filter(|&it| it > 0), 10.0).unwrap_or(0)
+    });
+    shared(ui, all.iter_mut().map(|it| &mut it.grow), |ui, grow| {
+        let mut own = Some(*grow).filter(|&it| it != 1.0);
+        GROW.optional(ui, &mut own, 1.1);
+        *grow = own.unwrap_or(1.0);
+    });
+    shared(ui, all.iter_mut().map(|it| &mut it.split), |ui, split| {
+        *split = whole(ui, &SPLIT, Some(*split).filter(|&it| it > 1), 2.0).unwrap_or(1)
+    });
+    shared(ui, all.iter_mut().map(|it| &mut it.paint), |ui, paint| {
+        color_row(ui, phrase!("wall-paint"), phrase!("wall-paint-none"), paint)
+    });
 }
 
 /// Only a wall with no motion of its own has these controls.

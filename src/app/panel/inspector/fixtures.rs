@@ -22,22 +22,22 @@ use crate::scene::{
     limits,
 };
 
-const RATE: NumberInput = NumberInput::new(
+pub(super) const RATE: NumberInput = NumberInput::new(
     phrase!("emitter-rate"),
     Unit::PerSecond,
     1.0..=500.0,
     EMITTER.range("rate"),
     0,
 );
-const SPREAD: NumberInput =
+pub(super) const SPREAD: NumberInput =
     NumberInput { name: phrase!("emitter-spread"), allowed: EMITTER.range("spread"), ..HEADING };
-const LIMIT: NumberInput =
+pub(super) const LIMIT: NumberInput =
     NumberInput::new(phrase!("emitter-limit"), Unit::None, 0.0..=4000.0, EMITTER.range("limit"), 0);
-const BINS: NumberInput =
+pub(super) const BINS: NumberInput =
     NumberInput::new(phrase!("counter-bins"), Unit::None, 1.0..=40.0, COUNTER.range("bins"), 0);
-const LETTERS: NumberInput =
+pub(super) const LETTERS: NumberInput =
     NumberInput::new(phrase!("label-size"), Unit::None, 8.0..=48.0, LABEL.range("size"), 0);
-const TALLIES: [(Tally, Phrase); 2] =
+pub(super) const TALLIES: [(Tally, Phrase); 2] =
     [(Tally::Inside, phrase!("counter-inside")), (Tally::Entered, phrase!("counter-entered"))];
 
 pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettings) {
@@ -49,9 +49,7 @@ pub(super) fn emitter(ui: &mut Ui, emitter: &mut Emitter, settings: &WorldSettin
         HEADING.field(ui, &mut emitter.heading) | SPEED.field(ui, &mut emitter.speed)
     });
     SPREAD.row(ui, &mut emitter.spread);
-    let mut limit = emitter.limit as f64;
-    LIMIT.row(ui, &mut limit);
-    emitter.limit = limit.round() as usize;
+    LIMIT.count(ui, &mut emitter.limit);
     kind::show(ui, &mut emitter.kind, settings);
 }
 

@@ -1,30 +1,31 @@
 //! The inspector, which shows and edits the selection's current values.
 
+mod arrange;
 mod body;
 mod effects;
 mod fixtures;
 mod gate;
 mod hinge;
 mod portal;
+mod property;
+mod repeat;
+mod several;
 mod wall;
 
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Actions, WorldState, accordion, kind,
+    Actions, WorldState, accordion,
     number_input::{NumberInput, Unit},
-    toolbar,
     widgets::icon_button,
 };
 use crate::app::{
     edit::Edit,
     language::{phrase, tr},
-    tools::{commands::Command, sketch},
-    view::walls::SurfaceKind,
+    tools::commands::Command,
 };
-use crate::physics::WallDefinition;
-use crate::scene::{Body, BodyKind, fixture::Fixture, limits};
+use crate::scene::{fixture::Fixture, limits};
 
 const POSITION: NumberInput =
     NumberInput::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
@@ -70,7 +71,19 @@ pub(super) fn show(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
                 }
             });
         });
-        if is_open && let Some(edit) = fields(ui, world) {
+        if !is_open {
+            return;
+        }
+        arrange::buttons(ui, world, actions);
+        if actions.repeating.0.is_some() {
+            return ui.push_id("repeat", |ui| repeat::show(ui, world, actions)).inner;
+        }
+        if selection.len() > 1 {
+            several::kinds(ui, selection, actions);
+            arrange::of_several(ui, selection, actions);
+            ui.separator();
+        }
+        if let Some(edit) = fields(ui, world) {
             actions.edits.push(edit);
         }
     });
@@ -97,41 +110,5 @@ fn fields(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }
-    let walls = selection.fixtures.iter().filter_map(|(id, fixture)| Some((*id, fixture.wall()?)));
-    if let Some((_, first)) = walls.clone().next() {
-        let mut kind = SurfaceKind::of(&first.surface);
-        let is_chosen = ui.horizontal_wrapped(|ui| toolbar::surfaces(ui, &mut kind)).inner;
-        let resurfaced = |wall: &WallDefinition| {
-            let mut wall = wall.clone();
-            sketch::resurface(&mut wall, kind, settings);
-            wall
-        };
-        let changed = walls.map(|(id, wall)| (id, Fixture::Wall(resurfaced(wall))));
-        return is_chosen.then(|| Edit::ChangeFixtures(changed.collect()));
-    }
-    let before = selection.bodies.first()?.1.kind;
-    let mut after = before;
-    kind::show(ui, &mut after, settings);
-    let changed = |(_, body): &(_, Body)| Body {
-        kind: with_change(body.kind, before, after),
-        ..body.clone()
-    };
-    (after != before).then(|| Edit::ChangeBodies(selection.bodies.iter().map(changed).collect()))
-}
-
-/// Gives `kind` only the values in which `after` differs from `before`.
-fn with_change(mut kind: BodyKind, before: BodyKind, after: BodyKind) -> BodyKind {
-    fn carry<T: PartialEq>(value: &mut T, before: T, after: T) {
-        if before != after {
-            *value = after;
-        }
-    }
-    carry(&mut kind.hitbox, before.hitbox, after.hitbox);
-    carry(&mut kind.mass, before.mass, after.mass);
-    carry(&mut kind.restitution, before.restitution, after.restitution);
-    carry(&mut kind.inertia, before.inertia, after.inertia);
-    carry(&mut kind.spin, before.spin, after.spin);
-    carry(&mut kind.appearance.look, before.appearance.look, after.appearance.look);
-    carry(&mut kind.appearance.color, before.appearance.color, after.appearance.color);
-    kind
+    several::show(ui, selection, settings)
 }

@@ -1,15 +1,17 @@
-//! One wall's values.
+//! A wall's values.
 
 use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
-use super::{HEADING, POSITION, body::VELOCITY, effects, gate, hinge};
+use super::{HEADING, POSITION, body::VELOCITY, effects, gate, hinge, property::shared};
 use crate::app::{
+    edit::Similarity,
     language::phrase,
     panel::{
         WorldState,
         color::color_row,
         kind::{OWN_RESTITUTION, RADIUS},
+        layers,
         number_input::{NumberInput, Unit},
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
@@ -35,14 +37,14 @@ const SWEEP: NumberInput =
 const OWN_ROLLING: NumberInput = NumberInput { name: phrase!("own-rolling"), ..ROLLING_RESISTANCE };
 const BELT: NumberInput =
     NumberInput { name: phrase!("belt-speed"), allowed: SURFACE.range("belt"), ..VELOCITY };
-const SPIN: NumberInput = NumberInput::new(
+pub(super) const SPIN: NumberInput = NumberInput::new(
     phrase!("wall-spin"),
     Unit::DegreesPerSecond,
     -360.0..=360.0,
     MOTION.range("spin"),
     0,
 );
-const PERIOD: NumberInput =
+pub(super) const PERIOD: NumberInput =
     NumberInput::new(phrase!("wall-period"), Unit::Seconds, 0.5..=10.0, MOTION.range("period"), 1);
 
 pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, world: &WorldState) {
@@ -62,28 +64,36 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, world: &WorldState) {
         }
     });
     shape(ui, wall);
-    surface(ui, &mut wall.surface, settings);
+    OWN_RESTITUTION.optional(ui, &mut wall.surface.restitution, settings.restitution);
+    surface(ui, &mut [&mut wall.surface], settings);
     color_row(ui, phrase!("color"), phrase!("wall-color-none"), &mut wall.color);
     let is_hinged = wall.hinge.is_some();
     ui.scope(|ui| (wall.control.is_none() && !is_hinged).then(|| motion(ui, wall, settings)));
     let is_moved = wall.control.is_none() && wall.motion.is_some();
     ui.scope(|ui| (!is_moved).then(|| effects::control(ui, wall)));
     switch(ui, phrase!("wall-one-way"), &mut wall.surface.one_way);
-    effects::show(ui, &mut wall.effects);
+    effects::show(ui, &mut [&mut wall.effects]);
+    layers::show(ui, &mut wall.surface.layers);
 }
 
-/// Each property of a surface is one row here.
-fn surface(ui: &mut Ui, surface: &mut Surface, world: &WorldSettings) {
-    OWN_RESTITUTION.optional(ui, &mut surface.restitution, world.restitution);
-    FRICTION.named(phrase!("own-friction")).optional(ui, &mut surface.friction, world.friction);
-    GRIP.named(phrase!("own-grip")).optional(ui, &mut surface.grip, world.grip);
-    OWN_ROLLING.optional(ui, &mut surface.rolling_resistance, world.rolling_resistance);
-    ui.scope(|ui| {
-        surface.belt.iter_mut().for_each(|speed| _ = BELT.row(ui, speed));
-        if surface.is_spring() {
-            VELOCITY.named(phrase!("launch-vx")).optional(ui, &mut surface.launch_vx, 0.0);
-            VELOCITY.named(phrase!("launch-vy")).optional(ui, &mut surface.launch_vy, 0.0);
-        }
+/// Each property of a surface is one row here, but for K, which bodies have too.
+pub(super) fn surface(ui: &mut Ui, all: &mut [&mut Surface], world: &WorldSettings) {
+    shared(ui, all.iter_mut().map(|it| &mut it.friction), |ui, own| {
+        FRICTION.named(phrase!("own-friction")).optional(ui, own, world.friction)
+    });
+    shared(ui, all.iter_mut().map(|it| &mut it.grip), |ui, own| {
+        GRIP.named(phrase!("own-grip")).optional(ui, own, world.grip)
+    });
+    shared(ui, all.iter_mut().map(|it| &mut it.rolling_resistance), |ui, own| {
+        OWN_ROLLING.optional(ui, own, world.rolling_resistance)
+    });
+    shared(ui, all.iter_mut().flat_map(|it| &mut it.belt), |ui, speed| BELT.row(ui, speed));
+    let mut springs = Vec::from_iter(all.iter_mut().filter(|it| it.is_spring()));
+    shared(ui, springs.iter_mut().map(|it| &mut it.launch_vx), |ui, own| {
+        VELOCITY.named(phrase!("launch-vx")).optional(ui, own, 0.0)
+    });
+    shared(ui, springs.iter_mut().map(|it| &mut it.launch_vy), |ui, own| {
+        VELOCITY.named(phrase!("launch-vy")).optional(ui, own, 0.0)
     });
 }
 
@@ -91,7 +101,7 @@ fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
     let center = wall.shape.center();
     let mut position = center;
     if POSITION.pair(ui, &mut position).changed() {
-        *wall = reshape::posed(wall, &Pose::shift(position - center));
+        *wall = Similarity::shift(position - center).wall(wall);
     }
     let angle = match &mut wall.shape {
         WallShape::Polyline { points, closed } => {
@@ -117,8 +127,7 @@ fn shape(ui: &mut Ui, wall: &mut WallDefinition) {
         if let Some(mut wanted) = angle
             && HEADING.named(phrase!("wall-angle")).row(ui, &mut wanted).changed()
         {
-            let turn = Pose::new(center, wanted - angle.unwrap_or(0.0), DVec2::ZERO);
-            *wall = reshape::posed(wall, &turn);
+            *wall = Similarity::turn(center, wanted - angle.unwrap_or(0.0)).wall(wall);
         }
     });
 }

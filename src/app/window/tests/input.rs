@@ -112,6 +112,14 @@ impl Rig {
         self.click(Vec2::new(slider.min.x + fraction * slider.width(), slider.center().y));
     }
 
+    /// Types a value in the first field after this label.
+    #[track_caller]
+    pub fn enter(&mut self, label: &str, value: &str) {
+        self.click(self.field(label).center());
+        self.type_text(value);
+        self.keys("Enter");
+    }
+
     pub fn tap(&mut self, at: Vec2) {
         self.touch(TouchPhase::Started, at);
         self.frames(1);
@@ -166,6 +174,8 @@ fn us_key(name: &str) -> (KeyCode, Key) {
         "Left" => (KeyCode::ArrowLeft, Key::ArrowLeft),
         "Right" => (KeyCode::ArrowRight, Key::ArrowRight),
         "Down" => (KeyCode::ArrowDown, Key::ArrowDown),
+        "Shift" => (KeyCode::ShiftLeft, Key::Shift),
+        "PageDown" => (KeyCode::PageDown, Key::PageDown),
         "F2" => (KeyCode::F2, Key::F2),
         _ => {
             assert_eq!(name.chars().count(), 1, "add the key {name} to this table");

@@ -9,13 +9,16 @@ mod cascade;
 mod exports;
 mod first_minute;
 mod games;
+mod groups;
 mod idling;
 mod input;
 mod lessons;
+mod palette;
 mod panel;
 mod phone_lab;
 mod playing;
 mod screen;
+mod tall_arena;
 mod tools;
 
 use std::{fs, path::Path, time::Duration};
