@@ -7,7 +7,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::Moment;
 use crate::physics::{
-    BodyId, Bounce, Clock, Ledger, Totals, WorldSettings,
+    BodyId, Bounce, Clock, Ledger, Teleported, Totals, WorldSettings,
     diagnostics::ledger::{EnergyParts, HingeParts},
 };
 use crate::scene::gas::Gauge;
@@ -16,7 +16,8 @@ use crate::scene::gas::Gauge;
 const BODIES: usize = 16;
 const SAMPLES_PER_TRACK: usize = 9000;
 const SAMPLES_PER_SECOND: f64 = 60.0;
-const BOUNCES_PER_TICK: usize = 4;
+/// This many of a body's bounces and passages through portals are sampled in one tick.
+const EVENTS_PER_TICK: usize = 4;
 const SECONDS: f64 = 62.0;
 /// In a larger crowd, only the watched body is followed.
 const SMALL_CROWD: usize = 20_000;
@@ -29,7 +30,15 @@ pub(crate) struct Sample<T> {
     pub time: f64,
     /// Whether an edit, a reset or a gap lies between this sample and the one before.
     pub is_start: bool,
+    /// Whether a portal lies between this sample and the one before.
+    pub is_exit: bool,
     pub value: T,
+}
+
+impl<T> Sample<T> {
+    fn new(moment: f64, time: f64, value: T) -> Self {
+        Self { moment, time, is_start: false, is_exit: false, value }
+    }
 }
 
 /// A body at one moment.
@@ -216,6 +225,14 @@ fn sample_world(
     WorldSample { totals, temperature: totals.temperature(bodies.count()), area, pressure_integral }
 }
 
+/// The straight pieces of the path through these samples, with none across a portal or an edit.
+pub(crate) fn steps<'a>(
+    samples: impl Iterator<Item = &'a Sample<BodySample>> + Clone,
+) -> impl Iterator<Item = [&'a Sample<BodySample>; 2]> {
+    let pairs = samples.clone().zip(samples.skip(1));
+    pairs.filter(|(_, to)| !to.is_start && !to.is_exit).map(|(from, to)| [from, to])
+}
+
 impl Track<WorldSample> {
     fn pressure_integral(&self) -> f64 {
         self.latest.map_or(0.0, |latest| latest.value.pressure_integral)
@@ -251,19 +268,15 @@ pub(super) fn begin_tick(
     let (moment, time) = (moment.now as f64 - 1.0, clock.seconds(&settings));
     tracks.choose_bodies(&bodies, moment);
     for (_, value, track) in tracks.followed(&bodies) {
-        track.begin_tick(Sample { moment, time, is_start: false, value });
+        track.begin_tick(Sample::new(moment, time, value));
     }
     // The totals are not broken at an edit, so that its effect shows as a jump.
     let continues =
         tracks.totals.latest.is_some_and(|latest| (latest.moment, latest.time) == (moment, time));
     if ledger.is_some() && !continues {
         let pressure_integral = tracks.totals.pressure_integral();
-        tracks.totals.begin_tick(Sample {
-            moment,
-            time,
-            is_start: false,
-            value: sample_world(&bodies, &hinges, &settings, 0.0, pressure_integral),
-        });
+        let value = sample_world(&bodies, &hinges, &settings, 0.0, pressure_integral);
+        tracks.totals.begin_tick(Sample::new(moment, time, value));
     }
 }
 
@@ -275,6 +288,7 @@ pub(crate) fn end_tick(
     hinges: Query<HingeParts>,
     ledger: Option<Res<Ledger>>,
     mut bounces: MessageReader<Bounce>,
+    mut passages: MessageReader<Teleported>,
     gauge: Option<Res<Gauge>>,
     mut tracks: ResMut<Tracks>,
 ) {
@@ -286,40 +300,39 @@ pub(crate) fn end_tick(
         let Gauge { pressure, area } = gauge.as_deref().copied().unwrap_or_default();
         let before = tracks.totals.pressure_integral();
         let value = sample_world(&bodies, &hinges, &settings, area, before + pressure / rate);
-        tracks.totals.end_tick(Sample { moment, time, is_start: false, value }, rate);
+        tracks.totals.end_tick(Sample::new(moment, time, value), rate);
     }
     let followed = tracks.followed(&bodies).filter(|(.., track)| !track.has_seen(moment));
-    let mut followed: Vec<_> = followed.map(|body| (body, 0)).collect();
+    let mut followed: Vec<_> = followed.map(|body| (body, Vec::new())).collect();
     if followed.is_empty() {
+        passages.clear();
         return bounces.clear();
     }
-    for bounce in bounces.read() {
-        let Some(((.., track), count)) =
-            followed.iter_mut().find(|((body, ..), _)| *body == bounce.body)
-        else {
-            continue;
-        };
-        *count += 1;
-        if *count <= BOUNCES_PER_TICK {
-            let moment = (moment - (time - bounce.time) * rate).clamp(moment - 1.0, moment);
-            let values = [
-                (bounce.velocity_before, bounce.spin_before),
-                (bounce.velocity_after, bounce.spin_after),
-            ]
-            .map(|(velocity, spin)| BodySample {
-                position: bounce.position,
-                velocity,
-                spin,
-            });
-            track.samples.extend(values.map(|value| Sample {
-                moment,
-                time: bounce.time,
-                is_start: false,
-                value,
-            }));
+    let sample = |then: f64, position, velocity, spin| {
+        let moment = (moment - (time - then) * rate).clamp(moment - 1.0, moment);
+        Sample::new(moment, then, BodySample { position, velocity, spin })
+    };
+    for it in passages.read() {
+        if let Some(((_, now, _), events)) = followed.iter_mut().find(|(body, _)| body.0 == it.body)
+        {
+            let exit =
+                Sample { is_exit: true, ..sample(it.time, it.to, it.velocity_after, now.spin) };
+            // The last passage is always kept, since a line would otherwise lead to where it ends.
+            events.truncate(2 * (EVENTS_PER_TICK - 1));
+            events.extend([sample(it.time, it.from, it.velocity_before, now.spin), exit]);
         }
     }
-    for ((_, value, track), _) in followed {
-        track.end_tick(Sample { moment, time, is_start: false, value }, rate);
+    for it in bounces.read() {
+        if let Some((_, events)) = followed.iter_mut().find(|(body, _)| body.0 == it.body)
+            && events.len() < 2 * EVENTS_PER_TICK
+        {
+            events.push(sample(it.time, it.position, it.velocity_before, it.spin_before));
+            events.push(sample(it.time, it.position, it.velocity_after, it.spin_after));
+        }
+    }
+    for ((_, value, track), mut events) in followed {
+        events.sort_by(|a, b| a.time.total_cmp(&b.time));
+        track.samples.extend(events);
+        track.end_tick(Sample::new(moment, time, value), rate);
     }
 }

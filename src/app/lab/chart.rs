@@ -42,6 +42,20 @@ pub(crate) struct Curve {
     pub color: Rgba,
     pub points: Vec<DVec2>,
     pub stroke: Stroke,
+    /// The indices of the points that no line leads to, in rising order.
+    gaps: Vec<usize>,
+}
+
+impl Curve {
+    pub fn new(name: String, color: Rgba, points: Vec<DVec2>, stroke: Stroke) -> Self {
+        Self { name, color, points, stroke, gaps: Vec::new() }
+    }
+
+    /// The runs of points that a line joins.
+    pub fn stretches(&self) -> impl Iterator<Item = &[DVec2]> {
+        let ends = self.gaps.iter().copied().chain([self.points.len()]);
+        [0].into_iter().chain(ends.clone()).zip(ends).map(|(start, end)| &self.points[start..end])
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +103,7 @@ impl Chart {
         let colors = [colors().velocity, colors().acceleration, colors().cone];
         let curves = (first..).zip(names).zip(colors).map(|((column, name), color)| {
             let points = series.rows.iter().map(|row| row.point(column)).collect();
-            Curve { name: name.clone(), color, points, stroke: Stroke::Line }
+            Curve { name: name.clone(), color, points, stroke: Stroke::Line, gaps: series.exits() }
         });
         let start = series.rows.first().map_or(0.0, |row| row.time);
         let x =
@@ -135,7 +149,7 @@ impl Chart {
             if let Some(ideal) = ideal {
                 let (name, color) = (tr!("gas-ideal"), colors().acceleration);
                 let points = smooth([least, most], |area| ideal / area);
-                chart.curves.push(Curve { name, color, points, stroke: Stroke::Dashes });
+                chart.curves.push(Curve::new(name, color, points, Stroke::Dashes));
             }
             chart.x = Axis::new(tr!("gas-area"), area_unit());
         }
@@ -150,7 +164,7 @@ impl Chart {
         };
         let points = count.all(counter.shows).enumerate().map(bar).collect();
         let stroke = Stroke::Bars(counter.edge(1) - counter.edge(0));
-        let curves = vec![Curve { name, color: counters::color(counter), points, stroke }];
+        let curves = vec![Curve::new(name, counters::color(counter), points, stroke)];
         let least = [counter.region.min.x, counter.region.max.x];
         let x = Axis { name: "x".to_owned(), unit: tr!("unit-length"), least };
         Self { title: tr!("tool-counter"), x, y: Axis::of_bodies(5.0), curves, peaks: Vec::new() }

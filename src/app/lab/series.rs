@@ -10,6 +10,7 @@ use crate::scene::lesson::Quantity;
 /// A body that has lain still for longer than this, in seconds, adds no more to its plot.
 const STILL_SECONDS: f64 = 0.5;
 const PEAK: &str = "peak";
+const PORTAL: &str = "portal";
 const GAS_ROWS_PER_SECOND: f64 = 10.0;
 
 /// One unbroken stretch of the timeline.
@@ -24,7 +25,7 @@ pub(crate) struct Row {
     pub time: f64,
     /// Values past the series' last column are zero.
     pub values: [f64; 7],
-    /// The CSV's last column is `bounce`, [`PEAK`] or empty.
+    /// The CSV's last column is `bounce`, [`PORTAL`], [`PEAK`] or empty.
     event: &'static str,
 }
 
@@ -55,7 +56,8 @@ impl Series {
         for &[from, to] in samples.array_windows() {
             let is_bounce = from.time == to.time && from.value.velocity != to.value.velocity;
             rows.extend(apex(from, to).map(|apex| row(&apex, PEAK)));
-            rows.push(row(to, if is_bounce { "bounce" } else { "" }));
+            let event = if is_bounce { "bounce" } else { "" };
+            rows.push(row(to, if to.is_exit { PORTAL } else { event }));
         }
         let columns = &["height", "speed", "vx", "vy", "x", "y", "spin"];
         let spins = rows.iter().any(|row| row.values[6] != 0.0);
@@ -81,6 +83,11 @@ impl Series {
         samples.dedup_by_key(|sample| (sample.time * GAS_ROWS_PER_SECOND + 1e-9) as u64);
         let rows = samples.into_iter().filter_map(row).collect();
         Self { columns: &["temperature", "pressure", "area"], rows }
+    }
+
+    /// The indices of the rows at which the body has come out of a portal.
+    pub fn exits(&self) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&index| self.rows[index].event == PORTAL).collect()
     }
 
     /// The rows at which the height or the speed peaks. Other quantities have no marked peaks.

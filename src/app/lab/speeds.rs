@@ -108,13 +108,13 @@ impl SpeedHistogram {
             let bars =
                 (0..).zip(bins).map(|(bin, count)| DVec2::new(self.middle(bin), count.into()));
             let stroke = Stroke::Bars(self.width);
-            curves.push(Curve { name, color, points: bars.collect(), stroke });
+            curves.push(Curve::new(name, color, bars.collect(), stroke));
             let points = smooth([0.0, self.width * BINS as f64], |it| self.expected(kind, it));
             highest = points.iter().fold(highest, |highest, point| highest.max(point.y));
-            curves.push(Curve { name: String::new(), color, points, stroke: Stroke::Dashes });
+            curves.push(Curve::new(String::new(), color, points, Stroke::Dashes));
         }
         let (name, color) = (tr!("gas-maxwell"), colors().text);
-        curves.push(Curve { name, color, points: Vec::new(), stroke: Stroke::Dashes });
+        curves.push(Curve::new(name, color, Vec::new(), Stroke::Dashes));
         // The room above the curve keeps the axis still while the bars fluctuate.
         let y = Axis::of_bodies(1.25 * highest);
         let x = Axis::new(tr!("plot-speed"), tr!("unit-speed"));

@@ -100,7 +100,7 @@ impl Figure {
             }
             return;
         }
-        for (index, &[from, to]) in curve.points.array_windows().enumerate() {
+        for (index, &[from, to]) in curve.stretches().flat_map(<[_]>::array_windows).enumerate() {
             if curve.stroke == Stroke::Line || index % 3 < 2 {
                 self.canvas.line(self.place(from), self.place(to), 1.8, curve.color);
             }

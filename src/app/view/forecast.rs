@@ -37,8 +37,14 @@ impl Default for PreviewLimits {
     }
 }
 
-/// A point of the path, with the turn in degrees if the body bounces there.
-type Stop = (DVec2, Option<f64>);
+/// A point of the path.
+struct Stop {
+    /// Where the body comes to, and where it goes on from. Only a portal parts the two.
+    arrival: DVec2,
+    departure: DVec2,
+    /// In degrees, if the body bounces here.
+    turn: Option<f64>,
+}
 
 #[derive(SystemParam)]
 pub(crate) struct PathPreview<'w, 's> {
@@ -52,15 +58,22 @@ impl PathPreview<'_, '_> {
         let (route, kind) = (self.route(body, reach), &body.kind);
         let (mut gap, mut dots, mut passed) = (0.0, 0, 0);
         for leg in route.windows(2) {
-            let [from, to] = [leg[0].0, leg[1].0].map(|place| self.view.lens.screen(place));
+            let [from, to] =
+                [leg[0].departure, leg[1].arrival].map(|place| self.view.lens.screen(place));
             let color = faded(colors().text, 0.7 - 0.5 * passed as f32 / reach.bounces as f32);
             while gap < from.distance(to) && dots < DOTS {
                 canvas.disc(from.move_towards(to, gap), 1.4, color);
                 (gap, dots) = (gap + DOT_SPACING, dots + 1);
             }
             gap -= from.distance(to);
-            if let Some(turn) = leg[1].1 {
-                outline(canvas, &self.view.lens, leg[1].0, &kind.hitbox, faded(colors().text, 0.2));
+            if let Some(turn) = leg[1].turn {
+                outline(
+                    canvas,
+                    &self.view.lens,
+                    leg[1].arrival,
+                    &kind.hitbox,
+                    faded(colors().text, 0.2),
+                );
                 passed += 1;
                 if reach.shows_turns && turn.is_finite() {
                     canvas.label(to, format!("{}°", fixed(turn, 0)), colors().text);
@@ -83,14 +96,16 @@ impl PathPreview<'_, '_> {
         let mut last: Option<Waypoint> = None;
         for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {
             let previous = last.replace(waypoint);
-            if let Some(end) = previous.and_then(|from| self.drained_at(&from, &waypoint)) {
-                route.push((end, None));
+            let arrival = waypoint.teleport.map_or(waypoint.position, |passage| passage.from);
+            if let Some(end) = previous.and_then(|it| self.drained_at(&it, arrival, waypoint.time))
+            {
+                route.push(Stop { arrival: end, departure: end, turn: None });
                 break;
             }
             let turn = waypoint.bounce.filter(|it| !it.applied.is_repeat).map(|bounce| {
                 bounce.velocity_before.angle_to(bounce.velocity_after).abs().to_degrees()
             });
-            route.push((waypoint.position, turn));
+            route.push(Stop { arrival, departure: waypoint.position, turn });
             bounces += usize::from(turn.is_some());
             if bounces == reach.bounces || start.elapsed() > TIME_BUDGET {
                 break;
@@ -99,10 +114,10 @@ impl PathPreview<'_, '_> {
         route
     }
 
-    /// Gives the point between two waypoints at which a zone removes the body, if one does.
-    fn drained_at(&self, from: &Waypoint, to: &Waypoint) -> Option<DVec2> {
-        let duration = Some(to.time - from.time).filter(|&duration| duration > 1e-9)?;
-        let bend = to.position - from.position - from.velocity * duration;
+    /// Gives the point at which a zone removes a body that would be at `to` at this `time`, if one does.
+    fn drained_at(&self, from: &Waypoint, to: DVec2, time: f64) -> Option<DVec2> {
+        let duration = Some(time - from.time).filter(|&duration| duration > 1e-9)?;
+        let bend = to - from.position - from.velocity * duration;
         let (position, velocity) = (from.position, from.velocity);
         let path = Path { position, velocity, acceleration: 2.0 * bend / (duration * duration) };
         let zones = self.zones.iter().filter(|zone| zone.role != Role::Gem);

@@ -7,7 +7,10 @@ use super::{
     overlays::outline,
     palette::{blend, colors},
 };
-use crate::app::history::{Moment, tracks::Tracks};
+use crate::app::history::{
+    Moment,
+    tracks::{Tracks, steps},
+};
 use crate::physics::{BodyId, Hitbox};
 
 /// A ghost's path shows this many seconds either side of now. A lone ghost shows more.
@@ -26,7 +29,7 @@ pub(super) fn draw(
     let (now, reach) = (moment.now as f64, seconds * settings.tick_rate);
     for (id, ghost) in tracks.ghosts.iter().filter(|(id, _)| watched.is_none_or(|it| it == **id)) {
         let shown = ghost.samples.range(ghost.until(now - reach)..ghost.until(now + reach));
-        for (from, to) in shown.clone().zip(shown.skip(1)).filter(|(_, to)| !to.is_start) {
+        for [from, to] in steps(shown) {
             let life = 1.0 - ((to.moment - now).abs() / reach).powi(2) as f32;
             let color = blend(colors().arena, colors().faint_text, 0.6 * life);
             let start = view.lens.screen(from.value.position);

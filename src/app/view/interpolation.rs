@@ -1,9 +1,11 @@
-//! Where each body is drawn: between its last two ticks, by way of any bounce between them.
+//! Where each body is drawn: between its last two ticks, by way of any bounce or portal between them.
 
 use bevy::{math::DVec2, prelude::*};
 
 use crate::app::session::playback::Playback;
-use crate::physics::{Bounce, Clock, Position, Threads, WorldSettings, storage::threads::CHUNK};
+use crate::physics::{
+    Bounce, Clock, Position, Teleported, Threads, WorldSettings, storage::threads::CHUNK,
+};
 
 /// The most bounces of one tick that are drawn exactly. In a larger crowd nobody could tell.
 const BOUNCE_BUDGET: usize = 512;
@@ -23,7 +25,8 @@ impl Default for Previous {
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Drawn(pub DVec2);
 
-/// The latest tick's bounces, sorted by body. Each has its fraction of the tick and its position.
+/// The latest tick's bounces, sorted by body and time. Each has its fraction of the tick and its
+/// position. A passage through a portal is two of these at one time.
 #[derive(Resource, Default)]
 pub(super) struct LastBounces(Vec<(Entity, f64, DVec2)>);
 
@@ -45,15 +48,20 @@ pub(super) fn remember_bounces(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     mut bounces: MessageReader<Bounce>,
+    mut passages: MessageReader<Teleported>,
     mut last: ResMut<LastBounces>,
 ) {
     last.0.clear();
-    if bounces.len() > BOUNCE_BUDGET {
-        return bounces.clear();
-    }
     let share = |time: f64| 1.0 - (clock.seconds(&settings) - time) * settings.tick_rate;
-    last.0.extend(bounces.read().map(|bounce| (bounce.body, share(bounce.time), bounce.position)));
-    last.0.sort_by_key(|&(body, ..)| body);
+    // Even in a crowd, a body that flew across the arena would be seen.
+    for passage in passages.read() {
+        last.0.extend([passage.from, passage.to].map(|it| (passage.body, share(passage.time), it)));
+    }
+    if bounces.len() <= BOUNCE_BUDGET {
+        last.0.extend(bounces.read().map(|it| (it.body, share(it.time), it.position)));
+    }
+    bounces.clear();
+    last.0.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
 }
 
 pub(super) fn interpolate(
@@ -81,7 +89,7 @@ pub(super) fn interpolate(
         let stop = |index: usize| stops.get(index).map(|&(_, share, place)| (share, place));
         let (start, from) = passed.checked_sub(1).and_then(stop).unwrap_or((0.0, previous.0));
         let (end, to) = stop(passed).unwrap_or((1.0, position.0));
-        if end > start {
+        if end > start && !from.is_nan() {
             drawn.0 = from.lerp(to, (blend - start) / (end - start));
         }
     }

@@ -12,14 +12,14 @@ use super::{
     palette::{colors, faded},
     wheel_direction::ShownDirections,
 };
-use crate::physics::{BodyId, Bounce, Clock, Hitbox, Velocity, Wheel, WorldSettings};
+use crate::physics::{BodyId, Bounce, Clock, Hitbox, Teleported, Velocity, Wheel, WorldSettings};
 use crate::scene::{Appearance, ColorBy, Look};
 
 /// A streak reaches back this many seconds, and no more than this many of the body's radii.
 const SECONDS: f64 = 0.11;
 const RADII: f32 = 9.0;
 
-/// When each body last bounced or first appeared, since its streak must not reach back further.
+/// When each body last bounced, left a portal or first appeared, since its streak must not reach back further.
 #[derive(Resource, Default)]
 pub(super) struct StreakStarts(EntityHashMap<f64>);
 
@@ -28,10 +28,12 @@ pub(super) fn remember_bounces(
     settings: Res<WorldSettings>,
     bodies: Query<Entity, With<Hitbox>>,
     mut bounces: MessageReader<Bounce>,
+    mut passages: MessageReader<Teleported>,
     mut starts: ResMut<StreakStarts>,
 ) {
     if bodies.count() > DETAIL_BUDGET {
         starts.0.clear();
+        passages.clear();
         return bounces.clear();
     }
     let now = clock.seconds(&settings);
@@ -40,6 +42,9 @@ pub(super) fn remember_bounces(
         starts.0.entry(body).or_insert(now);
     }
     starts.0.extend(bounces.read().map(|bounce| (bounce.body, bounce.time)));
+    for passage in passages.read() {
+        starts.0.entry(passage.body).and_modify(|since| *since = since.max(passage.time));
+    }
 }
 
 type Columns<'a> =

@@ -39,7 +39,7 @@ pub(super) fn draw(
     }
     let (level, is_ready) = (&game.level, *phase == Phase::Ready);
     let Some(ball) = attempt.scene.balls.first().filter(|_| is_ready) else { return };
-    for step in game.last_path.windows(2) {
+    for step in &game.last_path {
         canvas.line(lens.screen(step[0]), lens.screen(step[1]), 1.5, faded(colors().border, 0.5));
     }
     let mut velocity = ball.motion.velocity;

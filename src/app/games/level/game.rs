@@ -9,7 +9,7 @@ use crate::app::{
     catalogue,
     feel::Cue,
     files::Document,
-    history::tracks::Tracks,
+    history::tracks::{self, Tracks},
     language::tr,
     play::{
         self, Game, Phase,
@@ -29,8 +29,8 @@ pub(crate) struct LevelGame {
     pub plan: Plan,
     pub standing: Standing,
     pub is_hint_shown: bool,
-    /// The path of the first body in the last attempt.
-    pub last_path: Vec<DVec2>,
+    /// The steps of the first body's path in the last attempt.
+    pub last_path: Vec<[DVec2; 2]>,
     /// The wall that is being drawn: its fixed end, and the one that follows the pointer.
     pub sketch: Option<[DVec2; 2]>,
     /// The player's other walls, while one is being drawn.
@@ -66,7 +66,8 @@ impl Game for LevelGame {
         let has_run = *world.resource::<State<Phase>>() != Phase::Ready;
         let first = world.resource::<Tracks>().live.values().next();
         if let Some((_, track)) = first.filter(|_| has_run && !self.level.lead) {
-            self.last_path = track.samples.iter().map(|sample| sample.value.position).collect();
+            let steps = tracks::steps(track.samples.iter());
+            self.last_path = steps.map(|ends| ends.map(|end| end.value.position)).collect();
         }
         self.shown_plan = None;
     }

@@ -114,7 +114,7 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
     clicked.inner.map(|point| point.x)
 }
 
-fn curve(plot: &mut PlotUi, Curve { name, color, points, stroke }: &Curve) {
+fn curve(plot: &mut PlotUi, curve @ Curve { name, color, points, stroke, .. }: &Curve) {
     if let Stroke::Bars(width) = *stroke {
         let bar = |x, y| {
             Bar::new(x, y).width(width).fill(color32(faded(*color, 0.4))).stroke(egui::Stroke::NONE)
@@ -123,8 +123,10 @@ fn curve(plot: &mut PlotUi, Curve { name, color, points, stroke }: &Curve) {
         return plot.bar_chart(BarChart::new(name, bars).allow_hover(false));
     }
     let style = if *stroke == Stroke::Line { LineStyle::Solid } else { LineStyle::dashed_dense() };
-    let points: Vec<_> = points.iter().map(|point| point.to_array()).collect();
-    plot.line(Line::new(name, points).color(color32(*color)).width(1.8).style(style));
+    for stretch in curve.stretches() {
+        let points: Vec<_> = stretch.iter().map(|point| point.to_array()).collect();
+        plot.line(Line::new(name, points).color(color32(*color)).width(1.8).style(style));
+    }
 }
 
 /// The tooltip gives each curve's value at its point nearest to `x`.
