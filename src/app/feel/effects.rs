@@ -39,7 +39,7 @@ pub(super) fn start_for_hits(
     mut hits: MessageReader<Hit>,
     mut effects: ResMut<Effects>,
 ) {
-    for &Hit { bounce, speed, radius, surface } in hits.read() {
+    for &Hit { bounce, speed, radius, surface, .. } in hits.read() {
         let Ok((appearance, &id, wheel)) = bodies.get(bounce.body) else { continue };
         let strength = (speed / (speed + HALF_STRENGTH)) as f32;
         let impact =
@@ -70,7 +70,16 @@ pub(super) fn start_for_cues(mut cues: MessageReader<Cue>, mut effects: ResMut<E
             Cue::Goal(place) => (BurstKind::Impact, place, colors().cone),
             Cue::Removal(place) => (BurstKind::Impact, place, colors().reversal),
             Cue::Gem(place) => (BurstKind::Impact, place, colors().warning),
-            Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
+            Cue::Switch(place) => (BurstKind::Arrival, place, colors().gate),
+            Cue::Passage { from, to } => {
+                for (kind, place) in [(BurstKind::Departure, from), (BurstKind::Arrival, to)] {
+                    let impact =
+                        ImpactEffect { place, normal: DVec2::ZERO, strength: 0.4, age: 0.0 };
+                    effects.add(Burst { kind, impact, radius: 0.0, color: colors().accent });
+                }
+                continue;
+            }
+            Cue::Gate { .. } | Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
                 continue;
             }
         };

@@ -1,6 +1,7 @@
 //! Game feel: the sounds and the visual effects of impacts. They only read a tick's results.
 
 pub(crate) mod effects;
+mod mechanisms;
 #[cfg(any(feature = "sound", not(target_os = "linux")))]
 mod output;
 mod popups;
@@ -49,7 +50,9 @@ pub(crate) fn sound_plugin(app: &mut App) {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let cues = (report_body_cues, report_wall_cues, sequencer::schedule_notes).chain();
+    let cues =
+        (report_body_cues, report_wall_cues, mechanisms::report_cues, sequencer::schedule_notes)
+            .chain();
     let effects = (effects::start_for_hits, effects::start_for_cues, effects::stop).chain();
     app.add_message::<Hit>()
         .add_message::<Cue>()
@@ -68,6 +71,7 @@ pub(crate) struct Hit {
     pub radius: f64,
     /// `None` if the body hit another body.
     pub surface: Option<SurfaceKind>,
+    pub is_hinged: bool,
 }
 
 /// Something other than an impact that deserves a sound or a mark.
@@ -90,6 +94,16 @@ pub(crate) enum Cue {
     /// A body is lost here.
     Removal(DVec2),
     Gem(DVec2),
+    /// A body has gone through a portal.
+    Passage {
+        from: DVec2,
+        to: DVec2,
+    },
+    Gate {
+        is_open: bool,
+    },
+    /// The switch that has its middle here has been set.
+    Switch(DVec2),
     Win,
     Loss,
 }
@@ -98,6 +112,7 @@ impl Cue {
     /// Whether the cue sounds at its exact time within a tick, and so needs a [`TimedCue`] too.
     fn is_timed(&self) -> bool {
         matches!(self, Self::Shatter { .. } | Self::Goal(_) | Self::Removal(_))
+            || matches!(self, Self::Passage { .. } | Self::Gate { .. } | Self::Switch(_))
     }
 
     pub fn shatter(wall: WallPartsItem) -> Self {
@@ -144,7 +159,9 @@ impl HitLookup<'_, '_> {
         // A body that a zone has taken later in the tick still made its sound.
         let radius = self.hitboxes.get(bounce.body).map(|hitbox| hitbox.shape().inradius());
         let radius = radius.unwrap_or(bounce.position.distance(bounce.point));
-        Some(Hit { bounce, speed: impact_speed(&bounce), radius, surface })
+        let wall = bounce.other.entity().and_then(|other| self.walls.get(other).ok());
+        let is_hinged = wall.is_some_and(|wall| wall.hinge.is_some());
+        Some(Hit { bounce, speed: impact_speed(&bounce), radius, surface, is_hinged })
     }
 }
 

@@ -46,6 +46,11 @@ impl Timbre {
     pub const SCUFF: Self = Self { noise: 0.65, ..Self::tone(0.12, [(0.75, 0.35), OFF, OFF]) };
     pub const SLAP: Self =
         Self { bend: -0.15, noise: 0.25, ..Self::tone(0.08, [(0.55, 0.8), (1.4, 0.2), OFF]) };
+    /// A bar of metal, whose partials are not harmonic.
+    pub const CLANK: Self = Self::tone(0.24, [(0.62, 0.5), (1.71, 0.32), (3.35, 0.18)]);
+    pub const WHOOSH: Self =
+        Self { bend: 1.6, noise: 0.3, ..Self::tone(0.22, [(1.0, 0.5), (1.5, 0.2), OFF]) };
+    pub const LATCH: Self = Self { noise: 0.4, ..Self::tone(0.09, [(1.0, 0.5), (2.3, 0.2), OFF]) };
 
     const fn tone(seconds: f32, partials: [(f32, f32); 3]) -> Self {
         Self { seconds, partials, bend: 0.0, noise: 0.0 }

@@ -108,7 +108,7 @@ impl Sequencer {
         let Some(chord) = melody.map(|melody| melody.chord(self.step)) else {
             let pitch = 440.0 * (CONCERT_RADIUS / hit.radius as f32).sqrt();
             let (frequency, level) = (pitch.clamp(110.0, 1500.0), force / attenuation(BUSY));
-            let note = Note { timbre: timbre_of(hit.surface), frequency, level, pan, delay: 0.0 };
+            let note = Note { timbre: timbre_of(hit), frequency, level, pan, delay: 0.0 };
             return self.notes.push((time, note));
         };
         // A tune is hard to follow if some of its notes are faint.
@@ -124,9 +124,10 @@ impl Sequencer {
     }
 }
 
-fn timbre_of(surface: Option<SurfaceKind>) -> Timbre {
-    match surface {
+fn timbre_of(hit: &Hit) -> Timbre {
+    match hit.surface {
         None => Timbre::CLACK,
+        Some(SurfaceKind::Plain) if hit.is_hinged => Timbre::CLANK,
         Some(SurfaceKind::Plain) => Timbre::KNOCK,
         Some(SurfaceKind::Trampoline) => Timbre::BOING,
         Some(SurfaceKind::Spring) => Timbre::TWANG,
@@ -158,6 +159,10 @@ pub(super) fn cue_notes(cue: Cue) -> impl Iterator<Item = Note> {
         Cue::Spawn(_) => (Timbre::BOING, 0.25, &[14.0]),
         Cue::Shatter { .. } => (Timbre::BELL, 0.22, &[21.0]),
         Cue::Combo(_) => (Timbre::BELL, 0.45, &[0.0]),
+        Cue::Passage { .. } => (Timbre::WHOOSH, 0.3, &[2.0]),
+        Cue::Gate { is_open: true } => (Timbre::LATCH, 0.4, &[-10.0, -3.0]),
+        Cue::Gate { is_open: false } => (Timbre::LATCH, 0.4, &[-5.0, -15.0]),
+        Cue::Switch(_) => (Timbre::BELL, 0.3, &[7.0, 14.0]),
         Cue::Drain(_) | Cue::Score(..) => (Timbre::CLACK, 0.0, &[]),
     };
     let rise = if let Cue::Combo(hits) = cue { combo_semitones(hits) } else { 0.0 };

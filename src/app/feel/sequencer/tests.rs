@@ -16,7 +16,7 @@ fn hit(speed: f64, radius: f64, surface: Option<SurfaceKind>) -> Hit {
     let scene =
         Scene::parse("ball = [{ position = [2.8, 0], velocity = [1, 0] }]", "test").unwrap();
     let bounce = *crate::Simulation::new(&scene).unwrap().tick().next().unwrap();
-    Hit { bounce, speed, radius, surface }
+    Hit { bounce, speed, radius, surface, is_hinged: false }
 }
 
 fn notes(
@@ -79,7 +79,9 @@ fn a_harder_impact_is_louder_and_a_bigger_body_lower() {
 #[test]
 fn each_surface_has_its_own_sound_and_none_clicks() {
     let surfaces = SurfaceKind::NAMED.map(|(kind, _)| Some(kind)).into_iter().chain([None]);
-    let sounds: Vec<_> = surfaces.map(|surface| samples([note(&hit(9.0, 0.2, surface))])).collect();
+    let hinged = Hit { is_hinged: true, ..hit(9.0, 0.2, Some(SurfaceKind::Plain)) };
+    let hits = surfaces.map(|surface| hit(9.0, 0.2, surface)).chain([hinged]);
+    let sounds: Vec<_> = hits.map(|hit| samples([note(&hit)])).collect();
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
     for (index, sound) in sounds.iter().enumerate() {
         let end = sound.iter().rposition(|&sample| sample != 0.0).unwrap();
