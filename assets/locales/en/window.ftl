@@ -794,6 +794,7 @@ k-from-world = K = { $k }, the world's
 k-from-body = K = { $k }, the body's own
 k-from-wall = K = { $k }, the wall's own
 k-from-rope = K = { $k }, the string's own
+k-from-portal = K = { $k }, since the portal's exit has no room
 k-from-both = K = { $k }, the mean of the two bodies' { $own } and { $other }
 before-and-after = { $before } before, { $after } after
 heading-none = none
@@ -808,9 +809,13 @@ step-traction = Friction on the spinning surface
 step-capped = gives at most { $limit }, which caps the impulse: the ball skids
 step-gripped = gives up to { $limit }, which is enough: the ball grips
 step-together = Several contacts met at this instant, and were solved together
+step-hinge = Friction or a limit acted on the hinged wall too, and all were solved together
 step-rest = Comes to rest
 step-share = Its share, by mass
 step-share-formula = v before + the other's share of the mass × the change
+step-lever = The wall gives way
+step-lever-share = d is the arm about the axle. The body takes { $share } of the change, and the wall the rest
+step-lever-formula = v before + its share × the change
 step-spring = sets the velocity
 step-other = It is wedged, or was lying on a trampoline
 turn-in = Move before

@@ -793,6 +793,7 @@ k-from-world = K = { $k }, celui du monde
 k-from-body = K = { $k }, celui du corps
 k-from-wall = K = { $k }, celui du mur
 k-from-rope = K = { $k }, celui du fil
+k-from-portal = K = { $k }, car la sortie du portail est bouchée
 k-from-both = K = { $k }, la moyenne de { $own } et { $other }, ceux des deux corps
 before-and-after = { $before } avant, { $after } après
 heading-none = aucune
@@ -807,9 +808,13 @@ step-traction = Frottement sur la surface qui tourne
 step-capped = donne au plus { $limit }, ce qui limite l’impulsion : la balle dérape
 step-gripped = donne jusqu’à { $limit }, ce qui suffit : la balle accroche
 step-together = Plusieurs contacts ont eu lieu à cet instant, et sont résolus ensemble
+step-hinge = Un frottement ou une butée a aussi agi sur le mur à charnière, et tout a été résolu ensemble
 step-rest = S’arrête de rebondir
 step-share = Sa part, selon la masse
 step-share-formula = v avant + la part de masse de l’autre × l’écart
+step-lever = Le mur cède
+step-lever-share = d est le bras de levier autour de l’axe. Le corps prend { $share } de la variation, et le mur le reste
+step-lever-formula = v avant + sa part × la variation
 step-spring = fixe la vitesse
 step-other = Il est coincé, ou reposait sur un trampoline
 turn-in = Arrivée

@@ -796,6 +796,7 @@ k-from-world = K = { $k }, взят у мира
 k-from-body = K = { $k }, взят у тела
 k-from-wall = K = { $k }, взят у стены
 k-from-rope = K = { $k }, взят у нити
+k-from-portal = K = { $k }: у выхода из портала нет места
 k-from-both = K = { $k }, среднее из { $own } и { $other } у двух тел
 before-and-after = { $before } до, { $after } после
 heading-none = нет
@@ -810,9 +811,13 @@ step-traction = Трение о вращающуюся поверхность
 step-capped = даёт не больше { $limit } и ограничивает импульс: мяч скользит
 step-gripped = даёт до { $limit }, и этого хватает: мяч сцепляется
 step-together = В этот миг было несколько касаний, и они решены вместе
+step-hinge = На стену на шарнире действовали ещё трение или упор, и всё решалось совместно
 step-rest = Перестаёт прыгать
 step-share = Доля по массе
 step-share-formula = v до удара + доля массы другого тела × изменение
+step-lever = Стена поддаётся
+step-lever-share = d — плечо относительно оси. Телу достаётся { $share } изменения, стене — остальное
+step-lever-formula = v до + его доля × изменение
 step-spring = задаёт скорость
 step-other = Тело зажато или лежало на батуте
 turn-in = Шаг до

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    explain::{Impact, Rotation, Rule, Turn},
+    explain::{Impact, Lever, Rotation, Rule, Turn},
     scratch::blocks,
 };
 use crate::app::language::tr;
@@ -121,12 +121,13 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
     let (bounce, mut code) = (&impact.bounce, Program { dialect, lines: Vec::new() });
     let [one, two] = [1.0, 2.0].map(|number| code.number(number));
     code.vector(["vx", "vy"], bounce.velocity_before);
-    if !bounce.applied.is_shared {
+    let steps = impact.steps();
+    if !steps.iter().any(|step| matches!(step.rule, Rule::Together | Rule::Hinge)) {
         code.vector(["nx", "ny"], bounce.normal);
     }
     // The normal impulse per unit mass limits friction.
     let mut push = "-dot".to_owned();
-    for step in impact.steps() {
+    for step in steps {
         match step.rule {
             Rule::Relative(other) => {
                 code.comment(tr!("step-relative"));
@@ -183,7 +184,13 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
             Rule::Absolute(_) => code.set_velocity("v# + u#"),
             Rule::Share(share) => {
                 code.comment(tr!("step-share"));
-                code.given(&[("share", share)]);
+                match impact.lever {
+                    Some(Lever { mass, arm, inertia }) => {
+                        code.given(&[("mass", mass), ("arm", arm), ("inertia", inertia)]);
+                        code.set("share", &format!("{one} / ({one} + mass * arm * arm / inertia)"));
+                    }
+                    None => code.given(&[("share", share)]),
+                }
                 code.set_velocity("old_v# + share * (v# - (old_v# - u#))");
             }
             Rule::Spring(parts) => {
@@ -197,9 +204,12 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
                 code.set("scale", &format!("{} / {}", code.number(limit), code.length("vx", "vy")));
                 code.set_velocity("v# * scale");
             }
-            Rule::Together | Rule::Other => {
-                let is_other = step.rule == Rule::Other;
-                code.comment(if is_other { tr!("step-other") } else { tr!("step-together") });
+            Rule::Together | Rule::Hinge | Rule::Other => {
+                code.comment(match step.rule {
+                    Rule::Together => tr!("step-together"),
+                    Rule::Hinge => tr!("step-hinge"),
+                    _ => tr!("step-other"),
+                });
                 code.vector(["vx", "vy"], step.after);
             }
         }

@@ -11,15 +11,15 @@ use bevy::{
 use super::{
     FEW_BODIES, Lab,
     collision::{Collision, Particle},
-    explain::{Impact, Rotation, Source, Turn, turn_test},
+    explain::{Impact, Lever, Rotation, Source, Turn, turn_test},
 };
 use crate::app::{
     history::{Moment, tracks::Tracks},
     session::playback::Playback,
 };
 use crate::physics::{
-    BodyId, Bounce, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, Wheel,
-    WorldSettings, contact::RestitutionSource, systems::wheel_reversal::TurnTest,
+    BodyId, Bounce, Hinge, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, WallMotion,
+    Wheel, WorldSettings, contact::RestitutionSource, systems::wheel_reversal::TurnTest,
 };
 use crate::scene::lesson::Page;
 
@@ -85,6 +85,7 @@ pub(super) struct EventContext<'w, 's> {
     inertias: Query<'w, 's, &'static Inertia>,
     wheels: Query<'w, 's, (Entity, &'static Wheel)>,
     walls: Query<'w, 's, &'static Surface>,
+    hinges: Query<'w, 's, (&'static Hinge, &'static WallMotion)>,
 }
 
 impl EventContext<'_, '_> {
@@ -94,9 +95,16 @@ impl EventContext<'_, '_> {
         let WorldSettings { law, max_speed, restitution, .. } = *self.settings;
         let surface = match bounce.other {
             Obstacle::Wall(wall) => *self.walls.get(wall).ok()?,
-            Obstacle::Rope => Surface { friction: Some(0.0), ..default() },
+            Obstacle::Rope | Obstacle::Portal(_) => Surface { friction: Some(0.0), ..default() },
             _ => Surface::default(),
         };
+        let hinged = bounce.other.entity().and_then(|wall| self.hinges.get(wall).ok());
+        let lever = hinged.map(|(hinge, motion)| Lever {
+            mass: mass.0,
+            arm: (bounce.point - motion.pivot).perp_dot(bounce.normal).abs(),
+            inertia: hinge.inertia,
+        });
+        let (law, share) = lever.map_or((law, None), |lever| (Law::Normal, Some(lever.share())));
         let (source, law, share) = match (bounce.applied.source, bounce.other) {
             (RestitutionSource::Pair, Obstacle::Body(other)) => {
                 let (.., its_mass) = self.bodies.get(other).ok()?;
@@ -105,14 +113,16 @@ impl EventContext<'_, '_> {
                 (Source::Mean(both), Law::Normal, Some(its_mass.0 / (mass.0 + its_mass.0)))
             }
             (_, Obstacle::Rope) => (Source::Rope, Law::Normal, None),
-            (RestitutionSource::Wall, _) => (Source::Wall, law, None),
-            _ => (own.map_or(Source::World, |_| Source::Body), law, None),
+            (_, Obstacle::Portal(_)) => (Source::Portal, Law::Normal, None),
+            (RestitutionSource::Wall, _) => (Source::Wall, law, share),
+            _ => (own.map_or(Source::World, |_| Source::Body), law, share),
         };
         let friction = surface.friction_in(&self.settings);
         let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), hitbox, &self.settings);
         let (radius, grip) = (hitbox.half_size().x, surface.grip.unwrap_or(self.settings.grip));
         let rotation = (inertia > 0.0).then_some(Rotation { inertia, radius, grip });
-        Some(Impact { bounce: *bounce, law, friction, max_speed, source, surface, share, rotation })
+        let bounce = *bounce;
+        Some(Impact { bounce, law, friction, max_speed, source, surface, share, lever, rotation })
     }
 
     fn event(&self, moment: u64, body: Entity, test: TurnTest) -> Option<LabEvent> {

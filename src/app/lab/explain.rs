@@ -16,8 +16,11 @@ pub(crate) struct Impact {
     pub max_speed: f64,
     pub source: Source,
     pub surface: Surface,
-    /// Between two bodies, this is the other body's fraction of their total mass.
+    /// Between two bodies, this is the other body's fraction of their total mass. A hinged wall counts
+    /// as a body.
     pub share: Option<f64>,
+    /// Only an impact on a hinged wall has this.
+    pub lever: Option<Lever>,
     /// Only a body that can rotate has this.
     pub rotation: Option<Rotation>,
 }
@@ -29,6 +32,22 @@ pub(crate) struct Rotation {
     pub grip: f64,
 }
 
+/// A body of this `mass` strikes a wall with this moment of `inertia`. The `arm` is that of the normal
+/// about the pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lever {
+    pub mass: f64,
+    pub arm: f64,
+    pub inertia: f64,
+}
+
+impl Lever {
+    /// The body's fraction of the change in relative velocity.
+    pub fn share(&self) -> f64 {
+        1.0 / (1.0 + self.mass * self.arm * self.arm / self.inertia)
+    }
+}
+
 /// Where a bounce's K came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Source {
@@ -36,6 +55,8 @@ pub(crate) enum Source {
     Body,
     Wall,
     Rope,
+    /// The entrance of a portal whose exit has no room.
+    Portal,
     Mean([f64; 2]),
 }
 
@@ -73,6 +94,8 @@ pub(crate) enum Rule {
     Limit(f64),
     /// Several simultaneous contacts were solved together.
     Together,
+    /// The impact was solved together with a hinge's limit, or with friction that turns the wall.
+    Hinge,
     /// No formula applies, as when a wedge stops a body or a trampoline tosses a resting one.
     Other,
 }
@@ -133,6 +156,9 @@ impl Impact {
         let rounding =
             applied.friction_impulse.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
         if !velocity.abs_diff_eq(last, 1e-9 * (1.0 + first.length()) + rounding) {
+            if self.lever.is_some() {
+                return vec![Step { rule: Rule::Hinge, before: first, after: last }];
+            }
             steps.push(Step { rule: Rule::Other, before: velocity, after: last });
         }
         steps

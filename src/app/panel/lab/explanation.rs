@@ -8,8 +8,9 @@ use super::LabData;
 use crate::app::{
     files::FileRequest,
     lab::{
+        chart::momentum_unit,
         code::{self, Dialect},
-        explain::{Impact, Rotation, Rule, Source, Step, Turn},
+        explain::{Impact, Lever, Rotation, Rule, Source, Step, Turn},
     },
     language::{pair, phrase, rounded, signed, tr},
     panel::{
@@ -185,6 +186,7 @@ fn impact_rows(ui: &mut Ui, impact: &Impact) {
         Source::Body => tr!("k-from-body", k = k),
         Source::Wall => tr!("k-from-wall", k = k),
         Source::Rope => tr!("k-from-rope", k = k),
+        Source::Portal => tr!("k-from-portal", k = k),
         Source::Mean([own, other]) => {
             tr!("k-from-both", k = k, own = number(own), other = number(other))
         }
@@ -239,6 +241,24 @@ fn slip_rows(ui: &mut Ui, impact: &Impact, step: &Step, slip: f64, wanted: f64) 
     row(ui, tr!("step-impulse"), format!("${changing} = {}$ {unit}", number(wanted)));
 }
 
+/// Shows the impulse on a hinged wall, and the body's share of the change. `d` is the arm.
+fn lever_rows(ui: &mut Ui, impact: &Impact, lever: Lever) {
+    let Bounce { normal, velocity_before, velocity_after, other_velocity, .. } = impact.bounce;
+    let approach = normal.dot(other_velocity - velocity_before);
+    let impulse = lever.mass * normal.dot(velocity_after - velocity_before);
+    let [m, d, i, share] = [lever.mass, lever.arm, lever.inertia, lever.share()].map(number);
+    let (gain, impulse) =
+        (number(impulse / (lever.mass * lever.share() * approach)), number(impulse));
+    let numbers = format!("({gain} × {})/(1/{m} + {d}^2/{i})", number(approach));
+    let formula = "J = ((1 + K) |v·n|)/(1/m + d^2/I)";
+    row(
+        ui,
+        tr!("step-lever"),
+        format!("${formula}$ $= {numbers} = {impulse}$ {}", momentum_unit()),
+    );
+    row(ui, String::new(), tr!("step-lever-share", share = share));
+}
+
 fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
     let Bounce { normal, velocity_before: first, other_velocity: other, .. } = impact.bounce;
     let [v, n, u] = [step.before, normal, other].map(vector);
@@ -269,11 +289,19 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
             (tr!("friction"), verdict, format!("{v} + {change} × {}", vector(normal.perp())))
         }
         Rule::Together => (String::new(), tr!("step-together"), String::new()),
+        Rule::Hinge => (String::new(), tr!("step-hinge"), String::new()),
         Rule::Rest => (tr!("step-rest"), "$v − (v·n) n$".into(), format!("{v} − {dot} × {n}")),
         Rule::Share(share) => {
             let change = vector(step.before - (first - other));
             let numbers = format!("{} + {} × {change}", vector(first), number(share));
-            (tr!("step-share"), tr!("step-share-formula"), numbers)
+            let formula = match impact.lever {
+                Some(lever) => {
+                    lever_rows(ui, impact, lever);
+                    tr!("step-lever-formula")
+                }
+                None => tr!("step-share-formula"),
+            };
+            (tr!("step-share"), formula, numbers)
         }
         Rule::Spring(_) => (tr!("surface-spring"), tr!("step-spring"), String::new()),
         Rule::Limit(most) => {
