@@ -18,9 +18,9 @@ use crate::app::{
     history::History,
     mode::Mode,
     session::playback::{self, Playback},
-    view::canvas::Canvas,
+    view::{canvas::Canvas, gates::Countdown},
 };
-use crate::physics::{Spin, Velocity, WallMotion};
+use crate::physics::{Gate, Spin, Velocity, WallMotion};
 use crate::scene::Emitter;
 
 /// An idle window still has a frame this often, for the clock, autosave and files that change.
@@ -31,7 +31,7 @@ const DELAY: Duration = Duration::from_secs(1);
 const USUAL_FRAME: Duration = Duration::from_micros(16_667);
 /// Bevy takes the time from the render thread, which is up to this many frames behind.
 const LATE_FRAMES: u8 = 3;
-/// Drag never quite stops a body. This speed, in metres per second, cannot be seen.
+/// Drag never quite stops a body, nor damping a hinged wall. This speed, in metres per second, cannot be seen.
 const UNSEEN_SPEED: f64 = 1e-5;
 
 pub(super) fn plugin(app: &mut App) {
@@ -54,6 +54,7 @@ struct Idleness {
 struct Movers<'w, 's> {
     bodies: Query<'w, 's, (&'static Velocity, Option<&'static Spin>)>,
     walls: Query<'w, 's, &'static WallMotion>,
+    gates: Query<'w, 's, &'static Gate>,
     emitters: Query<'w, 's, &'static Emitter>,
 }
 
@@ -64,8 +65,12 @@ impl Movers<'_, '_> {
             velocity.abs().max_element() > UNSEEN_SPEED
                 || spin.is_some_and(|spin| spin.rate.abs().to_radians() > UNSEEN_SPEED)
         };
+        let turns_or_slides = |wall: &WallMotion| {
+            wall.spin.abs().to_radians() > UNSEEN_SPEED || wall.slide.length_squared() > 0.0
+        };
         self.bodies.iter().any(moves)
-            || self.walls.iter().any(|wall| wall.spin != 0.0 || wall.slide.length_squared() > 0.0)
+            || self.walls.iter().any(turns_or_slides)
+            || self.gates.iter().any(|gate| Countdown::of(gate).is_some())
             || self.emitters.iter().any(|it| it.rate > 0.0 && self.bodies.count() < it.limit)
     }
 }

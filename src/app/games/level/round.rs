@@ -6,10 +6,10 @@ use bevy::{math::DVec2, platform::time::Instant, prelude::*};
 
 use crate::{
     Simulation,
-    app::play::progress::MOST_STARS,
+    app::{play::progress::MOST_STARS, view::gates::Countdown},
     physics::{
-        Clock, Input, PhysicsSystems, Position, Seek, Threads, Velocity, WallDefinition,
-        WorldSettings,
+        Clock, Gate, Hinge, Input, PhysicsSystems, Position, Seek, Threads, Velocity,
+        WallDefinition, WallMotion, WorldSettings,
     },
     scene::{
         Scene, SceneError,
@@ -19,6 +19,9 @@ use crate::{
         tick::{Tick, TickSystems},
     },
 };
+
+/// Damping never quite stops a hinged wall. Below this many degrees a second, it counts as still.
+const STILL_RATE: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -46,7 +49,7 @@ pub(crate) struct Round {
     pub gems: usize,
     pub collected: BTreeSet<FixtureId>,
     pub outcome: Option<Outcome>,
-    /// Whether nothing can start a body that has stopped.
+    /// Whether nothing but a gate or a swinging wall can start a body that has stopped.
     is_inert: bool,
     has_emitters: bool,
     /// The sum of the bodies' positions, if none was moving at the end of the last tick.
@@ -82,7 +85,10 @@ pub(crate) fn set_up(scene: &Scene, level: &Level, plan: &Plan) -> (Scene, Round
     };
     let has_emitters = count(|fixture| matches!(fixture, Fixture::Emitter(_))) > 0;
     let has_motors = count(|fixture| {
-        fixture.wall().is_some_and(|wall| wall.motion.is_some() || wall.control.is_some())
+        fixture.wall().is_some_and(|wall| match wall.hinge {
+            Some(hinge) => hinge.torque > 0.0 && hinge.motor != 0.0,
+            None => wall.motion.is_some() || wall.control.is_some(),
+        })
     }) > 0;
     let round = Round {
         targets: plan.targets.clone(),
@@ -199,6 +205,8 @@ fn judge(
     settings: Res<WorldSettings>,
     arrivals: Res<Arrivals>,
     bodies: Query<(&Position, &Velocity)>,
+    hinged: Query<&WallMotion, With<Hinge>>,
+    gates: Query<&Gate>,
     mut round: ResMut<Round>,
 ) {
     if round.outcome.is_some() {
@@ -216,7 +224,10 @@ fn judge(
         }
     }
     // At the top of a throw a body is still too, but only for an instant.
-    let is_still = round.is_inert && bodies.iter().all(|(_, velocity)| velocity.0 == DVec2::ZERO);
+    let is_still = round.is_inert
+        && bodies.iter().all(|(_, velocity)| velocity.0 == DVec2::ZERO)
+        && hinged.iter().all(|motion| motion.spin.abs() < STILL_RATE)
+        && gates.iter().all(|gate| gate.is_open() || Countdown::of(gate).is_none());
     let still_at = is_still.then(|| bodies.iter().map(|(position, _)| position.0).sum());
     let has_stopped = std::mem::replace(&mut round.still_at, still_at) == still_at && is_still;
     round.outcome = if round.saved >= round.needed {
