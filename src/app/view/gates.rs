@@ -8,7 +8,7 @@ use super::{
     camera::Lens,
     canvas::Canvas,
     context::{DrawContext, has_labels},
-    palette::{Rgba, blend, colors, faded},
+    palette::{Rgba, blend, colors},
     walls,
 };
 use crate::app::language::{fixed, tr};
@@ -58,7 +58,7 @@ pub(super) fn draw(
         let Some(gate) = wall.gate else { continue };
         let (shape, color) = (wall.shape_at(playback.lag(&settings)), walls::color(&wall));
         let (thickness, ink) = match gate.is_open() {
-            true => (1.5, faded(color, 0.6)),
+            true => (1.5, blend(colors().arena, color, 0.65)),
             false => (0.6 * width, blend(colors().arena, color, 0.2)),
         };
         // The thin line of a one-way wall has no room for stripes.
@@ -112,7 +112,7 @@ fn stripes(
 fn dial(canvas: &mut Canvas, center: Vec2, radius: f32, share: f32, color: Rgba) {
     canvas.disc(center, radius, color);
     canvas.disc(center, radius - 1.5, colors().arena);
-    canvas.sector(center, radius - 1.0, [-FRAC_PI_2 - PI * share, PI * share], color);
+    canvas.sector(center, radius - 3.0, [-FRAC_PI_2 - PI * share, PI * share], color);
 }
 
 #[cfg(test)]

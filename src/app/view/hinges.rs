@@ -55,7 +55,7 @@ pub(super) fn draw_stands(
         }
         if hinge.torque > 0.0 && hinge.motor != 0.0 {
             let sense = if hinge.motor > 0.0 { Sense::CounterClockwise } else { Sense::Clockwise };
-            round_arrows(&mut canvas, axle, size + 8.0, sense, faded(colors().hinge, 0.8));
+            round_arrows(&mut canvas, axle, size + 8.0, sense, colors().hinge);
         } else if hinge.spring == 0.0 {
             let [left, right] = [-0.6, 0.6].map(|side| axle + (down + down.perp() * side) * size);
             canvas.triangle([axle, left, right], blend(colors().arena, colors().hinge, 0.45));
@@ -87,9 +87,9 @@ fn fan(canvas: &mut Canvas, lens: &Lens, axle: Vec2, arm: DVec2, [least, most]: 
     let way = |degrees: f64| screen_direction(direction(degrees).rotate(arm));
     let spread = (0.5 * (most - least)).min(180.0).to_radians() as f32;
     let span = [way(least.midpoint(most)).to_angle(), spread];
-    canvas.sector(axle, radius, span, faded(color, 0.14));
+    canvas.sector(axle, radius, span, faded(color, 0.5 * colors().fill));
     for stop in [least, most].map(way) {
-        canvas.line(axle + stop * 0.8 * radius, axle + stop * radius, 2.0, faded(color, 0.8));
+        canvas.line(axle + stop * 0.8 * radius, axle + stop * radius, 2.0, color);
     }
 }
 

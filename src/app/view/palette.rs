@@ -270,7 +270,12 @@ mod tests {
     fn bodies_and_walls_stand_out_from_every_arena() {
         for colors in PALETTES.iter().flatten() {
             let speeds = colors.speeds.into_iter().skip(1);
-            for thing in colors.bodies.into_iter().chain([colors.wall]).chain(speeds) {
+            for thing in colors
+                .bodies
+                .into_iter()
+                .chain([colors.wall, colors.hinge, colors.gate])
+                .chain(speeds)
+            {
                 let [a, b] = [thing, colors.arena].map(|it| color(it).luminance() + 0.05);
                 // WCAG's contrast for graphics.
                 assert!(a.max(b) / a.min(b) >= 3.0, "{thing:x?} on {:x?}", colors.arena);

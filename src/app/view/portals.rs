@@ -18,9 +18,6 @@ const MOST_ARROWS: f32 = 12.0;
 /// With more portals than this, none is numbered.
 const LABEL_BUDGET: usize = 12;
 
-/// The inside of an entrance is dark in both themes.
-const HOLE: Rgba = [0, 0, 0, 170];
-
 /// The colour of the portal that has this place among the scene's. The first is unlike the first body.
 pub(crate) fn color(index: usize) -> Rgba {
     let all = colors().bodies;
@@ -48,7 +45,7 @@ pub(super) fn draw(
         {
             let back = screen_direction(heading(mouth)) * side * (12.0 + width);
             let place = lens.screen(mouth[0].midpoint(mouth[1])) + back;
-            canvas.label(place, (index + 1).to_string(), color(index));
+            canvas.label(place, (index + 1).to_string(), colors().text);
         }
     }
 }
@@ -63,11 +60,16 @@ pub(crate) fn portal(canvas: &mut Canvas, lens: &Lens, portal: &Portal, width: f
             |form, half_size, color| Shape::new(form, middle, half_size, color).rotated(angle);
         let depth = (1.5 * width).min(0.25 * length);
         let half_size = Vec2::new(0.5 * length, depth);
-        canvas.add(oval(Form::Glow, half_size * Vec2::new(1.4, 4.0), faded(color, 0.45)));
+        canvas.add(oval(
+            Form::Glow,
+            half_size * Vec2::new(1.4, 4.0),
+            faded(color, 2.0 * colors().fill),
+        ));
         canvas.add(Shape { detail: depth, ..oval(Form::Rectangle, half_size, color) });
-        let (rim, fill) = if is_exit { (2.0, colors().arena) } else { (0.6 * depth, HOLE) };
-        let inner = (half_size - rim).max(Vec2::ZERO);
-        canvas.add(Shape { detail: inner.y, ..oval(Form::Rectangle, inner, fill) });
+        if is_exit {
+            let inner = (half_size - 2.0).max(Vec2::ZERO);
+            canvas.add(Shape { detail: inner.y, ..oval(Form::Rectangle, inner, colors().arena) });
+        }
         // The arrows are on the side where bodies are: before the entrance, and after the exit.
         let offset = way * (depth + 1.7 * width) * if is_exit { 1.0 } else { -1.0 };
         let count = (length / ARROW_STEP).round().clamp(1.0, MOST_ARROWS);

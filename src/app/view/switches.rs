@@ -1,12 +1,14 @@
 //! Each switch, with its count and a link to each gate that it opens.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use bevy::prelude::*;
 
 use super::{
     camera::Lens,
     canvas::{Canvas, sides},
     context::{DrawContext, has_labels},
-    palette::{Rgba, colors, faded},
+    palette::{Rgba, blend, colors, faded},
     walls,
 };
 use crate::app::language::{grouped, tr};
@@ -35,7 +37,8 @@ pub(super) fn draw(
         let named = switches.iter().filter(|switch| switch.name == *name);
         match named.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
             Some(switch) if !shown.overlays.clean => {
-                let color = faded(colors().gate, if switch.is_set() { 0.7 } else { 0.35 });
+                let color =
+                    blend(colors().arena, colors().gate, if switch.is_set() { 0.9 } else { 0.55 });
                 link(&mut canvas, lens, switch, lens.screen(middle), color);
             }
             None if has_labels => {
@@ -66,17 +69,18 @@ pub(crate) fn link(canvas: &mut Canvas, lens: &Lens, switch: &Switch, to: Vec2, 
 /// The ring round the lamp fills as bodies come, and the lamp lights when the switch is set.
 pub(crate) fn switch(canvas: &mut Canvas, lens: &Lens, switch: &Switch) {
     let (rect, color) = (lens.rect(switch.region), colors().gate);
-    canvas.rectangle(rect, faded(color, if switch.is_set() { 0.2 } else { 0.07 }));
+    canvas.rectangle(rect, faded(color, colors().fill * if switch.is_set() { 0.8 } else { 0.25 }));
     for [from, to] in sides(rect) {
         let length = BRACKET.min(0.3 * from.distance(to));
         canvas.line(from, from.move_towards(to, length), 2.0, color);
         canvas.line(to, to.move_towards(from, length), 2.0, color);
     }
     let (center, radius) = (rect.center(), LAMP.min(0.33 * rect.size().min_element()));
-    let spread = std::f32::consts::PI * (switch.count() as f32 / switch.needs as f32).min(1.0);
-    canvas.circle(center, radius, 2.0, faded(color, 0.4));
+    let spread = PI * (switch.count() as f32 / switch.needs as f32).min(1.0);
+    let dim = blend(colors().arena, color, 0.35);
+    canvas.circle(center, radius, 2.0, dim);
     if spread > 0.0 {
-        canvas.arc(center, radius, [spread - std::f32::consts::FRAC_PI_2, spread], 2.0, color);
+        canvas.arc(center, radius, [spread - FRAC_PI_2, spread], 2.0, color);
     }
-    canvas.disc(center, 0.55 * radius, if switch.is_set() { color } else { faded(color, 0.4) });
+    canvas.disc(center, 0.55 * radius, if switch.is_set() { color } else { dim });
 }
