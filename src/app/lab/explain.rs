@@ -211,6 +211,9 @@ pub(super) mod tests {
     use crate::app::lab::events::EventContext;
     use crate::scene::Scene;
 
+    const LEVER: &str = "ball = [{ position = [0.4, 0.4], velocity = [0.5, -1], mass = 2 }]
+        wall = [{ points = [[-1, 0], [1, 0]], restitution = 0.5, hinge = { inertia = 0.75 } }]";
+
     pub fn impacts(text: &str, ticks: u32) -> Vec<Impact> {
         let mut simulation = Simulation::new(&Scene::parse(text, "test").unwrap()).unwrap();
         let mut context = SystemState::<EventContext>::new(simulation.world_mut());
@@ -242,7 +245,7 @@ pub(super) mod tests {
         ];
         let common = "gravity = [0, -9.81], ball_collisions = true";
         let scene = |world| format!("world = {{ {common}, {world} }}\n{bodies}");
-        worlds.map(|world| impacts(&scene(world), 900)).concat()
+        [worlds.map(|world| impacts(&scene(world), 900)).concat(), impacts(LEVER, 40)].concat()
     }
 
     #[test]
@@ -279,6 +282,30 @@ pub(super) mod tests {
             }
         }
         assert_eq!(rules.len(), 10);
+    }
+
+    #[test]
+    fn a_hinged_wall_takes_its_share_of_a_bounce_under_either_law() {
+        for law in ["normal", "whole"] {
+            let impact = impacts(&format!("world.law = '{law}'\n{LEVER}"), 40)[0];
+            let rules: Vec<Rule> = impact.steps().iter().map(|step| step.rule).collect();
+            let [Rule::Relative(_), Rule::Rebound(Law::Normal, 0.5), Rule::Share(share)] =
+                rules[..]
+            else {
+                panic!("{rules:?}")
+            };
+            // 1 / (1 + m d² / I)
+            assert!((share - 0.6).abs() < 1e-9, "{share}");
+        }
+    }
+
+    #[test]
+    fn a_portal_with_no_room_at_its_exit_is_where_k_comes_from() {
+        let text = "ball = [{ position = [0, 0.5], velocity = [1, -2] }]
+            portal = [{ from = [[-1, 0], [1, 0]], to = [[-1, 2], [1, 2]] }]";
+        let impact = impacts(text, 30)[0];
+        assert_eq!(impact.source, Source::Portal);
+        assert!(impact.steps().iter().all(|step| step.rule != Rule::Other), "{impact:?}");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 use super::*;
 use crate::app::{
     feel::{
+        mechanisms::report_cues,
         report_hits,
         synth::{Mixer, SAMPLE_RATE},
     },
@@ -152,4 +153,27 @@ fn a_resting_pile_is_silent_and_feeling_it_changes_no_bit() {
     });
     assert!(hits_by_second[0] > 20 && hits_by_second[7..] == [0; 3], "{hits_by_second:?}");
     assert_eq!(Scene::of(&felt), Scene::of(&unfelt));
+}
+
+#[test]
+fn a_video_has_the_sounds_of_a_switch_a_gate_and_a_portal_at_their_times() {
+    let text = "ball = [{ position = [-2, 0], velocity = [1, 0] }]
+        switch = [{ name = 'A', region = [-1.5, -1, -1, 1] }]
+        wall = [{ points = [[0, 1], [1, 1]], opened_by = 'A', opens_at = 0.5 }]
+        portal = [{ from = [[0, -1], [0, 0.5]], to = [[1, -1], [1, 0.5]] }]";
+    let (mut world, mut history) = open(text);
+    world.init_resource::<Messages<Cue>>();
+    world.init_resource::<Messages<TimedCue>>();
+    world.init_resource::<Preferences>();
+    world.init_resource::<Sequencer>();
+    let systems = (report_cues, schedule_notes).chain().in_set(TickSystems::Observe);
+    world.resource_mut::<Schedules>().add_systems(Tick, systems);
+    (0..150).for_each(|_| history.advance(&mut world));
+    let mut notes = world.resource::<Sequencer>().notes.clone();
+    notes.dedup_by_key(|(time, _)| *time);
+    let heard = notes.iter().map(|(time, note)| ((time * 10.0).round() / 10.0, note.timbre));
+    assert_eq!(
+        Vec::from_iter(heard),
+        [(0.5, Timbre::BELL), (1.0, Timbre::LATCH), (2.0, Timbre::WHOOSH)]
+    );
 }

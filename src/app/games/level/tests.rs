@@ -189,3 +189,23 @@ fn the_top_of_a_throw_is_no_stop_but_lying_on_the_floor_is() {
         [Outcome::Won { stars: 3 }, Outcome::Lost(Loss::Stopped)]
     );
 }
+
+#[test]
+fn a_ball_has_not_stopped_while_it_waits_at_a_gate_and_has_on_a_hinge_at_rest() {
+    let stopped = Outcome::Lost(Loss::Stopped);
+    for (wall, expected) in [
+        ("opens_at = 3", Outcome::Won { stars: 3 }),
+        ("closes_at = 0.01", stopped),
+        ("hinge = { inertia = 1, damping = 1 }", stopped),
+    ] {
+        let text = format!(
+            "world = {{ gravity = [0, -10], restitution = 0 }}
+            level = {{}}
+            ball = [{{ position = [0, 1] }}]
+            goal = [{{ region = [-1, -2, 1, -1] }}]
+            wall = [{{ points = [[-1, 0], [1, 0]], {wall} }}]"
+        );
+        let scene = Scene::parse(&text, "test").unwrap();
+        assert_eq!(outcome(&scene, scene.rules.level().unwrap(), &default()), expected, "{wall}");
+    }
+}

@@ -82,3 +82,11 @@ fn a_stall_is_not_caught_up() {
     let mut rig = Rig::open("ball = [{ position = [0, 0], velocity = [1, 0] }]");
     assert!((1..=8).contains(&rig.ticks_after(30)));
 }
+
+#[test]
+fn a_gate_that_will_open_keeps_the_window_awake() {
+    let text = format!("{RESTING}\nwall = [{{ points = [[1, 0], [2, 0]], opens_at = 4 }}]");
+    let mut rig = Rig::open(&text);
+    rig.wait_until(Rig::is_waiting);
+    assert!(rig.ticks() > 4 * 60);
+}
