@@ -16,7 +16,11 @@ const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each group's mode, title and scenes. A name that ends in `*` is a prefix.
 const GROUPS: [(Mode, Phrase, &str); 18] = [
-    (Mode::Sandbox, phrase!("group-start"), "welcome* playground fountain galton swarm"),
+    (
+        Mode::Sandbox,
+        phrase!("group-start"),
+        "welcome* playground chain-reaction fountain galton swarm",
+    ),
     (Mode::Sandbox, phrase!("group-bounces"), "gravity k-row turning-ring"),
     (Mode::Sandbox, phrase!("group-clips"), "clip-*"),
     (Mode::Sandbox, phrase!("group-seek"), "ten-seekers wheels half-pipe"),

@@ -33,6 +33,7 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "cradle-on-strings",
     "pendulum-wave",
     "sorting-line",
+    "chain-reaction",
     "gas",
     "galton",
     "ball-pit",

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use bevy::prelude::Component;
 use rebond::{
     Scene,
     prelude::*,
@@ -34,6 +35,49 @@ fn the_playground_does_not_run_down() {
     advance(&mut simulation, 10.0);
     assert!(before.len() > 20 && simulation.bodies().count() == before.len());
     assert!(simulation.bodies().zip(before).all(|(body, before)| body.bounces > before));
+}
+
+#[test]
+fn each_stage_of_the_chain_reaction_sets_off_the_next() {
+    const HEAVY: usize = 0;
+    const LIGHT: usize = 1;
+    const MARBLE: usize = 2;
+    fn place(simulation: &Simulation, ball: usize) -> DVec2 {
+        simulation.bodies().nth(ball).unwrap().position
+    }
+    fn any<C: Component>(simulation: &Simulation, is_so: fn(&C) -> bool) -> bool {
+        simulation.world().try_query::<&C>().unwrap().iter(simulation.world()).any(is_so)
+    }
+    type Stage = (&'static str, fn(&Simulation) -> bool);
+    let stages: [Stage; 10] = [
+        ("timed gate", |it| any::<Gate>(it, |gate| gate.is_open() && gate.opened_by.is_none())),
+        ("flap", |it| any::<WallMotion>(it, |flap| flap.pivot.y > 3.0 && flap.turned > 30.0)),
+        ("drop", |it| place(it, HEAVY).y < -1.0),
+        ("seesaw", |it| any::<WallMotion>(it, |bar| bar.pivot.x < -4.0 && bar.turned > 20.0)),
+        ("portal", |it| place(it, LIGHT).y > 3.0),
+        ("switch", |it| any::<Gate>(it, |gate| gate.is_open() && gate.opened_by.is_some())),
+        ("wheel", |it| place(it, MARBLE).distance(DVec2::new(1.3, 0.9)) < 1.0),
+        ("pit", |it| place(it, MARBLE).y < -2.0),
+        ("lift", |it| place(it, MARBLE).x > 4.9),
+        ("way back", |it| place(it, MARBLE).y > 3.0),
+    ];
+    let text = BuiltIn::named("chain-reaction").unwrap().text;
+    let (mut simulation, mut seen) = (run(text, 0.0), Vec::new());
+    for _ in 0..40 * 60 {
+        simulation.run(1);
+        let new = stages.iter().find(|(name, is_on)| !seen.contains(name) && is_on(&simulation));
+        seen.extend(new.map(|(name, _)| *name));
+    }
+    assert_eq!(seen, stages.map(|(name, _)| name));
+    // The marbles go round for good, and none is lost or stuck.
+    advance(&mut simulation, 60.0);
+    let before: Vec<u64> = simulation.bodies().map(|body| body.bounces).collect();
+    advance(&mut simulation, 15.0);
+    let moving = simulation.bodies().zip(before).filter(|(body, before)| body.bounces > *before);
+    assert_eq!(moving.count(), 7);
+
+    let unopened = run(&text.replace("opens_at = 1.5", "opens_at = 100"), 20.0);
+    assert!(stages.iter().all(|(_, is_on)| !is_on(&unopened)));
 }
 
 /// Runs a scene for `before` seconds as it is, and then for `after` seconds with a `change`.

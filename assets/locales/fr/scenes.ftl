@@ -51,6 +51,10 @@ scene-sorting-line =
     .name = Chaîne de tri
     .description = Sélectionnez le tapis du milieu, et penchez-le jusqu’à faire glisser les caisses.
 
+scene-chain-reaction =
+    .name = Réaction en chaîne
+    .description = Chaque pièce déclenche la suivante. Sélectionnez la roue, et inversez son moteur.
+
 scene-gas =
     .name = Un gaz
     .description = Baissez K à 0,7 : le gaz refroidit et se rassemble en paquets.
