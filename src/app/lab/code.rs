@@ -148,6 +148,19 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
                 });
                 push = format!("-({one} + k) * dot");
             }
+            Rule::Lever(Lever { mass, arm, inertia }, restitution) => {
+                code.comment(tr!("step-lever"));
+                code.given(&[
+                    ("k", restitution),
+                    ("mass", mass),
+                    ("arm", arm),
+                    ("inertia", inertia),
+                ]);
+                code.set("dot", DOT);
+                let impulse = format!("-({one} + k) * dot / ({one} / mass + arm * arm / inertia)");
+                code.set("impulse", &impulse);
+                code.set_velocity("v# + impulse / mass * n#");
+            }
             Rule::Friction { coefficient, .. } => {
                 code.comment(tr!("friction"));
                 code.set("grip", &format!("{push} * {}", code.number(coefficient)));
@@ -184,13 +197,7 @@ pub(crate) fn of_impact(impact: &Impact, dialect: Dialect) -> String {
             Rule::Absolute(_) => code.set_velocity("v# + u#"),
             Rule::Share(share) => {
                 code.comment(tr!("step-share"));
-                match impact.lever {
-                    Some(Lever { mass, arm, inertia }) => {
-                        code.given(&[("mass", mass), ("arm", arm), ("inertia", inertia)]);
-                        code.set("share", &format!("{one} / ({one} + mass * arm * arm / inertia)"));
-                    }
-                    None => code.given(&[("share", share)]),
-                }
+                code.given(&[("share", share)]);
                 code.set_velocity("old_v# + share * (v# - (old_v# - u#))");
             }
             Rule::Spring(parts) => {

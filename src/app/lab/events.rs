@@ -104,7 +104,6 @@ impl EventContext<'_, '_> {
             arm: (bounce.point - motion.pivot).perp_dot(bounce.normal).abs(),
             inertia: hinge.inertia,
         });
-        let (law, share) = lever.map_or((law, None), |lever| (Law::Normal, Some(lever.share())));
         let (source, law, share) = match (bounce.applied.source, bounce.other) {
             (RestitutionSource::Pair, Obstacle::Body(other)) => {
                 let (.., its_mass) = self.bodies.get(other).ok()?;
@@ -114,8 +113,8 @@ impl EventContext<'_, '_> {
             }
             (_, Obstacle::Rope) => (Source::Rope, Law::Normal, None),
             (_, Obstacle::Portal(_)) => (Source::Portal, Law::Normal, None),
-            (RestitutionSource::Wall, _) => (Source::Wall, law, share),
-            _ => (own.map_or(Source::World, |_| Source::Body), law, share),
+            (RestitutionSource::Wall, _) => (Source::Wall, law, None),
+            _ => (own.map_or(Source::World, |_| Source::Body), law, None),
         };
         let friction = surface.friction_in(&self.settings);
         let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), hitbox, &self.settings);

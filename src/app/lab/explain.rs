@@ -16,8 +16,7 @@ pub(crate) struct Impact {
     pub max_speed: f64,
     pub source: Source,
     pub surface: Surface,
-    /// Between two bodies, this is the other body's fraction of their total mass. A hinged wall counts
-    /// as a body.
+    /// Between two bodies, this is the other body's fraction of their total mass.
     pub share: Option<f64>,
     /// Only an impact on a hinged wall has this.
     pub lever: Option<Lever>,
@@ -42,9 +41,9 @@ pub(crate) struct Lever {
 }
 
 impl Lever {
-    /// The body's fraction of the change in relative velocity.
-    pub fn share(&self) -> f64 {
-        1.0 / (1.0 + self.mass * self.arm * self.arm / self.inertia)
+    /// In kg·m/s, with no friction. `approach` is the closing speed.
+    pub fn impulse(&self, restitution: f64, approach: f64) -> f64 {
+        (1.0 + restitution) * approach / (1.0 / self.mass + self.arm * self.arm / self.inertia)
     }
 }
 
@@ -94,6 +93,8 @@ pub(crate) enum Rule {
     Limit(f64),
     /// Several simultaneous contacts were solved together.
     Together,
+    /// A hinged wall gives way, at this K.
+    Lever(Lever, f64),
     /// The impact was solved together with a hinge's limit, or with friction that turns the wall.
     Hinge,
     /// No formula applies, as when a wedge stops a body or a trampoline tosses a resting one.
@@ -107,6 +108,9 @@ impl Impact {
         let (first, last) = (self.bounce.velocity_before, self.bounce.velocity_after);
         if applied.is_shared {
             return vec![Step { rule: Rule::Together, before: first, after: last }];
+        }
+        if let Some(lever) = self.lever {
+            return self.lever_steps(lever);
         }
         let lands = applied.rule == contact::Rule::Land;
         let (law, restitution) =
@@ -156,18 +160,35 @@ impl Impact {
         let rounding =
             applied.friction_impulse.map_or(0.0, |[slip, ..]| 1e-6 * f64::from(slip.abs() + 1.0));
         if !velocity.abs_diff_eq(last, 1e-9 * (1.0 + first.length()) + rounding) {
-            if self.lever.is_some() {
-                return vec![Step { rule: Rule::Hinge, before: first, after: last }];
-            }
             steps.push(Step { rule: Rule::Other, before: velocity, after: last });
         }
         steps
     }
 
+    fn lever_steps(&self, lever: Lever) -> Vec<Step> {
+        let Bounce { normal, other_velocity: other, restitution, applied, .. } = self.bounce;
+        let (first, last) = (self.bounce.velocity_before, self.bounce.velocity_after);
+        let restitution = if applied.rule == contact::Rule::Rebound { restitution } else { 0.0 };
+        let before = first - other;
+        let after = before + normal * lever.impulse(restitution, -before.dot(normal)) / lever.mass;
+        if !(after + other).abs_diff_eq(last, 1e-6 * (1.0 + first.length())) {
+            return vec![Step { rule: Rule::Hinge, before: first, after: last }];
+        }
+        let steps = [
+            Step { rule: Rule::Relative(other), before: first, after: before },
+            Step { rule: Rule::Lever(lever, restitution), before, after },
+            Step { rule: Rule::Absolute(other), before: after, after: last },
+        ];
+        steps[if other == DVec2::ZERO { 1..2 } else { 0..3 }].to_vec()
+    }
+
     /// Gives the rotation if the textbook's formula for the tangential impulse applies.
     pub fn textbook_rotation(&self) -> Option<Rotation> {
-        self.rotation
-            .filter(|_| self.share.is_none() && self.bounce.applied.rule != contact::Rule::Land)
+        self.rotation.filter(|_| {
+            self.share.is_none()
+                && self.lever.is_none()
+                && self.bounce.applied.rule != contact::Rule::Land
+        })
     }
 
     /// The angles of incidence and of reflection, in degrees.
@@ -245,7 +266,13 @@ pub(super) mod tests {
         ];
         let common = "gravity = [0, -9.81], ball_collisions = true";
         let scene = |world| format!("world = {{ {common}, {world} }}\n{bodies}");
-        [worlds.map(|world| impacts(&scene(world), 900)).concat(), impacts(LEVER, 40)].concat()
+        let turning = LEVER.replace("restitution", "spin = 10, restitution");
+        [
+            worlds.map(|world| impacts(&scene(world), 900)).concat(),
+            impacts(LEVER, 40),
+            impacts(&turning, 40),
+        ]
+        .concat()
     }
 
     #[test]
@@ -281,22 +308,22 @@ pub(super) mod tests {
                 rules.extend(impact.steps().iter().map(|step| std::mem::discriminant(&step.rule)));
             }
         }
-        assert_eq!(rules.len(), 10);
+        assert_eq!(rules.len(), 11);
     }
 
     #[test]
     fn a_hinged_wall_takes_its_share_of_a_bounce_under_either_law() {
         for law in ["normal", "whole"] {
             let impact = impacts(&format!("world.law = '{law}'\n{LEVER}"), 40)[0];
-            let rules: Vec<Rule> = impact.steps().iter().map(|step| step.rule).collect();
-            let [Rule::Relative(_), Rule::Rebound(Law::Normal, 0.5), Rule::Share(share)] =
-                rules[..]
-            else {
-                panic!("{rules:?}")
+            let [Step { rule: Rule::Lever(lever, 0.5), after, .. }] = impact.steps()[..] else {
+                panic!("{impact:?}")
             };
-            // 1 / (1 + m d² / I)
-            assert!((share - 0.6).abs() < 1e-9, "{share}");
+            // J = 1.5 × 1 / (1/2 + 0.5²/0.75) = 1.8, and the ball has 2 kg.
+            assert!((lever.arm - 0.5).abs() < 1e-6 && (after.y + 0.1).abs() < 1e-6, "{after}");
         }
+        let limited = LEVER.replace("inertia = 0.75", "inertia = 0.75, limits = [0, 20]");
+        let rule = impacts(&limited, 40)[0].steps()[0].rule;
+        assert!(matches!(rule, Rule::Hinge | Rule::Together), "{rule:?}");
     }
 
     #[test]

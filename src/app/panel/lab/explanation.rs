@@ -241,22 +241,16 @@ fn slip_rows(ui: &mut Ui, impact: &Impact, step: &Step, slip: f64, wanted: f64) 
     row(ui, tr!("step-impulse"), format!("${changing} = {}$ {unit}", number(wanted)));
 }
 
-/// Shows the impulse on a hinged wall, and the body's share of the change. `d` is the arm.
-fn lever_rows(ui: &mut Ui, impact: &Impact, lever: Lever) {
-    let Bounce { normal, velocity_before, velocity_after, other_velocity, .. } = impact.bounce;
-    let approach = normal.dot(other_velocity - velocity_before);
-    let impulse = lever.mass * normal.dot(velocity_after - velocity_before);
-    let [m, d, i, share] = [lever.mass, lever.arm, lever.inertia, lever.share()].map(number);
-    let (gain, impulse) =
-        (number(impulse / (lever.mass * lever.share() * approach)), number(impulse));
-    let numbers = format!("({gain} × {})/(1/{m} + {d}^2/{i})", number(approach));
+/// Shows the impulse on a hinged wall, and gives it.
+fn lever_rows(ui: &mut Ui, lever: Lever, restitution: f64, approach: f64) -> f64 {
+    let impulse = lever.impulse(restitution, approach);
+    let [m, d, i, gain, v] =
+        [lever.mass, lever.arm, lever.inertia, 1.0 + restitution, approach].map(number);
     let formula = "J = ((1 + K) |v·n|)/(1/m + d^2/I)";
-    row(
-        ui,
-        tr!("step-lever"),
-        format!("${formula}$ $= {numbers} = {impulse}$ {}", momentum_unit()),
-    );
-    row(ui, String::new(), tr!("step-lever-share", share = share));
+    let numbers = format!("({gain} × {v})/(1/{m} + {d}^2/{i}) = {}", number(impulse));
+    row(ui, tr!("step-lever"), format!("${formula}$ $= {numbers}$ {}", momentum_unit()));
+    row(ui, String::new(), tr!("step-lever-terms"));
+    impulse
 }
 
 fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
@@ -274,6 +268,11 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
                 Law::Whole => ("$K (v − 2 (v·n) n)$", format!("{k} × ({v} − 2 × {dot} × {n})")),
             };
             (tr!("lab-bounce"), formula.into(), numbers)
+        }
+        Rule::Lever(lever, k) => {
+            let impulse = lever_rows(ui, lever, k, -step.before.dot(normal));
+            let numbers = format!("{v} + {} × {n}", number(impulse / lever.mass));
+            (tr!("lab-bounce"), "$v + (J/m) n$".into(), numbers)
         }
         Rule::Friction { coefficient, grip } => {
             let formula = tr!("step-friction", friction = number(coefficient), grip = number(grip));
@@ -294,14 +293,7 @@ fn step_rows(ui: &mut Ui, impact: &Impact, step: &Step) {
         Rule::Share(share) => {
             let change = vector(step.before - (first - other));
             let numbers = format!("{} + {} × {change}", vector(first), number(share));
-            let formula = match impact.lever {
-                Some(lever) => {
-                    lever_rows(ui, impact, lever);
-                    tr!("step-lever-formula")
-                }
-                None => tr!("step-share-formula"),
-            };
-            (tr!("step-share"), formula, numbers)
+            (tr!("step-share"), tr!("step-share-formula"), numbers)
         }
         Rule::Spring(_) => (tr!("surface-spring"), tr!("step-spring"), String::new()),
         Rule::Limit(most) => {
