@@ -7,7 +7,6 @@ unit-time = s
 unit-pressure = N/m
 unit-energy = J
 unit-torque = N·m
-unit-torque-per-radian = N·m/rad
 
 ## Tools. A tip is also the line under the arena.
 
@@ -555,7 +554,7 @@ hinge-inertia = Moment of inertia
     .tip = The more it has, the harder it is to turn.
 hinge-damping = Damping
     .tip = The torque against its turning, for each radian a second.
-hinge-spring = Return spring
+hinge-spring = Spring, per radian
     .tip = The torque toward where it is drawn, for each radian.
 hinge-motor = Motor
     .tip = The rate that it keeps if it can, counter-clockwise. At zero it is a brake.

@@ -9,7 +9,6 @@ unit-time = s
 unit-pressure = N/m
 unit-energy = J
 unit-torque = N·m
-unit-torque-per-radian = N·m/rad
 
 ## Tools
 
@@ -554,7 +553,7 @@ hinge-inertia = Moment d’inertie
     .tip = Plus il est grand, plus le mur est dur à faire tourner.
 hinge-damping = Amortissement
     .tip = Le couple qui freine sa rotation, par radian par seconde.
-hinge-spring = Ressort de rappel
+hinge-spring = Ressort, par radian
     .tip = Le couple vers sa position dessinée, par radian.
 hinge-motor = Moteur
     .tip = La vitesse qu’il tient s’il le peut, dans le sens antihoraire. À zéro, c’est un frein.

@@ -29,7 +29,6 @@ pub(crate) enum Unit {
     DegreesPerSecond,
     MomentOfInertia,
     Torque,
-    TorquePerRadian,
     TorqueSeconds,
 }
 
@@ -46,7 +45,6 @@ impl Unit {
             Self::Mass => tr!("unit-mass"),
             Self::MomentOfInertia => format!("{}·{}²", tr!("unit-mass"), tr!("unit-length")),
             Self::Torque => tr!("unit-torque"),
-            Self::TorquePerRadian => tr!("unit-torque-per-radian"),
             Self::TorqueSeconds => format!("{}·{}", tr!("unit-torque"), tr!("unit-time")),
             Self::Seconds => tr!("unit-time"),
             Self::PerSecond => format!("/{}", tr!("unit-time")),

@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, loads: &Loads) {
     input(phrase!("hinge-damping"), Unit::TorqueSeconds, suited.inertia, 0.0)
         .row(ui, &mut hinge.damping);
     let mut spring = Some(hinge.spring).filter(|&it| it > 0.0);
-    input(phrase!("hinge-spring"), Unit::TorquePerRadian, suited.spring, 0.001).optional(
+    input(phrase!("hinge-spring"), Unit::Torque, suited.spring, 0.001).optional(
         ui,
         &mut spring,
         suited.spring,
