@@ -29,7 +29,7 @@ use crate::app::{
 use crate::physics::{Gate, Portal, WallDefinition, WallShape, geometry::Bounds};
 use crate::scene::{
     Switch,
-    fixture::{Fixture, FixtureId, FixtureParts},
+    fixture::{Fixture, FixtureId},
 };
 
 /// Where the pointer was pressed, and where it is now.
@@ -57,7 +57,6 @@ pub(super) struct MechanismTool<'w, 's> {
     snapper: Snapper<'w, 's>,
     loads: Loads<'w, 's>,
     mouths: Mouths<'w>,
-    fixtures: Query<'w, 's, (&'static FixtureId, FixtureParts)>,
     switches: Query<'w, 's, &'static Switch>,
     gates: Query<'w, 's, &'static Gate>,
     portals: Query<'w, 's, &'static Portal>,
@@ -81,7 +80,7 @@ impl MechanismTool<'_, '_> {
                 _ => Fixture::Portal(self.mouths.portal(ends)),
             }));
         }
-        Some(match (mechanism, self.fixture_at(to)) {
+        Some(match (mechanism, self.picker.fixture_at(to)) {
             (Mechanism::Hinge, Some((id, Fixture::Wall(mut wall)))) => {
                 let pivot = self.pivot(&wall.shape_at(0.0), to);
                 self.loads.hinge(&mut wall, pivot);
@@ -109,9 +108,9 @@ impl MechanismTool<'_, '_> {
             Some((id, Fixture::Switch(switch))) => Some((id, switch)),
             _ => None,
         };
-        let pressed = as_switch(self.fixture_at(from));
+        let pressed = as_switch(self.picker.fixture_at(from));
         let selected = as_switch(selection.lone_fixture().filter(|_| is_click).cloned());
-        match (pressed.clone().or(selected), self.fixture_at(to)) {
+        match (pressed.clone().or(selected), self.picker.fixture_at(to)) {
             (Some(switch), Some((id, Fixture::Wall(mut wall)))) => {
                 gates::toggle_link(&mut wall, &switch.1);
                 return Some(Outcome::Link { switch, wall: (id, Fixture::Wall(wall)) });
@@ -132,12 +131,6 @@ impl MechanismTool<'_, '_> {
         let taken = Vec::from_iter(self.switches.iter().map(|it| &*it.name).chain(awaited));
         (region.size().min_element() > 0.0)
             .then(|| Outcome::Add(Fixture::Switch(gates::new_switch(region, &taken))))
-    }
-
-    fn fixture_at(&self, at: Vec2) -> Option<(FixtureId, Fixture)> {
-        let Item::Fixture(id) = self.picker.at(at)? else { return None };
-        let (_, parts) = self.fixtures.iter().find(|(known, _)| **known == id)?;
-        Some((id, Fixture::of(parts)?))
     }
 
     /// The wall's centre or corner if one is near the pointer, or else the place under it.

@@ -50,6 +50,14 @@ impl Picker<'_, '_> {
         nearest(self.fixture_distances(place).chain(bodies), reach)
     }
 
+    /// The nearest fixture, whatever bodies lie on it.
+    pub fn fixture_at(&self, at: Vec2) -> Option<(FixtureId, Fixture)> {
+        let distances = self.fixture_distances(self.view.lens.world(at));
+        let item = nearest(distances, self.view.lens.metres(REACH))?;
+        let (&id, parts) = self.fixtures.iter().find(|(id, _)| Item::Fixture(**id) == item)?;
+        Some((id, Fixture::of(parts)?))
+    }
+
     pub fn body_at(&self, at: Vec2) -> Option<BodyId> {
         let (place, reach) = (self.view.lens.world(at), self.view.lens.metres(REACH));
         let gaps = (self.bodies.iter())
