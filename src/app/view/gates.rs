@@ -8,6 +8,7 @@ use super::{
     camera::Lens,
     canvas::Canvas,
     context::{DrawContext, has_labels},
+    labels::Placement,
     palette::{Rgba, blend, colors},
     walls,
 };
@@ -75,7 +76,8 @@ pub(super) fn draw(
             dial(&mut canvas, center, radius, countdown.share as f32, color);
             if has_labels {
                 let text = format!("{} {}", fixed(countdown.seconds, 1), tr!("unit-time"));
-                canvas.label(center + Vec2::Y * (radius + 12.0), text, color);
+                let place = center + Vec2::Y * (radius + 12.0);
+                canvas.placed_label(Placement::Pinned, place, text, color);
             }
         }
     }

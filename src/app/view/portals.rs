@@ -6,6 +6,7 @@ use super::{
     camera::{Lens, screen_direction},
     canvas::{Canvas, Form, Shape},
     context::{DrawContext, has_labels},
+    labels::Placement,
     palette::{Rgba, colors, faded},
     walls,
 };
@@ -45,7 +46,7 @@ pub(super) fn draw(
         {
             let back = screen_direction(heading(mouth)) * side * (12.0 + width);
             let place = lens.screen(mouth[0].midpoint(mouth[1])) + back;
-            canvas.label(place, (index + 1).to_string(), colors().text);
+            canvas.placed_label(Placement::Fixed, place, (index + 1).to_string(), colors().text);
         }
     }
 }

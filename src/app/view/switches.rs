@@ -8,6 +8,7 @@ use super::{
     camera::Lens,
     canvas::{Canvas, sides},
     context::{DrawContext, has_labels},
+    labels::Placement,
     palette::{Rgba, blend, colors, faded},
     walls,
 };
@@ -54,7 +55,8 @@ pub(super) fn draw(
             let [count, needs] = [known.count(), known.needs].map(|it| grouped(it as u64));
             let name: String = known.name.chars().take(NAME_LETTERS).collect();
             let text = format!("{name}  ·  {count} / {needs}");
-            canvas.label(rect.center().with_y(rect.min.y - 11.0), text, colors().gate);
+            let place = rect.center().with_y(rect.min.y - 11.0);
+            canvas.placed_label(Placement::Pinned, place, text, colors().gate);
         }
     }
 }
