@@ -85,6 +85,10 @@ impl WallContact {
         contact.is_rigid = rings.len() == 2 && rings.contains(&self.piece);
         contact.is_lasting |= contact.is_rigid;
         contact.predict(body, &obstacle, 0.0, duration);
+        // The time of an impact on a moving wall is found by degrees. The last of the gap must not be
+        // taken for none, or the body would stop there with no rebound.
+        let is_on_its_way = !contact.is_lasting && contact.closing_time > 0.0;
+        contact.is_closed &= !(is_on_its_way && (self.moves || self.hinge.is_some()));
         contact
     }
 
