@@ -104,21 +104,23 @@ impl Constraints {
     /// Applies, before a solve, the impulses of `others` that are not solved for. `numbers` maps
     /// their body numbers to this set's.
     pub fn add_fixed_impulses(&mut self, others: &[ContactConstraint], numbers: &[u32]) {
-        let is_acting = |it: &&ContactConstraint| {
-            numbers[it.bodies[0] as usize] & numbers[it.bodies[1] as usize] != WALL
-        };
+        let number = |body: u32| numbers.get(body as usize).copied().unwrap_or(WALL);
+        let is_acting =
+            |it: &&ContactConstraint| number(it.bodies[0]) & number(it.bodies[1]) != WALL;
         let count = self.contacts.len();
         self.contacts.extend(others.iter().filter(is_acting));
         let largest =
             self.contacts[count..].iter().map(|contact| contact.impulse.normal).fold(0.0, f64::max);
         let (quantum, sums) = (Quantum::new(largest, 16), &mut self.velocities);
         refill(sums, self.free.len(), BodyVector::ZERO);
-        for ContactConstraint { bodies, normal, arms, impulse, .. } in self.contacts.drain(count..)
-        {
+        for contact in self.contacts.drain(count..) {
+            let ContactConstraint { bodies, normal, arms, impulse, .. } = contact;
             let linear = (normal * impulse.normal + normal.perp() * impulse.tangent)
                 .map(|it| quantum.round(it));
-            for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
-                if let Some(sum) = sums.get_mut(numbers[bodies[side] as usize] as usize) {
+            let on_second = contact.second_impulse(linear, quantum);
+            for (side, (sign, linear)) in [(1.0, linear), (-1.0, on_second)].into_iter().enumerate()
+            {
+                if let Some(sum) = sums.get_mut(number(bodies[side]) as usize) {
                     let torque =
                         quantum.round(sign * arms[side] * impulse.rolling - impulse.tangent);
                     *sum =

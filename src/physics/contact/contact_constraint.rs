@@ -2,6 +2,8 @@
 
 use bevy::math::DVec2;
 
+use crate::physics::exact_sum::Quantum;
+
 /// The body number that stands for every wall and rope.
 pub(crate) const WALL: u32 = u32::MAX;
 /// The weight of a rolling constraint in the mass splitting. At 1 it would slow the other two.
@@ -66,6 +68,13 @@ impl ContactConstraint {
     #[inline]
     pub fn second_velocity(&self, velocity: DVec2) -> DVec2 {
         if self.is_hinged { self.lever * velocity.x } else { velocity }
+    }
+
+    /// The opposite of what the second body gets, when the first gets this `impulse`. Both are rounded
+    /// to the `quantum`.
+    #[inline]
+    pub(super) fn second_impulse(&self, impulse: DVec2, quantum: Quantum) -> DVec2 {
+        if self.is_hinged { DVec2::X * quantum.round(self.lever.dot(impulse)) } else { impulse }
     }
 
     /// The shares of the second body's inverse mass that the normal and the tangent feel.

@@ -77,15 +77,13 @@ fn body_impulses(contact: &ContactConstraint, model: Model, quantum: Quantum) ->
     let friction = if model == Model::Frictionless { 0.0 } else { impulse.tangent };
     let brake = if model.has_rolling() { impulse.rolling } else { 0.0 };
     let linear = quantum.round(normal * impulse.normal + normal.perp() * friction);
-    let on_second = if contact.is_hinged {
-        DVec2::X * quantum.round(contact.lever.dot(linear))
-    } else {
-        linear
-    };
     let torque = if contact.ignores_spin { 0.0 } else { quantum.round(-friction) };
     [
         BodyVector::new(linear, torque + quantum.round(arms[0] * brake)),
-        BodyVector::new(-on_second, torque - quantum.round(arms[1] * brake)),
+        BodyVector::new(
+            -contact.second_impulse(linear, quantum),
+            torque - quantum.round(arms[1] * brake),
+        ),
     ]
 }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::physics::{
     Threads,
-    contact::{ContactConstraint, Convergence, Goal, Impulse, Traction, rolling_arms},
+    contact::{ContactConstraint, Convergence, Goal, Impulse, Traction, WALL, rolling_arms},
     exact_sum::exact_sum,
     storage::buffers::refill,
     tolerances::{
@@ -74,7 +74,10 @@ impl Step<'_> {
             let (body, obstacle) = self.sides(contact);
             room += contact.normal.dot(obstacle.offset(body));
         }
-        if contact.has_had_impact { room } else { room.max(0.0) }
+        // A hinged wall may have turned far since the impact, and a plane that is out of date must not
+        // throw anything.
+        let is_hinged = contact.is_with_wall && contact.bodies[1] != WALL;
+        if contact.has_had_impact && !is_hinged { room } else { room.max(0.0) }
     }
 
     /// The speed at which the contact parts as the step begins.

@@ -1,5 +1,7 @@
 //! The impulses that a solve starts from, where the last step has left none.
 
+use std::ops::Range;
+
 use bevy::math::DVec2;
 
 use super::{Island, IslandBody};
@@ -13,8 +15,6 @@ use crate::physics::{
 
 /// This is enough for one body's walls, unless they are a narrow wedge.
 const WALL_ITERATIONS: u32 = 32;
-/// A hinged wall joins all the bodies on it, which takes more.
-const HINGE_ITERATIONS: u32 = 128;
 
 impl Island {
     /// Passes each body's weight down to those that it lies on, from the top. For bodies that start
@@ -63,30 +63,42 @@ impl Island {
     }
 
     /// Gives each body's walls the impulses that balance all else on it, so that none need be
-    /// stored between ticks.
+    /// stored between ticks. The limits and motors of the hinged walls then balance those.
     pub(super) fn warm_start_walls(&mut self) {
-        let contacts = &self.constraints.contacts;
+        let (contacts, count) = (&self.constraints.contacts, self.body_count() as u32);
         let first = contacts.partition_point(|it| !it.is_with_wall());
-        let (few, numbers) = &mut self.subproblem;
-        if first == contacts.len() {
+        let (of_hinges, end) =
+            (contacts.partition_point(|it| it.bodies[0] < count), contacts.len());
+        self.balance(0..first, first..of_hinges);
+        self.balance(first..of_hinges, of_hinges..end);
+    }
+
+    /// Solves for the impulses of some `unknown` contacts with walls, given those that are `known`.
+    fn balance(&mut self, known: Range<usize>, unknown: Range<usize>) {
+        let (contacts, (few, numbers)) = (&self.constraints.contacts, &mut self.subproblem);
+        if unknown.is_empty() {
             return;
         }
         refill(numbers, self.bodies.len(), WALL);
         few.clear();
-        for contact in &contacts[first..] {
-            let bodies = contact.bodies.map(|index| {
-                let Some(number) = numbers.get_mut(index as usize) else { return WALL };
-                if *number == WALL {
-                    *number = few.add_body_of(&self.constraints, index);
-                }
-                *number
-            });
-            few.contacts.push(ContactConstraint { bodies, ..*contact });
+        for contact in &contacts[unknown.clone()] {
+            let number = &mut numbers[contact.bodies[0] as usize];
+            if *number == WALL {
+                *number = few.add_body_of(&self.constraints, contact.bodies[0]);
+            }
+            let mut own =
+                ContactConstraint { bodies: [*number, WALL], is_hinged: false, ..*contact };
+            // A hinged wall is taken to keep its rate.
+            if let Some(tip) = self.bodies.get(contact.bodies[1] as usize) {
+                let velocity = contact.second_velocity(tip.velocity);
+                own.least_speed += own.normal.dot(velocity);
+                own.wall_speed += own.normal.perp_dot(velocity);
+            }
+            few.contacts.push(own);
         }
-        few.add_fixed_impulses(&contacts[..first], numbers);
-        let iterations = if self.hinges.is_empty() { WALL_ITERATIONS } else { HINGE_ITERATIONS };
-        few.solve(Goal::exact(iterations), &Threads::new(1));
-        for (contact, solved) in self.constraints.contacts[first..].iter_mut().zip(&few.contacts) {
+        few.add_fixed_impulses(&contacts[known], numbers);
+        few.solve(Goal::exact(WALL_ITERATIONS), &Threads::new(1));
+        for (contact, solved) in self.constraints.contacts[unknown].iter_mut().zip(&few.contacts) {
             contact.impulse = solved.impulse;
         }
     }
