@@ -103,6 +103,9 @@ pub(crate) const STEP_TRAVEL: f64 = 1.0;
 pub(crate) const STEP_FALL: f64 = 0.15;
 /// The most that a contact turns in one step of an island that has work to spare, in radians.
 pub(crate) const STEP_ANGLE: f64 = 0.02;
+/// The most that a hinged wall turns in any step among bodies, in radians. Its contacts would not be
+/// found in a wider turn.
+pub(crate) const HINGE_ANGLE: f64 = 0.25;
 /// An impact has converged when no contact misses its speed by this fraction of the largest speed.
 pub(crate) const IMPACT_ROUNDING: f64 = 4e-15;
 /// Forces converge at this fraction instead, because the next step makes up their residual.

@@ -151,6 +151,52 @@ fn a_gas_keeps_its_energy_and_its_angular_momentum_about_the_pivot() {
 }
 
 #[test]
+fn elastic_impacts_on_a_wall_that_turns_lose_nothing() {
+    let text = scene(EARTH, &["position = [0.5, 1], radius = 0.1"], &[&bar("inertia = 0.75")]);
+    let simulation = run_with_ledger(&text, 30.0);
+    assert!(body(&simulation, 0).bounces > 30);
+    near(accounts(&simulation).1, 0.0, 1e-4);
+}
+
+#[test]
+fn a_wall_of_next_to_no_inertia_throws_nobody() {
+    for inertia in [1e-4, 1e-6, 1e-12] {
+        let text = format!(
+            "world = {{ size = [3, 3], {EARTH} }}
+            swarm = [{{ count = 10, radius = 0.1, speed = 2 }}]
+            wall = [{{ {} }}]",
+            bar(&format!("inertia = {inertia}"))
+        );
+        let simulation = run(&text, 3.0);
+        assert_eq!(simulation.bodies().count(), 10);
+        assert!(energy(&simulation) < 1.05 * energy(&start(&text)), "{inertia}");
+    }
+}
+
+#[test]
+fn a_heap_comes_to_rest_on_a_limit_and_on_a_spring() {
+    for hinge in ["limits = [-10, 10]", "spring = 2000, damping = 150"] {
+        let text = format!(
+            "world = {{ {EARTH}, {COLLIDING}, restitution = 0.3, friction = 0.4 }}
+            swarm = [{{ count = 60, radius = 0.04, region = [-0.3, 0.1, 1, 1] }}]
+            [[wall]]
+            points = [[-1, 0.8], [-1, 0], [1, 0], [1, 0.8]]
+            pivot = [0, 0]
+            hinge = {{ inertia = 2, {hinge} }}"
+        );
+        let mut simulation = run(&text, 4.0);
+        let [angle, rate] = swing(&mut simulation);
+        assert_eq!((fastest(&simulation), rate), (0.0, 0.0));
+        let moment: f64 = simulation.bodies().map(|body| -9.81 * body.position.x).sum();
+        near(
+            angle,
+            if hinge.contains("spring") { moment / 2000.0 } else { -10f64.to_radians() },
+            1e-3,
+        );
+    }
+}
+
+#[test]
 fn a_body_that_slides_down_a_tipping_bar_keeps_the_energy() {
     for shape in ["radius = 0.1", "box = [0.2, 0.2]"] {
         let ball = format!("position = [0.3, 0.1], {shape}");

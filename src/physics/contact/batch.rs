@@ -12,7 +12,7 @@ use super::{
     contact_constraint::{ContactConstraint, ROLLING_WEIGHT},
     iteration::{Iteration, Model, Problem, Progress},
     precision::{Column, Real},
-    subdomain::Subdomain,
+    subdomain::{Split, Subdomain},
 };
 use crate::physics::{
     exact_sum::{larger, smaller},
@@ -54,7 +54,7 @@ impl<R: Real> Batch<R> {
         &mut self,
         own: &Subdomain,
         problem: &Problem,
-        splits: &[f64],
+        splits: &[Split],
         starts: &[BodyVector],
         before: &mut [R],
     ) {
@@ -78,7 +78,7 @@ impl<R: Real> Batch<R> {
         &mut self,
         own: &Subdomain,
         problem: &Problem,
-        splits: &[f64],
+        splits: &[Split],
         starts: &[BodyVector],
     ) {
         let Problem { contacts, inverse_masses, model, .. } = *problem;
@@ -114,8 +114,8 @@ impl<R: Real> Batch<R> {
                     part.normal[side].0[lane] = R::of(normal[side]);
                     count += u8::from((place < owned) | (body == wall));
                     if let Some(inverse) = inverse_masses.get(body) {
-                        sides[side] =
-                            DVec2::new(inverse.0[0], inverse.surface_speed()) * splits[body];
+                        sides[side] = DVec2::new(inverse.0[0], inverse.surface_speed())
+                            * splits[body].of(contact, side);
                     }
                 }
                 self.counts[block].0[lane] = R::of(count.into());

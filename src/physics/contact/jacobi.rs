@@ -15,7 +15,7 @@ use super::{
     goal::{Convergence, Goal},
     iteration::{Iteration, Model, Problem, Progress},
     precision::{Column, Real},
-    subdomain::Subdomain,
+    subdomain::{Split, Subdomain},
 };
 use crate::physics::{
     Threads,
@@ -34,8 +34,8 @@ const MOST_BATCH: usize = 4096;
 /// The buffers of the iteration.
 pub(super) struct Jacobi {
     subdomains: Vec<Subdomain>,
-    /// By body, how many ways its mass is split.
-    splits: Vec<f64>,
+    /// There is one for each body.
+    splits: Vec<Split>,
     double: Batches<f64>,
     single: Batches<f32>,
     /// The vector instructions to use.
@@ -63,7 +63,7 @@ struct Batches<R: Real> {
 struct Solve<'a> {
     problem: &'a Problem<'a>,
     subdomains: &'a [Subdomain],
-    splits: &'a [f64],
+    splits: &'a [Split],
     goal: Goal,
     level: Level,
     threads: &'a Threads,
@@ -121,7 +121,7 @@ impl Jacobi {
                 other.contacts.push(index);
             }
         }
-        self.splits.resize(count, 0.0);
+        self.splits.resize(count, Split::default());
         velocities.resize(count + 1, BodyVector::ZERO);
         velocities[count] = BodyVector::ZERO;
         let own = velocities[..count].chunks_mut(partition).zip(self.splits.chunks_mut(partition));

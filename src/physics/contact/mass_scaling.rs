@@ -46,7 +46,7 @@ impl Constraints {
         self.scaling.others[1].clone_from(&self.inverse_masses);
         loop {
             for _ in 0..ROUNDS {
-                self.scale_masses(heaviest, scaled.residual.max(goal.weight_speed));
+                self.scale_masses(heaviest, scaled.residual, goal.weight_speed);
                 let left = wanted(scaled.residual).saturating_sub(iterations);
                 // While the loads grow, so must the masses, which takes a new round.
                 let most = if is_growing { 0 } else { left - left / 3 }.max(ROUND_ITERATIONS / 2);
@@ -114,15 +114,25 @@ impl Constraints {
         std::mem::swap(&mut self.inverse_masses, &mut self.scaling.others[1]);
     }
 
-    /// Gives each body the mass that its largest impulse would change by `speed`, up to the `heaviest`.
-    fn scale_masses(&mut self, heaviest: f64, speed: f64) {
+    /// Gives each body the mass that its largest impulse would change by the `residual`, or by the speed
+    /// of its weight, up to the `heaviest`.
+    fn scale_masses(&mut self, heaviest: f64, residual: f64, weight_speed: f64) {
+        let speed = residual.max(weight_speed);
         let MassScaling { starts, others: [free, inverse_masses], loads, .. } = &mut self.scaling;
         refill(loads, free.len(), 0.0);
         for contact in &self.contacts {
-            for body in contact.bodies {
-                if let Some(load) = loads.get_mut(body as usize) {
-                    *load = load.max(contact.impulse.normal);
-                }
+            let [first, second] = contact.bodies.map(|body| body as usize);
+            loads[first] = loads[first].max(contact.impulse.normal);
+            if !contact.is_hinged {
+                loads
+                    .get_mut(second)
+                    .into_iter()
+                    .for_each(|it| *it = it.max(contact.impulse.normal));
+            } else if starts[second].largest()
+                <= BORNE_MASS_RATIO * starts[first].largest().max(weight_speed)
+            {
+                // A light wall may be far faster than what it bears, and added inertia would fling that.
+                loads[second] += contact.impulse.normal * contact.second_shares().x.sqrt();
             }
         }
         for (body, &load) in loads.iter().enumerate() {

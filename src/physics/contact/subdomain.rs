@@ -18,15 +18,38 @@ pub(super) struct Subdomain {
     pub contacts: Vec<u32>,
     /// By body, the sum of the outer products of its constraints' directions.
     spreads: Vec<[f64; 6]>,
+    /// By body, how many impulses act on it through a lever. It is empty unless a hinge takes part.
+    levers: Vec<f64>,
+}
+
+/// How many ways a body's mass is split.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Split {
+    own: f64,
+    /// For the contacts that act on a hinged wall through a lever.
+    of_levers: f64,
+}
+
+impl Split {
+    #[inline]
+    pub fn of(self, contact: &ContactConstraint, side: usize) -> f64 {
+        if side == 1 && contact.is_hinged { self.of_levers } else { self.own }
+    }
 }
 
 impl Subdomain {
     /// Finds its bodies' `velocities` with the impulses that the contacts came with, and how many ways
     /// each mass must be split so that its contacts cannot overshoot together.
-    pub fn start(&mut self, problem: &Problem, velocities: &mut [BodyVector], splits: &mut [f64]) {
+    pub fn start(
+        &mut self,
+        problem: &Problem,
+        velocities: &mut [BodyVector],
+        splits: &mut [Split],
+    ) {
         let (model, of_spread) = (problem.model, Quantum::new(1.0, 1 << 20));
         let of_impulse = Quantum::new(problem.largest_impulse, 2 * problem.terms());
         refill(&mut self.spreads, self.bodies.len(), [0.0; 6]);
+        refill(&mut self.levers, self.bodies.len() * usize::from(model == Model::Hinged), 0.0);
         velocities.fill(BodyVector::ZERO);
         for contact in self.contacts.iter().map(|&index| &problem.contacts[index as usize]) {
             let (DVec2 { x, y }, impulses) =
@@ -44,7 +67,7 @@ impl Subdomain {
                     Model::Frictionless => add(&[x * x, y * y, x * y]),
                     // A hinged wall has one direction, along which its friction acts too.
                     Model::Hinged if side == 1 && contact.is_hinged => {
-                        add(&[if contact.friction > 0.0 { 2.0 } else { 1.0 }])
+                        self.levers[own] += if contact.friction > 0.0 { 2.0 } else { 1.0 }
                     }
                     _ => add(&spread_with_friction(
                         contact,
@@ -65,7 +88,12 @@ impl Subdomain {
             let mixed = mixed_x * mixed_x + mixed_y * mixed_y;
             let most = 0.5 * (travel + spin) + (0.25 * (travel - spin).powi(2) + mixed).sqrt();
             // The iteration is stable up to 4/3, and a lone contact is then met in one.
-            *split = (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0);
+            split.own = (most / if model == Model::Frictionless { 1.3 } else { 1.2 }).max(1.0);
+        }
+        // A hinge's limits and motor bear all the load of its levers, and so get half of its mass.
+        for ((split, &levers), spread) in splits.iter_mut().zip(&self.levers).zip(&self.spreads) {
+            let halves = if levers > 0.0 && spread[0] > 0.0 { 2.0 } else { 1.0 };
+            *split = Split { own: halves * split.own, of_levers: halves * (levers / 1.2).max(1.0) };
         }
     }
 }

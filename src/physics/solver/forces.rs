@@ -138,7 +138,8 @@ impl Step<'_> {
         normal = obstacle.turned(normal, duration, 0.5);
         // The speed at which a loaded contact parts is a residual, which must not be reflected.
         let parting = contact.normal.dot(path.velocity);
-        let is_loaded = contact.is_loaded || contact.is_with_wall && body.is_loaded;
+        let is_limit = matches!(obstacle, ContactShape::Wall(wall) if wall.is_limit());
+        let is_loaded = contact.is_loaded || is_limit || contact.is_with_wall && body.is_loaded;
         let parting = if contact.is_lasting && is_loaded { parting.min(0.0) } else { parting };
         // The mean speed along the normal must not close more than the gap.
         let bending = match self.lever(contact, normal) {

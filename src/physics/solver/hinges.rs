@@ -11,6 +11,7 @@ use crate::physics::{
     Hinge, Motion, Rotor, SolverBody, WallMotion,
     contact::{ContactConstraint, WALL},
     geometry::{Bounds, RoundedBox},
+    tolerances::{CONTACT_GAP, HINGE_ANGLE},
     walls::{HingeView, StepContext},
 };
 
@@ -189,6 +190,23 @@ impl Island {
         }
     }
 
+    /// The longest step in which no hinged wall turns too far among the bodies. A wall that would in the
+    /// `shortest` is slowed.
+    pub(super) fn longest_turn(&mut self, shortest: f64) -> f64 {
+        let (first, mut longest) = (self.body_count(), f64::INFINITY);
+        for (hinge, tip) in
+            self.hinges.iter().zip(&mut self.bodies[first..]).take_while(|_| first > 0)
+        {
+            let most = HINGE_ANGLE * hinge.reach;
+            if tip.velocity.x.abs() > most / shortest {
+                (tip.velocity.x, self.impacts.has_dropped) =
+                    ((most / shortest).copysign(tip.velocity.x), true);
+            }
+            longest = longest.min(most / tip.velocity.x.abs());
+        }
+        longest
+    }
+
     /// Adds the tips and the motors to the constraints, after the bodies and the contacts.
     pub(super) fn constrain_hinges(&mut self, duration: f64, end_weight: f64) {
         for (hinge, tip) in self.hinges.iter().zip(&self.bodies[self.body_count()..]) {
@@ -220,6 +238,11 @@ impl Island {
             hinge.motor_work += motor_work;
             self.account.note_hinge(motor_work, damping_work);
             tip.advance(DVec2::X * after, 0.0, self.contacts.end_weight, duration, context);
+            // A wall that an impact within the step has set spinning waits for the next step's contacts.
+            let from = tip.previous.position;
+            if first > 0 && tip.position.distance(from) > 2.0 * HINGE_ANGLE * hinge.reach {
+                (tip.position, self.impacts.has_dropped) = (from, true);
+            }
         }
         self.sweep_hinges([self.time, self.time + duration], context);
     }
@@ -229,8 +252,14 @@ impl Island {
         let first = self.body_count();
         for (hinge, tip) in self.hinges.iter().zip(&mut self.bodies[first..]) {
             for (x, normal) in hinge.limits() {
-                tip.position.x =
-                    if normal.x * (tip.position.x - x) < 0.0 { x } else { tip.position.x };
+                if normal.x * (tip.position.x - x) < 0.0 {
+                    // The solver's residual must not leave the wall a speed that it cannot move by.
+                    let is_pressed =
+                        normal.x * (tip.previous.position.x - x) <= CONTACT_GAP * tip.size();
+                    tip.velocity -=
+                        normal * if is_pressed { normal.dot(tip.velocity).min(0.0) } else { 0.0 };
+                    tip.position.x = x;
+                }
             }
             let speed = if end > start {
                 (tip.position.x - tip.previous.position.x) / (end - start)

@@ -183,7 +183,9 @@ impl Island {
             duration = self.plan_step(env);
         }
         let has_had_impact = self.take_impacts(0.0, duration, env);
-        if self.can_afford(1) && (self.stop_approaches(duration, env) || has_had_impact) {
+        if self.can_afford(1) && (self.stop_approaches(duration, env) || has_had_impact)
+            || (has_had_impact && self.longest_turn(0.0) < duration)
+        {
             duration = self.plan_step(env);
         }
 

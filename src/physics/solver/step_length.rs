@@ -27,7 +27,7 @@ impl Island {
         let even =
             |longest: f64| remaining / (remaining / longest.max(shortest) - 1e-6).ceil().max(1.0);
         let falling = (2.0 * STEP_FALL * self.smallest_size / self.strongest_acceleration).sqrt();
-        let longest = even(falling.min(LEAST_STEP_RATE.recip()));
+        let longest = even(falling.min(LEAST_STEP_RATE.recip()).min(self.longest_turn(shortest)));
 
         let fastest = self.look_ahead(longest, env).sqrt();
         let is_slow = 2.0 * fastest * longest <= STEP_TRAVEL * self.smallest_size;

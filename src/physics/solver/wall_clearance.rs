@@ -77,12 +77,12 @@ fn follow_walls(
             let has_lain =
                 || walls.separation(piece, start, from, hitbox).gap <= CONTACT_GAP * body.size();
             let pressing = body.applied_acceleration.length();
+            // A lone body must push a hinged wall as it stops, which only the solver can do.
             let is_pressed = (body.is_loaded && has_lain())
-                || comes_to_rest(approach, pressing, restitution < 1.0, context.span);
-            // Only the solver can stop a body at a hinged wall, which it pushes too.
-            let is_firm = walls.moving.hinge_of(piece).is_none()
-                && (body.is_held_by_portal || !walls.portals.has(piece));
-            if is_pressed && is_firm && shift == shifts && end > start {
+                || (comes_to_rest(approach, pressing, restitution < 1.0, context.span)
+                    && walls.moving.hinge_of(piece).is_none());
+            let is_solid = body.is_held_by_portal || !walls.portals.has(piece);
+            if is_pressed && is_solid && shift == shifts && end > start {
                 body.velocity += normal * approach.max(0.0);
             }
             false

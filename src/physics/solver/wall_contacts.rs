@@ -88,7 +88,7 @@ impl WallContact {
         // The time of an impact on a moving wall is found by degrees. The last of the gap must not be
         // taken for none, or the body would stop there with no rebound.
         let is_on_its_way = !contact.is_lasting && contact.closing_time > 0.0;
-        contact.is_closed &= !(is_on_its_way && (self.moves || self.hinge.is_some()));
+        contact.is_closed &= !(is_on_its_way && self.may_move());
         contact
     }
 
@@ -107,12 +107,16 @@ impl WallContact {
         self
     }
 
+    /// Whether the contact has to do with a wall that is not fixed.
+    fn may_move(&self) -> bool {
+        self.moves || self.hinge.is_some() || self.is_limit()
+    }
+
     /// The gap up to which the contact counts as closed. A body that slides on a curve, rides a
     /// moving wall or is pressed by others keeps to its wall only roughly, but a falling body must
     /// really get there.
     fn closed_gap(&self, body: &IslandBody) -> f64 {
-        let is_rough =
-            self.moves || self.hinge.is_some() || body.is_loaded || self.facet.curvature() < 0.0;
+        let is_rough = self.may_move() || body.is_loaded || self.facet.curvature() < 0.0;
         if is_rough { CONTACT_GAP * body.size() } else { TOUCH }
     }
 }
