@@ -61,7 +61,7 @@ pub enum PhysicsSystems {
     Accelerate,
     /// Adds the acceleration of [`Seek`].
     Seek,
-    /// Moves the bodies that meet other bodies, with their impacts on walls in the same time order.
+    /// Moves the bodies that meet other bodies or a [`Hinge`], with their impacts on walls in the same time order.
     Pairs,
     /// Moves every other body, and bounces it off walls.
     Walls,

@@ -188,11 +188,11 @@ fn a_heap_comes_to_rest_on_a_limit_and_on_a_spring() {
         let [angle, rate] = swing(&mut simulation);
         assert_eq!((fastest(&simulation), rate), (0.0, 0.0));
         let moment: f64 = simulation.bodies().map(|body| -9.81 * body.position.x).sum();
-        near(
-            angle,
-            if hinge.contains("spring") { moment / 2000.0 } else { -10f64.to_radians() },
-            1e-3,
-        );
+        match hinge.contains("spring") {
+            // Friction on a body that does not rotate has a moment of its own, at the body's radius.
+            true => near(2000.0 * angle, moment, 0.4 * 60.0 * 9.81 * 0.04),
+            false => near(angle, -10f64.to_radians(), 1e-5),
+        }
     }
 }
 

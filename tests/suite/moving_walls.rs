@@ -139,3 +139,19 @@ fn thin_boxes_that_jostle_in_the_corners_of_a_fast_drum_stay_in_it() {
     let end = run(&(scene(world, &[], &[&drum]) + boxes), 2.0);
     assert_eq!(end.bodies().filter(|body| body.position.abs().max_element() < 1.0).count(), 40);
 }
+
+#[test]
+fn a_body_in_an_island_rebounds_from_a_turning_wall_as_a_lone_one_does() {
+    let turning = "points = [[-1, 0], [1, 0]], spin = 200";
+    // This wall puts the body in an island, and is never touched.
+    let hinged = "points = [[9, 0], [9, 1]], pivot = [0, 0], hinge = { inertia = 1 }";
+    for step in 0..20 {
+        let ball = format!(
+            "position = [0.6, {}], velocity = [0, -2], radius = 0.1",
+            0.5 + 0.02 * f64::from(step)
+        );
+        let [alone, in_island] = [&[turning][..], &[turning, hinged]]
+            .map(|walls| body(&run(&scene("", &[&ball], walls), 0.25), 0).velocity);
+        assert!(alone.y > 1.0 && alone.distance(in_island) < 1e-4, "{alone} {in_island}");
+    }
+}

@@ -44,6 +44,8 @@ pub(crate) struct IslandBody {
     pub(super) is_near_portal: bool,
     /// Whether a hinged wall has left the body no room in its latest move.
     pub(super) is_wedged: bool,
+    /// Whether a hinged wall has moved the body in this tick with no impulse, as it does to mend an overlap.
+    pub(super) is_displaced: bool,
     pub ring: Option<Ring>,
     /// Every body that this one can touch within these bounds is among the island's pairs.
     pub fat_bounds: Bounds,
@@ -115,6 +117,7 @@ impl IslandBody {
             is_held_by_portal: false,
             is_near_portal: false,
             is_wedged: false,
+            is_displaced: false,
             ring: body.ring,
             fat_bounds,
             visited: Bounds::between(position, position),

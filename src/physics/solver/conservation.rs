@@ -8,8 +8,8 @@ use crate::physics::{
     tolerances::SPEED_ROUNDING,
 };
 
-/// A correction leaves this fraction of the loaded bodies' kinetic energy. Stopping a pile dead would
-/// keep its forces from their balance.
+/// A correction leaves this fraction of the kinetic energy of the bodies that are loaded or displaced.
+/// Stopping a pile dead would keep its forces from their balance.
 const LOADED_KEPT: f64 = 0.25;
 /// The rest of the correction leaves this fraction of all the bodies' kinetic energy.
 const ALL_KEPT: f64 = 0.99;
@@ -34,7 +34,12 @@ impl Island {
         if gain <= 0.0 {
             return;
         }
-        let left = self.slow_down(gain, |body| body.is_loaded, LOADED_KEPT, env.threads);
+        let left = self.slow_down(
+            gain,
+            |body| body.is_loaded || body.is_displaced,
+            LOADED_KEPT,
+            env.threads,
+        );
         self.slow_down(left, |_| true, ALL_KEPT, env.threads);
         let first = |body: &IslandBody| kinetic(body.start.velocity) / body.inverse_mass;
         let kinetic =

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use super::{
     Environment, Island, Pair,
     body::both,
-    contact::{ContactShape, separation},
+    contact::{Contact, ContactShape, WallContact, separation},
     narrow_phase::PAIR_CHUNK,
 };
 use crate::physics::{
@@ -40,10 +40,14 @@ impl Island {
         self.find_walls(duration, context);
         let duration = even(self.longest_at_walls(duration));
         self.find_contacts(duration, env);
-        if !self.can_afford(8) {
+        let mut shorter =
+            if self.can_afford(2) { self.longest_to_hinged_end(duration) } else { duration };
+        if self.can_afford(8) {
+            shorter = self.longest_at_hinges(self.longest_on_curves(shorter));
+        } else if shorter == duration {
             return duration;
         }
-        let shorter = even(self.longest_at_hinges(self.longest_on_curves(duration)));
+        let shorter = even(shorter);
         for contact in self.contacts.all.iter_mut().filter(|it| it.closing_time > shorter) {
             contact.closing_time = f64::INFINITY;
         }
@@ -89,19 +93,37 @@ impl Island {
         limits.fold(longest, f64::min)
     }
 
-    /// A hinged wall turns little in a step in which it touches a body, and so does its spring's cycle.
-    fn longest_at_hinges(&self, longest: f64) -> f64 {
+    /// Each contact with a hinged wall that is closed, or closes in the step.
+    fn hinged_touches(&self) -> impl Iterator<Item = (&Contact, &WallContact)> {
         let with_walls = self
             .contacts
             .all
             .iter()
             .rev()
             .take_while(|it| it.is_with_wall && !self.hinges.is_empty());
-        let closing = with_walls.filter(|it| it.closing_time.is_finite());
-        let walls = closing.map(|it| &self.contacts.walls[it.source as usize]);
-        let spins = walls.filter(|wall| wall.hinge.is_some()).map(|wall| wall.spin.abs());
+        let touches =
+            with_walls.map(|contact| (contact, &self.contacts.walls[contact.source as usize]));
+        touches.filter(|(contact, wall)| wall.hinge.is_some() && contact.closing_time.is_finite())
+    }
+
+    /// A hinged wall turns little in a step in which it touches a body, and so does its spring's cycle.
+    fn longest_at_hinges(&self, longest: f64) -> f64 {
+        let spins = self.hinged_touches().map(|(_, wall)| wall.spin.abs());
         let moving = self.tips().filter(|(.., tip)| tip.velocity != DVec2::ZERO);
         let rates = spins.chain(moving.map(|(hinge, ..)| hinge.natural_rate()));
         rates.map(|rate| STEP_ANGLE / rate).fold(longest, f64::min)
+    }
+
+    /// A hinged wall that throws a body must let go of it at its end.
+    fn longest_to_hinged_end(&self, longest: f64) -> f64 {
+        let limits = self.hinged_touches().filter(|(contact, _)| contact.is_lasting).map(
+            |(contact, wall)| {
+                let body = &self.bodies[wall.body as usize];
+                let slip = wall.relative_path(body).velocity.reject_from_normalized(contact.normal);
+                let way = wall.facet.distance_to_end(body.position, slip).max(0.0);
+                (way + STEP_ANGLE * body.size()) / slip.length()
+            },
+        );
+        limits.fold(longest, f64::min)
     }
 }

@@ -69,6 +69,8 @@ fn follow_walls(
                 return true;
             };
             position -= normal * gap;
+            let is_hinged = walls.moving.hinge_of(piece).is_some();
+            body.is_displaced |= is_hinged;
             // The solver's residual must not leave a pressed body a speed that it cannot move by.
             let point = position + hitbox.contact_offset(normal);
             let approach = normal.dot(walls.velocity(piece, time, point) - body.velocity);
@@ -80,7 +82,7 @@ fn follow_walls(
             // A lone body must push a hinged wall as it stops, which only the solver can do.
             let is_pressed = (body.is_loaded && has_lain())
                 || (comes_to_rest(approach, pressing, restitution < 1.0, context.span)
-                    && walls.moving.hinge_of(piece).is_none());
+                    && !is_hinged);
             let is_solid = body.is_held_by_portal || !walls.portals.has(piece);
             if is_pressed && is_solid && shift == shifts && end > start {
                 body.velocity += normal * approach.max(0.0);
