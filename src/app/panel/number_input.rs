@@ -216,7 +216,10 @@ impl NumberInput {
             .custom_parser(parse)
             .update_while_editing(false)
             .suffix(&suffix);
+        // With a button's padding, a long unit would make the field wider than its place.
+        let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 4.0);
         let mut field = ui.add_sized([width, ui.spacing().interact_size.y], field);
+        ui.spacing_mut().button_padding.x = padding;
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {
             *value = number;

@@ -20,7 +20,7 @@ use crate::app::{
     language::{Phrase, phrase},
     mode::Mode,
     play::PlayRequest,
-    tools::commands::Command,
+    tools::{Tool, commands::Command},
 };
 use crate::physics::WorldSettings;
 
@@ -184,8 +184,8 @@ fn tools(ui: &mut Ui, controls: &mut Controls) {
     // The palette comes first, since a part is dragged up from it.
     ui.scope(|ui| controls.options.placing.is_palette_open.then(|| parts::show(ui, controls)));
     toolbar::grid(ui, controls);
-    // The inspector has the same buttons, for what is selected.
-    if controls.world.selection.is_empty() {
+    // The inspector has the same buttons for what is selected, but none that chooses a mechanism.
+    if controls.world.selection.is_empty() || controls.options.toolbox.tool == Tool::Mechanism {
         ui.horizontal_wrapped(|ui| toolbar::options(ui, controls));
     }
     inspector::show(ui, &controls.world, &mut controls.actions);

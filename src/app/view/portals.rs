@@ -27,7 +27,8 @@ pub(crate) fn color(index: usize) -> Rgba {
 
 /// The way that bodies go through a mouth.
 pub(crate) fn heading([first, second]: [DVec2; 2]) -> DVec2 {
-    (first - second).perp().normalize_or_zero()
+    // A negative zero would make straight down read as -180°.
+    (first - second).perp().normalize_or_zero() + DVec2::ZERO
 }
 
 pub(super) fn draw(

@@ -203,6 +203,17 @@ fn each_mouth_of_a_portal_and_each_end_can_be_dragged_and_a_mouth_flipped() {
 }
 
 #[test]
+fn on_a_phone_the_fields_of_a_hinge_fit_and_the_next_mechanism_can_be_chosen() {
+    let mut rig = Rig::building("Hinge", SHELF);
+    rig.click_on(1.0, 0.0);
+    rig.resize(360.0, 640.0, 1.0);
+    rig.press("Tools");
+    assert_eq!(rig.field("Moment of inertia").width(), rig.field("Motor").width());
+    rig.press("Portal");
+    assert!(rig.shows("then tap where bodies should come out"));
+}
+
+#[test]
 fn an_edit_refuses_what_the_reader_would() {
     let text = "wall = [{ points = [[0, 0], [2, 0]], hinge = { inertia = 1 }, opens_at = 1 }]
         switch = [{ name = 'A', region = [-2, 0, -1, 1] }]";
