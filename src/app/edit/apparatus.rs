@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Refusal, Travel, fixtures};
+use super::{Refusal, fixtures};
 use crate::physics::{Control, WallDefinition, WorldSettings};
 use crate::scene::{
     Experiment, Rules,
@@ -57,5 +57,5 @@ pub(super) fn move_dividers(world: &mut World, is_taken_out: bool) -> Result<(),
         let wall = fixture.wall().filter(|wall| wall.is_divider)?;
         Some((id, Fixture::Wall(WallDefinition { is_taken_out, ..wall.clone() })))
     });
-    fixtures::change(world, &moved.collect::<Vec<_>>(), Travel::Sweep, &[])
+    fixtures::change(world, &moved.collect::<Vec<_>>())
 }

@@ -51,18 +51,24 @@ pub(super) fn add(
     Ok(())
 }
 
-/// Changes fixtures and `bodies` together. The walls do not push those bodies.
-pub(super) fn change(
+/// A wall that changes its place pushes the bodies in its way.
+pub(super) fn change(world: &mut World, changes: &[(FixtureId, Fixture)]) -> Result<(), Refusal> {
+    change_with(world, changes, Travel::Sweep, &[], |_| Ok(()))
+}
+
+/// Changes fixtures, and then does the `rest` of the edit, which places the `spared` bodies itself.
+pub(super) fn change_with(
     world: &mut World,
     changes: &[(FixtureId, Fixture)],
     travel: Travel,
-    bodies: &[Body],
+    spared: &[Body],
+    rest: impl FnOnce(&mut World) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     let known = entities(world);
     let existing: Vec<_> =
         changes.iter().filter(|(id, _)| known.contains_key(id)).cloned().collect();
     let renamings = mechanisms::renamings(world, &existing);
-    put(world, &existing, travel, bodies, |world| super::bodies::change(world, bodies))?;
+    put(world, &existing, travel, spared, rest)?;
     mechanisms::follow_renamings(world, renamings);
     Ok(())
 }

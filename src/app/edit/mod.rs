@@ -166,9 +166,10 @@ impl Edit {
             Self::ChangeBodies(bodies) => bodies::change(world, bodies)?,
             &Self::Tie { body, anchor, is_rod } => bodies::tie(world, body, anchor, is_rod),
             Self::Add(new) => fixtures::add(world, new, |_| Ok(()))?,
-            Self::ChangeFixtures(changes) => fixtures::change(world, changes, Travel::Sweep, &[])?,
+            Self::ChangeFixtures(changes) => fixtures::change(world, changes)?,
             Self::ChangeTogether { fixtures, bodies, travel } => {
-                fixtures::change(world, fixtures, *travel, bodies)?
+                let rest = |world: &mut World| bodies::change(world, bodies);
+                fixtures::change_with(world, fixtures, *travel, bodies, rest)?
             }
             &Self::MoveEdge(edge, height) => arena::move_edge(world, edge, height)?,
             Self::Reindex => {}
