@@ -22,7 +22,7 @@ const OPENS: NumberInput =
 const CLOSES: NumberInput = NumberInput { name: phrase!("gate-closes"), ..OPENS };
 const REPEATS: NumberInput =
     NumberInput { name: phrase!("gate-repeats"), allowed: GATE.range("repeats"), ..OPENS };
-const NEEDS: NumberInput = NumberInput::new(
+pub(super) const NEEDS: NumberInput = NumberInput::new(
     phrase!("switch-needs"),
     Unit::None,
     1.0..=40.0,
@@ -37,14 +37,13 @@ pub(super) fn switch(ui: &mut Ui, wall: &mut WallDefinition) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, world: &WorldState) {
-    let Some(gate) = &mut wall.gate else { return };
+pub(super) fn show(ui: &mut Ui, gate: &mut Gate, world: &WorldState) {
     let opener = opener(ui, gate, world);
     if opener != gate.opened_by {
-        *gate = opener.as_deref().map_or_else(gates::timed, gates::switched);
+        *gate = *opener.as_deref().map_or_else(gates::timed, gates::switched);
     }
     match times(ui, gate) {
-        Ok(changed) if changed != **gate => **gate = changed.at(gate.elapsed),
+        Ok(changed) if changed != *gate => *gate = changed.at(gate.elapsed),
         // A value that is dragged only stops at a time that it may not take.
         Err(reason) if ui.ctx().dragged_id().is_none() => reject(ui, reason),
         _ => {}

@@ -9,9 +9,9 @@ use crate::app::{
         number_input::{NumberInput, Unit},
         widgets::{self, FIELD_WIDTH, row},
     },
-    tools::hinges::{Loads, TILT, unhinge},
+    tools::hinges::{Loads, Suited, TILT, unhinge},
 };
-use crate::physics::{WallDefinition, WallMotion};
+use crate::physics::{Hinge, WallDefinition, WallMotion};
 use crate::scene::{keys::HINGE, limits};
 
 const LEAST: NumberInput = NumberInput::new(
@@ -45,7 +45,36 @@ pub(super) fn switch(ui: &mut Ui, wall: &mut WallDefinition, loads: &Loads) {
 
 pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, loads: &Loads) {
     let (Some(hinge), Some(motion)) = (&mut wall.hinge, wall.motion) else { return };
-    let suited = loads.suited(&wall.shape, motion.pivot);
+    values(ui, hinge, loads.suited(&wall.shape, motion.pivot));
+    let mut pivot = motion.pivot;
+    if POSITION.named(phrase!("hinge-pivot")).pair(ui, &mut pivot).changed() {
+        // The wall goes back to where it is drawn, so that its limits stay what they were.
+        wall.motion = Some(WallMotion::about(pivot));
+    }
+    ui.separator();
+}
+
+/// Shows the first hinged wall's values, and gives the others only those that change.
+pub(super) fn of_several(ui: &mut Ui, walls: &mut [&mut WallDefinition], loads: &Loads) {
+    let first = walls.iter().find_map(|wall| Some((&wall.shape, wall.hinge?, wall.motion?)));
+    let Some((shape, before, motion)) = first else { return };
+    let mut after = before;
+    values(ui, &mut after, loads.suited(shape, motion.pivot));
+    ui.separator();
+    let carried = |own: f64, [old, new]: [f64; 2]| if new == old { own } else { new };
+    for hinge in walls.iter_mut().flat_map(|wall| &mut wall.hinge) {
+        *hinge = Hinge {
+            inertia: carried(hinge.inertia, [before.inertia, after.inertia]),
+            spring: carried(hinge.spring, [before.spring, after.spring]),
+            damping: carried(hinge.damping, [before.damping, after.damping]),
+            motor: carried(hinge.motor, [before.motor, after.motor]),
+            torque: carried(hinge.torque, [before.torque, after.torque]),
+            limits: if after.limits == before.limits { hinge.limits } else { after.limits },
+        };
+    }
+}
+
+fn values(ui: &mut Ui, hinge: &mut Hinge, suited: Suited) {
     // A drag changes a value at a pace that suits the wall. One that ends at zero would lose its field.
     let input = |name, unit, usual: f64, least: f64| {
         let decimals = (1.0 - usual.log10().floor()).clamp(0.0, 6.0) as usize;
@@ -94,10 +123,4 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, loads: &Loads) {
             });
         }
     });
-    let mut pivot = motion.pivot;
-    if POSITION.named(phrase!("hinge-pivot")).pair(ui, &mut pivot).changed() {
-        // The wall goes back to where it is drawn, so that its limits stay what they were.
-        wall.motion = Some(WallMotion::about(pivot));
-    }
-    ui.separator();
 }

@@ -110,5 +110,5 @@ fn fields(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
         }
         return (after != *before).then(|| Edit::ChangeFixtures(vec![(*id, after)]));
     }
-    several::show(ui, selection, settings)
+    several::show(ui, world)
 }

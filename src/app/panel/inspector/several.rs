@@ -5,6 +5,7 @@ use bevy_egui::egui::Ui;
 use super::{
     SPEED, effects,
     fixtures::{BINS, LETTERS, LIMIT, RATE, SPREAD, TALLIES},
+    gate, hinge,
     property::{derived, shared},
     wall,
 };
@@ -12,7 +13,7 @@ use crate::app::{
     edit::{Edit, Group, Item, Travel},
     language::{phrase, tr},
     panel::{
-        Actions,
+        Actions, WorldState,
         color::color_row,
         kind::{self, MASS, OWN_RESTITUTION, RADIUS, SIZE},
         layers, spin,
@@ -26,7 +27,7 @@ use crate::app::{
     },
     view::walls::SurfaceKind,
 };
-use crate::physics::{Hitbox, WallDefinition, WallShape, WorldSettings};
+use crate::physics::{Gate, Hitbox, WallDefinition, WallShape, WorldSettings};
 use crate::scene::{
     BodyKind,
     fixture::{Fixture, Role},
@@ -67,10 +68,13 @@ pub(super) fn kinds(ui: &mut Ui, selection: &Selection, actions: &mut Actions) {
     });
 }
 
-pub(super) fn show(ui: &mut Ui, selection: &Selection, settings: &WorldSettings) -> Option<Edit> {
+pub(super) fn show(ui: &mut Ui, world: &WorldState) -> Option<Edit> {
+    let (selection, settings) = (&*world.selection, &*world.settings);
     let mut group = selection.group();
     common(ui, &mut group, settings);
     let (mut kinds, mut walls) = kinds_and_walls(&mut group);
+    of_gates(ui, &mut walls, world);
+    ui.scope(|ui| hinge::of_several(ui, &mut walls, &world.loads));
     ui.scope(|ui| (!walls.is_empty()).then(|| of_walls(ui, &mut walls, settings)));
     of_bodies(ui, &mut kinds, settings);
     of_others(ui, &mut group);
@@ -124,6 +128,22 @@ fn common(ui: &mut Ui, group: &mut Group, settings: &WorldSettings) {
     });
 }
 
+/// A gate's switch and its times are one property, since each limits the others. Its timer runs on.
+fn of_gates(ui: &mut Ui, walls: &mut [&mut WallDefinition], world: &WorldState) {
+    derived(
+        ui,
+        &mut Vec::from_iter(walls.iter_mut().filter_map(|wall| wall.gate.as_deref_mut())),
+        |gate| Gate { is_released: false, ..gate.clone() }.at(0.0),
+        |gate, new| {
+            *gate = match new.opened_by == gate.opened_by {
+                true => Gate { is_released: gate.is_released, ..new }.at(gate.elapsed),
+                false => new,
+            }
+        },
+        |ui, gate| gate::show(ui, gate, world),
+    );
+}
+
 fn of_walls(ui: &mut Ui, walls: &mut [&mut WallDefinition], settings: &WorldSettings) {
     let mut kind = SurfaceKind::of(&walls[0].surface);
     let presets = ui.horizontal_wrapped(|ui| {
@@ -137,7 +157,7 @@ fn of_walls(ui: &mut Ui, walls: &mut [&mut WallDefinition], settings: &WorldSett
     shared(ui, walls.iter_mut().map(|it| &mut it.surface.one_way), |ui, is_one_way| {
         switch(ui, phrase!("wall-one-way"), is_one_way)
     });
-    let driven = walls.iter_mut().filter(|wall| wall.control.is_none());
+    let driven = walls.iter_mut().filter(|wall| wall.control.is_none() && wall.hinge.is_none());
     let mut motions = Vec::from_iter(driven.flat_map(|wall| &mut wall.motion));
     let spins = motions.iter_mut().map(|it| &mut it.spin).filter(|spin| **spin != 0.0);
     // A value that is dragged through zero must not lose its field.
@@ -204,6 +224,9 @@ fn of_others(ui: &mut Ui, group: &mut Group) {
     );
     shared(ui, each!(group, Fixture::Counter).map(|it| &mut it.shows), |ui, it| {
         choice(ui, None, it, &TALLIES)
+    });
+    shared(ui, each!(group, Fixture::Switch).map(|it| &mut it.needs), |ui, it| {
+        gate::NEEDS.count(ui, it)
     });
     shared(ui, each!(group, Fixture::Label).map(|it| &mut it.size), |ui, it| LETTERS.row(ui, it));
 }

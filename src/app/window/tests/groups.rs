@@ -107,6 +107,35 @@ fn a_shared_property_changes_all_that_have_it_in_one_step() {
 }
 
 #[test]
+fn gates_share_their_times_and_hinges_only_the_value_that_is_changed() {
+    let mut rig = Rig::with_all_selected(
+        "wall = [{ points = [[-2, 0], [-1, 0]], opens_at = 50 }, { points = [[-2, 1], [-1, 1]], opens_at = 60 },
+        { points = [[0, 0], [1, 0]], hinge = { inertia = 1 } }, { points = [[0, 1], [1, 1]], hinge = { inertia = 2 } }]",
+    );
+    rig.enter("Opens after", "70");
+    rig.enter("Damping", "3");
+    let saved = rig.save();
+    assert_eq!(saved.matches("opens_at = 70").count(), 2, "{saved}");
+    assert!(
+        [1, 2].iter().all(|it| saved.contains(&format!("inertia = {it}, damping = 3"))),
+        "{saved}"
+    );
+}
+
+#[test]
+fn a_gate_that_is_copied_without_its_switch_still_pastes() {
+    let mut rig = Rig::open(
+        "wall = [{ points = [[0, 0], [1, 0]], opened_by = 'A' }]
+        switch = [{ name = 'A', region = [-2, 1, -1, 1.5] }]",
+    );
+    rig.keys("2");
+    rig.click(rig.place(0.5, 0.0));
+    let text = Part::text(rig.selected(), rig.settings()).unwrap();
+    rig.request(FileRequest::OpenText(text));
+    assert_eq!(Rig::open(&rig.save()).wall_count(), 2);
+}
+
+#[test]
 fn the_first_value_can_be_given_to_the_rest() {
     let mut rig = Rig::with_all_selected(
         "wall = [{ center = [0, 0], radius = 0.1 }, { center = [1, 0], radius = 0.2 }]",
