@@ -48,7 +48,6 @@ pub(super) fn show(ui: &mut Ui, gate: &mut Gate, world: &WorldState) {
         Err(reason) if ui.ctx().dragged_id().is_none() => reject(ui, reason),
         _ => {}
     }
-    ui.separator();
 }
 
 /// Offers the clock and each switch, and gives the name of the one that is chosen.

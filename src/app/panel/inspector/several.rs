@@ -142,6 +142,10 @@ fn of_gates(ui: &mut Ui, walls: &mut [&mut WallDefinition], world: &WorldState) 
         },
         |ui, gate| gate::show(ui, gate, world),
     );
+    match walls.iter().any(|wall| wall.gate.is_some()) {
+        true => _ = ui.separator(),
+        false => ui.skip_ahead_auto_ids(1),
+    }
 }
 
 fn of_walls(ui: &mut Ui, walls: &mut [&mut WallDefinition], settings: &WorldSettings) {

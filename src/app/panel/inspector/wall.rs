@@ -54,7 +54,12 @@ pub(super) fn show(ui: &mut Ui, wall: &mut WallDefinition, world: &WorldState) {
         hinge::switch(ui, wall, &world.loads);
         gate::switch(ui, wall);
     });
-    ui.scope(|ui| wall.gate.as_deref_mut().map(|gate| gate::show(ui, gate, world)));
+    ui.scope(|ui| {
+        if let Some(gate) = &mut wall.gate {
+            gate::show(ui, gate, world);
+            ui.separator();
+        }
+    });
     ui.scope(|ui| hinge::show(ui, wall, &world.loads));
     let mut kind = SurfaceKind::of(&wall.surface);
     ui.horizontal_wrapped(|ui| {
