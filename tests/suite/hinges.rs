@@ -283,3 +283,14 @@ fn a_bad_hinge_is_refused_at_its_line_and_a_program_s_is_set_aside() {
     app.world_mut().run_schedule(bevy::prelude::FixedUpdate);
     assert!(app.world().get::<Faulty>(wall).is_some());
 }
+
+#[test]
+fn a_catapult_that_rests_on_its_limit_passes_on_the_energy_and_no_more() {
+    let balls = ["position = [0.5, 0.21], velocity = [0, -4]", "position = [-0.5, 0.2]"];
+    let simulation = run_with_ledger(
+        &scene("", &balls, &[&bar("inertia = 0.1, limits = [-30, 0]")]),
+        1.0 / 60.0,
+    );
+    assert!(body(&simulation, 1).velocity.y > 2.0);
+    near(Totals::of(simulation.world()).energy(), 8.0, 1e-9);
+}

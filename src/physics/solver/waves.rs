@@ -14,6 +14,7 @@ use crate::physics::{
         self, PairImpact, Response, Traction, WALL, WaveContact, rolling_arms, solve_wave,
         wake_speed,
     },
+    geometry::Path,
     speed_limit::{clamp_speed, top_speed},
     tolerances::{CONTACT_GAP, SPENT_WAVE},
     walls::{StepContext, impact::message},
@@ -181,7 +182,7 @@ impl Island {
         shared.clear();
         shared.extend(contacts().filter_map(|contact| self.wave_contact(contact, number, context)));
         let is_shared = shared.len() > 1;
-        self.add_closed_limits(&numbers, now, &mut shared);
+        self.add_closed_limits(&numbers, now, context.span, &mut shared);
 
         let work_per_iteration = (shared.len() + ITERATION_OVERHEAD) as f64;
         let affordable = (0.5 * self.spare_work / work_per_iteration) as u32;
@@ -271,12 +272,14 @@ impl Island {
 
     /// Adds to a `wave` the limits that its hinged walls stand on `now`, so that a wall that can go no
     /// further is as firm as any other. The wave's bodies have these `numbers` in the island.
-    fn add_closed_limits(&self, numbers: &[u32], now: f64, wave: &mut Vec<WaveContact>) {
+    fn add_closed_limits(&self, numbers: &[u32], now: f64, tick: f64, wave: &mut Vec<WaveContact>) {
         for (place, &number) in (0..).zip(numbers) {
             let hinge = (number as usize).checked_sub(self.body_count()).map(|it| &self.hinges[it]);
             let (tip, bodies) = (&self.bodies[number as usize], [place, WALL]);
             for (x, normal) in hinge.into_iter().flat_map(|hinge| hinge.limits()) {
-                let gap = normal.x * (tip.path().position_at(now).x - x);
+                // A limit that the wall is leaving would throw back all that the wall strikes.
+                let Path { position, velocity, .. } = tip.path().later(now);
+                let gap = normal.x * (position.x - x) + normal.dot(velocity).max(0.0) * tick;
                 if gap <= CONTACT_GAP * tip.size()
                     && !wave.iter().any(|it| (it.bodies, it.normal) == (bodies, normal))
                 {
