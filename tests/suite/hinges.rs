@@ -294,3 +294,36 @@ fn a_catapult_that_rests_on_its_limit_passes_on_the_energy_and_no_more() {
     assert!(body(&simulation, 1).velocity.y > 2.0);
     near(Totals::of(simulation.world()).energy(), 8.0, 1e-9);
 }
+
+#[test]
+fn a_strong_brake_or_damper_checks_the_wall_at_once_and_makes_no_energy() {
+    let rate = 600f64.to_radians();
+    for (hinge, angle) in [
+        ("motor = 0, torque = 100", 0.01 * rate * rate / 200.0),
+        ("damping = 100", 0.01 * rate / 100.0),
+    ] {
+        let wall = format!("{}, spin = 600", bar(&format!("inertia = 0.01, {hinge}")));
+        near(swing(&mut run(&scene("", &[], &[&wall]), 0.5))[0], angle, 1e-6);
+    }
+    for hinge in [
+        "torque = 1e6",
+        "spring = 1000, damping = 100",
+        "spring = 1e6, damping = 1e6",
+        "spring = 1e9",
+    ] {
+        let wall = bar(&format!("inertia = 0.01, {hinge}"));
+        let text = scene(
+            &format!("{EARTH}, restitution = 0.8, friction = 0.5"),
+            &["position = [0.5, 1]"],
+            &[&wall],
+        );
+        let mut simulation = run_with_ledger(&text, 0.0);
+        let first = Totals::of(simulation.world()).energy();
+        for _ in 0..60 {
+            simulation.run(1);
+            assert!(Totals::of(simulation.world()).energy() < first + 1e-3, "{hinge}");
+            assert!(accounts(&simulation).0.friction < 1e-3, "{hinge}");
+            assert!(swing(&mut simulation)[0].abs() < 0.02, "{hinge}");
+        }
+    }
+}

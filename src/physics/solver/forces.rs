@@ -250,11 +250,12 @@ impl Island {
 
     /// Makes a constraint of each contact that is included.
     fn prepare_constraints(&mut self, duration: f64, include: Include, env: &Environment) {
+        let least_weight = self.weigh_hinges(duration);
         let (bodies, walls, context) = (&self.bodies[..], &self.contacts.walls[..], env.context);
         // A pile whose forces are not exact would oscillate at a weight of a half.
         let is_pile = self.is_loaded.contains(&true);
         let has_spare_work = self.spare_work > 2.0 * SETUP_ITERATIONS * self.work_per_iteration();
-        let end_weight = if !is_pile || has_spare_work { 0.5 } else { 1.0 };
+        let end_weight = if !is_pile || has_spare_work { least_weight } else { 1.0 };
         let mut step = Step { bodies, walls, context, time: self.time, duration, end_weight };
         let (solved, all) = (&mut self.contacts.solved, &mut self.contacts.all);
         solved.clear();

@@ -11,12 +11,12 @@ use crate::physics::{
     Hinge, Motion, Rotor, SolverBody, WallMotion,
     contact::{ContactConstraint, WALL},
     geometry::{Bounds, RoundedBox},
-    tolerances::{CONTACT_GAP, HINGE_ANGLE},
+    tolerances::{CONTACT_GAP, HINGE_ANGLE, INSTANT},
     walls::{HingeView, StepContext},
 };
 
 /// A wall that leaves a body no room gives back these shares of its move, until there is room.
-const YIELDS: [f64; 3] = [0.001, 0.03, 1.0];
+const YIELDS: [f64; 5] = [0.001, 0.01, 0.1, 0.3, 1.0];
 
 #[derive(Clone, Copy)]
 pub(crate) struct IslandHinge {
@@ -71,20 +71,22 @@ impl IslandHinge {
         (spring / inertia).sqrt().max(damping / inertia)
     }
 
-    /// The weight of the end's speed in the damping. A half would make strong damping reverse the wall.
-    fn damping_weight(&self, duration: f64) -> f64 {
-        (1.0 - self.hinge.inertia / (self.hinge.damping * duration)).max(0.5)
+    /// The seconds in which the motor would bring the `tip` alone to its speed. They are infinite if there
+    /// is no motor, or if the tip would stray too little in a step of this `duration` to matter.
+    pub(super) fn time_to_motor_speed(&self, tip: &IslandBody, duration: f64) -> f64 {
+        let lag = (tip.velocity.x - self.metres(self.hinge.motor)).abs();
+        let acceleration = self.hinge.torque / self.reach * tip.inverse_mass;
+        if lag * duration > CONTACT_GAP * tip.size() { lag / acceleration } else { f64::INFINITY }
     }
 
     /// The inverse mass and the free speed of the `tip` in a step. The spring and the damping act by the
     /// step's mean, which adds to the mass, keeps a spring's energy, and is stable however stiff that is.
     fn in_step(&self, tip: &IslandBody, duration: f64, end_weight: f64) -> (f64, f64) {
         let ([stiffness, damping], speed) = (self.stiffness_and_damping(), tip.velocity.x);
-        let added =
-            0.5 * stiffness * duration * end_weight + damping * self.damping_weight(duration);
-        let inverse_mass = tip.inverse_mass / (1.0 + added * duration * tip.inverse_mass);
-        let stretch =
-            self.metres(self.start.turned) + tip.path().position.x + 0.5 * speed * duration;
+        let ahead = end_weight * duration;
+        let inverse_mass =
+            tip.inverse_mass / (1.0 + (stiffness * ahead + damping) * ahead * tip.inverse_mass);
+        let stretch = self.metres(self.start.turned) + tip.path().position.x + speed * ahead;
         (inverse_mass, speed - (stiffness * stretch + damping * speed) * duration * inverse_mass)
     }
 
@@ -207,6 +209,35 @@ impl Island {
         longest
     }
 
+    /// The least weight of the end velocity in a step, for the hinges that check their walls well within
+    /// it. Such a wall keeps its speed for only that long, whenever an impact gave it that.
+    pub(super) fn weigh_hinges(&mut self, duration: f64) -> f64 {
+        let (first, mut weight) = (self.body_count(), 0.5f64);
+        for (hinge, tip) in self.hinges.iter().zip(&mut self.bodies[first..]) {
+            let Hinge { inertia, spring, damping, .. } = hinge.hinge;
+            // A swing that is too quick for the bodies to follow must die out, or it would hold them up.
+            let swing = if first > 0 { (inertia / spring).sqrt() } else { f64::INFINITY };
+            let coasting =
+                (0.5 * hinge.time_to_motor_speed(tip, duration)).min(inertia / damping).min(swing);
+            if coasting < 0.5 * duration {
+                (weight, tip.offset) = (weight.max(1.0 - coasting / duration), DVec2::ZERO);
+            }
+        }
+        self.follow_hinges();
+        weight
+    }
+
+    /// The time until a motor has brought its wall to its speed, or else the whole `duration`.
+    pub(super) fn time_to_motor_speed(&self, duration: f64) -> f64 {
+        let times = self.tips().filter_map(|(hinge, _, tip)| {
+            // A motor that is held back will not get there as soon as it would alone.
+            let lag = hinge.metres(hinge.hinge.motor) - tip.velocity.x;
+            let is_gaining = lag * tip.acceleration.x * duration > 0.5 * lag * lag;
+            is_gaining.then(|| hinge.time_to_motor_speed(tip, duration))
+        });
+        times.map(|time| time.max(INSTANT)).fold(duration, f64::min)
+    }
+
     /// Adds the tips and the motors to the constraints, after the bodies and the contacts.
     pub(super) fn constrain_hinges(&mut self, duration: f64, end_weight: f64) {
         for (hinge, tip) in self.hinges.iter().zip(&self.bodies[self.body_count()..]) {
@@ -232,11 +263,11 @@ impl Island {
             let [before, after] = [tip.velocity.x, solved.velocity(number).x];
             let motor = motors.next_if(|pair| pair[0].bodies[0] == number).unwrap_or_default();
             let push: f64 = motor.iter().map(|it| it.normal.x * it.impulse.normal).sum();
-            let speed = before.lerp(after, hinge.damping_weight(duration));
+            let speed = before.lerp(after, self.contacts.end_weight);
             let drag = -hinge.stiffness_and_damping()[1] * speed * duration;
             let [motor_work, damping_work] = [push, drag].map(|it| it * before.midpoint(after));
             hinge.motor_work += motor_work;
-            self.account.note_hinge(motor_work, damping_work);
+            self.account.note_hinge(motor_work, damping_work.min(0.0));
             tip.advance(DVec2::X * after, 0.0, self.contacts.end_weight, duration, context);
             // A wall that an impact within the step has set spinning waits for the next step's contacts.
             let from = tip.previous.position;

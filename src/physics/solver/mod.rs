@@ -214,8 +214,9 @@ impl Island {
         self.adopt_accelerations(duration, env.context);
         self.follow_hinges();
         self.predict_impacts(duration);
-        let shorter =
-            self.time_to_entrance(duration, env.context).min(self.contacts.first_impact());
+        let shorter = self
+            .time_to_entrance(self.time_to_motor_speed(duration), env.context)
+            .min(self.contacts.first_impact());
         if shorter < duration || self.contacts.has_curves() {
             self.solve_forces(shorter, forces::Include::Lasting, env);
         }

@@ -17,6 +17,8 @@ use crate::physics::{
 pub(super) const LEAST_STEP_RATE: f64 = 60.0;
 /// The most steps in a second, once there is no work to spare.
 const MOST_STEP_RATE: f64 = 1920.0;
+/// Shorter steps than this for a spring, in seconds, would spend the work that impacts need.
+const SHORTEST_FOR_SPRING: f64 = 1.0 / 240.0;
 
 impl Island {
     /// Chooses the length of the next step, and finds its contacts.
@@ -110,8 +112,9 @@ impl Island {
     fn longest_at_hinges(&self, longest: f64) -> f64 {
         let spins = self.hinged_touches().map(|(_, wall)| wall.spin.abs());
         let moving = self.tips().filter(|(.., tip)| tip.velocity != DVec2::ZERO);
-        let rates = spins.chain(moving.map(|(hinge, ..)| hinge.natural_rate()));
-        rates.map(|rate| STEP_ANGLE / rate).fold(longest, f64::min)
+        let cycles =
+            moving.map(|(hinge, ..)| (STEP_ANGLE / hinge.natural_rate()).max(SHORTEST_FOR_SPRING));
+        spins.map(|spin| STEP_ANGLE / spin).chain(cycles).fold(longest, f64::min)
     }
 
     /// A hinged wall that throws a body must let go of it at its end.
