@@ -225,3 +225,40 @@ fn a_bad_portal_is_refused_at_its_line_and_a_program_s_is_set_aside() {
     world.run_schedule(FixedUpdate);
     assert!(world.get::<Faulty>(portal).is_some());
 }
+
+#[test]
+fn a_moving_wall_pushes_a_body_through() {
+    let pusher = "points = [[-1.2, -2], [-1.2, 2]], slide = [2, 0]";
+    for world in WORLDS {
+        for step in 0..12 {
+            let x = -0.99999 + 0.05 * f64::from(step);
+            let portal = format!("from = [[{x}, -2], [{x}, 2]], to = [[1.5, -2], [1.5, 2]]");
+            let text = with_portals(
+                &format!("{world}, restitution = 0"),
+                &["position = [-1, 0]"],
+                &[pusher],
+                &[&portal],
+            );
+            let position = body(&run(&text, 1.0), 0).position;
+            assert!(position.x > 1.5 && position.y == 0.0, "{position} from {x}");
+        }
+    }
+}
+
+#[test]
+fn a_fast_crowd_does_not_reach_the_floor_behind_an_entrance() {
+    let place = |index: u32| {
+        format!(
+            "position = [{}, {}], radius = 0.01",
+            0.0201 * f64::from(index) - 0.9,
+            0.0001 * f64::from(index * index % 97)
+        )
+    };
+    let balls = Vec::from_iter((0..90).map(|index| place(index) + ", velocity = [0, -40]"));
+    let balls = Vec::from_iter(balls.iter().map(String::as_str));
+    let simulation = run(
+        &with_portals(COLLIDING, &balls, &["points = [[-1, -1.05], [1, -1.05]]"], &[LOOP]),
+        0.3,
+    );
+    assert!(simulation.bodies().all(|body| body.velocity == DVec2::new(0.0, -40.0)));
+}

@@ -14,7 +14,7 @@ use crate::physics::{
     contact::{PairImpact, Traction, comes_to_rest, mean_restitution},
     geometry::{Bounds, Facet, RoundedBox},
     speed_limit::{clamp_speed, top_speed},
-    tolerances::{CONTACT_GAP, FAT_MARGIN, TOUCH},
+    tolerances::{CONTACT_GAP, RIDE_STEP, TOUCH},
     walls::{
         StepContext, WallTouches,
         flight::{self, LEG_LIMIT},
@@ -182,8 +182,8 @@ fn collide(space: &mut CrowdInTick, slots: [u32; 2], now: f64, near: &mut Vec<u3
 
 /// Whether a body has reached a portal. Only the contact solver knows who is at its exit by then.
 fn is_at_entrance(position: DVec2, hitbox: RoundedBox, context: &StepContext) -> bool {
-    // On a curve, the path that has brought the body here is only near the true one.
-    let (reach, mut is_at_one) = (FAT_MARGIN * hitbox.inradius(), false);
+    // A moving wall that the body rides may push it this much further.
+    let (reach, mut is_at_one) = (RIDE_STEP * hitbox.inradius(), false);
     context.walls.search_entrances(Bounds::around(position, DVec2::splat(reach)), |_, facet| {
         is_at_one |= facet.separation(position).gap.abs() <= reach;
     });

@@ -40,7 +40,7 @@ pub(crate) struct IslandBody {
     pub has_outgrown_bounds: bool,
     /// Whether the body lies on a portal's entrance, and has no room at the exit.
     pub(super) is_held_by_portal: bool,
-    /// Whether the body's latest move may have crossed an entrance.
+    /// Whether the body's move may cross an entrance, and is yet to be followed. None stops it until then.
     pub(super) is_near_portal: bool,
     /// Whether a hinged wall has left the body no room in its latest move.
     pub(super) is_wedged: bool,

@@ -215,7 +215,7 @@ impl Island {
         self.follow_hinges();
         self.predict_impacts(duration);
         let shorter = self
-            .time_to_entrance(self.time_to_motor_speed(duration), env.context)
+            .time_to_entrance(0.0, self.time_to_motor_speed(duration), env.context)
             .min(self.contacts.first_impact());
         if shorter < duration || self.contacts.has_curves() {
             self.solve_forces(shorter, forces::Include::Lasting, env);
@@ -253,6 +253,7 @@ impl Island {
         let (times, weight, solved) =
             ([self.time, end], self.contacts.end_weight, &self.constraints);
         let (count, has_hinges) = (self.body_count(), !self.hinges.is_empty());
+        let has_portals = !context.walls.portals.is_empty();
         let chunks = self.bodies[..count].chunks_mut(BODY_CHUNK).enumerate();
         env.threads.for_each(chunks, |(chunk, bodies)| {
             let numbered = ((chunk * BODY_CHUNK) as u32..).zip(bodies);
@@ -262,19 +263,15 @@ impl Island {
                 let surface_speed = solved.surface_speed(index);
                 body.advance(velocity, surface_speed, weight, duration, context);
                 let from = body.previous.position;
-                body.is_near_portal =
-                    context.walls.portals.may_be_in(Bounds::between(from, body.position))
-                        && !body.is_held_by_portal;
+                body.is_near_portal = has_portals
+                    && !body.is_held_by_portal
+                    && context.walls.portals.may_be_in(body.latest_move());
                 if !body.is_near_portal {
                     wall_clearance::keep_out_of_walls(body, from, times, has_hinges, context);
                 }
             }
         });
         self.account.note_step(&self.bodies[..count], duration, weight, context);
-        if !context.walls.portals.is_empty() {
-            self.cross_portals(times, env);
-        }
-        self.free_wedged_bodies(times, env);
         if context.sensors.is_some() {
             for body in
                 self.bodies[..count].iter().filter(|it| !it.is_crushed && !it.is_near_portal)
@@ -282,6 +279,10 @@ impl Island {
                 body.sense_move(self.time, duration, context, env.entries);
             }
         }
+        if has_portals {
+            self.cross_portals(times, env);
+        }
+        self.free_wedged_bodies(times, env);
         self.time = end;
     }
 

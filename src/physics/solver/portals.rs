@@ -49,14 +49,21 @@ impl Island {
         }
     }
 
-    /// The time until a body is expected at an entrance, or else the whole `duration`.
-    pub(super) fn time_to_entrance(&self, duration: f64, context: &StepContext) -> f64 {
+    /// The time until a body is expected to be this many sizes `past` an entrance, or else the whole
+    /// `duration`.
+    pub(super) fn time_to_entrance(&self, past: f64, duration: f64, context: &StepContext) -> f64 {
         let near = self.contacts.near_walls.iter().map(|&index| &self.bodies[index as usize]);
         let free = near
             .take_while(|_| !context.walls.portals.is_empty())
             .filter(|it| !it.is_held_by_portal);
-        let times = free.filter_map(|body| context.walls.first_entrance(&body.path(), duration));
-        times.map(|(time, _)| time.max(INSTANT)).fold(duration, f64::min)
+        let times = free.filter_map(|body| {
+            let (time, _) = context.walls.first_entrance(&body.path(), duration)?;
+            Some(
+                time + (past * body.size() / body.path().velocity_at(time).length())
+                    .max(INSTANT - time),
+            )
+        });
+        times.fold(duration, f64::min)
     }
 
     /// Follows the move of each body that has come near an entrance, between two `times` of the tick.
@@ -65,7 +72,10 @@ impl Island {
             |&index: &usize| self.bodies[index].is_near_portal && !self.bodies[index].is_crushed;
         let mut near: Vec<usize> = (0..self.body_count()).filter(is_near).collect();
         near.sort_unstable_by_key(|&index| self.bodies[index].id);
-        near.into_iter().for_each(|index| self.follow_move(index, times, env));
+        for index in near {
+            self.follow_move(index, times, env);
+            self.bodies[index].is_near_portal = false;
+        }
     }
 
     /// A body with no room at an exit ends on the entrance, and keeps its speed for the next step's impact.
@@ -77,22 +87,30 @@ impl Island {
             let from = body.previous.position;
             let hit = context.walls.first_entrance(&Path::straight(from, left), 1.0);
             let share = hit.map_or(1.0, |(share, _)| share);
-            let duration = share * (end - time);
+            let (times, has_hinges) =
+                ([time, time + share * (end - time)], !self.hinges.is_empty());
             body.position = from + left * share;
-            keep_out_of_walls(
-                body,
-                from,
-                [time, time + duration],
-                !self.hinges.is_empty(),
-                context,
-            );
-            body.sense_move(time, duration, context, env.entries);
-            (time, left) = (time + duration, left * (1.0 - share));
+            keep_out_of_walls(body, from, times, has_hinges, context);
+            body.sense_move(time, times[1] - time, context, env.entries);
+            (time, left) = (times[1], left * (1.0 - share));
 
+            // A wall may have pushed the body the last of the way.
+            let hit = hit.or_else(|| {
+                context.walls.first_entrance(&Path::straight(from, body.position - from), 1.0)
+            });
             let Some((_, piece)) = hit.filter(|_| !body.is_crushed) else { return };
             body.is_trapped |= passages == MOST_PASSAGES;
             let passage = self.passage(index, piece, time, left, env);
-            let Some(passage) = passage.filter(|_| passages < MOST_PASSAGES) else { return };
+            let Some(passage) = passage.filter(|_| passages < MOST_PASSAGES) else {
+                self.bodies[index].is_near_portal = false;
+                return keep_out_of_walls(
+                    &mut self.bodies[index],
+                    from,
+                    times,
+                    has_hinges,
+                    context,
+                );
+            };
             self.teleport(index, passage, env);
             left = passage.rotation.rotate(left);
         }

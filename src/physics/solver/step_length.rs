@@ -10,7 +10,7 @@ use super::{
 };
 use crate::physics::{
     exact_sum::larger,
-    tolerances::{CALM_TRAVEL, STEP_ANGLE, STEP_FALL, STEP_TRAVEL},
+    tolerances::{CALM_TRAVEL, SHIFT_STEP, STEP_ANGLE, STEP_FALL, STEP_TRAVEL},
 };
 
 /// The fewest steps in a second, so that a low tick rate does not change the result.
@@ -40,6 +40,8 @@ impl Island {
             self.look_ahead(duration, env);
         }
         self.find_walls(duration, context);
+        // A body must not get as far as the walls behind an entrance.
+        let duration = self.time_to_entrance(SHIFT_STEP, duration, context);
         let duration = even(self.longest_at_walls(duration));
         self.find_contacts(duration, env);
         let mut shorter =

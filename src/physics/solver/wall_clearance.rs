@@ -57,7 +57,8 @@ fn follow_walls(
             let area = Bounds::around(position, hitbox.half_size());
             solid_pieces(body, (clear, since), area, [time; 2], walls, |piece| {
                 let separation = walls.separation(piece, time, position, hitbox);
-                if separation.gap < deepest.map_or(-SKIN, |(known, _)| known.gap) {
+                let is_open = body.is_near_portal && walls.portals.has(piece);
+                if !is_open && separation.gap < deepest.map_or(-SKIN, |(known, _)| known.gap) {
                     deepest = Some((separation, piece));
                 }
             });

@@ -169,13 +169,16 @@ impl<'a> Clearance<'a> {
         });
     }
 
-    /// Whether a piece has two sides, or has had the body in front of it.
+    /// Whether a piece has two sides, or has had the body in front of it. An entrance must also have no
+    /// room at its exit.
     #[inline]
     fn holds(&self, piece: u32, hitbox: RoundedBox) -> bool {
-        !self.walls.is_one_way(piece)
-            || self
-                .origin
-                .is_some_and(|(at, time)| !self.walls.lets_through(piece, time, at, hitbox))
+        let is_open = |at| {
+            let exit = self.walls.portals.get(piece).map(|(_, portal)| portal.exit(at));
+            exit.is_some_and(|exit| Self { origin: None, ..*self }.has_room(exit, hitbox))
+        };
+        let held = |(at, time)| !self.walls.lets_through(piece, time, at, hitbox) && !is_open(at);
+        !self.walls.is_one_way(piece) || self.origin.is_some_and(held)
     }
 
     fn search_moving(

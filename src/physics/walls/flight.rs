@@ -76,7 +76,8 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
     pub fn bounce(&mut self, leg: &Leg) {
         let (context, hitbox, time) =
             (self.context, self.body.hitbox, self.context.span - self.time_left);
-        if !context.walls.portals.is_empty() && self.teleport(leg, time) {
+        let (has_portals, from) = (!context.walls.portals.is_empty(), self.body.position);
+        if has_portals && self.teleport(passage_after(context, leg, self.body, time)) {
             return;
         }
         bounce(context, leg, self.body, |impact| {
@@ -92,17 +93,29 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
             self.change(|body| body.velocity = body.velocity.reject_from_normalized(normal));
         }
         self.is_overrun = is_overrun(context, leg, self.body);
+        if has_portals && leg.encounter.is_some() {
+            self.follow_push(from, time);
+        }
     }
 
-    /// Returns whether the body has gone through a portal. One that is out of legs is stopped there.
+    /// Takes the body through an entrance that a moving wall has pushed it across, `from` a place.
+    fn follow_push(&mut self, from: DVec2, time: f64) {
+        let hit = self
+            .context
+            .walls
+            .first_entrance(&Path::straight(from, self.body.position - from), 1.0);
+        self.teleport(hit.and_then(|(_, piece)| self.context.passage(piece, self.body, time)));
+    }
+
+    /// Returns whether there is a `passage`. A body that is out of legs ends its tick at the exit.
     #[inline(never)]
-    fn teleport(&mut self, leg: &Leg, time: f64) -> bool {
-        let passage = passage_after(self.context, leg, self.body, time);
-        let Some(passage) = passage.filter(|_| self.legs < LEG_LIMIT) else { return false };
+    fn teleport(&mut self, passage: Option<Teleported>) -> bool {
+        let Some(passage) = passage else { return false };
         let edits = self.context.settings.gravity.dot(passage.from - passage.to);
         self.body.enter(|_| Work { edits, ..Work::default() });
         (self.body.position, self.body.velocity) = (passage.to, passage.velocity_after);
         self.log.teleport(passage);
+        self.time_left = if self.legs < LEG_LIMIT { self.time_left } else { 0.0 };
         true
     }
 
@@ -123,6 +136,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         }
         let velocity = if self.is_overrun { self.body.velocity } else { DVec2::ZERO };
         self.change(|body| (body.position, body.velocity) = (to, velocity));
+        self.follow_push(from, context.span);
         FlightOutcome { is_crushed: carried.is_none(), ..outcome }
     }
 

@@ -42,10 +42,15 @@ impl Portals {
         (self.first_piece..).zip(self.iter().map(|portal| Piece::entrance(portal.from)))
     }
 
-    /// Whether a piece is an entrance.
+    /// The portal whose entrance is this piece.
+    #[inline]
+    pub(super) fn get(&self, piece: u32) -> Option<&(Entity, Portal)> {
+        self.all.get(piece.wrapping_sub(self.first_piece) as usize)
+    }
+
     #[inline]
     pub fn has(&self, piece: u32) -> bool {
-        (piece.wrapping_sub(self.first_piece) as usize) < self.all.len()
+        self.get(piece).is_some()
     }
 
     /// Whether an entrance may be in `area`.
@@ -88,8 +93,7 @@ impl StepContext<'_> {
     /// The caller fills in the entity.
     pub fn passage(&self, piece: u32, body: &SolverBody, time: f64) -> Option<Teleported> {
         let walls = self.walls;
-        let &(entity, portal) =
-            walls.portals.all.get(piece.wrapping_sub(walls.portals.first_piece) as usize)?;
+        let &(entity, portal) = walls.portals.get(piece)?;
         let rotation = portal.rotation();
         let velocity = rotation.rotate(body.velocity);
         let to = self.clear_of_entrances(portal.exit(body.position), velocity, body)?;
