@@ -322,7 +322,9 @@ impl Island {
                 if view.is_some_and(|view| wedged.iter().any(|area| view.may_reach(area))) {
                     tip.position = tip.previous.position
                         + (tip.position - tip.previous.position) * (1.0 - share);
-                    tip.velocity *= if times[1] > times[0] { 1.0 - share } else { 1.0 };
+                    // A very short step has no room for rounding, and its wedge is no stall.
+                    tip.velocity *=
+                        1.0 - share * ((times[1] - times[0]) / self.planned_duration).min(1.0);
                 }
             }
             self.sweep_hinges(times, context);
