@@ -9,9 +9,9 @@ use bevy::{math::DVec2, prelude::*};
 use super::{Environment, Island, IslandBody, wall_clearance::keep_out_of_walls};
 use crate::physics::{
     Hinge, Motion, Rotor, SolverBody, WallMotion,
-    contact::{ContactConstraint, WALL},
+    contact::{Constraints, ContactConstraint, WALL},
     geometry::{Bounds, RoundedBox},
-    tolerances::{CONTACT_GAP, HINGE_ANGLE, INSTANT},
+    tolerances::{CAP_ROUNDING, CONTACT_GAP, HINGE_ANGLE, INSTANT},
     walls::{HingeView, StepContext},
 };
 
@@ -71,12 +71,21 @@ impl IslandHinge {
         (spring / inertia).sqrt().max(damping / inertia)
     }
 
-    /// The seconds in which the motor would bring the `tip` alone to its speed. They are infinite if there
-    /// is no motor, or if the tip would stray too little in a step of this `duration` to matter.
-    pub(super) fn time_to_motor_speed(&self, tip: &IslandBody, duration: f64) -> f64 {
-        let lag = (tip.velocity.x - self.metres(self.hinge.motor)).abs();
-        let acceleration = self.hinge.torque / self.reach * tip.inverse_mass;
-        if lag * duration > CONTACT_GAP * tip.size() { lag / acceleration } else { f64::INFINITY }
+    /// How far the `tip` is from the motor's speed, unless it would stray too little in a step of this
+    /// `duration` to matter.
+    fn lag(&self, tip: &IslandBody, duration: f64) -> Option<f64> {
+        let lag = self.metres(self.hinge.motor) - tip.velocity.x;
+        (self.hinge.torque > 0.0 && lag.abs() * duration > CONTACT_GAP * tip.size()).then_some(lag)
+    }
+
+    /// The seconds for which the `tip` in effect keeps its speed, before the motor or the damping has
+    /// checked it. Until a solve has found its acceleration, nothing is taken to hold the motor back.
+    fn coasting(&self, tip: &IslandBody, duration: f64) -> f64 {
+        let alone = self.hinge.torque / self.reach * tip.inverse_mass;
+        let acceleration = if tip.acceleration.x == 0.0 { alone } else { tip.acceleration.x.abs() };
+        let by_motor =
+            self.lag(tip, duration).map_or(f64::INFINITY, |lag| 0.5 * lag.abs() / acceleration);
+        by_motor.min(self.hinge.inertia / self.hinge.damping)
     }
 
     /// The inverse mass and the free speed of the `tip` in a step. The spring and the damping act by the
@@ -214,11 +223,10 @@ impl Island {
     pub(super) fn weigh_hinges(&mut self, duration: f64) -> f64 {
         let (first, mut weight) = (self.body_count(), 0.5f64);
         for (hinge, tip) in self.hinges.iter().zip(&mut self.bodies[first..]) {
-            let Hinge { inertia, spring, damping, .. } = hinge.hinge;
             // A swing that is too quick for the bodies to follow must die out, or it would hold them up.
-            let swing = if first > 0 { (inertia / spring).sqrt() } else { f64::INFINITY };
+            let swing = (hinge.hinge.inertia / hinge.hinge.spring).sqrt();
             let coasting =
-                (0.5 * hinge.time_to_motor_speed(tip, duration)).min(inertia / damping).min(swing);
+                hinge.coasting(tip, duration).min(if first > 0 { swing } else { duration });
             if coasting < 0.5 * duration {
                 (weight, tip.offset) = (weight.max(1.0 - coasting / duration), DVec2::ZERO);
             }
@@ -229,11 +237,14 @@ impl Island {
 
     /// The time until a motor has brought its wall to its speed, or else the whole `duration`.
     pub(super) fn time_to_motor_speed(&self, duration: f64) -> f64 {
-        let times = self.tips().filter_map(|(hinge, _, tip)| {
-            // A motor that is held back will not get there as soon as it would alone.
-            let lag = hinge.metres(hinge.hinge.motor) - tip.velocity.x;
-            let is_gaining = lag * tip.acceleration.x * duration > 0.5 * lag * lag;
-            is_gaining.then(|| hinge.time_to_motor_speed(tip, duration))
+        let times = self.tips().filter_map(|(hinge, number, tip)| {
+            // The latest solve has spread over the step what the motor would give at its full torque.
+            let push = motor_push(&self.constraints, self.contacts.solved.len(), number);
+            let time = push.abs() * hinge.reach / hinge.hinge.torque;
+            hinge
+                .lag(tip, duration)
+                .filter(|lag| lag * push > 0.0 && time < (1.0 - CAP_ROUNDING) * duration)
+                .map(|_| time)
         });
         times.map(|time| time.max(INSTANT)).fold(duration, f64::min)
     }
@@ -256,13 +267,11 @@ impl Island {
     /// Moves each hinged wall to where the latest solve takes it.
     pub(super) fn advance_hinges(&mut self, duration: f64, context: &StepContext) {
         let (first, solved) = (self.body_count(), &self.constraints);
-        let mut motors = solved.contacts[self.contacts.solved.len()..].chunks(2).peekable();
         for ((hinge, tip), number) in
             self.hinges.iter_mut().zip(&mut self.bodies[first..]).zip(first as u32..)
         {
             let [before, after] = [tip.velocity.x, solved.velocity(number).x];
-            let motor = motors.next_if(|pair| pair[0].bodies[0] == number).unwrap_or_default();
-            let push: f64 = motor.iter().map(|it| it.normal.x * it.impulse.normal).sum();
+            let push = motor_push(solved, self.contacts.solved.len(), number);
             let speed = before.lerp(after, self.contacts.end_weight);
             let drag = -hinge.stiffness_and_damping()[1] * speed * duration;
             let [motor_work, damping_work] = [push, drag].map(|it| it * before.midpoint(after));
@@ -339,4 +348,11 @@ impl Island {
     pub(super) fn has_running_hinge(&self) -> bool {
         self.tips().any(|(hinge, _, tip)| hinge.runs(tip))
     }
+}
+
+/// The impulse that the motor of this `tip` has given. The motors follow so many `contacts`, in order.
+fn motor_push(solved: &Constraints, contacts: usize, tip: u32) -> f64 {
+    let motors = &solved.contacts[contacts..];
+    let own = motors[motors.partition_point(|it| it.bodies[0] < tip)..].iter();
+    own.take_while(|it| it.bodies[0] == tip).map(|it| it.normal.x * it.impulse.normal).sum()
 }
