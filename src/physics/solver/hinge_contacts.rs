@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use super::{
     Island, IslandBody,
     contact::{HingeSide, WallContact},
-    hinges::IslandHinge,
+    hinge::IslandHinge,
 };
 use crate::physics::{
     geometry::{Facet, Piece, RoundedBox},

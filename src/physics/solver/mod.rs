@@ -10,6 +10,7 @@ mod contact;
 mod depenetration;
 mod energy;
 mod forces;
+mod hinge;
 mod hinge_contacts;
 mod hinges;
 mod impacts;
@@ -41,7 +42,7 @@ use super::{
 };
 use depenetration::DEPENETRATION_ROUNDS;
 use energy::EnergyAccount;
-use hinges::IslandHinge;
+use hinge::IslandHinge;
 use impacts::Impacts;
 use narrow_phase::{BODY_CHUNK, Contacts};
 use step_length::LEAST_STEP_RATE;

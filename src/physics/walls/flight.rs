@@ -8,7 +8,7 @@ use super::{
     fixed_contact::bounce_off_fixed,
     leg::Leg,
     moving_contact::{finish_encounter, is_overrun, plan_among_moving},
-    portals::passage_after,
+    passage::passage_after,
     pushing::carry,
     seam::for_each_wall_met,
 };

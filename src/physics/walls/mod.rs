@@ -15,6 +15,7 @@ mod leg;
 mod load;
 mod moving;
 mod moving_contact;
+mod passage;
 mod portals;
 mod pushing;
 mod records;
