@@ -35,7 +35,18 @@ pub const AWKWARD: [Workload; 3] = [
 ];
 
 /// Scenes of under 200 bodies that are hard for a contact solver.
-pub const SMALL: [(&str, &str); 4] = [
+pub const SMALL: [(&str, &str); 5] = [
+    (
+        "course",
+        "world = { size = [3, 6], gravity = [0, -9.81], ball_collisions = true, restitution = 0.3, friction = 0.2, inertia = 'sphere' }
+        swarm = [{ count = 199, radius = 0.04, region = [-1.4, 1.6, 1.4, 2.7] }]
+        wall = [
+            { points = [[-1.5, 1.5], [1.5, 1.5]], opens_at = 0.5 },
+            { points = [[-1.2, 0.5], [0.2, 0.5]], hinge = { inertia = 1, limits = [-20, 20] } },
+            { points = [[-0.1, -1], [1.1, -1]], hinge = { inertia = 1, motor = 90, torque = 50 } },
+        ]
+        portal = [{ from = [[-1.5, -2.5], [1.5, -2.5]], to = [[-1.5, 2.8], [1.5, 2.8]] }]",
+    ),
     (
         "boulder",
         "world = { gravity = [0, -9.81], ball_collisions = true, restitution = 0.3, friction = 0.5, inertia = 'sphere' }
