@@ -1,6 +1,6 @@
 //! Hinged walls, against closed forms and conservation laws.
 
-use rebond::{Scene, prelude::*};
+use rebond::{Scene, physics::SolverDiagnostics, prelude::*};
 
 use crate::support::*;
 
@@ -331,9 +331,9 @@ fn a_strong_brake_or_damper_checks_the_wall_at_once_and_makes_no_energy() {
 #[test]
 fn a_motor_squeezes_a_smooth_ball_out_of_a_narrow_wedge() {
     let wall = "points = [[0, -1.5], [1.5, -1.5]], pivot = [0, -1.5], hinge = { inertia = 1, motor = -90, torque = 1000 }";
-    let [coarse, fine] = [60, 1000].map(|rate| {
-        let world = format!("{EARTH}, restitution = 0, tick_rate = {rate}");
-        body(&run(&scene(&world, &["position = [0.8, -1.8]"], &[wall]), 0.2), 0).velocity.x
-    });
-    near(coarse / fine, 1.0, 0.03);
+    let text = scene(&format!("{EARTH}, restitution = 0"), &["position = [0.8, -1.8]"], &[wall]);
+    let simulation = run_with_ledger(&text, 0.2);
+    assert_eq!(simulation.world().resource::<SolverDiagnostics>().fallbacks.jams, 0);
+    assert!(body(&simulation, 0).velocity.x < -6.0);
+    near(accounts(&simulation).1, 0.0, 1e-6);
 }

@@ -6,7 +6,7 @@ use super::{IslandBody, wall_contacts::solid_pieces};
 use crate::physics::{
     contact::comes_to_rest,
     geometry::{Bounds, Separation},
-    tolerances::{CONTACT_GAP, SHIFT_STEP, SKIN},
+    tolerances::{CONTACT_GAP, LOADED_OVERLAP, SHIFT_STEP, SKIN},
     walls::StepContext,
 };
 
@@ -65,11 +65,12 @@ fn follow_walls(
             deepest
         };
         let mut position = wanted + pushed;
-        let is_clear = (0..MOST_PUSHES).any(|_| {
+        let mut latest = [None; 2];
+        let mut is_clear = (0..MOST_PUSHES).any(|_| {
             let Some((Separation { gap, normal }, piece)) = deepest(body, position) else {
                 return true;
             };
-            position -= normal * gap;
+            (position, latest) = (position - normal * gap, [latest[1], Some(piece)]);
             let is_hinged = walls.moving.hinge_of(piece).is_some();
             body.is_displaced |= is_hinged;
             // The solver's residual must not leave a pressed body a speed that it cannot move by.
@@ -91,8 +92,16 @@ fn follow_walls(
             false
         });
         if !is_clear && may_yield && walls.moving.may_have_hinge_in(area) {
-            return body.is_wedged = true;
-        } else if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
+            let sides =
+                latest.map(|piece| piece.map(|it| walls.separation(it, time, position, hitbox)));
+            let shift =
+                out_of_wedge(sides).filter(|shift| shift.length() <= LOADED_OVERLAP * body.size());
+            match shift.filter(|&shift| deepest(body, position + shift).is_none()) {
+                Some(shift) => (position, is_clear) = (position + shift, true),
+                None => return body.is_wedged = true,
+            }
+        }
+        if !is_clear && deepest(body, clear).is_some() && wall_speed.is_some() {
             let way_out = walls.at(time).since(clear, since).way_out(position, hitbox);
             body.is_crushed = way_out.is_none();
             position = way_out.unwrap_or(clear);
@@ -104,4 +113,11 @@ fn follow_walls(
         (clear, since, pushed) = (position, time, position - wanted);
     }
     body.position = clear;
+}
+
+/// The shift that clears both `sides` of a wedge. Pushing out of each in turn takes too long in a narrow one.
+fn out_of_wedge(sides: [Option<Separation>; 2]) -> Option<DVec2> {
+    let [a, b] = [sides[0]?, sides[1]?];
+    let shift = (b.normal.perp() * a.gap - a.normal.perp() * b.gap) / a.normal.perp_dot(b.normal);
+    shift.is_finite().then_some(shift)
 }
