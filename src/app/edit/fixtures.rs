@@ -9,7 +9,7 @@ use bevy::{
 
 use super::{Refusal, mechanisms};
 use crate::physics::{
-    BodyId, NextIds, Position, Wall, WallParts, WallShape, WorldSettings,
+    BodyId, NextIds, Position, Rope, Wall, WallParts, WallShape, WorldSettings,
     geometry::{Bounds, RoundedBox},
     tolerances::MOVING_OVERLAP,
     walls::{
@@ -79,7 +79,7 @@ pub(super) fn resize_arena(world: &mut World, settings: &WorldSettings) -> Resul
     let walls = WallIndex::new(settings, walls);
     let room =
         |_, position, hitbox| walls.now().nearest_room(position, hitbox).ok_or(Refusal::Squeezes);
-    let places = new_places(world, &[], room)?;
+    let places = keep_on_ropes(world, &walls, new_places(world, &[], room)?)?;
     move_bodies(world, places);
     for mut emitter in world.query::<&mut Emitter>().iter_mut(world) {
         emitter.position = emitter.position.clamp(-settings.reach(), settings.reach());
@@ -190,7 +190,17 @@ fn make_way(world: &World, pushed: Vec<(Entity, DVec2)>, spared: &[Body]) -> Pla
         let position = pushed.get(&body).copied().unwrap_or(position);
         walls.now().nearest_room(position, hitbox).ok_or(Refusal::Squeezes)
     })?;
-    keep_out_of_bodies(world, walls, places)
+    keep_on_ropes(world, walls, keep_out_of_bodies(world, walls, places)?)
+}
+
+/// No file may hold a body that is beyond its string or off its rod.
+fn keep_on_ropes(world: &World, walls: &WallIndex, places: Vec<(Entity, DVec2)>) -> Places {
+    let on_rope = |(body, place): (Entity, DVec2)| {
+        let parts = world.entity(body).get_components::<(&Rope, Placed)>();
+        let Ok((rope, (.., hitbox, layers))) = parts else { return Ok((body, place)) };
+        Ok((body, rope.room(place, hitbox.on(layers), walls).ok_or(Refusal::Squeezes)?))
+    };
+    places.into_iter().map(on_rope).collect()
 }
 
 fn drag(

@@ -57,3 +57,11 @@ fn a_tall_arena_opens_at_its_top_and_the_wheel_the_keys_and_the_bar_scroll_it() 
     rig.keys("f");
     assert_eq!(width(&rig), fitted);
 }
+
+#[test]
+fn a_floor_that_is_raised_to_a_bob_leaves_a_scene_that_opens() {
+    let mut rig = Rig::open("ball = [{ position = [1, -1], rod = { anchor = [1, 1] } }]");
+    rig.keys("Space 2");
+    rig.drag(rig.place(0.0, -2.0), rig.place(0.0, -0.5));
+    assert!(Scene::parse(&rig.save(), "saved").unwrap().world.size.y < 4.0);
+}
