@@ -187,9 +187,13 @@ impl History {
         let left = self.present.take().or_else(|| Step::within(world, self.undo_budget()));
         let edit = Edit::Restore(step.snapshot);
         edit.apply(world).ok()?;
+        let has_new_origin = world.resource::<Start>().shifted != step.start.shifted;
         world.insert_resource(step.start);
         self.end_step();
         self.record(world, edit, true);
+        if has_new_origin {
+            self.timeline.forget_earlier_origin();
+        }
         left
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Start {
     is_resumed: bool,
     /// Whether the user has spawned bodies while time ran. The start does not include them.
     pub lacks_bodies: bool,
+    /// How far the moves of the arena's edges have shifted everything.
+    pub(super) shifted: DVec2,
 }
 
 /// The bodies before an edit, and the id that the next one would get.
@@ -136,6 +138,7 @@ impl Start {
 
     /// Shifts its bodies with all else, when an edge has moved. `arena` is the size before that.
     pub fn shift(&mut self, shift: DVec2, arena: DVec2) {
+        self.shifted += shift;
         let (scene, by) = (Arc::make_mut(&mut self.scene), Similarity::shift(shift));
         scene.balls.iter_mut().for_each(|ball| *ball = by.body(ball));
         for swarm in &mut scene.swarms {

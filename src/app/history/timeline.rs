@@ -147,9 +147,8 @@ impl Timeline {
             later.into_iter().partition(|(_, later)| is_replayed_after(later, &edit));
         self.bytes -= dropped.iter().map(|(_, edit)| edit.bytes()).sum::<usize>();
         self.end = self.now;
-        // Earlier moments have another origin, and the start that Reset brings back has only this one.
         if matches!(edit, Edit::MoveEdge(..)) {
-            (self.keyframes, self.edits, self.bytes, self.next_keyframe) = default();
+            self.forget_earlier_origin();
         }
         // An edit is of no use without a keyframe to replay it from.
         if !self.keyframes.is_empty() {
@@ -157,6 +156,11 @@ impl Timeline {
             self.edits.push_back((self.now, edit));
         }
         self.edits.extend(kept);
+    }
+
+    /// Earlier moments have another origin, and the start that Reset brings back has only this one.
+    pub(super) fn forget_earlier_origin(&mut self) {
+        (self.keyframes, self.edits, self.bytes, self.next_keyframe) = default();
     }
 
     /// Forgets the oldest moments until the rest fit in `budget`.

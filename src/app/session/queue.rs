@@ -238,7 +238,8 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
     }
     if let Some(shift) = shift {
         world.resource_mut::<Start>().shift(shift, arena);
-    } else if arranges {
+    }
+    if arranges {
         Start::follow(world, before);
     }
 }
