@@ -141,6 +141,27 @@ test("a field takes Ctrl+C, X and V, and Ctrl+S saves what is being typed", asyn
   assert.match(bytes.toString(), /restitution = 0.2\nreverse_angle = 45\n/);
 });
 
+test("a selection is cut and pasted as text, a part is stored, and one comes from the palette", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link("wall = [{ points = [[-1, 0], [1, 0]], hinge = { inertia = 1 } }]"));
+  await game.keys("2");
+  await game.click(game.place(0.5, 0));
+  await game.keys("Control+x");
+  await game.next("remove");
+  assert.match(await game.clipboard(), /^# Rebond part[^]*hinge = /);
+  await game.keys("Control+v");
+  await game.next("add-copies");
+  await game.press("part-save");
+  await game.keys("R", "a", "m", "p", "Enter");
+  await game.page.waitForFunction(() => Object.values(localStorage).some((text) => text.includes("Ramp")));
+
+  await game.keys("F4");
+  await game.press("part-funnel");
+  await game.click(game.place(-1.5, -1));
+  await game.next("add-copies");
+  assert.deepEqual(game.errors, []);
+});
+
 test("a Russian layout leaves the browser its keys", async (t) => {
   const game = await site.visitor(t);
   await game.open();

@@ -2,8 +2,11 @@
 
 use bevy::{input::gestures::PinchGesture, prelude::*, window::RequestRedraw};
 
-use super::{FileRequest, Files, OpenWork, game_link::GameLink, host::page};
-use crate::app::session::{Notices, SceneLoaded, Session, Tone};
+use super::{FileRequest, Files, OpenWork, game_link::GameLink, host::page, sharing};
+use crate::app::{
+    language::tr,
+    session::{Notices, SceneLoaded, Session, Tone},
+};
 
 /// Tracks whether the link in the address bar still gives the open scene.
 #[derive(Default)]
@@ -24,6 +27,7 @@ pub(super) fn listen(
     mut pinches: MessageWriter<PinchGesture>,
     mut redraws: MessageWriter<RequestRedraw>,
     mut address: Local<Address>,
+    mut commands: Commands,
 ) {
     page::guard_work(work.is_at_risk(&files));
     if let Some(pinch) = page::take_pinch() {
@@ -31,6 +35,9 @@ pub(super) fn listen(
         redraws.write(RequestRedraw);
     }
     if let Some(notice) = page::take("notice") {
+        if notice == tr!("notice-part-copied") {
+            commands.run_system_cached(sharing::finish_cut);
+        }
         notices.tell(Tone::News, notice);
     }
     address.is_new_scene |= loaded.read().count() > 0;

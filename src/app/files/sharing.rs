@@ -29,10 +29,21 @@ pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
 pub(super) fn copy_part(world: &mut World, group: Group, cut: Vec<Item>) -> Result<(), String> {
     let text = Part::text(group, world.resource())?;
     host::copy(world, &text, Some(tr!("notice-part-copied")))?;
-    if !cut.is_empty() {
-        world.resource_mut::<EditQueue>().push(Edit::Remove(cut));
+    world.insert_resource(PendingCut(cut));
+    if !host::IS_BROWSER {
+        world.run_system_cached(finish_cut).ok();
     }
     Ok(())
+}
+
+/// The items of the latest cut. A page tells only later whether they have reached the clipboard.
+#[derive(Resource)]
+pub(super) struct PendingCut(Vec<Item>);
+
+pub(super) fn finish_cut(mut cut: If<ResMut<PendingCut>>, mut edits: ResMut<EditQueue>) {
+    if !cut.0.0.is_empty() {
+        edits.push(Edit::Remove(std::mem::take(&mut cut.0.0)));
+    }
 }
 
 pub(super) fn paste_part(world: &mut World, text: &str) -> Result<(), String> {
