@@ -181,7 +181,7 @@ impl Similarity {
         let [launch_vx, launch_vy] = [0, 1].map(|axis| {
             let was_set = own[axis ^ usize::from(self.swaps_axes())].is_some();
             (launch[axis] != 0.0 || (was_set && (is_upright || launch == DVec2::ZERO)))
-                .then_some(launch[axis])
+                .then_some(clamped(launch[axis], SURFACE.range("launch_vx")))
         });
         Surface { belt, launch_vx, launch_vy, ..surface }
     }
