@@ -52,7 +52,8 @@ pub(crate) struct PartPasted(pub Part);
 
 impl Part {
     pub(super) fn is_marked(text: &str) -> bool {
-        text.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}').starts_with(MARK)
+        let text = text.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
+        text.strip_prefix(MARK).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     }
 
     /// `name` names the text in the error, which is a message for the user.
