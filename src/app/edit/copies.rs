@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Group, Refusal, Similarity, bodies, fixtures, mechanisms};
+use crate::physics::Gate;
 use crate::scene::{Switch, fixture::Fixture, limits};
 
 /// One edit copies this many bodies at most, since each may need a search for room.
@@ -16,9 +17,11 @@ pub(super) fn add(
     check_count(group, placements.len())?;
     let mut all = Group::default();
     let mut names = world.query::<&Switch>().iter(world).map(|it| it.name.clone()).collect();
+    let awaited =
+        world.query::<&Gate>().iter(world).filter_map(|it| it.opened_by.clone()).collect();
     for placement in placements {
         let mut copy = group.transformed(placement);
-        mechanisms::name_apart(&mut copy.fixtures, &mut names);
+        mechanisms::name_apart(&mut copy.fixtures, &mut names, &awaited);
         all.bodies.extend(copy.bodies);
         all.fixtures.extend(copy.fixtures);
     }

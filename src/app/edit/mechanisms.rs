@@ -90,14 +90,19 @@ pub(crate) fn free_switch_name(is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 /// Gives each switch of a `copy` a name that is not yet `taken`, and the copy's gates follow. A gate
-/// that came without its switch keeps to the original.
-pub(super) fn name_apart(copy: &mut [Fixture], taken: &mut HashSet<String>) {
+/// that came without its switch keeps to the original. No new name is one that a gate has `awaited` since
+/// it lost its own switch.
+pub(super) fn name_apart(
+    copy: &mut [Fixture],
+    taken: &mut HashSet<String>,
+    awaited: &HashSet<String>,
+) {
     let mut renamed = HashMap::new();
     for fixture in &mut *copy {
         let Fixture::Switch(switch) = fixture else { continue };
         let new = renamed.entry(switch.name.clone()).or_insert_with_key(|old| {
-            let is_taken = |name: &str| taken.contains(name);
-            if is_taken(old) { free_switch_name(is_taken) } else { old.clone() }
+            let is_taken = |name: &str| taken.contains(name) || awaited.contains(name);
+            if taken.contains(old) { free_switch_name(is_taken) } else { old.clone() }
         });
         taken.insert(new.clone());
         (switch.name, switch.entered) = (new.clone(), Vec::new());
