@@ -56,9 +56,9 @@ impl Loads<'_, '_> {
         let weight = self.mass() * self.settings.gravity.length().max(LEAST_GRAVITY);
         let torque = weight * longest_arm(shape, pivot).length();
         Suited {
-            inertia: two_digits(BODIES_PER_WALL * self.mass() * moment / length),
-            spring: two_digits(0.5 * torque),
-            torque: two_digits(MOTOR_LOAD * torque),
+            inertia: tidy(BODIES_PER_WALL * self.mass() * moment / length),
+            spring: tidy(0.5 * torque),
+            torque: tidy(MOTOR_LOAD * torque),
         }
     }
 
@@ -75,8 +75,8 @@ impl Loads<'_, '_> {
             _ => false,
         };
         wall.hinge.get_or_insert(match is_flap {
-            true => Hinge::new(inertia).with_spring(spring, two_digits((spring * inertia).sqrt())),
-            false => Hinge::new(inertia).with_spring(0.0, two_digits(inertia / COASTING_SECONDS)),
+            true => Hinge::new(inertia).with_spring(spring, tidy((spring * inertia).sqrt())),
+            false => Hinge::new(inertia).with_spring(0.0, tidy(inertia / COASTING_SECONDS)),
         });
         (wall.motion, wall.control) = (Some(WallMotion::about(round_off(pivot))), None);
         (wall.surface.launch_vx, wall.surface.launch_vy, wall.home) = (None, None, None);
@@ -102,6 +102,6 @@ fn stop(wall: &mut WallDefinition) {
 }
 
 /// Rounds to two significant digits, within what a scene file takes.
-fn two_digits(value: f64) -> f64 {
-    format!("{value:.1e}").parse::<f64>().unwrap_or(1.0).clamp(1e-12, 1e18)
+fn tidy(value: f64) -> f64 {
+    super::sizing::two_digits(value).clamp(1e-12, 1e18)
 }

@@ -43,10 +43,9 @@ pub(super) fn peg_radius<'a>(arena: DVec2, walls: impl Iterator<Item = &'a WallS
     median(pegs.filter(|radius| (least..=most).contains(radius))).unwrap_or(two_digits(usual))
 }
 
-/// Rounds a positive number to two significant digits.
+/// Rounds a number to two significant digits.
 pub(super) fn two_digits(value: f64) -> f64 {
-    let step = 10f64.powf(value.log10().floor() - 1.0);
-    round_off(DVec2::X * (value / step).round() * step).x
+    format!("{value:.1e}").parse().unwrap_or(value)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
