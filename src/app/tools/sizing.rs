@@ -2,7 +2,6 @@
 
 use bevy::math::DVec2;
 
-use crate::app::edit::similarity::round_off;
 use crate::physics::WallShape;
 use crate::scene::{Scene, fixture::Fixture};
 
