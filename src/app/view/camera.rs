@@ -18,6 +18,10 @@ const TALL_ARENA: f64 = 1.95;
 /// With its width fitted, the view shows at least this fraction of that width in height.
 const PAGE_SHAPE: f64 = 2.0 / 3.0;
 
+/// A view that tracks up and down stands still while the bodies are within this fraction of its height
+/// from its middle.
+const TRACKING_SLACK: f32 = 0.15;
+
 #[derive(Resource, Default)]
 pub(crate) struct Viewpoint {
     /// The part of the window that the panel leaves to the world.
@@ -40,6 +44,8 @@ pub(crate) struct Viewpoint {
     arena: DVec2,
     /// Whether the user or a game has moved the view since it was last fitted.
     is_moved: bool,
+    /// Whether the user has scrolled since time last stood still.
+    pub(super) is_scrolled: bool,
     /// The place in the middle of the viewport.
     focus: DVec2,
     /// The centre of mass adds this to the focus, if the view follows it.
@@ -72,6 +78,7 @@ impl Viewpoint {
     /// Shows an arena that has just been opened.
     pub fn open(&mut self, arena: DVec2) {
         self.fit();
+        self.is_scrolled = false;
         if arena.y >= TALL_ARENA * arena.x {
             self.fit_width(arena);
         }
@@ -98,6 +105,7 @@ impl Viewpoint {
 
     /// Goes down the arena by so many points.
     pub fn scroll(&mut self, points: f32) {
+        self.is_scrolled |= points != 0.0;
         match &mut self.pin {
             Some(pin) => pin.y -= points,
             None => self.focus.y -= self.lens.metres(points),
@@ -157,6 +165,17 @@ impl Viewpoint {
         let sight = self.lens.metres(self.sight().x);
         let slack = (0.5 * (arena.x - sight)).max(0.0);
         self.focus.x = self.focus.x.lerp(x.clamp(-slack, slack), share).clamp(-slack, slack);
+    }
+
+    /// Whether the view is the app's to scroll.
+    pub(super) fn is_tracking_height(&self) -> bool {
+        self.scrolls() && !self.is_moved && !self.is_scrolled && self.pin.is_none()
+    }
+
+    /// Goes a `share` of the way to having `y` near the middle of the view.
+    pub(super) fn track_height(&mut self, y: f64, share: f64) {
+        let slack = self.lens.metres(TRACKING_SLACK * self.sight().y);
+        self.focus.y = self.focus.y.lerp(self.focus.y.clamp(y - slack, y + slack), share);
     }
 
     pub(super) fn focus(&self) -> DVec2 {

@@ -65,3 +65,17 @@ fn a_floor_that_is_raised_to_a_bob_leaves_a_scene_that_opens() {
     rig.drag(rig.place(0.0, -2.0), rig.place(0.0, -0.5));
     assert!(Scene::parse(&rig.save(), "saved").unwrap().world.size.y < 4.0);
 }
+
+#[test]
+fn the_view_follows_a_falling_body_until_the_user_scrolls() {
+    let mut rig =
+        Rig::open(&format!("{TALL}\nball = [{{ position = [0, 11], velocity = [0, -3] }}]"));
+    let world = rig.get::<Viewpoint>().viewport;
+    let is_in_sight = |rig: &Rig| world.contains(rig.place(0.0, rig.motions()[0].position.y));
+    rig.wait_until(|rig| rig.motions()[0].position.y < 2.0);
+    assert!(is_in_sight(&rig));
+    rig.move_mouse(world.center());
+    rig.scroll(1.0);
+    rig.wait_until(|rig| rig.motions()[0].position.y < -6.0);
+    assert!(!is_in_sight(&rig));
+}
