@@ -114,7 +114,11 @@ fn fixture_handles(fixture: &Fixture, lens: &Lens) -> Vec<(DragTarget, DVec2)> {
         .filter(|bounds| !is_emitter && bounds.size().max_element() < 2.0 * spread);
     handles.retain(|(handle, _)| small.is_none() || *handle != Handle::Pivot);
     let drawn = |(handle, place): (Handle, DVec2)| {
-        let shown = small.map_or(place, |bounds| {
+        // A wall is taken by its middle, which an axle's handle would cover.
+        let is_central =
+            handle == Handle::Pivot && place.distance(fixture_bounds(fixture).center()) < spread;
+        let beside = if is_central { place - DVec2::Y * spread } else { place };
+        let shown = small.map_or(beside, |bounds| {
             let offset = place - bounds.center();
             bounds.center() + offset.normalize_or(DVec2::Y) * offset.length().max(spread)
         });

@@ -247,3 +247,13 @@ fn an_edit_refuses_what_the_reader_would() {
         );
     }
 }
+
+#[test]
+fn a_selected_seesaw_is_carried_by_its_middle() {
+    let mut rig =
+        Rig::building("Hinge", "wall = [{ points = [[-1, 0], [1, 0]], hinge = { inertia = 1 } }]");
+    rig.keys("2");
+    rig.click_on(0.5, 0.0);
+    rig.drag_between([0.0, 0.0], [1.0, 1.0]);
+    assert_eq!([rig.wall().motion.unwrap().pivot, rig.wall().shape.center()], [DVec2::ONE; 2]);
+}
