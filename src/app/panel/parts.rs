@@ -85,18 +85,26 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-/// A deletion cannot be undone, so its button shows only once the card has been clicked.
+/// A deletion cannot be undone, so its button shows only once the card has been clicked, and then asks.
 fn own_card(ui: &mut Ui, controls: &mut Controls, name: &str, part: &Parsed) {
-    let card = card(ui, controls, name, part).tip(name);
+    let (card, id) = (card(ui, controls, name, part).tip(name), ui.id().with("asks"));
+    let asks = ui.data_mut(|data| data.remove_temp::<bool>(id)).is_some();
     if part.is_err() || (is_held(controls, part) && !card.dragged()) {
         let (delete, side) = (phrase!("part-delete"), ui.spacing().interact_size.y);
-        let button = add_traced(ui, delete.0, icon_button(icon::TRASH_SIMPLE, side));
-        if card.clicked() {
+        let button = if asks {
+            egui::Button::new(delete.text())
+        } else {
+            icon_button(icon::TRASH_SIMPLE, side)
+        };
+        let button = add_traced(ui, delete.0, button).tip(delete.text());
+        if card.clicked() || asks {
             button.scroll_to_me(None);
         }
-        if button.tip(delete.text()).clicked() {
+        if asks && button.clicked() {
             controls.actions.saved_parts.parts.remove(name);
             controls.options.placing.put_back();
+        } else if button.clicked() || (asks && !button.clicked_elsewhere()) {
+            ui.data_mut(|data| data.insert_temp(id, true));
         }
     }
 }

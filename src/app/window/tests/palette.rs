@@ -83,6 +83,8 @@ fn a_saved_part_is_there_in_the_next_run_until_it_is_deleted() {
     assert_eq!(rig.selected().bounds().size().x, 2.0);
     rig.press("Ramp");
     rig.press(icon::TRASH_SIMPLE);
+    assert!(rig.shows("Ramp"));
+    rig.press("Delete this part for good");
     rig.frames(FRAMES_PER_SECOND);
     assert!(!rig.shows("Ramp") && !rig.read("parts.toml").contains("Ramp"));
 }
