@@ -58,7 +58,18 @@ pub(super) fn show(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
             let caret = if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
             let title = egui::RichText::new(format!("{caret} {title}")).size(15.0);
             let header = egui::Button::new(title.color(ui.visuals().hyperlink_color));
-            if ui.add(header.frame_when_inactive(false)).clicked() {
+            let header = ui.add(header.frame_when_inactive(false));
+            // The panel may have been scrolled for what was selected before.
+            if ui.data_mut(|data| {
+                std::mem::replace(
+                    data.get_temp_mut_or(egui::Id::new("inspected"), egui::Id::NULL),
+                    id,
+                )
+            }) != id
+            {
+                header.scroll_to_me(None);
+            }
+            if header.clicked() {
                 accordion::toggle_inspector(ui.ctx());
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
