@@ -18,6 +18,7 @@ use crate::app::{
     session::Tone,
     tools::{arrange, repeat::Repeat, selection::Selection},
 };
+use crate::physics::WorldSettings;
 use crate::scene::limits;
 
 const SIZE: NumberInput =
@@ -122,14 +123,23 @@ fn ask_name(ui: &mut Ui, Draft { name, has_had_focus }: &mut Draft) -> bool {
 }
 
 /// The place, the size and the angle of several things, and the buttons that line them up.
-pub(super) fn of_several(ui: &mut Ui, selection: &Selection, actions: &mut Actions) {
+pub(super) fn of_several(
+    ui: &mut Ui,
+    selection: &Selection,
+    settings: &WorldSettings,
+    actions: &mut Actions,
+) {
     let (bounds, mut by) = (selection.bounds(), None);
     let (center, mut position) = (bounds.center(), bounds.center());
-    if POSITION.pair(ui, &mut position).changed() {
+    if POSITION.pair(ui, &mut position).changed() && position != center {
+        // Bodies cannot leave the arena, and would be parted from the rest.
+        let room = (settings.reach() - 0.5 * bounds.size()).max(center.abs());
+        let position =
+            if selection.bodies.is_empty() { position } else { position.clamp(-room, room) };
         by = Some(Similarity::shift(position - center));
     }
     let mut size = bounds.size();
-    if SIZE.pair(ui, &mut size).changed() {
+    if SIZE.pair(ui, &mut size).changed() && size != bounds.size() {
         let axis = usize::from(size.x == bounds.size().x);
         let scale = Some(size[axis] / bounds.size()[axis]).filter(|it| it.is_normal());
         by = scale.map(|scale| Similarity::scale(center, scale));

@@ -91,7 +91,7 @@ pub(super) fn show(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
         }
         if selection.len() > 1 {
             several::kinds(ui, selection, actions);
-            arrange::of_several(ui, selection, actions);
+            arrange::of_several(ui, selection, &world.settings, actions);
             ui.separator();
         }
         if let Some(edit) = fields(ui, world) {
