@@ -30,7 +30,7 @@ use crate::scene::{fixture::Fixture, limits};
 const POSITION: NumberInput =
     NumberInput::new(phrase!("position"), Unit::Length, -2.0..=2.0, limits::COORDINATE, 2);
 const HEADING: NumberInput =
-    NumberInput::new(phrase!("heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
+    NumberInput::new(phrase!("inspector-heading"), Unit::Degrees, -180.0..=180.0, limits::ANGLE, 0);
 const SPEED: NumberInput =
     NumberInput::new(phrase!("speed"), Unit::Speed, 0.0..=20.0, limits::SPEED, 2);
 
