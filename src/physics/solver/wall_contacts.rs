@@ -88,7 +88,8 @@ impl WallContact {
         // The time of an impact on a moving wall is found by degrees. The last of the gap must not be
         // taken for none, or the body would stop there with no rebound.
         let is_on_its_way = !contact.is_lasting && contact.closing_time > 0.0;
-        contact.is_closed &= !(is_on_its_way && self.may_move());
+        let may_rebound = !self.moves || restitution > 0.0 || contact.is_spring;
+        contact.is_closed &= !(is_on_its_way && may_rebound && self.may_move());
         contact
     }
 
