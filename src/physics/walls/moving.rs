@@ -1,5 +1,7 @@
 //! The walls that move, arranged for quick search. Times are in seconds from the start of the tick.
 
+use std::borrow::Cow;
+
 use bevy::{math::DVec2, prelude::*};
 
 use super::hinged::HingedWall;
@@ -88,8 +90,10 @@ impl MovingWall {
     }
 
     #[inline]
-    fn motion(&self) -> WallMotion {
-        self.hinged.as_ref().map_or(self.motion, |hinged| hinged.swung(self.motion))
+    fn motion(&self) -> Cow<'_, WallMotion> {
+        self.hinged
+            .as_ref()
+            .map_or(Cow::Borrowed(&self.motion), |it| Cow::Owned(it.swung(self.motion)))
     }
 
     #[inline]
@@ -135,7 +139,7 @@ impl MovingWalls {
 
     /// How the wall that has this piece moves, if it does.
     #[inline]
-    pub fn motion(&self, piece: u32) -> Option<WallMotion> {
+    pub fn motion(&self, piece: u32) -> Option<Cow<'_, WallMotion>> {
         Some(self.walls[self.number(piece)?].motion())
     }
 
@@ -187,6 +191,7 @@ impl MovingWalls {
     }
 
     /// Visits each piece that may be in `area` within `duration` of `time`, with its top speed.
+    #[inline]
     pub fn search(&self, area: Bounds, time: f64, duration: f64, mut visit: impl FnMut(u32, f64)) {
         self.envelopes.search(area, |wall, _| {
             let wall = &self.walls[wall as usize];
