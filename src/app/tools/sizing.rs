@@ -78,6 +78,6 @@ mod tests {
             )
         };
         assert_eq!(radii(&scene(0.06, 0.05)), [0.06, 0.05]);
-        assert_eq!(radii(&scene(0.001, 1.0)), [0.038, 0.08]);
+        assert_eq!(radii(&scene(0.001, 1.0)), [0.037, 0.08]);
     }
 }

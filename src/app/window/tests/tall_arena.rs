@@ -63,7 +63,9 @@ fn a_floor_that_is_raised_to_a_bob_leaves_a_scene_that_opens() {
     let mut rig = Rig::open("ball = [{ position = [1, -1], rod = { anchor = [1, 1] } }]");
     rig.keys("Space 2");
     rig.drag(rig.place(0.0, -2.0), rig.place(0.0, -0.5));
-    assert!(Scene::parse(&rig.save(), "saved").unwrap().world.size.y < 4.0);
+    let scene = Scene::parse(&rig.save(), "saved").unwrap();
+    let bob = &scene.balls[0];
+    near(bob.motion.position.distance(bob.rope.as_ref().unwrap().anchor), 2.0, 1e-6);
 }
 
 #[test]
