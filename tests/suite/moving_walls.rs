@@ -155,3 +155,17 @@ fn a_body_in_an_island_rebounds_from_a_turning_wall_as_a_lone_one_does() {
         assert!(alone.y > 1.0 && alone.distance(in_island) < 1e-4, "{alone} {in_island}");
     }
 }
+
+#[test]
+fn a_lift_that_takes_a_heap_up_and_down_does_no_work_in_all() {
+    let balls = ["position = [-0.4, -0.6]", "position = [0, -0.6]", "position = [0.4, -0.6]"];
+    let lift = "points = [[-1, -0.5], [0, -1], [1, -0.5]], slide = [0, 2], period = 4";
+    let world = format!("{EARTH}, restitution = 0.3, ball_collisions = true");
+    let mut simulation = run_with_ledger(&scene(&world, &balls, &[lift]), 20.0);
+    let (work, error) = accounts(&simulation);
+    advance(&mut simulation, 20.0);
+    let (later_work, later_error) = accounts(&simulation);
+    // Each of the five trips lifts the heap by 59 J.
+    near(later_work.bounces, work.bounces, 0.3);
+    near(later_error, error, 0.3);
+}

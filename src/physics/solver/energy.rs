@@ -96,16 +96,17 @@ impl EnergyAccount {
         }
     }
 
-    /// Notes that the `bodies` have taken a step of this `duration`.
+    /// Notes that the `bodies` have taken a step of this `duration`, which was `solved`.
     pub(super) fn note_step(
         &mut self,
         bodies: &[IslandBody],
+        solved: &Constraints,
         duration: f64,
         end_weight: f64,
         context: &StepContext,
     ) {
         let Some(work) = &mut self.work else { return };
-        for body in bodies.iter().filter(|body| !body.is_crushed) {
+        for (index, body) in (0..).zip(bodies).filter(|(_, body)| !body.is_crushed) {
             let Motion { position, velocity } = body.previous;
             let applied = body.applied_acceleration;
             let (step, seek) = (body.position - position, applied - context.settings.gravity);
@@ -116,7 +117,10 @@ impl EnergyAccount {
             let is_lossy = body.restitution < 1.0 || self.is_driven;
             let bounces =
                 if is_lossy { (0.5 - end_weight) * duration * applied.dot(sudden) } else { 0.0 };
-            self.pushes += bounces / body.inverse_mass;
+            // A wall gives its own speed to a body that the solve has let sink in, and so does work.
+            let given = body.velocity - context.settings.within_speed_limit(solved.velocity(index));
+            let wall_work = if self.is_driven { given.dot(body.velocity) } else { 0.0 };
+            self.pushes += (bounces + wall_work) / body.inverse_mass;
             *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
                 * body.inverse_mass.recip();
         }

@@ -272,7 +272,7 @@ impl Island {
                 }
             }
         });
-        self.account.note_step(&self.bodies[..count], duration, weight, context);
+        self.account.note_step(&self.bodies[..count], solved, duration, weight, context);
         if context.sensors.is_some() {
             for body in
                 self.bodies[..count].iter().filter(|it| !it.is_crushed && !it.is_near_portal)
