@@ -292,3 +292,31 @@ fn dragging_one_wall_among_ten_thousand_indexes_them_once_and_replays_bit_for_bi
     play(&mut world, &mut history, 46);
     assert!(saved(&world) == end && !world.resource::<WallIndex>().is_patched());
 }
+
+#[test]
+fn dragging_a_portal_or_an_anchor_indexes_no_wall_and_runs_as_a_fresh_index_does() {
+    let (mut world, mut history) = open(
+        "world = { gravity = [0, -9.81], restitution = 0.8, ball_collisions = true }
+        ball = [{ position = [2, 0], rod = { anchor = [2, 1] } }]
+        swarm = [{ count = 30, radius = 0.05, speed = 2, region = [-2, 0, 1, 1.5] }]
+        portal = [{ from = [[-2, -1], [-1, -1]], to = [[-2, 1.8], [-1, 1.8]] }]
+        wall = [{ points = [[0, -1], [1, -1]], spin = 30 }, { center = [0, -1.8], radius = 0.1 }]",
+    );
+    play(&mut world, &mut history, 1);
+    let builds = WallIndex::builds_on_this_thread();
+    let is_portal = |(_, fixture): &(FixtureId, Fixture)| matches!(fixture, Fixture::Portal(_));
+    let (id, portal) = fixtures_in_order(&world).into_iter().find(is_portal).unwrap();
+    for step in 1..=20 {
+        let shift = DVec2::X * 0.01 * f64::from(step);
+        let moved = crate::app::edit::Similarity::shift(shift).fixture(&portal);
+        let anchor = Some(DVec2::new(2.0, 1.0) - shift);
+        history.edit(&mut world, Edit::ChangeFixtures(vec![(id, moved)])).unwrap();
+        history.edit(&mut world, Edit::Tie { body: BodyId(0), anchor, is_rod: true }).unwrap();
+        history.advance(&mut world);
+    }
+    assert_eq!(WallIndex::builds_on_this_thread(), builds);
+    let (mut fresh, mut fresh_history) = open(&saved(&world));
+    play(&mut world, &mut history, 120);
+    play(&mut fresh, &mut fresh_history, 120);
+    assert_eq!(saved(&world), saved(&fresh));
+}

@@ -176,22 +176,20 @@ pub(crate) fn index_walls(
         || (entries.len() == walls.count() && entries.keys().all(|&wall| walls.contains(wall)));
     let has_portal =
         |(entity, known): &(Entity, Portal)| portals.get(*entity).is_ok_and(|it| it.2 == known);
-    let is_kept = index.is_for(&settings)
-        && index.portals.all.len() == portals.count()
+    let has_same_portals_and_ropes = index.portals.all.len() == portals.count()
         && index.portals.all.iter().all(has_portal)
-        && index.ropes == rope_checksum
+        && index.ropes == rope_checksum;
+    let is_kept = index.is_for(&settings)
         && ((has_same_walls && changed.is_empty())
             || index.patch(&walls, &changed, has_same_walls));
     if !is_kept {
-        let in_order = walls.iter().sort::<&WallId>();
+        let in_order = walls.iter().sort::<&WallId>().map(|(_, id, wall)| (id, wall));
+        *index = WallIndex::new(&settings, in_order);
+    }
+    if !(is_kept && has_same_portals_and_ropes) {
         let portals = portals.iter().sort::<&WallId>().map(|(_, entity, &portal)| (entity, portal));
-        let in_order = in_order.map(|(_, id, wall)| (id, wall));
-        *index = WallIndex::with_portals(&settings, in_order, portals.collect());
+        index.set_portals_and_ropes(portals.collect(), ropes(), &walls);
         index.ropes = rope_checksum;
-        for (body, rope) in ropes() {
-            let ring = index.add_rope(rope);
-            index.rings.extend(ring.map(|ring| (body, ring)));
-        }
     }
     if !(is_kept && is_in_known_order) {
         index.bypass_change_detection().records.query_order = entities.iter().collect();
@@ -251,14 +249,6 @@ impl WallIndex {
         settings: &WorldSettings,
         walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
     ) -> Self {
-        Self::with_portals(settings, walls, Vec::new())
-    }
-
-    fn with_portals<'a>(
-        settings: &WorldSettings,
-        walls: impl Iterator<Item = (Entity, impl Into<Collider<'a>>)>,
-        portals: Vec<(Entity, Portal)>,
-    ) -> Self {
         #[cfg(test)]
         BUILDS.set(BUILDS.get() + 1);
         let (size, is_open) = (settings.size, settings.open);
@@ -299,19 +289,30 @@ impl WallIndex {
         let mut leaves = leaves(&fixed, size);
         index.map = WallMap::new(arena, leaves.iter().map(|(bounds, _)| *bounds).chain(envelopes));
         index.tree = Tree::new(&mut leaves);
-        index.add_portals(portals);
+        index.portals = Portals::new(Vec::new(), index.pieces.len() as u32);
+        index.records.wall_owners = index.owners.len();
         index.arrange_dynamic(dynamic);
         index
     }
 
-    fn add_portals(&mut self, portals: Vec<(Entity, Portal)>) {
-        self.portals = Portals::new(portals, self.pieces.len() as u32);
+    /// Their pieces come last, and are not in the large tree, so they change with no new index.
+    fn set_portals_and_ropes<'a>(
+        &mut self,
+        portals: Vec<(Entity, Portal)>,
+        ropes: impl Iterator<Item = (Entity, &'a Rope)>,
+        walls: &Walls,
+    ) {
+        self.pieces.truncate(self.portals.first_piece as usize);
+        self.owners.truncate(self.records.wall_owners);
+        self.portals = Portals::new(portals, self.portals.first_piece);
         let surface = Surface { restitution: Some(0.0), one_way: true, ..default() };
         for ((_, piece), &(entity, _)) in self.portals.pieces().zip(&self.portals.all) {
             self.pieces.push((piece, self.owners.len() as u32));
             self.owners.push((Obstacle::Portal(entity), surface));
             self.records.has_one_way = true;
         }
+        self.rings = ropes.filter_map(|(body, rope)| Some((body, self.add_rope(rope)?))).collect();
+        self.rearrange_dynamic(walls);
     }
 
     /// Whether it differs from a fresh index of the same walls, and so searches in another order.
@@ -360,13 +361,7 @@ impl WallIndex {
             is_dynamic_stale |= is_dynamic;
         }
         if is_dynamic_stale {
-            let known = self.records.dynamic.iter().filter_map(|&entity| {
-                let wall = walls.get(entity).ok()?.2.into();
-                Some((entity, wall, self.records.entries.get(&entity)?.clone()))
-            });
-            let mut dynamic: Vec<_> = known.collect();
-            dynamic.sort_unstable_by_key(|(.., entry)| entry.owner);
-            self.arrange_dynamic(dynamic);
+            self.rearrange_dynamic(walls);
         }
         self.records.drift.is_none_or(|loosened| loosened <= changed.len() + MOST_IDLE)
     }
@@ -396,6 +391,16 @@ impl WallIndex {
         self.is_stale[entry.pieces.clone()].fill(entry.is_loose || wall.is_broken);
         self.owners[entry.owner].1 = surface;
         Some(entry.is_dynamic)
+    }
+
+    fn rearrange_dynamic(&mut self, walls: &Walls) {
+        let known = self.records.dynamic.iter().filter_map(|&entity| {
+            let wall = walls.get(entity).ok()?.2.into();
+            Some((entity, wall, self.records.entries.get(&entity)?.clone()))
+        });
+        let mut dynamic: Vec<_> = known.collect();
+        dynamic.sort_unstable_by_key(|(.., entry)| entry.owner);
+        self.arrange_dynamic(dynamic);
     }
 
     fn arrange_dynamic(&mut self, walls: Vec<(Entity, Collider, WallRecord)>) {

@@ -8,6 +8,8 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 #[derive(Clone, Default)]
 pub(crate) struct WallRecords {
     pub(super) entries: EntityHashMap<WallRecord>,
+    /// How many of the index's owners are the border and the walls.
+    pub(super) wall_owners: usize,
     /// The walls that move or are loose, in their order.
     pub(super) dynamic: Vec<Entity>,
     /// The walls of `entries` in the order that a query last gave them, which is quicker to compare.
