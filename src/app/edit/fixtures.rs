@@ -36,6 +36,8 @@ pub(crate) enum Travel {
     Sweep,
     /// It appears there, as a new wall does.
     Jump,
+    /// It jumps to its mirror image.
+    Mirror,
 }
 
 /// Adds fixtures, and then does the `rest` of the edit. If that is refused, nothing has changed.

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use bevy::{math::DVec2, prelude::*};
 
 use crate::app::edit::{Edit, Similarity};
-use crate::physics::{BodyId, Clock, Hitbox, NextIds, geometry::Bounds};
-use crate::scene::{Body, Scene};
+use crate::physics::{BodyId, Clock, Hitbox, NextIds, WallDefinition, geometry::Bounds};
+use crate::scene::{
+    Body, Scene,
+    fixture::{Fixture, FixtureId},
+};
 
 /// A larger crowd is not copied body by body, which would double its memory.
 const LARGEST_CROWD: usize = 100_000;
@@ -144,6 +147,14 @@ impl Start {
         for swarm in &mut scene.swarms {
             let whole = Bounds::around(DVec2::ZERO, 0.5 * arena);
             swarm.region = Some(by.bounds(swarm.region.unwrap_or(whole)));
+        }
+    }
+
+    /// Makes a wall that has been mirrored start turned the other way.
+    pub fn mirror(&mut self, id: FixtureId) {
+        let fixture = Arc::make_mut(&mut self.scene).fixtures.get_mut(id.0 as usize);
+        if let Some(Fixture::Wall(WallDefinition { motion: Some(motion), .. })) = fixture {
+            (motion.turned, motion.spin) = (0.0 - motion.turned, 0.0 - motion.spin);
         }
     }
 

@@ -7,7 +7,7 @@ use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 use super::{Effort, Notices, Session, Tone, playback::Playback, trace};
 use crate::Simulation;
 use crate::app::{
-    edit::{Edit, Item, Refusal},
+    edit::{Edit, Item, Refusal, Travel},
     history::{History, SideEffect, Start},
     language::{rounded, tr},
 };
@@ -220,6 +220,12 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
         Edit::MoveEdge(edge, height) => Some(edge.shift(height - arena.y)),
         _ => None,
     };
+    let mirrored = match &edit {
+        Edit::ChangeTogether { fixtures, travel: Travel::Mirror, .. } => {
+            fixtures.iter().map(|&(id, _)| id).collect()
+        }
+        _ => Vec::new(),
+    };
     session.placements += u32::from(is_paused && is_spawn);
     let effort = effort(&edit, is_paused, session.placements);
     match history.edit(world, edit) {
@@ -238,6 +244,9 @@ fn apply(world: &mut World, session: &mut Session, history: &mut History, edit: 
     }
     if let Some(shift) = shift {
         world.resource_mut::<Start>().shift(shift, arena);
+    }
+    for id in mirrored {
+        world.resource_mut::<Start>().mirror(id);
     }
     if arranges {
         Start::follow(world, before);

@@ -82,7 +82,7 @@ pub(super) fn buttons(ui: &mut Ui, world: &WorldState, actions: &mut Actions) {
         for (icon, name, mirror) in mirrors {
             if button(ui, icon, name) {
                 let by = mirror(selection.bounds().center());
-                actions.edits.push(arrange::transform(selection, by, Travel::Jump));
+                actions.edits.push(arrange::transform(selection, by, Travel::Mirror));
             }
         }
         if button(ui, icon::BOOKMARK_SIMPLE, phrase!("part-save")) {

@@ -236,3 +236,19 @@ fn layers_are_set_for_a_body_an_emitter_and_a_wall() {
         assert_eq!(layers, CollisionLayers::new(LayerMask(0b1001), LayerMask::ALL), "{thing}");
     }
 }
+
+#[test]
+fn a_mirrored_seesaw_starts_tilted_the_other_way_until_that_is_undone() {
+    let mut rig = Rig::with_all_selected(
+        "wall = [{ points = [[-1, 0], [1, 0]], turned = 20, spin = 5, hinge = { inertia = 1 } }]",
+    );
+    let at_start = |rig: &mut Rig| {
+        let start = crate::app::history::Start::scene(rig.app.world());
+        let motion = start.fixtures[0].wall().unwrap().motion.unwrap();
+        (motion.turned, motion.spin)
+    };
+    rig.press(icon::FLIP_HORIZONTAL);
+    assert_eq!(at_start(&mut rig), (-20.0, -5.0));
+    rig.keys("Ctrl+z");
+    assert_eq!(at_start(&mut rig), (20.0, 5.0));
+}
