@@ -112,6 +112,11 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
 }
 
 #[test]
+fn a_light_seesaw_that_spins_under_a_heap_does_not_throw_a_heavy_box() {
+    assert_eq!(check(&ContactScene::new(1491)), Ok(()));
+}
+
+#[test]
 fn everyday_scenes_keep_every_rule() {
     let faults = seeds(110).filter_map(|seed| {
         let scene = ContactScene::new(seed);

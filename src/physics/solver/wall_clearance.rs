@@ -87,7 +87,9 @@ fn follow_walls(
                     && !is_hinged);
             let is_solid = body.is_held_by_portal || !walls.portals.has(piece);
             if is_pressed && is_solid && shift == shifts && end > start {
-                body.velocity += normal * approach.max(0.0);
+                // A hinged wall has a mass, so here it may stop the body, but not drive it.
+                let most = if is_hinged { -normal.dot(body.velocity) } else { approach };
+                body.velocity += normal * approach.min(most).max(0.0);
             }
             false
         });
