@@ -65,16 +65,23 @@ fn follow_walls(
             deepest
         };
         let mut position = wanted + pushed;
-        let mut latest = [None; 2];
+        let (mut latest, mut is_shoved) = ([None; 2], false);
         let mut is_clear = (0..MOST_PUSHES).any(|_| {
             let Some((Separation { gap, normal }, piece)) = deepest(body, position) else {
                 return true;
             };
             (position, latest) = (position - normal * gap, [latest[1], Some(piece)]);
-            let is_hinged = walls.moving.hinge_of(piece).is_some();
+            let hinge = walls.moving.hinge_of(piece);
+            let is_hinged = hinge.is_some();
             body.is_displaced |= is_hinged;
             // The solver's residual must not leave a pressed body a speed that it cannot move by.
             let point = position + hitbox.contact_offset(normal);
+            if let Some(hinge) = hinge.filter(|_| may_yield) {
+                let advance = normal.dot(walls.velocity(piece, time, point)) * (time - start);
+                let arm = (point - hinge.motion.pivot).perp_dot(normal);
+                is_shoved |= hinge.wall.hinge.inertia * body.inverse_mass < arm * arm
+                    && advance.min(normal.dot(position - wanted)) > LOADED_OVERLAP * body.size();
+            }
             let approach = normal.dot(walls.velocity(piece, time, point) - body.velocity);
             let restitution = walls.owner(piece).1.restitution_with(body.restitution);
             // A body that has only now arrived keeps its speed, for the impact of the next step.
@@ -93,6 +100,10 @@ fn follow_walls(
             }
             false
         });
+        // Of a body and a hinged wall that the solver has left in each other, the lighter gives way.
+        if is_shoved {
+            return body.is_wedged = true;
+        }
         if !is_clear && may_yield && walls.moving.may_have_hinge_in(area) {
             let sides =
                 latest.map(|piece| piece.map(|it| walls.separation(it, time, position, hitbox)));
