@@ -123,7 +123,8 @@ impl WallContact {
 }
 
 impl Island {
-    /// Finds the facets that each body may meet in a step.
+    /// Finds the facets that each body may meet in a step. A shift takes no time, and so takes no body
+    /// through an entrance.
     pub(super) fn find_walls(&mut self, duration: f64, context: &StepContext) {
         let (mut found, walls, now) =
             (std::mem::take(&mut self.contacts.walls), context.walls, self.time);
@@ -133,7 +134,7 @@ impl Island {
             let (margin, area) = search_area(body);
             let first = found.len();
             solid_pieces(body, (body.position, now), area, [now, now + duration], walls, |piece| {
-                if body.is_held_by_portal || !walls.portals.has(piece) {
+                if body.is_held_by_portal || duration == 0.0 || !walls.portals.has(piece) {
                     self.add_facets(index, piece, duration, margin, context, &mut found);
                 }
             });
