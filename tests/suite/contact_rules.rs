@@ -81,7 +81,9 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
         for ((body, earlier), first) in now.iter().zip(&before).zip(&first) {
             rule(is_contained(scene, size, body.position), "walls are solid", body.position.y)?;
             let speed = body.velocity.length().min(earlier.velocity.length());
-            let stays = body.position == earlier.position && body.bounces == earlier.bounces;
+            // A body that has turned round, as on a lift at the end of its way, may be back where it was.
+            let stays = (body.position, body.bounces) == (earlier.position, earlier.bounces)
+                && body.velocity.dot(earlier.velocity) >= 0.0;
             rule(!stays || speed < 0.1 * scene.radius * tick_rate, "no lost time", speed)?;
             // A brick may settle by what those under it may overlap.
             let allowed = 0.01 * (first.position.y + 0.5 * size.y + scene.radius);
@@ -112,8 +114,16 @@ pub fn check(scene: &ContactScene) -> Result<(), String> {
 }
 
 #[test]
-fn a_light_seesaw_that_spins_under_a_heap_does_not_throw_a_heavy_box() {
-    assert_eq!(check(&ContactScene::new(1491)), Ok(()));
+fn a_light_seesaw_that_spins_under_a_heap_neither_throws_nor_lifts_a_heavy_body() {
+    for scene in [1491, 1942, 3570].map(ContactScene::new) {
+        assert_eq!((scene.kind == Kind::Seesaw, check(&scene)), (true, Ok(())));
+    }
+}
+
+#[test]
+fn a_pile_that_waits_on_an_entrance_is_kept_apart() {
+    let scene = ContactScene::new(2197);
+    assert_eq!((scene.kind == Kind::Portal, check(&scene)), (true, Ok(())));
 }
 
 #[test]
