@@ -127,6 +127,23 @@ fn a_pile_that_waits_on_an_entrance_is_kept_apart() {
 }
 
 #[test]
+fn a_crowded_row_of_pendulums_is_not_kept_shaking_by_a_long_tick() {
+    for scene in [5296, 6495].map(ContactScene::new) {
+        let mut simulation = start(&scene.text);
+        assert_eq!((scene.kind, settings(&simulation).tick_rate), (Kind::Strings, 10.0));
+        assert_eq!(check(&scene), Ok(()));
+        Ledger::open(simulation.world_mut());
+        simulation.run(50);
+        let settled = own_energy(&simulation);
+        for tick in 0..20 {
+            simulation.run(1);
+            let gain = own_energy(&simulation) / settled - 1.0;
+            assert!(gain < 1e-6, "tick {tick} has gained {gain}");
+        }
+    }
+}
+
+#[test]
 fn everyday_scenes_keep_every_rule() {
     let faults = seeds(110).filter_map(|seed| {
         let scene = ContactScene::new(seed);

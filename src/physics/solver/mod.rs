@@ -98,6 +98,8 @@ pub(crate) struct Island {
     /// In seconds from the start of the tick.
     time: f64,
     spare_work: f64,
+    /// The sixtieths of a second whose spare work the tick has had.
+    granted_sixtieths: f64,
     free_cuts: u32,
     /// The rounds that the tick has left. None are left once an overlap turns out to have no room.
     depenetration_rounds: u32,
@@ -124,6 +126,7 @@ impl Island {
         self.start_tick(env.context);
         let mut deepest = 0.0f64;
         while env.context.span - self.time > INSTANT {
+            self.grant_spare_work(env.context);
             self.step(env);
             deepest = deepest.max(self.contacts.deepest);
             self.depenetrate(env);
@@ -152,8 +155,7 @@ impl Island {
 
     fn start_tick(&mut self, context: &StepContext) {
         let sixtieths = (60.0 * context.span).max(1.0);
-        let spare_work = SPARE_WORK + SPARE_WORK_PER_BODY * self.bodies.len() as f64;
-        self.spare_work = spare_work.min(MOST_SPARE_WORK) * sixtieths;
+        (self.spare_work, self.granted_sixtieths) = (0.0, 0.0);
         (self.time, self.free_cuts, self.is_exact, self.is_disturbed) =
             (0.0, FREE_CUTS, true, false);
         self.is_near_walls = false;
@@ -171,6 +173,15 @@ impl Island {
         (self.smallest_size, self.strongest_acceleration) = (size, strongest.length());
         self.pressure_head = loaded.size().max(DVec2::ZERO).dot(strongest);
         self.impacts.start_tick(self.bodies.len(), sixtieths);
+    }
+
+    /// Grants the spare work of each sixtieth of a second as it begins. A long tick that had all of it
+    /// at once would spend it on its first steps, and leave none for the rest.
+    fn grant_spare_work(&mut self, context: &StepContext) {
+        let begun = (60.0 * (self.time + INSTANT)).ceil().min(60.0 * context.span).max(1.0);
+        let each = SPARE_WORK + SPARE_WORK_PER_BODY * self.bodies.len() as f64;
+        self.spare_work += each.min(MOST_SPARE_WORK) * (begun - self.granted_sixtieths);
+        self.granted_sixtieths = begun;
     }
 
     fn step(&mut self, env: &mut Environment) {
