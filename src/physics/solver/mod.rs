@@ -154,7 +154,7 @@ impl Island {
     }
 
     fn start_tick(&mut self, context: &StepContext) {
-        let sixtieths = (60.0 * context.span).max(1.0);
+        let sixtieths = sixtieths_in_tick(context);
         (self.spare_work, self.granted_sixtieths) = (0.0, 0.0);
         (self.time, self.free_cuts, self.is_exact, self.is_disturbed) =
             (0.0, FREE_CUTS, true, false);
@@ -178,7 +178,7 @@ impl Island {
     /// Grants the spare work of each sixtieth of a second as it begins. A long tick that had all of it
     /// at once would spend it on its first steps, and leave none for the rest.
     fn grant_spare_work(&mut self, context: &StepContext) {
-        let begun = (60.0 * (self.time + INSTANT)).ceil().min(60.0 * context.span).max(1.0);
+        let begun = (60.0 * (self.time + INSTANT)).ceil().min(sixtieths_in_tick(context));
         let each = SPARE_WORK + SPARE_WORK_PER_BODY * self.bodies.len() as f64;
         self.spare_work += each.min(MOST_SPARE_WORK) * (begun - self.granted_sixtieths);
         self.granted_sixtieths = begun;
@@ -317,6 +317,11 @@ impl Island {
             && creeps.clone().all(|squared_creep| squared_creep <= RESTING_SPREAD.powi(2) * most)
             && exact_sum(creeps) <= most * self.bodies.len() as f64
     }
+}
+
+/// The sixtieths of a second whose work a tick may spend. A shorter tick has as much as one.
+fn sixtieths_in_tick(context: &StepContext) -> f64 {
+    (60.0 * context.span).max(1.0)
 }
 
 /// Zeroes the parts of `vector` that are the rounding of a sum whose terms have this `size`.
