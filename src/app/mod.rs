@@ -16,6 +16,7 @@ mod panel;
 mod picture;
 mod play;
 mod session;
+mod spreadsheet;
 mod tools;
 mod view;
 mod window;

@@ -10,7 +10,7 @@ use std::{
 use proc_macro2::{Delimiter, TokenStream, TokenTree, token_stream::IntoIter};
 
 /// From the bottom up.
-const APP: &str = "language melody mode catalogue edit history session files view feel \
+const APP: &str = "language spreadsheet melody mode catalogue edit history session files view feel \
     tools lab play picture panel games window cli";
 
 type Tokens = Peekable<IntoIter>;

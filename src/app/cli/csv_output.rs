@@ -8,6 +8,7 @@ use std::{
 use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::World};
 
 use crate::Simulation;
+use crate::app::spreadsheet;
 use crate::physics::{
     BodyId, Bounce, Ledger, Obstacle, Removals, Score, SolverDiagnostics, Totals, WallId, Work,
 };
@@ -103,7 +104,7 @@ impl CsvOutput {
         let time = simulation.seconds();
         for body in simulation.bodies() {
             self.numbers([time]).cell(body.id);
-            self.cell(format_args!("{}{}", formula_guard(body.name), body.name));
+            self.cell(spreadsheet::as_text(body.name));
             self.numbers([body.mass]).vectors([body.position, body.velocity]).cell(body.bounces);
             match body.wheel {
                 Some(wheel) => self.numbers([wheel.turn]).cell(wheel.reversals),
@@ -207,11 +208,4 @@ impl CsvOutput {
             other => io::Error::other(format!("{other:?}")),
         })
     }
-}
-
-/// The apostrophe that makes a spreadsheet show as text what it would otherwise run as a formula.
-fn formula_guard(name: &str) -> &'static str {
-    let is_formula =
-        name.starts_with(['\t', '\r']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { "'" } else { "" }
 }
