@@ -40,7 +40,9 @@ pub use error::SceneError;
 pub use fixture::{Emitter, Role, Sense, Zone};
 pub use flow::{Emitted, Fate, FlowPlugin, ZoneEntered};
 pub use overrides::Override;
-pub(crate) use presentation::{Appearance, ColorBy, Look, Overlays, Palette, Presentation, Title};
+pub(crate) use presentation::{
+    Appearance, ColorBy, LEADER, Look, Overlays, Palette, Presentation, Title,
+};
 pub(crate) use rules::{Experiment, Follow, Rules};
 pub use switch::{Switch, SwitchSet};
 

@@ -4,6 +4,9 @@ use bevy::prelude::*;
 
 use super::{BodyKind, lesson::Lesson, prediction::Prediction, sound::Sound};
 
+/// The word that `follow` takes in place of a body's name.
+pub(crate) const LEADER: &str = "leader";
+
 /// A scene's title, and how the window shows and handles it.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
@@ -11,6 +14,8 @@ pub(crate) struct Presentation {
     pub overlays: Overlays,
     pub color_by: ColorBy,
     pub palette: Palette,
+    /// The name of the body that the camera follows, or [`LEADER`].
+    pub follow: Option<String>,
     pub sound: Sound,
     /// What a click spawns, if the scene says.
     pub click: Option<BodyKind>,

@@ -42,6 +42,7 @@ impl Framing {
     pub fn of(view: &Viewpoint, arena: DVec2) -> Self {
         let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * arena));
         let seen = arena.inflate(MARGIN + view.extra_margin).intersect(view.viewport);
+        let seen = if view.is_following() { view.viewport } else { seen };
         let area =
             Rect { min: seen.min.round(), max: seen.max.round().max(seen.min.round() + 1.0) };
         Self { area, pixels_per_point: view.pixels_per_point }

@@ -38,6 +38,8 @@ pub(crate) struct Viewpoint {
     pub can_scroll: bool,
     /// The height that is fitted in place of the arena's, in metres. The rest is reached by scrolling.
     page: Option<f64>,
+    /// It is set while the camera follows a body.
+    pub(super) close_up: Option<CloseUp>,
     /// While one edge is dragged, this holds the other still.
     pin: Option<Pin>,
     /// The arena's size, as it was last framed.
@@ -54,6 +56,14 @@ pub(crate) struct Viewpoint {
     pub(super) velocity: DVec2,
     /// The base-2 logarithm of the scale. At zero the whole arena fits.
     zoom: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CloseUp {
+    /// The part of the world that is fitted in place of the arena, unless the user can scroll.
+    pub size: DVec2,
+    /// The size of all that the view may move over.
+    pub extent: DVec2,
 }
 
 #[derive(Clone, Copy)]
@@ -178,6 +188,18 @@ impl Viewpoint {
         self.focus.y = self.focus.y.lerp(self.focus.y.clamp(y - slack, y + slack), share);
     }
 
+    pub fn is_following(&self) -> bool {
+        self.close_up.is_some()
+    }
+
+    pub(super) fn is_moved(&self) -> bool {
+        self.is_moved
+    }
+
+    pub(super) fn center_on(&mut self, focus: DVec2) {
+        self.focus = focus;
+    }
+
     pub(super) fn focus(&self) -> DVec2 {
         self.focus
     }
@@ -188,15 +210,18 @@ impl Viewpoint {
             (self.viewport.inflate(-self.extra_margin), self.page.filter(|_| self.can_scroll));
         let height =
             page.map_or(arena.y, |page| if self.pin.is_some() { page } else { page.min(arena.y) });
-        let mut scale = Lens::fitting(arena.with_y(height), room).points_per_metre;
+        let close_up = self.close_up.filter(|_| !self.can_scroll);
+        let fitted = close_up.map_or(arena.with_y(height), |it| it.size);
+        let mut scale = Lens::fitting(fitted, room).points_per_metre;
         if self.can_enlarge && self.is_enlarged {
             let filling = Lens::fitting(arena.with_x(0.0), room).points_per_metre;
             scale = filling.min(MOST_ENLARGEMENT * scale);
         }
         scale *= self.zoom.exp2();
         // A view that scrolls stops where an edge comes into sight.
-        let beyond = (arena - self.sight().as_dvec2() / scale).max(DVec2::ZERO);
-        let slack = 0.5 * if page.is_some() { beyond } else { arena };
+        let extent = self.close_up.map_or(arena, |it| it.extent);
+        let beyond = (extent - self.sight().as_dvec2() / scale).max(DVec2::ZERO);
+        let slack = 0.5 * if page.is_some() || self.is_following() { beyond } else { arena };
         self.focus = self.focus.clamp(-slack, slack);
         if let Some(Pin { side, y }) = self.pin {
             let below_middle = f64::from(y - self.viewport.center().y) / scale;
@@ -227,7 +252,7 @@ impl Lens {
         Self::centered(DVec2::ZERO, (room.as_dvec2() / size).min_element(), viewport)
     }
 
-    fn centered(focus: DVec2, points_per_metre: f64, viewport: Rect) -> Self {
+    pub fn centered(focus: DVec2, points_per_metre: f64, viewport: Rect) -> Self {
         let origin =
             viewport.center().as_dvec2() - DVec2::new(focus.x, -focus.y) * points_per_metre;
         Self { origin, points_per_metre }

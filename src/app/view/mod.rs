@@ -9,6 +9,7 @@ pub(crate) mod context;
 pub(crate) mod counters;
 pub(crate) mod effects;
 pub(crate) mod flow;
+pub(crate) mod follow;
 pub(crate) mod forecast;
 pub(crate) mod gates;
 mod ghosts;
@@ -59,7 +60,13 @@ pub(crate) fn plugin(app: &mut App) {
         turn_marks::observe,
     );
     let prepare = (
-        (interpolation::interpolate, momentum::locate, tracking::track, camera::frame_arena)
+        (
+            interpolation::interpolate,
+            momentum::locate,
+            follow::follow,
+            tracking::track,
+            camera::frame_arena,
+        )
             .chain(),
         (palette::follow_scene, canvas::start_frame, wheel_direction::follow, turn_marks::age),
     );
@@ -83,6 +90,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<interpolation::LastBounces>()
         .init_resource::<effects::Effects>()
         .init_resource::<flow::HiddenZones>()
+        .init_resource::<follow::CameraSubject>()
         .init_resource::<momentum::CenterOfMass>()
         .init_resource::<wheel_direction::ShownDirections>()
         .init_resource::<streaks::StreakStarts>()

@@ -26,7 +26,7 @@ pub(super) fn track(
         view.is_scrolled = false;
     }
     let is_tall = view.is_tracking_height() && !preferences.is_some_and(|it| it.reduces_motion);
-    if !view.is_tracking() && !is_tall {
+    if view.is_following() || (!view.is_tracking() && !is_tall) {
         return;
     }
     // The world must not slide under a finger.

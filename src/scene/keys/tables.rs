@@ -70,6 +70,7 @@ pub(crate) const VIEW: Keys<Presentation> = Keys(&[
     key!("momentum", overlays.momentum, Field::boolean),
     key!("center_of_mass", overlays.center_of_mass, Field::boolean),
     key!("follow_center", overlays.follow_center, Field::boolean),
+    key!("follow", follow, label),
     key!("color_by", color_by, Field::word of ColorBy),
     key!("palette", palette, Field::word of Palette),
 ]);
