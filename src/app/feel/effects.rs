@@ -79,9 +79,8 @@ pub(super) fn start_for_cues(mut cues: MessageReader<Cue>, mut effects: ResMut<E
                 }
                 continue;
             }
-            Cue::Gate { .. } | Cue::Score(..) | Cue::Combo(_) | Cue::Win | Cue::Loss => {
-                continue;
-            }
+            Cue::Gate { .. } | Cue::Score(..) | Cue::Combo(_) => continue,
+            Cue::Countdown(_) | Cue::Win | Cue::Loss => continue,
         };
         let impact = ImpactEffect { place, normal: DVec2::ZERO, strength: 0.8, age: 0.0 };
         let radius = if let Cue::Shatter { radius, .. } = cue { radius } else { 0.0 };

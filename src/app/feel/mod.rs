@@ -104,6 +104,8 @@ pub(crate) enum Cue {
     },
     /// The switch that has its middle here has been set.
     Switch(DVec2),
+    /// So many seconds are left before a start.
+    Countdown(u32),
     Win,
     Loss,
 }

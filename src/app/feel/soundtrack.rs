@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{
-    sequencer::Sequencer,
+    Cue,
+    sequencer::{Sequencer, cue_notes},
     synth::{Mixer, Note, SAMPLE_RATE},
 };
 
@@ -31,9 +32,23 @@ impl Soundtrack {
         Self { mixer: Mixer::new(1.0), waiting: VecDeque::new(), done: 0, length }
     }
 
-    /// Returns the samples up to a time that the `sequencer` has reached.
-    pub fn until(&mut self, seconds: f64, sequencer: &mut Sequencer) -> Vec<Sample> {
-        self.waiting.extend(sequencer.notes.drain(..).map(|(at, note)| (sample_at(at), note)));
+    /// Takes the `sequencer`'s notes. `heard_at` gives the soundtrack's time for a simulated one.
+    pub fn add_notes(&mut self, sequencer: &mut Sequencer, heard_at: impl Fn(f64) -> f64) {
+        sequencer.notes.drain(..).for_each(|(time, note)| self.add(heard_at(time), note));
+    }
+
+    pub fn add_cue(&mut self, seconds: f64, cue: Cue) {
+        cue_notes(cue).for_each(|note| self.add(seconds, note));
+    }
+
+    fn add(&mut self, seconds: f64, note: Note) {
+        let start = sample_at(seconds);
+        self.waiting
+            .insert(self.waiting.partition_point(|&(other, _)| other <= start), (start, note));
+    }
+
+    /// Returns the samples up to a time whose notes have all been added.
+    pub fn until(&mut self, seconds: f64) -> Vec<Sample> {
         let numbers = self.done..sample_at(seconds).clamp(self.done, self.length);
         self.done = numbers.end;
         let sample = |number: u64| {

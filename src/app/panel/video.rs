@@ -16,7 +16,7 @@ use crate::app::{
     history::History,
     language::{Phrase, phrase, tr},
     mode::Mode,
-    picture::video::{Aspect, Video, VideoRequest},
+    picture::video::{Aspect, Footage, Video},
     tools::dispatch::UiState,
     view::camera::Viewpoint,
 };
@@ -35,6 +35,14 @@ const SHAPES: [(Aspect, Phrase); 3] = [
     (Aspect::Square, phrase!("video-square")),
     (Aspect::Wide, phrase!("video-wide")),
 ];
+
+#[derive(Clone, Copy)]
+pub(super) struct VideoRequest {
+    /// If false, the video shows the last seconds of the timeline.
+    is_from_start: bool,
+    seconds: f64,
+    shape: Aspect,
+}
 
 pub(super) fn show(
     mut contexts: EguiContexts,
@@ -65,7 +73,9 @@ pub(super) fn show(
                 / settings.tick_rate;
             let order = draft.get_or_insert_with(|| usual_order(&settings, played));
             if let Some(is_wanted) = ask(ui, order, played) {
-                (video.order, ui_state.is_video_open) = (is_wanted.then_some(*order), false);
+                let footage = if order.is_from_start { Footage::Start } else { Footage::Latest };
+                video.order = is_wanted.then(|| (footage(order.seconds), order.shape));
+                ui_state.is_video_open = false;
             }
         });
     });

@@ -4,10 +4,13 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::prelude::*;
 
-use super::draw_list::{DrawList, Framing};
+use super::{
+    draw_list::{DrawList, Framing},
+    film::{Film, Timing},
+};
 use crate::app::{
     edit::Edit,
-    feel,
+    feel::{self, Cue},
     files::preferences::Preferences,
     history::{Moment, timeline::Replay},
     lab::vectors,
@@ -25,6 +28,9 @@ pub(crate) struct HeadlessView {
     /// The number of ticks that come before the time 0.
     pre_roll: u64,
     edits: VecDeque<(u64, Edit)>,
+    pub(super) timing: Timing,
+    /// The sounds that no tick makes, with their times.
+    pub(super) cues: Vec<(f64, Cue)>,
 }
 
 impl HeadlessView {
@@ -32,6 +38,13 @@ impl HeadlessView {
     pub fn new(scene: &Scene, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
         let mut view = Self::empty(viewport, threads);
         scene.spawn(view.world())?;
+        Ok(view)
+    }
+
+    pub fn filming(film: Film, viewport: Vec2, threads: Threads) -> Result<Self, SceneError> {
+        let mut view =
+            Self { timing: film.timing, cues: film.cues, ..Self::empty(viewport, threads) };
+        (film.set_up)(view.world())?;
         Ok(view)
     }
 
@@ -58,7 +71,8 @@ impl HeadlessView {
             .init_resource::<Preferences>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>();
-        Self { app, seconds: 0.0, ticks: 0, pre_roll: 0, edits: VecDeque::new() }
+        let (edits, timing, cues) = default();
+        Self { app, seconds: 0.0, ticks: 0, pre_roll: 0, edits, timing, cues }
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -93,7 +107,7 @@ impl HeadlessView {
     /// Runs the ticks up to this time, and returns how far through the last tick it lies.
     pub fn run_to(&mut self, seconds: f64) -> f64 {
         let tick_rate = self.world().resource::<WorldSettings>().tick_rate;
-        let due = self.pre_roll as f64 + seconds * tick_rate;
+        let due = self.pre_roll as f64 + self.timing.simulated(seconds) * tick_rate;
         // Rounding must not cost a whole tick.
         while (self.ticks as f64) < due - 1e-6 {
             self.tick();

@@ -3,6 +3,7 @@
 pub(crate) mod draw_list;
 pub(crate) mod encoder;
 mod figure;
+pub(crate) mod film;
 pub(crate) mod gif_encoder;
 pub(crate) mod headless_view;
 mod quantize;

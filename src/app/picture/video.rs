@@ -6,6 +6,7 @@ use wgpu::PollType;
 use super::{
     draw_list::{Framing, viewport_for},
     encoder::{Codec, Encoder, VideoError},
+    film::Film,
     headless_view::HeadlessView,
     rasterizer::Rasterizer,
     recorder,
@@ -24,6 +25,9 @@ use crate::physics::WorldSettings;
 use crate::scene::Presentation;
 
 const FPS: u32 = 60;
+/// A web page must keep every frame in memory until the end, so a game's longer film has fewer.
+const FILM_FPS: u32 = if host::IS_BROWSER { 30 } else { FPS };
+const MOST_FRAMES: u32 = if host::IS_BROWSER { 3600 } else { 72_000 };
 /// A browser records in real time, and cannot keep up with more pixels.
 const SHORTER_SIDE: u32 = if host::IS_BROWSER { 720 } else { 1080 };
 /// No more work starts after this many seconds of a window's frame.
@@ -36,18 +40,19 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct Video {
-    pub order: Option<VideoRequest>,
+    pub order: Option<(Footage, Aspect)>,
     /// The fraction that is done, while a video is being made.
     pub progress: Option<f32>,
     pub is_cancelled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct VideoRequest {
-    /// If false, the video shows the last seconds of the timeline.
-    pub is_from_start: bool,
-    pub seconds: f64,
-    pub shape: Aspect,
+/// What a video shows.
+pub(crate) enum Footage {
+    /// So many seconds from the scene's start.
+    Start(f64),
+    /// The last so many seconds of the timeline.
+    Latest(f64),
+    Game(Film),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +86,7 @@ fn advance_video(world: &mut World) {
     let mut job = match (world.remove_non_send::<Job>(), order) {
         (Some(_), _) if is_cancelled => return,
         (Some(job), _) => job,
-        (None, Some(order)) => match Job::new(world, order) {
+        (None, Some((footage, shape))) => match Job::new(world, footage, shape) {
             Ok(job) => job,
             Err(message) => return world.resource_mut::<Notices>().tell(Tone::Error, message),
         },
@@ -108,18 +113,35 @@ fn advance_video(world: &mut World) {
 }
 
 impl Job {
-    fn new(world: &World, order: VideoRequest) -> Result<Self, String> {
+    fn new(world: &World, footage: Footage, shape: Aspect) -> Result<Self, String> {
         let codec = Codec::find().map_err(|error| error.to_string())?;
-        let pixels = order.shape.pixels();
-        let (mut view, seconds) = if order.is_from_start {
-            let view = HeadlessView::new(&Start::scene(world), viewport_for(pixels), default());
-            (view.map_err(|error| scene_error(&error))?, order.seconds)
-        } else {
-            let rate = world.resource::<WorldSettings>().tick_rate;
-            let replay = world.resource::<History>().timeline.replay((order.seconds * rate) as u64);
-            let replay = replay.filter(|it| it.ticks > 0).ok_or_else(|| tr!("video-no-past"))?;
-            let (seconds, shown) = (replay.ticks as f64 / rate, world.resource::<Presentation>());
-            (HeadlessView::replaying(replay, shown.clone(), viewport_for(pixels)), seconds)
+        let (pixels, refusal) = (shape.pixels(), |error| scene_error(&error));
+        let viewport = viewport_for(pixels);
+        let (mut view, seconds, fps) = match footage {
+            Footage::Start(seconds) => {
+                let view = HeadlessView::new(&Start::scene(world), viewport, default());
+                (view.map_err(refusal)?, seconds, FPS)
+            }
+            Footage::Latest(seconds) => {
+                let rate = world.resource::<WorldSettings>().tick_rate;
+                let replay = world.resource::<History>().timeline.replay((seconds * rate) as u64);
+                let replay =
+                    replay.filter(|it| it.ticks > 0).ok_or_else(|| tr!("video-no-past"))?;
+                let (seconds, shown) =
+                    (replay.ticks as f64 / rate, world.resource::<Presentation>());
+                (HeadlessView::replaying(replay, shown.clone(), viewport), seconds, FPS)
+            }
+            Footage::Game(film) => {
+                let (seconds, limit) = (film.seconds, MOST_FRAMES / FILM_FPS);
+                if seconds > limit.into() {
+                    return Err(tr!("video-too-long", limit = limit));
+                }
+                (
+                    HeadlessView::filming(film, viewport, default()).map_err(refusal)?,
+                    seconds,
+                    FILM_FPS,
+                )
+            }
         };
         let (document, own) = (world.resource::<Document>(), view.world());
         own.resource_mut::<Preferences>().plays_scale = world.resource::<Preferences>().plays_scale;
@@ -127,9 +149,9 @@ impl Job {
         let origin = document.built_in().map_or(Source::Blank, Source::BuiltIn);
         own.insert_resource(Document::new(origin));
         let stem = document.export("mp4").stem;
-        let encoder = Encoder::start(codec, pixels, FPS, move || host::picture_path(&stem, "mp4"));
+        let encoder = Encoder::start(codec, pixels, fps, move || host::picture_path(&stem, "mp4"));
         Ok(Self {
-            source: VideoSource::new(view, seconds, FPS.into()),
+            source: VideoSource::new(view, seconds, fps.into()),
             rasterizer: Rasterizer::of(world.resource(), world.resource()),
             encoder: encoder.map_err(|error| error.to_string())?,
             pixels,

@@ -18,7 +18,9 @@ impl VideoSource {
     /// The video lasts a whole number of frames, and at least one.
     pub fn new(view: HeadlessView, seconds: f64, fps: f64) -> Self {
         let frames = (seconds * fps).round().max(1.0) as u64;
-        Self { view, soundtrack: Soundtrack::new(frames as f64 / fps), fps, frames, done: 0 }
+        let mut soundtrack = Soundtrack::new(frames as f64 / fps);
+        view.cues.iter().for_each(|&(time, cue)| soundtrack.add_cue(time, cue));
+        Self { view, soundtrack, fps, frames, done: 0 }
     }
 
     pub fn is_over(&self) -> bool {
@@ -41,7 +43,10 @@ impl VideoSource {
         let end = self.done as f64 / self.fps;
         self.view.world().init_resource::<Sequencer>();
         self.view.run_to(end);
-        self.soundtrack.until(end, &mut self.view.world().resource_mut())
+        let timing = self.view.timing.clone();
+        self.soundtrack
+            .add_notes(&mut self.view.world().resource_mut(), |time| timing.filmed(time));
+        self.soundtrack.until(end)
     }
 }
 

@@ -152,6 +152,8 @@ fn combo_semitones(hits: u32) -> f32 {
 pub(super) fn cue_notes(cue: Cue) -> impl Iterator<Item = Note> {
     let (timbre, level, pitches): (_, _, &[f32]) = match cue {
         Cue::Gem(_) => (Timbre::BELL, 0.4, &[19.0, 24.0]),
+        Cue::Countdown(0) => (Timbre::BELL, 0.55, &[19.0]),
+        Cue::Countdown(_) => (Timbre::BELL, 0.45, &[7.0]),
         Cue::Win => (Timbre::BELL, 0.5, &[12.0, 16.0, 19.0, 24.0]),
         Cue::Loss => (Timbre::BELL, 0.4, &[-5.0, -8.0, -12.0]),
         Cue::Goal(_) => (Timbre::BELL, 0.2, &[12.0]),
