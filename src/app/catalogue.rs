@@ -15,7 +15,7 @@ use crate::{
 const OPENINGS: [&str; 2] = ["welcome", "welcome-upright"];
 
 /// Each group's mode, title and scenes. A name that ends in `*` is a prefix.
-const GROUPS: [(Mode, Phrase, &str); 18] = [
+const GROUPS: [(Mode, Phrase, &str); 19] = [
     (
         Mode::Sandbox,
         phrase!("group-start"),
@@ -31,6 +31,7 @@ const GROUPS: [(Mode, Phrase, &str); 18] = [
         "follow-and-draw backspin cradle-on-strings pendulum-wave sorting-line",
     ),
     (Mode::Play, phrase!("group-arcade"), "cascade pinball breakout"),
+    (Mode::Play, phrase!("group-races"), "race-*"),
     (Mode::Play, phrase!("chapter-bank"), "level-bank-*"),
     (Mode::Play, phrase!("chapter-engineer"), "level-engineer-*"),
     (Mode::Play, phrase!("chapter-shepherd"), "level-shepherd-*"),
@@ -89,6 +90,10 @@ pub(crate) fn of(mode: Mode) -> impl Iterator<Item = &'static Entry> {
 
 pub(crate) fn levels() -> impl Iterator<Item = &'static Entry> {
     of(Mode::Play).filter(|entry| entry.scene.rules.level().is_some())
+}
+
+pub(crate) fn courses() -> impl Iterator<Item = &'static Entry> {
+    ENTRIES.iter().filter(|entry| entry.scene.rules.race().is_some())
 }
 
 pub(crate) fn opening(is_upright: bool) -> &'static BuiltIn {

@@ -95,6 +95,13 @@ pub const BUILT_IN: &[BuiltIn] = embed![
     "clip-growth",
     "clip-race",
     "clip-splits",
+    "race-pegs",
+    "race-slalom",
+    "race-windmills",
+    "race-seesaws",
+    "race-portals",
+    "race-locks",
+    "race-random",
 ];
 
 impl BuiltIn {

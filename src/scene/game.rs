@@ -2,12 +2,15 @@
 
 use bevy::math::DVec2;
 
+use super::race::RaceRules;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum GameRules {
     Level(Box<Level>),
     Rally(RallyRules),
     Arcade(ArcadeRules),
     Cascade(CascadeRules),
+    Race(Box<RaceRules>),
 }
 
 /// What the view leaves out for a game, because the game shows it or it would be in the way.
@@ -24,7 +27,9 @@ impl GameRules {
     pub fn style(&self) -> GameStyle {
         let plain = GameStyle::default();
         match self {
-            Self::Arcade(_) => GameStyle { hides_labels: true, hides_score: true, ..plain },
+            Self::Arcade(_) | Self::Race(_) => {
+                GameStyle { hides_labels: true, hides_score: true, ..plain }
+            }
             Self::Cascade(_) => GameStyle {
                 hides_labels: true,
                 hides_reversals: true,
@@ -33,6 +38,11 @@ impl GameRules {
             },
             _ => plain,
         }
+    }
+
+    /// Whether plain text that is pasted or opened is meant for the game.
+    pub fn takes_list(&self) -> bool {
+        matches!(self, Self::Race(_))
     }
 }
 

@@ -27,6 +27,7 @@ pub(crate) const EMITTERS_AND_ZONES: usize = 1000;
 pub(crate) const LABEL_LETTERS: usize = 200;
 /// The most bodies that a switch can need. It keeps the id of each.
 pub(crate) const SWITCH_BODIES: usize = 100_000;
+pub(crate) const RACERS: usize = 1000;
 pub(crate) const PREDICTIONS: usize = 100;
 pub(crate) const CHOICES: usize = 8;
 /// The highest id or count, which leaves room to count on from.

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::game::{GameRules, GameStyle, Level};
+use super::{
+    game::{GameRules, GameStyle, Level},
+    race::RaceRules,
+};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rules {
@@ -16,6 +19,10 @@ pub(crate) struct Rules {
 impl Rules {
     pub fn level(&self) -> Option<&Level> {
         if let Some(GameRules::Level(level)) = &self.game { Some(level) } else { None }
+    }
+
+    pub fn race(&self) -> Option<&RaceRules> {
+        if let Some(GameRules::Race(race)) = &self.game { Some(race) } else { None }
     }
 
     pub fn game_style(&self) -> GameStyle {

@@ -162,3 +162,17 @@ cause-needs-gate = demande une porte, par opens_at, closes_at ou opened_by
 cause-gate-times = la porte s’ouvrirait et se fermerait au même instant. Donnez deux instants à opens_at et closes_at.
 cause-gate-period = doit dépasser le nombre de secondes entre l’ouverture et la fermeture
 cause-no-switch = aucun [[switch]] n’a name = "{ $name }"
+cause-long-name = « { $name } » dépasse { $limit } caractères
+cause-no-marbles = « { $name } » n’a aucune bille. Donnez-lui-en 1 ou plus.
+cause-few-racers = il faut au moins 2 billes pour une course, et il y en a { $count }
+cause-many-racers = il y a plus de billes que la limite de { $limit }
+cause-long-list = c’est trop long pour être une liste de noms
+cause-changed-k = chaque K doit aller de 0 à 10
+cause-nobody-to-follow = aucune balle ne s’appelle « { $name } » : la caméra n’a rien à suivre
+cause-finish-outside = l’arrivée est hors de l’arène : personne ne peut l’atteindre
+cause-start-fit = il n’y a pas de place pour { $count } billes. Agrandissez-le, dans l’arène et hors des murs.
+cause-no-course = ce n’est pas un parcours de course : il faut une table [race], avec start et finish
+cause-no-names = il n’y a pas de noms. Donnez une liste avec --names FICHIER.
+cause-new-seed = graine : { $seed }
+cause-altered = K est modifié dans cette course, selon ses restitution_changes
+cause-unfinished = après { $seconds } s, billes coincées : { $stuck }, perdues : { $lost }. Elles sont classées par distance parcourue, et la plus avancée a fini en { $place }.

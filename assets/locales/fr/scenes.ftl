@@ -629,3 +629,31 @@ scene-clip-splits =
     .name = Divisions en chaîne
     .description = Chaque rebond dédouble la balle. Devinez combien arriveront en bas.
     .label_1 = Au début, une seule
+
+scene-race-pegs =
+    .name = Clous
+    .description = Une longue chute dans les clous, et une croix qui tourne devant la ligne.
+
+scene-race-slalom =
+    .name = Slalom
+    .description = Des rampes en lacets, dont les trappes offrent des raccourcis.
+
+scene-race-windmills =
+    .name = Moulins
+    .description = Des ailes qui tournent lancent les billes en avant, ou les renvoient.
+
+scene-race-seesaws =
+    .name = Bascules
+    .description = Chaque bille fait pencher les planches pour celles qui suivent.
+
+scene-race-portals =
+    .name = Portails
+    .description = Un portail fait gagner du terrain. Un autre renvoie les premiers en arrière.
+
+scene-race-locks =
+    .name = Écluses
+    .description = Des portes retiennent les premiers, puis lâchent tout le monde à la fois.
+
+scene-race-random =
+    .name = Surprise
+    .description = Un nouveau parcours à chaque course, fait des pièces de l’éditeur.

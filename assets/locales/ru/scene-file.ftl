@@ -162,3 +162,17 @@ cause-needs-gate = нужны ворота: opens_at, closes_at или opened_by
 cause-gate-times = ворота открылись бы и закрылись в один миг. Задайте opens_at и closes_at разное время.
 cause-gate-period = должно быть больше, чем секунд между открытием и закрытием
 cause-no-switch = ни у одного [[switch]] нет name = "{ $name }"
+cause-long-name = «{ $name }» длиннее { $limit } символов
+cause-no-marbles = у «{ $name }» нет ни одного шарика. Укажите 1 или больше.
+cause-few-racers = для гонки нужно не меньше 2 участников, а здесь { $count }
+cause-many-racers = участников больше предела в { $limit }
+cause-long-list = это слишком длинно для списка имён
+cause-changed-k = каждое K должно быть от 0 до 10
+cause-nobody-to-follow = нет мяча с именем «{ $name }», и камере не за кем следить
+cause-finish-outside = финиш лежит вне арены, и до него никому не добраться
+cause-start-fit = здесь нет места для шариков ({ $count }). Увеличьте старт; он должен быть внутри арены и вне стен.
+cause-no-course = это не трасса: нужна таблица [race] с ключами start и finish
+cause-no-names = здесь нет имён. Укажите список: --names ФАЙЛ.
+cause-new-seed = жребий: { $seed }
+cause-altered = в этой гонке K меняется, как указано в restitution_changes
+cause-unfinished = через { $seconds } с застряло: { $stuck }, потеряно: { $lost }. Места даны по пройденному пути; самый дальний остался в точке { $place }.

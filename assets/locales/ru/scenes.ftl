@@ -629,3 +629,31 @@ scene-clip-splits =
     .name = Цепное деление
     .description = Каждый отскок делает из мяча два. Угадайте, сколько их долетит до низа.
     .label_1 = Вначале он один
+
+scene-race-pegs =
+    .name = Гвозди
+    .description = Долгое падение сквозь гвозди и вертушка перед самым финишем.
+
+scene-race-slalom =
+    .name = Слалом
+    .description = Склоны зигзагом, а люки в них дают срезать путь.
+
+scene-race-windmills =
+    .name = Мельницы
+    .description = Крылья мельниц бросают шарики вперёд или назад.
+
+scene-race-seesaws =
+    .name = Качели
+    .description = Каждый шарик наклоняет доски для тех, кто катится следом.
+
+scene-race-portals =
+    .name = Порталы
+    .description = Один портал переносит вперёд, а другой отбрасывает лидеров назад.
+
+scene-race-locks =
+    .name = Шлюзы
+    .description = Ворота задерживают лидеров, а потом выпускают всех разом.
+
+scene-race-random =
+    .name = Сюрприз
+    .description = Новая трасса для каждой гонки, из деталей редактора.

@@ -83,6 +83,10 @@ fn shift_rules(world: &mut World, by: Similarity) {
     if let Some(mut seek) = world.get_resource_mut::<Seek>() {
         seek.target = by.point(seek.target);
     }
+    if let Some(GameRules::Race(race)) = &mut world.resource_mut::<Rules>().game {
+        let regions = [&mut race.start, &mut race.finish].into_iter().chain(&mut race.generated);
+        regions.for_each(|region| *region = by.bounds(*region));
+    }
     if let Some(GameRules::Level(level)) = &mut world.resource_mut::<Rules>().game
         && let Some(plan) = &mut level.solution
     {

@@ -9,6 +9,7 @@ use crate::scene::{
     field::Field,
     limits::{self, Range},
     prediction::{self, Tolerance},
+    race::{self, Entrant},
 };
 
 type Read<T> = Result<T, SceneError>;
@@ -184,6 +185,23 @@ pub(super) fn presses(field: &Field) -> Read<Vec<(f64, u8)>> {
     let press = |[time, keys]: [f64; 2]| (time, keys as u8);
     let read = |item: &Field| item.numbers("[time, keys]", 0.0..=10_000.0).map(press);
     in_time_order(field, field.list("[[0.5, 1]]", read)?)
+}
+
+pub(super) fn restitution_changes(field: &Field) -> Read<Vec<(f64, f64)>> {
+    let read = |item: &Field| match item.numbers("[time, K]", limits::GATE_SECONDS)? {
+        [time, k] if limits::RESTITUTION.contains(&k) => Ok((time, k)),
+        _ => Err(item.error(cause!("changed-k", "each K must be from 0 to 10"))),
+    };
+    in_time_order(field, field.list("[[2.5, 0.8]]", read)?)
+}
+
+pub(super) fn entrants(field: &Field) -> Read<Vec<Entrant>> {
+    let read = |item: &Field| Entrant::parse(&item.text()?).map_err(|cause| item.error(cause));
+    let entrants = Vec::from_iter(field.list("[\"Red\", \"Blue*3\"]", read)?.into_iter().flatten());
+    if !entrants.is_empty() {
+        race::check_count(&entrants).map_err(|cause| field.error(cause))?;
+    }
+    Ok(entrants)
 }
 
 fn in_time_order<T>(field: &Field, items: Vec<(f64, T)>) -> Read<Vec<(f64, T)>> {

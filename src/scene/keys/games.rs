@@ -2,17 +2,19 @@
 
 use std::fmt::{self, Write};
 
-use super::{Key, Keys, Value, forms::*, key};
+use super::{KIND, Key, Keys, Value, forms::*, key};
 use crate::scene::{
-    SceneError,
+    BodyKind, SceneError,
     cause::{Cause, cause},
     field::Field,
     game::{ArcadeRules, CascadeRules, GameRules, Level, Plan, RallyRules},
     limits::*,
+    race::{End, RaceRules},
     table::Table,
 };
 
-pub(crate) const GAME_TABLES: [&str; 5] = ["level", "solution", "rally", "arcade", "cascade"];
+pub(crate) const GAME_TABLES: [&str; 6] =
+    ["level", "solution", "rally", "arcade", "cascade", "race"];
 
 pub(crate) const LEVEL: Keys<Level> = Keys(&[
     key!("hint", hint, Field::text),
@@ -53,6 +55,18 @@ pub(crate) const ARCADE: Keys<ArcadeRules> = Keys(&[
 ]);
 
 pub(crate) const CASCADE: Keys<CascadeRules> = Keys(&[key!("seed", seed, run_number)]);
+
+/// Its table also has the keys of a body.
+pub(crate) const RACE: Keys<RaceRules> = Keys(&[
+    key!("start", start, region, required "[-2, 1, 2, 2]"),
+    key!("finish", finish, region, required "[-3, -2, 3, -1.5]"),
+    key!("generated", generated, region),
+    key!("winner", win.end, Field::word of End),
+    key!("winners", win.places, positive_count(1.0..=RACERS as f64)),
+    key!("seed", seed, seed),
+    key!("names", entrants, entrants),
+    key!("restitution_changes", restitution_changes, restitution_changes),
+]);
 
 /// Says where a key goes that was put in the wrong table.
 type Home = fn(&str) -> Option<Cause>;
@@ -110,5 +124,9 @@ pub(crate) fn write_game(out: &mut dyn Write, game: &GameRules) -> fmt::Result {
         GameRules::Rally(rules) => RALLY.write_table(out, "[rally]", rules),
         GameRules::Arcade(rules) => ARCADE.write_table(out, "[arcade]", rules),
         GameRules::Cascade(rules) => CASCADE.write_table(out, "[cascade]", rules),
+        GameRules::Race(rules) => {
+            RACE.write_table(out, "[race]", rules)?;
+            KIND.write(out, &rules.kind, &BodyKind::plain(rules.kind.hitbox))
+        }
     }
 }

@@ -10,7 +10,7 @@ mod value;
 
 use std::fmt::{self, Write};
 
-pub(crate) use games::{ARCADE, LEVEL};
+pub(crate) use games::{ARCADE, LEVEL, RACE};
 pub(super) use games::{GAME_TABLES, read_game, write_game};
 pub(crate) use tables::*;
 pub(super) use value::{Value, word};

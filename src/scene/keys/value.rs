@@ -11,6 +11,7 @@ use crate::scene::{
     fixture::Sense,
     lesson::{Mistake, Page},
     prediction::{Measure, Tolerance},
+    race::{End, Entrant},
     sound::{Instrument, Tune},
 };
 
@@ -40,7 +41,8 @@ values! {
     u32, u64, usize, bool: |plain| plain;
     f64: |number| fmt::from_fn(|f| shortest(*number, f));
     String: |text| toml::Value::from(&**text);
-    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake, Tally, Measure, Tune, Instrument: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Arrow, Axis, Law, Follow, ColorBy, Palette, Look, Sense, Page, Mistake, Tally, Measure, Tune, Instrument, End: |it| toml::Value::from(word(&Self::WORDS, *it));
+    Entrant: |entrant| toml::Value::from(entrant.to_string());
     Inertia: |it| match word(&Self::WORDS, *it) {
         "" => it.0.toml().to_string(),
         name => format!("\"{name}\""),
@@ -58,9 +60,10 @@ values! {
     [f64; 4]: |numbers| row(*numbers);
     Vec<[DVec2; 2]>: |walls| list(&Vec::from_iter(walls.iter().map(|[a, b]| [a.x, a.y, b.x, b.y])), false).to_string();
     (f64, DVec2): |stop| row([stop.0, stop.1.x, stop.1.y]);
+    (f64, f64): |change| row([change.0, change.1]);
     (f64, u8): |press| row([press.0, press.1.into()]);
     (u64, u64, DVec2): |contact| format!("[{}, {}, {}]", contact.0, contact.1, contact.2.toml());
-    Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>, Vec<String>: |items| list(items, false);
+    Vec<(f64, DVec2)>, Vec<(f64, u8)>, Vec<(u64, u64, DVec2)>, Vec<String>, Vec<Entrant>, Vec<(f64, f64)>: |items| list(items, false);
     Vec<u64>, Vec<f64>: |numbers| list(numbers, true);
     Vec<DVec2>: |points| list(points, points.len() <= POINTS_ON_A_LINE);
 }

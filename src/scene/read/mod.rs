@@ -4,15 +4,16 @@ mod bodies;
 mod fixtures;
 mod lesson;
 mod predictions;
+mod race;
 
 use std::collections::BTreeSet;
 
 use bevy::{math::DVec2, prelude::default};
 
 use super::{
-    Override, Scene, SceneError,
+    LEADER, Override, Scene, SceneError,
     cause::{Cause, cause},
-    error::suggestion,
+    error::{excerpt, suggestion},
     field::Field,
     fixture::{Fixture, Role},
     keys::*,
@@ -62,6 +63,7 @@ fn home(key: &str) -> Option<Cause> {
         (PORTAL.has(key), "[[portal]]"),
         (key == "needs", "[[switch]]"),
         (ARCADE.has(key), "[arcade]"),
+        (["finish", "winner", "winners"].contains(&key), "[race]"),
         (EMITTER.has(key), "[[emitter]]"),
         (LEVEL.has(key), "[level]"),
         (LESSON.has(key), "[lesson]"),
@@ -130,10 +132,28 @@ fn tables(top: &Table) -> Result<Scene, SceneError> {
     }
     read_experiment(top, &mut scene)?;
     scene.rules.game = read_game(top, home)?;
+    race::read(top, &mut scene)?;
+    check_followed(top, &scene)?;
     lesson::read(top, &mut scene)?;
     predictions::read(top, &mut scene)?;
     scene.resumption = top.table("state")?.as_ref().map(resumption).transpose()?;
     Ok(scene)
+}
+
+/// A race's names may come later, from a list.
+fn check_followed(top: &Table, scene: &Scene) -> Result<(), SceneError> {
+    if let Some((table, name)) = top.table("view")?.zip(scene.presentation.follow.as_ref())
+        && !name.eq_ignore_ascii_case(LEADER)
+        && scene.rules.race().is_none()
+        && !scene.balls.iter().any(|ball| ball.name.as_ref() == Some(name))
+    {
+        table.warn(cause!(
+            "nobody-to-follow",
+            "no ball is named \"{name}\", so the camera has nothing to follow",
+            name = excerpt(name)
+        ));
+    }
+    Ok(())
 }
 
 fn read_swarms(top: &Table, scene: &mut Scene, shares: &mut usize) -> Result<(), SceneError> {
