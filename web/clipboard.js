@@ -25,10 +25,10 @@ function copyByCommand(text) {
  * @param {"copy" | "paste"} purpose @param {string} text
  * @param {(text: string) => boolean} confirm Says whether it succeeded.
  */
-function ask(purpose, text, confirm) {
+function ask(purpose, text, confirm, question = translated(`${purpose}Ask`)) {
   const dialog = /** @type {HTMLDialogElement} */ (element("clipboard"));
   const field = /** @type {HTMLTextAreaElement} */ (element("clipboard-text"));
-  element("clipboard-ask").textContent = translated(`${purpose}Ask`);
+  element("clipboard-ask").textContent = question;
   Object.assign(field, { value: text, readOnly: purpose === "copy" });
   Object.assign(element("clipboard-cancel"), { textContent: translated("cancel"), onclick: () => dialog.close() });
   const onclick = () => {
@@ -62,9 +62,15 @@ export async function paste(onPasted) {
   try {
     onPasted(await navigator.clipboard.readText());
   } catch {
-    ask("paste", "", (text) => {
-      onPasted(text);
-      return true;
-    });
+    edit(translated("pasteAsk"), "", onPasted);
   }
+}
+
+/** @param {string} question @param {string} text What the field holds at first. @param {(text: string) => void} onDone */
+export function edit(question, text, onDone) {
+  const confirm = (/** @type {string} */ edited) => {
+    onDone(edited);
+    return true;
+  };
+  ask("paste", text, confirm, question);
 }

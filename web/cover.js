@@ -10,8 +10,8 @@ const WORDS = {
     failed: "Rebond has stopped. Reload the page to start it again.",
     copyAsk: "This browser needs one more tap to copy.",
     copy: "Copy",
-    pasteAsk: "This browser does not let a page read the clipboard. Paste the scene or its link here.",
-    paste: "Open",
+    pasteAsk: "This browser does not let a page read the clipboard. Paste the scene, the link or the names here.",
+    paste: "OK",
     cancel: "Cancel",
   },
   fr: {
@@ -21,8 +21,8 @@ const WORDS = {
     failed: "Rebond s’est arrêté. Rechargez la page pour le relancer.",
     copyAsk: "Ce navigateur demande un appui de plus pour copier.",
     copy: "Copier",
-    pasteAsk: "Ce navigateur ne laisse pas une page lire le presse-papiers. Collez ici la scène ou son lien.",
-    paste: "Ouvrir",
+    pasteAsk: "Ce navigateur ne laisse pas une page lire le presse-papiers. Collez ici la scène, le lien ou les noms.",
+    paste: "OK",
     cancel: "Annuler",
   },
   ru: {
@@ -32,8 +32,8 @@ const WORDS = {
     failed: "Rebond остановился. Обновите страницу, чтобы запустить его снова.",
     copyAsk: "Этому браузеру нужно ещё одно нажатие, чтобы скопировать.",
     copy: "Копировать",
-    pasteAsk: "Этот браузер не даёт странице читать буфер обмена. Вставьте сюда сцену или ссылку на неё.",
-    paste: "Открыть",
+    pasteAsk: "Этот браузер не даёт странице читать буфер обмена. Вставьте сюда сцену, ссылку или имена.",
+    paste: "Готово",
     cancel: "Отмена",
   },
 };

@@ -1,6 +1,6 @@
 // What the game asks of its page. src/app/files/host/page.rs declares the same functions.
 
-import { copy, paste } from "./clipboard.js";
+import { copy, edit, paste } from "./clipboard.js";
 import { hasFailed } from "./cover.js";
 import { uniqueName } from "./storage.js";
 import { wakeGame } from "./wake.js";
@@ -82,6 +82,11 @@ export function requestPaste() {
 /** @param {string} name @param {string} text What it holds at first. @returns {string | null} */
 export function askForText(name, text) {
   return prompt(name, text);
+}
+
+/** The list then comes as a "paste". A prompt would join its lines. @param {string} name @param {string} text */
+export function askForList(name, text) {
+  edit(name, text, (list) => list !== text && deliver("paste", list));
 }
 
 /** Puts a link in the address bar, and gives it. @param {string} fragment @returns {string} */

@@ -29,6 +29,9 @@ pub mod entry_points {
     pub use super::games::cascade::rules::bots::{Bot, Record, Skill};
     #[cfg(feature = "bench-internals")]
     #[doc(hidden)]
+    pub use super::games::race::headless::HeadlessRace;
+    #[cfg(feature = "bench-internals")]
+    #[doc(hidden)]
     pub use super::panel::lab::rig::GasRig;
     #[cfg(feature = "bench-internals")]
     #[doc(hidden)]

@@ -190,3 +190,91 @@ upgrade-fission = Big split
     .tip = Prisms make 2 more balls
 upgrade-echo = Tough prisms
     .tip = Each prism works 2 more times
+
+## Marble races
+
+mode-race = Race
+    .tip = Paste a list of names, and let a marble race pick the winner.
+group-races = Marble races
+race-start = Start the race
+    .tip = Space
+race-pause = Pause
+    .tip = Space
+race-resume = Go on
+    .tip = Space
+race-skip = Faster
+    .tip = Hurries to the result, which stays the same. Press again to slow down.
+race-stop = Stop
+    .tip = Goes back to the names and the courses.
+race-names-hint = Names, one on each line. Red*3 is three marbles.
+race-paste = Paste
+    .tip = Takes the names from the clipboard, such as a column of a spreadsheet.
+race-open = Open
+    .tip = Takes the names from a text or CSV file.
+race-clear = Clear
+    .tip = Empties the list.
+race-count = { $count } racers
+race-unnamed = { $count } numbered marbles
+race-problem = No race yet: { $cause }
+race-list-taken = The list has { $count } racers.
+race-list-too-long = This text is too long for a list of names, so nothing changed.
+error-no-list = The list of names was left as it was: { $cause }
+race-bring-back = Bring back those who won ({ $count })
+race-who-wins = Who wins
+race-first = The first
+race-few = The first few
+race-last = The last
+race-winners = Winners
+    .tip = How many places win.
+race-seed = Seed
+    .tip = It shuffles the start places. The same seed, names and course give the same race.
+race-seed-shown = Seed { $seed }
+race-bad-seed = A seed is a whole number, such as 7.
+race-first-win = { $count ->
+    [1] The first wins
+   *[other] The first { $count } win
+}
+race-last-win = { $count ->
+    [1] The last wins
+   *[other] The last { $count } win
+}
+race-go = Go!
+race-winner = The winner is
+race-altered = K was changed for this race
+race-stuck = Stuck: { $count }, ranked by how far they got
+race-lost = Lost on the way: { $count }
+race-more = and { $count } more
+race-again = Race again
+    .tip = The same names, with a new seed.
+race-new = New race
+    .tip = Goes back to the names and the courses.
+race-without-winner = Race again without the winner
+    .tip = The list keeps every name.
+race-without-winners = Race again without the winners
+    .tip = The list keeps every name.
+race-copy = Copy
+    .tip = Copies the whole order, for a message or a spreadsheet.
+race-copied = The result is copied.
+race-csv = CSV
+    .tip = Saves the whole order for a spreadsheet.
+race-link = Link
+    .tip = Copies a link that replays this very race. It holds the names.
+race-video-upright = Upright video
+    .tip = Films this race for a phone, with its names, sound and result.
+race-video-wide = Wide video
+    .tip = Films this race for a wide screen, with its names, sound and result.
+video-too-long = Here a video can last { $limit } seconds at most. Open the link in the desktop app to film this one.
+notice-replay-code = The code is copied. A friend pastes it into Rebond to see the same race.
+how-enter-race = Paste a list of names, pick a course, and start
+how-follow = Click a marble or a name in the panel to follow it  ·  click elsewhere for the leader
+    .touch = Tap a marble to follow it  ·  tap elsewhere for the leader
+keys-paste-names = Paste the names
+keys-film-race = Film the race that has just ended
+race-switch = This scene is a race course
+    .tip = Named marbles race on it, from a start to a finish.
+race-try = Race on it
+race-editing = Drag the start and the finish by their handles.
+race-radius = Marbles’ radius
+    .tip = They are smaller when the start is too small for them all.
+race-start-label = Start
+race-finish-label = Finish

@@ -664,7 +664,7 @@ refusal-out-of-range = That is too small, or too far outside the arena.
 
 menu-file = File
 menu-recent = Recent files
-scene-and-melody-files = Scenes and melodies
+openable-files = Scenes, melodies and lists
 scene-files = Scenes
 default-file-name = my-scene
 pasted-text = the pasted text

@@ -192,3 +192,91 @@ upgrade-fission = Grande gerbe
     .tip = Les prismes créent 2 balles de plus
 upgrade-echo = Prismes solides
     .tip = Chaque prisme sert 2 fois de plus
+
+## Marble races
+
+mode-race = Course
+    .tip = Collez une liste de noms : une course de billes désigne le gagnant.
+group-races = Courses de billes
+race-start = Lancer la course
+    .tip = Espace
+race-pause = Pause
+    .tip = Espace
+race-resume = Reprendre
+    .tip = Espace
+race-skip = Plus vite
+    .tip = Accélère jusqu’au résultat, qui reste le même. Appuyez encore pour ralentir.
+race-stop = Arrêter
+    .tip = Revient aux noms et aux parcours.
+race-names-hint = Un nom par ligne. Rouge*3 donne trois billes.
+race-paste = Coller
+    .tip = Prend les noms du presse-papiers, par exemple une colonne de tableur.
+race-open = Ouvrir
+    .tip = Prend les noms d’un fichier texte ou CSV.
+race-clear = Vider
+    .tip = Vide la liste.
+race-count = { $count } billes
+race-unnamed = { $count } billes numérotées
+race-problem = Pas encore de course : { $cause }
+race-list-taken = La liste compte { $count } billes.
+race-list-too-long = Ce texte est trop long pour une liste de noms : rien n’a changé.
+error-no-list = La liste des noms n’a pas changé : { $cause }
+race-bring-back = Faire revenir les gagnants ({ $count })
+race-who-wins = Qui gagne
+race-first = Le premier
+race-few = Les premiers
+race-last = Le dernier
+race-winners = Gagnants
+    .tip = Le nombre de places gagnantes.
+race-seed = Graine
+    .tip = Elle tire les places de départ. La même graine, les mêmes noms et le même parcours donnent la même course.
+race-seed-shown = Graine { $seed }
+race-bad-seed = Une graine est un nombre entier, par exemple 7.
+race-first-win = { $count ->
+    [1] Le premier gagne
+   *[other] Les { $count } premiers gagnent
+}
+race-last-win = { $count ->
+    [1] Le dernier gagne
+   *[other] Les { $count } derniers gagnent
+}
+race-go = Partez !
+race-winner = Victoire de
+race-altered = K a été modifié pour cette course
+race-stuck = Billes coincées : { $count }, classées par distance
+race-lost = Billes perdues en route : { $count }
+race-more = et { $count } de plus
+race-again = Rejouer
+    .tip = Les mêmes noms, avec une nouvelle graine.
+race-new = Nouvelle course
+    .tip = Revient aux noms et aux parcours.
+race-without-winner = Rejouer sans le gagnant
+    .tip = La liste garde tous les noms.
+race-without-winners = Rejouer sans les gagnants
+    .tip = La liste garde tous les noms.
+race-copy = Copier
+    .tip = Copie tout le classement, pour un message ou un tableur.
+race-copied = Le résultat est copié.
+race-csv = CSV
+    .tip = Enregistre tout le classement pour un tableur.
+race-link = Lien
+    .tip = Copie un lien qui rejoue cette même course. Il contient les noms.
+race-video-upright = Vidéo verticale
+    .tip = Filme cette course pour un téléphone, avec les noms, le son et le résultat.
+race-video-wide = Vidéo large
+    .tip = Filme cette course pour un écran large, avec les noms, le son et le résultat.
+video-too-long = Ici, une vidéo dure au plus { $limit } secondes. Ouvrez le lien dans l’application de bureau pour filmer celle-ci.
+notice-replay-code = Le code est copié. Un ami le colle dans Rebond pour voir la même course.
+how-enter-race = Collez une liste de noms, choisissez un parcours, et lancez la course
+how-follow = Cliquez sur une bille ou sur un nom du panneau pour la suivre  ·  ailleurs pour suivre la tête
+    .touch = Touchez une bille pour la suivre  ·  ailleurs pour suivre la tête
+keys-paste-names = Coller les noms
+keys-film-race = Filmer la course qui vient de finir
+race-switch = Cette scène est un parcours de course
+    .tip = Des billes nommées y vont d’un départ à une arrivée.
+race-try = Y faire une course
+race-editing = Déplacez le départ et l’arrivée par leurs poignées.
+race-radius = Rayon des billes
+    .tip = Elles sont plus petites si le départ est trop étroit pour toutes.
+race-start-label = Départ
+race-finish-label = Arrivée

@@ -663,7 +663,7 @@ refusal-out-of-range = C’est trop petit, ou trop loin de l’arène.
 
 menu-file = Fichier
 menu-recent = Fichiers récents
-scene-and-melody-files = Scènes et mélodies
+openable-files = Scènes, mélodies et listes
 scene-files = Scènes
 default-file-name = ma-scene
 pasted-text = le texte collé

@@ -666,7 +666,7 @@ refusal-out-of-range = Это слишком мало или слишком да
 
 menu-file = Файл
 menu-recent = Недавние файлы
-scene-and-melody-files = Сцены и мелодии
+openable-files = Сцены, мелодии и списки
 scene-files = Сцены
 default-file-name = моя-сцена
 pasted-text = вставленный текст

@@ -2,6 +2,7 @@
 
 mod csv_output;
 mod progress;
+mod race;
 mod render;
 mod run;
 mod signals;
@@ -17,17 +18,22 @@ use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use crate::Simulation;
 use crate::app::{
     files::{Source, host::atomic},
-    games::level::round::{self, Loss, Outcome},
+    games::{
+        level::round::{self, Loss, Outcome},
+        race::headless::HeadlessRace,
+    },
     language::{Language, scene_error},
     picture::encoder::VideoError,
     play::progress::MOST_STARS,
 };
+use crate::physics::Threads;
 use crate::scene::{
     BUILT_IN, Override, Scene, SceneError,
     cause::{Cause, cause},
     fixture::Fixture,
     game::Level,
     limits,
+    race::marble_count,
 };
 
 const USAGE: &str = "rebond [OPTIONS] [SCENE]\n       rebond [OPTIONS] <COMMAND>";
@@ -39,6 +45,7 @@ const EXAMPLES: &str = "Examples:
   rebond run gravity --seconds 5 --every 0.1 > drop.csv
   rebond render galton --seconds 8 --out galton.gif
   rebond render clip-rings --seconds 30 --size 1080x1920 --out rings.mp4
+  rebond race race-pegs --names class.txt --seed 7
 
 `rebond list` names the built-in scenes, and `rebond help run` explains a command.";
 
@@ -69,6 +76,8 @@ enum Command {
     Run(run::Options),
     /// Draw a scene with no window, as a PNG, a GIF or an MP4, or play it to a WAV
     Render(render::Options),
+    /// Run a marble race with no window, and print its result as CSV
+    Race(race::Options),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -109,6 +118,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Render(options)) => {
             render::render(&options, arguments.lang.unwrap_or(Language::En))
         }
+        Some(Command::Race(options)) => race::race(&options),
         None => play(arguments.scene, arguments.lang),
     };
     // The terminal sends Ctrl+C to ffmpeg too, and that failure must not be reported.
@@ -174,6 +184,9 @@ fn list() -> Result<(), Failure> {
 fn check(path: &Path) -> Result<(), Failure> {
     let scene = load(path, &[])?;
     Simulation::new(&scene)?;
+    if let Some(rules) = scene.rules.race() {
+        HeadlessRace::numbered(&scene, marble_count(&rules.entrants).max(2), 0, Threads::new(1))?;
+    }
     let bodies = scene.body_count();
     let walls = scene.fixtures.iter().filter_map(Fixture::wall).count();
     let verdict = scene.rules.level().map(|level| check_solution(&scene, level)).transpose();

@@ -82,8 +82,9 @@ fn built_in(name: &str) -> Option<&'static BuiltIn> {
 /// The fragment of `text`, if that is a web address and not a scene.
 pub(super) fn fragment_of(text: &str) -> Option<&str> {
     let (address, fragment) = text.trim().split_once('#')?;
-    // The desktop app has no address, so it copies the link to a run as a bare fragment.
-    let is_run = address.is_empty() && fragment.starts_with("cascade=") && !fragment.contains('\n');
+    // The desktop app has no address, so it copies the link to a run or a race as a bare fragment.
+    let is_known = ["cascade=", "scene="].iter().any(|key| fragment.starts_with(key));
+    let is_run = address.is_empty() && is_known && !fragment.contains('\n');
     (is_run || ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme)))
         .then_some(fragment)
 }

@@ -7,6 +7,7 @@ mod document;
 pub(crate) mod game_link;
 pub(crate) mod host;
 mod link;
+pub(crate) mod list;
 mod next_scene;
 #[cfg(any(target_family = "wasm", target_os = "macos"))]
 mod open_work;
@@ -48,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
     let settings = folders.config.map(|folder| folder.join("settings.toml"));
     store::install::<preferences::Preferences>(app, settings);
     store::install_data::<parts::SavedParts>(app, "parts.toml");
-    app.add_message::<parts::PartPasted>();
+    app.add_message::<parts::PartPasted>().add_message::<list::ListOffered>();
     state_machine::install(app.world_mut(), folders.recovery);
     #[cfg(any(target_family = "wasm", test))]
     app.add_plugins(game_link::plugin);

@@ -55,11 +55,20 @@ pub(super) fn paste_part(world: &mut World, text: &str) -> Result<(), String> {
 }
 
 pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
-    let (fragment, notice) = link(world).ok_or_else(|| tr!("error-no-link"))?;
+    let link = match world.get_resource::<Attempt>().and_then(|it| it.replay.as_ref()) {
+        Some(replay) => {
+            let notice =
+                if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-replay-code") };
+            let fragment = replay.to_toml().ok().and_then(|text| SceneLink::Text(text).fragment());
+            fragment.map(|fragment| (fragment, notice))
+        }
+        None => link(world),
+    };
+    let (fragment, notice) = link.ok_or_else(|| tr!("error-no-link"))?;
     host::copy(world, &host::show_address(&fragment), Some(notice))
 }
 
-/// Returns the link's fragment, and the notice to show with it.
+/// Returns the fragment of the link to the scene, and not to one attempt at it, and the notice to show with it.
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
     let game = world.get_resource::<Attempt>().and_then(|it| it.scene.rules.game.as_ref());
@@ -76,7 +85,8 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
         let outgoing = OutgoingScene::new(world, scene);
         Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
     };
-    pack(scene_to_save(world), tr!("notice-link")).or_else(|| {
+    let played = world.get_resource::<Attempt>().map(|attempt| (*attempt.scene).clone());
+    pack(played.unwrap_or_else(|| scene_to_save(world)), tr!("notice-link")).or_else(|| {
         let start = Some(Start::compact_scene(world)).filter(|start| start.check_room().is_ok())?;
         pack(start, tr!("notice-link-to-start"))
     })

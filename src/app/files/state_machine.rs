@@ -12,6 +12,7 @@ use bevy::prelude::*;
 use super::{
     Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, host,
     link::{self, SceneLink},
+    list::{self, ListOffered},
     next_scene::NextScene,
     parts::Part,
     recovery::{self, Recovery, RecoveryFile},
@@ -142,6 +143,10 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::Open(path) if melody::has_midi_name(&path) => {
             return open_melody(world, &path).map(idle);
         }
+        FileRequest::Open(path) if list::is_wanted(world) => match list::read(&path)? {
+            Some(text) => return offer_list(world, text),
+            None => NextScene::load(&path)?,
+        },
         FileRequest::Open(path) => NextScene::load(&path)?,
         FileRequest::OpenBuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
         FileRequest::OpenText(text) if Part::is_marked(&text) => {
@@ -149,6 +154,9 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         }
         FileRequest::OpenText(text) => match link::fragment_of(&text) {
             Some(fragment) => return begin(world, FileRequest::OpenLink(fragment.to_owned())),
+            None if list::is_wanted(world) && !list::is_scene(&text) => {
+                return offer_list(world, text);
+            }
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
             None => NextScene::parse(&text, &tr!("pasted-text"), Source::Unsaved)?,
         },
@@ -192,6 +200,11 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::Answer(_) | FileRequest::Export(_) => return Ok(State::Idle),
     };
     replace_or_ask(world, next, Question::SaveFirst)
+}
+
+fn offer_list(world: &mut World, text: String) -> Transition {
+    world.write_message(ListOffered(text));
+    Ok(State::Idle)
 }
 
 fn open_link(world: &mut World, fragment: &str) -> Transition {

@@ -97,7 +97,7 @@ impl PlayedScenes {
     }
 
     /// Whether `built_in` was left in the middle of a game or of a lesson's questions.
-    pub(super) fn has_unfinished(&self, built_in: &BuiltIn) -> bool {
+    pub fn has_unfinished(&self, built_in: &BuiltIn) -> bool {
         self.0.iter().any(|it| it.is_unfinished(built_in))
     }
 

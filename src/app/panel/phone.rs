@@ -157,13 +157,19 @@ impl Phone {
     }
 
     fn tabs(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let tabs = &TABS[usize::from(controls.options.shown.lesson.is_none())..];
+        let has_lesson = controls.options.shown.lesson.is_some();
+        let tabs = &TABS[usize::from(!has_lesson)..];
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let size = equal_button_size(ui, tabs.len(), FINGER);
+            let size = equal_button_size(ui, TABS.len(), FINGER);
             for &(sheet, icon, name) in tabs {
                 let button = wide_button(format!("{icon} {}", name.text()), size);
                 self.tab(ui, controls, sheet, button.selected(self.sheet == Some(sheet)));
+            }
+            if !has_lesson {
+                let text = format!("{} {}", icon::FLAG_CHECKERED, scenes::RACE.text());
+                let Controls { library, actions, .. } = controls;
+                scenes::race_tab(ui, library, actions, wide_button(text, size), false);
             }
         });
     }

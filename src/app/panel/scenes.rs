@@ -11,7 +11,7 @@ use super::{
     Actions, Controls, Library,
     tips::Tip,
     title,
-    widgets::{equal_button_size, fits, icon_button, wide_button},
+    widgets::{add_traced, fits, fitted_button_size, icon_button, wide_button},
 };
 use crate::app::{
     catalogue::{self, Entry},
@@ -30,21 +30,26 @@ pub(super) const MODES: [(Mode, Phrase); 3] = [
     (Mode::Learn, phrase!("mode-learn")),
 ];
 
+/// Races are played as games are, but have a tab of their own.
+pub(super) const RACE: Phrase = phrase!("mode-race");
+
 /// Shows the mode tabs. Each mode reopens the scene that it was left on.
 pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
+    let (current, is_trial) = (**controls.library.mode, controls.play.is_trial());
+    let is_racing = current == Mode::Play && controls.world.rules.race().is_some();
     let Controls { library, actions, play, .. } = controls;
-    let current = **library.mode;
-    let is_trial = play.is_trial();
-    if !is_trial {
+    if !is_trial && !is_racing {
         library.last_scenes.insert(current, library.document.reopening());
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let size = equal_button_size(ui, MODES.len(), 26.0);
+        let names = MODES.iter().map(|(_, name)| name).chain([&RACE]);
+        let size = fitted_button_size(ui, &Vec::from_iter(names.map(|name| name.text())), 26.0);
         for (mode, name) in MODES {
-            let button = ui.add(wide_button(name.text(), size).selected(mode == current));
+            let is_open = mode == current && !is_racing;
+            let button = ui.add(wide_button(name.text(), size(&name.text())).selected(is_open));
             trace::layout(ui.ctx(), name.0, button.rect);
-            if button.tip(name.tip()).clicked() && mode != current {
+            if button.tip(name.tip()).clicked() && !is_open {
                 if mode == Mode::Sandbox && is_trial {
                     play.trial_requests.write(TrialRequest::Edit);
                     continue;
@@ -69,7 +74,25 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
                 }
             }
         }
+        let button = wide_button(RACE.text(), size(&RACE.text()));
+        race_tab(ui, library, actions, button, is_racing);
     });
+}
+
+/// Opens the first course, or goes back to a race that was left before its end.
+pub(super) fn race_tab(
+    ui: &mut Ui,
+    library: &Library,
+    actions: &mut Actions,
+    button: egui::Button,
+    is_open: bool,
+) {
+    if add_traced(ui, RACE.0, button.selected(is_open)).tip(RACE.tip()).clicked() && !is_open {
+        let left = catalogue::courses().find(|it| library.played.has_unfinished(it.built_in));
+        if let Some(course) = left.or(catalogue::courses().next()) {
+            actions.files.request(FileRequest::OpenBuiltIn(course.built_in));
+        }
+    }
 }
 
 /// The button shows the open scene's name.

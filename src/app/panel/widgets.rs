@@ -154,6 +154,21 @@ pub(crate) fn equal_button_size(ui: &mut Ui, count: usize, height: f32) -> egui:
     egui::vec2((ui.available_width() + gap) / count as f32 - gap, height)
 }
 
+/// Gives the size of the button for each of these `texts`, so that they fill a row with equal margins.
+pub(crate) fn fitted_button_size(
+    ui: &mut Ui,
+    texts: &[String],
+    height: f32,
+) -> impl Fn(&str) -> egui::Vec2 + use<> {
+    let (painter, font) = (ui.painter().clone(), egui::TextStyle::Button.resolve(ui.style()));
+    let width = move |text: &str| {
+        painter.layout_no_wrap(text.to_owned(), font.clone(), egui::Color32::WHITE).size().x
+    };
+    let mean = texts.iter().map(|text| width(text)).sum::<f32>() / texts.len() as f32;
+    let margin = equal_button_size(ui, texts.len(), height).x - mean;
+    move |text| egui::vec2(width(text) + margin, height)
+}
+
 /// Fills a panel of a fixed size. If the contents overflowed the panel, egui would extend the world
 /// into the panel's other side by as much.
 pub(crate) fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

@@ -77,12 +77,12 @@ impl Job {
     fn of(entry: &'static Entry, FirstScreen(first_screen): FirstScreen) -> Option<Self> {
         let mut scene = entry.scene.clone();
         scene.swarms.iter_mut().for_each(|swarm| swarm.count = swarm.count.min(MAX_SWARM));
-        let seconds = best_time(&scene);
+        let (seconds, mut scene) = (best_time(&scene), first_screen(scene));
         scene.presentation.overlays.trails |=
             !has_emitter(&scene) && scene.body_count() <= FEW_BODIES;
         let viewport = SIZE + 2.0 * (MARGIN - BORDER);
         let ticks_left = (seconds * scene.world.tick_rate) as u32;
-        let view = HeadlessView::new(&first_screen(scene), viewport, Threads::new(1)).ok()?;
+        let view = HeadlessView::new(&scene, viewport, Threads::new(1)).ok()?;
         Some(Self { name: entry.built_in.name, view, ticks_left, seconds })
     }
 
@@ -103,6 +103,7 @@ fn has_emitter(scene: &Scene) -> bool {
 fn best_time(scene: &Scene) -> f64 {
     let is_falling = scene.world.ball_collisions && scene.world.gravity.y < 0.0;
     match Mode::of(scene) {
+        Mode::Play if scene.rules.race().is_some() => 5.0,
         Mode::Play => 0.0,
         _ if has_emitter(scene) => 6.0,
         // A crowd takes a while to pour or to settle.

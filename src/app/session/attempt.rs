@@ -9,8 +9,10 @@ use crate::scene::{BuiltIn, Scene};
 /// This resource exists for as long as the mode is Play.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Attempt {
-    /// The game as its author made it, which is what Save and Copy link give.
+    /// The game as its author made it.
     pub scene: Arc<Scene>,
+    /// The scene that plays this very attempt again. Save and Copy link give it in place of `scene`.
+    pub replay: Option<Arc<Scene>>,
     /// The key of its stars or its best score.
     pub name: String,
     /// Whether it has beaten a best score.

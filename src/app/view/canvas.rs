@@ -185,7 +185,7 @@ impl Canvas {
 }
 
 /// The sides of a rectangle, clockwise from the top.
-pub(super) fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
+pub(crate) fn sides(Rect { min, max }: Rect) -> [[Vec2; 2]; 4] {
     let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
     [0, 1, 2, 3].map(|side| [corners[side], corners[(side + 1) % 4]])
 }

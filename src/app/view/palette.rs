@@ -238,7 +238,7 @@ pub(crate) fn speed_ramp() -> [Rgba; 256] {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
     /// Full protanopia, deuteranopia and tritanopia in linear RGB, by Machado, Oliveira and
@@ -251,19 +251,23 @@ mod tests {
         [1.255528, -0.076749, -0.178779, -0.078411, 0.930809, 0.147602, 0.004733, 0.691367, 0.3039],
     ];
 
-    #[test]
-    fn every_palettes_bodies_differ_to_every_kind_of_sight() {
-        for (colors, sight) in PALETTES.iter().flatten().flat_map(|it| SIGHTS.map(|s| (it, s))) {
-            let seen = colors.bodies.map(|body| {
+    pub fn assert_differ_to_every_sight(colors: &[Rgba]) {
+        for sight in SIGHTS {
+            let seen = Vec::from_iter(colors.iter().map(|&body| {
                 let light = color(body).to_linear().to_vec3();
                 let light = Mat3::from_cols_array(&sight).transpose() * light;
                 Oklaba::from(LinearRgba::from_vec3(light.clamp(Vec3::ZERO, Vec3::ONE))).to_vec3()
-            });
+            }));
             for (index, one) in seen.iter().enumerate() {
                 // Five times the least difference that can be noticed.
                 assert!(seen[..index].iter().all(|other| one.distance(*other) > 0.1), "{seen:?}");
             }
         }
+    }
+
+    #[test]
+    fn every_palettes_bodies_differ_to_every_kind_of_sight() {
+        PALETTES.iter().flatten().for_each(|colors| assert_differ_to_every_sight(&colors.bodies));
     }
 
     #[test]

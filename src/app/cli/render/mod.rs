@@ -6,16 +6,20 @@ use std::{path::Path, thread, time::Duration};
 
 use bevy::math::Vec2;
 
-use super::{Failure, load, prepare_output, progress::Progress};
+use super::{Failure, exit_with_usage_error, load, prepare_output, progress::Progress, race};
 use crate::app::{
     files::{self, Document, Source, host::atomic},
-    games,
+    games::{
+        self,
+        race::{film, list},
+    },
     language::Language,
     melody::Melody,
     picture::{
         Picture, PictureError,
         draw_list::{DrawList, viewport_for},
         encoder::{Codec, Encoder, VideoError, wav::Wav},
+        film::Film,
         gif_encoder::GifEncoder,
         headless_view::HeadlessView,
         rasterizer::Rasterizer,
@@ -24,8 +28,8 @@ use crate::app::{
     view::palette,
     window::graphics,
 };
-use crate::physics::Threads;
-use crate::scene::sound::Tune;
+use crate::physics::{Threads, WorldSettings};
+use crate::scene::{Scene, SceneError, sound::Tune};
 pub(super) use options::Options;
 use options::{Format, Size};
 
@@ -42,24 +46,33 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     let (size, fps) = options.size_and_fps();
     let scene = load(&options.scene, &options.overrides)?;
     let melody = options.melody.as_deref().map(load_melody).transpose()?;
-    if options.seconds > format.max_seconds() {
-        let cause = format!("it can last {} seconds at most", format.max_seconds());
-        return Err(Failure::of_saving(out, cause));
+    let is_race = scene.rules.race().is_some() || options.entry.is_given();
+    if options.seconds.is_none() && !is_race {
+        exit_with_usage_error("--seconds is required, except for a race");
     }
     prepare_output(out)?;
     let codec = (format == Format::Mp4).then(Codec::find).transpose()?;
+    let film = is_race.then(|| film_race(options, &scene)).transpose()?;
+    let seconds = film.as_ref().map(|film| film.seconds).or(options.seconds).unwrap_or_default();
+    if seconds > format.max_seconds() {
+        let cause = format!("it can last {} seconds at most", format.max_seconds());
+        return Err(Failure::of_saving(out, cause));
+    }
     let gpu = (format != Format::Wav).then(graphics::without_display).transpose();
     let gpu = gpu.map_err(Failure::Other)?;
 
     palette::set_light(options.light);
     labels.make_current();
     let viewport = if let Size::Exactly(pixels) = size { viewport_for(pixels) } else { VIEWPORT };
-    let scene = games::first_screen(scene);
-    let mut view = HeadlessView::new(&scene, viewport, Threads::default().including_caller())?;
+    let threads = Threads::default().including_caller();
+    let mut view = match film {
+        Some(film) => HeadlessView::filming(film, viewport, threads)?,
+        None => HeadlessView::new(&games::first_screen(scene), viewport, threads)?,
+    };
     melody.into_iter().for_each(|melody| view.world().insert_resource(melody));
     view.world().insert_resource(Document::new(Source::of(&options.scene)));
-    let rate = scene.settings().tick_rate;
-    let seconds = (options.seconds * rate).round() / rate;
+    let rate = view.world().resource::<WorldSettings>().tick_rate;
+    let seconds = (seconds * rate).round() / rate;
     let Some((device, queue)) = gpu else {
         let written = write_wav(VideoSource::new(view, seconds, rate), out);
         return written.map_err(|error| Failure::of_saving(out, error));
@@ -81,6 +94,16 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
     };
     let bytes = bytes.map_err(|error| Failure::of_saving(out, error))?;
     atomic::deliver(out, &bytes).map_err(|error| Failure::of_saving(out, error))
+}
+
+/// A whole race is first run unseen, which tells its length and its slow motion.
+fn film_race(options: &Options, course: &Scene) -> Result<Film, SceneError> {
+    let unnamed = Some(list::numbered(list::UNNAMED_RACERS));
+    let settled = options.entry.settle(course, &options.scene, unnamed)?;
+    match options.seconds {
+        Some(seconds) => Ok(film::of_start(settled, seconds)),
+        None => race::run_to_result(settled).map(|race| race.film()),
+    }
 }
 
 /// Reads the file at this path, or else takes the built-in tune of this name.

@@ -10,7 +10,7 @@ use clap::{
 };
 
 use crate::app::{
-    cli::{exit_with_usage_error, within},
+    cli::{exit_with_usage_error, race, within},
     picture::draw_list::Framing,
 };
 use crate::scene::Override;
@@ -19,9 +19,11 @@ use crate::scene::Override;
 pub(in crate::app::cli) struct Options {
     /// A scene file, or the name of a built-in scene
     pub(super) scene: PathBuf,
-    /// The time to simulate, rounded to whole ticks
+    /// The time to simulate, rounded to whole ticks. Without it, a race is filmed to its result
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = within(0.0..=1e12))]
-    pub(super) seconds: f64,
+    pub(super) seconds: Option<f64>,
+    #[command(flatten)]
+    pub(super) entry: race::Entry,
     /// A .png of the final time, a .gif of the run, an .mp4 with sound, or a .wav of the sound alone
     #[arg(long, value_name = "FILE", allow_hyphen_values = true, value_parser = PathBufValueParser::new().try_map(output))]
     pub(super) out: (Format, PathBuf),

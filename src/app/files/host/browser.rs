@@ -8,7 +8,9 @@ use std::{
 use bevy::prelude::*;
 use wasm_bindgen::JsValue;
 
-pub(crate) use super::page::{may_play_sound, overrule_language, prompt, show_address};
+pub(crate) use super::page::{
+    ask_for_list, may_play_sound, overrule_language, prompt, show_address,
+};
 use super::{Folders, page};
 use crate::scene::{Scene, SceneError, source};
 

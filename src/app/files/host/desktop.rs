@@ -148,3 +148,6 @@ pub(crate) fn may_play_sound() -> bool {
 pub(crate) fn prompt(_name: &str, _text: &str) -> Option<String> {
     None
 }
+
+/// Only a browser has a dialog of its own for a list.
+pub(crate) fn ask_for_list(_name: &str, _text: &str) {}

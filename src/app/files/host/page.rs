@@ -31,6 +31,8 @@ extern "C" {
     pub(crate) fn forget_link();
     #[wasm_bindgen(js_name = askForText)]
     pub(crate) fn prompt(name: &str, text: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = askForList)]
+    pub(crate) fn ask_for_list(name: &str, text: &str);
     pub(crate) fn take(kind: &str) -> Option<String>;
     #[wasm_bindgen(js_name = guardWork)]
     pub(crate) fn guard_work(is_unsaved: bool);

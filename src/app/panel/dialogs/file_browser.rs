@@ -8,7 +8,9 @@ use egui_file_dialog::{DialogState, FileDialog, FileDialogLabels};
 use egui_phosphor::regular as icon;
 
 use crate::app::{
-    files::{Answer, Document, FileRequest, Question, preferences::Preferences},
+    files::{
+        Answer, Document, FileRequest, Question, list::LIST_EXTENSIONS, preferences::Preferences,
+    },
     language::tr,
     melody::MIDI_EXTENSIONS,
 };
@@ -59,7 +61,7 @@ fn file_browser(question: &Question, folder: Option<&Path>, name: &str) -> FileD
     let extension = question.extension();
     let (kind, shown) = match question {
         Question::WhichFile => {
-            (tr!("scene-and-melody-files"), [&[extension][..], &MIDI_EXTENSIONS].concat())
+            (tr!("openable-files"), [&[extension][..], &MIDI_EXTENSIONS, &LIST_EXTENSIONS].concat())
         }
         Question::WhereToExport(_) => (extension.to_uppercase(), vec![extension]),
         _ => (tr!("scene-files"), vec![extension]),

@@ -33,7 +33,7 @@ impl Card {
             (entry.translated(&title.name), 15.0, colors().text),
             (entry.translated(&title.description), 12.0, colors().faint_text),
         ];
-        if rules.game.is_some() && rules.level().is_none() {
+        if rules.game.is_some() && rules.level().is_none() && rules.race().is_none() {
             let best = library.progress.best(entry.built_in.name);
             lines.push((tr!("best-score", score = best), 14.0, colors().warning));
         }

@@ -138,10 +138,15 @@ pub(crate) fn navigation(
             scenes::neighbours(ui, &controls.library, &mut controls.actions);
         });
     }
-    let name = if is_trial { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
-    let edit = egui::Button::new(format!("{} {}", icon::PENCIL_SIMPLE, name.text()));
-    if can_edit && ui.add(edit).clicked() {
-        controls.play.trial_requests.write(TrialRequest::Edit);
+    if can_edit {
+        edit_button(ui, &mut controls.play);
+    }
+}
+
+pub(crate) fn edit_button(ui: &mut Ui, play: &mut Play) {
+    let name = if play.is_trial() { phrase!("game-back-to-editing") } else { phrase!("game-edit") };
+    if ui.button(format!("{} {}", icon::PENCIL_SIMPLE, name.text())).clicked() {
+        play.trial_requests.write(TrialRequest::Edit);
     }
 }
 

@@ -1,0 +1,154 @@
+//! Draws a race on the canvas, so that the window and a video show the same.
+
+mod course;
+mod map;
+mod podium;
+mod standings;
+mod tags;
+
+use bevy::{
+    ecs::{
+        schedule::ScheduleConfigs,
+        system::{ScheduleSystem, SystemParam},
+    },
+    math::DVec2,
+    prelude::*,
+};
+
+use super::{captions::Caption, game::Race, referee::Referee};
+use crate::app::{
+    session::FrameSystems,
+    view::{
+        camera::Viewpoint,
+        canvas::{Canvas, Form, Shape},
+        follow::{CameraSubject, Subject},
+        interpolation::Drawn,
+        labels::{Label, Placement},
+        palette::Rgba,
+    },
+};
+use crate::physics::{BodyId, Position, Velocity, WallParts, WorldSettings};
+pub(super) use course::{draw_finish, draw_start};
+
+/// The view spans at most this many marbles' radii, so that it closes in on small ones.
+const SPAN_IN_RADII: f64 = 100.0;
+/// The room between the overlays and the view's edge, in points.
+const INSET: f32 = 8.0;
+
+pub(super) fn systems() -> ScheduleConfigs<ScheduleSystem> {
+    let aim = aim_camera.after(FrameSystems::Simulate).before(FrameSystems::Draw);
+    (aim, draw.in_set(FrameSystems::DrawTools)).run_if(resource_exists::<Race>)
+}
+
+#[derive(SystemParam)]
+pub(super) struct Marbles<'w, 's>(Query<'w, 's, (&'static BodyId, &'static Drawn)>);
+
+impl Marbles<'_, '_> {
+    /// Each racer that is on the course, with its place on the screen.
+    pub fn on_screen(
+        &self,
+        referee: &Referee,
+        view: &Viewpoint,
+    ) -> impl Iterator<Item = (usize, Vec2)> {
+        let place = |(&body, drawn): (&BodyId, &Drawn)| {
+            Some((referee.racer_of(body)?, view.lens.screen(drawn.0)))
+        };
+        self.0.iter().filter_map(place)
+    }
+}
+
+fn aim_camera(
+    race: Res<Race>,
+    bodies: Query<(&BodyId, &Position, &Velocity)>,
+    mut subject: ResMut<CameraSubject>,
+) {
+    let (broadcast, referee) = (&race.broadcast, &race.broadcast.referee);
+    let (position, velocity) = match broadcast.followed().map(|racer| &referee.racers[racer]) {
+        _ if !broadcast.has_started() => (referee.rules.start.center(), DVec2::ZERO),
+        Some(racer) => {
+            let body = bodies.iter().find(|&(&body, ..)| body == racer.body && !referee.is_over);
+            body.map_or((racer.position, DVec2::ZERO), |(_, position, velocity)| {
+                (position.0, velocity.0)
+            })
+        }
+        None => {
+            let latest = referee.order[..referee.finishers].last();
+            (
+                latest.map_or(referee.rules.finish.center(), |&it| referee.racers[it].position),
+                DVec2::ZERO,
+            )
+        }
+    };
+    let span = SPAN_IN_RADII * referee.hitbox.shape().inradius();
+    let span = if broadcast.has_started() { span } else { f64::INFINITY };
+    subject.0 = Some(Subject { position, velocity, span });
+}
+
+fn draw(
+    race: Res<Race>,
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
+    marbles: Marbles,
+    walls: Query<WallParts>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let (broadcast, canvas) = (&race.broadcast, &mut *canvas);
+    let mut places = vec![None; broadcast.referee.racers.len()];
+    marbles
+        .on_screen(&broadcast.referee, &view)
+        .for_each(|(racer, place)| places[racer] = Some(place));
+    course::draw(canvas, &view, broadcast, &places);
+    let map = map::place(view.viewport, settings.size);
+    let board = match broadcast.referee.is_over {
+        true => podium::place(&view, broadcast),
+        false => standings::place(view.viewport, broadcast),
+    };
+    let banner = standings::banner(view.viewport, broadcast);
+    let covered = Vec::from_iter([Some(map), Some(board), banner].into_iter().flatten());
+    canvas
+        .labels
+        .retain(|label| covered.iter().all(|rect| !rect.inflate(INSET).contains(label.center)));
+    tags::draw(canvas, &view, broadcast, &places, covered);
+    map::draw(canvas, map, &view, settings.size, broadcast, &walls);
+    match broadcast.referee.is_over {
+        true => podium::draw(canvas, board, broadcast),
+        false => standings::draw(canvas, board, broadcast),
+    }
+    banner.into_iter().for_each(|rect| standings::draw_banner(canvas, rect, broadcast));
+}
+
+fn plate(canvas: &mut Canvas, rect: Rect, rounding: f32, color: Rgba) {
+    canvas.add(Shape {
+        detail: rounding,
+        ..Shape::new(Form::Rectangle, rect.center(), rect.half_size(), color)
+    });
+}
+
+fn write(canvas: &mut Canvas, center: Vec2, size: f32, color: Rgba, text: String) {
+    // Sizes are whole points, since each new size takes room in the font's atlas.
+    canvas.labels.push(Label {
+        center,
+        text,
+        color,
+        placement: Placement::Fixed,
+        size: size.floor().max(1.0),
+    });
+}
+
+/// Writes from `left` onward, in smaller letters if there is not `room` for these.
+fn write_caption(
+    canvas: &mut Canvas,
+    left: Vec2,
+    size: f32,
+    room: f32,
+    color: Rgba,
+    caption: &Caption,
+) {
+    let size = size.min(room / caption.width).floor();
+    write(canvas, left + Vec2::X * 0.5 * size * caption.width, size, color, caption.text.clone());
+}
+
+/// The largest size up to `size` at which a phrase surely fits in `room`.
+fn fitting_size(text: &str, size: f32, room: f32) -> f32 {
+    size.min(Label::SIZE * room / Label::room_for(text).x)
+}
