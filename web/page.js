@@ -13,7 +13,7 @@ export { onWake } from "./wake.js";
 /** One byte past the scene reader's limit, so that it is the reader that refuses. */
 const LARGEST_UPLOAD = 64 * 1024 * 1024 + 1;
 
-/** @typedef {"link" | "upload" | "paste" | "notice"} Kind */
+/** @typedef {"link" | "upload" | "paste" | "list" | "notice"} Kind */
 
 /**
  * The scenes that were uploaded or saved on this visit, by path. Each has a folder of its own, since
@@ -84,9 +84,9 @@ export function askForText(name, text) {
   return prompt(name, text);
 }
 
-/** The list then comes as a "paste". A prompt would join its lines. @param {string} name @param {string} text */
+/** The text then comes as a "list". A prompt would join its lines. @param {string} name @param {string} text */
 export function askForList(name, text) {
-  edit(name, text, (list) => list !== text && deliver("paste", list));
+  edit(name, text, (list) => deliver("list", list));
 }
 
 /** Puts a link in the address bar, and gives it. @param {string} fragment @returns {string} */

@@ -216,7 +216,7 @@ race-clear = Clear
 race-count = { $count } racers
 race-unnamed = { $count } numbered marbles
 race-problem = No race yet: { $cause }
-race-list-taken = The list has { $count } racers.
+race-list-taken = The next race has { $count } racers.
 race-list-too-long = This text is too long for a list of names, so nothing changed.
 error-no-list = The list of names was left as it was: { $cause }
 race-bring-back = Bring back those who won ({ $count })
@@ -231,13 +231,13 @@ race-seed = Seed
 race-seed-shown = Seed { $seed }
 race-bad-seed = A seed is a whole number, such as 7.
 race-first-win = { $count ->
-    [1] The first wins
-   *[other] The first { $count } win
-}
+        [1] The first wins
+       *[other] The first { $count } win
+    }
 race-last-win = { $count ->
-    [1] The last wins
-   *[other] The last { $count } win
-}
+        [1] The last wins
+       *[other] The last { $count } win
+    }
 race-go = Go!
 race-winner = The winner is
 race-altered = K was changed for this race
@@ -278,3 +278,5 @@ race-radius = Marbles’ radius
     .tip = They are smaller when the start is too small for them all.
 race-start-label = Start
 race-finish-label = Finish
+race-forget = Forget its names and its seed
+    .tip = This scene is a saved race. Without them it is a course that anyone can race on.

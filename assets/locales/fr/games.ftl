@@ -218,7 +218,7 @@ race-clear = Vider
 race-count = { $count } billes
 race-unnamed = { $count } billes numérotées
 race-problem = Pas encore de course : { $cause }
-race-list-taken = La liste compte { $count } billes.
+race-list-taken = La prochaine course compte { $count } billes.
 race-list-too-long = Ce texte est trop long pour une liste de noms : rien n’a changé.
 error-no-list = La liste des noms n’a pas changé : { $cause }
 race-bring-back = Faire revenir les gagnants ({ $count })
@@ -233,13 +233,13 @@ race-seed = Graine
 race-seed-shown = Graine { $seed }
 race-bad-seed = Une graine est un nombre entier, par exemple 7.
 race-first-win = { $count ->
-    [1] Le premier gagne
-   *[other] Les { $count } premiers gagnent
-}
+        [1] Le premier gagne
+       *[other] Les { $count } premiers gagnent
+    }
 race-last-win = { $count ->
-    [1] Le dernier gagne
-   *[other] Les { $count } derniers gagnent
-}
+        [1] Le dernier gagne
+       *[other] Les { $count } derniers gagnent
+    }
 race-go = Partez !
 race-winner = Victoire de
 race-altered = K a été modifié pour cette course
@@ -280,3 +280,5 @@ race-radius = Rayon des billes
     .tip = Elles sont plus petites si le départ est trop étroit pour toutes.
 race-start-label = Départ
 race-finish-label = Arrivée
+race-forget = Oublier ses noms et sa graine
+    .tip = Cette scène est une course enregistrée. Sans eux, c’est un parcours ouvert à tous.

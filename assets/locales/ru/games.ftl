@@ -218,7 +218,7 @@ race-clear = Стереть
 race-count = Участников: { $count }
 race-unnamed = Шариков с номерами: { $count }
 race-problem = Гонка пока невозможна: { $cause }
-race-list-taken = Участников в списке: { $count }.
+race-list-taken = Участников следующей гонки: { $count }.
 race-list-too-long = Этот текст слишком длинный для списка имён, ничего не изменилось.
 error-no-list = Список имён остался прежним: { $cause }
 race-bring-back = Вернуть победителей ({ $count })
@@ -233,13 +233,13 @@ race-seed = Жребий
 race-seed-shown = Жребий { $seed }
 race-bad-seed = Жребий — это целое число, например 7.
 race-first-win = { $count ->
-    [1] Побеждает первый
-   *[other] Побеждают первые { $count }
-}
+        [1] Побеждает первый
+       *[other] Побеждают первые { $count }
+    }
 race-last-win = { $count ->
-    [1] Побеждает последний
-   *[other] Побеждают последние { $count }
-}
+        [1] Побеждает последний
+       *[other] Побеждают последние { $count }
+    }
 race-go = Марш!
 race-winner = Побеждает
 race-altered = В этой гонке меняли K
@@ -280,3 +280,5 @@ race-radius = Радиус шариков
     .tip = Они уменьшаются, если на старте всем тесно.
 race-start-label = Старт
 race-finish-label = Финиш
+race-forget = Забыть имена и жребий
+    .tip = Эта сцена — сохранённая гонка. Без них она станет трассой для любого списка.

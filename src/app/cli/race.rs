@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::{Failure, load, print_message, progress::Progress, warn};
 use crate::app::{
-    files::host,
+    files::list::read_text,
     games::race::{headless::HeadlessRace, line_up, list, referee::Status, result},
     language::Language,
 };
@@ -19,9 +19,7 @@ use crate::scene::{
     Override, Scene, SceneError,
     cause::{Cause, cause},
     error::Origin,
-    limits,
     race::{Entrant, RaceRules},
-    source,
 };
 
 #[derive(Args)]
@@ -51,8 +49,8 @@ impl Entry {
         self.names.is_some() || self.seed.is_some()
     }
 
-    /// The settled race. The `unnamed` race if neither the options nor the file have names.
-    pub(super) fn settle(
+    /// Gives the scene of the race. If neither the options nor the file have names, the `unnamed` entrants race.
+    pub(super) fn scene(
         &self,
         course: &Scene,
         path: &Path,
@@ -79,7 +77,7 @@ impl Entry {
         if !own.restitution_changes.is_empty() {
             warn(cause!("altered", "K is changed in this race, as its restitution_changes say"));
         }
-        Ok(Arc::new(line_up::settle(
+        Ok(Arc::new(line_up::race_scene(
             course,
             RaceRules { entrants, seed: Some(seed), ..own.clone() },
         )))
@@ -87,22 +85,19 @@ impl Entry {
 }
 
 fn read_list(path: &Path) -> Result<Vec<Entrant>, SceneError> {
-    let file = path.display().to_string();
-    let refuse = |cause: Cause| Origin::whole(&file).error("", cause);
-    let bytes = host::read_prefix(path, limits::FILE_BYTES as usize + 1)
-        .map_err(|error| refuse(cause!("unreadable", "cannot be read").then(Cause::from(error))))?;
-    list::read(&source::decode(&bytes, &file)?).map_err(refuse)
+    let origin = Origin::whole(&path.display().to_string());
+    list::read(&read_text(path)?).map_err(|cause| origin.error("", cause))
 }
 
 pub(super) fn race(options: &Options) -> Result<(), Failure> {
     let course = load(&options.course, &options.overrides)?;
-    let race = run_to_result(options.entry.settle(&course, &options.course, None)?)?;
+    let race = run_to_result(options.entry.scene(&course, &options.course, None)?)?;
     Ok(io::stdout().write_all(&result::csv(race.referee(), Language::En))?)
 }
 
 /// Warns of those who do not finish.
-pub(super) fn run_to_result(settled: Arc<Scene>) -> Result<HeadlessRace, SceneError> {
-    let mut race = HeadlessRace::new(settled, Threads::default().including_caller())?;
+pub(super) fn run_to_result(scene: Arc<Scene>) -> Result<HeadlessRace, SceneError> {
+    let mut race = HeadlessRace::new(scene, Threads::default().including_caller())?;
     let progress = Progress::new(race.referee().racers.len() as u64, false);
     while race.tick() {
         progress.set_position(race.finishers() as u64);

@@ -9,12 +9,22 @@ use crate::app::{
     language::{scene_error, tr},
     mode::Mode,
 };
-use crate::scene::{Rules, Scene, game::GameRules, limits, source};
+use crate::scene::{
+    Rules, Scene, SceneError,
+    cause::{Cause, cause},
+    error::Origin,
+    game::GameRules,
+    limits, source,
+};
 
 pub(crate) const LIST_EXTENSIONS: [&str; 3] = ["txt", "csv", "tsv"];
 
 #[derive(Message)]
-pub(crate) struct ListOffered(pub String);
+pub(crate) struct ListOffered {
+    pub text: String,
+    /// Whether the user has typed it in a page's own field. It must then be kept, with any mistakes.
+    pub is_typed: bool,
+}
 
 pub(super) fn is_wanted(world: &World) -> bool {
     let game = world.resource::<Rules>().game.as_ref();
@@ -24,8 +34,12 @@ pub(super) fn is_wanted(world: &World) -> bool {
 /// A name may have an equals sign. A scene with a mistake must not replace the list.
 pub(super) fn is_scene(text: &str) -> bool {
     let is_header = |line: &str| line.starts_with('[') && line.ends_with(']');
-    text.contains('=')
-        && (text.lines().map(str::trim).any(is_header) || Scene::parse(text, "").is_ok())
+    let is_key = |key: &str| key.starts_with(|it: char| it.is_ascii_lowercase()) && key.is_ascii();
+    let mut lines = text.lines().map(str::trim);
+    lines
+        .clone()
+        .any(|line| line.split_once('=').is_some_and(|(key, _)| is_key(&key.to_lowercase())))
+        && (lines.any(is_header) || Scene::parse(text, "").is_ok())
 }
 
 /// The text of the file, unless it is a scene.
@@ -33,9 +47,16 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, String> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return Ok(None);
     }
-    let (file, refuse) = (host::shown_name(path), |cause| tr!("error-no-list", cause = cause));
-    let bytes = host::read_prefix(path, limits::FILE_BYTES as usize + 1)
-        .map_err(|error| refuse(format!("{file}: {error}")))?;
-    let text = source::decode(&bytes, &file).map_err(|error| refuse(scene_error(&error)))?;
+    let text =
+        read_text(path).map_err(|error| tr!("error-no-list", cause = scene_error(&error)))?;
     Ok((!is_scene(&text)).then_some(text))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, SceneError> {
+    let file = host::shown_name(path);
+    let bytes = host::read_prefix(path, limits::FILE_BYTES as usize + 1).map_err(|error| {
+        Origin::whole(&file)
+            .error("", cause!("unreadable", "cannot be read").then(Cause::from(error)))
+    })?;
+    source::decode(&bytes, &file)
 }

@@ -2,7 +2,9 @@
 
 use bevy::{input::gestures::PinchGesture, prelude::*, window::RequestRedraw};
 
-use super::{FileRequest, Files, OpenWork, game_link::GameLink, host::page, sharing};
+use super::{
+    FileRequest, Files, OpenWork, game_link::GameLink, host::page, list::ListOffered, sharing,
+};
 use crate::app::{
     language::tr,
     session::{Notices, SceneLoaded, Session, Tone},
@@ -24,6 +26,7 @@ pub(super) fn listen(
     mut files: ResMut<Files>,
     mut notices: ResMut<Notices>,
     mut loaded: MessageReader<SceneLoaded>,
+    mut lists: MessageWriter<ListOffered>,
     mut pinches: MessageWriter<PinchGesture>,
     mut redraws: MessageWriter<RequestRedraw>,
     mut address: Local<Address>,
@@ -34,6 +37,7 @@ pub(super) fn listen(
         pinches.write(PinchGesture(pinch));
         redraws.write(RequestRedraw);
     }
+    lists.write_batch(page::take("list").map(|text| ListOffered { text, is_typed: true }));
     if let Some(notice) = page::take("notice") {
         if notice == tr!("notice-part-copied") {
             commands.run_system_cached(sharing::finish_cut);

@@ -12,7 +12,7 @@ use crate::app::{
     edit::Refusal,
     history::{History, Start},
     language::tr,
-    session::{Notices, Session, Tone, scene_to_save},
+    session::{Attempt, Notices, Session, Tone, scene_to_save},
 };
 use crate::scene::{Scene, limits};
 
@@ -51,8 +51,16 @@ impl OutgoingScene {
     }
 }
 
+/// A replay goes only to a new file. It never replaces the game's own file, nor its maker's work.
 pub(super) fn save(world: &mut World, path: &Path) -> Result<Saved, String> {
-    write_scene(world, path, scene_to_save(world))
+    let is_new_file = world.resource::<Document>().path() != Some(&absolute(path));
+    let attempt = world.get_resource::<Attempt>().filter(|it| is_new_file && !it.is_trial);
+    let Some(replay) = attempt.and_then(|attempt| attempt.replay.clone()) else {
+        return write_scene(world, path, scene_to_save(world));
+    };
+    let saved = write_scene(world, path, Scene::clone(&replay))?;
+    world.resource_mut::<Attempt>().scene = replay;
+    Ok(saved)
 }
 
 /// Saves the bodies as the scene started, when their present state is too large for a file.

@@ -18,10 +18,13 @@ use crate::app::{
     session::Attempt,
     session::{EditQueue, Notices, Session, Tone, scene_to_save, trace},
 };
-use crate::scene::game::{CascadeRules, GameRules};
+use crate::scene::{
+    Scene,
+    game::{CascadeRules, GameRules},
+};
 
 pub(super) fn copy_scene(world: &mut World) -> Result<(), String> {
-    let outgoing = OutgoingScene::new(world, scene_to_save(world));
+    let outgoing = OutgoingScene::new(world, replay(world).unwrap_or_else(|| scene_to_save(world)));
     let text = outgoing.scene.to_toml().map_err(|_| too_large())?;
     host::copy(world, &text, Some(outgoing.notice(tr!("notice-copied"))))
 }
@@ -55,20 +58,16 @@ pub(super) fn paste_part(world: &mut World, text: &str) -> Result<(), String> {
 }
 
 pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
-    let link = match world.get_resource::<Attempt>().and_then(|it| it.replay.as_ref()) {
-        Some(replay) => {
-            let notice =
-                if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-replay-code") };
-            let fragment = replay.to_toml().ok().and_then(|text| SceneLink::Text(text).fragment());
-            fragment.map(|fragment| (fragment, notice))
-        }
+    let link = match replay(world) {
+        Some(replay) if host::IS_BROWSER => pack(world, replay, tr!("notice-link")),
+        Some(replay) => pack(world, replay, tr!("notice-replay-code")),
         None => link(world),
     };
     let (fragment, notice) = link.ok_or_else(|| tr!("error-no-link"))?;
     host::copy(world, &host::show_address(&fragment), Some(notice))
 }
 
-/// Returns the fragment of the link to the scene, and not to one attempt at it, and the notice to show with it.
+/// Returns the fragment of the link to the open scene, and the notice to show with it.
 pub(super) fn link(world: &World) -> Option<(String, String)> {
     let session = world.resource::<Session>();
     let game = world.get_resource::<Attempt>().and_then(|it| it.scene.rules.game.as_ref());
@@ -81,15 +80,19 @@ pub(super) fn link(world: &World) -> Option<(String, String)> {
     if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_unedited) {
         return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
     }
-    let pack = |scene, news| {
-        let outgoing = OutgoingScene::new(world, scene);
-        Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
-    };
-    let played = world.get_resource::<Attempt>().map(|attempt| (*attempt.scene).clone());
-    pack(played.unwrap_or_else(|| scene_to_save(world)), tr!("notice-link")).or_else(|| {
+    pack(world, scene_to_save(world), tr!("notice-link")).or_else(|| {
         let start = Some(Start::compact_scene(world)).filter(|start| start.check_room().is_ok())?;
-        pack(start, tr!("notice-link-to-start"))
+        pack(world, start, tr!("notice-link-to-start"))
     })
+}
+
+fn pack(world: &World, scene: Scene, news: String) -> Option<(String, String)> {
+    let outgoing = OutgoingScene::new(world, scene);
+    Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
+}
+
+fn replay(world: &World) -> Option<Scene> {
+    world.get_resource::<Attempt>()?.replay.as_deref().cloned()
 }
 
 pub(super) fn export(world: &mut World, path: &Path, export: &Export) -> Result<(), String> {

@@ -203,7 +203,7 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
 }
 
 fn offer_list(world: &mut World, text: String) -> Transition {
-    world.write_message(ListOffered(text));
+    world.write_message(ListOffered { text, is_typed: false });
     Ok(State::Idle)
 }
 

@@ -286,10 +286,12 @@ fn pause_when_unseen(
     mut focus_changes: MessageReader<WindowFocused>,
     mut loaded: MessageReader<SceneLoaded>,
     playback: Res<Playback>,
+    attempt: Option<Res<Attempt>>,
     mut requests: MessageWriter<PlayRequest>,
 ) {
     let has_lost_focus = focus_changes.read().last().is_some_and(|change| !change.focused);
-    if loaded.read().count() > 0 || has_lost_focus || playback.is_held {
+    let is_deserted = has_lost_focus && !attempt.is_some_and(|it| it.runs_unattended);
+    if loaded.read().count() > 0 || is_deserted || playback.is_held {
         requests.write(PlayRequest::Pause);
     }
 }

@@ -69,7 +69,8 @@ fn try_game(world: &mut World) {
 }
 
 fn edit_game(world: &mut World) {
-    let scene = world.resource::<Attempt>().scene.clone();
+    let Attempt { scene, generated, is_trial, .. } = world.resource::<Attempt>().clone();
+    let scene = generated.filter(|_| !is_trial).unwrap_or(scene);
     if let Some(Trial { snapshot, history }) = world.remove_resource() {
         snapshot.restore(world);
         history.install(world);

@@ -11,8 +11,12 @@ use crate::scene::{BuiltIn, Scene};
 pub(crate) struct Attempt {
     /// The game as its author made it.
     pub scene: Arc<Scene>,
-    /// The scene that plays this very attempt again. Save and Copy link give it in place of `scene`.
+    /// The scene that plays this very attempt again. A link, a copy or a new file gets it in place of `scene`.
     pub replay: Option<Arc<Scene>>,
+    /// What the sandbox gets in place of `scene`, if the game has generated its walls.
+    pub generated: Option<Arc<Scene>>,
+    /// Whether it needs no player, and so goes on while another window has the focus.
+    pub runs_unattended: bool,
     /// The key of its stars or its best score.
     pub name: String,
     /// Whether it has beaten a best score.

@@ -70,12 +70,11 @@ pub(crate) fn order_frame(app: &mut App) {
         .add_message::<RequestRedraw>();
 }
 
-/// The scene that Save writes. A game is saved as it was made or as its replay, and a lesson with questions at its start.
+/// The scene that Save writes. A game is saved as it was made, and a lesson with questions at its start.
 pub(crate) fn scene_to_save(world: &World) -> Scene {
     match Mode::current(world) {
         Mode::Play => {
-            let played =
-                world.get_resource::<Attempt>().map(|it| it.replay.as_ref().unwrap_or(&it.scene));
+            let played = world.get_resource::<Attempt>().map(|attempt| &attempt.scene);
             Scene::clone(played.unwrap_or(&world.resource::<Session>().opened))
         }
         _ if !world.resource::<Presentation>().predictions().is_empty() => {

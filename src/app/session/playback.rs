@@ -81,6 +81,9 @@ impl Playback {
             self.accumulator = 1.0;
             return std::mem::take(&mut self.steps);
         }
+        if self.speed == 0.0 {
+            return 0;
+        }
         self.accumulator += seconds.min(longest) * self.speed * tick_rate;
         let due = self.accumulator.floor();
         self.accumulator -= due;

@@ -99,10 +99,10 @@ pub(super) fn render(options: &Options, labels: Language) -> Result<(), Failure>
 /// A whole race is first run unseen, which tells its length and its slow motion.
 fn film_race(options: &Options, course: &Scene) -> Result<Film, SceneError> {
     let unnamed = Some(list::numbered(list::UNNAMED_RACERS));
-    let settled = options.entry.settle(course, &options.scene, unnamed)?;
+    let scene = options.entry.scene(course, &options.scene, unnamed)?;
     match options.seconds {
-        Some(seconds) => Ok(film::of_start(settled, seconds)),
-        None => race::run_to_result(settled).map(|race| race.film()),
+        Some(seconds) => Ok(film::of_start(scene, seconds)),
+        None => race::run_to_result(scene).map(|race| film::of_race(race.referee())),
     }
 }
 

@@ -8,7 +8,6 @@ use super::{
     captions::{self, Caption, Typeface},
     looks::Look,
     referee::{Referee, Status},
-    slow_motion::SlowMotion,
 };
 use crate::physics::BodyId;
 use crate::scene::{Appearance, Presentation, Scene, SceneError, race::End};
@@ -20,7 +19,6 @@ const STAY_AT_LINE: f64 = 1.5;
 #[derive(Clone)]
 pub(super) struct Broadcast {
     pub referee: Referee,
-    pub slow_motion: SlowMotion,
     /// Each racer's caption, at the two widths.
     pub captions: Vec<Caption>,
     pub long_captions: Vec<Caption>,
@@ -28,13 +26,11 @@ pub(super) struct Broadcast {
     pub countdown: Option<f64>,
     /// The racer that the camera follows in place of the leader.
     pub chosen: Option<usize>,
-    /// The time at which the winners became known.
-    pub decided_at: Option<f64>,
 }
 
 impl Broadcast {
-    pub fn begin(world: &mut World, settled: Arc<Scene>) -> Result<Self, SceneError> {
-        let referee = Referee::begin(world, settled)?;
+    pub fn begin(world: &mut World, scene: Arc<Scene>) -> Result<Self, SceneError> {
+        let referee = Referee::begin(world, scene)?;
         // Sparks and trails take a body's own colour.
         for (&body, mut appearance) in world.query::<(&BodyId, &mut Appearance)>().iter_mut(world) {
             if let Some([red, green, blue, _]) = referee.racer_of(body).map(|it| Look::of(it).color)
@@ -49,19 +45,9 @@ impl Broadcast {
             captions: typeface.captions(&names, captions::SHORT),
             long_captions: typeface.captions(&names, captions::LONG),
             chosen: names.iter().position(|&name| Some(name) == followed),
-            slow_motion: default(),
             countdown: None,
-            decided_at: None,
             referee,
         })
-    }
-
-    pub fn observe(&mut self, world: &mut World) {
-        self.referee.observe(world);
-        self.slow_motion.observe(&self.referee);
-        if self.referee.is_decided() {
-            self.decided_at.get_or_insert(self.referee.seconds);
-        }
     }
 
     pub fn count_down(&mut self, seconds: f64) {

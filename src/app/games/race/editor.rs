@@ -10,6 +10,7 @@ use crate::app::{
     panel::{
         Controls, game,
         number_input::{NumberInput, Unit},
+        tips::Tip,
         widgets::{note, switch},
     },
     play::input::{REACH, place_under},
@@ -38,6 +39,11 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         note(ui, tr!("race-editing"));
         if let Hitbox::Circle { radius } = &mut rules.kind.hitbox {
             RADIUS.row(ui, radius);
+        }
+        let (name, is_saved_race) =
+            (phrase!("race-forget"), !rules.entrants.is_empty() || rules.seed.is_some());
+        if is_saved_race && ui.button(name.text()).tip(name.tip()).clicked() {
+            (rules.entrants, rules.seed, rules.restitution_changes) = default();
         }
     }
     let game = is_on.then_some(GameRules::Race(rules));

@@ -52,10 +52,10 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
             host::ask_for_list(&tr!("race-names-hint"), &race.form.list);
         }
     });
-    if text.len() > LONGEST_LIST / 4 {
+    if text.len() > LONGEST_LIST {
         reject(ui, tr!("race-list-too-long"));
     } else if text != race.form.list {
-        race.set_list(text);
+        race.edit_list(text);
     }
     ui.horizontal(|ui| {
         let size = equal_button_size(ui, 3, ui.spacing().interact_size.y.max(26.0));
@@ -66,7 +66,7 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
             controls.actions.files.request(FileRequest::ChooseAndOpen);
         }
         if button(ui, icon::BROOM, phrase!("race-clear"), size) {
-            race.set_list(String::new());
+            race.edit_list(String::new());
         }
     });
     let count = race.broadcast.referee.racers.len();

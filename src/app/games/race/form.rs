@@ -15,7 +15,7 @@ use crate::scene::{
 /// As a resource, it goes from one course to the next. Only the list outlasts the visit.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Form {
+pub(crate) struct EntryForm {
     pub list: String,
     /// The indices of the entrants that sit out, having won.
     #[serde(skip)]
@@ -24,11 +24,11 @@ pub(crate) struct Form {
     pub win: Win,
 }
 
-impl Stored for Form {
+impl Stored for EntryForm {
     const FORMAT: i64 = 1;
 }
 
-impl Form {
+impl EntryForm {
     pub fn has_names(&self) -> bool {
         !self.list.trim().is_empty()
     }

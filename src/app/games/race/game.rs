@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::{
     broadcast::{Broadcast, COUNTDOWN_SECONDS},
-    form::Form,
-    line_up::{fresh_seed, settle},
+    form::EntryForm,
+    line_up::{fresh_seed, race_scene},
     list, slow_motion,
 };
 use crate::app::{
@@ -21,7 +21,6 @@ use crate::app::{
 };
 use crate::scene::{
     Scene,
-    game::GameRules,
     race::{RaceRules, marble_count},
 };
 
@@ -34,14 +33,15 @@ pub(crate) struct Race {
     /// The course as it was opened.
     course: Arc<Scene>,
     pub(super) broadcast: Broadcast,
-    pub(super) form: Form,
+    pub(super) form: EntryForm,
     pub(super) seed: u64,
     /// The form and the seed that the marbles were lined up for.
-    lined_up: (Form, u64),
+    lined_up: (EntryForm, u64),
     /// Why there can be no race as the form stands.
     pub(super) problem: Option<String>,
-    /// The list that came with the scene. It does not replace the user's own.
-    scenes_list: Option<String>,
+    /// The form as the user's resource last had it. It is `None` while the list is one that came with
+    /// the scene, which must not replace the user's own.
+    shared_form: Option<EntryForm>,
     pub(super) is_skipping: bool,
     pub(super) wanted_video: Option<Aspect>,
     pub(super) is_filming: bool,
@@ -60,7 +60,7 @@ impl Race {
             seed,
             lined_up: (default(), seed),
             problem: None,
-            scenes_list: None,
+            shared_form: None,
             is_skipping: false,
             wanted_video: None,
             is_filming: false,
@@ -68,12 +68,36 @@ impl Race {
         }
     }
 
-    pub(super) fn set_list(&mut self, list: String) {
-        self.form = Form { list, left_out: default(), ..self.form.clone() };
+    /// A list that is typed into an empty field is the user's own.
+    pub(super) fn edit_list(&mut self, list: String) {
+        if !self.form.has_names() {
+            self.replace_list(list);
+        } else {
+            self.form = EntryForm { list, left_out: default(), win: self.form.win };
+        }
+    }
+
+    pub(super) fn replace_list(&mut self, list: String) {
+        self.shared_form.get_or_insert_default();
+        self.form = EntryForm { list, left_out: default(), win: self.form.win };
+    }
+
+    /// Passes on what the user has changed here, or else takes what was changed on another course.
+    fn share_form(&mut self, world: &mut World) {
+        let (Some(shared), mut own) = (&mut self.shared_form, world.resource_mut::<EntryForm>())
+        else {
+            return;
+        };
+        if self.form != *shared {
+            own.clone_from(&self.form);
+        } else if *own != *shared {
+            self.form.clone_from(&own);
+        }
+        shared.clone_from(&self.form);
     }
 
     /// The form for a race without this one's winners, if enough racers would be left.
-    pub(super) fn form_without_winners(&self) -> Option<Form> {
+    pub(super) fn form_without_winners(&self) -> Option<EntryForm> {
         let (referee, (form, _)) = (&self.broadcast.referee, &self.lined_up);
         let (entrants, mut form) = (form.entrants().ok()?, form.clone());
         let winners =
@@ -95,8 +119,8 @@ impl Race {
         };
         let entrants = self.form.entrants().map_err(|cause| Language::current().explain(&cause));
         let begin = |world: &mut World, entrants| {
-            let settled = settle(&self.course, RaceRules { entrants, ..rules.clone() });
-            Broadcast::begin(world, Arc::new(settled)).map_err(|error| scene_error(&error))
+            let scene = race_scene(&self.course, RaceRules { entrants, ..rules.clone() });
+            Broadcast::begin(world, Arc::new(scene)).map_err(|error| scene_error(&error))
         };
         let begun =
             entrants.and_then(|all| begin(world, all.into_iter().map(|(_, it)| it).collect()));
@@ -106,16 +130,14 @@ impl Race {
         }
         History::default().install(world);
         world.resource_mut::<Viewpoint>().fit();
-        let replay = self.broadcast.referee.replay();
         let mut attempt = world.resource_mut::<Attempt>();
-        // The sandbox gets the generated parts, to build on.
-        if own.generated.is_some() && !attempt.is_trial {
-            let course = RaceRules { generated: None, ..own };
-            let mut scene = replay;
-            scene.rules.game = Some(GameRules::Race(Box::new(course)));
-            attempt.scene = Arc::new(scene);
-        }
         attempt.replay = None;
+        attempt.generated = own.generated.map(|_| {
+            Arc::new(race_scene(
+                &self.broadcast.referee.replay(),
+                RaceRules { generated: None, ..own },
+            ))
+        });
     }
 
     /// Lines up again, with K as the user has left it.
@@ -140,7 +162,7 @@ impl Race {
     /// A course that nobody has been entered for is saved and linked as a course.
     fn keep_replay(&self, world: &mut World) {
         let (referee, mut attempt) = (&self.broadcast.referee, world.resource_mut::<Attempt>());
-        let is_entered = self.form.has_names() && self.problem.is_none() && !attempt.is_trial;
+        let is_entered = self.form.has_names() && self.problem.is_none();
         let kept = attempt.replay.as_ref().and_then(|replay| replay.rules.race());
         if (is_entered || self.broadcast.countdown.is_some())
             && kept.is_none_or(|kept| kept.restitution_changes != referee.rules.restitution_changes)
@@ -153,16 +175,21 @@ impl Race {
 impl Game for Race {
     fn start(world: &mut World, scene: &Scene) -> Option<Self> {
         let (own, course) = (scene.rules.race()?, Arc::new(scene.clone()));
-        let empty = settle(scene, RaceRules { entrants: Vec::new(), ..own.clone() });
-        let mut race = Self::showing(course, Broadcast::begin(world, Arc::new(empty)).ok()?);
-        race.scenes_list = Some(list::write(&own.entrants)).filter(|list| !list.is_empty());
-        race.form = world.resource::<Form>().clone();
-        if let Some(list) = race.scenes_list.clone() {
-            race.set_list(list);
+        let bare = RaceRules { entrants: Vec::new(), generated: None, seed: None, ..own.clone() };
+        // This places only the bodies that the scene has opened with, and so cannot fail.
+        let bare = Broadcast::begin(world, Arc::new(race_scene(scene, bare))).ok()?;
+        let mut race =
+            Self { seed: own.seed.unwrap_or_else(fresh_seed), ..Self::showing(course, bare) };
+        if own.entrants.is_empty() {
+            race.form = world.resource::<EntryForm>().clone();
+            race.form.win = if own.win == default() { race.form.win } else { own.win };
+            race.shared_form = Some(race.form.clone());
+            world.insert_resource(race.form.clone());
+        } else {
+            race.form =
+                EntryForm { list: list::write(&own.entrants), left_out: default(), win: own.win };
         }
-        if race.scenes_list.is_some() || own.win != default() {
-            race.form.win = own.win;
-        }
+        world.resource_mut::<Attempt>().runs_unattended = true;
         race.line_up(world, own.restitution_changes.clone());
         Some(race)
     }
@@ -177,11 +204,7 @@ impl Game for Race {
     }
 
     fn update(&mut self, world: &mut World) {
-        if self.scenes_list.as_ref() != Some(&self.form.list)
-            && *world.resource::<Form>() != self.form
-        {
-            world.insert_resource(self.form.clone());
-        }
+        self.share_form(world);
         let (form, seed) = &self.lined_up;
         if self.broadcast.countdown.is_none() && (form, *seed) != (&self.form, self.seed) {
             self.line_up_anew(world);
@@ -195,11 +218,13 @@ impl Game for Race {
     }
 
     fn tick(&mut self, world: &mut World) {
-        self.broadcast.observe(world);
+        self.broadcast.referee.observe(world);
     }
 
     fn judge(&mut self, world: &mut World, phase: Phase) -> Phase {
-        if self.broadcast.decided_at.is_some() && !std::mem::replace(&mut self.has_cheered, true) {
+        if self.broadcast.referee.decided_at.is_some()
+            && !std::mem::replace(&mut self.has_cheered, true)
+        {
             world.write_message(Cue::Win);
         }
         match phase {
@@ -213,7 +238,7 @@ impl Game for Race {
         match &self.broadcast {
             broadcast if !broadcast.has_started() => 0.0,
             _ if self.is_skipping => SKIPPING_PACE,
-            it if it.slow_motion.is_on(it.referee.seconds) => slow_motion::PACE,
+            it if it.referee.slow_motion.is_on(it.referee.seconds) => slow_motion::PACE,
             _ => 1.0,
         }
     }
@@ -221,5 +246,20 @@ impl Game for Race {
     fn finish(&mut self, world: &mut World) -> Option<Cue> {
         world.resource_mut::<Viewpoint>().fit();
         None
+    }
+}
+
+#[cfg(test)]
+impl Race {
+    pub(crate) fn referee(&self) -> &super::referee::Referee {
+        &self.broadcast.referee
+    }
+
+    pub(crate) fn followed(&self) -> Option<usize> {
+        self.broadcast.followed()
+    }
+
+    pub(crate) fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
     }
 }

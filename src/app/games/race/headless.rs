@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{film, line_up, list, referee::Referee, slow_motion::SlowMotion};
-use crate::app::picture::film::Film;
+use super::{line_up, list, referee::Referee};
 use crate::physics::Threads;
 use crate::scene::{
     Scene, SceneError,
@@ -17,16 +16,13 @@ use crate::scene::{
 /// A race on the systems that the window runs. It is no part of the promised API.
 pub struct HeadlessRace(Simulation);
 
-/// The referee lives in the world, since lending a simulation's world out makes it search for bad values.
-#[derive(Resource)]
-struct Officials(Referee, SlowMotion);
-
 impl HeadlessRace {
-    pub(crate) fn new(settled: Arc<Scene>, threads: Threads) -> Result<Self, SceneError> {
+    pub(crate) fn new(scene: Arc<Scene>, threads: Threads) -> Result<Self, SceneError> {
         let mut simulation = Simulation::with_threads(&Scene::default(), threads)?;
         let world = simulation.world_mut();
-        let referee = Referee::begin(world, settled)?;
-        world.insert_resource(Officials(referee, default()));
+        let referee = Referee::begin(world, scene)?;
+        // The referee works within the tick, since a world that is lent out is searched for bad values.
+        world.insert_resource(referee);
         world.resource_mut::<Schedules>().add_systems(Tick, observe.in_set(TickSystems::Referee));
         Ok(Self(simulation))
     }
@@ -40,7 +36,7 @@ impl HeadlessRace {
     ) -> Result<Self, SceneError> {
         let own = course.rules.race().cloned().unwrap_or_default();
         let rules = RaceRules { entrants: list::numbered(count), seed: Some(seed), ..own };
-        Self::new(Arc::new(line_up::settle(course, rules)), threads)
+        Self::new(Arc::new(line_up::race_scene(course, rules)), threads)
     }
 
     /// Runs one tick, unless the race is over. Says whether it did.
@@ -67,20 +63,10 @@ impl HeadlessRace {
     }
 
     pub(crate) fn referee(&self) -> &Referee {
-        &self.0.world().resource::<Officials>().0
-    }
-
-    /// The video of a race that is over.
-    pub(crate) fn film(&self) -> Film {
-        let Officials(referee, slow_motion) = self.0.world().resource();
-        film::of_race(referee, slow_motion)
+        self.0.world().resource()
     }
 }
 
 fn observe(world: &mut World) {
-    world.resource_scope(|world, officials: Mut<Officials>| {
-        let Officials(referee, slow_motion) = officials.into_inner();
-        referee.observe(world);
-        slow_motion.observe(referee);
-    });
+    world.resource_scope(|world, mut referee: Mut<Referee>| referee.observe(world));
 }

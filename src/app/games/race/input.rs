@@ -7,7 +7,7 @@ use crate::app::{
     files::list::ListOffered,
     language::{Language, tr},
     picture::video::{Aspect, Footage, Video},
-    play::{Phase, Play, PlayRequest, input::REACH},
+    play::input::REACH,
     session::{Notices, Tone},
     tools::{
         commands::Command,
@@ -17,24 +17,24 @@ use crate::app::{
 };
 use crate::scene::race::marble_count;
 
-/// A list that cannot be raced leaves the old one as it is. A race that is running goes on.
+/// A pasted list that cannot be raced leaves the old one as it is. A race that has begun keeps its own.
 pub(super) fn take_list(
     mut offers: MessageReader<ListOffered>,
     mut race: ResMut<Race>,
     mut notices: ResMut<Notices>,
-    mut play: Play,
 ) {
-    let Some(ListOffered(text)) = offers.read().last() else { return };
+    let Some(ListOffered { text, is_typed }) = offers.read().last() else { return };
     match list::read(text) {
+        _ if *is_typed && text.len() <= list::LONGEST_LIST => race.edit_list(text.clone()),
         Ok(entrants) => {
-            race.set_list(list::write(&entrants).trim_end().to_owned());
-            notices.tell(Tone::News, tr!("race-list-taken", count = marble_count(&entrants)));
-            if play.phase() == Phase::Over {
-                play.request(PlayRequest::Retry);
-            }
+            race.replace_list(list::write(&entrants).trim_end().to_owned());
+            let count = marble_count(&entrants);
+            notices.tell(Tone::News, tr!("race-list-taken", count = count));
         }
-        Err(cause) => notices
-            .tell(Tone::Error, tr!("error-no-list", cause = Language::current().explain(&cause))),
+        Err(cause) => {
+            let cause = Language::current().explain(&cause);
+            notices.tell(Tone::Error, tr!("error-no-list", cause = cause));
+        }
     }
 }
 
@@ -72,7 +72,7 @@ pub(super) fn order_video(
         && race.broadcast.referee.is_over
         && !race.is_filming
     {
-        let film = film::of_race(&race.broadcast.referee, &race.broadcast.slow_motion);
+        let film = film::of_race(&race.broadcast.referee);
         video.order = Some((Footage::Game(film), shape));
     }
 }

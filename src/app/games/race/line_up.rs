@@ -1,4 +1,4 @@
-//! Settles a race on a course, and puts its marbles on the start.
+//! Makes the scene of one race on a course, and puts its marbles on the start.
 
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, SeedableRng};
@@ -31,8 +31,8 @@ pub(crate) fn fresh_seed() -> u64 {
 }
 
 /// The scene that holds all that decides one race: the `course`, its generated parts, and the `rules`.
-pub(crate) fn settle(course: &Scene, mut rules: RaceRules) -> Scene {
-    let (mut scene, seed) = (course.clone(), *rules.seed.get_or_insert_with(fresh_seed));
+pub(crate) fn race_scene(course: &Scene, mut rules: RaceRules) -> Scene {
+    let (mut scene, seed) = (course.clone(), rules.seed.unwrap_or_default());
     let parts = rules.generated.take().map(|region| generator::generate(region, seed));
     scene.fixtures.extend(parts.into_iter().flatten());
     // A file lists its walls first, and a race must be the same when it is read back.
@@ -41,7 +41,7 @@ pub(crate) fn settle(course: &Scene, mut rules: RaceRules) -> Scene {
     scene
 }
 
-/// A settled scene with its marbles, ready to spawn.
+/// A race's scene with its marbles, ready to spawn.
 pub(super) struct LineUp {
     pub scene: Scene,
     pub hitbox: Hitbox,
@@ -50,13 +50,13 @@ pub(super) struct LineUp {
 }
 
 impl LineUp {
-    pub fn new(settled: &Scene, rules: &RaceRules) -> Result<Self, SceneError> {
-        settled.check_room()?;
+    pub fn new(race: &Scene, rules: &RaceRules) -> Result<Self, SceneError> {
+        race.check_room()?;
         let (count, seed) = (marble_count(&rules.entrants), rules.seed.unwrap_or_default());
-        let reach = settled.world.reach();
+        let reach = race.world.reach();
         let [low, high] = [rules.start.min, rules.start.max].map(|it| it.clamp(-reach, reach));
         let start = Bounds::between(low, high);
-        let mut scene = settled.clone();
+        let mut scene = race.clone();
         scene.rules.seed ^= seed;
         scene.fixtures.push(Fixture::Zone(Zone {
             region: rules.finish,
@@ -74,9 +74,7 @@ impl LineUp {
             let kind = scaled(rules.kind, scale);
             scene.swarms.push(Swarm { count, region: Some(start), kind, ..default() });
             if scene.check_room().is_ok() {
-                let mut bodies = Vec::from_iter((first..).take(count).map(BodyId));
-                let mut random = Random::seed_from_u64(!seed);
-                bodies.sort_by_cached_key(|_| random.random::<u64>());
+                let bodies = shuffled((first..).take(count).map(BodyId).collect(), seed);
                 return Ok(Self { scene, hitbox: kind.hitbox, bodies });
             }
             scene.swarms.pop();
@@ -88,6 +86,15 @@ impl LineUp {
         );
         Err(Origin::whole("[race]").error("start", cause))
     }
+}
+
+/// Fisher and Yates's shuffle. A library's may change between versions, and with it every link's winner.
+fn shuffled(mut bodies: Vec<BodyId>, seed: u64) -> Vec<BodyId> {
+    let mut random = Random::seed_from_u64(!seed);
+    for last in (1..bodies.len()).rev() {
+        bodies.swap(last, random.random_range(0..=last as u64) as usize);
+    }
+    bodies
 }
 
 /// The density stays, so that a field of any size weighs the same on a seesaw.

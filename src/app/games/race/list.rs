@@ -5,8 +5,8 @@ use crate::scene::{
     race::{self, Entrant},
 };
 
-/// A longer text, in bytes, is refused unread. No list within the other limits is as long.
-pub(super) const LONGEST_LIST: usize = 1 << 20;
+/// A longer text, in bytes, is refused unread.
+pub(super) const LONGEST_LIST: usize = 1 << 19;
 /// This many numbered marbles race while there are no names.
 pub(crate) const UNNAMED_RACERS: usize = 12;
 

@@ -19,6 +19,7 @@ mod panel;
 pub(crate) mod referee;
 pub(crate) mod result;
 mod slow_motion;
+mod stall;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -38,12 +39,12 @@ use crate::app::{
 };
 use crate::scene::{LEADER, Scene, race::RaceRules};
 #[cfg(test)]
-pub(crate) use {form::Form, game::Race};
+pub(crate) use {form::EntryForm, game::Race};
 
 pub(super) fn plugin(app: &mut App) {
     play::add_game::<game::Race>(app);
     add_display::<game::Race>(app);
-    store::install_data::<form::Form>(app, "race.toml");
+    store::install_data::<form::EntryForm>(app, "race.toml");
     app.world_mut().get_resource_or_init::<GameEditors>().0.push(editor::show);
     let racing = (
         (input::take_list, input::choose_racer, input::order_video).in_set(PassSystems::Intercept),
@@ -61,7 +62,7 @@ pub(super) fn preview(course: &Scene) -> Option<Scene> {
     let entrants = list::numbered(2 * list::UNNAMED_RACERS);
     let rules = RaceRules { entrants, seed: Some(1), ..course.rules.race()?.clone() };
     let mut scene =
-        line_up::LineUp::new(&line_up::settle(course, rules.clone()), &rules).ok()?.scene;
+        line_up::LineUp::new(&line_up::race_scene(course, rules.clone()), &rules).ok()?.scene;
     scene.presentation.follow = Some(LEADER.to_owned());
     Some(scene)
 }

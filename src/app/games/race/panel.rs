@@ -227,6 +227,7 @@ impl Race {
 }
 
 pub(super) fn celebrate(race: Res<Race>, mut card: Card) -> Result {
-    let age = card.age(race.broadcast.decided_at.is_some() && race.broadcast.referee.finishers > 0);
+    let age = card
+        .age(race.broadcast.referee.decided_at.is_some() && race.broadcast.referee.finishers > 0);
     age.map_or(Ok(()), |age| card.throw_confetti(CONFETTI, age))
 }

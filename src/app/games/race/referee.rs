@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
 
-use super::{distance_field::DistanceField, line_up::LineUp};
+use super::{
+    distance_field::DistanceField,
+    line_up::{LineUp, race_scene},
+    slow_motion::SlowMotion,
+    stall::StallDetector,
+};
 use crate::physics::{
-    BodyId, Clock, Hitbox, Input, Position, Removals, WallDefinition, WorldSettings,
-    geometry::Bounds,
+    BodyId, Clock, Hitbox, Input, Position, Removals, Velocity, WorldSettings, geometry::Bounds,
 };
 use crate::scene::{
     Scene, SceneError,
-    fixture::Fixture,
     flow::{Arrivals, Fate},
     race::{End, RaceRules},
 };
 
 /// The standings are measured this many seconds apart. A crossing has its exact time all the same.
 const MEASURING_INTERVAL: f64 = 0.1;
-/// A race has stalled after this many seconds in which nobody moves, or in which nobody gets nearer
-/// to the finish. The course's longest wait is added to both.
-const STILL_SECONDS: f64 = 4.0;
-const FRUITLESS_SECONDS: f64 = 30.0;
-const LONGEST_RACE: f64 = 600.0;
+/// A body moves if it goes this share of a marble's radius in a second.
+const LEAST_SPEED: f64 = 0.01;
 /// A zone that shares an edge with the finish may take a marble this many metres short of it.
 const FINISH_TOLERANCE: f64 = 1e-9;
 
@@ -34,28 +34,32 @@ pub(crate) struct Racer {
     pub status: Status,
     /// Where it was last measured, or where it left the world.
     pub position: DVec2,
-    /// To the finish.
-    pub distance: f64,
-    /// How fast that distance has been falling.
-    pub closing_speed: f64,
+    /// Its distance to the finish, how fast that has been falling, and the least that it has been.
+    distance: f64,
+    closing_speed: f64,
     least_distance: f64,
-    /// Its place when it last counted as moving, and its distance when it last counted as advancing.
-    resting_place: DVec2,
-    milestone: f64,
+    /// Its distance when it last counted as making progress.
+    distance_at_progress: f64,
+}
+
+impl Racer {
+    fn seconds_to_line(&self) -> f64 {
+        if self.closing_speed > 0.0 { self.distance / self.closing_speed } else { f64::INFINITY }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Status {
     Racing,
-    /// At this time.
+    /// It crossed the line at this time.
     Finished(f64),
     /// A zone or a wall has taken it, or it has left an open world.
     Lost,
 }
 
-#[derive(Clone)]
+#[derive(Resource, Clone)]
 pub(crate) struct Referee {
-    /// The settled scene, which has no marbles.
+    /// The race's scene, which has no marbles.
     course: Arc<Scene>,
     pub rules: RaceRules,
     pub hitbox: Hitbox,
@@ -65,17 +69,18 @@ pub(crate) struct Referee {
     pub order: Vec<usize>,
     pub finishers: usize,
     pub seconds: f64,
+    /// The time at which the winners became known.
+    pub decided_at: Option<f64>,
     pub is_over: bool,
+    pub(super) slow_motion: SlowMotion,
     racer_of: HashMap<BodyId, usize>,
     field: Arc<DistanceField>,
-    longest_wait: f64,
+    stall: StallDetector,
     last_measurement: f64,
-    last_movement: f64,
-    last_advance: f64,
 }
 
 impl Referee {
-    /// Replaces all that is in `world` with the race of a settled scene. If it fails, nothing changes.
+    /// Replaces all that is in `world` with the race that a scene holds. If it fails, nothing changes.
     pub fn begin(world: &mut World, course: Arc<Scene>) -> Result<Self, SceneError> {
         let rules = course.rules.race().cloned().unwrap_or_default();
         let LineUp { scene, hitbox, bodies } = LineUp::new(&course, &rules)?;
@@ -90,10 +95,8 @@ impl Referee {
             distance: f64::INFINITY,
             closing_speed: 0.0,
             least_distance: f64::INFINITY,
-            resting_place: DVec2::ZERO,
-            milestone: f64::INFINITY,
+            distance_at_progress: f64::INFINITY,
         };
-        let waits = course.fixtures.iter().filter_map(Fixture::wall).flat_map(waits);
         let mut referee = Self {
             hitbox,
             racers: entrants.zip(&bodies).map(racer).collect(),
@@ -103,10 +106,10 @@ impl Referee {
             is_over: false,
             racer_of: bodies.iter().copied().zip(0..).collect(),
             field: Arc::new(DistanceField::new(&course, rules.finish, rules.kind.shape())),
-            longest_wait: waits.filter(|&wait| wait < LONGEST_RACE).fold(0.0, f64::max),
+            stall: StallDetector::new(&course),
             last_measurement: 0.0,
-            last_movement: 0.0,
-            last_advance: 0.0,
+            decided_at: None,
+            slow_motion: default(),
             rules,
             course,
         };
@@ -137,8 +140,14 @@ impl Referee {
             self.measure(world);
         }
         if is_due || has_departures {
-            self.is_over = self.racing().next().is_none() || self.has_stalled();
+            self.is_over = self.racing().next().is_none() || self.stall.has_stalled(self.seconds);
             self.rank();
+            self.watch_for_close_finish();
+            let is_won =
+                self.rules.win.end == End::First && self.finishers >= self.winning_places();
+            if is_won || self.is_over {
+                self.decided_at.get_or_insert(self.seconds);
+            }
         }
         self.prepare_tick(world);
     }
@@ -170,7 +179,7 @@ impl Referee {
 
     /// The scene that gives this same race again.
     pub fn replay(&self) -> Scene {
-        super::line_up::settle(&self.course, self.rules.clone())
+        race_scene(&self.course, self.rules.clone())
     }
 
     pub fn seed(&self) -> u64 {
@@ -203,19 +212,13 @@ impl Referee {
         (0..count).map(move |rank| (index(rank) + 1, self.order[index(rank)]))
     }
 
-    /// Somebody always loses.
+    /// How many places win. At least one place does not.
     pub fn winning_places(&self) -> usize {
         self.rules.win.places.min(self.racers.len().saturating_sub(1))
     }
 
     pub fn winners(&self) -> impl Iterator<Item = usize> {
         self.ranking().take(self.winning_places()).map(|(_, racer)| racer)
-    }
-
-    /// Whether the winners are known.
-    pub fn is_decided(&self) -> bool {
-        self.is_over
-            || (self.rules.win.end == End::First && self.finishers >= self.winning_places().max(1))
     }
 
     /// The arrivals are in the order of their exact times, and of the shuffled bodies where those tie.
@@ -234,7 +237,7 @@ impl Referee {
                 self.order.retain(|&other| other != index);
                 self.order.insert(self.finishers, index);
                 self.finishers += 1;
-                (self.last_movement, self.last_advance) = (self.seconds, self.seconds);
+                self.stall.last_progress = self.seconds;
             }
         }
         for gone in removals {
@@ -254,7 +257,13 @@ impl Referee {
     fn measure(&mut self, world: &mut World) {
         let interval = self.seconds - std::mem::replace(&mut self.last_measurement, self.seconds);
         let step = self.hitbox.shape().inradius();
-        for (&body, position) in world.query::<(&BodyId, &Position)>().iter(world) {
+        for (&body, position, velocity) in
+            world.query::<(&BodyId, &Position, &Velocity)>().iter(world)
+        {
+            // Any body may be on its way to a switch.
+            if velocity.length() > LEAST_SPEED * step {
+                self.stall.last_movement = self.seconds;
+            }
             let Some(racer) = self.racer_of(body).map(|index| &mut self.racers[index]) else {
                 continue;
             };
@@ -263,20 +272,23 @@ impl Referee {
                 if interval > 0.0 { (racer.distance - distance) / interval } else { 0.0 };
             (racer.position, racer.distance) = (position.0, distance);
             racer.least_distance = racer.least_distance.min(distance);
-            if position.distance(racer.resting_place) > step {
-                (racer.resting_place, self.last_movement) = (position.0, self.seconds);
-            }
-            if distance < racer.milestone - step {
-                (racer.milestone, self.last_advance) = (distance, self.seconds);
+            if distance < racer.distance_at_progress - step {
+                (racer.distance_at_progress, self.stall.last_progress) = (distance, self.seconds);
             }
         }
     }
 
-    fn has_stalled(&self) -> bool {
-        let since = |time: f64| self.seconds - time - self.longest_wait;
-        since(self.last_movement) > STILL_SECONDS
-            || since(self.last_advance) > FRUITLESS_SECONDS
-            || self.seconds >= LONGEST_RACE
+    fn watch_for_close_finish(&mut self) {
+        let (next_place, winners) = (self.finishers + 1, self.winning_places());
+        let is_decisive = match self.rules.win.end {
+            End::First => next_place == 1 || next_place == winners,
+            End::Last => next_place + winners == self.racers.len(),
+        };
+        let leaders = self.racing().next().zip(self.racing().nth(1));
+        if let Some((leader, rival)) = leaders.filter(|_| is_decisive && !self.is_over) {
+            let times = [leader, rival].map(|racer| self.racers[racer].seconds_to_line());
+            self.slow_motion.observe(self.seconds, times);
+        }
     }
 
     /// Those who will not finish are ranked by how far they got.
@@ -291,12 +303,4 @@ impl Referee {
             distance(a).total_cmp(&distance(b)).then(a.body.cmp(&b.body))
         });
     }
-}
-
-/// The seconds for which a wall may hold racers back before it moves out of their way.
-fn waits(wall: &WallDefinition) -> impl Iterator<Item = f64> {
-    let gate = wall.gate.iter().flat_map(|gate| [gate.opens_at, gate.repeats]).flatten();
-    let swing = wall.motion.filter(|it| it.slide != DVec2::ZERO).map(|it| it.period);
-    let rate = wall.hinge.map(|it| it.motor).or(wall.motion.map(|it| it.spin));
-    gate.chain(swing).chain(rate.map(|rate| 360.0 / rate.abs()))
 }

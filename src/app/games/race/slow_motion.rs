@@ -1,8 +1,5 @@
 //! Slows time when a place that decides the race is about to be won narrowly.
 
-use super::referee::{Racer, Referee};
-use crate::scene::race::End;
-
 pub(super) const PACE: f64 = 0.25;
 /// In simulated seconds.
 pub(super) const DURATION: f64 = 0.8;
@@ -21,26 +18,11 @@ impl SlowMotion {
         self.0.last().is_some_and(|start| seconds < start + DURATION)
     }
 
-    pub fn observe(&mut self, referee: &Referee) {
-        let (next_place, winners) = (referee.finishers + 1, referee.winning_places());
-        let is_decisive = match referee.rules.win.end {
-            End::First => next_place == 1 || next_place == winners,
-            End::Last => next_place + winners == referee.racers.len(),
-        };
-        let mut times = referee.racing().map(|racer| seconds_to_line(&referee.racers[racer]));
-        if is_decisive
-            && !referee.is_over
-            && !self.is_on(referee.seconds)
-            && self.0.len() < MOST_TIMES
-            && let Some((leader, rival)) = times.next().zip(times.next())
-            && leader < APPROACH
-            && rival < leader + MARGIN
-        {
-            self.0.push(referee.seconds);
+    /// Takes the seconds that the next two racers need to reach the line.
+    pub fn observe(&mut self, now: f64, [leader, rival]: [f64; 2]) {
+        let is_close = leader < APPROACH && rival < leader + MARGIN;
+        if is_close && !self.is_on(now) && self.0.len() < MOST_TIMES {
+            self.0.push(now);
         }
     }
-}
-
-fn seconds_to_line(racer: &Racer) -> f64 {
-    if racer.closing_speed > 0.0 { racer.distance / racer.closing_speed } else { f64::INFINITY }
 }

@@ -32,6 +32,9 @@ pub(super) use course::{draw_finish, draw_start};
 
 /// The view spans at most this many marbles' radii, so that it closes in on small ones.
 const SPAN_IN_RADII: f64 = 100.0;
+const CLOSING_IN_SECONDS: f64 = 3.0;
+/// A view with a shorter side than this, in points, has no room for the overlays.
+const SMALLEST_VIEW: f32 = 120.0;
 /// The room between the overlays and the view's edge, in points.
 const INSET: f32 = 8.0;
 
@@ -80,7 +83,7 @@ fn aim_camera(
         }
     };
     let span = SPAN_IN_RADII * referee.hitbox.shape().inradius();
-    let span = if broadcast.has_started() { span } else { f64::INFINITY };
+    let span = span / (referee.seconds / CLOSING_IN_SECONDS).min(1.0);
     subject.0 = Some(Subject { position, velocity, span });
 }
 
@@ -98,6 +101,9 @@ fn draw(
         .on_screen(&broadcast.referee, &view)
         .for_each(|(racer, place)| places[racer] = Some(place));
     course::draw(canvas, &view, broadcast, &places);
+    if view.viewport.size().min_element() < SMALLEST_VIEW {
+        return;
+    }
     let map = map::place(view.viewport, settings.size);
     let board = match broadcast.referee.is_over {
         true => podium::place(&view, broadcast),

@@ -87,7 +87,7 @@ pub(super) fn draw_row(
 /// Where the banner lies, if there is something to announce.
 pub(super) fn banner(viewport: Rect, broadcast: &Broadcast) -> Option<Rect> {
     let (referee, center) = (&broadcast.referee, viewport.center());
-    let (center, size) = match broadcast.decided_at {
+    let (center, size) = match broadcast.referee.decided_at {
         _ if referee.is_over || broadcast.countdown.is_none() => return None,
         Some(time) if referee.seconds < time + WINNER_SECONDS => {
             (center - Vec2::Y * 0.12 * viewport.height(), Vec2::new(340.0, 84.0))
@@ -112,7 +112,9 @@ pub(super) fn draw_banner(canvas: &mut Canvas, rect: Rect, broadcast: &Broadcast
             text,
         )
     };
-    if let Some(winner) = referee.winners().next().filter(|_| broadcast.decided_at.is_some()) {
+    if let Some(winner) =
+        referee.winners().next().filter(|_| broadcast.referee.decided_at.is_some())
+    {
         small(canvas, rect.min.y + 16.0, tr!("race-winner"));
         let caption = &broadcast.long_captions[winner];
         let width = (30.0 * caption.width).min(room - 40.0);
