@@ -19,7 +19,9 @@ pub(crate) struct GameStyle {
     pub hides_labels: bool,
     pub hides_score: bool,
     pub hides_reversals: bool,
-    /// Whether bricks fade as they wear, with no numbers on them and no flash when they are hit.
+    /// Whether a wall that is hit keeps its own colour.
+    pub hides_flashes: bool,
+    /// Whether bricks fade as they wear, with no numbers on them.
     pub has_plain_bricks: bool,
 }
 
@@ -27,12 +29,14 @@ impl GameRules {
     pub fn style(&self) -> GameStyle {
         let plain = GameStyle::default();
         match self {
-            Self::Arcade(_) | Self::Race(_) => {
-                GameStyle { hides_labels: true, hides_score: true, ..plain }
+            Self::Arcade(_) => GameStyle { hides_labels: true, hides_score: true, ..plain },
+            Self::Race(_) => {
+                GameStyle { hides_labels: true, hides_score: true, hides_flashes: true, ..plain }
             }
             Self::Cascade(_) => GameStyle {
                 hides_labels: true,
                 hides_reversals: true,
+                hides_flashes: true,
                 has_plain_bricks: true,
                 ..plain
             },

@@ -632,7 +632,7 @@ scene-clip-splits =
 
 scene-race-pegs =
     .name = Clous
-    .description = Une longue chute dans les clous, et une croix qui tourne devant la ligne.
+    .description = Une longue chute entre clous et bumpers, jusqu’à un bol à une seule issue.
 
 scene-race-slalom =
     .name = Slalom

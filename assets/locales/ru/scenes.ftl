@@ -632,7 +632,7 @@ scene-clip-splits =
 
 scene-race-pegs =
     .name = Гвозди
-    .description = Долгое падение сквозь гвозди и вертушка перед самым финишем.
+    .description = Долгое падение сквозь гвозди и отбойники в чашу с одним выходом.
 
 scene-race-slalom =
     .name = Слалом

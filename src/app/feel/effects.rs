@@ -47,7 +47,7 @@ pub(super) fn start_for_hits(
         let own = bodies::color(appearance, id, wheel.map(|it| it.counter_clockwise));
         effects.squashes.insert(bounce.body, impact);
         if let Obstacle::Wall(wall) = bounce.other {
-            if !rules.as_ref().is_some_and(|rules| rules.game_style().has_plain_bricks) {
+            if !rules.as_ref().is_some_and(|rules| rules.game_style().hides_flashes) {
                 effects.flashes.insert(wall, Flash { color: own, age: 0.0 });
             }
             if matches!(surface, Some(SurfaceKind::Trampoline | SurfaceKind::Spring)) {

@@ -10,6 +10,11 @@ pub(crate) trait Activity: Resource + Clone {
     fn can_be_suspended(&self) -> bool {
         true
     }
+
+    /// Whether it has ended in a result that the user may want to come back to.
+    fn has_result(&self) -> bool {
+        false
+    }
 }
 
 type Inserter = Box<dyn FnOnce(&mut World) + Send + Sync>;
@@ -19,6 +24,7 @@ type Inserter = Box<dyn FnOnce(&mut World) + Send + Sync>;
 pub(super) struct Activities {
     inserters: Vec<Inserter>,
     pub is_under_way: bool,
+    pub has_result: bool,
     pub forbids_suspending: bool,
 }
 
@@ -31,6 +37,7 @@ pub(crate) fn register<T: Activity>(app: &mut App) {
     app.world_mut().resource_mut::<Copiers>().0.push(|world, all| {
         if let Some(activity) = world.get_resource::<T>() {
             all.is_under_way |= activity.is_under_way();
+            all.has_result |= activity.has_result();
             all.forbids_suspending |= !activity.can_be_suspended();
         }
     });

@@ -96,8 +96,14 @@ impl PlayedScenes {
         self.0.iter().rfind(|it| it.mode == mode).map(SuspendedScene::scene)
     }
 
+    /// Whether the scene that Play can go back to is a race.
+    pub fn has_race(&self) -> bool {
+        let latest = self.0.iter().rfind(|it| it.mode == Mode::Play);
+        latest.is_some_and(|it| it.session.opened.rules.race().is_some())
+    }
+
     /// Whether `built_in` was left in the middle of a game or of a lesson's questions.
-    pub fn has_unfinished(&self, built_in: &BuiltIn) -> bool {
+    pub(super) fn has_unfinished(&self, built_in: &BuiltIn) -> bool {
         self.0.iter().any(|it| it.is_unfinished(built_in))
     }
 
@@ -165,7 +171,8 @@ fn is_worth_keeping(
 ) -> bool {
     let is_touched = !session.is_untouched(history);
     // A link's scene cannot be opened again from the window.
-    let would_be_lost = activities.is_under_way || document.source == Source::Link;
+    let would_be_lost =
+        activities.is_under_way || activities.has_result || document.source == Source::Link;
     !document.is_unsaved(session)
         && match mode {
             Mode::Sandbox => document.is_built_in() && is_touched,

@@ -120,6 +120,7 @@ pub(crate) struct Library<'w, 's> {
     pub has_stored_game: Res<'w, HasStoredGame>,
     /// The request that reopens each mode's last scene.
     pub last_scenes: Local<'s, HashMap<Mode, Option<FileRequest>>>,
+    pub last_course: Local<'s, Option<FileRequest>>,
 }
 
 impl Actions<'_> {

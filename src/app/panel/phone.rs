@@ -168,8 +168,7 @@ impl Phone {
             }
             if !has_lesson {
                 let text = format!("{} {}", icon::FLAG_CHECKERED, scenes::RACE.text());
-                let Controls { library, actions, .. } = controls;
-                scenes::race_tab(ui, library, actions, wide_button(text, size), false);
+                scenes::race_tab(ui, controls, wide_button(text, size));
             }
         });
     }

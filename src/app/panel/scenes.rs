@@ -37,14 +37,17 @@ pub(super) const RACE: Phrase = phrase!("mode-race");
 pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
     let (current, is_trial) = (**controls.library.mode, controls.play.is_trial());
     let is_racing = current == Mode::Play && controls.world.rules.race().is_some();
-    let Controls { library, actions, play, .. } = controls;
-    if !is_trial && !is_racing {
-        library.last_scenes.insert(current, library.document.reopening());
+    let library = &mut controls.library;
+    match is_racing {
+        _ if is_trial => {}
+        true => *library.last_course = library.document.reopening(),
+        false => drop(library.last_scenes.insert(current, library.document.reopening())),
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let names = MODES.iter().map(|(_, name)| name).chain([&RACE]);
         let size = fitted_button_size(ui, &Vec::from_iter(names.map(|name| name.text())), 26.0);
+        let Controls { library, actions, play, .. } = controls;
         for (mode, name) in MODES {
             let is_open = mode == current && !is_racing;
             let button = ui.add(wide_button(name.text(), size(&name.text())).selected(is_open));
@@ -75,23 +78,23 @@ pub(super) fn modes(ui: &mut Ui, controls: &mut Controls) {
             }
         }
         let button = wide_button(RACE.text(), size(&RACE.text()));
-        race_tab(ui, library, actions, button, is_racing);
+        race_tab(ui, controls, button.selected(is_racing));
     });
 }
 
-/// Opens the first course, or goes back to a race that was left before its end.
-pub(super) fn race_tab(
-    ui: &mut Ui,
-    library: &Library,
-    actions: &mut Actions,
-    button: egui::Button,
-    is_open: bool,
-) {
-    if add_traced(ui, RACE.0, button.selected(is_open)).tip(RACE.tip()).clicked() && !is_open {
-        let left = catalogue::courses().find(|it| library.played.has_unfinished(it.built_in));
-        if let Some(course) = left.or(catalogue::courses().next()) {
-            actions.files.request(FileRequest::OpenBuiltIn(course.built_in));
-        }
+/// Races on the course that is being made, or else goes back to the last race or the last course.
+pub(super) fn race_tab(ui: &mut Ui, controls: &mut Controls, button: egui::Button) {
+    let Controls { world, library, actions, play, .. } = controls;
+    if !add_traced(ui, RACE.0, button).tip(RACE.tip()).clicked() {
+        return;
+    }
+    if world.rules.race().is_some() {
+        play.trial_requests.write(TrialRequest::Try);
+    } else if library.played.has_race() {
+        actions.files.request(FileRequest::BackToPlayed(Mode::Play));
+    } else {
+        let first = catalogue::courses().next().map(|it| FileRequest::OpenBuiltIn(it.built_in));
+        library.last_course.clone().or(first).into_iter().for_each(|it| actions.files.request(it));
     }
 }
 

@@ -185,6 +185,10 @@ impl Activity for Attempt {
     fn can_be_suspended(&self) -> bool {
         !self.is_trial && !self.is_turn_based
     }
+
+    fn has_result(&self) -> bool {
+        self.has_result
+    }
 }
 
 fn begin_attempt(world: &mut World) {

@@ -23,6 +23,8 @@ pub(crate) struct Attempt {
     pub is_record: bool,
     /// Whether time has run in it, and it is not over.
     pub is_under_way: bool,
+    /// Whether it shows a result that is kept nowhere else, as a best score is.
+    pub has_result: bool,
     /// Whether its maker is trying it from the sandbox, which wins no stars and no best score.
     pub is_trial: bool,
     pub is_turn_based: bool,

@@ -14,6 +14,8 @@ use crate::scene::{LEADER, Presentation};
 const STIFFNESS: f64 = 4.5;
 /// The camera aims at where the body would be after this many seconds, which offsets its lag.
 const LOOK_AHEAD: f64 = 0.3;
+/// It aims no further ahead than this share of the view's shorter side.
+const FURTHEST_AHEAD: f64 = 0.3;
 /// A long arena is shown in a part that is at most this many times as wide as it is high.
 const WIDEST: f64 = 1.6;
 
@@ -58,7 +60,8 @@ pub(super) fn follow(
         false => playback.is_running() || !view.is_moved(),
     };
     let Some(subject) = subject.filter(|_| is_free) else { return *velocity = DVec2::ZERO };
-    let target = subject.position + LOOK_AHEAD * subject.velocity;
+    let ahead = (LOOK_AHEAD * subject.velocity).clamp_length_max(FURTHEST_AHEAD * side);
+    let target = subject.position + ahead;
     let (offset, seconds) = (view.focus() - target, time.delta_secs_f64());
     let decay = if clock.ticks == 0 { 0.0 } else { (-STIFFNESS * seconds).exp() };
     let change = (*velocity + STIFFNESS * offset) * seconds;

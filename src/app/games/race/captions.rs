@@ -2,6 +2,7 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_egui::egui::{FontId, epaint::text::Fonts};
+use unicode_normalization::UnicodeNormalization;
 
 /// The widest name in a ranking or beside a marble, and the widest on a banner, in ems.
 pub(super) const SHORT: f32 = 9.0;
@@ -45,16 +46,16 @@ impl Typeface {
         texts.into_iter().map(caption).collect()
     }
 
-    /// Also says whether the font has every character.
+    /// A letter that the font lacks is drawn without its accents. Also says whether all are drawn.
     fn drawable(&mut self, name: &str, widest: f32) -> (String, bool) {
         let (mut text, mut width, mut has_all) = (String::new(), 0.0, true);
-        for letter in
-            name.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1)
-        {
-            let is_drawn =
-                letter == ' ' || self.0.has_glyph(&FontId::proportional(MEASURED_SIZE), letter);
-            let letter = if is_drawn { letter } else { '?' };
-            has_all &= is_drawn && self.width(letter) > 0.0;
+        for letter in Vec::from_iter(name.split_whitespace()).join(" ").nfc() {
+            let mut forms = [letter].into_iter().chain(letter.nfd().take(1));
+            let form = forms.find(|&it| {
+                it == ' ' || self.0.has_glyph(&FontId::proportional(MEASURED_SIZE), it)
+            });
+            let letter = form.unwrap_or('?');
+            has_all &= form.is_some() && self.width(letter) > 0.0;
             width += self.width(letter);
             if width > widest {
                 text.pop();
@@ -89,6 +90,7 @@ mod tests {
     fn latin_and_cyrillic_are_drawn_and_no_two_captions_are_alike() {
         let whole = ["Zoë Müller", "Łukasz", "Ёжик", "Їжак"];
         assert_eq!(texts(&whole), whole);
+        assert_eq!(texts(&["Zoe\u{308}", "Th\u{1ecb}", "Thi"]), ["Zoë", "Thi #2", "Thi #3"]);
         assert_eq!(
             texts(&["\u{674e}\u{660e}", "\u{738b}\u{82b3}", "Red", "Red"]),
             ["?? #1", "?? #2", "Red #3", "Red #4"]

@@ -3,7 +3,11 @@
 use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
-use super::{game::Race, list::LONGEST_LIST};
+use super::{
+    game::Race,
+    list::{self, LONGEST_LIST},
+    result,
+};
 use crate::app::{
     catalogue,
     files::{FileRequest, host},
@@ -40,7 +44,7 @@ const CHOICES: [(Choice, Phrase); 3] = [
 ];
 
 pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
-    let rows = if is_phone(ui.ctx()) { 2 } else { 6 };
+    let rows = if is_phone(ui.ctx()) { 3 } else { 7 };
     let height = rows as f32 * ui.text_style_height(&egui::TextStyle::Body) + 6.0;
     let mut text = race.form.list.clone();
     widgets::scroll(ui, "names", height, |ui| {
@@ -70,20 +74,25 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
         }
     });
     let count = race.broadcast.referee.racers.len();
-    let summary = match &race.problem {
-        Some(problem) => {
-            return drop(ui.colored_label(
-                ui.visuals().warn_fg_color,
-                tr!("race-problem", cause = &**problem),
-            ));
-        }
-        None if race.form.has_names() => tr!("race-count", count = count),
-        None => tr!("race-unnamed", count = count),
-    };
-    note(ui, format!("{summary}  ·  {}", tr!("race-seed-shown", seed = race.seed.to_string())));
+    if let Some(problem) = &race.problem {
+        ui.colored_label(ui.visuals().warn_fg_color, tr!("race-problem", cause = &**problem));
+    } else {
+        let count = if race.form.has_names() {
+            tr!("race-count", count = count)
+        } else {
+            tr!("race-unnamed", count = count)
+        };
+        let seed = tr!("race-seed-shown", seed = race.seed.to_string());
+        note(ui, [count, result::rule(&race.broadcast.referee), seed].join("  ·  "));
+    }
     ui.scope(|ui| {
-        let count = race.form.left_out.len();
-        if count > 0 && ui.button(tr!("race-bring-back", count = count)).clicked() {
+        let (names, count) = (list::write(&race.form.left_out), race.form.left_out.len());
+        if count > 0
+            && ui
+                .button(tr!("race-bring-back", count = count))
+                .tip(names.trim_end().to_owned())
+                .clicked()
+        {
             race.form.left_out.clear();
         }
     });

@@ -1,7 +1,5 @@
 //! What the user has entered for the next race.
 
-use std::collections::BTreeSet;
-
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +7,7 @@ use super::list;
 use crate::app::files::store::Stored;
 use crate::scene::{
     cause::Cause,
-    race::{Entrant, Win},
+    race::{self, Entrant, Win},
 };
 
 /// As a resource, it goes from one course to the next. Only the list outlasts the visit.
@@ -17,9 +15,9 @@ use crate::scene::{
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct EntryForm {
     pub list: String,
-    /// The indices of the entrants that sit out, having won.
+    /// The entrants that sit out, having won. Each stands for one item of the list.
     #[serde(skip)]
-    pub left_out: BTreeSet<usize>,
+    pub left_out: Vec<Entrant>,
     #[serde(skip)]
     pub win: Win,
 }
@@ -33,17 +31,16 @@ impl EntryForm {
         !self.list.trim().is_empty()
     }
 
-    /// Those who race next, each with its index in the whole list.
-    pub fn entrants(&self) -> Result<Vec<(usize, Entrant)>, Cause> {
-        let all = if self.has_names() {
+    /// Those who race next.
+    pub fn entrants(&self) -> Result<Vec<Entrant>, Cause> {
+        let mut all = if self.has_names() {
             list::read(&self.list)?
         } else {
             list::numbered(list::UNNAMED_RACERS)
         };
-        Ok(all
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| !self.left_out.contains(index))
-            .collect())
+        for winner in &self.left_out {
+            all.iter().position(|entrant| entrant == winner).map(|index| all.remove(index));
+        }
+        race::check_count(&all).map(|()| all)
     }
 }

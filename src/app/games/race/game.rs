@@ -1,6 +1,6 @@
 //! A race in the life cycle of games: from the list, through the countdown, to the next race.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -19,10 +19,7 @@ use crate::app::{
     session::{Attempt, playback::Playback},
     view::camera::Viewpoint,
 };
-use crate::scene::{
-    Scene,
-    race::{RaceRules, marble_count},
-};
+use crate::scene::{Scene, race::RaceRules};
 
 const SKIPPING_PACE: f64 = 10.0;
 /// A longer frame, in seconds, takes only this much off the countdown.
@@ -68,12 +65,14 @@ impl Race {
         }
     }
 
-    /// A list that is typed into an empty field is the user's own.
+    /// Past winners stay out while a list is corrected. One that is typed into an empty field is new.
     pub(super) fn edit_list(&mut self, list: String) {
-        if !self.form.has_names() {
-            self.replace_list(list);
+        if self.form.has_names() && !list.is_empty() {
+            self.form.list = list;
+        } else if self.form.has_names() {
+            self.form = EntryForm { win: self.form.win, ..default() };
         } else {
-            self.form = EntryForm { list, left_out: default(), win: self.form.win };
+            self.replace_list(list);
         }
     }
 
@@ -98,13 +97,10 @@ impl Race {
 
     /// The form for a race without this one's winners, if enough racers would be left.
     pub(super) fn form_without_winners(&self) -> Option<EntryForm> {
-        let (referee, (form, _)) = (&self.broadcast.referee, &self.lined_up);
-        let (entrants, mut form) = (form.entrants().ok()?, form.clone());
-        let winners =
-            referee.winners().filter_map(|racer| entrants.get(referee.racers[racer].entrant));
-        form.left_out.extend(winners.map(|&(index, _)| index));
-        let rest = Vec::from_iter(form.entrants().ok()?.into_iter().map(|(_, entrant)| entrant));
-        (marble_count(&rest) >= 2 && self.form == self.lined_up.0).then_some(form)
+        let (referee, mut form) = (&self.broadcast.referee, self.form.clone());
+        let winners = BTreeSet::from_iter(referee.winners().map(|it| referee.racers[it].entrant));
+        form.left_out.extend(winners.into_iter().map(|it| referee.rules.entrants[it].clone()));
+        form.entrants().is_ok().then_some(form)
     }
 
     /// Puts the marbles on the start. A form that cannot be raced leaves the start empty.
@@ -122,8 +118,7 @@ impl Race {
             let scene = race_scene(&self.course, RaceRules { entrants, ..rules.clone() });
             Broadcast::begin(world, Arc::new(scene)).map_err(|error| scene_error(&error))
         };
-        let begun =
-            entrants.and_then(|all| begin(world, all.into_iter().map(|(_, it)| it).collect()));
+        let begun = entrants.and_then(|all| begin(world, all));
         self.problem = begun.as_ref().err().cloned();
         if let Ok(broadcast) = begun.or_else(|_| begin(world, Vec::new())) {
             (self.broadcast, self.is_skipping, self.has_cheered) = (broadcast, false, false);
@@ -215,6 +210,7 @@ impl Game for Race {
         }
         self.broadcast.referee.prepare_tick(world);
         self.keep_replay(world);
+        world.resource_mut::<Attempt>().has_result = self.broadcast.referee.is_over;
     }
 
     fn tick(&mut self, world: &mut World) {

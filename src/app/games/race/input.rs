@@ -2,7 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{film, game::Race, list, view::Marbles};
+use super::{
+    film,
+    game::Race,
+    list,
+    view::{Marbles, racer_at},
+};
 use crate::app::{
     files::list::ListOffered,
     language::{Language, tr},
@@ -15,6 +20,7 @@ use crate::app::{
     },
     view::camera::Viewpoint,
 };
+use crate::physics::WorldSettings;
 use crate::scene::race::marble_count;
 
 /// A pasted list that cannot be raced leaves the old one as it is. A race that has begun keeps its own.
@@ -38,10 +44,11 @@ pub(super) fn take_list(
     }
 }
 
-/// A click on a marble follows it, and a click elsewhere goes back to the leader.
+/// A click on a marble or in the ranking follows that racer, and a click elsewhere goes back to the leader.
 pub(super) fn choose_racer(
     pointer: Res<Pointer>,
     view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     marbles: Marbles,
     mut race: ResMut<Race>,
 ) {
@@ -53,7 +60,8 @@ pub(super) fn choose_racer(
             marbles.on_screen(referee, &view).map(|(racer, place)| (racer, place.distance(at)));
         let nearest =
             distances.filter(|&(_, distance)| distance < reach).min_by(|a, b| a.1.total_cmp(&b.1));
-        race.broadcast.chosen = nearest.map(|(racer, _)| racer);
+        let listed = racer_at(at, &view, &settings, &race.broadcast);
+        race.broadcast.chosen = listed.or(nearest.map(|(racer, _)| racer));
     }
 }
 

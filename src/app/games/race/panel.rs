@@ -7,7 +7,6 @@ use egui_phosphor::regular as icon;
 use super::{
     entry_panel::{self, button},
     game::Race,
-    looks::Look,
     result,
 };
 use crate::app::{
@@ -25,12 +24,13 @@ use crate::app::{
     picture::video::Aspect,
     play::{Game, Phase, Play, PlayRequest},
     tools::commands::Command,
+    view::palette::colors,
 };
 use crate::scene::Scene;
 
 const CONFETTI: u16 = 75;
 /// The height of the list of all racers, in points.
-const LIST_HEIGHT: f32 = 250.0;
+const LIST_HEIGHT: f32 = 290.0;
 /// Excel reads a CSV as UTF-8 only if it begins with this.
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -72,8 +72,7 @@ impl GameDisplay for Race {
 
     fn keys(&self) -> Vec<(String, String)> {
         game::key_rows(&[
-            (Command::Paste, phrase!("keys-paste-names")),
-            (Command::TogglePause, phrase!("keys-go")),
+            (Command::TogglePause, phrase!("keys-start-race")),
             (Command::Reset, phrase!("race-new")),
             (Command::Video, phrase!("keys-film-race")),
         ])
@@ -190,7 +189,7 @@ impl Race {
         });
     }
 
-    /// Every racer by its place. A click on one makes the camera follow it.
+    /// Every racer, from the place that wins. A click on one makes the camera follow it.
     fn show_order(&mut self, ui: &mut Ui) {
         let broadcast = &mut self.broadcast;
         let (referee, height) = (&broadcast.referee, ui.spacing().interact_size.y);
@@ -203,12 +202,17 @@ impl Race {
                 referee.order.len(),
                 |ui, rows| {
                     ui.spacing_mut().button_padding.y = 0.0;
-                    for (index, racer) in rows.map(|index| (index, referee.order[index])) {
+                    for (rank, (place, racer)) in
+                        referee.ranking().enumerate().take(rows.end).skip(rows.start)
+                    {
+                        let has_won =
+                            referee.decided_at.is_some() && rank < referee.winning_places();
+                        let name = egui::RichText::new(&broadcast.long_captions[racer].text);
+                        let color = if has_won { colors().warning } else { colors().text };
                         let is_chosen = broadcast.chosen == Some(racer);
                         let row = (
-                            egui::RichText::new(format!("{:>2}", index + 1)).weak(),
-                            egui::RichText::new("⏺").color(color32(Look::of(racer).color)),
-                            egui::AtomExt::atom_shrink(&*broadcast.long_captions[racer].text, true),
+                            egui::RichText::new(format!("{:>2}", place)).weak(),
+                            egui::AtomExt::atom_shrink(name.color(color32(color)), true),
                             egui::Atom::grow(),
                             egui::RichText::new(result::time(referee, racer)).weak(),
                         );

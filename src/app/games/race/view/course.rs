@@ -24,7 +24,7 @@ pub(super) fn draw(
     if !broadcast.has_started() {
         draw_start(canvas, lens.rect(referee.rules.start));
     }
-    let radius = lens.points(referee.hitbox.shape().inradius()).max(2.0);
+    let radius = lens.points(referee.hitbox.shape().inradius()).max(3.0);
     let sight = view.viewport.inflate(2.0 * radius);
     for (index, (racer, &place)) in referee.racers.iter().zip(places).enumerate() {
         let is_marked =

@@ -27,12 +27,16 @@ use crate::app::{
         palette::Rgba,
     },
 };
-use crate::physics::{BodyId, Position, Velocity, WallParts, WorldSettings};
+use crate::physics::{BodyId, Position, Velocity, WallParts, WorldSettings, geometry::Bounds};
+use crate::scene::race::End;
 pub(super) use course::{draw_finish, draw_start};
+pub(super) use standings::racer_at;
 
 /// The view spans at most this many marbles' radii, so that it closes in on small ones.
 const SPAN_IN_RADII: f64 = 100.0;
 const CLOSING_IN_SECONDS: f64 = 3.0;
+/// The camera aims this share of the view from the leader toward the other racers.
+const SHIFT_TO_FIELD: f64 = 0.12;
 /// A view with a shorter side than this, in points, has no room for the overlays.
 const SMALLEST_VIEW: f32 = 120.0;
 /// The room between the overlays and the view's edge, in points.
@@ -62,6 +66,8 @@ impl Marbles<'_, '_> {
 
 fn aim_camera(
     race: Res<Race>,
+    view: Res<Viewpoint>,
+    settings: Res<WorldSettings>,
     bodies: Query<(&BodyId, &Position, &Velocity)>,
     mut subject: ResMut<CameraSubject>,
 ) {
@@ -82,6 +88,11 @@ fn aim_camera(
             )
         }
     };
+    let is_on_leader = broadcast.has_started() && broadcast.chosen.is_none() && !referee.is_over;
+    let to_field = if referee.rules.win.end == End::Last { 1.0 } else { -1.0 };
+    let sight = view.viewport.size().as_dvec2() * view.lens.metres(1.0);
+    let shift = SHIFT_TO_FIELD * to_field * sight * settings.gravity.normalize_or_zero();
+    let position = if is_on_leader { position + shift } else { position };
     let span = SPAN_IN_RADII * referee.hitbox.shape().inradius();
     let span = span / (referee.seconds / CLOSING_IN_SECONDS).min(1.0);
     subject.0 = Some(Subject { position, velocity, span });
@@ -104,18 +115,24 @@ fn draw(
     if view.viewport.size().min_element() < SMALLEST_VIEW {
         return;
     }
-    let map = map::place(view.viewport, settings.size);
+    let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
+    let is_all_in_sight = view.viewport.union(arena) == view.viewport;
+    let map = (!is_all_in_sight).then(|| map::place(view.viewport, settings.size));
     let board = match broadcast.referee.is_over {
         true => podium::place(&view, broadcast),
-        false => standings::place(view.viewport, broadcast),
+        false => standings::place(&view, &settings, broadcast),
     };
     let banner = standings::banner(view.viewport, broadcast);
-    let covered = Vec::from_iter([Some(map), Some(board), banner].into_iter().flatten());
+    let covered = Vec::from_iter([map, Some(board), banner].into_iter().flatten());
     canvas
         .labels
         .retain(|label| covered.iter().all(|rect| !rect.inflate(INSET).contains(label.center)));
     tags::draw(canvas, &view, broadcast, &places, covered);
-    map::draw(canvas, map, &view, settings.size, broadcast, &walls);
+    if let Some(map) =
+        map.filter(|map| !broadcast.referee.is_over || map.intersect(board).is_empty())
+    {
+        map::draw(canvas, map, &view, settings.size, broadcast, &walls);
+    }
     match broadcast.referee.is_over {
         true => podium::draw(canvas, board, broadcast),
         false => standings::draw(canvas, board, broadcast),

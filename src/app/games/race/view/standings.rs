@@ -8,38 +8,64 @@ use super::{
 };
 use crate::app::{
     language::{fixed, tr},
-    view::{canvas::Canvas, palette::colors},
+    view::{camera::Viewpoint, canvas::Canvas, palette::colors},
 };
+use crate::physics::WorldSettings;
 
 /// A row's height, its font size, and the room before its name, in points.
 pub(super) const ROW: f32 = 19.0;
 pub(super) const TEXT: f32 = 13.0;
 pub(super) const BEFORE_NAME: f32 = 48.0;
-/// The ranking has so many rows in an upright view, where it lies over the course, and in a wide one.
+/// The ranking has so many rows where it lies over the course, and where it has room beside it.
 const ROWS: [usize; 2] = [5, 15];
 const NARROWEST: f32 = 110.0;
+const LEAST_MARGIN: f32 = 130.0;
 /// The start's word, and then the winner, are announced for so many simulated seconds.
 const GO_SECONDS: f64 = 0.6;
 const WINNER_SECONDS: f64 = 3.0;
 
-fn row_count(viewport: Rect, broadcast: &Broadcast) -> usize {
-    let fitting = (viewport.height() / ROW) as usize;
-    let most = ROWS[usize::from(viewport.width() > viewport.height())];
-    most.min(fitting.saturating_sub(3)).min(broadcast.captions.len())
-}
-
 /// It lies in the top left corner, from the start on.
-pub(super) fn place(viewport: Rect, broadcast: &Broadcast) -> Rect {
+pub(super) fn place(view: &Viewpoint, settings: &WorldSettings, broadcast: &Broadcast) -> Rect {
+    let (viewport, corner) = (view.viewport, view.viewport.min + INSET);
+    let margin = view.lens.screen(-0.5 * settings.size).x - corner.x - 0.5 * INSET;
+    let is_beside = margin >= LEAST_MARGIN;
     let widest = broadcast.captions.iter().map(|caption| caption.width).fold(0.0, f32::max);
-    let width = (BEFORE_NAME + TEXT * widest + 6.0).max(NARROWEST).min(0.42 * viewport.width());
-    let size = Vec2::new(width, ROW * (row_count(viewport, broadcast) + 1) as f32 + 4.0);
-    let corner = viewport.min + INSET;
+    let room = if is_beside { margin } else { 0.4 * viewport.width() };
+    let width = (BEFORE_NAME + TEXT * widest + 6.0).max(NARROWEST).min(room);
+    let fitting = ((viewport.height() / ROW) as usize).saturating_sub(3);
+    let rows = ROWS[usize::from(is_beside)].min(fitting).min(broadcast.captions.len());
+    let size = Vec2::new(width, ROW * (rows + 1) as f32 + 4.0);
     Rect::from_corners(corner, corner + if broadcast.has_started() { size } else { Vec2::ZERO })
 }
 
-pub(super) fn draw(canvas: &mut Canvas, rect: Rect, broadcast: &Broadcast) {
+/// Each row of the ranking that lies in `rect`, with its place and its racer.
+fn rows(rect: Rect, broadcast: &Broadcast) -> impl Iterator<Item = (Rect, usize, usize)> {
     let (referee, count) = (&broadcast.referee, ((rect.height() / ROW) as usize).saturating_sub(1));
-    if count == 0 {
+    let mut rows = Vec::from_iter(referee.ranking().take(count));
+    // The racer that is followed takes the last row if it is further down.
+    let chosen = referee.ranking().skip(count).find(|&(_, racer)| Some(racer) == broadcast.chosen);
+    if let Some((last, chosen)) = rows.last_mut().zip(chosen) {
+        *last = chosen;
+    }
+    (1u8..).zip(rows).map(move |(line, (place, racer))| {
+        let top = rect.min + Vec2::Y * ROW * f32::from(line);
+        (Rect::from_corners(top, top + Vec2::new(rect.width(), ROW)), place, racer)
+    })
+}
+
+pub(in super::super) fn racer_at(
+    at: Vec2,
+    view: &Viewpoint,
+    settings: &WorldSettings,
+    broadcast: &Broadcast,
+) -> Option<usize> {
+    let mut rows = rows(place(view, settings, broadcast), broadcast);
+    rows.find(|(row, ..)| row.contains(at)).map(|(.., racer)| racer)
+}
+
+pub(super) fn draw(canvas: &mut Canvas, rect: Rect, broadcast: &Broadcast) {
+    let referee = &broadcast.referee;
+    if rect.is_empty() {
         return;
     }
     plate(canvas, rect, 6.0, colors().panel);
@@ -51,15 +77,7 @@ pub(super) fn draw(canvas: &mut Canvas, rect: Rect, broadcast: &Broadcast) {
         colors().faint_text,
         clock,
     );
-    let mut rows = Vec::from_iter(referee.ranking().take(count));
-    // The racer that is followed takes the last row if it is further down.
-    let chosen = referee.ranking().skip(count).find(|&(_, racer)| Some(racer) == broadcast.chosen);
-    if let Some((last, chosen)) = rows.last_mut().zip(chosen) {
-        *last = chosen;
-    }
-    for (line, (place, racer)) in (1u8..).zip(rows) {
-        let top = rect.min + Vec2::Y * ROW * f32::from(line);
-        let row = Rect::from_corners(top, top + Vec2::new(rect.width(), ROW));
+    for (row, place, racer) in rows(rect, broadcast) {
         if broadcast.chosen == Some(racer) {
             plate(canvas, row, 4.0, colors().selected);
         }
