@@ -20,11 +20,8 @@ fn every_scene_file_is_embedded_and_runs() {
         assert!(!scene.name().is_empty() && scene.warnings().is_empty(), "{}", built_in.name);
         let end = run(built_in.text, 0.5);
         let is_moving = end.bodies().any(|body| body.velocity != DVec2::ZERO);
-        assert!(
-            is_moving || built_in.name.starts_with("level-") || built_in.text.contains("[cascade]"),
-            "{}",
-            built_in.name
-        );
+        let waits = ["[level]", "[cascade]", "[race]"].iter().any(|it| built_in.text.contains(it));
+        assert!(is_moving || waits, "{}", built_in.name);
     }
 }
 

@@ -31,6 +31,7 @@ mod portals;
 mod predictions;
 mod pressure;
 mod properties;
+mod races;
 mod random_scene;
 mod rollback;
 mod ropes;

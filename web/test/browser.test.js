@@ -2,6 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { startSite } from "./driver.js";
@@ -420,6 +423,50 @@ test("on a phone, a lesson is answered with a fraction, and its results download
   const { name, bytes } = await game.download(() => tap("command-save"));
   assert.match(name, /-Zoé\.txt$/);
   assert.match(bytes.toString(), /^Name: Zoé\n[^]*Prediction: 1.5 m\/s \(right\)/);
+});
+
+test("on a phone, a class races from a paste to the native build's result, and a link replays it", async (t) => {
+  const phone = { hasTouch: true, viewport: { width: 390, height: 780 } };
+  const tap = async (game, part) => game.touch([game.spot(part)]);
+  const raceToTable = async (game) => {
+    await tap(game, "race-start");
+    await tap(game, "race-skip");
+    for (const depth of [0, -20]) await game.next("bounce", ({ y }) => y < depth);
+    await game.next("layout-race-csv");
+    await game.frames();
+    return game.download(() => tap(game, "race-csv"));
+  };
+  const names = ["<b>Red</b>", "=1+1", "Синий", ...Array.from({ length: 27 }, (_, index) => `Pupil ${index}`)].join("\r\n");
+  const game = await site.visitor(t, phone);
+  await game.open();
+  await tap(game, "mode-race");
+  await game.next("layout-race-paste");
+  await game.page.evaluate((text) => navigator.clipboard.writeText(text), names);
+  await tap(game, "race-paste");
+  await tap(game, "race-names");
+  await game.page.locator("#clipboard-text").waitFor();
+  assert.equal(await game.page.inputValue("#clipboard-text"), names.replaceAll("\r", ""));
+  await game.page.click("#clipboard-cancel");
+  await tap(game, "race-random");
+  await game.next("load");
+  await game.frames();
+  const table = await raceToTable(game);
+  assert.equal(new URL(game.page.url()).hash, "#open=race-random");
+  const list = join(mkdtempSync(join(tmpdir(), "rebond-")), "names.txt");
+  t.after(() => rmSync(dirname(list), { recursive: true }));
+  writeFileSync(list, names);
+  const seed = table.name.match(/^race-random-(\d+)\.csv$/)[1];
+  assert.equal(table.bytes.toString().trim(), native("race", "race-random", "--names", list, "--seed", seed));
+  await tap(game, "race-link");
+  const { hash } = new URL(await game.clipboard());
+  await game.page.close();
+
+  const friend = await site.visitor(t, phone);
+  await friend.open(hash);
+  await friend.next("layout-race-start");
+  await friend.frames();
+  assert.deepEqual((await raceToTable(friend)).bytes, table.bytes);
+  assert.deepEqual([...game.errors, ...friend.errors], []);
 });
 
 test("every built-in scene ends on the native build's state hash", async (t) => {

@@ -142,3 +142,24 @@ fn a_video_can_be_cancelled_and_another_saved_while_play_goes_on() {
         assert_eq!(pictures(), ["scene-1.mp4"]);
     });
 }
+
+#[test]
+fn a_races_result_is_saved_for_a_russian_spreadsheet() {
+    in_own_process(|| {
+        let saved = include_str!("../../../../tests/samples/format-1-race.toml");
+        let mut rig = Rig::open(saved).speaking(Language::Ru);
+        rig.keys("Space");
+        rig.wait_for_text("CSV");
+        rig.press("CSV");
+        rig.keys("Enter");
+        let table = rig.read("scene-7-k-changed.csv");
+        assert!(
+            table.starts_with("\u{feff}place;name;time\n1;") && !table.contains('.'),
+            "{table}"
+        );
+        assert!(
+            table.contains(";\"'=Синий, \"\"Jr\"\"\";") && table.lines().count() == 5,
+            "{table}"
+        );
+    });
+}

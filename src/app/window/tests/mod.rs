@@ -19,6 +19,7 @@ mod panel;
 mod phone_lab;
 mod playing;
 mod portal_paths;
+mod races;
 mod screen;
 mod tall_arena;
 mod tools;
