@@ -35,6 +35,8 @@ pub(super) use standings::racer_at;
 /// The view spans at most this many marbles' radii, so that it closes in on small ones.
 const SPAN_IN_RADII: f64 = 100.0;
 const CLOSING_IN_SECONDS: f64 = 3.0;
+/// For so many seconds, no overlay covers the start.
+const CLEARING_START_SECONDS: f64 = 1.2;
 /// The camera aims this share of the view from the leader toward the other racers.
 const SHIFT_TO_FIELD: f64 = 0.12;
 /// A view with a shorter side than this, in points, has no room for the overlays.
@@ -117,10 +119,16 @@ fn draw(
     }
     let arena = view.lens.rect(Bounds::around(DVec2::ZERO, 0.5 * settings.size));
     let is_all_in_sight = view.viewport.union(arena) == view.viewport;
-    let map = (!is_all_in_sight).then(|| map::place(view.viewport, settings.size));
+    let start = view.lens.rect(broadcast.referee.rules.start);
+    let is_early = broadcast.referee.seconds < CLEARING_START_SECONDS && !broadcast.referee.is_over;
+    let spares_start = |rect: &Rect| !is_early || rect.intersect(start).is_empty();
+    let map = Some(map::place(view.viewport, settings.size))
+        .filter(|it| !is_all_in_sight && spares_start(it));
     let board = match broadcast.referee.is_over {
         true => podium::place(&view, broadcast),
-        false => standings::place(&view, &settings, broadcast),
+        false => Some(standings::place(&view, &settings, broadcast))
+            .filter(spares_start)
+            .unwrap_or_default(),
     };
     let banner = standings::banner(view.viewport, broadcast);
     let covered = Vec::from_iter([map, Some(board), banner].into_iter().flatten());
