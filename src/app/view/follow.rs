@@ -62,7 +62,11 @@ pub(super) fn follow(
     let Some(subject) = subject.filter(|_| is_free) else { return *velocity = DVec2::ZERO };
     let ahead = (LOOK_AHEAD * subject.velocity).clamp_length_max(FURTHEST_AHEAD * side);
     let target = subject.position + ahead;
-    let (offset, seconds) = (view.focus() - target, time.delta_secs_f64());
+    // The spring would fall behind a faster body, so the camera also takes on the rest of its velocity.
+    let pace = if playback.is_running() { playback.speed.min(1.0) } else { 0.0 };
+    let (carried, seconds) =
+        (pace * (subject.velocity - ahead / LOOK_AHEAD), time.delta_secs_f64());
+    let offset = view.focus() + carried * seconds - target;
     let decay = if clock.ticks == 0 { 0.0 } else { (-STIFFNESS * seconds).exp() };
     let change = (*velocity + STIFFNESS * offset) * seconds;
     *velocity = (*velocity - STIFFNESS * change) * decay;

@@ -236,14 +236,16 @@ fn a_scene_becomes_a_course_in_the_sandbox_and_shows_where_its_racers_stick() {
 }
 
 #[test]
-fn a_scenes_camera_follows_the_body_that_it_names() {
-    let mut rig = Rig::open(
-        "world.size = [4, 60]\nview.follow = 'Slow'
-        ball = [{ position = [1, 29], velocity = [0, -9] }, { name = 'Slow', position = [0, 29], velocity = [0, -3] }]",
-    );
-    rig.frames(4 * FRAMES_PER_SECOND);
-    let middle = rig.get::<Viewpoint>().lens.world(rig.get::<Viewpoint>().viewport.center());
-    near(middle.y, rig.motions()[1].position.y, 0.7);
+fn a_scenes_camera_keeps_up_with_the_body_that_it_names_or_with_a_fast_leader() {
+    let balls = "ball = [{ position = [1, 99], velocity = [0, -30] }, { name = 'Slow', position = [0, 99], velocity = [0, -3] }]";
+    for (name, body) in [("Slow", 1), ("leader", 0)] {
+        let mut rig = Rig::open(&format!("world.size = [4, 200]\nview.follow = '{name}'\n{balls}"));
+        rig.frames(4 * FRAMES_PER_SECOND);
+        let view = rig.get::<Viewpoint>();
+        // The picture is up to a tick behind the body.
+        let position = rig.motions()[body].position - rig.motions()[body].velocity / 60.0;
+        assert!(view.viewport.contains(view.lens.screen(position)), "{name}");
+    }
 }
 
 #[test]
