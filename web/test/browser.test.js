@@ -188,7 +188,7 @@ test("with no Clipboard API, as on plain HTTP, copying and pasting still work", 
   await game.press("menu-file");
   await game.press("command-paste");
   await game.page.locator("#clipboard-text").fill(RED_BALL.repeat(2));
-  await game.page.getByRole("button", { name: "Open" }).click();
+  await game.page.getByRole("button", { name: "OK" }).click();
   await game.next("load", ({ bodies }) => bodies === 2);
 });
 
