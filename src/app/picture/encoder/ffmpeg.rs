@@ -39,9 +39,21 @@ const BACKLOG: usize = 2;
 /// The name and the options of an encoder that this ffmpeg has.
 pub(crate) struct Codec(&'static str, &'static str);
 
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    // The game has no console, so Windows would open one for ffmpeg.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+    command
+}
+
 impl Codec {
     pub fn find() -> Result<Self, VideoError> {
-        let mut command = Command::new("ffmpeg");
+        let mut command = ffmpeg();
         command.args(["-hide_banner", "-encoders"]).stdin(Stdio::null());
         let output = command.output().map_err(not_started)?;
         if !output.status.success() {
@@ -143,7 +155,7 @@ impl Shared {
         feed: impl FnOnce(ChildStdin) -> Result<(), VideoError> + Send,
     ) -> Result<(), VideoError> {
         // ffmpeg keeps our working folder, since a relative entry of the PATH depends on it.
-        let mut command = Command::new("ffmpeg");
+        let mut command = ffmpeg();
         command.args(["-loglevel", "error", "-y"]);
         for (format, input) in inputs {
             command.args(["-f", format, "-i"]).arg(url(input));
