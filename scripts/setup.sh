@@ -20,10 +20,10 @@ install_missing() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# A linker, ALSA's headers, the X11 libraries that the window loads, and a graphics driver.
+# A linker, ALSA's headers, the X11 and Wayland libraries that the window loads, and a graphics driver.
 install_game_packages() {
     install_missing gcc libc6-dev pkg-config libasound2-dev \
-        libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libvulkan1 mesa-vulkan-drivers "$@"
+        libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libwayland-client0 libvulkan1 mesa-vulkan-drivers "$@"
 }
 
 # Every script builds with these flags, so that Bevy is compiled only once.
@@ -31,37 +31,47 @@ cargo_with_flags() {
     cargo "$1" --release --locked --features sound "${@:2}"
 }
 
-# Puts a Rust that has the web target on the PATH: this one, or conda-forge's where rustup cannot add it.
-use_web_toolchain() {
-    local web=wasm32-unknown-unknown version=1.96.0
-    local conda=${XDG_CACHE_HOME:-$HOME/.cache}/rebond/rust-web
-    [ ! -d "$(rustc --print target-libdir --target $web)" ] || return 0
-    if [ ! -x "$conda/bin/cargo" ]; then
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/rebond
+
+# Puts a Rust that has the named targets on the PATH: this one, or conda-forge's where rustup cannot add them.
+use_rust_for() {
+    local version=1.96.0 target missing=() libraries=()
+    local conda=$cache/rust-$version
+    for target in "$@"; do
+        [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target")
+        [ -d "$conda/lib/rustlib/$target" ] || libraries+=("rust-std-$target=$version")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if [ ${#libraries[@]} -gt 0 ]; then
         if ! command -v micromamba >/dev/null; then
-            rustup target add $web
+            rustup target add "${missing[@]}"
             return
         fi
-        timeout 120 rustup target add $web && return
-        micromamba create -y -q -p "$conda" -c conda-forge "rust=$version" "rust-std-$web=$version" >&2
+        timeout 120 rustup target add "${missing[@]}" && return
+        [ -d "$conda" ] || micromamba create -y -q -p "$conda" -c conda-forge "rust=$version" >&2
+        micromamba install -y -q -p "$conda" -c conda-forge "${libraries[@]}" >&2
     fi
     PATH=$conda/bin:$PATH
 }
 
-# Puts cargo-deny on the PATH. The build from conda-forge saves minutes of compiling.
-use_cargo_deny() {
-    local version=0.19.0
-    local root=${XDG_CACHE_HOME:-$HOME/.cache}/rebond/cargo-deny-$version
-    if [ ! -x "$root/bin/cargo-deny" ]; then
-        if command -v micromamba >/dev/null; then
-            micromamba create -y -q -p "$root" -c conda-forge "cargo-deny=$version" >&2
-        else
-            cargo install --locked --root "$root" "cargo-deny@$version"
-        fi
+# Puts a version of a tool on the PATH. The build from conda-forge saves minutes of compiling.
+use_tool() {
+    local name=$1 version=$2
+    local root=$cache/$name-$version
+    if [ -x "$root/bin/$name" ]; then
+        :
+    elif command -v micromamba >/dev/null; then
+        micromamba create -y -q -p "$root" -c conda-forge "$name=$version" >&2
+    elif [ "$name" = actionlint ]; then
+        command -v go >/dev/null || install_missing golang-go
+        GOBIN=$root/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$version"
+    else
+        cargo install --locked --root "$root" "$name@$version"
     fi
     PATH=$root/bin:$PATH
 }
 
-# The tools that type-check and test the web page.
+# The tools that bundle, type-check and test the web page.
 install_node_modules() {
     command -v npm >/dev/null || install_missing nodejs npm
     npm ci --prefix web --no-audit --no-fund --loglevel=error >&2

@@ -8,6 +8,7 @@ const WORDS = {
     starting: "Starting…",
     unsupported: "This browser cannot run Rebond. It needs WebGL2, and a version from mid-2023 or later.",
     failed: "Rebond has stopped. Reload the page to start it again.",
+    updated: "A new version of Rebond is ready. It will start on your next visit.",
     copyAsk: "This browser needs one more tap to copy.",
     copy: "Copy",
     pasteAsk: "This browser does not let a page read the clipboard. Paste the scene, the link or the names here.",
@@ -19,6 +20,7 @@ const WORDS = {
     starting: "Démarrage…",
     unsupported: "Ce navigateur ne peut pas lancer Rebond. Il faut WebGL2 et une version de mi-2023 ou plus récente.",
     failed: "Rebond s’est arrêté. Rechargez la page pour le relancer.",
+    updated: "Une nouvelle version de Rebond est prête. Elle démarrera à votre prochaine visite.",
     copyAsk: "Ce navigateur demande un appui de plus pour copier.",
     copy: "Copier",
     pasteAsk: "Ce navigateur ne laisse pas une page lire le presse-papiers. Collez ici la scène, le lien ou les noms.",
@@ -30,6 +32,7 @@ const WORDS = {
     starting: "Запуск…",
     unsupported: "Этот браузер не может запустить Rebond. Нужны WebGL2 и версия не старше середины 2023 года.",
     failed: "Rebond остановился. Обновите страницу, чтобы запустить его снова.",
+    updated: "Новая версия Rebond готова. Она запустится при следующем посещении.",
     copyAsk: "Этому браузеру нужно ещё одно нажатие, чтобы скопировать.",
     copy: "Копировать",
     pasteAsk: "Этот браузер не даёт странице читать буфер обмена. Вставьте сюда сцену, ссылку или имена.",
@@ -42,6 +45,7 @@ const WORDS = {
 const OVERRULED = "rebond/overruled-language";
 
 export let hasFailed = false;
+export const isEmbedded = parameter("embed") !== null;
 
 /** @param {string} id @returns {HTMLElement} */
 export function element(id) {
@@ -92,7 +96,8 @@ export function say(line) {
 
 export function showGame() {
   element("cover").hidden = !hasFailed;
-  element("game").focus();
+  // The focus would scroll a course page to its embedded scene.
+  if (!isEmbedded) element("game").focus();
 }
 
 /** Only the first cause is shown, since the others follow from it. @param {string} cause */

@@ -1,6 +1,6 @@
 // The input that the browser keeps, and the input that reaches the game only through its page.
 
-import { element } from "./cover.js";
+import { element, isEmbedded } from "./cover.js";
 import { wakeGame } from "./wake.js";
 
 /** A pinch comes as a wheel with Ctrl, of this many pixels for a factor of e. */
@@ -77,8 +77,29 @@ function followPinches() {
   }
 }
 
+/** On iOS the silent switch mutes a page's sound, unless that counts as playback. The game has its own mute. */
+function playPastSilentSwitch() {
+  const { audioSession } = /** @type {Navigator & { audioSession?: { type: string } }} */ (navigator);
+  if (audioSession) audioSession.type = "playback";
+}
+
+/** An embedded scene must not trap its reader. The wheel scrolls on past it, and Escape lets Tab leave it. */
+function leaveWayOut() {
+  for (const box of [document.documentElement, document.body]) box.style.overscrollBehavior = "auto";
+  addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
+  let isLeaving = false;
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    if (isLeaving && event.key === "Tab") event.stopPropagation();
+    if (event.key !== "Shift") isLeaving = event.key === "Escape";
+  };
+  addEventListener("keydown", onKey, true);
+}
+
 /** Comes before the game starts. */
 export function prepareInput() {
+  if (isEmbedded) leaveWayOut();
+  else playPastSilentSwitch();
   wakeSoundOnInput();
   leaveBrowserKeys();
   followPinches();

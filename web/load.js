@@ -1,29 +1,22 @@
-// Downloads the game behind a loading bar, and starts it.
+// Unpacks the game behind a loading bar, and starts it.
 
-import { element, say, showFailure } from "./cover.js";
+import { element, isEmbedded, say, showFailure, translated } from "./cover.js";
+import { deliver } from "./inbox.js";
 import { prepareInput } from "./input.js";
-import start from "./rebond.js";
-import { callRoll } from "./storage.js";
+import { findAbandoned } from "./locks.js";
+import { compileGame, packAddress } from "./pack.js";
+import start, { stateHash } from "./rebond.js";
+import { listStored } from "./storage.js";
 
-/** @returns {Promise<Response>} */
-async function download() {
-  const bar = /** @type {HTMLProgressElement} */ (element("progress"));
-  // A cached copy from an earlier build would not fit the new scripts.
-  const response = await fetch("rebond.pack", { cache: "no-cache" });
-  if (!response.ok || !response.body) throw new Error(`rebond.pack: HTTP ${response.status}`);
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      bar.value += chunk.length;
-      output.enqueue(chunk);
-    },
-    flush: () => say("starting"),
-  });
-  const unpacked = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
+/** A browser may refuse a service worker, as on plain HTTP. The game then needs the network, as any page does. */
+async function keepForOffline() {
+  const workers = navigator.serviceWorker;
+  if (workers.controller) workers.addEventListener("controllerchange", () => deliver("notice", translated("updated")));
+  await workers.register("service-worker.js");
 }
 
 async function load() {
-  if (!document.createElement("canvas").getContext("webgl2") || !window.DecompressionStream) {
+  if (!document.createElement("canvas").getContext("webgl2")) {
     element("progress").hidden = true;
     return say("unsupported");
   }
@@ -31,8 +24,11 @@ async function load() {
   prepareInput();
   element("game").addEventListener("webglcontextlost", () => showFailure("The WebGL context was lost."));
   addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && showFailure(String(error)));
-  const [game] = await Promise.all([download(), callRoll()]);
+  const game = await compileGame();
+  if (!isEmbedded) await findAbandoned(listStored("rebond/recovery"));
   await start({ module_or_path: game });
+  Object.assign(window, { rebond: { stateHash } });
+  if (packAddress && !isEmbedded) keepForOffline().catch((error) => console.info(`Rebond is not kept for offline use. ${error}`));
 }
 
 load().catch((error) => showFailure(String(error)));

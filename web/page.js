@@ -1,19 +1,25 @@
 // What the game asks of its page. src/app/files/host/page.rs declares the same functions.
 
 import { copy, edit, paste } from "./clipboard.js";
-import { hasFailed } from "./cover.js";
+import { element, hasFailed, isEmbedded } from "./cover.js";
+import { deliver } from "./inbox.js";
 import { uniqueName } from "./storage.js";
-import { wakeGame } from "./wake.js";
 
+export { forgetLink, keepLink, ownAddress } from "./address.js";
 export { askedLanguage, overruleLanguage, parameter, showFailure, showGame } from "./cover.js";
+export { take } from "./inbox.js";
 export { mayPlaySound, takePinch } from "./input.js";
-export { listStored, lock, readStored, uniqueName, unlock, writeStored } from "./storage.js";
+export { lock, unlock } from "./locks.js";
+export { webPage } from "./pack.js";
+export { askToPersist, hasStorage, listStored, readStored, uniqueName, writeStored } from "./storage.js";
 export { onWake } from "./wake.js";
 
 /** One byte past the scene reader's limit, so that it is the reader that refuses. */
 const LARGEST_UPLOAD = 64 * 1024 * 1024 + 1;
 
-/** @typedef {"link" | "upload" | "paste" | "list" | "notice"} Kind */
+/** iOS ignores a file input that is not in the document. */
+const chooser = /** @type {HTMLInputElement} */ (element("chooser"));
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * The scenes that were uploaded or saved on this visit, by path. Each has a folder of its own, since
@@ -21,15 +27,7 @@ const LARGEST_UPLOAD = 64 * 1024 * 1024 + 1;
  * @type {Map<string, Uint8Array>}
  */
 const files = new Map();
-/** What has arrived and waits for the game. @type {Map<Kind, string>} */
-const inbox = new Map();
 let hasUnsavedWork = false;
-
-/** @param {Kind} kind @param {string} arrival */
-function deliver(kind, arrival) {
-  inbox.set(kind, arrival);
-  wakeGame();
-}
 
 /** @param {string} path @returns {Uint8Array | undefined} */
 export function readFile(path) {
@@ -64,9 +62,9 @@ async function receive(file) {
 
 /** Opens the browser's dialog. The file's path then comes as an "upload". */
 export function chooseFile() {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.addEventListener("change", () => receive(input.files?.item(0)));
-  input.click();
+  // The same file must count as a change again.
+  chooser.value = "";
+  chooser.click();
 }
 
 /** Once it is copied, `notice` comes back. @param {string} text @param {string} [notice] */
@@ -89,28 +87,9 @@ export function askForList(name, text) {
   edit(name, text, (list) => deliver("list", list));
 }
 
-/** Puts a link in the address bar, and gives it. @param {string} fragment @returns {string} */
-export function showAddress(fragment) {
-  history.replaceState(null, "", `#${fragment}`);
-  // Whoever gets it has a language of their own, so the query is left out.
-  return `${location.origin}${location.pathname}#${fragment}`;
-}
-
-/** Keeps a link in the address, for a reload to open. @param {string} fragment */
-export function keepLink(fragment) {
-  if (location.hash !== `#${fragment}` && !inbox.has("link")) showAddress(fragment);
-}
-
-/** Takes the fragment off the address, once the scene is no longer the link's. */
-export function forgetLink() {
-  if (location.hash && !inbox.has("link")) history.replaceState(null, "", location.pathname + location.search);
-}
-
-/** @param {Kind} kind @returns {string | undefined} */
-export function take(kind) {
-  const arrival = inbox.get(kind);
-  inbox.delete(kind);
-  return arrival;
+/** @returns {boolean} */
+export function prefersReducedMotion() {
+  return reducedMotion.matches;
 }
 
 /** Makes the browser ask before it leaves the page. @param {boolean} isUnsaved */
@@ -118,18 +97,10 @@ export function guardWork(isUnsaved) {
   hasUnsavedWork = isUnsaved;
 }
 
-/** @param {string} address */
-function noticeLink(address) {
-  const { hash } = new URL(address);
-  if (hash) deliver("link", hash.slice(1));
-}
-
-noticeLink(location.href);
-// The event comes late, and by then a frame may have taken the fragment off.
-addEventListener("hashchange", ({ newURL }) => noticeLink(newURL));
-addEventListener("beforeunload", (event) => hasUnsavedWork && !hasFailed && event.preventDefault());
+chooser.addEventListener("change", () => receive(chooser.files?.item(0)));
+addEventListener("beforeunload", (event) => hasUnsavedWork && !hasFailed && !isEmbedded && event.preventDefault());
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  receive(event.dataTransfer?.files.item(0));
+  if (!isEmbedded) receive(event.dataTransfer?.files.item(0));
 });

@@ -1,13 +1,21 @@
-// The game's own files, in local storage, and which of them other tabs are using.
+// The game's own files, in local storage.
 
-/** Tabs answer a roll call within this many milliseconds. One that is frozen counts as closed. */
-const ROLL_CALL = 250;
+let hasAskedToPersist = false;
 
-const tabs = new BroadcastChannel("rebond");
-/** @type {Set<string>} */
-const ownLocks = new Set();
-/** @type {Set<string>} */
-const otherLocks = new Set();
+/** A browser that blocks cookies blocks storage too. One that is only full can still be read. @returns {boolean} */
+export function hasStorage() {
+  try {
+    return localStorage !== null;
+  } catch {
+    return false;
+  }
+}
+
+/** Without this, a browser may erase the storage, as Safari does after seven days with no visit. */
+export function askToPersist() {
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+  hasAskedToPersist = true;
+}
 
 /** @param {string} key @returns {string | null} */
 export function readStored(key) {
@@ -37,27 +45,3 @@ export function listStored(folder) {
 export function uniqueName() {
   return `${Date.now()}-${Math.random().toString(36).slice(2)}`;
 }
-
-/** Web Locks would do this, but a page on plain HTTP has none. @param {string} key @returns {boolean} */
-export function lock(key) {
-  if (otherLocks.has(key)) return false;
-  ownLocks.add(key);
-  tabs.postMessage([key]);
-  return true;
-}
-
-/** @param {string} key */
-export function unlock(key) {
-  ownLocks.delete(key);
-}
-
-/** Finds out what the other tabs have locked. @returns {Promise<void>} */
-export function callRoll() {
-  tabs.postMessage("roll call");
-  return new Promise((resolve) => setTimeout(resolve, ROLL_CALL));
-}
-
-tabs.addEventListener("message", ({ data }) => {
-  if (Array.isArray(data)) data.forEach((key) => otherLocks.add(key));
-  else tabs.postMessage([...ownLocks]);
-});

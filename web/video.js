@@ -5,6 +5,7 @@
 
 import { soundContext } from "./input.js";
 import { offer } from "./page.js";
+import { withDuration } from "./webm.js";
 
 /** The best first. */
 const TYPES = ["video/mp4;codecs=avc1.640020,mp4a.40.2", "video/webm;codecs=vp8,opus", "video/mp4"];
@@ -141,7 +142,7 @@ export class Video {
     // A frame that would be late is left out, so that the sound stays with the picture.
     const due = () => Math.max(0, Math.floor(((performance.now() - start) * this.fps) / 1000));
     try {
-      recorder.start(1000);
+      recorder.start();
       sound.start();
       while (due() < frames.length && recorder.state === "recording" && !wasHidden && !this.#isCancelled) {
         if (context.state !== "running") throw new Error("the browser keeps the sound off");
@@ -156,7 +157,9 @@ export class Video {
       stream.getTracks().forEach((track) => track.stop());
     }
     await stopped;
-    return wasHidden ? undefined : new Blob(parts, { type: recorder.mimeType });
+    if (wasHidden) return undefined;
+    const film = new Blob(parts, { type: videoType() });
+    return film.size && videoExtension() === "webm" ? withDuration(film) : film;
   }
 
   /** @returns {AudioBuffer} */

@@ -36,3 +36,7 @@ impl Mode {
         world.run_schedule(StateTransition);
     }
 }
+
+/// This resource exists while the game shows one scene in a frame of another page.
+#[derive(Resource)]
+pub(crate) struct Embedded;

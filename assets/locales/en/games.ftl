@@ -264,7 +264,6 @@ race-video-upright = Upright video
 race-video-wide = Wide video
     .tip = Films this race for a wide screen, with its names, sound and result.
 video-too-long = Here a video can last { $limit } seconds at most. Open the link in the desktop app to film this one.
-notice-replay-code = The code is copied. A friend pastes it into Rebond to see the same race.
 how-enter-race = Paste a list of names, pick a course, and start
 how-follow = Click a marble or a name to follow it  ·  click elsewhere to let it go
     .touch = Tap a marble or a name to follow it

@@ -266,7 +266,6 @@ race-video-upright = Vidéo verticale
 race-video-wide = Vidéo large
     .tip = Filme cette course pour un écran large, avec les noms, le son et le résultat.
 video-too-long = Ici, une vidéo dure au plus { $limit } secondes. Ouvrez le lien dans l’application de bureau pour filmer celle-ci.
-notice-replay-code = Le code est copié. Un ami le colle dans Rebond pour voir la même course.
 how-enter-race = Collez une liste de noms, choisissez un parcours, et lancez la course
 how-follow = Cliquez sur une bille ou sur un nom pour la suivre  ·  ailleurs pour la quitter
     .touch = Touchez une bille ou un nom pour la suivre

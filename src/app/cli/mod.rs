@@ -1,5 +1,7 @@
 //! The command line.
 
+#[cfg(windows)]
+mod console;
 mod csv_output;
 mod progress;
 mod race;
@@ -17,7 +19,10 @@ use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::Simulation;
 use crate::app::{
-    files::{Source, host::atomic},
+    files::{
+        FileRequest, PAGE_EXTENSION, Source, has_extension, host::atomic,
+        progress_file::PROGRESS_EXTENSION,
+    },
     games::{
         level::round::{self, Loss, Outcome},
         race::headless::HeadlessRace,
@@ -104,6 +109,8 @@ impl Failure {
 
 /// Does what the process's arguments ask. Bad input exits with 1, and bad usage with 2.
 pub fn run_command_line() -> ExitCode {
+    #[cfg(windows)]
+    console::attach();
     let arguments = Arguments::parse();
     if let (Some(scene), Some(_)) = (&arguments.scene, &arguments.command) {
         let advice = format!("name the scene after the command, as in `check {}`", scene.display());
@@ -119,6 +126,10 @@ pub fn run_command_line() -> ExitCode {
             render::render(&options, arguments.lang.unwrap_or(Language::En))
         }
         Some(Command::Race(options)) => race::race(&options),
+        #[cfg(windows)]
+        None => play(arguments.scene, arguments.lang)
+            .inspect_err(|failure| console::show_unprinted(&failure.to_string())),
+        #[cfg(not(windows))]
         None => play(arguments.scene, arguments.lang),
     };
     // The terminal sends Ctrl+C to ffmpeg too, and that failure must not be reported.
@@ -225,7 +236,12 @@ fn check_solution(scene: &Scene, level: &Level) -> Result<String, Cause> {
     Err(cause!("lost", "its solution does not win").then(cause))
 }
 
-fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {
+fn play(mut path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure> {
+    // These are no scene files, so the window opens them as its Open does.
+    let is_for_window = |path: &mut PathBuf| {
+        [PAGE_EXTENSION, PROGRESS_EXTENSION].iter().any(|extension| has_extension(path, extension))
+    };
+    let request = path.take_if(is_for_window).map(FileRequest::Open);
     let (scene, source) = match path {
         Some(path) => (load(&path, &[])?, Source::of(&path)),
         None => {
@@ -233,5 +249,5 @@ fn play(path: Option<PathBuf>, language: Option<Language>) -> Result<(), Failure
             (Scene::parse(first.text, first.name)?, Source::BuiltIn(first))
         }
     };
-    crate::app::window::desktop::open(scene, source, language).map_err(Failure::Other)
+    crate::app::window::desktop::open(scene, source, request, language).map_err(Failure::Other)
 }

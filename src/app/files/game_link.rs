@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 
-use super::{Document, sharing};
+use super::{Document, link::Capacity, sharing};
 use crate::app::session::{Attempt, FrameSystems, SceneLoaded, Session};
 
 /// The link's fragment. Unsaved work has none, since a reload offers its recovered copy.
@@ -40,6 +40,7 @@ fn is_out_of_date(
 
 fn update(world: &mut World) {
     let revision = linkable_revision(world.get_resource(), world.resource(), world.resource());
-    let fragment = revision.and_then(|_| sharing::link(world)).map(|(fragment, _)| fragment);
+    let fragment =
+        revision.and_then(|_| sharing::link(world, Capacity::ADDRESS)).map(|link| link.fragment);
     world.insert_resource(GameLink(fragment));
 }

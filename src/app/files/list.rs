@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::host;
+use super::{has_extension, host};
 use crate::app::{
     language::{scene_error, tr},
     mode::Mode,
@@ -44,7 +44,7 @@ pub(super) fn is_scene(text: &str) -> bool {
 
 /// The text of the file, unless it is a scene.
 pub(super) fn read(path: &Path) -> Result<Option<String>, String> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if has_extension(path, "toml") {
         return Ok(None);
     }
     let text =

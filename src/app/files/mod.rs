@@ -15,6 +15,7 @@ mod open_work;
 mod page_listener;
 pub(crate) mod parts;
 pub(crate) mod preferences;
+pub(crate) mod progress_file;
 mod recovery;
 mod request;
 mod saving;
@@ -23,6 +24,7 @@ mod state_machine;
 pub(crate) mod store;
 mod suspended;
 mod watch;
+mod web_page;
 
 use std::path::Path;
 
@@ -34,21 +36,28 @@ use bevy::{
 use crate::app::{
     language::tr,
     melody::{self, Melody, MidiError},
-    session::{FrameSystems, Session},
+    mode::Embedded,
+    session::{FrameSystems, Notices, Session},
 };
 pub(crate) use document::{Document, Source};
+pub(crate) use link::site_address;
 #[cfg(any(target_family = "wasm", target_os = "macos"))]
 pub(crate) use open_work::OpenWork;
 pub(crate) use request::{Answer, Export, FileRequest, Question};
 pub(crate) use saving::SaveFilters;
 pub(crate) use state_machine::Files;
 pub(crate) use suspended::{PlayedScenes, SuspendedScene};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use web_page::PAGE_EXTENSION;
 
 pub(crate) fn plugin(app: &mut App) {
     let folders = app.world().resource::<host::Folders>().clone();
     let settings = folders.config.map(|folder| folder.join("settings.toml"));
     store::install::<preferences::Preferences>(app, settings);
-    store::install_data::<parts::SavedParts>(app, "parts.toml");
+    progress_file::install::<parts::SavedParts>(app, "parts");
+    if folders.data.is_none() {
+        app.add_systems(PostStartup, warn_of_no_storage.run_if(not(resource_exists::<Embedded>)));
+    }
     app.add_message::<parts::PartPasted>().add_message::<list::ListOffered>();
     state_machine::install(app.world_mut(), folders.recovery);
     #[cfg(any(target_family = "wasm", test))]
@@ -74,6 +83,14 @@ pub(crate) fn load_melody(path: &Path) -> Result<Melody, String> {
         .map_err(|error| error.to_string())
         .and_then(|bytes| Melody::read(name, &bytes).map_err(MidiError::message))
         .map_err(|cause| tr!("error-no-melody", file = host::shown_name(path), cause = cause))
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn warn_of_no_storage(mut notices: ResMut<Notices>) {
+    notices.alert(tr!("alert-no-storage"));
 }
 
 fn ask_to_quit(mut files: ResMut<Files>) {

@@ -66,6 +66,11 @@ pub(super) fn listen(
     if let Some(fragment) = page::take("link") {
         address.is_opening = true;
         files.request(FileRequest::OpenLink(fragment));
+    } else if let Some(fragment) = page::take("opening") {
+        // Work that has just been recovered comes before the scene that the page was saved with.
+        if !work.is_at_risk(&files) {
+            files.request(FileRequest::OpenFromPage(fragment));
+        }
     } else if let Some(name) = page::take("upload") {
         files.request(FileRequest::Open(name.into()));
     } else if let Some(text) = page::take("paste") {

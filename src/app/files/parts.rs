@@ -109,6 +109,11 @@ impl SavedParts {
 impl Stored for SavedParts {
     const FORMAT: i64 = 1;
 
+    /// The user's own parts keep their names.
+    fn import(&mut self, other: Self) {
+        other.parts.into_iter().for_each(|(name, text)| _ = self.insert(&name, text));
+    }
+
     /// Only what this window has saved or deleted changes the file.
     fn merge(&mut self, base: &Self, file: Self) {
         let own = std::mem::replace(self, file).parts;

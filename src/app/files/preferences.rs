@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{host, store::Stored};
+use super::{host, link::site_address, store::Stored};
 use crate::app::language::Language;
 
 const RECENT_FILES: usize = 8;
@@ -27,6 +27,10 @@ pub(crate) struct Preferences {
     pub snaps_angles: bool,
     /// The most recent file comes first.
     pub recent: Vec<PathBuf>,
+    /// The system's wish when it was last seen.
+    pub system_reduces_motion: bool,
+    /// Where the game is hosted, for links. If it is empty, the build's own site is used.
+    pub site: String,
 }
 
 impl Default for Preferences {
@@ -42,15 +46,31 @@ impl Default for Preferences {
             snaps_to_grid: true,
             snaps_angles: false,
             recent: Vec::new(),
+            system_reduces_motion: false,
+            site: String::new(),
         }
     }
 }
 
 impl Stored for Preferences {
-    const FORMAT: i64 = 1;
+    /// Format 1 has neither the site nor the system's wish.
+    const FORMAT: i64 = 2;
 }
 
 impl Preferences {
+    /// Takes up a change in the system's wish. Until the next, the user may choose otherwise.
+    pub fn follow_system(&mut self, reduces_motion: bool) {
+        if std::mem::replace(&mut self.system_reduces_motion, reduces_motion) != reduces_motion {
+            self.reduces_motion = reduces_motion;
+        }
+    }
+
+    /// The address that links lead to. A hosted page links to itself.
+    pub fn site_for_links(&self) -> Option<String> {
+        let chosen = host::own_address().or_else(|| site_address(&self.site));
+        chosen.or_else(|| site_address(option_env!("REBOND_SITE")?))
+    }
+
     pub fn remember(&mut self, path: &Path) {
         // TOML can hold only Unicode, and a page cannot open an upload again on a later visit.
         if path.to_str().is_some() && !host::IS_BROWSER {
@@ -59,4 +79,18 @@ impl Preferences {
             self.recent.truncate(RECENT_FILES);
         }
     }
+}
+
+#[test]
+fn the_user_can_overrule_the_system_until_its_wish_changes() {
+    let mut preferences = Preferences::default();
+    let mut seen = Vec::new();
+    for (choice, wish) in
+        [(None, true), (Some(false), true), (None, false), (Some(true), false), (None, true)]
+    {
+        preferences.reduces_motion = choice.unwrap_or(preferences.reduces_motion);
+        preferences.follow_system(wish);
+        seen.push(preferences.reduces_motion);
+    }
+    assert_eq!(seen, [true, false, false, true, true]);
 }

@@ -25,6 +25,8 @@ pub(crate) enum FileRequest {
     Save,
     ChooseAndSave,
     SaveAs(PathBuf),
+    SaveAsWebPage,
+    SaveProgress,
     ChooseAndExport(Export),
     Export(PathBuf),
     KeepPicture(Export),
@@ -45,6 +47,8 @@ pub(crate) enum FileRequest {
     OpenText(String),
     /// Opens the fragment of a web address.
     OpenLink(String),
+    /// Opens the fragment that a saved web page holds.
+    OpenFromPage(String),
     Quit,
     Answer(Answer),
 }

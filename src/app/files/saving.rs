@@ -30,7 +30,7 @@ pub(super) enum Saved {
 pub(super) struct OutgoingScene {
     pub scene: Scene,
     /// A notice for each thing that was left out.
-    omissions: Vec<String>,
+    pub omissions: Vec<String>,
     /// Whether the timeline is rewound to before something that the user made.
     lacks_later_work: bool,
 }

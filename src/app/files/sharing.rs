@@ -6,8 +6,9 @@ use bevy::prelude::*;
 
 use super::{
     Document, Export, host,
-    link::SceneLink,
+    link::{Capacity, SceneLink},
     parts::{Part, PartPasted},
+    preferences::Preferences,
     saving::{OutgoingScene, too_large, write},
 };
 use crate::app::{
@@ -57,38 +58,51 @@ pub(super) fn paste_part(world: &mut World, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
-    let link = match replay(world) {
-        Some(replay) if host::IS_BROWSER => pack(world, replay, tr!("notice-link")),
-        Some(replay) => pack(world, replay, tr!("notice-replay-code")),
-        None => link(world),
-    };
-    let (fragment, notice) = link.ok_or_else(|| tr!("error-no-link"))?;
-    host::copy(world, &host::show_address(&fragment), Some(notice))
+pub(super) struct Link {
+    pub fragment: String,
+    /// A notice for each thing that was left out.
+    pub omissions: Vec<String>,
 }
 
-/// Returns the fragment of the link to the open scene, and the notice to show with it.
-pub(super) fn link(world: &World) -> Option<(String, String)> {
+pub(super) fn copy_link(world: &mut World) -> Result<(), String> {
+    let link = link_to_share(world, Capacity::ADDRESS).ok_or_else(|| tr!("error-no-link"))?;
+    let site = world.resource::<Preferences>().site_for_links();
+    let news = if site.is_some() { tr!("notice-link") } else { tr!("notice-link-code") };
+    host::keep_link(&link.fragment);
+    let address = format!("{}#{}", site.unwrap_or_default(), link.fragment);
+    host::copy(world, &address, Some([vec![news], link.omissions].concat().join("\n")))
+}
+
+/// The link that replays the attempt, where a game has one, and otherwise the open scene's.
+pub(super) fn link_to_share(world: &World, capacity: Capacity) -> Option<Link> {
+    replay(world).map_or_else(|| link(world, capacity), |replay| pack(world, replay, capacity))
+}
+
+/// The link to the open scene, unless that is too large.
+pub(super) fn link(world: &World, capacity: Capacity) -> Option<Link> {
+    let whole =
+        |link: SceneLink| Some(Link { fragment: link.fragment(capacity)?, omissions: Vec::new() });
     let session = world.resource::<Session>();
     let game = world.get_resource::<Attempt>().and_then(|it| it.scene.rules.game.as_ref());
     if let Some(&GameRules::Cascade(CascadeRules { seed: Some(seed) })) = game {
-        let notice = if host::IS_BROWSER { tr!("notice-link") } else { tr!("notice-run-code") };
-        return Some((SceneLink::Cascade(seed).fragment()?, notice));
+        return whole(SceneLink::Cascade(seed));
     }
     // An unedited game or lesson is linked by its name.
     let is_unedited = session.revision == 0 && Mode::of(&session.opened) != Mode::Sandbox;
     if let Some(built_in) = world.resource::<Document>().built_in().filter(|_| is_unedited) {
-        return Some((SceneLink::BuiltIn(built_in).fragment()?, tr!("notice-link")));
+        return whole(SceneLink::BuiltIn(built_in));
     }
-    pack(world, scene_to_save(world), tr!("notice-link")).or_else(|| {
+    pack(world, scene_to_save(world), capacity).or_else(|| {
         let start = Some(Start::compact_scene(world)).filter(|start| start.check_room().is_ok())?;
-        pack(world, start, tr!("notice-link-to-start"))
+        let mut link = pack(world, start, capacity)?;
+        link.omissions.insert(0, tr!("notice-link-to-start"));
+        Some(link)
     })
 }
 
-fn pack(world: &World, scene: Scene, news: String) -> Option<(String, String)> {
-    let outgoing = OutgoingScene::new(world, scene);
-    Some((SceneLink::Text(outgoing.scene.to_toml().ok()?).fragment()?, outgoing.notice(news)))
+fn pack(world: &World, scene: Scene, capacity: Capacity) -> Option<Link> {
+    let OutgoingScene { scene, omissions, .. } = OutgoingScene::new(world, scene);
+    Some(Link { fragment: SceneLink::Text(scene.to_toml().ok()?).fragment(capacity)?, omissions })
 }
 
 fn replay(world: &World) -> Option<Scene> {

@@ -10,14 +10,17 @@ use std::{
 use bevy::prelude::*;
 
 use super::{
-    Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, host,
-    link::{self, SceneLink},
+    Answer, Document, FileRequest, PlayedScenes, Question, Source, SuspendedScene, has_extension,
+    host,
+    link::{self, Capacity, SceneLink},
     list::{self, ListOffered},
     next_scene::NextScene,
     parts::Part,
+    progress_file::{self, PROGRESS_EXTENSION},
     recovery::{self, Recovery, RecoveryFile},
     saving::{self, Saved},
     sharing,
+    web_page::{self, PAGE_EXTENSION},
 };
 use crate::app::{
     history::History,
@@ -143,6 +146,12 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::Open(path) if melody::has_midi_name(&path) => {
             return open_melody(world, &path).map(idle);
         }
+        FileRequest::Open(path) if has_extension(&path, PROGRESS_EXTENSION) => {
+            return progress_file::open(world, &path).map(idle);
+        }
+        FileRequest::Open(path) if has_extension(&path, PAGE_EXTENSION) => {
+            return begin(world, FileRequest::OpenFromPage(web_page::read_opening(&path)?));
+        }
         FileRequest::Open(path) if list::is_wanted(world) => match list::read(&path)? {
             Some(text) => return offer_list(world, text),
             None => NextScene::load(&path)?,
@@ -160,7 +169,11 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
             None if !text.contains('=') => return Err(tr!("error-nothing-to-paste")),
             None => NextScene::parse(&text, &tr!("pasted-text"), Source::Unsaved)?,
         },
-        FileRequest::OpenLink(fragment) => return open_link(world, &fragment),
+        FileRequest::OpenLink(fragment) => {
+            let next = linked_scene(world, &fragment, Capacity::ADDRESS)?;
+            return replace_or_ask(world, next, Question::SaveBeforeLink);
+        }
+        FileRequest::OpenFromPage(fragment) => linked_scene(world, &fragment, Capacity::PAGE)?,
         FileRequest::CloseMelody => {
             world.remove_resource::<Melody>();
             return Ok(State::Idle);
@@ -178,6 +191,12 @@ fn begin(world: &mut World, request: FileRequest) -> Transition {
         FileRequest::ChooseAndOpen => return ask(Question::WhichFile),
         FileRequest::ChooseAndSave => return ask(Question::WhereToSave),
         FileRequest::ChooseAndExport(export) => return ask(Question::WhereToExport(export)),
+        FileRequest::SaveAsWebPage => {
+            return ask(Question::WhereToExport(web_page::export(world)?));
+        }
+        FileRequest::SaveProgress => {
+            return ask(Question::WhereToExport(progress_file::export(world)?));
+        }
         FileRequest::Save => return save(world, None, None),
         FileRequest::SaveAs(path) => return save(world, Some(&path), None),
         // The user is asked for a path only if the pictures folder fails.
@@ -207,13 +226,12 @@ fn offer_list(world: &mut World, text: String) -> Transition {
     Ok(State::Idle)
 }
 
-fn open_link(world: &mut World, fragment: &str) -> Transition {
-    let next = match SceneLink::read(fragment).map_err(Phrase::text)? {
-        SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in)?,
-        SceneLink::Cascade(seed) => NextScene::cascade(seed)?,
-        SceneLink::Text(text) => NextScene::parse(&text, &tr!("linked-text"), Source::Link)?,
-    };
-    replace_or_ask(world, next, Question::SaveBeforeLink)
+fn linked_scene(world: &World, fragment: &str, capacity: Capacity) -> Result<NextScene, String> {
+    match SceneLink::read(fragment, capacity).map_err(Phrase::text)? {
+        SceneLink::BuiltIn(built_in) => resumed_or_fresh(world, built_in),
+        SceneLink::Cascade(seed) => NextScene::cascade(seed),
+        SceneLink::Text(text) => NextScene::parse(&text, &tr!("linked-text"), Source::Link),
+    }
 }
 
 /// Resumes an unfinished game or lesson. Choosing the open scene restarts it.

@@ -13,8 +13,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::host;
 use crate::app::{language::tr, session::Notices};
 
-/// A slider changes its value in every frame, so writes are at least this far apart.
-const INTERVAL: Duration = Duration::from_millis(500);
+/// A slider changes its value in every frame, so writes to a disk are at least this far apart. A page
+/// writes at once, since iOS ends one with no warning.
+const INTERVAL: Duration = Duration::from_millis(if host::IS_BROWSER { 0 } else { 500 });
 /// A write that has failed is tried again after this long, and once more at the exit.
 const RETRY_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -27,6 +28,11 @@ pub(crate) trait Stored:
     /// Merges in the file's contents, which another window may have changed. `base` is the value
     /// that this window last read or wrote.
     fn merge(&mut self, _base: &Self, _file: Self) {}
+
+    /// Adds what the user has carried over from elsewhere, and takes nothing away.
+    fn import(&mut self, other: Self) {
+        self.merge(&Self::default(), other);
+    }
 
     /// Brings what an earlier release stored up to date.
     fn migrate(&mut self) {}
@@ -82,6 +88,27 @@ pub(crate) fn install<T: Stored>(app: &mut App, path: Option<PathBuf>) {
     app.insert_resource(store).insert_resource(value).add_systems(Last, write_when_changed::<T>);
 }
 
+pub(super) enum ParseError {
+    Damaged,
+    Newer,
+}
+
+/// Removes the `format` key, which must be a version up to `newest`.
+pub(super) fn take_format(table: &mut toml::Table, newest: i64) -> Result<(), ParseError> {
+    match table.remove("format").and_then(|format| format.as_integer()) {
+        Some(format) if format > newest => Err(ParseError::Newer),
+        Some(1..) => Ok(()),
+        _ => Err(ParseError::Damaged),
+    }
+}
+
+pub(super) fn parse<T: Stored>(mut table: toml::Table) -> Result<T, ParseError> {
+    take_format(&mut table, T::FORMAT)?;
+    let mut value: T = table.try_into().or(Err(ParseError::Damaged))?;
+    value.migrate();
+    Ok(value)
+}
+
 fn read<T: Stored>(path: &Path) -> Result<T, ReadError> {
     let unreadable = |error: io::Error| ReadError::Unreadable(error.to_string());
     let bytes = match host::read_stored(path) {
@@ -89,17 +116,10 @@ fn read<T: Stored>(path: &Path) -> Result<T, ReadError> {
         read => read.map_err(unreadable)?,
     };
     let text = str::from_utf8(&bytes).ok().map(|text| text.trim_start_matches('\u{feff}'));
-    if let Some(mut table) = text.and_then(|text| text.parse::<toml::Table>().ok()) {
-        match table.remove("format").and_then(|format| format.as_integer()) {
-            Some(format) if format > T::FORMAT => return Err(ReadError::Newer),
-            Some(1..) => {
-                if let Ok(mut value) = table.try_into::<T>() {
-                    value.migrate();
-                    return Ok(value);
-                }
-            }
-            _ => {}
-        }
+    match text.and_then(|text| text.parse().ok()).map(parse) {
+        Some(Ok(value)) => return Ok(value),
+        Some(Err(ParseError::Newer)) => return Err(ReadError::Newer),
+        Some(Err(ParseError::Damaged)) | None => {}
     }
     let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
     let aside = names.find(|name| !host::is_taken(name)).unwrap_or_default();
@@ -209,13 +229,18 @@ mod tests {
     }
 
     #[test]
-    fn the_sample_of_format_1_opens_whole() {
+    fn the_sample_of_each_format_of_settings_opens_whole() {
         let (_folder, path) = temp_path("settings.toml");
-        let sample = include_str!("../../../tests/samples/settings-1.toml");
-        fs::write(&path, sample).unwrap();
-        let preferences: Preferences = read(&path).unwrap();
-        write(&path, &preferences).unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), sample);
+        let first = include_str!("../../../tests/samples/settings-1.toml");
+        let newest = include_str!("../../../tests/samples/settings-2.toml");
+        let [migrated, rewritten] = [first, newest].map(|sample| {
+            fs::write(&path, sample).unwrap();
+            write(&path, &read::<Preferences>(&path).unwrap()).unwrap();
+            fs::read_to_string(&path).unwrap()
+        });
+        assert_eq!(rewritten, newest);
+        let added = "system_reduces_motion = false\nsite = \"\"\n";
+        assert_eq!(migrated, first.replace("format = 1", "format = 2") + added);
     }
 
     #[test]

@@ -111,7 +111,7 @@ impl TestApp {
     }
 
     fn link(&self) -> String {
-        sharing::link(&self.world).unwrap().0
+        sharing::link(&self.world, link::Capacity::ADDRESS).unwrap().fragment
     }
 
     fn scene(&self) -> Scene {
@@ -322,10 +322,11 @@ fn a_link_brings_back_its_scene_and_a_bad_one_changes_nothing() {
 fn a_link_from_a_rewound_timeline_says_what_it_leaves_out() {
     let mut app = TestApp::new();
     app.play(0.5);
-    let lines = |app: &TestApp| sharing::link(&app.world).unwrap().1.lines().count();
-    assert_eq!(lines(&app), 1);
+    let omissions =
+        |app: &TestApp| sharing::link(&app.world, link::Capacity::ADDRESS).unwrap().omissions.len();
+    assert_eq!(omissions(&app), 0);
     app.queue(|edits| edits.go_to(0));
-    assert_eq!(lines(&app), 2);
+    assert_eq!(omissions(&app), 1);
 }
 
 #[test]

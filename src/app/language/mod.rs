@@ -155,6 +155,11 @@ impl Phrase {
         Language::current().say(self.0, Some("touch"), None)
     }
 
+    /// The message's wording for someone who uses only the keyboard, if it has one.
+    pub fn for_keyboard(self) -> Option<String> {
+        Language::current().say(self.0, Some("keyboard"), None)
+    }
+
     pub fn text(self) -> String {
         Language::current().say(self.0, None, None).unwrap_or_else(|| self.0.to_owned())
     }

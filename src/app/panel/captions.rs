@@ -11,6 +11,7 @@ use egui_phosphor::regular as icon;
 use super::{
     Controls,
     game::GameHelp,
+    names,
     number_input::take_rejection,
     strip::{HEIGHT, take_strip},
     theme::{FINGER, color32},
@@ -23,7 +24,7 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
     session::{Notices, Tone},
-    tools::dispatch::UiState,
+    tools::{dispatch::UiState, key_cursor},
     view::{
         camera::Viewpoint,
         palette::{Rgba, colors},
@@ -82,6 +83,8 @@ impl Captions<'_> {
         if *controls.library.mode == Mode::Play {
             let how = self.game_help.instruction;
             how.map(|how| for_touch(how).unwrap_or_else(|| how.text())).unwrap_or_default()
+        } else if key_cursor::has_focus(context) {
+            tr!("hint-key-cursor")
         } else if self.ui_state.is_panel_hidden {
             tr!("hint-panel")
         } else if controls.options.placing.held.is_some() {
@@ -116,6 +119,7 @@ fn caption(ui: &Ui, room: &mut egui::Rect, side: egui::Align, text: String, colo
         fitted(ui, text, room.width() - 2.0 * PADDING, color, CAPTION_ROWS, egui::Align::Center);
     let strip = take_strip(ui, room, side, text.size().y);
     let top = strip.center() - egui::vec2(0.0, 0.5 * text.size().y);
+    names::painted_text(ui, strip, &format!("caption {side:?}"), text.text());
     ui.painter_at(strip).galley(top, text, color32(color));
 }
 
@@ -153,7 +157,9 @@ fn notice(ui: &mut Ui, room: &mut egui::Rect, notices: &mut Notices) {
     let (left, right) = strip.split_left_right_at_x(strip.right() - button);
     let place = Align2::CENTER_CENTER.anchor_size(left.center(), text.size()).intersect(strip);
     let mut words = ui.new_child(egui::UiBuilder::new().id_salt("notice").max_rect(place));
-    egui::ScrollArea::vertical().min_scrolled_height(0.0).show(&mut words, |ui| ui.label(text));
+    egui::ScrollArea::vertical()
+        .min_scrolled_height(0.0)
+        .show(&mut words, |ui| names::announce(&ui.label(text)));
     if stays {
         let mut corner = ui.new_child(egui::UiBuilder::new().id_salt("dismiss").max_rect(right));
         corner.spacing_mut().button_padding = egui::Vec2::ZERO;

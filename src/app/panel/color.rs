@@ -9,6 +9,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     is_phone,
+    names::Named,
     number_input::reject,
     tips::Tip,
     widgets::{icon_button, row, text_row},
@@ -54,7 +55,8 @@ fn swatches(ui: &mut Ui, none: Phrase, color: &mut Option<[u8; 3]>) {
 fn swatch(ui: &mut Ui, own @ [red, green, blue]: [u8; 3], color: &mut Option<[u8; 3]>) {
     let button = egui::Button::new("").fill(Color32::from_rgb(red, green, blue));
     let button = button.corner_radius(if *color == Some(own) { 22 } else { 3 });
-    if ui.add(button.min_size(egui::Vec2::splat(ui.spacing().interact_size.y))).clicked() {
+    let button = ui.add(button.min_size(egui::Vec2::splat(ui.spacing().interact_size.y)));
+    if button.named_with(|| code_of(own)).clicked() {
         *color = Some(own);
     }
 }
@@ -63,8 +65,7 @@ fn swatch(ui: &mut Ui, own @ [red, green, blue]: [u8; 3], color: &mut Option<[u8
 fn chart(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
     let side = ui.spacing().interact_size.y.max(38.0);
     ui.set_width((side + 2.0) * SHADES.len() as f32);
-    let typed = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
-    let mut code = color.map(typed).unwrap_or_default();
+    let mut code = color.map(code_of).unwrap_or_default();
     if text_row(ui, phrase!("color-code"), &mut code) {
         match parse_code(&code) {
             Some(typed) => *color = Some(typed),
@@ -78,6 +79,10 @@ fn chart(ui: &mut Ui, color: &mut Option<[u8; 3]>) {
     for shades in hues.map(|shades| shades.map(Color32::from)).into_iter().chain([greys]) {
         ui.horizontal(|ui| shades.map(|it| swatch(ui, [it.r(), it.g(), it.b()], color)));
     }
+}
+
+fn code_of([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn parse_code(code: &str) -> Option<[u8; 3]> {

@@ -4,6 +4,7 @@ use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*}
 use bevy_egui::egui;
 
 use super::{
+    names::Named,
     tips::Tip,
     widgets::{add_traced, command_tip},
 };
@@ -16,7 +17,7 @@ use crate::app::{
     history::{History, tracks::Tracks},
     lab::{Lab, chart::Chart, quiz::Quiz, vectors::Vectors},
     melody::Melody,
-    mode::Mode,
+    mode::{Embedded, Mode},
     play::{
         Play,
         progress::{HasStoredGame, Progress},
@@ -113,6 +114,7 @@ pub(crate) struct Options<'w> {
 #[derive(SystemParam)]
 pub(crate) struct Library<'w, 's> {
     pub mode: Res<'w, State<Mode>>,
+    pub embedded: Option<Res<'w, Embedded>>,
     pub document: Res<'w, Document>,
     pub played: Res<'w, PlayedScenes>,
     pub sandbox: Option<Res<'w, SuspendedScene>>,
@@ -125,7 +127,7 @@ pub(crate) struct Library<'w, 's> {
 
 impl Actions<'_> {
     pub fn button(&mut self, ui: &mut egui::Ui, command: Command, button: egui::Button) {
-        let button = add_traced(ui, command.name().0, button);
+        let button = add_traced(ui, command.name().0, button).named(command.name());
         if button.tip_ui(|ui| command_tip(ui, command)).clicked() {
             self.commands.write(command);
         }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Controls, accordion, essentials,
+    Controls, accordion, essentials, focus,
     game::GameDisplay,
     inspector,
     lab::{self, LabData},
@@ -27,6 +27,7 @@ const PAGE_SHARE: f32 = 0.39;
 const PAGE_WIDTHS: [f32; 2] = [380.0, 640.0];
 /// In a lower window, the whole page scrolls.
 const LEAST_PAGE_HEIGHT: f32 = 340.0;
+const FOOT_HEIGHT: f32 = 55.0;
 const LAB_HEIGHT: f32 = 246.0;
 
 pub(super) fn show(
@@ -93,9 +94,12 @@ fn side_panel(
     let is_playing = *controls.library.mode == Mode::Play;
     let is_top_fixed = height >= HEIGHT_FOR_FIXED_TOP;
     let width = ui.available_width();
+    // The foot gets its room first and its controls last, so that Tab goes from top to bottom.
+    let mut foot = None;
     if is_top_fixed {
-        let footer = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..Default::default() });
-        egui::Panel::bottom("status").frame(footer).show(ui, |ui| status::show(ui, controls));
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..Default::default() });
+        let panel = egui::Panel::bottom("status").exact_size(FOOT_HEIGHT).frame(frame);
+        foot = Some(panel.show(ui, |ui| ui.new_child(egui::UiBuilder::new())).inner);
         if controls.time.playback.pace.lag.is_some() {
             let line = egui::Panel::bottom("lag").exact_size(20.0).show_separator_line(false);
             line.frame(egui::Frame::NONE).show(ui, |ui| status::lag(ui, controls));
@@ -130,8 +134,11 @@ fn side_panel(
             status::show(ui, controls);
             status::lag(ui, controls);
         }
-        widgets::keep_focus_in_view(ui);
+        focus::keep_in_view(ui);
     });
+    if let Some(foot) = &mut foot {
+        status::show(foot, controls);
+    }
 }
 
 fn lesson_panel(

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::{game::GameHelp, theme::color32};
+use super::{focus, game::GameHelp, theme::color32};
 use crate::app::{
     language::{Phrase, phrase, tr},
     mode::Mode,
@@ -12,7 +12,7 @@ use crate::app::{
 };
 
 /// The tip of each phrase says what that action does.
-const MOUSE: [Phrase; 7] = [
+const POINTING: [Phrase; 9] = [
     phrase!("mouse-click"),
     phrase!("mouse-drag"),
     phrase!("mouse-hold"),
@@ -20,6 +20,8 @@ const MOUSE: [Phrase; 7] = [
     phrase!("mouse-wheel"),
     phrase!("mouse-middle"),
     phrase!("mouse-two-fingers"),
+    phrase!("key-tab"),
+    phrase!("key-enter"),
 ];
 const WIDTH_FOR_COLUMNS: f32 = 900.0;
 
@@ -63,6 +65,7 @@ pub(super) fn show(
             let clear_of_bar =
                 egui::Frame::NONE.inner_margin(egui::Margin { right: 8, ..default() });
             scroll.show(ui, |ui| {
+                focus::scroll_by_keys(ui);
                 clear_of_bar.show(ui, |ui| grid.spacing([16.0, 1.0]).show(ui, list))
             });
         });
@@ -73,7 +76,7 @@ fn rows(is_playing: bool, game: &GameHelp) -> Vec<(String, String)> {
     let mut rows = if is_playing {
         game.keys.clone()
     } else {
-        MOUSE.map(|action| (action.text(), action.tip())).to_vec()
+        POINTING.map(|action| (action.text(), action.tip())).to_vec()
     };
     let commands = Command::all_with_shortcuts()
         .filter(|command| command.is_available() && (!is_playing || command.is_allowed_in_game()));

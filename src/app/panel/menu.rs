@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             ],
         };
         for group in [
-            &[Command::Save, Command::SaveAs][..],
+            &[Command::Save, Command::SaveAs, Command::SaveAsWebPage][..],
             copies,
             &[Command::Screenshot, Command::Clip, Command::Video],
             &[Command::Quit],

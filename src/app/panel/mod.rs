@@ -8,8 +8,10 @@ mod controls;
 mod crowd;
 mod desktop;
 mod dialogs;
+mod embedded;
 pub(crate) mod essentials;
 mod fade_in;
+pub(crate) mod focus;
 mod gallery;
 pub(crate) mod game;
 mod help;
@@ -21,11 +23,13 @@ mod layers;
 mod lesson;
 mod math;
 mod menu;
+pub(crate) mod names;
 pub(crate) mod number_input;
 mod overlays;
 mod parts;
 mod phone;
 mod preferences;
+mod scale;
 mod scenes;
 mod scroll_bar;
 mod sections;
@@ -55,7 +59,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use crate::app::{
     edit::Edit,
     files::{FileRequest, Files, Source, store},
-    mode::Mode,
+    mode::{Embedded, Mode},
     session::{PassSystems, SceneLoaded},
     view::camera::{self, Viewpoint},
 };
@@ -76,16 +80,21 @@ const WIDE_ARENA: f64 = 1.7;
 
 pub(crate) fn plugin(app: &mut App) {
     store::install_data::<tour::Tour>(app, "tour.toml");
-    let below_games =
-        (theme::follow_preferences, show_panels, scenes::fit_opening_to_window, labels::show);
+    let below_games = (
+        theme::follow_preferences,
+        focus::notice_use,
+        show_panels,
+        scenes::fit_opening_to_window,
+        labels::show,
+    );
     let above_games = (
         fade_in::show,
-        tour::show,
+        tour::show.run_if(not(resource_exists::<Embedded>)),
         video::show,
         help::show,
         gallery::show,
         dialogs::show,
-        theme::outline_focus,
+        focus::outline,
         pass_on_copies,
     );
     let systems =
@@ -175,7 +184,10 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
         accordion::cover_lesson(context, false);
     }
     let mut settings = controls.world.settings.clone();
-    if (mode == Mode::Play || !captions.ui_state.is_panel_hidden)
+    let is_embedded = controls.library.embedded.is_some();
+    if is_embedded {
+        embedded::show(&mut root, &mut controls, game, &mut settings);
+    } else if (mode == Mode::Play || !captions.ui_state.is_panel_hidden)
         && has_room_for_panel(window.size())
     {
         if is_phone(context) {
@@ -194,7 +206,7 @@ fn lay_out(panels: Panels, game: Option<&mut dyn GameDisplay>) -> Result {
     if settings != *controls.world.settings {
         controls.actions.edits.push(Edit::Settings(settings));
     }
-    let is_cramped = is_phone(context) && phone.has_tall_sheet();
+    let is_cramped = is_embedded || (is_phone(context) && phone.has_tall_sheet());
     let is_wide = controls.world.settings.size.x > WIDE_ARENA * controls.world.settings.size.y;
     view.can_enlarge = is_phone(context) && mode == Mode::Sandbox && is_wide && !is_cramped;
     let rest = captions.show(&mut root, &mut controls, &mut view, is_cramped);

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{
     is_phone,
+    names::Named,
     tips::Tip,
     touch,
     widgets::{FIELD_WIDTH, add_traced, note, row},
@@ -133,7 +134,13 @@ impl NumberInput {
     /// Shows the name, and a field each for x and y.
     pub fn pair(&self, ui: &mut Ui, value: &mut DVec2) -> egui::Response {
         row(ui, self.name, 2.0, |ui| {
-            self.field(ui, &mut value.x) | self.sized_field(ui, &mut value.y, FIELD_WIDTH)
+            let x = self.field(ui, &mut value.x);
+            let y = self.sized_field(ui, &mut value.y, FIELD_WIDTH);
+            for (field, axis) in [(&x, "x"), (&y, "y")] {
+                let name = || format!("{} {axis}", self.name.text());
+                ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(name()));
+            }
+            x | y
         })
     }
 
@@ -161,7 +168,7 @@ impl NumberInput {
             .logarithmic(is_logarithmic)
             .clamping(egui::SliderClamping::Edits)
             .max_decimals(self.decimals);
-        let mut slider = add_traced(ui, self.name.0, slider).tip(self.name.tip());
+        let mut slider = add_traced(ui, self.name.0, slider).named(self.name).tip(self.name.tip());
         if touch::is_scrolling(ui, &slider) {
             *value = before;
             slider.flags.remove(egui::response::Flags::CHANGED);
@@ -218,7 +225,7 @@ impl NumberInput {
             .suffix(&suffix);
         // With a button's padding, a long unit would make the field wider than its place.
         let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 4.0);
-        let mut field = ui.add_sized([width, ui.spacing().interact_size.y], field);
+        let mut field = ui.add_sized([width, ui.spacing().interact_size.y], field).named(self.name);
         ui.spacing_mut().button_padding.x = padding;
         let typed = touch::typed_after_tap(&field, self.name, || shown(*value, self.decimals));
         if let Some(number) = typed.as_deref().and_then(parse) {

@@ -10,7 +10,9 @@ use super::{
     inspector,
     lab::{self, LabData},
     lesson::{self, Reading, sheet::Part},
-    menu, parts, scenes, sections, status,
+    menu,
+    names::Named,
+    parts, scenes, sections, status,
     theme::FINGER,
     timeline, toolbar, transport,
     widgets::{self, add_traced, equal_button_size, icon_button, wide_button},
@@ -174,7 +176,8 @@ impl Phone {
     }
 
     fn tab(&mut self, ui: &mut Ui, controls: &mut Controls, sheet: Sheet, button: egui::Button) {
-        if add_traced(ui, TABS[sheet as usize].2.0, button).clicked() {
+        let (.., name) = TABS[sheet as usize];
+        if add_traced(ui, name.0, button).named(name).clicked() {
             self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
             // A lesson's lab also draws in the world, which its words refer to.
             let lesson = controls.options.shown.lesson.as_ref();

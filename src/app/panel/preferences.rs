@@ -1,30 +1,19 @@
-//! The language, the theme, and the size of everything.
+//! The language, the theme, the size of everything, the site for links, and the file of progress.
 
 use bevy_egui::egui::{self, Ui};
 
 use super::{
-    has_room_for_panel,
+    number_input::reject,
+    scale::{SCALES, usable_scale},
     tips::Tip,
-    widgets::{add_traced, choice, reduce_padding},
+    widgets::{add_traced, choice, equal_button_size, reduce_padding, row, text_row, wide_button},
 };
 use crate::app::{
-    files::{host, preferences::Preferences},
+    files::{FileRequest, Files, host, preferences::Preferences, site_address},
     language::{Language, phrase, tr},
 };
 
-const SCALES: [u16; 5] = [80, 100, 125, 150, 200];
-
-/// The scale for a window of this size, in percent. A scale that hides the panel could not be
-/// undone, so the next smaller scale replaces it.
-pub(super) fn usable_scale(wanted: u16, window: egui::Vec2) -> u16 {
-    let wanted = wanted.clamp(50, 300);
-    let mut scales =
-        [wanted].into_iter().chain(SCALES.into_iter().rev().filter(|&scale| scale < wanted));
-    let fits = |&scale: &u16| scale <= 100 || has_room_for_panel(window * 100.0 / f32::from(scale));
-    scales.find(fits).unwrap_or(wanted)
-}
-
-pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences) {
+pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences, files: &mut Files) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for language in Language::ALL {
@@ -54,17 +43,29 @@ pub(super) fn show(ui: &mut Ui, preferences: &mut Preferences) {
             }
         }
     });
+    if host::own_address().is_none() {
+        site(ui, &mut preferences.site);
+    }
+    row(ui, phrase!("progress"), 2.0, |ui| {
+        let size = equal_button_size(ui, 2, ui.spacing().interact_size.y);
+        for (name, request) in [
+            (phrase!("progress-save"), FileRequest::SaveProgress),
+            (phrase!("progress-open"), FileRequest::ChooseAndOpen),
+        ] {
+            if add_traced(ui, name.0, wide_button(name.text(), size)).tip(name.tip()).clicked() {
+                files.request(request);
+            }
+        }
+    });
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_scale_hides_the_panel() {
-        let on = |width, height| SCALES.map(|scale| usable_scale(scale, egui::vec2(width, height)));
-        assert_eq!(on(390.0, 844.0), [80, 100, 125, 125, 125]);
-        assert_eq!(on(360.0, 640.0), [80, 100, 100, 100, 100]);
-        assert_eq!(on(1280.0, 720.0), SCALES);
+fn site(ui: &mut Ui, site: &mut String) {
+    let mut typed = site.clone();
+    if text_row(ui, phrase!("site"), &mut typed) {
+        match site_address(&typed) {
+            Some(address) => *site = address,
+            None if typed.trim().is_empty() => site.clear(),
+            None => reject(ui, tr!("notice-not-a-site")),
+        }
     }
 }

@@ -9,6 +9,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Actions, Controls, Library,
+    names::Named,
     tips::Tip,
     title,
     widgets::{add_traced, fits, fitted_button_size, icon_button, wide_button},
@@ -145,11 +146,12 @@ pub(super) fn neighbours(ui: &mut Ui, library: &Library, actions: &mut Actions) 
             true => egui::Button::new(words),
             false => icon_button(icon::CARET_RIGHT, side),
         };
-        for (button, index) in
-            [(next, place + 1), (icon_button(icon::CARET_LEFT, side), place.wrapping_sub(1))]
-        {
+        for (button, name, index) in [
+            (next, phrase!("next"), place + 1),
+            (icon_button(icon::CARET_LEFT, side), phrase!("previous"), place.wrapping_sub(1)),
+        ] {
             let neighbour = catalogue::of(**library.mode).nth(index);
-            let button = ui.add_enabled(neighbour.is_some(), button);
+            let button = ui.add_enabled(neighbour.is_some(), button).named(name);
             if let Some(entry) = neighbour.filter(|_| button.clicked()) {
                 actions.files.request(FileRequest::OpenBuiltIn(entry.built_in));
             }

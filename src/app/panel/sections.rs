@@ -38,6 +38,6 @@ pub(super) fn of_user(ui: &mut Ui, controls: &mut Controls) {
     let options = &mut controls.options;
     section(ui, phrase!("section-sound"), |ui| sound::show(ui, options, &mut controls.actions));
     section(ui, phrase!("section-preferences"), |ui| {
-        preferences::show(ui, &mut options.preferences)
+        preferences::show(ui, &mut options.preferences, &mut controls.actions.files)
     });
 }

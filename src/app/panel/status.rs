@@ -4,11 +4,14 @@ use bevy_egui::egui::{Button, RichText, Sides, Ui};
 use egui_phosphor::regular as icon;
 
 use super::{
-    Actions, Controls, sound,
+    Actions, Controls,
+    names::Named,
+    sound,
     tips::Tip,
     widgets::{command_tip, equal_button_size, note, wide_button},
 };
 use crate::app::{
+    files::host,
     language::{fixed, phrase, rounded, tr},
     mode::Mode,
     session::Tone,
@@ -34,10 +37,13 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
         } else {
             icon::SPEAKER_HIGH
         };
-        let button = ui.add(Button::new(speaker).frame(false)).tip_ui(|ui| match silence {
-            Some(silence) => drop(ui.label(sound::reason(silence))),
-            None => command_tip(ui, Command::ToggleMute),
-        });
+        let button = ui
+            .add(Button::new(speaker).frame(false))
+            .named(Command::ToggleMute.name())
+            .tip_ui(|ui| match silence {
+                Some(silence) => drop(ui.label(sound::reason(silence))),
+                None => command_tip(ui, Command::ToggleMute),
+            });
         match silence.filter(|_| button.clicked()) {
             Some(silence) => controls.actions.notices.tell(Tone::News, sound::reason(silence)),
             None => controls.options.preferences.is_muted ^= button.clicked(),
@@ -59,17 +65,18 @@ fn show_speed(ui: &mut Ui, controls: &Controls) {
     }
 }
 
-/// The buttons that make a picture, a clip, a video or a link.
+/// The buttons that share the scene. A game has no File menu, so it has more of them here.
 fn sharing_buttons(ui: &mut Ui, actions: &mut Actions, mode: Mode) {
-    let mut buttons = vec![
-        (Command::Screenshot, icon::CAMERA, tr!("share-screenshot")),
-        (Command::Clip, icon::FILM_STRIP, tr!("share-clip")),
-        (Command::Video, icon::VIDEO_CAMERA, tr!("share-video")),
-        (Command::CopyLink, icon::LINK, tr!("share-link")),
-    ];
-    buttons.retain(|(command, ..)| {
-        command.is_available() && (mode != Mode::Play || command.is_allowed_in_game())
-    });
+    let picture = (Command::Screenshot, icon::CAMERA, tr!("share-screenshot"));
+    let clip = (Command::Clip, icon::FILM_STRIP, tr!("share-clip"));
+    let video = (Command::Video, icon::VIDEO_CAMERA, tr!("share-video"));
+    let link = (Command::CopyLink, icon::LINK, tr!("share-link"));
+    let page = (Command::SaveAsWebPage, icon::GLOBE, tr!("share-page"));
+    let buttons = match mode {
+        Mode::Play => vec![picture, clip, link, page],
+        _ if host::IS_BROWSER => vec![picture, clip, video, link],
+        _ => vec![picture, clip, video],
+    };
     let has_icons = buttons.len() < 4;
     ui.horizontal(|ui| {
         let size = equal_button_size(ui, buttons.len(), 22.0);

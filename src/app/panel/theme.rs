@@ -8,7 +8,7 @@ use bevy_egui::{
     egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle},
 };
 
-use super::{is_phone, preferences::usable_scale};
+use super::{is_phone, scale::usable_scale};
 use crate::app::{
     files::preferences::Preferences,
     view::palette::{self, Rgba, colors},
@@ -87,19 +87,6 @@ pub(super) fn follow_preferences(
         apply_style(context, wanted);
     }
     prepare_digits(context);
-    Ok(())
-}
-
-/// Outlines the control that has the keyboard focus.
-pub(super) fn outline_focus(mut contexts: EguiContexts) -> Result {
-    let context = contexts.ctx_mut()?;
-    let focused = context.memory(|memory| memory.focused());
-    if let Some(control) = focused.and_then(|id| context.read_response(id)) {
-        let painter =
-            context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "focus".into()));
-        let stroke = Stroke::new(2.0, color32(colors().warning));
-        painter.rect_stroke(control.interact_rect, 5.0, stroke, egui::StrokeKind::Outside);
-    }
     Ok(())
 }
 

@@ -2,6 +2,8 @@
 
 use bevy_egui::egui::{self, Align, Align2, Rect, Response, Ui};
 
+use super::names::Named;
+
 /// A tooltip's width, and its margin from the edge of the world, in points.
 const WIDTH: f32 = 270.0;
 const GAP: f32 = 10.0;
@@ -17,12 +19,23 @@ pub(crate) fn confine(context: &egui::Context, room: Rect) {
 pub(crate) trait Tip: Sized {
     fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self;
 
-    fn tip(self, text: impl Into<egui::WidgetText>) -> Self {
-        self.tip_ui(|ui| drop(ui.label(text)))
-    }
+    /// A screen reader gets it too: as the name of a control that has none, or else as its description.
+    fn tip(self, text: impl Into<String>) -> Self;
 }
 
 impl Tip for Response {
+    fn tip(self, text: impl Into<String>) -> Self {
+        let text = text.into();
+        let control =
+            if self.sense.interactive() { self.named_with(|| text.clone()) } else { self };
+        control.ctx.accesskit_node_builder(control.id, |node| {
+            if node.label() != Some(&text) {
+                node.set_description(&*text);
+            }
+        });
+        control.tip_ui(|ui| drop(ui.label(text)))
+    }
+
     fn tip_ui(self, contents: impl FnOnce(&mut Ui)) -> Self {
         let room = self.ctx.data(|data| data.get_temp::<Room>(egui::Id::NULL));
         if let Some(Room(mut room)) = room.filter(|room| room.0.is_positive())

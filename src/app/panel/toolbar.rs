@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls, click,
+    names::Named,
     theme::{FINGER, color32},
     tips::Tip,
     widgets::{self, icon_button},
@@ -108,7 +109,8 @@ fn snapping(ui: &mut Ui, controls: &mut Controls) {
     let has_words = widgets::fits(ui, switches.iter().map(|it| whole(it.1, it.2)), 0.0);
     for (is_on, icon, name) in switches {
         let text = if has_words { whole(icon, name) } else { icon.to_owned() };
-        *is_on ^= ui.add(egui::Button::new(text).selected(*is_on)).tip(name.tip()).clicked();
+        *is_on ^=
+            ui.add(egui::Button::new(text).selected(*is_on)).named(name).tip(name.tip()).clicked();
     }
 }
 

@@ -10,7 +10,13 @@ use bevy_egui::{
 use egui_phosphor::regular as icon;
 use serde::{Deserialize, Serialize};
 
-use super::{strip::take_strip, theme::color32, touch};
+use super::{
+    focus,
+    names::{self, Named},
+    strip::take_strip,
+    theme::color32,
+    touch,
+};
 use crate::app::{
     catalogue,
     feel::Cue,
@@ -139,7 +145,8 @@ pub(super) fn prompt(
     (step, words): (Step, Phrase),
     tour: &mut Tour,
 ) {
-    let text = touch::wording(ui.ctx(), words).unwrap_or_else(|| words.text());
+    let text = focus::wording(ui.ctx(), words).or_else(|| touch::wording(ui.ctx(), words));
+    let text = text.unwrap_or_else(|| words.text());
     let (side, painter) = (ui.spacing().interact_size.y.max(26.0), ui.painter().clone());
     let (font, width) = (egui::FontId::proportional(14.0), room.width() - side - 54.0);
     let text = painter.layout(text, font, color32(colors().on_prompt), width.max(60.0));
@@ -147,6 +154,7 @@ pub(super) fn prompt(
     let strip = take_strip(ui, room, egui::Align::BOTTOM, size.y + 2.0);
     let pill = Align2::CENTER_TOP.anchor_size(strip.center_top(), size);
     painter.rect_filled(pill, 15.0, color32(colors().prompt));
+    names::announce(&names::painted_text(ui, pill, "tour", text.text()));
     let mark = match step {
         Step::Farewell => icon::CHECK.to_owned(),
         _ => format!("{}/{}", step as u8 + 1, STEPS.len() - 1),
@@ -160,7 +168,7 @@ pub(super) fn prompt(
     painter.galley(corner, text, color);
     let corner = Align2::RIGHT_CENTER.anchor_size(pill.right_center(), egui::Vec2::splat(side));
     let cross = egui::Button::new(RichText::new(icon::X).color(color)).frame(false);
-    if ui.place(corner, cross).clicked() {
+    if ui.place(corner, cross).named(phrase!("tour-close")).clicked() {
         tour.end();
     }
 }

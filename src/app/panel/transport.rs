@@ -5,6 +5,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Controls,
+    names::Named,
     tips::Tip,
     widgets::{command_tip, equal_button_size, icon_button, wide_button},
 };
@@ -32,5 +33,6 @@ pub(super) fn pause(ui: &mut Ui, controls: &mut Controls, side: f32) {
     let paused = &mut controls.time.playback.paused;
     let button =
         icon_button(if *paused { icon::PLAY } else { icon::PAUSE }, side).selected(*paused);
-    *paused ^= ui.add(button).tip_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
+    let button = ui.add(button).named(Command::TogglePause.name());
+    *paused ^= button.tip_ui(|ui| command_tip(ui, Command::TogglePause)).clicked();
 }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Ui};
 
-use super::{is_phone, tips::Tip, touch};
+use super::{focus, is_phone, names::Named, tips::Tip, touch};
 use crate::app::{language::Phrase, session::trace, tools::commands::Command};
 
 pub(super) const FIELD_WIDTH: f32 = 84.0;
@@ -34,7 +34,8 @@ pub(crate) fn text_row(ui: &mut Ui, name: Phrase, text: &mut String) -> bool {
     row(ui, name, 2.0, |ui| {
         let id = ui.id().with(name.0);
         let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
-        let field = ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY));
+        let field =
+            ui.add(egui::TextEdit::singleline(&mut draft).desired_width(f32::INFINITY)).named(name);
         if let Some(typed) = touch::typed_after_tap(&field, name, || text.clone()) {
             return std::mem::replace(text, typed) != *text;
         }
@@ -187,23 +188,9 @@ pub(crate) fn scroll(
     let output = area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.set_max_width(ui.available_width() - SCROLL_BAR);
         contents(ui);
-        keep_focus_in_view(ui);
+        focus::keep_in_view(ui);
     });
     output.content_size.y
-}
-
-/// Scrolls to the control in `ui` that Tab has just reached.
-pub(crate) fn keep_focus_in_view(ui: &Ui) {
-    let focused = ui.memory(|memory| memory.focused());
-    let known = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default(ui.id().with("focus")), focused)
-    });
-    if let Some(control) =
-        focused.filter(|_| known != focused).and_then(|id| ui.ctx().read_response(id))
-        && ui.min_rect().contains(control.rect.center())
-    {
-        ui.scroll_to_rect(control.rect.expand(8.0), None);
-    }
 }
 
 pub(crate) fn note(ui: &mut Ui, text: impl Into<String>) {

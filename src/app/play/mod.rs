@@ -17,7 +17,7 @@ use crate::app::{
     feel::{self, Cue},
     files::{
         activity::{self, Activity},
-        store,
+        progress_file,
     },
     history::History,
     language::tr,
@@ -93,7 +93,7 @@ pub(crate) trait Game: Resource + Component<Mutability = Mutable> + Sized {
 struct GameSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    store::install_data::<Progress>(app, "progress.toml");
+    progress_file::install::<Progress>(app, "progress");
     activity::register::<Attempt>(app);
     activity::register_state::<Phase>(app);
     let before_games = (phase::apply_pending, pause_when_unseen.run_if(in_state(Mode::Play)));

@@ -42,6 +42,7 @@ pub(crate) enum Command {
     Open,
     Save,
     SaveAs,
+    SaveAsWebPage,
     Cut,
     Copy,
     CopyScene,
@@ -127,6 +128,7 @@ const COMMANDS: &[Row] = &[
     (Command::Copy, phrase!("command-copy"), &["Ctrl+C"]),
     (Command::Paste, phrase!("command-paste"), &["Ctrl+V"]),
     (Command::Quit, phrase!("command-quit"), &["Ctrl+Q"]),
+    (Command::SaveAsWebPage, phrase!("command-save-page"), &[]),
     (Command::CopyScene, phrase!("command-copy-scene"), &[]),
     (Command::CopyLink, phrase!("command-copy-link"), &[]),
 ];
@@ -155,20 +157,27 @@ impl Command {
         let is_for_files =
             [Self::New, Self::Open, Self::Save, Self::SaveAs, Self::Copy, Self::Paste, Self::Quit]
                 .contains(&self);
-        let is_for_sharing =
-            matches!(self, Self::CopyScene | Self::CopyLink | Self::Screenshot | Self::Clip);
+        let is_for_sharing = matches!(
+            self,
+            Self::SaveAsWebPage | Self::CopyScene | Self::CopyLink | Self::Screenshot | Self::Clip
+        );
         is_for_files
             || is_for_sharing
             || matches!(self, Self::ToggleHelp | Self::ToggleGallery | Self::ToggleMute | Self::Fit)
     }
 
-    /// Only a web page has an address to link to, and a web page cannot quit.
+    /// Whether the command works in an embedded scene, which can be played but not left.
+    pub fn is_allowed_embedded(self) -> bool {
+        let is_for_time =
+            matches!(self, Self::TogglePause | Self::Step | Self::StepBack | Self::Reset);
+        is_for_time
+            || matches!(self, Self::Undo | Self::Redo)
+            || matches!(self, Self::Fit | Self::PageUp | Self::PageDown | Self::ToggleMute)
+    }
+
+    /// A web page cannot quit.
     pub fn is_available(self) -> bool {
-        match self {
-            Self::CopyLink => host::IS_BROWSER,
-            Self::Quit => !host::IS_BROWSER,
-            _ => true,
-        }
+        self != Self::Quit || !host::IS_BROWSER
     }
 
     pub fn name(self) -> Phrase {

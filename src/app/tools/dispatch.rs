@@ -128,6 +128,7 @@ pub(super) fn run_commands(
             Command::Open => app.files.request(FileRequest::ChooseAndOpen),
             Command::Save => app.files.request(FileRequest::Save),
             Command::SaveAs => app.files.request(FileRequest::ChooseAndSave),
+            Command::SaveAsWebPage => app.files.request(FileRequest::SaveAsWebPage),
             Command::Cut | Command::Copy if !app.selection.is_empty() && *mode != Mode::Play => {
                 let cut = app.selection.items.iter().copied().filter(|_| command == Command::Cut);
                 let (group, cut) = (app.selection.group(), cut.collect());

@@ -13,6 +13,8 @@ use bevy_egui::{
     input::ModifierKeysState,
 };
 
+use crate::app::session::trace;
+
 pub(super) fn plugin(app: &mut App) {
     let mut settings = app.world_mut().resource_mut::<EguiGlobalSettings>();
     let systems = &mut settings.input_system_settings;
@@ -61,6 +63,7 @@ fn send_input(
     for event in events.read() {
         match event {
             WindowEvent::WindowFocused(change) => {
+                trace::event(if change.focused { "focus" } else { "blur" });
                 *held = default();
                 input.events.push(egui::Event::WindowFocused(change.focused));
             }
@@ -70,6 +73,11 @@ fn send_input(
         [state.ctrl, state.win, state.shift, state.alt] =
             [Key::Control, Key::Super, Key::Shift, Key::Alt].map(|key| held.is_down(key));
         if let WindowEvent::KeyboardInput(key) = event {
+            // The focus moves on after a press, so a held key would press the next button too.
+            let presses = matches!(key.logical_key, Key::Enter | Key::Space);
+            if key.repeat && presses && !context.get_mut().text_edit_focused() {
+                continue;
+            }
             input.events.extend(translate(key, &state, &mut clipboard).into_iter().flatten());
         }
     }

@@ -10,10 +10,13 @@ use bevy::{
 use bevy_egui::{EguiContexts, egui};
 
 use super::{
-    Tool, Toolbox, commands::Command, dispatch::UiState, egui_input::Modifiers, label::Draft,
-    typing::Typing,
+    Tool, Toolbox, commands::Command, dispatch::UiState, egui_input::Modifiers, key_cursor,
+    label::Draft, typing::Typing,
 };
-use crate::app::files::{FileRequest, Files, host};
+use crate::app::{
+    files::{FileRequest, Files, host},
+    mode::Embedded,
+};
 
 impl Modifiers {
     fn command(&mut self, input: &KeyboardInput) -> Option<Command> {
@@ -65,6 +68,7 @@ pub(super) fn read_keys(
     mut commands: MessageWriter<Command>,
     toolbox: Res<Toolbox>,
     draft: Res<Draft>,
+    embedded: Option<Res<Embedded>>,
     mut modifiers: Local<Modifiers>,
     mut had_focus: Local<bool>,
 ) -> Result {
@@ -82,6 +86,7 @@ pub(super) fn read_keys(
             }
             WindowEvent::KeyboardInput(input) => match modifiers.command(input) {
                 _ if files.question().is_some() => {}
+                Some(command) if embedded.is_some() && !command.is_allowed_embedded() => {}
                 // These commands must see the scene with the value that is being typed.
                 command @ Some(
                     Command::Save | Command::SaveAs | Command::Open | Command::New | Command::Quit,
@@ -90,6 +95,9 @@ pub(super) fn read_keys(
                 Some(command)
                     if ui_state.is_gallery_open
                         && !matches!(command, Command::ToggleGallery | Command::Quit) => {}
+                Some(command @ Command::TogglePause) if key_cursor::has_focus(context) => {
+                    commands.write(command);
+                }
                 // A focused control has its own use for these keys.
                 Some(
                     Command::TogglePause | Command::Step | Command::StepBack | Command::Deselect,
@@ -100,7 +108,8 @@ pub(super) fn read_keys(
         }
     }
     // A page may read the clipboard only as the browser pastes it.
-    if host::IS_BROWSER && !is_typing && files.is_idle() && context.current_pass_index() == 0 {
+    let takes_scenes = host::IS_BROWSER && embedded.is_none();
+    if takes_scenes && !is_typing && files.is_idle() && context.current_pass_index() == 0 {
         for event in context.input(|input| input.events.clone()) {
             if let egui::Event::Paste(text) = event {
                 files.request(FileRequest::OpenText(text));

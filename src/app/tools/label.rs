@@ -153,5 +153,7 @@ fn text_field(context: &egui::Context, label: &mut Label, center: Vec2) -> egui:
     let rect = egui::Rect::from_center_size(egui::pos2(center.x, center.y), size);
     // An `Area` would spend its first frame on finding its size, and drop that frame's keys.
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(rect);
-    egui::Ui::new(context.clone(), id.with("place"), builder).put(rect, field)
+    let field = egui::Ui::new(context.clone(), id.with("place"), builder).put(rect, field);
+    context.accesskit_node_builder(field.id, |node| node.set_label(tr!("label-text")));
+    field
 }

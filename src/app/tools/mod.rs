@@ -9,6 +9,7 @@ pub(crate) mod gates;
 mod grips;
 mod handles;
 pub(crate) mod hinges;
+pub(crate) mod key_cursor;
 mod keys;
 mod label;
 mod measure;
@@ -194,7 +195,10 @@ pub(crate) fn plugin(app: &mut App) {
         let system = system.run_if(not(in_state(Mode::Play))).in_set(PassSystems::UseTools);
         app.add_systems(EguiPrimaryContextPass, system);
     }
-    let input = (typing::end_typing, pointer::read_pointer, keys::read_keys, steering::steer);
+    // A game has its own uses for the arrows.
+    let key_cursor = key_cursor::read.run_if(not(in_state(Mode::Play)));
+    let input =
+        (typing::end_typing, pointer::read_pointer, key_cursor, keys::read_keys, steering::steer);
     let editing =
         (label::finish_on_command, label::show_field, seek_target::move_target, placing::place)
             .chain()

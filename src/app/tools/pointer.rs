@@ -41,6 +41,8 @@ pub(crate) struct Pointer {
     /// Whether `right_click` came from a new press or a tap, and not from a drag.
     pub(super) is_right_click_new: bool,
     is_left_down: bool,
+    /// Whether Enter is down as the left button of the keyboard's cursor.
+    pub(super) is_enter_down: bool,
     pub(super) is_right_down: bool,
     /// Where the pointer last was, while the middle button pans.
     panning_from: Option<Vec2>,
@@ -216,9 +218,10 @@ fn is_on_control(context: &egui::Context, at: egui::Pos2) -> bool {
 /// All edits are one undo step while a button stays down, in the world or on a slider.
 pub(super) fn end_step_on_release(
     mut contexts: EguiContexts,
+    pointer: Res<Pointer>,
     mut edits: ResMut<EditQueue>,
 ) -> Result {
-    if !contexts.ctx_mut()?.input(|input| input.pointer.any_down()) {
+    if !pointer.is_enter_down && !contexts.ctx_mut()?.input(|input| input.pointer.any_down()) {
         edits.end_step();
     }
     Ok(())

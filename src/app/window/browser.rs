@@ -16,8 +16,10 @@ use crate::app::{
     files::{
         Source,
         host::{self, page},
+        preferences::Preferences,
     },
     language::Language,
+    mode::Embedded,
 };
 use crate::scene::{Scene, SceneError};
 
@@ -35,8 +37,8 @@ pub fn run_in_browser() {
 fn start() -> Result<(), SceneError> {
     let first = catalogue::opening(false);
     let mut app = super::simulate(Scene::parse(first.text, first.name)?, Source::BuiltIn(first))?;
-    let window =
-        Window { canvas: Some("#game".to_owned()), fit_canvas_to_parent: true, ..default() };
+    let (canvas, is_embedded) = (Some("#game".to_owned()), page::parameter("embed").is_some());
+    let window = Window { canvas, fit_canvas_to_parent: true, focused: !is_embedded, ..default() };
     let filter = page::parameter("log").map_or("", |_| "rebond=debug").to_owned();
     let log = LogPlugin { level: Level::ERROR, filter, ..default() };
     let is_ready = |frames: Res<FrameCount>| frames.0 == FIRST_SHOWN;
@@ -46,15 +48,24 @@ fn start() -> Result<(), SceneError> {
             page::show_failure(&format!("{:?} error in drawing. {}", error.ty, error.description));
             RenderErrorPolicy::StopRendering
         }))
+        .add_systems(First, follow_system_motion)
         .add_systems(Last, (|| page::show_game()).run_if(is_ready));
     let language =
         page::asked_language().and_then(|code| Language::first_among([code].into_iter()));
-    super::add_game(&mut app, language, host::folders());
+    // An embedded scene leaves the reader's own work, settings and progress alone.
+    if is_embedded {
+        app.insert_resource(Embedded);
+    }
+    super::add_game(&mut app, language, if is_embedded { default() } else { host::folders() });
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     let wake = move || _ = proxy.send_event(WinitUserEvent::WakeUp);
     page::on_wake(Closure::<dyn Fn()>::new(wake).into_js_value());
     app.run();
     Ok(())
+}
+
+fn follow_system_motion(mut preferences: ResMut<Preferences>) {
+    preferences.follow_system(page::prefers_reduced_motion());
 }
 
 /// What `rebond run SCENE --seconds S --hash` prints, for a built-in scene with these `--set`s.

@@ -13,7 +13,7 @@ use winit::window::Icon;
 
 use super::graphics;
 use crate::app::{
-    files::{Source, host},
+    files::{FileRequest, Files, Source, host},
     language::{Language, scene_error},
 };
 use crate::scene::Scene;
@@ -26,8 +26,15 @@ const SCREEN_MARGIN: Vec2 = Vec2::new(40.0, 100.0);
 /// Bevy's exit code after Ctrl+C.
 const INTERRUPTED: u8 = 130;
 
-/// Plays `scene` until the window is closed. An error says what the user can do about it.
-pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> Result<(), String> {
+/// Plays `scene` until the window is closed, and first serves any `request`.
+/// An error says what the user can do about it.
+pub(crate) fn open(
+    scene: Scene,
+    source: Source,
+    request: Option<FileRequest>,
+    language: Option<Language>,
+) -> Result<(), String> {
+    graphics::prefer_x11();
     let mut app = super::simulate(scene, source).map_err(|error| scene_error(&error))?;
     let renderer = RenderPlugin { render_creation: graphics::connect(&mut app)?, ..default() };
     let (name, resolution) =
@@ -35,12 +42,16 @@ pub(crate) fn open(scene: Scene, source: Source, language: Option<Language>) -> 
     // The window is shown once it has been fitted to its screen.
     let plugins = super::bevy_plugins(Window { name, resolution, visible: false, ..default() });
     app.add_plugins(plugins.disable::<WinitPlugin>().set(renderer))
+        .add_plugins(super::reduced_motion::plugin)
         .add_systems(Update, fit_and_show_window.run_if(on_message::<WindowCreated>));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     app.add_plugins(super::memory::plugin);
     #[cfg(target_os = "macos")]
     app.add_plugins(super::macos::plugin);
     super::add_game(&mut app, language, host::folders());
+    if let Some(request) = request {
+        app.world_mut().resource_mut::<Files>().request(request);
+    }
     match app.run() {
         AppExit::Error(code) if code.get() != INTERRUPTED => {
             Err("the window closed unexpectedly".to_owned())
@@ -53,7 +64,9 @@ fn fit_and_show_window(_main_thread: NonSendMarker, mut window: Single<&mut Wind
     WINIT_WINDOWS.with_borrow(|all| {
         for native in all.windows.values() {
             native.set_window_icon(icon());
-            let Some(screen) = native.current_monitor() else { continue };
+            // Wayland tells which screen a window is on only once it has been drawn.
+            let screen = native.current_monitor().or_else(|| native.available_monitors().next());
+            let Some(screen) = screen else { continue };
             let screen = screen.size().to_logical(native.scale_factor());
             let size = first_size(Vec2::new(screen.width, screen.height));
             if size != USUAL_SIZE {
@@ -70,7 +83,7 @@ fn first_size(screen: Vec2) -> Vec2 {
 }
 
 fn icon() -> Option<Icon> {
-    let file = Cursor::new(include_bytes!("../../../assets/icon.png"));
+    let file = Cursor::new(include_bytes!("../../../assets/icon-192.png"));
     let mut reader = png::Decoder::new(file).read_info().ok()?;
     let mut pixels = vec![0; reader.output_buffer_size()?];
     let png::OutputInfo { width, height, .. } = reader.next_frame(&mut pixels).ok()?;

@@ -19,15 +19,25 @@ use wgpu::{Adapter, Backends, Device, DeviceType, Instance, InstanceDescriptor, 
 type Driver = (Instance, Adapter, Device, Queue);
 
 const NO_DISPLAY: &str = "cannot open a window, because no display answers.
-Start Rebond from a desktop (X11 or XWayland), or simulate without a window:
+Start Rebond from a desktop, with `env -u DISPLAY` if that has only Wayland.
+Or simulate without a window:
   rebond run playground --seconds 5";
 
-const NO_LIBRARY: &str = "cannot open a window, because an X11 library is missing.
-On Debian or Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1";
+const NO_LIBRARY: &str = "cannot open a window, because a library of X11 or Wayland is missing.
+On Debian or Ubuntu: sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libwayland-client0";
 
 const NO_DRIVER: &str = "cannot draw, because no Vulkan or OpenGL driver works.
 Install or update your graphics driver.
 On Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
+
+/// Files that are dropped on a Wayland window never arrive, so XWayland comes first where there is one.
+/// This must be called before any thread is started.
+pub(super) fn prefer_x11() {
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_some_and(|it| !it.is_empty()) {
+        // SAFETY: there is no other thread that could be reading the environment.
+        unsafe { std::env::remove_var("WAYLAND_DISPLAY") };
+    }
+}
 
 /// Connects `app` to the display, and starts a renderer for it.
 pub(super) fn connect(app: &mut App) -> Result<RenderCreation, String> {

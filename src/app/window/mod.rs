@@ -11,6 +11,10 @@ mod idle;
 mod macos;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
+#[cfg(not(target_family = "wasm"))]
+mod reduced_motion;
+#[cfg(not(target_family = "wasm"))]
+mod screen_reader;
 #[cfg(test)]
 mod tests;
 
@@ -67,6 +71,8 @@ fn add_game(app: &mut App, language: Option<Language>, folders: Folders) {
         (feel::plugin, feel::sound_plugin),
         (picture::recorder::plugin, picture::thumbnails::plugin, picture::video::plugin),
     ));
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(screen_reader::plugin);
     let chosen = language.or(app.world().resource::<Preferences>().language);
     chosen.unwrap_or_else(Language::of_system).make_current();
     app.world_mut().spawn(view::render::camera());

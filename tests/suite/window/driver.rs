@@ -78,7 +78,31 @@ impl Screen {
         )
     }
 
+    /// Opens a scene with this text under Weston, whose own window is on this display.
+    pub fn open_on_wayland(&self, scene: &str) -> (Game<'_>, impl Drop + use<>) {
+        let mut weston = Command::new("weston");
+        weston.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.home.path());
+        weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so"]);
+        weston.args(["--no-config", "--socket=wayland", "--width=1280", "--height=720"]);
+        let weston = weston.stderr(Stdio::piped()).spawn();
+        let mut weston = Process(weston.expect("weston is missing; scripts/test installs it"));
+        // It has its socket by the time that it loads its shell.
+        let mut log = BufReader::new(weston.0.stderr.take().unwrap()).lines().map_while(Result::ok);
+        assert!(log.any(|line| line.contains("Loading") && line.contains("kiosk-shell")));
+        std::thread::spawn(move || log.count());
+
+        std::fs::write(self.home.path().join("scene.toml"), scene).unwrap();
+        let mut command = self.command();
+        command.arg("scene.toml").env_remove("DISPLAY").env("WAYLAND_DISPLAY", "wayland");
+        (self.launch_in("--class Weston", &mut command), weston)
+    }
+
     pub fn launch(&self, command: &mut Command) -> Game<'_> {
+        self.launch_in("--name Rebond", command)
+    }
+
+    /// `window` is how xdotool finds the one that the game is in.
+    fn launch_in(&self, window: &str, command: &mut Command) -> Game<'_> {
         command.env("RUST_LOG", "rebond=debug").env("NO_COLOR", "1").stderr(Stdio::piped());
         let mut process = Process(command.spawn().unwrap());
         let log = BufReader::new(process.0.stderr.take().unwrap());
@@ -89,9 +113,12 @@ impl Screen {
         let mut game = Game { screen: self, process, lines, history: Vec::new() };
         game.wait_for("layout-arena", |arena| arena["right"] - arena["left"] > 100.0);
         // With no window manager, nothing else gives the window the keyboard.
-        game.xdotool(
-            "search --sync --onlyvisible --name Rebond windowmove %1 0 0 windowfocus --sync %1",
-        );
+        game.xdotool(&format!(
+            "search --sync --onlyvisible {window} windowmove %1 0 0 windowfocus --sync %1",
+        ));
+        if game.count("focus") == 0 {
+            game.next("focus");
+        }
         game.settle();
         game
     }

@@ -1,4 +1,4 @@
-//! What only a real window can show: that it opens, draws and closes, and what X11 sends it.
+//! What only a real window can show: that it opens, draws and closes, and what X11 and Wayland send it.
 //!
 //! These tests need Xvfb and xdotool, so plain `cargo test` skips them. The panel, the tools and the
 //! games are tested with no display, in `src/app/window/tests`.
@@ -22,6 +22,34 @@ fn at_a_high_scale_the_first_window_fits_its_screen_and_a_click_spawns_under_the
     let spawn = game.next("spawn");
     near(spawn["x"], -2.0, 0.01);
     near(spawn["y"], 1.0, 0.01);
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn on_wayland_a_click_spawns_and_the_clipboard_carries_a_link() {
+    let screen = Screen::new();
+    let (mut game, _weston) = screen.open_on_wayland("");
+    game.click(game.place(-2.0, 1.0));
+    near(game.next("spawn")["x"], -2.0, 0.01);
+    game.xdotool("key ctrl+s");
+    game.press("menu-file");
+    game.press("command-copy-link");
+    game.settle();
+    game.xdotool("key ctrl+v");
+    assert_eq!(game.next("load")["bodies"], 1.0);
+    assert_eq!(game.count("file-error"), 0);
+    game.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb; run scripts/test"]
+fn a_saved_page_opens_as_an_argument() {
+    let screen = Screen::new();
+    let page = screen.home.path().join("level.html");
+    fs::write(&page, r#"<meta name="rebond-opening" content="open=level-bank-1">"#).unwrap();
+    let mut game = screen.launch(screen.command().arg(page));
+    game.click(game.spot("arena", 0.5, 0.02));
+    assert_eq!(game.next("outcome")["stars"], 3.0);
 }
 
 #[test]

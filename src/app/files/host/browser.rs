@@ -9,12 +9,19 @@ use bevy::prelude::*;
 use wasm_bindgen::JsValue;
 
 pub(crate) use super::page::{
-    ask_for_list, may_play_sound, overrule_language, prompt, show_address,
+    ask_for_list, ask_to_persist, keep_link, may_play_sound, overrule_language, own_address, prompt,
 };
 use super::{Folders, page};
 use crate::scene::{Scene, SceneError, source};
 
+pub(crate) fn web_page(_: &Folders) -> Option<String> {
+    Some(page::web_page())
+}
+
 pub(crate) fn folders() -> Folders {
+    if !page::has_storage() {
+        return default();
+    }
     let recovery = Some("rebond/recovery".into());
     Folders { config: Some("rebond".into()), data: Some("rebond".into()), recovery }
 }

@@ -8,7 +8,7 @@ use std::{
     io::{self, Read},
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
 
 use bevy::prelude::*;
@@ -22,12 +22,25 @@ use crate::app::{
 };
 use crate::scene::{Scene, SceneError};
 
+const CLIPBOARD_READS: u32 = 20;
+const CLIPBOARD_INTERVAL: Duration = Duration::from_millis(10);
+
 pub(crate) fn folders() -> Folders {
-    directories::ProjectDirs::from("", "", "Rebond").map_or_else(default, |folders| Folders {
-        config: Some(folders.config_dir().to_owned()),
-        data: Some(folders.data_dir().to_owned()),
-        recovery: Some(folders.data_dir().join("recovery")),
-    })
+    let user = directories::ProjectDirs::from("", "", "Rebond");
+    let data = user.as_ref().map(|folders| folders.data_dir().to_owned());
+    // On macOS the path may be that of a symbolic link to the program.
+    let program = std::env::current_exe().and_then(fs::canonicalize).ok();
+    Folders {
+        config: user.map(|folders| folders.config_dir().to_owned()),
+        recovery: data.as_ref().map(|data| data.join("recovery")),
+        data,
+        program: program.and_then(|program| Some(program.parent()?.to_owned())),
+    }
+}
+
+/// The whole game as one page. A release has it beside the program.
+pub(crate) fn web_page(folders: &Folders) -> Option<String> {
+    fs::read_to_string(folders.program.as_ref()?.join("rebond.html")).ok()
 }
 
 pub(crate) fn write_stored(path: &Path, text: &str) -> io::Result<()> {
@@ -112,12 +125,15 @@ pub(crate) fn picture_path(stem: &str, extension: &str) -> io::Result<PathBuf> {
 }
 
 pub(crate) fn copy(world: &mut World, text: &str, notice: Option<String>) -> Result<(), String> {
-    // The clipboard reports no failure, so it is read back.
-    let copied = world.get_resource_mut::<EguiClipboard>().and_then(|mut clipboard| {
+    // The clipboard reports no failure, so it is read back. On Wayland the text takes a moment to get there.
+    let is_copied = world.get_resource_mut::<EguiClipboard>().is_some_and(|mut clipboard| {
         clipboard.set_text(text);
-        clipboard.get_text()
+        (0..CLIPBOARD_READS).any(|_| {
+            thread::sleep(CLIPBOARD_INTERVAL);
+            clipboard.get_text().as_deref() == Some(text)
+        })
     });
-    if copied.as_deref() != Some(text) {
+    if !is_copied {
         return Err(tr!("error-not-copied"));
     }
     if let Some(notice) = notice {
@@ -131,10 +147,16 @@ pub(crate) fn paste(world: &mut World) -> Option<String> {
     Some(text.unwrap_or_default())
 }
 
-/// The desktop app has no address bar, so a link is a bare fragment.
-pub(crate) fn show_address(fragment: &str) -> String {
-    format!("#{fragment}")
+/// Only a hosted page has an address.
+pub(crate) fn own_address() -> Option<String> {
+    None
 }
+
+/// Only a browser has an address bar.
+pub(crate) fn keep_link(_fragment: &str) {}
+
+/// Only a browser erases stored files.
+pub(crate) fn ask_to_persist() {}
 
 /// Only a web address can ask for a language.
 pub(crate) fn overrule_language() {}

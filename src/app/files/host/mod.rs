@@ -28,4 +28,7 @@ pub(crate) struct Folders {
     pub config: Option<PathBuf>,
     pub data: Option<PathBuf>,
     pub recovery: Option<PathBuf>,
+    /// The folder that the program lies in.
+    #[cfg(not(target_family = "wasm"))]
+    pub program: Option<PathBuf>,
 }

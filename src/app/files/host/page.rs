@@ -10,6 +10,10 @@ extern "C" {
     pub(crate) fn write_stored(key: &str, text: Option<&str>) -> Result<(), JsValue>;
     #[wasm_bindgen(js_name = listStored)]
     pub(crate) fn list_stored(folder: &str) -> Vec<String>;
+    #[wasm_bindgen(js_name = hasStorage)]
+    pub(crate) fn has_storage() -> bool;
+    #[wasm_bindgen(js_name = askToPersist)]
+    pub(crate) fn ask_to_persist();
     #[wasm_bindgen(js_name = uniqueName)]
     pub(crate) fn unique_name() -> String;
     pub(crate) fn lock(key: &str) -> bool;
@@ -23,8 +27,12 @@ extern "C" {
     pub(crate) fn copy_text(text: &str, notice: Option<&str>);
     #[wasm_bindgen(js_name = requestPaste)]
     pub(crate) fn request_paste();
-    #[wasm_bindgen(js_name = showAddress)]
-    pub(crate) fn show_address(fragment: &str) -> String;
+    #[wasm_bindgen(js_name = ownAddress)]
+    pub(crate) fn own_address() -> Option<String>;
+    #[wasm_bindgen(js_name = webPage)]
+    pub(crate) fn web_page() -> String;
+    #[wasm_bindgen(js_name = prefersReducedMotion)]
+    pub(crate) fn prefers_reduced_motion() -> bool;
     #[wasm_bindgen(js_name = keepLink)]
     pub(crate) fn keep_link(fragment: &str);
     #[wasm_bindgen(js_name = forgetLink)]

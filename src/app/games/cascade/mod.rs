@@ -20,7 +20,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::app::{
-    files::store,
+    files::progress_file,
     panel::game::{GameOverlays, add_display},
     play::{self, progress::HasStoredGame},
     session::{FrameSystems, PassSystems},
@@ -33,7 +33,7 @@ use runs::Runs;
 pub(super) fn plugin(app: &mut App) {
     play::add_turn_based_game::<Cascade>(app);
     add_display::<Cascade>(app);
-    store::install_data::<Runs>(app, "cascade.toml");
+    progress_file::install::<Runs>(app, "cascade");
     let draw = draw::draw.in_set(FrameSystems::DrawTools);
     let pass = (
         (input::follow_keys, input::follow_pointer).in_set(PassSystems::Intercept),

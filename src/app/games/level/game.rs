@@ -11,6 +11,7 @@ use crate::app::{
     files::Document,
     history::tracks::{self, Tracks},
     language::tr,
+    mode::Embedded,
     play::{
         self, Game, Phase,
         progress::{MOST_STARS, Progress},
@@ -145,6 +146,7 @@ fn hide_taken_gems(world: &mut World) {
 
 fn keep_stars(world: &mut World, stars: u8) {
     let next = world.resource::<Document>().built_in().and_then(catalogue::after);
+    let next = next.filter(|_| !world.contains_resource::<Embedded>());
     let mut attempt = world.resource_mut::<Attempt>();
     attempt.next = next.map(|entry| entry.built_in);
     if let Some(level) = BuiltIn::named(&attempt.name) {

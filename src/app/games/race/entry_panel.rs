@@ -13,7 +13,8 @@ use crate::app::{
     files::{FileRequest, host},
     language::{Phrase, phrase, tr},
     panel::{
-        Controls, is_phone,
+        Controls, focus, is_phone,
+        names::Named,
         number_input::{NumberInput, Unit, reject},
         tips::Tip,
         widgets::{self, add_traced, equal_button_size, note, text_row, wide_button},
@@ -49,8 +50,13 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
     let mut text = race.form.list.clone();
     widgets::scroll(ui, "names", height, |ui| {
         let field = egui::TextEdit::multiline(&mut text).hint_text(tr!("race-names-hint"));
-        let field = ui.add(field.desired_rows(rows).desired_width(f32::INFINITY));
+        let field = ui
+            .add(field.desired_rows(rows).desired_width(f32::INFINITY))
+            .named(phrase!("race-names-hint"));
         trace::layout(ui.ctx(), "race-names", field.rect.intersect(ui.clip_rect()));
+        if race.form.list.is_empty() {
+            focus::move_on_to(&field, "names");
+        }
         if field.clicked() && needs_browser_prompt(ui.ctx()) {
             field.surrender_focus();
             host::ask_for_list(&tr!("race-names-hint"), &race.form.list);

@@ -15,6 +15,7 @@ use crate::app::{
     panel::{
         Controls,
         essentials::RESTITUTION,
+        focus,
         game::{self, GameDisplay, card::Card},
         is_phone,
         theme::color32,
@@ -51,7 +52,9 @@ impl GameDisplay for Race {
         }
         if phase == Phase::Ready {
             entry_panel::names(ui, self, controls);
-            entry_panel::courses(ui, controls);
+            if controls.library.embedded.is_none() {
+                entry_panel::courses(ui, controls);
+            }
         }
     }
 
@@ -88,8 +91,9 @@ fn row_of(ui: &mut Ui, count: usize, buttons: impl FnOnce(&mut Ui, egui::Vec2)) 
 
 fn main_button(ui: &mut Ui, icon: &str, name: Phrase, size: egui::Vec2, is_enabled: bool) -> bool {
     let button = wide_button(format!("{icon} {}", name.text()), size).selected(is_enabled);
-    ui.add_enabled_ui(is_enabled, |ui| add_traced(ui, name.0, button).tip(name.tip()).clicked())
-        .inner
+    let button = ui.add_enabled_ui(is_enabled, |ui| add_traced(ui, name.0, button)).inner;
+    focus::move_on_to(&button, name);
+    button.tip(name.tip()).clicked()
 }
 
 impl Race {
@@ -107,7 +111,10 @@ impl Race {
                 Phase::Paused => (icon::PLAY, phrase!("race-resume"), PlayRequest::Go),
                 _ => (icon::PAUSE, phrase!("race-pause"), PlayRequest::Pause),
             };
-            if button(ui, icon, name, size) {
+            let pause = wide_button(format!("{icon} {}", name.text()), size);
+            let pause = add_traced(ui, name.0, pause).tip(name.tip());
+            focus::move_on_to(&pause, "racing");
+            if pause.clicked() {
                 play.request(request);
             }
             let name = phrase!("race-skip");

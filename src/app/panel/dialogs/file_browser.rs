@@ -9,7 +9,8 @@ use egui_phosphor::regular as icon;
 
 use crate::app::{
     files::{
-        Answer, Document, FileRequest, Question, list::LIST_EXTENSIONS, preferences::Preferences,
+        Answer, Document, FileRequest, PAGE_EXTENSION, Question, has_extension,
+        list::LIST_EXTENSIONS, preferences::Preferences, progress_file::PROGRESS_EXTENSION,
     },
     language::tr,
     melody::MIDI_EXTENSIONS,
@@ -53,15 +54,19 @@ impl FileChooser {
 
 /// The dialog lets a new name go without its extension, and Open would then hide the file.
 fn with_extension(path: &Path, extension: &str) -> PathBuf {
-    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    if has_it || path.exists() { path.to_owned() } else { path.with_added_extension(extension) }
+    if has_extension(path, extension) || path.exists() {
+        path.to_owned()
+    } else {
+        path.with_added_extension(extension)
+    }
 }
 
 fn file_browser(question: &Question, folder: Option<&Path>, name: &str) -> FileDialog {
     let extension = question.extension();
     let (kind, shown) = match question {
         Question::WhichFile => {
-            (tr!("openable-files"), [&[extension][..], &MIDI_EXTENSIONS, &LIST_EXTENSIONS].concat())
+            let own = [extension, PAGE_EXTENSION, PROGRESS_EXTENSION];
+            (tr!("openable-files"), [&own[..], &MIDI_EXTENSIONS, &LIST_EXTENSIONS].concat())
         }
         Question::WhereToExport(_) => (extension.to_uppercase(), vec![extension]),
         _ => (tr!("scene-files"), vec![extension]),

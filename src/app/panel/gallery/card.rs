@@ -67,6 +67,8 @@ impl Card {
     ) -> egui::Response {
         let (rect, response) =
             ui.allocate_exact_size(egui::vec2(self.width, height), egui::Sense::click());
+        let words = || Vec::from_iter(self.lines.iter().map(|line| line.text())).join(". ");
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, words()));
         let (painter, is_lit) = (ui.painter(), response.hovered() || response.has_focus());
         let fill = if is_lit { colors().control } else { colors().panel };
         painter.rect_filled(rect, ROUNDING, color32(fill));

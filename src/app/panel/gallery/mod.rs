@@ -12,6 +12,7 @@ use egui_phosphor::regular as icon;
 
 use super::{
     Actions, Library, is_phone,
+    names::Named,
     scenes::{self, MODES},
     theme::color32,
     widgets::{equal_button_size, icon_button, wide_button},
@@ -19,7 +20,7 @@ use super::{
 use crate::app::{
     catalogue::{self, Entry},
     files::FileRequest,
-    language::tr,
+    language::{phrase, tr},
     mode::Mode,
     picture::thumbnails::{ThumbnailKey, Thumbnails},
     play::progress::MOST_STARS,
@@ -138,7 +139,7 @@ fn header(
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            is_closed |= ui.add(icon_button(icon::X, side)).clicked();
+            is_closed |= ui.add(icon_button(icon::X, side)).named(phrase!("dismiss")).clicked();
         });
     });
     ui.add_space(4.0);

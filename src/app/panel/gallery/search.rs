@@ -7,7 +7,7 @@ use crate::app::{
     catalogue::{self, Entry},
     language::{Phrase, phrase, tr},
     mode::Mode,
-    panel::{scenes::MODES, touch},
+    panel::{names::Named, scenes::MODES, touch},
     session::trace,
 };
 
@@ -34,10 +34,12 @@ pub(super) fn field(ui: &mut Ui, query: &mut String, size: egui::Vec2) -> Option
     }
     let hint = format!("{} {}", icon::MAGNIFYING_GLASS, tr!("gallery-search"));
     let field = egui::TextEdit::singleline(query).id(id).hint_text(hint).char_limit(LONGEST_QUERY);
-    let field = ui.add_sized(
-        size,
-        field.vertical_align(egui::Align::Center).background_color(ui.visuals().panel_fill),
-    );
+    let field = ui
+        .add_sized(
+            size,
+            field.vertical_align(egui::Align::Center).background_color(ui.visuals().panel_fill),
+        )
+        .named(phrase!("gallery-search"));
     trace::layout(ui.ctx(), "gallery-search", field.rect);
     if let Some(typed) = touch::typed_after_tap(&field, phrase!("gallery-search"), || query.clone())
     {

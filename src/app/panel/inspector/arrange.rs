@@ -10,6 +10,7 @@ use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
         Actions, WorldState,
+        names::Named,
         number_input::NumberInput,
         tips::Tip,
         touch,
@@ -52,7 +53,7 @@ struct Draft {
 fn button(ui: &mut Ui, icon: &str, name: Phrase) -> bool {
     let side = ui.spacing().interact_size.y;
     let padding = std::mem::take(&mut ui.spacing_mut().button_padding);
-    let button = add_traced(ui, name.0, icon_button(icon, side));
+    let button = add_traced(ui, name.0, icon_button(icon, side)).named(name);
     ui.spacing_mut().button_padding = padding;
     let button = button.tip_ui(|ui| {
         ui.label(name.text());
@@ -109,7 +110,7 @@ fn ask_name(ui: &mut Ui, Draft { name, has_had_focus }: &mut Draft) -> bool {
     let row = ui.allocate_ui_with_layout(size, layout, |ui| {
         let save = add_traced(ui, "part-confirm", egui::Button::new(tr!("command-save")));
         let field = egui::TextEdit::singleline(name).hint_text(tr!("part-name"));
-        let field = ui.add(field.desired_width(f32::INFINITY));
+        let field = ui.add(field.desired_width(f32::INFINITY)).named(phrase!("part-name"));
         // The click that opened the field would take the focus from it again.
         if !ui.input(|input| input.pointer.any_click()) && !std::mem::replace(has_had_focus, true) {
             field.request_focus();

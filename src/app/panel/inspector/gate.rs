@@ -9,6 +9,7 @@ use crate::app::{
     language::{phrase, tr},
     panel::{
         WorldState,
+        names::Named,
         number_input::{NumberInput, Unit, reject},
         widgets::{self, FIELD_WIDTH, note, row, text_row},
     },
@@ -59,12 +60,15 @@ fn opener(ui: &mut Ui, gate: &Gate, world: &WorldState) -> Option<String> {
     };
     row(ui, phrase!("gate-opened-by"), 2.0, |ui| {
         let menu = egui::ComboBox::from_id_salt("opener").width(2.0 * FIELD_WIDTH).truncate();
-        menu.selected_text(text(chosen)).show_ui(ui, |ui| {
-            let names = BTreeSet::from_iter(world.switches.iter().map(|it| Some(&*it.name)));
-            for name in [None].into_iter().chain(names) {
-                ui.selectable_value(&mut chosen, name, text(name));
-            }
-        });
+        menu.selected_text(text(chosen))
+            .show_ui(ui, |ui| {
+                let names = BTreeSet::from_iter(world.switches.iter().map(|it| Some(&*it.name)));
+                for name in [None].into_iter().chain(names) {
+                    ui.selectable_value(&mut chosen, name, text(name));
+                }
+            })
+            .response
+            .named(phrase!("gate-opened-by"));
     });
     chosen.map(str::to_owned)
 }

@@ -14,7 +14,7 @@ use crate::app::{
         table::Table,
     },
     language::{Language, Phrase, fixed, phrase, significant, tr},
-    panel::{Controls, theme::color32, tips::Tip, touch, widgets::wide_button},
+    panel::{Controls, names::Named, theme::color32, tips::Tip, touch, widgets::wide_button},
     view::palette::{colors, faded},
 };
 
@@ -111,7 +111,23 @@ pub(super) fn plot(ui: &mut Ui, chart: &Chart, now: Option<f64>) -> Option<f64> 
         }
         plot.pointer_coordinate().filter(|_| plot.response().clicked())
     });
+    name_parts(&clicked.response, chart);
     clicked.inner.map(|point| point.x)
+}
+
+/// egui_plot gives no response for its axes, so they are found beside the plot.
+fn name_parts(plot: &egui::Response, chart: &Chart) {
+    plot.clone().named_with(|| format!("{} / {}", chart.y.name, chart.x.name));
+    let is_axis = |it: &&egui::WidgetRect| {
+        it.sense == egui::Sense::drag() && it.rect.intersects(plot.rect.expand(1.0))
+    };
+    let axes: Vec<_> = plot.ctx.viewport(|viewport| {
+        viewport.this_pass.widgets.get_layer(plot.layer_id).filter(is_axis).copied().collect()
+    });
+    for axis in axes {
+        let name = if axis.rect.left() < plot.rect.left() { &chart.y.name } else { &chart.x.name };
+        plot.ctx.accesskit_node_builder(axis.id, |node| node.set_label(&**name));
+    }
 }
 
 fn curve(plot: &mut PlotUi, curve @ Curve { name, color, points, stroke, .. }: &Curve) {

@@ -108,10 +108,10 @@ fn has_task(controls: &Controls) -> bool {
         || lesson.is_some_and(|it| !it.task.is_empty() || it.vectors.is_some())
 }
 
-fn button(ui: &mut Ui, name: Phrase, width: f32, is_main: bool) -> bool {
+fn button(ui: &mut Ui, name: Phrase, width: f32, is_main: bool) -> egui::Response {
     let fill = color32(if is_main { colors().selected } else { colors().control_lit });
     let size = egui::vec2(width, ui.spacing().interact_size.y.max(28.0));
     let button = ui.add(wide_button(name.text(), size).fill(fill));
     trace::layout(ui.ctx(), name.0, button.rect);
-    button.clicked()
+    button
 }

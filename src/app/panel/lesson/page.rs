@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use super::{Reading, has_results, has_task, number, set_size, task, text};
 use crate::app::{
     panel::{
-        Controls, scenes,
+        Controls, focus, scenes,
         theme::color32,
         widgets::{self, note},
     },
@@ -41,6 +41,7 @@ pub(in crate::app::panel) fn show(
         widgets::scroll(ui, place, room, |ui| match settings {
             Some(show) => show(ui, controls),
             None => {
+                focus::scroll_by_keys(ui);
                 set_size(ui, size.round());
                 if reading.results(ui, controls) {
                     ui.separator();

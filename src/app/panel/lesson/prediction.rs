@@ -12,7 +12,8 @@ use crate::app::{
     },
     language::{phrase, significant, tr},
     panel::{
-        Controls, accordion, math,
+        Controls, accordion, focus, math,
+        names::Named,
         number_input::parse_number,
         touch,
         widgets::{equal_button_size, note},
@@ -49,13 +50,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls) {
             let is_last = quiz.index + 1 == all.len();
             ui.horizontal(|ui| {
                 let width = equal_button_size(ui, 2, 0.0).x;
-                if button(ui, phrase!("quiz-again"), width, false) {
+                if button(ui, phrase!("quiz-again"), width, false).clicked() {
                     quiz.ask(quiz.index);
                 }
-                if is_last && button(ui, phrase!("quiz-finish"), width, true) {
+                let name = if is_last { phrase!("quiz-finish") } else { phrase!("quiz-next") };
+                let onward = button(ui, name, width, true);
+                focus::move_on_to(&onward, name);
+                if is_last && onward.clicked() {
                     (quiz.stage, controls.time.playback.paused) = (Stage::Free, false);
                     accordion::cover_lesson(ui.ctx(), false);
-                } else if !is_last && button(ui, phrase!("quiz-next"), width, true) {
+                } else if onward.clicked() {
                     quiz.ask(quiz.index + 1);
                 }
             });
@@ -71,6 +75,9 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
         for (number, choice) in (1u8..).zip(&prediction.choices) {
             let button = math::button(ui, &document.paragraph(choice));
             trace::layout(ui.ctx(), &format!("choice-{number}"), button.rect);
+            if number == 1 {
+                focus::move_on_to(&button, &prediction.question);
+            }
             chosen = chosen.or(button.clicked().then_some(number.into()));
         }
         return chosen;
@@ -81,13 +88,15 @@ fn ask(ui: &mut Ui, prediction: &Prediction, document: &Document) -> Option<f64>
         let size = [96.0, ui.spacing().interact_size.y.max(28.0)];
         let field = egui::TextEdit::singleline(&mut draft).hint_text("?").char_limit(24);
         let field = ui.add_sized(size, field.vertical_align(egui::Align::Center));
+        let field = field.named(phrase!("quiz-field"));
+        focus::move_on_to(&field, &prediction.question);
         trace::layout(ui.ctx(), "quiz-field", field.rect);
         let typed = touch::typed_after_tap(&field, phrase!("quiz-field"), || draft.clone());
         draft = typed.unwrap_or(std::mem::take(&mut draft));
         ui.label(&unit);
         let is_entered =
             field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let is_clicked = button(ui, phrase!("quiz-run"), ui.available_width(), true);
+        let is_clicked = button(ui, phrase!("quiz-run"), ui.available_width(), true).clicked();
         if is_entered || is_clicked {
             field.request_focus();
         }

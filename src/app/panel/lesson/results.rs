@@ -10,7 +10,7 @@ use crate::app::{
     files::{Export, FileRequest},
     lab::quiz::Answer,
     language::{phrase, tr},
-    panel::{Controls, math, title, touch, widgets::equal_button_size},
+    panel::{Controls, focus, math, names::Named, title, touch, widgets::equal_button_size},
     session::trace,
     view::palette::colors,
 };
@@ -27,19 +27,22 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, pupil: &mut String) {
         let size = [ui.available_width() - 2.0 * (BUTTON_WIDTH + gap), height];
         let field = egui::TextEdit::singleline(pupil).hint_text(tr!("results-name"));
         let field = field.char_limit(LONGEST_NAME).vertical_align(egui::Align::Center);
-        let field = ui.add_sized(size, field.background_color(ui.visuals().faint_bg_color));
+        let field = ui
+            .add_sized(size, field.background_color(ui.visuals().faint_bg_color))
+            .named(phrase!("results-name"));
+        focus::move_on_to(&field, "results");
         trace::layout(ui.ctx(), "results-name", field.rect);
         if let Some(typed) =
             touch::typed_after_tap(&field, phrase!("results-name"), || pupil.clone())
         {
             *pupil = typed.chars().take(LONGEST_NAME).collect();
         }
-        if button(ui, phrase!("copy"), BUTTON_WIDTH, true) {
+        if button(ui, phrase!("copy"), BUTTON_WIDTH, true).clicked() {
             let (text, notice) = (report(controls, pupil), Some(tr!("notice-results-copied")));
             controls.options.quiz.is_handed_in = true;
             controls.actions.files.request(FileRequest::CopyText { text, notice });
         }
-        if button(ui, phrase!("command-save"), BUTTON_WIDTH, true) {
+        if button(ui, phrase!("command-save"), BUTTON_WIDTH, true).clicked() {
             let Export { stem, extension, .. } = controls.library.document.export("txt");
             let (stem, bytes) = (with_name(stem, pupil), report(controls, pupil).into_bytes());
             controls.options.quiz.is_handed_in = true;
@@ -56,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, pupil: &mut String) {
         math::label(ui, &question, colors().faint_text);
         compare(ui, prediction, answer, document);
     }
-    if button(ui, phrase!("quiz-restart"), ui.available_width(), false) {
+    if button(ui, phrase!("quiz-restart"), ui.available_width(), false).clicked() {
         controls.options.quiz.start();
     }
 }

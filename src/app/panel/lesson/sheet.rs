@@ -7,7 +7,7 @@ use crate::app::{
     lab::quiz::Stage,
     language::phrase,
     panel::{
-        Controls, scenes,
+        Controls, focus, scenes,
         theme::FINGER,
         widgets::{self, note},
     },
@@ -51,14 +51,15 @@ pub(in crate::app::panel) fn show(
     let is_question = shown == Part::Questions && is_asking;
     let place = if is_question { reading.place(controls) } else { egui::Id::new(reading.visit) };
     widgets::scroll(ui, (place, shown), height - FINGER - 12.0, |ui| {
+        focus::scroll_by_keys(ui);
         set_size(ui, FONT_SIZE);
         match shown {
             Part::Text => text(ui, controls),
             Part::Questions if !is_asking => _ = reading.results(ui, controls),
             Part::Questions | Part::Task => task(ui, controls),
         }
-        let goes_on =
-            next.is_some() && button(ui, phrase!("lesson-go-on"), ui.available_width(), true);
+        let goes_on = next.is_some()
+            && button(ui, phrase!("lesson-go-on"), ui.available_width(), true).clicked();
         *part = next.filter(|_| goes_on).unwrap_or(shown);
     });
 }

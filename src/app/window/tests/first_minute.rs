@@ -75,7 +75,7 @@ fn a_lessons_task_and_both_sliders_stay_put_while_a_wall_is_selected() {
     rig.resize(1100.0, 700.0, 1.0);
     rig.keys("2");
     rig.drag(rig.in_arena(0.02, 0.02), rig.in_arena(0.98, 0.98));
-    let (task, inspector) = (rig.paragraph("Try it: "), rig.control(icon::TRASH));
+    let (task, inspector) = (rig.paragraph("Try it: "), rig.control("Delete"));
     let bottoms = [rig.slider(K), rig.slider(REVERSE_ANGLE), inspector, task].map(|it| it.max.y);
     assert!(bottoms.is_sorted() && bottoms[0] > 0.0 && bottoms[3] < 700.0, "{bottoms:?}");
 }
@@ -97,12 +97,12 @@ fn on_a_phone_the_world_fills_most_of_the_screen_and_controls_fit_a_finger() {
         rig.frames(FRAMES_PER_SECOND);
         controls.iter().chain([&tab]).for_each(|label| fits_a_finger(rig.control(label)));
     };
-    let (undo, reset) = (icon::ARROW_U_UP_LEFT, icon::ARROW_COUNTER_CLOCKWISE);
-    let tools = [icon::LINE_SEGMENT, icon::RULER, "Bounce and turn", undo, reset];
+    let (undo, reset) = ("Undo", "Reset");
+    let tools = ["Line", "Ruler", "Bounce and turn", undo, reset];
     open_sheet(&mut rig, "Tools", &tools);
-    let lab = ["Bounce", "Pause on the next bounce", icon::SKIP_FORWARD];
+    let lab = ["Bounce", "Pause on the next bounce", "One step forward"];
     open_sheet(&mut rig, "Lab", &lab);
-    fits_a_finger(rig.slider(icon::SKIP_FORWARD));
+    fits_a_finger(rig.slider("One step forward"));
     open_sheet(&mut rig, "More", &["File", "Bodies collide with each other", "World"]);
     fits_a_finger(rig.slider(K));
     fits_a_finger(rig.field(REVERSE_ANGLE));
@@ -112,7 +112,7 @@ fn on_a_phone_the_world_fills_most_of_the_screen_and_controls_fit_a_finger() {
 fn a_long_name_pushes_no_button_off_a_phone() {
     let mut rig = Rig::open(&format!("name = '{}'", "A long name. ".repeat(5)));
     rig.resize(PHONE.x, PHONE.y, 1.0);
-    assert!(rig.control(icon::ARROW_COUNTER_CLOCKWISE).max.x <= PHONE.x);
+    assert!(rig.control("Reset").max.x <= PHONE.x);
 }
 
 #[test]

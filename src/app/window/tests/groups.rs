@@ -1,7 +1,6 @@
 //! Several things selected, and then arranged, changed, repeated or copied as one.
 
 use bevy::input::ButtonState;
-use egui_phosphor::regular as icon;
 
 use super::*;
 use crate::app::{edit::Group, files::parts::Part, tools::selection::Selection};
@@ -75,11 +74,11 @@ fn a_mix_is_moved_scaled_turned_mirrored_and_deleted_with_one_undo_each() {
     assert!(rig.motions()[0].position.abs_diff_eq(DVec2::new(-0.6, 0.0), 1e-6));
     rig.assert_one_undo_gives(&before);
 
-    rig.press(icon::FLIP_HORIZONTAL);
+    rig.press("Mirror left to right");
     near(rig.motions()[0].position.x, -1.1, 1e-9);
     rig.assert_one_undo_gives(&before);
 
-    rig.press(icon::ALIGN_RIGHT);
+    rig.press("Align right edges");
     assert!(rig.get::<Selection>().each_bounds().all(|bounds| bounds.max.x.abs() < 1e-9));
     rig.assert_one_undo_gives(&before);
 
@@ -247,7 +246,7 @@ fn a_mirrored_seesaw_starts_tilted_the_other_way_until_that_is_undone() {
         let motion = start.fixtures[0].wall().unwrap().motion.unwrap();
         (motion.turned, motion.spin)
     };
-    rig.press(icon::FLIP_HORIZONTAL);
+    rig.press("Mirror left to right");
     assert_eq!(at_start(&mut rig), (-20.0, -5.0));
     rig.keys("Ctrl+z");
     assert_eq!(at_start(&mut rig), (20.0, 5.0));

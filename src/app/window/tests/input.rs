@@ -59,6 +59,13 @@ impl Rig {
         self.send(|window| KeyboardInput { window, key_code, logical_key, state, text, repeat });
     }
 
+    /// What a key sends again and again while it is held.
+    pub fn repeat_key(&mut self, name: &str) {
+        let ((key_code, logical_key), state) = (us_key(name), ButtonState::Pressed);
+        let (text, repeat) = (None, true);
+        self.send(|window| KeyboardInput { window, key_code, logical_key, state, text, repeat });
+    }
+
     /// Bevy sends each event twice: under its own type, and in order among all the window's events.
     fn send<M: Message + Clone + Into<WindowEvent>>(&mut self, event: impl FnOnce(Entity) -> M) {
         let world = self.world_mut();
@@ -164,6 +171,7 @@ fn us_key(name: &str) -> (KeyCode, Key) {
     use KeyCode::{Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9};
     let digits = [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
     match name {
+        "Ctrl" if cfg!(target_os = "macos") => (KeyCode::SuperLeft, Key::Super),
         "Ctrl" => (KeyCode::ControlLeft, Key::Control),
         "Space" => (KeyCode::Space, Key::Space),
         "Enter" => (KeyCode::Enter, Key::Enter),

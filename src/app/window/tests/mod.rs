@@ -5,6 +5,7 @@
 mod arcade;
 mod building;
 mod cascade;
+mod embedded;
 #[cfg(target_os = "linux")]
 mod exports;
 mod first_minute;
@@ -12,6 +13,7 @@ mod games;
 mod groups;
 mod idling;
 mod input;
+mod keyboard;
 mod lessons;
 mod mechanisms;
 mod palette;
@@ -21,6 +23,8 @@ mod playing;
 mod portal_paths;
 mod races;
 mod screen;
+mod screen_reader;
+mod sharing;
 mod tall_arena;
 mod tools;
 
@@ -94,7 +98,12 @@ impl Rig {
         #[cfg(any(feature = "sound", not(target_os = "linux")))]
         app.insert_resource(GlobalVolume::new(bevy::audio::Volume::SILENT));
         let folder = Some(home.path().to_owned());
-        let folders = Folders { config: folder.clone(), data: folder, recovery: None };
+        let folders = Folders {
+            config: folder.clone(),
+            data: folder.clone(),
+            recovery: None,
+            program: folder,
+        };
         add_game(&mut app, Some(Language::En), folders);
         app.add_plugins(screen::plugin)
             .init_resource::<Bounces>()

@@ -1,7 +1,6 @@
 //! The palette of parts, with the mouse and with a finger.
 
 use bevy::input::touch::TouchPhase;
-use egui_phosphor::regular as icon;
 
 use super::*;
 
@@ -46,7 +45,7 @@ fn a_click_takes_a_part_and_the_next_places_it_unless_it_is_put_back() {
 fn a_finger_drags_or_taps_a_part_in_on_a_phone() {
     let mut rig = Rig::open("");
     rig.resize(360.0, 640.0, 1.0);
-    for label in ["Tools", icon::CURSOR, "Parts"] {
+    for label in ["Tools", "Select", "Parts"] {
         rig.tap(rig.control(label).center());
     }
     let (card, place) = (rig.control("Funnel").center(), rig.place(0.0, 0.0));
@@ -72,7 +71,7 @@ fn a_saved_part_is_there_in_the_next_run_until_it_is_deleted() {
     let mut rig = Rig::open("wall = [{ points = [[0, 0], [1, 0]] }]");
     rig.keys("2");
     rig.click(rig.place(0.5, 0.0));
-    rig.press(icon::BOOKMARK_SIMPLE);
+    rig.press("Save as a part");
     rig.type_text("Ramp");
     rig.keys("Enter");
     let mut rig = rig.relaunch("gravity");
@@ -82,7 +81,7 @@ fn a_saved_part_is_there_in_the_next_run_until_it_is_deleted() {
     rig.click(rig.place(0.0, 0.0));
     assert_eq!(rig.selected().bounds().size().x, 2.0);
     rig.press("Ramp");
-    rig.press(icon::TRASH_SIMPLE);
+    rig.press("Delete this part for good");
     assert!(rig.shows("Ramp"));
     rig.press("Delete this part for good");
     rig.frames(FRAMES_PER_SECOND);

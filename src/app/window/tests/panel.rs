@@ -130,9 +130,9 @@ fn no_tool_wraps_the_top_bar_of_a_small_window() {
     for scene in ["", "world.inertia = 'disc'", "lesson.text = 'a'"] {
         let mut rig = Rig::open(scene);
         rig.resize(900.0, 600.0, 1.0);
-        let fit = |rig: &Rig| rig.control(egui_phosphor::regular::FRAME_CORNERS);
+        let fit = |rig: &Rig| rig.control(&crate::app::tools::commands::Command::Fit.name().text());
         let place = fit(&rig);
-        assert!(place.max.y <= rig.control(egui_phosphor::regular::SKIP_BACK).min.y);
+        assert!(place.max.y <= rig.control("One step back").min.y);
         for key in "2 3 4 5 6 7 8 9 0 x 1".split(' ') {
             rig.keys(key);
             assert_eq!(fit(&rig), place, "{key}");

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::accesskit::Role;
-use egui_phosphor::regular as icon;
 
 use super::{FRAMES_PER_SECOND, K, Rig};
 use crate::app::{catalogue, mode::Mode};
@@ -23,11 +22,9 @@ fn each_lessons_lab_has_room_and_no_control_lies_on_another_or_off_the_side() {
             rig.press("Lab");
             rig.keys("Space");
             rig.frames(FRAMES_PER_SECOND / 2);
-            let (timeline, k) = (rig.slider(icon::SKIP_FORWARD), rig.slider(K));
-            let menu = rig.widget_after(icon::SKIP_FORWARD, Role::Button);
-            assert!(
-                timeline.min.y - rig.control(icon::ARROW_COUNTER_CLOCKWISE).max.y > LEAST_WORLD
-            );
+            let (timeline, k) = (rig.slider("One step forward"), rig.slider(K));
+            let menu = rig.widget_after("One step forward", Role::Button);
+            assert!(timeline.min.y - rig.control("Reset").max.y > LEAST_WORLD);
             assert!(k.min.y - menu.max.y > LEAST_PAGE, "{name}: {menu:?}");
             // What starts under the sheet's foot is scrolled out of sight.
             let mut controls = rig.controls();
@@ -39,7 +36,10 @@ fn each_lessons_lab_has_room_and_no_control_lies_on_another_or_off_the_side() {
                 assert!(controls[..index].iter().all(is_clear), "{name}: {label}");
             }
             if matches!(lesson.unwrap().page, Some(Page::Plot(_) | Page::Gas(_))) {
-                assert!(rig.control(icon::COPY).max.y < k.min.y, "{name}");
+                assert!(
+                    rig.control("Copies the numbers, to paste into a spreadsheet.").max.y < k.min.y,
+                    "{name}"
+                );
             }
         }
     }
@@ -71,7 +71,7 @@ fn no_tap_on_the_lab_of_a_small_phone_reaches_the_world() {
         for fraction in [0.1, 0.5, 0.9] {
             // The lab's menu lies one row under the timeline.
             for down in [0.0, 50.0] {
-                let timeline = rig.slider(icon::SKIP_FORWARD);
+                let timeline = rig.slider("One step forward");
                 let x = timeline.min.x + fraction * timeline.width();
                 tap(&mut rig, Vec2::new(x, timeline.center().y + down));
                 assert_eq!(rig.body_count(), bodies);

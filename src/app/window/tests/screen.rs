@@ -1,11 +1,16 @@
 //! What the latest frame showed: its controls from egui's AccessKit tree, and its painted text.
 
-use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
+use bevy::{
+    a11y::{AccessibilityRequested, ActionRequest},
+    math::DVec2,
+    platform::collections::HashMap,
+    prelude::*,
+};
 use bevy_egui::{
-    EguiContext, EguiFullOutput, EguiPostUpdateSet,
+    EguiFullOutput, EguiPostUpdateSet,
     egui::{
         self,
-        accesskit::{Role, TreeUpdate},
+        accesskit::{self, Action, NodeId, Role, TreeId, TreeUpdate},
     },
 };
 
@@ -16,6 +21,7 @@ use crate::physics::WorldSettings;
 pub(super) fn plugin(app: &mut App) {
     let read_screen =
         read_screen.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput);
+    app.world().resource::<AccessibilityRequested>().set(true);
     app.init_resource::<Screen>().add_systems(PostUpdate, read_screen);
 }
 
@@ -33,6 +39,10 @@ struct Widget {
     label: String,
     rect: Rect,
     has_focus: bool,
+    id: NodeId,
+    /// Its name, which for a field is not what it holds.
+    name: Option<String>,
+    is_focusable: bool,
 }
 
 impl Widget {
@@ -43,12 +53,7 @@ impl Widget {
     }
 }
 
-fn read_screen(
-    mut context: Single<&mut EguiContext>,
-    output: Single<&EguiFullOutput>,
-    mut screen: ResMut<Screen>,
-) {
-    context.get_mut().enable_accesskit();
+fn read_screen(output: Single<&EguiFullOutput>, mut screen: ResMut<Screen>) {
     let output = output.0.as_ref().unwrap();
     screen.widgets = output.platform_output.accesskit_update.iter().flat_map(widgets).collect();
     screen.texts.clear();
@@ -78,6 +83,9 @@ fn widgets(tree: &TreeUpdate) -> Vec<Widget> {
                 label: node.label().or(node.value()).unwrap_or_default().to_owned(),
                 rect: Rect::new(x0, y0, x1, y1),
                 has_focus: id == tree.focus,
+                id,
+                name: node.label().map(str::to_owned),
+                is_focusable: node.supports_action(Action::Focus),
             });
         }
     }
@@ -109,7 +117,7 @@ impl Rig {
         controls.map(|widget| (&*widget.label, widget.rect)).collect()
     }
 
-    /// The one button or check box that has this label or icon. An exact match is preferred.
+    /// The one button or check box that has this name. An exact match is preferred.
     #[track_caller]
     pub fn control(&self, label: &str) -> Rect {
         let is_control = |widget: &&Widget| matches!(widget.role, Role::Button | Role::CheckBox);
@@ -152,6 +160,32 @@ impl Rig {
     /// The control that has the keyboard.
     pub fn focused(&self) -> Option<Rect> {
         self.widgets().find(|widget| widget.has_focus).map(|widget| widget.rect)
+    }
+
+    pub fn has_focus_on(&self, name: &str) -> bool {
+        self.widgets().any(|widget| widget.has_focus && widget.is_named(name))
+    }
+
+    /// The controls for which a screen reader has no word.
+    pub fn unnamed_controls(&self) -> Vec<(Role, Rect)> {
+        let has_name = |it: &Widget| it.name.iter().any(|it| it.contains(char::is_alphanumeric));
+        // egui also lets an open menu take the focus, which is only a frame round its controls.
+        let is_frame = |it: &Widget| {
+            let holds =
+                |item: &Widget| item.role == Role::Button && it.rect.contains(item.rect.center());
+            it.role == Role::Unknown && self.widgets().any(holds)
+        };
+        let unnamed = self.widgets().filter(|it| it.is_focusable && !has_name(it) && !is_frame(it));
+        unnamed.map(|widget| (widget.role, widget.rect)).collect()
+    }
+
+    /// Clicks a control as a screen reader does.
+    pub fn activate(&mut self, name: &str) {
+        let target_node = self.widgets().find(|widget| widget.is_named(name)).expect(name).id;
+        let (action, target_tree) = (Action::Click, TreeId::ROOT);
+        let request = accesskit::ActionRequest { action, target_tree, target_node, data: None };
+        self.world_mut().write_message(ActionRequest(request));
+        self.settle();
     }
 
     fn widgets(&self) -> impl Iterator<Item = &Widget> {

@@ -1,7 +1,6 @@
 //! The tools, used with the mouse and the keys.
 
 use bevy::prelude::*;
-use egui_phosphor::regular as icon;
 
 use super::{FRAMES_PER_SECOND, Rig, near};
 use crate::physics::Rope;
@@ -32,7 +31,7 @@ fn a_wall_is_drawn_bounced_off_undone_saved_and_reopened() {
         rig.bounces().iter().zip(walls).for_each(|(bounce, x)| near(bounce.point.x, x, 1e-9));
     };
     let mut rig = Rig::open("");
-    rig.press(icon::LINE_SEGMENT);
+    rig.press("Line");
     for x in [1.0, -2.0] {
         rig.drag(rig.place(x, -1.5), rig.place(x, 1.5));
     }
@@ -52,7 +51,7 @@ fn a_wall_is_drawn_bounced_off_undone_saved_and_reopened() {
 fn the_string_tool_ties_a_body_by_a_drag_and_unties_it_by_a_click() {
     let mut rig = Rig::open("ball = [{ position = [0.25, 0] }]");
     let body = rig.place(0.25, 0.0);
-    rig.press(icon::WRENCH);
+    rig.press("String, hinge, gate or portal");
     rig.drag(body, rig.place(0.25, 1.5));
     assert_eq!(rig.count::<Rope>(), 1);
     rig.click(body);
@@ -65,7 +64,7 @@ fn the_string_tool_ties_a_body_by_a_drag_and_unties_it_by_a_click() {
 fn each_click_of_the_label_tool_takes_the_letters_that_follow() {
     for frames_before_typing in [0, 1, 3] {
         let mut rig = Rig::open("ball = [{ position = [0, -1] }]");
-        rig.press(icon::TEXT_T);
+        rig.press("Label");
         rig.frames(FRAMES_PER_SECOND);
         // As shortcuts, R would reset the clock and C would clear the scene.
         for (x, text) in [(-1.0, "Ramp"), (1.0, "Arc")] {
@@ -85,7 +84,7 @@ fn each_click_of_the_label_tool_takes_the_letters_that_follow() {
 #[test]
 fn a_label_that_is_being_typed_does_not_follow_into_the_next_scene() {
     let mut rig = Rig::open("");
-    rig.press(icon::TEXT_T);
+    rig.press("Label");
     rig.click(rig.place(0.0, 1.0));
     rig.type_text("Ramp");
     // A dropped file or a link opens a scene with no click or key that would close the field.
@@ -98,9 +97,9 @@ fn a_label_that_is_being_typed_does_not_follow_into_the_next_scene() {
 #[test]
 fn a_clicked_peg_suits_its_scene_and_a_drag_moves_it() {
     let mut rig = Rig::open("world.size = [15, 10]");
-    rig.press(icon::CIRCLE);
+    rig.press("Peg or ring");
     rig.click(rig.place(0.0, 0.0));
-    rig.press(icon::CURSOR);
+    rig.press("Select");
     let toward_rim = 9.0 * Vec2::X;
     rig.drag(rig.place(0.0, 0.0) + toward_rim, rig.place(3.0, 0.0) + toward_rim);
     let saved: toml::Table = rig.save().parse().unwrap();
