@@ -1,60 +1,44 @@
-// Serves the built site on loopback, and plays it in headless Chromium by way of the game's log.
+// Plays the game in headless Chromium, by way of Playwright.
 
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { basename, extname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
-
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
-/** Only a failing test waits this long, in milliseconds. */
-const PATIENCE = 90_000;
+import { LoggedGame, PATIENCE } from "./game.js";
+import { serveSite } from "./support.js";
 
 export async function startSite() {
-  const server = createServer(async (request, response) => {
-    const path = new URL(request.url, "http://127.0.0.1").pathname;
-    const name = path.endsWith("/") ? "index.html" : basename(path);
-    const body = await readFile(join(process.env.SITE, name)).catch(() => null);
-    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(body);
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
     args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   });
-  const address = `http://127.0.0.1:${server.address().port}/a-folder/`;
+  const server = await serveSite();
+  const { address } = server;
   return {
     address,
+    server,
     /** A new user, whose browser closes when the test ends. */
     async visitor(test, options = {}) {
       const context = await browser.newContext({
         viewport: { width: 1000, height: 640 },
         permissions: ["clipboard-read", "clipboard-write"],
+        serviceWorkers: "block",
         ...options,
       });
       context.setDefaultTimeout(PATIENCE);
       test.after(() => context.close());
       return new Game(await context.newPage(), address);
     },
-    stop: () => browser.close().then(() => server.close()),
+    stop: () => browser.close().then(() => server.stop()),
   };
 }
 
-class Game {
-  events = [];
-  errors = [];
-  /** How many of the events have been waited past. */
-  read = 0;
-
+class Game extends LoggedGame {
   constructor(page, address) {
+    super();
     Object.assign(this, { page, address });
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => {
       if (message.type() === "error") this.errors.push(message.text());
-      const line = message.text().match(/\.rs:\d+%c\s*(\S+)(.*)/s);
-      const fields = [...(line?.[2] ?? "").matchAll(/(\w+) = ([^;]+);/g)].map(([, key, value]) => [key, Number(value)]);
-      if (line) this.events.push({ name: line[1], ...Object.fromEntries(fields) });
+      this.record(message.text());
     });
   }
 
@@ -86,44 +70,9 @@ class Game {
     });
   }
 
-  /** Reads the log up to the next event of this name that `accepts` takes. */
-  async next(name, accepts = () => true) {
-    for (const deadline = Date.now() + PATIENCE; Date.now() < deadline && !this.errors.length; await sleep(20)) {
-      while (this.read < this.events.length) {
-        const event = this.events[this.read++];
-        if (event.name === name && accepts(event)) return event;
-      }
-    }
-    throw new Error(`no ${name} after ${JSON.stringify(this.events.slice(-5))} ${this.errors}`);
-  }
-
-  has(name) {
-    return this.events.some((event) => event.name === name);
-  }
-
-  /** The pixel at these shares of a part's width and height. */
-  spot(part, across = 0.5, down = 0.5) {
-    const { left, top, right, bottom } = this.events.findLast(({ name }) => name === `layout-${part}`);
-    return [left + (right - left) * across, top + (bottom - top) * down].map(Math.round);
-  }
-
-  /** The pixel that shows this place in a 6 by 4 metre arena. */
-  place(x, y) {
-    return this.spot("arena", 0.5 + x / 6, 0.5 - y / 4);
-  }
-
-  arenaWidth() {
-    return this.place(3, 0)[0] - this.place(-3, 0)[0];
-  }
-
   async click(pixel) {
     await this.page.mouse.click(...pixel);
     await this.frames();
-  }
-
-  async press(part) {
-    await this.frames();
-    await this.click(this.spot(part));
   }
 
   async keys(...keys) {

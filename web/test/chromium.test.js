@@ -1,21 +1,11 @@
-// The browser build, as a user meets it. Run scripts/test-web.
+// The browser build, as a user meets it in Chromium. Run scripts/test-web.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
-import { deflateSync } from "node:zlib";
-import { startSite } from "./driver.js";
-
-const RED_BALL = "[[ball]]\nposition = [-2, 1]\ncolor = '#ff0000'\n";
-const link = (text) => `#scene=1.${deflateSync(text).toString("base64url")}`;
-const native = (...words) => execFileSync(process.env.REBOND, words, { encoding: "utf8" }).trim();
-/** A ball is shaded, so few of its pixels have its very colour. */
-const isRed = ([red, green, blue]) => red > 180 && green < 60 && blue < 60;
-const countReds = (bytes, step) => bytes.filter((_, at) => at % step === 0 && isRed(bytes.slice(at, at + 3))).length;
-const near = (value, expected) => assert.ok(Math.abs(value - expected) < 0.05, `${value} is not near ${expected}`);
+import { pathToFileURL } from "node:url";
+import { startSite } from "./playwright.js";
+import { RED_BALL, countReds, duration, isRed, link, native, near, temporaryFile } from "./support.js";
 
 let site;
 before(async () => (site = await startSite()));
@@ -317,6 +307,7 @@ test("a melody opens, and a video with sound downloads", async (t) => {
   const moments = new Set(decoded("-an", "-f", "framemd5").toString().match(/\w{32}$/gm));
   assert.ok(moments.size > 1, "the picture stands still");
   assert.ok(countReds(picture, 3) > 500);
+  assert.ok(duration(t, name, bytes) > 0.5);
   assert.deepEqual(game.errors, []);
 });
 
@@ -452,9 +443,7 @@ test("on a phone, a class races from a paste to the native build's result, and a
   await game.frames();
   const table = await raceToTable(game);
   assert.equal(new URL(game.page.url()).hash, "#open=race-random");
-  const list = join(mkdtempSync(join(tmpdir(), "rebond-")), "names.txt");
-  t.after(() => rmSync(dirname(list), { recursive: true }));
-  writeFileSync(list, names);
+  const list = temporaryFile(t, "names.txt", names);
   const seed = table.name.match(/^race-random-(\d+)\.csv$/)[1];
   assert.equal(table.bytes.toString().trim(), native("race", "race-random", "--names", list, "--seed", seed));
   await tap(game, "race-link");
@@ -469,28 +458,36 @@ test("on a phone, a class races from a paste to the native build's result, and a
   assert.deepEqual([...game.errors, ...friend.errors], []);
 });
 
-test("every built-in scene ends on the native build's state hash", async (t) => {
-  const { page } = await site.visitor(t);
-  // With the page left behind, the game takes no time from the scenes.
-  await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
-  await page.goto(site.address);
-  await page.waitForFunction(() => document.querySelector("canvas").hasAttribute("tabindex"), null, { polling: 100 });
-  for (const name of native("list").split("\n").map((line) => line.split(" ")[0])) {
-    const hash = await page.evaluate(async (name) => (await import("./rebond.js")).stateHash(name, 10), name);
-    assert.equal(hash, native("run", name, "--seconds", "10", "--hash"), name);
-  }
-  // No built-in pile is large enough to be solved in single precision.
-  const pile = ["swarm.0.count=4000", "swarm.0.radius=0.05", "world.size=[8,6]", "world.gravity=[0,-10]", "world.restitution=0.2", "world.ball_collisions=true"];
-  for (const settings of [pile, [...pile, "world.friction=0.3", "world.inertia=disc"]]) {
-    const hash = await page.evaluate(async (settings) => (await import("./rebond.js")).stateHash("swarm", 1.5, settings), settings);
-    assert.equal(hash, native("run", "swarm", "--seconds", "1.5", "--hash", ...settings.flatMap((it) => ["--set", it])));
-  }
-});
-
 test("a failed download is explained, in the user's language", async (t) => {
   const { page } = await site.visitor(t, { locale: "fr-FR" });
-  await page.route("**/rebond.pack", (route) => route.fulfill({ status: 404 }));
+  await page.route("**/*.pack", (route) => route.fulfill({ status: 404 }));
   await page.goto(site.address);
   await page.getByText("Rebond s’est arrêté").waitFor();
   assert.match(await page.locator("#cause").textContent(), /404/);
+
+  await page.route("**/*.pack", async (route) => route.fulfill({ body: (await (await route.fetch()).body()).subarray(0, 1e6) }));
+  await page.reload();
+  await page.getByText("Rebond s’est arrêté").waitFor();
+  assert.doesNotMatch(await page.locator("#cause").textContent(), /404/);
+});
+
+test("a saved page opens offline from a disk, and work that is recovered there stays", async (t) => {
+  const game = await site.visitor(t);
+  await game.open(link(RED_BALL));
+  await game.press("menu-file");
+  const { name, bytes } = await game.download(() => game.press("command-save-page"));
+  await game.page.context().setOffline(true);
+  game.address = pathToFileURL(temporaryFile(t, name, bytes)).href;
+  await game.open();
+  assert.ok(isRed(await game.color(game.place(-2, 1))));
+  await game.click(game.place(0, 0));
+  await game.press("command-copy-link");
+  assert.match(await game.clipboard(), /^#scene=/);
+  await game.click(game.place(1, 0));
+  game.page.on("dialog", (dialog) => dialog.accept());
+  await game.reload();
+  await game.press("answer-recover");
+  await game.next("load", ({ bodies }) => bodies === 3);
+  await game.frames();
+  assert.deepEqual([game.has("question"), game.errors], [false, []]);
 });
