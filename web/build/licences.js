@@ -24,13 +24,15 @@ const used = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")
 const packages = JSON.parse(cargo("metadata", "--format-version", "1", "--all-features")).packages;
 const crates = packages.filter(({ name, version }) => name !== "rebond" && used.has(`${name} v${version}`));
 
-/** Many crates have the same text, but for its spacing. @type {Map<string, { text: string, owners: Set<string> }>} */
+/** Many crates have the same text, but for its spacing and its holders. @type {Map<string, { text: string, owners: Set<string> }>} */
 const licences = new Map();
 /** @param {string} owner @param {string} file */
 function add(owner, file) {
-  const text = readFileSync(file, "utf8").trim();
+  const [whole, holder] = [readFileSync(file, "utf8"), /^ *Copyright (\(c\)|©|\d{4}).*/gm];
+  const text = whole.replace(holder, "").trim();
   const key = text.replace(/\s+/g, " ");
-  licences.set(key, { text, owners: (licences.get(key)?.owners ?? new Set()).add(owner) });
+  const credit = [owner, ...(whole.match(holder) ?? [])].join(". ");
+  licences.set(key, { text, owners: (licences.get(key)?.owners ?? new Set()).add(credit) });
 }
 add("KaTeX's fonts", "assets/fonts/OFL.txt");
 add("Those that are used under Apache-2.0", "LICENSE-APACHE");
@@ -49,4 +51,4 @@ for (const { name, version, license, repository, manifest_path: manifest } of cr
   const own = licenceFiles(dirname(manifest)).filter((file) => !/apache[^/\\]*$/i.test(file));
   own.forEach((file) => add(name, file));
 }
-for (const { text, owners } of licences.values()) console.log(`\n${"=".repeat(80)}\n${[...owners].join(", ")}\n\n${text}`);
+for (const { text, owners } of licences.values()) console.log(`\n${"=".repeat(80)}\n${[...owners].join("\n")}\n\n${text}`);
