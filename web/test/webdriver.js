@@ -83,7 +83,7 @@ export async function visitor(test, browser, { blocksCookies = false } = {}) {
   const alwaysMatch = { ...BROWSERS[browser].options(blocksCookies), timeouts: { script: PATIENCE } };
   session = `/session/${(await send("POST", "/session", { capabilities: { alwaysMatch } })).sessionId}`;
   const game = new Game((method, path, body) => send(method, session + path, body));
-  await game.send("POST", "/window/rect", { width: 1000, height: 760 });
+  await game.send("POST", "/window/rect", { width: 1000, height: 880 });
   return game;
 }
 
