@@ -19,8 +19,7 @@ use wgpu::{Adapter, Backends, Device, DeviceType, Instance, InstanceDescriptor, 
 type Driver = (Instance, Adapter, Device, Queue);
 
 const NO_DISPLAY: &str = "cannot open a window, because no display answers.
-Start Rebond from a desktop, with `env -u DISPLAY` if that has only Wayland.
-Or simulate without a window:
+Start Rebond from a desktop (on Wayland alone, unset DISPLAY), or simulate without a window:
   rebond run playground --seconds 5";
 
 const NO_LIBRARY: &str = "cannot open a window, because a library of X11 or Wayland is missing.
