@@ -69,13 +69,13 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
     }
     ui.horizontal(|ui| {
         let size = equal_button_size(ui, 3, ui.spacing().interact_size.y.max(26.0));
-        if button(ui, icon::CLIPBOARD_TEXT, phrase!("race-paste"), size) {
+        if button(ui, icon::CLIPBOARD_TEXT, phrase!("race-paste"), size).clicked() {
             controls.actions.files.request(FileRequest::Paste);
         }
-        if button(ui, icon::FOLDER_OPEN, phrase!("race-open"), size) {
+        if button(ui, icon::FOLDER_OPEN, phrase!("race-open"), size).clicked() {
             controls.actions.files.request(FileRequest::ChooseAndOpen);
         }
-        if button(ui, icon::BROOM, phrase!("race-clear"), size) {
+        if button(ui, icon::BROOM, phrase!("race-clear"), size).clicked() {
             race.edit_list(String::new());
         }
     });
@@ -104,9 +104,9 @@ pub(super) fn names(ui: &mut Ui, race: &mut Race, controls: &mut Controls) {
     });
 }
 
-pub(super) fn button(ui: &mut Ui, icon: &str, name: Phrase, size: egui::Vec2) -> bool {
+pub(super) fn button(ui: &mut Ui, icon: &str, name: Phrase, size: egui::Vec2) -> egui::Response {
     let button = wide_button(format!("{icon} {}", name.text()), size);
-    add_traced(ui, name.0, button).tip(name.tip()).clicked()
+    add_traced(ui, name.0, button).tip(name.tip())
 }
 
 pub(super) fn courses(ui: &mut Ui, controls: &mut Controls) {

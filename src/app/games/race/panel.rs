@@ -111,8 +111,7 @@ impl Race {
                 Phase::Paused => (icon::PLAY, phrase!("race-resume"), PlayRequest::Go),
                 _ => (icon::PAUSE, phrase!("race-pause"), PlayRequest::Pause),
             };
-            let pause = wide_button(format!("{icon} {}", name.text()), size);
-            let pause = add_traced(ui, name.0, pause).tip(name.tip());
+            let pause = button(ui, icon, name, size);
             focus::move_on_to(&pause, "racing");
             if pause.clicked() {
                 play.request(request);
@@ -123,7 +122,7 @@ impl Race {
                 self.is_skipping ^= true;
                 play.request(PlayRequest::Go);
             }
-            if button(ui, icon::STOP, phrase!("race-stop"), size) {
+            if button(ui, icon::STOP, phrase!("race-stop"), size).clicked() {
                 play.request(PlayRequest::Retry);
             }
         });
@@ -135,7 +134,7 @@ impl Race {
         row_of(ui, 2, |ui, size| {
             again =
                 main_button(ui, icon::ARROW_COUNTER_CLOCKWISE, phrase!("race-again"), size, true);
-            if button(ui, icon::LIST_BULLETS, phrase!("race-new"), size) {
+            if button(ui, icon::LIST_BULLETS, phrase!("race-new"), size).clicked() {
                 play.request(PlayRequest::Retry);
             }
         });
@@ -146,7 +145,7 @@ impl Race {
             };
             ui.add_enabled_ui(rest.is_some(), |ui| {
                 if let Some(rest) =
-                    button(ui, icon::USER_MINUS, name, size).then_some(rest).flatten()
+                    button(ui, icon::USER_MINUS, name, size).clicked().then_some(rest).flatten()
                 {
                     (self.form, again) = (rest, true);
                 }
@@ -157,7 +156,7 @@ impl Race {
         }
         let referee = &self.broadcast.referee;
         row_of(ui, 3, |ui, size| {
-            if button(ui, icon::COPY, phrase!("race-copy"), size) {
+            if button(ui, icon::COPY, phrase!("race-copy"), size).clicked() {
                 let text = result::for_pasting(
                     referee,
                     &library.document.translated(&options.shown.title.name),
@@ -166,7 +165,7 @@ impl Race {
                     .files
                     .request(FileRequest::CopyText { text, notice: Some(tr!("race-copied")) });
             }
-            if button(ui, icon::TABLE, phrase!("race-csv"), size) {
+            if button(ui, icon::TABLE, phrase!("race-csv"), size).clicked() {
                 let blank = library.document.export("csv");
                 let mark = if referee.is_altered() { "-k-changed" } else { "" };
                 let stem = format!("{}-{}{mark}", blank.stem, referee.seed());
@@ -177,7 +176,7 @@ impl Race {
                     ..blank
                 }));
             }
-            if button(ui, icon::LINK, phrase!("race-link"), size) {
+            if button(ui, icon::LINK, phrase!("race-link"), size).clicked() {
                 actions.files.request(FileRequest::CopyLink);
             }
         });
@@ -189,7 +188,7 @@ impl Race {
                 (Aspect::Upright, icon::DEVICE_MOBILE, phrase!("race-video-upright")),
                 (Aspect::Wide, icon::VIDEO_CAMERA, phrase!("race-video-wide")),
             ] {
-                if button(ui, icon, name, size) {
+                if button(ui, icon, name, size).clicked() {
                     self.wanted_video = Some(shape);
                 }
             }
