@@ -58,13 +58,14 @@ pub mod prelude {
     pub use crate::{
         BodyState, Simulation,
         physics::{
-            Acceleration, ApplyImpulse, Bounce, BounceCount, CastHit, Checkpoint, Clock, Collided,
-            CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition, Gate,
-            GateMoved, Hinge, Hitbox, Inertia, Law, LayerMask, Ledger, Mass, Obstacle, Occupants,
-            Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick, Portal, Position, PredictedPath,
-            Predictor, Restitution, Rollback, RollbackApp, Rope, Seek, Sensor, SensorEntered,
-            SensorLeft, SpatialQuery, SpatialQueryFilter, Spin, Surface, Teleported, Threads,
-            Totals, Velocity, Wall, WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
+            Acceleration, AirDrag, ApplyImpulse, Bounce, BounceCount, CastHit, Checkpoint, Clock,
+            Collided, CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition,
+            Friction, Gate, GateMoved, GravityScale, Hinge, Hitbox, Inertia, Law, LayerMask,
+            Ledger, Mass, Obstacle, Occupants, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick,
+            Portal, Position, PredictedPath, Predictor, Restitution, Rollback, RollbackApp, Rope,
+            Seek, Sensor, SensorEntered, SensorLeft, SpatialQuery, SpatialQueryFilter, Spin,
+            Surface, Teleported, Threads, Totals, Velocity, Wall, WallMotion, WallShape, Waypoint,
+            Wheel, WorldSettings,
         },
     };
 }

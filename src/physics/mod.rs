@@ -9,6 +9,7 @@ pub(crate) mod geometry;
 mod layers;
 mod plugin;
 pub(crate) mod queries;
+mod resistance;
 pub(crate) mod sensors;
 mod solver;
 pub(crate) mod speed_limit;
@@ -21,6 +22,8 @@ pub(crate) mod walls;
 
 pub use components::body::{Acceleration, BounceCount, Hitbox, Mass, Restitution, Velocity};
 pub(crate) use components::body::{BodyId, Motion};
+pub use components::body_settings::{AirDrag, Friction, GravityScale};
+pub(crate) use components::body_settings::{BodySettings, SettingParts};
 pub use components::bounce::{Bounce, Obstacle};
 pub use components::control::{Arrow, Axis, Control, Input};
 pub use components::effects::{Effects, Painted, Score};

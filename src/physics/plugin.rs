@@ -153,6 +153,7 @@ fn register_types(app: &App) {
         registry.register::<(Hitbox, Inertia, Spin, Rope, Wheel, CollisionLayers, ConstantForce)>();
         registry.register::<(Wall, Surface, WallMotion, Control, Effects, WallColor)>();
         registry.register::<(Hinge, Gate, Portal)>();
+        registry.register::<(Friction, AirDrag, GravityScale)>();
         registry.register::<(Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
         registry
             .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, NextIds, Position,
-    Restitution, Rope, Score, Seek, Spin, Velocity, Wheel, WorldSettings,
+    Restitution, Rope, Score, Seek, SettingParts, Spin, Velocity, Wheel, WorldSettings,
     body_collision::links::Links, geometry::Bounds,
 };
 
@@ -21,16 +21,28 @@ pub(crate) type KindParts<'a> = (
     Option<&'a Inertia>,
     Option<&'a Appearance>,
     Option<&'a CollisionLayers>,
+    SettingParts<'a>,
 );
 
 impl BodyKind {
     /// The result has no spin.
     #[inline]
-    pub fn of((&hitbox, mass, own, inertia, appearance, layers): KindParts) -> Self {
-        let (restitution, appearance) =
-            (own.map(|own| own.0), appearance.copied().unwrap_or_default());
-        let (inertia, layers) = (inertia.copied(), layers.copied().unwrap_or_default());
-        Self { hitbox, mass: mass.0, restitution, inertia, spin: 0.0, layers, appearance }
+    pub fn of(
+        (&hitbox, mass, restitution, inertia, appearance, layers, settings): KindParts,
+    ) -> Self {
+        let (friction, drag, gravity_scale) = settings;
+        Self {
+            hitbox,
+            mass: mass.0,
+            restitution: restitution.map(|own| own.0),
+            friction: friction.map(|own| own.0),
+            drag: drag.map(|own| own.0),
+            gravity_scale: gravity_scale.map(|own| own.0),
+            inertia: inertia.copied(),
+            spin: 0.0,
+            layers: layers.copied().unwrap_or_default(),
+            appearance: appearance.copied().unwrap_or_default(),
+        }
     }
 }
 

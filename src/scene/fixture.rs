@@ -81,6 +81,24 @@ impl Emitter {
         self
     }
 
+    /// For bodies with a friction of their own.
+    pub fn with_friction(mut self, friction: f64) -> Self {
+        self.kind.friction = Some(friction);
+        self
+    }
+
+    /// For bodies with an air drag of their own.
+    pub fn with_drag(mut self, drag: f64) -> Self {
+        self.kind.drag = Some(drag);
+        self
+    }
+
+    /// For bodies whose gravity is multiplied by `scale`.
+    pub fn with_gravity_scale(mut self, scale: f64) -> Self {
+        self.kind.gravity_scale = Some(scale);
+        self
+    }
+
     /// For bodies with these layers.
     pub fn with_layers(mut self, layers: CollisionLayers) -> Self {
         self.kind.layers = layers;
@@ -89,11 +107,14 @@ impl Emitter {
 
     pub(super) fn is_valid(&self) -> bool {
         let Self { position, rate, heading, spread, speed, due, kind, .. } = *self;
-        let k = kind.restitution.unwrap_or(0.0);
-        (position.element_sum() + rate + heading + spread + speed + due + kind.mass + k).is_finite()
+        let [k, friction, drag, scale] =
+            [kind.restitution, kind.friction, kind.drag, kind.gravity_scale]
+                .map(|own| own.unwrap_or(0.0));
+        let own = kind.mass + k + friction + drag + scale;
+        (position.element_sum() + rate + heading + spread + speed + due + own).is_finite()
             && kind.hitbox.is_valid()
             && kind.mass > 0.0
-            && k.min(rate) >= 0.0
+            && k.min(friction).min(drag).min(rate) >= 0.0
     }
 }
 

@@ -49,6 +49,7 @@ pub(crate) const RESTITUTION: Range = 0.0..=10.0;
 pub(crate) const SPIN: Range = -1e14..=1e14;
 pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
+pub(crate) const DRAG: Range = 0.0..=10_000.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;
 pub(crate) const FRACTION: Range = 0.0..=1.0;

@@ -52,7 +52,8 @@ use std::path::Path;
 use bevy::prelude::Reflect;
 
 use crate::physics::{
-    BodyId, CollisionLayers, Hitbox, Inertia, Motion, Rope, Seek, Wheel, WorldSettings,
+    AirDrag, BodyId, CollisionLayers, Friction, GravityScale, Hitbox, Inertia, Motion, Rope, Seek,
+    Wheel, WorldSettings,
     body_collision::links::Link,
     geometry::{Bounds, RoundedBox},
 };
@@ -91,6 +92,9 @@ pub(crate) struct BodyKind {
     pub hitbox: Hitbox,
     pub mass: f64,
     pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub drag: Option<f64>,
+    pub gravity_scale: Option<f64>,
     pub inertia: Option<Inertia>,
     /// The initial spin, in degrees a second.
     pub spin: f64,
@@ -106,6 +110,9 @@ impl BodyKind {
             hitbox,
             mass: 1.0,
             restitution: None,
+            friction: None,
+            drag: None,
+            gravity_scale: None,
             inertia: None,
             spin: 0.0,
             layers: CollisionLayers::DEFAULT,
@@ -120,6 +127,10 @@ impl BodyKind {
     /// Only a body with layers of its own has the component, so that the others pay nothing for it.
     pub fn own_layers(&self) -> Option<CollisionLayers> {
         (self.layers != CollisionLayers::DEFAULT).then_some(self.layers)
+    }
+
+    pub fn own_settings(&self) -> (Option<Friction>, Option<AirDrag>, Option<GravityScale>) {
+        (self.friction.map(Friction), self.drag.map(AirDrag), self.gravity_scale.map(GravityScale))
     }
 
     pub fn rotates(&self, world: &WorldSettings) -> bool {

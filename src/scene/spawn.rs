@@ -214,6 +214,10 @@ fn spawn_kind(
     insert_for_all(world, &bodies, rotates.then_some(spin));
     insert_for_all(world, &bodies, kind.inertia);
     insert_for_all(world, &bodies, kind.own_layers());
+    let (friction, drag, gravity_scale) = kind.own_settings();
+    insert_for_all(world, &bodies, friction);
+    insert_for_all(world, &bodies, drag);
+    insert_for_all(world, &bodies, gravity_scale);
     bodies
 }
 

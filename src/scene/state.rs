@@ -92,7 +92,7 @@ mod tests {
     #[test]
     fn a_save_a_snapshot_and_a_checkpoint_each_bring_back_all_that_is_declared() {
         let start = |scene: &Scene| Simulation::with_threads(scene, Threads::new(1)).unwrap();
-        let rest = "ball = [{ position = [0, 0], layers = [1] }]
+        let rest = "ball = [{ position = [0, 0], layers = [1], friction = 1, drag = 1, gravity_scale = 2 }]
             wall = [{ points = [[2, -2], [2, 2]], piston = 1, color = '#f00' }]";
         let mut saved = BTreeSet::new();
         for text in BUILT_IN.iter().map(|built_in| built_in.text).chain([rest]) {

@@ -53,23 +53,30 @@ fn each_builder_of_an_emitter_does_what_its_key_does() {
         (plain.with_spread(40.0), "spread = 40"),
         (plain.with_limit(3), "limit = 3"),
         (plain.with_restitution(0.5), "restitution = 0.5"),
+        (plain.with_friction(0.5), "friction = 0.5"),
+        (plain.with_drag(2.0), "drag = 2"),
+        (plain.with_gravity_scale(-1.0), "gravity_scale = -1"),
         (plain.of(Hitbox::Box { size: DVec2::splat(0.1) }, 9.0), "box = [0.1, 0.1], mass = 9"),
         (plain.with_layers(CollisionLayers::NONE), "layers = [], collides_with = []"),
     ] {
         let keys = format!("position = [-1, 0], rate = 5, heading = 80, speed = 6, {key}");
+        let world = "ball_collisions = true, gravity = [0, -1]";
         let written =
-            outcome(start(&format!("{}emitter = [{{ {keys} }}]", scene(COLLIDING, &[BALL], &[]))));
-        assert_eq!(outcome(built(COLLIDING, emitter)), written, "{key}");
-        assert_ne!(outcome(built(COLLIDING, plain)), written, "{key}");
+            outcome(start(&format!("{}emitter = [{{ {keys} }}]", scene(world, &[BALL], &[]))));
+        assert_eq!(outcome(built(world, emitter)), written, "{key}");
+        assert_ne!(outcome(built(world, plain)), written, "{key}");
     }
 }
 
 #[test]
-fn a_predicted_path_takes_the_body_s_own_k_spin_rope_and_layers() {
+fn a_predicted_path_takes_what_a_body_has_of_its_own() {
     type Predict = for<'a> fn(&'a Predictor, Hitbox) -> PredictedPath<'a>;
     const START: DVec2 = DVec2::Y;
     const VELOCITY: DVec2 = DVec2::new(0.3, -4.1);
-    let cases: [(Predict, &str); 4] = [
+    let cases: [(Predict, &str); 7] = [
+        (|it, ball| it.path(START, VELOCITY, ball).with_friction(0.0), "friction = 0"),
+        (|it, ball| it.path(START, VELOCITY, ball).with_drag(1.5), "drag = 1.5"),
+        (|it, ball| it.path(START, VELOCITY, ball).with_gravity_scale(3.0), "gravity_scale = 3"),
         (|it, ball| it.path(START, VELOCITY, ball).with_restitution(0.5), "restitution = 0.5"),
         (
             |it, ball| {
@@ -86,13 +93,14 @@ fn a_predicted_path_takes_the_body_s_own_k_spin_rope_and_layers() {
             "layers = [], collides_with = []",
         ),
     ];
+    let world = "friction = 0.5, gravity = [0, -1]";
     for (predict, keys) in cases {
-        let mut plain = start(&scene("friction = 0.5", &[BALL], &[FLOOR]));
+        let mut plain = start(&scene(world, &[BALL], &[FLOOR]));
         let end = move |predictor: Predictor| {
             predict(&predictor, Hitbox::default()).find(|it| it.time > 0.999).unwrap().position
         };
         let predicted = plain.world_mut().run_system_once(end).unwrap();
-        let actual = run(&scene("friction = 0.5", &[&format!("{BALL}, {keys}")], &[FLOOR]), 1.0);
+        let actual = run(&scene(world, &[&format!("{BALL}, {keys}")], &[FLOOR]), 1.0);
         plain.run(60);
         assert_eq!(predicted, body(&actual, 0).position, "{keys}");
         assert_ne!(predicted, body(&plain, 0).position, "{keys}");

@@ -1,5 +1,6 @@
 //! Tests that use Rebond from outside: as a library, as a command, and as a window.
 
+mod body_settings;
 mod builders;
 mod built_in;
 mod casts;

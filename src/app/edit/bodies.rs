@@ -136,6 +136,10 @@ pub(super) fn change(world: &mut World, changes: &[Body]) -> Result<(), Refusal>
         let spin = Spin { rate: kind.spin, ..entity.get().copied().unwrap_or_default() };
         insert_or_remove(&mut entity, kind.inertia);
         insert_or_remove(&mut entity, kind.own_layers());
+        let (friction, drag, gravity_scale) = kind.own_settings();
+        insert_or_remove(&mut entity, friction);
+        insert_or_remove(&mut entity, drag);
+        insert_or_remove(&mut entity, gravity_scale);
         insert_or_remove(&mut entity, kind.rotates(&settings).then_some(spin));
         insert_or_remove(&mut entity, rope.as_deref().copied());
         insert_or_remove(&mut entity, name.clone().map(Name::new));

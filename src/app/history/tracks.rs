@@ -202,7 +202,7 @@ impl Tracks {
         bodies: &'a Bodies,
     ) -> impl Iterator<Item = (Entity, BodySample, &'a mut Track<BodySample>)> {
         self.live.iter_mut().filter_map(|(id, (entity, track))| {
-            let (_, _, (position, velocity, .., (_, spin))) =
+            let (_, _, (position, velocity, .., (_, spin), _)) =
                 bodies.get(*entity).ok().filter(|body| body.1 == id)?;
             let spin = spin.map_or(0.0, |spin| spin.rate);
             Some((*entity, BodySample { position: position.0, velocity: velocity.0, spin }, track))

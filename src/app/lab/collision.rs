@@ -33,7 +33,7 @@ impl Particle {
     }
 
     pub fn of(body: EnergyParts, settings: &WorldSettings) -> Self {
-        let (position, velocity, hitbox, mass, turning) = body;
+        let (position, velocity, hitbox, mass, turning, _) = body;
         Self::new(mass.0, position.0, velocity.0, Rotor::of(turning, hitbox, settings).kinetic())
     }
 

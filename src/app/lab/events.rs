@@ -18,8 +18,9 @@ use crate::app::{
     session::playback::Playback,
 };
 use crate::physics::{
-    BodyId, Bounce, Hinge, Hitbox, Inertia, Law, Mass, Obstacle, Restitution, Surface, WallMotion,
-    Wheel, WorldSettings, contact::RestitutionSource, systems::wheel_reversal::TurnTest,
+    BodyId, BodySettings, Bounce, Hinge, Hitbox, Inertia, Law, Mass, Obstacle, Restitution,
+    SettingParts, Surface, WallMotion, Wheel, WorldSettings, contact::RestitutionSource,
+    contact::Traction, systems::wheel_reversal::TurnTest,
 };
 use crate::scene::lesson::Page;
 
@@ -82,6 +83,7 @@ pub(super) struct EventContext<'w, 's> {
     settings: Res<'w, WorldSettings>,
     bodies: Query<'w, 's, (&'static BodyId, &'static Hitbox, &'static Mass)>,
     restitutions: Query<'w, 's, &'static Restitution>,
+    own_settings: Query<'w, 's, SettingParts<'static>>,
     inertias: Query<'w, 's, &'static Inertia>,
     wheels: Query<'w, 's, (Entity, &'static Wheel)>,
     walls: Query<'w, 's, &'static Surface>,
@@ -116,9 +118,17 @@ impl EventContext<'_, '_> {
             (RestitutionSource::Wall, _) => (Source::Wall, law, None),
             _ => (own.map_or(Source::World, |_| Source::Body), law, None),
         };
-        let friction = surface.friction_in(&self.settings);
+        let of = |body| {
+            BodySettings::of(self.own_settings.get(body).unwrap_or_default(), &self.settings)
+        };
+        let Traction { friction, grip, .. } = match bounce.other {
+            Obstacle::Body(other) => {
+                Traction::of_pair([&of(bounce.body), &of(other)], &self.settings)
+            }
+            _ => Traction::of_wall(&surface, &of(bounce.body), &self.settings),
+        };
         let inertia = Inertia::of(self.inertias.get(bounce.body).ok(), hitbox, &self.settings);
-        let (radius, grip) = (hitbox.half_size().x, surface.grip.unwrap_or(self.settings.grip));
+        let radius = hitbox.half_size().x;
         let rotation = (inertia > 0.0).then_some(Rotation { inertia, radius, grip });
         let bounce = *bounce;
         Some(Impact { bounce, law, friction, max_speed, source, surface, share, lever, rotation })

@@ -17,7 +17,7 @@ use crate::app::{
         palette::{colors, faded},
     },
 };
-use crate::physics::{Wall, WallShape, Wheel, WorldSettings};
+use crate::physics::{BodySettings, Wall, WallShape, Wheel, WorldSettings};
 use crate::scene::{Body, Look, lesson::Mistake};
 
 /// A ghost's program counts in pixels.
@@ -91,11 +91,13 @@ fn arena(ball: &Body, settings: &WorldSettings, walls: &Query<&Wall>) -> Arena {
     });
     let in_pixels = |ends: &[DVec2]| [ends[0], ends[1]].map(|end| end * PIXELS_PER_METRE);
     let half_size = ball.kind.hitbox.half_size();
+    let (friction, drag, scale) = ball.kind.own_settings();
+    let own = BodySettings::of((friction.as_ref(), drag.as_ref(), scale.as_ref()), settings);
     Arena {
         room: (settings.size * 0.5 - half_size) * PIXELS_PER_METRE,
         radius: half_size.min_element() * PIXELS_PER_METRE,
-        acceleration: settings.gravity * PIXELS_PER_METRE / settings.tick_rate.powi(2),
-        drag_factor: (-settings.drag / settings.tick_rate).exp(),
+        acceleration: own.gravity * PIXELS_PER_METRE / settings.tick_rate.powi(2),
+        drag_factor: (-own.drag / settings.tick_rate).exp(),
         walls: segments.flatten().take(200).map(in_pixels).collect(),
         reverse_angle: settings.reverse_angle,
     }

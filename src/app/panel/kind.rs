@@ -8,7 +8,7 @@ use super::{
     essentials::RESTITUTION,
     layers,
     number_input::{NumberInput, Unit},
-    spin,
+    own_settings, spin,
     widgets::{choice, reduce_padding},
 };
 use crate::app::language::phrase;
@@ -41,6 +41,7 @@ pub(super) fn show(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings) {
         spin::of_body(ui, kind, settings);
     }
     color_row(ui, phrase!("color"), phrase!("color-any"), &mut kind.appearance.color);
+    own_settings::show(ui, &mut [kind], settings);
     layers::show(ui, &mut kind.layers);
 }
 

@@ -52,7 +52,7 @@ pub(super) fn of_body(ui: &mut Ui, kind: &mut BodyKind, settings: &WorldSettings
     set_inertia(kind, wanted, settings);
     if kind.rotates(settings) {
         SPIN.row(ui, &mut kind.spin);
-        if settings.friction == 0.0 {
+        if kind.friction.unwrap_or(settings.friction) == 0.0 {
             note(ui, tr!("spin-needs-friction"));
         }
     }

@@ -17,7 +17,7 @@ const GRAVITY: NumberInput = NumberInput::new(
     WORLD.range("gravity"),
     2,
 );
-const DRAG: NumberInput =
+pub(super) const DRAG: NumberInput =
     NumberInput::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
 pub(super) const FRICTION: NumberInput =
     NumberInput::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);

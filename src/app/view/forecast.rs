@@ -92,6 +92,15 @@ impl PathPreview<'_, '_> {
         if let Some(own) = kind.restitution {
             path = path.with_restitution(own);
         }
+        if let Some(own) = kind.friction {
+            path = path.with_friction(own);
+        }
+        if let Some(own) = kind.drag {
+            path = path.with_drag(own);
+        }
+        if let Some(scale) = kind.gravity_scale {
+            path = path.with_gravity_scale(scale);
+        }
         let (mut route, mut bounces, start) = (Vec::<Stop>::new(), 0, Instant::now());
         let mut last: Option<Waypoint> = None;
         for waypoint in path.take_while(|waypoint| waypoint.time <= reach.seconds) {

@@ -11,6 +11,7 @@ use super::{
     labels::{Label, Placement},
     palette::{Rgba, colors, faded},
 };
+use crate::physics::{BodySettings, SettingParts};
 use crate::{
     app::{files::Document, language::tr},
     physics::{BodyId, Bounce, BounceCount, Hitbox, Score, Seek, Velocity},
@@ -57,10 +58,10 @@ pub(super) fn draw_target(DrawContext { mut canvas, view, .. }: DrawContext, see
 pub(super) fn draw_body_overlays(
     DrawContext { mut canvas, view, shown, settings, .. }: DrawContext,
     seek: Option<Res<Seek>>,
-    bodies: Query<(&Drawn, &Hitbox, &Velocity)>,
+    bodies: Query<(&Drawn, &Hitbox, &Velocity, SettingParts)>,
 ) {
     let (lens, overlays) = (view.lens, shown.overlays);
-    for (drawn, hitbox, velocity) in bodies.iter().take(BODY_BUDGET) {
+    for (drawn, hitbox, velocity, own) in bodies.iter().take(BODY_BUDGET) {
         if overlays.hitboxes {
             outline(&mut canvas, &lens, drawn.0, hitbox, colors().warning);
         }
@@ -74,7 +75,8 @@ pub(super) fn draw_body_overlays(
         if overlays.acceleration {
             // The acceleration is recomputed here, so that it follows the panel during a pause.
             let seeking = seek.as_ref().map(|it| it.applied_acceleration(drawn.0, velocity.0, 0.0));
-            let total = settings.gravity + seeking.unwrap_or_default() - velocity.0 * settings.drag;
+            let own = BodySettings::of(own, &settings);
+            let total = own.gravity + seeking.unwrap_or_default() - velocity.0 * own.drag;
             arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }
     }

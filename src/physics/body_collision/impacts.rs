@@ -76,7 +76,7 @@ impl EventLoop {
 fn end_leg(space: &mut CrowdInTick, slot: u32, now: f64, near: &mut Vec<u32>) -> bool {
     let (context, body) = (space.context, space.body(slot));
     let work = space.report.keeps_ledger().then(Work::default);
-    let mut solver_body = SolverBody { work, ..body.solver_body() };
+    let mut solver_body = SolverBody { work, ..body.solver_body(context) };
     let leg = flight::plan(context, &solver_body, (context.span - body.since).max(0.0));
     if leg.ends_on_wall() {
         let here = (body.path.position_at(now - body.since), body.hitbox);
@@ -131,7 +131,8 @@ fn collide(space: &mut CrowdInTick, slots: [u32; 2], now: f64, near: &mut Vec<u3
 
     let masses = [a.inverse_mass, b.inverse_mass];
     let rotors = [a.rotor_at(context, now), b.rotor_at(context, now)];
-    let traction = Traction::of_world(context.settings);
+    let own = [context.settings_of(a.entity), context.settings_of(b.entity)];
+    let traction = Traction::of_pair(own.each_ref(), context.settings);
     let speeds = [rotors[0].surface_speed, rotors[1].surface_speed];
     let mut impact = PairImpact::new(now, normal, restitution, motions, speeds);
     impact.solve(rotors, masses, restitution * approach, traction);
@@ -202,7 +203,7 @@ fn meets_a_wall(
     if body.ring.is_none() && walls.is_open(&Bounds::around(position, hitbox.half_size())) {
         return false;
     }
-    let touches = WallTouches::new(walls, &SolverBody { position, ..body.solver_body() });
+    let touches = WallTouches::new(walls, &SolverBody { position, ..body.solver_body(context) });
     let reach = CONTACT_GAP * hitbox.inradius();
     touches.iter().any(|touch| -touch.normal.dot(velocity) > Facet::grazing_speed(velocity))
         || (!walls.moving.is_empty()

@@ -26,10 +26,11 @@ mod union_find;
 mod wake_detector;
 mod window;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
-    Hinge, Mass, WallMotion,
+    BodySettings, Hinge, Mass, SettingParts, WallMotion,
+    components::body_settings::HasOwnSettings,
     tick_io::{OutputWriter, TickInputs},
     walls::StepContext,
 };
@@ -49,19 +50,21 @@ const TRIES: u32 = 3;
 pub(super) struct Scratch {
     crowd: Crowd,
     strips: Strips,
+    own_settings: EntityHashMap<BodySettings>,
 }
 
 pub(super) fn apply_body_collision(
     inputs: TickInputs,
     mut bodies: Bodies,
     masses: Query<&Mass>,
+    setting_owners: Query<(Entity, SettingParts), HasOwnSettings>,
     mut hinges: Query<&mut WallMotion, With<Hinge>>,
     mut links: ResMut<Links>,
     mut writer: OutputWriter,
     mut scratch: Local<Scratch>,
 ) {
-    let (links, Scratch { crowd, strips }) = (&mut *links, &mut *scratch);
-    let (context, threads) = (inputs.context(), &*inputs.threads);
+    let (links, Scratch { crowd, strips, own_settings }) = (&mut *links, &mut *scratch);
+    let (mut context, threads) = (inputs.context(), &*inputs.threads);
     writer.diagnostics.start_tick();
     if !inputs.settings.ball_collisions {
         *links = Links::default();
@@ -69,6 +72,11 @@ pub(super) fn apply_body_collision(
     if !context.has_body_collision() {
         return;
     }
+    own_settings.clear();
+    own_settings.extend(
+        setting_owners.iter().map(|(body, own)| (body, BodySettings::of(own, context.settings))),
+    );
+    context.own_settings = Some(&*own_settings).filter(|all| !all.is_empty());
     disturb_sleepers(&mut links.sleepers, &inputs);
     let has_hinges = context.walls.moving.has_hinges();
 
@@ -144,6 +152,8 @@ fn disturb_sleepers(sleepers: &mut Sleepers, inputs: &TickInputs) {
 /// Two strips would both enter a body that they share in the ledger, and only an impact's work can
 /// be recovered from its message.
 fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
-    let is_lossy = context.settings.drag > 0.0 || context.settings.friction > 0.0;
+    let is_lossy = context.settings.drag > 0.0
+        || context.settings.friction > 0.0
+        || context.own_settings.is_some();
     !(crowd.report.keeps_ledger() && is_lossy)
 }

@@ -16,9 +16,10 @@ use super::{
     wake_detector::{SleepingIsland, WakeDetector},
 };
 use crate::physics::{
-    Inertia, Threads, WorldSettings,
+    BodySettings, Inertia, Threads, WorldSettings,
     geometry::{Bounds, LazyTree, Path, RoundedBox, Tree},
     sensors::Entries,
+    storage::columns::settings_in,
     walls::{StepContext, WallIndex},
 };
 
@@ -116,6 +117,7 @@ impl Sleepers {
                     inverse_mass: table.masses[row].0.recip(),
                     restitution: table.restitutions.map_or(settings.restitution, |own| own[row].0),
                     inertia: Inertia::of(table.inertias.map(|own| &own[row]), hitbox, settings),
+                    settings: BodySettings::of(settings_in(table.settings, row), settings),
                 };
                 mark.island != AWAKE
                     && velocities[row].0 == DVec2::ZERO
@@ -163,7 +165,7 @@ impl Sleepers {
             }
         }
         if !fallen.is_empty() {
-            self.admit(fallen, bodies, context.settings);
+            self.admit(fallen, bodies, context);
         }
     }
 
@@ -171,7 +173,7 @@ impl Sleepers {
         &mut self,
         fallen: Vec<(SleepingIsland, &[u32])>,
         bodies: &[SweptBody],
-        settings: &WorldSettings,
+        context: &StepContext,
     ) {
         let mut free = 0;
         for (island, slots) in fallen {
@@ -181,7 +183,7 @@ impl Sleepers {
                 let index = body.entity.index_u32() as usize;
                 let awake = Mark { island: AWAKE, fingerprint: 0 };
                 self.marks.resize(self.marks.len().max(index + 1), awake);
-                let fingerprint = RestingState::of(body).fingerprint();
+                let fingerprint = RestingState::of(body, context).fingerprint();
                 self.marks[index] = Mark { island: free as u32, fingerprint };
             }
             self.count += slots.len();
@@ -191,7 +193,7 @@ impl Sleepers {
         let asleep = self.islands.iter().zip(0..).filter(|(island, _)| !island.bodies.is_empty());
         let mut leaves: Vec<_> = asleep.map(|(island, number)| (island.bounds, number)).collect();
         self.tree = Tree::new(&mut leaves);
-        self.settings = Some(settings.clone());
+        self.settings = Some(context.settings.clone());
     }
 }
 
@@ -235,15 +237,25 @@ struct RestingState {
     inverse_mass: f64,
     restitution: f64,
     inertia: f64,
+    settings: BodySettings,
 }
 
 impl RestingState {
-    fn of(body: &SweptBody) -> Self {
+    fn of(body: &SweptBody, context: &StepContext) -> Self {
         let SweptBody {
             id, applied_acceleration, hitbox, inverse_mass, restitution, inertia, ..
         } = *body;
-        let position = body.path.position;
-        Self { id, position, applied_acceleration, hitbox, inverse_mass, restitution, inertia }
+        let (position, settings) = (body.path.position, context.settings_of(body.entity));
+        Self {
+            id,
+            position,
+            applied_acceleration,
+            hitbox,
+            inverse_mass,
+            restitution,
+            inertia,
+            settings,
+        }
     }
 
     #[inline(always)]
@@ -255,7 +267,8 @@ impl RestingState {
         );
         hitbox.layers.hash(&mut hasher);
         let material = DVec2::new(self.inverse_mass, self.restitution);
-        for pair in [position, self.applied_acceleration, hitbox.half_size(), material] {
+        let losses = DVec2::new(self.settings.friction, self.settings.drag);
+        for pair in [position, self.applied_acceleration, hitbox.half_size(), material, losses] {
             hasher.write_u128(u128::from(pair.x.to_bits()) << 64 | u128::from(pair.y.to_bits()));
         }
         hasher.finish()

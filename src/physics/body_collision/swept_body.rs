@@ -109,9 +109,16 @@ impl Default for SweptBody {
 
 impl SweptBody {
     #[inline]
-    pub fn solver_body(&self) -> SolverBody {
+    pub fn solver_body(&self, context: &StepContext) -> SolverBody {
         let start = Motion::new(self.path.position, self.path.velocity);
-        let body = SolverBody::new(start, self.applied_acceleration, self.hitbox, self.restitution);
+        let settings = context.settings_of(self.entity);
+        let body = SolverBody::new(
+            start,
+            self.applied_acceleration,
+            self.hitbox,
+            self.restitution,
+            settings,
+        );
         SolverBody { rotor: self.rotor(), ring: self.ring, ..body }
     }
 
@@ -200,10 +207,16 @@ impl SweptBody {
     pub fn plan(&mut self, context: &StepContext) {
         let remaining = (context.span - self.since).max(0.0);
         let start = Motion::new(self.path.position, self.path.velocity);
-        let open =
-            context.open_path(start, self.applied_acceleration, self.hitbox.half_size(), remaining);
+        let drag = context.settings_of(self.entity).drag;
+        let open = context.open_path(
+            start,
+            self.applied_acceleration,
+            drag,
+            self.hitbox.half_size(),
+            remaining,
+        );
         if let Some(path) = open.filter(|_| self.ring.is_none()) {
-            let mode = if context.settings.drag > 0.0 { Mode::Guided } else { Mode::Coasting };
+            let mode = if drag > 0.0 { Mode::Guided } else { Mode::Coasting };
             (self.path, self.until, self.mode, self.ends_early) = (path, context.span, mode, false);
         } else {
             self.plan_near_walls(context, remaining);
@@ -224,7 +237,7 @@ impl SweptBody {
                 return;
             }
         }
-        let leg = flight::plan(context, &self.solver_body(), remaining);
+        let leg = flight::plan(context, &self.solver_body(context), remaining);
         self.ends_early = leg.duration < remaining || leg.ends_on_wall();
         self.until = if self.ends_early { self.since + leg.duration } else { context.span };
         (self.path, self.mode) = (leg.path, Mode::Guided);
@@ -247,7 +260,12 @@ impl SweptBody {
     pub fn work_until(&self, context: &StepContext, time: f64) -> Work {
         let elapsed = time - self.since;
         let work = match self.mode {
-            Mode::Coasting => context.work_along(&self.path, self.applied_acceleration, elapsed),
+            Mode::Coasting => context.work_along(
+                &self.path,
+                self.applied_acceleration,
+                &context.settings_of(self.entity),
+                elapsed,
+            ),
             Mode::Guided => {
                 self.guided_for(context, elapsed, Some(Work::default())).work.unwrap_or_default()
             }
@@ -258,7 +276,7 @@ impl SweptBody {
 
     #[inline(never)]
     fn guided_for(&self, context: &StepContext, elapsed: f64, work: Option<Work>) -> SolverBody {
-        let mut body = SolverBody { work, ..self.solver_body() };
+        let mut body = SolverBody { work, ..self.solver_body(context) };
         if elapsed > 0.0 {
             // Planning again gives the same leg, and is cheaper than storing one for every body.
             let leg = flight::plan(context, &body, context.span - self.since);

@@ -1,6 +1,7 @@
 //! The components, resources and messages that a program reads and writes.
 
 pub(super) mod body;
+pub(crate) mod body_settings;
 pub(super) mod bounce;
 pub(crate) mod control;
 pub(crate) mod effects;

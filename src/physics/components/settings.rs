@@ -30,7 +30,7 @@ pub struct WorldSettings {
     pub restitution: f64,
     /// What K multiplies in a bounce off a wall.
     pub law: Law,
-    /// The friction coefficient, between bodies and on walls without their own.
+    /// The friction coefficient, wherever neither the wall nor the body has its own.
     pub friction: f64,
     /// The inertia of every circle that has none of its own.
     pub inertia: Inertia,
@@ -39,7 +39,8 @@ pub struct WorldSettings {
     pub grip: f64,
     /// The torque that resists rolling, over the radius and the normal force.
     pub rolling_resistance: f64,
-    /// Air drag per second: alone, it makes speed fall as `exp(-drag t)`.
+    /// Air drag per second, for a body with none of its own. Alone, it makes speed fall as
+    /// `exp(-drag t)`.
     pub drag: f64,
     /// A wheel reverses when its path turns by more than this. In degrees, from 0 to 180.
     pub reverse_angle: f64,
@@ -92,13 +93,6 @@ impl WorldSettings {
             true => DVec2::splat((10.0 * self.size.max_element()).min(10_000.0)),
             false => self.size * 0.5,
         }
-    }
-
-    /// The share of an acceleration that drag leaves, on average, over `duration`. The constant
-    /// acceleration `(a - drag v)` times this ends on the velocity of the true exponential motion.
-    pub(crate) fn damping(&self, duration: f64) -> f64 {
-        let x = self.drag * duration;
-        if x > 0.0 { -libm::expm1(-x) / x } else { 1.0 }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-use crate::physics::{CollisionLayers, WorldSettings};
+use crate::physics::CollisionLayers;
 
 /// What a [`Wall`](crate::physics::Wall) does to a body that touches it. `None` leaves a value to the body or the world.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -14,9 +14,9 @@ pub struct Surface {
     pub restitution: Option<f64>,
     /// The friction coefficient.
     pub friction: Option<f64>,
-    /// See [`WorldSettings::grip`].
+    /// See [`WorldSettings::grip`](crate::physics::WorldSettings::grip).
     pub grip: Option<f64>,
-    /// See [`WorldSettings::rolling_resistance`].
+    /// See [`WorldSettings::rolling_resistance`](crate::physics::WorldSettings::rolling_resistance).
     pub rolling_resistance: Option<f64>,
     /// A belt: the speed in metres per second at which the surface moves along itself, toward the
     /// wall's last point, or counter-clockwise.
@@ -48,7 +48,9 @@ impl Surface {
         self.restitution.unwrap_or(body)
     }
 
-    pub(crate) fn friction_in(&self, settings: &WorldSettings) -> f64 {
-        self.friction.unwrap_or(settings.friction)
+    /// The friction between the surface and a body whose own friction is `body`.
+    #[inline]
+    pub(crate) fn friction_with(&self, body: f64) -> f64 {
+        self.friction.unwrap_or(body)
     }
 }

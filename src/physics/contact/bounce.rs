@@ -50,7 +50,8 @@ pub(crate) fn bounce(
     let rests = |speed| speed <= grazing || comes_to_rest(speed, pressing, restitution < 1.0, tick);
 
     let (relative, approach) = (body.velocity - wall_velocity, contact.approach(body.velocity));
-    let (traction, is_slow) = (Traction::of_wall(surface, settings), rests(approach));
+    let (traction, is_slow) =
+        (Traction::of_wall(surface, &body.settings, settings), rests(approach));
     let turns = body.rotor.rotates() && traction.acts() && (is_slow || law == Law::Normal);
     let friction = if turns { 0.0 } else { traction.friction };
     let (mut velocity, mut rule) = match is_slow {

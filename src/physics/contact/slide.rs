@@ -9,6 +9,7 @@ use super::{
 use crate::physics::{
     Rotor, SolverBody, Work, WorldSettings,
     geometry::{Facet, Path, bisect},
+    resistance,
     tolerances::{LEG_ANGLE, LEG_FALL, LIFT_OFF_ANGLE, SKIN},
 };
 
@@ -26,6 +27,8 @@ pub(crate) struct Slide {
     friction: f64,
     /// The body's applied acceleration.
     applied: DVec2,
+    drag: f64,
+    gravity: DVec2,
     /// The acceleration along the wall, at the start.
     gain: f64,
     roll: Option<Roll>,
@@ -74,9 +77,11 @@ impl Slide {
             gain: 0.0,
             roll: None,
             applied,
+            drag: body.settings.drag,
+            gravity: body.settings.gravity,
         };
         if traction.acts() && (body.rotor.rotates() || belt != 0.0) {
-            slide.start_roll(body.rotor, traction, belt, settings);
+            slide.start_roll(body.rotor, traction, belt);
         }
         let (tangent, speed) = (slide.tangent, slide.speed);
 
@@ -119,15 +124,9 @@ impl Slide {
     }
 
     #[inline(never)]
-    fn start_roll(
-        &mut self,
-        rotor: Rotor,
-        traction: Traction,
-        belt: f64,
-        settings: &WorldSettings,
-    ) {
+    fn start_roll(&mut self, rotor: Rotor, traction: Traction, belt: f64) {
         let start = |slide: &Self| {
-            let forces = slide.forces(slide.tangent, slide.normal, slide.speed, settings);
+            let forces = slide.forces(slide.tangent, slide.normal, slide.speed);
             let (roll, speed) =
                 Roll::new(slide.speed, slide.sense(), rotor, traction, belt, forces);
             (roll, speed, roll.gain(forces, 1.0))
@@ -144,16 +143,16 @@ impl Slide {
     #[inline(never)]
     fn end_with_phase(&mut self, roll: &Roll, settings: &WorldSettings) {
         if self.facet.curvature() == 0.0 {
-            let forces = self.forces(self.tangent, self.normal, self.speed, settings);
+            let forces = self.forces(self.tangent, self.normal, self.speed);
             self.duration = self.duration.min(roll.duration(self.speed, self.gain, forces));
             return;
         }
         let has_ended = |time: f64| {
             let chord = self.chord(time, settings);
             let normal = self.facet.separation(chord.position).normal;
-            let forces = self.forces(normal.perp() * self.sense(), normal, chord.speed, settings);
+            let forces = self.forces(normal.perp() * self.sense(), normal, chord.speed);
             let surface_speed =
-                roll.surface_speed + self.friction_and_spin(roll, &chord, settings).1 * chord.time;
+                roll.surface_speed + self.friction_and_spin(roll, &chord).1 * chord.time;
             roll.has_ended(chord.speed, surface_speed, forces)
         };
         if has_ended(self.duration) {
@@ -169,25 +168,14 @@ impl Slide {
         self.normal.perp_dot(self.tangent).signum()
     }
 
-    fn forces(
-        &self,
-        tangent: DVec2,
-        normal: DVec2,
-        speed: f64,
-        settings: &WorldSettings,
-    ) -> Forces {
-        let drive = tangent.dot(self.applied) - settings.drag * self.speed;
+    fn forces(&self, tangent: DVec2, normal: DVec2, speed: f64) -> Forces {
+        let drive = tangent.dot(self.applied) - self.drag * self.speed;
         Forces { drive, load: self.load(normal, speed), friction: self.friction }
     }
 
     /// The force of friction along a `chord`, and the surface acceleration.
-    fn friction_and_spin(
-        &self,
-        roll: &Roll,
-        chord: &Chord,
-        settings: &WorldSettings,
-    ) -> (f64, f64) {
-        let drive = chord.tangent.dot(self.applied) - settings.drag * self.speed;
+    fn friction_and_spin(&self, roll: &Roll, chord: &Chord) -> (f64, f64) {
+        let drive = chord.tangent.dot(self.applied) - self.drag * self.speed;
         roll.friction_and_spin(
             chord.gain,
             Forces { drive, load: chord.load, friction: self.friction },
@@ -203,7 +191,7 @@ impl Slide {
         let Some(roll) = &self.roll else { return rotor.later(0.0, time) };
         let chord = self.chord(time, settings);
         let start = Rotor { surface_speed: roll.surface_speed * self.sense(), ..rotor };
-        let gain = self.friction_and_spin(roll, &chord, settings).1 * self.sense();
+        let gain = self.friction_and_spin(roll, &chord).1 * self.sense();
         let surface_speed = start.later(gain, chord.time).surface_speed;
         let turned = rotor.turned + 0.5 * (start.surface_speed + surface_speed) * time;
         Rotor { surface_speed, turned, ..rotor }
@@ -232,11 +220,12 @@ impl Slide {
         let load = self.load(normal, speed);
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
         if let Some(roll) = &self.roll {
-            let forces = self.forces(tangent, normal, speed, settings);
-            let damping = settings.damping(self.duration / roll.effective_mass());
-            return roll.gain(forces, damping).min(headroom);
+            let forces = self.forces(tangent, normal, speed);
+            return roll
+                .gain(forces, resistance::damping(self.drag, self.duration / roll.effective_mass()))
+                .min(headroom);
         }
-        let drive = tangent.dot(self.applied) - self.friction * load - settings.drag * self.speed;
+        let drive = tangent.dot(self.applied) - self.friction * load - self.drag * self.speed;
         (drive * damping).min(headroom)
     }
 
@@ -256,7 +245,7 @@ impl Slide {
         let (applied, chord) = (self.applied, self.chord(time, settings));
         let Chord { position, speed, tangent, load, gain, .. } = chord;
         let friction_force = match &self.roll {
-            Some(roll) => -self.friction_and_spin(roll, &chord, settings).0,
+            Some(roll) => -self.friction_and_spin(roll, &chord).0,
             None => self.friction * load,
         };
         let step = position - self.path.position;
@@ -266,10 +255,10 @@ impl Slide {
         let stop =
             if velocity == DVec2::ZERO && self.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
         Work {
-            bounces: settings.gravity.dot(position - snapped),
+            bounces: self.gravity.dot(position - snapped),
             friction: turning - friction_force * tangent.dot(step) - stop,
             drag: (gain - (tangent.dot(applied) - friction_force)) * tangent.dot(step),
-            seek: (applied - settings.gravity).dot(step),
+            seek: (applied - self.gravity).dot(step),
             ..Work::default()
         }
     }
@@ -286,7 +275,8 @@ impl Slide {
     /// Steps along a chord, driven by the acceleration along that same chord. The work done is then
     /// exactly the change in kinetic energy, so a frictionless swing neither loses nor gains energy.
     fn chord_on_curve(&self, time: f64, settings: &WorldSettings) -> Chord {
-        let (curvature, damping) = (self.facet.curvature(), settings.damping(self.duration));
+        let (curvature, damping) =
+            (self.facet.curvature(), resistance::damping(self.drag, self.duration));
         let mut chord = Chord { speed: self.speed, ..Chord::default() };
         // The sine of half the angle turned and the chord depend on each other, so both are iterated.
         let mut sin = 0.0f64;

@@ -4,7 +4,9 @@ use std::num::NonZero;
 
 use bevy::math::DVec2;
 
-use crate::physics::{Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox};
+use crate::physics::{
+    BodySettings, Motion, Rotor, Work, diagnostics::ledger::kinetic, geometry::RoundedBox,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolverBody {
@@ -15,6 +17,7 @@ pub(crate) struct SolverBody {
     pub hitbox: RoundedBox,
     /// The body's own K, or else the world's.
     pub restitution: f64,
+    pub settings: BodySettings,
     pub rotor: Rotor,
     /// The ring of the body's string or rod.
     pub ring: Option<Ring>,
@@ -33,6 +36,7 @@ impl SolverBody {
         applied_acceleration: DVec2,
         hitbox: RoundedBox,
         restitution: f64,
+        settings: BodySettings,
     ) -> Self {
         let Motion { position, velocity } = motion;
         Self {
@@ -41,6 +45,7 @@ impl SolverBody {
             applied_acceleration,
             hitbox,
             restitution,
+            settings,
             rotor: Rotor::default(),
             ring: None,
             work: None,

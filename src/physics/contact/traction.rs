@@ -3,7 +3,7 @@
 //! The tangent is the normal turned counter-clockwise. The slip is the relative speed of the two
 //! touching points along the tangent, and an impulse along it lowers both surface speeds.
 
-use crate::physics::{Rotor, Surface, WorldSettings};
+use crate::physics::{BodySettings, Rotor, Surface, WorldSettings};
 
 /// The friction coefficients between two surfaces.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,15 +39,15 @@ impl FrictionImpulse {
 impl Traction {
     /// The coefficients between two bodies.
     #[inline]
-    pub fn of_world(settings: &WorldSettings) -> Self {
-        let WorldSettings { friction, grip, rolling_resistance, .. } = *settings;
-        Self { friction, grip, rolling_resistance }
+    pub fn of_pair([a, b]: [&BodySettings; 2], settings: &WorldSettings) -> Self {
+        let WorldSettings { grip, rolling_resistance, .. } = *settings;
+        Self { friction: 0.5 * (a.friction + b.friction), grip, rolling_resistance }
     }
 
     #[inline]
-    pub fn of_wall(surface: &Surface, settings: &WorldSettings) -> Self {
+    pub fn of_wall(surface: &Surface, body: &BodySettings, settings: &WorldSettings) -> Self {
         Self {
-            friction: surface.friction_in(settings),
+            friction: surface.friction_with(body.friction),
             grip: surface.grip.unwrap_or(settings.grip),
             rolling_resistance: surface.rolling_resistance.unwrap_or(settings.rolling_resistance),
         }

@@ -11,9 +11,10 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BodyId, Control, Effects, Faulty, Gate, Hinge, Hitbox, Inertia, Mass, Portal,
-    Position, Restitution, Rope, Seek, Sensor, Spin, Surface, Velocity, Wall, WallMotion,
-    WallParts, WallPartsItem, WallShape, WorldSettings, storage::columns::Columns,
+    Acceleration, AirDrag, BodyId, Control, Effects, Faulty, Friction, Gate, GravityScale, Hinge,
+    Hitbox, Inertia, Mass, Portal, Position, Restitution, Rope, Seek, Sensor, SettingParts, Spin,
+    Surface, Velocity, Wall, WallMotion, WallParts, WallPartsItem, WallShape, WorldSettings,
+    storage::columns::Columns,
 };
 
 #[derive(Resource, Default)]
@@ -54,6 +55,7 @@ pub(in crate::physics) struct CheckedBody {
     spin: Option<&'static Spin>,
     rope: Option<&'static Rope>,
     sensor: Option<&'static Sensor>,
+    settings: SettingParts<'static>,
 }
 
 fn is_positive(number: f64) -> bool {
@@ -130,12 +132,16 @@ pub(in crate::physics) fn check_resources(
 
 impl CheckedBodyItem<'_, '_> {
     fn fault(&self) -> Option<&'static str> {
+        let (friction, drag, scale) = self.settings;
         first_fault([
             (self.hitbox.is_valid(), "Hitbox"),
             (is_positive(self.mass.0) && self.mass.is_normal(), "Mass"),
             (is_vector(self.position.0), "Position"),
             (is_vector(self.velocity.0), "Velocity"),
             (self.restitution.is_none_or(|it| is_coefficient(it.0)), "Restitution"),
+            (friction.is_none_or(|it| is_coefficient(it.0)), "Friction"),
+            (drag.is_none_or(|it| is_coefficient(it.0)), "AirDrag"),
+            (scale.is_none_or(|it| is_vector(DVec2::splat(it.0))), "GravityScale"),
             (self.inertia.is_none_or(|it| is_coefficient(it.0)), "Inertia"),
             (self.spin.is_none_or(|it| it.rate.is_finite()), "Spin"),
             (self.rope.is_none_or(|it| it.is_valid() && is_coefficient(it.restitution)), "Rope"),
@@ -259,6 +265,7 @@ type Watched = (
     (Ref<'static, Position>, Ref<'static, Velocity>, Ref<'static, Acceleration>),
     (Ref<'static, Hitbox>, Ref<'static, Mass>),
     (Optional<Spin>, Optional<Restitution>, Optional<Inertia>, Optional<Rope>),
+    (Optional<Friction>, Optional<AirDrag>, Optional<GravityScale>),
 );
 
 /// Runs after the last force is added. It reads the values only of bodies that a program has changed.
@@ -274,13 +281,16 @@ pub(in crate::physics) fn check_bodies(
         column.map_or(&[], |column| column.changed_ticks_slice())
     }
     let (is_new, mut suspects) = (audit.is_new(now.this_run()), Vec::new());
-    for (entities, motion, kind, extras) in columns.contiguous_iter().into_iter().flatten() {
+    for (entities, motion, kind, extras, (friction, drag, scale)) in
+        columns.contiguous_iter().into_iter().flatten()
+    {
         let (position, velocity, acceleration) = motion;
         let ((hitbox, mass), (spin, k, inertia, rope)) = (kind, extras);
         let motion = [ticks(Some(position)), ticks(Some(velocity)), ticks(Some(acceleration))];
         let kind = [ticks(Some(hitbox)), ticks(Some(mass))];
         let extras = [ticks(spin), ticks(k), ticks(inertia), ticks(rope)];
-        for ticks in motion.into_iter().chain(kind).chain(extras) {
+        let settings = [ticks(friction), ticks(drag), ticks(scale)];
+        for ticks in motion.into_iter().chain(kind).chain(extras).chain(settings) {
             // With no early exit, this scan vectorises.
             if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
                 let changed = entities.iter().zip(ticks).filter(|(_, tick)| is_new(tick));

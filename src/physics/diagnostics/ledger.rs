@@ -5,8 +5,8 @@ use std::ops::{AddAssign, Mul};
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
-    Bounce, Clock, Hinge, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin, Valid, Velocity,
-    WallMotion, WorldSettings,
+    Bounce, Clock, GravityScale, Hinge, Hitbox, Inertia, Mass, Obstacle, Position, Rotor, Spin,
+    Valid, Velocity, WallMotion, WorldSettings,
 };
 
 /// The energy that each cause has added, in joules. A loss is negative.
@@ -78,8 +78,14 @@ pub struct Totals {
 }
 
 /// What a query must fetch for a body's energy.
-pub(crate) type EnergyParts<'a> =
-    (&'a Position, &'a Velocity, &'a Hitbox, &'a Mass, (Option<&'a Inertia>, Option<&'a Spin>));
+pub(crate) type EnergyParts<'a> = (
+    &'a Position,
+    &'a Velocity,
+    &'a Hitbox,
+    &'a Mass,
+    (Option<&'a Inertia>, Option<&'a Spin>),
+    Option<&'a GravityScale>,
+);
 
 /// What a query must fetch for a hinged wall's energy.
 pub(crate) type HingeParts<'a> = (&'a Hinge, &'a WallMotion);
@@ -104,12 +110,13 @@ impl Totals {
     }
 
     pub(crate) fn add(&mut self, body: EnergyParts, settings: &WorldSettings) {
-        let (position, velocity, hitbox, mass, turning) = body;
+        let (position, velocity, hitbox, mass, turning, scale) = body;
+        let gravity = settings.gravity_on(scale);
         let rotation = Rotor::of(turning, hitbox, settings).kinetic();
-        let lowest = settings.gravity.abs().dot(settings.size * 0.5 - hitbox.half_size());
+        let lowest = gravity.abs().dot(settings.size * 0.5 - hitbox.half_size());
         self.kinetic += mass.0 * (kinetic(velocity.0) + rotation);
         self.rotation += mass.0 * rotation;
-        self.potential += mass.0 * (lowest - settings.gravity.dot(position.0));
+        self.potential += mass.0 * (lowest - gravity.dot(position.0));
         self.momentum += velocity.0 * mass.0;
     }
 

@@ -5,8 +5,8 @@ use std::{borrow::Cow, collections::VecDeque};
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
-    Bounce, CollisionLayers, Hitbox, Inertia, Motion, Rope, Rotor, Seek, SolverBody, Spin,
-    Teleported, WorldSettings,
+    BodySettings, Bounce, CollisionLayers, Hitbox, Inertia, Motion, Rope, Rotor, Seek, SolverBody,
+    Spin, Teleported, WorldSettings,
     systems::wall_collision::collide_with_walls,
     walls::{StepContext, WallIndex, flight::FlightLog},
 };
@@ -66,8 +66,9 @@ impl Predictor<'_> {
         let (hitbox, restitution) = (hitbox.on(Some(&layers)), self.settings.restitution);
         let start = walls.now().nearest_room(position, hitbox);
         let body = start.map(|start| {
-            let body =
-                SolverBody::new(Motion::new(start, velocity), DVec2::ZERO, hitbox, restitution);
+            let (motion, settings) =
+                (Motion::new(start, velocity), BodySettings::of_world(&self.settings));
+            let body = SolverBody::new(motion, DVec2::ZERO, hitbox, restitution, settings);
             SolverBody { rotor: Rotor { inertia, ..default() }, ..body }
         });
         let first = start.map(|position| Waypoint {
@@ -132,6 +133,24 @@ impl PredictedPath<'_> {
         self
     }
 
+    /// Predicts for a body with a [`Friction`](crate::physics::Friction) of its own.
+    pub fn with_friction(mut self, friction: f64) -> Self {
+        self.body.iter_mut().for_each(|body| body.settings.friction = friction);
+        self
+    }
+
+    /// Predicts for a body with an [`AirDrag`](crate::physics::AirDrag) of its own.
+    pub fn with_drag(mut self, drag: f64) -> Self {
+        self.body.iter_mut().for_each(|body| body.settings.drag = drag);
+        self
+    }
+
+    /// Predicts for a body with this [`GravityScale`](crate::physics::GravityScale).
+    pub fn with_gravity_scale(mut self, scale: f64) -> Self {
+        self.body.iter_mut().for_each(|body| body.settings.gravity = self.settings.gravity * scale);
+        self
+    }
+
     /// Predicts for a body with this [`Spin`], and perhaps an [`Inertia`] of its own.
     pub fn with_spin(mut self, spin: Spin, inertia: Option<Inertia>) -> Self {
         self.spin = spin;
@@ -152,7 +171,7 @@ impl PredictedPath<'_> {
         let Some(body) = &mut self.body else { return };
         let seconds = self.settings.tick_seconds();
         let [start, end] = [self.ticks, self.ticks + 1].map(|n| n as f64 / self.settings.tick_rate);
-        body.applied_acceleration = self.settings.gravity;
+        body.applied_acceleration = body.settings.gravity;
         if let Some(seek) = self.seek {
             body.applied_acceleration +=
                 seek.applied_acceleration(body.position, body.velocity, seconds);
@@ -164,9 +183,13 @@ impl PredictedPath<'_> {
         let SolverBody { position, velocity, applied_acceleration, hitbox, .. } = *body;
         let motion = Motion::new(position, velocity);
         let mut log = Waypoints { start, ahead: &mut self.ahead };
-        if let Some(path) =
-            context.open_path(motion, applied_acceleration, hitbox.half_size(), seconds)
-            && body.ring.is_none()
+        if let Some(path) = context.open_path(
+            motion,
+            applied_acceleration,
+            body.settings.drag,
+            hitbox.half_size(),
+            seconds,
+        ) && body.ring.is_none()
         {
             (body.position, body.velocity) = (path.position_at(seconds), path.velocity_at(seconds));
         } else if collide_with_walls(body, &context, &mut log).is_crushed {

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::Entity, math::DVec2};
 
 use super::without_rounding;
 use crate::physics::{
-    Motion, Rotor, SolverBody, Teleported,
+    BodySettings, Motion, Rotor, SolverBody, Teleported,
     contact::{Impulse, Ring},
     geometry::{Bounds, Path, RoundedBox},
     sensors::Entries,
@@ -47,6 +47,7 @@ pub(crate) struct IslandBody {
     /// Whether a hinged wall has moved the body in this tick with no impulse, as it does to mend an overlap.
     pub(super) is_displaced: bool,
     pub ring: Option<Ring>,
+    pub settings: BodySettings,
     /// Every body that this one can touch within these bounds is among the island's pairs.
     pub fat_bounds: Bounds,
     /// The bounds of the positions at which the body has ended a step.
@@ -119,6 +120,7 @@ impl IslandBody {
             is_wedged: false,
             is_displaced: false,
             ring: body.ring,
+            settings: body.settings,
             fat_bounds,
             visited: Bounds::between(position, position),
             previous: Motion::new(position, velocity),
@@ -145,8 +147,13 @@ impl IslandBody {
     pub(super) fn solver_body_at(&self, time: f64) -> SolverBody {
         let Path { position, velocity, .. } = self.path().later(time);
         let motion = Motion::new(position, velocity);
-        let body =
-            SolverBody::new(motion, self.applied_acceleration, self.hitbox, self.restitution);
+        let body = SolverBody::new(
+            motion,
+            self.applied_acceleration,
+            self.hitbox,
+            self.restitution,
+            self.settings,
+        );
         SolverBody { rotor: self.rotor, ring: self.ring, ..body }
     }
 
@@ -161,8 +168,10 @@ impl IslandBody {
 
     #[inline]
     pub(super) fn free_acceleration(&self, duration: f64, context: &StepContext) -> DVec2 {
-        match context.settings.drag > 0.0 {
-            true => context.free_acceleration(self.velocity, self.applied_acceleration, duration),
+        match self.settings.drag > 0.0 {
+            true => context
+                .resistance(self.settings.drag, duration)
+                .acceleration(self.velocity, self.applied_acceleration),
             false => self.applied_acceleration,
         }
     }

@@ -4,8 +4,7 @@ use bevy::math::DVec2;
 
 use super::{Environment, Island, IslandBody, narrow_phase::BODY_CHUNK};
 use crate::physics::{
-    Motion, Threads, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
-    tolerances::SPEED_ROUNDING,
+    Motion, Threads, diagnostics::ledger::kinetic, exact_sum::exact_sum, tolerances::SPEED_ROUNDING,
 };
 
 /// A correction leaves this fraction of the kinetic energy of the bodies that are loaded or displaced.
@@ -86,15 +85,19 @@ impl Island {
     }
 
     /// Gives an island on which no torque acts from outside the angular momentum that it began with.
-    pub(super) fn restore_angular_momentum(&mut self, settings: &WorldSettings) {
+    pub(super) fn restore_angular_momentum(&mut self) {
+        if self.is_exact || self.is_near_walls {
+            return;
+        }
         let applied_acceleration = self.bodies[0].applied_acceleration;
+        let has_friction = self.bodies.iter().any(|body| body.settings.friction > 0.0);
         // Friction, and any push on a box, has a moment about the centre that only spin can take up.
         let is_kept = |body: &IslandBody| {
             body.applied_acceleration == applied_acceleration
-                && (settings.friction == 0.0 && body.hitbox.is_circle() || body.rotor.rotates())
+                && body.settings.drag == 0.0
+                && (!has_friction && body.hitbox.is_circle() || body.rotor.rotates())
         };
-        let has_outside_torque = self.is_near_walls || settings.drag > 0.0;
-        if self.is_exact || has_outside_torque || !self.bodies.iter().all(is_kept) {
+        if !self.bodies.iter().all(is_kept) {
             return;
         }
         let sum = |term: &dyn Fn(&IslandBody) -> f64| {

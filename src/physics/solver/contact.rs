@@ -7,7 +7,6 @@ use crate::physics::{
     contact::{WALL, comes_to_rest},
     geometry::{Facet, Path, RoundedBox, Separation, direction, time_of_impact},
     tolerances::{RESIDUAL_APPROACH, SEAM_OVERLAP, SKIN, TOUCH},
-    walls::StepContext,
 };
 
 /// Two bodies, or a body and a wall, that touch or may come to in this step.
@@ -247,7 +246,7 @@ pub(super) fn is_seam(shape: RoundedBox, offset: DVec2, size: f64) -> bool {
 }
 
 impl Contact {
-    /// `is_in_pile` says whether either body bears a load.
+    /// `is_in_pile` says whether either body bears a load, and `friction` gives the bodies' own.
     #[inline]
     pub fn new(
         bodies: [u32; 2],
@@ -256,10 +255,9 @@ impl Contact {
         size: f64,
         restitution: f64,
         is_in_pile: bool,
-        context: &StepContext,
+        friction: impl FnOnce() -> f64,
     ) -> Self {
-        let is_damped_by_friction =
-            is_in_pile && restitution == 1.0 && context.settings.friction > 0.0;
+        let is_damped_by_friction = is_in_pile && restitution == 1.0 && friction() > 0.0;
         Self {
             bodies,
             source: source as u32,

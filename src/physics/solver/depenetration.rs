@@ -76,7 +76,7 @@ impl Island {
         deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
         let allowed = Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP };
         self.separate(allowed, Mobility::Pinned(&is_pinned), env);
-        self.account.note_added(&self.bodies, env.context);
+        self.account.note_added(&self.bodies);
         self.bodies.iter_mut().for_each(|body| body.start.position = body.position);
     }
 

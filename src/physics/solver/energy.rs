@@ -109,8 +109,10 @@ impl EnergyAccount {
         for (index, body) in (0..).zip(bodies).filter(|(_, body)| !body.is_crushed) {
             let Motion { position, velocity } = body.previous;
             let applied = body.applied_acceleration;
-            let (step, seek) = (body.position - position, applied - context.settings.gravity);
-            let drag = context.free_acceleration(velocity, applied, duration) - applied;
+            let (step, seek) = (body.position - position, applied - body.settings.gravity);
+            let drag =
+                context.resistance(body.settings.drag, duration).acceleration(velocity, applied)
+                    - applied;
             // A stop within a step is an impact, which comes sooner than halfway through.
             let change = body.velocity - velocity;
             let sudden = change - change.clamp_length_max(applied.length() * duration);
@@ -132,24 +134,17 @@ impl EnergyAccount {
         }
     }
 
-    pub(super) fn note_passage(
-        &mut self,
-        body: &IslandBody,
-        passage: &Teleported,
-        context: &StepContext,
-    ) {
+    pub(super) fn note_passage(&mut self, body: &IslandBody, passage: &Teleported) {
         if let Some(work) = &mut self.work {
-            work.edits +=
-                context.settings.gravity.dot(passage.from - passage.to) / body.inverse_mass;
+            work.edits += body.settings.gravity.dot(passage.from - passage.to) / body.inverse_mass;
         }
     }
 
     /// Notes that the `bodies` have moved to make room for an added one.
-    pub(super) fn note_added(&mut self, bodies: &[IslandBody], context: &StepContext) {
+    pub(super) fn note_added(&mut self, bodies: &[IslandBody]) {
         if let Some(work) = &mut self.work {
             let lift = |body: &IslandBody| {
-                context.settings.gravity.dot(body.start.position - body.position)
-                    / body.inverse_mass
+                body.settings.gravity.dot(body.start.position - body.position) / body.inverse_mass
             };
             work.edits += bodies.iter().map(lift).sum::<f64>();
         }

@@ -167,7 +167,8 @@ impl Step<'_> {
         let (normal, least_speed) = self.target(contact);
         let mut constraint =
             ContactConstraint { bodies: contact.bodies, normal, least_speed, ..default() };
-        let mut traction = Traction::of_world(self.context.settings);
+        let settings = |side: usize| &self.bodies[contact.bodies[side] as usize].settings;
+        let traction;
         if let Some(wall) = contact.is_with_wall.then(|| &self.walls[contact.source as usize]) {
             if wall.is_limit() {
                 return constraint;
@@ -186,7 +187,9 @@ impl Step<'_> {
                 constraint.wall_speed =
                     normal.perp_dot(velocity) - wall.spin * body.hitbox.radius + belt;
             }
-            traction = self.context.traction(wall.piece);
+            traction = self.context.traction(wall.piece, &body.settings);
+        } else {
+            traction = Traction::of_pair([settings(0), settings(1)], self.context.settings);
         }
         constraint.friction = traction.friction;
         constraint.rolling_resistance = traction.rolling_resistance;

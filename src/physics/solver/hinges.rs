@@ -59,7 +59,7 @@ impl Island {
                 motor_work: 0.0,
             };
             let start = Motion::new(DVec2::ZERO, DVec2::X * hinge.metres(motion.spin));
-            let tip = SolverBody::new(start, DVec2::ZERO, hitbox, 0.0);
+            let tip = SolverBody::new(start, DVec2::ZERO, hitbox, 0.0, default());
             let inverse_mass = wall.reach * wall.reach / wall.hinge.inertia;
             self.bodies.push(IslandBody::new(&tip, inverse_mass, 0, entity, Bounds::EMPTY, false));
             self.hinges.push(hinge);

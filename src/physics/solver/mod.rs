@@ -139,7 +139,7 @@ impl Island {
         match is_at_rest {
             true => self.bodies.iter_mut().for_each(|body| body.stay(env.context.span)),
             false => {
-                self.restore_angular_momentum(env.context.settings);
+                self.restore_angular_momentum();
                 self.remove_energy_gain(env);
             }
         }
@@ -311,7 +311,13 @@ impl Island {
             )
         });
         let bodies = self.bodies[..self.body_count()].iter();
-        let creeps = bodies.map(|body| creep(body, body.applied_acceleration)).chain(of_tips);
+        // A body that weighs nothing creeps with those that press on it.
+        let weight =
+            |body: &IslandBody| match body.is_loaded && body.applied_acceleration == DVec2::ZERO {
+                true => DVec2::X * self.strongest_acceleration,
+                false => body.applied_acceleration,
+            };
+        let creeps = bodies.map(|body| creep(body, weight(body))).chain(of_tips);
         !self.is_disturbed
             && !self.has_running_hinge()
             && creeps.clone().all(|squared_creep| squared_creep <= RESTING_SPREAD.powi(2) * most)

@@ -106,7 +106,9 @@ fn pair_contact(
     let restitution = context.settings.acting_restitution(mean, [a.velocity, b.velocity]);
     let is_in_pile = a.is_loaded || b.is_loaded;
     let mut contact =
-        Contact::new(pair.bodies, index, separation, size, restitution, is_in_pile, context);
+        Contact::new(pair.bodies, index, separation, size, restitution, is_in_pile, || {
+            a.settings.friction.max(b.settings.friction)
+        });
     contact.is_seam = is_seam(shape, path.position, size);
     contact.is_loaded = pair.is_loaded();
     contact.is_curved =

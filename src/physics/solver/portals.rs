@@ -149,7 +149,7 @@ impl Island {
     /// Puts a body at the exit, among its new neighbours.
     fn teleport(&mut self, index: usize, passage: Teleported, env: &mut Environment) {
         let (number, body) = (index as u32, &mut self.bodies[index]);
-        self.account.note_passage(body, &passage, env.context);
+        self.account.note_passage(body, &passage);
         env.context.sense_passage(&passage, env.entries);
         self.impacts.done.push(Impact::Passage(passage));
         self.earlier_trails.push((number, body.trail()));

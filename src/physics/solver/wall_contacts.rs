@@ -71,7 +71,7 @@ impl WallContact {
             body.size(),
             restitution,
             body.is_loaded,
-            context,
+            || body.settings.friction,
         );
         // A wall's overlap is mended by moving the body, so only a pair needs to know of its pile.
         (contact.is_with_wall, contact.is_in_pile) = (true, false);

@@ -149,7 +149,7 @@ impl Island {
         } else {
             let [a, b] = both(&self.bodies, contact.bodies);
             let masses = [a.inverse_mass, b.inverse_mass];
-            let traction = Traction::of_world(context.settings);
+            let traction = Traction::of_pair([&a.settings, &b.settings], context.settings);
             let traction =
                 if lone.parting > 0.0 { traction } else { Traction { grip: 0.0, ..traction } };
             impact.solve([a.rotor, b.rotor], masses, lone.parting, traction);
@@ -244,7 +244,7 @@ impl Island {
         let (bodies, body) = (contact.bodies.map(number), &self.bodies[contact.bodies[0] as usize]);
         if let Some((touch, response)) = &lone.wall {
             let body = body.solver_body_at(contact.closing_time);
-            let traction = context.traction(touch.piece);
+            let traction = context.traction(touch.piece, &body.settings);
             let mut wave = WaveContact {
                 bodies,
                 ..WaveContact::on_wall(bodies[0], &body, touch, response, traction)
@@ -258,14 +258,15 @@ impl Island {
         if contact.is_with_wall {
             return Some(WaveContact { bodies, normal, approach, ..WaveContact::default() });
         }
+        let other = &self.bodies[contact.bodies[1] as usize];
         let side = |body: &IslandBody| (body.rotor, body.hitbox.radius);
         Some(WaveContact {
             bodies,
             normal,
             approach,
             parting: lone.parting,
-            traction: Traction::of_world(context.settings),
-            arms: rolling_arms([side(body), side(&self.bodies[contact.bodies[1] as usize])]),
+            traction: Traction::of_pair([&body.settings, &other.settings], context.settings),
+            arms: rolling_arms([side(body), side(other)]),
             ..WaveContact::default()
         })
     }

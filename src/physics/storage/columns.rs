@@ -17,8 +17,8 @@ use bevy::{
 };
 
 use crate::physics::{
-    Acceleration, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Position, Restitution, Rope,
-    Spin, Valid, Velocity,
+    Acceleration, AirDrag, BounceCount, CollisionLayers, Friction, GravityScale, Hitbox, Inertia,
+    Mass, Position, Restitution, Rope, SettingParts, Spin, Valid, Velocity,
 };
 
 /// The columns that moving a body reads and writes.
@@ -37,6 +37,19 @@ pub(in crate::physics) struct BodyColumns {
     pub spins: Option<&'static mut Spin>,
     pub ropes: Option<&'static Rope>,
     pub layers: Option<&'static CollisionLayers>,
+    pub settings: SettingParts<'static>,
+}
+
+/// The columns of [`BodyColumns::settings`].
+pub(in crate::physics) type SettingColumns<'a> =
+    (Option<&'a [Friction]>, Option<&'a [AirDrag]>, Option<&'a [GravityScale]>);
+
+#[inline]
+pub(in crate::physics) fn settings_in(
+    (frictions, drags, scales): SettingColumns,
+    row: usize,
+) -> SettingParts {
+    (frictions.map(|own| &own[row]), drags.map(|own| &own[row]), scales.map(|own| &own[row]))
 }
 
 /// Marks a body that a sparse component has disabled.

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
-    Acceleration, Ledger, Mass, Threads, Velocity, WorldSettings,
+    Acceleration, GravityScale, Ledger, Mass, Threads, Velocity, WorldSettings,
     storage::{
         columns::{Columns, Parked},
         threads::CHUNK,
@@ -58,13 +58,16 @@ impl ApplyImpulse for EntityCommands<'_> {
 pub(in crate::physics) fn apply_acceleration(
     settings: Res<WorldSettings>,
     threads: Res<Threads>,
-    mut bodies: Columns<&mut Acceleration, Without<Parked>>,
+    mut bodies: Columns<(&mut Acceleration, Option<&GravityScale>), Without<Parked>>,
 ) {
     let gravity = Acceleration(settings.gravity);
-    for mut column in bodies.contiguous_iter_mut().into_iter().flatten() {
+    for (mut column, scales) in bodies.contiguous_iter_mut().into_iter().flatten() {
+        let column = column.bypass_change_detection();
         // Filling is so quick that a smaller piece would not repay waking a thread.
-        let chunks = column.bypass_change_detection().chunks_mut(32 * CHUNK);
-        threads.for_each(chunks, |chunk| chunk.fill(gravity));
+        threads.for_each(column.chunks_mut(32 * CHUNK), |chunk| chunk.fill(gravity));
+        for (acceleration, scale) in column.iter_mut().zip(scales.unwrap_or_default()) {
+            acceleration.0 = settings.gravity_on(Some(scale));
+        }
     }
 }
 

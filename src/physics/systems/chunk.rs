@@ -3,13 +3,13 @@
 use bevy::{ecs::change_detection::Tick, prelude::*};
 
 use crate::physics::{
-    Acceleration, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position, Restitution,
-    Rotor, SolverBody, Spin, Teleported, Velocity,
+    Acceleration, BodySettings, Bounce, CollisionLayers, Hitbox, Inertia, Mass, Motion, Position,
+    Restitution, Rotor, SolverBody, Spin, Teleported, Velocity,
     components::body::Moved,
     geometry::{Bounds, Path, RoundedBox},
     storage::{
         buffers::scratch,
-        columns::{BodyColumns, Columns},
+        columns::{BodyColumns, Columns, SettingColumns, settings_in},
         marking::{Marked, MotionRows, Rows, write},
         threads::{CHUNK, Threads},
     },
@@ -34,6 +34,9 @@ pub(crate) struct Chunk<'a> {
     restitutions: Option<&'a [Restitution]>,
     inertias: Option<&'a [Inertia]>,
     layers: Option<&'a [CollisionLayers]>,
+    /// These are the whole table's, in which the chunk begins at `first_row`.
+    settings: SettingColumns<'a>,
+    first_row: usize,
     has_ropes: bool,
     context: &'a StepContext<'a>,
     output: &'a mut TickOutput,
@@ -72,6 +75,8 @@ pub(in crate::physics) fn for_each_chunk(
                 restitutions: table.restitutions.map(|own| &own[rows.clone()]),
                 inertias: table.inertias.map(|own| &own[rows.clone()]),
                 layers: table.layers.map(|own| &own[rows.clone()]),
+                settings: table.settings,
+                first_row: rows.start,
                 has_ropes: table.ropes.is_some(),
             }
         };
@@ -154,6 +159,11 @@ impl Chunk<'_> {
         self.hitboxes[row].on(self.layers.map(|own| &own[row]))
     }
 
+    #[inline]
+    fn settings(&self, row: usize) -> BodySettings {
+        BodySettings::of(settings_in(self.settings, self.first_row + row), self.context.settings)
+    }
+
     fn rotor(&self, row: usize) -> Rotor {
         let parts = (self.inertias.map(|own| &own[row]), self.spins.as_ref().map(|own| &own[row]));
         Rotor::of(parts, &self.hitboxes[row], self.context.settings)
@@ -168,7 +178,13 @@ impl Chunk<'_> {
             rotor: self.rotor(row),
             ring: self.has_ropes.then(|| self.context.walls.ring_of(self.entities[row])).flatten(),
             work: self.output.work.map(|_| default()),
-            ..SolverBody::new(motion, self.accelerations[row].0, self.shape(row), restitution)
+            ..SolverBody::new(
+                motion,
+                self.accelerations[row].0,
+                self.shape(row),
+                restitution,
+                self.settings(row),
+            )
         }
     }
 
@@ -187,8 +203,10 @@ impl Chunk<'_> {
             return &near_walls[..count];
         }
         let (walls, keeps_ledger) = (self.context.walls, self.output.work.is_some());
-        if keeps_ledger || self.context.sensors.is_some() {
-            let sensors = self.context.sensors.filter(|_| !keeps_ledger);
+        let (_, own_drags, _) = self.settings;
+        let is_plain = !keeps_ledger && own_drags.is_none();
+        if !is_plain || self.context.sensors.is_some() {
+            let sensors = self.context.sensors.filter(|_| is_plain);
             let is_unwatched = |area: &Bounds| sensors.is_some_and(|it| !it.may_reach(area));
             let left = self
                 .coast_within(|area| is_unwatched(area) && walls.is_open(area), near_walls)
@@ -223,19 +241,23 @@ impl Chunk<'_> {
         )
     }
 
-    /// As [`coast`], for some `rows` whose paths the ledger or a sensor must see. It is a separate
-    /// pass, so that the other bodies pay nothing for it.
+    /// As [`coast`], for some `rows` that have their own drag, or whose paths the ledger or a sensor must
+    /// see. It is a separate pass, so that the other bodies pay nothing for it.
     fn coast_and_report<'a>(&mut self, rows: &'a mut [u16]) -> &'a [u16] {
         let (context, span, mut blocked) = (self.context, self.context.span, 0);
         for index in 0..rows.len() {
             let row = usize::from(rows[index]);
             let motion = Motion::new(self.motions.positions[row].0, self.motions.velocities[row].0);
             let (applied, shape) = (self.accelerations[row].0, self.shape(row));
-            let Some(path) = context.open_path(motion, applied, shape.half_size(), span) else {
+            let settings = self.settings(row);
+            let Some(path) =
+                context.open_path(motion, applied, settings.drag, shape.half_size(), span)
+            else {
                 (rows[blocked], blocked) = (rows[index], blocked + 1);
                 continue;
             };
-            self.output.enter(|| context.work_along(&path, applied, span) * self.masses[row].0);
+            self.output
+                .enter(|| context.work_along(&path, applied, &settings, span) * self.masses[row].0);
             context.sense(self.entities[row], shape, &path, 0.0, span, &mut self.output.entries);
             self.motions.set(row, Motion::new(path.position_at(span), path.velocity_at(span)), 0);
         }
@@ -275,6 +297,7 @@ fn coast<'a>(
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let (mut count, span) = (0, context.span);
+    let resistance = context.resistance(context.settings.drag, span);
     let velocities = velocities.iter_mut().zip(velocity_ticks);
     let positions = positions.iter_mut().zip(position_ticks);
     let rows = positions.zip(velocities).zip(accelerations.iter().zip(hitboxes));
@@ -283,7 +306,8 @@ fn coast<'a>(
             continue;
         }
         let start = Motion::new(position.0.0, velocity.0.0);
-        match context.path_within(&is_open, start, applied.0, hitbox.half_size(), span) {
+        let acceleration = resistance.acceleration(start.velocity, applied.0);
+        match context.path_within(&is_open, start, acceleration, hitbox.half_size(), span) {
             Some(path) => {
                 write(position.0, position.1, Position(path.position_at(span)), now);
                 write(velocity.0, velocity.1, Velocity(path.velocity_at(span)), now);

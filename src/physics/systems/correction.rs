@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::physics::{
-    CollisionLayers, Hitbox, Ledger, Mass, Position, Removals, Rope, Valid, WorldSettings,
-    geometry::Bounds, tolerances::TOLERATED_STRAIN, walls::WallIndex,
+    CollisionLayers, GravityScale, Hitbox, Ledger, Mass, Position, Removals, Rope, Valid,
+    WorldSettings, geometry::Bounds, tolerances::TOLERATED_STRAIN, walls::WallIndex,
 };
 
 /// Corrects the strain that piles, moving walls and edits leave. A body that a moving wall holds
@@ -14,13 +14,21 @@ pub(in crate::physics) fn keep_on_ropes(
     settings: Res<WorldSettings>,
     walls: Res<WallIndex>,
     mut bodies: Query<
-        (Entity, &mut Position, &mut Rope, &Hitbox, Option<&CollisionLayers>, &Mass),
+        (
+            Entity,
+            &mut Position,
+            &mut Rope,
+            &Hitbox,
+            Option<&CollisionLayers>,
+            &Mass,
+            Option<&GravityScale>,
+        ),
         Valid,
     >,
     mut removals: ResMut<Removals>,
     mut ledger: Option<ResMut<Ledger>>,
 ) {
-    for (body, mut position, mut rope, hitbox, layers, mass) in &mut bodies {
+    for (body, mut position, mut rope, hitbox, layers, mass, scale) in &mut bodies {
         let (from, hitbox) = (position.0, hitbox.on(layers));
         if !(rope.is_valid() && from.is_finite()) || rope.strain(from) <= TOLERATED_STRAIN {
             continue;
@@ -35,7 +43,7 @@ pub(in crate::physics) fn keep_on_ropes(
         }
         position.set_if_neq(Position(room.unwrap_or(from)));
         if let Some(ledger) = &mut ledger {
-            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
+            ledger.work.bounces += mass.0 * settings.gravity_on(scale).dot(from - position.0);
         }
     }
 }
@@ -45,14 +53,17 @@ pub(in crate::physics) fn keep_on_ropes(
 pub(in crate::physics) fn depenetrate_riders(
     settings: Res<WorldSettings>,
     walls: Res<WallIndex>,
-    mut bodies: Query<(Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass), Valid>,
+    mut bodies: Query<
+        (Entity, &mut Position, &Hitbox, Option<&CollisionLayers>, &Mass, Option<&GravityScale>),
+        Valid,
+    >,
     mut removals: ResMut<Removals>,
     mut ledger: Option<ResMut<Ledger>>,
 ) {
     if walls.moving.is_empty() || !(settings.ball_collisions || walls.moving.has_hinges()) {
         return;
     }
-    for (body, mut position, hitbox, layers, mass) in &mut bodies {
+    for (body, mut position, hitbox, layers, mass, scale) in &mut bodies {
         let (from, hitbox) = (position.0, hitbox.on(layers));
         if walls.is_open(&Bounds::around(from, hitbox.half_size()))
             || walls.now().has_room(from, hitbox)
@@ -63,7 +74,7 @@ pub(in crate::physics) fn depenetrate_riders(
         removals.crushed.extend(way_out.is_none().then_some(body));
         position.set_if_neq(Position(way_out.unwrap_or(from)));
         if let Some(ledger) = &mut ledger {
-            ledger.work.bounces += mass.0 * settings.gravity.dot(from - position.0);
+            ledger.work.bounces += mass.0 * settings.gravity_on(scale).dot(from - position.0);
         }
     }
 }

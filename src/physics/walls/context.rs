@@ -1,12 +1,16 @@
 //! The settings and the walls that hold for a tick.
 
-use bevy::{ecs::entity::Entity, math::DVec2};
+use bevy::{
+    ecs::entity::{Entity, EntityHashMap},
+    math::DVec2,
+};
 
 use super::WallIndex;
 use crate::physics::{
-    Law, Motion, SolverBody, Surface, Teleported, Work, WorldSettings,
+    BodySettings, Law, Motion, SolverBody, Surface, Teleported, Work, WorldSettings,
     contact::{self, Contact, Response, Traction},
     geometry::{Bounds, Path, RoundedBox},
+    resistance::Resistance,
     sensors::{Entries, Sensors},
     speed_limit::clamp_speed,
     tolerances::{SHORTEST_EASING, STRONG_ACCELERATION},
@@ -17,13 +21,24 @@ pub(crate) struct StepContext<'a> {
     pub walls: &'a WallIndex,
     /// The time to be covered, in seconds.
     pub span: f64,
-    span_damping: f64,
+    /// The world's resistance over the span, which most bodies have.
+    usual_resistance: Resistance,
     pub sensors: Option<&'a Sensors>,
+    /// The bodies that have settings of their own, if there are any. Working copies are kept small by
+    /// leaving those out.
+    pub own_settings: Option<&'a EntityHashMap<BodySettings>>,
 }
 
 impl<'a> StepContext<'a> {
     pub fn new(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        Self { settings, walls, span, span_damping: settings.damping(span), sensors: None }
+        let usual_resistance = Resistance::new(settings.drag, span);
+        Self { settings, walls, span, usual_resistance, sensors: None, own_settings: None }
+    }
+
+    #[inline]
+    pub fn settings_of(&self, body: Entity) -> BodySettings {
+        let own = self.own_settings.and_then(|all| all.get(&body));
+        own.copied().unwrap_or_else(|| BodySettings::of_world(self.settings))
     }
 
     /// Whether any body may be moved before the wall system runs.
@@ -34,10 +49,6 @@ impl<'a> StepContext<'a> {
     #[inline]
     pub fn surface(&self, piece: u32) -> &Surface {
         &self.walls.owner(piece).1
-    }
-
-    pub fn friction(&self, piece: u32) -> f64 {
-        self.surface(piece).friction_in(self.settings)
     }
 
     /// Notes the sensors that `body` enters on a `path`, which begins `start` seconds into the tick.
@@ -94,8 +105,8 @@ impl<'a> StepContext<'a> {
     }
 
     #[inline]
-    pub fn traction(&self, piece: u32) -> Traction {
-        Traction::of_wall(self.surface(piece), self.settings)
+    pub fn traction(&self, piece: u32, body: &BodySettings) -> Traction {
+        Traction::of_wall(self.surface(piece), body, self.settings)
     }
 
     /// The path for the next `duration` seconds, if it clearly meets neither a wall nor the speed
@@ -106,24 +117,26 @@ impl<'a> StepContext<'a> {
         &self,
         start: Motion,
         applied_acceleration: DVec2,
+        drag: f64,
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
         let is_open = |area: &Bounds| self.walls.is_open(area);
-        self.path_within(is_open, start, applied_acceleration, half_size, duration)
+        let acceleration =
+            self.resistance(drag, duration).acceleration(start.velocity, applied_acceleration);
+        self.path_within(is_open, start, acceleration, half_size, duration)
     }
 
-    /// As [`Self::open_path`], with the caller's own test for walls.
+    /// As [`Self::open_path`], with the caller's own test for walls, and the whole `acceleration`.
     #[inline(always)]
     pub fn path_within(
         &self,
         is_open: impl Fn(&Bounds) -> bool,
         Motion { position, velocity }: Motion,
-        applied_acceleration: DVec2,
+        acceleration: DVec2,
         half_size: DVec2,
         duration: f64,
     ) -> Option<Path> {
-        let acceleration = self.free_acceleration(velocity, applied_acceleration, duration);
         let path = Path { position, velocity, acceleration };
         let fastest = velocity.length_squared().max(path.velocity_at(duration).length_squared());
         let is_open = (fastest <= self.settings.max_speed * self.settings.max_speed)
@@ -131,15 +144,13 @@ impl<'a> StepContext<'a> {
         is_open.then_some(path)
     }
 
-    /// The mean acceleration over `duration`, given the `applied` one and drag.
+    /// What slows a body that has this `drag`, over `duration`.
     #[inline(always)]
-    pub fn free_acceleration(&self, velocity: DVec2, applied: DVec2, duration: f64) -> DVec2 {
-        (applied - velocity * self.settings.drag) * self.damping(duration)
-    }
-
-    #[inline]
-    pub(super) fn damping(&self, duration: f64) -> f64 {
-        if duration == self.span { self.span_damping } else { self.settings.damping(duration) }
+    pub fn resistance(&self, drag: f64, duration: f64) -> Resistance {
+        match (drag, duration) == (self.settings.drag, self.span) {
+            true => self.usual_resistance,
+            false => Resistance::new(drag, duration),
+        }
     }
 
     /// The time at which a strong acceleration takes `body` to the speed limit, if that is within
@@ -152,7 +163,9 @@ impl<'a> StepContext<'a> {
             return None;
         }
         let velocity = self.settings.within_speed_limit(body.velocity);
-        let acceleration = self.free_acceleration(velocity, body.applied_acceleration, remaining);
+        let acceleration = self
+            .resistance(body.settings.drag, remaining)
+            .acceleration(velocity, body.applied_acceleration);
         let time =
             Path { position: body.position, velocity, acceleration }.time_to_speed(max_speed);
         (time > SHORTEST_EASING && time < remaining).then_some(time)
@@ -161,8 +174,9 @@ impl<'a> StepContext<'a> {
     /// The parabola that ends on the right velocity, given drag and the speed limit.
     pub(super) fn free_path(&self, body: &SolverBody, duration: f64) -> Path {
         let velocity = self.settings.within_speed_limit(body.velocity);
-        let mut acceleration =
-            self.free_acceleration(velocity, body.applied_acceleration, duration);
+        let mut acceleration = self
+            .resistance(body.settings.drag, duration)
+            .acceleration(velocity, body.applied_acceleration);
         let wanted = velocity + acceleration * duration;
         let allowed = self.settings.within_speed_limit(wanted);
         if allowed != wanted && duration > SHORTEST_EASING {
@@ -172,10 +186,16 @@ impl<'a> StepContext<'a> {
     }
 
     /// The work of each force over the first `time` seconds of a free path.
-    pub fn work_along(&self, path: &Path, applied_acceleration: DVec2, time: f64) -> Work {
+    pub fn work_along(
+        &self,
+        path: &Path,
+        applied_acceleration: DVec2,
+        body: &BodySettings,
+        time: f64,
+    ) -> Work {
         let step = path.position_at(time) - path.position;
         let drag = path.acceleration - applied_acceleration;
-        let seek = applied_acceleration - self.settings.gravity;
+        let seek = applied_acceleration - body.gravity;
         Work { drag: drag.dot(step), seek: seek.dot(step), ..Work::default() }
     }
 }

@@ -57,9 +57,10 @@ pub(super) fn bounce_off_all(
     let contacts = (touches.iter())
         .filter(|touch| -touch.normal.dot(before.velocity) > Facet::grazing_speed(before.velocity))
         .map(|touch| facet_contact(context, &before, &touch.wall, touch.normal, acceleration));
+    let friction = |it: &Contact| context.traction(it.piece, &before.settings).friction;
     let interfere = |a: &Contact, b: Contact| {
         a.normal.dot(b.normal).abs() > RIGHT_ANGLE
-            || context.friction(a.piece).max(context.friction(b.piece)) > 0.0
+            || friction(a).max(friction(&b)) > 0.0
             || context.settings.law == Law::Whole
     };
     let mut numbered = contacts.clone().enumerate();
@@ -74,7 +75,7 @@ pub(super) fn bounce_off_all(
         let index = bodies.add_body(1.0, before.velocity, before.rotor);
         wave.clear();
         wave.extend(contacts.clone().zip(responses.clone()).map(|(contact, response)| {
-            let traction = context.traction(contact.piece);
+            let traction = context.traction(contact.piece, &before.settings);
             WaveContact::on_wall(index, &before, &contact, &response, traction)
         }));
         let result = solve_wave(bodies, wave, CORNER_ITERATIONS);

@@ -111,7 +111,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
     #[inline(never)]
     fn teleport(&mut self, passage: Option<Teleported>) -> bool {
         let Some(passage) = passage else { return false };
-        let edits = self.context.settings.gravity.dot(passage.from - passage.to);
+        let edits = self.body.settings.gravity.dot(passage.from - passage.to);
         self.body.enter(|_| Work { edits, ..Work::default() });
         (self.body.position, self.body.velocity) = (passage.to, passage.velocity_after);
         self.log.teleport(passage);
@@ -147,7 +147,7 @@ impl<'a, Log: FlightLog> Flight<'a, Log> {
         let before = *self.body;
         change(self.body);
         if self.is_overrun || self.is_collapsing || self.body.velocity == before.velocity {
-            enter_impacts(self.context, self.body, &before);
+            enter_impacts(self.body, &before);
         }
     }
 }
@@ -176,14 +176,14 @@ pub(crate) fn bounce(
         bounce_off_fixed(context, body, wall, leg.path.acceleration, &mut report);
     }
     finish_encounter(context, leg, body).into_iter().for_each(report);
-    enter_impacts(context, body, &before);
+    enter_impacts(body, &before);
 }
 
 /// Enters all that walls have done to `body` since `before`, apart from their friction.
 #[inline]
-fn enter_impacts(context: &StepContext, body: &mut SolverBody, before: &SolverBody) {
+fn enter_impacts(body: &mut SolverBody, before: &SolverBody) {
     if let (Some(mut work), Some(earlier)) = (body.work, before.work) {
-        let lift = -context.settings.gravity.dot(body.position - before.position);
+        let lift = -body.settings.gravity.dot(body.position - before.position);
         let friction = work.friction - earlier.friction;
         work.bounces += body.kinetic() - before.kinetic() + lift - friction;
         body.work = Some(work);

@@ -67,7 +67,7 @@ impl Leg {
             Some(slide) => slide.motion_at(time, context.settings),
             None => (self.path.position_at(time), self.path.velocity_at(time)),
         };
-        if context.settings.drag > 0.0 && !self.slide.as_ref().is_some_and(Slide::rolls) {
+        if body.settings.drag > 0.0 && !self.slide.as_ref().is_some_and(Slide::rolls) {
             // Drag that is held constant would push a body that turns round within the leg.
             let work = body.applied_acceleration.dot(body.position - self.path.position);
             let most_squared = self.path.velocity.length_squared() + 2.0 * work;
@@ -95,7 +95,12 @@ impl Leg {
             Some(slide) => slide.work(before.rotor, time, context.settings),
             None => Work {
                 friction: self.rotor_at(context, before, time).kinetic() - before.rotor.kinetic(),
-                ..context.work_along(&self.path, before.applied_acceleration, time)
+                ..context.work_along(
+                    &self.path,
+                    before.applied_acceleration,
+                    &before.settings,
+                    time,
+                )
             },
         };
         // A leg starts within the speed limit, and at rest if a corner holds the body.

@@ -66,8 +66,11 @@ fn supports(context: &StepContext, body: &SolverBody, is_pressed: bool) -> Vec<S
         let own = context.surface(piece).restitution_with(body.restitution);
         if comes_to_rest(landing, acceleration, is_pressed || own < 1.0, now) {
             let slip = normal.perp_dot(relative) - body.rotor.surface_speed;
-            let friction =
-                if slip.abs() > LEAST_SLIP { context.friction(piece).copysign(slip) } else { 0.0 };
+            let friction = if slip.abs() > LEAST_SLIP {
+                context.traction(piece, &body.settings).friction.copysign(slip)
+            } else {
+                0.0
+            };
             supports.push(Support { piece, normal, reaction: normal - normal.perp() * friction });
         }
     });

@@ -177,7 +177,7 @@ fn apply_support(
     let normal = contact.normal;
     let push = contact.approach(body.velocity) / mean_normal.dot(normal);
     let borne = body.velocity + mean_normal * push;
-    let (traction, rotor) = (context.traction(contact.piece), body.rotor);
+    let (traction, rotor) = (context.traction(contact.piece, &body.settings), body.rotor);
     let (speed, most) = (normal.perp_dot(borne - contact.wall_velocity), push * traction.friction);
     let loss = match rotor.rotates() {
         true => -traction.bear(speed, &mut body.rotor, push).impulse(),

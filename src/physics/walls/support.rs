@@ -55,7 +55,7 @@ pub(super) fn support_state(
         }
         let CornerWall { traction, belt, .. } = corner_wall(context, body, &(wall, normal));
 
-        let damping = |time| context.damping(time);
+        let damping = |time| context.resistance(body.settings.drag, time).damping;
         let slide = Slide::new(
             body,
             wall.facet,
@@ -107,7 +107,7 @@ fn sits_in_hollow(context: &StepContext, body: &SolverBody, &(wall, normal): &Su
 #[inline]
 fn corner_wall(context: &StepContext, body: &SolverBody, &(wall, normal): &Support) -> CornerWall {
     let belt = context.walls.belt(wall.piece, 0.0, body.position, normal);
-    CornerWall { normal, traction: context.traction(wall.piece), belt }
+    CornerWall { normal, traction: context.traction(wall.piece, &body.settings), belt }
 }
 
 /// The facets that `body` touches without moving across them, at `time`.

@@ -3,8 +3,9 @@
 use bevy::{ecs::query::QueryData, math::DVec2, platform::collections::HashMap, prelude::*};
 
 use crate::physics::{
-    Acceleration, BodyId, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass, Motion, Obstacle,
-    Position, Restitution, Rotor, SolverBody, Spin, Valid, Velocity, WallParts, WorldSettings,
+    Acceleration, BodyId, BodySettings, Bounce, Clock, CollisionLayers, Hitbox, Inertia, Mass,
+    Motion, Obstacle, Position, Restitution, Rotor, SettingParts, SolverBody, Spin, Valid,
+    Velocity, WallParts, WorldSettings,
     body_collision::links::Links,
     exact_sum::exact_sum,
     geometry::Bounds,
@@ -23,6 +24,7 @@ pub(super) struct PressingBody {
     mass: &'static Mass,
     hitbox: &'static Hitbox,
     restitution: Option<&'static Restitution>,
+    settings: SettingParts<'static>,
     layers: Option<&'static CollisionLayers>,
     rotation: (Option<&'static Inertia>, Option<&'static Spin>),
 }
@@ -117,6 +119,7 @@ impl PressingBodyItem<'_, '_> {
                 applied_acceleration,
                 self.hitbox.on(self.layers),
                 restitution,
+                BodySettings::of(self.settings, context.settings),
             )
         }
     }

@@ -2,12 +2,12 @@
 
 use bevy_egui::egui::Ui;
 
-use super::property::{derived, shared};
 use crate::app::{
     language::{Phrase, phrase, tr},
     panel::{
         color::color_row,
         number_input::{NumberInput, Unit},
+        property::{derived, shared},
         widgets::{choice, note, switch},
     },
 };

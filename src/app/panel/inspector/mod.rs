@@ -7,7 +7,7 @@ mod fixtures;
 mod gate;
 mod hinge;
 mod portal;
-mod property;
+
 mod repeat;
 mod several;
 mod wall;

@@ -5,9 +5,7 @@ use bevy_egui::egui::Ui;
 use super::{
     SPEED, effects,
     fixtures::{BINS, LETTERS, LIMIT, RATE, SPREAD, TALLIES},
-    gate, hinge,
-    property::{derived, shared},
-    wall,
+    gate, hinge, wall,
 };
 use crate::app::{
     edit::{Edit, Group, Item, Travel},
@@ -16,7 +14,9 @@ use crate::app::{
         Actions, WorldState,
         color::color_row,
         kind::{self, MASS, OWN_RESTITUTION, RADIUS, SIZE},
-        layers, spin,
+        layers, own_settings,
+        property::{derived, shared},
+        spin,
         tips::Tip,
         toolbar,
         widgets::{choice, switch},
@@ -196,6 +196,7 @@ fn of_bodies(ui: &mut Ui, kinds: &mut [&mut BodyKind], settings: &WorldSettings)
     );
     let spins = round.iter_mut().filter(|it| it.rotates(settings)).map(|it| &mut it.spin);
     shared(ui, spins, |ui, spin| spin::SPIN.row(ui, spin));
+    own_settings::show(ui, kinds, settings);
 }
 
 fn of_others(ui: &mut Ui, group: &mut Group) {

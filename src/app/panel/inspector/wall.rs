@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
-use super::{HEADING, POSITION, body::VELOCITY, effects, gate, hinge, property::shared};
+use super::{HEADING, POSITION, body::VELOCITY, effects, gate, hinge};
 use crate::app::{
     edit::Similarity,
     language::phrase,
@@ -13,6 +13,7 @@ use crate::app::{
         kind::{OWN_RESTITUTION, RADIUS},
         layers,
         number_input::{NumberInput, Unit},
+        property::shared,
         spin::{GRIP, ROLLING_RESISTANCE},
         toolbar,
         widgets::switch,

@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, world: &WorldState, data: &LabData) {
         (phrase!("energy-potential"), now.potential, colors().acceleration),
         (phrase!("energy-total"), now.energy(), colors().cone),
     ];
-    if data.bodies.iter().any(|(.., (_, spin))| spin.is_some()) {
+    if data.bodies.iter().any(|(.., (_, spin), _)| spin.is_some()) {
         held.insert(2, (phrase!("energy-rotation"), now.rotation, colors().belt));
     }
     let mut added = vec![

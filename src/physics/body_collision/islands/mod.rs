@@ -202,7 +202,7 @@ impl Islands {
         let (group, island, bodies) = (&self.groups[number], &mut self.island, &*space.bodies);
         let load = |slot: u32| {
             let body = &bodies[slot as usize];
-            let mut start = body.solver_body();
+            let mut start = body.solver_body(space.context);
             if let Some(first) = space.history.get(self.starts[slot as usize] as usize) {
                 (start.position, start.velocity) = (first.path.position, first.path.velocity);
                 start.rotor.surface_speed = first.surface_speed;
