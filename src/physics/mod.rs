@@ -9,7 +9,7 @@ pub(crate) mod geometry;
 mod layers;
 mod plugin;
 pub(crate) mod queries;
-mod resistance;
+pub(crate) mod resistance;
 pub(crate) mod sensors;
 mod solver;
 pub(crate) mod speed_limit;

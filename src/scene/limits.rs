@@ -49,6 +49,8 @@ pub(crate) const RESTITUTION: Range = 0.0..=10.0;
 pub(crate) const SPIN: Range = -1e14..=1e14;
 pub(crate) const ROPE_LENGTH: Range = 0.001..=30_000.0;
 pub(crate) const FRICTION: Range = 0.0..=100.0;
+/// It reaches as far as gravity does, for a table in pixels.
+pub(crate) const CLOTH_FRICTION: Range = 0.0..=1_000.0;
 pub(crate) const DRAG: Range = 0.0..=10_000.0;
 pub(crate) const REVERSE_ANGLE: Range = 0.0..=180.0;
 pub(crate) const ANGLE: Range = -3_600.0..=3_600.0;

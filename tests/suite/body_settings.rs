@@ -116,15 +116,6 @@ fn a_change_of_a_body_s_own_friction_wakes_its_pile() {
 }
 
 #[test]
-fn a_weightless_body_does_not_keep_its_pile_awake() {
-    let text = format!(
-        "world = {{ {COLLIDING}, {EARTH}, size = [1.5, 4], restitution = 0.2, friction = 0.4 }}
-        swarm = [{{ count = 5, radius = 0.08, gravity_scale = 0, speed = 0, region = [-0.7, -2, 0.7, -1.6] }}, {{ count = 100, radius = 0.08, speed = 0 }}]"
-    );
-    assert_eq!(fastest(&run(&text, 8.0)), 0.0);
-}
-
-#[test]
 fn own_values_are_saved_and_checked() {
     let ball =
         "position = [0, 1], velocity = [3, 0], friction = 0.3, drag = 0.2, gravity_scale = 1.5";

@@ -4,6 +4,7 @@ mod body_settings;
 mod builders;
 mod built_in;
 mod casts;
+mod cloth;
 mod collision_layers;
 mod command_line;
 mod components;

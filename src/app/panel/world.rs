@@ -1,5 +1,6 @@
 //! The controls for the world's settings.
 
+use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
 use super::{
@@ -21,6 +22,11 @@ pub(super) const DRAG: NumberInput =
     NumberInput::new(phrase!("drag"), Unit::PerSecond, 0.0..=3.0, WORLD.range("drag"), 2);
 pub(super) const FRICTION: NumberInput =
     NumberInput::new(phrase!("friction"), Unit::None, 0.0..=1.0, WORLD.range("friction"), 2);
+const CLOTH: NumberInput = NumberInput {
+    name: phrase!("cloth-friction"),
+    allowed: WORLD.range("cloth_friction"),
+    ..FRICTION
+};
 const MAX_SPEED: NumberInput =
     NumberInput::new(phrase!("max-speed"), Unit::Speed, 1.0..=1000.0, WORLD.range("max_speed"), 1);
 const ARENA: NumberInput =
@@ -36,6 +42,12 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     GRAVITY.named(phrase!("gravity-right")).show(ui, &mut settings.gravity.x);
     DRAG.show(ui, &mut settings.drag);
     FRICTION.show(ui, &mut settings.friction);
+    // A table is seen from above, and so has no gravity.
+    ui.scope(|ui| {
+        if settings.gravity == DVec2::ZERO || settings.cloth_friction > 0.0 {
+            CLOTH.show(ui, &mut settings.cloth_friction);
+        }
+    });
     super::spin::of_world(ui, settings);
     let mut limit = settings.speed_limit();
     MAX_SPEED.optional(ui, &mut limit, LEAST_RUNAWAY_SPEED);

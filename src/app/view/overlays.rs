@@ -11,7 +11,7 @@ use super::{
     labels::{Label, Placement},
     palette::{Rgba, colors, faded},
 };
-use crate::physics::{BodySettings, SettingParts};
+use crate::physics::{BodySettings, SettingParts, resistance::Resistance};
 use crate::{
     app::{files::Document, language::tr},
     physics::{BodyId, Bounce, BounceCount, Hitbox, Score, Seek, Velocity},
@@ -76,7 +76,10 @@ pub(super) fn draw_body_overlays(
             // The acceleration is recomputed here, so that it follows the panel during a pause.
             let seeking = seek.as_ref().map(|it| it.applied_acceleration(drawn.0, velocity.0, 0.0));
             let own = BodySettings::of(own, &settings);
-            let total = own.gravity + seeking.unwrap_or_default() - velocity.0 * own.drag;
+            let resistance =
+                Resistance::new(own.drag, settings.cloth_deceleration(), settings.tick_seconds());
+            let total =
+                resistance.acceleration(velocity.0, own.gravity + seeking.unwrap_or_default());
             arrow(total * ACCELERATION_SCALE, colors().acceleration);
         }
     }

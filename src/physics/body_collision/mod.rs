@@ -29,7 +29,7 @@ mod window;
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
-    BodySettings, Hinge, Mass, SettingParts, WallMotion,
+    BodySettings, Hinge, Mass, SettingParts, WallMotion, WorldSettings,
     components::body_settings::HasOwnSettings,
     tick_io::{OutputWriter, TickInputs},
     walls::StepContext,
@@ -152,8 +152,7 @@ fn disturb_sleepers(sleepers: &mut Sleepers, inputs: &TickInputs) {
 /// Two strips would both enter a body that they share in the ledger, and only an impact's work can
 /// be recovered from its message.
 fn suits_strips(crowd: &Crowd, context: &StepContext) -> bool {
-    let is_lossy = context.settings.drag > 0.0
-        || context.settings.friction > 0.0
-        || context.own_settings.is_some();
+    let WorldSettings { drag, friction, cloth_friction, .. } = *context.settings;
+    let is_lossy = drag.max(friction).max(cloth_friction) > 0.0 || context.own_settings.is_some();
     !(crowd.report.keeps_ledger() && is_lossy)
 }

@@ -4,6 +4,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{Inertia, Law};
 
+/// What presses bodies on a table's cloth, in metres per second squared.
+const TABLE_GRAVITY: f64 = 9.81;
+
 /// The arena and its laws. Start from the default, and change what you need.
 ///
 /// ```
@@ -42,6 +45,10 @@ pub struct WorldSettings {
     /// Air drag per second, for a body with none of its own. Alone, it makes speed fall as
     /// `exp(-drag t)`.
     pub drag: f64,
+    /// Friction with the cloth of a table that is seen from above. Each moving body slows by this
+    /// times 9.81 metres per second squared until it stops, and a weaker force does not move it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cloth_friction: f64,
     /// A wheel reverses when its path turns by more than this. In degrees, from 0 to 180.
     pub reverse_angle: f64,
     /// Whether bodies collide with each other.
@@ -71,6 +78,7 @@ impl Default for WorldSettings {
             grip: 0.0,
             rolling_resistance: 0.0,
             drag: 0.0,
+            cloth_friction: 0.0,
             reverse_angle: 90.0,
             ball_collisions: false,
             max_speed: Self::NO_SPEED_LIMIT,
@@ -84,6 +92,12 @@ impl WorldSettings {
     /// The length of a tick, in seconds.
     pub fn tick_seconds(&self) -> f64 {
         self.tick_rate.recip()
+    }
+
+    /// How quickly the cloth slows a body, in metres per second squared.
+    #[inline]
+    pub(crate) fn cloth_deceleration(&self) -> f64 {
+        self.cloth_friction * TABLE_GRAVITY
     }
 
     /// How far from the origin a body can be along x and y, in metres. In an open world that is ten

@@ -235,7 +235,8 @@ impl<R: Real> Batch<R> {
             let torque = sum.get(2).map_or(0.0, |&torque| torque.into());
             let impulse = BodyVector::new(DVec2::new(sum[0].into(), sum[1].into()), torque);
             let start = if R::IS_CORRECTION { *velocity } else { problem.free[body] };
-            *velocity = start.pushed(&problem.inverse_masses[body], &impulse);
+            *velocity =
+                problem.on_cloth(body, start.pushed(&problem.inverse_masses[body], &impulse));
         }
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Constraints {
     /// By body: its velocity before any impulse, and its inverse mass and inertia.
     pub(super) free: Vec<BodyVector>,
     pub(super) inverse_masses: Vec<BodyVector>,
+    /// By body, the most impulse that a table's cloth gives it. It is empty if there is no cloth.
+    pub cloth_impulses: Vec<f64>,
     /// The velocities after the latest solve. The last entry is the wall's.
     pub(super) velocities: Vec<BodyVector>,
     pub(super) jacobi: Jacobi,
@@ -52,6 +54,7 @@ impl Constraints {
         self.free.clear();
         self.inverse_masses.clear();
         self.scaling.starts.clear();
+        self.cloth_impulses.clear();
     }
 
     /// Returns the body's number, counted from 0.
@@ -79,7 +82,14 @@ impl Constraints {
     /// Solves with the masses as they stand.
     pub(super) fn iterate_to(&mut self, goal: Goal, threads: &Threads) -> Convergence {
         let bodies = [&self.free[..], &self.inverse_masses];
-        self.jacobi.solve(&mut self.contacts, bodies, &mut self.velocities, goal, threads)
+        self.jacobi.solve(
+            &mut self.contacts,
+            bodies,
+            &self.cloth_impulses,
+            &mut self.velocities,
+            goal,
+            threads,
+        )
     }
 
     /// A body's velocity after the latest solve.

@@ -4,6 +4,7 @@ use super::{body_vector::BodyVector, contact_constraint::ContactConstraint, goal
 use crate::physics::{
     Threads,
     exact_sum::{Quantum, larger},
+    resistance::braked,
     storage::threads::CHUNK,
 };
 
@@ -34,6 +35,7 @@ pub(super) struct Problem<'a> {
     pub contacts: &'a [ContactConstraint],
     pub free: &'a [BodyVector],
     pub inverse_masses: &'a [BodyVector],
+    pub cloth_impulses: &'a [f64],
     pub model: Model,
     /// The largest normal impulse that a contact comes with, and the cap on them.
     pub largest_impulse: f64,
@@ -46,6 +48,7 @@ impl<'a> Problem<'a> {
         contacts: &'a [ContactConstraint],
         free: &'a [BodyVector],
         inverse_masses: &'a [BodyVector],
+        cloth_impulses: &'a [f64],
         Goal { most_impulse, is_friction_only, .. }: Goal,
         threads: &Threads,
     ) -> Self {
@@ -71,11 +74,22 @@ impl<'a> Problem<'a> {
             contacts,
             free,
             inverse_masses,
+            cloth_impulses,
             model,
             largest_impulse,
             most_impulse,
             is_friction_only,
         }
+    }
+
+    /// What the cloth leaves of the `velocity` that all else gives a body. Taking it off in each
+    /// iteration solves for its friction together with the contacts, so a weak push moves nothing.
+    #[inline]
+    pub fn on_cloth(&self, body: usize, velocity: BodyVector) -> BodyVector {
+        self.cloth_impulses.get(body).map_or(velocity, |impulse| {
+            let speed = impulse * self.inverse_masses[body].linear().x;
+            BodyVector::new(braked(velocity.linear(), speed), velocity.surface_speed())
+        })
     }
 
     /// How many of the largest impulse one body's sum must have room for. Every contact may push a

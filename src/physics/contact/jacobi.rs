@@ -6,6 +6,7 @@
 
 use std::sync::LazyLock;
 
+use bevy::math::DVec2;
 use fearless_simd::Level;
 
 use super::{
@@ -75,11 +76,12 @@ impl Jacobi {
         &mut self,
         contacts: &mut [ContactConstraint],
         [free, inverse_masses]: [&[BodyVector]; 2],
+        cloth_impulses: &[f64],
         velocities: &mut Vec<BodyVector>,
         goal: Goal,
         threads: &Threads,
     ) -> Convergence {
-        let problem = &Problem::new(contacts, free, inverse_masses, goal, threads);
+        let problem = &Problem::new(contacts, free, inverse_masses, cloth_impulses, goal, threads);
         let count = self.start(problem, velocities, threads);
         if goal.most_iterations == 0 || count == 0 {
             return Convergence { is_exact: count == 0, ..Convergence::default() };
@@ -88,8 +90,8 @@ impl Jacobi {
         let subdomains = &subdomains[..count];
         let solve = &Solve { problem, subdomains, splits, goal, level: *level, threads };
         let convergence;
-        // A hinged wall's sum has too many terms for single precision.
-        if goal.is_single_precision && problem.model != Model::Hinged {
+        // A hinged wall's sum has too many terms for single precision, and the cloth needs whole velocities.
+        if goal.is_single_precision && problem.model != Model::Hinged && cloth_impulses.is_empty() {
             convergence = single.solve(solve, velocities);
             single.store_impulses(subdomains, contacts, threads);
         } else {
@@ -240,9 +242,20 @@ impl<R: Real> Batches<R> {
             (iteration.model.stride(), &mut self.batches[..solve.subdomains.len()]);
         let after =
             after[..solve.problem.free.len() * stride].chunks_mut(solve.partition() * stride);
-        solve.threads.for_each(batches.iter_mut().zip(after), |(batch, after)| {
-            batch.iterate(solve.level, iteration, before, after)
-        });
+        solve.threads.for_each(
+            batches.iter_mut().zip(after).zip(solve.subdomains),
+            |((batch, after), own)| {
+                batch.iterate(solve.level, iteration, before, after);
+                let on_cloth =
+                    own.bodies.start..own.bodies.end.min(solve.problem.cloth_impulses.len());
+                for (body, numbers) in on_cloth.zip(after.chunks_exact_mut(stride)) {
+                    let velocity =
+                        BodyVector::new(DVec2::new(numbers[0].into(), numbers[1].into()), 0.0);
+                    let DVec2 { x, y } = solve.problem.on_cloth(body, velocity).linear();
+                    (numbers[0], numbers[1]) = (R::of(x), R::of(y));
+                }
+            },
+        );
         self.velocities.swap(0, 1);
         batches.iter().map(|batch| batch.progress).fold(Progress::default(), Progress::and)
     }

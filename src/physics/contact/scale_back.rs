@@ -10,7 +10,8 @@ impl Constraints {
     /// An answer that is not exact may push too hard, and so make energy. This scales all of it
     /// back until the contacts, taken together, part no faster than they were asked to.
     pub(super) fn scale_back(&mut self, goal: Goal, convergence: Convergence, threads: &Threads) {
-        if convergence.is_exact {
+        // On cloth a velocity does not tell the impulse, and scaling it would scale the friction too.
+        if convergence.is_exact || !self.cloth_impulses.is_empty() {
             return;
         }
         let mut terms = std::mem::take(&mut self.terms);

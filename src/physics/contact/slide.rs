@@ -28,7 +28,8 @@ pub(crate) struct Slide {
     /// The body's applied acceleration.
     applied: DVec2,
     drag: f64,
-    gravity: DVec2,
+    /// The deceleration by a table's cloth.
+    cloth: f64,
     /// The acceleration along the wall, at the start.
     gain: f64,
     roll: Option<Roll>,
@@ -78,7 +79,7 @@ impl Slide {
             roll: None,
             applied,
             drag: body.settings.drag,
-            gravity: body.settings.gravity,
+            cloth: settings.cloth_deceleration(),
         };
         if traction.acts() && (body.rotor.rotates() || belt != 0.0) {
             slide.start_roll(body.rotor, traction, belt);
@@ -169,13 +170,13 @@ impl Slide {
     }
 
     fn forces(&self, tangent: DVec2, normal: DVec2, speed: f64) -> Forces {
-        let drive = tangent.dot(self.applied) - self.drag * self.speed;
+        let drive = tangent.dot(self.applied) - self.drag * self.speed - self.cloth;
         Forces { drive, load: self.load(normal, speed), friction: self.friction }
     }
 
     /// The force of friction along a `chord`, and the surface acceleration.
     fn friction_and_spin(&self, roll: &Roll, chord: &Chord) -> (f64, f64) {
-        let drive = chord.tangent.dot(self.applied) - self.drag * self.speed;
+        let drive = chord.tangent.dot(self.applied) - self.drag * self.speed - self.cloth;
         roll.friction_and_spin(
             chord.gain,
             Forces { drive, load: chord.load, friction: self.friction },
@@ -221,11 +222,13 @@ impl Slide {
         let headroom = (settings.max_speed - self.speed).max(0.0) / self.duration;
         if let Some(roll) = &self.roll {
             let forces = self.forces(tangent, normal, speed);
-            return roll
-                .gain(forces, resistance::damping(self.drag, self.duration / roll.effective_mass()))
-                .min(headroom);
+            let damping = resistance::damping(self.drag, self.duration / roll.effective_mass());
+            // The cloth holds a body that spins on the spot, and never pushes it back.
+            let least = if self.speed == 0.0 && self.cloth > 0.0 { 0.0 } else { f64::NEG_INFINITY };
+            return roll.gain(forces, damping).max(least).min(headroom);
         }
-        let drive = tangent.dot(self.applied) - self.friction * load - self.drag * self.speed;
+        let drive =
+            tangent.dot(self.applied) - self.friction * load - self.drag * self.speed - self.cloth;
         (drive * damping).min(headroom)
     }
 
@@ -236,29 +239,33 @@ impl Slide {
         let position = facet.snap(position);
         let tangent = facet.separation(position).normal.perp() * self.normal.perp_dot(self.tangent);
         let has_stopped = speed.abs() <= Facet::grazing_speed(self.path.velocity)
-            || (speed < 0.0 && self.friction > 0.0 && !self.rolls());
+            || (speed < 0.0 && self.friction + self.cloth > 0.0 && !self.rolls());
         (position, if has_stopped { DVec2::ZERO } else { tangent * speed })
     }
 
-    /// The work of each force along the wall.
-    pub fn work(&self, rotor: Rotor, time: f64, settings: &WorldSettings) -> Work {
-        let (applied, chord) = (self.applied, self.chord(time, settings));
+    /// The work of each force along the wall, on the `body` that starts the slide.
+    pub fn work(&self, body: &SolverBody, time: f64, settings: &WorldSettings) -> Work {
+        let (rotor, applied, chord) = (body.rotor, self.applied, self.chord(time, settings));
         let Chord { position, speed, tangent, load, gain, .. } = chord;
-        let friction_force = match &self.roll {
-            Some(roll) => -self.friction_and_spin(roll, &chord).0,
-            None => self.friction * load,
-        };
+        let friction_force = self.cloth
+            + match &self.roll {
+                Some(roll) => -self.friction_and_spin(roll, &chord).0,
+                None => self.friction * load,
+            };
         let step = position - self.path.position;
         let turning = self.rotor_at(rotor, time, settings).kinetic() - rotor.kinetic();
         // Friction also takes the little speed with which a stopping body would have turned round.
         let (snapped, velocity) = self.motion_at(time, settings);
-        let stop =
-            if velocity == DVec2::ZERO && self.friction > 0.0 { 0.5 * speed * speed } else { 0.0 };
+        let stop = if velocity == DVec2::ZERO && self.friction + self.cloth > 0.0 {
+            0.5 * speed * speed
+        } else {
+            0.0
+        };
         Work {
-            bounces: self.gravity.dot(position - snapped),
+            bounces: body.settings.gravity.dot(position - snapped),
             friction: turning - friction_force * tangent.dot(step) - stop,
             drag: (gain - (tangent.dot(applied) - friction_force)) * tangent.dot(step),
-            seek: (applied - self.gravity).dot(step),
+            seek: (applied - body.settings.gravity).dot(step),
             ..Work::default()
         }
     }

@@ -80,7 +80,8 @@ impl Subdomain {
             }
         }
         for (velocity, body) in velocities.iter_mut().zip(self.bodies.clone()) {
-            *velocity = problem.free[body].pushed(&problem.inverse_masses[body], velocity);
+            *velocity = problem
+                .on_cloth(body, problem.free[body].pushed(&problem.inverse_masses[body], velocity));
         }
         // The split is the largest eigenvalue of the spread.
         for (split, &[xx, yy, xy, spin, mixed_x, mixed_y]) in splits.iter_mut().zip(&self.spreads) {

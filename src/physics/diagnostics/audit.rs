@@ -99,6 +99,10 @@ impl WorldSettings {
             (is_coefficient(self.grip), "grip"),
             (is_coefficient(self.rolling_resistance), "rolling_resistance"),
             (self.drag.is_finite(), "drag"),
+            (
+                is_coefficient(self.cloth_deceleration().powi(2)) && self.cloth_friction >= 0.0,
+                "cloth_friction",
+            ),
             (self.reverse_angle.is_finite(), "reverse_angle"),
             (self.max_speed >= 0.0, "max_speed"),
             (is_positive(self.tick_rate), "tick_rate"),

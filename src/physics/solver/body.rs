@@ -7,6 +7,7 @@ use crate::physics::{
     BodySettings, Motion, Rotor, SolverBody, Teleported,
     contact::{Impulse, Ring},
     geometry::{Bounds, Path, RoundedBox},
+    resistance::braked,
     sensors::Entries,
     tolerances::{FAT_MARGIN, SPECULATIVE_MARGIN, STEP_TRAVEL},
     walls::StepContext,
@@ -47,6 +48,9 @@ pub(crate) struct IslandBody {
     /// Whether a hinged wall has moved the body in this tick with no impulse, as it does to mend an overlap.
     pub(super) is_displaced: bool,
     pub ring: Option<Ring>,
+    /// The deceleration by a table's cloth, which presses bodies together as weight does. Single
+    /// precision keeps the body to six cache lines.
+    pub(super) cloth: f32,
     pub settings: BodySettings,
     /// Every body that this one can touch within these bounds is among the island's pairs.
     pub fat_bounds: Bounds,
@@ -120,6 +124,7 @@ impl IslandBody {
             is_wedged: false,
             is_displaced: false,
             ring: body.ring,
+            cloth: 0.0,
             settings: body.settings,
             fat_bounds,
             visited: Bounds::between(position, position),
@@ -134,6 +139,12 @@ impl IslandBody {
     #[inline]
     pub(super) fn size(&self) -> f64 {
         self.hitbox.inradius()
+    }
+
+    /// The square of the acceleration with which the body presses on those that hold it back.
+    #[inline]
+    pub(super) fn squared_weight(&self) -> f64 {
+        self.applied_acceleration.length_squared().max(f64::from(self.cloth).powi(2))
     }
 
     /// The path from the start of the step.
@@ -168,18 +179,42 @@ impl IslandBody {
 
     #[inline]
     pub(super) fn free_acceleration(&self, duration: f64, context: &StepContext) -> DVec2 {
+        match context.settings.cloth_friction > 0.0 && duration > 0.0 {
+            true => (self.free_velocity(duration, context) - self.velocity) / duration,
+            false => self.acceleration_in_air(duration, context),
+        }
+    }
+
+    #[inline]
+    fn acceleration_in_air(&self, duration: f64, context: &StepContext) -> DVec2 {
         match self.settings.drag > 0.0 {
             true => context
                 .resistance(self.settings.drag, duration)
+                .without_cloth()
                 .acceleration(self.velocity, self.applied_acceleration),
             false => self.applied_acceleration,
         }
     }
 
-    /// The velocity after a step in which the body touches nothing.
+    /// The velocity after a step in which the body touches nothing, not even the cloth.
+    #[inline]
+    pub(super) fn velocity_in_air(&self, duration: f64, context: &StepContext) -> DVec2 {
+        self.velocity + self.acceleration_in_air(duration, context) * duration
+    }
+
+    /// The most impulse that the cloth gives the body in a step.
+    pub(super) fn cloth_impulse(&self, duration: f64, context: &StepContext) -> f64 {
+        context.resistance(self.settings.drag, duration).braking() / self.inverse_mass
+    }
+
+    /// The velocity after a step in which the body has no contact.
     #[inline]
     pub(super) fn free_velocity(&self, duration: f64, context: &StepContext) -> DVec2 {
-        self.velocity + self.free_acceleration(duration, context) * duration
+        let in_air = self.velocity_in_air(duration, context);
+        match context.settings.cloth_friction > 0.0 {
+            true => braked(in_air, self.cloth_impulse(duration, context) * self.inverse_mass),
+            false => in_air,
+        }
     }
 
     /// Sets the body's `reach`, and returns whether that leaves its fat bounds.

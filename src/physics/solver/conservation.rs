@@ -4,7 +4,8 @@ use bevy::math::DVec2;
 
 use super::{Environment, Island, IslandBody, narrow_phase::BODY_CHUNK};
 use crate::physics::{
-    Motion, Threads, diagnostics::ledger::kinetic, exact_sum::exact_sum, tolerances::SPEED_ROUNDING,
+    Motion, Threads, WorldSettings, diagnostics::ledger::kinetic, exact_sum::exact_sum,
+    tolerances::SPEED_ROUNDING,
 };
 
 /// A correction leaves this fraction of the kinetic energy of the bodies that are loaded or displaced.
@@ -85,8 +86,8 @@ impl Island {
     }
 
     /// Gives an island on which no torque acts from outside the angular momentum that it began with.
-    pub(super) fn restore_angular_momentum(&mut self) {
-        if self.is_exact || self.is_near_walls {
+    pub(super) fn restore_angular_momentum(&mut self, settings: &WorldSettings) {
+        if self.is_exact || self.is_near_walls || settings.cloth_friction > 0.0 {
             return;
         }
         let applied_acceleration = self.bodies[0].applied_acceleration;

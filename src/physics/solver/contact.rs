@@ -220,7 +220,7 @@ impl ContactShape<'_> {
     #[inline]
     pub fn pressing(&self, body: &IslandBody, path: &Path, normal: DVec2) -> f64 {
         let weight = |body: &IslandBody| {
-            if body.is_loaded { body.applied_acceleration.length_squared() } else { 0.0 }
+            if body.is_loaded { body.squared_weight() } else { 0.0 }
         };
         match self {
             Self::Body(_, other) => {

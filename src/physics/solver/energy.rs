@@ -110,9 +110,9 @@ impl EnergyAccount {
             let Motion { position, velocity } = body.previous;
             let applied = body.applied_acceleration;
             let (step, seek) = (body.position - position, applied - body.settings.gravity);
-            let drag =
-                context.resistance(body.settings.drag, duration).acceleration(velocity, applied)
-                    - applied;
+            let friction = -context.settings.cloth_deceleration() * step.length();
+            let resistance = context.resistance(body.settings.drag, duration);
+            let drag = resistance.without_cloth().acceleration(velocity, applied) - applied;
             // A stop within a step is an impact, which comes sooner than halfway through.
             let change = body.velocity - velocity;
             let sudden = change - change.clamp_length_max(applied.length() * duration);
@@ -123,8 +123,12 @@ impl EnergyAccount {
             let given = body.velocity - context.settings.within_speed_limit(solved.velocity(index));
             let wall_work = if self.is_driven { given.dot(body.velocity) } else { 0.0 };
             self.pushes += (bounces + wall_work) / body.inverse_mass;
-            *work += Work { seek: seek.dot(step), drag: drag.dot(step), ..Work::default() }
-                * body.inverse_mass.recip();
+            *work += Work {
+                friction: friction * resistance.damping,
+                seek: seek.dot(step),
+                drag: drag.dot(step),
+                ..Work::default()
+            } * body.inverse_mass.recip();
         }
     }
 

@@ -277,7 +277,10 @@ impl Island {
 
         self.constraints.clear_bodies();
         for body in &bodies[..bodies.len() - self.hinges.len()] {
-            let free = body.free_velocity(duration, context);
+            if context.settings.cloth_friction > 0.0 {
+                self.constraints.cloth_impulses.push(body.cloth_impulse(duration, context));
+            }
+            let free = body.velocity_in_air(duration, context);
             self.constraints.add_accelerated_body(
                 body.inverse_mass,
                 body.velocity,

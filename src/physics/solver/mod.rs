@@ -139,7 +139,7 @@ impl Island {
         match is_at_rest {
             true => self.bodies.iter_mut().for_each(|body| body.stay(env.context.span)),
             false => {
-                self.restore_angular_momentum();
+                self.restore_angular_momentum(env.context.settings);
                 self.remove_energy_gain(env);
             }
         }
@@ -164,7 +164,9 @@ impl Island {
         self.earlier_trails.clear();
         let (mut size, mut strongest, mut loaded) = (f64::INFINITY, DVec2::ZERO, Bounds::EMPTY);
         self.is_loaded.clear();
-        for body in &self.bodies {
+        let cloth = context.settings.cloth_deceleration() as f32;
+        for body in &mut self.bodies {
+            body.cloth = cloth;
             size = size.min(body.size());
             strongest = strongest.max(body.applied_acceleration.abs());
             loaded = if body.is_loaded { loaded.including(body.position) } else { loaded };
@@ -221,8 +223,12 @@ impl Island {
     }
 
     /// Solves for the forces, and then again for the time that they leave until the next impact.
-    fn solve_until_impact(&mut self, duration: f64, env: &mut Environment) -> f64 {
+    fn solve_until_impact(&mut self, mut duration: f64, env: &mut Environment) -> f64 {
         self.solve_forces(duration, forces::Include::Lasting, env);
+        if let Some(time) = self.time_to_stop(duration, env.context) {
+            duration = time;
+            self.solve_forces(duration, forces::Include::Lasting, env);
+        }
         self.adopt_accelerations(duration, env.context);
         self.follow_hinges();
         self.predict_impacts(duration);

@@ -11,6 +11,7 @@ use super::{
 use crate::physics::{
     exact_sum::larger,
     tolerances::{CALM_TRAVEL, SHIFT_STEP, STEP_ANGLE, STEP_FALL, STEP_TRAVEL},
+    walls::StepContext,
 };
 
 /// The fewest steps in a second, so that a low tick rate does not change the result.
@@ -56,6 +57,19 @@ impl Island {
             contact.closing_time = f64::INFINITY;
         }
         shorter
+    }
+
+    /// When the cloth first stops a body, of those that the latest solve has stopped.
+    pub(super) fn time_to_stop(&self, duration: f64, context: &StepContext) -> Option<f64> {
+        let on_cloth = (0..).zip(&self.bodies[..self.constraints.cloth_impulses.len()]);
+        let stopped =
+            on_cloth.filter(|&(index, _)| self.constraints.velocity(index) == DVec2::ZERO);
+        let times = stopped.filter_map(|(_, body)| {
+            context
+                .resistance(body.settings.drag, duration)
+                .time_to_stop(body.velocity, body.applied_acceleration)
+        });
+        times.reduce(f64::min)
     }
 
     fn longest_between_bodies(&self, longest: f64, env: &Environment) -> f64 {

@@ -204,7 +204,8 @@ impl Chunk<'_> {
         }
         let (walls, keeps_ledger) = (self.context.walls, self.output.work.is_some());
         let (_, own_drags, _) = self.settings;
-        let is_plain = !keeps_ledger && own_drags.is_none();
+        let is_plain =
+            !keeps_ledger && own_drags.is_none() && self.context.settings.cloth_friction == 0.0;
         if !is_plain || self.context.sensors.is_some() {
             let sensors = self.context.sensors.filter(|_| is_plain);
             let is_unwatched = |area: &Bounds| sensors.is_some_and(|it| !it.may_reach(area));
@@ -241,8 +242,8 @@ impl Chunk<'_> {
         )
     }
 
-    /// As [`coast`], for some `rows` that have their own drag, or whose paths the ledger or a sensor must
-    /// see. It is a separate pass, so that the other bodies pay nothing for it.
+    /// As [`coast`], for some `rows` that are on cloth or have their own drag, or whose paths the ledger
+    /// or a sensor must see. It is a separate pass, so that the other bodies pay nothing for it.
     fn coast_and_report<'a>(&mut self, rows: &'a mut [u16]) -> &'a [u16] {
         let (context, span, mut blocked) = (self.context, self.context.span, 0);
         for index in 0..rows.len() {
@@ -297,7 +298,7 @@ fn coast<'a>(
     blocked: &'a mut [u16; CHUNK],
 ) -> &'a [u16] {
     let (mut count, span) = (0, context.span);
-    let resistance = context.resistance(context.settings.drag, span);
+    let resistance = context.resistance(context.settings.drag, span).without_cloth();
     let velocities = velocities.iter_mut().zip(velocity_ticks);
     let positions = positions.iter_mut().zip(position_ticks);
     let rows = positions.zip(velocities).zip(accelerations.iter().zip(hitboxes));

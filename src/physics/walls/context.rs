@@ -31,7 +31,7 @@ pub(crate) struct StepContext<'a> {
 
 impl<'a> StepContext<'a> {
     pub fn new(span: f64, settings: &'a WorldSettings, walls: &'a WallIndex) -> Self {
-        let usual_resistance = Resistance::new(settings.drag, span);
+        let usual_resistance = Resistance::new(settings.drag, settings.cloth_deceleration(), span);
         Self { settings, walls, span, usual_resistance, sensors: None, own_settings: None }
     }
 
@@ -110,7 +110,7 @@ impl<'a> StepContext<'a> {
     }
 
     /// The path for the next `duration` seconds, if it clearly meets neither a wall nor the speed
-    /// limit.
+    /// limit, and does not stop on the cloth.
     // If this were a call, it would double the time of a tick without collisions.
     #[inline(always)]
     pub fn open_path(
@@ -122,8 +122,11 @@ impl<'a> StepContext<'a> {
         duration: f64,
     ) -> Option<Path> {
         let is_open = |area: &Bounds| self.walls.is_open(area);
-        let acceleration =
-            self.resistance(drag, duration).acceleration(start.velocity, applied_acceleration);
+        let resistance = self.resistance(drag, duration);
+        if resistance.time_to_stop(start.velocity, applied_acceleration).is_some() {
+            return None;
+        }
+        let acceleration = resistance.acceleration(start.velocity, applied_acceleration);
         self.path_within(is_open, start, acceleration, half_size, duration)
     }
 
@@ -149,7 +152,7 @@ impl<'a> StepContext<'a> {
     pub fn resistance(&self, drag: f64, duration: f64) -> Resistance {
         match (drag, duration) == (self.settings.drag, self.span) {
             true => self.usual_resistance,
-            false => Resistance::new(drag, duration),
+            false => Resistance::new(drag, self.settings.cloth_deceleration(), duration),
         }
     }
 
@@ -171,12 +174,15 @@ impl<'a> StepContext<'a> {
         (time > SHORTEST_EASING && time < remaining).then_some(time)
     }
 
-    /// The parabola that ends on the right velocity, given drag and the speed limit.
-    pub(super) fn free_path(&self, body: &SolverBody, duration: f64) -> Path {
+    /// The parabola that ends on the right velocity, given the `resistance` and the speed limit.
+    pub(super) fn free_path(
+        &self,
+        body: &SolverBody,
+        resistance: Resistance,
+        duration: f64,
+    ) -> Path {
         let velocity = self.settings.within_speed_limit(body.velocity);
-        let mut acceleration = self
-            .resistance(body.settings.drag, duration)
-            .acceleration(velocity, body.applied_acceleration);
+        let mut acceleration = resistance.acceleration(velocity, body.applied_acceleration);
         let wanted = velocity + acceleration * duration;
         let allowed = self.settings.within_speed_limit(wanted);
         if allowed != wanted && duration > SHORTEST_EASING {
@@ -194,8 +200,9 @@ impl<'a> StepContext<'a> {
         time: f64,
     ) -> Work {
         let step = path.position_at(time) - path.position;
-        let drag = path.acceleration - applied_acceleration;
+        let resisted = (path.acceleration - applied_acceleration).dot(step);
+        let friction = resisted.max(-self.settings.cloth_deceleration() * step.length()).min(0.0);
         let seek = applied_acceleration - body.gravity;
-        Work { drag: drag.dot(step), seek: seek.dot(step), ..Work::default() }
+        Work { friction, drag: resisted - friction, seek: seek.dot(step), ..Work::default() }
     }
 }

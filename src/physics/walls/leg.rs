@@ -8,8 +8,12 @@ use super::{
     support::{SupportState, support_state},
 };
 use crate::physics::{
-    Rotor, SolverBody, Work, contact::Slide, diagnostics::ledger::kinetic, geometry::Path,
-    tolerances::DRAG_GAIN,
+    Rotor, SolverBody, Work,
+    contact::Slide,
+    diagnostics::ledger::kinetic,
+    geometry::Path,
+    resistance::Resistance,
+    tolerances::{DRAG_GAIN, SPEED_ROUNDING},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -36,13 +40,15 @@ impl Leg {
     // If this and `support_state` were calls, their copies would slow a sliding crowd by a third.
     #[inline(always)]
     pub(super) fn new(context: &StepContext, body: &SolverBody, remaining: f64) -> Self {
-        let path = context.free_path(body, remaining);
+        // A slide has the cloth's friction in its own way, so walls are tried without it.
+        let resistance = context.resistance(body.settings.drag, remaining);
+        let path = context.free_path(body, resistance.without_cloth(), remaining);
         let mut surface_acceleration = 0.0;
         let (path, duration, slide, hit) = match support_state(context, body, &path, remaining) {
-            SupportState::Free => match context.time_to_speed_limit(body, remaining) {
-                Some(time) => (context.free_path(body, time), time, None, None),
-                None => (path, remaining, None, None),
-            },
+            SupportState::Free => {
+                let (path, duration) = free_leg(context, body, resistance, path, remaining);
+                (path, duration, None, None)
+            }
             SupportState::Sliding(slide) => (slide.path, slide.duration, Some(slide), None),
             SupportState::Held(gain, duration) => {
                 surface_acceleration = gain;
@@ -67,6 +73,12 @@ impl Leg {
             Some(slide) => slide.motion_at(time, context.settings),
             None => (self.path.position_at(time), self.path.velocity_at(time)),
         };
+        // A stop on the cloth must leave exactly zero, and not the rounding.
+        if context.settings.cloth_friction > 0.0
+            && body.velocity.length() <= SPEED_ROUNDING * self.path.velocity.length()
+        {
+            body.velocity = DVec2::ZERO;
+        }
         if body.settings.drag > 0.0 && !self.slide.as_ref().is_some_and(Slide::rolls) {
             // Drag that is held constant would push a body that turns round within the leg.
             let work = body.applied_acceleration.dot(body.position - self.path.position);
@@ -92,21 +104,47 @@ impl Leg {
 
     fn work(&self, context: &StepContext, before: &SolverBody, time: f64) -> Work {
         let mut work = match &self.slide {
-            Some(slide) => slide.work(before.rotor, time, context.settings),
-            None => Work {
-                friction: self.rotor_at(context, before, time).kinetic() - before.rotor.kinetic(),
-                ..context.work_along(
+            Some(slide) => slide.work(before, time, context.settings),
+            None => {
+                let mut work = context.work_along(
                     &self.path,
                     before.applied_acceleration,
                     &before.settings,
                     time,
-                )
-            },
+                );
+                work.friction +=
+                    self.rotor_at(context, before, time).kinetic() - before.rotor.kinetic();
+                work
+            }
         };
         // A leg starts within the speed limit, and at rest if a corner holds the body.
         let allowed = kinetic(context.settings.within_speed_limit(before.velocity));
         work.drag += allowed - kinetic(before.velocity);
         work.bounces += kinetic(self.path.velocity) - allowed;
         work
+    }
+}
+
+/// The path of a body that no wall bears, and its duration. It ends where the body stops, or reaches
+/// the speed limit. `in_air` is the path with no cloth.
+#[inline(always)]
+fn free_leg(
+    context: &StepContext,
+    body: &SolverBody,
+    resistance: Resistance,
+    in_air: Path,
+    remaining: f64,
+) -> (Path, f64) {
+    if let Some(time) = resistance.time_to_stop(in_air.velocity, body.applied_acceleration) {
+        return (Path { acceleration: -in_air.velocity / time, ..in_air }, time);
+    }
+    match context.time_to_speed_limit(body, remaining) {
+        Some(time) => {
+            (context.free_path(body, context.resistance(body.settings.drag, time), time), time)
+        }
+        None if context.settings.cloth_friction > 0.0 => {
+            (context.free_path(body, resistance, remaining), remaining)
+        }
+        None => (in_air, remaining),
     }
 }

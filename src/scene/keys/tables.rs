@@ -42,6 +42,7 @@ pub(crate) const WORLD: Keys<WorldSettings> = Keys(&[
     key!("grip", grip, Field::number(FRACTION)),
     key!("rolling_resistance", rolling_resistance, Field::number(FRACTION)),
     key!("drag", drag, Field::number(DRAG)),
+    key!("cloth_friction", cloth_friction, Field::number(CLOTH_FRICTION)),
     key!("reverse_angle", reverse_angle, Field::number(REVERSE_ANGLE)),
     key!("ball_collisions", ball_collisions, Field::boolean),
     key!("max_speed", max_speed, Field::number(MAX_SPEED)),
