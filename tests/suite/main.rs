@@ -20,6 +20,7 @@ mod flow;
 mod gases;
 mod gates;
 mod hinges;
+mod impulses;
 mod large_files;
 mod layers;
 mod ledger;

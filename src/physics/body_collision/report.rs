@@ -61,6 +61,7 @@ impl Report {
 
     pub fn send_wall(&mut self, context: &StepContext, body: &mut SweptBody, bounce: Bounce) {
         let (walls, hitbox) = (context.walls, body.hitbox);
+        let bounce = Bounce { impulse: bounce.impulse / body.inverse_mass, ..bounce };
         for_each_wall_met(walls, bounce, hitbox, bounce.time, |bounce| self.send(body, bounce));
     }
 
@@ -107,6 +108,7 @@ impl Report {
                 position: impact.positions[index],
                 point,
                 normal: impact.normal * sign,
+                impulse: impact.impulse * sign,
                 restitution: impact.restitution,
                 velocity_before: impact.before[index],
                 velocity_after: impact.after[index],

@@ -67,6 +67,9 @@ pub struct Bounce {
     pub point: DVec2,
     /// The unit normal, pointing toward the body.
     pub normal: DVec2,
+    /// What this obstacle gave the body, friction included, in newton seconds. The impulses of one
+    /// instant add up to the body's change of momentum, so a seam's further walls give none.
+    pub impulse: DVec2,
     /// The K that applied.
     pub restitution: f64,
     /// In metres per second.

@@ -124,9 +124,8 @@ impl Constraints {
         let (quantum, sums) = (Quantum::new(largest, 16), &mut self.velocities);
         refill(sums, self.free.len(), BodyVector::ZERO);
         for contact in self.contacts.drain(count..) {
-            let ContactConstraint { bodies, normal, arms, impulse, .. } = contact;
-            let linear = (normal * impulse.normal + normal.perp() * impulse.tangent)
-                .map(|it| quantum.round(it));
+            let ContactConstraint { bodies, arms, impulse, .. } = contact;
+            let linear = contact.linear_impulse().map(|it| quantum.round(it));
             let on_second = contact.second_impulse(linear, quantum);
             for (side, (sign, linear)) in [(1.0, linear), (-1.0, on_second)].into_iter().enumerate()
             {
@@ -143,10 +142,12 @@ impl Constraints {
         }
     }
 
-    /// Multiplies a body's velocity relative to `frame`, before a solve.
-    pub fn scale_velocity(&mut self, body: u32, factor: f64, frame: DVec2) {
+    /// Multiplies a body's velocity relative to `frame`, before a solve. Returns the impulse.
+    pub fn scale_velocity(&mut self, body: u32, factor: f64, frame: DVec2) -> DVec2 {
         let free = &mut self.free[body as usize];
+        let before = free.linear();
         *free = BodyVector::new(frame + (free.linear() - frame) * factor, free.surface_speed());
+        (free.linear() - before) / self.inverse_masses[body as usize].linear()
     }
 
     /// The energy after the latest solve.

@@ -64,6 +64,12 @@ impl ContactConstraint {
         self.bodies[1] == WALL || self.is_hinged
     }
 
+    /// The impulse on the first body's centre.
+    #[inline]
+    pub fn linear_impulse(&self) -> DVec2 {
+        self.normal * self.impulse.normal + self.normal.perp() * self.impulse.tangent
+    }
+
     /// The velocity at the contact of the second body, which has this `velocity`.
     #[inline]
     pub fn second_velocity(&self, velocity: DVec2) -> DVec2 {

@@ -20,6 +20,8 @@ pub(crate) struct PairImpact {
     pub positions: [DVec2; 2],
     pub before: [DVec2; 2],
     pub after: [DVec2; 2],
+    /// The impulse on the first body.
+    pub impulse: DVec2,
     /// The two surface speeds before the impact, and then the two after it.
     pub surface_speeds: [[f64; 2]; 2],
     /// What friction did, if a surface turns.
@@ -47,6 +49,7 @@ impl PairImpact {
             positions,
             before,
             after: before,
+            impulse: DVec2::ZERO,
             surface_speeds: [surface_speeds; 2],
             friction_impulse: None,
             is_shared: false,
@@ -79,6 +82,7 @@ impl PairImpact {
                 [0, 1].map(|side| rotors[side].surface_speed - friction.impulse() * turning[side]);
             self.friction_impulse = turns.then_some(friction);
         }
+        self.impulse = impulse;
         self.after = [
             self.before[0] + impulse * inverse_masses[0],
             self.before[1] - impulse * inverse_masses[1],

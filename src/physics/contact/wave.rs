@@ -24,6 +24,8 @@ pub(crate) struct WaveContact {
     pub arms: [f64; 2],
     /// Under the whole law, the K that multiplies the first body's whole velocity.
     pub whole_restitution: Option<f64>,
+    /// The solve leaves here what the contact gave its first body.
+    pub impulse: DVec2,
 }
 
 impl WaveContact {
@@ -47,6 +49,7 @@ impl WaveContact {
             traction,
             arms: [f64::from(u8::from(turns)), 0.0],
             whole_restitution: response.is_whole.then_some(response.restitution),
+            impulse: DVec2::ZERO,
         }
     }
 
@@ -88,8 +91,24 @@ pub(crate) struct WaveResult {
 /// Changes the velocities of the `bodies`, with up to this many `iterations` for each solve.
 pub(crate) fn solve_wave(
     bodies: &mut Constraints,
+    wave: &mut [WaveContact],
+    iterations: u32,
+) -> WaveResult {
+    let before = bodies.free_kinetic_energy();
+    apply_whole_law(bodies, wave);
+    let result = exchange_impulses(bodies, wave, iterations, before);
+    wave.iter_mut()
+        .zip(&bodies.contacts)
+        .for_each(|(contact, solved)| contact.impulse += solved.linear_impulse());
+    result
+}
+
+/// The bodies came to the impact with the kinetic energy `before`.
+fn exchange_impulses(
+    bodies: &mut Constraints,
     wave: &[WaveContact],
     iterations: u32,
+    before: f64,
 ) -> WaveResult {
     let (goal, threads) = (Goal::exact(iterations), Threads::new(1));
     let push = |bodies: &mut Constraints, parting: &dyn Fn(&WaveContact) -> f64| {
@@ -97,8 +116,6 @@ pub(crate) fn solve_wave(
         bodies.contacts.extend(wave.iter().map(|contact| contact.constraint(parting(contact))));
         bodies.solve(goal, &threads)
     };
-    let before = bodies.free_kinetic_energy();
-    apply_whole_law(bodies, wave);
     let mut convergence = push(bodies, &|contact| contact.parting);
 
     // Unequal K at one instant can make energy from nothing. All then take the least.
@@ -143,11 +160,13 @@ pub(crate) fn solve_wave(
 
 /// Multiplies each body's velocity, once, by the least K of the walls that it meets under the whole
 /// law. A body's contacts with walls come together.
-fn apply_whole_law(bodies: &mut Constraints, wave: &[WaveContact]) {
-    for own in wave.chunk_by(|a, b| a.bodies == b.bodies) {
-        let whole = own.iter().filter_map(|contact| Some((contact.whole_restitution?, contact)));
+fn apply_whole_law(bodies: &mut Constraints, wave: &mut [WaveContact]) {
+    for own in wave.chunk_by_mut(|a, b| a.bodies == b.bodies) {
+        let whole =
+            own.iter_mut().filter_map(|contact| Some((contact.whole_restitution?, contact)));
         if let Some((restitution, contact)) = whole.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            bodies.scale_velocity(contact.bodies[0], restitution, contact.wall_velocity);
+            contact.impulse =
+                bodies.scale_velocity(contact.bodies[0], restitution, contact.wall_velocity);
         }
     }
 }

@@ -119,7 +119,8 @@ pub struct Waypoint {
     pub position: DVec2,
     /// In metres per second, after any bounce.
     pub velocity: DVec2,
-    /// The impact here, if there is one. Its `time` is the waypoint's, and its `body` is a placeholder.
+    /// The impact here, if there is one. Its `time` is the waypoint's, its `body` is a placeholder, and its
+    /// `impulse` is for one kilogram.
     pub bounce: Option<Bounce>,
     /// The passage through a portal that has brought the body here, if there is one. A line along the
     /// path ends at its `from`, and starts again here.

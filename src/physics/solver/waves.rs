@@ -142,10 +142,11 @@ impl Island {
         let mut impact = self.unresolved_impact(&contact, lone.normal, now);
         let mut friction_work = 0.0;
         if let Some((_, response)) = &lone.wall {
+            let inverse_mass = self.bodies[contact.bodies[0] as usize].inverse_mass;
             impact.after[0] = response.velocity;
+            impact.impulse = (response.velocity - impact.before[0]) / inverse_mass;
             impact.surface_speeds[1][0] = response.surface_speeds[1];
-            friction_work =
-                response.friction_work / self.bodies[contact.bodies[0] as usize].inverse_mass;
+            friction_work = response.friction_work / inverse_mass;
         } else {
             let [a, b] = both(&self.bodies, contact.bodies);
             let masses = [a.inverse_mass, b.inverse_mass];
@@ -188,7 +189,7 @@ impl Island {
         let affordable = (0.5 * self.spare_work / work_per_iteration) as u32;
         let before = bodies.free_kinetic_energy();
         let iterations = affordable.clamp(LEAST_WAVE_ITERATIONS, MOST_WAVE_ITERATIONS);
-        let result = solve_wave(&mut bodies, &shared, iterations);
+        let result = solve_wave(&mut bodies, &mut shared, iterations);
         self.spare_work -= f64::from(result.convergence.iterations) * work_per_iteration;
         env.diagnostics.iterations += u64::from(result.convergence.iterations);
         self.account.note_friction(result.friction_work);
@@ -207,7 +208,7 @@ impl Island {
         let solved = |body: u32| {
             (clamp_speed(bodies.velocity(number(body)), limit), bodies.surface_speed(number(body)))
         };
-        for (&index, constraint) in wave.iter().zip(&bodies.contacts) {
+        for ((&index, constraint), own) in wave.iter().zip(&bodies.contacts).zip(&shared) {
             let contact = self.contacts.all[index as usize];
             // A wall that takes no impulse still gets a message, as it does from a lone body.
             let is_repeat = constraint.impulse.normal <= 0.0;
@@ -221,6 +222,7 @@ impl Island {
                 let mut impact = self.unresolved_impact(&contact, lone.normal, now);
                 (impact.after, impact.surface_speeds[1], impact.is_shared) =
                     ([a.0, b.0], [a.1, b.1], is_shared);
+                impact.impulse = own.impulse;
                 self.record(index, &lone, &impact, context);
             }
         }
@@ -330,8 +332,9 @@ impl Island {
                     SolverBody { velocity: after[0], ..body.solver_body_at(contact.closing_time) };
                 solver_body.rotor.surface_speed = impact.surface_speeds[1][0];
                 let bounce = message(context, &solver_body, &touch, &response, impact.before[0]);
+                let (time, impulse) = (impact.time, impact.impulse * body.inverse_mass);
                 bounce.map(|bounce| {
-                    Impact::Wall(contact.bodies[0], Bounce { time: impact.time, ..bounce })
+                    Impact::Wall(contact.bodies[0], Bounce { time, impulse, ..bounce })
                 })
             }
         };

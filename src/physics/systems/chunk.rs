@@ -93,6 +93,7 @@ pub(in crate::physics) fn for_each_chunk(
 /// Records one body's flight.
 pub(crate) struct BodyLog<'a> {
     entity: Entity,
+    mass: f64,
     hitbox: RoundedBox,
     bounces: u64,
     passages: u64,
@@ -116,7 +117,10 @@ impl FlightLog for BodyLog<'_> {
     #[inline]
     fn bounce(&mut self, bounce: Bounce) {
         self.bounces += bounce.count();
-        self.output.send(Bounce { body: self.entity, ..bounce }, self.bounces);
+        self.output.send(
+            Bounce { body: self.entity, impulse: bounce.impulse * self.mass, ..bounce },
+            self.bounces,
+        );
     }
 
     fn teleport(&mut self, passage: Teleported) {
@@ -141,15 +145,22 @@ impl Chunk<'_> {
         self.turn_freely(near_walls);
         for row in near_walls.iter().map(|&row| usize::from(row)) {
             let (mut body, entity) = (self.solver_body(row), self.entities[row]);
-            let (context, output) = (self.context, &mut *self.output);
-            let mut log =
-                BodyLog { entity, hitbox: body.hitbox, bounces: 0, passages: 0, context, output };
+            let (context, output, mass) = (self.context, &mut *self.output, self.masses[row].0);
+            let mut log = BodyLog {
+                entity,
+                mass,
+                hitbox: body.hitbox,
+                bounces: 0,
+                passages: 0,
+                context,
+                output,
+            };
             let outcome = fly(&mut body, &mut log);
             self.motions.set(row, Motion::new(body.position, body.velocity), log.bounces);
             if let Some(spins) = &mut self.spins {
                 spins.set(row, spins[row].after(&body.rotor, body.hitbox.inradius()));
             }
-            self.output.enter(|| body.work.unwrap_or_default() * self.masses[row].0);
+            self.output.enter(|| body.work.unwrap_or_default() * mass);
             self.output.crushed.extend(outcome.is_crushed.then_some(entity));
             self.output.trapped += u64::from(outcome.is_trapped);
         }

@@ -90,12 +90,14 @@ pub(super) fn bounce_off_all(
         body.velocity = context.settings.within_speed_limit(clamp_speed(velocity, limit));
         body.rotor.surface_speed = bodies.surface_speed(index);
         body.enter(|_| Work { friction: result.friction_work, ..default() });
-        for ((contact, response), solved) in contacts.zip(responses).zip(&bodies.contacts) {
+        for ((contact, response), (solved, own)) in
+            contacts.zip(responses).zip(bodies.contacts.iter().zip(&*wave))
+        {
             let is_repeat = solved.impulse.normal <= 0.0;
             let applied = Applied { is_shared: true, is_repeat, ..response.applied };
             let response = Response { applied, ..response };
             let bounce = message(context, body, &contact, &response, before.velocity);
-            bounce.into_iter().for_each(&mut report);
+            bounce.into_iter().for_each(|bounce| report(Bounce { impulse: own.impulse, ..bounce }));
         }
         true
     })

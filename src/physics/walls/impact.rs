@@ -27,7 +27,7 @@ pub(super) fn apply(context: &StepContext, body: &mut SolverBody, contact: &Cont
 }
 
 /// The message for a `response` that has just changed the velocity of `body` from `before`. The
-/// caller fills in the entity and the time.
+/// caller fills in the entity and the time, and multiplies the impulse by the mass.
 pub(crate) fn message(
     context: &StepContext,
     body: &SolverBody,
@@ -44,6 +44,7 @@ pub(crate) fn message(
         position: body.position,
         point: wall().contact_point(body.position, body.hitbox, normal),
         normal,
+        impulse: body.velocity - before,
         restitution: response.restitution,
         velocity_before: before,
         velocity_after: body.velocity,

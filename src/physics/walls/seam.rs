@@ -49,6 +49,7 @@ impl SeamSearch<'_> {
                 other: walls.owner(piece).0,
                 point: walls.piece_at(piece, time).contact_point(position, hitbox, normal),
                 normal,
+                impulse: DVec2::ZERO,
                 applied: Applied { is_repeat: true, is_shared: true, ..bounce.applied },
                 ..*bounce
             });
