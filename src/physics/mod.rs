@@ -21,7 +21,7 @@ pub(crate) mod tolerances;
 pub(crate) mod walls;
 
 pub use components::body::{Acceleration, BounceCount, Hitbox, Mass, Restitution, Velocity};
-pub(crate) use components::body::{BodyId, Motion};
+pub(crate) use components::body::{BodyId, Motion, SettledSize};
 pub use components::body_settings::{AirDrag, Friction, GravityScale};
 pub(crate) use components::body_settings::{BodySettings, SettingParts};
 pub use components::bounce::{Bounce, Obstacle};

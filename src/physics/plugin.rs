@@ -6,6 +6,7 @@ use bevy::{
 };
 
 use super::{
+    body_collision::placed,
     components::position,
     diagnostics::{audit, ledger},
     queries::spatial_query,
@@ -122,6 +123,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<NextIds>()
             .init_resource::<walls::WallIndex>()
             .init_resource::<body_collision::links::Links>()
+            .init_resource::<placed::PlacedBodies>()
             .init_resource::<Removals>()
             .init_resource::<sensors::Sensors>()
             .init_resource::<sensors::Entries>()
@@ -164,6 +166,7 @@ fn register_types(app: &App) {
 fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
     let is_open = |settings: Res<WorldSettings>| settings.open;
+    let do_bodies_meet = |settings: Res<WorldSettings>| settings.ball_collisions;
     let prepare = (
         position::settle,
         admission::complete_walls,
@@ -185,6 +188,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let pairs = (
         audit::check_bodies.run_if(audit::is_wanted),
         occupancy::place_sensors,
+        placed::find_placed_bodies.run_if(do_bodies_meet),
         body_collision::apply_body_collision,
     );
     let finish = (

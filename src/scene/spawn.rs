@@ -14,7 +14,7 @@ use super::{
 };
 use crate::physics::{
     BodyId, BounceCount, Clock, Hitbox, Input, Ledger, Mass, Motion, NextIds, Portal, Position,
-    Restitution, Score, Spin, Velocity, Wall, Wheel,
+    Restitution, Score, SettledSize, Spin, Velocity, Wall, Wheel,
     body_collision::links::Links,
     components::insert_or_remove,
     despawn_all,
@@ -199,7 +199,7 @@ fn spawn_kind(
 ) -> Vec<Entity> {
     let (rotates, spin) = (kind.rotates(world.resource()), Spin::new(kind.spin));
     let wheel = if rotates { Wheel::default().spinning_at(spin.rate) } else { default() };
-    let shared = (kind.hitbox, Mass(kind.mass), kind.appearance);
+    let shared = (kind.hitbox, SettledSize::of(&kind.hitbox), Mass(kind.mass), kind.appearance);
     let bodies = rows.map(|(id, motion, bounces)| {
         (id, Position(motion.position), Velocity(motion.velocity), bounces, shared)
     });

@@ -36,7 +36,7 @@ mod tests {
     use crate::{Scene, Simulation, scene::BUILT_IN};
 
     /// These are worked out anew from the state, or last only within a tick.
-    const DERIVED: &str = "Acceleration Arrivals BodyTrees Entries Gauge Moved Parked Provisional \
+    const DERIVED: &str = "Acceleration Arrivals BodyTrees Entries Gauge Moved Parked PlacedBodies Provisional \
         Removals SensorOwners Sensors SolverDiagnostics StartPositions Stride WallIndex";
     /// These configure the plugin or keep its books, and decide no result.
     const NOT_OF_THE_WORLD: &str =

@@ -29,6 +29,7 @@ mod one_way;
 mod open_world;
 mod pictures;
 mod pinned;
+mod placing;
 mod plugin;
 mod portals;
 mod predictions;

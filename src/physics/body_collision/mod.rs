@@ -16,6 +16,7 @@ mod islands;
 mod link_table;
 pub(crate) mod links;
 mod neighbours;
+pub(super) mod placed;
 mod report;
 mod sleep;
 mod space;
@@ -37,6 +38,7 @@ use super::{
 use columns::Bodies;
 use crowd::Crowd;
 use links::Links;
+use placed::PlacedBodies;
 use sleep::Sleepers;
 use strips::Strips;
 
@@ -59,6 +61,7 @@ pub(super) fn apply_body_collision(
     masses: Query<&Mass>,
     setting_owners: Query<(Entity, SettingParts), HasOwnSettings>,
     mut hinges: Query<&mut WallMotion, With<Hinge>>,
+    placed: Res<PlacedBodies>,
     mut links: ResMut<Links>,
     mut writer: OutputWriter,
     mut scratch: Local<Scratch>,
@@ -77,6 +80,7 @@ pub(super) fn apply_body_collision(
         setting_owners.iter().map(|(body, own)| (body, BodySettings::of(own, context.settings))),
     );
     context.own_settings = Some(&*own_settings).filter(|all| !all.is_empty());
+    crowd.islands.placed.clone_from(&placed);
     disturb_sleepers(&mut links.sleepers, &inputs);
     let has_hinges = context.walls.moving.has_hinges();
 

@@ -89,11 +89,22 @@ pub(crate) struct BodyId(pub u64);
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Moved(pub bool);
 
+/// A measure of the size that other bodies have made room for. A body that is new or resized differs
+/// from it, and so stays where it was put.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SettledSize(f32);
+
+impl SettledSize {
+    pub fn of(hitbox: &Hitbox) -> Self {
+        Self(hitbox.half_size().element_sum() as f32)
+    }
+}
+
 /// The shape that collides. It makes an entity a body.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
-#[require(Position = Position::PLACEHOLDER, Velocity, Acceleration, Mass, BounceCount, Moved)]
+#[require(Position = Position::PLACEHOLDER, Velocity, Acceleration, Mass, BounceCount, Moved, SettledSize)]
 #[non_exhaustive]
 pub enum Hitbox {
     /// A circle.

@@ -57,27 +57,29 @@ impl Depths {
 }
 
 impl Island {
-    /// Moves others out of the way of a body that was added on top of them. Of two bodies, the one
-    /// with the later id counts as added.
-    pub(super) fn separate_added_bodies(&mut self, env: &mut Environment) {
-        let deep = || {
-            self.pairs.iter().filter_map(|pair| {
-                let [a, b] = both(&self.bodies, pair.bodies);
-                let is_deep = -separation(a, b)?.gap > ADDED_OVERLAP * a.size().min(b.size());
-                is_deep.then(|| {
-                    if a.id < b.id { pair.bodies } else { [pair.bodies[1], pair.bodies[0]] }
-                })
-            })
-        };
-        let mut is_pinned = vec![false; self.bodies.len()];
-        deep().for_each(|[_, later]| {
-            is_pinned[later as usize] = !self.bodies[later as usize].is_loaded
+    /// Moves others out of the way of each body that was put on top of them, and returns whether there was
+    /// any. Where that is not known of either body in a deep overlap, it is the one with the later id.
+    pub(super) fn separate_added_bodies(&mut self, env: &mut Environment) -> bool {
+        let mut is_placed = vec![false; self.bodies.len()];
+        self.placed.iter().for_each(|&body| is_placed[body as usize] = true);
+        let rank = |body: &u32| (is_placed[*body as usize], self.bodies[*body as usize].id);
+        let deep = self.overlaps().filter_map(|(mut bodies, depth, _)| {
+            bodies.sort_unstable_by_key(rank);
+            let [under, over] = bodies.map(|body| body as usize);
+            (depth > if is_placed[over] { 2.0 * FREE_OVERLAP } else { ADDED_OVERLAP })
+                .then_some([under, over])
         });
-        deep().for_each(|[earlier, _]| is_pinned[earlier as usize] = false);
+        let (deep, mut is_pinned) = (Vec::from_iter(deep), is_placed.clone());
+        if deep.is_empty() {
+            return false;
+        }
+        deep.iter().for_each(|&[_, over]| is_pinned[over] |= !self.bodies[over].is_loaded);
+        deep.iter().for_each(|&[under, _]| is_pinned[under] = false);
         let allowed = Depths { loaded: RESTING_OVERLAP, free: 2.0 * FREE_OVERLAP };
         self.separate(allowed, Mobility::Pinned(&is_pinned), env);
         self.account.note_added(&self.bodies);
         self.bodies.iter_mut().for_each(|body| body.start.position = body.position);
+        true
     }
 
     /// Reduces the overlaps that a step has left.
@@ -143,8 +145,10 @@ impl Island {
                 (stalls, last) = (MOST_STALLS - 1, f64::INFINITY);
                 continue;
             }
-            if is_stuck {
-                mobility = Mobility::Equal;
+            // Letting go of the pinned bodies may be enough, and is tried first.
+            if is_stuck
+                && !matches!(std::mem::replace(&mut mobility, Mobility::Equal), Mobility::Pinned(_))
+            {
                 self.buckle(stalls, env);
             }
             let goal = shift_goal(iterations, FREE_OVERLAP * self.smallest_size);

@@ -83,6 +83,8 @@ pub(crate) struct Island {
     /// The real bodies, and then the tip of each of the `hinges`.
     pub bodies: Vec<IslandBody>,
     hinges: Vec<IslandHinge>,
+    /// The numbers of the bodies that are new or resized, in rising order.
+    pub placed: Vec<u32>,
     /// What each body had covered before it went through a portal.
     pub earlier_trails: Vec<(u32, Bounds)>,
     /// The pairs of bodies whose fat bounds overlap.
@@ -192,8 +194,8 @@ impl Island {
             self.enter_portals(env);
         }
         let mut duration = self.plan_step(env);
-        if self.time == 0.0 && self.contacts.deepest > ADDED_OVERLAP {
-            self.separate_added_bodies(env);
+        let may_have_added = self.contacts.deepest > ADDED_OVERLAP || !self.placed.is_empty();
+        if self.time == 0.0 && may_have_added && self.separate_added_bodies(env) {
             duration = self.plan_step(env);
         }
         let has_had_impact = self.take_impacts(0.0, duration, env);

@@ -51,6 +51,7 @@ pub(super) fn declare(world: &mut World) {
         .component::<BodyId>()
         .repeated_component::<Mass>()
         .repeated_component::<Hitbox>()
+        .repeated_component::<SettledSize>()
         .repeated_component::<Restitution>()
         .repeated_component::<Friction>()
         .repeated_component::<AirDrag>()

@@ -62,19 +62,25 @@ pub(in crate::physics) struct Columns<
     's,
     D: QueryData,
     F: QueryFilter = (Without<Parked>, Valid),
+    const WITH_DISABLED: bool = false,
 >(Query<'w, 's, D, F>);
 
+/// A query that finds the disabled entities too.
+pub(in crate::physics) type WithDisabled<'w, 's, D> = Columns<'w, 's, D, (), true>;
+
 // SAFETY: it registers the access of the very state that it makes its query from.
-unsafe impl<D: QueryData + 'static, F: QueryFilter + 'static> SystemParam
-    for Columns<'_, '_, D, F>
+unsafe impl<D: QueryData + 'static, F: QueryFilter + 'static, const WITH_DISABLED: bool> SystemParam
+    for Columns<'_, '_, D, F, WITH_DISABLED>
 {
     type State = QueryState<D, F>;
-    type Item<'w, 's> = Columns<'w, 's, D, F>;
+    type Item<'w, 's> = Columns<'w, 's, D, F, WITH_DISABLED>;
 
     fn init_state(world: &mut World) -> Self::State {
         let mut dense = DefaultQueryFilters::empty();
         let all = world.resource::<DefaultQueryFilters>();
-        for id in all.disabling_ids().filter(|&id| !is_sparse(id, world.components())) {
+        for id in
+            all.disabling_ids().filter(|&id| !WITH_DISABLED && !is_sparse(id, world.components()))
+        {
             dense.register_disabling_component(id);
         }
         let all = std::mem::replace(&mut *world.resource_mut(), dense);

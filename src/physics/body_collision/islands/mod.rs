@@ -6,6 +6,8 @@
 mod grouping;
 mod results;
 
+use bevy::ecs::entity::EntityHashSet;
+
 use super::{
     grid::Grid, link_table::Link, neighbours::NeighbourBatch, space::CrowdInTick,
     swept_body::SweptBody, union_find::UnionFind, wake_detector::WakeDetector,
@@ -44,6 +46,8 @@ pub(super) struct Islands {
     /// The ids of the bodies in `island`.
     ids: Vec<u64>,
     results: Results,
+    /// The bodies that are new or resized in this tick.
+    pub placed: EntityHashSet,
 }
 
 #[derive(Default)]
@@ -218,6 +222,13 @@ impl Islands {
         space.threads.for_each(work, |(bodies, slots)| {
             bodies.iter_mut().zip(slots).for_each(|(place, &slot)| *place = load(slot));
         });
+        island.placed.clear();
+        let numbered = (0..).zip(&island.bodies).take_while(|_| !self.placed.is_empty());
+        island.placed.extend(
+            numbered
+                .filter(|(_, body)| self.placed.contains(&body.entity))
+                .map(|(number, _)| number),
+        );
         self.ids.clear();
         self.ids.extend(island.bodies.iter().map(|body| body.id));
         island.pairs.resize(group.pairs.len(), Pair::default());

@@ -3,7 +3,8 @@
 use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
-    Acceleration, Bounce, CollisionLayers, Hitbox, Ledger, Position, Spin, Velocity, Wheel,
+    Acceleration, Bounce, CollisionLayers, Hitbox, Ledger, Position, SettledSize, Spin, Velocity,
+    Wheel,
     geometry::RoundedBox,
     tolerances::{GROWTH_PLAY, WEDGED_PLAY},
     walls::room::Room,
@@ -54,7 +55,7 @@ pub(super) fn grow(world: &mut World, room: &mut Room, latest: &Bounce, scale: f
     if scale != 1.0 || stops {
         Ledger::enter_body(world, latest.body, -1.0);
         let mut body = world.entity_mut(latest.body);
-        body.insert((hitbox, Position(position)));
+        body.insert((hitbox, SettledSize::of(&hitbox), Position(position)));
         // Being moved aside is no turn.
         body.get_mut::<Wheel>().into_iter().for_each(|mut it| it.last_position = Some(position));
         if stops {
