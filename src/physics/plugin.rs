@@ -127,6 +127,7 @@ impl Plugin for PhysicsPlugin {
             .init_resource::<Removals>()
             .init_resource::<sensors::Sensors>()
             .init_resource::<sensors::Entries>()
+            .init_resource::<occupancy::Departures>()
             .init_resource::<spatial_query::BodyTrees>()
             .init_resource::<Input>()
             .init_resource::<Score>()
@@ -139,6 +140,7 @@ impl Plugin for PhysicsPlugin {
             .add_message::<SensorEntered>()
             .add_message::<SensorLeft>()
             .add_observer(walls::note_removed_component)
+            .add_observer(occupancy::note_removed_sensor)
             .add_observer(admission::note_removed_layers);
         state::declare(app.world_mut());
         register_types(app);

@@ -41,6 +41,8 @@ pub(crate) struct Sensors {
     region_tree: Tree,
     pub(super) shapes: Vec<PlacedSensor>,
     shape_tree: Tree,
+    /// The old and the new bounds of the shapes that differed when they were last set.
+    changed_shapes: Vec<Bounds>,
     /// The bounds of all of them, which spare most bodies a search.
     bounds: Bounds,
 }
@@ -90,10 +92,6 @@ impl Entries {
         self.regions.clear();
         self.stays.clear();
     }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.regions.is_empty() && self.stays.is_empty()
-    }
 }
 
 impl Sensors {
@@ -105,7 +103,14 @@ impl Sensors {
 
     pub(super) fn set_shapes(&mut self, all: Vec<PlacedSensor>) {
         self.shape_tree = Tree::numbered(all.iter().map(PlacedSensor::bounds));
-        self.shapes = all;
+        let old = std::mem::replace(&mut self.shapes, all);
+        self.changed_shapes.clear();
+        for place in 0..old.len().max(self.shapes.len()) {
+            let both = [old.get(place), self.shapes.get(place)];
+            self.changed_shapes.extend(
+                both.into_iter().flatten().filter(|_| both[0] != both[1]).map(PlacedSensor::bounds),
+            );
+        }
         self.bounds = self.areas().fold(Bounds::EMPTY, Bounds::union);
     }
 
@@ -113,7 +118,12 @@ impl Sensors {
         &self.regions
     }
 
-    pub(super) fn areas(&self) -> impl Iterator<Item = Bounds> {
+    /// The areas in which a body may be noted otherwise than before the latest change.
+    pub(super) fn changed_areas(&self) -> impl Iterator<Item = Bounds> {
+        self.regions.iter().map(|it| it.region).chain(self.changed_shapes.iter().copied())
+    }
+
+    fn areas(&self) -> impl Iterator<Item = Bounds> {
         self.regions.iter().map(|it| it.region).chain(self.shapes.iter().map(PlacedSensor::bounds))
     }
 

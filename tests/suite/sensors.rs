@@ -227,3 +227,59 @@ fn a_large_gas_is_sensed_alike_on_one_thread_and_in_strips() {
     });
     assert!(one.0.len() > 500 && one.1.len() > 10 && one == two);
 }
+
+/// Two bricks that sleep, one on the other, of which the sensor has the upper.
+fn stack_in_a_sensor() -> (Simulation, Entity, Entity) {
+    let bricks =
+        ["position = [0, -1.8], box = [0.4, 0.4]", "position = [0, -1.4], box = [0.4, 0.4]"];
+    let mut stack = start(&scene(&format!("{COLLIDING}, {EARTH}, restitution = 0"), &bricks, &[]));
+    let sensor = stack.world_mut().spawn((Sensor::circle(0.3), Position(DVec2::NEG_Y))).id();
+    stack.run(10);
+    let upper = body(&stack, 1).entity;
+    (stack, sensor, upper)
+}
+
+#[test]
+fn a_body_sleeps_in_a_sensor_and_stays_its_occupant_while_another_sensor_moves() {
+    let (mut stack, sensor, upper) = stack_in_a_sensor();
+    let far = stack.world_mut().spawn((Sensor::circle(0.1), Position(DVec2::Y))).id();
+    for tick in 0..10 {
+        stack.world_mut().entity_mut(far).insert(Position(DVec2::new(0.1 * f64::from(tick), 1.0)));
+        stack.run(1);
+        assert_eq!(
+            stack.world().resource::<rebond::physics::SolverDiagnostics>().sleeping_bodies,
+            2
+        );
+        assert!(stack.world().get::<Occupants>(sensor).unwrap().iter().eq([upper]));
+        assert_eq!(passages(stack.world_mut()), []);
+    }
+}
+
+#[test]
+fn a_sensor_that_goes_in_any_way_lets_its_occupants_leave_once() {
+    let ways: [fn(EntityWorldMut); 5] = [
+        |sensor| sensor.despawn(),
+        |mut sensor| _ = sensor.remove::<Sensor>(),
+        |mut sensor| _ = sensor.insert(bevy::ecs::entity_disabling::Disabled),
+        |mut sensor| _ = sensor.insert(Position(DVec2::Y)),
+        |mut sensor| _ = sensor.insert(CollisionLayers::NONE),
+    ];
+    // Islands fall asleep in one tick of four.
+    for (go, delay) in ways.into_iter().flat_map(|go| (0..4).map(move |delay| (go, delay))) {
+        let (mut stack, sensor, upper) = stack_in_a_sensor();
+        stack.run(delay);
+        let (before, time) = (Checkpoint::save(stack.world_mut()), stack.seconds());
+        go(stack.world_mut().entity_mut(sensor));
+        let after = Checkpoint::save(stack.world_mut());
+        for _ in 0..2 {
+            stack.run(1);
+            assert_eq!(passages(stack.world_mut()), [(time, sensor, upper, false)]);
+            stack.run(1);
+            assert_eq!(passages(stack.world_mut()), []);
+            after.restore(stack.world_mut());
+        }
+        before.restore(stack.world_mut());
+        stack.run(1);
+        assert_eq!(passages(stack.world_mut()), []);
+    }
+}

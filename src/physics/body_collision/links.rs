@@ -24,6 +24,12 @@ impl Links {
         self.sleepers.count()
     }
 
+    /// Whether a body has been asleep for the whole of the latest tick.
+    #[inline]
+    pub fn has_slept(&self, body: Entity) -> bool {
+        self.sleepers.has_slept(body)
+    }
+
     pub fn all(&self) -> Vec<Link> {
         self.iter().copied().collect()
     }

@@ -69,6 +69,7 @@ pub(super) fn apply_body_collision(
     let (links, Scratch { crowd, strips, own_settings }) = (&mut *links, &mut *scratch);
     let (mut context, threads) = (inputs.context(), &*inputs.threads);
     writer.diagnostics.start_tick();
+    links.sleepers.start_tick();
     if !inputs.settings.ball_collisions {
         *links = Links::default();
     }
@@ -149,7 +150,7 @@ fn disturb_sleepers(sleepers: &mut Sleepers, inputs: &TickInputs) {
         sleepers.check_walls(&inputs.walls);
     }
     if inputs.sensors.is_changed() {
-        inputs.sensors.areas().for_each(|area| sleepers.wake_detector().watch(area));
+        inputs.sensors.changed_areas().for_each(|area| sleepers.wake_detector().watch(area));
     }
 }
 

@@ -36,6 +36,7 @@ pub(super) struct Sleepers {
     count: usize,
     /// Islands that are to be woken.
     disturbed: Vec<u32>,
+    ticks: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +48,20 @@ struct Mark {
 impl Sleepers {
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    pub fn start_tick(&mut self) {
+        self.ticks += 1;
+    }
+
+    /// Whether a body has been asleep for the whole of the latest tick.
+    #[inline]
+    pub fn has_slept(&self, body: Entity) -> bool {
+        let island = self
+            .marks
+            .get(body.index_u32() as usize)
+            .and_then(|mark| self.islands.get(mark.island as usize));
+        island.is_some_and(|island| island.since < self.ticks)
     }
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {
@@ -188,7 +203,7 @@ impl Sleepers {
             }
             self.count += slots.len();
             self.islands.resize_with(self.islands.len().max(free + 1), default);
-            self.islands[free] = island;
+            self.islands[free] = SleepingIsland { since: self.ticks, ..island };
         }
         let asleep = self.islands.iter().zip(0..).filter(|(island, _)| !island.bodies.is_empty());
         let mut leaves: Vec<_> = asleep.map(|(island, number)| (island.bounds, number)).collect();
@@ -198,7 +213,7 @@ impl Sleepers {
 }
 
 impl SleepingIsland {
-    /// Gives `None` if a moving wall or a sensor needs the island awake in every tick.
+    /// Gives `None` if a moving wall, a zone or a switch needs the island awake in every tick.
     fn new<'a>(
         bodies: impl Iterator<Item = &'a SweptBody> + Clone,
         context: &StepContext,
@@ -218,12 +233,13 @@ impl SleepingIsland {
             let place = Path::straight(body.path.position, DVec2::ZERO);
             context.sense(body.entity, body.hitbox, &place, 0.0, 0.0, &mut entries);
         }
-        entries.is_empty().then(|| Self {
+        entries.regions.is_empty().then(|| Self {
             bodies: bodies.clone().map(|body| body.entity.index_u32()).collect(),
             links: Vec::new(),
             bounds,
             tree: LazyTree::new(bodies.map(reach)),
             walls,
+            since: 0,
         })
     }
 }
@@ -288,7 +304,7 @@ fn wall_fingerprint(walls: &WallIndex, area: Bounds) -> Option<u64> {
     let mut hasher = FixedHasher.build_hasher();
     hasher.write_u64(walls.ropes);
     for piece in pieces {
-        format!("{:?}{:?}", walls.piece(piece), walls.owner(piece).1).hash(&mut hasher);
+        format!("{:?}{:?}", walls.piece(piece), walls.owner(piece)).hash(&mut hasher);
     }
     Some(hasher.finish())
 }

@@ -12,6 +12,8 @@ pub(super) struct SleepingIsland {
     /// This tree holds each body's reach.
     pub tree: LazyTree<Bounds>,
     pub walls: u64,
+    /// The sleepers' count of ticks when the island fell asleep.
+    pub since: u64,
 }
 
 /// Notes the sleepers that bodies come near in a tick.

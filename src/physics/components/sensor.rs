@@ -96,18 +96,17 @@ pub struct SensorEntered {
 /// A body has ceased to overlap a [`Sensor`]. It is a message, and an event for the sensor's observers.
 ///
 /// The messages come in time order. A body that is despawned or put elsewhere leaves as the next
-/// tick starts.
+/// tick starts. So do all that were in a sensor which is despawned, removed or disabled.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SensorLeft {
-    /// The entity with the [`Sensor`].
+    /// The entity with the [`Sensor`], which may be gone.
     #[event_target]
     pub sensor: Entity,
     /// The body, which may be gone.
     pub body: Entity,
     /// The simulated time, in seconds.
     pub time: f64,
-    /// The body's centre then, in metres. If the body was despawned or put elsewhere, this is where
-    /// it came in.
+    /// The body's centre then, in metres. If it left as the tick started, this is where it came in.
     pub position: DVec2,
 }

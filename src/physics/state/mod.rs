@@ -15,7 +15,7 @@ use bevy::{ecs::entity_disabling::Disabled, math::DVec2, prelude::*};
 use super::{
     body_collision::links::Links,
     components::wall_parts::{Divider, PistonHome},
-    systems::admission::CopiedLayers,
+    systems::{admission::CopiedLayers, occupancy::Departures},
     *,
 };
 pub use checkpoint::Checkpoint;
@@ -76,6 +76,7 @@ pub(super) fn declare(world: &mut World) {
         .resource::<Score>()
         .resource::<Input>()
         .resource::<Ledger>()
+        .resource::<Departures>()
         .part_of_resource(
             Links::all,
             |links, all| *links = Links::new(all),

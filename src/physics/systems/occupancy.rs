@@ -1,12 +1,14 @@
 //! Which bodies are in each sensor, and when they came and went.
 
-use bevy::{math::DVec2, platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity::MapEntities, math::DVec2, platform::collections::HashMap, prelude::*};
 
 use crate::physics::{
     BodyId, Clock, CollisionLayers, Hitbox, Occupants, Position, Sensor, SensorEntered, SensorLeft,
     Valid, Velocity, WorldSettings,
+    body_collision::links::Links,
     components::sensor::Occupant,
     sensors::{Entries, PlacedSensor, Sensors, Stay},
+    storage::columns::WithDisabled,
     tolerances::INSTANT,
 };
 
@@ -29,9 +31,29 @@ pub(crate) fn place_sensors(
     }
 }
 
+/// The exits from the sensors that have been despawned or removed since the latest tick.
+#[derive(Resource, Clone, Default, MapEntities)]
+#[component(map_entities)]
+pub(in crate::physics) struct Departures(#[entities] Vec<Crossing>);
+
+pub(in crate::physics) fn note_removed_sensor(
+    removal: On<Remove, Sensor>,
+    mut sensors: WithDisabled<(&Position, &mut Occupants)>,
+    mut departures: ResMut<Departures>,
+) {
+    let sensor = removal.entity;
+    if let Ok((&Position(center), mut occupants)) = sensors.get_mut(sensor) {
+        let exit = |occupant| Crossing { sensor, occupant, time: 0.0, is_inward: false, center };
+        departures.0.extend(occupants.0.drain(..).map(exit));
+    }
+}
+
 /// A body's entry into a sensor, or its exit.
+#[derive(Clone, Copy, MapEntities)]
 struct Crossing {
+    #[entities]
     sensor: Entity,
+    #[entities]
     occupant: Occupant,
     time: f64,
     is_inward: bool,
@@ -39,11 +61,13 @@ struct Crossing {
     center: DVec2,
 }
 
-pub(crate) fn report_occupants(
+pub(in crate::physics) fn report_occupants(
     clock: Res<Clock>,
     settings: Res<WorldSettings>,
     mut entries: ResMut<Entries>,
-    mut sensors: Query<(Entity, &Position, &mut Occupants)>,
+    links: Res<Links>,
+    mut departures: ResMut<Departures>,
+    mut sensors: WithDisabled<(Entity, &Position, &mut Occupants)>,
     ids: Query<&BodyId>,
     mut entered: MessageWriter<SensorEntered>,
     mut left: MessageWriter<SensorLeft>,
@@ -53,15 +77,17 @@ pub(crate) fn report_occupants(
     stays.sort_by(|a, b| {
         (a.sensor, a.body).cmp(&(b.sensor, b.body)).then(a.ends[0].0.total_cmp(&b.ends[0].0))
     });
-    let mut crossings = Vec::new();
-    for (sensor, center, mut occupants) in &mut sensors {
+    let mut crossings = std::mem::take(&mut departures.0);
+    for (sensor, center, mut occupants) in sensors.iter_mut() {
         let own = &stays[stays.partition_point(|stay| stay.sensor < sensor)..];
         let own = &own[..own.partition_point(|stay| stay.sensor == sensor)];
         let mut pass = |occupant, time, is_inward| {
             crossings.push(Crossing { sensor, occupant, time, is_inward, center: center.0 })
         };
-        let mut before: HashMap<_, _> = occupants.0.iter().map(|it| (it.body, *it)).collect();
-        let mut after = Vec::new();
+        // A sleeper is not swept. It would have been woken if it or the sensor had changed.
+        let (mut after, awake): (Vec<Occupant>, Vec<_>) =
+            occupants.0.iter().partition(|it| links.has_slept(it.body));
+        let mut before: HashMap<_, _> = awake.into_iter().map(|it| (it.body, it)).collect();
         for way in own.chunk_by(|a, b| a.body == b.body) {
             if let Ok(&id) = ids.get(way[0].body) {
                 let known = before.remove(&way[0].body);
