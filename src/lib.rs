@@ -59,13 +59,14 @@ pub mod prelude {
         BodyState, Simulation,
         physics::{
             Acceleration, AirDrag, ApplyImpulse, Bounce, BounceCount, CastHit, Checkpoint, Clock,
-            Collided, CollisionLayers, ConstantForce, Crushed, Escaped, Faulty, FollowPosition,
-            Friction, Gate, GateMoved, GravityScale, Hinge, Hitbox, Inertia, Law, LayerMask,
-            Ledger, Mass, Obstacle, Occupants, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick,
-            Portal, Position, PredictedPath, Predictor, Restitution, Rollback, RollbackApp, Rope,
-            Seek, Sensor, SensorEntered, SensorLeft, SpatialQuery, SpatialQueryFilter, Spin,
-            Surface, Teleported, Threads, Totals, Velocity, Wall, WallMotion, WallShape, Waypoint,
-            Wheel, WorldSettings,
+            Collided, CollisionLayers, ConstantForce, Contact, ContactEnded, ContactPlugin,
+            ContactStarted, Contacts, Crushed, Escaped, Faulty, FollowPosition, Friction, Gate,
+            GateMoved, GravityScale, Hinge, Hitbox, Inertia, Law, LayerMask, Ledger, Mass,
+            Obstacle, Occupants, Paddle, PhysicsPlugin, PhysicsSystems, PhysicsTick, Portal,
+            Position, PredictedPath, Predictor, Restitution, Rollback, RollbackApp, Rope, Seek,
+            Sensor, SensorEntered, SensorLeft, SleepPlugin, Sleeping, SpatialQuery,
+            SpatialQueryFilter, Spin, Surface, Teleported, Threads, Totals, Velocity, Wall,
+            WallMotion, WallShape, Waypoint, Wheel, WorldSettings,
         },
     };
 }

@@ -68,8 +68,8 @@ pub enum PhysicsSystems {
     Walls,
     /// Turns and reverses each [`Wheel`].
     Wheels,
-    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, works the gates, tells of
-    /// sensors and observers, and removes the bodies that are crushed or have escaped.
+    /// Advances the [`Clock`] and the moving walls, applies the [`Effects`] of hits, works the gates, lists
+    /// contacts, tells of sensors and observers, and removes the bodies that are crushed or have escaped.
     Finish,
 }
 
@@ -157,7 +157,7 @@ fn register_types(app: &App) {
         registry.register::<(Hitbox, Inertia, Spin, Rope, Wheel, CollisionLayers, ConstantForce)>();
         registry.register::<(Wall, Surface, WallMotion, Control, Effects, WallColor)>();
         registry.register::<(Hinge, Gate, Portal)>();
-        registry.register::<(Friction, AirDrag, GravityScale)>();
+        registry.register::<(Friction, AirDrag, GravityScale, Sleeping)>();
         registry.register::<(Paddle, Sensor, Occupants, FollowPosition, Painted, Faulty)>();
         registry
             .register::<(Rollback, WorldSettings, Clock, Seek, Score, Input, Ledger, Threads)>();
@@ -169,6 +169,8 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let do_bodies_meet = |settings: Res<WorldSettings>| settings.ball_collisions;
+    let lists_contacts = resource_exists::<contact_graph::ContactGraph>;
+    let marks_sleep = resource_exists::<sleeping::MotionStart>;
     let prepare = (
         position::settle,
         admission::complete_walls,
@@ -191,11 +193,16 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         audit::check_bodies.run_if(audit::is_wanted),
         occupancy::place_sensors,
         placed::find_placed_bodies.run_if(do_bodies_meet),
+        sleeping::note_motion_start.run_if(marks_sleep),
         body_collision::apply_body_collision,
     );
     let finish = (
         (advance_clock, ledger::enter_pushes),
         (walls::advance_walls, gates::run_timers).chain(),
+        // The walls are now where the tick has left them, and paddles still have their speed.
+        (contact_graph::update_contacts, contact_graph::send_changes)
+            .chain()
+            .run_if(lists_contacts),
         paddle::finish_strides,
         control::finish_moves.run_if(control::any_wall_has_one),
         walls::index_walls.run_if(any_with_component::<Paddle>.or_else(control::any_wall_has_one)),
@@ -204,10 +211,16 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
         effects::apply_effects,
         gates::operate_gates.run_if(any_with_component::<Gate>),
         walls::index_walls.run_if(on_message::<WallHit>.or_eager(on_message::<GateMoved>)),
+        sleeping::mark_sleeping_bodies.run_if(marks_sleep),
         follow::note_ends,
         spatial_query::forget_body_trees,
         // A body that an observer despawns must still have passed its sensors.
-        (observers::tell_observers, occupancy::report_occupants).chain_ignore_deferred(),
+        (
+            observers::tell_observers,
+            contact_graph::tell_observers.run_if(lists_contacts),
+            occupancy::report_occupants,
+        )
+            .chain_ignore_deferred(),
         removal::remove_bodies,
         removal::remove_escapees.run_if(is_open),
     );

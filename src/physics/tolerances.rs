@@ -155,10 +155,10 @@ pub(crate) const CALM_TRAVEL: f64 = 0.1;
 /// fraction in a step.
 pub(crate) const RESTING_LOAD: f64 = 1e-4;
 
-// Pressure, growth and wheels
+// Loads, growth and wheels
 
-/// The widest gap across which a wall's load counts toward the pressure, in sizes. A body in a pile
-/// keeps to its wall only roughly.
+/// The widest gap across which two things are listed as touching, or a wall's load counts, in sizes. A
+/// body in a pile keeps to its wall only roughly.
 pub(crate) const BEARING_GAP: f64 = 1e-3;
 /// A slip below this, in metres per second, is a pile's creep, and gives friction no direction.
 pub(crate) const LEAST_SLIP: f64 = 1e-4;
@@ -169,6 +169,3 @@ pub(crate) const WEDGED_PLAY: f64 = 0.01;
 /// A move below this many metres does not turn a wheel. The value is well above the corrections
 /// that keep a sliding body on its wall.
 pub(crate) const LEAST_MOVE: f64 = 1e-9;
-/// Two walls share no load if the sine between their pushes is below this, since the shares would
-/// have no bound.
-pub(crate) const PARALLEL_SUPPORTS: f64 = 1e-6;

@@ -1,19 +1,20 @@
 //! A scene that runs with no window, one tick at a time.
 
 use bevy::{
+    app::Plugins,
     ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor},
     math::DVec2,
     prelude::*,
 };
 
 use super::{
-    Emitted, FlowPlugin, Scene, SceneError, ZoneEntered,
+    Emitted, FlowPlugin, Scene, SceneError, SwitchSet, ZoneEntered,
     tick::{Tick, TickSystems},
 };
 use crate::physics::{
-    BodyId, Bounce, BounceCount, Clock, Crushed, Escaped, Hitbox, Inertia, Mass, PhysicsPlugin,
-    PhysicsSystems, Position, SensorEntered, SensorLeft, Spin, Threads, Velocity, WallHit, Wheel,
-    WorldSettings, diagnostics::audit::Audit,
+    BodyId, Bounce, BounceCount, Clock, ContactEnded, ContactStarted, Crushed, Escaped, GateMoved,
+    Hitbox, Inertia, Mass, PhysicsPlugin, PhysicsSystems, Position, SensorEntered, SensorLeft,
+    Spin, Teleported, Threads, Velocity, WallHit, Wheel, WorldSettings, diagnostics::audit::Audit,
 };
 
 /// Adds the physics to the [`Tick`] schedule, for the app to run when it sees fit.
@@ -70,8 +71,18 @@ impl Simulation {
 
     /// Starts `scene` on these threads.
     pub fn with_threads(scene: &Scene, threads: Threads) -> Result<Self, SceneError> {
+        Self::with_plugins(scene, threads, ())
+    }
+
+    /// As [`Self::with_threads`], with the [`ContactPlugin`](crate::physics::ContactPlugin), the
+    /// [`SleepPlugin`](crate::physics::SleepPlugin), or both.
+    pub fn with_plugins<M>(
+        scene: &Scene,
+        threads: Threads,
+        plugins: impl Plugins<M>,
+    ) -> Result<Self, SceneError> {
         let mut app = App::empty();
-        app.insert_resource(threads).add_plugins(plugin);
+        app.insert_resource(threads).add_plugins(plugin).add_plugins(plugins);
         let mut world = std::mem::take(app.world_mut());
         scene.spawn(&mut world)?;
         Ok(Self { world })
@@ -155,9 +166,10 @@ impl Simulation {
 /// An `App` drops old messages in each frame, but a bare `World` never does.
 fn clear_messages(world: &mut World) {
     macro_rules! clear {
-        ($($kind:ty),+) => { $(world.resource_mut::<Messages<$kind>>().clear();)+ };
+        ($($kind:ty),+) => { $(world.get_resource_mut::<Messages<$kind>>().into_iter().for_each(|mut all| all.clear());)+ };
     }
     clear!(Bounce, WallHit, Crushed, Escaped, SensorEntered, SensorLeft, Emitted, ZoneEntered);
+    clear!(ContactStarted, ContactEnded, Teleported, GateMoved, SwitchSet);
 }
 
 pub(crate) fn bodies_in_order(world: &World) -> Vec<(BodyId, Entity)> {

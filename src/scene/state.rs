@@ -36,8 +36,11 @@ mod tests {
     use crate::{Scene, Simulation, scene::BUILT_IN};
 
     /// These are worked out anew from the state, or last only within a tick.
-    const DERIVED: &str = "Acceleration Arrivals BodyTrees Entries Gauge Moved Parked PlacedBodies Provisional \
-        Removals SensorOwners Sensors SolverDiagnostics StartPositions Stride WallIndex";
+    const DERIVED: &str = "Acceleration Arrivals BodyTrees Entries FormerContacts Gauge MotionStart Moved \
+        Parked PlacedBodies Provisional Removals SensorOwners Sensors SolverDiagnostics StartPositions \
+        Stride Touches WallIndex";
+    /// A plugin of their own adds these to checkpoints.
+    const OPTIONAL: &str = "ContactGraph Sleeping";
     /// These configure the plugin or keep its books, and decide no result.
     const NOT_OF_THE_WORLD: &str =
         "Audit Original PhysicsDebugPlugin SceneSensor SpawnOrder StateRegistry Threads";
@@ -75,7 +78,8 @@ mod tests {
     fn every_component_and_resource_is_declared_or_has_a_reason_not_to_be() {
         let mut found = BTreeSet::from(["Name", "Disabled"].map(str::to_owned));
         ["src/physics", "src/scene"].iter().for_each(|it| find_types(Path::new(it), &mut found));
-        let exempt = DERIVED.split(' ').chain(NOT_OF_THE_WORLD.split(' '));
+        let exempt =
+            [DERIVED, OPTIONAL, NOT_OF_THE_WORLD].into_iter().flat_map(|names| names.split(' '));
         let known: BTreeSet<String> = exempt.chain(declared()).map(str::to_owned).collect();
         assert_eq!(Vec::from_iter(found.symmetric_difference(&known)), [""; 0]);
     }

@@ -17,6 +17,12 @@ pub fn start(text: &str) -> Simulation {
     Simulation::new(&scene).unwrap()
 }
 
+/// As [`start`], with contacts and the mark of sleep.
+pub fn start_watched(text: &str) -> Simulation {
+    let scene = Scene::parse(text, "test").unwrap_or_else(|error| panic!("{error}\n{text}"));
+    Simulation::with_plugins(&scene, Threads::default(), (ContactPlugin, SleepPlugin)).unwrap()
+}
+
 pub fn settings(simulation: &Simulation) -> &WorldSettings {
     simulation.world().resource()
 }

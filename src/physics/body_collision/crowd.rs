@@ -120,12 +120,15 @@ impl Crowd {
         diagnostics: &mut SolverDiagnostics,
     ) {
         diagnostics.fallbacks.event_limits += u64::from(self.impacts.is_spent());
-        if (self.has_deferred || context.walls.moving.has_hinges())
-            && !wake_detector.has_found_any()
-        {
+        let has_islands = self.has_deferred || context.walls.moving.has_hinges();
+        if (has_islands || self.islands.lists_contacts) && !wake_detector.has_found_any() {
             let (mut islands, batches) = (take(&mut self.islands), take(&mut self.batches[0]));
             let first = &batches[..self.bodies.len().div_ceil(BATCH)];
-            islands.solve(&mut self.space(context, threads, wake_detector), first, diagnostics);
+            let space = &mut self.space(context, threads, wake_detector);
+            islands.find_pairs(space, first);
+            if has_islands {
+                islands.solve(space, diagnostics);
+            }
             (self.islands, self.batches[0]) = (islands, batches);
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use crate::physics::storage::buffers::refill;
+use crate::physics::storage::chains::Chains;
 
 /// A lasting contact, with the force that it bore. Starting from that force is what lets a deep
 /// pile stand firm, so it is part of the simulation's state.
@@ -33,38 +33,12 @@ impl Link {
     }
 }
 
-const NONE: u32 = u32::MAX;
-
 /// The last tick's links, arranged for looking up by body.
 #[derive(Default)]
 pub(super) struct LinkTable {
     links: Vec<Link>,
     by_body: Chains,
     by_partner: Chains,
-}
-
-/// Chains of links whose ids end in the same bits.
-#[derive(Default)]
-struct Chains {
-    heads: Vec<u32>,
-    next: Vec<u32>,
-}
-
-impl Chains {
-    fn fill(&mut self, ids: impl ExactSizeIterator<Item = u64>) {
-        refill(&mut self.heads, ids.len().next_power_of_two(), NONE);
-        let mask = self.heads.len() - 1;
-        let link = |(index, id)| std::mem::replace(&mut self.heads[id as usize & mask], index);
-        self.next.clear();
-        self.next.extend((0..).zip(ids).map(link));
-    }
-
-    #[inline]
-    fn of(&self, id: u64) -> impl Iterator<Item = usize> {
-        let head = self.heads.get(id as usize & self.heads.len().wrapping_sub(1));
-        let indices = std::iter::successors(head, |&&index| self.next.get(index as usize));
-        indices.take_while(|&&index| index != NONE).map(|&index| index as usize)
-    }
 }
 
 impl LinkTable {

@@ -30,6 +30,11 @@ impl Links {
         self.sleepers.has_slept(body)
     }
 
+    /// Whether all that slept through the tick before the latest have slept through that too.
+    pub fn have_all_slept_on(&self) -> bool {
+        self.sleepers.is_undisturbed()
+    }
+
     pub fn all(&self) -> Vec<Link> {
         self.iter().copied().collect()
     }

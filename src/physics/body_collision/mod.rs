@@ -23,6 +23,7 @@ mod space;
 mod strips;
 mod swept_body;
 mod ties;
+pub(super) mod touches;
 mod union_find;
 mod wake_detector;
 mod window;
@@ -41,6 +42,7 @@ use links::Links;
 use placed::PlacedBodies;
 use sleep::Sleepers;
 use strips::Strips;
+use touches::Touches;
 
 /// Islands at rest are looked for once in this many ticks.
 const SLEEP_TICKS: u64 = 4;
@@ -63,6 +65,7 @@ pub(super) fn apply_body_collision(
     mut hinges: Query<&mut WallMotion, With<Hinge>>,
     placed: Res<PlacedBodies>,
     mut links: ResMut<Links>,
+    mut touches: Option<ResMut<Touches>>,
     mut writer: OutputWriter,
     mut scratch: Local<Scratch>,
 ) {
@@ -82,6 +85,7 @@ pub(super) fn apply_body_collision(
     );
     context.own_settings = Some(&*own_settings).filter(|all| !all.is_empty());
     crowd.islands.placed.clone_from(&placed);
+    crowd.islands.lists_contacts = touches.is_some();
     disturb_sleepers(&mut links.sleepers, &inputs);
     let has_hinges = context.walls.moving.has_hinges();
 
@@ -103,6 +107,7 @@ pub(super) fn apply_body_collision(
 
         let is_gas = links.sleepers.count() == 0 && crowd.table.links().is_empty() && !has_hinges;
         if is_gas
+            && touches.is_none()
             && suits_strips(crowd, &context)
             && strips.collide(crowd, &bodies, &context, threads, diagnostics)
         {
@@ -128,6 +133,12 @@ pub(super) fn apply_body_collision(
     }
 
     crowd.finish_paths(&context);
+    if let Some(touches) = &mut touches {
+        crowd.islands.take_contacts(&crowd.bodies, context.span, &mut touches.contacts);
+        touches
+            .hinge_accelerations
+            .extend(crowd.islands.hinges().iter().map(|it| (it.wall, it.acceleration)));
+    }
     columns::scatter(&mut bodies, &context, threads, crowd);
     if inputs.clock.ticks.is_multiple_of(SLEEP_TICKS) {
         links.sleepers.put_to_sleep(crowd.islands.groups(), &crowd.bodies, &context);

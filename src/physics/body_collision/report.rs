@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::{ecs::entity::EntityHashSet, math::DVec2};
 
-use super::swept_body::SweptBody;
+use super::{swept_body::SweptBody, touches::touching_point};
 use crate::physics::{
     Bounce, Obstacle, Teleported, Work,
     components::bounce::MESSAGES_PER_TICK,
@@ -87,12 +87,7 @@ impl Report {
     #[inline]
     pub fn send_pair(&mut self, bodies: &mut [SweptBody], slots: [u32; 2], impact: &PairImpact) {
         let [a, b] = slots.map(|slot| &bodies[slot as usize]);
-        let offsets =
-            [a.hitbox.contact_offset(impact.normal), b.hitbox.contact_offset(-impact.normal)];
-        // The middle of a box's side is not the point of contact, unless it is the smaller side.
-        let side = |body: &SweptBody| impact.normal.perp().abs().dot(body.hitbox.core);
-        let nearer = usize::from(side(b) < side(a));
-        let point = impact.positions[nearer] + offsets[nearer];
+        let point = touching_point(impact.positions, [a.hitbox, b.hitbox], impact.normal);
         let others = [b.entity, a.entity];
         for (index, sign) in [1.0, -1.0].into_iter().enumerate() {
             let body = &mut bodies[slots[index] as usize];

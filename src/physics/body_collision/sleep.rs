@@ -37,6 +37,8 @@ pub(super) struct Sleepers {
     /// Islands that are to be woken.
     disturbed: Vec<u32>,
     ticks: u64,
+    /// Whether the latest tick began with sleepers, and has woken none.
+    is_undisturbed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +53,11 @@ impl Sleepers {
     }
 
     pub fn start_tick(&mut self) {
-        self.ticks += 1;
+        (self.ticks, self.is_undisturbed) = (self.ticks + 1, self.count > 0);
+    }
+
+    pub fn is_undisturbed(&self) -> bool {
+        self.is_undisturbed
     }
 
     /// Whether a body has been asleep for the whole of the latest tick.
@@ -156,6 +162,7 @@ impl Sleepers {
             island.bodies.iter().for_each(|&index| self.marks[index as usize].island = AWAKE);
             links.extend(island.links);
             self.count -= island.bodies.len();
+            self.is_undisturbed = false;
         }
         if self.count == 0 {
             (self.islands, self.tree, self.settings) = default();

@@ -2,8 +2,8 @@
 
 use bevy::{math::DVec2, prelude::*};
 
-/// What a body bounced off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a body bounced off, or touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Obstacle {
     /// A side of the arena.

@@ -3,6 +3,7 @@
 pub(super) mod body;
 pub(crate) mod body_settings;
 pub(super) mod bounce;
+pub(super) mod contact;
 pub(crate) mod control;
 pub(crate) mod effects;
 pub(super) mod faulty;

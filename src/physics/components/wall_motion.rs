@@ -73,6 +73,15 @@ impl WallMotion {
         self.slide * (PI / self.period * swing.y) + arm.perp() * self.spin.to_radians() + self.glide
     }
 
+    /// The acceleration of the part of the wall that is at `point` now. `angular` is the wall's, in
+    /// radians per second squared.
+    pub(crate) fn acceleration(&self, point: DVec2, angular: f64) -> DVec2 {
+        let swing = self.swing(0.0);
+        let arm = point - self.pivot - self.slide * 0.5 * (1.0 - swing.x);
+        self.slide * (2.0 * (PI / self.period).powi(2) * swing.x) + arm.perp() * angular
+            - arm * self.spin.to_radians().powi(2)
+    }
+
     /// The highest speed of any part within `reach` of the pivot.
     pub(crate) fn top_speed(&self, reach: f64) -> f64 {
         self.slide.length() * PI / self.period

@@ -241,7 +241,7 @@ impl ContactShape<'_> {
 
 /// Whether two boxes that are `offset` apart meet only at their corners.
 #[inline]
-pub(super) fn is_seam(shape: RoundedBox, offset: DVec2, size: f64) -> bool {
+pub(crate) fn is_seam(shape: RoundedBox, offset: DVec2, size: f64) -> bool {
     shape.radius == 0.0 && (offset.abs() - shape.core).min_element() > -SEAM_OVERLAP * size
 }
 

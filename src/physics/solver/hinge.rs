@@ -24,6 +24,8 @@ pub(super) struct IslandHinge {
     pub reach: f64,
     /// In joules, in this tick.
     pub motor_work: f64,
+    /// The tip's acceleration in the latest step.
+    pub acceleration: f64,
 }
 
 impl IslandHinge {

@@ -22,6 +22,8 @@ pub(crate) struct HingeOutcome {
     pub wall: Entity,
     pub motion: WallMotion,
     pub motor_work: f64,
+    /// In the last step, in radians per second squared.
+    pub acceleration: f64,
 }
 
 impl Island {
@@ -57,6 +59,7 @@ impl Island {
                 start: *motion,
                 reach: wall.reach,
                 motor_work: 0.0,
+                acceleration: 0.0,
             };
             let start = Motion::new(DVec2::ZERO, DVec2::X * hinge.metres(motion.spin));
             let tip = SolverBody::new(start, DVec2::ZERO, hitbox, 0.0, default());
@@ -83,7 +86,8 @@ impl Island {
             };
             let turned = hinge.hinge.turn(start.turned, hinge.degrees(tip.position.x));
             let motion = WallMotion { turned, spin, ..start };
-            outcomes.push(HingeOutcome { wall: tip.entity, motion, motor_work: hinge.motor_work });
+            let (motor_work, acceleration) = (hinge.motor_work, hinge.acceleration / hinge.reach);
+            outcomes.push(HingeOutcome { wall: tip.entity, motion, motor_work, acceleration });
         }
     }
 
@@ -171,6 +175,10 @@ impl Island {
             let drag = -hinge.stiffness_and_damping()[1] * speed * duration;
             let [motor_work, damping_work] = [push, drag].map(|it| it * before.midpoint(after));
             hinge.motor_work += motor_work;
+            // The residual would count for too much in a step that was cut short.
+            if self.is_exact || duration > 0.25 * self.planned_duration {
+                hinge.acceleration = (after - before) / duration;
+            }
             self.account.note_hinge(motor_work, damping_work.min(0.0));
             tip.advance(DVec2::X * after, 0.0, self.contacts.end_weight, duration, context);
             // A wall that an impact within the step has set spinning waits for the next step's contacts.

@@ -23,6 +23,7 @@ mod warm_start;
 mod waves;
 
 pub(crate) use body::{IslandBody, Pair};
+pub(crate) use contact::is_seam;
 pub(crate) use hinges::HingeOutcome;
 pub(crate) use impacts::Impact;
 

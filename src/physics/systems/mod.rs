@@ -14,5 +14,6 @@ pub(super) mod observers;
 pub(super) mod occupancy;
 pub(super) mod paddle;
 pub(crate) mod removal;
+
 pub(super) mod wall_collision;
 pub(crate) mod wheel_reversal;

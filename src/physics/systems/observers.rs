@@ -32,9 +32,8 @@ pub struct Collided {
 
 type Observed = (With<ObservedBy>, Or<(With<Hitbox>, With<Wall>)>);
 
-fn has_global_observer(world: &World) -> bool {
-    let observers =
-        world.event_key::<Collided>().and_then(|it| world.observers().try_get_observers(it));
+pub(in crate::physics) fn has_global_observer<E: Event>(world: &World) -> bool {
+    let observers = world.event_key::<E>().and_then(|it| world.observers().try_get_observers(it));
     observers.is_some_and(|observers| !observers.global_observers().is_empty())
 }
 
@@ -44,7 +43,7 @@ pub(in crate::physics) fn tell_observers(
     mut bounces: MessageReader<Bounce>,
     mut commands: Commands,
 ) {
-    let tells_all = has_global_observer(world);
+    let tells_all = has_global_observer::<Collided>(world);
     if !tells_all && observed.is_empty() {
         return bounces.clear();
     }

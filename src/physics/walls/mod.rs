@@ -31,7 +31,7 @@ pub(crate) use index::WallIndex;
 pub(crate) use indexing::{
     advance_walls, index_walls, note_removed_component, refresh_walls, update_walls,
 };
-pub(crate) use load::loads;
+pub(crate) use load::{LoadSolver, LoadedBody, Push};
 pub(crate) use moving::HingeView;
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use pushing::{Trapped, push_by_drag};

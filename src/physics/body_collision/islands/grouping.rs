@@ -14,8 +14,9 @@ use crate::physics::{
 };
 
 impl Islands {
-    /// Finds the pairs whose paths come near each other at any time in the tick.
-    pub(super) fn find_pairs(&mut self, space: &mut CrowdInTick, batches: &[NeighbourBatch]) {
+    /// Finds the pairs whose paths come near each other at any time in the tick. The `batches` hold
+    /// those that were near as it began.
+    pub fn find_pairs(&mut self, space: &mut CrowdInTick, batches: &[NeighbourBatch]) {
         let (bodies, window) = (&*space.bodies, space.window);
         self.bounds.resize(bodies.len(), Bounds::EMPTY);
         let work = self.bounds.chunks_mut(CHUNK).zip(bodies.chunks(CHUNK));

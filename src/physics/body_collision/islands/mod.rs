@@ -5,12 +5,13 @@
 
 mod grouping;
 mod results;
+mod touching;
 
 use bevy::ecs::entity::EntityHashSet;
 
 use super::{
-    grid::Grid, link_table::Link, neighbours::NeighbourBatch, space::CrowdInTick,
-    swept_body::SweptBody, union_find::UnionFind, wake_detector::WakeDetector,
+    grid::Grid, link_table::Link, space::CrowdInTick, swept_body::SweptBody, union_find::UnionFind,
+    wake_detector::WakeDetector,
 };
 use crate::physics::{
     SolverDiagnostics,
@@ -48,6 +49,8 @@ pub(super) struct Islands {
     results: Results,
     /// The bodies that are new or resized in this tick.
     pub placed: EntityHashSet,
+    /// Whether a program wants the contacts.
+    pub lists_contacts: bool,
 }
 
 #[derive(Default)]
@@ -109,14 +112,8 @@ impl Islands {
         self.results.final_states.iter().map(|state| state.slot)
     }
 
-    /// The `batches` hold the pairs that were near each other as the tick began.
-    pub fn solve(
-        &mut self,
-        space: &mut CrowdInTick,
-        batches: &[NeighbourBatch],
-        diagnostics: &mut SolverDiagnostics,
-    ) {
-        self.find_pairs(space, batches);
+    /// It follows [`Self::find_pairs`].
+    pub fn solve(&mut self, space: &mut CrowdInTick, diagnostics: &mut SolverDiagnostics) {
         self.ties.clear();
         space.find_ties(&self.bounds, &mut self.ties);
         let before = *diagnostics;
@@ -197,6 +194,9 @@ impl Islands {
             true => group.links.extend(old),
             // This is quicker than `extend`, which asks a filter for one item at a time.
             false => links.for_each(|link| group.links.push(link)),
+        }
+        if self.lists_contacts {
+            results.touching.add_island(island, threads);
         }
         island.finish_hinges(context, &mut results.hinges);
         results.take(island, slots);

@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::EntityHashSet;
 
-use super::{Islands, NONE};
+use super::{Islands, NONE, touching::TouchingPairs};
 use crate::physics::{
     Motion, Rotor, Work,
     body_collision::space::CrowdInTick,
@@ -18,6 +18,7 @@ pub(super) struct Results {
     pub hinges: Vec<HingeOutcome>,
     impacts: Vec<Impact>,
     pub entries: Entries,
+    pub touching: TouchingPairs,
     work: Work,
     /// The bodies that have left their fat bounds, with all that they covered. One that has gone through
     /// portals comes once for each stretch.
@@ -37,6 +38,7 @@ impl Results {
         self.hinges.clear();
         self.impacts.clear();
         self.entries.clear();
+        self.touching.contacts.clear();
         self.outgrown.clear();
         self.work = Work::default();
     }
