@@ -30,6 +30,7 @@ mod one_way;
 mod open_world;
 mod pictures;
 mod pinned;
+mod pixels;
 mod placing;
 mod plugin;
 mod portals;

@@ -2,6 +2,7 @@
 
 use bevy::{math::DVec2, prelude::*};
 
+use super::vec2::convert_vectors;
 use crate::physics::{
     CollisionLayers, Position,
     geometry::{RoundedBox, direction},
@@ -53,6 +54,8 @@ impl Motion {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct Acceleration(pub DVec2);
+
+convert_vectors!(Velocity, Acceleration);
 
 /// A body's own K, from 0 to 10. Without this component it has the world's.
 ///
@@ -126,6 +129,16 @@ impl Default for Hitbox {
 }
 
 impl Hitbox {
+    /// A circle of this radius in metres, as an `f32` or an `f64`.
+    pub fn circle(radius: impl Into<f64>) -> Self {
+        Self::Circle { radius: radius.into() }
+    }
+
+    /// A box of this width and height in metres, as a `Vec2` or a `DVec2`.
+    pub fn rectangle(size: impl Into<DVec2>) -> Self {
+        Self::Box { size: size.into() }
+    }
+
     /// Half of its width and height, in metres.
     #[inline]
     pub fn half_size(&self) -> DVec2 {

@@ -21,6 +21,7 @@ pub(super) mod sensor;
 pub(super) mod settings;
 pub(super) mod spin;
 pub(crate) mod surface;
+pub(super) mod vec2;
 pub(crate) mod wall;
 pub(super) mod wall_motion;
 pub(crate) mod wall_parts;

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::follow::compose;
+use super::{follow::compose, vec2::convert_vectors};
 use crate::physics::FollowPosition;
 
 /// The centre of a body, in metres from the arena's centre, with y up.
@@ -19,11 +19,23 @@ use crate::physics::FollowPosition;
 /// A tick marks the position as changed only if the body has moved. The same holds for
 /// [`Velocity`](crate::physics::Velocity), [`Spin`](crate::physics::Spin) and
 /// [`BounceCount`](crate::physics::BounceCount).
+///
+/// Like each component that is a vector, it can be made from a `Vec2`, and read as one:
+///
+/// ```
+/// use bevy::prelude::*;
+/// use rebond::prelude::*;
+///
+/// let position = Position::from(Vec2::new(120.0, 80.0));
+/// assert_eq!(position.as_vec2(), Vec2::from(position));
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 #[component(on_add = replace_placeholder)]
 pub struct Position(pub DVec2);
+
+convert_vectors!(Position);
 
 impl Position {
     /// Marks a position that a [`Hitbox`](crate::physics::Hitbox) has brought, and no program gave.

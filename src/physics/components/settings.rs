@@ -22,7 +22,7 @@ const TABLE_GRAVITY: f64 = 9.81;
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct WorldSettings {
-    /// Width and height of the arena in metres, centred on the origin. Up to 10,000.
+    /// Width and height of the arena in metres, centred on the origin. A scene file holds up to 10,000.
     pub size: DVec2,
     /// Whether the arena has no border. A body has then [`Escaped`](crate::physics::Escaped) once
     /// it is beyond [`Self::reach`].
@@ -101,10 +101,11 @@ impl WorldSettings {
     }
 
     /// How far from the origin a body can be along x and y, in metres. In an open world that is ten
-    /// times the arena's longer side, up to 10,000.
+    /// times the arena's longer side, up to 10,000 or that side itself.
     pub fn reach(&self) -> DVec2 {
+        let side = self.size.max_element();
         match self.open {
-            true => DVec2::splat((10.0 * self.size.max_element()).min(10_000.0)),
+            true => DVec2::splat((10.0 * side).min(10_000.0).max(side)),
             false => self.size * 0.5,
         }
     }

@@ -4,6 +4,7 @@ use bevy::{math::DVec2, prelude::*};
 
 use crate::physics::{
     Acceleration, GravityScale, Ledger, Mass, Threads, Velocity, WorldSettings,
+    components::vec2::convert_vectors,
     storage::{
         columns::{Columns, Parked},
         threads::CHUNK,
@@ -15,6 +16,8 @@ use crate::physics::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct ConstantForce(pub DVec2);
+
+convert_vectors!(ConstantForce);
 
 /// Gives a body an impulse. Like every change to a body, it wakes one that sleeps.
 ///
