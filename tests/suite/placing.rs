@@ -1,9 +1,10 @@
 //! A body that a program spawns or enlarges among others stays where it was put.
 
 use bevy::prelude::Entity;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rebond::prelude::*;
 
-use crate::support::*;
+use crate::{random_scene::seeds, support::*};
 
 const ROW: [&str; 3] =
     ["position = [-0.4, 0], mass = 50", "position = [0, 0]", "position = [0.4, 0]"];
@@ -75,4 +76,53 @@ fn a_new_body_gives_way_to_one_that_has_no_room() {
     table.world_mut().spawn((Hitbox::default(), Position(DVec2::new(2.5, 0.0))));
     table.run(1);
     near(body(&table, 1).position.distance(DVec2::new(2.4, 0.0)), 0.0, 0.004);
+}
+
+/// The play of `examples/merge.rs`, with each merged fruit put down at rest.
+#[test]
+fn merged_fruits_stay_where_they_are_put_or_close_by() {
+    let world = "size = [440, 680], gravity = [0, -1500], restitution = 0.15, friction = 0.3, inertia = 'disc'";
+    let radius = |kind: u64| 16.0 * 1.26f64.powi(kind as i32);
+    let fruit =
+        |kind, place| (Hitbox::circle(radius(kind)), Mass(radius(kind).powi(2)), Position(place));
+    let mut moves = Vec::new();
+    for seed in seeds(2) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut jar = start_watched(&scene(&format!("{COLLIDING}, {world}"), &[], &[]));
+        let mut merged = Vec::<(Entity, DVec2, f64)>::new();
+        for tick in 0..2400 {
+            if tick % 24 == 0 {
+                let place = DVec2::new(random.random_range(-180.0..180.0), 300.0);
+                jar.world_mut().spawn(fruit(random.random_range(0..4), place));
+            }
+            jar.run(1);
+            let world = jar.world_mut();
+            moves.extend(merged.drain(..).map(|(it, place, size)| {
+                world.get::<Position>(it).unwrap().distance(place) / size
+            }));
+            for ContactStarted { entity, other, .. } in messages(world) {
+                let Obstacle::Body(other) = other else { continue };
+                let parts = [entity, other]
+                    .map(|it| Some((*world.get::<Hitbox>(it)?, world.get::<Position>(it)?.0)));
+                if let [Some((hitbox, here)), Some((its, there))] = parts
+                    && hitbox == its
+                {
+                    let kind =
+                        (1..).find(|&kind| radius(kind - 1) == hitbox.half_size().x).unwrap();
+                    let (place, room) =
+                        (here.midpoint(there), DVec2::new(220.0, 340.0) - radius(kind));
+                    [entity, other].into_iter().for_each(|it| _ = world.despawn(it));
+                    merged.push((
+                        world.spawn(fruit(kind, place)).id(),
+                        place.clamp(-room, room),
+                        radius(kind),
+                    ));
+                }
+            }
+        }
+    }
+    // The moves are in radii. A tick's own motion is small, and the rest had a neighbour with no way out.
+    let moved = moves.iter().filter(|&&distance| distance > 0.1).count();
+    assert!(moves.len() > 100 && 8 * moved < moves.len(), "{moved} of {}", moves.len());
+    assert!(moves.iter().all(|&distance| distance < 1.0), "{moves:?}");
 }
