@@ -1,16 +1,22 @@
 //! Times a tick of each workload, at its own size and at ten times that, and counts its allocations.
 //!
 //! An argument picks workloads by name: `cargo bench --bench ticks -- gas`. `small` picks the scenes
-//! of under 200 bodies, whose dearest tick is given, and `sensors` a gas that is watched.
+//! of under 200 bodies, whose dearest tick is given, `sensors` a gas that is watched, and
+//! `contacts` the piles with their contacts listed.
 
 mod workloads;
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
+    hint::black_box,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::Instant,
 };
 
+use bevy::{
+    ecs::system::BoxedSystem,
+    prelude::{Entity, IntoSystem, Query, With},
+};
 use rebond::{
     Scene, SceneError,
     physics::{Input, SolverDiagnostics},
@@ -155,6 +161,79 @@ fn small_ticks(scene: &Scene) -> Result<Vec<f64>, SceneError> {
     Ok(ticks)
 }
 
+fn list_each_contact(contacts: Contacts) {
+    black_box(contacts.iter().map(|it| it.force.y).sum::<f64>());
+}
+
+fn list_by_body(contacts: Contacts, bodies: Query<Entity, With<Hitbox>>) {
+    black_box(bodies.iter().flat_map(|body| contacts.of(body)).map(|it| it.force.y).sum::<f64>());
+}
+
+/// The time of each tick with the `reader` after it, and whether any island was awake in it.
+fn listed_ticks(
+    scene: &Scene,
+    count: u64,
+    reader: Option<BoxedSystem>,
+) -> Result<Vec<(f64, bool)>, SceneError> {
+    let threads = Threads::default().including_caller();
+    let mut simulation = match reader {
+        Some(_) => Simulation::with_plugins(scene, threads, ContactPlugin)?,
+        None => Simulation::with_threads(scene, threads)?,
+    };
+    let reader = reader.map(|it| simulation.world_mut().register_boxed_system(it));
+    let tick = |_| {
+        let start = Instant::now();
+        simulation.run(1);
+        let world = simulation.world_mut();
+        reader.into_iter().for_each(|it| world.run_system(it).expect("it has the plugin"));
+        (1e3 * start.elapsed().as_secs_f64(), world.resource::<SolverDiagnostics>().islands > 0)
+    };
+    Ok((0..count).map(tick).collect())
+}
+
+/// Times each pile as it is, and with its contacts listed in two ways. The three take turns, and each
+/// tick's best counts.
+fn contacts() -> Result<(), SceneError> {
+    println!(
+        "\n| 10,000 bodies | Ticks | Tick, ms | Each contact once | Each body's contacts |\n|---|--:|--:|--:|--:|"
+    );
+    for workload in &workloads::MAIN[2..] {
+        let scene = Scene::parse(&(workload.scene)(1), workload.name)?;
+        let count = workload.warm_up + workload.timed;
+        let (mut best, mut awake) = (vec![[f64::INFINITY; 3]; count as usize], 0);
+        for _ in 0..7 {
+            let readers: [Option<BoxedSystem>; 3] = [
+                None,
+                Some(Box::new(IntoSystem::into_system(list_each_contact))),
+                Some(Box::new(IntoSystem::into_system(list_by_body))),
+            ];
+            for (way, reader) in readers.into_iter().enumerate() {
+                let ticks = on_own_thread(|| listed_ticks(&scene, count, reader))?;
+                best.iter_mut()
+                    .zip(&ticks)
+                    .for_each(|(best, tick)| best[way] = best[way].min(tick.0));
+                awake = ticks.iter().rposition(|tick| tick.1).map_or(0, |last| last + 1);
+            }
+        }
+        let settling = awake.min(workload.warm_up as usize);
+        for (name, range) in
+            [("landing", 0..settling), ("settling", settling..awake), ("asleep", awake..best.len())]
+        {
+            let ticks = &best[range];
+            let [plain, once, by_body] =
+                [0, 1, 2].map(|way| mean(&Vec::from_iter(ticks.iter().map(|it| it[way]))));
+            let [once, by_body] = [once, by_body]
+                .map(|it| format!("{:+.2} ({:.0}%)", it - plain, 100.0 * (it / plain - 1.0)));
+            println!(
+                "| `{}`, {name} | {} | {plain:.2} | {once} | {by_body} |",
+                workload.name,
+                ticks.len()
+            );
+        }
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), SceneError> {
     let names: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -168,6 +247,9 @@ fn main() -> Result<(), SceneError> {
     all.filter(|workload| is_chosen(workload.name)).try_for_each(growth)?;
     if is_chosen("sensors") {
         sensors()?;
+    }
+    if is_chosen("contacts") {
+        contacts()?;
     }
     if is_chosen("small") {
         println!(

@@ -1,6 +1,6 @@
 //! Some contacts, which can be looked up by either side.
 
-use std::{ops::Deref, sync::OnceLock};
+use std::{cmp::Ordering, ops::Deref, sync::OnceLock};
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 
@@ -77,7 +77,11 @@ impl MapEntities for ContactList {
 }
 
 /// Sorts contacts in a way that depends neither on their entities nor on who slept.
-pub(super) fn by_place(a: &Contact, b: &Contact) -> std::cmp::Ordering {
-    let key = |it: &Contact| [it.point.x, it.point.y, it.normal.x, it.normal.y];
-    key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal)
+#[inline]
+pub(super) fn by_place(a: &Contact, b: &Contact) -> Ordering {
+    let rest = |it: &Contact| [it.point.y, it.normal.x, it.normal.y];
+    a.point
+        .x
+        .total_cmp(&b.point.x)
+        .then_with(|| rest(a).partial_cmp(&rest(b)).unwrap_or(Ordering::Equal))
 }
