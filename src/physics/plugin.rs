@@ -12,7 +12,7 @@ use super::{
     queries::spatial_query,
     storage::columns,
     systems::{
-        acceleration, admission, control, correction, effects, follow, gates, mouse_seek,
+        acceleration, admission, cloth, control, correction, effects, follow, gates, mouse_seek,
         observers, occupancy, paddle, removal, wall_collision, wheel_reversal,
     },
     *,
@@ -169,6 +169,7 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use PhysicsSystems::{Accelerate, Finish, Pairs, Prepare, Seek, Walls, Wheels};
     let is_open = |settings: Res<WorldSettings>| settings.open;
     let do_bodies_meet = |settings: Res<WorldSettings>| settings.ball_collisions;
+    let has_cloth = |settings: Res<WorldSettings>| settings.cloth_friction > 0.0;
     let lists_contacts = resource_exists::<contact_graph::ContactGraph>;
     let marks_sleep = resource_exists::<sleeping::MotionStart>;
     let prepare = (
@@ -198,11 +199,10 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
     );
     let finish = (
         (advance_clock, ledger::enter_pushes),
-        (walls::advance_walls, gates::run_timers).chain(),
-        // The walls are now where the tick has left them, and paddles still have their speed.
         (contact_graph::update_contacts, contact_graph::send_changes)
             .chain()
             .run_if(lists_contacts),
+        (walls::advance_walls, gates::run_timers).chain(),
         paddle::finish_strides,
         control::finish_moves.run_if(control::any_wall_has_one),
         walls::index_walls.run_if(any_with_component::<Paddle>.or_else(control::any_wall_has_one)),
@@ -240,7 +240,13 @@ fn add_tick_systems(app: &mut App, schedule: InternedScheduleLabel) {
                     .in_set(Accelerate),
                 mouse_seek::apply_mouse_seek.in_set(Seek),
                 pairs.chain().in_set(Pairs),
-                (wall_collision::apply_wall_collision, audit::note_move).chain().in_set(Walls),
+                (
+                    wall_collision::apply_wall_collision,
+                    cloth::brake_spins.run_if(has_cloth),
+                    audit::note_move,
+                )
+                    .chain()
+                    .in_set(Walls),
                 wheel_reversal::apply_wheel_reversal.in_set(Wheels),
                 finish.chain().in_set(Finish),
             ),
@@ -271,6 +277,7 @@ fn add_frame_systems(app: &mut App, ticks_in_fixed_update: bool) {
             .chain()
             .before(TransformSystems::Propagate),
     );
+    app.add_systems(PreUpdate, contact_graph::warn_of_unheard_observers);
     if ticks_in_fixed_update {
         let is_new_rate = resource_changed::<WorldSettings>.and_then(audit::has_valid_settings);
         app.add_systems(PreUpdate, follow_tick_rate.run_if(is_new_rate))

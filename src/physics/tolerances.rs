@@ -160,6 +160,8 @@ pub(crate) const RESTING_LOAD: f64 = 1e-4;
 /// The widest gap across which two things are listed as touching, or a wall's load counts, in sizes. A
 /// body in a pile keeps to its wall only roughly.
 pub(crate) const BEARING_GAP: f64 = 1e-3;
+/// That gap for a body that bears others on a moving wall, which it follows less closely.
+pub(crate) const RIDING_GAP: f64 = 0.02;
 /// A slip below this, in metres per second, is a pile's creep, and gives friction no direction.
 pub(crate) const LEAST_SLIP: f64 = 1e-4;
 /// A growing body leaves this fraction of its size as play, since one that fitted exactly could never move.

@@ -340,3 +340,75 @@ fn contacts_are_the_same_after_a_rollback_and_on_any_number_of_threads() {
     assert_eq!(play(&mut one), first);
     assert_eq!(play(&mut three), first);
 }
+
+const PLAYER: &str = "box = [0.25, 0.5]";
+
+#[test]
+fn a_body_keeps_its_contact_with_a_rising_paddle() {
+    let mut simulation =
+        start_watched(&scene(DEAD, &[&format!("position = [0, -0.75], {PLAYER}")], &[]));
+    let floor = Wall::line(DVec2::new(-1.0, -1.0), DVec2::new(1.0, -1.0));
+    let lift = simulation.world_mut().spawn((floor, Paddle::new(DVec2::new(0.2, 1.0), 1.0))).id();
+    for _ in 0..30 {
+        simulation.run(1);
+        let [contact] = of(&mut simulation, lift)[..] else { panic!() };
+        at(contact.force, 0.0, -G);
+    }
+}
+
+#[test]
+fn a_stack_keeps_its_contacts_on_a_platform_that_swings() {
+    let boxes = [17, 50].map(|y| format!("position = [0, {y}], box = [24, 32]"));
+    let platform = "points = [[-300, 0], [300, 0]], slide = [0, 100], period = 1.5";
+    let mut simulation = start_watched(&scene(
+        &format!(
+            "{COLLIDING}, size = [900, 900], gravity = [0, -1500], restitution = 0, friction = 0.8"
+        ),
+        &[&boxes[0], &boxes[1]],
+        &[platform],
+    ));
+    let mut open = Open::default();
+    (0..30).for_each(|_| _ = open.tick(&mut simulation));
+    assert_eq!(((0..180).map(|_| open.tick(&mut simulation)).sum::<usize>(), open.0.len()), (0, 2));
+}
+
+#[test]
+fn a_box_stands_on_the_tile_under_its_middle_and_not_on_a_seam_beside_it() {
+    let tile = |x: f64, y: f64| {
+        format!(
+            "points = [[{x}, {y}], [{0}, {y}], [{0}, {1}], [{x}, {1}]], closed = true",
+            x + 0.5,
+            y + 0.5
+        )
+    };
+    let tiles =
+        [(-0.55, -0.5), (-0.05, -0.5), (-1.05, -0.5), (0.125, -0.5), (0.125, 0.0), (0.125, 0.5)]
+            .map(|(x, y)| tile(x, y));
+    let text = scene(
+        DEAD,
+        &[&format!("position = [0, 0.25], {PLAYER}")],
+        &tiles.each_ref().map(String::as_str),
+    );
+    let mut simulation = start_watched(&text);
+    simulation.run(2);
+    let player = body(&simulation, 0).entity;
+    let contacts = of(&mut simulation, player);
+    let listed =
+        Vec::from_iter(contacts.iter().map(|it| (it.point.x, it.normal, (it.force.y / G).round())));
+    assert_eq!(
+        listed,
+        [(-0.55 + 0.5, DVec2::Y, 0.0), (0.0, DVec2::Y, 1.0), (0.125, DVec2::NEG_X, 0.0)]
+    );
+}
+
+#[test]
+fn a_body_that_rises_through_a_one_way_platform_does_not_touch_it() {
+    let player = format!("position = [0, -0.75], velocity = [0, 4], {PLAYER}");
+    let mut simulation = start_watched(&scene(
+        "tick_rate = 64",
+        &[&player],
+        &["points = [[-1, 0], [1, 0]], one_way = true"],
+    ));
+    let mut open = Open::default();
+    assert_eq!((0..24).map(|_| open.tick(&mut simulation)).sum::<usize>(), 0);
+}

@@ -73,3 +73,10 @@ fn a_body_that_lies_on_a_piston_presses_on_the_chamber() {
     let text = scene("gravity = [5, 0], restitution = 0", &["position = [1.8, 0]"], &[piston]);
     near(force(&text, 2) * 18.0 / 20.0, 5.0, 0.01);
 }
+
+#[test]
+fn a_body_that_lies_on_an_advancing_piston_presses_on_it() {
+    let piston = "points = [[2, -2], [2, 2]], piston = -2, piston_speed = 0.5";
+    let text = scene("gravity = [5, 0], restitution = 0", &["position = [1.8, 0]"], &[piston]);
+    near(force(&text, 2) / 20.0, 5.0 * (8.5f64 / 8.0).ln(), 1e-3);
+}

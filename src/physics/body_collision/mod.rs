@@ -135,9 +135,7 @@ pub(super) fn apply_body_collision(
     crowd.finish_paths(&context);
     if let Some(touches) = &mut touches {
         crowd.islands.take_contacts(&crowd.bodies, context.span, &mut touches.contacts);
-        touches
-            .hinge_accelerations
-            .extend(crowd.islands.hinges().iter().map(|it| (it.wall, it.acceleration)));
+        touches.hinges.extend(crowd.islands.hinges().iter().map(|it| (it.wall, *it)));
     }
     columns::scatter(&mut bodies, &context, threads, crowd);
     if inputs.clock.ticks.is_multiple_of(SLEEP_TICKS) {

@@ -5,7 +5,7 @@ use bevy::{ecs::entity::EntityHashMap, math::DVec2, prelude::*};
 use crate::physics::{
     Contact, Obstacle,
     geometry::{RoundedBox, Separation},
-    solver::is_seam,
+    solver::{HingeOutcome, is_seam},
     tolerances::BEARING_GAP,
 };
 
@@ -14,8 +14,7 @@ use crate::physics::{
 pub(in crate::physics) struct Touches {
     /// In each, `entity` is the older body.
     pub contacts: Vec<Contact>,
-    /// In radians per second squared.
-    pub hinge_accelerations: EntityHashMap<f64>,
+    pub hinges: EntityHashMap<HingeOutcome>,
 }
 
 /// A body as a tick ends.

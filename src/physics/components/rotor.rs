@@ -71,6 +71,15 @@ impl Inertia {
 }
 
 impl Spin {
+    /// The spin of a body of this `radius` that has turned for a tick, less what the cloth has taken.
+    pub(crate) fn on_cloth(self, radius: f64, settings: &WorldSettings) -> Self {
+        let (braking, tick) =
+            ((settings.cloth_deceleration() / radius).to_degrees(), settings.tick_seconds());
+        let lost = self.rate.clamp(-braking * tick, braking * tick);
+        let time = if lost == 0.0 { 0.0 } else { lost.abs() / braking };
+        Self { rate: self.rate - lost, angle: self.angle - lost * (tick - 0.5 * time) }
+    }
+
     /// The spin of a body of this `radius`, given the `rotor` that a tick has left.
     #[inline]
     pub(crate) fn after(self, rotor: &Rotor, radius: f64) -> Self {

@@ -73,10 +73,10 @@ impl WallMotion {
         self.slide * (PI / self.period * swing.y) + arm.perp() * self.spin.to_radians() + self.glide
     }
 
-    /// The acceleration of the part of the wall that is at `point` now. `angular` is the wall's, in
-    /// radians per second squared.
-    pub(crate) fn acceleration(&self, point: DVec2, angular: f64) -> DVec2 {
-        let swing = self.swing(0.0);
+    /// The acceleration of the part of the wall that is at `point` in `seconds`. `angular` is the
+    /// wall's, in radians per second squared.
+    pub(crate) fn acceleration(&self, seconds: f64, point: DVec2, angular: f64) -> DVec2 {
+        let swing = self.swing(seconds);
         let arm = point - self.pivot - self.slide * 0.5 * (1.0 - swing.x);
         self.slide * (2.0 * (PI / self.period).powi(2) * swing.x) + arm.perp() * angular
             - arm * self.spin.to_radians().powi(2)

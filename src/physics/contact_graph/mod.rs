@@ -19,7 +19,7 @@ use super::{
     tick_io::TickInputs,
 };
 use list::ContactList;
-use walls::{WallContacts, WallTouchers};
+use walls::{LoadedBodies, WallContacts};
 
 /// Adds [`Contacts`], [`ContactStarted`] and [`ContactEnded`] to the
 /// [`PhysicsPlugin`](super::PhysicsPlugin). It changes no motion.
@@ -70,7 +70,7 @@ pub(super) fn update_contacts(
     inputs: TickInputs,
     links: Res<Links>,
     diagnostics: Res<SolverDiagnostics>,
-    bodies: WallTouchers,
+    bodies: LoadedBodies,
     mut touches: ResMut<Touches>,
     mut graph: ResMut<ContactGraph>,
     mut former: ResMut<FormerContacts>,
@@ -88,5 +88,19 @@ pub(super) fn update_contacts(
         wall_contacts.add(&inputs, &bodies, &links, &mut touches);
     }
     awake.take(&mut touches.contacts);
-    touches.hinge_accelerations.clear();
+    touches.hinges.clear();
+}
+
+/// Without the plugin an observer of contacts would wait in silence.
+pub(super) fn warn_of_unheard_observers(world: &World, mut has_warned: Local<bool>) {
+    let is_observed =
+        world.event_key::<ContactStarted>().or(world.event_key::<ContactEnded>()).is_some();
+    if is_observed
+        && !world.contains_resource::<ContactGraph>()
+        && !std::mem::replace(&mut has_warned, true)
+    {
+        log::warn!(
+            "A contact has an observer, which hears nothing until the ContactPlugin is added."
+        );
+    }
 }

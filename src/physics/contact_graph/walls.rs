@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
 use crate::physics::{
-    Contact, Hitbox, Position, Rope, Valid,
+    Contact, Hitbox, Position, Rope, Valid, WallMotion,
     body_collision::{links::Links, touches::Touches},
     storage::{
         buffers::{refill, scratch},
@@ -17,12 +17,12 @@ use crate::physics::{
 const BATCH: usize = 64;
 
 #[derive(SystemParam)]
-pub(in crate::physics) struct WallTouchers<'w, 's> {
+pub(in crate::physics) struct LoadedBodies<'w, 's> {
     places: Columns<'w, 's, (Entity, &'static Position, &'static Hitbox, Has<Rope>)>,
     bodies: Query<'w, 's, LoadedBody, Valid>,
 }
 
-impl WallTouchers<'_, '_> {
+impl LoadedBodies<'_, '_> {
     pub fn count(&self) -> usize {
         self.places.count()
     }
@@ -43,7 +43,7 @@ impl WallContacts {
     pub fn add(
         &mut self,
         inputs: &TickInputs,
-        all: &WallTouchers,
+        all: &LoadedBodies,
         links: &Links,
         touches: &mut Touches,
     ) {
@@ -57,8 +57,15 @@ impl WallContacts {
 
         let (context, batches) =
             (inputs.context(), scratch(&mut self.batches, self.near.len().div_ceil(BATCH)));
-        let hinge_acceleration =
-            |wall| touches.hinge_accelerations.get(&wall).copied().unwrap_or(0.0);
+        // The index still has each hinged wall as the tick began.
+        for view in context.walls.moving.hinges() {
+            if let Some(WallMotion { turned, spin, .. }) =
+                touches.hinges.get(&view.entity).map(|it| it.motion)
+            {
+                view.wall.set_swing(turned - spin * context.span, spin);
+            }
+        }
+        let hinge_acceleration = |wall| touches.hinges.get(&wall).map_or(0.0, |it| it.acceleration);
         let work = batches.iter_mut().zip(self.near.chunks(BATCH).zip(self.pushes.chunks(BATCH)));
         inputs.threads.for_each(work, |((solver, contacts), (near, pushes))| {
             for (&entity, pushes) in near.iter().zip(pushes) {

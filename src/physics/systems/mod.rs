@@ -4,6 +4,7 @@
 pub(super) mod acceleration;
 pub(super) mod admission;
 mod chunk;
+pub(super) mod cloth;
 pub(crate) mod control;
 pub(super) mod correction;
 pub(super) mod effects;
@@ -14,6 +15,5 @@ pub(super) mod observers;
 pub(super) mod occupancy;
 pub(super) mod paddle;
 pub(crate) mod removal;
-
 pub(super) mod wall_collision;
 pub(crate) mod wheel_reversal;

@@ -1,50 +1,30 @@
 //! The forces with which walls bear a body that lies, slides or rolls on them.
 //!
-//! The forces are worked out after a tick, from all the other forces on the body. So they are the
-//! same whether the body moved alone or in an island, or slept. The contact solver finds them, with
-//! accelerations in place of velocities.
+//! The forces are worked out from all the other forces on the body, once it has moved and before the
+//! wall index advances. So they are the same whether the body moved alone or in an island, or slept.
+//! The contact solver finds them, with accelerations in place of velocities.
 
-use std::cmp::Reverse;
+use bevy::{math::DVec2, prelude::*};
 
-use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
-
-use super::{StepContext, WallIndex};
+use super::{
+    StepContext, WallIndex,
+    loaded_body::{LoadedBodyItem, Push},
+};
 use crate::physics::{
-    Acceleration, BodySettings, CollisionLayers, Hitbox, Inertia, Mass, Motion, Obstacle, Position,
-    Restitution, Rotor, SettingParts, SolverBody, Spin, Threads, Velocity,
+    Hitbox, Obstacle, Rotor, SolverBody, Threads,
     contact::{Constraints, ContactConstraint, Goal, WALL, comes_to_rest},
     exact_sum::exact_sum,
-    geometry::{Bounds, Separation},
-    tolerances::{BEARING_GAP, EQUAL_NORMAL, LEAST_SLIP, SAME_NORMAL},
+    geometry::{Bounds, Piece, Separation},
+    tolerances::{
+        BEARING_GAP, EQUAL_NORMAL, LEAST_SLIP, RESIDUAL_APPROACH, RIDING_GAP, SAME_NORMAL,
+        SHARP_DEPTH, TOUCH,
+    },
 };
 
 /// This is enough for a wedge of about a degree.
 const MOST_ITERATIONS: u32 = 2000;
 /// A slip or a spin counts as this many times the accelerations, so that nothing can stop it at once.
 const UNSTOPPABLE: f64 = 1e3;
-
-/// What a query must fetch for a body's loads.
-#[derive(QueryData)]
-pub(crate) struct LoadedBody {
-    pub entity: Entity,
-    pub mass: &'static Mass,
-    pub position: &'static Position,
-    velocity: &'static Velocity,
-    pub applied_acceleration: &'static Acceleration,
-    pub hitbox: &'static Hitbox,
-    restitution: Option<&'static Restitution>,
-    settings: SettingParts<'static>,
-    layers: Option<&'static CollisionLayers>,
-    rotation: (Option<&'static Inertia>, Option<&'static Spin>),
-}
-
-/// The force of another body, in newtons.
-#[derive(Clone, Copy)]
-pub(crate) struct Push {
-    pub force: DVec2,
-    /// Its torque over the radius.
-    pub turning: f64,
-}
 
 /// A wall that a body touches.
 #[derive(Clone, Copy)]
@@ -71,32 +51,7 @@ impl WallIndex {
     /// A result of `true` means only that a wall is near.
     #[inline]
     pub fn may_bear(&self, position: DVec2, hitbox: &Hitbox) -> bool {
-        !self.is_open(&Bounds::around(position, hitbox.half_size() * (1.0 + BEARING_GAP)))
-    }
-}
-
-impl LoadedBodyItem<'_, '_> {
-    /// The body as the solver has it, with drag and the `pushes` added to its acceleration.
-    fn solver_body(&self, pushes: &[Push], context: &StepContext) -> SolverBody {
-        let (world, motion) = (context.settings, Motion::new(self.position.0, self.velocity.0));
-        let settings = BodySettings::of(self.settings, world);
-        let force = [0, 1].map(|axis| exact_sum(pushes.iter().map(|push| push.force[axis])));
-        let resistance = motion.velocity * settings.drag
-            + motion.velocity.normalize_or_zero() * world.cloth_deceleration();
-        let acceleration =
-            self.applied_acceleration.0 + DVec2::from(force) / self.mass.0 - resistance;
-        let restitution = self.restitution.map_or(world.restitution, |own| own.0);
-        SolverBody {
-            rotor: Rotor::of(self.rotation, self.hitbox, world),
-            ring: context.walls.ring_of(self.entity),
-            ..SolverBody::new(
-                motion,
-                acceleration,
-                self.hitbox.on(self.layers),
-                restitution,
-                settings,
-            )
-        }
+        !self.is_open(&Bounds::around(position, hitbox.half_size() * (1.0 + RIDING_GAP)))
     }
 }
 
@@ -111,11 +66,10 @@ impl LoadSolver {
         hinge_acceleration: impl Fn(Entity) -> f64,
     ) -> &[Load] {
         let body = loaded.solver_body(pushes, context);
-        self.find_touches(context.walls, &body);
+        self.find_touches(context, &body, !pushes.is_empty());
         self.constraints.clear();
         let contacts = &mut self.constraints.contacts;
         for load in &mut self.loads {
-            // Of coincident walls, the last added acts.
             let is_shielded =
                 contacts.iter().any(|it| it.normal.abs_diff_eq(load.normal, EQUAL_NORMAL));
             let turning = load.obstacle.entity().map_or(0.0, &hinge_acceleration);
@@ -129,9 +83,14 @@ impl LoadSolver {
         if !contacts.is_empty() {
             self.balance(context, &body, pushes, loaded.mass.0);
         }
-        // An entrance is no wall unless it holds the body back.
-        self.loads
-            .retain(|it| it.force != DVec2::ZERO || !matches!(it.obstacle, Obstacle::Portal(_)));
+        // An entrance is no wall unless it holds the body back. Nor is a body in flight on a wall, though
+        // a tick may end just as it passes one.
+        self.loads.retain(|it| {
+            let travel = it.normal.dot(it.relative_velocity(context, &body)).abs() * context.span;
+            let is_passing = matches!(it.obstacle, Obstacle::Portal(_))
+                || travel > RESIDUAL_APPROACH * body.hitbox.inradius();
+            it.force != DVec2::ZERO || !is_passing
+        });
         // A rod is one thing with two sides.
         self.loads.dedup_by(|other, kept| {
             let is_rod = (other.obstacle, kept.obstacle) == (Obstacle::Rope, Obstacle::Rope);
@@ -144,21 +103,25 @@ impl LoadSolver {
         &self.loads
     }
 
-    /// Lists each surface that `body` touches once, the last added first.
-    fn find_touches(&mut self, walls: &WallIndex, body: &SolverBody) {
+    /// Lists each surface that `body` touches once.
+    fn find_touches(&mut self, context: &StepContext, body: &SolverBody, is_pressed: bool) {
+        let (walls, now) = (context.walls, context.span);
         let SolverBody { position, hitbox, .. } = *body;
-        let reach = BEARING_GAP * hitbox.inradius();
+        let reach =
+            |is_rough: bool| hitbox.inradius() * if is_rough { RIDING_GAP } else { BEARING_GAP };
         self.loads.clear();
-        let area = Bounds::around(position, hitbox.half_size() + reach);
-        walls.search_all(body.ring, area, 0.0, 0.0, |piece| {
-            let Separation { gap, normal } = walls.separation(piece, 0.0, position, hitbox);
-            if gap > reach || walls.lets_through(piece, 0.0, position, hitbox) {
+        let area = Bounds::around(position, hitbox.half_size() + reach(is_pressed));
+        walls.search_all(body.ring, area, now, 0.0, |piece| {
+            let Separation { gap, normal } = walls.separation(piece, now, position, hitbox);
+            let is_rough = is_pressed && walls.moving.motion(piece).is_some();
+            if gap > reach(is_rough) || walls.lets_through(piece, now, position, hitbox) {
                 return;
             }
-            let (obstacle, point) = (
-                walls.owner(piece).0,
-                walls.piece_at(piece, 0.0).contact_point(position, hitbox, normal),
-            );
+            let (obstacle, posed) = (walls.owner(piece).0, walls.piece_at(piece, now));
+            if meets_only_a_corner(&posed, body, normal) {
+                return;
+            }
+            let point = posed.contact_point(position, hitbox, normal);
             self.loads.push(Load {
                 obstacle,
                 point,
@@ -169,8 +132,18 @@ impl LoadSolver {
                 constraint: None,
             });
         });
+        let offset = |it: &Load| {
+            it.normal
+                .perp_dot(it.point - position - hitbox.contact_offset(it.normal))
+                .abs()
+                .max(TOUCH)
+        };
+        let by_offset =
+            |a: &Load, b: &Load| offset(a).total_cmp(&offset(b)).then(b.piece.cmp(&a.piece));
         // Beside a joint, the end of the next piece is within reach too, and is no further surface.
-        self.loads.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(b.piece.cmp(&a.piece)));
+        self.loads.sort_unstable_by(|a, b| {
+            a.gap.max(TOUCH).total_cmp(&b.gap.max(TOUCH)).then(by_offset(a, b))
+        });
         let mut kept = 0;
         for index in 0..self.loads.len() {
             let load = self.loads[index];
@@ -184,7 +157,8 @@ impl LoadSolver {
             }
         }
         self.loads.truncate(kept);
-        self.loads.sort_unstable_by_key(|load| Reverse(load.piece));
+        // Of level walls, the first bears all: that nearest the middle of the body, and then the last added.
+        self.loads.sort_unstable_by(by_offset);
     }
 
     /// Gives the loads the forces that keep `body` out of the walls.
@@ -196,7 +170,7 @@ impl LoadSolver {
         let spin = unstoppable * sign(rotor.surface_speed);
         for load in &self.loads {
             if let Some(number) = load.constraint {
-                let slip = load.normal.perp_dot(load.relative_velocity(context.walls, body))
+                let slip = load.normal.perp_dot(load.relative_velocity(context, body))
                     - rotor.surface_speed;
                 constraints.contacts[number].wall_speed -= unstoppable * sign(slip) + spin;
             }
@@ -225,9 +199,15 @@ impl LoadSolver {
 }
 
 impl Load {
-    fn relative_velocity(&self, walls: &WallIndex, body: &SolverBody) -> DVec2 {
+    fn relative_velocity(&self, context: &StepContext, body: &SolverBody) -> DVec2 {
         body.velocity
-            - walls.surface_velocity(self.piece, 0.0, body.position, body.hitbox, self.normal)
+            - context.walls.surface_velocity(
+                self.piece,
+                context.span,
+                body.position,
+                body.hitbox,
+                self.normal,
+            )
     }
 
     /// What the wall asks of the acceleration of `body`, unless that is only passing or hopping.
@@ -239,8 +219,8 @@ impl Load {
         angular_acceleration: f64,
     ) -> Option<ContactConstraint> {
         let (Self { piece, normal, gap, .. }, SolverBody { position, hitbox, .. }) = (*self, *body);
-        let (walls, mut curvature) = (context.walls, 0.0);
-        walls.piece_at(piece, 0.0).facets(hitbox, &mut |facet| {
+        let (walls, now, mut curvature) = (context.walls, context.span, 0.0);
+        walls.piece_at(piece, now).facets(hitbox, &mut |facet| {
             if facet.spans(position)
                 && facet.separation(position).normal.abs_diff_eq(normal, EQUAL_NORMAL)
             {
@@ -249,15 +229,17 @@ impl Load {
         });
         // A box touches with a corner. A circle's own turning does not move it off the wall.
         let point = position + hitbox.contact_offset(normal) + normal * hitbox.radius;
-        let velocity = body.velocity - walls.velocity(piece, 0.0, point);
+        let velocity = body.velocity - walls.velocity(piece, now, point);
         let carried = walls.moving.motion(piece).map_or(DVec2::ZERO, |motion| {
             let coriolis = velocity.perp() * (2.0 * motion.spin.to_radians());
-            motion.acceleration(point, angular_acceleration) + coriolis
+            motion.acceleration(now, point, angular_acceleration) + coriolis
         });
         let least = normal.dot(carried) - curvature * normal.perp_dot(velocity).powi(2);
 
         let pressing = body.applied_acceleration.length().max(least);
-        let landing = (normal.dot(velocity).powi(2) + 2.0 * pressing * gap.max(0.0)).sqrt();
+        let landing = (normal.dot(velocity).powi(2)
+            + 2.0 * pressing * gap.clamp(0.0, BEARING_GAP * hitbox.inradius()))
+        .sqrt();
         // A body under others does not hop, whatever its K.
         let is_lossy =
             is_pressed || context.surface(piece).restitution_with(body.restitution) < 1.0;
@@ -273,4 +255,12 @@ impl Load {
             ..default()
         })
     }
+}
+
+/// Whether a box meets a segment only at a corner, as it does at each seam of a tiled wall beside it.
+fn meets_only_a_corner(piece: &Piece, body: &SolverBody, normal: DVec2) -> bool {
+    let Piece::Segment { ends, .. } = *piece else { return false };
+    let [a, b] = ends.map(|end| normal.perp_dot(end - body.position));
+    let edge = normal.perp().abs().dot(body.hitbox.core) - SHARP_DEPTH;
+    !body.hitbox.is_circle() && (a.min(b) > edge || a.max(b) < -edge)
 }

@@ -13,6 +13,7 @@ mod index;
 mod indexing;
 mod leg;
 mod load;
+mod loaded_body;
 mod moving;
 mod moving_contact;
 mod passage;
@@ -31,7 +32,8 @@ pub(crate) use index::WallIndex;
 pub(crate) use indexing::{
     advance_walls, index_walls, note_removed_component, refresh_walls, update_walls,
 };
-pub(crate) use load::{LoadSolver, LoadedBody, Push};
+pub(crate) use load::LoadSolver;
+pub(crate) use loaded_body::{LoadedBody, Push};
 pub(crate) use moving::HingeView;
 pub(crate) use moving_contact::is_overrun;
 pub(crate) use pushing::{Trapped, push_by_drag};

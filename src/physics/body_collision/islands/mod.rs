@@ -112,7 +112,7 @@ impl Islands {
         self.results.final_states.iter().map(|state| state.slot)
     }
 
-    /// It follows [`Self::find_pairs`].
+    /// Solves the islands that the pairs of [`Self::find_pairs`] make.
     pub fn solve(&mut self, space: &mut CrowdInTick, diagnostics: &mut SolverDiagnostics) {
         self.ties.clear();
         space.find_ties(&self.bounds, &mut self.ties);
