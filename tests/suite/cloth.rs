@@ -147,7 +147,7 @@ fn a_break_loses_its_energy_to_the_cloth_and_comes_to_rest() {
             &format!("count = {count}, radius = 0.12, speed = 4"),
         );
         let simulation = run_with_ledger(&text, 4.0);
-        assert_eq!(fastest(&simulation), 0.0);
+        assert_eq!(Totals::of(simulation.world()).kinetic, 0.0);
         let (work, error) = accounts(&simulation);
         assert!(error.abs() < 0.01 * -work.friction, "{error} of {work:?}");
         assert_resumes(&text, 30);
@@ -187,4 +187,16 @@ fn a_predicted_path_ends_where_the_ball_stops() {
     };
     let predicted = start(&text).world_mut().run_system_once(stop).unwrap();
     assert_eq!(predicted, body(&run(&text, 5.0), 0).position);
+}
+
+#[test]
+fn a_ball_s_rim_slows_as_its_centre_does() {
+    let mut simulation =
+        start(&scene(TABLE, &["position = [0, 0], inertia = 'disc', spin = -900"], &[]));
+    Ledger::open(simulation.world_mut());
+    advance(&mut simulation, 2.0);
+    let (spin, rim) = (body(&simulation, 0).spin.unwrap(), 900f64.to_radians() * 0.2);
+    assert_eq!(spin.rate, 0.0);
+    near(spin.angle.to_radians() * 0.2, -rim * rim / (2.0 * BRAKING), 1e-12);
+    near(accounts(&simulation).1, 0.0, 1e-12);
 }

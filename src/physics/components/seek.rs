@@ -28,9 +28,14 @@ impl Seek {
         Self { target, strength }
     }
 
-    /// A seek that is strong enough to lift bodies against this world's gravity.
+    /// A seek that is strong enough to lift bodies against this world's gravity, and its cloth.
     pub(crate) fn noticeable_in(settings: &WorldSettings) -> Self {
         let seek = Self::default();
-        Self { strength: seek.strength.max((1.5 * settings.gravity.length()).round()), ..seek }
+        Self {
+            strength: seek
+                .strength
+                .max((1.5 * (settings.gravity.length() + settings.cloth_deceleration())).round()),
+            ..seek
+        }
     }
 }

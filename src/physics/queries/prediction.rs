@@ -196,7 +196,7 @@ impl PredictedPath<'_> {
         } else if collide_with_walls(body, &context, &mut log).is_crushed {
             return self.body = None;
         }
-        self.spin = self.spin.after(&body.rotor, radius);
+        self.spin = self.spin.after(&body.rotor, radius).on_cloth(radius, self.settings);
         let SolverBody { position, velocity, .. } = *body;
         self.ahead.push_back(Waypoint {
             time: end,
