@@ -9,8 +9,8 @@ use super::{
 };
 use crate::physics::{
     BodyId, BounceCount, CollisionLayers, Hitbox, Inertia, Mass, Motion, NextIds, Position,
-    Restitution, Rope, Score, Seek, SettingParts, Spin, Velocity, Wheel, WorldSettings,
-    body_collision::links::Links, geometry::Bounds,
+    Restitution, Rope, Score, Seek, SettingParts, SettledSize, Spin, Velocity, Wheel,
+    WorldSettings, body_collision::links::Links, geometry::Bounds,
 };
 
 /// What a query must fetch to tell a [`BodyKind`].
@@ -48,13 +48,16 @@ impl BodyKind {
 
 fn bodies(world: &World) -> Vec<Body> {
     let query = world.try_query::<(
-        (&BodyId, &Position, &Velocity, &BounceCount),
+        (&BodyId, &Position, &Velocity, &BounceCount, &SettledSize),
         KindParts,
         (Option<&Name>, Option<&Wheel>, Option<&Spin>, Option<&Rope>),
     )>();
     let Some(mut query) = query else { return Vec::new() };
+    let do_bodies_meet = world.resource::<WorldSettings>().ball_collisions;
     let mut bodies = Vec::with_capacity(query.iter(world).len());
-    for ((&id, position, velocity, bounces), kind, (name, wheel, spin, rope)) in query.iter(world) {
+    for ((&id, position, velocity, bounces, settled), kind, (name, wheel, spin, rope)) in
+        query.iter(world)
+    {
         let spin = spin.copied().unwrap_or_default();
         bodies.push(Body {
             id,
@@ -64,6 +67,7 @@ fn bodies(world: &World) -> Vec<Body> {
             wheel: wheel.copied().map(Box::new),
             angle: spin.angle,
             rope: rope.copied().map(Box::new),
+            is_just_placed: do_bodies_meet && *settled != SettledSize::of(kind.0),
             kind: BodyKind { spin: spin.rate, ..BodyKind::of(kind).with_wheel(wheel.is_some()) },
             origin: default(),
         });

@@ -155,6 +155,8 @@ pub(crate) struct Body {
     /// How far the body has rotated, in degrees.
     pub angle: f64,
     pub rope: Option<Box<Rope>>,
+    /// Whether it is new or resized, and others have yet to make way for it.
+    pub is_just_placed: bool,
     pub kind: BodyKind,
     pub origin: Origin,
 }

@@ -186,6 +186,9 @@ pub(crate) fn spawn_balls(
             if has_spin {
                 body.insert(spin);
             }
+            if ball.is_just_placed {
+                body.insert(SettledSize::default());
+            }
             insert_or_remove(&mut body, ball.rope.as_deref().copied());
             insert_or_remove(&mut body, ball.name.clone().map(Name::new));
         }

@@ -46,7 +46,7 @@ fn a_body_that_grows_stays_at_once_or_by_degrees() {
 }
 
 #[test]
-fn a_body_that_grows_in_a_pile_stays_and_a_rollback_knows_which_it_was() {
+fn a_body_that_grows_in_a_pile_stays_and_a_rollback_or_a_file_knows_which_it_was() {
     let text = swarm(
         &format!("{EARTH}, size = [2, 4], restitution = 0.1, friction = 0.3"),
         "count = 40, radius = 0.12",
@@ -57,6 +57,8 @@ fn a_body_that_grows_in_a_pile_stays_and_a_rollback_knows_which_it_was() {
     let (middle, place) = (middle.entity, middle.position);
     pile.world_mut().entity_mut(middle).insert(Hitbox::Circle { radius: 0.25 });
     let saved = Checkpoint::save(pile.world_mut());
+    let mut reopened = start(&pile.capture().to_toml().unwrap());
+    reopened.run(21);
     let outcomes = [(); 2].map(|()| {
         pile.run(1);
         // It may then fall for one tick, or be pushed as far.
@@ -67,7 +69,7 @@ fn a_body_that_grows_in_a_pile_stays_and_a_rollback_knows_which_it_was() {
         saved.restore(pile.world_mut());
         hash
     });
-    assert_eq!(outcomes[0], outcomes[1]);
+    assert_eq!(outcomes, [reopened.state_hash(); 2]);
 }
 
 #[test]

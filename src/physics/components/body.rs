@@ -92,14 +92,17 @@ pub(crate) struct BodyId(pub u64);
 #[derive(Component, Clone, Copy, Default)]
 pub(crate) struct Moved(pub bool);
 
-/// A measure of the size that other bodies have made room for. A body that is new or resized differs
-/// from it, and so stays where it was put.
+/// The size that other bodies have made room for. A body that is new or resized differs from
+/// it, and so stays where it was put.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct SettledSize(f32);
+pub(crate) struct SettledSize(Vec2);
 
 impl SettledSize {
     pub fn of(hitbox: &Hitbox) -> Self {
-        Self(hitbox.half_size().element_sum() as f32)
+        match *hitbox {
+            Hitbox::Circle { radius } => Self(Vec2::X * radius as f32),
+            Hitbox::Box { size } => Self(size.as_vec2()),
+        }
     }
 }
 

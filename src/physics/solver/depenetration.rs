@@ -58,7 +58,7 @@ impl Depths {
 
 impl Island {
     /// Moves others out of the way of each body that was put on top of them, and returns whether there was
-    /// any. Where that is not known of either body in a deep overlap, it is the one with the later id.
+    /// any. A deep overlap with no new or resized body in it was made by hand, and the later body stays.
     pub(super) fn separate_added_bodies(&mut self, env: &mut Environment) -> bool {
         let mut is_placed = vec![false; self.bodies.len()];
         self.placed.iter().for_each(|&body| is_placed[body as usize] = true);

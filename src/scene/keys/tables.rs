@@ -108,6 +108,7 @@ pub(crate) const ID: Keys<Body> = Keys(&[key!("id", ball => ball.id.0, counter)]
 pub(crate) const HISTORY: Keys<Body> = Keys(&[
     key!("bounces", bounces, counter),
     key!("angle", angle, Field::number(SIMULATED_VALUE)),
+    key!("just_placed", is_just_placed, Field::boolean),
 ]);
 
 /// Of a ball's `string` or `rod`.
