@@ -59,8 +59,10 @@ pub(super) fn mark_sleeping_bodies(
         (Entity, Ref<Position>, &Velocity, Option<Ref<Spin>>, Has<Sleeping>),
         With<Hitbox>,
     >,
+    former_bodies: Query<Entity, (With<Sleeping>, Without<Hitbox>)>,
     mut commands: Commands,
 ) {
+    former_bodies.iter().for_each(|it| _ = commands.entity(it).try_remove::<Sleeping>());
     let has_changed = |tick: Tick| tick.is_newer_than(start.0, now.this_run());
     for (body, position, velocity, spin, was_sleeping) in &bodies {
         let is_sleeping = velocity.0 == DVec2::ZERO

@@ -283,3 +283,12 @@ fn a_sensor_that_goes_in_any_way_lets_its_occupants_leave_once() {
         assert_eq!(passages(stack.world_mut()), []);
     }
 }
+
+#[test]
+fn a_sensor_that_is_taken_off_and_put_back_has_its_sleepers_again() {
+    let (mut stack, sensor, upper) = stack_in_a_sensor();
+    stack.world_mut().entity_mut(sensor).remove::<Sensor>().insert(Sensor::circle(0.3));
+    stack.run(1);
+    assert_eq!(passages(stack.world_mut()).len(), 2);
+    assert!(stack.world().get::<Occupants>(sensor).unwrap().iter().eq([upper]));
+}

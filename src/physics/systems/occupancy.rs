@@ -40,9 +40,18 @@ pub(in crate::physics) fn note_removed_sensor(
     removal: On<Remove, Sensor>,
     mut sensors: WithDisabled<(&Position, &mut Occupants)>,
     mut departures: ResMut<Departures>,
+    mut placed: ResMut<Sensors>,
 ) {
     let sensor = removal.entity;
-    if let Ok((&Position(center), mut occupants)) = sensors.get_mut(sensor) {
+    if let Ok((&Position(center), mut occupants)) = sensors.get_mut(sensor)
+        && !occupants.is_empty()
+    {
+        // If the same sensor is put back, it must count as new, and wake its sleepers.
+        placed
+            .shapes
+            .iter_mut()
+            .filter(|it| it.entity == sensor)
+            .for_each(|it| it.entity = Entity::PLACEHOLDER);
         let exit = |occupant| Crossing { sensor, occupant, time: 0.0, is_inward: false, center };
         departures.0.extend(occupants.0.drain(..).map(exit));
     }
