@@ -1,6 +1,5 @@
 //! The controls for the world's settings.
 
-use bevy::math::DVec2;
 use bevy_egui::egui::Ui;
 
 use super::{
@@ -42,12 +41,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut WorldSettings) {
     GRAVITY.named(phrase!("gravity-right")).show(ui, &mut settings.gravity.x);
     DRAG.show(ui, &mut settings.drag);
     FRICTION.show(ui, &mut settings.friction);
-    // A table is seen from above, and so has no gravity.
-    ui.scope(|ui| {
-        if settings.gravity == DVec2::ZERO || settings.cloth_friction > 0.0 {
-            CLOTH.show(ui, &mut settings.cloth_friction);
-        }
-    });
+    CLOTH.show(ui, &mut settings.cloth_friction);
     super::spin::of_world(ui, settings);
     let mut limit = settings.speed_limit();
     MAX_SPEED.optional(ui, &mut limit, LEAST_RUNAWAY_SPEED);

@@ -223,7 +223,8 @@ pub(super) fn adopt_scene_defaults(
         spawner.kind = shown.click.unwrap_or(BodyKind { hitbox, ..default() });
         (spawner.count, spawner.throw_spin) = (1, default());
         // With nothing to pull it, a body at rest would never bounce.
-        let is_pulled = settings.gravity != DVec2::ZERO || seek.is_some();
+        let is_pulled = settings.gravity * spawner.kind.gravity_scale.unwrap_or(1.0) != DVec2::ZERO
+            || seek.is_some();
         spawner.speed = if is_pulled { 0.0 } else { 0.5 * settings.size.min_element() };
     }
 }

@@ -7,7 +7,6 @@ mod fixtures;
 mod gate;
 mod hinge;
 mod portal;
-
 mod repeat;
 mod several;
 mod wall;

@@ -214,6 +214,30 @@ fn an_anchor_is_dragged_and_its_body_stays() {
 }
 
 #[test]
+fn own_friction_drag_and_gravity_are_set_for_one_body_several_and_an_emitter() {
+    for (things, count) in [
+        ("ball = [{ position = [0, 0] }]", 1),
+        ("ball = [{ position = [0, 0] }, { position = [1, 0] }]", 2),
+        ("emitter = [{ position = [0, 0], rate = 0 }]", 1),
+    ] {
+        let mut rig = Rig::with_all_selected(things);
+        rig.resize(1280.0, 1400.0, 1.0);
+        rig.press("Friction, drag and gravity");
+        rig.frames(FRAMES_PER_SECOND);
+        for (name, key) in
+            [("Own friction", "friction"), ("Own air drag", "drag"), ("Gravity ×", "gravity_scale")]
+        {
+            rig.enter(name, "0.25");
+            assert_eq!(
+                rig.save().matches(&format!("{key} = 0.25")).count(),
+                count,
+                "{key} of {things}"
+            );
+        }
+    }
+}
+
+#[test]
 fn layers_are_set_for_a_body_an_emitter_and_a_wall() {
     for thing in [
         "ball = [{ position = [0, 0] }]",
