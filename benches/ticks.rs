@@ -13,10 +13,7 @@ use std::{
     time::Instant,
 };
 
-use bevy::{
-    ecs::system::BoxedSystem,
-    prelude::{Entity, IntoSystem, Query, With},
-};
+use bevy::prelude::{Entity, Query, With};
 use rebond::{
     Scene, SceneError,
     physics::{Input, SolverDiagnostics},
@@ -169,50 +166,37 @@ fn list_by_body(contacts: Contacts, bodies: Query<Entity, With<Hitbox>>) {
     black_box(bodies.iter().flat_map(|body| contacts.of(body)).map(|it| it.force.y).sum::<f64>());
 }
 
-/// The time of each tick with the `reader` after it, and whether any island was awake in it.
-fn listed_ticks(
-    scene: &Scene,
-    count: u64,
-    reader: Option<BoxedSystem>,
-) -> Result<Vec<(f64, bool)>, SceneError> {
-    let threads = Threads::default().including_caller();
-    let mut simulation = match reader {
-        Some(_) => Simulation::with_plugins(scene, threads, ContactPlugin)?,
-        None => Simulation::with_threads(scene, threads)?,
-    };
-    let reader = reader.map(|it| simulation.world_mut().register_boxed_system(it));
-    let tick = |_| {
-        let start = Instant::now();
-        simulation.run(1);
-        let world = simulation.world_mut();
-        reader.into_iter().for_each(|it| world.run_system(it).expect("it has the plugin"));
-        (1e3 * start.elapsed().as_secs_f64(), world.resource::<SolverDiagnostics>().islands > 0)
-    };
-    Ok((0..count).map(tick).collect())
-}
-
-/// Times each pile as it is, and with its contacts listed in two ways. The three take turns, and each
-/// tick's best counts.
+/// Times each pile as it is, and with its contacts listed in two ways. The three take turns tick by
+/// tick, since a machine's speed drifts, and each tick's best counts.
 fn contacts() -> Result<(), SceneError> {
     println!(
         "\n| 10,000 bodies | Ticks | Tick, ms | Each contact once | Each body's contacts |\n|---|--:|--:|--:|--:|"
     );
     for workload in &workloads::MAIN[2..] {
         let scene = Scene::parse(&(workload.scene)(1), workload.name)?;
-        let count = workload.warm_up + workload.timed;
-        let (mut best, mut awake) = (vec![[f64::INFINITY; 3]; count as usize], 0);
-        for _ in 0..7 {
-            let readers: [Option<BoxedSystem>; 3] = [
+        let (mut best, mut awake) =
+            (vec![[f64::INFINITY; 3]; (workload.warm_up + workload.timed) as usize], 0);
+        for _ in 0..5 {
+            let watched = || Simulation::with_plugins(&scene, Threads::default(), ContactPlugin);
+            let mut all = [Simulation::new(&scene)?, watched()?, watched()?];
+            let readers = [
                 None,
-                Some(Box::new(IntoSystem::into_system(list_each_contact))),
-                Some(Box::new(IntoSystem::into_system(list_by_body))),
+                Some(all[1].world_mut().register_system(list_each_contact)),
+                Some(all[2].world_mut().register_system(list_by_body)),
             ];
-            for (way, reader) in readers.into_iter().enumerate() {
-                let ticks = on_own_thread(|| listed_ticks(&scene, count, reader))?;
-                best.iter_mut()
-                    .zip(&ticks)
-                    .for_each(|(best, tick)| best[way] = best[way].min(tick.0));
-                awake = ticks.iter().rposition(|tick| tick.1).map_or(0, |last| last + 1);
+            for (tick, best) in best.iter_mut().enumerate() {
+                for ((simulation, reader), best) in all.iter_mut().zip(readers).zip(best) {
+                    let start = Instant::now();
+                    simulation.run(1);
+                    let world = simulation.world_mut();
+                    reader
+                        .into_iter()
+                        .for_each(|it| world.run_system(it).expect("it has the plugin"));
+                    *best = best.min(1e3 * start.elapsed().as_secs_f64());
+                }
+                if all[0].world().resource::<SolverDiagnostics>().islands > 0 {
+                    awake = tick + 1;
+                }
             }
         }
         let settling = awake.min(workload.warm_up as usize);
