@@ -38,7 +38,7 @@ impl Results {
         self.hinges.clear();
         self.impacts.clear();
         self.entries.clear();
-        self.touching.contacts.clear();
+        self.touching.contacts().clear();
         self.outgrown.clear();
         self.work = Work::default();
     }

@@ -9,46 +9,51 @@ use crate::physics::{
         swept_body::{Mode, SweptBody},
         touches::{Side, contact},
     },
-    solver::Island,
+    solver::{Island, IslandBody},
     storage::buffers::scratch,
 };
 
 #[derive(Default)]
 pub(super) struct TouchingPairs {
-    pub contacts: Vec<Contact>,
-    /// A copy that fits the processor's cache, as an island's bodies do not.
-    sides: Vec<Side>,
-    chunks: Vec<Vec<Contact>>,
+    /// Each thread has a list. After each island, the others are emptied into the first.
+    lists: Vec<Vec<Contact>>,
 }
 
 impl TouchingPairs {
+    pub fn contacts(&mut self) -> &mut Vec<Contact> {
+        &mut scratch(&mut self.lists, 1)[0]
+    }
+
     /// Adds the contacts of an `island` that has been solved.
     pub fn add_island(&mut self, island: &Island, threads: &Threads) {
-        self.sides.clear();
-        self.sides.extend(island.bodies.iter().map(|it| Side {
-            entity: it.entity,
-            id: it.id,
-            position: it.position,
-            hitbox: it.hitbox,
-        }));
-        let chunks = scratch(&mut self.chunks, island.pairs.len().div_ceil(CHUNK));
-        threads.for_each(chunks.iter_mut().zip(island.pairs.chunks(CHUNK)), |(contacts, pairs)| {
-            contacts.clear();
+        let side = |body: u32| {
+            let IslandBody { entity, id, position, hitbox, .. } = island.bodies[body as usize];
+            Side { entity, id, position, hitbox }
+        };
+        let shares = island.pairs.chunks(island.pairs.len().div_ceil(threads.count()).max(CHUNK));
+        let lists = scratch(&mut self.lists, shares.len());
+        threads.for_each(lists.iter_mut().zip(shares), |(list, pairs)| {
+            // Two threads must not write lengths that share a cache line.
+            let mut own = std::mem::take(list);
             for pair in pairs {
-                let [a, b] = pair.bodies.map(|body| &self.sides[body as usize]);
-                if let Some(contact) = contact(a, b, pair.force) {
-                    contacts.push(contact);
+                if let Some(contact) =
+                    contact(&side(pair.bodies[0]), &side(pair.bodies[1]), pair.force)
+                {
+                    own.push(contact);
                 }
             }
+            *list = own;
         });
-        chunks.iter().for_each(|contacts| self.contacts.extend_from_slice(contacts));
+        if let [first, rest @ ..] = lists {
+            rest.iter_mut().for_each(|list| first.append(list));
+        }
     }
 }
 
 impl Islands {
     /// Hands over all the `contacts` at the `end` of the tick. Outside the islands they have no force.
     pub fn take_contacts(&mut self, bodies: &[SweptBody], end: f64, contacts: &mut Vec<Contact>) {
-        std::mem::swap(contacts, &mut self.results.touching.contacts);
+        std::mem::swap(contacts, self.results.touching.contacts());
         if self.results.final_states.len() == bodies.len() {
             return;
         }
