@@ -44,7 +44,8 @@ for (const browser of Object.keys(BROWSERS)) {
     const scenes = native("list").split("\n").map((line) => [line.split(" ")[0], 10, []]);
     // No built-in pile is large enough to be solved in single precision.
     const piles = [PILE, [...PILE, "world.friction=0.3", "world.inertia=disc"]].map((settings) => ["swarm", 1.5, settings]);
-    for (const [name, seconds, settings] of [...scenes, ...piles]) {
+    const table = ["pool-break", 10, ["world.cloth_friction=0.05", "world.drag=0.1"]];
+    for (const [name, seconds, settings] of [...scenes, ...piles, table]) {
       const hash = await game.evaluate((...run) => rebond.stateHash(...run), name, seconds, settings);
       assert.equal(hash, native("run", name, "--seconds", String(seconds), "--hash", ...settings.flatMap((it) => ["--set", it])), name);
     }
